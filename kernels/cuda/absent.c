@@ -1,0 +1,10 @@
+// Stands in for the CUDA back end in a build without nvcc.
+#include "core/backend.h"
+
+static const char *probe(int device, DeviceInfo *info) {
+    (void)device;
+    (void)info;
+    return "this build has no CUDA; install the CUDA Toolkit and run make again";
+}
+
+const BackendCalls cuda_backend = {.probe = probe};

@@ -1,0 +1,23 @@
+# The CUDA back end, or a stand-in that says why there is none.
+
+ifeq ($(CUDA),1)
+# Machine code for each of these that nvcc knows, and PTX of the oldest for any other GPU.
+CUDA_ARCHS ?= $(filter 75 80 90 120,$(subst sm_,,$(shell $(NVCC) --list-gpu-code)))
+CUDA_ARCHS := $(CUDA_ARCHS)
+CUDA_SOURCES := $(wildcard kernels/cuda/*.cu)
+CUDA_ROOT := $(dir $(realpath $(shell command -v $(NVCC))))..
+# The static runtime lets the program start on a machine with no driver.
+CUDA_LIBRARIES := -L$(CUDA_ROOT)/lib64 -L$(CUDA_ROOT)/lib -lcudart_static -lstdc++ -ldl -lrt
+# No contraction, and denormals flushed, as on the CPU.
+COMPILE_CUDA = $(NVCC) -std=c++17 -O3 -fmad=false -ftz=true -Isrc -Ikernels \
+	$(foreach arch,$(CUDA_ARCHS),-gencode arch=compute_$(arch),code=sm_$(arch)) \
+	-gencode arch=compute_$(firstword $(CUDA_ARCHS)),code=compute_$(firstword $(CUDA_ARCHS)) \
+	-Xcompiler -Wall,-Wextra,-ffp-contract=off $(if $(STRICT),-Werror all-warnings)
+
+$(BUILD)/objects/%.cu.o: %.cu $(BUILD)/options
+	@mkdir -p $(@D)
+	@echo "  nvcc  $<"
+	@$(COMPILE_CUDA) -MMD -MP -c $< -o $@
+else
+CUDA_SOURCES := kernels/cuda/absent.c
+endif

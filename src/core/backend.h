@@ -1,0 +1,76 @@
+// The calls that a device offers. All back ends give the same bits, pictures excepted.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "core/picture.h"
+#include "core/problem.h"
+#include "core/report.h"
+
+typedef enum { KERNELS_TUNED, KERNELS_PLAIN } Kernels;
+
+typedef struct {
+    int device; // among the back end's devices
+    Kernels kernels;
+    int threads; // 0: all cores
+    int depth;   // steps per pass of the tuned kernels, up to their limit; 0: their own choice
+} BackendOptions;
+
+typedef struct {
+    char name[128];
+    size_t free_bytes; // 0 for a device that works in the host's memory
+} DeviceInfo;
+
+// Some steps, with what goes in and what comes out. A fold adds field x twiddle to every
+// transform's sums; folds come after steps first_fold, first_fold + fold_stride, ... of the batch,
+// counted from 1.
+typedef struct {
+    int64_t steps;
+    const Real *signals; // [step][signal]
+    Real *traces;        // [step][tap], written
+    int64_t first_fold, fold_stride;
+    const Phasor *twiddles; // [fold][frequency], or NULL for no folds
+} Batch;
+
+// A stretch of one state array, in elements.
+typedef struct {
+    StateArray array;
+    size_t first, count;
+} StateRange;
+
+typedef struct BackendCalls BackendCalls;
+
+// The first member of each back end's own struct.
+typedef struct {
+    const BackendCalls *calls;
+    int steps_per_pass;
+    size_t bytes; // of the device's memory, the problem's arrays included
+} Backend;
+
+// Zeros come out positive from `advance` and `read`: their sign is the one bit in which paths may
+// differ, and it never reaches another number.
+struct BackendCalls {
+    // Describes a device, or returns the reason why there is none with that number.
+    const char *(*probe)(int device, DeviceInfo *info);
+    // The problem must outlive the back end.
+    Status (*create)(const Problem *problem, const BackendOptions *options, Backend **backend,
+                     Report *report);
+    Status (*advance)(Backend *backend, const Batch *batch, Report *report);
+    Status (*read)(Backend *backend, StateRange range, void *values, Report *report);
+    Status (*write)(Backend *backend, StateRange range, const void *values, Report *report);
+    // The sum of gain F² over all slots of a box within the lattice, in one fixed order.
+    Status (*energy)(Backend *backend, Box box, double *energy, Report *report);
+    // Per cell, A <- A + weight (f² - A), where f² is fz² for PHASE_SCALAR and else fx² + fy².
+    // A starts at zero, and takes memory from the first call on.
+    Status (*average)(Backend *backend, Phase phase, Real weight, Report *report);
+    // Writes width x height values, row by row.
+    Status (*render)(Backend *backend, const PictureRequest *request, float *pixels,
+                     Report *report);
+    void (*destroy)(Backend *backend);
+};
+
+extern const BackendCalls cpu_backend;
+// In a build without CUDA, `probe` says so and the other calls are NULL.
+extern const BackendCalls cuda_backend;

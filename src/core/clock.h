@@ -1,0 +1,4 @@
+#pragma once
+
+// Seconds of wall time since some fixed moment.
+double clock_seconds(void);

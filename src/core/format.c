@@ -1,0 +1,38 @@
+#include "core/format.h"
+
+#include <math.h>
+#include <stdio.h>
+
+#include "core/list.h"
+
+static double rounded(double value, int digits) {
+    const double last_digit = pow(10, floor(log10(fabs(value))) - digits + 1);
+    return round(value / last_digit) * last_digit;
+}
+
+ShortText format_quantity(double value, const char *unit, int digits) {
+    static const char *const prefixes[] = {"a", "f", "p", "n", "µ", "m", "",
+                                           "k", "M", "G", "T", "P", "E"};
+    enum { NO_PREFIX = 6 };
+    ShortText result;
+    const double shown = isnormal(value) ? rounded(value, digits) : value;
+    const double group = isnormal(shown) ? floor(log10(fabs(shown)) / 3 + 1e-12) : 0;
+    if (fabs(group) > NO_PREFIX) {
+        snprintf(result.text, sizeof result.text, "%.*g %s", digits, value, unit);
+    } else {
+        snprintf(result.text, sizeof result.text, "%.*g %s%s", digits < 3 ? 3 : digits,
+                 shown / pow(1000, group), prefixes[(int)group + NO_PREFIX], unit);
+    }
+    return result;
+}
+
+ShortText format_bytes(double bytes) {
+    static const char *const units[] = {"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
+    size_t unit = 0;
+    for (; bytes >= 999.5 && unit + 1 < COUNT_OF(units); unit++) {
+        bytes /= 1024;
+    }
+    ShortText result;
+    snprintf(result.text, sizeof result.text, "%.3g %s", bytes, units[unit]);
+    return result;
+}

@@ -1,0 +1,57 @@
+// Where and when the lattice's values lie, in metres and seconds.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "core/lattice.h"
+
+typedef enum { SIDE_LOW, SIDE_HIGH, SIDE_COUNT } Side;
+
+typedef enum { POLARIZATION_TM, POLARIZATION_TE } Polarization;
+
+typedef enum {
+    BOUNDARY_PML,
+    BOUNDARY_ABSORBER,
+    BOUNDARY_PEC,
+    BOUNDARY_PMC,
+    BOUNDARY_PERIODIC
+} Boundary;
+
+typedef enum {
+    COMPONENT_EX,
+    COMPONENT_EY,
+    COMPONENT_EZ,
+    COMPONENT_HX,
+    COMPONENT_HY,
+    COMPONENT_HZ,
+    COMPONENT_COUNT
+} Component;
+
+// Ez lies on the cells' corners and Hz at their centres, so that tangential E lies on every wall.
+// An axis of n cells has n + 1 indices, or n if it is periodic. In TE, index 0 of slot Z lies half
+// a cell before the first corner.
+typedef struct {
+    Polarization polarization;
+    double cell;                             // m
+    double dt;                               // s
+    double from[AXIS_COUNT], to[AXIS_COUNT]; // m: the domain, in whole cells, without its layers
+    Boundary boundary[AXIS_COUNT][SIDE_COUNT];
+    int64_t layer[AXIS_COUNT][SIDE_COUNT]; // cells of PML or absorber outside the domain
+    int64_t cells[AXIS_COUNT];             // with the layers
+    Lattice lattice;
+} Grid;
+
+// "ex" ... "hz"
+const char *component_name(Component component);
+bool component_is_electric(Component component);
+bool component_exists(Component component, Polarization polarization);
+Slot component_slot(Component component);
+Component slot_component(Slot slot, Polarization polarization);
+
+// The position, in metres, of a slot's value with this index.
+double grid_position(const Grid *grid, Slot slot, Axis axis, double index);
+// The inverse of grid_position: a fractional index.
+double grid_index(const Grid *grid, Slot slot, Axis axis, double position);
+// The cells whose value in `slot` lies in the domain or on its edge.
+Box grid_domain_box(const Grid *grid, Slot slot);

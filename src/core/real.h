@@ -1,0 +1,22 @@
+// The solver's number types, and the qualifier of functions that C and CUDA share.
+#pragma once
+
+#include <math.h>
+
+#ifdef __CUDACC__
+#define SHARED_INLINE static __host__ __device__ __forceinline__
+#else
+#define SHARED_INLINE static inline __attribute__((always_inline))
+#endif
+
+typedef float Real;
+
+// A complex number with the layout of C's double complex, usable in CUDA too.
+typedef struct {
+    double re, im;
+} Phasor;
+
+// a b + c with one rounding. Compilers fuse nothing else, so every device rounds alike.
+SHARED_INLINE Real real_fma(Real a, Real b, Real c) {
+    return fmaf(a, b, c);
+}

@@ -1,0 +1,3 @@
+#pragma once
+
+#define FDTD_VERSION "0.1.0"

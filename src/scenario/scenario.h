@@ -1,0 +1,259 @@
+// What the user asked for, checked and in SI units. Angles are in radians, anticlockwise from +x.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "core/grid.h"
+#include "core/picture.h"
+#include "core/pool.h"
+#include "core/report.h"
+
+typedef struct {
+    const char *key; // as the key table spells it
+    Origin origin;
+} KeyOrigin;
+
+// Where a section and the keys given in it stand, for messages.
+typedef struct {
+    const char *name; // as typed; "" for a section that takes none
+    Origin origin;
+    const KeyOrigin *keys;
+    size_t key_count;
+} Section;
+
+typedef struct {
+    const double *values;
+    size_t count;
+} Numbers;
+
+// Frequencies in Hz, low <= high. Both are 0 where no band is given.
+typedef struct {
+    double low, high;
+} Band;
+
+typedef struct {
+    const char *name;
+    double value;
+    const char *unit; // the SI unit, or ""
+} Parameter;
+
+typedef struct {
+    Section section;
+    double size[AXIS_COUNT], center[AXIS_COUNT];
+    double cell; // 0: auto
+    double resolution;
+    Polarization polarization;
+    size_t background; // index into materials
+    Boundary boundary[AXIS_COUNT][SIDE_COUNT];
+    int64_t pml_cells;
+    bool smoothing;
+} Domain;
+
+typedef struct {
+    Section section;
+    double time;   // 0: auto, or given in steps
+    int64_t steps; // 0: not given
+    double decay;
+    double max_time; // 0: not given
+    double courant;
+    bool allow_coarse;
+} RunLength;
+
+typedef enum { RESPONSE_DRUDE, RESPONSE_LORENTZ, RESPONSE_DEBYE } ResponseKind;
+
+// One term of ε(f), for the time dependence exp(-iωt):
+//   Drude    -frequency² / (f² + i f gamma)
+//   Lorentz  delta frequency² / (frequency² - f² - i f gamma)
+//   Debye    delta / (1 - i 2π f tau)
+typedef struct {
+    ResponseKind kind;
+    double delta, frequency, gamma, tau;
+} Response;
+
+typedef struct {
+    Section section;
+    bool perfect_conductor;
+    double epsilon, mu, conductivity;
+    const Response *responses;
+    size_t response_count;
+    Band valid; // of a library material
+} Material;
+
+typedef enum { SHAPE_RECTANGLE, SHAPE_ELLIPSE, SHAPE_RING, SHAPE_POLYGON, SHAPE_IMAGE } ShapeKind;
+
+// How much of each pixel is material, from 0 to 255, row by row from the top.
+typedef struct {
+    const uint8_t *fill;
+    int64_t width, height;
+} Bitmap;
+
+// A shape is laid out about the origin, turned by `angle`, then moved to `center`.
+typedef struct {
+    Section section;
+    ShapeKind kind; // a circle is an ellipse
+    size_t material;
+    double center[AXIS_COUNT], angle;
+    int64_t repeat[AXIS_COUNT];
+    double pitch[AXIS_COUNT];
+    double size[AXIS_COUNT];           // rectangle, ellipse, image: the whole width and height
+    double inner_radius, outer_radius; // ring
+    double arc[2];                     // ring: arc[0] < arc[1] <= arc[0] + 2π
+    Numbers points;                    // polygon: x, y, x, y, ...
+    Bitmap bitmap;                     // image
+} Shape;
+
+typedef enum {
+    WAVEFORM_CONTINUOUS,
+    WAVEFORM_GAUSSIAN,
+    WAVEFORM_RICKER,
+    WAVEFORM_FILE
+} WaveformKind;
+
+typedef struct {
+    WaveformKind kind;
+    double frequency; // continuous: the carrier; Ricker: the peak; Gaussian: the band's middle
+    Band band;        // Gaussian
+    Numbers times;    // file: rising
+    Numbers values;   // file
+    double delay, phase;
+} Waveform;
+
+typedef struct {
+    Axis axis;
+    int sign; // 1 or -1
+} Direction;
+
+typedef enum { SOURCE_POINT, SOURCE_LINE, SOURCE_PLANE, SOURCE_BEAM, SOURCE_MODE } SourceKind;
+
+typedef struct {
+    Section section;
+    SourceKind kind;
+    Waveform waveform;
+    double amplitude;
+    Component component;                         // point, line
+    double position[AXIS_COUNT];                 // point, beam
+    double from[AXIS_COUNT], to[AXIS_COUNT];     // line, mode
+    double center[AXIS_COUNT], size[AXIS_COUNT]; // plane; size is 0 where not given
+    double angle;                                // plane, beam
+    double waist, focus;                         // beam
+    Direction direction;                         // mode
+    int64_t mode;
+} Source;
+
+typedef enum {
+    MONITOR_PROBE,
+    MONITOR_FIELD,
+    MONITOR_FLUX,
+    MONITOR_TRANSMISSION,
+    MONITOR_SCATTERING,
+    MONITOR_FARFIELD,
+    MONITOR_PORT,
+    MONITOR_RESONANCE
+} MonitorKind;
+
+typedef struct {
+    Section section;
+    MonitorKind kind;
+    Numbers frequencies; // as listed; empty where not given
+    Band band;
+    int64_t count;                               // 0: not given
+    double position[AXIS_COUNT];                 // probe, resonance
+    double center[AXIS_COUNT], size[AXIS_COUNT]; // field, closed flux; size is 0 where not given
+    double from[AXIS_COUNT], to[AXIS_COUNT];     // flux line, port
+    Direction direction;                         // flux line, port
+    int64_t mode;                                // port
+    int64_t angles;                              // far field
+    Component component;                         // resonance
+} Monitor;
+
+// The first six are the Components.
+typedef enum {
+    VIEW_EX,
+    VIEW_EY,
+    VIEW_EZ,
+    VIEW_HX,
+    VIEW_HY,
+    VIEW_HZ,
+    VIEW_DZ,
+    VIEW_INTENSITY,
+    VIEW_ENERGY,
+    VIEW_EPSILON,
+    VIEW_FIELD_COUNT
+} ViewField;
+
+typedef enum {
+    COLORMAP_AUTO,  // by field
+    COLORMAP_NIGHT, // blue, black, orange
+    COLORMAP_DAY,   // blue, white, red
+    COLORMAP_INFERNO,
+    COLORMAP_VIRIDIS,
+    COLORMAP_GRAY,
+    COLORMAP_COUNT
+} Colormap;
+
+typedef enum { SCALE_LINEAR, SCALE_DB } Scale;
+
+typedef struct {
+    Section section;
+    ViewField field;
+    Colormap colormap;
+    Scale scale;
+    double range;             // the value at full colour, in the field's SI unit; 0: auto
+    int64_t size[AXIS_COUNT]; // pixels
+    int64_t coarsen;          // 0: auto
+    Reduce reduce;
+    double rotate, spin;
+    bool overlay;
+} View;
+
+typedef struct {
+    Section section;
+    const char *directory; // NULL: not given
+    int64_t frames;        // -1: not given
+    int64_t frame_every_steps;
+    double frame_every_time; // at most one of the two is not 0
+} Output;
+
+typedef struct {
+    const char *path; // as given
+    const char *name; // the file's name without folder and extension
+    const char *text; // the file, in UTF-8
+    const char *const *overrides;
+    size_t override_count;
+
+    Domain domain;
+    RunLength run;
+    View view;
+    Output output;
+    Parameter *parameters;
+    Material *materials; // those that the domain or a shape uses
+    Shape *shapes;       // a later one covers an earlier one
+    Source *sources;
+    Monitor *monitors;
+    size_t parameter_count, material_count, shape_count, source_count, monitor_count;
+
+    Pool pool; // owns all of the above
+} Scenario;
+
+// Each is "SECTION.KEY=VALUE" or "SECTION.NAME.KEY=VALUE"; a later one wins.
+typedef struct {
+    const char *const *items;
+    size_t count;
+} Overrides;
+
+// Both report every mistake they find, and give a scenario only if there is none.
+Status scenario_load(const char *path, Overrides overrides, Scenario **scenario, Report *report);
+// As if the file at `path` held `text`.
+Status scenario_parse(const char *path, const char *text, Overrides overrides, Scenario **scenario,
+                      Report *report);
+void scenario_free(Scenario *scenario);
+
+bool section_has(const Section *section, const char *key);
+// The key's line, or the section's if the key was not given.
+Origin section_origin(const Section *section, const char *key);
+
+// The words that a scenario uses for these values.
+const char *view_field_name(ViewField field);
+const char *colormap_name(Colormap colormap);

@@ -1,0 +1,82 @@
+// One run of a scenario on one device. Its numbers do not depend on how the steps are divided
+// among calls, nor on which pictures are taken.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "core/backend.h"
+#include "core/grid.h"
+#include "scenario/scenario.h"
+
+typedef struct Simulation Simulation;
+
+typedef enum { DEVICE_AUTO, DEVICE_CPU, DEVICE_GPU } DeviceKind;
+
+typedef struct {
+    DeviceKind device;
+    BackendOptions backend;
+} SimulationOptions;
+
+typedef enum {
+    STOP_NOT_YET,
+    STOP_TIME,
+    STOP_STEPS,
+    STOP_DECAY,
+    STOP_STEADY,
+    STOP_MAX_TIME,
+    STOP_INTERRUPTED
+} StopReason;
+
+typedef struct {
+    const char *device; // "cpu" or "gpu"
+    const char *device_name;
+    Kernels kernels;
+    int steps_per_pass;
+    size_t bytes;
+    int64_t step;          // goes on counting after the stop
+    int64_t planned_steps; // 0 while `time = auto` has not stopped
+    int64_t stop_step;
+    StopReason stopped_by;
+    double progress;         // from 0 to 1; an estimate with `time = auto`
+    double stepping_seconds; // up to the stop
+    double period;           // s: of the sources' main frequency
+} SimulationStatus;
+
+// A table of results. Row r of column c is values[r column_count + c].
+typedef struct {
+    const char *const *columns;
+    double *values;
+    size_t column_count, row_count;
+} Table;
+
+// Checks the scenario against its grid and the device's memory, builds it, and notes the device
+// that it took and why. The scenario must outlive the simulation.
+Status simulation_create(const Scenario *scenario, const SimulationOptions *options,
+                         Simulation **simulation, Report *report);
+void simulation_free(Simulation *simulation);
+
+const Grid *simulation_grid(const Simulation *simulation);
+SimulationStatus simulation_status(const Simulation *simulation);
+// The word for `stopped_by` in summary.json.
+const char *stop_reason_name(StopReason reason);
+
+// Takes `steps` steps, or fewer if the stop comes first. Called after the stop, it plays on and
+// leaves the results as they are. Fails if the fields blow up.
+Status simulation_advance(Simulation *simulation, int64_t steps, Report *report);
+// Stops a run that has not stopped yet, keeping the results so far.
+void simulation_interrupt(Simulation *simulation);
+// Goes back to step 0 and forgets the results.
+Status simulation_restart(Simulation *simulation, Report *report);
+
+// Sets the request's `show`, `slot` and `scale`, so that pixels are the field in SI units.
+void simulation_select_field(const Simulation *simulation, ViewField field,
+                             PictureRequest *request);
+// VIEW_INTENSITY, the mean of |E|², is gathered from the start if the scenario views it, and else
+// from its first picture on.
+Status simulation_render(Simulation *simulation, const PictureRequest *request, float *pixels,
+                         Report *report);
+
+// The record of a probe up to the stop: time_s and the three components. It lives in `pool`.
+Status simulation_probe_table(const Simulation *simulation, size_t monitor, Pool *pool,
+                              Table *table, Report *report);
