@@ -28,13 +28,16 @@ PROGRAM_SOURCES := $(wildcard src/cli/*.c src/viewer/*.c)
 LIBRARY_SOURCES := $(filter-out $(PROGRAM_SOURCES),$(wildcard src/*/*.c)) \
 	$(wildcard kernels/common/*.c kernels/cpu/*.c)
 
-.PHONY: all run help clean FORCE
+.PHONY: all deps run help clean FORCE
 .DELETE_ON_ERROR:
 .SECONDARY:
 
 all: $(BUILD)/fdtd ## build build/fdtd
 
 include kernels/cuda/cuda.mk
+
+deps: ## install the system packages (Debian, Ubuntu)
+	@NVCC='$(NVCC)' .ci/deps
 
 run: $(BUILD)/fdtd ## build, then run SCENARIO (configs/wave.ini)
 	$(BUILD)/fdtd $(SCENARIO)
@@ -51,9 +54,10 @@ $(BUILD)/objects/%.c.o: %.c $(BUILD)/options
 	@echo "  cc    $<"
 	@$(COMPILE) -MMD -MP -c $< -o $@
 
-# Rewritten when an option changes, so that everything is rebuilt then.
+# Rewritten when an option changes, so that everything is rebuilt then. All compiling waits
+# for this file, and so, in `make deps run`, for the packages.
 OPTIONS := $(CC) $(CFLAGS) $(CPPFLAGS) $(STRICT) $(SANITIZERS) $(CUDA) $(CUDA_ARCHS)
-$(BUILD)/options: FORCE
+$(BUILD)/options: FORCE | $(filter deps,$(MAKECMDGOALS))
 	@mkdir -p $(@D)
 	@echo '$(OPTIONS)' | cmp -s - $@ || echo '$(OPTIONS)' > $@
 
