@@ -1,0 +1,76 @@
+#include "model/material.h"
+
+#include <math.h>
+
+#include "core/constants.h"
+
+enum { BISECTIONS = 60 };
+
+static double complex response_at(const Response *response, double f) {
+    const double f0 = response->frequency;
+    switch (response->kind) {
+    case RESPONSE_DRUDE:
+        return -f0 * f0 / (f * f + I * f * response->gamma);
+    case RESPONSE_LORENTZ:
+        return response->delta * f0 * f0 / (f0 * f0 - f * f - I * f * response->gamma);
+    default:
+        return response->delta / (1 - I * 2 * PI * f * response->tau);
+    }
+}
+
+double complex material_epsilon(const Material *material, double frequency) {
+    double complex epsilon = material->epsilon;
+    if (material->conductivity > 0) {
+        epsilon += I * material->conductivity / (2 * PI * frequency * VACUUM_PERMITTIVITY);
+    }
+    for (size_t k = 0; k < material->response_count; k++) {
+        epsilon += response_at(&material->responses[k], frequency);
+    }
+    return epsilon;
+}
+
+// The stepped ε for a field that changes sign every step. Damping, conductivity and Debye terms
+// vanish there, and a central difference turns ω into 2 / dt.
+static double nyquist_epsilon(const Material *material, double dt) {
+    const double nyquist = 1 / (PI * dt);
+    double epsilon = material->epsilon;
+    for (size_t k = 0; k < material->response_count; k++) {
+        Response undamped = material->responses[k];
+        undamped.gamma = 0;
+        if (undamped.kind == RESPONSE_LORENTZ && undamped.frequency >= nyquist) {
+            return -INFINITY;
+        }
+        if (undamped.kind != RESPONSE_DEBYE) {
+            epsilon += creal(response_at(&undamped, nyquist));
+        }
+    }
+    return epsilon;
+}
+
+// The largest dt with 2 (c dt / cell)² <= ε(Nyquist) mu.
+static double stable_step(const Material *material, double mu, double cell) {
+    const double vacuum_step = cell / (SPEED_OF_LIGHT * sqrt(2));
+    double stable = 0, unstable = vacuum_step * sqrt(material->epsilon * mu);
+    if (material->response_count == 0) {
+        return unstable;
+    }
+    for (int k = 0; k < BISECTIONS; k++) {
+        const double dt = (stable + unstable) / 2, ratio = dt / vacuum_step;
+        *(ratio * ratio <= nyquist_epsilon(material, dt) * mu ? &stable : &unstable) = dt;
+    }
+    return stable;
+}
+
+double material_stable_step(const Scenario *scenario, double cell) {
+    // At a face, one material's ε meets another's μ.
+    double mu = INFINITY, step = INFINITY;
+    for (size_t k = 0; k < scenario->material_count; k++) {
+        const Material *material = &scenario->materials[k];
+        mu = material->perfect_conductor ? mu : fmin(mu, material->mu);
+    }
+    for (size_t k = 0; k < scenario->material_count; k++) {
+        const Material *material = &scenario->materials[k];
+        step = material->perfect_conductor ? step : fmin(step, stable_step(material, mu, cell));
+    }
+    return isfinite(step) ? step : stable_step(&(Material){.epsilon = 1}, 1, cell);
+}

@@ -1,0 +1,12 @@
+// A material's permittivity, and the time step that it allows.
+#pragma once
+
+#include <complex.h>
+
+#include "scenario/scenario.h"
+
+// The relative permittivity at a frequency in Hz, for exp(-iωt). Not for a perfect conductor.
+double complex material_epsilon(const Material *material, double frequency);
+
+// The largest stable time step, in seconds, for all the scenario's materials and their mixtures.
+double material_stable_step(const Scenario *scenario, double cell);
