@@ -58,6 +58,7 @@ typedef struct {
     double decay;
     double max_time; // 0: not given
     double courant;
+    double checkpoint; // seconds of wall time between checkpoints; 0: off
     bool allow_coarse;
 } RunLength;
 
@@ -210,10 +211,14 @@ typedef struct {
 
 typedef struct {
     Section section;
-    const char *directory; // NULL: not given
+    const char *directory; // NULL: not given; like `video`, joined to the scenario's folder
     int64_t frames;        // -1: not given
     int64_t frame_every_steps;
     double frame_every_time; // at most one of the two is not 0
+    const char *video;       // NULL: not given
+    double fps;
+    bool loop;
+    int64_t snapshots;
 } Output;
 
 typedef struct {
@@ -222,6 +227,8 @@ typedef struct {
     const char *text; // the file, in UTF-8
     const char *const *overrides;
     size_t override_count;
+    const char *const *files; // the paths that were read: `path`, then tables and images
+    size_t file_count;
 
     Domain domain;
     RunLength run;
@@ -249,6 +256,11 @@ Status scenario_load(const char *path, Overrides overrides, Scenario **scenario,
 Status scenario_parse(const char *path, const char *text, Overrides overrides, Scenario **scenario,
                       Report *report);
 void scenario_free(Scenario *scenario);
+
+// The text with the overrides written into it, so that it gives the same scenario without them.
+// Comments, layout and parameters stay. `path` is for messages. The caller frees the result.
+Status scenario_rewrite(const char *path, const char *text, Overrides overrides, char **result,
+                        Report *report);
 
 bool section_has(const Section *section, const char *key);
 // The key's line, or the section's if the key was not given.
