@@ -1,0 +1,79 @@
+// What the monitors measured, as plain data in SI units. No value is NaN; only a `q` may be inf.
+#pragma once
+
+#include <complex.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "core/pool.h"
+#include "core/report.h"
+#include "scenario/scenario.h"
+#include "sim/simulation.h"
+
+// Each kind fixes its columns. "Spectral" means frequency_hz, wavelength_m, these, and reliable.
+typedef enum {
+    RESULT_PROBE,          // time_s and the three components
+    RESULT_PROBE_SPECTRUM, // spectral: ez_abs, ez_phase_deg, and so on
+    RESULT_FIELD,          // spectral with no columns of its own, and maps; it has no CSV file
+    RESULT_FLUX,           // spectral: power
+    RESULT_TRANSMISSION,   // spectral: r, t, a
+    RESULT_SCATTERING,     // spectral: scattering, absorption, extinction
+    RESULT_FARFIELD,       // spectral: angle_deg, value, value_db; the angle changes fastest
+    RESULT_PORT,           // spectral: n_eff, s_abs, s_db, s_phase_deg
+    RESULT_RESONANCE,      // frequency_hz, wavelength_m, q, amplitude, error; maybe no rows
+} ResultKind;
+
+// How a column behaves as the cell shrinks.
+typedef enum {
+    COLUMN_AXIS,    // says where the row is; the same on every grid
+    COLUMN_VALUE,   // converges
+    COLUMN_PHASE,   // converges, modulo 360°
+    COLUMN_QUALITY, // `reliable`, and a resonance's `error`
+} ColumnRole;
+
+typedef struct {
+    const char *name;  // the CSV header: "frequency_hz"
+    const char *label; // for people: "Frequency"
+    const char *unit;  // "Hz", "W/m", "dB", "°", or ""
+    ColumnRole role;
+    double *values; // one a row
+    // NULL unless the run was repeated on finer grids. Files name them NAME_extrapolated and
+    // NAME_error. The truth should lie within `error` of `extrapolated`.
+    double *extrapolated, *error;
+} Column;
+
+// One component's phasors, at the cells' corners. All maps of a result share their positions.
+typedef struct {
+    const char *name;  // "ez"
+    const char *label; // "Ez"
+    const char *unit;
+    Numbers positions[AXIS_COUNT]; // m: rising, one cell apart
+    double complex *values;        // [the result's row][y][x]
+} FieldMap;
+
+typedef struct {
+    const char *stem; // of its files: the monitor's name, with "_spectrum" for a probe's spectrum
+    ResultKind kind;
+    const Monitor *monitor;
+    Column *columns;
+    size_t column_count, row_count;
+    FieldMap *maps; // slot Z's component first
+    size_t map_count;
+    const char *summary; // one line for people, without the stem
+} Result;
+
+// In the order of the scenario's monitors. It starts zeroed, and refers to the scenario only.
+typedef struct {
+    Result *items;
+    size_t count;
+    bool finished; // false before the stop, and after an interrupt
+    Pool pool;     // owns all of the above
+} Results;
+
+// The results at the stop, or so far. Warns of each one that is not reliable; a live plot passes a
+// report of its own. Call results_free whatever the status.
+Status results_collect(Simulation *simulation, Results *results, Report *report);
+void results_free(Results *results);
+
+// NULL if the result has no column of that name.
+const Column *result_column(const Result *result, const char *name);
