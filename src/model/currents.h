@@ -1,0 +1,68 @@
+// Collects what the sources inject: weights on sites, and the signals that multiply them.
+#pragma once
+
+#include "core/grid.h"
+#include "core/list.h"
+#include "core/pool.h"
+#include "core/problem.h"
+#include "model/scaling.h"
+#include "model/waveform.h"
+
+// Makes some signals, of a size near 1, step by step.
+typedef struct Drive Drive;
+struct Drive {
+    // Writes signal_count values for the step that leads from time `step` dt to (step + 1) dt. In
+    // it, currents on slots X and Y act at `step` dt, and those on slot Z at (step + 1/2) dt.
+    // Steps come in order from 0; a drive with no state may be asked for any.
+    void (*fill)(const Drive *drive, int64_t step, Real *signals);
+    const void *data; // constant, and in the model's pool
+    size_t signal_count;
+    size_t state_count;
+
+    // Set by currents_add_drive. The state is all that `fill` may change; it is 0 at step 0.
+    double *state;
+    size_t first_signal;
+};
+
+typedef struct {
+    Site site;
+    uint32_t signal;
+    double weight;
+} Injection;
+
+// If memory runs out, the pool's `failed` is set, so the calls below need no checks.
+typedef struct {
+    const Grid *grid;
+    const Scaling *scaling;
+    Pool *pool;
+    LIST(Injection) injections;
+    LIST(Drive) drives;
+    size_t signal_count;
+} Currents;
+
+// Returns the number of the drive's first signal.
+uint32_t currents_add_drive(Currents *currents, Drive drive);
+
+// The signals of an excitation, each taken at the time at which its slots need it.
+typedef enum {
+    SIGNAL_VECTOR_REAL, // for slots X and Y
+    SIGNAL_VECTOR_IMAGINARY,
+    SIGNAL_SCALAR_REAL, // for slot Z
+    SIGNAL_SCALAR_IMAGINARY,
+    SIGNAL_KIND_COUNT
+} SignalKind;
+
+// Adds a drive with the four signals of excitation_analytic(t - delay), and returns the first.
+uint32_t currents_add_excitation(Currents *currents, const Excitation *excitation, double delay);
+
+// Adds a current density of `density` x signal: J in A/m² on an electric slot, M in V/m² on a
+// magnetic one. The site wraps around periodic sides, and is dropped where no current can flow.
+void currents_add(Currents *currents, Site site, double density, uint32_t signal);
+
+// Adds the density Re(phasor x analytic signal), given what currents_add_excitation returned.
+void currents_add_phasor(Currents *currents, Site site, double complex phasor, uint32_t signals);
+
+// Merges the injections by site and signal into the problem. It rescales `scaling`'s field units
+// by a power of two, so that the kernels' numbers are near 1 whatever the amplitudes.
+void currents_finish(Currents *currents, Scaling *scaling, Problem *problem);
+void currents_free(Currents *currents);

@@ -1,0 +1,62 @@
+// A scenario lowered to a Problem, with all that is needed to drive it and to read its results.
+#pragma once
+
+#include "core/grid.h"
+#include "core/pool.h"
+#include "core/problem.h"
+#include "core/report.h"
+#include "model/currents.h"
+#include "model/scaling.h"
+#include "model/taps.h"
+#include "model/waveform.h"
+#include "scenario/scenario.h"
+
+// The steps over which Fourier sums are gathered: those after `first`, up to and with `last`.
+// Pulses have one window with no end. Continuous waves have one window after another, each
+// starting from empty sums, and the run stops at the end of one.
+typedef struct {
+    int64_t first;
+    int64_t last; // 0: no end
+} Window;
+
+// A probe's three components, by slot.
+typedef struct {
+    PointTap taps[SLOT_COUNT];
+} Probe;
+
+typedef struct Sampling Sampling;
+typedef struct Launch Launch;
+
+struct Model {
+    // Known after model_plan.
+    const Scenario *scenario;
+    const Excitation *excitations; // one a source
+    Band band;                     // of all the sources together
+    double main_frequency;         // Hz: the first source's
+    double highest_frequency;      // Hz: the largest `highest` of the excitations
+    bool continuous;               // whether some source never ends
+    Grid grid;
+    int64_t fold_stride; // Fourier sums take the fields after every step that this divides
+
+    // Known after model_build, which does: media, CPML, sources, probes, the other monitors.
+    Scaling scaling; // its field units are final once the sources are built
+    Problem problem;
+    Currents currents;
+    LIST(Site) taps;
+    const Probe *probes;    // one a monitor, filled for probes and resonance monitors
+    const Launch *launches; // one a source: what plane, beam and mode sources tell the monitors
+    Sampling *sampling;     // the monitors' sums
+
+    Pool pool; // owns all of the above
+};
+
+// Chooses the grid and checks the scenario against it. It allocates nothing that grows with the
+// grid. `model` starts zeroed, must not move, and needs model_free whatever the outcome.
+Status model_plan(const Scenario *scenario, Model *model, Report *report);
+Status model_build(Model *model, Report *report);
+void model_free(Model *model);
+
+// Writes [step][signal] for `steps` steps from `first_step` on, and advances the drives' state.
+void model_fill_signals(Model *model, int64_t first_step, int64_t steps, Real *signals);
+// Puts the drives back to step 0.
+void model_reset_drives(Model *model);

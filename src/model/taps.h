@@ -1,0 +1,32 @@
+// Fields that are recorded after every step, and their interpolation to a place and a time.
+#pragma once
+
+#include "model/stencil.h"
+
+typedef struct Model Model;
+
+// One component at one point: the sum of weight x tap, in V/m or A/m.
+typedef struct {
+    Slot slot;
+    size_t first_tap;
+    int count;
+    double weights[STENCIL_SIZE];
+} PointTap;
+
+// What the taps have recorded. Row r was taken after step first_step + r + 1.
+typedef struct {
+    const Real *values; // [row][tap]
+    size_t tap_count;
+    int64_t first_step, rows; // first_step is 0, unless the scene was edited while it ran
+} Traces;
+
+// Both set the model's `pool.failed` if memory runs out. The first returns the tap's number.
+size_t taps_add_site(Model *model, Site site);
+PointTap taps_add_point(Model *model, Slot slot, const double point[AXIS_COUNT]);
+
+// The value as it was recorded in a row: at (first_step + row + 1) dt for slot Z, and half a step
+// earlier for the others.
+double tap_recorded(const PointTap *tap, const Traces *traces, int64_t row);
+
+// The value at the time (first_step + row) dt, for any slot.
+double tap_value(const PointTap *tap, const Traces *traces, int64_t row);

@@ -1,0 +1,36 @@
+// A source's signal in time, with a peak of about 1. The source's amplitude is not part of it.
+#pragma once
+
+#include <complex.h>
+
+#include "core/pool.h"
+#include "core/report.h"
+#include "scenario/scenario.h"
+
+// A waveform with what follows from it. Times are in seconds and include the delay.
+typedef struct {
+    const Waveform *waveform;
+    Band band;         // what it serves; low = high for a continuous wave
+    double frequency;  // Hz: where its spectrum peaks, or the middle of its band
+    double highest;    // Hz: above this the spectrum is negligible (-100 dB; a file's: -60 dB)
+    double width;      // the Gaussian's standard deviation, or a continuous wave's rise time
+    double start, end; // it is 0 before `start`; from `end` on it is 0, or steady if continuous
+    const double *quadrature; // of a file, evenly spaced from `start` to `end`
+    size_t quadrature_count;
+} Excitation;
+
+// The waveform must outlive the excitation.
+Status excitation_build(const Source *source, Pool *pool, Excitation *excitation, Report *report);
+
+double excitation_value(const Excitation *excitation, double time);
+
+// The complex signal whose real part is the value: a steady wave is exp(i phase - iω (t - delay)).
+// A complex weight w thus drives Re(w signal) = Re w Re signal - Im w Im signal.
+double complex excitation_analytic(const Excitation *excitation, double time);
+
+// The integral of value(t) exp(+iωt) dt, in seconds. For a continuous wave it is the phasor of the
+// steady wave, exp(i phase + iω delay), whatever the frequency asked for.
+double complex excitation_spectrum(const Excitation *excitation, double frequency);
+
+// Whether two waveforms differ in no more than delay and phase.
+bool waveforms_alike(const Waveform *a, const Waveform *b);
