@@ -1,0 +1,34 @@
+// Which part of the scene a picture shows, how large, and how far turned.
+#pragma once
+
+#include "core/grid.h"
+#include "core/picture.h"
+#include "render/image.h"
+#include "scenario/scenario.h"
+#include "sim/simulation.h"
+
+// A place in a picture, in pixels from its top left corner: the first pixel's middle is (½, ½).
+typedef struct {
+    double x, y;
+} Spot;
+
+typedef struct {
+    int width, height;         // pixels
+    double center[AXIS_COUNT]; // m: what lies in the middle of the picture
+    double pixel;              // m: the side of a pixel
+    double angle;              // the scene is turned anticlockwise by this
+} Camera;
+
+// The camera of an exported frame, counted from 0: the whole domain, turned by `rotate` and `spin`.
+Camera camera_of_frame(const View *view, const Grid *grid, int64_t frame);
+
+Spot camera_spot(const Camera *camera, const double point[AXIS_COUNT]);
+void camera_point(const Camera *camera, Spot spot, double point[AXIS_COUNT]);
+// Moves the camera so that `point` appears at `spot`.
+void camera_pin(Camera *camera, const double point[AXIS_COUNT], Spot spot);
+bool camera_equal(const Camera *a, const Camera *b);
+
+// Coarsens and rotates the view's field into width x height values in SI units, NaN outside the
+// domain. `coarsen = auto` takes blocks of about one pixel.
+Status camera_capture(const Camera *camera, const View *view, Simulation *simulation, float *values,
+                      Report *report);

@@ -1,0 +1,9 @@
+// The picture of a scene without its fields.
+#pragma once
+
+#include "core/grid.h"
+#include "render/image.h"
+#include "scenario/scenario.h"
+
+// Creates an image of the materials, with a legend, and of the named sources and monitors.
+Status geometry_draw(const Scenario *scenario, const Grid *grid, Image *image, Report *report);
