@@ -54,6 +54,10 @@ typedef struct {
 // that it took and why. The scenario must outlive the simulation.
 Status simulation_create(const Scenario *scenario, const SimulationOptions *options,
                          Simulation **simulation, Report *report);
+// The same checks, with no fields and no back end, for a look before the run. All calls below work
+// on the result, but none that steps, reads or renders.
+Status simulation_check(const Scenario *scenario, const SimulationOptions *options,
+                        Simulation **simulation, Report *report);
 void simulation_free(Simulation *simulation);
 
 const Grid *simulation_grid(const Simulation *simulation);

@@ -1,0 +1,21 @@
+// What a run has gathered so far, for the analysis. After the stop it no longer changes.
+#pragma once
+
+#include "model/model.h"
+#include "sim/simulation.h"
+
+// The pointers hold until the simulation next advances.
+typedef struct {
+    const Model *model;
+    Traces traces;
+    const Phasor *sums; // STATE_SUMS
+    Window window;      // of the sums
+    int64_t step;       // the last one recorded; it may lie before the window's end
+    StopReason stopped_by;
+    // How far the run is from its end state. For pulses it is the energy as a share of its peak,
+    // and 1 while a source is on; for continuous waves, the last relative change of the mean energy.
+    double unsettled;
+    bool edited; // the fields at traces.first_step came from another scene
+} Record;
+
+Status simulation_record(Simulation *simulation, Record *record, Report *report);
