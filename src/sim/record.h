@@ -18,4 +18,5 @@ typedef struct {
     bool edited; // the fields at traces.first_step came from another scene
 } Record;
 
+const Model *simulation_model(const Simulation *simulation);
 Status simulation_record(Simulation *simulation, Record *record, Report *report);
