@@ -1,0 +1,57 @@
+#include "export/csv.h"
+
+#include <errno.h>
+#include <string.h>
+
+#include "export/file.h"
+
+typedef struct {
+    const char *name, *suffix;
+    const double *values;
+} Field;
+
+// The plain columns, then the error estimates, and `reliable` last. Returns their number.
+static size_t arrange(const Result *result, Field *fields) {
+    const Column *reliable = result_column(result, "reliable");
+    const Column *end = result->columns + result->column_count;
+    size_t count = 0;
+    for (const Column *column = result->columns; column < end; column++) {
+        if (column != reliable) {
+            fields[count++] = (Field){column->name, "", column->values};
+        }
+    }
+    for (const Column *column = result->columns; column < end; column++) {
+        if (column->extrapolated) {
+            fields[count++] = (Field){column->name, "_extrapolated", column->extrapolated};
+            fields[count++] = (Field){column->name, "_error", column->error};
+        }
+    }
+    if (reliable) {
+        fields[count++] = (Field){reliable->name, "", reliable->values};
+    }
+    return count;
+}
+
+static int write_table(FILE *stream, const void *content) {
+    const Result *result = content;
+    Field *fields = calloc(3 * result->column_count, sizeof *fields);
+    if (!fields) {
+        return ENOMEM;
+    }
+    const size_t count = arrange(result, fields);
+    for (size_t k = 0; k < count; k++) {
+        fprintf(stream, "%s%s%c", fields[k].name, fields[k].suffix, k + 1 < count ? ',' : '\n');
+    }
+    for (size_t row = 0; row < result->row_count && !ferror(stream); row++) {
+        for (size_t k = 0; k < count; k++) {
+            // Adding zero turns -0 into 0.
+            fprintf(stream, "%.12g%c", fields[k].values[row] + 0.0, k + 1 < count ? ',' : '\n');
+        }
+    }
+    free(fields);
+    return 0;
+}
+
+Status csv_save(const char *path, const Result *result, Report *report) {
+    return file_write(path, write_table, result, report);
+}

@@ -1,0 +1,57 @@
+#include "export/file.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <string.h>
+#include <unistd.h>
+
+Path path_format(const char *format, ...) {
+    Path path;
+    va_list arguments;
+    va_start(arguments, format);
+    const int length = vsnprintf(path.text, sizeof path.text, format, arguments);
+    va_end(arguments);
+    if (length < 0 || (size_t)length >= sizeof path.text) {
+        path.text[0] = '\0';
+    }
+    return path;
+}
+
+Status report_unwritable(Report *report, const char *path, int error) {
+    const bool full = error == ENOSPC || error == EDQUOT || error == EFBIG;
+    char cause[128];
+    return report_failure(report, "cannot write %s: %s; %s", path,
+                          strerror_r(error, cause, sizeof cause),
+                          full ? "free some disk space, or write to another disk"
+                               : "choose a place where you can write");
+}
+
+Path file_draft(const char *path) {
+    return path_format("%s.part", path);
+}
+
+Status file_publish(const char *path, Status status, Report *report) {
+    const Path draft = file_draft(path);
+    if (status == STATUS_OK && rename(draft.text, path) != 0) {
+        status = report_unwritable(report, path, errno);
+    }
+    if (status != STATUS_OK) {
+        unlink(draft.text);
+    }
+    return status;
+}
+
+Status file_write(const char *path, FileWriter *writer, const void *content, Report *report) {
+    FILE *stream = fopen(file_draft(path).text, "wbe");
+    if (!stream) {
+        return report_unwritable(report, path, errno);
+    }
+    int error = writer(stream, content);
+    if (ferror(stream)) {
+        error = errno ? errno : EIO;
+    }
+    if (fclose(stream) != 0 && error == 0) {
+        error = errno;
+    }
+    return file_publish(path, error ? report_unwritable(report, path, error) : STATUS_OK, report);
+}

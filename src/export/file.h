@@ -1,0 +1,26 @@
+// Paths, and files that appear whole or not at all.
+#pragma once
+
+#include <limits.h>
+#include <stdio.h>
+
+#include "core/report.h"
+
+// Returned by value, like ShortText. A path that does not fit is left empty, and opens nothing.
+typedef struct {
+    char text[PATH_MAX];
+} Path;
+
+PRINTF_LIKE(1) Path path_format(const char *format, ...);
+
+// "cannot write PATH: cause; remedy", for an errno value. Returns STATUS_FAILED.
+Status report_unwritable(Report *report, const char *path, int error);
+
+// A file is written under this name, and takes its own when it is complete.
+Path file_draft(const char *path);
+// Gives the draft its name if `status` is STATUS_OK, and removes it otherwise.
+Status file_publish(const char *path, Status status, Report *report);
+
+// Returns 0, or an errno value. Errors of the stream itself need not be returned.
+typedef int FileWriter(FILE *stream, const void *content);
+Status file_write(const char *path, FileWriter *writer, const void *content, Report *report);

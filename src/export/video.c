@@ -1,0 +1,183 @@
+#include "export/video.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <spawn.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "export/file.h"
+
+typedef struct {
+    const char *extension;
+    const char *options; // for ffmpeg's output, separated by spaces
+} Format;
+
+// Players assume BT.709 colours at these sizes, and H.264 needs even sides.
+#define TO_YUV "scale=out_color_matrix=bt709,format=yuv420p -colorspace bt709"
+static const Format FORMATS[] = {
+    {".mp4", "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2," TO_YUV " -c:v libx264 -preset fast -crf 18 "
+             "-movflags +faststart -f mp4"},
+    {".webm", "-vf " TO_YUV " -c:v libvpx-vp9 -crf 28 -b:v 0 -cpu-used 4 -row-mt 1 -f webm"},
+    {".gif", "-vf split[a][b];[a]palettegen[p];[b][p]paletteuse=dither=none -f gif"},
+};
+
+enum { MAX_ARGUMENTS = 48 };
+
+struct Video {
+    Path path;
+    pid_t ffmpeg; // 0 once it has ended
+    FILE *frames; // ffmpeg's input
+    int log;      // a file in memory that takes ffmpeg's messages
+};
+
+static const Format *format_of(const char *path) {
+    const char *extension = strrchr(path, '.');
+    for (size_t k = 0; extension && k < COUNT_OF(FORMATS); k++) {
+        if (strcasecmp(extension, FORMATS[k].extension) == 0) {
+            return &FORMATS[k];
+        }
+    }
+    return NULL;
+}
+
+// In a process group of its own, ffmpeg does not see the terminal's Ctrl-C, and so finishes the
+// file. Returns 0 or an errno value.
+static int spawn(Video *video, char *const *arguments, int input) {
+    posix_spawn_file_actions_t actions;
+    posix_spawnattr_t attributes;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, video->log, STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, video->log, STDERR_FILENO);
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+    const int error =
+        posix_spawnp(&video->ffmpeg, "ffmpeg", &actions, &attributes, arguments, environ);
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&actions);
+    return error;
+}
+
+// The path is one argument, and "file:" keeps it from being read as an option or a protocol.
+static int start_ffmpeg(Video *video, const Format *format, int width, int height, double fps) {
+    Path words = path_format("ffmpeg -loglevel error -xerror -y -f rawvideo -pixel_format bgr0 "
+                             "-video_size %dx%d -framerate %.9g -i pipe:0 %s",
+                             width, height, fps, format->options);
+    Path target = path_format("file:%s", file_draft(video->path.text).text);
+    char *arguments[MAX_ARGUMENTS] = {0};
+    size_t count = 0;
+    for (char *rest = words.text; rest;) {
+        arguments[count++] = strsep(&rest, " ");
+    }
+    arguments[count] = target.text;
+
+    int ends[2];
+    video->log = memfd_create("ffmpeg", MFD_CLOEXEC);
+    if (video->log < 0 || pipe2(ends, O_CLOEXEC) != 0) {
+        return errno;
+    }
+    video->frames = fdopen(ends[1], "w");
+    if (!video->frames) {
+        close(ends[1]);
+    }
+    const int error = video->frames ? spawn(video, arguments, ends[0]) : ENOMEM;
+    close(ends[0]);
+    return error;
+}
+
+static Status report_ffmpeg_failure(const Video *video, Report *report) {
+    char said[400] = "";
+    if (pread(video->log, said, sizeof said - 1, 0) <= 0) {
+        strcpy(said, "it gave no reason");
+    }
+    said[strcspn(said, "\n")] = '\0';
+    return report_failure(report, "ffmpeg could not make %s: %s", video->path.text, said);
+}
+
+// Ends ffmpeg's input and waits for it. True if it took all of it, and succeeded.
+static bool finish_ffmpeg(Video *video) {
+    const bool sent = video->frames && fclose(video->frames) == 0;
+    int outcome = -1;
+    while (video->ffmpeg > 0 && waitpid(video->ffmpeg, &outcome, 0) < 0 && errno == EINTR) {
+    }
+    video->frames = NULL;
+    video->ffmpeg = 0;
+    return sent && outcome == 0;
+}
+
+Status video_open(const char *path, int width, int height, double fps, Video **video,
+                  Report *report) {
+    const Format *format = format_of(path);
+    if (!format) {
+        return report_error(report, (Origin){0},
+                            "the video %s has an unknown format; name it .mp4, .webm or .gif",
+                            path);
+    }
+    Video *opened = malloc(sizeof *opened);
+    if (!opened) {
+        return report_out_of_memory(report);
+    }
+    *opened = (Video){.path = path_format("%s", path)};
+    const int error = start_ffmpeg(opened, format, width, height, fps);
+    if (error) {
+        report_failure(report, "a video needs ffmpeg, which cannot be started: %s; install it",
+                       strerror(error));
+        return video_close(opened, STATUS_FAILED, report);
+    }
+    *video = opened;
+    return STATUS_OK;
+}
+
+Status video_add(Video *video, const Image *image, Report *report) {
+    const size_t count = (size_t)image->width * image->height;
+    if (video->frames &&
+        fwrite(image->pixels, sizeof *image->pixels, count, video->frames) == count) {
+        return STATUS_OK;
+    }
+    finish_ffmpeg(video);
+    return report_ffmpeg_failure(video, report);
+}
+
+static void discard(Video *video) {
+    if (video->ffmpeg > 0) {
+        kill(video->ffmpeg, SIGKILL);
+    }
+    finish_ffmpeg(video);
+    unlink(file_draft(video->path.text).text);
+    close(video->log);
+    free(video);
+}
+
+static Status complete(Video *video, Report *report) {
+    return finish_ffmpeg(video) ? STATUS_OK : report_ffmpeg_failure(video, report);
+}
+
+Status video_close(Video *video, Status status, Report *report) {
+    if (!video) {
+        return status;
+    }
+    if (status == STATUS_OK) {
+        status = file_publish(video->path.text, complete(video, report), report);
+    }
+    discard(video);
+    return status;
+}
+
+// Encodes one small frame, which tries everything that the real video will need.
+Status video_check(const char *path, Report *report) {
+    enum { SIDE = 16 };
+    uint32_t black[SIDE * SIDE] = {0};
+    Video *video = NULL;
+    TRY(video_open(path, SIDE, SIDE, 1, &video, report));
+    Status status =
+        video_add(video, &(Image){.width = SIDE, .height = SIDE, .pixels = black}, report);
+    if (status == STATUS_OK) {
+        status = complete(video, report);
+    }
+    discard(video);
+    return status;
+}
