@@ -1,0 +1,47 @@
+// A monitor's Fourier sums as phasors in SI units: what the sources would give if they ran steadily
+// at each frequency. The first source's delay and phase count as zero.
+#pragma once
+
+#include <complex.h>
+
+#include "analysis/result.h"
+#include "model/sampling.h"
+#include "sim/record.h"
+
+typedef enum { TRUST_RELIABLE, TRUST_WEAK_SOURCE, TRUST_CUT_SHORT } Trust;
+
+typedef struct {
+    double hertz;
+    double complex factor[SLOT_COUNT]; // from a sum to a phasor, for f = 1
+    Trust trust;
+} Bin;
+
+typedef struct {
+    const Model *model;
+    const Monitor *monitor;
+    const Sampler *sampler;
+    const Phasor *sums;
+    const Bin *bins; // one a frequency
+    size_t count;
+} Spectra;
+
+// The fields on a face, at the same place and time. The power that crosses it towards +normal is
+// Re(z conj(along)) / 2 per unit area, so `along` is -Hy or Hx in TM, and Ey or -Ex in TE.
+typedef struct {
+    double complex z; // Ez or Hz: the mean of the two sites beside the face
+    double complex along;
+} FaceField;
+
+Status spectra_open(const Record *record, size_t monitor, Pool *pool, Spectra *spectra,
+                    Report *report);
+// One warning for each reason why some frequencies are not reliable.
+void spectra_warn(const Spectra *spectra, Report *report);
+
+// For a probe or a field monitor: a slot's component at a point in metres. Writes one value a
+// frequency, `stride` elements apart.
+void spectra_at_point(const Spectra *spectra, Slot slot, const double point[AXIS_COUNT],
+                      double complex *values, size_t stride);
+// `index` counts along the face, within its face_box.
+FaceField spectra_on_face(const Spectra *spectra, size_t face, int64_t index, size_t bin);
+// The mean power through the faces from `first` up to `end`, by their weights, in W/m.
+double spectra_power(const Spectra *spectra, size_t first, size_t end, size_t bin);

@@ -1,0 +1,35 @@
+// The running Fourier sums that the monitors need: where, at which frequencies, and how often.
+#pragma once
+
+#include "model/faces.h"
+#include "model/model.h"
+
+// One monitor's sums. A probe and a field monitor have one transform a slot. The others have two a
+// face: slot Z, then face_slot.
+typedef struct {
+    Numbers frequencies; // Hz; none for a monitor without a spectrum
+    size_t first_transform;
+    Faces faces;
+    // Transmission and scattering: the faces before this one see the scattered field alone.
+    size_t first_total_face;
+    double low[AXIS_COUNT], high[AXIS_COUNT]; // m: a field monitor's first and last corner
+} Sampler;
+
+struct Sampling {
+    const Sampler *samplers;   // one a monitor
+    const double *frequencies; // of the twiddles
+};
+
+// These two need only a planned model.
+// The longest stride of steps between folds at which nothing aliases into a monitor's frequencies.
+int64_t sampling_stride(const Model *model);
+// An upper estimate of STATE_SUMS.
+double sampling_bytes(const Model *model);
+
+// Checks that each monitor's needs are met, and adds the transforms to the problem.
+Status sampling_build(Model *model, Report *report);
+
+// The window's weight for the fields after a step: 1 for pulses, sin⁴ for continuous waves.
+double sampling_weight(Window window, int64_t step);
+// Writes weight x exp(+iω step dt) for each of the problem's frequencies.
+void sampling_twiddles(const Model *model, Window window, int64_t step, Phasor *row);
