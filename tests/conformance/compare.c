@@ -1,0 +1,93 @@
+#include "conformance/compare.h"
+
+#include <float.h>
+#include <string.h>
+
+#include "conformance/check.h"
+
+enum { PART_TRACES = STATE_COUNT, PART_COUNT };
+
+// Of the largest number in the state.
+static const double TOLERANCE = 1e-5;
+
+// A state array or the traces, as a table of floats or doubles.
+typedef struct {
+    const char *name;
+    const char *bytes;
+    size_t count, size, row_length;
+} Part;
+
+static Part part_of(const Trial *trial, const State *state, int index) {
+    static const char *const NAMES[PART_COUNT] = {
+        "flux x",       "flux y",       "flux z", "psi x vector", "psi x scalar",
+        "psi y vector", "psi y scalar", "poles",  "sums",         "traces"};
+    const Problem *problem = &trial->problem;
+    if (index == PART_TRACES) {
+        return (Part){NAMES[index], (const char *)state->traces,
+                      trial->whole.steps * problem->tap_count, sizeof(Real), problem->tap_count};
+    }
+    Part part = {NAMES[index], state->arrays[index], state_length(problem, (StateArray)index),
+                 sizeof(Real), problem->lattice.pitch};
+    if (index == STATE_PSI_X_VECTOR || index == STATE_PSI_X_SCALAR) {
+        part.row_length = stretch_thickness(problem, AXIS_X);
+    } else if (index == STATE_POLES) {
+        part.row_length = part.count;
+    } else if (index == STATE_SUMS) {
+        part.row_length = part.count *= 2;
+        part.size = sizeof(double);
+    }
+    return part;
+}
+
+static double number(const Part *part, size_t index) {
+    const void *values = part->bytes;
+    return part->size == sizeof(double) ? ((const double *)values)[index]
+                                        : ((const Real *)values)[index];
+}
+
+static void fail_at(const Run *run, const Part *actual, const Part *expected, size_t index) {
+    GIVE_UP("%s: %s, column %zu, row %zu, is %.17g and not %.17g", run->label, actual->name,
+            index % actual->row_length, index / actual->row_length, number(actual, index),
+            number(expected, index));
+}
+
+void assert_same_bits(const Run *run, const State *expected) {
+    for (int part = 0; part < PART_COUNT; part++) {
+        const Part got = part_of(run->trial, &run->state, part);
+        const Part wanted = part_of(run->trial, expected, part);
+        if (memcmp(got.bytes, wanted.bytes, got.count * got.size) != 0) {
+            size_t byte = 0;
+            while (got.bytes[byte] == wanted.bytes[byte]) {
+                byte++;
+            }
+            fail_at(run, &got, &wanted, byte / got.size);
+        }
+    }
+}
+
+static double largest_number(const Trial *trial, const State *state) {
+    double largest = trial->recipe.amplitude;
+    for (int part = 0; part < PART_COUNT; part++) {
+        const Part values = part_of(trial, state, part);
+        for (size_t index = 0; index < values.count; index++) {
+            const double magnitude = fabs(number(&values, index));
+            largest = magnitude > largest ? magnitude : largest;
+        }
+    }
+    return largest;
+}
+
+void assert_close(const Run *run, const State *expected) {
+    // Each flush of a denormal may lose FLT_MIN.
+    const double tolerance = TOLERANCE * largest_number(run->trial, expected) + 1e3 * FLT_MIN;
+    assert_true(isfinite(tolerance));
+    for (int part = 0; part < PART_COUNT; part++) {
+        const Part got = part_of(run->trial, &run->state, part);
+        const Part wanted = part_of(run->trial, expected, part);
+        for (size_t index = 0; index < got.count; index++) {
+            if (!(fabs(number(&got, index) - number(&wanted, index)) <= tolerance)) {
+                fail_at(run, &got, &wanted, index);
+            }
+        }
+    }
+}

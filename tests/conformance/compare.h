@@ -1,0 +1,8 @@
+// Assertions on the state and the traces of a run. A failure names the first element that differs.
+#pragma once
+
+#include "conformance/run.h"
+
+void assert_same_bits(const Run *run, const State *expected);
+// Equal but for the rounding of single precision.
+void assert_close(const Run *run, const State *expected);

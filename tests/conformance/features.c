@@ -1,0 +1,173 @@
+// The sparse parts of a random problem. They come in no order, since Problem promises none.
+#include "conformance/check.h"
+#include "conformance/trial.h"
+
+enum { MOST_TERMS = 3, MOST_BRANCHES = 3, MOST_POLES = 3, MEDIUM_COUNT = 6, SHEET_ROWS = 70 };
+
+static Site pick_site(Trial *trial) {
+    Site site = {.slot = (Slot)random_below(&trial->random, SLOT_COUNT)};
+    site.i = (int32_t)recipe_pick_index(&trial->recipe, &trial->random, AXIS_X);
+    site.j = (int32_t)recipe_pick_index(&trial->recipe, &trial->random, AXIS_Y);
+    return site;
+}
+
+// Scattered sites and, if the recipe has lines, a whole row and column of each slot.
+static Site *pick_sites(Trial *trial, size_t scattered, size_t *count) {
+    const Recipe *recipe = &trial->recipe;
+    const size_t in_lines = SLOT_COUNT * (recipe->count[AXIS_X] + recipe->count[AXIS_Y]);
+    Site *sites = allocate(&trial->pool, scattered + in_lines, sizeof(Site));
+    for (*count = 0; *count < scattered; ++*count) {
+        sites[*count] = pick_site(trial);
+    }
+    for (Slot slot = 0; recipe->lines && slot < SLOT_COUNT; slot++) {
+        const Site crossing = pick_site(trial);
+        for (int32_t i = 0; i < recipe->count[AXIS_X]; i++) {
+            sites[(*count)++] = (Site){i, crossing.j, slot};
+        }
+        for (int32_t j = 0; j < recipe->count[AXIS_Y]; j++) {
+            sites[(*count)++] = (Site){crossing.i, j, slot};
+        }
+    }
+    return sites;
+}
+
+static bool *new_claims(Trial *trial) {
+    return allocate(&trial->pool, SLOT_COUNT * lattice_length(&trial->problem.lattice), 1);
+}
+
+// Takes up to `most` free sites, from `site` towards +x, and says how many it got.
+static int32_t claim(const Lattice *lattice, bool *claims, Site site, int64_t most) {
+    bool *row = claims + site.slot * lattice_length(lattice) + site.j * lattice->pitch;
+    int32_t i = site.i;
+    while (i < index_min(site.i + most, lattice->count[AXIS_X]) && !row[i]) {
+        row[i++] = true;
+    }
+    return i - site.i;
+}
+
+void trial_add_currents(Trial *trial) {
+    Problem *problem = &trial->problem;
+    size_t site_count = 0;
+    const Site *sites = pick_sites(trial, trial->recipe.currents, &site_count);
+    if (site_count == 0) {
+        return;
+    }
+    Current *currents = allocate(&trial->pool, site_count, sizeof(Current));
+    CurrentTerm *terms = allocate(&trial->pool, site_count * MOST_TERMS, sizeof(CurrentTerm));
+    bool *claims = new_claims(trial);
+    problem->signal_count = random_between(&trial->random, 1, 7);
+    for (size_t index = 0; index < site_count; index++) {
+        if (claim(&problem->lattice, claims, sites[index], 1) > 0) {
+            const uint32_t count = 1 + random_below(&trial->random, MOST_TERMS);
+            currents[problem->current_count++] =
+                (Current){sites[index], count, problem->term_count};
+            problem->term_count += count;
+        }
+    }
+    for (size_t index = 0; index < problem->term_count; index++) {
+        terms[index].weight = random_float(&trial->random, -1, 1);
+        terms[index].signal = random_below(&trial->random, (int)problem->signal_count);
+    }
+    problem->currents = currents;
+    problem->terms = terms;
+}
+
+void trial_add_taps(Trial *trial) {
+    const Site *sites = pick_sites(trial, trial->recipe.taps, &trial->problem.tap_count);
+    trial->problem.taps = trial->problem.tap_count > 0 ? sites : NULL;
+}
+
+static void add_media(Trial *trial) {
+    Problem *problem = &trial->problem;
+    Random *random = &trial->random;
+    Medium *media = allocate(&trial->pool, MEDIUM_COUNT, sizeof(Medium));
+    Branch *branches = allocate(&trial->pool, MEDIUM_COUNT * MOST_BRANCHES, sizeof(Branch));
+    for (Medium *medium = media; medium < media + MEDIUM_COUNT; medium++) {
+        medium->first_branch = (uint32_t)problem->branch_count;
+        medium->first_pole = (uint32_t)problem->pole_count;
+        medium->branch_count = 1 + random_below(random, MOST_BRANCHES);
+        for (uint32_t index = 0; index < medium->branch_count; index++) {
+            Branch *branch = &branches[problem->branch_count++];
+            branch->pole_count = 1 + random_below(random, MOST_POLES);
+            branch->inverse_share = medium->branch_count == 1 ? 1 : random_float(random, 1.5, 4);
+            medium->pole_count += branch->pole_count;
+        }
+        problem->pole_count += medium->pole_count;
+    }
+    Pole *poles = allocate(&trial->pool, problem->pole_count, sizeof(Pole));
+    for (size_t index = 0; index < problem->pole_count; index++) {
+        poles[index].damping = random_float(random, 0.05, 0.5);
+        poles[index].spring = one_in(random, 3) ? 0 : random_float(random, 0, 0.5);
+        poles[index].strength = random_float(random, 0.005, 0.05);
+    }
+    problem->media = media;
+    problem->medium_count = MEDIUM_COUNT;
+    problem->branches = branches;
+    problem->poles = poles;
+}
+
+static void add_run(Trial *trial, PoleRun *runs, bool *claims, Site site, int64_t longest) {
+    Problem *problem = &trial->problem;
+    const int32_t length = claim(&problem->lattice, claims, site, longest);
+    if (length > 0) {
+        const uint32_t medium = random_below(&trial->random, MEDIUM_COUNT);
+        runs[problem->run_count++] = (PoleRun){site, length, medium, problem->pole_state_count};
+        problem->pole_state_count += (size_t)length * 2 * problem->media[medium].pole_count;
+    }
+}
+
+void trial_add_poles(Trial *trial) {
+    const Recipe *recipe = &trial->recipe;
+    if (recipe->runs == 0 && !recipe->sheet) {
+        return;
+    }
+    add_media(trial);
+    PoleRun *runs = allocate(&trial->pool, recipe->runs + SHEET_ROWS * SLOT_COUNT, sizeof(PoleRun));
+    bool *claims = new_claims(trial);
+    for (int index = 0; index < recipe->runs; index++) {
+        const Site site = pick_site(trial);
+        add_run(trial, runs, claims, site, one_in(&trial->random, 2) ? 1 : 2 + index * 3);
+    }
+    const Box sheet = recipe_pick_box(recipe, &trial->random, SHEET_ROWS);
+    for (int64_t j = sheet.from[AXIS_Y]; recipe->sheet && j < sheet.to[AXIS_Y]; j++) {
+        for (Slot slot = 0; slot < SLOT_COUNT; slot++) {
+            add_run(trial, runs, claims, (Site){0, (int32_t)j, slot}, recipe->count[AXIS_X]);
+        }
+    }
+    trial->problem.runs = runs;
+}
+
+// A point, a line or an area, which may reach past the lattice on any side.
+static Box pick_transform_box(Trial *trial) {
+    Box box = recipe_pick_box(&trial->recipe, &trial->random, 40);
+    for (Axis axis = 0; axis < AXIS_COUNT; axis++) {
+        if (one_in(&trial->random, 3)) {
+            box.to[axis] = box.from[axis] + 1;
+        } else if (one_in(&trial->random, 2)) {
+            box.from[axis] = -random_between(&trial->random, 0, 5);
+            box.to[axis] = trial->recipe.count[axis] + random_between(&trial->random, 0, 5);
+        }
+    }
+    return box;
+}
+
+void trial_add_transforms(Trial *trial) {
+    Problem *problem = &trial->problem;
+    if (trial->recipe.transforms == 0) {
+        return;
+    }
+    problem->transform_count = trial->recipe.transforms;
+    const int frequencies = 1 + random_below(&trial->random, 7);
+    Transform *transforms = allocate(&trial->pool, problem->transform_count, sizeof(Transform));
+    for (Transform *next = transforms; next < transforms + problem->transform_count; next++) {
+        const int first = random_below(&trial->random, frequencies);
+        next->box = pick_transform_box(trial);
+        next->slot = (Slot)random_below(&trial->random, SLOT_COUNT);
+        next->first_frequency = first;
+        next->frequency_count = random_between(&trial->random, 1, frequencies - first);
+        next->first_sum = problem->sum_count;
+        problem->sum_count += next->frequency_count * box_area(&next->box);
+    }
+    problem->frequency_count = frequencies;
+    problem->transforms = transforms;
+}

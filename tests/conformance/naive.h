@@ -1,0 +1,12 @@
+// The equations of core/problem.h, in double precision, with no code in common with kernels/.
+#pragma once
+
+#include "conformance/trial.h"
+
+// The state after all of the trial's steps, rounded to Reals only at the end.
+State naive_solve(Trial *trial);
+
+// An element of a gain or keep array, which may be NULL.
+static inline double coefficient(const Real *values, int64_t cell) {
+    return values == NULL ? 1 : values[cell];
+}

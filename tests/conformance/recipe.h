@@ -1,0 +1,43 @@
+// The outline of a random problem. Tests draw one, change what they are about, and build a Trial.
+#pragma once
+
+#include "conformance/random.h"
+#include "core/problem.h"
+
+typedef enum {
+    FILL_ABSENT,  // NULL
+    FILL_PATCHES, // 1, but for a few small boxes
+    FILL_RANDOM,
+    FILL_COUNT
+} Fill;
+
+// Which arrays differ from 1 all over the grid. Tuned kernels have a kind of tile for each.
+typedef enum { BULK_TM, BULK_TM_LOSSY, BULK_TE, BULK_TE_LOSSY, BULK_COUNT } Bulk;
+
+typedef struct {
+    uint64_t seed;
+    int64_t count[AXIS_COUNT];
+    bool periodic[AXIS_COUNT];
+    int64_t layers[AXIS_COUNT][2]; // of CPML, on the low and the high side, as far as they fit
+    Fill gain[SLOT_COUNT], keep[SLOT_COUNT];
+    int currents, taps, runs, transforms; // how many are scattered over the grid
+    bool lines;                           // adds whole rows and columns of currents and taps
+    bool sheet;                           // adds a block of rows full of poles
+    bool at_rest;                         // the state starts at zero
+    double amplitude;                     // of the state and the signals
+    int depth;
+    int64_t steps;
+} Recipe;
+
+// Any mix of all features, with a depth and a number of steps that it does not divide.
+Recipe recipe_crowded(Random *random, int64_t columns, int64_t rows);
+// A grid large and empty enough for the fast tiles. It grows with the round.
+Recipe recipe_open(Random *random, Bulk bulk, int round);
+void recipe_set_depth(Recipe *recipe, Random *random, int depth);
+
+// An index of an axis, with a liking for its ends and for the seams between tiles.
+int64_t recipe_pick_index(const Recipe *recipe, Random *random, Axis axis);
+// A box within the lattice that is not empty, with no side over `longest`.
+Box recipe_pick_box(const Recipe *recipe, Random *random, int64_t longest);
+// The side of the part that some tile owns at this depth.
+int64_t pick_tile_side(Random *random, int depth);

@@ -1,0 +1,12 @@
+// The back end under test. Each program links one of subjects/.
+#pragma once
+
+#include "core/backend.h"
+
+typedef struct {
+    const BackendCalls *calls;
+    int depth_limit; // of its tuned kernels
+    int rounds;      // each repeats the tests on new problems, and the first few on larger grids
+} Subject;
+
+extern const Subject subject;

@@ -1,0 +1,3 @@
+#include "conformance/subject.h"
+
+const Subject subject = {.calls = &cuda_backend, .depth_limit = 12, .rounds = 8};

@@ -1,0 +1,174 @@
+#include "conformance/trial.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "conformance/check.h"
+
+typedef struct {
+    double from, to;
+    bool has_zeros;
+} Spread;
+
+// The update is stable while 8 gain_z gain_xy <= (1 + keep_z) (1 + keep_xy).
+static const Spread GAINS = {0.05, 0.4, true};
+static const Spread KEEPS = {0.85, 1, false};
+
+static void scatter(Trial *trial, Real *values, Box box, Spread spread) {
+    for (int64_t j = box.from[AXIS_Y]; j < box.to[AXIS_Y]; j++) {
+        for (int64_t i = box.from[AXIS_X]; i < box.to[AXIS_X]; i++) {
+            const bool is_zero = spread.has_zeros && one_in(&trial->random, 50);
+            values[j * trial->problem.lattice.pitch + i] =
+                is_zero ? 0 : random_float(&trial->random, spread.from, spread.to);
+        }
+    }
+}
+
+static const Real *coefficients(Trial *trial, Fill fill, Spread spread) {
+    if (fill == FILL_ABSENT) {
+        return NULL;
+    }
+    const Lattice *lattice = &trial->problem.lattice;
+    const Box all = {.to = {lattice->count[AXIS_X], lattice->count[AXIS_Y]}};
+    Real *values = allocate(&trial->pool, lattice_length(lattice), sizeof(Real));
+    scatter(trial, values, all, fill == FILL_RANDOM ? spread : (Spread){1, 1, false});
+    if (fill == FILL_PATCHES) {
+        scatter(trial, values, recipe_pick_box(&trial->recipe, &trial->random, 3), spread);
+    }
+    return values;
+}
+
+static Stretch stretch_along(Trial *trial, Axis axis) {
+    const Recipe *recipe = &trial->recipe;
+    const int64_t count = recipe->count[axis];
+    Stretch stretch = {.low = 0, .high = count};
+    if (!recipe->periodic[axis]) {
+        stretch.low = index_min(recipe->layers[axis][0], count / 2);
+        stretch.high = index_max(count - recipe->layers[axis][1], stretch.low);
+    }
+    for (Phase phase = 0; phase < PHASE_COUNT; phase++) {
+        Real *decay = allocate(&trial->pool, count, sizeof(Real));
+        Real *drive = allocate(&trial->pool, count, sizeof(Real));
+        for (int64_t index = 0; index < count; index++) {
+            if (index < stretch.low || index >= stretch.high) {
+                decay[index] = random_float(&trial->random, 0.5, 1);
+                drive[index] = random_float(&trial->random, decay[index] - 1, 0);
+            }
+        }
+        stretch.decay[phase] = decay;
+        stretch.drive[phase] = drive;
+    }
+    return stretch;
+}
+
+// No value is denormal, whatever the amplitude.
+static void fill_reals(Trial *trial, Real *values, size_t count) {
+    for (size_t index = 0; index < count; index++) {
+        const Real value = (Real)(trial->recipe.amplitude * random_double(&trial->random, -1, 1));
+        values[index] = isnormal(value) ? value : 0;
+    }
+}
+
+static void fill_phasors(Trial *trial, Phasor *values, size_t count, double amplitude) {
+    for (size_t index = 0; index < count; index++) {
+        values[index].re = random_double(&trial->random, -amplitude, amplitude);
+        values[index].im = random_double(&trial->random, -amplitude, amplitude);
+    }
+}
+
+static void add_start(Trial *trial) {
+    trial->start = trial_new_state(trial);
+    if (trial->recipe.at_rest) {
+        return;
+    }
+    for (StateArray array = 0; array < STATE_SUMS; array++) {
+        fill_reals(trial, trial->start.arrays[array], state_length(&trial->problem, array));
+    }
+    fill_phasors(trial, trial->start.arrays[STATE_SUMS], trial->problem.sum_count,
+                 trial->recipe.amplitude);
+    trial_clear_padding(trial, &trial->start);
+}
+
+static void add_input(Trial *trial) {
+    Batch *whole = &trial->whole;
+    whole->steps = trial->recipe.steps;
+    const size_t signal_count = whole->steps * trial->problem.signal_count;
+    Real *signals = allocate(&trial->pool, signal_count, sizeof(Real));
+    fill_reals(trial, signals, signal_count);
+    whole->signals = signals;
+    if (trial->problem.transform_count == 0) {
+        return;
+    }
+    whole->fold_stride = random_between(&trial->random, 1, whole->steps);
+    whole->first_fold = random_between(&trial->random, 1, whole->fold_stride);
+    const size_t twiddle_count =
+        trial_folds_within(trial, whole->steps) * trial->problem.frequency_count;
+    Phasor *twiddles = allocate(&trial->pool, twiddle_count, sizeof(Phasor));
+    fill_phasors(trial, twiddles, twiddle_count, 1);
+    whole->twiddles = twiddles;
+}
+
+static void write_label(Trial *trial) {
+    const Recipe *recipe = &trial->recipe;
+    snprintf(trial->label, sizeof trial->label,
+             "seed %" PRIx64 ", %" PRId64 "%s x %" PRId64 "%s cells, %" PRId64 " steps",
+             recipe->seed, recipe->count[AXIS_X], recipe->periodic[AXIS_X] ? " (periodic)" : "",
+             recipe->count[AXIS_Y], recipe->periodic[AXIS_Y] ? " (periodic)" : "", recipe->steps);
+}
+
+void trial_build(Trial *trial, const Recipe *recipe) {
+    *trial = (Trial){.recipe = *recipe, .random = {recipe->seed}};
+    write_label(trial);
+    Problem *problem = &trial->problem;
+    problem->lattice.pitch = round_up(recipe->count[AXIS_X], PITCH_MULTIPLE);
+    for (Axis axis = 0; axis < AXIS_COUNT; axis++) {
+        problem->lattice.count[axis] = recipe->count[axis];
+        problem->lattice.periodic[axis] = recipe->periodic[axis];
+        problem->stretch[axis] = stretch_along(trial, axis);
+    }
+    for (Slot slot = 0; slot < SLOT_COUNT; slot++) {
+        problem->gain[slot] = coefficients(trial, recipe->gain[slot], GAINS);
+        problem->keep[slot] = coefficients(trial, recipe->keep[slot], KEEPS);
+    }
+    trial_add_currents(trial);
+    trial_add_taps(trial);
+    trial_add_poles(trial);
+    trial_add_transforms(trial);
+    add_start(trial);
+    add_input(trial);
+}
+
+void trial_free(Trial *trial) {
+    pool_free(&trial->pool);
+}
+
+State trial_new_state(Trial *trial) {
+    const size_t trace_count = trial->recipe.steps * trial->problem.tap_count;
+    State state = {.traces = allocate(&trial->pool, trace_count, sizeof(Real))};
+    for (StateArray array = 0; array < STATE_COUNT; array++) {
+        state.arrays[array] =
+            allocate(&trial->pool, state_length(&trial->problem, array), state_element_size(array));
+    }
+    return state;
+}
+
+void trial_clear_padding(const Trial *trial, const State *state) {
+    static const StateArray PADDED[] = {STATE_FLUX_X, STATE_FLUX_Y, STATE_FLUX_Z,
+                                        STATE_PSI_Y_VECTOR, STATE_PSI_Y_SCALAR};
+    const size_t pitch = trial->problem.lattice.pitch, columns = trial->recipe.count[AXIS_X];
+    for (size_t index = 0; index < COUNT_OF(PADDED); index++) {
+        Real *values = state->arrays[PADDED[index]];
+        for (size_t row = 0; row < state_length(&trial->problem, PADDED[index]); row += pitch) {
+            memset(values + row + columns, 0, (pitch - columns) * sizeof(Real));
+        }
+    }
+}
+
+int64_t trial_folds_within(const Trial *trial, int64_t steps) {
+    const Batch *whole = &trial->whole;
+    if (whole->fold_stride == 0 || steps < whole->first_fold) {
+        return 0;
+    }
+    return 1 + (steps - whole->first_fold) / whole->fold_stride;
+}

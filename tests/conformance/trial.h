@@ -1,0 +1,38 @@
+// A random problem, with the state that it starts from and the input of all its steps.
+#pragma once
+
+#include "conformance/recipe.h"
+#include "core/backend.h"
+#include "core/pool.h"
+
+// Everything that stepping changes or gives out.
+typedef struct {
+    void *arrays[STATE_COUNT];
+    Real *traces;
+} State;
+
+typedef struct {
+    Recipe recipe;
+    char label[128]; // for messages
+    Random random;
+    Pool pool; // holds all that belongs to the trial, the states of its runs included
+    Problem problem;
+    State start;
+    Batch whole; // all the steps, with no place for the traces
+} Trial;
+
+void trial_build(Trial *trial, const Recipe *recipe);
+void trial_free(Trial *trial);
+
+// A state of zeros.
+State trial_new_state(Trial *trial);
+// The cells past the end of each row mean nothing; this sets them to zero.
+void trial_clear_padding(const Trial *trial, const State *state);
+// The number of folds in the first `steps` steps.
+int64_t trial_folds_within(const Trial *trial, int64_t steps);
+
+// The parts of trial_build that features.c holds.
+void trial_add_currents(Trial *trial);
+void trial_add_taps(Trial *trial);
+void trial_add_poles(Trial *trial);
+void trial_add_transforms(Trial *trial);
