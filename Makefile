@@ -8,7 +8,7 @@ CUDA ?= $(if $(NVCC),1,0)
 JOBS ?= $(shell nproc)
 MAKEFLAGS += --no-builtin-rules -j$(JOBS)
 
-PACKAGES := cairo jansson libpng muparser sdl2
+PACKAGES := cairo jansson lapacke libpng muparser sdl2
 package_flags = $(shell pkg-config --silence-errors $(1) $(PACKAGES))
 INCLUDES = -Isrc -Ikernels -I$(BUILD)/generated -isystem /usr/include/iniparser \
 	$(patsubst -I%,-isystem %,$(call package_flags,--cflags))

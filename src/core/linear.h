@@ -1,0 +1,20 @@
+// Linear algebra on complex matrices, which are stored column by column. Each call gives false if
+// the matrix is singular or memory ran out.
+#pragma once
+
+#include <complex.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef struct {
+    double complex *values; // element (r, c) is values[c rows + r]
+    size_t rows, columns;
+} Matrix;
+
+// Replaces `x` with the solution of T y = x, and spoils T's three diagonals.
+bool linear_solve_tridiagonal(size_t size, double complex *below, double complex *diagonal,
+                              double complex *above, double complex *x);
+
+// Minimises |A x - b| for each column of b, whose first rows receive x. A has full rank and no more
+// columns than rows, and is spoiled.
+bool linear_least_squares(Matrix a, Matrix b);

@@ -1,0 +1,219 @@
+#include "model/incident_line.h"
+
+#include <math.h>
+
+enum { STENCIL = 6, PML_NODES = 96 };
+
+static const double PML_LOSS = 46; // 5/2 ln(1e8): a quartic profile that returns 1e-8
+static const double NEGLIGIBLE_WEIGHT = 1e-9;
+
+// One of the line's two fields. Node n of G lies halfway between nodes n and n + 1 of Z.
+typedef struct {
+    double gain, keep;
+    const Pole *poles;
+    size_t pole_count;
+    double pml_decay[PML_NODES];
+    size_t first_state; // F at every node, psi in the PML, then p and q of each node's poles
+} LineField;
+
+typedef struct {
+    LineField fields[PHASE_COUNT]; // G, then Z
+    Phase electric;
+    size_t used; // nodes before the PML, which are the signals: those of G, then those of Z
+    double spacing, dt;
+    const Excitation *excitation;
+} Line;
+
+double incident_line_spacing(const PlaneWave *wave) {
+    const double *direction = wave->direction;
+    return hypot(direction[AXIS_X] * direction[AXIS_X], direction[AXIS_Y] * direction[AXIS_Y]);
+}
+
+double incident_line_distance(const Grid *grid, const PlaneWave *wave,
+                              const double point[AXIS_COUNT]) {
+    double distance = 0;
+    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+        distance += (point[axis] - wave->origin[axis]) * wave->direction[axis];
+    }
+    return distance / grid->cell;
+}
+
+// The update of core/problem.h for a medium with one branch.
+static void advance_poles(const LineField *field, double *flux, double *state) {
+    double *p = state, *q = state + field->pole_count;
+    for (size_t k = 0; k < field->pole_count; k++) {
+        *flux -= q[k] + (1 - field->keep) * (p[k] - q[k]);
+    }
+    for (size_t k = 0; k < field->pole_count; k++) {
+        const Pole *pole = &field->poles[k];
+        q[k] += pole->strength * *flux - pole->damping * q[k] - pole->spring * p[k];
+        p[k] += q[k];
+    }
+}
+
+// Node 0 of Z is held at the waveform in TM. In TE node 0 of G is, and that of Z is not used.
+static void advance_field(const Line *line, Phase phase, double *state) {
+    const LineField *field = &line->fields[phase];
+    const LineField *other = &line->fields[phase == PHASE_VECTOR ? PHASE_SCALAR : PHASE_VECTOR];
+    const size_t count = line->used + PML_NODES, lead = phase == PHASE_VECTOR;
+    double *flux = state + field->first_state, *psi = flux + count, *poles = psi + PML_NODES;
+    const double *after = state + other->first_state + lead;
+    const double scale = other->gain / line->spacing, keep = field->keep;
+    for (size_t n = phase == line->electric || phase == PHASE_SCALAR; n + 1 < count; n++) {
+        flux[n] = keep * flux[n] + scale * (after[n] - *(after + n - 1));
+    }
+    for (size_t k = 0, n = line->used; n + 1 < count; k++, n++) {
+        const double decay = field->pml_decay[k];
+        psi[k] = decay * psi[k] + (decay - 1) * scale * (after[n] - after[n - 1]);
+        flux[n] += psi[k];
+    }
+    for (size_t n = 1; field->pole_count > 0 && n + 1 < count; n++) {
+        advance_poles(field, &flux[n], poles + 2 * field->pole_count * n);
+    }
+}
+
+static void write_signals(const Line *line, Phase phase, const double *state, Real *signals) {
+    const LineField *field = &line->fields[phase];
+    for (size_t n = 0; n < line->used; n++) {
+        signals[phase * line->used + n] = (Real)(field->gain * state[field->first_state + n]);
+    }
+}
+
+static void fill_line(const Drive *drive, int64_t step, Real *signals) {
+    const Line *line = drive->data;
+    const LineField *held = &line->fields[line->electric];
+    // In TE, G is minus the electric field, and half a step later than Z.
+    const bool te = line->electric == PHASE_VECTOR;
+    const double value = excitation_value(line->excitation, ((double)step + 0.5 * te) * line->dt);
+    drive->state[held->first_state] = (te ? -value : value) / held->gain;
+    write_signals(line, PHASE_SCALAR, drive->state, signals);
+    advance_field(line, PHASE_VECTOR, drive->state);
+    write_signals(line, PHASE_VECTOR, drive->state, signals);
+    advance_field(line, PHASE_SCALAR, drive->state);
+}
+
+static void copy_medium(const Model *model, Site site, LineField *field) {
+    const Problem *problem = &model->problem;
+    const int64_t element = site.j * problem->lattice.pitch + site.i;
+    const Real *gain = problem->gain[site.slot], *keep = problem->keep[site.slot];
+    field->gain = (gain == NULL ? 1 : gain[element]) / wall_gain(&model->grid, site);
+    field->keep = keep == NULL ? 1 : keep[element];
+    for (size_t k = 0; k < problem->run_count; k++) {
+        const PoleRun *run = &problem->runs[k];
+        if (run->site.slot == site.slot && run->site.j == site.j && run->site.i <= site.i &&
+            site.i < run->site.i + run->length) {
+            field->poles = &problem->poles[problem->media[run->medium].first_pole];
+            field->pole_count = problem->media[run->medium].pole_count;
+        }
+    }
+}
+
+// Returns the length of the state.
+static size_t lay_out(const Model *model, const PlaneWave *wave, double speed, Line *line) {
+    size_t state_count = 0;
+    for (Phase phase = PHASE_VECTOR; phase < PHASE_COUNT; phase++) {
+        LineField *field = &line->fields[phase];
+        copy_medium(model, phase == PHASE_VECTOR ? wave->vector : wave->scalar, field);
+        for (int k = 0; k < PML_NODES; k++) {
+            const double depth = (k + (phase == PHASE_VECTOR ? 0.5 : 0)) / PML_NODES;
+            field->pml_decay[k] = exp(-PML_LOSS * speed / PML_NODES * pow(depth, 4));
+        }
+        field->first_state = state_count;
+        state_count += (line->used + PML_NODES) * (1 + 2 * field->pole_count) + PML_NODES;
+    }
+    return state_count;
+}
+
+// Lagrange's weights on the nodes of Z around a site.
+typedef struct {
+    int64_t first;
+    double weights[STENCIL];
+} Interpolation;
+
+static Interpolation interpolate(const Grid *grid, const PlaneWave *wave, Site site) {
+    double point[AXIS_COUNT];
+    site_position(grid, site, point);
+    const double node = incident_line_distance(grid, wave, point) / incident_line_spacing(wave) +
+                        (grid->polarization == POLARIZATION_TE ? 0.5 : 0);
+    Interpolation result = {.first = index_max(1, (int64_t)node - STENCIL / 2 + 1)};
+    for (int k = 0; k < STENCIL; k++) {
+        result.weights[k] = 1;
+        for (int other = 0; other < STENCIL; other++) {
+            const double offset = node - (double)(result.first + other);
+            result.weights[k] *= other == k ? 1 : offset / (k - other);
+        }
+    }
+    return result;
+}
+
+// The sum of the weights on the nodes after this one.
+static double weight_after(const Interpolation *interpolation, int64_t node) {
+    double sum = 0;
+    for (int k = 0; k < STENCIL; k++) {
+        sum += interpolation->first + k > node ? interpolation->weights[k] : 0;
+    }
+    return sum;
+}
+
+typedef struct {
+    uint32_t first_signal[PHASE_COUNT];
+    double unit[PHASE_COUNT]; // V/m or A/m for a signal of 1
+} LineSignals;
+
+static void add_term(Model *model, Site site, double density, const LineSignals *signals,
+                     int64_t node, double weight) {
+    const Phase phase = site.slot == SLOT_Z ? PHASE_VECTOR : PHASE_SCALAR;
+    if (fabs(weight) > NEGLIGIBLE_WEIGHT) {
+        currents_add(&model->currents, site, density * signals->unit[phase] * weight,
+                     signals->first_signal[phase] + (uint32_t)node);
+    }
+}
+
+// G follows from Z(inside) - Z(outside) on the plane as on the line. Summed by parts, the two
+// interpolations of Z so become weights on the line's G, and the link's equation holds exactly.
+static void feed_link(Model *model, const PlaneWave *wave, const Link *link,
+                      const LineSignals *signals) {
+    const Interpolation inside = interpolate(&model->grid, wave, link->inside);
+    const Interpolation outside = interpolate(&model->grid, wave, link->outside);
+    for (int k = 0; k < STENCIL; k++) {
+        add_term(model, link->between, link->between_density, signals, inside.first + k,
+                 inside.weights[k]);
+    }
+    const int64_t last = index_max(inside.first, outside.first) + STENCIL - 1;
+    for (int64_t node = index_min(inside.first, outside.first); node < last; node++) {
+        const double share = weight_after(&inside, node) - weight_after(&outside, node);
+        add_term(model, link->inside, link->inside_density, signals, node,
+                 share * incident_line_spacing(wave));
+    }
+}
+
+void incident_line_feed(Model *model, const Excitation *excitation, const PlaneWave *wave,
+                        const Links *links, double speed) {
+    const Grid *grid = &model->grid;
+    Line *line = pool_allocate(&model->pool, 1, sizeof *line);
+    if (line == NULL) {
+        return;
+    }
+    *line = (Line){.electric = slot_is_electric(grid, SLOT_Z) ? PHASE_SCALAR : PHASE_VECTOR,
+                   .spacing = incident_line_spacing(wave),
+                   .dt = grid->dt,
+                   .excitation = excitation};
+    for (size_t k = 0; k < links->count; k++) {
+        const int64_t first = index_max(interpolate(grid, wave, links->items[k].inside).first,
+                                        interpolate(grid, wave, links->items[k].outside).first);
+        line->used = (size_t)index_max((int64_t)line->used, first + STENCIL);
+    }
+    const Drive drive = {.fill = fill_line,
+                         .data = line,
+                         .signal_count = PHASE_COUNT * line->used,
+                         .state_count = lay_out(model, wave, speed, line)};
+    const uint32_t first = currents_add_drive(&model->currents, drive);
+    const double units[PHASE_COUNT] = {fabs(model->scaling.field_unit[SLOT_X]),
+                                       model->scaling.field_unit[SLOT_Z]};
+    const double scale = wave->amplitude / units[line->electric];
+    const LineSignals signals = {{first, first + (uint32_t)line->used},
+                                 {scale * units[PHASE_VECTOR], scale * units[PHASE_SCALAR]}};
+    for (size_t k = 0; k < links->count; k++) {
+        feed_link(model, wave, &links->items[k], &signals);
+    }
+}

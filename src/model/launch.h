@@ -1,0 +1,17 @@
+// The sources that radiate one way: plane waves, beams and guided modes.
+#pragma once
+
+#include "model/model.h"
+#include "model/plane_wave.h"
+
+struct Launch {
+    double lag;      // s: how long after its waveform the source may still be injecting
+    PlaneWave plane; // of a plane source
+};
+
+// Adds the currents of a plane, beam or mode source. The media must be built.
+Status launch_build(Model *model, size_t source, Launch *launch, Report *report);
+
+// Refuses a source whose two sites, in slot Z and in another, lie in a medium that carries no wave.
+Status launch_check_medium(const Model *model, size_t source, Site scalar, Site vector,
+                           Report *report);
