@@ -19,6 +19,8 @@ typedef struct {
     double angle;              // the scene is turned anticlockwise by this
 } Camera;
 
+// Shows the whole domain, turned by `angle`, as large as `area` allows.
+Camera camera_fit(const Grid *grid, int width, int height, Rect area, double angle);
 // The camera of an exported frame, counted from 0: the whole domain, turned by `rotate` and `spin`.
 Camera camera_of_frame(const View *view, const Grid *grid, int64_t frame);
 
@@ -27,6 +29,9 @@ void camera_point(const Camera *camera, Spot spot, double point[AXIS_COUNT]);
 // Moves the camera so that `point` appears at `spot`.
 void camera_pin(Camera *camera, const double point[AXIS_COUNT], Spot spot);
 bool camera_equal(const Camera *a, const Camera *b);
+
+// Fills in what `to` would see of the values that `from` took, and NaN where that is unknown.
+void camera_resample(const Camera *from, const float *values, const Camera *to, float *resampled);
 
 // Coarsens and rotates the view's field into width x height values in SI units, NaN outside the
 // domain. `coarsen = auto` takes blocks of about one pixel.

@@ -42,3 +42,6 @@ void canvas_box(cairo_t *canvas, Rect box, double radius, Color color, double op
 // One line of UTF-8. Without a usable font it draws nothing, and the context stays good.
 void canvas_text(cairo_t *canvas, double x, double y, TextStyle style, const char *text);
 double canvas_text_width(cairo_t *canvas, TextStyle style, const char *text);
+// Text on a translucent box, legible over any field. Returns the text's width.
+double canvas_label(cairo_t *canvas, double x, double y, TextStyle style, Color ground,
+                    const char *text);

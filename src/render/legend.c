@@ -1,0 +1,126 @@
+#include "render/legend.h"
+
+#include <math.h>
+#include <stdio.h>
+
+#include "render/layout.h"
+#include "render/quantity.h"
+
+// The largest of 1, 2 and 5 times a power of ten that is at most `limit`.
+static double round_number_below(double limit) {
+    const double decade = pow(10, floor(log10(limit))), lead = limit / decade;
+    return decade * (lead >= 5 ? 5 : lead >= 2 ? 2 : 1);
+}
+
+static TextStyle style_of(const Stage *stage, double size, Align align) {
+    return (TextStyle){size * stage->unit, stage->theme->ink, align, false};
+}
+
+Rect legend_area(const Stage *stage) {
+    const Camera *camera = stage->camera;
+    const Grid *grid = stage->grid;
+    const Rect field = layout_field(camera->width, camera->height, true);
+    const bool upright = fabs(sin(2 * camera->angle)) < 1e-9 && stage->scenario->view.spin == 0;
+    const Spot a = camera_spot(camera, grid->from), b = camera_spot(camera, grid->to);
+    const double width = fmax(fabs(a.x - b.x), field.width / 2);
+    const double left = (a.x + b.x - width) / 2;
+    const bool within = left >= field.x && left + width <= field.x + field.width;
+    return upright && within ? (Rect){left, field.y, width, field.height} : field;
+}
+
+void legend_draw_title(const Stage *stage, const char *remark) {
+    const Rect area = legend_area(stage);
+    const double y = area.y / 2, unit = stage->unit;
+    TextStyle style = style_of(stage, 16, ALIGN_LEFT);
+    style.bold = true;
+    const double width =
+        canvas_label(stage->canvas, area.x, y, style, stage->theme->paper, stage->scenario->name);
+    canvas_label(stage->canvas, area.x + width + 20 * unit, y, style_of(stage, 16, ALIGN_LEFT),
+                 stage->theme->paper, remark);
+}
+
+void legend_draw_scale_bar(const Stage *stage) {
+    cairo_t *canvas = stage->canvas;
+    const Rect area = legend_area(stage);
+    const double unit = stage->unit, y = round(stage->camera->height - MARGIN_BOTTOM * unit / 2);
+    const double length = round_number_below(180 * unit * stage->camera->pixel);
+    const double width = length / stage->camera->pixel;
+    canvas_box(canvas, (Rect){area.x - 6 * unit, y - 11 * unit, width + 12 * unit, 22 * unit},
+               5 * unit, stage->theme->paper, 0.8);
+    canvas_box(canvas, (Rect){area.x, y - 2 * unit, width, 4 * unit}, 0, stage->theme->ink, 1);
+    canvas_label(canvas, area.x + width + 12 * unit, y, style_of(stage, 14, ALIGN_LEFT),
+                 stage->theme->paper, format_quantity(length, "m", 3).text);
+}
+
+// `share` runs from 0 at the bar's foot to 1 at its top.
+static void draw_tick(const Stage *stage, Rect bar, double share, double number) {
+    const double y = bar.y + (1 - share) * bar.height, x = bar.x + bar.width, unit = stage->unit;
+    char text[32];
+    snprintf(text, sizeof text, "%s%.4g", number < 0 ? "−" : "", fabs(number));
+    canvas_box(stage->canvas, (Rect){x, round(y - unit / 2), 4 * unit, ceil(unit)}, 0,
+               stage->theme->faint, 1);
+    canvas_text(stage->canvas, x + 8 * unit, y, style_of(stage, 13, ALIGN_LEFT), text);
+}
+
+static void draw_caption(const Stage *stage, Rect bar, double lines_down, const char *text) {
+    const double y = (lines_down > 0 ? bar.y + bar.height : bar.y) + 19 * lines_down * stage->unit;
+    canvas_text(stage->canvas, bar.x, y, style_of(stage, lines_down > 0 ? 11 : 14, ALIGN_LEFT),
+                text);
+}
+
+// The ticks count in a power of 1000, which the caption gives with the unit.
+static void draw_linear_ticks(const Stage *stage, Rect bar, bool centered, ViewField field,
+                              double range) {
+    const double exponent = 3 * floor(log10(range) / 3), multiple = pow(10, exponent);
+    const double foot = centered ? -range : 0, step = round_number_below((range - foot) / 3.5);
+    for (int k = (int)ceil(foot / step); k * step <= range * (1 + 1e-9); k++) {
+        draw_tick(stage, bar, (k * step - foot) / (range - foot), k * step / multiple);
+    }
+    const ShortText one = field_value_text(field, multiple, 1);
+    const bool prefixed = one.text[0] == '1' && one.text[1] == ' ';
+    if (prefixed) {
+        draw_caption(stage, bar, -1, one.text + 2);
+    } else {
+        char power[16];
+        snprintf(power, sizeof power, "× 1e%.0f", exponent);
+        draw_caption(stage, bar, -1, field_quantity(field).unit);
+        draw_caption(stage, bar, 1, power);
+    }
+}
+
+static void draw_decibel_ticks(const Stage *stage, Rect bar, ViewField field, double range) {
+    for (int decibels = 0; decibels <= DECIBEL_SPAN; decibels += 20) {
+        draw_tick(stage, bar, 1 - (double)decibels / DECIBEL_SPAN, -decibels);
+    }
+    draw_caption(stage, bar, -1, "dB");
+    draw_caption(stage, bar, 1.1, "0 dB is");
+    draw_caption(stage, bar, 1.9, field_value_text(field, range, 2).text);
+}
+
+void legend_draw_color_bar(const Stage *stage, const Palette *palette, ViewField field,
+                           double range) {
+    cairo_t *canvas = stage->canvas;
+    const Rect area = legend_area(stage);
+    const double unit = stage->unit, height = round(fmin(area.height - 90 * unit, 380 * unit));
+    const Rect bar = {round(area.x + area.width + 20 * unit),
+                      round(area.y + (area.height - height) / 2), round(16 * unit), height};
+    canvas_box(canvas, (Rect){bar.x - 9 * unit, bar.y - 54 * unit, 99 * unit, height + 102 * unit},
+               8 * unit, stage->theme->paper, 0.8);
+    for (int row = 0; row < height; row++) {
+        const double share = 1 - (row + 0.5) / height;
+        canvas_color(canvas, palette->colors[lround(share * (PALETTE_LEVELS - 1))], 1);
+        cairo_rectangle(canvas, bar.x, bar.y + row, bar.width, 1);
+        cairo_fill(canvas);
+    }
+    cairo_rectangle(canvas, bar.x - 0.5, bar.y - 0.5, bar.width + 1, bar.height + 1);
+    canvas_color(canvas, stage->theme->rule, 1);
+    cairo_set_line_width(canvas, 1);
+    cairo_stroke(canvas);
+
+    draw_caption(stage, bar, -2, field_quantity(field).symbol);
+    if (palette->decibels_per_decade > 0) {
+        draw_decibel_ticks(stage, bar, field, range);
+    } else if (range > 0) {
+        draw_linear_ticks(stage, bar, palette->centered, field, range);
+    }
+}

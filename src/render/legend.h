@@ -1,0 +1,14 @@
+// What stands around the field: title, clock, scale bar and colour bar.
+#pragma once
+
+#include "render/palette.h"
+#include "render/stage.h"
+
+// What the legend stands around: the field's area, or less where the domain is narrower.
+Rect legend_area(const Stage *stage);
+
+// The scenario's name, and after it a remark such as the time.
+void legend_draw_title(const Stage *stage, const char *remark);
+void legend_draw_scale_bar(const Stage *stage);
+void legend_draw_color_bar(const Stage *stage, const Palette *palette, ViewField field,
+                           double range);

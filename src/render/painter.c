@@ -1,0 +1,112 @@
+#include "render/painter.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "core/format.h"
+#include "render/layout.h"
+#include "render/legend.h"
+
+struct Painter {
+    const Scenario *scenario;
+    Grid grid;
+    Tint *tints; // one for each material
+
+    Palette palette; // its theme is NULL until the first frame
+    View palette_view;
+
+    cairo_surface_t *overlay; // all that stays the same while the camera stands still
+    Camera overlay_camera;
+};
+
+Status painter_create(const Scenario *scenario, const Grid *grid, Painter **painter,
+                      Report *report) {
+    Tint *tints = calloc(scenario->material_count, sizeof *tints);
+    *painter = tints ? malloc(sizeof **painter) : NULL;
+    if (!*painter) {
+        free(tints);
+        return report_out_of_memory(report);
+    }
+    **painter = (Painter){.scenario = scenario, .grid = *grid, .tints = tints};
+    return STATUS_OK;
+}
+
+static void drop_overlay(Painter *painter) {
+    cairo_surface_destroy(painter->overlay);
+    painter->overlay = NULL;
+}
+
+void painter_free(Painter *painter) {
+    if (painter) {
+        drop_overlay(painter);
+        free(painter->tints);
+        free(painter);
+    }
+}
+
+static void update_palette(Painter *painter, const View *view) {
+    const View *old = &painter->palette_view;
+    if (!painter->palette.theme || view->field != old->field || view->scale != old->scale ||
+        view->colormap != old->colormap) {
+        palette_build(view, &painter->palette);
+        painter->palette_view = *view;
+        drop_overlay(painter);
+    }
+}
+
+// A perfect conductor holds no field to hide. Other materials get a veil that grows with density.
+static Tint tint_of(const Material *material, const Theme *theme) {
+    if (material->perfect_conductor) {
+        return (Tint){0x8791A0, 1};
+    }
+    const bool reacts = material->response_count > 0 || material->conductivity > 0;
+    const double density = fabs(log(material->epsilon * material->mu)) + reacts;
+    return (Tint){theme->ink, fmin(0.09 * density, 0.16)};
+}
+
+static Stage stage_of(const Painter *painter, const Camera *camera, cairo_t *canvas) {
+    return (Stage){canvas, painter->scenario,      &painter->grid,
+                   camera, painter->palette.theme, layout_unit(camera->width, camera->height)};
+}
+
+static Status update_overlay(Painter *painter, const Camera *camera, Report *report) {
+    if (painter->overlay && camera_equal(camera, &painter->overlay_camera)) {
+        return STATUS_OK;
+    }
+    drop_overlay(painter);
+    painter->overlay =
+        cairo_image_surface_create(CAIRO_FORMAT_ARGB32, camera->width, camera->height);
+    painter->overlay_camera = *camera;
+    const Stage stage = stage_of(painter, camera, cairo_create(painter->overlay));
+    const Scenario *scenario = painter->scenario;
+    for (size_t k = 0; k < scenario->material_count; k++) {
+        const bool clear = k == scenario->domain.background;
+        painter->tints[k] = clear ? (Tint){0} : tint_of(&scenario->materials[k], stage.theme);
+    }
+    const bool drawn = stage_draw_shapes(&stage, painter->tints);
+    stage_draw_domain(&stage);
+    stage_draw_monitors(&stage);
+    stage_draw_sources(&stage, false);
+    legend_draw_scale_bar(&stage);
+    TRY(canvas_close(stage.canvas, report));
+    return drawn ? STATUS_OK : report_out_of_memory(report);
+}
+
+Status painter_draw(Painter *painter, const Frame *frame, Image *image, Report *report) {
+    update_palette(painter, frame->view);
+    palette_apply(&painter->palette, frame->range, frame->values,
+                  (size_t)image->width * (size_t)image->height, image->pixels);
+    if (!frame->view->overlay) {
+        return STATUS_OK;
+    }
+    TRY(update_overlay(painter, &frame->camera, report));
+    const Stage stage = stage_of(painter, &frame->camera, canvas_open(image));
+    cairo_set_source_surface(stage.canvas, painter->overlay, 0, 0);
+    cairo_paint(stage.canvas);
+    char clock[sizeof(ShortText) + 8];
+    snprintf(clock, sizeof clock, "t = %s", format_quantity(frame->time, "s", 4).text);
+    legend_draw_title(&stage, clock);
+    legend_draw_color_bar(&stage, &painter->palette, frame->view->field, frame->range);
+    return canvas_close(stage.canvas, report);
+}

@@ -1,0 +1,25 @@
+#include "render/quantity.h"
+
+#include <stdio.h>
+
+FieldQuantity field_quantity(ViewField field) {
+    static const FieldQuantity quantities[VIEW_FIELD_COUNT] = {
+        [VIEW_EX] = {"Ex", "V/m", true},           [VIEW_EY] = {"Ey", "V/m", true},
+        [VIEW_EZ] = {"Ez", "V/m", true},           [VIEW_HX] = {"Hx", "A/m", true},
+        [VIEW_HY] = {"Hy", "A/m", true},           [VIEW_HZ] = {"Hz", "A/m", true},
+        [VIEW_DZ] = {"Dz", "C/m²", true},          [VIEW_INTENSITY] = {"⟨|E|²⟩", "V²/m²", false},
+        [VIEW_ENERGY] = {"Energy", "J/m³", false}, [VIEW_EPSILON] = {"ε", "", false},
+    };
+    return quantities[field];
+}
+
+ShortText field_value_text(ViewField field, double value, int digits) {
+    const char *unit = field_quantity(field).unit;
+    // A prefix would be squared along with the volt.
+    if (field != VIEW_INTENSITY && field != VIEW_EPSILON) {
+        return format_quantity(value, unit, digits);
+    }
+    ShortText result;
+    snprintf(result.text, sizeof result.text, "%.*g %s", digits, value, unit);
+    return result;
+}

@@ -1,0 +1,44 @@
+#include "render/range.h"
+
+#include <math.h>
+#include <stdint.h>
+#include <string.h>
+
+// The bits of a positive float rise with its value, so its top bits make a logarithmic histogram:
+// here with 32 bins to an octave.
+enum { DROPPED_BITS = 18, BIN_COUNT = 255 << (23 - DROPPED_BITS) };
+
+static const double SATURATED_SHARE = 0.003;
+// While a wave covers less than that share, the percentile sees only its faint forerunner.
+static const double LEAST_SHARE_OF_PEAK = 0.02;
+
+static double bin_top(uint32_t bin) {
+    const uint32_t bits = ((bin + 1) << DROPPED_BITS) - 1;
+    float top;
+    memcpy(&top, &bits, sizeof top);
+    return top;
+}
+
+double range_estimate(ViewField field, const float *values, size_t count) {
+    uint32_t histogram[BIN_COUNT] = {0};
+    size_t seen = 0;
+    float peak = 0;
+    for (size_t k = 0; k < count; k++) {
+        const float magnitude = fabsf(values[k]);
+        if (isfinite(magnitude)) {
+            uint32_t bits;
+            memcpy(&bits, &magnitude, sizeof bits);
+            histogram[bits >> DROPPED_BITS]++;
+            peak = magnitude > peak ? magnitude : peak;
+            seen++;
+        }
+    }
+    if (field == VIEW_EPSILON || peak == 0) {
+        return peak;
+    }
+    uint32_t bin = BIN_COUNT - 1;
+    for (size_t above = histogram[bin]; (double)above <= SATURATED_SHARE * (double)seen;) {
+        above += histogram[--bin];
+    }
+    return fmax(fmin(bin_top(bin), peak), LEAST_SHARE_OF_PEAK * peak);
+}

@@ -1,0 +1,269 @@
+#include "render/stage.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "model/outline.h"
+
+// In pixels.
+static const double CURVE_TOLERANCE = 0.15, SMALLEST_OUTLINED = 7, CLIP_MARGIN = 20;
+// Finer lattices than this are left to the field to show.
+static const double MOST_COPIES = 100000;
+enum { MOST_PERIODS = 16 };
+
+typedef enum { PASS_OUTLINE, PASS_FILL, PASS_HIGHLIGHT } Pass;
+
+typedef struct {
+    const Stage *stage;
+    Pass pass;
+    double sight_from[AXIS_COUNT], sight_to[AXIS_COUNT]; // m: the part of the domain in the picture
+
+    const Shape *shape;
+    Outline outline, clipped[2];
+    double from[AXIS_COUNT], to[AXIS_COUNT]; // m: the bounds of the shape's first copy
+    cairo_surface_t *mask;                   // of an image
+    bool failed;
+} Brush;
+
+static Brush brush_for(const Stage *stage) {
+    const Camera *camera = stage->camera;
+    const double cosine = fabs(cos(camera->angle)), sine = fabs(sin(camera->angle));
+    const double pixels[] = {cosine * camera->width + sine * camera->height,
+                             sine * camera->width + cosine * camera->height};
+    Brush brush = {.stage = stage};
+    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+        const double reach = pixels[axis] / 2 * camera->pixel;
+        brush.sight_from[axis] = fmax(camera->center[axis] - reach, stage->grid->from[axis]);
+        brush.sight_to[axis] = fmin(camera->center[axis] + reach, stage->grid->to[axis]);
+    }
+    cairo_save(stage->canvas);
+    stage_trace_box(stage, stage->grid->from, stage->grid->to);
+    cairo_set_antialias(stage->canvas, CAIRO_ANTIALIAS_NONE);
+    cairo_clip(stage->canvas);
+    cairo_set_antialias(stage->canvas, CAIRO_ANTIALIAS_DEFAULT);
+    cairo_set_line_join(stage->canvas, CAIRO_LINE_JOIN_MITER);
+    cairo_set_miter_limit(stage->canvas, 2);
+    return brush;
+}
+
+static bool brush_finish(Brush *brush) {
+    cairo_restore(brush->stage->canvas);
+    LIST_FREE(&brush->outline);
+    LIST_FREE(&brush->clipped[0]);
+    LIST_FREE(&brush->clipped[1]);
+    return !brush->failed;
+}
+
+// Keeps the part of a polygon where sign (x - limit) <= 0 (Sutherland and Hodgman).
+static bool clip(const Outline *polygon, Axis axis, double sign, double limit, Outline *kept) {
+    kept->count = 0;
+    if (!LIST_RESERVE(kept, 2 * polygon->count + 1)) {
+        return false;
+    }
+    for (size_t k = 0; k < polygon->count; k++) {
+        const Vertex *a = &polygon->items[k], *b = &polygon->items[(k + 1) % polygon->count];
+        const double a_past = sign * (a->at[axis] - limit), b_past = sign * (b->at[axis] - limit);
+        if (a_past <= 0) {
+            kept->items[kept->count++] = *a;
+        }
+        if ((a_past <= 0) != (b_past <= 0)) {
+            const double share = a_past / (a_past - b_past);
+            Vertex *cut = &kept->items[kept->count++];
+            *cut = *a;
+            for (Axis along = AXIS_X; along < AXIS_COUNT; along++) {
+                cut->at[along] += share * (b->at[along] - a->at[along]);
+            }
+        }
+    }
+    return true;
+}
+
+// Cairo's coordinates overflow at 2²³ pixels, so a shape is cut a little outside the picture.
+static const Outline *outline_in_sight(Brush *brush, const double shift[AXIS_COUNT]) {
+    const double margin = CLIP_MARGIN * brush->stage->camera->pixel;
+    const Outline *polygon = &brush->outline;
+    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+        const double low = brush->sight_from[axis] - margin - shift[axis];
+        const double high = brush->sight_to[axis] + margin - shift[axis];
+        if (brush->from[axis] < low || brush->to[axis] > high) {
+            brush->failed |= !clip(polygon, axis, -1, low, &brush->clipped[0]) ||
+                             !clip(&brush->clipped[0], axis, 1, high, &brush->clipped[1]);
+            polygon = &brush->clipped[1];
+        }
+    }
+    return polygon;
+}
+
+static void draw_polygon(Brush *brush, const double shift[AXIS_COUNT]) {
+    cairo_t *canvas = brush->stage->canvas;
+    const Outline *polygon = outline_in_sight(brush, shift);
+    for (size_t k = 0; k < polygon->count; k++) {
+        const double *at = polygon->items[k].at;
+        const double point[] = {at[AXIS_X] + shift[AXIS_X], at[AXIS_Y] + shift[AXIS_Y]};
+        const Spot spot = camera_spot(brush->stage->camera, point);
+        cairo_line_to(canvas, spot.x, spot.y);
+    }
+    cairo_close_path(canvas);
+    if (brush->pass == PASS_FILL) {
+        cairo_fill(canvas);
+    } else {
+        cairo_stroke(canvas);
+    }
+}
+
+static cairo_surface_t *mask_of(const Bitmap *bitmap) {
+    cairo_surface_t *mask =
+        cairo_image_surface_create(CAIRO_FORMAT_A8, (int)bitmap->width, (int)bitmap->height);
+    unsigned char *rows = cairo_image_surface_get_data(mask);
+    for (int64_t row = 0; rows && row < bitmap->height; row++) {
+        memcpy(rows + row * cairo_image_surface_get_stride(mask),
+               bitmap->fill + row * bitmap->width, (size_t)bitmap->width);
+    }
+    cairo_surface_mark_dirty(mask);
+    return mask;
+}
+
+// An image's outline is the image itself, moved a little to each side.
+static void draw_image(const Brush *brush, const double shift[AXIS_COUNT]) {
+    static const Spot sides[] = {{1, 0}, {-1, 0}, {0, 1}, {0, -1}};
+    const Shape *shape = brush->shape;
+    const Camera *camera = brush->stage->camera;
+    cairo_t *canvas = brush->stage->canvas;
+    const double width = (double)shape->bitmap.width, height = (double)shape->bitmap.height;
+    const Spot middle =
+        camera_spot(camera, (const double[]){shape->center[AXIS_X] + shift[AXIS_X],
+                                             shape->center[AXIS_Y] + shift[AXIS_Y]});
+    const double reach = brush->pass == PASS_OUTLINE ? brush->stage->unit : 0;
+    for (size_t k = 0; k < (reach > 0 ? COUNT_OF(sides) : 1); k++) {
+        cairo_save(canvas);
+        cairo_translate(canvas, middle.x + reach * sides[k].x, middle.y + reach * sides[k].y);
+        cairo_rotate(canvas, -camera->angle - shape->angle);
+        cairo_scale(canvas, shape->size[AXIS_X] / width / camera->pixel,
+                    shape->size[AXIS_Y] / height / camera->pixel);
+        cairo_mask_surface(canvas, brush->mask, -width / 2, -height / 2);
+        cairo_restore(canvas);
+    }
+}
+
+typedef struct {
+    double first, count;
+} Span;
+
+// The whole numbers k for which [from, to] + k pitch meets the part in sight.
+static Span span_in_sight(const Brush *brush, Axis axis, double from, double to, double pitch) {
+    const double a = (brush->sight_from[axis] - to) / pitch;
+    const double b = (brush->sight_to[axis] - from) / pitch;
+    const double first = ceil(fmin(a, b));
+    return (Span){first, floor(fmax(a, b)) - first + 1};
+}
+
+static Span copies_in_sight(const Brush *brush, Axis axis, double shift) {
+    const double from = brush->from[axis] + shift, to = brush->to[axis] + shift;
+    const Shape *shape = brush->shape;
+    if (shape->repeat[axis] <= 1 || shape->pitch[axis] == 0) {
+        return (Span){0, to >= brush->sight_from[axis] && from <= brush->sight_to[axis]};
+    }
+    const Span span = span_in_sight(brush, axis, from, to, shape->pitch[axis]);
+    const double first = fmax(span.first, 0);
+    return (Span){first,
+                  fmax(fmin(span.first + span.count, (double)shape->repeat[axis]) - first, 0)};
+}
+
+static void draw_copies(Brush *brush, double shift_x, double shift_y) {
+    const Span x = copies_in_sight(brush, AXIS_X, shift_x);
+    const Span y = copies_in_sight(brush, AXIS_Y, shift_y);
+    const double *pitch = brush->shape->pitch;
+    const int count = x.count * y.count <= MOST_COPIES ? (int)(x.count * y.count) : 0;
+    for (int k = 0; k < count; k++) {
+        const div_t place = div(k, (int)x.count);
+        const double shift[] = {shift_x + (x.first + place.rem) * pitch[AXIS_X],
+                                shift_y + (y.first + place.quot) * pitch[AXIS_Y]};
+        if (brush->mask) {
+            draw_image(brush, shift);
+        } else {
+            draw_polygon(brush, shift);
+        }
+    }
+}
+
+// What crosses a periodic side comes in again from the other.
+static void draw_periods(Brush *brush) {
+    const Grid *grid = brush->stage->grid;
+    double period[AXIS_COUNT];
+    Span spans[AXIS_COUNT];
+    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+        const double row = (double)(brush->shape->repeat[axis] - 1) * brush->shape->pitch[axis];
+        period[axis] = grid->to[axis] - grid->from[axis];
+        spans[axis] = grid->lattice.periodic[axis]
+                          ? span_in_sight(brush, axis, brush->from[axis] + fmin(row, 0),
+                                          brush->to[axis] + fmax(row, 0), period[axis])
+                          : (Span){0, 1};
+        spans[axis].first += fmax(floor((spans[axis].count - MOST_PERIODS) / 2), 0);
+    }
+    for (int j = 0; j < fmin(spans[AXIS_Y].count, MOST_PERIODS); j++) {
+        for (int i = 0; i < fmin(spans[AXIS_X].count, MOST_PERIODS); i++) {
+            draw_copies(brush, (spans[AXIS_X].first + i) * period[AXIS_X],
+                        (spans[AXIS_Y].first + j) * period[AXIS_Y]);
+        }
+    }
+}
+
+static void draw_shape(Brush *brush, const Shape *shape) {
+    const double pixel = brush->stage->camera->pixel;
+    brush->shape = shape;
+    brush->outline.count = 0;
+    brush->failed |= !outline_of_shape(shape, CURVE_TOLERANCE * pixel, &brush->outline);
+    double extent = 0;
+    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+        brush->from[axis] = INFINITY;
+        brush->to[axis] = -INFINITY;
+        for (size_t k = 0; k < brush->outline.count; k++) {
+            brush->from[axis] = fmin(brush->from[axis], brush->outline.items[k].at[axis]);
+            brush->to[axis] = fmax(brush->to[axis], brush->outline.items[k].at[axis]);
+        }
+        extent = fmax(extent, brush->to[axis] - brush->from[axis]);
+    }
+    if (brush->failed || (brush->pass != PASS_FILL && extent < SMALLEST_OUTLINED * pixel)) {
+        return;
+    }
+    const bool masked = shape->kind == SHAPE_IMAGE && brush->pass != PASS_HIGHLIGHT;
+    brush->mask = masked ? mask_of(&shape->bitmap) : NULL;
+    draw_periods(brush);
+    cairo_surface_destroy(brush->mask);
+}
+
+static void draw_pass(Brush *brush, Pass pass, Tint tint, const Shape *first, const Shape *end) {
+    brush->pass = pass;
+    canvas_color(brush->stage->canvas, tint.color, tint.opacity);
+    for (const Shape *shape = first; shape < end; shape++) {
+        draw_shape(brush, shape);
+    }
+}
+
+// Filling after stroking leaves only the line around a group's union.
+bool stage_draw_shapes(const Stage *stage, const Tint *tints) {
+    const Scenario *scenario = stage->scenario;
+    const Tint background = tints[scenario->domain.background];
+    Brush brush = brush_for(stage);
+    cairo_set_operator(stage->canvas, CAIRO_OPERATOR_SOURCE);
+    cairo_set_line_width(stage->canvas, 2.2 * stage->unit);
+    canvas_color(stage->canvas, background.color, background.opacity);
+    cairo_paint(stage->canvas);
+    for (size_t first = 0, end = 0; first < scenario->shape_count; first = end) {
+        const Shape *shapes = scenario->shapes;
+        while (end < scenario->shape_count && shapes[end].material == shapes[first].material) {
+            end++;
+        }
+        draw_pass(&brush, PASS_OUTLINE, (Tint){stage->theme->ink, 0.6}, &shapes[first],
+                  &shapes[end]);
+        draw_pass(&brush, PASS_FILL, tints[shapes[first].material], &shapes[first], &shapes[end]);
+    }
+    return brush_finish(&brush);
+}
+
+bool stage_highlight_shape(const Stage *stage, const Shape *shape) {
+    Brush brush = brush_for(stage);
+    cairo_set_line_width(stage->canvas, 2 * stage->unit);
+    draw_pass(&brush, PASS_HIGHLIGHT, (Tint){stage->theme->ink, 1}, shape, shape + 1);
+    return brush_finish(&brush);
+}
