@@ -1,0 +1,62 @@
+// One cell's arithmetic, for every device and path. core/problem.h has the equations.
+//
+// A gain or keep of 1 rounds nothing, and neither does a Stretch with decay = drive = 0. So a loop
+// may leave them out wherever they have those values, and still give the same bits.
+#pragma once
+
+#include "core/problem.h"
+
+// The CPML's coefficients at one index, for one phase.
+typedef struct {
+    Real decay, drive;
+} Layer;
+
+SHARED_INLINE Layer layer_at(const Stretch *stretch, Phase phase, int64_t index) {
+    Layer layer = {0, 0};
+    if (index >= 0 && (index < stretch->low || index >= stretch->high)) {
+        layer.decay = stretch->decay[phase][index];
+        layer.drive = stretch->drive[phase][index];
+    }
+    return layer;
+}
+
+// A difference as the CPML's stretched coordinate sees it.
+SHARED_INLINE Real stretched(Real difference, Layer layer, Real *psi) {
+    *psi = real_fma(layer.decay, *psi, layer.drive * difference);
+    return difference + *psi;
+}
+
+// ∂Bx/∂t = -∂Ez/∂y
+SHARED_INLINE Real next_flux_x(Real flux, Real keep, Real along_y) {
+    return real_fma(keep, flux, -along_y);
+}
+
+// ∂By/∂t = ∂Ez/∂x
+SHARED_INLINE Real next_flux_y(Real flux, Real keep, Real along_x) {
+    return real_fma(keep, flux, along_x);
+}
+
+// ∂Dz/∂t = ∂Hy/∂x - ∂Hx/∂y
+SHARED_INLINE Real next_flux_z(Real flux, Real keep, Real along_x, Real along_y) {
+    return real_fma(keep, flux, along_x - along_y);
+}
+
+// What a current adds to its flux, given one step's signals.
+SHARED_INLINE Real current_value(const Problem *problem, size_t index, const Real *signals) {
+    const Current *current = &problem->currents[index];
+    const CurrentTerm *terms = problem->terms + current->first_term;
+    Real sum = 0;
+    for (uint32_t k = 0; k < current->term_count; k++) {
+        sum = real_fma(terms[k].weight, signals[terms[k].signal], sum);
+    }
+    return sum;
+}
+
+SHARED_INLINE Phase slot_phase(Slot slot) {
+    return slot == SLOT_Z ? PHASE_SCALAR : PHASE_VECTOR;
+}
+
+// Turns -0 into +0, and changes nothing else.
+SHARED_INLINE Real unsigned_zero(Real value) {
+    return value + 0;
+}

@@ -1,0 +1,88 @@
+// The plain path: each function updates one value in place. A step calls them in this order, each
+// for all cells: ez, hx, hy, the vector phase's currents and poles, dz, the scalar phase's, taps.
+// The names are those of TM.
+#pragma once
+
+#include "common/poles.h"
+#include "common/state.h"
+
+typedef struct {
+    Problem problem;
+    State state;
+    Real *ez; // one a cell
+} PlainGrid;
+
+SHARED_INLINE Real plain_stretched(const PlainGrid *grid, Axis axis, Phase phase, int64_t i,
+                                   int64_t j, Real difference) {
+    const int64_t at = psi_index(&grid->problem, axis, i, j);
+    if (at < 0) {
+        return difference;
+    }
+    const Layer layer = layer_at(&grid->problem.stretch[axis], phase, axis == AXIS_X ? i : j);
+    return stretched(difference, layer, state_psi(&grid->state, axis, phase) + at);
+}
+
+SHARED_INLINE void plain_ez(const PlainGrid *grid, int64_t i, int64_t j) {
+    const int64_t at = cell_index(&grid->problem, i, j);
+    grid->ez[at] = field_at(&grid->problem, &grid->state, SLOT_Z, at);
+}
+
+SHARED_INLINE void plain_hx(const PlainGrid *grid, int64_t i, int64_t j) {
+    const Problem *problem = &grid->problem;
+    const int64_t at = cell_index(problem, i, j);
+    const int64_t above = lattice_wrap(&problem->lattice, AXIS_Y, j + 1);
+    const Real rise = (above < 0 ? 0 : grid->ez[cell_index(problem, i, above)]) - grid->ez[at];
+    Real *flux = &grid->state.array[SLOT_X][at];
+    *flux = next_flux_x(*flux, coefficient_at(problem->keep[SLOT_X], at),
+                        plain_stretched(grid, AXIS_Y, PHASE_VECTOR, i, j, rise));
+}
+
+SHARED_INLINE void plain_hy(const PlainGrid *grid, int64_t i, int64_t j) {
+    const Problem *problem = &grid->problem;
+    const int64_t at = cell_index(problem, i, j);
+    const int64_t right = lattice_wrap(&problem->lattice, AXIS_X, i + 1);
+    const Real rise = (right < 0 ? 0 : grid->ez[cell_index(problem, right, j)]) - grid->ez[at];
+    Real *flux = &grid->state.array[SLOT_Y][at];
+    *flux = next_flux_y(*flux, coefficient_at(problem->keep[SLOT_Y], at),
+                        plain_stretched(grid, AXIS_X, PHASE_VECTOR, i, j, rise));
+}
+
+SHARED_INLINE void plain_dz(const PlainGrid *grid, int64_t i, int64_t j) {
+    const Problem *problem = &grid->problem;
+    const State *state = &grid->state;
+    const int64_t at = cell_index(problem, i, j);
+    const Real along_x =
+        field_at(problem, state, SLOT_Y, at) - field_anywhere(problem, state, SLOT_Y, i - 1, j);
+    const Real along_y =
+        field_at(problem, state, SLOT_X, at) - field_anywhere(problem, state, SLOT_X, i, j - 1);
+    Real *flux = &state->array[SLOT_Z][at];
+    *flux = next_flux_z(*flux, coefficient_at(problem->keep[SLOT_Z], at),
+                        plain_stretched(grid, AXIS_X, PHASE_SCALAR, i, j, along_x),
+                        plain_stretched(grid, AXIS_Y, PHASE_SCALAR, i, j, along_y));
+}
+
+SHARED_INLINE void plain_current(const PlainGrid *grid, Phase phase, size_t index,
+                                 const Real *signals) {
+    const Problem *problem = &grid->problem;
+    const Site site = problem->currents[index].site;
+    if (slot_phase(site.slot) == phase) {
+        grid->state.array[site.slot][cell_index(problem, site.i, site.j)] +=
+            current_value(problem, index, signals);
+    }
+}
+
+SHARED_INLINE void plain_poles(const PlainGrid *grid, const PoleRun *run, int32_t cell) {
+    const Problem *problem = &grid->problem;
+    const Slot slot = run->site.slot;
+    const int64_t at = cell_index(problem, run->site.i + cell, run->site.j);
+    const PoleState poles = {grid->state.array[STATE_POLES] + run->first_state + cell,
+                             (size_t)run->length};
+    poles_advance(problem, problem->media[run->medium], grid->state.array[slot] + at,
+                  problem->keep[slot] ? problem->keep[slot] + at : NULL, poles, poles, 1);
+}
+
+SHARED_INLINE Real plain_tap(const PlainGrid *grid, size_t index) {
+    const Site site = grid->problem.taps[index];
+    const int64_t at = cell_index(&grid->problem, site.i, site.j);
+    return unsigned_zero(field_at(&grid->problem, &grid->state, site.slot, at));
+}

@@ -1,0 +1,78 @@
+// One copy of the evolving arrays, and how a cell's values are found in it.
+#pragma once
+
+#include "common/cell.h"
+#include "core/problem.h"
+
+// Indexed by StateArray. The Fourier sums exist once, and so stand apart.
+typedef struct {
+    Real *array[STATE_SUMS];
+} State;
+
+SHARED_INLINE Real *state_psi(const State *state, Axis axis, Phase phase) {
+    return state->array[STATE_PSI_X_VECTOR + PHASE_COUNT * axis + phase];
+}
+
+SHARED_INLINE int64_t cell_index(const Problem *problem, int64_t i, int64_t j) {
+    return j * problem->lattice.pitch + i;
+}
+
+// Where cell (i, j) lies in the psi arrays of an axis, or -1 outside that axis's layers.
+SHARED_INLINE int64_t psi_index(const Problem *problem, Axis axis, int64_t i, int64_t j) {
+    const Stretch *stretch = &problem->stretch[axis];
+    const int64_t index = axis == AXIS_X ? i : j;
+    if (index >= stretch->low && index < stretch->high) {
+        return -1;
+    }
+    const int64_t depth = index < stretch->low ? index : index - stretch->high + stretch->low;
+    return axis == AXIS_X ? j * stretch_thickness(problem, AXIS_X) + depth
+                          : cell_index(problem, i, depth);
+}
+
+// For values that leave a back end. Fourier sums start at +0, and so never reach -0.
+SHARED_INLINE void unsign_zeros(StateArray array, void *values, size_t count) {
+    Real *reals = (Real *)values;
+    for (size_t k = 0; k < count && array != STATE_SUMS; k++) {
+        reals[k] = unsigned_zero(reals[k]);
+    }
+}
+
+// An element of a gain or keep array.
+SHARED_INLINE Real coefficient_at(const Real *array, int64_t at) {
+    return array ? array[at] : 1;
+}
+
+SHARED_INLINE Real field_at(const Problem *problem, const State *state, Slot slot, int64_t at) {
+    return coefficient_at(problem->gain[slot], at) * state->array[slot][at];
+}
+
+// The field of any cell, within the lattice or past it.
+SHARED_INLINE Real field_anywhere(const Problem *problem, const State *state, Slot slot, int64_t i,
+                                  int64_t j) {
+    i = lattice_wrap(&problem->lattice, AXIS_X, i);
+    j = lattice_wrap(&problem->lattice, AXIS_Y, j);
+    return i < 0 || j < 0 ? 0 : field_at(problem, state, slot, cell_index(problem, i, j));
+}
+
+// The energy is summed in this order on every device: within a row, cell c of the box goes to lane
+// c % ENERGY_LANES; the upper half of the lanes is added to the lower until one is left; then the
+// rows are added from the first to the last.
+enum { ENERGY_LANES = 32 };
+
+SHARED_INLINE double slot_energy(const Problem *problem, const State *state, Slot slot,
+                                 int64_t at) {
+    return (double)field_at(problem, state, slot, at) * state->array[slot][at];
+}
+
+SHARED_INLINE double cell_energy(const Problem *problem, const State *state, int64_t at) {
+    return slot_energy(problem, state, SLOT_X, at) + slot_energy(problem, state, SLOT_Y, at) +
+           slot_energy(problem, state, SLOT_Z, at);
+}
+
+// The next value of a cell's running mean of f².
+SHARED_INLINE Real next_average(const Problem *problem, const State *state, Phase phase, int64_t at,
+                                Real average, Real weight) {
+    const Real first = field_at(problem, state, phase == PHASE_SCALAR ? SLOT_Z : SLOT_X, at);
+    const Real second = phase == PHASE_SCALAR ? 0 : field_at(problem, state, SLOT_Y, at);
+    return real_fma(weight, real_fma(first, first, second * second) - average, average);
+}

@@ -1,0 +1,185 @@
+#include "common/tiles.h"
+
+#include <stdlib.h>
+
+#include "core/pool.h"
+
+// The cells of a current, a tap or a pole run.
+typedef struct {
+    Site site;
+    int32_t length;
+    size_t index;
+} Span;
+
+// Spans sorted by row, slot and column. Those of row j and slot s start at first[j SLOT_COUNT + s].
+typedef struct {
+    Span *spans;
+    size_t *first;
+} SpanIndex;
+
+typedef enum { SPANS_CURRENTS, SPANS_POLES, SPANS_TAPS, SPAN_KIND_COUNT } SpanKind;
+
+static const struct {
+    SpanKind spans;
+    Slot first_slot, last_slot;
+} MARK_SOURCES[MARK_KIND_COUNT] = {
+    [MARKS_VECTOR_CURRENTS] = {SPANS_CURRENTS, SLOT_X, SLOT_Y},
+    [MARKS_VECTOR_POLES] = {SPANS_POLES, SLOT_X, SLOT_Y},
+    [MARKS_SCALAR_CURRENTS] = {SPANS_CURRENTS, SLOT_Z, SLOT_Z},
+    [MARKS_SCALAR_POLES] = {SPANS_POLES, SLOT_Z, SLOT_Z},
+    [MARKS_TAPS] = {SPANS_TAPS, SLOT_X, SLOT_Z},
+};
+
+typedef struct {
+    const Problem *problem;
+    TilePlan *plan;
+    int32_t longest;
+    SpanIndex indices[SPAN_KIND_COUNT];
+    bool failed;
+} Marker;
+
+static size_t line_of(int64_t row, Slot slot) {
+    return (size_t)row * SLOT_COUNT + slot;
+}
+
+static int compare_spans(const void *a, const void *b) {
+    const Site left = ((const Span *)a)->site, right = ((const Span *)b)->site;
+    const size_t line = line_of(left.j, left.slot), other = line_of(right.j, right.slot);
+    return line != other ? (line > other) - (line < other) : left.i - right.i;
+}
+
+static Span span_of(const Problem *problem, SpanKind kind, size_t index) {
+    if (kind == SPANS_POLES) {
+        return (Span){problem->runs[index].site, problem->runs[index].length, index};
+    }
+    return (Span){kind == SPANS_TAPS ? problem->taps[index] : problem->currents[index].site, 1,
+                  index};
+}
+
+static SpanIndex index_spans(const Problem *problem, SpanKind kind, size_t count, Pool *pool) {
+    const size_t lines = line_of(problem->lattice.count[AXIS_Y], SLOT_X);
+    const SpanIndex index = {pool_allocate(pool, count, sizeof(Span)),
+                             pool_allocate(pool, lines + 1, sizeof(size_t))};
+    if (pool->failed || count == 0) {
+        return index;
+    }
+    for (size_t k = 0; k < count; k++) {
+        index.spans[k] = span_of(problem, kind, k);
+        index.first[line_of(index.spans[k].site.j, index.spans[k].site.slot) + 1]++;
+    }
+    qsort(index.spans, count, sizeof(Span), compare_spans);
+    for (size_t line = 0; line < lines; line++) {
+        index.first[line + 1] += index.first[line];
+    }
+    return index;
+}
+
+// The first span of a line that ends after `column`.
+static size_t first_span_past(const SpanIndex *index, size_t line, int64_t column) {
+    size_t low = index->first[line], high = index->first[line + 1];
+    while (low < high) {
+        const size_t middle = low + (high - low) / 2;
+        if (index->spans[middle].site.i + index->spans[middle].length > column) {
+            high = middle;
+        } else {
+            low = middle + 1;
+        }
+    }
+    return low;
+}
+
+// Marks the cells of a span from `offset` on, which lie in row y from column `from` to `to`.
+static void mark_span(Marker *marker, Tile *tile, SpanKind kind, const Span *span, int64_t offset,
+                      Box cells) {
+    const Box *owned = &tile->owned;
+    const int64_t y = cells.from[AXIS_Y];
+    for (int64_t x = cells.from[AXIS_X], end; x < cells.to[AXIS_X]; offset += end - x, x = end) {
+        const int64_t seam = x < owned->from[AXIS_X] ? owned->from[AXIS_X]
+                             : x < owned->to[AXIS_X] ? owned->to[AXIS_X]
+                                                     : INT64_MAX;
+        end = index_min(index_min(x + marker->longest, seam), cells.to[AXIS_X]);
+        Mark mark = {.x = (int32_t)(x - tile->window.from[AXIS_X]),
+                     .y = (int32_t)(y - tile->window.from[AXIS_Y]),
+                     .length = (int32_t)(end - x),
+                     .slot = span->site.slot,
+                     .index = (uint32_t)span->index,
+                     .owned = seam == owned->to[AXIS_X] && y >= owned->from[AXIS_Y] &&
+                              y < owned->to[AXIS_Y]};
+        if (kind == SPANS_POLES) {
+            const PoleRun *run = &marker->problem->runs[span->index];
+            mark.index = run->medium;
+            mark.stride = run->length;
+            mark.state = run->first_state + (size_t)offset;
+            mark.scratch = tile->scratch_count;
+            tile->scratch_count +=
+                (size_t)2 * marker->problem->media[run->medium].pole_count * mark.length;
+        }
+        if (kind != SPANS_TAPS || mark.owned) {
+            marker->failed |= !LIST_PUSH(&marker->plan->marks, mark);
+        }
+    }
+}
+
+// Marks one slot in row y of a window.
+static void mark_line(Marker *marker, Tile *tile, SpanKind kind, Slot slot, int64_t y) {
+    const Lattice *lattice = &marker->problem->lattice;
+    const SpanIndex *index = &marker->indices[kind];
+    const size_t line = line_of(lattice_wrap(lattice, AXIS_Y, y), slot);
+    const size_t end = index->first[line + 1];
+    if (index->first[line] == end) {
+        return;
+    }
+    Strand strand;
+    for (int64_t x = tile->window.from[AXIS_X]; x < tile->window.to[AXIS_X]; x += strand.length) {
+        strand = strand_from(lattice, x, tile->window.to[AXIS_X]);
+        const int64_t limit = strand.source + strand.length, shift = x - strand.source;
+        size_t k = strand.source < 0 ? end : first_span_past(index, line, strand.source);
+        for (; k < end && index->spans[k].site.i < limit; k++) {
+            const Span *span = &index->spans[k];
+            const int64_t from = index_max(span->site.i, strand.source);
+            const int64_t to = index_min(span->site.i + span->length, limit);
+            mark_span(marker, tile, kind, span, from - span->site.i,
+                      (Box){{from + shift, y}, {to + shift, y + 1}});
+        }
+    }
+}
+
+static void mark_tile(Marker *marker, Tile *tile) {
+    TilePlan *plan = marker->plan;
+    for (MarkKind kind = 0; kind < MARK_KIND_COUNT; kind++) {
+        tile->first_mark[kind] = plan->marks.count;
+        for (int64_t y = tile->window.from[AXIS_Y]; y < tile->window.to[AXIS_Y]; y++) {
+            if (lattice_wrap(&marker->problem->lattice, AXIS_Y, y) < 0) {
+                continue;
+            }
+            for (Slot slot = MARK_SOURCES[kind].first_slot; slot <= MARK_SOURCES[kind].last_slot;
+                 slot++) {
+                mark_line(marker, tile, MARK_SOURCES[kind].spans, slot, y);
+            }
+        }
+    }
+    tile->first_mark[MARK_KIND_COUNT] = plan->marks.count;
+    tile->first_scratch = plan->scratch_count;
+    plan->scratch_count += tile->scratch_count;
+}
+
+bool tile_plan_mark(TilePlan *plan, const Problem *problem, int32_t longest) {
+    Pool pool = {0};
+    Marker marker = {.problem = problem, .plan = plan, .longest = longest};
+    const size_t counts[SPAN_KIND_COUNT] = {problem->current_count, problem->run_count,
+                                            problem->tap_count};
+    for (SpanKind kind = 0; kind < SPAN_KIND_COUNT; kind++) {
+        marker.indices[kind] = index_spans(problem, kind, counts[kind], &pool);
+    }
+    marker.failed = pool.failed;
+    for (size_t k = 0; k < plan->tiles.count && !marker.failed; k++) {
+        mark_tile(&marker, &plan->tiles.items[k]);
+    }
+    pool_free(&pool);
+    return !marker.failed;
+}
+
+void tile_plan_free(TilePlan *plan) {
+    LIST_FREE(&plan->tiles);
+    LIST_FREE(&plan->marks);
+}

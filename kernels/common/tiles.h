@@ -1,0 +1,80 @@
+// Time blocking. A pass reads one copy of the state and writes the other, several steps later. Each
+// tile loads a window, which is the cells that it owns and a halo as deep as the pass, steps all of
+// it, and stores what it owns: the wrong values from past the window move in by one cell a step.
+// A window may reach past the lattice, and around a periodic axis any number of times.
+#pragma once
+
+#include "common/poles.h"
+#include "common/state.h"
+#include "core/list.h"
+
+// In the order in which a step applies them.
+typedef enum {
+    MARKS_VECTOR_CURRENTS,
+    MARKS_VECTOR_POLES,
+    MARKS_SCALAR_CURRENTS,
+    MARKS_SCALAR_POLES,
+    MARKS_TAPS,
+    MARK_KIND_COUNT
+} MarkKind;
+
+// A current, a tap or a piece of a pole run, in one window. Currents and poles act in every window
+// that holds their cell, and taps only in the owner's.
+typedef struct {
+    int32_t x, y; // from the window's corner
+    int32_t length;
+    Slot slot;
+    uint32_t index; // of the current, the tap or the medium
+    int32_t stride; // poles: the whole run's length
+    size_t state;   // poles: the first cell's element of STATE_POLES
+    size_t scratch; // poles: the same within the tile's scratch, where the stride is `length`
+    bool owned;     // all of its cells, or else none
+} Mark;
+
+typedef struct {
+    Box owned, window;
+    size_t first_mark[MARK_KIND_COUNT + 1]; // marks of one kind are sorted by y
+    size_t first_scratch, scratch_count;    // Reals that hold the window's poles within a pass
+    int kind;                               // the back end's own
+} Tile;
+
+typedef struct {
+    LIST(Tile) tiles; // they own each cell once
+    LIST(Mark) marks;
+    size_t scratch_count;
+} TilePlan;
+
+// Gives each tile its marks, none longer than `longest` cells. False if memory ran out.
+bool tile_plan_mark(TilePlan *plan, const Problem *problem, int32_t longest);
+void tile_plan_free(TilePlan *plan);
+
+// The pole state of a pass, and the scratch of one tile.
+typedef struct {
+    Real *in, *out, *scratch;
+} PoleArrays;
+
+SHARED_INLINE PoleState mark_poles_before(const Mark *mark, PoleArrays arrays, bool first_step) {
+    const PoleState stored = {arrays.in + mark->state, (size_t)mark->stride};
+    const PoleState held = {arrays.scratch + mark->scratch, (size_t)mark->length};
+    return first_step ? stored : held;
+}
+
+SHARED_INLINE PoleState mark_poles_after(const Mark *mark, PoleArrays arrays, bool last_step) {
+    arrays.in = arrays.out;
+    return mark_poles_before(mark, arrays, last_step && mark->owned);
+}
+
+// The cells from `index` on that are neighbours in memory too: they end at `end`, or at the
+// lattice's edge. `source` is the first one's index within the lattice, or -1 past a closed end.
+typedef struct {
+    int64_t source, length;
+} Strand;
+
+SHARED_INLINE Strand strand_from(const Lattice *lattice, int64_t index, int64_t end) {
+    const int64_t source = lattice_wrap(lattice, AXIS_X, index);
+    const int64_t reach = source >= 0 ? lattice->count[AXIS_X] - source
+                          : index < 0 ? -index
+                                      : end - index;
+    const Strand strand = {source, index_min(reach, end - index)};
+    return strand;
+}

@@ -1,0 +1,189 @@
+// The CPU back end: its memory, and the order of passes and folds.
+#include <omp.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/footprint.h"
+#include "core/backend.h"
+#include "cpu/folds.h"
+#include "cpu/measures.h"
+#include "cpu/plain.h"
+#include "cpu/tiling.h"
+#include "cpu/wavefront.h"
+#include "cpu/workers.h"
+
+typedef struct {
+    Backend base;
+    const Problem *problem;
+    Kernels kernels;
+    int threads;
+    State state;
+    State spare; // tuned: what the next pass writes
+    Real *ez;    // plain
+    Real *average;
+    CpuTiling tiling;
+    CpuFolds folds;
+    Pool pool;
+} Cpu;
+
+static const char *probe(int device, DeviceInfo *info) {
+    if (device != 0) {
+        return "there is only one CPU device";
+    }
+    *info = (DeviceInfo){.name = "CPU"};
+    FILE *file = fopen("/proc/cpuinfo", "r");
+    char line[256];
+    while (file && fgets(line, sizeof line, file) &&
+           sscanf(line, "model name : %127[^\n]", info->name) != 1) {
+    }
+    if (file) {
+        fclose(file);
+    }
+    return NULL;
+}
+
+static void destroy(Backend *backend) {
+    Cpu *cpu = (Cpu *)backend;
+    tile_plan_free(&cpu->tiling.plan);
+    pool_free(&cpu->pool);
+    free(cpu);
+}
+
+static void allocate_state(Cpu *cpu, State *state) {
+    for (StateArray array = 0; array < STATE_SUMS; array++) {
+        state->array[array] =
+            pool_allocate(&cpu->pool, state_length(cpu->problem, array), sizeof(Real));
+    }
+}
+
+static Real *allocate_cells(Cpu *cpu) {
+    return pool_allocate(&cpu->pool, (size_t)lattice_length(&cpu->problem->lattice), sizeof(Real));
+}
+
+static bool allocate(Cpu *cpu, int depth) {
+    allocate_state(cpu, &cpu->state);
+    if (cpu->kernels == KERNELS_PLAIN) {
+        cpu->ez = allocate_cells(cpu);
+    } else {
+        allocate_state(cpu, &cpu->spare);
+        if (!cpu_tiling_create(&cpu->tiling, cpu->problem, cpu->threads, depth, &cpu->pool)) {
+            return false;
+        }
+        cpu->base.steps_per_pass = cpu->tiling.depth;
+    }
+    return cpu_folds_create(&cpu->folds, cpu->problem, cpu->threads, &cpu->pool);
+}
+
+static Status create(const Problem *problem, const BackendOptions *options, Backend **backend,
+                     Report *report) {
+    Cpu *cpu = malloc(sizeof *cpu);
+    if (!cpu) {
+        return report_out_of_memory(report);
+    }
+    *cpu = (Cpu){.base = {&cpu_backend, 1, footprint_bytes(problem, options->kernels)},
+                 .problem = problem,
+                 .kernels = options->kernels,
+                 .threads = options->threads > 0 ? options->threads : omp_get_max_threads()};
+    if (!allocate(cpu, options->depth)) {
+        destroy(&cpu->base);
+        return report_out_of_memory(report);
+    }
+    *backend = &cpu->base;
+    return STATUS_OK;
+}
+
+static void take_pass(Cpu *cpu, const Batch *batch, int64_t done, int steps) {
+    const Problem *problem = cpu->problem;
+    const Real *signals = batch->signals ? batch->signals + done * problem->signal_count : NULL;
+    Real *traces = batch->traces ? batch->traces + done * problem->tap_count : NULL;
+    if (cpu->kernels == KERNELS_PLAIN) {
+        cpu_plain_step(&(PlainGrid){*problem, cpu->state, cpu->ez}, signals, traces, cpu->threads);
+        return;
+    }
+    const CpuTiling *tiling = &cpu->tiling;
+    const WavefrontPass pass = {&tiling->plan, tiling->rings, cpu->state, cpu->spare,
+                                steps,         signals,       traces};
+    run_jobs(wavefront_advance, &pass, (int64_t)tiling->plan.tiles.count, tiling->workers);
+    cpu->state = pass.out;
+    cpu->spare = pass.in;
+}
+
+static Status advance(Backend *backend, const Batch *batch, Report *report) {
+    (void)report;
+    Cpu *cpu = (Cpu *)backend;
+    CpuFolds *folds = &cpu->folds;
+    const Phasor *twiddles = batch->twiddles;
+    for (int64_t done = 0; done < batch->steps;) {
+        const Pass pass = next_pass(batch, done, backend->steps_per_pass);
+        take_pass(cpu, batch, done, pass.steps);
+        done += pass.steps;
+        if (pass.folds) {
+            cpu_folds_sample(folds, &cpu->state);
+        }
+        if (folds->filled_rows == folds->row_count) {
+            cpu_folds_flush(folds, twiddles);
+            twiddles += folds->row_count * cpu->problem->frequency_count;
+        }
+    }
+    cpu_folds_flush(folds, twiddles);
+    return STATUS_OK;
+}
+
+static void *range_start(const Cpu *cpu, StateRange range) {
+    return range.array == STATE_SUMS ? (void *)(cpu->folds.sums + range.first)
+                                     : (void *)(cpu->state.array[range.array] + range.first);
+}
+
+static Status read_state(Backend *backend, StateRange range, void *values, Report *report) {
+    (void)report;
+    if (range.count > 0) {
+        memcpy(values, range_start((Cpu *)backend, range),
+               range.count * state_element_size(range.array));
+        unsign_zeros(range.array, values, range.count);
+    }
+    return STATUS_OK;
+}
+
+static Status write_state(Backend *backend, StateRange range, const void *values, Report *report) {
+    (void)report;
+    if (range.count > 0) {
+        memcpy(range_start((Cpu *)backend, range), values,
+               range.count * state_element_size(range.array));
+    }
+    return STATUS_OK;
+}
+
+static Subject subject_of(const Cpu *cpu) {
+    return (Subject){*cpu->problem, cpu->state, cpu->average};
+}
+
+static Status energy(Backend *backend, Box box, double *sum, Report *report) {
+    const Cpu *cpu = (Cpu *)backend;
+    const Subject subject = subject_of(cpu);
+    return cpu_energy(&subject, box, cpu->threads, sum) ? STATUS_OK : report_out_of_memory(report);
+}
+
+static Status average(Backend *backend, Phase phase, Real weight, Report *report) {
+    Cpu *cpu = (Cpu *)backend;
+    if (!cpu->average) {
+        cpu->average = allocate_cells(cpu);
+    }
+    if (!cpu->average) {
+        return report_out_of_memory(report);
+    }
+    const Subject subject = subject_of(cpu);
+    cpu_average(&subject, phase, weight, cpu->threads, cpu->average);
+    return STATUS_OK;
+}
+
+static Status render(Backend *backend, const PictureRequest *request, float *pixels,
+                     Report *report) {
+    const Cpu *cpu = (Cpu *)backend;
+    const Subject subject = subject_of(cpu);
+    return cpu_render(&subject, request, cpu->threads, pixels) ? STATUS_OK
+                                                               : report_out_of_memory(report);
+}
+
+const BackendCalls cpu_backend = {probe,  create,  advance, read_state, write_state,
+                                  energy, average, render,  destroy};

@@ -1,0 +1,99 @@
+// The energy, and the running mean of f².
+#include <stdlib.h>
+
+#include "cpu/measures.h"
+#include "cpu/processor.h"
+#include "cpu/workers.h"
+
+typedef struct {
+    const Subject *subject;
+    Box box;
+    double *rows;
+} EnergyWork;
+
+// Adds one slot's share of cell_energy.
+SHARED_INLINE void add_slot(const Subject *subject, Slot slot, int64_t at, double *cells) {
+    const Real *flux = subject->state.array[slot] + at, *gain = subject->problem.gain[slot];
+    if (gain) {
+#pragma omp simd
+        for (int c = 0; c < ENERGY_LANES; c++) {
+            cells[c] += (double)(gain[at + c] * flux[c]) * flux[c];
+        }
+        return;
+    }
+#pragma omp simd
+    for (int c = 0; c < ENERGY_LANES; c++) {
+        cells[c] += (double)flux[c] * flux[c];
+    }
+}
+
+SIMD_CLONES static void sum_row(const void *context, int64_t row, int worker) {
+    (void)worker;
+    const EnergyWork *work = context;
+    const Subject *subject = work->subject;
+    int64_t at =
+        cell_index(&subject->problem, work->box.from[AXIS_X], work->box.from[AXIS_Y] + row);
+    const int64_t end = at + box_extent(&work->box, AXIS_X);
+    double lanes[ENERGY_LANES] = {0};
+    for (; at + ENERGY_LANES <= end; at += ENERGY_LANES) {
+        double cells[ENERGY_LANES] = {0};
+        add_slot(subject, SLOT_X, at, cells);
+        add_slot(subject, SLOT_Y, at, cells);
+        add_slot(subject, SLOT_Z, at, cells);
+#pragma omp simd
+        for (int c = 0; c < ENERGY_LANES; c++) {
+            lanes[c] += cells[c];
+        }
+    }
+    for (int c = 0; at + c < end; c++) {
+        lanes[c] += cell_energy(&subject->problem, &subject->state, at + c);
+    }
+    for (int half = ENERGY_LANES / 2; half > 0; half /= 2) {
+        for (int c = 0; c < half; c++) {
+            lanes[c] += lanes[c + half];
+        }
+    }
+    work->rows[row] = lanes[0];
+}
+
+bool cpu_energy(const Subject *subject, Box box, int threads, double *energy) {
+    const int64_t count = box_extent(&box, AXIS_Y);
+    const EnergyWork work = {subject, box, calloc((size_t)count + 1, sizeof(double))};
+    if (!work.rows) {
+        return false;
+    }
+    run_jobs(sum_row, &work, count, workers_for(threads, box_area(&box)));
+    *energy = 0;
+    for (int64_t row = 0; row < count; row++) {
+        *energy += work.rows[row];
+    }
+    free(work.rows);
+    return true;
+}
+
+typedef struct {
+    const Subject *subject;
+    Phase phase;
+    Real weight;
+    Real *average;
+} AverageWork;
+
+SIMD_CLONES static void average_row(const void *context, int64_t row, int worker) {
+    (void)worker;
+    const AverageWork work = *(const AverageWork *)context;
+    const Subject subject = *work.subject;
+    const int64_t first = cell_index(&subject.problem, 0, row);
+#pragma omp simd
+    for (int64_t at = first; at < first + subject.problem.lattice.count[AXIS_X]; at++) {
+        work.average[at] = next_average(&subject.problem, &subject.state, work.phase, at,
+                                        work.average[at], work.weight);
+    }
+}
+
+void cpu_average(const Subject *subject, Phase phase, Real weight, int threads, Real *average) {
+    const Lattice *lattice = &subject->problem.lattice;
+    AverageWork work = {.subject = subject, .phase = phase, .weight = weight};
+    work.average = average;
+    run_jobs(average_row, &work, lattice->count[AXIS_Y],
+             workers_for(threads, lattice_length(lattice)));
+}

@@ -1,0 +1,110 @@
+#include "cpu/folds.h"
+
+#include "cpu/processor.h"
+#include "cpu/workers.h"
+
+enum {
+    JOB_CELLS = 256, // their samples stay in the first-level cache for all frequencies
+    FOLD_LANES = 32, // independent sums, enough to hide the latency of an FMA
+};
+
+typedef struct {
+    const CpuFolds *folds;
+    const State *state;
+    const Phasor *twiddles;
+} Work;
+
+bool cpu_folds_create(CpuFolds *folds, const Problem *problem, int threads, Pool *pool) {
+    const size_t length = sample_row_length(problem);
+    *folds = (CpuFolds){.problem = problem, .threads = threads, .row_length = length};
+    folds->row_count = sample_row_count(length);
+    folds->sums = pool_allocate(pool, problem->sum_count, sizeof(Phasor));
+    // The last lanes of the last job read past its cells.
+    folds->samples = pool_allocate(pool, length * folds->row_count + FOLD_LANES, sizeof(Real));
+    folds->jobs =
+        pool_allocate(pool, length / JOB_CELLS + problem->transform_count, sizeof(FoldJob));
+    size_t first_sample = 0;
+    for (size_t t = 0; t < problem->transform_count && !pool->failed; t++) {
+        const Transform *transform = &problem->transforms[t];
+        const int64_t area = box_area(&transform->box);
+        for (int64_t from = 0; from < area; from += JOB_CELLS) {
+            folds->jobs[folds->job_count++] =
+                (FoldJob){transform, from, index_min(from + JOB_CELLS, area), first_sample};
+        }
+        first_sample += (size_t)area;
+    }
+    return !pool->failed;
+}
+
+static void sample_job(const void *context, int64_t index, int worker) {
+    (void)worker;
+    const Work *work = context;
+    const CpuFolds *folds = work->folds;
+    const FoldJob *job = &folds->jobs[index];
+    Real *samples = folds->samples + folds->filled_rows * folds->row_length + job->first_sample;
+    const int64_t width = box_extent(&job->transform->box, AXIS_X);
+    int64_t column = job->from % width, row = job->from / width;
+    for (int64_t cell = job->from; cell < job->to; cell++) {
+        samples[cell] = transform_sample(folds->problem, work->state, job->transform, column, row);
+        if (++column == width) {
+            column = 0;
+            row++;
+        }
+    }
+}
+
+void cpu_folds_sample(CpuFolds *folds, const State *state) {
+    const Work work = {.folds = folds, .state = state};
+    run_jobs(sample_job, &work, folds->job_count,
+             workers_for(folds->threads, 4 * (int64_t)folds->row_length));
+    folds->filled_rows++;
+}
+
+SHARED_INLINE void fold_lanes(const CpuFolds *folds, const Real *samples, const Phasor *twiddles,
+                              Phasor *sums, int64_t count) {
+    double re[FOLD_LANES] = {0}, im[FOLD_LANES] = {0};
+#pragma omp simd
+    for (int64_t c = 0; c < count; c++) {
+        re[c] = sums[c].re;
+        im[c] = sums[c].im;
+    }
+    for (int row = 0; row < folds->filled_rows; row++) {
+        const Phasor twiddle = twiddles[row * folds->problem->frequency_count];
+        const Real *sample = samples + row * folds->row_length;
+#pragma omp simd simdlen(FOLD_LANES / 2)
+        for (int c = 0; c < FOLD_LANES; c++) {
+            const Phasor sum = folded((Phasor){re[c], im[c]}, sample[c], twiddle);
+            re[c] = sum.re;
+            im[c] = sum.im;
+        }
+    }
+#pragma omp simd
+    for (int64_t c = 0; c < count; c++) {
+        sums[c].re = re[c];
+        sums[c].im = im[c];
+    }
+}
+
+SIMD_CLONES static void fold_job(const void *context, int64_t index, int worker) {
+    (void)worker;
+    const Work *work = context;
+    const CpuFolds *folds = work->folds;
+    const FoldJob *job = &folds->jobs[index];
+    const Transform *transform = job->transform;
+    for (size_t k = 0; k < transform->frequency_count; k++) {
+        Phasor *sums = folds->sums + transform->first_sum + k * box_area(&transform->box);
+        for (int64_t cell = job->from; cell < job->to; cell += FOLD_LANES) {
+            fold_lanes(folds, folds->samples + job->first_sample + cell,
+                       work->twiddles + transform->first_frequency + k, sums + cell,
+                       index_min(FOLD_LANES, job->to - cell));
+        }
+    }
+}
+
+void cpu_folds_flush(CpuFolds *folds, const Phasor *twiddles) {
+    const Work work = {.folds = folds, .twiddles = twiddles};
+    const int64_t updates = (int64_t)folds->problem->sum_count * folds->filled_rows;
+    run_jobs(fold_job, &work, updates > 0 ? folds->job_count : 0,
+             workers_for(folds->threads, updates));
+    folds->filled_rows = 0;
+}

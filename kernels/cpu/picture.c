@@ -1,0 +1,82 @@
+// Coarsens the field in blocks, and rotates the blocks into pixels.
+#include <stdlib.h>
+#include <string.h>
+
+#include "cpu/measures.h"
+#include "cpu/processor.h"
+#include "cpu/workers.h"
+
+typedef struct {
+    const Subject *subject;
+    const PictureRequest *request;
+    Real *columns; // for each worker, one per column of the region
+    float *blocks, *pixels;
+} Work;
+
+SHARED_INLINE void reduce_row(const Work *work, Show show, Reduce reduce, int64_t row,
+                              Real *columns) {
+    const Subject subject = *work->subject;
+    const PictureRequest request = *work->request;
+    const int64_t first = cell_index(&subject.problem, request.region.from[AXIS_X], row);
+#pragma omp simd
+    for (int64_t c = 0; c < box_extent(&request.region, AXIS_X); c++) {
+        const Real value = cell_shown(&subject, show, request.slot, first + c);
+        columns[c] = reduced(reduce, columns[c], (Real)request.scale * value);
+    }
+}
+
+// Reduces a row of blocks down its columns first, which vectorises for any block size.
+SIMD_CLONES static void coarsen(const void *context, int64_t block_row, int worker) {
+    const Work *work = context;
+    const PictureRequest *request = work->request;
+    const int64_t width = box_extent(&request->region, AXIS_X);
+    Real *columns = work->columns + worker * width;
+    memset(columns, 0, (size_t)width * sizeof(Real));
+    const Box first = block_cells(request, 0, block_row);
+    for (int64_t row = first.from[AXIS_Y]; row < first.to[AXIS_Y]; row++) {
+        if (request->show == SHOW_FIELD && request->reduce == REDUCE_MEAN) {
+            reduce_row(work, SHOW_FIELD, REDUCE_MEAN, row, columns);
+        } else {
+            reduce_row(work, request->show, request->reduce, row, columns);
+        }
+    }
+    const int64_t count = block_count(request, AXIS_X);
+    for (int64_t block = 0; block < count; block++) {
+        const Box cells = block_cells(request, block, block_row);
+        Real reduction = 0;
+        for (int64_t i = cells.from[AXIS_X]; i < cells.to[AXIS_X]; i++) {
+            reduction = reduced(request->reduce, reduction, columns[i - first.from[AXIS_X]]);
+        }
+        work->blocks[block_row * count + block] = block_value(request, &cells, reduction);
+    }
+}
+
+SIMD_CLONES static void rotate(const void *context, int64_t row, int worker) {
+    (void)worker;
+    const Work *work = context;
+    const Gather gather = gather_for(work->request);
+    float *pixels = work->pixels + row * gather.request.width;
+    for (int column = 0; column < gather.request.width; column++) {
+        pixels[column] = pixel_value(&gather, work->blocks, column, (int)row);
+    }
+}
+
+bool cpu_render(const Subject *subject, const PictureRequest *request, int threads, float *pixels) {
+    const int64_t rows = block_count(request, AXIS_Y);
+    const int workers = workers_for(threads, box_area(&request->region));
+    Work work = {
+        .subject = subject,
+        .request = request,
+        .columns = malloc((size_t)(workers * box_extent(&request->region, AXIS_X)) * sizeof(Real)),
+        .blocks = malloc((size_t)(rows * block_count(request, AXIS_X)) * sizeof(float))};
+    work.pixels = pixels;
+    const bool allocated = work.columns && work.blocks;
+    if (allocated) {
+        run_jobs(coarsen, &work, rows, workers);
+        run_jobs(rotate, &work, request->height,
+                 workers_for(threads, 4 * (int64_t)request->width * request->height));
+    }
+    free(work.columns);
+    free(work.blocks);
+    return allocated;
+}

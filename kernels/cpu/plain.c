@@ -1,0 +1,86 @@
+#include "cpu/plain.h"
+
+#include "cpu/processor.h"
+#include "cpu/workers.h"
+
+typedef struct {
+    const PlainGrid *grid;
+    Phase phase;
+    const Real *signals;
+    Real *traces;
+} Step;
+
+typedef void CellUpdate(const PlainGrid *grid, int64_t i, int64_t j);
+
+SHARED_INLINE void update_row(CellUpdate *update, const Step *step, int64_t j) {
+    const PlainGrid grid = *step->grid;
+    for (int64_t i = 0; i < grid.problem.lattice.count[AXIS_X]; i++) {
+        update(&grid, i, j);
+    }
+}
+
+SIMD_CLONES static void update_ez(const void *step, int64_t j, int worker) {
+    (void)worker;
+    update_row(plain_ez, step, j);
+}
+
+SIMD_CLONES static void update_hx(const void *step, int64_t j, int worker) {
+    (void)worker;
+    update_row(plain_hx, step, j);
+}
+
+SIMD_CLONES static void update_hy(const void *step, int64_t j, int worker) {
+    (void)worker;
+    update_row(plain_hy, step, j);
+}
+
+SIMD_CLONES static void update_dz(const void *step, int64_t j, int worker) {
+    (void)worker;
+    update_row(plain_dz, step, j);
+}
+
+SIMD_CLONES static void add_current(const void *context, int64_t index, int worker) {
+    (void)worker;
+    const Step *step = context;
+    plain_current(step->grid, step->phase, (size_t)index, step->signals);
+}
+
+SIMD_CLONES static void advance_run(const void *context, int64_t index, int worker) {
+    (void)worker;
+    const Step *step = context;
+    const PoleRun *run = &step->grid->problem.runs[index];
+    for (int32_t cell = 0; cell < run->length && slot_phase(run->site.slot) == step->phase;
+         cell++) {
+        plain_poles(step->grid, run, cell);
+    }
+}
+
+static void record_tap(const void *context, int64_t index, int worker) {
+    (void)worker;
+    const Step *step = context;
+    step->traces[index] = plain_tap(step->grid, (size_t)index);
+}
+
+static void finish_phase(Step *step, Phase phase, int threads) {
+    const Problem *problem = &step->grid->problem;
+    step->phase = phase;
+    run_jobs(add_current, step, (int64_t)problem->current_count,
+             workers_for(threads, (int64_t)problem->term_count));
+    run_jobs(advance_run, step, (int64_t)problem->run_count,
+             workers_for(threads, (int64_t)problem->pole_state_count));
+}
+
+void cpu_plain_step(const PlainGrid *grid, const Real *signals, Real *traces, int threads) {
+    const Lattice *lattice = &grid->problem.lattice;
+    const int64_t rows = lattice->count[AXIS_Y];
+    const int workers = workers_for(threads, lattice_length(lattice));
+    Step step = {.grid = grid, .signals = signals};
+    step.traces = traces;
+    run_jobs(update_ez, &step, rows, workers);
+    run_jobs(update_hx, &step, rows, workers);
+    run_jobs(update_hy, &step, rows, workers);
+    finish_phase(&step, PHASE_VECTOR, threads);
+    run_jobs(update_dz, &step, rows, workers);
+    finish_phase(&step, PHASE_SCALAR, threads);
+    run_jobs(record_tap, &step, (int64_t)grid->problem.tap_count, 1);
+}

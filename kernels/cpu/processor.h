@@ -1,0 +1,39 @@
+// What the CPU's loops need of the processor.
+#pragma once
+
+#include <stdint.h>
+
+#ifdef __x86_64__
+#include <xmmintrin.h>
+// Without FMA in the instruction set, fmaf is a library call. The loader picks the best clone.
+#define SIMD_CLONES __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
+#else
+#define SIMD_CLONES
+#endif
+
+typedef uint64_t FloatMode;
+
+static inline void float_mode_set(FloatMode mode) {
+#if defined(__x86_64__)
+    _mm_setcsr((unsigned)mode);
+#elif defined(__aarch64__)
+    __asm__ volatile("msr fpcr, %0" : : "r"(mode) : "memory");
+#else
+    (void)mode;
+#endif
+}
+
+// Makes this thread treat denormals as zero, as the GPU does: every wave front makes them, and they
+// stall a CPU. Returns the mode to restore.
+static inline FloatMode flush_denormals(void) {
+    FloatMode mode = 0, flush = 0;
+#if defined(__x86_64__)
+    mode = _mm_getcsr();
+    flush = 0x8040; // FTZ and DAZ
+#elif defined(__aarch64__)
+    __asm__ volatile("mrs %0, fpcr" : "=r"(mode));
+    flush = 1 << 24; // FZ
+#endif
+    float_mode_set(mode | flush);
+    return mode;
+}

@@ -1,0 +1,192 @@
+#include "cpu/ring.h"
+
+#include <string.h>
+
+enum {
+    ARRAY_FLUX = 0,
+    ARRAY_GAIN = ARRAY_FLUX + SLOT_COUNT,
+    ARRAY_KEEP = ARRAY_GAIN + SLOT_COUNT,
+    ARRAY_PSI = ARRAY_KEEP + SLOT_COUNT,
+    ARRAY_COUNT = ARRAY_PSI + AXIS_COUNT * PHASE_COUNT
+};
+
+static Real *allocate_rows(const Ring *ring, int count, Pool *pool) {
+    Real *rows = pool_allocate(pool, (size_t)count * ring->stride, sizeof(Real));
+    return rows ? rows + ROW_BLOCK : NULL;
+}
+
+bool ring_create(Ring *ring, const FeatureMap *map, int width, int depth, size_t scratch_count,
+                 Pool *pool) {
+    // An odd number of cache lines, so that rows spread over the cache's sets.
+    const int stride = ((int)divide_up(width, ROW_BLOCK) + 2) | 1;
+    *ring = (Ring){.map = map, .depth = depth, .stride = stride * ROW_BLOCK};
+    ring->memory = allocate_rows(ring, ARRAY_COUNT * depth, pool);
+    ring->ones = allocate_rows(ring, 1, pool);
+    ring->scratch = pool_allocate(pool, scratch_count, sizeof(Real));
+    for (Phase phase = PHASE_VECTOR; phase < PHASE_COUNT; phase++) {
+        ring->columns.decay[phase] = allocate_rows(ring, 1, pool);
+        ring->columns.drive[phase] = allocate_rows(ring, 1, pool);
+    }
+    Real *zeros = allocate_rows(ring, 1, pool);
+    if (pool->failed) {
+        return false;
+    }
+    for (int i = -ROW_BLOCK; i < ring->stride - ROW_BLOCK; i++) {
+        ring->ones[i] = 1;
+    }
+    for (Slot slot = SLOT_X; slot < SLOT_COUNT; slot++) {
+        ring->outside.flux[slot] = zeros;
+        ring->outside.gain[slot] = ring->ones;
+    }
+    return true;
+}
+
+static const Problem *problem_of(const Ring *ring) {
+    return ring->map->problem;
+}
+
+// Windows end where the lattice does, unless it is periodic, and then it has no layers.
+void ring_start(Ring *ring, const Tile *tile) {
+    const Stretch *stretch = &problem_of(ring)->stretch[AXIS_X];
+    const int64_t left = tile->window.from[AXIS_X];
+    ring->tile = tile;
+    ring->width = (int)box_extent(&tile->window, AXIS_X);
+    const int blocked_width = (int)round_up(ring->width, ROW_BLOCK);
+    Columns *columns = &ring->columns;
+    columns->low = 0;
+    columns->high = blocked_width;
+    if (stretch_thickness(problem_of(ring), AXIS_X) == 0) {
+        return;
+    }
+    const int64_t low = index_max(stretch->low - left, 0),
+                  high = index_max(stretch->high - left, 0);
+    columns->low = (int)index_min(round_up(low, ROW_BLOCK), blocked_width);
+    if (high < ring->width) {
+        columns->high = (int)index_max(high / ROW_BLOCK * ROW_BLOCK, columns->low);
+    }
+    for (Phase phase = PHASE_VECTOR; phase < PHASE_COUNT; phase++) {
+        for (int x = 0; x < blocked_width; x++) {
+            const Layer layer = layer_at(stretch, phase, x < ring->width ? left + x : -1);
+            columns->decay[phase][x] = layer.decay;
+            columns->drive[phase][x] = layer.drive;
+        }
+    }
+}
+
+static Real *row_memory(const Ring *ring, int array, int64_t y) {
+    const int64_t place = (y - ring->tile->window.from[AXIS_Y]) % ring->depth;
+    return ring->memory + (place * ARRAY_COUNT + array) * ring->stride;
+}
+
+// Copies the window's columns from a row of the lattice, and zeroes the block after them.
+static Real *gather(const Ring *ring, const Real *lattice_row, Real *row) {
+    const Box *window = &ring->tile->window;
+    Strand strand;
+    for (int64_t x = window->from[AXIS_X]; x < window->to[AXIS_X]; x += strand.length) {
+        strand = strand_from(&problem_of(ring)->lattice, x, window->to[AXIS_X]);
+        memcpy(row + x - window->from[AXIS_X], lattice_row + strand.source,
+               (size_t)strand.length * sizeof(Real));
+    }
+    memset(row + ring->width, 0, ROW_BLOCK * sizeof(Real));
+    return row;
+}
+
+static FeatureSet row_features(const Ring *ring, int64_t j) {
+    const int64_t count = problem_of(ring)->lattice.count[AXIS_X];
+    const Box *window = &ring->tile->window;
+    const bool wraps = window->from[AXIS_X] < 0 || window->to[AXIS_X] > count;
+    return features_in(ring->map, (Box){{wraps ? 0 : window->from[AXIS_X], j},
+                                        {wraps ? count : window->to[AXIS_X], j + 1}});
+}
+
+static void load_slot(const Ring *ring, Row *row, const State *in, Slot slot, int64_t y,
+                      int64_t first) {
+    const Real *gain = problem_of(ring)->gain[slot], *keep = problem_of(ring)->keep[slot];
+    const bool scalar = slot == SLOT_Z;
+    row->flux[slot] = gather(ring, in->array[slot] + first, row_memory(ring, ARRAY_FLUX + slot, y));
+    row->gain[slot] = gain && row->features & (scalar ? FEATURE_GAIN_Z : FEATURE_GAIN_XY)
+                          ? gather(ring, gain + first, row_memory(ring, ARRAY_GAIN + slot, y))
+                          : ring->ones;
+    row->keep[slot] = keep && row->features & (scalar ? FEATURE_KEEP_Z : FEATURE_KEEP_XY)
+                          ? gather(ring, keep + first, row_memory(ring, ARRAY_KEEP + slot, y))
+                          : ring->ones;
+}
+
+// The columns of `box` that lie in the x layer on one side.
+static Strand layer_columns(const Problem *problem, const Box *box, int side) {
+    const Stretch *stretch = &problem->stretch[AXIS_X];
+    const int64_t from = index_max(box->from[AXIS_X], side == 0 ? 0 : stretch->high);
+    const int64_t to =
+        index_min(box->to[AXIS_X], side == 0 ? stretch->low : problem->lattice.count[AXIS_X]);
+    return (Strand){from, to - from};
+}
+
+static void load_psi(const Ring *ring, Row *row, const State *in, Phase phase, int64_t y,
+                     int64_t j) {
+    const Problem *problem = problem_of(ring);
+    const Columns *columns = &ring->columns;
+    Real *psi_x = row->psi[AXIS_X][phase] = row_memory(ring, ARRAY_PSI + phase, y);
+    Real *psi_y = row->psi[AXIS_Y][phase] = row_memory(ring, ARRAY_PSI + PHASE_COUNT + phase, y);
+    if (row->in_layer) {
+        row->layer[phase] = layer_at(&problem->stretch[AXIS_Y], phase, j);
+        gather(ring, state_psi(in, AXIS_Y, phase) + psi_index(problem, AXIS_Y, 0, j), psi_y);
+    }
+    const int blocked_width = (int)round_up(ring->width, ROW_BLOCK);
+    if (columns->low == 0 && columns->high == blocked_width) {
+        return;
+    }
+    memset(psi_x, 0, (size_t)columns->low * sizeof(Real));
+    memset(psi_x + columns->high, 0, (size_t)(blocked_width - columns->high) * sizeof(Real));
+    for (int side = 0; side < 2; side++) {
+        const Strand strand = layer_columns(problem, &ring->tile->window, side);
+        if (strand.length > 0) {
+            memcpy(psi_x + strand.source - ring->tile->window.from[AXIS_X],
+                   state_psi(in, AXIS_X, phase) + psi_index(problem, AXIS_X, strand.source, j),
+                   (size_t)strand.length * sizeof(Real));
+        }
+    }
+}
+
+void ring_load(Ring *ring, const State *in, int64_t y) {
+    const Problem *problem = problem_of(ring);
+    const int64_t j = lattice_wrap(&problem->lattice, AXIS_Y, y);
+    Row *row = &ring->rows[y & (RING_ROWS - 1)];
+    row->features = row_features(ring, j);
+    row->in_layer = psi_index(problem, AXIS_Y, 0, j) >= 0;
+    for (Slot slot = SLOT_X; slot < SLOT_COUNT; slot++) {
+        load_slot(ring, row, in, slot, y, cell_index(problem, 0, j));
+    }
+    for (Phase phase = PHASE_VECTOR; phase < PHASE_COUNT; phase++) {
+        load_psi(ring, row, in, phase, y, j);
+    }
+}
+
+// Copies some of the lattice's columns from a row of the ring.
+static void scatter(const Ring *ring, const Real *row, Strand strand, Real *destination) {
+    memcpy(destination, row + strand.source - ring->tile->window.from[AXIS_X],
+           (size_t)strand.length * sizeof(Real));
+}
+
+void ring_store(const Ring *ring, const State *out, int64_t y) {
+    const Problem *problem = problem_of(ring);
+    const Row *row = ring_row(ring, y);
+    const Box *owned = &ring->tile->owned;
+    const Strand all = {owned->from[AXIS_X], box_extent(owned, AXIS_X)};
+    for (Slot slot = SLOT_X; slot < SLOT_COUNT; slot++) {
+        scatter(ring, row->flux[slot], all, out->array[slot] + cell_index(problem, all.source, y));
+    }
+    for (Phase phase = PHASE_VECTOR; phase < PHASE_COUNT; phase++) {
+        if (row->in_layer) {
+            scatter(ring, row->psi[AXIS_Y][phase], all,
+                    state_psi(out, AXIS_Y, phase) + psi_index(problem, AXIS_Y, all.source, y));
+        }
+        for (int side = 0; side < 2; side++) {
+            const Strand strand = layer_columns(problem, owned, side);
+            if (strand.length > 0) {
+                scatter(ring, row->psi[AXIS_X][phase], strand,
+                        state_psi(out, AXIS_X, phase) +
+                            psi_index(problem, AXIS_X, strand.source, y));
+            }
+        }
+    }
+}

@@ -1,0 +1,34 @@
+// The rows of a window that one thread holds in its cache, and their way from and to memory.
+#pragma once
+
+#include "common/tiles.h"
+#include "cpu/rows.h"
+
+enum { RING_ROWS = 64 }; // a power of two, above the deepest pass and a sweep
+
+typedef struct {
+    Row rows[RING_ROWS]; // row y is rows[y % RING_ROWS]
+    Row outside;         // all zero
+    Columns columns;
+    int depth;     // how many rows have memory of their own
+    int stride;    // Reals from one of them to the next
+    Real *memory;  // [depth][array][stride]
+    Real *ones;    // stands in for gains and keeps
+    Real *scratch; // of poles
+
+    const FeatureMap *map;
+    const Tile *tile;
+    int width; // of the window
+} Ring;
+
+// For windows of up to `width` columns, `depth` rows at a time. False if memory ran out.
+bool ring_create(Ring *ring, const FeatureMap *map, int width, int depth, size_t scratch_count,
+                 Pool *pool);
+void ring_start(Ring *ring, const Tile *tile);
+void ring_load(Ring *ring, const State *in, int64_t y);
+// Stores the owned cells of a row.
+void ring_store(const Ring *ring, const State *out, int64_t y);
+
+static inline const Row *ring_row(const Ring *ring, int64_t y) {
+    return &ring->rows[y & (RING_ROWS - 1)];
+}

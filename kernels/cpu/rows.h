@@ -1,0 +1,27 @@
+// The SIMD loops of the tuned path. Each advances one row of a window by half a step.
+#pragma once
+
+#include "common/features.h"
+#include "common/state.h"
+
+enum { ROW_BLOCK = 16 }; // cells: loops start and end on multiples of it
+
+// Arrays start at the window's first column, and have a block to spare at either end.
+typedef struct {
+    Real *flux[SLOT_COUNT];
+    const Real *gain[SLOT_COUNT], *keep[SLOT_COUNT]; // never NULL
+    Real *psi[AXIS_COUNT][PHASE_COUNT];
+    Layer layer[PHASE_COUNT]; // along y
+    bool in_layer;
+    FeatureSet features;
+} Row;
+
+// The CPML along x, by the window's columns. The blocks before `low` and from `high` on hold it.
+typedef struct {
+    int low, high;
+    Real *decay[PHASE_COUNT], *drive[PHASE_COUNT];
+} Columns;
+
+// `neighbour` is the row above in the vector phase, and the row below in the scalar phase.
+void row_advance(Phase phase, const Row *row, const Row *neighbour, const Columns *columns,
+                 int from, int to);

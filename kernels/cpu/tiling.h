@@ -1,0 +1,18 @@
+// Cuts the lattice into the CPU's tiles.
+#pragma once
+
+#include "common/features.h"
+#include "common/tiles.h"
+#include "core/backend.h"
+#include "cpu/ring.h"
+
+typedef struct {
+    int depth, workers;
+    FeatureMap map;
+    TilePlan plan;
+    Ring *rings; // one a worker
+} CpuTiling;
+
+// `depth` is 0 for the best one. False if memory ran out.
+bool cpu_tiling_create(CpuTiling *tiling, const Problem *problem, int threads, int depth,
+                       Pool *pool);

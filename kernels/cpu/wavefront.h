@@ -1,0 +1,20 @@
+// The tuned path. A thread streams a tall tile through its cache: a few dozen rows are held at a
+// time, and each runs one step behind the row above it.
+#pragma once
+
+#include "common/tiles.h"
+#include "cpu/ring.h"
+
+enum { MOST_CPU_DEPTH = 48, SWEEP_ROWS = 4 };
+
+typedef struct {
+    const TilePlan *plan;
+    Ring *rings; // one a worker
+    State in, out;
+    int steps;
+    const Real *signals; // of the first step
+    Real *traces;
+} WavefrontPass;
+
+// A Job: advances one tile of a WavefrontPass.
+void wavefront_advance(const void *pass, int64_t tile, int worker);
