@@ -8,10 +8,10 @@ CUDA ?= $(if $(NVCC),1,0)
 JOBS ?= $(shell nproc)
 MAKEFLAGS += --no-builtin-rules -j$(JOBS)
 
-PACKAGES := cairo jansson lapacke libpng muparser sdl2
+PACKAGES := zlib cairo jansson lapacke libpng muparser sdl2
 package_flags = $(shell pkg-config --silence-errors $(1) $(PACKAGES))
 INCLUDES = -Isrc -Ikernels -I$(BUILD)/generated -isystem /usr/include/iniparser \
-	$(patsubst -I%,-isystem %,$(call package_flags,--cflags))
+	$(patsubst -I%,-isystem %,$(call package_flags,--cflags hdf5))
 WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wformat=2 -Wundef -Wvla
 C_WARNINGS := $(WARNINGS) -Wpedantic -Wstrict-prototypes -Wmissing-prototypes
 STRICT := $(if $(filter 1,$(WERROR)),-Werror)
@@ -21,7 +21,9 @@ SANITIZERS := $(if $(filter 1,$(SANITIZE)),-fsanitize=address -fsanitize=undefin
 LANGUAGE := -std=c17 -D_GNU_SOURCE -fopenmp -ffp-contract=off -fno-math-errno
 COMPILE = $(CC) $(LANGUAGE) $(C_WARNINGS) $(STRICT) $(SANITIZERS) $(INCLUDES) $(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) -fopenmp $(SANITIZERS) $(LDFLAGS) -Wl,--as-needed
-LIBRARIES = $(call package_flags,--libs) -liniparser -lunistring $(CUDA_LIBRARIES) -lm -pthread
+# Debian's shared HDF5 would load some thirty network libraries at every start.
+HDF5_LIBRARIES ?= $(shell pkg-config --silence-errors --libs-only-L hdf5) -l:libhdf5.a -lsz -lcurl -lcrypto
+LIBRARIES = $(HDF5_LIBRARIES) $(call package_flags,--libs) -liniparser -lunistring $(CUDA_LIBRARIES) -lm -pthread
 
 objects = $(patsubst %,$(BUILD)/objects/%.o,$(1))
 PROGRAM_SOURCES := $(wildcard src/cli/*.c src/viewer/*.c)

@@ -60,6 +60,16 @@ void report_note(Report *report, const char *format, ...) {
     va_end(arguments);
 }
 
+void report_move(Report *from, Report *to) {
+    for (size_t k = 0; k < from->messages.count; k++) {
+        if (LIST_PUSH(&to->messages, from->messages.items[k])) {
+            from->messages.items[k].text = NULL;
+        }
+    }
+    to->error_count += from->error_count;
+    report_free(from);
+}
+
 void report_free(Report *report) {
     for (size_t k = 0; k < report->messages.count; k++) {
         free(report->messages.items[k].text);
