@@ -1,0 +1,76 @@
+// What device code sees of CUDA.
+#pragma once
+
+#include <cmath>
+#include <cstring>
+
+#include "simt.h"
+
+// NOLINTBEGIN(bugprone-reserved-identifier): the names are CUDA's.
+#define __global__
+#define __device__
+#define __host__
+#define __grid_constant__
+#define __launch_bounds__(...)
+#define __forceinline__ inline __attribute__((always_inline))
+#define __align__(bytes) __attribute__((aligned(bytes)))
+// One block runs at a time, and finds here what the last one left.
+#define __shared__ static
+
+struct alignas(16) float4 {
+    float x, y, z, w;
+};
+
+inline float4 make_float4(float x, float y, float z, float w) {
+    return {x, y, z, w};
+}
+
+template <class Value>
+Value __ldg(const Value *address) {
+    return *address;
+}
+
+inline void __syncthreads(int line = __builtin_LINE()) {
+    simt::meet_block(line);
+}
+
+inline void __syncwarp(unsigned mask = UINT32_MAX) {
+    simt::meet_warp(mask, 0);
+}
+
+namespace simt {
+
+inline unsigned lane() {
+    return thread_rank() % WARP_SIZE;
+}
+
+// A lane whose source lies outside the warp keeps its own value.
+template <class Value>
+Value shuffle(unsigned mask, Value value, unsigned source) {
+    static_assert(sizeof(Value) <= sizeof(uint64_t));
+    uint64_t bits = 0;
+    std::memcpy(&bits, &value, sizeof value);
+    const uint64_t *offers = meet_warp(mask, bits);
+    if (source < WARP_SIZE) {
+        std::memcpy(&value, &offers[source], sizeof value);
+    }
+    return value;
+}
+
+} // namespace simt
+
+template <class Value>
+Value __shfl_up_sync(unsigned mask, Value value, unsigned distance) {
+    return simt::shuffle(mask, value, simt::lane() - distance);
+}
+
+template <class Value>
+Value __shfl_down_sync(unsigned mask, Value value, unsigned distance) {
+    return simt::shuffle(mask, value, simt::lane() + distance);
+}
+
+template <class Value>
+Value __shfl_xor_sync(unsigned mask, Value value, int flipped_bits) {
+    return simt::shuffle(mask, value, simt::lane() ^ flipped_bits);
+}
+// NOLINTEND(bugprone-reserved-identifier)

@@ -1,0 +1,64 @@
+// The one emulated device: its description, its errors and its limits.
+#include <utility>
+
+#include "cuda_runtime.h"
+
+static cudaError_t last_error = cudaSuccess;
+
+cudaError_t simt::raise(cudaError_t error) {
+    return last_error = error;
+}
+
+cudaError_t cudaGetLastError() {
+    return std::exchange(last_error, cudaSuccess);
+}
+
+const char *cudaGetErrorString(cudaError_t error) {
+    static const char *const TEXTS[] = {
+        "no error",
+        "invalid argument",
+        "out of memory",
+        "invalid configuration argument",
+        "invalid device ordinal",
+        "CUDA driver version is insufficient for CUDA runtime version",
+        "no CUDA-capable device is detected",
+    };
+    return TEXTS[error];
+}
+
+cudaError_t cudaDriverGetVersion(int *version) {
+    *version = 13000;
+    return cudaSuccess;
+}
+
+cudaError_t cudaGetDeviceCount(int *count) {
+    *count = 1;
+    return cudaSuccess;
+}
+
+cudaError_t cudaSetDevice(int device) {
+    return device == 0 ? cudaSuccess : simt::raise(cudaErrorInvalidDevice);
+}
+
+// With one multiprocessor, small grids get the kernels that a GPU keeps for large ones.
+cudaError_t cudaGetDeviceProperties(cudaDeviceProp *properties, int device) {
+    *properties = {"emulated GPU", 9, 0, 1};
+    return cudaSetDevice(device);
+}
+
+static bool fits(dim3 shape, dim3 limit) {
+    return shape.x >= 1 && shape.y >= 1 && shape.z >= 1 && shape.x <= limit.x &&
+           shape.y <= limit.y && shape.z <= limit.z;
+}
+
+cudaError_t simt::launch(const cudaLaunchConfig_t &config, Work kernel) {
+    const dim3 grid = config.gridDim, block = config.blockDim;
+    if (!fits(grid, {INT32_MAX, UINT16_MAX, UINT16_MAX}) ||
+        !fits(block, {MOST_THREADS, MOST_THREADS, 64}) ||
+        block.x * block.y * block.z > MOST_THREADS) {
+        return raise(cudaErrorInvalidConfiguration);
+    }
+    enqueue(config.stream,
+            [grid, block, body = std::move(kernel)] { run_grid(grid, block, body); });
+    return cudaSuccess;
+}
