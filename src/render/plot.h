@@ -1,0 +1,14 @@
+// The picture of a monitor's result.
+#pragma once
+
+#include "analysis/result.h"
+#include "render/plot_figure.h"
+
+// Creates a slide of 1600 x 900 pixels, with a title. The grid is that of the result's run.
+Status plot_create(const Result *result, const Scenario *scenario, const Grid *grid, Image *image,
+                   Report *report);
+
+// The same, with no title, in a figure. A small one shows only the main chart. False if memory ran
+// out.
+bool plot_draw(const Figure *figure, const Result *result, const Scenario *scenario,
+               const Grid *grid);
