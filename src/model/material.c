@@ -4,7 +4,7 @@
 
 #include "core/constants.h"
 
-enum { BISECTIONS = 60 };
+enum { BISECTIONS = 60, OPAQUE_SKIN_DEPTHS = 10 };
 
 static double complex response_at(const Response *response, double f) {
     const double f0 = response->frequency;
@@ -27,6 +27,15 @@ double complex material_epsilon(const Material *material, double frequency) {
         epsilon += response_at(&material->responses[k], frequency);
     }
     return epsilon;
+}
+
+bool material_is_conductor(const Scenario *scenario, size_t index, double frequency, double cell) {
+    const Material *material = &scenario->materials[index];
+    if (material->perfect_conductor || frequency == 0 || index == scenario->domain.background) {
+        return material->perfect_conductor;
+    }
+    const double complex n = csqrt(material_epsilon(material, frequency) * material->mu);
+    return 2 * PI * frequency / SPEED_OF_LIGHT * fabs(cimag(n)) * cell > OPAQUE_SKIN_DEPTHS;
 }
 
 // The stepped ε for a field that changes sign every step. Damping, conductivity and Debye terms

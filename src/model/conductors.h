@@ -1,0 +1,13 @@
+// Perfect conductors whose faces lie between the sites.
+//
+// Faraday's law holds around what is left of each cell: in TM, H is the slope of Ez over the open
+// part of the line between two sites; in TE, the open parts of a cell's edges drive its open area
+// (Dey and Mittra). A small open part would need a small time step. The gain of slot Z is lowered
+// there instead, until Gershgorin's bound on the site's frequency is that of a whole cell.
+#pragma once
+
+#include "core/grid.h"
+
+// `closed` holds each site's Mixture.closed. Scales the gains.
+void conductors_apply(const Grid *grid, float *const closed[SLOT_COUNT],
+                      Real *const gain[SLOT_COUNT]);

@@ -1,0 +1,51 @@
+// The update of problem.h for fields that vary as z^n, with z = exp(-iω dt).
+#include "core/constants.h"
+#include "model/media.h"
+
+static int compare_site_to_run(const void *key, const void *item) {
+    const Site *site = key;
+    const PoleRun *run = item;
+    if (site->slot != run->site.slot) {
+        return site->slot < run->site.slot ? -1 : 1;
+    }
+    if (site->j != run->site.j) {
+        return site->j < run->site.j ? -1 : 1;
+    }
+    return site->i < run->site.i ? -1 : site->i >= run->site.i + run->length;
+}
+
+// F / (F + C): what the poles leave of the flux.
+static double complex free_share(const Problem *problem, const Medium *medium, double complex z) {
+    const Pole *pole = &problem->poles[medium->first_pole];
+    double complex share = 1;
+    for (uint32_t b = 0; b < medium->branch_count; b++) {
+        const Branch *branch = &problem->branches[medium->first_branch + b];
+        double complex response = 0; // P / u
+        for (uint32_t k = 0; k < branch->pole_count; k++, pole++) {
+            response +=
+                pole->strength / (z - 1 - (1.0 - pole->damping) * (1 - 1 / z) + pole->spring);
+        }
+        share -= response / (1 + branch->inverse_share * response);
+    }
+    return share;
+}
+
+double complex media_response(const Problem *problem, const Scaling *scaling, const Grid *grid,
+                              Site site, double frequency) {
+    const int64_t at = site.j * problem->lattice.pitch + site.i;
+    const double gain = problem->gain[site.slot] ? problem->gain[site.slot][at] : 1;
+    const double keep = problem->keep[site.slot] ? problem->keep[site.slot][at] : 1;
+    const double wall = wall_gain(grid, site), half_turn = PI * frequency * grid->dt;
+    if (gain == 0 || wall == 0) {
+        return INFINITY;
+    }
+    const double complex loss = keep == 1 ? 1 : (1 + keep + I * (1 - keep) / tan(half_turn)) / 2;
+    const double complex response = scaling->gain_scale[site.slot] * wall / gain * loss;
+    const PoleRun *run = problem->run_count == 0 ? NULL
+                                                 : bsearch(&site, problem->runs, problem->run_count,
+                                                           sizeof *run, compare_site_to_run);
+    if (!run) {
+        return response;
+    }
+    return response / free_share(problem, &problem->media[run->medium], cexp(-2 * I * half_turn));
+}

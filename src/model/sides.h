@@ -1,0 +1,12 @@
+// Walls and absorbers, as changes to the coefficients.
+//
+// An absorber damps D and B at one rate, which rises with depth. The impedance stays what it is in
+// any material, so a wave that arrives head-on enters without reflection.
+#pragma once
+
+#include "scenario/scenario.h"
+
+bool sides_include(const Grid *grid, Boundary boundary);
+
+// Either array may be NULL if no side changes it.
+void sides_apply(const Scenario *scenario, const Grid *grid, Slot slot, Real *gain, Real *keep);
