@@ -24,11 +24,6 @@ typedef struct {
     const Excitation *excitation;
 } Line;
 
-double incident_line_spacing(const PlaneWave *wave) {
-    const double *direction = wave->direction;
-    return hypot(direction[AXIS_X] * direction[AXIS_X], direction[AXIS_Y] * direction[AXIS_Y]);
-}
-
 double incident_line_distance(const Grid *grid, const PlaneWave *wave,
                               const double point[AXIS_COUNT]) {
     double distance = 0;
@@ -113,7 +108,7 @@ static size_t lay_out(const Model *model, const PlaneWave *wave, double speed, L
     size_t state_count = 0;
     for (Phase phase = PHASE_VECTOR; phase < PHASE_COUNT; phase++) {
         LineField *field = &line->fields[phase];
-        copy_medium(model, phase == PHASE_VECTOR ? wave->vector : wave->scalar, field);
+        copy_medium(model, phase == PHASE_VECTOR ? wave->host.vector : wave->host.scalar, field);
         for (int k = 0; k < PML_NODES; k++) {
             const double depth = (k + (phase == PHASE_VECTOR ? 0.5 : 0)) / PML_NODES;
             field->pml_decay[k] = exp(-PML_LOSS * speed / PML_NODES * pow(depth, 4));
@@ -133,8 +128,9 @@ typedef struct {
 static Interpolation interpolate(const Grid *grid, const PlaneWave *wave, Site site) {
     double point[AXIS_COUNT];
     site_position(grid, site, point);
-    const double node = incident_line_distance(grid, wave, point) / incident_line_spacing(wave) +
-                        (grid->polarization == POLARIZATION_TE ? 0.5 : 0);
+    const double node =
+        incident_line_distance(grid, wave, point) / matched_spacing(wave->direction) +
+        (grid->polarization == POLARIZATION_TE ? 0.5 : 0);
     Interpolation result = {.first = index_max(1, (int64_t)node - STENCIL / 2 + 1)};
     for (int k = 0; k < STENCIL; k++) {
         result.weights[k] = 1;
@@ -183,7 +179,7 @@ static void feed_link(Model *model, const PlaneWave *wave, const Link *link,
     for (int64_t node = index_min(inside.first, outside.first); node < last; node++) {
         const double share = weight_after(&inside, node) - weight_after(&outside, node);
         add_term(model, link->inside, link->inside_density, signals, node,
-                 share * incident_line_spacing(wave));
+                 share * matched_spacing(wave->direction));
     }
 }
 
@@ -195,7 +191,7 @@ void incident_line_feed(Model *model, const Excitation *excitation, const PlaneW
         return;
     }
     *line = (Line){.electric = slot_is_electric(grid, SLOT_Z) ? PHASE_SCALAR : PHASE_VECTOR,
-                   .spacing = incident_line_spacing(wave),
+                   .spacing = matched_spacing(wave->direction),
                    .dt = grid->dt,
                    .excitation = excitation};
     for (size_t k = 0; k < links->count; k++) {

@@ -1,15 +1,11 @@
 // A one-dimensional lattice that carries a plane wave, and whose nodes are the source's signals.
 //
-// Its nodes lie sqrt(cos⁴ + sin⁴) cells apart, which gives it the dispersion that the plane has in
-// the wave's direction, up to the fourth power of the cell. It steps the same medium, poles
+// Its nodes lie matched_spacing apart. It steps the same medium, poles
 // included. Its first electric node is held at the waveform, and a PML ends it.
 #pragma once
 
 #include "model/link.h"
 #include "model/plane_wave.h"
-
-// The distance between nodes, in cells.
-double incident_line_spacing(const PlaneWave *wave);
 
 // How far a point in metres lies past the wave's origin, in cells.
 double incident_line_distance(const Grid *grid, const PlaneWave *wave,

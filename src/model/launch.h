@@ -11,7 +11,3 @@ struct Launch {
 
 // Adds the currents of a plane, beam or mode source. The media must be built.
 Status launch_build(Model *model, size_t source, Launch *launch, Report *report);
-
-// Refuses a source whose two sites, in slot Z and in another, lie in a medium that carries no wave.
-Status launch_check_medium(const Model *model, size_t source, Site scalar, Site vector,
-                           Report *report);

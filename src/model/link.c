@@ -5,8 +5,6 @@
 #include "core/constants.h"
 #include "model/media.h"
 
-static const double SAME_MEDIUM = 1e-5; // the largest relative difference in ε or μ
-
 double link_component_sign(const Grid *grid, Axis axis) {
     return (axis == AXIS_X) == (grid->polarization == POLARIZATION_TM) ? 1 : -1;
 }
@@ -49,25 +47,6 @@ double complex site_inertia(const Model *model, Site site, double frequency) {
         slot_is_electric(grid, site.slot) ? VACUUM_PERMITTIVITY : VACUUM_PERMEABILITY;
     return omega * grid->cell * vacuum *
            media_response(&model->problem, &model->scaling, grid, site, frequency);
-}
-
-double complex scalar_per_volt(const Model *model, Site scalar, Site vector, double frequency) {
-    return model->grid.polarization == POLARIZATION_TM
-               ? 1
-               : csqrt(site_inertia(model, vector, frequency)) /
-                     csqrt(site_inertia(model, scalar, frequency));
-}
-
-bool cell_has_medium(const Model *model, Site cell, Site scalar, Site vector, double frequency) {
-    for (cell.slot = SLOT_X; cell.slot < SLOT_COUNT; cell.slot++) {
-        const double complex wanted =
-            site_inertia(model, cell.slot == SLOT_Z ? scalar : vector, frequency);
-        const double difference = cabs(site_inertia(model, cell, frequency) / wanted - 1);
-        if (wall_gain(&model->grid, cell) != 0 && !(difference < SAME_MEDIUM)) {
-            return false;
-        }
-    }
-    return true;
 }
 
 const char *shape_near(const Model *model, Site site) {

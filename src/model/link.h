@@ -10,6 +10,7 @@
 
 #include <complex.h>
 
+#include "model/faces.h"
 #include "model/model.h"
 
 // Two neighbours in slot Z, of which `inside` holds the total field, and the site between them,
@@ -25,10 +26,6 @@ typedef LIST(Link) Links;
 // `inward` is the direction from the outside site to the inside one.
 Link link_into(const Grid *grid, Site inside, Direction inward);
 
-static inline Axis other_axis(Axis axis) {
-    return axis == AXIS_X ? AXIS_Y : AXIS_X;
-}
-
 // The slot of G along an axis.
 static inline Slot link_slot(Axis axis) {
     return axis == AXIS_X ? SLOT_Y : SLOT_X;
@@ -43,9 +40,5 @@ void site_position(const Grid *grid, Site site, double point[AXIS_COUNT]);
 // The site wraps around periodic sides. In a perfect conductor or past a wall, it is infinite.
 double complex site_inertia(const Model *model, Site site, double frequency);
 
-// Z of a plane wave of 1 V/m, in the medium of `scalar`, in slot Z, and `vector`.
-double complex scalar_per_volt(const Model *model, Site scalar, Site vector, double frequency);
-// Whether a cell's three sites hold that medium.
-bool cell_has_medium(const Model *model, Site cell, Site scalar, Site vector, double frequency);
 // The name of a shape within a cell of the site, or NULL.
 const char *shape_near(const Model *model, Site site);

@@ -93,9 +93,8 @@ static void find_medium(PlaneWave *wave) {
     for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
         corner[axis] = wave->direction[axis] < 0 ? wave->box.to[axis] - 1 : wave->box.from[axis];
     }
-    const Slot slot = link_slot(wave->direction[AXIS_X] != 0 ? AXIS_X : AXIS_Y);
-    wave->scalar = site_on_axis(SLOT_Z, AXIS_X, corner[AXIS_X], corner[AXIS_Y]);
-    wave->vector = site_on_axis(slot, AXIS_X, corner[AXIS_X], corner[AXIS_Y]);
+    wave->host =
+        host_at(site_on_axis(SLOT_Z, AXIS_X, corner[AXIS_X], corner[AXIS_Y]), wave->direction);
 }
 
 static bool list_links(const Grid *grid, const PlaneWave *wave, Links *links) {
@@ -120,7 +119,7 @@ static Status report_crossing(const Model *model, const Source *source, const Pl
                               Site site, Report *report) {
     const char *shape = shape_near(model, site);
     if (shape == NULL) {
-        site = wave->scalar;
+        site = wave->host.scalar;
         shape = shape_near(model, site);
     }
     double point[AXIS_COUNT];
@@ -134,22 +133,14 @@ static Status report_crossing(const Model *model, const Source *source, const Pl
                         format_quantity(point[AXIS_Y], "m", 4).text);
 }
 
-// The wave's number on the incident line, in radians a cell.
-static double complex wave_number(const Model *model, const PlaneWave *wave, double frequency) {
-    const double spacing = incident_line_spacing(wave);
-    const double complex root = csqrt(site_inertia(model, wave->scalar, frequency)) *
-                                csqrt(site_inertia(model, wave->vector, frequency));
-    return 2 / spacing * casin(spacing * root / 2);
-}
-
 static Status check_medium(const Model *model, size_t index, const PlaneWave *wave,
                            const Links *links, Report *report) {
     const Source *source = &model->scenario->sources[index];
     const double frequency = model->excitations[index].frequency;
-    TRY(launch_check_medium(model, index, wave->scalar, wave->vector, report));
+    TRY(host_check(model, index, wave->host, report));
     for (size_t k = 0; k < 2 * links->count; k++) {
         const Site cell = k % 2 == 0 ? links->items[k / 2].inside : links->items[k / 2].outside;
-        if (!cell_has_medium(model, cell, wave->scalar, wave->vector, frequency)) {
+        if (!host_fills_cell(model, wave->host, cell, frequency)) {
             return report_crossing(model, source, wave, cell, report);
         }
     }
@@ -159,8 +150,9 @@ static Status check_medium(const Model *model, size_t index, const PlaneWave *wa
 static void feed(Model *model, const Excitation *excitation, const Links *links, Launch *launch) {
     const Grid *grid = &model->grid;
     const PlaneWave *wave = &launch->plane;
-    const double speed = 2 * PI * excitation->frequency * grid->dt /
-                         creal(wave_number(model, wave, excitation->frequency));
+    const double speed =
+        2 * PI * excitation->frequency * grid->dt /
+        creal(host_wave_number(model, wave->host, wave->direction, excitation->frequency));
     incident_line_feed(model, excitation, wave, links, speed);
     for (size_t k = 0; k < links->count; k++) {
         double point[AXIS_COUNT];
@@ -189,14 +181,15 @@ Status plane_wave_build(Model *model, size_t source, Launch *launch, Report *rep
 double complex plane_wave_field(const Model *model, const PlaneWave *wave, Component component,
                                 const double point[AXIS_COUNT], double frequency) {
     const Grid *grid = &model->grid;
-    const double complex number = wave_number(model, wave, frequency);
+    const double complex number = host_wave_number(model, wave->host, wave->direction, frequency);
     const double complex scalar = wave->amplitude *
-                                  scalar_per_volt(model, wave->scalar, wave->vector, frequency) *
+                                  host_scalar_per_volt(model, wave->host, frequency) *
                                   cexp(I * number * incident_line_distance(grid, wave, point));
     if (component_slot(component) == SLOT_Z) {
         return scalar;
     }
     const Axis axis = component_slot(component) == link_slot(AXIS_X) ? AXIS_X : AXIS_Y;
     return -link_component_sign(grid, axis) * scalar * 2 *
-           csin(number * wave->direction[axis] / 2) / site_inertia(model, wave->vector, frequency);
+           csin(number * wave->direction[axis] / 2) /
+           site_inertia(model, wave->host.vector, frequency);
 }

@@ -3,7 +3,7 @@
 
 #include <complex.h>
 
-#include "model/model.h"
+#include "model/host.h"
 
 // The box's faces lie at least this many cells within the domain.
 enum { PLANE_WAVE_MARGIN = 4 };
@@ -16,7 +16,7 @@ typedef struct {
     double direction[AXIS_COUNT]; // a unit vector
     double origin[AXIS_COUNT];    // m: the domain's corner that the wave meets first
     double amplitude;             // V/m at the origin
-    Site scalar, vector;          // two sites in the medium that carries the wave
+    Host host;
 } PlaneWave;
 
 Status plane_wave_build(Model *model, size_t source, Launch *launch, Report *report);

@@ -1,0 +1,62 @@
+#include "model/host.h"
+
+#include <math.h>
+
+#include "core/format.h"
+
+static const double SAME_MEDIUM = 1e-5; // the largest relative difference in ε or μ
+
+Host host_at(Site site, const double direction[AXIS_COUNT]) {
+    Host host = {site, site};
+    host.vector.slot =
+        link_slot(fabs(direction[AXIS_X]) > fabs(direction[AXIS_Y]) ? AXIS_X : AXIS_Y);
+    return host;
+}
+
+Status host_check(const Model *model, size_t source, Host host, Report *report) {
+    const Section *section = &model->scenario->sources[source].section;
+    const double frequency = model->excitations[source].frequency;
+    const double complex square =
+        site_inertia(model, host.scalar, frequency) * site_inertia(model, host.vector, frequency);
+    if (isfinite(cabs(square)) && creal(square) > 0) {
+        return STATUS_OK;
+    }
+    const char *shape = shape_near(model, host.scalar);
+    return report_error(report, section_origin(section, "position"),
+                        "source '%s' starts in a metal (%s), which carries no wave at %s; start it "
+                        "in a dielectric",
+                        section->name, shape == NULL ? "the background or a wall" : shape,
+                        format_quantity(frequency, "Hz", 4).text);
+}
+
+bool host_fills_cell(const Model *model, Host host, Site cell, double frequency) {
+    for (cell.slot = SLOT_X; cell.slot < SLOT_COUNT; cell.slot++) {
+        const double complex wanted =
+            site_inertia(model, cell.slot == SLOT_Z ? host.scalar : host.vector, frequency);
+        const double difference = cabs(site_inertia(model, cell, frequency) / wanted - 1);
+        if (wall_gain(&model->grid, cell) != 0 && !(difference < SAME_MEDIUM)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+double matched_spacing(const double direction[AXIS_COUNT]) {
+    return hypot(direction[AXIS_X] * direction[AXIS_X], direction[AXIS_Y] * direction[AXIS_Y]);
+}
+
+double complex host_wave_number(const Model *model, Host host, const double direction[AXIS_COUNT],
+                                double frequency) {
+    const double spacing = matched_spacing(direction);
+    const double complex root = csqrt(site_inertia(model, host.scalar, frequency)) *
+                                csqrt(site_inertia(model, host.vector, frequency));
+    return 2 / spacing * casin(spacing * root / 2);
+}
+
+double complex host_scalar_per_volt(const Model *model, Host host, double frequency) {
+    if (model->grid.polarization == POLARIZATION_TM) {
+        return 1;
+    }
+    return csqrt(site_inertia(model, host.vector, frequency)) /
+           csqrt(site_inertia(model, host.scalar, frequency));
+}

@@ -1,0 +1,24 @@
+// The uniform medium in which a plane wave or a beam is launched, as the lattice steps it.
+#pragma once
+
+#include "model/link.h"
+
+typedef struct {
+    Site scalar, vector; // two of its sites: in slot Z, and in another
+} Host;
+
+// The medium at a site in slot Z, for a wave along a unit vector.
+Host host_at(Site site, const double direction[AXIS_COUNT]);
+// Refuses a medium that carries no wave at the source's main frequency.
+Status host_check(const Model *model, size_t source, Host host, Report *report);
+// Whether all three sites of a cell hold the medium.
+bool host_fills_cell(const Model *model, Host host, Site cell, double frequency);
+
+// sqrt(cos⁴ + sin⁴). A one-dimensional lattice with nodes this many cells apart has the dispersion
+// that the plane has in this direction, with an error of the fourth order in the cell.
+double matched_spacing(const double direction[AXIS_COUNT]);
+// The wave number on that lattice, in radians a cell.
+double complex host_wave_number(const Model *model, Host host, const double direction[AXIS_COUNT],
+                                double frequency);
+// Z of a plane wave of 1 V/m.
+double complex host_scalar_per_volt(const Model *model, Host host, double frequency);
