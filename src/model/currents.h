@@ -19,7 +19,7 @@ struct Drive {
     size_t signal_count;
     size_t state_count;
 
-    // Set by currents_add_drive. The state is all that `fill` may change; it is 0 at step 0.
+    // Set by the calls below. The state is all that `fill` may change; it is 0 at step 0.
     double *state;
     size_t first_signal;
 };
@@ -38,6 +38,8 @@ typedef struct {
     LIST(Injection) injections;
     LIST(Drive) drives;
     size_t signal_count;
+    double *state; // of all the drives, from currents_finish on
+    size_t state_count;
 } Currents;
 
 // Returns the number of the drive's first signal.

@@ -1,43 +1,28 @@
-// Every copy of every shape, as polygons: repeated, wrapped around periodic sides, and continued
-// past the other sides. Lengths are in cells, from the low corner of the domain.
+// Chooses the cell, the extent and the time step of the grid.
 #pragma once
 
-#include "model/mask.h"
-#include "model/patch.h"
+#include "model/model.h"
 
-// Stands for the background where a shape's index is expected.
-#define NO_SHAPE SIZE_MAX
+// An axis with more cells than this is cut short, and the grid is then refused for its size.
+enum { MOST_CELLS_PER_AXIS = 1 << 30 };
 
-typedef LIST(Patch) Patches;
-
-// It points into itself, so it must not be moved.
+// The non-metal in which the sources' band has its shortest wavelength.
 typedef struct {
-    const Scenario *scenario;
-    const Grid *grid;
-    Bounds edges;     // past these, nothing changes any more; infinite along a periodic axis
-    Patches patches;  // a later one covers an earlier one
-    Outline vertices; // of the patches
-    bool *conductor;  // by material: whether it is painted as a perfect conductor
-    bool *placed;     // by shape: whether any of it lies in the domain
-    Mask *masks;      // by shape; `bitmap` is NULL unless it is an image
-    Pool pool;
-} Layout;
+    const Material *material; // NULL if all are metals; the wavelength is then the vacuum's
+    double wavelength;        // m, within the material
+} Densest;
 
-// Lays out all that the lattice holds. Conductors are widened to layout_least_thickness. Call
-// layout_free even after a failure.
-Status layout_build(const Scenario *scenario, const Grid *grid, double main_frequency,
-                    Layout *layout, Report *report);
-void layout_free(Layout *layout);
+Densest layout_densest(const Model *model);
 
-// The least thickness, in metres, that the grid resolves: a thinner conductor could have gaps.
-double layout_least_thickness(const Layout *layout, const Shape *shape);
-// Whether layout_build widens the shape if it is thinner than that.
-bool layout_can_widen(const Layout *layout, const Shape *shape);
+// The refractive index at a frequency, or 0 for a metal: Re ε < 0, or loss above Re ε.
+double dielectric_index(const Material *material, double frequency);
+// The background's at the main frequency, or 1 if it is a metal.
+double layout_background_index(const Model *model);
 
-// The box in which to look up a patch's mask: within the edges, and without the offset.
-Bounds layout_mask_box(const Layout *layout, const Patch *patch, const Bounds *box);
+// The largest cell up to `cell` that divides every size between walls or periods, or 0 if none is
+// near.
+double layout_fitting_cell(const Domain *domain, double cell);
 
-static inline size_t layout_material(const Layout *layout, size_t shape) {
-    const Scenario *scenario = layout->scenario;
-    return shape == NO_SHAPE ? scenario->domain.background : scenario->shapes[shape].material;
-}
+// The grid that a cell size gives. Both need the model's band.
+Grid layout_with_cell(const Model *model, double cell);
+Status layout_choose(Model *model, Report *report);

@@ -30,11 +30,12 @@ typedef struct Launch Launch;
 struct Model {
     // Known after model_plan.
     const Scenario *scenario;
-    const Excitation *excitations; // one a source
+    Excitation *excitations; // one a source
     Band band;                     // of all the sources together
     double main_frequency;         // Hz: the first source's
     double highest_frequency;      // Hz: the largest `highest` of the excitations
     bool continuous;               // whether some source never ends
+    double sources_end; // s: when the last source has ended, or become steady
     Grid grid;
     int64_t fold_stride; // Fourier sums take the fields after every step that this divides
 
@@ -55,6 +56,9 @@ struct Model {
 Status model_plan(const Scenario *scenario, Model *model, Report *report);
 Status model_build(Model *model, Report *report);
 void model_free(Model *model);
+
+// Whether it records the fields at a point after every step.
+bool monitor_has_probe(const Monitor *monitor);
 
 // Writes [step][signal] for `steps` steps from `first_step` on, and advances the drives' state.
 void model_fill_signals(Model *model, int64_t first_step, int64_t steps, Real *signals);

@@ -12,10 +12,9 @@ typedef struct {
     const Waveform *waveform;
     Band band;         // what it serves; low = high for a continuous wave
     double frequency;  // Hz: where its spectrum peaks, or the middle of its band
-    double highest;    // Hz: above this the spectrum is negligible (-100 dB; a file's: -60 dB)
-    double width;      // the Gaussian's standard deviation, or a continuous wave's rise time
+    double highest;    // Hz: above this the spectrum is negligible (-100 dB; a file's: -80 dB)
     double start, end; // it is 0 before `start`; from `end` on it is 0, or steady if continuous
-    const double *quadrature; // of a file, evenly spaced from `start` to `end`
+    const double *quadrature; // of a Ricker or a file, evenly spaced from `start` to `end`
     size_t quadrature_count;
 } Excitation;
 
@@ -24,12 +23,12 @@ Status excitation_build(const Source *source, Pool *pool, Excitation *excitation
 
 double excitation_value(const Excitation *excitation, double time);
 
-// The complex signal whose real part is the value: a steady wave is exp(i phase - iω (t - delay)).
+// The complex signal whose real part is the value: a steady wave is exp(i phase - iω (t - start)).
 // A complex weight w thus drives Re(w signal) = Re w Re signal - Im w Im signal.
 double complex excitation_analytic(const Excitation *excitation, double time);
 
 // The integral of value(t) exp(+iωt) dt, in seconds. For a continuous wave it is the phasor of the
-// steady wave, exp(i phase + iω delay), whatever the frequency asked for.
+// steady wave, exp(i phase + iω start), whatever the frequency asked for.
 double complex excitation_spectrum(const Excitation *excitation, double frequency);
 
 // Whether two waveforms differ in no more than delay and phase.

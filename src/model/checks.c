@@ -1,0 +1,160 @@
+#include "model/checks.h"
+
+#include <math.h>
+
+#include "core/constants.h"
+#include "core/format.h"
+#include "model/footprint.h"
+#include "model/layout.h"
+
+enum { LEAST_CELLS_PER_WAVELENGTH = 4, FAIR_CELLS_PER_WAVELENGTH = 10 };
+
+static const double MOST_STEPS = 1e11;
+
+static ShortText length_text(double metres) {
+    return format_quantity(metres, "m", 4);
+}
+
+static void check_inside(const Grid *grid, const char *kind, const Section *section,
+                         const char *key, const double point[AXIS_COUNT], Report *report) {
+    if (point_in_domain(grid, point)) {
+        return;
+    }
+    report_error(report, section_origin(section, key),
+                 "the '%s' of %s '%s', (%s, %s), is outside the domain, which spans x from %s to "
+                 "%s and y from %s to %s; move it in, or enlarge the domain's 'size'",
+                 key, kind, section->name, length_text(point[AXIS_X]).text,
+                 length_text(point[AXIS_Y]).text, length_text(grid->from[AXIS_X]).text,
+                 length_text(grid->to[AXIS_X]).text, length_text(grid->from[AXIS_Y]).text,
+                 length_text(grid->to[AXIS_Y]).text);
+}
+
+static void check_positions(const Model *model, Report *report) {
+    const Scenario *scenario = model->scenario;
+    const Grid *grid = &model->grid;
+    for (size_t k = 0; k < scenario->source_count; k++) {
+        const Source *source = &scenario->sources[k];
+        if (source->kind == SOURCE_POINT) {
+            check_inside(grid, "source", &source->section, "position", source->position, report);
+        } else if (source->kind == SOURCE_LINE) {
+            check_inside(grid, "source", &source->section, "from", source->from, report);
+            check_inside(grid, "source", &source->section, "to", source->to, report);
+        }
+    }
+    for (size_t k = 0; k < scenario->monitor_count; k++) {
+        const Monitor *monitor = &scenario->monitors[k];
+        if (monitor_has_probe(monitor)) {
+            check_inside(grid, "monitor", &monitor->section, "position", monitor->position, report);
+        }
+    }
+}
+
+// A round cell size that gives enough cells per wavelength and suits the walls.
+static double fair_cell(const Domain *domain, double wavelength) {
+    const double largest = wavelength / FAIR_CELLS_PER_WAVELENGTH;
+    const double digit = pow(10, floor(log10(largest)) - 1);
+    const double rounded = floor(largest / digit) * digit;
+    const double fitting = layout_fitting_cell(domain, rounded);
+    return fitting > 0 ? fitting : rounded;
+}
+
+static void check_resolution(const Model *model, Report *report) {
+    const Domain *domain = &model->scenario->domain;
+    const Densest densest = layout_densest(model);
+    const double cells = densest.wavelength / model->grid.cell * (1 + 1e-9);
+    if (!densest.material || cells >= FAIR_CELLS_PER_WAVELENGTH) {
+        return;
+    }
+    const double cell = fair_cell(domain, densest.wavelength);
+    const Origin origin = section_origin(&domain->section, domain->cell ? "cell" : "resolution");
+    const char *name = densest.material->section.name;
+    const ShortText frequency = format_quantity(model->band.high, "Hz", 3);
+    const ShortText remedy = format_quantity(cell, "m", 8);
+    const ShortText memory = format_bytes(footprint_total(footprint_with_cell(model, cell), 2));
+    const double shown = floor(cells * 10) / 10;
+    if (cells < LEAST_CELLS_PER_WAVELENGTH && !model->scenario->run.allow_coarse) {
+        report_error(report, origin,
+                     "'%s' has only %g cells per wavelength at %s, too few for the wave to travel; "
+                     "use 'cell = %s' or less (%s of memory), or 'allow_coarse = yes' in [run]",
+                     name, shown, frequency.text, remedy.text, memory.text);
+    } else {
+        report_warning(report, origin,
+                       "'%s' has only %g cells per wavelength at %s, so waves travel too slowly "
+                       "there; use 'cell = %s' or less (%s of memory)",
+                       name, shown, frequency.text, remedy.text, memory.text);
+    }
+}
+
+static void check_length(const Model *model, Report *report) {
+    const RunLength *run = &model->scenario->run;
+    const double dt = model->grid.dt, planned = planned_steps(run, dt);
+    const double steps = planned > 0 ? planned : model->sources_end / dt;
+    if (steps <= MOST_STEPS) {
+        return;
+    }
+    const Section *section = planned > 0 ? &run->section : &model->scenario->sources[0].section;
+    report_error(report, section_origin(section, run->steps > 0 ? "steps" : "time"),
+                 "%s %.3g steps of %s, and the limit is %.0e; check the units of %s",
+                 planned > 0 ? "the run would take" : "the sources alone would take", steps,
+                 format_quantity(dt, "s", 3).text, MOST_STEPS,
+                 planned > 0 ? "'time' and 'cell'" : "'frequency', 'band', 'delay' and 'cell'");
+}
+
+// The part of the sources' band that matters: a Ricker's far ends do not.
+static Band strong_band(const Model *model) {
+    Band band = {INFINITY, 0};
+    for (size_t k = 0; k < model->scenario->source_count; k++) {
+        const Excitation *excitation = &model->excitations[k];
+        const WaveformKind kind = excitation->waveform->kind;
+        const bool stated = kind == WAVEFORM_CONTINUOUS || kind == WAVEFORM_GAUSSIAN;
+        band.low = fmin(band.low, stated ? excitation->band.low : excitation->frequency);
+        band.high = fmax(band.high, stated ? excitation->band.high : excitation->frequency);
+    }
+    return band;
+}
+
+// Where a material is first used.
+static Origin use_of(const Scenario *scenario, size_t material) {
+    for (size_t k = 0; k < scenario->shape_count; k++) {
+        if (scenario->shapes[k].material == material) {
+            return section_origin(&scenario->shapes[k].section, "material");
+        }
+    }
+    return section_origin(&scenario->domain.section, "background");
+}
+
+// Light is given by its wavelength.
+static ShortText spectral_text(double frequency, bool optical) {
+    return optical ? format_quantity(SPEED_OF_LIGHT / frequency, "m", 3)
+                   : format_quantity(frequency, "Hz", 3);
+}
+
+static void check_valid_bands(const Model *model, Report *report) {
+    const Band used = strong_band(model);
+    for (size_t k = 0; k < model->scenario->material_count; k++) {
+        const Material *material = &model->scenario->materials[k];
+        const Band valid = material->valid;
+        const bool below = used.low < valid.low * (1 - 1e-6);
+        if (valid.high == 0 || (!below && used.high <= valid.high * (1 + 1e-6))) {
+            continue;
+        }
+        const bool optical = valid.low > 1e12;
+        report_warning(report, use_of(model->scenario, k),
+                       "the library's '%s' is valid from %s to %s, but the sources reach %s; keep "
+                       "within that band, or give your own [material %s]",
+                       material->section.name,
+                       spectral_text(optical ? valid.high : valid.low, optical).text,
+                       spectral_text(optical ? valid.low : valid.high, optical).text,
+                       spectral_text(below ? used.low : used.high, optical).text,
+                       material->section.name);
+    }
+}
+
+Status checks_run(const Model *model, Report *report) {
+    const size_t errors = report->error_count;
+    check_positions(model, report);
+    check_resolution(model, report);
+    check_length(model, report);
+    check_valid_bands(model, report);
+    return report->error_count > errors ? STATUS_BAD_INPUT : STATUS_OK;
+}

@@ -1,0 +1,138 @@
+#include "model/model.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "model/checks.h"
+#include "model/cpml.h"
+#include "model/launch.h"
+#include "model/layout.h"
+#include "model/media.h"
+#include "model/sampling.h"
+#include "model/wires.h"
+
+bool monitor_has_probe(const Monitor *monitor) {
+    return monitor->kind == MONITOR_PROBE || monitor->kind == MONITOR_RESONANCE;
+}
+
+static void delay_sources(Model *model, double shift) {
+    for (size_t k = 0; k < model->scenario->source_count; k++) {
+        model->excitations[k].start += shift;
+        model->excitations[k].end += shift;
+    }
+    model->sources_end += shift;
+}
+
+static Status plan_excitations(Model *model, Report *report) {
+    const Scenario *scenario = model->scenario;
+    model->excitations = pool_allocate(&model->pool, scenario->source_count, sizeof(Excitation));
+    if (!model->excitations) {
+        return report_out_of_memory(report);
+    }
+    model->band.low = INFINITY;
+    double earliest = 0;
+    for (size_t k = 0; k < scenario->source_count; k++) {
+        Excitation *excitation = &model->excitations[k];
+        TRY(excitation_build(&scenario->sources[k], &model->pool, excitation, report));
+        model->band.low = fmin(model->band.low, excitation->band.low);
+        model->band.high = fmax(model->band.high, excitation->band.high);
+        model->highest_frequency = fmax(model->highest_frequency, excitation->highest);
+        model->continuous |= excitation->waveform->kind == WAVEFORM_CONTINUOUS;
+        model->sources_end = fmax(model->sources_end, excitation->end);
+        earliest = fmin(earliest, excitation->start);
+    }
+    model->main_frequency = model->excitations[0].frequency;
+    // A signal that begins before time 0 moves the clock, so that none of it is lost.
+    delay_sources(model, -earliest);
+    return STATUS_OK;
+}
+
+Status model_plan(const Scenario *scenario, Model *model, Report *report) {
+    model->scenario = scenario;
+    if (scenario->source_count == 0) {
+        return report_error(report, (Origin){.file = scenario->path},
+                            "there is no source, so the fields would stay zero; add a section such "
+                            "as [source NAME] with 'type = point', 'position' and 'frequency'");
+    }
+    TRY(plan_excitations(model, report));
+    TRY(layout_choose(model, report));
+    TRY(checks_run(model, report));
+    model->fold_stride = sampling_stride(model);
+    return STATUS_OK;
+}
+
+// Goes on after a mistake, so that every source's are reported.
+static Status build_sources(Model *model, Report *report) {
+    const Scenario *scenario = model->scenario;
+    Launch *launches = pool_allocate(&model->pool, scenario->source_count, sizeof *launches);
+    if (!launches) {
+        return report_out_of_memory(report);
+    }
+    model->launches = launches;
+    model->currents =
+        (Currents){.grid = &model->grid, .scaling = &model->scaling, .pool = &model->pool};
+    Status worst = STATUS_OK;
+    for (size_t k = 0; k < scenario->source_count; k++) {
+        const SourceKind kind = scenario->sources[k].kind;
+        const Status status = kind == SOURCE_POINT || kind == SOURCE_LINE
+                                  ? wire_build(model, k, report)
+                                  : launch_build(model, k, &launches[k], report);
+        worst = status > worst ? status : worst;
+    }
+    currents_finish(&model->currents, &model->scaling, &model->problem);
+    return worst;
+}
+
+static void build_probes(Model *model) {
+    const Scenario *scenario = model->scenario;
+    Probe *probes = pool_allocate(&model->pool, scenario->monitor_count, sizeof *probes);
+    for (size_t k = 0; probes && k < scenario->monitor_count; k++) {
+        const Monitor *monitor = &scenario->monitors[k];
+        for (Slot slot = SLOT_X; slot < SLOT_COUNT && monitor_has_probe(monitor); slot++) {
+            probes[k].taps[slot] = taps_add_point(model, slot, monitor->position);
+        }
+    }
+    model->probes = probes;
+}
+
+static Status memory_status(const Model *model, Report *report) {
+    return model->pool.failed ? report_out_of_memory(report) : STATUS_OK;
+}
+
+Status model_build(Model *model, Report *report) {
+    Problem *problem = &model->problem;
+    problem->lattice = model->grid.lattice;
+    model->scaling = scaling_of(model->scenario, &model->grid);
+    TRY(media_build(model->scenario, &model->grid, model->main_frequency, &model->pool, problem,
+                    report));
+    cpml_build(model);
+    TRY(memory_status(model, report));
+    TRY(build_sources(model, report));
+    build_probes(model);
+    TRY(memory_status(model, report));
+    TRY(sampling_build(model, report));
+    problem->taps = model->taps.items;
+    problem->tap_count = model->taps.count;
+    return memory_status(model, report);
+}
+
+void model_free(Model *model) {
+    currents_free(&model->currents);
+    LIST_FREE(&model->taps);
+    pool_free(&model->pool);
+}
+
+void model_fill_signals(Model *model, int64_t first_step, int64_t steps, Real *signals) {
+    const Currents *currents = &model->currents;
+    for (size_t k = 0; k < currents->drives.count; k++) {
+        const Drive *drive = &currents->drives.items[k];
+        for (int64_t row = 0; row < steps; row++) {
+            drive->fill(drive, first_step + row,
+                        signals + (size_t)row * currents->signal_count + drive->first_signal);
+        }
+    }
+}
+
+void model_reset_drives(Model *model) {
+    memset(model->currents.state, 0, model->currents.state_count * sizeof(double));
+}
