@@ -1,8 +1,10 @@
 #include "export/file.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdarg.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 Path path_format(const char *format, ...) {
@@ -15,6 +17,12 @@ Path path_format(const char *format, ...) {
         path.text[0] = '\0';
     }
     return path;
+}
+
+bool file_is_same(const char *a, const char *b) {
+    struct stat first, second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
 }
 
 Status report_unwritable(Report *report, const char *path, int error) {
@@ -39,6 +47,18 @@ Status file_publish(const char *path, Status status, Report *report) {
         unlink(draft.text);
     }
     return status;
+}
+
+// Only a real write tells of permissions, quotas and full disks alike.
+Status file_try(const char *path, Report *report) {
+    const Path draft = file_draft(path);
+    const int file = open(draft.text, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+    const int error = file >= 0 && write(file, "\n", 1) == 1 ? 0 : errno;
+    if (file >= 0) {
+        close(file);
+        unlink(draft.text);
+    }
+    return error ? report_unwritable(report, path, error) : STATUS_OK;
 }
 
 Status file_write(const char *path, FileWriter *writer, const void *content, Report *report) {

@@ -13,6 +13,9 @@ typedef struct {
 
 PRINTF_LIKE(1) Path path_format(const char *format, ...);
 
+// Whether both paths lead to one existing file.
+bool file_is_same(const char *a, const char *b);
+
 // "cannot write PATH: cause; remedy", for an errno value. Returns STATUS_FAILED.
 Status report_unwritable(Report *report, const char *path, int error);
 
@@ -20,6 +23,9 @@ Status report_unwritable(Report *report, const char *path, int error);
 Path file_draft(const char *path);
 // Gives the draft its name if `status` is STATUS_OK, and removes it otherwise.
 Status file_publish(const char *path, Status status, Report *report);
+
+// Finds out whether a file could be written, and leaves the one that is there alone.
+Status file_try(const char *path, Report *report);
 
 // Returns 0, or an errno value. Errors of the stream itself need not be returned.
 typedef int FileWriter(FILE *stream, const void *content);

@@ -6,6 +6,7 @@
 #include <spawn.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -109,20 +110,34 @@ static bool finish_ffmpeg(Video *video) {
     return sent && outcome == 0;
 }
 
-Status video_open(const char *path, int width, int height, double fps, Video **video,
-                  Report *report) {
-    const Format *format = format_of(path);
-    if (!format) {
+Status video_check_name(const char *path, Report *report) {
+    if (!format_of(path)) {
         return report_error(report, (Origin){0},
-                            "the video %s has an unknown format; name it .mp4, .webm or .gif",
+                            "the video '%s' has an unknown format; name it .mp4, .webm or .gif",
                             path);
     }
+    return STATUS_OK;
+}
+
+// ffmpeg would find these faults only after the first frames, or not at all.
+static Status check_place(const char *path, Report *report) {
+    struct stat existing;
+    if (stat(path, &existing) == 0 && S_ISDIR(existing.st_mode)) {
+        return report_unwritable(report, path, EISDIR);
+    }
+    return file_try(path, report);
+}
+
+Status video_open(const char *path, int width, int height, double fps, Video **video,
+                  Report *report) {
+    TRY(video_check_name(path, report));
+    TRY(check_place(path, report));
     Video *opened = malloc(sizeof *opened);
     if (!opened) {
         return report_out_of_memory(report);
     }
     *opened = (Video){.path = path_format("%s", path)};
-    const int error = start_ffmpeg(opened, format, width, height, fps);
+    const int error = start_ffmpeg(opened, format_of(path), width, height, fps);
     if (error) {
         report_failure(report, "a video needs ffmpeg, which cannot be started: %s; install it",
                        strerror(error));

@@ -6,6 +6,8 @@
 
 typedef struct Video Video;
 
+// Checks only that the extension names a format.
+Status video_check_name(const char *path, Report *report);
 // Finds out before a run whether the video can be made: the extension, the folder, ffmpeg and its
 // encoder. It leaves nothing behind.
 Status video_check(const char *path, Report *report);

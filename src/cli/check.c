@@ -1,0 +1,43 @@
+#include "cli/check.h"
+
+#include "cli/describe.h"
+#include "export/film.h"
+#include "export/png.h"
+#include "render/geometry.h"
+
+static Status save_geometry(const Scenario *scenario, const Grid *grid, Report *report) {
+    Folder folder;
+    TRY(folder_open(scenario->output.directory, &folder, report));
+    const Path path = folder_file(&folder, "geometry.png");
+    Image image = {0};
+    Status status = geometry_draw(scenario, grid, &image, report);
+    if (status == STATUS_OK) {
+        status = png_save(path.text, &image, report);
+    }
+    image_free(&image);
+    folder_close(&folder);
+    return status;
+}
+
+static Status check(const Scenario *scenario, const Simulation *simulation, Console *console) {
+    Film film;
+    TRY(film_plan(&film, scenario, simulation, &console->report));
+    TRY(save_geometry(scenario, simulation_grid(simulation), &console->report));
+    if (scenario->output.video) {
+        TRY(video_check(scenario->output.video, &console->report));
+    }
+    console_flush(console);
+    if (!console->quiet) {
+        describe_plan(scenario, simulation);
+        printf("geometry   %s/geometry.png\n", scenario->output.directory);
+    }
+    return STATUS_OK;
+}
+
+Status check_scenario(const Scenario *scenario, const Options *options, Console *console) {
+    Simulation *simulation = NULL;
+    TRY(simulation_check(scenario, &options->simulation, &simulation, &console->report));
+    const Status status = check(scenario, simulation, console);
+    simulation_free(simulation);
+    return status;
+}

@@ -1,0 +1,7 @@
+#pragma once
+
+#include "cli/console.h"
+#include "cli/options.h"
+
+// --check: makes the checks of a run, prints its plan and draws geometry.png.
+Status check_scenario(const Scenario *scenario, const Options *options, Console *console);

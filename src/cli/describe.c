@@ -1,0 +1,85 @@
+#include "cli/describe.h"
+
+#include <inttypes.h>
+
+#include "core/format.h"
+
+void describe_devices(void) {
+    DeviceInfo info = {0};
+    cpu_backend.probe(0, &info);
+    printf("cpu    %s\n", info.name);
+    for (int number = 0;; number++) {
+        const char *absence = cuda_backend.probe(number, &info);
+        if (absence && number == 0) {
+            printf("gpu    none: %s\n", absence);
+        }
+        if (absence) {
+            return;
+        }
+        printf("gpu:%d  %s, %s free\n", number, info.name,
+               format_bytes((double)info.free_bytes).text);
+    }
+}
+
+static void print_cells(const Grid *grid) {
+    for (Axis axis = 0; axis < AXIS_COUNT; axis++) {
+        printf("%s%" PRId64, axis == 0 ? "" : " x ", grid->cells[axis]);
+    }
+    printf(" cells of %s", format_quantity(grid->cell, "m", 4).text);
+}
+
+static void print_length(const Grid *grid, int64_t steps) {
+    printf("%" PRId64 " steps (%s)", steps, format_quantity((double)steps * grid->dt, "s", 4).text);
+}
+
+void describe_plan(const Scenario *scenario, const Simulation *simulation) {
+    const Grid *grid = simulation_grid(simulation);
+    const SimulationStatus status = simulation_status(simulation);
+    printf("scenario   %s\ngrid       ", scenario->path);
+    print_cells(grid);
+    printf(" with the boundary layers, %s\n", grid->polarization == POLARIZATION_TM ? "TM" : "TE");
+    printf("time step  %s\nlength     ", format_quantity(grid->dt, "s", 4).text);
+    if (status.planned_steps > 0) {
+        print_length(grid, status.planned_steps);
+    } else {
+        printf("auto");
+    }
+    printf("\nmemory     %s on the %s (%s)\n", format_bytes((double)status.bytes).text,
+           status.device, status.device_name);
+}
+
+static const char *ending_of(StopReason reason) {
+    switch (reason) {
+    case STOP_DECAY:
+        return ", until the fields had decayed";
+    case STOP_STEADY:
+        return ", until the fields were steady";
+    case STOP_MAX_TIME:
+        return ", until max_time";
+    case STOP_INTERRUPTED:
+        return ", interrupted and unfinished";
+    default:
+        return "";
+    }
+}
+
+void describe_outcome(const Outcome *outcome, const Folder *folder) {
+    const SimulationStatus *status = &outcome->status;
+    const Results *results = outcome->results;
+    printf("%s: ", outcome->scenario->name);
+    print_cells(outcome->grid);
+    printf(", ");
+    print_length(outcome->grid, status->stop_step);
+    printf("%s\n", ending_of(status->stopped_by));
+    for (size_t k = 0; k < results->count; k++) {
+        printf("  %s: %s\n", results->items[k].stem, results->items[k].summary);
+    }
+    printf("Stepping took %.2f s on the %s, at %.0f Mcell/s.\n", status->stepping_seconds,
+           status->device, outcome_mcells_per_second(outcome));
+    if (outcome->frames > 0) {
+        printf("Results and %" PRId64 " frames are in %s/\n", outcome->frames, folder->path.text);
+    } else {
+        printf("Results are in %s/\n", folder->path.text);
+    }
+    fflush(stdout);
+}

@@ -1,0 +1,212 @@
+#include "cli/job.h"
+
+#include "cli/describe.h"
+#include "cli/run.h"
+#include "cli/signals.h"
+#include "export/snapshots.h"
+#include "export/summary.h"
+
+typedef struct {
+    const Options *options;
+    Scenario *scenario;
+    Console *console;
+    Report *report; // the console's
+    Folder folder;
+    bool folder_was_used; // by an earlier run
+    Run run;
+    Results results;
+} Job;
+
+static Outcome outcome_of(const Job *job) {
+    const Run *run = &job->run;
+    return (Outcome){.scenario = job->scenario,
+                     .grid = simulation_grid(run->simulation),
+                     .status = simulation_status(run->simulation),
+                     .results = &job->results,
+                     .snapshots = &run->snapshots,
+                     .frames = run->film.saves_pngs ? run->film.series.taken : 0,
+                     .messages = job->report};
+}
+
+static Status save_edited(void *context, const Scenario *scenario, Simulation *simulation,
+                          Report *report) {
+    const Job *job = context;
+    Folder folder;
+    TRY(folder_open(folder_file(&job->folder, "edited").text, &folder, report));
+    Results results = {0};
+    Report messages = {0};
+    Status status = results_collect(simulation, &results, &messages);
+    if (status == STATUS_OK) {
+        const Outcome outcome = {.scenario = scenario,
+                                 .grid = simulation_grid(simulation),
+                                 .status = simulation_status(simulation),
+                                 .results = &results,
+                                 .messages = &messages};
+        status = outcome_save(&outcome, &folder, &messages);
+    }
+    report_move(&messages, report);
+    results_free(&results);
+    folder_close(&folder);
+    return status;
+}
+
+static Status open_window(Job *job) {
+    const ViewerOptions options = {.scenario = job->scenario,
+                                   .simulation = job->options->simulation,
+                                   .folder = job->folder.path.text,
+                                   .interrupted = signals_interrupted,
+                                   .save_edited = save_edited,
+                                   .context = job};
+    TRY(viewer_open(&options, simulation_grid(job->run.simulation), &job->run.viewer, job->report));
+    if (!job->run.viewer) {
+        report_note(job->report, "there is no display, so the run is headless");
+    }
+    return STATUS_OK;
+}
+
+static bool asks_for_nothing(const Scenario *scenario) {
+    const Output *output = &scenario->output;
+    return scenario->monitor_count == 0 && output->frames < 0 && output->frame_every_steps == 0 &&
+           output->frame_every_time == 0 && !output->video && output->snapshots == 0;
+}
+
+// All that can be wrong with the scenario is found here, before anything is written.
+static Status build(Job *job) {
+    const char *folder = job->scenario->output.directory;
+    if (job->options->resume && !checkpoint_exists(folder)) {
+        return report_error(job->report, (Origin){0},
+                            "--resume finds no checkpoint.h5 in %s; name the run's folder with "
+                            "--output, or start again without --resume",
+                            folder);
+    }
+    TRY(simulation_create(job->scenario, &job->options->simulation, &job->run.simulation,
+                          job->report));
+    return film_plan(&job->run.film, job->scenario, job->run.simulation, job->report);
+}
+
+static Status open_outputs(Job *job) {
+    Run *run = &job->run;
+    Output *output = &job->scenario->output;
+    TRY(folder_open(output->directory, &job->folder, job->report));
+    run->folder = &job->folder;
+    job->folder_was_used = summary_exists(&job->folder) || checkpoint_exists(output->directory);
+    if (output->video) {
+        TRY(video_check(output->video, job->report));
+    }
+    if (!job->options->headless) {
+        TRY(open_window(job));
+    }
+    if (!run->viewer && asks_for_nothing(job->scenario)) {
+        output->frames = FILM_DEFAULT_FRAMES;
+        TRY(film_plan(&run->film, job->scenario, run->simulation, job->report));
+    }
+    run->snapshots = snapshots_plan(job->scenario, run->simulation, run->folder);
+    return film_open(&run->film, run->folder, job->options->simulation.backend.threads,
+                     job->report);
+}
+
+static Status start(Job *job) {
+    if (!job->options->resume) {
+        return checkpoint_retire(&job->folder, job->report);
+    }
+    const RunState state = run_state(&job->run);
+    TRY(checkpoint_restore(&job->folder, &state, job->report));
+    report_note(job->report, "going on from step %lld",
+                (long long)simulation_status(job->run.simulation).step);
+    return STATUS_OK;
+}
+
+// Frames and snapshots are spread over the run, so with `time = auto` a first run finds its length.
+static Status simulate(Run *run) {
+    Series *const series[] = {&run->film.series, &run->snapshots};
+    if (series_needs_length(series[0]) || series_needs_length(series[1])) {
+        TRY(run_to_stop(run, "finding the run's length"));
+        if (run_was_interrupted(run)) {
+            return STATUS_OK;
+        }
+        for (size_t k = 0; k < COUNT_OF(series); k++) {
+            if (series_needs_length(series[k])) {
+                series[k]->steps = simulation_status(run->simulation).stop_step;
+            }
+        }
+        TRY(run_restart(run));
+    }
+    return run_to_stop(run, "running");
+}
+
+static Status film_loop(Job *job) {
+    Film *film = &job->run.film;
+    console_begin(job->console, "filming the loop");
+    while (film->series.taken < film->loop_frames && job->results.finished &&
+           !signals_interrupted()) {
+        TRY(film_capture_loop(film, job->run.simulation, job->report));
+        console_progress(job->console, (double)film->series.taken / (double)film->loop_frames);
+    }
+    console_end(job->console);
+    return STATUS_OK;
+}
+
+static Status develop_film(Job *job) {
+    Film *film = &job->run.film;
+    TRY(film_wait(film, job->report));
+    console_begin(job->console, "drawing frames");
+    while (film_undeveloped(film) > 0) {
+        TRY(film_develop(film, job->report));
+        console_progress(job->console, (double)film->developed / (double)film->series.taken);
+    }
+    console_end(job->console);
+    return STATUS_OK;
+}
+
+// The numbers go first, since a failure of the pictures must not lose them.
+static Status save(Job *job) {
+    const Outcome outcome = outcome_of(job);
+    TRY(outcome_save(&outcome, &job->folder, job->report));
+    TRY(develop_film(job));
+    if (job->folder_was_used && outcome.frames == 0) {
+        folder_remove_frames(&job->folder, 0);
+    }
+    if (job->results.finished && job->scenario->run.checkpoint == 0 && !signals_interrupted()) {
+        checkpoint_remove(&job->folder);
+    } else if (!job->results.finished && checkpoint_exists(job->folder.path.text)) {
+        report_note(job->report, "the run is unfinished; add --resume to go on with it");
+    }
+    console_flush(job->console);
+    if (!job->console->quiet) {
+        describe_outcome(&outcome, &job->folder);
+    }
+    return STATUS_OK;
+}
+
+static Status work(Job *job) {
+    Run *run = &job->run;
+    TRY(build(job));
+    if (signals_interrupted()) {
+        return STATUS_OK;
+    }
+    TRY(open_outputs(job));
+    TRY(start(job));
+    TRY(simulate(run));
+    TRY(results_collect(run->simulation, &job->results, job->report));
+    TRY(film_loop(job));
+    TRY(save(job));
+    return run->viewer ? viewer_play_on(run->viewer, &run->simulation, job->report) : STATUS_OK;
+}
+
+Status job_run(Scenario *scenario, const Options *options, Console *console) {
+    Job job = {.options = options,
+               .scenario = scenario,
+               .console = console,
+               .report = &console->report,
+               .run = {.scenario = scenario, .console = console}};
+    const Status status = work(&job);
+    results_free(&job.results);
+    film_free(&job.run.film);
+    series_rewind(&job.run.snapshots);
+    simulation_free(job.run.simulation);
+    viewer_close(job.run.viewer);
+    if (job.run.folder) {
+        folder_close(&job.folder);
+    }
+    return status;
+}

@@ -1,0 +1,100 @@
+#include "cli/run.h"
+
+#include "cli/signals.h"
+#include "core/clock.h"
+#include "export/snapshots.h"
+
+static const double BATCH_SECONDS = 0.04;
+
+RunState run_state(Run *run) {
+    return (RunState){run->scenario, run->simulation, &run->film.series, &run->snapshots};
+}
+
+Status run_save_checkpoint(Run *run) {
+    Report *report = &run->console->report;
+    const RunState state = run_state(run);
+    TRY(film_wait(&run->film, report));
+    TRY(checkpoint_save(run->folder, &state, report));
+    run->checkpoint_time = clock_seconds();
+    return STATUS_OK;
+}
+
+Status run_restart(Run *run) {
+    series_rewind(&run->snapshots);
+    TRY(film_rewind(&run->film, &run->console->report));
+    return simulation_restart(run->simulation, &run->console->report);
+}
+
+bool run_was_interrupted(const Run *run) {
+    return simulation_status(run->simulation).stopped_by == STOP_INTERRUPTED;
+}
+
+static bool has_stopped(const Run *run) {
+    return simulation_status(run->simulation).stopped_by != STOP_NOT_YET;
+}
+
+static bool keeps_checkpoints(const Run *run) {
+    return run->folder && run->scenario->run.checkpoint > 0;
+}
+
+static bool is_checkpoint_due(const Run *run) {
+    return keeps_checkpoints(run) && (has_stopped(run) || clock_seconds() - run->checkpoint_time >=
+                                                              run->scenario->run.checkpoint);
+}
+
+static Status interrupt(Run *run) {
+    if (keeps_checkpoints(run) || (run->folder && signals_interrupted())) {
+        TRY(run_save_checkpoint(run));
+    }
+    simulation_interrupt(run->simulation);
+    return STATUS_OK;
+}
+
+// Takes up to `steps` steps, and none past the next frame or snapshot. The batch follows the
+// device's speed, in whole passes.
+static Status advance(Run *run, int64_t steps) {
+    const SimulationStatus before = simulation_status(run->simulation);
+    const int64_t due =
+        index_min(series_next_step(&run->film.series), series_next_step(&run->snapshots));
+    steps = index_min(index_min(steps, run->batch), due - before.step);
+    const double start = clock_seconds();
+    TRY(simulation_advance(run->simulation, steps, &run->console->report));
+    const double seconds = clock_seconds() - start;
+    if (steps == run->batch && seconds < BATCH_SECONDS) {
+        run->batch *= 2;
+    } else if (seconds > 3 * BATCH_SECONDS && run->batch > before.steps_per_pass) {
+        run->batch /= 2;
+    }
+    return STATUS_OK;
+}
+
+static Status loop(Run *run) {
+    Simulation *simulation = run->simulation;
+    Report *report = &run->console->report;
+    while (!has_stopped(run)) {
+        ViewerOrder order = {VIEWER_ADVANCE, run->batch};
+        if (run->viewer) {
+            TRY(viewer_show(run->viewer, simulation, &order, report)); // coarsen, rotate, show
+        }
+        if (order.action == VIEWER_LEAVE || signals_interrupted()) {
+            return interrupt(run);
+        }
+        TRY(order.action == VIEWER_RESTART ? run_restart(run) : advance(run, order.steps));
+        TRY(film_capture(&run->film, simulation, report)); // coarsen, rotate, save
+        TRY(snapshots_capture(&run->snapshots, simulation, report));
+        if (is_checkpoint_due(run)) {
+            TRY(run_save_checkpoint(run));
+        }
+        console_progress(run->console, simulation_status(simulation).progress);
+    }
+    return STATUS_OK;
+}
+
+Status run_to_stop(Run *run, const char *activity) {
+    run->batch = simulation_status(run->simulation).steps_per_pass;
+    run->checkpoint_time = clock_seconds();
+    console_begin(run->console, activity);
+    const Status status = loop(run);
+    console_end(run->console);
+    return status;
+}

@@ -1,0 +1,32 @@
+// The main loop: one simulation, from where it stands to its stop.
+#pragma once
+
+#include "cli/console.h"
+#include "export/checkpoint.h"
+#include "export/film.h"
+#include "viewer/viewer.h"
+
+// Only the first three members are needed. A run with no more than those writes nothing, so a
+// process can make any number of them.
+typedef struct {
+    const Scenario *scenario;
+    Simulation *simulation;
+    Console *console;
+
+    const Folder *folder; // takes the checkpoints
+    Viewer *viewer;
+    Film film;
+    Series snapshots;
+
+    int64_t batch;          // steps between two looks at the window, the clock and the signals
+    double checkpoint_time; // of the last one
+} Run;
+
+// A signal, or leaving the window, stops the run as interrupted. `activity` labels the progress.
+Status run_to_stop(Run *run, const char *activity);
+// Goes back to step 0, and forgets the frames and snapshots.
+Status run_restart(Run *run);
+bool run_was_interrupted(const Run *run);
+
+RunState run_state(Run *run);
+Status run_save_checkpoint(Run *run);

@@ -1,0 +1,88 @@
+#include "export/folder.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool make_one(const char *path) {
+    return mkdir(path, 0777) == 0 || errno == EEXIST;
+}
+
+Status folder_create(const char *path, Report *report) {
+    if (strlen(path) > PATH_MAX - 2 * NAME_MAX) {
+        return report_unwritable(report, path, ENAMETOOLONG);
+    }
+    Path parent = path_format("%s/", path);
+    for (char *slash = parent.text; (slash = strchr(slash + 1, '/')); *slash = '/') {
+        *slash = '\0';
+        if (!make_one(parent.text)) {
+            return report_unwritable(report, path, errno);
+        }
+    }
+    return STATUS_OK;
+}
+
+static Status lock(const Folder *folder, Report *report) {
+    // Some network file systems have no locks, which is no reason not to run.
+    if (flock(folder->lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+        return report_failure(report,
+                              "another run is using the folder %s; wait for it, or choose another "
+                              "folder with --output",
+                              folder->path.text);
+    }
+    return file_try(folder_file(folder, "summary.json").text, report);
+}
+
+Status folder_open(const char *path, Folder *folder, Report *report) {
+    TRY(folder_create(path, report));
+    folder->path = path_format("%s", path);
+    for (size_t end = strlen(path); end > 1 && path[end - 1] == '/'; end--) {
+        folder->path.text[end - 1] = '\0';
+    }
+    folder->lock = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (folder->lock < 0) {
+        return report_unwritable(report, path, errno);
+    }
+    const Status status = lock(folder, report);
+    if (status != STATUS_OK) {
+        folder_close(folder);
+    }
+    return status;
+}
+
+void folder_close(Folder *folder) {
+    close(folder->lock);
+}
+
+Path folder_file(const Folder *folder, const char *name) {
+    return path_format("%s/%s", folder->path.text, name);
+}
+
+Path folder_frame(const Folder *folder, int64_t frame) {
+    return path_format("%s/frames/%06" PRId64 ".png", folder->path.text, frame);
+}
+
+void folder_remove_frames(const Folder *folder, int64_t first) {
+    const Path frames = folder_file(folder, "frames");
+    DIR *listing = opendir(frames.text);
+    if (!listing) {
+        return;
+    }
+    for (const struct dirent *entry; (entry = readdir(listing));) {
+        // A file is a frame if its number gives its name back.
+        const int64_t number = strtoll(entry->d_name, NULL, 10);
+        const Path frame = folder_frame(folder, number);
+        const Path path = path_format("%s/%s", frames.text, entry->d_name);
+        if (number >= first && (strcmp(path.text, frame.text) == 0 ||
+                                strcmp(path.text, file_draft(frame.text).text) == 0)) {
+            unlink(path.text);
+        }
+    }
+    closedir(listing);
+    rmdir(frames.text);
+}

@@ -1,0 +1,54 @@
+// The few things that results.h5 and checkpoint.h5 need of HDF5. Objects are named by their paths
+// within the file. After a failure the calls do nothing, so one check at the end is enough.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "export/file.h"
+
+typedef struct {
+    Path path;
+    int64_t id;
+    int error; // an errno value; 0 while all is well
+} Hdf5File;
+
+typedef enum { ELEMENT_BYTE, ELEMENT_FLOAT, ELEMENT_DOUBLE, ELEMENT_COMPLEX } Element;
+
+enum { HDF5_MAX_RANK = 4 };
+
+typedef struct {
+    Element element;
+    int rank;
+    size_t extents[HDF5_MAX_RANK]; // the last changes fastest
+} Layout;
+
+// Some consecutive indices of an array's first axis.
+typedef struct {
+    size_t first, count;
+} Rows;
+
+// Starts a draft with the attributes `format`, `format_version` and `version`.
+Hdf5File hdf5_create(const char *path, const char *format, int format_version);
+// Closes the draft, and publishes it if `status` is STATUS_OK and all was written.
+Status hdf5_publish(Hdf5File *file, Status status, Report *report);
+
+void hdf5_add_group(Hdf5File *file, const char *group);
+// With NULL for `values`, hdf5_write_rows fills it.
+void hdf5_add_array(Hdf5File *file, const char *array, Layout layout, const void *values);
+// A row of doubles with the attribute `units`.
+void hdf5_add_numbers(Hdf5File *file, const char *array, const double *values, size_t count,
+                      const char *units);
+void hdf5_write_rows(Hdf5File *file, const char *array, Rows rows, const void *values);
+void hdf5_set_text(Hdf5File *file, const char *object, const char *name, const char *text);
+void hdf5_set_integer(Hdf5File *file, const char *object, const char *name, int64_t value);
+void hdf5_set_number(Hdf5File *file, const char *object, const char *name, double value);
+
+Hdf5File hdf5_open(const char *path);
+void hdf5_close(Hdf5File *file);
+
+// These give 0 after a failure.
+int64_t hdf5_integer(Hdf5File *file, const char *object, const char *name);
+// Of an array that must be a plain row of bytes.
+size_t hdf5_byte_count(Hdf5File *file, const char *array);
+void hdf5_read_bytes(Hdf5File *file, const char *array, Rows rows, void *bytes);

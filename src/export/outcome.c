@@ -1,0 +1,45 @@
+#include "export/outcome.h"
+
+#include "export/csv.h"
+#include "export/results_file.h"
+#include "export/summary.h"
+
+// The files written so far, for summary.json.
+typedef struct {
+    const Folder *folder;
+    FileNames names;
+    Pool pool;
+} Listing;
+
+// Lists the file STEM.EXTENSION, and gives its path.
+static Path enlist(Listing *listing, const char *stem, const char *extension) {
+    const Path name = path_format("%s.%s", stem, extension);
+    const char *copy = pool_copy_text(&listing->pool, name.text);
+    if (!LIST_PUSH(&listing->names, copy)) {
+        listing->pool.failed = true;
+    }
+    return folder_file(listing->folder, name.text);
+}
+
+static Status save_files(const Outcome *outcome, Listing *listing, Report *report) {
+    const Results *results = outcome->results;
+    for (const Result *result = results->items; result < results->items + results->count;
+         result++) {
+        if (result->kind != RESULT_FIELD) {
+            TRY(csv_save(enlist(listing, result->stem, "csv").text, result, report));
+        }
+    }
+    TRY(results_file_save(enlist(listing, "results", "h5").text, outcome, report));
+    if (listing->pool.failed) {
+        return report_out_of_memory(report);
+    }
+    return summary_replace(outcome, &listing->names, listing->folder, report);
+}
+
+Status outcome_save(const Outcome *outcome, const Folder *folder, Report *report) {
+    Listing listing = {.folder = folder};
+    const Status status = save_files(outcome, &listing, report);
+    LIST_FREE(&listing.names);
+    pool_free(&listing.pool);
+    return status;
+}

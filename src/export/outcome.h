@@ -1,0 +1,23 @@
+// All that a run found, and the files that hold it.
+#pragma once
+
+#include "analysis/result.h"
+#include "export/folder.h"
+#include "export/series.h"
+
+typedef struct {
+    const Scenario *scenario;
+    const Grid *grid;
+    SimulationStatus status;
+    const Results *results;
+    const Series *snapshots; // may be NULL
+    int64_t frames;          // PNG files
+    const Report *messages;  // its warnings go into summary.json
+} Outcome;
+
+// Writes each monitor's CSV file and plot, results.h5 and, last, summary.json. Removes the files
+// that the folder's earlier summary.json lists and this one does not.
+Status outcome_save(const Outcome *outcome, const Folder *folder, Report *report);
+
+// Millions of cell updates a second, while stepping.
+double outcome_mcells_per_second(const Outcome *outcome);

@@ -1,0 +1,79 @@
+#include "export/results_file.h"
+
+#include "export/hdf5_file.h"
+#include "export/snapshots.h"
+
+// Rises when something is renamed, moved or changes its meaning, and not for additions.
+enum { FORMAT_VERSION = 1 };
+
+static void write_column(Hdf5File *file, const char *group, const Column *column, size_t rows) {
+    const struct {
+        const char *suffix;
+        const double *values;
+    } parts[] = {
+        {"", column->values}, {"_extrapolated", column->extrapolated}, {"_error", column->error}};
+    for (size_t k = 0; k < (column->extrapolated ? COUNT_OF(parts) : 1); k++) {
+        const Path array = path_format("%s/%s%s", group, column->name, parts[k].suffix);
+        hdf5_add_numbers(file, array.text, parts[k].values, rows, column->unit);
+        hdf5_set_text(file, array.text, "label", column->label);
+    }
+}
+
+static void write_maps(Hdf5File *file, const char *group, const Result *result) {
+    Layout layout = {ELEMENT_COMPLEX, AXIS_COUNT + 1, {result->row_count}};
+    for (Axis axis = 0; axis < AXIS_COUNT; axis++) {
+        const Numbers positions = result->maps[0].positions[axis];
+        layout.extents[AXIS_COUNT - axis] = positions.count;
+        hdf5_add_numbers(file, path_format("%s/%c_m", group, "xyz"[axis]).text, positions.values,
+                         positions.count, "m");
+    }
+    for (const FieldMap *map = result->maps; map < result->maps + result->map_count; map++) {
+        const Path array = path_format("%s/%s", group, map->name);
+        hdf5_add_array(file, array.text, layout, map->values);
+        hdf5_set_text(file, array.text, "units", map->unit);
+        hdf5_set_text(file, array.text, "label", map->label);
+        hdf5_set_text(file, array.text, "axes", "frequency_hz, y_m, x_m");
+    }
+}
+
+static void write_result(Hdf5File *file, const Result *result) {
+    const Path group = path_format("/monitors/%s", result->stem);
+    hdf5_add_group(file, group.text);
+    for (size_t k = 0; k < result->column_count; k++) {
+        write_column(file, group.text, &result->columns[k], result->row_count);
+    }
+    if (result->map_count > 0) {
+        write_maps(file, group.text, result);
+    }
+}
+
+static Status write_scenario(Hdf5File *file, const Scenario *scenario, Report *report) {
+    const Overrides overrides = {scenario->overrides, scenario->override_count};
+    char *text = NULL;
+    TRY(scenario_rewrite(scenario->path, scenario->text, overrides, &text, report));
+    hdf5_set_text(file, "/", "scenario", text);
+    free(text);
+    return STATUS_OK;
+}
+
+static Status write_outcome(Hdf5File *file, const Outcome *outcome, Report *report) {
+    TRY(write_scenario(file, outcome->scenario, report));
+    hdf5_set_number(file, "/", "cell_m", outcome->grid->cell);
+    hdf5_set_number(file, "/", "dt_s", outcome->grid->dt);
+    hdf5_set_integer(file, "/", "steps", outcome->status.stop_step);
+    hdf5_set_text(file, "/", "stopped_by", stop_reason_name(outcome->status.stopped_by));
+    hdf5_set_integer(file, "/", "finished", outcome->results->finished);
+    hdf5_add_group(file, "/monitors");
+    for (size_t k = 0; k < outcome->results->count; k++) {
+        write_result(file, &outcome->results->items[k]);
+    }
+    if (outcome->snapshots && outcome->snapshots->taken > 0) {
+        return snapshots_write(outcome->snapshots, outcome->grid, file, report);
+    }
+    return STATUS_OK;
+}
+
+Status results_file_save(const char *path, const Outcome *outcome, Report *report) {
+    Hdf5File file = hdf5_create(path, "fdtd results", FORMAT_VERSION);
+    return hdf5_publish(&file, write_outcome(&file, outcome, report), report);
+}

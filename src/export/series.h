@@ -1,0 +1,22 @@
+// Items taken at even intervals of a run: its frames, or its snapshots.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "export/spool.h"
+
+typedef struct {
+    // `count` items in every `steps` steps, the last of them at the end. No items are wanted if
+    // `count` is 0, and `steps` is 0 until the run's length is known.
+    int64_t count, steps;
+    int64_t taken;
+    int64_t recipe; // a checksum of the settings that shape an item
+    Spool spool;    // the items, if they are needed after the run
+} Series;
+
+bool series_needs_length(const Series *series);
+// The step after which the next item is due, or INT64_MAX.
+int64_t series_next_step(const Series *series);
+// Forgets the items, and keeps the intervals.
+void series_rewind(Series *series);

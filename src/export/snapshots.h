@@ -1,0 +1,14 @@
+// Full-resolution fields, spooled as the run goes and written into results.h5 at its end.
+#pragma once
+
+#include "export/folder.h"
+#include "export/hdf5_file.h"
+#include "export/series.h"
+#include "sim/simulation.h"
+
+// The series that the scenario asks for. The folder must outlive it.
+Series snapshots_plan(const Scenario *scenario, const Simulation *simulation, const Folder *folder);
+// Takes each snapshot that is due at the simulation's step.
+Status snapshots_capture(Series *snapshots, Simulation *simulation, Report *report);
+// Adds the group /snapshots.
+Status snapshots_write(const Series *snapshots, const Grid *grid, Hdf5File *file, Report *report);

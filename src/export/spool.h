@@ -1,0 +1,18 @@
+// Bytes put aside on disk until the run ends. The file has no name, so nothing is ever left of it.
+#pragma once
+
+#include <stdio.h>
+
+#include "core/report.h"
+
+// Starts zeroed but for `folder`, whose disk it uses from the first byte on.
+typedef struct {
+    const char *folder;
+    FILE *file;
+    size_t bytes;
+} Spool;
+
+Status spool_append(Spool *spool, const void *data, size_t bytes, Report *report);
+Status spool_read(const Spool *spool, size_t offset, void *data, size_t bytes, Report *report);
+// Gives the disk space back. The spool can be filled again.
+void spool_empty(Spool *spool);

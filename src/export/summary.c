@@ -1,0 +1,153 @@
+#include "export/summary.h"
+
+#include <errno.h>
+#include <jansson.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "core/version.h"
+
+static const char FILE_NAME[] = "summary.json";
+
+// JSON is UTF-8, but a message may quote a path in any encoding.
+static json_t *text_value(const char *text) {
+    json_t *value = json_string(text);
+    if (value) {
+        return value;
+    }
+    Path ascii = path_format("%s", text);
+    for (char *letter = ascii.text; *letter; letter++) {
+        if (*letter & 0x80) {
+            *letter = '?';
+        }
+    }
+    return json_string(ascii.text);
+}
+
+static json_t *list_warnings(const Report *report) {
+    json_t *warnings = json_array();
+    for (size_t k = 0; k < report->messages.count; k++) {
+        if (report->messages.items[k].severity == SEVERITY_WARNING) {
+            json_array_append_new(warnings, text_value(report->messages.items[k].text));
+        }
+    }
+    return warnings;
+}
+
+static json_t *list_files(const FileNames *files) {
+    json_t *names = json_array();
+    for (size_t k = 0; k < files->count; k++) {
+        json_array_append_new(names, json_string(files->items[k]));
+    }
+    return names;
+}
+
+static json_t *list_cells(const Grid *grid) {
+    json_t *cells = json_array();
+    for (Axis axis = 0; axis < AXIS_COUNT; axis++) {
+        json_array_append_new(cells, json_integer(grid->cells[axis]));
+    }
+    return cells;
+}
+
+double outcome_mcells_per_second(const Outcome *outcome) {
+    double updates = (double)outcome->status.stop_step;
+    for (Axis axis = 0; axis < AXIS_COUNT; axis++) {
+        updates *= (double)outcome->grid->cells[axis];
+    }
+    const double seconds = outcome->status.stepping_seconds;
+    return seconds > 0 ? updates / seconds / 1e6 : 0;
+}
+
+// NULL if memory ran out.
+static json_t *describe(const Outcome *outcome, const FileNames *files) {
+    const SimulationStatus *status = &outcome->status;
+    const struct {
+        const char *key;
+        json_t *value;
+    } members[] = {
+        {"version", json_string(FDTD_VERSION)},
+        {"device", json_string(status->device)},
+        {"device_name", text_value(status->device_name)},
+        {"kernels", json_string(status->kernels == KERNELS_TUNED ? "tuned" : "plain")},
+        {"steps_per_pass", json_integer(status->steps_per_pass)},
+        {"cells", list_cells(outcome->grid)},
+        {"cell_m", json_real(outcome->grid->cell)},
+        {"dt_s", json_real(outcome->grid->dt)},
+        {"steps", json_integer(status->stop_step)},
+        {"time_s", json_real((double)status->stop_step * outcome->grid->dt)},
+        {"stopped_by", json_string(stop_reason_name(status->stopped_by))},
+        {"finished", json_boolean(outcome->results->finished)},
+        {"stepping_seconds", json_real(status->stepping_seconds)},
+        {"mcells_per_second", json_real(outcome_mcells_per_second(outcome))},
+        {"warnings", list_warnings(outcome->messages)},
+        {"frames", json_integer(outcome->frames)},
+        {"files", list_files(files)},
+    };
+    json_t *summary = json_object();
+    int failed = 0;
+    for (size_t k = 0; k < COUNT_OF(members); k++) {
+        failed |= json_object_set_new(summary, members[k].key, members[k].value);
+    }
+    if (failed) {
+        json_decref(summary);
+        return NULL;
+    }
+    return summary;
+}
+
+static int write_json(FILE *stream, const void *summary) {
+    return json_dumpf(summary, stream, JSON_INDENT(2)) == 0 && fputc('\n', stream) != EOF ? 0
+                                                                                          : ENOMEM;
+}
+
+// The list `files` of the folder's summary, or NULL.
+static json_t *load_file_list(const Folder *folder) {
+    json_t *summary = json_load_file(folder_file(folder, FILE_NAME).text, 0, NULL);
+    json_t *files = json_incref(json_object_get(summary, "files"));
+    json_decref(summary);
+    return files;
+}
+
+bool summary_exists(const Folder *folder) {
+    json_t *files = load_file_list(folder);
+    const bool exists = files != NULL;
+    json_decref(files);
+    return exists;
+}
+
+// Where a disk ignores case, an old name in other case is the new file.
+static bool is_listed(const FileNames *files, const char *name, const Folder *folder) {
+    for (size_t k = 0; k < files->count; k++) {
+        if (strcasecmp(files->items[k], name) == 0 &&
+            file_is_same(folder_file(folder, name).text,
+                         folder_file(folder, files->items[k]).text)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void remove_stale_files(const FileNames *files, const Folder *folder) {
+    json_t *earlier = load_file_list(folder);
+    for (size_t k = 0; k < json_array_size(earlier); k++) {
+        const char *name = json_string_value(json_array_get(earlier, k));
+        if (name && !strchr(name, '/') && !is_listed(files, name, folder)) {
+            unlink(folder_file(folder, name).text);
+        }
+    }
+    json_decref(earlier);
+}
+
+Status summary_replace(const Outcome *outcome, const FileNames *files, const Folder *folder,
+                       Report *report) {
+    json_t *summary = describe(outcome, files);
+    if (!summary) {
+        return report_out_of_memory(report);
+    }
+    remove_stale_files(files, folder);
+    const Status status =
+        file_write(folder_file(folder, FILE_NAME).text, write_json, summary, report);
+    json_decref(summary);
+    return status;
+}

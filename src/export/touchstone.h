@@ -1,0 +1,14 @@
+// All ports in one Touchstone 1 file. A run measures the matrix's column for the driven port.
+#pragma once
+
+#include "analysis/result.h"
+
+// The N of the extension sNp, or 0 if there is no port. If no port faces the mode source, the
+// source is one more port, the last.
+size_t touchstone_port_count(const Scenario *scenario);
+
+// Whether there are ports, and all share their frequencies. It warns if they do not.
+bool touchstone_is_possible(const Results *results, Report *report);
+
+Status touchstone_save(const char *path, const Scenario *scenario, const Results *results,
+                       Report *report);
