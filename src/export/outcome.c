@@ -3,6 +3,7 @@
 #include "export/csv.h"
 #include "export/results_file.h"
 #include "export/summary.h"
+#include "export/touchstone.h"
 
 // The files written so far, for summary.json.
 typedef struct {
@@ -28,6 +29,11 @@ static Status save_files(const Outcome *outcome, Listing *listing, Report *repor
         if (result->kind != RESULT_FIELD) {
             TRY(csv_save(enlist(listing, result->stem, "csv").text, result, report));
         }
+    }
+    if (touchstone_is_possible(results, report)) {
+        const Path extension = path_format("s%zup", touchstone_port_count(outcome->scenario));
+        const Path path = enlist(listing, "ports", extension.text);
+        TRY(touchstone_save(path.text, outcome->scenario, results, report));
     }
     TRY(results_file_save(enlist(listing, "results", "h5").text, outcome, report));
     if (listing->pool.failed) {

@@ -72,8 +72,8 @@ static void write_header(FILE *stream, const Network *network) {
     const size_t column = network->driven + 1;
     const char *source = network->source->section.name;
     fprintf(stream, "! Amplitudes of guided modes, normalised to power, for exp(+j omega t).\n");
-    fprintf(stream, "! Measured: S(i,%zu) for i = 1 to %zu, from the line of source '%s'.\n", column,
-            network->ports.count, source);
+    fprintf(stream, "! Measured: S(i,%zu) for i = 1 to %zu, from the line of source '%s'.\n",
+            column, network->ports.count, source);
     fprintf(stream, "! All other entries are NOT MEASURED, and are written as 0.\n");
     fprintf(stream, "! The 50 ohms are nominal: every port is matched to its guide.\n");
     for (size_t p = 0; p < network->size; p++) {
