@@ -42,6 +42,10 @@ typedef struct {
     Lattice lattice;
 } Grid;
 
+static inline Axis other_axis(Axis axis) {
+    return axis == AXIS_X ? AXIS_Y : AXIS_X;
+}
+
 // "ex" ... "hz"
 const char *component_name(Component component);
 bool component_is_electric(Component component);

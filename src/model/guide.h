@@ -1,7 +1,7 @@
 // The cross-section of a guide, where a mode source or a port draws its line.
 #pragma once
 
-#include "model/link.h"
+#include "model/faces.h"
 
 // What a mode source and a port have in common.
 typedef struct {

@@ -10,7 +10,6 @@
 
 #include <complex.h>
 
-#include "model/faces.h"
 #include "model/model.h"
 
 // Two neighbours in slot Z, of which `inside` holds the total field, and the site between them,

@@ -24,10 +24,6 @@ typedef struct {
     double at, reach;
 } Cut;
 
-static inline Axis other_axis(Axis axis) {
-    return axis == AXIS_X ? AXIS_Y : AXIS_X;
-}
-
 static inline double bounds_extent(const Bounds *bounds, Axis axis) {
     return bounds->to[axis] - bounds->from[axis];
 }
