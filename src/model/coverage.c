@@ -37,17 +37,17 @@ static void sort_by_position(void *items, size_t count, size_t size) {
     qsort(items, count, size, compare_numbers);
 }
 
-static bool is_image(const Layout *layout, const Patch *patch) {
-    return layout->masks[patch->shape].bitmap != NULL;
+static bool is_image(const Scenery *scenery, const Patch *patch) {
+    return scenery->masks[patch->shape].bitmap != NULL;
 }
 
-static double image_mean(const Layout *layout, const Patch *patch, const Bounds *box) {
-    const Bounds in_image = layout_mask_box(layout, patch, box);
-    return mask_mean(&layout->masks[patch->shape], &in_image);
+static double image_mean(const Scenery *scenery, const Patch *patch, const Bounds *box) {
+    const Bounds in_image = scenery_mask_box(scenery, patch, box);
+    return mask_mean(&scenery->masks[patch->shape], &in_image);
 }
 
 static bool start_sheets(Scanner *scanner, const Stack *stack) {
-    const Layout *layout = scanner->layout;
+    const Scenery *scenery = scanner->scenery;
     size_t vertices = 0;
     scanner->sheets.count = scanner->crossings.count = scanner->breaks.count = 0;
     if (!LIST_RESERVE(&scanner->sheets, stack->count + 1)) {
@@ -56,11 +56,11 @@ static bool start_sheets(Scanner *scanner, const Stack *stack) {
     for (size_t k = 0; k <= stack->count; k++) {
         const Patch *patch = k > 0 ? &stack->patches[k - 1] : NULL;
         const size_t shape = patch ? patch->shape : stack->ground;
-        Sheet sheet = {shape, layout_material(layout, shape), .opacity = 1, .winding = !patch};
-        if (patch && is_image(layout, patch)) {
-            const bool blends = layout->scenario->domain.smoothing;
-            const double mean = image_mean(layout, patch, &stack->box);
-            sheet.opacity = blends && !layout->conductor[sheet.material] ? mean : mean > 0.499;
+        Sheet sheet = {shape, scenery_material(scenery, shape), .opacity = 1, .winding = !patch};
+        if (patch && is_image(scenery, patch)) {
+            const bool blends = scenery->scenario->domain.smoothing;
+            const double mean = image_mean(scenery, patch, &stack->box);
+            sheet.opacity = blends && !scenery->conductor[sheet.material] ? mean : mean > 0.499;
         }
         vertices += patch ? patch->count : 0;
         scanner->sheets.items[scanner->sheets.count++] = sheet;
@@ -116,7 +116,7 @@ static Scan scan_line(Scanner *scanner, const Stack *stack, Axis along, double p
         const double to = next ? next->at : stack->box.to[along];
         if (to - from > NEGLIGIBLE) {
             const size_t material = share_out(scanner, (to - from) * width);
-            const bool conductor = scanner->layout->conductor[material];
+            const bool conductor = scanner->scenery->conductor[material];
             scan.closed += conductor ? to - from : 0;
             scan.facing += !conductor && before != SIZE_MAX && material != before ? facing : 0;
             before = conductor ? SIZE_MAX : material;
@@ -165,14 +165,14 @@ static double scan_box(Scanner *scanner, const Stack *stack, Axis along) {
 
 // An image's normal is the gradient of its fill. Even grey has none, and is averaged like a face
 // that the field lies along.
-static void add_image_face(const Layout *layout, const Patch *patch, const Bounds *box,
+static void add_image_face(const Scenery *scenery, const Patch *patch, const Bounds *box,
                            double opacity, Faces *faces) {
     double step[AXIS_COUNT];
     for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
         Bounds low = *box, high = *box;
         low.from[axis] -= 0.5, low.to[axis] -= 0.5;
         high.from[axis] += 0.5, high.to[axis] += 0.5;
-        step[axis] = image_mean(layout, patch, &high) - image_mean(layout, patch, &low);
+        step[axis] = image_mean(scenery, patch, &high) - image_mean(scenery, patch, &low);
     }
     const double length = hypot(step[AXIS_X], step[AXIS_Y]);
     for (Axis axis = AXIS_X; axis < AXIS_COUNT && length > 0; axis++) {
@@ -188,7 +188,7 @@ static double scan_faces(Scanner *scanner, const Stack *stack) {
     for (size_t k = 0; k < stack->count; k++) {
         const Sheet *sheet = &scanner->sheets.items[k + 1];
         if (sheet->opacity > NEGLIGIBLE && sheet->opacity < 1 - NEGLIGIBLE && sheet->share > 0) {
-            add_image_face(scanner->layout, &stack->patches[k], &stack->box, sheet->opacity,
+            add_image_face(scanner->scenery, &stack->patches[k], &stack->box, sheet->opacity,
                            &faces);
         }
     }
@@ -217,14 +217,14 @@ static bool site_is_closed(Scanner *scanner, const Stack *stack, const double si
     for (int corner = 0; corner < 4; corner++) {
         const Sheet *sheet = sheet_near(scanner, stack, site, corner & 1 ? CONTACT : -CONTACT,
                                         corner & 2 ? CONTACT : -CONTACT);
-        closed |= scanner->layout->conductor[sheet->material];
+        closed |= scanner->scenery->conductor[sheet->material];
     }
     return closed;
 }
 
 // A line that lies on a conductor's face is closed.
 static double line_closed(Scanner *scanner, const Stack *stack, const double site[AXIS_COUNT]) {
-    const bool electric = slot_is_electric(scanner->layout->grid, scanner->slot);
+    const bool electric = slot_is_electric(scanner->scenery->grid, scanner->slot);
     const Axis along = (scanner->slot == SLOT_X) == electric ? AXIS_X : AXIS_Y;
     const double position = site[other_axis(along)];
     const double closed = fmax(scan_line(scanner, stack, along, position - NEGLIGIBLE, 0).closed,
@@ -259,7 +259,7 @@ static double gather_parts(const Scanner *scanner, Mixture *mixture) {
     for (size_t k = 0; k < scanner->sheets.count; k++) {
         const Sheet *sheet = &scanner->sheets.items[k];
         total += sheet->share;
-        if (scanner->layout->conductor[sheet->material]) {
+        if (scanner->scenery->conductor[sheet->material]) {
             closed += sheet->share;
         } else if (sheet->share > 10 * NEGLIGIBLE) {
             add_part(mixture, (Part){(uint32_t)sheet->material, (float)sheet->share});
@@ -276,7 +276,7 @@ static double gather_parts(const Scanner *scanner, Mixture *mixture) {
 
 static bool meets_conductor(const Scanner *scanner) {
     for (size_t k = 0; k < scanner->sheets.count; k++) {
-        if (scanner->layout->conductor[scanner->sheets.items[k].material]) {
+        if (scanner->scenery->conductor[scanner->sheets.items[k].material]) {
             return true;
         }
     }
@@ -288,8 +288,8 @@ bool coverage_of(Scanner *scanner, const Stack *stack, const double site[AXIS_CO
     if (!start_sheets(scanner, stack)) {
         return false;
     }
-    const bool smoothing = scanner->layout->scenario->domain.smoothing;
-    const bool electric = slot_is_electric(scanner->layout->grid, scanner->slot);
+    const bool smoothing = scanner->scenery->scenario->domain.smoothing;
+    const bool electric = slot_is_electric(scanner->scenery->grid, scanner->slot);
     *mixture = (Mixture){0};
     if (!smoothing) {
         sheet_near(scanner, stack, site, NEGLIGIBLE, NEGLIGIBLE)->share = 1;
@@ -311,8 +311,8 @@ bool coverage_of(Scanner *scanner, const Stack *stack, const double site[AXIS_CO
     return true;
 }
 
-Mixture coverage_of_material(const Layout *layout, size_t material) {
-    if (layout->conductor[material]) {
+Mixture coverage_of_material(const Scenery *scenery, size_t material) {
+    if (scenery->conductor[material]) {
         return (Mixture){.closed = 1};
     }
     return (Mixture){.parts = {{(uint32_t)material, 1}}, .count = 1};

@@ -1,7 +1,7 @@
 // What lies in the cell-sized box around one site.
 #pragma once
 
-#include "model/layout.h"
+#include "model/scenery.h"
 
 // Where a box holds more materials, those with the smallest fills are left out.
 enum { MOST_PARTS = 8 };
@@ -43,7 +43,7 @@ typedef struct {
 
 // One thread's working memory. All but the first two fields start zeroed.
 typedef struct {
-    const Layout *layout;
+    const Scenery *scenery;
     Slot slot;
     LIST(Sheet) sheets; // after coverage_of: the ground and the patches, with their visible shares
     LIST(Crossing) crossings;
@@ -54,5 +54,5 @@ typedef struct {
 // out.
 bool coverage_of(Scanner *scanner, const Stack *stack, const double site[AXIS_COUNT],
                  Mixture *mixture);
-Mixture coverage_of_material(const Layout *layout, size_t material);
+Mixture coverage_of_material(const Scenery *scenery, size_t material);
 void scanner_free(Scanner *scanner);

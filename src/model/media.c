@@ -14,7 +14,7 @@ typedef struct {
 } Needs;
 
 typedef struct {
-    const Layout *layout;
+    const Scenery *scenery;
     Scaling scaling;
     Slot slot; // the one being painted
     Real *gain[SLOT_COUNT], *keep[SLOT_COUNT];
@@ -56,8 +56,8 @@ static void fill_box(Real *array, int64_t pitch, const Box *sites, Real value) {
 }
 
 static Coefficients coefficients_of(const Canvas *canvas, const Mixture *mixture) {
-    const Grid *grid = canvas->layout->grid;
-    const Material *materials = canvas->layout->scenario->materials;
+    const Grid *grid = canvas->scenery->grid;
+    const Material *materials = canvas->scenery->scenario->materials;
     const bool electric = slot_is_electric(grid, canvas->slot);
     if (electric ? mixture->closed == 1 : mixture->count == 0) {
         return (Coefficients){.gain = electric ? 0 : 1, .keep = 1};
@@ -71,7 +71,7 @@ static Coefficients coefficients_of(const Canvas *canvas, const Mixture *mixture
 static bool brush(void *context, const Box *sites, const Mixture *mixture) {
     const Canvas *canvas = context;
     const Slot slot = canvas->slot;
-    const int64_t pitch = canvas->layout->grid->lattice.pitch;
+    const int64_t pitch = canvas->scenery->grid->lattice.pitch;
     const Coefficients coefficients = coefficients_of(canvas, mixture);
     fill_box(canvas->gain[slot], pitch, sites, (Real)coefficients.gain);
     fill_box(canvas->keep[slot], pitch, sites, (Real)coefficients.keep);
@@ -87,49 +87,49 @@ static bool brush(void *context, const Box *sites, const Mixture *mixture) {
 }
 
 static bool allocate(Canvas *canvas, const Needs *needs, Pool *pool, Pool *scratch) {
-    const Layout *layout = canvas->layout;
-    const size_t length = (size_t)lattice_length(&layout->grid->lattice);
+    const Scenery *scenery = canvas->scenery;
+    const size_t length = (size_t)lattice_length(&scenery->grid->lattice);
     for (Slot slot = SLOT_X; slot < SLOT_COUNT; slot++) {
         canvas->gain[slot] = needs->gain[slot] ? pool_allocate(pool, length, sizeof(Real)) : NULL;
         canvas->keep[slot] = needs->keep[slot] ? pool_allocate(pool, length, sizeof(Real)) : NULL;
         canvas->closed[slot] =
             needs->conformal ? pool_allocate(scratch, length, sizeof(float)) : NULL;
     }
-    const size_t bands = (size_t)divide_up(layout->grid->lattice.count[AXIS_Y], BAND_ROWS);
+    const size_t bands = (size_t)divide_up(scenery->grid->lattice.count[AXIS_Y], BAND_ROWS);
     canvas->bands = pool_allocate(scratch, bands, sizeof(PoleBlocks));
     canvas->band_count = canvas->bands ? bands : 0;
-    canvas->shape_seen = pool_allocate(scratch, layout->scenario->shape_count, sizeof(bool));
+    canvas->shape_seen = pool_allocate(scratch, scenery->scenario->shape_count, sizeof(bool));
     return !pool->failed && !scratch->failed;
 }
 
 static bool paint(Canvas *canvas, Problem *problem) {
-    const Layout *layout = canvas->layout;
-    const Lattice *lattice = &layout->grid->lattice;
+    const Scenery *scenery = canvas->scenery;
+    const Lattice *lattice = &scenery->grid->lattice;
     const Box padding = {{lattice->count[AXIS_X], 0}, {lattice->pitch, lattice->count[AXIS_Y]}};
     for (Slot slot = SLOT_X; slot < SLOT_COUNT; slot++) {
         canvas->slot = slot;
-        if (canvas->gain[slot] && !paint_slot(layout, slot, brush, canvas, canvas->shape_seen)) {
+        if (canvas->gain[slot] && !paint_slot(scenery, slot, brush, canvas, canvas->shape_seen)) {
             return false;
         }
         fill_box(canvas->keep[slot], lattice->pitch, &padding, 1);
-        sides_apply(layout->scenario, layout->grid, slot, canvas->gain[slot], canvas->keep[slot]);
+        sides_apply(scenery->scenario, scenery->grid, slot, canvas->gain[slot], canvas->keep[slot]);
         problem->gain[slot] = canvas->gain[slot];
         problem->keep[slot] = canvas->keep[slot];
     }
     if (canvas->closed[SLOT_Z]) {
-        conductors_apply(layout->grid, canvas->closed, canvas->gain);
+        conductors_apply(scenery->grid, canvas->closed, canvas->gain);
     }
     return true;
 }
 
-static Status build(const Layout *layout, const Needs *needs, Pool *pool, Problem *problem,
+static Status build(const Scenery *scenery, const Needs *needs, Pool *pool, Problem *problem,
                     Report *report) {
     Pool scratch = {0};
-    Canvas canvas = {layout, .scaling = scaling_of(layout->scenario, layout->grid)};
+    Canvas canvas = {scenery, .scaling = scaling_of(scenery->scenario, scenery->grid)};
     const bool built = allocate(&canvas, needs, pool, &scratch) && paint(&canvas, problem) &&
-                       pole_runs_build(layout, canvas.bands, canvas.band_count, pool, problem);
+                       pole_runs_build(scenery, canvas.bands, canvas.band_count, pool, problem);
     if (built) {
-        shape_warnings(layout, canvas.shape_seen, report);
+        shape_warnings(scenery, canvas.shape_seen, report);
     }
     for (size_t k = 0; k < canvas.band_count; k++) {
         LIST_FREE(&canvas.bands[k]);
@@ -141,12 +141,12 @@ static Status build(const Layout *layout, const Needs *needs, Pool *pool, Proble
 Status media_build(const Scenario *scenario, const Grid *grid, double main_frequency, Pool *pool,
                    Problem *problem, Report *report) {
     const Needs needs = needs_of(scenario, grid, main_frequency);
-    Layout layout;
-    Status status = layout_build(scenario, grid, main_frequency, &layout, report);
+    Scenery scenery;
+    Status status = scenery_build(scenario, grid, main_frequency, &scenery, report);
     if (status == STATUS_OK) {
-        status = build(&layout, &needs, pool, problem, report);
+        status = build(&scenery, &needs, pool, problem, report);
     }
-    layout_free(&layout);
+    scenery_free(&scenery);
     return status;
 }
 

@@ -12,7 +12,7 @@ typedef struct {
 } Level;
 
 typedef struct {
-    const Layout *layout;
+    const Scenery *scenery;
     double first_site[AXIS_COUNT]; // the position of index 0
     Brush *brush;
     void *canvas;
@@ -23,7 +23,7 @@ typedef struct {
 
 // The boxes of the sites, less the half of a box that a PMC wall through its site cuts off.
 static Bounds bounds_of(const Painter *painter, const Box *sites) {
-    const Grid *grid = painter->layout->grid;
+    const Grid *grid = painter->scenery->grid;
     Bounds bounds;
     for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
         const double first = painter->first_site[axis] + (double)sites->from[axis];
@@ -56,29 +56,29 @@ static bool clip_to_box(Patch *patch, const Bounds *box, Outline *store) {
     return true;
 }
 
-static MaskCover cover_of(const Layout *layout, const Patch *patch, const Bounds *box) {
+static MaskCover cover_of(const Scenery *scenery, const Patch *patch, const Bounds *box) {
     const double area = bounds_extent(box, AXIS_X) * bounds_extent(box, AXIS_Y);
     if (patch->count == 0 || (!patch->has_face && patch_area(patch) < area / 2)) {
         return MASK_CLEAR;
     }
     MaskCover cover = MASK_SOLID;
-    const Mask *mask = &layout->masks[patch->shape];
+    const Mask *mask = &scenery->masks[patch->shape];
     if (mask->bitmap) {
-        const Bounds in_image = layout_mask_box(layout, patch, box);
+        const Bounds in_image = scenery_mask_box(scenery, patch, box);
         cover = mask_cover(mask, &in_image);
     }
     return cover == MASK_SOLID && patch->has_face ? MASK_MIXED : cover;
 }
 
 // Keeps what shows in `stack->box`. A patch that fills the box becomes its ground.
-static bool narrow(const Layout *layout, Stack *stack, Level *level) {
+static bool narrow(const Scenery *scenery, Stack *stack, Level *level) {
     level->patches.count = level->vertices.count = 0;
     for (size_t k = 0; k < stack->count; k++) {
         Patch patch = stack->patches[k];
         if (!clip_to_box(&patch, &stack->box, &level->vertices)) {
             return false;
         }
-        const MaskCover cover = cover_of(layout, &patch, &stack->box);
+        const MaskCover cover = cover_of(scenery, &patch, &stack->box);
         if (cover == MASK_SOLID) {
             stack->ground = patch.shape;
             level->patches.count = 0;
@@ -113,13 +113,13 @@ static bool paint_site(Painter *painter, const Box *sites, const Stack *stack) {
 }
 
 static bool paint_box(Painter *painter, const Box *sites, Stack stack, Level *level) {
-    const Layout *layout = painter->layout;
+    const Scenery *scenery = painter->scenery;
     stack.box = bounds_of(painter, sites);
-    if (!narrow(layout, &stack, level)) {
+    if (!narrow(scenery, &stack, level)) {
         return false;
     }
     if (stack.count == 0) {
-        const Mixture pure = coverage_of_material(layout, layout_material(layout, stack.ground));
+        const Mixture pure = coverage_of_material(scenery, scenery_material(scenery, stack.ground));
         mark_seen(painter, stack.ground);
         return painter->brush(painter->canvas, sites, &pure);
     }
@@ -141,11 +141,11 @@ static void painter_free(Painter *painter) {
     }
 }
 
-bool paint_slot(const Layout *layout, Slot slot, Brush *brush, void *canvas, bool *shape_seen) {
-    const Grid *grid = layout->grid;
+bool paint_slot(const Scenery *scenery, Slot slot, Brush *brush, void *canvas, bool *shape_seen) {
+    const Grid *grid = scenery->grid;
     const int64_t *count = grid->lattice.count;
-    const Stack all = {.ground = NO_SHAPE, layout->patches.items, layout->patches.count};
-    Painter fresh = {.layout = layout, .brush = brush, canvas, .scanner = {layout, slot}};
+    const Stack all = {.ground = NO_SHAPE, scenery->patches.items, scenery->patches.count};
+    Painter fresh = {.scenery = scenery, .brush = brush, canvas, .scanner = {scenery, slot}};
     fresh.shape_seen = shape_seen;
     for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
         fresh.first_site[axis] = -grid_index(grid, slot, axis, grid->from[axis]);

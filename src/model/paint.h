@@ -12,4 +12,4 @@ typedef bool Brush(void *canvas, const Box *sites, const Mixture *mixture);
 
 // Gives every site of the slot to the brush once, and marks the shapes that are seen anywhere.
 // False if memory ran out.
-bool paint_slot(const Layout *layout, Slot slot, Brush *brush, void *canvas, bool *shape_seen);
+bool paint_slot(const Scenery *scenery, Slot slot, Brush *brush, void *canvas, bool *shape_seen);

@@ -14,5 +14,5 @@ typedef LIST(PoleBlock) PoleBlocks;
 
 // Equal mixtures share a medium, and each run is as long as its medium lasts. False if memory ran
 // out.
-bool pole_runs_build(const Layout *layout, const PoleBlocks *lists, size_t list_count, Pool *pool,
+bool pole_runs_build(const Scenery *scenery, const PoleBlocks *lists, size_t list_count, Pool *pool,
                      Problem *problem);

@@ -30,33 +30,33 @@ static double thickness_of(const Shape *shape) {
     }
 }
 
-static bool is_thin(const Layout *layout, const Shape *shape) {
-    return thickness_of(shape) < layout_least_thickness(layout, shape) * (1 - 1e-6);
+static bool is_thin(const Scenery *scenery, const Shape *shape) {
+    return thickness_of(shape) < scenery_least_thickness(scenery, shape) * (1 - 1e-6);
 }
 
-static void warn_thin(const Layout *layout, const Shape *shape, Report *report) {
-    const char *outcome = layout->scenario->domain.smoothing ? "it is averaged into its cells"
-                                                             : "the grid may miss it";
-    if (layout->conductor[shape->material]) {
-        outcome =
-            layout_can_widen(layout, shape) ? "it is widened to that" : "waves may leak through it";
+static void warn_thin(const Scenery *scenery, const Shape *shape, Report *report) {
+    const char *outcome = scenery->scenario->domain.smoothing ? "it is averaged into its cells"
+                                                              : "the grid may miss it";
+    if (scenery->conductor[shape->material]) {
+        outcome = scenery_can_widen(scenery, shape) ? "it is widened to that"
+                                                    : "waves may leak through it";
     }
     report_warning(report, shape->section.origin,
                    "shape '%s' is %s thick, less than the %s that the grid resolves, so %s; use a "
                    "smaller 'cell' or a thicker shape",
                    shape->section.name, format_quantity(thickness_of(shape), "m", 3).text,
-                   format_quantity(layout_least_thickness(layout, shape), "m", 3).text, outcome);
+                   format_quantity(scenery_least_thickness(scenery, shape), "m", 3).text, outcome);
 }
 
-static void warn(const Layout *layout, size_t index, Report *report) {
-    const Shape *shape = &layout->scenario->shapes[index];
-    if (!layout->placed[index]) {
+static void warn(const Scenery *scenery, size_t index, Report *report) {
+    const Shape *shape = &scenery->scenario->shapes[index];
+    if (!scenery->placed[index]) {
         report_warning(report, section_origin(&shape->section, "center"),
                        "shape '%s' lies outside the domain and has no effect; move it, or enlarge "
                        "the domain's 'size'",
                        shape->section.name);
-    } else if (is_thin(layout, shape)) {
-        warn_thin(layout, shape, report);
+    } else if (is_thin(scenery, shape)) {
+        warn_thin(scenery, shape, report);
     } else {
         report_warning(report, shape->section.origin,
                        "shape '%s' is %shidden by later shapes and has no effect; a later shape "
@@ -65,16 +65,16 @@ static void warn(const Layout *layout, size_t index, Report *report) {
     }
 }
 
-void shape_warnings(const Layout *layout, const bool *seen, Report *report) {
-    const Scenario *scenario = layout->scenario;
+void shape_warnings(const Scenery *scenery, const bool *seen, Report *report) {
+    const Scenario *scenario = scenery->scenario;
     const Shape *first_left_out = NULL;
     size_t count = 0;
     for (size_t k = 0; k < scenario->shape_count; k++) {
-        if (seen[k] && !is_thin(layout, &scenario->shapes[k])) {
+        if (seen[k] && !is_thin(scenery, &scenario->shapes[k])) {
             continue;
         }
         if (++count <= MOST_WARNINGS) {
-            warn(layout, k, report);
+            warn(scenery, k, report);
         } else if (!first_left_out) {
             first_left_out = &scenario->shapes[k];
         }
