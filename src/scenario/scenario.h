@@ -13,6 +13,7 @@
 typedef struct {
     const char *key; // as the key table spells it
     Origin origin;
+    const char *value; // as typed, without its comment
 } KeyOrigin;
 
 // Where a section and the keys given in it stand, for messages.

@@ -1,0 +1,236 @@
+#include "scenario/form.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+static const Field *find_field(const Form *form, const char *key) {
+    for (size_t k = 0; k < form->field_count; k++) {
+        if (strcmp(form->fields[k].key->name, key) == 0) {
+            return &form->fields[k];
+        }
+    }
+    return NULL;
+}
+
+bool form_has(const Form *form, const char *key) {
+    const Field *field = find_field(form, key);
+    return field && field->entry;
+}
+
+const Value *form_value(const Form *form, const char *key) {
+    static const Value nothing = {0};
+    const Field *field = find_field(form, key);
+    return field ? &field->value : &nothing;
+}
+
+double form_number(const Form *form, const char *key) {
+    const Value *value = form_value(form, key);
+    return value->count > 0 ? value->numbers[0] : 0;
+}
+
+int64_t form_whole(const Form *form, const char *key) {
+    return (int64_t)form_number(form, key);
+}
+
+int form_word(const Form *form, const char *key) {
+    return form_value(form, key)->words[0];
+}
+
+void form_pair(const Form *form, const char *key, double pair[2]) {
+    const Value *value = form_value(form, key);
+    for (size_t k = 0; k < 2; k++) {
+        pair[k] = k < value->count ? value->numbers[k] : 0;
+    }
+}
+
+Band form_band(const Form *form, const char *key) {
+    double ends[2];
+    form_pair(form, key, ends);
+    return (Band){fmin(ends[0], ends[1]), fmax(ends[0], ends[1])};
+}
+
+Origin form_origin(const Form *form, const char *key) {
+    const Field *field = find_field(form, key);
+    return field && field->entry ? field->entry->origin : form->block->origin;
+}
+
+static void refuse_entry(Form *form, const Entry *entry, const char *reason) {
+    form->sound = false;
+    if (*reason) {
+        mistake(form->mistakes, entry->origin, "%s = %s: %s", phrase_excerpt(entry->key).text,
+                phrase_excerpt(entry->value).text, reason);
+    }
+}
+
+bool form_refuse(Form *form, const char *key, const char *format, ...) {
+    char reason[2 * sizeof(Complaint)];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(reason, sizeof reason, format, arguments);
+    va_end(arguments);
+    const Field *field = find_field(form, key);
+    if (field && field->entry) {
+        refuse_entry(form, field->entry, reason);
+    } else {
+        mistake(form->mistakes, form->block->origin, "%s %s", block_title(form->block).text,
+                reason);
+    }
+    form->sound = false;
+    return false;
+}
+
+Section form_section(const Form *form, Pool *pool) {
+    KeyOrigin *keys = pool_allocate(pool, form->block->entries.count, sizeof *keys);
+    Section section = {pool_copy_text(pool, form->block->name), form->block->origin, keys, 0};
+    for (size_t k = 0; keys && k < form->field_count && form->fields[k].entry; k++) {
+        const Entry *entry = form->fields[k].entry;
+        keys[section.key_count++] = (KeyOrigin){form->fields[k].key->name, entry->origin,
+                                                pool_copy_text(pool, entry->value)};
+    }
+    return section;
+}
+
+// Gives the key that was probably meant, if any.
+static const char *refuse_key(Form *form, const Entry *entry) {
+    const SectionRules *rules = section_rules(form->block->kind);
+    Guess guess = {.typed = entry->key};
+    Complaint advice = {0};
+    for (size_t k = 0; k < rules->key_count; k++) {
+        if (key_applies(&rules->keys[k], form->type)) {
+            guess_consider(&guess, rules->keys[k].name);
+            complain(&advice, "%s%s", *advice.text ? ", " : "its keys are ", rules->keys[k].name);
+        }
+    }
+    const Phrase key = phrase_excerpt(entry->key), title = block_title(form->block);
+    form->sound = false;
+    if (key_find(form->block->kind, entry->key, NULL)) {
+        mistake(form->mistakes, entry->origin, "'%s' is of no use to %s, whose type is %s; %s",
+                key.text, title.text, form->type, advice.text);
+        return NULL;
+    }
+    if (name_is_listed(entry->key, "boundary_z slice")) {
+        mistake(form->mistakes, entry->origin, "'%s' is for 3-D, which is not supported; remove it",
+                key.text);
+        return NULL;
+    }
+    mistake(form->mistakes, entry->origin, "unknown key '%s' in %s; %s", key.text, title.text,
+            guess.best ? phrase_guess(&guess, "").text : advice.text);
+    return guess.best;
+}
+
+static bool check_against_earlier(Form *form, const Key *key, const Entry *entry) {
+    for (const Field *field = form->fields; field < form->fields + form->field_count; field++) {
+        const Entry *other = field->entry;
+        Complaint clash = {0};
+        if (field->key == key && (!key->numbered || name_equals(other->key, entry->key))) {
+            complain(&clash, "'%s' is already set on line %d; %s", other->key, other->origin.line,
+                     key->numbered ? "number further poles, from 2" : "keep one of the two");
+        } else if (form->type == NULL && key->types) {
+            continue;
+        } else if (keys_conflict(key, entry->value, field->key, other->value)) {
+            complain(&clash, "it cannot stand beside '%s' on line %d; keep one of the two",
+                     other->key, other->origin.line);
+        }
+        if (*clash.text) {
+            refuse_entry(form, entry, clash.text);
+            return field->key != key;
+        }
+    }
+    return true;
+}
+
+static void add_field(Form *form, const Key *key, const Entry *entry, Calculator *calculator) {
+    Field *field = &form->fields[form->field_count++];
+    *field = (Field){.key = key, .entry = entry};
+    Complaint complaint = {0};
+    const char *text = entry ? entry->value : key->fallback;
+    if (!value_parse(key, text, calculator, &form->pool, &field->value, &complaint) && entry) {
+        field->value = (Value){0};
+        refuse_entry(form, entry, complaint.text);
+    }
+}
+
+// Whether the key, or one that stands instead of it, is given.
+static bool is_covered(const Form *form, const Key *key) {
+    for (const Field *field = form->fields; field < form->fields + form->field_count; field++) {
+        if (field->entry && (field->key == key || keys_conflict(key, "", field->key, ""))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void refuse_absence(Form *form, const Key *key) {
+    const SectionRules *rules = section_rules(form->block->kind);
+    Complaint wanted = {0};
+    complain(&wanted, "needs '%s'", key->name);
+    for (const Key *other = rules->keys; other < rules->keys + rules->key_count; other++) {
+        if (key_applies(other, form->type) && keys_conflict(key, "", other, "")) {
+            const bool is_half =
+                other->needs && other[-1].needs && strcmp(other[-1].needs, other->name) == 0;
+            complain(&wanted, " %s '%s'", is_half ? "and" : "or", other->name);
+        }
+    }
+    for (size_t k = 0; key->words && key->words[k]; k++) {
+        complain(&wanted, "%s%s", k == 0 ? ", one of " : ", ", key->words[k]);
+    }
+    const bool misspelt = form->block->added && *form->block->name && !form->type;
+    form_refuse(form, key->name, "%s",
+                misspelt ? "is not in the file; check its name, or set its type too" : wanted.text);
+}
+
+// `excused` lists the keys whose absence a typo explains.
+static void complete(Form *form, const char *excused, Calculator *calculator) {
+    const SectionRules *rules = section_rules(form->block->kind);
+    const bool lacks_type = !form->type && key_find(form->block->kind, "type", NULL);
+    const size_t key_count = lacks_type ? 1 : rules->key_count;
+    for (const Key *key = rules->keys; key < rules->keys + key_count; key++) {
+        if (!key_applies(key, form->type)) {
+            continue;
+        }
+        const bool given = form_has(form, key->name);
+        const char *wanted = given ? key->needs : key->required ? key->name : NULL;
+        if (wanted && !form->block->damaged && !name_is_listed(wanted, excused)) {
+            if (given && !form_has(form, wanted)) {
+                form_refuse(form, key->name, "it needs '%s' as well", wanted);
+            } else if (!is_covered(form, key)) {
+                refuse_absence(form, key);
+            }
+        }
+        if (!given && key->fallback) {
+            add_field(form, key, NULL, calculator);
+        }
+    }
+}
+
+Form form_fill(const Block *block, Calculator *calculator, Mistakes *mistakes) {
+    Form form = {
+        .block = block, .type = block_type(block), .sound = !block->damaged, .mistakes = mistakes};
+    const size_t most = block->entries.count + section_rules(block->kind)->key_count;
+    form.fields = pool_allocate(&form.pool, most, sizeof *form.fields);
+    Complaint excused = {0};
+    for (size_t k = 0; form.fields && k < block->entries.count; k++) {
+        const Entry *entry = &block->entries.items[k];
+        if (entry->state == ENTRY_REMOVED) {
+            continue;
+        }
+        const Key *key = key_find(block->kind, entry->key, form.type);
+        if (!key) {
+            const char *meant = refuse_key(&form, entry);
+            complain(&excused, "%s ", meant ? meant : "");
+        } else if (check_against_earlier(&form, key, entry)) {
+            add_field(&form, key, entry, calculator);
+        }
+    }
+    if (form.fields) {
+        complete(&form, excused.text, calculator);
+    }
+    form.sound &= mistakes_allocated(mistakes, !form.pool.failed);
+    return form;
+}
+
+void form_free(Form *form) {
+    pool_free(&form->pool);
+}

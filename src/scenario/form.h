@@ -1,0 +1,41 @@
+// One section, checked against the key table, with its defaults filled in.
+#pragma once
+
+#include "scenario/document.h"
+#include "scenario/value.h"
+
+typedef struct {
+    const Key *key;
+    const Entry *entry; // NULL for a default
+    Value value;        // zeroed if it was faulty
+} Field;
+
+typedef struct {
+    const Block *block;
+    const char *type; // NULL if the section has none, or a faulty one
+    Field *fields;
+    size_t field_count;
+    bool sound; // no mistake so far, so checks that involve several keys are worth making
+    Mistakes *mistakes;
+    Pool pool;
+} Form;
+
+Form form_fill(const Block *block, Calculator *calculator, Mistakes *mistakes);
+void form_free(Form *form);
+
+// Whether the user gave the key.
+bool form_has(const Form *form, const char *key);
+// These give zeros, or NULL, for a key that is faulty, or absent with no default.
+const Value *form_value(const Form *form, const char *key);
+double form_number(const Form *form, const char *key); // also 0 for `auto` and `off`
+int64_t form_whole(const Form *form, const char *key);
+int form_word(const Form *form, const char *key);
+void form_pair(const Form *form, const char *key, double pair[2]);
+Band form_band(const Form *form, const char *key);
+
+// The key's line, or the section's if the key was not given.
+Origin form_origin(const Form *form, const char *key);
+// Reports a mistake at a key. Returns false.
+PRINTF_LIKE(3) bool form_refuse(Form *form, const char *key, const char *format, ...);
+// The section's name and origins, copied into the pool.
+Section form_section(const Form *form, Pool *pool);

@@ -1,0 +1,30 @@
+// The syntax of one line, by iniparser. Given a whole file, that would merge repeated sections and
+// keys, lose the line numbers, and take quadratic time.
+#pragma once
+
+#include <stdbool.h>
+
+#include "core/pool.h"
+
+// iniparser reads only from a path, so each line passes through a file in memory.
+typedef struct {
+    int descriptor;
+    char path[32];
+} IniParser;
+
+typedef enum { INI_SECTION, INI_KEY, INI_UNREADABLE } IniLineKind;
+
+typedef struct {
+    IniLineKind kind;
+    char *name;  // what stands between the brackets, or the key; as typed
+    char *value; // without its quotes
+} IniLine;
+
+// False, with errno set, if it fails.
+bool ini_parser_open(IniParser *parser);
+void ini_parser_close(IniParser *parser);
+
+// Cuts off the comment and the blanks at both ends. Quotes around a value protect `;` and `#`.
+char *ini_strip(char *line);
+// Reads a stripped line that is not empty. The pool owns the result's strings.
+IniLine ini_parse(const IniParser *parser, const char *line, Pool *pool);

@@ -1,0 +1,244 @@
+#include "core/constants.h"
+#include "core/list.h"
+#include "scenario/keys.h"
+#include "scenario/limits.h"
+
+static const Measure COORDINATE = {DIMENSION_LENGTH, -1e12, 1e12, false};
+static const Measure LENGTH = {DIMENSION_LENGTH, 1e-15, 1e12, false};
+static const Measure LENGTH_OR_0 = {DIMENSION_LENGTH, 0, 1e12, false};
+static const Measure DURATION = {DIMENSION_TIME, 1e-21, 1e6, false};
+static const Measure DURATION_OR_0 = {DIMENSION_TIME, 0, 1e6, false};
+static const Measure FREQUENCY = {DIMENSION_FREQUENCY, 1e-3, 1e21, false};
+static const Measure RATE = {DIMENSION_FREQUENCY, 0, 1e21, false};
+static const Measure ANGLE = {DIMENSION_ANGLE, -4 * PI, 4 * PI, false};
+static const Measure PHASE = {DIMENSION_ANGLE, -2e4 * PI, 2e4 * PI, false};
+static const Measure CONDUCTIVITY = {DIMENSION_CONDUCTIVITY, 0, 1e12, false};
+static const Measure STRENGTH = {DIMENSION_NONE, 0, 1e9, false};
+static const Measure AMPLITUDE = {DIMENSION_OTHER, -1e15, 1e15, false};
+static const Measure POSITIVE = {DIMENSION_OTHER, 1e-30, 1e30, false};
+
+#define NUMBER(low, high) .measures = {&(const Measure){DIMENSION_NONE, low, high, false}}
+#define WHOLE(low, high) .measures = {&(const Measure){DIMENSION_NONE, low, high, true}}
+#define ONE(measure) .measures = {&(measure)}
+#define TWO .least = 2, .most = 2
+#define PAIR(measure) ONE(measure), TWO
+#define OR(...)                                                                                    \
+    .words = (const char *const[]) {                                                               \
+        __VA_ARGS__, NULL                                                                          \
+    }
+#define CHOICE(...) .kind = VALUE_WORDS, OR(__VA_ARGS__)
+#define SWITCH CHOICE("off", "on")
+#define BOUNDARIES CHOICE("pml", "absorber", "pec", "pmc", "periodic")
+#define COMPONENTS "ex", "ey", "ez", "hx", "hy", "hz"
+#define DIRECTIONS CHOICE("+x", "-x", "+y", "-y")
+#define SPECTRAL "probe field flux transmission scattering farfield port"
+
+// clang-format off
+static const Key DOMAIN_KEYS[] = {
+    {"size", PAIR(LENGTH), .required = true,
+     .help = "The width and height, without the absorbing layers"},
+    {"center", PAIR(COORDINATE), .fallback = "0, 0", .help = "The middle of the domain"},
+    {"cell", ONE(LENGTH), OR("auto"), .fallback = "auto",
+     .help = "The side of a cell; `auto` follows `resolution`"},
+    {"resolution", NUMBER(1, 1e4), .fallback = "20", .instead_of = "cell", .serves_auto = true,
+     .help = "Cells per shortest wavelength in the densest material, for `cell = auto`"},
+    {"polarization", CHOICE("tm", "te"), .fallback = "tm",
+     .help = "`tm` has Ez, Hx and Hy; `te` has Hz, Ex and Ey"},
+    {"background", .kind = VALUE_MATERIAL, .fallback = "vacuum",
+     .help = "What fills the space between shapes"},
+    {"boundary", BOUNDARIES, .fallback = "pml",
+     .help = "All four sides; `absorber` suits metals and crystals that reach the edge"},
+    {"boundary_x", BOUNDARIES, .most = 2,
+     .help = "Replaces `boundary` on both x sides, or on the left and then the right"},
+    {"boundary_y", BOUNDARIES, .most = 2,
+     .help = "Replaces `boundary` on both y sides, or at the bottom and then the top"},
+    {"pml_cells", WHOLE(1, 1000), .fallback = "16",
+     .help = "The thickness of the PML, and the least thickness of an absorber"},
+    {"smoothing", SWITCH, .fallback = "on", .help = "Averages the materials within each cell"},
+};
+
+static const Key RUN_KEYS[] = {
+    {"time", ONE(DURATION), OR("auto"), .fallback = "auto",
+     .help = "The simulated time; `auto` waits until pulses have decayed or waves are steady"},
+    {"steps", WHOLE(1, 1e12), .instead_of = "time", .help = "The number of time steps"},
+    {"decay", NUMBER(1e-30, 0.5), .fallback = "1e-8",
+     .help = "The share of the peak energy at which `time = auto` stops"},
+    {"max_time", ONE(DURATION), .help = "Where `time = auto` gives up, with a warning"},
+    {"courant", NUMBER(1e-3, 1), .fallback = "0.99",
+     .help = "The time step as a share of the largest stable one"},
+    {"checkpoint", ONE(DURATION), OR("off"), .fallback = "off",
+     .help = "The wall time between checkpoints, such as `10 min`"},
+    {"allow_coarse", SWITCH, .fallback = "no",
+     .help = "Runs even with under 4 cells per wavelength in some material"},
+};
+
+static const Key MATERIAL_KEYS[] = {
+    {"epsilon", NUMBER(1e-6, 1e9), .fallback = "1",
+     .help = "The relative permittivity; with poles, its value at infinite frequency",
+     .advice = "a constant negative permittivity is unstable, so give a metal a 'drude' pole"},
+    {"index", NUMBER(1e-3, 3e4), .instead_of = "epsilon",
+     .help = "The refractive index, which sets `epsilon` to its square"},
+    {"mu", NUMBER(1e-6, 1e9), .fallback = "1", .help = "The relative permeability"},
+    {"conductivity", ONE(CONDUCTIVITY), .fallback = "0", .help = "The electric conductivity",
+     .advice = "gain is not supported, and 'pec' is the perfect conductor"},
+    {"drude", .measures = {&FREQUENCY, &RATE}, TWO, .numbered = true,
+     .help = "`FP, GAMMA` adds -fp² / (f² + i f gamma) to the permittivity"},
+    {"lorentz", .measures = {&STRENGTH, &FREQUENCY, &RATE}, .least = 3, .most = 3, .numbered = true,
+     .help = "`DELTA, F0, GAMMA` adds delta f0² / (f0² - f² - i f gamma)"},
+    {"debye", .measures = {&STRENGTH, &DURATION}, TWO, .numbered = true,
+     .help = "`DELTA, TAU` adds delta / (1 - i 2π f tau)"},
+    {"valid", PAIR(FREQUENCY), .help = "The band in which the figures hold; use outside it warns"},
+    {"source", .kind = VALUE_TEXT, .help = "Where the figures were published"},
+};
+
+static const Key SHAPE_KEYS[] = {
+    {"type", CHOICE("rectangle", "circle", "ellipse", "ring", "polygon", "image"), .required = true,
+     .help = "`box` and `cylinder` are other names for the first two"},
+    {"material", .kind = VALUE_MATERIAL, .required = true, .help = "What it is made of"},
+    {"center", PAIR(COORDINATE), .fallback = "0, 0",
+     .help = "Its centre; a polygon's points count from here"},
+    {"angle", ONE(ANGLE), .fallback = "0", .help = "Turns it anticlockwise about its centre"},
+    {"repeat", WHOLE(1, LIMIT_COPIES), TWO, .fallback = "1, 1", .needs = "pitch",
+     .help = "The number of copies along x and y"},
+    {"pitch", PAIR(COORDINATE), .needs = "repeat",
+     .help = "The step from one copy to the next along x and y"},
+    {"size", "rectangle ellipse image", PAIR(LENGTH), .required = true,
+     .help = "The whole width and height"},
+    {"from", "rectangle", PAIR(COORDINATE), .instead_of = "size center", .needs = "to",
+     .help = "One corner"},
+    {"to", "rectangle", PAIR(COORDINATE), .instead_of = "size center", .needs = "from",
+     .help = "The opposite corner"},
+    {"radius", "circle", ONE(LENGTH), .required = true, .help = "Half the diameter"},
+    {"inner_radius", "ring", ONE(LENGTH_OR_0), .required = true, .help = "The radius of the hole"},
+    {"outer_radius", "ring", ONE(LENGTH), .required = true, .help = "The radius of the rim"},
+    {"arc", "ring", PAIR(ANGLE), .fallback = "0, 360",
+     .help = "Keeps the part from the first angle anticlockwise to the second"},
+    {"points", "polygon", ONE(COORDINATE), .least = 6, .most = 2 * LIMIT_VERTICES, .required = true,
+     .help = "The vertices: `X1, Y1, X2, Y2, ...`"},
+    {"file", "polygon", .kind = VALUE_PATH, .instead_of = "points",
+     .help = "A table with one `x,y` a row"},
+    {"unit", "polygon", .kind = VALUE_UNIT, ONE(LENGTH), .instead_of = "points",
+     .help = "What 1 in that table stands for, such as `um` or `5 nm`, unless its header says so"},
+    {"file", "image", .kind = VALUE_PATH, .required = true,
+     .help = "A PNG: black is material, white or clear is none, grey is partly filled"},
+};
+
+static const Key SOURCE_KEYS[] = {
+    {"type", CHOICE("point", "line", "plane", "beam", "mode"), .required = true,
+     .help = "Plane, beam and mode sources radiate one way"},
+    {"waveform", CHOICE("continuous", "gaussian", "ricker", "file"),
+     .help = "By default `continuous` with `frequency`, `gaussian` with `band`, `file` with `file`"},
+    {"frequency", ONE(FREQUENCY), .required = true,
+     .help = "The carrier, or a Ricker's peak; a Gaussian covers 0.75 to 1.25 times this"},
+    {"band", PAIR(FREQUENCY), .instead_of = "frequency",
+     .help = "What a Gaussian pulse covers within 20 dB of its peak, in either order"},
+    {"file", .kind = VALUE_PATH, .instead_of = "frequency band",
+     .help = "A table with one `time_s,value` a row"},
+    {"amplitude", ONE(AMPLITUDE), .fallback = "1",
+     .help = "Point: A, or V if magnetic. Line: A/m or V/m. Plane, beam: V/m. Mode: √(W/m)"},
+    {"delay", ONE(DURATION_OR_0), .fallback = "0", .help = "Starts the waveform later"},
+    {"phase", ONE(PHASE), .fallback = "0",
+     .help = "The carrier's phase; `ricker` and `file` take only multiples of 180°"},
+    {"position", "point beam", PAIR(COORDINATE), .required = true,
+     .help = "Where it is; for a beam, the middle of its launch line"},
+    {"component", "point line", CHOICE(COMPONENTS),
+     .help = "The field that it drives: by default `ez` in TM and `hz` in TE"},
+    {"from", "line mode", PAIR(COORDINATE), .required = true,
+     .help = "One end; a mode's line crosses the guide along x or y"},
+    {"to", "line mode", PAIR(COORDINATE), .required = true, .help = "The other end"},
+    {"angle", "plane beam", ONE(ANGLE), .fallback = "0",
+     .help = "The direction of travel, anticlockwise from +x"},
+    {"size", "plane", PAIR(LENGTH), .help = "The total-field box: by default nearly the domain"},
+    {"center", "plane", PAIR(COORDINATE), .needs = "size",
+     .help = "The middle of that box: by default the domain's"},
+    {"waist", "beam", ONE(LENGTH), .required = true,
+     .help = "The radius at which the field falls to 1/e, at the focus"},
+    {"focus", "beam", ONE(COORDINATE), .fallback = "0",
+     .help = "The distance from `position` to the waist"},
+    {"direction", "mode", DIRECTIONS, .required = true, .help = "Where the mode travels"},
+    {"mode", "mode", WHOLE(0, 1000), .fallback = "0", .help = "0 is the fundamental mode"},
+};
+
+static const Key MONITOR_KEYS[] = {
+    {"type", CHOICE("probe", "field", "flux", "transmission", "scattering", "farfield", "port",
+                    "resonance"), .required = true, .help = "What it measures"},
+    {"frequencies", SPECTRAL, ONE(FREQUENCY), .most = LIMIT_FREQUENCIES, .instead_of = "band count",
+     .help = "The frequencies to measure at"},
+    {"frequency", SPECTRAL, ONE(FREQUENCY), .instead_of = "frequencies band count",
+     .help = "The one frequency to measure at"},
+    {"band", PAIR(FREQUENCY), .help = "The band to measure over: by default the sources'"},
+    {"count", SPECTRAL, WHOLE(1, LIMIT_FREQUENCIES),
+     .help = "How many evenly spaced frequencies: by default 101, or 1 for a field"},
+    {"position", "probe resonance", PAIR(COORDINATE), .required = true, .help = "Where it is"},
+    {"size", "field", PAIR(LENGTH), .help = "The area to map: by default the domain"},
+    {"size", "flux", PAIR(LENGTH), .instead_of = "from to direction",
+     .help = "A closed box, through which power counts outwards"},
+    {"center", "field flux", PAIR(COORDINATE), .needs = "size", .instead_of = "from to direction",
+     .help = "The middle of that area or box: by default the domain's"},
+    {"from", "flux port", PAIR(COORDINATE), .required = true,
+     .help = "One end of a line along x or y"},
+    {"to", "flux port", PAIR(COORDINATE), .required = true, .help = "The other end"},
+    {"direction", "flux", DIRECTIONS,
+     .help = "The way in which power counts as positive: by default `+x` or `+y`"},
+    {"direction", "port", DIRECTIONS, .required = true,
+     .help = "The way in which waves leave the device"},
+    {"mode", "port", WHOLE(0, 1000), .fallback = "0", .help = "0 is the fundamental mode"},
+    {"angles", "farfield", WHOLE(1, 36000), .fallback = "360",
+     .help = "How many evenly spaced directions, from 0°"},
+    {"component", "resonance", CHOICE(COMPONENTS),
+     .help = "The field to analyse: by default the one that the first source drives"},
+};
+
+static const Key VIEW_KEYS[] = {
+    {"field", CHOICE(COMPONENTS, "dz", "intensity", "energy", "epsilon"),
+     .help = "What is shown: by default `ez` in TM and `hz` in TE"},
+    {"colormap", CHOICE("auto", "night", "day", "inferno", "viridis", "gray"), .fallback = "auto",
+     .help = "`night` and `day` have zero in the middle; `auto` goes by the field"},
+    {"scale", CHOICE("linear", "db"), .fallback = "linear", .help = "How values map to colours"},
+    {"range", ONE(POSITIVE), OR("auto"), .fallback = "auto",
+     .help = "The value at full colour, in the field's SI unit"},
+    {"size", WHOLE(16, 8192), TWO, .fallback = "1280, 720", .help = "Width and height in pixels"},
+    {"coarsen", WHOLE(1, 4096), OR("auto"), .fallback = "auto",
+     .help = "Cells per side of the blocks that are reduced to one value"},
+    {"reduce", CHOICE("mean", "peak"), .fallback = "mean",
+     .help = "`peak` takes the largest magnitude, and keeps waves shorter than a block"},
+    {"rotate", ONE(ANGLE), .fallback = "0", .help = "Turns the picture anticlockwise"},
+    {"spin", ONE(ANGLE), .fallback = "0", .help = "Is added to `rotate` with each frame"},
+    {"overlay", SWITCH, .fallback = "on",
+     .help = "Outlines, sources, monitors, colour bar, scale bar and clock"},
+};
+
+static const Key OUTPUT_KEYS[] = {
+    {"directory", .kind = VALUE_PATH,
+     .help = "Where results go: by default `output/NAME` in the working directory"},
+    {"frames", WHOLE(0, LIMIT_FRAMES), .help = "How many PNG frames, evenly spaced over the run"},
+    {"frame_every", ONE(POSITIVE), .instead_of = "frames",
+     .help = "The steps, or the duration, from one frame to the next"},
+    {"video", .kind = VALUE_PATH, .help = "A film to write: `.mp4`, `.webm` or `.gif`"},
+    {"fps", NUMBER(0.1, 240), .fallback = "30", .help = "The film's frames per second"},
+    {"loop", SWITCH, .fallback = "off",
+     .help = "Films whole periods of a steady wave, so that the clip repeats without a jump"},
+    {"snapshots", WHOLE(0, 10000), .fallback = "0",
+     .help = "How many full-resolution fields go into `results.h5`"},
+};
+
+#define KEYS(table) table, COUNT_OF(table)
+
+static const SectionRules SECTIONS[SECTION_KIND_COUNT] = {
+    {"params", 1, NULL, 0,
+     "Each line is `NAME = quantity`, for use in later parameters and in every other section."},
+    {"domain", 1, KEYS(DOMAIN_KEYS), "The region to simulate, its grid and its sides."},
+    {"run", 1, KEYS(RUN_KEYS), "How long to run."},
+    {"material", LIMIT_SECTIONS, KEYS(MATERIAL_KEYS),
+     "A material, which replaces a built-in one of the same name. Time goes as exp(-iωt)."},
+    {"shape", LIMIT_SECTIONS, KEYS(SHAPE_KEYS), "An object. A later shape covers an earlier one."},
+    {"source", LIMIT_SOURCES, KEYS(SOURCE_KEYS), "What drives the fields."},
+    {"monitor", LIMIT_MONITORS, KEYS(MONITOR_KEYS), "A measurement, whose files bear its name."},
+    {"view", 1, KEYS(VIEW_KEYS), "What the window, the frames and the film show."},
+    {"output", 1, KEYS(OUTPUT_KEYS), "What is saved besides the monitors' results."},
+};
+// clang-format on
+
+const SectionRules *section_rules(SectionKind kind) {
+    return &SECTIONS[kind];
+}

@@ -1,0 +1,23 @@
+// How much a scenario may ask for. The reference page lists these.
+#pragma once
+
+enum {
+    LIMIT_FILE_BYTES = 64 << 20, // a scenario, a table or an image
+    LIMIT_LINES = 2000000,
+    LIMIT_SECTIONS = 200000,
+    LIMIT_SECTION_KEYS = 200,
+    LIMIT_PARAMETERS = 10000,
+    LIMIT_SOURCES = 10000,
+    LIMIT_MONITORS = 1000,
+    LIMIT_NAME_BYTES = 100,
+    LIMIT_OPERANDS = 100, // numbers and names in one expression
+    LIMIT_VERTICES = 1000000,
+    LIMIT_COPIES = 4000000,        // of all shapes together
+    LIMIT_ALL_VERTICES = 10000000, // of all polygons and their copies
+    LIMIT_TABLE_ROWS = 1000000,
+    LIMIT_ALL_TABLE_ROWS = 10000000,
+    LIMIT_PIXELS = 100000000, // of all images together
+    LIMIT_FREQUENCIES = 100000,
+    LIMIT_FRAMES = 100000,
+    LIMIT_MISTAKES = 100, // reading stops after this many
+};

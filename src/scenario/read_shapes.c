@@ -1,0 +1,174 @@
+// [shape] sections.
+#include <math.h>
+#include <string.h>
+
+#include "core/constants.h"
+#include "scenario/bitmap.h"
+#include "scenario/reader.h"
+
+static void read_corners(Form *form, Shape *shape) {
+    double from[AXIS_COUNT], to[AXIS_COUNT];
+    form_pair(form, "from", from);
+    form_pair(form, "to", to);
+    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+        shape->center[axis] = (from[axis] + to[axis]) / 2;
+        shape->size[axis] = fabs(to[axis] - from[axis]);
+        if (form->sound && shape->size[axis] == 0) {
+            form_refuse(form, "to", "it must differ from 'from' in both x and y");
+        }
+    }
+}
+
+static void read_ring(Form *form, Shape *shape) {
+    shape->inner_radius = form_number(form, "inner_radius");
+    shape->outer_radius = form_number(form, "outer_radius");
+    if (form->sound && shape->inner_radius >= shape->outer_radius) {
+        form_refuse(form, "inner_radius", "it must be less than outer_radius, %s",
+                    value_phrase(shape->outer_radius, DIMENSION_LENGTH).text);
+    }
+    form_pair(form, "arc", shape->arc);
+    const double span = shape->arc[1] - shape->arc[0];
+    if (form->sound && (span == 0 || fabs(span) > 2 * PI + 1e-9)) {
+        form_refuse(form, "arc", "the two angles must differ, by at most 360°");
+    }
+    // From 270° to 90° passes through 0°.
+    if (fabs(span) > 2 * PI - 1e-9) {
+        shape->arc[1] = shape->arc[0] + 2 * PI;
+    } else if (span < 0) {
+        shape->arc[1] += 2 * PI;
+    }
+}
+
+// The length that 1 stands for in a column: the header's unit or the key's, which must agree.
+static double column_unit(Form *form, double in_header) {
+    const double in_key = form_number(form, "unit");
+    if (form->sound && in_key == 0 && in_header == 0) {
+        form_refuse(form, "file", "it needs 'unit' as well, as in 'unit = um'");
+    } else if (in_key > 0 && in_header > 0 && fabs(in_key / in_header - 1) > 1e-9) {
+        form_refuse(form, "unit", "the table's header gives %s; make them agree",
+                    value_phrase(in_header, DIMENSION_LENGTH).text);
+    }
+    return in_key > 0 ? in_key : in_header;
+}
+
+static Numbers read_vertex_table(Reader *reader, Form *form) {
+    static const TableLayout layout = {
+        .names = {"x", "y"}, .dimensions = {DIMENSION_LENGTH, DIMENSION_LENGTH}, .least_rows = 3};
+    Table table;
+    if (!reader_table(reader, form, &layout, &table)) {
+        return (Numbers){0};
+    }
+    double *points = pool_allocate(&reader->scenario->pool, 2 * table.row_count, sizeof *points);
+    for (size_t column = 0; points && column < 2 && form->sound; column++) {
+        const double unit = column_unit(form, table.units[column]);
+        for (size_t row = 0; row < table.row_count; row++) {
+            points[2 * row + column] = table.columns[column][row] * unit;
+        }
+    }
+    return (Numbers){points, points ? 2 * table.row_count : 0};
+}
+
+static bool lies_on_a_line(Numbers points) {
+    const double *first = points.values;
+    double along[2] = {0};
+    for (const double *point = first; point < first + points.count; point += 2) {
+        const double x = point[0] - first[0], y = point[1] - first[1];
+        if (fabs(along[0] * y - along[1] * x) > 1e-12 * fabs(along[0] * x + along[1] * y)) {
+            return false;
+        }
+        if (along[0] == 0 && along[1] == 0) {
+            along[0] = x;
+            along[1] = y;
+        }
+    }
+    return true;
+}
+
+static Numbers read_polygon(Reader *reader, Form *form) {
+    const char *key = form_has(form, "file") ? "file" : "points";
+    const Value *listed = form_value(form, "points");
+    Numbers points = form_has(form, "file")
+                         ? read_vertex_table(reader, form)
+                         : (Numbers){pool_copy(&reader->scenario->pool, listed->numbers,
+                                               listed->count, sizeof(double)),
+                                     listed->count};
+    if (!form->sound || !points.values || points.count == 0) {
+        return (Numbers){0};
+    }
+    const double *last = points.values + points.count - 2;
+    if (points.count % 2 != 0) {
+        form_refuse(form, key, "there are %zu numbers; give an x and a y for each vertex",
+                    points.count);
+    } else if (lies_on_a_line(points)) {
+        form_refuse(form, key, "the vertices lie on one line; make them enclose an area");
+    } else if (last[0] == points.values[0] && last[1] == points.values[1]) {
+        points.count -= 2;
+    }
+    return points;
+}
+
+static Bitmap read_image(Reader *reader, Form *form) {
+    Bitmap bitmap = {0};
+    Complaint complaint = {0};
+    const char *path = reader_input(reader, form);
+    if (path && !bitmap_load(path, LIMIT_PIXELS - reader->pixels, &reader->scenario->pool, &bitmap,
+                             &complaint)) {
+        form_refuse(form, "file", "%s", complaint.text);
+    }
+    reader->pixels += (double)(bitmap.width * bitmap.height);
+    return bitmap;
+}
+
+// Adds to a running total, and tells whether that took it past the limit.
+static bool passes(double *total, double amount, double limit) {
+    const bool was_within = *total <= limit;
+    *total += amount;
+    return was_within && *total > limit;
+}
+
+static void read_repeats(Reader *reader, Form *form, Shape *shape) {
+    double repeat[AXIS_COUNT], copies = 1;
+    form_pair(form, "repeat", repeat);
+    form_pair(form, "pitch", shape->pitch);
+    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+        shape->repeat[axis] = (int64_t)repeat[axis];
+        copies *= repeat[axis];
+        if (form->sound && repeat[axis] > 1 && shape->pitch[axis] == 0) {
+            form_refuse(form, "pitch", "the copies along %c would coincide; give a step there",
+                        "xy"[axis]);
+        }
+    }
+    if (passes(&reader->copies, copies, LIMIT_COPIES)) {
+        form_refuse(form, "repeat", "takes the copies of all shapes past the limit of %d",
+                    LIMIT_COPIES);
+    } else if (passes(&reader->vertices, copies * (double)shape->points.count / 2,
+                      LIMIT_ALL_VERTICES)) {
+        form_refuse(form, "repeat", "takes the vertices of all polygons past the limit of %d",
+                    LIMIT_ALL_VERTICES);
+    }
+}
+
+void read_shape(Reader *reader, Form *form) {
+    static const ShapeKind kinds[] = {SHAPE_RECTANGLE, SHAPE_ELLIPSE, SHAPE_ELLIPSE,
+                                      SHAPE_RING,      SHAPE_POLYGON, SHAPE_IMAGE};
+    Scenario *scenario = reader->scenario;
+    Shape *shape = &scenario->shapes[scenario->shape_count++];
+    *shape = (Shape){.section = form_section(form, &scenario->pool),
+                     .kind = kinds[form_word(form, "type")],
+                     .angle = form_number(form, "angle")};
+    form_pair(form, "center", shape->center);
+    form_pair(form, "size", shape->size);
+    if (form_has(form, "radius")) {
+        shape->size[AXIS_X] = shape->size[AXIS_Y] = 2 * form_number(form, "radius");
+    } else if (form_has(form, "from")) {
+        read_corners(form, shape);
+    } else if (shape->kind == SHAPE_RING) {
+        read_ring(form, shape);
+    } else if (shape->kind == SHAPE_POLYGON) {
+        shape->points = read_polygon(reader, form);
+    } else if (shape->kind == SHAPE_IMAGE) {
+        shape->bitmap = read_image(reader, form);
+    }
+    read_repeats(reader, form, shape);
+    shape->material = reader_use_material(reader, form, "material");
+}

@@ -1,0 +1,57 @@
+// What is shared by the functions that turn each kind of section into part of a scenario.
+#pragma once
+
+#include "scenario/form.h"
+#include "scenario/table.h"
+
+// A [material] section of the scenario or the library, and whether anything is made of it.
+typedef struct {
+    Material material;
+    bool used;
+    size_t index; // into the scenario's materials, once it is used
+} Stock;
+
+typedef struct {
+    Scenario *scenario;
+    Mistakes mistakes;
+    Calculator *calculator;
+    Document document, library;
+    LIST(Stock) stock;
+    NameIndex stock_by_name;
+    LIST(const char *) files;
+    bool polarization_is_known;
+    double copies, vertices, table_rows, pixels; // so far, against the limits
+} Reader;
+
+void read_parameters(Reader *reader, const Block *block);
+void read_material(Reader *reader, Form *form);
+void read_domain(Reader *reader, Form *form);
+void read_run(Reader *reader, Form *form);
+void read_shape(Reader *reader, Form *form);
+void read_source(Reader *reader, Form *form);
+void read_monitor(Reader *reader, Form *form);
+void read_view(Reader *reader, Form *form);
+void read_output(Reader *reader, Form *form);
+
+// The text of assets/materials.ini.
+const char *material_library(void);
+// The index that the material named by a key will have in the scenario.
+size_t reader_use_material(Reader *reader, Form *form, const char *key);
+// Moves the materials in use into the scenario.
+void reader_keep_materials(Reader *reader);
+
+// The path that a key names, joined to the scenario's folder. NULL if there is none.
+const char *reader_path(Reader *reader, const Form *form, const char *key);
+// The path of the regular file that `file` names, or NULL. It joins the scenario's `files`.
+const char *reader_input(Reader *reader, Form *form);
+// Reads the table that `file` names into the scenario's pool.
+bool reader_table(Reader *reader, Form *form, const TableLayout *layout, Table *table);
+
+// `component`, or the default of the polarization.
+Component reader_component(const Reader *reader, Form *form, const char *key);
+// `center` and `size` of a box, which lies in the middle of the domain by default.
+void reader_box(const Reader *reader, const Form *form, double *center, double *size);
+// `from`, `to` and `direction` of a line along x or y that waves cross.
+Direction read_crossing(Form *form, double *from, double *to);
+// Refuses a value whose unit is not of this dimension. A plain number is in its SI unit.
+void check_dimension(Form *form, const char *key, Dimension wanted);

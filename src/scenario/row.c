@@ -1,0 +1,66 @@
+#include "scenario/row.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "scenario/text.h"
+
+#define DIGITS "0123456789"
+
+// Cuts off the first cell, and gives the rest of the line or NULL.
+static char *cut_cell(char **cell, char separator) {
+    const char *ends = separator == ' ' ? " \t" : (const char[]){separator, '\0'};
+    *cell += strspn(*cell, separator == '\t' ? " " : " \t");
+    char *closing = **cell == '"' ? strchr(*cell + 1, '"') : NULL;
+    char *rest = closing ? closing : *cell;
+    strsep(&rest, ends);
+    *cell = text_trim(*cell);
+    if (closing && closing[1] == '\0') {
+        *closing = '\0';
+        *cell = text_trim(*cell + 1);
+    }
+    return rest;
+}
+
+void row_split(Row *row, const char *line, char separator) {
+    char *rest = row->text;
+    *stpncpy(rest, line, ROW_BYTES - 1) = '\0';
+    row->count = 0;
+    for (size_t k = 0; k < ROW_CELLS; k++) {
+        char *cell = rest;
+        rest = cell ? cut_cell(&cell, separator) : NULL;
+        row->cells[k] = cell ? cell : "";
+        row->count = *row->cells[k] ? k + 1 : row->count;
+    }
+}
+
+static DecimalMark decimal_mark(const char *number) {
+    number += strspn(number, "+-");
+    const size_t whole = strspn(number, DIGITS);
+    if (number[whole] != ',') {
+        return number[whole] == '.' ? MARK_POINT : MARK_NONE;
+    }
+    const char *decimals = number + whole + 1;
+    const bool may_group = whole >= 1 && whole <= 3 && *number != '0' &&
+                           strspn(decimals, DIGITS) == 3 && decimals[3] == '\0';
+    return may_group ? MARK_UNCLEAR : MARK_COMMA;
+}
+
+bool cell_number(const char *cell, double *number, DecimalMark *mark) {
+    char plain[ROW_BYTES];
+    size_t length = 0;
+    while (*cell) {
+        const size_t minus = *cell & 0x80 ? text_minus_sign(cell) : 0;
+        plain[length++] = (char)(minus ? '-' : *cell);
+        cell += minus ? minus : 1;
+    }
+    plain[length] = '\0';
+    *mark = decimal_mark(plain);
+    char *end = strchr(plain, ',');
+    if (end) {
+        *end = '.';
+    }
+    *number = strtod(plain, &end) + 0.0;
+    return length > 0 && !*end && strspn(plain, DIGITS "+-.eE") == length && isfinite(*number);
+}
