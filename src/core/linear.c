@@ -1,6 +1,7 @@
 #include "core/linear.h"
 
 #include <lapacke.h>
+#include <stdlib.h>
 
 bool linear_solve_tridiagonal(size_t size, double complex *below, double complex *diagonal,
                               double complex *above, double complex *x) {
@@ -12,4 +13,20 @@ bool linear_least_squares(Matrix a, Matrix b) {
     const lapack_int rows = (lapack_int)a.rows;
     return LAPACKE_zgels(LAPACK_COL_MAJOR, 'N', rows, (lapack_int)a.columns, (lapack_int)b.columns,
                          a.values, rows, b.values, rows) == 0;
+}
+
+bool linear_singular_vectors(Matrix a, double *singular_values) {
+    const lapack_int rows = (lapack_int)a.rows;
+    double *unconverged = calloc(a.columns, sizeof *unconverged);
+    const bool done =
+        unconverged != NULL &&
+        LAPACKE_zgesvd(LAPACK_COL_MAJOR, 'O', 'N', rows, (lapack_int)a.columns, a.values, rows,
+                       singular_values, NULL, 1, NULL, 1, unconverged) == 0;
+    free(unconverged);
+    return done;
+}
+
+bool linear_eigenvalues(Matrix a, double complex *eigenvalues) {
+    return LAPACKE_zgeev(LAPACK_COL_MAJOR, 'N', 'N', (lapack_int)a.columns, a.values,
+                         (lapack_int)a.rows, eigenvalues, NULL, 1, NULL, 1) == 0;
 }

@@ -18,3 +18,10 @@ bool linear_solve_tridiagonal(size_t size, double complex *below, double complex
 // Minimises |A x - b| for each column of b, whose first rows receive x. A has full rank and no more
 // columns than rows, and is spoiled.
 bool linear_least_squares(Matrix a, Matrix b);
+
+// Replaces A, which has no more columns than rows, with its left singular vectors, and writes one
+// singular value a column, the largest first.
+bool linear_singular_vectors(Matrix a, double *singular_values);
+
+// Writes the eigenvalues of the square matrix in the first rows of A, which is spoiled.
+bool linear_eigenvalues(Matrix a, double complex *eigenvalues);

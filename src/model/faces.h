@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/grid.h"
-#include "scenario/scenario.h"
+#include "model/link.h"
 
 // The line midway between two columns, or two rows, of slot Z's sites.
 typedef struct {
@@ -20,13 +20,9 @@ typedef struct {
     size_t count;
 } Faces;
 
-static inline Axis other_axis(Axis axis) {
-    return axis == AXIS_X ? AXIS_Y : AXIS_X;
-}
-
 // The slot whose sites lie on the face, and whose component points along it.
 static inline Slot face_slot(const Face *face) {
-    return face->normal == AXIS_X ? SLOT_Y : SLOT_X;
+    return link_slot(face->normal);
 }
 
 // The sites of a slot that a face needs: one line of face_slot, or the two of slot Z beside it.

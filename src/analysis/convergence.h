@@ -1,0 +1,22 @@
+// Estimates the grid's error from two more runs on finer grids, by Richardson extrapolation.
+#pragma once
+
+#include "analysis/result.h"
+
+enum { FINER_GRIDS = 2 };
+
+// How many times smaller the cells of the finer grids are.
+typedef struct {
+    double factors[FINER_GRIDS];
+} Refinement;
+
+Refinement convergence_refinement(const Grid *grid);
+
+// The scenario of a finished run on a finer grid, with only the monitors that get an estimate. It
+// shares memory with `scenario` and `pool`, and is not to be freed. Check the pool's `failed`.
+Scenario convergence_scenario(const Scenario *scenario, const Simulation *base, double factor,
+                              Pool *pool);
+
+// Gives the columns their `extrapolated` and `error`, and warns of those that do not converge yet.
+Status convergence_apply(Results *base, const Results finer[FINER_GRIDS], Refinement refinement,
+                         Report *report);

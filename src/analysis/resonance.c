@@ -1,0 +1,99 @@
+// The resonance monitor: what rings at a point once the pulse has passed.
+#include <float.h>
+
+#include "analysis/measure.h"
+#include "analysis/ringdown.h"
+#include "analysis/table.h"
+#include "core/constants.h"
+#include "core/format.h"
+#include "model/frequencies.h"
+#include "model/launch.h"
+
+// The pulse has arrived when the field reaches this share of its peak.
+static const double ARRIVAL_LEVEL = 1e-4;
+
+// The part of the trace after every source has ended and the pulse has had time to pass the point.
+static Ringdown free_ringing(const Record *record, const double *values) {
+    const Model *model = record->model;
+    const size_t rows = (size_t)record->traces.rows;
+    double peak = 0;
+    for (size_t row = 0; row < rows; row++) {
+        peak = fmax(peak, fabs(values[row]));
+    }
+    size_t arrival = 0;
+    while (arrival < rows && fabs(values[arrival]) < ARRIVAL_LEVEL * peak) {
+        arrival++;
+    }
+    double start = INFINITY;
+    double end = 0;
+    for (size_t s = 0; s < model->scenario->source_count; s++) {
+        start = fmin(start, model->excitations[s].start);
+        end = fmax(end, model->excitations[s].end + model->launches[s].lag);
+    }
+    const double dt = model->grid.dt;
+    const double free_from =
+        fmax(end / dt - (double)record->traces.first_step, (double)arrival + (end - start) / dt);
+    const size_t first = (size_t)fmin(ceil(free_from), (double)rows);
+    return (Ringdown){values + first, rows - first, dt, FLT_EPSILON * peak};
+}
+
+static const char *resonance_summary(const Resonances *resonances, Pool *pool) {
+    enum { MOST_SHOWN = 5 };
+    const size_t count = resonances->found.count;
+    const char *text = table_text(pool, "%zu resonance%s", count, count == 1 ? "" : "s");
+    for (size_t r = 0; r < count && r < MOST_SHOWN; r++) {
+        const Resonance *resonance = &resonances->found.items[r];
+        text = table_text(pool, "%s%s %s (Q %.4g)", text, r == 0 ? ":" : ",",
+                          format_quantity(resonance->frequency, "Hz", 6).text,
+                          resonance->frequency / (2 * resonance->width));
+    }
+    return count > MOST_SHOWN ? table_text(pool, "%s, ...", text) : text;
+}
+
+static void fill_table(const Resonances *resonances, Component component, Result *result,
+                       Pool *pool) {
+    Column columns[] = {
+        FREQUENCY_COLUMN,
+        WAVELENGTH_COLUMN,
+        value_column("q", "Q", ""),
+        value_column("amplitude", "Amplitude", component_is_electric(component) ? "V/m" : "A/m"),
+        {.name = "error", .label = "Relative error", .unit = "", .role = COLUMN_QUALITY}};
+    columns[0].role = columns[1].role = COLUMN_VALUE;
+    table_create(result, columns, COUNT_OF(columns), resonances->found.count, pool);
+    for (size_t r = 0; r < resonances->found.count && !pool->failed; r++) {
+        const Resonance *resonance = &resonances->found.items[r];
+        const double row[] = {resonance->frequency, SPEED_OF_LIGHT / resonance->frequency,
+                              resonance->frequency / (2 * resonance->width), resonance->amplitude,
+                              resonance->error / resonance->frequency};
+        for (size_t c = 0; c < COUNT_OF(row); c++) {
+            result->columns[c].values[r] = row[c];
+        }
+    }
+    result->summary = resonance_summary(resonances, pool);
+}
+
+Status resonance_measure(const Record *record, size_t monitor, Pool *pool, Result *result,
+                         Report *report) {
+    const Model *model = record->model;
+    const Monitor *asked = &model->scenario->monitors[monitor];
+    const PointTap *tap = &model->probes[monitor].taps[component_slot(asked->component)];
+    double *values = pool_allocate(pool, (size_t)record->traces.rows, sizeof *values);
+    if (values == NULL) {
+        return report_out_of_memory(report);
+    }
+    for (int64_t row = 0; row < record->traces.rows; row++) {
+        values[row] = tap_recorded(tap, &record->traces, row);
+    }
+    Resonances resonances = {0};
+    const Status status = ringdown_analyse(free_ringing(record, values), monitor_band(model, asked),
+                                           &resonances, report);
+    fill_table(&resonances, asked->component, result, pool);
+    LIST_FREE(&resonances.found);
+    if (resonances.unresolved) {
+        report_warning(report, asked->section.origin,
+                       "monitor '%s': the fields rang too briefly after the pulse to tell all "
+                       "resonances apart, so some may be missing; set a longer 'time' in [run]",
+                       asked->section.name);
+    }
+    return status;
+}

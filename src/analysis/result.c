@@ -1,0 +1,84 @@
+#include "analysis/result.h"
+
+#include <string.h>
+
+#include "analysis/measure.h"
+#include "analysis/table.h"
+
+static const struct {
+    ResultKind kind;
+    SpectralMeasure *measure;
+} SPECTRAL_KINDS[] = {
+    [MONITOR_PROBE] = {RESULT_PROBE_SPECTRUM, probe_spectrum_measure},
+    [MONITOR_FIELD] = {RESULT_FIELD, field_measure},
+    [MONITOR_FLUX] = {RESULT_FLUX, flux_measure},
+    [MONITOR_TRANSMISSION] = {RESULT_TRANSMISSION, transmission_measure},
+    [MONITOR_SCATTERING] = {RESULT_SCATTERING, scattering_measure},
+    [MONITOR_FARFIELD] = {RESULT_FARFIELD, farfield_measure},
+    [MONITOR_PORT] = {RESULT_PORT, port_measure},
+};
+
+static Result *add_result(Results *results, const Monitor *monitor, ResultKind kind) {
+    const char *name = monitor->section.name;
+    Result *result = &results->items[results->count++];
+    *result = (Result){
+        .stem =
+            kind == RESULT_PROBE_SPECTRUM ? table_text(&results->pool, "%s_spectrum", name) : name,
+        .kind = kind,
+        .monitor = monitor,
+    };
+    return result;
+}
+
+static Status add_monitor(const Record *record, size_t m, Results *results, Report *report) {
+    const Monitor *monitor = &record->model->scenario->monitors[m];
+    Pool *pool = &results->pool;
+    if (monitor->kind == MONITOR_RESONANCE) {
+        Result *result = add_result(results, monitor, RESULT_RESONANCE);
+        return resonance_measure(record, m, pool, result, report);
+    }
+    if (monitor->kind == MONITOR_PROBE) {
+        TRY(probe_measure(record, m, pool, add_result(results, monitor, RESULT_PROBE), report));
+    }
+    Spectra spectra;
+    TRY(spectra_open(record, m, pool, &spectra, report));
+    if (spectra.count == 0) {
+        return STATUS_OK;
+    }
+    spectra_warn(&spectra, report);
+    Result *result = add_result(results, monitor, SPECTRAL_KINDS[monitor->kind].kind);
+    return SPECTRAL_KINDS[monitor->kind].measure(&spectra, pool, result, report);
+}
+
+Status results_collect(Simulation *simulation, Results *results, Report *report) {
+    Record record;
+    TRY(simulation_record(simulation, &record, report));
+    const size_t monitor_count = record.model->scenario->monitor_count;
+    Pool *pool = &results->pool;
+    results->finished = record.stopped_by != STOP_NOT_YET && record.stopped_by != STOP_INTERRUPTED;
+    results->items = pool_allocate(pool, 2 * monitor_count, sizeof *results->items);
+    for (size_t m = 0; m < monitor_count && !pool->failed; m++) {
+        TRY(add_monitor(&record, m, results, report));
+    }
+    for (size_t r = 0; r < results->count; r++) {
+        Result *result = &results->items[r];
+        if (result->summary == NULL) {
+            result->summary = table_summary(result, pool);
+        }
+    }
+    return pool->failed ? report_out_of_memory(report) : STATUS_OK;
+}
+
+void results_free(Results *results) {
+    pool_free(&results->pool);
+    *results = (Results){0};
+}
+
+const Column *result_column(const Result *result, const char *name) {
+    for (size_t c = 0; c < result->column_count; c++) {
+        if (strcmp(result->columns[c].name, name) == 0) {
+            return &result->columns[c];
+        }
+    }
+    return NULL;
+}

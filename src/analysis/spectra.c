@@ -1,0 +1,212 @@
+#include "analysis/spectra.h"
+
+#include "core/constants.h"
+
+// Levels of the source's spectrum, as shares of its peak. A Ricker's band ends at -40 dB; below
+// the second level the sums hold only rounding errors.
+static const double WEAK_LEVEL = 0.0099;
+static const double SILENT_LEVEL = 1e-7;
+
+// A pulse's energy, as a share of its peak, at which a run counts as finished at every frequency.
+static const double DECAYED = 1e-8;
+// The largest estimated share of a spectrum that may be missing.
+static const double MISSING_SHARE = 0.03;
+// The largest relative change, from one window to the next, of a wave that counts as steady.
+static const double STEADY_CHANGE = 1e-2;
+// The half width of the sin⁴ window's main lobe, in units of one over its length.
+static const double MAIN_LOBE = 3;
+
+// The field that is left is taken to be one resonance, which rings as long again as the run took.
+static bool pulse_has_ended(const Record *record, double level) {
+    const Model *model = record->model;
+    const double cycles = (double)record->step * model->grid.dt * model->band.high;
+    const double missing = sqrt(record->unsettled * fmax(cycles, 1)) / level;
+    return !record->edited && (record->unsettled <= DECAYED || missing <= MISSING_SHARE);
+}
+
+// A sum, times the time between folds, is the integral of the field's exp(iωt).
+static Bin pulse_bin(const Record *record, double hertz) {
+    const Model *model = record->model;
+    const Excitation *reference = &model->excitations[0];
+    const double complex spectrum = excitation_spectrum(reference, hertz);
+    const double peak = cabs(excitation_spectrum(reference, reference->frequency));
+    const double level = peak > 0 && hertz <= reference->highest ? cabs(spectrum) / peak : 0;
+    Bin bin = {.hertz = hertz, .trust = TRUST_WEAK_SOURCE};
+    if (level > SILENT_LEVEL) {
+        bin.factor[SLOT_Z] = (double)model->fold_stride * model->grid.dt / spectrum;
+    }
+    if (level >= WEAK_LEVEL) {
+        bin.trust = pulse_has_ended(record, level) ? TRUST_RELIABLE : TRUST_CUT_SHORT;
+    }
+    return bin;
+}
+
+static Trust steady_trust(const Record *record, double hertz) {
+    const Model *model = record->model;
+    const Window window = record->window;
+    const double length = (double)(window.last - window.first) * model->grid.dt;
+    bool driven = false;
+    bool steady = record->step == window.last && record->unsettled <= STEADY_CHANGE;
+    for (size_t s = 0; s < model->scenario->source_count; s++) {
+        const Excitation *excitation = &model->excitations[s];
+        steady &= (double)window.first * model->grid.dt >= excitation->end;
+        if (excitation->waveform->kind == WAVEFORM_CONTINUOUS) {
+            const double offset = fabs(excitation->frequency - hertz);
+            const bool same = offset <= 1e-6 * hertz;
+            driven |= same;
+            steady &= same || offset * length >= MAIN_LOBE;
+        }
+    }
+    if (!driven) {
+        return TRUST_WEAK_SOURCE;
+    }
+    return steady ? TRUST_RELIABLE : TRUST_CUT_SHORT;
+}
+
+// The sum of a steady wave is half its phasor times the sum of the weights.
+static double complex steady_factor(const Record *record) {
+    const Model *model = record->model;
+    double weights = 0;
+    for (int64_t step = round_up(record->window.first + 1, model->fold_stride);
+         step <= record->step; step += model->fold_stride) {
+        weights += sampling_weight(record->window, step);
+    }
+    const Excitation *reference = model->excitations;
+    while (reference->waveform->kind != WAVEFORM_CONTINUOUS) {
+        reference++;
+    }
+    return weights > 0 ? 2 / (weights * excitation_spectrum(reference, reference->frequency)) : 0;
+}
+
+Status spectra_open(const Record *record, size_t monitor, Pool *pool, Spectra *spectra,
+                    Report *report) {
+    const Model *model = record->model;
+    const Sampler *sampler = &model->sampling->samplers[monitor];
+    const size_t count = sampler->frequencies.count;
+    Bin *bins = pool_allocate(pool, count, sizeof *bins);
+    if (pool->failed) {
+        return report_out_of_memory(report);
+    }
+    const double complex steady = model->continuous ? steady_factor(record) : 0;
+    for (size_t k = 0; k < count; k++) {
+        const double hertz = sampler->frequencies.values[k];
+        bins[k] = model->continuous ? (Bin){hertz, {[SLOT_Z] = steady}, steady_trust(record, hertz)}
+                                    : pulse_bin(record, hertz);
+        // Slots X and Y are half a step older than the twiddles' time.
+        const double complex lag = cexp(-I * PI * hertz * model->grid.dt);
+        bins[k].factor[SLOT_X] = bins[k].factor[SLOT_Y] = bins[k].factor[SLOT_Z] * lag;
+    }
+    *spectra =
+        (Spectra){model, &model->scenario->monitors[monitor], sampler, record->sums, bins, count};
+    return STATUS_OK;
+}
+
+static size_t count_trust(const Spectra *spectra, Trust trust) {
+    size_t count = 0;
+    for (size_t k = 0; k < spectra->count; k++) {
+        count += spectra->bins[k].trust == trust;
+    }
+    return count;
+}
+
+void spectra_warn(const Spectra *spectra, Report *report) {
+    const Section *section = &spectra->monitor->section;
+    const size_t weak = count_trust(spectra, TRUST_WEAK_SOURCE);
+    if (weak > 0) {
+        const char *key = section_has(section, "frequencies") ? "frequencies" : "band";
+        report_warning(report, section_origin(section, key),
+                       "monitor '%s': the source has too little energy at %zu of %zu frequencies, "
+                       "which have reliable = 0; give the source a band that covers them, or "
+                       "change the monitor's '%s'",
+                       section->name, weak, spectra->count, key);
+    }
+    const size_t cut_short = count_trust(spectra, TRUST_CUT_SHORT);
+    if (cut_short > 0) {
+        report_warning(report, section->origin,
+                       "monitor '%s': the run was too short for the fields to %s, so %zu of %zu "
+                       "frequencies have reliable = 0; let it run longer, with 'time', 'decay' or "
+                       "'max_time' in [run]",
+                       section->name, spectra->model->continuous ? "become steady" : "die away",
+                       cut_short, spectra->count);
+    }
+}
+
+static const Transform *transform_of(const Spectra *spectra, size_t number) {
+    return &spectra->model->problem.transforms[spectra->sampler->first_transform + number];
+}
+
+// One site of a transform: its sums lie `stride` apart, and `unit` is its component for f = 1.
+typedef struct {
+    const Phasor *sums;
+    size_t stride;
+    Slot slot;
+    double unit;
+} SiteSums;
+
+static SiteSums site_sums(const Spectra *spectra, const Transform *transform,
+                          const int64_t index[AXIS_COUNT]) {
+    const Model *model = spectra->model;
+    const Lattice *lattice = &model->grid.lattice;
+    const Box *box = &transform->box;
+    int64_t cell = 0;
+    for (int axis = AXIS_COUNT - 1; axis >= 0; axis--) {
+        const int64_t offset = index[axis] - box->from[axis];
+        const int64_t within =
+            lattice->periodic[axis] ? lattice_wrap(lattice, axis, offset) : offset;
+        cell = cell * box_extent(box, axis) + within;
+    }
+    const Site site = {(int32_t)index[AXIS_X], (int32_t)index[AXIS_Y], transform->slot};
+    return (SiteSums){spectra->sums + transform->first_sum + cell, (size_t)box_area(box), site.slot,
+                      scaling_field(&model->scaling, &model->grid, site)};
+}
+
+static double complex site_phasor(const Spectra *spectra, SiteSums site, size_t bin) {
+    const Phasor sum = site.sums[bin * site.stride];
+    return site.unit * CMPLX(sum.re, sum.im) * spectra->bins[bin].factor[site.slot];
+}
+
+void spectra_at_point(const Spectra *spectra, Slot slot, const double point[AXIS_COUNT],
+                      double complex *values, size_t stride) {
+    for (size_t k = 0; k < spectra->count; k++) {
+        values[k * stride] = 0;
+    }
+    const Stencil stencil = stencil_at(&spectra->model->grid, slot, point);
+    for (int s = 0; s < stencil.count; s++) {
+        const int64_t index[AXIS_COUNT] = {stencil.sites[s].i, stencil.sites[s].j};
+        const SiteSums site = site_sums(spectra, transform_of(spectra, slot), index);
+        for (size_t k = 0; k < spectra->count; k++) {
+            values[k * stride] += stencil.weights[s] * site_phasor(spectra, site, k);
+        }
+    }
+}
+
+FaceField spectra_on_face(const Spectra *spectra, size_t face, int64_t index, size_t bin) {
+    const Face *line = &spectra->sampler->faces.items[face];
+    const Transform *scalar = transform_of(spectra, 2 * face);
+    const Transform *vector = transform_of(spectra, 2 * face + 1);
+    int64_t before[AXIS_COUNT] = {index, index};
+    int64_t after[AXIS_COUNT] = {index, index};
+    before[line->normal] = line->index;
+    after[line->normal] = line->index + 1;
+    const double sign = -link_component_sign(&spectra->model->grid, line->normal);
+    return (FaceField){
+        .z = (site_phasor(spectra, site_sums(spectra, scalar, before), bin) +
+              site_phasor(spectra, site_sums(spectra, scalar, after), bin)) /
+             2,
+        .along = sign * site_phasor(spectra, site_sums(spectra, vector, before), bin),
+    };
+}
+
+double spectra_power(const Spectra *spectra, size_t first, size_t end, size_t bin) {
+    double sum = 0;
+    for (size_t f = first; f < end; f++) {
+        const Face *face = &spectra->sampler->faces.items[f];
+        const Axis along = other_axis(face->normal);
+        const Box box = face_box(face, SLOT_Z);
+        for (int64_t index = box.from[along]; index < box.to[along]; index++) {
+            const FaceField field = spectra_on_face(spectra, f, index, bin);
+            sum += face->weight * face_cover(face, index) * creal(field.z * conj(field.along));
+        }
+    }
+    return sum * spectra->model->grid.cell / 2;
+}

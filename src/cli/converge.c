@@ -1,0 +1,63 @@
+#include "cli/converge.h"
+
+#include <stdio.h>
+
+#include "analysis/convergence.h"
+#include "core/format.h"
+
+// The finer runs would repeat the base run's notes and warnings, so only a failure is passed on.
+static Status measure(const Scenario *scenario, const SimulationOptions *options, Console *console,
+                      Results *results) {
+    char activity[80];
+    snprintf(activity, sizeof activity, "running with cells of %s",
+             format_quantity(scenario->domain.cell, "m", 3).text);
+    Run run = {.scenario = scenario, .console = console};
+    Report messages = {0};
+    Status status = simulation_create(scenario, options, &run.simulation, &messages);
+    if (status == STATUS_OK) {
+        status = run_to_stop(&run, activity);
+    }
+    if (status == STATUS_OK) {
+        status = results_collect(run.simulation, results, &messages);
+    }
+    if (status != STATUS_OK) {
+        report_move(&messages, &console->report);
+        status = report_failure(&console->report,
+                                "--converge failed while %s, so the results have no error estimate",
+                                activity);
+    }
+    report_free(&messages);
+    simulation_free(run.simulation);
+    return status;
+}
+
+Status converge_results(const Run *base, const SimulationOptions *options, Results *results) {
+    Report *report = &base->console->report;
+    const Refinement refinement = convergence_refinement(simulation_grid(base->simulation));
+    Results finer[FINER_GRIDS] = {0};
+    Pool pool = {0};
+    Status status = STATUS_OK;
+    bool going = results->finished;
+    for (int g = 0; g < FINER_GRIDS && going; g++) {
+        const Scenario scenario =
+            convergence_scenario(base->scenario, base->simulation, refinement.factors[g], &pool);
+        if (pool.failed) {
+            status = report_out_of_memory(report);
+        } else if (scenario.monitor_count == 0) {
+            report_warning(report, (Origin){base->scenario->path, 0},
+                           "--converge has nothing to estimate; add a monitor that gives a "
+                           "spectrum or resonances");
+        } else {
+            status = measure(&scenario, options, base->console, &finer[g]);
+        }
+        going = status == STATUS_OK && finer[g].finished;
+    }
+    if (going) {
+        status = convergence_apply(results, finer, refinement, report);
+    }
+    for (int g = 0; g < FINER_GRIDS; g++) {
+        results_free(&finer[g]);
+    }
+    pool_free(&pool);
+    return status;
+}

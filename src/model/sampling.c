@@ -1,0 +1,184 @@
+#include "model/sampling.h"
+
+#include "core/constants.h"
+#include "model/frequencies.h"
+#include "model/placement.h"
+
+// A fold ends a pass of the tuned kernels, whose depths are multiples of this.
+enum { PASS_STEPS = 12 };
+
+// A steady wave's mirror image must alias this many times its frequency away from it, where the
+// window lets under 1e-5 of it through.
+static const double STEADY_CLEARANCE = 1.5;
+
+// Folds at the rate R confuse f with f - R, and the fields hold nothing below -highest.
+int64_t sampling_stride(const Model *model) {
+    const Scenario *scenario = model->scenario;
+    double monitored = model->band.high;
+    for (size_t m = 0; m < scenario->monitor_count; m++) {
+        const Monitor *monitor = &scenario->monitors[m];
+        const size_t count = frequency_count(model, monitor);
+        for (size_t k = 0; k < count; k++) {
+            monitored = fmax(monitored, frequency_at(model, monitor, k));
+        }
+    }
+    double rate = model->highest_frequency + fmin(monitored, model->highest_frequency);
+    if (model->continuous) {
+        rate = fmax(rate, (2 + STEADY_CLEARANCE) * model->band.high);
+    }
+    const int64_t stride = (int64_t)fmin(fmax(1 / (rate * model->grid.dt), 1), INT32_MAX);
+    return stride < PASS_STEPS ? stride : stride - stride % PASS_STEPS;
+}
+
+static double site_estimate(const Grid *grid, const Monitor *monitor) {
+    double low[AXIS_COUNT];
+    double high[AXIS_COUNT];
+    monitor_rectangle(grid, monitor, low, high);
+    double area = 1;
+    double perimeter = 0;
+    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+        const double extent =
+            fmin((high[axis] - low[axis]) / grid->cell, (double)grid->cells[axis]);
+        area *= extent + 4;
+        perimeter += 2 * (extent + 2);
+    }
+    const double per_face = 3;
+    switch (monitor->kind) {
+    case MONITOR_PROBE:
+        return SLOT_COUNT * 9;
+    case MONITOR_FIELD:
+        return SLOT_COUNT * area;
+    case MONITOR_FARFIELD:
+    case MONITOR_PORT:
+        return per_face * perimeter;
+    default:
+        return 2 * per_face * perimeter;
+    }
+}
+
+double sampling_bytes(const Model *model) {
+    double sums = 0;
+    for (size_t m = 0; m < model->scenario->monitor_count; m++) {
+        const Monitor *monitor = &model->scenario->monitors[m];
+        sums += (double)frequency_count(model, monitor) * site_estimate(&model->grid, monitor);
+    }
+    return sums * sizeof(Phasor);
+}
+
+// The sites from which every point of the sampler's rectangle can be interpolated.
+static Box box_around(const Grid *grid, const Sampler *sampler, Slot slot) {
+    const double rounding = 1e-3;
+    Box box;
+    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+        box.from[axis] =
+            (int64_t)floor(grid_index(grid, slot, axis, sampler->low[axis]) - rounding);
+        box.to[axis] =
+            (int64_t)ceil(grid_index(grid, slot, axis, sampler->high[axis]) + rounding) + 1;
+    }
+    return box;
+}
+
+// Takes the frequencies that come next in the problem.
+static void add_transform(Problem *problem, Transform *transforms, const Sampler *sampler,
+                          Slot slot, Box box) {
+    transforms[problem->transform_count++] = (Transform){
+        .box = box,
+        .slot = slot,
+        .first_frequency = problem->frequency_count,
+        .frequency_count = sampler->frequencies.count,
+        .first_sum = problem->sum_count,
+    };
+    problem->sum_count += sampler->frequencies.count * (size_t)box_area(&box);
+}
+
+static void add_transforms(Model *model, const Monitor *monitor, Sampler *sampler,
+                           Transform *transforms) {
+    Problem *problem = &model->problem;
+    sampler->first_transform = problem->transform_count;
+    if (monitor->kind == MONITOR_PROBE || monitor->kind == MONITOR_FIELD) {
+        for (Slot slot = SLOT_X; slot < SLOT_COUNT; slot++) {
+            add_transform(problem, transforms, sampler, slot,
+                          box_around(&model->grid, sampler, slot));
+        }
+    }
+    for (size_t f = 0; f < sampler->faces.count; f++) {
+        const Face *face = &sampler->faces.items[f];
+        const Slot along = face_slot(face);
+        add_transform(problem, transforms, sampler, SLOT_Z, face_box(face, SLOT_Z));
+        add_transform(problem, transforms, sampler, along, face_box(face, along));
+    }
+    problem->frequency_count += sampler->frequencies.count;
+}
+
+static void warn_of_unlike_waveforms(const Scenario *scenario, Report *report) {
+    const Source *first = &scenario->sources[0];
+    for (size_t s = 1; s < scenario->source_count; s++) {
+        const Source *source = &scenario->sources[s];
+        if (!waveforms_alike(&first->waveform, &source->waveform)) {
+            report_warning(report, section_origin(&source->section, "waveform"),
+                           "source '%s' has another waveform than '%s', the first source, which "
+                           "is the reference of all spectra; give both the same waveform and band "
+                           "or frequency, so that each counts with its amplitude",
+                           source->section.name, first->section.name);
+            return;
+        }
+    }
+}
+
+Status sampling_build(Model *model, Report *report) {
+    const Scenario *scenario = model->scenario;
+    const size_t monitor_count = scenario->monitor_count;
+    size_t total = 0;
+    for (size_t m = 0; m < monitor_count; m++) {
+        total += frequency_count(model, &scenario->monitors[m]);
+    }
+    Pool *pool = &model->pool;
+    model->sampling = pool_allocate(pool, 1, sizeof *model->sampling);
+    Sampler *samplers = pool_allocate(pool, monitor_count, sizeof *samplers);
+    double *frequencies = pool_allocate(pool, total, sizeof *frequencies);
+    Transform *transforms = pool_allocate(pool, monitor_count * 2 * FACE_LIMIT, sizeof *transforms);
+    if (pool->failed) {
+        return report_out_of_memory(report);
+    }
+    *model->sampling = (Sampling){samplers, frequencies};
+    model->problem.transforms = transforms;
+
+    Status status = STATUS_OK;
+    for (size_t m = 0; m < monitor_count; m++) {
+        const Monitor *monitor = &scenario->monitors[m];
+        const size_t count = frequency_count(model, monitor);
+        double *own = frequencies + model->problem.frequency_count;
+        for (size_t k = 0; k < count; k++) {
+            own[k] = frequency_at(model, monitor, k);
+        }
+        samplers[m].frequencies = (Numbers){own, count};
+        const Status placed = placement_choose(model, monitor, &samplers[m], report);
+        if (placed != STATUS_OK) {
+            status = placed;
+        } else if (count > 0) {
+            add_transforms(model, monitor, &samplers[m], transforms);
+        }
+    }
+    if (total > 0) {
+        warn_of_unlike_waveforms(scenario, report);
+    }
+    return status;
+}
+
+double sampling_weight(Window window, int64_t step) {
+    if (window.last == 0) {
+        return 1;
+    }
+    const double sine =
+        sin(PI * (double)(step - window.first) / (double)(window.last - window.first));
+    return sine * sine * sine * sine;
+}
+
+void sampling_twiddles(const Model *model, Window window, int64_t step, Phasor *row) {
+    const double weight = sampling_weight(window, step);
+    const double time = (double)step * model->grid.dt;
+    for (size_t k = 0; k < model->problem.frequency_count; k++) {
+        const double angle = 2 * PI * model->sampling->frequencies[k] * time;
+        row[k] = (Phasor){weight * cos(angle), weight * sin(angle)};
+    }
+}
