@@ -1,5 +1,6 @@
 #include "cli/job.h"
 
+#include "cli/converge.h"
 #include "cli/describe.h"
 #include "cli/run.h"
 #include "cli/signals.h"
@@ -163,8 +164,8 @@ static Status save(Job *job) {
     const Outcome outcome = outcome_of(job);
     TRY(outcome_save(&outcome, &job->folder, job->report));
     TRY(develop_film(job));
-    if (job->folder_was_used && outcome.frames == 0) {
-        folder_remove_frames(&job->folder, 0);
+    if (job->folder_was_used || outcome.frames > 0) {
+        folder_remove_frames(&job->folder, outcome.frames);
     }
     if (job->results.finished && job->scenario->run.checkpoint == 0 && !signals_interrupted()) {
         checkpoint_remove(&job->folder);
@@ -188,8 +189,13 @@ static Status work(Job *job) {
     TRY(start(job));
     TRY(simulate(run));
     TRY(results_collect(run->simulation, &job->results, job->report));
+    // A failure on the finer grids must not lose the results.
+    const Status converged = job->options->converge
+                                 ? converge_results(run, &job->options->simulation, &job->results)
+                                 : STATUS_OK;
     TRY(film_loop(job));
     TRY(save(job));
+    TRY(converged);
     return run->viewer ? viewer_play_on(run->viewer, &run->simulation, job->report) : STATUS_OK;
 }
 
