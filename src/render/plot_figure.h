@@ -1,5 +1,7 @@
-// Where a plot is drawn, and in what style.
+// Where a plot is drawn, and what all kinds of plot have in common.
 #pragma once
+
+#include <stddef.h>
 
 #include "render/canvas.h"
 
@@ -10,3 +12,31 @@ typedef struct {
     const Theme *theme;
     double font; // pixels; margins and lines scale with it
 } Figure;
+
+typedef enum { SWATCH_LINE, SWATCH_DASHES, SWATCH_AREA } Swatch;
+
+// An entry of a legend.
+typedef struct {
+    const char *text;
+    Color color;
+    Swatch swatch;
+} Caption;
+
+// Whether there is room for the essentials only.
+bool figure_is_small(const Figure *figure);
+// A part of the figure, given in shares of its box.
+Figure figure_part(const Figure *figure, Rect shares);
+
+TextStyle figure_text(const Figure *figure, Align align);
+// For ticks and legends.
+TextStyle figure_small_text(const Figure *figure, Align align);
+// Strokes the current path as a line of the grid.
+void figure_stroke_rule(const Figure *figure, Color color);
+// Sets the canvas up for a curve.
+void figure_set_pen(const Figure *figure, Color color, bool dashed);
+
+// Draws an entry from `x` on, with its middle at `y`.
+void figure_draw_caption(const Figure *figure, double x, double y, const Caption *caption);
+// Entries side by side, ending at `right`. Those that would begin before `left` are left out.
+void figure_draw_legend(const Figure *figure, double left, double right, double y,
+                        const Caption *captions, size_t count);

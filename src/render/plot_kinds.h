@@ -1,0 +1,39 @@
+// The plots of the kinds of result, each with at least one row. False means that memory ran out.
+#pragma once
+
+#include "analysis/result.h"
+#include "render/plot_curve.h"
+
+// Every spectral result starts with these columns.
+enum { PLACE_FREQUENCY, PLACE_WAVELENGTH, PLACE_FIRST_VALUE };
+
+// The wavelength for light and the frequency for radio waves, as their users speak of them.
+static inline const Column *spectral_column(const Result *result) {
+    const double lowest_optical = 10e12;
+    const Column *frequency = &result->columns[PLACE_FREQUENCY];
+    const double typical = frequency->values[result->row_count / 2];
+    return typical >= lowest_optical ? &result->columns[PLACE_WAVELENGTH] : frequency;
+}
+
+// The column's values from a row on.
+static inline Curve curve_of_column(const Column *column, size_t row) {
+    const bool has_band = column->error != NULL;
+    return (Curve){column->label, column->values + row,
+                   has_band ? column->extrapolated + row : NULL,
+                   has_band ? column->error + row : NULL};
+}
+
+// Which of `count` things is number `index` among `shown` that are spread evenly over them.
+static inline size_t spread_evenly(size_t index, size_t shown, size_t count) {
+    return shown > 1 ? index * (count - 1) / (shown - 1) : count / 2;
+}
+
+// plot_series.c
+void plot_probe(const Figure *figure, const Result *result);
+bool plot_spectrum(const Figure *figure, const Result *result);
+bool plot_resonances(const Figure *figure, const Result *result);
+// plot_polar.c
+void plot_far_field(const Figure *figure, const Result *result);
+// plot_map.c
+bool plot_maps(const Figure *figure, const Result *result, const Scenario *scenario,
+               const Grid *grid);

@@ -1,0 +1,279 @@
+// A field monitor's first component: its real part and its magnitude at a lone frequency, or its
+// magnitude at a few of several. A monitor that is nearly a line gives a chart along that line.
+#include <stdio.h>
+
+#include "render/palette.h"
+#include "render/plot_chart.h"
+#include "render/plot_kinds.h"
+#include "render/range.h"
+#include "render/stage.h"
+
+enum { MOST_PANELS = 4, MOST_SAMPLES = 3 };
+// The longest side over the shortest.
+static const double MOST_ELONGATION = 25;
+// In units of the font's size.
+static const double BAR_MARGIN = 3.6, BAR_WIDTH = 0.7;
+
+static const char *const AXIS_NAMES[AXIS_COUNT] = {"x", "y"};
+
+typedef struct {
+    const Result *result;
+    const FieldMap *map;
+    const Scenario *scenario;
+    const Grid *grid;
+    Interval extent[AXIS_COUNT];
+    Pool pool;
+} Maps;
+
+typedef struct {
+    size_t row;
+    bool is_real_part; // or else the magnitude
+} Panel;
+
+static double length(Interval interval) {
+    return interval.high - interval.low;
+}
+
+// Bilinear. `share` runs from 0 to 1 along each axis.
+static double value_at(const FieldMap *map, Panel panel, const double share[AXIS_COUNT]) {
+    const size_t columns = map->positions[AXIS_X].count, rows = map->positions[AXIS_Y].count;
+    const double x = share[AXIS_X] * (double)(columns - 1), y = share[AXIS_Y] * (double)(rows - 1);
+    const size_t i = (size_t)x, j = (size_t)y;
+    const size_t right = i + 1 < columns, up = j + 1 < rows ? columns : 0;
+    const double complex *corner = &map->values[(panel.row * rows + j) * columns + i];
+    const double complex below = corner[0] + (x - (double)i) * (corner[right] - corner[0]);
+    const double complex above = corner[up] + (x - (double)i) * (corner[up + right] - corner[up]);
+    const double complex value = below + (y - (double)j) * (above - below);
+    return panel.is_real_part ? creal(value) : cabs(value);
+}
+
+// Where cells are smaller than pixels, a pixel is the mean of several samples.
+static void sample_pixels(const FieldMap *map, Panel panel, const Image *image, float *values) {
+    const int samples =
+        (int)fmin(ceil((double)map->positions[AXIS_X].count / image->width), MOST_SAMPLES);
+    const int columns = samples * image->width, rows = samples * image->height;
+    for (int row = 0; row < rows; row++) {
+        for (int column = 0; column < columns; column++) {
+            const double share[] = {(column + 0.5) / columns, 1 - (row + 0.5) / rows};
+            values[row / samples * image->width + column / samples] +=
+                (float)(value_at(map, panel, share) / (samples * samples));
+        }
+    }
+}
+
+static void paint_image(cairo_t *canvas, Image *image, Rect area) {
+    cairo_t *source = canvas_open(image);
+    cairo_set_source_surface(canvas, cairo_get_target(source), area.x, area.y);
+    cairo_paint(canvas);
+    canvas_color(canvas, 0, 1); // lets go of the pixels
+    cairo_destroy(source);
+}
+
+static bool draw_outlines(Maps *maps, const Axes *axes, const Theme *theme) {
+    const Rect area = axes->area;
+    const Interval *extent = maps->extent;
+    const Camera camera = {.width = (int)area.width,
+                           .height = (int)area.height,
+                           .center = {(extent[AXIS_X].low + extent[AXIS_X].high) / 2,
+                                      (extent[AXIS_Y].low + extent[AXIS_Y].high) / 2},
+                           .pixel = fmax(length(extent[AXIS_X]), length(extent[AXIS_Y])) /
+                                    fmax(area.width, area.height)};
+    const Tint *clear = pool_allocate(&maps->pool, maps->scenario->material_count, sizeof *clear);
+    if (clear == NULL) {
+        return false;
+    }
+    cairo_t *canvas = axes->figure->canvas;
+    const Stage stage = {canvas,  maps->scenario, maps->grid,
+                         &camera, theme,          axes->figure->font / 16};
+    cairo_save(canvas);
+    cairo_translate(canvas, area.x, area.y);
+    cairo_rectangle(canvas, 0, 0, area.width, area.height);
+    cairo_clip(canvas);
+    cairo_push_group(canvas);
+    const bool drawn = stage_draw_shapes(&stage, clear);
+    cairo_pop_group_to_source(canvas);
+    cairo_paint(canvas);
+    cairo_restore(canvas);
+    return drawn;
+}
+
+static void draw_color_bar(const Axes *axes, const Palette *palette, const Ruler *ruler) {
+    const Figure *figure = axes->figure;
+    const double font = figure->font;
+    const Rect bar = {round(axes->area.x + axes->area.width + 0.8 * font), axes->area.y,
+                      round(BAR_WIDTH * font), axes->area.height};
+    for (int row = 0; row < bar.height; row++) {
+        const double share = 1 - (row + 0.5) / bar.height;
+        canvas_box(figure->canvas, (Rect){bar.x, bar.y + row, bar.width, 1}, 0,
+                   palette->colors[lround(share * (PALETTE_LEVELS - 1))], 1);
+    }
+    cairo_rectangle(figure->canvas, bar.x + 0.5, bar.y + 0.5, bar.width, bar.height);
+    figure_stroke_rule(figure, figure->theme->faint);
+    for (int index = 0; index < ruler->count; index++) {
+        const double y = bar.y + bar.height * (1 - ruler_share(ruler, ruler_tick(ruler, index)));
+        canvas_box(figure->canvas, (Rect){bar.x + bar.width, floor(y), 0.25 * font, 1}, 0,
+                   figure->theme->faint, 1);
+        canvas_text(figure->canvas, bar.x + bar.width + 0.45 * font, y,
+                    figure_small_text(figure, ALIGN_LEFT), ruler_tick_text(ruler, index).text);
+    }
+}
+
+// The largest part of the figure that has the map's proportions.
+static Rect fitted_area(const Maps *maps, const Figure *figure) {
+    Rect room = axes_area(figure, true);
+    const double y_title = figure_is_small(figure) ? 1.3 * figure->font : 0;
+    room.x += y_title;
+    room.width = fmax(room.width - y_title - BAR_MARGIN * figure->font, 1);
+    const double x = length(maps->extent[AXIS_X]), y = length(maps->extent[AXIS_Y]);
+    const double scale = fmin(room.width / x, room.height / y);
+    const double width = fmax(round(scale * x), 1), height = fmax(round(scale * y), 1);
+    return (Rect){round(room.x + (room.width - width) / 2),
+                  round(room.y + (room.height - height) / 2), width, height};
+}
+
+static ShortText part_label(const FieldMap *map, Panel panel) {
+    ShortText label;
+    snprintf(label.text, sizeof label.text, panel.is_real_part ? "Re %s" : "|%s|", map->label);
+    return label;
+}
+
+static bool is_reliable(const Maps *maps, Panel panel) {
+    return result_column(maps->result, "reliable")->values[panel.row] != 0;
+}
+
+// "|Ez| (V/m) at 1.55 µm"
+static const char *describe(const Maps *maps, Panel panel, const char *what, char text[256]) {
+    const Column *spectral = spectral_column(maps->result);
+    snprintf(text, 256, "%s at %s%s", what,
+             value_text(spectral->values[panel.row], spectral->unit, 4).text,
+             is_reliable(maps, panel) ? "" : ", not reliable");
+    return text;
+}
+
+static void draw_labels(const Maps *maps, Panel panel, const Axes *axes, const Ruler *bar) {
+    const Figure *figure = axes->figure;
+    TextStyle style = figure_text(figure, ALIGN_CENTER);
+    style.color = is_reliable(maps, panel) ? style.color : figure->theme->alarm;
+    char heading[256];
+    canvas_text(figure->canvas, axes->area.x + axes->area.width / 2, axes_heading_y(axes), style,
+                describe(maps, panel, bar->title, heading));
+    axes_draw_frame(axes, true);
+    axes_draw_y_title(axes);
+}
+
+static bool draw_panel(Maps *maps, const Figure *figure, Panel panel) {
+    const Rect area = fitted_area(maps, figure);
+    const size_t count = (size_t)(area.width * area.height);
+    float *values = pool_allocate(&maps->pool, count, sizeof *values);
+    Image image = {(int)area.width, (int)area.height,
+                   pool_allocate(&maps->pool, count, sizeof *image.pixels)};
+    if (maps->pool.failed) {
+        return false;
+    }
+    sample_pixels(maps->map, panel, &image, values);
+    const double estimate = range_estimate(VIEW_EZ, values, count);
+    const double range = estimate > 0 ? estimate : 1;
+    const Colormap two_sided = figure->theme == &dark_theme ? COLORMAP_NIGHT : COLORMAP_DAY;
+    Palette palette;
+    palette_build(panel.is_real_part ? &(View){.field = VIEW_EZ, .colormap = two_sided}
+                                     : &(View){.field = VIEW_INTENSITY},
+                  &palette);
+    palette_apply(&palette, range, values, count, image.pixels);
+    paint_image(figure->canvas, &image, area);
+
+    const double x_room = area.width / figure->font / X_TICK_ROOM;
+    const double y_room = area.height / figure->font / Y_TICK_ROOM / 1.3;
+    const Axes axes = {figure, area, ruler_create("x", "m", maps->extent[AXIS_X], x_room),
+                       ruler_create("y", "m", maps->extent[AXIS_Y], y_room)};
+    const Ruler bar = ruler_create(part_label(maps->map, panel).text, maps->map->unit,
+                                   (Interval){palette.centered ? -range : 0, range}, y_room);
+    const bool outlined = draw_outlines(maps, &axes, palette.theme);
+    draw_color_bar(&axes, &palette, &bar);
+    draw_labels(maps, panel, &axes, &bar);
+    return outlined;
+}
+
+static Figure tile_of(const Figure *figure, size_t index, size_t columns, size_t count) {
+    const size_t rows = (count + columns - 1) / columns, row = index / columns;
+    const double width = 1 / (double)columns, height = 1 / (double)rows;
+    return figure_part(
+        figure, (Rect){(double)(index % columns) * width, (double)row * height, width, height});
+}
+
+// In as many columns as make the maps largest.
+static bool draw_panels(Maps *maps, const Figure *figure, const Panel *panels, size_t count) {
+    size_t best = 1;
+    double largest = 0;
+    for (size_t columns = 1; columns <= count; columns++) {
+        const Figure tile = tile_of(figure, 0, columns, count);
+        const double width = fitted_area(maps, &tile).width;
+        best = width > largest ? columns : best;
+        largest = fmax(largest, width);
+    }
+    bool drawn = true;
+    for (size_t k = 0; drawn && k < count; k++) {
+        const Figure tile = tile_of(figure, k, best, count);
+        drawn = draw_panel(maps, &tile, panels[k]);
+    }
+    return drawn;
+}
+
+// Along the middle of the map's longer side.
+static bool draw_profiles(Maps *maps, const Figure *figure, const Panel *panels, size_t count) {
+    const Axis axis =
+        length(maps->extent[AXIS_X]) >= length(maps->extent[AXIS_Y]) ? AXIS_X : AXIS_Y;
+    const Numbers positions = maps->map->positions[axis];
+    double *values = pool_allocate(&maps->pool, count * positions.count, sizeof *values);
+    if (values == NULL) {
+        return false;
+    }
+    char labels[MOST_PANELS][256];
+    Chart chart = {.x_axis = {AXIS_NAMES[axis], "m", NULL},
+                   .y_axis = {maps->map->label, maps->map->unit, &(Interval){0, 0}},
+                   .count = positions.count,
+                   .x = positions.values,
+                   .curve_count = count};
+    for (size_t k = 0; k < count; k++, values += positions.count) {
+        double share[] = {0.5, 0.5};
+        for (size_t point = 0; point < positions.count; point++) {
+            share[axis] = (double)point / fmax((double)positions.count - 1, 1);
+            values[point] = value_at(maps->map, panels[k], share);
+        }
+        const ShortText part = part_label(maps->map, panels[k]);
+        chart.curves[k] =
+            (Curve){.label = describe(maps, panels[k], part.text, labels[k]), .values = values};
+    }
+    chart_draw(figure, &chart);
+    return true;
+}
+
+static size_t choose_panels(const Figure *figure, size_t frequencies, Panel *panels) {
+    if (frequencies == 1 && !figure_is_small(figure)) {
+        panels[0] = (Panel){0, true};
+        panels[1] = (Panel){0, false};
+        return 2;
+    }
+    const size_t most = figure_is_small(figure) ? 1 : MOST_PANELS;
+    const size_t count = frequencies < most ? frequencies : most;
+    for (size_t k = 0; k < count; k++) {
+        panels[k] = (Panel){spread_evenly(k, count, frequencies), false};
+    }
+    return count;
+}
+
+bool plot_maps(const Figure *figure, const Result *result, const Scenario *scenario,
+               const Grid *grid) {
+    Maps maps = {.result = result, .map = &result->maps[0], .scenario = scenario, .grid = grid};
+    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+        const Numbers positions = maps.map->positions[axis];
+        maps.extent[axis] = (Interval){positions.values[0], positions.values[positions.count - 1]};
+    }
+    const double x = length(maps.extent[AXIS_X]), y = length(maps.extent[AXIS_Y]);
+    Panel panels[MOST_PANELS];
+    const size_t count = choose_panels(figure, result->row_count, panels);
+    const bool drawn = fmax(x, y) < MOST_ELONGATION * fmin(x, y)
+                           ? draw_panels(&maps, figure, panels, count)
+                           : draw_profiles(&maps, figure, panels, count);
+    pool_free(&maps.pool);
+    return drawn;
+}
