@@ -9,8 +9,6 @@
 
 enum { LEAST_CELLS_PER_WAVELENGTH = 4, FAIR_CELLS_PER_WAVELENGTH = 10 };
 
-static const double MOST_STEPS = 1e11;
-
 static ShortText length_text(double metres) {
     return format_quantity(metres, "m", 4);
 }
@@ -70,7 +68,8 @@ static void check_resolution(const Model *model, Report *report) {
     const char *name = densest.material->section.name;
     const ShortText frequency = format_quantity(model->band.high, "Hz", 3);
     const ShortText remedy = format_quantity(cell, "m", 8);
-    const ShortText memory = format_bytes(footprint_total(footprint_with_cell(model, cell), 2));
+    const ShortText memory =
+        format_bytes(footprint_total(footprint_with_cell(model, cell), KERNELS_TUNED));
     const double shown = floor(cells * 10) / 10;
     if (cells < LEAST_CELLS_PER_WAVELENGTH && !model->scenario->run.allow_coarse) {
         report_error(report, origin,
@@ -89,14 +88,14 @@ static void check_length(const Model *model, Report *report) {
     const RunLength *run = &model->scenario->run;
     const double dt = model->grid.dt, planned = planned_steps(run, dt);
     const double steps = planned > 0 ? planned : model->sources_end / dt;
-    if (steps <= MOST_STEPS) {
+    if (steps <= (double)MOST_STEPS) {
         return;
     }
     const Section *section = planned > 0 ? &run->section : &model->scenario->sources[0].section;
     report_error(report, section_origin(section, run->steps > 0 ? "steps" : "time"),
                  "%s %.3g steps of %s, and the limit is %.0e; check the units of %s",
                  planned > 0 ? "the run would take" : "the sources alone would take", steps,
-                 format_quantity(dt, "s", 3).text, MOST_STEPS,
+                 format_quantity(dt, "s", 3).text, (double)MOST_STEPS,
                  planned > 0 ? "'time' and 'cell'" : "'frequency', 'band', 'delay' and 'cell'");
 }
 
@@ -139,14 +138,13 @@ static void check_valid_bands(const Model *model, Report *report) {
             continue;
         }
         const bool optical = valid.low > 1e12;
-        report_warning(report, use_of(model->scenario, k),
-                       "the library's '%s' is valid from %s to %s, but the sources reach %s; keep "
-                       "within that band, or give your own [material %s]",
-                       material->section.name,
-                       spectral_text(optical ? valid.high : valid.low, optical).text,
-                       spectral_text(optical ? valid.low : valid.high, optical).text,
-                       spectral_text(below ? used.low : used.high, optical).text,
-                       material->section.name);
+        report_warning(
+            report, use_of(model->scenario, k),
+            "the library's '%s' is valid from %s to %s, but the sources reach %s; keep "
+            "within that band, or give your own [material %s]",
+            material->section.name, spectral_text(optical ? valid.high : valid.low, optical).text,
+            spectral_text(optical ? valid.low : valid.high, optical).text,
+            spectral_text(below ? used.low : used.high, optical).text, material->section.name);
     }
 }
 

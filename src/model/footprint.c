@@ -30,24 +30,32 @@ Footprint footprint_with_cell(const Model *model, double cell) {
     const Grid *grid = &resized.grid;
     const double sites = (double)lattice_length(&grid->lattice);
     double arrays = SLOT_COUNT, uncounted = 1;
+    bool indexable = true;
     for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
         for (Side side = SIDE_LOW; side < SIDE_COUNT; side++) {
             const double share = (double)grid->layer[axis][side] / (double)grid->cells[axis];
             arrays += grid->boundary[axis][side] == BOUNDARY_PML ? PHASE_COUNT * share : 0;
         }
+        indexable &= grid->cells[axis] < MOST_CELLS_PER_AXIS;
         uncounted *= fmax((grid->to[axis] - grid->from[axis]) / cell / MOST_CELLS_PER_AXIS, 1);
     }
     const MediaBytes media = media_bytes(model->scenario, grid);
+    const double sums = sampling_bytes(&resized);
     const bool averages = model->scenario->view.field == VIEW_INTENSITY;
     return (Footprint){.coefficients = uncounted * media.coefficients,
                        .state = uncounted * (arrays * sites * sizeof(Real) + media.pole_state),
-                       .sums = sampling_bytes(&resized),
+                       .sums = sums,
                        .average = averages ? sites * sizeof(Real) : 0,
-                       .traces = trace_bytes(&resized)};
+                       .scratch = uncounted * sites * sizeof(Real),
+                       .results = trace_bytes(&resized) + 2 * sums,
+                       .indexable = indexable};
 }
 
-double footprint_total(Footprint footprint, int state_copies) {
-    // The sums are in the back end, in the record, and in the results.
-    return footprint.coefficients + state_copies * footprint.state + 3 * footprint.sums +
-           footprint.average + footprint.traces;
+double footprint_stepping(Footprint footprint, Kernels kernels) {
+    const double beside = kernels == KERNELS_PLAIN ? footprint.scratch : footprint.state;
+    return footprint.coefficients + footprint.state + beside + footprint.sums + footprint.average;
+}
+
+double footprint_total(Footprint footprint, Kernels kernels) {
+    return footprint_stepping(footprint, kernels) + footprint.results;
 }

@@ -1,6 +1,7 @@
 // What a model will take of memory, estimated from its plan alone.
 #pragma once
 
+#include "core/backend.h"
 #include "model/model.h"
 
 // In bytes, as doubles, which cannot overflow.
@@ -9,14 +10,17 @@ typedef struct {
     double state;        // one copy of the flux, the CPML and the poles
     double sums;         // one copy of STATE_SUMS
     double average;      // for the intensity
-    double traces;       // on the host, with the tables made from them
+    double scratch;      // of the plain kernels
+    double results;      // on the host: traces, copies of the sums, and the tables made from them
+    bool indexable;      // whether no axis is too long
 } Footprint;
 
 // For the model's own cell, or for another.
 Footprint footprint_with_cell(const Model *model, double cell);
 
-// All of it on the host, with one or two copies of the state.
-double footprint_total(Footprint footprint, int state_copies);
+// What the back end holds, and that together with the results.
+double footprint_stepping(Footprint footprint, Kernels kernels);
+double footprint_total(Footprint footprint, Kernels kernels);
 
 // The steps that `time` or `steps` ask for, or 0 for `time = auto`.
 double planned_steps(const RunLength *run, double dt);

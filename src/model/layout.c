@@ -154,16 +154,14 @@ static Status refuse_cell(const Domain *domain, Axis axis, Report *report) {
         return refuse_sizes(domain, domain->cell, report);
     }
     const bool both = smaller > 0 && larger > 0;
-    return report_error(report, section_origin(&domain->section, "cell"),
-                        "a 'cell' of %s does not divide the %s between the %s along %c; use %s%s%s",
-                        format_quantity(domain->cell, "m", CELL_DIGITS).text,
-                        format_quantity(domain->size[axis], "m", CELL_DIGITS).text,
-                        domain->boundary[axis][SIDE_LOW] == BOUNDARY_PERIODIC ? "periodic sides"
-                                                                              : "walls",
-                        "xyz"[axis],
-                        smaller > 0 ? format_quantity(smaller, "m", CELL_DIGITS).text : "",
-                        both ? " or " : "",
-                        larger > 0 ? format_quantity(larger, "m", CELL_DIGITS).text : "");
+    return report_error(
+        report, section_origin(&domain->section, "cell"),
+        "a 'cell' of %s does not divide the %s between the %s along %c; use %s%s%s",
+        format_quantity(domain->cell, "m", CELL_DIGITS).text,
+        format_quantity(domain->size[axis], "m", CELL_DIGITS).text,
+        domain->boundary[axis][SIDE_LOW] == BOUNDARY_PERIODIC ? "periodic sides" : "walls",
+        "xyz"[axis], smaller > 0 ? format_quantity(smaller, "m", CELL_DIGITS).text : "",
+        both ? " or " : "", larger > 0 ? format_quantity(larger, "m", CELL_DIGITS).text : "");
 }
 
 Status layout_choose(Model *model, Report *report) {

@@ -24,18 +24,20 @@ typedef struct {
     PointTap taps[SLOT_COUNT];
 } Probe;
 
+static const int64_t MOST_STEPS = 100000000000;
+
 typedef struct Sampling Sampling;
 typedef struct Launch Launch;
 
 struct Model {
     // Known after model_plan.
     const Scenario *scenario;
-    Excitation *excitations; // one a source
-    Band band;                     // of all the sources together
-    double main_frequency;         // Hz: the first source's
-    double highest_frequency;      // Hz: the largest `highest` of the excitations
-    bool continuous;               // whether some source never ends
-    double sources_end; // s: when the last source has ended, or become steady
+    Excitation *excitations;  // one a source
+    Band band;                // of all the sources together
+    double main_frequency;    // Hz: the first source's
+    double highest_frequency; // Hz: the largest `highest` of the excitations
+    bool continuous;          // whether some source never ends
+    double sources_end;       // s: when the last source has ended, or become steady
     Grid grid;
     int64_t fold_stride; // Fourier sums take the fields after every step that this divides
 

@@ -14,14 +14,12 @@ typedef struct {
     bool radiates;           // whether some of the current lies where a field can exist
     bool in_metal;           // whether all of it so far lies in metal
     const Material *metal;   // at the last point looked at
+    bool conducts;           // whether that is stepped as a perfect conductor
     const Shape *metal_part; // the shape there
 } Wire;
 
 // Whether a wave dies within a cell, or cannot travel at all.
 static bool is_opaque(const Material *material, double frequency, double cell) {
-    if (material->perfect_conductor) {
-        return true;
-    }
     const double complex epsilon = material_epsilon(material, frequency);
     const double wavenumber = 2 * PI * frequency / SPEED_OF_LIGHT;
     return creal(epsilon) < 0 || wavenumber * cimag(csqrt(epsilon * material->mu)) * cell > 1;
@@ -44,7 +42,9 @@ static void add_current(Wire *wire, const double point[AXIS_COUNT], double curre
     if (wire->in_metal) {
         const size_t material = material_at(model->scenario, grid, point, &wire->metal_part);
         wire->metal = &model->scenario->materials[material];
-        wire->in_metal = is_opaque(wire->metal, model->main_frequency, grid->cell);
+        const double frequency = model->main_frequency;
+        wire->conducts = material_is_conductor(model->scenario, material, frequency, grid->cell);
+        wire->in_metal = wire->conducts || is_opaque(wire->metal, frequency, grid->cell);
     }
 }
 
@@ -109,11 +109,11 @@ static Status check_wire(const Wire *wire, const Source *source, Report *report)
     if (wire->in_metal) {
         const char *kind = wire->metal_part ? "shape" : "the";
         const char *part = wire->metal_part ? wire->metal_part->section.name : "background";
-        if (wire->metal->perfect_conductor) {
+        if (wire->conducts) {
             return report_error(report, origin,
-                                "source '%s' lies inside %s '%s', a perfect conductor, and would "
+                                "source '%s' lies inside %s '%s', where the conductor '%s' lets it "
                                 "radiate nothing; change its '%s'",
-                                name, kind, part, key);
+                                name, kind, part, wire->metal->section.name, key);
         }
         report_warning(report, origin,
                        "source '%s' lies inside %s '%s', whose metal '%s' lets hardly any wave "
@@ -131,11 +131,11 @@ static Status check_wire(const Wire *wire, const Source *source, Report *report)
 
 Status wire_build(Model *model, size_t source, Report *report) {
     const Source *given = &model->scenario->sources[source];
-    Wire wire = {
-        .model = model,
-        .slot = component_slot(given->component),
-        .signals = currents_add_excitation(&model->currents, &model->excitations[source], 0),
-        .in_metal = true};
+    Wire wire = {.model = model,
+                 .slot = component_slot(given->component),
+                 .signals =
+                     currents_add_excitation(&model->currents, &model->excitations[source], 0),
+                 .in_metal = true};
     if (given->kind == SOURCE_POINT) {
         add_current(&wire, given->position, given->amplitude);
     } else {

@@ -13,7 +13,8 @@ typedef struct {
     int64_t step;       // the last one recorded; it may lie before the window's end
     StopReason stopped_by;
     // How far the run is from its end state. For pulses it is the energy as a share of its peak,
-    // and 1 while a source is on; for continuous waves, the last relative change of the mean energy.
+    // and 1 while a source is on; for continuous waves, the last relative change of the mean
+    // energy.
     double unsettled;
     bool edited; // the fields at traces.first_step came from another scene
 } Record;

@@ -24,6 +24,7 @@ typedef enum {
     STOP_STEPS,
     STOP_DECAY,
     STOP_STEADY,
+    STOP_RING_DOWN, // long enough for resonance monitors, which need no full decay
     STOP_MAX_TIME,
     STOP_INTERRUPTED
 } StopReason;
@@ -42,13 +43,6 @@ typedef struct {
     double stepping_seconds; // up to the stop
     double period;           // s: of the sources' main frequency
 } SimulationStatus;
-
-// A table of results. Row r of column c is values[r column_count + c].
-typedef struct {
-    const char *const *columns;
-    double *values;
-    size_t column_count, row_count;
-} Table;
 
 // Checks the scenario against its grid and the device's memory, builds it, and notes the device
 // that it took and why. The scenario must outlive the simulation.
@@ -80,7 +74,3 @@ void simulation_select_field(const Simulation *simulation, ViewField field,
 // from its first picture on.
 Status simulation_render(Simulation *simulation, const PictureRequest *request, float *pixels,
                          Report *report);
-
-// The record of a probe up to the stop: time_s and the three components. It lives in `pool`.
-Status simulation_probe_table(const Simulation *simulation, size_t monitor, Pool *pool,
-                              Table *table, Report *report);

@@ -1,0 +1,68 @@
+// Feeds the back end one batch of steps: signals and twiddles go in, and traces come out.
+#include <math.h>
+
+#include "model/sampling.h"
+#include "sim/internal.h"
+
+static const double BATCH_BYTES = 8 << 20;
+
+void batch_allocate(Simulation *simulation) {
+    Model *model = &simulation->model;
+    const Problem *problem = &model->problem;
+    const double step_bytes =
+        (double)((problem->signal_count + problem->tap_count) * sizeof(Real)) +
+        (double)(problem->frequency_count * sizeof(Phasor)) / (double)model->fold_stride;
+    const int64_t affordable = (int64_t)fmin(BATCH_BYTES / (step_bytes + 1), LOOK_INTERVAL);
+    simulation->batch_limit = index_max(affordable / BATCH_MULTIPLE, 1) * BATCH_MULTIPLE;
+
+    const size_t steps = (size_t)simulation->batch_limit;
+    const size_t folds = (size_t)divide_up(simulation->batch_limit, model->fold_stride);
+    Pool *pool = &model->pool;
+    simulation->signals = pool_allocate(pool, steps * problem->signal_count, sizeof(Real));
+    simulation->unrecorded_traces = pool_allocate(pool, steps * problem->tap_count, sizeof(Real));
+    simulation->twiddles = pool_allocate(pool, folds * problem->frequency_count, sizeof(Phasor));
+}
+
+static void plan_folds(Simulation *simulation, Batch *batch) {
+    const Model *model = &simulation->model;
+    const int64_t step = simulation->progress.step;
+    batch->first_fold = model->fold_stride - step % model->fold_stride;
+    batch->twiddles = simulation->twiddles;
+    Phasor *row = simulation->twiddles;
+    for (int64_t after = batch->first_fold; after <= batch->steps; after += model->fold_stride) {
+        sampling_twiddles(model, simulation->progress.watch.window, step + after, row);
+        row += model->problem.frequency_count;
+    }
+}
+
+static bool all_finite(const Real *values, size_t count) {
+    bool finite = true;
+    for (size_t k = 0; k < count; k++) {
+        finite &= isfinite(values[k]) != 0;
+    }
+    return finite;
+}
+
+Status batch_run(Simulation *simulation, int64_t steps, bool record, Report *report) {
+    Model *model = &simulation->model;
+    const size_t recorded = record ? (size_t)steps * model->problem.tap_count : 0;
+    Batch batch = {.steps = steps,
+                   .signals = simulation->signals,
+                   .traces = simulation->unrecorded_traces,
+                   .fold_stride = model->fold_stride};
+    if (recorded > 0) {
+        if (!LIST_RESERVE(&simulation->traces, recorded)) {
+            return report_failure(report, "the probes' records no longer fit in memory; set a "
+                                          "shorter 'time' or 'max_time', or use fewer probes");
+        }
+        batch.traces = simulation->traces.items + simulation->traces.count;
+    }
+    if (record && model->problem.transform_count > 0) {
+        plan_folds(simulation, &batch);
+    }
+    model_fill_signals(model, simulation->progress.step, steps, simulation->signals);
+    TRY(simulation->backend->calls->advance(simulation->backend, &batch, report));
+    simulation->progress.step += steps;
+    simulation->traces.count += recorded;
+    return all_finite(batch.traces, recorded) ? STATUS_OK : blow_up_report(simulation, report);
+}

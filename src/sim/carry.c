@@ -1,0 +1,214 @@
+// Carries the fields of a running simulation into an edited scene.
+//
+// Keeping D makes a burst where a dense material leaves, and keeping E where one arrives. So each
+// site keeps whichever gives it less energy, and sites in metal, old or new, start empty. That
+// leaves charges and trapped flux, whose fields would stay for ever; a filter removes them.
+#include <math.h>
+#include <string.h>
+
+#include "model/site.h"
+#include "sim/fields.h"
+#include "sim/internal.h"
+
+typedef struct {
+    Simulation *from, *to;
+    Pool pool;
+    Real *old[STATE_SUMS], *new[STATE_SUMS];
+    bool leaves_statics;
+} Carry;
+
+bool simulation_can_carry(const Simulation *from, const Simulation *to) {
+    const Grid *a = &from->model.grid, *b = &to->model.grid;
+    bool same = a->polarization == b->polarization && a->cell == b->cell;
+    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+        same &= a->from[axis] == b->from[axis] && a->cells[axis] == b->cells[axis];
+        for (Side side = SIDE_LOW; side < SIDE_COUNT; side++) {
+            same &= a->boundary[axis][side] == b->boundary[axis][side] &&
+                    a->layer[axis][side] == b->layer[axis][side];
+        }
+    }
+    return same;
+}
+
+// What a field f is multiplied by, to stay the same in SI units.
+static double field_ratio(const Carry *carry, Slot slot) {
+    return carry->from->model.scaling.field_unit[slot] / carry->to->model.scaling.field_unit[slot];
+}
+
+static double gain_ratio(const Carry *carry, Slot slot) {
+    return carry->from->model.scaling.gain_scale[slot] / carry->to->model.scaling.gain_scale[slot];
+}
+
+static void carry_flux(Carry *carry, Slot slot) {
+    const Problem *before = &carry->from->model.problem, *after = &carry->to->model.problem;
+    const double same_flux = field_ratio(carry, slot) * gain_ratio(carry, slot);
+    for (Site site = {.slot = slot}; site.j < after->lattice.count[AXIS_Y]; site.j++) {
+        for (site.i = 0; site.i < after->lattice.count[AXIS_X]; site.i++) {
+            const double old_gain = site_gain(before, site);
+            const double new_gain = site_gain(after, site) * gain_ratio(carry, slot);
+            const double share = new_gain == 0 ? 0 : fmin(old_gain / new_gain, 1);
+            const size_t element = site_element(&after->lattice, site);
+            carry->new[slot][element] = (Real)(carry->old[slot][element] * same_flux * share);
+            carry->leaves_statics |=
+                slot == SLOT_Z ? (old_gain == 0) != (new_gain == 0) : old_gain != new_gain;
+        }
+    }
+}
+
+// The CPML's memory is a sum of differences of the other phase's fields.
+static void carry_psi(Carry *carry, StateArray array, Slot differenced) {
+    const double ratio = field_ratio(carry, differenced);
+    for (size_t k = 0; k < whole_array(carry->to, array).count; k++) {
+        carry->new[array][k] = (Real)(carry->old[array][k] * ratio);
+    }
+}
+
+static void carry_overlap(Carry *carry, const PoleRun *old_run, const PoleRun *new_run) {
+    const Problem *before = &carry->from->model.problem, *after = &carry->to->model.problem;
+    const Medium *old_medium = &before->media[old_run->medium];
+    const Medium *new_medium = &after->media[new_run->medium];
+    const size_t poles = new_medium->pole_count;
+    if (old_run->site.slot != new_run->site.slot || old_run->site.j != new_run->site.j ||
+        old_medium->pole_count != poles ||
+        memcmp(before->poles + old_medium->first_pole, after->poles + new_medium->first_pole,
+               poles * sizeof(Pole)) != 0) {
+        return;
+    }
+    const double ratio = field_ratio(carry, new_run->site.slot);
+    const int64_t first = index_max(old_run->site.i, new_run->site.i);
+    const int64_t end =
+        index_min(old_run->site.i + old_run->length, new_run->site.i + new_run->length);
+    for (size_t row = 0; row < 2 * poles; row++) {
+        const Real *source = carry->old[STATE_POLES] + old_run->first_state + row * old_run->length;
+        Real *target = carry->new[STATE_POLES] + new_run->first_state + row * new_run->length;
+        for (int64_t i = first; i < end; i++) {
+            target[i - new_run->site.i] = (Real)(source[i - old_run->site.i] * ratio);
+        }
+    }
+}
+
+static Site run_end(const PoleRun *run) {
+    return (Site){run->site.i + run->length, run->site.j, run->site.slot};
+}
+
+// A site keeps its polarisation if it keeps its poles. Both lists of runs are sorted.
+static void carry_poles(Carry *carry) {
+    const Problem *before = &carry->from->model.problem, *after = &carry->to->model.problem;
+    size_t old_index = 0, new_index = 0;
+    while (old_index < before->run_count && new_index < after->run_count) {
+        const PoleRun *old_run = &before->runs[old_index], *new_run = &after->runs[new_index];
+        carry_overlap(carry, old_run, new_run);
+        const int order = site_compare(run_end(old_run), run_end(new_run));
+        old_index += order <= 0;
+        new_index += order >= 0;
+        carry->leaves_statics |= order != 0;
+    }
+    carry->leaves_statics |= before->run_count != after->run_count;
+}
+
+// A current in the plane that is switched, moved or retuned leaves its charge behind.
+static bool drives_charges(const Simulation *simulation) {
+    const Problem *problem = &simulation->model.problem;
+    const bool on =
+        simulation->rule.continuous || simulation->progress.step < simulation->rule.sources_end;
+    return on && problem->current_count > 0 && problem->currents[0].site.slot != SLOT_Z;
+}
+
+// Brings the drives that have state to the current step, by running them from step 0.
+static void replay_drives(Simulation *simulation) {
+    const Currents *currents = &simulation->model.currents;
+    for (size_t k = 0; k < currents->drives.count; k++) {
+        const Drive *drive = &currents->drives.items[k];
+        for (int64_t step = 0; drive->state_count > 0 && step < simulation->progress.step; step++) {
+            drive->fill(drive, step, simulation->signals);
+        }
+    }
+}
+
+static Status write_new_state(Carry *carry, Report *report) {
+    for (StateArray array = STATE_FLUX_X; array < STATE_SUMS; array++) {
+        TRY(state_write(carry->to, whole_array(carry->to, array), carry->new[array], report));
+    }
+    return STATUS_OK;
+}
+
+// Steps on, and adds `weight` times the state that this reaches to the new state.
+static Status add_later_state(Carry *carry, int64_t steps, double weight, Real *later,
+                              Report *report) {
+    Simulation *to = carry->to;
+    for (; steps > 0; steps -= to->batch_limit) {
+        TRY(batch_run(to, index_min(steps, to->batch_limit), false, report));
+    }
+    for (StateArray array = STATE_FLUX_X; array < STATE_SUMS; array++) {
+        const StateRange range = whole_array(to, array);
+        TRY(state_read(to, range, later, report));
+        for (size_t k = 0; k < range.count; k++) {
+            carry->new[array][k] += (Real)(weight * later[k]);
+        }
+    }
+    return STATUS_OK;
+}
+
+// u(t) <- [u(t) - u(t + T/2)] / 2 keeps a wave of period T, removes all that is static, and
+// amplifies nothing. T/2 lies between two steps.
+static Status remove_statics(Carry *carry, Report *report) {
+    Simulation *to = carry->to;
+    const Currents *currents = &to->model.currents;
+    size_t longest = 0;
+    for (StateArray array = STATE_FLUX_X; array < STATE_SUMS; array++) {
+        const size_t count = whole_array(to, array).count;
+        longest = count > longest ? count : longest;
+        for (size_t k = 0; k < count; k++) {
+            carry->new[array][k] /= 2;
+        }
+    }
+    Real *later = pool_allocate(&carry->pool, longest, sizeof *later);
+    double *drives =
+        pool_copy(&carry->pool, currents->state, currents->state_count, sizeof *drives);
+    if (carry->pool.failed) {
+        return report_out_of_memory(report);
+    }
+    const int64_t now = to->progress.step;
+    const double half_period = 0.5 / (to->model.main_frequency * to->model.grid.dt);
+    const double share = half_period - floor(half_period);
+    TRY(add_later_state(carry, (int64_t)half_period, -(1 - share) / 2, later, report));
+    TRY(add_later_state(carry, 1, -share / 2, later, report));
+    to->progress.step = now;
+    memcpy(currents->state, drives, currents->state_count * sizeof *drives);
+    return write_new_state(carry, report);
+}
+
+static Status carry_state(Carry *carry, Report *report) {
+    for (StateArray array = STATE_FLUX_X; array < STATE_SUMS; array++) {
+        const StateRange range = whole_array(carry->from, array);
+        carry->old[array] = pool_allocate(&carry->pool, range.count, sizeof(Real));
+        carry->new[array] =
+            pool_allocate(&carry->pool, whole_array(carry->to, array).count, sizeof(Real));
+        if (carry->pool.failed) {
+            return report_out_of_memory(report);
+        }
+        TRY(state_read(carry->from, range, carry->old[array], report));
+    }
+    for (Slot slot = SLOT_X; slot < SLOT_COUNT; slot++) {
+        carry_flux(carry, slot);
+    }
+    carry_psi(carry, STATE_PSI_X_VECTOR, SLOT_Z);
+    carry_psi(carry, STATE_PSI_Y_VECTOR, SLOT_Z);
+    carry_psi(carry, STATE_PSI_X_SCALAR, SLOT_Y);
+    carry_psi(carry, STATE_PSI_Y_SCALAR, SLOT_X);
+    carry_poles(carry);
+    TRY(write_new_state(carry, report));
+    return carry->leaves_statics ? remove_statics(carry, report) : STATUS_OK;
+}
+
+Status simulation_carry(Simulation *from, Simulation *to, Report *report) {
+    const double time = (double)from->progress.step * from->model.grid.dt;
+    to->progress.step = llround(time / to->model.grid.dt);
+    measurements_begin(to);
+    replay_drives(to);
+    Carry carry = {
+        .from = from, .to = to, .leaves_statics = drives_charges(from) || drives_charges(to)};
+    const Status status = carry_state(&carry, report);
+    pool_free(&carry.pool);
+    return status;
+}

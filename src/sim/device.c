@@ -1,0 +1,172 @@
+#include "sim/device.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "core/format.h"
+#include "model/footprint.h"
+#include "model/layout.h"
+#include "sim/host_memory.h"
+
+enum { BISECTIONS = 16 };
+
+// Left for threads' stacks, pictures and the kernels' tables: a share, after some bytes.
+static const double USABLE_SHARE = 0.95, RESERVED_BYTES = 32 << 20;
+
+// Bytes that may be used. `device` is 0 for the CPU.
+typedef struct {
+    double host, device;
+} Room;
+
+static double usable(double free_bytes) {
+    return fmax(USABLE_SHARE * (free_bytes - RESERVED_BYTES), 1);
+}
+
+static Room room_on(const Device *device) {
+    const double own = (double)device->info.free_bytes;
+    return (Room){usable(host_memory_free()), own > 0 ? usable(own) : 0};
+}
+
+static Room needs_of(Footprint footprint, Kernels kernels, Room room) {
+    if (room.device == 0) {
+        return (Room){.host = footprint_total(footprint, kernels)};
+    }
+    return (Room){footprint.coefficients + footprint.results,
+                  footprint_stepping(footprint, kernels)};
+}
+
+static bool fits(const Model *model, double cell, Kernels kernels, Room room) {
+    const Footprint footprint = footprint_with_cell(model, cell);
+    const Room needs = needs_of(footprint, kernels, room);
+    return footprint.indexable && needs.host <= room.host && needs.device <= room.device;
+}
+
+// The smallest cell that fits, rounded up to three digits, or 0 if none does.
+static double finest_cell(const Model *model, Room room) {
+    const double *size = model->scenario->domain.size;
+    double fine = model->grid.cell, coarse = fmax(size[AXIS_X], size[AXIS_Y]);
+    if (!fits(model, coarse, KERNELS_PLAIN, room)) {
+        return 0;
+    }
+    for (int k = 0; k < BISECTIONS; k++) {
+        const double middle = sqrt(fine) * sqrt(coarse);
+        *(fits(model, middle, KERNELS_PLAIN, room) ? &coarse : &fine) = middle;
+    }
+    const double digit = pow(10, floor(log10(coarse)) - 2);
+    return ceil(coarse / digit) * digit;
+}
+
+static double cells_along(const Grid *grid, Axis axis) {
+    const double inner = round((grid->to[axis] - grid->from[axis]) / grid->cell);
+    return inner + (double)(grid->layer[axis][SIDE_LOW] + grid->layer[axis][SIDE_HIGH]);
+}
+
+static Status refuse(const Model *model, Room room, Report *report) {
+    const Grid *grid = &model->grid;
+    const Footprint footprint = footprint_with_cell(model, grid->cell);
+    const Room needs = needs_of(footprint, KERNELS_PLAIN, room);
+    const bool on_gpu = needs.device > room.device;
+    const double needed = on_gpu ? needs.device : needs.host;
+    const double monitors = footprint.sums + (on_gpu ? 0 : footprint.results);
+
+    char largest[160] = "", advice[160] = "use a larger 'cell' or a smaller 'size'";
+    const double cell = finest_cell(model, room);
+    if (cell > 0) {
+        const Grid fitting = layout_with_cell(model, cell);
+        snprintf(largest, sizeof largest, "the largest grid that fits is %.0f x %.0f cells of %s; ",
+                 cells_along(&fitting, AXIS_X), cells_along(&fitting, AXIS_Y),
+                 format_quantity(cell, "m", 3).text);
+    }
+    if (monitors > needed / 2) {
+        snprintf(advice, sizeof advice,
+                 "the monitors take %s of it, so give them fewer frequencies, a smaller 'size' or "
+                 "a shorter 'time'",
+                 format_bytes(monitors).text);
+    }
+    return report_error(report, section_origin(&model->scenario->domain.section, "size"),
+                        "%.12g x %.12g cells of %s need %s of %smemory, but %s is free; %s%s",
+                        cells_along(grid, AXIS_X), cells_along(grid, AXIS_Y),
+                        format_quantity(grid->cell, "m", 4).text, format_bytes(needed).text,
+                        on_gpu ? "GPU " : "", format_bytes(on_gpu ? room.device : room.host).text,
+                        largest, advice);
+}
+
+// Takes the kernels asked for, or else the plain ones. False if neither fit.
+static bool choose_kernels(const Model *model, Device *device) {
+    const Room room = room_on(device);
+    const double cell = model->grid.cell;
+    device->in_place_for_memory = !fits(model, cell, device->options.kernels, room);
+    if (device->in_place_for_memory) {
+        device->options.kernels = KERNELS_PLAIN;
+    }
+    const Room needs = needs_of(footprint_with_cell(model, cell), device->options.kernels, room);
+    device->bytes = room.device > 0 ? needs.device : needs.host;
+    return !device->in_place_for_memory || fits(model, cell, KERNELS_PLAIN, room);
+}
+
+static Status choose_cpu(const Model *model, const SimulationOptions *options, const char *why,
+                         Device *device, Report *report) {
+    *device = (Device){.calls = &cpu_backend, .options = options->backend};
+    device->options.device = 0;
+    snprintf(device->why_not_gpu, sizeof device->why_not_gpu, "%s", why);
+    cpu_backend.probe(0, &device->info);
+    return choose_kernels(model, device) ? STATUS_OK : refuse(model, room_on(device), report);
+}
+
+Status device_choose(const Model *model, const SimulationOptions *options, Device *device,
+                     Report *report) {
+    if (options->device == DEVICE_CPU) {
+        return choose_cpu(model, options, "", device, report);
+    }
+    *device = (Device){.calls = &cuda_backend, .options = options->backend};
+    const char *absent = cuda_backend.probe(device->options.device, &device->info);
+    if (!absent && choose_kernels(model, device)) {
+        return STATUS_OK;
+    }
+    if (options->device == DEVICE_GPU) {
+        return absent ? report_error(report, (Origin){0},
+                                     "GPU %d cannot be used: %s; '--device cpu' runs without one",
+                                     device->options.device, absent)
+                      : refuse(model, room_on(device), report);
+    }
+    if (!absent && room_on(device).device > room_on(device).host) {
+        return refuse(model, room_on(device), report);
+    }
+    return choose_cpu(model, options, absent ? absent : "the grid does not fit in the GPU's memory",
+                      device, report);
+}
+
+Status device_open(const Model *model, const SimulationOptions *options, Device *device,
+                   Backend **backend, Report *report) {
+    if (device->calls == &cuda_backend && options->device == DEVICE_AUTO) {
+        Report attempt = {0};
+        Status status = cuda_backend.create(&model->problem, &device->options, backend, &attempt);
+        if (status != STATUS_OK) {
+            static const char label[] = "error: ";
+            const char *text = attempt.messages.count > 0 ? attempt.messages.items[0].text : "";
+            const char *cause = strstr(text, label);
+            *backend = NULL;
+            status = choose_cpu(model, options, cause ? cause + strlen(label) : "the GPU failed",
+                                device, report);
+        }
+        report_free(&attempt);
+        if (status != STATUS_OK || *backend) {
+            return status;
+        }
+    }
+    return device->calls->create(&model->problem, &device->options, backend, report);
+}
+
+void device_note(const Device *device, Report *report) {
+    if (device->calls == &cuda_backend) {
+        report_note(report, "using GPU %d (%s)", device->options.device, device->info.name);
+    } else {
+        report_note(report, "using the CPU (%s)%s%s", device->info.name,
+                    device->why_not_gpu[0] ? ", and no GPU: " : "", device->why_not_gpu);
+    }
+    if (device->in_place_for_memory) {
+        report_note(report, "two copies of the fields do not fit in memory, so the plain kernels "
+                            "run in place: the same numbers, several times more slowly");
+    }
+}

@@ -1,0 +1,25 @@
+// Chooses the back end and the kernels that a model fits on.
+#pragma once
+
+#include "model/model.h"
+#include "sim/simulation.h"
+
+typedef struct {
+    const BackendCalls *calls;
+    BackendOptions options;
+    DeviceInfo info;
+    double bytes; // an estimate, of the device's memory
+    bool in_place_for_memory;
+    char why_not_gpu[320]; // empty unless `auto` fell back to the CPU
+} Device;
+
+// Needs only a planned model. If it fits nowhere, the error names the largest grid that does.
+Status device_choose(const Model *model, const SimulationOptions *options, Device *device,
+                     Report *report);
+
+// Creates the back end. With `auto`, a GPU that fails here gives way to the CPU.
+Status device_open(const Model *model, const SimulationOptions *options, Device *device,
+                   Backend **backend, Report *report);
+
+// Notes which device was taken, and why.
+void device_note(const Device *device, Report *report);

@@ -1,0 +1,69 @@
+// The inside of a Simulation, for the files of this folder.
+#pragma once
+
+#include "model/model.h"
+#include "sim/device.h"
+#include "sim/simulation.h"
+#include "sim/stop_rule.h"
+
+// The host's part of the evolving state, apart from arrays. A checkpoint holds its bytes.
+typedef struct {
+    int64_t step;
+    int64_t origin;   // the step of the last edit, or 0
+    int64_t averaged; // samples in the intensity; -1 while it is not gathered
+    Window kept;      // the last whole window of a continuous wave, whose sums are in `sums`
+    Watch watch;
+    double stepping_seconds;
+} Progress;
+
+struct Simulation {
+    Model model;
+    Device device;
+    Backend *backend; // NULL after simulation_check
+    StopRule rule;
+
+    Progress progress;
+    StopReason stopped_by;
+    int64_t stop_step;
+    LIST(Real) traces;
+    Phasor *sums;
+
+    // One batch's worth.
+    int64_t batch_limit;
+    Real *signals, *unrecorded_traces;
+    Phasor *twiddles;
+};
+
+// Sizes and allocates a batch's arrays, from the model's pool.
+void batch_allocate(Simulation *simulation);
+// Takes at most batch_limit steps. Traces and sums are gathered only if `record` is set.
+Status batch_run(Simulation *simulation, int64_t steps, bool record, Report *report);
+
+// Forgets the results, and lets the run length count from the current step.
+void measurements_begin(Simulation *simulation);
+// Asks the stop rule, and warns of a run that ends unconverged.
+void stop_if_due(Simulation *simulation, Report *report);
+Status state_array_clear(Simulation *simulation, StateArray array, Report *report);
+
+// The first step after the current one at which the intensity takes a sample.
+int64_t intensity_next_step(const Simulation *simulation);
+Status intensity_sample(Simulation *simulation, Report *report);
+
+// Finds where the fields have blown up, says what may cure it, and gives STATUS_FAILED.
+Status blow_up_report(Simulation *simulation, Report *report);
+
+static inline Status state_read(Simulation *simulation, StateRange range, void *values,
+                                Report *report) {
+    Backend *backend = simulation->backend;
+    return range.count > 0 ? backend->calls->read(backend, range, values, report) : STATUS_OK;
+}
+
+static inline Status state_write(Simulation *simulation, StateRange range, const void *values,
+                                 Report *report) {
+    Backend *backend = simulation->backend;
+    return range.count > 0 ? backend->calls->write(backend, range, values, report) : STATUS_OK;
+}
+
+static inline StateRange whole_array(const Simulation *simulation, StateArray array) {
+    return (StateRange){array, 0, state_length(&simulation->model.problem, array)};
+}

@@ -1,0 +1,190 @@
+#include "sim/simulation.h"
+
+#include <math.h>
+
+#include "sim/internal.h"
+#include "sim/record.h"
+
+enum { CLEARED_AT_ONCE = 1 << 18 };
+
+void measurements_begin(Simulation *simulation) {
+    Progress *progress = &simulation->progress;
+    const bool averages = simulation->model.scenario->view.field == VIEW_INTENSITY;
+    simulation->rule = stop_rule_of(&simulation->model, progress->step);
+    *progress = (Progress){.step = progress->step,
+                           .origin = progress->step,
+                           .averaged = averages ? 0 : -1,
+                           .watch = watch_begin(&simulation->rule)};
+    simulation->stopped_by = STOP_NOT_YET;
+    simulation->stop_step = 0;
+    simulation->traces.count = 0;
+}
+
+static Status start_backend(Simulation *simulation, const SimulationOptions *options,
+                            Report *report) {
+    Model *model = &simulation->model;
+    batch_allocate(simulation);
+    simulation->sums = pool_allocate(&model->pool, model->problem.sum_count, sizeof(Phasor));
+    if (model->pool.failed) {
+        return report_out_of_memory(report);
+    }
+    return device_open(model, options, &simulation->device, &simulation->backend, report);
+}
+
+static Status prepare(Simulation *simulation, const Scenario *scenario,
+                      const SimulationOptions *options, bool with_backend, Report *report) {
+    TRY(model_plan(scenario, &simulation->model, report));
+    TRY(device_choose(&simulation->model, options, &simulation->device, report));
+    TRY(model_build(&simulation->model, report));
+    if (with_backend) {
+        TRY(start_backend(simulation, options, report));
+    }
+    measurements_begin(simulation);
+    device_note(&simulation->device, report);
+    return STATUS_OK;
+}
+
+static Status create(const Scenario *scenario, const SimulationOptions *options, bool with_backend,
+                     Simulation **result, Report *report) {
+    *result = NULL;
+    Simulation *simulation = calloc(1, sizeof *simulation);
+    if (!simulation) {
+        return report_out_of_memory(report);
+    }
+    const Status status = prepare(simulation, scenario, options, with_backend, report);
+    if (status == STATUS_OK) {
+        *result = simulation;
+    } else {
+        simulation_free(simulation);
+    }
+    return status;
+}
+
+Status simulation_create(const Scenario *scenario, const SimulationOptions *options,
+                         Simulation **simulation, Report *report) {
+    return create(scenario, options, true, simulation, report);
+}
+
+Status simulation_check(const Scenario *scenario, const SimulationOptions *options,
+                        Simulation **simulation, Report *report) {
+    return create(scenario, options, false, simulation, report);
+}
+
+void simulation_free(Simulation *simulation) {
+    if (!simulation) {
+        return;
+    }
+    if (simulation->backend) {
+        simulation->backend->calls->destroy(simulation->backend);
+    }
+    LIST_FREE(&simulation->traces);
+    model_free(&simulation->model);
+    free(simulation);
+}
+
+const Grid *simulation_grid(const Simulation *simulation) {
+    return &simulation->model.grid;
+}
+
+const Model *simulation_model(const Simulation *simulation) {
+    return &simulation->model;
+}
+
+static double share_done(const Simulation *simulation) {
+    const StopRule *rule = &simulation->rule;
+    const Progress *progress = &simulation->progress;
+    const double done =
+        (double)(progress->step - rule->origin) / (double)(rule->end - rule->origin);
+    return fmin(rule->automatic ? fmax(done, progress->watch.progress) : done, 1);
+}
+
+SimulationStatus simulation_status(const Simulation *simulation) {
+    const Device *device = &simulation->device;
+    const Backend *backend = simulation->backend;
+    const bool stopped = simulation->stopped_by != STOP_NOT_YET;
+    return (SimulationStatus){.device = device->calls == &cuda_backend ? "gpu" : "cpu",
+                              .device_name = device->info.name,
+                              .kernels = device->options.kernels,
+                              .steps_per_pass = backend ? backend->steps_per_pass : 0,
+                              .bytes = backend ? backend->bytes : (size_t)device->bytes,
+                              .step = simulation->progress.step,
+                              .planned_steps = simulation->rule.automatic ? simulation->stop_step
+                                                                          : simulation->rule.end,
+                              .stop_step = simulation->stop_step,
+                              .stopped_by = simulation->stopped_by,
+                              .progress = stopped ? 1 : share_done(simulation),
+                              .stepping_seconds = simulation->progress.stepping_seconds,
+                              .period = 1 / simulation->model.main_frequency};
+}
+
+const char *stop_reason_name(StopReason reason) {
+    static const char *const names[] = {
+        [STOP_NOT_YET] = "running",     [STOP_TIME] = "time",
+        [STOP_STEPS] = "steps",         [STOP_DECAY] = "decay",
+        [STOP_STEADY] = "steady",       [STOP_MAX_TIME] = "max_time",
+        [STOP_RING_DOWN] = "ring_down", [STOP_INTERRUPTED] = "interrupted"};
+    return names[reason];
+}
+
+void simulation_interrupt(Simulation *simulation) {
+    if (simulation->stopped_by == STOP_NOT_YET) {
+        simulation->stopped_by = STOP_INTERRUPTED;
+        simulation->stop_step = simulation->progress.step;
+    }
+}
+
+Status state_array_clear(Simulation *simulation, StateArray array, Report *report) {
+    void *zeros = calloc(CLEARED_AT_ONCE, state_element_size(array));
+    Status status = zeros ? STATUS_OK : report_out_of_memory(report);
+    const size_t length = whole_array(simulation, array).count;
+    for (size_t first = 0; first < length && status == STATUS_OK; first += CLEARED_AT_ONCE) {
+        const size_t count = length - first < CLEARED_AT_ONCE ? length - first : CLEARED_AT_ONCE;
+        status = state_write(simulation, (StateRange){array, first, count}, zeros, report);
+    }
+    free(zeros);
+    return status;
+}
+
+Status simulation_restart(Simulation *simulation, Report *report) {
+    for (StateArray array = STATE_FLUX_X; array <= STATE_SUMS; array++) {
+        TRY(state_array_clear(simulation, array, report));
+    }
+    model_reset_drives(&simulation->model);
+    simulation->progress.step = 0;
+    measurements_begin(simulation);
+    // A sample of the empty fields at full weight clears the intensity.
+    return simulation->progress.averaged == 0 ? intensity_sample(simulation, report) : STATUS_OK;
+}
+
+static bool sums_are_finite(const Simulation *simulation) {
+    double total = 0;
+    for (size_t k = 0; k < simulation->model.problem.sum_count; k++) {
+        total += simulation->sums[k].re + simulation->sums[k].im;
+    }
+    return isfinite(total);
+}
+
+Status simulation_record(Simulation *simulation, Record *record, Report *report) {
+    const Progress *progress = &simulation->progress;
+    const bool has_kept = progress->kept.last > 0;
+    if (!has_kept) {
+        TRY(state_read(simulation, whole_array(simulation, STATE_SUMS), simulation->sums, report));
+    }
+    if (!sums_are_finite(simulation)) {
+        return blow_up_report(simulation, report);
+    }
+    const int64_t step =
+        simulation->stopped_by == STOP_NOT_YET ? progress->step : simulation->stop_step;
+    *record = (Record){.model = &simulation->model,
+                       .traces = {.values = simulation->traces.items,
+                                  .tap_count = simulation->model.problem.tap_count,
+                                  .first_step = progress->origin,
+                                  .rows = step - progress->origin},
+                       .sums = simulation->sums,
+                       .window = has_kept ? progress->kept : progress->watch.window,
+                       .step = has_kept ? progress->kept.last : step,
+                       .stopped_by = simulation->stopped_by,
+                       .unsettled = watch_unsettled(&simulation->rule, &progress->watch, step),
+                       .edited = progress->origin > 0};
+    return STATUS_OK;
+}

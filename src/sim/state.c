@@ -1,0 +1,100 @@
+#include "sim/state.h"
+
+#include <string.h>
+
+#include "sim/internal.h"
+
+// The host's blocks come first, then the back end's arrays.
+enum { BLOCK_PROGRESS, BLOCK_DRIVES, BLOCK_TRACES, BLOCK_KEPT_SUMS, FIRST_ARRAY_BLOCK };
+
+static const char *const NAMES[FIRST_ARRAY_BLOCK + STATE_COUNT] = {
+    "progress",     "drives",       "traces",       "kept_sums",    "flux_x", "flux_y", "flux_z",
+    "psi_x_vector", "psi_x_scalar", "psi_y_vector", "psi_y_scalar", "poles",  "sums"};
+
+size_t simulation_block_count(void) {
+    return COUNT_OF(NAMES);
+}
+
+static size_t block_bytes(const Simulation *simulation, size_t block) {
+    const Model *model = &simulation->model;
+    const StateArray array = (StateArray)(block - FIRST_ARRAY_BLOCK);
+    switch (block) {
+    case BLOCK_PROGRESS:
+        return sizeof(Progress);
+    case BLOCK_DRIVES:
+        return model->currents.state_count * sizeof(double);
+    case BLOCK_TRACES:
+        return simulation->traces.count * sizeof(Real);
+    case BLOCK_KEPT_SUMS:
+        return simulation->progress.kept.last > 0 ? model->problem.sum_count * sizeof(Phasor) : 0;
+    default:
+        return whole_array(simulation, array).count * state_element_size(array);
+    }
+}
+
+StateBlock simulation_block(const Simulation *simulation, size_t block) {
+    return (StateBlock){NAMES[block], block_bytes(simulation, block)};
+}
+
+static char *host_bytes(Simulation *simulation, StateSpan span) {
+    void *const starts[FIRST_ARRAY_BLOCK] = {&simulation->progress,
+                                             simulation->model.currents.state,
+                                             simulation->traces.items, simulation->sums};
+    return (char *)starts[span.block] + span.offset;
+}
+
+static StateRange range_of(StateSpan span) {
+    const StateArray array = (StateArray)(span.block - FIRST_ARRAY_BLOCK);
+    const size_t size = state_element_size(array);
+    return (StateRange){array, span.offset / size, span.bytes / size};
+}
+
+Status simulation_save(Simulation *simulation, StateSpan span, void *bytes, Report *report) {
+    if (span.block >= FIRST_ARRAY_BLOCK) {
+        return state_read(simulation, range_of(span), bytes, report);
+    }
+    if (span.bytes > 0) {
+        memcpy(bytes, host_bytes(simulation, span), span.bytes);
+    }
+    return STATUS_OK;
+}
+
+static bool is_plausible(const Simulation *simulation) {
+    const Progress *progress = &simulation->progress;
+    const Window window = progress->watch.window;
+    return progress->origin >= 0 && progress->origin <= progress->step &&
+           progress->step <= MOST_STEPS && window.first >= 0 && window.first <= progress->step &&
+           (simulation->model.continuous ? window.last > progress->step : window.last == 0);
+}
+
+// The run length may have changed since the state was saved.
+static Status adopt_progress(Simulation *simulation, Report *report) {
+    Progress *progress = &simulation->progress;
+    if (!is_plausible(simulation)) {
+        return report_error(report, (Origin){0},
+                            "the checkpoint is damaged; run again without '--resume'");
+    }
+    const size_t recorded =
+        (size_t)(progress->step - progress->origin) * simulation->model.problem.tap_count;
+    if (recorded > 0 && !LIST_RESERVE(&simulation->traces, recorded)) {
+        return report_out_of_memory(report);
+    }
+    simulation->traces.count = recorded;
+    simulation->rule = stop_rule_of(&simulation->model, progress->origin);
+    if (simulation->rule.continuous && progress->watch.window.first == progress->step) {
+        watch_open_window(&simulation->rule, &progress->watch, progress->step);
+    }
+    stop_if_due(simulation, report);
+    return STATUS_OK;
+}
+
+Status simulation_restore(Simulation *simulation, StateSpan span, const void *bytes,
+                          Report *report) {
+    if (span.block >= FIRST_ARRAY_BLOCK) {
+        return state_write(simulation, range_of(span), bytes, report);
+    }
+    if (span.bytes > 0) {
+        memcpy(host_bytes(simulation, span), bytes, span.bytes);
+    }
+    return span.block == BLOCK_PROGRESS ? adopt_progress(simulation, report) : STATUS_OK;
+}

@@ -1,0 +1,162 @@
+#include "sim/stop_rule.h"
+
+#include <math.h>
+
+#include "core/constants.h"
+#include "model/footprint.h"
+#include "model/launch.h"
+#include "model/layout.h"
+#include "model/material.h"
+
+enum { LOOKS_PER_PULSE = 8, WINDOW_BEATS = 8, LONGEST_BEAT_PERIODS = 250 };
+
+// A duration, as periods of the main frequency plus crossings of the domain.
+typedef struct {
+    double periods, crossings;
+} Patience;
+
+static const Patience GENEROUS = {20000, 200};
+static const Patience RING_DOWN = {300, 10};
+static const Patience EPOCH = {500, 10};
+
+static int64_t steps_in(const Model *model, double time) {
+    return (int64_t)fmin(ceil(time / model->grid.dt), 1e15);
+}
+
+static bool is_lossy(const Model *model, const Material *material) {
+    return !material->perfect_conductor &&
+           cimag(material_epsilon(material, model->main_frequency)) > 0;
+}
+
+// Only in a lossy material can the energy fade while a pulse is still on its way.
+static double crossing_time(const Model *model) {
+    const Grid *grid = &model->grid;
+    double index = layout_background_index(model);
+    for (size_t k = 0; k < model->scenario->material_count; k++) {
+        const Material *material = &model->scenario->materials[k];
+        if (is_lossy(model, material)) {
+            index = fmax(index, dielectric_index(material, model->main_frequency));
+        }
+    }
+    return hypot(grid->to[AXIS_X] - grid->from[AXIS_X], grid->to[AXIS_Y] - grid->from[AXIS_Y]) *
+           index / SPEED_OF_LIGHT;
+}
+
+static int64_t steps_of(const Model *model, Patience patience) {
+    const double time =
+        patience.periods / model->main_frequency + patience.crossings * crossing_time(model);
+    return round_up(steps_in(model, time), LOOK_INTERVAL);
+}
+
+static bool is_sealed(const Model *model) {
+    bool sealed = true;
+    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+        sealed &= model->grid.layer[axis][SIDE_LOW] + model->grid.layer[axis][SIDE_HIGH] == 0;
+    }
+    for (size_t k = 0; k < model->scenario->material_count; k++) {
+        sealed &= !is_lossy(model, &model->scenario->materials[k]);
+    }
+    return sealed;
+}
+
+static bool needs_only_ring_down(const Model *model) {
+    bool only = model->scenario->monitor_count > 0 && !model->continuous;
+    for (size_t k = 0; k < model->scenario->monitor_count; k++) {
+        only &= model->scenario->monitors[k].kind == MONITOR_RESONANCE;
+    }
+    return only;
+}
+
+static void plan_sources(const Model *model, StopRule *rule) {
+    double start = INFINITY, end = 0, shortest = INFINITY;
+    for (size_t k = 0; k < model->scenario->source_count; k++) {
+        const Excitation *excitation = &model->excitations[k];
+        start = fmin(start, excitation->start);
+        end = fmax(end, excitation->end + model->launches[k].lag);
+        shortest = fmin(shortest, excitation->end - excitation->start);
+    }
+    rule->sources_start = steps_in(model, start);
+    rule->sources_end = steps_in(model, end);
+    rule->arrived =
+        index_max(rule->sources_end, rule->origin) + steps_in(model, crossing_time(model));
+    const int64_t interval = round_up(steps_in(model, shortest / LOOKS_PER_PULSE), BATCH_MULTIPLE);
+    rule->pulse_interval = index_min(interval, LOOK_INTERVAL);
+}
+
+static void plan_end(const Model *model, StopRule *rule) {
+    const RunLength *run = &model->scenario->run;
+    const int64_t planned = (int64_t)planned_steps(run, model->grid.dt);
+    rule->automatic = planned == 0;
+    if (planned > 0) {
+        rule->end = rule->origin + planned;
+        rule->reason_at_end = run->steps > 0 ? STOP_STEPS : STOP_TIME;
+        return;
+    }
+    rule->reason_at_end = STOP_MAX_TIME;
+    if (run->max_time > 0) {
+        rule->end = rule->origin + steps_in(model, run->max_time);
+    } else {
+        rule->end = rule->arrived + steps_of(model, rule->sealed ? RING_DOWN : GENEROUS);
+        rule->epoch = steps_of(model, EPOCH);
+    }
+    const int64_t rung_down = rule->arrived + steps_of(model, RING_DOWN);
+    if (needs_only_ring_down(model) && rung_down <= rule->end) {
+        rule->end = rung_down;
+        rule->reason_at_end = STOP_RING_DOWN;
+    }
+}
+
+// The frequencies of the continuous sources: the lowest, the highest, and the least difference.
+typedef struct {
+    double lowest, highest, closest;
+} Tones;
+
+static Tones tones_of(const Model *model) {
+    Tones tones = {INFINITY, 0, INFINITY};
+    const Excitation *all = model->excitations;
+    for (size_t k = 0; k < model->scenario->source_count; k++) {
+        if (all[k].waveform->kind != WAVEFORM_CONTINUOUS) {
+            continue;
+        }
+        tones.lowest = fmin(tones.lowest, all[k].frequency);
+        tones.highest = fmax(tones.highest, all[k].frequency);
+        for (size_t other = 0; other < k && tones.lowest < tones.highest; other++) {
+            const double gap = fabs(all[k].frequency - all[other].frequency);
+            const bool beats = all[other].waveform->kind == WAVEFORM_CONTINUOUS && gap > 0;
+            tones.closest = beats ? fmin(tones.closest, gap) : tones.closest;
+        }
+    }
+    return tones;
+}
+
+// The energy of one steady wave swings at 2ω, and three looks a quarter period apart cancel that
+// exactly. Several waves beat, and need a smooth average over some beats.
+static void plan_windows(const Model *model, StopRule *rule) {
+    const Tones tones = tones_of(model);
+    const double beat =
+        fmax(fmin(tones.lowest, tones.closest), tones.lowest / LONGEST_BEAT_PERIODS);
+    const int64_t beats = steps_in(model, WINDOW_BEATS / beat);
+    const double quarter = 0.25 / (tones.highest * model->grid.dt);
+    rule->look_spacing = (int64_t)fmax(round(quarter), 1);
+    rule->look_count = isinf(tones.closest) ? 3 : index_max(beats / rule->look_spacing, 4);
+    rule->ripple = fmin(cos(PI * (double)rule->look_spacing / quarter), 0);
+    rule->window_multiple = model->fold_stride;
+    while (rule->window_multiple % BATCH_MULTIPLE != 0) {
+        rule->window_multiple += model->fold_stride;
+    }
+    const int64_t least = index_max(steps_in(model, crossing_time(model) / 2), LOOK_INTERVAL);
+    rule->window = round_up(index_max(beats, least), rule->window_multiple);
+}
+
+StopRule stop_rule_of(const Model *model, int64_t origin) {
+    StopRule rule = {.continuous = model->continuous,
+                     .origin = origin,
+                     .decay = model->scenario->run.decay,
+                     .sealed = is_sealed(model)};
+    plan_sources(model, &rule);
+    plan_end(model, &rule);
+    if (rule.continuous) {
+        plan_windows(model, &rule);
+    }
+    return rule;
+}

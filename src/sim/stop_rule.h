@@ -1,0 +1,55 @@
+// When to look at the energy, and when to stop. The looks come at steps that the scenario fixes,
+// so a run stops on the same step on every device, however it is divided among calls.
+#pragma once
+
+#include "model/model.h"
+#include "sim/simulation.h"
+
+// What the scenario fixes. Times are in steps.
+typedef struct {
+    bool continuous, automatic;
+    int64_t origin;                     // where the run length counts from
+    int64_t sources_start, sources_end; // the span in which sources start, stop or rise
+    int64_t arrived;                    // by then their waves have crossed the domain
+    int64_t end;                        // the last step in any case
+    StopReason reason_at_end;
+    double decay;
+    bool sealed; // nothing absorbs, and no side is open
+
+    // Pulses.
+    int64_t pulse_interval; // between looks while the sources are on
+    int64_t epoch;          // a run gives up after one of these with no decay; 0: never
+
+    // Continuous waves. Their mean energy is a weighted sum of the last looks of a window.
+    int64_t window, window_multiple;
+    int64_t look_count, look_spacing;
+    double ripple; // for one frequency: the cosine of 2ω look_spacing dt
+} StopRule;
+
+// What the looks have shown.
+typedef struct {
+    double energy, peak, driven_peak; // the last, the largest, and the largest up to `arrived`
+    double sum, mean, earlier_mean;   // of the current epoch or window, and the two before it
+    double change, earlier_change;    // of the mean over the last two windows, relative
+    double progress;
+    Window window;
+} Watch;
+
+StopRule stop_rule_of(const Model *model, int64_t origin);
+Watch watch_begin(const StopRule *rule);
+
+// The first look after `step`.
+int64_t watch_next_look(const StopRule *rule, const Watch *watch, int64_t step);
+void watch_observe(const StopRule *rule, Watch *watch, int64_t step, double energy);
+// Starts the window that follows `step`.
+void watch_open_window(const StopRule *rule, Watch *watch, int64_t step);
+
+StopReason watch_verdict(const StopRule *rule, const Watch *watch, int64_t step);
+// As Record describes it.
+double watch_unsettled(const StopRule *rule, const Watch *watch, int64_t step);
+// Whether no passive scene could hold this energy.
+bool watch_sees_blow_up(const StopRule *rule, const Watch *watch, int64_t step, double energy);
+
+// Steps between looks that only watch for decay or a blow-up. A look costs as much as several
+// steps, and back ends are fastest on multiples of BATCH_MULTIPLE.
+enum { BATCH_MULTIPLE = 24, LOOK_INTERVAL = 10 * BATCH_MULTIPLE };

@@ -1,0 +1,72 @@
+// What pictures show: fields in SI units, and the running mean of |E|².
+#include <math.h>
+
+#include "core/constants.h"
+#include "sim/internal.h"
+
+// The intensity of a pulse follows it within a few periods. That of a continuous wave forgets the
+// past ever more slowly, which smooths away the ripple that is left.
+static const double PULSE_WEIGHT = 1.0 / 8, STEADY_WEIGHT = 1.0 / 128, FORGETTING = 4;
+
+static Slot electric_slot(const Grid *grid) {
+    return grid->polarization == POLARIZATION_TM ? SLOT_Z : SLOT_X;
+}
+
+// Samples a quarter period apart see cos² and sin² by turns.
+int64_t intensity_next_step(const Simulation *simulation) {
+    const Model *model = &simulation->model;
+    const double quarter = 0.25 / (model->main_frequency * model->grid.dt);
+    const int64_t stride = (int64_t)fmin(fmax(round(quarter), 1), INT32_MAX);
+    const Progress *progress = &simulation->progress;
+    return progress->averaged < 0 ? INT64_MAX : round_up(progress->step + 1, stride);
+}
+
+Status intensity_sample(Simulation *simulation, Report *report) {
+    const Model *model = &simulation->model;
+    const double samples = (double)simulation->progress.averaged++;
+    const double weight =
+        fmax(FORGETTING / (samples + FORGETTING), model->continuous ? STEADY_WEIGHT : PULSE_WEIGHT);
+    const Phase phase = electric_slot(&model->grid) == SLOT_Z ? PHASE_SCALAR : PHASE_VECTOR;
+    return simulation->backend->calls->average(simulation->backend, phase, (Real)weight, report);
+}
+
+void simulation_select_field(const Simulation *simulation, ViewField field,
+                             PictureRequest *request) {
+    const Scaling *scaling = &simulation->model.scaling;
+    const Slot electric = electric_slot(&simulation->model.grid);
+    const double unit = scaling->field_unit[electric];
+    // D = ε0 ε E, where ε = gain_scale / gain and E = unit gain F.
+    const double flux_unit = VACUUM_PERMITTIVITY * scaling->gain_scale[electric] * unit;
+    request->slot = electric;
+    switch (field) {
+    case VIEW_DZ:
+        request->show = SHOW_FLUX;
+        request->scale = flux_unit;
+        break;
+    case VIEW_INTENSITY:
+        request->show = SHOW_AVERAGE;
+        request->scale = unit * unit;
+        break;
+    case VIEW_ENERGY:
+        request->show = SHOW_ENERGY;
+        request->scale = flux_unit * unit / 2;
+        break;
+    case VIEW_EPSILON:
+        request->show = SHOW_INVERSE_GAIN;
+        request->scale = scaling->gain_scale[electric];
+        break;
+    default:
+        request->show = SHOW_FIELD;
+        request->slot = component_slot((Component)field);
+        request->scale = scaling->field_unit[request->slot];
+    }
+}
+
+Status simulation_render(Simulation *simulation, const PictureRequest *request, float *pixels,
+                         Report *report) {
+    if (request->show == SHOW_AVERAGE && simulation->progress.averaged < 0) {
+        simulation->progress.averaged = 0;
+        TRY(intensity_sample(simulation, report));
+    }
+    return simulation->backend->calls->render(simulation->backend, request, pixels, report);
+}

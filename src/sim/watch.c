@@ -1,0 +1,144 @@
+#include <math.h>
+
+#include "core/constants.h"
+#include "sim/stop_rule.h"
+
+// The kernels' numbers are scaled so that a step adds about 1 to a flux.
+static const double IMPOSSIBLE_ENERGY = 1e36;
+static const double IMPOSSIBLE_GROWTH = 1e4;
+// An epoch that keeps more than this share of the energy shows that it will not decay in time.
+static const double HOPELESS_SHARE = 0.98;
+// The window before the last must be this near to steady, so that no chance agreement stops a run.
+static const double EARLIER_SLACK = 100;
+// An automatic window is at least this share of the run so far, so that slow changes show.
+enum { ELAPSED_PER_WINDOW = 4 };
+
+static int64_t next_multiple(int64_t step, int64_t multiple) {
+    return round_up(step + 1, multiple);
+}
+
+void watch_open_window(const StopRule *rule, Watch *watch, int64_t step) {
+    int64_t last = round_up(step + rule->window / 2 + 1, rule->window);
+    if (rule->automatic) {
+        const int64_t length = index_max(rule->window, (step - rule->origin) / ELAPSED_PER_WINDOW);
+        last = round_up(step + length, rule->window_multiple);
+    }
+    const bool final = step < rule->end && rule->end - last < rule->window;
+    watch->window = (Window){step, final ? rule->end : last};
+    watch->sum = 0;
+}
+
+Watch watch_begin(const StopRule *rule) {
+    Watch watch = {.change = 1, .earlier_change = 1, .window = {.first = rule->origin}};
+    if (rule->continuous) {
+        watch_open_window(rule, &watch, rule->origin);
+    }
+    return watch;
+}
+
+int64_t watch_next_look(const StopRule *rule, const Watch *watch, int64_t step) {
+    const int64_t routine = next_multiple(step, LOOK_INTERVAL);
+    if (rule->continuous) {
+        const int64_t last = watch->window.last;
+        const int64_t left =
+            index_min((last - step - 1) / rule->look_spacing, rule->look_count - 1);
+        return index_min(routine, last - left * rule->look_spacing);
+    }
+    const int64_t close = next_multiple(index_max(step, rule->sources_start), rule->pulse_interval);
+    return close <= rule->sources_end ? index_min(routine, close) : routine;
+}
+
+// The weight of the look that comes `left` looks before a window's end.
+static double look_weight(const StopRule *rule, int64_t left) {
+    if (rule->look_count == 3) {
+        return left == 1 ? -2 * rule->ripple : 1;
+    }
+    return pow(sin(PI * ((double)left + 0.5) / (double)rule->look_count), 4);
+}
+
+static void close_mean(Watch *watch) {
+    watch->earlier_mean = watch->mean;
+    watch->mean = watch->sum;
+    watch->sum = 0;
+}
+
+static void observe_wave(const StopRule *rule, Watch *watch, int64_t step) {
+    const int64_t before_end = watch->window.last - step;
+    const int64_t left = before_end / rule->look_spacing;
+    if (before_end % rule->look_spacing == 0 && left < rule->look_count) {
+        watch->sum += look_weight(rule, left) * watch->energy;
+    }
+    if (before_end == 0) {
+        close_mean(watch);
+        const double larger = fmax(watch->mean, watch->earlier_mean);
+        const double change = larger > 0 ? fabs(watch->mean - watch->earlier_mean) / larger : 0;
+        watch->earlier_change = watch->change;
+        watch->change = watch->window.first >= rule->sources_end ? change : 1;
+    }
+}
+
+static void observe_pulse(const StopRule *rule, Watch *watch, int64_t step) {
+    const int64_t since = step - round_up(rule->arrived, LOOK_INTERVAL);
+    if (rule->epoch > 0 && since > 0) {
+        watch->sum += watch->energy;
+        if (since % rule->epoch == 0) {
+            close_mean(watch);
+        }
+    }
+}
+
+// The value of watch_unsettled at which an automatic run stops.
+static double settled(const StopRule *rule) {
+    return rule->continuous ? sqrt(rule->decay) : rule->decay;
+}
+
+void watch_observe(const StopRule *rule, Watch *watch, int64_t step, double energy) {
+    watch->energy = energy;
+    watch->peak = fmax(watch->peak, energy);
+    watch->driven_peak = step <= rule->arrived + LOOK_INTERVAL ? watch->peak : watch->driven_peak;
+    (rule->continuous ? observe_wave : observe_pulse)(rule, watch, step);
+
+    const double on_the_way =
+        (double)(step - rule->origin) / (double)(rule->arrived - rule->origin);
+    const double decades = log(watch_unsettled(rule, watch, step)) / log(settled(rule));
+    const double estimate = fmin(on_the_way, 1) * (1 + fmin(decades, 1)) / 2;
+    watch->progress = fmax(watch->progress, estimate);
+}
+
+double watch_unsettled(const StopRule *rule, const Watch *watch, int64_t step) {
+    if (rule->continuous) {
+        return watch->change;
+    }
+    if (step < rule->sources_end) {
+        return 1;
+    }
+    return watch->peak > 0 ? fmin(watch->energy / watch->peak, 1) : 0;
+}
+
+static StopReason automatic_verdict(const StopRule *rule, const Watch *watch, int64_t step) {
+    if (step < rule->arrived) {
+        return STOP_NOT_YET;
+    }
+    const bool calm = watch_unsettled(rule, watch, step) <= settled(rule);
+    if (rule->continuous) {
+        const bool was_calm = watch->earlier_change <= EARLIER_SLACK * settled(rule);
+        return step == watch->window.first && calm && was_calm ? STOP_STEADY : STOP_NOT_YET;
+    }
+    if (step % LOOK_INTERVAL != 0) {
+        return STOP_NOT_YET;
+    }
+    const bool hopeless = rule->epoch > 0 && watch->earlier_mean > 0 &&
+                          watch->mean > HOPELESS_SHARE * watch->earlier_mean;
+    return calm ? STOP_DECAY : hopeless ? STOP_MAX_TIME : STOP_NOT_YET;
+}
+
+StopReason watch_verdict(const StopRule *rule, const Watch *watch, int64_t step) {
+    const StopReason early = rule->automatic ? automatic_verdict(rule, watch, step) : STOP_NOT_YET;
+    return early == STOP_NOT_YET && step >= rule->end ? rule->reason_at_end : early;
+}
+
+bool watch_sees_blow_up(const StopRule *rule, const Watch *watch, int64_t step, double energy) {
+    const bool undriven = !rule->continuous && step > rule->arrived + LOOK_INTERVAL;
+    return !(energy < IMPOSSIBLE_ENERGY) ||
+           (undriven && watch->driven_peak > 0 && energy > IMPOSSIBLE_GROWTH * watch->driven_peak);
+}
