@@ -135,6 +135,13 @@ static Status simulate(Run *run) {
     return run_to_stop(run, "running");
 }
 
+// After a signal, --resume need not repeat the run on the scenario's own grid.
+static Status converge(Job *job) {
+    TRY(converge_results(&job->run, &job->options->simulation, &job->results));
+    return job->results.finished && signals_interrupted() ? run_save_checkpoint(&job->run)
+                                                          : STATUS_OK;
+}
+
 static Status film_loop(Job *job) {
     Film *film = &job->run.film;
     console_begin(job->console, "filming the loop");
@@ -190,9 +197,7 @@ static Status work(Job *job) {
     TRY(simulate(run));
     TRY(results_collect(run->simulation, &job->results, job->report));
     // A failure on the finer grids must not lose the results.
-    const Status converged = job->options->converge
-                                 ? converge_results(run, &job->options->simulation, &job->results)
-                                 : STATUS_OK;
+    const Status converged = job->options->converge ? converge(job) : STATUS_OK;
     TRY(film_loop(job));
     TRY(save(job));
     TRY(converged);

@@ -3,7 +3,8 @@
 #include <getopt.h>
 #include <string.h>
 
-#include "export/film.h"
+#include "export/file.h"
+#include "scenario/limits.h"
 
 enum { MAX_THREADS = 1024, MAX_GPU_NUMBER = 1023 };
 
@@ -115,10 +116,10 @@ static Status take_value(Options *options, Flag flag, const char *value, Report 
         options->video = value;
         return STATUS_OK;
     case FLAG_FRAMES:
-        options->frames = parse_count(value, FILM_MAX_FRAMES);
+        options->frames = parse_count(value, LIMIT_FRAMES);
         return options->frames >= 0
                    ? STATUS_OK
-                   : bad_value(report, "frames", "a whole number from 0 to 1000000", value);
+                   : bad_value(report, "frames", "a whole number from 0 to 100000", value);
     case FLAG_THREADS:
         backend->threads = parse_count(value, MAX_THREADS);
         return backend->threads > 0

@@ -3,6 +3,7 @@
 #include <zlib.h>
 
 #include "render/camera.h"
+#include "scenario/limits.h"
 
 static size_t pixel_count(const Film *film) {
     const View *view = &film->scenario->view;
@@ -58,9 +59,9 @@ static int64_t frame_interval(const Output *output, const Grid *grid) {
 static Status check_interval(const Output *output, int64_t interval, int64_t length,
                              Report *report) {
     const Origin origin = section_origin(&output->section, "frame_every");
-    if (length / interval > FILM_MAX_FRAMES) {
+    if (length / interval > LIMIT_FRAMES) {
         return report_error(report, origin, "frame_every gives more than %d frames; make it longer",
-                            FILM_MAX_FRAMES);
+                            LIMIT_FRAMES);
     }
     if (length > 0 && interval > length) {
         report_warning(report, origin,

@@ -6,7 +6,7 @@
 #include "export/series.h"
 #include "sim/simulation.h"
 
-enum { FILM_DEFAULT_FRAMES = 120, FILM_MAX_FRAMES = 1000000 };
+enum { FILM_DEFAULT_FRAMES = 120 };
 
 // A zeroed film has no frames, and can be given to film_capture, film_wait and film_free.
 typedef struct {

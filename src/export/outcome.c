@@ -1,9 +1,11 @@
 #include "export/outcome.h"
 
 #include "export/csv.h"
+#include "export/png.h"
 #include "export/results_file.h"
 #include "export/summary.h"
 #include "export/touchstone.h"
+#include "render/plot.h"
 
 // The files written so far, for summary.json.
 typedef struct {
@@ -22,6 +24,17 @@ static Path enlist(Listing *listing, const char *stem, const char *extension) {
     return folder_file(listing->folder, name.text);
 }
 
+static Status save_plot(const char *path, const Result *result, const Outcome *outcome,
+                        Report *report) {
+    Image image = {0};
+    Status status = plot_create(result, outcome->scenario, outcome->grid, &image, report);
+    if (status == STATUS_OK) {
+        status = png_save(path, &image, report);
+    }
+    image_free(&image);
+    return status;
+}
+
 static Status save_files(const Outcome *outcome, Listing *listing, Report *report) {
     const Results *results = outcome->results;
     for (const Result *result = results->items; result < results->items + results->count;
@@ -36,6 +49,10 @@ static Status save_files(const Outcome *outcome, Listing *listing, Report *repor
         TRY(touchstone_save(path.text, outcome->scenario, results, report));
     }
     TRY(results_file_save(enlist(listing, "results", "h5").text, outcome, report));
+    for (const Result *result = results->items; result < results->items + results->count;
+         result++) {
+        TRY(save_plot(enlist(listing, result->stem, "png").text, result, outcome, report));
+    }
     if (listing->pool.failed) {
         return report_out_of_memory(report);
     }
