@@ -1,6 +1,7 @@
 // What device code sees of CUDA.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <cstring>
 
@@ -16,6 +17,8 @@
 #define __align__(bytes) __attribute__((aligned(bytes)))
 // One block runs at a time, and finds here what the last one left.
 #define __shared__ static
+
+using std::max, std::min;
 
 struct alignas(16) float4 {
     float x, y, z, w;
