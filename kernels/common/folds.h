@@ -5,6 +5,7 @@
 
 #include "common/state.h"
 #include "core/backend.h"
+#include "core/pool.h"
 
 typedef struct {
     int steps;
@@ -29,20 +30,25 @@ SHARED_INLINE int64_t batch_fold_count(const Batch *batch) {
     return any ? 1 + (batch->steps - batch->first_fold) / batch->fold_stride : 0;
 }
 
-// A row holds the boxes of all transforms, one after another.
-SHARED_INLINE size_t sample_row_length(const Problem *problem) {
-    size_t length = 0;
-    for (size_t t = 0; t < problem->transform_count; t++) {
-        length += (size_t)box_area(&problem->transforms[t].box);
-    }
-    return length;
-}
+enum { FOLD_JOB_CELLS = 256 };
 
-// How many rows are gathered before they are folded.
-SHARED_INLINE int sample_row_count(size_t row_length) {
-    const int64_t most_rows = 32, most_samples = 1 << 23;
-    return (int)index_max(1, index_min(most_rows, most_samples / ((int64_t)row_length + 1)));
-}
+// A stretch of one transform's box, in the order of its sums.
+typedef struct {
+    Transform transform;
+    int64_t from, to;
+    size_t first_sample; // of the whole box, in a row of samples
+} FoldJob;
+
+// A row of samples holds the boxes of all transforms, one after another.
+typedef struct {
+    const FoldJob *jobs;
+    int64_t job_count;
+    size_t row_length;
+    int row_count; // how many are gathered before they are folded
+} FoldPlan;
+
+// Sets the pool's `failed` if memory ran out.
+FoldPlan fold_plan_create(const Problem *problem, Pool *pool);
 
 SHARED_INLINE Real transform_sample(const Problem *problem, const State *state,
                                     const Transform *transform, int64_t column, int64_t row) {

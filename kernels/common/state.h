@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/cell.h"
-#include "core/problem.h"
+#include "core/backend.h"
 
 // Indexed by StateArray. The Fourier sums exist once, and so stand apart.
 typedef struct {
@@ -27,6 +27,15 @@ SHARED_INLINE int64_t psi_index(const Problem *problem, Axis axis, int64_t i, in
     const int64_t depth = index < stretch->low ? index : index - stretch->high + stretch->low;
     return axis == AXIS_X ? j * stretch_thickness(problem, AXIS_X) + depth
                           : cell_index(problem, i, depth);
+}
+
+SHARED_INLINE void *range_start(const State *state, Phasor *sums, StateRange range) {
+    return range.array == STATE_SUMS ? (void *)(sums + range.first)
+                                     : (void *)(state->array[range.array] + range.first);
+}
+
+SHARED_INLINE size_t range_bytes(StateRange range) {
+    return range.count * state_element_size(range.array);
 }
 
 // For values that leave a back end. Fourier sums start at +0, and so never reach -0.
@@ -67,6 +76,14 @@ SHARED_INLINE double slot_energy(const Problem *problem, const State *state, Slo
 SHARED_INLINE double cell_energy(const Problem *problem, const State *state, int64_t at) {
     return slot_energy(problem, state, SLOT_X, at) + slot_energy(problem, state, SLOT_Y, at) +
            slot_energy(problem, state, SLOT_Z, at);
+}
+
+SHARED_INLINE double sum_of_rows(const double *rows, int64_t count) {
+    double sum = 0;
+    for (int64_t row = 0; row < count; row++) {
+        sum += rows[row];
+    }
+    return sum;
 }
 
 // The next value of a cell's running mean of f².

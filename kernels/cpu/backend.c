@@ -121,25 +121,20 @@ static Status advance(Backend *backend, const Batch *batch, Report *report) {
         if (pass.folds) {
             cpu_folds_sample(folds, &cpu->state);
         }
-        if (folds->filled_rows == folds->row_count) {
+        if (folds->filled_rows == folds->plan.row_count) {
             cpu_folds_flush(folds, twiddles);
-            twiddles += folds->row_count * cpu->problem->frequency_count;
+            twiddles += folds->plan.row_count * cpu->problem->frequency_count;
         }
     }
     cpu_folds_flush(folds, twiddles);
     return STATUS_OK;
 }
 
-static void *range_start(const Cpu *cpu, StateRange range) {
-    return range.array == STATE_SUMS ? (void *)(cpu->folds.sums + range.first)
-                                     : (void *)(cpu->state.array[range.array] + range.first);
-}
-
 static Status read_state(Backend *backend, StateRange range, void *values, Report *report) {
     (void)report;
+    const Cpu *cpu = (Cpu *)backend;
     if (range.count > 0) {
-        memcpy(values, range_start((Cpu *)backend, range),
-               range.count * state_element_size(range.array));
+        memcpy(values, range_start(&cpu->state, cpu->folds.sums, range), range_bytes(range));
         unsign_zeros(range.array, values, range.count);
     }
     return STATUS_OK;
@@ -147,9 +142,9 @@ static Status read_state(Backend *backend, StateRange range, void *values, Repor
 
 static Status write_state(Backend *backend, StateRange range, const void *values, Report *report) {
     (void)report;
+    const Cpu *cpu = (Cpu *)backend;
     if (range.count > 0) {
-        memcpy(range_start((Cpu *)backend, range), values,
-               range.count * state_element_size(range.array));
+        memcpy(range_start(&cpu->state, cpu->folds.sums, range), values, range_bytes(range));
     }
     return STATUS_OK;
 }

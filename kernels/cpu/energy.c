@@ -63,10 +63,7 @@ bool cpu_energy(const Subject *subject, Box box, int threads, double *energy) {
         return false;
     }
     run_jobs(sum_row, &work, count, workers_for(threads, box_area(&box)));
-    *energy = 0;
-    for (int64_t row = 0; row < count; row++) {
-        *energy += work.rows[row];
-    }
+    *energy = sum_of_rows(work.rows, count);
     free(work.rows);
     return true;
 }

@@ -3,10 +3,7 @@
 #include "cpu/processor.h"
 #include "cpu/workers.h"
 
-enum {
-    JOB_CELLS = 256, // their samples stay in the first-level cache for all frequencies
-    FOLD_LANES = 32, // independent sums, enough to hide the latency of an FMA
-};
+enum { FOLD_LANES = 32 }; // independent sums, enough to hide the latency of an FMA
 
 typedef struct {
     const CpuFolds *folds;
@@ -15,24 +12,12 @@ typedef struct {
 } Work;
 
 bool cpu_folds_create(CpuFolds *folds, const Problem *problem, int threads, Pool *pool) {
-    const size_t length = sample_row_length(problem);
-    *folds = (CpuFolds){.problem = problem, .threads = threads, .row_length = length};
-    folds->row_count = sample_row_count(length);
+    const FoldPlan plan = fold_plan_create(problem, pool);
+    *folds = (CpuFolds){.problem = problem, .threads = threads, .plan = plan};
     folds->sums = pool_allocate(pool, problem->sum_count, sizeof(Phasor));
     // The last lanes of the last job read past its cells.
-    folds->samples = pool_allocate(pool, length * folds->row_count + FOLD_LANES, sizeof(Real));
-    folds->jobs =
-        pool_allocate(pool, length / JOB_CELLS + problem->transform_count, sizeof(FoldJob));
-    size_t first_sample = 0;
-    for (size_t t = 0; t < problem->transform_count && !pool->failed; t++) {
-        const Transform *transform = &problem->transforms[t];
-        const int64_t area = box_area(&transform->box);
-        for (int64_t from = 0; from < area; from += JOB_CELLS) {
-            folds->jobs[folds->job_count++] =
-                (FoldJob){transform, from, index_min(from + JOB_CELLS, area), first_sample};
-        }
-        first_sample += (size_t)area;
-    }
+    folds->samples =
+        pool_allocate(pool, plan.row_length * plan.row_count + FOLD_LANES, sizeof(Real));
     return !pool->failed;
 }
 
@@ -40,12 +25,13 @@ static void sample_job(const void *context, int64_t index, int worker) {
     (void)worker;
     const Work *work = context;
     const CpuFolds *folds = work->folds;
-    const FoldJob *job = &folds->jobs[index];
-    Real *samples = folds->samples + folds->filled_rows * folds->row_length + job->first_sample;
-    const int64_t width = box_extent(&job->transform->box, AXIS_X);
+    const FoldJob *job = &folds->plan.jobs[index];
+    Real *samples =
+        folds->samples + folds->filled_rows * folds->plan.row_length + job->first_sample;
+    const int64_t width = box_extent(&job->transform.box, AXIS_X);
     int64_t column = job->from % width, row = job->from / width;
     for (int64_t cell = job->from; cell < job->to; cell++) {
-        samples[cell] = transform_sample(folds->problem, work->state, job->transform, column, row);
+        samples[cell] = transform_sample(folds->problem, work->state, &job->transform, column, row);
         if (++column == width) {
             column = 0;
             row++;
@@ -55,8 +41,8 @@ static void sample_job(const void *context, int64_t index, int worker) {
 
 void cpu_folds_sample(CpuFolds *folds, const State *state) {
     const Work work = {.folds = folds, .state = state};
-    run_jobs(sample_job, &work, folds->job_count,
-             workers_for(folds->threads, 4 * (int64_t)folds->row_length));
+    run_jobs(sample_job, &work, folds->plan.job_count,
+             workers_for(folds->threads, 4 * (int64_t)folds->plan.row_length));
     folds->filled_rows++;
 }
 
@@ -70,7 +56,7 @@ SHARED_INLINE void fold_lanes(const CpuFolds *folds, const Real *samples, const 
     }
     for (int row = 0; row < folds->filled_rows; row++) {
         const Phasor twiddle = twiddles[row * folds->problem->frequency_count];
-        const Real *sample = samples + row * folds->row_length;
+        const Real *sample = samples + row * folds->plan.row_length;
 #pragma omp simd simdlen(FOLD_LANES / 2)
         for (int c = 0; c < FOLD_LANES; c++) {
             const Phasor sum = folded((Phasor){re[c], im[c]}, sample[c], twiddle);
@@ -89,8 +75,8 @@ SIMD_CLONES static void fold_job(const void *context, int64_t index, int worker)
     (void)worker;
     const Work *work = context;
     const CpuFolds *folds = work->folds;
-    const FoldJob *job = &folds->jobs[index];
-    const Transform *transform = job->transform;
+    const FoldJob *job = &folds->plan.jobs[index];
+    const Transform *transform = &job->transform;
     for (size_t k = 0; k < transform->frequency_count; k++) {
         Phasor *sums = folds->sums + transform->first_sum + k * box_area(&transform->box);
         for (int64_t cell = job->from; cell < job->to; cell += FOLD_LANES) {
@@ -104,7 +90,7 @@ SIMD_CLONES static void fold_job(const void *context, int64_t index, int worker)
 void cpu_folds_flush(CpuFolds *folds, const Phasor *twiddles) {
     const Work work = {.folds = folds, .twiddles = twiddles};
     const int64_t updates = (int64_t)folds->problem->sum_count * folds->filled_rows;
-    run_jobs(fold_job, &work, updates > 0 ? folds->job_count : 0,
+    run_jobs(fold_job, &work, updates > 0 ? folds->plan.job_count : 0,
              workers_for(folds->threads, updates));
     folds->filled_rows = 0;
 }

@@ -1,24 +1,14 @@
 #pragma once
 
 #include "common/folds.h"
-#include "core/pool.h"
-
-// A stretch of one transform's box, in the order of its sums.
-typedef struct {
-    const Transform *transform;
-    int64_t from, to;
-    size_t first_sample; // of the whole box, in a row of samples
-} FoldJob;
 
 typedef struct {
     const Problem *problem;
     int threads;
     Phasor *sums;
-    FoldJob *jobs;
-    int64_t job_count;
+    FoldPlan plan;
     Real *samples;
-    size_t row_length;
-    int row_count, filled_rows;
+    int filled_rows;
 } CpuFolds;
 
 // False if memory ran out.

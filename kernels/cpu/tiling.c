@@ -51,7 +51,7 @@ static double cost_of(const Lattice *lattice, Cut cut) {
 }
 
 static Cut best_cut(const Lattice *lattice, int threads) {
-    static const int DEPTHS[] = {2, 4, 6, 8, 12, 24, MOST_CPU_DEPTH};
+    static const int DEPTHS[] = {2, 4, 6, 8, 12, 24};
     Cut best = cut_for(lattice, threads, DEPTHS[0]);
     for (size_t k = 1; k < COUNT_OF(DEPTHS); k++) {
         const Cut cut = cut_for(lattice, threads, DEPTHS[k]);

@@ -1,0 +1,25 @@
+#include "common/folds.h"
+
+enum { MOST_ROWS = 32, MOST_SAMPLES = 1 << 23 };
+
+FoldPlan fold_plan_create(const Problem *problem, Pool *pool) {
+    int64_t cells = 0;
+    for (size_t t = 0; t < problem->transform_count; t++) {
+        cells += box_area(&problem->transforms[t].box);
+    }
+    FoldJob *jobs = pool_allocate(pool, (size_t)cells / FOLD_JOB_CELLS + problem->transform_count,
+                                  sizeof *jobs);
+    FoldPlan plan = {.jobs = jobs,
+                     .row_count =
+                         (int)index_max(1, index_min(MOST_ROWS, MOST_SAMPLES / (cells + 1)))};
+    for (size_t t = 0; t < problem->transform_count && jobs; t++) {
+        const Transform transform = problem->transforms[t];
+        const int64_t area = box_area(&transform.box);
+        for (int64_t from = 0; from < area; from += FOLD_JOB_CELLS) {
+            jobs[plan.job_count++] =
+                (FoldJob){transform, from, index_min(from + FOLD_JOB_CELLS, area), plan.row_length};
+        }
+        plan.row_length += (size_t)area;
+    }
+    return plan;
+}

@@ -1,0 +1,162 @@
+#include "common/gpu_tiling.h"
+
+#include <stdlib.h>
+
+enum {
+    SECTOR = 8,           // cells in the smallest piece of memory that a GPU writes
+    LEAST_FAST_ROWS = 16, // general tiles cover fewer in less time
+    SCAN_ROWS = 4,
+};
+
+typedef struct {
+    const Problem *problem;
+    TilePlan *plan;
+    FeatureMap map;
+    int64_t halo;
+    bool failed;
+} Cutter;
+
+// The most cells that a tile can own along an axis.
+static int64_t owned_extent(const Cutter *cutter, TileKind kind, Axis axis) {
+    const TileShape shape = TILE_SHAPES[kind];
+    const int window =
+        axis == AXIS_X ? shape.lanes * QUAD : TILE_THREADS / shape.lanes * shape.rows;
+    return window - 2 * cutter->halo;
+}
+
+static Box with_halo(const Cutter *cutter, Box box) {
+    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+        box.from[axis] -= cutter->halo;
+        box.to[axis] += cutter->halo;
+    }
+    return box;
+}
+
+static bool reaches_layer(const Problem *problem, const Box *window) {
+    bool reaches = false;
+    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+        const Stretch *stretch = &problem->stretch[axis];
+        reaches |= stretch_thickness(problem, axis) > 0 &&
+                   (window->from[axis] < stretch->low || window->to[axis] > stretch->high);
+    }
+    return reaches;
+}
+
+static void add_tile(Cutter *cutter, Box owned, TileKind kind) {
+    Tile tile = {.owned = owned, .window = with_halo(cutter, owned), .kind = (int)kind};
+    if (kind == TILE_GENERAL && reaches_layer(cutter->problem, &tile.window)) {
+        tile.kind = TILE_GENERAL_LAYERED;
+    }
+    cutter->failed |= !LIST_PUSH(&cutter->plan->tiles, tile);
+}
+
+static void add_general_tiles(Cutter *cutter, Box box) {
+    const int64_t width = owned_extent(cutter, TILE_GENERAL, AXIS_X);
+    const int64_t height = owned_extent(cutter, TILE_GENERAL, AXIS_Y);
+    for (int64_t y = box.from[AXIS_Y]; y < box.to[AXIS_Y]; y += height) {
+        for (int64_t x = box.from[AXIS_X]; x < box.to[AXIS_X]; x += width) {
+            const Box owned = {
+                {x, y},
+                {index_min(x + width, box.to[AXIS_X]), index_min(y + height, box.to[AXIS_Y])}};
+            add_tile(cutter, owned, TILE_GENERAL);
+        }
+    }
+}
+
+// How many of a column's first rows a fast kind can own.
+static int64_t rows_within_reach(const Cutter *cutter, Box column, TileKind kind) {
+    const int64_t most = index_min(owned_extent(cutter, kind, AXIS_Y), box_extent(&column, AXIS_Y));
+    Box added = with_halo(cutter, column);
+    int64_t rows = 0;
+    while (rows < most) {
+        const int64_t more = index_min(rows + SCAN_ROWS, most);
+        added.to[AXIS_Y] = column.from[AXIS_Y] + more + cutter->halo;
+        if (features_in(&cutter->map, added) & ~TILE_SHAPES[kind].features) {
+            break;
+        }
+        added.from[AXIS_Y] = added.to[AXIS_Y];
+        rows = more;
+    }
+    return rows;
+}
+
+// Walks up a column, each time taking the kind that gets furthest.
+static void cut_column(Cutter *cutter, Box column) {
+    while (column.from[AXIS_Y] < column.to[AXIS_Y]) {
+        TileKind best = TILE_GENERAL;
+        int64_t rows = index_min(LEAST_FAST_ROWS, box_extent(&column, AXIS_Y)) - 1;
+        for (TileKind kind = 0; kind < TILE_GENERAL; kind++) {
+            const int64_t reach = rows_within_reach(cutter, column, kind);
+            best = reach > rows ? kind : best;
+            rows = index_max(rows, reach);
+        }
+        Box owned = column;
+        if (best == TILE_GENERAL) {
+            rows = owned_extent(cutter, TILE_GENERAL, AXIS_Y);
+            owned.to[AXIS_Y] = index_min(column.from[AXIS_Y] + rows, column.to[AXIS_Y]);
+            add_general_tiles(cutter, owned);
+        } else {
+            owned.to[AXIS_Y] = column.from[AXIS_Y] + rows;
+            add_tile(cutter, owned, best);
+        }
+        column.from[AXIS_Y] = owned.to[AXIS_Y];
+    }
+}
+
+// All but a frame of whole general tiles, which keeps fast windows off the layers and the edges.
+static Box fast_box(const Cutter *cutter) {
+    Box box;
+    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+        const Stretch *stretch = &cutter->problem->stretch[axis];
+        const int64_t count = cutter->problem->lattice.count[axis];
+        const int64_t tile = owned_extent(cutter, TILE_GENERAL, axis);
+        const int64_t end = round_up(count, SECTOR);
+        box.from[axis] = round_up(stretch->low + cutter->halo, tile);
+        box.to[axis] = end - round_up(end - stretch->high + cutter->halo, tile);
+        if (box.to[axis] <= box.from[axis]) {
+            return (Box){0};
+        }
+    }
+    return box;
+}
+
+static void cut_lattice(Cutter *cutter) {
+    const int64_t *count = cutter->problem->lattice.count;
+    const Box fast = fast_box(cutter);
+    const int64_t left = fast.from[AXIS_X], right = fast.to[AXIS_X];
+    const int64_t bottom = fast.from[AXIS_Y], top = fast.to[AXIS_Y];
+    add_general_tiles(cutter, (Box){{0, 0}, {count[AXIS_X], bottom}});
+    add_general_tiles(cutter, (Box){{0, bottom}, {left, top}});
+    add_general_tiles(cutter, (Box){{right, bottom}, {count[AXIS_X], top}});
+    add_general_tiles(cutter, (Box){{0, top}, {count[AXIS_X], count[AXIS_Y]}});
+    const int64_t width = owned_extent(cutter, TILE_UNIFORM, AXIS_X);
+    for (int64_t x = left; x < right; x += width) {
+        cut_column(cutter, (Box){{x, bottom}, {index_min(x + width, right), top}});
+    }
+}
+
+// General tiles first, so that none is left running at the end of a pass. Then row by row, so that
+// a tile finds its halo in the L2 cache.
+static int compare_tiles(const void *first, const void *second) {
+    const Tile *a = first, *b = second;
+    const int64_t order[] = {(b->kind >= TILE_GENERAL) - (a->kind >= TILE_GENERAL),
+                             a->owned.from[AXIS_Y] - b->owned.from[AXIS_Y],
+                             a->owned.from[AXIS_X] - b->owned.from[AXIS_X]};
+    const int64_t difference = order[0] ? order[0] : order[1] ? order[1] : order[2];
+    return (difference > 0) - (difference < 0);
+}
+
+bool gpu_tiling_create(TilePlan *plan, const Problem *problem, int depth) {
+    Pool pool = {0};
+    Cutter cutter = {.problem = problem, .plan = plan, .halo = round_up(depth, QUAD)};
+    cutter.failed = !feature_map_build(&cutter.map, problem, &pool);
+    if (!cutter.failed) {
+        cut_lattice(&cutter);
+    }
+    pool_free(&pool);
+    if (cutter.failed) {
+        return false;
+    }
+    qsort(plan->tiles.items, plan->tiles.count, sizeof(Tile), compare_tiles);
+    return tile_plan_mark(plan, problem, POLE_MARK_CELLS);
+}

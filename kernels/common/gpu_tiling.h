@@ -1,0 +1,61 @@
+// Cuts the lattice into the GPU's tiles. A block of threads holds a whole window in registers, so
+// the fewer values a cell needs, the larger the window and the smaller the halo's share of it.
+#pragma once
+
+#include "common/features.h"
+#include "common/tiles.h"
+
+enum {
+    MOST_GPU_DEPTH = 12,
+    TILE_THREADS = 384, // one block fills a multiprocessor, with 168 registers a thread
+    QUAD = 4,           // neighbouring columns that one thread holds
+    POLE_MARK_CELLS = 16,
+};
+
+// Fast kinds lie within the lattice, clear of layers and marks. The general ones take any window.
+typedef enum {
+    TILE_UNIFORM_TM,
+    TILE_UNIFORM_TE,
+    TILE_UNIFORM,
+    TILE_DIELECTRIC_TM,
+    TILE_DIELECTRIC_TE,
+    TILE_LOSSY_TM,
+    TILE_LOSSY_TE,
+    TILE_GENERAL,
+    TILE_GENERAL_LAYERED, // with a CPML
+    TILE_KIND_COUNT
+} TileKind;
+
+typedef struct {
+    FeatureSet features; // what it can hold
+    int lanes;           // threads across the window
+    int rows;            // of quads, a thread
+} TileShape;
+
+#ifdef __cplusplus
+#define SHARED_CONSTANT constexpr
+#else
+#define SHARED_CONSTANT static const
+#endif
+
+enum {
+    EVERY_KEEP = FEATURE_KEEP_Z | FEATURE_KEEP_XY,
+    EVERY_COEFFICIENT = FEATURE_GAIN_Z | FEATURE_GAIN_XY | EVERY_KEEP,
+    EVERY_FEATURE = EVERY_COEFFICIENT | FEATURE_VARIED | FEATURE_MARKED,
+};
+
+// In the order of TileKind. Each holds 120 to 128 values a thread.
+SHARED_CONSTANT TileShape TILE_SHAPES[TILE_KIND_COUNT] = {
+    {FEATURE_GAIN_Z | EVERY_KEEP, 32, 10},
+    {FEATURE_GAIN_XY | EVERY_KEEP, 32, 10},
+    {EVERY_COEFFICIENT, 32, 10},
+    {FEATURE_VARIED | FEATURE_GAIN_Z, 32, 8},
+    {FEATURE_VARIED | FEATURE_GAIN_XY, 32, 6},
+    {FEATURE_VARIED | FEATURE_GAIN_Z | FEATURE_KEEP_Z, 32, 6},
+    {FEATURE_VARIED | FEATURE_GAIN_XY | FEATURE_KEEP_XY, 32, 4},
+    {EVERY_FEATURE, 16, 3},
+    {EVERY_FEATURE, 16, 3},
+};
+
+// Fills an empty plan, slowest tiles first. False if memory ran out.
+bool gpu_tiling_create(TilePlan *plan, const Problem *problem, int depth);

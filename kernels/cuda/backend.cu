@@ -1,0 +1,116 @@
+// The CUDA back end's calls. Each one waits for the GPU before it returns.
+#include <cstdio>
+#include <memory>
+#include <new>
+
+#include "cuda/gpu.cuh"
+
+namespace {
+
+constexpr int OLDEST_ARCHITECTURE = 75;
+
+const char *probe(int device, DeviceInfo *info) {
+    int driver = 0, count = 0;
+    if (cudaDriverGetVersion(&driver) != cudaSuccess || driver == 0) {
+        return "no NVIDIA driver is installed";
+    }
+    cudaError_t error = cudaGetDeviceCount(&count);
+    if (error == cudaSuccess && (device < 0 || device >= count)) {
+        return "there is no GPU with that number";
+    }
+    cudaDeviceProp properties = {};
+    size_t total_bytes = 0;
+    error = error ? error : cudaGetDeviceProperties(&properties, device);
+    error = error ? error : cudaSetDevice(device);
+    error = error ? error : cudaMemGetInfo(&info->free_bytes, &total_bytes);
+    if (error) {
+        return cudaGetErrorString(error);
+    }
+    snprintf(info->name, sizeof info->name, "%.127s", properties.name);
+    const bool recent = 10 * properties.major + properties.minor >= OLDEST_ARCHITECTURE;
+    return recent ? nullptr : "the GPU's compute capability is below 7.5";
+}
+
+Status create(const Problem *problem, const BackendOptions *options, Backend **backend,
+              Report *report) {
+    std::unique_ptr<Gpu> gpu(new (std::nothrow) Gpu(*problem, *options));
+    if (!gpu) {
+        return report_out_of_memory(report);
+    }
+    TRY(gpu->device.finish(report));
+    *backend = gpu.release();
+    return STATUS_OK;
+}
+
+Gpu &selected(Backend *backend) {
+    Gpu &gpu = *static_cast<Gpu *>(backend);
+    gpu.device.select();
+    return gpu;
+}
+
+Status advance(Backend *backend, const Batch *batch, Report *report) {
+    Gpu &gpu = selected(backend);
+    gpu.advance(*batch);
+    return gpu.device.finish(report);
+}
+
+Status read_state(Backend *backend, StateRange range, void *values, Report *report) {
+    Gpu &gpu = selected(backend);
+    gpu.device.copy_out(values, range_start(&gpu.subject.state, gpu.sums, range),
+                        range_bytes(range));
+    TRY(gpu.device.finish(report));
+    unsign_zeros(range.array, values, range.count);
+    return STATUS_OK;
+}
+
+Status write_state(Backend *backend, StateRange range, const void *values, Report *report) {
+    Gpu &gpu = selected(backend);
+    gpu.device.copy_in(range_start(&gpu.subject.state, gpu.sums, range), values,
+                       range_bytes(range));
+    return gpu.device.finish(report);
+}
+
+Status energy(Backend *backend, Box box, double *sum, Report *report) {
+    Gpu &gpu = selected(backend);
+    const int64_t count = box_extent(&box, AXIS_Y);
+    const std::unique_ptr<double[]> rows(new (std::nothrow) double[count]());
+    if (!rows) {
+        return report_out_of_memory(report);
+    }
+    launch_row_energies(gpu.device, gpu.subject, box, gpu.device.reserve(gpu.row_energies, count));
+    gpu.device.copy_out(rows.get(), gpu.row_energies.elements, count * sizeof(double));
+    TRY(gpu.device.finish(report));
+    *sum = sum_of_rows(rows.get(), count);
+    return STATUS_OK;
+}
+
+Status average(Backend *backend, Phase phase, Real weight, Report *report) {
+    Gpu &gpu = selected(backend);
+    if (!gpu.average) {
+        gpu.average = gpu.device.zeros<Real>(lattice_length(&gpu.subject.problem.lattice));
+        gpu.subject.average = gpu.average;
+    }
+    launch_average(gpu.device, gpu.subject, phase, weight, gpu.average);
+    return gpu.device.finish(report);
+}
+
+Status render(Backend *backend, const PictureRequest *request, float *pixels, Report *report) {
+    Gpu &gpu = selected(backend);
+    Device &device = gpu.device;
+    const size_t pixel_count = (size_t)request->width * request->height;
+    float *blocks =
+        device.reserve(gpu.blocks, block_count(request, AXIS_X) * block_count(request, AXIS_Y));
+    launch_coarsening(device, gpu.subject, *request, blocks);
+    launch_rotation(device, *request, blocks, device.reserve(gpu.pixels, pixel_count));
+    device.copy_out(pixels, gpu.pixels.elements, pixel_count * sizeof(float));
+    return device.finish(report);
+}
+
+void destroy(Backend *backend) {
+    delete static_cast<Gpu *>(backend);
+}
+
+} // namespace
+
+const BackendCalls cuda_backend = {probe,  create,  advance, read_state, write_state,
+                                   energy, average, render,  destroy};

@@ -1,0 +1,73 @@
+#include "cuda/device.cuh"
+
+#include <algorithm>
+#include <iterator>
+
+Device::Device(int device_number) : number(device_number) {
+    select();
+    check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
+}
+
+Device::~Device() {
+    select();
+    if (stream) {
+        cudaStreamSynchronize(stream);
+        cudaStreamDestroy(stream);
+    }
+    for (void *memory : allocations) {
+        cudaFree(memory);
+    }
+}
+
+void Device::select() {
+    check(cudaSetDevice(number));
+}
+
+void Device::check(cudaError_t result) {
+    error = failed() ? error : result;
+}
+
+Status Device::finish(Report *report) {
+    check(cudaStreamSynchronize(stream));
+    if (error == cudaErrorMemoryAllocation) {
+        return report_failure(report, "the GPU ran out of memory; close other programs that use "
+                                      "it, use a larger cell, or run with --device cpu");
+    }
+    return failed() ? report_failure(report, "a GPU call failed (%s); run with --device cpu",
+                                     cudaGetErrorString(error))
+                    : STATUS_OK;
+}
+
+void *Device::allocate_zeroed(size_t bytes) {
+    if (failed() || bytes == 0) {
+        return nullptr;
+    }
+    void **slot = std::find(std::begin(allocations), std::end(allocations), nullptr);
+    check(slot == std::end(allocations) ? cudaErrorMemoryAllocation : cudaMalloc(slot, bytes));
+    if (failed()) {
+        return nullptr;
+    }
+    check(cudaMemsetAsync(*slot, 0, bytes, stream));
+    return *slot;
+}
+
+void Device::release(void *memory) {
+    if (memory) {
+        check(cudaStreamSynchronize(stream));
+        check(cudaFree(memory));
+        *std::find(std::begin(allocations), std::end(allocations), memory) = nullptr;
+    }
+}
+
+// Host memory is pageable, so it has been read when the call returns.
+void Device::copy_in(void *to, const void *host, size_t bytes) {
+    if (!failed() && bytes > 0) {
+        check(cudaMemcpyAsync(to, host, bytes, cudaMemcpyHostToDevice, stream));
+    }
+}
+
+void Device::copy_out(void *host, const void *from, size_t bytes) {
+    if (!failed() && bytes > 0) {
+        check(cudaMemcpyAsync(host, from, bytes, cudaMemcpyDeviceToHost, stream));
+    }
+}

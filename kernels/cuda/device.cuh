@@ -1,0 +1,127 @@
+// One GPU's stream and memory. The first failure is kept and makes every later call do nothing, so
+// callers check once, at the end.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <cmath>
+#include <cstdlib>
+
+extern "C" {
+#include "common/folds.h"
+#include "common/footprint.h"
+#include "common/gpu_tiling.h"
+#include "common/pixel.h"
+#include "common/plain.h"
+}
+
+// Device memory that is reused from call to call.
+template <class Element>
+struct Buffer {
+    Element *elements = nullptr;
+    size_t capacity = 0;
+};
+
+class Device {
+  public:
+    explicit Device(int number);
+    Device(const Device &) = delete;
+    Device &operator=(const Device &) = delete;
+    ~Device();
+
+    // The current device belongs to the thread, and callers may change threads.
+    void select();
+    void check(cudaError_t result);
+    bool failed() const {
+        return error != cudaSuccess;
+    }
+    // Waits for all work, and reports the first failure.
+    Status finish(Report *report);
+
+    template <class Element>
+    Element *zeros(size_t count) {
+        return static_cast<Element *>(allocate_zeroed(count * sizeof(Element)));
+    }
+
+    // NULL stays NULL.
+    template <class Element>
+    const Element *upload(const Element *host, size_t count) {
+        Element *copy = host ? zeros<Element>(count) : nullptr;
+        if (copy) {
+            copy_in(copy, host, count * sizeof(Element));
+        }
+        return copy;
+    }
+
+    // Room for `count` elements. What the buffer held may be lost.
+    template <class Element>
+    Element *reserve(Buffer<Element> &buffer, size_t count) {
+        if (count > buffer.capacity) {
+            release(buffer.elements);
+            buffer = {zeros<Element>(count), count};
+        }
+        return buffer.elements;
+    }
+
+    template <class Element>
+    const Element *fill(Buffer<Element> &buffer, const Element *host, size_t count) {
+        copy_in(reserve(buffer, count), host, count * sizeof(Element));
+        return buffer.elements;
+    }
+
+    void copy_in(void *to, const void *host, size_t bytes);
+    void copy_out(void *host, const void *from, size_t bytes);
+
+    template <class... Parameters, class... Arguments>
+    void launch(void (*kernel)(Parameters...), dim3 blocks, dim3 threads, Arguments... arguments) {
+        if (!failed() && blocks.x > 0 && blocks.y > 0) {
+            const cudaLaunchConfig_t config = {blocks, threads, 0, stream, nullptr, 0};
+            check(cudaLaunchKernelEx(&config, kernel, arguments...));
+        }
+    }
+
+  private:
+    void *allocate_zeroed(size_t bytes);
+    void release(void *memory);
+
+    int number;
+    cudaError_t error = cudaSuccess;
+    cudaStream_t stream = nullptr;
+    // More than the arrays of a problem, its state and all buffers.
+    static constexpr int MOST_ALLOCATIONS = 96;
+    void *allocations[MOST_ALLOCATIONS] = {};
+};
+
+// A flat launch: one thread an item.
+constexpr unsigned FLAT_THREADS = 256;
+
+inline dim3 flat_blocks(int64_t count) {
+    return {(unsigned)divide_up(count, FLAT_THREADS)};
+}
+
+__device__ inline int64_t flat_index() {
+    return (int64_t)blockIdx.x * blockDim.x + threadIdx.x;
+}
+
+// A 2-D launch: one thread a cell, unless there are more rows than a grid of blocks may have.
+constexpr unsigned CELL_COLUMNS = 128, CELL_ROWS = 2, MOST_BLOCK_ROWS = 65535;
+
+inline dim3 cell_threads() {
+    return {CELL_COLUMNS, CELL_ROWS};
+}
+
+inline dim3 cell_blocks(int64_t columns, int64_t rows) {
+    return {(unsigned)divide_up(columns, CELL_COLUMNS),
+            (unsigned)index_min(divide_up(rows, CELL_ROWS), MOST_BLOCK_ROWS)};
+}
+
+template <class Visit>
+__device__ void for_my_cells(int64_t columns, int64_t rows, Visit visit) {
+    const int64_t i = flat_index(), stride = (int64_t)gridDim.y * blockDim.y;
+    for (int64_t j = blockIdx.y * blockDim.y + threadIdx.y; j < rows && i < columns; j += stride) {
+        visit(i, j);
+    }
+}
+
+constexpr int WARP_LANES = 32;
+constexpr unsigned WHOLE_WARP = 0xffffffffU;

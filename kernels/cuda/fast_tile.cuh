@@ -1,0 +1,45 @@
+// Tiles whose window lies within the lattice, and holds nothing but fields, gains and keeps.
+#pragma once
+
+#include "cuda/patch.cuh"
+
+// Threads past a small window load its last cells again, which only adds to the halo.
+template <TileKind KIND>
+__device__ __forceinline__ void load_fast(Patch<KIND> &patch, const TilePass &pass,
+                                          const Box &window) {
+    using Shape = Patch<KIND>;
+    const Problem &problem = pass.problem;
+    const int64_t corner = cell_index(&problem, window.from[AXIS_X], window.from[AXIS_Y]);
+    const int64_t column = index_min(Shape::column(), box_extent(&window, AXIS_X) - QUAD);
+    const int64_t last_row = box_extent(&window, AXIS_Y) - 1;
+    UNROLLED_FOR(r, Shape::ROWS) {
+        const int64_t at =
+            corner + cell_index(&problem, column, index_min(Shape::row() + r, last_row));
+        UNROLLED_FOR(slot, SLOT_COUNT) {
+            patch.flux[slot][r] = quad_at(pass.in.array[slot], at);
+            if (Shape::FEATURES & FEATURE_VARIED) {
+                patch.gain[slot][r] = quad_or(problem.gain[slot], at, 1);
+                patch.keep[slot][r] = quad_or(problem.keep[slot], at, 1);
+            } else {
+                patch.gain[slot][r] = quad_of(coefficient_at(problem.gain[slot], corner));
+                patch.keep[slot][r] = quad_of(coefficient_at(problem.keep[slot], corner));
+            }
+        }
+    }
+}
+
+template <TileKind KIND>
+__device__ __forceinline__ void advance_fast(const TilePass &pass, const Tile &tile, Edges &edges) {
+    Patch<KIND> patch;
+    load_fast(patch, pass, tile.window);
+#pragma unroll 1
+    for (int step = 0; step < pass.steps; step++) {
+        patch.advance_vector(edges);
+        patch.advance_scalar(edges);
+    }
+    patch.for_owned_rows(tile, [&](int r, int64_t i, int64_t j) {
+        UNROLLED_FOR(slot, SLOT_COUNT) {
+            quad_at(pass.out.array[slot], cell_index(&pass.problem, i, j)) = patch.flux[slot][r];
+        }
+    });
+}

@@ -1,0 +1,113 @@
+// Currents, poles and taps within a general tile. A register cannot be picked by a run-time index,
+// so threads post a phase's fluxes in shared memory, share out the marks, and fetch the fluxes
+// back.
+#pragma once
+
+#include "cuda/patch.cuh"
+
+using GeneralPatch = Patch<TILE_GENERAL>;
+
+class Mailbox {
+  public:
+    __device__ Quad &quad(int slot, int x, int y) {
+        return quads[slot % VECTOR_SLOTS][y][x / QUAD];
+    }
+    __device__ Real &flux(const Mark &mark, int cell) {
+        return quad(mark.slot, mark.x + cell, mark.y)[(mark.x + cell) % QUAD];
+    }
+
+  private:
+    static constexpr int VECTOR_SLOTS = 2, LANES = GeneralPatch::LANES;
+    Quad quads[VECTOR_SLOTS][TILE_THREADS / LANES * GeneralPatch::ROWS][LANES];
+};
+
+struct MarkedStep {
+    const TilePass &pass;
+    const Tile &tile;
+    Mailbox &mailbox;
+    int step;
+
+    __device__ bool has(MarkKind kind) const {
+        return tile.first_mark[kind + 1] > tile.first_mark[kind];
+    }
+
+    // Each mark goes to WIDTH neighbouring threads.
+    template <int WIDTH, class Visit>
+    __device__ void for_marks(MarkKind kind, Visit visit) const {
+        const size_t end = tile.first_mark[kind + 1];
+        for (size_t k = tile.first_mark[kind] + threadIdx.x / WIDTH; k < end;
+             k += TILE_THREADS / WIDTH) {
+            visit(pass.marks[k], (int)threadIdx.x % WIDTH);
+        }
+    }
+
+    __device__ int64_t lattice_cell(const Mark &mark, int cell) const {
+        const Lattice *lattice = &pass.problem.lattice;
+        return cell_index(&pass.problem,
+                          lattice_wrap(lattice, AXIS_X, tile.window.from[AXIS_X] + mark.x) + cell,
+                          lattice_wrap(lattice, AXIS_Y, tile.window.from[AXIS_Y] + mark.y));
+    }
+
+    __device__ void add_currents(MarkKind kind) const {
+        const Real *injections = pass.injections + step * pass.problem.current_count;
+        for_marks<1>(
+            kind, [&](const Mark &mark, int) { mailbox.flux(mark, 0) += injections[mark.index]; });
+    }
+
+    __device__ void advance_poles(MarkKind kind) const {
+        const PoleArrays arrays = {pass.in.array[STATE_POLES], pass.out.array[STATE_POLES],
+                                   pass.scratch + tile.first_scratch};
+        for_marks<POLE_MARK_CELLS>(kind, [&](const Mark mark, int cell) {
+            if (cell >= mark.length) {
+                return;
+            }
+            const Real *keep = pass.problem.keep[mark.slot];
+            const PoleState from = mark_poles_before(&mark, arrays, step == 0);
+            const PoleState to = mark_poles_after(&mark, arrays, step == pass.steps - 1);
+            poles_advance(&pass.problem, pass.problem.media[mark.index], &mailbox.flux(mark, cell),
+                          keep ? keep + lattice_cell(mark, cell) : nullptr,
+                          pole_state_shifted(from, cell, 0), pole_state_shifted(to, cell, 0), 1);
+        });
+    }
+
+    __device__ void record_taps(Phase phase) const {
+        for_marks<1>(MARKS_TAPS, [&](const Mark &mark, int) {
+            if (slot_phase(mark.slot) == phase) {
+                const Real gain =
+                    coefficient_at(pass.problem.gain[mark.slot], lattice_cell(mark, 0));
+                pass.traces[step * pass.problem.tap_count + mark.index] =
+                    unsigned_zero(gain * mailbox.flux(mark, 0));
+            }
+        });
+    }
+};
+
+template <Phase PHASE, TileKind KIND, class Visit>
+__device__ __forceinline__ void for_posted(Patch<KIND> &patch, Mailbox &mailbox, Visit visit) {
+    UNROLLED_FOR(slot, SLOT_COUNT) {
+        UNROLLED_FOR(r, GeneralPatch::ROWS) {
+            if (slot_phase((Slot)slot) == PHASE) {
+                visit(patch.flux[slot][r], mailbox.quad(slot, patch.column(), patch.row() + r));
+            }
+        }
+    }
+}
+
+// The barrier in the next half step keeps its posts from overtaking these taps.
+template <Phase PHASE, TileKind KIND>
+__device__ __forceinline__ void apply_marks(Patch<KIND> &patch, const MarkedStep &marked) {
+    const MarkKind currents = PHASE == PHASE_VECTOR ? MARKS_VECTOR_CURRENTS : MARKS_SCALAR_CURRENTS;
+    const MarkKind poles = PHASE == PHASE_VECTOR ? MARKS_VECTOR_POLES : MARKS_SCALAR_POLES;
+    for_posted<PHASE>(patch, marked.mailbox, [](const Quad &held, Quad &posted) { posted = held; });
+    __syncthreads(); // all fluxes are posted
+    if (marked.has(currents)) {
+        marked.add_currents(currents);
+        __syncthreads(); // poles, taps and owners see the currents
+    }
+    if (marked.has(poles)) {
+        marked.advance_poles(poles);
+        __syncthreads(); // taps and owners see the poles
+    }
+    marked.record_taps(PHASE);
+    for_posted<PHASE>(patch, marked.mailbox, [](Quad &held, const Quad &posted) { held = posted; });
+}

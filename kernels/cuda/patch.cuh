@@ -1,0 +1,143 @@
+// One thread's share of a window, in registers: a few rows of four cells. Threads lie LANES across
+// the window and are stacked above each other. Columns pass between them by shuffles, and rows
+// through shared memory. What comes from past the window's edge is wrong, and stays in the halo.
+#pragma once
+
+#include "cuda/launchers.cuh"
+
+#define UNROLLED_FOR(index, count)                                                                 \
+    _Pragma("unroll") for (int index = 0; (index) < (count); (index)++)
+
+struct alignas(16) Quad {
+    Real cell[QUAD];
+
+    __device__ Real &operator[](int c) {
+        return cell[c];
+    }
+    __device__ Real operator[](int c) const {
+        return cell[c];
+    }
+};
+
+// Each thread's lowest row of fz, and its highest row of fx.
+struct Edges {
+    Quad field_z[TILE_THREADS], field_x[TILE_THREADS];
+};
+
+// Members that a kind does not use take no registers.
+template <TileKind KIND>
+struct Patch {
+    static constexpr FeatureSet FEATURES = TILE_SHAPES[KIND].features;
+    static constexpr int LANES = TILE_SHAPES[KIND].lanes, ROWS = TILE_SHAPES[KIND].rows;
+    static constexpr bool LAYERED = KIND == TILE_GENERAL_LAYERED;
+
+    Quad flux[SLOT_COUNT][ROWS], gain[SLOT_COUNT][ROWS], keep[SLOT_COUNT][ROWS];
+    Quad psi[AXIS_COUNT][PHASE_COUNT][ROWS];
+    Layer layer_x[PHASE_COUNT][QUAD], layer_y[PHASE_COUNT][ROWS];
+
+    __device__ static constexpr bool has_gain(int slot) {
+        return FEATURES & (slot == SLOT_Z ? FEATURE_GAIN_Z : FEATURE_GAIN_XY);
+    }
+    __device__ static constexpr bool has_keep(int slot) {
+        return FEATURES & (slot == SLOT_Z ? FEATURE_KEEP_Z : FEATURE_KEEP_XY);
+    }
+
+    // Of the first cell, within the window.
+    __device__ static int column() {
+        return (int)threadIdx.x % LANES * QUAD;
+    }
+    __device__ static int row() {
+        return (int)threadIdx.x / LANES * ROWS;
+    }
+
+    __device__ __forceinline__ Quad field(Slot slot, int r) const {
+        Quad values = flux[slot][r];
+        UNROLLED_FOR(c, QUAD) {
+            values[c] = has_gain(slot) ? gain[slot][r][c] * values[c] : values[c];
+        }
+        return values;
+    }
+
+    __device__ __forceinline__ Real kept(Slot slot, int r, int c) const {
+        return has_keep(slot) ? keep[slot][r][c] : 1;
+    }
+
+    __device__ __forceinline__ Real seen(Axis axis, Phase phase, int r, int c, Real difference) {
+        if constexpr (LAYERED) {
+            const Layer layer = axis == AXIS_X ? layer_x[phase][c] : layer_y[phase][r];
+            return stretched(difference, layer, &psi[axis][phase][r][c]);
+        }
+        return difference;
+    }
+
+    __device__ __forceinline__ void advance_vector(Edges &edges) {
+        Quad here = field(SLOT_Z, 0);
+        edges.field_z[threadIdx.x] = here;
+        __syncthreads(); // the row above is written, and the last step's fx has been read
+        UNROLLED_FOR(r, ROWS) {
+            const Quad above = r + 1 < ROWS ? field(SLOT_Z, r + 1)
+                                            : edges.field_z[(threadIdx.x + LANES) % TILE_THREADS];
+            const Real right = __shfl_down_sync(WHOLE_WARP, here[0], 1);
+            UNROLLED_FOR(c, QUAD) {
+                const Real along_x = (c + 1 < QUAD ? here[c + 1] : right) - here[c];
+                flux[SLOT_X][r][c] =
+                    next_flux_x(flux[SLOT_X][r][c], kept(SLOT_X, r, c),
+                                seen(AXIS_Y, PHASE_VECTOR, r, c, above[c] - here[c]));
+                flux[SLOT_Y][r][c] = next_flux_y(flux[SLOT_Y][r][c], kept(SLOT_Y, r, c),
+                                                 seen(AXIS_X, PHASE_VECTOR, r, c, along_x));
+            }
+            here = above;
+        }
+    }
+
+    // From the top down, so that the row from shared memory is needed last.
+    __device__ __forceinline__ void advance_scalar(Edges &edges) {
+        Quad here = field(SLOT_X, ROWS - 1);
+        edges.field_x[threadIdx.x] = here;
+        __syncthreads(); // the row below is written, and this step's fz has been read
+        UNROLLED_FOR(from_top, ROWS) {
+            const int r = ROWS - 1 - from_top;
+            const Quad below =
+                r > 0 ? field(SLOT_X, r - 1)
+                      : edges.field_x[(threadIdx.x + TILE_THREADS - LANES) % TILE_THREADS];
+            const Quad field_y = field(SLOT_Y, r);
+            const Real left = __shfl_up_sync(WHOLE_WARP, field_y[QUAD - 1], 1);
+            UNROLLED_FOR(c, QUAD) {
+                const Real along_x = field_y[c] - (c > 0 ? field_y[c - 1] : left);
+                flux[SLOT_Z][r][c] =
+                    next_flux_z(flux[SLOT_Z][r][c], kept(SLOT_Z, r, c),
+                                seen(AXIS_X, PHASE_SCALAR, r, c, along_x),
+                                seen(AXIS_Y, PHASE_SCALAR, r, c, here[c] - below[c]));
+            }
+            here = below;
+        }
+    }
+
+    // Calls store(r, i, j) for each row r whose quad starts in an owned cell (i, j).
+    template <class Store>
+    __device__ __forceinline__ void for_owned_rows(const Tile &tile, Store store) {
+        const int64_t i = tile.window.from[AXIS_X] + column();
+        const int64_t first = tile.window.from[AXIS_Y] + row();
+        const int low = (int)(tile.owned.from[AXIS_Y] - first);
+        const int high = (int)(tile.owned.to[AXIS_Y] - first);
+        if (i >= tile.owned.from[AXIS_X] && i < tile.owned.to[AXIS_X]) {
+            UNROLLED_FOR(r, ROWS) {
+                if (r >= low && r < high) {
+                    store(r, i, first + r);
+                }
+            }
+        }
+    }
+};
+
+__device__ inline Quad quad_of(Real value) {
+    return {{value, value, value, value}};
+}
+
+__device__ inline Quad &quad_at(Real *array, int64_t at) {
+    return *reinterpret_cast<Quad *>(array + at);
+}
+
+__device__ inline Quad quad_or(const Real *array, int64_t at, Real otherwise) {
+    return array ? *reinterpret_cast<const Quad *>(array + at) : quad_of(otherwise);
+}

@@ -1,0 +1,75 @@
+// The plain path: one thread a cell, in place, and a kernel for each of Ez, Hx, Hy and Dz.
+#include "cuda/launchers.cuh"
+
+namespace {
+
+template <void UPDATE(const PlainGrid *, int64_t, int64_t)>
+__device__ void update_cells(const PlainGrid &grid) {
+    const int64_t *count = grid.problem.lattice.count;
+    for_my_cells(count[AXIS_X], count[AXIS_Y], [&](int64_t i, int64_t j) { UPDATE(&grid, i, j); });
+}
+
+__global__ void update_ez(const __grid_constant__ PlainGrid grid) {
+    update_cells<plain_ez>(grid);
+}
+
+__global__ void update_hx(const __grid_constant__ PlainGrid grid) {
+    update_cells<plain_hx>(grid);
+}
+
+__global__ void update_hy(const __grid_constant__ PlainGrid grid) {
+    update_cells<plain_hy>(grid);
+}
+
+__global__ void update_dz(const __grid_constant__ PlainGrid grid) {
+    update_cells<plain_dz>(grid);
+}
+
+__global__ void add_currents(const __grid_constant__ PlainGrid grid, Phase phase,
+                             const Real *signals) {
+    if ((size_t)flat_index() < grid.problem.current_count) {
+        plain_current(&grid, phase, flat_index(), signals);
+    }
+}
+
+// A warp a run.
+__global__ void advance_runs(const __grid_constant__ PlainGrid grid, Phase phase) {
+    const size_t index = flat_index() / WARP_LANES;
+    if (index >= grid.problem.run_count) {
+        return;
+    }
+    const PoleRun run = grid.problem.runs[index];
+    const int32_t length = slot_phase(run.site.slot) == phase ? run.length : 0;
+    for (auto cell = (int32_t)(threadIdx.x % WARP_LANES); cell < length; cell += WARP_LANES) {
+        plain_poles(&grid, &run, cell);
+    }
+}
+
+__global__ void record_taps(const __grid_constant__ PlainGrid grid, Real *traces) {
+    if ((size_t)flat_index() < grid.problem.tap_count) {
+        traces[flat_index()] = plain_tap(&grid, flat_index());
+    }
+}
+
+void finish_phase(Device &device, const PlainGrid &grid, Phase phase, const Real *signals) {
+    const Problem &problem = grid.problem;
+    device.launch(add_currents, flat_blocks((int64_t)problem.current_count), FLAT_THREADS, grid,
+                  phase, signals);
+    device.launch(advance_runs, flat_blocks((int64_t)problem.run_count * WARP_LANES), FLAT_THREADS,
+                  grid, phase);
+}
+
+} // namespace
+
+void launch_plain_step(Device &device, const PlainGrid &grid, const Real *signals, Real *traces) {
+    const int64_t *count = grid.problem.lattice.count;
+    const dim3 blocks = cell_blocks(count[AXIS_X], count[AXIS_Y]);
+    device.launch(update_ez, blocks, cell_threads(), grid);
+    device.launch(update_hx, blocks, cell_threads(), grid);
+    device.launch(update_hy, blocks, cell_threads(), grid);
+    finish_phase(device, grid, PHASE_VECTOR, signals);
+    device.launch(update_dz, blocks, cell_threads(), grid);
+    finish_phase(device, grid, PHASE_SCALAR, signals);
+    device.launch(record_taps, flat_blocks((int64_t)grid.problem.tap_count), FLAT_THREADS, grid,
+                  traces);
+}

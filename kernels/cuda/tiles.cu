@@ -1,0 +1,48 @@
+// The tuned path: one launch a pass, and one block a tile.
+#include "cuda/fast_tile.cuh"
+#include "cuda/general_tile.cuh"
+
+namespace {
+
+// Once for many steps, so that a tile's step waits for one load a current.
+__global__ void tabulate_injections(const __grid_constant__ Problem problem, const Real *signals,
+                                    int64_t steps, Real *injections) {
+    for_my_cells((int64_t)problem.current_count, steps, [&](int64_t current, int64_t step) {
+        injections[step * problem.current_count + current] =
+            current_value(&problem, current, signals + step * problem.signal_count);
+    });
+}
+
+// Tries the kinds from KIND on. All threads of a block take the same branch.
+template <int KIND = 0>
+__device__ __forceinline__ void advance_tile(const TilePass &pass, const Tile &tile, Edges &edges,
+                                             Mailbox &mailbox) {
+    if (tile.kind != KIND) {
+        if constexpr (KIND + 1 < TILE_KIND_COUNT) {
+            advance_tile<KIND + 1>(pass, tile, edges, mailbox);
+        }
+    } else if constexpr (KIND < TILE_GENERAL) {
+        advance_fast<(TileKind)KIND>(pass, tile, edges);
+    } else {
+        advance_general<(TileKind)KIND>(pass, tile, edges, mailbox);
+    }
+}
+
+__global__ void __launch_bounds__(TILE_THREADS, 1)
+    advance_tiles(const __grid_constant__ TilePass pass) {
+    __shared__ Edges edges;
+    __shared__ Mailbox mailbox;
+    advance_tile(pass, pass.tiles[blockIdx.x], edges, mailbox);
+}
+
+} // namespace
+
+void launch_injections(Device &device, const Problem &problem, const Real *signals, int64_t steps,
+                       Real *injections) {
+    device.launch(tabulate_injections, cell_blocks((int64_t)problem.current_count, steps),
+                  cell_threads(), problem, signals, steps, injections);
+}
+
+void launch_tiles(Device &device, const TilePass &pass, size_t tile_count) {
+    device.launch(advance_tiles, (unsigned)tile_count, TILE_THREADS, pass);
+}
