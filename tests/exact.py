@@ -1,7 +1,7 @@
 """Closed forms that the tests compare with. SI units; phasors are peak values for exp(-iωt)."""
 
 import numpy as np
-from scipy import special
+from scipy import optimize, special
 
 C0 = 299792458.0
 MU0 = 1.25663706212e-6
@@ -45,3 +45,49 @@ def phasor(time, values, frequency):
     angle = 2 * np.pi * frequency * time
     (real, imaginary), *_ = np.linalg.lstsq(np.c_[np.cos(angle), np.sin(angle)], values, rcond=None)
     return real + 1j * imaginary
+
+
+def layers_power(frequencies, layers, substrate=1.0):
+    """R and T of (epsilon, thickness) layers between vacuum and a substrate, at normal incidence."""
+    k = 2 * np.pi * np.asarray(frequencies) / C0
+    e, h = np.ones_like(k, dtype=complex), np.full_like(k, np.sqrt(substrate), dtype=complex)
+    for epsilon, thickness in reversed(layers):
+        n = np.sqrt(epsilon + 0j)
+        cos, sin = np.cos(k * n * thickness), np.sin(k * n * thickness)
+        e, h = cos * e - 1j * sin / n * h, cos * h - 1j * sin * n * e
+    return abs((e - h) / (e + h)) ** 2, np.sqrt(substrate) * abs(2 / (e + h)) ** 2
+
+
+def rod_orders(size, epsilon, polarization):
+    """Orders m, and the outgoing H_m that a rod of k radius = `size` makes of an incoming J_m."""
+    m = np.arange(-int(size) - 15, int(size) + 16)
+    n = np.sqrt(epsilon + 0j)
+    slope = (n if polarization == "tm" else 1 / n) * special.jvp(m, n * size)
+    inner = special.jv(m, n * size)
+    regular = slope * special.jv(m, size) - inner * special.jvp(m, size)
+    return m, -regular / (slope * special.hankel1(m, size) - inner * special.h1vp(m, size))
+
+
+def rod_widths(frequencies, radius, epsilon, polarization):
+    """The scattering and the extinction width of a rod in vacuum, in metres."""
+    k = 2 * np.pi * np.asarray(frequencies) / C0
+    terms = [rod_orders(size, epsilon, polarization)[1] for size in k * radius]
+    return 4 / k * [np.sum(abs(t) ** 2) for t in terms], -4 / k * [t.sum().real for t in terms]
+
+
+def rod_pattern(frequency, radius, epsilon, polarization, angles):
+    """The bistatic width in metres, at angles in radians from the forward direction."""
+    k = 2 * np.pi * frequency / C0
+    m, terms = rod_orders(k * radius, epsilon, polarization)
+    return 4 / k * abs(np.exp(1j * np.outer(angles, m)) @ terms) ** 2
+
+
+def disc_resonance(order, index, radius, guess):
+    """The complex frequency, near `guess`, of a TM whispering-gallery mode of a disc in vacuum."""
+    scale = 2 * np.pi * radius / C0
+
+    def mismatch(x):
+        inside = index * special.jvp(order, index * x) / special.jv(order, index * x)
+        return inside - special.h1vp(order, x) / special.hankel1(order, x)
+
+    return optimize.newton(mismatch, complex(guess * scale), tol=1e-12) / scale
