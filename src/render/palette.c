@@ -81,12 +81,16 @@ Colormap palette_colormap(const View *view) {
     return is_centered(view) ? COLORMAP_NIGHT : COLORMAP_INFERNO;
 }
 
+const Theme *palette_theme(const View *view) {
+    return view->colormap == COLORMAP_DAY ? &light_theme : &dark_theme;
+}
+
 void palette_build(const View *view, Palette *palette) {
     const Colormap map = palette_colormap(view);
     const double per_decade = field_quantity(view->field).is_signed ? 20 : 10;
     palette->centered = is_centered(view);
     palette->decibels_per_decade = view->scale == SCALE_DB ? per_decade : 0;
-    palette->theme = map == COLORMAP_DAY ? &light_theme : &dark_theme;
+    palette->theme = palette_theme(view);
 
     // A magnitude takes only the positive half of a map that has two.
     const bool two_sided = map == COLORMAP_NIGHT || map == COLORMAP_DAY;

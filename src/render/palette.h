@@ -12,11 +12,13 @@ typedef struct {
     Color colors[PALETTE_LEVELS]; // from the foot of the colour bar to its top
     bool centered;                // zero lies in the middle, and else at the foot
     double decibels_per_decade;   // 0 on a linear scale
-    const Theme *theme;           // stands out against the colour of zero
+    const Theme *theme;
 } Palette;
 
 // The map that `auto` stands for, or else the view's own.
 Colormap palette_colormap(const View *view);
+// Stands out against the colour of zero.
+const Theme *palette_theme(const View *view);
 void palette_build(const View *view, Palette *palette);
 // A NaN takes the colour of the theme's paper.
 void palette_apply(const Palette *palette, double range, const float *values, size_t count,

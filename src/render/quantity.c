@@ -23,3 +23,9 @@ ShortText field_value_text(ViewField field, double value, int digits) {
     snprintf(result.text, sizeof result.text, "%.*g %s", digits, value, unit);
     return result;
 }
+
+ViewField field_in_polarization(ViewField field, Polarization polarization) {
+    const Component component = field == VIEW_DZ ? COMPONENT_EZ : (Component)field;
+    const bool exists = field > VIEW_DZ || component_exists(component, polarization);
+    return exists ? field : (ViewField)slot_component(SLOT_Z, polarization);
+}

@@ -14,3 +14,5 @@ typedef struct {
 FieldQuantity field_quantity(ViewField field);
 // "2.5 mV/m"
 ShortText field_value_text(ViewField field, double value, int digits);
+// The field itself if it exists in that polarisation, and else the one along z.
+ViewField field_in_polarization(ViewField field, Polarization polarization);

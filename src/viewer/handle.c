@@ -1,0 +1,136 @@
+#include "viewer/handle.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+#include "core/format.h"
+#include "model/media.h"
+
+enum { LENGTH_DIGITS = 10 };
+
+static void add_place(Handle *handle, const char *key, const double place[AXIS_COUNT]) {
+    handle->keys[handle->key_count] = key;
+    memcpy(handle->places[handle->key_count++], place, sizeof handle->places[0]);
+}
+
+// A plane wave has no place.
+static Handle source_handle(const Source *source) {
+    Handle handle = {.kind = "source", .section = &source->section};
+    if (source->kind == SOURCE_POINT || source->kind == SOURCE_BEAM) {
+        add_place(&handle, "position", source->position);
+    } else if (source->kind != SOURCE_PLANE) {
+        add_place(&handle, "from", source->from);
+        add_place(&handle, "to", source->to);
+    }
+    return handle;
+}
+
+static Handle shape_handle(const Shape *shape) {
+    Handle handle = {.kind = "shape", .section = &shape->section, .shape = shape};
+    add_place(&handle, "center", shape->center);
+    return handle;
+}
+
+static double distance_to_source(const Source *source, const Handle *handle,
+                                 const double point[AXIS_COUNT]) {
+    const double half[] = {-source->waist * sin(source->angle), source->waist * cos(source->angle)};
+    double along[AXIS_COUNT], off[AXIS_COUNT], length = 0, projection = 0;
+    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+        const double spread = source->kind == SOURCE_BEAM ? half[axis] : 0;
+        const double from = handle->places[0][axis] - spread;
+        along[axis] = handle->places[handle->key_count - 1][axis] + spread - from;
+        off[axis] = point[axis] - from;
+        length += along[axis] * along[axis];
+        projection += along[axis] * off[axis];
+    }
+    const double share = length > 0 ? fmin(fmax(projection / length, 0), 1) : 0;
+    return hypot(off[AXIS_X] - share * along[AXIS_X], off[AXIS_Y] - share * along[AXIS_Y]);
+}
+
+Handle handle_at(const Scenario *scenario, const Grid *grid, const double point[AXIS_COUNT],
+                 double reach) {
+    Handle nearest = {0};
+    for (size_t k = 0; k < scenario->source_count; k++) {
+        const Source *source = &scenario->sources[k];
+        const Handle handle = source_handle(source);
+        const double distance = handle.key_count ? distance_to_source(source, &handle, point) : NAN;
+        if (distance <= reach) {
+            nearest = handle;
+            reach = distance;
+        }
+    }
+    const Shape *shape = NULL;
+    if (!nearest.kind) {
+        material_at(scenario, grid, point, &shape);
+    }
+    return shape ? shape_handle(shape) : nearest;
+}
+
+static const char *typed_value(const Section *section, const char *key) {
+    for (size_t k = 0; k < section->key_count; k++) {
+        if (strcmp(section->keys[k].key, key) == 0) {
+            return section->keys[k].value;
+        }
+    }
+    return "";
+}
+
+// Up to the next comma outside parentheses.
+static size_t item_length(const char *list) {
+    size_t length = 0;
+    for (int depth = 0; list[length] && (depth > 0 || list[length] != ','); length++) {
+        depth += (list[length] == '(') - (list[length] == ')');
+    }
+    return length;
+}
+
+static bool is_name_character(char character) {
+    return isalnum((unsigned char)character) || character == '_';
+}
+
+static bool uses_parameter(const Scenario *scenario, const char *item, size_t length) {
+    for (size_t k = 0; k < scenario->parameter_count; k++) {
+        const char *name = scenario->parameters[k].name;
+        const size_t size = strlen(name);
+        for (size_t at = 0; at + size <= length; at++) {
+            if (strncasecmp(item + at, name, size) == 0 && !is_name_character(item[at + size]) &&
+                (at == 0 || !is_name_character(item[at - 1]))) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+char *handle_override(const Handle *handle, const Scenario *scenario, size_t key,
+                      const double shift[AXIS_COUNT]) {
+    char *text = NULL;
+    size_t size = 0;
+    FILE *stream = open_memstream(&text, &size);
+    if (!stream) {
+        return NULL;
+    }
+    fprintf(stream, "%s.%s.%s=", handle->kind, handle->section->name, handle->keys[key]);
+    const char *item = typed_value(handle->section, handle->keys[key]);
+    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+        item += strspn(item, ", \t");
+        const size_t length = item_length(item);
+        const double moved = handle->places[key][axis] + shift[axis];
+        const bool cancelled = fabs(moved) < 1e-12 * fabs(shift[axis]);
+        fputs(axis == AXIS_X ? "" : ", ", stream);
+        if (!uses_parameter(scenario, item, length)) {
+            fputs(format_quantity(cancelled ? 0 : moved, "m", LENGTH_DIGITS).text, stream);
+        } else if (shift[axis] == 0) {
+            fprintf(stream, "%.*s", (int)length, item);
+        } else {
+            fprintf(stream, "%.*s %c %s", (int)length, item, shift[axis] < 0 ? '-' : '+',
+                    format_quantity(fabs(shift[axis]), "m", LENGTH_DIGITS).text);
+        }
+        item += length;
+    }
+    fclose(stream);
+    return text;
+}

@@ -1,0 +1,25 @@
+// A source or a shape that can be dragged, and the overrides that move it.
+#pragma once
+
+#include "render/camera.h"
+
+enum { MOST_HANDLE_KEYS = 2 };
+
+// It points into a scenario.
+typedef struct {
+    const char *kind; // "source" or "shape"; NULL for no handle
+    const Section *section;
+    const Shape *shape; // NULL for a source
+    size_t key_count;   // a line has two places, and all else one
+    const char *keys[MOST_HANDLE_KEYS];
+    double places[MOST_HANDLE_KEYS][AXIS_COUNT];
+} Handle;
+
+// The nearest source within `reach` metres of the point, or else the topmost shape there.
+Handle handle_at(const Scenario *scenario, const Grid *grid, const double point[AXIS_COUNT],
+                 double reach);
+
+// The override that moves one of the handle's places, or NULL if memory ran out. A coordinate that
+// uses a parameter keeps it: "gap" becomes "gap + 120 nm". The caller frees the result.
+char *handle_override(const Handle *handle, const Scenario *scenario, size_t key,
+                      const double shift[AXIS_COUNT]);

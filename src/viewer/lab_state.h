@@ -1,0 +1,123 @@
+// What the window's thread knows, and the parts into which its work is split.
+#pragma once
+
+#include <semaphore.h>
+
+#include "render/painter.h"
+#include "render/stage.h"
+#include "viewer/editor.h"
+#include "viewer/lab.h"
+#include "viewer/navigator.h"
+#include "viewer/recorder.h"
+#include "viewer/screen.h"
+
+typedef enum { GESTURE_NONE, GESTURE_PRESS, GESTURE_PAN, GESTURE_TURN, GESTURE_MOVE } Gesture;
+
+typedef struct {
+    Spot spot;
+    bool inside; // the window
+    bool moved;  // since the gesture was last followed
+    Gesture gesture;
+    Spot start;               // where the button went down
+    double grip[AXIS_COUNT];  // m: what lay there
+    double shift[AXIS_COUNT]; // m: how far the handle has been moved
+    Handle handle;            // in `base`
+    Scene *base;
+} Mouse;
+
+// The value at full colour follows the largest seen, unless the user has fixed it in the view.
+typedef struct {
+    double peak;
+    double whole_peak; // of pictures of the whole domain, to come back to after a close look
+    ViewField field;
+    unsigned epoch;
+} Exposure;
+
+// The pictures that make up the window, each kept until it changes.
+typedef struct {
+    int width, height; // of the window
+    double unit;       // pixels: the size of its text and lines
+    Image whole, frame, plots;
+    Painter *painter;
+    Scene *painted; // the painter's scene
+    Grid painted_grid;
+    LIST(float) resampled;
+    double plots_due; // on clock_seconds: not to be drawn again before
+    bool plots_stale;
+} Easel;
+
+struct Lab {
+    Exchange *exchange;
+    const char *folder;
+    pthread_t thread;
+    sem_t started;
+    bool has_display;
+    atomic_bool ending;
+
+    Screen screen;
+    Wishes wishes;
+    News news;
+    Grid grid; // of the last shot
+    Navigator navigator;
+    Exposure exposure;
+    Mouse mouse;
+    Editor editor;
+    Easel easel;
+    Notice notice;
+
+    unsigned modifiers; // of the last key
+    bool help, hide_plots;
+    size_t plot_page;
+    size_t parameter; // the chosen one, counted from 1; 0 for none
+    double parameter_step;
+    int usual_speed; // to come back to from full speed
+    bool wants_screenshot, wants_recording;
+    Recorder *recorder;
+    Path recording_path;
+};
+
+// lab.c
+// Shows a report's errors or warnings, and frees it. Good news takes an old error away.
+void lab_tell(Lab *lab, Report *report);
+const Scenario *lab_scenario(const Lab *lab);
+double lab_range(const Lab *lab);
+
+// keys.c
+void keys_press(Lab *lab, const SDL_KeyboardEvent *event);
+
+// mouse.c
+void mouse_handle(Lab *lab, const SDL_Event *event);
+// Follows the gesture, once for any number of movements.
+void mouse_follow(Lab *lab);
+// Finds the place in the domain that the mouse points at, if there is one.
+void mouse_locate(Lab *lab);
+// What a press would take hold of.
+Handle mouse_handle_below(const Lab *lab);
+
+// compose.c
+// Fits the view and the camera to the window.
+void compose_arrange(Lab *lab);
+Status compose_window(Lab *lab, Report *report);
+void easel_free(Easel *easel);
+
+// sidebar.c
+// Among the theme's series.
+int probe_color(const ProbePlace *probe);
+size_t sidebar_plot_count(const Lab *lab);
+size_t sidebar_page_count(const Lab *lab);
+Status sidebar_draw(Lab *lab, const Theme *theme, Report *report);
+
+// status_line.c
+void status_line_draw(const Lab *lab, const Stage *stage, Rect box);
+
+// help.c
+void help_draw(const Stage *stage, Rect area);
+
+// panels.c: the parameters and the notice.
+void panels_draw(const Lab *lab, const Stage *stage, Rect area);
+
+// capture.c
+// Takes the screenshot, or starts, feeds or ends the recording, as the keys have asked.
+void capture_serve(Lab *lab, const Image *image);
+void capture_finish(Lab *lab);
+void capture_save_scene(Lab *lab);

@@ -1,0 +1,20 @@
+// The window's camera, as the user zooms, pans and turns it.
+#pragma once
+
+#include "render/camera.h"
+
+// Starts zeroed, showing the whole domain as an exported frame does.
+typedef struct {
+    Camera camera;
+    bool roaming;  // the user has zoomed or panned
+    int64_t spins; // pictures that `spin` has turned
+} Navigator;
+
+// Keeps up with the view's size and angle, and with the domain.
+void navigator_update(Navigator *navigator, const View *view, const Grid *grid);
+// What lies at `spot` stays there.
+void navigator_zoom(Navigator *navigator, const View *view, const Grid *grid, Spot spot,
+                    double factor);
+// Brings `point` to `spot`, but keeps the domain within reach.
+void navigator_pan(Navigator *navigator, const Grid *grid, const double point[AXIS_COUNT],
+                   Spot spot);

@@ -1,0 +1,73 @@
+#include "viewer/pace.h"
+
+#include <math.h>
+#include <time.h>
+
+#include "core/clock.h"
+#include "core/constants.h"
+
+// Seconds.
+static const double BEAT = 1.0 / 60, SLOW_BEAT = 1.0 / 25, LONGEST_STRIDE = 0.1;
+static const double ORDER_SECONDS = 0.03, METER_SECONDS = 0.5;
+// When the device cannot keep up, steps get this many times as long as pictures.
+static const double STEPS_PER_PICTURE_TIME = 4;
+
+// A wave should cross the domain in about 6 s, but neither flicker nor stand still. Only where
+// crossing would take over 20 s may it flicker: it is then too fine to see.
+static double periods_per_second(double wavelengths) {
+    return fmax(fmin(fmax(wavelengths / 6, 0.7), 3), wavelengths / 20);
+}
+
+void pace_restart(Pace *pace, const Simulation *simulation) {
+    const Grid *grid = simulation_grid(simulation);
+    const SimulationStatus status = simulation_status(simulation);
+    const double size =
+        fmax(grid->to[AXIS_X] - grid->from[AXIS_X], grid->to[AXIS_Y] - grid->from[AXIS_Y]);
+    const double crossing = size / SPEED_OF_LIGHT;
+    const double period = isnormal(status.period) ? status.period : crossing / 10;
+    pace->natural_rate = periods_per_second(crossing / period) * period / grid->dt;
+    pace->target = (double)status.step;
+    pace->order_step = pace->meter_step = status.step;
+    pace->meter_time = clock_seconds();
+}
+
+static void measure(Pace *pace, int64_t step, double now) {
+    if (step > pace->order_step) {
+        pace->step_seconds = (now - pace->order_time) / (double)(step - pace->order_step);
+    }
+    if (now >= pace->meter_time + METER_SECONDS) {
+        pace->measured_rate = (double)(step - pace->meter_step) / (now - pace->meter_time);
+        pace->meter_step = step;
+        pace->meter_time = now;
+    }
+}
+
+bool pace_await_beat(Pace *pace, int64_t step) {
+    const double now = clock_seconds(), since = now - pace->beat;
+    measure(pace, step, now);
+    if ((double)step + 1 <= pace->target) {
+        return since >= fmax(SLOW_BEAT, (1 + STEPS_PER_PICTURE_TIME) * pace->picture_seconds);
+    }
+    if (since < BEAT) {
+        nanosleep(&(struct timespec){.tv_nsec = (long)(1e9 * (BEAT - since))}, NULL);
+    }
+    return true;
+}
+
+void pace_aim(Pace *pace, int64_t step, int speed, bool paused) {
+    const double now = clock_seconds();
+    const double rate = speed == FULL_SPEED ? INFINITY : ldexp(pace->natural_rate, speed);
+    // Steps that were missed are not made up for, but a fraction of one is kept.
+    const double start = fmax(fmin(pace->target, (double)step + 0.999), (double)step);
+    pace->target = paused ? (double)step : start + rate * fmin(now - pace->beat, LONGEST_STRIDE);
+    pace->beat = now;
+}
+
+int64_t pace_order(Pace *pace, const SimulationStatus *status) {
+    const double affordable = pace->step_seconds > 0 ? ORDER_SECONDS / pace->step_seconds : 1;
+    // Less than a pass would waste the kernels' time blocking, which full speed asks for.
+    const double least = isinf(pace->target) ? status->steps_per_pass : 1;
+    pace->order_step = status->step;
+    pace->order_time = clock_seconds();
+    return (int64_t)fmax(fmin(pace->target - (double)status->step, fmax(affordable, least)), 0);
+}

@@ -1,0 +1,205 @@
+// The simulation's side of the window: it obeys the wishes, and builds the scenes that are
+// proposed.
+#include "viewer/viewer.h"
+
+#include <stdlib.h>
+
+#include "sim/fields.h"
+#include "sim/record.h"
+#include "viewer/lab.h"
+#include "viewer/observer.h"
+
+struct Viewer {
+    ViewerOptions options;
+    Exchange exchange;
+    Shot shots[3]; // one with each thread, and one between them
+    Observer observer;
+    Lab *lab;
+
+    Scene original;
+    Scene *scene, *next_scene;
+    Simulation *next;                // built from next_scene, and about to take over
+    unsigned single_steps, restarts; // the requests that have been served
+    bool observing;                  // the observer has been told of this simulation
+    bool carried, saved, broken;     // of an edited scene's run
+};
+
+Status viewer_open(const ViewerOptions *options, const Grid *grid, Viewer **viewer,
+                   Report *report) {
+    Viewer *self = calloc(1, sizeof *self);
+    *viewer = NULL;
+    if (!self) {
+        return report_out_of_memory(report);
+    }
+    self->options = *options;
+    self->original.scenario = options->scenario;
+    self->exchange = (Exchange){.lock = PTHREAD_MUTEX_INITIALIZER, .shot = &self->shots[0]};
+    self->observer = (Observer){.exchange = &self->exchange, .shot = &self->shots[1]};
+    scene_assign(&self->scene, &self->original);
+    exchange_settle(&self->exchange, self->scene);
+    const LabSetup setup = {&self->exchange, self->scene, grid, &self->shots[2], options->folder};
+    const Status status = lab_open(&setup, &self->lab, report);
+    if (self->lab) {
+        *viewer = self;
+    } else {
+        viewer_close(self);
+    }
+    return status;
+}
+
+void viewer_close(Viewer *viewer) {
+    if (!viewer) {
+        return;
+    }
+    lab_close(viewer->lab);
+    simulation_free(viewer->next);
+    readings_free(&viewer->exchange.readings);
+    scene_assign(&viewer->exchange.proposed, NULL);
+    scene_assign(&viewer->exchange.running, NULL);
+    scene_assign(&viewer->next_scene, NULL);
+    scene_assign(&viewer->scene, NULL);
+    for (size_t k = 0; k < COUNT_OF(viewer->shots); k++) {
+        LIST_FREE(&viewer->shots[k].values);
+    }
+    free(viewer);
+}
+
+// Shows the report's errors or warnings in the window, and frees it.
+static void post_report(Viewer *viewer, Report *report) {
+    Notice notice;
+    if (notice_of_report(&notice, report)) {
+        exchange_post_notice(&viewer->exchange, &notice);
+    }
+    report_free(report);
+}
+
+// A scene that cannot be built is refused, and the old one runs on.
+static void build_proposal(Viewer *viewer) {
+    Scene *scene = viewer->next ? NULL : exchange_take_proposal(&viewer->exchange);
+    if (!scene) {
+        return;
+    }
+    Report report = {0};
+    Simulation *built = NULL;
+    if (simulation_create(scene->scenario, &viewer->options.simulation, &built, &report) ==
+        STATUS_OK) {
+        viewer->next = built;
+        scene_assign(&viewer->next_scene, scene);
+    } else {
+        exchange_settle(&viewer->exchange, viewer->scene);
+    }
+    post_report(viewer, &report);
+    scene_assign(&scene, NULL);
+}
+
+static Status decide(Viewer *viewer, Simulation *simulation, const Wishes *wishes,
+                     ViewerOrder *order, Report *report) {
+    // The program may also restart its run unasked, once it has found its length.
+    if (!viewer->observing ||
+        simulation_status(simulation).step < viewer->observer.pace.order_step) {
+        observer_restart(&viewer->observer, simulation, false);
+        viewer->observing = true;
+    }
+    *order = (ViewerOrder){VIEWER_ADVANCE, 0};
+    TRY(observer_look(&viewer->observer, simulation, viewer->scene, wishes, &order->steps, report));
+    if (!wishes->closed) {
+        build_proposal(viewer);
+    }
+    if (wishes->closed || viewer->next) {
+        order->action = VIEWER_LEAVE;
+    } else if (viewer->restarts != wishes->restarts) {
+        order->action = VIEWER_RESTART;
+        viewer->restarts = wishes->restarts;
+        viewer->single_steps = wishes->single_steps;
+        viewer->observing = false;
+    } else if (viewer->single_steps != wishes->single_steps) {
+        order->steps = 1;
+        viewer->single_steps++;
+    }
+    return STATUS_OK;
+}
+
+Status viewer_show(Viewer *viewer, Simulation *simulation, ViewerOrder *order, Report *report) {
+    const Wishes wishes = exchange_wishes(&viewer->exchange);
+    return decide(viewer, simulation, &wishes, order, report);
+}
+
+// The waves go on in the edited scene, unless its cells differ or they have died away.
+static Status take_over(Viewer *viewer, Simulation **simulation, Report *report) {
+    const SimulationStatus old = simulation_status(*simulation);
+    viewer->carried = !viewer->broken && old.step > 0 && old.stopped_by != STOP_DECAY &&
+                      simulation_can_carry(*simulation, viewer->next);
+    if (viewer->carried) {
+        TRY(simulation_carry(*simulation, viewer->next, report));
+    }
+    simulation_free(*simulation);
+    *simulation = viewer->next;
+    viewer->next = NULL;
+    viewer->saved = viewer->broken = false;
+    scene_assign(&viewer->scene, viewer->next_scene);
+    scene_assign(&viewer->next_scene, NULL);
+    exchange_settle(&viewer->exchange, viewer->scene);
+    const bool continuous = simulation_model(*simulation)->continuous;
+    observer_restart(&viewer->observer, *simulation, viewer->carried && !continuous);
+    return STATUS_OK;
+}
+
+static Status restart(Viewer *viewer, Simulation *simulation, Report *report) {
+    viewer->carried = viewer->broken = viewer->observing = false;
+    return simulation_restart(simulation, report);
+}
+
+static void save_once(Viewer *viewer, Simulation *simulation) {
+    if (!viewer->saved && !viewer->broken) {
+        Report report = {0};
+        viewer->options.save_edited(viewer->options.context, viewer->scene->scenario, simulation,
+                                    &report);
+        post_report(viewer, &report);
+    }
+    viewer->saved = true;
+}
+
+// Fields that blow up end only this scene: an edit can mend it.
+static void advance(Viewer *viewer, Simulation *simulation, int64_t steps) {
+    Report report = {0};
+    if (steps > 0 && !viewer->broken) {
+        viewer->broken = simulation_advance(simulation, steps, &report) != STATUS_OK;
+    }
+    post_report(viewer, &report);
+}
+
+// A pulse that has met two scenes measures neither, so it is sent again.
+static Status conclude(Viewer *viewer, Simulation *simulation, Report *report) {
+    if (viewer->carried && !simulation_model(simulation)->continuous) {
+        return restart(viewer, simulation, report);
+    }
+    save_once(viewer, simulation);
+    return STATUS_OK;
+}
+
+Status viewer_play_on(Viewer *viewer, Simulation **simulation, Report *report) {
+    viewer->saved = true;
+    for (;;) {
+        Wishes wishes = exchange_wishes(&viewer->exchange);
+        if (wishes.closed || viewer->options.interrupted()) {
+            break;
+        }
+        wishes.paused |= viewer->broken;
+        ViewerOrder order;
+        TRY(decide(viewer, *simulation, &wishes, &order, report));
+        if (order.action == VIEWER_RESTART) {
+            TRY(restart(viewer, *simulation, report));
+            continue;
+        }
+        // Before the next scene takes over too, or the waves would freeze during a drag.
+        advance(viewer, *simulation, order.steps);
+        if (viewer->next) {
+            TRY(take_over(viewer, simulation, report));
+        } else if (!wishes.dragging && simulation_status(*simulation).stopped_by != STOP_NOT_YET) {
+            TRY(conclude(viewer, *simulation, report));
+        }
+    }
+    simulation_interrupt(*simulation);
+    save_once(viewer, *simulation);
+    return STATUS_OK;
+}
