@@ -40,16 +40,13 @@ char *ini_strip(char *line) {
     return text_trim(line);
 }
 
-// Blanks pad the line to a fixed length, which overwrites the one before. A `;` after a key's
-// value keeps a final backslash from asking for another line.
+// A `;` keeps a final backslash from asking for another line.
 static dictionary *load_head(const IniParser *parser, const char *line) {
-    char head[HEAD_BYTES + 2];
-    const size_t length = strnlen(line, HEAD_BYTES);
-    memset(head, ' ', sizeof head);
-    memcpy(head, line, length);
-    head[length] = line[length - 1] == '\\' ? ';' : ' ';
-    head[sizeof head - 1] = '\n';
-    const bool written = pwrite(parser->descriptor, head, sizeof head, 0) == (ssize_t)sizeof head;
+    char head[HEAD_BYTES + 3];
+    char *end = mempcpy(head, line, strnlen(line, HEAD_BYTES));
+    const ssize_t size = stpcpy(end, end[-1] == '\\' ? ";\n" : "\n") - head;
+    const bool written = pwrite(parser->descriptor, head, (size_t)size, 0) == size &&
+                         ftruncate(parser->descriptor, size) == 0;
     return written ? iniparser_load(parser->path) : NULL;
 }
 

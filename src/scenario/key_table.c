@@ -88,6 +88,7 @@ static const Key MATERIAL_KEYS[] = {
     {"debye", .measures = {&STRENGTH, &DURATION}, TWO, .numbered = true,
      .help = "`DELTA, TAU` adds delta / (1 - i 2π f tau)"},
     {"valid", PAIR(FREQUENCY), .help = "The band in which the figures hold; use outside it warns"},
+    {"error", NUMBER(0, 1), .help = "How far a fit's permittivity strays from its source, as a share"},
     {"source", .kind = VALUE_TEXT, .help = "Where the figures were published"},
 };
 

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unictype.h>
 
 #include "scenario/text.h"
 
@@ -47,13 +48,19 @@ static DecimalMark decimal_mark(const char *number) {
     return may_group ? MARK_UNCLEAR : MARK_COMMA;
 }
 
+static char in_ascii(ucs4_t character) {
+    if (character < 0x80) {
+        return (char)character;
+    }
+    const int digit = uc_decimal_value(character);
+    return (char)(digit >= 0 ? '0' + digit : uc_is_property_dash(character) ? '-' : '?');
+}
+
 bool cell_number(const char *cell, double *number, DecimalMark *mark) {
     char plain[ROW_BYTES];
     size_t length = 0;
     while (*cell) {
-        const size_t minus = *cell & 0x80 ? text_minus_sign(cell) : 0;
-        plain[length++] = (char)(minus ? '-' : *cell);
-        cell += minus ? minus : 1;
+        plain[length++] = in_ascii(text_next_character(&cell));
     }
     plain[length] = '\0';
     *mark = decimal_mark(plain);

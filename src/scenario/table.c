@@ -15,12 +15,25 @@ typedef struct {
     const TableLayout *layout;
     Table *table;
     Complaint *complaint;
-    const char *header; // the last line with text before the numbers
+    const char *header;
+    const char *before; // the last line with text before the numbers
     int line, header_line;
     char separator; // 0 until the first row of numbers
     size_t places[TABLE_COLUMNS], width;
     int marked[MARK_COUNT]; // the first line with each kind of decimal mark
 } TableReader;
+
+// A spreadsheet's errors, such as #N/A and #DIV/0!, are no comments.
+static bool is_comment(const char *line) {
+    line += strspn(line, " \t;");
+    static const char *const errors[] = {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?"};
+    for (size_t k = 0; k < COUNT_OF(errors); k++) {
+        if (strncmp(line, errors[k], strlen(errors[k])) == 0) {
+            return false;
+        }
+    }
+    return *line == '#' || *line == '%';
+}
 
 // The cells that hold numbers, and those that hold anything else.
 typedef struct {
@@ -52,7 +65,7 @@ static char find_separator(const char *line) {
     return 0;
 }
 
-// A heading such as `time_s`, `Time (ns)` or `x [um]`.
+// A heading such as `time_s`, `Time (ns)` or `x [um]`; or, in a row of units, `ns`.
 typedef struct {
     char text[ROW_BYTES];
     const char *name, *unit;
@@ -75,14 +88,20 @@ static bool read_unit(TableReader *reader, size_t column, const char *cell) {
     read_heading(&heading, cell);
     Unit unit;
     const Dimension wanted = reader->layout->dimensions[column];
-    const char *symbol = *heading.unit || strpbrk(cell, "([") == NULL ? heading.unit : heading.name;
-    if (wanted == DIMENSION_NONE || unit_find(symbol, &unit) != UNIT_FOUND) {
+    const char *symbol = *heading.unit ? heading.unit : heading.name;
+    if (wanted == DIMENSION_NONE) {
         return true;
+    }
+    if (unit_find(symbol, &unit) != UNIT_FOUND) {
+        return wanted != DIMENSION_TIME || !strpbrk(cell, "([") ||
+               complain(reader->complaint,
+                        "line %d: the unit of '%s' is unknown; use one such as s or ns",
+                        reader->header_line, phrase_excerpt(cell).text);
     }
     // In a header in capitals, S is a second.
     unit = wanted == DIMENSION_TIME && name_equals(symbol, "s") ? (Unit){1, wanted} : unit;
-    reader->table->units[column] = (double)unit.size;
-    return unit.dimension == wanted ||
+    reader->table->units[column] = unit.dimension == wanted ? (double)unit.size : 0;
+    return unit.dimension == wanted || !*heading.unit ||
            complain(reader->complaint, "line %d: the column '%s' must be %s; correct its unit",
                     reader->header_line, phrase_excerpt(cell).text, dimension_facts(wanted)->noun);
 }
@@ -166,28 +185,28 @@ static bool read_numbers(TableReader *reader, const Row *row) {
                     reader->line);
 }
 
-// A line before the numbers, unless it is a first row with a fault in it.
-static bool note_header(TableReader *reader, const char *line) {
-    Row row;
-    row_split(&row, line, line[strcspn(line, "\t;|,")] ? line[strcspn(line, "\t;|,")] : '\t');
-    const Census census = count_cells(&row);
-    double number;
-    DecimalMark mark;
-    if (cell_number(row.cells[0], &number, &mark) && census.others + census.numbers <= 2) {
-        return complain(reader->complaint, "line %d: '%s' is not two numbers; correct or remove it",
-                        reader->line, phrase_excerpt(line).text);
-    }
-    if (row.count > 1 || !*reader->header || !strpbrk(reader->header, "\t;|,")) {
+// A rule or a remark between a header and its numbers does not replace it.
+static void note_header(TableReader *reader, const char *line) {
+    if (strpbrk(line, "\t;|,") || !strpbrk(reader->header, "\t;|,")) {
         reader->header = line;
         reader->header_line = reader->line;
     }
-    return true;
+    reader->before = line;
+}
+
+// What looks like a header may be a first row with a fault in it.
+static bool check_line_before(const TableReader *reader) {
+    Row row;
+    row_split(&row, reader->before, reader->separator);
+    const bool is_row = count_cells(&row).numbers > 0 || name_equals(row.cells[0], "nan");
+    return !is_row || is_comment(reader->before) ||
+           complain(reader->complaint,
+                    "'%s', before line %d, is not two numbers; correct it, or start it with '#'",
+                    phrase_excerpt(reader->before).text, reader->line);
 }
 
 static bool read_line(TableReader *reader, const char *line) {
-    const char *content = line + strspn(line, SEPARATORS "\"");
-    const bool is_comment = *content == '#' || *content == '%';
-    if (!*content || (is_comment && reader->separator)) {
+    if (!line[strspn(line, SEPARATORS "\"")] || (reader->separator && is_comment(line))) {
         return true;
     }
     if (strlen(line) >= ROW_BYTES) {
@@ -195,15 +214,17 @@ static bool read_line(TableReader *reader, const char *line) {
                         reader->line, ROW_BYTES - 1);
     }
     const bool is_first = !reader->separator;
-    if (is_first && !is_comment) {
+    if (is_first && !is_comment(line)) {
         reader->separator = find_separator(line);
     }
     if (!reader->separator) {
-        return note_header(reader, line);
+        note_header(reader, line);
+        return true;
     }
     Row row;
     row_split(&row, line, reader->separator);
-    return (!is_first || choose_columns(reader, &row)) && read_numbers(reader, &row);
+    return (!is_first || (check_line_before(reader) && choose_columns(reader, &row))) &&
+           read_numbers(reader, &row);
 }
 
 static bool check_whole(const TableReader *reader) {
@@ -245,7 +266,8 @@ bool table_parse(char *text, const TableLayout *layout, Pool *pool, Table *table
         return false;
     }
     text_blank_odd_spaces(text);
-    TableReader reader = {.layout = layout, .table = table, .complaint = complaint, .header = ""};
+    TableReader reader = {
+        .layout = layout, .table = table, .complaint = complaint, .header = "", .before = ""};
     for (char *line = text, *next = NULL; *line; line = next) {
         next = line + (text_next_line(line) - line);
         line[strcspn(line, "\r\n")] = '\0';

@@ -62,6 +62,8 @@ static const UnitRow UNITS[] = {
     {"mil", {25.4e-6L, DIMENSION_LENGTH}, NULL},
     {"in", {25.4e-3L, DIMENSION_LENGTH}, NULL},
     {"ft", {0.3048L, DIMENSION_LENGTH}, NULL},
+    {"sec", {1, DIMENSION_TIME}, "fpnum"},
+    {"seconds", {1, DIMENSION_TIME}, NULL},
     {"min", {60, DIMENSION_TIME}, NULL},
     {"h", {3600, DIMENSION_TIME}, NULL},
     {"m/s", {1, DIMENSION_SPEED}, NULL},

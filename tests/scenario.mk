@@ -1,0 +1,30 @@
+# The reference page, which a test compares with docs/, and fuzzing of the readers.
+
+FUZZ_CC ?= clang
+FUZZ_SECONDS ?= 600
+FUZZ_SOURCES := tests/fuzz/fuzz_readers.c $(wildcard src/scenario/*.c) \
+	$(addprefix src/core/,format.c grid.c list.c pool.c report.c)
+
+.PHONY: reference fuzz
+
+test-programs: $(BUILD)/tests/write-reference
+
+reference: $(BUILD)/tests/write-reference ## write docs/reference.md from the key table
+	$< > docs/reference.md
+
+$(BUILD)/tests/write-reference: $(call objects,tests/reference/write_reference.c) $(BUILD)/libfdtd.a
+	@mkdir -p $(@D)
+	@echo "  link  $@"
+	@$(LINK) $^ $(LIBRARIES) -o $@
+
+fuzz: $(BUILD)/fuzz/readers ## fuzz the scenario and table readers for FUZZ_SECONDS (needs clang)
+	@mkdir -p $(BUILD)/fuzz/corpus
+	$< -max_total_time=$(FUZZ_SECONDS) -max_len=4096 -timeout=10 -artifact_prefix=$(BUILD)/fuzz/ \
+		$(BUILD)/fuzz/corpus tests/fuzz/seeds configs
+
+$(BUILD)/fuzz/readers: $(FUZZ_SOURCES) $(wildcard src/scenario/*.h) $(GENERATED)
+	@mkdir -p $(@D)
+	@echo "  link  $@"
+	@$(FUZZ_CC) -std=c17 -D_GNU_SOURCE -O1 -g -fsanitize=fuzzer,address,undefined \
+		-fno-sanitize-recover=all $(INCLUDES) $(FUZZ_SOURCES) -Wl,--as-needed \
+		$(call package_flags,--libs) -liniparser -lunistring -lm -o $@
