@@ -18,19 +18,20 @@ static TextStyle style_of(const Stage *stage, double size, Align align) {
 
 Rect legend_area(const Stage *stage) {
     const Camera *camera = stage->camera;
-    const Grid *grid = stage->grid;
     const Rect field = layout_field(camera->width, camera->height, true);
     const bool upright = fabs(sin(2 * camera->angle)) < 1e-9 && stage->scenario->view.spin == 0;
-    const Spot a = camera_spot(camera, grid->from), b = camera_spot(camera, grid->to);
+    const Spot a = camera_spot(camera, stage->grid->from), b = camera_spot(camera, stage->grid->to);
     const double width = fmax(fabs(a.x - b.x), field.width / 2);
-    const double left = (a.x + b.x - width) / 2;
-    const bool within = left >= field.x && left + width <= field.x + field.width;
-    return upright && within ? (Rect){left, field.y, width, field.height} : field;
+    const double height = fmax(fabs(a.y - b.y), field.height / 2);
+    const Rect domain = {(a.x + b.x - width) / 2, (a.y + b.y - height) / 2, width, height};
+    const bool within = domain.x >= field.x - 1 && domain.x + width <= field.x + field.width + 1 &&
+                        domain.y >= field.y - 1 && domain.y + height <= field.y + field.height + 1;
+    return upright && within ? domain : field;
 }
 
 void legend_draw_title(const Stage *stage, const char *remark) {
     const Rect area = legend_area(stage);
-    const double y = area.y / 2, unit = stage->unit;
+    const double unit = stage->unit, y = area.y - MARGIN_TOP * unit / 2;
     TextStyle style = style_of(stage, 16, ALIGN_LEFT);
     style.bold = true;
     const double width =
@@ -42,7 +43,7 @@ void legend_draw_title(const Stage *stage, const char *remark) {
 void legend_draw_scale_bar(const Stage *stage) {
     cairo_t *canvas = stage->canvas;
     const Rect area = legend_area(stage);
-    const double unit = stage->unit, y = round(stage->camera->height - MARGIN_BOTTOM * unit / 2);
+    const double unit = stage->unit, y = round(area.y + area.height + MARGIN_BOTTOM * unit / 2);
     const double length = round_number_below(180 * unit * stage->camera->pixel);
     const double width = length / stage->camera->pixel;
     canvas_box(canvas, (Rect){area.x - 6 * unit, y - 11 * unit, width + 12 * unit, 22 * unit},
@@ -72,7 +73,7 @@ static void draw_caption(const Stage *stage, Rect bar, double lines_down, const 
 static void draw_linear_ticks(const Stage *stage, Rect bar, bool centered, ViewField field,
                               double range) {
     const double exponent = 3 * floor(log10(range) / 3), multiple = pow(10, exponent);
-    const double foot = centered ? -range : 0, step = round_number_below((range - foot) / 3.5);
+    const double foot = centered ? -range : 0, step = round_number_below((range - foot) / 4);
     for (int k = (int)ceil(foot / step); k * step <= range * (1 + 1e-9); k++) {
         draw_tick(stage, bar, (k * step - foot) / (range - foot), k * step / multiple);
     }

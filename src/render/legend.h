@@ -4,7 +4,7 @@
 #include "render/palette.h"
 #include "render/stage.h"
 
-// What the legend stands around: the field's area, or less where the domain is narrower.
+// What the legend stands around: the field's area, or less where the domain is smaller.
 Rect legend_area(const Stage *stage);
 
 // The scenario's name, and after it a remark such as the time.

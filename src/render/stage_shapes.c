@@ -7,6 +7,7 @@
 
 // In pixels.
 static const double CURVE_TOLERANCE = 0.15, SMALLEST_OUTLINED = 7, CLIP_MARGIN = 20;
+static const double LINE_OPACITY = 0.6;
 // Finer lattices than this are left to the field to show.
 static const double MOST_COPIES = 100000;
 enum { MOST_PERIODS = 16 };
@@ -41,6 +42,8 @@ static Brush brush_for(const Stage *stage) {
     cairo_set_antialias(stage->canvas, CAIRO_ANTIALIAS_NONE);
     cairo_clip(stage->canvas);
     cairo_set_antialias(stage->canvas, CAIRO_ANTIALIAS_DEFAULT);
+    cairo_set_operator(stage->canvas, CAIRO_OPERATOR_SOURCE);
+    cairo_set_line_width(stage->canvas, 2.2 * stage->unit);
     cairo_set_line_join(stage->canvas, CAIRO_LINE_JOIN_MITER);
     cairo_set_miter_limit(stage->canvas, 2);
     return brush;
@@ -232,38 +235,71 @@ static void draw_shape(Brush *brush, const Shape *shape) {
     cairo_surface_destroy(brush->mask);
 }
 
-static void draw_pass(Brush *brush, Pass pass, Tint tint, const Shape *first, const Shape *end) {
+static void draw_pass(Brush *brush, Pass pass, const Shape *first, const Shape *end) {
     brush->pass = pass;
-    canvas_color(brush->stage->canvas, tint.color, tint.opacity);
     for (const Shape *shape = first; shape < end; shape++) {
         draw_shape(brush, shape);
     }
 }
 
-// Filling after stroking leaves only the line around a group's union.
+static bool has_holes(const Scenario *scenario) {
+    bool found = false;
+    for (size_t k = 0; k < scenario->shape_count; k++) {
+        found |= scenario->shapes[k].material == scenario->domain.background;
+    }
+    return found;
+}
+
+// Filling after stroking leaves only the line around a group's union. A hole has a line only where
+// it cuts something, so it is stroked with the lining: a picture that has the line's colour
+// wherever there is material.
+static void draw_group(Brush *brush, Brush *lining, Tint tint, const Shape *first,
+                       const Shape *end) {
+    cairo_t *canvas = brush->stage->canvas, *lining_canvas = lining->stage->canvas;
+    const Scenario *scenario = brush->stage->scenario;
+    const bool hole = first->material == scenario->domain.background;
+    if (hole) {
+        cairo_set_source_surface(canvas, cairo_get_target(lining_canvas), 0, 0);
+    } else {
+        canvas_color(canvas, brush->stage->theme->ink, LINE_OPACITY);
+    }
+    cairo_set_operator(canvas, hole ? CAIRO_OPERATOR_OVER : CAIRO_OPERATOR_SOURCE);
+    draw_pass(brush, PASS_OUTLINE, first, end);
+    cairo_set_operator(canvas, CAIRO_OPERATOR_SOURCE);
+    canvas_color(canvas, tint.color, tint.opacity);
+    draw_pass(brush, PASS_FILL, first, end);
+    if (cairo_image_surface_get_width(cairo_get_target(lining_canvas)) > 0) {
+        canvas_color(lining_canvas, brush->stage->theme->ink, hole ? 0 : LINE_OPACITY);
+        draw_pass(lining, PASS_FILL, first, end);
+    }
+}
+
 bool stage_draw_shapes(const Stage *stage, const Tint *tints) {
     const Scenario *scenario = stage->scenario;
+    const Shape *shapes = scenario->shapes;
     const Tint background = tints[scenario->domain.background];
-    Brush brush = brush_for(stage);
-    cairo_set_operator(stage->canvas, CAIRO_OPERATOR_SOURCE);
-    cairo_set_line_width(stage->canvas, 2.2 * stage->unit);
+    cairo_surface_t *surface = cairo_image_surface_create(
+        CAIRO_FORMAT_ARGB32, has_holes(scenario) ? stage->camera->width : 0, stage->camera->height);
+    Stage lining_stage = *stage;
+    lining_stage.canvas = cairo_create(surface);
+    Brush brush = brush_for(stage), lining = brush_for(&lining_stage);
     canvas_color(stage->canvas, background.color, background.opacity);
     cairo_paint(stage->canvas);
     for (size_t first = 0, end = 0; first < scenario->shape_count; first = end) {
-        const Shape *shapes = scenario->shapes;
         while (end < scenario->shape_count && shapes[end].material == shapes[first].material) {
             end++;
         }
-        draw_pass(&brush, PASS_OUTLINE, (Tint){stage->theme->ink, 0.6}, &shapes[first],
-                  &shapes[end]);
-        draw_pass(&brush, PASS_FILL, tints[shapes[first].material], &shapes[first], &shapes[end]);
+        draw_group(&brush, &lining, tints[shapes[first].material], &shapes[first], &shapes[end]);
     }
-    return brush_finish(&brush);
+    const bool lined = brush_finish(&lining);
+    cairo_destroy(lining_stage.canvas);
+    cairo_surface_destroy(surface);
+    return brush_finish(&brush) && lined;
 }
 
 bool stage_highlight_shape(const Stage *stage, const Shape *shape) {
     Brush brush = brush_for(stage);
-    cairo_set_line_width(stage->canvas, 2 * stage->unit);
-    draw_pass(&brush, PASS_HIGHLIGHT, (Tint){stage->theme->ink, 1}, shape, shape + 1);
+    canvas_color(stage->canvas, stage->theme->ink, 1);
+    draw_pass(&brush, PASS_HIGHLIGHT, shape, shape + 1);
     return brush_finish(&brush);
 }
