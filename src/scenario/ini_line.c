@@ -40,12 +40,19 @@ char *ini_strip(char *line) {
     return text_trim(line);
 }
 
-// A `;` keeps a final backslash from asking for another line.
-static dictionary *load_head(const IniParser *parser, const char *line) {
-    char head[HEAD_BYTES + 3];
-    char *end = mempcpy(head, line, strnlen(line, HEAD_BYTES));
-    const ssize_t size = stpcpy(end, end[-1] == '\\' ? ";\n" : "\n") - head;
-    const bool written = pwrite(parser->descriptor, head, (size_t)size, 0) == size &&
+// Each line gets a number, so that none merges with another. A `;` keeps a final backslash from
+// joining the next line.
+static dictionary *load(const IniParser *parser, const IniLine *lines, size_t count) {
+    char file[INI_BATCH * (HEAD_BYTES + 8)];
+    char *end = file;
+    for (size_t k = 0; k < count; k++) {
+        const bool is_header = *lines[k].text == '[';
+        end += sprintf(end, "%s%zu %.*s", is_header ? "[" : "", k, HEAD_BYTES,
+                       lines[k].text + is_header);
+        end = stpcpy(end, end[-1] == '\\' ? ";\n" : "\n");
+    }
+    const ssize_t size = end - file;
+    const bool written = pwrite(parser->descriptor, file, (size_t)size, 0) == size &&
                          ftruncate(parser->descriptor, size) == 0;
     return written ? iniparser_load(parser->path) : NULL;
 }
@@ -56,32 +63,42 @@ static bool has_text_after_quotes(const char *value) {
     return closing && closing[1] != '\0';
 }
 
-// Names come from the line itself, since iniparser lowers their case.
-static IniLine interpret(const dictionary *parsed, char *line, Pool *pool) {
-    if (!parsed->val[0]) {
-        line[strlen(line) - 1] = '\0';
-        return (IniLine){.kind = INI_SECTION, .name = text_trim(line + 1)};
+// Names come from the line itself, since iniparser lowers their case, and so does a value that is
+// too long for it. `value` is NULL for a section.
+static void interpret(IniLine *line, const char *value, Pool *pool) {
+    char *rest = pool_copy_text(pool, line->text);
+    if (rest && !value && rest[strlen(rest) - 1] == ']') {
+        rest[strlen(rest) - 1] = '\0';
+        line->kind = INI_SECTION;
+        line->name = text_trim(rest + 1);
+    } else if (rest && value && *rest != '[' && *rest != '=' && strchr(rest, '=')) {
+        line->kind = INI_KEY;
+        line->name = text_trim(strsep(&rest, "="));
+        line->value = text_trim(rest);
+        if (strlen(line->text) <= HEAD_BYTES && !has_text_after_quotes(line->value)) {
+            line->value = pool_copy_text(pool, value);
+        }
     }
-    const bool whole = strlen(line) <= HEAD_BYTES;
-    char *value = line;
-    char *key = text_trim(strsep(&value, "="));
-    if (!value) {
-        return (IniLine){.kind = INI_UNREADABLE};
-    }
-    value = text_trim(value);
-    if (whole && !has_text_after_quotes(value)) {
-        value = pool_copy_text(pool, parsed->val[0]);
-    }
-    return (IniLine){.kind = value ? INI_KEY : INI_UNREADABLE, .name = key, .value = value};
 }
 
-IniLine ini_parse(const IniParser *parser, const char *line, Pool *pool) {
-    IniLine result = {.kind = INI_UNREADABLE};
-    char *copy = pool_copy_text(pool, line);
-    dictionary *parsed = load_head(parser, line);
-    if (copy && parsed && parsed->n == 1) {
-        result = interpret(parsed, copy, pool);
+static bool parse_together(const IniParser *parser, IniLine *lines, size_t count, Pool *pool) {
+    dictionary *parsed = load(parser, lines, count);
+    const bool readable = parsed && (size_t)parsed->n == count;
+    for (size_t k = 0; k < count; k++) {
+        lines[k].kind = INI_UNREADABLE;
+        if (readable) {
+            interpret(&lines[k], parsed->val[k], pool);
+        }
     }
     iniparser_freedict(parsed);
-    return result;
+    return readable;
+}
+
+void ini_parse(const IniParser *parser, IniLine *lines, size_t count, Pool *pool) {
+    // One bad line spoils the batch, and iniparser does not tell its caller which.
+    if (!parse_together(parser, lines, count, pool)) {
+        for (size_t k = 0; k < count; k++) {
+            parse_together(parser, &lines[k], 1, pool);
+        }
+    }
 }

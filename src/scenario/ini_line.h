@@ -1,20 +1,23 @@
-// The syntax of one line, by iniparser. Given a whole file, that would merge repeated sections and
-// keys, lose the line numbers, and take quadratic time.
+// The syntax of single lines, by iniparser. Given a whole file, that would merge repeated sections
+// and keys, lose the line numbers, and take quadratic time.
 #pragma once
 
 #include <stdbool.h>
 
 #include "core/pool.h"
 
-// iniparser reads only from a path, so each line passes through a file in memory.
+// iniparser reads only from a path, so the lines pass through a file in memory.
 typedef struct {
     int descriptor;
     char path[32];
 } IniParser;
 
+enum { INI_BATCH = 64 };
+
 typedef enum { INI_SECTION, INI_KEY, INI_UNREADABLE } IniLineKind;
 
 typedef struct {
+    const char *text; // stripped, and not empty
     IniLineKind kind;
     char *name;  // what stands between the brackets, or the key; as typed
     char *value; // without its quotes
@@ -26,5 +29,5 @@ void ini_parser_close(IniParser *parser);
 
 // Cuts off the comment and the blanks at both ends. Quotes around a value protect `;` and `#`.
 char *ini_strip(char *line);
-// Reads a stripped line that is not empty. The pool owns the result's strings.
-IniLine ini_parse(const IniParser *parser, const char *line, Pool *pool);
+// Fills in up to INI_BATCH lines from their `text`. The pool owns the strings.
+void ini_parse(const IniParser *parser, IniLine *lines, size_t count, Pool *pool);

@@ -18,6 +18,9 @@ static ucs4_t next_in_lower_case(const char **text) {
 
 static int compare_names(const char *a, const char *b) {
     for (;;) {
+        for (; *a == *b && (signed char)*a > 0; a++) {
+            b++;
+        }
         const ucs4_t left = next_in_lower_case(&a), right = next_in_lower_case(&b);
         if (left != right || left == 0) {
             return (left > right) - (left < right);

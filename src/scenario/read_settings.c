@@ -21,9 +21,10 @@ static bool check_parameter_name(const Block *block, const Entry *entry, const N
            complain(complaint, "that name is a keyword; choose another");
 }
 
-void read_parameters(Reader *reader, const Block *block) {
+static void define_parameters(Reader *reader, const Block *block) {
     Scenario *scenario = reader->scenario;
     scenario->parameters = pool_allocate(&scenario->pool, block->entries.count, sizeof(Parameter));
+    scenario->parameter_count = 0;
     NameIndex names = {0};
     for (size_t k = 0; scenario->parameters && k < block->entries.count; k++) {
         const Entry *entry = &block->entries.items[k];
@@ -47,6 +48,15 @@ void read_parameters(Reader *reader, const Block *block) {
                                calculator_define(reader->calculator, entry->key, quantity));
     }
     name_index_free(&names);
+}
+
+// A second [params] is a mistake, but is read too, or each use of its names would be another.
+void read_parameters(Reader *reader) {
+    for (size_t k = 0; k < reader->document.blocks.count; k++) {
+        if (reader->document.blocks.items[k].kind == SECTION_PARAMS) {
+            define_parameters(reader, &reader->document.blocks.items[k]);
+        }
+    }
 }
 
 static void read_boundaries(Form *form, const char *key, Boundary sides[SIDE_COUNT]) {

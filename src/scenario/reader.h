@@ -23,7 +23,7 @@ typedef struct {
     double copies, vertices, table_rows, pixels; // so far, against the limits
 } Reader;
 
-void read_parameters(Reader *reader, const Block *block);
+void read_parameters(Reader *reader);
 void read_material(Reader *reader, Form *form);
 void read_domain(Reader *reader, Form *form);
 void read_run(Reader *reader, Form *form);

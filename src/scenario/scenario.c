@@ -35,7 +35,6 @@ static void read_one(Reader *reader, SectionKind kind, ReadForm *read) {
 // Each kind may refer to those before it, wherever it stands in the file.
 static void read_sections(Reader *reader) {
     Scenario *scenario = reader->scenario;
-    const size_t most = reader->document.blocks.count;
     const size_t *counts = reader->document.counts;
     scenario->shapes = pool_allocate(&scenario->pool, counts[SECTION_SHAPE], sizeof(Shape));
     scenario->sources = pool_allocate(&scenario->pool, counts[SECTION_SOURCE], sizeof(Source));
@@ -43,11 +42,7 @@ static void read_sections(Reader *reader) {
     if (scenario->pool.failed) {
         return;
     }
-    for (size_t k = 0; k < most; k++) {
-        if (reader->document.blocks.items[k].kind == SECTION_PARAMS) {
-            read_parameters(reader, &reader->document.blocks.items[k]);
-        }
-    }
+    read_parameters(reader);
     read_each(reader, SECTION_MATERIAL, read_material);
     read_one(reader, SECTION_DOMAIN, read_domain);
     read_one(reader, SECTION_RUN, read_run);
