@@ -13,12 +13,13 @@ static const double WIDEST_BAND = 16;    // the ratio of its ends
 // Keeps the weights small, and with them rounding errors and the gain outside the band.
 static const double DAMPING = 1e-4;
 
-// Row k gives the weight of tap k from the wanted spectrum, when the first tap has no delay.
+// Re(solver x wanted spectrum) is the real and the imaginary part of each tap's weight in turn,
+// when the first tap has no delay.
 typedef struct {
     FilterBand band;
     size_t taps;
     double spacing; // s
-    double complex solver[TAPS][FILTER_FREQUENCIES];
+    double complex solver[2 * TAPS][FILTER_FREQUENCIES];
 } Filter;
 
 // Chebyshev's points, which include the band's ends.
@@ -32,29 +33,44 @@ FilterBand filter_band(const Excitation *excitation) {
     return band;
 }
 
-// The fit is best where the waveform is strongest.
+// The spectrum of minus the signal's imaginary part, over that of its real part. It is i only where
+// the signal is truly analytic, which a short pulse is not.
+static double complex quadrature_ratio(const Excitation *excitation, double frequency) {
+    Waveform waveform = *excitation->waveform;
+    waveform.phase += PI / 2;
+    Excitation turned = *excitation;
+    turned.waveform = &waveform;
+    return excitation_spectrum(&turned, frequency) / excitation_spectrum(excitation, frequency);
+}
+
+// The unknowns are the weights' real and imaginary parts. Each frequency's equation comes with its
+// conjugate, which makes them real, and counts for more where the waveform is strong.
 static bool design(const Excitation *excitation, Filter *filter) {
-    enum { MOST_ROWS = FILTER_FREQUENCIES + TAPS };
+    enum { MOST_ROWS = 2 * (FILTER_FREQUENCIES + TAPS) };
     const FilterBand band = filter_band(excitation);
     *filter = (Filter){.band = band,
                        .taps = band.count > 1 ? TAPS : 1,
                        .spacing = 1 / (TAPS_PER_PERIOD * band.hertz[band.count - 1])};
-    const size_t rows = band.count + filter->taps;
+    const size_t unknowns = 2 * filter->taps, rows = 2 * band.count + unknowns;
     const double peak = cabs(excitation_spectrum(excitation, excitation->frequency));
-    double complex a[MOST_ROWS * TAPS] = {0}, b[MOST_ROWS * FILTER_FREQUENCIES] = {0};
+    double complex a[MOST_ROWS * 2 * TAPS] = {0}, b[MOST_ROWS * FILTER_FREQUENCIES] = {0};
     for (size_t f = 0; f < band.count; f++) {
-        const double weight = sqrt(cabs(excitation_spectrum(excitation, band.hertz[f])) / peak);
-        b[f * rows + f] = weight;
-        for (size_t k = 0; k < filter->taps; k++) {
-            a[k * rows + f] =
-                weight * cexp(2 * PI * I * band.hertz[f] * filter->spacing * (double)k);
-            a[k * rows + band.count + k] = DAMPING;
+        const double hertz = band.hertz[f];
+        const double weight = sqrt(cabs(excitation_spectrum(excitation, hertz)) / peak);
+        const double complex parts[] = {weight, weight * quadrature_ratio(excitation, hertz)};
+        b[f * rows + f] = 2 * weight;
+        for (size_t k = 0; k < unknowns; k++) {
+            const size_t tap = k / 2;
+            double complex *column = &a[k * rows];
+            column[f] = parts[k % 2] * cexp(2 * PI * I * hertz * filter->spacing * (double)tap);
+            column[band.count + f] = conj(column[f]);
+            column[2 * band.count + k] = DAMPING;
         }
     }
-    if (!linear_least_squares((Matrix){a, rows, filter->taps}, (Matrix){b, rows, band.count})) {
+    if (!linear_least_squares((Matrix){a, rows, unknowns}, (Matrix){b, rows, band.count})) {
         return false;
     }
-    for (size_t k = 0; k < filter->taps; k++) {
+    for (size_t k = 0; k < unknowns; k++) {
         for (size_t f = 0; f < band.count; f++) {
             filter->solver[k][f] = b[f * rows + k];
         }
@@ -67,23 +83,19 @@ static size_t first_tap(const Filter *filter, const LitLink *link) {
     return (size_t)fmax(round(link->delay / filter->spacing - (double)(filter->taps - 1) / 2), 0);
 }
 
-static void feed_link(Currents *currents, const Filter *filter, const LitLink *lit,
-                      const uint32_t *copies) {
-    const size_t first = first_tap(filter, lit);
-    double complex z[TAPS] = {0}, g[TAPS] = {0};
+static void feed_site(Currents *currents, const Filter *filter, Site site, double density,
+                      const double complex *spectrum, size_t first, const uint32_t *copies) {
+    double parts[2 * TAPS] = {0};
     for (size_t f = 0; f < filter->band.count; f++) {
-        const double complex advance =
-            cexp(-2 * PI * I * filter->band.hertz[f] * filter->spacing * (double)first);
-        for (size_t k = 0; k < filter->taps; k++) {
-            z[k] += filter->solver[k][f] * advance * lit->z[f];
-            g[k] += filter->solver[k][f] * advance * lit->g[f];
+        const double angle = 2 * PI * filter->band.hertz[f] * filter->spacing * (double)first;
+        const double complex wanted = density * spectrum[f] * cexp(-I * angle);
+        for (size_t k = 0; k < 2 * filter->taps; k++) {
+            parts[k] += creal(filter->solver[k][f] * wanted);
         }
     }
-    const Link *link = &lit->link;
     for (size_t k = 0; k < filter->taps; k++) {
-        const uint32_t copy = copies[first + k];
-        currents_add_phasor(currents, link->between, link->between_density * z[k], copy);
-        currents_add_phasor(currents, link->inside, link->inside_density * g[k], copy);
+        currents_add_phasor(currents, site, CMPLX(parts[2 * k], parts[2 * k + 1]),
+                            copies[first + k]);
     }
 }
 
@@ -106,8 +118,12 @@ Status filter_feed(Model *model, const Excitation *excitation, const LitLinks *l
         launch->lag = (double)k * filter.spacing;
         copies[k] = currents_add_excitation(&model->currents, excitation, launch->lag);
     }
-    for (size_t k = 0; k < links->count; k++) {
-        feed_link(&model->currents, &filter, &links->items[k], copies);
+    for (const LitLink *lit = links->items; lit < links->items + links->count; lit++) {
+        const Link *link = &lit->link;
+        const size_t first = first_tap(&filter, lit);
+        Currents *currents = &model->currents;
+        feed_site(currents, &filter, link->between, link->between_density, lit->z, first, copies);
+        feed_site(currents, &filter, link->inside, link->inside_density, lit->g, first, copies);
     }
     return STATUS_OK;
 }
