@@ -17,7 +17,7 @@ typedef struct {
     size_t count, size, row_length;
 } Part;
 
-static Part part_of(const Trial *trial, const State *state, int index) {
+static Part part_of(const Trial *trial, const Snapshot *state, int index) {
     static const char *const NAMES[PART_COUNT] = {
         "flux x",       "flux y",       "flux z", "psi x vector", "psi x scalar",
         "psi y vector", "psi y scalar", "poles",  "sums",         "traces"};
@@ -51,7 +51,7 @@ static void fail_at(const Run *run, const Part *actual, const Part *expected, si
             number(expected, index));
 }
 
-void assert_same_bits(const Run *run, const State *expected) {
+void assert_same_bits(const Run *run, const Snapshot *expected) {
     for (int part = 0; part < PART_COUNT; part++) {
         const Part got = part_of(run->trial, &run->state, part);
         const Part wanted = part_of(run->trial, expected, part);
@@ -65,7 +65,7 @@ void assert_same_bits(const Run *run, const State *expected) {
     }
 }
 
-static double largest_number(const Trial *trial, const State *state) {
+static double largest_number(const Trial *trial, const Snapshot *state) {
     double largest = trial->recipe.amplitude;
     for (int part = 0; part < PART_COUNT; part++) {
         const Part values = part_of(trial, state, part);
@@ -77,7 +77,7 @@ static double largest_number(const Trial *trial, const State *state) {
     return largest;
 }
 
-void assert_close(const Run *run, const State *expected) {
+void assert_close(const Run *run, const Snapshot *expected) {
     // Each flush of a denormal may lose FLT_MIN.
     const double tolerance = TOLERANCE * largest_number(run->trial, expected) + 1e3 * FLT_MIN;
     assert_true(isfinite(tolerance));

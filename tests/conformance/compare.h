@@ -3,6 +3,6 @@
 
 #include "conformance/run.h"
 
-void assert_same_bits(const Run *run, const State *expected);
+void assert_same_bits(const Run *run, const Snapshot *expected);
 // Equal but for the rounding of single precision.
-void assert_close(const Run *run, const State *expected);
+void assert_close(const Run *run, const Snapshot *expected);

@@ -89,7 +89,7 @@ static void add_media(Trial *trial) {
         for (uint32_t index = 0; index < medium->branch_count; index++) {
             Branch *branch = &branches[problem->branch_count++];
             branch->pole_count = 1 + random_below(random, MOST_POLES);
-            branch->inverse_share = medium->branch_count == 1 ? 1 : random_float(random, 1.5, 4);
+            branch->inverse_share = one_in(random, 3) ? 1 : random_float(random, 1.5, 4);
             medium->pole_count += branch->pole_count;
         }
         problem->pole_count += medium->pole_count;

@@ -21,6 +21,7 @@ static Test tests[] = {
     TEST(every_depth),
     TEST(default_and_excessive_depths),
     TEST(every_kind_of_fast_tile),
+    TEST(wide_grids),
     TEST(short_periods),
     TEST(every_mix_of_cpml_sides),
     TEST(every_mix_of_absent_arrays),

@@ -167,9 +167,9 @@ static void take_step(Solver *solver, const Trial *trial, int64_t step, Real *tr
     }
 }
 
-State naive_solve(Trial *trial) {
+Snapshot naive_solve(Trial *trial) {
     const Problem *problem = &trial->problem;
-    const State end = trial_new_state(trial);
+    const Snapshot end = trial_new_state(trial);
     Solver solver = {.problem = problem, .sums = end.arrays[STATE_SUMS]};
     memcpy(solver.sums, trial->start.arrays[STATE_SUMS], problem->sum_count * sizeof(Phasor));
     for (StateArray array = 0; array < STATE_SUMS; array++) {

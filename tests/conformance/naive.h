@@ -4,7 +4,7 @@
 #include "conformance/trial.h"
 
 // The state after all of the trial's steps, rounded to Reals only at the end.
-State naive_solve(Trial *trial);
+Snapshot naive_solve(Trial *trial);
 
 // An element of a gain or keep array, which may be NULL.
 static inline double coefficient(const Real *values, int64_t cell) {

@@ -40,17 +40,16 @@ Recipe recipe_crowded(Random *random, int64_t columns, int64_t rows) {
     return recipe;
 }
 
-Recipe recipe_open(Random *random, Bulk bulk, int round) {
+Recipe recipe_open(Random *random, FeatureSet features, int round) {
     const int64_t scale = 1 + round % LARGEST_SCALE;
-    const int64_t columns = random_between(random, 380, 460 * scale);
-    Recipe recipe = recipe_bare(random, columns, random_between(random, 270, 320 * scale));
-    const bool is_tm = bulk == BULK_TM || bulk == BULK_TM_LOSSY;
-    const bool is_lossy = bulk == BULK_TM_LOSSY || bulk == BULK_TE_LOSSY;
+    const int64_t columns = random_between(random, 280, 400 * scale);
+    Recipe recipe = recipe_bare(random, columns, random_between(random, 240, 300 * scale));
+    const Fill bulk = features & FEATURE_VARIED ? FILL_RANDOM : FILL_TERRACES;
     for (Slot slot = 0; slot < SLOT_COUNT; slot++) {
-        const bool varies = is_tm == (slot == SLOT_Z);
-        recipe.gain[slot] = varies ? FILL_RANDOM : (Fill)random_below(random, FILL_RANDOM);
-        recipe.keep[slot] =
-            varies && is_lossy ? FILL_RANDOM : (Fill)random_below(random, FILL_RANDOM);
+        const bool has_gain = features & (slot == SLOT_Z ? FEATURE_GAIN_Z : FEATURE_GAIN_XY);
+        const bool has_keep = features & (slot == SLOT_Z ? FEATURE_KEEP_Z : FEATURE_KEEP_XY);
+        recipe.gain[slot] = has_gain ? bulk : (Fill)random_between(random, FILL_ABSENT, FILL_ONES);
+        recipe.keep[slot] = has_keep ? bulk : (Fill)random_between(random, FILL_ABSENT, FILL_ONES);
     }
     recipe.currents = recipe.taps = recipe.runs = (int)scale;
     recipe.transforms = one_in(random, 3);
@@ -64,7 +63,7 @@ void recipe_set_depth(Recipe *recipe, Random *random, int depth) {
 }
 
 int64_t pick_tile_side(Random *random, int depth) {
-    static const int64_t SIDES[] = {48, 64, 64, 96, 128};
+    static const int64_t SIDES[] = {48, 64, 64, 72, 72, 96, 120, 128};
     const int64_t side = SIDES[random_below(random, COUNT_OF(SIDES))];
     return index_max(side - 2 * round_up(depth, 4), 8);
 }

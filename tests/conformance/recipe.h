@@ -1,18 +1,17 @@
 // The outline of a random problem. Tests draw one, change what they are about, and build a Trial.
 #pragma once
 
+#include "common/features.h"
 #include "conformance/random.h"
 #include "core/problem.h"
 
 typedef enum {
-    FILL_ABSENT,  // NULL
-    FILL_PATCHES, // 1, but for a few small boxes
+    FILL_ABSENT,   // NULL
+    FILL_ONES,     // but for a small patch
+    FILL_TERRACES, // one value, with another in a large box and a small patch
     FILL_RANDOM,
     FILL_COUNT
 } Fill;
-
-// Which arrays differ from 1 all over the grid. Tuned kernels have a kind of tile for each.
-typedef enum { BULK_TM, BULK_TM_LOSSY, BULK_TE, BULK_TE_LOSSY, BULK_COUNT } Bulk;
 
 typedef struct {
     uint64_t seed;
@@ -31,8 +30,9 @@ typedef struct {
 
 // Any mix of all features, with a depth and a number of steps that it does not divide.
 Recipe recipe_crowded(Random *random, int64_t columns, int64_t rows);
-// A grid large and empty enough for the fast tiles. It grows with the round.
-Recipe recipe_open(Random *random, Bulk bulk, int round);
+// A grid large and empty enough for fast tiles, most of it with these features. It grows with the
+// round.
+Recipe recipe_open(Random *random, FeatureSet features, int round);
 void recipe_set_depth(Recipe *recipe, Random *random, int depth);
 
 // An index of an axis, with a liking for its ends and for the seams between tiles.

@@ -77,7 +77,7 @@ void run_advance_in_pieces(Run *run) {
     }
 }
 
-static void transfer(Run *run, const State *state, bool is_write) {
+static void transfer(Run *run, const Snapshot *state, bool is_write) {
     Backend *backend = run->backend;
     for (StateArray array = 0; array < STATE_COUNT; array++) {
         const int64_t length = (int64_t)state_length(&run->trial->problem, array);
@@ -93,7 +93,7 @@ static void transfer(Run *run, const State *state, bool is_write) {
     }
 }
 
-void run_write(Run *run, const State *state) {
+void run_write(Run *run, const Snapshot *state) {
     transfer(run, state, true);
 }
 

@@ -13,7 +13,7 @@ typedef struct {
     Backend *backend;
     Report report;
     int64_t steps_done;
-    State state; // the traces so far, and the arrays as last read
+    Snapshot state; // the traces so far, and the arrays as last read
     char label[192];
 } Run;
 
@@ -28,7 +28,7 @@ void run_advance(Run *run, int64_t steps);
 // Goes on to the trial's last step, in batches of random length.
 void run_advance_in_pieces(Run *run);
 // These two move each array in random pieces.
-void run_write(Run *run, const State *state);
+void run_write(Run *run, const Snapshot *state);
 void run_read(Run *run);
 // Reads the state and destroys the back end. The label and the state stay valid.
 void run_finish(Run *run);

@@ -1,6 +1,7 @@
 // However the work is split, the bits are the same, and they solve the equations.
 #include <float.h>
 
+#include "common/gpu_tiling.h"
 #include "conformance/check.h"
 #include "conformance/compare.h"
 #include "conformance/naive.h"
@@ -8,7 +9,7 @@
 #include "conformance/suite.h"
 
 static void check_trial(Trial *trial) {
-    const State exact = naive_solve(trial);
+    const Snapshot exact = naive_solve(trial);
     const Run baseline = run_whole(trial, baseline_path());
     assert_close(&baseline, &exact);
 
@@ -33,9 +34,9 @@ static void check(const Recipe *recipe) {
     trial_free(&trial);
 }
 
-// A few tiles each way. Later rounds are wider, as the CPU's tiles are.
+// A few of the GPU's tiles each way.
 static Recipe moderate(Round *round) {
-    const int64_t columns = random_between(&round->random, 45, 130 + 300 * (round->number % 3));
+    const int64_t columns = random_between(&round->random, 45, 130 * (1 + round->number % 3));
     return recipe_crowded(&round->random, columns, random_between(&round->random, 45, 100));
 }
 
@@ -78,14 +79,52 @@ void default_and_excessive_depths(Round *round) {
     check(&recipe);
 }
 
-// Depths that are multiples of 4 leave no slack in the halo.
-void every_kind_of_fast_tile(Round *round) {
-    for (int index = 0; index < 2 * BULK_COUNT; index++) {
-        Recipe recipe = recipe_open(&round->random, (Bulk)(index / 2), round->number);
-        if (index % 2 == 0) {
-            recipe_set_depth(&recipe, &round->random, 4 * (1 + (index / 2 + round->number) % 3));
-            recipe.transforms = 0;
+static bool has_tile(const Trial *trial, TileKind kind) {
+    TilePlan plan = {0};
+    assert_true(gpu_tiling_create(&plan, &trial->problem, trial->recipe.depth));
+    bool found = false;
+    for (size_t index = 0; index < plan.tiles.count; index++) {
+        found |= plan.tiles.items[index].kind == (int)kind;
+    }
+    tile_plan_free(&plan);
+    return found;
+}
+
+// Draws problems until a GPU would use the kind. Depths that are multiples of 4, in passes that no
+// fold cuts short, leave no slack in the halo.
+static void check_fast_tile(Round *round, TileKind kind) {
+    for (int attempt = 0; attempt < 50; attempt++) {
+        Recipe recipe = recipe_open(&round->random, TILE_SHAPES[kind].features, round->number);
+        const int quads = 1 + ((int)kind + round->number) % (MOST_GPU_DEPTH / QUAD);
+        recipe_set_depth(&recipe, &round->random, QUAD * quads - (round->number % 4 == 3));
+        recipe.transforms = 0;
+        Trial trial;
+        trial_build(&trial, &recipe);
+        const bool suits = has_tile(&trial, kind);
+        if (suits) {
+            check_trial(&trial);
         }
+        trial_free(&trial);
+        if (suits) {
+            return;
+        }
+    }
+    GIVE_UP("no problem has a tile of kind %d", kind);
+}
+
+void every_kind_of_fast_tile(Round *round) {
+    for (TileKind kind = 0; kind < TILE_GENERAL; kind++) {
+        check_fast_tile(round, kind);
+    }
+}
+
+// Several of the CPU's tiles side by side.
+void wide_grids(Round *round) {
+    for (int index = 0; index < 3; index++) {
+        const int64_t columns = random_between(&round->random, 500, 1600);
+        Recipe recipe = recipe_crowded(&round->random, columns, 12 + 10 * index);
+        recipe.periodic[AXIS_X] = index == 0;
+        recipe.lines = recipe.sheet = index < 2;
         check(&recipe);
     }
 }
@@ -131,7 +170,8 @@ void every_mix_of_absent_arrays(Round *round) {
 }
 
 void lines_of_currents_and_taps(Round *round) {
-    Recipe recipe = recipe_open(&round->random, (Bulk)(round->number % BULK_COUNT), round->number);
+    const FeatureSet features = TILE_SHAPES[random_below(&round->random, TILE_GENERAL)].features;
+    Recipe recipe = recipe_open(&round->random, features, round->number);
     recipe.lines = true;
     check(&recipe);
     recipe = moderate(round);

@@ -14,6 +14,7 @@ void sizes_around_tile_edges(Round *round);
 void every_depth(Round *round);
 void default_and_excessive_depths(Round *round);
 void every_kind_of_fast_tile(Round *round);
+void wide_grids(Round *round);
 void short_periods(Round *round);
 void every_mix_of_cpml_sides(Round *round);
 void every_mix_of_absent_arrays(Round *round);

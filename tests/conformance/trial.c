@@ -25,17 +25,26 @@ static void scatter(Trial *trial, Real *values, Box box, Spread spread) {
     }
 }
 
+static Spread one_value_of(Trial *trial, Spread spread) {
+    const double value = random_double(&trial->random, spread.from, spread.to);
+    return (Spread){value, value, false};
+}
+
 static const Real *coefficients(Trial *trial, Fill fill, Spread spread) {
     if (fill == FILL_ABSENT) {
         return NULL;
     }
-    const Lattice *lattice = &trial->problem.lattice;
-    const Box all = {.to = {lattice->count[AXIS_X], lattice->count[AXIS_Y]}};
-    Real *values = allocate(&trial->pool, lattice_length(lattice), sizeof(Real));
-    scatter(trial, values, all, fill == FILL_RANDOM ? spread : (Spread){1, 1, false});
-    if (fill == FILL_PATCHES) {
-        scatter(trial, values, recipe_pick_box(&trial->recipe, &trial->random, 3), spread);
+    const Recipe *recipe = &trial->recipe;
+    const Box all = {.to = {recipe->count[AXIS_X], recipe->count[AXIS_Y]}};
+    Real *values = allocate(&trial->pool, lattice_length(&trial->problem.lattice), sizeof(Real));
+    if (fill == FILL_TERRACES) {
+        scatter(trial, values, all, one_value_of(trial, spread));
+        const Box terrace = recipe_pick_box(recipe, &trial->random, 150);
+        scatter(trial, values, terrace, one_value_of(trial, spread));
+    } else {
+        scatter(trial, values, all, fill == FILL_RANDOM ? spread : (Spread){1, 1, false});
     }
+    scatter(trial, values, recipe_pick_box(recipe, &trial->random, 3), spread);
     return values;
 }
 
@@ -143,9 +152,9 @@ void trial_free(Trial *trial) {
     pool_free(&trial->pool);
 }
 
-State trial_new_state(Trial *trial) {
+Snapshot trial_new_state(Trial *trial) {
     const size_t trace_count = trial->recipe.steps * trial->problem.tap_count;
-    State state = {.traces = allocate(&trial->pool, trace_count, sizeof(Real))};
+    Snapshot state = {.traces = allocate(&trial->pool, trace_count, sizeof(Real))};
     for (StateArray array = 0; array < STATE_COUNT; array++) {
         state.arrays[array] =
             allocate(&trial->pool, state_length(&trial->problem, array), state_element_size(array));
@@ -153,7 +162,7 @@ State trial_new_state(Trial *trial) {
     return state;
 }
 
-void trial_clear_padding(const Trial *trial, const State *state) {
+void trial_clear_padding(const Trial *trial, const Snapshot *state) {
     static const StateArray PADDED[] = {STATE_FLUX_X, STATE_FLUX_Y, STATE_FLUX_Z,
                                         STATE_PSI_Y_VECTOR, STATE_PSI_Y_SCALAR};
     const size_t pitch = trial->problem.lattice.pitch, columns = trial->recipe.count[AXIS_X];

@@ -9,7 +9,7 @@
 typedef struct {
     void *arrays[STATE_COUNT];
     Real *traces;
-} State;
+} Snapshot;
 
 typedef struct {
     Recipe recipe;
@@ -17,7 +17,7 @@ typedef struct {
     Random random;
     Pool pool; // holds all that belongs to the trial, the states of its runs included
     Problem problem;
-    State start;
+    Snapshot start;
     Batch whole; // all the steps, with no place for the traces
 } Trial;
 
@@ -25,9 +25,9 @@ void trial_build(Trial *trial, const Recipe *recipe);
 void trial_free(Trial *trial);
 
 // A state of zeros.
-State trial_new_state(Trial *trial);
+Snapshot trial_new_state(Trial *trial);
 // The cells past the end of each row mean nothing; this sets them to zero.
-void trial_clear_padding(const Trial *trial, const State *state);
+void trial_clear_padding(const Trial *trial, const Snapshot *state);
 // The number of folds in the first `steps` steps.
 int64_t trial_folds_within(const Trial *trial, int64_t steps);
 
