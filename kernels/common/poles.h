@@ -12,6 +12,13 @@ enum { MOST_POLE_LANES = 16 };
 #define FOR_LANES(lane, count) _Pragma("omp simd") for (int lane = 0; lane < (count); lane++)
 #endif
 
+// For short loops, whose unrolling would only cost a GPU registers.
+#ifdef __CUDA_ARCH__
+#define ROLLED _Pragma("unroll 1")
+#else
+#define ROLLED
+#endif
+
 // p of pole k in lane c is at[2 k stride + c], and q lies `stride` further.
 typedef struct {
     Real *at;
@@ -29,7 +36,7 @@ SHARED_INLINE void pole_sum(const Real *values, size_t stride, uint32_t count, i
     FOR_LANES(c, lanes) {
         sum[c] = 0;
     }
-    for (uint32_t k = 0; k < count; k++) {
+    ROLLED for (uint32_t k = 0; k < count; k++) {
         FOR_LANES(c, lanes) {
             sum[c] += values[2 * stride * k + c];
         }
@@ -62,13 +69,13 @@ SHARED_INLINE void poles_advance(const Problem *problem, Medium medium, Real *fl
         }
     }
     const Pole *pole = problem->poles + medium.first_pole;
-    for (uint32_t b = 0; b < medium.branch_count; b++) {
+    ROLLED for (uint32_t b = 0; b < medium.branch_count; b++) {
         const Branch branch = problem->branches[medium.first_branch + b];
         pole_sum(from.at, from.stride, branch.pole_count, lanes, drive);
         FOR_LANES(c, lanes) {
             drive[c] = flux[c] + real_fma(-branch.inverse_share, drive[c], total[c]);
         }
-        for (uint32_t k = 0; k < branch.pole_count; k++) {
+        ROLLED for (uint32_t k = 0; k < branch.pole_count; k++) {
             pole_advance(*pole++, drive, from, to, lanes);
             from = pole_state_shifted(from, 0, 1);
             to = pole_state_shifted(to, 0, 1);

@@ -29,9 +29,11 @@ SHARED_INLINE int64_t psi_index(const Problem *problem, Axis axis, int64_t i, in
                           : cell_index(problem, i, depth);
 }
 
-SHARED_INLINE void *range_start(const State *state, Phasor *sums, StateRange range) {
-    return range.array == STATE_SUMS ? (void *)(sums + range.first)
-                                     : (void *)(state->array[range.array] + range.first);
+SHARED_INLINE void *range_start(const State *state, Phasor *sums, Real *average, StateRange range) {
+    if (range.array == STATE_SUMS) {
+        return sums + range.first;
+    }
+    return (range.array == STATE_AVERAGE ? average : state->array[range.array]) + range.first;
 }
 
 SHARED_INLINE size_t range_bytes(StateRange range) {

@@ -130,21 +130,36 @@ static Status advance(Backend *backend, const Batch *batch, Report *report) {
     return STATUS_OK;
 }
 
+static bool allocate_average(Cpu *cpu) {
+    cpu->average = cpu->average ? cpu->average : allocate_cells(cpu);
+    return cpu->average;
+}
+
+// NULL if memory ran out.
+static void *find_range(Cpu *cpu, StateRange range) {
+    const bool exists = range.array != STATE_AVERAGE || allocate_average(cpu);
+    return exists ? range_start(&cpu->state, cpu->folds.sums, cpu->average, range) : NULL;
+}
+
 static Status read_state(Backend *backend, StateRange range, void *values, Report *report) {
-    (void)report;
-    const Cpu *cpu = (Cpu *)backend;
+    const void *start = find_range((Cpu *)backend, range);
+    if (!start) {
+        return report_out_of_memory(report);
+    }
     if (range.count > 0) {
-        memcpy(values, range_start(&cpu->state, cpu->folds.sums, range), range_bytes(range));
+        memcpy(values, start, range_bytes(range));
         unsign_zeros(range.array, values, range.count);
     }
     return STATUS_OK;
 }
 
 static Status write_state(Backend *backend, StateRange range, const void *values, Report *report) {
-    (void)report;
-    const Cpu *cpu = (Cpu *)backend;
+    void *start = find_range((Cpu *)backend, range);
+    if (!start) {
+        return report_out_of_memory(report);
+    }
     if (range.count > 0) {
-        memcpy(range_start(&cpu->state, cpu->folds.sums, range), values, range_bytes(range));
+        memcpy(start, values, range_bytes(range));
     }
     return STATUS_OK;
 }
@@ -161,10 +176,7 @@ static Status energy(Backend *backend, Box box, double *sum, Report *report) {
 
 static Status average(Backend *backend, Phase phase, Real weight, Report *report) {
     Cpu *cpu = (Cpu *)backend;
-    if (!cpu->average) {
-        cpu->average = allocate_cells(cpu);
-    }
-    if (!cpu->average) {
+    if (!allocate_average(cpu)) {
         return report_out_of_memory(report);
     }
     const Subject subject = subject_of(cpu);

@@ -56,8 +56,7 @@ Status advance(Backend *backend, const Batch *batch, Report *report) {
 
 Status read_state(Backend *backend, StateRange range, void *values, Report *report) {
     Gpu &gpu = selected(backend);
-    gpu.device.copy_out(values, range_start(&gpu.subject.state, gpu.sums, range),
-                        range_bytes(range));
+    gpu.device.copy_out(values, gpu.find_range(range), range_bytes(range));
     TRY(gpu.device.finish(report));
     unsign_zeros(range.array, values, range.count);
     return STATUS_OK;
@@ -65,8 +64,7 @@ Status read_state(Backend *backend, StateRange range, void *values, Report *repo
 
 Status write_state(Backend *backend, StateRange range, const void *values, Report *report) {
     Gpu &gpu = selected(backend);
-    gpu.device.copy_in(range_start(&gpu.subject.state, gpu.sums, range), values,
-                       range_bytes(range));
+    gpu.device.copy_in(gpu.find_range(range), values, range_bytes(range));
     return gpu.device.finish(report);
 }
 
@@ -86,11 +84,7 @@ Status energy(Backend *backend, Box box, double *sum, Report *report) {
 
 Status average(Backend *backend, Phase phase, Real weight, Report *report) {
     Gpu &gpu = selected(backend);
-    if (!gpu.average) {
-        gpu.average = gpu.device.zeros<Real>(lattice_length(&gpu.subject.problem.lattice));
-        gpu.subject.average = gpu.average;
-    }
-    launch_average(gpu.device, gpu.subject, phase, weight, gpu.average);
+    launch_average(gpu.device, gpu.subject, phase, weight, gpu.average_array());
     return gpu.device.finish(report);
 }
 

@@ -3,28 +3,35 @@
 
 #include "cuda/marks.cuh"
 
-// The lattice columns of a quad, each -1 past a closed end.
+// Where a quad's cells lie within the rows of some arrays; -1 where they have no element.
 struct QuadColumns {
-    int64_t column[QUAD];
-    bool whole; // they are one quad in memory too
+    int32_t column[QUAD];
 
-    __device__ QuadColumns(const Lattice &lattice, int64_t first)
-        : whole(first >= 0 && first + QUAD <= lattice.count[AXIS_X]) {
-        UNROLLED_FOR(c, QUAD) {
-            column[c] = lattice_wrap(&lattice, AXIS_X, first + c);
-        }
-    }
-
-    // From the row that starts at element `row`; zeros if that is negative, and past a closed end.
+    // From the row that starts at element `row`. Zeros if that is negative, ones without an array.
     __device__ __forceinline__ Quad load(const Real *array, int64_t row) const {
-        if (whole && row >= 0) {
-            return quad_or(array, row + column[0], 1);
-        }
         Quad values;
         UNROLLED_FOR(c, QUAD) {
             values[c] = row < 0 || column[c] < 0 ? 0 : coefficient_at(array, row + column[c]);
         }
         return values;
+    }
+
+    __device__ __forceinline__ void store(Real *array, int64_t row, const Quad &values) const {
+        UNROLLED_FOR(c, QUAD) {
+            if (row >= 0 && column[c] >= 0) {
+                array[row + column[c]] = values[c];
+            }
+        }
+    }
+
+    // The same cells in the psi arrays of the x axis.
+    __device__ __forceinline__ QuadColumns in_layers(const Problem &problem) const {
+        QuadColumns depths;
+        UNROLLED_FOR(c, QUAD) {
+            depths.column[c] =
+                column[c] < 0 ? -1 : (int32_t)psi_index(&problem, AXIS_X, column[c], 0);
+        }
+        return depths;
     }
 };
 
@@ -32,17 +39,17 @@ struct QuadColumns {
 template <TileKind KIND>
 __device__ __forceinline__ void load_layers(Patch<KIND> &patch, const TilePass &pass,
                                             const QuadColumns &columns, int r, int64_t j) {
-    const Problem *problem = &pass.problem;
-    const int64_t row = j < 0 ? -1 : psi_index(problem, AXIS_Y, 0, j);
+    const Problem &problem = pass.problem;
+    const int64_t row_x = j < 0 ? -1 : j * stretch_thickness(&problem, AXIS_X);
+    const int64_t row_y = j < 0 ? -1 : psi_index(&problem, AXIS_Y, 0, j);
     UNROLLED_FOR(p, PHASE_COUNT) {
         const auto phase = (Phase)p;
-        patch.layer_y[phase][r] = layer_at(&problem->stretch[AXIS_Y], phase, j);
-        patch.psi[AXIS_Y][phase][r] = columns.load(state_psi(&pass.in, AXIS_Y, phase), row);
-        UNROLLED_FOR(c, QUAD) {
-            const int64_t i = columns.column[c];
-            const int64_t at = i < 0 || j < 0 ? -1 : psi_index(problem, AXIS_X, i, j);
-            patch.layer_x[phase][c] = layer_at(&problem->stretch[AXIS_X], phase, i);
-            patch.psi[AXIS_X][phase][r][c] = at < 0 ? 0 : state_psi(&pass.in, AXIS_X, phase)[at];
+        patch.psi[AXIS_X][phase][r] =
+            columns.in_layers(problem).load(state_psi(&pass.in, AXIS_X, phase), row_x);
+        patch.psi[AXIS_Y][phase][r] = columns.load(state_psi(&pass.in, AXIS_Y, phase), row_y);
+        patch.layer_y[phase][r] = layer_at(&problem.stretch[AXIS_Y], phase, j);
+        UNROLLED_FOR(c, r == 0 ? QUAD : 0) {
+            patch.layer_x[phase][c] = layer_at(&problem.stretch[AXIS_X], phase, columns.column[c]);
         }
     }
 }
@@ -52,7 +59,11 @@ template <TileKind KIND>
 __device__ __forceinline__ void load_general(Patch<KIND> &patch, const TilePass &pass,
                                              const Box &window) {
     const Problem &problem = pass.problem;
-    const QuadColumns columns(problem.lattice, window.from[AXIS_X] + patch.column());
+    QuadColumns columns;
+    UNROLLED_FOR(c, QUAD) {
+        columns.column[c] = (int32_t)lattice_wrap(&problem.lattice, AXIS_X,
+                                                  window.from[AXIS_X] + patch.column() + c);
+    }
     UNROLLED_FOR(r, GeneralPatch::ROWS) {
         const int64_t j =
             lattice_wrap(&problem.lattice, AXIS_Y, window.from[AXIS_Y] + patch.row() + r);
@@ -68,32 +79,23 @@ __device__ __forceinline__ void load_general(Patch<KIND> &patch, const TilePass 
     }
 }
 
-// A row's padding stays zero.
-__device__ __forceinline__ void store_quad(const Problem *problem, Real *row, int64_t i,
-                                           Quad values) {
-    UNROLLED_FOR(c, QUAD) {
-        values[c] = i + c < problem->lattice.count[AXIS_X] ? values[c] : 0;
-    }
-    quad_at(row, i) = values;
-}
-
 template <TileKind KIND>
-__device__ __forceinline__ void store_layers(const Patch<KIND> &patch, const TilePass &pass, int r,
-                                             int64_t i, int64_t j) {
-    const Problem *problem = &pass.problem;
-    const int64_t row = psi_index(problem, AXIS_Y, 0, j);
-    UNROLLED_FOR(p, PHASE_COUNT) {
-        const auto phase = (Phase)p;
-        if (row >= 0) {
-            store_quad(problem, state_psi(&pass.out, AXIS_Y, phase) + row, i,
-                       patch.psi[AXIS_Y][phase][r]);
-        }
-        UNROLLED_FOR(c, QUAD) {
-            const int64_t at = psi_index(problem, AXIS_X, i + c, j);
-            if (at >= 0 && i + c < problem->lattice.count[AXIS_X]) {
-                state_psi(&pass.out, AXIS_X, phase)[at] = patch.psi[AXIS_X][phase][r][c];
-            }
-        }
+__device__ __forceinline__ void store_general(const Patch<KIND> &patch, const TilePass &pass, int r,
+                                              int64_t i, int64_t j) {
+    const Problem &problem = pass.problem;
+    QuadColumns columns;
+    UNROLLED_FOR(c, QUAD) {
+        columns.column[c] = i + c < problem.lattice.count[AXIS_X] ? (int32_t)i + c : -1;
+    }
+    UNROLLED_FOR(slot, SLOT_COUNT) {
+        columns.store(pass.out.array[slot], cell_index(&problem, 0, j), patch.flux[slot][r]);
+    }
+    UNROLLED_FOR(phase, Patch<KIND>::LAYERED ? PHASE_COUNT : 0) {
+        columns.in_layers(problem).store(state_psi(&pass.out, AXIS_X, (Phase)phase),
+                                         j * stretch_thickness(&problem, AXIS_X),
+                                         patch.psi[AXIS_X][phase][r]);
+        columns.store(state_psi(&pass.out, AXIS_Y, (Phase)phase), psi_index(&problem, AXIS_Y, 0, j),
+                      patch.psi[AXIS_Y][phase][r]);
     }
 }
 
@@ -119,13 +121,6 @@ __device__ __forceinline__ void advance_general(const TilePass &pass, const Tile
             apply_marks<PHASE_SCALAR>(patch, marked);
         }
     }
-    patch.for_owned_rows(tile, [&](int r, int64_t i, int64_t j) {
-        UNROLLED_FOR(slot, SLOT_COUNT) {
-            Real *row = pass.out.array[slot] + cell_index(&pass.problem, 0, j);
-            store_quad(&pass.problem, row, i, patch.flux[slot][r]);
-        }
-        if constexpr (Patch<KIND>::LAYERED) {
-            store_layers(patch, pass, r, i, j);
-        }
-    });
+    patch.for_owned_rows(tile,
+                         [&](int r, int64_t i, int64_t j) { store_general(patch, pass, r, i, j); });
 }

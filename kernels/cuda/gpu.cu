@@ -129,3 +129,13 @@ void Gpu::advance(const Batch &batch) {
     }
     device.copy_out(batch.traces, traces.elements, batch.steps * problem.tap_count * sizeof(Real));
 }
+
+Real *Gpu::average_array() {
+    subject.average = device.reserve(average, lattice_length(&subject.problem.lattice));
+    return average.elements;
+}
+
+void *Gpu::find_range(StateRange range) {
+    return range_start(&subject.state, sums,
+                       range.array == STATE_AVERAGE ? average_array() : nullptr, range);
+}

@@ -9,11 +9,11 @@ struct Gpu : Backend {
 
     // Queues a batch's work.
     void advance(const Batch &batch);
+    void *find_range(StateRange range);
+    Real *average_array();
 
     Device device;
     Subject subject = {}; // with the current state
-    Phasor *sums = nullptr;
-    Real *average = nullptr;
     Buffer<double> row_energies;
     Buffer<float> blocks, pixels;
 
@@ -26,6 +26,8 @@ struct Gpu : Backend {
     void take_pass(const Batch &batch, int64_t done, int steps);
 
     Kernels kernels;
+    Phasor *sums = nullptr;
+    Buffer<Real> average;
     Real *ez = nullptr;      // plain
     TilePass tile_pass = {}; // tuned: its `out` is the spare state
     size_t tile_count = 0;

@@ -35,8 +35,8 @@ struct MarkedStep {
     template <int WIDTH, class Visit>
     __device__ void for_marks(MarkKind kind, Visit visit) const {
         const size_t end = tile.first_mark[kind + 1];
-        for (size_t k = tile.first_mark[kind] + threadIdx.x / WIDTH; k < end;
-             k += TILE_THREADS / WIDTH) {
+        ROLLED for (size_t k = tile.first_mark[kind] + threadIdx.x / WIDTH; k < end;
+                    k += TILE_THREADS / WIDTH) {
             visit(pass.marks[k], (int)threadIdx.x % WIDTH);
         }
     }

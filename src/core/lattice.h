@@ -53,7 +53,7 @@ SHARED_INLINE int64_t lattice_wrap(const Lattice *lattice, Axis axis, int64_t in
     if (!lattice->periodic[axis]) {
         return -1;
     }
-    const int64_t rest = index % count;
+    const int64_t rest = (int32_t)index % (int32_t)count; // a GPU divides 64 bits slowly
     return rest < 0 ? rest + count : rest;
 }
 

@@ -124,7 +124,8 @@ typedef enum {
     STATE_PSI_Y_SCALAR,
     STATE_POLES,
     STATE_SUMS, // Phasors; all the others hold Reals
-    STATE_COUNT
+    STATE_COUNT,
+    STATE_AVERAGE = STATE_COUNT, // a lattice array that exists once it is gathered, read or written
 } StateArray;
 
 // How many indices of an axis lie in its CPML.

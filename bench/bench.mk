@@ -1,0 +1,12 @@
+# The benchmarks. docs/performance.md has their method and their figures.
+
+BENCH_SOURCES := $(filter-out %_absent.c,$(wildcard bench/*.c)) \
+	$(wildcard bench/$(if $(filter 1,$(CUDA)),*.cu,*_absent.c))
+
+.PHONY: bench
+
+bench: $(BUILD)/bench ## check and time each path; BENCH_FLAGS=gpu or cpu picks a device
+	$(BUILD)/bench $(BENCH_FLAGS)
+
+$(BUILD)/bench: $(call objects,$(BENCH_SOURCES)) $(BUILD)/libfdtd.a
+	$(LINK) $^ $(LIBRARIES) -o $@

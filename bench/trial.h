@@ -1,0 +1,27 @@
+// Runs a scene through the product's own path, with noise in every cell.
+#pragma once
+
+#include "sim/simulation.h"
+
+typedef struct {
+    const char *scene;   // a file in bench/scenes, without its extension
+    int64_t cells;       // a side, without the PML
+    const char *setting; // an override, or NULL
+    SimulationOptions options;
+} Trial;
+
+typedef struct {
+    Scenario *scenario;
+    Simulation *simulation;
+    double cells; // with the PML
+    double setup_seconds;
+} Running;
+
+Status trial_start(const Trial *trial, Running *running, Report *report);
+void trial_stop(Running *running);
+
+// Takes some steps, and gives a checksum of all state and records.
+Status trial_checksum(const Running *running, int64_t steps, uint32_t *checksum, Report *report);
+
+// Cell updates per second: the median of several stretches of steps.
+Status trial_rate(const Running *running, double *rate, Report *report);
