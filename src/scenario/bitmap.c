@@ -1,36 +1,75 @@
+// libpng's simplified interface would do, but it scrambles interlaced 16-bit images.
 #include "scenario/bitmap.h"
 
 #include <png.h>
+#include <stdio.h>
 
 #include "scenario/limits.h"
 #include "scenario/text.h"
 
-static bool refuse_image(const png_image *image, Complaint *complaint) {
-    return complain(complaint, "cannot read the image (%s); save it as a PNG again",
-                    phrase_excerpt(image->message).text);
+typedef struct {
+    png_structp png;
+    png_infop info;
+    uint8_t (*grey_alpha)[2];
+    size_t width, height;
+    Complaint *complaint;
+} Decoder;
+
+static void give_up(png_structp png, png_const_charp message) {
+    complain(png_get_error_ptr(png), "cannot read the image (%s); save it as a PNG again",
+             phrase_excerpt(message).text);
+    png_longjmp(png, 1);
 }
 
-static bool decode(png_image *image, Pool *pool, Bitmap *bitmap, Complaint *complaint) {
-    const size_t pixels = (size_t)image->width * image->height;
-    image->format = PNG_FORMAT_GA;
-    // Otherwise 16-bit greys would count as linear light, and 8-bit ones not.
-    image->flags |= PNG_IMAGE_FLAG_16BIT_sRGB;
-    uint8_t *fill = pool_allocate(pool, pixels, 1);
-    uint8_t(*grey_alpha)[2] = calloc(pixels, sizeof *grey_alpha);
-    const bool decoded =
-        fill && grey_alpha && png_image_finish_read(image, NULL, grey_alpha, 0, NULL);
-    if (decoded) {
-        for (size_t k = 0; k < pixels; k++) {
-            fill[k] = (uint8_t)(((255 - grey_alpha[k][0]) * grey_alpha[k][1] + 127) / 255);
-        }
-        *bitmap = (Bitmap){fill, image->width, image->height};
-    } else if (fill && grey_alpha) {
-        refuse_image(image, complaint);
-    } else {
-        complain(complaint, "there is not enough memory for the image; scale it down");
+static void ignore_warning(png_structp png, png_const_charp message) {
+    (void)png;
+    (void)message;
+}
+
+static bool read_pixels(Decoder *decoder, double most_pixels) {
+    png_structp png = decoder->png;
+    png_read_info(png, decoder->info);
+    decoder->width = png_get_image_width(png, decoder->info);
+    decoder->height = png_get_image_height(png, decoder->info);
+    if ((double)decoder->width * (double)decoder->height > most_pixels) {
+        return complain(decoder->complaint,
+                        "%zu x %zu pixels pass the limit of %d for all images; scale it down",
+                        decoder->width, decoder->height, LIMIT_PIXELS);
     }
-    free(grey_alpha);
-    return decoded;
+    png_set_expand(png);
+    png_set_scale_16(png);
+    png_set_rgb_to_gray(png, PNG_ERROR_ACTION_NONE, PNG_RGB_TO_GRAY_DEFAULT,
+                        PNG_RGB_TO_GRAY_DEFAULT);
+    png_set_add_alpha(png, 0xffff, PNG_FILLER_AFTER);
+    const size_t passes = (size_t)png_set_interlace_handling(png);
+    png_read_update_info(png, decoder->info);
+    decoder->grey_alpha = calloc(decoder->height, png_get_rowbytes(png, decoder->info));
+    for (size_t k = 0; decoder->grey_alpha && k < passes * decoder->height; k++) {
+        png_read_row(png, decoder->grey_alpha[k % decoder->height * decoder->width], NULL);
+    }
+    return decoder->grey_alpha != NULL;
+}
+
+static bool decode(Decoder *decoder, FILE *file, double most_pixels) {
+    if (setjmp(png_jmpbuf(decoder->png))) {
+        return false;
+    }
+    png_init_io(decoder->png, file);
+    return read_pixels(decoder, most_pixels);
+}
+
+static bool keep_fill(const Decoder *decoder, Pool *pool, Bitmap *bitmap) {
+    const size_t pixels = decoder->width * decoder->height;
+    uint8_t *fill = pool_allocate(pool, pixels, 1);
+    if (!fill) {
+        return false;
+    }
+    for (size_t k = 0; k < pixels; k++) {
+        const uint8_t *pixel = decoder->grey_alpha[k];
+        fill[k] = (uint8_t)(((255 - pixel[0]) * pixel[1] + 127) / 255);
+    }
+    *bitmap = (Bitmap){fill, (int64_t)decoder->width, (int64_t)decoder->height};
+    return true;
 }
 
 bool bitmap_load(const char *path, double most_pixels, Pool *pool, Bitmap *bitmap,
@@ -40,17 +79,21 @@ bool bitmap_load(const char *path, double most_pixels, Pool *pool, Bitmap *bitma
     if (!bytes) {
         return false;
     }
-    png_image image = {.version = PNG_IMAGE_VERSION};
-    bool loaded = false;
-    if (!png_image_begin_read_from_memory(&image, bytes, size)) {
-        refuse_image(&image, complaint);
-    } else if ((double)image.width * image.height > most_pixels) {
-        complain(complaint, "%u x %u pixels pass the limit of %d for all images; scale it down",
-                 image.width, image.height, LIMIT_PIXELS);
-    } else {
-        loaded = decode(&image, pool, bitmap, complaint);
+    FILE *file = fmemopen(bytes, size, "rb");
+    Decoder decoder = {
+        .png = png_create_read_struct(PNG_LIBPNG_VER_STRING, complaint, give_up, ignore_warning),
+        .complaint = complaint};
+    decoder.info = png_create_info_struct(decoder.png);
+    const bool loaded = file && decoder.info && decode(&decoder, file, most_pixels) &&
+                        keep_fill(&decoder, pool, bitmap);
+    if (!loaded && !*complaint->text) {
+        complain(complaint, "there is not enough memory for the image; scale it down");
     }
-    png_image_free(&image);
+    png_destroy_read_struct(&decoder.png, &decoder.info, NULL);
+    free(decoder.grey_alpha);
+    if (file) {
+        fclose(file);
+    }
     free(bytes);
     return loaded;
 }

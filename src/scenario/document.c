@@ -78,12 +78,14 @@ Block *document_add(Document *document, SectionKind kind, const char *name, Orig
 }
 
 bool document_kind(const char *word, Origin origin, SectionKind *kind, Mistakes *mistakes) {
-    Guess guess = {.typed = word};
     for (*kind = 0; *kind < SECTION_KIND_COUNT; ++*kind) {
         if (name_equals(word, section_rules(*kind)->name)) {
             return true;
         }
-        guess_consider(&guess, section_rules(*kind)->name);
+    }
+    Guess guess = {.typed = word};
+    for (SectionKind other = 0; other < SECTION_KIND_COUNT; other++) {
+        guess_consider(&guess, section_rules(other)->name);
     }
     if (name_equals(word, "sweep")) {
         return mistake(mistakes, origin,

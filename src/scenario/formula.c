@@ -181,13 +181,14 @@ static bool read_constant(Lexer *lexer, const char *name) {
         return emit_operand(lexer, (Quantity){SPEED_OF_LIGHT, speed, false}, AFTER_OPERAND);
     }
     Unit unit;
+    if (strlen(name) > 1 && unit_find(name, &unit) == UNIT_FOUND) {
+        return complain(lexer->complaint,
+                        "unknown name '%s'; a unit goes right after a number or a bracket", name);
+    }
     Guess guess = {.typed = name};
     guess_consider_index(&guess, &lexer->symbols->by_name);
-    const bool is_unit = strlen(name) > 1 && unit_find(name, &unit) == UNIT_FOUND;
     return complain(lexer->complaint, "unknown name '%s'; %s", name,
-                    phrase_guess(&guess, is_unit ? "a unit goes right after a number or a bracket"
-                                                 : "define it in [params], before its first use")
-                        .text);
+                    phrase_guess(&guess, "define it in [params], before its first use").text);
 }
 
 // A name may hold hyphens, so the longest parameter that fits wins over a subtraction.

@@ -36,7 +36,8 @@ Phrase phrase_excerpt(const char *text) {
 Phrase phrase_guess(const Guess *guess, const char *otherwise) {
     Phrase phrase;
     if (guess->best) {
-        snprintf(phrase.text, sizeof phrase.text, "did you mean '%s'?", guess->best);
+        snprintf(phrase.text, sizeof phrase.text, "did you mean '%.100s'?",
+                 phrase_excerpt(guess->best).text);
     } else {
         snprintf(phrase.text, sizeof phrase.text, "%s", otherwise);
     }

@@ -11,7 +11,7 @@ static bool check_parameter_name(const Block *block, const Entry *entry, const N
     if (name_index_find(earlier, entry->key, &number)) {
         const Entry *other = &block->entries.items[number];
         return complain(complaint, "'%s' is already set on line %d, and names ignore case",
-                        other->key, other->origin.line);
+                        phrase_excerpt(other->key).text, other->origin.line);
     }
     if (!name_is_valid(entry->key) || isdigit((unsigned char)*entry->key)) {
         return complain(complaint, "a parameter's name starts with a letter, and goes on with "
