@@ -21,6 +21,7 @@ static Status save_geometry(const Scenario *scenario, const Grid *grid, Report *
 
 static Status check(const Scenario *scenario, const Simulation *simulation, Console *console) {
     Film film;
+    TRY(outcome_check_names(scenario, &console->report));
     TRY(film_plan(&film, scenario, simulation, &console->report));
     TRY(save_geometry(scenario, simulation_grid(simulation), &console->report));
     if (scenario->output.video) {

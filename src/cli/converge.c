@@ -33,7 +33,7 @@ static Status measure(const Scenario *scenario, const SimulationOptions *options
 
 Status converge_results(const Run *base, const SimulationOptions *options, Results *results) {
     Report *report = &base->console->report;
-    const Refinement refinement = convergence_refinement(simulation_grid(base->simulation));
+    const Refinement refinement = convergence_refinement(base->simulation);
     Results finer[FINER_GRIDS] = {0};
     Pool pool = {0};
     Status status = STATUS_OK;

@@ -54,6 +54,8 @@ static const char *ending_of(StopReason reason) {
         return ", until the fields had decayed";
     case STOP_STEADY:
         return ", until the fields were steady";
+    case STOP_RING_DOWN:
+        return ", until the resonances had rung long enough";
     case STOP_MAX_TIME:
         return ", until max_time";
     case STOP_INTERRUPTED:

@@ -1,5 +1,7 @@
 #include "cli/job.h"
 
+#include <inttypes.h>
+
 #include "cli/converge.h"
 #include "cli/describe.h"
 #include "cli/run.h"
@@ -14,6 +16,7 @@ typedef struct {
     Report *report; // the console's
     Folder folder;
     bool folder_was_used; // by an earlier run
+    bool wants_window;    // and has not tried to open it yet
     Run run;
     Results results;
 } Job;
@@ -52,6 +55,10 @@ static Status save_edited(void *context, const Scenario *scenario, Simulation *s
 }
 
 static Status open_window(Job *job) {
+    if (!job->wants_window) {
+        return STATUS_OK;
+    }
+    job->wants_window = false;
     const ViewerOptions options = {.scenario = job->scenario,
                                    .simulation = job->options->simulation,
                                    .folder = job->folder.path.text,
@@ -80,9 +87,20 @@ static Status build(Job *job) {
                             "--output, or start again without --resume",
                             folder);
     }
+    TRY(outcome_check_names(job->scenario, job->report));
     TRY(simulation_create(job->scenario, &job->options->simulation, &job->run.simulation,
                           job->report));
     return film_plan(&job->run.film, job->scenario, job->run.simulation, job->report);
+}
+
+// Snapshots are on the disk twice while results.h5 is written.
+static Status check_room(const Job *job) {
+    const Run *run = &job->run;
+    const double frames =
+        film_spool_bytes(&run->film, simulation_status(run->simulation).planned_steps);
+    const double snapshots =
+        snapshots_spool_bytes(&run->snapshots, simulation_grid(run->simulation));
+    return folder_check_room(&job->folder, frames + 2 * snapshots, job->report);
 }
 
 static Status open_outputs(Job *job) {
@@ -94,31 +112,37 @@ static Status open_outputs(Job *job) {
     if (output->video) {
         TRY(video_check(output->video, job->report));
     }
-    if (!job->options->headless) {
+    if (asks_for_nothing(job->scenario)) {
         TRY(open_window(job));
-    }
-    if (!run->viewer && asks_for_nothing(job->scenario)) {
-        output->frames = FILM_DEFAULT_FRAMES;
+        output->frames = run->viewer ? 0 : FILM_DEFAULT_FRAMES;
         TRY(film_plan(&run->film, job->scenario, run->simulation, job->report));
     }
     run->snapshots = snapshots_plan(job->scenario, run->simulation, run->folder);
+    TRY(check_room(job));
     return film_open(&run->film, run->folder, job->options->simulation.backend.threads,
                      job->report);
 }
 
-static Status start(Job *job) {
-    if (!job->options->resume) {
-        return checkpoint_retire(&job->folder, job->report);
-    }
+static Status resume(Job *job) {
     const RunState state = run_state(&job->run);
+    const int64_t length = simulation_status(state.simulation).planned_steps;
     TRY(checkpoint_restore(&job->folder, &state, job->report));
-    report_note(job->report, "going on from step %lld",
-                (long long)simulation_status(job->run.simulation).step);
+    const int64_t step = simulation_status(state.simulation).step;
+    report_note(job->report, "going on from step %" PRId64, step);
+    if (length > 0 && step > length) {
+        report_warning(job->report, job->scenario->run.section.origin,
+                       "the checkpoint is past the run's %" PRId64
+                       " steps, so the results cover %" PRId64
+                       "; for a shorter run, leave out --resume",
+                       length, step);
+    }
     return STATUS_OK;
 }
 
 // Frames and snapshots are spread over the run, so with `time = auto` a first run finds its length.
-static Status simulate(Run *run) {
+// That one goes at full speed, before the window opens.
+static Status simulate(Job *job) {
+    Run *run = &job->run;
     Series *const series[] = {&run->film.series, &run->snapshots};
     if (series_needs_length(series[0]) || series_needs_length(series[1])) {
         TRY(run_to_stop(run, "finding the run's length"));
@@ -132,6 +156,7 @@ static Status simulate(Run *run) {
         }
         TRY(run_restart(run));
     }
+    TRY(open_window(job));
     return run_to_stop(run, "running");
 }
 
@@ -193,8 +218,8 @@ static Status work(Job *job) {
         return STATUS_OK;
     }
     TRY(open_outputs(job));
-    TRY(start(job));
-    TRY(simulate(run));
+    TRY(job->options->resume ? resume(job) : checkpoint_retire(&job->folder, job->report));
+    TRY(simulate(job));
     TRY(results_collect(run->simulation, &job->results, job->report));
     // A failure on the finer grids must not lose the results.
     const Status converged = job->options->converge ? converge(job) : STATUS_OK;
@@ -209,6 +234,7 @@ Status job_run(Scenario *scenario, const Options *options, Console *console) {
                .scenario = scenario,
                .console = console,
                .report = &console->report,
+               .wants_window = !options->headless,
                .run = {.scenario = scenario, .console = console}};
     const Status status = work(&job);
     results_free(&job.results);

@@ -95,6 +95,13 @@ Status film_plan(Film *film, const Scenario *scenario, const Simulation *simulat
     return interval > 0 ? check_interval(output, interval, length, report) : STATUS_OK;
 }
 
+double film_spool_bytes(const Film *film, int64_t length) {
+    const Series *series = &film->series;
+    const int64_t rounds = series->steps > 0 ? length / series->steps : 1;
+    const int64_t frames = film->loop_frames + series->count * rounds;
+    return film->spools ? (double)frames * (double)negative_bytes(&film->scenario->view) : 0;
+}
+
 Status film_open(Film *film, const Folder *folder, int threads, Report *report) {
     film->folder = folder;
     film->threads = threads;

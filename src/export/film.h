@@ -29,6 +29,8 @@ typedef struct {
 // Finds what the scenario's [output] asks for, and checks that it can be done. Writes nothing.
 Status film_plan(Film *film, const Scenario *scenario, const Simulation *simulation,
                  Report *report);
+// Of the spool at the end of a run of `length` steps; a length of 0 means unknown.
+double film_spool_bytes(const Film *film, int64_t length);
 // Readies a planned film for its first frame. The folder must outlive it.
 Status film_open(Film *film, const Folder *folder, int threads, Report *report);
 void film_free(Film *film);

@@ -7,7 +7,10 @@
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
+
+#include "core/format.h"
 
 static bool make_one(const char *path) {
     return mkdir(path, 0777) == 0 || errno == EEXIST;
@@ -57,6 +60,21 @@ Status folder_open(const char *path, Folder *folder, Report *report) {
 
 void folder_close(Folder *folder) {
     close(folder->lock);
+}
+
+Status folder_check_room(const Folder *folder, double bytes, Report *report) {
+    struct statvfs disk;
+    if (fstatvfs(folder->lock, &disk) != 0 || disk.f_blocks == 0) {
+        return STATUS_OK; // the file system does not tell
+    }
+    const double room = (double)disk.f_bavail * (double)disk.f_frsize;
+    if (bytes > room) {
+        return report_failure(report,
+                              "the frames and snapshots need %s while the run lasts, and the disk "
+                              "of %s has %s free; ask for fewer, or free some disk space",
+                              format_bytes(bytes).text, folder->path.text, format_bytes(room).text);
+    }
+    return STATUS_OK;
 }
 
 Path folder_file(const Folder *folder, const char *name) {

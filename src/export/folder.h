@@ -18,6 +18,9 @@ void folder_close(Folder *folder);
 // Creates a folder and its parents, unless they exist.
 Status folder_create(const char *path, Report *report);
 
+// Fails if the folder's disk has less room than the run will spool.
+Status folder_check_room(const Folder *folder, double bytes, Report *report);
+
 Path folder_file(const Folder *folder, const char *name);
 Path folder_frame(const Folder *folder, int64_t frame);
 // Removes the frames numbered `first` and up, and then frames/ if that leaves it empty.

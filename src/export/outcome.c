@@ -1,11 +1,41 @@
 #include "export/outcome.h"
 
+#include <string.h>
+
 #include "export/csv.h"
 #include "export/png.h"
 #include "export/results_file.h"
 #include "export/summary.h"
 #include "export/touchstone.h"
 #include "render/plot.h"
+
+static bool is_result_name(const Scenario *scenario, const char *name) {
+    static const char *const endings[] = {".csv", ".png", "_spectrum.csv", "_spectrum.png"};
+    for (size_t m = 0; m < scenario->monitor_count; m++) {
+        const char *stem = scenario->monitors[m].section.name;
+        const size_t length = strlen(stem);
+        for (size_t k = 0; k < COUNT_OF(endings) && strncmp(name, stem, length) == 0; k++) {
+            if (strcmp(name + length, endings[k]) == 0) {
+                return true;
+            }
+        }
+    }
+    return strcmp(name, "geometry.png") == 0;
+}
+
+Status outcome_check_names(const Scenario *scenario, Report *report) {
+    for (size_t k = 0; k < scenario->file_count; k++) {
+        const char *input = scenario->files[k], *name = basename(input);
+        if (is_result_name(scenario, name) &&
+            file_is_same(input, path_format("%s/%s", scenario->output.directory, name).text)) {
+            return report_error(report, (Origin){.file = scenario->path},
+                                "a result would replace %s, which the scenario reads; rename that "
+                                "file, or choose another folder with --output",
+                                input);
+        }
+    }
+    return STATUS_OK;
+}
 
 // The files written so far, for summary.json.
 typedef struct {

@@ -15,6 +15,9 @@ typedef struct {
     const Report *messages;  // its warnings go into summary.json
 } Outcome;
 
+// Refuses an output folder in which a result would replace a file that the scenario reads.
+Status outcome_check_names(const Scenario *scenario, Report *report);
+
 // Writes each monitor's CSV file and plot, results.h5 and, last, summary.json. Removes the files
 // that the folder's earlier summary.json lists and this one does not.
 Status outcome_save(const Outcome *outcome, const Folder *folder, Report *report);

@@ -23,6 +23,10 @@ Series snapshots_plan(const Scenario *scenario, const Simulation *simulation,
                     .spool.folder = folder->path.text};
 }
 
+double snapshots_spool_bytes(const Series *snapshots, const Grid *grid) {
+    return (double)snapshots->count * (double)bytes_before(grid, SLOT_COUNT);
+}
+
 static Status capture_field(Spool *spool, Simulation *simulation, Slot slot, Report *report) {
     const Grid *grid = simulation_grid(simulation);
     float *values = malloc(field_bytes(grid, slot));

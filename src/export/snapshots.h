@@ -8,6 +8,7 @@
 
 // The series that the scenario asks for. The folder must outlive it.
 Series snapshots_plan(const Scenario *scenario, const Simulation *simulation, const Folder *folder);
+double snapshots_spool_bytes(const Series *snapshots, const Grid *grid);
 // Takes each snapshot that is due at the simulation's step.
 Status snapshots_capture(Series *snapshots, Simulation *simulation, Report *report);
 // Adds the group /snapshots.

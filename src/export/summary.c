@@ -128,11 +128,22 @@ static bool is_listed(const FileNames *files, const char *name, const Folder *fo
     return false;
 }
 
-static void remove_stale_files(const FileNames *files, const Folder *folder) {
+static bool is_input(const Scenario *scenario, const char *path) {
+    for (size_t k = 0; k < scenario->file_count; k++) {
+        if (file_is_same(scenario->files[k], path)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void remove_stale_files(const Scenario *scenario, const FileNames *files,
+                               const Folder *folder) {
     json_t *earlier = load_file_list(folder);
     for (size_t k = 0; k < json_array_size(earlier); k++) {
         const char *name = json_string_value(json_array_get(earlier, k));
-        if (name && !strchr(name, '/') && !is_listed(files, name, folder)) {
+        if (name && !strchr(name, '/') && !is_listed(files, name, folder) &&
+            !is_input(scenario, folder_file(folder, name).text)) {
             unlink(folder_file(folder, name).text);
         }
     }
@@ -145,7 +156,7 @@ Status summary_replace(const Outcome *outcome, const FileNames *files, const Fol
     if (!summary) {
         return report_out_of_memory(report);
     }
-    remove_stale_files(files, folder);
+    remove_stale_files(outcome->scenario, files, folder);
     const Status status =
         file_write(folder_file(folder, FILE_NAME).text, write_json, summary, report);
     json_decref(summary);

@@ -6,7 +6,8 @@
 // Names of files in the output folder.
 typedef LIST(const char *) FileNames;
 
-// Also removes the files that the earlier summary lists, unless `files` has them too.
+// Also removes the files that the earlier summary lists, unless `files` has them too or the
+// scenario reads them.
 Status summary_replace(const Outcome *outcome, const FileNames *files, const Folder *folder,
                        Report *report);
 // Whether an earlier run has left its summary in the folder.

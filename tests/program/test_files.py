@@ -1,6 +1,7 @@
 """The output folder: what its files hold, and what happens when they cannot be written."""
 
 import resource
+import shutil
 import subprocess
 
 import h5py
@@ -8,7 +9,7 @@ import numpy as np
 import pytest
 from conftest import ROOT
 from PIL import Image
-from small_runs import PROBE, PULSE, WAVE, arrays, command, contents, names, steps
+from small_runs import PROBE, PULSE, SCENE, WAVE, arrays, command, contents, names, steps
 
 MAP = "[monitor map]\ntype = field\n"
 SAMPLES = ROOT / "tests" / "samples"
@@ -122,6 +123,25 @@ def test_a_name_cannot_steer_a_file(fdtd, name):
     run = fdtd(PULSE + PROBE + "band = 1.3 um, 1.8 um\n" + other, status=2)
     assert name in run.stderr
     assert not run.folder.exists()
+
+
+def test_a_file_that_the_scenario_reads_is_never_lost(fdtd, tmp_path):
+    fdtd(PULSE + PROBE, steps(10), folder=tmp_path)
+    signal = "time_s,value\n" + "".join(f"{k}e-15,{np.sin(k) * k * (40 - k)}\n" for k in range(41))
+    (tmp_path / "p.csv").write_text(signal)
+    reader = SCENE + "waveform = file\nfile = p.csv\n[run]\nsteps = 10\nallow_coarse = yes\n"
+    assert "would replace" in fdtd(reader + PROBE, folder=tmp_path, status=2).stderr
+    fdtd(reader, folder=tmp_path)
+    assert (tmp_path / "p.csv").read_text() == signal
+    assert not (tmp_path / "p.png").exists()
+
+
+def test_frames_too_large_for_the_disk_are_refused_before_the_run(fdtd, tmp_path):
+    if shutil.disk_usage(tmp_path).free > 12e12:
+        pytest.skip("this disk has room for the largest film")
+    run = fdtd(PULSE, "--frames=100000", "--set=view.size=8000,8000", status=1)
+    assert "need 11.6 TiB while the run lasts" in run.stderr
+    assert not names(run.folder)
 
 
 def test_a_folder_that_cannot_be_made(fdtd, tmp_path):

@@ -19,6 +19,7 @@ SAMPLES = ROOT / "tests" / "samples"
 KEEP = "--set=run.checkpoint=10min"
 OFTEN = "--set=run.checkpoint=1ms"
 ENDLESS = steps(40_000_000)
+STEADY = WAVE.replace("[view]", "[view]\nfield = intensity") + "[monitor m]\ntype = field\n"
 # Poles, Fourier sums and a plane wave's own line of cells all have state of their own.
 RICH = (
     PULSE
@@ -96,7 +97,7 @@ def test_a_signal_keeps_the_results_so_far_and_the_run_goes_on(fdtd, program, tm
     [
         (1, RICH, ["--set=run.decay=1e-6", "--frames=30", "--set=output.snapshots=3"]),
         (2, RICH, [steps(1500), "--frames=60", "--set=view.range=1e7V/m", "--set=view.spin=3"]),
-        (3, WAVE + "[monitor m]\ntype = field\n", ["--frames=40", "--set=view.field=intensity"]),
+        (3, STEADY, ["--frames=40"]),
     ],
     ids=["auto", "live frames", "continuous"],
 )
@@ -104,12 +105,13 @@ def test_killed_at_random_moments(fdtd, program, tmp_path, seed, scenario, flags
     chance = random.Random(seed)
     folder = tmp_path / "out"
     for attempt in range(4):
-        before = saved_step(folder)
+        seen, wanted = {saved_step(folder)}, chance.randint(2, 10)
         more = [OFTEN, f"--kernels={chance.choice(['tuned', 'plain'])}"] + ["--resume"][:attempt]
         with running(command(program, scenario, folder, *flags, *more)) as process:
-            while saved_step(folder) == before and process.poll() is None:
-                time.sleep(0.002)
-            time.sleep(chance.uniform(0, 0.02))
+            while len(seen) < wanted and process.poll() is None:
+                time.sleep(0.001)
+                seen.add(saved_step(folder))
+            time.sleep(chance.uniform(0, 0.005))
         assert process.returncode in (-signal.SIGKILL, 0)
         for path in folder.rglob("*.png"):
             Image.open(path).load()
@@ -119,12 +121,13 @@ def test_killed_at_random_moments(fdtd, program, tmp_path, seed, scenario, flags
     assert names(folder) == names(whole)
 
 
-def test_a_finished_run_can_be_extended(fdtd):
-    first = ["--frames=4", "--set=output.snapshots=1"]
-    folder = fdtd(RICH, steps(200), KEEP, *first).folder
-    run = fdtd(RICH, steps(400), "--resume", *first, folder=folder)
-    assert "from step 200" in run.stderr and "intervals at which they began" in run.stderr
-    whole = fdtd(RICH, steps(400), "--frames=8", "--set=output.snapshots=2")
+@pytest.mark.parametrize("scenario", [RICH, STEADY], ids=["pulse", "continuous"])
+def test_a_finished_run_can_be_extended(fdtd, scenario):
+    first = ["--frames=2", "--set=output.snapshots=1"]
+    folder = fdtd(scenario, steps(450), KEEP, *first).folder
+    run = fdtd(scenario, steps(1350), "--resume", *first, folder=folder)
+    assert "from step 450" in run.stderr and "intervals at which they began" in run.stderr
+    whole = fdtd(scenario, steps(1350), "--frames=6", "--set=output.snapshots=3")
     assert contents(folder) == contents(whole.folder)
 
 
@@ -139,6 +142,12 @@ def test_resuming_a_finished_run_writes_the_same_files(fdtd):
 def kept(fdtd):
     """The folder of a short run that kept its checkpoint."""
     return fdtd(PULSE, steps(100), KEEP, "--frames=2").folder
+
+
+def test_a_checkpoint_past_the_end_gives_a_warning(fdtd, kept):
+    run = fdtd(PULSE, steps(50), "--resume", folder=kept)
+    assert "warning: the checkpoint is past the run's 50 steps" in run.stderr
+    assert run.summary["steps"] == 100
 
 
 def test_a_changed_scene_is_refused(fdtd, kept):
