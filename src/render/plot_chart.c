@@ -34,7 +34,7 @@ static Interval x_span(const Chart *chart) {
         interval_add(&span, chart->x[0]);
         interval_add(&span, chart->x[chart->count - 1]);
     }
-    return padded(span, chart->count <= FEW_POINTS || chart->style == CHART_STEMS ? 0.06 : 0);
+    return padded(span, chart->style == CHART_STEMS ? 0.12 : chart->count <= FEW_POINTS ? 0.06 : 0);
 }
 
 static Interval y_span(const Chart *chart) {
@@ -125,9 +125,9 @@ static void draw_curve(const Axes *axes, const Chart *chart, size_t index) {
         draw_stems(axes, chart, curve, color);
     } else if (chart->count == 1) {
         label_point(axes, chart, index);
-    } else {
+    } else if (chart->style == CHART_LINES || chart->count > FEW_POINTS) {
         curve_draw_band(&track, curve, color);
-        curve_draw_line(&track, curve, color, false);
+        curve_draw_line(&track, curve, color);
     }
     if (chart->style == CHART_STEMS || chart->count <= FEW_POINTS) {
         curve_draw_dots(&track, curve, color);
@@ -140,8 +140,9 @@ static void draw_heading(const Axes *axes, const Chart *chart) {
     Caption captions[MOST_CURVES + 2];
     size_t count = 0;
     for (; chart->curve_count > 1 && count < chart->curve_count; count++) {
-        captions[count] =
-            (Caption){chart->curves[count].label, color_of(figure, chart, count), SWATCH_LINE};
+        const Curve *curve = &chart->curves[count];
+        captions[count] = (Caption){curve->label, color_of(figure, chart, count),
+                                    curve->dashed ? SWATCH_DASHES : SWATCH_LINE};
     }
     if (count_reliable(chart) < chart->count) {
         captions[count++] = (Caption){"not reliable", figure->theme->alarm, SWATCH_AREA};
@@ -175,7 +176,7 @@ Axes chart_draw(const Figure *figure, const Chart *chart) {
     draw_heading(&axes, chart);
     cairo_rectangle(figure->canvas, area.x + 1, area.y + 1, area.width - 1, area.height - 1);
     cairo_clip(figure->canvas);
-    for (size_t index = chart->curve_count; index-- > 0;) {
+    for (size_t index = 0; index < chart->curve_count; index++) {
         draw_curve(&axes, chart, index);
     }
     shade_unreliable(&axes, chart);

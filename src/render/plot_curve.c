@@ -22,7 +22,7 @@ static size_t extend(const Track *track, const double *values, size_t from, size
     return to;
 }
 
-void curve_draw_line(const Track *track, const Curve *curve, Color color, bool dashed) {
+void curve_draw_line(const Track *track, const Curve *curve, Color color) {
     const double *values = curve->values;
     const size_t bunch = 1 + (size_t)((double)track->count / fmax(track->figure->box.width, 1));
     size_t last = 0;
@@ -38,7 +38,7 @@ void curve_draw_line(const Track *track, const Curve *curve, Color color, bool d
     if (track->is_closed) {
         cairo_close_path(track->figure->canvas);
     }
-    figure_set_pen(track->figure, color, dashed);
+    figure_set_pen(track->figure, color, curve->dashed);
     cairo_stroke(track->figure->canvas);
 }
 

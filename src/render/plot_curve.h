@@ -8,6 +8,7 @@ typedef struct {
     const char *label; // for the legend
     const double *values;
     const double *extrapolated, *error; // both NULL, or the middle and half the width of a band
+    bool dashed;
 } Curve;
 
 // Where a curve's points go.
@@ -25,7 +26,7 @@ typedef struct {
 Caption curve_band_caption(const Figure *figure);
 
 // Of many points to a pixel, it draws the lowest and the highest, so that no peak is lost.
-void curve_draw_line(const Track *track, const Curve *curve, Color color, bool dashed);
+void curve_draw_line(const Track *track, const Curve *curve, Color color);
 void curve_draw_band(const Track *track, const Curve *curve, Color color);
 // A dot on each point, over an error bar if the curve has a band.
 void curve_draw_dots(const Track *track, const Curve *curve, Color color);

@@ -17,10 +17,12 @@ static inline const Column *spectral_column(const Result *result) {
 
 // The column's values from a row on.
 static inline Curve curve_of_column(const Column *column, size_t row) {
-    const bool has_band = column->error != NULL;
-    return (Curve){column->label, column->values + row,
-                   has_band ? column->extrapolated + row : NULL,
-                   has_band ? column->error + row : NULL};
+    Curve curve = {.label = column->label, .values = column->values + row};
+    if (column->error != NULL) {
+        curve.extrapolated = column->extrapolated + row;
+        curve.error = column->error + row;
+    }
+    return curve;
 }
 
 // Which of `count` things is number `index` among `shown` that are spread evenly over them.

@@ -66,7 +66,9 @@ static Ruler choose_rings(const Polar *polar) {
     const double rim = 5 * ceil((levels.high + 0.2) / 5);
     const double depth =
         fmin(fmax(10 * ceil((rim - levels.low + 2) / 10), LEAST_DEPTH), MOST_DEPTH);
-    return ruler_create(polar->level->label, polar->level->unit, (Interval){rim - depth, rim},
+    const bool is_width = result_column(polar->result, "value")->unit[0] != '\0';
+    return ruler_create(polar->level->label, is_width ? "dB re 1 m" : "dB",
+                        (Interval){rim - depth, rim},
                         fmin(polar->radius / polar->figure->font / 2, 5));
 }
 
@@ -113,12 +115,13 @@ static void label_rings(const Polar *polar) {
 
 static void draw_pattern(const Polar *polar, size_t pattern) {
     enum { FEW_ANGLES = 16 };
-    const Curve curve = curve_of_column(polar->level, polar->first_rows[pattern]);
+    Curve curve = curve_of_column(polar->level, polar->first_rows[pattern]);
+    curve.dashed = !is_reliable(polar, pattern);
     const Color color = polar->figure->theme->series[pattern];
     const Track track = {polar->figure,      place, polar, polar->angle->values,
                          polar->angle_count, 0,     true};
     curve_draw_band(&track, &curve, color);
-    curve_draw_line(&track, &curve, color, !is_reliable(polar, pattern));
+    curve_draw_line(&track, &curve, color);
     if (polar->angle_count <= FEW_ANGLES) {
         curve_draw_dots(&track, &(Curve){.values = curve.values}, color);
     }

@@ -7,7 +7,7 @@
 
 // Below this, relative differences are noise and absolute values count as zero.
 static const double RESOLUTION = 1e-6, TINY = 1e-100;
-static const double SLACK = 1e-9;
+static const double SLACK = 1e-9, MOST_STEPS = 10;
 
 static bool is_angle(const char *unit) {
     return strcmp(unit, "°") == 0;
@@ -74,7 +74,8 @@ static void choose_unit(Ruler *ruler, const char *label, const char *unit) {
 
 Ruler ruler_create(const char *label, const char *unit, Interval span, double room) {
     Ruler ruler = {.span = widened(span)};
-    ruler.step = round_step((ruler.span.high - ruler.span.low) / fmax(room, 2), unit);
+    ruler.step =
+        round_step((ruler.span.high - ruler.span.low) / fmin(fmax(room, 2), MOST_STEPS), unit);
     const double first = ceil(ruler.span.low / ruler.step - SLACK);
     ruler.first = first * ruler.step;
     ruler.count = (int)(floor(ruler.span.high / ruler.step + SLACK) - first) + 1;

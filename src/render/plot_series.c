@@ -8,7 +8,7 @@
 
 enum { MOST_NAMED_RESONANCES = 12 };
 
-static const Interval ZERO = {0, 0}, ZERO_TO_ONE = {0, 1};
+static const Interval ZERO = {0, 0}, ZERO_TO_ONE = {0, 1}, FIRST_DECIBEL = {-1, 0};
 
 // Neighbouring columns over the column `x`. A lone curve lends its label to the axis.
 static Chart chart_of(const Result *result, const Column *x, const Column *first, size_t count) {
@@ -101,16 +101,19 @@ static void draw_spectrum(const Figure *figure, const Result *result) {
         const Column *size = result->kind == RESULT_PORT ? result_column(result, "s_db") : first;
         Chart magnitude = chart_of(result, x, size, 1);
         Chart phase = chart_of(result, x, size + 1, 1);
-        magnitude.y_axis.covers = &ZERO;
+        magnitude.y_axis.covers = result->kind == RESULT_PORT ? &FIRST_DECIBEL : &ZERO;
         phase.y_axis.label = "Phase";
         phase.first_color = 1;
         draw_stacked(figure, &magnitude, &phase);
         return;
     }
     Chart chart = chart_of(result, x, first, result->kind == RESULT_FLUX ? 1 : 3);
-    chart.y_axis.covers = result->kind == RESULT_TRANSMISSION ? &ZERO_TO_ONE : &ZERO;
-    if (result->kind != RESULT_FLUX) {
-        chart.y_axis.label = result->kind == RESULT_TRANSMISSION ? "Share of power" : "Width";
+    chart.y_axis.covers = &ZERO;
+    if (result->kind == RESULT_TRANSMISSION) {
+        chart.y_axis = (ChartAxis){"Share of power", "", &ZERO_TO_ONE};
+    } else if (result->kind == RESULT_SCATTERING) {
+        chart.y_axis.label = "Width";
+        chart.curves[2].dashed = true; // without loss, extinction lies on scattering
     }
     chart_draw(figure, &chart);
 }
