@@ -14,7 +14,7 @@ static const double HALF_DURATION = 6; // below float32's rounding
 // A narrower band would only make the pulse longer.
 static const double LEAST_RELATIVE_WIDTH = 0.05;
 // With no DC, one Gaussian cannot cover much more than this ratio of frequencies.
-static const double WIDEST_RATIO = 8;
+static const double WIDEST_RATIO = 5;
 
 // The derivative of ramp(t) exp(-iωt), divided by -iω.
 double complex continuous_signal(double frequency, double time) {

@@ -149,11 +149,13 @@ Status simulation_restart(Simulation *simulation, Report *report) {
     for (StateArray array = STATE_FLUX_X; array <= STATE_SUMS; array++) {
         TRY(state_array_clear(simulation, array, report));
     }
+    if (simulation->progress.averaged > 0) {
+        TRY(state_array_clear(simulation, STATE_AVERAGE, report));
+    }
     model_reset_drives(&simulation->model);
     simulation->progress.step = 0;
     measurements_begin(simulation);
-    // A sample of the empty fields at full weight clears the intensity.
-    return simulation->progress.averaged == 0 ? intensity_sample(simulation, report) : STATUS_OK;
+    return STATUS_OK;
 }
 
 static bool sums_are_finite(const Simulation *simulation) {

@@ -7,9 +7,9 @@
 // The host's blocks come first, then the back end's arrays.
 enum { BLOCK_PROGRESS, BLOCK_DRIVES, BLOCK_TRACES, BLOCK_KEPT_SUMS, FIRST_ARRAY_BLOCK };
 
-static const char *const NAMES[FIRST_ARRAY_BLOCK + STATE_COUNT] = {
+static const char *const NAMES[FIRST_ARRAY_BLOCK + STATE_AVERAGE + 1] = {
     "progress",     "drives",       "traces",       "kept_sums",    "flux_x", "flux_y", "flux_z",
-    "psi_x_vector", "psi_x_scalar", "psi_y_vector", "psi_y_scalar", "poles",  "sums"};
+    "psi_x_vector", "psi_x_scalar", "psi_y_vector", "psi_y_scalar", "poles",  "sums",   "average"};
 
 size_t simulation_block_count(void) {
     return COUNT_OF(NAMES);
@@ -27,6 +27,10 @@ static size_t block_bytes(const Simulation *simulation, size_t block) {
         return simulation->traces.count * sizeof(Real);
     case BLOCK_KEPT_SUMS:
         return simulation->progress.kept.last > 0 ? model->problem.sum_count * sizeof(Phasor) : 0;
+    case FIRST_ARRAY_BLOCK + STATE_AVERAGE:
+        return simulation->progress.averaged > 0
+                   ? whole_array(simulation, array).count * sizeof(Real)
+                   : 0;
     default:
         return whole_array(simulation, array).count * state_element_size(array);
     }
@@ -80,6 +84,9 @@ static Status adopt_progress(Simulation *simulation, Report *report) {
         return report_out_of_memory(report);
     }
     simulation->traces.count = recorded;
+    if (progress->averaged < 0 && simulation->model.scenario->view.field == VIEW_INTENSITY) {
+        progress->averaged = 0;
+    }
     simulation->rule = stop_rule_of(&simulation->model, progress->origin);
     if (simulation->rule.continuous && progress->watch.window.first == progress->step) {
         watch_open_window(&simulation->rule, &progress->watch, progress->step);

@@ -1,0 +1,127 @@
+"""When `time = auto` stops."""
+
+import exact
+import numpy as np
+import pytest
+
+OPEN = """
+[domain]
+size = 0.6, 0.6 m
+cell = 15 mm
+[monitor p]
+type = probe
+position = 0.2, 0 m
+[source a]
+type = point
+position = -0.1, 0.03 m
+"""
+PULSE = OPEN + "band = 0.7, 1.4 GHz\n"
+WAVE = OPEN + "frequency = 1 GHz\n"
+CLOSED = "--set=domain.boundary=pec"
+
+# Waves bounce between a wall and a dense sheet that lets 15% of their power through.
+CAVITY = """
+[domain]
+size = 0.6 m, 5 mm
+cell = 5 mm
+boundary_x = pec, pml
+boundary_y = periodic
+[material dense]
+index = 5
+[shape sheet]
+type = rectangle
+from = -0.15, -1 m
+to = -0.135, 1 m
+material = dense
+[source sheet]
+type = line
+from = 0.1 m, -2.5 mm
+to = 0.1 m, 2.5 mm
+frequency = 1 GHz
+[monitor p]
+type = probe
+position = -0.225 m, 0
+"""
+
+
+def late_share(run, count=50):
+    field = abs(run.table("p")["ez"])
+    return field[-count:].max() / field.max()
+
+
+def test_a_pulse_runs_until_it_has_left(fdtd):
+    run = fdtd(PULSE)
+    assert run.summary["stopped_by"] == "decay" and "warning" not in run.stderr
+    assert late_share(run) < 1e-4
+    assert run.summary["time_s"] < 30e-9
+
+
+def test_decay_sets_how_long_a_ringing_scene_runs(fdtd):
+    ringing = CAVITY.replace("frequency = 1 GHz", "band = 0.9, 1.1 GHz")
+    short, long = (fdtd(ringing, f"--set=run.decay={decay}") for decay in (1e-4, 1e-8))
+    assert 1e-3 < late_share(short, 300) < 3e-2
+    assert 1e-5 < late_share(long, 300) < 3e-4
+
+
+def test_a_delayed_source_is_waited_for(fdtd):
+    late = "[source b]\ntype = point\nposition = 0, 0\nband = 0.7, 1.4 GHz\ndelay = 100 ns\n"
+    record = fdtd(PULSE + late).table("p")
+    assert abs(record["ez"][record["time_s"] > 100e-9]).max() > abs(record["ez"]).max() / 2
+
+
+def test_a_faint_pulse_on_its_way_through_loss_is_waited_for(fdtd):
+    run = fdtd(
+        """
+        [domain]\nsize = 12 m, 2 cm\ncell = 1 cm\nboundary_y = periodic\nbackground = fog
+        [material fog]\nconductivity = 7 mS/m
+        [source s]\ntype = line\nfrom = -6, -0.01 m\nto = -6, 0.01 m\nband = 0.7, 1.4 GHz
+        [monitor p]\ntype = probe\nposition = 4 m, 0
+        """
+    )
+    loss = np.exp(-exact.wavenumber(1.05e9, exact.lossy_epsilon(1.05e9, 1, 7e-3)).imag * 10)
+    assert loss**2 < 1e-8
+    assert abs(run.table("p")["ez"]).max() == pytest.approx(exact.ETA0 / 2 * loss, rel=0.15)
+
+
+@pytest.mark.parametrize(
+    "scenario",
+    [WAVE, CAVITY, WAVE + "[source b]\ntype = point\nposition = 0, 0\nfrequency = 1.3 GHz\n"],
+    ids=["open", "cavity", "two tones"],
+)
+def test_a_continuous_wave_runs_until_it_is_steady(fdtd, scenario):
+    scenario = scenario.replace("type = probe", "type = probe\nfrequencies = 1 GHz")
+    run = fdtd(scenario)
+    longer = fdtd(scenario, f"--set=run.steps={3 * run.summary['steps']}")
+    assert run.summary["stopped_by"] == "steady"
+    found, final = (each.table("p_spectrum") for each in (run, longer))
+    assert found["ez_abs"] == pytest.approx(final["ez_abs"], rel=3e-4)
+    assert found["reliable"] == [1]
+
+
+@pytest.mark.parametrize("scenario", [PULSE, WAVE], ids=["pulse", "wave"])
+def test_a_closed_lossless_box_is_reported(fdtd, scenario):
+    run = fdtd(scenario, CLOSED)
+    assert run.summary["stopped_by"] == "max_time"
+    assert "not converged" in run.stderr and "nothing absorbs" in run.stderr
+
+
+def test_a_charge_that_stays_does_not_hold_the_run_for_ever(fdtd, tmp_path):
+    time = np.linspace(0, 4e-9, 200)
+    np.savetxt(tmp_path / "bump.csv", np.c_[time, np.sin(np.pi * time / 4e-9) ** 4], delimiter=",")
+    bump = "waveform = file\nfile = bump.csv\ncomponent = ex\n"
+    run = fdtd(OPEN + bump, "--set=domain.polarization=te", "--set=domain.cell=50mm")
+    assert run.summary["stopped_by"] == "max_time" and "not converged" in run.stderr
+    assert run.summary["time_s"] < 1e-5
+
+
+def test_max_time_cuts_a_run_short(fdtd):
+    run = fdtd(CAVITY, "--set=run.max_time=20ns")
+    assert run.summary["stopped_by"] == "max_time" and "not converged" in run.stderr
+    assert run.summary["time_s"] == pytest.approx(20e-9, abs=run.summary["dt_s"])
+
+
+def test_resonances_need_no_decay(fdtd):
+    run = fdtd(PULSE.replace("type = probe", "type = resonance"), CLOSED)
+    assert run.summary["stopped_by"] == "ring_down" and "converged" not in run.stderr
+    found = run.table("p")["frequency_hz"]
+    assert abs(found / exact.box_frequency(0.6, 0.6, 3, 3) - 1).min() < 2e-3
