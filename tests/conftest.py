@@ -11,6 +11,7 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
+import h5py
 import numpy as np
 import pytest
 
@@ -37,6 +38,12 @@ class Run:
         with open(self.folder / f"{name}.csv", newline="") as file:
             header, *rows = csv.reader(file)
         return dict(zip(header, np.array(rows, dtype=float).reshape(-1, len(header)).T))
+
+    def field_map(self, name, component):
+        """A field monitor's places as x + iy, [y, x], and its phasors, [frequency, y, x]."""
+        with h5py.File(self.folder / "results.h5") as file:
+            group = file["monitors"][name]
+            return group["x_m"][:] + 1j * group["y_m"][:][:, None], group[component][:]
 
 
 @pytest.fixture(scope="session")
