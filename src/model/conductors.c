@@ -2,37 +2,74 @@
 
 #include "model/scaling.h"
 
-// What the open part multiplies a gain by. H inside a conductor stays 0 by itself.
-static float factor_of(bool electric, float closed) {
-    return electric ? 1 - closed : closed < 1 ? 1 / (1 - closed) : 1;
+typedef struct {
+    const Lattice *lattice;
+    float *const *closed;
+    bool z_electric;
+} Cuts;
+
+// One step past a wall lies the mirror image of the last site.
+static int64_t folded(const Lattice *lattice, Axis axis, int64_t index) {
+    const int64_t wrapped = lattice_wrap(lattice, axis, index);
+    return wrapped >= 0 ? wrapped : index < 0 ? 0 : lattice->count[axis] - 1;
 }
 
-// The sum of the factors of the four sites of slots X and Y around a site of slot Z.
-static float neighbour_factors(const Lattice *lattice, float *const closed[SLOT_COUNT],
-                               bool electric, int64_t i, int64_t j) {
-    // Past a wall lies the mirror image.
-    const int64_t left = index_max(lattice_wrap(lattice, AXIS_X, i - 1), 0);
-    const int64_t below = index_max(lattice_wrap(lattice, AXIS_Y, j - 1), 0);
-    const int64_t pitch = lattice->pitch;
-    return factor_of(electric, closed[SLOT_X][j * pitch + i]) +
-           factor_of(electric, closed[SLOT_X][below * pitch + i]) +
-           factor_of(electric, closed[SLOT_Y][j * pitch + i]) +
-           factor_of(electric, closed[SLOT_Y][j * pitch + left]);
+static float open_share(const Cuts *cuts, Slot slot, int64_t i, int64_t j) {
+    const Lattice *lattice = cuts->lattice;
+    const int64_t at = folded(lattice, AXIS_Y, j) * lattice->pitch + folded(lattice, AXIS_X, i);
+    return 1 - cuts->closed[slot][at];
+}
+
+// What stands in a magnetic site's denominator. Inside a conductor H stays 0 with any gain.
+static float magnetic_share(const Cuts *cuts, Slot slot, int64_t i, int64_t j) {
+    const float open = open_share(cuts, slot, i, j);
+    return open > 0 ? open : 1;
+}
+
+// What multiplies the gain of a site of slot X or Y.
+static float link_factor(const Cuts *cuts, Slot slot, int64_t i, int64_t j) {
+    if (cuts->z_electric) {
+        return 1 / magnetic_share(cuts, slot, i, j);
+    }
+    const float near = open_share(cuts, SLOT_Z, i, j);
+    const float far = open_share(cuts, SLOT_Z, i + (slot == SLOT_Y), j + (slot == SLOT_X));
+    return fminf(open_share(cuts, slot, i, j), 2 * fminf(near, far));
+}
+
+static float scalar_factor(const Cuts *cuts, int64_t i, int64_t j) {
+    const float own =
+        cuts->z_electric ? open_share(cuts, SLOT_Z, i, j) : 1 / magnetic_share(cuts, SLOT_Z, i, j);
+    const float links = link_factor(cuts, SLOT_X, i, j) + link_factor(cuts, SLOT_X, i, j - 1) +
+                        link_factor(cuts, SLOT_Y, i, j) + link_factor(cuts, SLOT_Y, i - 1, j);
+    return own * links > 4 ? 4 / links : own;
+}
+
+// Whether all nine sites that bear on a cell's factors are wholly open, or all wholly closed.
+static bool is_far_from_faces(const Cuts *cuts, int64_t i, int64_t j) {
+    const int64_t *count = cuts->lattice->count, pitch = cuts->lattice->pitch, at = j * pitch + i;
+    if (i == 0 || j == 0 || i + 1 == count[AXIS_X] || j + 1 == count[AXIS_Y]) {
+        return false;
+    }
+    const float *x = cuts->closed[SLOT_X] + at, *y = cuts->closed[SLOT_Y] + at;
+    const float *z = cuts->closed[SLOT_Z] + at;
+    const float sum = x[0] + x[-pitch] + y[0] + y[-1] + z[0] + z[-1] + z[1] + z[-pitch] + z[pitch];
+    return sum == 0 || sum == 9;
 }
 
 void conductors_apply(const Grid *grid, float *const closed[SLOT_COUNT],
                       Real *const gain[SLOT_COUNT]) {
     const Lattice *lattice = &grid->lattice;
-    const bool z_electric = slot_is_electric(grid, SLOT_Z);
+    const Cuts cuts = {lattice, closed, slot_is_electric(grid, SLOT_Z)};
 #pragma omp parallel for
     for (int64_t j = 0; j < lattice->count[AXIS_Y]; j++) {
         for (int64_t i = 0; i < lattice->count[AXIS_X]; i++) {
+            if (is_far_from_faces(&cuts, i, j)) {
+                continue;
+            }
             const int64_t at = j * lattice->pitch + i;
-            const float own = factor_of(z_electric, closed[SLOT_Z][at]);
-            const float around = neighbour_factors(lattice, closed, !z_electric, i, j);
-            gain[SLOT_Z][at] *= own * around > 4 ? 4 / around : own;
-            gain[SLOT_X][at] *= factor_of(!z_electric, closed[SLOT_X][at]);
-            gain[SLOT_Y][at] *= factor_of(!z_electric, closed[SLOT_Y][at]);
+            gain[SLOT_X][at] *= link_factor(&cuts, SLOT_X, i, j);
+            gain[SLOT_Y][at] *= link_factor(&cuts, SLOT_Y, i, j);
+            gain[SLOT_Z][at] *= scalar_factor(&cuts, i, j);
         }
     }
 }

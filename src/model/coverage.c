@@ -9,7 +9,7 @@
 
 enum {
     MOST_STRIPS = 64,
-    OVERLAP_STRIPS = 8,  // the least, where edges of two patches may cross between vertices
+    CROSSING_STRIPS = 8, // the least, where edges may cross between vertices
     FILL_STEPS = 1 << 20 // fills are rounded, so that equal cells get equal media
 };
 
@@ -141,7 +141,9 @@ static void find_breaks(Scanner *scanner, const Stack *stack, Axis axis) {
             count += breaks[count] > from + NEGLIGIBLE && breaks[count] < to - NEGLIGIBLE;
         }
     }
-    const int strips = count > MOST_STRIPS ? MOST_STRIPS : stack->count > 1 ? OVERLAP_STRIPS : 1;
+    const Shape *shape = &scanner->scenery->scenario->shapes[stack->patches[0].shape];
+    const bool may_cross = stack->count > 1 || shape->kind == SHAPE_POLYGON;
+    const int strips = count > MOST_STRIPS ? MOST_STRIPS : may_cross ? CROSSING_STRIPS : 1;
     count = count > MOST_STRIPS ? 0 : count;
     for (int k = 0; k <= strips; k++) {
         breaks[count++] = from + (to - from) * k / strips;

@@ -4,7 +4,7 @@
 #include "model/scaling.h"
 
 // The damping grows as depth^GRADING, and a head-on wave comes back weaker by exp(-ROUND_TRIP).
-static const double GRADING = 2, ROUND_TRIP = 10;
+static const double GRADING = 2, ROUND_TRIP = 14;
 
 bool sides_include(const Grid *grid, Boundary boundary) {
     bool found = false;

@@ -1,0 +1,328 @@
+// Shapes and materials on the lattice, read back from the problem's coefficients.
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "core/constants.h"
+#include "model/material.h"
+#include "model/media.h"
+#include "model/model.h"
+
+// 40 by 40 cells of 1 mm. The text of each test continues the [domain] section.
+static const char PREAMBLE[] = "[source s]\ntype = point\nposition = 0, 0\nfrequency = 1 GHz\n"
+                               "[material two]\nepsilon = 2\n[material five]\nepsilon = 5\n"
+                               "[domain]\nsize = 40, 40 mm\ncell = 1 mm\n";
+static const double FREQUENCY = 1e9;
+
+typedef struct {
+    Scenario *scenario;
+    Model model;
+    Report report;
+} Scene;
+
+static Scene scene;
+
+static int close_scene(void **state) {
+    (void)state;
+    model_free(&scene.model);
+    scenario_free(scene.scenario);
+    report_free(&scene.report);
+    scene = (Scene){0};
+    return 0;
+}
+
+PRINTF_LIKE(1) static void open_scene(const char *format, ...) {
+    char text[2000];
+    va_list arguments;
+    va_start(arguments, format);
+    const size_t used = (size_t)snprintf(text, sizeof text, "%s", PREAMBLE);
+    vsnprintf(text + used, sizeof text - used, format, arguments);
+    va_end(arguments);
+    close_scene(NULL);
+    Model *model = &scene.model;
+    if (scenario_parse("t.ini", text, (Overrides){0}, &scene.scenario, &scene.report) ||
+        model_plan(scene.scenario, model, &scene.report)) {
+        fail_msg("%s", scene.report.messages.items[0].text);
+    }
+    model->scaling = scaling_of(scene.scenario, &model->grid);
+    model->problem.lattice = model->grid.lattice;
+    assert_int_equal(media_build(scene.scenario, &model->grid, FREQUENCY, &model->pool,
+                                 &model->problem, &scene.report),
+                     STATUS_OK);
+}
+
+static double complex response(Site site) {
+    const Model *model = &scene.model;
+    return media_response(&model->problem, &model->scaling, &model->grid, site, FREQUENCY);
+}
+
+// At the site that lies x, y millimetres from the centre.
+static double complex response_at(Slot slot, double x, double y) {
+    const Grid *grid = &scene.model.grid;
+    const double i = grid_index(grid, slot, AXIS_X, x * 1e-3);
+    const double j = grid_index(grid, slot, AXIS_Y, y * 1e-3);
+    assert_true(fabs(i - round(i)) + fabs(j - round(j)) < 1e-6);
+    return response((Site){(int32_t)round(i), (int32_t)round(j), slot});
+}
+
+// The integral of ε - 1 over the domain, in mm².
+static double excess(void) {
+    const Box box = grid_domain_box(&scene.model.grid, SLOT_Z);
+    double sum = 0;
+    for (int64_t j = box.from[AXIS_Y]; j < box.to[AXIS_Y]; j++) {
+        for (int64_t i = box.from[AXIS_X]; i < box.to[AXIS_X]; i++) {
+            sum += creal(response((Site){(int32_t)i, (int32_t)j, SLOT_Z})) - 1;
+        }
+    }
+    return sum;
+}
+
+#define assert_close(value, expected, tolerance)                                                   \
+    check_close(value, expected, tolerance, __FILE__, __LINE__)
+
+static void check_close(double complex value, double complex expected, double tolerance,
+                        const char *file, int line) {
+    if (!(cabs(value - expected) <= tolerance * cabs(expected))) {
+        fail_msg("%s:%d: %.9g%+.9gi is not %.9g%+.9gi", file, line, creal(value), cimag(value),
+                 creal(expected), cimag(expected));
+    }
+}
+
+static void assert_one_warning(const char *words) {
+    assert_int_equal(scene.report.messages.count, 1);
+    assert_non_null(strstr(scene.report.messages.items[0].text, words));
+}
+
+static void shapes_keep_their_area(void **state) {
+    (void)state;
+    const struct {
+        const char *keys;
+        double area;
+    } shapes[] = {
+        {"type = rectangle\nsize = 7.3, 11.9 mm", 7.3 * 11.9},
+        {"type = circle\nradius = 9.1 mm", PI * 9.1 * 9.1},
+        {"type = ellipse\nsize = 21, 5 mm", PI * 10.5 * 2.5},
+        {"type = ring\ninner_radius = 6 mm\nouter_radius = 9 mm", PI * 45},
+        {"type = ring\ninner_radius = 6 mm\nouter_radius = 9 mm\narc = 10, 130", PI * 15},
+        {"type = polygon\npoints = 0, 0, 9, 0, 9, 3, 3, 3, 3, 9, 0, 9 mm", 45},
+        {"type = polygon\npoints = -6, -6, 6, 6, 6, -6, -6, 6 mm", 72},
+        {"type = circle\nradius = 1.5 mm\nrepeat = 3, 2\npitch = 4.1, 3.7 mm", 6 * PI * 2.25},
+    };
+    for (size_t k = 0; k < COUNT_OF(shapes); k++) {
+        for (int angle = 0; angle <= 90; angle += 18) {
+            open_scene("[shape a]\nmaterial = two\ncenter = %g, 0 mm\nangle = %d\n%s",
+                       angle * 0.013, angle, shapes[k].keys);
+            assert_close(excess(), shapes[k].area, 5e-4);
+        }
+    }
+}
+
+static void a_face_fills_its_cell_exactly(void **state) {
+    (void)state;
+    for (int step = 0; step <= 8; step++) {
+        const double fill = step / 8.0;
+        const char *const shape = "type = rectangle\nmaterial = five\nfrom = -9 mm, -1 m";
+        open_scene("[shape a]\n%s\nto = %g mm, 1 m", shape, fill - 0.5);
+        assert_close(response_at(SLOT_Z, 0, 3), 1 + 4 * fill, 1e-6);
+        open_scene("polarization = te\n[shape a]\n%s\nto = %g mm, 1 m", shape, fill);
+        assert_close(response_at(SLOT_X, 0.5, 3), 1 / (fill / 5 + 1 - fill), 1e-6);
+        assert_close(response_at(SLOT_Y, 0, 3.5), 1 + 4 * fmin(fill + 0.5, 1), 1e-6);
+    }
+}
+
+static void a_slanted_face_mixes_both_means(void **state) {
+    (void)state;
+    open_scene("polarization = te\n[shape a]\ntype = polygon\nmaterial = five\n"
+               "points = -5.5, -12, 6.5, 12, -15, 0 mm");
+    assert_close(response_at(SLOT_X, 0.5, 0), 1 / (0.8 * 0.6 + 0.2 / 3), 1e-5);
+}
+
+static void shapes_that_share_a_cell_leave_no_gap(void **state) {
+    (void)state;
+    const double ends[] = {0.2, 0.4, 7};
+    for (size_t k = 0; k < COUNT_OF(ends); k++) {
+        open_scene("[shape a]\ntype = rectangle\nmaterial = five\nfrom = -9, -9 mm\nto = %g, 9 mm\n"
+                   "[shape b]\ntype = rectangle\nmaterial = two\nfrom = 0.2, -9 mm\nto = 9, 9 mm",
+                   ends[k]);
+        assert_close(response_at(SLOT_Z, 0, 0), 0.7 * 5 + 0.3 * 2, 1e-6);
+    }
+}
+
+static void a_hole_cut_by_a_later_shape_has_its_area(void **state) {
+    (void)state;
+    open_scene("[shape a]\ntype = circle\nmaterial = two\nradius = 9 mm\n"
+               "[shape b]\ntype = circle\nmaterial = vacuum\nradius = 7.6 mm\ncenter = 1.3, 0 mm");
+    assert_close(excess(), PI * (81 - 7.6 * 7.6), 1e-4);
+}
+
+static void only_what_touches_the_edge_continues(void **state) {
+    (void)state;
+    open_scene("[shape a]\ntype = rectangle\nmaterial = two\nfrom = 5, 5 mm\nto = 20, 20 mm\n"
+               "[shape b]\ntype = rectangle\nmaterial = five\nfrom = -19.9, 0 mm\nto = 0, 9 mm\n"
+               "[shape c]\ntype = rectangle\nmaterial = five\nsize = 60, 4 mm\nangle = 90\n"
+               "center = 0, -33 mm");
+    assert_close(response_at(SLOT_Z, 30, 10), 2, 1e-6);
+    assert_close(response_at(SLOT_Z, 35, 35), 2, 1e-6);
+    assert_close(response_at(SLOT_Z, 30, 5), 1.5, 1e-6);
+    assert_close(response_at(SLOT_Z, -21, 5), 1, 1e-6);
+    assert_close(response_at(SLOT_Z, 1, -35), 5, 1e-6);
+    assert_int_equal(scene.report.messages.count, 0);
+}
+
+static void periodic_sides_wrap_shapes(void **state) {
+    (void)state;
+    const char *const shape = "boundary = periodic\n[shape a]\nmaterial = two";
+    open_scene("%s\ntype = circle\nradius = 5 mm\ncenter = 99, -61.3 mm", shape);
+    assert_close(excess(), PI * 25, 1e-5);
+    assert_close(response_at(SLOT_Z, -19, -19), 2, 1e-6);
+    open_scene("%s\ntype = rectangle\nsize = 3.3 mm, 1 km", shape);
+    assert_close(excess(), 3.3 * 40, 1e-5);
+    open_scene("%s\ntype = rectangle\nsize = 1 m, 2 mm\nangle = 45", shape);
+    assert_close(excess(), 2 * 40 * sqrt(2), 1e-4);
+    open_scene("%s\ntype = circle\nradius = 1 m", shape);
+    assert_close(excess(), 1600, 1e-6);
+}
+
+static void without_smoothing_a_site_has_one_material(void **state) {
+    (void)state;
+    open_scene("smoothing = off\n[shape a]\ntype = rectangle\nmaterial = five\nsize = 6, 4.6 mm");
+    assert_close(excess(), 4 * 6 * 5, 1e-6);
+    assert_close(response_at(SLOT_Z, 0, 2), 5, 1e-6);
+}
+
+static void permeability_is_mixed_like_permittivity(void **state) {
+    (void)state;
+    open_scene("[material m]\nmu = 3\n[shape a]\ntype = rectangle\nmaterial = m\nsize = 6, 9 mm");
+    assert_close(response_at(SLOT_X, 3, 0.5), 1.5, 1e-6);
+    assert_close(response_at(SLOT_Y, 0.5, 0), 3, 1e-6);
+}
+
+static void every_kind_of_loss_and_pole_is_mixed(void **state) {
+    (void)state;
+    const char *const materials[] = {
+        "conductivity = 0.3 S/m", "drude = 3 GHz, 0.2 GHz", "lorentz = 2, 1.4 GHz, 0.1 GHz",
+        "debye = 9, 80 ps\nconductivity = 0.1 S/m\nlorentz = 1, 5 GHz, 0\ndebye2 = 3, 1 ps"};
+    for (size_t k = 0; k < COUNT_OF(materials); k++) {
+        open_scene("polarization = te\nbackground = two\n[material m]\nepsilon = 3\n%s\n"
+                   "[shape a]\ntype = polygon\nmaterial = m\n"
+                   "points = -5.5, -12, 6.5, 12, -15, 12, -15, -12 mm",
+                   materials[k]);
+        const Material *material = &scene.scenario->materials[scene.scenario->shapes[0].material];
+        const double complex inside = material_epsilon(material, FREQUENCY);
+        const double complex along = (inside + 2) / 2, across = 2 / (1 / inside + 0.5);
+        assert_close(response_at(SLOT_X, -9.5, 0), inside, 2e-4);
+        assert_close(response_at(SLOT_Y, -15, 0.5), along, 2e-4);
+        assert_close(response_at(SLOT_X, 0.5, 0), 1 / (0.8 / across + 0.2 / along), 5e-4);
+    }
+}
+
+static void a_film_has_few_media_and_long_runs(void **state) {
+    (void)state;
+    open_scene("boundary_x = periodic\n[material m]\ndrude = 3 GHz, 0\n"
+               "[shape a]\ntype = rectangle\nmaterial = m\nsize = 1 m, 6.4 mm");
+    const Problem *problem = &scene.model.problem;
+    assert_int_equal(problem->medium_count, 2);
+    assert_int_equal(problem->run_count, 7);
+    assert_int_equal(problem->pole_state_count, 2 * 7 * 40);
+    const MediaBytes bytes = media_bytes(scene.scenario, &scene.model.grid);
+    assert_true(bytes.pole_state >= (double)(problem->pole_state_count * sizeof(Real)));
+}
+
+static void plain_dielectrics_need_one_array(void **state) {
+    (void)state;
+    open_scene("[shape a]\ntype = circle\nmaterial = two\nradius = 5 mm");
+    const Problem *problem = &scene.model.problem;
+    assert_true(!problem->gain[SLOT_X] && !problem->gain[SLOT_Y] && !problem->keep[SLOT_Z]);
+    assert_close(media_bytes(scene.scenario, &scene.model.grid).coefficients,
+                 4.0 * (double)lattice_length(&problem->lattice), 0);
+}
+
+static void a_conductor_on_grid_lines_closes_them(void **state) {
+    (void)state;
+    const char *const metals[] = {"pec", "m\n[material m]\nconductivity = 6e7 S/m"};
+    for (size_t k = 0; k < 2 * COUNT_OF(metals); k++) {
+        const char *const smoothing = k % 2 ? "on" : "off";
+        const char *const shape = "[shape a]\ntype = rectangle\nfrom = 3, 3 mm\nto = 8, 8 mm";
+        open_scene("smoothing = %s\n%s\nmaterial = %s", smoothing, shape, metals[k / 2]);
+        assert_true(isinf(creal(response_at(SLOT_Z, 3, 3))));
+        assert_true(isinf(creal(response_at(SLOT_Z, 8, 5))));
+        assert_close(response_at(SLOT_Z, 9, 5), 1, 1e-6);
+        assert_close(response_at(SLOT_Y, 8.5, 5), 1, 1e-6);
+        open_scene("polarization = te\nsmoothing = %s\n%s\nmaterial = %s", smoothing, shape,
+                   metals[k / 2]);
+        assert_true(isinf(creal(response_at(SLOT_X, 3.5, 8))));
+        assert_true(isinf(creal(response_at(SLOT_Y, 3, 3.5))));
+        assert_close(response_at(SLOT_X, 8.5, 8), 1, 1e-6);
+        assert_close(response_at(SLOT_Z, 8.5, 5.5), 1, 1e-6);
+    }
+}
+
+static void the_time_step_follows_the_materials(void **state) {
+    (void)state;
+    const double vacuum = 1e-3 / (SPEED_OF_LIGHT * sqrt(2)), plasma = 2 * PI * 2e11;
+    open_scene("background = m\n[material m]\nepsilon = 0.25");
+    assert_close(material_stable_step(scene.scenario, 1e-3), vacuum / 2, 1e-9);
+    open_scene("[material m]\ndrude = 200 GHz, 1 GHz\n"
+               "[shape a]\ntype = circle\nmaterial = m\nradius = 5 mm");
+    assert_close(material_stable_step(scene.scenario, 1e-3), 1 / hypot(1 / vacuum, plasma / 2),
+                 1e-9);
+}
+
+static void warnings_name_the_shape(void **state) {
+    (void)state;
+    const char *const disc = "type = circle\nmaterial = two\nradius";
+    open_scene("[shape speck]\n%s = 0.3 mm", disc);
+    assert_one_warning("'speck' is 600 µm thick");
+    open_scene("[shape away]\n%s = 3 mm\ncenter = 24, 0 mm", disc);
+    assert_one_warning("'away' lies outside");
+    open_scene("[shape under]\n%s = 3 mm\n[shape over]\n%s = 3 mm", disc, disc);
+    assert_one_warning("'under' is hidden");
+    open_scene("[shape sliver]\ntype = polygon\nmaterial = pec\npoints = 2, 2, 15, 9, 15, 9.5 mm");
+    assert_one_warning("may leak");
+}
+
+static void material_at_finds_the_topmost_shape(void **state) {
+    (void)state;
+    open_scene("boundary_x = periodic\n[shape a]\ntype = rectangle\nmaterial = two\n"
+               "size = 1 m, 8 mm\n[shape b]\ntype = ring\nmaterial = five\ncenter = 19, 0 mm\n"
+               "inner_radius = 1 mm\nouter_radius = 3 mm");
+    const Shape *shapes = scene.scenario->shapes, *found = NULL;
+    const struct {
+        double point[AXIS_COUNT];
+        const Shape *shape;
+    } cases[] = {{{0, 0}, &shapes[0]},      {{19e-3, 0}, &shapes[0]}, {{17e-3, 0}, &shapes[1]},
+                 {{-19e-3, 0}, &shapes[1]}, {{0, 4e-3}, NULL},        {{0, 9e-3}, NULL}};
+    for (size_t k = 0; k < COUNT_OF(cases); k++) {
+        const size_t material =
+            material_at(scene.scenario, &scene.model.grid, cases[k].point, &found);
+        assert_ptr_equal(found, cases[k].shape);
+        assert_int_equal(material, found ? found->material : scene.scenario->domain.background);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(shapes_keep_their_area),
+        cmocka_unit_test(a_face_fills_its_cell_exactly),
+        cmocka_unit_test(a_slanted_face_mixes_both_means),
+        cmocka_unit_test(shapes_that_share_a_cell_leave_no_gap),
+        cmocka_unit_test(a_hole_cut_by_a_later_shape_has_its_area),
+        cmocka_unit_test(only_what_touches_the_edge_continues),
+        cmocka_unit_test(periodic_sides_wrap_shapes),
+        cmocka_unit_test(without_smoothing_a_site_has_one_material),
+        cmocka_unit_test(permeability_is_mixed_like_permittivity),
+        cmocka_unit_test(every_kind_of_loss_and_pole_is_mixed),
+        cmocka_unit_test(a_film_has_few_media_and_long_runs),
+        cmocka_unit_test(plain_dielectrics_need_one_array),
+        cmocka_unit_test(a_conductor_on_grid_lines_closes_them),
+        cmocka_unit_test(the_time_step_follows_the_materials),
+        cmocka_unit_test(warnings_name_the_shape),
+        cmocka_unit_test(material_at_finds_the_topmost_shape),
+    };
+    return cmocka_run_group_tests(tests, NULL, close_scene);
+}
