@@ -13,7 +13,8 @@ typedef struct Drive Drive;
 struct Drive {
     // Writes signal_count values for the step that leads from time `step` dt to (step + 1) dt. In
     // it, currents on slots X and Y act at `step` dt, and those on slot Z at (step + 1/2) dt.
-    // Steps come in order from 0; a drive with no state may be asked for any.
+    // Steps come in order; a drive with no state may be asked for any. State must fade within a few
+    // crossings of the domain, because an edited scene replays only that much of the past.
     void (*fill)(const Drive *drive, int64_t step, Real *signals);
     const void *data; // constant, and in the model's pool
     size_t signal_count;

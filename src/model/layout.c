@@ -31,7 +31,13 @@ double layout_background_index(const Model *model) {
 }
 
 Densest layout_densest(const Model *model) {
-    Densest densest = {.wavelength = SPEED_OF_LIGHT / model->band.high};
+    const Material *background = &model->scenario->materials[model->scenario->domain.background];
+    const double complex epsilon =
+        background->perfect_conductor
+            ? 1
+            : material_epsilon(background, model->band.high) * background->mu;
+    Densest densest = {.wavelength =
+                           SPEED_OF_LIGHT / (model->band.high * sqrt(fmax(cabs(epsilon), 1)))};
     for (size_t k = 0; k < model->scenario->material_count; k++) {
         const Material *material = &model->scenario->materials[k];
         const double index = dielectric_index(material, model->band.high);

@@ -8,7 +8,7 @@ enum { MOST_CELLS_PER_AXIS = 1 << 30 };
 
 // The non-metal in which the sources' band has its shortest wavelength.
 typedef struct {
-    const Material *material; // NULL if all are metals; the wavelength is then the vacuum's
+    const Material *material; // NULL if all are metals; then the background's |ε| counts
     double wavelength;        // m, within the material
 } Densest;
 

@@ -28,42 +28,35 @@ PulseExtent continuous_extent(double frequency) {
     return (PulseExtent){{frequency, frequency}, 2 * frequency, RISE_PERIODS / frequency};
 }
 
-// One Gaussian in the spectrum: its centre and standard deviation in Hz.
-typedef struct {
-    double carrier, spread;
-} Lobe;
-
-static int lobe_count(Band band) {
-    return (int)fmax(ceil(log(band.high / band.low) / log(WIDEST_RATIO)), 1);
-}
-
-// Lobe 0 is the highest. All span the same ratio.
-static Lobe lobe_of(Band band, int number) {
-    const double ratio = pow(band.low / band.high, 1.0 / lobe_count(band));
-    const double high = band.high * pow(ratio, number), low = high * ratio;
-    const double carrier = (low + high) / 2;
-    return (Lobe){carrier, fmax(high - low, LEAST_RELATIVE_WIDTH * carrier) / (2 * BAND_EDGE)};
-}
-
-PulseExtent gaussian_extent(Band band) {
-    const Lobe top = lobe_of(band, 0), bottom = lobe_of(band, lobe_count(band) - 1);
-    return (PulseExtent){band, top.carrier + NEGLIGIBLE * top.spread,
-                         HALF_DURATION / (PI * bottom.spread)};
+GaussianPulse gaussian_covering(Band band) {
+    const double needed = ceil(log(band.high / band.low) / log(WIDEST_RATIO));
+    GaussianPulse pulse = {.count = (int)fmin(fmax(needed, 1), MOST_LOBES)};
+    const double ratio = pow(band.low / band.high, 1.0 / pulse.count);
+    for (int k = 0; k < pulse.count; k++) {
+        const double high = band.high * pow(ratio, k), low = high * ratio;
+        const double carrier = (low + high) / 2;
+        const double width = fmax(high - low, LEAST_RELATIVE_WIDTH * carrier);
+        pulse.lobes[k] = (Lobe){carrier, width / (2 * BAND_EDGE)};
+    }
+    const Lobe top = pulse.lobes[0], bottom = pulse.lobes[pulse.count - 1];
+    pulse.extent = (PulseExtent){band, top.carrier + NEGLIGIBLE * top.spread,
+                                 HALF_DURATION / (PI * bottom.spread)};
+    return pulse;
 }
 
 static double bell(double x) {
     return exp(-x * x / 2);
 }
 
-double complex gaussian_signal(Band band, double time) {
-    const double angle_per_hz = 2 * PI * (time - gaussian_extent(band).duration / 2);
-    const double top_spread = lobe_of(band, 0).spread;
+double complex gaussian_signal(const GaussianPulse *pulse, double time) {
+    const double angle_per_hz = 2 * PI * (time - pulse->extent.duration / 2);
     double complex sum = 0;
-    for (int k = 0; k < lobe_count(band); k++) {
-        const Lobe lobe = lobe_of(band, k);
+    for (int k = 0; k < pulse->count; k++) {
+        const Lobe lobe = pulse->lobes[k];
         const double dc = bell(lobe.carrier / lobe.spread);
-        const double envelope = lobe.spread / top_spread * bell(angle_per_hz * lobe.spread);
-        sum += I * envelope * (cexp(-I * angle_per_hz * lobe.carrier) - dc);
+        const double height = lobe.spread / pulse->lobes[0].spread;
+        sum += I * height * bell(angle_per_hz * lobe.spread) *
+               (cexp(-I * angle_per_hz * lobe.carrier) - dc);
     }
     return sum;
 }

@@ -16,9 +16,23 @@ typedef struct {
 double complex continuous_signal(double frequency, double time);
 PulseExtent continuous_extent(double frequency);
 
-// Its real part is a sine under a Gaussian. Neither part has any DC.
-double complex gaussian_signal(Band band, double time);
-PulseExtent gaussian_extent(Band band);
+// One Gaussian in a spectrum: its centre and standard deviation in Hz.
+typedef struct {
+    double carrier, spread;
+} Lobe;
+
+enum { MOST_LOBES = 10 };
+
+// A wide band takes several lobes, from the highest down.
+typedef struct {
+    Lobe lobes[MOST_LOBES];
+    int count;
+    PulseExtent extent;
+} GaussianPulse;
+
+GaussianPulse gaussian_covering(Band band);
+// Each lobe's real part is a sine under a Gaussian. Neither part has any DC.
+double complex gaussian_signal(const GaussianPulse *pulse, double time);
 
 double ricker_value(double frequency, double time);
 PulseExtent ricker_extent(double frequency);

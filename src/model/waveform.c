@@ -5,7 +5,6 @@
 
 #include "core/constants.h"
 #include "core/fft.h"
-#include "model/pulse.h"
 
 enum {
     LEAST_SAMPLES = 2048,
@@ -58,7 +57,7 @@ static double complex unshifted_signal(const Excitation *excitation, double elap
     case WAVEFORM_CONTINUOUS:
         return continuous_signal(waveform->frequency, elapsed);
     case WAVEFORM_GAUSSIAN:
-        return gaussian_signal(waveform->band, elapsed);
+        return gaussian_signal(&excitation->gaussian, elapsed);
     default:
         return plain_value(waveform, elapsed) + I * quadrature_value(excitation, elapsed);
     }
@@ -164,13 +163,14 @@ static bool analyse(Excitation *excitation, Pool *pool) {
     return true;
 }
 
-static PulseExtent extent_of(const Waveform *waveform) {
+static PulseExtent extent_of(const Waveform *waveform, GaussianPulse *gaussian) {
     const Numbers *times = &waveform->times;
     switch (waveform->kind) {
     case WAVEFORM_CONTINUOUS:
         return continuous_extent(waveform->frequency);
     case WAVEFORM_GAUSSIAN:
-        return gaussian_extent(waveform->band);
+        *gaussian = gaussian_covering(waveform->band);
+        return gaussian->extent;
     case WAVEFORM_RICKER:
         return ricker_extent(waveform->frequency);
     default:
@@ -196,14 +196,16 @@ Status excitation_build(const Source *source, Pool *pool, Excitation *excitation
                             "with values that are not all 0",
                             source->section.name);
     }
-    const PulseExtent extent = extent_of(waveform);
+    GaussianPulse gaussian = {0};
+    const PulseExtent extent = extent_of(waveform, &gaussian);
     const double start = waveform->delay + (from_file ? waveform->times.values[0] : 0);
     *excitation = (Excitation){.waveform = waveform,
                                .band = extent.band,
                                .frequency = waveform->frequency,
                                .highest = extent.highest,
                                .start = start,
-                               .end = start + extent.duration};
+                               .end = start + extent.duration,
+                               .gaussian = gaussian};
     if (!(excitation->end > start)) {
         return report_error(report, section_origin(&source->section, "delay"),
                             "the 'delay' of source '%s' is far too long for its waveform; check "

@@ -5,6 +5,7 @@
 
 #include "core/pool.h"
 #include "core/report.h"
+#include "model/pulse.h"
 #include "scenario/scenario.h"
 
 // A waveform with what follows from it. Times are in seconds and include the delay.
@@ -14,6 +15,7 @@ typedef struct {
     double frequency;  // Hz: where its spectrum peaks, or the middle of its band
     double highest;    // Hz: above this the spectrum is negligible (-100 dB; a file's: -80 dB)
     double start, end; // it is 0 before `start`; from `end` on it is 0, or steady if continuous
+    GaussianPulse gaussian;
     const double *quadrature; // of a Ricker or a file, evenly spaced from `start` to `end`
     size_t quadrature_count;
 } Excitation;

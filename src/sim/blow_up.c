@@ -61,6 +61,20 @@ static bool pull_into_domain(const Grid *grid, double point[AXIS_COUNT]) {
     return in_pml;
 }
 
+// Instabilities favour faces, so a shape within a cell of the point counts as being there.
+static size_t material_near(const Model *model, const double point[AXIS_COUNT],
+                            const Shape **shape) {
+    static const double offsets[][AXIS_COUNT] = {{0, 0}, {1, 0}, {-1, 0}, {0, 1}, {0, -1}};
+    size_t material = 0;
+    *shape = NULL;
+    for (size_t k = 0; k < COUNT_OF(offsets) && !*shape; k++) {
+        const double near[AXIS_COUNT] = {point[AXIS_X] + offsets[k][AXIS_X] * model->grid.cell,
+                                         point[AXIS_Y] + offsets[k][AXIS_Y] * model->grid.cell};
+        material = material_at(model->scenario, &model->grid, near, shape);
+    }
+    return material;
+}
+
 Status blow_up_report(Simulation *simulation, Report *report) {
     const Model *model = &simulation->model;
     double point[AXIS_COUNT];
@@ -69,7 +83,7 @@ Status blow_up_report(Simulation *simulation, Report *report) {
     const ShortText y = format_quantity(point[AXIS_Y], "m", 3);
     const bool in_pml = pull_into_domain(&model->grid, point);
     const Shape *shape = NULL;
-    const size_t material = material_at(model->scenario, &model->grid, point, &shape);
+    const size_t material = material_near(model, point, &shape);
     const int64_t step = simulation->progress.step;
     return report_failure(
         report, "the fields blew up by %s (step %lld), starting near (%s, %s) in '%s' (%s%s)%s",

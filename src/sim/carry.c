@@ -10,6 +10,8 @@
 #include "sim/fields.h"
 #include "sim/internal.h"
 
+enum { REPLAYED_CROSSINGS = 16 };
+
 typedef struct {
     Simulation *from, *to;
     Pool pool;
@@ -114,12 +116,15 @@ static bool drives_charges(const Simulation *simulation) {
     return on && problem->current_count > 0 && problem->currents[0].site.slot != SLOT_Z;
 }
 
-// Brings the drives that have state to the current step, by running them from step 0.
+// Brings the drives that have state to the current step, by running them through the recent past.
 static void replay_drives(Simulation *simulation) {
     const Currents *currents = &simulation->model.currents;
+    const int64_t now = simulation->progress.step;
+    const int64_t past = REPLAYED_CROSSINGS * index_max(simulation->rule.crossing, LOOK_INTERVAL);
     for (size_t k = 0; k < currents->drives.count; k++) {
         const Drive *drive = &currents->drives.items[k];
-        for (int64_t step = 0; drive->state_count > 0 && step < simulation->progress.step; step++) {
+        for (int64_t step = index_max(now - past, 0); drive->state_count > 0 && step < now;
+             step++) {
             drive->fill(drive, step, simulation->signals);
         }
     }
@@ -208,6 +213,9 @@ Status simulation_carry(Simulation *from, Simulation *to, Report *report) {
     replay_drives(to);
     Carry carry = {
         .from = from, .to = to, .leaves_statics = drives_charges(from) || drives_charges(to)};
+    // A pulse that has all but left need not fall by `decay` once more.
+    to->progress.watch.peak = from->progress.watch.peak * pow(field_ratio(&carry, SLOT_Z), 2) *
+                              gain_ratio(&carry, SLOT_Z);
     const Status status = carry_state(&carry, report);
     pool_free(&carry.pool);
     return status;

@@ -6,7 +6,8 @@
 #include "sim/simulation.h"
 #include "sim/stop_rule.h"
 
-// The host's part of the evolving state, apart from arrays. A checkpoint holds its bytes.
+// The host's part of the evolving state, apart from arrays. A checkpoint holds its bytes, so a
+// change here or in Watch needs a new checkpoint format.
 typedef struct {
     int64_t step;
     int64_t origin;   // the step of the last edit, or 0

@@ -77,8 +77,8 @@ static void plan_sources(const Model *model, StopRule *rule) {
     }
     rule->sources_start = steps_in(model, start);
     rule->sources_end = steps_in(model, end);
-    rule->arrived =
-        index_max(rule->sources_end, rule->origin) + steps_in(model, crossing_time(model));
+    rule->crossing = steps_in(model, crossing_time(model));
+    rule->arrived = index_max(rule->sources_end, rule->origin) + rule->crossing;
     const int64_t interval = round_up(steps_in(model, shortest / LOOKS_PER_PULSE), BATCH_MULTIPLE);
     rule->pulse_interval = index_min(interval, LOOK_INTERVAL);
 }
@@ -144,7 +144,7 @@ static void plan_windows(const Model *model, StopRule *rule) {
     while (rule->window_multiple % BATCH_MULTIPLE != 0) {
         rule->window_multiple += model->fold_stride;
     }
-    const int64_t least = index_max(steps_in(model, crossing_time(model) / 2), LOOK_INTERVAL);
+    const int64_t least = index_max(rule->crossing / 2, LOOK_INTERVAL);
     rule->window = round_up(index_max(beats, least), rule->window_multiple);
 }
 

@@ -10,6 +10,7 @@ typedef struct {
     bool continuous, automatic;
     int64_t origin;                     // where the run length counts from
     int64_t sources_start, sources_end; // the span in which sources start, stop or rise
+    int64_t crossing;                   // of the domain, by a wave
     int64_t arrived;                    // by then their waves have crossed the domain
     int64_t end;                        // the last step in any case
     StopReason reason_at_end;

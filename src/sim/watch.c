@@ -5,7 +5,7 @@
 
 // The kernels' numbers are scaled so that a step adds about 1 to a flux.
 static const double IMPOSSIBLE_ENERGY = 1e36;
-static const double IMPOSSIBLE_GROWTH = 1e4;
+static const double IMPOSSIBLE_GROWTH = 100, DRIVEN_MARGIN = 10;
 // An epoch that keeps more than this share of the energy shows that it will not decay in time.
 static const double HOPELESS_SHARE = 0.98;
 // The window before the last must be this near to steady, so that no chance agreement stops a run.
@@ -92,16 +92,18 @@ static double settled(const StopRule *rule) {
     return rule->continuous ? sqrt(rule->decay) : rule->decay;
 }
 
+static double share_arrived(const StopRule *rule, int64_t step) {
+    return (double)(step - rule->origin) / (double)(rule->arrived - rule->origin);
+}
+
 void watch_observe(const StopRule *rule, Watch *watch, int64_t step, double energy) {
     watch->energy = energy;
     watch->peak = fmax(watch->peak, energy);
     watch->driven_peak = step <= rule->arrived + LOOK_INTERVAL ? watch->peak : watch->driven_peak;
     (rule->continuous ? observe_wave : observe_pulse)(rule, watch, step);
 
-    const double on_the_way =
-        (double)(step - rule->origin) / (double)(rule->arrived - rule->origin);
     const double decades = log(watch_unsettled(rule, watch, step)) / log(settled(rule));
-    const double estimate = fmin(on_the_way, 1) * (1 + fmin(decades, 1)) / 2;
+    const double estimate = fmin(share_arrived(rule, step), 1) * (1 + fmin(decades, 1)) / 2;
     watch->progress = fmax(watch->progress, estimate);
 }
 
@@ -137,8 +139,11 @@ StopReason watch_verdict(const StopRule *rule, const Watch *watch, int64_t step)
     return early == STOP_NOT_YET && step >= rule->end ? rule->reason_at_end : early;
 }
 
+// Left alone, a passive scene gains no energy. Driven, it gains at most with the square of the
+// time.
 bool watch_sees_blow_up(const StopRule *rule, const Watch *watch, int64_t step, double energy) {
-    const bool undriven = !rule->continuous && step > rule->arrived + LOOK_INTERVAL;
+    const double growth = rule->continuous ? DRIVEN_MARGIN * share_arrived(rule, step) : 1;
+    const bool peak_known = step > rule->arrived + LOOK_INTERVAL && watch->driven_peak > 0;
     return !(energy < IMPOSSIBLE_ENERGY) ||
-           (undriven && watch->driven_peak > 0 && energy > IMPOSSIBLE_GROWTH * watch->driven_peak);
+           (peak_known && energy > IMPOSSIBLE_GROWTH * growth * growth * watch->driven_peak);
 }

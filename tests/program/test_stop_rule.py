@@ -1,4 +1,4 @@
-"""When `time = auto` stops."""
+"""When a run stops: `time = auto`, and blow-ups."""
 
 import exact
 import numpy as np
@@ -125,3 +125,21 @@ def test_resonances_need_no_decay(fdtd):
     assert run.summary["stopped_by"] == "ring_down" and "converged" not in run.stderr
     found = run.table("p")["frequency_hz"]
     assert abs(found / exact.box_frequency(0.6, 0.6, 3, 3) - 1).min() < 2e-3
+
+
+@pytest.mark.parametrize("light", ["band = 200 nm, 600 nm", "frequency = 300 nm"])
+def test_a_metal_film_in_the_pml_blows_up_and_is_named(fdtd, light):
+    run = fdtd(
+        f"""
+        [domain]\nsize = 200, 200 nm\ncell = 10 nm\npolarization = te\npml_cells = 8
+        [material metal]\ndrude = 2000 THz, 1 THz
+        [shape film]\ntype = rectangle\nsize = 2 um, 30 nm\nmaterial = metal
+        [source s]\ntype = point\nposition = 0, 40 nm\n{light}
+        [monitor p]\ntype = probe\nposition = 50, 40 nm
+        [run]\ntime = 1 ps
+        """,
+        status=1,
+    )
+    assert "in 'metal' (shape film), inside the PML" in run.stderr
+    assert "boundary = absorber" in run.stderr
+    assert not (run.folder / "p.csv").exists()

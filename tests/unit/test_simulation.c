@@ -180,7 +180,7 @@ static void an_edit_that_changes_nothing_leaves_the_wave_as_it_is(void **state) 
     const char *const texts[] = {WAVE, PLANE};
     const char *const *plasma = SETTINGS("shape.rod.material=plasma");
     for (size_t k = 0; k < COUNT_OF(texts); k++) {
-        Simulation *old = finish(start(texts[k], plasma));
+        Simulation *old = advance(finish(start(texts[k], plasma)), 4000);
         Simulation *new = carry(old, start(texts[k], plasma));
         double peak = 0, error = 0;
         for (int look = 0; look < 30; look++) {
@@ -188,7 +188,7 @@ static void an_edit_that_changes_nothing_leaves_the_wave_as_it_is(void **state) 
             peak = fmax(peak, fabs(wanted));
             error = fmax(error, fabs(scalar_at(advance(new, 5), FAR_POINT) - wanted));
         }
-        assert_true(error < 0.003 * peak);
+        assert_true(error < 0.005 * peak);
     }
     assert_false(simulation_can_carry(start(WAVE, NULL), start(WAVE, SETTINGS("domain.cell=5mm"))));
 }
