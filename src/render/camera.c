@@ -74,14 +74,15 @@ static Spot same_place(const Camera *from, Spot spot, const Camera *to) {
 }
 
 void camera_resample(const Camera *from, const float *values, const Camera *to, float *resampled) {
+    const double width = from->width, height = from->height;
     for (int row = 0; row < to->height; row++) {
-        const Spot first = same_place(to, (Spot){0.5, row + 0.5}, from);
-        const Spot second = same_place(to, (Spot){1.5, row + 0.5}, from);
+        Spot spot = same_place(to, (Spot){0.5, row + 0.5}, from);
+        const Spot next = same_place(to, (Spot){1.5, row + 0.5}, from);
+        const Spot step = {next.x - spot.x, next.y - spot.y};
         for (int column = 0; column < to->width; column++) {
-            const double x = first.x + column * (second.x - first.x);
-            const double y = first.y + column * (second.y - first.y);
-            const bool seen = x >= 0 && x < from->width && y >= 0 && y < from->height;
-            *resampled++ = seen ? values[(size_t)y * from->width + (size_t)x] : NAN;
+            const bool seen = spot.x >= 0 && spot.x < width && spot.y >= 0 && spot.y < height;
+            *resampled++ = seen ? values[(int64_t)spot.y * from->width + (int64_t)spot.x] : NAN;
+            spot = (Spot){spot.x + step.x, spot.y + step.y};
         }
     }
 }

@@ -74,12 +74,18 @@ static Status update_overlay(Painter *painter, const Camera *camera, Report *rep
     if (painter->overlay && camera_equal(camera, &painter->overlay_camera)) {
         return STATUS_OK;
     }
-    drop_overlay(painter);
-    painter->overlay =
-        cairo_image_surface_create(CAIRO_FORMAT_ARGB32, camera->width, camera->height);
+    const Camera *old = &painter->overlay_camera;
+    if (!painter->overlay || camera->width != old->width || camera->height != old->height) {
+        drop_overlay(painter);
+        painter->overlay =
+            cairo_image_surface_create(CAIRO_FORMAT_ARGB32, camera->width, camera->height);
+    }
     painter->overlay_camera = *camera;
     const Stage stage = stage_of(painter, camera, cairo_create(painter->overlay));
     const Scenario *scenario = painter->scenario;
+    cairo_set_operator(stage.canvas, CAIRO_OPERATOR_CLEAR);
+    cairo_paint(stage.canvas);
+    cairo_set_operator(stage.canvas, CAIRO_OPERATOR_OVER);
     for (size_t k = 0; k < scenario->material_count; k++) {
         const bool clear = k == scenario->domain.background;
         painter->tints[k] = clear ? (Tint){0} : tint_of(&scenario->materials[k], stage.theme);
@@ -88,9 +94,22 @@ static Status update_overlay(Painter *painter, const Camera *camera, Report *rep
     stage_draw_domain(&stage);
     stage_draw_monitors(&stage);
     stage_draw_sources(&stage, false);
-    legend_draw_scale_bar(&stage);
     TRY(canvas_close(stage.canvas, report));
     return drawn ? STATUS_OK : report_out_of_memory(report);
+}
+
+static void paint_overlay(const Painter *painter, const Stage *stage) {
+    const Camera *old = &painter->overlay_camera, *camera = stage->camera;
+    const Spot middle = camera_spot(camera, old->center);
+    cairo_t *canvas = stage->canvas;
+    cairo_save(canvas);
+    cairo_translate(canvas, middle.x, middle.y);
+    cairo_rotate(canvas, old->angle - camera->angle);
+    cairo_scale(canvas, old->pixel / camera->pixel, old->pixel / camera->pixel);
+    cairo_set_source_surface(canvas, painter->overlay, -old->width / 2.0, -old->height / 2.0);
+    cairo_pattern_set_filter(cairo_get_source(canvas), CAIRO_FILTER_FAST);
+    cairo_paint(canvas);
+    cairo_restore(canvas);
 }
 
 Status painter_draw(Painter *painter, const Frame *frame, Image *image, Report *report) {
@@ -100,13 +119,15 @@ Status painter_draw(Painter *painter, const Frame *frame, Image *image, Report *
     if (!frame->view->overlay) {
         return STATUS_OK;
     }
-    TRY(update_overlay(painter, &frame->camera, report));
+    if (!frame->hurried || !painter->overlay) {
+        TRY(update_overlay(painter, &frame->camera, report));
+    }
     const Stage stage = stage_of(painter, &frame->camera, canvas_open(image));
-    cairo_set_source_surface(stage.canvas, painter->overlay, 0, 0);
-    cairo_paint(stage.canvas);
+    paint_overlay(painter, &stage);
     char clock[sizeof(ShortText) + 8];
     snprintf(clock, sizeof clock, "t = %s", format_quantity(frame->time, "s", 4).text);
     legend_draw_title(&stage, clock);
+    legend_draw_scale_bar(&stage);
     legend_draw_color_bar(&stage, &painter->palette, frame->view->field, frame->range);
     return canvas_close(stage.canvas, report);
 }

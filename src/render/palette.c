@@ -2,6 +2,7 @@
 
 #include <float.h>
 #include <math.h>
+#include <string.h>
 
 #include "render/quantity.h"
 
@@ -91,6 +92,7 @@ void palette_build(const View *view, Palette *palette) {
     palette->centered = is_centered(view);
     palette->decibels_per_decade = view->scale == SCALE_DB ? per_decade : 0;
     palette->theme = palette_theme(view);
+    palette->colors[PALETTE_LEVELS] = palette->theme->paper;
 
     // A magnitude takes only the positive half of a map that has two.
     const bool two_sided = map == COLORMAP_NIGHT || map == COLORMAP_DAY;
@@ -102,22 +104,44 @@ void palette_build(const View *view, Palette *palette) {
     }
 }
 
+// A float's bits are its log2, straight between the powers of two. Adding the bulge in between
+// leaves an error of 0.001, a twentieth of a level.
+SHARED_INLINE float quick_log2(float magnitude) {
+    int32_t bits;
+    memcpy(&bits, &magnitude, sizeof bits);
+    const float m = (float)(bits & 0x7FFFFF) * 0x1p-23F;
+    return (float)bits * 0x1p-23F - 127 + m * (1 - m) * (0.42286F - 0.15639F * m);
+}
+
+// The level of x is offset + slope x, cut off at the ends of the map.
+typedef struct {
+    float inverse_range, offset, slope;
+} Ramp;
+
+SHARED_INLINE void find_levels(Ramp ramp, bool decibels, const float *values, size_t count,
+                               uint32_t *levels) {
+#pragma omp simd
+    for (size_t k = 0; k < count; k++) {
+        const float share = values[k] * ramp.inverse_range;
+        const float level =
+            ramp.offset + ramp.slope * (decibels ? quick_log2(fabsf(share)) : share);
+        const float above_foot = level > 0 ? level : 0;
+        const float within = above_foot < PALETTE_LEVELS - 1 ? above_foot : PALETTE_LEVELS - 1;
+        levels[k] = (uint32_t)(int32_t)(isnan(share) ? PALETTE_LEVELS : within);
+    }
+}
+
 void palette_apply(const Palette *palette, double range, const float *values, size_t count,
                    Color *colors) {
-    const float top = PALETTE_LEVELS - 1, inverse = range > FLT_MIN ? (float)(1 / range) : 0;
-    // level = offset + slope x, where x is value / range or, in dB, the log2 of its magnitude.
-    const bool decibels = palette->decibels_per_decade > 0;
-    const float linear_offset = palette->centered ? top / 2 : 0;
-    const float offset = 0.5F + (decibels ? top : linear_offset);
-    const float slope = decibels
-                            ? (float)(top * palette->decibels_per_decade * log10(2) / DECIBEL_SPAN)
-                            : top - linear_offset;
-    const Color outside = palette->theme->paper;
+    const float top = PALETTE_LEVELS - 1, zero = palette->centered ? top / 2 : 0;
+    const float inverse = range > FLT_MIN ? (float)(1 / range) : 0;
+    const float per_octave = (float)(top * palette->decibels_per_decade * log10(2) / DECIBEL_SPAN);
+    if (per_octave > 0) {
+        find_levels((Ramp){inverse, top + 0.5F, per_octave}, true, values, count, colors);
+    } else {
+        find_levels((Ramp){inverse, zero + 0.5F, top - zero}, false, values, count, colors);
+    }
     for (size_t k = 0; k < count; k++) {
-        const float share = values[k] * inverse;
-        const float level = offset + slope * (decibels ? log2f(fabsf(share) + FLT_MIN) : share);
-        const float above_foot = level > 0 ? level : 0;
-        const Color color = palette->colors[(int)(above_foot < top ? above_foot : top)];
-        colors[k] = isnan(share) ? outside : color;
+        colors[k] = palette->colors[colors[k]];
     }
 }

@@ -9,9 +9,9 @@
 enum { PALETTE_LEVELS = 511, DECIBEL_SPAN = 60 };
 
 typedef struct {
-    Color colors[PALETTE_LEVELS]; // from the foot of the colour bar to its top
-    bool centered;                // zero lies in the middle, and else at the foot
-    double decibels_per_decade;   // 0 on a linear scale
+    Color colors[PALETTE_LEVELS + 1]; // from the foot of the colour bar to its top, then NaN's
+    bool centered;                    // zero lies in the middle, and else at the foot
+    double decibels_per_decade;       // 0 on a linear scale
     const Theme *theme;
 } Palette;
 

@@ -11,7 +11,7 @@
 
 // In units.
 static const double STATUS_HEIGHT = 28, PLOTS_WIDTH = 340;
-static const double PLOTS_REDRAW_SECONDS = 0.05;
+static const double PLOTS_REDRAW_SECONDS = 0.05, SLOW_FRAME_SECONDS = 0.04, REST_SECONDS = 0.15;
 
 void compose_arrange(Lab *lab) {
     Easel *easel = &lab->easel;
@@ -70,6 +70,25 @@ static Status update_painter(Lab *lab, Report *report) {
     return painter_create(lab_scenario(lab), &lab->grid, &easel->painter, report);
 }
 
+// Where drawing the outlines is slow, they are drawn afresh only once the camera rests.
+static Status paint(Easel *easel, Frame *frame, Report *report) {
+    const double start = clock_seconds();
+    if (!camera_equal(&frame->camera, &easel->camera)) {
+        easel->outlines_stale = true;
+        easel->camera = frame->camera;
+        easel->camera_time = start;
+    }
+    const bool resting = start - easel->camera_time > REST_SECONDS;
+    frame->hurried =
+        easel->outline_seconds > SLOW_FRAME_SECONDS && !resting && frame->view->spin == 0;
+    TRY(painter_draw(easel->painter, frame, &easel->frame, report));
+    if (easel->outlines_stale && !frame->hurried) {
+        easel->outline_seconds = clock_seconds() - start;
+        easel->outlines_stale = false;
+    }
+    return STATUS_OK;
+}
+
 // The camera answers at once: until its own shot arrives, it is given the last one, stretched. Only
 // a spinning camera, which is always ahead, waits for its shots.
 static Status draw_frame(Lab *lab, Camera *camera, Report *report) {
@@ -77,7 +96,11 @@ static Status draw_frame(Lab *lab, Camera *camera, Report *report) {
     const Shot *shot = lab->news.shot;
     View view = lab->wishes.view;
     view.field = shot->values.items ? shot->field : view.field;
-    Frame frame = {&view, lab->navigator.camera, shot->values.items, lab_range(lab), shot->time};
+    Frame frame = {.view = &view,
+                   .camera = lab->navigator.camera,
+                   .values = shot->values.items,
+                   .range = lab_range(lab),
+                   .time = shot->time};
     if (view.spin != 0 && shot->camera.width == frame.camera.width &&
         shot->camera.height == frame.camera.height) {
         frame.camera = shot->camera;
@@ -92,7 +115,7 @@ static Status draw_frame(Lab *lab, Camera *camera, Report *report) {
     }
     TRY(update_painter(lab, report));
     TRY(resize(&easel->frame, camera->width, camera->height, report));
-    TRY(painter_draw(easel->painter, &frame, &easel->frame, report));
+    TRY(paint(easel, &frame, report));
     paste(&easel->frame, 0, &easel->whole);
     return STATUS_OK;
 }

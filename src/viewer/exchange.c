@@ -69,7 +69,7 @@ Scene *exchange_take_proposal(Exchange *exchange) {
 
 void exchange_settle(Exchange *exchange, Scene *running) {
     pthread_mutex_lock(&exchange->lock);
-    scene_assign(&exchange->running, running);
+    scene_assign(&exchange->running, running ? running : exchange->running);
     exchange->building = false;
     pthread_mutex_unlock(&exchange->lock);
 }

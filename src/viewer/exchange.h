@@ -82,7 +82,7 @@ void exchange_collect(Exchange *exchange, News *news);
 
 // For the simulation's thread.
 Wishes exchange_wishes(Exchange *exchange);
-// The caller holds the scene, if there is one, and answers with exchange_settle.
+// The caller holds the scene, if there is one, and answers with exchange_settle: NULL refuses it.
 Scene *exchange_take_proposal(Exchange *exchange);
 void exchange_settle(Exchange *exchange, Scene *running);
 void exchange_post_progress(Exchange *exchange, const Progress *progress);

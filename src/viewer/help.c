@@ -13,12 +13,14 @@ static const struct {
     {"+  −", "faster, slower"},
     {"T", "full speed"},
     {"Q, Esc", "quit"},
+    {"", NULL},
     {"Move", NULL},
     {"Wheel, Z  X", "zoom at the cursor"},
     {"Drag, Shift-drag", "pan"},
     {"Right-drag, J  K", "rotate"},
     {"0, Home", "fit"},
     {"F11", "full screen"},
+    {"", NULL},
     {"Measure", NULL},
     {"Click", "drop or remove a probe"},
     {"Backspace", "remove all probes"},
@@ -31,11 +33,13 @@ static const struct {
     {"↑  ↓", "brighter, dimmer"},
     {"A", "automatic range"},
     {"O", "overlay"},
+    {"", NULL},
     {"Edit", NULL},
     {"Drag", "move a source or a shape"},
     {"Tab", "next parameter"},
     {"←  →", "nudge it; Shift ÷10, Ctrl ×10"},
     {"U", "undo"},
+    {"", NULL},
     {"Save", NULL},
     {"W", "the scene, as a new file"},
     {"S", "a screenshot"},
@@ -53,7 +57,8 @@ void help_draw(const Stage *stage, Rect area) {
     const Rect box = {(area.width - width * unit) / 2, (area.height - height * unit) / 2,
                       width * unit, height * unit};
     const Theme *theme = stage->theme;
-    canvas_box(stage->canvas, box, 12 * unit, theme->panel, 0.96);
+    canvas_box(stage->canvas, area, 0, theme->paper, 0.55);
+    canvas_box(stage->canvas, box, 12 * unit, theme->panel, 1);
     for (size_t k = 0; k < COUNT_OF(LINES); k++) {
         const double x = box.x + (PADDING + (k < ROWS ? 0 : COLUMN_WIDTH) + KEYS_WIDTH) * unit;
         const double y = box.y + (PADDING + ((double)(k % ROWS) + 0.5) * ROW_HEIGHT) * unit;
@@ -64,7 +69,7 @@ void help_draw(const Stage *stage, Rect area) {
                         (TextStyle){14 * unit, theme->ink, ALIGN_LEFT, false}, LINES[k].action);
         } else {
             canvas_text(stage->canvas, x + 16 * unit, y,
-                        (TextStyle){14 * unit, theme->faint, ALIGN_LEFT, true}, LINES[k].keys);
+                        (TextStyle){14 * unit, theme->monitor, ALIGN_LEFT, true}, LINES[k].keys);
         }
     }
 }

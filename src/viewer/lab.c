@@ -65,7 +65,9 @@ static bool take_news(Lab *lab) {
         expose(lab, news->shot, !camera_equal(&before, &news->shot->camera));
         lab->navigator.spins += !lab->wishes.paused && view->spin != 0;
     }
-    if (news->fresh_notice) {
+    // An error stays until it is mended or dismissed.
+    if (news->fresh_notice &&
+        (news->notice.severity == SEVERITY_ERROR || lab->notice.severity != SEVERITY_ERROR)) {
         lab->notice = news->notice;
     }
     // The scene that was asked for has been refused.
@@ -114,7 +116,9 @@ static void post_wishes(Lab *lab) {
     wishes->dragging = lab->mouse.gesture == GESTURE_MOVE;
     wishes->plots = !lab->hide_plots && lab_scenario(lab)->monitor_count > 0;
     mouse_locate(lab);
-    exchange_wish(lab->exchange, wishes);
+    Wishes posted = *wishes;
+    posted.view.coarsen = navigator_coarsen(&lab->navigator, &wishes->view, &lab->grid);
+    exchange_wish(lab->exchange, &posted);
 }
 
 static void draw(Lab *lab) {
@@ -149,7 +153,7 @@ static void serve(Lab *lab) {
             changed = false;
         }
     }
-    exchange_wish(lab->exchange, &lab->wishes);
+    post_wishes(lab);
 }
 
 static void *run(void *context) {

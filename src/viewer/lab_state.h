@@ -42,8 +42,11 @@ typedef struct {
     Scene *painted; // the painter's scene
     Grid painted_grid;
     LIST(float) resampled;
-    double plots_due; // on clock_seconds: not to be drawn again before
-    bool plots_stale;
+    Camera camera;          // of the last frame
+    double camera_time;     // on clock_seconds: when it last moved
+    double outline_seconds; // what a frame last cost when its outlines were drawn afresh
+    double plots_due;       // on clock_seconds: not to be drawn again before
+    bool outlines_stale, plots_stale;
 } Easel;
 
 struct Lab {

@@ -15,6 +15,12 @@ void navigator_update(Navigator *navigator, const View *view, const Grid *grid) 
     }
 }
 
+int64_t navigator_coarsen(const Navigator *navigator, const View *view, const Grid *grid) {
+    const double zoom =
+        camera_of_frame(view, grid, navigator->spins).pixel / navigator->camera.pixel;
+    return view->coarsen ? index_max(llround((double)view->coarsen / fmax(zoom, 1)), 1) : 0;
+}
+
 void navigator_zoom(Navigator *navigator, const View *view, const Grid *grid, Spot spot,
                     double factor) {
     Camera *camera = &navigator->camera;

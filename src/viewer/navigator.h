@@ -12,6 +12,8 @@ typedef struct {
 
 // Keeps up with the view's size and angle, and with the domain.
 void navigator_update(Navigator *navigator, const View *view, const Grid *grid);
+// A given `coarsen` holds for the whole domain, and shrinks as the camera comes closer.
+int64_t navigator_coarsen(const Navigator *navigator, const View *view, const Grid *grid);
 // What lies at `spot` stays there.
 void navigator_zoom(Navigator *navigator, const View *view, const Grid *grid, Spot spot,
                     double factor);

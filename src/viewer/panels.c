@@ -5,18 +5,20 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "render/layout.h"
+
 enum { MOST_PARAMETER_ROWS = 10, MOST_NOTICE_ROWS = 10, ROW_BYTES = 256 };
 // In units.
-static const double FONT = 14, ROW_HEIGHT = 22, PADDING = 12;
+static const double FONT = 14, ROW_HEIGHT = 22, PADDING = 12, PARAMETERS_WIDTH = 290;
 
-static void draw_parameters(const Lab *lab, const Stage *stage) {
+static void draw_parameters(const Lab *lab, const Stage *stage, Rect area) {
     const Scenario *scenario = stage->scenario;
     const Theme *theme = stage->theme;
     const double unit = stage->unit, row_height = ROW_HEIGHT * unit, padding = PADDING * unit;
     const size_t first = (lab->parameter - 1) / MOST_PARAMETER_ROWS * MOST_PARAMETER_ROWS;
     const size_t count = SDL_min(scenario->parameter_count - first, MOST_PARAMETER_ROWS);
-    const Rect box = {28 * unit, 50 * unit, 290 * unit,
-                      (double)(count + 1) * row_height + 1.5 * padding};
+    const Rect box = {fmax(area.width - (PARAMETERS_WIDTH + MARGIN_RIGHT) * unit, 0), padding,
+                      PARAMETERS_WIDTH * unit, (double)(count + 1) * row_height + 1.5 * padding};
     canvas_box(stage->canvas, box, 8 * unit, theme->panel, 0.94);
     double y = box.y + padding + 0.3 * row_height;
     for (size_t k = first; k < first + count; k++) {
@@ -80,7 +82,7 @@ static void draw_notice(const Notice *notice, const Stage *stage, Rect area) {
 
 void panels_draw(const Lab *lab, const Stage *stage, Rect area) {
     if (lab->parameter > 0 && lab->parameter <= stage->scenario->parameter_count) {
-        draw_parameters(lab, stage);
+        draw_parameters(lab, stage, area);
     }
     if (notice_is_shown(&lab->notice)) {
         draw_notice(&lab->notice, stage, area);

@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 
+#include "scenario/fingerprint.h"
 #include "sim/fields.h"
 #include "sim/record.h"
 #include "viewer/lab.h"
@@ -73,7 +74,14 @@ static void post_report(Viewer *viewer, Report *report) {
     report_free(report);
 }
 
-// A scene that cannot be built is refused, and the old one runs on.
+static bool gives_same_results(const Scenario *a, const Scenario *b) {
+    return scenario_fingerprint(a) == scenario_fingerprint(b) && a->run.time == b->run.time &&
+           a->run.steps == b->run.steps && a->run.decay == b->run.decay &&
+           a->run.max_time == b->run.max_time;
+}
+
+// A scene that cannot be built is refused, and the old one runs on. So it does after a change to
+// comments or to [view] alone.
 static void build_proposal(Viewer *viewer) {
     Scene *scene = viewer->next ? NULL : exchange_take_proposal(&viewer->exchange);
     if (!scene) {
@@ -81,12 +89,14 @@ static void build_proposal(Viewer *viewer) {
     }
     Report report = {0};
     Simulation *built = NULL;
-    if (simulation_create(scene->scenario, &viewer->options.simulation, &built, &report) ==
-        STATUS_OK) {
+    if (gives_same_results(scene->scenario, viewer->scene->scenario)) {
+        exchange_settle(&viewer->exchange, scene);
+    } else if (simulation_create(scene->scenario, &viewer->options.simulation, &built, &report) ==
+               STATUS_OK) {
         viewer->next = built;
         scene_assign(&viewer->next_scene, scene);
     } else {
-        exchange_settle(&viewer->exchange, viewer->scene);
+        exchange_settle(&viewer->exchange, NULL);
     }
     post_report(viewer, &report);
     scene_assign(&scene, NULL);
@@ -154,7 +164,17 @@ static void save_once(Viewer *viewer, Simulation *simulation) {
         Report report = {0};
         viewer->options.save_edited(viewer->options.context, viewer->scene->scenario, simulation,
                                     &report);
-        post_report(viewer, &report);
+        Notice notice;
+        notice_say(&notice, "Results of the edited scene are in %s/edited/",
+                   viewer->options.folder);
+        if (report.error_count == 0) {
+            notice_print(&notice);
+        }
+        if (notice_of_report(&notice, &report)) {
+            notice_print(&notice);
+        }
+        exchange_post_notice(&viewer->exchange, &notice);
+        report_free(&report);
     }
     viewer->saved = true;
 }
