@@ -93,8 +93,8 @@ static void add_ray(const Beam *beam, double angle, double complex phasor, doubl
     const double direction[] = {cos(beam->source->angle + angle), sin(beam->source->angle + angle)};
     const double complex number = host_wave_number(beam->model, beam->host, direction, frequency);
     const double complex admittance = I / site_inertia(beam->model, beam->host.vector, frequency);
+    const double past = beam->focus * cos(angle);
     for (LitLink *lit = links->items; lit < links->items + links->count; lit++) {
-        const double past = beam->focus * cos(angle);
         const double complex inside =
             phasor * cexp(I * number * (project(beam, lit->link.inside, direction) - past));
         const double complex outside =
@@ -220,7 +220,9 @@ Status beam_build(Model *model, size_t source, Launch *launch, Report *report) {
                  .focus = given->focus / model->grid.cell,
                  .frequency = excitation->frequency};
     TRY(place(&beam, report));
-    TRY(host_check(model, source, beam.host, report));
+    for (size_t f = 0; f < band.count; f++) {
+        TRY(host_check(model, given, beam.host, band.hertz[f], report));
+    }
     TRY(size_up(&beam, &band, report));
     LitLinks links = {0};
     const bool listed = list_links(&beam, AXIS_X, &links) && list_links(&beam, AXIS_Y, &links);

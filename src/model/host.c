@@ -13,9 +13,9 @@ Host host_at(Site site, const double direction[AXIS_COUNT]) {
     return host;
 }
 
-Status host_check(const Model *model, size_t source, Host host, Report *report) {
-    const Section *section = &model->scenario->sources[source].section;
-    const double frequency = model->excitations[source].frequency;
+Status host_check(const Model *model, const Source *source, Host host, double frequency,
+                  Report *report) {
+    const Section *section = &source->section;
     const double complex square =
         site_inertia(model, host.scalar, frequency) * site_inertia(model, host.vector, frequency);
     if (isfinite(cabs(square)) && creal(square) > 0) {

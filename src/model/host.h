@@ -9,8 +9,9 @@ typedef struct {
 
 // The medium at a site in slot Z, for a wave along a unit vector.
 Host host_at(Site site, const double direction[AXIS_COUNT]);
-// Refuses a medium that carries no wave at the source's main frequency.
-Status host_check(const Model *model, size_t source, Host host, Report *report);
+// Refuses a medium that carries no wave at this frequency.
+Status host_check(const Model *model, const Source *source, Host host, double frequency,
+                  Report *report);
 // Whether all three sites of a cell hold the medium.
 bool host_fills_cell(const Model *model, Host host, Site cell, double frequency);
 

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "model/site.h"
+
 enum { STENCIL = 6, PML_NODES = 96 };
 
 static const double PML_LOSS = 46; // 5/2 ln(1e8): a quartic profile that returns 1e-8
@@ -33,7 +35,7 @@ double incident_line_distance(const Grid *grid, const PlaneWave *wave,
     return distance / grid->cell;
 }
 
-// The update of core/problem.h for a medium with one branch.
+// The update of core/problem.h for a cell that one material fills.
 static void advance_poles(const LineField *field, double *flux, double *state) {
     double *p = state, *q = state + field->pole_count;
     for (size_t k = 0; k < field->pole_count; k++) {
@@ -89,10 +91,9 @@ static void fill_line(const Drive *drive, int64_t step, Real *signals) {
 
 static void copy_medium(const Model *model, Site site, LineField *field) {
     const Problem *problem = &model->problem;
-    const int64_t element = site.j * problem->lattice.pitch + site.i;
-    const Real *gain = problem->gain[site.slot], *keep = problem->keep[site.slot];
-    field->gain = (gain == NULL ? 1 : gain[element]) / wall_gain(&model->grid, site);
-    field->keep = keep == NULL ? 1 : keep[element];
+    const Real *keep = problem->keep[site.slot];
+    field->gain = site_gain(problem, site) / wall_gain(&model->grid, site);
+    field->keep = keep == NULL ? 1 : keep[site_element(&problem->lattice, site)];
     for (size_t k = 0; k < problem->run_count; k++) {
         const PoleRun *run = &problem->runs[k];
         if (run->site.slot == site.slot && run->site.j == site.j && run->site.i <= site.i &&

@@ -180,7 +180,8 @@ static Status report_unguided(const Guide *guide, double frequency, int64_t guid
         format_quantity(SPEED_OF_LIGHT / frequency, "m", 4).text, (long long)guided,
         guided == 1 ? "" : "s", guided > 0 ? "take a lower mode, or " : "",
         closed ? "keep the band above the cut-off"
-               : "raise the frequency, or draw the line across the core and far into the cladding");
+               : "keep the band to higher frequencies, with the line across the core and far into "
+                 "the cladding");
 }
 
 Status mode_solve(const Model *model, const Guide *guide, double frequency, Pool *pool, Mode *mode,

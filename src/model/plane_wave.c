@@ -137,7 +137,7 @@ static Status check_medium(const Model *model, size_t index, const PlaneWave *wa
                            const Links *links, Report *report) {
     const Source *source = &model->scenario->sources[index];
     const double frequency = model->excitations[index].frequency;
-    TRY(host_check(model, index, wave->host, report));
+    TRY(host_check(model, source, wave->host, frequency, report));
     for (size_t k = 0; k < 2 * links->count; k++) {
         const Site cell = k % 2 == 0 ? links->items[k / 2].inside : links->items[k / 2].outside;
         if (!host_fills_cell(model, wave->host, cell, frequency)) {
