@@ -35,6 +35,7 @@ static Test tests[] = {
     TEST(pictures_rotate_and_clip),
     TEST(peak_prefers_the_positive_in_a_tie),
     TEST(average_follows_the_field),
+    TEST(average_reads_back_as_written),
 };
 
 static long count_rounds(void) {

@@ -274,3 +274,26 @@ void average_follows_the_field(Round *round) {
         scene_close(&scene);
     }
 }
+
+void average_reads_back_as_written(Round *round) {
+    const Recipe recipe = recipe_crowded(&round->random, 2 * PITCH_MULTIPLE, 19);
+    Scene scene;
+    scene_open(&scene, &recipe, 0);
+    Run *run = &scene.run;
+    const BackendCalls *calls = run->backend->calls;
+    const StateRange all = {STATE_AVERAGE, 0, state_length(&scene.trial.problem, STATE_AVERAGE)};
+    const Real *written = run->state.arrays[STATE_FLUX_X];
+    Real *read = allocate(&scene.trial.pool, all.count, sizeof(Real));
+    run_expect_ok(run, calls->write(run->backend, all, written, &run->report));
+    run_expect_ok(run, calls->read(run->backend, all, read, &run->report));
+    assert_memory_equal(read, written, all.count * sizeof(Real));
+
+    for (size_t cell = 0; cell < all.count; cell++) {
+        scene.average[cell] = written[cell];
+    }
+    gather_average(&scene, PHASE_SCALAR, 0.25F);
+    PictureRequest request = upright(whole_lattice(&scene), 1, REDUCE_MEAN);
+    request.show = SHOW_AVERAGE;
+    check_picture(&scene, &request, 1e-6);
+    scene_close(&scene);
+}

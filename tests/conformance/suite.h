@@ -33,3 +33,4 @@ void blocks_are_exact_on_ragged_edges(Round *round);
 void pictures_rotate_and_clip(Round *round);
 void peak_prefers_the_positive_in_a_tie(Round *round);
 void average_follows_the_field(Round *round);
+void average_reads_back_as_written(Round *round);

@@ -14,31 +14,13 @@
 #define __grid_constant__
 #define __launch_bounds__(...)
 #define __forceinline__ inline __attribute__((always_inline))
-#define __align__(bytes) __attribute__((aligned(bytes)))
 // One block runs at a time, and finds here what the last one left.
 #define __shared__ static
 
-using std::max, std::min;
-
-struct alignas(16) float4 {
-    float x, y, z, w;
-};
-
-inline float4 make_float4(float x, float y, float z, float w) {
-    return {x, y, z, w};
-}
-
-template <class Value>
-Value __ldg(const Value *address) {
-    return *address;
-}
+using std::min;
 
 inline void __syncthreads(int line = __builtin_LINE()) {
     simt::meet_block(line);
-}
-
-inline void __syncwarp(unsigned mask = UINT32_MAX) {
-    simt::meet_warp(mask, 0);
 }
 
 namespace simt {
@@ -70,10 +52,5 @@ Value __shfl_up_sync(unsigned mask, Value value, unsigned distance) {
 template <class Value>
 Value __shfl_down_sync(unsigned mask, Value value, unsigned distance) {
     return simt::shuffle(mask, value, simt::lane() + distance);
-}
-
-template <class Value>
-Value __shfl_xor_sync(unsigned mask, Value value, int flipped_bits) {
-    return simt::shuffle(mask, value, simt::lane() ^ flipped_bits);
 }
 // NOLINTEND(bugprone-reserved-identifier)

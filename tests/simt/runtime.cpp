@@ -1,17 +1,7 @@
-// The one emulated device: its description, its errors and its limits.
+// The one emulated device: its description, its error texts and its limits.
 #include <utility>
 
 #include "cuda_runtime.h"
-
-static cudaError_t last_error = cudaSuccess;
-
-cudaError_t simt::raise(cudaError_t error) {
-    return last_error = error;
-}
-
-cudaError_t cudaGetLastError() {
-    return std::exchange(last_error, cudaSuccess);
-}
 
 const char *cudaGetErrorString(cudaError_t error) {
     static const char *const TEXTS[] = {
@@ -20,8 +10,6 @@ const char *cudaGetErrorString(cudaError_t error) {
         "out of memory",
         "invalid configuration argument",
         "invalid device ordinal",
-        "CUDA driver version is insufficient for CUDA runtime version",
-        "no CUDA-capable device is detected",
     };
     return TEXTS[error];
 }
@@ -37,12 +25,11 @@ cudaError_t cudaGetDeviceCount(int *count) {
 }
 
 cudaError_t cudaSetDevice(int device) {
-    return device == 0 ? cudaSuccess : simt::raise(cudaErrorInvalidDevice);
+    return device == 0 ? cudaSuccess : cudaErrorInvalidDevice;
 }
 
-// With one multiprocessor, small grids get the kernels that a GPU keeps for large ones.
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp *properties, int device) {
-    *properties = {"emulated GPU", 9, 0, 1};
+    *properties = {"emulated GPU", 9, 0};
     return cudaSetDevice(device);
 }
 
@@ -56,9 +43,8 @@ cudaError_t simt::launch(const cudaLaunchConfig_t &config, Work kernel) {
     if (!fits(grid, {INT32_MAX, UINT16_MAX, UINT16_MAX}) ||
         !fits(block, {MOST_THREADS, MOST_THREADS, 64}) ||
         block.x * block.y * block.z > MOST_THREADS) {
-        return raise(cudaErrorInvalidConfiguration);
+        return cudaErrorInvalidConfiguration;
     }
-    enqueue(config.stream,
-            [grid, block, body = std::move(kernel)] { run_grid(grid, block, body); });
-    return cudaSuccess;
+    return enqueue(config.stream,
+                   [grid, block, body = std::move(kernel)] { run_grid(grid, block, body); });
 }

@@ -48,7 +48,7 @@ std::vector<Fibre *> idle_fibres;
 void finish_meeting(Warp &warp) {
     const unsigned mask = warp.masks[__builtin_ctz(warp.meeting)];
     if ((mask & warp.at_barrier) != 0) {
-        fail("a lane skipped a shuffle or __syncwarp whose mask names it");
+        fail("a lane skipped a shuffle whose mask names it");
     }
     warp.ready = mask & warp.meeting;
     warp.meeting &= ~mask;

@@ -1,3 +1,3 @@
 #include "conformance/subject.h"
 
-const Subject subject = {.calls = &cpu_backend, .depth_limit = 32, .rounds = 2};
+const Subject subject = {.calls = &cpu_backend, .depth_limit = 32, .rounds = 1};

@@ -33,10 +33,6 @@ class BlockReduce {
         return value;
     }
 
-    Value Sum(Value value) {
-        return Reduce(value, std::plus<Value>());
-    }
-
   private:
     TempStorage &storage;
 };
