@@ -41,7 +41,7 @@ static Interval y_span(const Chart *chart) {
     if (chart->style == CHART_PHASES) {
         return padded((Interval){-180, 180}, 0.05);
     }
-    Interval span = chart->y_axis.covers ? *chart->y_axis.covers : EMPTY_INTERVAL;
+    Interval span = EMPTY_INTERVAL;
     const bool takes_all = count_reliable(chart) == 0;
     for (const Curve *curve = chart->curves; curve < chart->curves + chart->curve_count; curve++) {
         for (size_t k = 0; k < chart->count; k++) {
@@ -58,6 +58,10 @@ static Interval y_span(const Chart *chart) {
     if (strcmp(chart->y_axis.unit, "dB") == 0) {
         span.low = fmax(span.low, span.high - DECIBEL_DEPTH);
     }
+    if (chart->y_axis.covers != NULL) {
+        interval_add(&span, chart->y_axis.covers->low);
+        interval_add(&span, chart->y_axis.covers->high);
+    }
     return padded(span, chart->count == 1 ? 0.1 : 0.05);
 }
 
@@ -70,9 +74,10 @@ static double border_before(const Axes *axes, const Chart *chart, size_t point) 
     return axes->area.x + ((point == 0) == rises ? 0 : axes->area.width);
 }
 
-// A veil over the curves, in the colour of alarm.
+// A veil in the colour of alarm. It fades the curves, unless they have no better part.
 static void shade_unreliable(const Axes *axes, const Chart *chart) {
     const Figure *figure = axes->figure;
+    const double fading = count_reliable(chart) > 0 ? 0.45 : 0;
     for (size_t first = 0, end = 0; first < chart->count; first = ++end) {
         while (end < chart->count && !is_reliable(chart, end)) {
             end++;
@@ -80,7 +85,7 @@ static void shade_unreliable(const Axes *axes, const Chart *chart) {
         if (end > first) {
             const double a = border_before(axes, chart, first), b = border_before(axes, chart, end);
             const Rect stretch = {fmin(a, b), axes->area.y, fabs(b - a), axes->area.height};
-            canvas_box(figure->canvas, stretch, 0, figure->theme->paper, 0.45);
+            canvas_box(figure->canvas, stretch, 0, figure->theme->paper, fading);
             canvas_box(figure->canvas, stretch, 0, figure->theme->alarm, 0.13);
         }
     }

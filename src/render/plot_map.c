@@ -12,7 +12,7 @@ enum { MOST_PANELS = 4, MOST_SAMPLES = 3 };
 // The longest side over the shortest.
 static const double MOST_ELONGATION = 25;
 // In units of the font's size.
-static const double BAR_MARGIN = 3.6, BAR_WIDTH = 0.7;
+static const double BAR_MARGIN = 3, BAR_WIDTH = 0.7;
 
 static const char *const AXIS_NAMES[AXIS_COUNT] = {"x", "y"};
 
@@ -29,6 +29,11 @@ typedef struct {
     size_t row;
     bool is_real_part; // or else the magnitude
 } Panel;
+
+typedef struct {
+    double range; // at full colour
+    double peak;
+} Levels;
 
 static double length(Interval interval) {
     return interval.high - interval.low;
@@ -59,6 +64,16 @@ static void sample_pixels(const FieldMap *map, Panel panel, const Image *image, 
                 (float)(value_at(map, panel, share) / (samples * samples));
         }
     }
+}
+
+// The colours reach the peak, unless that stands far above the rest, as at a source.
+static Levels levels_of(const float *values, size_t count) {
+    const double most = range_estimate(VIEW_EZ, values, count);
+    double peak = 0;
+    for (size_t k = 0; k < count; k++) {
+        peak = fmax(peak, fabsf(values[k]));
+    }
+    return (Levels){peak == 0 ? 1 : peak < 1.5 * most ? peak : most, peak};
 }
 
 static void paint_image(cairo_t *canvas, Image *image, Rect area) {
@@ -97,7 +112,8 @@ static bool draw_outlines(Maps *maps, const Axes *axes, const Theme *theme) {
     return drawn;
 }
 
-static void draw_color_bar(const Axes *axes, const Palette *palette, const Ruler *ruler) {
+static void draw_color_bar(const Axes *axes, const Palette *palette, const Ruler *ruler,
+                           double peak) {
     const Figure *figure = axes->figure;
     const double font = figure->font;
     const Rect bar = {round(axes->area.x + axes->area.width + 0.8 * font), axes->area.y,
@@ -106,6 +122,14 @@ static void draw_color_bar(const Axes *axes, const Palette *palette, const Ruler
         const double share = 1 - (row + 0.5) / bar.height;
         canvas_box(figure->canvas, (Rect){bar.x, bar.y + row, bar.width, 1}, 0,
                    palette->colors[lround(share * (PALETTE_LEVELS - 1))], 1);
+    }
+    if (peak > ruler->span.high) { // a pointed end says that values go on
+        cairo_move_to(figure->canvas, bar.x, bar.y);
+        cairo_rel_line_to(figure->canvas, bar.width / 2, -bar.width);
+        cairo_rel_line_to(figure->canvas, bar.width / 2, bar.width);
+        cairo_close_path(figure->canvas);
+        canvas_color(figure->canvas, palette->colors[PALETTE_LEVELS - 1], 1);
+        cairo_fill_preserve(figure->canvas);
     }
     cairo_rectangle(figure->canvas, bar.x + 0.5, bar.y + 0.5, bar.width, bar.height);
     figure_stroke_rule(figure, figure->theme->faint);
@@ -171,8 +195,8 @@ static bool draw_panel(Maps *maps, const Figure *figure, Panel panel) {
         return false;
     }
     sample_pixels(maps->map, panel, &image, values);
-    const double estimate = range_estimate(VIEW_EZ, values, count);
-    const double range = estimate > 0 ? estimate : 1;
+    const Levels levels = levels_of(values, count);
+    const double range = levels.range;
     const Colormap two_sided = figure->theme == &dark_theme ? COLORMAP_NIGHT : COLORMAP_DAY;
     Palette palette;
     palette_build(panel.is_real_part ? &(View){.field = VIEW_EZ, .colormap = two_sided}
@@ -188,7 +212,7 @@ static bool draw_panel(Maps *maps, const Figure *figure, Panel panel) {
     const Ruler bar = ruler_create(part_label(maps->map, panel).text, maps->map->unit,
                                    (Interval){palette.centered ? -range : 0, range}, y_room);
     const bool outlined = draw_outlines(maps, &axes, palette.theme);
-    draw_color_bar(&axes, &palette, &bar);
+    draw_color_bar(&axes, &palette, &bar, levels.peak);
     draw_labels(maps, panel, &axes, &bar);
     return outlined;
 }
@@ -196,8 +220,10 @@ static bool draw_panel(Maps *maps, const Figure *figure, Panel panel) {
 static Figure tile_of(const Figure *figure, size_t index, size_t columns, size_t count) {
     const size_t rows = (count + columns - 1) / columns, row = index / columns;
     const double width = 1 / (double)columns, height = 1 / (double)rows;
+    Figure smaller = *figure;
+    smaller.font *= count > 1 ? 0.8 : 1;
     return figure_part(
-        figure, (Rect){(double)(index % columns) * width, (double)row * height, width, height});
+        &smaller, (Rect){(double)(index % columns) * width, (double)row * height, width, height});
 }
 
 // In as many columns as make the maps largest.
