@@ -17,6 +17,8 @@ enum {
 static const double NEGLIGIBLE = 1e-6;
 static const double CONTACT = 1.0 / 64; // a site this close to a conductor lies on it
 
+static const double UPRIGHT = 1e-5; // n² this close to 0 or 1 means a face along an axis
+
 // The faces in a box: the integrals of n² along each axis, and of 1.
 typedef struct {
     double along[AXIS_COUNT], total;
@@ -32,7 +34,7 @@ static int compare_numbers(const void *a, const void *b) {
     return (x > y) - (x < y);
 }
 
-// Also sorts Crossings, which start with their position. Most lists have two to six items.
+// Also sorts Crossings, which start with their position.
 static void sort_by_position(void *items, size_t count, size_t size) {
     qsort(items, count, size, compare_numbers);
 }
@@ -285,6 +287,24 @@ static bool meets_conductor(const Scanner *scanner) {
     return false;
 }
 
+// A mean of negative and positive ε has resonances of its own, and on a slanted face they absorb
+// light that the true metal does not. There the larger part takes the site, and the metal a tie.
+static void unmix_slanted_metal(const Scenery *scenery, Mixture *mixture) {
+    const bool slanted = mixture->across > UPRIGHT && mixture->across < 1 - UPRIGHT;
+    bool metal = false;
+    Part largest = {0};
+    for (uint32_t k = 0; k < mixture->count && slanted; k++) {
+        Part part = mixture->parts[k];
+        metal |= scenery->plasmonic[part.material];
+        part.fill += scenery->plasmonic[part.material] ? 4.0F / FILL_STEPS : 0;
+        largest = part.fill > largest.fill ? part : largest;
+    }
+    if (metal) {
+        *mixture =
+            (Mixture){.parts = {{largest.material, 1}}, .count = 1, .closed = mixture->closed};
+    }
+}
+
 bool coverage_of(Scanner *scanner, const Stack *stack, const double site[AXIS_COUNT],
                  Mixture *mixture) {
     if (!start_sheets(scanner, stack)) {
@@ -310,6 +330,9 @@ bool coverage_of(Scanner *scanner, const Stack *stack, const double site[AXIS_CO
     }
     mixture->closed = rounded(closed);
     mixture->across = mixture->count > 1 ? mixture->across : 0;
+    if (electric) {
+        unmix_slanted_metal(scanner->scenery, mixture);
+    }
     return true;
 }
 

@@ -194,6 +194,7 @@ static Bounds edges_of(const Domain *domain, const Grid *grid) {
 static bool scenery_start(const Scenario *scenario, const Grid *grid, Scenery *scenery) {
     *scenery = (Scenery){scenario, grid, .edges = edges_of(&scenario->domain, grid)};
     scenery->conductor = pool_allocate(&scenery->pool, scenario->material_count, sizeof(bool));
+    scenery->plasmonic = pool_allocate(&scenery->pool, scenario->material_count, sizeof(bool));
     scenery->placed = pool_allocate(&scenery->pool, scenario->shape_count, sizeof(bool));
     scenery->masks = pool_allocate(&scenery->pool, scenario->shape_count, sizeof(Mask));
     return !scenery->pool.failed;
@@ -205,6 +206,9 @@ Status scenery_build(const Scenario *scenario, const Grid *grid, double main_fre
         return report_out_of_memory(report);
     }
     for (size_t k = 0; k < scenario->material_count; k++) {
+        const Material *material = &scenario->materials[k];
+        scenery->plasmonic[k] =
+            main_frequency > 0 && creal(material_epsilon(material, main_frequency)) < 0;
         scenery->conductor[k] = material_is_conductor(scenario, k, main_frequency, grid->cell);
     }
     Placer placer = {.scenery = scenery};

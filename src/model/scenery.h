@@ -18,6 +18,7 @@ typedef struct {
     Patches patches;  // a later one covers an earlier one
     Outline vertices; // of the patches
     bool *conductor;  // by material: whether it is painted as a perfect conductor
+    bool *plasmonic;  // by material: whether Re ε < 0 at the main frequency
     bool *placed;     // by shape: whether any of it lies in the domain
     Mask *masks;      // by shape; `bitmap` is NULL unless it is an image
     Pool pool;

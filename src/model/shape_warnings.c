@@ -35,8 +35,8 @@ static bool is_thin(const Scenery *scenery, const Shape *shape) {
 }
 
 static void warn_thin(const Scenery *scenery, const Shape *shape, Report *report) {
-    const char *outcome = scenery->scenario->domain.smoothing ? "it is averaged into its cells"
-                                                              : "the grid may miss it";
+    const char *outcome =
+        scenery->scenario->domain.smoothing ? "it is only approximated" : "the grid may miss it";
     if (scenery->conductor[shape->material]) {
         outcome = scenery_can_widen(scenery, shape) ? "it is widened to that"
                                                     : "waves may leak through it";

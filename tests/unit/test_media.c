@@ -205,7 +205,7 @@ static void permeability_is_mixed_like_permittivity(void **state) {
 static void every_kind_of_loss_and_pole_is_mixed(void **state) {
     (void)state;
     const char *const materials[] = {
-        "conductivity = 0.3 S/m", "drude = 3 GHz, 0.2 GHz", "lorentz = 2, 1.4 GHz, 0.1 GHz",
+        "conductivity = 0.3 S/m", "drude = 1.5 GHz, 0.2 GHz", "lorentz = 2, 1.4 GHz, 0.1 GHz",
         "debye = 9, 80 ps\nconductivity = 0.1 S/m\nlorentz = 1, 5 GHz, 0\ndebye2 = 3, 1 ps"};
     for (size_t k = 0; k < COUNT_OF(materials); k++) {
         open_scene("polarization = te\nbackground = two\n[material m]\nepsilon = 3\n%s\n"
@@ -219,6 +219,15 @@ static void every_kind_of_loss_and_pole_is_mixed(void **state) {
         assert_close(response_at(SLOT_Y, -15, 0.5), along, 2e-4);
         assert_close(response_at(SLOT_X, 0.5, 0), 1 / (0.8 / across + 0.2 / along), 5e-4);
     }
+}
+
+static void a_metal_is_mixed_only_at_upright_faces(void **state) {
+    (void)state;
+    open_scene("polarization = te\n[material m]\ndrude = 3 GHz, 0\n[shape a]\ntype = polygon\n"
+               "material = m\npoints = -5.4, -12, 6.6, 12, -15, 12, -15, -12 mm");
+    assert_close(response_at(SLOT_X, 0.5, 0), -8, 1e-4);
+    assert_close(response_at(SLOT_X, 0.5, -1), 1, 1e-6);
+    assert_close(response_at(SLOT_Y, -15, 0.5), -3.5, 1e-4);
 }
 
 static void a_film_has_few_media_and_long_runs(void **state) {
@@ -317,6 +326,7 @@ int main(void) {
         cmocka_unit_test(without_smoothing_a_site_has_one_material),
         cmocka_unit_test(permeability_is_mixed_like_permittivity),
         cmocka_unit_test(every_kind_of_loss_and_pole_is_mixed),
+        cmocka_unit_test(a_metal_is_mixed_only_at_upright_faces),
         cmocka_unit_test(a_film_has_few_media_and_long_runs),
         cmocka_unit_test(plain_dielectrics_need_one_array),
         cmocka_unit_test(a_conductor_on_grid_lines_closes_them),
