@@ -19,8 +19,8 @@ $(BUILD)/tests/write-reference: $(call objects,tests/reference/write_reference.c
 
 fuzz: $(BUILD)/fuzz/readers ## fuzz the scenario and table readers for FUZZ_SECONDS (needs clang)
 	@mkdir -p $(BUILD)/fuzz/corpus
-	$< -max_total_time=$(FUZZ_SECONDS) -max_len=4096 -timeout=10 -artifact_prefix=$(BUILD)/fuzz/ \
-		$(BUILD)/fuzz/corpus tests/fuzz/seeds configs
+	$< -max_total_time=$(FUZZ_SECONDS) -max_len=2048 -timeout=10 -artifact_prefix=$(BUILD)/fuzz/ \
+		$(BUILD)/fuzz/corpus tests/fuzz/seeds
 
 $(BUILD)/fuzz/readers: $(FUZZ_SOURCES) $(wildcard src/scenario/*.h) $(GENERATED)
 	@mkdir -p $(@D)

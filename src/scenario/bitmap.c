@@ -47,7 +47,7 @@ static bool read_pixels(Decoder *decoder, double most_pixels) {
     for (size_t k = 0; decoder->grey_alpha && k < passes * decoder->height; k++) {
         png_read_row(png, decoder->grey_alpha[k % decoder->height * decoder->width], NULL);
     }
-    return decoder->grey_alpha != NULL;
+    return true;
 }
 
 static bool decode(Decoder *decoder, FILE *file, double most_pixels) {
@@ -60,7 +60,7 @@ static bool decode(Decoder *decoder, FILE *file, double most_pixels) {
 
 static bool keep_fill(const Decoder *decoder, Pool *pool, Bitmap *bitmap) {
     const size_t pixels = decoder->width * decoder->height;
-    uint8_t *fill = pool_allocate(pool, pixels, 1);
+    uint8_t *fill = decoder->grey_alpha ? pool_allocate(pool, pixels, 1) : NULL;
     if (!fill) {
         return false;
     }

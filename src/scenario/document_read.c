@@ -98,6 +98,8 @@ static void open_section(Scanner *scanner, char *title, const Place *place) {
     scanner->skipping = !scanner->block;
     if (scanner->block) {
         scanner->block->end = place->lines.to;
+        const size_t most = section_rules(kind)->most;
+        scanner->gave_up = most > 1 && scanner->document->counts[kind] > most;
     }
 }
 

@@ -151,6 +151,10 @@ static bool read_unit(Lexer *lexer) {
         name_is_listed(word.text, "pi π x")) {
         return complain(lexer->complaint, "a comma or an operator is missing at '%s'", word.text);
     }
+    if (name_is_listed(word.text, "i j")) {
+        return complain(lexer->complaint,
+                        "values are real; give a material its loss by 'conductivity' or a pole");
+    }
     return complain(lexer->complaint,
                     "unknown unit '%s'; use one such as nm, um, mm, m, ps, ns, GHz, THz, eV or deg",
                     word.text);

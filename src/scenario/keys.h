@@ -41,13 +41,13 @@ enum { KEY_MEASURES = 3, NO_WORD = -1 };
 // Lists of names are separated by spaces.
 typedef struct {
     const char *name;
-    const char *types; // those of its section's types that take it; NULL: all
-    ValueKind kind;
+    const char *types;                     // those of its section's types that take it; NULL: all
     const Measure *measures[KEY_MEASURES]; // of each item; the last one given serves the rest
     size_t least, most;                    // items; 0 stands for 1
     const char *const *words;              // ends with NULL; in the order of the enum they name
-    bool required;                         // unless a key is given that it conflicts with
-    bool numbered;                         // also NAME2, NAME3, ...
+    ValueKind kind;
+    bool required;          // unless a key is given that it conflicts with
+    bool numbered;          // also NAME2, NAME3, ...
     bool serves_auto;       // its alternatives may stand beside it if they are `auto`
     const char *instead_of; // keys that it conflicts with
     const char *needs;      // a key that must come with it

@@ -22,14 +22,16 @@ static const char *unquoted(char *value) {
 
 static bool parse_override(char *text, Override *override, Mistakes *mistakes) {
     if (u8_check((const uint8_t *)text, strlen(text)) || strpbrk(text, "\r\n")) {
-        return mistake(mistakes, override->origin, "it must be one line of UTF-8 text");
+        mistake(mistakes, override->origin, "it must be one line of UTF-8 text");
+        return false;
     }
     text_blank_odd_spaces(text);
     char *address = strsep(&text, "=");
     const char *section = text_trim(strsep(&address, "."));
     if (!text || !address) {
-        return mistake(mistakes, override->origin,
-                       "write SECTION.KEY=VALUE or SECTION.NAME.KEY=VALUE, as in run.steps=100");
+        mistake(mistakes, override->origin,
+                "write SECTION.KEY=VALUE or SECTION.NAME.KEY=VALUE, as in run.steps=100");
+        return false;
     }
     if (!document_kind(section, override->origin, &override->kind, mistakes)) {
         return false;
@@ -37,8 +39,8 @@ static bool parse_override(char *text, Override *override, Mistakes *mistakes) {
     const bool named = section_rules(override->kind)->most > 1;
     override->name = named ? text_trim(strsep(&address, ".")) : "";
     if (!address || strchr(address, '.')) {
-        return mistake(mistakes, override->origin, "write %s.%sKEY=VALUE", section,
-                       named ? "NAME." : "");
+        mistake(mistakes, override->origin, "write %s.%sKEY=VALUE", section, named ? "NAME." : "");
+        return false;
     }
     override->key = text_trim(address);
     override->value = unquoted(text_trim(text));

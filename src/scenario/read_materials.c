@@ -76,7 +76,10 @@ static void fetch_from_library(Reader *reader, const char *name, Origin use) {
 
 static void refuse_material(const Reader *reader, Form *form, const char *key, const char *name) {
     Guess guess = {.typed = name};
-    guess_consider_index(&guess, &reader->stock_by_name);
+    // Among thousands of materials, only the first few mistakes are worth the search.
+    if (reader->stock.count * reader->mistakes.found.count < LIMIT_SECTIONS / 2) {
+        guess_consider_index(&guess, &reader->stock_by_name);
+    }
     guess_consider_index(&guess, &reader->library.by_name[SECTION_MATERIAL]);
     guess_consider(&guess, "vacuum");
     guess_consider(&guess, "air");

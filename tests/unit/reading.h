@@ -19,7 +19,7 @@
 #define SET(...)                                                                                   \
     ((Overrides){(const char *[]){__VA_ARGS__}, COUNT_OF(((const char *[]){__VA_ARGS__}))})
 #define EACH(item, array)                                                                          \
-    for (__typeof__(&*(array)) item = (array); item < (array) + COUNT_OF(array); item++)
+    for (__typeof__ (&*(array))(item) = (array); (item) < (array) + COUNT_OF(array); (item)++)
 
 static inline void assert_close(double found, double expected) {
     if (!(fabs(found - expected) <= 1e-12 * fabs(expected))) {

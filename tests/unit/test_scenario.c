@@ -122,6 +122,7 @@ static const struct {
     {"[run]\ncourant = 1.1", ":4:", "limit of 1"},
     {"[material]", ":3:", "needs a name"},
     {"[material m]\nepsilon = -10", ":4:", "drude"},
+    {"[material m]\nindex = 1.5 + 0.1i", ":4:", "values are real"},
     {"[material m]\nconductivity = 0.01", ":4:", "needs a unit"},
     {"[material m]\ndebye = 1, 1 ps\ndebye = 2, 1 ps", ":5:", "number further poles"},
     {SHAPE "radius = 1 m", ":3:", "needs 'type'"},
@@ -213,13 +214,15 @@ static void limits_are_enforced(void **state) {
     (void)state;
     char *texts[] = {
         repeated(SMALL_DOMAIN, "[material m", "]\n", LIMIT_SECTIONS),
+        repeated(SMALL_DOMAIN, "[source s", "]\n", 2 * LIMIT_SOURCES),
         repeated(SMALL_DOMAIN "[params]\n", "p", " = 1\n", LIMIT_PARAMETERS + 1),
         repeated(SMALL_DOMAIN "[material m]\n", "debye", " = 1, 1 s\n", LIMIT_SECTION_KEYS + 1),
         repeated(SMALL_DOMAIN "[params]\np = 1", " + ", "", LIMIT_OPERANDS),
         repeated(SMALL_DOMAIN "[monitor m]\n" PROBE "frequencies = 1", ", ", "", LIMIT_FREQUENCIES),
     };
     EACH(text, texts) {
-        assert_one_error(*text, NO_OVERRIDES, "test.ini:", text == texts + 4 ? "at most" : "limit");
+        assert_one_error(*text, NO_OVERRIDES,
+                         "test.ini:", strstr(*text, "frequencies") ? "at most" : "limit");
         free(*text);
     }
     char *noise = repeated("", "line ", "\n", 10 * LIMIT_MISTAKES);
