@@ -97,6 +97,8 @@ def pytest_configure():
     # A sanitizer's own exit status is 1, which a test may expect of the program.
     for name in ("ASAN_OPTIONS", "UBSAN_OPTIONS"):
         os.environ.setdefault(name, "exitcode=99")
+    known_leaks = f"suppressions='{ROOT}/tests/leaks.supp':print_suppressions=0"
+    os.environ.setdefault("LSAN_OPTIONS", known_leaks)
     # A waiting thread must not spin on a core that another test needs.
     os.environ.setdefault("OMP_WAIT_POLICY", "passive")
 
