@@ -109,8 +109,9 @@ void overrides_apply(Document *document, Overrides overrides, Pool *keep, Mistak
         complain(&label, "--set %s", phrase_excerpt(overrides.items[k]).text);
         Override override = {.origin.file = pool_copy_text(keep, label.text)};
         char *text = pool_copy_text(&document->pool, overrides.items[k]);
-        if (mistakes_allocated(mistakes, text && override.origin.file) &&
-            parse_override(text, &override, mistakes)) {
+        if (!text || !override.origin.file) {
+            mistakes->out_of_memory = true;
+        } else if (parse_override(text, &override, mistakes)) {
             apply(document, &override, mistakes);
         }
     }
