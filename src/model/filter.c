@@ -94,8 +94,7 @@ static void feed_site(Currents *currents, const Filter *filter, Site site, doubl
         }
     }
     for (size_t k = 0; k < filter->taps; k++) {
-        currents_add_phasor(currents, site, CMPLX(parts[2 * k], parts[2 * k + 1]),
-                            copies[first + k]);
+        currents_add_phasor(currents, site, parts[2 * k] + I * parts[2 * k + 1], copies[first + k]);
     }
 }
 

@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-#include "core/format.h"
-
 static const double SAME_MEDIUM = 1e-5; // the largest relative difference in ε or μ
 
 Host host_at(Site site, const double direction[AXIS_COUNT]) {
@@ -39,6 +37,15 @@ bool host_fills_cell(const Model *model, Host host, Site cell, double frequency)
         }
     }
     return true;
+}
+
+Intruder intruder_between(const Model *model, Site site, Site reference) {
+    site = shape_near(model, site) == NULL ? reference : site;
+    const char *shape = shape_near(model, site);
+    double point[AXIS_COUNT];
+    site_position(&model->grid, site, point);
+    return (Intruder){shape == NULL ? "?" : shape, format_quantity(point[AXIS_X], "m", 4),
+                      format_quantity(point[AXIS_Y], "m", 4)};
 }
 
 double matched_spacing(const double direction[AXIS_COUNT]) {

@@ -1,6 +1,7 @@
 // The uniform medium in which a plane wave or a beam is launched, as the lattice steps it.
 #pragma once
 
+#include "core/format.h"
 #include "model/link.h"
 
 typedef struct {
@@ -14,6 +15,14 @@ Status host_check(const Model *model, const Source *source, Host host, double fr
                   Report *report);
 // Whether all three sites of a cell hold the medium.
 bool host_fills_cell(const Model *model, Host host, Site cell, double frequency);
+
+// For messages: the shape that makes two sites differ, and where it does.
+typedef struct {
+    const char *shape;
+    ShortText x, y;
+} Intruder;
+
+Intruder intruder_between(const Model *model, Site site, Site reference);
 
 // sqrt(cos⁴ + sin⁴). A one-dimensional lattice with nodes this many cells apart has the dispersion
 // that the plane has in this direction, with an error of the fourth order in the cell.

@@ -3,6 +3,7 @@
 #include "core/format.h"
 #include "model/launch.h"
 #include "model/port.h"
+#include "scenario/limits.h"
 
 // Cells between an open side of the domain and the faces of a far-field monitor.
 static const double FARFIELD_MARGIN = 1.5;
@@ -214,20 +215,12 @@ static Status check_open_sides(const Model *model, const Monitor *monitor, Repor
 
 static Status report_crossing(const Model *model, const Monitor *monitor, Site site, Site reference,
                               Report *report) {
-    const char *shape = shape_near(model, site);
-    if (shape == NULL) {
-        site = reference;
-        shape = shape_near(model, site);
-    }
-    double point[AXIS_COUNT];
-    site_position(&model->grid, site, point);
+    const Intruder intruder = intruder_between(model, site, reference);
     return report_error(report, section_origin(&monitor->section, "type"),
                         "monitor '%s' needs one material all along the domain's open sides, but "
                         "shape '%s' reaches them at (%s, %s); end it 3 cells within the domain, "
                         "or make a metal ground a wall, as in boundary_y = pec, pml",
-                        monitor->section.name, shape == NULL ? "?" : shape,
-                        format_quantity(point[AXIS_X], "m", 4).text,
-                        format_quantity(point[AXIS_Y], "m", 4).text);
+                        monitor->section.name, intruder.shape, intruder.x.text, intruder.y.text);
 }
 
 static Status check_one_medium(const Model *model, const Monitor *monitor, const Sampler *sampler,
@@ -286,6 +279,13 @@ static Status check_sources_enclosed(const Model *model, const Monitor *monitor,
 
 static Status place_farfield(const Model *model, const Monitor *monitor, Sampler *sampler,
                              Report *report) {
+    const double rows = (double)sampler->frequencies.count * (double)monitor->angles;
+    if (rows > LIMIT_ALL_TABLE_ROWS) {
+        return report_error(report, section_origin(&monitor->section, "angles"),
+                            "monitor '%s' would have %.0f rows, and the limit is %d; ask for fewer "
+                            "'angles' or frequencies",
+                            monitor->section.name, rows, LIMIT_ALL_TABLE_ROWS);
+    }
     TRY(check_open_sides(model, monitor, report));
     const Grid *grid = &model->grid;
     const Box domain = grid_domain_box(grid, SLOT_Z);

@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "core/constants.h"
-#include "core/format.h"
 #include "model/incident_line.h"
 #include "model/launch.h"
 #include "model/link.h"
@@ -117,20 +116,12 @@ static bool list_links(const Grid *grid, const PlaneWave *wave, Links *links) {
 
 static Status report_crossing(const Model *model, const Source *source, const PlaneWave *wave,
                               Site site, Report *report) {
-    const char *shape = shape_near(model, site);
-    if (shape == NULL) {
-        site = wave->host.scalar;
-        shape = shape_near(model, site);
-    }
-    double point[AXIS_COUNT];
-    site_position(&model->grid, site, point);
+    const Intruder intruder = intruder_between(model, site, wave->host.scalar);
     return report_error(report, section_origin(&source->section, "size"),
                         "shape '%s' crosses the box of plane source '%s' at (%s, %s), but the "
                         "box's faces must lie in one material; enlarge the domain or the source's "
                         "'size', or light a surface with a beam or between periodic sides",
-                        shape == NULL ? "?" : shape, source->section.name,
-                        format_quantity(point[AXIS_X], "m", 4).text,
-                        format_quantity(point[AXIS_Y], "m", 4).text);
+                        intruder.shape, source->section.name, intruder.x.text, intruder.y.text);
 }
 
 static Status check_medium(const Model *model, size_t index, const PlaneWave *wave,

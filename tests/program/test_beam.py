@@ -34,7 +34,7 @@ frequencies = {listed}
 
 
 def exact_field(frequency, places, focus):
-    """At places along + i across. At the waist, its phase is a plane wave's from the launch line."""
+    """At places along + i across. The waist's phase is a plane wave's from the launch line."""
     k = 2 * np.pi * frequency * INDEX / c
     angles = np.linspace(-np.pi / 2, np.pi / 2, 301)
     spectrum = np.exp(-((k * np.sin(angles) * WAIST / 2) ** 2)) * np.cos(angles)

@@ -137,7 +137,7 @@ def test_lossy_guide_attenuates_as_its_complex_index(fdtd, polarization):
     out = run.table("out")
     f = out["frequency_hz"]
     cores = 9 + 5000j / (2 * np.pi * f * epsilon_0)
-    index = np.array([slab_index(x, polarization, 0, e, 2.25, 0.5e-6, 2.7) for x, e in zip(f, cores)])
+    index = np.vectorize(slab_index)(f, polarization, 0, cores, 2.25, 0.5e-6, 2.7)
     assert out["s_abs"] == pytest.approx(np.exp(-2 * np.pi * f / c * index.imag * 1.4e-6), rel=0.01)
     assert run.table("behind")["s_abs"].max() < 1e-3
 
@@ -162,7 +162,7 @@ time = 70 fs""")
     out = run.table("out")
     f = out["frequency_hz"]
     metals = 1 - 2000e12**2 / (f**2 + 15e12j * f)
-    index = np.array([slab_index(x, "te", 0, 1, e, 60e-9, 1.3) for x, e in zip(f, metals)])
+    index = np.vectorize(slab_index)(f, "te", 0, 1, metals, 60e-9, 1.3)
     assert out["n_eff"] == pytest.approx(index.real, rel=0.01)
     assert out["s_abs"] == pytest.approx(np.exp(-2 * np.pi * f / c * index.imag * 1.4e-6), rel=5e-3)
 
@@ -182,7 +182,8 @@ def test_step_in_a_metal_guide_and_its_touchstone_file(fdtd):
     back, out = run.table("in"), run.table("out")
     wavelength = out["wavelength_m"]
     before, after = (np.sqrt(epsilon - (wavelength / 2) ** 2) for epsilon in (1, 2))
-    reflection = (before - after) / (before + after) * np.exp(4j * np.pi * before * 0.8 / wavelength)
+    round_trip = np.exp(4j * np.pi * before * 0.8 / wavelength)
+    reflection = (before - after) / (before + after) * round_trip
     assert s_parameter(back) == pytest.approx(reflection, abs=5e-3)
     assert back["s_abs"] ** 2 + out["s_abs"] ** 2 == pytest.approx(1, abs=1e-3)
 
