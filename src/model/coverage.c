@@ -27,6 +27,7 @@ typedef struct {
 typedef struct {
     double closed; // the length in conductors
     double facing; // the sum of Crossing.facing over the changes of material
+    int faces;     // the number of those changes
 } Scan;
 
 static int compare_numbers(const void *a, const void *b) {
@@ -51,6 +52,7 @@ static double image_mean(const Scenery *scenery, const Patch *patch, const Bound
 static bool start_sheets(Scanner *scanner, const Stack *stack) {
     const Scenery *scenery = scanner->scenery;
     size_t vertices = 0;
+    scanner->most_faces = 0;
     scanner->sheets.count = scanner->crossings.count = scanner->breaks.count = 0;
     if (!LIST_RESERVE(&scanner->sheets, stack->count + 1)) {
         return false;
@@ -120,7 +122,10 @@ static Scan scan_line(Scanner *scanner, const Stack *stack, Axis along, double p
             const size_t material = share_out(scanner, (to - from) * width);
             const bool conductor = scanner->scenery->conductor[material];
             scan.closed += conductor ? to - from : 0;
-            scan.facing += !conductor && before != SIZE_MAX && material != before ? facing : 0;
+            if (!conductor && before != SIZE_MAX && material != before) {
+                scan.facing += facing;
+                scan.faces++;
+            }
             before = conductor ? SIZE_MAX : material;
         }
         if (next) {
@@ -161,7 +166,9 @@ static double scan_box(Scanner *scanner, const Stack *stack, Axis along) {
     for (size_t k = 0; k + 1 < scanner->breaks.count; k++) {
         const double from = scanner->breaks.items[k], width = scanner->breaks.items[k + 1] - from;
         if (width > NEGLIGIBLE) {
-            integral += width * scan_line(scanner, stack, along, from + width / 2, width).facing;
+            const Scan scan = scan_line(scanner, stack, along, from + width / 2, width);
+            integral += width * scan.facing;
+            scanner->most_faces = (int)index_max(scanner->most_faces, scan.faces);
         }
     }
     return integral;
@@ -287,6 +294,10 @@ static bool meets_conductor(const Scanner *scanner) {
     return false;
 }
 
+static void keep_only(Mixture *mixture, uint32_t material) {
+    *mixture = (Mixture){.parts = {{material, 1}}, .count = 1, .closed = mixture->closed};
+}
+
 // A mean of negative and positive ε has resonances of its own, and on a slanted face they absorb
 // light that the true metal does not. There the larger part takes the site, and the metal a tie.
 static void unmix_slanted_metal(const Scenery *scenery, Mixture *mixture) {
@@ -300,8 +311,21 @@ static void unmix_slanted_metal(const Scenery *scenery, Mixture *mixture) {
         largest = part.fill > largest.fill ? part : largest;
     }
     if (metal) {
-        *mixture =
-            (Mixture){.parts = {{largest.material, 1}}, .count = 1, .closed = mixture->closed};
+        keep_only(mixture, largest.material);
+    }
+}
+
+// A slanted face needs off-diagonal terms of 1/ε. Without them the error grows with the width of
+// the mixed seam, so the seam is narrowed about the face: to a third at 45°, not at all if upright.
+static void sharpen(Mixture *mixture) {
+    Part *parts = mixture->parts;
+    const double steepness = 1 + 8 * mixture->across * (1 - mixture->across);
+    const float fill = rounded(0.5 + (parts[0].fill - 0.5) * steepness);
+    if (fill > 0 && fill < 1) {
+        parts[0].fill = fill;
+        parts[1].fill = 1 - fill;
+    } else {
+        keep_only(mixture, parts[fill <= 0].material);
     }
 }
 
@@ -329,10 +353,13 @@ bool coverage_of(Scanner *scanner, const Stack *stack, const double site[AXIS_CO
         }
     }
     mixture->closed = rounded(closed);
-    mixture->across = mixture->count > 1 ? mixture->across : 0;
     if (electric) {
         unmix_slanted_metal(scanner->scenery, mixture);
     }
+    if (mixture->count == 2 && scanner->most_faces == 1) {
+        sharpen(mixture);
+    }
+    mixture->across = mixture->count > 1 ? mixture->across : 0;
     return true;
 }
 

@@ -48,6 +48,7 @@ typedef struct {
     LIST(Sheet) sheets; // after coverage_of: the ground and the patches, with their visible shares
     LIST(Crossing) crossings;
     LIST(double) breaks;
+    int most_faces; // that one scan line through the box has met
 } Scanner;
 
 // `site` is the site's position: the box's middle, unless a wall cuts the box. False if memory ran

@@ -39,7 +39,7 @@ Footprint footprint_with_cell(const Model *model, double cell) {
         indexable &= grid->cells[axis] < MOST_CELLS_PER_AXIS;
         uncounted *= fmax((grid->to[axis] - grid->from[axis]) / cell / MOST_CELLS_PER_AXIS, 1);
     }
-    const MediaBytes media = media_bytes(model->scenario, grid);
+    const MediaBytes media = media_bytes(model->scenario, grid, model->main_frequency);
     const double sums = sampling_bytes(&resized);
     const bool averages = model->scenario->view.field == VIEW_INTENSITY;
     return (Footprint){.coefficients = uncounted * media.coefficients,

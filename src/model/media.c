@@ -172,8 +172,8 @@ static double cells_under(const Shape *shape, const Grid *grid) {
     return cells;
 }
 
-MediaBytes media_bytes(const Scenario *scenario, const Grid *grid) {
-    const Needs needs = needs_of(scenario, grid, 0);
+MediaBytes media_bytes(const Scenario *scenario, const Grid *grid, double main_frequency) {
+    const Needs needs = needs_of(scenario, grid, main_frequency);
     const double cells = (double)grid->lattice.pitch * (double)grid->lattice.count[AXIS_Y];
     double most = poles_of(&scenario->materials[scenario->domain.background]), poles = most * cells;
     for (size_t k = 0; k < scenario->shape_count; k++) {

@@ -22,7 +22,7 @@ typedef struct {
     double pole_state;   // one copy of STATE_POLES
 } MediaBytes;
 
-MediaBytes media_bytes(const Scenario *scenario, const Grid *grid);
+MediaBytes media_bytes(const Scenario *scenario, const Grid *grid, double main_frequency);
 
 // The relative ε of an electric site, or μ of a magnetic one, at a frequency in Hz, exactly as the
 // kernels step it, absorber included: curl H = -i Ω ε0 ε E with Ω = (2 / dt) sin(ω dt / 2).

@@ -238,7 +238,7 @@ static void a_film_has_few_media_and_long_runs(void **state) {
     assert_int_equal(problem->medium_count, 2);
     assert_int_equal(problem->run_count, 7);
     assert_int_equal(problem->pole_state_count, 2 * 7 * 40);
-    const MediaBytes bytes = media_bytes(scene.scenario, &scene.model.grid);
+    const MediaBytes bytes = media_bytes(scene.scenario, &scene.model.grid, FREQUENCY);
     assert_true(bytes.pole_state >= (double)(problem->pole_state_count * sizeof(Real)));
 }
 
@@ -247,7 +247,7 @@ static void plain_dielectrics_need_one_array(void **state) {
     open_scene("[shape a]\ntype = circle\nmaterial = two\nradius = 5 mm");
     const Problem *problem = &scene.model.problem;
     assert_true(!problem->gain[SLOT_X] && !problem->gain[SLOT_Y] && !problem->keep[SLOT_Z]);
-    assert_close(media_bytes(scene.scenario, &scene.model.grid).coefficients,
+    assert_close(media_bytes(scene.scenario, &scene.model.grid, FREQUENCY).coefficients,
                  4.0 * (double)lattice_length(&problem->lattice), 0);
 }
 
