@@ -2,17 +2,11 @@
 
 #include "model/model.h"
 
-size_t taps_add_site(Model *model, Site site) {
-    const size_t number = model->taps.count;
-    model->pool.failed |= !LIST_PUSH(&model->taps, site);
-    return number;
-}
-
 PointTap taps_add_point(Model *model, Slot slot, const double point[AXIS_COUNT]) {
     const Stencil stencil = stencil_at(&model->grid, slot, point);
     PointTap tap = {.slot = slot, .first_tap = model->taps.count, .count = stencil.count};
     for (int k = 0; k < stencil.count; k++) {
-        taps_add_site(model, stencil.sites[k]);
+        model->pool.failed |= !LIST_PUSH(&model->taps, stencil.sites[k]);
         tap.weights[k] =
             stencil.weights[k] * scaling_field(&model->scaling, &model->grid, stencil.sites[k]);
     }

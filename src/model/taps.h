@@ -20,8 +20,7 @@ typedef struct {
     int64_t first_step, rows; // first_step is 0, unless the scene was edited while it ran
 } Traces;
 
-// Both set the model's `pool.failed` if memory runs out. The first returns the tap's number.
-size_t taps_add_site(Model *model, Site site);
+// Sets the model's `pool.failed` if memory runs out.
 PointTap taps_add_point(Model *model, Slot slot, const double point[AXIS_COUNT]);
 
 // The value as it was recorded in a row: at (first_step + row + 1) dt for slot Z, and half a step

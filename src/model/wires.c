@@ -107,7 +107,7 @@ static Status check_wire(const Wire *wire, const Source *source, Report *report)
     const Origin origin = section_origin(&source->section, key);
     const char *name = source->section.name;
     if (wire->in_metal) {
-        const char *kind = wire->metal_part ? "shape" : "the";
+        const char *kind = wire->metal_part ? "shape" : "the domain's";
         const char *part = wire->metal_part ? wire->metal_part->section.name : "background";
         if (wire->conducts) {
             return report_error(report, origin,

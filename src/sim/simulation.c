@@ -33,8 +33,12 @@ static Status start_backend(Simulation *simulation, const SimulationOptions *opt
 
 static Status prepare(Simulation *simulation, const Scenario *scenario,
                       const SimulationOptions *options, bool with_backend, Report *report) {
-    TRY(model_plan(scenario, &simulation->model, report));
-    TRY(device_choose(&simulation->model, options, &simulation->device, report));
+    const Status planned = model_plan(scenario, &simulation->model, report);
+    // A grid that is too large is reported together with the other mistakes.
+    if (simulation->model.grid.cell > 0) {
+        TRY(device_choose(&simulation->model, options, &simulation->device, report));
+    }
+    TRY(planned);
     TRY(model_build(&simulation->model, report));
     if (with_backend) {
         TRY(start_backend(simulation, options, report));

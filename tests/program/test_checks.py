@@ -76,7 +76,7 @@ def test_warnings(fdtd, scenario, settings, words):
         (SCENE, ["domain.size=5,5 km"], "memory.*largest grid that fits"),
         (SCENE, ["domain.size=1e12,1e12 m"], "memory"),
         (SCENE + "[monitor p]\ntype = probe\nposition = 0, 0\n", ["run.steps=9e10"], "monitors"),
-        (SCENE, ["domain.cell=1e-15 m"], "memory"),
+        (SCENE.replace("steps = 10", ""), ["domain.cell=1e-15 m"], "the limit.*\n.*memory"),
     ],
 )
 def test_refusals(fdtd, scenario, settings, words):
