@@ -9,6 +9,8 @@ CONFORMANCE_OBJECTS := $(call objects,$(wildcard tests/conformance/*.c))
 EMULATED_SOURCES := $(wildcard kernels/cuda/*.cu tests/simt/*.cpp)
 EMULATED_OBJECTS := $(patsubst %,$(BUILD)/objects/emulated/%.o,$(EMULATED_SOURCES))
 EMULATED_LANGUAGE := -x c++ -std=c++17 -ffp-contract=off -fno-math-errno -Itests/simt
+# With sanitizers, optimising the tile kernel in full would take minutes.
+EMULATED_EFFORT := $(if $(SANITIZERS),-O1 -g1)
 
 .PHONY: test test-gpu test-programs
 
@@ -40,4 +42,4 @@ $(BUILD)/objects/emulated/%.o: % $(BUILD)/options
 	@mkdir -p $(@D)
 	@echo "  c++   $<"
 	@$(CXX) $(EMULATED_LANGUAGE) $(WARNINGS) -Wno-unknown-pragmas $(STRICT) $(SANITIZERS) \
-		-Isrc -Ikernels $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+		-Isrc -Ikernels $(CPPFLAGS) $(CFLAGS) $(EMULATED_EFFORT) -MMD -MP -c $< -o $@

@@ -13,7 +13,7 @@
 #define __host__
 #define __grid_constant__
 #define __launch_bounds__(...)
-#define __forceinline__ inline __attribute__((always_inline))
+#define __forceinline__ inline
 // One block runs at a time, and finds here what the last one left.
 #define __shared__ static
 
