@@ -5,11 +5,11 @@
 #include "render/layout.h"
 
 static Camera aimed(const Grid *grid, int width, int height, Rect area, double angle,
-                    const double extent[AXIS_COUNT]) {
+                    const double extent[PLANE_AXES]) {
     const double pixel = fmax(extent[AXIS_X] / area.width, extent[AXIS_Y] / area.height);
     Camera camera = {.width = width, .height = height, .pixel = pixel, .angle = angle};
-    double middle[AXIS_COUNT];
-    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+    double middle[PLANE_AXES];
+    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
         middle[axis] = (grid->from[axis] + grid->to[axis]) / 2;
     }
     camera_pin(&camera, middle, (Spot){area.x + area.width / 2, area.y + area.height / 2});
@@ -37,7 +37,7 @@ Camera camera_of_frame(const View *view, const Grid *grid, int64_t frame) {
                  (const double[]){diagonal, diagonal});
 }
 
-Spot camera_spot(const Camera *camera, const double point[AXIS_COUNT]) {
+Spot camera_spot(const Camera *camera, const double point[PLANE_AXES]) {
     const double x = (point[AXIS_X] - camera->center[AXIS_X]) / camera->pixel;
     const double y = (point[AXIS_Y] - camera->center[AXIS_Y]) / camera->pixel;
     const double cosine = cos(camera->angle), sine = sin(camera->angle);
@@ -45,7 +45,7 @@ Spot camera_spot(const Camera *camera, const double point[AXIS_COUNT]) {
                   camera->height / 2.0 - sine * x - cosine * y};
 }
 
-void camera_point(const Camera *camera, Spot spot, double point[AXIS_COUNT]) {
+void camera_point(const Camera *camera, Spot spot, double point[PLANE_AXES]) {
     const double right = (spot.x - camera->width / 2.0) * camera->pixel;
     const double up = (camera->height / 2.0 - spot.y) * camera->pixel;
     const double cosine = cos(camera->angle), sine = sin(camera->angle);
@@ -53,10 +53,10 @@ void camera_point(const Camera *camera, Spot spot, double point[AXIS_COUNT]) {
     point[AXIS_Y] = camera->center[AXIS_Y] - sine * right + cosine * up;
 }
 
-void camera_pin(Camera *camera, const double point[AXIS_COUNT], Spot spot) {
-    double there[AXIS_COUNT];
+void camera_pin(Camera *camera, const double point[PLANE_AXES], Spot spot) {
+    double there[PLANE_AXES];
     camera_point(camera, spot, there);
-    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
         camera->center[axis] += point[axis] - there[axis];
     }
 }
@@ -68,7 +68,7 @@ bool camera_equal(const Camera *a, const Camera *b) {
 }
 
 static Spot same_place(const Camera *from, Spot spot, const Camera *to) {
-    double point[AXIS_COUNT];
+    double point[PLANE_AXES];
     camera_point(from, spot, point);
     return camera_spot(to, point);
 }
@@ -91,9 +91,9 @@ static void place_pixels(const Camera *camera, const Grid *grid, PictureRequest 
     const double cells = camera->pixel / grid->cell;
     const double cosine = cells * cos(camera->angle), sine = cells * sin(camera->angle);
     const double across[] = {cosine, -sine}, down[] = {-sine, -cosine};
-    double corner[AXIS_COUNT];
+    double corner[PLANE_AXES];
     camera_point(camera, (Spot){0.5, 0.5}, corner);
-    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
         request->corner[axis] = grid_index(grid, request->slot, axis, corner[axis]);
         request->across[axis] = across[axis];
         request->down[axis] = down[axis];
@@ -106,7 +106,7 @@ static void place_pixels(const Camera *camera, const Grid *grid, PictureRequest 
 static void choose_region(const Grid *grid, PictureRequest *request) {
     const Box domain = grid_domain_box(grid, request->slot);
     const double block = (double)request->block;
-    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
         const double across = request->across[axis] * request->width;
         const double down = request->down[axis] * request->height;
         const double corner = request->corner[axis] - (double)domain.from[axis];

@@ -14,7 +14,7 @@ typedef struct {
 
 typedef struct {
     int width, height;         // pixels
-    double center[AXIS_COUNT]; // m: what lies in the middle of the picture
+    double center[PLANE_AXES]; // m: what lies in the middle of the picture
     double pixel;              // m: the side of a pixel
     double angle;              // the scene is turned anticlockwise by this
 } Camera;
@@ -24,10 +24,10 @@ Camera camera_fit(const Grid *grid, int width, int height, Rect area, double ang
 // The camera of an exported frame, counted from 0: the whole domain, turned by `rotate` and `spin`.
 Camera camera_of_frame(const View *view, const Grid *grid, int64_t frame);
 
-Spot camera_spot(const Camera *camera, const double point[AXIS_COUNT]);
-void camera_point(const Camera *camera, Spot spot, double point[AXIS_COUNT]);
+Spot camera_spot(const Camera *camera, const double point[PLANE_AXES]);
+void camera_point(const Camera *camera, Spot spot, double point[PLANE_AXES]);
 // Moves the camera so that `point` appears at `spot`.
-void camera_pin(Camera *camera, const double point[AXIS_COUNT], Spot spot);
+void camera_pin(Camera *camera, const double point[PLANE_AXES], Spot spot);
 bool camera_equal(const Camera *a, const Camera *b);
 
 // Fills in what `to` would see of the values that `from` took, and NaN where that is unknown.

@@ -19,8 +19,8 @@ typedef struct {
 } Tint;
 
 // Makes the path of an axis-parallel box, given in metres.
-void stage_trace_box(const Stage *stage, const double from[AXIS_COUNT],
-                     const double to[AXIS_COUNT]);
+void stage_trace_box(const Stage *stage, const double from[PLANE_AXES],
+                     const double to[PLANE_AXES]);
 
 // Paints the background and the shapes in one tint for each material, with outlines, in place of
 // what the canvas held. Touching shapes of one material share an outline. False if memory ran out.
@@ -33,5 +33,5 @@ void stage_draw_domain(const Stage *stage);
 void stage_draw_sources(const Stage *stage, bool named);
 void stage_draw_monitors(const Stage *stage);
 // A cross with a name.
-void stage_draw_probe(const Stage *stage, const double point[AXIS_COUNT], Color color,
+void stage_draw_probe(const Stage *stage, const double point[PLANE_AXES], Color color,
                       const char *name);

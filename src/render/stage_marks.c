@@ -11,15 +11,15 @@ static void line_to(const Stage *stage, double x, double y) {
     cairo_line_to(stage->canvas, spot.x, spot.y);
 }
 
-static void trace_line(const Stage *stage, const double from[AXIS_COUNT],
-                       const double to[AXIS_COUNT]) {
+static void trace_line(const Stage *stage, const double from[PLANE_AXES],
+                       const double to[PLANE_AXES]) {
     cairo_new_sub_path(stage->canvas);
     line_to(stage, from[AXIS_X], from[AXIS_Y]);
     line_to(stage, to[AXIS_X], to[AXIS_Y]);
 }
 
-void stage_trace_box(const Stage *stage, const double from[AXIS_COUNT],
-                     const double to[AXIS_COUNT]) {
+void stage_trace_box(const Stage *stage, const double from[PLANE_AXES],
+                     const double to[PLANE_AXES]) {
     trace_line(stage, from, (const double[]){to[AXIS_X], from[AXIS_Y]});
     line_to(stage, to[AXIS_X], to[AXIS_Y]);
     line_to(stage, from[AXIS_X], to[AXIS_Y]);
@@ -36,7 +36,7 @@ static void stroke_mark(const Stage *stage, Color color) {
     cairo_stroke(stage->canvas);
 }
 
-static void draw_name(const Stage *stage, const double point[AXIS_COUNT], Color color,
+static void draw_name(const Stage *stage, const double point[PLANE_AXES], Color color,
                       const char *name) {
     const Spot spot = camera_spot(stage->camera, point);
     const TextStyle style = {12 * stage->unit, color, ALIGN_CENTER, false};
@@ -46,7 +46,7 @@ static void draw_name(const Stage *stage, const double point[AXIS_COUNT], Color 
     }
 }
 
-static void trace_arrow(const Stage *stage, const double from[AXIS_COUNT], double angle) {
+static void trace_arrow(const Stage *stage, const double from[PLANE_AXES], double angle) {
     const Spot spot = camera_spot(stage->camera, from);
     cairo_t *canvas = stage->canvas;
     cairo_save(canvas);
@@ -66,8 +66,8 @@ static double direction_angle(Direction direction) {
 }
 
 // A line with an arrow from its middle, unless `angle` is NaN.
-static void draw_gate(const Stage *stage, const double from[AXIS_COUNT],
-                      const double to[AXIS_COUNT], double angle, Color color, const char *name) {
+static void draw_gate(const Stage *stage, const double from[PLANE_AXES],
+                      const double to[PLANE_AXES], double angle, Color color, const char *name) {
     const double middle[] = {(from[AXIS_X] + to[AXIS_X]) / 2, (from[AXIS_Y] + to[AXIS_Y]) / 2};
     trace_line(stage, from, to);
     if (!isnan(angle)) {
@@ -77,8 +77,8 @@ static void draw_gate(const Stage *stage, const double from[AXIS_COUNT],
     draw_name(stage, from[AXIS_Y] > to[AXIS_Y] ? from : to, color, name);
 }
 
-static void draw_region(const Stage *stage, const double center[AXIS_COUNT],
-                        const double size[AXIS_COUNT], Color color, const char *name) {
+static void draw_region(const Stage *stage, const double center[PLANE_AXES],
+                        const double size[PLANE_AXES], Color color, const char *name) {
     const double from[] = {center[AXIS_X] - size[AXIS_X] / 2, center[AXIS_Y] - size[AXIS_Y] / 2};
     const double to[] = {from[AXIS_X] + size[AXIS_X], from[AXIS_Y] + size[AXIS_Y]};
     stage_trace_box(stage, from, to);
@@ -92,8 +92,8 @@ static void draw_region(const Stage *stage, const double center[AXIS_COUNT],
 static void draw_plane_wave(const Stage *stage, const Source *source, const char *name) {
     const bool boxed = source->size[AXIS_X] > 0;
     const double along[] = {cos(source->angle), sin(source->angle)};
-    double center[AXIS_COUNT], reach = INFINITY, spacing = 16 * stage->unit * stage->camera->pixel;
-    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+    double center[PLANE_AXES], reach = INFINITY, spacing = 16 * stage->unit * stage->camera->pixel;
+    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
         const double size = stage->grid->to[axis] - stage->grid->from[axis];
         center[axis] = boxed ? source->center[axis] : stage->grid->from[axis] + size / 2;
         reach = fmin(reach, (boxed ? source->size[axis] : 0.94 * size) / 2 / fabs(along[axis]));
@@ -102,7 +102,7 @@ static void draw_plane_wave(const Stage *stage, const Source *source, const char
     if (boxed) {
         draw_region(stage, center, source->size, stage->theme->source, NULL);
     }
-    double start[AXIS_COUNT];
+    double start[PLANE_AXES];
     for (int k = -1; k <= 1; k++) {
         start[AXIS_X] = center[AXIS_X] - reach * along[AXIS_X] - k * spacing * along[AXIS_Y];
         start[AXIS_Y] = center[AXIS_Y] - reach * along[AXIS_Y] + k * spacing * along[AXIS_X];
@@ -148,7 +148,7 @@ void stage_draw_sources(const Stage *stage, bool named) {
     }
 }
 
-void stage_draw_probe(const Stage *stage, const double point[AXIS_COUNT], Color color,
+void stage_draw_probe(const Stage *stage, const double point[PLANE_AXES], Color color,
                       const char *name) {
     const Spot spot = camera_spot(stage->camera, point);
     const double arm = 6 * stage->unit;
@@ -181,7 +181,7 @@ void stage_draw_monitors(const Stage *stage) {
 // Across the domain where `axis` has the value `position`, but no further than the picture reaches.
 static void trace_across(const Stage *stage, Axis axis, double position, double reach) {
     const Axis other = axis == AXIS_X ? AXIS_Y : AXIS_X;
-    double from[AXIS_COUNT], to[AXIS_COUNT];
+    double from[PLANE_AXES], to[PLANE_AXES];
     from[axis] = to[axis] = position;
     from[other] = fmax(stage->grid->from[other], stage->camera->center[other] - reach);
     to[other] = fmin(stage->grid->to[other], stage->camera->center[other] + reach);
@@ -221,7 +221,7 @@ static void draw_side(const Stage *stage, Axis axis, Side side, double reach) {
 void stage_draw_domain(const Stage *stage) {
     const Camera *camera = stage->camera;
     const double reach = hypot(camera->width, camera->height) / 2 * camera->pixel;
-    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
         if (stage->grid->cell >= SMALLEST_RULED_CELL * camera->pixel) {
             draw_cells(stage, axis, reach);
         }

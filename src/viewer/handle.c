@@ -11,7 +11,7 @@
 
 enum { LENGTH_DIGITS = 10 };
 
-static void add_place(Handle *handle, const char *key, const double place[AXIS_COUNT]) {
+static void add_place(Handle *handle, const char *key, const double place[PLANE_AXES]) {
     handle->keys[handle->key_count] = key;
     memcpy(handle->places[handle->key_count++], place, sizeof handle->places[0]);
 }
@@ -35,10 +35,10 @@ static Handle shape_handle(const Shape *shape) {
 }
 
 static double distance_to_source(const Source *source, const Handle *handle,
-                                 const double point[AXIS_COUNT]) {
+                                 const double point[PLANE_AXES]) {
     const double half[] = {-source->waist * sin(source->angle), source->waist * cos(source->angle)};
-    double along[AXIS_COUNT], off[AXIS_COUNT], length = 0, projection = 0;
-    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+    double along[PLANE_AXES], off[PLANE_AXES], length = 0, projection = 0;
+    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
         const double spread = source->kind == SOURCE_BEAM ? half[axis] : 0;
         const double from = handle->places[0][axis] - spread;
         along[axis] = handle->places[handle->key_count - 1][axis] + spread - from;
@@ -50,7 +50,7 @@ static double distance_to_source(const Source *source, const Handle *handle,
     return hypot(off[AXIS_X] - share * along[AXIS_X], off[AXIS_Y] - share * along[AXIS_Y]);
 }
 
-Handle handle_at(const Scenario *scenario, const Grid *grid, const double point[AXIS_COUNT],
+Handle handle_at(const Scenario *scenario, const Grid *grid, const double point[PLANE_AXES],
                  double reach) {
     Handle nearest = {0};
     for (size_t k = 0; k < scenario->source_count; k++) {
@@ -106,7 +106,7 @@ static bool uses_parameter(const Scenario *scenario, const char *item, size_t le
 }
 
 char *handle_override(const Handle *handle, const Scenario *scenario, size_t key,
-                      const double shift[AXIS_COUNT]) {
+                      const double shift[PLANE_AXES]) {
     char *text = NULL;
     size_t size = 0;
     FILE *stream = open_memstream(&text, &size);
@@ -115,7 +115,7 @@ char *handle_override(const Handle *handle, const Scenario *scenario, size_t key
     }
     fprintf(stream, "%s.%s.%s=", handle->kind, handle->section->name, handle->keys[key]);
     const char *item = typed_value(handle->section, handle->keys[key]);
-    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
         item += strspn(item, ", \t");
         const size_t length = item_length(item);
         const double moved = handle->places[key][axis] + shift[axis];

@@ -116,7 +116,15 @@ static void nudge(Lab *lab, int sign) {
     const double value = parameter->value + sign * step;
     Report report = {0};
     editor_remember(&lab->editor);
-    editor_set_parameter(&lab->editor, parameter, fabs(value) < 1e-6 * step ? 0 : value, &report);
+    const Status status = editor_set_parameter(&lab->editor, parameter,
+                                               fabs(value) < 1e-6 * step ? 0 : value, &report);
+    // A whole number that may not be a fraction is a count.
+    if (status != STATUS_OK && step < 1 && !*parameter->unit &&
+        parameter->value == round(parameter->value)) {
+        report_free(&report);
+        lab->parameter_step = 1;
+        editor_set_parameter(&lab->editor, parameter, parameter->value + sign, &report);
+    }
     lab_tell(lab, &report);
 }
 

@@ -8,7 +8,7 @@
 
 // The window is drawn when something has changed, and now and then for what only time changes.
 static const double SHORTEST_REDRAW = 0.012, IDLE_REDRAW = 0.2, RECORDING_REDRAW = 0.03;
-enum { POLL_MILLISECONDS = 4 };
+enum { POLL_MILLISECONDS = 3 };
 
 void lab_tell(Lab *lab, Report *report) {
     if (!notice_of_report(&lab->notice, report) && lab->notice.severity == SEVERITY_ERROR) {
@@ -25,11 +25,13 @@ double lab_range(const Lab *lab) {
     return lab->wishes.view.range > 0 ? lab->wishes.view.range : lab->exposure.peak;
 }
 
+// SDL_WaitEventTimeout would send the window wake-up messages. One that arrives after the window
+// has gone is an X error, which ends the process.
 static bool handle_events(Lab *lab) {
     SDL_Event event;
     bool any = false;
-    for (int got = SDL_WaitEventTimeout(&event, POLL_MILLISECONDS); got;
-         got = SDL_PollEvent(&event)) {
+    SDL_Delay(POLL_MILLISECONDS);
+    while (SDL_PollEvent(&event)) {
         if (event.type == SDL_QUIT) {
             lab->wishes.closed = true;
         } else if (event.type == SDL_KEYDOWN) {
@@ -67,7 +69,8 @@ static bool take_news(Lab *lab) {
     }
     // An error stays until it is mended or dismissed.
     if (news->fresh_notice &&
-        (news->notice.severity == SEVERITY_ERROR || lab->notice.severity != SEVERITY_ERROR)) {
+        (news->notice.severity == SEVERITY_ERROR || lab->notice.severity != SEVERITY_ERROR ||
+         !notice_is_shown(&lab->notice))) {
         lab->notice = news->notice;
     }
     // The scene that was asked for has been refused.

@@ -19,8 +19,8 @@ typedef struct {
     bool moved;  // since the gesture was last followed
     Gesture gesture;
     Spot start;               // where the button went down
-    double grip[AXIS_COUNT];  // m: what lay there
-    double shift[AXIS_COUNT]; // m: how far the handle has been moved
+    double grip[PLANE_AXES];  // m: what lay there
+    double shift[PLANE_AXES]; // m: how far the handle has been moved
     Handle handle;            // in `base`
     Scene *base;
 } Mouse;

@@ -44,7 +44,7 @@ static void remove_probe(ProbePlaces *probes, size_t index) {
 }
 
 // A click on a probe removes it. One probe too many replaces the oldest.
-static void toggle_probe(Lab *lab, const double point[AXIS_COUNT]) {
+static void toggle_probe(Lab *lab, const double point[PLANE_AXES]) {
     ProbePlaces *probes = &lab->wishes.probes;
     lab->easel.plots_stale = true;
     for (size_t k = 0; k < probes->count; k++) {
@@ -69,10 +69,10 @@ static void toggle_probe(Lab *lab, const double point[AXIS_COUNT]) {
 
 static void move_handle(Lab *lab) {
     Mouse *mouse = &lab->mouse;
-    double point[AXIS_COUNT];
+    double point[PLANE_AXES];
     camera_point(&lab->navigator.camera, mouse->spot, point);
     bool changed = false;
-    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
         const double shift = snapped(lab, point[axis] - mouse->grip[axis]);
         changed |= shift != mouse->shift[axis];
         mouse->shift[axis] = shift;
@@ -123,7 +123,7 @@ static void press(Lab *lab, int button) {
     mouse->start = mouse->spot;
     mouse->handle = mouse_handle_below(lab);
     scene_assign(&mouse->base, lab->editor.scene);
-    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
         mouse->grip[axis] = lab->wishes.pointer[axis];
         mouse->shift[axis] = 0;
     }
@@ -145,7 +145,7 @@ void mouse_locate(Lab *lab) {
     camera_point(camera, spot, wishes->pointer);
     wishes->pointing = lab->mouse.inside && spot.x >= 0 && spot.x < camera->width && spot.y >= 0 &&
                        spot.y < camera->height;
-    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
         wishes->pointing &= wishes->pointer[axis] >= lab->grid.from[axis] &&
                             wishes->pointer[axis] <= lab->grid.to[axis];
     }

@@ -3,6 +3,7 @@
 #include <math.h>
 
 static const double FEWEST_CELLS_IN_SIGHT = 6, FARTHEST_ZOOM_OUT = 4;
+static const double LARGEST_ZOOMED_BLOCK = 32; // pixels
 
 void navigator_update(Navigator *navigator, const View *view, const Grid *grid) {
     const Camera whole = camera_of_frame(view, grid, navigator->spins);
@@ -16,9 +17,13 @@ void navigator_update(Navigator *navigator, const View *view, const Grid *grid) 
 }
 
 int64_t navigator_coarsen(const Navigator *navigator, const View *view, const Grid *grid) {
-    const double zoom =
-        camera_of_frame(view, grid, navigator->spins).pixel / navigator->camera.pixel;
-    return view->coarsen ? index_max(llround((double)view->coarsen / fmax(zoom, 1)), 1) : 0;
+    const double pixel = navigator->camera.pixel;
+    const double zoom = camera_of_frame(view, grid, navigator->spins).pixel / pixel;
+    if (view->coarsen == 0 || zoom <= 1) {
+        return view->coarsen;
+    }
+    const double largest = LARGEST_ZOOMED_BLOCK * pixel / grid->cell;
+    return index_max(llround(fmin((double)view->coarsen / zoom, largest)), 1);
 }
 
 void navigator_zoom(Navigator *navigator, const View *view, const Grid *grid, Spot spot,
@@ -26,18 +31,18 @@ void navigator_zoom(Navigator *navigator, const View *view, const Grid *grid, Sp
     Camera *camera = &navigator->camera;
     const double whole = camera_of_frame(view, grid, navigator->spins).pixel;
     const double finest = fmin(FEWEST_CELLS_IN_SIGHT * grid->cell / camera->height, whole);
-    double point[AXIS_COUNT];
+    double point[PLANE_AXES];
     camera_point(camera, spot, point);
     camera->pixel = fmin(fmax(camera->pixel / factor, finest), FARTHEST_ZOOM_OUT * whole);
     navigator_pan(navigator, grid, point, spot);
 }
 
-void navigator_pan(Navigator *navigator, const Grid *grid, const double point[AXIS_COUNT],
+void navigator_pan(Navigator *navigator, const Grid *grid, const double point[PLANE_AXES],
                    Spot spot) {
     Camera *camera = &navigator->camera;
     const double slack = 0.45 * fmin(camera->width, camera->height) * camera->pixel;
     camera_pin(camera, point, spot);
-    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
         camera->center[axis] =
             fmin(fmax(camera->center[axis], grid->from[axis] - slack), grid->to[axis] + slack);
     }

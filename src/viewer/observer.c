@@ -84,8 +84,10 @@ static Status post_progress(const Observer *observer, Simulation *simulation, co
         .on_gpu = strcmp(status.device, "gpu") == 0,
         .stopped = status.stopped_by != STOP_NOT_YET,
         .resting = status.stopped_by == STOP_DECAY,
+        .pointer = {NAN, NAN},
     };
     if (wishes->pointing) {
+        memcpy(progress.pointer, wishes->pointer, sizeof progress.pointer);
         TRY(simulation_fields_at(simulation, wishes->pointer, progress.pointer_fields, report));
     }
     exchange_post_progress(observer->exchange, &progress);

@@ -25,7 +25,8 @@ void pace_restart(Pace *pace, const Simulation *simulation) {
         fmax(grid->to[AXIS_X] - grid->from[AXIS_X], grid->to[AXIS_Y] - grid->from[AXIS_Y]);
     const double crossing = size / SPEED_OF_LIGHT;
     const double period = isnormal(status.period) ? status.period : crossing / 10;
-    pace->natural_rate = periods_per_second(crossing / period) * period / grid->dt;
+    pace->period = period / grid->dt;
+    pace->natural_rate = periods_per_second(crossing / period) * pace->period;
     pace->target = (double)status.step;
     pace->order_step = pace->meter_step = status.step;
     pace->meter_time = clock_seconds();
@@ -59,14 +60,18 @@ void pace_aim(Pace *pace, int64_t step, int speed, bool paused) {
     const double rate = speed == FULL_SPEED ? INFINITY : ldexp(pace->natural_rate, speed);
     // Steps that were missed are not made up for, but a fraction of one is kept.
     const double start = fmax(fmin(pace->target, (double)step + 0.999), (double)step);
-    pace->target = paused ? (double)step : start + rate * fmin(now - pace->beat, LONGEST_STRIDE);
+    // However fast the run, some pictures must catch a pulse, or they would scale up what it left.
+    const double leap = fmax((double)step / 4, fmax(pace->period, 1));
+    pace->target =
+        paused ? (double)step : start + fmin(rate * fmin(now - pace->beat, LONGEST_STRIDE), leap);
+    pace->hurrying = speed == FULL_SPEED;
     pace->beat = now;
 }
 
 int64_t pace_order(Pace *pace, const SimulationStatus *status) {
     const double affordable = pace->step_seconds > 0 ? ORDER_SECONDS / pace->step_seconds : 1;
     // Less than a pass would waste the kernels' time blocking, which full speed asks for.
-    const double least = isinf(pace->target) ? status->steps_per_pass : 1;
+    const double least = pace->hurrying ? status->steps_per_pass : 1;
     pace->order_step = status->step;
     pace->order_time = clock_seconds();
     return (int64_t)fmax(fmin(pace->target - (double)status->step, fmax(affordable, least)), 0);

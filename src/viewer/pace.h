@@ -12,6 +12,8 @@ enum { SLOWEST_SPEED = -6, FASTEST_SPEED = 10, FULL_SPEED };
 // Starts zeroed. Times are on clock_seconds.
 typedef struct {
     double natural_rate;                  // steps per second
+    double period;                        // steps
+    bool hurrying;                        // at full speed
     double target;                        // the step that the next picture should show
     double beat;                          // when the target was set
     double picture_seconds, step_seconds; // what they were last seen to cost

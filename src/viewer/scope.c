@@ -41,7 +41,7 @@ static void follow(Scope *scope, const ProbePlaces *places) {
     scope->count = places->count;
 }
 
-static void append(Trace *trace, int64_t step, int64_t stride, const double fields[SLOT_COUNT]) {
+static void append(Trace *trace, int64_t step, int64_t stride, const double fields[PLANE_SLOTS]) {
     enum { DROPPED = TRACE_LENGTH / 16 };
     if (step != trace->last_step + stride) {
         trace->count = 0;
@@ -49,7 +49,7 @@ static void append(Trace *trace, int64_t step, int64_t stride, const double fiel
         trace->count -= DROPPED;
         memmove(trace->samples, trace->samples + DROPPED, trace->count * sizeof *trace->samples);
     }
-    for (Slot slot = SLOT_X; slot < SLOT_COUNT; slot++) {
+    for (Slot slot = SLOT_X; slot < PLANE_SLOTS; slot++) {
         trace->samples[trace->count][slot] = (float)fields[slot];
     }
     trace->count++;
@@ -63,7 +63,7 @@ Status scope_sample(Scope *scope, const ProbePlaces *places, Simulation *simulat
     for (size_t k = 0; k < scope->count && step % scope->stride == 0; k++) {
         Trace *trace = &scope->traces[k];
         if (trace->last_step != step) {
-            double fields[SLOT_COUNT];
+            double fields[PLANE_SLOTS];
             TRY(simulation_fields_at(simulation, trace->place.position, fields, report));
             append(trace, step, scope->stride, fields);
         }

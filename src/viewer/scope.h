@@ -9,7 +9,7 @@ enum { MOST_PROBES = 4, TRACE_LENGTH = 2048, SPECTRUM_LENGTH = 241 };
 
 typedef struct {
     int number; // it is called "P" and this
-    double position[AXIS_COUNT];
+    double position[PLANE_AXES];
 } ProbePlace;
 
 typedef struct {
@@ -21,7 +21,7 @@ typedef struct {
     ProbePlace place;
     int64_t last_step; // of the newest sample
     size_t count;
-    float samples[TRACE_LENGTH][SLOT_COUNT];
+    float samples[TRACE_LENGTH][PLANE_SLOTS];
 } Trace;
 
 // Starts zeroed.

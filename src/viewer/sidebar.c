@@ -41,7 +41,8 @@ static void draw_heading(const Figure *figure, Color color, const char *text) {
 static void draw_trace(const Lab *lab, const Figure *figure, const Trace *trace, bool spectrum) {
     const Scope *scope = &lab->news.shot->scope;
     const ViewField viewed = lab->wishes.view.field;
-    const Slot slot = viewed < VIEW_DZ ? component_slot((Component)viewed) : SLOT_Z;
+    const Slot slot =
+        viewed < VIEW_DZ ? component_slot((Component)viewed, POLARIZATION_TM) : SLOT_Z;
     const FieldQuantity quantity =
         field_quantity((ViewField)slot_component(slot, lab->grid.polarization));
     char heading[128], unit[16];

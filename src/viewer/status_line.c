@@ -39,18 +39,21 @@ static Line run_text(const Lab *lab) {
     Line line;
     snprintf(line.text, sizeof line.text, "%s  ·  step %" PRId64 "  ·  %.*f steps/s (%s, %s)",
              format_quantity(progress->time, "s", 4).text, progress->step,
-             progress->steps_per_second < 10, progress->steps_per_second, setting.text,
-             progress->on_gpu ? "GPU" : "CPU");
+             progress->steps_per_second > 0 && progress->steps_per_second < 10,
+             progress->steps_per_second, setting.text, progress->on_gpu ? "GPU" : "CPU");
     return line;
 }
 
-// A component is read at the very point; other fields, from the pixel there.
+// A component is read at the very point; other fields, and one not yet read, from the pixel there.
 static double pointed_value(const Lab *lab) {
     const Shot *shot = lab->news.shot;
-    if (shot->field < VIEW_DZ) {
-        return lab->news.progress.pointer_fields[component_slot((Component)shot->field)];
+    const double *read = lab->news.progress.pointer, *pointer = lab->wishes.pointer;
+    if (shot->field < VIEW_DZ && read[AXIS_X] == pointer[AXIS_X] &&
+        read[AXIS_Y] == pointer[AXIS_Y]) {
+        return lab->news.progress
+            .pointer_fields[component_slot((Component)shot->field, POLARIZATION_TM)];
     }
-    const Spot spot = camera_spot(&shot->camera, lab->wishes.pointer);
+    const Spot spot = camera_spot(&shot->camera, pointer);
     const bool seen =
         spot.x >= 0 && spot.x < shot->camera.width && spot.y >= 0 && spot.y < shot->camera.height;
     return seen ? shot->values.items[(size_t)spot.y * shot->camera.width + (size_t)spot.x] : NAN;

@@ -22,6 +22,7 @@ struct Viewer {
     Simulation *next;                // built from next_scene, and about to take over
     unsigned single_steps, restarts; // the requests that have been served
     bool observing;                  // the observer has been told of this simulation
+    bool refused;                    // the last proposal; the window still shows why
     bool carried, saved, broken;     // of an edited scene's run
 };
 
@@ -87,6 +88,9 @@ static void build_proposal(Viewer *viewer) {
     if (!scene) {
         return;
     }
+    if (viewer->refused) {
+        exchange_post_notice(&viewer->exchange, &(Notice){.severity = SEVERITY_ERROR});
+    }
     Report report = {0};
     Simulation *built = NULL;
     if (gives_same_results(scene->scenario, viewer->scene->scenario)) {
@@ -98,6 +102,7 @@ static void build_proposal(Viewer *viewer) {
     } else {
         exchange_settle(&viewer->exchange, NULL);
     }
+    viewer->refused = report.error_count > 0;
     post_report(viewer, &report);
     scene_assign(&scene, NULL);
 }
