@@ -10,7 +10,8 @@ MAKEFLAGS += --no-builtin-rules -j$(JOBS)
 
 PACKAGES := zlib cairo jansson lapacke libpng muparser sdl2
 package_flags = $(shell pkg-config --silence-errors $(1) $(PACKAGES))
-INCLUDES = -Isrc -Ikernels -I$(BUILD)/generated -isystem /usr/include/iniparser \
+DEFINES := $(if $(filter double,$(PRECISION)),-DDOUBLE_PRECISION)
+INCLUDES = $(DEFINES) -Isrc -Ikernels -I$(BUILD)/generated -isystem /usr/include/iniparser \
 	$(patsubst -I%,-isystem %,$(call package_flags,--cflags hdf5))
 WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wformat=2 -Wundef -Wvla
 C_WARNINGS := $(WARNINGS) -Wpedantic -Wstrict-prototypes -Wmissing-prototypes
@@ -58,7 +59,7 @@ $(BUILD)/objects/%.c.o: %.c $(BUILD)/options
 
 # Rewritten when an option changes, so that everything is rebuilt then. All compiling waits
 # for this file, and so, in `make deps run`, for the packages.
-OPTIONS := $(CC) $(CFLAGS) $(CPPFLAGS) $(STRICT) $(SANITIZERS) $(CUDA) $(CUDA_ARCHS)
+OPTIONS := $(CC) $(CFLAGS) $(CPPFLAGS) $(STRICT) $(SANITIZERS) $(DEFINES) $(CUDA) $(CUDA_ARCHS)
 $(BUILD)/options: FORCE | $(filter deps,$(MAKECMDGOALS))
 	@mkdir -p $(@D)
 	@echo '$(OPTIONS)' | cmp -s - $@ || echo '$(OPTIONS)' > $@
@@ -68,7 +69,7 @@ clean: ## remove what was built
 
 help: ## show this list
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' $(filter-out %.d,$(MAKEFILE_LIST)) | expand -t 12
-	@echo 'Options: CUDA=0, CUDA_ARCHS="86 90", SANITIZE=1, WERROR=1, JOBS=4, BUILD=folder'
+	@echo 'Options: PRECISION=double, CUDA=0, CUDA_ARCHS="86 90", SANITIZE=1, WERROR=1, JOBS=4, BUILD=folder'
 
 -include $(wildcard assets/*.mk tests/*.mk bench/*.mk)
 -include $(shell find $(BUILD)/objects -name '*.d' 2>/dev/null)

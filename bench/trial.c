@@ -71,7 +71,7 @@ Status trial_start(const Trial *trial, Running *running, Report *report) {
                       report));
     TRY(simulation_create(running->scenario, &trial->options, &running->simulation, report));
     running->setup_seconds = clock_seconds() - start;
-    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
         running->cells *= (double)simulation_grid(running->simulation)->cells[axis];
     }
     return visit_state(running->simulation, "flux", write_noise, NULL, report);

@@ -90,4 +90,8 @@ def disc_resonance(order, index, radius, guess):
         inside = index * special.jvp(order, index * x) / special.jv(order, index * x)
         return inside - special.h1vp(order, x) / special.hankel1(order, x)
 
-    return optimize.newton(mismatch, complex(guess * scale), tol=1e-12) / scale
+    def parts(x):
+        value = mismatch(complex(*x))
+        return value.real, value.imag
+
+    return complex(*optimize.fsolve(parts, [guess * scale, 0], xtol=1e-12)) / scale

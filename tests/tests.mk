@@ -42,4 +42,4 @@ $(BUILD)/objects/emulated/%.o: % $(BUILD)/options
 	@mkdir -p $(@D)
 	@echo "  c++   $<"
 	@$(CXX) $(EMULATED_LANGUAGE) $(WARNINGS) -Wno-unknown-pragmas $(STRICT) $(SANITIZERS) \
-		-Isrc -Ikernels $(CPPFLAGS) $(CFLAGS) $(EMULATED_EFFORT) -MMD -MP -c $< -o $@
+		$(DEFINES) -Isrc -Ikernels $(CPPFLAGS) $(CFLAGS) $(EMULATED_EFFORT) -MMD -MP -c $< -o $@

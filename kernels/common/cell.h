@@ -41,6 +41,12 @@ SHARED_INLINE Real next_flux_z(Real flux, Real keep, Real along_x, Real along_y)
     return real_fma(keep, flux, along_x - along_y);
 }
 
+// Component a of a volume, from the differences of the other phase's c along b, and b along c.
+SHARED_INLINE Real next_volume_flux(Phase phase, Real flux, Real keep, Real along_b, Real along_c) {
+    return phase == PHASE_SECOND ? next_flux_z(flux, keep, along_b, along_c)
+                                 : next_flux_z(flux, keep, along_c, along_b);
+}
+
 // What a current adds to its flux, given one step's signals.
 SHARED_INLINE Real current_value(const Problem *problem, size_t index, const Real *signals) {
     const Current *current = &problem->currents[index];
@@ -50,10 +56,6 @@ SHARED_INLINE Real current_value(const Problem *problem, size_t index, const Rea
         sum = real_fma(terms[k].weight, signals[terms[k].signal], sum);
     }
     return sum;
-}
-
-SHARED_INLINE Phase slot_phase(Slot slot) {
-    return slot == SLOT_Z ? PHASE_SCALAR : PHASE_VECTOR;
 }
 
 // Turns -0 into +0, and changes nothing else.

@@ -2,7 +2,7 @@
 
 #include "common/state.h"
 
-static const int64_t PATCH[AXIS_COUNT] = {16, 4}; // cells
+static const int64_t PATCH[PLANE_AXES] = {16, 4}; // cells
 
 // A patch is compared with the cell to its left and the row below it, so a box in which no patch
 // varies is uniform as a whole.
@@ -47,14 +47,14 @@ static void mark(FeatureMap *map, Site site, int64_t length) {
 
 bool feature_map_build(FeatureMap *map, const Problem *problem, Pool *pool) {
     map->problem = problem;
-    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
         map->count[axis] = divide_up(problem->lattice.count[axis], PATCH[axis]);
     }
     map->patches = pool_allocate(pool, (size_t)(map->count[AXIS_X] * map->count[AXIS_Y]), 1);
     if (!map->patches) {
         return false;
     }
-    for (Slot slot = SLOT_X; slot < SLOT_COUNT; slot++) {
+    for (Slot slot = SLOT_X; slot < PLANE_SLOTS; slot++) {
         add_coefficients(map, problem->gain[slot],
                          slot == SLOT_Z ? FEATURE_GAIN_Z : FEATURE_GAIN_XY);
         add_coefficients(map, problem->keep[slot],

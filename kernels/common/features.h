@@ -18,7 +18,7 @@ typedef unsigned FeatureSet;
 
 typedef struct {
     const Problem *problem;
-    int64_t count[AXIS_COUNT]; // of patches
+    int64_t count[PLANE_AXES]; // of patches
     uint8_t *patches;          // FeatureSets, row by row
 } FeatureMap;
 

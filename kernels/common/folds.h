@@ -3,6 +3,7 @@
 // are far larger, cross the memory bus less often.
 #pragma once
 
+#include "common/index_maps.h"
 #include "common/state.h"
 #include "core/backend.h"
 #include "core/pool.h"
@@ -35,6 +36,7 @@ enum { FOLD_JOB_CELLS = 256 };
 // A stretch of one transform's box, in the order of its sums.
 typedef struct {
     Transform transform;
+    LinearMap map; // of the whole box
     int64_t from, to;
     size_t first_sample; // of the whole box, in a row of samples
 } FoldJob;
@@ -50,10 +52,13 @@ typedef struct {
 // Sets the pool's `failed` if memory ran out.
 FoldPlan fold_plan_create(const Problem *problem, Pool *pool);
 
-SHARED_INLINE Real transform_sample(const Problem *problem, const State *state,
-                                    const Transform *transform, int64_t column, int64_t row) {
-    return field_anywhere(problem, state, transform->slot, transform->box.from[AXIS_X] + column,
-                          transform->box.from[AXIS_Y] + row);
+SHARED_INLINE Real job_sample(const Problem *problem, const State *state, const FoldJob *job,
+                              int64_t cell) {
+    const Transform *transform = &job->transform;
+    const int64_t *corner = transform->box.from;
+    const Triple place = linear_map_split(&job->map, cell);
+    return field_anywhere(problem, state, transform->slot, corner[AXIS_X] + place.at[AXIS_X],
+                          corner[AXIS_Y] + place.at[AXIS_Y], corner[AXIS_Z] + place.at[AXIS_Z]);
 }
 
 SHARED_INLINE Phasor folded(Phasor sum, Real sample, Phasor twiddle) {

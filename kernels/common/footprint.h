@@ -3,15 +3,17 @@
 
 #include "core/backend.h"
 
-// The arrays that grow with the grid. The tuned kernels hold the state twice; the plain ones hold
-// it once, and Ez.
-SHARED_INLINE size_t footprint_bytes(const Problem *problem, Kernels kernels) {
+// The arrays that grow with the grid. A plane's plain kernels hold Ez beside the state. A second
+// copy of the state, where there is one, leaves out the poles of a volume.
+SHARED_INLINE size_t footprint_bytes(const Problem *problem, bool second_copy) {
+    const bool volume = lattice_is_volume(&problem->lattice);
     const size_t cells = (size_t)lattice_length(&problem->lattice);
-    size_t reals = kernels == KERNELS_PLAIN ? cells : 0;
+    size_t reals = second_copy || volume ? 0 : cells;
     for (int array = 0; array < STATE_SUMS; array++) {
-        reals += state_length(problem, (StateArray)array) * (kernels == KERNELS_PLAIN ? 1 : 2);
+        const bool twice = second_copy && !(volume && array == STATE_POLES);
+        reals += state_length(problem, (StateArray)array) * (twice ? 2 : 1);
     }
-    for (int slot = 0; slot < SLOT_COUNT; slot++) {
+    for (int slot = 0; slot < VOLUME_SLOTS; slot++) {
         reals += (problem->gain[slot] ? cells : 0) + (problem->keep[slot] ? cells : 0);
     }
     return reals * sizeof(Real) + problem->sum_count * sizeof(Phasor);

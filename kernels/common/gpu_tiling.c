@@ -25,7 +25,7 @@ static int64_t owned_extent(const Cutter *cutter, TileKind kind, Axis axis) {
 }
 
 static Box with_halo(const Cutter *cutter, Box box) {
-    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
         box.from[axis] -= cutter->halo;
         box.to[axis] += cutter->halo;
     }
@@ -34,7 +34,7 @@ static Box with_halo(const Cutter *cutter, Box box) {
 
 static bool reaches_layer(const Problem *problem, const Box *window) {
     bool reaches = false;
-    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
         const Stretch *stretch = &problem->stretch[axis];
         reaches |= stretch_thickness(problem, axis) > 0 &&
                    (window->from[axis] < stretch->low || window->to[axis] > stretch->high);
@@ -105,8 +105,8 @@ static void cut_column(Cutter *cutter, Box column) {
 
 // All but a frame of whole general tiles, which keeps fast windows off the layers and the edges.
 static Box fast_box(const Cutter *cutter) {
-    Box box;
-    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+    Box box = {0};
+    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
         const Stretch *stretch = &cutter->problem->stretch[axis];
         const int64_t count = cutter->problem->lattice.count[axis];
         const int64_t tile = owned_extent(cutter, TILE_GENERAL, axis);

@@ -6,7 +6,8 @@
 #include "common/tiles.h"
 
 enum {
-    MOST_GPU_DEPTH = 12,
+    REAL_WORDS = sizeof(Real) / 4, // registers that a value takes
+    MOST_GPU_DEPTH = REAL_WORDS == 1 ? 12 : 4,
     TILE_THREADS = 384, // one block fills a multiprocessor, with 168 registers a thread
     QUAD = 4,           // neighbouring columns that one thread holds
     POLE_MARK_CELLS = 16,
@@ -44,17 +45,17 @@ enum {
     EVERY_FEATURE = EVERY_COEFFICIENT | FEATURE_VARIED | FEATURE_MARKED,
 };
 
-// In the order of TileKind. Each holds 120 to 128 values a thread.
+// In the order of TileKind. Each takes some 120 registers a thread.
 SHARED_CONSTANT TileShape TILE_SHAPES[TILE_KIND_COUNT] = {
-    {FEATURE_GAIN_Z | EVERY_KEEP, 32, 10},
-    {FEATURE_GAIN_XY | EVERY_KEEP, 32, 10},
-    {EVERY_COEFFICIENT, 32, 10},
-    {FEATURE_VARIED | FEATURE_GAIN_Z, 32, 8},
-    {FEATURE_VARIED | FEATURE_GAIN_XY, 32, 6},
-    {FEATURE_VARIED | FEATURE_GAIN_Z | FEATURE_KEEP_Z, 32, 6},
-    {FEATURE_VARIED | FEATURE_GAIN_XY | FEATURE_KEEP_XY, 32, 4},
-    {EVERY_FEATURE, 16, 3},
-    {EVERY_FEATURE, 16, 3},
+    {FEATURE_GAIN_Z | EVERY_KEEP, 32, 10 / REAL_WORDS},
+    {FEATURE_GAIN_XY | EVERY_KEEP, 32, 10 / REAL_WORDS},
+    {EVERY_COEFFICIENT, 32, 10 / REAL_WORDS},
+    {FEATURE_VARIED | FEATURE_GAIN_Z, 32, 8 / REAL_WORDS},
+    {FEATURE_VARIED | FEATURE_GAIN_XY, 32, 6 / REAL_WORDS},
+    {FEATURE_VARIED | FEATURE_GAIN_Z | FEATURE_KEEP_Z, 32, 6 / REAL_WORDS},
+    {FEATURE_VARIED | FEATURE_GAIN_XY | FEATURE_KEEP_XY, 32, 4 / REAL_WORDS},
+    {EVERY_FEATURE, 16, 3 / REAL_WORDS},
+    {EVERY_FEATURE, 16, 3 / REAL_WORDS},
 };
 
 // Fills an empty plan, slowest tiles first. False if memory ran out.

@@ -1,6 +1,6 @@
 // The plain path: each function updates one value in place. A step calls them in this order, each
-// for all cells: ez, hx, hy, the vector phase's currents and poles, dz, the scalar phase's, taps.
-// The names are those of TM.
+// for all cells: ez, hx, hy, the first phase's currents and poles, dz, the second phase's, taps.
+// The names are those of TM. common/volume.h has a volume's updates.
 #pragma once
 
 #include "common/poles.h"
@@ -9,7 +9,7 @@
 typedef struct {
     Problem problem;
     State state;
-    Real *ez; // one a cell
+    Real *ez; // one a cell, in a plane
 } PlainGrid;
 
 SHARED_INLINE Real plain_stretched(const PlainGrid *grid, Axis axis, Phase phase, int64_t i,
@@ -34,7 +34,7 @@ SHARED_INLINE void plain_hx(const PlainGrid *grid, int64_t i, int64_t j) {
     const Real rise = (above < 0 ? 0 : grid->ez[cell_index(problem, i, above)]) - grid->ez[at];
     Real *flux = &grid->state.array[SLOT_X][at];
     *flux = next_flux_x(*flux, coefficient_at(problem->keep[SLOT_X], at),
-                        plain_stretched(grid, AXIS_Y, PHASE_VECTOR, i, j, rise));
+                        plain_stretched(grid, AXIS_Y, PHASE_FIRST, i, j, rise));
 }
 
 SHARED_INLINE void plain_hy(const PlainGrid *grid, int64_t i, int64_t j) {
@@ -44,7 +44,7 @@ SHARED_INLINE void plain_hy(const PlainGrid *grid, int64_t i, int64_t j) {
     const Real rise = (right < 0 ? 0 : grid->ez[cell_index(problem, right, j)]) - grid->ez[at];
     Real *flux = &grid->state.array[SLOT_Y][at];
     *flux = next_flux_y(*flux, coefficient_at(problem->keep[SLOT_Y], at),
-                        plain_stretched(grid, AXIS_X, PHASE_VECTOR, i, j, rise));
+                        plain_stretched(grid, AXIS_X, PHASE_FIRST, i, j, rise));
 }
 
 SHARED_INLINE void plain_dz(const PlainGrid *grid, int64_t i, int64_t j) {
@@ -52,13 +52,13 @@ SHARED_INLINE void plain_dz(const PlainGrid *grid, int64_t i, int64_t j) {
     const State *state = &grid->state;
     const int64_t at = cell_index(problem, i, j);
     const Real along_x =
-        field_at(problem, state, SLOT_Y, at) - field_anywhere(problem, state, SLOT_Y, i - 1, j);
+        field_at(problem, state, SLOT_Y, at) - field_anywhere(problem, state, SLOT_Y, i - 1, j, 0);
     const Real along_y =
-        field_at(problem, state, SLOT_X, at) - field_anywhere(problem, state, SLOT_X, i, j - 1);
+        field_at(problem, state, SLOT_X, at) - field_anywhere(problem, state, SLOT_X, i, j - 1, 0);
     Real *flux = &state->array[SLOT_Z][at];
     *flux = next_flux_z(*flux, coefficient_at(problem->keep[SLOT_Z], at),
-                        plain_stretched(grid, AXIS_X, PHASE_SCALAR, i, j, along_x),
-                        plain_stretched(grid, AXIS_Y, PHASE_SCALAR, i, j, along_y));
+                        plain_stretched(grid, AXIS_X, PHASE_SECOND, i, j, along_x),
+                        plain_stretched(grid, AXIS_Y, PHASE_SECOND, i, j, along_y));
 }
 
 SHARED_INLINE void plain_current(const PlainGrid *grid, Phase phase, size_t index,
@@ -66,7 +66,7 @@ SHARED_INLINE void plain_current(const PlainGrid *grid, Phase phase, size_t inde
     const Problem *problem = &grid->problem;
     const Site site = problem->currents[index].site;
     if (slot_phase(site.slot) == phase) {
-        grid->state.array[site.slot][cell_index(problem, site.i, site.j)] +=
+        grid->state.array[site.slot][site_index(problem, site)] +=
             current_value(problem, index, signals);
     }
 }
@@ -74,7 +74,7 @@ SHARED_INLINE void plain_current(const PlainGrid *grid, Phase phase, size_t inde
 SHARED_INLINE void plain_poles(const PlainGrid *grid, const PoleRun *run, int32_t cell) {
     const Problem *problem = &grid->problem;
     const Slot slot = run->site.slot;
-    const int64_t at = cell_index(problem, run->site.i + cell, run->site.j);
+    const int64_t at = site_index(problem, run->site) + cell;
     const PoleState poles = {grid->state.array[STATE_POLES] + run->first_state + cell,
                              (size_t)run->length};
     poles_advance(problem, problem->media[run->medium], grid->state.array[slot] + at,
@@ -83,6 +83,6 @@ SHARED_INLINE void plain_poles(const PlainGrid *grid, const PoleRun *run, int32_
 
 SHARED_INLINE Real plain_tap(const PlainGrid *grid, size_t index) {
     const Site site = grid->problem.taps[index];
-    const int64_t at = cell_index(&grid->problem, site.i, site.j);
+    const int64_t at = site_index(&grid->problem, site);
     return unsigned_zero(field_at(&grid->problem, &grid->state, site.slot, at));
 }

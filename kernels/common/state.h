@@ -10,23 +10,43 @@ typedef struct {
 } State;
 
 SHARED_INLINE Real *state_psi(const State *state, Axis axis, Phase phase) {
-    return state->array[STATE_PSI_X_VECTOR + PHASE_COUNT * axis + phase];
+    return state->array[STATE_PSI_X_FIRST + PHASE_COUNT * axis + phase];
 }
 
 SHARED_INLINE int64_t cell_index(const Problem *problem, int64_t i, int64_t j) {
     return j * problem->lattice.pitch + i;
 }
 
-// Where cell (i, j) lies in the psi arrays of an axis, or -1 outside that axis's layers.
+// Which of the layers' indices along an axis this is, or -1 outside the layers.
+SHARED_INLINE int64_t layer_depth(const Stretch *stretch, int64_t index) {
+    return index < stretch->low     ? index
+           : index >= stretch->high ? index - stretch->high + stretch->low
+                                    : -1;
+}
+
+// Where cell (i, j) of a plane lies in the psi arrays of an axis, or -1 outside that axis's layers.
 SHARED_INLINE int64_t psi_index(const Problem *problem, Axis axis, int64_t i, int64_t j) {
-    const Stretch *stretch = &problem->stretch[axis];
-    const int64_t index = axis == AXIS_X ? i : j;
-    if (index >= stretch->low && index < stretch->high) {
+    const int64_t depth = layer_depth(&problem->stretch[axis], axis == AXIS_X ? i : j);
+    if (depth < 0) {
         return -1;
     }
-    const int64_t depth = index < stretch->low ? index : index - stretch->high + stretch->low;
     return axis == AXIS_X ? j * stretch_thickness(problem, AXIS_X) + depth
                           : cell_index(problem, i, depth);
+}
+
+SHARED_INLINE int64_t site_index(const Problem *problem, Site site) {
+    return lattice_element(&problem->lattice, site.i, site.j, site.k);
+}
+
+// The first element of one of a solid box's rows, which are counted along y and then z.
+SHARED_INLINE int64_t box_row_start(const Problem *problem, const Box *box, int64_t row) {
+    const int64_t height = box_extent(box, AXIS_Y);
+    return lattice_element(&problem->lattice, box->from[AXIS_X], box->from[AXIS_Y] + row % height,
+                           box->from[AXIS_Z] + row / height);
+}
+
+SHARED_INLINE int64_t box_row_count(const Box *box) {
+    return box_extent(box, AXIS_Y) * box_extent(box, AXIS_Z);
 }
 
 SHARED_INLINE void *range_start(const State *state, Phasor *sums, Real *average, StateRange range) {
@@ -59,10 +79,14 @@ SHARED_INLINE Real field_at(const Problem *problem, const State *state, Slot slo
 
 // The field of any cell, within the lattice or past it.
 SHARED_INLINE Real field_anywhere(const Problem *problem, const State *state, Slot slot, int64_t i,
-                                  int64_t j) {
-    i = lattice_wrap(&problem->lattice, AXIS_X, i);
-    j = lattice_wrap(&problem->lattice, AXIS_Y, j);
-    return i < 0 || j < 0 ? 0 : field_at(problem, state, slot, cell_index(problem, i, j));
+                                  int64_t j, int64_t k) {
+    const Lattice *lattice = &problem->lattice;
+    i = lattice_wrap(lattice, AXIS_X, i);
+    j = lattice_wrap(lattice, AXIS_Y, j);
+    k = lattice_is_volume(lattice) ? lattice_wrap(lattice, AXIS_Z, k) : 0;
+    return i < 0 || j < 0 || k < 0
+               ? 0
+               : field_at(problem, state, slot, lattice_element(lattice, i, j, k));
 }
 
 // The energy is summed in this order on every device: within a row, cell c of the box goes to lane
@@ -76,8 +100,13 @@ SHARED_INLINE double slot_energy(const Problem *problem, const State *state, Slo
 }
 
 SHARED_INLINE double cell_energy(const Problem *problem, const State *state, int64_t at) {
-    return slot_energy(problem, state, SLOT_X, at) + slot_energy(problem, state, SLOT_Y, at) +
-           slot_energy(problem, state, SLOT_Z, at);
+    double sum = slot_energy(problem, state, SLOT_X, at) + slot_energy(problem, state, SLOT_Y, at) +
+                 slot_energy(problem, state, SLOT_Z, at);
+    for (int slot = PLANE_SLOTS; slot < VOLUME_SLOTS && lattice_is_volume(&problem->lattice);
+         slot++) {
+        sum += slot_energy(problem, state, (Slot)slot, at);
+    }
+    return sum;
 }
 
 SHARED_INLINE double sum_of_rows(const double *rows, int64_t count) {
@@ -91,7 +120,13 @@ SHARED_INLINE double sum_of_rows(const double *rows, int64_t count) {
 // The next value of a cell's running mean of f².
 SHARED_INLINE Real next_average(const Problem *problem, const State *state, Phase phase, int64_t at,
                                 Real average, Real weight) {
-    const Real first = field_at(problem, state, phase == PHASE_SCALAR ? SLOT_Z : SLOT_X, at);
-    const Real second = phase == PHASE_SCALAR ? 0 : field_at(problem, state, SLOT_Y, at);
-    return real_fma(weight, real_fma(first, first, second * second) - average, average);
+    Real square = 0;
+    for (int axis = 0; axis < VOLUME_AXES; axis++) {
+        const Slot slot = volume_slot(phase, (Axis)axis);
+        if (slot < lattice_slots(&problem->lattice)) {
+            const Real field = field_at(problem, state, slot, at);
+            square = real_fma(field, field, square);
+        }
+    }
+    return real_fma(weight, square - average, average);
 }

@@ -1,32 +1,15 @@
 #include "common/tiles.h"
 
-#include <stdlib.h>
-
-#include "core/pool.h"
-
-// The cells of a current, a tap or a pole run.
-typedef struct {
-    Site site;
-    int32_t length;
-    size_t index;
-} Span;
-
-// Spans sorted by row, slot and column. Those of row j and slot s start at first[j SLOT_COUNT + s].
-typedef struct {
-    Span *spans;
-    size_t *first;
-} SpanIndex;
-
-typedef enum { SPANS_CURRENTS, SPANS_POLES, SPANS_TAPS, SPAN_KIND_COUNT } SpanKind;
+#include "common/spans.h"
 
 static const struct {
     SpanKind spans;
     Slot first_slot, last_slot;
 } MARK_SOURCES[MARK_KIND_COUNT] = {
-    [MARKS_VECTOR_CURRENTS] = {SPANS_CURRENTS, SLOT_X, SLOT_Y},
-    [MARKS_VECTOR_POLES] = {SPANS_POLES, SLOT_X, SLOT_Y},
-    [MARKS_SCALAR_CURRENTS] = {SPANS_CURRENTS, SLOT_Z, SLOT_Z},
-    [MARKS_SCALAR_POLES] = {SPANS_POLES, SLOT_Z, SLOT_Z},
+    [MARKS_FIRST_CURRENTS] = {SPANS_CURRENTS, SLOT_X, SLOT_Y},
+    [MARKS_FIRST_POLES] = {SPANS_POLES, SLOT_X, SLOT_Y},
+    [MARKS_SECOND_CURRENTS] = {SPANS_CURRENTS, SLOT_Z, SLOT_Z},
+    [MARKS_SECOND_POLES] = {SPANS_POLES, SLOT_Z, SLOT_Z},
     [MARKS_TAPS] = {SPANS_TAPS, SLOT_X, SLOT_Z},
 };
 
@@ -37,42 +20,6 @@ typedef struct {
     SpanIndex indices[SPAN_KIND_COUNT];
     bool failed;
 } Marker;
-
-static size_t line_of(int64_t row, Slot slot) {
-    return (size_t)row * SLOT_COUNT + slot;
-}
-
-static int compare_spans(const void *a, const void *b) {
-    const Site left = ((const Span *)a)->site, right = ((const Span *)b)->site;
-    const size_t line = line_of(left.j, left.slot), other = line_of(right.j, right.slot);
-    return line != other ? (line > other) - (line < other) : left.i - right.i;
-}
-
-static Span span_of(const Problem *problem, SpanKind kind, size_t index) {
-    if (kind == SPANS_POLES) {
-        return (Span){problem->runs[index].site, problem->runs[index].length, index};
-    }
-    return (Span){kind == SPANS_TAPS ? problem->taps[index] : problem->currents[index].site, 1,
-                  index};
-}
-
-static SpanIndex index_spans(const Problem *problem, SpanKind kind, size_t count, Pool *pool) {
-    const size_t lines = line_of(problem->lattice.count[AXIS_Y], SLOT_X);
-    const SpanIndex index = {pool_allocate(pool, count, sizeof(Span)),
-                             pool_allocate(pool, lines + 1, sizeof(size_t))};
-    if (pool->failed || count == 0) {
-        return index;
-    }
-    for (size_t k = 0; k < count; k++) {
-        index.spans[k] = span_of(problem, kind, k);
-        index.first[line_of(index.spans[k].site.j, index.spans[k].site.slot) + 1]++;
-    }
-    qsort(index.spans, count, sizeof(Span), compare_spans);
-    for (size_t line = 0; line < lines; line++) {
-        index.first[line + 1] += index.first[line];
-    }
-    return index;
-}
 
 // The first span of a line that ends after `column`.
 static size_t first_span_past(const SpanIndex *index, size_t line, int64_t column) {
@@ -124,7 +71,7 @@ static void mark_span(Marker *marker, Tile *tile, SpanKind kind, const Span *spa
 static void mark_line(Marker *marker, Tile *tile, SpanKind kind, Slot slot, int64_t y) {
     const Lattice *lattice = &marker->problem->lattice;
     const SpanIndex *index = &marker->indices[kind];
-    const size_t line = line_of(lattice_wrap(lattice, AXIS_Y, y), slot);
+    const size_t line = span_line(lattice, lattice_wrap(lattice, AXIS_Y, y), 0, slot);
     const size_t end = index->first[line + 1];
     if (index->first[line] == end) {
         return;
@@ -166,11 +113,7 @@ static void mark_tile(Marker *marker, Tile *tile) {
 bool tile_plan_mark(TilePlan *plan, const Problem *problem, int32_t longest) {
     Pool pool = {0};
     Marker marker = {.problem = problem, .plan = plan, .longest = longest};
-    const size_t counts[SPAN_KIND_COUNT] = {problem->current_count, problem->run_count,
-                                            problem->tap_count};
-    for (SpanKind kind = 0; kind < SPAN_KIND_COUNT; kind++) {
-        marker.indices[kind] = index_spans(problem, kind, counts[kind], &pool);
-    }
+    spans_index(problem, marker.indices, &pool);
     marker.failed = pool.failed;
     for (size_t k = 0; k < plan->tiles.count && !marker.failed; k++) {
         mark_tile(&marker, &plan->tiles.items[k]);

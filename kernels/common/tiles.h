@@ -10,10 +10,10 @@
 
 // In the order in which a step applies them.
 typedef enum {
-    MARKS_VECTOR_CURRENTS,
-    MARKS_VECTOR_POLES,
-    MARKS_SCALAR_CURRENTS,
-    MARKS_SCALAR_POLES,
+    MARKS_FIRST_CURRENTS,
+    MARKS_FIRST_POLES,
+    MARKS_SECOND_CURRENTS,
+    MARKS_SECOND_POLES,
     MARKS_TAPS,
     MARK_KIND_COUNT
 } MarkKind;

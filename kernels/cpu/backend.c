@@ -9,20 +9,24 @@
 #include "cpu/folds.h"
 #include "cpu/measures.h"
 #include "cpu/plain.h"
+#include "cpu/skew.h"
 #include "cpu/tiling.h"
 #include "cpu/wavefront.h"
 #include "cpu/workers.h"
 
+typedef enum { PATH_PLAIN, PATH_WAVEFRONT, PATH_SKEW } Path;
+
 typedef struct {
     Backend base;
     const Problem *problem;
-    Kernels kernels;
+    Path path;
     int threads;
     State state;
-    State spare; // tuned: what the next pass writes
+    State spare; // wavefront: what the next pass writes
     Real *ez;    // plain
     Real *average;
     CpuTiling tiling;
+    Skew skew;
     CpuFolds folds;
     Pool pool;
 } Cpu;
@@ -63,8 +67,11 @@ static Real *allocate_cells(Cpu *cpu) {
 
 static bool allocate(Cpu *cpu, int depth) {
     allocate_state(cpu, &cpu->state);
-    if (cpu->kernels == KERNELS_PLAIN) {
-        cpu->ez = allocate_cells(cpu);
+    if (cpu->path == PATH_PLAIN) {
+        cpu->ez = lattice_is_volume(&cpu->problem->lattice) ? NULL : allocate_cells(cpu);
+    } else if (cpu->path == PATH_SKEW) {
+        skew_create(&cpu->skew, cpu->problem, &cpu->state, cpu->threads, &cpu->pool);
+        cpu->base.steps_per_pass = skew_depth(&cpu->problem->lattice, depth);
     } else {
         allocate_state(cpu, &cpu->spare);
         if (!cpu_tiling_create(&cpu->tiling, cpu->problem, cpu->threads, depth, &cpu->pool)) {
@@ -81,9 +88,11 @@ static Status create(const Problem *problem, const BackendOptions *options, Back
     if (!cpu) {
         return report_out_of_memory(report);
     }
-    *cpu = (Cpu){.base = {&cpu_backend, 1, footprint_bytes(problem, options->kernels)},
+    const Path tuned = lattice_is_volume(&problem->lattice) ? PATH_SKEW : PATH_WAVEFRONT;
+    const Path path = options->kernels == KERNELS_PLAIN ? PATH_PLAIN : tuned;
+    *cpu = (Cpu){.base = {&cpu_backend, 1, footprint_bytes(problem, path == PATH_WAVEFRONT)},
                  .problem = problem,
-                 .kernels = options->kernels,
+                 .path = path,
                  .threads = options->threads > 0 ? options->threads : omp_get_max_threads()};
     if (!allocate(cpu, options->depth)) {
         destroy(&cpu->base);
@@ -97,8 +106,12 @@ static void take_pass(Cpu *cpu, const Batch *batch, int64_t done, int steps) {
     const Problem *problem = cpu->problem;
     const Real *signals = batch->signals ? batch->signals + done * problem->signal_count : NULL;
     Real *traces = batch->traces ? batch->traces + done * problem->tap_count : NULL;
-    if (cpu->kernels == KERNELS_PLAIN) {
+    if (cpu->path == PATH_PLAIN) {
         cpu_plain_step(&(PlainGrid){*problem, cpu->state, cpu->ez}, signals, traces, cpu->threads);
+        return;
+    }
+    if (cpu->path == PATH_SKEW) {
+        skew_advance(&cpu->skew, steps, signals, traces);
         return;
     }
     const CpuTiling *tiling = &cpu->tiling;
@@ -127,6 +140,14 @@ static Status advance(Backend *backend, const Batch *batch, Report *report) {
         }
     }
     cpu_folds_flush(folds, twiddles);
+    return STATUS_OK;
+}
+
+static Status advance_together(Backend *const *backends, const Batch *batches, size_t count,
+                               Report *report) {
+    for (size_t k = 0; k < count; k++) {
+        TRY(advance(backends[k], &batches[k], report));
+    }
     return STATUS_OK;
 }
 
@@ -192,5 +213,14 @@ static Status render(Backend *backend, const PictureRequest *request, float *pix
                                                                : report_out_of_memory(report);
 }
 
-const BackendCalls cpu_backend = {probe,  create,  advance, read_state, write_state,
-                                  energy, average, render,  destroy};
+static Status excerpt(Backend *backend, const Excerpt *wanted, Real *values, Report *report) {
+    (void)report;
+    const Cpu *cpu = (Cpu *)backend;
+    const Subject subject = subject_of(cpu);
+    cpu_excerpt(&subject, *wanted, cpu->threads, values);
+    return STATUS_OK;
+}
+
+const BackendCalls cpu_backend = {probe,      create,      advance, advance_together,
+                                  read_state, write_state, energy,  average,
+                                  render,     excerpt,     destroy};

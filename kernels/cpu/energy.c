@@ -31,15 +31,14 @@ SIMD_CLONES static void sum_row(const void *context, int64_t row, int worker) {
     (void)worker;
     const EnergyWork *work = context;
     const Subject *subject = work->subject;
-    int64_t at =
-        cell_index(&subject->problem, work->box.from[AXIS_X], work->box.from[AXIS_Y] + row);
+    int64_t at = box_row_start(&subject->problem, &work->box, row);
     const int64_t end = at + box_extent(&work->box, AXIS_X);
     double lanes[ENERGY_LANES] = {0};
     for (; at + ENERGY_LANES <= end; at += ENERGY_LANES) {
         double cells[ENERGY_LANES] = {0};
-        add_slot(subject, SLOT_X, at, cells);
-        add_slot(subject, SLOT_Y, at, cells);
-        add_slot(subject, SLOT_Z, at, cells);
+        for (Slot slot = SLOT_X; slot < lattice_slots(&subject->problem.lattice); slot++) {
+            add_slot(subject, slot, at, cells);
+        }
 #pragma omp simd
         for (int c = 0; c < ENERGY_LANES; c++) {
             lanes[c] += cells[c];
@@ -57,12 +56,13 @@ SIMD_CLONES static void sum_row(const void *context, int64_t row, int worker) {
 }
 
 bool cpu_energy(const Subject *subject, Box box, int threads, double *energy) {
-    const int64_t count = box_extent(&box, AXIS_Y);
+    box = box_solid(&subject->problem.lattice, box);
+    const int64_t count = box_row_count(&box);
     const EnergyWork work = {subject, box, calloc((size_t)count + 1, sizeof(double))};
     if (!work.rows) {
         return false;
     }
-    run_jobs(sum_row, &work, count, workers_for(threads, box_area(&box)));
+    run_jobs(sum_row, &work, count, workers_for(threads, count * box_extent(&box, AXIS_X)));
     *energy = sum_of_rows(work.rows, count);
     free(work.rows);
     return true;
@@ -91,6 +91,6 @@ void cpu_average(const Subject *subject, Phase phase, Real weight, int threads, 
     const Lattice *lattice = &subject->problem.lattice;
     AverageWork work = {.subject = subject, .phase = phase, .weight = weight};
     work.average = average;
-    run_jobs(average_row, &work, lattice->count[AXIS_Y],
+    run_jobs(average_row, &work, lattice_rows(lattice),
              workers_for(threads, lattice_length(lattice)));
 }

@@ -28,14 +28,8 @@ static void sample_job(const void *context, int64_t index, int worker) {
     const FoldJob *job = &folds->plan.jobs[index];
     Real *samples =
         folds->samples + folds->filled_rows * folds->plan.row_length + job->first_sample;
-    const int64_t width = box_extent(&job->transform.box, AXIS_X);
-    int64_t column = job->from % width, row = job->from / width;
     for (int64_t cell = job->from; cell < job->to; cell++) {
-        samples[cell] = transform_sample(folds->problem, work->state, &job->transform, column, row);
-        if (++column == width) {
-            column = 0;
-            row++;
-        }
+        samples[cell] = job_sample(folds->problem, work->state, job, cell);
     }
 }
 
@@ -78,7 +72,7 @@ SIMD_CLONES static void fold_job(const void *context, int64_t index, int worker)
     const FoldJob *job = &folds->plan.jobs[index];
     const Transform *transform = &job->transform;
     for (size_t k = 0; k < transform->frequency_count; k++) {
-        Phasor *sums = folds->sums + transform->first_sum + k * box_area(&transform->box);
+        Phasor *sums = folds->sums + transform->first_sum + k * job->map.count;
         for (int64_t cell = job->from; cell < job->to; cell += FOLD_LANES) {
             fold_lanes(folds, folds->samples + job->first_sample + cell,
                        work->twiddles + transform->first_frequency + k, sums + cell,

@@ -5,4 +5,5 @@
 
 bool cpu_energy(const Subject *subject, Box box, int threads, double *energy);
 void cpu_average(const Subject *subject, Phase phase, Real weight, int threads, Real *average);
+void cpu_excerpt(const Subject *subject, Excerpt excerpt, int threads, Real *values);
 bool cpu_render(const Subject *subject, const PictureRequest *request, int threads, float *pixels);

@@ -11,6 +11,7 @@ typedef struct {
     const PictureRequest *request;
     Real *columns; // for each worker, one per column of the region
     float *blocks, *pixels;
+    Between *places; // of an upright picture: each column's place along x
 } Work;
 
 SHARED_INLINE void reduce_row(const Work *work, Show show, Reduce reduce, int64_t row,
@@ -61,22 +62,59 @@ SIMD_CLONES static void rotate(const void *context, int64_t row, int worker) {
     }
 }
 
-bool cpu_render(const Subject *subject, const PictureRequest *request, int threads, float *pixels) {
+// In a picture that is not turned, all rows share their places along x.
+static void stretch(const void *context, int64_t row, int worker) {
+    (void)worker;
+    const Work *work = context;
+    const Gather gather = gather_for(work->request);
+    const Between y = pixel_between(&gather, AXIS_Y, 0, (int)row);
+    float *pixels = work->pixels + row * gather.request.width;
+    for (int column = 0; column < gather.request.width; column++) {
+        pixels[column] = blocks_blend(&gather, work->blocks, work->places[column], y);
+    }
+}
+
+static bool render_plane(const Subject *subject, const PictureRequest *request, int threads,
+                         float *pixels) {
     const int64_t rows = block_count(request, AXIS_Y);
     const int workers = workers_for(threads, box_area(&request->region));
     Work work = {
         .subject = subject,
         .request = request,
+        .places = malloc((size_t)request->width * sizeof(Between)),
         .columns = malloc((size_t)(workers * box_extent(&request->region, AXIS_X)) * sizeof(Real)),
         .blocks = malloc((size_t)(rows * block_count(request, AXIS_X)) * sizeof(float))};
     work.pixels = pixels;
-    const bool allocated = work.columns && work.blocks;
+    const bool allocated = work.columns && work.blocks && work.places;
     if (allocated) {
         run_jobs(coarsen, &work, rows, workers);
-        run_jobs(rotate, &work, request->height,
+        const Gather gather = gather_for(request);
+        const bool upright = request->across[AXIS_Y] == 0 && request->down[AXIS_X] == 0;
+        for (int column = 0; column < request->width; column++) {
+            work.places[column] = pixel_between(&gather, AXIS_X, column, 0);
+        }
+        run_jobs(upright ? stretch : rotate, &work, request->height,
                  workers_for(threads, 4 * (int64_t)request->width * request->height));
     }
     free(work.columns);
     free(work.blocks);
+    free(work.places);
     return allocated;
+}
+
+bool cpu_render(const Subject *subject, const PictureRequest *request, int threads, float *pixels) {
+    if (!lattice_is_volume(&subject->problem.lattice)) {
+        return render_plane(subject, request, threads, pixels);
+    }
+    Real *values = malloc((size_t)box_area(&request->region) * sizeof *values);
+    if (!values) {
+        return false;
+    }
+    cpu_excerpt(subject, slice_excerpt(request), threads, values);
+    Subject slice = *subject;
+    PictureRequest whole = *request;
+    show_slice(values, &slice, &whole);
+    const bool rendered = render_plane(&slice, &whole, threads, pixels);
+    free(values);
+    return rendered;
 }

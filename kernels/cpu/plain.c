@@ -1,5 +1,6 @@
 #include "cpu/plain.h"
 
+#include "common/volume.h"
 #include "cpu/processor.h"
 #include "cpu/workers.h"
 
@@ -39,6 +40,17 @@ SIMD_CLONES static void update_dz(const void *step, int64_t j, int worker) {
     update_row(plain_dz, step, j);
 }
 
+SIMD_CLONES static void update_volume_row(const void *context, int64_t row, int worker) {
+    (void)worker;
+    const Step *step = context;
+    const Problem *problem = &step->grid->problem;
+    const int64_t *count = problem->lattice.count;
+    for (Triple place = {{0, row % count[AXIS_Y], row / count[AXIS_Y]}};
+         place.at[AXIS_X] < count[AXIS_X]; place.at[AXIS_X]++) {
+        volume_update_cell(problem, &step->grid->state, step->phase, place);
+    }
+}
+
 SIMD_CLONES static void add_current(const void *context, int64_t index, int worker) {
     (void)worker;
     const Step *step = context;
@@ -61,7 +73,7 @@ static void record_tap(const void *context, int64_t index, int worker) {
     step->traces[index] = plain_tap(step->grid, (size_t)index);
 }
 
-static void finish_phase(Step *step, Phase phase, int threads) {
+static void apply_marks(Step *step, Phase phase, int threads) {
     const Problem *problem = &step->grid->problem;
     step->phase = phase;
     run_jobs(add_current, step, (int64_t)problem->current_count,
@@ -72,15 +84,22 @@ static void finish_phase(Step *step, Phase phase, int threads) {
 
 void cpu_plain_step(const PlainGrid *grid, const Real *signals, Real *traces, int threads) {
     const Lattice *lattice = &grid->problem.lattice;
-    const int64_t rows = lattice->count[AXIS_Y];
+    const int64_t rows = lattice_rows(lattice);
     const int workers = workers_for(threads, lattice_length(lattice));
     Step step = {.grid = grid, .signals = signals};
     step.traces = traces;
-    run_jobs(update_ez, &step, rows, workers);
-    run_jobs(update_hx, &step, rows, workers);
-    run_jobs(update_hy, &step, rows, workers);
-    finish_phase(&step, PHASE_VECTOR, threads);
-    run_jobs(update_dz, &step, rows, workers);
-    finish_phase(&step, PHASE_SCALAR, threads);
+    if (lattice_is_volume(lattice)) {
+        apply_marks(&step, PHASE_FIRST, threads);
+        for (step.phase = PHASE_FIRST; step.phase < PHASE_COUNT; step.phase++) {
+            run_jobs(update_volume_row, &step, rows, workers);
+        }
+    } else {
+        run_jobs(update_ez, &step, rows, workers);
+        run_jobs(update_hx, &step, rows, workers);
+        run_jobs(update_hy, &step, rows, workers);
+        apply_marks(&step, PHASE_FIRST, threads);
+        run_jobs(update_dz, &step, rows, workers);
+    }
+    apply_marks(&step, PHASE_SECOND, threads);
     run_jobs(record_tap, &step, (int64_t)grid->problem.tap_count, 1);
 }

@@ -3,6 +3,8 @@
 
 #include <stdint.h>
 
+#include "core/real.h"
+
 #ifdef __x86_64__
 #include <xmmintrin.h>
 // Without FMA in the instruction set, fmaf is a library call. The loader picks the best clone.
@@ -10,6 +12,21 @@
 #else
 #define SIMD_CLONES
 #endif
+
+// Runs ACTION(value) with the value as a constant, so that each of 16 variants is compiled alone.
+#define CONSTANT_CASE(constant, ACTION)                                                            \
+    case constant:                                                                                 \
+        ACTION(constant);                                                                          \
+        break;
+#define FOUR_CASES(high, ACTION)                                                                   \
+    CONSTANT_CASE(high, ACTION)                                                                    \
+    CONSTANT_CASE((high) + 1, ACTION)                                                              \
+    CONSTANT_CASE((high) + 2, ACTION) CONSTANT_CASE((high) + 3, ACTION)
+#define SWITCH_OVER_FOUR_BITS(value, ACTION)                                                       \
+    switch (value) {                                                                               \
+        FOUR_CASES(0, ACTION)                                                                      \
+        FOUR_CASES(4, ACTION) FOUR_CASES(8, ACTION) FOUR_CASES(12, ACTION) default : break;        \
+    }
 
 typedef uint64_t FloatMode;
 
@@ -24,7 +41,7 @@ static inline void float_mode_set(FloatMode mode) {
 }
 
 // Makes this thread treat denormals as zero, as the GPU does: every wave front makes them, and they
-// stall a CPU. Returns the mode to restore.
+// stall a CPU. A GPU cannot flush doubles, so they are left alone. Returns the mode to restore.
 static inline FloatMode flush_denormals(void) {
     FloatMode mode = 0, flush = 0;
 #if defined(__x86_64__)
@@ -34,6 +51,6 @@ static inline FloatMode flush_denormals(void) {
     __asm__ volatile("mrs %0, fpcr" : "=r"(mode));
     flush = 1 << 24; // FZ
 #endif
-    float_mode_set(mode | flush);
+    float_mode_set(sizeof(Real) == sizeof(float) ? mode | flush : mode);
     return mode;
 }

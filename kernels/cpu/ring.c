@@ -4,10 +4,10 @@
 
 enum {
     ARRAY_FLUX = 0,
-    ARRAY_GAIN = ARRAY_FLUX + SLOT_COUNT,
-    ARRAY_KEEP = ARRAY_GAIN + SLOT_COUNT,
-    ARRAY_PSI = ARRAY_KEEP + SLOT_COUNT,
-    ARRAY_COUNT = ARRAY_PSI + AXIS_COUNT * PHASE_COUNT
+    ARRAY_GAIN = ARRAY_FLUX + PLANE_SLOTS,
+    ARRAY_KEEP = ARRAY_GAIN + PLANE_SLOTS,
+    ARRAY_PSI = ARRAY_KEEP + PLANE_SLOTS,
+    ARRAY_COUNT = ARRAY_PSI + PLANE_AXES * PHASE_COUNT
 };
 
 static Real *allocate_rows(const Ring *ring, int count, Pool *pool) {
@@ -23,7 +23,7 @@ bool ring_create(Ring *ring, const FeatureMap *map, int width, int depth, size_t
     ring->memory = allocate_rows(ring, ARRAY_COUNT * depth, pool);
     ring->ones = allocate_rows(ring, 1, pool);
     ring->scratch = pool_allocate(pool, scratch_count, sizeof(Real));
-    for (Phase phase = PHASE_VECTOR; phase < PHASE_COUNT; phase++) {
+    for (Phase phase = PHASE_FIRST; phase < PHASE_COUNT; phase++) {
         ring->columns.decay[phase] = allocate_rows(ring, 1, pool);
         ring->columns.drive[phase] = allocate_rows(ring, 1, pool);
     }
@@ -34,7 +34,7 @@ bool ring_create(Ring *ring, const FeatureMap *map, int width, int depth, size_t
     for (int i = -ROW_BLOCK; i < ring->stride - ROW_BLOCK; i++) {
         ring->ones[i] = 1;
     }
-    for (Slot slot = SLOT_X; slot < SLOT_COUNT; slot++) {
+    for (Slot slot = SLOT_X; slot < PLANE_SLOTS; slot++) {
         ring->outside.flux[slot] = zeros;
         ring->outside.gain[slot] = ring->ones;
     }
@@ -64,7 +64,7 @@ void ring_start(Ring *ring, const Tile *tile) {
     if (high < ring->width) {
         columns->high = (int)index_max(high / ROW_BLOCK * ROW_BLOCK, columns->low);
     }
-    for (Phase phase = PHASE_VECTOR; phase < PHASE_COUNT; phase++) {
+    for (Phase phase = PHASE_FIRST; phase < PHASE_COUNT; phase++) {
         for (int x = 0; x < blocked_width; x++) {
             const Layer layer = layer_at(stretch, phase, x < ring->width ? left + x : -1);
             columns->decay[phase][x] = layer.decay;
@@ -153,10 +153,10 @@ void ring_load(Ring *ring, const State *in, int64_t y) {
     Row *row = &ring->rows[y & (RING_ROWS - 1)];
     row->features = row_features(ring, j);
     row->in_layer = psi_index(problem, AXIS_Y, 0, j) >= 0;
-    for (Slot slot = SLOT_X; slot < SLOT_COUNT; slot++) {
+    for (Slot slot = SLOT_X; slot < PLANE_SLOTS; slot++) {
         load_slot(ring, row, in, slot, y, cell_index(problem, 0, j));
     }
-    for (Phase phase = PHASE_VECTOR; phase < PHASE_COUNT; phase++) {
+    for (Phase phase = PHASE_FIRST; phase < PHASE_COUNT; phase++) {
         load_psi(ring, row, in, phase, y, j);
     }
 }
@@ -172,10 +172,10 @@ void ring_store(const Ring *ring, const State *out, int64_t y) {
     const Row *row = ring_row(ring, y);
     const Box *owned = &ring->tile->owned;
     const Strand all = {owned->from[AXIS_X], box_extent(owned, AXIS_X)};
-    for (Slot slot = SLOT_X; slot < SLOT_COUNT; slot++) {
+    for (Slot slot = SLOT_X; slot < PLANE_SLOTS; slot++) {
         scatter(ring, row->flux[slot], all, out->array[slot] + cell_index(problem, all.source, y));
     }
-    for (Phase phase = PHASE_VECTOR; phase < PHASE_COUNT; phase++) {
+    for (Phase phase = PHASE_FIRST; phase < PHASE_COUNT; phase++) {
         if (row->in_layer) {
             scatter(ring, row->psi[AXIS_Y][phase], all,
                     state_psi(out, AXIS_Y, phase) + psi_index(problem, AXIS_Y, all.source, y));

@@ -12,12 +12,12 @@ SHARED_INLINE Real field(unsigned with, const Real *gain, const Real *flux, int6
 SHARED_INLINE void vector_loop(unsigned with, const Row *row, const Row *above,
                                const Columns *columns, int64_t from, int64_t to) {
     Real *flux_x = row->flux[SLOT_X], *flux_y = row->flux[SLOT_Y];
-    Real *psi_x = row->psi[AXIS_X][PHASE_VECTOR], *psi_y = row->psi[AXIS_Y][PHASE_VECTOR];
+    Real *psi_x = row->psi[AXIS_X][PHASE_FIRST], *psi_y = row->psi[AXIS_Y][PHASE_FIRST];
     const Real *flux_z = row->flux[SLOT_Z], *flux_above = above->flux[SLOT_Z];
     const Real *gain = row->gain[SLOT_Z], *gain_above = above->gain[SLOT_Z];
     const Real *keep_x = row->keep[SLOT_X], *keep_y = row->keep[SLOT_Y];
-    const Real *decay = columns->decay[PHASE_VECTOR], *drive = columns->drive[PHASE_VECTOR];
-    const Layer layer_y = row->layer[PHASE_VECTOR];
+    const Real *decay = columns->decay[PHASE_FIRST], *drive = columns->drive[PHASE_FIRST];
+    const Layer layer_y = row->layer[PHASE_FIRST];
     for (int64_t block = from; block < to; block += ROW_BLOCK) {
 #pragma omp simd simdlen(ROW_BLOCK)
         for (int c = 0; c < ROW_BLOCK; c++) {
@@ -40,13 +40,13 @@ SHARED_INLINE void vector_loop(unsigned with, const Row *row, const Row *above,
 SHARED_INLINE void scalar_loop(unsigned with, const Row *row, const Row *below,
                                const Columns *columns, int64_t from, int64_t to) {
     Real *flux_z = row->flux[SLOT_Z];
-    Real *psi_x = row->psi[AXIS_X][PHASE_SCALAR], *psi_y = row->psi[AXIS_Y][PHASE_SCALAR];
+    Real *psi_x = row->psi[AXIS_X][PHASE_SECOND], *psi_y = row->psi[AXIS_Y][PHASE_SECOND];
     const Real *flux_x = row->flux[SLOT_X], *flux_y = row->flux[SLOT_Y];
     const Real *gain_x = row->gain[SLOT_X], *gain_y = row->gain[SLOT_Y];
     const Real *flux_below = below->flux[SLOT_X], *gain_below = below->gain[SLOT_X];
     const Real *keep = row->keep[SLOT_Z];
-    const Real *decay = columns->decay[PHASE_SCALAR], *drive = columns->drive[PHASE_SCALAR];
-    const Layer layer_y = row->layer[PHASE_SCALAR];
+    const Real *decay = columns->decay[PHASE_SECOND], *drive = columns->drive[PHASE_SECOND];
+    const Layer layer_y = row->layer[PHASE_SECOND];
     for (int64_t block = from; block < to; block += ROW_BLOCK) {
 #pragma omp simd simdlen(ROW_BLOCK)
         for (int c = 0; c < ROW_BLOCK; c++) {
@@ -64,31 +64,17 @@ SHARED_INLINE void scalar_loop(unsigned with, const Row *row, const Row *below,
     }
 }
 
-#define LOOP_CASE(with)                                                                            \
-    case with:                                                                                     \
-        (phase == PHASE_VECTOR ? vector_loop(with, row, neighbour, columns, from, to)              \
-                               : scalar_loop(with, row, neighbour, columns, from, to));            \
-        break;
-#define FOUR_LOOP_CASES(layers)                                                                    \
-    LOOP_CASE(layers)                                                                              \
-    LOOP_CASE((layers) | WITH_GAIN)                                                                \
-    LOOP_CASE((layers) | WITH_KEEP) LOOP_CASE((layers) | WITH_GAIN | WITH_KEEP)
-
 SHARED_INLINE void run_loop(unsigned with, Phase phase, const Row *row, const Row *neighbour,
                             const Columns *columns, int64_t from, int64_t to) {
-    switch (with) {
-        FOUR_LOOP_CASES(0)
-        FOUR_LOOP_CASES(WITH_LAYER_X)
-        FOUR_LOOP_CASES(WITH_LAYER_Y)
-        FOUR_LOOP_CASES(WITH_LAYER_X | WITH_LAYER_Y)
-    default:
-        break;
-    }
+#define LOOP(constant)                                                                             \
+    (phase == PHASE_FIRST ? vector_loop(constant, row, neighbour, columns, from, to)               \
+                          : scalar_loop(constant, row, neighbour, columns, from, to))
+    SWITCH_OVER_FOUR_BITS(with, LOOP);
 }
 
 SIMD_CLONES void row_advance(Phase phase, const Row *row, const Row *neighbour,
                              const Columns *columns, int from, int to) {
-    const bool vector = phase == PHASE_VECTOR;
+    const bool vector = phase == PHASE_FIRST;
     const bool gains =
         (row->features | neighbour->features) & (vector ? FEATURE_GAIN_Z : FEATURE_GAIN_XY);
     const bool keeps = row->features & (vector ? FEATURE_KEEP_XY : FEATURE_KEEP_Z);

@@ -8,9 +8,9 @@ enum { ROW_BLOCK = 16 }; // cells: loops start and end on multiples of it
 
 // Arrays start at the window's first column, and have a block to spare at either end.
 typedef struct {
-    Real *flux[SLOT_COUNT];
-    const Real *gain[SLOT_COUNT], *keep[SLOT_COUNT]; // never NULL
-    Real *psi[AXIS_COUNT][PHASE_COUNT];
+    Real *flux[PLANE_SLOTS];
+    const Real *gain[PLANE_SLOTS], *keep[PLANE_SLOTS]; // never NULL
+    Real *psi[PLANE_AXES][PHASE_COUNT];
     Layer layer[PHASE_COUNT]; // along y
     bool in_layer;
     FeatureSet features;
@@ -22,6 +22,6 @@ typedef struct {
     Real *decay[PHASE_COUNT], *drive[PHASE_COUNT];
 } Columns;
 
-// `neighbour` is the row above in the vector phase, and the row below in the scalar phase.
+// `neighbour` is the row above in the first phase, and the row below in the second.
 void row_advance(Phase phase, const Row *row, const Row *neighbour, const Columns *columns,
                  int from, int to);

@@ -15,7 +15,7 @@ static const double COPY_COST_CACHED = 3, COPY_COST_UNCACHED = 12, ROW_COST = 64
 
 typedef struct {
     int depth, workers;
-    int64_t count[AXIS_COUNT]; // of tiles
+    int64_t count[PLANE_AXES]; // of tiles
 } Cut;
 
 static Cut cut_for(const Lattice *lattice, int threads, int depth) {
@@ -39,8 +39,8 @@ static Cut cut_for(const Lattice *lattice, int threads, int depth) {
 
 // An estimate of a step's time. A halo shrinks as the pass goes on, so half of it counts.
 static double cost_of(const Lattice *lattice, Cut cut) {
-    double side[AXIS_COUNT];
-    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+    double side[PLANE_AXES];
+    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
         const int64_t seams = cut.count[axis] - (lattice->periodic[axis] ? 0 : 1);
         side[axis] = (double)(lattice->count[axis] + seams * cut.depth);
     }
@@ -60,9 +60,9 @@ static Cut best_cut(const Lattice *lattice, int threads) {
     return best;
 }
 
-static Tile tile_at(const Lattice *lattice, Cut cut, const int64_t place[AXIS_COUNT]) {
+static Tile tile_at(const Lattice *lattice, Cut cut, const int64_t place[PLANE_AXES]) {
     Tile tile = {0};
-    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
         const int64_t count = lattice->count[axis], unit = axis == AXIS_X ? ROW_BLOCK : 1;
         const int64_t units = divide_up(count, unit), halo = round_up(cut.depth, unit);
         const int64_t from = units * place[axis] / cut.count[axis] * unit;
@@ -100,7 +100,7 @@ bool cpu_tiling_create(CpuTiling *tiling, const Problem *problem, int threads, i
     *tiling = (CpuTiling){.depth = cut.depth, .workers = cut.workers};
     for (int64_t band = 0; band < cut.count[AXIS_Y]; band++) {
         for (int64_t column = 0; column < cut.count[AXIS_X]; column++) {
-            const int64_t place[AXIS_COUNT] = {column, band};
+            const int64_t place[PLANE_AXES] = {column, band};
             if (!LIST_PUSH(&tiling->plan.tiles, tile_at(lattice, cut, place))) {
                 return false;
             }

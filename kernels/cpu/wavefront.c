@@ -1,5 +1,6 @@
 #include "cpu/wavefront.h"
 
+#include "cpu/poles.h"
 #include "cpu/processor.h"
 
 _Static_assert(MOST_CPU_DEPTH + SWEEP_ROWS + 1 <= RING_ROWS, "a pass must fit in the ring");
@@ -21,26 +22,14 @@ typedef struct {
     int64_t low, high; // the rows that are loaded
 } Wavefront;
 
-SIMD_CLONES static void advance_poles(const Wavefront *front, int step, const Row *row,
-                                      const Mark *mark) {
+static void advance_poles(const Wavefront *front, int step, const Row *row, const Mark *mark) {
     const WavefrontPass *pass = front->pass;
     const PoleArrays arrays = {pass->in.array[STATE_POLES], pass->out.array[STATE_POLES],
                                front->ring->scratch};
-    const PoleState from = mark_poles_before(mark, arrays, step == 0);
-    const PoleState to = mark_poles_after(mark, arrays, step == pass->steps - 1);
-    const Medium medium = front->problem->media[mark->index];
-    Real *flux = row->flux[mark->slot] + mark->x;
-    const Real *keep = row->keep[mark->slot] + mark->x;
-    int c = 0;
-#define ADVANCE_BY(lanes)                                                                          \
-    for (; c + (lanes) <= mark->length; c += (lanes)) {                                            \
-        poles_advance(front->problem, medium, flux + c, keep + c, pole_state_shifted(from, c, 0),  \
-                      pole_state_shifted(to, c, 0), lanes);                                        \
-    }
-    ADVANCE_BY(MOST_POLE_LANES)
-    ADVANCE_BY(MOST_POLE_LANES / 4)
-    ADVANCE_BY(1)
-#undef ADVANCE_BY
+    cpu_poles_advance(front->problem, front->problem->media[mark->index],
+                      row->flux[mark->slot] + mark->x, row->keep[mark->slot] + mark->x,
+                      mark_poles_before(mark, arrays, step == 0),
+                      mark_poles_after(mark, arrays, step == pass->steps - 1), mark->length);
 }
 
 // Applies the marks of one kind in row y, and passes over those of rows below it.
@@ -63,7 +52,7 @@ SIMD_CLONES static void apply_marks(const Wavefront *front, Stage *stage, MarkKi
         if (kind == MARKS_TAPS) {
             pass->traces[stage->step * problem->tap_count + mark->index] =
                 unsigned_zero(row->gain[mark->slot][mark->x] * *flux);
-        } else if (kind == MARKS_VECTOR_POLES || kind == MARKS_SCALAR_POLES) {
+        } else if (kind == MARKS_FIRST_POLES || kind == MARKS_SECOND_POLES) {
             advance_poles(front, stage->step, row, mark);
         } else {
             *flux += current_value(problem, mark->index,
@@ -97,26 +86,26 @@ static const Row *row_or_outside(const Wavefront *front, int64_t y) {
     return y >= front->low && y < front->high ? ring_row(front->ring, y) : &front->ring->outside;
 }
 
-// Takes one step on some rows. All have their vector phase first: a loop that read values just
+// Takes one step on some rows. All have their first phase first: a loop that read values just
 // stored, shifted by a cell, would wait for the stores.
 static void advance_rows(const Wavefront *front, Stage *stage, int64_t low, int64_t high) {
     const Ring *ring = front->ring;
     const bool marked = stage->marked_row < high;
     for (int64_t y = low; y < high; y++) {
-        row_advance(PHASE_VECTOR, ring_row(ring, y), row_or_outside(front, y + 1), &ring->columns,
+        row_advance(PHASE_FIRST, ring_row(ring, y), row_or_outside(front, y + 1), &ring->columns,
                     stage->from, stage->to);
     }
     for (int64_t y = low; y < high && marked; y++) {
-        apply_kinds(front, stage, MARKS_VECTOR_CURRENTS, MARKS_VECTOR_POLES, y);
+        apply_kinds(front, stage, MARKS_FIRST_CURRENTS, MARKS_FIRST_POLES, y);
     }
     for (int64_t y = low; y < high; y++) {
         const Row *row = ring_row(ring, y);
-        row_advance(PHASE_SCALAR, row, row_or_outside(front, y - 1), &ring->columns, stage->from,
+        row_advance(PHASE_SECOND, row, row_or_outside(front, y - 1), &ring->columns, stage->from,
                     stage->to);
         row->flux[SLOT_Z][ring->width] = 0; // the last block may reach past the lattice
     }
     for (int64_t y = low; y < high && marked; y++) {
-        apply_kinds(front, stage, MARKS_SCALAR_CURRENTS, MARKS_TAPS, y);
+        apply_kinds(front, stage, MARKS_SECOND_CURRENTS, MARKS_TAPS, y);
     }
     if (marked) {
         stage->marked_row = next_marked_row(front, stage);

@@ -48,10 +48,37 @@ Gpu &selected(Backend *backend) {
     return gpu;
 }
 
+Status advance_together(Backend *const *backends, const Batch *batches, size_t count,
+                        Report *report) {
+    const std::unique_ptr<TileJob[]> jobs(new (std::nothrow) TileJob[count]);
+    if (!jobs) {
+        return report_out_of_memory(report);
+    }
+    Device &device = selected(backends[0]).device;
+    const auto run = [&](size_t k) -> Gpu & { return *static_cast<Gpu *>(backends[k]); };
+    for (size_t k = 0; k < count; k++) {
+        run(k).start_batch(batches[k]);
+    }
+    for (bool busy = true; busy;) {
+        size_t job_count = 0;
+        for (size_t k = 0; k < count; k++) {
+            job_count += run(k).start_pass(&jobs[job_count]);
+        }
+        launch_tiles(device, jobs.get(), job_count);
+        busy = false;
+        for (size_t k = 0; k < count; k++) {
+            busy |= run(k).finish_pass();
+        }
+    }
+    for (size_t k = 0; k < count; k++) {
+        run(k).finish_batch();
+        device.check(run(k).device.first_error());
+    }
+    return device.finish(report);
+}
+
 Status advance(Backend *backend, const Batch *batch, Report *report) {
-    Gpu &gpu = selected(backend);
-    gpu.advance(*batch);
-    return gpu.device.finish(report);
+    return advance_together(&backend, batch, 1, report);
 }
 
 Status read_state(Backend *backend, StateRange range, void *values, Report *report) {
@@ -70,7 +97,8 @@ Status write_state(Backend *backend, StateRange range, const void *values, Repor
 
 Status energy(Backend *backend, Box box, double *sum, Report *report) {
     Gpu &gpu = selected(backend);
-    const int64_t count = box_extent(&box, AXIS_Y);
+    box = box_solid(&gpu.subject.problem.lattice, box);
+    const int64_t count = box_row_count(&box);
     const std::unique_ptr<double[]> rows(new (std::nothrow) double[count]());
     if (!rows) {
         return report_out_of_memory(report);
@@ -88,16 +116,31 @@ Status average(Backend *backend, Phase phase, Real weight, Report *report) {
     return gpu.device.finish(report);
 }
 
-Status render(Backend *backend, const PictureRequest *request, float *pixels, Report *report) {
+Status render(Backend *backend, const PictureRequest *wanted, float *pixels, Report *report) {
     Gpu &gpu = selected(backend);
     Device &device = gpu.device;
-    const size_t pixel_count = (size_t)request->width * request->height;
+    Subject subject = gpu.subject;
+    PictureRequest request = *wanted;
+    if (lattice_is_volume(&subject.problem.lattice)) {
+        Real *slice = device.reserve(gpu.excerpt, box_area(&request.region));
+        launch_excerpt(device, subject, slice_excerpt(&request), slice);
+        show_slice(slice, &subject, &request);
+    }
+    const size_t pixel_count = (size_t)request.width * request.height;
     float *blocks =
-        device.reserve(gpu.blocks, block_count(request, AXIS_X) * block_count(request, AXIS_Y));
-    launch_coarsening(device, gpu.subject, *request, blocks);
-    launch_rotation(device, *request, blocks, device.reserve(gpu.pixels, pixel_count));
+        device.reserve(gpu.blocks, block_count(&request, AXIS_X) * block_count(&request, AXIS_Y));
+    launch_coarsening(device, subject, request, blocks);
+    launch_rotation(device, request, blocks, device.reserve(gpu.pixels, pixel_count));
     device.copy_out(pixels, gpu.pixels.elements, pixel_count * sizeof(float));
     return device.finish(report);
+}
+
+Status excerpt(Backend *backend, const Excerpt *wanted, Real *values, Report *report) {
+    Gpu &gpu = selected(backend);
+    const size_t count = box_cell_count(&gpu.subject.problem.lattice, &wanted->box);
+    launch_excerpt(gpu.device, gpu.subject, *wanted, gpu.device.reserve(gpu.excerpt, count));
+    gpu.device.copy_out(values, gpu.excerpt.elements, count * sizeof(Real));
+    return gpu.device.finish(report);
 }
 
 void destroy(Backend *backend) {
@@ -106,5 +149,6 @@ void destroy(Backend *backend) {
 
 } // namespace
 
-const BackendCalls cuda_backend = {probe,  create,  advance, read_state, write_state,
-                                   energy, average, render,  destroy};
+const BackendCalls cuda_backend = {probe,      create,      advance, advance_together,
+                                   read_state, write_state, energy,  average,
+                                   render,     excerpt,     destroy};

@@ -5,15 +5,10 @@
 
 Device::Device(int device_number) : number(device_number) {
     select();
-    check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
 }
 
 Device::~Device() {
     select();
-    if (stream) {
-        cudaStreamSynchronize(stream);
-        cudaStreamDestroy(stream);
-    }
     for (void *memory : allocations) {
         cudaFree(memory);
     }
@@ -28,7 +23,7 @@ void Device::check(cudaError_t result) {
 }
 
 Status Device::finish(Report *report) {
-    check(cudaStreamSynchronize(stream));
+    check(cudaStreamSynchronize(cudaStreamPerThread));
     if (error == cudaErrorMemoryAllocation) {
         return report_failure(report, "the GPU ran out of memory; close other programs that use "
                                       "it, use a larger cell, or run with --device cpu");
@@ -47,13 +42,13 @@ void *Device::allocate_zeroed(size_t bytes) {
     if (failed()) {
         return nullptr;
     }
-    check(cudaMemsetAsync(*slot, 0, bytes, stream));
+    check(cudaMemsetAsync(*slot, 0, bytes, cudaStreamPerThread));
     return *slot;
 }
 
 void Device::release(void *memory) {
     if (memory) {
-        check(cudaStreamSynchronize(stream));
+        check(cudaStreamSynchronize(cudaStreamPerThread));
         check(cudaFree(memory));
         *std::find(std::begin(allocations), std::end(allocations), memory) = nullptr;
     }
@@ -62,12 +57,12 @@ void Device::release(void *memory) {
 // Host memory is pageable, so it has been read when the call returns.
 void Device::copy_in(void *to, const void *host, size_t bytes) {
     if (!failed() && bytes > 0) {
-        check(cudaMemcpyAsync(to, host, bytes, cudaMemcpyHostToDevice, stream));
+        check(cudaMemcpyAsync(to, host, bytes, cudaMemcpyHostToDevice, cudaStreamPerThread));
     }
 }
 
 void Device::copy_out(void *host, const void *from, size_t bytes) {
     if (!failed() && bytes > 0) {
-        check(cudaMemcpyAsync(host, from, bytes, cudaMemcpyDeviceToHost, stream));
+        check(cudaMemcpyAsync(host, from, bytes, cudaMemcpyDeviceToHost, cudaStreamPerThread));
     }
 }

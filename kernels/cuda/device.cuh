@@ -1,5 +1,5 @@
-// One GPU's stream and memory. The first failure is kept and makes every later call do nothing, so
-// callers check once, at the end.
+// One GPU's memory, and its work in the calling thread's stream. The first failure is kept and
+// makes every later call do nothing, so callers check once, at the end.
 #pragma once
 
 #include <cuda_runtime.h>
@@ -8,11 +8,13 @@
 #include <cstdlib>
 
 extern "C" {
+#include "common/bricks.h"
 #include "common/folds.h"
 #include "common/footprint.h"
 #include "common/gpu_tiling.h"
 #include "common/pixel.h"
 #include "common/plain.h"
+#include "common/volume.h"
 }
 
 // Device memory that is reused from call to call.
@@ -34,6 +36,9 @@ class Device {
     void check(cudaError_t result);
     bool failed() const {
         return error != cudaSuccess;
+    }
+    cudaError_t first_error() const {
+        return error;
     }
     // Waits for all work, and reports the first failure.
     Status finish(Report *report);
@@ -75,7 +80,7 @@ class Device {
     template <class... Parameters, class... Arguments>
     void launch(void (*kernel)(Parameters...), dim3 blocks, dim3 threads, Arguments... arguments) {
         if (!failed() && blocks.x > 0 && blocks.y > 0) {
-            const cudaLaunchConfig_t config = {blocks, threads, 0, stream, nullptr, 0};
+            const cudaLaunchConfig_t config = {blocks, threads, 0, cudaStreamPerThread, nullptr, 0};
             check(cudaLaunchKernelEx(&config, kernel, arguments...));
         }
     }
@@ -86,9 +91,8 @@ class Device {
 
     int number;
     cudaError_t error = cudaSuccess;
-    cudaStream_t stream = nullptr;
     // More than the arrays of a problem, its state and all buffers.
-    static constexpr int MOST_ALLOCATIONS = 96;
+    static constexpr int MOST_ALLOCATIONS = 128;
     void *allocations[MOST_ALLOCATIONS] = {};
 };
 
@@ -104,7 +108,7 @@ __device__ inline int64_t flat_index() {
 }
 
 // A 2-D launch: one thread a cell, unless there are more rows than a grid of blocks may have.
-constexpr unsigned CELL_COLUMNS = 128, CELL_ROWS = 2, MOST_BLOCK_ROWS = 65535;
+constexpr unsigned CELL_COLUMNS = 128, CELL_ROWS = 2;
 
 inline dim3 cell_threads() {
     return {CELL_COLUMNS, CELL_ROWS};
@@ -122,6 +126,13 @@ __device__ void for_my_cells(int64_t columns, int64_t rows, Visit visit) {
         visit(i, j);
     }
 }
+
+inline dim3 slice_blocks(const SliceMap &map) {
+    return {(unsigned)map.columns, (unsigned)map.rows};
+}
+
+#define UNROLLED_FOR(index, count)                                                                 \
+    _Pragma("unroll") for (int index = 0; (index) < (count); (index)++)
 
 constexpr int WARP_LANES = 32;
 constexpr unsigned WHOLE_WARP = 0xffffffffU;

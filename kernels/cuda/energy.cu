@@ -7,10 +7,10 @@ static_assert(ENERGY_LANES == WARP_LANES, "a warp sums a row");
 
 __global__ void sum_rows(const __grid_constant__ Subject subject, Box box, double *rows) {
     const int64_t row = flat_index() / WARP_LANES, lane = threadIdx.x % WARP_LANES;
-    if (row >= box_extent(&box, AXIS_Y)) {
+    if (row >= box_row_count(&box)) {
         return;
     }
-    const int64_t first = cell_index(&subject.problem, box.from[AXIS_X], box.from[AXIS_Y] + row);
+    const int64_t first = box_row_start(&subject.problem, &box, row);
     double sum = 0;
 #pragma unroll 4
     for (int64_t c = lane; c < box_extent(&box, AXIS_X); c += WARP_LANES) {
@@ -26,8 +26,8 @@ __global__ void sum_rows(const __grid_constant__ Subject subject, Box box, doubl
 
 __global__ void gather_average(const __grid_constant__ Subject subject, Phase phase, Real weight,
                                Real *average) {
-    const int64_t *count = subject.problem.lattice.count;
-    for_my_cells(count[AXIS_X], count[AXIS_Y], [&](int64_t i, int64_t j) {
+    const Lattice &lattice = subject.problem.lattice;
+    for_my_cells(lattice.count[AXIS_X], lattice_rows(&lattice), [&](int64_t i, int64_t j) {
         const int64_t at = cell_index(&subject.problem, i, j);
         average[at] =
             next_average(&subject.problem, &subject.state, phase, at, average[at], weight);
@@ -37,13 +37,13 @@ __global__ void gather_average(const __grid_constant__ Subject subject, Phase ph
 } // namespace
 
 void launch_row_energies(Device &device, const Subject &subject, Box box, double *rows) {
-    device.launch(sum_rows, flat_blocks(box_extent(&box, AXIS_Y) * WARP_LANES), FLAT_THREADS,
-                  subject, box, rows);
+    device.launch(sum_rows, flat_blocks(box_row_count(&box) * WARP_LANES), FLAT_THREADS, subject,
+                  box, rows);
 }
 
 void launch_average(Device &device, const Subject &subject, Phase phase, Real weight,
                     Real *average) {
-    const int64_t *count = subject.problem.lattice.count;
-    device.launch(gather_average, cell_blocks(count[AXIS_X], count[AXIS_Y]), cell_threads(),
-                  subject, phase, weight, average);
+    const Lattice &lattice = subject.problem.lattice;
+    device.launch(gather_average, cell_blocks(lattice.count[AXIS_X], lattice_rows(&lattice)),
+                  cell_threads(), subject, phase, weight, average);
 }

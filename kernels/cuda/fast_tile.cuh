@@ -15,7 +15,7 @@ __device__ __forceinline__ void load_fast(Patch<KIND> &patch, const TilePass &pa
     UNROLLED_FOR(r, Shape::ROWS) {
         const int64_t at =
             corner + cell_index(&problem, column, index_min(Shape::row() + r, last_row));
-        UNROLLED_FOR(slot, SLOT_COUNT) {
+        UNROLLED_FOR(slot, PLANE_SLOTS) {
             patch.flux[slot][r] = quad_at(pass.in.array[slot], at);
             if (Shape::FEATURES & FEATURE_VARIED) {
                 patch.gain[slot][r] = quad_or(problem.gain[slot], at, 1);
@@ -29,16 +29,17 @@ __device__ __forceinline__ void load_fast(Patch<KIND> &patch, const TilePass &pa
 }
 
 template <TileKind KIND>
-__device__ __forceinline__ void advance_fast(const TilePass &pass, const Tile &tile, Edges &edges) {
+__device__ __forceinline__ void advance_fast(const TilePass &pass, const Tile &tile, int steps,
+                                             Edges &edges) {
     Patch<KIND> patch;
     load_fast(patch, pass, tile.window);
 #pragma unroll 1
-    for (int step = 0; step < pass.steps; step++) {
+    for (int step = 0; step < steps; step++) {
         patch.advance_vector(edges);
         patch.advance_scalar(edges);
     }
     patch.for_owned_rows(tile, [&](int r, int64_t i, int64_t j) {
-        UNROLLED_FOR(slot, SLOT_COUNT) {
+        UNROLLED_FOR(slot, PLANE_SLOTS) {
             quad_at(pass.out.array[slot], cell_index(&pass.problem, i, j)) = patch.flux[slot][r];
         }
     });

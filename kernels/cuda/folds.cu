@@ -8,10 +8,9 @@ constexpr int64_t MOST_FREQUENCY_GROUPS = 32;
 __global__ void take_samples(const __grid_constant__ Subject subject, const FoldJob *jobs,
                              Real *row) {
     const FoldJob &job = jobs[blockIdx.x];
-    const int64_t cell = job.from + threadIdx.x, width = box_extent(&job.transform.box, AXIS_X);
+    const int64_t cell = job.from + threadIdx.x;
     if (cell < job.to) {
-        row[job.first_sample + cell] = transform_sample(&subject.problem, &subject.state,
-                                                        &job.transform, cell % width, cell / width);
+        row[job.first_sample + cell] = job_sample(&subject.problem, &subject.state, &job, cell);
     }
 }
 
@@ -22,7 +21,7 @@ __global__ void fold_samples(FoldPlan plan, const Real *samples, int row_count,
     const Transform &transform = job.transform;
     const int64_t cell = job.from + threadIdx.x;
     for (size_t k = blockIdx.y; k < transform.frequency_count && cell < job.to; k += gridDim.y) {
-        Phasor &stored = sums[transform.first_sum + k * box_area(&transform.box) + cell];
+        Phasor &stored = sums[transform.first_sum + k * job.map.count + cell];
         Phasor sum = stored;
         for (int row = 0; row < row_count; row++) {
             sum = folded(sum, samples[row * plan.row_length + job.first_sample + cell],

@@ -68,7 +68,7 @@ __device__ __forceinline__ void load_general(Patch<KIND> &patch, const TilePass 
         const int64_t j =
             lattice_wrap(&problem.lattice, AXIS_Y, window.from[AXIS_Y] + patch.row() + r);
         const int64_t row = cell_index(&problem, 0, j);
-        UNROLLED_FOR(slot, SLOT_COUNT) {
+        UNROLLED_FOR(slot, PLANE_SLOTS) {
             patch.flux[slot][r] = columns.load(pass.in.array[slot], row);
             patch.gain[slot][r] = columns.load(problem.gain[slot], row);
             patch.keep[slot][r] = columns.load(problem.keep[slot], row);
@@ -87,7 +87,7 @@ __device__ __forceinline__ void store_general(const Patch<KIND> &patch, const Ti
     UNROLLED_FOR(c, QUAD) {
         columns.column[c] = i + c < problem.lattice.count[AXIS_X] ? (int32_t)i + c : -1;
     }
-    UNROLLED_FOR(slot, SLOT_COUNT) {
+    UNROLLED_FOR(slot, PLANE_SLOTS) {
         columns.store(pass.out.array[slot], cell_index(&problem, 0, j), patch.flux[slot][r]);
     }
     UNROLLED_FOR(phase, Patch<KIND>::LAYERED ? PHASE_COUNT : 0) {
@@ -100,25 +100,26 @@ __device__ __forceinline__ void store_general(const Patch<KIND> &patch, const Ti
 }
 
 template <TileKind KIND>
-__device__ __forceinline__ void advance_general(const TilePass &pass, const Tile &tile,
-                                                Edges &edges, Mailbox &mailbox) {
+__device__ __forceinline__ void advance_general(const TileJob &job, const Tile &tile, Edges &edges,
+                                                Mailbox &mailbox) {
+    const TilePass &pass = *job.pass;
     Patch<KIND> patch;
     load_general(patch, pass, tile.window);
-    MarkedStep marked = {pass, tile, mailbox, 0};
+    MarkedStep marked = {job, pass, tile, mailbox, 0};
     const bool taps = marked.has(MARKS_TAPS);
     const bool vector_marks =
-        taps || marked.has(MARKS_VECTOR_CURRENTS) || marked.has(MARKS_VECTOR_POLES);
+        taps || marked.has(MARKS_FIRST_CURRENTS) || marked.has(MARKS_FIRST_POLES);
     const bool scalar_marks =
-        taps || marked.has(MARKS_SCALAR_CURRENTS) || marked.has(MARKS_SCALAR_POLES);
+        taps || marked.has(MARKS_SECOND_CURRENTS) || marked.has(MARKS_SECOND_POLES);
 #pragma unroll 1
-    for (; marked.step < pass.steps; marked.step++) {
+    for (; marked.step < job.steps; marked.step++) {
         patch.advance_vector(edges);
         if (vector_marks) {
-            apply_marks<PHASE_VECTOR>(patch, marked);
+            apply_marks<PHASE_FIRST>(patch, marked);
         }
         patch.advance_scalar(edges);
         if (scalar_marks) {
-            apply_marks<PHASE_SCALAR>(patch, marked);
+            apply_marks<PHASE_SECOND>(patch, marked);
         }
     }
     patch.for_owned_rows(tile,

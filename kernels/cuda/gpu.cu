@@ -1,5 +1,7 @@
 #include "cuda/gpu.cuh"
 
+#include <utility>
+
 namespace {
 
 constexpr int64_t MOST_INJECTIONS = 1 << 22; // that are tabulated at once
@@ -7,27 +9,32 @@ constexpr int64_t MOST_INJECTIONS = 1 << 22; // that are tabulated at once
 } // namespace
 
 Gpu::Gpu(const Problem &host, const BackendOptions &options)
-    : Backend{&cuda_backend, 1, footprint_bytes(&host, options.kernels)}, device(options.device),
-      kernels(options.kernels) {
+    : Backend{&cuda_backend, 1, footprint_bytes(&host, options.kernels == KERNELS_TUNED)},
+      device(options.device) {
+    const bool volume = lattice_is_volume(&host.lattice);
+    path = options.kernels == KERNELS_PLAIN ? PATH_PLAIN : volume ? PATH_MARCH : PATH_TILES;
     upload_problem(host);
-    subject.state = zero_state();
+    subject.state = zero_state(STATE_SUMS);
     sums = device.zeros<Phasor>(host.sum_count);
     plan_folds(host);
-    if (kernels == KERNELS_PLAIN) {
+    if (path == PATH_TILES) {
+        steps_per_pass =
+            (int)index_min(options.depth > 0 ? options.depth : INT32_MAX, MOST_GPU_DEPTH);
+        plan_tiles(host);
+    } else if (path == PATH_MARCH) {
+        plan_bricks(host);
+    } else if (!volume) {
         ez = device.zeros<Real>(lattice_length(&host.lattice));
-        return;
     }
-    steps_per_pass = (int)index_min(options.depth > 0 ? options.depth : INT32_MAX, MOST_GPU_DEPTH);
-    plan_tiles(host);
 }
 
 void Gpu::upload_problem(const Problem &host) {
     Problem &problem = subject.problem = host;
-    for (int slot = 0; slot < SLOT_COUNT; slot++) {
+    for (int slot = 0; slot < VOLUME_SLOTS; slot++) {
         problem.gain[slot] = device.upload(host.gain[slot], lattice_length(&host.lattice));
         problem.keep[slot] = device.upload(host.keep[slot], lattice_length(&host.lattice));
     }
-    for (int axis = 0; axis < AXIS_COUNT; axis++) {
+    for (int axis = 0; axis < VOLUME_AXES; axis++) {
         Stretch &stretch = problem.stretch[axis];
         for (int phase = 0; phase < PHASE_COUNT; phase++) {
             stretch.decay[phase] = device.upload(stretch.decay[phase], host.lattice.count[axis]);
@@ -44,9 +51,10 @@ void Gpu::upload_problem(const Problem &host) {
     problem.transforms = nullptr; // FoldJobs carry them
 }
 
-State Gpu::zero_state() {
-    State state;
-    for (int array = 0; array < STATE_SUMS; array++) {
+// The current state, with new arrays for those before `end`.
+State Gpu::zero_state(StateArray end) {
+    State state = subject.state;
+    for (int array = 0; array < end; array++) {
         state.array[array] = device.zeros<Real>(state_length(&subject.problem, (StateArray)array));
     }
     return state;
@@ -57,14 +65,29 @@ void Gpu::plan_tiles(const Problem &host) {
     if (!gpu_tiling_create(&plan, &host, steps_per_pass)) {
         device.check(cudaErrorMemoryAllocation);
     }
-    tile_count = plan.tiles.count;
-    tile_pass.problem = subject.problem;
-    tile_pass.out = zero_state();
-    tile_pass.tiles = device.upload(plan.tiles.items, plan.tiles.count);
-    tile_pass.marks = device.upload(plan.marks.items, plan.marks.count);
-    tile_pass.scratch = device.zeros<Real>(plan.scratch_count);
+    tile_count = (unsigned)plan.tiles.count;
+    spare = zero_state(STATE_SUMS);
+    TilePass there = {subject.problem,
+                      subject.state,
+                      spare,
+                      device.upload(plan.tiles.items, plan.tiles.count),
+                      device.upload(plan.marks.items, plan.marks.count),
+                      device.zeros<Real>(plan.scratch_count)};
+    for (const TilePass *&uploaded : tile_passes) {
+        uploaded = device.upload(&there, 1);
+        std::swap(there.in, there.out);
+    }
     bytes += plan.scratch_count * sizeof(Real) + plan.marks.count * sizeof(Mark);
     tile_plan_free(&plan);
+}
+
+void Gpu::plan_bricks(const Problem &host) {
+    Pool pool = {};
+    bricks = brick_plan_create(&host, &pool);
+    device.check(pool.failed ? cudaErrorMemoryAllocation : cudaSuccess);
+    bricks.kinds = device.upload(bricks.kinds, bricks.map.blocks.count);
+    spare = zero_state(STATE_POLES);
+    pool_free(&pool);
 }
 
 void Gpu::plan_folds(const Problem &host) {
@@ -76,11 +99,20 @@ void Gpu::plan_folds(const Problem &host) {
     pool_free(&pool);
 }
 
-const Real *Gpu::injections_for(const Batch &batch, int64_t done, int steps) {
+void Gpu::start_batch(const Batch &next) {
     const Problem &problem = subject.problem;
-    if (done + steps > injected_to) {
+    batch = next;
+    device.fill(signals, batch.signals, batch.steps * problem.signal_count);
+    device.fill(twiddles, batch.twiddles, batch_fold_count(&batch) * problem.frequency_count);
+    device.reserve(traces, batch.steps * problem.tap_count);
+    done = injected_to = folded = 0;
+}
+
+const Real *Gpu::pass_injections() {
+    const Problem &problem = subject.problem;
+    if (done + pass.steps > injected_to) {
         const int64_t room = MOST_INJECTIONS / ((int64_t)problem.current_count + 1);
-        const int64_t count = index_min(index_max(room, steps), batch.steps - done);
+        const int64_t count = index_min(index_max(room, pass.steps), batch.steps - done);
         launch_injections(device, problem, signals.elements + done * problem.signal_count, count,
                           device.reserve(injections, count * problem.current_count));
         injected_from = done;
@@ -89,45 +121,55 @@ const Real *Gpu::injections_for(const Batch &batch, int64_t done, int steps) {
     return injections.elements + (done - injected_from) * problem.current_count;
 }
 
-void Gpu::take_pass(const Batch &batch, int64_t done, int steps) {
+// A volume's sparse parts come before and after its dense updates, so the plain kernels do them.
+void Gpu::march(const Real *step_signals, Real *step_traces) {
     const Problem &problem = subject.problem;
-    Real *first_traces = traces.elements + done * problem.tap_count;
-    if (kernels == KERNELS_PLAIN) {
-        launch_plain_step(device, {problem, subject.state, ez},
-                          signals.elements + done * problem.signal_count, first_traces);
-        return;
-    }
-    tile_pass.in = subject.state;
-    tile_pass.steps = steps;
-    tile_pass.injections = injections_for(batch, done, steps);
-    tile_pass.traces = first_traces;
-    launch_tiles(device, tile_pass, tile_count);
-    subject.state = tile_pass.out;
-    tile_pass.out = tile_pass.in;
+    launch_marks(device, {problem, subject.state, nullptr}, PHASE_FIRST, step_signals);
+    launch_march(device, {problem, subject.state, spare, bricks});
+    launch_marks(device, {problem, spare, nullptr}, PHASE_SECOND, step_signals);
+    launch_taps(device, {problem, spare, nullptr}, step_traces);
 }
 
-void Gpu::advance(const Batch &batch) {
+bool Gpu::start_pass(TileJob *job) {
     const Problem &problem = subject.problem;
-    device.fill(signals, batch.signals, batch.steps * problem.signal_count);
-    device.reserve(traces, batch.steps * problem.tap_count);
-    const Phasor *next_twiddles =
-        device.fill(twiddles, batch.twiddles, batch_fold_count(&batch) * problem.frequency_count);
-    injected_to = 0;
-    int rows = 0;
-    for (int64_t done = 0; done < batch.steps && !device.failed();) {
-        const Pass pass = next_pass(&batch, done, steps_per_pass);
-        take_pass(batch, done, pass.steps);
-        done += pass.steps;
-        if (pass.folds) {
-            launch_sampling(device, subject, folds, samples + rows++ * folds.row_length);
-        }
-        if (rows == folds.row_count || done == batch.steps) {
-            launch_folding(device, problem, folds, samples, rows, next_twiddles, sums);
-            next_twiddles += rows * problem.frequency_count;
-            rows = 0;
-        }
+    pass =
+        done < batch.steps && !device.failed() ? next_pass(&batch, done, steps_per_pass) : Pass{};
+    if (pass.steps == 0) {
+        return false;
     }
-    device.copy_out(batch.traces, traces.elements, batch.steps * problem.tap_count * sizeof(Real));
+    const Real *first_signals = signals.elements + done * problem.signal_count;
+    Real *first_traces = traces.elements + done * problem.tap_count;
+    if (path == PATH_PLAIN) {
+        launch_plain_step(device, {problem, subject.state, ez}, first_signals, first_traces);
+        return false;
+    }
+    if (path == PATH_MARCH) {
+        march(first_signals, first_traces);
+    } else {
+        *job = {tile_passes[0], pass_injections(), first_traces, tile_count, pass.steps};
+    }
+    std::swap(subject.state, spare);
+    std::swap(tile_passes[0], tile_passes[1]);
+    return path == PATH_TILES && !device.failed();
+}
+
+bool Gpu::finish_pass() {
+    const Problem &problem = subject.problem;
+    done += pass.steps;
+    if (pass.folds) {
+        launch_sampling(device, subject, folds, samples + sample_rows++ * folds.row_length);
+    }
+    if (sample_rows == folds.row_count || done == batch.steps) {
+        launch_folding(device, problem, folds, samples, sample_rows,
+                       twiddles.elements + folded * problem.frequency_count, sums);
+        folded += std::exchange(sample_rows, 0);
+    }
+    return done < batch.steps && !device.failed();
+}
+
+void Gpu::finish_batch() {
+    device.copy_out(batch.traces, traces.elements,
+                    batch.steps * subject.problem.tap_count * sizeof(Real));
 }
 
 Real *Gpu::average_array() {

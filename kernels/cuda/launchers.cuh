@@ -5,6 +5,9 @@
 
 // plain.cu: one step in place, with that step's signals and traces.
 void launch_plain_step(Device &device, const PlainGrid &grid, const Real *signals, Real *traces);
+// The sparse parts of such a step: a phase's currents and poles, and the taps.
+void launch_marks(Device &device, const PlainGrid &grid, Phase phase, const Real *signals);
+void launch_taps(Device &device, const PlainGrid &grid, Real *traces);
 
 // tiles.cu
 struct TilePass {
@@ -13,21 +16,40 @@ struct TilePass {
     const Tile *tiles;
     const Mark *marks;
     Real *scratch;
-    int steps;
+};
+
+// What changes from one pass of a run to the next.
+struct TileJob {
+    const TilePass *pass;
     const Real *injections; // [step][current]: what each adds to its flux
     Real *traces;           // [step][tap]
+    unsigned tile_count;
+    int steps;
 };
 
 void launch_injections(Device &device, const Problem &problem, const Real *signals, int64_t steps,
                        Real *injections);
-void launch_tiles(Device &device, const TilePass &pass, size_t tile_count);
+// One pass for each of several runs. `jobs` is in the host's memory.
+void launch_tiles(Device &device, const TileJob *jobs, size_t count);
+
+// march.cu: the two dense updates of a volume's step.
+struct MarchPass {
+    Problem problem;
+    State in, out;
+    BrickPlan plan;
+};
+
+void launch_march(Device &device, const MarchPass &pass);
+
+// excerpt.cu
+void launch_excerpt(Device &device, const Subject &subject, Excerpt excerpt, Real *values);
 
 // folds.cu
 void launch_sampling(Device &device, const Subject &subject, const FoldPlan &plan, Real *row);
 void launch_folding(Device &device, const Problem &problem, const FoldPlan &plan,
                     const Real *samples, int row_count, const Phasor *twiddles, Phasor *sums);
 
-// energy.cu
+// energy.cu; the box is solid.
 void launch_row_energies(Device &device, const Subject &subject, Box box, double *rows);
 void launch_average(Device &device, const Subject &subject, Phase phase, Real weight,
                     Real *average);

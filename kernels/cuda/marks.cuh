@@ -22,6 +22,7 @@ class Mailbox {
 };
 
 struct MarkedStep {
+    const TileJob &job;
     const TilePass &pass;
     const Tile &tile;
     Mailbox &mailbox;
@@ -49,7 +50,7 @@ struct MarkedStep {
     }
 
     __device__ void add_currents(MarkKind kind) const {
-        const Real *injections = pass.injections + step * pass.problem.current_count;
+        const Real *injections = job.injections + step * pass.problem.current_count;
         for_marks<1>(
             kind, [&](const Mark &mark, int) { mailbox.flux(mark, 0) += injections[mark.index]; });
     }
@@ -63,7 +64,7 @@ struct MarkedStep {
             }
             const Real *keep = pass.problem.keep[mark.slot];
             const PoleState from = mark_poles_before(&mark, arrays, step == 0);
-            const PoleState to = mark_poles_after(&mark, arrays, step == pass.steps - 1);
+            const PoleState to = mark_poles_after(&mark, arrays, step == job.steps - 1);
             poles_advance(&pass.problem, pass.problem.media[mark.index], &mailbox.flux(mark, cell),
                           keep ? keep + lattice_cell(mark, cell) : nullptr,
                           pole_state_shifted(from, cell, 0), pole_state_shifted(to, cell, 0), 1);
@@ -75,7 +76,7 @@ struct MarkedStep {
             if (slot_phase(mark.slot) == phase) {
                 const Real gain =
                     coefficient_at(pass.problem.gain[mark.slot], lattice_cell(mark, 0));
-                pass.traces[step * pass.problem.tap_count + mark.index] =
+                job.traces[step * pass.problem.tap_count + mark.index] =
                     unsigned_zero(gain * mailbox.flux(mark, 0));
             }
         });
@@ -84,7 +85,7 @@ struct MarkedStep {
 
 template <Phase PHASE, TileKind KIND, class Visit>
 __device__ __forceinline__ void for_posted(Patch<KIND> &patch, Mailbox &mailbox, Visit visit) {
-    UNROLLED_FOR(slot, SLOT_COUNT) {
+    UNROLLED_FOR(slot, PLANE_SLOTS) {
         UNROLLED_FOR(r, GeneralPatch::ROWS) {
             if (slot_phase((Slot)slot) == PHASE) {
                 visit(patch.flux[slot][r], mailbox.quad(slot, patch.column(), patch.row() + r));
@@ -96,8 +97,8 @@ __device__ __forceinline__ void for_posted(Patch<KIND> &patch, Mailbox &mailbox,
 // The barrier in the next half step keeps its posts from overtaking these taps.
 template <Phase PHASE, TileKind KIND>
 __device__ __forceinline__ void apply_marks(Patch<KIND> &patch, const MarkedStep &marked) {
-    const MarkKind currents = PHASE == PHASE_VECTOR ? MARKS_VECTOR_CURRENTS : MARKS_SCALAR_CURRENTS;
-    const MarkKind poles = PHASE == PHASE_VECTOR ? MARKS_VECTOR_POLES : MARKS_SCALAR_POLES;
+    const MarkKind currents = PHASE == PHASE_FIRST ? MARKS_FIRST_CURRENTS : MARKS_SECOND_CURRENTS;
+    const MarkKind poles = PHASE == PHASE_FIRST ? MARKS_FIRST_POLES : MARKS_SECOND_POLES;
     for_posted<PHASE>(patch, marked.mailbox, [](const Quad &held, Quad &posted) { posted = held; });
     __syncthreads(); // all fluxes are posted
     if (marked.has(currents)) {

@@ -5,9 +5,6 @@
 
 #include "cuda/launchers.cuh"
 
-#define UNROLLED_FOR(index, count)                                                                 \
-    _Pragma("unroll") for (int index = 0; (index) < (count); (index)++)
-
 struct alignas(16) Quad {
     Real cell[QUAD];
 
@@ -31,8 +28,8 @@ struct Patch {
     static constexpr int LANES = TILE_SHAPES[KIND].lanes, ROWS = TILE_SHAPES[KIND].rows;
     static constexpr bool LAYERED = KIND == TILE_GENERAL_LAYERED;
 
-    Quad flux[SLOT_COUNT][ROWS], gain[SLOT_COUNT][ROWS], keep[SLOT_COUNT][ROWS];
-    Quad psi[AXIS_COUNT][PHASE_COUNT][ROWS];
+    Quad flux[PLANE_SLOTS][ROWS], gain[PLANE_SLOTS][ROWS], keep[PLANE_SLOTS][ROWS];
+    Quad psi[PLANE_AXES][PHASE_COUNT][ROWS];
     Layer layer_x[PHASE_COUNT][QUAD], layer_y[PHASE_COUNT][ROWS];
 
     __device__ static constexpr bool has_gain(int slot) {
@@ -82,9 +79,9 @@ struct Patch {
                 const Real along_x = (c + 1 < QUAD ? here[c + 1] : right) - here[c];
                 flux[SLOT_X][r][c] =
                     next_flux_x(flux[SLOT_X][r][c], kept(SLOT_X, r, c),
-                                seen(AXIS_Y, PHASE_VECTOR, r, c, above[c] - here[c]));
+                                seen(AXIS_Y, PHASE_FIRST, r, c, above[c] - here[c]));
                 flux[SLOT_Y][r][c] = next_flux_y(flux[SLOT_Y][r][c], kept(SLOT_Y, r, c),
-                                                 seen(AXIS_X, PHASE_VECTOR, r, c, along_x));
+                                                 seen(AXIS_X, PHASE_FIRST, r, c, along_x));
             }
             here = above;
         }
@@ -106,8 +103,8 @@ struct Patch {
                 const Real along_x = field_y[c] - (c > 0 ? field_y[c - 1] : left);
                 flux[SLOT_Z][r][c] =
                     next_flux_z(flux[SLOT_Z][r][c], kept(SLOT_Z, r, c),
-                                seen(AXIS_X, PHASE_SCALAR, r, c, along_x),
-                                seen(AXIS_Y, PHASE_SCALAR, r, c, here[c] - below[c]));
+                                seen(AXIS_X, PHASE_SECOND, r, c, along_x),
+                                seen(AXIS_Y, PHASE_SECOND, r, c, here[c] - below[c]));
             }
             here = below;
         }

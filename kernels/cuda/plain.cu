@@ -25,6 +25,14 @@ __global__ void update_dz(const __grid_constant__ PlainGrid grid) {
     update_cells<plain_dz>(grid);
 }
 
+template <Phase PHASE>
+__global__ void update_volume(const __grid_constant__ PlainGrid grid,
+                              const __grid_constant__ LinearMap map) {
+    if (flat_index() < map.count) {
+        volume_update_cell(&grid.problem, &grid.state, PHASE, linear_map_split(&map, flat_index()));
+    }
+}
+
 __global__ void add_currents(const __grid_constant__ PlainGrid grid, Phase phase,
                              const Real *signals) {
     if ((size_t)flat_index() < grid.problem.current_count) {
@@ -51,25 +59,38 @@ __global__ void record_taps(const __grid_constant__ PlainGrid grid, Real *traces
     }
 }
 
-void finish_phase(Device &device, const PlainGrid &grid, Phase phase, const Real *signals) {
+} // namespace
+
+void launch_marks(Device &device, const PlainGrid &grid, Phase phase, const Real *signals) {
     const Problem &problem = grid.problem;
+    const bool has_poles = phase == PHASE_SECOND || !lattice_is_volume(&problem.lattice);
     device.launch(add_currents, flat_blocks((int64_t)problem.current_count), FLAT_THREADS, grid,
                   phase, signals);
-    device.launch(advance_runs, flat_blocks((int64_t)problem.run_count * WARP_LANES), FLAT_THREADS,
-                  grid, phase);
+    device.launch(advance_runs,
+                  flat_blocks(has_poles ? (int64_t)problem.run_count * WARP_LANES : 0),
+                  FLAT_THREADS, grid, phase);
 }
 
-} // namespace
+void launch_taps(Device &device, const PlainGrid &grid, Real *traces) {
+    device.launch(record_taps, flat_blocks((int64_t)grid.problem.tap_count), FLAT_THREADS, grid,
+                  traces);
+}
 
 void launch_plain_step(Device &device, const PlainGrid &grid, const Real *signals, Real *traces) {
     const int64_t *count = grid.problem.lattice.count;
-    const dim3 blocks = cell_blocks(count[AXIS_X], count[AXIS_Y]);
-    device.launch(update_ez, blocks, cell_threads(), grid);
-    device.launch(update_hx, blocks, cell_threads(), grid);
-    device.launch(update_hy, blocks, cell_threads(), grid);
-    finish_phase(device, grid, PHASE_VECTOR, signals);
-    device.launch(update_dz, blocks, cell_threads(), grid);
-    finish_phase(device, grid, PHASE_SCALAR, signals);
-    device.launch(record_taps, flat_blocks((int64_t)grid.problem.tap_count), FLAT_THREADS, grid,
-                  traces);
+    if (lattice_is_volume(&grid.problem.lattice)) {
+        const LinearMap map = linear_map_create(count[AXIS_X], count[AXIS_Y], count[AXIS_Z]);
+        launch_marks(device, grid, PHASE_FIRST, signals);
+        device.launch(update_volume<PHASE_FIRST>, flat_blocks(map.count), FLAT_THREADS, grid, map);
+        device.launch(update_volume<PHASE_SECOND>, flat_blocks(map.count), FLAT_THREADS, grid, map);
+    } else {
+        const dim3 blocks = cell_blocks(count[AXIS_X], count[AXIS_Y]);
+        device.launch(update_ez, blocks, cell_threads(), grid);
+        device.launch(update_hx, blocks, cell_threads(), grid);
+        device.launch(update_hy, blocks, cell_threads(), grid);
+        launch_marks(device, grid, PHASE_FIRST, signals);
+        device.launch(update_dz, blocks, cell_threads(), grid);
+    }
+    launch_marks(device, grid, PHASE_SECOND, signals);
+    launch_taps(device, grid, traces);
 }

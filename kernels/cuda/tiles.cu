@@ -15,24 +15,35 @@ __global__ void tabulate_injections(const __grid_constant__ Problem problem, con
 
 // Tries the kinds from KIND on. All threads of a block take the same branch.
 template <int KIND = 0>
-__device__ __forceinline__ void advance_tile(const TilePass &pass, const Tile &tile, Edges &edges,
+__device__ __forceinline__ void advance_tile(const TileJob &job, const Tile &tile, Edges &edges,
                                              Mailbox &mailbox) {
     if (tile.kind != KIND) {
         if constexpr (KIND + 1 < TILE_KIND_COUNT) {
-            advance_tile<KIND + 1>(pass, tile, edges, mailbox);
+            advance_tile<KIND + 1>(job, tile, edges, mailbox);
         }
     } else if constexpr (KIND < TILE_GENERAL) {
-        advance_fast<(TileKind)KIND>(pass, tile, edges);
+        advance_fast<(TileKind)KIND>(*job.pass, tile, job.steps, edges);
     } else {
-        advance_general<(TileKind)KIND>(pass, tile, edges, mailbox);
+        advance_general<(TileKind)KIND>(job, tile, edges, mailbox);
     }
 }
 
+// Kernel parameters, so that a launch needs no copy before it.
+constexpr size_t JOBS_A_LAUNCH = 32;
+
+struct TileJobs {
+    TileJob jobs[JOBS_A_LAUNCH];
+};
+
+// Each row of the launch grid is one run.
 __global__ void __launch_bounds__(TILE_THREADS, 1)
-    advance_tiles(const __grid_constant__ TilePass pass) {
+    advance_tiles(const __grid_constant__ TileJobs runs) {
     __shared__ Edges edges;
     __shared__ Mailbox mailbox;
-    advance_tile(pass, pass.tiles[blockIdx.x], edges, mailbox);
+    const TileJob &job = runs.jobs[blockIdx.y];
+    if (blockIdx.x < job.tile_count) {
+        advance_tile(job, job.pass->tiles[blockIdx.x], edges, mailbox);
+    }
 }
 
 } // namespace
@@ -43,6 +54,14 @@ void launch_injections(Device &device, const Problem &problem, const Real *signa
                   cell_threads(), problem, signals, steps, injections);
 }
 
-void launch_tiles(Device &device, const TilePass &pass, size_t tile_count) {
-    device.launch(advance_tiles, (unsigned)tile_count, TILE_THREADS, pass);
+void launch_tiles(Device &device, const TileJob *jobs, size_t count) {
+    for (size_t first = 0; first < count; first += JOBS_A_LAUNCH) {
+        TileJobs runs = {};
+        dim3 blocks(0, 0);
+        for (; blocks.y < JOBS_A_LAUNCH && first + blocks.y < count; blocks.y++) {
+            runs.jobs[blocks.y] = jobs[first + blocks.y];
+            blocks.x = (unsigned)index_max(blocks.x, runs.jobs[blocks.y].tile_count);
+        }
+        device.launch(advance_tiles, blocks, TILE_THREADS, runs);
+    }
 }

@@ -1,7 +1,7 @@
-// A value on cells of side h is taken to be v + C h². Each pair of neighbouring grids gives a v,
-// and the finer pair's is the result. Its error is its distance from the finest grid's value, plus
-// its distance from the other pair's v. That also covers an error of the first order, as at
-// corners.
+// A value on cells of side h is taken to be v + C h², so any two grids give a v. C varies a little
+// with where faces fall between the cells, which disturbs the coarsest and the finest grid's v
+// least. Its error has two parts: its distance from the finest grid's value, and what it would miss
+// if the other two pairs disagreed because of a term of the first order, as at corners.
 #include "analysis/convergence.h"
 
 #include <string.h>
@@ -14,14 +14,29 @@ enum { GRID_COUNT = 1 + FINER_GRIDS };
 // A column does not converge yet if its changes shrink more slowly than this power of the cell,
 static const double LEAST_ORDER = 0.5;
 // which is worth a warning if they exceed this share of the result's values.
-static const double NOTABLE_CHANGE = 1e-3;
+static const double NOTABLE_CHANGE = 3e-3;
+// A column whose changes shrink faster than this has an error on the coarsest grid that the cell
+// does not explain, so it takes its v from the two finer grids.
+static const double MOST_ORDER = 3;
+// On the error, for the terms that three grids cannot tell apart.
+static const double SAFETY = 1.5;
+// Nepers by which an error fades as it spreads from one end of a spectrum to the other.
+static const double SPREAD_PER_BAND = 3;
+// After an automatic stop the finer runs last this much longer, so that they reveal its error too.
+static const double LONGER = 1.3;
 
-Refinement convergence_refinement(const Grid *grid) {
+// Cell updates up to which a run can afford the finer pair of grids, which takes 35 times as many.
+static const double SMALL_RUN = 8e7;
+
+Refinement convergence_refinement(const Simulation *base) {
+    const Grid *grid = simulation_grid(base);
+    double updates = (double)simulation_status(base).stop_step;
     bool even = true;
-    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
         even &= lround((grid->to[axis] - grid->from[axis]) / grid->cell) % 2 == 0;
+        updates *= (double)grid->cells[axis];
     }
-    return even ? (Refinement){{1.5, 2}} : (Refinement){{2, 3}};
+    return even && updates > SMALL_RUN ? (Refinement){{1.5, 2}} : (Refinement){{2, 3}};
 }
 
 static bool gets_estimate(const Monitor *monitor) {
@@ -35,13 +50,13 @@ Scenario convergence_scenario(const Scenario *scenario, const Simulation *base, 
     Scenario finer = *scenario;
     finer.domain.cell = grid->cell / factor;
     finer.domain.pml_cells = lround((double)scenario->domain.pml_cells * factor);
-    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
         finer.domain.size[axis] = grid->to[axis] - grid->from[axis];
     }
-    if (scenario->run.steps > 0) {
-        finer.run.time = (double)scenario->run.steps * grid->dt;
-        finer.run.steps = 0;
-    }
+    const SimulationStatus status = simulation_status(base);
+    const bool settled = status.stopped_by == STOP_DECAY || status.stopped_by == STOP_STEADY;
+    finer.run.time = (double)status.stop_step * grid->dt * (settled ? LONGER : 1);
+    finer.run.steps = 0;
     finer.monitors = pool_allocate(pool, scenario->monitor_count, sizeof *finer.monitors);
     finer.monitor_count = 0;
     for (size_t m = 0; m < scenario->monitor_count && finer.monitors != NULL; m++) {
@@ -125,25 +140,29 @@ static Trend trend_of(const Ladder *ladder, size_t column) {
     return trend;
 }
 
-static bool trend_converges(const Ladder *ladder, Trend trend) {
+// Whether the changes shrink at least as fast as this power of the cell.
+static bool reaches_order(const Ladder *ladder, Trend trend, double order) {
     double powers[GRID_COUNT];
     for (int g = 0; g < GRID_COUNT; g++) {
-        powers[g] = pow(ladder->cells[g], LEAST_ORDER);
+        powers[g] = pow(ladder->cells[g], order);
     }
     return trend.changes[1] * (powers[0] - powers[1]) <= trend.changes[0] * (powers[1] - powers[2]);
 }
 
-// From grids g and g + 1.
-static double richardson(const Ladder *ladder, const double values[GRID_COUNT], int g) {
-    const double ratio = ladder->cells[g] / ladder->cells[g + 1];
-    return values[g + 1] + (values[g + 1] - values[g]) / (ratio * ratio - 1);
+static double richardson(const Ladder *ladder, const double v[GRID_COUNT], int coarse, int fine) {
+    const double ratio = ladder->cells[coarse] / ladder->cells[fine];
+    return v[fine] + (v[fine] - v[coarse]) / (ratio * ratio - 1);
+}
+
+static double disagreement(const Ladder *ladder, const double v[GRID_COUNT]) {
+    return richardson(ladder, v, 0, 1) - richardson(ladder, v, 1, 2);
 }
 
 typedef struct {
     double value, error;
 } Estimate;
 
-static Estimate estimate_row(const Ladder *ladder, size_t column, size_t row, bool converges) {
+static Estimate estimate_row(const Ladder *ladder, size_t column, size_t row, int coarse) {
     double v[GRID_COUNT];
     if (!ladder_values(ladder, column, row, v)) {
         return (Estimate){v[0], fabs(v[0])};
@@ -151,29 +170,11 @@ static Estimate estimate_row(const Ladder *ladder, size_t column, size_t row, bo
     if (!isfinite(v[0] + v[1] + v[2])) {
         return (Estimate){v[2], v[0] == v[1] && v[1] == v[2] ? 0 : INFINITY};
     }
-    if (!converges) {
-        return (Estimate){v[2], fmax(fabs(v[2] - v[0]), fabs(v[2] - v[1]))};
-    }
-    const double value = richardson(ladder, v, 1);
-    return (Estimate){value, fabs(value - v[2]) + fabs(value - richardson(ladder, v, 0))};
-}
-
-// Along a curve, the grids agree by chance wherever the error changes sign. So a row takes at least
-// half of its neighbours' error.
-static void estimate_column(const Ladder *ladder, size_t c, bool converges, Column *column) {
-    const Result *result = ladder->results[0];
-    double previous = 0;
-    for (size_t row = 0; row < result->row_count; row++) {
-        const Estimate estimate = estimate_row(ladder, c, row, converges);
-        column->extrapolated[row] = estimate.value;
-        column->error[row] = estimate.error;
-        if (row > 0 && result->kind != RESULT_RESONANCE && row_is_reliable(result, row) &&
-            row_is_reliable(result, row - 1)) {
-            column->error[row] = fmax(estimate.error, previous / 2);
-            column->error[row - 1] = fmax(column->error[row - 1], estimate.error / 2);
-        }
-        previous = estimate.error;
-    }
+    const double value = richardson(ladder, v, coarse, 2);
+    const double *first_order = ladder->cells;
+    const double leverage =
+        coarse == 0 ? richardson(ladder, first_order, 0, 2) / disagreement(ladder, first_order) : 1;
+    return (Estimate){value, SAFETY * hypot(value - v[2], leverage * disagreement(ladder, v))};
 }
 
 // Phases and decibels swing widely where nothing is left to measure, and a resonance's amplitude
@@ -181,6 +182,35 @@ static void estimate_column(const Ladder *ladder, size_t c, bool converges, Colu
 static bool speaks_for_result(const Column *column) {
     return column->role == COLUMN_VALUE && strcmp(column->unit, "dB") != 0 &&
            strcmp(column->name, "amplitude") != 0;
+}
+
+// Along a curve, the grids agree by chance wherever the error changes sign. So each row's error
+// spreads to its neighbours. This is the share that is left after one row.
+static double spread_of(const Result *result, const Column *column) {
+    if (result->kind == RESULT_RESONANCE) {
+        return 0;
+    }
+    const bool smooth = result->kind != RESULT_FARFIELD && speaks_for_result(column);
+    return smooth ? exp(-SPREAD_PER_BAND / (double)result->row_count) : 0.5;
+}
+
+static void estimate_column(const Ladder *ladder, size_t c, int coarse, Column *column) {
+    const Result *result = ladder->results[0];
+    const double spread = spread_of(result, column);
+    double *error = column->error;
+    for (size_t row = 0; row < result->row_count; row++) {
+        const Estimate estimate = estimate_row(ladder, c, row, coarse);
+        column->extrapolated[row] = estimate.value;
+        error[row] = estimate.error;
+        if (spread > 0 && row > 0 && row_is_reliable(result, row - 1)) {
+            error[row] = fmax(error[row], spread * error[row - 1]);
+        }
+    }
+    for (size_t row = result->row_count; spread > 0 && row-- > 1;) {
+        if (row_is_reliable(result, row)) {
+            error[row - 1] = fmax(error[row - 1], spread * error[row]);
+        }
+    }
 }
 
 // The largest size of the columns in this unit, so that a column of zeros has a scale.
@@ -208,8 +238,8 @@ static void estimate_result(const Ladder *ladder, Result *result, Pool *pool, Re
             return;
         }
         const Trend trend = trend_of(ladder, c);
-        const bool converges = trend_converges(ladder, trend);
-        estimate_column(ladder, c, converges, column);
+        const bool converges = reaches_order(ladder, trend, LEAST_ORDER);
+        estimate_column(ladder, c, reaches_order(ladder, trend, MOST_ORDER) ? 1 : 0, column);
         const bool notable = trend.changes[1] > NOTABLE_CHANGE * size_in_unit(ladder, column->unit);
         if (unsettled == NULL && speaks_for_result(column) &&
             (trend.incomplete || (!converges && notable))) {

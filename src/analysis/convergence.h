@@ -10,7 +10,8 @@ typedef struct {
     double factors[FINER_GRIDS];
 } Refinement;
 
-Refinement convergence_refinement(const Grid *grid);
+// Both keep the domain a whole number of cells.
+Refinement convergence_refinement(const Simulation *base);
 
 // The scenario of a finished run on a finer grid, with only the monitors that get an estimate. It
 // shares memory with `scenario` and `pool`, and is not to be freed. Check the pool's `failed`.

@@ -29,7 +29,7 @@ typedef struct {
 typedef struct {
     Strip strips[FACE_LIMIT];
     size_t strip_count;
-    Mirror mirrors[AXIS_COUNT];
+    Mirror mirrors[PLANE_AXES];
     double complex inertia; // of the sites on the faces
     double square;          // (k cell)², as the cell goes to 0
 } Contour;
@@ -58,7 +58,7 @@ static Contour contour_create(const Spectra *spectra, Pool *pool) {
         contour.strips[f] = (Strip){face, box.from[along], count,
                                     pool_allocate(pool, (size_t)count, sizeof(FaceField))};
     }
-    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
         contour.mirrors[axis] = mirror_of(&spectra->model->grid, axis);
     }
     return contour;
@@ -83,13 +83,13 @@ static bool contour_load(Contour *contour, const Spectra *spectra, size_t bin) {
 }
 
 // Solves 4 sin²(kx / 2) + 4 sin²(ky / 2) = square by Newton's method, in radians a cell.
-static double lattice_wave_number(double square, const double direction[AXIS_COUNT]) {
+static double lattice_wave_number(double square, const double direction[PLANE_AXES]) {
     enum { ITERATIONS = 6 };
     double number = sqrt(square);
     for (int iteration = 0; iteration < ITERATIONS; iteration++) {
         double excess = -square;
         double slope = 0;
-        for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+        for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
             excess += 2 - 2 * cos(number * direction[axis]);
             slope += 2 * direction[axis] * sin(number * direction[axis]);
         }
@@ -99,7 +99,7 @@ static double lattice_wave_number(double square, const double direction[AXIS_COU
 }
 
 // I for one wave vector, with r counted from the mirrors. The step in u is i inertia `along`.
-static double complex radiation_integral(const Contour *contour, const double k[AXIS_COUNT]) {
+static double complex radiation_integral(const Contour *contour, const double k[PLANE_AXES]) {
     double complex integral = 0;
     for (size_t f = 0; f < contour->strip_count; f++) {
         const Strip *strip = &contour->strips[f];
@@ -123,13 +123,13 @@ static double complex radiation_integral(const Contour *contour, const double k[
 
 // |I|² of the sources and their images, also in the directions behind the mirrors.
 static double pattern_with_images(const Contour *contour, double angle) {
-    const double direction[AXIS_COUNT] = {cos(angle), sin(angle)};
+    const double direction[PLANE_AXES] = {cos(angle), sin(angle)};
     const double number = lattice_wave_number(contour->square, direction);
     double complex integral = 0;
-    for (unsigned image = 0; image < 1U << AXIS_COUNT; image++) {
-        double k[AXIS_COUNT];
+    for (unsigned image = 0; image < 1U << PLANE_AXES; image++) {
+        double k[PLANE_AXES];
         double factor = 1;
-        for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+        for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
             const bool mirrored = (image >> axis & 1) != 0;
             k[axis] = (mirrored ? -number : number) * direction[axis];
             factor *= mirrored ? contour->mirrors[axis].parity : 1;
@@ -150,7 +150,7 @@ static bool behind_mirror(const Contour *contour, double angle) {
 static double mean_pattern(const Contour *contour, const Grid *grid) {
     double diameter = 0;
     double open_share = 1;
-    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
         const double images = contour->mirrors[axis].parity != 0 ? 2 : 1;
         diameter = hypot(diameter, images * (grid->to[axis] - grid->from[axis]) / grid->cell);
         open_share /= images;

@@ -4,7 +4,7 @@
 #include "core/constants.h"
 #include "core/format.h"
 
-static const Slot SLOT_ORDER[SLOT_COUNT] = {SLOT_Z, SLOT_X, SLOT_Y};
+static const Slot SLOT_ORDER[PLANE_SLOTS] = {SLOT_Z, SLOT_X, SLOT_Y};
 
 // The component that stands in this place of a result.
 static Column component_column(const Model *model, size_t place) {
@@ -39,7 +39,7 @@ Status probe_measure(const Record *record, size_t monitor, Pool *pool, Result *r
     }
     for (int64_t row = 0; row < traces->rows; row++) {
         result->columns[0].values[row] = (double)(traces->first_step + row) * model->grid.dt;
-        for (size_t c = 0; c < SLOT_COUNT; c++) {
+        for (size_t c = 0; c < PLANE_SLOTS; c++) {
             const PointTap *tap = &model->probes[monitor].taps[SLOT_ORDER[c]];
             result->columns[1 + c].values[row] = tap_value(tap, traces, row);
         }
@@ -51,8 +51,8 @@ Status probe_measure(const Record *record, size_t monitor, Pool *pool, Result *r
 }
 
 Status probe_spectrum_measure(const Spectra *spectra, Pool *pool, Result *result, Report *report) {
-    Column columns[2 * SLOT_COUNT];
-    for (size_t c = 0; c < SLOT_COUNT; c++) {
+    Column columns[2 * PLANE_SLOTS];
+    for (size_t c = 0; c < PLANE_SLOTS; c++) {
         const Column field = component_column(spectra->model, c);
         columns[2 * c] = value_column(table_text(pool, "%s_abs", field.name),
                                       table_text(pool, "|%s|", field.label), field.unit);
@@ -66,7 +66,7 @@ Status probe_spectrum_measure(const Spectra *spectra, Pool *pool, Result *result
     if (pool->failed) {
         return report_out_of_memory(report);
     }
-    for (size_t c = 0; c < SLOT_COUNT; c++) {
+    for (size_t c = 0; c < PLANE_SLOTS; c++) {
         spectra_at_point(spectra, SLOT_ORDER[c], spectra->monitor->position, phasors, 1);
         for (size_t k = 0; k < spectra->count; k++) {
             own[2 * c].values[k] = cabs(phasors[k]);
@@ -92,7 +92,7 @@ static void fill_map(const Spectra *spectra, Slot slot, const FieldMap *map) {
     const Numbers y = map->positions[AXIS_Y];
     for (size_t j = 0; j < y.count; j++) {
         for (size_t i = 0; i < x.count; i++) {
-            const double point[AXIS_COUNT] = {x.values[i], y.values[j]};
+            const double point[PLANE_AXES] = {x.values[i], y.values[j]};
             spectra_at_point(spectra, slot, point, &map->values[j * x.count + i],
                              x.count * y.count);
         }
@@ -103,8 +103,8 @@ Status field_measure(const Spectra *spectra, Pool *pool, Result *result, Report 
     table_create_spectral(result, spectra, NULL, 0, 1, pool);
     const Numbers x = corner_positions(spectra, AXIS_X, pool);
     const Numbers y = corner_positions(spectra, AXIS_Y, pool);
-    result->maps = pool_allocate(pool, SLOT_COUNT, sizeof *result->maps);
-    for (size_t c = 0; c < SLOT_COUNT; c++) {
+    result->maps = pool_allocate(pool, PLANE_SLOTS, sizeof *result->maps);
+    for (size_t c = 0; c < PLANE_SLOTS; c++) {
         double complex *values =
             pool_allocate(pool, spectra->count * x.count * y.count, sizeof *values);
         if (pool->failed) {
@@ -114,7 +114,7 @@ Status field_measure(const Spectra *spectra, Pool *pool, Result *result, Report 
         result->maps[c] = (FieldMap){field.name, field.label, field.unit, {x, y}, values};
         fill_map(spectra, SLOT_ORDER[c], &result->maps[c]);
     }
-    result->map_count = SLOT_COUNT;
+    result->map_count = PLANE_SLOTS;
     result->summary = table_text(pool, "maps of %zu x %zu points at %s", x.count, y.count,
                                  table_range(result, &result->columns[0], pool));
     return STATUS_OK;

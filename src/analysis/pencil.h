@@ -16,8 +16,6 @@ typedef struct {
     size_t count;
 } Exponentials;
 
-enum { PENCIL_LEAST_SAMPLES = 12 };
-
 // Finds up to count / 3 terms that stand out from `noise`, the size of one sample's error. It finds
 // none if there is no such fit, or if memory runs out, which sets the pool's `failed`.
 Exponentials pencil_fit(const double complex *samples, size_t count, double noise, Pool *pool);

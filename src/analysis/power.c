@@ -19,13 +19,13 @@ Status flux_measure(const Spectra *spectra, Pool *pool, Result *result, Report *
 static double incident_intensity(const Model *model, double frequency) {
     const Grid *grid = &model->grid;
     const PlaneWave *wave = &model->launches[0].plane;
-    double site[AXIS_COUNT];
+    double site[PLANE_AXES];
     site_position(grid, wave->host.scalar, site);
     const double complex z =
         plane_wave_field(model, wave, slot_component(SLOT_Z, grid->polarization), site, frequency);
     double intensity = 0;
-    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
-        double face[AXIS_COUNT] = {site[AXIS_X], site[AXIS_Y]};
+    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
+        double face[PLANE_AXES] = {site[AXIS_X], site[AXIS_Y]};
         face[axis] += grid->cell / 2;
         const Component along = slot_component(link_slot(axis), grid->polarization);
         const double complex product =

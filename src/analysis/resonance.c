@@ -76,7 +76,8 @@ Status resonance_measure(const Record *record, size_t monitor, Pool *pool, Resul
                          Report *report) {
     const Model *model = record->model;
     const Monitor *asked = &model->scenario->monitors[monitor];
-    const PointTap *tap = &model->probes[monitor].taps[component_slot(asked->component)];
+    const PointTap *tap =
+        &model->probes[monitor].taps[component_slot(asked->component, model->grid.polarization)];
     double *values = pool_allocate(pool, (size_t)record->traces.rows, sizeof *values);
     if (values == NULL) {
         return report_out_of_memory(report);
@@ -84,9 +85,16 @@ Status resonance_measure(const Record *record, size_t monitor, Pool *pool, Resul
     for (int64_t row = 0; row < record->traces.rows; row++) {
         values[row] = tap_recorded(tap, &record->traces, row);
     }
+    Band band = monitor_band(model, asked);
+    if (band.high < model->band.low || band.low > model->band.high) {
+        report_warning(report, section_origin(&asked->section, "band"),
+                       "the 'band' of monitor '%s' lies outside the sources', so little rings in "
+                       "it; give a source a band that covers it",
+                       asked->section.name);
+    }
+    band.high = fmin(band.high, model->highest_frequency);
     Resonances resonances = {0};
-    const Status status = ringdown_analyse(free_ringing(record, values), monitor_band(model, asked),
-                                           &resonances, report);
+    const Status status = ringdown_analyse(free_ringing(record, values), band, &resonances, report);
     fill_table(&resonances, asked->component, result, pool);
     LIST_FREE(&resonances.found);
     if (resonances.unresolved) {

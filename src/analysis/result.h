@@ -47,7 +47,7 @@ typedef struct {
     const char *name;  // "ez"
     const char *label; // "Ez"
     const char *unit;
-    Numbers positions[AXIS_COUNT]; // m: rising, one cell apart
+    Numbers positions[PLANE_AXES]; // m: rising, one cell apart
     double complex *values;        // [the result's row][y][x]
 } FieldMap;
 

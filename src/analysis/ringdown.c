@@ -10,7 +10,7 @@
 #include "analysis/pencil.h"
 #include "core/constants.h"
 
-enum { FIT_SAMPLES = 300, SCALE_FACTOR = 4, MOST_BANDS = 16 };
+enum { LEAST_VALUES = 24, FIT_SAMPLES = 300, SCALE_FACTOR = 4, MOST_BANDS = 16 };
 
 // A Kaiser window of this shape stops 110 dB; its length is KAISER_LENGTH over the transition
 // width.
@@ -161,7 +161,7 @@ static void search_band(Ringdown record, Band band, bool last_scale, Candidates 
 
 static bool search_scales(Ringdown record, Band band, Candidates *candidates) {
     const double breadth = band.high - band.low;
-    const double values_per_band = fmax(FIT_SAMPLES / (2 * breadth * record.dt), FIT_SAMPLES);
+    const double values_per_band = FIT_SAMPLES / (2 * breadth * record.dt);
     bool last = false;
     bool failed = false;
     for (size_t scale = 1; !last && !failed; scale *= SCALE_FACTOR) {
@@ -235,7 +235,11 @@ static bool select_resonances(Candidates *candidates, Band band, double resoluti
 Status ringdown_analyse(Ringdown record, Band band, Resonances *resonances, Report *report) {
     const double duration = (double)record.count * record.dt;
     const double least_periods = 3;
-    if (record.count < 2 * PENCIL_LEAST_SAMPLES || duration * band.high < least_periods) {
+    band.high = fmin(band.high, 0.5 / record.dt);
+    if (!(band.low < band.high)) {
+        return STATUS_OK;
+    }
+    if (record.count < LEAST_VALUES || duration * band.high < least_periods) {
         resonances->unresolved = true;
         return STATUS_OK;
     }

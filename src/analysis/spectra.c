@@ -144,18 +144,18 @@ typedef struct {
 } SiteSums;
 
 static SiteSums site_sums(const Spectra *spectra, const Transform *transform,
-                          const int64_t index[AXIS_COUNT]) {
+                          const int64_t index[PLANE_AXES]) {
     const Model *model = spectra->model;
     const Lattice *lattice = &model->grid.lattice;
     const Box *box = &transform->box;
     int64_t cell = 0;
-    for (int axis = AXIS_COUNT - 1; axis >= 0; axis--) {
+    for (int axis = PLANE_AXES - 1; axis >= 0; axis--) {
         const int64_t offset = index[axis] - box->from[axis];
         const int64_t within =
             lattice->periodic[axis] ? lattice_wrap(lattice, axis, offset) : offset;
         cell = cell * box_extent(box, axis) + within;
     }
-    const Site site = {(int32_t)index[AXIS_X], (int32_t)index[AXIS_Y], transform->slot};
+    const Site site = {(int32_t)index[AXIS_X], (int32_t)index[AXIS_Y], 0, transform->slot};
     return (SiteSums){spectra->sums + transform->first_sum + cell, (size_t)box_area(box), site.slot,
                       scaling_field(&model->scaling, &model->grid, site)};
 }
@@ -165,14 +165,14 @@ static double complex site_phasor(const Spectra *spectra, SiteSums site, size_t 
     return site.unit * CMPLX(sum.re, sum.im) * spectra->bins[bin].factor[site.slot];
 }
 
-void spectra_at_point(const Spectra *spectra, Slot slot, const double point[AXIS_COUNT],
+void spectra_at_point(const Spectra *spectra, Slot slot, const double point[PLANE_AXES],
                       double complex *values, size_t stride) {
     for (size_t k = 0; k < spectra->count; k++) {
         values[k * stride] = 0;
     }
     const Stencil stencil = stencil_at(&spectra->model->grid, slot, point);
     for (int s = 0; s < stencil.count; s++) {
-        const int64_t index[AXIS_COUNT] = {stencil.sites[s].i, stencil.sites[s].j};
+        const int64_t index[PLANE_AXES] = {stencil.sites[s].i, stencil.sites[s].j};
         const SiteSums site = site_sums(spectra, transform_of(spectra, slot), index);
         for (size_t k = 0; k < spectra->count; k++) {
             values[k * stride] += stencil.weights[s] * site_phasor(spectra, site, k);
@@ -184,8 +184,8 @@ FaceField spectra_on_face(const Spectra *spectra, size_t face, int64_t index, si
     const Face *line = &spectra->sampler->faces.items[face];
     const Transform *scalar = transform_of(spectra, 2 * face);
     const Transform *vector = transform_of(spectra, 2 * face + 1);
-    int64_t before[AXIS_COUNT] = {index, index};
-    int64_t after[AXIS_COUNT] = {index, index};
+    int64_t before[PLANE_AXES] = {index, index};
+    int64_t after[PLANE_AXES] = {index, index};
     before[line->normal] = line->index;
     after[line->normal] = line->index + 1;
     const double sign = -link_component_sign(&spectra->model->grid, line->normal);

@@ -12,7 +12,7 @@ typedef enum { TRUST_RELIABLE, TRUST_WEAK_SOURCE, TRUST_CUT_SHORT } Trust;
 
 typedef struct {
     double hertz;
-    double complex factor[SLOT_COUNT]; // from a sum to a phasor, for f = 1
+    double complex factor[PLANE_SLOTS]; // from a sum to a phasor, for f = 1
     Trust trust;
 } Bin;
 
@@ -39,7 +39,7 @@ void spectra_warn(const Spectra *spectra, Report *report);
 
 // For a probe or a field monitor: a slot's component at a point in metres. Writes one value a
 // frequency, `stride` elements apart.
-void spectra_at_point(const Spectra *spectra, Slot slot, const double point[AXIS_COUNT],
+void spectra_at_point(const Spectra *spectra, Slot slot, const double point[PLANE_AXES],
                       double complex *values, size_t stride);
 // `index` counts along the face, within its face_box.
 FaceField spectra_on_face(const Spectra *spectra, size_t face, int64_t index, size_t bin);

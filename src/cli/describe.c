@@ -22,7 +22,7 @@ void describe_devices(void) {
 }
 
 static void print_cells(const Grid *grid) {
-    for (Axis axis = 0; axis < AXIS_COUNT; axis++) {
+    for (Axis axis = 0; axis < PLANE_AXES; axis++) {
         printf("%s%" PRId64, axis == 0 ? "" : " x ", grid->cells[axis]);
     }
     printf(" cells of %s", format_quantity(grid->cell, "m", 4).text);

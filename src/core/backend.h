@@ -58,16 +58,21 @@ struct BackendCalls {
     Status (*create)(const Problem *problem, const BackendOptions *options, Backend **backend,
                      Report *report);
     Status (*advance)(Backend *backend, const Batch *batch, Report *report);
+    // Advances several back ends that share these calls and one device, each by its own batch.
+    Status (*advance_together)(Backend *const *backends, const Batch *batches, size_t count,
+                               Report *report);
     Status (*read)(Backend *backend, StateRange range, void *values, Report *report);
     Status (*write)(Backend *backend, StateRange range, const void *values, Report *report);
     // The sum of gain F² over all slots of a box within the lattice, in one fixed order.
     Status (*energy)(Backend *backend, Box box, double *energy, Report *report);
-    // Per cell, A <- A + weight (f² - A), where f² is fz² for PHASE_SCALAR and else fx² + fy².
+    // Per cell, A <- A + weight (f² - A), where f² is summed over the phase's slots.
     // A starts at zero, and takes memory from the first call on.
     Status (*average)(Backend *backend, Phase phase, Real weight, Report *report);
     // Writes width x height values, row by row.
     Status (*render)(Backend *backend, const PictureRequest *request, float *pixels,
                      Report *report);
+    // Writes one value for each cell of the box.
+    Status (*excerpt)(Backend *backend, const Excerpt *excerpt, Real *values, Report *report);
     void (*destroy)(Backend *backend);
 };
 

@@ -9,22 +9,28 @@ bool component_is_electric(Component component) {
     return component < COMPONENT_HX;
 }
 
-Slot component_slot(Component component) {
-    return (Slot)(component_is_electric(component) ? component : component - COMPONENT_HX);
+static Axis component_axis(Component component) {
+    return (Axis)(component % VOLUME_AXES);
+}
+
+Slot component_slot(Component component, Polarization polarization) {
+    const Phase phase = component_is_electric(component) ? PHASE_SECOND : PHASE_FIRST;
+    const Axis axis = component_axis(component);
+    return polarization == POLARIZATION_BOTH ? volume_slot(phase, axis) : (Slot)axis;
 }
 
 Component slot_component(Slot slot, Polarization polarization) {
-    const bool electric = (slot == SLOT_Z) == (polarization == POLARIZATION_TM);
-    return (Component)((electric ? COMPONENT_EX : COMPONENT_HX) + slot);
+    const bool electric = (slot_phase(slot) == PHASE_SECOND) != (polarization == POLARIZATION_TE);
+    return (Component)((electric ? COMPONENT_EX : COMPONENT_HX) + slot_axis(slot));
 }
 
 bool component_exists(Component component, Polarization polarization) {
-    return slot_component(component_slot(component), polarization) == component;
+    return slot_component(component_slot(component, polarization), polarization) == component;
 }
 
 // How far index 0 lies past the first corner, in cells: -1/2, 0 or 1/2.
 static double stagger(const Grid *grid, Slot slot, Axis axis) {
-    const bool shifted = slot == (axis == AXIS_X ? SLOT_Y : SLOT_X);
+    const bool shifted = (slot_axis(slot) == axis) == (slot_phase(slot) == PHASE_SECOND);
     return (shifted ? 0.5 : 0) - (grid->polarization == POLARIZATION_TE ? 0.5 : 0);
 }
 
@@ -39,8 +45,8 @@ double grid_index(const Grid *grid, Slot slot, Axis axis, double position) {
 }
 
 Box grid_domain_box(const Grid *grid, Slot slot) {
-    Box box;
-    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+    Box box = {.to[AXIS_Z] = 1};
+    for (Axis axis = AXIS_X; axis < lattice_axes(&grid->lattice); axis++) {
         const double shift = grid->lattice.periodic[axis] ? 0 : stagger(grid, slot, axis);
         const int64_t last_corner = grid->cells[axis] - grid->layer[axis][SIDE_HIGH];
         box.from[axis] = grid->layer[axis][SIDE_LOW] + (shift < 0);

@@ -8,7 +8,8 @@
 
 typedef enum { SIDE_LOW, SIDE_HIGH, SIDE_COUNT } Side;
 
-typedef enum { POLARIZATION_TM, POLARIZATION_TE } Polarization;
+// A volume has both.
+typedef enum { POLARIZATION_TM, POLARIZATION_TE, POLARIZATION_BOTH } Polarization;
 
 typedef enum {
     BOUNDARY_PML,
@@ -30,18 +31,19 @@ typedef enum {
 
 // Ez lies on the cells' corners and Hz at their centres, so that tangential E lies on every wall.
 // An axis of n cells has n + 1 indices, or n if it is periodic. In TE, index 0 of slot Z lies half
-// a cell before the first corner.
+// a cell before the first corner. In a volume, E lies on the cells' edges and H on their faces.
 typedef struct {
     Polarization polarization;
-    double cell;                             // m
-    double dt;                               // s
-    double from[AXIS_COUNT], to[AXIS_COUNT]; // m: the domain, in whole cells, without its layers
-    Boundary boundary[AXIS_COUNT][SIDE_COUNT];
-    int64_t layer[AXIS_COUNT][SIDE_COUNT]; // cells of PML or absorber outside the domain
-    int64_t cells[AXIS_COUNT];             // with the layers
+    double cell;                               // m
+    double dt;                                 // s
+    double from[VOLUME_AXES], to[VOLUME_AXES]; // m: the domain, in whole cells, without its layers
+    Boundary boundary[VOLUME_AXES][SIDE_COUNT];
+    int64_t layer[VOLUME_AXES][SIDE_COUNT]; // cells of PML or absorber outside the domain
+    int64_t cells[VOLUME_AXES];             // with the layers
     Lattice lattice;
 } Grid;
 
+// In a plane.
 static inline Axis other_axis(Axis axis) {
     return axis == AXIS_X ? AXIS_Y : AXIS_X;
 }
@@ -50,7 +52,7 @@ static inline Axis other_axis(Axis axis) {
 const char *component_name(Component component);
 bool component_is_electric(Component component);
 bool component_exists(Component component, Polarization polarization);
-Slot component_slot(Component component);
+Slot component_slot(Component component, Polarization polarization);
 Component slot_component(Slot slot, Polarization polarization);
 
 // The position, in metres, of a slot's value with this index.

@@ -6,26 +6,78 @@
 
 #include "core/real.h"
 
-typedef enum { AXIS_X, AXIS_Y, AXIS_COUNT } Axis;
+// A 2-D lattice is called a plane, and a 3-D one a volume. A plane has the first PLANE_AXES axes.
+typedef enum { AXIS_X, AXIS_Y, AXIS_Z, VOLUME_AXES, PLANE_AXES = AXIS_Z } Axis;
 
-// A cell's three values: Hx, Hy, Ez in TM, and -Ex, -Ey, Hz in TE, which obey the same equations.
-// SLOT_X lies half a cell above SLOT_Z, and SLOT_Y half a cell to its right.
-typedef enum { SLOT_X, SLOT_Y, SLOT_Z, SLOT_COUNT } Slot;
+// A cell's values. A plane has the first three: Hx, Hy, Ez in TM, and -Ex, -Ey, Hz in TE, which
+// obey the same equations. There SLOT_X lies half a cell above SLOT_Z, and SLOT_Y half a cell to
+// its right. A volume holds Hx, Hy, Ez as TM does, and their duals Ex, Ey, Hz.
+typedef enum {
+    SLOT_X,
+    SLOT_Y,
+    SLOT_Z,
+    SLOT_DUAL_X,
+    SLOT_DUAL_Y,
+    SLOT_DUAL_Z,
+    VOLUME_SLOTS,
+    PLANE_SLOTS = SLOT_DUAL_X
+} Slot;
+
+// The two halves of a step. In a plane, slots X and Y come first; in a volume, H does.
+typedef enum { PHASE_FIRST, PHASE_SECOND, PHASE_COUNT } Phase;
 
 // Rows start on a multiple of this many cells.
-enum { PITCH_MULTIPLE = 32 };
+enum { PITCH_MULTIPLE = 32, VOLUME_PITCH_MULTIPLE = 8 };
 
 // Past the ends of an axis that is not periodic, every field is zero.
 typedef struct {
-    int64_t count[AXIS_COUNT];
-    int64_t pitch; // cell (i, j) is element j pitch + i of an array
-    bool periodic[AXIS_COUNT];
+    int64_t count[VOLUME_AXES]; // a plane has 0 along z
+    int64_t pitch;              // cell (i, j, k) is element (k count[AXIS_Y] + j) pitch + i
+    bool periodic[VOLUME_AXES];
 } Lattice;
 
-// The cells with from <= index < to.
+// The cells with from <= index < to. In a plane, the range along z is not read.
 typedef struct {
-    int64_t from[AXIS_COUNT], to[AXIS_COUNT];
+    int64_t from[VOLUME_AXES], to[VOLUME_AXES];
 } Box;
+
+SHARED_INLINE Phase slot_phase(Slot slot) {
+    return slot >= SLOT_Z && slot < SLOT_DUAL_Z ? PHASE_SECOND : PHASE_FIRST;
+}
+
+// Along which its component points.
+SHARED_INLINE Axis slot_axis(Slot slot) {
+    return (Axis)(slot % PLANE_SLOTS);
+}
+
+// A volume's component of H (first phase) or E (second) along an axis.
+SHARED_INLINE Slot volume_slot(Phase phase, Axis axis) {
+    const bool dual = (phase == PHASE_SECOND) != (axis == AXIS_Z);
+    return (Slot)((int)axis + (dual ? PLANE_SLOTS : 0));
+}
+
+// x, y, z, x, ...
+SHARED_INLINE Axis next_axis(Axis axis) {
+    return axis == AXIS_Z ? AXIS_X : (Axis)(axis + 1);
+}
+
+// The axis that is neither of two different ones.
+SHARED_INLINE Axis third_axis(Axis a, Axis b) {
+    return (Axis)(AXIS_X + AXIS_Y + AXIS_Z - a - b);
+}
+
+SHARED_INLINE bool lattice_is_volume(const Lattice *lattice) {
+    return lattice->count[AXIS_Z] > 0;
+}
+
+// These two are the ends of loops over a lattice's own axes and slots.
+SHARED_INLINE Axis lattice_axes(const Lattice *lattice) {
+    return lattice_is_volume(lattice) ? VOLUME_AXES : PLANE_AXES;
+}
+
+SHARED_INLINE Slot lattice_slots(const Lattice *lattice) {
+    return lattice_is_volume(lattice) ? VOLUME_SLOTS : PLANE_SLOTS;
+}
 
 SHARED_INLINE int64_t index_min(int64_t a, int64_t b) {
     return a < b ? a : b;
@@ -57,9 +109,28 @@ SHARED_INLINE int64_t lattice_wrap(const Lattice *lattice, Axis axis, int64_t in
     return rest < 0 ? rest + count : rest;
 }
 
+// Along z; 1 in a plane.
+SHARED_INLINE int64_t lattice_planes(const Lattice *lattice) {
+    return index_max(lattice->count[AXIS_Z], 1);
+}
+
+SHARED_INLINE int64_t lattice_rows(const Lattice *lattice) {
+    return lattice->count[AXIS_Y] * lattice_planes(lattice);
+}
+
 // The length of an array with one element a cell.
 SHARED_INLINE int64_t lattice_length(const Lattice *lattice) {
-    return lattice->pitch * lattice->count[AXIS_Y];
+    return lattice->pitch * lattice_rows(lattice);
+}
+
+// k is 0 in a plane.
+SHARED_INLINE int64_t lattice_element(const Lattice *lattice, int64_t i, int64_t j, int64_t k) {
+    return (k * lattice->count[AXIS_Y] + j) * lattice->pitch + i;
+}
+
+// The elements from one cell to the next along an axis.
+SHARED_INLINE int64_t lattice_stride(const Lattice *lattice, Axis axis) {
+    return lattice_element(lattice, axis == AXIS_X, axis == AXIS_Y, axis == AXIS_Z);
 }
 
 SHARED_INLINE int64_t box_extent(const Box *box, Axis axis) {
@@ -68,4 +139,17 @@ SHARED_INLINE int64_t box_extent(const Box *box, Axis axis) {
 
 SHARED_INLINE int64_t box_area(const Box *box) {
     return box_extent(box, AXIS_X) * box_extent(box, AXIS_Y);
+}
+
+// The same box, with the range along z that makes loops over three axes right in a plane too.
+SHARED_INLINE Box box_solid(const Lattice *lattice, Box box) {
+    if (!lattice_is_volume(lattice)) {
+        box.from[AXIS_Z] = 0;
+        box.to[AXIS_Z] = 1;
+    }
+    return box;
+}
+
+SHARED_INLINE int64_t box_cell_count(const Lattice *lattice, const Box *box) {
+    return box_area(box) * (lattice_is_volume(lattice) ? box_extent(box, AXIS_Z) : 1);
 }

@@ -17,12 +17,32 @@ typedef enum {
 // REDUCE_PEAK keeps the value of largest magnitude, and the positive one in a tie.
 typedef enum { REDUCE_MEAN, REDUCE_PEAK } Reduce;
 
+// A box of cells within the lattice, copied out with its axes in any order.
+typedef struct {
+    Show show;
+    Slot slot;
+    double scale;
+    Box box;
+    Axis order[VOLUME_AXES]; // from the one whose index runs fastest; z comes last in a plane
+} Excerpt;
+
+// The axis of a volume that runs across (AXIS_X) or up (AXIS_Y) a slice: x and y, x and z, or y and
+// z.
+SHARED_INLINE Axis slice_axis(Axis normal, Axis in_slice) {
+    return in_slice < normal ? in_slice : (Axis)(in_slice + 1);
+}
+
+// In a volume, the picture is of one slice, and its x and y are those of slice_axis.
+//
 // Blocks start at region.from; the last ones hold only the cells that are left. A pixel gathers
 // from the four nearest block centres, bilinearly, and is NaN outside `clip`.
 typedef struct {
     Show show;
     Slot slot;
     double scale;
+
+    Axis normal;   // of the slice; not read in a plane
+    int64_t slice; // its index along the normal
 
     Box region;    // within the lattice, and not empty
     int64_t block; // cells per side
@@ -31,6 +51,6 @@ typedef struct {
     // Pixel (column, row) lies at corner + column across + row down, in lattice indices: the value
     // of cell (i, j) stands at (i, j).
     int width, height;
-    double corner[AXIS_COUNT], across[AXIS_COUNT], down[AXIS_COUNT];
-    double clip_from[AXIS_COUNT], clip_to[AXIS_COUNT];
+    double corner[PLANE_AXES], across[PLANE_AXES], down[PLANE_AXES];
+    double clip_from[PLANE_AXES], clip_to[PLANE_AXES];
 } PictureRequest;

@@ -10,17 +10,23 @@
 //   currents, then poles, on Fz
 //   taps
 //
-// Each [difference] passes through the Stretch of its axis. After n steps, slot Z is at time
-// n dt, and slots X and Y are at (n - 1/2) dt.
+// In a volume, with (a, b, c) each cyclic order of the axes, it is
+//
+//   currents on H
+//   Ha <- keep Ha + [forward difference of eb along c] - [forward difference of ec along b]
+//   Ea <- keep Ea + [backward difference of hc along b] - [backward difference of hb along c]
+//   currents, then poles, on E
+//   taps
+//
+// so that nothing sparse stands between its two updates, and H has no poles. Each [difference]
+// passes through the Stretch of its axis. After n steps, the second phase's slots are at time n dt,
+// and the first's at (n - 1/2) dt.
 #pragma once
 
 #include <stddef.h>
 #include <stdint.h>
 
 #include "core/lattice.h"
-
-// The two halves of a step: slots X and Y, then slot Z.
-typedef enum { PHASE_VECTOR, PHASE_SCALAR, PHASE_COUNT } Phase;
 
 // The CPML along one axis: psi <- decay psi + drive d, and then d <- d + psi. It holds the indices
 // below `low` and those from `high` on; low = 0 and high = count mean none, as on a periodic axis.
@@ -32,7 +38,7 @@ typedef struct {
 
 // One slot of one cell within the lattice.
 typedef struct {
-    int32_t i, j;
+    int32_t i, j, k; // k is 0 in a plane
     Slot slot;
 } Site;
 
@@ -82,7 +88,7 @@ typedef struct {
 
 // Running Fourier sums of one slot's field over a box, which may reach past the lattice: it then
 // wraps or reads zeros. In STATE_SUMS, frequency k of the box's cell c (counted along rows) is
-// element first_sum + k area + c.
+// element first_sum + k box_cell_count + c.
 typedef struct {
     Box box;
     Slot slot;
@@ -92,9 +98,9 @@ typedef struct {
 
 typedef struct {
     Lattice lattice;
-    const Real *gain[SLOT_COUNT]; // one a cell, or NULL for all 1; a perfect conductor has 0
-    const Real *keep[SLOT_COUNT]; // one a cell, or NULL for all 1; loss makes it smaller
-    Stretch stretch[AXIS_COUNT];
+    const Real *gain[VOLUME_SLOTS]; // one a cell, or NULL for all 1; a perfect conductor has 0
+    const Real *keep[VOLUME_SLOTS]; // one a cell, or NULL for all 1; loss makes it smaller
+    Stretch stretch[VOLUME_AXES];
 
     const Current *currents;
     const CurrentTerm *terms;
@@ -114,14 +120,22 @@ typedef struct {
 } Problem;
 
 // Everything that evolves. The layout is the same on every back end, and all of it starts at zero.
+// A psi array is laid out like a lattice whose own axis has only the indices in its layers; along x
+// it has no padding. In a volume it holds two such: for the component along next_axis of its axis,
+// then for the one after that.
 typedef enum {
     STATE_FLUX_X, // lattice arrays, in the order of Slot
     STATE_FLUX_Y,
     STATE_FLUX_Z,
-    STATE_PSI_X_VECTOR, // one row per lattice row, one column per index in the x layers
-    STATE_PSI_X_SCALAR,
-    STATE_PSI_Y_VECTOR, // one row of `pitch` cells per index in the y layers
-    STATE_PSI_Y_SCALAR,
+    STATE_FLUX_DUAL_X,
+    STATE_FLUX_DUAL_Y,
+    STATE_FLUX_DUAL_Z,
+    STATE_PSI_X_FIRST, // by axis and phase
+    STATE_PSI_X_SECOND,
+    STATE_PSI_Y_FIRST,
+    STATE_PSI_Y_SECOND,
+    STATE_PSI_Z_FIRST,
+    STATE_PSI_Z_SECOND,
     STATE_POLES,
     STATE_SUMS, // Phasors; all the others hold Reals
     STATE_COUNT,
@@ -134,21 +148,26 @@ SHARED_INLINE int64_t stretch_thickness(const Problem *problem, Axis axis) {
     return stretch->low + problem->lattice.count[axis] - stretch->high;
 }
 
+// The elements that one component has in a psi array.
+SHARED_INLINE int64_t psi_length(const Problem *problem, Axis axis) {
+    const Lattice *lattice = &problem->lattice;
+    const int64_t across = axis == AXIS_X   ? lattice_rows(lattice)
+                           : axis == AXIS_Y ? lattice->pitch * lattice_planes(lattice)
+                                            : lattice->pitch * lattice->count[AXIS_Y];
+    return stretch_thickness(problem, axis) * across;
+}
+
 SHARED_INLINE size_t state_length(const Problem *problem, StateArray array) {
-    switch (array) {
-    case STATE_PSI_X_VECTOR:
-    case STATE_PSI_X_SCALAR:
-        return (size_t)(stretch_thickness(problem, AXIS_X) * problem->lattice.count[AXIS_Y]);
-    case STATE_PSI_Y_VECTOR:
-    case STATE_PSI_Y_SCALAR:
-        return (size_t)(stretch_thickness(problem, AXIS_Y) * problem->lattice.pitch);
-    case STATE_POLES:
-        return problem->pole_state_count;
-    case STATE_SUMS:
-        return problem->sum_count;
-    default:
-        return (size_t)lattice_length(&problem->lattice);
+    const Lattice *lattice = &problem->lattice;
+    if (array == STATE_POLES || array == STATE_SUMS) {
+        return array == STATE_POLES ? problem->pole_state_count : problem->sum_count;
     }
+    if (array >= STATE_PSI_X_FIRST && array < STATE_POLES) {
+        const Axis axis = (Axis)((array - STATE_PSI_X_FIRST) / PHASE_COUNT);
+        return (size_t)psi_length(problem, axis) * (lattice_is_volume(lattice) ? 2 : 1);
+    }
+    const bool exists = array == STATE_AVERAGE || (int)array < (int)lattice_slots(lattice);
+    return exists ? (size_t)lattice_length(lattice) : 0;
 }
 
 SHARED_INLINE size_t state_element_size(StateArray array) {

@@ -9,7 +9,11 @@
 #define SHARED_INLINE static inline __attribute__((always_inline))
 #endif
 
+#ifdef DOUBLE_PRECISION
+typedef double Real;
+#else
 typedef float Real;
+#endif
 
 // A complex number with the layout of C's double complex, usable in CUDA too.
 typedef struct {
@@ -18,5 +22,9 @@ typedef struct {
 
 // a b + c with one rounding. Compilers fuse nothing else, so every device rounds alike.
 SHARED_INLINE Real real_fma(Real a, Real b, Real c) {
+#ifdef DOUBLE_PRECISION
+    return fma(a, b, c);
+#else
     return fmaf(a, b, c);
+#endif
 }

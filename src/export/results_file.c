@@ -20,10 +20,10 @@ static void write_column(Hdf5File *file, const char *group, const Column *column
 }
 
 static void write_maps(Hdf5File *file, const char *group, const Result *result) {
-    Layout layout = {ELEMENT_COMPLEX, AXIS_COUNT + 1, {result->row_count}};
-    for (Axis axis = 0; axis < AXIS_COUNT; axis++) {
+    Layout layout = {ELEMENT_COMPLEX, PLANE_AXES + 1, {result->row_count}};
+    for (Axis axis = 0; axis < PLANE_AXES; axis++) {
         const Numbers positions = result->maps[0].positions[axis];
-        layout.extents[AXIS_COUNT - axis] = positions.count;
+        layout.extents[PLANE_AXES - axis] = positions.count;
         hdf5_add_numbers(file, path_format("%s/%c_m", group, "xyz"[axis]).text, positions.values,
                          positions.count, "m");
     }

@@ -24,7 +24,7 @@ Series snapshots_plan(const Scenario *scenario, const Simulation *simulation,
 }
 
 double snapshots_spool_bytes(const Series *snapshots, const Grid *grid) {
-    return (double)snapshots->count * (double)bytes_before(grid, SLOT_COUNT);
+    return (double)snapshots->count * (double)bytes_before(grid, PLANE_SLOTS);
 }
 
 static Status capture_field(Spool *spool, Simulation *simulation, Slot slot, Report *report) {
@@ -44,7 +44,7 @@ static Status capture_field(Spool *spool, Simulation *simulation, Slot slot, Rep
 
 Status snapshots_capture(Series *snapshots, Simulation *simulation, Report *report) {
     for (; series_next_step(snapshots) <= simulation_status(simulation).step; snapshots->taken++) {
-        for (Slot slot = 0; slot < SLOT_COUNT; slot++) {
+        for (Slot slot = 0; slot < PLANE_SLOTS; slot++) {
             TRY(capture_field(&snapshots->spool, simulation, slot, report));
         }
     }
@@ -89,11 +89,11 @@ static size_t write_positions(Group *group, Axis axis) {
 
 static Status write_group(Group *group, const char *units, Report *report) {
     const Grid *grid = group->grid;
-    Layout layout = {ELEMENT_FLOAT, AXIS_COUNT + 1, {(size_t)group->snapshots->taken}};
+    Layout layout = {ELEMENT_FLOAT, PLANE_AXES + 1, {(size_t)group->snapshots->taken}};
     hdf5_add_group(group->file, group->path.text);
     write_times(group);
-    for (Axis axis = 0; axis < AXIS_COUNT; axis++) {
-        layout.extents[AXIS_COUNT - axis] = write_positions(group, axis);
+    for (Axis axis = 0; axis < PLANE_AXES; axis++) {
+        layout.extents[PLANE_AXES - axis] = write_positions(group, axis);
     }
     const Path array = path_format("%s/values", group->path.text);
     hdf5_add_array(group->file, array.text, layout, NULL);
@@ -106,7 +106,7 @@ static Status write_group(Group *group, const char *units, Report *report) {
         return report_out_of_memory(report);
     }
     for (size_t k = 0; k < layout.extents[0]; k++) {
-        const size_t offset = k * bytes_before(grid, SLOT_COUNT) + bytes_before(grid, group->slot);
+        const size_t offset = k * bytes_before(grid, PLANE_SLOTS) + bytes_before(grid, group->slot);
         TRY(spool_read(&group->snapshots->spool, offset, values, bytes, report));
         hdf5_write_rows(group->file, array.text, (Rows){k, 1}, values);
     }
@@ -115,7 +115,7 @@ static Status write_group(Group *group, const char *units, Report *report) {
 
 Status snapshots_write(const Series *snapshots, const Grid *grid, Hdf5File *file, Report *report) {
     hdf5_add_group(file, "/snapshots");
-    for (Slot slot = 0; slot < SLOT_COUNT; slot++) {
+    for (Slot slot = 0; slot < PLANE_SLOTS; slot++) {
         const Component component = slot_component(slot, grid->polarization);
         Group group = {.snapshots = snapshots,
                        .grid = grid,

@@ -18,8 +18,8 @@ typedef struct {
     const Model *model;
     const Source *source;
     Host host;
-    double middle[AXIS_COUNT]; // as fractional indices of slot Z
-    double ahead[AXIS_COUNT], aside[AXIS_COUNT];
+    double middle[PLANE_AXES]; // as fractional indices of slot Z
+    double ahead[PLANE_AXES], aside[PLANE_AXES];
     double waist, focus;
     double frequency;
     double half_length; // of the launch line
@@ -38,7 +38,7 @@ static double radius(const Beam *beam, double frequency) {
     return beam->waist * hypot(1, beam->focus / rayleigh_range(beam, frequency));
 }
 
-static double project(const Beam *beam, Site site, const double direction[AXIS_COUNT]) {
+static double project(const Beam *beam, Site site, const double direction[PLANE_AXES]) {
     return (site.i - beam->middle[AXIS_X]) * direction[AXIS_X] +
            (site.j - beam->middle[AXIS_Y]) * direction[AXIS_Y];
 }
@@ -169,8 +169,8 @@ static Status place(Beam *beam, Report *report) {
     const Grid *grid = &beam->model->grid;
     const Source *source = beam->source;
     const Box domain = grid_domain_box(grid, SLOT_Z);
-    int64_t nearest[AXIS_COUNT];
-    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+    int64_t nearest[PLANE_AXES];
+    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
         const double position = source->position[axis], slack = OFF_SITE * grid->cell;
         if (position < grid->from[axis] - slack || position > grid->to[axis] + slack) {
             return report_error(report, section_origin(&source->section, "position"),

@@ -14,7 +14,7 @@ static ShortText length_text(double metres) {
 }
 
 static void check_inside(const Grid *grid, const char *kind, const Section *section,
-                         const char *key, const double point[AXIS_COUNT], Report *report) {
+                         const char *key, const double point[PLANE_AXES], Report *report) {
     if (point_in_domain(grid, point)) {
         return;
     }

@@ -56,8 +56,8 @@ static bool is_far_from_faces(const Cuts *cuts, int64_t i, int64_t j) {
     return sum == 0 || sum == 9;
 }
 
-void conductors_apply(const Grid *grid, float *const closed[SLOT_COUNT],
-                      Real *const gain[SLOT_COUNT]) {
+void conductors_apply(const Grid *grid, float *const closed[PLANE_SLOTS],
+                      Real *const gain[PLANE_SLOTS]) {
     const Lattice *lattice = &grid->lattice;
     const Cuts cuts = {lattice, closed, slot_is_electric(grid, SLOT_Z)};
 #pragma omp parallel for

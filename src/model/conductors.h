@@ -10,5 +10,5 @@
 #include "core/grid.h"
 
 // `closed` holds each site's Mixture.closed. Scales the gains.
-void conductors_apply(const Grid *grid, float *const closed[SLOT_COUNT],
-                      Real *const gain[SLOT_COUNT]);
+void conductors_apply(const Grid *grid, float *const closed[PLANE_SLOTS],
+                      Real *const gain[PLANE_SLOTS]);

@@ -21,7 +21,7 @@ static const double UPRIGHT = 1e-5; // n² this close to 0 or 1 means a face alo
 
 // The faces in a box: the integrals of n² along each axis, and of 1.
 typedef struct {
-    double along[AXIS_COUNT], total;
+    double along[PLANE_AXES], total;
 } Faces;
 
 typedef struct {
@@ -178,15 +178,15 @@ static double scan_box(Scanner *scanner, const Stack *stack, Axis along) {
 // that the field lies along.
 static void add_image_face(const Scenery *scenery, const Patch *patch, const Bounds *box,
                            double opacity, Faces *faces) {
-    double step[AXIS_COUNT];
-    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+    double step[PLANE_AXES];
+    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
         Bounds low = *box, high = *box;
         low.from[axis] -= 0.5, low.to[axis] -= 0.5;
         high.from[axis] += 0.5, high.to[axis] += 0.5;
         step[axis] = image_mean(scenery, patch, &high) - image_mean(scenery, patch, &low);
     }
     const double length = hypot(step[AXIS_X], step[AXIS_Y]);
-    for (Axis axis = AXIS_X; axis < AXIS_COUNT && length > 0; axis++) {
+    for (Axis axis = AXIS_X; axis < PLANE_AXES && length > 0; axis++) {
         faces->along[axis] += step[axis] * step[axis] / length;
     }
     faces->total += fmax(length, fmin(opacity, 1 - opacity));
@@ -208,10 +208,10 @@ static double scan_faces(Scanner *scanner, const Stack *stack) {
 }
 
 // The sheet at a point that is moved by (dx, dy) from the site, but stays in the box.
-static Sheet *sheet_near(Scanner *scanner, const Stack *stack, const double site[AXIS_COUNT],
+static Sheet *sheet_near(Scanner *scanner, const Stack *stack, const double site[PLANE_AXES],
                          double dx, double dy) {
-    double point[AXIS_COUNT] = {site[AXIS_X] + dx, site[AXIS_Y] + dy};
-    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+    double point[PLANE_AXES] = {site[AXIS_X] + dx, site[AXIS_Y] + dy};
+    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
         point[axis] = fmin(fmax(point[axis], stack->box.from[axis] + NEGLIGIBLE),
                            stack->box.to[axis] - NEGLIGIBLE);
     }
@@ -223,7 +223,7 @@ static Sheet *sheet_near(Scanner *scanner, const Stack *stack, const double site
     return &scanner->sheets.items[k];
 }
 
-static bool site_is_closed(Scanner *scanner, const Stack *stack, const double site[AXIS_COUNT]) {
+static bool site_is_closed(Scanner *scanner, const Stack *stack, const double site[PLANE_AXES]) {
     bool closed = false;
     for (int corner = 0; corner < 4; corner++) {
         const Sheet *sheet = sheet_near(scanner, stack, site, corner & 1 ? CONTACT : -CONTACT,
@@ -234,7 +234,7 @@ static bool site_is_closed(Scanner *scanner, const Stack *stack, const double si
 }
 
 // A line that lies on a conductor's face is closed.
-static double line_closed(Scanner *scanner, const Stack *stack, const double site[AXIS_COUNT]) {
+static double line_closed(Scanner *scanner, const Stack *stack, const double site[PLANE_AXES]) {
     const bool electric = slot_is_electric(scanner->scenery->grid, scanner->slot);
     const Axis along = (scanner->slot == SLOT_X) == electric ? AXIS_X : AXIS_Y;
     const double position = site[other_axis(along)];
@@ -329,7 +329,7 @@ static void sharpen(Mixture *mixture) {
     }
 }
 
-bool coverage_of(Scanner *scanner, const Stack *stack, const double site[AXIS_COUNT],
+bool coverage_of(Scanner *scanner, const Stack *stack, const double site[PLANE_AXES],
                  Mixture *mixture) {
     if (!start_sheets(scanner, stack)) {
         return false;

@@ -53,7 +53,7 @@ typedef struct {
 
 // `site` is the site's position: the box's middle, unless a wall cuts the box. False if memory ran
 // out.
-bool coverage_of(Scanner *scanner, const Stack *stack, const double site[AXIS_COUNT],
+bool coverage_of(Scanner *scanner, const Stack *stack, const double site[PLANE_AXES],
                  Mixture *mixture);
 Mixture coverage_of_material(const Scenery *scenery, size_t material);
 void scanner_free(Scanner *scanner);

@@ -25,7 +25,7 @@ static double depth_in(const Grid *grid, Axis axis, Side side, Phase phase, int6
     if (grid->boundary[axis][side] != BOUNDARY_PML) {
         return 0;
     }
-    const Slot slot = phase == PHASE_SCALAR ? SLOT_Z : axis == AXIS_X ? SLOT_Y : SLOT_X;
+    const Slot slot = phase == PHASE_SECOND ? SLOT_Z : axis == AXIS_X ? SLOT_Y : SLOT_X;
     const double face = side == SIDE_LOW ? grid->from[axis] : grid->to[axis];
     const double past = (double)index - round(2 * grid_index(grid, slot, axis, face)) / 2;
     const double cells = side == SIDE_LOW ? -past : past;
@@ -53,11 +53,11 @@ static void fill_profile(const Model *model, Axis axis, Phase phase, Stretch *st
 }
 
 void cpml_build(Model *model) {
-    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
         const int64_t count = model->grid.lattice.count[axis];
         Stretch *stretch = &model->problem.stretch[axis];
         *stretch = (Stretch){.high = count};
-        for (Phase phase = PHASE_VECTOR; phase < PHASE_COUNT; phase++) {
+        for (Phase phase = PHASE_FIRST; phase < PHASE_COUNT; phase++) {
             Real *decay = pool_allocate(&model->pool, (size_t)count, sizeof *decay);
             Real *drive = pool_allocate(&model->pool, (size_t)count, sizeof *drive);
             if (!decay || !drive) {

@@ -119,7 +119,7 @@ void currents_finish(Currents *currents, Scaling *scaling, Problem *problem) {
     }
     share_out_state(currents);
     const double unit = weight_unit(currents);
-    for (Slot slot = SLOT_X; slot < SLOT_COUNT; slot++) {
+    for (Slot slot = SLOT_X; slot < PLANE_SLOTS; slot++) {
         scaling->field_unit[slot] *= unit;
     }
     size_t count = 0;

@@ -34,7 +34,7 @@ static double face_index(const Grid *grid, Axis normal, double position) {
 }
 
 void faces_add_line(Faces *faces, const Grid *grid, Direction direction,
-                    const double from[AXIS_COUNT], const double to[AXIS_COUNT]) {
+                    const double from[PLANE_AXES], const double to[PLANE_AXES]) {
     const Axis normal = direction.axis;
     const Axis along = other_axis(normal);
     const double low_wall = side_is_wall(grid, normal, SIDE_LOW)
@@ -62,9 +62,9 @@ void faces_add_line(Faces *faces, const Grid *grid, Direction direction,
     }
 }
 
-void faces_add_rectangle(Faces *faces, const Grid *grid, const double low[AXIS_COUNT],
-                         const double high[AXIS_COUNT]) {
-    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+void faces_add_rectangle(Faces *faces, const Grid *grid, const double low[PLANE_AXES],
+                         const double high[PLANE_AXES]) {
+    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
         faces_add_line(faces, grid, (Direction){axis, -1}, low, high);
         faces_add_line(faces, grid, (Direction){axis, 1}, high, low);
     }

@@ -13,7 +13,7 @@ typedef struct {
 } Face;
 
 // A closed box between faces needs two on each side.
-enum { FACE_LIMIT = 4 * AXIS_COUNT };
+enum { FACE_LIMIT = 4 * PLANE_AXES };
 
 typedef struct {
     Face items[FACE_LIMIT];
@@ -36,7 +36,7 @@ bool side_is_wall(const Grid *grid, Axis axis, Side side);
 // These leave out faces on walls, which pass no power. Positions are in metres.
 // One or two faces that interpolate to a line across `direction`.
 void faces_add_line(Faces *faces, const Grid *grid, Direction direction,
-                    const double from[AXIS_COUNT], const double to[AXIS_COUNT]);
+                    const double from[PLANE_AXES], const double to[PLANE_AXES]);
 // The four lines of a rectangle, counted outwards.
-void faces_add_rectangle(Faces *faces, const Grid *grid, const double low[AXIS_COUNT],
-                         const double high[AXIS_COUNT]);
+void faces_add_rectangle(Faces *faces, const Grid *grid, const double low[PLANE_AXES],
+                         const double high[PLANE_AXES]);

@@ -8,7 +8,7 @@
 
 // A probe's taps in a list that may be half empty, and its row of a table.
 static const double PROBE_BYTES_PER_STEP =
-    2.0 * SLOT_COUNT * STENCIL_SIZE * sizeof(Real) + (1 + SLOT_COUNT) * sizeof(double);
+    2.0 * PLANE_SLOTS * STENCIL_SIZE * sizeof(Real) + (1 + PLANE_SLOTS) * sizeof(double);
 
 double planned_steps(const RunLength *run, double dt) {
     return run->steps > 0 ? (double)run->steps : ceil(run->time / dt * (1 - 1e-12));
@@ -29,9 +29,9 @@ Footprint footprint_with_cell(const Model *model, double cell) {
     resized.grid = layout_with_cell(model, cell);
     const Grid *grid = &resized.grid;
     const double sites = (double)lattice_length(&grid->lattice);
-    double arrays = SLOT_COUNT, uncounted = 1;
+    double arrays = PLANE_SLOTS, uncounted = 1;
     bool indexable = true;
-    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
         for (Side side = SIDE_LOW; side < SIDE_COUNT; side++) {
             const double share = (double)grid->layer[axis][side] / (double)grid->cells[axis];
             arrays += grid->boundary[axis][side] == BOUNDARY_PML ? PHASE_COUNT * share : 0;

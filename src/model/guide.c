@@ -35,7 +35,7 @@ static bool is_barred(const Model *model, const Guide *guide, int64_t k, Side si
 }
 
 static Status check_inside(const Grid *grid, GuideLine line, Report *report) {
-    for (int end = 0; end < 2 * AXIS_COUNT; end++) {
+    for (int end = 0; end < 2 * PLANE_AXES; end++) {
         const Axis axis = (Axis)(end / 2);
         const char *key = end % 2 == 0 ? "from" : "to";
         const double position = (end % 2 == 0 ? line.from : line.to)[axis];

@@ -4,7 +4,7 @@
 
 static const double SAME_MEDIUM = 1e-5; // the largest relative difference in ε or μ
 
-Host host_at(Site site, const double direction[AXIS_COUNT]) {
+Host host_at(Site site, const double direction[PLANE_AXES]) {
     Host host = {site, site};
     host.vector.slot =
         link_slot(fabs(direction[AXIS_X]) > fabs(direction[AXIS_Y]) ? AXIS_X : AXIS_Y);
@@ -28,7 +28,7 @@ Status host_check(const Model *model, const Source *source, Host host, double fr
 }
 
 bool host_fills_cell(const Model *model, Host host, Site cell, double frequency) {
-    for (cell.slot = SLOT_X; cell.slot < SLOT_COUNT; cell.slot++) {
+    for (cell.slot = SLOT_X; cell.slot < PLANE_SLOTS; cell.slot++) {
         const double complex wanted =
             site_inertia(model, cell.slot == SLOT_Z ? host.scalar : host.vector, frequency);
         const double difference = cabs(site_inertia(model, cell, frequency) / wanted - 1);
@@ -42,17 +42,17 @@ bool host_fills_cell(const Model *model, Host host, Site cell, double frequency)
 Intruder intruder_between(const Model *model, Site site, Site reference) {
     site = shape_near(model, site) == NULL ? reference : site;
     const char *shape = shape_near(model, site);
-    double point[AXIS_COUNT];
+    double point[PLANE_AXES];
     site_position(&model->grid, site, point);
     return (Intruder){shape == NULL ? "?" : shape, format_quantity(point[AXIS_X], "m", 4),
                       format_quantity(point[AXIS_Y], "m", 4)};
 }
 
-double matched_spacing(const double direction[AXIS_COUNT]) {
+double matched_spacing(const double direction[PLANE_AXES]) {
     return hypot(direction[AXIS_X] * direction[AXIS_X], direction[AXIS_Y] * direction[AXIS_Y]);
 }
 
-double complex host_wave_number(const Model *model, Host host, const double direction[AXIS_COUNT],
+double complex host_wave_number(const Model *model, Host host, const double direction[PLANE_AXES],
                                 double frequency) {
     const double spacing = matched_spacing(direction);
     const double complex root = csqrt(site_inertia(model, host.scalar, frequency)) *

@@ -9,7 +9,7 @@ typedef struct {
 } Host;
 
 // The medium at a site in slot Z, for a wave along a unit vector.
-Host host_at(Site site, const double direction[AXIS_COUNT]);
+Host host_at(Site site, const double direction[PLANE_AXES]);
 // Refuses a medium that carries no wave at this frequency.
 Status host_check(const Model *model, const Source *source, Host host, double frequency,
                   Report *report);
@@ -26,9 +26,9 @@ Intruder intruder_between(const Model *model, Site site, Site reference);
 
 // sqrt(cos⁴ + sin⁴). A one-dimensional lattice with nodes this many cells apart has the dispersion
 // that the plane has in this direction, with an error of the fourth order in the cell.
-double matched_spacing(const double direction[AXIS_COUNT]);
+double matched_spacing(const double direction[PLANE_AXES]);
 // The wave number on that lattice, in radians a cell.
-double complex host_wave_number(const Model *model, Host host, const double direction[AXIS_COUNT],
+double complex host_wave_number(const Model *model, Host host, const double direction[PLANE_AXES],
                                 double frequency);
 // Z of a plane wave of 1 V/m.
 double complex host_scalar_per_volt(const Model *model, Host host, double frequency);

@@ -27,9 +27,9 @@ typedef struct {
 } Line;
 
 double incident_line_distance(const Grid *grid, const PlaneWave *wave,
-                              const double point[AXIS_COUNT]) {
+                              const double point[PLANE_AXES]) {
     double distance = 0;
-    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
         distance += (point[axis] - wave->origin[axis]) * wave->direction[axis];
     }
     return distance / grid->cell;
@@ -51,12 +51,12 @@ static void advance_poles(const LineField *field, double *flux, double *state) {
 // Node 0 of Z is held at the waveform in TM. In TE node 0 of G is, and that of Z is not used.
 static void advance_field(const Line *line, Phase phase, double *state) {
     const LineField *field = &line->fields[phase];
-    const LineField *other = &line->fields[phase == PHASE_VECTOR ? PHASE_SCALAR : PHASE_VECTOR];
-    const size_t count = line->used + PML_NODES, lead = phase == PHASE_VECTOR;
+    const LineField *other = &line->fields[phase == PHASE_FIRST ? PHASE_SECOND : PHASE_FIRST];
+    const size_t count = line->used + PML_NODES, lead = phase == PHASE_FIRST;
     double *flux = state + field->first_state, *psi = flux + count, *poles = psi + PML_NODES;
     const double *after = state + other->first_state + lead;
     const double scale = other->gain / line->spacing, keep = field->keep;
-    for (size_t n = phase == line->electric || phase == PHASE_SCALAR; n + 1 < count; n++) {
+    for (size_t n = phase == line->electric || phase == PHASE_SECOND; n + 1 < count; n++) {
         flux[n] = keep * flux[n] + scale * (after[n] - *(after + n - 1));
     }
     for (size_t k = 0, n = line->used; n + 1 < count; k++, n++) {
@@ -80,13 +80,13 @@ static void fill_line(const Drive *drive, int64_t step, Real *signals) {
     const Line *line = drive->data;
     const LineField *held = &line->fields[line->electric];
     // In TE, G is minus the electric field, and half a step later than Z.
-    const bool te = line->electric == PHASE_VECTOR;
+    const bool te = line->electric == PHASE_FIRST;
     const double value = excitation_value(line->excitation, ((double)step + 0.5 * te) * line->dt);
     drive->state[held->first_state] = (te ? -value : value) / held->gain;
-    write_signals(line, PHASE_SCALAR, drive->state, signals);
-    advance_field(line, PHASE_VECTOR, drive->state);
-    write_signals(line, PHASE_VECTOR, drive->state, signals);
-    advance_field(line, PHASE_SCALAR, drive->state);
+    write_signals(line, PHASE_SECOND, drive->state, signals);
+    advance_field(line, PHASE_FIRST, drive->state);
+    write_signals(line, PHASE_FIRST, drive->state, signals);
+    advance_field(line, PHASE_SECOND, drive->state);
 }
 
 static void copy_medium(const Model *model, Site site, LineField *field) {
@@ -107,11 +107,11 @@ static void copy_medium(const Model *model, Site site, LineField *field) {
 // Returns the length of the state.
 static size_t lay_out(const Model *model, const PlaneWave *wave, double speed, Line *line) {
     size_t state_count = 0;
-    for (Phase phase = PHASE_VECTOR; phase < PHASE_COUNT; phase++) {
+    for (Phase phase = PHASE_FIRST; phase < PHASE_COUNT; phase++) {
         LineField *field = &line->fields[phase];
-        copy_medium(model, phase == PHASE_VECTOR ? wave->host.vector : wave->host.scalar, field);
+        copy_medium(model, phase == PHASE_FIRST ? wave->host.vector : wave->host.scalar, field);
         for (int k = 0; k < PML_NODES; k++) {
-            const double depth = (k + (phase == PHASE_VECTOR ? 0.5 : 0)) / PML_NODES;
+            const double depth = (k + (phase == PHASE_FIRST ? 0.5 : 0)) / PML_NODES;
             field->pml_decay[k] = exp(-PML_LOSS * speed / PML_NODES * pow(depth, 4));
         }
         field->first_state = state_count;
@@ -127,7 +127,7 @@ typedef struct {
 } Interpolation;
 
 static Interpolation interpolate(const Grid *grid, const PlaneWave *wave, Site site) {
-    double point[AXIS_COUNT];
+    double point[PLANE_AXES];
     site_position(grid, site, point);
     const double node =
         incident_line_distance(grid, wave, point) / matched_spacing(wave->direction) +
@@ -159,7 +159,7 @@ typedef struct {
 
 static void add_term(Model *model, Site site, double density, const LineSignals *signals,
                      int64_t node, double weight) {
-    const Phase phase = site.slot == SLOT_Z ? PHASE_VECTOR : PHASE_SCALAR;
+    const Phase phase = site.slot == SLOT_Z ? PHASE_FIRST : PHASE_SECOND;
     if (fabs(weight) > NEGLIGIBLE_WEIGHT) {
         currents_add(&model->currents, site, density * signals->unit[phase] * weight,
                      signals->first_signal[phase] + (uint32_t)node);
@@ -191,7 +191,7 @@ void incident_line_feed(Model *model, const Excitation *excitation, const PlaneW
     if (line == NULL) {
         return;
     }
-    *line = (Line){.electric = slot_is_electric(grid, SLOT_Z) ? PHASE_SCALAR : PHASE_VECTOR,
+    *line = (Line){.electric = slot_is_electric(grid, SLOT_Z) ? PHASE_SECOND : PHASE_FIRST,
                    .spacing = matched_spacing(wave->direction),
                    .dt = grid->dt,
                    .excitation = excitation};
@@ -209,7 +209,7 @@ void incident_line_feed(Model *model, const Excitation *excitation, const PlaneW
                                        model->scaling.field_unit[SLOT_Z]};
     const double scale = wave->amplitude / units[line->electric];
     const LineSignals signals = {{first, first + (uint32_t)line->used},
-                                 {scale * units[PHASE_VECTOR], scale * units[PHASE_SCALAR]}};
+                                 {scale * units[PHASE_FIRST], scale * units[PHASE_SECOND]}};
     for (size_t k = 0; k < links->count; k++) {
         feed_link(model, wave, &links->items[k], &signals);
     }

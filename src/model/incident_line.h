@@ -9,7 +9,7 @@
 
 // How far a point in metres lies past the wave's origin, in cells.
 double incident_line_distance(const Grid *grid, const PlaneWave *wave,
-                              const double point[AXIS_COUNT]);
+                              const double point[PLANE_AXES]);
 
 // Adds the line as a drive, and the currents that it feeds to the links. `speed` is the wave's, in
 // cells a step.

@@ -62,12 +62,12 @@ static bool divides(double cell, double size) {
     return fabs(size / cell - round(size / cell)) <= EXACT * size / cell;
 }
 
-// The shortest closed axis that the cell does not divide, or AXIS_COUNT. With no cell, any counts.
+// The shortest closed axis that the cell does not divide, or PLANE_AXES. With no cell, any counts.
 static Axis undivided_axis(const Domain *domain, double cell) {
-    Axis found = AXIS_COUNT;
-    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+    Axis found = PLANE_AXES;
+    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
         if (is_closed(domain, axis) && (cell == 0 || !divides(cell, domain->size[axis])) &&
-            (found == AXIS_COUNT || domain->size[axis] < domain->size[found])) {
+            (found == PLANE_AXES || domain->size[axis] < domain->size[found])) {
             found = axis;
         }
     }
@@ -77,7 +77,7 @@ static Axis undivided_axis(const Domain *domain, double cell) {
 // The nearest cell that divides all closed axes: a smaller one if `way` is 1, a larger one if -1.
 static double nearest_fitting_cell(const Domain *domain, double cell, int way) {
     const Axis axis = undivided_axis(domain, 0);
-    if (axis == AXIS_COUNT) {
+    if (axis == PLANE_AXES) {
         return cell;
     }
     const double size = domain->size[axis];
@@ -87,7 +87,7 @@ static double nearest_fitting_cell(const Domain *domain, double cell, int way) {
         if (count < fmax(first / FITTING_RANGE, 1) || count > first * FITTING_RANGE) {
             break;
         }
-        if (undivided_axis(domain, size / count) == AXIS_COUNT) {
+        if (undivided_axis(domain, size / count) == PLANE_AXES) {
             return size / count;
         }
     }
@@ -136,7 +136,7 @@ Grid layout_with_cell(const Model *model, double cell) {
     Grid grid = {.polarization = scenario->domain.polarization,
                  .cell = cell,
                  .dt = scenario->run.courant * material_stable_step(scenario, cell)};
-    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
         lay_out_axis(model, axis, &grid);
     }
     grid.lattice.pitch = round_up(grid.lattice.count[AXIS_X], PITCH_MULTIPLE);
@@ -182,7 +182,7 @@ Status layout_choose(Model *model, Report *report) {
         }
     }
     const Axis undivided = undivided_axis(domain, cell);
-    if (undivided != AXIS_COUNT) {
+    if (undivided != PLANE_AXES) {
         return refuse_cell(domain, undivided, report);
     }
     model->grid = layout_with_cell(model, cell);

@@ -30,7 +30,7 @@ Link link_into(const Grid *grid, Site inside, Direction inward) {
     };
 }
 
-void site_position(const Grid *grid, Site site, double point[AXIS_COUNT]) {
+void site_position(const Grid *grid, Site site, double point[PLANE_AXES]) {
     point[AXIS_X] = grid_position(grid, site.slot, AXIS_X, site.i);
     point[AXIS_Y] = grid_position(grid, site.slot, AXIS_Y, site.j);
 }
@@ -51,7 +51,7 @@ double complex site_inertia(const Model *model, Site site, double frequency) {
 
 const char *shape_near(const Model *model, Site site) {
     enum { REACH = 8 }; // in eighths of a cell
-    double center[AXIS_COUNT];
+    double center[PLANE_AXES];
     site_position(&model->grid, site, center);
     const double pace = model->grid.cell / REACH;
     const Shape *topmost = NULL;

@@ -35,7 +35,7 @@ double link_component_sign(const Grid *grid, Axis axis);
 
 // The site with index `along` on `axis`, and `across` on the other.
 Site site_on_axis(Slot slot, Axis axis, int64_t along, int64_t across);
-void site_position(const Grid *grid, Site site, double point[AXIS_COUNT]);
+void site_position(const Grid *grid, Site site, double point[PLANE_AXES]);
 // The site wraps around periodic sides. In a perfect conductor or past a wall, it is infinite.
 double complex site_inertia(const Model *model, Site site, double frequency);
 

@@ -9,8 +9,8 @@ static const double NARROWEST = 1.0 / 64;
 
 Mask mask_of(const Shape *image, const Grid *grid) {
     Mask mask = {&image->bitmap, .cosine = cos(image->angle), .sine = sin(image->angle)};
-    const int64_t pixels[AXIS_COUNT] = {image->bitmap.width, image->bitmap.height};
-    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+    const int64_t pixels[PLANE_AXES] = {image->bitmap.width, image->bitmap.height};
+    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
         mask.center[axis] = (image->center[axis] - grid->from[axis]) / grid->cell;
         mask.pixels_per_cell[axis] = (double)pixels[axis] * grid->cell / image->size[axis];
     }
@@ -37,11 +37,11 @@ bool mask_add_sums(Mask *mask, Pool *pool) {
 static Bounds pixel_box(const Mask *mask, const Bounds *box, const double spread[2]) {
     const double x = bounds_middle(box, AXIS_X) - mask->center[AXIS_X];
     const double y = bounds_middle(box, AXIS_Y) - mask->center[AXIS_Y];
-    const double turned[AXIS_COUNT] = {mask->cosine * x + mask->sine * y,
+    const double turned[PLANE_AXES] = {mask->cosine * x + mask->sine * y,
                                        mask->sine * x - mask->cosine * y};
     const double size[] = {(double)mask->bitmap->width, (double)mask->bitmap->height};
     Bounds pixels;
-    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
         const double extent =
             spread[0] * bounds_extent(box, axis) + spread[1] * bounds_extent(box, other_axis(axis));
         const double scale = mask->pixels_per_cell[axis];
@@ -72,7 +72,7 @@ static double mean_over(const Mask *mask, const Bounds *pixels) {
     return sum / (FULL * bounds_extent(pixels, AXIS_X) * bounds_extent(pixels, AXIS_Y));
 }
 
-double mask_at(const Mask *mask, const double point[AXIS_COUNT]) {
+double mask_at(const Mask *mask, const double point[PLANE_AXES]) {
     const Bounds box = {{point[AXIS_X], point[AXIS_Y]}, {point[AXIS_X], point[AXIS_Y]}};
     const Bounds pixels = pixel_box(mask, &box, (const double[]){0, 0});
     const int64_t column = (int64_t)pixels.from[AXIS_X], row = (int64_t)pixels.from[AXIS_Y];
@@ -89,7 +89,7 @@ double mask_mean(const Mask *mask, const Bounds *box) {
 MaskCover mask_cover(const Mask *mask, const Bounds *box) {
     const double spread[] = {fabs(mask->cosine), fabs(mask->sine)};
     Bounds pixels = pixel_box(mask, box, spread);
-    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
         pixels.from[axis] = floor(pixels.from[axis]);
         pixels.to[axis] = ceil(pixels.to[axis]);
     }

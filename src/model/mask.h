@@ -6,8 +6,8 @@
 
 typedef struct {
     const Bitmap *bitmap;
-    double center[AXIS_COUNT], cosine, sine;
-    double pixels_per_cell[AXIS_COUNT];
+    double center[PLANE_AXES], cosine, sine;
+    double pixels_per_cell[PLANE_AXES];
     double *sums; // the summed-area table, with a row and a column of zeros first
 } Mask;
 
@@ -19,7 +19,7 @@ Mask mask_of(const Shape *image, const Grid *grid);
 bool mask_add_sums(Mask *mask, Pool *pool);
 
 // The fill of the nearest pixel, from 0 to 1.
-double mask_at(const Mask *mask, const double point[AXIS_COUNT]);
+double mask_at(const Mask *mask, const double point[PLANE_AXES]);
 // The mean fill over the part of a small box that lies within the image.
 double mask_mean(const Mask *mask, const Bounds *box);
 MaskCover mask_cover(const Mask *mask, const Bounds *box);

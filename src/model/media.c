@@ -9,7 +9,7 @@
 
 // Which arrays a scenario needs.
 typedef struct {
-    bool gain[SLOT_COUNT], keep[SLOT_COUNT];
+    bool gain[PLANE_SLOTS], keep[PLANE_SLOTS];
     bool conformal; // whether conductors cut cells
 } Needs;
 
@@ -17,8 +17,8 @@ typedef struct {
     const Scenery *scenery;
     Scaling scaling;
     Slot slot; // the one being painted
-    Real *gain[SLOT_COUNT], *keep[SLOT_COUNT];
-    float *closed[SLOT_COUNT]; // NULL unless conductors cut cells
+    Real *gain[PLANE_SLOTS], *keep[PLANE_SLOTS];
+    float *closed[PLANE_SLOTS]; // NULL unless conductors cut cells
     PoleBlocks *bands;
     size_t band_count;
     bool *shape_seen;
@@ -37,7 +37,7 @@ static Needs needs_of(const Scenario *scenario, const Grid *grid, double main_fr
     }
     const bool absorber = sides_include(grid, BOUNDARY_ABSORBER);
     Needs needs = {.conformal = conductors && scenario->domain.smoothing};
-    for (Slot slot = SLOT_X; slot < SLOT_COUNT; slot++) {
+    for (Slot slot = SLOT_X; slot < PLANE_SLOTS; slot++) {
         const bool electric = slot_is_electric(grid, slot);
         needs.keep[slot] = absorber || (electric && lossy);
         needs.gain[slot] = electric || magnetic || absorber || needs.conformal ||
@@ -89,7 +89,7 @@ static bool brush(void *context, const Box *sites, const Mixture *mixture) {
 static bool allocate(Canvas *canvas, const Needs *needs, Pool *pool, Pool *scratch) {
     const Scenery *scenery = canvas->scenery;
     const size_t length = (size_t)lattice_length(&scenery->grid->lattice);
-    for (Slot slot = SLOT_X; slot < SLOT_COUNT; slot++) {
+    for (Slot slot = SLOT_X; slot < PLANE_SLOTS; slot++) {
         canvas->gain[slot] = needs->gain[slot] ? pool_allocate(pool, length, sizeof(Real)) : NULL;
         canvas->keep[slot] = needs->keep[slot] ? pool_allocate(pool, length, sizeof(Real)) : NULL;
         canvas->closed[slot] =
@@ -106,7 +106,7 @@ static bool paint(Canvas *canvas, Problem *problem) {
     const Scenery *scenery = canvas->scenery;
     const Lattice *lattice = &scenery->grid->lattice;
     const Box padding = {{lattice->count[AXIS_X], 0}, {lattice->pitch, lattice->count[AXIS_Y]}};
-    for (Slot slot = SLOT_X; slot < SLOT_COUNT; slot++) {
+    for (Slot slot = SLOT_X; slot < PLANE_SLOTS; slot++) {
         canvas->slot = slot;
         if (canvas->gain[slot] && !paint_slot(scenery, slot, brush, canvas, canvas->shape_seen)) {
             return false;
@@ -162,7 +162,7 @@ static double cells_under(const Shape *shape, const Grid *grid) {
     Patch patch = {&outline, .count = outline.count};
     patch_measure(&patch);
     double cells = 1;
-    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
         const double extent = traced ? bounds_extent(&patch.bounds, axis) / grid->cell : INFINITY;
         const double layers = (double)(grid->layer[axis][SIDE_LOW] + grid->layer[axis][SIDE_HIGH]);
         cells *= fmin((extent + 2) * fmax((double)shape->repeat[axis], 1) + layers,
@@ -183,7 +183,7 @@ MediaBytes media_bytes(const Scenario *scenario, const Grid *grid, double main_f
         most = fmax(most, count);
     }
     MediaBytes bytes = {0};
-    for (Slot slot = SLOT_X; slot < SLOT_COUNT; slot++) {
+    for (Slot slot = SLOT_X; slot < PLANE_SLOTS; slot++) {
         bytes.coefficients += (needs.gain[slot] + needs.keep[slot]) * cells * sizeof(Real);
         if (slot_is_electric(grid, slot)) {
             bytes.pole_state += fmin(poles, most * cells) * 2 * sizeof(Real);

@@ -32,5 +32,5 @@ double complex media_response(const Problem *problem, const Scaling *scaling, co
 
 // The index of the material at a point in metres. Unless `shape` is NULL, it receives the topmost
 // shape there, or NULL for the background. A point on a face is outside the shape.
-size_t material_at(const Scenario *scenario, const Grid *grid, const double point[AXIS_COUNT],
+size_t material_at(const Scenario *scenario, const Grid *grid, const double point[PLANE_AXES],
                    const Shape **shape);

@@ -88,7 +88,7 @@ static void build_probes(Model *model) {
     Probe *probes = pool_allocate(&model->pool, scenario->monitor_count, sizeof *probes);
     for (size_t k = 0; probes && k < scenario->monitor_count; k++) {
         const Monitor *monitor = &scenario->monitors[k];
-        for (Slot slot = SLOT_X; slot < SLOT_COUNT && monitor_has_probe(monitor); slot++) {
+        for (Slot slot = SLOT_X; slot < PLANE_SLOTS && monitor_has_probe(monitor); slot++) {
             probes[k].taps[slot] = taps_add_point(model, slot, monitor->position);
         }
     }

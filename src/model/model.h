@@ -21,7 +21,7 @@ typedef struct {
 
 // A probe's three components, by slot.
 typedef struct {
-    PointTap taps[SLOT_COUNT];
+    PointTap taps[PLANE_SLOTS];
 } Probe;
 
 static const int64_t MOST_STEPS = 100000000000;

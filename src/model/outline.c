@@ -18,7 +18,7 @@ static double segments_per_turn(double radius, double tolerance) {
 
 // An elliptic arc, both ends included; `last_face` is for the edge that leaves its end. The
 // vertices lie just outside the curve, so that the chords keep its area.
-static bool add_arc(Outline *outline, const double radius[AXIS_COUNT], double from, double to,
+static bool add_arc(Outline *outline, const double radius[PLANE_AXES], double from, double to,
                     double tolerance, bool last_face) {
     const double per_turn = segments_per_turn(fmax(radius[AXIS_X], radius[AXIS_Y]), tolerance);
     const int segments = (int)fmax(round(per_turn * fabs(to - from) / (2 * PI)), 1);

@@ -7,7 +7,7 @@
 #include "scenario/scenario.h"
 
 typedef struct {
-    double at[AXIS_COUNT];
+    double at[PLANE_AXES];
     bool face; // whether the edge to the next vertex is a face: the slit into a ring's hole is not
 } Vertex;
 

@@ -13,7 +13,7 @@ typedef struct {
 
 typedef struct {
     const Scenery *scenery;
-    double first_site[AXIS_COUNT]; // the position of index 0
+    double first_site[PLANE_AXES]; // the position of index 0
     Brush *brush;
     void *canvas;
     bool *shape_seen;
@@ -25,7 +25,7 @@ typedef struct {
 static Bounds bounds_of(const Painter *painter, const Box *sites) {
     const Grid *grid = painter->scenery->grid;
     Bounds bounds;
-    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
         const double first = painter->first_site[axis] + (double)sites->from[axis];
         const double last = painter->first_site[axis] + (double)sites->to[axis] - 1;
         const double end = (double)(grid->cells[axis] - grid->layer[axis][SIDE_LOW]);
@@ -38,14 +38,14 @@ static Bounds bounds_of(const Painter *painter, const Box *sites) {
 }
 
 static bool clip_to_box(Patch *patch, const Bounds *box, Outline *store) {
-    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
         if (patch->bounds.to[axis] <= box->from[axis] ||
             patch->bounds.from[axis] >= box->to[axis]) {
             patch->count = 0;
             return true;
         }
     }
-    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
         const Cut low = {axis, SIDE_LOW, box->from[axis], box->from[axis]};
         const Cut high = {axis, SIDE_HIGH, box->to[axis], box->to[axis]};
         if ((patch->bounds.from[axis] < low.at && !patch_clip(patch, low, store)) ||
@@ -99,7 +99,7 @@ static void mark_seen(const Painter *painter, size_t shape) {
 }
 
 static bool paint_site(Painter *painter, const Box *sites, const Stack *stack) {
-    const double site[AXIS_COUNT] = {painter->first_site[AXIS_X] + (double)sites->from[AXIS_X],
+    const double site[PLANE_AXES] = {painter->first_site[AXIS_X] + (double)sites->from[AXIS_X],
                                      painter->first_site[AXIS_Y] + (double)sites->from[AXIS_Y]};
     Mixture mixture;
     if (!coverage_of(&painter->scanner, stack, site, &mixture)) {
@@ -147,7 +147,7 @@ bool paint_slot(const Scenery *scenery, Slot slot, Brush *brush, void *canvas, b
     const Stack all = {.ground = NO_SHAPE, scenery->patches.items, scenery->patches.count};
     Painter fresh = {.scenery = scenery, .brush = brush, canvas, .scanner = {scenery, slot}};
     fresh.shape_seen = shape_seen;
-    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
         fresh.first_site[axis] = -grid_index(grid, slot, axis, grid->from[axis]);
     }
     bool painted = true;

@@ -8,7 +8,7 @@ void patch_measure(Patch *patch) {
     for (size_t k = 0; k < patch->count; k++) {
         const Vertex vertex = patch_vertex(patch, k);
         patch->has_face |= vertex.face;
-        for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+        for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
             const double at = vertex.at[axis] + patch->offset[axis];
             bounds.from[axis] = at < bounds.from[axis] ? at : bounds.from[axis];
             bounds.to[axis] = at > bounds.to[axis] ? at : bounds.to[axis];
@@ -84,7 +84,7 @@ double patch_area(const Patch *patch) {
     return fabs(twice) / 2;
 }
 
-bool patch_contains(const Patch *patch, const double point[AXIS_COUNT]) {
+bool patch_contains(const Patch *patch, const double point[PLANE_AXES]) {
     const double x = point[AXIS_X] - patch->offset[AXIS_X];
     const double y = point[AXIS_Y] - patch->offset[AXIS_Y];
     int winding = 0;

@@ -4,13 +4,13 @@
 #include "model/outline.h"
 
 typedef struct {
-    double from[AXIS_COUNT], to[AXIS_COUNT];
+    double from[PLANE_AXES], to[PLANE_AXES];
 } Bounds;
 
 typedef struct {
     const Outline *store; // holds the vertices, which copies share
     size_t first, count;
-    double offset[AXIS_COUNT]; // added to every vertex
+    double offset[PLANE_AXES]; // added to every vertex
     Bounds bounds;             // with the offset
     size_t shape;
     bool has_face;
@@ -43,4 +43,4 @@ void patch_move(Patch *patch, Axis axis, double distance);
 // New vertices go to `store`. The count is 0 if nothing is left. False if memory ran out.
 bool patch_clip(Patch *patch, Cut cut, Outline *store);
 double patch_area(const Patch *patch);
-bool patch_contains(const Patch *patch, const double point[AXIS_COUNT]);
+bool patch_contains(const Patch *patch, const double point[PLANE_AXES]);

@@ -10,9 +10,9 @@ static const double FARFIELD_MARGIN = 1.5;
 // The largest loss of a wave's amplitude across the domain that passes without a warning.
 static const double SLIGHT_LOSS = 0.01;
 
-void monitor_rectangle(const Grid *grid, const Monitor *monitor, double low[AXIS_COUNT],
-                       double high[AXIS_COUNT]) {
-    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+void monitor_rectangle(const Grid *grid, const Monitor *monitor, double low[PLANE_AXES],
+                       double high[PLANE_AXES]) {
+    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
         const double half = monitor->size[axis] / 2;
         low[axis] = half > 0 ? monitor->center[axis] - half : grid->from[axis];
         high[axis] = half > 0 ? monitor->center[axis] + half : grid->to[axis];
@@ -24,7 +24,7 @@ Site face_middle(const Face *face, Slot slot) {
 }
 
 static Status check_inside(const Grid *grid, const Monitor *monitor, const char *key,
-                           const double point[AXIS_COUNT], Report *report) {
+                           const double point[PLANE_AXES], Report *report) {
     if (point_in_domain(grid, point)) {
         return STATUS_OK;
     }
@@ -53,7 +53,7 @@ static double nearest_corner(const Grid *grid, Axis axis, double position) {
 static Status place_field(const Grid *grid, const Monitor *monitor, Sampler *sampler,
                           Report *report) {
     TRY(checked_rectangle(grid, monitor, sampler, report));
-    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
         sampler->low[axis] = nearest_corner(grid, axis, sampler->low[axis]);
         sampler->high[axis] = nearest_corner(grid, axis, sampler->high[axis]);
     }
@@ -112,8 +112,8 @@ static Status check_lone_plane_source(const Scenario *scenario, const Monitor *m
 // The rectangle that lies `cells` outside the outermost sites of a box in slot Z. It ends at the
 // domain's edge on the sides that are not `closed`.
 static void rectangle_around(const Grid *grid, const Box *box, double cells,
-                             const bool closed[AXIS_COUNT][SIDE_COUNT], Sampler *sampler) {
-    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+                             const bool closed[PLANE_AXES][SIDE_COUNT], Sampler *sampler) {
+    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
         const double low = grid_position(grid, SLOT_Z, axis, (double)box->from[axis] - cells);
         const double high = grid_position(grid, SLOT_Z, axis, (double)box->to[axis] - 1 + cells);
         sampler->low[axis] = closed[axis][SIDE_LOW] ? low : grid->from[axis];
@@ -147,7 +147,7 @@ static Status place_transmission(const Model *model, const Monitor *monitor, Sam
 
     // A wall ends the way, and a layer begins where the last face must still be free of it.
     const Side far_side = sign > 0 ? SIDE_HIGH : SIDE_LOW;
-    bool closed[AXIS_COUNT][SIDE_COUNT] = {{false}};
+    bool closed[PLANE_AXES][SIDE_COUNT] = {{false}};
     closed[axis][far_side] = wave->face[axis][far_side] || !side_is_wall(grid, axis, far_side);
     rectangle_around(grid, &wave->box, TOTAL_OFFSET, (const bool(*)[SIDE_COUNT])closed, sampler);
     faces_add_line(&sampler->faces, grid, (Direction){axis, sign}, exit, entry);
@@ -195,7 +195,7 @@ static Status place_scattering(const Model *model, const Monitor *monitor, Sampl
 static Status check_open_sides(const Model *model, const Monitor *monitor, Report *report) {
     const Grid *grid = &model->grid;
     const bool plane = has_plane_source(model->scenario);
-    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
         const int walls = side_is_wall(grid, axis, SIDE_LOW) + side_is_wall(grid, axis, SIDE_HIGH);
         if (grid->lattice.periodic[axis] || walls == SIDE_COUNT) {
             return report_need(monitor,
@@ -246,9 +246,9 @@ static Status check_one_medium(const Model *model, const Monitor *monitor, const
 }
 
 // Whether a current at this point falls only on sites within the sampler's faces.
-static bool encloses(const Grid *grid, const Sampler *sampler, const double point[AXIS_COUNT]) {
+static bool encloses(const Grid *grid, const Sampler *sampler, const double point[PLANE_AXES]) {
     bool inside = true;
-    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
         inside &=
             side_is_wall(grid, axis, SIDE_LOW) || point[axis] >= sampler->low[axis] + grid->cell;
         inside &=
@@ -289,7 +289,7 @@ static Status place_farfield(const Model *model, const Monitor *monitor, Sampler
     TRY(check_open_sides(model, monitor, report));
     const Grid *grid = &model->grid;
     const Box domain = grid_domain_box(grid, SLOT_Z);
-    const bool open[AXIS_COUNT][SIDE_COUNT] = {
+    const bool open[PLANE_AXES][SIDE_COUNT] = {
         {!side_is_wall(grid, AXIS_X, SIDE_LOW), !side_is_wall(grid, AXIS_X, SIDE_HIGH)},
         {!side_is_wall(grid, AXIS_Y, SIDE_LOW), !side_is_wall(grid, AXIS_Y, SIDE_HIGH)}};
     rectangle_around(grid, &domain, -FARFIELD_MARGIN, open, sampler);
@@ -314,7 +314,7 @@ Status placement_choose(const Model *model, const Monitor *monitor, Sampler *sam
                         Report *report) {
     switch (monitor->kind) {
     case MONITOR_PROBE:
-        for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+        for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
             sampler->low[axis] = sampler->high[axis] = monitor->position[axis];
         }
         return STATUS_OK;

@@ -10,11 +10,11 @@
 static const double ALONG_AXIS = 1e-6; // rad: a wave this near an axis travels along it
 static const double ON_SITE = 1e-6;    // cells
 
-static const char AXIS_NAMES[AXIS_COUNT] = {'x', 'y'};
+static const char AXIS_NAMES[PLANE_AXES] = {'x', 'y'};
 
 static void aim(const Grid *grid, const Source *source, PlaneWave *wave) {
-    const double direction[AXIS_COUNT] = {cos(source->angle), sin(source->angle)};
-    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+    const double direction[PLANE_AXES] = {cos(source->angle), sin(source->angle)};
+    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
         const bool aligned = fmin(fabs(direction[AXIS_X]), fabs(direction[AXIS_Y])) < ALONG_AXIS;
         wave->direction[axis] = aligned ? round(direction[axis]) : direction[axis];
         wave->origin[axis] = wave->direction[axis] < 0 ? grid->to[axis] : grid->from[axis];
@@ -62,7 +62,7 @@ static Status bound_axis(const Grid *grid, const Source *source, Axis axis, Plan
 static Status place_box(const Grid *grid, const Source *source, PlaneWave *wave, Report *report) {
     const Box domain = grid_domain_box(grid, SLOT_Z);
     wave->box = domain;
-    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
         if (grid->lattice.periodic[axis] && wave->direction[axis] != 0) {
             return report_error(report, section_origin(&source->section, "angle"),
                                 "source '%s' cannot cross the periodic sides along %c; between "
@@ -88,8 +88,8 @@ static Status place_box(const Grid *grid, const Source *source, PlaneWave *wave,
 
 // The medium is taken from the corner by which the wave enters the box.
 static void find_medium(PlaneWave *wave) {
-    int64_t corner[AXIS_COUNT];
-    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+    int64_t corner[PLANE_AXES];
+    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
         corner[axis] = wave->direction[axis] < 0 ? wave->box.to[axis] - 1 : wave->box.from[axis];
     }
     wave->host =
@@ -97,7 +97,7 @@ static void find_medium(PlaneWave *wave) {
 }
 
 static bool list_links(const Grid *grid, const PlaneWave *wave, Links *links) {
-    for (int face = 0; face < AXIS_COUNT * SIDE_COUNT; face++) {
+    for (int face = 0; face < PLANE_AXES * SIDE_COUNT; face++) {
         const Axis axis = (Axis)(face / SIDE_COUNT), across = other_axis(axis);
         const bool low = face % SIDE_COUNT == SIDE_LOW;
         const int64_t along = low ? wave->box.from[axis] : wave->box.to[axis] - 1;
@@ -146,7 +146,7 @@ static void feed(Model *model, const Excitation *excitation, const Links *links,
         creal(host_wave_number(model, wave->host, wave->direction, excitation->frequency));
     incident_line_feed(model, excitation, wave, links, speed);
     for (size_t k = 0; k < links->count; k++) {
-        double point[AXIS_COUNT];
+        double point[PLANE_AXES];
         site_position(grid, links->items[k].inside, point);
         const double steps = incident_line_distance(grid, wave, point) / speed;
         launch->lag = fmax(launch->lag, steps * grid->dt);
@@ -170,16 +170,17 @@ Status plane_wave_build(Model *model, size_t source, Launch *launch, Report *rep
 }
 
 double complex plane_wave_field(const Model *model, const PlaneWave *wave, Component component,
-                                const double point[AXIS_COUNT], double frequency) {
+                                const double point[PLANE_AXES], double frequency) {
     const Grid *grid = &model->grid;
     const double complex number = host_wave_number(model, wave->host, wave->direction, frequency);
     const double complex scalar = wave->amplitude *
                                   host_scalar_per_volt(model, wave->host, frequency) *
                                   cexp(I * number * incident_line_distance(grid, wave, point));
-    if (component_slot(component) == SLOT_Z) {
+    if (component_slot(component, grid->polarization) == SLOT_Z) {
         return scalar;
     }
-    const Axis axis = component_slot(component) == link_slot(AXIS_X) ? AXIS_X : AXIS_Y;
+    const Axis axis =
+        component_slot(component, grid->polarization) == link_slot(AXIS_X) ? AXIS_X : AXIS_Y;
     return -link_component_sign(grid, axis) * scalar * 2 *
            csin(number * wave->direction[axis] / 2) /
            site_inertia(model, wave->host.vector, frequency);

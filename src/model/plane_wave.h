@@ -12,9 +12,9 @@ typedef struct {
     // Slot Z holds the total field in `box`, and slots X and Y do between two such sites. Where the
     // box has no face it reaches the domain's edge, and the total field goes on past it.
     Box box;
-    bool face[AXIS_COUNT][SIDE_COUNT];
-    double direction[AXIS_COUNT]; // a unit vector
-    double origin[AXIS_COUNT];    // m: the domain's corner that the wave meets first
+    bool face[PLANE_AXES][SIDE_COUNT];
+    double direction[PLANE_AXES]; // a unit vector
+    double origin[PLANE_AXES];    // m: the domain's corner that the wave meets first
     double amplitude;             // V/m at the origin
     Host host;
 } PlaneWave;
@@ -24,4 +24,4 @@ Status plane_wave_build(Model *model, size_t source, Launch *launch, Report *rep
 // A component of the incident wave at a point in metres, exactly as the lattice carries it, in V/m
 // or A/m, for a waveform whose spectrum is 1.
 double complex plane_wave_field(const Model *model, const PlaneWave *wave, Component component,
-                                const double point[AXIS_COUNT], double frequency);
+                                const double point[PLANE_AXES], double frequency);

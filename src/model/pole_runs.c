@@ -52,7 +52,7 @@ static bool add_rows(const PoleBlock *block, Tables *tables) {
                    .medium = (uint32_t)tables->media.count - 1};
     bool added = true;
     for (int64_t j = sites->from[AXIS_Y]; j < sites->to[AXIS_Y] && added; j++) {
-        run.site = (Site){(int32_t)sites->from[AXIS_X], (int32_t)j, block->slot};
+        run.site = (Site){(int32_t)sites->from[AXIS_X], (int32_t)j, 0, block->slot};
         added = LIST_PUSH(&tables->runs, run);
     }
     return added;

@@ -31,12 +31,12 @@ int64_t sampling_stride(const Model *model) {
 }
 
 static double site_estimate(const Grid *grid, const Monitor *monitor) {
-    double low[AXIS_COUNT];
-    double high[AXIS_COUNT];
+    double low[PLANE_AXES];
+    double high[PLANE_AXES];
     monitor_rectangle(grid, monitor, low, high);
     double area = 1;
     double perimeter = 0;
-    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
         const double extent =
             fmin((high[axis] - low[axis]) / grid->cell, (double)grid->cells[axis]);
         area *= extent + 4;
@@ -45,9 +45,9 @@ static double site_estimate(const Grid *grid, const Monitor *monitor) {
     const double per_face = 3;
     switch (monitor->kind) {
     case MONITOR_PROBE:
-        return SLOT_COUNT * 9;
+        return PLANE_SLOTS * 9;
     case MONITOR_FIELD:
-        return SLOT_COUNT * area;
+        return PLANE_SLOTS * area;
     case MONITOR_FARFIELD:
     case MONITOR_PORT:
         return per_face * perimeter;
@@ -69,7 +69,7 @@ double sampling_bytes(const Model *model) {
 static Box box_around(const Grid *grid, const Sampler *sampler, Slot slot) {
     const double rounding = 1e-3;
     Box box;
-    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
         box.from[axis] =
             (int64_t)floor(grid_index(grid, slot, axis, sampler->low[axis]) - rounding);
         box.to[axis] =
@@ -96,7 +96,7 @@ static void add_transforms(Model *model, const Monitor *monitor, Sampler *sample
     Problem *problem = &model->problem;
     sampler->first_transform = problem->transform_count;
     if (monitor->kind == MONITOR_PROBE || monitor->kind == MONITOR_FIELD) {
-        for (Slot slot = SLOT_X; slot < SLOT_COUNT; slot++) {
+        for (Slot slot = SLOT_X; slot < PLANE_SLOTS; slot++) {
             add_transform(problem, transforms, sampler, slot,
                           box_around(&model->grid, sampler, slot));
         }

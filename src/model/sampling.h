@@ -12,7 +12,7 @@ typedef struct {
     Faces faces;
     // Transmission and scattering: the faces before this one see the scattered field alone.
     size_t first_total_face;
-    double low[AXIS_COUNT], high[AXIS_COUNT]; // m: a field monitor's first and last corner
+    double low[PLANE_AXES], high[PLANE_AXES]; // m: a field monitor's first and last corner
 } Sampler;
 
 struct Sampling {

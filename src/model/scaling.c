@@ -11,7 +11,7 @@ Scaling scaling_of(const Scenario *scenario, const Grid *grid) {
     const double mu = background->perfect_conductor ? 1 : background->mu;
     const double courant = SPEED_OF_LIGHT * grid->dt / grid->cell;
     Scaling scaling;
-    for (Slot slot = SLOT_X; slot < SLOT_COUNT; slot++) {
+    for (Slot slot = SLOT_X; slot < PLANE_SLOTS; slot++) {
         const bool electric = slot_is_electric(grid, slot);
         const double sign = slot == SLOT_Z ? 1 : -1;
         scaling.field_unit[slot] = electric ? sign * VACUUM_IMPEDANCE * mu / courant : 1;
@@ -27,7 +27,7 @@ typedef struct {
 
 static WallCut wall_cut(const Grid *grid, Site site) {
     WallCut cut = {.share = 1};
-    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
         if (grid->lattice.periodic[axis]) {
             continue;
         }

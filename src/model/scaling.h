@@ -15,8 +15,8 @@
 
 // The equations are linear, so all three field units may be multiplied by one factor.
 typedef struct {
-    double field_unit[SLOT_COUNT]; // V/m or A/m for f = 1, away from walls; negative for Ex and Ey
-    double gain_scale[SLOT_COUNT]; // the gain of ε = 1 or μ = 1
+    double field_unit[PLANE_SLOTS]; // V/m or A/m for f = 1, away from walls; negative for Ex and Ey
+    double gain_scale[PLANE_SLOTS]; // the gain of ε = 1 or μ = 1
 } Scaling;
 
 Scaling scaling_of(const Scenario *scenario, const Grid *grid);

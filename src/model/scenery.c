@@ -70,11 +70,11 @@ static bool is_endless(const Scenery *scenery, const Patch *patch, Axis axis) {
 static bool place_copy(Placer *placer, Patch patch) {
     Scenery *scenery = placer->scenery;
     const Bounds *edges = &scenery->edges;
-    bool placed = true, endless[AXIS_COUNT];
-    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+    bool placed = true, endless[PLANE_AXES];
+    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
         placed = placed && draw_out(scenery, &patch, axis, edges->from[axis], edges->to[axis]);
     }
-    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
         endless[axis] = patch.count > 0 && is_endless(scenery, &patch, axis);
         if (endless[axis]) {
             patch_move(&patch, axis, -bounds_middle(&patch.bounds, axis));
@@ -90,9 +90,9 @@ static bool place_copy(Placer *placer, Patch patch) {
     const int64_t images = columns * first_image(placer, &patch, AXIS_Y, endless[AXIS_Y]);
     placer->copies += index_max(images - 1, 0);
     for (int64_t k = 0; k < images && placed; k++) {
-        const int64_t periods[AXIS_COUNT] = {k % columns, k / columns};
+        const int64_t periods[PLANE_AXES] = {k % columns, k / columns};
         Patch image = patch;
-        for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+        for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
             patch_move(&image, axis, (double)(periods[axis] * scenery->grid->cells[axis]));
         }
         placed = LIST_PUSH(&scenery->patches, image);
@@ -149,7 +149,7 @@ static Shape widened(const Scenery *scenery, Shape shape) {
         const double lack = fmax(least - (shape.outer_radius - shape.inner_radius), 0);
         shape.inner_radius = fmax(shape.inner_radius - lack / 2, 0);
         shape.outer_radius += lack / 2;
-        for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+        for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
             shape.size[axis] = fmax(shape.size[axis], least);
         }
     }
@@ -167,7 +167,7 @@ static bool place_shape(Placer *placer, size_t index) {
     patch.count = scenery->vertices.count - patch.first;
     for (size_t k = patch.first; k < scenery->vertices.count; k++) {
         double *at = scenery->vertices.items[k].at;
-        for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+        for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
             at[axis] = (at[axis] - grid->from[axis]) / grid->cell;
         }
     }
@@ -181,7 +181,7 @@ static bool place_shape(Placer *placer, size_t index) {
 // The grid may round the domain up; a shape touches the edge that the user gave.
 static Bounds edges_of(const Domain *domain, const Grid *grid) {
     Bounds edges;
-    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
         const double from = fmax(domain->center[axis] - domain->size[axis] / 2, grid->from[axis]);
         const double to = fmin(domain->center[axis] + domain->size[axis] / 2, grid->to[axis]);
         const double inset = grid->lattice.periodic[axis] ? -INFINITY : TOUCHING;
@@ -212,7 +212,7 @@ Status scenery_build(const Scenario *scenario, const Grid *grid, double main_fre
         scenery->conductor[k] = material_is_conductor(scenario, k, main_frequency, grid->cell);
     }
     Placer placer = {.scenery = scenery};
-    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
         placer.window.from[axis] = -1;
         placer.window.to[axis] = (double)grid->cells[axis] + 1;
     }
@@ -240,7 +240,7 @@ void scenery_free(Scenery *scenery) {
 
 Bounds scenery_mask_box(const Scenery *scenery, const Patch *patch, const Bounds *box) {
     Bounds within;
-    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
         const double from = scenery->edges.from[axis], to = scenery->edges.to[axis];
         within.from[axis] = fmin(fmax(box->from[axis], from), to) - patch->offset[axis];
         within.to[axis] = fmin(fmax(box->to[axis], from), to) - patch->offset[axis];
@@ -274,11 +274,11 @@ static bool shape_holds_window(Placer *placer, size_t shape) {
     return false;
 }
 
-size_t material_at(const Scenario *scenario, const Grid *grid, const double point[AXIS_COUNT],
+size_t material_at(const Scenario *scenario, const Grid *grid, const double point[PLANE_AXES],
                    const Shape **shape) {
     Scenery scenery;
     Placer placer = {.scenery = &scenery};
-    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
         const double at = (point[axis] - grid->from[axis]) / grid->cell;
         placer.window.from[axis] = at - ON_FACE;
         placer.window.to[axis] = at + ON_FACE;

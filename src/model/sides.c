@@ -8,7 +8,7 @@ static const double GRADING = 2, ROUND_TRIP = 14;
 
 bool sides_include(const Grid *grid, Boundary boundary) {
     bool found = false;
-    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
         found |= grid->boundary[axis][SIDE_LOW] == boundary;
         found |= grid->boundary[axis][SIDE_HIGH] == boundary;
     }
@@ -18,7 +18,7 @@ bool sides_include(const Grid *grid, Boundary boundary) {
 // The attenuation that absorbers give at a site, in nepers per cell.
 static double attenuation_at(const Grid *grid, Site site) {
     double attenuation = 0;
-    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
         const double at = grid_position(grid, site.slot, axis, axis == AXIS_X ? site.i : site.j);
         const double depth[SIDE_COUNT] = {grid->from[axis] - at, at - grid->to[axis]};
         for (Side side = SIDE_LOW; side < SIDE_COUNT; side++) {
@@ -62,7 +62,7 @@ void sides_apply(const Scenario *scenario, const Grid *grid, Slot slot, Real *ga
             if (is_inner(grid, AXIS_X, i) && is_inner(grid, AXIS_Y, j)) {
                 i = columns - reach_of(grid, AXIS_X, SIDE_HIGH);
             }
-            const Site site = {(int32_t)i, (int32_t)j, slot};
+            const Site site = {(int32_t)i, (int32_t)j, 0, slot};
             const int64_t at = j * grid->lattice.pitch + i;
             const double attenuation = attenuation_at(grid, site);
             gain[at] *= (Real)wall_gain(grid, site);

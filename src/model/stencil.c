@@ -29,9 +29,9 @@ static Neighbour fold_into_lattice(const Grid *grid, Slot slot, Axis axis, doubl
     return (Neighbour){(int32_t)fmin(fmax(index, 0), last), weight};
 }
 
-Stencil stencil_at(const Grid *grid, Slot slot, const double point[AXIS_COUNT]) {
-    Neighbour pairs[AXIS_COUNT][2];
-    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+Stencil stencil_at(const Grid *grid, Slot slot, const double point[PLANE_AXES]) {
+    Neighbour pairs[PLANE_AXES][2];
+    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
         const double exact = grid_index(grid, slot, axis, point[axis]);
         const double index = fabs(exact - round(exact)) < TOLERANCE ? round(exact) : exact;
         const double below = floor(index);
@@ -42,15 +42,15 @@ Stencil stencil_at(const Grid *grid, Slot slot, const double point[AXIS_COUNT]) 
     for (int corner = 0; corner < STENCIL_SIZE; corner++) {
         const Neighbour x = pairs[AXIS_X][corner % 2], y = pairs[AXIS_Y][corner / 2];
         if (x.weight * y.weight != 0) {
-            stencil.sites[stencil.count] = (Site){x.index, y.index, slot};
+            stencil.sites[stencil.count] = (Site){x.index, y.index, 0, slot};
             stencil.weights[stencil.count++] = x.weight * y.weight;
         }
     }
     return stencil;
 }
 
-bool point_in_domain(const Grid *grid, const double point[AXIS_COUNT]) {
-    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+bool point_in_domain(const Grid *grid, const double point[PLANE_AXES]) {
+    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
         // The size may have been rounded down by a millionth.
         const double slack = TOLERANCE * (grid->to[axis] - grid->from[axis]);
         if (point[axis] < grid->from[axis] - slack || point[axis] > grid->to[axis] + slack) {

@@ -15,7 +15,7 @@ typedef struct {
 } Stencil;
 
 // `point` is in metres.
-Stencil stencil_at(const Grid *grid, Slot slot, const double point[AXIS_COUNT]);
+Stencil stencil_at(const Grid *grid, Slot slot, const double point[PLANE_AXES]);
 
 // Whether a point lies in the domain or on its edge.
-bool point_in_domain(const Grid *grid, const double point[AXIS_COUNT]);
+bool point_in_domain(const Grid *grid, const double point[PLANE_AXES]);

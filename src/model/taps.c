@@ -2,7 +2,7 @@
 
 #include "model/model.h"
 
-PointTap taps_add_point(Model *model, Slot slot, const double point[AXIS_COUNT]) {
+PointTap taps_add_point(Model *model, Slot slot, const double point[PLANE_AXES]) {
     const Stencil stencil = stencil_at(&model->grid, slot, point);
     PointTap tap = {.slot = slot, .first_tap = model->taps.count, .count = stencil.count};
     for (int k = 0; k < stencil.count; k++) {

@@ -21,7 +21,7 @@ typedef struct {
 } Traces;
 
 // Sets the model's `pool.failed` if memory runs out.
-PointTap taps_add_point(Model *model, Slot slot, const double point[AXIS_COUNT]);
+PointTap taps_add_point(Model *model, Slot slot, const double point[PLANE_AXES]);
 
 // The value as it was recorded in a row: at (first_step + row + 1) dt for slot Z, and half a step
 // earlier for the others.

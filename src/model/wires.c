@@ -26,7 +26,7 @@ static bool is_opaque(const Material *material, double frequency, double cell) {
 }
 
 // Adds a current in A, or V, at a point.
-static void add_current(Wire *wire, const double point[AXIS_COUNT], double current) {
+static void add_current(Wire *wire, const double point[PLANE_AXES], double current) {
     Model *model = wire->model;
     const Grid *grid = &model->grid;
     const Stencil stencil = stencil_at(grid, wire->slot, point);
@@ -63,7 +63,7 @@ static double continued_end(const Model *model, Axis axis, double end, double ot
 static double next_crossing(const Wire *wire, const double from[], const double to[],
                             double share) {
     double next = 1;
-    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
         const double first = grid_index(&wire->model->grid, wire->slot, axis, from[axis]);
         const double span = grid_index(&wire->model->grid, wire->slot, axis, to[axis]) - first;
         if (span != 0) {
@@ -77,8 +77,8 @@ static double next_crossing(const Wire *wire, const double from[], const double 
 
 // Within a cell the weights are quadratic along the line, so two Gauss points are exact.
 static void add_line(Wire *wire, const Source *source) {
-    double from[AXIS_COUNT], to[AXIS_COUNT];
-    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+    double from[PLANE_AXES], to[PLANE_AXES];
+    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
         const double start = source->from[axis], end = source->to[axis];
         const Axis across = axis == AXIS_X ? AXIS_Y : AXIS_X;
         const bool square =
@@ -92,8 +92,8 @@ static void add_line(Wire *wire, const Source *source) {
         const double next = next_crossing(wire, from, to, done), half = (next - done) / 2;
         for (int sign = -1; sign <= 1; sign += 2) {
             const double share = done + half * (1 + sign / sqrt(3));
-            double point[AXIS_COUNT];
-            for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+            double point[PLANE_AXES];
+            for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
                 point[axis] = from[axis] + share * (to[axis] - from[axis]);
             }
             add_current(wire, point, source->amplitude * length * half);
@@ -132,7 +132,7 @@ static Status check_wire(const Wire *wire, const Source *source, Report *report)
 Status wire_build(Model *model, size_t source, Report *report) {
     const Source *given = &model->scenario->sources[source];
     Wire wire = {.model = model,
-                 .slot = component_slot(given->component),
+                 .slot = component_slot(given->component, model->grid.polarization),
                  .signals =
                      currents_add_excitation(&model->currents, &model->excitations[source], 0),
                  .in_metal = true};

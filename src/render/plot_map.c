@@ -14,14 +14,14 @@ static const double MOST_ELONGATION = 25;
 // In units of the font's size.
 static const double BAR_MARGIN = 3, BAR_WIDTH = 0.7;
 
-static const char *const AXIS_NAMES[AXIS_COUNT] = {"x", "y"};
+static const char *const AXIS_NAMES[PLANE_AXES] = {"x", "y"};
 
 typedef struct {
     const Result *result;
     const FieldMap *map;
     const Scenario *scenario;
     const Grid *grid;
-    Interval extent[AXIS_COUNT];
+    Interval extent[PLANE_AXES];
     Pool pool;
 } Maps;
 
@@ -40,7 +40,7 @@ static double length(Interval interval) {
 }
 
 // Bilinear. `share` runs from 0 to 1 along each axis.
-static double value_at(const FieldMap *map, Panel panel, const double share[AXIS_COUNT]) {
+static double value_at(const FieldMap *map, Panel panel, const double share[PLANE_AXES]) {
     const size_t columns = map->positions[AXIS_X].count, rows = map->positions[AXIS_Y].count;
     const double x = share[AXIS_X] * (double)(columns - 1), y = share[AXIS_Y] * (double)(rows - 1);
     const size_t i = (size_t)x, j = (size_t)y;
@@ -290,7 +290,7 @@ static size_t choose_panels(const Figure *figure, size_t frequencies, Panel *pan
 bool plot_maps(const Figure *figure, const Result *result, const Scenario *scenario,
                const Grid *grid) {
     Maps maps = {.result = result, .map = &result->maps[0], .scenario = scenario, .grid = grid};
-    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
         const Numbers positions = maps.map->positions[axis];
         maps.extent[axis] = (Interval){positions.values[0], positions.values[positions.count - 1]};
     }

@@ -26,7 +26,7 @@ static void add_numbers(uint64_t *hash, Numbers numbers) {
 static void add_domain(uint64_t *hash, const Domain *domain) {
     ADD(hash, domain->cell, domain->cell > 0 ? 0 : domain->resolution, domain->polarization,
         (double)domain->background, (double)domain->pml_cells, domain->smoothing);
-    for (Axis axis = 0; axis < AXIS_COUNT; axis++) {
+    for (Axis axis = 0; axis < PLANE_AXES; axis++) {
         ADD(hash, domain->size[axis], domain->center[axis], domain->boundary[axis][SIDE_LOW],
             domain->boundary[axis][SIDE_HIGH]);
     }
@@ -44,7 +44,7 @@ static void add_shape(uint64_t *hash, const Shape *shape) {
     const Bitmap *bitmap = &shape->bitmap;
     ADD(hash, shape->kind, (double)shape->material, shape->angle, shape->inner_radius,
         shape->outer_radius, shape->arc[0], shape->arc[1], (double)bitmap->width);
-    for (Axis axis = 0; axis < AXIS_COUNT; axis++) {
+    for (Axis axis = 0; axis < PLANE_AXES; axis++) {
         ADD(hash, shape->center[axis], (double)shape->repeat[axis], shape->pitch[axis],
             shape->size[axis]);
     }
@@ -60,7 +60,7 @@ static void add_source(uint64_t *hash, const Source *source) {
     add_numbers(hash, wave->values);
     ADD(hash, source->kind, source->amplitude, source->component, source->angle, source->waist,
         source->focus, source->direction.axis, source->direction.sign, (double)source->mode);
-    for (Axis axis = 0; axis < AXIS_COUNT; axis++) {
+    for (Axis axis = 0; axis < PLANE_AXES; axis++) {
         ADD(hash, source->position[axis], source->from[axis], source->to[axis],
             source->center[axis], source->size[axis]);
     }
@@ -71,7 +71,7 @@ static void add_monitor(uint64_t *hash, const Monitor *monitor) {
         monitor->direction.axis, monitor->direction.sign, (double)monitor->mode,
         (double)monitor->angles, monitor->component);
     add_numbers(hash, monitor->frequencies);
-    for (Axis axis = 0; axis < AXIS_COUNT; axis++) {
+    for (Axis axis = 0; axis < PLANE_AXES; axis++) {
         ADD(hash, monitor->position[axis], monitor->center[axis], monitor->size[axis],
             monitor->from[axis], monitor->to[axis]);
     }

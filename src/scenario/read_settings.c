@@ -117,7 +117,7 @@ static ViewField read_view_field(const Reader *reader, Form *form) {
 }
 
 void read_view(Reader *reader, Form *form) {
-    double size[AXIS_COUNT];
+    double size[PLANE_AXES];
     form_pair(form, "size", size);
     reader->scenario->view = (View){.section = form_section(form, &reader->scenario->pool),
                                     .field = read_view_field(reader, form),

@@ -7,10 +7,10 @@
 #include "scenario/reader.h"
 
 static void read_corners(Form *form, Shape *shape) {
-    double from[AXIS_COUNT], to[AXIS_COUNT];
+    double from[PLANE_AXES], to[PLANE_AXES];
     form_pair(form, "from", from);
     form_pair(form, "to", to);
-    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
         shape->center[axis] = (from[axis] + to[axis]) / 2;
         shape->size[axis] = fabs(to[axis] - from[axis]);
         if (form->sound && shape->size[axis] == 0) {
@@ -127,10 +127,10 @@ static bool passes(double *total, double amount, double limit) {
 }
 
 static void read_repeats(Reader *reader, Form *form, Shape *shape) {
-    double repeat[AXIS_COUNT], copies = 1;
+    double repeat[PLANE_AXES], copies = 1;
     form_pair(form, "repeat", repeat);
     form_pair(form, "pitch", shape->pitch);
-    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
         shape->repeat[axis] = (int64_t)repeat[axis];
         copies *= repeat[axis];
         if (form->sound && repeat[axis] > 1 && shape->pitch[axis] == 0) {

@@ -69,7 +69,7 @@ void reader_box(const Reader *reader, const Form *form, double *center, double *
     form_pair(form, "size", size);
     form_pair(form, "center", center);
     if (!form_has(form, "center")) {
-        memcpy(center, reader->scenario->domain.center, AXIS_COUNT * sizeof *center);
+        memcpy(center, reader->scenario->domain.center, PLANE_AXES * sizeof *center);
     }
 }
 

@@ -42,12 +42,12 @@ typedef struct {
 
 typedef struct {
     Section section;
-    double size[AXIS_COUNT], center[AXIS_COUNT];
+    double size[PLANE_AXES], center[PLANE_AXES];
     double cell; // 0: auto
     double resolution;
     Polarization polarization;
     size_t background; // index into materials
-    Boundary boundary[AXIS_COUNT][SIDE_COUNT];
+    Boundary boundary[PLANE_AXES][SIDE_COUNT];
     int64_t pml_cells;
     bool smoothing;
 } Domain;
@@ -96,10 +96,10 @@ typedef struct {
     Section section;
     ShapeKind kind; // a circle is an ellipse
     size_t material;
-    double center[AXIS_COUNT], angle;
-    int64_t repeat[AXIS_COUNT];
-    double pitch[AXIS_COUNT];
-    double size[AXIS_COUNT];           // rectangle, ellipse, image: the whole width and height
+    double center[PLANE_AXES], angle;
+    int64_t repeat[PLANE_AXES];
+    double pitch[PLANE_AXES];
+    double size[PLANE_AXES];           // rectangle, ellipse, image: the whole width and height
     double inner_radius, outer_radius; // ring
     double arc[2];                     // ring: arc[0] < arc[1] <= arc[0] + 2π
     Numbers points;                    // polygon: x, y, x, y, ...
@@ -135,9 +135,9 @@ typedef struct {
     Waveform waveform;
     double amplitude;
     Component component;                         // point, line
-    double position[AXIS_COUNT];                 // point, beam
-    double from[AXIS_COUNT], to[AXIS_COUNT];     // line, mode
-    double center[AXIS_COUNT], size[AXIS_COUNT]; // plane; size is 0 where not given
+    double position[PLANE_AXES];                 // point, beam
+    double from[PLANE_AXES], to[PLANE_AXES];     // line, mode
+    double center[PLANE_AXES], size[PLANE_AXES]; // plane; size is 0 where not given
     double angle;                                // plane, beam
     double waist, focus;                         // beam
     Direction direction;                         // mode
@@ -161,9 +161,9 @@ typedef struct {
     Numbers frequencies; // as listed; empty where not given
     Band band;
     int64_t count;                               // 0: not given
-    double position[AXIS_COUNT];                 // probe, resonance
-    double center[AXIS_COUNT], size[AXIS_COUNT]; // field, closed flux; size is 0 where not given
-    double from[AXIS_COUNT], to[AXIS_COUNT];     // flux line, port
+    double position[PLANE_AXES];                 // probe, resonance
+    double center[PLANE_AXES], size[PLANE_AXES]; // field, closed flux; size is 0 where not given
+    double from[PLANE_AXES], to[PLANE_AXES];     // flux line, port
     Direction direction;                         // flux line, port
     int64_t mode;                                // port
     int64_t angles;                              // far field
@@ -203,7 +203,7 @@ typedef struct {
     Colormap colormap;
     Scale scale;
     double range;             // the value at full colour, in the field's SI unit; 0: auto
-    int64_t size[AXIS_COUNT]; // pixels
+    int64_t size[PLANE_AXES]; // pixels
     int64_t coarsen;          // 0: auto
     Reduce reduce;
     double rotate, spin;

@@ -34,7 +34,7 @@ void stop_if_due(Simulation *simulation, Report *report) {
 // All the sites of the domain, in any slot.
 static Box energy_box(const Grid *grid) {
     Box box;
-    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
         box.from[axis] = grid->layer[axis][SIDE_LOW];
         box.to[axis] = grid->lattice.count[axis] - grid->layer[axis][SIDE_HIGH];
     }

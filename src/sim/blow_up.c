@@ -8,13 +8,13 @@
 // An instability spreads evenly from where it began. That is the middle of the cells that have
 // overflowed, or the strongest cell if none has.
 typedef struct {
-    double overflowed, index_sum[AXIS_COUNT];
-    double strongest, strongest_index[AXIS_COUNT];
+    double overflowed, index_sum[PLANE_AXES];
+    double strongest, strongest_index[PLANE_AXES];
 } Survey;
 
 static void survey_row(const Problem *problem, const Real *row, int32_t j, Survey *survey) {
     for (int32_t i = 0; i < problem->lattice.count[AXIS_X]; i++) {
-        const double energy = site_gain(problem, (Site){i, j, SLOT_Z}) * row[i] * row[i];
+        const double energy = site_gain(problem, (Site){i, j, 0, SLOT_Z}) * row[i] * row[i];
         if (!isfinite(energy)) {
             survey->overflowed++;
             survey->index_sum[AXIS_X] += i;
@@ -27,7 +27,7 @@ static void survey_row(const Problem *problem, const Real *row, int32_t j, Surve
     }
 }
 
-static Status find_origin(Simulation *simulation, double point[AXIS_COUNT], Report *report) {
+static Status find_origin(Simulation *simulation, double point[PLANE_AXES], Report *report) {
     const Problem *problem = &simulation->model.problem;
     const size_t pitch = (size_t)problem->lattice.pitch;
     Real *row = malloc(pitch * sizeof *row);
@@ -40,7 +40,7 @@ static Status find_origin(Simulation *simulation, double point[AXIS_COUNT], Repo
         }
     }
     free(row);
-    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
         const double index = survey.overflowed > 0 ? survey.index_sum[axis] / survey.overflowed
                                                    : survey.strongest_index[axis];
         point[axis] = grid_position(&simulation->model.grid, SLOT_Z, axis, index);
@@ -49,9 +49,9 @@ static Status find_origin(Simulation *simulation, double point[AXIS_COUNT], Repo
 }
 
 // Moves a point in a layer to just inside the domain's edge. True if that layer is a PML.
-static bool pull_into_domain(const Grid *grid, double point[AXIS_COUNT]) {
+static bool pull_into_domain(const Grid *grid, double point[PLANE_AXES]) {
     bool in_pml = false;
-    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
         const double low = grid->from[axis] + grid->cell / 2,
                      high = grid->to[axis] - grid->cell / 2;
         in_pml |= point[axis] < low && grid->boundary[axis][SIDE_LOW] == BOUNDARY_PML;
@@ -62,13 +62,13 @@ static bool pull_into_domain(const Grid *grid, double point[AXIS_COUNT]) {
 }
 
 // Instabilities favour faces, so a shape within a cell of the point counts as being there.
-static size_t material_near(const Model *model, const double point[AXIS_COUNT],
+static size_t material_near(const Model *model, const double point[PLANE_AXES],
                             const Shape **shape) {
-    static const double offsets[][AXIS_COUNT] = {{0, 0}, {1, 0}, {-1, 0}, {0, 1}, {0, -1}};
+    static const double offsets[][PLANE_AXES] = {{0, 0}, {1, 0}, {-1, 0}, {0, 1}, {0, -1}};
     size_t material = 0;
     *shape = NULL;
     for (size_t k = 0; k < COUNT_OF(offsets) && !*shape; k++) {
-        const double near[AXIS_COUNT] = {point[AXIS_X] + offsets[k][AXIS_X] * model->grid.cell,
+        const double near[PLANE_AXES] = {point[AXIS_X] + offsets[k][AXIS_X] * model->grid.cell,
                                          point[AXIS_Y] + offsets[k][AXIS_Y] * model->grid.cell};
         material = material_at(model->scenario, &model->grid, near, shape);
     }
@@ -77,7 +77,7 @@ static size_t material_near(const Model *model, const double point[AXIS_COUNT],
 
 Status blow_up_report(Simulation *simulation, Report *report) {
     const Model *model = &simulation->model;
-    double point[AXIS_COUNT];
+    double point[PLANE_AXES];
     TRY(find_origin(simulation, point, report));
     const ShortText x = format_quantity(point[AXIS_X], "m", 3);
     const ShortText y = format_quantity(point[AXIS_Y], "m", 3);

@@ -22,7 +22,7 @@ typedef struct {
 bool simulation_can_carry(const Simulation *from, const Simulation *to) {
     const Grid *a = &from->model.grid, *b = &to->model.grid;
     bool same = a->polarization == b->polarization && a->cell == b->cell;
-    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
         same &= a->from[axis] == b->from[axis] && a->cells[axis] == b->cells[axis];
         for (Side side = SIDE_LOW; side < SIDE_COUNT; side++) {
             same &= a->boundary[axis][side] == b->boundary[axis][side] &&
@@ -90,7 +90,7 @@ static void carry_overlap(Carry *carry, const PoleRun *old_run, const PoleRun *n
 }
 
 static Site run_end(const PoleRun *run) {
-    return (Site){run->site.i + run->length, run->site.j, run->site.slot};
+    return (Site){run->site.i + run->length, run->site.j, 0, run->site.slot};
 }
 
 // A site keeps its polarisation if it keeps its poles. Both lists of runs are sorted.
@@ -194,13 +194,13 @@ static Status carry_state(Carry *carry, Report *report) {
         }
         TRY(state_read(carry->from, range, carry->old[array], report));
     }
-    for (Slot slot = SLOT_X; slot < SLOT_COUNT; slot++) {
+    for (Slot slot = SLOT_X; slot < PLANE_SLOTS; slot++) {
         carry_flux(carry, slot);
     }
-    carry_psi(carry, STATE_PSI_X_VECTOR, SLOT_Z);
-    carry_psi(carry, STATE_PSI_Y_VECTOR, SLOT_Z);
-    carry_psi(carry, STATE_PSI_X_SCALAR, SLOT_Y);
-    carry_psi(carry, STATE_PSI_Y_SCALAR, SLOT_X);
+    carry_psi(carry, STATE_PSI_X_FIRST, SLOT_Z);
+    carry_psi(carry, STATE_PSI_Y_FIRST, SLOT_Z);
+    carry_psi(carry, STATE_PSI_X_SECOND, SLOT_Y);
+    carry_psi(carry, STATE_PSI_Y_SECOND, SLOT_X);
     carry_poles(carry);
     TRY(write_new_state(carry, report));
     return carry->leaves_statics ? remove_statics(carry, report) : STATUS_OK;

@@ -18,12 +18,12 @@ static StateRange sites_from(const Model *model, Site site, int64_t count) {
 Status simulation_read_field(Simulation *simulation, Component component, float *values,
                              Report *report) {
     const Model *model = &simulation->model;
-    const Slot slot = component_slot(component);
+    const Slot slot = component_slot(component, model->grid.polarization);
     const Box box = grid_domain_box(&model->grid, slot);
     const int64_t width = box_extent(&box, AXIS_X);
     bool finite = true;
     for (int64_t j = box.from[AXIS_Y]; j < box.to[AXIS_Y]; j++, values += width) {
-        Site site = {(int32_t)box.from[AXIS_X], (int32_t)j, slot};
+        Site site = {(int32_t)box.from[AXIS_X], (int32_t)j, 0, slot};
         TRY(state_read(simulation, sites_from(model, site, width), values, report));
         for (int64_t k = 0; k < width; k++, site.i++) {
             values[k] = (float)field_of(model, site, values[k]);
@@ -33,10 +33,10 @@ Status simulation_read_field(Simulation *simulation, Component component, float 
     return finite ? STATUS_OK : blow_up_report(simulation, report);
 }
 
-Status simulation_fields_at(Simulation *simulation, const double point[AXIS_COUNT],
-                            double values[SLOT_COUNT], Report *report) {
+Status simulation_fields_at(Simulation *simulation, const double point[PLANE_AXES],
+                            double values[PLANE_SLOTS], Report *report) {
     const Model *model = &simulation->model;
-    for (Slot slot = SLOT_X; slot < SLOT_COUNT; slot++) {
+    for (Slot slot = SLOT_X; slot < PLANE_SLOTS; slot++) {
         const Stencil stencil = stencil_at(&model->grid, slot, point);
         values[slot] = 0;
         for (int k = 0; k < stencil.count; k++) {

@@ -8,8 +8,10 @@
 enum { BLOCK_PROGRESS, BLOCK_DRIVES, BLOCK_TRACES, BLOCK_KEPT_SUMS, FIRST_ARRAY_BLOCK };
 
 static const char *const NAMES[FIRST_ARRAY_BLOCK + STATE_AVERAGE + 1] = {
-    "progress",     "drives",       "traces",       "kept_sums",    "flux_x", "flux_y", "flux_z",
-    "psi_x_vector", "psi_x_scalar", "psi_y_vector", "psi_y_scalar", "poles",  "sums",   "average"};
+    "progress",     "drives",       "traces",      "kept_sums",    "flux_x",
+    "flux_y",       "flux_z",       "flux_dual_x", "flux_dual_y",  "flux_dual_z",
+    "psi_x_first",  "psi_x_second", "psi_y_first", "psi_y_second", "psi_z_first",
+    "psi_z_second", "poles",        "sums",        "average"};
 
 size_t simulation_block_count(void) {
     return COUNT_OF(NAMES);

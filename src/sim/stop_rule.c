@@ -50,7 +50,7 @@ static int64_t steps_of(const Model *model, Patience patience) {
 
 static bool is_sealed(const Model *model) {
     bool sealed = true;
-    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
         sealed &= model->grid.layer[axis][SIDE_LOW] + model->grid.layer[axis][SIDE_HIGH] == 0;
     }
     for (size_t k = 0; k < model->scenario->material_count; k++) {

@@ -26,7 +26,7 @@ Status intensity_sample(Simulation *simulation, Report *report) {
     const double samples = (double)simulation->progress.averaged++;
     const double weight =
         fmax(FORGETTING / (samples + FORGETTING), model->continuous ? STEADY_WEIGHT : PULSE_WEIGHT);
-    const Phase phase = electric_slot(&model->grid) == SLOT_Z ? PHASE_SCALAR : PHASE_VECTOR;
+    const Phase phase = electric_slot(&model->grid) == SLOT_Z ? PHASE_SECOND : PHASE_FIRST;
     return simulation->backend->calls->average(simulation->backend, phase, (Real)weight, report);
 }
 
@@ -57,7 +57,7 @@ void simulation_select_field(const Simulation *simulation, ViewField field,
         break;
     default:
         request->show = SHOW_FIELD;
-        request->slot = component_slot((Component)field);
+        request->slot = component_slot((Component)field, simulation->model.grid.polarization);
         request->scale = scaling->field_unit[request->slot];
     }
 }

@@ -28,7 +28,7 @@ static Part part_of(const Trial *trial, const Snapshot *state, int index) {
     }
     Part part = {NAMES[index], state->arrays[index], state_length(problem, (StateArray)index),
                  sizeof(Real), problem->lattice.pitch};
-    if (index == STATE_PSI_X_VECTOR || index == STATE_PSI_X_SCALAR) {
+    if (index == STATE_PSI_X_FIRST || index == STATE_PSI_X_SECOND) {
         part.row_length = stretch_thickness(problem, AXIS_X);
     } else if (index == STATE_POLES) {
         part.row_length = part.count;

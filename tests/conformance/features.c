@@ -5,7 +5,7 @@
 enum { MOST_TERMS = 3, MOST_BRANCHES = 3, MOST_POLES = 3, MEDIUM_COUNT = 6, SHEET_ROWS = 70 };
 
 static Site pick_site(Trial *trial) {
-    Site site = {.slot = (Slot)random_below(&trial->random, SLOT_COUNT)};
+    Site site = {.slot = (Slot)random_below(&trial->random, PLANE_SLOTS)};
     site.i = (int32_t)recipe_pick_index(&trial->recipe, &trial->random, AXIS_X);
     site.j = (int32_t)recipe_pick_index(&trial->recipe, &trial->random, AXIS_Y);
     return site;
@@ -14,25 +14,25 @@ static Site pick_site(Trial *trial) {
 // Scattered sites and, if the recipe has lines, a whole row and column of each slot.
 static Site *pick_sites(Trial *trial, size_t scattered, size_t *count) {
     const Recipe *recipe = &trial->recipe;
-    const size_t in_lines = SLOT_COUNT * (recipe->count[AXIS_X] + recipe->count[AXIS_Y]);
+    const size_t in_lines = PLANE_SLOTS * (recipe->count[AXIS_X] + recipe->count[AXIS_Y]);
     Site *sites = allocate(&trial->pool, scattered + in_lines, sizeof(Site));
     for (*count = 0; *count < scattered; ++*count) {
         sites[*count] = pick_site(trial);
     }
-    for (Slot slot = 0; recipe->lines && slot < SLOT_COUNT; slot++) {
+    for (Slot slot = 0; recipe->lines && slot < PLANE_SLOTS; slot++) {
         const Site crossing = pick_site(trial);
         for (int32_t i = 0; i < recipe->count[AXIS_X]; i++) {
-            sites[(*count)++] = (Site){i, crossing.j, slot};
+            sites[(*count)++] = (Site){i, crossing.j, 0, slot};
         }
         for (int32_t j = 0; j < recipe->count[AXIS_Y]; j++) {
-            sites[(*count)++] = (Site){crossing.i, j, slot};
+            sites[(*count)++] = (Site){crossing.i, j, 0, slot};
         }
     }
     return sites;
 }
 
 static bool *new_claims(Trial *trial) {
-    return allocate(&trial->pool, SLOT_COUNT * lattice_length(&trial->problem.lattice), 1);
+    return allocate(&trial->pool, PLANE_SLOTS * lattice_length(&trial->problem.lattice), 1);
 }
 
 // Takes up to `most` free sites, from `site` towards +x, and says how many it got.
@@ -122,7 +122,8 @@ void trial_add_poles(Trial *trial) {
         return;
     }
     add_media(trial);
-    PoleRun *runs = allocate(&trial->pool, recipe->runs + SHEET_ROWS * SLOT_COUNT, sizeof(PoleRun));
+    PoleRun *runs =
+        allocate(&trial->pool, recipe->runs + SHEET_ROWS * PLANE_SLOTS, sizeof(PoleRun));
     bool *claims = new_claims(trial);
     for (int index = 0; index < recipe->runs; index++) {
         const Site site = pick_site(trial);
@@ -130,8 +131,8 @@ void trial_add_poles(Trial *trial) {
     }
     const Box sheet = recipe_pick_box(recipe, &trial->random, SHEET_ROWS);
     for (int64_t j = sheet.from[AXIS_Y]; recipe->sheet && j < sheet.to[AXIS_Y]; j++) {
-        for (Slot slot = 0; slot < SLOT_COUNT; slot++) {
-            add_run(trial, runs, claims, (Site){0, (int32_t)j, slot}, recipe->count[AXIS_X]);
+        for (Slot slot = 0; slot < PLANE_SLOTS; slot++) {
+            add_run(trial, runs, claims, (Site){0, (int32_t)j, 0, slot}, recipe->count[AXIS_X]);
         }
     }
     trial->problem.runs = runs;
@@ -140,7 +141,7 @@ void trial_add_poles(Trial *trial) {
 // A point, a line or an area, which may reach past the lattice on any side.
 static Box pick_transform_box(Trial *trial) {
     Box box = recipe_pick_box(&trial->recipe, &trial->random, 40);
-    for (Axis axis = 0; axis < AXIS_COUNT; axis++) {
+    for (Axis axis = 0; axis < PLANE_AXES; axis++) {
         if (one_in(&trial->random, 3)) {
             box.to[axis] = box.from[axis] + 1;
         } else if (one_in(&trial->random, 2)) {
@@ -162,7 +163,7 @@ void trial_add_transforms(Trial *trial) {
     for (Transform *next = transforms; next < transforms + problem->transform_count; next++) {
         const int first = random_below(&trial->random, frequencies);
         next->box = pick_transform_box(trial);
-        next->slot = (Slot)random_below(&trial->random, SLOT_COUNT);
+        next->slot = (Slot)random_below(&trial->random, PLANE_SLOTS);
         next->first_frequency = first;
         next->frequency_count = random_between(&trial->random, 1, frequencies - first);
         next->first_sum = problem->sum_count;

@@ -43,8 +43,8 @@ static inline double stretched(Solver *solver, Axis axis, Phase phase, int64_t i
     const int64_t layer = index < stretch->low ? index : stretch->low + index - stretch->high;
     const int64_t width = stretch_thickness(solver->problem, AXIS_X);
     double *psi = axis == AXIS_X
-                      ? &solver->arrays[STATE_PSI_X_VECTOR + phase][j * width + layer]
-                      : &solver->arrays[STATE_PSI_Y_VECTOR + phase][cell_at(solver, i, layer)];
+                      ? &solver->arrays[STATE_PSI_X_FIRST + phase][j * width + layer]
+                      : &solver->arrays[STATE_PSI_Y_FIRST + phase][cell_at(solver, i, layer)];
     *psi = stretch->decay[phase][index] * *psi + stretch->drive[phase][index] * difference;
     return difference + *psi;
 }
@@ -58,16 +58,16 @@ static void update_vector(Solver *solver, int64_t i, int64_t j) {
     const double along_x = field(solver, SLOT_Z, i + 1, j) - field(solver, SLOT_Z, i, j);
     const double along_y = field(solver, SLOT_Z, i, j + 1) - field(solver, SLOT_Z, i, j);
     const int64_t cell = cell_at(solver, i, j);
-    update(solver, SLOT_X, cell, -stretched(solver, AXIS_Y, PHASE_VECTOR, i, j, along_y));
-    update(solver, SLOT_Y, cell, stretched(solver, AXIS_X, PHASE_VECTOR, i, j, along_x));
+    update(solver, SLOT_X, cell, -stretched(solver, AXIS_Y, PHASE_FIRST, i, j, along_y));
+    update(solver, SLOT_Y, cell, stretched(solver, AXIS_X, PHASE_FIRST, i, j, along_x));
 }
 
 static void update_scalar(Solver *solver, int64_t i, int64_t j) {
     const double along_x = field(solver, SLOT_Y, i, j) - field(solver, SLOT_Y, i - 1, j);
     const double along_y = field(solver, SLOT_X, i, j) - field(solver, SLOT_X, i, j - 1);
     update(solver, SLOT_Z, cell_at(solver, i, j),
-           stretched(solver, AXIS_X, PHASE_SCALAR, i, j, along_x) -
-               stretched(solver, AXIS_Y, PHASE_SCALAR, i, j, along_y));
+           stretched(solver, AXIS_X, PHASE_SECOND, i, j, along_x) -
+               stretched(solver, AXIS_Y, PHASE_SECOND, i, j, along_y));
 }
 
 static void add_current(Solver *solver, const Current *current, const Real *signals) {
@@ -111,14 +111,14 @@ static void update_poles(Solver *solver, const PoleRun *run, int64_t offset) {
 }
 
 static bool belongs_to(Phase phase, Site site) {
-    return (site.slot == SLOT_Z) == (phase == PHASE_SCALAR);
+    return (site.slot == SLOT_Z) == (phase == PHASE_SECOND);
 }
 
 static void half_step(Solver *solver, Phase phase, const Real *signals) {
     const Problem *problem = solver->problem;
     for (int64_t j = 0; j < problem->lattice.count[AXIS_Y]; j++) {
         for (int64_t i = 0; i < problem->lattice.count[AXIS_X]; i++) {
-            (phase == PHASE_VECTOR ? update_vector : update_scalar)(solver, i, j);
+            (phase == PHASE_FIRST ? update_vector : update_scalar)(solver, i, j);
         }
     }
     for (size_t index = 0; index < problem->current_count; index++) {

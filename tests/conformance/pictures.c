@@ -15,7 +15,7 @@ typedef struct {
 } Scene;
 
 typedef struct {
-    int64_t count[AXIS_COUNT];
+    int64_t count[PLANE_AXES];
     double *values;
     double largest; // among the cells
 } Blocks;
@@ -57,7 +57,7 @@ static double shown_at(const Scene *scene, const PictureRequest *request, int64_
     case SHOW_INVERSE_GAIN:
         return gain == 0 ? 0 : mean_keep / gain;
     case SHOW_ENERGY:
-        for (Slot slot = 0; slot < SLOT_COUNT; slot++) {
+        for (Slot slot = 0; slot < PLANE_SLOTS; slot++) {
             energy += field_at(scene, slot, cell) * flux_at(scene, slot, cell);
         }
         return energy;
@@ -98,9 +98,9 @@ static Blocks coarsen(Scene *scene, const PictureRequest *request) {
 }
 
 static double gather(const Blocks *blocks, const PictureRequest *request, int column, int row) {
-    int64_t near[AXIS_COUNT][2];
-    double weight[AXIS_COUNT][2];
-    for (Axis axis = 0; axis < AXIS_COUNT; axis++) {
+    int64_t near[PLANE_AXES][2];
+    double weight[PLANE_AXES][2];
+    for (Axis axis = 0; axis < PLANE_AXES; axis++) {
         const double place =
             request->corner[axis] + column * request->across[axis] + row * request->down[axis];
         if (place < request->clip_from[axis] || place > request->clip_to[axis]) {
@@ -163,7 +163,7 @@ static PictureRequest upright(Box region, int64_t block, Reduce reduce) {
         .clip_from = {-1e6, -1e6},
         .clip_to = {1e6, 1e6},
     };
-    for (Axis axis = 0; axis < AXIS_COUNT; axis++) {
+    for (Axis axis = 0; axis < PLANE_AXES; axis++) {
         request.corner[axis] = (double)region.from[axis] + (side - 1) / 2;
     }
     return request;
@@ -178,7 +178,7 @@ void blocks_are_exact_on_ragged_edges(Round *round) {
         const Box part = recipe_pick_box(&recipe, &round->random, 20 * BLOCKS[index]);
         const Box region = BLOCKS[index] < 8 || index % 2 ? part : whole_lattice(&scene);
         PictureRequest request = upright(region, BLOCKS[index], REDUCE_PEAK);
-        request.slot = (Slot)(index % SLOT_COUNT);
+        request.slot = (Slot)(index % PLANE_SLOTS);
         check_picture(&scene, &request, 0);
         request.reduce = REDUCE_MEAN;
         check_picture(&scene, &request, 1e-6);
@@ -198,7 +198,7 @@ static void turn(PictureRequest *request, Random *random) {
     request->across[AXIS_X] = pixel * cos(angle);
     request->across[AXIS_Y] = request->down[AXIS_X] = pixel * sin(angle);
     request->down[AXIS_Y] = -pixel * cos(angle);
-    for (Axis axis = 0; axis < AXIS_COUNT; axis++) {
+    for (Axis axis = 0; axis < PLANE_AXES; axis++) {
         const double from = (double)region->from[axis], to = (double)region->to[axis];
         request->corner[axis] = (from + to - request->width * request->across[axis] -
                                  request->height * request->down[axis]) /
@@ -214,11 +214,11 @@ void pictures_rotate_and_clip(Round *round) {
         const Recipe recipe = recipe_crowded(random, 1 + 33 * scenes, 1 + 25 * scenes);
         Scene scene;
         scene_open(&scene, &recipe, scenes % 3);
-        for (int index = 0; index < (SHOW_AVERAGE + 1) * SLOT_COUNT; index++) {
+        for (int index = 0; index < (SHOW_AVERAGE + 1) * PLANE_SLOTS; index++) {
             const Box region = recipe_pick_box(&recipe, random, 200);
             PictureRequest request = upright(region, 1 + random_below(random, 9), REDUCE_MEAN);
-            request.show = (Show)(index / SLOT_COUNT);
-            request.slot = (Slot)(index % SLOT_COUNT);
+            request.show = (Show)(index / PLANE_SLOTS);
+            request.slot = (Slot)(index % PLANE_SLOTS);
             request.reduce = one_in(random, 2) ? REDUCE_MEAN : REDUCE_PEAK;
             request.scale = random_double(random, -400, 400);
             turn(&request, random);
@@ -251,7 +251,7 @@ static void gather_average(Scene *scene, Phase phase, Real weight) {
     run_expect_ok(run, run->backend->calls->average(run->backend, phase, weight, &run->report));
     run_read(run);
     for (int64_t cell = 0; cell < lattice_length(&scene->trial.problem.lattice); cell++) {
-        const double magnitude = phase == PHASE_SCALAR ? field_at(scene, SLOT_Z, cell)
+        const double magnitude = phase == PHASE_SECOND ? field_at(scene, SLOT_Z, cell)
                                                        : hypot(field_at(scene, SLOT_X, cell),
                                                                field_at(scene, SLOT_Y, cell));
         scene->average[cell] += weight * (magnitude * magnitude - scene->average[cell]);
@@ -291,7 +291,7 @@ void average_reads_back_as_written(Round *round) {
     for (size_t cell = 0; cell < all.count; cell++) {
         scene.average[cell] = written[cell];
     }
-    gather_average(&scene, PHASE_SCALAR, 0.25F);
+    gather_average(&scene, PHASE_SECOND, 0.25F);
     PictureRequest request = upright(whole_lattice(&scene), 1, REDUCE_MEAN);
     request.show = SHOW_AVERAGE;
     check_picture(&scene, &request, 1e-6);

@@ -11,7 +11,7 @@ static int some(Random *random, int most) {
 
 static Recipe recipe_bare(Random *random, int64_t columns, int64_t rows) {
     Recipe recipe = {.seed = random_bits(random), .count = {columns, rows}, .amplitude = 1};
-    for (Axis axis = 0; axis < AXIS_COUNT; axis++) {
+    for (Axis axis = 0; axis < PLANE_AXES; axis++) {
         recipe.periodic[axis] = one_in(random, 4);
         recipe.layers[axis][0] = some(random, 20);
         recipe.layers[axis][1] = some(random, 20);
@@ -22,7 +22,7 @@ static Recipe recipe_bare(Random *random, int64_t columns, int64_t rows) {
 
 Recipe recipe_crowded(Random *random, int64_t columns, int64_t rows) {
     Recipe recipe = recipe_bare(random, columns, rows);
-    for (Slot slot = 0; slot < SLOT_COUNT; slot++) {
+    for (Slot slot = 0; slot < PLANE_SLOTS; slot++) {
         recipe.gain[slot] = (Fill)random_below(random, FILL_COUNT);
         recipe.keep[slot] = (Fill)random_below(random, FILL_COUNT);
     }
@@ -45,7 +45,7 @@ Recipe recipe_open(Random *random, FeatureSet features, int round) {
     const int64_t columns = random_between(random, 280, 400 * scale);
     Recipe recipe = recipe_bare(random, columns, random_between(random, 240, 300 * scale));
     const Fill bulk = features & FEATURE_VARIED ? FILL_RANDOM : FILL_TERRACES;
-    for (Slot slot = 0; slot < SLOT_COUNT; slot++) {
+    for (Slot slot = 0; slot < PLANE_SLOTS; slot++) {
         const bool has_gain = features & (slot == SLOT_Z ? FEATURE_GAIN_Z : FEATURE_GAIN_XY);
         const bool has_keep = features & (slot == SLOT_Z ? FEATURE_KEEP_Z : FEATURE_KEEP_XY);
         recipe.gain[slot] = has_gain ? bulk : (Fill)random_between(random, FILL_ABSENT, FILL_ONES);
@@ -80,7 +80,7 @@ int64_t recipe_pick_index(const Recipe *recipe, Random *random, Axis axis) {
 
 Box recipe_pick_box(const Recipe *recipe, Random *random, int64_t longest) {
     Box box;
-    for (Axis axis = 0; axis < AXIS_COUNT; axis++) {
+    for (Axis axis = 0; axis < PLANE_AXES; axis++) {
         box.from[axis] = recipe_pick_index(recipe, random, axis);
         box.to[axis] =
             index_min(box.from[axis] + random_between(random, 1, longest), recipe->count[axis]);

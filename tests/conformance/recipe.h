@@ -15,10 +15,10 @@ typedef enum {
 
 typedef struct {
     uint64_t seed;
-    int64_t count[AXIS_COUNT];
-    bool periodic[AXIS_COUNT];
-    int64_t layers[AXIS_COUNT][2]; // of CPML, on the low and the high side, as far as they fit
-    Fill gain[SLOT_COUNT], keep[SLOT_COUNT];
+    int64_t count[PLANE_AXES];
+    bool periodic[PLANE_AXES];
+    int64_t layers[PLANE_AXES][2]; // of CPML, on the low and the high side, as far as they fit
+    Fill gain[PLANE_SLOTS], keep[PLANE_SLOTS];
     int currents, taps, runs, transforms; // how many are scattered over the grid
     bool lines;                           // adds whole rows and columns of currents and taps
     bool sheet;                           // adds a block of rows full of poles

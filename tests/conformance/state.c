@@ -21,7 +21,7 @@ void state_reads_back_as_written(Round *round) {
         Run run =
             run_start(&trial, subject_path(&trial, index % 3 ? KERNELS_TUNED : KERNELS_PLAIN));
         assert_true(run.backend->bytes >=
-                    SLOT_COUNT * sizeof(Real) * lattice_length(&trial.problem.lattice));
+                    PLANE_SLOTS * sizeof(Real) * lattice_length(&trial.problem.lattice));
         run_read(&run);
         assert_same_bits(&run, &trial.start);
 
@@ -64,7 +64,7 @@ void state_moves_between_back_ends(Round *round) {
 static double naive_energy(const Run *run, Box box) {
     const Problem *problem = &run->trial->problem;
     double energy = 0;
-    for (Slot slot = 0; slot < SLOT_COUNT; slot++) {
+    for (Slot slot = 0; slot < PLANE_SLOTS; slot++) {
         for (int64_t j = box.from[AXIS_Y]; j < box.to[AXIS_Y]; j++) {
             for (int64_t i = box.from[AXIS_X]; i < box.to[AXIS_X]; i++) {
                 const int64_t cell = j * problem->lattice.pitch + i;

@@ -136,7 +136,7 @@ void short_periods(Round *round) {
     for (int index = 0; index < 12; index++) {
         Recipe recipe = moderate(round);
         const int axes = 1 + index % 3; // one bit each
-        for (Axis axis = 0; axis < AXIS_COUNT; axis++) {
+        for (Axis axis = 0; axis < PLANE_AXES; axis++) {
             if (axes >> axis & 1) {
                 recipe.periodic[axis] = true;
                 recipe.count[axis] = 1 + index / 3;
@@ -147,10 +147,10 @@ void short_periods(Round *round) {
 }
 
 void every_mix_of_cpml_sides(Round *round) {
-    for (int sides = 0; sides < 1 << (2 * AXIS_COUNT); sides++) {
+    for (int sides = 0; sides < 1 << (2 * PLANE_AXES); sides++) {
         Recipe recipe = moderate(round);
         const int thickest = one_in(&round->random, 4) ? 80 : 16;
-        for (int side = 0; side < 2 * AXIS_COUNT; side++) {
+        for (int side = 0; side < 2 * PLANE_AXES; side++) {
             const int64_t layers = random_between(&round->random, 1, thickest);
             recipe.layers[side / 2][side % 2] = sides >> side & 1 ? layers : 0;
             recipe.periodic[side / 2] &= !(sides >> side & 1);
@@ -161,11 +161,11 @@ void every_mix_of_cpml_sides(Round *round) {
 
 // Gains of 1 on both sides are unstable, but few steps leave the fields far from overflow.
 void every_mix_of_absent_arrays(Round *round) {
-    for (int arrays = 0; arrays < 1 << (2 * SLOT_COUNT); arrays++) {
+    for (int arrays = 0; arrays < 1 << (2 * PLANE_SLOTS); arrays++) {
         Recipe recipe = recipe_crowded(&round->random, 37, 11);
-        for (Slot slot = 0; slot < SLOT_COUNT; slot++) {
+        for (Slot slot = 0; slot < PLANE_SLOTS; slot++) {
             recipe.gain[slot] = arrays >> slot & 1 ? FILL_RANDOM : FILL_ABSENT;
-            recipe.keep[slot] = arrays >> (SLOT_COUNT + slot) & 1 ? FILL_RANDOM : FILL_ABSENT;
+            recipe.keep[slot] = arrays >> (PLANE_SLOTS + slot) & 1 ? FILL_RANDOM : FILL_ABSENT;
         }
         recipe_set_depth(&recipe, &round->random, 2);
         check(&recipe);
@@ -184,7 +184,7 @@ void lines_of_currents_and_taps(Round *round) {
 }
 
 void sheets_of_poles(Round *round) {
-    for (int axes = 0; axes < 1 << AXIS_COUNT; axes++) {
+    for (int axes = 0; axes < 1 << PLANE_AXES; axes++) {
         Recipe recipe = moderate(round);
         recipe.periodic[AXIS_X] = axes & 1;
         recipe.periodic[AXIS_Y] = axes & 2;

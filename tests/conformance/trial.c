@@ -131,12 +131,12 @@ void trial_build(Trial *trial, const Recipe *recipe) {
     write_label(trial);
     Problem *problem = &trial->problem;
     problem->lattice.pitch = round_up(recipe->count[AXIS_X], PITCH_MULTIPLE);
-    for (Axis axis = 0; axis < AXIS_COUNT; axis++) {
+    for (Axis axis = 0; axis < PLANE_AXES; axis++) {
         problem->lattice.count[axis] = recipe->count[axis];
         problem->lattice.periodic[axis] = recipe->periodic[axis];
         problem->stretch[axis] = stretch_along(trial, axis);
     }
-    for (Slot slot = 0; slot < SLOT_COUNT; slot++) {
+    for (Slot slot = 0; slot < PLANE_SLOTS; slot++) {
         problem->gain[slot] = coefficients(trial, recipe->gain[slot], GAINS);
         problem->keep[slot] = coefficients(trial, recipe->keep[slot], KEEPS);
     }
@@ -163,8 +163,8 @@ Snapshot trial_new_state(Trial *trial) {
 }
 
 void trial_clear_padding(const Trial *trial, const Snapshot *state) {
-    static const StateArray PADDED[] = {STATE_FLUX_X, STATE_FLUX_Y, STATE_FLUX_Z,
-                                        STATE_PSI_Y_VECTOR, STATE_PSI_Y_SCALAR};
+    static const StateArray PADDED[] = {STATE_FLUX_X, STATE_FLUX_Y, STATE_FLUX_Z, STATE_PSI_Y_FIRST,
+                                        STATE_PSI_Y_SECOND};
     const size_t pitch = trial->problem.lattice.pitch, columns = trial->recipe.count[AXIS_X];
     for (size_t index = 0; index < COUNT_OF(PADDED); index++) {
         Real *values = state->arrays[PADDED[index]];

@@ -67,7 +67,7 @@ static double complex response_at(Slot slot, double x, double y) {
     const double i = grid_index(grid, slot, AXIS_X, x * 1e-3);
     const double j = grid_index(grid, slot, AXIS_Y, y * 1e-3);
     assert_true(fabs(i - round(i)) + fabs(j - round(j)) < 1e-6);
-    return response((Site){(int32_t)round(i), (int32_t)round(j), slot});
+    return response((Site){(int32_t)round(i), (int32_t)round(j), 0, slot});
 }
 
 // The integral of ε - 1 over the domain, in mm².
@@ -76,7 +76,7 @@ static double excess(void) {
     double sum = 0;
     for (int64_t j = box.from[AXIS_Y]; j < box.to[AXIS_Y]; j++) {
         for (int64_t i = box.from[AXIS_X]; i < box.to[AXIS_X]; i++) {
-            sum += creal(response((Site){(int32_t)i, (int32_t)j, SLOT_Z})) - 1;
+            sum += creal(response((Site){(int32_t)i, (int32_t)j, 0, SLOT_Z})) - 1;
         }
     }
     return sum;
@@ -302,7 +302,7 @@ static void material_at_finds_the_topmost_shape(void **state) {
                "inner_radius = 1 mm\nouter_radius = 3 mm");
     const Shape *shapes = scene.scenario->shapes, *found = NULL;
     const struct {
-        double point[AXIS_COUNT];
+        double point[PLANE_AXES];
         const Shape *shape;
     } cases[] = {{{0, 0}, &shapes[0]},      {{19e-3, 0}, &shapes[0]}, {{17e-3, 0}, &shapes[1]},
                  {{-19e-3, 0}, &shapes[1]}, {{0, 4e-3}, NULL},        {{0, 9e-3}, NULL}};

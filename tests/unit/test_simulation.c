@@ -23,7 +23,7 @@
 static const char WAVE[] = POINT "frequency = 1 GHz\n";
 static const char PULSE[] = POINT "band = 0.7, 1.3 GHz\n";
 static const char PLANE[] = SCENE "[source s]\ntype = plane\nfrequency = 1 GHz\n";
-static const double FAR_POINT[AXIS_COUNT] = {0.3, 0.1}, ROD_POINT[AXIS_COUNT] = {0.1, 0};
+static const double FAR_POINT[PLANE_AXES] = {0.3, 0.1}, ROD_POINT[PLANE_AXES] = {0.1, 0};
 
 static LIST(Scenario *) scenarios;
 static LIST(Simulation *) simulations;
@@ -132,10 +132,10 @@ static void a_saved_run_goes_on_bit_for_bit_and_can_be_extended(void **state) {
 }
 
 // The picture's value at the site of slot Z nearest to a point.
-static double pixel_at(Simulation *simulation, ViewField field, const double point[AXIS_COUNT]) {
+static double pixel_at(Simulation *simulation, ViewField field, const double point[PLANE_AXES]) {
     const Grid *grid = simulation_grid(simulation);
     PictureRequest request = {.block = 1, .width = 1, .height = 1};
-    for (Axis axis = AXIS_X; axis < AXIS_COUNT; axis++) {
+    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
         request.corner[axis] = round(grid_index(grid, SLOT_Z, axis, point[axis]));
         request.region.to[axis] = grid->lattice.count[axis];
         request.clip_to[axis] = (double)grid->lattice.count[axis];
@@ -146,8 +146,8 @@ static double pixel_at(Simulation *simulation, ViewField field, const double poi
     return pixel;
 }
 
-static double scalar_at(Simulation *simulation, const double point[AXIS_COUNT]) {
-    double fields[SLOT_COUNT];
+static double scalar_at(Simulation *simulation, const double point[PLANE_AXES]) {
+    double fields[PLANE_SLOTS];
     succeed(simulation_fields_at(simulation, point, fields, &report));
     return fields[SLOT_Z];
 }

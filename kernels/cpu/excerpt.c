@@ -1,0 +1,31 @@
+// Copies a box of cells out, with its axes in any order.
+#include "cpu/measures.h"
+#include "cpu/workers.h"
+
+typedef struct {
+    const Subject *subject;
+    Excerpt excerpt;
+    Triple strides;
+    Real *values;
+} Work;
+
+static void copy_row(const void *context, int64_t row, int worker) {
+    (void)worker;
+    const Work *work = context;
+    const Excerpt *excerpt = &work->excerpt;
+    const int64_t *strides = work->strides.at, height = box_extent(&excerpt->box, AXIS_Y);
+    const int64_t first = box_row_start(&work->subject->problem, &excerpt->box, row);
+    Real *values = work->values + row % height * strides[AXIS_Y] + row / height * strides[AXIS_Z];
+    for (int64_t c = 0; c < box_extent(&excerpt->box, AXIS_X); c++) {
+        values[c * strides[AXIS_X]] = excerpt_value(work->subject, excerpt, first + c);
+    }
+}
+
+void cpu_excerpt(const Subject *subject, Excerpt excerpt, int threads, Real *values) {
+    const Lattice *lattice = &subject->problem.lattice;
+    excerpt.box = box_solid(lattice, excerpt.box);
+    Work work = {.subject = subject, .excerpt = excerpt, .strides = excerpt_strides(&excerpt)};
+    work.values = values;
+    run_jobs(copy_row, &work, box_row_count(&excerpt.box),
+             workers_for(threads, box_cell_count(lattice, &excerpt.box)));
+}
