@@ -20,12 +20,20 @@ static const double NEPERS_PER_CELL = 0.8;
 // they would otherwise grow, and absorbs evanescent ones.
 static const double ALPHA_SHARE = 0.1;
 
+// A slot whose update in this phase holds a difference along the axis.
+static Slot differenced_slot(const Grid *grid, Axis axis, Phase phase) {
+    if (lattice_is_volume(&grid->lattice)) {
+        return volume_slot(phase, next_axis(axis));
+    }
+    return phase == PHASE_SECOND ? SLOT_Z : (Slot)other_axis(axis);
+}
+
 // How far an index lies in the PML of one side, as a share of its thickness; 0 outside it.
 static double depth_in(const Grid *grid, Axis axis, Side side, Phase phase, int64_t index) {
     if (grid->boundary[axis][side] != BOUNDARY_PML) {
         return 0;
     }
-    const Slot slot = phase == PHASE_SECOND ? SLOT_Z : axis == AXIS_X ? SLOT_Y : SLOT_X;
+    const Slot slot = differenced_slot(grid, axis, phase);
     const double face = side == SIDE_LOW ? grid->from[axis] : grid->to[axis];
     const double past = (double)index - round(2 * grid_index(grid, slot, axis, face)) / 2;
     const double cells = side == SIDE_LOW ? -past : past;
@@ -53,7 +61,7 @@ static void fill_profile(const Model *model, Axis axis, Phase phase, Stretch *st
 }
 
 void cpml_build(Model *model) {
-    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
+    for (Axis axis = AXIS_X; axis < lattice_axes(&model->grid.lattice); axis++) {
         const int64_t count = model->grid.lattice.count[axis];
         Stretch *stretch = &model->problem.stretch[axis];
         *stretch = (Stretch){.high = count};

@@ -37,10 +37,7 @@ uint32_t currents_add_excitation(Currents *currents, const Excitation *excitatio
 }
 
 void currents_add(Currents *currents, Site site, double density, uint32_t signal) {
-    const Lattice *lattice = &currents->grid->lattice;
-    site.i = (int32_t)lattice_wrap(lattice, AXIS_X, site.i);
-    site.j = (int32_t)lattice_wrap(lattice, AXIS_Y, site.j);
-    if (site.i < 0 || site.j < 0) {
+    if (!site_wrap(&currents->grid->lattice, &site)) {
         return;
     }
     const double weight = density * scaling_current(currents->scaling, currents->grid, site);
@@ -51,7 +48,7 @@ void currents_add(Currents *currents, Site site, double density, uint32_t signal
 }
 
 void currents_add_phasor(Currents *currents, Site site, double complex phasor, uint32_t signals) {
-    const bool scalar = site.slot == SLOT_Z;
+    const bool scalar = slot_phase(site.slot) == PHASE_SECOND;
     currents_add(currents, site, creal(phasor),
                  signals + (scalar ? SIGNAL_SCALAR_REAL : SIGNAL_VECTOR_REAL));
     currents_add(currents, site, -cimag(phasor),
@@ -119,7 +116,7 @@ void currents_finish(Currents *currents, Scaling *scaling, Problem *problem) {
     }
     share_out_state(currents);
     const double unit = weight_unit(currents);
-    for (Slot slot = SLOT_X; slot < PLANE_SLOTS; slot++) {
+    for (Slot slot = SLOT_X; slot < VOLUME_SLOTS; slot++) {
         scaling->field_unit[slot] *= unit;
     }
     size_t count = 0;

@@ -12,7 +12,7 @@
 typedef struct Drive Drive;
 struct Drive {
     // Writes signal_count values for the step that leads from time `step` dt to (step + 1) dt. In
-    // it, currents on slots X and Y act at `step` dt, and those on slot Z at (step + 1/2) dt.
+    // it, the first phase's currents act at `step` dt, and the second's at (step + 1/2) dt.
     // Steps come in order; a drive with no state may be asked for any. State must fade within a few
     // crossings of the domain, because an edited scene replays only that much of the past.
     void (*fill)(const Drive *drive, int64_t step, Real *signals);
@@ -48,9 +48,9 @@ uint32_t currents_add_drive(Currents *currents, Drive drive);
 
 // The signals of an excitation, each taken at the time at which its slots need it.
 typedef enum {
-    SIGNAL_VECTOR_REAL, // for slots X and Y
+    SIGNAL_VECTOR_REAL, // for the first phase: slots X and Y, or a volume's H
     SIGNAL_VECTOR_IMAGINARY,
-    SIGNAL_SCALAR_REAL, // for slot Z
+    SIGNAL_SCALAR_REAL, // for the second: slot Z, or a volume's E
     SIGNAL_SCALAR_IMAGINARY,
     SIGNAL_KIND_COUNT
 } SignalKind;

@@ -19,9 +19,9 @@ typedef struct {
     int64_t last; // 0: no end
 } Window;
 
-// A probe's three components, by slot.
+// A probe's components, by slot: three in a plane, six in a volume.
 typedef struct {
-    PointTap taps[PLANE_SLOTS];
+    PointTap taps[VOLUME_SLOTS];
 } Probe;
 
 static const int64_t MOST_STEPS = 100000000000;

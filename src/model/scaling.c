@@ -1,6 +1,7 @@
 #include "model/scaling.h"
 
 #include "core/constants.h"
+#include "model/site.h"
 
 bool slot_is_electric(const Grid *grid, Slot slot) {
     return component_is_electric(slot_component(slot, grid->polarization));
@@ -10,10 +11,10 @@ Scaling scaling_of(const Scenario *scenario, const Grid *grid) {
     const Material *background = &scenario->materials[scenario->domain.background];
     const double mu = background->perfect_conductor ? 1 : background->mu;
     const double courant = SPEED_OF_LIGHT * grid->dt / grid->cell;
-    Scaling scaling;
-    for (Slot slot = SLOT_X; slot < PLANE_SLOTS; slot++) {
+    Scaling scaling = {0};
+    for (Slot slot = SLOT_X; slot < lattice_slots(&grid->lattice); slot++) {
         const bool electric = slot_is_electric(grid, slot);
-        const double sign = slot == SLOT_Z ? 1 : -1;
+        const double sign = grid->polarization == POLARIZATION_TE ? -1 : 1;
         scaling.field_unit[slot] = electric ? sign * VACUUM_IMPEDANCE * mu / courant : 1;
         scaling.gain_scale[slot] = electric ? courant * courant / mu : mu;
     }
@@ -27,13 +28,13 @@ typedef struct {
 
 static WallCut wall_cut(const Grid *grid, Site site) {
     WallCut cut = {.share = 1};
-    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
+    for (Axis axis = AXIS_X; axis < lattice_axes(&grid->lattice); axis++) {
         if (grid->lattice.periodic[axis]) {
             continue;
         }
         const double first_corner = grid_index(grid, site.slot, axis, grid->from[axis]) -
                                     (double)grid->layer[axis][SIDE_LOW];
-        const double place = (axis == AXIS_X ? site.i : site.j) - first_corner;
+        const double place = (double)site_index(site, axis) - first_corner;
         const double inside[SIDE_COUNT] = {place, (double)grid->cells[axis] - place};
         for (Side side = SIDE_LOW; side < SIDE_COUNT; side++) {
             cut.share *= fmin(fmax(inside[side] + 0.5, 0), 1);
@@ -66,7 +67,8 @@ double scaling_current(const Scaling *scaling, const Grid *grid, Site site) {
         return 0;
     }
     // F gains the differences of the other slots' fields, so J cell is counted in their unit.
-    const double other_unit = scaling->field_unit[site.slot == SLOT_Z ? SLOT_X : SLOT_Z];
+    const Slot other = slot_phase(site.slot) == PHASE_SECOND ? SLOT_X : SLOT_Z;
+    const double other_unit = scaling->field_unit[other];
     const double share = slot_is_electric(grid, site.slot) ? wall_share(grid, site) : 1;
     return -copysign(share * grid->cell / other_unit, scaling->field_unit[site.slot]);
 }

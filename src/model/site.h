@@ -3,9 +3,27 @@
 
 #include "core/problem.h"
 
+static inline int64_t site_index(Site site, Axis axis) {
+    return axis == AXIS_X ? site.i : axis == AXIS_Y ? site.j : site.k;
+}
+
+static inline Site site_at(Slot slot, const int64_t index[VOLUME_AXES]) {
+    return (Site){(int32_t)index[AXIS_X], (int32_t)index[AXIS_Y], (int32_t)index[AXIS_Z], slot};
+}
+
+// Brings a site into the lattice around periodic sides. False if it lies past any other side.
+static inline bool site_wrap(const Lattice *lattice, Site *site) {
+    int64_t index[VOLUME_AXES] = {0};
+    for (Axis axis = AXIS_X; axis < lattice_axes(lattice); axis++) {
+        index[axis] = lattice_wrap(lattice, axis, site_index(*site, axis));
+    }
+    *site = site_at(site->slot, index);
+    return site->i >= 0 && site->j >= 0 && site->k >= 0;
+}
+
 // The site's element in a lattice array.
 static inline size_t site_element(const Lattice *lattice, Site site) {
-    return (size_t)(site.j * lattice->pitch + site.i);
+    return (size_t)lattice_element(lattice, site.i, site.j, site.k);
 }
 
 static inline double site_gain(const Problem *problem, Site site) {
@@ -13,10 +31,10 @@ static inline double site_gain(const Problem *problem, Site site) {
     return gain ? gain[site_element(&problem->lattice, site)] : 1;
 }
 
-// By slot, row and column, with strcmp's signs.
+// By slot, plane, row and column, with strcmp's signs.
 static inline int site_compare(Site a, Site b) {
     if (a.slot != b.slot) {
         return a.slot < b.slot ? -1 : 1;
     }
-    return a.j != b.j ? a.j - b.j : a.i - b.i;
+    return a.k != b.k ? a.k - b.k : a.j != b.j ? a.j - b.j : a.i - b.i;
 }

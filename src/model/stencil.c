@@ -29,9 +29,9 @@ static Neighbour fold_into_lattice(const Grid *grid, Slot slot, Axis axis, doubl
     return (Neighbour){(int32_t)fmin(fmax(index, 0), last), weight};
 }
 
-Stencil stencil_at(const Grid *grid, Slot slot, const double point[PLANE_AXES]) {
-    Neighbour pairs[PLANE_AXES][2];
-    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
+Stencil stencil_at(const Grid *grid, Slot slot, const double point[]) {
+    Neighbour pairs[VOLUME_AXES][2] = {[AXIS_Z] = {{.weight = 1}}};
+    for (Axis axis = AXIS_X; axis < lattice_axes(&grid->lattice); axis++) {
         const double exact = grid_index(grid, slot, axis, point[axis]);
         const double index = fabs(exact - round(exact)) < TOLERANCE ? round(exact) : exact;
         const double below = floor(index);
@@ -40,17 +40,19 @@ Stencil stencil_at(const Grid *grid, Slot slot, const double point[PLANE_AXES]) 
     }
     Stencil stencil = {0};
     for (int corner = 0; corner < STENCIL_SIZE; corner++) {
-        const Neighbour x = pairs[AXIS_X][corner % 2], y = pairs[AXIS_Y][corner / 2];
-        if (x.weight * y.weight != 0) {
-            stencil.sites[stencil.count] = (Site){x.index, y.index, 0, slot};
-            stencil.weights[stencil.count++] = x.weight * y.weight;
+        const Neighbour x = pairs[AXIS_X][corner % 2], y = pairs[AXIS_Y][corner / 2 % 2];
+        const Neighbour z = pairs[AXIS_Z][corner / 4];
+        const double weight = x.weight * y.weight * z.weight;
+        if (weight != 0) {
+            stencil.sites[stencil.count] = (Site){x.index, y.index, z.index, slot};
+            stencil.weights[stencil.count++] = weight;
         }
     }
     return stencil;
 }
 
-bool point_in_domain(const Grid *grid, const double point[PLANE_AXES]) {
-    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
+bool point_in_domain(const Grid *grid, const double point[]) {
+    for (Axis axis = AXIS_X; axis < lattice_axes(&grid->lattice); axis++) {
         // The size may have been rounded down by a millionth.
         const double slack = TOLERANCE * (grid->to[axis] - grid->from[axis]);
         if (point[axis] < grid->from[axis] - slack || point[axis] > grid->to[axis] + slack) {

@@ -1,10 +1,10 @@
-// Bilinear interpolation between the sites of one slot.
+// Interpolation, linear along each axis, between the sites of one slot.
 #pragma once
 
 #include "core/grid.h"
 #include "core/problem.h"
 
-enum { STENCIL_SIZE = 4 };
+enum { STENCIL_SIZE = 1 << VOLUME_AXES };
 
 // A component at a point is the sum of weight x the component at each site. The same weights spread
 // a point current. Sites lie within the lattice: they wrap around periods and mirror in walls.
@@ -14,8 +14,8 @@ typedef struct {
     int count; // weights of 0 are left out
 } Stencil;
 
-// `point` is in metres.
-Stencil stencil_at(const Grid *grid, Slot slot, const double point[PLANE_AXES]);
+// `point` is in metres, with one coordinate for each of the grid's axes.
+Stencil stencil_at(const Grid *grid, Slot slot, const double point[]);
 
 // Whether a point lies in the domain or on its edge.
-bool point_in_domain(const Grid *grid, const double point[PLANE_AXES]);
+bool point_in_domain(const Grid *grid, const double point[]);

@@ -21,10 +21,10 @@ typedef struct {
 } Traces;
 
 // Sets the model's `pool.failed` if memory runs out.
-PointTap taps_add_point(Model *model, Slot slot, const double point[PLANE_AXES]);
+PointTap taps_add_point(Model *model, Slot slot, const double point[]);
 
-// The value as it was recorded in a row: at (first_step + row + 1) dt for slot Z, and half a step
-// earlier for the others.
+// The value as it was recorded in a row: at (first_step + row + 1) dt in the second phase, and half
+// a step earlier in the first.
 double tap_recorded(const PointTap *tap, const Traces *traces, int64_t row);
 
 // The value at the time (first_step + row) dt, for any slot.

@@ -1,4 +1,5 @@
 // What the user asked for, checked and in SI units. Angles are in radians, anticlockwise from +x.
+// A third length in the domain's size makes a scenario 3-D. In 2-D, every length along z is 0.
 #pragma once
 
 #include <stdbool.h>
@@ -42,15 +43,20 @@ typedef struct {
 
 typedef struct {
     Section section;
-    double size[PLANE_AXES], center[PLANE_AXES];
+    double size[VOLUME_AXES], center[VOLUME_AXES];
     double cell; // 0: auto
     double resolution;
-    Polarization polarization;
-    size_t background; // index into materials
-    Boundary boundary[PLANE_AXES][SIDE_COUNT];
+    Polarization polarization; // POLARIZATION_BOTH in 3-D
+    size_t background;         // index into materials
+    Boundary boundary[VOLUME_AXES][SIDE_COUNT];
     int64_t pml_cells;
     bool smoothing;
 } Domain;
+
+// The end of a loop over the domain's axes.
+static inline Axis domain_axes(const Domain *domain) {
+    return domain->polarization == POLARIZATION_BOTH ? VOLUME_AXES : PLANE_AXES;
+}
 
 typedef struct {
     Section section;
@@ -83,7 +89,14 @@ typedef struct {
     Band valid; // of a library material
 } Material;
 
-typedef enum { SHAPE_RECTANGLE, SHAPE_ELLIPSE, SHAPE_RING, SHAPE_POLYGON, SHAPE_IMAGE } ShapeKind;
+typedef enum {
+    SHAPE_RECTANGLE,
+    SHAPE_ELLIPSE,
+    SHAPE_RING,
+    SHAPE_POLYGON,
+    SHAPE_IMAGE,
+    SHAPE_SPHERE
+} ShapeKind;
 
 // How much of each pixel is material, from 0 to 255, row by row from the top.
 typedef struct {
@@ -91,15 +104,16 @@ typedef struct {
     int64_t width, height;
 } Bitmap;
 
-// A shape is laid out about the origin, turned by `angle`, then moved to `center`.
+// A shape is laid out about the origin, turned by `angle` around z, then moved to `center`. In 3-D
+// every shape reaches size[AXIS_Z] / 2 above and below its centre; all but the sphere are extruded.
 typedef struct {
     Section section;
     ShapeKind kind; // a circle is an ellipse
     size_t material;
-    double center[PLANE_AXES], angle;
-    int64_t repeat[PLANE_AXES];
-    double pitch[PLANE_AXES];
-    double size[PLANE_AXES];           // rectangle, ellipse, image: the whole width and height
+    double center[VOLUME_AXES], angle;
+    int64_t repeat[VOLUME_AXES]; // at least 1, also along z in 2-D
+    double pitch[VOLUME_AXES];
+    double size[VOLUME_AXES];          // whole lengths; a ring and a polygon have only that along z
     double inner_radius, outer_radius; // ring
     double arc[2];                     // ring: arc[0] < arc[1] <= arc[0] + 2π
     Numbers points;                    // polygon: x, y, x, y, ...
@@ -134,13 +148,16 @@ typedef struct {
     SourceKind kind;
     Waveform waveform;
     double amplitude;
-    Component component;                         // point, line
-    double position[PLANE_AXES];                 // point, beam
-    double from[PLANE_AXES], to[PLANE_AXES];     // line, mode
-    double center[PLANE_AXES], size[PLANE_AXES]; // plane; size is 0 where not given
-    double angle;                                // plane, beam
-    double waist, focus;                         // beam
-    Direction direction;                         // mode
+    // Point, line. A plane wave in 3-D has this field along the part of this axis that lies across
+    // its path; that part is never 0.
+    Component component;
+    double position[VOLUME_AXES];                  // point, beam
+    double from[VOLUME_AXES], to[VOLUME_AXES];     // line, mode
+    double center[VOLUME_AXES], size[VOLUME_AXES]; // plane; size is 0 where not given
+    double angle;                                  // plane, beam
+    double elevation;    // plane: from the x-y plane towards +z, within ±π/2
+    double waist, focus; // beam
+    Direction direction; // mode
     int64_t mode;
 } Source;
 
@@ -160,14 +177,19 @@ typedef struct {
     MonitorKind kind;
     Numbers frequencies; // as listed; empty where not given
     Band band;
-    int64_t count;                               // 0: not given
-    double position[PLANE_AXES];                 // probe, resonance
-    double center[PLANE_AXES], size[PLANE_AXES]; // field, closed flux; size is 0 where not given
-    double from[PLANE_AXES], to[PLANE_AXES];     // flux line, port
-    Direction direction;                         // flux line, port
-    int64_t mode;                                // port
-    int64_t angles;                              // far field
-    Component component;                         // resonance
+    int64_t count;                // 0: not given
+    double position[VOLUME_AXES]; // probe, resonance
+    // Field, closed flux. The size is all 0 where not given; a field's may be 0 along one of three
+    // axes.
+    double center[VOLUME_AXES], size[VOLUME_AXES];
+    // Open flux, port: the ends of a line, or in 3-D opposite corners of a rectangle. They are
+    // equal along the direction's axis, and differ along the others.
+    double from[VOLUME_AXES], to[VOLUME_AXES];
+    Direction direction;
+    int64_t mode;        // port
+    int64_t angles;      // far field
+    Axis cut_normal;     // far field: its angles run from one slice_axis of this towards the other
+    Component component; // resonance
 } Monitor;
 
 // The first six are the Components.
@@ -208,6 +230,8 @@ typedef struct {
     Reduce reduce;
     double rotate, spin;
     bool overlay;
+    Axis slice_normal;     // AXIS_Z in 2-D
+    double slice_position; // along the normal, within the domain
 } View;
 
 typedef struct {
