@@ -356,7 +356,10 @@ bool coverage_of(Scanner *scanner, const Stack *stack, const double site[PLANE_A
     if (electric) {
         unmix_slanted_metal(scanner->scenery, mixture);
     }
-    if (mixture->count == 2 && scanner->most_faces == 1) {
+    // A box that a wall cuts also holds the face's mirror image.
+    const bool whole =
+        bounds_extent(&stack->box, AXIS_X) * bounds_extent(&stack->box, AXIS_Y) > 0.9;
+    if (mixture->count == 2 && scanner->most_faces == 1 && whole) {
         sharpen(mixture);
     }
     mixture->across = mixture->count > 1 ? mixture->across : 0;
