@@ -12,7 +12,7 @@
 
 // Each kind fixes its columns. "Spectral" means frequency_hz, wavelength_m, these, and reliable.
 typedef enum {
-    RESULT_PROBE,          // time_s and the three components
+    RESULT_PROBE,          // time_s and the components
     RESULT_PROBE_SPECTRUM, // spectral: ez_abs, ez_phase_deg, and so on
     RESULT_FIELD,          // spectral with no columns of its own, and maps; it has no CSV file
     RESULT_FLUX,           // spectral: power
@@ -47,8 +47,10 @@ typedef struct {
     const char *name;  // "ez"
     const char *label; // "Ez"
     const char *unit;
-    Numbers positions[PLANE_AXES]; // m: rising, one cell apart
-    double complex *values;        // [the result's row][y][x]
+    // m: rising, one cell apart. In 2-D there are none along z; a cut through a volume has one
+    // along its normal.
+    Numbers positions[VOLUME_AXES];
+    double complex *values; // [the result's row][z][y][x]
 } FieldMap;
 
 typedef struct {
@@ -57,7 +59,7 @@ typedef struct {
     const Monitor *monitor;
     Column *columns;
     size_t column_count, row_count;
-    FieldMap *maps; // slot Z's component first
+    FieldMap *maps; // in 2-D, slot Z's component first; in 3-D, ex to hz
     size_t map_count;
     const char *summary; // one line for people, without the stem
 } Result;
