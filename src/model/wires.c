@@ -25,17 +25,18 @@ static bool is_opaque(const Material *material, double frequency, double cell) {
     return creal(epsilon) < 0 || wavenumber * cimag(csqrt(epsilon * material->mu)) * cell > 1;
 }
 
-// Adds a current in A, or V, at a point.
-static void add_current(Wire *wire, const double point[PLANE_AXES], double current) {
+// Adds a current at a point: in A or V in a plane, and in A m or V m in a volume.
+static void add_current(Wire *wire, const double point[VOLUME_AXES], double current) {
     Model *model = wire->model;
     const Grid *grid = &model->grid;
+    const double depth = lattice_is_volume(&grid->lattice) ? grid->cell : 1;
     const Stencil stencil = stencil_at(grid, wire->slot, point);
     for (int k = 0; k < stencil.count; k++) {
         const Site site = stencil.sites[k];
-        const double area = wall_share(grid, site) * grid->cell * grid->cell;
-        if (area > 0 && site_gain(&model->problem, site) != 0) {
+        const double room = wall_share(grid, site) * grid->cell * grid->cell * depth;
+        if (room > 0 && site_gain(&model->problem, site) != 0) {
             wire->radiates = true;
-            currents_add_phasor(&model->currents, site, current * stencil.weights[k] / area,
+            currents_add_phasor(&model->currents, site, current * stencil.weights[k] / room,
                                 wire->signals);
         }
     }
@@ -63,7 +64,7 @@ static double continued_end(const Model *model, Axis axis, double end, double ot
 static double next_crossing(const Wire *wire, const double from[], const double to[],
                             double share) {
     double next = 1;
-    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
+    for (Axis axis = AXIS_X; axis < lattice_axes(&wire->model->grid.lattice); axis++) {
         const double first = grid_index(&wire->model->grid, wire->slot, axis, from[axis]);
         const double span = grid_index(&wire->model->grid, wire->slot, axis, to[axis]) - first;
         if (span != 0) {
@@ -75,30 +76,50 @@ static double next_crossing(const Wire *wire, const double from[], const double 
     return next;
 }
 
-// Within a cell the weights are quadratic along the line, so two Gauss points are exact.
-static void add_line(Wire *wire, const Source *source) {
-    double from[PLANE_AXES], to[PLANE_AXES];
-    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
+static double distance(const double from[VOLUME_AXES], const double to[VOLUME_AXES]) {
+    return hypot(hypot(to[AXIS_X] - from[AXIS_X], to[AXIS_Y] - from[AXIS_Y]),
+                 to[AXIS_Z] - from[AXIS_Z]);
+}
+
+static bool runs_along(const Source *source, Axis axis) {
+    const Axis a = next_axis(axis), b = next_axis(a);
+    return hypot(source->to[a] - source->from[a], source->to[b] - source->from[b]) <
+           1e-9 * fabs(source->to[axis] - source->from[axis]);
+}
+
+// Within a cell the weights are at most cubic along the line, so two Gauss points are exact.
+static void add_line(Wire *wire, const Source *source, double amplitude) {
+    double from[VOLUME_AXES], to[VOLUME_AXES];
+    for (Axis axis = AXIS_X; axis < VOLUME_AXES; axis++) {
         const double start = source->from[axis], end = source->to[axis];
-        const Axis across = axis == AXIS_X ? AXIS_Y : AXIS_X;
-        const bool square =
-            fabs(source->to[across] - source->from[across]) < 1e-9 * fabs(end - start);
+        const bool square = runs_along(source, axis);
         from[axis] = square ? continued_end(wire->model, axis, start, end) : start;
         to[axis] = square ? continued_end(wire->model, axis, end, start) : end;
     }
-    const double length = hypot(to[AXIS_X] - from[AXIS_X], to[AXIS_Y] - from[AXIS_Y]);
+    const double length = distance(from, to);
     double done = 0;
     while (done < 1) {
         const double next = next_crossing(wire, from, to, done), half = (next - done) / 2;
         for (int sign = -1; sign <= 1; sign += 2) {
             const double share = done + half * (1 + sign / sqrt(3));
-            double point[PLANE_AXES];
-            for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
+            double point[VOLUME_AXES];
+            for (Axis axis = AXIS_X; axis < VOLUME_AXES; axis++) {
                 point[axis] = from[axis] + share * (to[axis] - from[axis]);
             }
-            add_current(wire, point, source->amplitude * length * half);
+            add_current(wire, point, amplitude * length * half);
         }
         done = next;
+    }
+}
+
+static void add_current_along_line(Wire *wire, const Source *source) {
+    for (Axis axis = AXIS_X; axis < VOLUME_AXES; axis++) {
+        const double cosine =
+            (source->to[axis] - source->from[axis]) / distance(source->from, source->to);
+        if (fabs(cosine) > 1e-9) {
+            wire->slot = volume_slot(PHASE_SECOND, axis);
+            add_line(wire, source, source->amplitude * cosine);
+        }
     }
 }
 
@@ -135,11 +156,14 @@ Status wire_build(Model *model, size_t source, Report *report) {
                  .slot = component_slot(given->component, model->grid.polarization),
                  .signals =
                      currents_add_excitation(&model->currents, &model->excitations[source], 0),
-                 .in_metal = true};
+                 .in_metal = true,
+                 .metal = &model->scenario->materials[model->scenario->domain.background]};
     if (given->kind == SOURCE_POINT) {
         add_current(&wire, given->position, given->amplitude);
+    } else if (given->follows_line) {
+        add_current_along_line(&wire, given);
     } else {
-        add_line(&wire, given);
+        add_line(&wire, given, given->amplitude);
     }
     return check_wire(&wire, given, report);
 }
