@@ -56,9 +56,9 @@ static double nyquist_epsilon(const Material *material, double dt) {
     return epsilon;
 }
 
-// The largest dt with 2 (c dt / cell)² <= ε(Nyquist) mu.
-static double stable_step(const Material *material, double mu, double cell) {
-    const double vacuum_step = cell / (SPEED_OF_LIGHT * sqrt(2));
+// The largest dt with axes (c dt / cell)² <= ε(Nyquist) mu.
+static double stable_step(const Material *material, double mu, double cell, Axis axes) {
+    const double vacuum_step = cell / (SPEED_OF_LIGHT * sqrt(axes));
     double stable = 0, unstable = vacuum_step * sqrt(material->epsilon * mu);
     if (material->response_count == 0) {
         return unstable;
@@ -71,6 +71,7 @@ static double stable_step(const Material *material, double mu, double cell) {
 }
 
 double material_stable_step(const Scenario *scenario, double cell) {
+    const Axis axes = domain_axes(&scenario->domain);
     // At a face, one material's ε meets another's μ.
     double mu = INFINITY, step = INFINITY;
     for (size_t k = 0; k < scenario->material_count; k++) {
@@ -79,7 +80,8 @@ double material_stable_step(const Scenario *scenario, double cell) {
     }
     for (size_t k = 0; k < scenario->material_count; k++) {
         const Material *material = &scenario->materials[k];
-        step = material->perfect_conductor ? step : fmin(step, stable_step(material, mu, cell));
+        step =
+            material->perfect_conductor ? step : fmin(step, stable_step(material, mu, cell, axes));
     }
-    return isfinite(step) ? step : stable_step(&(Material){.epsilon = 1}, 1, cell);
+    return isfinite(step) ? step : stable_step(&(Material){.epsilon = 1}, 1, cell, axes);
 }
