@@ -9,7 +9,7 @@
 
 // Which arrays a scenario needs.
 typedef struct {
-    bool gain[PLANE_SLOTS], keep[PLANE_SLOTS];
+    bool gain[VOLUME_SLOTS], keep[VOLUME_SLOTS];
     bool conformal; // whether conductors cut cells
 } Needs;
 
@@ -17,8 +17,8 @@ typedef struct {
     const Scenery *scenery;
     Scaling scaling;
     Slot slot; // the one being painted
-    Real *gain[PLANE_SLOTS], *keep[PLANE_SLOTS];
-    float *closed[PLANE_SLOTS]; // NULL unless conductors cut cells
+    Real *gain[VOLUME_SLOTS], *keep[VOLUME_SLOTS];
+    float *closed[VOLUME_SLOTS]; // NULL unless conductors cut cells
     PoleBlocks *bands;
     size_t band_count;
     bool *shape_seen;
@@ -37,7 +37,7 @@ static Needs needs_of(const Scenario *scenario, const Grid *grid, double main_fr
     }
     const bool absorber = sides_include(grid, BOUNDARY_ABSORBER);
     Needs needs = {.conformal = conductors && scenario->domain.smoothing};
-    for (Slot slot = SLOT_X; slot < PLANE_SLOTS; slot++) {
+    for (Slot slot = SLOT_X; slot < lattice_slots(&grid->lattice); slot++) {
         const bool electric = slot_is_electric(grid, slot);
         needs.keep[slot] = absorber || (electric && lossy);
         needs.gain[slot] = electric || magnetic || absorber || needs.conformal ||
@@ -46,11 +46,14 @@ static Needs needs_of(const Scenario *scenario, const Grid *grid, double main_fr
     return needs;
 }
 
-static void fill_box(Real *array, int64_t pitch, const Box *sites, Real value) {
-    for (int64_t j = sites->from[AXIS_Y]; j < sites->to[AXIS_Y] && array; j++) {
+static void fill_box(Real *array, const Lattice *lattice, const Box *sites, Real value) {
+    for (int64_t k = sites->from[AXIS_Z]; k < sites->to[AXIS_Z] && array; k++) {
+        for (int64_t j = sites->from[AXIS_Y]; j < sites->to[AXIS_Y]; j++) {
+            Real *row = array + lattice_element(lattice, 0, j, k);
 #pragma omp simd
-        for (int64_t i = sites->from[AXIS_X]; i < sites->to[AXIS_X]; i++) {
-            array[j * pitch + i] = value;
+            for (int64_t i = sites->from[AXIS_X]; i < sites->to[AXIS_X]; i++) {
+                row[i] = value;
+            }
         }
     }
 }
@@ -71,31 +74,33 @@ static Coefficients coefficients_of(const Canvas *canvas, const Mixture *mixture
 static bool brush(void *context, const Box *sites, const Mixture *mixture) {
     const Canvas *canvas = context;
     const Slot slot = canvas->slot;
-    const int64_t pitch = canvas->scenery->grid->lattice.pitch;
+    const Lattice *lattice = &canvas->scenery->grid->lattice;
     const Coefficients coefficients = coefficients_of(canvas, mixture);
-    fill_box(canvas->gain[slot], pitch, sites, (Real)coefficients.gain);
-    fill_box(canvas->keep[slot], pitch, sites, (Real)coefficients.keep);
+    fill_box(canvas->gain[slot], lattice, sites, (Real)coefficients.gain);
+    fill_box(canvas->keep[slot], lattice, sites, (Real)coefficients.keep);
     if (mixture->closed > 0) {
-        fill_box(canvas->closed[slot], pitch, sites, mixture->closed);
+        fill_box(canvas->closed[slot], lattice, sites, mixture->closed);
     }
     if (!coefficients.has_poles) {
         return true;
     }
     PoleBlock block = {slot, *sites, *mixture};
     block.mixture.closed = 0;
-    return LIST_PUSH(&canvas->bands[sites->from[AXIS_Y] / BAND_ROWS], block);
+    PoleBlocks *band = &canvas->bands[band_of(lattice, sites->from[AXIS_Y], sites->from[AXIS_Z])];
+    return LIST_PUSH(band, block);
 }
 
 static bool allocate(Canvas *canvas, const Needs *needs, Pool *pool, Pool *scratch) {
     const Scenery *scenery = canvas->scenery;
-    const size_t length = (size_t)lattice_length(&scenery->grid->lattice);
-    for (Slot slot = SLOT_X; slot < PLANE_SLOTS; slot++) {
+    const Lattice *lattice = &scenery->grid->lattice;
+    const size_t length = (size_t)lattice_length(lattice);
+    for (Slot slot = SLOT_X; slot < lattice_slots(lattice); slot++) {
         canvas->gain[slot] = needs->gain[slot] ? pool_allocate(pool, length, sizeof(Real)) : NULL;
         canvas->keep[slot] = needs->keep[slot] ? pool_allocate(pool, length, sizeof(Real)) : NULL;
         canvas->closed[slot] =
             needs->conformal ? pool_allocate(scratch, length, sizeof(float)) : NULL;
     }
-    const size_t bands = (size_t)divide_up(scenery->grid->lattice.count[AXIS_Y], BAND_ROWS);
+    const size_t bands = band_count(lattice);
     canvas->bands = pool_allocate(scratch, bands, sizeof(PoleBlocks));
     canvas->band_count = canvas->bands ? bands : 0;
     canvas->shape_seen = pool_allocate(scratch, scenery->scenario->shape_count, sizeof(bool));
@@ -105,13 +110,14 @@ static bool allocate(Canvas *canvas, const Needs *needs, Pool *pool, Pool *scrat
 static bool paint(Canvas *canvas, Problem *problem) {
     const Scenery *scenery = canvas->scenery;
     const Lattice *lattice = &scenery->grid->lattice;
-    const Box padding = {{lattice->count[AXIS_X], 0}, {lattice->pitch, lattice->count[AXIS_Y]}};
-    for (Slot slot = SLOT_X; slot < PLANE_SLOTS; slot++) {
+    const Box padding = {{lattice->count[AXIS_X], 0},
+                         {lattice->pitch, lattice->count[AXIS_Y], lattice_planes(lattice)}};
+    for (Slot slot = SLOT_X; slot < lattice_slots(lattice); slot++) {
         canvas->slot = slot;
         if (canvas->gain[slot] && !paint_slot(scenery, slot, brush, canvas, canvas->shape_seen)) {
             return false;
         }
-        fill_box(canvas->keep[slot], lattice->pitch, &padding, 1);
+        fill_box(canvas->keep[slot], lattice, &padding, 1);
         sides_apply(scenery->scenario, scenery->grid, slot, canvas->gain[slot], canvas->keep[slot]);
         problem->gain[slot] = canvas->gain[slot];
         problem->keep[slot] = canvas->keep[slot];
@@ -161,8 +167,9 @@ static double cells_under(const Shape *shape, const Grid *grid) {
     const bool traced = outline_of_shape(shape, grid->cell, &outline);
     Patch patch = {&outline, .count = outline.count};
     patch_measure(&patch);
+    patch.bounds.to[AXIS_Z] = shape->size[AXIS_Z];
     double cells = 1;
-    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
+    for (Axis axis = AXIS_X; axis < lattice_axes(&grid->lattice); axis++) {
         const double extent = traced ? bounds_extent(&patch.bounds, axis) / grid->cell : INFINITY;
         const double layers = (double)(grid->layer[axis][SIDE_LOW] + grid->layer[axis][SIDE_HIGH]);
         cells *= fmin((extent + 2) * fmax((double)shape->repeat[axis], 1) + layers,
@@ -174,7 +181,8 @@ static double cells_under(const Shape *shape, const Grid *grid) {
 
 MediaBytes media_bytes(const Scenario *scenario, const Grid *grid, double main_frequency) {
     const Needs needs = needs_of(scenario, grid, main_frequency);
-    const double cells = (double)grid->lattice.pitch * (double)grid->lattice.count[AXIS_Y];
+    const double cells = (double)grid->lattice.pitch * (double)grid->lattice.count[AXIS_Y] *
+                         (double)lattice_planes(&grid->lattice);
     double most = poles_of(&scenario->materials[scenario->domain.background]), poles = most * cells;
     for (size_t k = 0; k < scenario->shape_count; k++) {
         const Shape *shape = &scenario->shapes[k];
@@ -183,7 +191,7 @@ MediaBytes media_bytes(const Scenario *scenario, const Grid *grid, double main_f
         most = fmax(most, count);
     }
     MediaBytes bytes = {0};
-    for (Slot slot = SLOT_X; slot < PLANE_SLOTS; slot++) {
+    for (Slot slot = SLOT_X; slot < lattice_slots(&grid->lattice); slot++) {
         bytes.coefficients += (needs.gain[slot] + needs.keep[slot]) * cells * sizeof(Real);
         if (slot_is_electric(grid, slot)) {
             bytes.pole_state += fmin(poles, most * cells) * 2 * sizeof(Real);

@@ -11,7 +11,7 @@
 #include "scenario/scenario.h"
 
 // Fills the problem's gain, keep, runs, media, branches and poles, with their counts, from `pool`.
-// Runs are sorted by slot, row and column. Warns of shapes that are thin, hidden or outside.
+// Runs are sorted by slot, plane, row and column. Warns of shapes that are thin, hidden or outside.
 // `main_frequency`, in Hz, decides which materials are good conductors; it may be 0.
 Status media_build(const Scenario *scenario, const Grid *grid, double main_frequency, Pool *pool,
                    Problem *problem, Report *report);
@@ -30,7 +30,8 @@ MediaBytes media_bytes(const Scenario *scenario, const Grid *grid, double main_f
 double complex media_response(const Problem *problem, const Scaling *scaling, const Grid *grid,
                               Site site, double frequency);
 
-// The index of the material at a point in metres. Unless `shape` is NULL, it receives the topmost
-// shape there, or NULL for the background. A point on a face is outside the shape.
-size_t material_at(const Scenario *scenario, const Grid *grid, const double point[PLANE_AXES],
+// The index of the material at a point, given in metres along the grid's axes. Unless `shape` is
+// NULL, it receives the topmost shape there, or NULL for the background. A point on a face is
+// outside the shape.
+size_t material_at(const Scenario *scenario, const Grid *grid, const double point[],
                    const Shape **shape);

@@ -1,17 +1,14 @@
 // The update of problem.h for fields that vary as z^n, with z = exp(-iω dt).
 #include "core/constants.h"
 #include "model/media.h"
+#include "model/site.h"
 
 static int compare_site_to_run(const void *key, const void *item) {
     const Site *site = key;
     const PoleRun *run = item;
-    if (site->slot != run->site.slot) {
-        return site->slot < run->site.slot ? -1 : 1;
-    }
-    if (site->j != run->site.j) {
-        return site->j < run->site.j ? -1 : 1;
-    }
-    return site->i < run->site.i ? -1 : site->i >= run->site.i + run->length;
+    Site last = run->site;
+    last.i += run->length - 1;
+    return site_compare(*site, run->site) < 0 ? -1 : site_compare(*site, last) > 0;
 }
 
 // F / (F + C): what the poles leave of the flux.
@@ -32,8 +29,8 @@ static double complex free_share(const Problem *problem, const Medium *medium, d
 
 double complex media_response(const Problem *problem, const Scaling *scaling, const Grid *grid,
                               Site site, double frequency) {
-    const int64_t at = site.j * problem->lattice.pitch + site.i;
-    const double gain = problem->gain[site.slot] ? problem->gain[site.slot][at] : 1;
+    const size_t at = site_element(&problem->lattice, site);
+    const double gain = site_gain(problem, site);
     const double keep = problem->keep[site.slot] ? problem->keep[site.slot][at] : 1;
     const double wall = wall_gain(grid, site), half_turn = PI * frequency * grid->dt;
     if (gain == 0 || wall == 0) {

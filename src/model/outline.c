@@ -58,6 +58,7 @@ static bool add_about_origin(Outline *outline, const Shape *shape, double tolera
     const double x = shape->size[AXIS_X] / 2, y = shape->size[AXIS_Y] / 2;
     switch (shape->kind) {
     case SHAPE_ELLIPSE:
+    case SHAPE_SPHERE:
         return add_arc(outline, (const double[]){x, y}, 0, 2 * PI, tolerance, false);
     case SHAPE_RING:
         return add_ring(outline, shape, tolerance);

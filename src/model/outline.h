@@ -14,6 +14,6 @@ typedef struct {
 // A point is inside where the winding number is not zero.
 typedef LIST(Vertex) Outline;
 
-// Appends the shape's first copy, in metres; an image gives its frame. Curves keep their area and
-// stray by at most `tolerance`. False if memory ran out.
+// Appends the shape's first copy, in metres; an image gives its frame, and a sphere its equator.
+// Curves keep their area and stray by at most `tolerance`. False if memory ran out.
 bool outline_of_shape(const Shape *shape, double tolerance, Outline *outline);

@@ -143,7 +143,7 @@ static void painter_free(Painter *painter) {
 
 bool paint_slot(const Scenery *scenery, Slot slot, Brush *brush, void *canvas, bool *shape_seen) {
     const Grid *grid = scenery->grid;
-    const int64_t *count = grid->lattice.count;
+    const int64_t *count = grid->lattice.count, planes = lattice_planes(&grid->lattice);
     const Stack all = {.ground = NO_SHAPE, scenery->patches.items, scenery->patches.count};
     Painter fresh = {.scenery = scenery, .brush = brush, canvas, .scanner = {scenery, slot}};
     fresh.shape_seen = shape_seen;
@@ -151,12 +151,16 @@ bool paint_slot(const Scenery *scenery, Slot slot, Brush *brush, void *canvas, b
         fresh.first_site[axis] = -grid_index(grid, slot, axis, grid->from[axis]);
     }
     bool painted = true;
-#pragma omp parallel for schedule(dynamic) reduction(&& : painted)
-    for (int64_t row = 0; row < count[AXIS_Y]; row += BAND_ROWS) {
-        const Box band = {{0, row}, {count[AXIS_X], index_min(row + BAND_ROWS, count[AXIS_Y])}};
-        Painter painter = fresh;
-        painted = painted && paint_box(&painter, &band, all, painter.levels);
-        painter_free(&painter);
+#pragma omp parallel for collapse(2) schedule(dynamic) reduction(&& : painted)
+    for (int64_t k = 0; k < planes; k += BAND_WIDTH) {
+        for (int64_t j = 0; j < count[AXIS_Y]; j += BAND_WIDTH) {
+            const Box band = {{0, j, k},
+                              {count[AXIS_X], index_min(j + BAND_WIDTH, count[AXIS_Y]),
+                               index_min(k + BAND_WIDTH, planes)}};
+            Painter painter = fresh;
+            painted = painted && paint_box(&painter, &band, all, painter.levels);
+            painter_free(&painter);
+        }
     }
     return painted;
 }

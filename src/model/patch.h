@@ -4,7 +4,7 @@
 #include "model/outline.h"
 
 typedef struct {
-    double from[PLANE_AXES], to[PLANE_AXES];
+    double from[VOLUME_AXES], to[VOLUME_AXES];
 } Bounds;
 
 typedef struct {

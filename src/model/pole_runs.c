@@ -2,16 +2,14 @@
 
 #include <string.h>
 
+#include "model/site.h"
+
 typedef struct {
     LIST(const PoleBlock *) blocks;
     LIST(PoleRun) runs;
     LIST(Medium) media;
     PoleLists lists;
 } Tables;
-
-static int order(int64_t a, int64_t b) {
-    return (a > b) - (a < b);
-}
 
 static int compare_mixtures(const void *first, const void *second) {
     const Mixture *a = &(*(const PoleBlock *const *)first)->mixture;
@@ -20,10 +18,7 @@ static int compare_mixtures(const void *first, const void *second) {
 }
 
 static int compare_runs(const void *first, const void *second) {
-    const Site a = ((const PoleRun *)first)->site, b = ((const PoleRun *)second)->site;
-    return a.slot != b.slot ? order(a.slot, b.slot)
-           : a.j != b.j     ? order(a.j, b.j)
-                            : order(a.i, b.i);
+    return site_compare(((const PoleRun *)first)->site, ((const PoleRun *)second)->site);
 }
 
 static bool list_blocks(const PoleBlocks *lists, size_t list_count, Tables *tables) {
@@ -51,9 +46,11 @@ static bool add_rows(const PoleBlock *block, Tables *tables) {
     PoleRun run = {.length = (int32_t)box_extent(sites, AXIS_X),
                    .medium = (uint32_t)tables->media.count - 1};
     bool added = true;
-    for (int64_t j = sites->from[AXIS_Y]; j < sites->to[AXIS_Y] && added; j++) {
-        run.site = (Site){(int32_t)sites->from[AXIS_X], (int32_t)j, 0, block->slot};
-        added = LIST_PUSH(&tables->runs, run);
+    for (int64_t k = sites->from[AXIS_Z]; k < sites->to[AXIS_Z]; k++) {
+        for (int64_t j = sites->from[AXIS_Y]; j < sites->to[AXIS_Y] && added; j++) {
+            run.site = site_at(block->slot, (const int64_t[]){sites->from[AXIS_X], j, k});
+            added = LIST_PUSH(&tables->runs, run);
+        }
     }
     return added;
 }
@@ -72,8 +69,9 @@ static bool add_blocks(const Scenery *scenery, Tables *tables) {
 }
 
 static bool continues(const PoleRun *run, const PoleRun *next) {
-    return next->medium == run->medium && next->site.slot == run->site.slot &&
-           next->site.j == run->site.j && next->site.i == run->site.i + run->length;
+    Site end = run->site;
+    end.i += run->length;
+    return next->medium == run->medium && site_compare(next->site, end) == 0;
 }
 
 // Sorts and joins the runs, gives each its place in the state, and returns the state's length.

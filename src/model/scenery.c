@@ -274,7 +274,7 @@ static bool shape_holds_window(Placer *placer, size_t shape) {
     return false;
 }
 
-size_t material_at(const Scenario *scenario, const Grid *grid, const double point[PLANE_AXES],
+size_t material_at(const Scenario *scenario, const Grid *grid, const double point[],
                    const Shape **shape) {
     Scenery scenery;
     Placer placer = {.scenery = &scenery};

@@ -2,13 +2,14 @@
 
 #include "core/constants.h"
 #include "model/scaling.h"
+#include "model/site.h"
 
 // The damping grows as depth^GRADING, and a head-on wave comes back weaker by exp(-ROUND_TRIP).
 static const double GRADING = 2, ROUND_TRIP = 14;
 
 bool sides_include(const Grid *grid, Boundary boundary) {
     bool found = false;
-    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
+    for (Axis axis = AXIS_X; axis < lattice_axes(&grid->lattice); axis++) {
         found |= grid->boundary[axis][SIDE_LOW] == boundary;
         found |= grid->boundary[axis][SIDE_HIGH] == boundary;
     }
@@ -18,8 +19,8 @@ bool sides_include(const Grid *grid, Boundary boundary) {
 // The attenuation that absorbers give at a site, in nepers per cell.
 static double attenuation_at(const Grid *grid, Site site) {
     double attenuation = 0;
-    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
-        const double at = grid_position(grid, site.slot, axis, axis == AXIS_X ? site.i : site.j);
+    for (Axis axis = AXIS_X; axis < lattice_axes(&grid->lattice); axis++) {
+        const double at = grid_position(grid, site.slot, axis, (double)site_index(site, axis));
         const double depth[SIDE_COUNT] = {grid->from[axis] - at, at - grid->to[axis]};
         for (Side side = SIDE_LOW; side < SIDE_COUNT; side++) {
             const double cells = (double)grid->layer[axis][side];
@@ -45,8 +46,9 @@ static int64_t reach_of(const Grid *grid, Axis axis, Side side) {
 }
 
 static bool is_inner(const Grid *grid, Axis axis, int64_t index) {
-    return index >= reach_of(grid, axis, SIDE_LOW) &&
-           index < grid->lattice.count[axis] - reach_of(grid, axis, SIDE_HIGH);
+    return axis >= lattice_axes(&grid->lattice) || grid->lattice.periodic[axis] ||
+           (index >= reach_of(grid, axis, SIDE_LOW) &&
+            index < grid->lattice.count[axis] - reach_of(grid, axis, SIDE_HIGH));
 }
 
 void sides_apply(const Scenario *scenario, const Grid *grid, Slot slot, Real *gain, Real *keep) {
@@ -54,16 +56,18 @@ void sides_apply(const Scenario *scenario, const Grid *grid, Slot slot, Real *ga
     const double index =
         background->perfect_conductor ? 1 : sqrt(background->epsilon * background->mu);
     const double cells_per_step = SPEED_OF_LIGHT * grid->dt / (index * grid->cell);
-    const int64_t columns = grid->lattice.count[AXIS_X],
-                  rows = gain ? grid->lattice.count[AXIS_Y] : 0;
+    const Lattice *lattice = &grid->lattice;
+    const int64_t columns = lattice->count[AXIS_X], rows = gain ? lattice_rows(lattice) : 0;
 #pragma omp parallel for schedule(dynamic, 16)
-    for (int64_t j = 0; j < rows; j++) {
+    for (int64_t row = 0; row < rows; row++) {
+        const int64_t j = row % lattice->count[AXIS_Y], k = row / lattice->count[AXIS_Y];
+        const bool inner_row = is_inner(grid, AXIS_Y, j) && is_inner(grid, AXIS_Z, k);
         for (int64_t i = 0; i < columns; i++) {
-            if (is_inner(grid, AXIS_X, i) && is_inner(grid, AXIS_Y, j)) {
-                i = columns - reach_of(grid, AXIS_X, SIDE_HIGH);
+            if (inner_row && is_inner(grid, AXIS_X, i)) {
+                i = index_max(i, columns - reach_of(grid, AXIS_X, SIDE_HIGH));
             }
-            const Site site = {(int32_t)i, (int32_t)j, 0, slot};
-            const int64_t at = j * grid->lattice.pitch + i;
+            const Site site = site_at(slot, (const int64_t[]){i, j, k});
+            const size_t at = site_element(lattice, site);
             const double attenuation = attenuation_at(grid, site);
             gain[at] *= (Real)wall_gain(grid, site);
             if (attenuation > 0) {
