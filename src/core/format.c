@@ -26,6 +26,15 @@ ShortText format_quantity(double value, const char *unit, int digits) {
     return result;
 }
 
+ListText format_lengths(const double *lengths, int count, int digits) {
+    ListText result;
+    snprintf(result.text, sizeof result.text, "%s, %s%s%s",
+             format_quantity(lengths[0], "m", digits).text,
+             format_quantity(lengths[1], "m", digits).text, count > 2 ? ", " : "",
+             count > 2 ? format_quantity(lengths[2], "m", digits).text : "");
+    return result;
+}
+
 ShortText format_bytes(double bytes) {
     static const char *const units[] = {"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
     size_t unit = 0;

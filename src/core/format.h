@@ -8,5 +8,13 @@ typedef struct {
 
 // "1.55 µm", "2.4 GHz": an SI prefix, at most `digits` significant digits, no trailing zeros.
 ShortText format_quantity(double value, const char *unit, int digits);
+
+typedef struct {
+    char text[3 * sizeof(ShortText) + 8];
+} ListText;
+
+// "1 µm, -2.5 µm, 0 m": two or three lengths in metres.
+ListText format_lengths(const double *lengths, int count, int digits);
+
 // "1.8 GiB"
 ShortText format_bytes(double bytes);

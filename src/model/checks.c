@@ -9,22 +9,18 @@
 
 enum { LEAST_CELLS_PER_WAVELENGTH = 4, FAIR_CELLS_PER_WAVELENGTH = 10 };
 
-static ShortText length_text(double metres) {
-    return format_quantity(metres, "m", 4);
-}
-
 static void check_inside(const Grid *grid, const char *kind, const Section *section,
-                         const char *key, const double point[PLANE_AXES], Report *report) {
+                         const char *key, const double point[], Report *report) {
     if (point_in_domain(grid, point)) {
         return;
     }
-    report_error(report, section_origin(section, key),
-                 "the '%s' of %s '%s', (%s, %s), is outside the domain, which spans x from %s to "
-                 "%s and y from %s to %s; move it in, or enlarge the domain's 'size'",
-                 key, kind, section->name, length_text(point[AXIS_X]).text,
-                 length_text(point[AXIS_Y]).text, length_text(grid->from[AXIS_X]).text,
-                 length_text(grid->to[AXIS_X]).text, length_text(grid->from[AXIS_Y]).text,
-                 length_text(grid->to[AXIS_Y]).text);
+    const Axis axes = lattice_axes(&grid->lattice);
+    report_error(
+        report, section_origin(section, key),
+        "the '%s' of %s '%s', (%s), is outside the domain, which reaches from (%s) to (%s); "
+        "move it in, or enlarge the domain's 'size'",
+        key, kind, section->name, format_lengths(point, axes, 4).text,
+        format_lengths(grid->from, axes, 4).text, format_lengths(grid->to, axes, 4).text);
 }
 
 static void check_positions(const Model *model, Report *report) {
@@ -69,7 +65,7 @@ static void check_resolution(const Model *model, Report *report) {
     const ShortText frequency = format_quantity(model->band.high, "Hz", 3);
     const ShortText remedy = format_quantity(cell, "m", 8);
     const ShortText memory =
-        format_bytes(footprint_total(footprint_with_cell(model, cell), KERNELS_TUNED));
+        format_bytes(footprint_on_cpu(footprint_with_cell(model, cell), KERNELS_TUNED));
     const double shown = floor(cells * 10) / 10;
     if (cells < LEAST_CELLS_PER_WAVELENGTH && !model->scenario->run.allow_coarse) {
         report_error(report, origin,

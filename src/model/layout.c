@@ -62,12 +62,12 @@ static bool divides(double cell, double size) {
     return fabs(size / cell - round(size / cell)) <= EXACT * size / cell;
 }
 
-// The shortest closed axis that the cell does not divide, or PLANE_AXES. With no cell, any counts.
+// The shortest closed axis that the cell does not divide, or VOLUME_AXES. With no cell, any counts.
 static Axis undivided_axis(const Domain *domain, double cell) {
-    Axis found = PLANE_AXES;
-    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
+    Axis found = VOLUME_AXES;
+    for (Axis axis = AXIS_X; axis < domain_axes(domain); axis++) {
         if (is_closed(domain, axis) && (cell == 0 || !divides(cell, domain->size[axis])) &&
-            (found == PLANE_AXES || domain->size[axis] < domain->size[found])) {
+            (found == VOLUME_AXES || domain->size[axis] < domain->size[found])) {
             found = axis;
         }
     }
@@ -77,7 +77,7 @@ static Axis undivided_axis(const Domain *domain, double cell) {
 // The nearest cell that divides all closed axes: a smaller one if `way` is 1, a larger one if -1.
 static double nearest_fitting_cell(const Domain *domain, double cell, int way) {
     const Axis axis = undivided_axis(domain, 0);
-    if (axis == PLANE_AXES) {
+    if (axis == VOLUME_AXES) {
         return cell;
     }
     const double size = domain->size[axis];
@@ -87,7 +87,7 @@ static double nearest_fitting_cell(const Domain *domain, double cell, int way) {
         if (count < fmax(first / FITTING_RANGE, 1) || count > first * FITTING_RANGE) {
             break;
         }
-        if (undivided_axis(domain, size / count) == PLANE_AXES) {
+        if (undivided_axis(domain, size / count) == VOLUME_AXES) {
             return size / count;
         }
     }
@@ -123,10 +123,10 @@ static void lay_out_axis(const Model *model, Axis axis, Grid *grid) {
     for (Side side = SIDE_LOW; side < SIDE_COUNT; side++) {
         const double layer = layer_cells(model, boundary[side], grid->cell);
         grid->boundary[axis][side] = boundary[side];
-        grid->layer[axis][side] = (int64_t)fmin(layer, MOST_CELLS_PER_AXIS / 4.0);
+        grid->layer[axis][side] = (int64_t)fmin(layer, layout_most_cells(domain) / 4);
         cells += layer;
     }
-    grid->cells[axis] = (int64_t)fmin(cells, MOST_CELLS_PER_AXIS);
+    grid->cells[axis] = (int64_t)fmin(cells, layout_most_cells(domain));
     grid->lattice.periodic[axis] = boundary[SIDE_LOW] == BOUNDARY_PERIODIC;
     grid->lattice.count[axis] = grid->cells[axis] + !grid->lattice.periodic[axis];
 }
@@ -136,21 +136,25 @@ Grid layout_with_cell(const Model *model, double cell) {
     Grid grid = {.polarization = scenario->domain.polarization,
                  .cell = cell,
                  .dt = scenario->run.courant * material_stable_step(scenario, cell)};
-    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
+    for (Axis axis = AXIS_X; axis < domain_axes(&scenario->domain); axis++) {
         lay_out_axis(model, axis, &grid);
     }
-    grid.lattice.pitch = round_up(grid.lattice.count[AXIS_X], PITCH_MULTIPLE);
+    const int multiple = lattice_is_volume(&grid.lattice) ? VOLUME_PITCH_MULTIPLE : PITCH_MULTIPLE;
+    grid.lattice.pitch = round_up(grid.lattice.count[AXIS_X], multiple);
     return grid;
 }
 
 static Status refuse_sizes(const Domain *domain, double cell, Report *report) {
+    double rounded[VOLUME_AXES];
+    for (Axis axis = AXIS_X; axis < VOLUME_AXES; axis++) {
+        rounded[axis] = ceil(domain->size[axis] / cell) * cell;
+    }
     return report_error(
         report, section_origin(&domain->section, "size"),
-        "no cell near %s divides both sides of 'size', and walls and periods must lie on cell "
-        "edges; round the size to multiples of one 'cell', such as %s, %s",
+        "no cell near %s divides all sides of 'size', and walls and periods must lie on cell "
+        "edges; round the size to multiples of one 'cell', such as %s",
         format_quantity(cell, "m", CELL_DIGITS).text,
-        format_quantity(ceil(domain->size[AXIS_X] / cell) * cell, "m", CELL_DIGITS).text,
-        format_quantity(ceil(domain->size[AXIS_Y] / cell) * cell, "m", CELL_DIGITS).text);
+        format_lengths(rounded, domain_axes(domain), CELL_DIGITS).text);
 }
 
 static Status refuse_cell(const Domain *domain, Axis axis, Report *report) {
@@ -182,7 +186,7 @@ Status layout_choose(Model *model, Report *report) {
         }
     }
     const Axis undivided = undivided_axis(domain, cell);
-    if (undivided != PLANE_AXES) {
+    if (undivided != VOLUME_AXES) {
         return refuse_cell(domain, undivided, report);
     }
     model->grid = layout_with_cell(model, cell);

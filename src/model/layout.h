@@ -4,7 +4,9 @@
 #include "model/model.h"
 
 // An axis with more cells than this is cut short, and the grid is then refused for its size.
-enum { MOST_CELLS_PER_AXIS = 1 << 30 };
+static inline double layout_most_cells(const Domain *domain) {
+    return domain_axes(domain) == VOLUME_AXES ? 1 << 19 : 1 << 30;
+}
 
 // The non-metal in which the sources' band has its shortest wavelength.
 typedef struct {

@@ -85,10 +85,11 @@ static Status build_sources(Model *model, Report *report) {
 
 static void build_probes(Model *model) {
     const Scenario *scenario = model->scenario;
+    const Slot slots = lattice_slots(&model->grid.lattice);
     Probe *probes = pool_allocate(&model->pool, scenario->monitor_count, sizeof *probes);
     for (size_t k = 0; probes && k < scenario->monitor_count; k++) {
         const Monitor *monitor = &scenario->monitors[k];
-        for (Slot slot = SLOT_X; slot < PLANE_SLOTS && monitor_has_probe(monitor); slot++) {
+        for (Slot slot = SLOT_X; slot < slots && monitor_has_probe(monitor); slot++) {
             probes[k].taps[slot] = taps_add_point(model, slot, monitor->position);
         }
     }

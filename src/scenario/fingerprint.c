@@ -26,7 +26,7 @@ static void add_numbers(uint64_t *hash, Numbers numbers) {
 static void add_domain(uint64_t *hash, const Domain *domain) {
     ADD(hash, domain->cell, domain->cell > 0 ? 0 : domain->resolution, domain->polarization,
         (double)domain->background, (double)domain->pml_cells, domain->smoothing);
-    for (Axis axis = 0; axis < PLANE_AXES; axis++) {
+    for (Axis axis = 0; axis < domain_axes(domain); axis++) {
         ADD(hash, domain->size[axis], domain->center[axis], domain->boundary[axis][SIDE_LOW],
             domain->boundary[axis][SIDE_HIGH]);
     }
@@ -40,11 +40,11 @@ static void add_material(uint64_t *hash, const Material *material) {
     }
 }
 
-static void add_shape(uint64_t *hash, const Shape *shape) {
+static void add_shape(uint64_t *hash, const Shape *shape, Axis axes) {
     const Bitmap *bitmap = &shape->bitmap;
     ADD(hash, shape->kind, (double)shape->material, shape->angle, shape->inner_radius,
         shape->outer_radius, shape->arc[0], shape->arc[1], (double)bitmap->width);
-    for (Axis axis = 0; axis < PLANE_AXES; axis++) {
+    for (Axis axis = 0; axis < axes; axis++) {
         ADD(hash, shape->center[axis], (double)shape->repeat[axis], shape->pitch[axis],
             shape->size[axis]);
     }
@@ -52,7 +52,7 @@ static void add_shape(uint64_t *hash, const Shape *shape) {
     add_bytes(hash, bitmap->fill, (size_t)(bitmap->width * bitmap->height));
 }
 
-static void add_source(uint64_t *hash, const Source *source) {
+static void add_source(uint64_t *hash, const Source *source, Axis axes) {
     const Waveform *wave = &source->waveform;
     ADD(hash, wave->kind, wave->frequency, wave->band.low, wave->band.high, wave->delay,
         wave->phase);
@@ -60,18 +60,24 @@ static void add_source(uint64_t *hash, const Source *source) {
     add_numbers(hash, wave->values);
     ADD(hash, source->kind, source->amplitude, source->component, source->angle, source->waist,
         source->focus, source->direction.axis, source->direction.sign, (double)source->mode);
-    for (Axis axis = 0; axis < PLANE_AXES; axis++) {
+    if (axes == VOLUME_AXES) {
+        ADD(hash, source->elevation, source->follows_line);
+    }
+    for (Axis axis = 0; axis < axes; axis++) {
         ADD(hash, source->position[axis], source->from[axis], source->to[axis],
             source->center[axis], source->size[axis]);
     }
 }
 
-static void add_monitor(uint64_t *hash, const Monitor *monitor) {
+static void add_monitor(uint64_t *hash, const Monitor *monitor, Axis axes) {
     ADD(hash, monitor->kind, monitor->band.low, monitor->band.high, (double)monitor->count,
         monitor->direction.axis, monitor->direction.sign, (double)monitor->mode,
         (double)monitor->angles, monitor->component);
     add_numbers(hash, monitor->frequencies);
-    for (Axis axis = 0; axis < PLANE_AXES; axis++) {
+    if (axes == VOLUME_AXES) {
+        ADD(hash, monitor->cut_normal);
+    }
+    for (Axis axis = 0; axis < axes; axis++) {
         ADD(hash, monitor->position[axis], monitor->center[axis], monitor->size[axis],
             monitor->from[axis], monitor->to[axis]);
     }
@@ -79,19 +85,20 @@ static void add_monitor(uint64_t *hash, const Monitor *monitor) {
 
 uint64_t scenario_fingerprint(const Scenario *scenario) {
     uint64_t hash = 0xcbf29ce484222325;
+    const Axis axes = domain_axes(&scenario->domain);
     ADD(&hash, scenario->run.courant);
     add_domain(&hash, &scenario->domain);
     for (size_t k = 0; k < scenario->material_count; k++) {
         add_material(&hash, &scenario->materials[k]);
     }
     for (size_t k = 0; k < scenario->shape_count; k++) {
-        add_shape(&hash, &scenario->shapes[k]);
+        add_shape(&hash, &scenario->shapes[k], axes);
     }
     for (size_t k = 0; k < scenario->source_count; k++) {
-        add_source(&hash, &scenario->sources[k]);
+        add_source(&hash, &scenario->sources[k], axes);
     }
     for (size_t k = 0; k < scenario->monitor_count; k++) {
-        add_monitor(&hash, &scenario->monitors[k]);
+        add_monitor(&hash, &scenario->monitors[k], axes);
     }
     return hash;
 }

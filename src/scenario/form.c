@@ -38,16 +38,16 @@ int form_word(const Form *form, const char *key) {
     return form_value(form, key)->words[0];
 }
 
-void form_pair(const Form *form, const char *key, double pair[2]) {
+void form_numbers(const Form *form, const char *key, double *numbers, size_t count) {
     const Value *value = form_value(form, key);
-    for (size_t k = 0; k < 2; k++) {
-        pair[k] = k < value->count ? value->numbers[k] : 0;
+    for (size_t k = 0; k < count; k++) {
+        numbers[k] = k < value->count ? value->numbers[k] : 0;
     }
 }
 
 Band form_band(const Form *form, const char *key) {
     double ends[2];
-    form_pair(form, key, ends);
+    form_numbers(form, key, ends, COUNT_OF(ends));
     return (Band){fmin(ends[0], ends[1]), fmax(ends[0], ends[1])};
 }
 
@@ -108,11 +108,6 @@ static const char *refuse_key(Form *form, const Entry *entry) {
     if (key_find(form->block->kind, entry->key, NULL)) {
         mistake(form->mistakes, entry->origin, "'%s' is of no use to %s, whose type is %s; %s",
                 key.text, title.text, form->type, advice.text);
-        return NULL;
-    }
-    if (name_is_listed(entry->key, "boundary_z slice")) {
-        mistake(form->mistakes, entry->origin, "'%s' is for 3-D, which is not supported; remove it",
-                key.text);
         return NULL;
     }
     mistake(form->mistakes, entry->origin, "unknown key '%s' in %s; %s", key.text, title.text,

@@ -30,7 +30,7 @@ const Value *form_value(const Form *form, const char *key);
 double form_number(const Form *form, const char *key); // also 0 for `auto` and `off`
 int64_t form_whole(const Form *form, const char *key);
 int form_word(const Form *form, const char *key);
-void form_pair(const Form *form, const char *key, double pair[2]);
+void form_numbers(const Form *form, const char *key, double *numbers, size_t count);
 Band form_band(const Form *form, const char *key);
 
 // The key's line, or the section's if the key was not given.

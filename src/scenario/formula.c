@@ -122,6 +122,13 @@ static bool may_mean_parameter(const Lexer *lexer, const char *name, Unit unit) 
     return dimension == DIMENSION_LENGTH && name_is_listed(name, "a h w") && islower(*name);
 }
 
+// `A m` and `V m` are the only units written as two words.
+static bool makes_moment(const Lexer *lexer, Unit unit) {
+    const Dimension before = lexer->formula->closing_unit.dimension;
+    return unit.dimension == DIMENSION_LENGTH &&
+           (before == DIMENSION_CURRENT || before == DIMENSION_VOLTAGE);
+}
+
 static bool read_unit(Lexer *lexer) {
     Unit unit = {0};
     Word word = word_at(lexer->next, '/', 2);
@@ -144,7 +151,7 @@ static bool read_unit(Lexer *lexer) {
                         "rename it",
                         word.text);
     }
-    if (match == UNIT_FOUND && lexer->place != AFTER_UNIT) {
+    if (match == UNIT_FOUND && (lexer->place != AFTER_UNIT || makes_moment(lexer, unit))) {
         return apply_unit(lexer, unit);
     }
     if (lexer->place == AFTER_UNIT || parameter(lexer, word.text) ||

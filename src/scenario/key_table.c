@@ -11,6 +11,7 @@ static const Measure DURATION_OR_0 = {DIMENSION_TIME, 0, 1e6, false};
 static const Measure FREQUENCY = {DIMENSION_FREQUENCY, 1e-3, 1e21, false};
 static const Measure RATE = {DIMENSION_FREQUENCY, 0, 1e21, false};
 static const Measure ANGLE = {DIMENSION_ANGLE, -4 * PI, 4 * PI, false};
+static const Measure ELEVATION = {DIMENSION_ANGLE, -PI / 2, PI / 2, false};
 static const Measure PHASE = {DIMENSION_ANGLE, -2e4 * PI, 2e4 * PI, false};
 static const Measure CONDUCTIVITY = {DIMENSION_CONDUCTIVITY, 0, 1e12, false};
 static const Measure STRENGTH = {DIMENSION_NONE, 0, 1e9, false};
@@ -22,6 +23,8 @@ static const Measure POSITIVE = {DIMENSION_OTHER, 1e-30, 1e30, false};
 #define ONE(measure) .measures = {&(measure)}
 #define TWO .least = 2, .most = 2
 #define PAIR(measure) ONE(measure), TWO
+#define PER_AXIS .least = 2, .most = 3
+#define VECTOR(measure) ONE(measure), PER_AXIS
 #define OR(...)                                                                                    \
     .words = (const char *const[]) {                                                               \
         __VA_ARGS__, NULL                                                                          \
@@ -31,27 +34,30 @@ static const Measure POSITIVE = {DIMENSION_OTHER, 1e-30, 1e30, false};
 #define BOUNDARIES CHOICE("pml", "absorber", "pec", "pmc", "periodic")
 #define COMPONENTS "ex", "ey", "ez", "hx", "hy", "hz"
 #define DIRECTIONS CHOICE("+x", "-x", "+y", "-y")
+#define ALL_DIRECTIONS CHOICE("+x", "-x", "+y", "-y", "+z", "-z")
 #define SPECTRAL "probe field flux transmission scattering farfield port"
 
 // clang-format off
 static const Key DOMAIN_KEYS[] = {
-    {"size", PAIR(LENGTH), .required = true,
-     .help = "The width and height, without the absorbing layers"},
-    {"center", PAIR(COORDINATE), .fallback = "0, 0", .help = "The middle of the domain"},
+    {"size", VECTOR(LENGTH), .required = true,
+     .help = "The lengths along x and y, and along z for 3-D, without the absorbing layers"},
+    {"center", VECTOR(COORDINATE), .fallback = "0, 0", .help = "The middle of the domain"},
     {"cell", ONE(LENGTH), OR("auto"), .fallback = "auto",
      .help = "The side of a cell; `auto` follows `resolution`"},
     {"resolution", NUMBER(1, 1e4), .fallback = "20", .instead_of = "cell", .serves_auto = true,
      .help = "Cells per shortest wavelength in the densest material, for `cell = auto`"},
     {"polarization", CHOICE("tm", "te"), .fallback = "tm",
-     .help = "`tm` has Ez, Hx and Hy; `te` has Hz, Ex and Ey"},
+     .help = "2-D: `tm` has Ez, Hx and Hy; `te` has Hz, Ex and Ey"},
     {"background", .kind = VALUE_MATERIAL, .fallback = "vacuum",
      .help = "What fills the space between shapes"},
     {"boundary", BOUNDARIES, .fallback = "pml",
-     .help = "All four sides; `absorber` suits metals and crystals that reach the edge"},
+     .help = "All sides; `absorber` suits metals and crystals that reach the edge"},
     {"boundary_x", BOUNDARIES, .most = 2,
      .help = "Replaces `boundary` on both x sides, or on the left and then the right"},
     {"boundary_y", BOUNDARIES, .most = 2,
      .help = "Replaces `boundary` on both y sides, or at the bottom and then the top"},
+    {"boundary_z", BOUNDARIES, .most = 2,
+     .help = "3-D: replaces `boundary` on both z sides, or on the low and then the high one"},
     {"pml_cells", WHOLE(1, 1000), .fallback = "16",
      .help = "The thickness of the PML, and the least thickness of an absorber"},
     {"smoothing", SWITCH, .fallback = "on", .help = "Averages the materials within each cell"},
@@ -93,23 +99,25 @@ static const Key MATERIAL_KEYS[] = {
 };
 
 static const Key SHAPE_KEYS[] = {
-    {"type", CHOICE("rectangle", "circle", "ellipse", "ring", "polygon", "image"), .required = true,
-     .help = "`box` and `cylinder` are other names for the first two"},
+    {"type", CHOICE("rectangle", "circle", "ellipse", "ring", "polygon", "image", "sphere"),
+     .required = true, .help = "`box` and `cylinder` are other names for the first two"},
     {"material", .kind = VALUE_MATERIAL, .required = true, .help = "What it is made of"},
-    {"center", PAIR(COORDINATE), .fallback = "0, 0",
+    {"center", VECTOR(COORDINATE), .fallback = "0, 0",
      .help = "Its centre; a polygon's points count from here"},
-    {"angle", ONE(ANGLE), .fallback = "0", .help = "Turns it anticlockwise about its centre"},
-    {"repeat", WHOLE(1, LIMIT_COPIES), TWO, .fallback = "1, 1", .needs = "pitch",
-     .help = "The number of copies along x and y"},
-    {"pitch", PAIR(COORDINATE), .needs = "repeat",
-     .help = "The step from one copy to the next along x and y"},
-    {"size", "rectangle ellipse image", PAIR(LENGTH), .required = true,
-     .help = "The whole width and height"},
-    {"from", "rectangle", PAIR(COORDINATE), .instead_of = "size center", .needs = "to",
+    {"angle", ONE(ANGLE), .fallback = "0", .help = "Turns it anticlockwise about its centre, around z"},
+    {"repeat", WHOLE(1, LIMIT_COPIES), PER_AXIS, .fallback = "1, 1", .needs = "pitch",
+     .help = "The number of copies along x and y, and in 3-D optionally z"},
+    {"pitch", VECTOR(COORDINATE), .needs = "repeat",
+     .help = "The step from one copy to the next along each of those axes"},
+    {"size", "rectangle ellipse image", VECTOR(LENGTH), .required = true,
+     .help = "The whole lengths along x and y; a box in 3-D may add that along z"},
+    {"height", "rectangle circle ellipse ring polygon image", ONE(LENGTH),
+     .help = "3-D: the length along z of a flat shape, half above and half below its centre"},
+    {"from", "rectangle", VECTOR(COORDINATE), .instead_of = "size center", .needs = "to",
      .help = "One corner"},
-    {"to", "rectangle", PAIR(COORDINATE), .instead_of = "size center", .needs = "from",
+    {"to", "rectangle", VECTOR(COORDINATE), .instead_of = "size center", .needs = "from",
      .help = "The opposite corner"},
-    {"radius", "circle", ONE(LENGTH), .required = true, .help = "Half the diameter"},
+    {"radius", "circle sphere", ONE(LENGTH), .required = true, .help = "Half the diameter"},
     {"inner_radius", "ring", ONE(LENGTH_OR_0), .required = true, .help = "The radius of the hole"},
     {"outer_radius", "ring", ONE(LENGTH), .required = true, .help = "The radius of the rim"},
     {"arc", "ring", PAIR(ANGLE), .fallback = "0, 360",
@@ -126,7 +134,7 @@ static const Key SHAPE_KEYS[] = {
 
 static const Key SOURCE_KEYS[] = {
     {"type", CHOICE("point", "line", "plane", "beam", "mode"), .required = true,
-     .help = "Plane, beam and mode sources radiate one way"},
+     .help = "Plane, beam and mode sources radiate one way; the last two are 2-D only"},
     {"waveform", CHOICE("continuous", "gaussian", "ricker", "file"),
      .help = "By default `continuous` with `frequency`, `gaussian` with `band`, `file` with `file`"},
     {"frequency", ONE(FREQUENCY), .required = true,
@@ -136,21 +144,28 @@ static const Key SOURCE_KEYS[] = {
     {"file", .kind = VALUE_PATH, .instead_of = "frequency band",
      .help = "A table with one `time_s,value` a row"},
     {"amplitude", ONE(AMPLITUDE), .fallback = "1",
-     .help = "Point: A, or V if magnetic. Line: A/m or V/m. Plane, beam: V/m. Mode: √(W/m)"},
+     .help = "Point: A, in 3-D A m. Line: A/m, in 3-D A. Magnetic ones have V for A. "
+             "Plane, beam: V/m. Mode: √(W/m)"},
     {"delay", ONE(DURATION_OR_0), .fallback = "0", .help = "Starts the waveform later"},
     {"phase", ONE(PHASE), .fallback = "0",
      .help = "The carrier's phase; `ricker` and `file` take only multiples of 180°"},
-    {"position", "point beam", PAIR(COORDINATE), .required = true,
+    {"position", "point beam", VECTOR(COORDINATE), .required = true,
      .help = "Where it is; for a beam, the middle of its launch line"},
     {"component", "point line", CHOICE(COMPONENTS),
-     .help = "The field that it drives: by default `ez` in TM and `hz` in TE"},
-    {"from", "line mode", PAIR(COORDINATE), .required = true,
+     .help = "The field that it drives: by default `ez`, `hz` in TE, and along a line in 3-D"},
+    {"component", "plane", CHOICE(COMPONENTS),
+     .help = "3-D: the polarisation: by default `ez`, or `ex` for a wave along z"},
+    {"from", "line mode", VECTOR(COORDINATE), .required = true,
      .help = "One end; a mode's line crosses the guide along x or y"},
-    {"to", "line mode", PAIR(COORDINATE), .required = true, .help = "The other end"},
+    {"to", "line mode", VECTOR(COORDINATE), .required = true, .help = "The other end"},
     {"angle", "plane beam", ONE(ANGLE), .fallback = "0",
      .help = "The direction of travel, anticlockwise from +x"},
-    {"size", "plane", PAIR(LENGTH), .help = "The total-field box: by default nearly the domain"},
-    {"center", "plane", PAIR(COORDINATE), .needs = "size",
+    {"elevation", "plane", ONE(ELEVATION), .fallback = "0",
+     .help = "3-D: tilts the direction of travel from the x-y plane towards +z"},
+    {"direction", "plane", ALL_DIRECTIONS, .instead_of = "angle elevation",
+     .help = "The direction of travel, if it is along an axis"},
+    {"size", "plane", VECTOR(LENGTH), .help = "The total-field box: by default nearly the domain"},
+    {"center", "plane", VECTOR(COORDINATE), .needs = "size",
      .help = "The middle of that box: by default the domain's"},
     {"waist", "beam", ONE(LENGTH), .required = true,
      .help = "The radius at which the field falls to 1/e, at the focus"},
@@ -162,7 +177,7 @@ static const Key SOURCE_KEYS[] = {
 
 static const Key MONITOR_KEYS[] = {
     {"type", CHOICE("probe", "field", "flux", "transmission", "scattering", "farfield", "port",
-                    "resonance"), .required = true, .help = "What it measures"},
+                    "resonance"), .required = true, .help = "What it measures; ports are 2-D only"},
     {"frequencies", SPECTRAL, ONE(FREQUENCY), .most = LIMIT_FREQUENCIES, .instead_of = "band count",
      .help = "The frequencies to measure at"},
     {"frequency", SPECTRAL, ONE(FREQUENCY), .instead_of = "frequencies band count",
@@ -170,29 +185,33 @@ static const Key MONITOR_KEYS[] = {
     {"band", PAIR(FREQUENCY), .help = "The band to measure over: by default the sources'"},
     {"count", SPECTRAL, WHOLE(1, LIMIT_FREQUENCIES),
      .help = "How many evenly spaced frequencies: by default 101, or 1 for a field"},
-    {"position", "probe resonance", PAIR(COORDINATE), .required = true, .help = "Where it is"},
-    {"size", "field", PAIR(LENGTH), .help = "The area to map: by default the domain"},
-    {"size", "flux", PAIR(LENGTH), .instead_of = "from to direction",
+    {"position", "probe resonance", VECTOR(COORDINATE), .required = true, .help = "Where it is"},
+    {"size", "field", VECTOR(LENGTH_OR_0),
+     .help = "What to map: by default the domain; in 3-D one length may be 0, for a slice"},
+    {"size", "flux", VECTOR(LENGTH), .instead_of = "from to direction",
      .help = "A closed box, through which power counts outwards"},
-    {"center", "field flux", PAIR(COORDINATE), .needs = "size", .instead_of = "from to direction",
+    {"center", "field flux", VECTOR(COORDINATE), .needs = "size", .instead_of = "from to direction",
      .help = "The middle of that area or box: by default the domain's"},
-    {"from", "flux port", PAIR(COORDINATE), .required = true,
-     .help = "One end of a line along x or y"},
-    {"to", "flux port", PAIR(COORDINATE), .required = true, .help = "The other end"},
-    {"direction", "flux", DIRECTIONS,
-     .help = "The way in which power counts as positive: by default `+x` or `+y`"},
+    {"from", "flux port", VECTOR(COORDINATE), .required = true,
+     .help = "One end of a line along x or y; in 3-D a corner of a rectangle across an axis"},
+    {"to", "flux port", VECTOR(COORDINATE), .required = true,
+     .help = "The other end, or the opposite corner"},
+    {"direction", "flux", ALL_DIRECTIONS,
+     .help = "The way in which power counts as positive: by default `+x`, `+y` or `+z`"},
     {"direction", "port", DIRECTIONS, .required = true,
      .help = "The way in which waves leave the device"},
     {"mode", "port", WHOLE(0, 1000), .fallback = "0", .help = "0 is the fundamental mode"},
     {"angles", "farfield", WHOLE(1, 36000), .fallback = "360",
      .help = "How many evenly spaced directions, from 0°"},
+    {"cut", "farfield", CHOICE("yz", "xz", "xy"), .fallback = "xy",
+     .help = "3-D: the plane of the directions, which turn from its first axis to its second"},
     {"component", "resonance", CHOICE(COMPONENTS),
      .help = "The field to analyse: by default the one that the first source drives"},
 };
 
 static const Key VIEW_KEYS[] = {
     {"field", CHOICE(COMPONENTS, "dz", "intensity", "energy", "epsilon"),
-     .help = "What is shown: by default `ez` in TM and `hz` in TE"},
+     .help = "What is shown: by default `ez`, or `hz` in TE"},
     {"colormap", CHOICE("auto", "night", "day", "inferno", "viridis", "gray"), .fallback = "auto",
      .help = "`night` and `day` have zero in the middle; `auto` goes by the field"},
     {"scale", CHOICE("linear", "db"), .fallback = "linear", .help = "How values map to colours"},
@@ -207,6 +226,8 @@ static const Key VIEW_KEYS[] = {
     {"spin", ONE(ANGLE), .fallback = "0", .help = "Is added to `rotate` with each frame"},
     {"overlay", SWITCH, .fallback = "on",
      .help = "Outlines, sources, monitors, colour bar, scale bar and clock"},
+    {"slice", .kind = VALUE_PLACE, OR("x", "y", "z"), ONE(COORDINATE), .most = 2,
+     .help = "3-D: the axis across the slice, and its place on it: by default `z, 0`"},
 };
 
 static const Key OUTPUT_KEYS[] = {

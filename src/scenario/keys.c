@@ -16,9 +16,9 @@ static const Synonym KEY_SYNONYMS[] = {
 };
 
 static const Synonym WORD_SYNONYMS[] = {
-    {"box", "rectangle"}, {"cylinder", "circle"}, {"grey", "gray"}, {"x", "+x"},
-    {"y", "+y"},          {"yes", "on"},          {"true", "on"},   {"1", "on"},
-    {"no", "off"},        {"false", "off"},       {"0", "off"},
+    {"box", "rectangle"}, {"cylinder", "circle"}, {"grey", "gray"}, {"x", "+x"}, {"y", "+y"},
+    {"z", "+z"},          {"yes", "on"},          {"true", "on"},   {"1", "on"}, {"no", "off"},
+    {"false", "off"},     {"0", "off"},
 };
 
 static const char *usual_name(const char *name, const Synonym *synonyms, size_t count) {
@@ -61,7 +61,7 @@ const Key *key_find(SectionKind kind, const char *name, const char *type) {
 int key_word(const Key *key, const char *word) {
     const char *usual = usual_name(word, WORD_SYNONYMS, COUNT_OF(WORD_SYNONYMS));
     for (int k = 0; key->words && key->words[k]; k++) {
-        if (strcasecmp(usual, key->words[k]) == 0) {
+        if (strcasecmp(usual, key->words[k]) == 0 || strcasecmp(word, key->words[k]) == 0) {
             return k;
         }
     }

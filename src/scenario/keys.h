@@ -30,7 +30,8 @@ typedef struct {
 typedef enum {
     VALUE_NUMBERS, // or one of `words`
     VALUE_WORDS,
-    VALUE_UNIT, // a length, or a bare unit of length
+    VALUE_PLACE, // one of `words`, which may be followed by a number
+    VALUE_UNIT,  // a length, or a bare unit of length
     VALUE_MATERIAL,
     VALUE_PATH,
     VALUE_TEXT,

@@ -26,6 +26,19 @@ static void check_file_names(const Reader *reader, Form *form) {
     }
 }
 
+// Only a field map in 3-D may be flat.
+static void check_size(const Reader *reader, Form *form, const double size[VOLUME_AXES]) {
+    size_t lengths = 0;
+    for (Axis axis = AXIS_X; axis < VOLUME_AXES; axis++) {
+        lengths += size[axis] > 0;
+    }
+    if (form->sound && form_has(form, "size") && lengths < PLANE_AXES) {
+        form_refuse(form, "size", "%s",
+                    reader->axes == VOLUME_AXES ? "at most one length may be 0, for a slice"
+                                                : "each length must be above 0");
+    }
+}
+
 void read_monitor(Reader *reader, Form *form) {
     Scenario *scenario = reader->scenario;
     const Value *listed =
@@ -40,15 +53,22 @@ void read_monitor(Reader *reader, Form *form) {
         .count = form_whole(form, "count"),
         .mode = form_whole(form, "mode"),
         .angles = form_whole(form, "angles"),
+        .cut_normal = (Axis)form_word(form, "cut"),
         .component = reader_component(reader, form, "component")};
     if (!form_has(form, "component") && scenario->source_count > 0) {
         monitor->component = scenario->sources[0].component;
     }
-    form_pair(form, "position", monitor->position);
+    if (monitor->kind == MONITOR_PORT && reader->axes == VOLUME_AXES) {
+        reader_only_2d(reader, form, "type", "in 3-D, measure the power with a flux monitor");
+        return;
+    }
+    reader_only_3d(reader, form, "cut");
+    reader_vector(reader, form, "position", monitor->position);
     if (form_has(form, "from")) {
-        monitor->direction = read_crossing(form, monitor->from, monitor->to);
+        monitor->direction = read_crossing(reader, form, monitor->from, monitor->to);
     } else {
         reader_box(reader, form, monitor->center, monitor->size);
+        check_size(reader, form, monitor->size);
     }
     if (monitor->band.low > 0 && monitor->band.low == monitor->band.high) {
         form_refuse(form, "band", "its ends must differ");

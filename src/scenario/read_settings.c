@@ -78,13 +78,20 @@ void read_domain(Reader *reader, Form *form) {
                        .background = reader_use_material(reader, form, "background"),
                        .pml_cells = form_whole(form, "pml_cells"),
                        .smoothing = form_word(form, "smoothing")};
-    form_pair(form, "size", domain->size);
-    form_pair(form, "center", domain->center);
+    reader->axes = form_value(form, "size")->count;
+    reader_vector(reader, form, "size", domain->size);
+    reader_vector(reader, form, "center", domain->center);
     read_boundaries(form, "boundary_x", domain->boundary[AXIS_X]);
     read_boundaries(form, "boundary_y", domain->boundary[AXIS_Y]);
     reader->polarization_is_known = form_has(form, "polarization")
                                         ? form_value(form, "polarization")->text != NULL
                                         : form->sound;
+    reader_only_3d(reader, form, "boundary_z");
+    reader_only_2d(reader, form, "polarization", "remove it, and give the sources a 'component'");
+    if (reader->axes == VOLUME_AXES) {
+        domain->polarization = POLARIZATION_BOTH;
+        read_boundaries(form, "boundary_z", domain->boundary[AXIS_Z]);
+    }
 }
 
 void read_run(Reader *reader, Form *form) {
@@ -116,9 +123,28 @@ static ViewField read_view_field(const Reader *reader, Form *form) {
     return field;
 }
 
+// With no place given, the slice lies at 0, or in the middle of a domain that does not reach there.
+static void read_slice(const Reader *reader, Form *form, View *view) {
+    const Domain *domain = &reader->scenario->domain;
+    reader_only_3d(reader, form, "slice");
+    view->slice_normal = form_has(form, "slice") ? (Axis)form_word(form, "slice") : AXIS_Z;
+    view->slice_position = form_number(form, "slice");
+    const double middle = domain->center[view->slice_normal];
+    const double reach = domain->size[view->slice_normal] / 2;
+    if (reader->axes != VOLUME_AXES || fabs(view->slice_position - middle) <= reach * (1 + 1e-9)) {
+        return;
+    }
+    if (form_value(form, "slice")->count > 0) {
+        form_refuse(form, "slice", "it lies outside the domain; give a place from %s to %s",
+                    value_phrase(middle - reach, DIMENSION_LENGTH).text,
+                    value_phrase(middle + reach, DIMENSION_LENGTH).text);
+    }
+    view->slice_position = middle;
+}
+
 void read_view(Reader *reader, Form *form) {
     double size[PLANE_AXES];
-    form_pair(form, "size", size);
+    form_numbers(form, "size", size, PLANE_AXES);
     reader->scenario->view = (View){.section = form_section(form, &reader->scenario->pool),
                                     .field = read_view_field(reader, form),
                                     .colormap = (Colormap)form_word(form, "colormap"),
@@ -130,6 +156,7 @@ void read_view(Reader *reader, Form *form) {
                                     .rotate = form_number(form, "rotate"),
                                     .spin = form_number(form, "spin"),
                                     .overlay = form_word(form, "overlay")};
+    read_slice(reader, form, &reader->scenario->view);
 }
 
 static void read_frame_spacing(Form *form, Output *output) {

@@ -6,16 +6,43 @@
 #include "scenario/bitmap.h"
 #include "scenario/reader.h"
 
-static void read_corners(Form *form, Shape *shape) {
-    double from[PLANE_AXES], to[PLANE_AXES];
-    form_pair(form, "from", from);
-    form_pair(form, "to", to);
-    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
+static void read_corners(const Reader *reader, Form *form, Shape *shape) {
+    double from[VOLUME_AXES], to[VOLUME_AXES];
+    reader_vector(reader, form, "from", from);
+    reader_vector(reader, form, "to", to);
+    for (Axis axis = AXIS_X; axis < reader->axes; axis++) {
         shape->center[axis] = (from[axis] + to[axis]) / 2;
         shape->size[axis] = fabs(to[axis] - from[axis]);
         if (form->sound && shape->size[axis] == 0) {
-            form_refuse(form, "to", "it must differ from 'from' in both x and y");
+            form_refuse(form, "to", "it must differ from 'from' in %s",
+                        reader->axes == VOLUME_AXES ? "each of x, y and z" : "both x and y");
         }
+    }
+}
+
+// In 3-D a shape has its length along z from exactly one key.
+static void read_height(const Reader *reader, Form *form, Shape *shape) {
+    const bool has_three = form_value(form, "size")->count == VOLUME_AXES;
+    reader_only_3d(reader, form, "height");
+    if (shape->kind == SHAPE_SPHERE) {
+        reader_only_3d(reader, form, "type");
+        shape->size[AXIS_Z] = shape->size[AXIS_X];
+    } else if (reader->axes != VOLUME_AXES) {
+        reader_vector(reader, form, "size", (double[VOLUME_AXES]){0});
+    } else if (has_three && shape->kind != SHAPE_RECTANGLE) {
+        form_refuse(form, "size",
+                    "this shape is flat; give two lengths, and the third as 'height'");
+    } else if (!form_has(form, "height")) {
+        if (form->sound && shape->size[AXIS_Z] == 0) {
+            form_refuse(form, "",
+                        "is flat, and the domain is 3-D; give its length along z as 'height'%s",
+                        form_has(form, "radius") ? ", or use 'type = sphere'" : "");
+        }
+    } else if (has_three || form_has(form, "from")) {
+        form_refuse(form, "height", "'%s' gives the length along z already; keep one of the two",
+                    has_three ? "size" : "to");
+    } else {
+        shape->size[AXIS_Z] = form_number(form, "height");
     }
 }
 
@@ -26,7 +53,7 @@ static void read_ring(Form *form, Shape *shape) {
         form_refuse(form, "inner_radius", "it must be less than outer_radius, %s",
                     value_phrase(shape->outer_radius, DIMENSION_LENGTH).text);
     }
-    form_pair(form, "arc", shape->arc);
+    form_numbers(form, "arc", shape->arc, COUNT_OF(shape->arc));
     const double span = shape->arc[1] - shape->arc[0];
     if (form->sound && (span == 0 || fabs(span) > 2 * PI + 1e-9)) {
         form_refuse(form, "arc", "the two angles must differ, by at most 360°");
@@ -127,15 +154,19 @@ static bool passes(double *total, double amount, double limit) {
 }
 
 static void read_repeats(Reader *reader, Form *form, Shape *shape) {
-    double repeat[PLANE_AXES], copies = 1;
-    form_pair(form, "repeat", repeat);
-    form_pair(form, "pitch", shape->pitch);
-    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
-        shape->repeat[axis] = (int64_t)repeat[axis];
-        copies *= repeat[axis];
+    double repeat[VOLUME_AXES], copies = 1;
+    form_numbers(form, "repeat", repeat, VOLUME_AXES);
+    form_numbers(form, "pitch", shape->pitch, VOLUME_AXES);
+    if (reader->axes == PLANE_AXES) {
+        reader_vector(reader, form, "repeat", repeat);
+        reader_vector(reader, form, "pitch", shape->pitch);
+    }
+    for (Axis axis = AXIS_X; axis < VOLUME_AXES; axis++) {
+        shape->repeat[axis] = (int64_t)fmax(repeat[axis], 1);
+        copies *= (double)shape->repeat[axis];
         if (form->sound && repeat[axis] > 1 && shape->pitch[axis] == 0) {
             form_refuse(form, "pitch", "the copies along %c would coincide; give a step there",
-                        "xy"[axis]);
+                        "xyz"[axis]);
         }
     }
     if (passes(&reader->copies, copies, LIMIT_COPIES)) {
@@ -149,19 +180,19 @@ static void read_repeats(Reader *reader, Form *form, Shape *shape) {
 }
 
 void read_shape(Reader *reader, Form *form) {
-    static const ShapeKind kinds[] = {SHAPE_RECTANGLE, SHAPE_ELLIPSE, SHAPE_ELLIPSE,
-                                      SHAPE_RING,      SHAPE_POLYGON, SHAPE_IMAGE};
+    static const ShapeKind kinds[] = {SHAPE_RECTANGLE, SHAPE_ELLIPSE, SHAPE_ELLIPSE, SHAPE_RING,
+                                      SHAPE_POLYGON,   SHAPE_IMAGE,   SHAPE_SPHERE};
     Scenario *scenario = reader->scenario;
     Shape *shape = &scenario->shapes[scenario->shape_count++];
     *shape = (Shape){.section = form_section(form, &scenario->pool),
                      .kind = kinds[form_word(form, "type")],
                      .angle = form_number(form, "angle")};
-    form_pair(form, "center", shape->center);
-    form_pair(form, "size", shape->size);
+    reader_vector(reader, form, "center", shape->center);
+    form_numbers(form, "size", shape->size, VOLUME_AXES);
     if (form_has(form, "radius")) {
         shape->size[AXIS_X] = shape->size[AXIS_Y] = 2 * form_number(form, "radius");
     } else if (form_has(form, "from")) {
-        read_corners(form, shape);
+        read_corners(reader, form, shape);
     } else if (shape->kind == SHAPE_RING) {
         read_ring(form, shape);
     } else if (shape->kind == SHAPE_POLYGON) {
@@ -169,6 +200,7 @@ void read_shape(Reader *reader, Form *form) {
     } else if (shape->kind == SHAPE_IMAGE) {
         shape->bitmap = read_image(reader, form);
     }
+    read_height(reader, form, shape);
     read_repeats(reader, form, shape);
     shape->material = reader_use_material(reader, form, "material");
 }

@@ -70,27 +70,73 @@ static Waveform read_waveform(Reader *reader, Form *form) {
     return waveform;
 }
 
-static Dimension amplitude_dimension(const Source *source) {
-    const bool electric = component_is_electric(source->component);
-    switch (source->kind) {
-    case SOURCE_POINT:
-        return electric ? DIMENSION_CURRENT : DIMENSION_VOLTAGE;
-    case SOURCE_LINE:
-        return electric ? DIMENSION_MAGNETIC_FIELD : DIMENSION_ELECTRIC_FIELD;
-    case SOURCE_MODE:
-        return DIMENSION_MODE_AMPLITUDE;
-    default:
-        return DIMENSION_ELECTRIC_FIELD;
+static Dimension amplitude_dimension(const Reader *reader, const Source *source) {
+    // By the number of axes along which the current has no extent, from 1.
+    static const Dimension electric[] = {DIMENSION_MAGNETIC_FIELD, DIMENSION_CURRENT,
+                                         DIMENSION_ELECTRIC_MOMENT};
+    static const Dimension magnetic[] = {DIMENSION_ELECTRIC_FIELD, DIMENSION_VOLTAGE,
+                                         DIMENSION_MAGNETIC_MOMENT};
+    if (source->kind != SOURCE_POINT && source->kind != SOURCE_LINE) {
+        return source->kind == SOURCE_MODE ? DIMENSION_MODE_AMPLITUDE : DIMENSION_ELECTRIC_FIELD;
+    }
+    const int row = (source->kind == SOURCE_POINT) + (reader->axes == VOLUME_AXES);
+    return component_is_electric(source->component) ? electric[row] : magnetic[row];
+}
+
+static void read_line(const Reader *reader, Form *form, Source *source) {
+    reader_vector(reader, form, "from", source->from);
+    reader_vector(reader, form, "to", source->to);
+    source->follows_line = reader->axes == VOLUME_AXES && !form_has(form, "component");
+    double longest = 0;
+    for (Axis axis = AXIS_X; axis < VOLUME_AXES; axis++) {
+        const double length = fabs(source->to[axis] - source->from[axis]);
+        if (length > longest && source->follows_line) {
+            source->component = (Component)(COMPONENT_EX + axis);
+        }
+        longest = fmax(longest, length);
+    }
+    if (form->sound && longest == 0) {
+        form_refuse(form, "to", "the line has no length; move an end, or use a point source");
     }
 }
 
-static void read_line(Form *form, Source *source) {
-    form_pair(form, "from", source->from);
-    form_pair(form, "to", source->to);
-    if (form->sound && source->from[AXIS_X] == source->to[AXIS_X] &&
-        source->from[AXIS_Y] == source->to[AXIS_Y]) {
-        form_refuse(form, "to", "the line has no length; move an end, or use a point source");
+static void read_travel(const Reader *reader, Form *form, Source *source) {
+    reader_only_3d(reader, form, "elevation");
+    source->elevation = form_number(form, "elevation");
+    if (!form_has(form, "direction")) {
+        return;
     }
+    const Direction direction = reader_direction(form);
+    if (direction.axis == AXIS_Z) {
+        reader_only_3d(reader, form, "direction");
+        source->elevation = direction.sign * PI / 2;
+    } else {
+        source->angle = (direction.axis == AXIS_Y ? PI / 2 : 0) + (direction.sign < 0 ? PI : 0);
+    }
+}
+
+static bool travels_along(const Source *source, Component component) {
+    const double level = cos(source->elevation);
+    const double travel[VOLUME_AXES] = {level * cos(source->angle), level * sin(source->angle),
+                                        sin(source->elevation)};
+    return fabs(travel[component % VOLUME_AXES]) > 1 - 1e-12;
+}
+
+static void read_plane(const Reader *reader, Form *form, Source *source) {
+    reader_box(reader, form, source->center, source->size);
+    read_travel(reader, form, source);
+    if (form->sound) {
+        reader_only_3d(reader, form, "component");
+    }
+    if (!form->sound || reader->axes != VOLUME_AXES || !travels_along(source, source->component)) {
+        return;
+    }
+    if (form_has(form, "component")) {
+        form_refuse(form, "component",
+                    "a plane wave has no field along its path; choose one across it, or change the "
+                    "direction");
+    }
+    source->component = COMPONENT_EX;
 }
 
 void read_source(Reader *reader, Form *form) {
@@ -105,15 +151,20 @@ void read_source(Reader *reader, Form *form) {
                        .focus = form_number(form, "focus"),
                        .mode = form_whole(form, "mode")};
     source->component = reader_component(reader, form, "component");
-    form_pair(form, "position", source->position);
+    if ((source->kind == SOURCE_BEAM || source->kind == SOURCE_MODE) &&
+        reader->axes == VOLUME_AXES) {
+        reader_only_2d(reader, form, "type", "in 3-D, use a point, line or plane source");
+        return;
+    }
+    reader_vector(reader, form, "position", source->position);
     if (source->kind == SOURCE_LINE) {
-        read_line(form, source);
+        read_line(reader, form, source);
     } else if (source->kind == SOURCE_PLANE) {
-        reader_box(reader, form, source->center, source->size);
+        read_plane(reader, form, source);
     } else if (source->kind == SOURCE_MODE) {
-        source->direction = read_crossing(form, source->from, source->to);
+        source->direction = read_crossing(reader, form, source->from, source->to);
     }
     if (form->sound && reader->polarization_is_known) {
-        check_dimension(form, "amplitude", amplitude_dimension(source));
+        check_dimension(form, "amplitude", amplitude_dimension(reader, source));
     }
 }

@@ -4,6 +4,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#define VOLUME_ADVICE "a third length in the domain's 'size' makes a scenario 3-D"
+
 const char *reader_path(Reader *reader, const Form *form, const char *key) {
     const char *name = form_value(form, key)->text, *base = reader->scenario->path;
     if (!name) {
@@ -51,6 +53,29 @@ bool reader_table(Reader *reader, Form *form, const TableLayout *layout, Table *
                        LIMIT_ALL_TABLE_ROWS);
 }
 
+void reader_vector(const Reader *reader, Form *form, const char *key, double vector[VOLUME_AXES]) {
+    form_numbers(form, key, vector, VOLUME_AXES);
+    const size_t count = form_value(form, key)->count;
+    if (form_has(form, key) && count > 0 && reader->axes > 0 && count != reader->axes) {
+        form_refuse(form, key, "%s",
+                    reader->axes == VOLUME_AXES
+                        ? "the domain is 3-D, so give three values, for x, y and z"
+                        : "the domain is 2-D, so give two values, for x and y; " VOLUME_ADVICE);
+    }
+}
+
+void reader_only_3d(const Reader *reader, Form *form, const char *key) {
+    if (reader->axes == PLANE_AXES && form_has(form, key) && form_value(form, key)->text) {
+        form_refuse(form, key, "that is for 3-D only; " VOLUME_ADVICE);
+    }
+}
+
+void reader_only_2d(const Reader *reader, Form *form, const char *key, const char *remedy) {
+    if (reader->axes == VOLUME_AXES && form_has(form, key) && form_value(form, key)->text) {
+        form_refuse(form, key, "that is for 2-D only; %s", remedy);
+    }
+}
+
 Component reader_component(const Reader *reader, Form *form, const char *key) {
     const Polarization polarization = reader->scenario->domain.polarization;
     if (!form_value(form, key)->text) {
@@ -65,29 +90,57 @@ Component reader_component(const Reader *reader, Form *form, const char *key) {
     return component;
 }
 
-void reader_box(const Reader *reader, const Form *form, double *center, double *size) {
-    form_pair(form, "size", size);
-    form_pair(form, "center", center);
+void reader_box(const Reader *reader, Form *form, double *center, double *size) {
+    reader_vector(reader, form, "size", size);
+    reader_vector(reader, form, "center", center);
     if (!form_has(form, "center")) {
-        memcpy(center, reader->scenario->domain.center, PLANE_AXES * sizeof *center);
+        memcpy(center, reader->scenario->domain.center, VOLUME_AXES * sizeof *center);
     }
 }
 
-Direction read_crossing(Form *form, double *from, double *to) {
-    form_pair(form, "from", from);
-    form_pair(form, "to", to);
-    const double width = fabs(to[AXIS_X] - from[AXIS_X]), height = fabs(to[AXIS_Y] - from[AXIS_Y]);
-    const Axis normal = width < height ? AXIS_X : AXIS_Y;
-    const int word = form_has(form, "direction") ? form_word(form, "direction") : 2 * (int)normal;
-    const Direction direction = {(Axis)(word / 2), word % 2 ? -1 : 1};
-    if (form->sound && fmin(width, height) >= 1e-9 * fmax(width, height)) {
-        form_refuse(form, "to",
-                    "the line must run along x or y; give it the x or the y of 'from', "
-                    "but not both");
+// The one axis along which two points agree, or VOLUME_AXES if there are none or several.
+static Axis flat_axis(const double *from, const double *to, Axis axes) {
+    double longest = 0;
+    for (Axis axis = AXIS_X; axis < axes; axis++) {
+        longest = fmax(longest, fabs(to[axis] - from[axis]));
     }
-    if (form->sound && direction.axis != normal) {
-        form_refuse(form, "direction", "it must cross the line; use %s",
-                    normal == AXIS_X ? "+x or -x" : "+y or -y");
+    Axis found = VOLUME_AXES;
+    int count = 0;
+    for (Axis axis = AXIS_X; axis < axes; axis++) {
+        if (fabs(to[axis] - from[axis]) < 1e-9 * longest) {
+            found = axis;
+            count++;
+        }
+    }
+    return count == 1 ? found : VOLUME_AXES;
+}
+
+Direction reader_direction(const Form *form) {
+    const int word = form_word(form, "direction");
+    return (Direction){(Axis)(word / 2), word % 2 ? -1 : 1};
+}
+
+Direction read_crossing(const Reader *reader, Form *form, double *from, double *to) {
+    reader_vector(reader, form, "from", from);
+    reader_vector(reader, form, "to", to);
+    const bool volume = reader->axes == VOLUME_AXES;
+    const Axis normal = flat_axis(from, to, volume ? VOLUME_AXES : PLANE_AXES);
+    const bool checkable = form->sound && reader->axes > 0;
+    if (normal == VOLUME_AXES) {
+        if (checkable) {
+            form_refuse(form, "to", "%s",
+                        volume ? "the rectangle must lie across x, y or z; give it exactly one "
+                                 "coordinate of 'from'"
+                               : "the line must run along x or y; give it the x or the y of "
+                                 "'from', but not both");
+        }
+        return (Direction){0};
+    }
+    const Direction direction =
+        form_has(form, "direction") ? reader_direction(form) : (Direction){normal, 1};
+    if (checkable && direction.axis != normal) {
+        form_refuse(form, "direction", "it must cross the %s; use +%c or -%c",
+                    volume ? "rectangle" : "line", "xyz"[normal], "xyz"[normal]);
     }
     to[normal] = from[normal];
     return direction;

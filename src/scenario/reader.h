@@ -19,6 +19,7 @@ typedef struct {
     LIST(Stock) stock;
     NameIndex stock_by_name;
     LIST(const char *) files;
+    size_t axes; // 0 if the domain's size is faulty
     bool polarization_is_known;
     double copies, vertices, table_rows, pixels; // so far, against the limits
 } Reader;
@@ -47,11 +48,19 @@ const char *reader_input(Reader *reader, Form *form);
 // Reads the table that `file` names into the scenario's pool.
 bool reader_table(Reader *reader, Form *form, const TableLayout *layout, Table *table);
 
+// A point or a size, which must have one number for each of the domain's axes.
+void reader_vector(const Reader *reader, Form *form, const char *key, double vector[VOLUME_AXES]);
+// Each refuses the key, if it is given, in the other kind of scenario.
+void reader_only_3d(const Reader *reader, Form *form, const char *key);
+void reader_only_2d(const Reader *reader, Form *form, const char *key, const char *remedy);
+
 // `component`, or the default of the polarization.
 Component reader_component(const Reader *reader, Form *form, const char *key);
 // `center` and `size` of a box, which lies in the middle of the domain by default.
-void reader_box(const Reader *reader, const Form *form, double *center, double *size);
-// `from`, `to` and `direction` of a line along x or y that waves cross.
-Direction read_crossing(Form *form, double *from, double *to);
+void reader_box(const Reader *reader, Form *form, double *center, double *size);
+// What `direction` says.
+Direction reader_direction(const Form *form);
+// `from`, `to` and `direction` of a line, or in 3-D a rectangle, that waves cross along an axis.
+Direction read_crossing(const Reader *reader, Form *form, double *from, double *to);
 // Refuses a value whose unit is not of this dimension. A plain number is in its SI unit.
 void check_dimension(Form *form, const char *key, Dimension wanted);

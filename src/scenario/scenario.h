@@ -151,6 +151,7 @@ typedef struct {
     // Point, line. A plane wave in 3-D has this field along the part of this axis that lies across
     // its path; that part is never 0.
     Component component;
+    bool follows_line; // in 3-D: the current flows along the line, and `component` is its largest
     double position[VOLUME_AXES];                  // point, beam
     double from[VOLUME_AXES], to[VOLUME_AXES];     // line, mode
     double center[VOLUME_AXES], size[VOLUME_AXES]; // plane; size is 0 where not given

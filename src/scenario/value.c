@@ -7,9 +7,11 @@
 
 #include "core/constants.h"
 #include "core/format.h"
+#include "core/lattice.h"
 #include "scenario/text.h"
 
 #define DECIMAL_ADVICE "a comma separates items, so write decimals with a point and no grouping"
+#define COMMA_ADVICE DECIMAL_ADVICE ", or put a space after each comma"
 
 Phrase value_phrase(double number, Dimension dimension) {
     Phrase phrase;
@@ -75,9 +77,12 @@ static bool check_count(const Key *key, const char *text, size_t count, Complain
     if (most <= KEY_MEASURES && has_decimal_comma(text)) {
         return complain(complaint, "; " DECIMAL_ADVICE);
     }
-    const bool is_vector = key->kind == VALUE_NUMBERS && most == 2 && count == 3 &&
-                           key->measures[0]->dimension == DIMENSION_LENGTH;
-    return complain(complaint, "%s", is_vector ? "; 3-D is not supported, so give x and y" : "");
+    return false;
+}
+
+// Such a key takes two items or three, so the count does not give a decimal comma away.
+static bool is_vector(const Key *key) {
+    return key->least == PLANE_AXES && key->most == VOLUME_AXES;
 }
 
 static bool refuse_word(const Key *key, const char *word, Complaint *complaint) {
@@ -87,9 +92,6 @@ static bool refuse_word(const Key *key, const char *word, Complaint *complaint) 
         guess_consider(&guess, key->words[k]);
         complain(&choices, "%s%s", k == 0 ? "use " : (key->words[k + 1] ? ", " : " or "),
                  key->words[k]);
-    }
-    if (name_is_listed(word, "sphere z +z -z")) {
-        return complain(complaint, "3-D is not supported; %s", choices.text);
     }
     return complain(complaint, "'%s' is not a choice here; %s", phrase_excerpt(word).text,
                     phrase_guess(&guess, choices.text).text);
@@ -198,10 +200,10 @@ static bool evaluate_items(const Key *key, char *list, size_t count, Calculator 
         if (!calculator_evaluate(calculator, item, &items[k], complaint)) {
             return false;
         }
-        const bool open_ended = key->most > KEY_MEASURES;
+        const bool open_ended = key->most > KEY_MEASURES || is_vector(key);
         if (open_ended && k > 0 && k + 1 < count && looks_like_decimals(item, &items[k]) &&
             (items[k - 1].quantity.value != 0 || key->measures[0]->low > 0)) {
-            return complain(complaint, DECIMAL_ADVICE ", or put a space after each comma");
+            return complain(complaint, COMMA_ADVICE);
         }
     }
     return true;
@@ -229,6 +231,14 @@ static bool parse_numbers(const Key *key, char *list, Calculator *calculator, Po
     return true;
 }
 
+static bool parse_place(const Key *key, char *list, Calculator *calculator, Pool *pool,
+                        Value *value, Complaint *complaint) {
+    char *word = take_item(&list);
+    value->count = count_items(list + strspn(list, " \t"));
+    return parse_words(key, word, 1, value, complaint) &&
+           (value->count == 0 || parse_numbers(key, list, calculator, pool, value, complaint));
+}
+
 // A copy to cut up, in which a bare unit has its number and `pec pml` its comma.
 static char *tidy_list(const Key *key, const char *text, Pool *pool) {
     Unit unit;
@@ -237,7 +247,8 @@ static char *tidy_list(const Key *key, const char *text, Pool *pool) {
     if (list) {
         stpcpy(stpcpy(list, one), text);
         char *blank = strpbrk(list, " \t");
-        if (key->kind == VALUE_WORDS && key->most > 1 && blank && !strchr(list, ',')) {
+        const bool starts_with_word = key->kind == VALUE_WORDS || key->kind == VALUE_PLACE;
+        if (starts_with_word && key->most > 1 && blank && !strchr(list, ',')) {
             *blank = ',';
         }
     }
@@ -260,6 +271,12 @@ bool value_parse(const Key *key, const char *text, Calculator *calculator, Pool 
     }
     if (key->kind == VALUE_WORDS) {
         return parse_words(key, list, count, value, complaint);
+    }
+    if (is_vector(key) && count == VOLUME_AXES && has_decimal_comma(text) && strstr(text, ", ")) {
+        return complain(complaint, COMMA_ADVICE);
+    }
+    if (key->kind == VALUE_PLACE) {
+        return parse_place(key, list, calculator, pool, value, complaint);
     }
     value->count = count;
     if (parse_numbers(key, list, calculator, pool, value, complaint)) {

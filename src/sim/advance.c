@@ -33,8 +33,8 @@ void stop_if_due(Simulation *simulation, Report *report) {
 
 // All the sites of the domain, in any slot.
 static Box energy_box(const Grid *grid) {
-    Box box;
-    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
+    Box box = {0};
+    for (Axis axis = AXIS_X; axis < lattice_axes(&grid->lattice); axis++) {
         box.from[axis] = grid->layer[axis][SIDE_LOW];
         box.to[axis] = grid->lattice.count[axis] - grid->layer[axis][SIDE_HIGH];
     }

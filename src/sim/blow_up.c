@@ -8,50 +8,64 @@
 // An instability spreads evenly from where it began. That is the middle of the cells that have
 // overflowed, or the strongest cell if none has.
 typedef struct {
-    double overflowed, index_sum[PLANE_AXES];
-    double strongest, strongest_index[PLANE_AXES];
+    double overflowed, index_sum[VOLUME_AXES];
+    double strongest, strongest_index[VOLUME_AXES];
 } Survey;
 
-static void survey_row(const Problem *problem, const Real *row, int32_t j, Survey *survey) {
-    for (int32_t i = 0; i < problem->lattice.count[AXIS_X]; i++) {
-        const double energy = site_gain(problem, (Site){i, j, 0, SLOT_Z}) * row[i] * row[i];
-        if (!isfinite(energy)) {
-            survey->overflowed++;
-            survey->index_sum[AXIS_X] += i;
-            survey->index_sum[AXIS_Y] += j;
-        } else if (energy > survey->strongest) {
-            survey->strongest = energy;
-            survey->strongest_index[AXIS_X] = i;
-            survey->strongest_index[AXIS_Y] = j;
+static void survey_row(const Problem *problem, const Real *row, Site site, Survey *survey) {
+    for (; site.i < problem->lattice.count[AXIS_X]; site.i++) {
+        const double energy = site_gain(problem, site) * row[site.i] * row[site.i];
+        const bool overflowed = !isfinite(energy),
+                   stronger = !overflowed && energy > survey->strongest;
+        survey->overflowed += overflowed;
+        survey->strongest = stronger ? energy : survey->strongest;
+        for (Axis axis = AXIS_X; axis < VOLUME_AXES && (overflowed || stronger); axis++) {
+            const double index = (double)site_index(site, axis);
+            survey->index_sum[axis] += overflowed ? index : 0;
+            survey->strongest_index[axis] = stronger ? index : survey->strongest_index[axis];
         }
     }
 }
 
-static Status find_origin(Simulation *simulation, double point[PLANE_AXES], Report *report) {
+static Status survey_slot(Simulation *simulation, Slot slot, Survey *survey, Report *report) {
     const Problem *problem = &simulation->model.problem;
-    const size_t pitch = (size_t)problem->lattice.pitch;
-    Real *row = malloc(pitch * sizeof *row);
-    Status status = row ? STATUS_OK : report_out_of_memory(report);
-    Survey survey = {0};
-    for (int32_t j = 0; j < problem->lattice.count[AXIS_Y] && status == STATUS_OK; j++) {
-        status = state_read(simulation, (StateRange){STATE_FLUX_Z, j * pitch, pitch}, row, report);
+    const Lattice *lattice = &problem->lattice;
+    const size_t pitch = (size_t)lattice->pitch;
+    const int64_t height = lattice->count[AXIS_Y];
+    Real *values = malloc(pitch * sizeof *values);
+    Status status = values ? STATUS_OK : report_out_of_memory(report);
+    for (int64_t row = 0; row < lattice_rows(lattice) && status == STATUS_OK; row++) {
+        const StateRange range = {(StateArray)(STATE_FLUX_X + slot), (size_t)row * pitch, pitch};
+        status = state_read(simulation, range, values, report);
         if (status == STATUS_OK) {
-            survey_row(problem, row, j, &survey);
+            survey_row(problem, values, site_at(slot, (int64_t[]){0, row % height, row / height}),
+                       survey);
         }
     }
-    free(row);
-    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
-        const double index = survey.overflowed > 0 ? survey.index_sum[axis] / survey.overflowed
-                                                   : survey.strongest_index[axis];
-        point[axis] = grid_position(&simulation->model.grid, SLOT_Z, axis, index);
-    }
+    free(values);
     return status;
 }
 
+static Status find_origin(Simulation *simulation, double point[VOLUME_AXES], Report *report) {
+    const Grid *grid = &simulation->model.grid;
+    Survey survey = {0};
+    for (Slot slot = SLOT_X; slot < lattice_slots(&grid->lattice); slot++) {
+        if (slot_phase(slot) == PHASE_SECOND) {
+            TRY(survey_slot(simulation, slot, &survey, report));
+        }
+    }
+    for (Axis axis = AXIS_X; axis < lattice_axes(&grid->lattice); axis++) {
+        const double index = survey.overflowed > 0 ? survey.index_sum[axis] / survey.overflowed
+                                                   : survey.strongest_index[axis];
+        point[axis] = grid_position(grid, SLOT_Z, axis, index);
+    }
+    return STATUS_OK;
+}
+
 // Moves a point in a layer to just inside the domain's edge. True if that layer is a PML.
-static bool pull_into_domain(const Grid *grid, double point[PLANE_AXES]) {
+static bool pull_into_domain(const Grid *grid, double point[VOLUME_AXES]) {
     bool in_pml = false;
-    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
+    for (Axis axis = AXIS_X; axis < lattice_axes(&grid->lattice); axis++) {
         const double low = grid->from[axis] + grid->cell / 2,
                      high = grid->to[axis] - grid->cell / 2;
         in_pml |= point[axis] < low && grid->boundary[axis][SIDE_LOW] == BOUNDARY_PML;
@@ -62,14 +76,12 @@ static bool pull_into_domain(const Grid *grid, double point[PLANE_AXES]) {
 }
 
 // Instabilities favour faces, so a shape within a cell of the point counts as being there.
-static size_t material_near(const Model *model, const double point[PLANE_AXES],
+static size_t material_near(const Model *model, const double point[VOLUME_AXES],
                             const Shape **shape) {
-    static const double offsets[][PLANE_AXES] = {{0, 0}, {1, 0}, {-1, 0}, {0, 1}, {0, -1}};
-    size_t material = 0;
-    *shape = NULL;
-    for (size_t k = 0; k < COUNT_OF(offsets) && !*shape; k++) {
-        const double near[PLANE_AXES] = {point[AXIS_X] + offsets[k][AXIS_X] * model->grid.cell,
-                                         point[AXIS_Y] + offsets[k][AXIS_Y] * model->grid.cell};
+    size_t material = material_at(model->scenario, &model->grid, point, shape);
+    for (int k = 0; k < 2 * (int)lattice_axes(&model->grid.lattice) && !*shape; k++) {
+        double near[VOLUME_AXES] = {point[AXIS_X], point[AXIS_Y], point[AXIS_Z]};
+        near[k / 2] += k % 2 ? -model->grid.cell : model->grid.cell;
         material = material_at(model->scenario, &model->grid, near, shape);
     }
     return material;
@@ -77,19 +89,18 @@ static size_t material_near(const Model *model, const double point[PLANE_AXES],
 
 Status blow_up_report(Simulation *simulation, Report *report) {
     const Model *model = &simulation->model;
-    double point[PLANE_AXES];
+    double point[VOLUME_AXES] = {0};
     TRY(find_origin(simulation, point, report));
-    const ShortText x = format_quantity(point[AXIS_X], "m", 3);
-    const ShortText y = format_quantity(point[AXIS_Y], "m", 3);
+    const ListText place = format_lengths(point, lattice_axes(&model->grid.lattice), 3);
     const bool in_pml = pull_into_domain(&model->grid, point);
     const Shape *shape = NULL;
     const size_t material = material_near(model, point, &shape);
     const int64_t step = simulation->progress.step;
     return report_failure(
-        report, "the fields blew up by %s (step %lld), starting near (%s, %s) in '%s' (%s%s)%s",
-        format_quantity((double)step * model->grid.dt, "s", 3).text, (long long)step, x.text,
-        y.text, model->scenario->materials[material].section.name,
-        shape ? "shape " : "the background", shape ? shape->section.name : "",
+        report, "the fields blew up by %s (step %lld), starting near (%s) in '%s' (%s%s)%s",
+        format_quantity((double)step * model->grid.dt, "s", 3).text, (long long)step, place.text,
+        model->scenario->materials[material].section.name, shape ? "shape " : "the background",
+        shape ? shape->section.name : "",
         in_pml ? ", inside the PML, which amplifies the backward waves of metals and crystals; "
                  "use 'boundary = absorber', or keep the shape away from the edge"
                : "; lower 'courant' in [run], check that material, and if a metal or a crystal "

@@ -22,7 +22,7 @@ typedef struct {
 bool simulation_can_carry(const Simulation *from, const Simulation *to) {
     const Grid *a = &from->model.grid, *b = &to->model.grid;
     bool same = a->polarization == b->polarization && a->cell == b->cell;
-    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
+    for (Axis axis = AXIS_X; axis < VOLUME_AXES; axis++) {
         same &= a->from[axis] == b->from[axis] && a->cells[axis] == b->cells[axis];
         for (Side side = SIDE_LOW; side < SIDE_COUNT; side++) {
             same &= a->boundary[axis][side] == b->boundary[axis][side] &&
@@ -41,25 +41,34 @@ static double gain_ratio(const Carry *carry, Slot slot) {
     return carry->from->model.scaling.gain_scale[slot] / carry->to->model.scaling.gain_scale[slot];
 }
 
+// A field across a plane has no divergence.
+static bool holds_charges(const Problem *problem, Slot slot) {
+    return slot != SLOT_Z || lattice_is_volume(&problem->lattice);
+}
+
 static void carry_flux(Carry *carry, Slot slot) {
     const Problem *before = &carry->from->model.problem, *after = &carry->to->model.problem;
     const double same_flux = field_ratio(carry, slot) * gain_ratio(carry, slot);
-    for (Site site = {.slot = slot}; site.j < after->lattice.count[AXIS_Y]; site.j++) {
-        for (site.i = 0; site.i < after->lattice.count[AXIS_X]; site.i++) {
+    const int64_t height = after->lattice.count[AXIS_Y];
+    for (int64_t row = 0; row < lattice_rows(&after->lattice); row++) {
+        Site site = site_at(slot, (int64_t[]){0, row % height, row / height});
+        for (; site.i < after->lattice.count[AXIS_X]; site.i++) {
             const double old_gain = site_gain(before, site);
             const double new_gain = site_gain(after, site) * gain_ratio(carry, slot);
             const double share = new_gain == 0 ? 0 : fmin(old_gain / new_gain, 1);
             const size_t element = site_element(&after->lattice, site);
             carry->new[slot][element] = (Real)(carry->old[slot][element] * same_flux * share);
-            carry->leaves_statics |=
-                slot == SLOT_Z ? (old_gain == 0) != (new_gain == 0) : old_gain != new_gain;
+            carry->leaves_statics |= holds_charges(after, slot)
+                                         ? old_gain != new_gain
+                                         : (old_gain == 0) != (new_gain == 0);
         }
     }
 }
 
 // The CPML's memory is a sum of differences of the other phase's fields.
-static void carry_psi(Carry *carry, StateArray array, Slot differenced) {
-    const double ratio = field_ratio(carry, differenced);
+static void carry_psi(Carry *carry, StateArray array) {
+    const Phase phase = (Phase)((array - STATE_PSI_X_FIRST) % PHASE_COUNT);
+    const double ratio = field_ratio(carry, phase == PHASE_FIRST ? SLOT_Z : SLOT_X);
     for (size_t k = 0; k < whole_array(carry->to, array).count; k++) {
         carry->new[array][k] = (Real)(carry->old[array][k] * ratio);
     }
@@ -71,7 +80,7 @@ static void carry_overlap(Carry *carry, const PoleRun *old_run, const PoleRun *n
     const Medium *new_medium = &after->media[new_run->medium];
     const size_t poles = new_medium->pole_count;
     if (old_run->site.slot != new_run->site.slot || old_run->site.j != new_run->site.j ||
-        old_medium->pole_count != poles ||
+        old_run->site.k != new_run->site.k || old_medium->pole_count != poles ||
         memcmp(before->poles + old_medium->first_pole, after->poles + new_medium->first_pole,
                poles * sizeof(Pole)) != 0) {
         return;
@@ -90,7 +99,7 @@ static void carry_overlap(Carry *carry, const PoleRun *old_run, const PoleRun *n
 }
 
 static Site run_end(const PoleRun *run) {
-    return (Site){run->site.i + run->length, run->site.j, 0, run->site.slot};
+    return (Site){run->site.i + run->length, run->site.j, run->site.k, run->site.slot};
 }
 
 // A site keeps its polarisation if it keeps its poles. Both lists of runs are sorted.
@@ -108,12 +117,13 @@ static void carry_poles(Carry *carry) {
     carry->leaves_statics |= before->run_count != after->run_count;
 }
 
-// A current in the plane that is switched, moved or retuned leaves its charge behind.
+// A current that is switched, moved or retuned leaves its charge behind.
 static bool drives_charges(const Simulation *simulation) {
     const Problem *problem = &simulation->model.problem;
     const bool on =
         simulation->rule.continuous || simulation->progress.step < simulation->rule.sources_end;
-    return on && problem->current_count > 0 && problem->currents[0].site.slot != SLOT_Z;
+    return on && problem->current_count > 0 &&
+           holds_charges(problem, problem->currents[0].site.slot);
 }
 
 // Brings the drives that have state to the current step, by running them through the recent past.
@@ -194,13 +204,12 @@ static Status carry_state(Carry *carry, Report *report) {
         }
         TRY(state_read(carry->from, range, carry->old[array], report));
     }
-    for (Slot slot = SLOT_X; slot < PLANE_SLOTS; slot++) {
+    for (Slot slot = SLOT_X; slot < lattice_slots(&carry->to->model.grid.lattice); slot++) {
         carry_flux(carry, slot);
     }
-    carry_psi(carry, STATE_PSI_X_FIRST, SLOT_Z);
-    carry_psi(carry, STATE_PSI_Y_FIRST, SLOT_Z);
-    carry_psi(carry, STATE_PSI_X_SECOND, SLOT_Y);
-    carry_psi(carry, STATE_PSI_Y_SECOND, SLOT_X);
+    for (StateArray array = STATE_PSI_X_FIRST; array < STATE_POLES; array++) {
+        carry_psi(carry, array);
+    }
     carry_poles(carry);
     TRY(write_new_state(carry, report));
     return carry->leaves_statics ? remove_statics(carry, report) : STATUS_OK;

@@ -30,10 +30,9 @@ static Room room_on(const Device *device) {
 
 static Room needs_of(Footprint footprint, Kernels kernels, Room room) {
     if (room.device == 0) {
-        return (Room){.host = footprint_total(footprint, kernels)};
+        return (Room){.host = footprint_on_cpu(footprint, kernels)};
     }
-    return (Room){footprint.coefficients + footprint.results,
-                  footprint_stepping(footprint, kernels)};
+    return (Room){footprint.coefficients + footprint.results, footprint_on_gpu(footprint, kernels)};
 }
 
 static bool fits(const Model *model, double cell, Kernels kernels, Room room) {
@@ -45,7 +44,7 @@ static bool fits(const Model *model, double cell, Kernels kernels, Room room) {
 // The smallest cell that fits, rounded up to three digits, or 0 if none does.
 static double finest_cell(const Model *model, Room room) {
     const double *size = model->scenario->domain.size;
-    double fine = model->grid.cell, coarse = fmax(size[AXIS_X], size[AXIS_Y]);
+    double fine = model->grid.cell, coarse = fmax(fmax(size[AXIS_X], size[AXIS_Y]), size[AXIS_Z]);
     if (!fits(model, coarse, KERNELS_PLAIN, room)) {
         return 0;
     }
@@ -62,6 +61,15 @@ static double cells_along(const Grid *grid, Axis axis) {
     return inner + (double)(grid->layer[axis][SIDE_LOW] + grid->layer[axis][SIDE_HIGH]);
 }
 
+// "640 x 480"
+static ListText cells_text(const Grid *grid) {
+    ListText cells;
+    snprintf(cells.text, sizeof cells.text,
+             lattice_is_volume(&grid->lattice) ? "%.12g x %.12g x %.12g" : "%.12g x %.12g",
+             cells_along(grid, AXIS_X), cells_along(grid, AXIS_Y), cells_along(grid, AXIS_Z));
+    return cells;
+}
+
 static Status refuse(const Model *model, Room room, Report *report) {
     const Grid *grid = &model->grid;
     const Footprint footprint = footprint_with_cell(model, grid->cell);
@@ -69,14 +77,21 @@ static Status refuse(const Model *model, Room room, Report *report) {
     const bool on_gpu = needs.device > room.device;
     const double needed = on_gpu ? needs.device : needs.host;
     const double monitors = footprint.sums + (on_gpu ? 0 : footprint.results);
+    const Domain *domain = &model->scenario->domain;
+    const Origin origin = section_origin(&domain->section, "size");
+    if (!on_gpu && needs.host <= room.host) {
+        return report_error(report, origin,
+                            "the grid has %s cells, and an axis must have fewer than %.0f; use a "
+                            "larger 'cell' or a smaller 'size'",
+                            cells_text(grid).text, layout_most_cells(domain));
+    }
 
-    char largest[160] = "", advice[160] = "use a larger 'cell' or a smaller 'size'";
+    char largest[240] = "", advice[160] = "use a larger 'cell' or a smaller 'size'";
     const double cell = finest_cell(model, room);
     if (cell > 0) {
         const Grid fitting = layout_with_cell(model, cell);
-        snprintf(largest, sizeof largest, "the largest grid that fits is %.0f x %.0f cells of %s; ",
-                 cells_along(&fitting, AXIS_X), cells_along(&fitting, AXIS_Y),
-                 format_quantity(cell, "m", 3).text);
+        snprintf(largest, sizeof largest, "the largest grid that fits is %s cells of %s; ",
+                 cells_text(&fitting).text, format_quantity(cell, "m", 3).text);
     }
     if (monitors > needed / 2) {
         snprintf(advice, sizeof advice,
@@ -84,12 +99,10 @@ static Status refuse(const Model *model, Room room, Report *report) {
                  "a shorter 'time'",
                  format_bytes(monitors).text);
     }
-    return report_error(report, section_origin(&model->scenario->domain.section, "size"),
-                        "%.12g x %.12g cells of %s need %s of %smemory, but %s is free; %s%s",
-                        cells_along(grid, AXIS_X), cells_along(grid, AXIS_Y),
-                        format_quantity(grid->cell, "m", 4).text, format_bytes(needed).text,
-                        on_gpu ? "GPU " : "", format_bytes(on_gpu ? room.device : room.host).text,
-                        largest, advice);
+    return report_error(report, origin, "%s cells of %s need %s of %smemory, but %s is free; %s%s",
+                        cells_text(grid).text, format_quantity(grid->cell, "m", 4).text,
+                        format_bytes(needed).text, on_gpu ? "GPU " : "",
+                        format_bytes(on_gpu ? room.device : room.host).text, largest, advice);
 }
 
 // Takes the kernels asked for, or else the plain ones. False if neither fit.

@@ -5,44 +5,80 @@
 #include "model/site.h"
 #include "sim/internal.h"
 
-static double field_of(const Model *model, Site site, Real flux) {
-    return scaling_field(&model->scaling, &model->grid, site) * site_gain(&model->problem, site) *
-           flux;
+// A field is read in slabs of about this many cells.
+enum { SLAB_CELLS = 1 << 22 };
+
+static Status read_box(Simulation *simulation, Slot slot, Box box, Real *values, Report *report) {
+    const Excerpt excerpt = {SHOW_FIELD, slot, 1, box, {AXIS_X, AXIS_Y, AXIS_Z}};
+    return simulation->backend->calls->excerpt(simulation->backend, &excerpt, values, report);
 }
 
-static StateRange sites_from(const Model *model, Site site, int64_t count) {
-    return (StateRange){(StateArray)(STATE_FLUX_X + site.slot),
-                        site_element(&model->grid.lattice, site), (size_t)count};
-}
-
-Status simulation_read_field(Simulation *simulation, Component component, float *values,
-                             Report *report) {
-    const Model *model = &simulation->model;
-    const Slot slot = component_slot(component, model->grid.polarization);
-    const Box box = grid_domain_box(&model->grid, slot);
-    const int64_t width = box_extent(&box, AXIS_X);
+// Returns whether all values are finite. Only the ends of a row can lie on a wall along x.
+static bool row_to_si(const Model *model, Site first, int64_t width, const Real *fields,
+                      float *values) {
     bool finite = true;
-    for (int64_t j = box.from[AXIS_Y]; j < box.to[AXIS_Y]; j++, values += width) {
-        Site site = {(int32_t)box.from[AXIS_X], (int32_t)j, 0, slot};
-        TRY(state_read(simulation, sites_from(model, site, width), values, report));
-        for (int64_t k = 0; k < width; k++, site.i++) {
-            values[k] = (float)field_of(model, site, values[k]);
-            finite &= isfinite(values[k]) != 0;
+    double unit = 0;
+    for (int64_t k = 0; k < width; k++) {
+        if (k < 2 || k == width - 1) {
+            const Site site = {first.i + (int32_t)k, first.j, first.k, first.slot};
+            unit = scaling_field(&model->scaling, &model->grid, site);
         }
+        values[k] = (float)(unit * fields[k]);
+        finite &= isfinite(values[k]) != 0;
+    }
+    return finite;
+}
+
+static Status read_slab(Simulation *simulation, Slot slot, Box slab, Real *fields, float *values,
+                        Report *report) {
+    TRY(read_box(simulation, slot, slab, fields, report));
+    const int64_t width = box_extent(&slab, AXIS_X), height = box_extent(&slab, AXIS_Y);
+    bool finite = true;
+    for (int64_t row = 0; row < height * box_extent(&slab, AXIS_Z); row++) {
+        const Site first =
+            site_at(slot, (int64_t[]){slab.from[AXIS_X], slab.from[AXIS_Y] + row % height,
+                                      slab.from[AXIS_Z] + row / height});
+        finite &=
+            row_to_si(&simulation->model, first, width, fields + row * width, values + row * width);
     }
     return finite ? STATUS_OK : blow_up_report(simulation, report);
 }
 
-Status simulation_fields_at(Simulation *simulation, const double point[PLANE_AXES],
-                            double values[PLANE_SLOTS], Report *report) {
+Status simulation_read_field(Simulation *simulation, Component component, float *values,
+                             Report *report) {
+    const Grid *grid = &simulation->model.grid;
+    const Slot slot = component_slot(component, grid->polarization);
+    const Box box = grid_domain_box(grid, slot);
+    const Axis slowest = (Axis)(lattice_axes(&grid->lattice) - 1);
+    const int64_t layers = box_extent(&box, slowest);
+    const int64_t layer_cells = box_cell_count(&grid->lattice, &box) / layers;
+    const int64_t thickness = index_min(divide_up(SLAB_CELLS, layer_cells), layers);
+    Real *fields = malloc((size_t)(thickness * layer_cells) * sizeof *fields);
+    Status status = fields ? STATUS_OK : report_out_of_memory(report);
+    for (int64_t done = 0; done < layers && status == STATUS_OK; done += thickness) {
+        Box slab = box;
+        slab.from[slowest] += done;
+        slab.to[slowest] = index_min(slab.from[slowest] + thickness, box.to[slowest]);
+        status = read_slab(simulation, slot, slab, fields, values + done * layer_cells, report);
+    }
+    free(fields);
+    return status;
+}
+
+Status simulation_fields_at(Simulation *simulation, const double point[], double values[],
+                            Report *report) {
     const Model *model = &simulation->model;
-    for (Slot slot = SLOT_X; slot < PLANE_SLOTS; slot++) {
+    for (Slot slot = SLOT_X; slot < lattice_slots(&model->grid.lattice); slot++) {
         const Stencil stencil = stencil_at(&model->grid, slot, point);
         values[slot] = 0;
         for (int k = 0; k < stencil.count; k++) {
+            const Site site = stencil.sites[k];
+            const StateRange range = {(StateArray)(STATE_FLUX_X + slot),
+                                      site_element(&model->grid.lattice, site), 1};
             Real flux = 0;
-            TRY(state_read(simulation, sites_from(model, stencil.sites[k], 1), &flux, report));
-            values[slot] += stencil.weights[k] * field_of(model, stencil.sites[k], flux);
+            TRY(state_read(simulation, range, &flux, report));
+            const double unit = scaling_field(&model->scaling, &model->grid, site);
+            values[slot] += stencil.weights[k] * (unit * site_gain(&model->problem, site) * flux);
         }
     }
     return STATUS_OK;

@@ -4,14 +4,14 @@
 #include "sim/simulation.h"
 
 // Writes the component's values, in V/m or A/m, for the cells of
-// grid_domain_box(grid, component_slot(component, grid->polarization)), row by row from the lowest
-// y. Slot Z is at the time step dt, and the other two are half a step earlier.
+// grid_domain_box(grid, component_slot(component, grid->polarization)), with x running fastest and
+// z slowest. The second phase's slots are at the time step dt, and the first's half a step earlier.
 Status simulation_read_field(Simulation *simulation, Component component, float *values,
                              Report *report);
 
-// The three components by slot, interpolated to a point in metres.
-Status simulation_fields_at(Simulation *simulation, const double point[PLANE_AXES],
-                            double values[PLANE_SLOTS], Report *report);
+// One value for each of the lattice's slots, at a point with a coordinate in metres for each axis.
+Status simulation_fields_at(Simulation *simulation, const double point[], double values[],
+                            Report *report);
 
 // Whether simulation_carry can go from one to the other: they need the same cells.
 bool simulation_can_carry(const Simulation *from, const Simulation *to);

@@ -38,8 +38,11 @@ static double crossing_time(const Model *model) {
             index = fmax(index, dielectric_index(material, model->main_frequency));
         }
     }
-    return hypot(grid->to[AXIS_X] - grid->from[AXIS_X], grid->to[AXIS_Y] - grid->from[AXIS_Y]) *
-           index / SPEED_OF_LIGHT;
+    double diagonal = 0;
+    for (Axis axis = AXIS_X; axis < VOLUME_AXES; axis++) {
+        diagonal = hypot(diagonal, grid->to[axis] - grid->from[axis]);
+    }
+    return diagonal * index / SPEED_OF_LIGHT;
 }
 
 static int64_t steps_of(const Model *model, Patience patience) {
@@ -50,7 +53,7 @@ static int64_t steps_of(const Model *model, Patience patience) {
 
 static bool is_sealed(const Model *model) {
     bool sealed = true;
-    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
+    for (Axis axis = AXIS_X; axis < VOLUME_AXES; axis++) {
         sealed &= model->grid.layer[axis][SIDE_LOW] + model->grid.layer[axis][SIDE_HIGH] == 0;
     }
     for (size_t k = 0; k < model->scenario->material_count; k++) {

@@ -9,7 +9,7 @@
 static const double PULSE_WEIGHT = 1.0 / 8, STEADY_WEIGHT = 1.0 / 128, FORGETTING = 4;
 
 static Slot electric_slot(const Grid *grid) {
-    return grid->polarization == POLARIZATION_TM ? SLOT_Z : SLOT_X;
+    return grid->polarization == POLARIZATION_TE ? SLOT_X : SLOT_Z;
 }
 
 // Samples a quarter period apart see cos² and sin² by turns.
@@ -26,7 +26,7 @@ Status intensity_sample(Simulation *simulation, Report *report) {
     const double samples = (double)simulation->progress.averaged++;
     const double weight =
         fmax(FORGETTING / (samples + FORGETTING), model->continuous ? STEADY_WEIGHT : PULSE_WEIGHT);
-    const Phase phase = electric_slot(&model->grid) == SLOT_Z ? PHASE_SECOND : PHASE_FIRST;
+    const Phase phase = slot_phase(electric_slot(&model->grid));
     return simulation->backend->calls->average(simulation->backend, phase, (Real)weight, report);
 }
 

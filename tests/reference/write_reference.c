@@ -34,8 +34,15 @@ static void write_value(const Key *key) {
         printf("%s", nouns[key->kind]);
         return;
     }
+    if (key->kind == VALUE_PLACE) {
+        printf("axis, length");
+        return;
+    }
     if (key->most > 1 && !key->measures[1]) {
-        printf(key->most > 2 ? "list: " : key->least == 2 ? "two: " : "one or two: ");
+        printf(key->most > VOLUME_AXES    ? "list: "
+               : key->most == VOLUME_AXES ? "two or three: "
+               : key->least == 2          ? "two: "
+                                          : "one or two: ");
     }
     for (size_t k = 0; k < KEY_MEASURES && key->measures[k]; k++) {
         printf("%s", k > 0 ? ", " : "");
