@@ -128,7 +128,7 @@ typedef struct {
 static Trend trend_of(const Ladder *ladder, size_t column) {
     Trend trend = {0};
     for (size_t row = 0; row < ladder->results[0]->row_count; row++) {
-        double v[GRID_COUNT];
+        double v[GRID_COUNT] = {0};
         if (!ladder_values(ladder, column, row, v)) {
             trend.incomplete = true;
         } else if (isfinite(v[0] + v[1] + v[2]) && row_is_reliable(ladder->results[0], row)) {
@@ -163,7 +163,7 @@ typedef struct {
 } Estimate;
 
 static Estimate estimate_row(const Ladder *ladder, size_t column, size_t row, int coarse) {
-    double v[GRID_COUNT];
+    double v[GRID_COUNT] = {0};
     if (!ladder_values(ladder, column, row, v)) {
         return (Estimate){v[0], fabs(v[0])};
     }

@@ -67,7 +67,7 @@ static Contour contour_create(const Spectra *spectra, Pool *pool) {
 // False if the lattice carries no wave at this frequency.
 static bool contour_load(Contour *contour, const Spectra *spectra, size_t bin) {
     const double hertz = spectra->bins[bin].hertz;
-    const Face *first = contour->strips[0].face;
+    const Face *first = &spectra->sampler->faces.items[0];
     contour->inertia = site_inertia(spectra->model, face_middle(first, face_slot(first)), hertz);
     contour->square =
         creal(contour->inertia * site_inertia(spectra->model, face_middle(first, SLOT_Z), hertz));

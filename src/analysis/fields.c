@@ -84,7 +84,7 @@ static Numbers corner_positions(const Spectra *spectra, Axis axis, Pool *pool) {
     for (size_t i = 0; positions != NULL && i < count; i++) {
         positions[i] = first + (double)i * cell;
     }
-    return (Numbers){positions, count};
+    return (Numbers){positions, positions != NULL ? count : 0};
 }
 
 static void fill_map(const Spectra *spectra, Slot slot, const FieldMap *map) {

@@ -162,7 +162,7 @@ static SiteSums site_sums(const Spectra *spectra, const Transform *transform,
 
 static double complex site_phasor(const Spectra *spectra, SiteSums site, size_t bin) {
     const Phasor sum = site.sums[bin * site.stride];
-    return site.unit * CMPLX(sum.re, sum.im) * spectra->bins[bin].factor[site.slot];
+    return site.unit * (sum.re + I * sum.im) * spectra->bins[bin].factor[site.slot];
 }
 
 void spectra_at_point(const Spectra *spectra, Slot slot, const double point[PLANE_AXES],

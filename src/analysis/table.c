@@ -49,7 +49,7 @@ Column *table_create_spectral(Result *result, const Spectra *spectra, const Colu
     result->column_count = column_count + 3;
     result->row_count = spectra->count * repeat;
     allocate_values(result, pool);
-    if (pool->failed) {
+    if (pool->failed || reliable->values == NULL) {
         return NULL;
     }
     for (size_t row = 0; row < result->row_count; row++) {

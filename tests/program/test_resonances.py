@@ -68,19 +68,22 @@ def test_a_lossless_box_gives_its_modes_and_no_others(fdtd, polarization, time):
 def test_loss_sets_q(fdtd):
     table = fdtd(BOX, "--set=material.filling.conductivity=0.2 mS/m").table("modes")
     assert len(table["q"]) == 5
-    assert table["q"] == pytest.approx(2 * np.pi * table["frequency_hz"] * exact.EPS0 / 2e-4, rel=1e-3)
+    wanted = 2 * np.pi * table["frequency_hz"] * exact.EPS0 / 2e-4
+    assert table["q"] == pytest.approx(wanted, rel=1e-3)
 
 
 def test_amplitude_is_the_ringing_fields(fdtd):
     probe = "[monitor p]\ntype = probe\nposition = -91, -62 mm\n"
     run = fdtd(BOX + probe)
     late = run.table("p")["ez"][1000:]
-    assert np.sum(run.table("modes")["amplitude"] ** 2) / 2 == pytest.approx(np.mean(late**2), rel=0.03)
+    mean_square = np.sum(run.table("modes")["amplitude"] ** 2) / 2
+    assert mean_square == pytest.approx(np.mean(late**2), rel=0.03)
 
 
 def test_a_band_may_reach_far_past_the_sources(fdtd):
     run = fdtd(BOX, "--set=monitor.modes.band=0.1, 100 GHz")
-    assert run.table("modes")["frequency_hz"][:5] == pytest.approx(lattice_modes(run, "tm"), rel=1e-5)
+    lowest = run.table("modes")["frequency_hz"][:5]
+    assert lowest == pytest.approx(lattice_modes(run, "tm"), rel=1e-5)
     run = fdtd(BOX, "--set=monitor.modes.band=50, 100 GHz")
     assert len(run.table("modes")["q"]) == 0 and "outside the sources'" in run.stderr
 
@@ -99,7 +102,8 @@ def test_a_disc_rings_at_its_gallery_modes_and_converges_to_them(fdtd):
     for order, guess in [(4, 97e12), (5, 115e12)]:
         mode = exact.disc_resonance(order, 3, 1e-6, guess)
         row = np.argmin(abs(table["frequency_hz"] - mode.real))
-        for name, truth, tolerance in [("frequency_hz", mode.real, 0.01), ("q", -mode.real / (2 * mode.imag), 0.05)]:
+        q = -mode.real / (2 * mode.imag)
+        for name, truth, tolerance in [("frequency_hz", mode.real, 0.01), ("q", q, 0.05)]:
             assert table[name][row] == pytest.approx(truth, rel=tolerance)
             left = abs(table[f"{name}_extrapolated"][row] - truth)
             assert left <= table[f"{name}_error"][row] < 2 * abs(table[name][row] - truth)
