@@ -32,12 +32,18 @@ def virtual_display(size="1280x800"):
             server.terminate()
 
 
+def environment_for(display, driver):
+    """Keeps SDL on that display, and away from the buses of the real desktop."""
+    buses = {f"DBUS_{bus}_BUS_ADDRESS": "disabled:" for bus in ("SESSION", "SYSTEM")}
+    return {**os.environ, **buses, "DISPLAY": display, "SDL_VIDEODRIVER": driver}
+
+
 class Window:
     """The program, running a scenario in its window. Places are pixels from the top left."""
 
     def __init__(self, program, display, scenario, folder, *flags, **variables):
         self.scenario, self.folder = scenario, folder
-        self.environment = {**os.environ, "DISPLAY": display, "SDL_VIDEODRIVER": "x11"}
+        self.environment = environment_for(display, "x11")
         self.log_path = folder.with_suffix(".log")
         flags = [*shlex.split(os.environ.get("FDTD_FLAGS", "")), *flags]
         with open(self.log_path, "w") as log:

@@ -8,7 +8,7 @@ import subprocess
 
 import numpy as np
 import pytest
-from desktop import Window, virtual_display
+from desktop import Window, environment_for, virtual_display
 from window_scene import (
     ENDLESS,
     ERROR_INK,
@@ -71,7 +71,7 @@ def test_interrupt_reaches_a_paused_window(open_window):
 
 def test_the_offscreen_driver_is_no_display(program, display, tmp_path):
     (tmp_path / "scene.ini").write_text(SCENE + PROBE)
-    environment = {**os.environ, "DISPLAY": display, "SDL_VIDEODRIVER": "offscreen"}
+    environment = environment_for(display, "offscreen")
     done = subprocess.run(
         [program, "scene.ini"], cwd=tmp_path, env=environment, capture_output=True, timeout=120
     )
