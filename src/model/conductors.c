@@ -4,7 +4,7 @@
 
 typedef struct {
     const Lattice *lattice;
-    float *const *closed;
+    Real *const *closed;
     bool z_electric;
 } Cuts;
 
@@ -17,7 +17,7 @@ static int64_t folded(const Lattice *lattice, Axis axis, int64_t index) {
 static float open_share(const Cuts *cuts, Slot slot, int64_t i, int64_t j) {
     const Lattice *lattice = cuts->lattice;
     const int64_t at = folded(lattice, AXIS_Y, j) * lattice->pitch + folded(lattice, AXIS_X, i);
-    return 1 - cuts->closed[slot][at];
+    return 1 - (float)cuts->closed[slot][at];
 }
 
 // What stands in a magnetic site's denominator. Inside a conductor H stays 0 with any gain.
@@ -50,13 +50,13 @@ static bool is_far_from_faces(const Cuts *cuts, int64_t i, int64_t j) {
     if (i == 0 || j == 0 || i + 1 == count[AXIS_X] || j + 1 == count[AXIS_Y]) {
         return false;
     }
-    const float *x = cuts->closed[SLOT_X] + at, *y = cuts->closed[SLOT_Y] + at;
-    const float *z = cuts->closed[SLOT_Z] + at;
-    const float sum = x[0] + x[-pitch] + y[0] + y[-1] + z[0] + z[-1] + z[1] + z[-pitch] + z[pitch];
+    const Real *x = cuts->closed[SLOT_X] + at, *y = cuts->closed[SLOT_Y] + at;
+    const Real *z = cuts->closed[SLOT_Z] + at;
+    const Real sum = x[0] + x[-pitch] + y[0] + y[-1] + z[0] + z[-1] + z[1] + z[-pitch] + z[pitch];
     return sum == 0 || sum == 9;
 }
 
-void conductors_apply(const Grid *grid, float *const closed[PLANE_SLOTS],
+void conductors_apply(const Grid *grid, Real *const closed[PLANE_SLOTS],
                       Real *const gain[PLANE_SLOTS]) {
     const Lattice *lattice = &grid->lattice;
     const Cuts cuts = {lattice, closed, slot_is_electric(grid, SLOT_Z)};

@@ -1,4 +1,4 @@
-// Perfect conductors whose faces lie between the sites.
+// Perfect conductors whose faces lie between the sites of a plane.
 //
 // Faraday's law holds around what is left of each cell: in TM, H is the slope of Ez over the open
 // part of the line between two sites; in TE, the open parts of a cell's edges drive its open area
@@ -10,5 +10,5 @@
 #include "core/grid.h"
 
 // `closed` holds each site's Mixture.closed. Scales the gains.
-void conductors_apply(const Grid *grid, float *const closed[PLANE_SLOTS],
+void conductors_apply(const Grid *grid, Real *const closed[PLANE_SLOTS],
                       Real *const gain[PLANE_SLOTS]);

@@ -1,6 +1,7 @@
 #include "model/media.h"
 
 #include "model/conductors.h"
+#include "model/cut_cubes.h"
 #include "model/material.h"
 #include "model/paint.h"
 #include "model/pole_runs.h"
@@ -18,7 +19,7 @@ typedef struct {
     Scaling scaling;
     Slot slot; // the one being painted
     Real *gain[VOLUME_SLOTS], *keep[VOLUME_SLOTS];
-    float *closed[VOLUME_SLOTS]; // NULL unless conductors cut cells
+    Real *closed[VOLUME_SLOTS]; // NULL unless conductors cut cells
     PoleBlocks *bands;
     size_t band_count;
     bool *shape_seen;
@@ -98,7 +99,7 @@ static bool allocate(Canvas *canvas, const Needs *needs, Pool *pool, Pool *scrat
         canvas->gain[slot] = needs->gain[slot] ? pool_allocate(pool, length, sizeof(Real)) : NULL;
         canvas->keep[slot] = needs->keep[slot] ? pool_allocate(pool, length, sizeof(Real)) : NULL;
         canvas->closed[slot] =
-            needs->conformal ? pool_allocate(scratch, length, sizeof(float)) : NULL;
+            needs->conformal ? pool_allocate(scratch, length, sizeof(Real)) : NULL;
     }
     const size_t bands = band_count(lattice);
     canvas->bands = pool_allocate(scratch, bands, sizeof(PoleBlocks));
@@ -122,7 +123,9 @@ static bool paint(Canvas *canvas, Problem *problem) {
         problem->gain[slot] = canvas->gain[slot];
         problem->keep[slot] = canvas->keep[slot];
     }
-    if (canvas->closed[SLOT_Z]) {
+    if (canvas->closed[SLOT_Z] && lattice_is_volume(lattice)) {
+        cut_cubes_apply(lattice, canvas->closed, canvas->gain);
+    } else if (canvas->closed[SLOT_Z]) {
         conductors_apply(scenery->grid, canvas->closed, canvas->gain);
     }
     return true;

@@ -3,7 +3,8 @@
 #include <math.h>
 
 void patch_measure(Patch *patch) {
-    Bounds bounds = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
+    Bounds bounds = {{INFINITY, INFINITY, patch->bounds.from[AXIS_Z]},
+                     {-INFINITY, -INFINITY, patch->bounds.to[AXIS_Z]}};
     patch->has_face = false;
     for (size_t k = 0; k < patch->count; k++) {
         const Vertex vertex = patch_vertex(patch, k);

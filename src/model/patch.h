@@ -1,4 +1,5 @@
-// A copy of a shape, or what is left of it after clipping. Lengths are in cells.
+// A copy of a shape, or what is left of it after clipping. Lengths are in cells. It is its outline,
+// extruded between its bounds along z, which are infinite in a plane; or else a sphere.
 #pragma once
 
 #include "model/outline.h"
@@ -10,8 +11,9 @@ typedef struct {
 typedef struct {
     const Outline *store; // holds the vertices, which copies share
     size_t first, count;
-    double offset[PLANE_AXES]; // added to every vertex
-    Bounds bounds;             // with the offset
+    double offset[VOLUME_AXES]; // added to every vertex; a sphere's centre
+    Bounds bounds;              // with the offset
+    double radius;              // 0 unless it is a sphere, whose outline is its equator
     size_t shape;
     bool has_face;
 } Patch;
@@ -32,15 +34,30 @@ static inline double bounds_middle(const Bounds *bounds, Axis axis) {
     return (bounds->from[axis] + bounds->to[axis]) / 2;
 }
 
+static inline double bounds_volume(const Bounds *bounds) {
+    return bounds_extent(bounds, AXIS_X) * bounds_extent(bounds, AXIS_Y) *
+           bounds_extent(bounds, AXIS_Z);
+}
+
+static inline bool patch_is_sphere(const Patch *patch) {
+    return patch->radius > 0;
+}
+
+// Whether it reaches from one height to another.
+static inline bool patch_spans(const Patch *patch, double bottom, double top) {
+    return patch->bounds.from[AXIS_Z] <= bottom && patch->bounds.to[AXIS_Z] >= top;
+}
+
 // Vertex k, without the offset; k = count is the first again.
 static inline Vertex patch_vertex(const Patch *patch, size_t k) {
     return patch->store->items[patch->first + (k < patch->count ? k : 0)];
 }
 
-// Sets bounds and has_face from the vertices.
+// Sets has_face, and the bounds along x and y, from the vertices.
 void patch_measure(Patch *patch);
 void patch_move(Patch *patch, Axis axis, double distance);
 // New vertices go to `store`. The count is 0 if nothing is left. False if memory ran out.
 bool patch_clip(Patch *patch, Cut cut, Outline *store);
+// These two look at the outline alone.
 double patch_area(const Patch *patch);
 bool patch_contains(const Patch *patch, const double point[PLANE_AXES]);

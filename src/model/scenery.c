@@ -4,6 +4,7 @@
 
 #include "model/material.h"
 #include "model/media.h"
+#include "model/sphere.h"
 
 enum {
     MOST_IMAGES = 1024,   // periodic images of one copy; a longer shape loses its ends
@@ -14,6 +15,7 @@ enum {
 static const double CURVE_TOLERANCE = 1.0 / 256;
 static const double TOUCHING = 1e-4; // a shape this close to the domain's edge touches it
 static const double ON_FACE = 1e-6;
+static const double SHEET = 1e-3; // how far a thin conductor reaches past a plane of the grid
 
 typedef struct {
     Scenery *scenery;
@@ -45,7 +47,8 @@ static int64_t first_image(const Placer *placer, Patch *patch, Axis axis, bool e
     const double period = (double)grid->cells[axis];
     double range[2];
     steps_within(patch, axis, period, &placer->window, range);
-    const double most = grid->lattice.periodic[other_axis(axis)] ? sqrt(MOST_IMAGES) : MOST_IMAGES;
+    const bool alone = axis != AXIS_Z && !grid->lattice.periodic[other_axis(axis)];
+    const double most = alone ? MOST_IMAGES : sqrt(MOST_IMAGES);
     const double images = range[1] - range[0] + 1, kept = fmin(images, most);
     patch_move(patch, axis, (range[0] + floor((images - kept) / 2)) * period);
     return (int64_t)kept;
@@ -63,14 +66,53 @@ static bool is_endless(const Scenery *scenery, const Patch *patch, Axis axis) {
     const double length = bounds_extent(&patch->bounds, axis);
     const double width = bounds_extent(&patch->bounds, other_axis(axis));
     return scenery->grid->lattice.periodic[axis] && !scenery->masks[patch->shape].bitmap &&
-           length > (double)scenery->grid->cells[axis] - TOUCHING &&
+           !patch_is_sphere(patch) && length > (double)scenery->grid->cells[axis] - TOUCHING &&
            fabs(patch_area(patch) / length - width) < ON_FACE;
+}
+
+// What draw_out and is_endless do, for the ends along z. Returns whether the patch is endless.
+static bool place_ends(const Scenery *scenery, Patch *patch) {
+    const Grid *grid = scenery->grid;
+    double *bottom = &patch->bounds.from[AXIS_Z], *top = &patch->bounds.to[AXIS_Z];
+    if (scenery->conductor[scenery_material(scenery, patch->shape)] && *top - *bottom < 1) {
+        const double plane = round(bounds_middle(&patch->bounds, AXIS_Z));
+        *bottom = fmin(*bottom, plane - SHEET);
+        *top = fmax(*top, plane + SHEET);
+    }
+    const double low = scenery->edges.from[AXIS_Z], high = scenery->edges.to[AXIS_Z];
+    const bool endless = grid->lattice.periodic[AXIS_Z] && !patch_is_sphere(patch) &&
+                         *top - *bottom > (double)grid->cells[AXIS_Z] - TOUCHING;
+    patch->count = *top > low && *bottom < high ? patch->count : 0;
+    *bottom = endless || *bottom < low ? -INFINITY : *bottom;
+    *top = endless || *top > high ? INFINITY : *top;
+    return endless;
+}
+
+static bool place_images(Placer *placer, Patch patch, const bool endless[VOLUME_AXES]) {
+    Scenery *scenery = placer->scenery;
+    int64_t counts[VOLUME_AXES], images = 1;
+    for (Axis axis = AXIS_X; axis < VOLUME_AXES; axis++) {
+        counts[axis] = first_image(placer, &patch, axis, endless[axis]);
+        images *= counts[axis];
+    }
+    placer->copies += index_max(images - 1, 0);
+    bool placed = true;
+    for (int64_t k = 0; k < images && placed; k++) {
+        Patch image = patch;
+        int64_t rest = k;
+        for (Axis axis = AXIS_X; axis < VOLUME_AXES; rest /= counts[axis++]) {
+            patch_move(&image, axis, (double)(rest % counts[axis] * scenery->grid->cells[axis]));
+        }
+        placed = LIST_PUSH(&scenery->patches, image);
+    }
+    return placed;
 }
 
 static bool place_copy(Placer *placer, Patch patch) {
     Scenery *scenery = placer->scenery;
     const Bounds *edges = &scenery->edges;
-    bool placed = true, endless[PLANE_AXES];
+    bool placed = true, endless[VOLUME_AXES];
+    endless[AXIS_Z] = place_ends(scenery, &patch);
     for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
         placed = placed && draw_out(scenery, &patch, axis, edges->from[axis], edges->to[axis]);
     }
@@ -86,18 +128,7 @@ static bool place_copy(Placer *placer, Patch patch) {
         return placed;
     }
     scenery->placed[patch.shape] = true;
-    const int64_t columns = first_image(placer, &patch, AXIS_X, endless[AXIS_X]);
-    const int64_t images = columns * first_image(placer, &patch, AXIS_Y, endless[AXIS_Y]);
-    placer->copies += index_max(images - 1, 0);
-    for (int64_t k = 0; k < images && placed; k++) {
-        const int64_t periods[PLANE_AXES] = {k % columns, k / columns};
-        Patch image = patch;
-        for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
-            patch_move(&image, axis, (double)(periods[axis] * scenery->grid->cells[axis]));
-        }
-        placed = LIST_PUSH(&scenery->patches, image);
-    }
-    return placed;
+    return place_images(placer, patch, endless);
 }
 
 // The repeats that can reach into the domain.
@@ -113,28 +144,28 @@ static Range repeats_within(const Scenery *scenery, const Shape *shape, const Pa
                    (int64_t)fmax(fmin(range[1], count - 1), -1)};
 }
 
-static bool place_repeats(Placer *placer, const Shape *shape, const Patch *patch) {
-    const Range columns = repeats_within(placer->scenery, shape, patch, AXIS_X);
-    const Range rows = repeats_within(placer->scenery, shape, patch, AXIS_Y);
-    const double cell = placer->scenery->grid->cell;
-    for (int64_t j = rows.first; j <= rows.last && columns.first <= columns.last; j++) {
-        for (int64_t i = columns.first; i <= columns.last; i++) {
-            Patch copy = *patch;
-            patch_move(&copy, AXIS_X, (double)i * shape->pitch[AXIS_X] / cell);
-            patch_move(&copy, AXIS_Y, (double)j * shape->pitch[AXIS_Y] / cell);
-            if (placer->copies > MOST_COPIES || !place_copy(placer, copy)) {
-                return false;
-            }
-        }
+// Repeats the patch along the axes below `axes`.
+static bool place_repeats(Placer *placer, const Patch *patch, const Range ranges[], Axis axes) {
+    if (axes == AXIS_X) {
+        return placer->copies <= MOST_COPIES && place_copy(placer, *patch);
     }
-    return true;
+    const Scenery *scenery = placer->scenery;
+    const Axis axis = (Axis)(axes - 1);
+    const double pitch = scenery->scenario->shapes[patch->shape].pitch[axis];
+    bool placed = true;
+    for (int64_t k = ranges[axis].first; k <= ranges[axis].last && placed; k++) {
+        Patch copy = *patch;
+        patch_move(&copy, axis, (double)k * pitch / scenery->grid->cell);
+        placed = place_repeats(placer, &copy, ranges, axis);
+    }
+    return placed;
 }
 
 double scenery_least_thickness(const Scenery *scenery, const Shape *shape) {
     // A slanted conductor must not fit between two opposite corners of a cell.
     const double slant = shape->kind == SHAPE_RECTANGLE
                              ? fabs(cos(shape->angle)) + fabs(sin(shape->angle))
-                             : sqrt(2);
+                             : sqrt(shape->kind == SHAPE_SPHERE ? VOLUME_AXES : PLANE_AXES);
     return scenery->grid->cell * (scenery->conductor[shape->material] ? slant : 1);
 }
 
@@ -149,39 +180,64 @@ static Shape widened(const Scenery *scenery, Shape shape) {
         const double lack = fmax(least - (shape.outer_radius - shape.inner_radius), 0);
         shape.inner_radius = fmax(shape.inner_radius - lack / 2, 0);
         shape.outer_radius += lack / 2;
-        for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
+        for (Axis axis = AXIS_X; axis < (shape.kind == SHAPE_SPHERE ? VOLUME_AXES : PLANE_AXES);
+             axis++) {
             shape.size[axis] = fmax(shape.size[axis], least);
         }
     }
     return shape;
 }
 
-static bool place_shape(Placer *placer, size_t index) {
-    Scenery *scenery = placer->scenery;
+// A shape's first copy. False if memory ran out.
+static bool trace(Scenery *scenery, const Shape *shape, Patch *patch) {
     const Grid *grid = scenery->grid;
-    const Shape *given = &scenery->scenario->shapes[index], shape = widened(scenery, *given);
-    Patch patch = {&scenery->vertices, scenery->vertices.count, .shape = index};
-    if (!outline_of_shape(&shape, CURVE_TOLERANCE * grid->cell, &scenery->vertices)) {
+    if (!outline_of_shape(shape, CURVE_TOLERANCE * grid->cell, &scenery->vertices)) {
         return false;
     }
-    patch.count = scenery->vertices.count - patch.first;
-    for (size_t k = patch.first; k < scenery->vertices.count; k++) {
+    const bool sphere = shape->kind == SHAPE_SPHERE;
+    const double *origin = sphere ? shape->center : grid->from;
+    patch->count = scenery->vertices.count - patch->first;
+    for (size_t k = patch->first; k < scenery->vertices.count; k++) {
         double *at = scenery->vertices.items[k].at;
         for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
-            at[axis] = (at[axis] - grid->from[axis]) / grid->cell;
+            at[axis] = (at[axis] - origin[axis]) / grid->cell;
         }
     }
-    patch_measure(&patch);
-    if (shape.kind == SHAPE_IMAGE) {
-        scenery->masks[index] = mask_of(given, grid);
+    const double half =
+        lattice_is_volume(&grid->lattice) ? shape->size[AXIS_Z] / (2 * grid->cell) : INFINITY;
+    patch->bounds = (Bounds){.from[AXIS_Z] = -half, .to[AXIS_Z] = half};
+    patch->radius = sphere ? half : 0;
+    patch_measure(patch);
+    for (Axis axis = sphere ? AXIS_X : AXIS_Z; axis < VOLUME_AXES; axis++) {
+        patch_move(patch, axis, (shape->center[axis] - grid->from[axis]) / grid->cell);
     }
-    return place_repeats(placer, &shape, &patch);
+    return true;
+}
+
+static bool place_shape(Placer *placer, size_t index) {
+    Scenery *scenery = placer->scenery;
+    const Shape *given = &scenery->scenario->shapes[index], shape = widened(scenery, *given);
+    Patch patch = {&scenery->vertices, scenery->vertices.count, .shape = index};
+    if (!trace(scenery, &shape, &patch)) {
+        return false;
+    }
+    if (shape.kind == SHAPE_IMAGE) {
+        scenery->masks[index] = mask_of(given, scenery->grid);
+    }
+    Range ranges[VOLUME_AXES];
+    for (Axis axis = AXIS_X; axis < VOLUME_AXES; axis++) {
+        ranges[axis] = repeats_within(scenery, &shape, &patch, axis);
+        if (ranges[axis].first > ranges[axis].last) {
+            return true;
+        }
+    }
+    return place_repeats(placer, &patch, ranges, VOLUME_AXES);
 }
 
 // The grid may round the domain up; a shape touches the edge that the user gave.
 static Bounds edges_of(const Domain *domain, const Grid *grid) {
-    Bounds edges;
-    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
+    Bounds edges = {.from[AXIS_Z] = -INFINITY, .to[AXIS_Z] = INFINITY};
+    for (Axis axis = AXIS_X; axis < domain_axes(domain); axis++) {
         const double from = fmax(domain->center[axis] - domain->size[axis] / 2, grid->from[axis]);
         const double to = fmin(domain->center[axis] + domain->size[axis] / 2, grid->to[axis]);
         const double inset = grid->lattice.periodic[axis] ? -INFINITY : TOUCHING;
@@ -212,7 +268,7 @@ Status scenery_build(const Scenario *scenario, const Grid *grid, double main_fre
         scenery->conductor[k] = material_is_conductor(scenario, k, main_frequency, grid->cell);
     }
     Placer placer = {.scenery = scenery};
-    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
+    for (Axis axis = AXIS_X; axis < VOLUME_AXES; axis++) {
         placer.window.from[axis] = -1;
         placer.window.to[axis] = (double)grid->cells[axis] + 1;
     }
@@ -239,7 +295,7 @@ void scenery_free(Scenery *scenery) {
 }
 
 Bounds scenery_mask_box(const Scenery *scenery, const Patch *patch, const Bounds *box) {
-    Bounds within;
+    Bounds within = *box;
     for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
         const double from = scenery->edges.from[axis], to = scenery->edges.to[axis];
         within.from[axis] = fmin(fmax(box->from[axis], from), to) - patch->offset[axis];
@@ -248,13 +304,26 @@ Bounds scenery_mask_box(const Scenery *scenery, const Patch *patch, const Bounds
     return within;
 }
 
+bool scenery_patch_holds(const Scenery *scenery, const Patch *patch,
+                         const double point[VOLUME_AXES]) {
+    const double z = point[AXIS_Z];
+    if (patch_is_sphere(patch)) {
+        const Chord chord = sphere_chord(patch, &scenery->edges, AXIS_Z, point);
+        return chord.ends[SIDE_LOW] < z && z < chord.ends[SIDE_HIGH];
+    }
+    return patch_spans(patch, z, z) && patch_contains(patch, point);
+}
+
 static bool patch_holds_box(const Scenery *scenery, const Patch *patch, const Bounds *box) {
     const Mask *mask = &scenery->masks[patch->shape];
-    for (int corner = 0; corner < 4; corner++) {
-        const double x = corner & 1 ? box->to[AXIS_X] : box->from[AXIS_X];
-        const double y = corner & 2 ? box->to[AXIS_Y] : box->from[AXIS_Y];
-        const Bounds point = {{x, y}, {x, y}}, in_image = scenery_mask_box(scenery, patch, &point);
-        if (!patch_contains(patch, point.from) ||
+    for (int corner = 0; corner < 1 << lattice_axes(&scenery->grid->lattice); corner++) {
+        Bounds point;
+        for (Axis axis = AXIS_X; axis < VOLUME_AXES; axis++) {
+            point.from[axis] = point.to[axis] =
+                corner >> axis & 1 ? box->to[axis] : box->from[axis];
+        }
+        const Bounds in_image = scenery_mask_box(scenery, patch, &point);
+        if (!scenery_patch_holds(scenery, patch, point.from) ||
             (mask->bitmap && mask_at(mask, in_image.from) < 0.5)) {
             return false;
         }
@@ -278,7 +347,7 @@ size_t material_at(const Scenario *scenario, const Grid *grid, const double poin
                    const Shape **shape) {
     Scenery scenery;
     Placer placer = {.scenery = &scenery};
-    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
+    for (Axis axis = AXIS_X; axis < lattice_axes(&grid->lattice); axis++) {
         const double at = (point[axis] - grid->from[axis]) / grid->cell;
         placer.window.from[axis] = at - ON_FACE;
         placer.window.to[axis] = at + ON_FACE;

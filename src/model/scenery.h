@@ -1,4 +1,4 @@
-// Every copy of every shape, as polygons: repeated, wrapped around periodic sides, and continued
+// Every copy of every shape, as patches: repeated, wrapped around periodic sides, and continued
 // past the other sides. Lengths are in cells, from the low corner of the domain.
 #pragma once
 
@@ -24,8 +24,9 @@ typedef struct {
     Pool pool;
 } Scenery;
 
-// Lays out all that the lattice holds. Conductors are widened to scenery_least_thickness. Call
-// scenery_free even after a failure.
+// Lays out all that the lattice holds. Conductors are widened to scenery_least_thickness, but along
+// z a thin sheet only reaches out to the nearest plane of the grid. Call scenery_free even after a
+// failure.
 Status scenery_build(const Scenario *scenario, const Grid *grid, double main_frequency,
                      Scenery *scenery, Report *report);
 void scenery_free(Scenery *scenery);
@@ -35,6 +36,9 @@ double scenery_least_thickness(const Scenery *scenery, const Shape *shape);
 // Whether scenery_build widens the shape if it is thinner than that.
 bool scenery_can_widen(const Scenery *scenery, const Shape *shape);
 
+// Whether a point lies in a patch, whatever its mask says.
+bool scenery_patch_holds(const Scenery *scenery, const Patch *patch,
+                         const double point[VOLUME_AXES]);
 // The box in which to look up a patch's mask: within the edges, and without the offset.
 Bounds scenery_mask_box(const Scenery *scenery, const Patch *patch, const Bounds *box);
 

@@ -30,22 +30,32 @@ static double thickness_of(const Shape *shape) {
     }
 }
 
-static bool is_thin(const Scenery *scenery, const Shape *shape) {
+static bool is_narrow(const Scenery *scenery, const Shape *shape) {
     return thickness_of(shape) < scenery_least_thickness(scenery, shape) * (1 - 1e-6);
 }
 
+static bool is_thin(const Scenery *scenery, const Shape *shape) {
+    const Grid *grid = scenery->grid;
+    return is_narrow(scenery, shape) ||
+           (lattice_is_volume(&grid->lattice) && shape->size[AXIS_Z] < grid->cell * (1 - 1e-6));
+}
+
 static void warn_thin(const Scenery *scenery, const Shape *shape, Report *report) {
+    const bool narrow = is_narrow(scenery, shape);
+    const double thickness = narrow ? thickness_of(shape) : shape->size[AXIS_Z];
+    const double least = narrow ? scenery_least_thickness(scenery, shape) : scenery->grid->cell;
     const char *outcome =
         scenery->scenario->domain.smoothing ? "it is only approximated" : "the grid may miss it";
     if (scenery->conductor[shape->material]) {
-        outcome = scenery_can_widen(scenery, shape) ? "it is widened to that"
-                                                    : "waves may leak through it";
+        outcome = !narrow ? "it is a sheet that reaches the nearest plane of the grid"
+                  : scenery_can_widen(scenery, shape) ? "it is widened to that"
+                                                      : "waves may leak through it";
     }
     report_warning(report, shape->section.origin,
                    "shape '%s' is %s thick, less than the %s that the grid resolves, so %s; use a "
                    "smaller 'cell' or a thicker shape",
-                   shape->section.name, format_quantity(thickness_of(shape), "m", 3).text,
-                   format_quantity(scenery_least_thickness(scenery, shape), "m", 3).text, outcome);
+                   shape->section.name, format_quantity(thickness, "m", 3).text,
+                   format_quantity(least, "m", 3).text, outcome);
 }
 
 static void warn(const Scenery *scenery, size_t index, Report *report) {
