@@ -1,41 +1,39 @@
 #include "common/bricks.h"
 
-#include "common/state.h"
-
 static const int64_t BRICK[VOLUME_AXES] = {BRICK_WIDTH, BRICK_HEIGHT, BRICK_DEPTH};
 
-static bool is_constant(const Problem *problem, const Real *array, const Box *box) {
-    if (!array) {
-        return true;
-    }
-    const Real first = array[box_row_start(problem, box, 0)];
+static bool varies_along_z(const Problem *problem, const Real *array, const Box *box) {
+    const Lattice *lattice = &problem->lattice;
+    const int64_t plane = lattice_stride(lattice, AXIS_Z);
     int varies = 0;
-    for (int64_t k = box->from[AXIS_Z]; k < box->to[AXIS_Z] && !varies; k++) {
+    for (int64_t k = box->from[AXIS_Z] + 1; array && k < box->to[AXIS_Z] && !varies; k++) {
         for (int64_t j = box->from[AXIS_Y]; j < box->to[AXIS_Y]; j++) {
-            const Real *row = array + lattice_element(&problem->lattice, 0, j, k);
+            const Real *row = array + lattice_element(lattice, 0, j, k), *below = row - plane;
 #pragma omp simd reduction(| : varies)
             for (int64_t i = box->from[AXIS_X]; i < box->to[AXIS_X]; i++) {
-                varies |= row[i] != first;
+                varies |= row[i] != below[i];
             }
         }
     }
-    return !varies;
+    return varies;
 }
 
-static BrickKind kind_of(const Problem *problem, Triple brick) {
+// A brick that looks around a period counts as varied.
+static bool is_varied(const Problem *problem, Triple brick) {
+    const Lattice *lattice = &problem->lattice;
     Box window;
-    bool uniform = true;
+    bool varied = false;
     for (Axis axis = AXIS_X; axis < VOLUME_AXES; axis++) {
-        window.from[axis] = brick.at[axis] * BRICK[axis] - 1;
-        window.to[axis] = window.from[axis] + BRICK[axis] + 2;
-        uniform &= window.from[axis] >= problem->stretch[axis].low &&
-                   window.to[axis] <= problem->stretch[axis].high;
+        const int64_t from = brick.at[axis] * BRICK[axis] - 1, to = from + BRICK[axis] + 2;
+        window.from[axis] = index_max(from, 0);
+        window.to[axis] = index_min(to, lattice->count[axis]);
+        varied |= lattice->periodic[axis] && box_extent(&window, axis) < to - from;
     }
-    for (Slot slot = SLOT_X; slot < VOLUME_SLOTS && uniform; slot++) {
-        uniform = is_constant(problem, problem->gain[slot], &window) &&
-                  is_constant(problem, problem->keep[slot], &window);
+    for (Slot slot = SLOT_X; slot < VOLUME_SLOTS && !varied; slot++) {
+        varied = varies_along_z(problem, problem->gain[slot], &window) ||
+                 varies_along_z(problem, problem->keep[slot], &window);
     }
-    return uniform ? BRICK_UNIFORM : BRICK_GENERAL;
+    return varied;
 }
 
 BrickPlan brick_plan_create(const Problem *problem, Pool *pool) {
@@ -43,11 +41,11 @@ BrickPlan brick_plan_create(const Problem *problem, Pool *pool) {
     const SliceMap map = slice_map_create(divide_up(count[AXIS_X], BRICK_WIDTH),
                                           divide_up(count[AXIS_Y], BRICK_HEIGHT),
                                           divide_up(count[AXIS_Z], BRICK_DEPTH));
-    uint8_t *kinds = pool_allocate(pool, (size_t)map.blocks.count, sizeof *kinds);
-    const int64_t brick_count = kinds ? map.blocks.count : 0;
+    bool *varied = pool_allocate(pool, (size_t)map.blocks.count, sizeof *varied);
+    const int64_t brick_count = varied ? map.blocks.count : 0;
 #pragma omp parallel for schedule(dynamic, 64) if (brick_count > 256)
     for (int64_t brick = 0; brick < brick_count; brick++) {
-        kinds[brick] = (uint8_t)kind_of(problem, linear_map_split(&map.blocks, brick));
+        varied[brick] = is_varied(problem, linear_map_split(&map.blocks, brick));
     }
-    return (BrickPlan){map, kinds};
+    return (BrickPlan){map, varied};
 }

@@ -5,16 +5,13 @@
 #include "core/pool.h"
 #include "core/problem.h"
 
-enum { BRICK_WIDTH = 32, BRICK_HEIGHT = 8, BRICK_DEPTH = 16 }; // cells
-
-typedef enum {
-    BRICK_GENERAL,
-    BRICK_UNIFORM, // it and the cells around it are of one medium, clear of layers and edges
-} BrickKind;
+enum { BRICK_WIDTH = 120, BRICK_HEIGHT = 7, BRICK_DEPTH = 16 }; // cells
 
 typedef struct {
-    SliceMap map;         // a slice is a layer of bricks
-    const uint8_t *kinds; // a BrickKind for each block of the map
+    SliceMap map; // a slice is a layer of bricks
+    // For each block of the map: whether the planes of its brick, and of the cells around it,
+    // differ in some gain or keep. If not, one plane's serve all, and stay in the cache.
+    const bool *varied;
 } BrickPlan;
 
 // Sets the pool's `failed` if memory ran out.

@@ -32,20 +32,16 @@ static Box with_halo(const Cutter *cutter, Box box) {
     return box;
 }
 
-static bool reaches_layer(const Problem *problem, const Box *window) {
-    bool reaches = false;
-    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
-        const Stretch *stretch = &problem->stretch[axis];
-        reaches |= stretch_thickness(problem, axis) > 0 &&
-                   (window->from[axis] < stretch->low || window->to[axis] > stretch->high);
-    }
-    return reaches;
+static bool reaches_layer(const Problem *problem, const Box *window, Axis axis) {
+    const Stretch *stretch = &problem->stretch[axis];
+    return index_max(window->from[axis], 0) < stretch->low ||
+           index_min(window->to[axis], problem->lattice.count[axis]) > stretch->high;
 }
 
 static void add_tile(Cutter *cutter, Box owned, TileKind kind) {
     Tile tile = {.owned = owned, .window = with_halo(cutter, owned), .kind = (int)kind};
-    if (kind == TILE_GENERAL && reaches_layer(cutter->problem, &tile.window)) {
-        tile.kind = TILE_GENERAL_LAYERED;
+    for (Axis axis = AXIS_X; axis < PLANE_AXES && kind == TILE_GENERAL; axis++) {
+        tile.kind += reaches_layer(cutter->problem, &tile.window, axis) << axis;
     }
     cutter->failed |= !LIST_PUSH(&cutter->plan->tiles, tile);
 }
@@ -139,7 +135,8 @@ static void cut_lattice(Cutter *cutter) {
 // a tile finds its halo in the L2 cache.
 static int compare_tiles(const void *first, const void *second) {
     const Tile *a = first, *b = second;
-    const int64_t order[] = {(b->kind >= TILE_GENERAL) - (a->kind >= TILE_GENERAL),
+    const int64_t order[] = {index_max(b->kind, TILE_GENERAL - 1) -
+                                 index_max(a->kind, TILE_GENERAL - 1),
                              a->owned.from[AXIS_Y] - b->owned.from[AXIS_Y],
                              a->owned.from[AXIS_X] - b->owned.from[AXIS_X]};
     const int64_t difference = order[0] ? order[0] : order[1] ? order[1] : order[2];

@@ -8,7 +8,7 @@
 enum {
     REAL_WORDS = sizeof(Real) / 4, // registers that a value takes
     MOST_GPU_DEPTH = REAL_WORDS == 1 ? 12 : 4,
-    TILE_THREADS = 384, // one block fills a multiprocessor, with 168 registers a thread
+    TILE_THREADS = 256, // one block fills a multiprocessor, with 255 registers a thread
     QUAD = 4,           // neighbouring columns that one thread holds
     POLE_MARK_CELLS = 16,
 };
@@ -23,7 +23,9 @@ typedef enum {
     TILE_LOSSY_TM,
     TILE_LOSSY_TE,
     TILE_GENERAL,
-    TILE_GENERAL_LAYERED, // with a CPML
+    TILE_LAYERED_X, // general, with a CPML along x, y or both
+    TILE_LAYERED_Y,
+    TILE_LAYERED_XY,
     TILE_KIND_COUNT
 } TileKind;
 
@@ -45,18 +47,23 @@ enum {
     EVERY_FEATURE = EVERY_COEFFICIENT | FEATURE_VARIED | FEATURE_MARKED,
 };
 
-// In the order of TileKind. Each takes some 120 registers a thread.
+// In the order of TileKind. Each takes some 210 registers a thread.
 SHARED_CONSTANT TileShape TILE_SHAPES[TILE_KIND_COUNT] = {
-    {FEATURE_GAIN_Z | EVERY_KEEP, 32, 10 / REAL_WORDS},
-    {FEATURE_GAIN_XY | EVERY_KEEP, 32, 10 / REAL_WORDS},
-    {EVERY_COEFFICIENT, 32, 10 / REAL_WORDS},
-    {FEATURE_VARIED | FEATURE_GAIN_Z, 32, 8 / REAL_WORDS},
-    {FEATURE_VARIED | FEATURE_GAIN_XY, 32, 6 / REAL_WORDS},
-    {FEATURE_VARIED | FEATURE_GAIN_Z | FEATURE_KEEP_Z, 32, 6 / REAL_WORDS},
-    {FEATURE_VARIED | FEATURE_GAIN_XY | FEATURE_KEEP_XY, 32, 4 / REAL_WORDS},
-    {EVERY_FEATURE, 16, 3 / REAL_WORDS},
-    {EVERY_FEATURE, 16, 3 / REAL_WORDS},
+    {FEATURE_GAIN_Z, 32, 17 / REAL_WORDS},
+    {FEATURE_GAIN_XY, 32, 17 / REAL_WORDS},
+    {EVERY_COEFFICIENT, 32, 16 / REAL_WORDS},
+    {FEATURE_VARIED | FEATURE_GAIN_Z, 32, 13 / REAL_WORDS},
+    {FEATURE_VARIED | FEATURE_GAIN_XY, 32, 10 / REAL_WORDS},
+    {FEATURE_VARIED | FEATURE_GAIN_Z | FEATURE_KEEP_Z, 32, 10 / REAL_WORDS},
+    {FEATURE_VARIED | FEATURE_GAIN_XY | FEATURE_KEEP_XY, 32, 7 / REAL_WORDS},
+    {EVERY_FEATURE, 16, 4 / REAL_WORDS},
+    {EVERY_FEATURE, 16, 4 / REAL_WORDS},
+    {EVERY_FEATURE, 16, 4 / REAL_WORDS},
+    {EVERY_FEATURE, 16, 4 / REAL_WORDS},
 };
+
+// Whether a kind holds the CPML of an axis.
+#define KIND_IS_LAYERED(kind, axis) ((kind) > TILE_GENERAL && ((kind)-TILE_GENERAL) >> (axis)&1)
 
 // Fills an empty plan, slowest tiles first. False if memory ran out.
 bool gpu_tiling_create(TilePlan *plan, const Problem *problem, int depth);

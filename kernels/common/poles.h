@@ -3,13 +3,20 @@
 
 #include "core/problem.h"
 
-enum { MOST_POLE_LANES = 16 };
-
-// Loops over lanes become SIMD on a CPU. A GPU thread has one lane.
-#ifdef __cplusplus
-#define FOR_LANES(lane, count) for (int lane = 0; (lane) < (count); (lane)++)
+// Loops over lanes c become SIMD on a CPU. On a GPU they let one thread's loads overlap.
+#ifdef __CUDA_ARCH__
+#define FOR_LANES(count)                                                                           \
+    _Pragma("unroll") for (int c = 0; c < MOST_POLE_LANES; c++) if (c < (count))
+#elif defined(__cplusplus)
+#define FOR_LANES(count) for (int c = 0; c < (count); c++)
 #else
-#define FOR_LANES(lane, count) _Pragma("omp simd") for (int lane = 0; lane < (count); lane++)
+#define FOR_LANES(count) _Pragma("omp simd") for (int c = 0; c < (count); c++)
+#endif
+
+#ifdef __cplusplus
+enum { MOST_POLE_LANES = 4 };
+#else
+enum { MOST_POLE_LANES = 16 };
 #endif
 
 // For short loops, whose unrolling would only cost a GPU registers.
@@ -33,11 +40,11 @@ SHARED_INLINE PoleState pole_state_shifted(PoleState state, size_t lanes, size_t
 // Adds up one value a pole over `count` poles.
 SHARED_INLINE void pole_sum(const Real *values, size_t stride, uint32_t count, int lanes,
                             Real *sum) {
-    FOR_LANES(c, lanes) {
+    FOR_LANES(lanes) {
         sum[c] = 0;
     }
     ROLLED for (uint32_t k = 0; k < count; k++) {
-        FOR_LANES(c, lanes) {
+        FOR_LANES(lanes) {
             sum[c] += values[2 * stride * k + c];
         }
     }
@@ -45,11 +52,15 @@ SHARED_INLINE void pole_sum(const Real *values, size_t stride, uint32_t count, i
 
 SHARED_INLINE void pole_advance(Pole pole, const Real *drive, PoleState from, PoleState to,
                                 int lanes) {
-    FOR_LANES(c, lanes) {
-        const Real p = from.at[c], q = from.at[from.stride + c];
-        const Real coasting = real_fma(-pole.spring, p, real_fma(-pole.damping, q, q));
+    Real p[MOST_POLE_LANES], q[MOST_POLE_LANES];
+    FOR_LANES(lanes) {
+        p[c] = from.at[c];
+        q[c] = from.at[from.stride + c];
+    }
+    FOR_LANES(lanes) {
+        const Real coasting = real_fma(-pole.spring, p[c], real_fma(-pole.damping, q[c], q[c]));
         const Real change = real_fma(pole.strength, drive[c], coasting);
-        to.at[c] = p + change;
+        to.at[c] = p[c] + change;
         to.at[to.stride + c] = change;
     }
 }
@@ -60,11 +71,11 @@ SHARED_INLINE void poles_advance(const Problem *problem, Medium medium, Real *fl
     Real total[MOST_POLE_LANES], change[MOST_POLE_LANES], drive[MOST_POLE_LANES];
     pole_sum(from.at, from.stride, medium.pole_count, lanes, total);
     pole_sum(from.at + from.stride, from.stride, medium.pole_count, lanes, change);
-    FOR_LANES(c, lanes) {
+    FOR_LANES(lanes) {
         flux[c] -= change[c];
     }
     if (keep) {
-        FOR_LANES(c, lanes) {
+        FOR_LANES(lanes) {
             flux[c] = real_fma(keep[c] - 1, total[c] - change[c], flux[c]);
         }
     }
@@ -72,7 +83,7 @@ SHARED_INLINE void poles_advance(const Problem *problem, Medium medium, Real *fl
     ROLLED for (uint32_t b = 0; b < medium.branch_count; b++) {
         const Branch branch = problem->branches[medium.first_branch + b];
         pole_sum(from.at, from.stride, branch.pole_count, lanes, drive);
-        FOR_LANES(c, lanes) {
+        FOR_LANES(lanes) {
             drive[c] = flux[c] + real_fma(-branch.inverse_share, drive[c], total[c]);
         }
         ROLLED for (uint32_t k = 0; k < branch.pole_count; k++) {

@@ -190,3 +190,29 @@ void ring_store(const Ring *ring, const State *out, int64_t y) {
         }
     }
 }
+
+static void prefetch_columns(const Real *array, int64_t first, int64_t count) {
+    for (int64_t c = 0; array && c < count; c += ROW_BLOCK) {
+        __builtin_prefetch(array + first + c, 0, 2);
+    }
+}
+
+void ring_prefetch(const Ring *ring, const State *in, const State *out, int64_t loaded,
+                   int64_t stored, int part, int parts) {
+    const Problem *problem = problem_of(ring);
+    const Box *window = &ring->tile->window;
+    const int64_t *count = problem->lattice.count;
+    const int64_t length = round_up(divide_up(ring->width, parts), ROW_BLOCK);
+    const int64_t from = index_max(window->from[AXIS_X], 0) + part * length;
+    const int64_t columns = index_min(length, index_min(window->to[AXIS_X], count[AXIS_X]) - from);
+    for (Slot slot = SLOT_X; slot < PLANE_SLOTS; slot++) {
+        if (loaded >= 0 && loaded < count[AXIS_Y]) {
+            prefetch_columns(in->array[slot], cell_index(problem, from, loaded), columns);
+            prefetch_columns(problem->gain[slot], cell_index(problem, from, loaded), columns);
+            prefetch_columns(problem->keep[slot], cell_index(problem, from, loaded), columns);
+        }
+        if (stored >= 0 && stored < count[AXIS_Y]) {
+            prefetch_columns(out->array[slot], cell_index(problem, from, stored), columns);
+        }
+    }
+}

@@ -26,6 +26,9 @@ bool ring_create(Ring *ring, const FeatureMap *map, int width, int depth, size_t
                  Pool *pool);
 void ring_start(Ring *ring, const Tile *tile);
 void ring_load(Ring *ring, const State *in, int64_t y);
+// Asks the cache for part `part` of `parts` of what ring_load and ring_store will touch.
+void ring_prefetch(const Ring *ring, const State *in, const State *out, int64_t loaded,
+                   int64_t stored, int part, int parts);
 // Stores the owned cells of a row.
 void ring_store(const Ring *ring, const State *out, int64_t y);
 

@@ -4,7 +4,7 @@
 #include "cpu/workers.h"
 
 enum {
-    WIDEST_TILE = 512,      // cells: a sweep of wider rows leaves the first-level cache
+    WIDEST_TILE = 1024,     // cells: a ring of wider rows leaves the second-level cache
     CACHED_CELLS = 1 << 19, // more than this come from main memory
     TALL_TILE = 512,        // rows at which the halo costs little, and tiles may as well be cut
     TILES_A_WORKER = 4,     // evens out the load

@@ -142,6 +142,7 @@ void wavefront_advance(const void *context, int64_t index, int worker) {
                              .low = index_max(bottom - pass->steps, tile->window.from[AXIS_Y]),
                              .high = index_min(top + pass->steps, tile->window.to[AXIS_Y])};
     ring_start(front.ring, tile);
+    const int parts = pass->steps / SWEEP_ROWS;
     Stage stages[MOST_CPU_DEPTH];
     for (int step = 0; step < pass->steps; step++) {
         stages[step] = stage_for(&front, step);
@@ -152,6 +153,12 @@ void wavefront_advance(const void *context, int64_t index, int worker) {
             ring_load(front.ring, &pass->in, y);
         }
         for (int step = 0; step < pass->steps; step++) {
+            // Main memory works while the core does: a few lines of the next rows with each step.
+            const int row = step % SWEEP_ROWS;
+            if (step < parts * SWEEP_ROWS) {
+                ring_prefetch(front.ring, &pass->in, &pass->out, end + row,
+                              sweep - pass->steps + row, step / SWEEP_ROWS, parts);
+            }
             Stage *stage = &stages[step];
             advance_rows(&front, stage, index_max(sweep - 1 - step, stage->low),
                          index_min(end - 1 - step, stage->high));

@@ -5,7 +5,7 @@
 #include "common/tiles.h"
 #include "cpu/ring.h"
 
-enum { MOST_CPU_DEPTH = 32, SWEEP_ROWS = 4 };
+enum { MOST_CPU_DEPTH = 32, SWEEP_ROWS = 2 };
 
 typedef struct {
     const TilePlan *plan;

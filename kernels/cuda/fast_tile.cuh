@@ -38,9 +38,11 @@ __device__ __forceinline__ void advance_fast(const TilePass &pass, const Tile &t
         patch.advance_vector(edges);
         patch.advance_scalar(edges);
     }
+    const State out = pass.out;
+    const int64_t pitch = pass.problem.lattice.pitch;
     patch.for_owned_rows(tile, [&](int r, int64_t i, int64_t j) {
         UNROLLED_FOR(slot, PLANE_SLOTS) {
-            quad_at(pass.out.array[slot], cell_index(&pass.problem, i, j)) = patch.flux[slot][r];
+            quad_at(out.array[slot], j * pitch + i) = patch.flux[slot][r];
         }
     });
 }

@@ -1,80 +1,104 @@
-// Tiles whose window may hold anything: edges, periodic images, layers and marks.
+// Tiles whose window may hold anything: edges, periodic images, layers and marks. Cells past a
+// closed end load some other cell's values, and get gain 0, so that they have no field.
 #pragma once
 
 #include "cuda/marks.cuh"
 
-// Where a quad's cells lie within the rows of some arrays; -1 where they have no element.
-struct QuadColumns {
-    int32_t column[QUAD];
+using QuadRows = Quad[GeneralPatch::ROWS];
 
-    // From the row that starts at element `row`. Zeros if that is negative, ones without an array.
-    __device__ __forceinline__ Quad load(const Real *array, int64_t row) const {
-        Quad values;
+__device__ inline int32_t at_least_zero(int32_t index) {
+    return index < 0 ? 0 : index;
+}
+
+// The lattice's indices of one thread's cells. Past a closed end they are -1.
+struct PatchCells {
+    int32_t column[QUAD] = {}, row[GeneralPatch::ROWS] = {};
+    bool wraps; // whether some quad of the window is not one in memory
+
+    __device__ __forceinline__ PatchCells(const Lattice &lattice, const Box &window)
+        : wraps(lattice.periodic[AXIS_X] &&
+                (window.from[AXIS_X] < 0 || window.to[AXIS_X] > lattice.count[AXIS_X])) {
         UNROLLED_FOR(c, QUAD) {
-            values[c] = row < 0 || column[c] < 0 ? 0 : coefficient_at(array, row + column[c]);
+            column[c] = (int32_t)lattice_wrap(&lattice, AXIS_X,
+                                              window.from[AXIS_X] + GeneralPatch::column() + c);
         }
-        return values;
+        UNROLLED_FOR(r, GeneralPatch::ROWS) {
+            row[r] = (int32_t)lattice_wrap(&lattice, AXIS_Y,
+                                           window.from[AXIS_Y] + GeneralPatch::row() + r);
+        }
     }
 
-    __device__ __forceinline__ void store(Real *array, int64_t row, const Quad &values) const {
-        UNROLLED_FOR(c, QUAD) {
-            if (row >= 0 && column[c] >= 0) {
-                array[row + column[c]] = values[c];
+    // From rows `pitch` apart, where row r is number rows[r]. Ones without an array.
+    __device__ __forceinline__ void load(const Real *array, int64_t pitch, const int32_t *rows,
+                                         QuadRows &values) const {
+        if (!array || !wraps) {
+            UNROLLED_FOR(r, GeneralPatch::ROWS) {
+                values[r] = quad_or(
+                    array, at_least_zero(rows[r]) * pitch + (at_least_zero(column[0]) & -QUAD), 1);
+            }
+            return;
+        }
+        UNROLLED_FOR(r, GeneralPatch::ROWS) {
+            UNROLLED_FOR(c, QUAD) {
+                values[r][c] = __ldg(array + at_least_zero(rows[r]) * pitch + column[c]);
             }
         }
     }
-
-    // The same cells in the psi arrays of the x axis.
-    __device__ __forceinline__ QuadColumns in_layers(const Problem &problem) const {
-        QuadColumns depths;
-        UNROLLED_FOR(c, QUAD) {
-            depths.column[c] =
-                column[c] < 0 ? -1 : (int32_t)psi_index(&problem, AXIS_X, column[c], 0);
-        }
-        return depths;
-    }
 };
 
-// Row r of the patch is row j of the lattice, or lies past a closed end if j is -1.
+// Outside the layers psi is multiplied by 0, so any finite value will do there.
 template <TileKind KIND>
 __device__ __forceinline__ void load_layers(Patch<KIND> &patch, const TilePass &pass,
-                                            const QuadColumns &columns, int r, int64_t j) {
+                                            const PatchCells &cells, Phase phase) {
     const Problem &problem = pass.problem;
-    const int64_t row_x = j < 0 ? -1 : j * stretch_thickness(&problem, AXIS_X);
-    const int64_t row_y = j < 0 ? -1 : psi_index(&problem, AXIS_Y, 0, j);
-    UNROLLED_FOR(p, PHASE_COUNT) {
-        const auto phase = (Phase)p;
-        patch.psi[AXIS_X][phase][r] =
-            columns.in_layers(problem).load(state_psi(&pass.in, AXIS_X, phase), row_x);
-        patch.psi[AXIS_Y][phase][r] = columns.load(state_psi(&pass.in, AXIS_Y, phase), row_y);
-        patch.layer_y[phase][r] = layer_at(&problem.stretch[AXIS_Y], phase, j);
-        UNROLLED_FOR(c, r == 0 ? QUAD : 0) {
-            patch.layer_x[phase][c] = layer_at(&problem.stretch[AXIS_X], phase, columns.column[c]);
+    if constexpr (KIND_IS_LAYERED(KIND, AXIS_X)) {
+        const Stretch &stretch = problem.stretch[AXIS_X];
+        UNROLLED_FOR(c, QUAD) {
+            const int32_t i = at_least_zero(cells.column[c]);
+            const int32_t depth = at_least_zero((int32_t)layer_depth(&stretch, i));
+            patch.layer_x[phase][c] = {__ldg(stretch.decay[phase] + i),
+                                       __ldg(stretch.drive[phase] + i)};
+            UNROLLED_FOR(r, GeneralPatch::ROWS) {
+                const int64_t row =
+                    at_least_zero(cells.row[r]) * stretch_thickness(&problem, AXIS_X);
+                patch.psi[AXIS_X][phase][r][c] =
+                    __ldg(state_psi(&pass.in, AXIS_X, phase) + row + depth);
+            }
         }
+    }
+    if constexpr (KIND_IS_LAYERED(KIND, AXIS_Y)) {
+        const Stretch &stretch = problem.stretch[AXIS_Y];
+        int32_t depths[GeneralPatch::ROWS];
+        UNROLLED_FOR(r, GeneralPatch::ROWS) {
+            const int32_t j = at_least_zero(cells.row[r]);
+            depths[r] = (int32_t)layer_depth(&stretch, j);
+            patch.layer_y[phase][r] = {__ldg(stretch.decay[phase] + j),
+                                       __ldg(stretch.drive[phase] + j)};
+        }
+        cells.load(state_psi(&pass.in, AXIS_Y, phase), problem.lattice.pitch, depths,
+                   patch.psi[AXIS_Y][phase]);
     }
 }
 
-// Cells past a closed end get gain 0, and so have no field.
 template <TileKind KIND>
 __device__ __forceinline__ void load_general(Patch<KIND> &patch, const TilePass &pass,
                                              const Box &window) {
     const Problem &problem = pass.problem;
-    QuadColumns columns;
-    UNROLLED_FOR(c, QUAD) {
-        columns.column[c] = (int32_t)lattice_wrap(&problem.lattice, AXIS_X,
-                                                  window.from[AXIS_X] + patch.column() + c);
+    const int64_t pitch = problem.lattice.pitch;
+    const PatchCells cells(problem.lattice, window);
+    UNROLLED_FOR(slot, PLANE_SLOTS) {
+        cells.load(pass.in.array[slot], pitch, cells.row, patch.flux[slot]);
+        cells.load(problem.gain[slot], pitch, cells.row, patch.gain[slot]);
+        cells.load(problem.keep[slot], pitch, cells.row, patch.keep[slot]);
     }
+    load_layers(patch, pass, cells, PHASE_FIRST);
+    load_layers(patch, pass, cells, PHASE_SECOND);
     UNROLLED_FOR(r, GeneralPatch::ROWS) {
-        const int64_t j =
-            lattice_wrap(&problem.lattice, AXIS_Y, window.from[AXIS_Y] + patch.row() + r);
-        const int64_t row = cell_index(&problem, 0, j);
-        UNROLLED_FOR(slot, PLANE_SLOTS) {
-            patch.flux[slot][r] = columns.load(pass.in.array[slot], row);
-            patch.gain[slot][r] = columns.load(problem.gain[slot], row);
-            patch.keep[slot][r] = columns.load(problem.keep[slot], row);
-        }
-        if constexpr (Patch<KIND>::LAYERED) {
-            load_layers(patch, pass, columns, r, j);
+        UNROLLED_FOR(c, QUAD) {
+            UNROLLED_FOR(slot, PLANE_SLOTS) {
+                Real &gain = patch.gain[slot][r][c];
+                gain = cells.row[r] < 0 || cells.column[c] < 0 ? 0 : gain;
+            }
         }
     }
 }
@@ -82,20 +106,29 @@ __device__ __forceinline__ void load_general(Patch<KIND> &patch, const TilePass 
 template <TileKind KIND>
 __device__ __forceinline__ void store_general(const Patch<KIND> &patch, const TilePass &pass, int r,
                                               int64_t i, int64_t j) {
-    const Problem &problem = pass.problem;
-    QuadColumns columns;
+    const Problem *problem = &pass.problem;
+    const int64_t cells_left = problem->lattice.count[AXIS_X] - i, at = cell_index(problem, i, j);
+    const State out = pass.out;
+    int64_t psi_x[QUAD];
     UNROLLED_FOR(c, QUAD) {
-        columns.column[c] = i + c < problem.lattice.count[AXIS_X] ? (int32_t)i + c : -1;
+        psi_x[c] = KIND_IS_LAYERED(KIND, AXIS_X) && c < cells_left
+                       ? psi_index(problem, AXIS_X, i + c, j)
+                       : -1;
     }
+    const int64_t psi_y = KIND_IS_LAYERED(KIND, AXIS_Y) ? psi_index(problem, AXIS_Y, i, j) : -1;
     UNROLLED_FOR(slot, PLANE_SLOTS) {
-        columns.store(pass.out.array[slot], cell_index(&problem, 0, j), patch.flux[slot][r]);
+        store_quad(out.array[slot], at, cells_left, patch.flux[slot][r]);
     }
-    UNROLLED_FOR(phase, Patch<KIND>::LAYERED ? PHASE_COUNT : 0) {
-        columns.in_layers(problem).store(state_psi(&pass.out, AXIS_X, (Phase)phase),
-                                         j * stretch_thickness(&problem, AXIS_X),
-                                         patch.psi[AXIS_X][phase][r]);
-        columns.store(state_psi(&pass.out, AXIS_Y, (Phase)phase), psi_index(&problem, AXIS_Y, 0, j),
-                      patch.psi[AXIS_Y][phase][r]);
+    UNROLLED_FOR(phase, PHASE_COUNT) {
+        if (psi_y >= 0) {
+            store_quad(state_psi(&out, AXIS_Y, (Phase)phase), psi_y, cells_left,
+                       patch.psi[AXIS_Y][phase][r]);
+        }
+        UNROLLED_FOR(c, QUAD) {
+            if (psi_x[c] >= 0) {
+                state_psi(&out, AXIS_X, (Phase)phase)[psi_x[c]] = patch.psi[AXIS_X][phase][r][c];
+            }
+        }
     }
 }
 

@@ -65,12 +65,10 @@ void Gpu::plan_tiles(const Problem &host) {
     if (!gpu_tiling_create(&plan, &host, steps_per_pass)) {
         device.check(cudaErrorMemoryAllocation);
     }
+    tiles = device.upload(plan.tiles.items, plan.tiles.count);
     tile_count = (unsigned)plan.tiles.count;
     spare = zero_state(STATE_SUMS);
-    TilePass there = {subject.problem,
-                      subject.state,
-                      spare,
-                      device.upload(plan.tiles.items, plan.tiles.count),
+    TilePass there = {subject.problem, subject.state, spare,
                       device.upload(plan.marks.items, plan.marks.count),
                       device.zeros<Real>(plan.scratch_count)};
     for (const TilePass *&uploaded : tile_passes) {
@@ -85,7 +83,7 @@ void Gpu::plan_bricks(const Problem &host) {
     Pool pool = {};
     bricks = brick_plan_create(&host, &pool);
     device.check(pool.failed ? cudaErrorMemoryAllocation : cudaSuccess);
-    bricks.kinds = device.upload(bricks.kinds, bricks.map.blocks.count);
+    bricks.varied = device.upload(bricks.varied, bricks.map.blocks.count);
     spare = zero_state(STATE_POLES);
     pool_free(&pool);
 }
@@ -125,7 +123,7 @@ const Real *Gpu::pass_injections() {
 void Gpu::march(const Real *step_signals, Real *step_traces) {
     const Problem &problem = subject.problem;
     launch_marks(device, {problem, subject.state, nullptr}, PHASE_FIRST, step_signals);
-    launch_march(device, {problem, subject.state, spare, bricks});
+    launch_march(device, {problem, subject.state, spare, bricks, {}});
     launch_marks(device, {problem, spare, nullptr}, PHASE_SECOND, step_signals);
     launch_taps(device, {problem, spare, nullptr}, step_traces);
 }
@@ -146,7 +144,7 @@ bool Gpu::start_pass(TileJob *job) {
     if (path == PATH_MARCH) {
         march(first_signals, first_traces);
     } else {
-        *job = {tile_passes[0], pass_injections(), first_traces, tile_count, pass.steps};
+        *job = {tile_passes[0], tiles, pass_injections(), first_traces, tile_count, pass.steps};
     }
     std::swap(subject.state, spare);
     std::swap(tile_passes[0], tile_passes[1]);

@@ -41,6 +41,7 @@ struct Gpu : Backend {
     Buffer<Real> average;
     Real *ez = nullptr;
     const TilePass *tile_passes[2] = {}; // to the spare state, and back
+    const Tile *tiles = nullptr;
     unsigned tile_count = 0;
     BrickPlan bricks = {};
     FoldPlan folds = {};

@@ -13,7 +13,6 @@ void launch_taps(Device &device, const PlainGrid &grid, Real *traces);
 struct TilePass {
     Problem problem;
     State in, out;
-    const Tile *tiles;
     const Mark *marks;
     Real *scratch;
 };
@@ -21,6 +20,7 @@ struct TilePass {
 // What changes from one pass of a run to the next.
 struct TileJob {
     const TilePass *pass;
+    const Tile *tiles;
     const Real *injections; // [step][current]: what each adds to its flux
     Real *traces;           // [step][tap]
     unsigned tile_count;
@@ -37,9 +37,10 @@ struct MarchPass {
     Problem problem;
     State in, out;
     BrickPlan plan;
+    int64_t psi_length[VOLUME_AXES]; // filled by the launcher
 };
 
-void launch_march(Device &device, const MarchPass &pass);
+void launch_march(Device &device, MarchPass pass);
 
 // excerpt.cu
 void launch_excerpt(Device &device, const Subject &subject, Excerpt excerpt, Real *values);

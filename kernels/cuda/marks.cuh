@@ -13,7 +13,7 @@ class Mailbox {
         return quads[slot % VECTOR_SLOTS][y][x / QUAD];
     }
     __device__ Real &flux(const Mark &mark, int cell) {
-        return quad(mark.slot, mark.x + cell, mark.y)[(mark.x + cell) % QUAD];
+        return reinterpret_cast<Real *>(&quad(mark.slot, 0, mark.y))[mark.x + cell];
     }
 
   private:
@@ -58,7 +58,8 @@ struct MarkedStep {
     __device__ void advance_poles(MarkKind kind) const {
         const PoleArrays arrays = {pass.in.array[STATE_POLES], pass.out.array[STATE_POLES],
                                    pass.scratch + tile.first_scratch};
-        for_marks<POLE_MARK_CELLS>(kind, [&](const Mark mark, int cell) {
+        for_marks<POLE_MARK_CELLS / MOST_POLE_LANES>(kind, [&](const Mark mark, int thread) {
+            const int cell = thread * MOST_POLE_LANES;
             if (cell >= mark.length) {
                 return;
             }
@@ -67,7 +68,8 @@ struct MarkedStep {
             const PoleState to = mark_poles_after(&mark, arrays, step == job.steps - 1);
             poles_advance(&pass.problem, pass.problem.media[mark.index], &mailbox.flux(mark, cell),
                           keep ? keep + lattice_cell(mark, cell) : nullptr,
-                          pole_state_shifted(from, cell, 0), pole_state_shifted(to, cell, 0), 1);
+                          pole_state_shifted(from, cell, 0), pole_state_shifted(to, cell, 0),
+                          (int)index_min(mark.length - cell, MOST_POLE_LANES));
         });
     }
 

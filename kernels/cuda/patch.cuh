@@ -3,18 +3,7 @@
 // through shared memory. What comes from past the window's edge is wrong, and stays in the halo.
 #pragma once
 
-#include "cuda/launchers.cuh"
-
-struct alignas(16) Quad {
-    Real cell[QUAD];
-
-    __device__ Real &operator[](int c) {
-        return cell[c];
-    }
-    __device__ Real operator[](int c) const {
-        return cell[c];
-    }
-};
+#include "cuda/quad.cuh"
 
 // Each thread's lowest row of fz, and its highest row of fx.
 struct Edges {
@@ -26,7 +15,6 @@ template <TileKind KIND>
 struct Patch {
     static constexpr FeatureSet FEATURES = TILE_SHAPES[KIND].features;
     static constexpr int LANES = TILE_SHAPES[KIND].lanes, ROWS = TILE_SHAPES[KIND].rows;
-    static constexpr bool LAYERED = KIND == TILE_GENERAL_LAYERED;
 
     Quad flux[PLANE_SLOTS][ROWS], gain[PLANE_SLOTS][ROWS], keep[PLANE_SLOTS][ROWS];
     Quad psi[PLANE_AXES][PHASE_COUNT][ROWS];
@@ -60,7 +48,7 @@ struct Patch {
     }
 
     __device__ __forceinline__ Real seen(Axis axis, Phase phase, int r, int c, Real difference) {
-        if constexpr (LAYERED) {
+        if (KIND_IS_LAYERED(KIND, axis)) {
             const Layer layer = axis == AXIS_X ? layer_x[phase][c] : layer_y[phase][r];
             return stretched(difference, layer, &psi[axis][phase][r][c]);
         }
@@ -126,15 +114,3 @@ struct Patch {
         }
     }
 };
-
-__device__ inline Quad quad_of(Real value) {
-    return {{value, value, value, value}};
-}
-
-__device__ inline Quad &quad_at(Real *array, int64_t at) {
-    return *reinterpret_cast<Quad *>(array + at);
-}
-
-__device__ inline Quad quad_or(const Real *array, int64_t at, Real otherwise) {
-    return array ? *reinterpret_cast<const Quad *>(array + at) : quad_of(otherwise);
-}

@@ -42,7 +42,7 @@ __global__ void __launch_bounds__(TILE_THREADS, 1)
     __shared__ Mailbox mailbox;
     const TileJob &job = runs.jobs[blockIdx.y];
     if (blockIdx.x < job.tile_count) {
-        advance_tile(job, job.pass->tiles[blockIdx.x], edges, mailbox);
+        advance_tile(job, job.tiles[blockIdx.x], edges, mailbox);
     }
 }
 

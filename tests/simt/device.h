@@ -53,4 +53,9 @@ template <class Value>
 Value __shfl_down_sync(unsigned mask, Value value, unsigned distance) {
     return simt::shuffle(mask, value, simt::lane() + distance);
 }
+
+template <class Value>
+Value __ldg(const Value *address) {
+    return *address;
+}
 // NOLINTEND(bugprone-reserved-identifier)
