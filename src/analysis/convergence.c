@@ -25,18 +25,24 @@ static const double SPREAD_PER_BAND = 3;
 // After an automatic stop the finer runs last this much longer, so that they reveal its error too.
 static const double LONGER = 1.3;
 
-// Cell updates up to which a run can afford the finer pair of grids, which takes 35 times as many.
-static const double SMALL_RUN = 8e7;
+// Cell updates up to which a run can afford the finer pair of grids, which takes 35 times as many
+// in a plane, and 97 times in a volume.
+static const double SMALL_PLANE_RUN = 8e7, SMALL_VOLUME_RUN = 3e7;
 
 Refinement convergence_refinement(const Simulation *base) {
     const Grid *grid = simulation_grid(base);
     double updates = (double)simulation_status(base).stop_step;
+    const bool volume = lattice_is_volume(&grid->lattice);
     bool even = true;
-    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
-        even &= lround((grid->to[axis] - grid->from[axis]) / grid->cell) % 2 == 0;
+    for (Axis axis = AXIS_X; axis < lattice_axes(&grid->lattice); axis++) {
+        // An open side may move out by a part of a cell, which spares a volume much work.
+        const bool may_grow =
+            volume && grid->layer[axis][SIDE_LOW] > 0 && grid->layer[axis][SIDE_HIGH] > 0;
+        even &= may_grow || lround((grid->to[axis] - grid->from[axis]) / grid->cell) % 2 == 0;
         updates *= (double)grid->cells[axis];
     }
-    return even && updates > SMALL_RUN ? (Refinement){{1.5, 2}} : (Refinement){{2, 3}};
+    const bool large = updates > (volume ? SMALL_VOLUME_RUN : SMALL_PLANE_RUN);
+    return even && large ? (Refinement){{1.5, 2}} : (Refinement){{2, 3}};
 }
 
 static bool gets_estimate(const Monitor *monitor) {
@@ -50,7 +56,7 @@ Scenario convergence_scenario(const Scenario *scenario, const Simulation *base, 
     Scenario finer = *scenario;
     finer.domain.cell = grid->cell / factor;
     finer.domain.pml_cells = lround((double)scenario->domain.pml_cells * factor);
-    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
+    for (Axis axis = AXIS_X; axis < lattice_axes(&grid->lattice); axis++) {
         finer.domain.size[axis] = grid->to[axis] - grid->from[axis];
     }
     const SimulationStatus status = simulation_status(base);

@@ -1,24 +1,41 @@
 // Results that are the fields themselves: a probe's record, its spectrum, and maps of phasors.
+#include <string.h>
+
 #include "analysis/measure.h"
 #include "analysis/table.h"
 #include "core/constants.h"
 #include "core/format.h"
 
-static const Slot SLOT_ORDER[PLANE_SLOTS] = {SLOT_Z, SLOT_X, SLOT_Y};
+static size_t component_count(const Model *model) {
+    return lattice_slots(&model->grid.lattice);
+}
 
-// The component that stands in this place of a result.
+// What stands in this place of a result: Z, X and Y in a plane, and Ex to Hz in a volume.
+static Slot slot_in_place(const Model *model, size_t place) {
+    return lattice_is_volume(&model->grid.lattice)
+               ? component_slot((Component)place, POLARIZATION_BOTH)
+               : (Slot)((place + SLOT_Z) % PLANE_SLOTS);
+}
+
 static Column component_column(const Model *model, size_t place) {
     static const char *const labels[COMPONENT_COUNT] = {"Ex", "Ey", "Ez", "Hx", "Hy", "Hz"};
-    const Component component = slot_component(SLOT_ORDER[place], model->grid.polarization);
+    const Component component =
+        slot_component(slot_in_place(model, place), model->grid.polarization);
     return value_column(component_name(component), labels[component],
                         component_is_electric(component) ? "V/m" : "A/m");
 }
 
+// Of the first component, or of the strongest of those that share its unit.
 static const char *peak_text(const Result *result, Pool *pool) {
     const Column *field = &result->columns[1];
     size_t peak = 0;
-    for (size_t row = 0; row < result->row_count; row++) {
-        peak = fabs(field->values[row]) > fabs(field->values[peak]) ? row : peak;
+    for (const Column *column = field; strcmp(column->unit, field->unit) == 0; column++) {
+        for (size_t row = 0; row < result->row_count; row++) {
+            if (fabs(column->values[row]) > fabs(field->values[peak])) {
+                field = column;
+                peak = row;
+            }
+        }
     }
     return table_text(pool, "%s peaks with %s at %s", field->name,
                       format_quantity(field->values[peak], field->unit, 4).text,
@@ -29,18 +46,19 @@ Status probe_measure(const Record *record, size_t monitor, Pool *pool, Result *r
                      Report *report) {
     const Model *model = record->model;
     const Traces *traces = &record->traces;
-    const Column columns[] = {{.name = "time_s", .label = "Time", .unit = "s"},
-                              component_column(model, 0),
-                              component_column(model, 1),
-                              component_column(model, 2)};
-    table_create(result, columns, COUNT_OF(columns), (size_t)traces->rows, pool);
+    const size_t count = component_count(model);
+    Column columns[1 + VOLUME_SLOTS] = {{.name = "time_s", .label = "Time", .unit = "s"}};
+    for (size_t c = 0; c < count; c++) {
+        columns[1 + c] = component_column(model, c);
+    }
+    table_create(result, columns, 1 + count, (size_t)traces->rows, pool);
     if (pool->failed) {
         return report_out_of_memory(report);
     }
     for (int64_t row = 0; row < traces->rows; row++) {
         result->columns[0].values[row] = (double)(traces->first_step + row) * model->grid.dt;
-        for (size_t c = 0; c < PLANE_SLOTS; c++) {
-            const PointTap *tap = &model->probes[monitor].taps[SLOT_ORDER[c]];
+        for (size_t c = 0; c < count; c++) {
+            const PointTap *tap = &model->probes[monitor].taps[slot_in_place(model, c)];
             result->columns[1 + c].values[row] = tap_value(tap, traces, row);
         }
     }
@@ -51,8 +69,9 @@ Status probe_measure(const Record *record, size_t monitor, Pool *pool, Result *r
 }
 
 Status probe_spectrum_measure(const Spectra *spectra, Pool *pool, Result *result, Report *report) {
-    Column columns[2 * PLANE_SLOTS];
-    for (size_t c = 0; c < PLANE_SLOTS; c++) {
+    const size_t count = component_count(spectra->model);
+    Column columns[2 * VOLUME_SLOTS];
+    for (size_t c = 0; c < count; c++) {
         const Column field = component_column(spectra->model, c);
         columns[2 * c] = value_column(table_text(pool, "%s_abs", field.name),
                                       table_text(pool, "|%s|", field.label), field.unit);
@@ -61,13 +80,14 @@ Status probe_spectrum_measure(const Spectra *spectra, Pool *pool, Result *result
                                       .unit = "°",
                                       .role = COLUMN_PHASE};
     }
-    const Column *own = table_create_spectral(result, spectra, columns, COUNT_OF(columns), 1, pool);
+    const Column *own = table_create_spectral(result, spectra, columns, 2 * count, 1, pool);
     double complex *phasors = pool_allocate(pool, spectra->count, sizeof *phasors);
     if (pool->failed) {
         return report_out_of_memory(report);
     }
-    for (size_t c = 0; c < PLANE_SLOTS; c++) {
-        spectra_at_point(spectra, SLOT_ORDER[c], spectra->monitor->position, phasors, 1);
+    for (size_t c = 0; c < count; c++) {
+        spectra_at_point(spectra, slot_in_place(spectra->model, c), spectra->monitor->position,
+                         phasors, 1);
         for (size_t k = 0; k < spectra->count; k++) {
             own[2 * c].values[k] = cabs(phasors[k]);
             own[2 * c + 1].values[k] = carg(phasors[k]) * 180 / PI;
@@ -87,35 +107,49 @@ static Numbers corner_positions(const Spectra *spectra, Axis axis, Pool *pool) {
     return (Numbers){positions, positions != NULL ? count : 0};
 }
 
+static size_t point_count(const Numbers positions[VOLUME_AXES]) {
+    const size_t planes = positions[AXIS_Z].count;
+    return positions[AXIS_X].count * positions[AXIS_Y].count * (planes > 0 ? planes : 1);
+}
+
 static void fill_map(const Spectra *spectra, Slot slot, const FieldMap *map) {
-    const Numbers x = map->positions[AXIS_X];
-    const Numbers y = map->positions[AXIS_Y];
-    for (size_t j = 0; j < y.count; j++) {
-        for (size_t i = 0; i < x.count; i++) {
-            const double point[PLANE_AXES] = {x.values[i], y.values[j]};
-            spectra_at_point(spectra, slot, point, &map->values[j * x.count + i],
-                             x.count * y.count);
+    const size_t count = point_count(map->positions);
+    for (size_t n = 0; n < count; n++) {
+        double point[VOLUME_AXES] = {0};
+        size_t rest = n;
+        for (Axis axis = AXIS_X; axis < lattice_axes(&spectra->model->grid.lattice); axis++) {
+            point[axis] = map->positions[axis].values[rest % map->positions[axis].count];
+            rest /= map->positions[axis].count;
         }
+        spectra_at_point(spectra, slot, point, &map->values[n], count);
     }
 }
 
 Status field_measure(const Spectra *spectra, Pool *pool, Result *result, Report *report) {
+    const Model *model = spectra->model;
     table_create_spectral(result, spectra, NULL, 0, 1, pool);
-    const Numbers x = corner_positions(spectra, AXIS_X, pool);
-    const Numbers y = corner_positions(spectra, AXIS_Y, pool);
-    result->maps = pool_allocate(pool, PLANE_SLOTS, sizeof *result->maps);
-    for (size_t c = 0; c < PLANE_SLOTS; c++) {
-        double complex *values =
-            pool_allocate(pool, spectra->count * x.count * y.count, sizeof *values);
+    FieldMap map = {0};
+    const char *shape = "";
+    for (Axis axis = AXIS_X; axis < lattice_axes(&model->grid.lattice); axis++) {
+        map.positions[axis] = corner_positions(spectra, axis, pool);
+        shape = table_text(pool, "%s%s%zu", shape, axis == AXIS_X ? "" : " x ",
+                           map.positions[axis].count);
+    }
+    result->maps = pool_allocate(pool, component_count(model), sizeof *result->maps);
+    for (size_t c = 0; c < component_count(model); c++) {
+        map.values =
+            pool_allocate(pool, spectra->count * point_count(map.positions), sizeof *map.values);
         if (pool->failed) {
             return report_out_of_memory(report);
         }
-        const Column field = component_column(spectra->model, c);
-        result->maps[c] = (FieldMap){field.name, field.label, field.unit, {x, y}, values};
-        fill_map(spectra, SLOT_ORDER[c], &result->maps[c]);
+        const Column field = component_column(model, c);
+        map.name = field.name;
+        map.label = field.label;
+        map.unit = field.unit;
+        fill_map(spectra, slot_in_place(model, c), &map);
+        result->maps[result->map_count++] = map;
     }
-    result->map_count = PLANE_SLOTS;
-    result->summary = table_text(pool, "maps of %zu x %zu points at %s", x.count, y.count,
+    result->summary = table_text(pool, "maps of %s points at %s", shape,
                                  table_range(result, &result->columns[0], pool));
     return STATUS_OK;
 }

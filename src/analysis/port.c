@@ -12,8 +12,10 @@ enum { N_EFF, S_ABS, S_DB, S_PHASE, COLUMN_COUNT };
 static double complex leaving_amplitude(const Spectra *spectra, const Guide *guide,
                                         const Mode *mode, size_t bin) {
     double complex sum = 0, difference = 0, norm = 0;
+    const int64_t first =
+        guide->first - spectra->sheets[0].box.from[other_axis(guide->face.normal)];
     for (int64_t k = 0; k < (int64_t)guide->count; k++) {
-        const FaceField field = spectra_on_face(spectra, 0, guide->first + k, bin);
+        const FaceField field = spectra_on_face(spectra, 0, first + k, bin);
         const double share = wall_share(&spectra->model->grid, guide_site(guide, SLOT_Z, k));
         sum += share * field.z * mode->g[k] / ccos(mode->beta / 2);
         difference += share * field.along * guide->line.direction.sign * mode->z[k];

@@ -3,8 +3,12 @@
 #include "analysis/table.h"
 #include "model/launch.h"
 
+static bool in_volume(const Spectra *spectra) {
+    return lattice_is_volume(&spectra->model->grid.lattice);
+}
+
 Status flux_measure(const Spectra *spectra, Pool *pool, Result *result, Report *report) {
-    const Column column = value_column("power", "Power", "W/m");
+    const Column column = value_column("power", "Power", in_volume(spectra) ? "W" : "W/m");
     const Column *power = table_create_spectral(result, spectra, &column, 1, 1, pool);
     if (power == NULL) {
         return report_out_of_memory(report);
@@ -15,41 +19,23 @@ Status flux_measure(const Spectra *spectra, Pool *pool, Result *result, Report *
     return STATUS_OK;
 }
 
-// In W/m², as faces would measure it where the wave enters its box.
-static double incident_intensity(const Model *model, double frequency) {
-    const Grid *grid = &model->grid;
-    const PlaneWave *wave = &model->launches[0].plane;
-    double site[PLANE_AXES];
-    site_position(grid, wave->host.scalar, site);
-    const double complex z =
-        plane_wave_field(model, wave, slot_component(SLOT_Z, grid->polarization), site, frequency);
-    double intensity = 0;
-    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
-        double face[PLANE_AXES] = {site[AXIS_X], site[AXIS_Y]};
-        face[axis] += grid->cell / 2;
-        const Component along = slot_component(link_slot(axis), grid->polarization);
-        const double complex product =
-            z * conj(plane_wave_field(model, wave, along, face, frequency));
-        intensity = hypot(intensity, creal(product) / 2);
-    }
-    return intensity;
-}
-
 // The power through the scattered-field faces, and through the total-field ones, over the incident
-// intensity, in metres. Both are 0 at a frequency that the source does not reach.
+// intensity, in m or m². Both are 0 at a frequency that the source does not reach.
 typedef struct {
     double scattered, total;
-} Widths;
+} Sections;
 
-static Widths widths_at(const Spectra *spectra, size_t bin) {
+static Sections sections_at(const Spectra *spectra, size_t bin) {
+    const Model *model = spectra->model;
     const Sampler *sampler = spectra->sampler;
-    const double intensity = incident_intensity(spectra->model, spectra->bins[bin].hertz);
+    const double intensity =
+        plane_wave_intensity(model, &model->launches[0].plane, spectra->bins[bin].hertz);
     if (!isnormal(intensity)) {
-        return (Widths){0, 0};
+        return (Sections){0, 0};
     }
-    return (Widths){spectra_power(spectra, 0, sampler->first_total_face, bin) / intensity,
-                    spectra_power(spectra, sampler->first_total_face, sampler->faces.count, bin) /
-                        intensity};
+    return (Sections){spectra_power(spectra, 0, sampler->first_total_face, bin) / intensity,
+                      spectra_power(spectra, sampler->first_total_face, sampler->faces.count, bin) /
+                          intensity};
 }
 
 Status transmission_measure(const Spectra *spectra, Pool *pool, Result *result, Report *report) {
@@ -60,30 +46,31 @@ Status transmission_measure(const Spectra *spectra, Pool *pool, Result *result, 
     if (own == NULL) {
         return report_out_of_memory(report);
     }
-    const Face *entry = &spectra->sampler->faces.items[0];
-    const double period = (entry->to - entry->from) * spectra->model->grid.cell;
+    const Grid *grid = &spectra->model->grid;
+    const double period = face_area(grid, &spectra->sampler->faces.items[0]) * link_section(grid);
     for (size_t k = 0; k < spectra->count; k++) {
-        const Widths widths = widths_at(spectra, k);
-        own[0].values[k] = widths.scattered / period;
-        own[1].values[k] = widths.total / period;
+        const Sections sections = sections_at(spectra, k);
+        own[0].values[k] = sections.scattered / period;
+        own[1].values[k] = sections.total / period;
         own[2].values[k] = 1 - own[0].values[k] - own[1].values[k];
     }
     return STATUS_OK;
 }
 
 Status scattering_measure(const Spectra *spectra, Pool *pool, Result *result, Report *report) {
-    const Column columns[] = {value_column("scattering", "Scattering", "m"),
-                              value_column("absorption", "Absorption", "m"),
-                              value_column("extinction", "Extinction", "m")};
+    const char *unit = in_volume(spectra) ? "m²" : "m";
+    const Column columns[] = {value_column("scattering", "Scattering", unit),
+                              value_column("absorption", "Absorption", unit),
+                              value_column("extinction", "Extinction", unit)};
     const Column *own = table_create_spectral(result, spectra, columns, COUNT_OF(columns), 1, pool);
     if (own == NULL) {
         return report_out_of_memory(report);
     }
     for (size_t k = 0; k < spectra->count; k++) {
-        const Widths widths = widths_at(spectra, k);
-        own[0].values[k] = widths.scattered;
-        own[1].values[k] = 0 - widths.total;
-        own[2].values[k] = widths.scattered - widths.total;
+        const Sections sections = sections_at(spectra, k);
+        own[0].values[k] = sections.scattered;
+        own[1].values[k] = 0 - sections.total;
+        own[2].values[k] = sections.scattered - sections.total;
     }
     return STATUS_OK;
 }

@@ -1,6 +1,7 @@
 #include "analysis/spectra.h"
 
 #include "core/constants.h"
+#include "model/site.h"
 
 // Levels of the source's spectrum, as shares of its peak. A Ricker's band ends at -40 dB; below
 // the second level the sums hold only rounding errors.
@@ -33,7 +34,7 @@ static Bin pulse_bin(const Record *record, double hertz) {
     const double level = peak > 0 && hertz <= reference->highest ? cabs(spectrum) / peak : 0;
     Bin bin = {.hertz = hertz, .trust = TRUST_WEAK_SOURCE};
     if (level > SILENT_LEVEL) {
-        bin.factor[SLOT_Z] = (double)model->fold_stride * model->grid.dt / spectrum;
+        bin.factor[PHASE_SECOND] = (double)model->fold_stride * model->grid.dt / spectrum;
     }
     if (level >= WEAK_LEVEL) {
         bin.trust = pulse_has_ended(record, level) ? TRUST_RELIABLE : TRUST_CUT_SHORT;
@@ -78,6 +79,60 @@ static double complex steady_factor(const Record *record) {
     return weights > 0 ? 2 / (weights * excitation_spectrum(reference, reference->frequency)) : 0;
 }
 
+// One site of a transform: its sums lie `stride` apart, and `unit` is its component for f = 1.
+typedef struct {
+    const Phasor *sums;
+    size_t stride;
+    double unit;
+} SiteSums;
+
+// `number` counts among the sampler's transforms.
+static SiteSums site_sums(const Spectra *spectra, size_t number, Site site) {
+    const Model *model = spectra->model;
+    const Lattice *lattice = &model->grid.lattice;
+    const Transform *transform =
+        &model->problem.transforms[spectra->sampler->first_transform + number];
+    const Box *box = &transform->box;
+    int64_t cell = 0;
+    for (int axis = (int)lattice_axes(lattice) - 1; axis >= 0; axis--) {
+        const int64_t offset = site_index(site, axis) - box->from[axis];
+        const int64_t within =
+            lattice->periodic[axis] ? lattice_wrap(lattice, axis, offset) : offset;
+        cell = cell * box_extent(box, axis) + within;
+    }
+    site.slot = transform->slot;
+    return (SiteSums){spectra->sums + transform->first_sum + cell,
+                      (size_t)box_cell_count(lattice, box),
+                      scaling_field(&model->scaling, &model->grid, site)};
+}
+
+static double complex site_sum(SiteSums site, size_t bin) {
+    const Phasor sum = site.sums[bin * site.stride];
+    return site.unit * CMPLX(sum.re, sum.im);
+}
+
+struct FaceCell {
+    SiteSums before, after, along;
+    double cover;
+};
+
+static Sheet sheet_create(const Spectra *spectra, size_t f, Pool *pool) {
+    const Grid *grid = &spectra->model->grid;
+    const Face *face = &spectra->sampler->faces.items[f];
+    const Box box = face_box(grid, face, face_slot(face));
+    const int64_t count = box_cell_count(&grid->lattice, &box);
+    FaceCell *cells = pool_allocate(pool, (size_t)count, sizeof *cells);
+    for (int64_t n = 0; cells != NULL && n < count; n++) {
+        const Site site = site_in_box(&box, face_slot(face), n);
+        cells[n] = (FaceCell){.before = site_sums(spectra, 2 * f, site),
+                              .after = site_sums(spectra, 2 * f, site_moved(site, face->normal, 1)),
+                              .along = site_sums(spectra, 2 * f + 1, site),
+                              .cover = face_cover(grid, face, site)};
+        cells[n].along.unit *= -link_component_sign(grid, face->slot, face->normal);
+    }
+    return (Sheet){box, count, cells};
+}
+
 Status spectra_open(const Record *record, size_t monitor, Pool *pool, Spectra *spectra,
                     Report *report) {
     const Model *model = record->model;
@@ -90,15 +145,23 @@ Status spectra_open(const Record *record, size_t monitor, Pool *pool, Spectra *s
     const double complex steady = model->continuous ? steady_factor(record) : 0;
     for (size_t k = 0; k < count; k++) {
         const double hertz = sampler->frequencies.values[k];
-        bins[k] = model->continuous ? (Bin){hertz, {[SLOT_Z] = steady}, steady_trust(record, hertz)}
-                                    : pulse_bin(record, hertz);
-        // Slots X and Y are half a step older than the twiddles' time.
+        bins[k] = model->continuous
+                      ? (Bin){hertz, {[PHASE_SECOND] = steady}, steady_trust(record, hertz)}
+                      : pulse_bin(record, hertz);
+        // The first phase is half a step older than the twiddles' time.
         const double complex lag = cexp(-I * PI * hertz * model->grid.dt);
-        bins[k].factor[SLOT_X] = bins[k].factor[SLOT_Y] = bins[k].factor[SLOT_Z] * lag;
+        bins[k].factor[PHASE_FIRST] = bins[k].factor[PHASE_SECOND] * lag;
     }
-    *spectra =
-        (Spectra){model, &model->scenario->monitors[monitor], sampler, record->sums, bins, count};
-    return STATUS_OK;
+    *spectra = (Spectra){.model = model,
+                         .monitor = &model->scenario->monitors[monitor],
+                         .sampler = sampler,
+                         .sums = record->sums,
+                         .bins = bins,
+                         .count = count};
+    for (size_t f = 0; f < sampler->faces.count; f++) {
+        spectra->sheets[f] = sheet_create(spectra, f, pool);
+    }
+    return pool->failed ? report_out_of_memory(report) : STATUS_OK;
 }
 
 static size_t count_trust(const Spectra *spectra, Trust trust) {
@@ -131,82 +194,40 @@ void spectra_warn(const Spectra *spectra, Report *report) {
     }
 }
 
-static const Transform *transform_of(const Spectra *spectra, size_t number) {
-    return &spectra->model->problem.transforms[spectra->sampler->first_transform + number];
-}
-
-// One site of a transform: its sums lie `stride` apart, and `unit` is its component for f = 1.
-typedef struct {
-    const Phasor *sums;
-    size_t stride;
-    Slot slot;
-    double unit;
-} SiteSums;
-
-static SiteSums site_sums(const Spectra *spectra, const Transform *transform,
-                          const int64_t index[PLANE_AXES]) {
-    const Model *model = spectra->model;
-    const Lattice *lattice = &model->grid.lattice;
-    const Box *box = &transform->box;
-    int64_t cell = 0;
-    for (int axis = PLANE_AXES - 1; axis >= 0; axis--) {
-        const int64_t offset = index[axis] - box->from[axis];
-        const int64_t within =
-            lattice->periodic[axis] ? lattice_wrap(lattice, axis, offset) : offset;
-        cell = cell * box_extent(box, axis) + within;
-    }
-    const Site site = {(int32_t)index[AXIS_X], (int32_t)index[AXIS_Y], 0, transform->slot};
-    return (SiteSums){spectra->sums + transform->first_sum + cell, (size_t)box_area(box), site.slot,
-                      scaling_field(&model->scaling, &model->grid, site)};
-}
-
-static double complex site_phasor(const Spectra *spectra, SiteSums site, size_t bin) {
-    const Phasor sum = site.sums[bin * site.stride];
-    return site.unit * (sum.re + I * sum.im) * spectra->bins[bin].factor[site.slot];
-}
-
-void spectra_at_point(const Spectra *spectra, Slot slot, const double point[PLANE_AXES],
+void spectra_at_point(const Spectra *spectra, Slot slot, const double point[VOLUME_AXES],
                       double complex *values, size_t stride) {
     for (size_t k = 0; k < spectra->count; k++) {
         values[k * stride] = 0;
     }
     const Stencil stencil = stencil_at(&spectra->model->grid, slot, point);
     for (int s = 0; s < stencil.count; s++) {
-        const int64_t index[PLANE_AXES] = {stencil.sites[s].i, stencil.sites[s].j};
-        const SiteSums site = site_sums(spectra, transform_of(spectra, slot), index);
+        const SiteSums site = site_sums(spectra, slot, stencil.sites[s]);
         for (size_t k = 0; k < spectra->count; k++) {
-            values[k * stride] += stencil.weights[s] * site_phasor(spectra, site, k);
+            values[k * stride] +=
+                stencil.weights[s] * site_sum(site, k) * spectra->bins[k].factor[slot_phase(slot)];
         }
     }
 }
 
-FaceField spectra_on_face(const Spectra *spectra, size_t face, int64_t index, size_t bin) {
-    const Face *line = &spectra->sampler->faces.items[face];
-    const Transform *scalar = transform_of(spectra, 2 * face);
-    const Transform *vector = transform_of(spectra, 2 * face + 1);
-    int64_t before[PLANE_AXES] = {index, index};
-    int64_t after[PLANE_AXES] = {index, index};
-    before[line->normal] = line->index;
-    after[line->normal] = line->index + 1;
-    const double sign = -link_component_sign(&spectra->model->grid, line->normal);
+FaceField spectra_on_face(const Spectra *spectra, size_t face, int64_t cell, size_t bin) {
+    const FaceCell *sites = &spectra->sheets[face].cells[cell];
+    const double complex *factor = spectra->bins[bin].factor;
     return (FaceField){
-        .z = (site_phasor(spectra, site_sums(spectra, scalar, before), bin) +
-              site_phasor(spectra, site_sums(spectra, scalar, after), bin)) /
-             2,
-        .along = sign * site_phasor(spectra, site_sums(spectra, vector, before), bin),
+        .z =
+            (site_sum(sites->before, bin) + site_sum(sites->after, bin)) * factor[PHASE_SECOND] / 2,
+        .along = site_sum(sites->along, bin) * factor[PHASE_FIRST],
+        .cover = sites->cover,
     };
 }
 
 double spectra_power(const Spectra *spectra, size_t first, size_t end, size_t bin) {
     double sum = 0;
     for (size_t f = first; f < end; f++) {
-        const Face *face = &spectra->sampler->faces.items[f];
-        const Axis along = other_axis(face->normal);
-        const Box box = face_box(face, SLOT_Z);
-        for (int64_t index = box.from[along]; index < box.to[along]; index++) {
-            const FaceField field = spectra_on_face(spectra, f, index, bin);
-            sum += face->weight * face_cover(face, index) * creal(field.z * conj(field.along));
+        const double weight = spectra->sampler->faces.items[f].weight;
+        for (int64_t cell = 0; cell < spectra->sheets[f].count; cell++) {
+            const FaceField field = spectra_on_face(spectra, f, cell, bin);
+            sum += weight * field.cover * creal(field.z * conj(field.along));
         }
     }
-    return sum * spectra->model->grid.cell / 2;
+    return sum * link_section(&spectra->model->grid) / 2;
 }

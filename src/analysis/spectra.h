@@ -12,9 +12,18 @@ typedef enum { TRUST_RELIABLE, TRUST_WEAK_SOURCE, TRUST_CUT_SHORT } Trust;
 
 typedef struct {
     double hertz;
-    double complex factor[PLANE_SLOTS]; // from a sum to a phasor, for f = 1
+    double complex factor[PHASE_COUNT]; // from a sum to a phasor, for f = 1
     Trust trust;
 } Bin;
+
+typedef struct FaceCell FaceCell;
+
+// A face's sites of face_slot, counted along the rows of `box`.
+typedef struct {
+    Box box;
+    int64_t count;
+    const FaceCell *cells;
+} Sheet;
 
 typedef struct {
     const Model *model;
@@ -23,13 +32,15 @@ typedef struct {
     const Phasor *sums;
     const Bin *bins; // one a frequency
     size_t count;
+    Sheet sheets[FACE_LIMIT]; // one a face
 } Spectra;
 
 // The fields on a face, at the same place and time. The power that crosses it towards +normal is
-// Re(z conj(along)) / 2 per unit area, so `along` is -Hy or Hx in TM, and Ey or -Ex in TE.
+// Re(z conj(along)) / 2 per unit area, so `along` is minus the G of model/link.h.
 typedef struct {
-    double complex z; // Ez or Hz: the mean of the two sites beside the face
+    double complex z; // the mean of the two sites beside the face
     double complex along;
+    double cover; // its face_cover
 } FaceField;
 
 Status spectra_open(const Record *record, size_t monitor, Pool *pool, Spectra *spectra,
@@ -39,9 +50,9 @@ void spectra_warn(const Spectra *spectra, Report *report);
 
 // For a probe or a field monitor: a slot's component at a point in metres. Writes one value a
 // frequency, `stride` elements apart.
-void spectra_at_point(const Spectra *spectra, Slot slot, const double point[PLANE_AXES],
+void spectra_at_point(const Spectra *spectra, Slot slot, const double point[VOLUME_AXES],
                       double complex *values, size_t stride);
-// `index` counts along the face, within its face_box.
-FaceField spectra_on_face(const Spectra *spectra, size_t face, int64_t index, size_t bin);
-// The mean power through the faces from `first` up to `end`, by their weights, in W/m.
+// `cell` counts within the face's Sheet.
+FaceField spectra_on_face(const Spectra *spectra, size_t face, int64_t cell, size_t bin);
+// The mean power through the faces from `first` up to `end`, by their weights, in W/m or W.
 double spectra_power(const Spectra *spectra, size_t first, size_t end, size_t bin);

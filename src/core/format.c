@@ -2,6 +2,8 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include "core/list.h"
 
@@ -10,18 +12,29 @@ static double rounded(double value, int digits) {
     return round(value / last_digit) * last_digit;
 }
 
+// The powers of ten from one prefix to the next.
+static int prefix_step(const char *unit) {
+    return strcmp(unit, "m²") == 0 ? 6 : 3;
+}
+
+int prefix_exponent(double size, const char *unit) {
+    const int step = prefix_step(unit);
+    return step * (int)floor((log10(size) + (step - 3)) / step + 1e-12);
+}
+
 ShortText format_quantity(double value, const char *unit, int digits) {
     static const char *const prefixes[] = {"a", "f", "p", "n", "µ", "m", "",
                                            "k", "M", "G", "T", "P", "E"};
     enum { NO_PREFIX = 6 };
     ShortText result;
     const double shown = isnormal(value) ? rounded(value, digits) : value;
-    const double group = isnormal(shown) ? floor(log10(fabs(shown)) / 3 + 1e-12) : 0;
-    if (fabs(group) > NO_PREFIX) {
+    const int exponent = isnormal(shown) ? prefix_exponent(fabs(shown), unit) : 0;
+    const int group = exponent / prefix_step(unit);
+    if (abs(group) > NO_PREFIX) {
         snprintf(result.text, sizeof result.text, "%.*g %s", digits, value, unit);
     } else {
         snprintf(result.text, sizeof result.text, "%.*g %s%s", digits < 3 ? 3 : digits,
-                 shown / pow(1000, group), prefixes[(int)group + NO_PREFIX], unit);
+                 shown / pow(10, exponent), prefixes[group + NO_PREFIX], unit);
     }
     return result;
 }

@@ -6,6 +6,10 @@ typedef struct {
     char text[40];
 } ShortText;
 
+// The power of ten that the prefix for a size above 0 stands for. It leaves a number below 1000,
+// and of at least 1, or 0.001 for m², whose prefix is squared with it.
+int prefix_exponent(double size, const char *unit);
+
 // "1.55 µm", "2.4 GHz": an SI prefix, at most `digits` significant digits, no trailing zeros.
 ShortText format_quantity(double value, const char *unit, int digits);
 

@@ -19,7 +19,7 @@ typedef struct {
     const Source *source;
     Host host;
     double middle[PLANE_AXES]; // as fractional indices of slot Z
-    double ahead[PLANE_AXES], aside[PLANE_AXES];
+    double ahead[VOLUME_AXES], aside[PLANE_AXES];
     double waist, focus;
     double frequency;
     double half_length; // of the launch line
@@ -90,7 +90,8 @@ static Fan fan_at(const Beam *beam, double frequency) {
 // Adds a plane wave that has `phasor` at the waist's centre.
 static void add_ray(const Beam *beam, double angle, double complex phasor, double frequency,
                     size_t bin, const LitLinks *links) {
-    const double direction[] = {cos(beam->source->angle + angle), sin(beam->source->angle + angle)};
+    const double direction[VOLUME_AXES] = {cos(beam->source->angle + angle),
+                                           sin(beam->source->angle + angle)};
     const double complex number = host_wave_number(beam->model, beam->host, direction, frequency);
     const double complex admittance = I / site_inertia(beam->model, beam->host.vector, frequency);
     const double past = beam->focus * cos(angle);

@@ -1,42 +1,48 @@
-// Lines of the lattice, through which the power is conserved to rounding.
+// Lines or sheets of the lattice, through which the power is conserved to rounding.
 #pragma once
 
 #include "core/grid.h"
 #include "model/link.h"
 
-// The line midway between two columns, or two rows, of slot Z's sites.
+// The links of one slot across the surface midway between two layers of nodes. A surface takes one
+// face in a plane, and two in a volume.
 typedef struct {
     Axis normal;
-    int64_t index;   // it lies between this index along the normal and the next
-    double from, to; // its ends, as fractional indices of slot Z along the other axis
-    double weight;   // its share in a sum of faces; negative where that counts towards -normal
+    Slot slot;     // Z of link.h
+    int64_t index; // it lies between this node along the normal and the next
+    double from[VOLUME_AXES], to[VOLUME_AXES]; // its edges along the other axes, in nodes
+    double weight; // its share in a sum of faces; negative where that counts towards -normal
 } Face;
 
-// A closed box between faces needs two on each side.
-enum { FACE_LIMIT = 4 * PLANE_AXES };
+// A closed box between nodes needs two surfaces on each side.
+enum { FACE_LIMIT = 2 * 2 * SIDE_COUNT * VOLUME_AXES };
 
 typedef struct {
     Face items[FACE_LIMIT];
     size_t count;
 } Faces;
 
-// The slot whose sites lie on the face, and whose component points along it.
+// The slot whose sites lie on the face: G of link.h.
 static inline Slot face_slot(const Face *face) {
-    return link_slot(face->normal);
+    return link_partner(face->slot, face->normal);
 }
 
-// The sites of a slot that a face needs: one line of face_slot, or the two of slot Z beside it.
-Box face_box(const Face *face, Slot slot);
-// How much of the cell with this index along the face the face covers, from 0 to 1.
-double face_cover(const Face *face, int64_t index);
+// The sites of a slot that a face needs: one layer of face_slot, or the two of its own beside it.
+Box face_box(const Grid *grid, const Face *face, Slot slot);
+// The share, from 0 to 1, with which a site of face_slot counts.
+double face_cover(const Grid *grid, const Face *face, Site site);
+// A site in the middle of a face: in its own slot just before it, or in face_slot.
+Site face_middle(const Face *face, Slot slot);
+// In cells; a length in a plane.
+double face_area(const Grid *grid, const Face *face);
 
 // Whether a side is a PEC or PMC wall.
 bool side_is_wall(const Grid *grid, Axis axis, Side side);
 
 // These leave out faces on walls, which pass no power. Positions are in metres.
-// One or two faces that interpolate to a line across `direction`.
-void faces_add_line(Faces *faces, const Grid *grid, Direction direction,
-                    const double from[PLANE_AXES], const double to[PLANE_AXES]);
-// The four lines of a rectangle, counted outwards.
-void faces_add_rectangle(Faces *faces, const Grid *grid, const double low[PLANE_AXES],
-                         const double high[PLANE_AXES]);
+// The faces that interpolate to the line or rectangle across `direction` that starts at `from`.
+void faces_add_side(Faces *faces, const Grid *grid, Direction direction,
+                    const double from[VOLUME_AXES], const double to[VOLUME_AXES]);
+// All sides of a box, counted outwards.
+void faces_add_box(Faces *faces, const Grid *grid, const double low[VOLUME_AXES],
+                   const double high[VOLUME_AXES]);

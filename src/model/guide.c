@@ -63,11 +63,12 @@ static void place_face(const Grid *grid, Guide *guide) {
         grid_index(grid, SLOT_Z, across, fmax(line->from[across], line->to[across]));
     guide->face = (Face){
         .normal = normal,
+        .slot = SLOT_Z,
         .index = index,
-        .from = fmax(round(low - ON_SITE), (double)domain.from[across]) - 0.5,
-        .to = fmin(round(high + ON_SITE), (double)domain.to[across] - 1) + 0.5,
         .weight = line->direction.sign,
     };
+    guide->face.from[across] = fmax(round(low - ON_SITE), (double)domain.from[across]) - 0.5;
+    guide->face.to[across] = fmin(round(high + ON_SITE), (double)domain.to[across] - 1) + 0.5;
     guide->offset = ((double)index + 0.5 - place) * line->direction.sign;
 }
 
@@ -76,17 +77,18 @@ Status guide_open(const Model *model, GuideLine line, Guide *guide, Report *repo
     *guide = (Guide){.line = line};
     place_face(&model->grid, guide);
     const Face *face = &guide->face;
-    int64_t low = (int64_t)floor((face->from + face->to) / 2), high = low;
+    const Axis across = other_axis(face->normal);
+    int64_t low = (int64_t)floor((face->from[across] + face->to[across]) / 2), high = low;
     if (conducts(model, guide, SLOT_Z, low) || conducts(model, guide, face_slot(face), low)) {
         return report_error(report, section_origin(line.section, "from"),
                             "the middle of the line of '%s' lies in a conductor; draw 'from' and "
                             "'to' across the inside of the guide",
                             line.section->name);
     }
-    while ((double)low - 1 > face->from && !is_barred(model, guide, low, SIDE_LOW)) {
+    while ((double)low - 1 > face->from[across] && !is_barred(model, guide, low, SIDE_LOW)) {
         low--;
     }
-    while ((double)high + 1 < face->to && !is_barred(model, guide, high, SIDE_HIGH)) {
+    while ((double)high + 1 < face->to[across] && !is_barred(model, guide, high, SIDE_HIGH)) {
         high++;
     }
     guide->open[SIDE_LOW] = !is_barred(model, guide, low, SIDE_LOW);

@@ -4,10 +4,11 @@
 
 static const double SAME_MEDIUM = 1e-5; // the largest relative difference in ε or μ
 
-Host host_at(Site site, const double direction[PLANE_AXES]) {
+Host host_at(Site site, const double direction[VOLUME_AXES]) {
     Host host = {site, site};
+    const Axis first = next_axis(slot_axis(site.slot)), second = next_axis(first);
     host.vector.slot =
-        link_slot(fabs(direction[AXIS_X]) > fabs(direction[AXIS_Y]) ? AXIS_X : AXIS_Y);
+        link_partner(site.slot, fabs(direction[first]) > fabs(direction[second]) ? first : second);
     return host;
 }
 
@@ -28,10 +29,11 @@ Status host_check(const Model *model, const Source *source, Host host, double fr
 }
 
 bool host_fills_cell(const Model *model, Host host, Site cell, double frequency) {
-    for (cell.slot = SLOT_X; cell.slot < PLANE_SLOTS; cell.slot++) {
-        const double complex wanted =
-            site_inertia(model, cell.slot == SLOT_Z ? host.scalar : host.vector, frequency);
-        const double difference = cabs(site_inertia(model, cell, frequency) / wanted - 1);
+    const double complex wanted[PHASE_COUNT] = {site_inertia(model, host.vector, frequency),
+                                                site_inertia(model, host.scalar, frequency)};
+    for (cell.slot = SLOT_X; cell.slot < lattice_slots(&model->grid.lattice); cell.slot++) {
+        const double difference =
+            cabs(site_inertia(model, cell, frequency) / wanted[slot_phase(cell.slot)] - 1);
         if (wall_gain(&model->grid, cell) != 0 && !(difference < SAME_MEDIUM)) {
             return false;
         }
@@ -42,17 +44,19 @@ bool host_fills_cell(const Model *model, Host host, Site cell, double frequency)
 Intruder intruder_between(const Model *model, Site site, Site reference) {
     site = shape_near(model, site) == NULL ? reference : site;
     const char *shape = shape_near(model, site);
-    double point[PLANE_AXES];
+    double point[VOLUME_AXES];
     site_position(&model->grid, site, point);
-    return (Intruder){shape == NULL ? "?" : shape, format_quantity(point[AXIS_X], "m", 4),
-                      format_quantity(point[AXIS_Y], "m", 4)};
+    return (Intruder){shape == NULL ? "?" : shape,
+                      format_lengths(point, (int)lattice_axes(&model->grid.lattice), 4)};
 }
 
-double matched_spacing(const double direction[PLANE_AXES]) {
-    return hypot(direction[AXIS_X] * direction[AXIS_X], direction[AXIS_Y] * direction[AXIS_Y]);
+double matched_spacing(const double direction[VOLUME_AXES]) {
+    return hypot(
+        hypot(direction[AXIS_X] * direction[AXIS_X], direction[AXIS_Y] * direction[AXIS_Y]),
+        direction[AXIS_Z] * direction[AXIS_Z]);
 }
 
-double complex host_wave_number(const Model *model, Host host, const double direction[PLANE_AXES],
+double complex host_wave_number(const Model *model, Host host, const double direction[VOLUME_AXES],
                                 double frequency) {
     const double spacing = matched_spacing(direction);
     const double complex root = csqrt(site_inertia(model, host.scalar, frequency)) *
@@ -61,7 +65,7 @@ double complex host_wave_number(const Model *model, Host host, const double dire
 }
 
 double complex host_scalar_per_volt(const Model *model, Host host, double frequency) {
-    if (model->grid.polarization == POLARIZATION_TM) {
+    if (model->grid.polarization != POLARIZATION_TE) {
         return 1;
     }
     return csqrt(site_inertia(model, host.vector, frequency)) /

@@ -5,30 +5,30 @@
 #include "model/link.h"
 
 typedef struct {
-    Site scalar, vector; // two of its sites: in slot Z, and in another
+    Site scalar, vector; // two of its sites: one of Z, and one of G
 } Host;
 
-// The medium at a site in slot Z, for a wave along a unit vector.
-Host host_at(Site site, const double direction[PLANE_AXES]);
+// The medium at a site of Z, for a wave along a unit vector.
+Host host_at(Site site, const double direction[VOLUME_AXES]);
 // Refuses a medium that carries no wave at this frequency.
 Status host_check(const Model *model, const Source *source, Host host, double frequency,
                   Report *report);
-// Whether all three sites of a cell hold the medium.
+// Whether all the sites of a cell hold the medium.
 bool host_fills_cell(const Model *model, Host host, Site cell, double frequency);
 
 // For messages: the shape that makes two sites differ, and where it does.
 typedef struct {
     const char *shape;
-    ShortText x, y;
+    ListText place;
 } Intruder;
 
 Intruder intruder_between(const Model *model, Site site, Site reference);
 
-// sqrt(cos⁴ + sin⁴). A one-dimensional lattice with nodes this many cells apart has the dispersion
-// that the plane has in this direction, with an error of the fourth order in the cell.
-double matched_spacing(const double direction[PLANE_AXES]);
+// sqrt(x⁴ + y⁴ + z⁴). A one-dimensional lattice with nodes this many cells apart has the dispersion
+// that the grid has in this direction, with an error of the fourth order in the cell.
+double matched_spacing(const double direction[VOLUME_AXES]);
 // The wave number on that lattice, in radians a cell.
-double complex host_wave_number(const Model *model, Host host, const double direction[PLANE_AXES],
+double complex host_wave_number(const Model *model, Host host, const double direction[VOLUME_AXES],
                                 double frequency);
 // Z of a plane wave of 1 V/m.
 double complex host_scalar_per_volt(const Model *model, Host host, double frequency);

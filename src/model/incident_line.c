@@ -4,7 +4,7 @@
 
 #include "model/site.h"
 
-enum { STENCIL = 6, PML_NODES = 96 };
+enum { STENCIL = 6, CIRCUIT = 4, PML_NODES = 96 };
 
 static const double PML_LOSS = 46; // 5/2 ln(1e8): a quartic profile that returns 1e-8
 static const double NEGLIGIBLE_WEIGHT = 1e-9;
@@ -26,10 +26,11 @@ typedef struct {
     const Excitation *excitation;
 } Line;
 
-double incident_line_distance(const Grid *grid, const PlaneWave *wave,
-                              const double point[PLANE_AXES]) {
+double incident_line_distance(const Grid *grid, const PlaneWave *wave, Site site) {
+    double point[VOLUME_AXES];
+    site_position(grid, site, point);
     double distance = 0;
-    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
+    for (Axis axis = AXIS_X; axis < lattice_axes(&grid->lattice); axis++) {
         distance += (point[axis] - wave->origin[axis]) * wave->direction[axis];
     }
     return distance / grid->cell;
@@ -96,8 +97,8 @@ static void copy_medium(const Model *model, Site site, LineField *field) {
     field->keep = keep == NULL ? 1 : keep[site_element(&problem->lattice, site)];
     for (size_t k = 0; k < problem->run_count; k++) {
         const PoleRun *run = &problem->runs[k];
-        if (run->site.slot == site.slot && run->site.j == site.j && run->site.i <= site.i &&
-            site.i < run->site.i + run->length) {
+        if (run->site.slot == site.slot && run->site.j == site.j && run->site.k == site.k &&
+            run->site.i <= site.i && site.i < run->site.i + run->length) {
             field->poles = &problem->poles[problem->media[run->medium].first_pole];
             field->pole_count = problem->media[run->medium].pole_count;
         }
@@ -120,24 +121,56 @@ static size_t lay_out(const Model *model, const PlaneWave *wave, double speed, L
     return state_count;
 }
 
-// Lagrange's weights on the nodes of Z around a site.
+// A site's component of Z, as weights on the line's nodes around it.
 typedef struct {
     int64_t first;
     double weights[STENCIL];
 } Interpolation;
 
+// The polynomial that is 1 at node k and 0 at the stencil's others.
+static double lagrange(int k, double node) {
+    double weight = 1;
+    for (int other = 0; other < STENCIL; other++) {
+        weight *= other == k ? 1 : (node - other) / (k - other);
+    }
+    return weight;
+}
+
+// On the lattice, E lies across the vector of the 2 sin(k d / 2), and not quite across the
+// direction d. That tilts it from its pointing p by k² d Σ p d³ / 24. This is the tilt for k = 1.
+static double tilt(const PlaneWave *wave, Axis component) {
+    double sum = 0;
+    for (Axis axis = AXIS_X; axis < VOLUME_AXES; axis++) {
+        const double d = wave->direction[axis];
+        sum += wave->pointing[axis] * d * d * d;
+    }
+    return wave->direction[component] * sum / 24;
+}
+
+// In nodes of Z.
+static double place_on_line(const Grid *grid, const PlaneWave *wave, Site site) {
+    return incident_line_distance(grid, wave, site) / matched_spacing(wave->direction) +
+           (grid->polarization == POLARIZATION_TE ? 0.5 : 0);
+}
+
+static int64_t first_node(double place) {
+    return index_max(1, (int64_t)place - STENCIL / 2 + 1);
+}
+
+// k² is minus the second difference along the line.
 static Interpolation interpolate(const Grid *grid, const PlaneWave *wave, Site site) {
-    double point[PLANE_AXES];
-    site_position(grid, site, point);
-    const double node =
-        incident_line_distance(grid, wave, point) / matched_spacing(wave->direction) +
-        (grid->polarization == POLARIZATION_TE ? 0.5 : 0);
-    Interpolation result = {.first = index_max(1, (int64_t)node - STENCIL / 2 + 1)};
+    const Axis axis = slot_axis(site.slot);
+    const double place = place_on_line(grid, wave, site);
+    const double spacing = matched_spacing(wave->direction);
+    const double bend = tilt(wave, axis) / (spacing * spacing);
+    Interpolation result = {.first = first_node(place)};
+    const double node = place - (double)result.first;
     for (int k = 0; k < STENCIL; k++) {
-        result.weights[k] = 1;
-        for (int other = 0; other < STENCIL; other++) {
-            const double offset = node - (double)(result.first + other);
-            result.weights[k] *= other == k ? 1 : offset / (k - other);
+        const double weight = lagrange(k, node);
+        result.weights[k] = wave->pointing[axis] * weight;
+        if (bend != 0) {
+            result.weights[k] -=
+                bend * (lagrange(k, node - 1) - 2 * weight + lagrange(k, node + 1));
         }
     }
     return result;
@@ -159,29 +192,68 @@ typedef struct {
 
 static void add_term(Model *model, Site site, double density, const LineSignals *signals,
                      int64_t node, double weight) {
-    const Phase phase = site.slot == SLOT_Z ? PHASE_FIRST : PHASE_SECOND;
+    const Phase phase = slot_phase(site.slot) == PHASE_SECOND ? PHASE_FIRST : PHASE_SECOND;
     if (fabs(weight) > NEGLIGIBLE_WEIGHT) {
         currents_add(&model->currents, site, density * signals->unit[phase] * weight,
                      signals->first_signal[phase] + (uint32_t)node);
     }
 }
 
-// G follows from Z(inside) - Z(outside) on the plane as on the line. Summed by parts, the two
+// The sites of Z whose differences give a link's G, counted inwards: each at an even place less the
+// one after it. Returns their number.
+static int circuit_of(const Grid *grid, const Link *link, Site sites[CIRCUIT]) {
+    sites[0] = link->inside;
+    sites[1] = link->outside;
+    if (!lattice_is_volume(&grid->lattice)) {
+        return 2;
+    }
+    const Axis along = slot_axis(link->inside.slot);
+    const Axis normal = third_axis(along, slot_axis(link->between.slot));
+    const bool rising = site_index(link->inside, normal) > site_index(link->outside, normal);
+    Site side = link->between;
+    side.slot = volume_slot(PHASE_SECOND, normal);
+    sites[2] = site_moved(side, along, !rising);
+    sites[3] = site_moved(side, along, rising);
+    return CIRCUIT;
+}
+
+// G follows from the differences of Z on the grid as on the line. Summed by parts, the
 // interpolations of Z so become weights on the line's G, and the link's equation holds exactly.
 static void feed_link(Model *model, const PlaneWave *wave, const Link *link,
                       const LineSignals *signals) {
-    const Interpolation inside = interpolate(&model->grid, wave, link->inside);
-    const Interpolation outside = interpolate(&model->grid, wave, link->outside);
+    Site sites[CIRCUIT];
+    Interpolation around[CIRCUIT];
+    const int count = circuit_of(&model->grid, link, sites);
+    int64_t first = INT64_MAX, last = 0;
+    for (int s = 0; s < count; s++) {
+        around[s] = interpolate(&model->grid, wave, sites[s]);
+        first = index_min(first, around[s].first);
+        last = index_max(last, around[s].first + STENCIL - 1);
+    }
     for (int k = 0; k < STENCIL; k++) {
-        add_term(model, link->between, link->between_density, signals, inside.first + k,
-                 inside.weights[k]);
+        add_term(model, link->between, link->between_density, signals, around[0].first + k,
+                 around[0].weights[k]);
     }
-    const int64_t last = index_max(inside.first, outside.first) + STENCIL - 1;
-    for (int64_t node = index_min(inside.first, outside.first); node < last; node++) {
-        const double share = weight_after(&inside, node) - weight_after(&outside, node);
-        add_term(model, link->inside, link->inside_density, signals, node,
-                 share * matched_spacing(wave->direction));
+    const double spacing = matched_spacing(wave->direction);
+    for (int64_t node = first; node < last; node++) {
+        double share = 0;
+        for (int s = 0; s < count; s += 2) {
+            share += weight_after(&around[s], node) - weight_after(&around[s + 1], node);
+        }
+        add_term(model, link->inside, link->inside_density, signals, node, share * spacing);
     }
+}
+
+static size_t nodes_in_use(const Grid *grid, const PlaneWave *wave, const Links *links) {
+    double farthest = 0;
+    for (size_t k = 0; k < links->count; k++) {
+        Site sites[CIRCUIT];
+        const int count = circuit_of(grid, &links->items[k], sites);
+        for (int s = 0; s < count; s++) {
+            farthest = fmax(farthest, place_on_line(grid, wave, sites[s]));
+        }
+    }
+    return (size_t)first_node(farthest) + STENCIL;
 }
 
 void incident_line_feed(Model *model, const Excitation *excitation, const PlaneWave *wave,
@@ -192,14 +264,10 @@ void incident_line_feed(Model *model, const Excitation *excitation, const PlaneW
         return;
     }
     *line = (Line){.electric = slot_is_electric(grid, SLOT_Z) ? PHASE_SECOND : PHASE_FIRST,
+                   .used = nodes_in_use(grid, wave, links),
                    .spacing = matched_spacing(wave->direction),
                    .dt = grid->dt,
                    .excitation = excitation};
-    for (size_t k = 0; k < links->count; k++) {
-        const int64_t first = index_max(interpolate(grid, wave, links->items[k].inside).first,
-                                        interpolate(grid, wave, links->items[k].outside).first);
-        line->used = (size_t)index_max((int64_t)line->used, first + STENCIL);
-    }
     const Drive drive = {.fill = fill_line,
                          .data = line,
                          .signal_count = PHASE_COUNT * line->used,

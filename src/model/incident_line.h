@@ -7,9 +7,8 @@
 #include "model/link.h"
 #include "model/plane_wave.h"
 
-// How far a point in metres lies past the wave's origin, in cells.
-double incident_line_distance(const Grid *grid, const PlaneWave *wave,
-                              const double point[PLANE_AXES]);
+// How far a site lies past the wave's origin, in cells.
+double incident_line_distance(const Grid *grid, const PlaneWave *wave, Site site);
 
 // Adds the line as a drive, and the currents that it feeds to the links. `speed` is the wave's, in
 // cells a step.

@@ -4,9 +4,10 @@
 
 #include "core/constants.h"
 #include "model/media.h"
+#include "model/site.h"
 
-double link_component_sign(const Grid *grid, Axis axis) {
-    return (axis == AXIS_X) == (grid->polarization == POLARIZATION_TM) ? 1 : -1;
+double link_component_sign(const Grid *grid, Slot slot, Axis axis) {
+    return (axis == next_axis(slot_axis(slot))) == (grid->polarization != POLARIZATION_TE) ? 1 : -1;
 }
 
 Site site_on_axis(Slot slot, Axis axis, int64_t along, int64_t across) {
@@ -19,27 +20,26 @@ Site site_on_axis(Slot slot, Axis axis, int64_t along, int64_t across) {
 // A current density enters the equations as -cell x density.
 Link link_into(const Grid *grid, Site inside, Direction inward) {
     const Axis axis = inward.axis;
-    const int64_t along = axis == AXIS_X ? inside.i : inside.j;
-    const int64_t across = axis == AXIS_X ? inside.j : inside.i;
+    Site between = site_moved(inside, axis, -(inward.sign > 0));
+    between.slot = link_partner(inside.slot, axis);
     return (Link){
         .inside = inside,
-        .between = site_on_axis(link_slot(axis), axis, along - (inward.sign > 0), across),
-        .outside = site_on_axis(SLOT_Z, axis, along - inward.sign, across),
-        .between_density = link_component_sign(grid, axis) * inward.sign / grid->cell,
+        .between = between,
+        .outside = site_moved(inside, axis, -inward.sign),
+        .between_density = link_component_sign(grid, inside.slot, axis) * inward.sign / grid->cell,
         .inside_density = 1 / grid->cell,
     };
 }
 
-void site_position(const Grid *grid, Site site, double point[PLANE_AXES]) {
-    point[AXIS_X] = grid_position(grid, site.slot, AXIS_X, site.i);
-    point[AXIS_Y] = grid_position(grid, site.slot, AXIS_Y, site.j);
+void site_position(const Grid *grid, Site site, double point[]) {
+    for (Axis axis = AXIS_X; axis < lattice_axes(&grid->lattice); axis++) {
+        point[axis] = grid_position(grid, site.slot, axis, (double)site_index(site, axis));
+    }
 }
 
 double complex site_inertia(const Model *model, Site site, double frequency) {
     const Grid *grid = &model->grid;
-    site.i = (int32_t)lattice_wrap(&grid->lattice, AXIS_X, site.i);
-    site.j = (int32_t)lattice_wrap(&grid->lattice, AXIS_Y, site.j);
-    if (site.i < 0 || site.j < 0) {
+    if (!site_wrap(&grid->lattice, &site)) {
         return INFINITY;
     }
     const double omega = 2 / grid->dt * sin(PI * frequency * grid->dt);
@@ -51,17 +51,20 @@ double complex site_inertia(const Model *model, Site site, double frequency) {
 
 const char *shape_near(const Model *model, Site site) {
     enum { REACH = 8 }; // in eighths of a cell
-    double center[PLANE_AXES];
+    double center[VOLUME_AXES] = {0};
     site_position(&model->grid, site, center);
     const double pace = model->grid.cell / REACH;
+    const Lattice *lattice = &model->grid.lattice;
+    const Box offsets =
+        box_solid(lattice, (Box){{-REACH, -REACH, -REACH}, {REACH + 1, REACH + 1, REACH + 1}});
     const Shape *topmost = NULL;
-    for (int j = -REACH; j <= REACH; j++) {
-        for (int i = -REACH; i <= REACH; i++) {
-            const double point[] = {center[AXIS_X] + i * pace, center[AXIS_Y] + j * pace};
-            const Shape *shape = NULL;
-            material_at(model->scenario, &model->grid, point, &shape);
-            topmost = shape != NULL && (topmost == NULL || shape > topmost) ? shape : topmost;
-        }
+    for (int64_t n = 0; n < box_cell_count(lattice, &offsets); n++) {
+        const Site offset = site_in_box(&offsets, site.slot, n);
+        const double point[] = {center[AXIS_X] + offset.i * pace, center[AXIS_Y] + offset.j * pace,
+                                center[AXIS_Z] + offset.k * pace};
+        const Shape *shape = NULL;
+        material_at(model->scenario, &model->grid, point, &shape);
+        topmost = shape != NULL && (topmost == NULL || shape > topmost) ? shape : topmost;
     }
     return topmost == NULL ? NULL : topmost->section.name;
 }

@@ -2,7 +2,9 @@
 
 #include "core/format.h"
 #include "model/launch.h"
+#include "model/nodes.h"
 #include "model/port.h"
+#include "model/site.h"
 #include "scenario/limits.h"
 
 // Cells between an open side of the domain and the faces of a far-field monitor.
@@ -10,38 +12,33 @@ static const double FARFIELD_MARGIN = 1.5;
 // The largest loss of a wave's amplitude across the domain that passes without a warning.
 static const double SLIGHT_LOSS = 0.01;
 
-void monitor_rectangle(const Grid *grid, const Monitor *monitor, double low[PLANE_AXES],
-                       double high[PLANE_AXES]) {
-    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
+void monitor_box(const Grid *grid, const Monitor *monitor, double low[VOLUME_AXES],
+                 double high[VOLUME_AXES]) {
+    const bool sized = monitor->size[AXIS_X] > 0 || monitor->size[AXIS_Y] > 0;
+    for (Axis axis = AXIS_X; axis < lattice_axes(&grid->lattice); axis++) {
         const double half = monitor->size[axis] / 2;
-        low[axis] = half > 0 ? monitor->center[axis] - half : grid->from[axis];
-        high[axis] = half > 0 ? monitor->center[axis] + half : grid->to[axis];
+        low[axis] = sized ? monitor->center[axis] - half : grid->from[axis];
+        high[axis] = sized ? monitor->center[axis] + half : grid->to[axis];
     }
-}
-
-Site face_middle(const Face *face, Slot slot) {
-    return site_on_axis(slot, face->normal, face->index, lround((face->from + face->to) / 2));
 }
 
 static Status check_inside(const Grid *grid, const Monitor *monitor, const char *key,
-                           const double point[PLANE_AXES], Report *report) {
+                           const double point[VOLUME_AXES], Report *report) {
     if (point_in_domain(grid, point)) {
         return STATUS_OK;
     }
+    const int axes = (int)lattice_axes(&grid->lattice);
     return report_error(report, section_origin(&monitor->section, key),
-                        "monitor '%s' reaches (%s, %s), outside the domain, which spans %s to %s "
-                        "and %s to %s; change its '%s', or enlarge the domain",
-                        monitor->section.name, format_quantity(point[AXIS_X], "m", 4).text,
-                        format_quantity(point[AXIS_Y], "m", 4).text,
-                        format_quantity(grid->from[AXIS_X], "m", 4).text,
-                        format_quantity(grid->to[AXIS_X], "m", 4).text,
-                        format_quantity(grid->from[AXIS_Y], "m", 4).text,
-                        format_quantity(grid->to[AXIS_Y], "m", 4).text, key);
+                        "monitor '%s' reaches (%s), outside the domain, which spans (%s) to (%s); "
+                        "change its '%s', or enlarge the domain",
+                        monitor->section.name, format_lengths(point, axes, 4).text,
+                        format_lengths(grid->from, axes, 4).text,
+                        format_lengths(grid->to, axes, 4).text, key);
 }
 
-static Status checked_rectangle(const Grid *grid, const Monitor *monitor, Sampler *sampler,
-                                Report *report) {
-    monitor_rectangle(grid, monitor, sampler->low, sampler->high);
+static Status checked_box(const Grid *grid, const Monitor *monitor, Sampler *sampler,
+                          Report *report) {
+    monitor_box(grid, monitor, sampler->low, sampler->high);
     TRY(check_inside(grid, monitor, "size", sampler->low, report));
     return check_inside(grid, monitor, "size", sampler->high, report);
 }
@@ -52,29 +49,29 @@ static double nearest_corner(const Grid *grid, Axis axis, double position) {
 
 static Status place_field(const Grid *grid, const Monitor *monitor, Sampler *sampler,
                           Report *report) {
-    TRY(checked_rectangle(grid, monitor, sampler, report));
-    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
+    TRY(checked_box(grid, monitor, sampler, report));
+    for (Axis axis = AXIS_X; axis < lattice_axes(&grid->lattice); axis++) {
         sampler->low[axis] = nearest_corner(grid, axis, sampler->low[axis]);
         sampler->high[axis] = nearest_corner(grid, axis, sampler->high[axis]);
     }
     return STATUS_OK;
 }
 
-static Status place_line(const Grid *grid, const Monitor *monitor, Sampler *sampler,
+static Status place_side(const Grid *grid, const Monitor *monitor, Sampler *sampler,
                          Report *report) {
     TRY(check_inside(grid, monitor, "from", monitor->from, report));
     TRY(check_inside(grid, monitor, "to", monitor->to, report));
-    faces_add_line(&sampler->faces, grid, monitor->direction, monitor->from, monitor->to);
+    faces_add_side(&sampler->faces, grid, monitor->direction, monitor->from, monitor->to);
     return STATUS_OK;
 }
 
 static Status place_flux(const Grid *grid, const Monitor *monitor, Sampler *sampler,
                          Report *report) {
     if (section_has(&monitor->section, "from")) {
-        return place_line(grid, monitor, sampler, report);
+        return place_side(grid, monitor, sampler, report);
     }
-    TRY(checked_rectangle(grid, monitor, sampler, report));
-    faces_add_rectangle(&sampler->faces, grid, sampler->low, sampler->high);
+    TRY(checked_box(grid, monitor, sampler, report));
+    faces_add_box(&sampler->faces, grid, sampler->low, sampler->high);
     return STATUS_OK;
 }
 
@@ -109,13 +106,13 @@ static Status check_lone_plane_source(const Scenario *scenario, const Monitor *m
     return STATUS_OK;
 }
 
-// The rectangle that lies `cells` outside the outermost sites of a box in slot Z. It ends at the
-// domain's edge on the sides that are not `closed`.
-static void rectangle_around(const Grid *grid, const Box *box, double cells,
-                             const bool closed[PLANE_AXES][SIDE_COUNT], Sampler *sampler) {
-    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
-        const double low = grid_position(grid, SLOT_Z, axis, (double)box->from[axis] - cells);
-        const double high = grid_position(grid, SLOT_Z, axis, (double)box->to[axis] - 1 + cells);
+// The box that lies `cells` outside a box's outermost nodes. It ends at the domain's edge on the
+// sides that are not `closed`.
+static void box_around(const Grid *grid, const Box *box, double cells,
+                       const bool closed[VOLUME_AXES][SIDE_COUNT], Sampler *sampler) {
+    for (Axis axis = AXIS_X; axis < lattice_axes(&grid->lattice); axis++) {
+        const double low = node_position(grid, axis, (double)box->from[axis] - cells);
+        const double high = node_position(grid, axis, (double)box->to[axis] - 1 + cells);
         sampler->low[axis] = closed[axis][SIDE_LOW] ? low : grid->from[axis];
         sampler->high[axis] = closed[axis][SIDE_HIGH] ? high : grid->to[axis];
     }
@@ -126,44 +123,60 @@ static void rectangle_around(const Grid *grid, const Box *box, double cells,
 static const double SCATTERED_OFFSET = 1.5;
 static const double TOTAL_OFFSET = -0.5;
 
+static int bounded_axes(const PlaneWave *wave) {
+    int count = 0;
+    for (Axis axis = AXIS_X; axis < VOLUME_AXES; axis++) {
+        count += wave->face[axis][SIDE_LOW] || wave->face[axis][SIDE_HIGH];
+    }
+    return count;
+}
+
 static Status place_transmission(const Model *model, const Monitor *monitor, Sampler *sampler,
                                  Report *report) {
     TRY(check_lone_plane_source(model->scenario, monitor, report));
     const Grid *grid = &model->grid;
     const PlaneWave *wave = &model->launches[0].plane;
-    const Axis axis = wave->direction[AXIS_X] != 0 ? AXIS_X : AXIS_Y;
-    if (wave->face[other_axis(axis)][SIDE_LOW]) {
-        return report_need(monitor,
-                           "a plane wave between periodic sides; set boundary_y = periodic in "
-                           "[domain] for a wave along x, or use type = scattering for one object",
-                           report);
+    if (bounded_axes(wave) > 1) {
+        return report_need(
+            monitor,
+            lattice_is_volume(&grid->lattice)
+                ? "a plane wave between periodic sides; make boundary_x and "
+                  "boundary_y periodic in [domain] for a wave along z, or use type = "
+                  "scattering for one object"
+                : "a plane wave between periodic sides; set boundary_y = periodic in "
+                  "[domain] for a wave along x, or use type = scattering for one object",
+            report);
     }
+    const Axis axis = wave->direction[AXIS_X] != 0   ? AXIS_X
+                      : wave->direction[AXIS_Y] != 0 ? AXIS_Y
+                                                     : AXIS_Z;
     const int sign = wave->direction[axis] > 0 ? 1 : -1;
     const double *entry = sign > 0 ? sampler->low : sampler->high;
     const double *exit = sign > 0 ? sampler->high : sampler->low;
-    rectangle_around(grid, &wave->box, SCATTERED_OFFSET, wave->face, sampler);
-    faces_add_line(&sampler->faces, grid, (Direction){axis, -sign}, entry, exit);
+    box_around(grid, &wave->box, SCATTERED_OFFSET, wave->face, sampler);
+    faces_add_side(&sampler->faces, grid, (Direction){axis, -sign}, entry, exit);
     sampler->first_total_face = sampler->faces.count;
 
     // A wall ends the way, and a layer begins where the last face must still be free of it.
     const Side far_side = sign > 0 ? SIDE_HIGH : SIDE_LOW;
-    bool closed[PLANE_AXES][SIDE_COUNT] = {{false}};
+    bool closed[VOLUME_AXES][SIDE_COUNT] = {{false}};
     closed[axis][far_side] = wave->face[axis][far_side] || !side_is_wall(grid, axis, far_side);
-    rectangle_around(grid, &wave->box, TOTAL_OFFSET, (const bool(*)[SIDE_COUNT])closed, sampler);
-    faces_add_line(&sampler->faces, grid, (Direction){axis, sign}, exit, entry);
+    box_around(grid, &wave->box, TOTAL_OFFSET, (const bool(*)[SIDE_COUNT])closed, sampler);
+    faces_add_side(&sampler->faces, grid, (Direction){axis, sign}, exit, entry);
     return STATUS_OK;
 }
 
 // The square of the wave number, in radians a cell, on the sampler's first face.
 static double complex surrounding_square(const Model *model, const Sampler *sampler) {
     const Face *face = &sampler->faces.items[0];
-    return site_inertia(model, face_middle(face, SLOT_Z), model->main_frequency) *
+    return site_inertia(model, face_middle(face, face->slot), model->main_frequency) *
            site_inertia(model, face_middle(face, face_slot(face)), model->main_frequency);
 }
 
 static void warn_of_lossy_surroundings(const Model *model, const Monitor *monitor,
                                        const Sampler *sampler, Report *report) {
-    const double cells = (double)index_max(model->grid.cells[AXIS_X], model->grid.cells[AXIS_Y]);
+    const int64_t *along = model->grid.cells;
+    const double cells = (double)index_max(index_max(along[AXIS_X], along[AXIS_Y]), along[AXIS_Z]);
     if (fabs(cimag(csqrt(surrounding_square(model, sampler)))) * cells > SLIGHT_LOSS) {
         report_warning(report, section_origin(&monitor->section, "type"),
                        "monitor '%s' lies in a material that absorbs, so its results depend on "
@@ -176,17 +189,17 @@ static Status place_scattering(const Model *model, const Monitor *monitor, Sampl
                                Report *report) {
     TRY(check_lone_plane_source(model->scenario, monitor, report));
     const PlaneWave *wave = &model->launches[0].plane;
-    if (!wave->face[AXIS_X][SIDE_LOW] || !wave->face[AXIS_Y][SIDE_LOW]) {
+    if (bounded_axes(wave) < (int)lattice_axes(&model->grid.lattice)) {
         return report_need(monitor,
                            "open sides all around the object; set boundary = pml in [domain], or "
                            "use type = transmission between periodic sides",
                            report);
     }
-    rectangle_around(&model->grid, &wave->box, SCATTERED_OFFSET, wave->face, sampler);
-    faces_add_rectangle(&sampler->faces, &model->grid, sampler->low, sampler->high);
+    box_around(&model->grid, &wave->box, SCATTERED_OFFSET, wave->face, sampler);
+    faces_add_box(&sampler->faces, &model->grid, sampler->low, sampler->high);
     sampler->first_total_face = sampler->faces.count;
-    rectangle_around(&model->grid, &wave->box, TOTAL_OFFSET, wave->face, sampler);
-    faces_add_rectangle(&sampler->faces, &model->grid, sampler->low, sampler->high);
+    box_around(&model->grid, &wave->box, TOTAL_OFFSET, wave->face, sampler);
+    faces_add_box(&sampler->faces, &model->grid, sampler->low, sampler->high);
     warn_of_lossy_surroundings(model, monitor, sampler, report);
     return STATUS_OK;
 }
@@ -195,7 +208,7 @@ static Status place_scattering(const Model *model, const Monitor *monitor, Sampl
 static Status check_open_sides(const Model *model, const Monitor *monitor, Report *report) {
     const Grid *grid = &model->grid;
     const bool plane = has_plane_source(model->scenario);
-    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
+    for (Axis axis = AXIS_X; axis < lattice_axes(&grid->lattice); axis++) {
         const int walls = side_is_wall(grid, axis, SIDE_LOW) + side_is_wall(grid, axis, SIDE_HIGH);
         if (grid->lattice.periodic[axis] || walls == SIDE_COUNT) {
             return report_need(monitor,
@@ -218,24 +231,24 @@ static Status report_crossing(const Model *model, const Monitor *monitor, Site s
     const Intruder intruder = intruder_between(model, site, reference);
     return report_error(report, section_origin(&monitor->section, "type"),
                         "monitor '%s' needs one material all along the domain's open sides, but "
-                        "shape '%s' reaches them at (%s, %s); end it 3 cells within the domain, "
-                        "or make a metal ground a wall, as in boundary_y = pec, pml",
-                        monitor->section.name, intruder.shape, intruder.x.text, intruder.y.text);
+                        "shape '%s' reaches them at (%s); end it 3 cells within the domain, "
+                        "or make a metal ground a wall, as in boundary_%c = pec, pml",
+                        monitor->section.name, intruder.shape, intruder.place.text,
+                        lattice_is_volume(&model->grid.lattice) ? 'z' : 'y');
 }
 
 static Status check_one_medium(const Model *model, const Monitor *monitor, const Sampler *sampler,
                                Report *report) {
     const Face *first = &sampler->faces.items[0];
-    const Site scalar = face_middle(first, SLOT_Z);
+    const Site scalar = face_middle(first, first->slot);
     const Site vector = face_middle(first, face_slot(first));
     for (size_t f = 0; f < sampler->faces.count; f++) {
-        const Box box = face_box(&sampler->faces.items[f], SLOT_Z);
-        for (int64_t j = box.from[AXIS_Y]; j < box.to[AXIS_Y]; j++) {
-            for (int64_t i = box.from[AXIS_X]; i < box.to[AXIS_X]; i++) {
-                const Site cell = site_on_axis(SLOT_Z, AXIS_X, i, j);
-                if (!host_fills_cell(model, (Host){scalar, vector}, cell, model->main_frequency)) {
-                    return report_crossing(model, monitor, cell, scalar, report);
-                }
+        const Face *face = &sampler->faces.items[f];
+        const Box box = face_box(&model->grid, face, face->slot);
+        for (int64_t n = 0; n < box_cell_count(&model->grid.lattice, &box); n++) {
+            const Site cell = site_in_box(&box, face->slot, n);
+            if (!host_fills_cell(model, (Host){scalar, vector}, cell, model->main_frequency)) {
+                return report_crossing(model, monitor, cell, scalar, report);
             }
         }
     }
@@ -246,9 +259,9 @@ static Status check_one_medium(const Model *model, const Monitor *monitor, const
 }
 
 // Whether a current at this point falls only on sites within the sampler's faces.
-static bool encloses(const Grid *grid, const Sampler *sampler, const double point[PLANE_AXES]) {
+static bool encloses(const Grid *grid, const Sampler *sampler, const double point[VOLUME_AXES]) {
     bool inside = true;
-    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
+    for (Axis axis = AXIS_X; axis < lattice_axes(&grid->lattice); axis++) {
         inside &=
             side_is_wall(grid, axis, SIDE_LOW) || point[axis] >= sampler->low[axis] + grid->cell;
         inside &=
@@ -288,13 +301,15 @@ static Status place_farfield(const Model *model, const Monitor *monitor, Sampler
     }
     TRY(check_open_sides(model, monitor, report));
     const Grid *grid = &model->grid;
-    const Box domain = grid_domain_box(grid, SLOT_Z);
-    const bool open[PLANE_AXES][SIDE_COUNT] = {
-        {!side_is_wall(grid, AXIS_X, SIDE_LOW), !side_is_wall(grid, AXIS_X, SIDE_HIGH)},
-        {!side_is_wall(grid, AXIS_Y, SIDE_LOW), !side_is_wall(grid, AXIS_Y, SIDE_HIGH)}};
-    rectangle_around(grid, &domain, -FARFIELD_MARGIN, open, sampler);
+    const Box domain = nodes_of_domain(grid);
+    bool open[VOLUME_AXES][SIDE_COUNT];
+    for (Axis axis = AXIS_X; axis < VOLUME_AXES; axis++) {
+        open[axis][SIDE_LOW] = !side_is_wall(grid, axis, SIDE_LOW);
+        open[axis][SIDE_HIGH] = !side_is_wall(grid, axis, SIDE_HIGH);
+    }
+    box_around(grid, &domain, -FARFIELD_MARGIN, (const bool(*)[SIDE_COUNT])open, sampler);
     TRY(check_sources_enclosed(model, monitor, sampler, report));
-    faces_add_rectangle(&sampler->faces, grid, sampler->low, sampler->high);
+    faces_add_box(&sampler->faces, grid, sampler->low, sampler->high);
     TRY(check_one_medium(model, monitor, sampler, report));
     warn_of_lossy_surroundings(model, monitor, sampler, report);
     return STATUS_OK;
@@ -314,7 +329,7 @@ Status placement_choose(const Model *model, const Monitor *monitor, Sampler *sam
                         Report *report) {
     switch (monitor->kind) {
     case MONITOR_PROBE:
-        for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
+        for (Axis axis = AXIS_X; axis < VOLUME_AXES; axis++) {
             sampler->low[axis] = sampler->high[axis] = monitor->position[axis];
         }
         return STATUS_OK;

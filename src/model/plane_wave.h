@@ -9,19 +9,21 @@
 enum { PLANE_WAVE_MARGIN = 4 };
 
 typedef struct {
-    // Slot Z holds the total field in `box`, and slots X and Y do between two such sites. Where the
-    // box has no face it reaches the domain's edge, and the total field goes on past it.
+    // Of nodes. They hold the total field, and so do the sites between them. Where the box has no
+    // face it reaches the domain's edge, and the total field goes on past it.
     Box box;
-    bool face[PLANE_AXES][SIDE_COUNT];
-    double direction[PLANE_AXES]; // a unit vector
-    double origin[PLANE_AXES];    // m: the domain's corner that the wave meets first
-    double amplitude;             // V/m at the origin
+    bool face[VOLUME_AXES][SIDE_COUNT];
+    double direction[VOLUME_AXES]; // a unit vector
+    double pointing[VOLUME_AXES];  // of Z, a unit vector: E's in a volume, and +z in a plane
+    double origin[VOLUME_AXES];    // m: the domain's corner that the wave meets first
+    double amplitude;              // V/m at the origin
     Host host;
 } PlaneWave;
 
 Status plane_wave_build(Model *model, size_t source, Launch *launch, Report *report);
 
-// A component of the incident wave at a point in metres, exactly as the lattice carries it, in V/m
-// or A/m, for a waveform whose spectrum is 1.
-double complex plane_wave_field(const Model *model, const PlaneWave *wave, Component component,
-                                const double point[PLANE_AXES], double frequency);
+// These hold exactly as the lattice carries the wave, for a waveform whose spectrum is 1.
+// Z at the origin, in V/m or A/m.
+double complex plane_wave_scalar(const Model *model, const PlaneWave *wave, double frequency);
+// In W/m², as faces would measure it where the wave enters its box.
+double plane_wave_intensity(const Model *model, const PlaneWave *wave, double frequency);

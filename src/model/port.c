@@ -17,6 +17,7 @@ const Source *port_reference(const Scenario *scenario) {
 // cell into the source's wave, and its phase is referred back to the line.
 Status port_guide(const Model *model, const Monitor *port, Guide *guide, Report *report) {
     const Scenario *scenario = model->scenario;
+    const Axis across = other_axis(port->direction.axis);
     TRY(guide_open(model, guide_line_of_port(port), guide, report));
     for (const Source *source = scenario->sources;
          source < scenario->sources + scenario->source_count; source++) {
@@ -25,8 +26,9 @@ Status port_guide(const Model *model, const Monitor *port, Guide *guide, Report 
         }
         Guide launch;
         TRY(guide_open(model, guide_line_of_source(source), &launch, report));
-        if (launch.face.index == guide->face.index && launch.face.from < guide->face.to &&
-            guide->face.from < launch.face.to) {
+        if (launch.face.index == guide->face.index &&
+            launch.face.from[across] < guide->face.to[across] &&
+            guide->face.from[across] < launch.face.to[across]) {
             guide_shift(guide, source->direction.sign * port->direction.sign);
         }
     }

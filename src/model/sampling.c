@@ -31,28 +31,32 @@ int64_t sampling_stride(const Model *model) {
 }
 
 static double site_estimate(const Grid *grid, const Monitor *monitor) {
-    double low[PLANE_AXES];
-    double high[PLANE_AXES];
-    monitor_rectangle(grid, monitor, low, high);
-    double area = 1;
-    double perimeter = 0;
-    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
-        const double extent =
-            fmin((high[axis] - low[axis]) / grid->cell, (double)grid->cells[axis]);
-        area *= extent + 4;
-        perimeter += 2 * (extent + 2);
+    const Lattice *lattice = &grid->lattice;
+    double low[VOLUME_AXES];
+    double high[VOLUME_AXES];
+    monitor_box(grid, monitor, low, high);
+    const bool open = monitor->kind == MONITOR_FLUX && section_has(&monitor->section, "from");
+    const double margin = 4; // cells
+    double content = 1;
+    double surface = 0;
+    for (Axis axis = AXIS_X; axis < lattice_axes(lattice); axis++) {
+        const double length = open ? monitor->to[axis] - monitor->from[axis]
+                              : monitor->kind == MONITOR_PROBE ? 0
+                                                               : high[axis] - low[axis];
+        const double extent = fmin(fabs(length) / grid->cell, (double)grid->cells[axis]) + margin;
+        surface = surface * extent + 2 * content;
+        content *= extent;
     }
-    const double per_face = 3;
+    const double per_surface = lattice_is_volume(lattice) ? 6 : 3;
     switch (monitor->kind) {
     case MONITOR_PROBE:
-        return PLANE_SLOTS * 9;
     case MONITOR_FIELD:
-        return PLANE_SLOTS * area;
+        return lattice_slots(lattice) * content;
     case MONITOR_FARFIELD:
     case MONITOR_PORT:
-        return per_face * perimeter;
+        return per_surface * surface;
     default:
-        return 2 * per_face * perimeter;
+        return (open ? 1 : 2) * per_surface * surface;
     }
 }
 
@@ -65,11 +69,11 @@ double sampling_bytes(const Model *model) {
     return sums * sizeof(Phasor);
 }
 
-// The sites from which every point of the sampler's rectangle can be interpolated.
+// The sites from which every point of the sampler's box can be interpolated.
 static Box box_around(const Grid *grid, const Sampler *sampler, Slot slot) {
     const double rounding = 1e-3;
-    Box box;
-    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
+    Box box = {.to[AXIS_Z] = 1};
+    for (Axis axis = AXIS_X; axis < lattice_axes(&grid->lattice); axis++) {
         box.from[axis] =
             (int64_t)floor(grid_index(grid, slot, axis, sampler->low[axis]) - rounding);
         box.to[axis] =
@@ -88,7 +92,8 @@ static void add_transform(Problem *problem, Transform *transforms, const Sampler
         .frequency_count = sampler->frequencies.count,
         .first_sum = problem->sum_count,
     };
-    problem->sum_count += sampler->frequencies.count * (size_t)box_area(&box);
+    problem->sum_count +=
+        sampler->frequencies.count * (size_t)box_cell_count(&problem->lattice, &box);
 }
 
 static void add_transforms(Model *model, const Monitor *monitor, Sampler *sampler,
@@ -96,7 +101,7 @@ static void add_transforms(Model *model, const Monitor *monitor, Sampler *sample
     Problem *problem = &model->problem;
     sampler->first_transform = problem->transform_count;
     if (monitor->kind == MONITOR_PROBE || monitor->kind == MONITOR_FIELD) {
-        for (Slot slot = SLOT_X; slot < PLANE_SLOTS; slot++) {
+        for (Slot slot = SLOT_X; slot < lattice_slots(&problem->lattice); slot++) {
             add_transform(problem, transforms, sampler, slot,
                           box_around(&model->grid, sampler, slot));
         }
@@ -104,8 +109,9 @@ static void add_transforms(Model *model, const Monitor *monitor, Sampler *sample
     for (size_t f = 0; f < sampler->faces.count; f++) {
         const Face *face = &sampler->faces.items[f];
         const Slot along = face_slot(face);
-        add_transform(problem, transforms, sampler, SLOT_Z, face_box(face, SLOT_Z));
-        add_transform(problem, transforms, sampler, along, face_box(face, along));
+        add_transform(problem, transforms, sampler, face->slot,
+                      face_box(&model->grid, face, face->slot));
+        add_transform(problem, transforms, sampler, along, face_box(&model->grid, face, along));
     }
     problem->frequency_count += sampler->frequencies.count;
 }

@@ -5,14 +5,14 @@
 #include "model/model.h"
 
 // One monitor's sums. A probe and a field monitor have one transform a slot. The others have two a
-// face: slot Z, then face_slot.
+// face: its own slot, then face_slot.
 typedef struct {
     Numbers frequencies; // Hz; none for a monitor without a spectrum
     size_t first_transform;
     Faces faces;
     // Transmission and scattering: the faces before this one see the scattered field alone.
     size_t first_total_face;
-    double low[PLANE_AXES], high[PLANE_AXES]; // m: a field monitor's first and last corner
+    double low[VOLUME_AXES], high[VOLUME_AXES]; // m: a field monitor's first and last corner
 } Sampler;
 
 struct Sampling {

@@ -11,6 +11,22 @@ static inline Site site_at(Slot slot, const int64_t index[VOLUME_AXES]) {
     return (Site){(int32_t)index[AXIS_X], (int32_t)index[AXIS_Y], (int32_t)index[AXIS_Z], slot};
 }
 
+static inline Site site_moved(Site site, Axis axis, int64_t cells) {
+    int64_t index[VOLUME_AXES] = {site.i, site.j, site.k};
+    index[axis] += cells;
+    return site_at(site.slot, index);
+}
+
+// A slot's site in a box's cell, counted along rows. The box must be solid.
+static inline Site site_in_box(const Box *box, Slot slot, int64_t cell) {
+    int64_t index[VOLUME_AXES];
+    for (Axis axis = AXIS_X; axis < VOLUME_AXES; axis++) {
+        index[axis] = box->from[axis] + cell % box_extent(box, axis);
+        cell /= box_extent(box, axis);
+    }
+    return site_at(slot, index);
+}
+
 // Brings a site into the lattice around periodic sides. False if it lies past any other side.
 static inline bool site_wrap(const Lattice *lattice, Site *site) {
     int64_t index[VOLUME_AXES] = {0};

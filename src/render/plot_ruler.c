@@ -56,7 +56,7 @@ static ShortText power_of_ten(int exponent) {
 static void choose_unit(Ruler *ruler, const char *label, const char *unit) {
     enum { LARGEST_PREFIX = 18 };
     const double size = magnitude(ruler->span);
-    const int exponent = 3 * (int)floor(log10(size) / 3 + SLACK);
+    const int exponent = prefix_exponent(size * (1 + SLACK), unit);
     const bool prefixed = takes_prefix(unit) && abs(exponent) <= LARGEST_PREFIX;
     const bool plain = !prefixed && size >= 1e-3 && size < 1e5;
     ruler->multiple = plain ? 1 : pow(10, exponent);
