@@ -22,7 +22,7 @@ void describe_devices(void) {
 }
 
 static void print_cells(const Grid *grid) {
-    for (Axis axis = 0; axis < PLANE_AXES; axis++) {
+    for (Axis axis = 0; axis < lattice_axes(&grid->lattice); axis++) {
         printf("%s%" PRId64, axis == 0 ? "" : " x ", grid->cells[axis]);
     }
     printf(" cells of %s", format_quantity(grid->cell, "m", 4).text);
@@ -33,11 +33,13 @@ static void print_length(const Grid *grid, int64_t steps) {
 }
 
 void describe_plan(const Scenario *scenario, const Simulation *simulation) {
+    static const char *const kinds[] = {
+        [POLARIZATION_TM] = "TM", [POLARIZATION_TE] = "TE", [POLARIZATION_BOTH] = "3-D"};
     const Grid *grid = simulation_grid(simulation);
     const SimulationStatus status = simulation_status(simulation);
     printf("scenario   %s\ngrid       ", scenario->path);
     print_cells(grid);
-    printf(" with the boundary layers, %s\n", grid->polarization == POLARIZATION_TM ? "TM" : "TE");
+    printf(" with the boundary layers, %s\n", kinds[grid->polarization]);
     printf("time step  %s\nlength     ", format_quantity(grid->dt, "s", 4).text);
     if (status.planned_steps > 0) {
         print_length(grid, status.planned_steps);

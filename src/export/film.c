@@ -25,7 +25,10 @@ static int64_t recipe_of(const Film *film) {
                                view->spin,
                                film->spools,
                                saves_pngs_at_once(film) ? view->range : 0};
-    return (int64_t)crc32_z(0, (const Bytef *)settings, sizeof settings);
+    const double slice[] = {view->slice_normal, view->slice_position};
+    const uLong sum = crc32_z(0, (const Bytef *)settings, sizeof settings);
+    return (int64_t)crc32_z(sum, (const Bytef *)slice,
+                            lattice_is_volume(&film->grid->lattice) ? sizeof slice : 0);
 }
 
 static Status check_loop(const Scenario *scenario, Report *report) {

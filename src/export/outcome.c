@@ -7,6 +7,7 @@
 #include "export/results_file.h"
 #include "export/summary.h"
 #include "export/touchstone.h"
+#include "export/xdmf.h"
 #include "render/plot.h"
 
 static bool is_result_name(const Scenario *scenario, const char *name) {
@@ -65,6 +66,21 @@ static Status save_plot(const char *path, const Result *result, const Outcome *o
     return status;
 }
 
+static Status save_xdmf_files(const Outcome *outcome, Listing *listing, Report *report) {
+    for (size_t k = 0; k < outcome->results->count; k++) {
+        const Result *result = &outcome->results->items[k];
+        if (result->map_count > 0) {
+            TRY(xdmf_save_maps(enlist(listing, result->stem, "xdmf").text, result, outcome->grid,
+                               report));
+        }
+    }
+    if (outcome_has_snapshots(outcome)) {
+        TRY(xdmf_save_snapshots(enlist(listing, "results", "xdmf").text, outcome->snapshots,
+                                outcome->grid, report));
+    }
+    return STATUS_OK;
+}
+
 static Status save_files(const Outcome *outcome, Listing *listing, Report *report) {
     const Results *results = outcome->results;
     for (const Result *result = results->items; result < results->items + results->count;
@@ -79,6 +95,9 @@ static Status save_files(const Outcome *outcome, Listing *listing, Report *repor
         TRY(touchstone_save(path.text, outcome->scenario, results, report));
     }
     TRY(results_file_save(enlist(listing, "results", "h5").text, outcome, report));
+    if (lattice_is_volume(&outcome->grid->lattice)) {
+        TRY(save_xdmf_files(outcome, listing, report));
+    }
     for (const Result *result = results->items; result < results->items + results->count;
          result++) {
         TRY(save_plot(enlist(listing, result->stem, "png").text, result, outcome, report));

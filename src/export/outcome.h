@@ -15,6 +15,10 @@ typedef struct {
     const Report *messages;  // its warnings go into summary.json
 } Outcome;
 
+static inline bool outcome_has_snapshots(const Outcome *outcome) {
+    return outcome->snapshots && outcome->snapshots->taken > 0;
+}
+
 // Refuses an output folder in which a result would replace a file that the scenario reads.
 Status outcome_check_names(const Scenario *scenario, Report *report);
 

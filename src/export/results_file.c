@@ -2,6 +2,7 @@
 
 #include "export/hdf5_file.h"
 #include "export/snapshots.h"
+#include "export/xdmf.h"
 
 // Rises when something is renamed, moved or changes its meaning, and not for additions.
 enum { FORMAT_VERSION = 1 };
@@ -20,10 +21,11 @@ static void write_column(Hdf5File *file, const char *group, const Column *column
 }
 
 static void write_maps(Hdf5File *file, const char *group, const Result *result) {
-    Layout layout = {ELEMENT_COMPLEX, PLANE_AXES + 1, {result->row_count}};
-    for (Axis axis = 0; axis < PLANE_AXES; axis++) {
+    const Axis axes = result->maps[0].positions[AXIS_Z].count > 0 ? VOLUME_AXES : PLANE_AXES;
+    Layout layout = {ELEMENT_COMPLEX, (int)axes + 1, {result->row_count}};
+    for (Axis axis = 0; axis < axes; axis++) {
         const Numbers positions = result->maps[0].positions[axis];
-        layout.extents[PLANE_AXES - axis] = positions.count;
+        layout.extents[axes - axis] = positions.count;
         hdf5_add_numbers(file, path_format("%s/%c_m", group, "xyz"[axis]).text, positions.values,
                          positions.count, "m");
     }
@@ -32,7 +34,9 @@ static void write_maps(Hdf5File *file, const char *group, const Result *result) 
         hdf5_add_array(file, array.text, layout, map->values);
         hdf5_set_text(file, array.text, "units", map->unit);
         hdf5_set_text(file, array.text, "label", map->label);
-        hdf5_set_text(file, array.text, "axes", "frequency_hz, y_m, x_m");
+        hdf5_set_text(file, array.text, "axes",
+                      axes == VOLUME_AXES ? "frequency_hz, z_m, y_m, x_m"
+                                          : "frequency_hz, y_m, x_m");
     }
 }
 
@@ -56,6 +60,18 @@ static Status write_scenario(Hdf5File *file, const Scenario *scenario, Report *r
     return STATUS_OK;
 }
 
+static Status write_xdmf_copies(Hdf5File *file, const Outcome *outcome, Report *report) {
+    hdf5_add_group(file, "/xdmf");
+    for (size_t k = 0; k < outcome->results->count; k++) {
+        if (outcome->results->items[k].map_count > 0) {
+            TRY(xdmf_add_maps(file, &outcome->results->items[k], outcome->grid, report));
+        }
+    }
+    return outcome_has_snapshots(outcome)
+               ? xdmf_add_snapshots(file, outcome->snapshots, outcome->grid, report)
+               : STATUS_OK;
+}
+
 static Status write_outcome(Hdf5File *file, const Outcome *outcome, Report *report) {
     TRY(write_scenario(file, outcome->scenario, report));
     hdf5_set_number(file, "/", "cell_m", outcome->grid->cell);
@@ -67,10 +83,11 @@ static Status write_outcome(Hdf5File *file, const Outcome *outcome, Report *repo
     for (size_t k = 0; k < outcome->results->count; k++) {
         write_result(file, &outcome->results->items[k]);
     }
-    if (outcome->snapshots && outcome->snapshots->taken > 0) {
-        return snapshots_write(outcome->snapshots, outcome->grid, file, report);
+    if (outcome_has_snapshots(outcome)) {
+        TRY(snapshots_write(outcome->snapshots, outcome->grid, file, report));
     }
-    return STATUS_OK;
+    return lattice_is_volume(&outcome->grid->lattice) ? write_xdmf_copies(file, outcome, report)
+                                                      : STATUS_OK;
 }
 
 Status results_file_save(const char *path, const Outcome *outcome, Report *report) {

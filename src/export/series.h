@@ -16,6 +16,8 @@ typedef struct {
 } Series;
 
 bool series_needs_length(const Series *series);
+// The step after which an item, counted from 0, is due.
+int64_t series_step(const Series *series, int64_t item);
 // The step after which the next item is due, or INT64_MAX.
 int64_t series_next_step(const Series *series);
 // Forgets the items, and keeps the intervals.

@@ -1,11 +1,13 @@
 #include "export/snapshots.h"
 
+#include <string.h>
+
 #include "sim/fields.h"
 
-// A spooled snapshot is the three slots' fields, one after another.
+// A spooled snapshot is the slots' fields, one after another.
 static size_t field_bytes(const Grid *grid, Slot slot) {
     const Box box = grid_domain_box(grid, slot);
-    return (size_t)box_area(&box) * sizeof(float);
+    return (size_t)box_cell_count(&grid->lattice, &box) * sizeof(float);
 }
 
 static size_t bytes_before(const Grid *grid, Slot slot) {
@@ -16,6 +18,10 @@ static size_t bytes_before(const Grid *grid, Slot slot) {
     return bytes;
 }
 
+static size_t field_offset(const Grid *grid, size_t snapshot, Slot slot) {
+    return snapshot * bytes_before(grid, lattice_slots(&grid->lattice)) + bytes_before(grid, slot);
+}
+
 Series snapshots_plan(const Scenario *scenario, const Simulation *simulation,
                       const Folder *folder) {
     return (Series){.count = scenario->output.snapshots,
@@ -24,7 +30,7 @@ Series snapshots_plan(const Scenario *scenario, const Simulation *simulation,
 }
 
 double snapshots_spool_bytes(const Series *snapshots, const Grid *grid) {
-    return (double)snapshots->count * (double)bytes_before(grid, PLANE_SLOTS);
+    return (double)snapshots->count * (double)bytes_before(grid, lattice_slots(&grid->lattice));
 }
 
 static Status capture_field(Spool *spool, Simulation *simulation, Slot slot, Report *report) {
@@ -43,8 +49,9 @@ static Status capture_field(Spool *spool, Simulation *simulation, Slot slot, Rep
 }
 
 Status snapshots_capture(Series *snapshots, Simulation *simulation, Report *report) {
+    const Slot slots = lattice_slots(&simulation_grid(simulation)->lattice);
     for (; series_next_step(snapshots) <= simulation_status(simulation).step; snapshots->taken++) {
-        for (Slot slot = 0; slot < PLANE_SLOTS; slot++) {
+        for (Slot slot = 0; slot < slots; slot++) {
             TRY(capture_field(&snapshots->spool, simulation, slot, report));
         }
     }
@@ -63,11 +70,10 @@ typedef struct {
 
 static void write_times(Group *group) {
     const size_t count = (size_t)group->snapshots->taken;
-    const double lag = group->slot == SLOT_Z ? 0 : 0.5;
+    const double lag = slot_phase(group->slot) == PHASE_SECOND ? 0 : 0.5;
     double *times = pool_allocate(&group->pool, count, sizeof *times);
-    Series replay = *group->snapshots;
-    for (replay.taken = 0; times && (size_t)replay.taken < count; replay.taken++) {
-        times[replay.taken] = ((double)series_next_step(&replay) - lag) * group->grid->dt;
+    for (size_t k = 0; times && k < count; k++) {
+        times[k] = ((double)series_step(group->snapshots, (int64_t)k) - lag) * group->grid->dt;
     }
     hdf5_add_numbers(group->file, path_format("%s/time_s", group->path.text).text, times, count,
                      "s");
@@ -89,16 +95,18 @@ static size_t write_positions(Group *group, Axis axis) {
 
 static Status write_group(Group *group, const char *units, Report *report) {
     const Grid *grid = group->grid;
-    Layout layout = {ELEMENT_FLOAT, PLANE_AXES + 1, {(size_t)group->snapshots->taken}};
+    const Axis axes = lattice_axes(&grid->lattice);
+    Layout layout = {ELEMENT_FLOAT, (int)axes + 1, {(size_t)group->snapshots->taken}};
     hdf5_add_group(group->file, group->path.text);
     write_times(group);
-    for (Axis axis = 0; axis < PLANE_AXES; axis++) {
-        layout.extents[PLANE_AXES - axis] = write_positions(group, axis);
+    for (Axis axis = 0; axis < axes; axis++) {
+        layout.extents[axes - axis] = write_positions(group, axis);
     }
     const Path array = path_format("%s/values", group->path.text);
     hdf5_add_array(group->file, array.text, layout, NULL);
     hdf5_set_text(group->file, array.text, "units", units);
-    hdf5_set_text(group->file, array.text, "axes", "time_s, y_m, x_m");
+    hdf5_set_text(group->file, array.text, "axes",
+                  axes == VOLUME_AXES ? "time_s, z_m, y_m, x_m" : "time_s, y_m, x_m");
 
     const size_t bytes = field_bytes(grid, group->slot);
     void *values = pool_allocate(&group->pool, bytes, 1);
@@ -106,7 +114,7 @@ static Status write_group(Group *group, const char *units, Report *report) {
         return report_out_of_memory(report);
     }
     for (size_t k = 0; k < layout.extents[0]; k++) {
-        const size_t offset = k * bytes_before(grid, PLANE_SLOTS) + bytes_before(grid, group->slot);
+        const size_t offset = field_offset(grid, k, group->slot);
         TRY(spool_read(&group->snapshots->spool, offset, values, bytes, report));
         hdf5_write_rows(group->file, array.text, (Rows){k, 1}, values);
     }
@@ -115,7 +123,7 @@ static Status write_group(Group *group, const char *units, Report *report) {
 
 Status snapshots_write(const Series *snapshots, const Grid *grid, Hdf5File *file, Report *report) {
     hdf5_add_group(file, "/snapshots");
-    for (Slot slot = 0; slot < PLANE_SLOTS; slot++) {
+    for (Slot slot = 0; slot < lattice_slots(&grid->lattice); slot++) {
         const Component component = slot_component(slot, grid->polarization);
         Group group = {.snapshots = snapshots,
                        .grid = grid,
@@ -126,6 +134,58 @@ Status snapshots_write(const Series *snapshots, const Grid *grid, Hdf5File *file
             write_group(&group, component_is_electric(component) ? "V/m" : "A/m", report);
         pool_free(&group.pool);
         TRY(status);
+    }
+    return STATUS_OK;
+}
+
+// A component that lies on the cells' sides along an axis has two values around each centre.
+static bool lies_on_sides(Slot slot, Axis axis) {
+    return (slot_axis(slot) == axis) != (slot_phase(slot) == PHASE_SECOND);
+}
+
+// Adds half of what a plane of a component gives at the cells' centres to every third value. The
+// last side along a periodic axis is the first.
+static void add_half_centred(const Grid *grid, Slot slot, const float *plane, float *sums) {
+    const Box box = grid_domain_box(grid, slot);
+    const int64_t width = box_extent(&box, AXIS_X), height = box_extent(&box, AXIS_Y);
+    const int64_t right = lies_on_sides(slot, AXIS_X), up = lies_on_sides(slot, AXIS_Y);
+    const int64_t columns = width - (grid->lattice.periodic[AXIS_X] ? 0 : right);
+    const int64_t rows = height - (grid->lattice.periodic[AXIS_Y] ? 0 : up);
+    for (int64_t j = 0; j < rows; j++) {
+        const float *low = plane + j * width, *high = plane + (j + up) % height * width;
+        for (int64_t i = 0; i < columns; i++, sums += VOLUME_AXES) {
+            const int64_t next = i + right < width ? i + right : 0;
+            *sums += (low[i] + low[next] + high[i] + high[next]) / 8;
+        }
+    }
+}
+
+static Status add_centred(const Series *snapshots, const Grid *grid, SnapshotPlane wanted,
+                          Axis axis, float *vectors, Report *report) {
+    const Slot slot = component_slot((Component)(wanted.first + axis), grid->polarization);
+    const Box box = grid_domain_box(grid, slot);
+    const size_t bytes = (size_t)box_area(&box) * sizeof(float);
+    float *plane = malloc(bytes);
+    Status status = plane ? STATUS_OK : report_out_of_memory(report);
+    for (int64_t side = 0; side < SIDE_COUNT && status == STATUS_OK; side++) {
+        const int64_t k =
+            (wanted.plane + side * lies_on_sides(slot, AXIS_Z)) % box_extent(&box, AXIS_Z);
+        const size_t offset = field_offset(grid, wanted.snapshot, slot) + (size_t)k * bytes;
+        status = spool_read(&snapshots->spool, offset, plane, bytes, report);
+        if (status == STATUS_OK) {
+            add_half_centred(grid, slot, plane, vectors + axis);
+        }
+    }
+    free(plane);
+    return status;
+}
+
+Status snapshots_read_centred(const Series *snapshots, const Grid *grid, SnapshotPlane wanted,
+                              float *vectors, Report *report) {
+    const Box centres = grid_domain_box(grid, volume_slot(PHASE_FIRST, AXIS_Z));
+    memset(vectors, 0, (size_t)box_area(&centres) * VOLUME_AXES * sizeof *vectors);
+    for (Axis axis = AXIS_X; axis < VOLUME_AXES; axis++) {
+        TRY(add_centred(snapshots, grid, wanted, axis, vectors, report));
     }
     return STATUS_OK;
 }

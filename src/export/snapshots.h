@@ -13,3 +13,14 @@ double snapshots_spool_bytes(const Series *snapshots, const Grid *grid);
 Status snapshots_capture(Series *snapshots, Simulation *simulation, Report *report);
 // Adds the group /snapshots.
 Status snapshots_write(const Series *snapshots, const Grid *grid, Hdf5File *file, Report *report);
+
+// One plane of cells of a volume's snapshot, both counted from 0.
+typedef struct {
+    size_t snapshot;
+    int64_t plane;
+    Component first; // Ex for E, and Hx for H
+} SnapshotPlane;
+
+// Writes the field at the centres of the plane's cells, as [y][x][component].
+Status snapshots_read_centred(const Series *snapshots, const Grid *grid, SnapshotPlane wanted,
+                              float *vectors, Report *report);

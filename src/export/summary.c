@@ -44,7 +44,7 @@ static json_t *list_files(const FileNames *files) {
 
 static json_t *list_cells(const Grid *grid) {
     json_t *cells = json_array();
-    for (Axis axis = 0; axis < PLANE_AXES; axis++) {
+    for (Axis axis = 0; axis < lattice_axes(&grid->lattice); axis++) {
         json_array_append_new(cells, json_integer(grid->cells[axis]));
     }
     return cells;
@@ -52,7 +52,7 @@ static json_t *list_cells(const Grid *grid) {
 
 double outcome_mcells_per_second(const Outcome *outcome) {
     double updates = (double)outcome->status.stop_step;
-    for (Axis axis = 0; axis < PLANE_AXES; axis++) {
+    for (Axis axis = 0; axis < lattice_axes(&outcome->grid->lattice); axis++) {
         updates *= (double)outcome->grid->cells[axis];
     }
     const double seconds = outcome->status.stepping_seconds;

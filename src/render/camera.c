@@ -1,40 +1,37 @@
 #include "render/camera.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "render/layout.h"
 
-static Camera aimed(const Grid *grid, int width, int height, Rect area, double angle,
-                    const double extent[PLANE_AXES]) {
-    const double pixel = fmax(extent[AXIS_X] / area.width, extent[AXIS_Y] / area.height);
-    Camera camera = {.width = width, .height = height, .pixel = pixel, .angle = angle};
-    double middle[PLANE_AXES];
-    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
-        middle[axis] = (grid->from[axis] + grid->to[axis]) / 2;
-    }
+// Centres the slice in the field's area. A spinning one keeps one size, at which it fits at every
+// angle.
+static Camera aimed(Camera camera, const Grid *grid, bool overlay, bool spinning) {
+    const Flat from = slice_flatten(camera.slice, grid->from);
+    const Flat to = slice_flatten(camera.slice, grid->to);
+    const double x = to.at[AXIS_X] - from.at[AXIS_X], y = to.at[AXIS_Y] - from.at[AXIS_Y];
+    const double cosine = fabs(cos(camera.angle)), sine = fabs(sin(camera.angle));
+    const double width = spinning ? hypot(x, y) : cosine * x + sine * y;
+    const double height = spinning ? hypot(x, y) : sine * x + cosine * y;
+    const Rect area = layout_field(camera.width, camera.height, overlay);
+    const double middle[] = {(from.at[AXIS_X] + to.at[AXIS_X]) / 2,
+                             (from.at[AXIS_Y] + to.at[AXIS_Y]) / 2};
+    camera.pixel = fmax(width / area.width, height / area.height);
     camera_pin(&camera, middle, (Spot){area.x + area.width / 2, area.y + area.height / 2});
     return camera;
 }
 
-Camera camera_fit(const Grid *grid, int width, int height, Rect area, double angle) {
-    const double x = grid->to[AXIS_X] - grid->from[AXIS_X];
-    const double y = grid->to[AXIS_Y] - grid->from[AXIS_Y];
-    const double cosine = fabs(cos(angle)), sine = fabs(sin(angle));
-    const double extent[] = {cosine * x + sine * y, sine * x + cosine * y};
-    return aimed(grid, width, height, area, angle, extent);
+Camera camera_fit(const Grid *grid, Slice slice, int width, int height) {
+    return aimed((Camera){.width = width, .height = height, .slice = slice}, grid, true, false);
 }
 
 Camera camera_of_frame(const View *view, const Grid *grid, int64_t frame) {
-    const int width = (int)view->size[AXIS_X], height = (int)view->size[AXIS_Y];
-    const Rect area = layout_field(width, height, view->overlay);
-    if (view->spin == 0) {
-        return camera_fit(grid, width, height, area, view->rotate);
-    }
-    // A spinning domain keeps one size, at which it fits at every angle.
-    const double diagonal =
-        hypot(grid->to[AXIS_X] - grid->from[AXIS_X], grid->to[AXIS_Y] - grid->from[AXIS_Y]);
-    return aimed(grid, width, height, area, view->rotate + (double)frame * view->spin,
-                 (const double[]){diagonal, diagonal});
+    const Camera camera = {.width = (int)view->size[AXIS_X],
+                           .height = (int)view->size[AXIS_Y],
+                           .angle = view->rotate + (double)frame * view->spin,
+                           .slice = slice_of_view(view, grid)};
+    return aimed(camera, grid, view->overlay, view->spin != 0);
 }
 
 Spot camera_spot(const Camera *camera, const double point[PLANE_AXES]) {
@@ -53,6 +50,10 @@ void camera_point(const Camera *camera, Spot spot, double point[PLANE_AXES]) {
     point[AXIS_Y] = camera->center[AXIS_Y] - sine * right + cosine * up;
 }
 
+Spot camera_project(const Camera *camera, const double point[VOLUME_AXES]) {
+    return camera_spot(camera, slice_flatten(camera->slice, point).at);
+}
+
 void camera_pin(Camera *camera, const double point[PLANE_AXES], Spot spot) {
     double there[PLANE_AXES];
     camera_point(camera, spot, there);
@@ -64,7 +65,8 @@ void camera_pin(Camera *camera, const double point[PLANE_AXES], Spot spot) {
 bool camera_equal(const Camera *a, const Camera *b) {
     return a->width == b->width && a->height == b->height && a->pixel == b->pixel &&
            a->angle == b->angle && a->center[AXIS_X] == b->center[AXIS_X] &&
-           a->center[AXIS_Y] == b->center[AXIS_Y];
+           a->center[AXIS_Y] == b->center[AXIS_Y] && a->slice.normal == b->slice.normal &&
+           a->slice.position == b->slice.position;
 }
 
 static Spot same_place(const Camera *from, Spot spot, const Camera *to) {
@@ -74,7 +76,8 @@ static Spot same_place(const Camera *from, Spot spot, const Camera *to) {
 }
 
 void camera_resample(const Camera *from, const float *values, const Camera *to, float *resampled) {
-    const double width = from->width, height = from->height;
+    const double width = from->slice.normal == to->slice.normal ? from->width : 0;
+    const double height = from->height;
     for (int row = 0; row < to->height; row++) {
         Spot spot = same_place(to, (Spot){0.5, row + 0.5}, from);
         const Spot next = same_place(to, (Spot){1.5, row + 0.5}, from);
@@ -94,11 +97,12 @@ static void place_pixels(const Camera *camera, const Grid *grid, PictureRequest 
     double corner[PLANE_AXES];
     camera_point(camera, (Spot){0.5, 0.5}, corner);
     for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
-        request->corner[axis] = grid_index(grid, request->slot, axis, corner[axis]);
+        const Axis along = slice_axis(request->normal, axis);
+        request->corner[axis] = grid_index(grid, request->slot, along, corner[axis]);
         request->across[axis] = across[axis];
         request->down[axis] = down[axis];
-        request->clip_from[axis] = grid_index(grid, request->slot, axis, grid->from[axis]);
-        request->clip_to[axis] = grid_index(grid, request->slot, axis, grid->to[axis]);
+        request->clip_from[axis] = grid_index(grid, request->slot, along, grid->from[along]);
+        request->clip_to[axis] = grid_index(grid, request->slot, along, grid->to[along]);
     }
 }
 
@@ -107,24 +111,61 @@ static void choose_region(const Grid *grid, PictureRequest *request) {
     const Box domain = grid_domain_box(grid, request->slot);
     const double block = (double)request->block;
     for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
+        const Axis along = slice_axis(request->normal, axis);
         const double across = request->across[axis] * request->width;
         const double down = request->down[axis] * request->height;
-        const double corner = request->corner[axis] - (double)domain.from[axis];
+        const double corner = request->corner[axis] - (double)domain.from[along];
         const double low = floor((corner + fmin(across, 0) + fmin(down, 0)) / block) - 1;
         const double high = ceil((corner + fmax(across, 0) + fmax(down, 0)) / block) + 2;
-        const double blocks = (double)divide_up(box_extent(&domain, axis), request->block);
+        const double blocks = (double)divide_up(box_extent(&domain, along), request->block);
         const double first = fmin(fmax(low, 0), blocks - 1);
         const double end = fmin(fmax(high, first + 1), blocks);
-        request->region.from[axis] = domain.from[axis] + (int64_t)(first * block);
+        request->region.from[axis] = domain.from[along] + (int64_t)(first * block);
         request->region.to[axis] =
-            index_min(domain.from[axis] + (int64_t)(end * block), domain.to[axis]);
+            index_min(domain.from[along] + (int64_t)(end * block), domain.to[along]);
     }
+}
+
+// The layer with this index, or else the domain's nearest.
+static int64_t layer_in_domain(const Grid *grid, const PictureRequest *request, int64_t index) {
+    const Axis normal = request->normal;
+    const Box domain = grid_domain_box(grid, request->slot);
+    return grid->lattice.periodic[normal]
+               ? lattice_wrap(&grid->lattice, normal, index)
+               : index_min(index_max(index, domain.from[normal]), domain.to[normal] - 1);
+}
+
+static Status render_slice(Simulation *simulation, PictureRequest *request, double position,
+                           float *values, Report *report) {
+    const Grid *grid = simulation_grid(simulation);
+    const double exact = grid_index(grid, request->slot, request->normal, position);
+    const bool on_layer = request->reduce == REDUCE_PEAK || fabs(exact - round(exact)) < 1e-6;
+    const double below = on_layer ? round(exact) : floor(exact);
+    request->slice = layer_in_domain(grid, request, (int64_t)below);
+    TRY(simulation_render(simulation, request, values, report));
+    if (on_layer) {
+        return STATUS_OK;
+    }
+    const size_t count = (size_t)request->width * (size_t)request->height;
+    float *above = malloc(count * sizeof *above);
+    if (!above) {
+        return report_out_of_memory(report);
+    }
+    request->slice = layer_in_domain(grid, request, (int64_t)below + 1);
+    const Status status = simulation_render(simulation, request, above, report);
+    for (size_t k = 0; k < count && status == STATUS_OK; k++) {
+        values[k] += (float)(exact - below) * (above[k] - values[k]);
+    }
+    free(above);
+    return status;
 }
 
 Status camera_capture(const Camera *camera, const View *view, Simulation *simulation, float *values,
                       Report *report) {
     const Grid *grid = simulation_grid(simulation);
+    const bool volume = lattice_is_volume(&grid->lattice);
     PictureRequest request = {
+        .normal = volume ? camera->slice.normal : AXIS_Z,
         .block = view->coarsen ? view->coarsen : index_max(llround(camera->pixel / grid->cell), 1),
         .reduce = view->reduce,
         .width = camera->width,
@@ -133,5 +174,6 @@ Status camera_capture(const Camera *camera, const View *view, Simulation *simula
     simulation_select_field(simulation, view->field, &request);
     place_pixels(camera, grid, &request);
     choose_region(grid, &request);
-    return simulation_render(simulation, &request, values, report);
+    return volume ? render_slice(simulation, &request, camera->slice.position, values, report)
+                  : simulation_render(simulation, &request, values, report);
 }

@@ -1,9 +1,11 @@
-// Which part of the scene a picture shows, how large, and how far turned.
+// Which part of the scene a picture shows, how large, and how far turned. Points with two
+// coordinates lie in the camera's slice.
 #pragma once
 
 #include "core/grid.h"
 #include "core/picture.h"
 #include "render/image.h"
+#include "render/slice.h"
 #include "scenario/scenario.h"
 #include "sim/simulation.h"
 
@@ -17,15 +19,18 @@ typedef struct {
     double center[PLANE_AXES]; // m: what lies in the middle of the picture
     double pixel;              // m: the side of a pixel
     double angle;              // the scene is turned anticlockwise by this
+    Slice slice;
 } Camera;
 
-// Shows the whole domain, turned by `angle`, as large as `area` allows.
-Camera camera_fit(const Grid *grid, int width, int height, Rect area, double angle);
-// The camera of an exported frame, counted from 0: the whole domain, turned by `rotate` and `spin`.
+// Shows the whole slice upright, as large as the legend allows.
+Camera camera_fit(const Grid *grid, Slice slice, int width, int height);
+// The camera of an exported frame, counted from 0: the whole slice, turned by `rotate` and `spin`.
 Camera camera_of_frame(const View *view, const Grid *grid, int64_t frame);
 
 Spot camera_spot(const Camera *camera, const double point[PLANE_AXES]);
 void camera_point(const Camera *camera, Spot spot, double point[PLANE_AXES]);
+// Where a point of the scene appears, seen along the slice's normal.
+Spot camera_project(const Camera *camera, const double point[VOLUME_AXES]);
 // Moves the camera so that `point` appears at `spot`.
 void camera_pin(Camera *camera, const double point[PLANE_AXES], Spot spot);
 bool camera_equal(const Camera *a, const Camera *b);
@@ -34,6 +39,7 @@ bool camera_equal(const Camera *a, const Camera *b);
 void camera_resample(const Camera *from, const float *values, const Camera *to, float *resampled);
 
 // Coarsens and rotates the view's field into width x height values in SI units, NaN outside the
-// domain. `coarsen = auto` takes blocks of about one pixel.
+// domain. `coarsen = auto` takes blocks of about one pixel. A slice between two layers of a volume
+// is interpolated, or with `reduce = peak` shows the nearer.
 Status camera_capture(const Camera *camera, const View *view, Simulation *simulation, float *values,
                       Report *report);

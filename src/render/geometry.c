@@ -46,16 +46,20 @@ static void list_materials(const Stage *stage, const Tint *tints) {
 static void draw_title(const Stage *stage) {
     const Grid *grid = stage->grid;
     char remark[256];
-    snprintf(remark, sizeof remark, "%s × %s, in cells of %s",
-             format_quantity(grid->to[AXIS_X] - grid->from[AXIS_X], "m", 4).text,
-             format_quantity(grid->to[AXIS_Y] - grid->from[AXIS_Y], "m", 4).text,
+    size_t length = 0;
+    for (Axis axis = AXIS_X; axis < lattice_axes(&grid->lattice); axis++) {
+        length += (size_t)snprintf(remark + length, sizeof remark - length, "%s%s",
+                                   axis == AXIS_X ? "" : " × ",
+                                   format_quantity(grid->to[axis] - grid->from[axis], "m", 4).text);
+    }
+    snprintf(remark + length, sizeof remark - length, ", in cells of %s",
              format_quantity(grid->cell, "m", 4).text);
     legend_draw_title(stage, remark);
 }
 
 static Status draw(const Scenario *scenario, const Grid *grid, const Tint *tints, Image *image,
                    Report *report) {
-    const Camera camera = camera_fit(grid, WIDTH, HEIGHT, layout_field(WIDTH, HEIGHT, true), 0);
+    const Camera camera = camera_fit(grid, slice_of_view(&scenario->view, grid), WIDTH, HEIGHT);
     const Stage stage = {canvas_open(image),        scenario, grid, &camera, &light_theme,
                          layout_unit(WIDTH, HEIGHT)};
     canvas_color(stage.canvas, light_theme.paper, 1);
@@ -65,6 +69,7 @@ static Status draw(const Scenario *scenario, const Grid *grid, const Tint *tints
     stage_draw_monitors(&stage);
     stage_draw_sources(&stage, true);
     legend_draw_scale_bar(&stage);
+    legend_draw_slice(&stage);
     draw_title(&stage);
     list_materials(&stage, tints);
     TRY(canvas_close(stage.canvas, report));

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "core/constants.h"
 #include "render/layout.h"
 #include "render/quantity.h"
 
@@ -20,7 +21,8 @@ Rect legend_area(const Stage *stage) {
     const Camera *camera = stage->camera;
     const Rect field = layout_field(camera->width, camera->height, true);
     const bool upright = fabs(sin(2 * camera->angle)) < 1e-9 && stage->scenario->view.spin == 0;
-    const Spot a = camera_spot(camera, stage->grid->from), b = camera_spot(camera, stage->grid->to);
+    const Spot a = camera_project(camera, stage->grid->from),
+               b = camera_project(camera, stage->grid->to);
     const double width = fmax(fabs(a.x - b.x), field.width / 2);
     const double height = fmax(fabs(a.y - b.y), field.height / 2);
     const Rect domain = {(a.x + b.x - width) / 2, (a.y + b.y - height) / 2, width, height};
@@ -51,6 +53,35 @@ void legend_draw_scale_bar(const Stage *stage) {
     canvas_box(canvas, (Rect){area.x, y - 2 * unit, width, 4 * unit}, 0, stage->theme->ink, 1);
     canvas_label(canvas, area.x + width + 12 * unit, y, style_of(stage, 14, ALIGN_LEFT),
                  stage->theme->paper, format_quantity(length, "m", 3).text);
+}
+
+// An arrow that turns about the place (x, y), after the axis's name.
+static void draw_axis(const Stage *stage, Axis in_slice, double x, double y) {
+    const double unit = stage->unit, angle = in_slice == AXIS_X ? 0 : PI / 2;
+    const double seen = angle + stage->camera->angle;
+    const char name[] = {"xyz"[slice_axis(stage->camera->slice.normal, in_slice)], '\0'};
+    canvas_text(stage->canvas, x - 13 * unit, y, style_of(stage, 14, ALIGN_RIGHT), name);
+    cairo_new_path(stage->canvas);
+    stage_trace_arrow(stage, (Spot){x - 10 * unit * cos(seen), y + 10 * unit * sin(seen)}, angle);
+    cairo_set_line_width(stage->canvas, 1.4 * unit);
+    canvas_color(stage->canvas, stage->theme->ink, 1);
+    cairo_stroke(stage->canvas);
+}
+
+void legend_draw_slice(const Stage *stage) {
+    if (!lattice_is_volume(&stage->grid->lattice)) {
+        return;
+    }
+    const Rect area = legend_area(stage);
+    const double unit = stage->unit, y = round(area.y + area.height + MARGIN_BOTTOM * unit / 2);
+    // Beside a narrow slice it stands under the colour bar, clear of the scale bar.
+    const double right = area.x + fmin(fmax(area.width, 460 * unit), area.width + 104 * unit);
+    canvas_box(stage->canvas, (Rect){right - 84 * unit, y - 13 * unit, 88 * unit, 26 * unit},
+               5 * unit, stage->theme->paper, 0.8);
+    draw_axis(stage, AXIS_X, right - 56 * unit, y);
+    draw_axis(stage, AXIS_Y, right - 10 * unit, y);
+    canvas_label(stage->canvas, right - 98 * unit, y, style_of(stage, 14, ALIGN_RIGHT),
+                 stage->theme->paper, slice_text(stage->camera->slice).text);
 }
 
 // `share` runs from 0 at the bar's foot to 1 at its top.

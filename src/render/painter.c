@@ -119,7 +119,8 @@ Status painter_draw(Painter *painter, const Frame *frame, Image *image, Report *
     if (!frame->view->overlay) {
         return STATUS_OK;
     }
-    if (!frame->hurried || !painter->overlay) {
+    if (!frame->hurried || !painter->overlay ||
+        frame->camera.slice.normal != painter->overlay_camera.slice.normal) {
         TRY(update_overlay(painter, &frame->camera, report));
     }
     const Stage stage = stage_of(painter, &frame->camera, canvas_open(image));
@@ -128,6 +129,7 @@ Status painter_draw(Painter *painter, const Frame *frame, Image *image, Report *
     snprintf(clock, sizeof clock, "t = %s", format_quantity(frame->time, "s", 4).text);
     legend_draw_title(&stage, clock);
     legend_draw_scale_bar(&stage);
+    legend_draw_slice(&stage);
     legend_draw_color_bar(&stage, &painter->palette, frame->view->field, frame->range);
     return canvas_close(stage.canvas, report);
 }

@@ -92,7 +92,8 @@ static bool draw_outlines(Maps *maps, const Axes *axes, const Theme *theme) {
                            .center = {(extent[AXIS_X].low + extent[AXIS_X].high) / 2,
                                       (extent[AXIS_Y].low + extent[AXIS_Y].high) / 2},
                            .pixel = fmax(length(extent[AXIS_X]), length(extent[AXIS_Y])) /
-                                    fmax(area.width, area.height)};
+                                    fmax(area.width, area.height),
+                           .slice = {AXIS_Z, 0}};
     const Tint *clear = pool_allocate(&maps->pool, maps->scenario->material_count, sizeof *clear);
     if (clear == NULL) {
         return false;

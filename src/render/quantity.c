@@ -24,6 +24,10 @@ ShortText field_value_text(ViewField field, double value, int digits) {
     return result;
 }
 
+Slot field_slot(ViewField field, Polarization polarization) {
+    return field < VIEW_DZ ? component_slot((Component)field, polarization) : SLOT_Z;
+}
+
 ViewField field_in_polarization(ViewField field, Polarization polarization) {
     const Component component = field == VIEW_DZ ? COMPONENT_EZ : (Component)field;
     const bool exists = field > VIEW_DZ || component_exists(component, polarization);

@@ -1,4 +1,5 @@
-// A scene as one camera sees it, and the things in it that are drawn over the field.
+// A scene as one camera sees it, and the things in it that are drawn over the field. Shapes are cut
+// by the slice. Sources and monitors are projected onto it, and faint unless they meet it.
 #pragma once
 
 #include "render/camera.h"
@@ -19,8 +20,10 @@ typedef struct {
 } Tint;
 
 // Makes the path of an axis-parallel box, given in metres.
-void stage_trace_box(const Stage *stage, const double from[PLANE_AXES],
-                     const double to[PLANE_AXES]);
+void stage_trace_box(const Stage *stage, const double from[VOLUME_AXES],
+                     const double to[VOLUME_AXES]);
+// Makes the path of an arrow, 20 units long, at an angle within the slice.
+void stage_trace_arrow(const Stage *stage, Spot start, double angle);
 
 // Paints the background and the shapes in one tint for each material, with outlines, in place of
 // what the canvas held. Touching shapes of one material share an outline. False if memory ran out.
@@ -33,5 +36,5 @@ void stage_draw_domain(const Stage *stage);
 void stage_draw_sources(const Stage *stage, bool named);
 void stage_draw_monitors(const Stage *stage);
 // A cross with a name.
-void stage_draw_probe(const Stage *stage, const double point[PLANE_AXES], Color color,
+void stage_draw_probe(const Stage *stage, const double point[VOLUME_AXES], Color color,
                       const char *name);

@@ -1,29 +1,55 @@
+// The marks of sources and monitors.
 #include "render/stage.h"
 
 #include <math.h>
 
 #include "core/constants.h"
 
-enum { MOST_NAMES = 24, SMALLEST_RULED_CELL = 20 /* pixels */ };
+enum { MOST_NAMES = 24 };
+// A unit vector with less than this within the slice is seen end on.
+static const double END_ON = 0.05;
+
+// How a source or a monitor is drawn.
+typedef struct {
+    Color color;
+    const char *name; // may be NULL
+} Mark;
 
 static void line_to(const Stage *stage, double x, double y) {
     const Spot spot = camera_spot(stage->camera, (const double[]){x, y});
     cairo_line_to(stage->canvas, spot.x, spot.y);
 }
 
-static void trace_line(const Stage *stage, const double from[PLANE_AXES],
-                       const double to[PLANE_AXES]) {
+static void trace_line(const Stage *stage, Flat from, Flat to) {
     cairo_new_sub_path(stage->canvas);
-    line_to(stage, from[AXIS_X], from[AXIS_Y]);
-    line_to(stage, to[AXIS_X], to[AXIS_Y]);
+    line_to(stage, from.at[AXIS_X], from.at[AXIS_Y]);
+    line_to(stage, to.at[AXIS_X], to.at[AXIS_Y]);
 }
 
-void stage_trace_box(const Stage *stage, const double from[PLANE_AXES],
-                     const double to[PLANE_AXES]) {
-    trace_line(stage, from, (const double[]){to[AXIS_X], from[AXIS_Y]});
-    line_to(stage, to[AXIS_X], to[AXIS_Y]);
-    line_to(stage, from[AXIS_X], to[AXIS_Y]);
+static Flat flat(const Stage *stage, const double point[VOLUME_AXES]) {
+    return slice_flatten(stage->camera->slice, point);
+}
+
+void stage_trace_box(const Stage *stage, const double from[VOLUME_AXES],
+                     const double to[VOLUME_AXES]) {
+    const Flat a = flat(stage, from), b = flat(stage, to);
+    if (a.at[AXIS_X] == b.at[AXIS_X] || a.at[AXIS_Y] == b.at[AXIS_Y]) {
+        trace_line(stage, a, b);
+        return;
+    }
+    trace_line(stage, a, (Flat){{b.at[AXIS_X], a.at[AXIS_Y]}});
+    line_to(stage, b.at[AXIS_X], b.at[AXIS_Y]);
+    line_to(stage, a.at[AXIS_X], b.at[AXIS_Y]);
     cairo_close_path(stage->canvas);
+}
+
+// Halfway to the paper's colour, unless the box between the corners meets the slice.
+static Mark faded(const Stage *stage, Mark mark, const double a[VOLUME_AXES],
+                  const double b[VOLUME_AXES]) {
+    if (!slice_meets(stage->camera->slice, stage->grid, a, b)) {
+        mark.color = (mark.color & 0xFEFEFE) / 2 + (stage->theme->paper & 0xFEFEFE) / 2;
+    }
+    return mark;
 }
 
 // A dark or light rim keeps a mark visible on any colour of the field.
@@ -36,21 +62,21 @@ static void stroke_mark(const Stage *stage, Color color) {
     cairo_stroke(stage->canvas);
 }
 
-static void draw_name(const Stage *stage, const double point[PLANE_AXES], Color color,
-                      const char *name) {
-    const Spot spot = camera_spot(stage->camera, point);
-    const TextStyle style = {12 * stage->unit, color, ALIGN_CENTER, false};
-    if (name) {
+// Strokes the path, and writes the name above the point.
+static void finish_mark(const Stage *stage, Mark mark, Flat point) {
+    const Spot spot = camera_spot(stage->camera, point.at);
+    const TextStyle style = {12 * stage->unit, mark.color, ALIGN_CENTER, false};
+    stroke_mark(stage, mark.color);
+    if (mark.name) {
         canvas_label(stage->canvas, spot.x, spot.y - 21 * stage->unit, style, stage->theme->paper,
-                     name);
+                     mark.name);
     }
 }
 
-static void trace_arrow(const Stage *stage, const double from[PLANE_AXES], double angle) {
-    const Spot spot = camera_spot(stage->camera, from);
+void stage_trace_arrow(const Stage *stage, Spot start, double angle) {
     cairo_t *canvas = stage->canvas;
     cairo_save(canvas);
-    cairo_translate(canvas, spot.x, spot.y);
+    cairo_translate(canvas, start.x, start.y);
     cairo_rotate(canvas, -angle - stage->camera->angle);
     cairo_scale(canvas, stage->unit, stage->unit);
     cairo_move_to(canvas, 0, 0);
@@ -61,80 +87,142 @@ static void trace_arrow(const Stage *stage, const double from[PLANE_AXES], doubl
     cairo_restore(canvas);
 }
 
-static double direction_angle(Direction direction) {
-    return (direction.axis == AXIS_X ? 0 : PI / 2) + (direction.sign < 0 ? PI : 0);
+static void trace_ring(const Stage *stage, Spot spot, double radius) {
+    cairo_new_sub_path(stage->canvas);
+    cairo_arc(stage->canvas, spot.x, spot.y, radius * stage->unit, 0, 2 * PI);
 }
 
-// A line with an arrow from its middle, unless `angle` is NaN.
-static void draw_gate(const Stage *stage, const double from[PLANE_AXES],
-                      const double to[PLANE_AXES], double angle, Color color, const char *name) {
-    const double middle[] = {(from[AXIS_X] + to[AXIS_X]) / 2, (from[AXIS_Y] + to[AXIS_Y]) / 2};
-    trace_line(stage, from, to);
-    if (!isnan(angle)) {
-        trace_arrow(stage, middle, angle);
+// An arrow along the normal: its tip ⊙ if it points at the viewer, and else its tail ⊗.
+static void trace_arrow_end(const Stage *stage, Spot spot, double along_normal) {
+    const double arm = 5 * stage->unit;
+    trace_ring(stage, spot, 8);
+    // With x to the right and z up, y points away.
+    if ((along_normal > 0) != (stage->camera->slice.normal == AXIS_Y)) {
+        trace_ring(stage, spot, 1);
+        return;
     }
-    stroke_mark(stage, color);
-    draw_name(stage, from[AXIS_Y] > to[AXIS_Y] ? from : to, color, name);
+    for (int sign = -1; sign <= 1; sign += 2) {
+        cairo_move_to(stage->canvas, spot.x - arm, spot.y - sign * arm);
+        cairo_line_to(stage->canvas, spot.x + arm, spot.y + sign * arm);
+    }
 }
 
-static void draw_region(const Stage *stage, const double center[PLANE_AXES],
-                        const double size[PLANE_AXES], Color color, const char *name) {
-    const double from[] = {center[AXIS_X] - size[AXIS_X] / 2, center[AXIS_Y] - size[AXIS_Y] / 2};
-    const double to[] = {from[AXIS_X] + size[AXIS_X], from[AXIS_Y] + size[AXIS_Y]};
+// An arrow along a unit vector.
+static void trace_heading(const Stage *stage, Flat start, const double heading[VOLUME_AXES]) {
+    const Spot spot = camera_spot(stage->camera, start.at);
+    const Flat along = flat(stage, heading);
+    if (hypot(along.at[AXIS_X], along.at[AXIS_Y]) > END_ON) {
+        stage_trace_arrow(stage, spot, atan2(along.at[AXIS_Y], along.at[AXIS_X]));
+    } else {
+        trace_arrow_end(stage, spot, heading[stage->camera->slice.normal]);
+    }
+}
+
+static Flat middle_of(Flat a, Flat b) {
+    return (Flat){{(a.at[AXIS_X] + b.at[AXIS_X]) / 2, (a.at[AXIS_Y] + b.at[AXIS_Y]) / 2}};
+}
+
+// A line with an arrow from its middle, unless `heading` is NULL. Seen end on, it is a ring.
+static void draw_line(const Stage *stage, const double from[VOLUME_AXES],
+                      const double to[VOLUME_AXES], const double *heading, Mark mark) {
+    const Flat a = flat(stage, from), b = flat(stage, to);
+    if (a.at[AXIS_X] == b.at[AXIS_X] && a.at[AXIS_Y] == b.at[AXIS_Y]) {
+        trace_ring(stage, camera_spot(stage->camera, a.at), 5);
+    } else {
+        trace_line(stage, a, b);
+    }
+    if (heading) {
+        trace_heading(stage, middle_of(a, b), heading);
+    }
+    finish_mark(stage, faded(stage, mark, from, to), a.at[AXIS_Y] > b.at[AXIS_Y] ? a : b);
+}
+
+// A line or a rectangle that waves cross along an axis.
+static void draw_gate(const Stage *stage, const double from[VOLUME_AXES],
+                      const double to[VOLUME_AXES], Direction direction, Mark mark) {
+    const Flat a = flat(stage, from), b = flat(stage, to), middle = middle_of(a, b);
+    double heading[VOLUME_AXES] = {0};
+    heading[direction.axis] = direction.sign;
+    if (direction.axis != stage->camera->slice.normal) {
+        draw_line(stage, from, to, heading, mark);
+        return;
+    }
+    stage_trace_box(stage, from, to);
+    trace_heading(stage, middle, heading);
+    finish_mark(stage, faded(stage, mark, from, to),
+                (Flat){{middle.at[AXIS_X], fmax(a.at[AXIS_Y], b.at[AXIS_Y])}});
+}
+
+static void draw_region(const Stage *stage, const double center[VOLUME_AXES],
+                        const double size[VOLUME_AXES], Mark mark) {
+    double from[VOLUME_AXES], to[VOLUME_AXES];
+    for (Axis axis = AXIS_X; axis < VOLUME_AXES; axis++) {
+        from[axis] = center[axis] - size[axis] / 2;
+        to[axis] = from[axis] + size[axis];
+    }
     stage_trace_box(stage, from, to);
     cairo_set_dash(stage->canvas, (const double[]){6 * stage->unit}, 1, 0);
-    stroke_mark(stage, color);
+    finish_mark(stage, faded(stage, mark, from, to),
+                (Flat){{flat(stage, center).at[AXIS_X], flat(stage, to).at[AXIS_Y]}});
     cairo_set_dash(stage->canvas, NULL, 0, 0);
-    draw_name(stage, (const double[]){center[AXIS_X], to[AXIS_Y]}, color, name);
 }
 
-// Three arrows where the wave comes in.
-static void draw_plane_wave(const Stage *stage, const Source *source, const char *name) {
+// Three arrows where the wave comes in; seen end on, one in the top left corner.
+static void draw_plane_wave(const Stage *stage, const Source *source, Mark mark) {
+    const Grid grid = slice_grid(stage->camera->slice, stage->grid);
     const bool boxed = source->size[AXIS_X] > 0;
-    const double along[] = {cos(source->angle), sin(source->angle)};
-    double center[PLANE_AXES], reach = INFINITY, spacing = 16 * stage->unit * stage->camera->pixel;
+    const double level = cos(source->elevation);
+    const double heading[] = {level * cos(source->angle), level * sin(source->angle),
+                              sin(source->elevation)};
+    const Flat along = flat(stage, heading);
+    const double length = hypot(along.at[AXIS_X], along.at[AXIS_Y]);
+    Flat center = flat(stage, source->center), half = flat(stage, source->size), start;
+    double reach = INFINITY, spacing = 16 * stage->unit * stage->camera->pixel;
     for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
-        const double size = stage->grid->to[axis] - stage->grid->from[axis];
-        center[axis] = boxed ? source->center[axis] : stage->grid->from[axis] + size / 2;
-        reach = fmin(reach, (boxed ? source->size[axis] : 0.94 * size) / 2 / fabs(along[axis]));
+        const double size = grid.to[axis] - grid.from[axis];
+        center.at[axis] = boxed ? center.at[axis] : grid.from[axis] + size / 2;
+        half.at[axis] = (boxed ? half.at[axis] : 0.94 * size) / 2;
+        reach = fmin(reach, half.at[axis] / fabs(along.at[axis]));
         spacing = fmin(spacing, size / 3);
     }
     if (boxed) {
-        draw_region(stage, center, source->size, stage->theme->source, NULL);
+        draw_region(stage, source->center, source->size, (Mark){mark.color, NULL});
     }
-    double start[PLANE_AXES];
-    for (int k = -1; k <= 1; k++) {
-        start[AXIS_X] = center[AXIS_X] - reach * along[AXIS_X] - k * spacing * along[AXIS_Y];
-        start[AXIS_Y] = center[AXIS_Y] - reach * along[AXIS_Y] + k * spacing * along[AXIS_X];
-        trace_arrow(stage, start, source->angle);
+    if (length <= END_ON) {
+        start = (Flat){{center.at[AXIS_X] - half.at[AXIS_X] + spacing,
+                        center.at[AXIS_Y] + half.at[AXIS_Y] - spacing}};
+        trace_heading(stage, start, heading);
     }
-    stroke_mark(stage, stage->theme->source);
-    draw_name(stage, start, stage->theme->source, name);
+    for (int k = -1; k <= 1 && length > END_ON; k++) {
+        const double aside = k * spacing / length;
+        start = (Flat){{center.at[AXIS_X] - reach * along.at[AXIS_X] - aside * along.at[AXIS_Y],
+                        center.at[AXIS_Y] - reach * along.at[AXIS_Y] + aside * along.at[AXIS_X]}};
+        trace_heading(stage, start, heading);
+    }
+    finish_mark(stage, mark, start);
 }
 
 static void draw_source(const Stage *stage, const Source *source, const char *name) {
-    const Color color = stage->theme->source;
+    const Mark mark = {stage->theme->source, name};
     const double *at = source->position;
-    const Spot spot = camera_spot(stage->camera, at);
-    const double x = -source->waist * sin(source->angle), y = source->waist * cos(source->angle);
+    const double heading[] = {cos(source->angle), sin(source->angle), 0};
+    const double x = -source->waist * heading[AXIS_Y], y = source->waist * heading[AXIS_X];
     switch (source->kind) {
     case SOURCE_POINT:
-        cairo_arc(stage->canvas, spot.x, spot.y, 5 * stage->unit, 0, 2 * PI);
-        stroke_mark(stage, color);
-        draw_name(stage, at, color, name);
+        draw_line(stage, at, at, NULL, mark);
         break;
     case SOURCE_LINE:
-        draw_gate(stage, source->from, source->to, NAN, color, name);
+        draw_line(stage, source->from, source->to, NULL, mark);
         break;
     case SOURCE_MODE:
-        draw_gate(stage, source->from, source->to, direction_angle(source->direction), color, name);
+        draw_gate(stage, source->from, source->to, source->direction, mark);
         break;
     case SOURCE_BEAM:
-        draw_gate(stage, (const double[]){at[AXIS_X] - x, at[AXIS_Y] - y},
-                  (const double[]){at[AXIS_X] + x, at[AXIS_Y] + y}, source->angle, color, name);
+        draw_line(stage, (const double[]){at[AXIS_X] - x, at[AXIS_Y] - y, 0},
+                  (const double[]){at[AXIS_X] + x, at[AXIS_Y] + y, 0}, heading, mark);
         break;
     case SOURCE_PLANE:
-        draw_plane_wave(stage, source, name);
+        draw_plane_wave(stage, source, mark);
         break;
     }
 }
@@ -148,16 +236,15 @@ void stage_draw_sources(const Stage *stage, bool named) {
     }
 }
 
-void stage_draw_probe(const Stage *stage, const double point[PLANE_AXES], Color color,
+void stage_draw_probe(const Stage *stage, const double point[VOLUME_AXES], Color color,
                       const char *name) {
-    const Spot spot = camera_spot(stage->camera, point);
+    const Spot spot = camera_project(stage->camera, point);
     const double arm = 6 * stage->unit;
     cairo_move_to(stage->canvas, spot.x - arm, spot.y);
     cairo_rel_line_to(stage->canvas, 2 * arm, 0);
     cairo_move_to(stage->canvas, spot.x, spot.y - arm);
     cairo_rel_line_to(stage->canvas, 0, 2 * arm);
-    stroke_mark(stage, color);
-    draw_name(stage, point, color, name);
+    finish_mark(stage, faded(stage, (Mark){color, name}, point, point), flat(stage, point));
 }
 
 // Monitors that cover the domain, or place their own lines, are not drawn.
@@ -170,62 +257,9 @@ void stage_draw_monitors(const Stage *stage) {
         if (monitor->kind == MONITOR_PROBE || monitor->kind == MONITOR_RESONANCE) {
             stage_draw_probe(stage, monitor->position, color, name);
         } else if (monitor->size[AXIS_X] > 0 || monitor->size[AXIS_Y] > 0) {
-            draw_region(stage, monitor->center, monitor->size, color, name);
+            draw_region(stage, monitor->center, monitor->size, (Mark){color, name});
         } else if (monitor->kind == MONITOR_FLUX || monitor->kind == MONITOR_PORT) {
-            draw_gate(stage, monitor->from, monitor->to, direction_angle(monitor->direction), color,
-                      name);
+            draw_gate(stage, monitor->from, monitor->to, monitor->direction, (Mark){color, name});
         }
-    }
-}
-
-// Across the domain where `axis` has the value `position`, but no further than the picture reaches.
-static void trace_across(const Stage *stage, Axis axis, double position, double reach) {
-    const Axis other = axis == AXIS_X ? AXIS_Y : AXIS_X;
-    double from[PLANE_AXES], to[PLANE_AXES];
-    from[axis] = to[axis] = position;
-    from[other] = fmax(stage->grid->from[other], stage->camera->center[other] - reach);
-    to[other] = fmin(stage->grid->to[other], stage->camera->center[other] + reach);
-    if (fabs(position - stage->camera->center[axis]) <= reach && from[other] < to[other]) {
-        trace_line(stage, from, to);
-    }
-}
-
-static void draw_cells(const Stage *stage, Axis axis, double reach) {
-    const Grid *grid = stage->grid;
-    const double middle = (stage->camera->center[axis] - grid->from[axis]) / grid->cell;
-    const double last = (grid->to[axis] - grid->from[axis]) / grid->cell;
-    const double cells = reach / grid->cell;
-    for (int64_t k = llround(fmax(middle - cells, 1)); (double)k < fmin(middle + cells, last);
-         k++) {
-        trace_across(stage, axis, grid->from[axis] + (double)k * grid->cell, reach);
-    }
-    cairo_set_line_width(stage->canvas, 1);
-    canvas_color(stage->canvas, stage->theme->ink, 0.18);
-    cairo_stroke(stage->canvas);
-}
-
-// Walls are thick, periodic sides dashed, and open sides faint.
-static void draw_side(const Stage *stage, Axis axis, Side side, double reach) {
-    const Boundary boundary = stage->grid->boundary[axis][side];
-    const bool open = boundary == BOUNDARY_PML || boundary == BOUNDARY_ABSORBER;
-    const bool wall = boundary == BOUNDARY_PEC || boundary == BOUNDARY_PMC;
-    trace_across(stage, axis, side == SIDE_LOW ? stage->grid->from[axis] : stage->grid->to[axis],
-                 reach);
-    cairo_set_line_width(stage->canvas, (wall ? 3 : 1) * stage->unit);
-    cairo_set_dash(stage->canvas, (const double[]){5 * stage->unit}, !open && !wall, 0);
-    canvas_color(stage->canvas, open ? stage->theme->rule : stage->theme->faint, 1);
-    cairo_stroke(stage->canvas);
-    cairo_set_dash(stage->canvas, NULL, 0, 0);
-}
-
-void stage_draw_domain(const Stage *stage) {
-    const Camera *camera = stage->camera;
-    const double reach = hypot(camera->width, camera->height) / 2 * camera->pixel;
-    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
-        if (stage->grid->cell >= SMALLEST_RULED_CELL * camera->pixel) {
-            draw_cells(stage, axis, reach);
-        }
-        draw_side(stage, axis, SIDE_LOW, reach);
-        draw_side(stage, axis, SIDE_HIGH, reach);
     }
 }

@@ -16,10 +16,12 @@ typedef enum { PASS_OUTLINE, PASS_FILL, PASS_HIGHLIGHT } Pass;
 
 typedef struct {
     const Stage *stage;
+    Grid grid; // as slice_grid turns it
     Pass pass;
     double sight_from[PLANE_AXES], sight_to[PLANE_AXES]; // m: the part of the domain in the picture
 
-    const Shape *shape;
+    FlatShapes cuts;
+    const Shape *shape; // one of them
     Outline outline, clipped[2];
     double from[PLANE_AXES], to[PLANE_AXES]; // m: the bounds of the shape's first copy
     cairo_surface_t *mask;                   // of an image
@@ -31,11 +33,11 @@ static Brush brush_for(const Stage *stage) {
     const double cosine = fabs(cos(camera->angle)), sine = fabs(sin(camera->angle));
     const double pixels[] = {cosine * camera->width + sine * camera->height,
                              sine * camera->width + cosine * camera->height};
-    Brush brush = {.stage = stage};
+    Brush brush = {.stage = stage, .grid = slice_grid(camera->slice, stage->grid)};
     for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
         const double reach = pixels[axis] / 2 * camera->pixel;
-        brush.sight_from[axis] = fmax(camera->center[axis] - reach, stage->grid->from[axis]);
-        brush.sight_to[axis] = fmin(camera->center[axis] + reach, stage->grid->to[axis]);
+        brush.sight_from[axis] = fmax(camera->center[axis] - reach, brush.grid.from[axis]);
+        brush.sight_to[axis] = fmin(camera->center[axis] + reach, brush.grid.to[axis]);
     }
     cairo_save(stage->canvas);
     stage_trace_box(stage, stage->grid->from, stage->grid->to);
@@ -51,6 +53,7 @@ static Brush brush_for(const Stage *stage) {
 
 static bool brush_finish(Brush *brush) {
     cairo_restore(brush->stage->canvas);
+    LIST_FREE(&brush->cuts);
     LIST_FREE(&brush->outline);
     LIST_FREE(&brush->clipped[0]);
     LIST_FREE(&brush->clipped[1]);
@@ -191,7 +194,7 @@ static void draw_copies(Brush *brush, double shift_x, double shift_y) {
 
 // What crosses a periodic side comes in again from the other.
 static void draw_periods(Brush *brush) {
-    const Grid *grid = brush->stage->grid;
+    const Grid *grid = &brush->grid;
     double period[PLANE_AXES];
     Span spans[PLANE_AXES];
     for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
@@ -236,9 +239,14 @@ static void draw_shape(Brush *brush, const Shape *shape) {
 }
 
 static void draw_pass(Brush *brush, Pass pass, const Shape *first, const Shape *end) {
+    const Stage *stage = brush->stage;
     brush->pass = pass;
     for (const Shape *shape = first; shape < end; shape++) {
-        draw_shape(brush, shape);
+        brush->cuts.count = 0;
+        brush->failed |= !slice_cut_shape(stage->camera->slice, stage->grid, shape, &brush->cuts);
+        for (size_t k = 0; k < brush->cuts.count; k++) {
+            draw_shape(brush, &brush->cuts.items[k]);
+        }
     }
 }
 

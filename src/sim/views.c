@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "core/constants.h"
+#include "model/site.h"
 #include "sim/internal.h"
 
 // The intensity of a pulse follows it within a few periods. That of a continuous wave forgets the
@@ -62,11 +63,27 @@ void simulation_select_field(const Simulation *simulation, ViewField field,
     }
 }
 
+// A slice that lies on a PMC wall holds only a share of the H across it.
+static double wall_factor(const Model *model, const PictureRequest *request) {
+    const Lattice *lattice = &model->grid.lattice;
+    if (!lattice_is_volume(lattice) || request->show != SHOW_FIELD) {
+        return 1;
+    }
+    int64_t middle[VOLUME_AXES];
+    for (Axis axis = AXIS_X; axis < VOLUME_AXES; axis++) {
+        middle[axis] = axis == request->normal ? request->slice : (lattice->count[axis] - 1) / 2;
+    }
+    return scaling_field(&model->scaling, &model->grid, site_at(request->slot, middle)) /
+           model->scaling.field_unit[request->slot];
+}
+
 Status simulation_render(Simulation *simulation, const PictureRequest *request, float *pixels,
                          Report *report) {
     if (request->show == SHOW_AVERAGE && simulation->progress.averaged < 0) {
         simulation->progress.averaged = 0;
         TRY(intensity_sample(simulation, report));
     }
-    return simulation->backend->calls->render(simulation->backend, request, pixels, report);
+    PictureRequest scaled = *request;
+    scaled.scale *= wall_factor(&simulation->model, request);
+    return simulation->backend->calls->render(simulation->backend, &scaled, pixels, report);
 }

@@ -50,8 +50,8 @@ static void paste(const Image *part, int x, const Image *whole) {
 }
 
 static bool grids_look_alike(const Grid *a, const Grid *b) {
-    bool alike = a->cell == b->cell;
-    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
+    bool alike = a->cell == b->cell && a->polarization == b->polarization;
+    for (Axis axis = AXIS_X; axis < VOLUME_AXES; axis++) {
         alike &= a->from[axis] == b->from[axis] && a->to[axis] == b->to[axis] &&
                  a->boundary[axis][SIDE_LOW] == b->boundary[axis][SIDE_LOW] &&
                  a->boundary[axis][SIDE_HIGH] == b->boundary[axis][SIDE_HIGH];
@@ -143,7 +143,7 @@ static void draw_probes(const Lab *lab, const Stage *stage) {
         const ProbePlace *probe = &lab->wishes.probes.items[k];
         char name[16];
         snprintf(name, sizeof name, "P%d", probe->number);
-        if (camera_spot(stage->camera, probe->position).x < stage->camera->width) {
+        if (camera_project(stage->camera, probe->position).x < stage->camera->width) {
             stage_draw_probe(stage, probe->position, stage->theme->series[probe_color(probe)],
                              name);
         }

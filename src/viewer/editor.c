@@ -88,7 +88,7 @@ static Status apply(Editor *editor, const Scenario *base, char *const *changes, 
 }
 
 Status editor_move(Editor *editor, const Scene *base, const Handle *handle,
-                   const double shift[PLANE_AXES], Report *report) {
+                   const double shift[VOLUME_AXES], Report *report) {
     char *changes[MOST_HANDLE_KEYS] = {0};
     for (size_t k = 0; k < handle->key_count; k++) {
         changes[k] = handle_override(handle, base->scenario, k, shift);
@@ -129,15 +129,15 @@ static int write_text(FILE *stream, const void *text) {
 
 Status editor_save(const Editor *editor, const ProbePlaces *probes, const char *path,
                    Report *report) {
-    char lines[2 * MOST_PROBES][128], *changes[2 * MOST_PROBES];
+    const Axis axes = domain_axes(&editor->scene->scenario->domain);
+    char lines[2 * MOST_PROBES][192], *changes[2 * MOST_PROBES];
     for (size_t k = 0; k < probes->count; k++) {
         const ProbePlace *probe = &probes->items[k];
         changes[2 * k] = lines[2 * k];
         changes[2 * k + 1] = lines[2 * k + 1];
         snprintf(lines[2 * k], sizeof lines[0], "monitor.P%d.type=probe", probe->number);
-        snprintf(lines[2 * k + 1], sizeof lines[0], "monitor.P%d.position=%s, %s", probe->number,
-                 format_quantity(probe->position[AXIS_X], "m", DIGITS).text,
-                 format_quantity(probe->position[AXIS_Y], "m", DIGITS).text);
+        snprintf(lines[2 * k + 1], sizeof lines[0], "monitor.P%d.position=%s", probe->number,
+                 format_lengths(probe->position, axes, DIGITS).text);
     }
     char *text = NULL;
     TRY(rewrite(editor->scene->scenario, changes, 2 * probes->count, &text, report));

@@ -11,7 +11,7 @@
 
 enum { LENGTH_DIGITS = 10 };
 
-static void add_place(Handle *handle, const char *key, const double place[PLANE_AXES]) {
+static void add_place(Handle *handle, const char *key, const double place[VOLUME_AXES]) {
     handle->keys[handle->key_count] = key;
     memcpy(handle->places[handle->key_count++], place, sizeof handle->places[0]);
 }
@@ -34,15 +34,17 @@ static Handle shape_handle(const Shape *shape) {
     return handle;
 }
 
-static double distance_to_source(const Source *source, const Handle *handle,
-                                 const double point[PLANE_AXES]) {
+static double distance_to_source(const Source *source, const Handle *handle, Slice slice,
+                                 const double point[VOLUME_AXES]) {
     const double half[] = {-source->waist * sin(source->angle), source->waist * cos(source->angle)};
+    const Flat first = slice_flatten(slice, handle->places[0]);
+    const Flat last = slice_flatten(slice, handle->places[handle->key_count - 1]);
     double along[PLANE_AXES], off[PLANE_AXES], length = 0, projection = 0;
     for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
         const double spread = source->kind == SOURCE_BEAM ? half[axis] : 0;
-        const double from = handle->places[0][axis] - spread;
-        along[axis] = handle->places[handle->key_count - 1][axis] + spread - from;
-        off[axis] = point[axis] - from;
+        const double from = first.at[axis] - spread;
+        along[axis] = last.at[axis] + spread - from;
+        off[axis] = slice_flatten(slice, point).at[axis] - from;
         length += along[axis] * along[axis];
         projection += along[axis] * off[axis];
     }
@@ -50,13 +52,14 @@ static double distance_to_source(const Source *source, const Handle *handle,
     return hypot(off[AXIS_X] - share * along[AXIS_X], off[AXIS_Y] - share * along[AXIS_Y]);
 }
 
-Handle handle_at(const Scenario *scenario, const Grid *grid, const double point[PLANE_AXES],
-                 double reach) {
+Handle handle_at(const Scenario *scenario, const Grid *grid, Slice slice,
+                 const double point[VOLUME_AXES], double reach) {
     Handle nearest = {0};
     for (size_t k = 0; k < scenario->source_count; k++) {
         const Source *source = &scenario->sources[k];
         const Handle handle = source_handle(source);
-        const double distance = handle.key_count ? distance_to_source(source, &handle, point) : NAN;
+        const double distance =
+            handle.key_count ? distance_to_source(source, &handle, slice, point) : NAN;
         if (distance <= reach) {
             nearest = handle;
             reach = distance;
@@ -106,7 +109,7 @@ static bool uses_parameter(const Scenario *scenario, const char *item, size_t le
 }
 
 char *handle_override(const Handle *handle, const Scenario *scenario, size_t key,
-                      const double shift[PLANE_AXES]) {
+                      const double shift[VOLUME_AXES]) {
     char *text = NULL;
     size_t size = 0;
     FILE *stream = open_memstream(&text, &size);
@@ -115,7 +118,7 @@ char *handle_override(const Handle *handle, const Scenario *scenario, size_t key
     }
     fprintf(stream, "%s.%s.%s=", handle->kind, handle->section->name, handle->keys[key]);
     const char *item = typed_value(handle->section, handle->keys[key]);
-    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
+    for (Axis axis = AXIS_X; axis < domain_axes(&scenario->domain); axis++) {
         item += strspn(item, ", \t");
         const size_t length = item_length(item);
         const double moved = handle->places[key][axis] + shift[axis];

@@ -25,6 +25,10 @@ static const struct {
     {"Click", "drop or remove a probe"},
     {"Backspace", "remove all probes"},
     {"M", "more plots, or none"},
+    {"", NULL},
+    {"Slice, in 3-D", NULL},
+    {"P", "across the next axis"},
+    {"PgDn  PgUp,  [  ]", "move it; Shift ÷2, Ctrl ×10"},
     {"Look", NULL},
     {"F", "next field"},
     {"I", "time-averaged intensity"},
@@ -46,7 +50,7 @@ static const struct {
     {"V", "start or stop a video"},
 };
 
-enum { ROWS = (COUNT_OF(LINES) + 1) / 2 };
+enum { ROWS = 23 }; // of the first column
 // In units.
 static const double COLUMN_WIDTH = 390, KEYS_WIDTH = 135, ROW_HEIGHT = 25, PADDING = 24;
 

@@ -84,6 +84,45 @@ static void zoom(Lab *lab, int sign) {
                    lab->wishes.pointing ? lab->mouse.spot : middle, pow(ZOOM_STEP, sign));
 }
 
+// The slice stays where it is during a drag, whose places lie in it.
+static bool slice_can_change(Lab *lab) {
+    const bool volume = lattice_is_volume(&lab->grid.lattice);
+    if (!volume) {
+        notice_say(&lab->notice, "Only a 3-D scenario has slices");
+    }
+    return volume && lab->mouse.gesture == GESTURE_NONE;
+}
+
+static void show_slice(Lab *lab, Slice slice) {
+    View *view = &lab->wishes.view;
+    view->slice_normal = slice.normal;
+    view->slice_position = slice.position;
+    navigator_update(&lab->navigator, view, &lab->grid);
+    notice_say(&lab->notice, "Slice: %s", slice_text(lab->navigator.camera.slice).text);
+}
+
+static void turn_slice(Lab *lab) {
+    const Slice old = slice_of_view(&lab->wishes.view, &lab->grid);
+    if (slice_can_change(lab)) {
+        const Axis normal = (Axis)cycled(lab, old.normal, VOLUME_AXES);
+        lab->slice_places[old.normal] = old.position;
+        show_slice(lab, (Slice){normal, lab->slice_places[normal]});
+    }
+}
+
+static void move_slice(Lab *lab, int sign) {
+    const Grid *grid = &lab->grid;
+    Slice slice = slice_of_view(&lab->wishes.view, grid);
+    const double cells =
+        (lab->modifiers & KMOD_SHIFT ? 0.5 : 1) * (lab->modifiers & KMOD_CTRL ? 10 : 1);
+    const double moved = slice.position + sign * cells * grid->cell;
+    const double held = fmin(fmax(moved, grid->from[slice.normal]), grid->to[slice.normal]);
+    slice.position = fabs(held) < 1e-6 * grid->cell ? 0 : held;
+    if (slice_can_change(lab)) {
+        show_slice(lab, slice);
+    }
+}
+
 static void next_plots(Lab *lab) {
     if (sidebar_plot_count(lab) == 0) {
         notice_say(&lab->notice, "There is nothing to plot; click on the field to drop a probe");
@@ -229,6 +268,11 @@ static const struct {
     {SDLK_DOWN, 1, .adjust = change_range},
     {SDLK_LEFT, -1, .adjust = nudge},
     {SDLK_RIGHT, 1, .adjust = nudge},
+    {SDLK_PAGEUP, 1, .adjust = move_slice},
+    {SDLK_RIGHTBRACKET, 1, .adjust = move_slice},
+    {SDLK_PAGEDOWN, -1, .adjust = move_slice},
+    {SDLK_LEFTBRACKET, -1, .adjust = move_slice},
+    {SDLK_p, .act = turn_slice},
     {SDLK_SPACE, .act = toggle_pause},
     {SDLK_r, .act = restart},
     {SDLK_t, .act = toggle_full_speed},

@@ -78,8 +78,9 @@ static bool take_news(Lab *lab) {
         scene_assign(&lab->editor.scene, news->running);
     }
     lab->easel.plots_stale |= news->fresh_readings || (news->fresh_shot && news->shot->scope.count);
+    const Slot read = field_slot(lab->wishes.view.field, lab->grid.polarization);
     return news->fresh_shot || news->fresh_readings || news->fresh_notice ||
-           progress.pointer_fields[SLOT_Z] != news->progress.pointer_fields[SLOT_Z];
+           progress.pointer_fields[read] != news->progress.pointer_fields[read];
 }
 
 // What the user has changed in the window stays, unless the file changes the same key.
@@ -90,6 +91,10 @@ static void adopt_view(View *view, const View *old, const View *new) {
     view->range = new->range != old->range || new->field != old->field ? new->range : view->range;
     view->rotate = new->rotate != old->rotate ? new->rotate : view->rotate;
     view->overlay = new->overlay != old->overlay ? new->overlay : view->overlay;
+    if (new->slice_normal != old->slice_normal || new->slice_position != old->slice_position) {
+        view->slice_normal = new->slice_normal;
+        view->slice_position = new->slice_position;
+    }
     view->coarsen = new->coarsen;
     view->reduce = new->reduce;
     view->spin = new->spin;

@@ -19,7 +19,7 @@ typedef struct {
     bool moved;  // since the gesture was last followed
     Gesture gesture;
     Spot start;               // where the button went down
-    double grip[PLANE_AXES];  // m: what lay there
+    double grip[PLANE_AXES];  // m: what lay there, in the slice
     double shift[PLANE_AXES]; // m: how far the handle has been moved
     Handle handle;            // in `base`
     Scene *base;
@@ -67,6 +67,8 @@ struct Lab {
     Editor editor;
     Easel easel;
     Notice notice;
+
+    double slice_places[VOLUME_AXES]; // m: where the slice last lay along each axis
 
     unsigned modifiers; // of the last key
     bool help, hide_plots;

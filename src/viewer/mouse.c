@@ -20,7 +20,8 @@ static double snapped(const Lab *lab, double length) {
 
 Handle mouse_handle_below(const Lab *lab) {
     return lab->wishes.pointing
-               ? handle_at(lab_scenario(lab), &lab->grid, lab->wishes.pointer, grab_reach(lab))
+               ? handle_at(lab_scenario(lab), &lab->grid, lab->navigator.camera.slice,
+                           lab->wishes.pointer, grab_reach(lab))
                : (Handle){0};
 }
 
@@ -43,13 +44,17 @@ static void remove_probe(ProbePlaces *probes, size_t index) {
     }
 }
 
-// A click on a probe removes it. One probe too many replaces the oldest.
+// A click on a probe in the slice removes it. One probe too many replaces the oldest.
 static void toggle_probe(Lab *lab, const double point[PLANE_AXES]) {
     ProbePlaces *probes = &lab->wishes.probes;
+    const Slice slice = lab->navigator.camera.slice;
     lab->easel.plots_stale = true;
     for (size_t k = 0; k < probes->count; k++) {
-        const double *at = probes->items[k].position;
-        if (hypot(at[AXIS_X] - point[AXIS_X], at[AXIS_Y] - point[AXIS_Y]) <= grab_reach(lab)) {
+        const double *position = probes->items[k].position;
+        const Flat seen = slice_flatten(slice, position);
+        if (slice_meets(slice, &lab->grid, position, position) &&
+            hypot(seen.at[AXIS_X] - point[AXIS_X], seen.at[AXIS_Y] - point[AXIS_Y]) <=
+                grab_reach(lab)) {
             remove_probe(probes, k);
             return;
         }
@@ -61,8 +66,10 @@ static void toggle_probe(Lab *lab, const double point[PLANE_AXES]) {
     while (is_probe_number_taken(lab, number)) {
         number++;
     }
-    probes->items[probes->count++] =
-        (ProbePlace){number, {snapped(lab, point[AXIS_X]), snapped(lab, point[AXIS_Y])}};
+    ProbePlace *probe = &probes->items[probes->count++];
+    probe->number = number;
+    slice_lift(slice, (const double[]){snapped(lab, point[AXIS_X]), snapped(lab, point[AXIS_Y])},
+               probe->position);
     lab->hide_plots = false;
     lab->plot_page = 0;
 }
@@ -79,7 +86,9 @@ static void move_handle(Lab *lab) {
     }
     if (changed) {
         Report report = {0};
-        editor_move(&lab->editor, mouse->base, &mouse->handle, mouse->shift, &report);
+        double shift[VOLUME_AXES];
+        slice_lift((Slice){lab->navigator.camera.slice.normal, 0}, mouse->shift, shift);
+        editor_move(&lab->editor, mouse->base, &mouse->handle, shift, &report);
         lab_tell(lab, &report);
     }
 }
@@ -123,10 +132,8 @@ static void press(Lab *lab, int button) {
     mouse->start = mouse->spot;
     mouse->handle = mouse_handle_below(lab);
     scene_assign(&mouse->base, lab->editor.scene);
-    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
-        mouse->grip[axis] = lab->wishes.pointer[axis];
-        mouse->shift[axis] = 0;
-    }
+    camera_point(&lab->navigator.camera, mouse->spot, mouse->grip);
+    mouse->shift[AXIS_X] = mouse->shift[AXIS_Y] = 0;
 }
 
 static void release(Lab *lab) {
@@ -142,12 +149,14 @@ void mouse_locate(Lab *lab) {
     Wishes *wishes = &lab->wishes;
     const Camera *camera = &lab->navigator.camera;
     const Spot spot = lab->mouse.spot;
-    camera_point(camera, spot, wishes->pointer);
+    const Grid grid = slice_grid(camera->slice, &lab->grid);
+    double point[PLANE_AXES];
+    camera_point(camera, spot, point);
+    slice_lift(camera->slice, point, wishes->pointer);
     wishes->pointing = lab->mouse.inside && spot.x >= 0 && spot.x < camera->width && spot.y >= 0 &&
                        spot.y < camera->height;
     for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
-        wishes->pointing &= wishes->pointer[axis] >= lab->grid.from[axis] &&
-                            wishes->pointer[axis] <= lab->grid.to[axis];
+        wishes->pointing &= point[axis] >= grid.from[axis] && point[axis] <= grid.to[axis];
     }
 }
 

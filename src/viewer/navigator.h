@@ -10,7 +10,8 @@ typedef struct {
     int64_t spins; // pictures that `spin` has turned
 } Navigator;
 
-// Keeps up with the view's size and angle, and with the domain.
+// Keeps up with the view's size, angle and slice, and with the domain. A slice across another axis
+// is shown whole.
 void navigator_update(Navigator *navigator, const View *view, const Grid *grid);
 // A given `coarsen` holds for the whole domain, and shrinks as the camera comes closer.
 int64_t navigator_coarsen(const Navigator *navigator, const View *view, const Grid *grid);

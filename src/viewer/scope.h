@@ -9,7 +9,7 @@ enum { MOST_PROBES = 4, TRACE_LENGTH = 2048, SPECTRUM_LENGTH = 241 };
 
 typedef struct {
     int number; // it is called "P" and this
-    double position[PLANE_AXES];
+    double position[VOLUME_AXES];
 } ProbePlace;
 
 typedef struct {
@@ -21,7 +21,7 @@ typedef struct {
     ProbePlace place;
     int64_t last_step; // of the newest sample
     size_t count;
-    float samples[TRACE_LENGTH][PLANE_SLOTS];
+    float samples[TRACE_LENGTH][VOLUME_SLOTS];
 } Trace;
 
 // Starts zeroed.
@@ -33,6 +33,8 @@ typedef struct {
     Band band;      // of the sources
     bool continuous;
 } Scope;
+
+bool same_point(const double a[VOLUME_AXES], const double b[VOLUME_AXES]);
 
 // Empties the traces, for a simulation that is new or has restarted.
 void scope_restart(Scope *scope, const Simulation *simulation);

@@ -40,16 +40,13 @@ static void draw_heading(const Figure *figure, Color color, const char *text) {
 
 static void draw_trace(const Lab *lab, const Figure *figure, const Trace *trace, bool spectrum) {
     const Scope *scope = &lab->news.shot->scope;
-    const ViewField viewed = lab->wishes.view.field;
-    const Slot slot =
-        viewed < VIEW_DZ ? component_slot((Component)viewed, POLARIZATION_TM) : SLOT_Z;
+    const Slot slot = field_slot(lab->wishes.view.field, lab->grid.polarization);
     const FieldQuantity quantity =
         field_quantity((ViewField)slot_component(slot, lab->grid.polarization));
-    char heading[128], unit[16];
-    snprintf(heading, sizeof heading, "P%d%s at %s, %s", trace->place.number,
+    char heading[192], unit[16];
+    snprintf(heading, sizeof heading, "P%d%s at %s", trace->place.number,
              spectrum ? " spectrum" : "",
-             format_quantity(trace->place.position[AXIS_X], "m", 3).text,
-             format_quantity(trace->place.position[AXIS_Y], "m", 3).text);
+             format_lengths(trace->place.position, lattice_axes(&lab->grid.lattice), 3).text);
     snprintf(unit, sizeof unit, "%s%s", quantity.unit, spectrum && !scope->continuous ? "/Hz" : "");
     double x[TRACE_LENGTH], y[TRACE_LENGTH];
     Chart chart = {.x_axis = {.label = "Time", .unit = "s"},

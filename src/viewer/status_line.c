@@ -48,12 +48,11 @@ static Line run_text(const Lab *lab) {
 static double pointed_value(const Lab *lab) {
     const Shot *shot = lab->news.shot;
     const double *read = lab->news.progress.pointer, *pointer = lab->wishes.pointer;
-    if (shot->field < VIEW_DZ && read[AXIS_X] == pointer[AXIS_X] &&
-        read[AXIS_Y] == pointer[AXIS_Y]) {
-        return lab->news.progress
-            .pointer_fields[component_slot((Component)shot->field, POLARIZATION_TM)];
+    if (shot->field < VIEW_DZ && same_point(read, pointer)) {
+        const Slot slot = field_slot(shot->field, shot->grid.polarization);
+        return lab->news.progress.pointer_fields[slot];
     }
-    const Spot spot = camera_spot(&shot->camera, pointer);
+    const Spot spot = camera_project(&shot->camera, pointer);
     const bool seen =
         spot.x >= 0 && spot.x < shot->camera.width && spot.y >= 0 && spot.y < shot->camera.height;
     return seen ? shot->values.items[(size_t)spot.y * shot->camera.width + (size_t)spot.x] : NAN;
@@ -64,14 +63,19 @@ static Line pointer_text(const Lab *lab) {
     const double *point = lab->wishes.pointer, value = pointed_value(lab);
     const ViewField field = lab->news.shot->field;
     // Enough digits to tell pixels apart.
-    const double farthest = fmax(fabs(point[AXIS_X]), fabs(point[AXIS_Y]));
+    const double farthest =
+        fmax(fmax(fabs(point[AXIS_X]), fabs(point[AXIS_Y])), fabs(point[AXIS_Z]));
     const int digits = (int)fmax(ceil(log10(farthest / lab->navigator.camera.pixel)), 3);
     const Material *material = &scenario->materials[material_at(scenario, &lab->grid, point, NULL)];
     Line line;
-    snprintf(line.text, sizeof line.text, "x = %s, y = %s  ·  %.40s  ·  %s = %s",
-             format_quantity(point[AXIS_X], "m", digits).text,
-             format_quantity(point[AXIS_Y], "m", digits).text, material->section.name,
-             field_quantity(field).symbol,
+    size_t length = 0;
+    for (Axis axis = AXIS_X; axis < lattice_axes(&lab->grid.lattice); axis++) {
+        length += (size_t)snprintf(line.text + length, sizeof line.text - length, "%s%c = %s",
+                                   axis == AXIS_X ? "" : ", ", "xyz"[axis],
+                                   format_quantity(point[axis], "m", digits).text);
+    }
+    snprintf(line.text + length, sizeof line.text - length, "  ·  %.40s  ·  %s = %s",
+             material->section.name, field_quantity(field).symbol,
              isnan(value) ? "…" : field_value_text(field, value, 4).text);
     return line;
 }

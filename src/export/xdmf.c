@@ -1,0 +1,200 @@
+#include "export/xdmf.h"
+
+#include <math.h>
+
+#include "export/snapshots.h"
+
+typedef enum { PART_REAL, PART_IMAGINARY, PART_MAGNITUDE } Part;
+
+// E or H, or a part of their phasors.
+typedef struct {
+    const char *name;
+    Component first; // along x
+    Part part;
+} Attribute;
+
+static const Attribute OF_SNAPSHOTS[] = {{"E", COMPONENT_EX, PART_REAL},
+                                         {"H", COMPONENT_HX, PART_REAL}};
+static const Attribute OF_MAPS[] = {
+    {"E_abs", COMPONENT_EX, PART_MAGNITUDE},  {"E_real", COMPONENT_EX, PART_REAL},
+    {"E_imag", COMPONENT_EX, PART_IMAGINARY}, {"H_abs", COMPONENT_HX, PART_MAGNITUDE},
+    {"H_real", COMPONENT_HX, PART_REAL},      {"H_imag", COMPONENT_HX, PART_IMAGINARY}};
+
+// Volumes of evenly spaced points, one for each frequency or time. One of `maps` and `snapshots`
+// is NULL.
+typedef struct {
+    const char *name;
+    const Result *maps;
+    const Series *snapshots;
+    const Grid *grid;
+    size_t count, points[VOLUME_AXES];
+    double origin[VOLUME_AXES];
+    const Attribute *attributes;
+    size_t attribute_count;
+} Volumes;
+
+static Volumes volumes_of_maps(const Result *result, const Grid *grid) {
+    Volumes volumes = {.name = result->stem,
+                       .maps = result,
+                       .grid = grid,
+                       .count = result->row_count,
+                       .attributes = OF_MAPS,
+                       .attribute_count = COUNT_OF(OF_MAPS)};
+    for (Axis axis = AXIS_X; axis < VOLUME_AXES; axis++) {
+        volumes.points[axis] = result->maps[0].positions[axis].count;
+        volumes.origin[axis] = result->maps[0].positions[axis].values[0];
+    }
+    return volumes;
+}
+
+// No monitor may have their name.
+static Volumes volumes_of_snapshots(const Series *snapshots, const Grid *grid) {
+    Volumes volumes = {.name = "results",
+                       .snapshots = snapshots,
+                       .grid = grid,
+                       .count = (size_t)snapshots->taken,
+                       .attributes = OF_SNAPSHOTS,
+                       .attribute_count = COUNT_OF(OF_SNAPSHOTS)};
+    for (Axis axis = AXIS_X; axis < VOLUME_AXES; axis++) {
+        volumes.points[axis] = (size_t)llround((grid->to[axis] - grid->from[axis]) / grid->cell);
+        volumes.origin[axis] = grid->from[axis] + grid->cell / 2;
+    }
+    return volumes;
+}
+
+static Path array_path(const Volumes *volumes, const Attribute *attribute, size_t number) {
+    return path_format("/xdmf/%s/%s_%zu", volumes->name, attribute->name, number);
+}
+
+static Layout array_layout(const Volumes *volumes, const Attribute *attribute) {
+    const size_t *points = volumes->points;
+    return (Layout){ELEMENT_FLOAT,
+                    VOLUME_AXES + (attribute->part != PART_MAGNITUDE),
+                    {points[AXIS_Z], points[AXIS_Y], points[AXIS_X], VOLUME_AXES}};
+}
+
+// Counts the planes of all frequencies.
+static void map_plane(const Volumes *volumes, const Attribute *attribute, size_t plane,
+                      float *values) {
+    const size_t area = volumes->points[AXIS_X] * volumes->points[AXIS_Y];
+    const FieldMap *maps = volumes->maps->maps + attribute->first;
+    for (size_t k = plane * area; k < (plane + 1) * area; k++) {
+        double square = 0;
+        for (Axis axis = AXIS_X; axis < VOLUME_AXES; axis++) {
+            const double real = creal(maps[axis].values[k]),
+                         imaginary = cimag(maps[axis].values[k]);
+            square += real * real + imaginary * imaginary;
+            if (attribute->part != PART_MAGNITUDE) {
+                *values++ = (float)(attribute->part == PART_REAL ? real : imaginary);
+            }
+        }
+        if (attribute->part == PART_MAGNITUDE) {
+            *values++ = (float)sqrt(square);
+        }
+    }
+}
+
+// A plane at a time, through `values`.
+static Status add_array(Hdf5File *file, const Volumes *volumes, const Attribute *attribute,
+                        size_t number, float *values, Report *report) {
+    const Path array = array_path(volumes, attribute, number);
+    const size_t planes = volumes->points[AXIS_Z];
+    hdf5_add_array(file, array.text, array_layout(volumes, attribute), NULL);
+    hdf5_set_text(file, array.text, "units",
+                  component_is_electric(attribute->first) ? "V/m" : "A/m");
+    hdf5_set_text(file, array.text, "axes",
+                  attribute->part == PART_MAGNITUDE ? "z, y, x" : "z, y, x, component");
+    for (size_t plane = 0; plane < planes; plane++) {
+        if (volumes->maps) {
+            map_plane(volumes, attribute, number * planes + plane, values);
+        } else {
+            const SnapshotPlane wanted = {number, (int64_t)plane, attribute->first};
+            TRY(snapshots_read_centred(volumes->snapshots, volumes->grid, wanted, values, report));
+        }
+        hdf5_write_rows(file, array.text, (Rows){plane, 1}, values);
+    }
+    return STATUS_OK;
+}
+
+static Status add_volumes(Hdf5File *file, Volumes volumes, Report *report) {
+    float *values =
+        calloc(volumes.points[AXIS_X] * volumes.points[AXIS_Y], VOLUME_AXES * sizeof *values);
+    Status status = values ? STATUS_OK : report_out_of_memory(report);
+    hdf5_add_group(file, path_format("/xdmf/%s", volumes.name).text);
+    for (size_t number = 0; number < volumes.count; number++) {
+        for (size_t k = 0; k < volumes.attribute_count && status == STATUS_OK; k++) {
+            status = add_array(file, &volumes, &volumes.attributes[k], number, values, report);
+        }
+    }
+    free(values);
+    return status;
+}
+
+Status xdmf_add_maps(Hdf5File *file, const Result *result, const Grid *grid, Report *report) {
+    return add_volumes(file, volumes_of_maps(result, grid), report);
+}
+
+Status xdmf_add_snapshots(Hdf5File *file, const Series *snapshots, const Grid *grid,
+                          Report *report) {
+    return add_volumes(file, volumes_of_snapshots(snapshots, grid), report);
+}
+
+// XDMF lists every triple as z, y, x. A name needs no escaping: it is letters, digits, _ and -.
+static void describe_volume(FILE *stream, const Volumes *volumes, size_t number) {
+    const size_t *points = volumes->points;
+    const double *origin = volumes->origin, cell = volumes->grid->cell;
+    const double time = volumes->maps ? result_column(volumes->maps, "frequency_hz")->values[number]
+                                      : (double)series_step(volumes->snapshots, (int64_t)number) *
+                                            volumes->grid->dt;
+    const Path extents = path_format("%zu %zu %zu", points[AXIS_Z], points[AXIS_Y], points[AXIS_X]);
+    fprintf(stream,
+            "   <Grid Name=\"%s\" GridType=\"Uniform\">\n"
+            "    <Time Value=\"%.12g\"/>\n"
+            "    <Topology TopologyType=\"3DCoRectMesh\" Dimensions=\"%s\"/>\n"
+            "    <Geometry GeometryType=\"ORIGIN_DXDYDZ\">\n"
+            "     <DataItem Format=\"XML\" Precision=\"8\" Dimensions=\"3\">%.12g %.12g "
+            "%.12g</DataItem>\n"
+            "     <DataItem Format=\"XML\" Precision=\"8\" Dimensions=\"3\">%.12g %.12g "
+            "%.12g</DataItem>\n"
+            "    </Geometry>\n",
+            volumes->name, time, extents.text, origin[AXIS_Z], origin[AXIS_Y], origin[AXIS_X], cell,
+            cell, cell);
+    for (size_t k = 0; k < volumes->attribute_count; k++) {
+        const Attribute *attribute = &volumes->attributes[k];
+        const bool scalar = attribute->part == PART_MAGNITUDE;
+        fprintf(stream,
+                "    <Attribute Name=\"%s\" AttributeType=\"%s\" Center=\"Node\">\n"
+                "     <DataItem Format=\"HDF\" Precision=\"4\" "
+                "Dimensions=\"%s%s\">results.h5:%s</DataItem>\n"
+                "    </Attribute>\n",
+                attribute->name, scalar ? "Scalar" : "Vector", extents.text, scalar ? "" : " 3",
+                array_path(volumes, attribute, number).text);
+    }
+    fputs("   </Grid>\n", stream);
+}
+
+static int describe(FILE *stream, const void *content) {
+    const Volumes *volumes = content;
+    fprintf(stream,
+            "<?xml version=\"1.0\"?>\n"
+            "<Xdmf Version=\"2.0\">\n"
+            " <Domain>\n"
+            "  <Grid Name=\"%s\" GridType=\"Collection\" CollectionType=\"Temporal\">\n",
+            volumes->name);
+    for (size_t number = 0; number < volumes->count; number++) {
+        describe_volume(stream, volumes, number);
+    }
+    fputs("  </Grid>\n </Domain>\n</Xdmf>\n", stream);
+    return 0;
+}
+
+Status xdmf_save_maps(const char *path, const Result *result, const Grid *grid, Report *report) {
+    const Volumes volumes = volumes_of_maps(result, grid);
+    return file_write(path, describe, &volumes, report);
+}
+
+Status xdmf_save_snapshots(const char *path, const Series *snapshots, const Grid *grid,
+                           Report *report) {
+    const Volumes volumes = volumes_of_snapshots(snapshots, grid);
+    return file_write(path, describe, &volumes, report);
+}

@@ -1,0 +1,42 @@
+// The plane of a scene that a picture shows. Its own x and y are those of slice_axis.
+#pragma once
+
+#include "core/format.h"
+#include "core/grid.h"
+#include "core/list.h"
+#include "scenario/scenario.h"
+
+// A 2-D scene is its own slice, at z = 0.
+typedef struct {
+    Axis normal;
+    double position; // m
+} Slice;
+
+// The view's slice; in the middle of a domain that does not reach that far.
+Slice slice_of_view(const View *view, const Grid *grid);
+
+// "z = 250 nm"
+ShortText slice_text(Slice slice);
+
+// A point or a size, in the slice's own coordinates.
+typedef struct {
+    double at[PLANE_AXES];
+} Flat;
+
+Flat slice_flatten(Slice slice, const double point[VOLUME_AXES]);
+// The inverse, for a point on the slice.
+void slice_lift(Slice slice, const double flat[PLANE_AXES], double point[VOLUME_AXES]);
+
+// The grid with the slice's axes as x and y, and its normal as z: for lengths and sides only, as
+// its slots are not renamed.
+Grid slice_grid(Slice slice, const Grid *grid);
+
+// Whether the box between two opposite corners comes within half a cell of the slice.
+bool slice_meets(Slice slice, const Grid *grid, const double a[VOLUME_AXES],
+                 const double b[VOLUME_AXES]);
+
+typedef LIST(Shape) FlatShapes;
+
+// Appends the 2-D shapes that the slice cuts out of a shape and its copies, in the slice's own
+// coordinates. They share the shape's data. False if memory ran out.
+bool slice_cut_shape(Slice slice, const Grid *grid, const Shape *shape, FlatShapes *cuts);
