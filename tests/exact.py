@@ -95,3 +95,50 @@ def disc_resonance(order, index, radius, guess):
         return value.real, value.imag
 
     return complex(*optimize.fsolve(parts, [guess * scale, 0], xtol=1e-12)) / scale
+
+
+def dipole_fields(frequency, offset, moment):
+    """E and H at an offset from a current element in vacuum, whose moment is a vector in A m."""
+    k, r = wavenumber(frequency), np.linalg.norm(offset)
+    outward = np.asarray(offset) / r
+    radial = outward * (outward @ moment)
+    wave = 1j * k * np.exp(1j * k * r) / (4 * np.pi * r)
+    near = 1 / (k * r) ** 2 - 1j / (k * r)
+    electric = ETA0 * wave * (moment - radial + (3 * radial - moment) * near)
+    return electric, wave * (1 + 1j / (k * r)) * np.cross(outward, moment)
+
+
+def sphere_orders(size, epsilon):
+    """Orders n, and Mie's coefficients a_n and b_n of a sphere of k radius = `size`."""
+    n = np.arange(1, int(size) + 12)
+    index = np.sqrt(epsilon + 0j)
+
+    def riccati(bessel, x):
+        return np.array([x * bessel(n, x), bessel(n, x) + x * bessel(n, x, True)])
+
+    regular = riccati(special.spherical_jn, size)
+    outgoing = regular + 1j * riccati(special.spherical_yn, size)
+    inner = riccati(special.spherical_jn, index * size)
+    slopes = inner[1] / inner[0] / index, inner[1] / inner[0] * index
+    return n, *((s * regular[0] - regular[1]) / (s * outgoing[0] - outgoing[1]) for s in slopes)
+
+
+def sphere_sections(frequency, radius, epsilon):
+    """The scattering and the extinction cross-section of a sphere in vacuum, in m²."""
+    k = 2 * np.pi * frequency / C0
+    n, a, b = sphere_orders(k * radius, epsilon)
+    weights = 2 * np.pi / k**2 * (2 * n + 1)
+    return weights @ (abs(a) ** 2 + abs(b) ** 2), weights @ (a + b).real
+
+
+def sphere_pattern(frequency, radius, epsilon, angles):
+    """The radar cross-section in m², at angles in radians from the forward direction, for E across
+    the plane of scattering and for E within it."""
+    k = 2 * np.pi * frequency / C0
+    n, a, b = sphere_orders(k * radius, epsilon)
+    cos = np.cos(angles)
+    slopes = [np.polynomial.Legendre.basis(order).deriv() for order in n]
+    pi = np.array([slope(cos) for slope in slopes])
+    tau = cos * pi - (1 - cos**2) * np.array([slope.deriv()(cos) for slope in slopes])
+    a, b = np.array([a, b]) * (2 * n + 1) / (n * (n + 1))
+    return 4 * np.pi / k**2 * abs(np.array([a @ pi + b @ tau, a @ tau + b @ pi])) ** 2

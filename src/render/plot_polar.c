@@ -13,6 +13,7 @@ typedef struct {
     const Figure *figure;
     const Result *result;
     const Column *angle, *level;
+    bool is_cut; // through the directions of a volume
     size_t angle_count, pattern_count;
     size_t first_rows[MOST_PATTERNS];
 
@@ -66,10 +67,22 @@ static Ruler choose_rings(const Polar *polar) {
     const double rim = 5 * ceil((levels.high + 0.2) / 5);
     const double depth =
         fmin(fmax(10 * ceil((rim - levels.low + 2) / 10), LEAST_DEPTH), MOST_DEPTH);
-    const bool is_width = result_column(polar->result, "value")->unit[0] != '\0';
-    return ruler_create(polar->level->label, is_width ? "dB re 1 m" : "dB",
-                        (Interval){rim - depth, rim},
+    const char *reference = result_column(polar->result, "value")->unit;
+    char unit[32];
+    snprintf(unit, sizeof unit, "dB%s%s", reference[0] != '\0' ? " re 1 " : "", reference);
+    return ruler_create(polar->level->label, unit, (Interval){rim - depth, rim},
                         fmin(polar->radius / polar->figure->font / 2, 5));
+}
+
+// In 3-D, the axes that span the cut are named at 0° and 90°.
+static ShortText spoke_text(const Polar *polar, int degrees) {
+    ShortText text = value_text(degrees, "°", 3);
+    if (polar->is_cut && (degrees == 0 || degrees == 90)) {
+        const Axis axis =
+            slice_axis(polar->result->monitor->cut_normal, degrees == 0 ? AXIS_X : AXIS_Y);
+        snprintf(text.text, sizeof text.text, "%d°, %c", degrees, "xyz"[axis]);
+    }
+    return text;
 }
 
 static void draw_grid(const Polar *polar) {
@@ -85,7 +98,7 @@ static void draw_grid(const Polar *polar) {
         const Spot label = spot_at(polar, degrees, polar->radius + gap);
         if (degrees % labelled == 0) {
             canvas_text(canvas, label.x, label.y, figure_small_text(figure, ALIGN_CENTER),
-                        value_text(degrees, "°", 3).text);
+                        spoke_text(polar, degrees).text);
         }
     }
     for (int ring = 0; ring < polar->rings.count; ring++) {
@@ -179,6 +192,7 @@ void plot_far_field(const Figure *figure, const Result *result) {
         .result = result,
         .angle = result_column(result, "angle_deg"),
         .level = result_column(result, "value_db"),
+        .is_cut = result_column(result, "value_within") != NULL,
         .center = {box.x + (box.width - key_width) / 2, box.y + box.height / 2},
         .radius =
             fmax(fmin(box.height / 2 - 1.6 * font, (box.width - key_width) / 2 - 3 * font), 1),

@@ -1,6 +1,7 @@
 // Results that are curves over time or over the spectrum.
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/constants.h"
 #include "render/plot_chart.h"
@@ -39,15 +40,21 @@ static void draw_stacked(const Figure *figure, Chart *major, const Chart *minor)
     chart_draw(&lower, minor);
 }
 
+// The components that share the first one's unit above, and the others below.
 void plot_probe(const Figure *figure, const Result *result) {
     const Column *time = &result->columns[0];
-    Chart normal = chart_of(result, time, time + 1, 1);
-    Chart in_plane = chart_of(result, time, time + 2, 2);
-    const char field[] = {time[2].label[0], '\0'};
-    in_plane.y_axis.label = field;
-    in_plane.first_color = 1;
-    normal.y_axis.covers = in_plane.y_axis.covers = &ZERO;
-    draw_stacked(figure, &normal, &in_plane);
+    const size_t count = result->column_count - 1, above = count / 2;
+    Chart upper = chart_of(result, time, time + 1, above);
+    Chart lower = chart_of(result, time, time + 1 + above, count - above);
+    const char field[] = {lower.y_axis.label[0], '\0'};
+    lower.y_axis.label = field;
+    if (above > 1) {
+        upper.y_axis.label = "E";
+    } else {
+        lower.first_color = 1;
+    }
+    upper.y_axis.covers = lower.y_axis.covers = &ZERO;
+    draw_stacked(figure, &upper, &lower);
 }
 
 typedef struct {
@@ -95,10 +102,24 @@ static bool sort_by_frequency(const Result *result, Result *sorted, Pool *pool) 
     return !pool->failed;
 }
 
+// Of a probe's magnitudes that share the first one's unit. Each is followed by its phase.
+static const Column *strongest_magnitude(const Result *result) {
+    const Column *strongest = &result->columns[PLACE_FIRST_VALUE];
+    double peak = 0;
+    for (const Column *size = strongest; strcmp(size->unit, strongest->unit) == 0; size += 2) {
+        for (size_t row = 0; row < result->row_count; row++) {
+            strongest = size->values[row] > peak ? size : strongest;
+            peak = fmax(peak, size->values[row]);
+        }
+    }
+    return strongest;
+}
+
 static void draw_spectrum(const Figure *figure, const Result *result) {
     const Column *x = spectral_column(result), *first = &result->columns[PLACE_FIRST_VALUE];
     if (result->kind == RESULT_PORT || result->kind == RESULT_PROBE_SPECTRUM) {
-        const Column *size = result->kind == RESULT_PORT ? result_column(result, "s_db") : first;
+        const Column *size = result->kind == RESULT_PORT ? result_column(result, "s_db")
+                                                         : strongest_magnitude(result);
         Chart magnitude = chart_of(result, x, size, 1);
         Chart phase = chart_of(result, x, size + 1, 1);
         magnitude.y_axis.covers = result->kind == RESULT_PORT ? &FIRST_DECIBEL : &ZERO;
@@ -112,7 +133,7 @@ static void draw_spectrum(const Figure *figure, const Result *result) {
     if (result->kind == RESULT_TRANSMISSION) {
         chart.y_axis = (ChartAxis){"Share of power", "", &ZERO_TO_ONE};
     } else if (result->kind == RESULT_SCATTERING) {
-        chart.y_axis.label = "Width";
+        chart.y_axis.label = strcmp(first->unit, "m") == 0 ? "Width" : "Cross-section";
         chart.curves[2].dashed = true; // without loss, extinction lies on scattering
     }
     chart_draw(figure, &chart);
