@@ -32,10 +32,10 @@ typedef struct {
 } Mark;
 
 typedef struct {
+    int kind; // the back end's own
     Box owned, window;
     size_t first_mark[MARK_KIND_COUNT + 1]; // marks of one kind are sorted by y
     size_t first_scratch, scratch_count;    // Reals that hold the window's poles within a pass
-    int kind;                               // the back end's own
 } Tile;
 
 typedef struct {

@@ -33,16 +33,18 @@ __device__ __forceinline__ void advance_fast(const TilePass &pass, const Tile &t
                                              Edges &edges) {
     Patch<KIND> patch;
     load_fast(patch, pass, tile.window);
+    // Read now, while the fields are on their way: the steps would push them out of the L1 cache.
+    const OwnedRows owned = patch.owned_rows(tile);
+    const int64_t pitch = pass.problem.lattice.pitch;
+    Real *const out[] = {pass.out.array[SLOT_X], pass.out.array[SLOT_Y], pass.out.array[SLOT_Z]};
 #pragma unroll 1
     for (int step = 0; step < steps; step++) {
         patch.advance_vector(edges);
         patch.advance_scalar(edges);
     }
-    const State out = pass.out;
-    const int64_t pitch = pass.problem.lattice.pitch;
-    patch.for_owned_rows(tile, [&](int r, int64_t i, int64_t j) {
+    patch.for_rows(owned, [&](int r, int64_t i, int64_t j) {
         UNROLLED_FOR(slot, PLANE_SLOTS) {
-            quad_at(out.array[slot], j * pitch + i) = patch.flux[slot][r];
+            quad_at(out[slot], j * pitch + i) = patch.flux[slot][r];
         }
     });
 }

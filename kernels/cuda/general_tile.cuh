@@ -155,6 +155,6 @@ __device__ __forceinline__ void advance_general(const TileJob &job, const Tile &
             apply_marks<PHASE_SECOND>(patch, marked);
         }
     }
-    patch.for_owned_rows(tile,
-                         [&](int r, int64_t i, int64_t j) { store_general(patch, pass, r, i, j); });
+    patch.for_rows(patch.owned_rows(tile),
+                   [&](int r, int64_t i, int64_t j) { store_general(patch, pass, r, i, j); });
 }

@@ -123,7 +123,7 @@ const Real *Gpu::pass_injections() {
 void Gpu::march(const Real *step_signals, Real *step_traces) {
     const Problem &problem = subject.problem;
     launch_marks(device, {problem, subject.state, nullptr}, PHASE_FIRST, step_signals);
-    launch_march(device, {problem, subject.state, spare, bricks, {}});
+    launch_march(device, {problem, subject.state, spare, bricks});
     launch_marks(device, {problem, spare, nullptr}, PHASE_SECOND, step_signals);
     launch_taps(device, {problem, spare, nullptr}, step_traces);
 }

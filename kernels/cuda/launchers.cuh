@@ -37,7 +37,9 @@ struct MarchPass {
     Problem problem;
     State in, out;
     BrickPlan plan;
-    int64_t psi_length[VOLUME_AXES]; // filled by the launcher
+    // By axis, filled by the launcher: elements to the next cell, and from the last cell to the one
+    // after it, or 0 at a closed end.
+    int64_t stride[VOLUME_AXES] = {}, around[VOLUME_AXES] = {}, psi_length[VOLUME_AXES] = {};
 };
 
 void launch_march(Device &device, MarchPass pass);

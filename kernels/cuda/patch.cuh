@@ -10,6 +10,11 @@ struct Edges {
     Quad field_z[TILE_THREADS], field_x[TILE_THREADS];
 };
 
+// A thread's first cell in the lattice, and which of its rows, from low to high, the tile owns.
+struct OwnedRows {
+    int32_t i, j, low, high;
+};
+
 // Members that a kind does not use take no registers.
 template <TileKind KIND>
 struct Patch {
@@ -98,18 +103,20 @@ struct Patch {
         }
     }
 
-    // Calls store(r, i, j) for each row r whose quad starts in an owned cell (i, j).
-    template <class Store>
-    __device__ __forceinline__ void for_owned_rows(const Tile &tile, Store store) {
-        const int64_t i = tile.window.from[AXIS_X] + column();
-        const int64_t first = tile.window.from[AXIS_Y] + row();
-        const int low = (int)(tile.owned.from[AXIS_Y] - first);
-        const int high = (int)(tile.owned.to[AXIS_Y] - first);
-        if (i >= tile.owned.from[AXIS_X] && i < tile.owned.to[AXIS_X]) {
-            UNROLLED_FOR(r, ROWS) {
-                if (r >= low && r < high) {
-                    store(r, i, first + r);
-                }
+    __device__ __forceinline__ static OwnedRows owned_rows(const Tile &tile) {
+        const auto i = (int32_t)tile.window.from[AXIS_X] + column();
+        const auto j = (int32_t)tile.window.from[AXIS_Y] + row();
+        const bool within = i >= tile.owned.from[AXIS_X] && i < tile.owned.to[AXIS_X];
+        return {i, j, (int32_t)tile.owned.from[AXIS_Y] - j,
+                within ? (int32_t)tile.owned.to[AXIS_Y] - j : 0};
+    }
+
+    // Calls visit(r, i, j) for each owned row r, whose quad starts in cell (i, j).
+    template <class Visit>
+    __device__ __forceinline__ static void for_rows(OwnedRows owned, Visit visit) {
+        UNROLLED_FOR(r, ROWS) {
+            if (r >= owned.low && r < owned.high) {
+                visit(r, owned.i, (int64_t)owned.j + r);
             }
         }
     }

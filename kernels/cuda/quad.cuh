@@ -34,3 +34,10 @@ __device__ __forceinline__ void store_quad(Real *array, int64_t at, int64_t cell
     }
     quad_at(array, at) = values;
 }
+
+// Starts to fetch an address into the L2 cache.
+__device__ inline void prefetch([[maybe_unused]] const void *address) {
+#ifdef __CUDA_ARCH__
+    asm volatile("prefetch.global.L2 [%0];" : : "l"(address));
+#endif
+}

@@ -35,12 +35,20 @@ struct TileJobs {
     TileJob jobs[JOBS_A_LAUNCH];
 };
 
+// More than a GPU works on at once. A block that had to wait for its Tile would idle for 3% of its
+// time.
+constexpr unsigned TILES_AHEAD = 160;
+
 // Each row of the launch grid is one run.
 __global__ void __launch_bounds__(TILE_THREADS, 1)
     advance_tiles(const __grid_constant__ TileJobs runs) {
     __shared__ Edges edges;
     __shared__ Mailbox mailbox;
     const TileJob &job = runs.jobs[blockIdx.y];
+    if (blockIdx.x + TILES_AHEAD < job.tile_count && threadIdx.x < sizeof(Tile)) {
+        prefetch(reinterpret_cast<const char *>(job.tiles + blockIdx.x + TILES_AHEAD) +
+                 threadIdx.x);
+    }
     if (blockIdx.x < job.tile_count) {
         advance_tile(job, job.tiles[blockIdx.x], edges, mailbox);
     }
