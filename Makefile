@@ -20,7 +20,10 @@ SANITIZERS := $(if $(filter 1,$(SANITIZE)),-fsanitize=address -fsanitize=undefin
 	-fno-sanitize-recover=all -fno-omit-frame-pointer)
 # Contraction would round differently from one device to the next.
 LANGUAGE := -std=c17 -D_GNU_SOURCE -fopenmp -ffp-contract=off -fno-math-errno
-COMPILE = $(CC) $(LANGUAGE) $(C_WARNINGS) $(STRICT) $(SANITIZERS) $(INCLUDES) $(CPPFLAGS) $(CFLAGS)
+# One set of objects serves the program and the shared library.
+RELOCATABLE := -fPIC -fno-semantic-interposition
+COMPILE = $(CC) $(LANGUAGE) $(RELOCATABLE) $(C_WARNINGS) $(STRICT) $(SANITIZERS) $(INCLUDES) \
+	$(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) -fopenmp $(SANITIZERS) $(LDFLAGS) -Wl,--as-needed
 # Debian's shared HDF5 would load some thirty network libraries at every start.
 HDF5_LIBRARIES ?= $(shell pkg-config --silence-errors --libs-only-L hdf5) -l:libhdf5.a -lsz -lcurl -lcrypto
@@ -59,7 +62,8 @@ $(BUILD)/objects/%.c.o: %.c $(BUILD)/options
 
 # Rewritten when an option changes, so that everything is rebuilt then. All compiling waits
 # for this file, and so, in `make deps run`, for the packages.
-OPTIONS := $(CC) $(CFLAGS) $(CPPFLAGS) $(STRICT) $(SANITIZERS) $(DEFINES) $(CUDA) $(CUDA_ARCHS)
+OPTIONS := $(CC) $(RELOCATABLE) $(CFLAGS) $(CPPFLAGS) $(STRICT) $(SANITIZERS) $(DEFINES) $(CUDA) \
+	$(CUDA_ARCHS)
 $(BUILD)/options: FORCE | $(filter deps,$(MAKECMDGOALS))
 	@mkdir -p $(@D)
 	@echo '$(OPTIONS)' | cmp -s - $@ || echo '$(OPTIONS)' > $@

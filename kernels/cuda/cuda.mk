@@ -12,7 +12,7 @@ CUDA_LIBRARIES := -L$(CUDA_ROOT)/lib64 -L$(CUDA_ROOT)/lib -lcudart_static -lstdc
 COMPILE_CUDA = $(NVCC) -std=c++17 -O3 -fmad=false -ftz=true $(DEFINES) -Isrc -Ikernels \
 	$(foreach arch,$(CUDA_ARCHS),-gencode arch=compute_$(arch),code=sm_$(arch)) \
 	-gencode arch=compute_$(firstword $(CUDA_ARCHS)),code=compute_$(firstword $(CUDA_ARCHS)) \
-	-Xcompiler -Wall,-Wextra,-ffp-contract=off $(if $(STRICT),-Werror all-warnings)
+	-Xcompiler -Wall,-Wextra,-ffp-contract=off,-fPIC $(if $(STRICT),-Werror all-warnings)
 
 $(BUILD)/objects/%.cu.o: %.cu $(BUILD)/options
 	@mkdir -p $(@D)
