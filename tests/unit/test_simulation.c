@@ -23,6 +23,11 @@
 static const char WAVE[] = POINT "frequency = 1 GHz\n";
 static const char PULSE[] = POINT "band = 0.7, 1.3 GHz\n";
 static const char PLANE[] = SCENE "[source s]\ntype = plane\nfrequency = 1 GHz\n";
+static const char VOLUME[] =
+    "[domain]\nsize = 0.4, 0.3, 0.3 m\ncell = 20 mm\npml_cells = 6\nboundary_x = pmc, pml\n"
+    "[run]\nsteps = 9000\n[material m]\ndrude = 2 GHz, 0.1 GHz\n"
+    "[shape ball]\ntype = sphere\ncenter = 8, 0, 5 cm\nradius = 6 cm\nmaterial = m\n"
+    "[source s]\ntype = point\nposition = -0.1 m, 0, 0\nband = 0.7, 1.3 GHz\n";
 static const double FAR_POINT[PLANE_AXES] = {0.3, 0.1}, ROD_POINT[PLANE_AXES] = {0.1, 0};
 
 static LIST(Scenario *) scenarios;
@@ -197,11 +202,12 @@ static void an_edit_that_changes_nothing_leaves_the_wave_as_it_is(void **state) 
 static double strongest(Simulation *simulation, Slot slot) {
     const Grid *grid = simulation_grid(simulation);
     const Box box = grid_domain_box(grid, slot);
-    float *values = test_malloc(box_area(&box) * sizeof *values);
+    const int64_t count = box_cell_count(&grid->lattice, &box);
+    float *values = test_malloc(count * sizeof *values);
     succeed(simulation_read_field(simulation, slot_component(slot, grid->polarization), values,
                                   &report));
     double largest = 0;
-    for (int64_t k = 0; k < box_area(&box); k++) {
+    for (int64_t k = 0; k < count; k++) {
         largest = fmax(largest, fabsf(values[k]));
     }
     test_free(values);
@@ -225,6 +231,45 @@ static void moving_a_shape_through_a_pulse_leaves_no_burst_and_nothing_static(vo
         }
         assert_true(after > 0.3 * before && after < 1.5 * before);
         assert_true(strongest(advance(new, 1500), SLOT_Y) < 0.015 * vector);
+    }
+}
+
+static void a_volume_is_carried_into_an_edited_scene(void **state) {
+    (void)state;
+    assert_false(simulation_can_carry(advance(start(VOLUME, NULL), 100), start(VOLUME, NULL)));
+    const char *steady = "source.s.frequency=1 GHz";
+    const char *const *lower = SETTINGS(steady, "shape.ball.center=6, 0, -4 cm");
+    Simulation *old = advance(start(VOLUME, SETTINGS(steady)), 600);
+    Simulation *same = carry(old, start(VOLUME, SETTINGS(steady)));
+    Simulation *moved = advance(carry(old, start(VOLUME, lower)), 606);
+    Simulation *fresh = advance(start(VOLUME, lower), 1206);
+    advance(old, 6);
+    advance(same, 6);
+    for (Slot slot = SLOT_X; slot < VOLUME_SLOTS; slot++) {
+        assert_true(fabs(strongest(same, slot) / strongest(old, slot) - 1) < 0.02);
+        assert_true(fabs(strongest(moved, slot) / strongest(fresh, slot) - 1) < 0.02);
+    }
+}
+
+static void a_volume_is_read_with_x_fastest_up_to_its_walls(void **state) {
+    (void)state;
+    Simulation *simulation = advance(start(VOLUME, NULL), 170);
+    const Grid *grid = simulation_grid(simulation);
+    for (Slot slot = SLOT_X; slot < VOLUME_SLOTS; slot++) {
+        const Box box = grid_domain_box(grid, slot);
+        float *values = test_malloc(box_cell_count(&grid->lattice, &box) * sizeof *values);
+        succeed(simulation_read_field(simulation, slot_component(slot, POLARIZATION_BOTH), values,
+                                      &report));
+        const int64_t offsets[VOLUME_AXES] = {0, 3, 11};
+        double point[VOLUME_AXES], fields[VOLUME_SLOTS];
+        for (Axis axis = AXIS_X; axis < VOLUME_AXES; axis++) {
+            point[axis] = grid_position(grid, slot, axis, (double)(box.from[axis] + offsets[axis]));
+        }
+        succeed(simulation_fields_at(simulation, point, fields, &report));
+        const float value =
+            values[offsets[AXIS_Z] * box_area(&box) + offsets[AXIS_Y] * box_extent(&box, AXIS_X)];
+        assert_true(fabs(value / fields[slot] - 1) < 1e-6);
+        test_free(values);
     }
 }
 
@@ -258,6 +303,14 @@ static void a_blow_up_names_its_place_and_material(void **state) {
     }
 }
 
+static void a_blow_up_in_a_volume_names_its_shape(void **state) {
+    (void)state;
+    Scenario *scenario = parse(VOLUME, SETTINGS("material.m.drude=", "material.m.epsilon=0.5"));
+    scenario->run.courant = 1.2;
+    assert_int_equal(simulation_advance(create(scenario), INT64_MAX, &report), STATUS_FAILED);
+    assert_non_null(strstr(report.messages.items[report.messages.count - 1].text, "(shape ball)"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(dividing_playing_on_and_restarting_change_nothing),
@@ -265,8 +318,11 @@ int main(void) {
         cmocka_unit_test(pictures_are_in_si_units),
         cmocka_unit_test(an_edit_that_changes_nothing_leaves_the_wave_as_it_is),
         cmocka_unit_test(moving_a_shape_through_a_pulse_leaves_no_burst_and_nothing_static),
+        cmocka_unit_test(a_volume_is_carried_into_an_edited_scene),
+        cmocka_unit_test(a_volume_is_read_with_x_fastest_up_to_its_walls),
         cmocka_unit_test(measurements_restart_after_an_edit),
         cmocka_unit_test(a_blow_up_names_its_place_and_material),
+        cmocka_unit_test(a_blow_up_in_a_volume_names_its_shape),
     };
     return cmocka_run_group_tests(tests, NULL, release);
 }
