@@ -60,6 +60,21 @@ void report_note(Report *report, const char *format, ...) {
     va_end(arguments);
 }
 
+void report_repeat(Report *report, Message message, const char *suffix) {
+    report->error_count += message.severity == SEVERITY_ERROR;
+    Message copy = {.severity = message.severity};
+    if (asprintf(&copy.text, "%s%s", message.text, suffix) >= 0 &&
+        !LIST_PUSH(&report->messages, copy)) {
+        free(copy.text);
+    }
+}
+
+void report_copy(const Report *from, Report *to) {
+    for (size_t k = 0; k < from->messages.count; k++) {
+        report_repeat(to, from->messages.items[k], "");
+    }
+}
+
 void report_move(Report *from, Report *to) {
     for (size_t k = 0; k < from->messages.count; k++) {
         if (LIST_PUSH(&to->messages, from->messages.items[k])) {

@@ -45,6 +45,9 @@ PRINTF_LIKE(3) Status report_error(Report *report, Origin origin, const char *fo
 PRINTF_LIKE(2) Status report_failure(Report *report, const char *format, ...);
 PRINTF_LIKE(3) void report_warning(Report *report, Origin origin, const char *format, ...);
 PRINTF_LIKE(2) void report_note(Report *report, const char *format, ...);
+// Appends a copy of a message's whole line, followed by `suffix`.
+void report_repeat(Report *report, Message message, const char *suffix);
+void report_copy(const Report *from, Report *to);
 // Appends the messages of `from` to `to`, and leaves `from` empty.
 void report_move(Report *from, Report *to);
 void report_free(Report *report);

@@ -10,6 +10,7 @@
 #include "model/media.h"
 #include "model/sampling.h"
 #include "model/wires.h"
+#include "scenario/fingerprint.h"
 
 bool monitor_has_probe(const Monitor *monitor) {
     return monitor->kind == MONITOR_PROBE || monitor->kind == MONITOR_RESONANCE;
@@ -100,12 +101,29 @@ static Status memory_status(const Model *model, Report *report) {
     return model->pool.failed ? report_out_of_memory(report) : STATUS_OK;
 }
 
+static bool have_same_media(const Model *a, const Model *b) {
+    return a->grid.cell == b->grid.cell && a->grid.dt == b->grid.dt &&
+           memcmp(a->grid.layer, b->grid.layer, sizeof a->grid.layer) == 0 &&
+           a->main_frequency == b->main_frequency &&
+           scenario_geometry_fingerprint(a->scenario) == scenario_geometry_fingerprint(b->scenario);
+}
+
+static Status build_media(Model *model, Report *report) {
+    if (model->lender && have_same_media(model, model->lender)) {
+        model->problem = model->media = model->lender->media;
+        return STATUS_OK;
+    }
+    model->media.lattice = model->grid.lattice;
+    TRY(media_build(model->scenario, &model->grid, model->main_frequency, &model->pool,
+                    &model->media, report));
+    model->problem = model->media;
+    return STATUS_OK;
+}
+
 Status model_build(Model *model, Report *report) {
     Problem *problem = &model->problem;
-    problem->lattice = model->grid.lattice;
     model->scaling = scaling_of(model->scenario, &model->grid);
-    TRY(media_build(model->scenario, &model->grid, model->main_frequency, &model->pool, problem,
-                    report));
+    TRY(build_media(model, report));
     cpml_build(model);
     TRY(memory_status(model, report));
     TRY(build_sources(model, report));

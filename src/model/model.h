@@ -30,6 +30,9 @@ typedef struct Sampling Sampling;
 typedef struct Launch Launch;
 
 struct Model {
+    // NULL, or a built model that outlives this one, and lends its media if they are the same.
+    const Model *lender;
+
     // Known after model_plan.
     const Scenario *scenario;
     Excitation *excitations;  // one a source
@@ -43,6 +46,7 @@ struct Model {
 
     // Known after model_build, which does: media, CPML, sources, probes, the other monitors.
     Scaling scaling; // its field units are final once the sources are built
+    Problem media;   // the problem's lattice and media alone
     Problem problem;
     Currents currents;
     LIST(Site) taps;

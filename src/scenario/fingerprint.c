@@ -1,5 +1,7 @@
 #include "scenario/fingerprint.h"
 
+#include <string.h>
+
 // Hashes numbers of any type.
 #define ADD(hash, ...)                                                                             \
     add_numbers(hash, (Numbers){(const double[]){__VA_ARGS__},                                     \
@@ -83,7 +85,7 @@ static void add_monitor(uint64_t *hash, const Monitor *monitor, Axis axes) {
     }
 }
 
-uint64_t scenario_fingerprint(const Scenario *scenario) {
+uint64_t scenario_geometry_fingerprint(const Scenario *scenario) {
     uint64_t hash = 0xcbf29ce484222325;
     const Axis axes = domain_axes(&scenario->domain);
     ADD(&hash, scenario->run.courant);
@@ -94,11 +96,28 @@ uint64_t scenario_fingerprint(const Scenario *scenario) {
     for (size_t k = 0; k < scenario->shape_count; k++) {
         add_shape(&hash, &scenario->shapes[k], axes);
     }
+    return hash;
+}
+
+uint64_t scenario_fingerprint(const Scenario *scenario) {
+    uint64_t hash = scenario_geometry_fingerprint(scenario);
+    const Axis axes = domain_axes(&scenario->domain);
     for (size_t k = 0; k < scenario->source_count; k++) {
         add_source(&hash, &scenario->sources[k], axes);
     }
     for (size_t k = 0; k < scenario->monitor_count; k++) {
         add_monitor(&hash, &scenario->monitors[k], axes);
+    }
+    return hash;
+}
+
+uint64_t scenario_results_fingerprint(const Scenario *scenario) {
+    uint64_t hash = scenario_fingerprint(scenario);
+    const RunLength *run = &scenario->run;
+    ADD(&hash, run->time, (double)run->steps, run->decay, run->max_time);
+    for (size_t k = 0; k < scenario->monitor_count; k++) {
+        const char *name = scenario->monitors[k].section.name;
+        add_bytes(&hash, name, strlen(name) + 1);
     }
     return hash;
 }

@@ -16,6 +16,7 @@ static const Measure PHASE = {DIMENSION_ANGLE, -2e4 * PI, 2e4 * PI, false};
 static const Measure CONDUCTIVITY = {DIMENSION_CONDUCTIVITY, 0, 1e12, false};
 static const Measure STRENGTH = {DIMENSION_NONE, 0, 1e9, false};
 static const Measure AMPLITUDE = {DIMENSION_OTHER, -1e15, 1e15, false};
+static const Measure SWEPT = {DIMENSION_OTHER, -1e30, 1e30, false};
 static const Measure POSITIVE = {DIMENSION_OTHER, 1e-30, 1e30, false};
 
 #define NUMBER(low, high) .measures = {&(const Measure){DIMENSION_NONE, low, high, false}}
@@ -244,6 +245,20 @@ static const Key OUTPUT_KEYS[] = {
      .help = "How many full-resolution fields go into `results.h5`"},
 };
 
+static const Key SWEEP_KEYS[] = {
+    {"parameter", .kind = VALUE_TEXT, .required = true,
+     .help = "A name from `[params]`, or `off` for one run with the value given there"},
+    {"from", ONE(SWEPT), .required = true, .help = "The first value"},
+    {"to", ONE(SWEPT), .required = true, .help = "The last value"},
+    {"count", WHOLE(2, LIMIT_RUNS), .required = true, .help = "How many evenly spaced values"},
+    {"values", ONE(SWEPT), .most = LIMIT_RUNS, .instead_of = "from to count",
+     .help = "The values, in any order"},
+    {"remove_background", SWITCH, .fallback = "off",
+     .help = "Takes the mean of all traces off each one, in the picture of a radargram"},
+    {"time_gain", NUMBER(0, 8), .fallback = "0",
+     .help = "Multiplies the picture of a radargram by the time to this power"},
+};
+
 #define KEYS(table) table, COUNT_OF(table)
 
 static const SectionRules SECTIONS[SECTION_KIND_COUNT] = {
@@ -258,6 +273,7 @@ static const SectionRules SECTIONS[SECTION_KIND_COUNT] = {
     {"monitor", LIMIT_MONITORS, KEYS(MONITOR_KEYS), "A measurement, whose files bear its name."},
     {"view", 1, KEYS(VIEW_KEYS), "What the window, the frames and the film show."},
     {"output", 1, KEYS(OUTPUT_KEYS), "What is saved besides the monitors' results."},
+    {"sweep", 1, KEYS(SWEEP_KEYS), "Runs the scenario once for each value of a parameter."},
 };
 // clang-format on
 

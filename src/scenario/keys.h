@@ -17,6 +17,7 @@ typedef enum {
     SECTION_MONITOR,
     SECTION_VIEW,
     SECTION_OUTPUT,
+    SECTION_SWEEP,
     SECTION_KIND_COUNT
 } SectionKind;
 

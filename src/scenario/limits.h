@@ -19,5 +19,6 @@ enum {
     LIMIT_PIXELS = 100000000, // of all images together
     LIMIT_FREQUENCIES = 100000,
     LIMIT_FRAMES = 100000,
+    LIMIT_RUNS = 10000,   // of a sweep
     LIMIT_MISTAKES = 100, // reading stops after this many
 };

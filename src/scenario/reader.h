@@ -33,6 +33,7 @@ void read_source(Reader *reader, Form *form);
 void read_monitor(Reader *reader, Form *form);
 void read_view(Reader *reader, Form *form);
 void read_output(Reader *reader, Form *form);
+void read_sweep(Reader *reader, Form *form);
 
 // The text of assets/materials.ini.
 const char *material_library(void);

@@ -51,6 +51,7 @@ static void read_sections(Reader *reader) {
     read_each(reader, SECTION_MONITOR, read_monitor);
     read_one(reader, SECTION_VIEW, read_view);
     read_one(reader, SECTION_OUTPUT, read_output);
+    read_each(reader, SECTION_SWEEP, read_sweep);
     reader_keep_materials(reader);
     scenario->files =
         pool_copy(&scenario->pool, reader->files.items, reader->files.count, sizeof(char *));

@@ -248,6 +248,17 @@ typedef struct {
 } Output;
 
 typedef struct {
+    Section section;
+    const char *parameter; // as [params] spells it; NULL if nothing is swept
+    const char *unit;      // the SI unit, or ""
+    Numbers values;        // one a run
+
+    // A radargram loses its mean trace, and is multiplied by time to this power.
+    bool removes_background;
+    double time_gain;
+} Sweep;
+
+typedef struct {
     const char *path; // as given
     const char *name; // the file's name without folder and extension
     const char *text; // the file, in UTF-8
@@ -260,6 +271,7 @@ typedef struct {
     RunLength run;
     View view;
     Output output;
+    Sweep sweep;
     Parameter *parameters;
     Material *materials; // those that the domain or a shape uses
     Shape *shapes;       // a later one covers an earlier one
@@ -281,6 +293,8 @@ Status scenario_load(const char *path, Overrides overrides, Scenario **scenario,
 // As if the file at `path` held `text`.
 Status scenario_parse(const char *path, const char *text, Overrides overrides, Scenario **scenario,
                       Report *report);
+// The scenario with one of its sweep's values, and no sweep.
+Status scenario_of_run(const Scenario *swept, size_t run, Scenario **scenario, Report *report);
 void scenario_free(Scenario *scenario);
 
 // The text with the overrides written into it, so that it gives the same scenario without them.

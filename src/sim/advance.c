@@ -81,34 +81,102 @@ static Status look(Simulation *simulation, bool scheduled, Report *report) {
     return STATUS_OK;
 }
 
-static Status advance_to_event(Simulation *simulation, int64_t target, Report *report) {
-    Progress *progress = &simulation->progress;
+// The next step of each kind of event.
+typedef struct {
+    int64_t look, end, sample;
+} Events;
+
+static Events events_of(const Simulation *simulation) {
+    const Progress *progress = &simulation->progress;
     const bool running = simulation->stopped_by == STOP_NOT_YET;
-    const int64_t step = progress->step, limit = simulation->batch_limit;
-    const int64_t next_look = running ? watch_next_look(&simulation->rule, &progress->watch, step)
-                                      : round_up(step + 1, LOOK_INTERVAL);
-    const int64_t end = running ? simulation->rule.end : INT64_MAX;
-    const int64_t next_sample = intensity_next_step(simulation);
-    const int64_t next = index_min(index_min(index_min(target, end), step + limit),
-                                   index_min(next_look, next_sample));
-    TRY(batch_run(simulation, next - step, running, report));
-    if (next == next_sample) {
+    return (Events){
+        .look = running ? watch_next_look(&simulation->rule, &progress->watch, progress->step)
+                        : round_up(progress->step + 1, LOOK_INTERVAL),
+        .end = running ? simulation->rule.end : INT64_MAX,
+        .sample = intensity_next_step(simulation)};
+}
+
+static Status before_batch(Simulation *simulation, int64_t most, Batch *batch, Report *report) {
+    const Events events = events_of(simulation);
+    const int64_t next = index_min(events.end, index_min(events.look, events.sample));
+    const int64_t steps =
+        index_min(next - simulation->progress.step, index_min(most, simulation->batch_limit));
+    return batch_prepare(simulation, steps, batch, report);
+}
+
+static Status after_batch(Simulation *simulation, const Batch *batch, Report *report) {
+    const Events events = events_of(simulation);
+    TRY(batch_finish(simulation, batch, report));
+    const int64_t step = simulation->progress.step;
+    if (step == events.sample) {
         TRY(intensity_sample(simulation, report));
     }
-    if (next == next_look || next == end) {
-        TRY(look(simulation, next == next_look, report));
+    if (step == events.look || step == events.end) {
+        TRY(look(simulation, step == events.look, report));
     }
     return STATUS_OK;
 }
 
 Status simulation_advance(Simulation *simulation, int64_t steps, Report *report) {
     Progress *progress = &simulation->progress;
+    Backend *backend = simulation->backend;
     const StopReason before = simulation->stopped_by;
     const int64_t target = progress->step + index_min(steps, INT64_MAX - progress->step);
     const double start = clock_seconds();
     while (progress->step < target && simulation->stopped_by == before) {
-        TRY(advance_to_event(simulation, target, report));
+        Batch batch;
+        TRY(before_batch(simulation, target - progress->step, &batch, report));
+        TRY(backend->calls->advance(backend, &batch, report));
+        TRY(after_batch(simulation, &batch, report));
     }
     progress->stepping_seconds += before == STOP_NOT_YET ? clock_seconds() - start : 0;
     return STATUS_OK;
+}
+
+// Steps the teammates whose batches are ready, and closes up the batches of the others.
+static Status step_together(const Teammate *team, size_t count, Batch *batches, Report *report) {
+    Backend **backends = calloc(count, sizeof(Backend *));
+    if (!backends) {
+        return report_out_of_memory(report);
+    }
+    size_t ready = 0;
+    for (size_t k = 0; k < count; k++) {
+        if (team[k].status == STATUS_OK) {
+            backends[ready] = team[k].simulation->backend;
+            batches[ready++] = batches[k];
+        }
+    }
+    const Status status =
+        ready > 0 ? backends[0]->calls->advance_together(backends, batches, ready, report)
+                  : STATUS_OK;
+    free(backends);
+    return status;
+}
+
+void simulation_advance_together(Teammate *team, size_t count, int64_t steps) {
+    const double start = clock_seconds();
+    Batch *batches = calloc(count, sizeof *batches);
+#pragma omp parallel for schedule(dynamic) if (count > 1)
+    for (size_t k = 0; k < count; k++) {
+        team[k].status = batches
+                             ? before_batch(team[k].simulation, steps, &batches[k], team[k].report)
+                             : report_out_of_memory(team[k].report);
+    }
+    Report shared = {0};
+    const Status stepped = batches ? step_together(team, count, batches, &shared) : STATUS_FAILED;
+    const Batch *batch = batches;
+    for (Teammate *mate = team; mate < team + count; mate++) {
+        if (mate->status == STATUS_OK) {
+            report_copy(&shared, mate->report);
+            mate->status = stepped == STATUS_OK
+                               ? after_batch(mate->simulation, batch++, mate->report)
+                               : stepped;
+        }
+    }
+    const double seconds = (clock_seconds() - start) / (double)count;
+    for (size_t k = 0; k < count; k++) {
+        team[k].simulation->progress.stepping_seconds += seconds;
+    }
+    report_free(&shared);
+    free(batches);
 }

@@ -43,26 +43,35 @@ static bool all_finite(const Real *values, size_t count) {
     return finite;
 }
 
-Status batch_run(Simulation *simulation, int64_t steps, bool record, Report *report) {
+static size_t recorded_values(const Simulation *simulation, int64_t steps) {
+    const bool records = simulation->stopped_by == STOP_NOT_YET;
+    return records ? (size_t)steps * simulation->model.problem.tap_count : 0;
+}
+
+Status batch_prepare(Simulation *simulation, int64_t steps, Batch *batch, Report *report) {
     Model *model = &simulation->model;
-    const size_t recorded = record ? (size_t)steps * model->problem.tap_count : 0;
-    Batch batch = {.steps = steps,
-                   .signals = simulation->signals,
-                   .traces = simulation->unrecorded_traces,
-                   .fold_stride = model->fold_stride};
+    const size_t recorded = recorded_values(simulation, steps);
+    *batch = (Batch){.steps = steps,
+                     .signals = simulation->signals,
+                     .traces = simulation->unrecorded_traces,
+                     .fold_stride = model->fold_stride};
     if (recorded > 0) {
         if (!LIST_RESERVE(&simulation->traces, recorded)) {
             return report_failure(report, "the probes' records no longer fit in memory; set a "
                                           "shorter 'time' or 'max_time', or use fewer probes");
         }
-        batch.traces = simulation->traces.items + simulation->traces.count;
+        batch->traces = simulation->traces.items + simulation->traces.count;
     }
-    if (record && model->problem.transform_count > 0) {
-        plan_folds(simulation, &batch);
+    if (simulation->stopped_by == STOP_NOT_YET && model->problem.transform_count > 0) {
+        plan_folds(simulation, batch);
     }
     model_fill_signals(model, simulation->progress.step, steps, simulation->signals);
-    TRY(simulation->backend->calls->advance(simulation->backend, &batch, report));
-    simulation->progress.step += steps;
+    return STATUS_OK;
+}
+
+Status batch_finish(Simulation *simulation, const Batch *batch, Report *report) {
+    const size_t recorded = recorded_values(simulation, batch->steps);
+    simulation->progress.step += batch->steps;
     simulation->traces.count += recorded;
-    return all_finite(batch.traces, recorded) ? STATUS_OK : blow_up_report(simulation, report);
+    return all_finite(batch->traces, recorded) ? STATUS_OK : blow_up_report(simulation, report);
 }

@@ -19,6 +19,13 @@ typedef struct {
     bool leaves_statics;
 } Carry;
 
+// The filter below suits a steady wave. In mid-pulse it would leave charges on the source, whose
+// field in a volume outshines the wave.
+static bool is_in_mid_pulse(const Simulation *from, const Simulation *scene) {
+    return lattice_is_volume(&scene->model.grid.lattice) && !scene->rule.continuous &&
+           from->progress.step < scene->rule.sources_end;
+}
+
 bool simulation_can_carry(const Simulation *from, const Simulation *to) {
     const Grid *a = &from->model.grid, *b = &to->model.grid;
     bool same = a->polarization == b->polarization && a->cell == b->cell;
@@ -29,7 +36,7 @@ bool simulation_can_carry(const Simulation *from, const Simulation *to) {
                     a->layer[axis][side] == b->layer[axis][side];
         }
     }
-    return same;
+    return same && !is_in_mid_pulse(from, from) && !is_in_mid_pulse(from, to);
 }
 
 // What a field f is multiplied by, to stay the same in SI units.
@@ -152,7 +159,11 @@ static Status add_later_state(Carry *carry, int64_t steps, double weight, Real *
                               Report *report) {
     Simulation *to = carry->to;
     for (; steps > 0; steps -= to->batch_limit) {
-        TRY(batch_run(to, index_min(steps, to->batch_limit), false, report));
+        Batch batch;
+        TRY(batch_prepare(to, index_min(steps, to->batch_limit), &batch, report));
+        batch.twiddles = NULL; // nothing is kept of these steps
+        TRY(to->backend->calls->advance(to->backend, &batch, report));
+        to->progress.step += batch.steps;
     }
     for (StateArray array = STATE_FLUX_X; array < STATE_SUMS; array++) {
         const StateRange range = whole_array(to, array);

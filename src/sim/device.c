@@ -171,6 +171,13 @@ Status device_open(const Model *model, const SimulationOptions *options, Device 
     return device->calls->create(&model->problem, &device->options, backend, report);
 }
 
+double device_copies_that_fit(const Model *model, const Device *device) {
+    const Room room = room_on(device);
+    const Room needs =
+        needs_of(footprint_with_cell(model, model->grid.cell), device->options.kernels, room);
+    return fmin(room.host / needs.host, room.device > 0 ? room.device / needs.device : INFINITY);
+}
+
 void device_note(const Device *device, Report *report) {
     if (device->calls == &cuda_backend) {
         report_note(report, "using GPU %d (%s)", device->options.device, device->info.name);

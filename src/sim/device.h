@@ -21,5 +21,7 @@ Status device_choose(const Model *model, const SimulationOptions *options, Devic
 Status device_open(const Model *model, const SimulationOptions *options, Device *device,
                    Backend **backend, Report *report);
 
+double device_copies_that_fit(const Model *model, const Device *device);
+
 // Notes which device was taken, and why.
 void device_note(const Device *device, Report *report);

@@ -13,7 +13,8 @@ Status simulation_read_field(Simulation *simulation, Component component, float 
 Status simulation_fields_at(Simulation *simulation, const double point[], double values[],
                             Report *report);
 
-// Whether simulation_carry can go from one to the other: they need the same cells.
+// Whether simulation_carry can go from one to the other: they need the same cells, and in a volume
+// no source may be amid a pulse.
 bool simulation_can_carry(const Simulation *from, const Simulation *to);
 
 // Makes `to`, which has not stepped yet, go on from the time and the fields of `from`. Its

@@ -37,8 +37,10 @@ struct Simulation {
 
 // Sizes and allocates a batch's arrays, from the model's pool.
 void batch_allocate(Simulation *simulation);
-// Takes at most batch_limit steps. Traces and sums are gathered only if `record` is set.
-Status batch_run(Simulation *simulation, int64_t steps, bool record, Report *report);
+// These come before and after the back end takes at most batch_limit steps. Traces and sums are
+// gathered only until the stop.
+Status batch_prepare(Simulation *simulation, int64_t steps, Batch *batch, Report *report);
+Status batch_finish(Simulation *simulation, const Batch *batch, Report *report);
 
 // Forgets the results, and lets the run length count from the current step.
 void measurements_begin(Simulation *simulation);

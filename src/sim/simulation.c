@@ -33,6 +33,7 @@ static Status start_backend(Simulation *simulation, const SimulationOptions *opt
 
 static Status prepare(Simulation *simulation, const Scenario *scenario,
                       const SimulationOptions *options, bool with_backend, Report *report) {
+    simulation->model.lender = options->lender ? &options->lender->model : NULL;
     const Status planned = model_plan(scenario, &simulation->model, report);
     // A grid that is too large is reported together with the other mistakes.
     if (simulation->model.grid.cell > 0) {
@@ -92,6 +93,10 @@ const Grid *simulation_grid(const Simulation *simulation) {
 
 const Model *simulation_model(const Simulation *simulation) {
     return &simulation->model;
+}
+
+double simulation_copies_that_fit(const Simulation *simulation) {
+    return device_copies_that_fit(&simulation->model, &simulation->device);
 }
 
 static double share_done(const Simulation *simulation) {

@@ -16,6 +16,8 @@ typedef enum { DEVICE_AUTO, DEVICE_CPU, DEVICE_GPU } DeviceKind;
 typedef struct {
     DeviceKind device;
     BackendOptions backend;
+    // NULL, or a simulation whose geometry is used if it is the same. It must outlive the new one.
+    const Simulation *lender;
 } SimulationOptions;
 
 typedef enum {
@@ -62,6 +64,21 @@ const char *stop_reason_name(StopReason reason);
 // Takes `steps` steps, or fewer if the stop comes first. Called after the stop, it plays on and
 // leaves the results as they are. Fails if the fields blow up.
 Status simulation_advance(Simulation *simulation, int64_t steps, Report *report);
+
+// One of several simulations that advance together.
+typedef struct {
+    Simulation *simulation;
+    Report *report;
+    Status status; // written; one that fails leaves the others as they would be without it
+} Teammate;
+
+// Advances simulations on one device by one batch each: at most `steps` steps, and a few hundred at
+// most. On a GPU they share their launches. Each gives exactly what it gives alone, and counts an
+// equal part of the time.
+void simulation_advance_together(Teammate *team, size_t count, int64_t steps);
+// How many like this one would fit in the memory that its device has free.
+double simulation_copies_that_fit(const Simulation *simulation);
+
 // Stops a run that has not stopped yet, keeping the results so far.
 void simulation_interrupt(Simulation *simulation);
 // Goes back to step 0 and forgets the results.

@@ -140,6 +140,7 @@ static void write_limits(void) {
         {"pixels in all images", LIMIT_PIXELS},
         {"frequencies of one monitor", LIMIT_FREQUENCIES},
         {"frames", LIMIT_FRAMES},
+        {"values of a sweep", LIMIT_RUNS},
     };
     printf("\n## Limits\n\n| what | at most |\n|---|---|\n");
     for (size_t k = 0; k < COUNT_OF(limits); k++) {
