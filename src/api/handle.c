@@ -1,0 +1,82 @@
+// The handle's life, and its messages.
+#include "api/handle.h"
+
+#include <assert.h>
+
+#include "core/version.h"
+
+static_assert(FDTD_OK == (int)STATUS_OK && FDTD_FAILED == (int)STATUS_FAILED &&
+                  FDTD_BAD_INPUT == (int)STATUS_BAD_INPUT,
+              "a Status is returned as it is");
+static_assert(FDTD_NOTE == (int)SEVERITY_NOTE && FDTD_WARNING == (int)SEVERITY_WARNING &&
+                  FDTD_ERROR == (int)SEVERITY_ERROR,
+              "a Severity is returned as it is");
+
+const char *fdtd_version(void) {
+    return FDTD_VERSION;
+}
+
+Fdtd *fdtd_create(void) {
+    Fdtd *fdtd = calloc(1, sizeof *fdtd);
+    if (fdtd) {
+        fdtd->report = &fdtd->messages;
+    }
+    return fdtd;
+}
+
+void fdtd_free(Fdtd *fdtd) {
+    if (!fdtd) {
+        return;
+    }
+    handle_end_run(fdtd);
+    scenario_free(fdtd->scenario);
+    for (size_t k = 0; k < fdtd->overrides.count; k++) {
+        free(fdtd->overrides.items[k]);
+    }
+    LIST_FREE(&fdtd->overrides);
+    report_free(&fdtd->messages);
+    free(fdtd);
+}
+
+const char *fdtd_next_message(Fdtd *fdtd, int *severity) {
+    if (fdtd->messages_taken == fdtd->messages.messages.count) {
+        report_free(&fdtd->messages);
+        fdtd->messages_taken = 0;
+        return NULL;
+    }
+    const Message *message = &fdtd->messages.messages.items[fdtd->messages_taken++];
+    if (severity) {
+        *severity = (int)message->severity;
+    }
+    return message->text;
+}
+
+void handle_forget_results(Fdtd *fdtd) {
+    results_free(&fdtd->results);
+    fdtd->results = (Results){0};
+    fdtd->has_results = false;
+}
+
+void handle_end_run(Fdtd *fdtd) {
+    handle_forget_results(fdtd);
+    painter_free(fdtd->painter);
+    simulation_free(fdtd->simulation);
+    fdtd->painter = NULL;
+    fdtd->simulation = NULL;
+}
+
+Status handle_require_run(Fdtd *fdtd) {
+    return fdtd->simulation
+               ? STATUS_OK
+               : report_error(fdtd->report, (Origin){0}, "there is no run; call fdtd_start first");
+}
+
+// glibc's C locale is static, so this allocates nothing and cannot fail.
+locale_t locale_enter(void) {
+    return uselocale(newlocale(LC_ALL_MASK, "C", (locale_t)0));
+}
+
+Status locale_leave(locale_t callers, Status status) {
+    freelocale(uselocale(callers));
+    return status;
+}

@@ -1,0 +1,99 @@
+// From a scenario's text to the end of its run.
+#include <inttypes.h>
+#include <string.h>
+
+#include "api/handle.h"
+
+// Without a text, it reads the file.
+static Status load(Fdtd *fdtd, const char *path, const char *text) {
+    const Overrides overrides = {(const char *const *)fdtd->overrides.items, fdtd->overrides.count};
+    Scenario *scenario = NULL;
+    TRY(text ? scenario_parse(path, text, overrides, &scenario, fdtd->report)
+             : scenario_load(path, overrides, &scenario, fdtd->report));
+    handle_end_run(fdtd);
+    scenario_free(fdtd->scenario);
+    fdtd->scenario = scenario;
+    return STATUS_OK;
+}
+
+int fdtd_load_file(Fdtd *fdtd, const char *path) {
+    locale_t callers = locale_enter();
+    return locale_leave(callers, load(fdtd, path, NULL));
+}
+
+int fdtd_load_text(Fdtd *fdtd, const char *text, const char *path) {
+    locale_t callers = locale_enter();
+    return locale_leave(callers, load(fdtd, path ? path : "scenario", text));
+}
+
+int fdtd_override(Fdtd *fdtd, const char *assignment) {
+    char *copy = strdup(assignment);
+    if (copy && LIST_PUSH(&fdtd->overrides, copy)) {
+        return STATUS_OK;
+    }
+    free(copy);
+    return report_out_of_memory(fdtd->report);
+}
+
+static Status start(Fdtd *fdtd) {
+    if (!fdtd->scenario) {
+        return report_error(fdtd->report, (Origin){0},
+                            "there is no scenario; call fdtd_load_file or fdtd_load_text first");
+    }
+    handle_end_run(fdtd);
+    if (fdtd->overrides.count > fdtd->scenario->override_count) {
+        TRY(load(fdtd, fdtd->scenario->path, fdtd->scenario->text));
+    }
+    const Sweep *sweep = &fdtd->scenario->sweep;
+    if (sweep->parameter) {
+        report_warning(fdtd->report, sweep->section.origin,
+                       "the library makes one run, with '%s' as in [params]; to sweep it, call "
+                       "fdtd_override and fdtd_start for each value",
+                       sweep->parameter);
+    }
+    return simulation_create(fdtd->scenario, &fdtd->options, &fdtd->simulation, fdtd->report);
+}
+
+int fdtd_start(Fdtd *fdtd) {
+    locale_t callers = locale_enter();
+    return locale_leave(callers, start(fdtd));
+}
+
+static Status advance(Fdtd *fdtd, int64_t steps) {
+    TRY(handle_require_run(fdtd));
+    if (steps < 0) {
+        return report_error(fdtd->report, (Origin){0},
+                            "fdtd_advance takes 0 or more steps, not %" PRId64, steps);
+    }
+    if (!fdtd->results.finished) {
+        handle_forget_results(fdtd);
+    }
+    return simulation_advance(fdtd->simulation, steps, fdtd->report);
+}
+
+int fdtd_advance(Fdtd *fdtd, int64_t steps) {
+    locale_t callers = locale_enter();
+    return locale_leave(callers, advance(fdtd, steps));
+}
+
+int fdtd_finish(Fdtd *fdtd) {
+    return fdtd_stopped_by(fdtd) ? FDTD_OK : fdtd_advance(fdtd, INT64_MAX);
+}
+
+int64_t fdtd_steps_taken(const Fdtd *fdtd) {
+    return fdtd->simulation ? simulation_status(fdtd->simulation).step : 0;
+}
+
+double fdtd_time_step(const Fdtd *fdtd) {
+    return fdtd->simulation ? simulation_grid(fdtd->simulation)->dt : 0;
+}
+
+double fdtd_progress(const Fdtd *fdtd) {
+    return fdtd->simulation ? simulation_status(fdtd->simulation).progress : 0;
+}
+
+const char *fdtd_stopped_by(const Fdtd *fdtd) {
+    const StopReason reason =
+        fdtd->simulation ? simulation_status(fdtd->simulation).stopped_by : STOP_NOT_YET;
+    return reason == STOP_NOT_YET ? NULL : stop_reason_name(reason);
+}

@@ -1,0 +1,104 @@
+// libfdtd: runs the scenarios of the fdtd program inside your own.
+//
+// A handle belongs to one thread at a time, and different handles may work at once. The library
+// prints nothing, writes no file and never exits. Text is UTF-8, and numbers are in SI units. No
+// pointer may be NULL unless that is said. Later versions only add to this header.
+#ifndef FDTD_H
+#define FDTD_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// A scenario, its run, and the messages about both.
+typedef struct Fdtd Fdtd;
+// A copy of numbers that were read from a run. It may outlive the handle.
+typedef struct FdtdArray FdtdArray;
+
+// What the functions of type int return. A message says why a call did not give FDTD_OK.
+enum { FDTD_OK = 0, FDTD_FAILED = 1, FDTD_BAD_INPUT = 2 };
+// The severities of messages.
+enum { FDTD_NOTE = 0, FDTD_WARNING = 1, FDTD_ERROR = 2 };
+
+// "MAJOR.MINOR.PATCH"
+const char *fdtd_version(void);
+
+// NULL if memory ran out.
+Fdtd *fdtd_create(void);
+// Accepts NULL.
+void fdtd_free(Fdtd *fdtd);
+
+// The oldest message not yet taken, as one line without its end, or NULL if there is none. It holds
+// until the next call with this handle. `severity` may be NULL.
+const char *fdtd_next_message(Fdtd *fdtd, int *severity);
+
+// Setting up
+
+// Reads and checks a scenario, with the overrides given so far. If it is accepted, it replaces the
+// handle's scenario and ends its run.
+int fdtd_load_file(Fdtd *fdtd, const char *path);
+// The same, as if the file at `path` held `text`. Messages name that path, and the scenario's own
+// paths count from its folder. It may be NULL.
+int fdtd_load_text(Fdtd *fdtd, const char *text, const char *path);
+
+// Overrides a key as --set does: "params.gap=200nm". The next load or start checks and applies it.
+// Overrides last as long as the handle, and a later one wins.
+int fdtd_override(Fdtd *fdtd, const char *assignment);
+
+// Sets an option for the next start, as the program's flag of that name does:
+//   "device"   "auto", "cpu", "gpu" or "gpu:N"
+//   "threads"  a number; all cores by default
+//   "kernels"  "tuned" or "plain"
+int fdtd_set_option(Fdtd *fdtd, const char *name, const char *value);
+
+// Running
+
+// Ends any earlier run, and builds the scenario on its device, at step 0.
+int fdtd_start(Fdtd *fdtd);
+// Takes `steps` steps, or fewer if the scenario's stop comes first. Called after the stop, it plays
+// on and leaves the results as they are. No number depends on how steps are divided among calls.
+int fdtd_advance(Fdtd *fdtd, int64_t steps);
+// Advances to the stop.
+int fdtd_finish(Fdtd *fdtd);
+
+// These four give 0 or NULL while there is no run.
+int64_t fdtd_steps_taken(const Fdtd *fdtd);
+double fdtd_time_step(const Fdtd *fdtd);
+// From 0 to 1; an estimate with `time = auto`.
+double fdtd_progress(const Fdtd *fdtd);
+// NULL before the stop, then a constant word such as "decay": `stopped_by` of summary.json.
+const char *fdtd_stopped_by(const Fdtd *fdtd);
+
+// Reading. Free each array. After a failure, *array is NULL.
+
+// A component as it is now, "ex" to "hz", over the domain without its PML: [y][x] or [z][y][x].
+int fdtd_read_field(Fdtd *fdtd, const char *component, FdtdArray **array);
+// What a monitor has measured so far. `result` is the name of its CSV file without the extension,
+// and `column` a header in it. The columns "ex" to "hz" of a field monitor are its complex maps:
+// [frequency][y][x] or [frequency][z][y][x].
+int fdtd_read_result(Fdtd *fdtd, const char *result, const char *column, FdtdArray **array);
+
+// Draws the fields as they are now, in the style of the scenario's [view]. Writes 3 x width x height
+// bytes: red, green and blue, in rows from the top. Each side has from 16 to 8192 pixels.
+int fdtd_draw(Fdtd *fdtd, int width, int height, uint8_t *pixels);
+
+size_t fdtd_array_rank(const FdtdArray *array);
+// Dimensions count from 0, the slowest. Past the last, the length is 1 and the coordinates NULL.
+size_t fdtd_array_length(const FdtdArray *array, size_t dimension);
+// A place, time or frequency for each index along the dimension.
+const double *fdtd_array_coordinates(const FdtdArray *array, size_t dimension);
+// The values, or their real parts, with the last dimension running fastest.
+const double *fdtd_array_values(const FdtdArray *array);
+// NULL unless the values are complex.
+const double *fdtd_array_imaginary(const FdtdArray *array);
+// Accepts NULL.
+void fdtd_array_free(FdtdArray *array);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
