@@ -7,6 +7,7 @@ BENCH_SOURCES := $(filter-out %_absent.c,$(wildcard bench/*.c)) \
 
 bench: $(BUILD)/bench ## check and time each path; BENCH_FLAGS=gpu or cpu picks a device
 	$(BUILD)/bench $(BENCH_FLAGS)
+	$(if $(BENCH_FLAGS),,$(PYTHON) bench/against_meep.py $(BUILD)/bench)
 
 $(BUILD)/bench: $(call objects,$(BENCH_SOURCES)) $(BUILD)/libfdtd.a
 	$(LINK) $^ $(LIBRARIES) -o $@

@@ -1,9 +1,13 @@
 // Times the yardstick on a standing wave, whose later values are known exactly.
 #include "textbook.h"
 
+#include <omp.h>
+
 #include "core/constants.h"
 #include "core/pool.h"
 
+// Steps times rows: a few tenths of a second on the large grid.
+enum { GPU_ROW_UPDATES = 200 * 8192, CPU_ROW_UPDATES = 8 * 8192 };
 static const double TOLERANCE = 1e-3;
 
 // Ez = sin(k i) sin(k j), with about ten cells a wavelength.
@@ -43,22 +47,25 @@ static void start_wave(Textbook grid, const double *profile) {
     }
 }
 
-double textbook_rate(int64_t n, int steps, bool gpu, int threads) {
+Status textbook_rate(int64_t n, bool gpu, double *rate, Report *report) {
+    const int steps = (int)((gpu ? GPU_ROW_UPDATES : CPU_ROW_UPDATES) / n);
     Pool pool = {0};
     const size_t count = (size_t)(n * n);
-    double wave_number, rate = NAN;
+    double wave_number;
+    *rate = NAN;
     const double *profile = mode_profile(n, &wave_number, &pool);
     const Textbook grid = {
         n, pool_allocate(&pool, count, sizeof(Real)), pool_allocate(&pool, count, sizeof(Real)),
         pool_allocate(&pool, count, sizeof(Real)), pool_allocate(&pool, count, sizeof(Real))};
     if (!pool.failed) {
         start_wave(grid, profile);
-        const double seconds =
-            gpu ? textbook_on_gpu(grid, steps) : textbook_on_cpu(grid, steps, threads);
+        const double seconds = gpu ? textbook_on_gpu(grid, steps)
+                                   : textbook_on_cpu(grid, steps, omp_get_max_threads());
         if (matches_closed_form(grid, profile, wave_number, steps)) {
-            rate = (double)count * steps / seconds;
+            *rate = (double)count * steps / seconds;
         }
     }
     pool_free(&pool);
-    return rate;
+    return isnan(*rate) ? report_failure(report, "the textbook kernels gave a wrong result")
+                        : STATUS_OK;
 }

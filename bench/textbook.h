@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 #include "core/real.h"
+#include "core/report.h"
 
 // The walls are the first and the last row and column of n x n cells.
 typedef struct {
@@ -41,5 +42,5 @@ double textbook_on_gpu(Textbook grid, int steps);
 // Bytes read and written per second by a large copy within the GPU's memory, or NAN.
 double gpu_copy_bandwidth(void);
 
-// Cell updates per second, or NAN unless the result matches the closed form.
-double textbook_rate(int64_t n, int steps, bool gpu, int threads);
+// Cell updates per second. Fails unless the result matches the closed form.
+Status textbook_rate(int64_t n, bool gpu, double *rate, Report *report);

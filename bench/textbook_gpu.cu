@@ -1,9 +1,4 @@
-#include "cuda/device.cuh"
-
-extern "C" {
-#include "core/clock.h"
-#include "textbook.h"
-}
+#include "gpu_timing.cuh"
 
 namespace {
 
@@ -13,27 +8,6 @@ __global__ void update(Textbook grid) {
     if (i >= FIRST && j >= FIRST && i < grid.n - 1 && j < grid.n - 1) {
         UPDATE(grid, j * grid.n + i);
     }
-}
-
-// The seconds that the GPU takes for the work that `enqueue` gives it, or NAN.
-template <class Work>
-double seconds_for(Device &device, Work enqueue) {
-    Report report = {};
-    device.finish(&report);
-    const double start = clock_seconds();
-    enqueue();
-    const bool done = device.finish(&report) == STATUS_OK;
-    const double seconds = clock_seconds() - start;
-    report_free(&report);
-    return done ? seconds : NAN;
-}
-
-struct alignas(16) Chunk {
-    float values[4];
-};
-
-__global__ void copy(const Chunk *from, Chunk *to) {
-    to[flat_index()] = from[flat_index()];
 }
 
 } // namespace
@@ -60,19 +34,4 @@ double textbook_on_gpu(Textbook host, int steps) {
     const double download =
         seconds_for(device, [&] { device.copy_out(host.ez, grid.ez, count * sizeof(Real)); });
     return std::isnan(download) ? NAN : seconds * steps / (steps - 1);
-}
-
-double gpu_copy_bandwidth(void) {
-    constexpr int64_t CHUNKS = 1 << 25, COPIES = 50;
-    Device device(0);
-    Chunk *from = device.zeros<Chunk>(CHUNKS), *to = device.zeros<Chunk>(CHUNKS);
-    const auto copy_once = [&] {
-        device.launch(copy, flat_blocks(CHUNKS), FLAT_THREADS, from, to);
-    };
-    copy_once();
-    return 2.0 * sizeof(Chunk) * CHUNKS * COPIES / seconds_for(device, [&] {
-               for (int k = 0; k < COPIES; k++) {
-                   copy_once();
-               }
-           });
 }

@@ -60,7 +60,7 @@ static Status add_to_checksum(Simulation *simulation, StateSpan span, void *byte
     return STATUS_OK;
 }
 
-Status trial_start(const Trial *trial, Running *running, Report *report) {
+Status trial_load(const Trial *trial, Running *running, Report *report) {
     char path[128], cells[64];
     snprintf(path, sizeof path, "bench/scenes/%s.ini", trial->scene);
     snprintf(cells, sizeof cells, "params.cells=%lld", (long long)trial->cells);
@@ -71,9 +71,15 @@ Status trial_start(const Trial *trial, Running *running, Report *report) {
                       report));
     TRY(simulation_create(running->scenario, &trial->options, &running->simulation, report));
     running->setup_seconds = clock_seconds() - start;
-    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
-        running->cells *= (double)simulation_grid(running->simulation)->cells[axis];
+    const Grid *grid = simulation_grid(running->simulation);
+    for (Axis axis = AXIS_X; axis < lattice_axes(&grid->lattice); axis++) {
+        running->cells *= (double)grid->cells[axis];
     }
+    return STATUS_OK;
+}
+
+Status trial_start(const Trial *trial, Running *running, Report *report) {
+    TRY(trial_load(trial, running, report));
     return visit_state(running->simulation, "flux", write_noise, NULL, report);
 }
 

@@ -17,6 +17,8 @@ typedef struct {
     double setup_seconds;
 } Running;
 
+Status trial_load(const Trial *trial, Running *running, Report *report);
+// Loads the scene and fills it with noise.
 Status trial_start(const Trial *trial, Running *running, Report *report);
 void trial_stop(Running *running);
 

@@ -5,27 +5,32 @@
 
 namespace {
 
-// Threads across a block of cells, and up it. Smaller blocks take one thread each.
+// Threads across a large block of cells, and up it. Smaller blocks share a block of threads.
 constexpr int REDUCING_COLUMNS = 16, REDUCING_ROWS = 4;
 
-// Reduces every few cells of a block, from an offset on.
-__device__ Real reduce_cells(const Subject &subject, const PictureRequest &request,
-                             const Box &cells, dim3 offset, dim3 stride) {
-    const int64_t corner = cell_index(&subject.problem, cells.from[AXIS_X], cells.from[AXIS_Y]);
-    const auto width = (unsigned)box_extent(&cells, AXIS_X);
-    const auto height = (unsigned)box_extent(&cells, AXIS_Y);
+// Reduces every `stride`th cell of column i of a block, from row `offset` on. FIELD: the picture
+// is gain F, and then, with no branch, the loads of several rows overlap.
+template <bool FIELD>
+__device__ Real reduce_column(const Subject &subject, const PictureRequest &request,
+                              const Box &cells, int64_t i, int offset, int stride) {
+    const int64_t first = cell_index(&subject.problem, i, cells.from[AXIS_Y]);
+    const auto height = (int)box_extent(&cells, AXIS_Y);
+    const Real *gain = subject.problem.gain[request.slot],
+               *flux = subject.state.array[request.slot];
+    const auto scale = (Real)request.scale;
     Real reduction = 0;
-    for (unsigned y = offset.y; y < height; y += stride.y) {
-        for (unsigned x = offset.x; x < width; x += stride.x) {
-            const int64_t at = corner + cell_index(&subject.problem, x, y);
-            const Real value = cell_shown(&subject, request.show, request.slot, at);
-            reduction = reduced(request.reduce, reduction, (Real)request.scale * value);
-        }
+#pragma unroll 4
+    for (int y = offset; y < height; y += stride) {
+        const int64_t at = first + y * subject.problem.lattice.pitch;
+        const Real value =
+            FIELD ? gain[at] * flux[at] : cell_shown(&subject, request.show, request.slot, at);
+        reduction = reduced(request.reduce, reduction, scale * value);
     }
     return reduction;
 }
 
 // A block of threads a block of cells.
+template <bool FIELD>
 __global__ void coarsen_large(const __grid_constant__ Subject subject,
                               const __grid_constant__ Gather gather, float *blocks) {
     using BlockReduce = cub::BlockReduce<Real, REDUCING_COLUMNS * REDUCING_ROWS>;
@@ -33,10 +38,14 @@ __global__ void coarsen_large(const __grid_constant__ Subject subject,
     const PictureRequest &request = gather.request;
     const auto columns = (unsigned)gather.block_count[AXIS_X];
     const Box cells = block_cells(&request, blockIdx.x % columns, blockIdx.x / columns);
-    const dim3 offset(threadIdx.x % REDUCING_COLUMNS, threadIdx.x / REDUCING_COLUMNS);
-    const Real mine =
-        reduce_cells(subject, request, cells, offset, dim3(REDUCING_COLUMNS, REDUCING_ROWS));
     const Reduce reduce = request.reduce;
+    Real mine = 0;
+    for (int64_t i = cells.from[AXIS_X] + threadIdx.x % REDUCING_COLUMNS; i < cells.to[AXIS_X];
+         i += REDUCING_COLUMNS) {
+        mine = reduced(reduce, mine,
+                       reduce_column<FIELD>(subject, request, cells, i,
+                                            (int)threadIdx.x / REDUCING_COLUMNS, REDUCING_ROWS));
+    }
     const Real all = BlockReduce(storage).Reduce(
         mine, [reduce](Real a, Real b) { return reduced(reduce, a, b); });
     if (threadIdx.x == 0) { // the only thread that has the result
@@ -44,14 +53,31 @@ __global__ void coarsen_large(const __grid_constant__ Subject subject,
     }
 }
 
+// A thread a column of cells, so that loads are coalesced. Then a thread a block.
+template <bool FIELD>
 __global__ void coarsen_small(const __grid_constant__ Subject subject,
-                              const __grid_constant__ Gather gather, float *blocks) {
-    const int64_t columns = gather.block_count[AXIS_X];
-    for_my_cells(columns, gather.block_count[AXIS_Y], [&](int64_t column, int64_t row) {
-        const Box cells = block_cells(&gather.request, column, row);
-        const Real all = reduce_cells(subject, gather.request, cells, dim3(0, 0), dim3(1, 1));
-        blocks[row * columns + column] = block_value(&gather.request, &cells, all);
-    });
+                              const __grid_constant__ Gather gather, LinearMap groups,
+                              float *blocks) {
+    __shared__ Real columns[FLAT_THREADS];
+    const PictureRequest &request = gather.request;
+    const auto side = (unsigned)request.block, group = FLAT_THREADS / side;
+    const Triple place = linear_map_split(&groups, blockIdx.x);
+    const int64_t first = place.at[AXIS_X] * group, row = place.at[AXIS_Y];
+    const Box leftmost = block_cells(&request, first, row);
+    const int64_t i = leftmost.from[AXIS_X] + threadIdx.x;
+    columns[threadIdx.x] = i < request.region.to[AXIS_X]
+                               ? reduce_column<FIELD>(subject, request, leftmost, i, 0, 1)
+                               : 0;
+    __syncthreads(); // all columns are reduced
+    const int64_t column = first + threadIdx.x;
+    if (threadIdx.x < group && column < gather.block_count[AXIS_X]) {
+        Real all = 0;
+        for (unsigned c = 0; c < side; c++) {
+            all = reduced(request.reduce, all, columns[threadIdx.x * side + c]);
+        }
+        const Box cells = block_cells(&request, column, row);
+        blocks[row * gather.block_count[AXIS_X] + column] = block_value(&request, &cells, all);
+    }
 }
 
 __global__ void rotate_blocks(const __grid_constant__ Gather gather, const float *blocks,
@@ -68,12 +94,16 @@ void launch_coarsening(Device &device, const Subject &subject, const PictureRequ
                        float *blocks) {
     const Gather gather = gather_for(&request);
     const int64_t columns = gather.block_count[AXIS_X], rows = gather.block_count[AXIS_Y];
+    const bool field = request.show == SHOW_FIELD && subject.problem.gain[request.slot];
     if (request.block >= REDUCING_COLUMNS) {
-        device.launch(coarsen_large, (unsigned)(columns * rows), REDUCING_COLUMNS * REDUCING_ROWS,
-                      subject, gather, blocks);
-    } else {
-        device.launch(coarsen_small, cell_blocks(columns, rows), cell_threads(), subject, gather,
+        device.launch(field ? coarsen_large<true> : coarsen_large<false>,
+                      (unsigned)(columns * rows), REDUCING_COLUMNS * REDUCING_ROWS, subject, gather,
                       blocks);
+    } else {
+        const LinearMap groups =
+            linear_map_create(divide_up(columns, FLAT_THREADS / request.block), rows, 1);
+        device.launch(field ? coarsen_small<true> : coarsen_small<false>, (unsigned)groups.count,
+                      FLAT_THREADS, subject, gather, groups, blocks);
     }
 }
 

@@ -1,0 +1,21 @@
+// Each benchmark checks a result, times it beside a yardstick, and prints one line.
+#pragma once
+
+#include "trial.h"
+
+enum { LARGE_CELLS = 8192 };
+
+typedef Status Benchmark(const Trial *trial, Report *report);
+
+// stepping.c
+Benchmark bench_plane;     // against the textbook kernels
+Benchmark bench_volume;    // against the GPU's copy bandwidth
+Benchmark bench_rate;      // alone, for against_meep.py
+Benchmark bench_threads;   // all threads against one
+Benchmark bench_stop_rule; // `time = auto` against a fixed length
+// batch.c
+Benchmark bench_batch;
+// frames.c
+Benchmark bench_frame;
+// gpu_kernels.cu
+Benchmark bench_index_maps, bench_picture;
