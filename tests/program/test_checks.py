@@ -71,7 +71,7 @@ def test_warnings(fdtd, scenario, settings, words):
         (SCENE + ROD, ["shape.rod.material=pec"], "'kick' lies inside shape 'rod'"),
         (SCENE + ROD, ["material.glass.conductivity=5e7 S/m"], "inside shape 'rod'.*'glass'"),
         (SCENE, ["domain.boundary=pec", "source.kick.position=0.3,0 m"], "on a pec wall"),
-        (SCENE, ["domain.boundary=pec", "domain.size=0.6,0.451237 m"], "divides both sides"),
+        (SCENE, ["domain.boundary=pec", "domain.size=0.6,0.451237 m"], "divides all sides"),
         (SCENE.replace("steps = 10", "time = 1000 s"), [], "steps of .* the limit"),
         (SCENE, ["domain.size=5,5 km"], "memory.*largest grid that fits"),
         (SCENE, ["domain.size=1e12,1e12 m"], "memory"),

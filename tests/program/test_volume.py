@@ -67,7 +67,7 @@ def test_a_box_rings_at_the_frequencies_of_its_lattice(fdtd, sides):
         position = -142, -103, 55 mm
     """)
     dt = run.summary["dt_s"]
-    assert dt == pytest.approx(0.99 * cell / (exact.C0 * np.sqrt(3)))
+    assert dt == pytest.approx(0.99 * cell / (exact.C0 * np.sqrt(3)), abs=0)
     counts = np.array(list(itertools.product(*map(half_waves, sides, ("pec", "pec", "pmc")))))
     sines = np.sin(np.pi * counts[counts[:, :2].any(axis=1)] / size * cell / 2)
     modes = np.arcsin(exact.C0 * dt / cell * np.linalg.norm(sines, axis=1)) / (np.pi * dt)
@@ -106,8 +106,7 @@ def test_a_dipole_has_the_near_field_of_the_closed_form(fdtd, component):
         type = point
         position = {listed(PLACE, "m")}
         component = {component}
-        amplitude = 2 {
-    "A" if electric else "V"} mm
+        amplitude = 2 {"A" if electric else "V"} mm
         band = 0.6, 1.4 GHz
     """)
 
@@ -129,33 +128,28 @@ def test_a_line_carries_its_current_from_end_to_end(fdtd):
         amplitude = 3 A
         band = 0.6, 1.4 GHz
     """)
-    shares = (np.arange(50) + 0.5) / 50
-    assert_fields(
-        run,
-        lambda place: np.mean(
-            [exact.dipole_fields(FREQUENCY, place - PLACE - s * span, 3 * span) for s in shares],
-            axis=0,
-        ),
-    )
+    pieces = [PLACE + span * (k + 0.5) / 50 for k in range(50)]
+
+    def fields_at(place):
+        return np.mean([exact.dipole_fields(FREQUENCY, place - p, 3 * span) for p in pieces], 0)
+
+    assert_fields(run, fields_at)
 
 
 def test_a_dipole_on_a_magnetic_wall_is_doubled_by_its_image(fdtd):
     place, moment = np.array([-0.043, -0.031, -0.09]), np.array([2.0, 0, 0])
-    run = fdtd(
-        f"""{OPEN_SPACE}
+    scenario = f"""{OPEN_SPACE}
         [source dipole]
         type = point
         position = {listed(place, "m")}
         component = ex
         band = 0.6, 1.4 GHz
-    """,
-        "--set=domain.boundary_z=pmc, pml",
-    )
+    """
+    run = fdtd(scenario, "--set=domain.boundary_z=pmc, pml")
     assert_fields(run, lambda probe: exact.dipole_fields(FREQUENCY, probe - place, moment))
 
 
-def corner_echo(fdtd, pml_cells):
-    """In dB: how far a probe two cells from a corner is from the same in a larger domain."""
+def test_ten_cells_of_pml_echo_less_than_90_db(fdtd):
     scenario = """
         [domain]
         size = 0.16, 0.16, 0.16 m
@@ -172,13 +166,9 @@ def corner_echo(fdtd, pml_cells):
         position = 60, 60, 60 mm
     """
     far = ["--set=domain.size=0.4, 0.4, 0.4 m", "--set=domain.center=30, 30, 30 mm"]
-    near = [f"--set=domain.pml_cells={pml_cells}"]
+    near = ["--set=domain.pml_cells=10"]
     wanted, values = (fdtd(scenario, *flags).table("corner")["ez"] for flags in (far, near))
-    return 20 * np.log10(abs(values - wanted).max() / abs(wanted).max())
-
-
-def test_the_pml_hardly_echoes(fdtd):
-    assert corner_echo(fdtd, 10) < -90
+    assert 20 * np.log10(abs(values - wanted).max() / abs(wanted).max()) < -90
 
 
 def rod_scene(component, volume):
@@ -189,17 +179,14 @@ def rod_scene(component, volume):
     polarization = "tm" if component == "ez" else "te"
     return f"""
         [domain]
-        size = 0.3 m, 0.24 m{
-    ", 20 mm" if volume else ""}
+        size = 0.3 m, 0.24 m{", 20 mm" if volume else ""}
         cell = 10 mm
         pml_cells = 8
         boundary_y = pmc, pml
-        {
-    "boundary_z = periodic" if volume else f "polarization = {polarization}"}
+        {"boundary_z = periodic" if volume else f"polarization = {polarization}"}
         [run]
         steps = 1200
-        courant = {
-    0.9 if volume else 0.9 * np.sqrt(2 / 3)}
+        courant = {0.9 if volume else 0.9 * np.sqrt(2 / 3)}
         [material resin]
         epsilon = 2.5
         conductivity = 10 mS/m
@@ -209,11 +196,9 @@ def rod_scene(component, volume):
         center = 32 mm, -17 mm{z}
         radius = 54 mm
         material = resin
-        {
-    "height = 1 m" if volume else ""}
+        {"height = 1 m" if volume else ""}
         [source wire]
-        type = {
-    line if volume else point}
+        type = {line if volume else point}
         component = {component}
         band = 0.6, 1.2 GHz
         [monitor behind]
@@ -279,7 +264,7 @@ def test_a_checkpoint_is_not_resumed_after_a_move_along_z(fdtd):
     ("changes", "message"),
     [
         (["source.loop.position=0, 0, 1 um"], r"\(0 m, 0 m, 1 µm\), is outside the domain"),
-        (["domain.size=11, 9, 7 mm"], r"220010 x 180000 x 140005 cells .* fits is \d+ x \d+ x \d+"),
+        (["domain.size=11, 9, 7 mm"], r"220010 x 180000 x 140005 cells .* is \d+ x \d+ x \d+"),
         (["domain.size=1, 0.9, 1 km"], "but .* is free"),
         (["domain.boundary_z=pec", "domain.size=1.1, 0.9, 0.72 um"], "between the walls along z"),
     ],
@@ -290,6 +275,6 @@ def test_a_grid_that_cannot_work_is_refused(fdtd, changes, message):
     assert not run.folder.exists()
 
 
-def test_the_manual_s_example_is_clean(fdtd):
+def test_the_example_of_the_manual_is_clean(fdtd):
     page = (ROOT / "docs" / "three-d.md").read_text()
     assert "warning" not in fdtd(re.search(r"```ini\n(.*?)```", page, re.S)[1], "--check").stderr
