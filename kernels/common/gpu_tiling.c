@@ -155,5 +155,5 @@ bool gpu_tiling_create(TilePlan *plan, const Problem *problem, int depth) {
         return false;
     }
     qsort(plan->tiles.items, plan->tiles.count, sizeof(Tile), compare_tiles);
-    return tile_plan_mark(plan, problem, POLE_MARK_CELLS);
+    return tile_plan_mark(plan, problem);
 }

@@ -10,7 +10,6 @@ enum {
     MOST_GPU_DEPTH = REAL_WORDS == 1 ? 12 : 4,
     TILE_THREADS = 256, // one block fills a multiprocessor, with 255 registers a thread
     QUAD = 4,           // neighbouring columns that one thread holds
-    POLE_MARK_CELLS = 16,
 };
 
 // Fast kinds lie within the lattice, clear of layers and marks. The general ones take any window.

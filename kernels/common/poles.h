@@ -13,10 +13,11 @@
 #define FOR_LANES(count) _Pragma("omp simd") for (int c = 0; c < (count); c++)
 #endif
 
+// Lanes lie LANE_STRIDE cells apart: on a GPU, neighbouring cells belong to neighbouring threads.
 #ifdef __cplusplus
-enum { MOST_POLE_LANES = 4 };
+enum { MOST_POLE_LANES = 4, LANE_STRIDE = 16 };
 #else
-enum { MOST_POLE_LANES = 16 };
+enum { MOST_POLE_LANES = 16, LANE_STRIDE = 1 };
 #endif
 
 // For short loops, whose unrolling would only cost a GPU registers.
@@ -26,26 +27,27 @@ enum { MOST_POLE_LANES = 16 };
 #define ROLLED
 #endif
 
-// p of pole k in lane c is at[2 k stride + c], and q lies `stride` further.
+// p of pole k in cell c is at[2 k stride + c], and q lies `stride` further.
 typedef struct {
     Real *at;
     size_t stride;
 } PoleState;
 
-SHARED_INLINE PoleState pole_state_shifted(PoleState state, size_t lanes, size_t poles) {
-    state.at += lanes + 2 * poles * state.stride;
+SHARED_INLINE PoleState pole_state_shifted(PoleState state, size_t cells, size_t poles) {
+    state.at += cells + 2 * poles * state.stride;
     return state;
 }
 
-// Adds up one value a pole over `count` poles.
-SHARED_INLINE void pole_sum(const Real *values, size_t stride, uint32_t count, int lanes,
-                            Real *sum) {
+// The sums of p and of q over `count` poles.
+SHARED_INLINE void pole_sums(PoleState state, uint32_t count, int lanes, Real *p, Real *q) {
     FOR_LANES(lanes) {
-        sum[c] = 0;
+        p[c] = q[c] = 0;
     }
     ROLLED for (uint32_t k = 0; k < count; k++) {
+        const Real *at = pole_state_shifted(state, 0, k).at;
         FOR_LANES(lanes) {
-            sum[c] += values[2 * stride * k + c];
+            p[c] += at[c * LANE_STRIDE];
+            q[c] += at[c * LANE_STRIDE + state.stride];
         }
     }
 }
@@ -54,39 +56,46 @@ SHARED_INLINE void pole_advance(Pole pole, const Real *drive, PoleState from, Po
                                 int lanes) {
     Real p[MOST_POLE_LANES], q[MOST_POLE_LANES];
     FOR_LANES(lanes) {
-        p[c] = from.at[c];
-        q[c] = from.at[from.stride + c];
+        p[c] = from.at[c * LANE_STRIDE];
+        q[c] = from.at[c * LANE_STRIDE + from.stride];
     }
     FOR_LANES(lanes) {
         const Real coasting = real_fma(-pole.spring, p[c], real_fma(-pole.damping, q[c], q[c]));
         const Real change = real_fma(pole.strength, drive[c], coasting);
-        to.at[c] = p[c] + change;
-        to.at[to.stride + c] = change;
+        to.at[c * LANE_STRIDE] = p[c] + change;
+        to.at[c * LANE_STRIDE + to.stride] = change;
     }
 }
 
 // One step of `lanes` cells. `keep` may be NULL for all 1, and `to` may be `from`.
 SHARED_INLINE void poles_advance(const Problem *problem, Medium medium, Real *flux,
                                  const Real *keep, PoleState from, PoleState to, int lanes) {
-    Real total[MOST_POLE_LANES], change[MOST_POLE_LANES], drive[MOST_POLE_LANES];
-    pole_sum(from.at, from.stride, medium.pole_count, lanes, total);
-    pole_sum(from.at + from.stride, from.stride, medium.pole_count, lanes, change);
+    Real total[MOST_POLE_LANES], change[MOST_POLE_LANES], rest[MOST_POLE_LANES],
+        drive[MOST_POLE_LANES];
+    const Branch *branch = problem->branches + medium.first_branch;
+    const Pole *pole = problem->poles + medium.first_pole;
+    pole_sums(from, medium.pole_count, lanes, total, change);
     FOR_LANES(lanes) {
-        flux[c] -= change[c];
+        rest[c] = flux[c * LANE_STRIDE] - change[c];
     }
     if (keep) {
         FOR_LANES(lanes) {
-            flux[c] = real_fma(keep[c] - 1, total[c] - change[c], flux[c]);
+            rest[c] = real_fma(keep[c * LANE_STRIDE] - 1, total[c] - change[c], rest[c]);
         }
     }
-    const Pole *pole = problem->poles + medium.first_pole;
+    FOR_LANES(lanes) {
+        flux[c * LANE_STRIDE] = rest[c];
+        drive[c] = total[c];
+    }
     ROLLED for (uint32_t b = 0; b < medium.branch_count; b++) {
-        const Branch branch = problem->branches[medium.first_branch + b];
-        pole_sum(from.at, from.stride, branch.pole_count, lanes, drive);
-        FOR_LANES(lanes) {
-            drive[c] = flux[c] + real_fma(-branch.inverse_share, drive[c], total[c]);
+        const Branch own = branch[b];
+        if (medium.branch_count > 1) {
+            pole_sums(from, own.pole_count, lanes, drive, change);
         }
-        ROLLED for (uint32_t k = 0; k < branch.pole_count; k++) {
+        FOR_LANES(lanes) {
+            drive[c] = rest[c] + real_fma(-own.inverse_share, drive[c], total[c]);
+        }
+        ROLLED for (uint32_t k = 0; k < own.pole_count; k++) {
             pole_advance(*pole++, drive, from, to, lanes);
             from = pole_state_shifted(from, 0, 1);
             to = pole_state_shifted(to, 0, 1);

@@ -16,7 +16,6 @@ static const struct {
 typedef struct {
     const Problem *problem;
     TilePlan *plan;
-    int32_t longest;
     SpanIndex indices[SPAN_KIND_COUNT];
     bool failed;
 } Marker;
@@ -39,31 +38,26 @@ static size_t first_span_past(const SpanIndex *index, size_t line, int64_t colum
 static void mark_span(Marker *marker, Tile *tile, SpanKind kind, const Span *span, int64_t offset,
                       Box cells) {
     const Box *owned = &tile->owned;
-    const int64_t y = cells.from[AXIS_Y];
-    for (int64_t x = cells.from[AXIS_X], end; x < cells.to[AXIS_X]; offset += end - x, x = end) {
-        const int64_t seam = x < owned->from[AXIS_X] ? owned->from[AXIS_X]
-                             : x < owned->to[AXIS_X] ? owned->to[AXIS_X]
-                                                     : INT64_MAX;
-        end = index_min(index_min(x + marker->longest, seam), cells.to[AXIS_X]);
-        Mark mark = {.x = (int32_t)(x - tile->window.from[AXIS_X]),
-                     .y = (int32_t)(y - tile->window.from[AXIS_Y]),
-                     .length = (int32_t)(end - x),
-                     .slot = span->site.slot,
-                     .index = (uint32_t)span->index,
-                     .owned = seam == owned->to[AXIS_X] && y >= owned->from[AXIS_Y] &&
-                              y < owned->to[AXIS_Y]};
-        if (kind == SPANS_POLES) {
-            const PoleRun *run = &marker->problem->runs[span->index];
-            mark.index = run->medium;
-            mark.stride = run->length;
-            mark.state = run->first_state + (size_t)offset;
-            mark.scratch = tile->scratch_count;
-            tile->scratch_count +=
-                (size_t)2 * marker->problem->media[run->medium].pole_count * mark.length;
-        }
-        if (kind != SPANS_TAPS || mark.owned) {
-            marker->failed |= !LIST_PUSH(&marker->plan->marks, mark);
-        }
+    const int64_t x = cells.from[AXIS_X], y = cells.from[AXIS_Y];
+    const bool owned_row = y >= owned->from[AXIS_Y] && y < owned->to[AXIS_Y];
+    Mark mark = {.x = (int32_t)(x - tile->window.from[AXIS_X]),
+                 .y = (int32_t)(y - tile->window.from[AXIS_Y]),
+                 .length = (int32_t)box_extent(&cells, AXIS_X),
+                 .slot = span->site.slot,
+                 .index = (uint32_t)span->index,
+                 .owned_from = (int32_t)index_max(owned->from[AXIS_X] - x, 0),
+                 .owned_to =
+                     owned_row ? (int32_t)(index_min(owned->to[AXIS_X], cells.to[AXIS_X]) - x) : 0};
+    if (kind == SPANS_POLES) {
+        const PoleRun *run = &marker->problem->runs[span->index];
+        mark.medium = marker->problem->media[run->medium];
+        mark.stride = run->length;
+        mark.state = run->first_state + (size_t)offset;
+        mark.scratch = tile->scratch_count;
+        tile->scratch_count += (size_t)2 * mark.medium.pole_count * mark.length;
+    }
+    if (kind != SPANS_TAPS || mark.owned_from < mark.owned_to) {
+        marker->failed |= !LIST_PUSH(&marker->plan->marks, mark);
     }
 }
 
@@ -110,9 +104,9 @@ static void mark_tile(Marker *marker, Tile *tile) {
     plan->scratch_count += tile->scratch_count;
 }
 
-bool tile_plan_mark(TilePlan *plan, const Problem *problem, int32_t longest) {
+bool tile_plan_mark(TilePlan *plan, const Problem *problem) {
     Pool pool = {0};
-    Marker marker = {.problem = problem, .plan = plan, .longest = longest};
+    Marker marker = {.problem = problem, .plan = plan};
     spans_index(problem, marker.indices, &pool);
     marker.failed = pool.failed;
     for (size_t k = 0; k < plan->tiles.count && !marker.failed; k++) {

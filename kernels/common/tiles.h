@@ -24,11 +24,13 @@ typedef struct {
     int32_t x, y; // from the window's corner
     int32_t length;
     Slot slot;
-    uint32_t index; // of the current, the tap or the medium
-    int32_t stride; // poles: the whole run's length
-    size_t state;   // poles: the first cell's element of STATE_POLES
-    size_t scratch; // poles: the same within the tile's scratch, where the stride is `length`
-    bool owned;     // all of its cells, or else none
+    uint32_t index; // of the current or the tap
+    // Poles only.
+    Medium medium;
+    int32_t owned_from, owned_to; // which of its cells
+    int32_t stride;               // the whole run's length
+    size_t state;                 // the first cell's element of STATE_POLES
+    size_t scratch; // the same within the tile's scratch, where the stride is `length`
 } Mark;
 
 typedef struct {
@@ -44,8 +46,8 @@ typedef struct {
     size_t scratch_count;
 } TilePlan;
 
-// Gives each tile its marks, none longer than `longest` cells. False if memory ran out.
-bool tile_plan_mark(TilePlan *plan, const Problem *problem, int32_t longest);
+// Gives each tile its marks. False if memory ran out.
+bool tile_plan_mark(TilePlan *plan, const Problem *problem);
 void tile_plan_free(TilePlan *plan);
 
 // The pole state of a pass, and the scratch of one tile.
@@ -53,15 +55,28 @@ typedef struct {
     Real *in, *out, *scratch;
 } PoleArrays;
 
-SHARED_INLINE PoleState mark_poles_before(const Mark *mark, PoleArrays arrays, bool first_step) {
-    const PoleState stored = {arrays.in + mark->state, (size_t)mark->stride};
+// Every step of a pass leaves the poles here.
+SHARED_INLINE PoleState mark_scratch(const Mark *mark, PoleArrays arrays) {
     const PoleState held = {arrays.scratch + mark->scratch, (size_t)mark->length};
-    return first_step ? stored : held;
+    return held;
 }
 
-SHARED_INLINE PoleState mark_poles_after(const Mark *mark, PoleArrays arrays, bool last_step) {
-    arrays.in = arrays.out;
-    return mark_poles_before(mark, arrays, last_step && mark->owned);
+SHARED_INLINE PoleState mark_poles_before(const Mark *mark, PoleArrays arrays, bool first_step) {
+    const PoleState stored = {arrays.in + mark->state, (size_t)mark->stride};
+    return first_step ? stored : mark_scratch(mark, arrays);
+}
+
+// After the last step: copies out the owned ones among every LANE_STRIDEth cell from `first` on.
+SHARED_INLINE void mark_store_poles(const Mark *mark, PoleArrays arrays, int first) {
+    const int32_t from =
+        first + (int32_t)round_up(index_max(mark->owned_from - first, 0), LANE_STRIDE);
+    ROLLED for (size_t k = 0; k < 2 * (size_t)mark->medium.pole_count; k++) {
+        const Real *held = mark_scratch(mark, arrays).at + k * mark->length;
+        Real *stored = arrays.out + mark->state + k * mark->stride;
+        ROLLED for (int32_t c = from; c < mark->owned_to; c += LANE_STRIDE) {
+            stored[c] = held[c];
+        }
+    }
 }
 
 // The cells from `index` on that are neighbours in memory too: they end at `end`, or at the

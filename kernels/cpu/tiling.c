@@ -107,5 +107,5 @@ bool cpu_tiling_create(CpuTiling *tiling, const Problem *problem, int threads, i
         }
     }
     return feature_map_build(&tiling->map, problem, pool) &&
-           tile_plan_mark(&tiling->plan, problem, INT32_MAX) && create_rings(tiling, pool);
+           tile_plan_mark(&tiling->plan, problem) && create_rings(tiling, pool);
 }

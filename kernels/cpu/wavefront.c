@@ -26,10 +26,12 @@ static void advance_poles(const Wavefront *front, int step, const Row *row, cons
     const WavefrontPass *pass = front->pass;
     const PoleArrays arrays = {pass->in.array[STATE_POLES], pass->out.array[STATE_POLES],
                                front->ring->scratch};
-    cpu_poles_advance(front->problem, front->problem->media[mark->index],
-                      row->flux[mark->slot] + mark->x, row->keep[mark->slot] + mark->x,
-                      mark_poles_before(mark, arrays, step == 0),
-                      mark_poles_after(mark, arrays, step == pass->steps - 1), mark->length);
+    cpu_poles_advance(front->problem, mark->medium, row->flux[mark->slot] + mark->x,
+                      row->keep[mark->slot] + mark->x, mark_poles_before(mark, arrays, step == 0),
+                      mark_scratch(mark, arrays), mark->length);
+    if (step == pass->steps - 1) {
+        mark_store_poles(mark, arrays, 0);
+    }
 }
 
 // Applies the marks of one kind in row y, and passes over those of rows below it.

@@ -58,18 +58,20 @@ struct MarkedStep {
     __device__ void advance_poles(MarkKind kind) const {
         const PoleArrays arrays = {pass.in.array[STATE_POLES], pass.out.array[STATE_POLES],
                                    pass.scratch + tile.first_scratch};
-        for_marks<POLE_MARK_CELLS / MOST_POLE_LANES>(kind, [&](const Mark mark, int thread) {
-            const int cell = thread * MOST_POLE_LANES;
+        static_assert(MOST_POLE_LANES * LANE_STRIDE == GeneralPatch::LANES * QUAD, "a whole row");
+        for_marks<LANE_STRIDE>(kind, [&](const Mark mark, int cell) {
             if (cell >= mark.length) {
                 return;
             }
             const Real *keep = pass.problem.keep[mark.slot];
-            const PoleState from = mark_poles_before(&mark, arrays, step == 0);
-            const PoleState to = mark_poles_after(&mark, arrays, step == job.steps - 1);
-            poles_advance(&pass.problem, pass.problem.media[mark.index], &mailbox.flux(mark, cell),
+            poles_advance(&pass.problem, mark.medium, &mailbox.flux(mark, cell),
                           keep ? keep + lattice_cell(mark, cell) : nullptr,
-                          pole_state_shifted(from, cell, 0), pole_state_shifted(to, cell, 0),
-                          (int)index_min(mark.length - cell, MOST_POLE_LANES));
+                          pole_state_shifted(mark_poles_before(&mark, arrays, step == 0), cell, 0),
+                          pole_state_shifted(mark_scratch(&mark, arrays), cell, 0),
+                          (mark.length - cell + LANE_STRIDE - 1) / LANE_STRIDE);
+            if (step == job.steps - 1) {
+                mark_store_poles(&mark, arrays, cell);
+            }
         });
     }
 
