@@ -1,65 +1,11 @@
-// Shapes and materials on the lattice, read back from the problem's coefficients.
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#include <cmocka.h>
-#include <stdio.h>
-#include <string.h>
-
-#include "core/constants.h"
-#include "model/material.h"
-#include "model/media.h"
-#include "model/model.h"
+// Shapes and materials in a plane.
+#include "media_scene.h"
 
 // 40 by 40 cells of 1 mm. The text of each test continues the [domain] section.
 static const char PREAMBLE[] = "[source s]\ntype = point\nposition = 0, 0\nfrequency = 1 GHz\n"
                                "[material two]\nepsilon = 2\n[material five]\nepsilon = 5\n"
                                "[domain]\nsize = 40, 40 mm\ncell = 1 mm\n";
-static const double FREQUENCY = 1e9;
-
-typedef struct {
-    Scenario *scenario;
-    Model model;
-    Report report;
-} Scene;
-
-static Scene scene;
-
-static int close_scene(void **state) {
-    (void)state;
-    model_free(&scene.model);
-    scenario_free(scene.scenario);
-    report_free(&scene.report);
-    scene = (Scene){0};
-    return 0;
-}
-
-PRINTF_LIKE(1) static void open_scene(const char *format, ...) {
-    char text[2000];
-    va_list arguments;
-    va_start(arguments, format);
-    const size_t used = (size_t)snprintf(text, sizeof text, "%s", PREAMBLE);
-    vsnprintf(text + used, sizeof text - used, format, arguments);
-    va_end(arguments);
-    close_scene(NULL);
-    Model *model = &scene.model;
-    if (scenario_parse("t.ini", text, (Overrides){0}, &scene.scenario, &scene.report) ||
-        model_plan(scene.scenario, model, &scene.report)) {
-        fail_msg("%s", scene.report.messages.items[0].text);
-    }
-    model->scaling = scaling_of(scene.scenario, &model->grid);
-    model->problem.lattice = model->grid.lattice;
-    assert_int_equal(media_build(scene.scenario, &model->grid, FREQUENCY, &model->pool,
-                                 &model->problem, &scene.report),
-                     STATUS_OK);
-}
-
-static double complex response(Site site) {
-    const Model *model = &scene.model;
-    return media_response(&model->problem, &model->scaling, &model->grid, site, FREQUENCY);
-}
+#define open_scene(...) open_after(PREAMBLE, __VA_ARGS__)
 
 // At the site that lies x, y millimetres from the centre.
 static double complex response_at(Slot slot, double x, double y) {
@@ -80,22 +26,6 @@ static double excess(void) {
         }
     }
     return sum;
-}
-
-#define assert_close(value, expected, tolerance)                                                   \
-    check_close(value, expected, tolerance, __FILE__, __LINE__)
-
-static void check_close(double complex value, double complex expected, double tolerance,
-                        const char *file, int line) {
-    if (!(cabs(value - expected) <= tolerance * cabs(expected))) {
-        fail_msg("%s:%d: %.9g%+.9gi is not %.9g%+.9gi", file, line, creal(value), cimag(value),
-                 creal(expected), cimag(expected));
-    }
-}
-
-static void assert_one_warning(const char *words) {
-    assert_int_equal(scene.report.messages.count, 1);
-    assert_non_null(strstr(scene.report.messages.items[0].text, words));
 }
 
 static void shapes_keep_their_area(void **state) {
@@ -248,7 +178,7 @@ static void plain_dielectrics_need_one_array(void **state) {
     const Problem *problem = &scene.model.problem;
     assert_true(!problem->gain[SLOT_X] && !problem->gain[SLOT_Y] && !problem->keep[SLOT_Z]);
     assert_close(media_bytes(scene.scenario, &scene.model.grid, FREQUENCY).coefficients,
-                 4.0 * (double)lattice_length(&problem->lattice), 0);
+                 sizeof(Real) * (double)lattice_length(&problem->lattice), 0);
 }
 
 static void a_conductor_on_grid_lines_closes_them(void **state) {
