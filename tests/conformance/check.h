@@ -1,6 +1,7 @@
 // cmocka, and what the suite adds to it.
 #pragma once
 
+#include <float.h>
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
@@ -10,6 +11,10 @@
 #include <cmocka.h>
 
 #include "core/pool.h"
+#include "core/real.h"
+
+#define REAL_EPSILON _Generic((Real)0, float : FLT_EPSILON, double : DBL_EPSILON)
+#define REAL_MIN _Generic((Real)0, float : FLT_MIN, double : DBL_MIN)
 
 // Like fail_msg, but the compiler knows that it does not return.
 #define GIVE_UP(...)                                                                               \

@@ -1,6 +1,5 @@
 #include "conformance/compare.h"
 
-#include <float.h>
 #include <string.h>
 
 #include "conformance/check.h"
@@ -8,7 +7,7 @@
 enum { PART_TRACES = STATE_COUNT, PART_COUNT };
 
 // Of the largest number in the state.
-static const double TOLERANCE = 1e-5;
+static const double TOLERANCE = 100 * REAL_EPSILON;
 
 // A state array or the traces, as a table of floats or doubles.
 typedef struct {
@@ -19,8 +18,9 @@ typedef struct {
 
 static Part part_of(const Trial *trial, const Snapshot *state, int index) {
     static const char *const NAMES[PART_COUNT] = {
-        "flux x",       "flux y",       "flux z", "psi x vector", "psi x scalar",
-        "psi y vector", "psi y scalar", "poles",  "sums",         "traces"};
+        "flux x",      "flux y",       "flux z",       "flux dual x", "flux dual y",
+        "flux dual z", "psi x first",  "psi x second", "psi y first", "psi y second",
+        "psi z first", "psi z second", "poles",        "sums",        "traces"};
     const Problem *problem = &trial->problem;
     if (index == PART_TRACES) {
         return (Part){NAMES[index], (const char *)state->traces,
@@ -78,8 +78,8 @@ static double largest_number(const Trial *trial, const Snapshot *state) {
 }
 
 void assert_close(const Run *run, const Snapshot *expected) {
-    // Each flush of a denormal may lose FLT_MIN.
-    const double tolerance = TOLERANCE * largest_number(run->trial, expected) + 1e3 * FLT_MIN;
+    // Each flush of a denormal may lose REAL_MIN.
+    const double tolerance = TOLERANCE * largest_number(run->trial, expected) + 1e3 * REAL_MIN;
     assert_true(isfinite(tolerance));
     for (int part = 0; part < PART_COUNT; part++) {
         const Part got = part_of(run->trial, &run->state, part);

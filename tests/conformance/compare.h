@@ -4,5 +4,5 @@
 #include "conformance/run.h"
 
 void assert_same_bits(const Run *run, const Snapshot *expected);
-// Equal but for the rounding of single precision.
+// Equal but for rounding.
 void assert_close(const Run *run, const Snapshot *expected);

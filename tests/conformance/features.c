@@ -2,42 +2,46 @@
 #include "conformance/check.h"
 #include "conformance/trial.h"
 
-enum { MOST_TERMS = 3, MOST_BRANCHES = 3, MOST_POLES = 3, MEDIUM_COUNT = 6, SHEET_ROWS = 70 };
+enum { MOST_TERMS = 3, MOST_BRANCHES = 3, MOST_POLES = 3, MEDIUM_COUNT = 6 };
 
-static Site pick_site(Trial *trial) {
-    Site site = {.slot = (Slot)random_below(&trial->random, PLANE_SLOTS)};
-    site.i = (int32_t)recipe_pick_index(&trial->recipe, &trial->random, AXIS_X);
-    site.j = (int32_t)recipe_pick_index(&trial->recipe, &trial->random, AXIS_Y);
-    return site;
+static Slot pick_slot(Trial *trial) {
+    return (Slot)random_below(&trial->random, lattice_slots(&trial->problem.lattice));
 }
 
-// Scattered sites and, if the recipe has lines, a whole row and column of each slot.
+static Site pick_site(Trial *trial) {
+    const Slot slot = pick_slot(trial);
+    return site_of(recipe_pick_cell(&trial->recipe, &trial->random), slot);
+}
+
+// Scattered sites and, if the recipe has lines, a whole one along each axis for each slot.
 static Site *pick_sites(Trial *trial, size_t scattered, size_t *count) {
-    const Recipe *recipe = &trial->recipe;
-    const size_t in_lines = PLANE_SLOTS * (recipe->count[AXIS_X] + recipe->count[AXIS_Y]);
+    const Lattice *lattice = &trial->problem.lattice;
+    const int64_t *sides = lattice->count;
+    const size_t in_lines = VOLUME_SLOTS * (sides[AXIS_X] + sides[AXIS_Y] + sides[AXIS_Z]);
     Site *sites = allocate(&trial->pool, scattered + in_lines, sizeof(Site));
     for (*count = 0; *count < scattered; ++*count) {
         sites[*count] = pick_site(trial);
     }
-    for (Slot slot = 0; recipe->lines && slot < PLANE_SLOTS; slot++) {
-        const Site crossing = pick_site(trial);
-        for (int32_t i = 0; i < recipe->count[AXIS_X]; i++) {
-            sites[(*count)++] = (Site){i, crossing.j, 0, slot};
-        }
-        for (int32_t j = 0; j < recipe->count[AXIS_Y]; j++) {
-            sites[(*count)++] = (Site){crossing.i, j, 0, slot};
+    for (Slot slot = 0; trial->recipe.lines && slot < lattice_slots(lattice); slot++) {
+        const Cell crossing = recipe_pick_cell(&trial->recipe, &trial->random);
+        for (Axis axis = 0; axis < VOLUME_AXES; axis++) {
+            Cell cell = crossing;
+            for (cell.at[axis] = 0; cell.at[axis] < sides[axis]; cell.at[axis]++) {
+                sites[(*count)++] = site_of(cell, slot);
+            }
         }
     }
     return sites;
 }
 
 static bool *new_claims(Trial *trial) {
-    return allocate(&trial->pool, PLANE_SLOTS * lattice_length(&trial->problem.lattice), 1);
+    return allocate(&trial->pool, VOLUME_SLOTS * lattice_length(&trial->problem.lattice), 1);
 }
 
 // Takes up to `most` free sites, from `site` towards +x, and says how many it got.
 static int32_t claim(const Lattice *lattice, bool *claims, Site site, int64_t most) {
-    bool *row = claims + site.slot * lattice_length(lattice) + site.j * lattice->pitch;
+    bool *row =
+        claims + site.slot * lattice_length(lattice) + lattice_element(lattice, 0, site.j, site.k);
     int32_t i = site.i;
     while (i < index_min(site.i + most, lattice->count[AXIS_X]) && !row[i]) {
         row[i++] = true;
@@ -65,7 +69,7 @@ void trial_add_currents(Trial *trial) {
         }
     }
     for (size_t index = 0; index < problem->term_count; index++) {
-        terms[index].weight = random_float(&trial->random, -1, 1);
+        terms[index].weight = random_real(&trial->random, -1, 1);
         terms[index].signal = random_below(&trial->random, (int)problem->signal_count);
     }
     problem->currents = currents;
@@ -89,16 +93,16 @@ static void add_media(Trial *trial) {
         for (uint32_t index = 0; index < medium->branch_count; index++) {
             Branch *branch = &branches[problem->branch_count++];
             branch->pole_count = 1 + random_below(random, MOST_POLES);
-            branch->inverse_share = one_in(random, 3) ? 1 : random_float(random, 1.5, 4);
+            branch->inverse_share = one_in(random, 3) ? 1 : random_real(random, 1.5, 4);
             medium->pole_count += branch->pole_count;
         }
         problem->pole_count += medium->pole_count;
     }
     Pole *poles = allocate(&trial->pool, problem->pole_count, sizeof(Pole));
     for (size_t index = 0; index < problem->pole_count; index++) {
-        poles[index].damping = random_float(random, 0.05, 0.5);
-        poles[index].spring = one_in(random, 3) ? 0 : random_float(random, 0, 0.5);
-        poles[index].strength = random_float(random, 0.005, 0.05);
+        poles[index].damping = random_real(random, 0.05, 0.5);
+        poles[index].spring = one_in(random, 3) ? 0 : random_real(random, 0, 0.5);
+        poles[index].strength = random_real(random, 0.005, 0.05);
     }
     problem->media = media;
     problem->medium_count = MEDIUM_COUNT;
@@ -108,6 +112,9 @@ static void add_media(Trial *trial) {
 
 static void add_run(Trial *trial, PoleRun *runs, bool *claims, Site site, int64_t longest) {
     Problem *problem = &trial->problem;
+    if (lattice_is_volume(&problem->lattice)) {
+        site.slot = volume_slot(PHASE_SECOND, slot_axis(site.slot));
+    }
     const int32_t length = claim(&problem->lattice, claims, site, longest);
     if (length > 0) {
         const uint32_t medium = random_below(&trial->random, MEDIUM_COUNT);
@@ -122,31 +129,36 @@ void trial_add_poles(Trial *trial) {
         return;
     }
     add_media(trial);
-    PoleRun *runs =
-        allocate(&trial->pool, recipe->runs + SHEET_ROWS * PLANE_SLOTS, sizeof(PoleRun));
+    const Lattice *lattice = &trial->problem.lattice;
+    const int64_t longest = lattice_is_volume(lattice) ? 9 : 70;
+    Box starts = box_solid(lattice, recipe_pick_box(recipe, &trial->random, longest));
+    starts.from[AXIS_X] = 0;
+    starts.to[AXIS_X] = 1;
+    const size_t most = recipe->runs + box_cell_count(lattice, &starts) * PLANE_SLOTS;
+    PoleRun *runs = allocate(&trial->pool, most, sizeof(PoleRun));
     bool *claims = new_claims(trial);
     for (int index = 0; index < recipe->runs; index++) {
         const Site site = pick_site(trial);
         add_run(trial, runs, claims, site, one_in(&trial->random, 2) ? 1 : 2 + index * 3);
     }
-    const Box sheet = recipe_pick_box(recipe, &trial->random, SHEET_ROWS);
-    for (int64_t j = sheet.from[AXIS_Y]; recipe->sheet && j < sheet.to[AXIS_Y]; j++) {
-        for (Slot slot = 0; slot < PLANE_SLOTS; slot++) {
-            add_run(trial, runs, claims, (Site){0, (int32_t)j, 0, slot}, recipe->count[AXIS_X]);
+    FOR_EACH_CELL (start, starts) {
+        for (Slot slot = 0; recipe->sheet && slot < PLANE_SLOTS; slot++) {
+            add_run(trial, runs, claims, site_of(start, slot), lattice->count[AXIS_X]);
         }
     }
     trial->problem.runs = runs;
 }
 
-// A point, a line or an area, which may reach past the lattice on any side.
+// Anything from a point to the whole lattice, which may reach past it on any side.
 static Box pick_transform_box(Trial *trial) {
     Box box = recipe_pick_box(&trial->recipe, &trial->random, 40);
-    for (Axis axis = 0; axis < PLANE_AXES; axis++) {
+    for (Axis axis = 0; axis < lattice_axes(&trial->problem.lattice); axis++) {
         if (one_in(&trial->random, 3)) {
             box.to[axis] = box.from[axis] + 1;
         } else if (one_in(&trial->random, 2)) {
             box.from[axis] = -random_between(&trial->random, 0, 5);
-            box.to[axis] = trial->recipe.count[axis] + random_between(&trial->random, 0, 5);
+            box.to[axis] =
+                trial->problem.lattice.count[axis] + random_between(&trial->random, 0, 5);
         }
     }
     return box;
@@ -163,11 +175,11 @@ void trial_add_transforms(Trial *trial) {
     for (Transform *next = transforms; next < transforms + problem->transform_count; next++) {
         const int first = random_below(&trial->random, frequencies);
         next->box = pick_transform_box(trial);
-        next->slot = (Slot)random_below(&trial->random, PLANE_SLOTS);
+        next->slot = pick_slot(trial);
         next->first_frequency = first;
         next->frequency_count = random_between(&trial->random, 1, frequencies - first);
         next->first_sum = problem->sum_count;
-        problem->sum_count += next->frequency_count * box_area(&next->box);
+        problem->sum_count += next->frequency_count * box_cell_count(&problem->lattice, &next->box);
     }
     problem->frequency_count = frequencies;
     problem->transforms = transforms;

@@ -9,33 +9,46 @@
 typedef struct {
     const char *name;
     void (*run)(Round *round);
+    bool volume;
 } Test;
 
-#define TEST(function)                                                                             \
-    { #function, function }
+#define ON_PLANES(function)                                                                        \
+    { "plane: " #function, function, false }
+#define ON_VOLUMES(function)                                                                       \
+    { "volume: " #function, function, true }
+#define ON_BOTH(function) ON_PLANES(function), ON_VOLUMES(function)
 
 static Test tests[] = {
-    TEST(state_reads_back_as_written),
-    TEST(tiny_grids),
-    TEST(sizes_around_tile_edges),
-    TEST(every_depth),
-    TEST(default_and_excessive_depths),
-    TEST(every_kind_of_fast_tile),
-    TEST(wide_grids),
-    TEST(short_periods),
-    TEST(every_mix_of_cpml_sides),
-    TEST(every_mix_of_absent_arrays),
-    TEST(lines_of_currents_and_taps),
-    TEST(sheets_of_poles),
-    TEST(long_runs_from_rest),
-    TEST(denormals_are_flushed_alike),
-    TEST(state_moves_between_back_ends),
-    TEST(energy_is_the_same_everywhere),
-    TEST(blocks_are_exact_on_ragged_edges),
-    TEST(pictures_rotate_and_clip),
-    TEST(peak_prefers_the_positive_in_a_tie),
-    TEST(average_follows_the_field),
-    TEST(average_reads_back_as_written),
+    ON_BOTH(state_reads_back_as_written),
+    ON_BOTH(tiny_grids),
+    ON_PLANES(sizes_around_tile_edges),
+    ON_VOLUMES(sizes_around_brick_edges),
+    ON_VOLUMES(sizes_around_box_edges),
+    ON_BOTH(every_depth),
+    ON_BOTH(default_and_excessive_depths),
+    ON_PLANES(every_kind_of_fast_tile),
+    ON_VOLUMES(every_kind_of_brick),
+    ON_PLANES(lines_cross_fast_tiles),
+    ON_BOTH(wide_grids),
+    ON_VOLUMES(more_layers_than_a_launch_has_rows),
+    ON_BOTH(short_periods),
+    ON_BOTH(every_mix_of_sides),
+    ON_BOTH(every_mix_of_absent_arrays),
+    ON_BOTH(lines_of_currents_and_taps),
+    ON_BOTH(sheets_of_poles),
+    ON_BOTH(long_runs_from_rest),
+    ON_BOTH(denormals_are_treated_alike),
+    ON_BOTH(state_moves_between_back_ends),
+    ON_BOTH(energy_is_the_same_everywhere),
+    ON_BOTH(runs_advance_together_as_alone),
+    ON_BOTH(blocks_are_exact_on_ragged_edges),
+    ON_BOTH(pictures_rotate_and_clip),
+    ON_BOTH(peak_prefers_the_positive_in_a_tie),
+    ON_BOTH(pictures_show_the_average),
+    ON_BOTH(excerpts_in_every_order),
+    ON_VOLUMES(more_slices_than_a_launch_has_rows),
+    ON_BOTH(average_follows_the_field),
+    ON_BOTH(average_reads_back_as_written),
 };
 
 static long count_rounds(void) {
@@ -46,7 +59,7 @@ static long count_rounds(void) {
 // The seed comes from the name, so a test meets the same problems whichever others run.
 static void run_rounds(void **state) {
     const Test *test = *state;
-    Round round = {0};
+    Round round = {.volume = test->volume};
     for (const char *letter = test->name; *letter != '\0'; letter++) {
         round.random.state = random_bits(&round.random) + *letter;
     }

@@ -10,10 +10,6 @@ typedef struct {
     Phasor *sums;
 } Solver;
 
-static int64_t cell_at(const Solver *solver, int64_t i, int64_t j) {
-    return j * solver->problem->lattice.pitch + i;
-}
-
 static bool bring_inside(const Lattice *lattice, Axis axis, int64_t *index) {
     while (lattice->periodic[axis] && *index < 0) {
         *index += lattice->count[axis];
@@ -24,58 +20,85 @@ static bool bring_inside(const Lattice *lattice, Axis axis, int64_t *index) {
     return *index >= 0 && *index < lattice->count[axis];
 }
 
-static inline double field(const Solver *solver, Slot slot, int64_t i, int64_t j) {
+static inline double field(const Solver *solver, Slot slot, int64_t at) {
+    return coefficient(solver->problem->gain[slot], at) * solver->arrays[slot][at];
+}
+
+static double field_anywhere(const Solver *solver, Slot slot, Cell cell) {
     const Lattice *lattice = &solver->problem->lattice;
-    if (!bring_inside(lattice, AXIS_X, &i) || !bring_inside(lattice, AXIS_Y, &j)) {
+    for (Axis axis = 0; axis < lattice_axes(lattice); axis++) {
+        if (!bring_inside(lattice, axis, &cell.at[axis])) {
+            return 0;
+        }
+    }
+    return field(solver, slot, element_of(lattice, cell));
+}
+
+// The psi along an axis of a slot's update, or NULL outside the layers.
+static inline double *find_psi(const Solver *solver, Slot slot, Axis axis, Cell cell) {
+    const Problem *problem = solver->problem;
+    const Stretch *stretch = &problem->stretch[axis];
+    if (cell.at[axis] >= stretch->low && cell.at[axis] < stretch->high) {
+        return NULL;
+    }
+    cell.at[axis] -= cell.at[axis] < stretch->low ? 0 : stretch->high - stretch->low;
+    Lattice layers = problem->lattice;
+    layers.count[axis] = stretch_thickness(problem, axis);
+    layers.pitch = axis == AXIS_X ? layers.count[AXIS_X] : layers.pitch;
+    const bool is_second = lattice_is_volume(&layers) && slot_axis(slot) != next_axis(axis);
+    return solver->arrays[STATE_PSI_X_FIRST + PHASE_COUNT * axis + slot_phase(slot)] +
+           (is_second ? lattice_length(&layers) : 0) + element_of(&layers, cell);
+}
+
+// The [difference] along an axis in a slot's update. A plane's equations are those of a volume's
+// Hx, Hy and Ez, with no differences along z.
+static inline double difference(const Solver *solver, Slot slot, Axis axis, Cell cell) {
+    const Lattice *lattice = &solver->problem->lattice;
+    if (axis >= lattice_axes(lattice)) {
         return 0;
     }
-    const int64_t cell = cell_at(solver, i, j);
-    return coefficient(solver->problem->gain[slot], cell) * solver->arrays[slot][cell];
-}
-
-static inline double stretched(Solver *solver, Axis axis, Phase phase, int64_t i, int64_t j,
-                               double difference) {
-    const Stretch *stretch = &solver->problem->stretch[axis];
-    const int64_t index = axis == AXIS_X ? i : j;
-    if (index >= stretch->low && index < stretch->high) {
-        return difference;
+    const Phase phase = slot_phase(slot);
+    const int sense = phase == PHASE_FIRST ? 1 : -1;
+    const Slot other = volume_slot((Phase)!phase, third_axis(slot_axis(slot), axis));
+    const int64_t index = cell.at[axis];
+    int64_t beside = index + sense;
+    const int64_t at = element_of(lattice, cell);
+    const bool exists = bring_inside(lattice, axis, &beside);
+    const double there =
+        exists ? field(solver, other, at + (beside - index) * lattice_stride(lattice, axis)) : 0;
+    const double plain = sense * (there - field(solver, other, at));
+    double *psi = find_psi(solver, slot, axis, cell);
+    if (psi == NULL) {
+        return plain;
     }
-    const int64_t layer = index < stretch->low ? index : stretch->low + index - stretch->high;
-    const int64_t width = stretch_thickness(solver->problem, AXIS_X);
-    double *psi = axis == AXIS_X
-                      ? &solver->arrays[STATE_PSI_X_FIRST + phase][j * width + layer]
-                      : &solver->arrays[STATE_PSI_Y_FIRST + phase][cell_at(solver, i, layer)];
-    *psi = stretch->decay[phase][index] * *psi + stretch->drive[phase][index] * difference;
-    return difference + *psi;
+    const Stretch *stretch = &solver->problem->stretch[axis];
+    *psi = stretch->decay[phase][index] * *psi + stretch->drive[phase][index] * plain;
+    return plain + *psi;
 }
 
-static inline void update(Solver *solver, Slot slot, int64_t cell, double curl) {
-    double *flux = &solver->arrays[slot][cell];
-    *flux = coefficient(solver->problem->keep[slot], cell) * *flux + curl;
+static void update(Solver *solver, Slot slot) {
+    const Problem *problem = solver->problem;
+    const Box all = whole_lattice(&problem->lattice);
+    const Axis b = next_axis(slot_axis(slot)), c = next_axis(b);
+    FOR_EACH_CELL (cell, all) {
+        const double curl = difference(solver, slot, b, cell) - difference(solver, slot, c, cell);
+        const int64_t at = element_of(&problem->lattice, cell);
+        double *flux = &solver->arrays[slot][at];
+        *flux = coefficient(problem->keep[slot], at) * *flux +
+                (slot_phase(slot) == PHASE_FIRST ? -curl : curl);
+    }
 }
 
-static void update_vector(Solver *solver, int64_t i, int64_t j) {
-    const double along_x = field(solver, SLOT_Z, i + 1, j) - field(solver, SLOT_Z, i, j);
-    const double along_y = field(solver, SLOT_Z, i, j + 1) - field(solver, SLOT_Z, i, j);
-    const int64_t cell = cell_at(solver, i, j);
-    update(solver, SLOT_X, cell, -stretched(solver, AXIS_Y, PHASE_FIRST, i, j, along_y));
-    update(solver, SLOT_Y, cell, stretched(solver, AXIS_X, PHASE_FIRST, i, j, along_x));
-}
-
-static void update_scalar(Solver *solver, int64_t i, int64_t j) {
-    const double along_x = field(solver, SLOT_Y, i, j) - field(solver, SLOT_Y, i - 1, j);
-    const double along_y = field(solver, SLOT_X, i, j) - field(solver, SLOT_X, i, j - 1);
-    update(solver, SLOT_Z, cell_at(solver, i, j),
-           stretched(solver, AXIS_X, PHASE_SECOND, i, j, along_x) -
-               stretched(solver, AXIS_Y, PHASE_SECOND, i, j, along_y));
-}
-
-static void add_current(Solver *solver, const Current *current, const Real *signals) {
-    const Site site = current->site;
-    for (size_t index = 0; index < current->term_count; index++) {
-        const CurrentTerm term = solver->problem->terms[current->first_term + index];
-        solver->arrays[site.slot][cell_at(solver, site.i, site.j)] +=
-            (double)term.weight * signals[term.signal];
+static void add_currents(Solver *solver, Phase phase, const Real *signals) {
+    const Problem *problem = solver->problem;
+    for (size_t index = 0; index < problem->current_count; index++) {
+        const Current current = problem->currents[index];
+        const Site site = current.site;
+        for (size_t k = 0; slot_phase(site.slot) == phase && k < current.term_count; k++) {
+            const CurrentTerm term = problem->terms[current.first_term + k];
+            solver->arrays[site.slot][element_of(&problem->lattice, cell_of(site))] +=
+                (double)term.weight * signals[term.signal];
+        }
     }
 }
 
@@ -90,7 +113,7 @@ static double sum_strided(const double *values, int64_t stride, int64_t count) {
 static void update_poles(Solver *solver, const PoleRun *run, int64_t offset) {
     const Problem *problem = solver->problem;
     const Medium *medium = &problem->media[run->medium];
-    const int64_t cell = cell_at(solver, run->site.i + offset, run->site.j);
+    const int64_t cell = element_of(&problem->lattice, cell_of(run->site)) + offset;
     const int64_t stride = 2 * run->length;
     double *p = &solver->arrays[STATE_POLES][run->first_state + offset], *q = p + run->length;
     const double all_p = sum_strided(p, stride, medium->pole_count);
@@ -110,41 +133,38 @@ static void update_poles(Solver *solver, const PoleRun *run, int64_t offset) {
     }
 }
 
-static bool belongs_to(Phase phase, Site site) {
-    return (site.slot == SLOT_Z) == (phase == PHASE_SECOND);
-}
-
 static void half_step(Solver *solver, Phase phase, const Real *signals) {
     const Problem *problem = solver->problem;
-    for (int64_t j = 0; j < problem->lattice.count[AXIS_Y]; j++) {
-        for (int64_t i = 0; i < problem->lattice.count[AXIS_X]; i++) {
-            (phase == PHASE_FIRST ? update_vector : update_scalar)(solver, i, j);
+    const bool currents_first = lattice_is_volume(&problem->lattice) && phase == PHASE_FIRST;
+    if (currents_first) {
+        add_currents(solver, phase, signals);
+    }
+    for (Slot slot = 0; slot < lattice_slots(&problem->lattice); slot++) {
+        if (slot_phase(slot) == phase) {
+            update(solver, slot);
         }
     }
-    for (size_t index = 0; index < problem->current_count; index++) {
-        if (belongs_to(phase, problem->currents[index].site)) {
-            add_current(solver, &problem->currents[index], signals);
-        }
+    if (!currents_first) {
+        add_currents(solver, phase, signals);
     }
     for (size_t index = 0; index < problem->run_count; index++) {
         const PoleRun *run = &problem->runs[index];
-        for (int64_t offset = 0; belongs_to(phase, run->site) && offset < run->length; offset++) {
-            update_poles(solver, run, offset);
+        for (int64_t c = 0; slot_phase(run->site.slot) == phase && c < run->length; c++) {
+            update_poles(solver, run, c);
         }
     }
 }
 
 static void fold(Solver *solver, const Transform *transform, const Phasor *twiddles) {
-    const Box *box = &transform->box;
+    const Box box = box_solid(&solver->problem->lattice, transform->box);
     Phasor *sum = &solver->sums[transform->first_sum];
     for (size_t k = 0; k < transform->frequency_count; k++) {
         const Phasor twiddle = twiddles[transform->first_frequency + k];
-        for (int64_t j = box->from[AXIS_Y]; j < box->to[AXIS_Y]; j++) {
-            for (int64_t i = box->from[AXIS_X]; i < box->to[AXIS_X]; i++, sum++) {
-                const double value = field(solver, transform->slot, i, j);
-                sum->re += value * twiddle.re;
-                sum->im += value * twiddle.im;
-            }
+        FOR_EACH_CELL (cell, box) {
+            const double value = field_anywhere(solver, transform->slot, cell);
+            sum->re += value * twiddle.re;
+            sum->im += value * twiddle.im;
+            sum++;
         }
     }
 }
@@ -156,7 +176,8 @@ static void take_step(Solver *solver, const Trial *trial, int64_t step, Real *tr
     }
     for (size_t index = 0; index < problem->tap_count; index++) {
         const Site tap = problem->taps[index];
-        traces[step * problem->tap_count + index] = (Real)field(solver, tap.slot, tap.i, tap.j);
+        traces[step * problem->tap_count + index] =
+            (Real)field_anywhere(solver, tap.slot, cell_of(tap));
     }
     const int64_t folds = trial_folds_within(trial, step);
     if (trial_folds_within(trial, step + 1) > folds) {

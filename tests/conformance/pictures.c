@@ -2,17 +2,9 @@
 #include <inttypes.h>
 
 #include "conformance/check.h"
-#include "conformance/naive.h"
-#include "conformance/run.h"
+#include "conformance/scene.h"
 #include "conformance/suite.h"
 #include "core/constants.h"
-
-// A run whose state has been read, and the average that it should hold.
-typedef struct {
-    Trial trial;
-    Run run;
-    double *average;
-} Scene;
 
 typedef struct {
     int64_t count[PLANE_AXES];
@@ -20,60 +12,17 @@ typedef struct {
     double largest; // among the cells
 } Blocks;
 
-static void scene_open(Scene *scene, const Recipe *recipe, int64_t steps) {
-    Trial *trial = &scene->trial;
-    trial_build(trial, recipe);
-    scene->run = run_start(trial, subject_path(trial, (Kernels)one_in(&trial->random, 3)));
-    scene->average =
-        allocate(&trial->pool, lattice_length(&trial->problem.lattice), sizeof(double));
-    if (steps > 0) {
-        run_advance(&scene->run, steps);
-    }
-    run_read(&scene->run);
-}
-
-static void scene_close(Scene *scene) {
-    run_finish(&scene->run);
-    trial_free(&scene->trial);
-}
-
-static double flux_at(const Scene *scene, Slot slot, int64_t cell) {
-    return ((const Real *)scene->run.state.arrays[slot])[cell];
-}
-
-static double field_at(const Scene *scene, Slot slot, int64_t cell) {
-    return coefficient(scene->trial.problem.gain[slot], cell) * flux_at(scene, slot, cell);
-}
-
-static double shown_at(const Scene *scene, const PictureRequest *request, int64_t cell) {
-    const double gain = coefficient(scene->trial.problem.gain[request->slot], cell);
-    const double mean_keep = (1 + coefficient(scene->trial.problem.keep[request->slot], cell)) / 2;
-    double energy = 0;
-    switch (request->show) {
-    case SHOW_FIELD:
-        return (Real)field_at(scene, request->slot, cell);
-    case SHOW_FLUX:
-        return gain == 0 ? 0 : flux_at(scene, request->slot, cell) * mean_keep;
-    case SHOW_INVERSE_GAIN:
-        return gain == 0 ? 0 : mean_keep / gain;
-    case SHOW_ENERGY:
-        for (Slot slot = 0; slot < PLANE_SLOTS; slot++) {
-            energy += field_at(scene, slot, cell) * flux_at(scene, slot, cell);
-        }
-        return energy;
-    default:
-        return scene->average[cell];
-    }
-}
-
 static double reduce_block(const Scene *scene, const PictureRequest *request, int64_t left,
                            int64_t bottom, double *largest) {
     const int64_t *end = request->region.to;
     double sum = 0, peak = 0, cells = 0;
     for (int64_t j = bottom; j < index_min(bottom + request->block, end[AXIS_Y]); j++) {
         for (int64_t i = left; i < index_min(left + request->block, end[AXIS_X]); i++) {
-            const double value =
-                shown_at(scene, request, j * scene->trial.problem.lattice.pitch + i);
+            Cell cell = {{0}};
+            cell.at[request->normal] = request->slice;
+            cell.at[slice_axis(request->normal, AXIS_X)] = i;
+            cell.at[slice_axis(request->normal, AXIS_Y)] = j;
+            const double value = scene_shown(scene, request->show, request->slot, cell);
             peak = fabs(value) > fabs(peak) || value == fabs(peak) ? value : peak;
             sum += value;
             cells++;
@@ -132,7 +81,7 @@ static void check_picture(Scene *scene, const PictureRequest *request, double to
     const Blocks blocks = coarsen(scene, request);
     for (int index = 0; index < request->width * request->height; index++) {
         const int column = index % request->width, row = index / request->width;
-        const double expected = gather(&blocks, request, column, row);
+        const double expected = (float)gather(&blocks, request, column, row);
         if (isnan(expected) ? !isnan(pixels[index])
                             : !(fabs(pixels[index] - expected) <= tolerance * blocks.largest)) {
             GIVE_UP("%s: show %d, reduce %d, block %" PRId64 ": pixel %d, %d is %.9g and not %.9g",
@@ -142,20 +91,27 @@ static void check_picture(Scene *scene, const PictureRequest *request, double to
     }
 }
 
-static Box whole_lattice(const Scene *scene) {
-    return (Box){.to = {scene->trial.recipe.count[AXIS_X], scene->trial.recipe.count[AXIS_Y]}};
-}
-
-// One pixel on the centre of each block, and nothing clipped.
-static PictureRequest upright(Box region, int64_t block, Reduce reduce) {
+// Of a slice through the box, with one pixel on the centre of each block, and nothing clipped. A
+// volume's slices face each axis in turn.
+static PictureRequest upright(Scene *scene, Box box, int64_t block, int number) {
+    const Lattice *lattice = &scene->trial.problem.lattice;
+    const Axis normal = lattice_is_volume(lattice) ? (Axis)(number % VOLUME_AXES) : AXIS_Z;
+    Box region = {{0}, {0}};
+    for (Axis axis = 0; axis < PLANE_AXES; axis++) {
+        region.from[axis] = box.from[slice_axis(normal, axis)];
+        region.to[axis] = box.to[slice_axis(normal, axis)];
+    }
+    box = box_solid(lattice, box);
     const double side = (double)block;
     PictureRequest request = {
         .show = SHOW_FIELD,
         .slot = SLOT_Z,
         .scale = 1,
+        .normal = normal,
+        .slice = random_between(&scene->trial.random, box.from[normal], box.to[normal] - 1),
         .region = region,
         .block = block,
-        .reduce = reduce,
+        .reduce = REDUCE_PEAK,
         .width = (int)divide_up(box_extent(&region, AXIS_X), block),
         .height = (int)divide_up(box_extent(&region, AXIS_Y), block),
         .across = {side, 0},
@@ -171,14 +127,16 @@ static PictureRequest upright(Box region, int64_t block, Reduce reduce) {
 
 void blocks_are_exact_on_ragged_edges(Round *round) {
     static const int64_t BLOCKS[] = {1, 2, 3, 4, 5, 7, 8, 11, 16, 17, 32, 33, 100, 257, 600};
-    const Recipe recipe = recipe_crowded(&round->random, 293 + round->number, 131 - round->number);
+    const Recipe recipe =
+        round->volume ? recipe_crowded(round, 41 + round->number, 35, 37 - round->number % 8)
+                      : recipe_crowded(round, 293 + round->number, 131 - round->number % 64, 0);
     Scene scene;
     scene_open(&scene, &recipe, 1);
     for (size_t index = 0; index < COUNT_OF(BLOCKS); index++) {
         const Box part = recipe_pick_box(&recipe, &round->random, 20 * BLOCKS[index]);
-        const Box region = BLOCKS[index] < 8 || index % 2 ? part : whole_lattice(&scene);
-        PictureRequest request = upright(region, BLOCKS[index], REDUCE_PEAK);
-        request.slot = (Slot)(index % PLANE_SLOTS);
+        const Box region = BLOCKS[index] < 8 || index % 2 ? part : whole_lattice(&recipe.lattice);
+        PictureRequest request = upright(&scene, region, BLOCKS[index], (int)index);
+        request.slot = (Slot)(index / 2 % lattice_slots(&recipe.lattice));
         check_picture(&scene, &request, 0);
         request.reduce = REDUCE_MEAN;
         check_picture(&scene, &request, 1e-6);
@@ -211,14 +169,17 @@ static void turn(PictureRequest *request, Random *random) {
 void pictures_rotate_and_clip(Round *round) {
     Random *random = &round->random;
     for (int scenes = 0; scenes < 4; scenes++) {
-        const Recipe recipe = recipe_crowded(random, 1 + 33 * scenes, 1 + 25 * scenes);
+        const Recipe recipe = recipe_crowded(round, 1 + 33 * scenes,
+                                             1 + (round->volume ? 7 : 25) * scenes, 1 + 5 * scenes);
+        const int slots = lattice_slots(&recipe.lattice);
         Scene scene;
         scene_open(&scene, &recipe, scenes % 3);
-        for (int index = 0; index < (SHOW_AVERAGE + 1) * PLANE_SLOTS; index++) {
+        for (int index = 0; index < SHOW_COUNT * slots; index++) {
             const Box region = recipe_pick_box(&recipe, random, 200);
-            PictureRequest request = upright(region, 1 + random_below(random, 9), REDUCE_MEAN);
-            request.show = (Show)(index / PLANE_SLOTS);
-            request.slot = (Slot)(index % PLANE_SLOTS);
+            PictureRequest request =
+                upright(&scene, region, 1 + random_below(random, 9), index + scenes);
+            request.show = (Show)(index / slots);
+            request.slot = (Slot)(index % slots);
             request.reduce = one_in(random, 2) ? REDUCE_MEAN : REDUCE_PEAK;
             request.scale = random_double(random, -400, 400);
             turn(&request, random);
@@ -229,71 +190,33 @@ void pictures_rotate_and_clip(Round *round) {
 }
 
 void peak_prefers_the_positive_in_a_tie(Round *round) {
-    Recipe recipe = recipe_crowded(&round->random, 83, 45);
+    Recipe recipe = recipe_crowded(round, 83, round->volume ? 19 : 45, 7);
     recipe.gain[SLOT_Z] = FILL_ABSENT;
     Scene scene;
     scene_open(&scene, &recipe, 0);
     Real *flux = scene.run.state.arrays[STATE_FLUX_Z];
-    for (int64_t block = 2; block < 40; block *= 3) {
+    for (int number = 0, block = 2; number < VOLUME_AXES; number++, block *= 3) {
         for (int64_t cell = 0; cell < lattice_length(&scene.trial.problem.lattice); cell++) {
-            flux[cell] = one_in(&round->random, (int)(block * block)) ? 1 : -1;
+            flux[cell] = one_in(&round->random, block * block) ? 1 : -1;
         }
         trial_clear_padding(&scene.trial, &scene.run.state);
         run_write(&scene.run, &scene.run.state);
-        const PictureRequest request = upright(whole_lattice(&scene), block, REDUCE_PEAK);
+        const PictureRequest request =
+            upright(&scene, whole_lattice(&recipe.lattice), block, number);
         check_picture(&scene, &request, 0);
     }
     scene_close(&scene);
 }
 
-static void gather_average(Scene *scene, Phase phase, Real weight) {
-    Run *run = &scene->run;
-    run_expect_ok(run, run->backend->calls->average(run->backend, phase, weight, &run->report));
-    run_read(run);
-    for (int64_t cell = 0; cell < lattice_length(&scene->trial.problem.lattice); cell++) {
-        const double magnitude = phase == PHASE_SECOND ? field_at(scene, SLOT_Z, cell)
-                                                       : hypot(field_at(scene, SLOT_X, cell),
-                                                               field_at(scene, SLOT_Y, cell));
-        scene->average[cell] += weight * (magnitude * magnitude - scene->average[cell]);
-    }
-}
-
-void average_follows_the_field(Round *round) {
-    for (Phase phase = 0; phase < PHASE_COUNT; phase++) {
-        Recipe recipe = recipe_crowded(&round->random, 71, 37);
-        recipe.steps = 6;
-        Scene scene;
-        scene_open(&scene, &recipe, 0);
-        PictureRequest request = upright(whole_lattice(&scene), 1, REDUCE_MEAN);
-        request.show = SHOW_AVERAGE;
-        for (int64_t steps = 1; steps <= 3; steps++) {
-            run_advance(&scene.run, steps);
-            gather_average(&scene, phase, random_float(&round->random, 0.1, 1));
-            check_picture(&scene, &request, 1e-6);
-        }
-        scene_close(&scene);
-    }
-}
-
-void average_reads_back_as_written(Round *round) {
-    const Recipe recipe = recipe_crowded(&round->random, 2 * PITCH_MULTIPLE, 19);
+void pictures_show_the_average(Round *round) {
+    const Recipe recipe = recipe_moderate(round);
     Scene scene;
-    scene_open(&scene, &recipe, 0);
-    Run *run = &scene.run;
-    const BackendCalls *calls = run->backend->calls;
-    const StateRange all = {STATE_AVERAGE, 0, state_length(&scene.trial.problem, STATE_AVERAGE)};
-    const Real *written = run->state.arrays[STATE_FLUX_X];
-    Real *read = allocate(&scene.trial.pool, all.count, sizeof(Real));
-    run_expect_ok(run, calls->write(run->backend, all, written, &run->report));
-    run_expect_ok(run, calls->read(run->backend, all, read, &run->report));
-    assert_memory_equal(read, written, all.count * sizeof(Real));
-
-    for (size_t cell = 0; cell < all.count; cell++) {
-        scene.average[cell] = written[cell];
+    scene_open(&scene, &recipe, 1);
+    scene_gather_average(&scene, PHASE_SECOND, 0.5F);
+    for (int number = 0; number < VOLUME_AXES; number++) {
+        PictureRequest request = upright(&scene, whole_lattice(&recipe.lattice), 2, number);
+        request.show = SHOW_AVERAGE;
+        check_picture(&scene, &request, 1e-6);
     }
-    gather_average(&scene, PHASE_SECOND, 0.25F);
-    PictureRequest request = upright(whole_lattice(&scene), 1, REDUCE_MEAN);
-    request.show = SHOW_AVERAGE;
-    check_picture(&scene, &request, 1e-6);
     scene_close(&scene);
 }

@@ -4,6 +4,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "core/real.h"
+
 typedef struct {
     uint64_t state;
 } Random;
@@ -32,6 +34,6 @@ static inline double random_double(Random *random, double from, double to) {
     return from + (to - from) * 0x1p-53 * (double)(random_bits(random) >> 11);
 }
 
-static inline float random_float(Random *random, double from, double to) {
-    return (float)random_double(random, from, to);
+static inline Real random_real(Random *random, double from, double to) {
+    return (Real)random_double(random, from, to);
 }

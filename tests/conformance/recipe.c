@@ -1,5 +1,6 @@
 #include "conformance/recipe.h"
 
+#include "common/bricks.h"
 #include "conformance/subject.h"
 #include "core/list.h"
 
@@ -9,41 +10,65 @@ static int some(Random *random, int most) {
     return one_in(random, 4) ? 0 : (int)random_between(random, 1, most);
 }
 
-static Recipe recipe_bare(Random *random, int64_t columns, int64_t rows) {
-    Recipe recipe = {.seed = random_bits(random), .count = {columns, rows}, .amplitude = 1};
-    for (Axis axis = 0; axis < PLANE_AXES; axis++) {
-        recipe.periodic[axis] = one_in(random, 4);
-        recipe.layers[axis][0] = some(random, 20);
-        recipe.layers[axis][1] = some(random, 20);
+int64_t round_scale(const Round *round) {
+    return 1 + round->number % LARGEST_SCALE;
+}
+
+int round_depth_limit(const Round *round) {
+    return round->volume ? subject.volume_depth_limit : subject.plane_depth_limit;
+}
+
+static Recipe recipe_bare(Round *round, int64_t columns, int64_t rows, int64_t planes) {
+    Random *random = &round->random;
+    Recipe recipe = {.seed = random_bits(random),
+                     .lattice.count = {columns, rows, round->volume ? planes : 0},
+                     .amplitude = 1};
+    for (Axis axis = 0; axis < lattice_axes(&recipe.lattice); axis++) {
+        recipe.lattice.periodic[axis] = one_in(random, 4);
+        recipe.layers[axis][0] = some(random, round->volume ? 7 : 20);
+        recipe.layers[axis][1] = some(random, round->volume ? 7 : 20);
     }
-    recipe_set_depth(&recipe, random, 1 + random_below(random, subject.depth_limit));
+    const int deepest = 1 + random_below(random, round_depth_limit(round));
+    recipe_set_depth(&recipe, random, round->volume ? 1 + random_below(random, deepest) : deepest);
     return recipe;
 }
 
-Recipe recipe_crowded(Random *random, int64_t columns, int64_t rows) {
-    Recipe recipe = recipe_bare(random, columns, rows);
-    for (Slot slot = 0; slot < PLANE_SLOTS; slot++) {
-        recipe.gain[slot] = (Fill)random_below(random, FILL_COUNT);
+Recipe recipe_crowded(Round *round, int64_t columns, int64_t rows, int64_t planes) {
+    Random *random = &round->random;
+    Recipe recipe = recipe_bare(round, columns, rows, planes);
+    const Phase slow = (Phase)random_below(random, PHASE_COUNT); // its gains keep the run stable
+    for (Slot slot = 0; slot < lattice_slots(&recipe.lattice); slot++) {
+        const Fill gain = (Fill)random_below(random, FILL_COUNT);
+        recipe.gain[slot] = slot_phase(slot) == slow ? FILL_RANDOM : gain;
         recipe.keep[slot] = (Fill)random_below(random, FILL_COUNT);
     }
-    if (one_in(random, 2)) {
-        recipe.gain[SLOT_Z] = FILL_RANDOM;
-    } else {
-        recipe.gain[SLOT_X] = recipe.gain[SLOT_Y] = FILL_RANDOM;
-    }
+    recipe.extruded = round->volume && one_in(random, 2);
     recipe.currents = some(random, 40);
     recipe.taps = some(random, 40);
     recipe.runs = some(random, 40);
-    recipe.transforms = some(random, 5);
+    recipe.transforms = some(random, round->volume ? 2 : 5);
     recipe.lines = one_in(random, 4);
     recipe.sheet = one_in(random, 4);
     return recipe;
 }
 
-Recipe recipe_open(Random *random, FeatureSet features, int round) {
-    const int64_t scale = 1 + round % LARGEST_SCALE;
+Recipe recipe_moderate(Round *round) {
+    Random *random = &round->random;
+    const int64_t scale = round_scale(round);
+    if (!round->volume) {
+        const int64_t columns = random_between(random, 45, 130 * scale);
+        return recipe_crowded(round, columns, random_between(random, 45, 100), 0);
+    }
+    const int64_t columns = random_between(random, 2, 40 * scale);
+    const int64_t rows = random_between(random, 5, 20 * scale);
+    return recipe_crowded(round, columns, rows, random_between(random, 5, 20 * scale));
+}
+
+Recipe recipe_open(Round *round, FeatureSet features) {
+    Random *random = &round->random;
+    const int64_t scale = round_scale(round);
     const int64_t columns = random_between(random, 280, 400 * scale);
-    Recipe recipe = recipe_bare(random, columns, random_between(random, 240, 300 * scale));
+    Recipe recipe = recipe_bare(round, columns, random_between(random, 240, 300 * scale), 0);
     const Fill bulk = features & FEATURE_VARIED ? FILL_RANDOM : FILL_TERRACES;
     for (Slot slot = 0; slot < PLANE_SLOTS; slot++) {
         const bool has_gain = features & (slot == SLOT_Z ? FEATURE_GAIN_Z : FEATURE_GAIN_XY);
@@ -56,10 +81,21 @@ Recipe recipe_open(Random *random, FeatureSet features, int round) {
     return recipe;
 }
 
+Recipe recipe_tower(Round *round, int64_t planes) {
+    Recipe recipe = recipe_bare(round, 2, 1, planes);
+    for (Axis axis = 0; axis < VOLUME_AXES; axis++) {
+        recipe.gain[volume_slot(PHASE_SECOND, axis)] = FILL_RANDOM;
+        recipe.lattice.periodic[axis] = axis == AXIS_Y;
+    }
+    recipe.currents = recipe.taps = recipe.runs = 20;
+    recipe.steps = 2;
+    return recipe;
+}
+
 void recipe_set_depth(Recipe *recipe, Random *random, int depth) {
     recipe->depth = depth;
     recipe->steps = depth * random_between(random, 1, depth > 8 ? 1 : 2);
-    recipe->steps += random_between(random, 1, index_max(depth - 1, 1));
+    recipe->steps += random_between(random, 1, index_min(index_max(depth - 1, 1), 11));
 }
 
 int64_t pick_tile_side(Random *random, int depth) {
@@ -68,22 +104,36 @@ int64_t pick_tile_side(Random *random, int depth) {
     return index_max(side - 2 * round_up(depth, 4), 8);
 }
 
-int64_t recipe_pick_index(const Recipe *recipe, Random *random, Axis axis) {
-    const int64_t count = recipe->count[axis];
+int64_t brick_side(Axis axis) {
+    return axis == AXIS_X ? BRICK_WIDTH : axis == AXIS_Y ? BRICK_HEIGHT : BRICK_DEPTH;
+}
+
+static int64_t pick_index(const Recipe *recipe, Random *random, Axis axis) {
+    const int64_t count = recipe->lattice.count[axis];
     if (one_in(random, 2)) {
         return random_between(random, 0, count - 1);
     }
-    const int64_t side = pick_tile_side(random, recipe->depth);
+    const int64_t side = lattice_is_volume(&recipe->lattice)
+                             ? brick_side(axis)
+                             : pick_tile_side(random, recipe->depth);
     const int64_t seam = side * random_between(random, 0, count / side);
     return (seam + count - random_below(random, 2)) % count;
 }
 
+Cell recipe_pick_cell(const Recipe *recipe, Random *random) {
+    Cell cell = {{0}};
+    for (Axis axis = 0; axis < lattice_axes(&recipe->lattice); axis++) {
+        cell.at[axis] = pick_index(recipe, random, axis);
+    }
+    return cell;
+}
+
 Box recipe_pick_box(const Recipe *recipe, Random *random, int64_t longest) {
-    Box box;
-    for (Axis axis = 0; axis < PLANE_AXES; axis++) {
-        box.from[axis] = recipe_pick_index(recipe, random, axis);
-        box.to[axis] =
-            index_min(box.from[axis] + random_between(random, 1, longest), recipe->count[axis]);
+    Box box = {{0}, {0}};
+    for (Axis axis = 0; axis < lattice_axes(&recipe->lattice); axis++) {
+        box.from[axis] = pick_index(recipe, random, axis);
+        box.to[axis] = index_min(box.from[axis] + random_between(random, 1, longest),
+                                 recipe->lattice.count[axis]);
     }
     return box;
 }

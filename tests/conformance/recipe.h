@@ -2,8 +2,15 @@
 #pragma once
 
 #include "common/features.h"
+#include "conformance/cells.h"
 #include "conformance/random.h"
-#include "core/problem.h"
+
+// One pass over a test.
+typedef struct {
+    int number;  // from 0
+    bool volume; // else its problems are planes
+    Random random;
+} Round;
 
 typedef enum {
     FILL_ABSENT,   // NULL
@@ -15,12 +22,12 @@ typedef enum {
 
 typedef struct {
     uint64_t seed;
-    int64_t count[PLANE_AXES];
-    bool periodic[PLANE_AXES];
-    int64_t layers[PLANE_AXES][2]; // of CPML, on the low and the high side, as far as they fit
-    Fill gain[PLANE_SLOTS], keep[PLANE_SLOTS];
+    Lattice lattice;                // but for its pitch
+    int64_t layers[VOLUME_AXES][2]; // of CPML, on the low and the high side, as far as they fit
+    Fill gain[VOLUME_SLOTS], keep[VOLUME_SLOTS];
+    bool extruded; // gains and keeps do not vary along z, but for a patch in a few
     int currents, taps, runs, transforms; // how many are scattered over the grid
-    bool lines;                           // adds whole rows and columns of currents and taps
+    bool lines;                           // adds currents and taps all along each axis
     bool sheet;                           // adds a block of rows full of poles
     bool at_rest;                         // the state starts at zero
     double amplitude;                     // of the state and the signals
@@ -28,16 +35,25 @@ typedef struct {
     int64_t steps;
 } Recipe;
 
-// Any mix of all features, with a depth and a number of steps that it does not divide.
-Recipe recipe_crowded(Random *random, int64_t columns, int64_t rows);
-// A grid large and empty enough for fast tiles, most of it with these features. It grows with the
-// round.
-Recipe recipe_open(Random *random, FeatureSet features, int round);
+// 1, 2, 3, 1, ...: by how much a round's grids may be larger.
+int64_t round_scale(const Round *round);
+int round_depth_limit(const Round *round);
+
+// Any mix of all features, with a depth and a number of steps that it does not divide. Only a
+// round of volumes reads `planes`.
+Recipe recipe_crowded(Round *round, int64_t columns, int64_t rows, int64_t planes);
+// A crowded one that spans a few of the GPU's tiles or bricks.
+Recipe recipe_moderate(Round *round);
+// A plane large and empty enough for fast tiles, most of it with these features.
+Recipe recipe_open(Round *round, FeatureSet features);
+// A volume that is as cheap as can be for its height.
+Recipe recipe_tower(Round *round, int64_t planes);
 void recipe_set_depth(Recipe *recipe, Random *random, int depth);
 
-// An index of an axis, with a liking for its ends and for the seams between tiles.
-int64_t recipe_pick_index(const Recipe *recipe, Random *random, Axis axis);
-// A box within the lattice that is not empty, with no side over `longest`.
+// These two have a liking for the lattice's ends and for the seams between tiles or bricks.
+Cell recipe_pick_cell(const Recipe *recipe, Random *random);
+// Within the lattice and not empty, with no side over `longest`. In a plane it is not solid.
 Box recipe_pick_box(const Recipe *recipe, Random *random, int64_t longest);
 // The side of the part that some tile owns at this depth.
 int64_t pick_tile_side(Random *random, int depth);
+int64_t brick_side(Axis axis);

@@ -25,13 +25,17 @@ void run_expect_ok(const Run *run, Status status) {
     }
 }
 
-static void assert_steps_per_pass(const Backend *backend, const BackendOptions *options) {
-    if (options->kernels == KERNELS_PLAIN) {
-        assert_int_equal(backend->steps_per_pass, 1);
+static void assert_steps_per_pass(const Run *run, const BackendOptions *options) {
+    const Lattice *lattice = &run->trial->problem.lattice;
+    const int limit =
+        lattice_is_volume(lattice) ? subject.volume_depth_limit : subject.plane_depth_limit;
+    const int steps = run->backend->steps_per_pass;
+    if (options->kernels == KERNELS_PLAIN || lattice->periodic[AXIS_Z]) {
+        assert_int_equal(steps, 1);
     } else if (options->depth == 0) {
-        assert_in_range(backend->steps_per_pass, 2, subject.depth_limit);
+        assert_in_range(steps, index_min(2, limit), limit);
     } else {
-        assert_int_equal(backend->steps_per_pass, index_min(options->depth, subject.depth_limit));
+        assert_int_equal(steps, index_min(options->depth, limit));
     }
 }
 
@@ -44,14 +48,14 @@ Run run_start(Trial *trial, Path path) {
     run_expect_ok(&run,
                   path.calls->create(&trial->problem, &path.options, &run.backend, &run.report));
     assert_ptr_equal(run.backend->calls, path.calls);
-    assert_steps_per_pass(run.backend, &path.options);
+    assert_steps_per_pass(&run, &path.options);
     if (!trial->recipe.at_rest) {
         run_write(&run, &trial->start);
     }
     return run;
 }
 
-void run_advance(Run *run, int64_t steps) {
+Batch run_next_batch(Run *run, int64_t steps) {
     const Problem *problem = &run->trial->problem;
     Batch batch = run->trial->whole;
     batch.steps = steps;
@@ -66,8 +70,13 @@ void run_advance(Run *run, int64_t steps) {
             batch.twiddles = NULL;
         }
     }
-    run_expect_ok(run, run->backend->calls->advance(run->backend, &batch, &run->report));
     run->steps_done += steps;
+    return batch;
+}
+
+void run_advance(Run *run, int64_t steps) {
+    const Batch batch = run_next_batch(run, steps);
+    run_expect_ok(run, run->backend->calls->advance(run->backend, &batch, &run->report));
 }
 
 void run_advance_in_pieces(Run *run) {

@@ -14,7 +14,7 @@ typedef struct {
     Report report;
     int64_t steps_done;
     Snapshot state; // the traces so far, and the arrays as last read
-    char label[192];
+    char label[224];
 } Run;
 
 // The CPU's plain kernels on one thread, whose bits every other path must give.
@@ -24,6 +24,8 @@ Path subject_path(Trial *trial, Kernels kernels);
 
 // Asserts the steps per pass, and writes the trial's starting state.
 Run run_start(Trial *trial, Path path);
+// Counts the steps as done, so the caller must advance the back end by this batch.
+Batch run_next_batch(Run *run, int64_t steps);
 void run_advance(Run *run, int64_t steps);
 // Goes on to the trial's last step, in batches of random length.
 void run_advance_in_pieces(Run *run);

@@ -1,13 +1,17 @@
-// Reading, writing and summing the state.
+// Reading, writing and summing the state, and advancing several at once.
 #include "conformance/check.h"
 #include "conformance/compare.h"
 #include "conformance/naive.h"
 #include "conformance/subject.h"
 #include "conformance/suite.h"
 
-static void build_with_all_state(Trial *trial, Random *random, int64_t widest) {
+// A volume is a third as wide.
+static void build_with_all_state(Trial *trial, Round *round, int64_t widest) {
+    Random *random = &round->random;
+    widest /= round->volume ? 3 : 1;
     const int64_t columns = random_between(random, widest / 2, widest);
-    Recipe recipe = recipe_crowded(random, columns, random_between(random, 1, widest));
+    const int64_t rows = random_between(random, 1, widest);
+    Recipe recipe = recipe_crowded(round, columns, rows, random_between(random, 1, 20));
     recipe.runs = recipe.taps = 20;
     recipe.transforms = 2;
     trial_build(trial, &recipe);
@@ -17,11 +21,12 @@ static void build_with_all_state(Trial *trial, Random *random, int64_t widest) {
 void state_reads_back_as_written(Round *round) {
     for (int index = 0; index < 6; index++) {
         Trial trial;
-        build_with_all_state(&trial, &round->random, 70);
+        build_with_all_state(&trial, round, 70);
         Run run =
             run_start(&trial, subject_path(&trial, index % 3 ? KERNELS_TUNED : KERNELS_PLAIN));
+        const Lattice *lattice = &trial.problem.lattice;
         assert_true(run.backend->bytes >=
-                    PLANE_SLOTS * sizeof(Real) * lattice_length(&trial.problem.lattice));
+                    lattice_slots(lattice) * sizeof(Real) * lattice_length(lattice));
         run_read(&run);
         assert_same_bits(&run, &trial.start);
 
@@ -45,7 +50,7 @@ static void hand_over(Run *from, Run *to) {
 void state_moves_between_back_ends(Round *round) {
     for (int index = 0; index < 6; index++) {
         Trial trial;
-        build_with_all_state(&trial, &round->random, 100);
+        build_with_all_state(&trial, round, 100);
         const Run baseline = run_whole(&trial, baseline_path());
         Run tuned = run_start(&trial, subject_path(&trial, KERNELS_TUNED));
         Run plain = run_start(&trial, baseline_path());
@@ -63,17 +68,16 @@ void state_moves_between_back_ends(Round *round) {
 
 static double naive_energy(const Run *run, Box box) {
     const Problem *problem = &run->trial->problem;
-    double energy = 0;
-    for (Slot slot = 0; slot < PLANE_SLOTS; slot++) {
-        for (int64_t j = box.from[AXIS_Y]; j < box.to[AXIS_Y]; j++) {
-            for (int64_t i = box.from[AXIS_X]; i < box.to[AXIS_X]; i++) {
-                const int64_t cell = j * problem->lattice.pitch + i;
-                const double flux = ((const Real *)run->state.arrays[slot])[cell];
-                energy += coefficient(problem->gain[slot], cell) * flux * flux;
-            }
+    box = box_solid(&problem->lattice, box);
+    long double energy = 0;
+    for (Slot slot = 0; slot < lattice_slots(&problem->lattice); slot++) {
+        FOR_EACH_CELL (cell, box) {
+            const int64_t at = element_of(&problem->lattice, cell);
+            const double flux = ((const Real *)run->state.arrays[slot])[at];
+            energy += coefficient(problem->gain[slot], at) * flux * flux;
         }
     }
-    return energy;
+    return (double)energy;
 }
 
 static double energy_of(Run *run, Box box) {
@@ -85,7 +89,7 @@ static double energy_of(Run *run, Box box) {
 static void compare_energies(Run *baseline, Run *other, Box box) {
     const double exact = naive_energy(baseline, box);
     const double expected = energy_of(baseline, box), actual = energy_of(other, box);
-    if (actual != expected || !(fabs(actual - exact) <= 1e-6 * exact)) {
+    if (actual != expected || !(fabs(actual - exact) <= 10 * REAL_EPSILON * exact)) {
         GIVE_UP("%s: energy %.17g, baseline %.17g, naive %.17g", other->label, actual, expected,
                 exact);
     }
@@ -94,14 +98,13 @@ static void compare_energies(Run *baseline, Run *other, Box box) {
 void energy_is_the_same_everywhere(Round *round) {
     for (int index = 0; index < 6; index++) {
         Trial trial;
-        build_with_all_state(&trial, &round->random, 10 << index);
+        build_with_all_state(&trial, round, 10 << index);
         Run baseline = run_start(&trial, baseline_path());
         Run other = run_start(&trial, subject_path(&trial, (Kernels)(index % 3 == 0)));
         run_advance(&baseline, 1);
         run_advance(&other, 1);
         run_read(&baseline);
-        const int64_t *count = trial.recipe.count;
-        compare_energies(&baseline, &other, (Box){.to = {count[AXIS_X], count[AXIS_Y]}});
+        compare_energies(&baseline, &other, whole_lattice(&trial.problem.lattice));
         for (int64_t longest = 1; longest < 1000; longest *= 4) {
             compare_energies(&baseline, &other,
                              recipe_pick_box(&trial.recipe, &trial.random, longest));
@@ -111,4 +114,50 @@ void energy_is_the_same_everywhere(Round *round) {
         assert_same_bits(&other, &baseline.state);
         trial_free(&trial);
     }
+}
+
+// More tuned runs than one launch of the GPU takes.
+enum { COMPANY_SIZE = 48 };
+
+// Gives each run that has steps left some of them. False if none has.
+static bool advance_company(Run runs[COMPANY_SIZE]) {
+    Backend *backends[COMPANY_SIZE];
+    Batch batches[COMPANY_SIZE];
+    size_t count = 0;
+    for (Run *run = runs; run < runs + COMPANY_SIZE; run++) {
+        const int64_t left = run->trial->whole.steps - run->steps_done;
+        if (left > 0) {
+            backends[count] = run->backend;
+            batches[count++] = run_next_batch(run, random_between(&run->trial->random, 1, left));
+        }
+    }
+    if (count > 0) {
+        run_expect_ok(runs,
+                      subject.calls->advance_together(backends, batches, count, &runs->report));
+    }
+    return count > 0;
+}
+
+// One run in eight has the other number of axes, and one in eight has plain kernels.
+void runs_advance_together_as_alone(Round *round) {
+    Pool pool = {0};
+    Trial *trials = allocate(&pool, COMPANY_SIZE, sizeof(Trial));
+    Run *runs = allocate(&pool, COMPANY_SIZE, sizeof(Run));
+    for (int index = 0; index < COMPANY_SIZE; index++) {
+        Round own = {
+            round->number, round->volume != (index % 8 == 3), {random_bits(&round->random)}};
+        Trial *trial = &trials[index];
+        build_with_all_state(trial, &own, index % 5 == 0 ? 100 : 20);
+        runs[index] =
+            run_start(trial, subject_path(trial, index % 8 == 6 ? KERNELS_PLAIN : KERNELS_TUNED));
+    }
+    while (advance_company(runs)) {
+    }
+    for (int index = 0; index < COMPANY_SIZE; index++) {
+        run_finish(&runs[index]);
+        const Run alone = run_whole(&trials[index], baseline_path());
+        assert_same_bits(&runs[index], &alone.state);
+        trial_free(&trials[index]);
+    }
+    pool_free(&pool);
 }

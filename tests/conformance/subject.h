@@ -5,8 +5,8 @@
 
 typedef struct {
     const BackendCalls *calls;
-    int depth_limit; // of its tuned kernels
-    int rounds;      // each repeats the tests on new problems, and the first few on larger grids
+    int plane_depth_limit, volume_depth_limit; // of its tuned kernels
+    int rounds; // each repeats the tests on new problems, and the first few on larger grids
 } Subject;
 
 extern const Subject subject;

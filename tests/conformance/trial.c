@@ -11,17 +11,17 @@ typedef struct {
     bool has_zeros;
 } Spread;
 
-// The update is stable while 8 gain_z gain_xy <= (1 + keep_z) (1 + keep_xy).
+// The update is stable while 4 axes gain gain' <= (1 + keep) (1 + keep'), for the two phases.
 static const Spread GAINS = {0.05, 0.4, true};
 static const Spread KEEPS = {0.85, 1, false};
 
 static void scatter(Trial *trial, Real *values, Box box, Spread spread) {
-    for (int64_t j = box.from[AXIS_Y]; j < box.to[AXIS_Y]; j++) {
-        for (int64_t i = box.from[AXIS_X]; i < box.to[AXIS_X]; i++) {
-            const bool is_zero = spread.has_zeros && one_in(&trial->random, 50);
-            values[j * trial->problem.lattice.pitch + i] =
-                is_zero ? 0 : random_float(&trial->random, spread.from, spread.to);
-        }
+    const Lattice *lattice = &trial->problem.lattice;
+    box = box_solid(lattice, box);
+    FOR_EACH_CELL (cell, box) {
+        const bool is_zero = spread.has_zeros && one_in(&trial->random, 50);
+        values[element_of(lattice, cell)] =
+            is_zero ? 0 : random_real(&trial->random, spread.from, spread.to);
     }
 }
 
@@ -35,8 +35,9 @@ static const Real *coefficients(Trial *trial, Fill fill, Spread spread) {
         return NULL;
     }
     const Recipe *recipe = &trial->recipe;
-    const Box all = {.to = {recipe->count[AXIS_X], recipe->count[AXIS_Y]}};
-    Real *values = allocate(&trial->pool, lattice_length(&trial->problem.lattice), sizeof(Real));
+    const Lattice *lattice = &trial->problem.lattice;
+    const Box all = whole_lattice(lattice);
+    Real *values = allocate(&trial->pool, lattice_length(lattice), sizeof(Real));
     if (fill == FILL_TERRACES) {
         scatter(trial, values, all, one_value_of(trial, spread));
         const Box terrace = recipe_pick_box(recipe, &trial->random, 150);
@@ -44,15 +45,21 @@ static const Real *coefficients(Trial *trial, Fill fill, Spread spread) {
     } else {
         scatter(trial, values, all, fill == FILL_RANDOM ? spread : (Spread){1, 1, false});
     }
-    scatter(trial, values, recipe_pick_box(recipe, &trial->random, 3), spread);
+    const int64_t plane = lattice_stride(lattice, AXIS_Z);
+    for (int64_t at = plane; recipe->extruded && at < lattice_length(lattice); at++) {
+        values[at] = values[at - plane];
+    }
+    if (!recipe->extruded || one_in(&trial->random, 6)) {
+        scatter(trial, values, recipe_pick_box(recipe, &trial->random, 3), spread);
+    }
     return values;
 }
 
 static Stretch stretch_along(Trial *trial, Axis axis) {
     const Recipe *recipe = &trial->recipe;
-    const int64_t count = recipe->count[axis];
+    const int64_t count = recipe->lattice.count[axis];
     Stretch stretch = {.low = 0, .high = count};
-    if (!recipe->periodic[axis]) {
+    if (!recipe->lattice.periodic[axis]) {
         stretch.low = index_min(recipe->layers[axis][0], count / 2);
         stretch.high = index_max(count - recipe->layers[axis][1], stretch.low);
     }
@@ -61,8 +68,8 @@ static Stretch stretch_along(Trial *trial, Axis axis) {
         Real *drive = allocate(&trial->pool, count, sizeof(Real));
         for (int64_t index = 0; index < count; index++) {
             if (index < stretch.low || index >= stretch.high) {
-                decay[index] = random_float(&trial->random, 0.5, 1);
-                drive[index] = random_float(&trial->random, decay[index] - 1, 0);
+                decay[index] = random_real(&trial->random, 0.5, 1);
+                drive[index] = random_real(&trial->random, decay[index] - 1, 0);
             }
         }
         stretch.decay[phase] = decay;
@@ -120,23 +127,27 @@ static void add_input(Trial *trial) {
 
 static void write_label(Trial *trial) {
     const Recipe *recipe = &trial->recipe;
+    const int64_t *count = recipe->lattice.count;
+    const bool *periodic = recipe->lattice.periodic;
     snprintf(trial->label, sizeof trial->label,
-             "seed %" PRIx64 ", %" PRId64 "%s x %" PRId64 "%s cells, %" PRId64 " steps",
-             recipe->seed, recipe->count[AXIS_X], recipe->periodic[AXIS_X] ? " (periodic)" : "",
-             recipe->count[AXIS_Y], recipe->periodic[AXIS_Y] ? " (periodic)" : "", recipe->steps);
+             "seed %" PRIx64 ", %" PRId64 " x %" PRId64 " x %" PRId64
+             " cells, periods [%s%s%s], %" PRId64 " steps",
+             recipe->seed, count[AXIS_X], count[AXIS_Y], count[AXIS_Z], periodic[AXIS_X] ? "x" : "",
+             periodic[AXIS_Y] ? "y" : "", periodic[AXIS_Z] ? "z" : "", recipe->steps);
 }
 
 void trial_build(Trial *trial, const Recipe *recipe) {
     *trial = (Trial){.recipe = *recipe, .random = {recipe->seed}};
     write_label(trial);
     Problem *problem = &trial->problem;
-    problem->lattice.pitch = round_up(recipe->count[AXIS_X], PITCH_MULTIPLE);
-    for (Axis axis = 0; axis < PLANE_AXES; axis++) {
-        problem->lattice.count[axis] = recipe->count[axis];
-        problem->lattice.periodic[axis] = recipe->periodic[axis];
+    Lattice *lattice = &problem->lattice;
+    *lattice = recipe->lattice;
+    lattice->pitch = round_up(lattice->count[AXIS_X],
+                              lattice_is_volume(lattice) ? VOLUME_PITCH_MULTIPLE : PITCH_MULTIPLE);
+    for (Axis axis = 0; axis < lattice_axes(lattice); axis++) {
         problem->stretch[axis] = stretch_along(trial, axis);
     }
-    for (Slot slot = 0; slot < PLANE_SLOTS; slot++) {
+    for (Slot slot = 0; slot < lattice_slots(lattice); slot++) {
         problem->gain[slot] = coefficients(trial, recipe->gain[slot], GAINS);
         problem->keep[slot] = coefficients(trial, recipe->keep[slot], KEEPS);
     }
@@ -163,12 +174,13 @@ Snapshot trial_new_state(Trial *trial) {
 }
 
 void trial_clear_padding(const Trial *trial, const Snapshot *state) {
-    static const StateArray PADDED[] = {STATE_FLUX_X, STATE_FLUX_Y, STATE_FLUX_Z, STATE_PSI_Y_FIRST,
-                                        STATE_PSI_Y_SECOND};
-    const size_t pitch = trial->problem.lattice.pitch, columns = trial->recipe.count[AXIS_X];
-    for (size_t index = 0; index < COUNT_OF(PADDED); index++) {
-        Real *values = state->arrays[PADDED[index]];
-        for (size_t row = 0; row < state_length(&trial->problem, PADDED[index]); row += pitch) {
+    const size_t pitch = trial->problem.lattice.pitch;
+    const size_t columns = trial->problem.lattice.count[AXIS_X];
+    for (StateArray array = 0; array < STATE_POLES; array++) {
+        const bool is_padded = array != STATE_PSI_X_FIRST && array != STATE_PSI_X_SECOND;
+        const size_t length = is_padded ? state_length(&trial->problem, array) : 0;
+        Real *values = state->arrays[array];
+        for (size_t row = 0; row < length; row += pitch) {
             memset(values + row + columns, 0, (pitch - columns) * sizeof(Real));
         }
     }

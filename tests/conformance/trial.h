@@ -13,7 +13,7 @@ typedef struct {
 
 typedef struct {
     Recipe recipe;
-    char label[128]; // for messages
+    char label[160]; // for messages
     Random random;
     Pool pool; // holds all that belongs to the trial, the states of its runs included
     Problem problem;

@@ -1,0 +1,116 @@
+// Boxes of cells copied out, and the running average.
+#include <inttypes.h>
+
+#include "common/index_maps.h"
+#include "conformance/check.h"
+#include "conformance/scene.h"
+#include "conformance/suite.h"
+
+// A plane has the first two.
+static const Axis ORDERS[][VOLUME_AXES] = {
+    {AXIS_X, AXIS_Y, AXIS_Z}, {AXIS_Y, AXIS_X, AXIS_Z}, {AXIS_X, AXIS_Z, AXIS_Y},
+    {AXIS_Y, AXIS_Z, AXIS_X}, {AXIS_Z, AXIS_X, AXIS_Y}, {AXIS_Z, AXIS_Y, AXIS_X},
+};
+
+static Excerpt excerpt_of(Show show, Box box, int order) {
+    const Axis *axes = ORDERS[order];
+    return (Excerpt){show, SLOT_Z, 1, box, {axes[0], axes[1], axes[2]}};
+}
+
+static int64_t place_in_copy(const Excerpt *excerpt, const Box *box, Cell cell) {
+    int64_t place = 0;
+    for (int rank = VOLUME_AXES - 1; rank >= 0; rank--) {
+        const Axis axis = excerpt->order[rank];
+        place = place * box_extent(box, axis) + cell.at[axis] - box->from[axis];
+    }
+    return place;
+}
+
+static void check_excerpt(Scene *scene, const Excerpt *excerpt) {
+    Run *run = &scene->run;
+    const Lattice *lattice = &scene->trial.problem.lattice;
+    const Box box = box_solid(lattice, excerpt->box);
+    Real *values = allocate(&scene->trial.pool, box_cell_count(lattice, &box), sizeof(Real));
+    run_expect_ok(run, run->backend->calls->excerpt(run->backend, excerpt, values, &run->report));
+    // The average is a difference of larger numbers.
+    const double floor = excerpt->show == SHOW_AVERAGE ? 1 : 0;
+    FOR_EACH_CELL (cell, box) {
+        const double wanted =
+            excerpt->scale * scene_shown(scene, excerpt->show, excerpt->slot, cell);
+        const double got = values[place_in_copy(excerpt, &box, cell)];
+        if (!(fabs(got - wanted) <= 10 * REAL_EPSILON * fmax(fabs(wanted), floor))) {
+            GIVE_UP("%s: show %d, order %d %d %d: element %" PRId64 " is %.17g and not %.17g",
+                    run->label, excerpt->show, excerpt->order[0], excerpt->order[1],
+                    excerpt->order[2], element_of(lattice, cell), got, wanted);
+        }
+    }
+}
+
+// Each side spans more than one of the GPU's sheets.
+void excerpts_in_every_order(Round *round) {
+    Random *random = &round->random;
+    const Recipe recipe = recipe_crowded(round, 65 + round->number, 35, 33 * round_scale(round));
+    Scene scene;
+    scene_open(&scene, &recipe, 1);
+    for (int order = 0; order < (round->volume ? 6 : 2); order++) {
+        const Excerpt whole = excerpt_of(SHOW_FIELD, whole_lattice(&recipe.lattice), order);
+        check_excerpt(&scene, &whole);
+        for (int index = 0; index < 2 * SHOW_COUNT; index++) {
+            const Box box = recipe_pick_box(&recipe, random, index < SHOW_COUNT ? 60 : 2);
+            Excerpt part = excerpt_of((Show)(index % SHOW_COUNT), box, order);
+            part.slot = (Slot)random_below(random, lattice_slots(&recipe.lattice));
+            part.scale = random_double(random, -400, 400);
+            check_excerpt(&scene, &part);
+        }
+    }
+    scene_close(&scene);
+}
+
+void more_slices_than_a_launch_has_rows(Round *round) {
+    const Recipe recipe = recipe_tower(round, MOST_BLOCK_ROWS * round_scale(round) + 2);
+    Scene scene;
+    scene_open(&scene, &recipe, 0);
+    const Excerpt whole = excerpt_of(SHOW_FIELD, whole_lattice(&recipe.lattice), round->number % 2);
+    check_excerpt(&scene, &whole);
+    scene_close(&scene);
+}
+
+static void check_average(Scene *scene, Phase phase, Real weight) {
+    scene_gather_average(scene, phase, weight);
+    const Excerpt whole = excerpt_of(SHOW_AVERAGE, whole_lattice(&scene->trial.problem.lattice), 0);
+    check_excerpt(scene, &whole);
+}
+
+void average_follows_the_field(Round *round) {
+    for (Phase phase = 0; phase < PHASE_COUNT; phase++) {
+        Recipe recipe = recipe_moderate(round);
+        recipe.steps = 6;
+        Scene scene;
+        scene_open(&scene, &recipe, 0);
+        for (int64_t steps = 1; steps <= 3; steps++) {
+            run_advance(&scene.run, steps);
+            check_average(&scene, phase, random_real(&round->random, 0.1, 0.9));
+        }
+        scene_close(&scene);
+    }
+}
+
+void average_reads_back_as_written(Round *round) {
+    const Recipe recipe = recipe_crowded(round, 2 * PITCH_MULTIPLE, 19, 3);
+    Scene scene;
+    scene_open(&scene, &recipe, 0);
+    Run *run = &scene.run;
+    const BackendCalls *calls = run->backend->calls;
+    const StateRange all = {STATE_AVERAGE, 0, state_length(&scene.trial.problem, STATE_AVERAGE)};
+    const Real *written = run->state.arrays[STATE_FLUX_X];
+    Real *read = allocate(&scene.trial.pool, all.count, sizeof(Real));
+    run_expect_ok(run, calls->write(run->backend, all, written, &run->report));
+    run_expect_ok(run, calls->read(run->backend, all, read, &run->report));
+    assert_memory_equal(read, written, all.count * sizeof(Real));
+
+    for (size_t cell = 0; cell < all.count; cell++) {
+        scene.average[cell] = written[cell];
+    }
+    check_average(&scene, PHASE_SECOND, 0.25F);
+    scene_close(&scene);
+}

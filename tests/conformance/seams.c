@@ -1,0 +1,152 @@
+// Problems made for the ways in which the tuned kernels cut up a lattice.
+#include "common/bricks.h"
+#include "common/gpu_tiling.h"
+#include "conformance/check.h"
+#include "conformance/subject.h"
+#include "conformance/suite.h"
+#include "conformance/verify.h"
+
+enum { MOST_ATTEMPTS = 50 };
+
+void sizes_around_tile_edges(Round *round) {
+    Random *random = &round->random;
+    for (int index = 0; index < 18; index++) {
+        Recipe recipe = recipe_crowded(round, 1, 1, 0);
+        const int64_t width = one_in(random, 3) ? PITCH_MULTIPLE << random_below(random, 4)
+                                                : pick_tile_side(random, recipe.depth);
+        recipe.lattice.count[AXIS_X] = width * round_scale(round) + index % 3 - 1;
+        recipe.lattice.count[AXIS_Y] = pick_tile_side(random, recipe.depth) + index / 3 % 3 - 1;
+        verify(&recipe);
+    }
+}
+
+// Each side is one cell short of an edge, on it or past it, and each pair of axes meets every such
+// mix. Three rounds hold all 27.
+void sizes_around_brick_edges(Round *round) {
+    for (int mix = 0; mix < 3 * 3; mix++) {
+        Recipe recipe = recipe_crowded(round, 1, 1, 1);
+        const int excess[VOLUME_AXES] = {mix % 3, mix / 3, (mix + mix / 3 + round->number) % 3};
+        for (Axis axis = 0; axis < VOLUME_AXES; axis++) {
+            const int64_t bricks = random_between(&round->random, 1, round_scale(round));
+            recipe.lattice.count[axis] = brick_side(axis) * bricks + excess[axis] - 1;
+        }
+        verify(&recipe);
+    }
+}
+
+// The CPU's boxes have 16 rows, 16 planes and 4 steps, and move back by a cell with each step.
+void sizes_around_box_edges(Round *round) {
+    for (int mix = 0; mix < 3 * 3; mix++) {
+        const int64_t side = 16 * round_scale(round) - 1;
+        const Recipe recipe = recipe_crowded(round, 2 + mix, side + mix % 3, side + mix / 3);
+        verify(&recipe);
+    }
+}
+
+// Verifies the recipe only if a GPU would use that kind of tile or brick on it.
+static bool verify_if(const Recipe *recipe, bool (*uses)(const Trial *, int), int kind) {
+    Trial trial;
+    trial_build(&trial, recipe);
+    const bool suits = uses(&trial, kind);
+    if (suits) {
+        verify_trial(&trial);
+    }
+    trial_free(&trial);
+    return suits;
+}
+
+static bool has_tile(const Trial *trial, int kind) {
+    TilePlan plan = {0};
+    assert_true(gpu_tiling_create(&plan, &trial->problem, trial->recipe.depth));
+    bool found = false;
+    for (size_t index = 0; index < plan.tiles.count; index++) {
+        found |= plan.tiles.items[index].kind == kind;
+    }
+    tile_plan_free(&plan);
+    return found;
+}
+
+// Depths that are multiples of 4, in passes that no fold cuts short, leave no slack in the halo.
+static Recipe recipe_for_tile(Round *round, int kind) {
+    Recipe recipe = recipe_open(round, TILE_SHAPES[kind].features);
+    const int quads = 1 + (kind + round->number) % (MOST_GPU_DEPTH / QUAD);
+    recipe_set_depth(&recipe, &round->random, QUAD * quads - (round->number % 4 == 3));
+    recipe.transforms = 0;
+    return recipe;
+}
+
+static void verify_kinds(Round *round, int count, Recipe (*draw)(Round *, int),
+                         bool (*uses)(const Trial *, int)) {
+    for (int kind = 0, attempts = 0; kind < count; attempts++) {
+        const Recipe recipe = draw(round, kind);
+        if (verify_if(&recipe, uses, kind)) {
+            kind++;
+            attempts = 0;
+        } else if (attempts == MOST_ATTEMPTS) {
+            GIVE_UP("no problem has a part of kind %d", kind);
+        }
+    }
+}
+
+void every_kind_of_fast_tile(Round *round) {
+    verify_kinds(round, TILE_GENERAL, recipe_for_tile, has_tile);
+}
+
+static bool has_brick(const Trial *trial, int varied) {
+    Pool pool = {0};
+    const BrickPlan plan = brick_plan_create(&trial->problem, &pool);
+    assert_false(pool.failed);
+    bool found = false;
+    for (int64_t index = 0; index < plan.map.blocks.count; index++) {
+        found |= plan.varied[index] == varied;
+    }
+    pool_free(&pool);
+    return found;
+}
+
+// Several bricks a side. Half of these have gains on E alone, as dielectrics do.
+static Recipe recipe_for_brick(Round *round, int varied) {
+    const int64_t bricks = round_scale(round);
+    Recipe recipe = recipe_crowded(round, bricks * BRICK_WIDTH + 13,
+                                   (bricks + 1) * BRICK_HEIGHT + 3, (bricks + 1) * BRICK_DEPTH + 3);
+    for (Slot slot = 0; (varied + round->number) % 2 == 0 && slot < VOLUME_SLOTS; slot++) {
+        recipe.gain[slot] = slot_phase(slot) == PHASE_SECOND ? FILL_TERRACES : FILL_ABSENT;
+        recipe.keep[slot] = FILL_ABSENT;
+    }
+    recipe.extruded = !varied;
+    recipe_set_depth(&recipe, &round->random, (int)index_min(round_depth_limit(round), 2));
+    return recipe;
+}
+
+void every_kind_of_brick(Round *round) {
+    verify_kinds(round, 2, recipe_for_brick, has_brick);
+}
+
+void lines_cross_fast_tiles(Round *round) {
+    Recipe recipe =
+        recipe_open(round, TILE_SHAPES[random_below(&round->random, TILE_GENERAL)].features);
+    recipe.lines = true;
+    recipe_set_depth(&recipe, &round->random, (int)index_min(recipe.depth, MOST_GPU_DEPTH));
+    verify(&recipe);
+}
+
+// Several of the CPU's tiles side by side, or enough of its boxes for several threads.
+void wide_grids(Round *round) {
+    for (int index = 0; index < 3; index++) {
+        const int64_t columns = random_between(&round->random, 500, 1600);
+        Recipe recipe = round->volume ? recipe_crowded(round, columns / 100, 50 + index, 35)
+                                      : recipe_crowded(round, columns, 12 + 10 * index, 0);
+        recipe.lattice.periodic[AXIS_X] = index == 0;
+        recipe.lattice.periodic[AXIS_Y] &= index == 1;
+        recipe.lattice.periodic[AXIS_Z] &= index == 2;
+        recipe.lines = recipe.sheet = index < 2;
+        verify(&recipe);
+    }
+}
+
+// A million planes would take the emulator minutes, so they wait for the second round.
+void more_layers_than_a_launch_has_rows(Round *round) {
+    const int64_t layers = round->number == 1 ? MOST_BLOCK_ROWS + 2 : 20;
+    const Recipe recipe = recipe_tower(round, layers * BRICK_DEPTH - 3);
+    verify(&recipe);
+}
