@@ -108,7 +108,7 @@ static SiteSums site_sums(const Spectra *spectra, size_t number, Site site) {
 
 static double complex site_sum(SiteSums site, size_t bin) {
     const Phasor sum = site.sums[bin * site.stride];
-    return site.unit * CMPLX(sum.re, sum.im);
+    return site.unit * (sum.re + I * sum.im);
 }
 
 struct FaceCell {

@@ -1,5 +1,6 @@
 // A field monitor's first component: its real part and its magnitude at a lone frequency, or its
 // magnitude at a few of several. A monitor that is nearly a line gives a chart along that line.
+// Of a volume it shows the middle plane, and the component of E that is strongest there.
 #include <stdio.h>
 
 #include "render/palette.h"
@@ -14,11 +15,12 @@ static const double MOST_ELONGATION = 25;
 // In units of the font's size.
 static const double BAR_MARGIN = 3, BAR_WIDTH = 0.7;
 
-static const char *const AXIS_NAMES[PLANE_AXES] = {"x", "y"};
+static const char *const AXIS_NAMES[VOLUME_AXES] = {"x", "y", "z"};
 
 typedef struct {
     const Result *result;
-    const FieldMap *map;
+    const FieldMap *map; // flat: its x and y are the slice's
+    Slice slice;
     const Scenario *scenario;
     const Grid *grid;
     Interval extent[PLANE_AXES];
@@ -37,6 +39,10 @@ typedef struct {
 
 static double length(Interval interval) {
     return interval.high - interval.low;
+}
+
+static const char *axis_name(const Maps *maps, Axis in_slice) {
+    return AXIS_NAMES[slice_axis(maps->slice.normal, in_slice)];
 }
 
 // Bilinear. `share` runs from 0 to 1 along each axis.
@@ -68,7 +74,7 @@ static void sample_pixels(const FieldMap *map, Panel panel, const Image *image, 
 
 // The colours reach the peak, unless that stands far above the rest, as at a source.
 static Levels levels_of(const float *values, size_t count) {
-    const double most = range_estimate(VIEW_EZ, values, count);
+    const double most = range_estimate(VIEW_EZ, false, values, count);
     double peak = 0;
     for (size_t k = 0; k < count; k++) {
         peak = fmax(peak, fabsf(values[k]));
@@ -93,7 +99,7 @@ static bool draw_outlines(Maps *maps, const Axes *axes, const Theme *theme) {
                                       (extent[AXIS_Y].low + extent[AXIS_Y].high) / 2},
                            .pixel = fmax(length(extent[AXIS_X]), length(extent[AXIS_Y])) /
                                     fmax(area.width, area.height),
-                           .slice = {AXIS_Z, 0}};
+                           .slice = maps->slice};
     const Tint *clear = pool_allocate(&maps->pool, maps->scenario->material_count, sizeof *clear);
     if (clear == NULL) {
         return false;
@@ -166,11 +172,13 @@ static bool is_reliable(const Maps *maps, Panel panel) {
     return result_column(maps->result, "reliable")->values[panel.row] != 0;
 }
 
-// "|Ez| (V/m) at 1.55 µm"
+// "|Ez| (V/m) at 1.55 µm", and in a volume ", z = 0 m"
 static const char *describe(const Maps *maps, Panel panel, const char *what, char text[256]) {
     const Column *spectral = spectral_column(maps->result);
-    snprintf(text, 256, "%s at %s%s", what,
-             value_text(spectral->values[panel.row], spectral->unit, 4).text,
+    const bool volume = lattice_is_volume(&maps->grid->lattice);
+    snprintf(text, 256, "%s at %s%s%s%s", what,
+             value_text(spectral->values[panel.row], spectral->unit, 4).text, volume ? ", " : "",
+             volume ? slice_text(maps->slice).text : "",
              is_reliable(maps, panel) ? "" : ", not reliable");
     return text;
 }
@@ -208,8 +216,9 @@ static bool draw_panel(Maps *maps, const Figure *figure, Panel panel) {
 
     const double x_room = area.width / figure->font / X_TICK_ROOM;
     const double y_room = area.height / figure->font / Y_TICK_ROOM / 1.3;
-    const Axes axes = {figure, area, ruler_create("x", "m", maps->extent[AXIS_X], x_room),
-                       ruler_create("y", "m", maps->extent[AXIS_Y], y_room)};
+    const Axes axes = {figure, area,
+                       ruler_create(axis_name(maps, AXIS_X), "m", maps->extent[AXIS_X], x_room),
+                       ruler_create(axis_name(maps, AXIS_Y), "m", maps->extent[AXIS_Y], y_room)};
     const Ruler bar = ruler_create(part_label(maps->map, panel).text, maps->map->unit,
                                    (Interval){palette.centered ? -range : 0, range}, y_room);
     const bool outlined = draw_outlines(maps, &axes, palette.theme);
@@ -255,7 +264,7 @@ static bool draw_profiles(Maps *maps, const Figure *figure, const Panel *panels,
         return false;
     }
     char labels[MOST_PANELS][256];
-    Chart chart = {.x_axis = {AXIS_NAMES[axis], "m", NULL},
+    Chart chart = {.x_axis = {axis_name(maps, axis), "m", NULL},
                    .y_axis = {maps->map->label, maps->map->unit, &(Interval){0, 0}},
                    .count = positions.count,
                    .x = positions.values,
@@ -288,9 +297,57 @@ static size_t choose_panels(const Figure *figure, size_t frequencies, Panel *pan
     return count;
 }
 
+// Copies the middle plane across `normal`, and returns the sum of its magnitudes.
+static double copy_plane(const FieldMap *map, size_t rows, Axis normal, double complex *values) {
+    const Numbers *along = map->positions;
+    const size_t strides[] = {1, along[AXIS_X].count, along[AXIS_X].count * along[AXIS_Y].count};
+    const size_t points = strides[AXIS_Z] * along[AXIS_Z].count;
+    const Axis x = slice_axis(normal, AXIS_X), y = slice_axis(normal, AXIS_Y);
+    double sum = 0;
+    for (size_t row = 0; row < rows; row++) {
+        const double complex *plane =
+            &map->values[row * points + along[normal].count / 2 * strides[normal]];
+        for (size_t n = 0; n < along[x].count * along[y].count; n++, values++) {
+            *values = plane[n % along[x].count * strides[x] + n / along[x].count * strides[y]];
+            sum += cabs(*values);
+        }
+    }
+    return sum;
+}
+
+// Across the axis along which the maps are flat, or else as the view is cut.
+static bool cut_volume(Maps *maps, FieldMap *flat) {
+    const Result *result = maps->result;
+    const Numbers *along = result->maps[0].positions;
+    Axis normal = maps->scenario->view.slice_normal;
+    for (Axis axis = AXIS_X; axis < VOLUME_AXES; axis++) {
+        normal = along[axis].count == 1 ? axis : normal;
+    }
+    const double middle = along[normal].values[along[normal].count / 2];
+    maps->slice = (Slice){normal, fabs(middle) < 1e-6 * maps->grid->cell ? 0 : middle};
+    const Numbers x = along[slice_axis(normal, AXIS_X)], y = along[slice_axis(normal, AXIS_Y)];
+    double strongest = -1;
+    for (const FieldMap *map = result->maps; map <= &result->maps[COMPONENT_EZ]; map++) {
+        double complex *values =
+            pool_allocate(&maps->pool, result->row_count * x.count * y.count, sizeof *values);
+        const double sum = values ? copy_plane(map, result->row_count, normal, values) : -1;
+        if (sum > strongest) {
+            strongest = sum;
+            *flat = (FieldMap){map->name, map->label, map->unit, {x, y}, values};
+        }
+    }
+    return !maps->pool.failed;
+}
+
 bool plot_maps(const Figure *figure, const Result *result, const Scenario *scenario,
                const Grid *grid) {
-    Maps maps = {.result = result, .map = &result->maps[0], .scenario = scenario, .grid = grid};
+    FieldMap flat = result->maps[0];
+    Maps maps = {
+        .result = result, .map = &flat, .slice = {AXIS_Z, 0}, .scenario = scenario, .grid = grid};
+    if (lattice_is_volume(&grid->lattice) && !cut_volume(&maps, &flat)) {
+        pool_free(&maps.pool);
+        return false;
+    }
     for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
         const Numbers positions = maps.map->positions[axis];
         maps.extent[axis] = (Interval){positions.values[0], positions.values[positions.count - 1]};
