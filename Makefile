@@ -8,8 +8,9 @@ CUDA ?= $(if $(NVCC),1,0)
 JOBS ?= $(shell nproc)
 MAKEFLAGS += --no-builtin-rules -j$(JOBS)
 
-PACKAGES := zlib cairo jansson lapacke libpng muparser sdl2
+PACKAGES := zlib cairo jansson lapacke libpng muparser $(if $(filter 0,$(SDL)),,sdl2)
 package_flags = $(shell pkg-config --silence-errors $(1) $(PACKAGES))
+mpi_flags = $(shell pkg-config $(1) ompi-c)
 DEFINES := $(if $(filter double,$(PRECISION)),-DDOUBLE_PRECISION)
 INCLUDES = $(DEFINES) -Isrc -Ikernels -I$(BUILD)/generated -isystem /usr/include/iniparser \
 	$(patsubst -I%,-isystem %,$(call package_flags,--cflags hdf5))
@@ -30,30 +31,49 @@ HDF5_LIBRARIES ?= $(shell pkg-config --silence-errors --libs-only-L hdf5) -l:lib
 LIBRARIES = $(HDF5_LIBRARIES) $(call package_flags,--libs) -liniparser -lunistring $(CUDA_LIBRARIES) -lm -pthread
 
 objects = $(patsubst %,$(BUILD)/objects/%.o,$(1))
-PROGRAM_SOURCES := $(wildcard src/cli/*.c src/viewer/*.c)
-LIBRARY_SOURCES := $(filter-out $(PROGRAM_SOURCES),$(wildcard src/*/*.c)) \
+CLUSTER_SOURCE := src/cli/cluster_$(if $(filter 1,$(MPI)),mpi,alone).c
+VIEWER_SOURCES := $(if $(filter 0,$(SDL)),src/viewer/absent.c, \
+	$(filter-out %/absent.c,$(wildcard src/viewer/*.c)))
+PROGRAM_SOURCES := $(filter-out src/cli/cluster_%,$(wildcard src/cli/*.c)) $(VIEWER_SOURCES)
+LIBRARY_SOURCES := $(filter-out src/cli/% src/viewer/%,$(wildcard src/*/*.c)) \
 	$(wildcard kernels/common/*.c kernels/cpu/*.c)
 
 .PHONY: all deps run help clean FORCE
 .DELETE_ON_ERROR:
 .SECONDARY:
 
-all: $(BUILD)/fdtd ## build build/fdtd
+all: $(BUILD)/fdtd ## build build/fdtd and the libraries
 
 include kernels/cuda/cuda.mk
 
 deps: ## install the system packages (Debian, Ubuntu)
-	@NVCC='$(NVCC)' .ci/deps
+	@NVCC='$(NVCC)' SDL='$(SDL)' .ci/deps $(if $(filter 1,$(MPI)),libopenmpi-dev openmpi-bin)
 
 run: $(BUILD)/fdtd ## build, then run SCENARIO (configs/wave.ini)
 	$(BUILD)/fdtd $(SCENARIO)
 
-$(BUILD)/fdtd: $(call objects,$(PROGRAM_SOURCES)) $(BUILD)/libfdtd.a
-	$(LINK) $^ $(LIBRARIES) -o $@
+$(BUILD)/fdtd: $(call objects,$(PROGRAM_SOURCES) $(CLUSTER_SOURCE)) $(BUILD)/internal.a \
+		$(BUILD)/parts
+	@echo "  link  $@"
+	@$(LINK) $(filter %.o %.a,$^) $(LIBRARIES) $(if $(filter 1,$(MPI)),$(call mpi_flags,--libs)) -o $@
 
-$(BUILD)/libfdtd.a: $(call objects,$(LIBRARY_SOURCES) $(CUDA_SOURCES))
-	$(RM) $@
-	$(AR) rcs $@ $^
+# The MPI build under another name, so that tests can compare the two.
+$(BUILD)/fdtd-mpi: $(call objects,$(PROGRAM_SOURCES) src/cli/cluster_mpi.c) $(BUILD)/internal.a
+	@echo "  link  $@"
+	@$(LINK) $^ $(LIBRARIES) $(call mpi_flags,--libs) -o $@
+
+$(call objects,src/cli/cluster_mpi.c) tidy/src/cli/cluster_mpi.c: \
+	INCLUDES += $(patsubst -I%,-isystem %,$(call mpi_flags,--cflags))
+
+# Rewritten when MPI or SDL changes, which needs only a new link.
+PARTS := $(CLUSTER_SOURCE) $(VIEWER_SOURCES)
+$(BUILD)/parts: FORCE | $(BUILD)/options
+	@echo $(PARTS) | cmp -s - $@ || echo $(PARTS) > $@
+
+# The library with all its names, for the program and the tests.
+$(BUILD)/internal.a: $(call objects,$(LIBRARY_SOURCES) $(CUDA_SOURCES))
+	@$(RM) $@
+	@$(AR) rcs $@ $^
 
 $(BUILD)/objects/%.c.o: %.c $(BUILD)/options
 	@mkdir -p $(@D)
@@ -73,7 +93,8 @@ clean: ## remove what was built
 
 help: ## show this list
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' $(filter-out %.d,$(MAKEFILE_LIST)) | expand -t 12
-	@echo 'Options: PRECISION=double, CUDA=0, CUDA_ARCHS="86 90", SANITIZE=1, WERROR=1, JOBS=4, BUILD=folder'
+	@echo 'Options: PRECISION=double, MPI=1, SDL=0, CUDA=0, CUDA_ARCHS="86 90",'
+	@echo '         SANITIZE=1, WERROR=1, JOBS=4, BUILD=folder'
 
--include $(wildcard assets/*.mk tests/*.mk bench/*.mk)
+-include $(wildcard assets/*.mk packaging/*.mk tests/*.mk bench/*.mk)
 -include $(shell find $(BUILD)/objects -name '*.d' 2>/dev/null)

@@ -19,10 +19,7 @@ static Status save_geometry(const Scenario *scenario, const Grid *grid, Report *
     return status;
 }
 
-static Status check(const Scenario *scenario, const Simulation *simulation, Console *console) {
-    Film film;
-    TRY(outcome_check_names(scenario, &console->report));
-    TRY(film_plan(&film, scenario, simulation, &console->report));
+Status check_show(const Scenario *scenario, const Simulation *simulation, Console *console) {
     TRY(save_geometry(scenario, simulation_grid(simulation), &console->report));
     if (scenario->output.video) {
         TRY(video_check(scenario->output.video, &console->report));
@@ -33,6 +30,13 @@ static Status check(const Scenario *scenario, const Simulation *simulation, Cons
         printf("geometry   %s/geometry.png\n", scenario->output.directory);
     }
     return STATUS_OK;
+}
+
+static Status check(const Scenario *scenario, const Simulation *simulation, Console *console) {
+    Film film;
+    TRY(outcome_check_names(scenario, &console->report));
+    TRY(film_plan(&film, scenario, simulation, &console->report));
+    return check_show(scenario, simulation, console);
 }
 
 Status check_scenario(const Scenario *scenario, const Options *options, Console *console) {

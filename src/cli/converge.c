@@ -6,14 +6,15 @@
 #include "core/format.h"
 
 // The finer runs would repeat the base run's notes and warnings, so only a failure is passed on.
-static Status measure(const Scenario *scenario, const SimulationOptions *options, Console *console,
+static Status measure(Scenario *scenario, const SimulationOptions *options, Console *console,
                       Results *results) {
     char activity[80];
     snprintf(activity, sizeof activity, "running with cells of %s",
              format_quantity(scenario->domain.cell, "m", 3).text);
-    Run run = {.scenario = scenario, .console = console};
     Report messages = {0};
-    Status status = simulation_create(scenario, options, &run.simulation, &messages);
+    Fdtd finer = {.scenario = scenario, .options = *options, .report = &messages};
+    Run run = {.fdtd = &finer, .scenario = scenario, .console = console};
+    Status status = run_start(&run);
     if (status == STATUS_OK) {
         status = run_to_stop(&run, activity);
     }
@@ -27,7 +28,7 @@ static Status measure(const Scenario *scenario, const SimulationOptions *options
                                 activity);
     }
     report_free(&messages);
-    simulation_free(run.simulation);
+    handle_end_run(&finer);
     return status;
 }
 
@@ -39,7 +40,7 @@ Status converge_results(const Run *base, const SimulationOptions *options, Resul
     Status status = STATUS_OK;
     bool going = results->finished;
     for (int g = 0; g < FINER_GRIDS && going; g++) {
-        const Scenario scenario =
+        Scenario scenario =
             convergence_scenario(base->scenario, base->simulation, refinement.factors[g], &pool);
         if (pool.failed) {
             status = report_out_of_memory(report);

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "core/format.h"
+#include "sweep/digest.h"
 
 void describe_devices(void) {
     DeviceInfo info = {0};
@@ -67,7 +68,26 @@ static const char *ending_of(StopReason reason) {
     }
 }
 
-void describe_outcome(const Outcome *outcome, const Folder *folder) {
+static void print_values(const Sweep *sweep) {
+    printf("%s = %s to %s", sweep->parameter, sweep_value_text(sweep, 0).text,
+           sweep_value_text(sweep, sweep->values.count - 1).text);
+}
+
+void describe_sweep_plan(const Sweep *sweep, size_t shown) {
+    printf("sweep      %zu runs with ", sweep->values.count);
+    print_values(sweep);
+    printf("; the above is for %s\n", sweep_value_text(sweep, shown).text);
+}
+
+static void print_sweep(const Outcome *outcome) {
+    const Sweep *sweep = &outcome->scenario->sweep;
+    printf("%s: %zu of %zu runs with ", outcome->scenario->name, outcome->tally->finished,
+           sweep->values.count);
+    print_values(sweep);
+    printf(", in %.2f s\n", outcome->tally->wall_seconds);
+}
+
+static void print_run(const Outcome *outcome) {
     const SimulationStatus *status = &outcome->status;
     const Results *results = outcome->results;
     printf("%s: ", outcome->scenario->name);
@@ -77,6 +97,15 @@ void describe_outcome(const Outcome *outcome, const Folder *folder) {
     printf("%s\n", ending_of(status->stopped_by));
     for (size_t k = 0; k < results->count; k++) {
         printf("  %s: %s\n", results->items[k].stem, results->items[k].summary);
+    }
+}
+
+void describe_outcome(const Outcome *outcome, const Folder *folder) {
+    const SimulationStatus *status = &outcome->status;
+    if (outcome->tally) {
+        print_sweep(outcome);
+    } else {
+        print_run(outcome);
     }
     printf("Stepping took %.2f s on the %s, at %.0f Mcell/s.\n", status->stepping_seconds,
            status->device, outcome_mcells_per_second(outcome));

@@ -88,8 +88,7 @@ static Status build(Job *job) {
                             folder);
     }
     TRY(outcome_check_names(job->scenario, job->report));
-    TRY(simulation_create(job->scenario, &job->options->simulation, &job->run.simulation,
-                          job->report));
+    TRY(run_start(&job->run));
     return film_plan(&job->run.film, job->scenario, job->run.simulation, job->report);
 }
 
@@ -226,21 +225,22 @@ static Status work(Job *job) {
     TRY(film_loop(job));
     TRY(save(job));
     TRY(converged);
-    return run->viewer ? viewer_play_on(run->viewer, &run->simulation, job->report) : STATUS_OK;
+    return run->viewer ? viewer_play_on(run->viewer, &run->fdtd->simulation, job->report)
+                       : STATUS_OK;
 }
 
-Status job_run(Scenario *scenario, const Options *options, Console *console) {
+Status job_run(Fdtd *fdtd, const Options *options, Console *console) {
     Job job = {.options = options,
-               .scenario = scenario,
+               .scenario = fdtd->scenario,
                .console = console,
                .report = &console->report,
                .wants_window = !options->headless,
-               .run = {.scenario = scenario, .console = console}};
+               .run = {.fdtd = fdtd, .scenario = fdtd->scenario, .console = console}};
     const Status status = work(&job);
     results_free(&job.results);
     film_free(&job.run.film);
     series_rewind(&job.run.snapshots);
-    simulation_free(job.run.simulation);
+    handle_end_run(fdtd);
     viewer_close(job.run.viewer);
     if (job.run.folder) {
         folder_close(&job.folder);

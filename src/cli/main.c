@@ -1,17 +1,25 @@
 #include "cli/check.h"
 #include "cli/describe.h"
+#include "cli/examples.h"
 #include "cli/job.h"
 #include "cli/signals.h"
-#include "core/version.h"
+#include "cli/sweep.h"
 
 static Status use_scenario(const Options *options, Console *console) {
-    Scenario *scenario = NULL;
-    Status status = options_load_scenario(options, &scenario, &console->report);
-    if (status == STATUS_OK) {
-        status = options->task == TASK_CHECK ? check_scenario(scenario, options, console)
-                                             : job_run(scenario, options, console);
+    Fdtd *fdtd = fdtd_create();
+    if (!fdtd) {
+        return report_out_of_memory(&console->report);
     }
-    scenario_free(scenario);
+    fdtd->report = &console->report;
+    fdtd->options = options->simulation;
+    Status status = options_load_scenario(options, fdtd);
+    if (status == STATUS_OK && fdtd->scenario->sweep.parameter) {
+        status = sweep_run(fdtd->scenario, options, console);
+    } else if (status == STATUS_OK) {
+        status = options->task == TASK_CHECK ? check_scenario(fdtd->scenario, options, console)
+                                             : job_run(fdtd, options, console);
+    }
+    fdtd_free(fdtd);
     return status;
 }
 
@@ -21,11 +29,16 @@ static Status perform(const Options *options, Console *console) {
         options_print_help(stdout);
         return STATUS_OK;
     case TASK_VERSION:
-        puts("fdtd " FDTD_VERSION);
+        printf("fdtd %s\n", fdtd_version());
         return STATUS_OK;
     case TASK_DEVICES:
         describe_devices();
         return STATUS_OK;
+    case TASK_EXAMPLES:
+        examples_list();
+        return STATUS_OK;
+    case TASK_EXAMPLE:
+        return example_print(options->example, &console->report);
     default:
         return use_scenario(options, console);
     }

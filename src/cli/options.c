@@ -3,10 +3,9 @@
 #include <getopt.h>
 #include <string.h>
 
+#include "api/settings.h"
 #include "export/file.h"
 #include "scenario/limits.h"
-
-enum { MAX_THREADS = 1024, MAX_GPU_NUMBER = 1023 };
 
 static const char HELP[] =
     "usage: fdtd SCENARIO.ini [options]\n"
@@ -25,6 +24,8 @@ static const char HELP[] =
     "      --resume           go on from the checkpoint in the output folder\n"
     "      --converge         run again on finer grids, and add an error estimate to each result\n"
     "  -q, --quiet            print only warnings and errors\n"
+    "      --examples         list the built-in examples\n"
+    "      --example NAME     print one to start from: fdtd --example wave > wave.ini\n"
     "      --devices          list what can compute\n"
     "  -h, --help             show this help\n"
     "      --version          show the version\n"
@@ -46,6 +47,8 @@ typedef enum {
     FLAG_CHECK,
     FLAG_RESUME,
     FLAG_CONVERGE,
+    FLAG_EXAMPLES,
+    FLAG_EXAMPLE,
     FLAG_DEVICES,
     FLAG_VERSION,
 } Flag;
@@ -63,37 +66,13 @@ static const struct option FLAGS[] = {
     {"resume", no_argument, NULL, FLAG_RESUME},
     {"converge", no_argument, NULL, FLAG_CONVERGE},
     {"quiet", no_argument, NULL, FLAG_QUIET},
+    {"examples", no_argument, NULL, FLAG_EXAMPLES},
+    {"example", required_argument, NULL, FLAG_EXAMPLE},
     {"devices", no_argument, NULL, FLAG_DEVICES},
     {"help", no_argument, NULL, FLAG_HELP},
     {"version", no_argument, NULL, FLAG_VERSION},
     {0},
 };
-
-// A whole number from 0 to `most`, or -1.
-static int parse_count(const char *text, int most) {
-    char *end = NULL;
-    const long long count = strtoll(text, &end, 10);
-    return end != text && *end == '\0' && count >= 0 && count <= most ? (int)count : -1;
-}
-
-static Status bad_value(Report *report, const char *flag, const char *wanted, const char *value) {
-    return report_error(report, (Origin){0}, "--%s takes %s, not '%s'", flag, wanted, value);
-}
-
-static Status take_device(SimulationOptions *options, const char *text, Report *report) {
-    const bool numbered = strncasecmp(text, "gpu:", 4) == 0;
-    options->backend.device = numbered ? parse_count(text + 4, MAX_GPU_NUMBER) : 0;
-    if (strcasecmp(text, "auto") == 0) {
-        options->device = DEVICE_AUTO;
-    } else if (strcasecmp(text, "cpu") == 0) {
-        options->device = DEVICE_CPU;
-    } else if (strcasecmp(text, "gpu") == 0 || (numbered && options->backend.device >= 0)) {
-        options->device = DEVICE_GPU;
-    } else {
-        return bad_value(report, "device", "auto, cpu, gpu or gpu:N", text);
-    }
-    return STATUS_OK;
-}
 
 static Status take_scenario(Options *options, const char *path, Report *report) {
     if (options->scenario) {
@@ -106,50 +85,49 @@ static Status take_scenario(Options *options, const char *path, Report *report) 
     return STATUS_OK;
 }
 
-static Status take_value(Options *options, Flag flag, const char *value, Report *report) {
-    BackendOptions *backend = &options->simulation.backend;
-    switch (flag) {
-    case FLAG_OUTPUT:
-        options->folder = value;
-        return *value ? STATUS_OK : bad_value(report, "output", "a folder", value);
-    case FLAG_VIDEO:
-        options->video = value;
-        return STATUS_OK;
-    case FLAG_FRAMES:
-        options->frames = parse_count(value, LIMIT_FRAMES);
-        return options->frames >= 0
-                   ? STATUS_OK
-                   : bad_value(report, "frames", "a whole number from 0 to 100000", value);
-    case FLAG_THREADS:
-        backend->threads = parse_count(value, MAX_THREADS);
-        return backend->threads > 0
-                   ? STATUS_OK
-                   : bad_value(report, "threads", "a whole number from 1 to 1024", value);
-    case FLAG_KERNELS:
-        backend->kernels = strcasecmp(value, "plain") == 0 ? KERNELS_PLAIN : KERNELS_TUNED;
-        return backend->kernels == KERNELS_PLAIN || strcasecmp(value, "tuned") == 0
-                   ? STATUS_OK
-                   : bad_value(report, "kernels", "tuned or plain", value);
-    case FLAG_DEVICE:
-        return take_device(&options->simulation, value, report);
-    case FLAG_SET:
-        return LIST_PUSH(&options->overrides, value) ? STATUS_OK : report_out_of_memory(report);
-    default:
-        return take_scenario(options, value, report);
-    }
-}
-
 static void take_switch(Options *options, Flag flag) {
     options->headless |= flag == FLAG_HEADLESS;
     options->resume |= flag == FLAG_RESUME;
     options->converge |= flag == FLAG_CONVERGE;
     options->quiet |= flag == FLAG_QUIET;
-    const Task task = flag == FLAG_CHECK     ? TASK_CHECK
-                      : flag == FLAG_DEVICES ? TASK_DEVICES
-                      : flag == FLAG_VERSION ? TASK_VERSION
-                      : flag == FLAG_HELP    ? TASK_HELP
-                                             : TASK_RUN;
+    const Task task = flag == FLAG_CHECK      ? TASK_CHECK
+                      : flag == FLAG_EXAMPLE  ? TASK_EXAMPLE
+                      : flag == FLAG_EXAMPLES ? TASK_EXAMPLES
+                      : flag == FLAG_DEVICES  ? TASK_DEVICES
+                      : flag == FLAG_VERSION  ? TASK_VERSION
+                      : flag == FLAG_HELP     ? TASK_HELP
+                                              : TASK_RUN;
     options->task = task > options->task ? task : options->task;
+}
+
+static Status take_value(Options *options, Flag flag, const char *value, Report *report) {
+    switch (flag) {
+    case FLAG_OUTPUT:
+        options->folder = value;
+        return *value ? STATUS_OK : setting_refuse(report, "output", "a folder", value);
+    case FLAG_VIDEO:
+        options->video = value;
+        return STATUS_OK;
+    case FLAG_FRAMES:
+        options->frames = setting_count(value, LIMIT_FRAMES);
+        return options->frames >= 0
+                   ? STATUS_OK
+                   : setting_refuse(report, "frames", "a whole number from 0 to 100000", value);
+    case FLAG_THREADS:
+        return setting_apply(&options->simulation, "threads", value, report);
+    case FLAG_KERNELS:
+        return setting_apply(&options->simulation, "kernels", value, report);
+    case FLAG_DEVICE:
+        return setting_apply(&options->simulation, "device", value, report);
+    case FLAG_EXAMPLE:
+        options->example = value;
+        take_switch(options, flag);
+        return STATUS_OK;
+    case FLAG_SET:
+        return LIST_PUSH(&options->overrides, value) ? STATUS_OK : report_out_of_memory(report);
+    default:
+        return take_scenario(options, value, report);
+    }
 }
 
 Status options_parse(int count, char **arguments, Options *options, Report *report) {
@@ -184,10 +162,13 @@ void options_print_help(FILE *stream) {
     fputs(HELP, stream);
 }
 
-Status options_load_scenario(const Options *options, Scenario **scenario, Report *report) {
-    const Overrides overrides = {options->overrides.items, options->overrides.count};
-    TRY(scenario_load(options->scenario, overrides, scenario, report));
-    Output *output = &(*scenario)->output;
+Status options_load_scenario(const Options *options, Fdtd *fdtd) {
+    for (size_t k = 0; k < options->overrides.count; k++) {
+        TRY(fdtd_override(fdtd, options->overrides.items[k]));
+    }
+    TRY(fdtd_load_file(fdtd, options->scenario));
+    Scenario *scenario = fdtd->scenario;
+    Output *output = &scenario->output;
     if (options->frames >= 0) {
         output->frames = options->frames;
         output->frame_every_steps = 0;
@@ -197,7 +178,7 @@ Status options_load_scenario(const Options *options, Scenario **scenario, Report
     output->directory = options->folder ? options->folder : output->directory;
     if (!output->directory) {
         output->directory =
-            pool_copy_text(&(*scenario)->pool, path_format("output/%s", (*scenario)->name).text);
+            pool_copy_text(&scenario->pool, path_format("output/%s", scenario->name).text);
     }
-    return output->directory ? STATUS_OK : report_out_of_memory(report);
+    return output->directory ? STATUS_OK : report_out_of_memory(fdtd->report);
 }

@@ -3,16 +3,23 @@
 
 #include <stdio.h>
 
-#include "scenario/scenario.h"
-#include "sim/simulation.h"
+#include "api/handle.h"
 
 // Of several that are asked for, the last in this list is done.
-typedef enum { TASK_RUN, TASK_CHECK, TASK_DEVICES, TASK_VERSION, TASK_HELP } Task;
+typedef enum {
+    TASK_RUN,
+    TASK_CHECK,
+    TASK_EXAMPLE,
+    TASK_EXAMPLES,
+    TASK_DEVICES,
+    TASK_VERSION,
+    TASK_HELP
+} Task;
 
 // Its texts point into the arguments.
 typedef struct {
     Task task;
-    const char *scenario;
+    const char *scenario, *example;
     const char *folder, *video; // NULL: not given
     int64_t frames;             // -1: not given
     LIST(const char *) overrides;
@@ -26,4 +33,4 @@ void options_free(Options *options);
 void options_print_help(FILE *stream);
 
 // Loads the scenario with its overrides, and puts the flags in place of its [output] keys.
-Status options_load_scenario(const Options *options, Scenario **scenario, Report *report);
+Status options_load_scenario(const Options *options, Fdtd *fdtd);

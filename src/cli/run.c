@@ -19,6 +19,12 @@ Status run_save_checkpoint(Run *run) {
     return STATUS_OK;
 }
 
+Status run_start(Run *run) {
+    TRY(fdtd_start(run->fdtd));
+    run->simulation = run->fdtd->simulation;
+    return STATUS_OK;
+}
+
 Status run_restart(Run *run) {
     series_rewind(&run->snapshots);
     TRY(film_rewind(&run->film, &run->console->report));
@@ -58,7 +64,7 @@ static Status advance(Run *run, int64_t steps) {
         index_min(series_next_step(&run->film.series), series_next_step(&run->snapshots));
     steps = index_min(index_min(steps, run->batch), due - before.step);
     const double start = clock_seconds();
-    TRY(simulation_advance(run->simulation, steps, &run->console->report));
+    TRY(fdtd_advance(run->fdtd, steps));
     const double seconds = clock_seconds() - start;
     if (steps == run->batch && seconds < BATCH_SECONDS) {
         run->batch *= 2;

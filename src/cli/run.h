@@ -1,15 +1,17 @@
 // The main loop: one simulation, from where it stands to its stop.
 #pragma once
 
+#include "api/handle.h"
 #include "cli/console.h"
 #include "export/checkpoint.h"
 #include "export/film.h"
 #include "viewer/viewer.h"
 
-// Only the first three members are needed. A run with no more than those writes nothing, so a
+// Only the first four members are needed. A run with no more than those writes nothing, so a
 // process can make any number of them.
 typedef struct {
-    const Scenario *scenario;
+    Fdtd *fdtd;
+    const Scenario *scenario; // the handle's, like `simulation`
     Simulation *simulation;
     Console *console;
 
@@ -22,6 +24,8 @@ typedef struct {
     double checkpoint_time; // of the last one
 } Run;
 
+// Builds the simulation.
+Status run_start(Run *run);
 // A signal, or leaving the window, stops the run as interrupted. `activity` labels the progress.
 Status run_to_stop(Run *run, const char *activity);
 // Goes back to step 0, and forgets the frames and snapshots.

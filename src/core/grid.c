@@ -54,3 +54,11 @@ Box grid_domain_box(const Grid *grid, Slot slot) {
     }
     return box;
 }
+
+double grid_cell_count(const Grid *grid) {
+    double cells = 1;
+    for (Axis axis = AXIS_X; axis < lattice_axes(&grid->lattice); axis++) {
+        cells *= (double)grid->cells[axis];
+    }
+    return cells;
+}

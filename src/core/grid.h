@@ -61,3 +61,5 @@ double grid_position(const Grid *grid, Slot slot, Axis axis, double index);
 double grid_index(const Grid *grid, Slot slot, Axis axis, double position);
 // The cells whose value in `slot` lies in the domain or on its edge.
 Box grid_domain_box(const Grid *grid, Slot slot);
+// With the layers.
+double grid_cell_count(const Grid *grid);

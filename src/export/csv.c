@@ -32,14 +32,13 @@ static size_t arrange(const Result *result, Field *fields) {
     return count;
 }
 
-static int write_table(FILE *stream, const void *content) {
-    const Result *result = content;
+int csv_write(FILE *stream, const Result *result, bool with_header) {
     Field *fields = calloc(3 * result->column_count, sizeof *fields);
     if (!fields) {
         return ENOMEM;
     }
     const size_t count = arrange(result, fields);
-    for (size_t k = 0; k < count; k++) {
+    for (size_t k = 0; with_header && k < count; k++) {
         fprintf(stream, "%s%s%c", fields[k].name, fields[k].suffix, k + 1 < count ? ',' : '\n');
     }
     for (size_t row = 0; row < result->row_count && !ferror(stream); row++) {
@@ -50,6 +49,10 @@ static int write_table(FILE *stream, const void *content) {
     }
     free(fields);
     return 0;
+}
+
+static int write_table(FILE *stream, const void *result) {
+    return csv_write(stream, result, true);
 }
 
 Status csv_save(const char *path, const Result *result, Report *report) {

@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "export/csv.h"
+#include "export/listing.h"
 #include "export/png.h"
 #include "export/results_file.h"
-#include "export/summary.h"
 #include "export/touchstone.h"
 #include "export/xdmf.h"
 #include "render/plot.h"
@@ -38,23 +38,6 @@ Status outcome_check_names(const Scenario *scenario, Report *report) {
     return STATUS_OK;
 }
 
-// The files written so far, for summary.json.
-typedef struct {
-    const Folder *folder;
-    FileNames names;
-    Pool pool;
-} Listing;
-
-// Lists the file STEM.EXTENSION, and gives its path.
-static Path enlist(Listing *listing, const char *stem, const char *extension) {
-    const Path name = path_format("%s.%s", stem, extension);
-    const char *copy = pool_copy_text(&listing->pool, name.text);
-    if (!LIST_PUSH(&listing->names, copy)) {
-        listing->pool.failed = true;
-    }
-    return folder_file(listing->folder, name.text);
-}
-
 static Status save_plot(const char *path, const Result *result, const Outcome *outcome,
                         Report *report) {
     Image image = {0};
@@ -70,12 +53,12 @@ static Status save_xdmf_files(const Outcome *outcome, Listing *listing, Report *
     for (size_t k = 0; k < outcome->results->count; k++) {
         const Result *result = &outcome->results->items[k];
         if (result->map_count > 0) {
-            TRY(xdmf_save_maps(enlist(listing, result->stem, "xdmf").text, result, outcome->grid,
-                               report));
+            TRY(xdmf_save_maps(listing_add(listing, result->stem, "xdmf").text, result,
+                               outcome->grid, report));
         }
     }
     if (outcome_has_snapshots(outcome)) {
-        TRY(xdmf_save_snapshots(enlist(listing, "results", "xdmf").text, outcome->snapshots,
+        TRY(xdmf_save_snapshots(listing_add(listing, "results", "xdmf").text, outcome->snapshots,
                                 outcome->grid, report));
     }
     return STATUS_OK;
@@ -86,32 +69,26 @@ static Status save_files(const Outcome *outcome, Listing *listing, Report *repor
     for (const Result *result = results->items; result < results->items + results->count;
          result++) {
         if (result->kind != RESULT_FIELD) {
-            TRY(csv_save(enlist(listing, result->stem, "csv").text, result, report));
+            TRY(csv_save(listing_add(listing, result->stem, "csv").text, result, report));
         }
     }
     if (touchstone_is_possible(results, report)) {
         const Path extension = path_format("s%zup", touchstone_port_count(outcome->scenario));
-        const Path path = enlist(listing, "ports", extension.text);
+        const Path path = listing_add(listing, "ports", extension.text);
         TRY(touchstone_save(path.text, outcome->scenario, results, report));
     }
-    TRY(results_file_save(enlist(listing, "results", "h5").text, outcome, report));
+    TRY(results_file_save(listing_add(listing, "results", "h5").text, outcome, report));
     if (lattice_is_volume(&outcome->grid->lattice)) {
         TRY(save_xdmf_files(outcome, listing, report));
     }
     for (const Result *result = results->items; result < results->items + results->count;
          result++) {
-        TRY(save_plot(enlist(listing, result->stem, "png").text, result, outcome, report));
+        TRY(save_plot(listing_add(listing, result->stem, "png").text, result, outcome, report));
     }
-    if (listing->pool.failed) {
-        return report_out_of_memory(report);
-    }
-    return summary_replace(outcome, &listing->names, listing->folder, report);
+    return STATUS_OK;
 }
 
 Status outcome_save(const Outcome *outcome, const Folder *folder, Report *report) {
     Listing listing = {.folder = folder};
-    const Status status = save_files(outcome, &listing, report);
-    LIST_FREE(&listing.names);
-    pool_free(&listing.pool);
-    return status;
+    return listing_close(&listing, outcome, save_files(outcome, &listing, report), report);
 }

@@ -5,6 +5,14 @@
 #include "export/folder.h"
 #include "export/series.h"
 
+// What a sweep adds. Its outcome is that of its first run, with the stepping time of all.
+typedef struct {
+    size_t finished; // runs
+    Numbers failed;  // values
+    double updates;  // of cells
+    double wall_seconds;
+} Tally;
+
 typedef struct {
     const Scenario *scenario;
     const Grid *grid;
@@ -13,6 +21,7 @@ typedef struct {
     const Series *snapshots; // may be NULL
     int64_t frames;          // PNG files
     const Report *messages;  // its warnings go into summary.json
+    const Tally *tally;      // NULL unless it is a sweep
 } Outcome;
 
 static inline bool outcome_has_snapshots(const Outcome *outcome) {

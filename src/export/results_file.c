@@ -1,26 +1,48 @@
 #include "export/results_file.h"
 
-#include "export/hdf5_file.h"
 #include "export/snapshots.h"
 #include "export/xdmf.h"
 
 // Rises when something is renamed, moved or changes its meaning, and not for additions.
 enum { FORMAT_VERSION = 1 };
 
-static void write_column(Hdf5File *file, const char *group, const Column *column, size_t rows) {
-    const struct {
-        const char *suffix;
-        const double *values;
-    } parts[] = {
-        {"", column->values}, {"_extrapolated", column->extrapolated}, {"_error", column->error}};
-    for (size_t k = 0; k < (column->extrapolated ? COUNT_OF(parts) : 1); k++) {
-        const Path array = path_format("%s/%s%s", group, column->name, parts[k].suffix);
-        hdf5_add_numbers(file, array.text, parts[k].values, rows, column->unit);
-        hdf5_set_text(file, array.text, "label", column->label);
+// One array of a column: its values, or one of its estimates.
+typedef struct {
+    Path array;
+    const double *values; // NULL if the column has no such part
+} Part;
+
+enum { PARTS = 3 };
+
+static Part part_of(const char *group, const Column *column, size_t part) {
+    static const char *const suffixes[PARTS] = {"", "_extrapolated", "_error"};
+    const double *const values[PARTS] = {column->values, column->extrapolated, column->error};
+    return (Part){path_format("%s/%s%s", group, column->name, suffixes[part]), values[part]};
+}
+
+void results_file_add_columns(Hdf5File *file, const char *group, const Result *result,
+                              size_t rows) {
+    for (size_t k = 0; k < PARTS * result->column_count; k++) {
+        const Column *column = &result->columns[k / PARTS];
+        const Part part = part_of(group, column, k % PARTS);
+        if (part.values) {
+            hdf5_add_numbers(file, part.array.text, NULL, rows, column->unit);
+            hdf5_set_text(file, part.array.text, "label", column->label);
+        }
     }
 }
 
-static void write_maps(Hdf5File *file, const char *group, const Result *result) {
+void results_file_write_rows(Hdf5File *file, const char *group, const Result *result,
+                             size_t first) {
+    for (size_t k = 0; k < PARTS * result->column_count && result->row_count > 0; k++) {
+        const Part part = part_of(group, &result->columns[k / PARTS], k % PARTS);
+        if (part.values) {
+            hdf5_write_rows(file, part.array.text, (Rows){first, result->row_count}, part.values);
+        }
+    }
+}
+
+void results_file_add_maps(Hdf5File *file, const char *group, const Result *result) {
     const Axis axes = result->maps[0].positions[AXIS_Z].count > 0 ? VOLUME_AXES : PLANE_AXES;
     Layout layout = {ELEMENT_COMPLEX, (int)axes + 1, {result->row_count}};
     for (Axis axis = 0; axis < axes; axis++) {
@@ -43,15 +65,14 @@ static void write_maps(Hdf5File *file, const char *group, const Result *result) 
 static void write_result(Hdf5File *file, const Result *result) {
     const Path group = path_format("/monitors/%s", result->stem);
     hdf5_add_group(file, group.text);
-    for (size_t k = 0; k < result->column_count; k++) {
-        write_column(file, group.text, &result->columns[k], result->row_count);
-    }
+    results_file_add_columns(file, group.text, result, result->row_count);
+    results_file_write_rows(file, group.text, result, 0);
     if (result->map_count > 0) {
-        write_maps(file, group.text, result);
+        results_file_add_maps(file, group.text, result);
     }
 }
 
-static Status write_scenario(Hdf5File *file, const Scenario *scenario, Report *report) {
+Status results_file_add_scenario(Hdf5File *file, const Scenario *scenario, Report *report) {
     const Overrides overrides = {scenario->overrides, scenario->override_count};
     char *text = NULL;
     TRY(scenario_rewrite(scenario->path, scenario->text, overrides, &text, report));
@@ -73,7 +94,7 @@ static Status write_xdmf_copies(Hdf5File *file, const Outcome *outcome, Report *
 }
 
 static Status write_outcome(Hdf5File *file, const Outcome *outcome, Report *report) {
-    TRY(write_scenario(file, outcome->scenario, report));
+    TRY(results_file_add_scenario(file, outcome->scenario, report));
     hdf5_set_number(file, "/", "cell_m", outcome->grid->cell);
     hdf5_set_number(file, "/", "dt_s", outcome->grid->dt);
     hdf5_set_integer(file, "/", "steps", outcome->status.stop_step);
@@ -90,7 +111,11 @@ static Status write_outcome(Hdf5File *file, const Outcome *outcome, Report *repo
                                                       : STATUS_OK;
 }
 
+Hdf5File results_file_create(const char *path) {
+    return hdf5_create(path, "fdtd results", FORMAT_VERSION);
+}
+
 Status results_file_save(const char *path, const Outcome *outcome, Report *report) {
-    Hdf5File file = hdf5_create(path, "fdtd results", FORMAT_VERSION);
+    Hdf5File file = results_file_create(path);
     return hdf5_publish(&file, write_outcome(&file, outcome, report), report);
 }

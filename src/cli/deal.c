@@ -1,0 +1,170 @@
+#include "cli/deal.h"
+
+#include <stdio.h>
+
+#include "cli/signals.h"
+
+static const size_t NO_RUN = SIZE_MAX;
+
+// What a follower says. A request is answered with a run or NO_RUN; a delivery's bytes follow it.
+typedef struct {
+    enum { LETTER_REQUEST, LETTER_DELIVERY, LETTER_FAREWELL } kind;
+    Delivery delivery;
+} Letter;
+
+typedef struct {
+    const Venue *venue;
+    Journal *journal;
+    bool *failed;
+    Crew *crew;
+    Digest failures;
+    Status status;
+    size_t next, failed_count;
+    int followers; // that have not left
+    char activity[64];
+} Dealer;
+
+static bool is_called_off(const Dealer *dealer) {
+    return dealer->status != STATUS_OK || signals_interrupted();
+}
+
+static size_t next_run(Dealer *dealer) {
+    const size_t count = dealer->venue->scenario->sweep.values.count;
+    while (dealer->next < count && journal_has(dealer->journal, dealer->next)) {
+        dealer->next++;
+    }
+    return dealer->next < count && !is_called_off(dealer) ? dealer->next++ : NO_RUN;
+}
+
+static void note_failure(Dealer *dealer, Delivery delivery) {
+    Report *report = &dealer->venue->console->report;
+    Finding finding = {0};
+    finding_unpack(delivery.parcel, dealer->venue->scenario, &finding, &finding.messages);
+    digest_pass(&dealer->failures, delivery.run, &finding.messages, report);
+    finding_free(&finding);
+    dealer->failed[delivery.run] = true;
+    dealer->failed_count++;
+}
+
+static void take_in(Dealer *dealer, Delivery delivery) {
+    if (delivery.status != STATUS_OK) {
+        note_failure(dealer, delivery);
+    } else if (dealer->status == STATUS_OK) {
+        dealer->status = journal_add(dealer->journal, delivery.run, delivery.parcel,
+                                     &dealer->venue->console->report);
+    }
+    free(delivery.parcel.bytes);
+}
+
+static void answer(Dealer *dealer, int rank) {
+    Letter letter;
+    cluster_receive(rank, &letter, sizeof letter);
+    if (letter.kind == LETTER_REQUEST) {
+        const size_t run = next_run(dealer);
+        cluster_send(rank, &run, sizeof run);
+    } else if (letter.kind == LETTER_FAREWELL) {
+        dealer->followers--;
+    } else {
+        Parcel *parcel = &letter.delivery.parcel;
+        parcel->bytes = malloc(parcel->size + 1);
+        if (!parcel->bytes) { // the sender cannot be put off, and MPI ends it with this process
+            exit(report_out_of_memory(&dealer->venue->console->report));
+        }
+        cluster_receive(rank, parcel->bytes, parcel->size);
+        take_in(dealer, letter.delivery);
+    }
+}
+
+static void show_progress(Dealer *dealer) {
+    const size_t count = dealer->venue->scenario->sweep.values.count;
+    const size_t ended = dealer->journal->finished + dealer->failed_count;
+    snprintf(dealer->activity, sizeof dealer->activity, "%zu of %zu runs done", ended, count);
+    console_progress(dealer->venue->console,
+                     ((double)ended + crew_progress(dealer->crew)) / (double)count);
+}
+
+// Gives the leader's own crew its runs. False once it has none and will get none.
+static bool tend_crew(Dealer *dealer) {
+    for (size_t run; crew_has_room(dealer->crew) && (run = next_run(dealer)) != NO_RUN;) {
+        crew_give(dealer->crew, run);
+    }
+    const bool is_busy = !crew_is_idle(dealer->crew);
+    Delivery delivery;
+    const bool has_come = crew_collect(dealer->crew, &delivery);
+    if (has_come) {
+        take_in(dealer, delivery);
+    }
+    show_progress(dealer);
+    return has_come || (is_busy && !is_called_off(dealer));
+}
+
+Status deal_lead(const Venue *venue, Briefing briefing, Journal *journal, bool *failed) {
+    Console *console = venue->console;
+    for (int rank = LEADER + 1; rank < venue->cluster.size; rank++) {
+        cluster_send(rank, &briefing, sizeof briefing);
+    }
+    if (briefing.runs == 0) {
+        return STATUS_OK;
+    }
+    Dealer dealer = {.venue = venue,
+                     .journal = journal,
+                     .failures.sweep = &venue->scenario->sweep,
+                     .followers = venue->cluster.size - 1};
+    dealer.failed = failed;
+    dealer.status = crew_open(venue->scenario, venue->options, venue->cluster, briefing,
+                              &dealer.crew, &console->report);
+    const bool has_crew = dealer.status == STATUS_OK;
+    console_begin(console, dealer.activity);
+    while ((has_crew && tend_crew(&dealer)) || dealer.followers > 0) {
+        for (int rank; cluster_poll(&rank);) {
+            answer(&dealer, rank);
+        }
+    }
+    console_end(console);
+    crew_close(dealer.crew);
+    digest_free(&dealer.failures);
+    return dealer.status;
+}
+
+static size_t request_run(void) {
+    size_t run = NO_RUN;
+    cluster_send(LEADER, &(Letter){.kind = LETTER_REQUEST}, sizeof(Letter));
+    cluster_receive(LEADER, &run, sizeof run);
+    return run;
+}
+
+static void serve(Crew *crew) {
+    bool may_get_more = true;
+    while ((may_get_more || !crew_is_idle(crew)) && !signals_interrupted()) {
+        Letter letter = {.kind = LETTER_DELIVERY};
+        if (may_get_more && crew_has_room(crew)) {
+            const size_t run = request_run();
+            may_get_more = run != NO_RUN;
+            if (may_get_more) {
+                crew_give(crew, run);
+            }
+        } else if (crew_collect(crew, &letter.delivery)) {
+            cluster_send(LEADER, &letter, sizeof letter);
+            cluster_send(LEADER, letter.delivery.parcel.bytes, letter.delivery.parcel.size);
+            free(letter.delivery.parcel.bytes);
+        }
+    }
+}
+
+Status deal_follow(const Venue *venue) {
+    Briefing briefing;
+    cluster_receive(LEADER, &briefing, sizeof briefing);
+    if (briefing.runs == 0) {
+        return STATUS_OK;
+    }
+    Crew *crew = NULL;
+    const Status status = crew_open(venue->scenario, venue->options, venue->cluster, briefing,
+                                    &crew, &venue->console->report);
+    console_flush(venue->console);
+    if (status == STATUS_OK) {
+        serve(crew);
+    }
+    cluster_send(LEADER, &(Letter){.kind = LETTER_FAREWELL}, sizeof(Letter));
+    crew_close(crew);
+    return status;
+}

@@ -1,0 +1,96 @@
+#include "cli/lane.h"
+
+#include "cli/converge.h"
+
+void lane_add(Lane *lane, size_t run) {
+    const Method *method = lane->method;
+    Member *member = &lane->members[lane->count++];
+    *member = (Member){.instance.run = run};
+    member->status = instance_build(&member->instance, method->scenario, simulation_create,
+                                    &method->options, &member->report);
+    if (member->status == STATUS_OK) {
+        report_free(&member->report); // the check has said it all
+    }
+}
+
+static bool has_ended(const Member *member) {
+    return member->status != STATUS_OK ||
+           simulation_status(member->instance.simulation).stopped_by != STOP_NOT_YET;
+}
+
+void lane_advance(Lane *lane) {
+    Teammate team[LANE_MOST_RUNS];
+    Member *members[LANE_MOST_RUNS];
+    size_t count = 0;
+    for (Member *member = lane->members; member < lane->members + lane->count; member++) {
+        if (!has_ended(member)) {
+            members[count] = member;
+            team[count++] = (Teammate){member->instance.simulation, &member->report, STATUS_OK};
+        }
+    }
+    if (count > 0) {
+        simulation_advance_together(team, count, lane->method->batch);
+    }
+    for (size_t k = 0; k < count; k++) {
+        members[k]->status = team[k].status;
+    }
+}
+
+static Status converge(const Method *method, const Instance *instance, Finding *finding) {
+    Console console = {.quiet = true, .mute = true};
+    const Run run = {
+        .scenario = instance->scenario, .simulation = instance->simulation, .console = &console};
+    const Status status = converge_results(&run, &method->options, &finding->results);
+    report_move(&console.report, &finding->messages);
+    return status;
+}
+
+static Status measure(const Method *method, const Instance *instance, Finding *finding) {
+    finding->grid = *simulation_grid(instance->simulation);
+    finding->status = simulation_status(instance->simulation);
+    finding->status.stepping_seconds /= (double)method->lanes; // which step at the same time
+    TRY(results_collect(instance->simulation, &finding->results, &finding->messages));
+    return method->converges ? converge(method, instance, finding) : STATUS_OK;
+}
+
+static Delivery delivery_of(const Method *method, Member *member) {
+    Finding finding = {0};
+    report_move(&member->report, &finding.messages);
+    const Status status =
+        member->status == STATUS_OK ? measure(method, &member->instance, &finding) : member->status;
+    finding.results.finished = status == STATUS_OK;
+    const Parcel parcel = finding_pack(&finding, member->instance.scenario);
+    finding_free(&finding);
+    return (Delivery){member->instance.run, parcel.bytes ? status : STATUS_FAILED, parcel};
+}
+
+static void dismiss(Lane *lane, Member *member) {
+    instance_free(&member->instance);
+    report_free(&member->report);
+    *member = lane->members[--lane->count];
+}
+
+bool lane_deliver(Lane *lane, Delivery *delivery) {
+    for (Member *member = lane->members; member < lane->members + lane->count; member++) {
+        if (has_ended(member)) {
+            *delivery = delivery_of(lane->method, member);
+            dismiss(lane, member);
+            return true;
+        }
+    }
+    return false;
+}
+
+double lane_progress(const Lane *lane) {
+    double done = 0;
+    for (const Member *member = lane->members; member < lane->members + lane->count; member++) {
+        done += has_ended(member) ? 1 : simulation_status(member->instance.simulation).progress;
+    }
+    return done;
+}
+
+void lane_empty(Lane *lane) {
+    while (lane->count > 0) {
+        dismiss(lane, lane->members);
+    }
+}

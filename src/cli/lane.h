@@ -1,0 +1,46 @@
+// The runs of a sweep that one thread advances together: one on the CPU, and many on a GPU.
+#pragma once
+
+#include "sweep/finding.h"
+#include "sweep/plan.h"
+
+enum { LANE_MOST_RUNS = 256 };
+
+// How a process makes its runs.
+typedef struct {
+    const Scenario *scenario;
+    SimulationOptions options;
+    bool converges;
+    size_t lanes;
+    int64_t batch; // the most steps between two looks at the signals
+} Method;
+
+// A run that has ended.
+typedef struct {
+    size_t run;
+    Status status;
+    Parcel parcel; // its finding; of a failed run, the messages
+} Delivery;
+
+typedef struct {
+    Instance instance;
+    Report report;
+    Status status;
+} Member;
+
+// Starts zeroed but for `method`.
+typedef struct {
+    const Method *method;
+    Member members[LANE_MOST_RUNS];
+    size_t count;
+} Lane;
+
+void lane_add(Lane *lane, size_t run);
+// Takes one batch of each run that has not ended.
+void lane_advance(Lane *lane);
+// Hands over a run that has ended, if there is one.
+bool lane_deliver(Lane *lane, Delivery *delivery);
+// The sum of the shares that its runs have done.
+double lane_progress(const Lane *lane);
+// Abandons its runs.
+void lane_empty(Lane *lane);

@@ -1,0 +1,183 @@
+#include "cli/sweep.h"
+
+#include "cli/check.h"
+#include "cli/deal.h"
+#include "cli/describe.h"
+#include "cli/signals.h"
+#include "core/clock.h"
+#include "export/video.h"
+#include "sweep/save.h"
+
+typedef struct {
+    Venue venue;
+    const Scenario *scenario;
+    Report *report; // the console's
+    double start_time;
+    Plan plan;
+    Folder folder;
+    bool has_folder;
+    Journal journal;
+    bool *failed; // one a run
+    Harvest harvest;
+    LIST(double) failed_values;
+} Campaign;
+
+static size_t run_count(const Campaign *campaign) {
+    return campaign->scenario->sweep.values.count;
+}
+
+static Status check_values(Campaign *campaign) {
+    const Options *options = campaign->venue.options;
+    Console *console = campaign->venue.console;
+    Plan *plan = &campaign->plan;
+    TRY(plan_begin(plan, campaign->scenario, &options->simulation, campaign->report));
+    console_begin(console, "checking the values");
+    while (plan->checked < run_count(campaign) && !signals_interrupted()) {
+        plan_check_next(plan, campaign->report);
+        if (plan->checked < run_count(campaign)) {
+            console_progress(console, (double)plan->checked / (double)run_count(campaign));
+        }
+    }
+    console_end(console);
+    return signals_interrupted() ? STATUS_OK
+                                 : plan_finish(plan, options->converge, campaign->report);
+}
+
+// --check shows the value that takes the most memory.
+static Status show_plan(const Campaign *campaign) {
+    const Plan *plan = &campaign->plan;
+    Instance instance = {.run = plan->largest};
+    Report repeated = {0};
+    Status status =
+        instance_build(&instance, campaign->scenario, simulation_check, &plan->options, &repeated);
+    if (status == STATUS_OK) {
+        instance.scenario->output = campaign->scenario->output;
+        status = check_show(instance.scenario, instance.simulation, campaign->venue.console);
+    } else {
+        report_move(&repeated, campaign->report);
+    }
+    if (status == STATUS_OK && !campaign->venue.console->quiet) {
+        describe_sweep_plan(&campaign->scenario->sweep, plan->largest);
+    }
+    report_free(&repeated);
+    instance_free(&instance);
+    return status;
+}
+
+static Status open_outputs(Campaign *campaign) {
+    const Output *output = &campaign->scenario->output;
+    const bool resumes = campaign->venue.options->resume;
+    if (resumes && !journal_exists(output->directory)) {
+        return report_error(campaign->report, (Origin){0},
+                            "--resume finds no checkpoint.sweep in %s; name the sweep's folder "
+                            "with --output, or start again without --resume",
+                            output->directory);
+    }
+    TRY(folder_open(output->directory, &campaign->folder, campaign->report));
+    campaign->has_folder = true;
+    TRY(output->video ? video_check(output->video, campaign->report) : STATUS_OK);
+    TRY(journal_open(&campaign->journal, &campaign->folder, campaign->scenario, campaign->plan.keys,
+                     resumes, campaign->report));
+    if (resumes) {
+        report_note(campaign->report, "the checkpoint has %zu of the %zu runs",
+                    campaign->journal.finished, run_count(campaign));
+    }
+    campaign->failed = calloc(run_count(campaign), sizeof *campaign->failed);
+    return campaign->failed ? STATUS_OK : report_out_of_memory(campaign->report);
+}
+
+static Status prepare(Campaign *campaign) {
+    TRY(check_values(campaign));
+    if (signals_interrupted()) {
+        return STATUS_OK;
+    }
+    return campaign->venue.options->task == TASK_CHECK ? show_plan(campaign)
+                                                       : open_outputs(campaign);
+}
+
+// In the order of the values, and so the same however the runs were dealt.
+static Status pass_warnings(void *digest, size_t run, Finding *finding, Report *report) {
+    digest_pass(digest, run, &finding->messages, report);
+    return STATUS_OK;
+}
+
+static Status save(Campaign *campaign) {
+    const Journal *journal = &campaign->journal;
+    Harvest *harvest = &campaign->harvest;
+    TRY(journal_visit_all(journal, pass_warnings, &campaign->plan.digest, campaign->report));
+    TRY(harvest_gather(harvest, journal, campaign->report));
+    harvest->first.results.finished = journal->finished == run_count(campaign);
+    const Tally tally = {.finished = journal->finished,
+                         .failed = {campaign->failed_values.items, campaign->failed_values.count},
+                         .updates = harvest->updates,
+                         .wall_seconds = clock_seconds() - campaign->start_time};
+    Outcome outcome = {.scenario = campaign->scenario,
+                       .grid = &harvest->first.grid,
+                       .status = harvest->first.status,
+                       .results = &harvest->first.results,
+                       .messages = campaign->report,
+                       .tally = &tally};
+    outcome.status.stepping_seconds = harvest->stepping_seconds;
+    TRY(sweep_save(harvest, &outcome, &campaign->folder, campaign->report));
+    console_flush(campaign->venue.console);
+    if (!campaign->venue.console->quiet) {
+        describe_outcome(&outcome, &campaign->folder);
+    }
+    return STATUS_OK;
+}
+
+static Status conclude(Campaign *campaign) {
+    const Sweep *sweep = &campaign->scenario->sweep;
+    const Journal *journal = &campaign->journal;
+    for (size_t run = 0; run < run_count(campaign); run++) {
+        if (campaign->failed[run] &&
+            !LIST_PUSH(&campaign->failed_values, sweep->values.values[run])) {
+            return report_out_of_memory(campaign->report);
+        }
+    }
+    TRY(journal->finished > 0 ? save(campaign) : STATUS_OK);
+    const size_t missing = run_count(campaign) - journal->finished;
+    if (missing > 0 && !signals_interrupted()) {
+        return report_failure(campaign->report,
+                              "%zu of the %zu runs failed; the others are saved, and --resume "
+                              "tries only the missing ones again",
+                              missing, run_count(campaign));
+    }
+    if (signals_interrupted()) {
+        report_note(campaign->report, "the sweep is unfinished; add --resume to go on with it");
+    } else if (campaign->scenario->run.checkpoint == 0) {
+        journal_remove(journal);
+    }
+    return STATUS_OK;
+}
+
+static Status lead(Campaign *campaign) {
+    const Status prepared = prepare(campaign);
+    const bool goes_on = prepared == STATUS_OK && campaign->failed;
+    const Briefing briefing = {.runs =
+                                   goes_on ? run_count(campaign) - campaign->journal.finished : 0,
+                               .largest = campaign->plan.largest,
+                               .shares_geometry = campaign->plan.shares_geometry};
+    TRY(deal_lead(&campaign->venue, briefing, &campaign->journal, campaign->failed));
+    return goes_on ? conclude(campaign) : prepared;
+}
+
+Status sweep_run(const Scenario *scenario, const Options *options, Console *console) {
+    Campaign campaign = {.venue = {scenario, options, console, cluster_join()},
+                         .scenario = scenario,
+                         .report = &console->report,
+                         .start_time = clock_seconds()};
+    const Status status =
+        campaign.venue.cluster.rank == LEADER ? lead(&campaign) : deal_follow(&campaign.venue);
+    console_flush(console);
+    harvest_free(&campaign.harvest);
+    LIST_FREE(&campaign.failed_values);
+    free(campaign.failed);
+    journal_close(&campaign.journal);
+    if (campaign.has_folder) {
+        folder_close(&campaign.folder);
+    }
+    plan_free(&campaign.plan);
+    cluster_leave();
+    return status;
+}

@@ -1,0 +1,18 @@
+// Passes on the messages of many runs, but of those that differ only in numbers just the first.
+#pragma once
+
+#include "core/format.h"
+#include "scenario/scenario.h"
+
+// Starts zeroed but for `sweep`.
+typedef struct {
+    const Sweep *sweep;
+    LIST(uint64_t) seen;
+} Digest;
+
+// Adds the run's value to each message, and leaves out notes.
+void digest_pass(Digest *digest, size_t run, const Report *from, Report *to);
+void digest_free(Digest *digest);
+
+// A value of the sweep as people read it: "200 nm", "30°".
+ShortText sweep_value_text(const Sweep *sweep, size_t run);

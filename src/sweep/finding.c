@@ -1,0 +1,156 @@
+// One walk over a finding serves both ways, so that packing and unpacking cannot disagree.
+#include "sweep/finding.h"
+
+#include <stdio.h>
+#include <string.h>
+
+// Raise it with every change of the walk.
+enum { PARCEL_VERSION = 1 };
+
+typedef struct {
+    FILE *stream;
+    const Scenario *scenario;
+    Pool *pool; // takes what is unpacked; NULL for packing
+    bool failed;
+} Walk;
+
+static void pass_bytes(Walk *walk, void *bytes, size_t size) {
+    if (size > 0 && !walk->failed) {
+        walk->failed = (walk->pool ? fread(bytes, size, 1, walk->stream)
+                                   : fwrite(bytes, size, 1, walk->stream)) != 1;
+    }
+}
+
+#define PASS(walk, value) pass_bytes(walk, &(value), sizeof(value))
+
+// The items when packing, and room for them when unpacking.
+static void *room_for(Walk *walk, const void *items, size_t count, size_t size) {
+    void *room = walk->pool ? pool_allocate(walk->pool, count, size) : (void *)items;
+    walk->failed |= walk->pool && !room;
+    return room;
+}
+
+static void *pass_array(Walk *walk, const void *items, size_t count, size_t size) {
+    void *room = room_for(walk, items, count, size);
+    pass_bytes(walk, room, count * size);
+    return room;
+}
+
+static char *pass_text(Walk *walk, const char *text) {
+    size_t size = walk->pool ? 0 : strlen(text) + 1;
+    PASS(walk, size);
+    return pass_array(walk, text, size, 1);
+}
+
+static void pass_column(Walk *walk, Column *column, size_t rows) {
+    column->name = pass_text(walk, column->name);
+    column->label = pass_text(walk, column->label);
+    column->unit = pass_text(walk, column->unit);
+    PASS(walk, column->role);
+    column->values = pass_array(walk, column->values, rows, sizeof(double));
+    bool has_estimates = column->extrapolated != NULL;
+    PASS(walk, has_estimates);
+    if (has_estimates) {
+        column->extrapolated = pass_array(walk, column->extrapolated, rows, sizeof(double));
+        column->error = pass_array(walk, column->error, rows, sizeof(double));
+    }
+}
+
+static void pass_map(Walk *walk, FieldMap *map, size_t rows) {
+    map->name = pass_text(walk, map->name);
+    map->label = pass_text(walk, map->label);
+    map->unit = pass_text(walk, map->unit);
+    size_t count = rows;
+    for (Numbers *places = map->positions; places < map->positions + VOLUME_AXES; places++) {
+        PASS(walk, places->count);
+        places->values = pass_array(walk, places->values, places->count, sizeof(double));
+        count *= places->count > 0 ? places->count : 1;
+    }
+    map->values = pass_array(walk, map->values, count, sizeof *map->values);
+}
+
+static void pass_result(Walk *walk, Result *result) {
+    size_t monitor = walk->pool ? 0 : (size_t)(result->monitor - walk->scenario->monitors);
+    PASS(walk, monitor);
+    result->monitor = &walk->scenario->monitors[monitor];
+    result->stem = pass_text(walk, result->stem);
+    result->summary = pass_text(walk, result->summary);
+    PASS(walk, result->kind);
+    PASS(walk, result->row_count);
+    PASS(walk, result->column_count);
+    result->columns = room_for(walk, result->columns, result->column_count, sizeof(Column));
+    for (size_t k = 0; k < result->column_count && !walk->failed; k++) {
+        pass_column(walk, &result->columns[k], result->row_count);
+    }
+    PASS(walk, result->map_count);
+    result->maps = room_for(walk, result->maps, result->map_count, sizeof(FieldMap));
+    for (size_t k = 0; k < result->map_count && !walk->failed; k++) {
+        pass_map(walk, &result->maps[k], result->row_count);
+    }
+}
+
+static void pass_messages(Walk *walk, Report *messages) {
+    size_t count = messages->messages.count;
+    PASS(walk, count);
+    for (size_t k = 0; k < count && !walk->failed; k++) {
+        Message message = walk->pool ? (Message){0} : messages->messages.items[k];
+        PASS(walk, message.severity);
+        message.text = pass_text(walk, message.text);
+        if (walk->pool && !walk->failed) {
+            report_repeat(messages, message, "");
+        }
+    }
+}
+
+static void pass_finding(Walk *walk, Finding *finding) {
+    Results *results = &finding->results;
+    SimulationStatus *status = &finding->status;
+    pass_messages(walk, &finding->messages);
+    PASS(walk, results->finished);
+    if (!results->finished) {
+        return;
+    }
+    PASS(walk, finding->grid);
+    PASS(walk, *status);
+    status->device = pass_text(walk, status->device);
+    status->device_name = pass_text(walk, status->device_name);
+    PASS(walk, results->count);
+    results->items = room_for(walk, results->items, results->count, sizeof(Result));
+    for (size_t k = 0; k < results->count && !walk->failed; k++) {
+        pass_result(walk, &results->items[k]);
+    }
+}
+
+static bool walk_over(Finding *finding, Walk walk) {
+    if (!walk.stream) {
+        return false;
+    }
+    pass_finding(&walk, finding);
+    return fclose(walk.stream) == 0 && !walk.failed;
+}
+
+Parcel finding_pack(Finding *finding, const Scenario *scenario) {
+    Parcel parcel = {0};
+    FILE *stream = open_memstream(&parcel.bytes, &parcel.size);
+    if (!walk_over(finding, (Walk){.stream = stream, .scenario = scenario})) {
+        free(parcel.bytes);
+        return (Parcel){0};
+    }
+    return parcel;
+}
+
+Status finding_unpack(Parcel parcel, const Scenario *scenario, Finding *finding, Report *report) {
+    FILE *stream = parcel.size > 0 ? fmemopen(parcel.bytes, parcel.size, "rb") : NULL;
+    const Walk walk = {.stream = stream, .scenario = scenario, .pool = &finding->results.pool};
+    return walk_over(finding, walk) ? STATUS_OK : report_out_of_memory(report);
+}
+
+void finding_free(Finding *finding) {
+    results_free(&finding->results);
+    report_free(&finding->messages);
+}
+
+uint64_t parcel_format(void) {
+    return (uint64_t)PARCEL_VERSION << 48 | sizeof(Real) << 32 | sizeof(Grid) << 16 |
+           sizeof(SimulationStatus);
+}

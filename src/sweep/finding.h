@@ -1,0 +1,28 @@
+// What one run of a sweep found, and the same as bytes, for the journal and for other processes.
+#pragma once
+
+#include "analysis/result.h"
+
+// Starts zeroed.
+typedef struct {
+    Grid grid;
+    SimulationStatus status;
+    Results results; // none if the run failed
+    Report messages;
+} Finding;
+
+// Only the same version of the program, on the same kind of machine, can unpack it.
+typedef struct {
+    char *bytes; // from malloc
+    size_t size;
+} Parcel;
+
+// The scenarios are those of any run of the sweep, or of the sweep itself. Results refer to their
+// monitors. Packing gives no bytes if memory ran out.
+Parcel finding_pack(Finding *finding, const Scenario *scenario);
+// Call finding_free whatever the status.
+Status finding_unpack(Parcel parcel, const Scenario *scenario, Finding *finding, Report *report);
+void finding_free(Finding *finding);
+
+// Changes with the layout of a parcel.
+uint64_t parcel_format(void);

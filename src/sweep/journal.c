@@ -1,0 +1,149 @@
+#include "sweep/journal.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <zlib.h>
+
+static const char FILE_NAME[] = "checkpoint.sweep", PREVIOUS_NAME[] = "checkpoint.previous.sweep";
+
+// Stands before each parcel.
+typedef struct {
+    uint64_t format, key, size, checksum;
+} Label;
+
+static uint64_t checksum_of(Parcel parcel) {
+    return crc32_z(0, (const Bytef *)parcel.bytes, parcel.size);
+}
+
+bool journal_exists(const char *folder) {
+    return access(path_format("%s/%s", folder, FILE_NAME).text, F_OK) == 0;
+}
+
+// Gives no bytes if there is no whole parcel at `place`, or no memory for it.
+static Parcel read_parcel(const Journal *journal, off_t place, Label *label) {
+    FILE *file = journal->file;
+    struct stat facts;
+    if (fstat(fileno(file), &facts) != 0 ||
+        fseeko(file, place - (off_t)sizeof *label, SEEK_SET) != 0 ||
+        fread(label, sizeof *label, 1, file) != 1 || label->format != parcel_format() ||
+        label->size > (uint64_t)(facts.st_size - place)) {
+        return (Parcel){0};
+    }
+    const Parcel parcel = {malloc(label->size), label->size};
+    if (!parcel.bytes || fread(parcel.bytes, parcel.size, 1, file) != 1 ||
+        checksum_of(parcel) != label->checksum) {
+        free(parcel.bytes);
+        return (Parcel){0};
+    }
+    return parcel;
+}
+
+static void enter(Journal *journal, size_t run, off_t place) {
+    journal->finished += !journal_has(journal, run);
+    journal->places[run] = place;
+}
+
+// Cuts off what follows the last whole parcel, as a kill or a full disk may leave it.
+static Status recover(Journal *journal, Report *report) {
+    for (off_t end = 0;;) {
+        const off_t place = end + (off_t)sizeof(Label);
+        Label label;
+        const Parcel parcel = read_parcel(journal, place, &label);
+        if (!parcel.bytes) {
+            return ftruncate(fileno(journal->file), end) == 0
+                       ? STATUS_OK
+                       : report_unwritable(report, journal->path.text, errno);
+        }
+        free(parcel.bytes);
+        for (size_t run = 0; run < journal->scenario->sweep.values.count; run++) {
+            if (journal->keys[run] == label.key) {
+                enter(journal, run, place);
+            }
+        }
+        end = place + (off_t)parcel.size;
+    }
+}
+
+static Status set_aside(const Journal *journal, const Folder *folder, Report *report) {
+    const Path previous = folder_file(folder, PREVIOUS_NAME);
+    struct stat facts;
+    if (stat(journal->path.text, &facts) != 0 || facts.st_size == 0) {
+        return STATUS_OK;
+    }
+    if (rename(journal->path.text, previous.text) != 0) {
+        return report_unwritable(report, previous.text, errno);
+    }
+    report_note(report, "an earlier sweep's checkpoint is kept as %s", previous.text);
+    return STATUS_OK;
+}
+
+Status journal_open(Journal *journal, const Folder *folder, const Scenario *scenario,
+                    const uint64_t *keys, bool resumes, Report *report) {
+    *journal = (Journal){.path = folder_file(folder, FILE_NAME),
+                         .scenario = scenario,
+                         .keys = keys,
+                         .places = calloc(scenario->sweep.values.count, sizeof(off_t))};
+    if (!journal->places) {
+        return report_out_of_memory(report);
+    }
+    TRY(resumes ? STATUS_OK : set_aside(journal, folder, report));
+    journal->file = fopen(journal->path.text, "a+be");
+    return journal->file ? recover(journal, report)
+                         : report_unwritable(report, journal->path.text, errno);
+}
+
+void journal_close(Journal *journal) {
+    if (journal->file) {
+        fclose(journal->file);
+    }
+    free(journal->places);
+}
+
+void journal_remove(const Journal *journal) {
+    unlink(journal->path.text);
+}
+
+Status journal_add(Journal *journal, size_t run, Parcel parcel, Report *report) {
+    FILE *file = journal->file;
+    const Label label = {parcel_format(), journal->keys[run], parcel.size, checksum_of(parcel)};
+    if (fseeko(file, 0, SEEK_END) != 0 || fwrite(&label, sizeof label, 1, file) != 1 ||
+        fwrite(parcel.bytes, parcel.size, 1, file) != 1 || fflush(file) != 0) {
+        return report_unwritable(report, journal->path.text, errno);
+    }
+    enter(journal, run, ftello(file) - (off_t)parcel.size);
+    return STATUS_OK;
+}
+
+Status journal_read(const Journal *journal, size_t run, Finding *finding, Report *report) {
+    Label label;
+    const Parcel parcel = read_parcel(journal, journal->places[run], &label);
+    if (!parcel.bytes) {
+        return report_failure(report, "cannot read a run back from %s; try again with --resume",
+                              journal->path.text);
+    }
+    const Status status = finding_unpack(parcel, journal->scenario, finding, report);
+    free(parcel.bytes);
+    return status;
+}
+
+Status journal_visit(const Journal *journal, size_t run, Visitor *visit, void *context,
+                     Report *report) {
+    if (!journal_has(journal, run)) {
+        return STATUS_OK;
+    }
+    Finding finding = {0};
+    Status status = journal_read(journal, run, &finding, report);
+    if (status == STATUS_OK) {
+        status = visit(context, run, &finding, report);
+    }
+    finding_free(&finding);
+    return status;
+}
+
+Status journal_visit_all(const Journal *journal, Visitor *visit, void *context, Report *report) {
+    for (size_t run = 0; run < journal->scenario->sweep.values.count; run++) {
+        TRY(journal_visit(journal, run, visit, context, report));
+    }
+    return STATUS_OK;
+}

@@ -1,0 +1,26 @@
+// Stands in for the window in a build with SDL=0.
+#include "viewer/viewer.h"
+
+Status viewer_open(const ViewerOptions *options, const Grid *grid, Viewer **viewer,
+                   Report *report) {
+    (void)options, (void)grid;
+    *viewer = NULL;
+    report_note(report, "this fdtd was built with SDL=0, and cannot open a window");
+    return STATUS_OK;
+}
+
+void viewer_close(Viewer *viewer) {
+    (void)viewer;
+}
+
+// With no viewer to call them on, these two only complete the link.
+
+Status viewer_show(Viewer *viewer, Simulation *simulation, ViewerOrder *order, Report *report) {
+    (void)viewer, (void)simulation, (void)order, (void)report;
+    return STATUS_OK;
+}
+
+Status viewer_play_on(Viewer *viewer, Simulation **simulation, Report *report) {
+    (void)viewer, (void)simulation, (void)report;
+    return STATUS_OK;
+}
