@@ -3,17 +3,25 @@
 #include <math.h>
 
 #include "core/grid.h"
+#include "core/list.h"
 #include "model/site.h"
 
-enum { CUBE_FACES = VOLUME_AXES * SIDE_COUNT, BISECTIONS = 7 };
+enum { FACE_EDGES = 4, CUBE_FACES = VOLUME_AXES * SIDE_COUNT, BISECTIONS = 7 };
 
 // The largest eigenvalue of a whole cell's matrix, with room for rounding.
 static const double WHOLE_CELL = 6 * (1 + 1e-6);
 
 typedef struct {
+    Real *closed;
+    Real least;
+} Limit;
+
+typedef struct {
     const Lattice *lattice;
     Real *const *closed;
     Real *const *gain;
+    LIST(Limit) limits;
+    bool failed;
 } Cuts;
 
 // One cell. Face 2 a + side is normal to axis a.
@@ -22,13 +30,12 @@ typedef struct {
     double coupling[CUBE_FACES][CUBE_FACES]; // curl (edges' shares) curlᵀ
 } Cube;
 
-typedef void Visit(const Cuts *cuts, Site site);
+typedef void Visit(Cuts *cuts, Site site);
 
 // The site of a slot that has the indices of `site`, but for some steps along an axis.
 static Site moved(Site site, Slot slot, Axis axis, int64_t steps) {
-    int64_t index[VOLUME_AXES] = {site.i, site.j, site.k};
-    index[axis] += steps;
-    return site_at(slot, index);
+    site.slot = slot;
+    return site_moved(site, axis, steps);
 }
 
 // NULL past a wall.
@@ -48,17 +55,51 @@ static Site edge_of(Site face, Axis axis, Side side) {
     return moved(face, slot, axis, side);
 }
 
-static void limit_edges(const Cuts *cuts, Site face) {
-    const Real least = (Real)(1 - 2 * open_share(cuts, face));
-    const Axis normal = slot_axis(face.slot);
-    for (Axis axis = next_axis(normal); axis != normal; axis = next_axis(axis)) {
-        for (Side side = SIDE_LOW; side < SIDE_COUNT; side++) {
-            Real *closed = closed_at(cuts, edge_of(face, axis, side));
-            if (closed && *closed < least) {
-                *closed = least;
+static Site nth_edge(Site face, int n) {
+    const Axis next = next_axis(slot_axis(face.slot));
+    return edge_of(face, n < SIDE_COUNT ? next : next_axis(next), (Side)(n % SIDE_COUNT));
+}
+
+static void scale_edge(Cuts *cuts, Site edge) {
+    cuts->gain[edge.slot][site_element(cuts->lattice, edge)] *= (Real)open_share(cuts, edge);
+}
+
+// An edge beside a closed face leads into a corner too small to be measured.
+static void close_stub(Cuts *cuts, Site edge) {
+    const Axis along = slot_axis(edge.slot);
+    for (Axis axis = next_axis(along); axis != along; axis = next_axis(axis)) {
+        const Slot slot = volume_slot(PHASE_FIRST, third_axis(along, axis));
+        for (int64_t step = -1; step <= 0; step++) {
+            const Real *face = closed_at(cuts, moved(edge, slot, axis, step));
+            if (face && *face == 1) {
+                *closed_at(cuts, edge) = 1;
+                scale_edge(cuts, edge);
             }
         }
     }
+}
+
+static void find_limits(Cuts *cuts, Site face) {
+    double longest = 0;
+    for (int n = 0; n < FACE_EDGES; n++) {
+        longest = fmax(longest, open_share(cuts, nth_edge(face, n)));
+    }
+    for (int n = 0; n < FACE_EDGES && longest > 0; n++) {
+        const Limit limit = {closed_at(cuts, nth_edge(face, n)),
+                             (Real)(1 - 2 * open_share(cuts, face) / longest)};
+        if (limit.closed && *limit.closed < limit.least) {
+            cuts->failed |= !LIST_PUSH(&cuts->limits, limit);
+        }
+    }
+}
+
+static double area_of(const Cuts *cuts, Site face) {
+    double edges = 0;
+    for (int n = 0; n < FACE_EDGES; n++) {
+        edges += open_share(cuts, nth_edge(face, n));
+    }
+    const double open = open_share(cuts, face);
+    return open > 0 ? fmax(open, edges / FACE_EDGES) : 0;
 }
 
 // Faces are counted outwards, so two of them pass their common edge in opposite directions.
@@ -67,7 +108,7 @@ static Cube cube_at(const Cuts *cuts, Site corner) {
     for (int f = 0; f < CUBE_FACES; f++) {
         const Axis normal = (Axis)(f / SIDE_COUNT);
         const Site face = moved(corner, volume_slot(PHASE_FIRST, normal), normal, f % SIDE_COUNT);
-        cube.area[f] = open_share(cuts, face);
+        cube.area[f] = area_of(cuts, face);
         for (int g = 0; g < f - f % SIDE_COUNT; g++) {
             const Site edge = edge_of(face, (Axis)(g / SIDE_COUNT), (Side)(g % SIDE_COUNT));
             const double share = open_share(cuts, edge);
@@ -122,19 +163,15 @@ static double gain_kept(const Cuts *cuts, Site corner) {
     return stable;
 }
 
-static void scale_face(const Cuts *cuts, Site face) {
+static void scale_face(Cuts *cuts, Site face) {
     const Site below = moved(face, face.slot, slot_axis(face.slot), -1);
     const double kept = fmin(gain_kept(cuts, face), gain_kept(cuts, below));
     cuts->gain[face.slot][site_element(cuts->lattice, face)] /=
-        (Real)eased(open_share(cuts, face), kept);
-}
-
-static void scale_edge(const Cuts *cuts, Site edge) {
-    cuts->gain[edge.slot][site_element(cuts->lattice, edge)] *= (Real)open_share(cuts, edge);
+        (Real)eased(area_of(cuts, face), kept);
 }
 
 // Visits a phase's sites that are partly closed.
-static void visit_cut(const Cuts *cuts, Phase phase, Visit *visit, bool parallel) {
+static void visit_cut(Cuts *cuts, Phase phase, Visit *visit, bool parallel) {
     const Lattice *lattice = cuts->lattice;
     const int64_t rows = lattice_rows(lattice), height = lattice->count[AXIS_Y];
     for (Axis axis = AXIS_X; axis < VOLUME_AXES; axis++) {
@@ -151,10 +188,17 @@ static void visit_cut(const Cuts *cuts, Phase phase, Visit *visit, bool parallel
     }
 }
 
-void cut_cubes_apply(const Lattice *lattice, Real *const closed[VOLUME_SLOTS],
+bool cut_cubes_apply(const Lattice *lattice, Real *const closed[VOLUME_SLOTS],
                      Real *const gain[VOLUME_SLOTS]) {
-    const Cuts cuts = {lattice, closed, gain};
-    visit_cut(&cuts, PHASE_FIRST, limit_edges, false);
+    Cuts cuts = {lattice, closed, .gain = gain};
+    visit_cut(&cuts, PHASE_SECOND, close_stub, true);
+    visit_cut(&cuts, PHASE_FIRST, find_limits, false);
+    for (size_t k = 0; k < cuts.limits.count; k++) {
+        const Limit limit = cuts.limits.items[k];
+        *limit.closed = (Real)fmax(*limit.closed, limit.least);
+    }
+    LIST_FREE(&cuts.limits);
     visit_cut(&cuts, PHASE_FIRST, scale_face, true);
     visit_cut(&cuts, PHASE_SECOND, scale_edge, true);
+    return !cuts.failed;
 }

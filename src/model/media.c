@@ -124,8 +124,9 @@ static bool paint(Canvas *canvas, Problem *problem) {
         problem->keep[slot] = canvas->keep[slot];
     }
     if (canvas->closed[SLOT_Z] && lattice_is_volume(lattice)) {
-        cut_cubes_apply(lattice, canvas->closed, canvas->gain);
-    } else if (canvas->closed[SLOT_Z]) {
+        return cut_cubes_apply(lattice, canvas->closed, canvas->gain);
+    }
+    if (canvas->closed[SLOT_Z]) {
         conductors_apply(scenery->grid, canvas->closed, canvas->gain);
     }
     return true;

@@ -7,7 +7,8 @@ enum { LINES = 4 }; // along each side of a box
 static const double LEAST_WEIGHT = 1e-3;
 
 static double clamped(double value, double low, double high) {
-    return value < low ? low : value > high ? high : value;
+    const double raised = value > low ? value : low;
+    return raised < high ? raised : high;
 }
 
 static double from_center(const Patch *sphere, const Bounds *edges, Axis axis, double at) {
