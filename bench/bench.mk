@@ -9,5 +9,5 @@ bench: $(BUILD)/bench ## check and time each path; BENCH_FLAGS=gpu or cpu picks 
 	$(BUILD)/bench $(BENCH_FLAGS)
 	$(if $(BENCH_FLAGS),,$(PYTHON) bench/against_meep.py $(BUILD)/bench)
 
-$(BUILD)/bench: $(call objects,$(BENCH_SOURCES)) $(BUILD)/libfdtd.a
+$(BUILD)/bench: $(call objects,$(BENCH_SOURCES)) $(BUILD)/internal.a
 	$(LINK) $^ $(LIBRARIES) -o $@

@@ -1,7 +1,7 @@
 # Format, static analysis and the direction of includes.
 
 CODE_PATTERNS := %.c %.h %.cu %.cuh %.cpp
-FILES ?= $(sort $(filter $(CODE_PATTERNS),$(shell find $(wildcard src kernels tests bench) -type f)))
+FILES ?= $(sort $(filter $(CODE_PATTERNS),$(shell find $(wildcard src kernels tests bench examples) -type f)))
 # Headers are analysed with the files that include them, and CUDA through the emulator's headers.
 TIDY_C := $(addprefix tidy/,$(filter %.c,$(FILES)))
 TIDY_CXX := $(addprefix tidy/,$(filter %.cu %.cpp,$(FILES)))

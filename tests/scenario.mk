@@ -12,7 +12,7 @@ test-programs: $(BUILD)/tests/write-reference
 reference: $(BUILD)/tests/write-reference ## write docs/reference.md from the key table
 	$< > docs/reference.md
 
-$(BUILD)/tests/write-reference: $(call objects,tests/reference/write_reference.c) $(BUILD)/libfdtd.a
+$(BUILD)/tests/write-reference: $(call objects,tests/reference/write_reference.c) $(BUILD)/internal.a
 	@mkdir -p $(@D)
 	@echo "  link  $@"
 	@$(LINK) $^ $(LIBRARIES) -o $@

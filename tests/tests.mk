@@ -20,12 +20,12 @@ test: test-programs ## run all tests that need no GPU
 test-gpu: $(BUILD)/fdtd $(BUILD)/tests/conformance-gpu ## run the tests that need a GPU
 	$(PYTEST) -m gpu
 
-test-programs: $(BUILD)/fdtd $(UNIT_TESTS) \
+test-programs: all $(UNIT_TESTS) \
 	$(addprefix $(BUILD)/tests/conformance-,cpu emulated-cuda gpu)
 
 $(BUILD)/objects/tests/%: INCLUDES += -Itests
 
-$(BUILD)/tests/test_%: $(call objects,tests/unit/test_%.c) $(BUILD)/libfdtd.a
+$(BUILD)/tests/test_%: $(call objects,tests/unit/test_%.c) $(BUILD)/internal.a
 	@mkdir -p $(@D)
 	@echo "  link  $@"
 	@$(LINK) $^ $(LIBRARIES) -lcmocka -o $@
@@ -33,10 +33,10 @@ $(BUILD)/tests/test_%: $(call objects,tests/unit/test_%.c) $(BUILD)/libfdtd.a
 # The emulated objects come before the library, so their cuda_backend is the one that is linked.
 $(BUILD)/tests/conformance-emulated-cuda: $(EMULATED_OBJECTS)
 $(BUILD)/tests/conformance-%: $(call objects,tests/conformance/subjects/%.c) \
-		$(CONFORMANCE_OBJECTS) $(BUILD)/libfdtd.a
+		$(CONFORMANCE_OBJECTS) $(BUILD)/internal.a
 	@mkdir -p $(@D)
 	@echo "  link  $@"
-	@$(LINK) $(filter %.o,$^) $(BUILD)/libfdtd.a $(LIBRARIES) -lcmocka -lstdc++ -o $@
+	@$(LINK) $(filter %.o,$^) $(BUILD)/internal.a $(LIBRARIES) -lcmocka -lstdc++ -o $@
 
 $(BUILD)/objects/emulated/%.o: % $(BUILD)/options
 	@mkdir -p $(@D)
