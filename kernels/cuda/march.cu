@@ -56,12 +56,13 @@ __device__ __forceinline__ void march(const MarchPass &pass, Triple brick, bool 
     const int owned = inner ? (int)index_min(lattice->count[AXIS_X] - i, QUAD) : 0;
     const auto first = (int)brick.at[AXIS_Z] * BRICK_DEPTH;
     const auto last = (int)index_min(first + BRICK_DEPTH - 1, top);
+    const int typical = first - (first > 0); // `first` may have no plane above it
     Pair behind = {};
     ROLLED for (int k = first > 0 || lattice->periodic[AXIS_Z] ? first - 1 : 0; k <= last; k++) {
         const int32_t plane = cells.row[AXIS_Z] = k < 0 ? top : k;
         cells.flux_row = j * pass.stride[AXIS_Y] + plane * pass.stride[AXIS_Z];
         cells.coefficient_row =
-            j * pass.stride[AXIS_Y] + (varied ? plane : first) * pass.stride[AXIS_Z];
+            j * pass.stride[AXIS_Y] + (varied ? plane : typical) * pass.stride[AXIS_Z];
         cells.owned = k < first ? 0 : owned;
         Vector flux_e = {}, h = {};
         if (j >= 0) {
