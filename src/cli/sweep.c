@@ -5,8 +5,9 @@
 #include "cli/describe.h"
 #include "cli/signals.h"
 #include "core/clock.h"
-#include "export/video.h"
+#include "export/summary.h"
 #include "sweep/save.h"
+#include "sweep/stills.h"
 
 typedef struct {
     Venue venue;
@@ -101,6 +102,23 @@ static Status pass_warnings(void *digest, size_t run, Finding *finding, Report *
     return STATUS_OK;
 }
 
+static Status film(Campaign *campaign) {
+    const Output *output = &campaign->scenario->output;
+    Console *console = campaign->venue.console;
+    if (output->frames <= 0 && !output->video) {
+        return STATUS_OK;
+    }
+    Reel reel;
+    Status status = reel_open(&reel, &campaign->harvest, &campaign->folder, campaign->report);
+    console_begin(console, "drawing frames");
+    for (size_t run = 0; run < run_count(campaign) && status == STATUS_OK; run++) {
+        status = reel_add(&reel, run, campaign->report);
+        console_progress(console, (double)(run + 1) / (double)run_count(campaign));
+    }
+    console_end(console);
+    return reel_close(&reel, status, campaign->report);
+}
+
 static Status save(Campaign *campaign) {
     const Journal *journal = &campaign->journal;
     Harvest *harvest = &campaign->harvest;
@@ -115,10 +133,16 @@ static Status save(Campaign *campaign) {
                        .grid = &harvest->first.grid,
                        .status = harvest->first.status,
                        .results = &harvest->first.results,
+                       .frames =
+                           campaign->scenario->output.frames > 0 ? (int64_t)journal->finished : 0,
                        .messages = campaign->report,
                        .tally = &tally};
     outcome.status.stepping_seconds = harvest->stepping_seconds;
+    if (outcome.frames > 0 || summary_exists(&campaign->folder)) {
+        folder_remove_frames(&campaign->folder, 0);
+    }
     TRY(sweep_save(harvest, &outcome, &campaign->folder, campaign->report));
+    TRY(film(campaign));
     console_flush(campaign->venue.console);
     if (!campaign->venue.console->quiet) {
         describe_outcome(&outcome, &campaign->folder);

@@ -54,39 +54,56 @@ bool plot_draw(const Figure *figure, const Result *result, const Scenario *scena
     return drawn;
 }
 
-static void draw_title(cairo_t *canvas, const Result *result, const Scenario *scenario) {
-    const double y = SLIDE_MARGIN + 0.7 * SLIDE_FONT;
-    const TextStyle bold = {1.3 * SLIDE_FONT, light_theme.ink, ALIGN_LEFT, true};
-    const TextStyle faint = {SLIDE_FONT, light_theme.faint, ALIGN_LEFT, false};
-    const char *const parts[] = {SUBJECTS[result->kind], scenario->name, "·",
-                                 result->monitor->section.name};
-    double x = 1.5 * SLIDE_MARGIN;
+Slide slide_of(const Result *result, const Scenario *scenario) {
+    return (Slide){.width = SLIDE_WIDTH,
+                   .height = SLIDE_HEIGHT,
+                   .title = SUBJECTS[result->kind],
+                   .scenario = scenario->name,
+                   .subject = result->monitor->section.name};
+}
+
+static void draw_title(cairo_t *canvas, const Slide *slide, double margin, double font) {
+    const double y = margin + 0.7 * font;
+    const TextStyle bold = {1.3 * font, light_theme.ink, ALIGN_LEFT, true};
+    const TextStyle faint = {font, light_theme.faint, ALIGN_LEFT, false};
+    const char *const parts[] = {slide->title, slide->scenario, "·", slide->subject};
+    double x = 1.5 * margin;
     for (size_t k = 0; k < COUNT_OF(parts); k++) {
         const TextStyle style = k == 0 ? bold : faint;
         canvas_text(canvas, x, y + 0.365 * (bold.size - style.size), style, parts[k]);
-        x += canvas_text_width(canvas, style, parts[k]) + (k == 0 ? 1 : 0.4) * SLIDE_FONT;
+        x += canvas_text_width(canvas, style, parts[k]) + (k == 0 ? 1 : 0.4) * font;
     }
+}
+
+Status slide_open(Slide *slide, Image *image, Report *report) {
+    TRY(image_create(slide->width, slide->height, image, report));
+    const double scale =
+        fmin((double)slide->width / SLIDE_WIDTH, (double)slide->height / SLIDE_HEIGHT);
+    const double margin = scale * SLIDE_MARGIN, font = scale * SLIDE_FONT;
+    const double top = margin + 1.8 * font;
+    slide->figure =
+        (Figure){canvas_open(image),
+                 {margin, top, slide->width - 2 * margin, slide->height - top - margin / 2},
+                 &light_theme,
+                 font};
+    canvas_color(slide->figure.canvas, light_theme.paper, 1);
+    cairo_paint(slide->figure.canvas);
+    draw_title(slide->figure.canvas, slide, margin, font);
+    return STATUS_OK;
+}
+
+Status slide_close(const Slide *slide, Image *image, Status drawn, Report *report) {
+    const Status closed = canvas_close(slide->figure.canvas, report);
+    if (drawn != STATUS_OK || closed != STATUS_OK) {
+        image_free(image);
+    }
+    return drawn != STATUS_OK ? drawn : closed;
 }
 
 Status plot_create(const Result *result, const Scenario *scenario, const Grid *grid, Image *image,
                    Report *report) {
-    TRY(image_create(SLIDE_WIDTH, SLIDE_HEIGHT, image, report));
-    const double top = SLIDE_MARGIN + 1.8 * SLIDE_FONT;
-    const Figure figure = {canvas_open(image),
-                           {SLIDE_MARGIN, top, SLIDE_WIDTH - 2 * SLIDE_MARGIN,
-                            SLIDE_HEIGHT - top - SLIDE_MARGIN / 2.0},
-                           &light_theme,
-                           SLIDE_FONT};
-    canvas_color(figure.canvas, light_theme.paper, 1);
-    cairo_paint(figure.canvas);
-    draw_title(figure.canvas, result, scenario);
-    const bool drawn = plot_draw(&figure, result, scenario, grid);
-    Status status = canvas_close(figure.canvas, report);
-    if (status == STATUS_OK && !drawn) {
-        status = report_out_of_memory(report);
-    }
-    if (status != STATUS_OK) {
-        image_free(image);
-    }
-    return status;
+    Slide slide = slide_of(result, scenario);
+    TRY(slide_open(&slide, image, report));
+    const bool drawn = plot_draw(&slide.figure, result, scenario, grid);
+    return slide_close(&slide, image, drawn ? STATUS_OK : report_out_of_memory(report), report);
 }

@@ -12,3 +12,16 @@ Status plot_create(const Result *result, const Scenario *scenario, const Grid *g
 // out.
 bool plot_draw(const Figure *figure, const Result *result, const Scenario *scenario,
                const Grid *grid);
+
+// A page with a title, and a figure below it.
+typedef struct {
+    int width, height;
+    const char *title, *scenario, *subject;
+    Figure figure; // once it is open
+} Slide;
+
+// The slide of plot_create.
+Slide slide_of(const Result *result, const Scenario *scenario);
+Status slide_open(Slide *slide, Image *image, Report *report);
+// Leaves an image only if `drawn` is STATUS_OK and the canvas took it all.
+Status slide_close(const Slide *slide, Image *image, Status drawn, Report *report);

@@ -34,7 +34,8 @@ static Interval x_span(const Chart *chart) {
         interval_add(&span, chart->x[0]);
         interval_add(&span, chart->x[chart->count - 1]);
     }
-    return padded(span, chart->style == CHART_STEMS ? 0.12 : chart->count <= FEW_POINTS ? 0.06 : 0);
+    const bool has_dots = chart->style == CHART_DOTS || chart->count <= FEW_POINTS;
+    return padded(span, chart->style == CHART_STEMS ? 0.12 : has_dots ? 0.06 : 0);
 }
 
 static Interval y_span(const Chart *chart) {
@@ -130,11 +131,12 @@ static void draw_curve(const Axes *axes, const Chart *chart, size_t index) {
         draw_stems(axes, chart, curve, color);
     } else if (chart->count == 1) {
         label_point(axes, chart, index);
-    } else if (chart->style == CHART_LINES || chart->count > FEW_POINTS) {
+    } else if (chart->style == CHART_LINES ||
+               (chart->style == CHART_PHASES && chart->count > FEW_POINTS)) {
         curve_draw_band(&track, curve, color);
         curve_draw_line(&track, curve, color);
     }
-    if (chart->style == CHART_STEMS || chart->count <= FEW_POINTS) {
+    if (chart->style >= CHART_STEMS || chart->count <= FEW_POINTS) {
         curve_draw_dots(&track, curve, color);
     }
 }

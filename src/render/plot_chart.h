@@ -14,7 +14,7 @@ typedef struct {
     const Interval *covers; // what the axis shows whatever the data, or NULL
 } ChartAxis;
 
-typedef enum { CHART_LINES, CHART_PHASES, CHART_STEMS } ChartStyle;
+typedef enum { CHART_LINES, CHART_PHASES, CHART_STEMS, CHART_DOTS } ChartStyle;
 
 // Whatever follows `curve_count` may be left zero.
 typedef struct {

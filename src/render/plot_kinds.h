@@ -39,3 +39,16 @@ void plot_far_field(const Figure *figure, const Result *result);
 // plot_map.c
 bool plot_maps(const Figure *figure, const Result *result, const Scenario *scenario,
                const Grid *grid);
+
+// One panel of a field monitor's middle frequency, for pictures that share their colours: the real
+// part, or the magnitude if the scenario views an intensity or an energy.
+typedef struct {
+    const Result *result;
+    const Scenario *scenario;
+    const Grid *grid;
+    double range; // at full colour
+} Still;
+
+bool plot_still(const Figure *figure, const Still *still);
+// Raises the range to what this result needs.
+bool still_widen_range(Still *still);

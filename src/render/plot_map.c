@@ -1,29 +1,29 @@
 // A field monitor's first component: its real part and its magnitude at a lone frequency, or its
 // magnitude at a few of several. A monitor that is nearly a line gives a chart along that line.
+// In TE the magnitude is that of E.
 // Of a volume it shows the middle plane, and the component of E that is strongest there.
 #include <stdio.h>
 
-#include "render/palette.h"
 #include "render/plot_chart.h"
+#include "render/plot_colors.h"
 #include "render/plot_kinds.h"
-#include "render/range.h"
 #include "render/stage.h"
 
-enum { MOST_PANELS = 4, MOST_SAMPLES = 3 };
+enum { MOST_PANELS = 4, MOST_SAMPLES = 3, RANGE_SAMPLES = 200 };
 // The longest side over the shortest.
 static const double MOST_ELONGATION = 25;
-// In units of the font's size.
-static const double BAR_MARGIN = 3, BAR_WIDTH = 0.7;
 
 static const char *const AXIS_NAMES[VOLUME_AXES] = {"x", "y", "z"};
 
 typedef struct {
     const Result *result;
-    const FieldMap *map; // flat: its x and y are the slice's
+    const FieldMap *map;        // flat: its x and y are the slice's
+    const FieldMap *magnitudes; // on the same points
     Slice slice;
     const Scenario *scenario;
     const Grid *grid;
     Interval extent[PLANE_AXES];
+    double range; // at full colour; 0: each panel's own
     Pool pool;
 } Maps;
 
@@ -32,17 +32,16 @@ typedef struct {
     bool is_real_part; // or else the magnitude
 } Panel;
 
-typedef struct {
-    double range; // at full colour
-    double peak;
-} Levels;
-
 static double length(Interval interval) {
     return interval.high - interval.low;
 }
 
 static const char *axis_name(const Maps *maps, Axis in_slice) {
     return AXIS_NAMES[slice_axis(maps->slice.normal, in_slice)];
+}
+
+static const FieldMap *map_of(const Maps *maps, Panel panel) {
+    return panel.is_real_part ? maps->map : maps->magnitudes;
 }
 
 // Bilinear. `share` runs from 0 to 1 along each axis.
@@ -72,24 +71,6 @@ static void sample_pixels(const FieldMap *map, Panel panel, const Image *image, 
     }
 }
 
-// The colours reach the peak, unless that stands far above the rest, as at a source.
-static Levels levels_of(const float *values, size_t count) {
-    const double most = range_estimate(VIEW_EZ, false, values, count);
-    double peak = 0;
-    for (size_t k = 0; k < count; k++) {
-        peak = fmax(peak, fabsf(values[k]));
-    }
-    return (Levels){peak == 0 ? 1 : peak < 1.5 * most ? peak : most, peak};
-}
-
-static void paint_image(cairo_t *canvas, Image *image, Rect area) {
-    cairo_t *source = canvas_open(image);
-    cairo_set_source_surface(canvas, cairo_get_target(source), area.x, area.y);
-    cairo_paint(canvas);
-    canvas_color(canvas, 0, 1); // lets go of the pixels
-    cairo_destroy(source);
-}
-
 static bool draw_outlines(Maps *maps, const Axes *axes, const Theme *theme) {
     const Rect area = axes->area;
     const Interval *extent = maps->extent;
@@ -117,36 +98,6 @@ static bool draw_outlines(Maps *maps, const Axes *axes, const Theme *theme) {
     cairo_paint(canvas);
     cairo_restore(canvas);
     return drawn;
-}
-
-static void draw_color_bar(const Axes *axes, const Palette *palette, const Ruler *ruler,
-                           double peak) {
-    const Figure *figure = axes->figure;
-    const double font = figure->font;
-    const Rect bar = {round(axes->area.x + axes->area.width + 0.8 * font), axes->area.y,
-                      round(BAR_WIDTH * font), axes->area.height};
-    for (int row = 0; row < bar.height; row++) {
-        const double share = 1 - (row + 0.5) / bar.height;
-        canvas_box(figure->canvas, (Rect){bar.x, bar.y + row, bar.width, 1}, 0,
-                   palette->colors[lround(share * (PALETTE_LEVELS - 1))], 1);
-    }
-    if (peak > ruler->span.high) { // a pointed end says that values go on
-        cairo_move_to(figure->canvas, bar.x, bar.y);
-        cairo_rel_line_to(figure->canvas, bar.width / 2, -bar.width);
-        cairo_rel_line_to(figure->canvas, bar.width / 2, bar.width);
-        cairo_close_path(figure->canvas);
-        canvas_color(figure->canvas, palette->colors[PALETTE_LEVELS - 1], 1);
-        cairo_fill_preserve(figure->canvas);
-    }
-    cairo_rectangle(figure->canvas, bar.x + 0.5, bar.y + 0.5, bar.width, bar.height);
-    figure_stroke_rule(figure, figure->theme->faint);
-    for (int index = 0; index < ruler->count; index++) {
-        const double y = bar.y + bar.height * (1 - ruler_share(ruler, ruler_tick(ruler, index)));
-        canvas_box(figure->canvas, (Rect){bar.x + bar.width, floor(y), 0.25 * font, 1}, 0,
-                   figure->theme->faint, 1);
-        canvas_text(figure->canvas, bar.x + bar.width + 0.45 * font, y,
-                    figure_small_text(figure, ALIGN_LEFT), ruler_tick_text(ruler, index).text);
-    }
 }
 
 // The largest part of the figure that has the map's proportions.
@@ -203,9 +154,10 @@ static bool draw_panel(Maps *maps, const Figure *figure, Panel panel) {
     if (maps->pool.failed) {
         return false;
     }
-    sample_pixels(maps->map, panel, &image, values);
+    const FieldMap *map = map_of(maps, panel);
+    sample_pixels(map, panel, &image, values);
     const Levels levels = levels_of(values, count);
-    const double range = levels.range;
+    const double range = maps->range > 0 ? maps->range : levels.range;
     const Colormap two_sided = figure->theme == &dark_theme ? COLORMAP_NIGHT : COLORMAP_DAY;
     Palette palette;
     palette_build(panel.is_real_part ? &(View){.field = VIEW_EZ, .colormap = two_sided}
@@ -219,7 +171,7 @@ static bool draw_panel(Maps *maps, const Figure *figure, Panel panel) {
     const Axes axes = {figure, area,
                        ruler_create(axis_name(maps, AXIS_X), "m", maps->extent[AXIS_X], x_room),
                        ruler_create(axis_name(maps, AXIS_Y), "m", maps->extent[AXIS_Y], y_room)};
-    const Ruler bar = ruler_create(part_label(maps->map, panel).text, maps->map->unit,
+    const Ruler bar = ruler_create(part_label(map, panel).text, map->unit,
                                    (Interval){palette.centered ? -range : 0, range}, y_room);
     const bool outlined = draw_outlines(maps, &axes, palette.theme);
     draw_color_bar(&axes, &palette, &bar, levels.peak);
@@ -265,7 +217,8 @@ static bool draw_profiles(Maps *maps, const Figure *figure, const Panel *panels,
     }
     char labels[MOST_PANELS][256];
     Chart chart = {.x_axis = {axis_name(maps, axis), "m", NULL},
-                   .y_axis = {maps->map->label, maps->map->unit, &(Interval){0, 0}},
+                   .y_axis = {maps->map->label, maps->map->unit,
+                              &(Interval){panels[0].is_real_part ? -maps->range : 0, maps->range}},
                    .count = positions.count,
                    .x = positions.values,
                    .curve_count = count};
@@ -339,25 +292,85 @@ static bool cut_volume(Maps *maps, FieldMap *flat) {
     return !maps->pool.failed;
 }
 
-bool plot_maps(const Figure *figure, const Result *result, const Scenario *scenario,
-               const Grid *grid) {
-    FieldMap flat = result->maps[0];
-    Maps maps = {
-        .result = result, .map = &flat, .slice = {AXIS_Z, 0}, .scenario = scenario, .grid = grid};
-    if (lattice_is_volume(&grid->lattice) && !cut_volume(&maps, &flat)) {
-        pool_free(&maps.pool);
+// The length of the vector (Ex, Ey), which follows Hz among a TE monitor's maps.
+static bool join_electric(Maps *maps, FieldMap *joined) {
+    const FieldMap *x = &maps->result->maps[1], *y = &maps->result->maps[2];
+    const size_t count =
+        maps->result->row_count * x->positions[AXIS_X].count * x->positions[AXIS_Y].count;
+    *joined = *x;
+    joined->label = "E";
+    joined->values = pool_allocate(&maps->pool, count, sizeof *joined->values);
+    for (size_t k = 0; joined->values != NULL && k < count; k++) {
+        joined->values[k] = hypot(cabs(x->values[k]), cabs(y->values[k]));
+    }
+    maps->magnitudes = joined;
+    return joined->values != NULL;
+}
+
+// `flat` and `electric` take the maps that are shown. Free the pool whatever the outcome.
+static bool open_maps(Maps *maps, FieldMap *flat, FieldMap *electric) {
+    *flat = maps->result->maps[0];
+    maps->map = maps->magnitudes = flat;
+    maps->slice = (Slice){AXIS_Z, 0};
+    if ((lattice_is_volume(&maps->grid->lattice) && !cut_volume(maps, flat)) ||
+        (maps->grid->polarization == POLARIZATION_TE && !join_electric(maps, electric))) {
         return false;
     }
     for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
-        const Numbers positions = maps.map->positions[axis];
-        maps.extent[axis] = (Interval){positions.values[0], positions.values[positions.count - 1]};
+        const Numbers positions = flat->positions[axis];
+        maps->extent[axis] = (Interval){positions.values[0], positions.values[positions.count - 1]};
     }
+    return true;
+}
+
+static bool draw_maps(Maps maps, const Figure *figure, const Panel *panels, size_t count) {
+    FieldMap flat, electric;
+    bool drawn = open_maps(&maps, &flat, &electric);
     const double x = length(maps.extent[AXIS_X]), y = length(maps.extent[AXIS_Y]);
-    Panel panels[MOST_PANELS];
-    const size_t count = choose_panels(figure, result->row_count, panels);
-    const bool drawn = fmax(x, y) < MOST_ELONGATION * fmin(x, y)
-                           ? draw_panels(&maps, figure, panels, count)
-                           : draw_profiles(&maps, figure, panels, count);
+    drawn = drawn && (fmax(x, y) < MOST_ELONGATION * fmin(x, y)
+                          ? draw_panels(&maps, figure, panels, count)
+                          : draw_profiles(&maps, figure, panels, count));
     pool_free(&maps.pool);
     return drawn;
+}
+
+bool plot_maps(const Figure *figure, const Result *result, const Scenario *scenario,
+               const Grid *grid) {
+    Panel panels[MOST_PANELS];
+    const size_t count = choose_panels(figure, result->row_count, panels);
+    return draw_maps((Maps){.result = result, .scenario = scenario, .grid = grid}, figure, panels,
+                     count);
+}
+
+static Panel panel_of_still(const Still *still) {
+    return (Panel){still->result->row_count / 2, still->scenario->view.field < VIEW_INTENSITY};
+}
+
+static Maps maps_of_still(const Still *still) {
+    return (Maps){.result = still->result,
+                  .scenario = still->scenario,
+                  .grid = still->grid,
+                  .range = still->range};
+}
+
+bool plot_still(const Figure *figure, const Still *still) {
+    const Panel panel = panel_of_still(still);
+    return draw_maps(maps_of_still(still), figure, &panel, 1);
+}
+
+bool still_widen_range(Still *still) {
+    const Image image = {.width = RANGE_SAMPLES, .height = RANGE_SAMPLES};
+    const size_t count = (size_t)RANGE_SAMPLES * RANGE_SAMPLES;
+    Maps maps = maps_of_still(still);
+    FieldMap flat, electric;
+    float *values = pool_allocate(&maps.pool, count, sizeof *values);
+    const bool is_open = values && open_maps(&maps, &flat, &electric);
+    if (is_open) {
+        const Panel panel = panel_of_still(still);
+        sample_pixels(map_of(&maps, panel), panel, &image, values);
+        const Levels levels = levels_of(values, count);
+        still->range = fmax(still->range, fmin(levels.range, levels.peak));
+    }
+    pool_free(&maps.pool);
+    return is_open;
 }

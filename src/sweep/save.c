@@ -2,6 +2,7 @@
 
 #include "export/listing.h"
 #include "export/touchstone.h"
+#include "sweep/figures.h"
 #include "sweep/segy.h"
 #include "sweep/tables.h"
 
@@ -45,5 +46,9 @@ Status sweep_save(const Harvest *harvest, const Outcome *outcome, const Folder *
                   Report *report) {
     Saver saver = {harvest, {.folder = folder}};
     Status status = save_numbers(&saver, report);
+    for (size_t r = 0; r < harvest->first.results.count && status == STATUS_OK; r++) {
+        const char *stem = harvest->first.results.items[r].stem;
+        status = figure_save(listing_add(&saver.listing, stem, "png").text, harvest, r, report);
+    }
     return listing_close(&saver.listing, outcome, status, report);
 }
