@@ -110,7 +110,8 @@ void describe_outcome(const Outcome *outcome, const Folder *folder) {
     printf("Stepping took %.2f s on the %s, at %.0f Mcell/s.\n", status->stepping_seconds,
            status->device, outcome_mcells_per_second(outcome));
     if (outcome->frames > 0) {
-        printf("Results and %" PRId64 " frames are in %s/\n", outcome->frames, folder->path.text);
+        printf("Results and %" PRId64 " frame%s are in %s/\n", outcome->frames,
+               outcome->frames == 1 ? "" : "s", folder->path.text);
     } else {
         printf("Results are in %s/\n", folder->path.text);
     }

@@ -115,6 +115,23 @@ static const Column *strongest_magnitude(const Result *result) {
     return strongest;
 }
 
+// A faint reflectance, as of a coating, would vanish on an axis that reaches 1, so it gets its own.
+static void draw_transmission(const Figure *figure, const Result *result, const Column *x) {
+    const double faint = 0.1;
+    const Column *r = &result->columns[PLACE_FIRST_VALUE];
+    Chart shares = chart_of(result, x, r, 3);
+    shares.y_axis = (ChartAxis){"Share of power", "", &ZERO_TO_ONE};
+    for (size_t row = 0; row < result->row_count; row++) {
+        if (r->values[row] > faint) {
+            chart_draw(figure, &shares);
+            return;
+        }
+    }
+    Chart reflectance = chart_of(result, x, r, 1);
+    reflectance.y_axis.covers = &ZERO;
+    draw_stacked(figure, &shares, &reflectance);
+}
+
 static void draw_spectrum(const Figure *figure, const Result *result) {
     const Column *x = spectral_column(result), *first = &result->columns[PLACE_FIRST_VALUE];
     if (result->kind == RESULT_PORT || result->kind == RESULT_PROBE_SPECTRUM) {
@@ -128,11 +145,13 @@ static void draw_spectrum(const Figure *figure, const Result *result) {
         draw_stacked(figure, &magnitude, &phase);
         return;
     }
+    if (result->kind == RESULT_TRANSMISSION) {
+        draw_transmission(figure, result, x);
+        return;
+    }
     Chart chart = chart_of(result, x, first, result->kind == RESULT_FLUX ? 1 : 3);
     chart.y_axis.covers = &ZERO;
-    if (result->kind == RESULT_TRANSMISSION) {
-        chart.y_axis = (ChartAxis){"Share of power", "", &ZERO_TO_ONE};
-    } else if (result->kind == RESULT_SCATTERING) {
+    if (result->kind == RESULT_SCATTERING) {
         chart.y_axis.label = strcmp(first->unit, "m") == 0 ? "Width" : "Cross-section";
         chart.curves[2].dashed = true; // without loss, extinction lies on scattering
     }

@@ -1,6 +1,7 @@
 #include "render/quantity.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 FieldQuantity field_quantity(ViewField field) {
     static const FieldQuantity quantities[VIEW_FIELD_COUNT] = {
@@ -20,7 +21,9 @@ ShortText field_value_text(ViewField field, double value, int digits) {
         return format_quantity(value, unit, digits);
     }
     ShortText result;
-    snprintf(result.text, sizeof result.text, "%.*g %s", digits, value, unit);
+    snprintf(result.text, sizeof result.text, "%.*g", digits, value);
+    const double rounded = strtod(result.text, NULL); // so that 100 does not show as 1e+02
+    snprintf(result.text, sizeof result.text, "%g %s", rounded, unit);
     return result;
 }
 
