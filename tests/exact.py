@@ -97,6 +97,24 @@ def disc_resonance(order, index, radius, guess):
     return complex(*optimize.fsolve(parts, [guess * scale, 0], xtol=1e-12)) / scale
 
 
+def ring_resonance(order, index, inner_radius, outer_radius, guess):
+    """The complex frequency, near `guess`, of a TM mode of a ring in vacuum."""
+    scale = 2 * np.pi * outer_radius / C0
+
+    def face(x, wave, slope):
+        """How far J and Y in the ring each fail to join a wave in the vacuum at k r = x."""
+        ratio = slope(order, x) / wave(order, x) / index
+        pairs = (special.jv, special.jvp), (special.yv, special.yvp)
+        return [d(order, index * x) - ratio * f(order, index * x) for f, d in pairs]
+
+    def mismatch(x):
+        inner = face(x * inner_radius / outer_radius, special.jv, special.jvp)
+        return np.linalg.det([inner, face(x, special.hankel1, special.h1vp)])
+
+    start = guess * scale + 0j
+    return optimize.newton(mismatch, start, x1=1.001 * start, tol=1e-13) / scale
+
+
 def dipole_fields(frequency, offset, moment):
     """E and H at an offset from a current element in vacuum, whose moment is a vector in A m."""
     k, r = wavenumber(frequency), np.linalg.norm(offset)
