@@ -29,7 +29,7 @@ static Status perform(const Options *options, Console *console) {
         options_print_help(stdout);
         return STATUS_OK;
     case TASK_VERSION:
-        printf("fdtd %s\n", fdtd_version());
+        printf("fdtd %s (" PRECISION_NAME " precision)\n", fdtd_version());
         return STATUS_OK;
     case TASK_DEVICES:
         describe_devices();

@@ -11,8 +11,10 @@
 
 #ifdef DOUBLE_PRECISION
 typedef double Real;
+#define PRECISION_NAME "double"
 #else
 typedef float Real;
+#define PRECISION_NAME "single"
 #endif
 
 // A complex number with the layout of C's double complex, usable in CUDA too.

@@ -75,6 +75,7 @@ static Status save(Transfer *to, const RunState *run) {
     const bool finished = status.stopped_by != STOP_NOT_YET && !series_needs_length(run->frames) &&
                           !series_needs_length(run->snapshots);
     hdf5_set_integer(&to->file, "/", "scene", (int64_t)scenario_fingerprint(run->scenario));
+    hdf5_set_integer(&to->file, "/", "real_bytes", sizeof(Real));
     hdf5_set_integer(&to->file, "/", "step", status.step);
     hdf5_set_integer(&to->file, "/", "finished", finished);
     hdf5_add_group(&to->file, "/state");
@@ -164,7 +165,13 @@ static Status restore(Transfer *from, const RunState *run) {
                       "use the fdtd that wrote it");
     }
     const uint64_t scene = (uint64_t)hdf5_integer(&from->file, "/", "scene");
+    const int64_t real_bytes = hdf5_integer(&from->file, "/", "real_bytes");
     TRY(check_sound(from, true));
+    if (real_bytes != sizeof(Real)) {
+        return refuse(
+            from, "this fdtd works in " PRECISION_NAME " precision, and the checkpoint does not",
+            "use the fdtd that wrote it");
+    }
     if (scene != scenario_fingerprint(run->scenario)) {
         return refuse(from, "the scene has changed since the checkpoint was written",
                       "give the same scenario and --set options");

@@ -77,6 +77,7 @@ static json_t *describe(const Outcome *outcome, const FileNames *files) {
         json_t *value;
     } members[] = {
         {"version", json_string(FDTD_VERSION)},
+        {"precision", json_string(PRECISION_NAME)},
         {"device", json_string(status->device)},
         {"device_name", text_value(status->device_name)},
         {"kernels", json_string(status->kernels == KERNELS_TUNED ? "tuned" : "plain")},

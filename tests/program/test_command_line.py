@@ -25,7 +25,8 @@ def test_help_and_manual_list_the_same_flags(program):
 
 
 def test_version_and_devices(program):
-    assert re.fullmatch(r"fdtd \d+\.\d+\.\d+\n", call(program, "--version").stdout)
+    version = call(program, "--version").stdout
+    assert re.fullmatch(r"fdtd \d+\.\d+\.\d+ \((single|double) precision\)\n", version)
     assert re.match(r"cpu +\S.*\ngpu", call(program, "--devices").stdout)
 
 

@@ -193,11 +193,20 @@ def test_a_checkpoint_of_another_format_is_refused(fdtd, kept):
     assert "format version 99" in fdtd(PULSE, "--resume", folder=kept, status=2).stderr
 
 
+def test_a_checkpoint_of_the_other_precision_is_refused(fdtd, kept):
+    precision = json.loads((kept / "summary.json").read_text())["precision"]
+    with h5py.File(kept / "checkpoint.h5", "r+") as file:
+        file.attrs["real_bytes"] = {"single": 8, "double": 4}[precision]
+    assert f"works in {precision} precision" in fdtd(PULSE, "--resume", folder=kept, status=2).stderr
+
+
 def test_the_stored_checkpoint_still_resumes(fdtd, tmp_path):
     shutil.copy(SAMPLES / "checkpoint.h5", tmp_path)
     flags = [SAMPLES / "sample.ini", steps(240), "--set=output.snapshots=2"]
-    resumed = fdtd(*flags, "--resume", folder=tmp_path, own_frames=True)
     whole = fdtd(*flags, own_frames=True)
+    if whole.summary["precision"] != "single":
+        pytest.skip("the stored checkpoint is in single precision")
+    resumed = fdtd(*flags, "--resume", folder=tmp_path, own_frames=True)
     assert "from step 120" in resumed.stderr
     # Another maths library may round the materials and the signals differently.
     assert np.abs(frames(tmp_path) - frames(whole.folder)).max() <= 4
