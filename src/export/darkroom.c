@@ -43,10 +43,11 @@ size_t negative_bytes(const View *view) {
     return sizeof(Negative) + pixel_count(view) * sizeof(uint16_t);
 }
 
-void negative_fill(Negative *negative, const View *view, const float *values, double time) {
+void negative_fill(Negative *negative, const Scenario *scenario, const float *values, double time) {
+    const View *view = &scenario->view;
     const size_t count = pixel_count(view);
     negative->time = time;
-    negative->range = range_estimate(view->field, values, count);
+    negative->range = range_estimate(view->field, range_has_near_fields(scenario), values, count);
     for (size_t k = 0; k < count; k++) {
         const FloatBits pixel = {.value = isnan(values[k]) ? NAN : values[k]};
         negative->values[k] = (uint16_t)((pixel.bits + 0x8000) >> 16);

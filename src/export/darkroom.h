@@ -18,7 +18,7 @@ typedef struct {
 } Negative;
 
 size_t negative_bytes(const View *view);
-void negative_fill(Negative *negative, const View *view, const float *values, double time);
+void negative_fill(Negative *negative, const Scenario *scenario, const float *values, double time);
 
 typedef struct Darkroom Darkroom;
 

@@ -157,7 +157,7 @@ static Status expose(const Film *film, Simulation *simulation, float *values, Re
 static Status save(Film *film, double time, Report *report) {
     const View *view = &film->scenario->view;
     const int64_t frame = film->series.taken++;
-    negative_fill(film->negative, view, film->values, time);
+    negative_fill(film->negative, film->scenario, film->values, time);
     if (film->spools) {
         TRY(spool_append(&film->series.spool, film->negative, negative_bytes(view), report));
     }

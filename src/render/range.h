@@ -5,6 +5,10 @@
 
 #include "scenario/scenario.h"
 
+// Whether currents lie in a volume: around them the field rises as 1/r³, far above the waves.
+bool range_has_near_fields(const Scenario *scenario);
+
 // A magnitude that all but a few of the values stay below, so that a source's own cell does not set
-// the scale. NaNs are skipped. A film's range is the largest of its frames' ranges.
-double range_estimate(ViewField field, const float *values, size_t count);
+// the scale; `near_fields` leaves more of them above. NaNs are skipped. A film's range is the
+// largest of its frames' ranges.
+double range_estimate(ViewField field, bool near_fields, const float *values, size_t count);

@@ -13,6 +13,7 @@ static const double END_ON = 0.05;
 typedef struct {
     Color color;
     const char *name; // may be NULL
+    double opacity;
 } Mark;
 
 static void line_to(const Stage *stage, double x, double y) {
@@ -43,22 +44,20 @@ void stage_trace_box(const Stage *stage, const double from[VOLUME_AXES],
     cairo_close_path(stage->canvas);
 }
 
-// Halfway to the paper's colour, unless the box between the corners meets the slice.
+// Faint and nameless, unless the box between the corners meets the slice.
 static Mark faded(const Stage *stage, Mark mark, const double a[VOLUME_AXES],
                   const double b[VOLUME_AXES]) {
-    if (!slice_meets(stage->camera->slice, stage->grid, a, b)) {
-        mark.color = (mark.color & 0xFEFEFE) / 2 + (stage->theme->paper & 0xFEFEFE) / 2;
-    }
-    return mark;
+    return slice_meets(stage->camera->slice, stage->grid, a, b) ? mark
+                                                                : (Mark){mark.color, NULL, 0.35};
 }
 
 // A dark or light rim keeps a mark visible on any colour of the field.
-static void stroke_mark(const Stage *stage, Color color) {
+static void stroke_mark(const Stage *stage, Mark mark) {
     cairo_set_line_width(stage->canvas, 3.6 * stage->unit);
-    canvas_color(stage->canvas, stage->theme->paper, 0.7);
+    canvas_color(stage->canvas, stage->theme->paper, 0.7 * mark.opacity);
     cairo_stroke_preserve(stage->canvas);
     cairo_set_line_width(stage->canvas, 1.7 * stage->unit);
-    canvas_color(stage->canvas, color, 1);
+    canvas_color(stage->canvas, mark.color, mark.opacity);
     cairo_stroke(stage->canvas);
 }
 
@@ -66,7 +65,7 @@ static void stroke_mark(const Stage *stage, Color color) {
 static void finish_mark(const Stage *stage, Mark mark, Flat point) {
     const Spot spot = camera_spot(stage->camera, point.at);
     const TextStyle style = {12 * stage->unit, mark.color, ALIGN_CENTER, false};
-    stroke_mark(stage, mark.color);
+    stroke_mark(stage, mark);
     if (mark.name) {
         canvas_label(stage->canvas, spot.x, spot.y - 21 * stage->unit, style, stage->theme->paper,
                      mark.name);
@@ -186,7 +185,7 @@ static void draw_plane_wave(const Stage *stage, const Source *source, Mark mark)
         spacing = fmin(spacing, size / 3);
     }
     if (boxed) {
-        draw_region(stage, source->center, source->size, (Mark){mark.color, NULL});
+        draw_region(stage, source->center, source->size, (Mark){mark.color, NULL, 1});
     }
     if (length <= END_ON) {
         start = (Flat){{center.at[AXIS_X] - half.at[AXIS_X] + spacing,
@@ -203,7 +202,7 @@ static void draw_plane_wave(const Stage *stage, const Source *source, Mark mark)
 }
 
 static void draw_source(const Stage *stage, const Source *source, const char *name) {
-    const Mark mark = {stage->theme->source, name};
+    const Mark mark = {stage->theme->source, name, 1};
     const double *at = source->position;
     const double heading[] = {cos(source->angle), sin(source->angle), 0};
     const double x = -source->waist * heading[AXIS_Y], y = source->waist * heading[AXIS_X];
@@ -244,7 +243,7 @@ void stage_draw_probe(const Stage *stage, const double point[VOLUME_AXES], Color
     cairo_rel_line_to(stage->canvas, 2 * arm, 0);
     cairo_move_to(stage->canvas, spot.x, spot.y - arm);
     cairo_rel_line_to(stage->canvas, 0, 2 * arm);
-    finish_mark(stage, faded(stage, (Mark){color, name}, point, point), flat(stage, point));
+    finish_mark(stage, faded(stage, (Mark){color, name, 1}, point, point), flat(stage, point));
 }
 
 // Monitors that cover the domain, or place their own lines, are not drawn.
@@ -257,9 +256,10 @@ void stage_draw_monitors(const Stage *stage) {
         if (monitor->kind == MONITOR_PROBE || monitor->kind == MONITOR_RESONANCE) {
             stage_draw_probe(stage, monitor->position, color, name);
         } else if (monitor->size[AXIS_X] > 0 || monitor->size[AXIS_Y] > 0) {
-            draw_region(stage, monitor->center, monitor->size, (Mark){color, name});
+            draw_region(stage, monitor->center, monitor->size, (Mark){color, name, 1});
         } else if (monitor->kind == MONITOR_FLUX || monitor->kind == MONITOR_PORT) {
-            draw_gate(stage, monitor->from, monitor->to, monitor->direction, (Mark){color, name});
+            draw_gate(stage, monitor->from, monitor->to, monitor->direction,
+                      (Mark){color, name, 1});
         }
     }
 }

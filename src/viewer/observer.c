@@ -7,6 +7,7 @@
 #include "render/quantity.h"
 #include "render/range.h"
 #include "sim/fields.h"
+#include "sim/record.h"
 
 // Live results are collected at most this often, and with at most this share of the time.
 static const double READING_SECONDS = 0.1, READING_SHARE = 0.1;
@@ -43,7 +44,8 @@ static Status post_shot(Observer *observer, Simulation *simulation, const Wishes
     observer->shown_step = simulation_status(simulation).step;
     shot->camera = wishes->camera;
     shot->field = view.field;
-    shot->range = range_estimate(view.field, shot->values.items, count);
+    const bool near_fields = range_has_near_fields(simulation_model(simulation)->scenario);
+    shot->range = range_estimate(view.field, near_fields, shot->values.items, count);
     shot->time = (double)observer->shown_step * shot->grid.dt;
     shot->epoch = observer->epoch;
     shot->scope = observer->scope;

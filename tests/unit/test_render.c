@@ -91,13 +91,13 @@ static void a_few_large_values_do_not_set_the_range(void **state) {
     (void)state;
     enum { COUNT = 10000 };
     float values[COUNT] = {0};
-    assert_true(range_estimate(VIEW_EZ, values, COUNT) == 0);
+    assert_true(range_estimate(VIEW_EZ, false, values, COUNT) == 0);
     for (int k = 0; k < COUNT; k++) {
         values[k] = k % 3 ? 2 * sinf((float)k) : NAN;
     }
     values[1] = -40;
-    assert_float_equal(range_estimate(VIEW_EZ, values, COUNT), 2, 0.07);
-    assert_float_equal(range_estimate(VIEW_EPSILON, values, COUNT), 40, 0);
+    assert_float_equal(range_estimate(VIEW_EZ, false, values, COUNT), 2, 0.07);
+    assert_float_equal(range_estimate(VIEW_EPSILON, false, values, COUNT), 40, 0);
 }
 
 static void the_camera_turns_anticlockwise_with_y_up(void **state) {
