@@ -21,7 +21,8 @@ $(BUILD)/libfdtd.a: $(BUILD)/libfdtd.o
 
 $(BUILD)/$(SONAME): $(BUILD)/libfdtd.o
 	@echo "  link  $@"
-	@$(LINK) -shared -Wl,-soname,$(SONAME),--exclude-libs,ALL,-z,defs $< $(PRIVATE_LIBRARIES) -o $@
+	@$(LINK) -shared -Wl,-soname,$(SONAME),--exclude-libs,ALL $(if $(SANITIZERS),,-z defs) \
+		$< $(PRIVATE_LIBRARIES) -o $@
 
 # `make install` puts the folders in front.
 $(BUILD)/fdtd.pc.in: packaging/library.mk src/core/version.h $(BUILD)/options

@@ -1,0 +1,256 @@
+// The public interface, used through its header alone.
+#include <math.h>
+#include <pthread.h>
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "fdtd.h"
+
+#include <cmocka.h>
+
+#define SOURCE "[source s]\ntype = point\nband = 100, 300 MHz\n"
+#define PLANE                                                                                      \
+    "[params]\nx = 0.3 m\n[domain]\nsize = 2, 1 m\ncell = 50 mm\npml_cells = 8\n"                  \
+    "[run]\nsteps = 600\n" SOURCE "position = x - 0.1 m, 0.1 m\n"                                  \
+    "[monitor p]\ntype = probe\nposition = 0.5, -0.25 m\nfrequencies = 150, 200 MHz\n"             \
+    "[monitor map]\ntype = field\nfrequencies = 150, 200 MHz\n"
+#define VOLUME                                                                                     \
+    "[domain]\nsize = 1, 0.8, 0.6 m\ncell = 0.1 m\nboundary = pec\n[run]\nsteps = 60\n" SOURCE     \
+    "position = 0, 0, 0\n[monitor p]\ntype = probe\nposition = 0.2, -0.1, 0.05 m\n"                \
+    "[monitor map]\ntype = field\n"
+
+enum { WIDTH = 320, HEIGHT = 200, PICTURE_BYTES = 3 * WIDTH * HEIGHT };
+
+// These helpers assert nothing, since cmocka can fail only on the main thread.
+static Fdtd *started(const char *text) {
+    Fdtd *fdtd = fdtd_create();
+    fdtd_set_option(fdtd, "device", "cpu");
+    fdtd_set_option(fdtd, "threads", "2");
+    fdtd_load_text(fdtd, text, NULL);
+    fdtd_start(fdtd);
+    return fdtd;
+}
+
+// Takes all messages.
+static bool has_said(Fdtd *fdtd, int severity, const char *words) {
+    bool found = false;
+    int given = -1;
+    for (const char *line; (line = fdtd_next_message(fdtd, &given));) {
+        found |= given == severity && strstr(line, words);
+    }
+    return found;
+}
+
+static FdtdArray *result_of(Fdtd *fdtd, const char *result, const char *column) {
+    FdtdArray *array = NULL;
+    fdtd_read_result(fdtd, result, column, &array);
+    return array;
+}
+
+static double last_probed(Fdtd *fdtd) {
+    FdtdArray *array = result_of(fdtd, "p", "ez");
+    const double value = array ? fdtd_array_values(array)[fdtd_array_length(array, 0) - 1] : NAN;
+    fdtd_array_free(array);
+    return value;
+}
+
+// The index of the value at these coordinates, which must be among the array's.
+static size_t index_at(const FdtdArray *array, const double place[], size_t rank) {
+    assert_int_equal(fdtd_array_rank(array), rank);
+    size_t index = 0;
+    for (size_t d = 0; d < rank; d++) {
+        const size_t length = fdtd_array_length(array, d);
+        size_t k = 0;
+        while (k < length && fabs(fdtd_array_coordinates(array, d)[k] / place[d] - 1) > 1e-9) {
+            k++;
+        }
+        assert_true(k < length);
+        index = index * length + k;
+    }
+    return index;
+}
+
+#define assert_near(value, expected, margin) assert_true(fabs((value) - (expected)) <= (margin))
+#define assert_refused(fdtd, call, words)                                                          \
+    assert_true((call) == FDTD_BAD_INPUT && has_said(fdtd, FDTD_ERROR, words))
+
+static void calls_out_of_order_and_bad_scenarios_are_refused(void **state) {
+    (void)state;
+    Fdtd *fdtd = fdtd_create();
+    FdtdArray *array = NULL;
+    assert_refused(fdtd, fdtd_start(fdtd), "fdtd_load_file");
+    assert_refused(fdtd, fdtd_load_file(fdtd, "none.ini"), "none.ini: error: cannot open");
+    assert_refused(fdtd, fdtd_load_text(fdtd, "[domain]\nsise = 1\n", "a.ini"), "a.ini:2: error");
+    assert_refused(fdtd, fdtd_set_option(fdtd, "threads", "0"), "from 1 to 1024");
+    assert_refused(fdtd, fdtd_set_option(fdtd, "colour", "red"), "device, threads or kernels");
+    assert_int_equal(fdtd_load_file(fdtd, "configs/pulse.ini"), FDTD_OK);
+    assert_refused(fdtd, fdtd_finish(fdtd), "fdtd_start");
+    assert_refused(fdtd, fdtd_read_field(fdtd, "ez", &array), "fdtd_start");
+    assert_refused(fdtd, fdtd_read_result(fdtd, "p", "ez", &array), "fdtd_start");
+    assert_true(fdtd_steps_taken(fdtd) == 0 && !fdtd_stopped_by(fdtd));
+    fdtd_free(fdtd);
+}
+
+static void wrong_names_get_the_right_ones(void **state) {
+    (void)state;
+    Fdtd *fdtd = started(PLANE);
+    FdtdArray *array = NULL;
+    uint8_t pixel[3];
+    assert_refused(fdtd, fdtd_read_field(fdtd, "hz", &array), "ez, hx or hy");
+    assert_refused(fdtd, fdtd_read_result(fdtd, "q", "ez", &array), "p, p_spectrum, map");
+    assert_refused(fdtd, fdtd_read_result(fdtd, "p", "t", &array), "time_s, ez, hx, hy");
+    assert_refused(fdtd, fdtd_advance(fdtd, -1), "not -1");
+    assert_refused(fdtd, fdtd_draw(fdtd, 1, 1, pixel), "not 1 x 1");
+    assert_null(array);
+    fdtd_free(fdtd);
+}
+
+static void a_run_stops_and_then_plays_on(void **state) {
+    (void)state;
+    Fdtd *fdtd = started(PLANE);
+    assert_true(has_said(fdtd, FDTD_NOTE, "CPU"));
+    assert_near(fdtd_time_step(fdtd) * 299792458 / 0.05, 0.99 / sqrt(2), 1e-3);
+    assert_int_equal(fdtd_advance(fdtd, 150), FDTD_OK);
+    assert_true(fdtd_progress(fdtd) == 0.25 && !fdtd_stopped_by(fdtd));
+    const double early = last_probed(fdtd);
+    assert_int_equal(fdtd_finish(fdtd), FDTD_OK);
+    assert_int_equal(fdtd_finish(fdtd), FDTD_OK);
+    assert_string_equal(fdtd_stopped_by(fdtd), "steps");
+    const double final = last_probed(fdtd);
+    assert_int_equal(fdtd_advance(fdtd, 7), FDTD_OK);
+    assert_int_equal(fdtd_steps_taken(fdtd), 607);
+    assert_true(final != early && last_probed(fdtd) == final);
+    fdtd_free(fdtd);
+}
+
+static void overrides_apply_at_the_next_start(void **state) {
+    (void)state;
+    Fdtd *fdtd = started(PLANE);
+    fdtd_advance(fdtd, 150);
+    const double plain = last_probed(fdtd);
+    fdtd_override(fdtd, "source.s.amplitude=2 m");
+    assert_refused(fdtd, fdtd_start(fdtd), "amplitude");
+    fdtd_override(fdtd, "source.s.amplitude=2");
+    assert_int_equal(fdtd_start(fdtd), FDTD_OK);
+    fdtd_advance(fdtd, 150);
+    assert_near(last_probed(fdtd) / plain, 2, 1e-5);
+    fdtd_free(fdtd);
+}
+
+// `place` is the probe's, with x last.
+static void assert_field_agrees_with_probe(const char *text, const double place[], size_t rank) {
+    Fdtd *fdtd = started(text);
+    FdtdArray *field = NULL;
+    fdtd_advance(fdtd, 55);
+    assert_int_equal(fdtd_read_field(fdtd, "Ez", &field), FDTD_OK);
+    fdtd_advance(fdtd, 1); // a probe records the fields that a step starts from
+    const double probed = last_probed(fdtd);
+    FdtdArray *map = result_of(fdtd, "map", "ez");
+    fdtd_free(fdtd);
+    assert_near(fdtd_array_values(field)[index_at(field, place, rank)] / probed, 1, 1e-5);
+    assert_null(fdtd_array_imaginary(field));
+    assert_true(fdtd_array_length(field, rank) == 1 && !fdtd_array_coordinates(field, rank));
+    assert_int_equal(fdtd_array_rank(map), rank + 1);
+    assert_int_equal(fdtd_array_length(map, rank), fdtd_array_length(field, rank - 1));
+    fdtd_array_free(field);
+    fdtd_array_free(map);
+}
+
+static void fields_lie_where_their_coordinates_say(void **state) {
+    (void)state;
+    assert_field_agrees_with_probe(PLANE, (double[]){-0.25, 0.5}, 2);
+    assert_field_agrees_with_probe(VOLUME, (double[]){0.05, -0.1, 0.2}, 3);
+}
+
+static void a_map_agrees_with_a_probes_spectrum(void **state) {
+    (void)state;
+    Fdtd *fdtd = started(PLANE);
+    fdtd_finish(fdtd);
+    FdtdArray *map = result_of(fdtd, "map", "ez"), *size = result_of(fdtd, "p_spectrum", "ez_abs");
+    FdtdArray *phase = result_of(fdtd, "p_spectrum", "ez_phase_deg");
+    const size_t k = index_at(map, (double[]){200e6, -0.25, 0.5}, 3);
+    const double real = fdtd_array_values(map)[k], imaginary = fdtd_array_imaginary(map)[k];
+    assert_near(hypot(real, imaginary) / fdtd_array_values(size)[1], 1, 1e-3);
+    assert_near(atan2(imaginary, real) * 180 / M_PI, fdtd_array_values(phase)[1], 0.1);
+    fdtd_array_free(map);
+    fdtd_array_free(size);
+    fdtd_array_free(phase);
+    fdtd_free(fdtd);
+}
+
+// The default colours are orange for a positive field, and blue for a negative one.
+static void a_frame_has_the_fields_colour_in_its_place(void **state) {
+    (void)state;
+    Fdtd *fdtd = started(PLANE "[view]\noverlay = off\n");
+    static uint8_t pixels[160][320][3];
+    int signs_seen = 0;
+    for (fdtd_advance(fdtd, 60); fdtd_steps_taken(fdtd) < 300; fdtd_advance(fdtd, 10)) {
+        assert_int_equal(fdtd_draw(fdtd, 320, 160, pixels[0][0]), FDTD_OK);
+        const uint8_t *pixel = pixels[120][240];
+        if (abs(pixel[0] - pixel[2]) > 40) {
+            assert_true((pixel[0] > pixel[2]) == (last_probed(fdtd) > 0));
+            signs_seen |= pixel[0] > pixel[2] ? 1 : 2;
+        }
+    }
+    assert_int_equal(signs_seen, 3);
+    fdtd_free(fdtd);
+}
+
+typedef struct {
+    const char *text;
+    double probed;
+    int drawn;
+    uint8_t pixels[PICTURE_BYTES];
+} Task;
+
+static void *perform(void *argument) {
+    Task *task = argument;
+    Fdtd *fdtd = started(task->text);
+    fdtd_advance(fdtd, 50);
+    task->drawn = fdtd_draw(fdtd, WIDTH, HEIGHT, task->pixels);
+    fdtd_finish(fdtd);
+    task->probed = last_probed(fdtd);
+    fdtd_free(fdtd);
+    return NULL;
+}
+
+static void handles_on_several_threads_give_what_they_give_alone(void **state) {
+    (void)state;
+    enum { THREADS = 4 };
+    static Task alone[2] = {{.text = PLANE "[monitor r]\ntype = resonance\nposition = 0, 0\n"},
+                            {.text = VOLUME}};
+    static Task together[THREADS];
+    pthread_t threads[THREADS];
+    for (int k = 0; k < THREADS; k++) {
+        together[k].text = alone[k % 2].text;
+        assert_int_equal(pthread_create(&threads[k], NULL, perform, &together[k]), 0);
+    }
+    for (int k = 0; k < THREADS; k++) {
+        pthread_join(threads[k], NULL);
+    }
+    perform(&alone[0]);
+    perform(&alone[1]);
+    for (int k = 0; k < THREADS; k++) {
+        assert_int_equal(together[k].drawn, FDTD_OK);
+        assert_true(together[k].probed != 0 && together[k].probed == alone[k % 2].probed);
+        assert_memory_equal(together[k].pixels, alone[k % 2].pixels, PICTURE_BYTES);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        // First, so that the libraries underneath start up on several threads at once.
+        cmocka_unit_test(handles_on_several_threads_give_what_they_give_alone),
+        cmocka_unit_test(calls_out_of_order_and_bad_scenarios_are_refused),
+        cmocka_unit_test(wrong_names_get_the_right_ones),
+        cmocka_unit_test(a_run_stops_and_then_plays_on),
+        cmocka_unit_test(overrides_apply_at_the_next_start),
+        cmocka_unit_test(fields_lie_where_their_coordinates_say),
+        cmocka_unit_test(a_map_agrees_with_a_probes_spectrum),
+        cmocka_unit_test(a_frame_has_the_fields_colour_in_its_place),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
