@@ -52,7 +52,8 @@ def echo(fdtd, scene, source, probe, steps):
 def test_a_box_with_a_dielectric_layer(fdtd, axis, fill):
     def mismatch(frequency):
         across = (np.pi / 24e-3) ** 2 + (np.pi / 20e-3) ** 2
-        inside, outside = (np.sqrt(exact.wavenumber(frequency, e) ** 2 - across + 0j) for e in (4, 1))
+        inside = np.sqrt(exact.wavenumber(frequency, 4) ** 2 - across + 0j)
+        outside = np.sqrt(exact.wavenumber(frequency) ** 2 - across + 0j)
         layer = inside / 4 * np.tan(inside * fill * 1e-3)
         return (layer + outside * np.tan(outside * (6 - fill) * 1e-3)).real
 
@@ -88,7 +89,11 @@ def test_a_spherical_cavity_is_not_staircased(fdtd, radius):
 
 def random_solids(materials, seed):
     random = np.random.default_rng(seed)
-    kinds = ["sphere\nradius = {0} mm", "box\nsize = {0}, {1}, {2} mm", "circle\nradius = {0} mm\nheight = {1} mm"]
+    kinds = [
+        "sphere\nradius = {0} mm",
+        "box\nsize = {0}, {1}, {2} mm",
+        "circle\nradius = {0} mm\nheight = {1} mm",
+    ]
     return "".join(
         f"""
         [shape s{k}]
@@ -116,7 +121,11 @@ def test_cut_cells_are_stable_at_the_time_step_limit(fdtd):
 
 @pytest.mark.parametrize(
     "solid",
-    ["sphere\nradius = 4.3 mm", "circle\nradius = 4.2 mm\nheight = 5.3 mm", "box\nsize = 7, 5, 4.1 mm\nangle = 25"],
+    [
+        "sphere\nradius = 4.3 mm",
+        "circle\nradius = 4.2 mm\nheight = 5.3 mm",
+        "box\nsize = 7, 5, 4.1 mm\nangle = 25",
+    ],
 )
 def test_cut_cells_do_not_ring(fdtd, solid):
     scene = f"""size = 12, 12, 12 mm

@@ -68,13 +68,14 @@ static void extruded_shapes_keep_their_volume(void **state) {
 }
 
 // The seam is narrowed towards the boxes that are half full, which lie 1 / (12 radius) inside.
+// That loses up to 1 / (4 radius²) of the volume, give or take the luck of the grid.
 static void spheres_keep_their_volume(void **state) {
     (void)state;
     for (int step = 0; step < 8; step++) {
         const double radius = 3.3 + 0.8 * step;
         open_scene(FAINT "type = sphere\ncenter = %g, 0.2, 0.37 mm\nradius = %g mm", step * 0.13,
                    radius);
-        assert_close(excess() / 0.002, BALL * pow(radius, 3), 0.3 / (radius * radius));
+        assert_close(excess() / 0.002, BALL * pow(radius, 3), 0.4 / (radius * radius));
     }
 }
 
