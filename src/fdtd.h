@@ -50,7 +50,7 @@ int fdtd_override(Fdtd *fdtd, const char *assignment);
 
 // Sets an option for the next start, as the program's flag of that name does:
 //   "device"   "auto", "cpu", "gpu" or "gpu:N"
-//   "threads"  a number; all cores by default
+//   "threads"  how many step the fields on the CPU; all cores by default
 //   "kernels"  "tuned" or "plain"
 int fdtd_set_option(Fdtd *fdtd, const char *name, const char *value);
 
@@ -81,8 +81,8 @@ int fdtd_read_field(Fdtd *fdtd, const char *component, FdtdArray **array);
 // [frequency][y][x] or [frequency][z][y][x].
 int fdtd_read_result(Fdtd *fdtd, const char *result, const char *column, FdtdArray **array);
 
-// Draws the fields as they are now, in the style of the scenario's [view]. Writes 3 x width x height
-// bytes: red, green and blue, in rows from the top. Each side has from 16 to 8192 pixels.
+// Draws the fields as they are now, in the style of the scenario's [view]. Writes 3 x width x
+// height bytes: red, green and blue, in rows from the top. Each side has from 16 to 8192 pixels.
 int fdtd_draw(Fdtd *fdtd, int width, int height, uint8_t *pixels);
 
 size_t fdtd_array_rank(const FdtdArray *array);

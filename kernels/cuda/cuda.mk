@@ -8,11 +8,12 @@ CUDA_SOURCES := $(wildcard kernels/cuda/*.cu)
 CUDA_ROOT := $(dir $(realpath $(shell command -v $(NVCC))))..
 # The static runtime lets the program start on a machine with no driver.
 CUDA_LIBRARIES := -L$(CUDA_ROOT)/lib64 -L$(CUDA_ROOT)/lib -lcudart_static -lstdc++ -ldl -lrt
-# No contraction, and denormals flushed, as on the CPU.
+# No contraction, and denormals flushed, as on the CPU. libfdtd could not hide "unique" symbols.
 COMPILE_CUDA = $(NVCC) -std=c++17 -O3 -fmad=false -ftz=true $(DEFINES) -Isrc -Ikernels \
 	$(foreach arch,$(CUDA_ARCHS),-gencode arch=compute_$(arch),code=sm_$(arch)) \
 	-gencode arch=compute_$(firstword $(CUDA_ARCHS)),code=compute_$(firstword $(CUDA_ARCHS)) \
-	-Xcompiler -Wall,-Wextra,-ffp-contract=off,-fPIC $(if $(STRICT),-Werror all-warnings)
+	-Xcompiler -Wall,-Wextra,-ffp-contract=off,-fPIC,-fno-gnu-unique \
+	$(if $(STRICT),-Werror all-warnings)
 
 $(BUILD)/objects/%.cu.o: %.cu $(BUILD)/options
 	@mkdir -p $(@D)

@@ -1,6 +1,7 @@
 #include "scenario/ini_line.h"
 
 #include <iniparser.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -16,8 +17,13 @@ static int stay_silent(const char *format, ...) {
     return 0;
 }
 
-bool ini_parser_open(IniParser *parser) {
+static void silence_iniparser(void) {
     iniparser_set_error_callback(stay_silent);
+}
+
+bool ini_parser_open(IniParser *parser) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT; // the callback is one for all threads
+    pthread_once(&once, silence_iniparser);
     parser->descriptor = memfd_create("scenario line", MFD_CLOEXEC);
     snprintf(parser->path, sizeof parser->path, "/proc/self/fd/%d", parser->descriptor);
     return parser->descriptor >= 0 && access(parser->path, R_OK) == 0;
