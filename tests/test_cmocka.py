@@ -7,6 +7,7 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
+from conftest import TIMEOUT_SECONDS
 
 TESTS = Path(__file__).resolve().parent
 UNITS = sorted(source.stem for source in TESTS.glob("unit/test_*.c"))
@@ -34,6 +35,7 @@ def cmocka(program, record_property):
             stderr=subprocess.STDOUT,
             encoding="utf-8",
             errors="replace",
+            timeout=TIMEOUT_SECONDS,
         )
         counts = count_outcomes(done.stdout)
         if done.returncode != 0 or not counts:  # a crash or a leak fails no single test

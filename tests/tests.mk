@@ -5,17 +5,24 @@ PYTHON ?= /usr/bin/python3
 PYTEST = FDTD=$(BUILD)/fdtd $(PYTHON) -m pytest tests $(PYTEST_FLAGS)
 
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/test_*.c))
-CONFORMANCE_OBJECTS := $(call objects,$(wildcard tests/conformance/*.c))
+CONFORMANCE_OBJECTS := $(call objects,$(wildcard tests/conformance/*.c) \
+	$(filter kernels/% src/core/%,$(LIBRARY_SOURCES)))
 EMULATED_SOURCES := $(wildcard kernels/cuda/*.cu tests/simt/*.cpp)
 EMULATED_OBJECTS := $(patsubst %,$(BUILD)/objects/emulated/%.o,$(EMULATED_SOURCES))
 EMULATED_LANGUAGE := -x c++ -std=c++17 -ffp-contract=off -fno-math-errno -Itests/simt
-# With sanitizers, optimising the tile kernel in full would take minutes.
-EMULATED_EFFORT := $(if $(SANITIZERS),-O1 -g1)
+# The unrolled kernels take minutes to compile with full debug information or sanitizers at -O2.
+EMULATED_EFFORT := -g1 $(if $(SANITIZERS),-O1)
 
-.PHONY: test test-gpu test-programs
+.PHONY: test test-mpi test-conformance test-gpu test-programs
 
 test: test-programs ## run all tests that need no GPU
 	$(PYTEST)
+
+test-mpi: test-programs $(BUILD)/fdtd-mpi ## the same, with sweeps under mpirun too
+	$(PYTEST)
+
+test-conformance: $(addprefix $(BUILD)/tests/conformance-,cpu emulated-cuda) ## test the kernels alone
+	FDTD=$(BUILD)/fdtd $(PYTHON) -m pytest tests/test_cmocka.py -k conformance $(PYTEST_FLAGS)
 
 test-gpu: $(BUILD)/fdtd $(BUILD)/tests/conformance-gpu ## run the tests that need a GPU
 	$(PYTEST) -m gpu
@@ -30,13 +37,12 @@ $(BUILD)/tests/test_%: $(call objects,tests/unit/test_%.c) $(BUILD)/internal.a
 	@echo "  link  $@"
 	@$(LINK) $^ $(LIBRARIES) -lcmocka -o $@
 
-# The emulated objects come before the library, so their cuda_backend is the one that is linked.
 $(BUILD)/tests/conformance-emulated-cuda: $(EMULATED_OBJECTS)
-$(BUILD)/tests/conformance-%: $(call objects,tests/conformance/subjects/%.c) \
-		$(CONFORMANCE_OBJECTS) $(BUILD)/internal.a
+$(BUILD)/tests/conformance-gpu: $(call objects,$(CUDA_SOURCES))
+$(BUILD)/tests/conformance-%: $(call objects,tests/conformance/subjects/%.c) $(CONFORMANCE_OBJECTS)
 	@mkdir -p $(@D)
 	@echo "  link  $@"
-	@$(LINK) $(filter %.o,$^) $(BUILD)/internal.a $(LIBRARIES) -lcmocka -lstdc++ -o $@
+	@$(LINK) $^ $(LIBRARIES) -lcmocka -lstdc++ -o $@
 
 $(BUILD)/objects/emulated/%.o: % $(BUILD)/options
 	@mkdir -p $(@D)

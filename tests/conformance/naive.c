@@ -10,7 +10,7 @@ typedef struct {
     Phasor *sums;
 } Solver;
 
-static bool bring_inside(const Lattice *lattice, Axis axis, int64_t *index) {
+static inline bool bring_inside(const Lattice *lattice, Axis axis, int64_t *index) {
     while (lattice->periodic[axis] && *index < 0) {
         *index += lattice->count[axis];
     }
@@ -52,7 +52,8 @@ static inline double *find_psi(const Solver *solver, Slot slot, Axis axis, Cell 
 
 // The [difference] along an axis in a slot's update. A plane's equations are those of a volume's
 // Hx, Hy and Ez, with no differences along z.
-static inline double difference(const Solver *solver, Slot slot, Axis axis, Cell cell) {
+__attribute__((always_inline)) static inline double difference(const Solver *solver, Slot slot,
+                                                               Axis axis, Cell cell) {
     const Lattice *lattice = &solver->problem->lattice;
     if (axis >= lattice_axes(lattice)) {
         return 0;

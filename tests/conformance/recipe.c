@@ -33,6 +33,13 @@ static Recipe recipe_bare(Round *round, int64_t columns, int64_t rows, int64_t p
     return recipe;
 }
 
+void recipe_make_dielectric(Recipe *recipe, Fill fill) {
+    for (Slot slot = 0; slot < VOLUME_SLOTS; slot++) {
+        recipe->gain[slot] = slot_phase(slot) == PHASE_SECOND ? fill : FILL_ABSENT;
+        recipe->keep[slot] = FILL_ABSENT;
+    }
+}
+
 Recipe recipe_crowded(Round *round, int64_t columns, int64_t rows, int64_t planes) {
     Random *random = &round->random;
     Recipe recipe = recipe_bare(round, columns, rows, planes);
@@ -41,6 +48,9 @@ Recipe recipe_crowded(Round *round, int64_t columns, int64_t rows, int64_t plane
         const Fill gain = (Fill)random_below(random, FILL_COUNT);
         recipe.gain[slot] = slot_phase(slot) == slow ? FILL_RANDOM : gain;
         recipe.keep[slot] = (Fill)random_below(random, FILL_COUNT);
+    }
+    if (round->volume && one_in(random, 3)) {
+        recipe_make_dielectric(&recipe, FILL_RANDOM);
     }
     recipe.extruded = round->volume && one_in(random, 2);
     recipe.currents = some(random, 40);
@@ -56,10 +66,10 @@ Recipe recipe_moderate(Round *round) {
     Random *random = &round->random;
     const int64_t scale = round_scale(round);
     if (!round->volume) {
-        const int64_t columns = random_between(random, 45, 130 * scale);
-        return recipe_crowded(round, columns, random_between(random, 45, 100), 0);
+        const int64_t columns = random_between(random, 45, 100 * scale);
+        return recipe_crowded(round, columns, random_between(random, 30, 60 * scale), 0);
     }
-    const int64_t columns = random_between(random, 2, 40 * scale);
+    const int64_t columns = random_between(random, 2, 16 * scale * scale);
     const int64_t rows = random_between(random, 5, 20 * scale);
     return recipe_crowded(round, columns, rows, random_between(random, 5, 20 * scale));
 }
@@ -83,8 +93,8 @@ Recipe recipe_open(Round *round, FeatureSet features) {
 
 Recipe recipe_tower(Round *round, int64_t planes) {
     Recipe recipe = recipe_bare(round, 2, 1, planes);
+    recipe_make_dielectric(&recipe, FILL_RANDOM);
     for (Axis axis = 0; axis < VOLUME_AXES; axis++) {
-        recipe.gain[volume_slot(PHASE_SECOND, axis)] = FILL_RANDOM;
         recipe.lattice.periodic[axis] = axis == AXIS_Y;
     }
     recipe.currents = recipe.taps = recipe.runs = 20;

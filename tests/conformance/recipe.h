@@ -48,6 +48,8 @@ Recipe recipe_moderate(Round *round);
 Recipe recipe_open(Round *round, FeatureSet features);
 // A volume that is as cheap as can be for its height.
 Recipe recipe_tower(Round *round, int64_t planes);
+// Gains on a volume's E alone, and no keeps: the GPU has a kernel for just that.
+void recipe_make_dielectric(Recipe *recipe, Fill fill);
 void recipe_set_depth(Recipe *recipe, Random *random, int depth);
 
 // These two have a liking for the lattice's ends and for the seams between tiles or bricks.

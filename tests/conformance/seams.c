@@ -30,6 +30,7 @@ void sizes_around_brick_edges(Round *round) {
             const int64_t bricks = random_between(&round->random, 1, round_scale(round));
             recipe.lattice.count[axis] = brick_side(axis) * bricks + excess[axis] - 1;
         }
+        recipe_set_depth(&recipe, &round->random, (int)index_min(recipe.depth, 2));
         verify(&recipe);
     }
 }
@@ -104,14 +105,14 @@ static bool has_brick(const Trial *trial, int varied) {
     return found;
 }
 
-// Several bricks a side. Half of these have gains on E alone, as dielectrics do.
+// Several bricks a side.
 static Recipe recipe_for_brick(Round *round, int varied) {
     const int64_t bricks = round_scale(round);
     Recipe recipe = recipe_crowded(round, bricks * BRICK_WIDTH + 13,
                                    (bricks + 1) * BRICK_HEIGHT + 3, (bricks + 1) * BRICK_DEPTH + 3);
-    for (Slot slot = 0; (varied + round->number) % 2 == 0 && slot < VOLUME_SLOTS; slot++) {
-        recipe.gain[slot] = slot_phase(slot) == PHASE_SECOND ? FILL_TERRACES : FILL_ABSENT;
-        recipe.keep[slot] = FILL_ABSENT;
+    if ((varied + round->number) % 2 == 0) {
+        recipe_make_dielectric(&recipe, FILL_TERRACES);
+        recipe.lattice.periodic[AXIS_X] = false;
     }
     recipe.extruded = !varied;
     recipe_set_depth(&recipe, &round->random, (int)index_min(round_depth_limit(round), 2));
@@ -133,7 +134,7 @@ void lines_cross_fast_tiles(Round *round) {
 // Several of the CPU's tiles side by side, or enough of its boxes for several threads.
 void wide_grids(Round *round) {
     for (int index = 0; index < 3; index++) {
-        const int64_t columns = random_between(&round->random, 500, 1600);
+        const int64_t columns = random_between(&round->random, 500, 800 * round_scale(round));
         Recipe recipe = round->volume ? recipe_crowded(round, columns / 100, 50 + index, 35)
                                       : recipe_crowded(round, columns, 12 + 10 * index, 0);
         recipe.lattice.periodic[AXIS_X] = index == 0;
