@@ -13,7 +13,7 @@ static const double MOST_CELLS_ON_A_CORE = 1 << 22, MOST_CELLS_ON_A_GPU = 1 << 2
 // The rest is left for what the estimates miss, such as the traces of a run of unknown length.
 static const double SHARE_OF_MEMORY = 0.5;
 static const double UPDATES_PER_BATCH = 1e9;
-enum { LEAST_BATCH = 24, WAIT_NANOSECONDS = 5000000, NANOSECONDS = 1000000000 };
+enum { LEAST_BATCH = 24, WAIT_NANOSECONDS = 2000000, NANOSECONDS = 1000000000 };
 
 typedef struct {
     Crew *crew;

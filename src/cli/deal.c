@@ -5,6 +5,8 @@
 #include "cli/signals.h"
 
 static const size_t NO_RUN = SIZE_MAX;
+// Of a run that has stopped, but is not in the journal yet.
+static const double UNSAVED_SHARE = 0.99;
 
 // What a follower says. A request is answered with a run or NO_RUN; a delivery's bytes follow it.
 typedef struct {
@@ -80,7 +82,7 @@ static void show_progress(Dealer *dealer) {
     const size_t ended = dealer->journal->finished + dealer->failed_count;
     snprintf(dealer->activity, sizeof dealer->activity, "%zu of %zu runs done", ended, count);
     console_progress(dealer->venue->console,
-                     ((double)ended + crew_progress(dealer->crew)) / (double)count);
+                     ((double)ended + UNSAVED_SHARE * crew_progress(dealer->crew)) / (double)count);
 }
 
 // Gives the leader's own crew its runs. False once it has none and will get none.
