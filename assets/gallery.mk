@@ -1,0 +1,21 @@
+# The pictures of docs/gallery.md and the README's animation, drawn from configs/.
+
+GALLERY := double_slit lens prism brewster bragg_mirror whispering_gallery crystal_bend \
+	phased_array wifi_coverage
+DRAW = $(BUILD)/fdtd $< --headless --quiet --threads 1 --output $(BUILD)/gallery/$(basename $(<F))
+ENCODE := ffmpeg -loglevel error -y
+
+.PHONY: gallery
+
+gallery: $(GALLERY:%=assets/gallery/%.webp) assets/wave.gif ## draw the gallery and the animation
+
+assets/gallery/%.webp: configs/%.ini $(BUILD)/fdtd
+	@mkdir -p $(@D)
+	$(DRAW) --frames 1 --set view.size=880,495
+	$(ENCODE) -i $(BUILD)/gallery/$*/frames/000000.png -quality 70 $@
+
+# A period of the steady wave. Few colours and no dither keep the file small.
+assets/wave.gif: configs/wave.ini $(BUILD)/fdtd
+	$(DRAW) --frames 12 --set output.loop=on --set view.size=720,480
+	$(ENCODE) -framerate 50/3 -i $(BUILD)/gallery/wave/frames/%06d.png -filter_complex \
+		'split[a][b];[a]palettegen=40[p];[b][p]paletteuse=dither=none' $@

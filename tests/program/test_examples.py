@@ -1,0 +1,40 @@
+"""The scenarios in configs/: all of them run, and the cheapest give what their headers promise."""
+
+import numpy as np
+import pytest
+
+import exact
+from conftest import ROOT
+
+EXAMPLES = sorted(ROOT.glob("configs/*.ini"))
+
+
+@pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.stem)
+def test_an_example_is_free_of_warnings(fdtd, path):
+    run = fdtd(path, "--check", "--set", "view.size=160,90")
+    assert "warning" not in run.stderr
+    assert (run.folder / "geometry.png").exists()
+
+
+@pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.stem)
+def test_an_example_takes_its_first_steps(fdtd, path):
+    fewer_runs = ["--set", "sweep.count=2"] if "[sweep]" in path.read_text("utf-8") else []
+    run = fdtd(path, "--set", "run.steps=4", *fewer_runs)
+    assert run.summary["steps"] == 4
+
+
+def test_the_coating_reflects_under_a_fifth_of_a_percent(fdtd):
+    run = fdtd("configs/antireflection_coating.ini")
+    table = run.table("coating")
+    promised = (430e-9 < table["wavelength_m"]) & (table["wavelength_m"] < 655e-9)
+    assert table["r"][promised].max() == pytest.approx(0.0018, abs=1e-4)
+    assert run.summary["warnings"] == []
+
+
+def test_the_mast_flashes_as_physical_optics_says(fdtd):
+    run = fdtd("configs/radar_cross_section.ini")
+    table = run.table("echo")
+    (echo,) = table["value_db"][table["angle_deg"] == 180]
+    assert echo == pytest.approx(11.9, abs=0.05)
+    assert echo == pytest.approx(10 * np.log10(exact.wavenumber(3e9).real * 0.5**2), abs=0.2)
+    assert run.summary["warnings"] == []
