@@ -17,7 +17,7 @@ typedef struct {
 
 // Chooses this process's device and how many runs it takes at once, and notes both.
 Status crew_open(const Scenario *scenario, const Options *options, Cluster cluster,
-                 Briefing briefing, Crew **crew, Report *report);
+                 Briefing briefing, Crew **result, Report *report);
 // Abandons the runs that it holds. Accepts NULL.
 void crew_close(Crew *crew);
 

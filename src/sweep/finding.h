@@ -11,7 +11,7 @@ typedef struct {
     Report messages;
 } Finding;
 
-// Only the same version of the program, on the same kind of machine, can unpack it.
+// Only a program with the same parcel_format, on the same kind of machine, can unpack it.
 typedef struct {
     char *bytes; // from malloc
     size_t size;

@@ -26,7 +26,7 @@ static Parcel read_parcel(const Journal *journal, off_t place, Label *label) {
     struct stat facts;
     if (fstat(fileno(file), &facts) != 0 ||
         fseeko(file, place - (off_t)sizeof *label, SEEK_SET) != 0 ||
-        fread(label, sizeof *label, 1, file) != 1 || label->format != parcel_format() ||
+        fread(label, sizeof *label, 1, file) != 1 ||
         label->size > (uint64_t)(facts.st_size - place)) {
         return (Parcel){0};
     }
@@ -57,7 +57,7 @@ static Status recover(Journal *journal, Report *report) {
         }
         free(parcel.bytes);
         for (size_t run = 0; run < journal->scenario->sweep.values.count; run++) {
-            if (journal->keys[run] == label.key) {
+            if (label.format == parcel_format() && label.key == journal->keys[run]) {
                 enter(journal, run, place);
             }
         }

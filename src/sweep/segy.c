@@ -61,8 +61,8 @@ static int put_text(const Segy *segy, uint8_t *header) {
     const Sweep *sweep = segy->harvest->sweep;
     const Result *probe = &segy->harvest->first.results.items[segy->result];
     const Column *field = &probe->columns[segy->column];
-    char lines[CARDS][CARD] = {"Simulated by fdtd " FDTD_VERSION, [CARDS - 2] = "SEG Y REV1",
-                               "END TEXTUAL HEADER"};
+    char lines[CARDS][CARD] = {[CARDS - 2] = "SEG Y REV1", "END TEXTUAL HEADER"};
+    snprintf(lines[0], CARD, "Simulated by fdtd %s", FDTD_VERSION);
     snprintf(lines[1], CARD, "Probe %.40s: %s in %s, with no gain", probe->stem, field->label,
              field->unit);
     snprintf(lines[2], CARD, "Times count in units of %g s, not in microseconds", segy->unit);
