@@ -5,8 +5,11 @@ PYTHON ?= /usr/bin/python3
 PYTEST = FDTD=$(BUILD)/fdtd $(PYTHON) -m pytest tests $(PYTEST_FLAGS)
 
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/test_*.c))
-CONFORMANCE_OBJECTS := $(call objects,$(wildcard tests/conformance/*.c) \
-	$(filter kernels/% src/core/%,$(LIBRARY_SOURCES)))
+# Sanitizers keep loops from being vectorised, so the program gets the dense ones without them. The
+# conformance suite has its own copies, which are checked.
+DENSE_LOOPS := $(if $(SANITIZERS),$(addprefix kernels/cpu/,rows.c volume_rows.c))
+CONFORMANCE_OBJECTS := $(call objects,$(wildcard tests/conformance/*.c) $(DENSE_LOOPS:%=checked/%) \
+	$(filter-out $(DENSE_LOOPS),$(filter kernels/% src/core/%,$(LIBRARY_SOURCES))))
 EMULATED_SOURCES := $(wildcard kernels/cuda/*.cu tests/simt/*.cpp)
 EMULATED_OBJECTS := $(patsubst %,$(BUILD)/objects/emulated/%.o,$(EMULATED_SOURCES))
 EMULATED_LANGUAGE := -x c++ -std=c++17 -ffp-contract=off -fno-math-errno -Itests/simt
@@ -43,6 +46,12 @@ $(BUILD)/tests/conformance-%: $(call objects,tests/conformance/subjects/%.c) $(C
 	@mkdir -p $(@D)
 	@echo "  link  $@"
 	@$(LINK) $^ $(LIBRARIES) -lcmocka -lstdc++ -o $@
+
+$(call objects,$(DENSE_LOOPS)): private COMPILE += -fno-sanitize=all -O2
+
+$(BUILD)/objects/checked/%.o: % $(BUILD)/options
+	@mkdir -p $(@D)
+	@$(COMPILE) -MMD -MP -c $< -o $@
 
 $(BUILD)/objects/emulated/%.o: % $(BUILD)/options
 	@mkdir -p $(@D)

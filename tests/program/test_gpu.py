@@ -17,7 +17,7 @@ def crowded_scene(axes):
     ball = "sphere" if axes == 3 else "circle"
     return f"""
         [domain]
-        size = {point(axes, 130, 22, 22) if axes == 3 else point(axes, 500, 400)}
+        size = {point(axes, 130, 32, 32) if axes == 3 else point(axes, 500, 400)}
         cell = 1 mm
         pml_cells = 8
         boundary_y = periodic
