@@ -177,7 +177,7 @@ void fail(const char *mistake) {
 void run_grid(dim3 grid, dim3 shape, const Work &kernel) {
     static unsigned launches;
     const bool last_block_first = __builtin_parity(++launches) != 0; // a pattern with no period
-#ifndef DOUBLE_PRECISION // a GPU cannot flush doubles
+#ifndef DOUBLE_PRECISION                                             // a GPU cannot flush doubles
     const FlushedDenormals flushed;
 #endif
     gridDim = grid;
