@@ -5,8 +5,8 @@
 // In units of the font's size.
 static const double BAR_WIDTH = 0.7;
 
-Levels levels_of(const float *values, size_t count) {
-    const double most = range_estimate(VIEW_EZ, false, values, count);
+Levels levels_of(const float *values, size_t count, bool near_fields) {
+    const double most = range_estimate(VIEW_EZ, near_fields, values, count);
     double peak = 0;
     for (size_t k = 0; k < count; k++) {
         peak = fmax(peak, fabsf(values[k]));

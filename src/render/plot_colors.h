@@ -13,7 +13,8 @@ typedef struct {
 } Levels;
 
 // The colours reach the peak, unless that stands far above the rest, as at a source.
-Levels levels_of(const float *values, size_t count);
+// `near_fields` is as for range_estimate.
+Levels levels_of(const float *values, size_t count, bool near_fields);
 
 // The image has the area's size.
 void paint_image(cairo_t *canvas, Image *image, Rect area);

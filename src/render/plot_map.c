@@ -7,6 +7,7 @@
 #include "render/plot_chart.h"
 #include "render/plot_colors.h"
 #include "render/plot_kinds.h"
+#include "render/range.h"
 #include "render/stage.h"
 
 enum { MOST_PANELS = 4, MOST_SAMPLES = 3, RANGE_SAMPLES = 200 };
@@ -156,7 +157,7 @@ static bool draw_panel(Maps *maps, const Figure *figure, Panel panel) {
     }
     const FieldMap *map = map_of(maps, panel);
     sample_pixels(map, panel, &image, values);
-    const Levels levels = levels_of(values, count);
+    const Levels levels = levels_of(values, count, range_has_near_fields(maps->scenario));
     const double range = maps->range > 0 ? maps->range : levels.range;
     const Colormap two_sided = figure->theme == &dark_theme ? COLORMAP_NIGHT : COLORMAP_DAY;
     Palette palette;
@@ -368,7 +369,7 @@ bool still_widen_range(Still *still) {
     if (is_open) {
         const Panel panel = panel_of_still(still);
         sample_pixels(map_of(&maps, panel), panel, &image, values);
-        const Levels levels = levels_of(values, count);
+        const Levels levels = levels_of(values, count, range_has_near_fields(still->scenario));
         still->range = fmax(still->range, fmin(levels.range, levels.peak));
     }
     pool_free(&maps.pool);

@@ -275,7 +275,7 @@ Status draw_radargram(const Easel *easel, Report *report) {
             values[column] = (float)(gain * (values[column] - background));
         }
     }
-    const Levels levels = levels_of(raster.values, raster.width * raster.height);
+    const Levels levels = levels_of(raster.values, raster.width * raster.height, false);
     const Column *field = &easel->first->columns[raster.column];
     const char *remark = table_text(
         easel->pool, "%s%s", sweep->removes_background ? ", less the mean trace" : "",
