@@ -153,7 +153,13 @@ static void scan_batch(Scanner *scanner) {
         count++;
     }
     Pool *pool = &scanner->document->pool;
-    ini_parse(&scanner->parser, lines, count, pool);
+    if (!ini_parse(&scanner->parser, lines, count, pool)) {
+        mistake(scanner->mistakes, (Origin){.file = scanner->origin.file},
+                "reading needs a small file in memory, which cannot be written; raise the limit on "
+                "the size of files (ulimit -f), or free some memory");
+        scanner->gave_up = true;
+        return;
+    }
     scanner->gave_up = !mistakes_allocated(scanner->mistakes, !pool->failed);
     for (size_t k = 0; k < count && !scanner->gave_up; k++) {
         sort_line(scanner, &lines[k], &places[k]);

@@ -48,7 +48,7 @@ char *ini_strip(char *line) {
 
 // Each line gets a number, so that none merges with another. A `;` keeps a final backslash from
 // joining the next line.
-static dictionary *load(const IniParser *parser, const IniLine *lines, size_t count) {
+static dictionary *load(IniParser *parser, const IniLine *lines, size_t count) {
     char file[INI_BATCH * (HEAD_BYTES + 8)];
     char *end = file;
     for (size_t k = 0; k < count; k++) {
@@ -58,9 +58,9 @@ static dictionary *load(const IniParser *parser, const IniLine *lines, size_t co
         end = stpcpy(end, end[-1] == '\\' ? ";\n" : "\n");
     }
     const ssize_t size = end - file;
-    const bool written = pwrite(parser->descriptor, file, (size_t)size, 0) == size &&
-                         ftruncate(parser->descriptor, size) == 0;
-    return written ? iniparser_load(parser->path) : NULL;
+    parser->unwritable = pwrite(parser->descriptor, file, (size_t)size, 0) != size ||
+                         ftruncate(parser->descriptor, size) != 0;
+    return parser->unwritable ? NULL : iniparser_load(parser->path);
 }
 
 // iniparser drops whatever follows a closing quote.
@@ -87,7 +87,7 @@ static void interpret(IniLine *line, const char *value, Pool *pool) {
     }
 }
 
-static bool parse_together(const IniParser *parser, IniLine *lines, size_t count, Pool *pool) {
+static bool parse_together(IniParser *parser, IniLine *lines, size_t count, Pool *pool) {
     dictionary *parsed = load(parser, lines, count);
     const bool readable = parsed && (size_t)parsed->n == count;
     for (size_t k = 0; k < count; k++) {
@@ -100,11 +100,14 @@ static bool parse_together(const IniParser *parser, IniLine *lines, size_t count
     return readable;
 }
 
-void ini_parse(const IniParser *parser, IniLine *lines, size_t count, Pool *pool) {
+bool ini_parse(IniParser *parser, IniLine *lines, size_t count, Pool *pool) {
     // One bad line spoils the batch, and iniparser does not tell its caller which.
     if (!parse_together(parser, lines, count, pool)) {
         for (size_t k = 0; k < count; k++) {
-            parse_together(parser, &lines[k], 1, pool);
+            if (!parse_together(parser, &lines[k], 1, pool) && parser->unwritable) {
+                return false;
+            }
         }
     }
+    return true;
 }

@@ -10,6 +10,7 @@
 typedef struct {
     int descriptor;
     char path[32];
+    bool unwritable; // the file did not take the last lines
 } IniParser;
 
 enum { INI_BATCH = 64 };
@@ -29,5 +30,6 @@ void ini_parser_close(IniParser *parser);
 
 // Cuts off the comment and the blanks at both ends. Quotes around a value protect `;` and `#`.
 char *ini_strip(char *line);
-// Fills in up to INI_BATCH lines from their `text`. The pool owns the strings.
-void ini_parse(const IniParser *parser, IniLine *lines, size_t count, Pool *pool);
+// Fills in up to INI_BATCH lines from their `text`. The pool owns the strings. False if the file
+// in memory cannot take a line.
+bool ini_parse(IniParser *parser, IniLine *lines, size_t count, Pool *pool);
