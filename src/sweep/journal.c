@@ -20,23 +20,35 @@ bool journal_exists(const char *folder) {
     return access(path_format("%s/%s", folder, FILE_NAME).text, F_OK) == 0;
 }
 
-// Gives no bytes if there is no whole parcel at `place`, or no memory for it.
-static Parcel read_parcel(const Journal *journal, off_t place, Label *label) {
+static Status report_unreadable(const Journal *journal, Report *report) {
+    return report_failure(report, "cannot read a run back from %s; try again with --resume",
+                          journal->path.text);
+}
+
+// Gives no bytes if there is no whole parcel at `place`. Only the disk or the memory makes it fail.
+static Status read_parcel(const Journal *journal, off_t place, Label *label, Parcel *parcel,
+                          Report *report) {
     FILE *file = journal->file;
     struct stat facts;
+    *parcel = (Parcel){0};
     if (fstat(fileno(file), &facts) != 0 ||
-        fseeko(file, place - (off_t)sizeof *label, SEEK_SET) != 0 ||
-        fread(label, sizeof *label, 1, file) != 1 ||
-        label->size > (uint64_t)(facts.st_size - place)) {
-        return (Parcel){0};
+        fseeko(file, place - (off_t)sizeof *label, SEEK_SET) != 0) {
+        return report_unreadable(journal, report);
     }
-    const Parcel parcel = {malloc(label->size), label->size};
-    if (!parcel.bytes || fread(parcel.bytes, parcel.size, 1, file) != 1 ||
-        checksum_of(parcel) != label->checksum) {
-        free(parcel.bytes);
-        return (Parcel){0};
+    if (fread(label, sizeof *label, 1, file) == 1 &&
+        label->size <= (uint64_t)(facts.st_size - place)) {
+        const Parcel stored = {malloc(label->size), label->size};
+        if (!stored.bytes) {
+            return report_out_of_memory(report);
+        }
+        if (fread(stored.bytes, stored.size, 1, file) == 1 &&
+            checksum_of(stored) == label->checksum) {
+            *parcel = stored;
+            return STATUS_OK;
+        }
+        free(stored.bytes);
     }
-    return parcel;
+    return ferror(file) ? report_unreadable(journal, report) : STATUS_OK;
 }
 
 static void enter(Journal *journal, size_t run, off_t place) {
@@ -49,7 +61,8 @@ static Status recover(Journal *journal, Report *report) {
     for (off_t end = 0;;) {
         const off_t place = end + (off_t)sizeof(Label);
         Label label;
-        const Parcel parcel = read_parcel(journal, place, &label);
+        Parcel parcel;
+        TRY(read_parcel(journal, place, &label, &parcel, report));
         if (!parcel.bytes) {
             return ftruncate(fileno(journal->file), end) == 0
                        ? STATUS_OK
@@ -117,10 +130,10 @@ Status journal_add(Journal *journal, size_t run, Parcel parcel, Report *report) 
 
 Status journal_read(const Journal *journal, size_t run, Finding *finding, Report *report) {
     Label label;
-    const Parcel parcel = read_parcel(journal, journal->places[run], &label);
+    Parcel parcel;
+    TRY(read_parcel(journal, journal->places[run], &label, &parcel, report));
     if (!parcel.bytes) {
-        return report_failure(report, "cannot read a run back from %s; try again with --resume",
-                              journal->path.text);
+        return report_unreadable(journal, report);
     }
     const Status status = finding_unpack(parcel, journal->scenario, finding, report);
     free(parcel.bytes);
