@@ -220,11 +220,15 @@ static Status work(Job *job) {
     TRY(job->options->resume ? resume(job) : checkpoint_retire(&job->folder, job->report));
     TRY(simulate(job));
     TRY(results_collect(run->simulation, &job->results, job->report));
-    // A failure on the finer grids must not lose the results.
+    // A failure on the finer grids or in the loop must not lose the results.
     const Status converged = job->options->converge ? converge(job) : STATUS_OK;
-    TRY(film_loop(job));
+    const Status filmed = film_loop(job);
+    if (filmed != STATUS_OK) {
+        film_rewind(&run->film, job->report);
+    }
     TRY(save(job));
     TRY(converged);
+    TRY(filmed);
     return run->viewer ? viewer_play_on(run->viewer, &run->fdtd->simulation, job->report)
                        : STATUS_OK;
 }
