@@ -35,17 +35,17 @@ typedef union {
     uint32_t bits;
 } FloatBits;
 
-static size_t pixel_count(const View *view) {
+size_t negative_pixels(const View *view) {
     return (size_t)(view->size[AXIS_X] * view->size[AXIS_Y]);
 }
 
 size_t negative_bytes(const View *view) {
-    return sizeof(Negative) + pixel_count(view) * sizeof(uint16_t);
+    return sizeof(Negative) + negative_pixels(view) * sizeof(uint16_t);
 }
 
 void negative_fill(Negative *negative, const Scenario *scenario, const float *values, double time) {
     const View *view = &scenario->view;
-    const size_t count = pixel_count(view);
+    const size_t count = negative_pixels(view);
     negative->time = time;
     negative->range = range_estimate(view->field, range_has_near_fields(scenario), values, count);
     for (size_t k = 0; k < count; k++) {
@@ -68,7 +68,7 @@ static void *work(void *argument) {
 static Status equip(Worker *worker, const DarkroomOptions *options, Report *report) {
     const View *view = &options->scenario->view;
     worker->options = options;
-    worker->values = calloc(pixel_count(view), sizeof *worker->values);
+    worker->values = calloc(negative_pixels(view), sizeof *worker->values);
     if (!worker->values) {
         return report_out_of_memory(report);
     }
@@ -109,7 +109,7 @@ Status darkroom_add(Darkroom *darkroom, int64_t frame, const Negative *negative,
     darkroom->next = (darkroom->next + 1) % darkroom->worker_count;
     TRY(worker->painter ? collect(worker, report) : equip(worker, options, report));
 
-    const size_t count = pixel_count(view);
+    const size_t count = negative_pixels(view);
     for (size_t k = 0; k < count; k++) {
         worker->values[k] = (FloatBits){.bits = (uint32_t)negative->values[k] << 16}.value;
     }

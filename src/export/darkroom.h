@@ -17,6 +17,7 @@ typedef struct {
     uint16_t values[];
 } Negative;
 
+size_t negative_pixels(const View *view);
 size_t negative_bytes(const View *view);
 void negative_fill(Negative *negative, const Scenario *scenario, const float *values, double time);
 

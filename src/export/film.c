@@ -6,8 +6,7 @@
 #include "scenario/limits.h"
 
 static size_t pixel_count(const Film *film) {
-    const View *view = &film->scenario->view;
-    return (size_t)(view->size[AXIS_X] * view->size[AXIS_Y]);
+    return negative_pixels(&film->scenario->view);
 }
 
 static bool saves_pngs_at_once(const Film *film) {

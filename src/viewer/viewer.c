@@ -76,9 +76,7 @@ static void post_report(Viewer *viewer, Report *report) {
 }
 
 static bool gives_same_results(const Scenario *a, const Scenario *b) {
-    return scenario_fingerprint(a) == scenario_fingerprint(b) && a->run.time == b->run.time &&
-           a->run.steps == b->run.steps && a->run.decay == b->run.decay &&
-           a->run.max_time == b->run.max_time;
+    return scenario_results_fingerprint(a) == scenario_results_fingerprint(b);
 }
 
 // A scene that cannot be built is refused, and the old one runs on. So it does after a change to
