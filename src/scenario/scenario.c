@@ -155,6 +155,11 @@ bool section_has(const Section *section, const char *key) {
     return find_key(section, key) != NULL;
 }
 
+const char *section_value(const Section *section, const char *key) {
+    const KeyOrigin *given = find_key(section, key);
+    return given ? given->value : "";
+}
+
 Origin section_origin(const Section *section, const char *key) {
     const KeyOrigin *given = find_key(section, key);
     return given ? given->origin : section->origin;

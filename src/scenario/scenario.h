@@ -303,6 +303,8 @@ Status scenario_rewrite(const char *path, const char *text, Overrides overrides,
                         Report *report);
 
 bool section_has(const Section *section, const char *key);
+// As typed, or "" if the key was not given.
+const char *section_value(const Section *section, const char *key);
 // The key's line, or the section's if the key was not given.
 Origin section_origin(const Section *section, const char *key);
 

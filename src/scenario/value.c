@@ -26,8 +26,7 @@ Phrase value_phrase(double number, Dimension dimension) {
     return phrase;
 }
 
-// Items end at a comma outside brackets.
-static size_t item_length(const char *text) {
+size_t value_item_length(const char *text) {
     size_t length = 0;
     for (size_t depth = 0; text[length] && (depth > 0 || text[length] != ','); length++) {
         depth += text[length] == '(';
@@ -40,14 +39,14 @@ static size_t item_length(const char *text) {
 static size_t count_items(const char *text) {
     size_t count = 0;
     for (; *text; count++) {
-        text += item_length(text);
+        text += value_item_length(text);
         text += strspn(text + (*text == ','), " \t") + (*text == ',');
     }
     return count;
 }
 
 static char *take_item(char **list) {
-    char *item = *list, *end = item + item_length(item);
+    char *item = *list, *end = item + value_item_length(item);
     *list = end + (*end == ',');
     *end = '\0';
     return item;
@@ -290,7 +289,7 @@ bool value_parse(const Key *key, const char *text, Calculator *calculator, Pool 
 
 bool value_parse_quantity(const char *text, Calculator *calculator, Quantity *quantity,
                           Complaint *complaint) {
-    if (!*text || text[item_length(text)] == ',') {
+    if (!*text || text[value_item_length(text)] == ',') {
         return complain(complaint, "a parameter is one quantity%s",
                         has_decimal_comma(text) ? "; " DECIMAL_ADVICE : ", such as 1.5 um");
     }

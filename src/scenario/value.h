@@ -23,3 +23,6 @@ bool value_parse_quantity(const char *text, Calculator *calculator, Quantity *qu
                           Complaint *complaint);
 // "2 GHz", "30°", "1.5"
 Phrase value_phrase(double number, Dimension dimension);
+
+// The bytes of a list's first item, which ends at a comma outside brackets.
+size_t value_item_length(const char *text);

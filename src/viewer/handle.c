@@ -8,6 +8,7 @@
 
 #include "core/format.h"
 #include "model/media.h"
+#include "scenario/value.h"
 
 enum { LENGTH_DIGITS = 10 };
 
@@ -72,24 +73,6 @@ Handle handle_at(const Scenario *scenario, const Grid *grid, Slice slice,
     return shape ? shape_handle(shape) : nearest;
 }
 
-static const char *typed_value(const Section *section, const char *key) {
-    for (size_t k = 0; k < section->key_count; k++) {
-        if (strcmp(section->keys[k].key, key) == 0) {
-            return section->keys[k].value;
-        }
-    }
-    return "";
-}
-
-// Up to the next comma outside parentheses.
-static size_t item_length(const char *list) {
-    size_t length = 0;
-    for (int depth = 0; list[length] && (depth > 0 || list[length] != ','); length++) {
-        depth += (list[length] == '(') - (list[length] == ')');
-    }
-    return length;
-}
-
 static bool is_name_character(char character) {
     return isalnum((unsigned char)character) || character == '_';
 }
@@ -117,10 +100,10 @@ char *handle_override(const Handle *handle, const Scenario *scenario, size_t key
         return NULL;
     }
     fprintf(stream, "%s.%s.%s=", handle->kind, handle->section->name, handle->keys[key]);
-    const char *item = typed_value(handle->section, handle->keys[key]);
+    const char *item = section_value(handle->section, handle->keys[key]);
     for (Axis axis = AXIS_X; axis < domain_axes(&scenario->domain); axis++) {
         item += strspn(item, ", \t");
-        const size_t length = item_length(item);
+        const size_t length = value_item_length(item);
         const double moved = handle->places[key][axis] + shift[axis];
         const bool cancelled = fabs(moved) < 1e-12 * fabs(shift[axis]);
         fputs(axis == AXIS_X ? "" : ", ", stream);
@@ -134,6 +117,9 @@ char *handle_override(const Handle *handle, const Scenario *scenario, size_t key
         }
         item += length;
     }
-    fclose(stream);
+    if (fclose(stream) != 0) {
+        free(text);
+        return NULL;
+    }
     return text;
 }
