@@ -162,10 +162,11 @@ static Status conclude(Campaign *campaign) {
     TRY(journal->finished > 0 ? save(campaign) : STATUS_OK);
     const size_t missing = run_count(campaign) - journal->finished;
     if (missing > 0 && !signals_interrupted()) {
-        return report_failure(campaign->report,
-                              "%zu of the %zu runs failed; the others are saved, and --resume "
-                              "tries only the missing ones again",
-                              missing, run_count(campaign));
+        return report_failure(
+            campaign->report, "%zu of the %zu runs failed; %s", missing, run_count(campaign),
+            journal->finished > 0
+                ? "the others are saved, and --resume tries only the missing ones again"
+                : "there is nothing to save");
     }
     if (signals_interrupted()) {
         report_note(campaign->report, "the sweep is unfinished; add --resume to go on with it");
