@@ -40,13 +40,15 @@ static Status compare(Running *runs, Teammate *team, Report *report) {
 Status bench_batch(const Trial *trial, Report *report) {
     Running runs[RUNS + 1] = {0};
     Teammate team[RUNS + 1];
+    Report reports[RUNS + 1] = {0};
     Status status = STATUS_OK;
     for (int k = 0; k <= RUNS && status == STATUS_OK; k++) {
         status = trial_start(trial, &runs[k], report);
-        team[k] = (Teammate){.simulation = runs[k].simulation, .report = report};
+        team[k] = (Teammate){.simulation = runs[k].simulation, .report = &reports[k]};
     }
     status = status ? status : compare(runs, team, report);
     for (int k = 0; k <= RUNS; k++) {
+        report_move(&reports[k], report);
         trial_stop(&runs[k]);
     }
     return status;

@@ -99,16 +99,52 @@ static void cut_column(Cutter *cutter, Box column) {
     }
 }
 
-// All but a frame of whole general tiles, which keeps fast windows off the layers and the edges.
+static bool fits_edge(const Cutter *cutter, Box owned, Axis across, TileKind kind) {
+    const Problem *problem = cutter->problem;
+    Box window = with_halo(cutter, owned);
+    if (!reaches_layer(problem, &window, across)) {
+        return false;
+    }
+    window.from[across] = index_max(window.from[across], 0);
+    window.to[across] = index_min(window.to[across], problem->lattice.count[across]);
+    return box_extent(&owned, across) <= owned_extent(cutter, kind, across) &&
+           !(features_in(&cutter->map, window) & ~TILE_SHAPES[kind].features);
+}
+
+// Walks along one side of the frame, between its corners, with edge tiles where they fit.
+static void cut_side(Cutter *cutter, Box side, Axis across) {
+    const Axis along = across == AXIS_X ? AXIS_Y : AXIS_X;
+    const TileKind kind = across == AXIS_X ? TILE_EDGE_X : TILE_EDGE_Y;
+    for (Box owned = side; owned.from[along] < side.to[along];
+         owned.from[along] = owned.to[along]) {
+        owned.to[along] =
+            index_min(owned.from[along] + owned_extent(cutter, kind, along), side.to[along]);
+        if (fits_edge(cutter, owned, across, kind)) {
+            add_tile(cutter, owned, kind);
+        } else {
+            owned.to[along] = index_min(
+                owned.from[along] + owned_extent(cutter, TILE_GENERAL, along), side.to[along]);
+            add_general_tiles(cutter, owned);
+        }
+    }
+}
+
+static int64_t frame_thickness(const Cutter *cutter, Axis axis, int64_t layer) {
+    const int64_t edge = owned_extent(cutter, axis == AXIS_X ? TILE_EDGE_X : TILE_EDGE_Y, axis);
+    const int64_t needed = layer + cutter->halo;
+    return needed <= edge ? edge : round_up(needed, owned_extent(cutter, TILE_GENERAL, axis));
+}
+
+// All but a frame, which keeps fast windows off the layers and the lattice's ends. It is as thick
+// as one edge tile, or as several general ones.
 static Box fast_box(const Cutter *cutter) {
     Box box = {0};
     for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
         const Stretch *stretch = &cutter->problem->stretch[axis];
         const int64_t count = cutter->problem->lattice.count[axis];
-        const int64_t tile = owned_extent(cutter, TILE_GENERAL, axis);
-        const int64_t end = round_up(count, SECTOR);
-        box.from[axis] = round_up(stretch->low + cutter->halo, tile);
-        box.to[axis] = end - round_up(end - stretch->high + cutter->halo, tile);
+        const int64_t end = axis == AXIS_X ? round_up(count, SECTOR) : count;
+        box.from[axis] = frame_thickness(cutter, axis, stretch->low);
+        box.to[axis] = end - frame_thickness(cutter, axis, end - stretch->high);
         if (box.to[axis] <= box.from[axis]) {
             return (Box){0};
         }
@@ -121,22 +157,31 @@ static void cut_lattice(Cutter *cutter) {
     const Box fast = fast_box(cutter);
     const int64_t left = fast.from[AXIS_X], right = fast.to[AXIS_X];
     const int64_t bottom = fast.from[AXIS_Y], top = fast.to[AXIS_Y];
-    add_general_tiles(cutter, (Box){{0, 0}, {count[AXIS_X], bottom}});
-    add_general_tiles(cutter, (Box){{0, bottom}, {left, top}});
-    add_general_tiles(cutter, (Box){{right, bottom}, {count[AXIS_X], top}});
-    add_general_tiles(cutter, (Box){{0, top}, {count[AXIS_X], count[AXIS_Y]}});
+    for (int corner = 0; corner < 4; corner++) {
+        const bool east = corner & 1, north = corner & 2;
+        add_general_tiles(cutter,
+                          (Box){{east ? right : 0, north ? top : 0},
+                                {east ? count[AXIS_X] : left, north ? count[AXIS_Y] : bottom}});
+    }
+    cut_side(cutter, (Box){{left, 0}, {right, bottom}}, AXIS_Y);
+    cut_side(cutter, (Box){{left, top}, {right, count[AXIS_Y]}}, AXIS_Y);
+    cut_side(cutter, (Box){{0, bottom}, {left, top}}, AXIS_X);
+    cut_side(cutter, (Box){{right, bottom}, {count[AXIS_X], top}}, AXIS_X);
     const int64_t width = owned_extent(cutter, TILE_UNIFORM, AXIS_X);
     for (int64_t x = left; x < right; x += width) {
         cut_column(cutter, (Box){{x, bottom}, {index_min(x + width, right), top}});
     }
 }
 
+static bool is_general(const Tile *tile) {
+    return TILE_SHAPES[tile->kind].features == EVERY_FEATURE;
+}
+
 // General tiles first, so that none is left running at the end of a pass. Then row by row, so that
 // a tile finds its halo in the L2 cache.
 static int compare_tiles(const void *first, const void *second) {
     const Tile *a = first, *b = second;
-    const int64_t order[] = {index_max(b->kind, TILE_GENERAL - 1) -
-                                 index_max(a->kind, TILE_GENERAL - 1),
+    const int64_t order[] = {is_general(b) - is_general(a),
                              a->owned.from[AXIS_Y] - b->owned.from[AXIS_Y],
                              a->owned.from[AXIS_X] - b->owned.from[AXIS_X]};
     const int64_t difference = order[0] ? order[0] : order[1] ? order[1] : order[2];

@@ -25,6 +25,8 @@ typedef enum {
     TILE_LAYERED_X, // general, with a CPML along x, y or both
     TILE_LAYERED_Y,
     TILE_LAYERED_XY,
+    TILE_EDGE_X, // a long strip of one CPML, with gain on Z and nothing else
+    TILE_EDGE_Y,
     TILE_KIND_COUNT
 } TileKind;
 
@@ -32,6 +34,7 @@ typedef struct {
     FeatureSet features; // what it can hold
     int lanes;           // threads across the window
     int rows;            // of quads, a thread
+    bool layered[PLANE_AXES];
 } TileShape;
 
 #ifdef __cplusplus
@@ -48,21 +51,20 @@ enum {
 
 // In the order of TileKind. Each takes some 210 registers a thread.
 SHARED_CONSTANT TileShape TILE_SHAPES[TILE_KIND_COUNT] = {
-    {FEATURE_GAIN_Z, 32, 16 / REAL_WORDS},
-    {FEATURE_GAIN_XY, 32, 16 / REAL_WORDS},
-    {EVERY_COEFFICIENT, 32, 16 / REAL_WORDS},
-    {FEATURE_VARIED | FEATURE_GAIN_Z, 32, 13 / REAL_WORDS},
-    {FEATURE_VARIED | FEATURE_GAIN_XY, 32, 10 / REAL_WORDS},
-    {FEATURE_VARIED | FEATURE_GAIN_Z | FEATURE_KEEP_Z, 32, 10 / REAL_WORDS},
-    {FEATURE_VARIED | FEATURE_GAIN_XY | FEATURE_KEEP_XY, 32, 7 / REAL_WORDS},
-    {EVERY_FEATURE, 16, 4 / REAL_WORDS},
-    {EVERY_FEATURE, 16, 4 / REAL_WORDS},
-    {EVERY_FEATURE, 16, 4 / REAL_WORDS},
-    {EVERY_FEATURE, 16, 4 / REAL_WORDS},
+    {FEATURE_GAIN_Z, 32, 16 / REAL_WORDS, {false, false}},
+    {FEATURE_GAIN_XY, 32, 16 / REAL_WORDS, {false, false}},
+    {EVERY_COEFFICIENT, 32, 16 / REAL_WORDS, {false, false}},
+    {FEATURE_VARIED | FEATURE_GAIN_Z, 32, 13 / REAL_WORDS, {false, false}},
+    {FEATURE_VARIED | FEATURE_GAIN_XY, 32, 10 / REAL_WORDS, {false, false}},
+    {FEATURE_VARIED | FEATURE_GAIN_Z | FEATURE_KEEP_Z, 32, 10 / REAL_WORDS, {false, false}},
+    {FEATURE_VARIED | FEATURE_GAIN_XY | FEATURE_KEEP_XY, 32, 7 / REAL_WORDS, {false, false}},
+    {EVERY_FEATURE, 16, 4 / REAL_WORDS, {false, false}},
+    {EVERY_FEATURE, 16, 4 / REAL_WORDS, {true, false}},
+    {EVERY_FEATURE, 16, 4 / REAL_WORDS, {false, true}},
+    {EVERY_FEATURE, 16, 4 / REAL_WORDS, {true, true}},
+    {FEATURE_VARIED | FEATURE_GAIN_Z, 16, 7 / REAL_WORDS, {true, false}},
+    {FEATURE_VARIED | FEATURE_GAIN_Z, 32, 7 / REAL_WORDS, {false, true}},
 };
-
-// Whether a kind holds the CPML of an axis.
-#define KIND_IS_LAYERED(kind, axis) ((kind) > TILE_GENERAL && ((kind)-TILE_GENERAL) >> (axis)&1)
 
 // Fills an empty plan, slowest tiles first. False if memory ran out.
 bool gpu_tiling_create(TilePlan *plan, const Problem *problem, int depth);

@@ -73,7 +73,7 @@ void ring_start(Ring *ring, const Tile *tile) {
     }
 }
 
-static Real *row_memory(const Ring *ring, int array, int64_t y) {
+static Real *row_memory(const Ring *ring, int64_t array, int64_t y) {
     const int64_t place = (y - ring->tile->window.from[AXIS_Y]) % ring->depth;
     return ring->memory + (place * ARRAY_COUNT + array) * ring->stride;
 }

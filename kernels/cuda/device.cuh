@@ -131,8 +131,10 @@ inline dim3 slice_blocks(const SliceMap &map) {
     return {(unsigned)map.columns, (unsigned)map.rows};
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `index` is declared here
 #define UNROLLED_FOR(index, count)                                                                 \
     _Pragma("unroll") for (int index = 0; (index) < (count); (index)++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 constexpr int WARP_LANES = 32;
 constexpr unsigned WHOLE_WARP = 0xffffffffU;

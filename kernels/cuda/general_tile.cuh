@@ -4,15 +4,14 @@
 
 #include "cuda/marks.cuh"
 
-using QuadRows = Quad[GeneralPatch::ROWS];
-
 __device__ inline int32_t at_least_zero(int32_t index) {
     return index < 0 ? 0 : index;
 }
 
 // The lattice's indices of one thread's cells. Past a closed end they are -1.
+template <TileKind KIND>
 struct PatchCells {
-    int32_t column[QUAD] = {}, row[GeneralPatch::ROWS] = {};
+    int32_t column[QUAD] = {}, row[Patch<KIND>::ROWS] = {};
     bool wraps; // whether some quad of the window is not one in memory
 
     __device__ __forceinline__ PatchCells(const Lattice &lattice, const Box &window)
@@ -20,25 +19,25 @@ struct PatchCells {
                 (window.from[AXIS_X] < 0 || window.to[AXIS_X] > lattice.count[AXIS_X])) {
         UNROLLED_FOR(c, QUAD) {
             column[c] = (int32_t)lattice_wrap(&lattice, AXIS_X,
-                                              window.from[AXIS_X] + GeneralPatch::column() + c);
+                                              window.from[AXIS_X] + Patch<KIND>::column() + c);
         }
-        UNROLLED_FOR(r, GeneralPatch::ROWS) {
+        UNROLLED_FOR(r, Patch<KIND>::ROWS) {
             row[r] = (int32_t)lattice_wrap(&lattice, AXIS_Y,
-                                           window.from[AXIS_Y] + GeneralPatch::row() + r);
+                                           window.from[AXIS_Y] + Patch<KIND>::row() + r);
         }
     }
 
     // From rows `pitch` apart, where row r is number rows[r]. Ones without an array.
     __device__ __forceinline__ void load(const Real *array, int64_t pitch, const int32_t *rows,
-                                         QuadRows &values) const {
+                                         Quad *values) const {
         if (!array || !wraps) {
-            UNROLLED_FOR(r, GeneralPatch::ROWS) {
+            UNROLLED_FOR(r, Patch<KIND>::ROWS) {
                 values[r] = quad_or(
                     array, at_least_zero(rows[r]) * pitch + (at_least_zero(column[0]) & -QUAD), 1);
             }
             return;
         }
-        UNROLLED_FOR(r, GeneralPatch::ROWS) {
+        UNROLLED_FOR(r, Patch<KIND>::ROWS) {
             UNROLLED_FOR(c, QUAD) {
                 values[r][c] = __ldg(array + at_least_zero(rows[r]) * pitch + column[c]);
             }
@@ -49,16 +48,16 @@ struct PatchCells {
 // Outside the layers psi is multiplied by 0, so any finite value will do there.
 template <TileKind KIND>
 __device__ __forceinline__ void load_layers(Patch<KIND> &patch, const TilePass &pass,
-                                            const PatchCells &cells, Phase phase) {
+                                            const PatchCells<KIND> &cells, Phase phase) {
     const Problem &problem = pass.problem;
-    if constexpr (KIND_IS_LAYERED(KIND, AXIS_X)) {
+    if constexpr (Patch<KIND>::LAYERED_X) {
         const Stretch &stretch = problem.stretch[AXIS_X];
         UNROLLED_FOR(c, QUAD) {
             const int32_t i = at_least_zero(cells.column[c]);
             const int32_t depth = at_least_zero((int32_t)layer_depth(&stretch, i));
             patch.layer_x[phase][c] = {__ldg(stretch.decay[phase] + i),
                                        __ldg(stretch.drive[phase] + i)};
-            UNROLLED_FOR(r, GeneralPatch::ROWS) {
+            UNROLLED_FOR(r, Patch<KIND>::ROWS) {
                 const int64_t row =
                     at_least_zero(cells.row[r]) * stretch_thickness(&problem, AXIS_X);
                 patch.psi[AXIS_X][phase][r][c] =
@@ -66,10 +65,10 @@ __device__ __forceinline__ void load_layers(Patch<KIND> &patch, const TilePass &
             }
         }
     }
-    if constexpr (KIND_IS_LAYERED(KIND, AXIS_Y)) {
+    if constexpr (Patch<KIND>::LAYERED_Y) {
         const Stretch &stretch = problem.stretch[AXIS_Y];
-        int32_t depths[GeneralPatch::ROWS];
-        UNROLLED_FOR(r, GeneralPatch::ROWS) {
+        int32_t depths[Patch<KIND>::ROWS];
+        UNROLLED_FOR(r, Patch<KIND>::ROWS) {
             const int32_t j = at_least_zero(cells.row[r]);
             depths[r] = (int32_t)layer_depth(&stretch, j);
             patch.layer_y[phase][r] = {__ldg(stretch.decay[phase] + j),
@@ -85,19 +84,25 @@ __device__ __forceinline__ void load_general(Patch<KIND> &patch, const TilePass 
                                              const Box &window) {
     const Problem &problem = pass.problem;
     const int64_t pitch = problem.lattice.pitch;
-    const PatchCells cells(problem.lattice, window);
+    constexpr bool GENERAL = Patch<KIND>::FEATURES == EVERY_FEATURE;
+    const PatchCells<KIND> cells(problem.lattice, window);
     UNROLLED_FOR(slot, PLANE_SLOTS) {
         cells.load(pass.in.array[slot], pitch, cells.row, patch.flux[slot]);
-        cells.load(problem.gain[slot], pitch, cells.row, patch.gain[slot]);
-        cells.load(problem.keep[slot], pitch, cells.row, patch.keep[slot]);
+        const bool varies = GENERAL || slot == SLOT_Z;
+        cells.load(varies ? problem.gain[slot] : nullptr, pitch, cells.row, patch.gain[slot]);
+        cells.load(GENERAL ? problem.keep[slot] : nullptr, pitch, cells.row, patch.keep[slot]);
     }
     load_layers(patch, pass, cells, PHASE_FIRST);
     load_layers(patch, pass, cells, PHASE_SECOND);
-    UNROLLED_FOR(r, GeneralPatch::ROWS) {
+    UNROLLED_FOR(r, Patch<KIND>::ROWS) {
         UNROLLED_FOR(c, QUAD) {
             UNROLLED_FOR(slot, PLANE_SLOTS) {
                 Real &gain = patch.gain[slot][r][c];
-                gain = cells.row[r] < 0 || cells.column[c] < 0 ? 0 : gain;
+                // Only fx below the lattice and fy to its left are read from within it.
+                const bool outside = slot == SLOT_X   ? cells.row[r] < 0
+                                     : slot == SLOT_Y ? cells.column[GENERAL ? c : 0] < 0
+                                                      : cells.row[r] < 0 || cells.column[c] < 0;
+                gain = outside ? 0 : gain;
             }
         }
     }
@@ -111,11 +116,10 @@ __device__ __forceinline__ void store_general(const Patch<KIND> &patch, const Ti
     const State out = pass.out;
     int64_t psi_x[QUAD];
     UNROLLED_FOR(c, QUAD) {
-        psi_x[c] = KIND_IS_LAYERED(KIND, AXIS_X) && c < cells_left
-                       ? psi_index(problem, AXIS_X, i + c, j)
-                       : -1;
+        psi_x[c] =
+            Patch<KIND>::LAYERED_X && c < cells_left ? psi_index(problem, AXIS_X, i + c, j) : -1;
     }
-    const int64_t psi_y = KIND_IS_LAYERED(KIND, AXIS_Y) ? psi_index(problem, AXIS_Y, i, j) : -1;
+    const int64_t psi_y = Patch<KIND>::LAYERED_Y ? psi_index(problem, AXIS_Y, i, j) : -1;
     UNROLLED_FOR(slot, PLANE_SLOTS) {
         store_quad(out.array[slot], at, cells_left, patch.flux[slot][r]);
     }
@@ -139,19 +143,17 @@ __device__ __forceinline__ void advance_general(const TileJob &job, const Tile &
     Patch<KIND> patch;
     load_general(patch, pass, tile.window);
     MarkedStep marked = {job, pass, tile, mailbox, 0};
-    const bool taps = marked.has(MARKS_TAPS);
-    const bool vector_marks =
-        taps || marked.has(MARKS_FIRST_CURRENTS) || marked.has(MARKS_FIRST_POLES);
-    const bool scalar_marks =
-        taps || marked.has(MARKS_SECOND_CURRENTS) || marked.has(MARKS_SECOND_POLES);
+    constexpr bool MARKED = Patch<KIND>::FEATURES & FEATURE_MARKED;
+    const bool first_marks = MARKED && marked.has_any(MARKS_FIRST_CURRENTS, MARKS_FIRST_POLES);
+    const bool second_marks = MARKED && marked.has_any(MARKS_SECOND_CURRENTS, MARKS_SECOND_POLES);
 #pragma unroll 1
     for (; marked.step < job.steps; marked.step++) {
         patch.advance_vector(edges);
-        if (vector_marks) {
+        if (first_marks) {
             apply_marks<PHASE_FIRST>(patch, marked);
         }
         patch.advance_scalar(edges);
-        if (scalar_marks) {
+        if (second_marks) {
             apply_marks<PHASE_SECOND>(patch, marked);
         }
     }

@@ -32,6 +32,10 @@ struct MarkedStep {
         return tile.first_mark[kind + 1] > tile.first_mark[kind];
     }
 
+    __device__ bool has_any(MarkKind currents, MarkKind poles) const {
+        return has(currents) || has(poles) || has(MARKS_TAPS);
+    }
+
     // Each mark goes to WIDTH neighbouring threads.
     template <int WIDTH, class Visit>
     __device__ void for_marks(MarkKind kind, Visit visit) const {
@@ -90,7 +94,7 @@ struct MarkedStep {
 template <Phase PHASE, TileKind KIND, class Visit>
 __device__ __forceinline__ void for_posted(Patch<KIND> &patch, Mailbox &mailbox, Visit visit) {
     UNROLLED_FOR(slot, PLANE_SLOTS) {
-        UNROLLED_FOR(r, GeneralPatch::ROWS) {
+        UNROLLED_FOR(r, Patch<KIND>::ROWS) {
             if (slot_phase((Slot)slot) == PHASE) {
                 visit(patch.flux[slot][r], mailbox.quad(slot, patch.column(), patch.row() + r));
             }

@@ -20,13 +20,16 @@ template <TileKind KIND>
 struct Patch {
     static constexpr FeatureSet FEATURES = TILE_SHAPES[KIND].features;
     static constexpr int LANES = TILE_SHAPES[KIND].lanes, ROWS = TILE_SHAPES[KIND].rows;
+    static constexpr bool LAYERED_X = TILE_SHAPES[KIND].layered[AXIS_X];
+    static constexpr bool LAYERED_Y = TILE_SHAPES[KIND].layered[AXIS_Y];
 
     Quad flux[PLANE_SLOTS][ROWS], gain[PLANE_SLOTS][ROWS], keep[PLANE_SLOTS][ROWS];
     Quad psi[PLANE_AXES][PHASE_COUNT][ROWS];
     Layer layer_x[PHASE_COUNT][QUAD], layer_y[PHASE_COUNT][ROWS];
 
     __device__ static constexpr bool has_gain(int slot) {
-        return FEATURES & (slot == SLOT_Z ? FEATURE_GAIN_Z : FEATURE_GAIN_XY);
+        return LAYERED_X || LAYERED_Y ||
+               FEATURES & (slot == SLOT_Z ? FEATURE_GAIN_Z : FEATURE_GAIN_XY);
     }
     __device__ static constexpr bool has_keep(int slot) {
         return FEATURES & (slot == SLOT_Z ? FEATURE_KEEP_Z : FEATURE_KEEP_XY);
@@ -53,7 +56,7 @@ struct Patch {
     }
 
     __device__ __forceinline__ Real seen(Axis axis, Phase phase, int r, int c, Real difference) {
-        if (KIND_IS_LAYERED(KIND, axis)) {
+        if (axis == AXIS_X ? LAYERED_X : LAYERED_Y) {
             const Layer layer = axis == AXIS_X ? layer_x[phase][c] : layer_y[phase][r];
             return stretched(difference, layer, &psi[axis][phase][r][c]);
         }

@@ -133,50 +133,45 @@ Status simulation_advance(Simulation *simulation, int64_t steps, Report *report)
     return STATUS_OK;
 }
 
-// Steps the teammates whose batches are ready, and closes up the batches of the others.
-static Status step_together(const Teammate *team, size_t count, Batch *batches, Report *report) {
-    Backend **backends = calloc(count, sizeof(Backend *));
-    if (!backends) {
-        return report_out_of_memory(report);
-    }
-    size_t ready = 0;
-    for (size_t k = 0; k < count; k++) {
-        if (team[k].status == STATUS_OK) {
-            backends[ready] = team[k].simulation->backend;
-            batches[ready++] = batches[k];
+// Runs that share their launches. A few such groups keep a GPU busy while each waits for copies.
+enum { GROUP_SIZE = 32 };
+
+static void advance_group(Teammate *group, size_t count, int64_t steps) {
+    Teammate *ready[GROUP_SIZE];
+    Backend *backends[GROUP_SIZE];
+    Batch batches[GROUP_SIZE];
+    size_t ready_count = 0;
+    for (Teammate *mate = group; mate < group + count; mate++) {
+        mate->status = before_batch(mate->simulation, steps, &batches[ready_count], mate->report);
+        if (mate->status == STATUS_OK) {
+            ready[ready_count] = mate;
+            backends[ready_count++] = mate->simulation->backend;
         }
     }
-    const Status status =
-        ready > 0 ? backends[0]->calls->advance_together(backends, batches, ready, report)
-                  : STATUS_OK;
-    free(backends);
-    return status;
+    if (ready_count == 0) {
+        return;
+    }
+    Report shared = {0};
+    const Status stepped =
+        backends[0]->calls->advance_together(backends, batches, ready_count, &shared);
+    for (size_t k = 0; k < ready_count; k++) {
+        Teammate *mate = ready[k];
+        report_copy(&shared, mate->report);
+        mate->status = stepped == STATUS_OK
+                           ? after_batch(mate->simulation, &batches[k], mate->report)
+                           : stepped;
+    }
+    report_free(&shared);
 }
 
 void simulation_advance_together(Teammate *team, size_t count, int64_t steps) {
     const double start = clock_seconds();
-    Batch *batches = calloc(count, sizeof *batches);
-#pragma omp parallel for schedule(dynamic) if (count > 1)
-    for (size_t k = 0; k < count; k++) {
-        team[k].status = batches
-                             ? before_batch(team[k].simulation, steps, &batches[k], team[k].report)
-                             : report_out_of_memory(team[k].report);
-    }
-    Report shared = {0};
-    const Status stepped = batches ? step_together(team, count, batches, &shared) : STATUS_FAILED;
-    const Batch *batch = batches;
-    for (Teammate *mate = team; mate < team + count; mate++) {
-        if (mate->status == STATUS_OK) {
-            report_copy(&shared, mate->report);
-            mate->status = stepped == STATUS_OK
-                               ? after_batch(mate->simulation, batch++, mate->report)
-                               : stepped;
-        }
+#pragma omp parallel for schedule(dynamic) if (count > GROUP_SIZE)
+    for (size_t first = 0; first < count; first += GROUP_SIZE) {
+        advance_group(team + first, count - first < GROUP_SIZE ? count - first : GROUP_SIZE, steps);
     }
     const double seconds = (clock_seconds() - start) / (double)count;
     for (size_t k = 0; k < count; k++) {
         team[k].simulation->progress.stepping_seconds += seconds;
     }
-    report_free(&shared);
-    free(batches);
 }

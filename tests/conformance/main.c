@@ -26,7 +26,7 @@ static Test tests[] = {
     ON_VOLUMES(sizes_around_box_edges),
     ON_BOTH(every_depth),
     ON_BOTH(default_and_excessive_depths),
-    ON_PLANES(every_kind_of_fast_tile),
+    ON_PLANES(every_kind_of_tile),
     ON_VOLUMES(every_kind_of_brick),
     ON_PLANES(lines_cross_fast_tiles),
     ON_BOTH(wide_grids),

@@ -89,8 +89,8 @@ static void verify_kinds(Round *round, int count, Recipe (*draw)(Round *, int),
     }
 }
 
-void every_kind_of_fast_tile(Round *round) {
-    verify_kinds(round, TILE_GENERAL, recipe_for_tile, has_tile);
+void every_kind_of_tile(Round *round) {
+    verify_kinds(round, TILE_KIND_COUNT, recipe_for_tile, has_tile);
 }
 
 static bool has_brick(const Trial *trial, int varied) {

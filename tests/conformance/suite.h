@@ -19,7 +19,7 @@ void denormals_are_treated_alike(Round *round);
 void sizes_around_tile_edges(Round *round);
 void sizes_around_brick_edges(Round *round);
 void sizes_around_box_edges(Round *round);
-void every_kind_of_fast_tile(Round *round);
+void every_kind_of_tile(Round *round);
 void every_kind_of_brick(Round *round);
 void lines_cross_fast_tiles(Round *round);
 void wide_grids(Round *round);
