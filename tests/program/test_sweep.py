@@ -10,7 +10,6 @@ import time
 import h5py
 import numpy as np
 import pytest
-import segyio
 from PIL import Image
 
 ROD = """
@@ -169,6 +168,8 @@ def test_the_files_hold_every_run(fdtd, tmp_path):
     assert [frame.shape for frame in frames] == [(360, 640, 3)] * 5
     assert (frames[0][60:] != frames[4][60:]).mean() > 0.1
     assert (tmp_path / "scan.mp4").stat().st_size > 1000
+
+    import segyio  # here, so that the GPU tests run without it
 
     with segyio.open(run.folder / "trace.sgy") as file:
         assert b"1e-12 s" in bytes(file.text[0])
