@@ -106,7 +106,9 @@ static bool sort_by_frequency(const Result *result, Result *sorted, Pool *pool) 
 static const Column *strongest_magnitude(const Result *result) {
     const Column *strongest = &result->columns[PLACE_FIRST_VALUE];
     double peak = 0;
-    for (const Column *size = strongest; strcmp(size->unit, strongest->unit) == 0; size += 2) {
+    const Column *reliable = &result->columns[result->column_count - 1];
+    for (const Column *size = strongest;
+         size < reliable && strcmp(size->unit, strongest->unit) == 0; size += 2) {
         for (size_t row = 0; row < result->row_count; row++) {
             strongest = size->values[row] > peak ? size : strongest;
             peak = fmax(peak, size->values[row]);

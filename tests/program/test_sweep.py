@@ -320,10 +320,12 @@ def test_memory_is_flat(program, tmp_path):
 
 @pytest.mark.gpu
 @pytest.mark.parametrize("scenario", [RADII, SCAN + MAP, VOLUME], ids=["radii", "scan", "3-D"])
-def test_runs_batched_on_a_gpu_are_those_of_the_cpu(fdtd, scenario):
-    on_gpu = fdtd(scenario, "--device=gpu")
+def test_runs_batched_on_a_gpu_are_those_of_the_cpu(fdtd, scenario, tmp_path):
+    path = tmp_path / "batch.ini"  # one name for both, since plots show it
+    path.write_text(scenario)
+    on_gpu = fdtd(path, "--device=gpu")
     assert on_gpu.summary["device"] == "gpu" and "runs at once" in on_gpu.stderr
-    assert_same_files(on_gpu.folder, fdtd(scenario, "--device=cpu").folder)
+    assert_same_files(on_gpu.folder, fdtd(path, "--device=cpu").folder)
 
 
 def test_mpi_ranks_write_the_same_files(fdtd, program, tmp_path):

@@ -176,12 +176,11 @@ static Result constant_result(Desk *desk, ResultKind kind, size_t rows, double v
     }
     result.columns[0].values = ramp(desk, rows, 1e9, 1e7);
     result.maps = pool_allocate(&desk->pool, 1, sizeof(FieldMap));
-    *result.maps =
-        (FieldMap){"ez",
-                   "Ez",
-                   "V/m",
-                   {{ramp(desk, 9, 0, 1), 9}, {ramp(desk, 7, 0, 1), 7}, {ramp(desk, 1, 0, 0), 1}},
-                   pool_allocate(&desk->pool, rows * 9 * 7 + 1, sizeof(double complex))};
+    *result.maps = (FieldMap){"ez",
+                              "Ez",
+                              "V/m",
+                              {{ramp(desk, 9, 0, 1), 9}, {ramp(desk, 7, 0, 1), 7}},
+                              pool_allocate(&desk->pool, rows * 9 * 7 + 1, sizeof(double complex))};
     return result;
 }
 

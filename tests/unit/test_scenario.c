@@ -115,7 +115,7 @@ static const struct {
     {"[params]\nw = 1\nW = 2", ":5:", "ignore case"},
     {"[params]\n2w = 1", ":4:", "starts with a letter"},
     {"[sorce s]\ntype = point", ":3:", "did you mean 'source'?"},
-    {"[sweep]\nparameter = a", ":3:", "needs 'from' or 'values'"},
+    {"[sweep]\nvalues = 1, 2", ":3:", "needs 'parameter'"},
     {"[run\nsteps = 1", ":3:", "between [ and ]"},
     {"[run fast]", ":3:", "takes no name"},
     {"[run]\ntime = 10 mS", ":4:", "conductance"},
