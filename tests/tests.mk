@@ -7,14 +7,14 @@ PYTEST = FDTD=$(BUILD)/fdtd $(PYTHON) -m pytest tests $(PYTEST_FLAGS)
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/test_*.c))
 # Sanitizers keep loops from being vectorised, so the program gets the dense ones without them. The
 # conformance suite has its own copies, which are checked.
-DENSE_LOOPS := $(if $(SANITIZERS),$(addprefix kernels/cpu/,rows.c volume_rows.c))
+DENSE_LOOPS := $(if $(SANITIZERS),$(addprefix kernels/cpu/,rows.c volume_rows.c poles.c folds.c energy.c))
 CONFORMANCE_OBJECTS := $(call objects,$(wildcard tests/conformance/*.c) $(DENSE_LOOPS:%=checked/%) \
 	$(filter-out $(DENSE_LOOPS),$(filter kernels/% src/core/%,$(LIBRARY_SOURCES))))
 EMULATED_SOURCES := $(wildcard kernels/cuda/*.cu tests/simt/*.cpp)
 EMULATED_OBJECTS := $(patsubst %,$(BUILD)/objects/emulated/%.o,$(EMULATED_SOURCES))
 EMULATED_LANGUAGE := -x c++ -std=c++17 -ffp-contract=off -fno-math-errno -Itests/simt
 # The unrolled kernels take minutes to compile with full debug information or sanitizers at -O2.
-EMULATED_EFFORT := -g1 $(if $(SANITIZERS),-O1)
+EMULATED_EFFORT := -g1 $(if $(SANITIZERS),-O1 -fno-sanitize-address-use-after-scope)
 
 .PHONY: test test-mpi test-conformance test-gpu test-programs
 
