@@ -45,7 +45,7 @@ int fdtd_load_file(Fdtd *fdtd, const char *path);
 int fdtd_load_text(Fdtd *fdtd, const char *text, const char *path);
 
 // Overrides a key as --set does: "params.gap=200nm". The next load or start checks and applies it.
-// Overrides last as long as the handle, and a later one wins.
+// A later one wins. They last until NULL is given, which withdraws them all.
 int fdtd_override(Fdtd *fdtd, const char *assignment);
 
 // Sets an option for the next start, as the program's flag of that name does:

@@ -16,5 +16,5 @@ typedef struct {
     Real *traces;
 } WavefrontPass;
 
-// A Job: advances one tile of a WavefrontPass.
-void wavefront_advance(const void *pass, int64_t tile, int worker);
+// A Job: advances one tile. The context is a WavefrontPass.
+void wavefront_advance(const void *context, int64_t index, int worker);

@@ -30,10 +30,7 @@ void fdtd_free(Fdtd *fdtd) {
     }
     handle_end_run(fdtd);
     scenario_free(fdtd->scenario);
-    for (size_t k = 0; k < fdtd->overrides.count; k++) {
-        free(fdtd->overrides.items[k]);
-    }
-    LIST_FREE(&fdtd->overrides);
+    handle_forget_overrides(fdtd);
     report_free(&fdtd->messages);
     free(fdtd);
 }
@@ -79,4 +76,11 @@ locale_t locale_enter(void) {
 Status locale_leave(locale_t callers, Status status) {
     freelocale(uselocale(callers));
     return status;
+}
+
+void handle_forget_overrides(Fdtd *fdtd) {
+    for (size_t k = 0; k < fdtd->overrides.count; k++) {
+        free(fdtd->overrides.items[k]);
+    }
+    LIST_FREE(&fdtd->overrides);
 }

@@ -14,6 +14,7 @@ struct Fdtd {
     size_t messages_taken;
 
     LIST(char *) overrides;
+    bool overrides_changed; // since the scenario was read
     SimulationOptions options;
     Scenario *scenario;
 
@@ -24,6 +25,7 @@ struct Fdtd {
     Painter *painter;
 };
 
+void handle_forget_overrides(Fdtd *fdtd);
 void handle_end_run(Fdtd *fdtd);
 void handle_forget_results(Fdtd *fdtd);
 // Refuses a call that comes before fdtd_start.

@@ -13,6 +13,7 @@ static Status load(Fdtd *fdtd, const char *path, const char *text) {
     handle_end_run(fdtd);
     scenario_free(fdtd->scenario);
     fdtd->scenario = scenario;
+    fdtd->overrides_changed = false;
     return STATUS_OK;
 }
 
@@ -27,6 +28,11 @@ int fdtd_load_text(Fdtd *fdtd, const char *text, const char *path) {
 }
 
 int fdtd_override(Fdtd *fdtd, const char *assignment) {
+    fdtd->overrides_changed = true;
+    if (!assignment) {
+        handle_forget_overrides(fdtd);
+        return STATUS_OK;
+    }
     char *copy = strdup(assignment);
     if (copy && LIST_PUSH(&fdtd->overrides, copy)) {
         return STATUS_OK;
@@ -41,7 +47,7 @@ static Status start(Fdtd *fdtd) {
                             "there is no scenario; call fdtd_load_file or fdtd_load_text first");
     }
     handle_end_run(fdtd);
-    if (fdtd->overrides.count > fdtd->scenario->override_count) {
+    if (fdtd->overrides_changed) {
         TRY(load(fdtd, fdtd->scenario->path, fdtd->scenario->text));
     }
     const Sweep *sweep = &fdtd->scenario->sweep;

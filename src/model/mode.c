@@ -38,7 +38,8 @@ static Pencil assemble(const Model *model, const Guide *guide, double frequency,
                        double complex *storage) {
     const size_t size = guide->count;
     const Slot along = face_slot(&guide->face), across = link_slot(other_axis(guide->face.normal));
-    Pencil pencil = {size, storage, storage + size, storage + 2 * size, 0};
+    double complex *const rows[] = {storage, storage + size, storage + 2 * size};
+    Pencil pencil = {size, rows[0], rows[1], rows[2], 0};
     double complex before = mobility(model, guide_site(guide, across, -1), frequency, lossy);
     for (int64_t k = 0; k < (int64_t)size; k++) {
         const double complex inertia =

@@ -137,6 +137,13 @@ static void overrides_apply_at_the_next_start(void **state) {
     assert_int_equal(fdtd_start(fdtd), FDTD_OK);
     fdtd_advance(fdtd, 150);
     assert_near(last_probed(fdtd) / plain, 2, 1e-5);
+
+    fdtd_override(fdtd, "source.s.amplitud=3");
+    assert_refused(fdtd, fdtd_start(fdtd), "amplitud");
+    fdtd_override(fdtd, NULL);
+    assert_int_equal(fdtd_start(fdtd), FDTD_OK);
+    fdtd_advance(fdtd, 150);
+    assert_true(last_probed(fdtd) == plain);
     fdtd_free(fdtd);
 }
 
