@@ -2,8 +2,8 @@
 #include "benchmarks.h"
 #include "textbook.h"
 
-double textbook_on_gpu(Textbook grid, int steps) {
-    (void)grid;
+double textbook_on_gpu(Textbook host, int steps) {
+    (void)host;
     (void)steps;
     return NAN;
 }

@@ -37,7 +37,7 @@ SHARED_INLINE void textbook_ez(Textbook grid, int64_t at) {
 // These take `steps` steps of a grid in the host's memory, and return the seconds that the steps
 // took, or NAN if the device failed.
 double textbook_on_cpu(Textbook grid, int steps, int threads);
-double textbook_on_gpu(Textbook grid, int steps);
+double textbook_on_gpu(Textbook host, int steps);
 
 // Bytes read and written per second by a large copy within the GPU's memory, or NAN.
 double gpu_copy_bandwidth(void);

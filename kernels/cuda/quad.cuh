@@ -19,7 +19,8 @@ __device__ inline Quad quad_of(Real value) {
 }
 
 __device__ inline Quad &quad_at(Real *array, int64_t at) {
-    return *reinterpret_cast<Quad *>(array + at);
+    Real *first = array + at;
+    return *reinterpret_cast<Quad *>(first);
 }
 
 __device__ inline Quad quad_or(const Real *array, int64_t at, Real otherwise) {

@@ -58,6 +58,7 @@ cudaError_t launch(const cudaLaunchConfig_t &config, Work kernel);
 template <class... Parameters, class... Arguments>
 cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t *config, void (*kernel)(Parameters...),
                                Arguments &&...arguments) {
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): a parameter may well be a pointer
     static_assert((sizeof(Parameters) + ... + 0) <= 4096, "CUDA limits a kernel's parameters");
     const std::tuple<Parameters...> copies(std::forward<Arguments>(arguments)...);
     return simt::launch(*config, [kernel, copies] { std::apply(kernel, copies); });
