@@ -13,7 +13,6 @@ from window_scene import (
     ENDLESS,
     ERROR_INK,
     FIELD,
-    FIRST_PROBE_INK,
     MATERIALS,
     MONITOR_INK,
     PROBE,
@@ -158,10 +157,11 @@ def test_a_dropped_probe_shows_the_frequency_and_is_saved(open_window):
 
     def spectrum_peaks_at_the_carrier(picture):
         """The lower plot reaches from 0 to 1.5 times the source's frequency."""
-        rows, columns = np.nonzero(ink(picture[230:380, 360:], FIRST_PROBE_INK))
+        plot = picture[230:380, 360:]
+        rows, columns = np.nonzero(plot[..., 0] - plot[..., 2] > 40)  # orange, however thin
         if len(rows) < 150:
             return False
-        peak = (columns[rows.argmin()] - columns.min()) / np.ptp(columns)
+        peak = (columns[rows == rows.min()].mean() - columns.min()) / np.ptp(columns)
         return abs(peak - 1 / 1.5) < 0.02 and np.median(rows) > 0.6 * rows.max()
 
     window.wait_to_see(spectrum_peaks_at_the_carrier, "the spectrum")
@@ -185,8 +185,9 @@ def test_the_picture_goes_blank_after_a_pulse_at_full_speed(open_window):
     window = open_window(PULSE.replace("steps = 100", ""))
     window.press("t")
     window.wait_for_title("finished")
-    window.press("r")
+    window.press("space", "r", *"n" * 60)  # paused, so that the pulse waits to be seen
     window.wait_to_see(lambda now: now[FIELD].max() > 100, "the pulse")
+    window.press("space")
     window.wait_to_see(lambda now: now[FIELD].max() < 20, "a blank picture")
 
 

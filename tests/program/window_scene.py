@@ -42,7 +42,7 @@ MATERIALS = ("--set", "view.field=epsilon", "--set", "view.colormap=gray")
 ENDLESS = ("--set", "run.steps=10000000")
 FIELD = np.s_[:300]  # the rows that notes leave free
 STATUS = np.s_[400:]
-ERROR_INK, FIRST_PROBE_INK, MONITOR_INK = (255, 138, 128), (255, 161, 79), (90, 180, 255)
+ERROR_INK, MONITOR_INK = (255, 138, 128), (90, 180, 255)
 
 
 def place(x, y):
