@@ -7,7 +7,7 @@
 #include "render/painter.h"
 #include "render/range.h"
 
-enum { MAX_WORKERS = 12 };
+enum { MAX_WORKERS = 16 };
 
 // Between pthread_create and pthread_join, all of it belongs to the worker's thread.
 typedef struct {
@@ -35,6 +35,16 @@ typedef union {
     uint32_t bits;
 } FloatBits;
 
+// The upper 16 bits, rounded.
+static uint16_t narrowed(float value) {
+    const FloatBits pixel = {.value = isnan(value) ? NAN : value};
+    return (uint16_t)((pixel.bits + 0x8000) >> 16);
+}
+
+static float widened(uint16_t bits) {
+    return (FloatBits){.bits = (uint32_t)bits << 16}.value;
+}
+
 size_t negative_pixels(const View *view) {
     return (size_t)(view->size[AXIS_X] * view->size[AXIS_Y]);
 }
@@ -47,10 +57,12 @@ void negative_fill(Negative *negative, const Scenario *scenario, const float *va
     const View *view = &scenario->view;
     const size_t count = negative_pixels(view);
     negative->time = time;
-    negative->range = range_estimate(view->field, range_has_near_fields(scenario), values, count);
+    negative->range = view->range > 0 ? view->range
+                                      : range_estimate(view->field, range_has_near_fields(scenario),
+                                                       values, count);
+#pragma omp simd
     for (size_t k = 0; k < count; k++) {
-        const FloatBits pixel = {.value = isnan(values[k]) ? NAN : values[k]};
-        negative->values[k] = (uint16_t)((pixel.bits + 0x8000) >> 16);
+        negative->values[k] = narrowed(values[k]);
     }
 }
 
@@ -110,8 +122,10 @@ Status darkroom_add(Darkroom *darkroom, int64_t frame, const Negative *negative,
     TRY(worker->painter ? collect(worker, report) : equip(worker, options, report));
 
     const size_t count = negative_pixels(view);
+    float *values = worker->values;
+#pragma omp simd
     for (size_t k = 0; k < count; k++) {
-        worker->values[k] = (FloatBits){.bits = (uint32_t)negative->values[k] << 16}.value;
+        values[k] = widened(negative->values[k]);
     }
     worker->number = frame;
     worker->frame = (Frame){.view = view,
