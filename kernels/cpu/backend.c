@@ -122,8 +122,11 @@ static void take_pass(Cpu *cpu, const Batch *batch, int64_t done, int steps) {
     cpu->spare = pass.in;
 }
 
+static Subject subject_of(const Cpu *cpu) {
+    return (Subject){*cpu->problem, cpu->state, cpu->average};
+}
+
 static Status advance(Backend *backend, const Batch *batch, Report *report) {
-    (void)report;
     Cpu *cpu = (Cpu *)backend;
     CpuFolds *folds = &cpu->folds;
     const Phasor *twiddles = batch->twiddles;
@@ -140,7 +143,10 @@ static Status advance(Backend *backend, const Batch *batch, Report *report) {
         }
     }
     cpu_folds_flush(folds, twiddles);
-    return STATUS_OK;
+    const Subject subject = subject_of(cpu);
+    return !batch->energy || cpu_energy(&subject, batch->energy_box, cpu->threads, batch->energy)
+               ? STATUS_OK
+               : report_out_of_memory(report);
 }
 
 static Status advance_together(Backend *const *backends, const Batch *batches, size_t count,
@@ -185,16 +191,6 @@ static Status write_state(Backend *backend, StateRange range, const void *values
     return STATUS_OK;
 }
 
-static Subject subject_of(const Cpu *cpu) {
-    return (Subject){*cpu->problem, cpu->state, cpu->average};
-}
-
-static Status energy(Backend *backend, Box box, double *sum, Report *report) {
-    const Cpu *cpu = (Cpu *)backend;
-    const Subject subject = subject_of(cpu);
-    return cpu_energy(&subject, box, cpu->threads, sum) ? STATUS_OK : report_out_of_memory(report);
-}
-
 static Status average(Backend *backend, Phase phase, Real weight, Report *report) {
     Cpu *cpu = (Cpu *)backend;
     if (!allocate_average(cpu)) {
@@ -221,6 +217,5 @@ static Status excerpt(Backend *backend, const Excerpt *wanted, Real *values, Rep
     return STATUS_OK;
 }
 
-const BackendCalls cpu_backend = {probe,      create,      advance, advance_together,
-                                  read_state, write_state, energy,  average,
-                                  render,     excerpt,     destroy};
+const BackendCalls cpu_backend = {probe,       create,  advance, advance_together, read_state,
+                                  write_state, average, render,  excerpt,          destroy};

@@ -3,7 +3,7 @@
 #include <memory>
 #include <new>
 
-#include "cuda/gpu.cuh"
+#include "cuda/convoy.cuh"
 
 namespace {
 
@@ -50,31 +50,7 @@ Gpu &selected(Backend *backend) {
 
 Status advance_together(Backend *const *backends, const Batch *batches, size_t count,
                         Report *report) {
-    const std::unique_ptr<TileJob[]> jobs(new (std::nothrow) TileJob[count]);
-    if (!jobs) {
-        return report_out_of_memory(report);
-    }
-    Device &device = selected(backends[0]).device;
-    const auto run = [&](size_t k) -> Gpu & { return *static_cast<Gpu *>(backends[k]); };
-    for (size_t k = 0; k < count; k++) {
-        run(k).start_batch(batches[k]);
-    }
-    for (bool busy = true; busy;) {
-        size_t job_count = 0;
-        for (size_t k = 0; k < count; k++) {
-            job_count += run(k).start_pass(&jobs[job_count]);
-        }
-        launch_tiles(device, jobs.get(), job_count);
-        busy = false;
-        for (size_t k = 0; k < count; k++) {
-            busy |= run(k).finish_pass();
-        }
-    }
-    for (size_t k = 0; k < count; k++) {
-        run(k).finish_batch();
-        device.check(run(k).device.first_error());
-    }
-    return device.finish(report);
+    return Convoy(selected(backends[0]), backends, batches, count).advance(report);
 }
 
 Status advance(Backend *backend, const Batch *batch, Report *report) {
@@ -93,21 +69,6 @@ Status write_state(Backend *backend, StateRange range, const void *values, Repor
     Gpu &gpu = selected(backend);
     gpu.device.copy_in(gpu.find_range(range), values, range_bytes(range));
     return gpu.device.finish(report);
-}
-
-Status energy(Backend *backend, Box box, double *sum, Report *report) {
-    Gpu &gpu = selected(backend);
-    box = box_solid(&gpu.subject.problem.lattice, box);
-    const int64_t count = box_row_count(&box);
-    const std::unique_ptr<double[]> rows(new (std::nothrow) double[count]());
-    if (!rows) {
-        return report_out_of_memory(report);
-    }
-    launch_row_energies(gpu.device, gpu.subject, box, gpu.device.reserve(gpu.row_energies, count));
-    gpu.device.copy_out(rows.get(), gpu.row_energies.elements, count * sizeof(double));
-    TRY(gpu.device.finish(report));
-    *sum = sum_of_rows(rows.get(), count);
-    return STATUS_OK;
 }
 
 Status average(Backend *backend, Phase phase, Real weight, Report *report) {
@@ -149,6 +110,5 @@ void destroy(Backend *backend) {
 
 } // namespace
 
-const BackendCalls cuda_backend = {probe,      create,      advance, advance_together,
-                                   read_state, write_state, energy,  average,
-                                   render,     excerpt,     destroy};
+const BackendCalls cuda_backend = {probe,       create,  advance, advance_together, read_state,
+                                   write_state, average, render,  excerpt,          destroy};

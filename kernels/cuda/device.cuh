@@ -62,16 +62,16 @@ class Device {
     template <class Element>
     Element *reserve(Buffer<Element> &buffer, size_t count) {
         if (count > buffer.capacity) {
-            release(buffer.elements);
+            drop(buffer);
             buffer = {zeros<Element>(count), count};
         }
         return buffer.elements;
     }
 
     template <class Element>
-    const Element *fill(Buffer<Element> &buffer, const Element *host, size_t count) {
-        copy_in(reserve(buffer, count), host, count * sizeof(Element));
-        return buffer.elements;
+    void drop(Buffer<Element> &buffer) {
+        release(buffer.elements);
+        buffer = {};
     }
 
     void copy_in(void *to, const void *host, size_t bytes);
@@ -138,3 +138,30 @@ inline dim3 slice_blocks(const SliceMap &map) {
 
 constexpr int WARP_LANES = 32;
 constexpr unsigned WHOLE_WARP = 0xffffffffU;
+
+// The jobs of several runs, one for each row of a launch grid. They travel as the kernel's
+// parameter, so that a launch needs no copy before it.
+template <class Job>
+struct JobRows {
+    static constexpr size_t MOST = 32;
+    Job jobs[MOST];
+
+    __device__ const Job &mine() const {
+        return jobs[blockIdx.y];
+    }
+};
+
+// `jobs` is in the host's memory. A row is as long as the longest Job::blocks of its launch.
+template <class Job>
+void launch_jobs(Device &device, void (*kernel)(JobRows<Job>), unsigned threads, const Job *jobs,
+                 size_t count) {
+    for (size_t first = 0; first < count; first += JobRows<Job>::MOST) {
+        JobRows<Job> rows = {};
+        dim3 blocks(0, 0);
+        for (; blocks.y < rows.MOST && first + blocks.y < count; blocks.y++) {
+            rows.jobs[blocks.y] = jobs[first + blocks.y];
+            blocks.x = (unsigned)index_max(blocks.x, rows.jobs[blocks.y].blocks());
+        }
+        device.launch(kernel, blocks, threads, rows);
+    }
+}

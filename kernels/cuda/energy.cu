@@ -5,11 +5,13 @@ namespace {
 
 static_assert(ENERGY_LANES == WARP_LANES, "a warp sums a row");
 
-__global__ void sum_rows(const __grid_constant__ Subject subject, Box box, double *rows) {
+__global__ void sum_rows(const __grid_constant__ JobRows<EnergyJob> runs) {
+    const Box &box = runs.mine().box;
     const int64_t row = flat_index() / WARP_LANES, lane = threadIdx.x % WARP_LANES;
     if (row >= box_row_count(&box)) {
         return;
     }
+    const Subject &subject = *runs.mine().subject;
     const int64_t first = box_row_start(&subject.problem, &box, row);
     double sum = 0;
 #pragma unroll 4
@@ -20,7 +22,7 @@ __global__ void sum_rows(const __grid_constant__ Subject subject, Box box, doubl
         sum += __shfl_down_sync(WHOLE_WARP, sum, half);
     }
     if (lane == 0) {
-        rows[row] = sum;
+        runs.mine().rows[row] = sum;
     }
 }
 
@@ -36,9 +38,8 @@ __global__ void gather_average(const __grid_constant__ Subject subject, Phase ph
 
 } // namespace
 
-void launch_row_energies(Device &device, const Subject &subject, Box box, double *rows) {
-    device.launch(sum_rows, flat_blocks(box_row_count(&box) * WARP_LANES), FLAT_THREADS, subject,
-                  box, rows);
+void launch_row_energies(Device &device, const EnergyJob *jobs, size_t count) {
+    launch_jobs(device, sum_rows, FLAT_THREADS, jobs, count);
 }
 
 void launch_average(Device &device, const Subject &subject, Phase phase, Real weight,

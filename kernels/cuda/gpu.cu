@@ -26,6 +26,13 @@ Gpu::Gpu(const Problem &host, const BackendOptions &options)
     } else if (!volume) {
         ez = device.zeros<Real>(lattice_length(&host.lattice));
     }
+    upload_subjects();
+}
+
+void Gpu::upload_subjects() {
+    const Subject both[] = {subject, {subject.problem, spare, nullptr}};
+    subjects[0] = device.upload(both, 2);
+    subjects[1] = subjects[0] ? subjects[0] + 1 : nullptr;
 }
 
 void Gpu::upload_problem(const Problem &host) {
@@ -98,25 +105,22 @@ void Gpu::plan_folds(const Problem &host) {
 }
 
 void Gpu::start_batch(const Batch &next) {
-    const Problem &problem = subject.problem;
     batch = next;
-    device.fill(signals, batch.signals, batch.steps * problem.signal_count);
-    device.fill(twiddles, batch.twiddles, batch_fold_count(&batch) * problem.frequency_count);
-    device.reserve(traces, batch.steps * problem.tap_count);
     done = injected_to = folded = 0;
 }
 
-const Real *Gpu::pass_injections() {
+const Real *Gpu::pass_injections(SharedLaunches &shared) {
     const Problem &problem = subject.problem;
+    const auto currents = (int64_t)problem.current_count;
     if (done + pass.steps > injected_to) {
-        const int64_t room = MOST_INJECTIONS / ((int64_t)problem.current_count + 1);
-        const int64_t count = index_min(index_max(room, pass.steps), batch.steps - done);
-        launch_injections(device, problem, signals.elements + done * problem.signal_count, count,
-                          device.reserve(injections, count * problem.current_count));
+        const int64_t room = MOST_INJECTIONS / (currents + 1);
+        const int64_t steps = index_min(index_max(room, pass.steps), batch.steps - done);
+        shared.injections.add({tile_passes[0], batch.signals + done * problem.signal_count,
+                               device.reserve(injections, steps * currents), steps * currents});
         injected_from = done;
-        injected_to = done + count;
+        injected_to = done + steps;
     }
-    return injections.elements + (done - injected_from) * problem.current_count;
+    return injections.elements + (done - injected_from) * currents;
 }
 
 // A volume's sparse parts come before and after its dense updates, so the plain kernels do them.
@@ -128,27 +132,28 @@ void Gpu::march(const Real *step_signals, Real *step_traces) {
     launch_taps(device, {problem, spare, nullptr}, step_traces);
 }
 
-bool Gpu::start_pass(TileJob *job) {
+void Gpu::start_pass(SharedLaunches &shared) {
     const Problem &problem = subject.problem;
     pass =
         done < batch.steps && !device.failed() ? next_pass(&batch, done, steps_per_pass) : Pass{};
     if (pass.steps == 0) {
-        return false;
+        return;
     }
-    const Real *first_signals = signals.elements + done * problem.signal_count;
-    Real *first_traces = traces.elements + done * problem.tap_count;
+    const Real *first_signals = batch.signals + done * problem.signal_count;
+    Real *first_traces = batch.traces + done * problem.tap_count;
     if (path == PATH_PLAIN) {
         launch_plain_step(device, {problem, subject.state, ez}, first_signals, first_traces);
-        return false;
+        return;
     }
     if (path == PATH_MARCH) {
         march(first_signals, first_traces);
     } else {
-        *job = {tile_passes[0], tiles, pass_injections(), first_traces, tile_count, pass.steps};
+        shared.tiles.add(
+            {tile_passes[0], tiles, pass_injections(shared), first_traces, tile_count, pass.steps});
     }
     std::swap(subject.state, spare);
     std::swap(tile_passes[0], tile_passes[1]);
-    return path == PATH_TILES && !device.failed();
+    std::swap(subjects[0], subjects[1]);
 }
 
 bool Gpu::finish_pass() {
@@ -159,15 +164,14 @@ bool Gpu::finish_pass() {
     }
     if (sample_rows == folds.row_count || done == batch.steps) {
         launch_folding(device, problem, folds, samples, sample_rows,
-                       twiddles.elements + folded * problem.frequency_count, sums);
+                       batch.twiddles + folded * problem.frequency_count, sums);
         folded += std::exchange(sample_rows, 0);
     }
     return done < batch.steps && !device.failed();
 }
 
-void Gpu::finish_batch() {
-    device.copy_out(batch.traces, traces.elements,
-                    batch.steps * subject.problem.tap_count * sizeof(Real));
+EnergyJob Gpu::energy_job(Box box, double *rows) const {
+    return {subjects[0], box, rows};
 }
 
 Real *Gpu::average_array() {

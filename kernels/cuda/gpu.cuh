@@ -3,24 +3,40 @@
 
 #include "cuda/launchers.cuh"
 
+// The launches that several runs share. Each array has room for a job from every run.
+template <class Job>
+struct JobList {
+    Job *jobs;
+    size_t count;
+
+    void add(const Job &job) {
+        jobs[count++] = job;
+    }
+};
+
+struct SharedLaunches {
+    JobList<InjectionJob> injections;
+    JobList<TileJob> tiles;
+    JobList<EnergyJob> energies;
+};
+
 struct Gpu : Backend {
     // Failures are left in `device`.
     Gpu(const Problem &host, const BackendOptions &options);
 
-    // These queue a batch's work: start_batch, then both pass calls until finish_pass returns
-    // false, then finish_batch. start_pass returns whether it left a job, to be launched before
-    // finish_pass.
+    // These queue a batch whose arrays are the GPU's: start_batch, then both pass calls until
+    // finish_pass returns false. What start_pass leaves in `shared` is launched before finish_pass.
     void start_batch(const Batch &next);
-    bool start_pass(TileJob *job);
+    void start_pass(SharedLaunches &shared);
     bool finish_pass();
-    void finish_batch();
+    EnergyJob energy_job(Box box, double *rows) const;
 
     void *find_range(StateRange range);
     Real *average_array();
 
     Device device;
     Subject subject = {}; // with the current state
-    Buffer<double> row_energies;
+    Buffer<char> freight; // of the convoy that it leads
     Buffer<float> blocks, pixels;
     Buffer<Real> excerpt;
 
@@ -32,11 +48,13 @@ struct Gpu : Backend {
     void plan_bricks(const Problem &host);
     void plan_folds(const Problem &host);
     State zero_state(StateArray end);
-    const Real *pass_injections();
+    void upload_subjects();
+    const Real *pass_injections(SharedLaunches &shared);
     void march(const Real *step_signals, Real *step_traces);
 
     Path path;
-    State spare = {}; // what the next tuned pass writes
+    State spare = {};                // what the next tuned pass writes
+    const Subject *subjects[2] = {}; // in the GPU's memory: with the current state, and the spare
     Phasor *sums = nullptr;
     Buffer<Real> average;
     Real *ez = nullptr;
@@ -52,6 +70,5 @@ struct Gpu : Backend {
     int64_t done = 0, injected_from = 0, injected_to = 0; // steps of the batch
     int64_t folded = 0;                                   // folds of the batch
     int sample_rows = 0;
-    Buffer<Real> signals, traces, injections;
-    Buffer<Phasor> twiddles;
+    Buffer<Real> injections;
 };

@@ -25,11 +25,25 @@ struct TileJob {
     Real *traces;           // [step][tap]
     unsigned tile_count;
     int steps;
+
+    unsigned blocks() const {
+        return tile_count;
+    }
 };
 
-void launch_injections(Device &device, const Problem &problem, const Real *signals, int64_t steps,
-                       Real *injections);
-// One pass for each of several runs. `jobs` is in the host's memory.
+struct InjectionJob {
+    const TilePass *pass;
+    const Real *signals;
+    Real *injections;
+    int64_t count; // steps times currents
+
+    unsigned blocks() const {
+        return flat_blocks(count).x;
+    }
+};
+
+// These take one job for each of several runs.
+void launch_injections(Device &device, const InjectionJob *jobs, size_t count);
 void launch_tiles(Device &device, const TileJob *jobs, size_t count);
 
 // march.cu: the two dense updates of a volume's step.
@@ -52,8 +66,18 @@ void launch_sampling(Device &device, const Subject &subject, const FoldPlan &pla
 void launch_folding(Device &device, const Problem &problem, const FoldPlan &plan,
                     const Real *samples, int row_count, const Phasor *twiddles, Phasor *sums);
 
-// energy.cu; the box is solid.
-void launch_row_energies(Device &device, const Subject &subject, Box box, double *rows);
+// energy.cu
+struct EnergyJob {
+    const Subject *subject;
+    Box box; // solid
+    double *rows;
+
+    unsigned blocks() const {
+        return flat_blocks(box_row_count(&box) * WARP_LANES).x;
+    }
+};
+
+void launch_row_energies(Device &device, const EnergyJob *jobs, size_t count);
 void launch_average(Device &device, const Subject &subject, Phase phase, Real weight,
                     Real *average);
 

@@ -5,12 +5,14 @@
 namespace {
 
 // Once for many steps, so that a tile's step waits for one load a current.
-__global__ void tabulate_injections(const __grid_constant__ Problem problem, const Real *signals,
-                                    int64_t steps, Real *injections) {
-    for_my_cells((int64_t)problem.current_count, steps, [&](int64_t current, int64_t step) {
-        injections[step * problem.current_count + current] =
-            current_value(&problem, current, signals + step * problem.signal_count);
-    });
+__global__ void tabulate_injections(const __grid_constant__ JobRows<InjectionJob> runs) {
+    const InjectionJob &job = runs.mine();
+    if (flat_index() < job.count) {
+        const Problem &problem = job.pass->problem;
+        const size_t step = flat_index() / problem.current_count;
+        job.injections[flat_index()] = current_value(&problem, flat_index() % problem.current_count,
+                                                     job.signals + step * problem.signal_count);
+    }
 }
 
 // Tries the kinds from KIND on. All threads of a block take the same branch.
@@ -28,23 +30,15 @@ __device__ __forceinline__ void advance_tile(const TileJob &job, const Tile &til
     }
 }
 
-// Kernel parameters, so that a launch needs no copy before it.
-constexpr size_t JOBS_A_LAUNCH = 32;
-
-struct TileJobs {
-    TileJob jobs[JOBS_A_LAUNCH];
-};
-
 // More than a GPU works on at once. A block that had to wait for its Tile would idle for 3% of its
 // time.
 constexpr unsigned TILES_AHEAD = 160;
 
-// Each row of the launch grid is one run.
 __global__ void __launch_bounds__(TILE_THREADS, 1)
-    advance_tiles(const __grid_constant__ TileJobs runs) {
+    advance_tiles(const __grid_constant__ JobRows<TileJob> runs) {
     __shared__ Edges edges;
     __shared__ Mailbox mailbox;
-    const TileJob &job = runs.jobs[blockIdx.y];
+    const TileJob &job = runs.mine();
     if (blockIdx.x + TILES_AHEAD < job.tile_count && threadIdx.x < sizeof(Tile)) {
         prefetch(reinterpret_cast<const char *>(job.tiles + blockIdx.x + TILES_AHEAD) +
                  threadIdx.x);
@@ -56,20 +50,10 @@ __global__ void __launch_bounds__(TILE_THREADS, 1)
 
 } // namespace
 
-void launch_injections(Device &device, const Problem &problem, const Real *signals, int64_t steps,
-                       Real *injections) {
-    device.launch(tabulate_injections, cell_blocks((int64_t)problem.current_count, steps),
-                  cell_threads(), problem, signals, steps, injections);
+void launch_injections(Device &device, const InjectionJob *jobs, size_t count) {
+    launch_jobs(device, tabulate_injections, FLAT_THREADS, jobs, count);
 }
 
 void launch_tiles(Device &device, const TileJob *jobs, size_t count) {
-    for (size_t first = 0; first < count; first += JOBS_A_LAUNCH) {
-        TileJobs runs = {};
-        dim3 blocks(0, 0);
-        for (; blocks.y < JOBS_A_LAUNCH && first + blocks.y < count; blocks.y++) {
-            runs.jobs[blocks.y] = jobs[first + blocks.y];
-            blocks.x = (unsigned)index_max(blocks.x, runs.jobs[blocks.y].tile_count);
-        }
-        device.launch(advance_tiles, blocks, TILE_THREADS, runs);
-    }
+    launch_jobs(device, advance_tiles, TILE_THREADS, jobs, count);
 }

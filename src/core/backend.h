@@ -32,6 +32,10 @@ typedef struct {
     Real *traces;        // [step][tap], written
     int64_t first_fold, fold_stride;
     const Phasor *twiddles; // [fold][frequency], or NULL for no folds
+    // Unless NULL, it gets the sum of gain F² over all slots of a box within the lattice, after the
+    // last step and in one fixed order.
+    double *energy;
+    Box energy_box;
 } Batch;
 
 // A stretch of one state array, in elements.
@@ -63,8 +67,6 @@ struct BackendCalls {
                                Report *report);
     Status (*read)(Backend *backend, StateRange range, void *values, Report *report);
     Status (*write)(Backend *backend, StateRange range, const void *values, Report *report);
-    // The sum of gain F² over all slots of a box within the lattice, in one fixed order.
-    Status (*energy)(Backend *backend, Box box, double *energy, Report *report);
     // Per cell, A <- A + weight (f² - A), where f² is summed over the phase's slots.
     // A starts at zero, and takes memory from the first call on.
     Status (*average)(Backend *backend, Phase phase, Real weight, Report *report);

@@ -41,15 +41,6 @@ static Box energy_box(const Grid *grid) {
     return box;
 }
 
-static Status measure_energy(Simulation *simulation, double *energy, Report *report) {
-    Backend *backend = simulation->backend;
-    const Progress *progress = &simulation->progress;
-    TRY(backend->calls->energy(backend, energy_box(&simulation->model.grid), energy, report));
-    return watch_sees_blow_up(&simulation->rule, &progress->watch, progress->step, *energy)
-               ? blow_up_report(simulation, report)
-               : STATUS_OK;
-}
-
 // Keeps the window's sums as the result, unless it was cut short, and starts the next one.
 static Status close_window(Simulation *simulation, Report *report) {
     Progress *progress = &simulation->progress;
@@ -65,8 +56,10 @@ static Status close_window(Simulation *simulation, Report *report) {
 // A look at the end that is not scheduled leaves no trace that a longer run would lack.
 static Status look(Simulation *simulation, bool scheduled, Report *report) {
     Progress *progress = &simulation->progress;
-    double energy = 0;
-    TRY(measure_energy(simulation, &energy, report));
+    const double energy = simulation->batch_energy;
+    if (watch_sees_blow_up(&simulation->rule, &progress->watch, progress->step, energy)) {
+        return blow_up_report(simulation, report);
+    }
     if (simulation->stopped_by != STOP_NOT_YET) {
         return STATUS_OK;
     }
@@ -98,10 +91,15 @@ static Events events_of(const Simulation *simulation) {
 
 static Status before_batch(Simulation *simulation, int64_t most, Batch *batch, Report *report) {
     const Events events = events_of(simulation);
-    const int64_t next = index_min(events.end, index_min(events.look, events.sample));
-    const int64_t steps =
-        index_min(next - simulation->progress.step, index_min(most, simulation->batch_limit));
-    return batch_prepare(simulation, steps, batch, report);
+    const int64_t step = simulation->progress.step, next_look = index_min(events.look, events.end);
+    const int64_t steps = index_min(index_min(next_look, events.sample) - step,
+                                    index_min(most, simulation->batch_limit));
+    TRY(batch_prepare(simulation, steps, batch, report));
+    if (step + steps == next_look) {
+        batch->energy = &simulation->batch_energy;
+        batch->energy_box = energy_box(&simulation->model.grid);
+    }
+    return STATUS_OK;
 }
 
 static Status after_batch(Simulation *simulation, const Batch *batch, Report *report) {
@@ -111,10 +109,7 @@ static Status after_batch(Simulation *simulation, const Batch *batch, Report *re
     if (step == events.sample) {
         TRY(intensity_sample(simulation, report));
     }
-    if (step == events.look || step == events.end) {
-        TRY(look(simulation, step == events.look, report));
-    }
-    return STATUS_OK;
+    return batch->energy ? look(simulation, step == events.look, report) : STATUS_OK;
 }
 
 Status simulation_advance(Simulation *simulation, int64_t steps, Report *report) {

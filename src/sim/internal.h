@@ -33,6 +33,7 @@ struct Simulation {
     int64_t batch_limit;
     Real *signals, *unrecorded_traces;
     Phasor *twiddles;
+    double batch_energy;
 };
 
 // Sizes and allocates a batch's arrays, from the model's pool.

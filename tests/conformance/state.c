@@ -82,7 +82,8 @@ static double naive_energy(const Run *run, Box box) {
 
 static double energy_of(Run *run, Box box) {
     double energy = NAN;
-    run_expect_ok(run, run->backend->calls->energy(run->backend, box, &energy, &run->report));
+    const Batch no_steps = {.energy = &energy, .energy_box = box};
+    run_expect_ok(run, run->backend->calls->advance(run->backend, &no_steps, &run->report));
     return energy;
 }
 
@@ -119,21 +120,32 @@ void energy_is_the_same_everywhere(Round *round) {
 // More tuned runs than one launch of the GPU takes.
 enum { COMPANY_SIZE = 48 };
 
-// Gives each run that has steps left some of them. False if none has.
+// Gives each run that has steps left some of them, and most a box for the energy. False if none
+// has.
 static bool advance_company(Run runs[COMPANY_SIZE]) {
+    Run *members[COMPANY_SIZE];
     Backend *backends[COMPANY_SIZE];
     Batch batches[COMPANY_SIZE];
+    double energies[COMPANY_SIZE];
     size_t count = 0;
     for (Run *run = runs; run < runs + COMPANY_SIZE; run++) {
-        const int64_t left = run->trial->whole.steps - run->steps_done;
+        Trial *trial = run->trial;
+        const int64_t left = trial->whole.steps - run->steps_done;
         if (left > 0) {
-            backends[count] = run->backend;
-            batches[count++] = run_next_batch(run, random_between(&run->trial->random, 1, left));
+            batches[count] = run_next_batch(run, random_between(&trial->random, 1, left));
+            batches[count].energy = one_in(&trial->random, 5) ? NULL : &energies[count];
+            batches[count].energy_box = recipe_pick_box(&trial->recipe, &trial->random, 12);
+            members[count] = run;
+            backends[count++] = run->backend;
         }
     }
     if (count > 0) {
         run_expect_ok(runs,
                       subject.calls->advance_together(backends, batches, count, &runs->report));
+    }
+    for (size_t k = 0; k < count; k++) {
+        assert_true(!batches[k].energy ||
+                    energies[k] == energy_of(members[k], batches[k].energy_box));
     }
     return count > 0;
 }

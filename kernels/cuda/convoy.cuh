@@ -1,0 +1,50 @@
+// Runs that take a batch each, together. A copy or a launch costs a small run as much as many of
+// its steps, so they share one copy in, one copy out, and the launches that all of them need.
+#pragma once
+
+#include "cuda/gpu.cuh"
+
+class Convoy {
+  public:
+    // The leader is the first of the back ends, and lends its device and its memory.
+    Convoy(Gpu &leader, Backend *const *backends, const Batch *batches, size_t count);
+    Convoy(const Convoy &) = delete;
+    Convoy &operator=(const Convoy &) = delete;
+    ~Convoy();
+
+    Status advance(Report *report);
+
+  private:
+    // A stretch of the freight, in bytes.
+    struct Bay {
+        size_t first, size;
+    };
+
+    struct Member {
+        Gpu *gpu;
+        const Batch *batch;
+        Box energy_box; // solid, or empty if none is wanted
+        Bay signals, twiddles, traces, row_energies;
+    };
+
+    template <class Element>
+    Element *allocate(size_t length) {
+        return static_cast<Element *>(pool_allocate(&pool, length, sizeof(Element)));
+    }
+
+    Bay add_bay(size_t size);
+    void lay_out_freight();
+    void send();
+    void take_passes();
+    void fetch();
+    void deliver() const;
+
+    Gpu &leader;
+    const size_t count;
+    Pool pool = {};
+    Member *members;
+    SharedLaunches shared;
+    // What goes in comes first in the freight, and then what comes out.
+    size_t inbound_size = 0, freight_size = 0;
+    char *on_host = nullptr, *on_device = nullptr;
+};
