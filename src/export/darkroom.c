@@ -5,155 +5,218 @@
 
 #include "export/png.h"
 #include "render/painter.h"
-#include "render/range.h"
 
-enum { MAX_WORKERS = 16 };
+enum { MAX_WORKERS = 16, QUEUE_LENGTH = 8 };
 
-// Between pthread_create and pthread_join, all of it belongs to the worker's thread.
 typedef struct {
-    const DarkroomOptions *options;
+    int64_t frame;
+    Negative *negative;
+} Order;
+
+typedef struct {
+    Darkroom *darkroom;
+    pthread_t thread;
+    Order order;
     Painter *painter;
     float *values;
     Image image;
-    Frame frame;
-    int64_t number;
-    Status status;
-    Report report;
-    pthread_t thread;
-    bool busy;
 } Worker;
 
-// The workers take frames in turn, and are collected in turn, so the video gets them in order.
+// Orders are numbered as they come, and the next free worker takes the oldest.
 struct Darkroom {
     DarkroomOptions options;
     Worker workers[MAX_WORKERS];
-    int worker_count, next;
+    int worker_count, most_workers;
+
+    pthread_mutex_t lock;      // of all that follows
+    pthread_cond_t queued;     // `added` or `closing` has changed
+    pthread_cond_t progressed; // `taken` or `finished` has
+    Order queue[QUEUE_LENGTH]; // order n waits at n % QUEUE_LENGTH
+    int64_t added, taken, finished;
+    bool closing;
+    int64_t first_failed; // INT64_MAX while no order has
+    Report failure;       // of that order
 };
 
-typedef union {
-    float value;
-    uint32_t bits;
-} FloatBits;
-
-// The upper 16 bits, rounded.
-static uint16_t narrowed(float value) {
-    const FloatBits pixel = {.value = isnan(value) ? NAN : value};
-    return (uint16_t)((pixel.bits + 0x8000) >> 16);
+static void exchange(Order *a, Order *b) {
+    const Order held = *a;
+    *a = *b;
+    *b = held;
 }
 
-static float widened(uint16_t bits) {
-    return (FloatBits){.bits = (uint32_t)bits << 16}.value;
+static Status draw(Worker *worker, Report *report) {
+    const DarkroomOptions *options = &worker->darkroom->options;
+    const View *view = &options->scenario->view;
+    const Order *order = &worker->order;
+    negative_widen(order->negative, view, worker->values);
+    const Frame frame = {.view = view,
+                         .camera = camera_of_frame(view, options->grid, order->frame),
+                         .values = worker->values,
+                         .range = options->range,
+                         .time = order->negative->time};
+    TRY(painter_draw(worker->painter, &frame, &worker->image, report));
+    return options->folder
+               ? png_save(folder_frame(options->folder, order->frame).text, &worker->image, report)
+               : STATUS_OK;
 }
 
-size_t negative_pixels(const View *view) {
-    return (size_t)(view->size[AXIS_X] * view->size[AXIS_Y]);
-}
-
-size_t negative_bytes(const View *view) {
-    return sizeof(Negative) + negative_pixels(view) * sizeof(uint16_t);
-}
-
-void negative_fill(Negative *negative, const Scenario *scenario, const float *values, double time) {
-    const View *view = &scenario->view;
-    const size_t count = negative_pixels(view);
-    negative->time = time;
-    negative->range = view->range > 0 ? view->range
-                                      : range_estimate(view->field, range_has_near_fields(scenario),
-                                                       values, count);
-#pragma omp simd
-    for (size_t k = 0; k < count; k++) {
-        negative->values[k] = narrowed(values[k]);
+// Waits for all earlier orders. False if one of them failed.
+static bool await_turn(Darkroom *darkroom, int64_t number) {
+    pthread_mutex_lock(&darkroom->lock);
+    while (darkroom->finished < number) {
+        pthread_cond_wait(&darkroom->progressed, &darkroom->lock);
     }
+    const bool sound = darkroom->first_failed > number;
+    pthread_mutex_unlock(&darkroom->lock);
+    return sound;
 }
 
+// The number of the order that the worker now holds, or -1 when no more will come.
+static int64_t take_order(Darkroom *darkroom, Worker *worker) {
+    pthread_mutex_lock(&darkroom->lock);
+    while (darkroom->taken == darkroom->added && !darkroom->closing) {
+        pthread_cond_wait(&darkroom->queued, &darkroom->lock);
+    }
+    const int64_t number = darkroom->taken < darkroom->added ? darkroom->taken++ : -1;
+    if (number >= 0) {
+        exchange(&worker->order, &darkroom->queue[number % QUEUE_LENGTH]);
+        pthread_cond_broadcast(&darkroom->progressed);
+    }
+    pthread_mutex_unlock(&darkroom->lock);
+    return number;
+}
+
+static void finish_order(Darkroom *darkroom, int64_t number, Status status, Report *report) {
+    pthread_mutex_lock(&darkroom->lock);
+    if (status != STATUS_OK && number < darkroom->first_failed) {
+        darkroom->first_failed = number;
+        report_free(&darkroom->failure);
+        report_move(report, &darkroom->failure);
+    }
+    darkroom->finished++;
+    pthread_cond_broadcast(&darkroom->progressed);
+    pthread_mutex_unlock(&darkroom->lock);
+}
+
+// PNG files are finished in any order, and a video's frames in turn.
 static void *work(void *argument) {
     Worker *worker = argument;
-    const Folder *folder = worker->options->folder;
-    worker->status = painter_draw(worker->painter, &worker->frame, &worker->image, &worker->report);
-    if (worker->status == STATUS_OK && folder) {
-        worker->status =
-            png_save(folder_frame(folder, worker->number).text, &worker->image, &worker->report);
+    Darkroom *darkroom = worker->darkroom;
+    Video *video = darkroom->options.video;
+    for (int64_t number; (number = take_order(darkroom, worker)) >= 0;) {
+        Report report = {0};
+        Status status = draw(worker, &report);
+        if (video && await_turn(darkroom, number) && status == STATUS_OK) {
+            status = video_add(video, &worker->image, &report);
+        }
+        finish_order(darkroom, number, status, &report);
+        report_free(&report);
     }
     return NULL;
 }
 
-static Status equip(Worker *worker, const DarkroomOptions *options, Report *report) {
+static Status start_worker(Worker *worker, Report *report) {
+    const DarkroomOptions *options = &worker->darkroom->options;
     const View *view = &options->scenario->view;
-    worker->options = options;
-    worker->values = calloc(negative_pixels(view), sizeof *worker->values);
-    if (!worker->values) {
-        return report_out_of_memory(report);
-    }
     TRY(image_create((int)view->size[AXIS_X], (int)view->size[AXIS_Y], &worker->image, report));
-    return painter_create(options->scenario, options->grid, &worker->painter, report);
+    TRY(painter_create(options->scenario, options->grid, &worker->painter, report));
+    worker->values = calloc(negative_pixels(view), sizeof *worker->values);
+    return worker->values && pthread_create(&worker->thread, NULL, work, worker) == 0
+               ? STATUS_OK
+               : report_out_of_memory(report);
 }
 
-static Status collect(Worker *worker, Report *report) {
-    if (!worker->busy) {
+static void free_worker(Worker *worker) {
+    painter_free(worker->painter);
+    image_free(&worker->image);
+    free(worker->values);
+    free(worker->order.negative);
+}
+
+// Each worker holds several pictures, so one is added only when all are busy.
+static Status staff(Darkroom *darkroom, int64_t unfinished, Report *report) {
+    if (unfinished < darkroom->worker_count || darkroom->worker_count == darkroom->most_workers) {
         return STATUS_OK;
     }
-    pthread_join(worker->thread, NULL);
-    worker->busy = false;
-    report_move(&worker->report, report);
-    TRY(worker->status);
-    Video *video = worker->options->video;
-    return video ? video_add(video, &worker->image, report) : STATUS_OK;
+    Worker *worker = &darkroom->workers[darkroom->worker_count];
+    *worker = (Worker){.darkroom = darkroom};
+    const Status status = start_worker(worker, report);
+    if (status == STATUS_OK) {
+        darkroom->worker_count++;
+    } else {
+        free_worker(worker);
+    }
+    return status;
 }
 
 Status darkroom_open(const DarkroomOptions *options, Darkroom **darkroom, Report *report) {
     if (options->folder) {
         TRY(folder_create(folder_file(options->folder, "frames").text, report));
     }
-    *darkroom = calloc(1, sizeof **darkroom);
+    *darkroom = malloc(sizeof **darkroom);
     if (!*darkroom) {
         return report_out_of_memory(report);
     }
-    (*darkroom)->options = *options;
-    (*darkroom)->worker_count =
-        (int)index_min(options->threads > 0 ? options->threads : omp_get_num_procs(), MAX_WORKERS);
+    const int threads = options->threads > 0 ? options->threads : omp_get_num_procs();
+    **darkroom = (Darkroom){.options = *options,
+                            .most_workers = (int)index_min(threads, MAX_WORKERS),
+                            .lock = PTHREAD_MUTEX_INITIALIZER,
+                            .queued = PTHREAD_COND_INITIALIZER,
+                            .progressed = PTHREAD_COND_INITIALIZER,
+                            .first_failed = INT64_MAX};
     return STATUS_OK;
 }
 
-Status darkroom_add(Darkroom *darkroom, int64_t frame, const Negative *negative, Report *report) {
-    const DarkroomOptions *options = &darkroom->options;
-    const View *view = &options->scenario->view;
-    Worker *worker = &darkroom->workers[darkroom->next];
-    darkroom->next = (darkroom->next + 1) % darkroom->worker_count;
-    TRY(worker->painter ? collect(worker, report) : equip(worker, options, report));
-
-    const size_t count = negative_pixels(view);
-    float *values = worker->values;
-#pragma omp simd
-    for (size_t k = 0; k < count; k++) {
-        values[k] = widened(negative->values[k]);
+// Leaves in `order` the one that last had its place in the queue.
+static void enqueue(Darkroom *darkroom, Order *order) {
+    pthread_mutex_lock(&darkroom->lock);
+    while (darkroom->added - darkroom->taken == QUEUE_LENGTH) {
+        pthread_cond_wait(&darkroom->progressed, &darkroom->lock);
     }
-    worker->number = frame;
-    worker->frame = (Frame){.view = view,
-                            .camera = camera_of_frame(view, options->grid, frame),
-                            .values = worker->values,
-                            .range = options->range,
-                            .time = negative->time};
-    worker->busy = pthread_create(&worker->thread, NULL, work, worker) == 0;
-    return worker->busy ? STATUS_OK : report_out_of_memory(report);
+    exchange(order, &darkroom->queue[darkroom->added++ % QUEUE_LENGTH]);
+    pthread_cond_signal(&darkroom->queued);
+    pthread_mutex_unlock(&darkroom->lock);
+}
+
+Status darkroom_add(Darkroom *darkroom, int64_t frame, Negative **negative, Report *report) {
+    pthread_mutex_lock(&darkroom->lock);
+    const bool failed = darkroom->first_failed < INT64_MAX;
+    const int64_t unfinished = darkroom->added - darkroom->finished;
+    pthread_mutex_unlock(&darkroom->lock);
+    if (failed) {
+        return darkroom_wait(darkroom, report);
+    }
+    TRY(staff(darkroom, unfinished, report));
+    Order order = {frame, *negative};
+    enqueue(darkroom, &order);
+    *negative =
+        order.negative ? order.negative : malloc(negative_bytes(&darkroom->options.scenario->view));
+    return *negative ? STATUS_OK : report_out_of_memory(report);
 }
 
 Status darkroom_wait(Darkroom *darkroom, Report *report) {
-    for (int k = 0; k < darkroom->worker_count; k++) {
-        TRY(collect(&darkroom->workers[(darkroom->next + k) % darkroom->worker_count], report));
+    if (await_turn(darkroom, darkroom->added)) {
+        return STATUS_OK;
     }
-    return STATUS_OK;
+    report_move(&darkroom->failure, report);
+    return STATUS_FAILED;
 }
 
 void darkroom_close(Darkroom *darkroom) {
-    for (int k = 0; darkroom && k < darkroom->worker_count; k++) {
-        Worker *worker = &darkroom->workers[k];
-        if (worker->busy) {
-            pthread_join(worker->thread, NULL);
-        }
-        painter_free(worker->painter);
-        image_free(&worker->image);
-        report_free(&worker->report);
-        free(worker->values);
+    if (!darkroom) {
+        return;
     }
+    pthread_mutex_lock(&darkroom->lock);
+    darkroom->closing = true;
+    pthread_cond_broadcast(&darkroom->queued);
+    pthread_mutex_unlock(&darkroom->lock);
+    for (int k = 0; k < darkroom->worker_count; k++) {
+        pthread_join(darkroom->workers[k].thread, NULL);
+        free_worker(&darkroom->workers[k]);
+    }
+    for (int k = 0; k < QUEUE_LENGTH; k++) {
+        free(darkroom->queue[k].negative);
+    }
+    report_free(&darkroom->failure);
     free(darkroom);
 }

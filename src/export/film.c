@@ -166,7 +166,7 @@ static Status save(Film *film, double time, Report *report) {
     if (!film->darkroom) {
         TRY(open_darkroom(film, true, frame, view->range, report));
     }
-    return darkroom_add(film->darkroom, frame, film->negative, report);
+    return darkroom_add(film->darkroom, frame, &film->negative, report);
 }
 
 Status film_capture(Film *film, Simulation *simulation, Report *report) {
@@ -256,6 +256,6 @@ Status film_develop(Film *film, Report *report) {
     }
     const int64_t frame = film->developed++;
     TRY(unspool(film, frame, negative_bytes(&film->scenario->view), report));
-    TRY(darkroom_add(film->darkroom, frame, film->negative, report));
+    TRY(darkroom_add(film->darkroom, frame, &film->negative, report));
     return film_undeveloped(film) == 0 ? finish_developing(film, report) : STATUS_OK;
 }

@@ -54,9 +54,19 @@ def test_pictures_do_not_change_the_numbers(fdtd):
 def test_frames_do_not_depend_on_the_number_of_workers(fdtd, tmp_path):
     path = tmp_path / "same_title.ini"
     path.write_text(PULSE)
-    flags = [steps(200), "--frames", 7, "--set=view.overlay=on", "--set=view.size=320,200"]
+    flags = [steps(200), "--frames", 25, "--set=view.overlay=on", "--set=view.size=320,200"]
     one, three = (fdtd(path, *flags, "--threads", count).folder for count in (1, 3))
     assert contents(one) == contents(three)
+
+
+def test_of_several_frames_that_cannot_be_written_the_first_is_named(fdtd):
+    folder = fdtd(PULSE, steps(40), "--frames", 40, RANGE).folder
+    blocked = sorted((folder / "frames").iterdir())[12:]
+    for path in blocked:
+        path.with_suffix(".png.part").mkdir()
+    run = fdtd(PULSE, steps(40), "--frames", 40, RANGE, "--threads", 3, "--output", folder, status=1)
+    assert run.stderr.count("cannot write") == 1
+    assert blocked[0].name in run.stderr
 
 
 def test_a_run_with_a_monitor_gets_no_default_frames(fdtd):

@@ -1,0 +1,49 @@
+#include "export/negative.h"
+
+#include <math.h>
+
+#include "render/range.h"
+
+typedef union {
+    float value;
+    uint32_t bits;
+} FloatBits;
+
+// The upper 16 bits, rounded.
+static uint16_t narrowed(float value) {
+    const FloatBits pixel = {.value = isnan(value) ? NAN : value};
+    return (uint16_t)((pixel.bits + 0x8000) >> 16);
+}
+
+static float widened(uint16_t bits) {
+    return (FloatBits){.bits = (uint32_t)bits << 16}.value;
+}
+
+size_t negative_pixels(const View *view) {
+    return (size_t)(view->size[AXIS_X] * view->size[AXIS_Y]);
+}
+
+size_t negative_bytes(const View *view) {
+    return sizeof(Negative) + negative_pixels(view) * sizeof(uint16_t);
+}
+
+void negative_fill(Negative *negative, const Scenario *scenario, const float *values, double time) {
+    const View *view = &scenario->view;
+    const size_t count = negative_pixels(view);
+    negative->time = time;
+    negative->range = view->range > 0 ? view->range
+                                      : range_estimate(view->field, range_has_near_fields(scenario),
+                                                       values, count);
+#pragma omp simd
+    for (size_t k = 0; k < count; k++) {
+        negative->values[k] = narrowed(values[k]);
+    }
+}
+
+void negative_widen(const Negative *negative, const View *view, float *values) {
+    const size_t count = negative_pixels(view);
+#pragma omp simd
+    for (size_t k = 0; k < count; k++) {
+        values[k] = widened(negative->values[k]);
+    }
+}
