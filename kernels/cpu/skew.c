@@ -1,5 +1,6 @@
 #include "cpu/skew.h"
 
+#include "common/plain.h"
 #include "cpu/poles.h"
 #include "cpu/processor.h"
 #include "cpu/wavefront.h"
@@ -9,7 +10,7 @@ enum { USUAL_DEPTH = 24, BOX_ROWS = 16, BOX_PLANES = 16, BOX_STEPS = 4 };
 
 typedef struct {
     const Skew *skew;
-    const Problem *problem;
+    PlainGrid grid;
     int steps;
     const Real *signals;
     Real *traces;
@@ -31,17 +32,17 @@ int skew_depth(const Lattice *lattice, int wish) {
 
 SIMD_CLONES static void apply_span(const SkewPass *pass, SpanKind kind, const Span *span,
                                    int step) {
-    const Problem *problem = pass->problem;
-    const State *state = pass->skew->rows.state;
+    const Problem *problem = &pass->grid.problem;
+    const PlainGrid *grid = &pass->grid;
     const Slot slot = span->site.slot;
-    const int64_t at = site_index(problem, span->site);
     if (kind == SPANS_CURRENTS) {
-        state->array[slot][at] +=
-            current_value(problem, span->index, pass->signals + step * problem->signal_count);
+        plain_current(grid, slot_phase(slot), span->index,
+                      pass->signals + step * problem->signal_count);
     } else if (kind == SPANS_TAPS) {
-        pass->traces[step * problem->tap_count + span->index] =
-            unsigned_zero(field_at(problem, state, slot, at));
+        pass->traces[step * problem->tap_count + span->index] = plain_tap(grid, span->index);
     } else {
+        const State *state = &grid->state;
+        const int64_t at = site_index(problem, span->site);
         const PoleRun *run = &problem->runs[span->index];
         const PoleState poles = {state->array[STATE_POLES] + run->first_state, (size_t)run->length};
         cpu_poles_advance(problem, problem->media[run->medium], state->array[slot] + at,
@@ -60,7 +61,7 @@ static void apply_spans(const SkewPass *pass, SpanKind kind, Phase phase, size_t
 }
 
 static void advance_row(const SkewPass *pass, Phase phase, int64_t j, int64_t k, int step) {
-    const size_t line = span_line(&pass->problem->lattice, j, k, SLOT_X);
+    const size_t line = span_line(&pass->grid.problem.lattice, j, k, SLOT_X);
     if (phase == PHASE_FIRST) {
         apply_spans(pass, SPANS_CURRENTS, phase, line, step);
     }
@@ -73,7 +74,7 @@ static void advance_row(const SkewPass *pass, Phase phase, int64_t j, int64_t k,
 // Around a period, the first E needs the last H. So the last row's H is done before the other rows,
 // and the last plane's before the pass.
 static void advance_rows(const SkewPass *pass, int64_t from, int64_t to, int64_t k, int step) {
-    const Lattice *lattice = &pass->problem->lattice;
+    const Lattice *lattice = &pass->grid.problem.lattice;
     const bool h_is_done = lattice->periodic[AXIS_Z] && k == lattice->count[AXIS_Z] - 1;
     const int64_t early_row = lattice->periodic[AXIS_Y] ? to - 1 : -1;
     if (early_row >= 0 && !h_is_done) {
@@ -90,14 +91,14 @@ static void advance_rows(const SkewPass *pass, int64_t from, int64_t to, int64_t
 static void start_last_plane(const void *context, int64_t j, int worker) {
     (void)worker;
     const SkewPass *pass = context;
-    advance_row(pass, PHASE_FIRST, j, pass->problem->lattice.count[AXIS_Z] - 1, 0);
+    advance_row(pass, PHASE_FIRST, j, pass->grid.problem.lattice.count[AXIS_Z] - 1, 0);
 }
 
 // A period along y is not cut into bands.
 static void advance_box(const void *context, int64_t job, int worker) {
     (void)worker;
     const SkewPass *pass = context;
-    const Lattice *lattice = &pass->problem->lattice;
+    const Lattice *lattice = &pass->grid.problem.lattice;
     const int64_t band = job % pass->bands, stage = job / pass->bands;
     const int64_t slab = pass->diagonal - band - stage, rows = lattice->count[AXIS_Y];
     const bool whole = lattice->periodic[AXIS_Y];
@@ -117,7 +118,7 @@ void skew_advance(const Skew *skew, int steps, const Real *signals, Real *traces
     const Problem *problem = skew->rows.problem;
     const Lattice *lattice = &problem->lattice;
     SkewPass pass = {.skew = skew,
-                     .problem = problem,
+                     .grid = {*problem, *skew->rows.state, NULL},
                      .steps = steps,
                      .signals = signals,
                      .bands = lattice->periodic[AXIS_Y]
