@@ -1,5 +1,7 @@
 #include "cpu/folds.h"
 
+#include <string.h>
+
 #include "cpu/processor.h"
 #include "cpu/workers.h"
 
@@ -21,15 +23,47 @@ bool cpu_folds_create(CpuFolds *folds, const Problem *problem, int threads, Pool
     return !pool->failed;
 }
 
-static void sample_job(const void *context, int64_t index, int worker) {
+// How many of a job's cells, from `cell` on, follow one another in a row of the lattice, and the
+// element of the first. None if that one lies past the lattice.
+static int64_t cells_in_row(const Lattice *lattice, const FoldJob *job, int64_t cell,
+                            int64_t *first) {
+    const Box box = box_solid(lattice, job->transform.box);
+    Triple place = linear_map_split(&job->map, cell);
+    for (Axis axis = AXIS_X; axis < lattice_axes(lattice); axis++) {
+        place.at[axis] += box.from[axis];
+        if (place.at[axis] < 0 || place.at[axis] >= lattice->count[axis]) {
+            return 0;
+        }
+    }
+    *first = lattice_element(lattice, place.at[AXIS_X], place.at[AXIS_Y], place.at[AXIS_Z]);
+    const int64_t end = index_min(box.to[AXIS_X], lattice->count[AXIS_X]);
+    return index_min(end - place.at[AXIS_X], job->to - cell);
+}
+
+SIMD_CLONES static void sample_job(const void *context, int64_t index, int worker) {
     (void)worker;
     const Work *work = context;
     const CpuFolds *folds = work->folds;
+    const Problem *problem = folds->problem;
     const FoldJob *job = &folds->plan.jobs[index];
+    const Real *gain = problem->gain[job->transform.slot];
+    const Real *flux = work->state->array[job->transform.slot];
     Real *samples =
         folds->samples + folds->filled_rows * folds->plan.row_length + job->first_sample;
-    for (int64_t cell = job->from; cell < job->to; cell++) {
-        samples[cell] = job_sample(folds->problem, work->state, job, cell);
+    for (int64_t cell = job->from; cell < job->to;) {
+        int64_t first = 0;
+        const int64_t count = cells_in_row(&problem->lattice, job, cell, &first);
+        if (count == 0) {
+            samples[cell] = job_sample(problem, work->state, job, cell);
+        } else if (gain) {
+#pragma omp simd
+            for (int64_t c = 0; c < count; c++) {
+                samples[cell + c] = gain[first + c] * flux[first + c];
+            }
+        } else {
+            memcpy(samples + cell, flux + first, (size_t)count * sizeof(Real));
+        }
+        cell += index_max(count, 1);
     }
 }
 

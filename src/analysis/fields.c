@@ -114,6 +114,7 @@ static size_t point_count(const Numbers positions[VOLUME_AXES]) {
 
 static void fill_map(const Spectra *spectra, Slot slot, const FieldMap *map) {
     const size_t count = point_count(map->positions);
+#pragma omp parallel for if (count > 1 << 14)
     for (size_t n = 0; n < count; n++) {
         double point[VOLUME_AXES] = {0};
         size_t rest = n;
