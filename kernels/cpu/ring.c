@@ -99,17 +99,26 @@ static FeatureSet row_features(const Ring *ring, int64_t j) {
                                         {wraps ? count : window->to[AXIS_X], j + 1}});
 }
 
+// These two give NULL if a row with these features holds only ones.
+static const Real *gain_of(const Ring *ring, Slot slot, FeatureSet features) {
+    const Feature feature = slot == SLOT_Z ? FEATURE_GAIN_Z : FEATURE_GAIN_XY;
+    return features & feature ? problem_of(ring)->gain[slot] : NULL;
+}
+
+static const Real *keep_of(const Ring *ring, Slot slot, FeatureSet features) {
+    const Feature feature = slot == SLOT_Z ? FEATURE_KEEP_Z : FEATURE_KEEP_XY;
+    return features & feature ? problem_of(ring)->keep[slot] : NULL;
+}
+
 static void load_slot(const Ring *ring, Row *row, const State *in, Slot slot, int64_t y,
                       int64_t first) {
-    const Real *gain = problem_of(ring)->gain[slot], *keep = problem_of(ring)->keep[slot];
-    const bool scalar = slot == SLOT_Z;
+    const Real *gain = gain_of(ring, slot, row->features),
+               *keep = keep_of(ring, slot, row->features);
     row->flux[slot] = gather(ring, in->array[slot] + first, row_memory(ring, ARRAY_FLUX + slot, y));
-    row->gain[slot] = gain && row->features & (scalar ? FEATURE_GAIN_Z : FEATURE_GAIN_XY)
-                          ? gather(ring, gain + first, row_memory(ring, ARRAY_GAIN + slot, y))
-                          : ring->ones;
-    row->keep[slot] = keep && row->features & (scalar ? FEATURE_KEEP_Z : FEATURE_KEEP_XY)
-                          ? gather(ring, keep + first, row_memory(ring, ARRAY_KEEP + slot, y))
-                          : ring->ones;
+    row->gain[slot] =
+        gain ? gather(ring, gain + first, row_memory(ring, ARRAY_GAIN + slot, y)) : ring->ones;
+    row->keep[slot] =
+        keep ? gather(ring, keep + first, row_memory(ring, ARRAY_KEEP + slot, y)) : ring->ones;
 }
 
 // The columns of `box` that lie in the x layer on one side.
@@ -151,7 +160,7 @@ void ring_load(Ring *ring, const State *in, int64_t y) {
     const Problem *problem = problem_of(ring);
     const int64_t j = lattice_wrap(&problem->lattice, AXIS_Y, y);
     Row *row = &ring->rows[y & (RING_ROWS - 1)];
-    row->features = row_features(ring, j);
+    row->features = ring->last_features = row_features(ring, j);
     row->in_layer = psi_index(problem, AXIS_Y, 0, j) >= 0;
     for (Slot slot = SLOT_X; slot < PLANE_SLOTS; slot++) {
         load_slot(ring, row, in, slot, y, cell_index(problem, 0, j));
@@ -197,22 +206,33 @@ static void prefetch_columns(const Real *array, int64_t first, int64_t count) {
     }
 }
 
+// One part of a box's columns within the lattice.
+static Strand part_of(const Ring *ring, const Box *box, int part, int parts) {
+    const int64_t length = round_up(divide_up(ring->width, parts), ROW_BLOCK);
+    const int64_t from = index_max(box->from[AXIS_X], 0) + part * length;
+    const int64_t end = index_min(box->to[AXIS_X], problem_of(ring)->lattice.count[AXIS_X]);
+    return (Strand){from, index_min(length, end - from)};
+}
+
 void ring_prefetch(const Ring *ring, const State *in, const State *out, int64_t loaded,
                    int64_t stored, int part, int parts) {
     const Problem *problem = problem_of(ring);
-    const Box *window = &ring->tile->window;
-    const int64_t *count = problem->lattice.count;
-    const int64_t length = round_up(divide_up(ring->width, parts), ROW_BLOCK);
-    const int64_t from = index_max(window->from[AXIS_X], 0) + part * length;
-    const int64_t columns = index_min(length, index_min(window->to[AXIS_X], count[AXIS_X]) - from);
-    for (Slot slot = SLOT_X; slot < PLANE_SLOTS; slot++) {
-        if (loaded >= 0 && loaded < count[AXIS_Y]) {
-            prefetch_columns(in->array[slot], cell_index(problem, from, loaded), columns);
-            prefetch_columns(problem->gain[slot], cell_index(problem, from, loaded), columns);
-            prefetch_columns(problem->keep[slot], cell_index(problem, from, loaded), columns);
+    const Box *owned = &ring->tile->owned;
+    if (loaded >= 0 && loaded < problem->lattice.count[AXIS_Y]) {
+        const Strand strand = part_of(ring, &ring->tile->window, part, parts);
+        const int64_t first = cell_index(problem, strand.source, loaded);
+        for (Slot slot = SLOT_X; slot < PLANE_SLOTS; slot++) {
+            prefetch_columns(in->array[slot], first, strand.length);
+            // A row is likely to need the coefficients that the last one did.
+            prefetch_columns(gain_of(ring, slot, ring->last_features), first, strand.length);
+            prefetch_columns(keep_of(ring, slot, ring->last_features), first, strand.length);
         }
-        if (stored >= 0 && stored < count[AXIS_Y]) {
-            prefetch_columns(out->array[slot], cell_index(problem, from, stored), columns);
+    }
+    if (stored >= owned->from[AXIS_Y] && stored < owned->to[AXIS_Y]) {
+        const Strand strand = part_of(ring, owned, part, parts);
+        for (Slot slot = SLOT_X; slot < PLANE_SLOTS; slot++) {
+            prefetch_columns(out->array[slot], cell_index(problem, strand.source, stored),
+                             strand.length);
         }
     }
 }

@@ -18,7 +18,8 @@ typedef struct {
 
     const FeatureMap *map;
     const Tile *tile;
-    int width; // of the window
+    int width;                // of the window
+    FeatureSet last_features; // of the row that was loaded last
 } Ring;
 
 // For windows of up to `width` columns, `depth` rows at a time. False if memory ran out.

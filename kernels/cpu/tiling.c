@@ -8,6 +8,8 @@ enum {
     CACHED_CELLS = 1 << 19, // more than this come from main memory
     TALL_TILE = 512,        // rows at which the halo costs little, and tiles may as well be cut
     TILES_A_WORKER = 4,     // evens out the load
+    LOW_TILE = 96,          // rows below which the halo costs more than an even load saves
+    TAPERED_SHARE = 12 * LOW_TILE, // rows of tiles for each worker, from which tapering pays
 };
 
 // In the time of one cell update.
@@ -16,24 +18,42 @@ static const double COPY_COST_CACHED = 3, COPY_COST_UNCACHED = 12, ROW_COST = 64
 typedef struct {
     int depth, workers;
     int64_t count[PLANE_AXES]; // of tiles
+    bool tapers;               // else all bands have one height
 } Cut;
+
+// Tall tiles come first, since their halo costs least, and low ones last, so that the workers end
+// together. A tile is two thirds of a worker's share of what is left.
+static int64_t tapered_band_end(int64_t rows, Cut cut, int64_t from) {
+    const int64_t left = rows - from, share = left * cut.count[AXIS_X] / cut.workers;
+    const int64_t height = index_max(index_min(2 * share / 3, left / 2), LOW_TILE);
+    return left - height < LOW_TILE / 2 ? rows : from + height;
+}
+
+// A count of tiles that the workers divide, or else many of them.
+static int64_t equal_band_count(int64_t rows, Cut cut) {
+    int64_t bands = 1;
+    for (; bands < rows && cut.workers > 1; bands++) {
+        const int64_t tiles = cut.count[AXIS_X] * bands;
+        const bool many = tiles >= (int64_t)TILES_A_WORKER * cut.workers;
+        if (rows / bands < TALL_TILE && (many || tiles % cut.workers == 0)) {
+            break;
+        }
+    }
+    return bands;
+}
 
 static Cut cut_for(const Lattice *lattice, int threads, int depth) {
     const int64_t rows = lattice->count[AXIS_Y];
-    Cut cut = {.depth = depth, .workers = workers_for(threads, lattice_length(lattice) * depth)};
-    const int64_t columns = divide_up(lattice->count[AXIS_X], WIDEST_TILE);
-    int64_t bands = 1;
-    // Small grids need a tile count that the workers divide; large ones can afford many tiles.
-    while (bands < rows && cut.workers > 1) {
-        const bool many = columns * bands >= (int64_t)TILES_A_WORKER * cut.workers;
-        const bool even = columns * bands % cut.workers == 0;
-        if ((even && (many || rows / bands < TALL_TILE)) || (many && rows / bands < TALL_TILE)) {
-            break;
-        }
-        bands++;
+    Cut cut = {.depth = depth,
+               .workers = workers_for(threads, lattice_length(lattice) * depth),
+               .count[AXIS_X] = divide_up(lattice->count[AXIS_X], WIDEST_TILE)};
+    cut.tapers = cut.workers > 1 && rows * cut.count[AXIS_X] / cut.workers >= TAPERED_SHARE;
+    if (!cut.tapers) {
+        cut.count[AXIS_Y] = equal_band_count(rows, cut);
     }
-    cut.count[AXIS_X] = columns;
-    cut.count[AXIS_Y] = bands;
+    for (int64_t from = 0; cut.tapers && from < rows; from = tapered_band_end(rows, cut, from)) {
+        cut.count[AXIS_Y]++;
+    }
     return cut;
 }
 
@@ -60,20 +80,38 @@ static Cut best_cut(const Lattice *lattice, int threads) {
     return best;
 }
 
-static Tile tile_at(const Lattice *lattice, Cut cut, const int64_t place[PLANE_AXES]) {
-    Tile tile = {0};
+static Tile tile_owning(const Lattice *lattice, Box owned, int depth) {
+    Tile tile = {.owned = owned};
     for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
-        const int64_t count = lattice->count[axis], unit = axis == AXIS_X ? ROW_BLOCK : 1;
-        const int64_t units = divide_up(count, unit), halo = round_up(cut.depth, unit);
-        const int64_t from = units * place[axis] / cut.count[axis] * unit;
-        const int64_t to = index_min(units * (place[axis] + 1) / cut.count[axis] * unit, count);
+        const int64_t from = owned.from[axis] - round_up(depth, axis == AXIS_X ? ROW_BLOCK : 1);
+        const int64_t to = owned.to[axis] + depth;
         const bool periodic = lattice->periodic[axis];
-        tile.owned.from[axis] = from;
-        tile.owned.to[axis] = to;
-        tile.window.from[axis] = periodic ? from - halo : index_max(from - halo, 0);
-        tile.window.to[axis] = periodic ? to + cut.depth : index_min(to + cut.depth, count);
+        tile.window.from[axis] = periodic ? from : index_max(from, 0);
+        tile.window.to[axis] = periodic ? to : index_min(to, lattice->count[axis]);
     }
     return tile;
+}
+
+static int64_t column_start(const Lattice *lattice, Cut cut, int64_t column) {
+    const int64_t blocks = divide_up(lattice->count[AXIS_X], ROW_BLOCK);
+    return index_min(blocks * column / cut.count[AXIS_X] * ROW_BLOCK, lattice->count[AXIS_X]);
+}
+
+static bool lay_tiles(TilePlan *plan, const Lattice *lattice, Cut cut) {
+    const int64_t rows = lattice->count[AXIS_Y];
+    for (int64_t band = 0, from = 0; band < cut.count[AXIS_Y]; band++) {
+        const int64_t to =
+            cut.tapers ? tapered_band_end(rows, cut, from) : rows * (band + 1) / cut.count[AXIS_Y];
+        for (int64_t column = 0; column < cut.count[AXIS_X]; column++) {
+            const Box owned = {{column_start(lattice, cut, column), from},
+                               {column_start(lattice, cut, column + 1), to}};
+            if (!LIST_PUSH(&plan->tiles, tile_owning(lattice, owned, cut.depth))) {
+                return false;
+            }
+        }
+        from = to;
+    }
+    return true;
 }
 
 static bool create_rings(CpuTiling *tiling, Pool *pool) {
@@ -98,14 +136,7 @@ bool cpu_tiling_create(CpuTiling *tiling, const Problem *problem, int threads, i
     const Cut cut = depth > 0 ? cut_for(lattice, threads, (int)index_min(depth, MOST_CPU_DEPTH))
                               : best_cut(lattice, threads);
     *tiling = (CpuTiling){.depth = cut.depth, .workers = cut.workers};
-    for (int64_t band = 0; band < cut.count[AXIS_Y]; band++) {
-        for (int64_t column = 0; column < cut.count[AXIS_X]; column++) {
-            const int64_t place[PLANE_AXES] = {column, band};
-            if (!LIST_PUSH(&tiling->plan.tiles, tile_at(lattice, cut, place))) {
-                return false;
-            }
-        }
-    }
-    return feature_map_build(&tiling->map, problem, pool) &&
+    return lay_tiles(&tiling->plan, lattice, cut) &&
+           feature_map_build(&tiling->map, problem, pool) &&
            tile_plan_mark(&tiling->plan, problem) && create_rings(tiling, pool);
 }

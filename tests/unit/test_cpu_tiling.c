@@ -1,0 +1,61 @@
+// The CPU's tiles on a lattice that is large enough for their heights to taper.
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+
+#include "cpu/tiling.h"
+
+enum { COLUMNS = 32, ROWS = 4001, CELLS = COLUMNS * ROWS, THREADS = 3, DEPTH = 12 };
+
+static const Problem TALL = {
+    .lattice = {.count = {COLUMNS, ROWS}, .pitch = COLUMNS, .periodic = {true, true}},
+    .stretch = {{.high = COLUMNS}, {.high = ROWS}}};
+
+static void the_last_tiles_are_low(void **state) {
+    (void)state;
+    Pool pool = {0};
+    CpuTiling tiling;
+    assert_true(cpu_tiling_create(&tiling, &TALL, THREADS, DEPTH, &pool));
+    const Tile *tiles = tiling.plan.tiles.items;
+    const size_t count = tiling.plan.tiles.count;
+    assert_in_range(box_extent(&tiles[0].owned, AXIS_Y), ROWS / THREADS / 2, ROWS / THREADS);
+    assert_in_range(box_extent(&tiles[count - 1].owned, AXIS_Y), DEPTH, ROWS / THREADS / 8);
+    tile_plan_free(&tiling.plan);
+    pool_free(&pool);
+}
+
+static void step_ripples(Kernels kernels, Real *values) {
+    for (int cell = 0; cell < CELLS; cell++) {
+        values[cell] = (Real)(cell % 97);
+    }
+    const BackendOptions options = {.kernels = kernels, .threads = THREADS, .depth = DEPTH};
+    const StateRange range = {STATE_FLUX_Z, 0, CELLS};
+    Report report = {0};
+    Backend *backend = NULL;
+    assert_int_equal(cpu_backend.create(&TALL, &options, &backend, &report), STATUS_OK);
+    assert_int_equal(cpu_backend.write(backend, range, values, &report), STATUS_OK);
+    assert_int_equal(cpu_backend.advance(backend, &(Batch){.steps = DEPTH + 2}, &report),
+                     STATUS_OK);
+    assert_int_equal(cpu_backend.read(backend, range, values, &report), STATUS_OK);
+    cpu_backend.destroy(backend);
+}
+
+static void tapered_tiles_agree_with_the_plain_kernels(void **state) {
+    (void)state;
+    static Real tuned[CELLS], plain[CELLS];
+    step_ripples(KERNELS_TUNED, tuned);
+    step_ripples(KERNELS_PLAIN, plain);
+    assert_true(isfinite(plain[1]) && plain[1] != 1);
+    assert_memory_equal(tuned, plain, sizeof plain);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_last_tiles_are_low),
+        cmocka_unit_test(tapered_tiles_agree_with_the_plain_kernels),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
