@@ -38,10 +38,10 @@ static void add_coefficients(FeatureMap *map, const Real *array, Feature feature
     }
 }
 
-static void mark(FeatureMap *map, Site site, int64_t length) {
+static void mark(FeatureMap *map, Site site, int64_t length, Feature feature) {
     uint8_t *row = map->patches + site.j / PATCH[AXIS_Y] * map->count[AXIS_X];
     for (int64_t x = site.i / PATCH[AXIS_X]; x * PATCH[AXIS_X] < site.i + length; x++) {
-        row[x] |= FEATURE_MARKED;
+        row[x] |= (uint8_t)feature;
     }
 }
 
@@ -61,13 +61,15 @@ bool feature_map_build(FeatureMap *map, const Problem *problem, Pool *pool) {
                          slot == SLOT_Z ? FEATURE_KEEP_Z : FEATURE_KEEP_XY);
     }
     for (size_t k = 0; k < problem->current_count; k++) {
-        mark(map, problem->currents[k].site, 1);
+        mark(map, problem->currents[k].site, 1, FEATURE_MARKED);
     }
     for (size_t k = 0; k < problem->tap_count; k++) {
-        mark(map, problem->taps[k], 1);
+        mark(map, problem->taps[k], 1, FEATURE_MARKED);
     }
     for (size_t k = 0; k < problem->run_count; k++) {
-        mark(map, problem->runs[k].site, problem->runs[k].length);
+        const PoleRun *run = &problem->runs[k];
+        mark(map, run->site, run->length,
+             run->site.slot == SLOT_Z ? FEATURE_POLES_Z : FEATURE_POLES_XY);
     }
     return true;
 }

@@ -11,7 +11,9 @@ typedef enum {
     FEATURE_GAIN_XY = 4,
     FEATURE_KEEP_XY = 8,
     FEATURE_VARIED = 16, // some gain or keep differs from cell to cell
-    FEATURE_MARKED = 32, // a current, a tap or a pole
+    FEATURE_MARKED = 32, // a current or a tap
+    FEATURE_POLES_Z = 64,
+    FEATURE_POLES_XY = 128,
 } Feature;
 
 typedef unsigned FeatureSet;

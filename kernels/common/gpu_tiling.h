@@ -3,7 +3,7 @@
 #pragma once
 
 #include "common/features.h"
-#include "common/tiles.h"
+#include "common/held_poles.h"
 
 enum {
     REAL_WORDS = sizeof(Real) / 4, // registers that a value takes
@@ -12,7 +12,8 @@ enum {
     QUAD = 4,           // neighbouring columns that one thread holds
 };
 
-// Fast kinds lie within the lattice, clear of layers and marks. The general ones take any window.
+// Fast kinds lie within the lattice, clear of layers, currents and taps. The general ones take any
+// window.
 typedef enum {
     TILE_UNIFORM_TM,
     TILE_UNIFORM_TE,
@@ -21,6 +22,9 @@ typedef enum {
     TILE_DIELECTRIC_TE,
     TILE_LOSSY_TM,
     TILE_LOSSY_TE,
+    TILE_ONE_POLE_TM, // held_poles.h says which poles
+    TILE_TWO_POLES_TM,
+    TILE_ONE_POLE_TE,
     TILE_GENERAL,
     TILE_LAYERED_X, // general, with a CPML along x, y or both
     TILE_LAYERED_Y,
@@ -35,6 +39,7 @@ typedef struct {
     int lanes;           // threads across the window
     int rows;            // of quads, a thread
     bool layered[PLANE_AXES];
+    int poles; // that each cell of a fast kind holds
 } TileShape;
 
 #ifdef __cplusplus
@@ -46,25 +51,37 @@ typedef struct {
 enum {
     EVERY_KEEP = FEATURE_KEEP_Z | FEATURE_KEEP_XY,
     EVERY_COEFFICIENT = FEATURE_GAIN_Z | FEATURE_GAIN_XY | EVERY_KEEP,
-    EVERY_FEATURE = EVERY_COEFFICIENT | FEATURE_VARIED | FEATURE_MARKED,
+    EVERY_POLE = FEATURE_POLES_Z | FEATURE_POLES_XY,
+    EVERY_FEATURE = EVERY_COEFFICIENT | EVERY_POLE | FEATURE_VARIED | FEATURE_MARKED,
 };
 
 // In the order of TileKind. Each takes some 210 registers a thread.
 SHARED_CONSTANT TileShape TILE_SHAPES[TILE_KIND_COUNT] = {
-    {FEATURE_GAIN_Z, 32, 16 / REAL_WORDS, {false, false}},
-    {FEATURE_GAIN_XY, 32, 16 / REAL_WORDS, {false, false}},
-    {EVERY_COEFFICIENT, 32, 16 / REAL_WORDS, {false, false}},
-    {FEATURE_VARIED | FEATURE_GAIN_Z, 32, 13 / REAL_WORDS, {false, false}},
-    {FEATURE_VARIED | FEATURE_GAIN_XY, 32, 10 / REAL_WORDS, {false, false}},
-    {FEATURE_VARIED | FEATURE_GAIN_Z | FEATURE_KEEP_Z, 32, 10 / REAL_WORDS, {false, false}},
-    {FEATURE_VARIED | FEATURE_GAIN_XY | FEATURE_KEEP_XY, 32, 7 / REAL_WORDS, {false, false}},
-    {EVERY_FEATURE, 16, 4 / REAL_WORDS, {false, false}},
-    {EVERY_FEATURE, 16, 4 / REAL_WORDS, {true, false}},
-    {EVERY_FEATURE, 16, 4 / REAL_WORDS, {false, true}},
-    {EVERY_FEATURE, 16, 4 / REAL_WORDS, {true, true}},
-    {FEATURE_VARIED | FEATURE_GAIN_Z, 16, 7 / REAL_WORDS, {true, false}},
-    {FEATURE_VARIED | FEATURE_GAIN_Z, 32, 7 / REAL_WORDS, {false, true}},
+    {FEATURE_GAIN_Z, 32, 16 / REAL_WORDS, {false, false}, 0},
+    {FEATURE_GAIN_XY, 32, 16 / REAL_WORDS, {false, false}, 0},
+    {EVERY_COEFFICIENT, 32, 16 / REAL_WORDS, {false, false}, 0},
+    {FEATURE_VARIED | FEATURE_GAIN_Z, 32, 13 / REAL_WORDS, {false, false}, 0},
+    {FEATURE_VARIED | FEATURE_GAIN_XY, 32, 10 / REAL_WORDS, {false, false}, 0},
+    {FEATURE_VARIED | FEATURE_GAIN_Z | FEATURE_KEEP_Z, 32, 10 / REAL_WORDS, {false, false}, 0},
+    {FEATURE_VARIED | FEATURE_GAIN_XY | FEATURE_KEEP_XY, 32, 7 / REAL_WORDS, {false, false}, 0},
+    {FEATURE_VARIED | FEATURE_GAIN_Z | FEATURE_POLES_Z, 32, 7 / REAL_WORDS, {false, false}, 1},
+    {FEATURE_VARIED | FEATURE_GAIN_Z | FEATURE_POLES_Z, 16, 5 / REAL_WORDS, {false, false}, 2},
+    {FEATURE_VARIED | FEATURE_GAIN_XY | FEATURE_POLES_XY, 16, 4 / REAL_WORDS, {false, false}, 1},
+    {EVERY_FEATURE, 16, 4 / REAL_WORDS, {false, false}, 0},
+    {EVERY_FEATURE, 16, 4 / REAL_WORDS, {true, false}, 0},
+    {EVERY_FEATURE, 16, 4 / REAL_WORDS, {false, true}, 0},
+    {EVERY_FEATURE, 16, 4 / REAL_WORDS, {true, true}, 0},
+    {FEATURE_VARIED | FEATURE_GAIN_Z, 16, 7 / REAL_WORDS, {true, false}, 0},
+    {FEATURE_VARIED | FEATURE_GAIN_Z, 32, 7 / REAL_WORDS, {false, true}, 0},
 };
 
-// Fills an empty plan, slowest tiles first. False if memory ran out.
-bool gpu_tiling_create(TilePlan *plan, const Problem *problem, int depth);
+typedef struct {
+    TilePlan plan; // slowest tiles first
+    // From its first_number on, a tile that holds poles has the number of a HeldRun for each cell
+    // of its kind's largest window, for one slot after the other.
+    LIST(uint32_t) run_numbers;
+} GpuTiling;
+
+// Fills an empty tiling. False if memory ran out.
+bool gpu_tiling_create(GpuTiling *tiling, const Problem *problem, int depth);
+void gpu_tiling_free(GpuTiling *tiling);

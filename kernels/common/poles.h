@@ -52,6 +52,11 @@ SHARED_INLINE void pole_sums(PoleState state, uint32_t count, int lanes, Real *p
     }
 }
 
+// The next q.
+SHARED_INLINE Real pole_change(Pole pole, Real p, Real q, Real drive) {
+    return real_fma(pole.strength, drive, real_fma(-pole.spring, p, real_fma(-pole.damping, q, q)));
+}
+
 SHARED_INLINE void pole_advance(Pole pole, const Real *drive, PoleState from, PoleState to,
                                 int lanes) {
     Real p[MOST_POLE_LANES], q[MOST_POLE_LANES];
@@ -60,8 +65,7 @@ SHARED_INLINE void pole_advance(Pole pole, const Real *drive, PoleState from, Po
         q[c] = from.at[c * LANE_STRIDE + from.stride];
     }
     FOR_LANES(lanes) {
-        const Real coasting = real_fma(-pole.spring, p[c], real_fma(-pole.damping, q[c], q[c]));
-        const Real change = real_fma(pole.strength, drive[c], coasting);
+        const Real change = pole_change(pole, p[c], q[c], drive[c]);
         to.at[c * LANE_STRIDE] = p[c] + change;
         to.at[c * LANE_STRIDE + to.stride] = change;
     }

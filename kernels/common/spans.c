@@ -38,3 +38,20 @@ void spans_index(const Problem *problem, SpanIndex indices[SPAN_KIND_COUNT], Poo
     indices[SPANS_POLES] = index_kind(problem, SPANS_POLES, problem->run_count, pool);
     indices[SPANS_TAPS] = index_kind(problem, SPANS_TAPS, problem->tap_count, pool);
 }
+
+Spans spans_between(const SpanIndex *index, size_t line, int64_t from, int64_t to) {
+    size_t low = index->first[line], high = index->first[line + 1];
+    const size_t last = high;
+    while (low < high) {
+        const size_t middle = low + (high - low) / 2;
+        if (index->spans[middle].site.i + index->spans[middle].length > from) {
+            high = middle;
+        } else {
+            low = middle + 1;
+        }
+    }
+    while (high < last && index->spans[high].site.i < to) {
+        high++;
+    }
+    return (Spans){index->spans + low, index->spans + high};
+}

@@ -24,5 +24,12 @@ static inline size_t span_line(const Lattice *lattice, int64_t j, int64_t k, Slo
     return (size_t)(k * lattice->count[AXIS_Y] + j) * lattice_slots(lattice) + slot;
 }
 
+typedef struct {
+    const Span *first, *end;
+} Spans;
+
+// Those of a line that have cells with from <= i < to.
+Spans spans_between(const SpanIndex *index, size_t line, int64_t from, int64_t to);
+
 // Sets the pool's `failed` if memory ran out.
 void spans_index(const Problem *problem, SpanIndex indices[SPAN_KIND_COUNT], Pool *pool);

@@ -20,20 +20,6 @@ typedef struct {
     bool failed;
 } Marker;
 
-// The first span of a line that ends after `column`.
-static size_t first_span_past(const SpanIndex *index, size_t line, int64_t column) {
-    size_t low = index->first[line], high = index->first[line + 1];
-    while (low < high) {
-        const size_t middle = low + (high - low) / 2;
-        if (index->spans[middle].site.i + index->spans[middle].length > column) {
-            high = middle;
-        } else {
-            low = middle + 1;
-        }
-    }
-    return low;
-}
-
 // Marks the cells of a span from `offset` on, which lie in row y from column `from` to `to`.
 static void mark_span(Marker *marker, Tile *tile, SpanKind kind, const Span *span, int64_t offset,
                       Box cells) {
@@ -66,17 +52,18 @@ static void mark_line(Marker *marker, Tile *tile, SpanKind kind, Slot slot, int6
     const Lattice *lattice = &marker->problem->lattice;
     const SpanIndex *index = &marker->indices[kind];
     const size_t line = span_line(lattice, lattice_wrap(lattice, AXIS_Y, y), 0, slot);
-    const size_t end = index->first[line + 1];
-    if (index->first[line] == end) {
+    if (index->first[line] == index->first[line + 1]) {
         return;
     }
     Strand strand;
     for (int64_t x = tile->window.from[AXIS_X]; x < tile->window.to[AXIS_X]; x += strand.length) {
         strand = strand_from(lattice, x, tile->window.to[AXIS_X]);
         const int64_t limit = strand.source + strand.length, shift = x - strand.source;
-        size_t k = strand.source < 0 ? end : first_span_past(index, line, strand.source);
-        for (; k < end && index->spans[k].site.i < limit; k++) {
-            const Span *span = &index->spans[k];
+        if (strand.source < 0) {
+            continue;
+        }
+        const Spans found = spans_between(index, line, strand.source, limit);
+        for (const Span *span = found.first; span < found.end; span++) {
             const int64_t from = index_max(span->site.i, strand.source);
             const int64_t to = index_min(span->site.i + span->length, limit);
             mark_span(marker, tile, kind, span, from - span->site.i,
@@ -110,7 +97,9 @@ bool tile_plan_mark(TilePlan *plan, const Problem *problem) {
     spans_index(problem, marker.indices, &pool);
     marker.failed = pool.failed;
     for (size_t k = 0; k < plan->tiles.count && !marker.failed; k++) {
-        mark_tile(&marker, &plan->tiles.items[k]);
+        if (!plan->tiles.items[k].unmarked) {
+            mark_tile(&marker, &plan->tiles.items[k]);
+        }
     }
     pool_free(&pool);
     return !marker.failed;

@@ -34,10 +34,12 @@ typedef struct {
 } Mark;
 
 typedef struct {
-    int kind; // the back end's own
+    int kind;      // the back end's own
+    bool unmarked; // it has nothing to mark, or holds its poles in another way
     Box owned, window;
     size_t first_mark[MARK_KIND_COUNT + 1]; // marks of one kind are sorted by y
     size_t first_scratch, scratch_count;    // Reals that hold the window's poles within a pass
+    size_t first_number, first_pole;        // of the poles that it holds: see gpu_tiling.h
 } Tile;
 
 typedef struct {

@@ -1,7 +1,9 @@
-// Tiles whose window lies within the lattice, and holds nothing but fields, gains and keeps.
+// Tiles whose window lies within the lattice, and holds nothing but fields, gains, keeps and poles.
 #pragma once
 
-#include "cuda/patch.cuh"
+#include <type_traits>
+
+#include "cuda/held_poles.cuh"
 
 // Threads past a small window load its last cells again, which only adds to the halo.
 template <TileKind KIND>
@@ -33,18 +35,23 @@ __device__ __forceinline__ void advance_fast(const TilePass &pass, const Tile &t
                                              Edges &edges) {
     Patch<KIND> patch;
     load_fast(patch, pass, tile.window);
+    std::conditional_t<(TILE_SHAPES[KIND].poles > 0), HeldPoles<KIND>, NoPoles> poles(pass, tile);
     // Read now, while the fields are on their way: the steps would push them out of the L1 cache.
     const OwnedRows owned = patch.owned_rows(tile);
     const int64_t pitch = pass.problem.lattice.pitch;
     Real *const out[] = {pass.out.array[SLOT_X], pass.out.array[SLOT_Y], pass.out.array[SLOT_Z]};
+    Real *const poles_out = pass.out.array[STATE_POLES];
 #pragma unroll 1
     for (int step = 0; step < steps; step++) {
         patch.advance_vector(edges);
+        poles.advance(PHASE_FIRST, patch);
         patch.advance_scalar(edges);
+        poles.advance(PHASE_SECOND, patch);
     }
     patch.for_rows(owned, [&](int r, int64_t i, int64_t j) {
         UNROLLED_FOR(slot, PLANE_SLOTS) {
             quad_at(out[slot], j * pitch + i) = patch.flux[slot][r];
         }
+        poles.store(poles_out, r, i);
     });
 }

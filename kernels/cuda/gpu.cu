@@ -68,22 +68,31 @@ State Gpu::zero_state(StateArray end) {
 }
 
 void Gpu::plan_tiles(const Problem &host) {
-    TilePlan plan = {};
-    if (!gpu_tiling_create(&plan, &host, steps_per_pass)) {
-        device.check(cudaErrorMemoryAllocation);
-    }
+    Pool pool = {};
+    GpuTiling tiling = {};
+    const TilePlan &plan = tiling.plan;
+    const bool tiled = gpu_tiling_create(&tiling, &host, steps_per_pass);
+    const size_t numbers = tiling.run_numbers.count, held = numbers > 0 ? host.run_count + 1 : 0;
+    const HeldRun *held_runs = held > 0 ? held_runs_create(&host, &pool) : nullptr;
+    device.check(!tiled || pool.failed ? cudaErrorMemoryAllocation : cudaSuccess);
     tiles = device.upload(plan.tiles.items, plan.tiles.count);
     tile_count = (unsigned)plan.tiles.count;
     spare = zero_state(STATE_SUMS);
-    TilePass there = {subject.problem, subject.state, spare,
+    TilePass there = {subject.problem,
+                      subject.state,
+                      spare,
                       device.upload(plan.marks.items, plan.marks.count),
-                      device.zeros<Real>(plan.scratch_count)};
+                      device.zeros<Real>(plan.scratch_count),
+                      device.upload(held_runs, held),
+                      device.upload(tiling.run_numbers.items, numbers)};
     for (const TilePass *&uploaded : tile_passes) {
         uploaded = device.upload(&there, 1);
         std::swap(there.in, there.out);
     }
-    bytes += plan.scratch_count * sizeof(Real) + plan.marks.count * sizeof(Mark);
-    tile_plan_free(&plan);
+    bytes += plan.scratch_count * sizeof(Real) + plan.marks.count * sizeof(Mark) +
+             held * sizeof(HeldRun) + numbers * sizeof(uint32_t);
+    gpu_tiling_free(&tiling);
+    pool_free(&pool);
 }
 
 void Gpu::plan_bricks(const Problem &host) {

@@ -15,6 +15,8 @@ struct TilePass {
     State in, out;
     const Mark *marks;
     Real *scratch;
+    const HeldRun *held_runs;
+    const uint32_t *run_numbers;
 };
 
 // What changes from one pass of a run to the next.

@@ -1,14 +1,15 @@
 // The sparse parts of a random problem. They come in no order, since Problem promises none.
-#include "conformance/check.h"
-#include "conformance/trial.h"
+#include "conformance/features.h"
 
-enum { MOST_TERMS = 3, MOST_BRANCHES = 3, MOST_POLES = 3, MEDIUM_COUNT = 6 };
+#include "conformance/check.h"
+
+enum { MOST_TERMS = 3 };
 
 static Slot pick_slot(Trial *trial) {
     return (Slot)random_below(&trial->random, lattice_slots(&trial->problem.lattice));
 }
 
-static Site pick_site(Trial *trial) {
+Site pick_site(Trial *trial) {
     const Slot slot = pick_slot(trial);
     return site_of(recipe_pick_cell(&trial->recipe, &trial->random), slot);
 }
@@ -34,12 +35,11 @@ static Site *pick_sites(Trial *trial, size_t scattered, size_t *count) {
     return sites;
 }
 
-static bool *new_claims(Trial *trial) {
+bool *new_claims(Trial *trial) {
     return allocate(&trial->pool, VOLUME_SLOTS * lattice_length(&trial->problem.lattice), 1);
 }
 
-// Takes up to `most` free sites, from `site` towards +x, and says how many it got.
-static int32_t claim(const Lattice *lattice, bool *claims, Site site, int64_t most) {
+int32_t claim(const Lattice *lattice, bool *claims, Site site, int64_t most) {
     bool *row =
         claims + site.slot * lattice_length(lattice) + lattice_element(lattice, 0, site.j, site.k);
     int32_t i = site.i;
@@ -79,74 +79,6 @@ void trial_add_currents(Trial *trial) {
 void trial_add_taps(Trial *trial) {
     const Site *sites = pick_sites(trial, trial->recipe.taps, &trial->problem.tap_count);
     trial->problem.taps = trial->problem.tap_count > 0 ? sites : NULL;
-}
-
-static void add_media(Trial *trial) {
-    Problem *problem = &trial->problem;
-    Random *random = &trial->random;
-    Medium *media = allocate(&trial->pool, MEDIUM_COUNT, sizeof(Medium));
-    Branch *branches = allocate(&trial->pool, MEDIUM_COUNT * MOST_BRANCHES, sizeof(Branch));
-    for (Medium *medium = media; medium < media + MEDIUM_COUNT; medium++) {
-        medium->first_branch = (uint32_t)problem->branch_count;
-        medium->first_pole = (uint32_t)problem->pole_count;
-        medium->branch_count = 1 + random_below(random, MOST_BRANCHES);
-        for (uint32_t index = 0; index < medium->branch_count; index++) {
-            Branch *branch = &branches[problem->branch_count++];
-            branch->pole_count = 1 + random_below(random, MOST_POLES);
-            branch->inverse_share = one_in(random, 3) ? 1 : random_real(random, 1.5, 4);
-            medium->pole_count += branch->pole_count;
-        }
-        problem->pole_count += medium->pole_count;
-    }
-    Pole *poles = allocate(&trial->pool, problem->pole_count, sizeof(Pole));
-    for (size_t index = 0; index < problem->pole_count; index++) {
-        poles[index].damping = random_real(random, 0.05, 0.5);
-        poles[index].spring = one_in(random, 3) ? 0 : random_real(random, 0, 0.5);
-        poles[index].strength = random_real(random, 0.005, 0.05);
-    }
-    problem->media = media;
-    problem->medium_count = MEDIUM_COUNT;
-    problem->branches = branches;
-    problem->poles = poles;
-}
-
-static void add_run(Trial *trial, PoleRun *runs, bool *claims, Site site, int64_t longest) {
-    Problem *problem = &trial->problem;
-    if (lattice_is_volume(&problem->lattice)) {
-        site.slot = volume_slot(PHASE_SECOND, slot_axis(site.slot));
-    }
-    const int32_t length = claim(&problem->lattice, claims, site, longest);
-    if (length > 0) {
-        const uint32_t medium = random_below(&trial->random, MEDIUM_COUNT);
-        runs[problem->run_count++] = (PoleRun){site, length, medium, problem->pole_state_count};
-        problem->pole_state_count += (size_t)length * 2 * problem->media[medium].pole_count;
-    }
-}
-
-void trial_add_poles(Trial *trial) {
-    const Recipe *recipe = &trial->recipe;
-    if (recipe->runs == 0 && !recipe->sheet) {
-        return;
-    }
-    add_media(trial);
-    const Lattice *lattice = &trial->problem.lattice;
-    const int64_t longest = lattice_is_volume(lattice) ? 9 : 70;
-    Box starts = box_solid(lattice, recipe_pick_box(recipe, &trial->random, longest));
-    starts.from[AXIS_X] = 0;
-    starts.to[AXIS_X] = 1;
-    const size_t most = recipe->runs + box_cell_count(lattice, &starts) * PLANE_SLOTS;
-    PoleRun *runs = allocate(&trial->pool, most, sizeof(PoleRun));
-    bool *claims = new_claims(trial);
-    for (int index = 0; index < recipe->runs; index++) {
-        const Site site = pick_site(trial);
-        add_run(trial, runs, claims, site, one_in(&trial->random, 2) ? 1 : 2 + index * 3);
-    }
-    FOR_EACH_CELL (start, starts) {
-        for (Slot slot = 0; recipe->sheet && slot < PLANE_SLOTS; slot++) {
-            add_run(trial, runs, claims, site_of(start, slot), lattice->count[AXIS_X]);
-        }
-    }
-    trial->problem.runs = runs;
 }
 
 // Anything from a point to the whole lattice, which may reach past it on any side.

@@ -28,6 +28,7 @@ static Test tests[] = {
     ON_BOTH(default_and_excessive_depths),
     ON_PLANES(every_kind_of_tile),
     ON_VOLUMES(every_kind_of_brick),
+    ON_PLANES(strangers_among_held_poles),
     ON_PLANES(lines_cross_fast_tiles),
     ON_BOTH(wide_grids),
     ON_VOLUMES(more_layers_than_a_launch_has_rows),

@@ -74,7 +74,7 @@ Recipe recipe_moderate(Round *round) {
     return recipe_crowded(round, columns, rows, random_between(random, 5, 20 * scale));
 }
 
-Recipe recipe_open(Round *round, FeatureSet features) {
+Recipe recipe_open(Round *round, FeatureSet features, int poles) {
     Random *random = &round->random;
     const int64_t scale = round_scale(round);
     const int64_t columns = random_between(random, 280, 400 * scale);
@@ -88,6 +88,8 @@ Recipe recipe_open(Round *round, FeatureSet features) {
     }
     recipe.currents = recipe.taps = recipe.runs = (int)scale;
     recipe.transforms = one_in(random, 3);
+    recipe.family_poles = poles;
+    recipe.family_phase = features & FEATURE_POLES_Z ? PHASE_SECOND : PHASE_FIRST;
     return recipe;
 }
 

@@ -20,6 +20,9 @@ typedef enum {
     FILL_COUNT
 } Fill;
 
+// How a medium misses a family of poles.
+typedef enum { OTHER_DAMPING, OTHER_SPRING, OTHER_SHARE, OTHER_COUNT, STRANGER_COUNT } Stranger;
+
 typedef struct {
     uint64_t seed;
     Lattice lattice;                // but for its pitch
@@ -29,8 +32,11 @@ typedef struct {
     int currents, taps, runs, transforms; // how many are scattered over the grid
     bool lines;                           // adds currents and taps all along each axis
     bool sheet;                           // adds a block of rows full of poles
-    bool at_rest;                         // the state starts at zero
-    double amplitude;                     // of the state and the signals
+    int family_poles; // unless 0, adds a large, ragged patch of poles of one family
+    Phase family_phase;
+    Stranger stranger; // the one cell in it that is not
+    bool at_rest;      // the state starts at zero
+    double amplitude;  // of the state and the signals
     int depth;
     int64_t steps;
 } Recipe;
@@ -44,8 +50,8 @@ int round_depth_limit(const Round *round);
 Recipe recipe_crowded(Round *round, int64_t columns, int64_t rows, int64_t planes);
 // A crowded one that spans a few of the GPU's tiles or bricks.
 Recipe recipe_moderate(Round *round);
-// A plane large and empty enough for fast tiles, most of it with these features.
-Recipe recipe_open(Round *round, FeatureSet features);
+// A plane large and empty enough for fast tiles, most of it with these features and poles.
+Recipe recipe_open(Round *round, FeatureSet features, int poles);
 // A volume that is as cheap as can be for its height.
 Recipe recipe_tower(Round *round, int64_t planes);
 // Gains on a volume's E alone, and no keeps: the GPU has a kernel for just that.

@@ -57,19 +57,19 @@ static bool verify_if(const Recipe *recipe, bool (*uses)(const Trial *, int), in
 }
 
 static bool has_tile(const Trial *trial, int kind) {
-    TilePlan plan = {0};
-    assert_true(gpu_tiling_create(&plan, &trial->problem, trial->recipe.depth));
+    GpuTiling tiling = {0};
+    assert_true(gpu_tiling_create(&tiling, &trial->problem, trial->recipe.depth));
     bool found = false;
-    for (size_t index = 0; index < plan.tiles.count; index++) {
-        found |= plan.tiles.items[index].kind == kind;
+    for (size_t index = 0; index < tiling.plan.tiles.count; index++) {
+        found |= tiling.plan.tiles.items[index].kind == kind;
     }
-    tile_plan_free(&plan);
+    gpu_tiling_free(&tiling);
     return found;
 }
 
 // Depths that are multiples of 4, in passes that no fold cuts short, leave no slack in the halo.
 static Recipe recipe_for_tile(Round *round, int kind) {
-    Recipe recipe = recipe_open(round, TILE_SHAPES[kind].features);
+    Recipe recipe = recipe_open(round, TILE_SHAPES[kind].features, TILE_SHAPES[kind].poles);
     const int quads = 1 + (kind + round->number) % (MOST_GPU_DEPTH / QUAD);
     recipe_set_depth(&recipe, &round->random, QUAD * quads - (round->number % 4 == 3));
     recipe.transforms = 0;
@@ -123,9 +123,19 @@ void every_kind_of_brick(Round *round) {
     verify_kinds(round, 2, recipe_for_brick, has_brick);
 }
 
+// Each has one cell whose medium misses the family of poles around it, and must not be held as one.
+void strangers_among_held_poles(Round *round) {
+    for (Stranger stranger = 0; stranger < STRANGER_COUNT; stranger++) {
+        Recipe recipe =
+            recipe_for_tile(round, TILE_ONE_POLE_TM + ((int)stranger + round->number) % 3);
+        recipe.stranger = stranger;
+        verify(&recipe);
+    }
+}
+
 void lines_cross_fast_tiles(Round *round) {
-    Recipe recipe =
-        recipe_open(round, TILE_SHAPES[random_below(&round->random, TILE_GENERAL)].features);
+    const TileShape *shape = &TILE_SHAPES[random_below(&round->random, TILE_GENERAL)];
+    Recipe recipe = recipe_open(round, shape->features, shape->poles);
     recipe.lines = true;
     recipe_set_depth(&recipe, &round->random, (int)index_min(recipe.depth, MOST_GPU_DEPTH));
     verify(&recipe);
