@@ -85,3 +85,19 @@ double material_stable_step(const Scenario *scenario, double cell) {
     }
     return isfinite(step) ? step : stable_step(&(Material){.epsilon = 1}, 1, cell, axes);
 }
+
+bool material_is_plasmonic(const Material *material, double frequency) {
+    return frequency > 0 && creal(material_epsilon(material, frequency)) < 0;
+}
+
+bool materials_act_alike(const Scenario *scenario, double first, double second, double cell) {
+    for (size_t k = 0; k < scenario->material_count; k++) {
+        const Material *material = &scenario->materials[k];
+        if (material_is_plasmonic(material, first) != material_is_plasmonic(material, second) ||
+            material_is_conductor(scenario, k, first, cell) !=
+                material_is_conductor(scenario, k, second, cell)) {
+            return false;
+        }
+    }
+    return true;
+}

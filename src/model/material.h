@@ -12,5 +12,12 @@ double complex material_epsilon(const Material *material, double frequency);
 // its skin depth at `frequency`, which may be 0, is a small part of a cell.
 bool material_is_conductor(const Scenario *scenario, size_t index, double frequency, double cell);
 
+// Whether Re ε < 0 at `frequency`, which may be 0.
+bool material_is_plasmonic(const Material *material, double frequency);
+
+// Whether two frequencies make the same materials conductors, and the same ones plasmonic. Nothing
+// else in the media depends on the frequency.
+bool materials_act_alike(const Scenario *scenario, double first, double second, double cell);
+
 // The largest stable time step, in seconds, for all the scenario's materials and their mixtures.
 double material_stable_step(const Scenario *scenario, double cell);

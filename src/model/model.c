@@ -7,6 +7,7 @@
 #include "model/cpml.h"
 #include "model/launch.h"
 #include "model/layout.h"
+#include "model/material.h"
 #include "model/media.h"
 #include "model/sampling.h"
 #include "model/wires.h"
@@ -104,12 +105,14 @@ static Status memory_status(const Model *model, Report *report) {
 static bool have_same_media(const Model *a, const Model *b) {
     return a->grid.cell == b->grid.cell && a->grid.dt == b->grid.dt &&
            memcmp(a->grid.layer, b->grid.layer, sizeof a->grid.layer) == 0 &&
-           a->main_frequency == b->main_frequency &&
-           scenario_geometry_fingerprint(a->scenario) == scenario_geometry_fingerprint(b->scenario);
+           scenario_geometry_fingerprint(a->scenario) ==
+               scenario_geometry_fingerprint(b->scenario) &&
+           materials_act_alike(a->scenario, a->main_frequency, b->main_frequency, a->grid.cell);
 }
 
 static Status build_media(Model *model, Report *report) {
-    if (model->lender && have_same_media(model, model->lender)) {
+    model->borrows_media = model->lender && have_same_media(model, model->lender);
+    if (model->borrows_media) {
         model->problem = model->media = model->lender->media;
         return STATUS_OK;
     }

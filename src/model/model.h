@@ -45,8 +45,9 @@ struct Model {
     int64_t fold_stride; // Fourier sums take the fields after every step that this divides
 
     // Known after model_build, which does: media, CPML, sources, probes, the other monitors.
-    Scaling scaling; // its field units are final once the sources are built
-    Problem media;   // the problem's lattice and media alone
+    Scaling scaling;    // its field units are final once the sources are built
+    Problem media;      // the problem's lattice and media alone
+    bool borrows_media; // from the lender
     Problem problem;
     Currents currents;
     LIST(Site) taps;

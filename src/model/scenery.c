@@ -262,9 +262,7 @@ Status scenery_build(const Scenario *scenario, const Grid *grid, double main_fre
         return report_out_of_memory(report);
     }
     for (size_t k = 0; k < scenario->material_count; k++) {
-        const Material *material = &scenario->materials[k];
-        scenery->plasmonic[k] =
-            main_frequency > 0 && creal(material_epsilon(material, main_frequency)) < 0;
+        scenery->plasmonic[k] = material_is_plasmonic(&scenario->materials[k], main_frequency);
         scenery->conductor[k] = material_is_conductor(scenario, k, main_frequency, grid->cell);
     }
     Placer placer = {.scenery = scenery};

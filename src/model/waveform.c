@@ -59,7 +59,8 @@ static double complex unshifted_signal(const Excitation *excitation, double elap
     case WAVEFORM_GAUSSIAN:
         return gaussian_signal(&excitation->gaussian, elapsed);
     default:
-        return plain_value(waveform, elapsed) + I * quadrature_value(excitation, elapsed);
+        return plain_value(waveform, elapsed) +
+               I * (excitation->quadrature ? quadrature_value(excitation, elapsed) : 0);
     }
 }
 
@@ -212,7 +213,11 @@ Status excitation_build(const Source *source, Pool *pool, Excitation *excitation
                             "its unit",
                             source->section.name);
     }
-    const bool tabulated = from_file || waveform->kind == WAVEFORM_RICKER;
+    const bool is_ricker = waveform->kind == WAVEFORM_RICKER;
+    excitation->quadrature_count = is_ricker ? LEAST_SAMPLES : 0;
+    const bool is_real =
+        (source->kind == SOURCE_POINT || source->kind == SOURCE_LINE) && waveform->phase == 0;
+    const bool tabulated = from_file || (is_ricker && !is_real);
     return !tabulated || analyse(excitation, pool) ? STATUS_OK : report_out_of_memory(report);
 }
 

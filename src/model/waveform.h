@@ -16,7 +16,9 @@ typedef struct {
     double highest;    // Hz: above this the spectrum is negligible (-100 dB; a file's: -80 dB)
     double start, end; // it is 0 before `start`; from `end` on it is 0, or steady if continuous
     GaussianPulse gaussian;
-    const double *quadrature; // of a Ricker or a file, evenly spaced from `start` to `end`
+    // Of a Ricker or a file, evenly spaced from `start` to `end`. NULL for the Ricker of a point or
+    // a line with no phase, of which only the real part is used.
+    const double *quadrature;
     size_t quadrature_count;
 } Excitation;
 

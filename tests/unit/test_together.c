@@ -84,7 +84,33 @@ static void together_is_as_alone(void **state) {
     report_free(&report);
 }
 
+// The metal has Re ε < 0 below 3 GHz, and is then smoothed in another way.
+static void geometry_is_lent_while_the_frequency_changes_no_material(void **state) {
+    (void)state;
+    static const char text[] = "[params]\nf = 1 GHz\n[domain]\nsize = 0.1, 0.1 m\ncell = 2 mm\n"
+                               "[material metal]\ndrude = 3 GHz, 1 MHz\n"
+                               "[shape rod]\ntype = circle\nradius = 2 cm\nmaterial = metal\n"
+                               "[source s]\ntype = point\nposition = 4, 0 cm\nfrequency = f\n"
+                               "[sweep]\nparameter = f\nvalues = 1, 2, 4 GHz\n";
+    Report report = {0};
+    Scenario *swept = NULL;
+    assert_int_equal(scenario_parse("t.ini", text, (Overrides){0}, &swept, &report), STATUS_OK);
+    Instance runs[3] = {0};
+    for (size_t k = 0; k < COUNT_OF(runs); k++) {
+        runs[k] = built(swept, k, runs[0].simulation, &report);
+    }
+    assert_ptr_equal(gain_of(&runs[1]), gain_of(&runs[0]));
+    assert_ptr_not_equal(gain_of(&runs[2]), gain_of(&runs[0]));
+    for (size_t k = COUNT_OF(runs); k-- > 0;) {
+        instance_free(&runs[k]);
+    }
+    scenario_free(swept);
+    report_free(&report);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(together_is_as_alone)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(together_is_as_alone),
+        cmocka_unit_test(geometry_is_lent_while_the_frequency_changes_no_material)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
