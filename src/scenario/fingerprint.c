@@ -121,3 +121,9 @@ uint64_t scenario_results_fingerprint(const Scenario *scenario) {
     }
     return hash;
 }
+
+uint64_t scenario_sweep_fingerprint(const Scenario *scenario) {
+    uint64_t hash = scenario_results_fingerprint(scenario);
+    add_numbers(&hash, scenario->sweep.values);
+    return hash;
+}

@@ -12,3 +12,5 @@ uint64_t scenario_geometry_fingerprint(const Scenario *scenario);
 // The same with the run's length and the monitors' names: all that decides a finished run's
 // results.
 uint64_t scenario_results_fingerprint(const Scenario *scenario);
+// The same with the sweep's values.
+uint64_t scenario_sweep_fingerprint(const Scenario *scenario);

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "core/constants.h"
-#include "scenario/bitmap.h"
 #include "scenario/reader.h"
 
 static void read_corners(const Reader *reader, Form *form, Shape *shape) {
@@ -134,18 +133,6 @@ static Numbers read_polygon(Reader *reader, Form *form) {
     return points;
 }
 
-static Bitmap read_image(Reader *reader, Form *form) {
-    Bitmap bitmap = {0};
-    Complaint complaint = {0};
-    const char *path = reader_input(reader, form);
-    if (path && !bitmap_load(path, LIMIT_PIXELS - reader->pixels, &reader->scenario->pool, &bitmap,
-                             &complaint)) {
-        form_refuse(form, "file", "%s", complaint.text);
-    }
-    reader->pixels += (double)(bitmap.width * bitmap.height);
-    return bitmap;
-}
-
 // Adds to a running total, and tells whether that took it past the limit.
 static bool passes(double *total, double amount, double limit) {
     const bool was_within = *total <= limit;
@@ -198,7 +185,7 @@ void read_shape(Reader *reader, Form *form) {
     } else if (shape->kind == SHAPE_POLYGON) {
         shape->points = read_polygon(reader, form);
     } else if (shape->kind == SHAPE_IMAGE) {
-        shape->bitmap = read_image(reader, form);
+        shape->bitmap = reader_image(reader, form);
     }
     read_height(reader, form, shape);
     read_repeats(reader, form, shape);

@@ -16,15 +16,19 @@ static void read_samples(Reader *reader, Form *form, Waveform *waveform) {
     if (!reader_table(reader, form, &layout, &table)) {
         return;
     }
+    double *times = pool_allocate(&reader->scenario->pool, table.row_count, sizeof *times);
+    if (!times) {
+        return;
+    }
     double peak = 0;
     for (size_t row = 0; row < table.row_count; row++) {
-        table.columns[0][row] *= table.units[0] > 0 ? table.units[0] : 1;
+        times[row] = table.columns[0][row] * (table.units[0] > 0 ? table.units[0] : 1);
         peak = fmax(peak, fabs(table.columns[1][row]));
     }
     if (peak == 0) {
         form_refuse(form, "file", "every value is 0, so the source would be silent");
     }
-    waveform->times = (Numbers){table.columns[0], table.row_count};
+    waveform->times = (Numbers){times, table.row_count};
     waveform->values = (Numbers){table.columns[1], table.row_count};
 }
 

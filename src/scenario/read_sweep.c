@@ -23,7 +23,9 @@ static const Parameter *find_parameter(const Reader *reader, Form *form, const c
     const Block *block = document_find(&reader->document, SECTION_PARAMS, "");
     if (!block || !block_find(block, name)) { // else it is faulty, and has been reported
         form_refuse(form, "parameter", "[params] has no such name; %s",
-                    phrase_guess(&guess, "define it there, and use it in other keys").text);
+                    strchr(name, ',')
+                        ? "a sweep has one parameter, from which [params] can derive others"
+                        : phrase_guess(&guess, "define it there, and use it in other keys").text);
     }
     return NULL;
 }
@@ -50,14 +52,25 @@ static Numbers read_as(Reader *reader, Form *form, const char *name, Dimension d
     Complaint complaint = {0};
     if (!value_parse(&key, form_value(form, name)->text, reader->calculator, &form->pool, &value,
                      &complaint)) {
-        form_refuse(form, name, "%s", complaint.text);
+        const Dimension given = form_value(form, name)->dimension;
+        form_refuse(form, name, "%s%s", complaint.text,
+                    given != DIMENSION_NONE && given != dimension
+                        ? "; it follows the unit that [params] gives the parameter"
+                        : "");
         return (Numbers){0};
     }
     return (Numbers){value.numbers, value.count};
 }
 
+typedef struct {
+    double from, to;
+    size_t count;
+} Range;
+
 // Rounded to 13 digits of the larger end, the values are the round numbers that a user would type.
-static double *spread(double from, double to, size_t count, double unit, Pool *pool) {
+static double *spread(Range range, double unit, Pool *pool) {
+    const double from = range.from, to = range.to;
+    const size_t count = range.count;
     const double digit = unit * pow(10, floor(log10(fmax(fabs(from), fabs(to)) / unit)) - 12);
     double *values = pool_allocate(pool, count, sizeof *values);
     for (size_t k = 0; values && k < count; k++) {
@@ -65,6 +78,23 @@ static double *spread(double from, double to, size_t count, double unit, Pool *p
         values[k] = round(value / digit) * digit + 0.0;
     }
     return values;
+}
+
+// Ends the range at the last whole step that does not pass its end.
+static bool cut_into_steps(Form *form, double step, Range *range) {
+    const double length = range->to - range->from;
+    const double steps = floor(fabs(length) / step + 1e-6);
+    if (steps < 1) {
+        return form_refuse(form, "step",
+                           "it is longer than the way from 'from' to 'to'; shorten it");
+    }
+    if (steps >= LIMIT_RUNS) {
+        return form_refuse(form, "step", "it makes more runs than the limit of %d; lengthen it",
+                           LIMIT_RUNS);
+    }
+    range->to = range->from + copysign(steps * step, length);
+    range->count = (size_t)steps + 1;
+    return true;
 }
 
 static Numbers read_values(Reader *reader, Form *form, Dimension dimension) {
@@ -83,14 +113,41 @@ static Numbers read_values(Reader *reader, Form *form, Dimension dimension) {
         form_refuse(form, "to", "it must differ from 'from'; for one value, use 'values'");
         return (Numbers){0};
     }
-    const size_t count = (size_t)form_whole(form, "count");
     const double unit = written_unit(dimension_facts(dimension)->unit);
-    return (Numbers){spread(from.values[0], to.values[0], count, unit, pool), count};
+    Range range = {from.values[0], to.values[0], (size_t)form_whole(form, "count")};
+    if (form_has(form, "step")) {
+        const Numbers step = read_as(reader, form, "step", dimension);
+        if (dimension == DIMENSION_FREQUENCY &&
+            form_value(form, "step")->dimension == DIMENSION_LENGTH) {
+            form_refuse(form, "step",
+                        "the parameter is a frequency; for even steps of wavelength, make it a "
+                        "wavelength in [params]");
+        }
+        if (!form->sound || step.count == 0 ||
+            !cut_into_steps(form, fabs(step.values[0]), &range)) {
+            return (Numbers){0};
+        }
+    }
+    return (Numbers){spread(range, unit, pool), range.count};
+}
+
+// As other programs write ranges: 1:5, 1..5, linspace(1, 5), range(1, 5).
+static void explain_range(Form *form, const char *typed) {
+    static const char *const signs[] = {":", "..", "space(", "range("};
+    bool is_range = false;
+    for (size_t k = 0; k < COUNT_OF(signs); k++) {
+        is_range |= strstr(typed, signs[k]) != NULL;
+    }
+    if (is_range && !form_value(form, "values")->text) {
+        form_refuse(form, "values",
+                    "that is no list; for a range, give 'from', 'to', and 'step' or 'count'");
+    }
 }
 
 void read_sweep(Reader *reader, Form *form) {
     Sweep *sweep = &reader->scenario->sweep;
     sweep->section = form_section(form, &reader->scenario->pool);
+    explain_range(form, section_value(&sweep->section, "values"));
     const char *name = form_value(form, "parameter")->text;
     const Parameter *parameter =
         name && !name_equals(name, "off") ? find_parameter(reader, form, name) : NULL;
@@ -124,8 +181,8 @@ Status scenario_of_run(const Scenario *swept, size_t run, Scenario **scenario, R
     memcpy(settings, swept->overrides, count * sizeof *settings);
     settings[count] = setting;
     settings[count + 1] = "sweep.parameter=off";
-    const Status status = scenario_parse(swept->path, swept->text, (Overrides){settings, count + 2},
-                                         scenario, report);
+    const Status status = scenario_read(swept->path, swept->text, (Overrides){settings, count + 2},
+                                        swept->contents, scenario, report);
     free(settings);
     return status;
 }

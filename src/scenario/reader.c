@@ -4,6 +4,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "scenario/bitmap.h"
+
 #define VOLUME_ADVICE "a third length in the domain's 'size' makes a scenario 3-D"
 
 const char *reader_path(Reader *reader, const Form *form, const char *key) {
@@ -24,33 +26,63 @@ const char *reader_path(Reader *reader, const Form *form, const char *key) {
     return path;
 }
 
-const char *reader_input(Reader *reader, Form *form) {
-    const char *path = reader_path(reader, form, "file");
-    if (!path || !mistakes_allocated(&reader->mistakes, LIST_PUSH(&reader->files, path))) {
-        return NULL;
-    }
+bool reader_list_file(Reader *reader, const char *path) {
+    return mistakes_allocated(&reader->mistakes, LIST_PUSH(&reader->contents, (Contents){0}) &&
+                                                     LIST_PUSH(&reader->files, path));
+}
+
+// A table of this layout, or with none an image.
+static bool load(Reader *reader, Form *form, const char *path, const TableLayout *layout,
+                 Contents *contents) {
     struct stat facts;
     if (stat(path, &facts) != 0 || !S_ISREG(facts.st_mode)) {
-        form_refuse(form, "file", "there is no file '%s'; paths count from the scenario's folder",
-                    phrase_excerpt(path).text);
+        return form_refuse(form, "file",
+                           "there is no file '%s'; paths count from the scenario's folder",
+                           phrase_excerpt(path).text);
+    }
+    if (layout && reader->table_rows > LIMIT_ALL_TABLE_ROWS) {
+        return false;
+    }
+    Pool *pool = &reader->scenario->pool;
+    Complaint complaint = {0};
+    const bool loaded = layout ? table_load(path, layout, pool, &contents->table, &complaint)
+                               : bitmap_load(path, LIMIT_PIXELS - reader->pixels, pool,
+                                             &contents->bitmap, &complaint);
+    return loaded || form_refuse(form, "file", "%s", complaint.text);
+}
+
+// NULL if the form names no file, or a faulty one.
+static const Contents *contents_of(Reader *reader, Form *form, const TableLayout *layout) {
+    const char *path = reader_path(reader, form, "file");
+    // A path that was lost for want of memory would shift the numbers of the later ones.
+    if (!path || reader->scenario->pool.failed || !reader_list_file(reader, path)) {
         return NULL;
     }
-    return path;
+    const size_t number = reader->files.count - 1;
+    Contents *contents = &reader->contents.items[number];
+    if (reader->lent) {
+        *contents = reader->lent[number];
+    }
+    return reader->lent || load(reader, form, path, layout, contents) ? contents : NULL;
 }
 
 bool reader_table(Reader *reader, Form *form, const TableLayout *layout, Table *table) {
-    const char *path = reader_input(reader, form);
-    if (!path || reader->table_rows > LIMIT_ALL_TABLE_ROWS) {
+    const Contents *contents = contents_of(reader, form, layout);
+    if (!contents) {
         return false;
     }
-    Complaint complaint = {0};
-    if (!table_load(path, layout, &reader->scenario->pool, table, &complaint)) {
-        return form_refuse(form, "file", "%s", complaint.text);
-    }
+    *table = contents->table;
     reader->table_rows += (double)table->row_count;
     return reader->table_rows <= LIMIT_ALL_TABLE_ROWS ||
            form_refuse(form, "file", "together the tables have more rows than the limit of %d",
                        LIMIT_ALL_TABLE_ROWS);
+}
+
+Bitmap reader_image(Reader *reader, Form *form) {
+    const Contents *contents = contents_of(reader, form, NULL);
+    const Bitmap bitmap = contents ? contents->bitmap : (Bitmap){0};
+    reader->pixels += (double)(bitmap.width * bitmap.height);
+    return bitmap;
 }
 
 void reader_vector(const Reader *reader, Form *form, const char *key, double vector[VOLUME_AXES]) {

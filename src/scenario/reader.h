@@ -11,18 +11,29 @@ typedef struct {
     size_t index; // into the scenario's materials, once it is used
 } Stock;
 
+union Contents {
+    Table table;
+    Bitmap bitmap;
+};
+
 typedef struct {
     Scenario *scenario;
+    const Contents *lent; // NULL, or what the same files held when the same text was read before
     Mistakes mistakes;
     Calculator *calculator;
     Document document, library;
     LIST(Stock) stock;
     NameIndex stock_by_name;
     LIST(const char *) files;
-    size_t axes; // 0 if the domain's size is faulty
+    LIST(Contents) contents; // one a file
+    size_t axes;             // 0 if the domain's size is faulty
     bool polarization_is_known;
     double copies, vertices, table_rows, pixels; // so far, against the limits
 } Reader;
+
+// scenario_parse, but with `lent` in the place of the files, unless it is NULL.
+Status scenario_read(const char *path, const char *text, Overrides overrides, const Contents *lent,
+                     Scenario **scenario, Report *report);
 
 void read_parameters(Reader *reader);
 void read_material(Reader *reader, Form *form);
@@ -44,10 +55,12 @@ void reader_keep_materials(Reader *reader);
 
 // The path that a key names, joined to the scenario's folder. NULL if there is none.
 const char *reader_path(Reader *reader, const Form *form, const char *key);
-// The path of the regular file that `file` names, or NULL. It joins the scenario's `files`.
-const char *reader_input(Reader *reader, Form *form);
-// Reads the table that `file` names into the scenario's pool.
+// Adds a path to the scenario's `files`, with no contents yet.
+bool reader_list_file(Reader *reader, const char *path);
+// The table or the image that `file` names. Other scenarios may share it, so it must not be
+// changed.
 bool reader_table(Reader *reader, Form *form, const TableLayout *layout, Table *table);
+Bitmap reader_image(Reader *reader, Form *form);
 
 // A point or a size, which must have one number for each of the domain's axes.
 void reader_vector(const Reader *reader, Form *form, const char *key, double vector[VOLUME_AXES]);

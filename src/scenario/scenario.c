@@ -55,6 +55,8 @@ static void read_sections(Reader *reader) {
     reader_keep_materials(reader);
     scenario->files =
         pool_copy(&scenario->pool, reader->files.items, reader->files.count, sizeof(char *));
+    scenario->contents = pool_copy(&scenario->pool, reader->contents.items, reader->contents.count,
+                                   sizeof(Contents));
     scenario->file_count = reader->files.count;
 }
 
@@ -102,14 +104,16 @@ static void reader_free(Reader *reader) {
     LIST_FREE(&reader->stock);
     name_index_free(&reader->stock_by_name);
     LIST_FREE(&reader->files);
+    LIST_FREE(&reader->contents);
 }
 
-Status scenario_parse(const char *path, const char *text, Overrides overrides, Scenario **scenario,
-                      Report *report) {
-    Reader reader = {.scenario = calloc(1, sizeof(Scenario)), .calculator = calculator_create()};
+Status scenario_read(const char *path, const char *text, Overrides overrides, const Contents *lent,
+                     Scenario **scenario, Report *report) {
+    Reader reader = {
+        .scenario = calloc(1, sizeof(Scenario)), .lent = lent, .calculator = calculator_create()};
     if (reader.scenario && reader.calculator &&
         keep_inputs(reader.scenario, path, text, overrides) &&
-        LIST_PUSH(&reader.files, reader.scenario->path)) {
+        reader_list_file(&reader, reader.scenario->path)) {
         read_scenario(&reader, overrides);
     } else {
         reader.mistakes.out_of_memory = true;
@@ -121,6 +125,11 @@ Status scenario_parse(const char *path, const char *text, Overrides overrides, S
     }
     *scenario = status == STATUS_OK ? reader.scenario : NULL;
     return status;
+}
+
+Status scenario_parse(const char *path, const char *text, Overrides overrides, Scenario **scenario,
+                      Report *report) {
+    return scenario_read(path, text, overrides, NULL, scenario, report);
 }
 
 Status scenario_load(const char *path, Overrides overrides, Scenario **scenario, Report *report) {

@@ -258,6 +258,8 @@ typedef struct {
     double time_gain;
 } Sweep;
 
+typedef union Contents Contents;
+
 typedef struct {
     const char *path; // as given
     const char *name; // the file's name without folder and extension
@@ -265,6 +267,7 @@ typedef struct {
     const char *const *overrides;
     size_t override_count;
     const char *const *files; // the paths that were read: `path`, then tables and images
+    const Contents *contents; // one a file: what it held
     size_t file_count;
 
     Domain domain;
@@ -293,7 +296,8 @@ Status scenario_load(const char *path, Overrides overrides, Scenario **scenario,
 // As if the file at `path` held `text`.
 Status scenario_parse(const char *path, const char *text, Overrides overrides, Scenario **scenario,
                       Report *report);
-// The scenario with one of its sweep's values, and no sweep.
+// The scenario with one of its sweep's values, and no sweep. It reads no file, but borrows the
+// tables and images of `swept`, which must outlive it.
 Status scenario_of_run(const Scenario *swept, size_t run, Scenario **scenario, Report *report);
 void scenario_free(Scenario *scenario);
 
