@@ -54,10 +54,14 @@ static bool refill(Worker *worker) {
             pthread_cond_wait(&crew->given, &crew->lock);
             continue;
         }
-        const size_t run = crew->inbox[0];
-        memmove(crew->inbox, crew->inbox + 1, --crew->inbox_count * sizeof run);
+        size_t runs[LANE_MOST_RUNS];
+        const size_t room = crew->runs_per_lane - lane->count;
+        const size_t count = room < crew->inbox_count ? room : crew->inbox_count;
+        crew->inbox_count -= count;
+        memcpy(runs, crew->inbox, count * sizeof *runs);
+        memmove(crew->inbox, crew->inbox + count, crew->inbox_count * sizeof *runs);
         pthread_mutex_unlock(&crew->lock);
-        lane_add(lane, run);
+        lane_add(lane, runs, count);
         pthread_mutex_lock(&crew->lock);
     }
     const bool goes_on = !crew->closing;
@@ -83,8 +87,10 @@ static void *work(void *context) {
     omp_set_num_threads(worker->crew->method.options.backend.threads);
     while (refill(worker)) {
         lane_advance(&worker->lane);
-        for (Delivery delivery; lane_deliver(&worker->lane, &delivery);) {
-            post(worker, delivery);
+        Delivery deliveries[LANE_MOST_RUNS];
+        const size_t count = lane_deliver(&worker->lane, deliveries);
+        for (size_t k = 0; k < count; k++) {
+            post(worker, deliveries[k]);
         }
     }
     lane_empty(&worker->lane);
@@ -170,21 +176,23 @@ static Status start_workers(Crew *crew, Report *report) {
     return STATUS_OK;
 }
 
-Status crew_open(const Scenario *scenario, const Options *options, Cluster cluster,
-                 Briefing briefing, Crew **result, Report *report) {
+Status crew_open(const Venue *venue, Briefing briefing, Crew **result) {
+    const Options *options = venue->options;
+    Report *report = &venue->console->report;
     Crew *crew = *result = malloc(sizeof *crew);
     if (!crew) {
         return report_out_of_memory(report);
     }
-    *crew = (Crew){.method = {.scenario = scenario,
-                              .options = own_options(options->simulation, cluster),
+    *crew = (Crew){.method = {.scenario = venue->scenario,
+                              .options = own_options(options->simulation, venue->cluster),
                               .converges = options->converge},
                    .largest.run = briefing.largest,
                    .lock = PTHREAD_MUTEX_INITIALIZER,
                    .given = PTHREAD_COND_INITIALIZER,
                    .delivered = PTHREAD_COND_INITIALIZER};
+    crew->method.options.lender = venue->lender;
     TRY(try_largest(crew, report));
-    divide_work(crew, cluster, briefing.runs, report);
+    divide_work(crew, venue->cluster, briefing.runs, report);
     if (!briefing.shares_geometry) {
         instance_free(&crew->largest);
     }
@@ -229,13 +237,13 @@ void crew_give(Crew *crew, size_t run) {
     pthread_mutex_unlock(&crew->lock);
 }
 
-bool crew_collect(Crew *crew, Delivery *delivery) {
+bool crew_collect(Crew *crew, bool waits, Delivery *delivery) {
     struct timespec until;
     clock_gettime(CLOCK_MONOTONIC, &until);
     until.tv_sec += (until.tv_nsec + WAIT_NANOSECONDS) / NANOSECONDS;
     until.tv_nsec = (until.tv_nsec + WAIT_NANOSECONDS) % NANOSECONDS;
     pthread_mutex_lock(&crew->lock);
-    if (crew->outbox_count == 0) {
+    if (waits && crew->outbox_count == 0) {
         pthread_cond_clockwait(&crew->delivered, &crew->lock, CLOCK_MONOTONIC, &until);
     }
     const bool has_come = crew->outbox_count > 0;

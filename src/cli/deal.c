@@ -3,10 +3,14 @@
 #include <stdio.h>
 
 #include "cli/signals.h"
+#include "core/clock.h"
+#include "scenario/fingerprint.h"
 
 static const size_t NO_RUN = SIZE_MAX;
 // Of a run that has stopped, but is not in the journal yet.
 static const double UNSAVED_SHARE = 0.99;
+// Letters come in bursts, so the leader does not rest for this long after one.
+static const double ALERT_SECONDS = 0.001;
 
 // What a follower says. A request is answered with a run or NO_RUN; a delivery's bytes follow it.
 typedef struct {
@@ -23,6 +27,7 @@ typedef struct {
     Status status;
     size_t next, failed_count;
     int followers; // that have not left
+    double last_letter_time;
     char activity[64];
 } Dealer;
 
@@ -92,7 +97,8 @@ static bool tend_crew(Dealer *dealer) {
     }
     const bool is_busy = !crew_is_idle(dealer->crew);
     Delivery delivery;
-    const bool has_come = crew_collect(dealer->crew, &delivery);
+    const bool may_rest = clock_seconds() > dealer->last_letter_time + ALERT_SECONDS;
+    const bool has_come = crew_collect(dealer->crew, may_rest, &delivery);
     if (has_come) {
         take_in(dealer, delivery);
     }
@@ -113,13 +119,13 @@ Status deal_lead(const Venue *venue, Briefing briefing, Journal *journal, bool *
                      .failures.sweep = &venue->scenario->sweep,
                      .followers = venue->cluster.size - 1};
     dealer.failed = failed;
-    dealer.status = crew_open(venue->scenario, venue->options, venue->cluster, briefing,
-                              &dealer.crew, &console->report);
+    dealer.status = crew_open(venue, briefing, &dealer.crew);
     const bool has_crew = dealer.status == STATUS_OK;
     console_begin(console, dealer.activity);
     while ((has_crew && tend_crew(&dealer)) || dealer.followers > 0) {
         for (int rank; cluster_poll(&rank);) {
             answer(&dealer, rank);
+            dealer.last_letter_time = clock_seconds();
         }
     }
     console_end(console);
@@ -145,12 +151,22 @@ static void serve(Crew *crew) {
             if (may_get_more) {
                 crew_give(crew, run);
             }
-        } else if (crew_collect(crew, &letter.delivery)) {
+        } else if (crew_collect(crew, true, &letter.delivery)) {
             cluster_send(LEADER, &letter, sizeof letter);
             cluster_send(LEADER, letter.delivery.parcel.bytes, letter.delivery.parcel.size);
             free(letter.delivery.parcel.bytes);
         }
     }
+}
+
+static Status join_in(const Venue *venue, Briefing briefing, Crew **crew) {
+    if (scenario_sweep_fingerprint(venue->scenario) != briefing.fingerprint) {
+        return report_error(&venue->console->report, (Origin){.file = venue->scenario->path},
+                            "rank %d read another scenario, table or image than rank 0, and so "
+                            "makes no runs; give all machines the same files",
+                            venue->cluster.rank);
+    }
+    return crew_open(venue, briefing, crew);
 }
 
 Status deal_follow(const Venue *venue) {
@@ -160,8 +176,7 @@ Status deal_follow(const Venue *venue) {
         return STATUS_OK;
     }
     Crew *crew = NULL;
-    const Status status = crew_open(venue->scenario, venue->options, venue->cluster, briefing,
-                                    &crew, &venue->console->report);
+    const Status status = join_in(venue, briefing, &crew);
     console_flush(venue->console);
     if (status == STATUS_OK) {
         serve(crew);

@@ -2,16 +2,8 @@
 // writes files. The others only ever ask, and it only ever answers, so that nobody waits in a ring.
 #pragma once
 
-#include "cli/console.h"
 #include "cli/crew.h"
 #include "sweep/journal.h"
-
-typedef struct {
-    const Scenario *scenario;
-    const Options *options;
-    Console *console;
-    Cluster cluster;
-} Venue;
 
 // Makes the runs that the journal lacks, until a signal comes, and marks those that fail. With a
 // briefing of no runs it only sends the others home. The leader calls it exactly once.

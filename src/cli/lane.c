@@ -2,15 +2,19 @@
 
 #include "cli/converge.h"
 
-void lane_add(Lane *lane, size_t run) {
+void lane_add(Lane *lane, const size_t *runs, size_t count) {
     const Method *method = lane->method;
-    Member *member = &lane->members[lane->count++];
-    *member = (Member){.instance.run = run};
-    member->status = instance_build(&member->instance, method->scenario, simulation_create,
-                                    &method->options, &member->report);
-    if (member->status == STATUS_OK) {
-        report_free(&member->report); // the check has said it all
+#pragma omp parallel for schedule(dynamic) if (count > 1)
+    for (size_t k = 0; k < count; k++) {
+        Member *member = &lane->members[lane->count + k];
+        *member = (Member){.instance.run = runs[k]};
+        member->status = instance_build(&member->instance, method->scenario, simulation_create,
+                                        &method->options, &member->report);
+        if (member->status == STATUS_OK) {
+            report_free(&member->report); // the check has said it all
+        }
     }
+    lane->count += count;
 }
 
 static bool has_ended(const Member *member) {
@@ -64,21 +68,34 @@ static Delivery delivery_of(const Method *method, Member *member) {
     return (Delivery){member->instance.run, parcel.bytes ? status : STATUS_FAILED, parcel};
 }
 
-static void dismiss(Lane *lane, Member *member) {
+static void dismiss(Member *member) {
     instance_free(&member->instance);
     report_free(&member->report);
-    *member = lane->members[--lane->count];
 }
 
-bool lane_deliver(Lane *lane, Delivery *delivery) {
-    for (Member *member = lane->members; member < lane->members + lane->count; member++) {
-        if (has_ended(member)) {
-            *delivery = delivery_of(lane->method, member);
-            dismiss(lane, member);
-            return true;
+// Moves the runs that have ended out of the lane, to the places just behind it.
+static size_t part_ended(Lane *lane) {
+    const size_t all = lane->count;
+    for (size_t k = all; k-- > 0;) {
+        const Member member = lane->members[k];
+        if (has_ended(&member)) {
+            lane->members[k] = lane->members[--lane->count];
+            lane->members[lane->count] = member;
         }
     }
-    return false;
+    return all - lane->count;
+}
+
+size_t lane_deliver(Lane *lane, Delivery deliveries[LANE_MOST_RUNS]) {
+    const size_t count = part_ended(lane);
+    Member *ended = lane->members + lane->count;
+    // The device has room for the finer grids of one run only.
+#pragma omp parallel for schedule(dynamic) if (count > 1 && !lane->method->converges)
+    for (size_t k = 0; k < count; k++) {
+        deliveries[k] = delivery_of(lane->method, &ended[k]);
+        dismiss(&ended[k]);
+    }
+    return count;
 }
 
 double lane_progress(const Lane *lane) {
@@ -91,6 +108,6 @@ double lane_progress(const Lane *lane) {
 
 void lane_empty(Lane *lane) {
     while (lane->count > 0) {
-        dismiss(lane, lane->members);
+        dismiss(&lane->members[--lane->count]);
     }
 }

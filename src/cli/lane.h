@@ -35,11 +35,12 @@ typedef struct {
     size_t count;
 } Lane;
 
-void lane_add(Lane *lane, size_t run);
+// Sets the runs up, side by side.
+void lane_add(Lane *lane, const size_t *runs, size_t count);
 // Takes one batch of each run that has not ended.
 void lane_advance(Lane *lane);
-// Hands over a run that has ended, if there is one.
-bool lane_deliver(Lane *lane, Delivery *delivery);
+// Analyses the runs that have ended, side by side, and hands them over. Returns their number.
+size_t lane_deliver(Lane *lane, Delivery deliveries[LANE_MOST_RUNS]);
 // The sum of the shares that its runs have done.
 double lane_progress(const Lane *lane);
 // Abandons its runs.

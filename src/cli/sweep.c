@@ -5,7 +5,8 @@
 #include "cli/describe.h"
 #include "cli/signals.h"
 #include "core/clock.h"
-#include "export/summary.h"
+#include "export/video.h"
+#include "scenario/fingerprint.h"
 #include "sweep/save.h"
 #include "sweep/stills.h"
 
@@ -34,7 +35,7 @@ static Status check_values(Campaign *campaign) {
     TRY(plan_begin(plan, campaign->scenario, &options->simulation, campaign->report));
     console_begin(console, "checking the values");
     while (plan->checked < run_count(campaign) && !signals_interrupted()) {
-        plan_check_next(plan, campaign->report);
+        plan_check_more(plan, campaign->report);
         if (plan->checked < run_count(campaign)) {
             console_progress(console, (double)plan->checked / (double)run_count(campaign));
         }
@@ -102,33 +103,33 @@ static Status pass_warnings(void *digest, size_t run, Finding *finding, Report *
     return STATUS_OK;
 }
 
+static void show_share(void *console, double share) {
+    console_progress(console, share);
+}
+
 static Status film(Campaign *campaign) {
     const Output *output = &campaign->scenario->output;
     Console *console = campaign->venue.console;
     if (output->frames <= 0 && !output->video) {
         return STATUS_OK;
     }
-    Reel reel;
-    Status status = reel_open(&reel, &campaign->harvest, &campaign->folder, campaign->report);
     console_begin(console, "drawing frames");
-    for (size_t run = 0; run < run_count(campaign) && status == STATUS_OK; run++) {
-        status = reel_add(&reel, run, campaign->report);
-        console_progress(console, (double)(run + 1) / (double)run_count(campaign));
-    }
+    const Status status = stills_film(&campaign->harvest, &campaign->folder,
+                                      (Onlooker){show_share, console}, campaign->report);
     console_end(console);
-    return reel_close(&reel, status, campaign->report);
+    return status;
 }
 
 static Status save(Campaign *campaign) {
     const Journal *journal = &campaign->journal;
     Harvest *harvest = &campaign->harvest;
-    TRY(journal_visit_all(journal, pass_warnings, &campaign->plan.digest, campaign->report));
+    TRY(journal_visit_all(journal, WITHOUT_MAPS, pass_warnings, &campaign->plan.digest,
+                          campaign->report));
     TRY(harvest_gather(harvest, journal, campaign->report));
     harvest->first.results.finished = journal->finished == run_count(campaign);
-    const Tally tally = {.finished = journal->finished,
-                         .failed = {campaign->failed_values.items, campaign->failed_values.count},
-                         .updates = harvest->updates,
-                         .wall_seconds = clock_seconds() - campaign->start_time};
+    Tally tally = {.finished = journal->finished,
+                   .failed = {campaign->failed_values.items, campaign->failed_values.count},
+                   .updates = harvest->updates};
     Outcome outcome = {.scenario = campaign->scenario,
                        .grid = &harvest->first.grid,
                        .status = harvest->first.status,
@@ -141,8 +142,12 @@ static Status save(Campaign *campaign) {
     if (outcome.frames > 0 || summary_exists(&campaign->folder)) {
         folder_remove_frames(&campaign->folder, 0);
     }
-    TRY(sweep_save(harvest, &outcome, &campaign->folder, campaign->report));
+    Listing listing = {.folder = &campaign->folder};
+    const Status saved = sweep_save(harvest, &listing, campaign->report);
+    tally.wall_seconds = clock_seconds() - campaign->start_time;
+    TRY(listing_close(&listing, &outcome, saved, campaign->report));
     TRY(film(campaign));
+    tally.wall_seconds = clock_seconds() - campaign->start_time;
     console_flush(campaign->venue.console);
     if (!campaign->venue.console->quiet) {
         describe_outcome(&outcome, &campaign->folder);
@@ -168,9 +173,9 @@ static Status conclude(Campaign *campaign) {
                 ? "the others are saved, and --resume tries only the missing ones again"
                 : "there is nothing to save");
     }
-    if (signals_interrupted()) {
+    if (missing > 0) {
         report_note(campaign->report, "the sweep is unfinished; add --resume to go on with it");
-    } else if (campaign->scenario->run.checkpoint == 0) {
+    } else if (!signals_interrupted() && campaign->scenario->run.checkpoint == 0) {
         journal_remove(journal);
     }
     return STATUS_OK;
@@ -182,13 +187,15 @@ static Status lead(Campaign *campaign) {
     const Briefing briefing = {.runs =
                                    goes_on ? run_count(campaign) - campaign->journal.finished : 0,
                                .largest = campaign->plan.largest,
-                               .shares_geometry = campaign->plan.shares_geometry};
+                               .shares_geometry = campaign->plan.shares_geometry,
+                               .fingerprint = scenario_sweep_fingerprint(campaign->scenario)};
+    campaign->venue.lender = campaign->plan.first.simulation;
     TRY(deal_lead(&campaign->venue, briefing, &campaign->journal, campaign->failed));
     return goes_on ? conclude(campaign) : prepared;
 }
 
 Status sweep_run(const Scenario *scenario, const Options *options, Console *console) {
-    Campaign campaign = {.venue = {scenario, options, console, cluster_join()},
+    Campaign campaign = {.venue = {scenario, options, console, .cluster = cluster_join()},
                          .scenario = scenario,
                          .report = &console->report,
                          .start_time = clock_seconds()};

@@ -6,7 +6,8 @@
 static Status visit_by_value(const Easel *easel, Visitor *visit, void *context, Report *report) {
     const Harvest *harvest = easel->harvest;
     for (size_t k = 0; k < harvest->sweep->values.count; k++) {
-        TRY(journal_visit(harvest->journal, harvest->by_value[k], visit, context, report));
+        TRY(journal_visit(harvest->journal, harvest->by_value[k], WITHOUT_MAPS, visit, context,
+                          report));
     }
     return STATUS_OK;
 }
@@ -107,6 +108,7 @@ Status draw_curves(const Easel *easel, Report *report) {
 typedef struct {
     const Easel *easel;
     double *x, *place, *q;
+    size_t *rank; // within its run
     size_t count;
 } Modes;
 
@@ -118,9 +120,24 @@ static Status add_modes(void *context, size_t run, Finding *finding, Report *rep
         modes->x[modes->count] = easel_parameter(modes->easel, run);
         modes->place[modes->count] =
             result->columns[easel_spectral_column(modes->easel)].values[row];
+        modes->rank[modes->count] = row;
         modes->q[modes->count] = result_column(result, "q")->values[row];
     }
     return STATUS_OK;
+}
+
+// The resonances of a run differ in colour, which tells whose Q is which.
+static void draw_modes(const Figure *figure, const Chart *chart, const Modes *modes) {
+    const Axes axes = chart_draw(figure, chart);
+    const double *values = chart->curves[0].values, radius = 0.3 * figure->font;
+    for (size_t k = 0; k < modes->count; k++) {
+        if (isfinite(values[k])) {
+            const Spot spot = axes_spot(&axes, modes->x[k], values[k]);
+            const Rect dot = {spot.x - radius, spot.y - radius, 2 * radius, 2 * radius};
+            canvas_box(figure->canvas, dot, radius,
+                       figure->theme->series[modes->rank[k] % SERIES_COLORS], 1);
+        }
+    }
 }
 
 Status draw_resonances(const Easel *easel, Report *report) {
@@ -129,7 +146,8 @@ Status draw_resonances(const Easel *easel, Report *report) {
     Modes modes = {.easel = easel,
                    .x = pool_allocate(easel->pool, count, sizeof(double)),
                    .place = pool_allocate(easel->pool, count, sizeof(double)),
-                   .q = pool_allocate(easel->pool, count, sizeof(double))};
+                   .q = pool_allocate(easel->pool, count, sizeof(double)),
+                   .rank = pool_allocate(easel->pool, count, sizeof(size_t))};
     if (easel->pool->failed) {
         return report_out_of_memory(report);
     }
@@ -149,11 +167,10 @@ Status draw_resonances(const Easel *easel, Report *report) {
     chart.x_axis.covers = &swept;
     const Figure upper = figure_part(easel->figure, (Rect){0, 0, 1, 0.46});
     const Figure lower = figure_part(easel->figure, (Rect){0, 0.46, 1, 0.54});
-    chart_draw(&upper, &chart);
+    draw_modes(&upper, &chart, &modes);
     chart.y_axis = (ChartAxis){"Q", "", &(Interval){0, 0}};
     chart.curves[0].values = modes.q;
-    chart.first_color = 1;
     chart.shares_x_axis = false;
-    chart_draw(&lower, &chart);
+    draw_modes(&lower, &chart, &modes);
     return STATUS_OK;
 }

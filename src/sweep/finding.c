@@ -1,7 +1,6 @@
 // One walk over a finding serves both ways, so that packing and unpacking cannot disagree.
 #include "sweep/finding.h"
 
-#include <stdio.h>
 #include <string.h>
 
 // Raise it with every change of the walk.
@@ -11,7 +10,7 @@ typedef struct {
     FILE *stream;
     const Scenario *scenario;
     Pool *pool; // takes what is unpacked; NULL for packing
-    bool failed;
+    bool skips_maps, failed;
 } Walk;
 
 static void pass_bytes(Walk *walk, void *bytes, size_t size) {
@@ -66,7 +65,11 @@ static void pass_map(Walk *walk, FieldMap *map, size_t rows) {
         places->values = pass_array(walk, places->values, places->count, sizeof(double));
         count *= places->count > 0 ? places->count : 1;
     }
-    map->values = pass_array(walk, map->values, count, sizeof *map->values);
+    if (walk->skips_maps) {
+        walk->failed |= fseeko(walk->stream, (off_t)(count * sizeof *map->values), SEEK_CUR) != 0;
+    } else {
+        map->values = pass_array(walk, map->values, count, sizeof *map->values);
+    }
 }
 
 static void pass_result(Walk *walk, Result *result) {
@@ -121,28 +124,33 @@ static void pass_finding(Walk *walk, Finding *finding) {
     }
 }
 
-static bool walk_over(Finding *finding, Walk walk) {
-    if (!walk.stream) {
-        return false;
-    }
-    pass_finding(&walk, finding);
-    return fclose(walk.stream) == 0 && !walk.failed;
-}
-
 Parcel finding_pack(Finding *finding, const Scenario *scenario) {
     Parcel parcel = {0};
-    FILE *stream = open_memstream(&parcel.bytes, &parcel.size);
-    if (!walk_over(finding, (Walk){.stream = stream, .scenario = scenario})) {
+    Walk walk = {.stream = open_memstream(&parcel.bytes, &parcel.size), .scenario = scenario};
+    if (!walk.stream) {
+        return parcel;
+    }
+    pass_finding(&walk, finding);
+    if (fclose(walk.stream) != 0 || walk.failed) {
         free(parcel.bytes);
         return (Parcel){0};
     }
     return parcel;
 }
 
+bool finding_read(FILE *stream, const Scenario *scenario, Detail detail, Finding *finding) {
+    Walk walk = {stream, scenario, &finding->results.pool, .skips_maps = detail == WITHOUT_MAPS};
+    pass_finding(&walk, finding);
+    return !walk.failed;
+}
+
 Status finding_unpack(Parcel parcel, const Scenario *scenario, Finding *finding, Report *report) {
     FILE *stream = parcel.size > 0 ? fmemopen(parcel.bytes, parcel.size, "rb") : NULL;
-    const Walk walk = {.stream = stream, .scenario = scenario, .pool = &finding->results.pool};
-    return walk_over(finding, walk) ? STATUS_OK : report_out_of_memory(report);
+    const bool is_read = stream && finding_read(stream, scenario, WITH_MAPS, finding);
+    if (stream) {
+        fclose(stream);
+    }
+    return is_read ? STATUS_OK : report_out_of_memory(report);
 }
 
 void finding_free(Finding *finding) {

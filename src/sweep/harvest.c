@@ -29,11 +29,10 @@ Status harvest_gather(Harvest *harvest, const Journal *journal, Report *report) 
     const Sweep *sweep = &journal->scenario->sweep;
     *harvest = (Harvest){
         .scenario = journal->scenario, .sweep = sweep, .journal = journal, .least_dt = INFINITY};
-    size_t first = 0;
-    while (!journal_has(journal, first)) {
-        first++;
+    while (!journal_has(journal, harvest->first_run)) {
+        harvest->first_run++;
     }
-    TRY(journal_read(journal, first, &harvest->first, report));
+    TRY(journal_read(journal, harvest->first_run, WITHOUT_MAPS, &harvest->first, report));
     Results *results = &harvest->first.results;
     harvest->extents = pool_allocate(&results->pool, results->count, sizeof(Extent));
     harvest->by_value = pool_allocate(&results->pool, sweep->values.count, sizeof(size_t));
@@ -48,7 +47,7 @@ Status harvest_gather(Harvest *harvest, const Journal *journal, Report *report) 
     }
     qsort_r(harvest->by_value, sweep->values.count, sizeof(size_t), compare_runs,
             (void *)sweep->values.values);
-    return journal_visit_all(journal, survey, harvest, report);
+    return journal_visit_all(journal, WITHOUT_MAPS, survey, harvest, report);
 }
 
 void harvest_free(Harvest *harvest) {

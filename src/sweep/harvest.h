@@ -14,7 +14,8 @@ typedef struct {
     const Scenario *scenario;
     const Sweep *sweep;
     const Journal *journal;
-    Finding first;    // all runs have the same results, with the same columns
+    size_t first_run; // that has finished
+    Finding first;    // without maps; all runs have the same results, with the same columns
     Extent *extents;  // one a result
     size_t *by_value; // all runs, the missing ones too, by rising value
     double least_dt;

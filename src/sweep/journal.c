@@ -1,11 +1,15 @@
 #include "sweep/journal.h"
 
 #include <errno.h>
+#include <omp.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
 
 static const char FILE_NAME[] = "checkpoint.sweep", PREVIOUS_NAME[] = "checkpoint.previous.sweep";
+
+// Of all the findings that are open at once, unless one alone is larger.
+static const size_t MOST_OPEN_BYTES = 256 << 20;
 
 // Stands before each parcel.
 typedef struct {
@@ -51,9 +55,10 @@ static Status read_parcel(const Journal *journal, off_t place, Label *label, Par
     return ferror(file) ? report_unreadable(journal, report) : STATUS_OK;
 }
 
-static void enter(Journal *journal, size_t run, off_t place) {
+static void enter(Journal *journal, size_t run, off_t place, size_t size) {
     journal->finished += !journal_has(journal, run);
     journal->places[run] = place;
+    journal->largest_bytes = size > journal->largest_bytes ? size : journal->largest_bytes;
 }
 
 // Cuts off what follows the last whole parcel, as a kill or a full disk may leave it.
@@ -71,7 +76,7 @@ static Status recover(Journal *journal, Report *report) {
         free(parcel.bytes);
         for (size_t run = 0; run < journal->scenario->sweep.values.count; run++) {
             if (label.format == parcel_format() && label.key == journal->keys[run]) {
-                enter(journal, run, place);
+                enter(journal, run, place, parcel.size);
             }
         }
         end = place + (off_t)parcel.size;
@@ -124,29 +129,37 @@ Status journal_add(Journal *journal, size_t run, Parcel parcel, Report *report) 
         fwrite(parcel.bytes, parcel.size, 1, file) != 1 || fflush(file) != 0) {
         return report_unwritable(report, journal->path.text, errno);
     }
-    enter(journal, run, ftello(file) - (off_t)parcel.size);
+    enter(journal, run, ftello(file) - (off_t)parcel.size, parcel.size);
     return STATUS_OK;
 }
 
-Status journal_read(const Journal *journal, size_t run, Finding *finding, Report *report) {
-    Label label;
-    Parcel parcel;
-    TRY(read_parcel(journal, journal->places[run], &label, &parcel, report));
-    if (!parcel.bytes) {
-        return report_unreadable(journal, report);
-    }
-    const Status status = finding_unpack(parcel, journal->scenario, finding, report);
-    free(parcel.bytes);
-    return status;
+int journal_readers(const Journal *journal) {
+    const int64_t fitting = (int64_t)(MOST_OPEN_BYTES / (journal->largest_bytes + 1));
+    return (int)index_max(index_min(fitting, omp_get_max_threads()), 1);
 }
 
-Status journal_visit(const Journal *journal, size_t run, Visitor *visit, void *context,
-                     Report *report) {
+// This process has written the parcel, or checked it in `recover`.
+Status journal_read(const Journal *journal, size_t run, Detail detail, Finding *finding,
+                    Report *report) {
+    FILE *stream = fopen(journal->path.text, "rbe");
+    const bool is_read = stream && fseeko(stream, journal->places[run], SEEK_SET) == 0 &&
+                         finding_read(stream, journal->scenario, detail, finding);
+    if (stream) {
+        fclose(stream);
+    }
+    if (finding->results.pool.failed) {
+        return report_out_of_memory(report);
+    }
+    return is_read ? STATUS_OK : report_unreadable(journal, report);
+}
+
+Status journal_visit(const Journal *journal, size_t run, Detail detail, Visitor *visit,
+                     void *context, Report *report) {
     if (!journal_has(journal, run)) {
         return STATUS_OK;
     }
     Finding finding = {0};
-    Status status = journal_read(journal, run, &finding, report);
+    Status status = journal_read(journal, run, detail, &finding, report);
     if (status == STATUS_OK) {
         status = visit(context, run, &finding, report);
     }
@@ -154,9 +167,10 @@ Status journal_visit(const Journal *journal, size_t run, Visitor *visit, void *c
     return status;
 }
 
-Status journal_visit_all(const Journal *journal, Visitor *visit, void *context, Report *report) {
+Status journal_visit_all(const Journal *journal, Detail detail, Visitor *visit, void *context,
+                         Report *report) {
     for (size_t run = 0; run < journal->scenario->sweep.values.count; run++) {
-        TRY(journal_visit(journal, run, visit, context, report));
+        TRY(journal_visit(journal, run, detail, visit, context, report));
     }
     return STATUS_OK;
 }

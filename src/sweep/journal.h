@@ -12,6 +12,7 @@ typedef struct {
     const uint64_t *keys; // one a run: equal keys mean equal results
     off_t *places;        // one a run: where its parcel lies, or 0 while it is missing
     size_t finished;      // runs
+    size_t largest_bytes; // of their parcels
 } Journal;
 
 bool journal_exists(const char *folder);
@@ -29,13 +30,17 @@ static inline bool journal_has(const Journal *journal, size_t run) {
 }
 
 Status journal_add(Journal *journal, size_t run, Parcel parcel, Report *report);
+// How many threads may read at once, for the cores and the memory.
+int journal_readers(const Journal *journal);
 // Call finding_free whatever the status.
-Status journal_read(const Journal *journal, size_t run, Finding *finding, Report *report);
+Status journal_read(const Journal *journal, size_t run, Detail detail, Finding *finding,
+                    Report *report);
 
 // The finding is freed afterwards.
 typedef Status Visitor(void *context, size_t run, Finding *finding, Report *report);
 // A missing run is not visited.
-Status journal_visit(const Journal *journal, size_t run, Visitor *visit, void *context,
-                     Report *report);
+Status journal_visit(const Journal *journal, size_t run, Detail detail, Visitor *visit,
+                     void *context, Report *report);
 // In the order of the sweep's values.
-Status journal_visit_all(const Journal *journal, Visitor *visit, void *context, Report *report);
+Status journal_visit_all(const Journal *journal, Detail detail, Visitor *visit, void *context,
+                         Report *report);

@@ -1,8 +1,15 @@
 #include "sweep/plan.h"
 
+#include <omp.h>
+
 #include "export/outcome.h"
 #include "export/video.h"
 #include "scenario/fingerprint.h"
+#include "sim/record.h"
+
+// Runs of at most this many cells are checked side by side, since they take little memory.
+static const double SMALL_CELLS = 1 << 20;
+enum { CHECKS_PER_THREAD = 8, MOST_CHECKS = 256 };
 
 Status instance_build(Instance *instance, const Scenario *swept, Builder *build,
                       const SimulationOptions *options, Report *report) {
@@ -65,17 +72,44 @@ Status plan_begin(Plan *plan, const Scenario *scenario, const SimulationOptions 
     return check_outputs(scenario, report);
 }
 
-static void take_stock(Plan *plan, const Instance *instance) {
-    const size_t bytes = simulation_status(instance->simulation).bytes;
-    plan->keys[instance->run] = scenario_results_fingerprint(instance->scenario);
-    plan->shares_geometry =
-        plan->shares_geometry &&
-        (!plan->first.scenario || scenario_geometry_fingerprint(instance->scenario) ==
-                                      scenario_geometry_fingerprint(plan->first.scenario));
-    if (bytes > plan->largest_bytes) {
-        plan->largest = instance->run;
-        plan->largest_bytes = bytes;
+// What the check of one value has shown.
+typedef struct {
+    Status status;
+    Report messages;
+    uint64_t key;
+    size_t bytes;
+    bool is_large, has_own_geometry;
+} Verdict;
+
+static bool is_large(const Grid *grid) {
+    return grid_cell_count(grid) > SMALL_CELLS;
+}
+
+// A Builder that gives no simulation for a large run.
+static Status check_if_small(const Scenario *scenario, const SimulationOptions *options,
+                             Simulation **simulation, Report *report) {
+    Model model = {0};
+    Report repeated = {0};
+    const bool is_put_off =
+        model_plan(scenario, &model, &repeated) == STATUS_OK && is_large(&model.grid);
+    model_free(&model);
+    report_free(&repeated);
+    return is_put_off ? STATUS_OK : simulation_check(scenario, options, simulation, report);
+}
+
+static Verdict judge(const Plan *plan, Instance *instance, Builder *check) {
+    Verdict verdict = {0};
+    verdict.status =
+        instance_build(instance, plan->scenario, check, &plan->options, &verdict.messages);
+    const Simulation *simulation = instance->simulation;
+    if (simulation) {
+        verdict.key = scenario_results_fingerprint(instance->scenario);
+        verdict.bytes = simulation_status(simulation).bytes;
+        verdict.has_own_geometry = !simulation_model(simulation)->borrows_media;
     }
+    verdict.is_large =
+        simulation ? is_large(simulation_grid(simulation)) : verdict.status == STATUS_OK;
+    return verdict;
 }
 
 static void lend(Plan *plan, Instance instance) {
@@ -84,30 +118,61 @@ static void lend(Plan *plan, Instance instance) {
     plan->options.lender = instance.simulation;
 }
 
-void plan_check_next(Plan *plan, Report *report) {
-    Instance instance = {.run = plan->checked++};
-    Report messages = {0};
-    const Status status =
-        instance_build(&instance, plan->scenario, simulation_check, &plan->options, &messages);
-    digest_pass(&plan->digest, instance.run, &messages, report);
-    report_free(&messages);
-    plan->faulty += status != STATUS_OK;
-    if (status == STATUS_OK) {
-        take_stock(plan, &instance);
+static void take_stock(Plan *plan, const Verdict *verdict, Report *report) {
+    const size_t run = plan->checked++;
+    digest_pass(&plan->digest, run, &verdict->messages, report);
+    plan->faulty += verdict->status != STATUS_OK;
+    plan->keys[run] = verdict->key;
+    if (verdict->bytes > plan->largest_bytes) {
+        plan->largest = run;
+        plan->largest_bytes = verdict->bytes;
     }
-    if (status == STATUS_OK && instance.run == 0) {
-        lend(plan, instance);
-    } else {
-        instance_free(&instance);
-    }
-    if (!plan->shares_geometry) {
+    if (run > 0 && verdict->has_own_geometry) {
+        plan->shares_geometry = false;
         lend(plan, (Instance){0});
     }
 }
 
+static void check_one(Plan *plan, Report *report) {
+    Instance instance = {.run = plan->checked};
+    Verdict verdict = judge(plan, &instance, simulation_check);
+    if (instance.run == 0) {
+        lend(plan, instance);
+    } else {
+        instance_free(&instance);
+    }
+    take_stock(plan, &verdict, report);
+    plan->checks_together = !verdict.is_large && omp_get_max_threads() > 1;
+    report_free(&verdict.messages);
+}
+
+// Gets as far as the first large run.
+static void check_together(Plan *plan, Report *report) {
+    Verdict verdicts[MOST_CHECKS];
+    const int64_t left = (int64_t)(plan->scenario->sweep.values.count - plan->checked);
+    const int64_t count =
+        index_min(left, index_min(CHECKS_PER_THREAD * (int64_t)omp_get_max_threads(), MOST_CHECKS));
+#pragma omp parallel for schedule(dynamic)
+    for (int64_t k = 0; k < count; k++) {
+        Instance instance = {.run = plan->checked + (size_t)k};
+        verdicts[k] = judge(plan, &instance, check_if_small);
+        instance_free(&instance);
+    }
+    for (Verdict *verdict = verdicts; verdict < verdicts + count; verdict++) {
+        plan->checks_together &= !verdict->is_large;
+        if (plan->checks_together) {
+            take_stock(plan, verdict, report);
+        }
+        report_free(&verdict->messages);
+    }
+}
+
+void plan_check_more(Plan *plan, Report *report) {
+    (plan->checks_together ? check_together : check_one)(plan, report);
+}
+
 Status plan_finish(Plan *plan, uint64_t variant, Report *report) {
     const Sweep *sweep = &plan->scenario->sweep;
-    lend(plan, (Instance){0});
     if (plan->faulty > 0) {
         return report_error(report, sweep->section.origin,
                             "%zu of the %zu values of '%s' cannot run, so none was started",
@@ -117,6 +182,13 @@ Status plan_finish(Plan *plan, uint64_t variant, Report *report) {
     for (size_t run = 0; run < plan->checked; run++) {
         plan->keys[run] ^= variant;
         varies |= plan->keys[run] != plan->keys[0];
+    }
+    const Origin listed = section_origin(&sweep->section, "values");
+    if (plan->checked == 1 && listed.line > 0) {
+        report_warning(report, listed,
+                       "'values' has only one value, %s; put commas between values, since ';' "
+                       "starts a comment, or give a range with 'from', 'to' and 'count'",
+                       sweep_value_text(sweep, 0).text);
     }
     if (!varies) {
         report_warning(report, section_origin(&sweep->section, "parameter"),

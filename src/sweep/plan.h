@@ -28,15 +28,17 @@ typedef struct {
     size_t largest; // the run that takes the most memory
     size_t largest_bytes;
     bool shares_geometry; // whether all runs have the same
-    Instance first;       // lends it to the others
+    Instance first;       // lends it to the others, and is empty unless they do
+    bool checks_together; // whether the next runs are expected to be small
     Digest digest;
 } Plan;
 
 // Checks what does not depend on the value. Call plan_free whatever the status.
 Status plan_begin(Plan *plan, const Scenario *scenario, const SimulationOptions *options,
                   Report *report);
-// Checks one more value. Its mistakes are reported, and count in plan_finish.
-void plan_check_next(Plan *plan, Report *report);
+// Checks some more values: small runs side by side, or one large run on all cores. Their mistakes
+// are reported, and count in plan_finish.
+void plan_check_more(Plan *plan, Report *report);
 // After the last value. `variant` stands for whatever else decides the results.
 Status plan_finish(Plan *plan, uint64_t variant, Report *report);
 void plan_free(Plan *plan);

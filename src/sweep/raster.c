@@ -100,7 +100,8 @@ static Status fill(Raster *raster, Report *report) {
             raster->earlier_strip[row] = raster->strip[row];
             raster->strip[row] = NAN;
         }
-        TRY(journal_visit(harvest->journal, harvest->by_value[rank], take_strip, raster, report));
+        TRY(journal_visit(harvest->journal, harvest->by_value[rank], WITHOUT_MAPS, take_strip,
+                          raster, report));
         const double from = parameter_at(easel, rank - (rank > 0)), to = parameter_at(easel, rank);
         for (; column < raster->width && (x_of(raster, column) <= to || rank + 1 == count);
              column++) {
@@ -278,10 +279,11 @@ Status draw_radargram(const Easel *easel, Report *report) {
     const Levels levels = levels_of(raster.values, raster.width * raster.height, false);
     const Column *field = &easel->first->columns[raster.column];
     const char *remark = table_text(
-        easel->pool, "%s%s", sweep->removes_background ? ", less the mean trace" : "",
+        easel->pool, "%s%s%s", sweep->removes_background ? ", less the mean trace" : "",
         sweep->time_gain > 0 ? table_text(easel->pool, ", times (t / %s)^%g",
                                           value_text(last_time, "s", 3).text, sweep->time_gain)
-                             : "");
+                             : "",
+        easel->harvest->journal->finished < sweep->values.count ? "; blank runs are missing" : "");
     const Colormap chosen = easel->harvest->scenario->view.colormap;
     const Legend legend = {field->label,
                            field->unit,

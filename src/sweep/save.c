@@ -1,25 +1,65 @@
 #include "sweep/save.h"
 
-#include "export/listing.h"
 #include "export/touchstone.h"
 #include "sweep/figures.h"
 #include "sweep/segy.h"
 #include "sweep/tables.h"
 
+typedef Status Writer(const char *path, const Harvest *harvest, size_t result, Report *report);
+
+// A file that takes one core to write, and so is written beside the others.
+typedef struct {
+    Writer *write;
+    size_t result;
+    Path path;
+    Status status;
+    Report report;
+} Task;
+
 typedef struct {
     const Harvest *harvest;
-    Listing listing;
+    Listing *listing;
+    LIST(Task) tasks;
 } Saver;
 
+static Status put_off(Saver *saver, Writer *write, size_t result, Path path, Report *report) {
+    const Task task = {write, result, .path = path};
+    return LIST_PUSH(&saver->tasks, task) ? STATUS_OK : report_out_of_memory(report);
+}
+
+// Reports the first failure only, since a full disk fails them all.
+static Status do_tasks(Saver *saver, Report *report) {
+    Task *tasks = saver->tasks.items;
+#pragma omp parallel for schedule(dynamic) num_threads(journal_readers(saver->harvest->journal))
+    for (size_t k = 0; k < saver->tasks.count; k++) {
+        Task *task = &tasks[k];
+        task->status = task->write(task->path.text, saver->harvest, task->result, &task->report);
+    }
+    Status status = STATUS_OK;
+    for (Task *task = tasks; task < tasks + saver->tasks.count; task++) {
+        if (status == STATUS_OK) {
+            report_move(&task->report, report);
+            status = task->status;
+        }
+        report_free(&task->report);
+    }
+    return status;
+}
+
 static Status save_touchstone(void *context, size_t run, Finding *finding, Report *report) {
-    Saver *saver = context;
+    const Saver *saver = context;
     const Scenario *scenario = saver->harvest->scenario;
     const Path stem = path_format("ports.%06zu", run);
     const Path extension = path_format("s%zup", touchstone_port_count(scenario));
     return touchstone_is_possible(&finding->results, &finding->messages)
-               ? touchstone_save(listing_add(&saver->listing, stem.text, extension.text).text,
+               ? touchstone_save(listing_add(saver->listing, stem.text, extension.text).text,
                                  scenario, &finding->results, report)
                : STATUS_OK;
+}
+
+static Status save_hdf5(const char *path, const Harvest *harvest, size_t result, Report *report) {
+    (void)result;
+    return tables_save_hdf5(path, harvest, report);
 }
 
 static Status save_numbers(Saver *saver, Report *report) {
@@ -28,27 +68,36 @@ static Status save_numbers(Saver *saver, Report *report) {
     for (size_t r = 0; r < results->count; r++) {
         const Result *result = &results->items[r];
         if (result->kind != RESULT_FIELD) {
-            TRY(tables_save_csv(listing_add(&saver->listing, result->stem, "csv").text, harvest, r,
+            TRY(tables_save_csv(listing_add(saver->listing, result->stem, "csv").text, harvest, r,
                                 report));
         }
         if (result->kind == RESULT_PROBE) {
-            TRY(segy_save(listing_add(&saver->listing, result->stem, "sgy").text, harvest, r,
-                          report));
+            TRY(put_off(saver, segy_save, r, listing_add(saver->listing, result->stem, "sgy"),
+                        report));
         }
     }
     if (touchstone_is_possible(results, report)) {
-        TRY(journal_visit_all(harvest->journal, save_touchstone, saver, report));
+        TRY(journal_visit_all(harvest->journal, WITHOUT_MAPS, save_touchstone, saver, report));
     }
-    return tables_save_hdf5(listing_add(&saver->listing, "results", "h5").text, harvest, report);
+    return put_off(saver, save_hdf5, 0, listing_add(saver->listing, "results", "h5"), report);
 }
 
-Status sweep_save(const Harvest *harvest, const Outcome *outcome, const Folder *folder,
-                  Report *report) {
-    Saver saver = {harvest, {.folder = folder}};
-    Status status = save_numbers(&saver, report);
-    for (size_t r = 0; r < harvest->first.results.count && status == STATUS_OK; r++) {
-        const char *stem = harvest->first.results.items[r].stem;
-        status = figure_save(listing_add(&saver.listing, stem, "png").text, harvest, r, report);
+// The figure of a field monitor keeps all cores busy by itself, as a CSV file does.
+static Status save_all(Saver *saver, Report *report) {
+    const Results *results = &saver->harvest->first.results;
+    TRY(save_numbers(saver, report));
+    for (size_t r = 0; r < results->count; r++) {
+        const Path path = listing_add(saver->listing, results->items[r].stem, "png");
+        TRY(results->items[r].kind == RESULT_FIELD
+                ? figure_save(path.text, saver->harvest, r, report)
+                : put_off(saver, figure_save, r, path, report));
     }
-    return listing_close(&saver.listing, outcome, status, report);
+    return do_tasks(saver, report);
+}
+
+Status sweep_save(const Harvest *harvest, Listing *listing, Report *report) {
+    Saver saver = {harvest, .listing = listing};
+    const Status status = save_all(&saver, report);
+    LIST_FREE(&saver.tasks);
+    return status;
 }

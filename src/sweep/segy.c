@@ -5,8 +5,10 @@
 #include <string.h>
 
 #include "core/version.h"
+#include "scenario/limits.h"
 
 enum { CARD = 80, CARDS = 40, FILE_HEADER = 3600, TRACE_HEADER = 240 };
+enum { LINE_BYTES = CARD + LIMIT_NAME_BYTES };
 enum { IEEE_FLOATS = 5, REVISION_1 = 0x100, PLACES_PER_METRE = 10000 };
 
 // A big-endian integer in a header. The standard counts bytes from 1.
@@ -56,28 +58,29 @@ static void choose_sampling(Segy *segy) {
     segy->samples = (int64_t)(duration / segy->unit / (double)segy->interval) + 1;
 }
 
-// Forty cards in EBCDIC. Returns 0, or an errno value.
+// Forty cards in EBCDIC, in only the characters that all readers agree on. Returns 0, or an errno
+// value.
 static int put_text(const Segy *segy, uint8_t *header) {
     const Sweep *sweep = segy->harvest->sweep;
     const Result *probe = &segy->harvest->first.results.items[segy->result];
     const Column *field = &probe->columns[segy->column];
-    char lines[CARDS][CARD] = {[CARDS - 2] = "SEG Y REV1", "END TEXTUAL HEADER"};
-    snprintf(lines[0], CARD, "Simulated by fdtd %s", FDTD_VERSION);
-    snprintf(lines[1], CARD, "Probe %.40s: %s in %s, with no gain", probe->stem, field->label,
-             field->unit);
-    snprintf(lines[2], CARD, "Times count in units of %g s, not in microseconds", segy->unit);
-    snprintf(lines[3], CARD, "One trace for each value of %.40s", sweep->parameter);
-    snprintf(lines[4], CARD, "Bytes 233-236 of a trace header: that value in SI, as an IEEE float");
-    char text[CARDS * CARD + 1], *in = text, *out = (char *)header;
-    for (size_t k = 0; k < CARDS; k++) {
-        snprintf(text + k * CARD, CARD + 1, "C%2zu %-76.76s", k + 1, lines[k]);
-    }
-    iconv_t converter = iconv_open("IBM037", "ISO-8859-1");
+    char lines[CARDS][LINE_BYTES] = {[CARDS - 2] = "SEG Y REV1", "END TEXTUAL HEADER"};
+    snprintf(lines[0], LINE_BYTES, "Simulated by fdtd %s", FDTD_VERSION);
+    snprintf(lines[1], LINE_BYTES, "%s in %s, with no gain, at probe %s", field->label, field->unit,
+             probe->stem);
+    snprintf(lines[2], LINE_BYTES, "Times count in units of %g s, not in microseconds", segy->unit);
+    snprintf(lines[3], LINE_BYTES, "One trace for each value of %s", sweep->parameter);
+    strcpy(lines[4], "Bytes 233-236 of a trace header: that value in SI, as an IEEE float");
+    iconv_t converter = iconv_open("EBCDIC-US//TRANSLIT", "UTF-8");
     if ((intptr_t)converter == -1) {
         return errno;
     }
-    size_t unread = sizeof text - 1, room = unread;
-    iconv(converter, &in, &unread, &out, &room);
+    for (size_t k = 0; k < CARDS; k++) {
+        // Each line is padded beyond its card, and the conversion stops when the card is full.
+        Path padded = path_format("C%2zu %s%*s", k + 1, lines[k], CARD, "");
+        char *in = padded.text, *out = (char *)header + k * CARD;
+        iconv(converter, &in, &(size_t){strlen(in)}, &out, &(size_t){CARD});
+    }
     return iconv_close(converter);
 }
 
@@ -132,7 +135,7 @@ static Status append_trace(void *context, size_t run, Finding *finding, Report *
         put_words(sample,
                   &(Word){1, 4, float_bits(trace_at(finding, segy->result, segy->column, time))},
                   1);
-        fwrite(sample, sizeof sample, 1, segy->stream);
+        fwrite_unlocked(sample, sizeof sample, 1, segy->stream);
     }
     return STATUS_OK;
 }
@@ -156,7 +159,8 @@ static int write_segy(FILE *stream, const void *content) {
     };
     put_words(header, words, COUNT_OF(words));
     fwrite(header, sizeof header, 1, stream);
-    return journal_visit_all(segy.harvest->journal, append_trace, &segy, segy.report) == STATUS_OK
+    return journal_visit_all(segy.harvest->journal, WITHOUT_MAPS, append_trace, &segy,
+                             segy.report) == STATUS_OK
                ? 0
                : EIO;
 }

@@ -2,10 +2,12 @@
 #include "sweep/stills.h"
 
 #include "export/png.h"
+#include "export/video.h"
 #include "render/plot.h"
 #include "render/plot_kinds.h"
 #include "sweep/figures.h"
 #include "sweep/plan.h"
+#include "sweep/relay.h"
 
 enum { MOST_TILES = 4 };
 
@@ -31,12 +33,31 @@ static Status take_still(void *context, size_t run, Finding *finding, Report *re
     return done ? STATUS_OK : report_out_of_memory(report);
 }
 
+static Status measure_range(void *context, size_t run, Finding *finding, Parcel *range,
+                            Report *report) {
+    const Sitting *shared = context;
+    Sitting own = {.harvest = shared->harvest, .result = shared->result};
+    TRY(take_still(&own, run, finding, report));
+    *range = (Parcel){malloc(sizeof own.range), sizeof own.range};
+    if (!range->bytes) {
+        return report_out_of_memory(report);
+    }
+    *(double *)range->bytes = own.range;
+    return STATUS_OK;
+}
+
+static Status widen_range(void *context, size_t run, Parcel range, Report *report) {
+    (void)run, (void)report;
+    Sitting *sitting = context;
+    sitting->range = fmax(sitting->range, *(const double *)range.bytes);
+    return STATUS_OK;
+}
+
 // The range of [view], or else one that serves all runs.
 static Status find_range(Sitting *sitting, Report *report) {
+    const Relay relay = {WITH_MAPS, sitting, measure_range, widen_range};
     sitting->range = sitting->harvest->scenario->view.range;
-    return sitting->range > 0
-               ? STATUS_OK
-               : journal_visit_all(sitting->harvest->journal, take_still, sitting, report);
+    return sitting->range > 0 ? STATUS_OK : relay_run(sitting->harvest->journal, relay, report);
 }
 
 static Path setting_text(const Sweep *sweep, size_t run) {
@@ -73,56 +94,77 @@ Status draw_stills(const Easel *easel, Report *report) {
         tile.box.y += 1.4 * tile.font;
         tile.box.height -= 1.4 * tile.font;
         sitting.figure = &tile;
-        TRY(journal_visit(harvest->journal, run, take_still, &sitting, report));
+        TRY(journal_visit(harvest->journal, run, WITH_MAPS, take_still, &sitting, report));
     }
     return STATUS_OK;
 }
 
-Status reel_open(Reel *reel, const Harvest *harvest, const Folder *folder, Report *report) {
-    const Scenario *scenario = harvest->scenario;
-    const Output *output = &scenario->output;
-    *reel = (Reel){.harvest = harvest, .folder = folder};
-    while (harvest->first.results.items[reel->result].monitor != sweep_filmed_monitor(scenario)) {
-        reel->result++;
+typedef struct {
+    Sitting sitting;
+    const Folder *folder; // NULL for no PNG files
+    Video *video;
+    Onlooker onlooker;
+} Reel;
+
+// A missing run has no frame.
+static int64_t frame_of(const Journal *journal, size_t run) {
+    int64_t frame = 0;
+    for (size_t earlier = 0; earlier < run; earlier++) {
+        frame += journal_has(journal, earlier);
     }
-    Sitting sitting = {.harvest = harvest, .result = reel->result};
-    TRY(find_range(&sitting, report));
-    reel->range = sitting.range;
-    TRY(output->frames > 0 ? folder_create(folder_file(folder, "frames").text, report) : STATUS_OK);
-    return output->video
-               ? video_open(output->video, (int)scenario->view.size[AXIS_X],
-                            (int)scenario->view.size[AXIS_Y], output->fps, &reel->video, report)
-               : STATUS_OK;
+    return frame;
 }
 
-static Status draw_frame(const Reel *reel, size_t run, Image *image, Report *report) {
-    const Harvest *harvest = reel->harvest;
+static Status draw_frame(void *context, size_t run, Finding *finding, Parcel *pixels,
+                         Report *report) {
+    const Reel *reel = context;
+    Sitting sitting = reel->sitting;
+    const Harvest *harvest = sitting.harvest;
     const Scenario *scenario = harvest->scenario;
     const Path title = setting_text(harvest->sweep, run);
-    Slide slide = slide_of(&harvest->first.results.items[reel->result], scenario);
+    Slide slide = slide_of(&finding->results.items[sitting.result], scenario);
     slide.width = (int)scenario->view.size[AXIS_X];
     slide.height = (int)scenario->view.size[AXIS_Y];
     slide.title = title.text;
-    TRY(slide_open(&slide, image, report));
-    Sitting sitting = {harvest, reel->result, reel->range, &slide.figure};
-    return slide_close(&slide, image,
-                       journal_visit(harvest->journal, run, take_still, &sitting, report), report);
-}
-
-Status reel_add(Reel *reel, size_t run, Report *report) {
-    if (!journal_has(reel->harvest->journal, run)) {
-        return STATUS_OK;
-    }
     Image image = {0};
-    TRY(draw_frame(reel, run, &image, report));
-    Status status = reel->video ? video_add(reel->video, &image, report) : STATUS_OK;
-    if (status == STATUS_OK && reel->harvest->scenario->output.frames > 0) {
-        status = png_save(folder_frame(reel->folder, reel->frames++).text, &image, report);
-    }
-    image_free(&image);
-    return status;
+    TRY(slide_open(&slide, &image, report));
+    sitting.figure = &slide.figure;
+    TRY(slide_close(&slide, &image, take_still(&sitting, run, finding, report), report));
+    pixels->bytes = (char *)image.pixels;
+    return reel->folder ? png_save(folder_frame(reel->folder, frame_of(harvest->journal, run)).text,
+                                   &image, report)
+                        : STATUS_OK;
 }
 
-Status reel_close(Reel *reel, Status status, Report *report) {
-    return video_close(reel->video, status, report);
+static Status add_frame(void *context, size_t run, Parcel pixels, Report *report) {
+    const Reel *reel = context;
+    const Scenario *scenario = reel->sitting.harvest->scenario;
+    const Image image = {(int)scenario->view.size[AXIS_X], (int)scenario->view.size[AXIS_Y],
+                         (Color *)pixels.bytes};
+    TRY(reel->video ? video_add(reel->video, &image, report) : STATUS_OK);
+    reel->onlooker.tell(reel->onlooker.context,
+                        (double)(run + 1) / (double)scenario->sweep.values.count);
+    return STATUS_OK;
+}
+
+Status stills_film(const Harvest *harvest, const Folder *folder, Onlooker onlooker,
+                   Report *report) {
+    const Scenario *scenario = harvest->scenario;
+    const Output *output = &scenario->output;
+    Reel reel = {{.harvest = harvest}, output->frames > 0 ? folder : NULL, .onlooker = onlooker};
+    const Result *results = harvest->first.results.items;
+    while (results[reel.sitting.result].monitor != sweep_filmed_monitor(scenario)) {
+        reel.sitting.result++;
+    }
+    TRY(find_range(&reel.sitting, report));
+    TRY(reel.folder ? folder_create(folder_file(folder, "frames").text, report) : STATUS_OK);
+    Status status = output->video ? video_open(output->video, (int)scenario->view.size[AXIS_X],
+                                               (int)scenario->view.size[AXIS_Y], output->fps,
+                                               &reel.video, report)
+                                  : STATUS_OK;
+    if (status == STATUS_OK) {
+        status =
+            relay_run(harvest->journal, (Relay){WITH_MAPS, &reel, draw_frame, add_frame}, report);
+    }
+    return video_close(reel.video, status, report);
 }

@@ -1,21 +1,13 @@
 // The film of a sweep: one frame a run, of its first field monitor, in one range of colours.
 #pragma once
 
-#include "export/video.h"
 #include "sweep/harvest.h"
 
+// Hears which share of the frames is done, on one thread at a time.
 typedef struct {
-    const Harvest *harvest;
-    const Folder *folder;
-    size_t result;
-    double range;
-    Video *video;
-    int64_t frames; // so far
-} Reel;
+    void (*tell)(void *context, double share);
+    void *context;
+} Onlooker;
 
-// Call reel_close whatever the status.
-Status reel_open(Reel *reel, const Harvest *harvest, const Folder *folder, Report *report);
-// A missing run has no frame.
-Status reel_add(Reel *reel, size_t run, Report *report);
-// Returns the status so far.
-Status reel_close(Reel *reel, Status status, Report *report);
+// Writes the frames and the video that the scenario asks for.
+Status stills_film(const Harvest *harvest, const Folder *folder, Onlooker onlooker, Report *report);

@@ -6,6 +6,7 @@
 #include "analysis/table.h"
 #include "export/csv.h"
 #include "export/results_file.h"
+#include "sweep/relay.h"
 
 // The result with the run's value before its columns. Where the parameter has a column's name, such
 // as r or a, it is called params.r. It has no columns if memory ran out.
@@ -32,27 +33,44 @@ typedef struct {
     size_t result;
     Report *report;
     FILE *stream;
+    int error; // of the stream
 } Csv;
 
-static Status append_csv(void *context, size_t run, Finding *finding, Report *report) {
+static Status print_rows(void *context, size_t run, Finding *finding, Parcel *text,
+                         Report *report) {
     const Csv *csv = context;
     Results *results = &finding->results;
     const Result table =
         with_value(csv->harvest->sweep, run, &results->items[csv->result], &results->pool);
-    return table.columns && csv_write(csv->stream, &table, ftello(csv->stream) == 0) == 0
-               ? STATUS_OK
-               : report_out_of_memory(report);
+    FILE *stream = table.columns ? open_memstream(&text->bytes, &text->size) : NULL;
+    if (!stream) {
+        return report_out_of_memory(report);
+    }
+    const bool printed =
+        csv_write(stream, &table, run == csv->harvest->first_run) == 0 && !ferror(stream);
+    return fclose(stream) == 0 && printed ? STATUS_OK : report_out_of_memory(report);
+}
+
+static Status append_rows(void *context, size_t run, Parcel text, Report *report) {
+    (void)run, (void)report;
+    Csv *csv = context;
+    csv->error = fwrite(text.bytes, 1, text.size, csv->stream) == text.size ? 0 : errno;
+    return csv->error ? STATUS_FAILED : STATUS_OK;
 }
 
 static int write_csv(FILE *stream, const void *content) {
     Csv csv = *(const Csv *)content;
     csv.stream = stream;
-    return journal_visit_all(csv.harvest->journal, append_csv, &csv, csv.report) == STATUS_OK ? 0
-                                                                                              : EIO;
+    const Relay relay = {WITHOUT_MAPS, &csv, print_rows, append_rows};
+    if (relay_run(csv.harvest->journal, relay, csv.report) == STATUS_OK) {
+        return 0;
+    }
+    errno = csv.error ? csv.error : EIO; // file_write looks there, and each thread has its own
+    return errno;
 }
 
 Status tables_save_csv(const char *path, const Harvest *harvest, size_t result, Report *report) {
-    return file_write(path, write_csv, &(Csv){harvest, result, report, NULL}, report);
+    return file_write(path, write_csv, &(Csv){harvest, result, .report = report}, report);
 }
 
 // What /sweep holds for each run. A missing run has zeros but for its value.
@@ -130,7 +148,7 @@ static Status fill(Archive *archive, Pool *pool, Report *report) {
     }
     TRY(results_file_add_scenario(&archive->file, harvest->scenario, report));
     hdf5_add_group(&archive->file, "/monitors");
-    TRY(journal_visit_all(harvest->journal, append_run, archive, report));
+    TRY(journal_visit_all(harvest->journal, WITH_MAPS, append_run, archive, report));
     write_sweep(archive);
     return STATUS_OK;
 }

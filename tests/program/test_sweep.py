@@ -212,6 +212,23 @@ def test_the_radargram_can_lose_its_background_and_be_redrawn(fdtd):
     assert_same_tables(clean.table("trace"), table)
 
 
+def test_a_resonance_and_its_q_share_a_colour(fdtd):
+    box = """
+        [params]\nloss = 1 mS/m
+        [domain]\nsize = 0.3, 0.2 m\ncell = 1 cm\nboundary = pec\nbackground = damp
+        [material damp]\nconductivity = loss
+        [source s]\ntype = point\nposition = 4, 3 cm\nband = 0.8, 1.3 GHz
+        [monitor modes]\ntype = resonance\nposition = -7, 2 cm
+        [run]\ntime = 50 ns
+        [sweep]\nparameter = loss\nvalues = 0.5, 1 mS/m
+        """
+    run = fdtd(box)
+    assert len(run.table("modes")["q"]) == 4
+    for chart in np.split(np.array(Image.open(run.folder / "modes.png")), 2):
+        blue, orange = ((chart == dot).all(axis=2).sum() for dot in [(0, 114, 178), (213, 94, 0)])
+        assert blue > 200 and abs(orange - blue) < 50
+
+
 def test_every_value_is_checked_first(fdtd):
     run = fdtd(SCAN, "--set", "sweep.to=1m", status=2)
     assert "(first with x = 205 mm)" in run.stderr
@@ -225,9 +242,11 @@ def test_every_value_is_checked_first(fdtd):
     [
         (["--set", "sweep.parameter=rr"], "[params] has no such name"),
         (["--set", "sweep.values=1,2"], "needs a unit"),
-        (["--set", "sweep.values=1 ns"], "must be a length"),
+        (["--set", "sweep.values=1 ns"], "is a duration; it follows the unit that [params]"),
         (["--set", "sweep.values=5 mm, -5 mm"], "must be above 0 (first with r = -5 mm)"),
         (["--set", "sweep.from=1 mm"], "needs 'to'"),
+        (["--set", "sweep.values=10:5:30 mm"], "for a range, give 'from', 'to', and 'step'"),
+        (["--set", "sweep.parameter=r, x"], "a sweep has one parameter"),
         (["--set", "output.snapshots=2"], "belongs to a single run"),
         (["--frames", "3"], "type = field"),
         (["--resume"], "finds no checkpoint.sweep"),
@@ -240,6 +259,31 @@ def test_mistakes_are_explained(fdtd, flags, message):
 
 def test_a_parameter_that_changes_nothing_gives_a_warning(fdtd):
     assert "all runs are the same" in fdtd(RADII, "--set", "shape.rod.radius=9mm", "--check").stderr
+
+
+def test_a_list_that_a_comment_cuts_short_gives_a_warning(fdtd):
+    assert "only one value, 30 mm" in fdtd(RADII.replace("30, 10,", "30 mm;"), "--check").stderr
+    assert "warning" not in fdtd(RADII, "--set", "sweep.values=30 mm", "--check").stderr
+
+
+def test_a_range_may_be_given_by_its_step(fdtd):
+    def check(step, status=0):
+        return fdtd(SCAN, "--set", f"sweep.step={step}", "--check", status=status)
+
+    assert "9 runs with x = -60 mm to 20 mm" in check("1 cm").stdout
+    assert "3 runs with x = -60 mm to 0 m" in check("3 cm").stdout
+    assert "more runs than the limit" in check(0, status=2).stderr
+    assert "longer than the way" in check("1 m", status=2).stderr
+
+
+def test_seg_y_spells_any_name_in_plain_letters(fdtd):
+    import segyio
+
+    run = fdtd(SCAN.replace("trace]", "приёмник_µ]").replace("count = 5", "count = 2"))
+    with segyio.open(run.folder / "приёмник_µ.sgy") as file:
+        cards = np.frombuffer(bytes(file.text[0]), "S80")
+    assert [card[:3] for card in cards] == [b"C%2d" % number for number in range(1, 41)]
+    assert cards[1].rstrip().endswith(b"at probe priyomnik_u")
 
 
 def test_a_parameter_may_have_a_column_s_name(fdtd):
@@ -272,6 +316,46 @@ def test_a_killed_sweep_resumes_with_the_missing_runs(fdtd, program, tmp_path):
     resumed = fdtd(path, "--resume", folder=folder)
     assert f"has {done - 1} of the 40 runs" in resumed.stderr and not journal.exists()
     assert_same_files(folder, fdtd(path).folder)
+
+
+def test_files_that_change_during_a_sweep_do_not_reach_it(fdtd, program, tmp_path):
+    path, folder = tmp_path / "scan.ini", tmp_path / "edited"
+    path.write_text(
+        SCAN.replace("count = 5", "count = 12").replace("band = 1, 2 GHz", "file = pulse.csv")
+        + "[shape blot]\ntype = image\nfile = blot.png\nsize = 40, 40 mm\nmaterial = glass\n"
+    )
+    times = np.linspace(0, 4, 401)
+    pulse = np.c_[times, np.sin(8 * (times - 2)) * np.exp(-4 * (times - 2) ** 2)]
+    np.savetxt(tmp_path / "pulse.csv", pulse, delimiter=",", header="time (ns),value", comments="")
+    Image.new("L", (4, 4)).save(tmp_path / "blot.png")
+    undisturbed = fdtd(path)
+    flags = ["--threads", "1", "-o", folder]
+    with subprocess.Popen([program, path, *flags], stderr=subprocess.PIPE) as process:
+        assert b"fdtd: using" in process.stderr.readline()  # the runs begin
+        Image.new("L", (4, 4), 128).save(tmp_path / "blot.png")
+        (tmp_path / "pulse.csv").unlink()
+        process.communicate()
+    assert process.returncode == 0
+    assert_same_files(folder, undisturbed.folder)
+
+
+def test_the_files_do_not_depend_on_the_threads(fdtd, tmp_path, monkeypatch):
+    path = tmp_path / "scan.ini"
+    path.write_text(SCAN + MAP)
+    monkeypatch.setenv("OMP_NUM_THREADS", "4")
+    one, four = (fdtd(path, "--threads", count, "--frames", 1).folder for count in (1, 4))
+    assert_same_files(one, four)
+    for frame in range(5):
+        name = f"frames/{frame:06}.png"
+        assert (one / name).read_bytes() == (four / name).read_bytes()
+
+
+def test_large_runs_among_small_ones_are_checked_too(fdtd, monkeypatch):
+    monkeypatch.setenv("OMP_NUM_THREADS", "2")
+    flags = ("--set", "domain.cell=r/4", "--set", "sweep.values=30, 20, 0.7, 10, -1 mm")
+    assert "1 of the 5 values" in fdtd(RADII, *flags, status=2).stderr
+    shown = fdtd(RADII, *flags[:3], "sweep.values=30, 20, 0.7, 10 mm", "--check").stdout
+    assert "the above is for 700 µm" in shown
 
 
 def test_a_failed_run_does_not_lose_the_others(fdtd):
@@ -339,10 +423,15 @@ def test_mpi_ranks_write_the_same_files(fdtd, program, tmp_path):
         launcher = ["mpirun", "--allow-run-as-root", "--oversubscribe", "-n", "3"]
         command = [*launcher, twin, path, "--threads", "1", "-o", tmp_path / "shared", *flags]
         leaky = {"ASAN_OPTIONS": "detect_leaks=0"}  # Open MPI keeps memory to the end
-        return subprocess.run(command, capture_output=True, text=True, env=os.environ | leaky)
+        brisk = {"OMPI_MCA_odls_base_sigkill_timeout": "0"}  # after a rank has failed
+        environment = os.environ | leaky | brisk
+        return subprocess.run(command, capture_output=True, text=True, env=environment)
 
     refused = mpirun("--set", "sweep.to=1m")
     assert refused.returncode == 2 and refused.stderr.count("cannot run") == 1
+    short = ("--set", "sweep.count=2", "--set", "run.steps=9")
+    mixed = mpirun(*short, ":", "-n", "1", twin, path, *short, "--set", "material.glass.epsilon=3")
+    assert mixed.returncode == 2 and "rank 3 read another scenario" in mixed.stderr
     done = mpirun()
     assert done.returncode == 0 and done.stderr.count("fdtd: using") == 3, done.stderr
     assert_same_files(tmp_path / "shared", fdtd(path).folder)

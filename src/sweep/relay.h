@@ -1,0 +1,16 @@
+// A pass over the journal on all cores, for work that takes longer than reading.
+#pragma once
+
+#include "sweep/journal.h"
+
+typedef struct {
+    Detail detail;
+    void *context;
+    // Works on several runs at once. The relay frees the product, whatever the status.
+    Status (*make)(void *context, size_t run, Finding *finding, Parcel *product, Report *report);
+    // Takes one product at a time, in the order of the sweep's values, on any thread.
+    Status (*take)(void *context, size_t run, Parcel product, Report *report);
+} Relay;
+
+// Leaves out missing runs, and ends at the first failure.
+Status relay_run(const Journal *journal, Relay relay, Report *report);
