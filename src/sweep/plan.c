@@ -74,10 +74,10 @@ Status plan_begin(Plan *plan, const Scenario *scenario, const SimulationOptions 
 
 // What the check of one value has shown.
 typedef struct {
-    Status status;
     Report messages;
     uint64_t key;
     size_t bytes;
+    Status status;
     bool is_large, has_own_geometry;
 } Verdict;
 

@@ -38,11 +38,12 @@ static Status measure_range(void *context, size_t run, Finding *finding, Parcel 
     const Sitting *shared = context;
     Sitting own = {.harvest = shared->harvest, .result = shared->result};
     TRY(take_still(&own, run, finding, report));
-    *range = (Parcel){malloc(sizeof own.range), sizeof own.range};
-    if (!range->bytes) {
+    double *value = malloc(sizeof *value);
+    if (!value) {
         return report_out_of_memory(report);
     }
-    *(double *)range->bytes = own.range;
+    *value = own.range;
+    *range = (Parcel){(char *)value, sizeof *value};
     return STATUS_OK;
 }
 
