@@ -2,11 +2,12 @@
 #pragma once
 
 #include <stdint.h>
+#include <string.h>
 
 #include "core/real.h"
 
 #ifdef __x86_64__
-#include <xmmintrin.h>
+#include <emmintrin.h>
 // Without FMA in the instruction set, fmaf is a library call. The loader picks the best clone.
 #define SIMD_CLONES __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
 #else
@@ -27,6 +28,26 @@
         FOUR_CASES(0, ACTION)                                                                      \
         FOUR_CASES(4, ACTION) FOUR_CASES(8, ACTION) FOUR_CASES(12, ACTION) default : break;        \
     }
+
+// Copies to the start of a cache line. Whole lines bypass the cache, which saves reading them from
+// memory first. Other threads may not see them until this one has called finish_streaming.
+static inline void stream_copy(void *to, const void *from, size_t bytes) {
+    size_t done = 0;
+#ifdef __x86_64__
+    enum { LINE = 64 };
+    for (; done < bytes / LINE * LINE; done += sizeof(__m128i)) {
+        _mm_stream_si128((__m128i *)((char *)to + done),
+                         _mm_loadu_si128((const __m128i *)((const char *)from + done)));
+    }
+#endif
+    memcpy((char *)to + done, (const char *)from + done, bytes - done);
+}
+
+static inline void finish_streaming(void) {
+#ifdef __x86_64__
+    _mm_sfence();
+#endif
+}
 
 typedef uint64_t FloatMode;
 

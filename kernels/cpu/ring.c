@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "cpu/processor.h"
+
 enum {
     ARRAY_FLUX = 0,
     ARRAY_GAIN = ARRAY_FLUX + PLANE_SLOTS,
@@ -182,7 +184,13 @@ void ring_store(const Ring *ring, const State *out, int64_t y) {
     const Box *owned = &ring->tile->owned;
     const Strand all = {owned->from[AXIS_X], box_extent(owned, AXIS_X)};
     for (Slot slot = SLOT_X; slot < PLANE_SLOTS; slot++) {
-        scatter(ring, row->flux[slot], all, out->array[slot] + cell_index(problem, all.source, y));
+        Real *stored = out->array[slot] + cell_index(problem, all.source, y);
+        if (ring->streams) {
+            stream_copy(stored, row->flux[slot] + all.source - ring->tile->window.from[AXIS_X],
+                        (size_t)all.length * sizeof(Real));
+        } else {
+            scatter(ring, row->flux[slot], all, stored);
+        }
     }
     for (Phase phase = PHASE_FIRST; phase < PHASE_COUNT; phase++) {
         if (row->in_layer) {
@@ -228,7 +236,7 @@ void ring_prefetch(const Ring *ring, const State *in, const State *out, int64_t 
             prefetch_columns(keep_of(ring, slot, ring->last_features), first, strand.length);
         }
     }
-    if (stored >= owned->from[AXIS_Y] && stored < owned->to[AXIS_Y]) {
+    if (!ring->streams && stored >= owned->from[AXIS_Y] && stored < owned->to[AXIS_Y]) {
         const Strand strand = part_of(ring, owned, part, parts);
         for (Slot slot = SLOT_X; slot < PLANE_SLOTS; slot++) {
             prefetch_columns(out->array[slot], cell_index(problem, strand.source, stored),

@@ -15,6 +15,7 @@ typedef struct {
     Real *memory;  // [depth][array][stride]
     Real *ones;    // stands in for gains and keeps
     Real *scratch; // of poles
+    bool streams;  // whether stored fluxes bypass the cache
 
     const FeatureMap *map;
     const Tile *tile;

@@ -9,8 +9,13 @@ enum {
     TALL_TILE = 512,        // rows at which the halo costs little, and tiles may as well be cut
     TILES_A_WORKER = 4,     // evens out the load
     LOW_TILE = 96,          // rows below which the halo costs more than an even load saves
-    TAPERED_SHARE = 12 * LOW_TILE, // rows of tiles for each worker, from which tapering pays
 };
+
+// Tapering pays once each worker has this many rows of tiles.
+enum { TAPERED_SHARE = 12 * LOW_TILE };
+
+// On more cells than this, several workers vie for main memory and for shared caches.
+enum { STREAMED_CELLS = 1 << 23, WIDEST_STREAMED_TILE = 768 };
 
 // In the time of one cell update.
 static const double COPY_COST_CACHED = 3, COPY_COST_UNCACHED = 12, ROW_COST = 64;
@@ -19,6 +24,7 @@ typedef struct {
     int depth, workers;
     int64_t count[PLANE_AXES]; // of tiles
     bool tapers;               // else all bands have one height
+    bool streams;              // as in Ring
 } Cut;
 
 // Tall tiles come first, since their halo costs least, and low ones last, so that the workers end
@@ -44,9 +50,10 @@ static int64_t equal_band_count(int64_t rows, Cut cut) {
 
 static Cut cut_for(const Lattice *lattice, int threads, int depth) {
     const int64_t rows = lattice->count[AXIS_Y];
-    Cut cut = {.depth = depth,
-               .workers = workers_for(threads, lattice_length(lattice) * depth),
-               .count[AXIS_X] = divide_up(lattice->count[AXIS_X], WIDEST_TILE)};
+    Cut cut = {.depth = depth, .workers = workers_for(threads, lattice_length(lattice) * depth)};
+    cut.streams = cut.workers > 1 && lattice_length(lattice) > STREAMED_CELLS;
+    cut.count[AXIS_X] =
+        divide_up(lattice->count[AXIS_X], cut.streams ? WIDEST_STREAMED_TILE : WIDEST_TILE);
     cut.tapers = cut.workers > 1 && rows * cut.count[AXIS_X] / cut.workers >= TAPERED_SHARE;
     if (!cut.tapers) {
         cut.count[AXIS_Y] = equal_band_count(rows, cut);
@@ -114,7 +121,7 @@ static bool lay_tiles(TilePlan *plan, const Lattice *lattice, Cut cut) {
     return true;
 }
 
-static bool create_rings(CpuTiling *tiling, Pool *pool) {
+static bool create_rings(CpuTiling *tiling, bool streams, Pool *pool) {
     int64_t width = 0;
     size_t scratch = 0;
     for (size_t k = 0; k < tiling->plan.tiles.count; k++) {
@@ -126,6 +133,7 @@ static bool create_rings(CpuTiling *tiling, Pool *pool) {
     for (int k = 0; k < tiling->workers && !pool->failed; k++) {
         ring_create(&tiling->rings[k], &tiling->map, (int)width, tiling->depth + SWEEP_ROWS + 1,
                     scratch, pool);
+        tiling->rings[k].streams = streams;
     }
     return !pool->failed;
 }
@@ -138,5 +146,5 @@ bool cpu_tiling_create(CpuTiling *tiling, const Problem *problem, int threads, i
     *tiling = (CpuTiling){.depth = cut.depth, .workers = cut.workers};
     return lay_tiles(&tiling->plan, lattice, cut) &&
            feature_map_build(&tiling->map, problem, pool) &&
-           tile_plan_mark(&tiling->plan, problem) && create_rings(tiling, pool);
+           tile_plan_mark(&tiling->plan, problem) && create_rings(tiling, cut.streams, pool);
 }

@@ -170,4 +170,5 @@ void wavefront_advance(const void *context, int64_t index, int worker) {
             ring_store(front.ring, &pass->out, y);
         }
     }
+    finish_streaming();
 }

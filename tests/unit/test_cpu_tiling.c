@@ -1,4 +1,5 @@
-// The CPU's tiles on a lattice that is large enough for their heights to taper.
+// The CPU's tiles on a lattice that is large enough for their heights to taper, and for their
+// results to bypass the cache.
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
@@ -8,36 +9,38 @@
 
 #include "cpu/tiling.h"
 
-enum { COLUMNS = 32, ROWS = 4001, CELLS = COLUMNS * ROWS, THREADS = 3, DEPTH = 12 };
+enum { COLUMNS = 795, PITCH = 800, ROWS = 10501, CELLS = PITCH * ROWS, THREADS = 3, DEPTH = 2 };
 
-static const Problem TALL = {
-    .lattice = {.count = {COLUMNS, ROWS}, .pitch = COLUMNS, .periodic = {true, true}},
+static const Problem LARGE = {
+    .lattice = {.count = {COLUMNS, ROWS}, .pitch = PITCH, .periodic = {true, true}},
     .stretch = {{.high = COLUMNS}, {.high = ROWS}}};
 
 static void the_last_tiles_are_low(void **state) {
     (void)state;
     Pool pool = {0};
     CpuTiling tiling;
-    assert_true(cpu_tiling_create(&tiling, &TALL, THREADS, DEPTH, &pool));
+    assert_true(cpu_tiling_create(&tiling, &LARGE, THREADS, DEPTH, &pool));
+    assert_true(tiling.rings[0].streams);
     const Tile *tiles = tiling.plan.tiles.items;
     const size_t count = tiling.plan.tiles.count;
-    assert_in_range(box_extent(&tiles[0].owned, AXIS_Y), ROWS / THREADS / 2, ROWS / THREADS);
-    assert_in_range(box_extent(&tiles[count - 1].owned, AXIS_Y), DEPTH, ROWS / THREADS / 8);
+    const int64_t share = CELLS / THREADS;
+    assert_in_range(box_area(&tiles[0].owned), share / 2, share);
+    assert_in_range(box_area(&tiles[count - 1].owned), 1, share / 32);
     tile_plan_free(&tiling.plan);
     pool_free(&pool);
 }
 
 static void step_ripples(Kernels kernels, Real *values) {
     for (int cell = 0; cell < CELLS; cell++) {
-        values[cell] = (Real)(cell % 97);
+        values[cell] = cell % PITCH < COLUMNS ? (Real)(cell % 97) : 0;
     }
     const BackendOptions options = {.kernels = kernels, .threads = THREADS, .depth = DEPTH};
     const StateRange range = {STATE_FLUX_Z, 0, CELLS};
     Report report = {0};
     Backend *backend = NULL;
-    assert_int_equal(cpu_backend.create(&TALL, &options, &backend, &report), STATUS_OK);
+    assert_int_equal(cpu_backend.create(&LARGE, &options, &backend, &report), STATUS_OK);
     assert_int_equal(cpu_backend.write(backend, range, values, &report), STATUS_OK);
-    assert_int_equal(cpu_backend.advance(backend, &(Batch){.steps = DEPTH + 2}, &report),
+    assert_int_equal(cpu_backend.advance(backend, &(Batch){.steps = DEPTH + 1}, &report),
                      STATUS_OK);
     assert_int_equal(cpu_backend.read(backend, range, values, &report), STATUS_OK);
     cpu_backend.destroy(backend);
