@@ -18,6 +18,12 @@ void Device::select() {
     check(cudaSetDevice(number));
 }
 
+int Device::multiprocessors() {
+    int count = 1;
+    check(cudaDeviceGetAttribute(&count, cudaDevAttrMultiProcessorCount, number));
+    return count;
+}
+
 void Device::check(cudaError_t result) {
     error = failed() ? error : result;
 }

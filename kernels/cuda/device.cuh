@@ -33,6 +33,7 @@ class Device {
 
     // The current device belongs to the thread, and callers may change threads.
     void select();
+    int multiprocessors();
     void check(cudaError_t result);
     bool failed() const {
         return error != cudaSuccess;

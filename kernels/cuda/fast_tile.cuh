@@ -20,8 +20,8 @@ __device__ __forceinline__ void load_fast(Patch<KIND> &patch, const TilePass &pa
         UNROLLED_FOR(slot, PLANE_SLOTS) {
             patch.flux[slot][r] = quad_at(pass.in.array[slot], at);
             if (Shape::FEATURES & FEATURE_VARIED) {
-                patch.gain[slot][r] = quad_or(problem.gain[slot], at, 1);
-                patch.keep[slot][r] = quad_or(problem.keep[slot], at, 1);
+                patch.gain[slot][r] = coefficient_quad(problem.gain[slot], at);
+                patch.keep[slot][r] = coefficient_quad(problem.keep[slot], at);
             } else {
                 patch.gain[slot][r] = quad_of(coefficient_at(problem.gain[slot], corner));
                 patch.keep[slot][r] = quad_of(coefficient_at(problem.keep[slot], corner));

@@ -32,8 +32,8 @@ struct PatchCells {
                                          Quad *values) const {
         if (!array || !wraps) {
             UNROLLED_FOR(r, Patch<KIND>::ROWS) {
-                values[r] = quad_or(
-                    array, at_least_zero(rows[r]) * pitch + (at_least_zero(column[0]) & -QUAD), 1);
+                values[r] = coefficient_quad(array, at_least_zero(rows[r]) * pitch +
+                                                        (at_least_zero(column[0]) & -QUAD));
             }
             return;
         }
@@ -112,7 +112,8 @@ template <TileKind KIND>
 __device__ __forceinline__ void store_general(const Patch<KIND> &patch, const TilePass &pass, int r,
                                               int64_t i, int64_t j) {
     const Problem *problem = &pass.problem;
-    const int64_t cells_left = problem->lattice.count[AXIS_X] - i, at = cell_index(problem, i, j);
+    const auto cells_left = (int)(problem->lattice.count[AXIS_X] - i);
+    const int64_t at = cell_index(problem, i, j);
     const State out = pass.out;
     int64_t psi_x[QUAD];
     UNROLLED_FOR(c, QUAD) {
@@ -121,12 +122,12 @@ __device__ __forceinline__ void store_general(const Patch<KIND> &patch, const Ti
     }
     const int64_t psi_y = Patch<KIND>::LAYERED_Y ? psi_index(problem, AXIS_Y, i, j) : -1;
     UNROLLED_FOR(slot, PLANE_SLOTS) {
-        store_quad(out.array[slot], at, cells_left, patch.flux[slot][r]);
+        quad_at(out.array[slot], at) = first_cells(patch.flux[slot][r], cells_left);
     }
     UNROLLED_FOR(phase, PHASE_COUNT) {
         if (psi_y >= 0) {
-            store_quad(state_psi(&out, AXIS_Y, (Phase)phase), psi_y, cells_left,
-                       patch.psi[AXIS_Y][phase][r]);
+            quad_at(state_psi(&out, AXIS_Y, (Phase)phase), psi_y) =
+                first_cells(patch.psi[AXIS_Y][phase][r], cells_left);
         }
         UNROLLED_FOR(c, QUAD) {
             if (psi_x[c] >= 0) {

@@ -6,6 +6,14 @@ namespace {
 
 constexpr int64_t MOST_INJECTIONS = 1 << 22; // that are tabulated at once
 
+// A site of an interlude costs as much as two steps a pass save on several cells, and takes memory.
+int march_steps(const Problem &problem, int wish) {
+    constexpr int64_t CELLS_A_SITE = 4, FEW_SITES = 1 << 16;
+    const auto sites = (int64_t)interlude_site_count(&problem);
+    const bool pays = sites <= FEW_SITES + lattice_length(&problem.lattice) / CELLS_A_SITE;
+    return wish != 1 && pays && sites <= INT32_MAX ? MOST_MARCH_STEPS : 1;
+}
+
 } // namespace
 
 Gpu::Gpu(const Problem &host, const BackendOptions &options)
@@ -22,6 +30,7 @@ Gpu::Gpu(const Problem &host, const BackendOptions &options)
             (int)index_min(options.depth > 0 ? options.depth : INT32_MAX, MOST_GPU_DEPTH);
         plan_tiles(host);
     } else if (path == PATH_MARCH) {
+        steps_per_pass = march_steps(host, options.depth);
         plan_bricks(host);
     } else if (!volume) {
         ez = device.zeros<Real>(lattice_length(&host.lattice));
@@ -35,12 +44,20 @@ void Gpu::upload_subjects() {
     subjects[1] = subjects[0] ? subjects[0] + 1 : nullptr;
 }
 
+// Replaces the arrays that an interlude has of its own by their copies.
+void Gpu::upload_sites(Problem &problem) {
+    for (int slot = 0; slot < VOLUME_SLOTS; slot++) {
+        problem.gain[slot] = device.upload(problem.gain[slot], lattice_length(&problem.lattice));
+        problem.keep[slot] = device.upload(problem.keep[slot], lattice_length(&problem.lattice));
+    }
+    problem.currents = device.upload(problem.currents, problem.current_count);
+    problem.runs = device.upload(problem.runs, problem.run_count);
+    problem.taps = device.upload(problem.taps, problem.tap_count);
+}
+
 void Gpu::upload_problem(const Problem &host) {
     Problem &problem = subject.problem = host;
-    for (int slot = 0; slot < VOLUME_SLOTS; slot++) {
-        problem.gain[slot] = device.upload(host.gain[slot], lattice_length(&host.lattice));
-        problem.keep[slot] = device.upload(host.keep[slot], lattice_length(&host.lattice));
-    }
+    upload_sites(problem);
     for (int axis = 0; axis < VOLUME_AXES; axis++) {
         Stretch &stretch = problem.stretch[axis];
         for (int phase = 0; phase < PHASE_COUNT; phase++) {
@@ -48,13 +65,10 @@ void Gpu::upload_problem(const Problem &host) {
             stretch.drive[phase] = device.upload(stretch.drive[phase], host.lattice.count[axis]);
         }
     }
-    problem.currents = device.upload(host.currents, host.current_count);
     problem.terms = device.upload(host.terms, host.term_count);
-    problem.runs = device.upload(host.runs, host.run_count);
     problem.media = device.upload(host.media, host.medium_count);
     problem.branches = device.upload(host.branches, host.branch_count);
     problem.poles = device.upload(host.poles, host.pole_count);
-    problem.taps = device.upload(host.taps, host.tap_count);
     problem.transforms = nullptr; // FoldJobs carry them
 }
 
@@ -97,11 +111,34 @@ void Gpu::plan_tiles(const Problem &host) {
 
 void Gpu::plan_bricks(const Problem &host) {
     Pool pool = {};
-    bricks = brick_plan_create(&host, &pool);
+    const Interlude between = steps_per_pass > 1 ? interlude_create(&host, &pool) : Interlude{};
+    bricks =
+        brick_plan_create(&host, steps_per_pass, between.groups, device.multiprocessors(), &pool);
     device.check(pool.failed ? cudaErrorMemoryAllocation : cudaSuccess);
-    bricks.varied = device.upload(bricks.varied, bricks.map.blocks.count);
+    bricks.bricks = device.upload(bricks.bricks, bricks.map.blocks.count);
     spare = zero_state(STATE_POLES);
+    if (between.groups) {
+        upload_interlude(between);
+    }
     pool_free(&pool);
+}
+
+void Gpu::upload_interlude(const Interlude &host) {
+    const int64_t cells = lattice_length(&host.row.lattice);
+    Problem &row = interlude.row = host.row;
+    upload_sites(row);
+    row.terms = subject.problem.terms;
+    row.media = subject.problem.media;
+    row.branches = subject.problem.branches;
+    row.poles = subject.problem.poles;
+    interlude.elements = device.upload(host.elements, cells);
+    interlude.groups = device.upload(host.groups, host.group_count);
+    for (int slot = 0; slot < VOLUME_SLOTS; slot++) {
+        interlude_row.array[slot] = device.zeros<Real>(cells);
+        bytes += cells * sizeof(Real) * (1 + !!row.gain[slot] + !!row.keep[slot]);
+    }
+    interlude_row.array[STATE_POLES] = subject.state.array[STATE_POLES];
+    bytes += cells * sizeof(int64_t) + host.group_count * sizeof(CellGroup);
 }
 
 void Gpu::plan_folds(const Problem &host) {
@@ -136,7 +173,17 @@ const Real *Gpu::pass_injections(SharedLaunches &shared) {
 void Gpu::march(const Real *step_signals, Real *step_traces) {
     const Problem &problem = subject.problem;
     launch_marks(device, {problem, subject.state, nullptr}, PHASE_FIRST, step_signals);
-    launch_march(device, {problem, subject.state, spare, bricks});
+    if (pass.steps > 1) {
+        const PlainGrid row = {interlude.row, interlude_row, nullptr};
+        launch_preview(device, subject, interlude, interlude_row);
+        launch_marks(device, row, PHASE_SECOND, step_signals);
+        launch_taps(device, row, step_traces);
+        step_signals += problem.signal_count;
+        step_traces += problem.tap_count;
+        launch_marks(device, row, PHASE_FIRST, step_signals);
+    }
+    launch_march(device, {problem, subject.state, spare, bricks, interlude.groups, interlude_row},
+                 pass.steps);
     launch_marks(device, {problem, spare, nullptr}, PHASE_SECOND, step_signals);
     launch_taps(device, {problem, spare, nullptr}, step_traces);
 }

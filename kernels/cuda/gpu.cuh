@@ -43,9 +43,11 @@ struct Gpu : Backend {
   private:
     enum Path { PATH_PLAIN, PATH_TILES, PATH_MARCH };
 
+    void upload_sites(Problem &problem);
     void upload_problem(const Problem &host);
     void plan_tiles(const Problem &host);
     void plan_bricks(const Problem &host);
+    void upload_interlude(const Interlude &host);
     void plan_folds(const Problem &host);
     State zero_state(StateArray end);
     void upload_subjects();
@@ -62,6 +64,8 @@ struct Gpu : Backend {
     const Tile *tiles = nullptr;
     unsigned tile_count = 0;
     BrickPlan bricks = {};
+    Interlude interlude = {};
+    State interlude_row = {};
     FoldPlan folds = {};
     Real *samples = nullptr;
 

@@ -48,17 +48,27 @@ struct InjectionJob {
 void launch_injections(Device &device, const InjectionJob *jobs, size_t count);
 void launch_tiles(Device &device, const TileJob *jobs, size_t count);
 
-// march.cu: the two dense updates of a volume's step.
+// march.cu: the dense updates of a volume's pass.
+struct PsiLayout {
+    int64_t row, plane, length; // elements to the next row, plane and component
+};
+
 struct MarchPass {
     Problem problem;
     State in, out;
     BrickPlan plan;
-    // By axis, filled by the launcher: elements to the next cell, and from the last cell to the one
-    // after it, or 0 at a closed end.
-    int64_t stride[VOLUME_AXES] = {}, around[VOLUME_AXES] = {}, psi_length[VOLUME_AXES] = {};
+    const CellGroup *groups;
+    State interlude;
+    // Filled by the launcher.
+    int64_t plane_stride = 0;
+    PsiLayout psi[VOLUME_AXES] = {};
 };
 
-void launch_march(Device &device, MarchPass pass);
+void launch_march(Device &device, MarchPass pass, int steps);
+
+// preview.cu: fills an interlude's row.
+void launch_preview(Device &device, const Subject &volume, const Interlude &interlude,
+                    const State &row);
 
 // excerpt.cu
 void launch_excerpt(Device &device, const Subject &subject, Excerpt excerpt, Real *values);

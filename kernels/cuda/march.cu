@@ -1,93 +1,105 @@
-// The tuned path of a volume: H and E in one pass over memory, from one copy of the state to the
-// other. A block marches up through a brick. In each plane it works out the new H, also on the row
-// and the column before the brick, shares that, and then works out the new E.
-#include "cuda/march_cells.cuh"
+// The tuned path of a volume: up to two steps in one pass over memory, from one copy of the state
+// to the other. A block marches up through a brick's window. In each plane it takes the first step,
+// and then the second in the plane below. Columns pass between threads by shuffles, rows through
+// shared memory, and planes stay in registers.
+#include "cuda/march_step.cuh"
 
 namespace {
 
-// A warp holds a row of the brick and a quad on either side. The first warp holds the row before.
-static_assert(BRICK_WIDTH == QUAD * (WARP_LANES - 2));
-constexpr int MARCH_THREADS = WARP_LANES * (BRICK_HEIGHT + 1);
-constexpr int MARCH_BLOCKS = 2 / REAL_WORDS; // a multiprocessor
-
-template <MarchKind KIND>
-__device__ __forceinline__ Cells<KIND> cells_at(const MarchPass &pass, int64_t i, int64_t j) {
+// This thread's quad, in plane 0.
+template <MarchKind KIND, int STEPS>
+__device__ __forceinline__ Cells<KIND> my_cells(const MarchPass &pass, Triple corner) {
     const Lattice *lattice = &pass.problem.lattice;
+    const int height = pass.plan.height;
+    const int x = (int)threadIdx.x % MARCH_LANES * QUAD - QUAD;
+    const int y = (int)threadIdx.x / MARCH_LANES - (MARCH_ROWS - height) / 2;
+    const int64_t i = corner.at[AXIS_X] + x, j = corner.at[AXIS_Y] + y;
+    const int64_t columns_left = lattice->count[AXIS_X] - i, rows_left = lattice->count[AXIS_Y] - j;
+    const bool needed =
+        index_min(columns_left, rows_left) > -STEPS && y >= -STEPS && y < height + STEPS;
     Cells<KIND> cells = {pass};
-    cells.exists = cells.WRAPS || (i >= 0 && i < lattice->count[AXIS_X]);
-    UNROLLED_FOR(c, QUAD) {
-        cells.column[c] = (int32_t)(cells.WRAPS    ? lattice_wrap(lattice, AXIS_X, i + c)
-                                    : cells.exists ? i
-                                                   : 0);
-        cells.in_x_layers |= cells.exists && i + c < lattice->count[AXIS_X] &&
-                             cells.in_layers(AXIS_X, (int32_t)i + c);
+    if (needed && lattice_wrap(lattice, AXIS_X, i) >= 0 && lattice_wrap(lattice, AXIS_Y, j) >= 0) {
+        UNROLLED_FOR(c, QUAD) {
+            cells.column[c] = (int32_t)lattice_wrap(lattice, AXIS_X, i + c);
+        }
+        cells.row[AXIS_Y] = (int32_t)lattice_wrap(lattice, AXIS_Y, j);
+        cells.row_start = cells.row[AXIS_Y] * lattice->pitch;
+        cells.present = lattice->periodic[AXIS_X] ? QUAD : (int)index_min(columns_left, QUAD);
     }
-    cells.row[AXIS_Y] = j < lattice->count[AXIS_Y] ? (int32_t)lattice_wrap(lattice, AXIS_Y, j) : -1;
+    if (x >= 0 && x < BRICK_WIDTH && y >= 0 && y < height && rows_left > 0) {
+        cells.owned = (int)index_min(columns_left, QUAD);
+    }
     return cells;
 }
 
-// The layers' loads come late in a plane's work, so they are asked for at its start.
-template <MarchKind KIND>
-__device__ __forceinline__ void prefetch_psi(const Cells<KIND> &cells) {
-    const MarchPass &pass = cells.pass;
-    UNROLLED_FOR(axis, VOLUME_AXES) {
-        if (axis == AXIS_X ? cells.in_x_layers : cells.in_layers((Axis)axis, cells.row[axis])) {
-            const int64_t column = axis == AXIS_X
-                                       ? layer_depth(&pass.problem.stretch[AXIS_X], cells.column[0])
-                                       : cells.column[0];
-            const int64_t at = cells.psi_row((Axis)axis) + index_max(column, 0);
-            UNROLLED_FOR(k, 2 * PHASE_COUNT) {
-                prefetch(state_psi(&pass.in, (Axis)axis, (Phase)(k / 2)) + at +
-                         k % 2 * pass.psi_length[axis]);
-            }
+// These two go around a period, and otherwise past the ends.
+__device__ __forceinline__ Plane plane_at(const Lattice &lattice, int32_t k) {
+    const auto wrapped = (int32_t)lattice_wrap(&lattice, AXIS_Z, k);
+    return {wrapped < 0 ? k : wrapped, max(wrapped, 0)};
+}
+
+__device__ __forceinline__ Plane plane_after(const Lattice &lattice, Plane plane, bool changed) {
+    const auto count = (int32_t)lattice.count[AXIS_Z];
+    const int32_t number =
+        lattice.periodic[AXIS_Z] && plane.number + 1 == count ? 0 : plane.number + 1;
+    return {number, changed && (uint32_t)number < (uint32_t)count ? number : plane.model};
+}
+
+template <MarchKind KIND, int STEPS>
+__device__ __forceinline__ void march(const MarchPass &pass, Triple corner, Brick brick,
+                                      Rows &rows) {
+    const Lattice &lattice = pass.problem.lattice;
+    const Cells<KIND> pillar = my_cells<KIND, STEPS>(pass, corner);
+    const bool in_side_layers = in_layers(pillar, AXIS_X) || in_layers(pillar, AXIS_Y);
+    const auto first = (int32_t)corner.at[AXIS_Z];
+    const auto end = (int32_t)index_min(first + pass.plan.depth, lattice.count[AXIS_Z]);
+    Plane plane = plane_at(lattice, first - STEPS), lower = {-1, plane.model}, lowest = lower;
+    Vector e = pillar.in_plane(plane).load_fluxes(PHASE_SECOND);
+    Vector h_below = {}, e_below = {}, h_lowest = {};
+    HeldPsi psi[2]; // indexed at run time, so that it takes no registers
+    ROLLED for (int32_t k = first - STEPS; k < end + STEPS - 1; k++) {
+        const int n = k - first + MOST_MARCH_STEPS; // within the brick's masks
+        const Plane upper = plane_after(lattice, plane, brick.changed >> (n + 1) & 1);
+        const Cells<KIND> above = pillar.in_plane(upper), here = pillar.in_plane(plane, k >= first),
+                          below = pillar.in_plane(lower, k > first);
+        const Vector e_above = above.load_fluxes(PHASE_SECOND);
+        Vector h = here.load_fluxes(PHASE_FIRST);
+        const Step early = {true, STEPS == 1, in_side_layers || in_layers(here, AXIS_Z), psi[k & 1],
+                            rows};
+        if (early.layered) {
+            prefetch_psi(here);
         }
+        half_step<PHASE_FIRST, KIND>(early, h, {here, e}, {above, e_above});
+        half_step<PHASE_SECOND, KIND>(early, e, {here, h}, {below, h_below});
+        if (STEPS > 1 && (brick.marked << 1 >> n & 3)) { // this plane, or the one below
+            here.follow_interlude(PHASE_SECOND, e);
+            below.follow_interlude(PHASE_FIRST, h_below);
+        }
+        if (STEPS > 1 && k >= first) {
+            const Step late = {false, true, in_side_layers || in_layers(below, AXIS_Z), psi[~k & 1],
+                               rows};
+            half_step<PHASE_FIRST, KIND>(late, h_below, {below, e_below}, {here, e});
+            half_step<PHASE_SECOND, KIND>(late, e_below, {below, h_below},
+                                          {pillar.in_plane(lowest), h_lowest});
+        }
+        h_lowest = h_below;
+        h_below = h;
+        e_below = e;
+        e = e_above;
+        lowest = lower;
+        lower = plane;
+        plane = upper;
     }
 }
 
-template <MarchKind KIND>
-__device__ __forceinline__ void march(const MarchPass &pass, Triple brick, bool varied) {
-    __shared__ Pair rows[2][MARCH_THREADS];
-    const Lattice *lattice = &pass.problem.lattice;
-    const int lane = (int)threadIdx.x % WARP_LANES, warp = (int)threadIdx.x / WARP_LANES;
-    const int64_t left = brick.at[AXIS_X] * BRICK_WIDTH, i = left + QUAD * (lane - 1);
-    Cells<KIND> cells = cells_at<KIND>(pass, i, brick.at[AXIS_Y] * BRICK_HEIGHT + warp - 1);
-    const int32_t j = cells.row[AXIS_Y], top = (int32_t)lattice->count[AXIS_Z] - 1;
-    const bool inner = warp > 0 && lane > 0 && lane < WARP_LANES - 1;
-    const int owned = inner ? (int)index_min(lattice->count[AXIS_X] - i, QUAD) : 0;
-    const auto first = (int)brick.at[AXIS_Z] * BRICK_DEPTH;
-    const auto last = (int)index_min(first + BRICK_DEPTH - 1, top);
-    const int typical = first - (first > 0); // `first` may have no plane above it
-    Pair behind = {};
-    ROLLED for (int k = first > 0 || lattice->periodic[AXIS_Z] ? first - 1 : 0; k <= last; k++) {
-        const int32_t plane = cells.row[AXIS_Z] = k < 0 ? top : k;
-        cells.flux_row = j * pass.stride[AXIS_Y] + plane * pass.stride[AXIS_Z];
-        cells.coefficient_row =
-            j * pass.stride[AXIS_Y] + (varied ? plane : typical) * pass.stride[AXIS_Z];
-        cells.owned = k < first ? 0 : owned;
-        Vector flux_e = {}, h = {};
-        if (j >= 0) {
-            flux_e = cells.load_fluxes(PHASE_SECOND);
-            prefetch_psi(cells);
-            h = cells.advance_h(flux_e);
-        }
-        rows[k & 1][threadIdx.x] = h.across(AXIS_Y);
-        __syncthreads(); // this plane's H is written, and the other plane's has been read
-        if (j >= 0 && warp > 0 && k >= first) {
-            Pair along[] = {h.across(AXIS_X) - cells.shifted(h.across(AXIS_X), -1),
-                            h.across(AXIS_Y) - rows[k & 1][threadIdx.x - WARP_LANES],
-                            h.across(AXIS_Z) - behind};
-            cells.advance(PHASE_SECOND, flux_e, along);
-        }
-        behind = h.across(AXIS_Z);
-    }
-}
-
-template <MarchKind KIND>
-__global__ void __launch_bounds__(MARCH_THREADS, MARCH_BLOCKS)
+template <MarchKind KIND, int STEPS>
+__global__ void __launch_bounds__(MARCH_THREADS, 1)
     march_through_bricks(const __grid_constant__ MarchPass pass) {
-    const int64_t block = slice_map_block(&pass.plan.map, blockIdx.x, blockIdx.y);
-    if (block < pass.plan.map.blocks.count) {
-        march<KIND>(pass, linear_map_split(&pass.plan.map.blocks, block), pass.plan.varied[block]);
+    __shared__ Rows rows;
+    const BrickPlan &plan = pass.plan;
+    const int64_t block = slice_map_block(&plan.map, blockIdx.x, blockIdx.y);
+    if (block < plan.map.blocks.count) {
+        march<KIND, STEPS>(pass, brick_corner(&plan, block), plan.bricks[block], rows);
     }
 }
 
@@ -100,18 +112,28 @@ bool is_dielectric(const Problem &problem) {
     return dielectric;
 }
 
+template <int STEPS>
+auto kernel_for(const Problem &problem) {
+    const Lattice &lattice = problem.lattice;
+    if (lattice.periodic[AXIS_X] && lattice.count[AXIS_X] % QUAD != 0) {
+        return march_through_bricks<MARCH_WRAPPED, STEPS>;
+    }
+    return is_dielectric(problem) ? march_through_bricks<MARCH_DIELECTRIC, STEPS>
+                                  : march_through_bricks<MARCH_GENERAL, STEPS>;
+}
+
 } // namespace
 
-void launch_march(Device &device, MarchPass pass) {
-    const Lattice &lattice = pass.problem.lattice;
+void launch_march(Device &device, MarchPass pass, int steps) {
+    const Problem &problem = pass.problem;
+    const Lattice &lattice = problem.lattice;
+    pass.plane_stride = lattice_stride(&lattice, AXIS_Z);
     for (int axis = 0; axis < VOLUME_AXES; axis++) {
-        pass.psi_length[axis] = psi_length(&pass.problem, (Axis)axis);
-        pass.stride[axis] = lattice_stride(&lattice, (Axis)axis);
-        pass.around[axis] =
-            lattice.periodic[axis] ? (1 - lattice.count[axis]) * pass.stride[axis] : 0;
+        const int64_t thickness = stretch_thickness(&problem, (Axis)axis);
+        const int64_t row = axis == AXIS_X ? thickness : lattice.pitch;
+        pass.psi[axis] = {row, row * (axis == AXIS_Y ? thickness : lattice.count[AXIS_Y]),
+                          psi_length(&problem, (Axis)axis)};
     }
-    const auto kernel = lattice.periodic[AXIS_X]      ? march_through_bricks<MARCH_WRAPPED>
-                        : is_dielectric(pass.problem) ? march_through_bricks<MARCH_DIELECTRIC>
-                                                      : march_through_bricks<MARCH_GENERAL>;
-    device.launch(kernel, slice_blocks(pass.plan.map), MARCH_THREADS, pass);
+    device.launch(steps == 1 ? kernel_for<1>(problem) : kernel_for<MOST_MARCH_STEPS>(problem),
+                  slice_blocks(pass.plan.map), MARCH_THREADS, pass);
 }

@@ -23,21 +23,38 @@ __device__ inline Quad &quad_at(Real *array, int64_t at) {
     return *reinterpret_cast<Quad *>(first);
 }
 
-__device__ inline Quad quad_or(const Real *array, int64_t at, Real otherwise) {
-    return array ? *reinterpret_cast<const Quad *>(array + at) : quad_of(otherwise);
+// Of a gain or keep array, which may be NULL for all 1.
+__device__ inline Quad coefficient_quad(const Real *array, int64_t at) {
+    return array ? *reinterpret_cast<const Quad *>(array + at) : quad_of(1);
 }
 
-// A row's padding stays zero.
-__device__ __forceinline__ void store_quad(Real *array, int64_t at, int64_t cells_left,
-                                           Quad values) {
+// The others become 0, as in a row's padding.
+__device__ __forceinline__ Quad first_cells(Quad values, int count) {
     UNROLLED_FOR(c, QUAD) {
-        values[c] = c < cells_left ? values[c] : 0;
+        values[c] = c < count ? values[c] : 0;
     }
-    quad_at(array, at) = values;
+    return values;
 }
 
-// Starts to fetch an address into the L2 cache.
-__device__ inline void prefetch([[maybe_unused]] const void *address) {
+// Stores values that are the first to leave the caches.
+__device__ __forceinline__ void stream_out(Quad &place, const Quad &values) {
+#ifdef __CUDA_ARCH__
+    UNROLLED_FOR(k, REAL_WORDS) {
+        __stcs(reinterpret_cast<int4 *>(&place) + k, reinterpret_cast<const int4 *>(&values)[k]);
+    }
+#else
+    place = values;
+#endif
+}
+
+// These start to fetch an address into a cache.
+__device__ inline void prefetch_to_l1([[maybe_unused]] const void *address) {
+#ifdef __CUDA_ARCH__
+    asm volatile("prefetch.global.L1 [%0];" : : "l"(address));
+#endif
+}
+
+__device__ inline void prefetch_to_l2([[maybe_unused]] const void *address) {
 #ifdef __CUDA_ARCH__
     asm volatile("prefetch.global.L2 [%0];" : : "l"(address));
 #endif

@@ -40,8 +40,8 @@ __global__ void __launch_bounds__(TILE_THREADS, 1)
     __shared__ Mailbox mailbox;
     const TileJob &job = runs.mine();
     if (blockIdx.x + TILES_AHEAD < job.tile_count && threadIdx.x < sizeof(Tile)) {
-        prefetch(reinterpret_cast<const char *>(job.tiles + blockIdx.x + TILES_AHEAD) +
-                 threadIdx.x);
+        prefetch_to_l2(reinterpret_cast<const char *>(job.tiles + blockIdx.x + TILES_AHEAD) +
+                       threadIdx.x);
     }
     if (blockIdx.x < job.tile_count) {
         advance_tile(job, job.tiles[blockIdx.x], edges, mailbox);

@@ -27,7 +27,7 @@ static Test tests[] = {
     ON_BOTH(every_depth),
     ON_BOTH(default_and_excessive_depths),
     ON_PLANES(every_kind_of_tile),
-    ON_VOLUMES(every_kind_of_brick),
+    ON_VOLUMES(every_kind_of_march),
     ON_PLANES(strangers_among_held_poles),
     ON_PLANES(lines_cross_fast_tiles),
     ON_BOTH(wide_grids),

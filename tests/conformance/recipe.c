@@ -117,7 +117,9 @@ int64_t pick_tile_side(Random *random, int depth) {
 }
 
 int64_t brick_side(Axis axis) {
-    return axis == AXIS_X ? BRICK_WIDTH : axis == AXIS_Y ? BRICK_HEIGHT : BRICK_DEPTH;
+    return axis == AXIS_X   ? BRICK_WIDTH
+           : axis == AXIS_Y ? brick_height(MOST_MARCH_STEPS)
+                            : LEAST_BRICK_DEPTH;
 }
 
 static int64_t pick_index(const Recipe *recipe, Random *random, Axis axis) {

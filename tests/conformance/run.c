@@ -30,7 +30,8 @@ static void assert_steps_per_pass(const Run *run, const BackendOptions *options)
     const int limit =
         lattice_is_volume(lattice) ? subject.volume_depth_limit : subject.plane_depth_limit;
     const int steps = run->backend->steps_per_pass;
-    if (options->kernels == KERNELS_PLAIN || lattice->periodic[AXIS_Z]) {
+    if (options->kernels == KERNELS_PLAIN ||
+        (lattice->periodic[AXIS_Z] && run->backend->calls == &cpu_backend)) {
         assert_int_equal(steps, 1);
     } else if (options->depth == 0) {
         assert_in_range(steps, index_min(2, limit), limit);

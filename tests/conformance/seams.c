@@ -44,18 +44,6 @@ void sizes_around_box_edges(Round *round) {
     }
 }
 
-// Verifies the recipe only if a GPU would use that kind of tile or brick on it.
-static bool verify_if(const Recipe *recipe, bool (*uses)(const Trial *, int), int kind) {
-    Trial trial;
-    trial_build(&trial, recipe);
-    const bool suits = uses(&trial, kind);
-    if (suits) {
-        verify_trial(&trial);
-    }
-    trial_free(&trial);
-    return suits;
-}
-
 static bool has_tile(const Trial *trial, int kind) {
     GpuTiling tiling = {0};
     assert_true(gpu_tiling_create(&tiling, &trial->problem, trial->recipe.depth));
@@ -76,51 +64,47 @@ static Recipe recipe_for_tile(Round *round, int kind) {
     return recipe;
 }
 
-static void verify_kinds(Round *round, int count, Recipe (*draw)(Round *, int),
-                         bool (*uses)(const Trial *, int)) {
-    for (int kind = 0, attempts = 0; kind < count; attempts++) {
-        const Recipe recipe = draw(round, kind);
-        if (verify_if(&recipe, uses, kind)) {
+// Verifies the recipe only if a GPU would use that kind of tile on it.
+static bool verify_if_used(const Recipe *recipe, int kind) {
+    Trial trial;
+    trial_build(&trial, recipe);
+    const bool suits = has_tile(&trial, kind);
+    if (suits) {
+        verify_trial(&trial);
+    }
+    trial_free(&trial);
+    return suits;
+}
+
+void every_kind_of_tile(Round *round) {
+    for (int kind = 0, attempts = 0; kind < TILE_KIND_COUNT; attempts++) {
+        const Recipe recipe = recipe_for_tile(round, kind);
+        if (verify_if_used(&recipe, kind)) {
             kind++;
             attempts = 0;
         } else if (attempts == MOST_ATTEMPTS) {
-            GIVE_UP("no problem has a part of kind %d", kind);
+            GIVE_UP("no problem has a tile of kind %d", kind);
         }
     }
 }
 
-void every_kind_of_tile(Round *round) {
-    verify_kinds(round, TILE_KIND_COUNT, recipe_for_tile, has_tile);
-}
-
-static bool has_brick(const Trial *trial, int varied) {
-    Pool pool = {0};
-    const BrickPlan plan = brick_plan_create(&trial->problem, &pool);
-    assert_false(pool.failed);
-    bool found = false;
-    for (int64_t index = 0; index < plan.map.blocks.count; index++) {
-        found |= plan.varied[index] == varied;
+// The GPU has a kernel for each of these.
+void every_kind_of_march(Round *round) {
+    enum { DIELECTRIC, GENERAL, PERIOD_OF_QUADS, OTHER_PERIOD, KIND_COUNT };
+    for (int kind = 0; kind < KIND_COUNT; kind++) {
+        const int64_t bricks = round_scale(round);
+        const int64_t columns =
+            bricks * BRICK_WIDTH + (kind == OTHER_PERIOD ? 1 + round->number % 3 : 12);
+        Recipe recipe = recipe_crowded(round, columns, bricks * brick_side(AXIS_Y) + 3,
+                                       bricks * LEAST_BRICK_DEPTH + 3);
+        recipe.lattice.periodic[AXIS_X] = kind >= PERIOD_OF_QUADS;
+        recipe.extruded = (kind + round->number) % 2 == 0;
+        if (kind == DIELECTRIC) {
+            recipe_make_dielectric(&recipe, FILL_TERRACES);
+        }
+        recipe_set_depth(&recipe, &round->random, MOST_MARCH_STEPS);
+        verify(&recipe);
     }
-    pool_free(&pool);
-    return found;
-}
-
-// Several bricks a side.
-static Recipe recipe_for_brick(Round *round, int varied) {
-    const int64_t bricks = round_scale(round);
-    Recipe recipe = recipe_crowded(round, bricks * BRICK_WIDTH + 13,
-                                   (bricks + 1) * BRICK_HEIGHT + 3, (bricks + 1) * BRICK_DEPTH + 3);
-    if ((varied + round->number) % 2 == 0) {
-        recipe_make_dielectric(&recipe, FILL_TERRACES);
-        recipe.lattice.periodic[AXIS_X] = false;
-    }
-    recipe.extruded = !varied;
-    recipe_set_depth(&recipe, &round->random, (int)index_min(round_depth_limit(round), 2));
-    return recipe;
-}
-
-void every_kind_of_brick(Round *round) {
-    verify_kinds(round, 2, recipe_for_brick, has_brick);
 }
 
 // Each has one cell whose medium misses the family of poles around it, and must not be held as one.
@@ -158,6 +142,6 @@ void wide_grids(Round *round) {
 // A million planes would take the emulator minutes, so they wait for the second round.
 void more_layers_than_a_launch_has_rows(Round *round) {
     const int64_t layers = round->number == 1 ? MOST_BLOCK_ROWS + 2 : 20;
-    const Recipe recipe = recipe_tower(round, layers * BRICK_DEPTH - 3);
+    const Recipe recipe = recipe_tower(round, layers * MOST_BRICK_DEPTH - 3);
     verify(&recipe);
 }

@@ -27,7 +27,7 @@ void tiny_grids(Round *round) {
 void every_depth(Round *round) {
     for (int depth = 1; depth <= round_depth_limit(round); depth++) {
         Recipe recipe = recipe_moderate(round);
-        recipe.lattice.periodic[AXIS_Z] = false; // or the depth would be 1
+        recipe.lattice.periodic[AXIS_Z] = false; // or the CPU's depth would be 1
         recipe_set_depth(&recipe, &round->random, depth);
         verify(&recipe);
     }

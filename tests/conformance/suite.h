@@ -20,7 +20,7 @@ void sizes_around_tile_edges(Round *round);
 void sizes_around_brick_edges(Round *round);
 void sizes_around_box_edges(Round *round);
 void every_kind_of_tile(Round *round);
-void every_kind_of_brick(Round *round);
+void every_kind_of_march(Round *round);
 void strangers_among_held_poles(Round *round);
 void lines_cross_fast_tiles(Round *round);
 void wide_grids(Round *round);

@@ -26,6 +26,10 @@ cudaError_t cudaGetDeviceCount(int *count);
 cudaError_t cudaSetDevice(int device);
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp *properties, int device);
 
+enum cudaDeviceAttr { cudaDevAttrMultiProcessorCount };
+
+cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr attribute, int device);
+
 enum cudaStream_t { cudaStreamLegacy, cudaStreamPerThread };
 
 cudaError_t cudaStreamSynchronize(cudaStream_t stream);

@@ -17,6 +17,7 @@
 // One block runs at a time, and finds here what the last one left.
 #define __shared__ static
 
+using std::max;
 using std::min;
 
 inline void __syncthreads(int line = __builtin_LINE()) {

@@ -33,6 +33,11 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp *properties, int device) {
     return cudaSetDevice(device);
 }
 
+cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr, int device) {
+    *value = 3;
+    return cudaSetDevice(device);
+}
+
 static bool fits(dim3 shape, dim3 limit) {
     return shape.x >= 1 && shape.y >= 1 && shape.z >= 1 && shape.x <= limit.x &&
            shape.y <= limit.y && shape.z <= limit.z;
