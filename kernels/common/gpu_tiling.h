@@ -57,8 +57,8 @@ enum {
 
 // In the order of TileKind. Each takes some 210 registers a thread.
 SHARED_CONSTANT TileShape TILE_SHAPES[TILE_KIND_COUNT] = {
-    {FEATURE_GAIN_Z, 32, 16 / REAL_WORDS, {false, false}, 0},
-    {FEATURE_GAIN_XY, 32, 16 / REAL_WORDS, {false, false}, 0},
+    {FEATURE_GAIN_Z, 32, 17 / REAL_WORDS, {false, false}, 0},
+    {FEATURE_GAIN_XY, 32, 17 / REAL_WORDS, {false, false}, 0},
     {EVERY_COEFFICIENT, 32, 16 / REAL_WORDS, {false, false}, 0},
     {FEATURE_VARIED | FEATURE_GAIN_Z, 32, 13 / REAL_WORDS, {false, false}, 0},
     {FEATURE_VARIED | FEATURE_GAIN_XY, 32, 10 / REAL_WORDS, {false, false}, 0},

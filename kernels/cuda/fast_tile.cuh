@@ -5,53 +5,115 @@
 
 #include "cuda/held_poles.cuh"
 
-// Threads past a small window load its last cells again, which only adds to the halo.
+// Where a tile's results go. It waits in shared memory, since the steps need every register, and
+// would push it out of the L1 cache.
+struct Destination {
+    OwnedRows owned[TILE_THREADS];
+    Real *flux[PLANE_SLOTS], *poles;
+    int64_t pitch;
+};
+
+// One thread's rows of a window. Threads past a small one load its last cells again, which only
+// adds to the halo.
+template <TileKind KIND>
+class FastLoader {
+    using Shape = Patch<KIND>;
+
+  public:
+    __device__ __forceinline__ FastLoader(const Problem &problem, const Box &window)
+        : corner(cell_index(&problem, window.from[AXIS_X], window.from[AXIS_Y])) {
+        const int column = min(Shape::column(), (int)box_extent(&window, AXIS_X) - QUAD);
+        const int last_row = (int)box_extent(&window, AXIS_Y) - 1;
+        const auto pitch = (uint32_t)(problem.lattice.pitch / QUAD);
+        UNROLLED_FOR(r, Shape::ROWS) {
+            quads[r] = min(Shape::row() + r, last_row) * pitch + column / QUAD;
+        }
+    }
+
+    __device__ __forceinline__ void load(const Real *array, Quad *rows) const {
+        const Quad *first = settled(reinterpret_cast<const Quad *>(array + corner));
+        UNROLLED_FOR(r, Shape::ROWS) {
+            rows[r] = first[quads[r]];
+        }
+    }
+
+    __device__ __forceinline__ void load_coefficients(const Real *array, Quad *rows) const {
+        constexpr bool VARIED = Shape::FEATURES & FEATURE_VARIED;
+        if (VARIED && array) {
+            load(array, rows);
+            return;
+        }
+        const Real value = VARIED || !array ? 1 : __ldg(array + corner);
+        UNROLLED_FOR(r, Shape::ROWS) {
+            rows[r] = quad_of(value);
+        }
+    }
+
+  private:
+    int64_t corner;
+    uint32_t quads[Shape::ROWS]; // from the corner; no GPU has room for 2^32 of them
+};
+
 template <TileKind KIND>
 __device__ __forceinline__ void load_fast(Patch<KIND> &patch, const TilePass &pass,
                                           const Box &window) {
-    using Shape = Patch<KIND>;
-    const Problem &problem = pass.problem;
-    const int64_t corner = cell_index(&problem, window.from[AXIS_X], window.from[AXIS_Y]);
-    const int64_t column = index_min(Shape::column(), box_extent(&window, AXIS_X) - QUAD);
-    const int64_t last_row = box_extent(&window, AXIS_Y) - 1;
-    UNROLLED_FOR(r, Shape::ROWS) {
-        const int64_t at =
-            corner + cell_index(&problem, column, index_min(Shape::row() + r, last_row));
-        UNROLLED_FOR(slot, PLANE_SLOTS) {
-            patch.flux[slot][r] = quad_at(pass.in.array[slot], at);
-            if (Shape::FEATURES & FEATURE_VARIED) {
-                patch.gain[slot][r] = coefficient_quad(problem.gain[slot], at);
-                patch.keep[slot][r] = coefficient_quad(problem.keep[slot], at);
-            } else {
-                patch.gain[slot][r] = quad_of(coefficient_at(problem.gain[slot], corner));
-                patch.keep[slot][r] = quad_of(coefficient_at(problem.keep[slot], corner));
-            }
+    const FastLoader<KIND> loader(pass.problem, window);
+    UNROLLED_FOR(slot, PLANE_SLOTS) {
+        if (patch.has_gain(slot)) {
+            loader.load_coefficients(pass.problem.gain[slot], patch.gain[slot]);
+        }
+        if (patch.has_keep(slot)) {
+            loader.load_coefficients(pass.problem.keep[slot], patch.keep[slot]);
         }
     }
+    UNROLLED_FOR(slot, PLANE_SLOTS) {
+        loader.load(pass.in.array[slot], patch.flux[slot]);
+    }
+}
+
+// The steps' barriers come between this and store_fast.
+__device__ __forceinline__ void note_destination(Destination &destination, const TilePass &pass,
+                                                 OwnedRows owned) {
+    destination.owned[threadIdx.x] = owned;
+    if (threadIdx.x < PLANE_SLOTS) {
+        destination.flux[threadIdx.x] = pass.out.array[threadIdx.x];
+    } else if (threadIdx.x == PLANE_SLOTS) {
+        destination.poles = pass.out.array[STATE_POLES];
+        destination.pitch = pass.problem.lattice.pitch;
+    }
+}
+
+template <TileKind KIND, class Poles>
+__device__ __forceinline__ void store_fast(const Patch<KIND> &patch, Poles &poles,
+                                           const Destination &destination) {
+    const OwnedRows owned = destination.owned[threadIdx.x];
+    const int64_t pitch = destination.pitch;
+    Real *const poles_out = destination.poles;
+    Quad *first[PLANE_SLOTS];
+    UNROLLED_FOR(slot, PLANE_SLOTS) {
+        first[slot] = settled(&quad_at(destination.flux[slot], owned.j * pitch + owned.i));
+    }
+    patch.for_rows(owned, [&](int r, int64_t i, int64_t) {
+        const uint32_t quads = r * (uint32_t)(pitch / QUAD);
+        UNROLLED_FOR(slot, PLANE_SLOTS) {
+            first[slot][quads] = patch.flux[slot][r];
+        }
+        poles.store(poles_out, r, i);
+    });
 }
 
 template <TileKind KIND>
 __device__ __forceinline__ void advance_fast(const TilePass &pass, const Tile &tile, int steps,
-                                             Edges &edges) {
+                                             Edges &edges, Destination &destination) {
     Patch<KIND> patch;
     load_fast(patch, pass, tile.window);
     std::conditional_t<(TILE_SHAPES[KIND].poles > 0), HeldPoles<KIND>, NoPoles> poles(pass, tile);
-    // Read now, while the fields are on their way: the steps would push them out of the L1 cache.
-    const OwnedRows owned = patch.owned_rows(tile);
-    const int64_t pitch = pass.problem.lattice.pitch;
-    Real *const out[] = {pass.out.array[SLOT_X], pass.out.array[SLOT_Y], pass.out.array[SLOT_Z]};
-    Real *const poles_out = pass.out.array[STATE_POLES];
-#pragma unroll 1
-    for (int step = 0; step < steps; step++) {
+    note_destination(destination, pass, patch.owned_rows(tile));
+    ROLLED for (int step = 0; step < steps; step++) {
         patch.advance_vector(edges);
         poles.advance(PHASE_FIRST, patch);
         patch.advance_scalar(edges);
         poles.advance(PHASE_SECOND, patch);
     }
-    patch.for_rows(owned, [&](int r, int64_t i, int64_t j) {
-        UNROLLED_FOR(slot, PLANE_SLOTS) {
-            quad_at(out[slot], j * pitch + i) = patch.flux[slot][r];
-        }
-        poles.store(poles_out, r, i);
-    });
+    store_fast(patch, poles, destination);
 }

@@ -36,6 +36,16 @@ __device__ __forceinline__ Quad first_cells(Quad values, int count) {
     return values;
 }
 
+// An address in global memory that is worked out once, so that each access near it takes one add.
+template <class Element>
+__device__ __forceinline__ Element *settled(Element *address) {
+#ifdef __CUDA_ARCH__
+    asm("" : "+l"(address));
+    __builtin_assume(__isGlobal(address));
+#endif
+    return address;
+}
+
 // Stores values that are the first to leave the caches.
 __device__ __forceinline__ void stream_out(Quad &place, const Quad &values) {
 #ifdef __CUDA_ARCH__

@@ -15,18 +15,35 @@ __global__ void tabulate_injections(const __grid_constant__ JobRows<InjectionJob
     }
 }
 
+struct Shared {
+    Edges edges;
+    union {
+        Destination destination;
+        Mailbox mailbox;
+    };
+};
+
 // Tries the kinds from KIND on. All threads of a block take the same branch.
 template <int KIND = 0>
-__device__ __forceinline__ void advance_tile(const TileJob &job, const Tile &tile, Edges &edges,
-                                             Mailbox &mailbox) {
+__device__ __forceinline__ void advance_tile(const TileJob &job, const Tile &tile, Shared &shared) {
     if (tile.kind != KIND) {
         if constexpr (KIND + 1 < TILE_KIND_COUNT) {
-            advance_tile<KIND + 1>(job, tile, edges, mailbox);
+            advance_tile<KIND + 1>(job, tile, shared);
         }
     } else if constexpr (KIND < TILE_GENERAL) {
-        advance_fast<(TileKind)KIND>(*job.pass, tile, job.steps, edges);
+        advance_fast<(TileKind)KIND>(*job.pass, tile, job.steps, shared.edges, shared.destination);
     } else {
-        advance_general<(TileKind)KIND>(job, tile, edges, mailbox);
+        advance_general<(TileKind)KIND>(job, tile, shared.edges, shared.mailbox);
+    }
+}
+
+// All of a struct at once, where its members would each wait for the one before.
+template <void PREFETCH(const void *), class Struct>
+__device__ __forceinline__ void prefetch_whole(const Struct *whole) {
+    const size_t byte = threadIdx.x * sizeof(int64_t);
+    static_assert(sizeof(Struct) <= TILE_THREADS * sizeof(int64_t));
+    if (byte < sizeof(Struct)) {
+        PREFETCH(reinterpret_cast<const char *>(whole) + byte);
     }
 }
 
@@ -36,16 +53,17 @@ constexpr unsigned TILES_AHEAD = 160;
 
 __global__ void __launch_bounds__(TILE_THREADS, 1)
     advance_tiles(const __grid_constant__ JobRows<TileJob> runs) {
-    __shared__ Edges edges;
-    __shared__ Mailbox mailbox;
+    __shared__ Shared shared;
     const TileJob &job = runs.mine();
-    if (blockIdx.x + TILES_AHEAD < job.tile_count && threadIdx.x < sizeof(Tile)) {
-        prefetch_to_l2(reinterpret_cast<const char *>(job.tiles + blockIdx.x + TILES_AHEAD) +
-                       threadIdx.x);
+    if (blockIdx.x >= job.tile_count) {
+        return;
     }
-    if (blockIdx.x < job.tile_count) {
-        advance_tile(job, job.tiles[blockIdx.x], edges, mailbox);
+    if (blockIdx.x + TILES_AHEAD < job.tile_count) {
+        prefetch_whole<prefetch_to_l1>(job.tiles + blockIdx.x);
+        prefetch_whole<prefetch_to_l1>(job.pass);
+        prefetch_whole<prefetch_to_l2>(job.tiles + blockIdx.x + TILES_AHEAD);
     }
+    advance_tile(job, job.tiles[blockIdx.x], shared);
 }
 
 } // namespace
