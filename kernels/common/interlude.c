@@ -10,6 +10,20 @@ size_t interlude_site_count(const Problem *problem) {
     return count;
 }
 
+static size_t count_groups(const Problem *problem) {
+    return (size_t)divide_up(lattice_length(&problem->lattice), GROUP_CELLS);
+}
+
+size_t interlude_bytes(const Problem *problem, size_t cells) {
+    size_t reals = VOLUME_SLOTS;
+    for (Slot slot = SLOT_X; slot < VOLUME_SLOTS; slot++) {
+        reals += (problem->gain[slot] != NULL) + (problem->keep[slot] != NULL);
+    }
+    return cells * (reals * sizeof(Real) + sizeof(int64_t)) +
+           count_groups(problem) * sizeof(CellGroup) + problem->current_count * sizeof(Current) +
+           problem->run_count * sizeof(PoleRun) + problem->tap_count * sizeof(Site);
+}
+
 static void mark(const Problem *problem, CellGroup *groups, Site site, int64_t length) {
     const int64_t first = site_index(problem, site);
     for (int64_t at = first; at < first + length; at++) {
@@ -74,7 +88,7 @@ static void move_sites(const Problem *problem, Interlude *interlude, Pool *pool)
 }
 
 Interlude interlude_create(const Problem *problem, Pool *pool) {
-    const size_t group_count = (size_t)divide_up(lattice_length(&problem->lattice), GROUP_CELLS);
+    const size_t group_count = count_groups(problem);
     CellGroup *groups = pool_allocate(pool, group_count, sizeof *groups);
     int64_t *elements = pool_allocate(pool, interlude_site_count(problem), sizeof *elements);
     if (pool->failed) {

@@ -25,6 +25,9 @@ typedef struct {
 // At most so many cells take part.
 size_t interlude_site_count(const Problem *problem);
 
+// What an interlude of so many cells takes on a device, with its row of fluxes.
+size_t interlude_bytes(const Problem *problem, size_t cells);
+
 // For fewer than 2^31 sites. Sets the pool's `failed` if memory ran out.
 Interlude interlude_create(const Problem *problem, Pool *pool);
 

@@ -24,6 +24,12 @@ int Device::multiprocessors() {
     return count;
 }
 
+size_t Device::free_bytes() {
+    size_t unused = 0, total = 0;
+    check(cudaMemGetInfo(&unused, &total));
+    return unused;
+}
+
 void Device::check(cudaError_t result) {
     error = failed() ? error : result;
 }

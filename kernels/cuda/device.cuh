@@ -34,6 +34,7 @@ class Device {
     // The current device belongs to the thread, and callers may change threads.
     void select();
     int multiprocessors();
+    size_t free_bytes();
     void check(cudaError_t result);
     bool failed() const {
         return error != cudaSuccess;

@@ -3,7 +3,7 @@
 
 #include "cuda/launchers.cuh"
 
-// The launches that several runs share. Each array has room for a job from every run.
+// It has room for a job from every run.
 template <class Job>
 struct JobList {
     Job *jobs;
@@ -14,6 +14,7 @@ struct JobList {
     }
 };
 
+// The launches that several runs share.
 struct SharedLaunches {
     JobList<InjectionJob> injections;
     JobList<TileJob> tiles;

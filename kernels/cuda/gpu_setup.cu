@@ -1,0 +1,152 @@
+// How a Gpu comes by its problem, its state and the plans of its kernels.
+#include <utility>
+
+#include "cuda/gpu.cuh"
+
+namespace {
+
+// A site of an interlude costs as much as two steps a pass save on several cells. It also takes
+// memory that footprint_bytes has not promised.
+bool affords_interlude(const Problem &problem, size_t free_bytes) {
+    constexpr size_t CELLS_A_SITE = 4, FEW_SITES = 1 << 16;
+    const size_t sites = interlude_site_count(&problem), cells = lattice_length(&problem.lattice);
+    return sites <= FEW_SITES + cells / CELLS_A_SITE && sites <= INT32_MAX &&
+           interlude_bytes(&problem, sites) < free_bytes / 2;
+}
+
+} // namespace
+
+Gpu::Gpu(const Problem &host, const BackendOptions &options)
+    : Backend{&cuda_backend, 1, footprint_bytes(&host, options.kernels == KERNELS_TUNED)},
+      device(options.device) {
+    const bool volume = lattice_is_volume(&host.lattice);
+    path = options.kernels == KERNELS_PLAIN ? PATH_PLAIN : volume ? PATH_MARCH : PATH_TILES;
+    upload_problem(host);
+    subject.state = zero_state(STATE_SUMS);
+    sums = device.zeros<Phasor>(host.sum_count);
+    plan_folds(host);
+    if (path == PATH_TILES) {
+        steps_per_pass =
+            (int)index_min(options.depth > 0 ? options.depth : INT32_MAX, MOST_GPU_DEPTH);
+        plan_tiles(host);
+    } else if (path == PATH_MARCH) {
+        spare = zero_state(STATE_POLES);
+        if (options.depth != 1 && affords_interlude(host, device.free_bytes())) {
+            steps_per_pass = MOST_MARCH_STEPS;
+        }
+        plan_bricks(host);
+    } else if (!volume) {
+        ez = device.zeros<Real>(lattice_length(&host.lattice));
+    }
+    upload_subjects();
+}
+
+void Gpu::upload_subjects() {
+    const Subject both[] = {subject, {subject.problem, spare, nullptr}};
+    subjects[0] = device.upload(both, 2);
+    subjects[1] = subjects[0] ? subjects[0] + 1 : nullptr;
+}
+
+// Replaces the arrays that an interlude has of its own by their copies.
+void Gpu::upload_sites(Problem &problem) {
+    for (int slot = 0; slot < VOLUME_SLOTS; slot++) {
+        problem.gain[slot] = device.upload(problem.gain[slot], lattice_length(&problem.lattice));
+        problem.keep[slot] = device.upload(problem.keep[slot], lattice_length(&problem.lattice));
+    }
+    problem.currents = device.upload(problem.currents, problem.current_count);
+    problem.runs = device.upload(problem.runs, problem.run_count);
+    problem.taps = device.upload(problem.taps, problem.tap_count);
+}
+
+void Gpu::upload_problem(const Problem &host) {
+    Problem &problem = subject.problem = host;
+    upload_sites(problem);
+    for (int axis = 0; axis < VOLUME_AXES; axis++) {
+        Stretch &stretch = problem.stretch[axis];
+        for (int phase = 0; phase < PHASE_COUNT; phase++) {
+            stretch.decay[phase] = device.upload(stretch.decay[phase], host.lattice.count[axis]);
+            stretch.drive[phase] = device.upload(stretch.drive[phase], host.lattice.count[axis]);
+        }
+    }
+    problem.terms = device.upload(host.terms, host.term_count);
+    problem.media = device.upload(host.media, host.medium_count);
+    problem.branches = device.upload(host.branches, host.branch_count);
+    problem.poles = device.upload(host.poles, host.pole_count);
+    problem.transforms = nullptr; // FoldJobs carry them
+}
+
+// The current state, with new arrays for those before `end`.
+State Gpu::zero_state(StateArray end) {
+    State state = subject.state;
+    for (int array = 0; array < end; array++) {
+        state.array[array] = device.zeros<Real>(state_length(&subject.problem, (StateArray)array));
+    }
+    return state;
+}
+
+void Gpu::plan_tiles(const Problem &host) {
+    Pool pool = {};
+    GpuTiling tiling = {};
+    const TilePlan &plan = tiling.plan;
+    const bool tiled = gpu_tiling_create(&tiling, &host, steps_per_pass);
+    const size_t numbers = tiling.run_numbers.count, held = numbers > 0 ? host.run_count + 1 : 0;
+    const HeldRun *held_runs = held > 0 ? held_runs_create(&host, &pool) : nullptr;
+    device.check(!tiled || pool.failed ? cudaErrorMemoryAllocation : cudaSuccess);
+    tiles = device.upload(plan.tiles.items, plan.tiles.count);
+    tile_count = (unsigned)plan.tiles.count;
+    spare = zero_state(STATE_SUMS);
+    TilePass there = {subject.problem,
+                      subject.state,
+                      spare,
+                      device.upload(plan.marks.items, plan.marks.count),
+                      device.zeros<Real>(plan.scratch_count),
+                      device.upload(held_runs, held),
+                      device.upload(tiling.run_numbers.items, numbers)};
+    for (const TilePass *&uploaded : tile_passes) {
+        uploaded = device.upload(&there, 1);
+        std::swap(there.in, there.out);
+    }
+    bytes += plan.scratch_count * sizeof(Real) + plan.marks.count * sizeof(Mark) +
+             held * sizeof(HeldRun) + numbers * sizeof(uint32_t);
+    gpu_tiling_free(&tiling);
+    pool_free(&pool);
+}
+
+void Gpu::plan_bricks(const Problem &host) {
+    Pool pool = {};
+    const Interlude between = steps_per_pass > 1 ? interlude_create(&host, &pool) : Interlude{};
+    bricks =
+        brick_plan_create(&host, steps_per_pass, between.groups, device.multiprocessors(), &pool);
+    device.check(pool.failed ? cudaErrorMemoryAllocation : cudaSuccess);
+    bricks.bricks = device.upload(bricks.bricks, bricks.map.blocks.count);
+    if (between.groups) {
+        upload_interlude(between);
+    }
+    pool_free(&pool);
+}
+
+void Gpu::upload_interlude(const Interlude &host) {
+    const int64_t cells = lattice_length(&host.row.lattice);
+    Problem &row = interlude.row = host.row;
+    upload_sites(row);
+    row.terms = subject.problem.terms;
+    row.media = subject.problem.media;
+    row.branches = subject.problem.branches;
+    row.poles = subject.problem.poles;
+    interlude.elements = device.upload(host.elements, cells);
+    interlude.groups = device.upload(host.groups, host.group_count);
+    for (int slot = 0; slot < VOLUME_SLOTS; slot++) {
+        interlude_row.array[slot] = device.zeros<Real>(cells);
+    }
+    interlude_row.array[STATE_POLES] = subject.state.array[STATE_POLES];
+    bytes += interlude_bytes(&subject.problem, cells);
+}
+
+void Gpu::plan_folds(const Problem &host) {
+    Pool pool = {};
+    folds = fold_plan_create(&host, &pool);
+    device.check(pool.failed ? cudaErrorMemoryAllocation : cudaSuccess);
+    folds.jobs = device.upload(folds.jobs, folds.job_count);
+    samples = device.zeros<Real>(folds.row_length * folds.row_count);
+    pool_free(&pool);
+}
