@@ -24,6 +24,14 @@ static Hdf5File start(const char *path) {
     return (Hdf5File){.path = path_format("%s", path)};
 }
 
+// The cache of the file's own structures would grow with every run of a sweep.
+static void limit_cache(hid_t access) {
+    H5AC_cache_config_t cache = {.version = H5AC__CURR_CACHE_CONFIG_VERSION};
+    H5Pget_mdc_config(access, &cache);
+    cache.initial_size = cache.min_size = cache.max_size = 128 << 10;
+    H5Pset_mdc_config(access, &cache);
+}
+
 Hdf5File hdf5_create(const char *path, const char *format, int format_version) {
     Hdf5File file = start(path);
     // The format of HDF5 1.8 is the oldest that has checksums on its own structures.
@@ -31,6 +39,7 @@ Hdf5File hdf5_create(const char *path, const char *format, int format_version) {
     H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_V18);
     // Unbuffered, a failed write shows at once, and not when the array is closed.
     H5Pset_sieve_buf_size(access, 0);
+    limit_cache(access);
     file.id = checked(&file, H5Fcreate(file_draft(path).text, H5F_ACC_TRUNC, H5P_DEFAULT, access));
     H5Pclose(access);
     hdf5_set_text(&file, "/", "format", format);
