@@ -28,6 +28,7 @@ static const struct {
     {"gpu stop rule", bench_stop_rule, {"optics", LARGE_CELLS, NULL, GPU}},
     {"gpu batch", bench_batch, {"cylinder", 400, NULL, GPU}},
     {"gpu volume", bench_volume, {"sphere", 512, NULL, GPU}},
+    {"gpu scatter", bench_rate, {"scatter", 256, NULL, GPU}},
     {"gpu maps", bench_index_maps, {NULL, 512, NULL, GPU}},
     {"gpu picture", bench_picture, {NULL, LARGE_CELLS, NULL, GPU}},
     {"cpu tm", bench_plane, {"optics", LARGE_CELLS, NULL, CPU}},

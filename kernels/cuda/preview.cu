@@ -4,58 +4,111 @@
 
 namespace {
 
-template <Phase PHASE>
-__device__ Real next_flux(const Subject &volume, Axis a, Triple place);
+// A cell whose update, and that of the H around it, meets no layer and no end.
+struct Inland {
+    const Subject &volume;
+    int64_t at;
+
+    __device__ static constexpr bool exists() {
+        return true;
+    }
+    __device__ __forceinline__ Inland beside(Axis axis, int step) const {
+        return {volume, at + step * lattice_stride(&volume.problem.lattice, axis)};
+    }
+    __device__ static Real seen(Phase, Axis, Axis, Real difference) {
+        return difference;
+    }
+};
+
+struct Anywhere {
+    const Subject &volume;
+    int64_t at;
+    Triple place;
+
+    __device__ __forceinline__ bool exists() const {
+        return (place.at[AXIS_X] | place.at[AXIS_Y] | place.at[AXIS_Z]) >= 0;
+    }
+    __device__ __forceinline__ Anywhere beside(Axis axis, int step) const {
+        Triple next = place;
+        next.at[axis] = lattice_wrap(&volume.problem.lattice, axis, place.at[axis] + step);
+        return {volume, place_index(&volume.problem, next), next};
+    }
+    __device__ __forceinline__ Real seen(Phase phase, Axis a, Axis along, Real difference) const {
+        const int64_t index = volume_psi_index(&volume.problem, along, a, place);
+        Real psi = index < 0 ? 0 : state_psi(&volume.state, along, phase)[index];
+        return stretched(difference,
+                         layer_at(&volume.problem.stretch[along], phase, place.at[along]), &psi);
+    }
+};
+
+template <Phase PHASE, class Cell>
+__device__ __forceinline__ Real next_flux(const Cell &cell, Axis a);
 
 // What a phase's update sees of the other phase.
-template <Phase PHASE>
-__device__ Real driving_field(const Subject &volume, Axis component, Triple place) {
+template <Phase PHASE, class Cell>
+__device__ __forceinline__ Real driving_field(const Cell &cell, Axis component) {
+    const Subject &volume = cell.volume;
     const Slot slot = volume_slot(other_phase(PHASE), component);
-    const int64_t at = place_index(&volume.problem, place);
+    if (!cell.exists()) {
+        return 0;
+    }
     if constexpr (PHASE == PHASE_FIRST) {
-        return field_at(&volume.problem, &volume.state, slot, at);
+        return field_at(&volume.problem, &volume.state, slot, cell.at);
     } else {
-        return coefficient_at(volume.problem.gain[slot], at) *
-               next_flux<PHASE_FIRST>(volume, component, place);
+        return coefficient_at(volume.problem.gain[slot], cell.at) *
+               next_flux<PHASE_FIRST>(cell, component);
     }
 }
 
-template <Phase PHASE>
-__device__ Real difference(const Subject &volume, Axis a, Axis along, Triple place) {
-    const Problem *problem = &volume.problem;
+template <Phase PHASE, class Cell>
+__device__ __forceinline__ Real difference(const Cell &cell, Axis a, Axis along) {
     const Axis component = third_axis(a, along);
-    Triple beside = place;
-    beside.at[along] =
-        lattice_wrap(&problem->lattice, along, place.at[along] + (PHASE == PHASE_FIRST ? 1 : -1));
-    const Real here = driving_field<PHASE>(volume, component, place);
-    const Real there = beside.at[along] < 0 ? 0 : driving_field<PHASE>(volume, component, beside);
-    const int64_t at = volume_psi_index(problem, along, a, place);
-    Real psi = at < 0 ? 0 : state_psi(&volume.state, along, PHASE)[at];
-    return stretched(PHASE == PHASE_FIRST ? there - here : here - there,
-                     layer_at(&problem->stretch[along], PHASE, place.at[along]), &psi);
+    const Real here = driving_field<PHASE>(cell, component);
+    const Real there =
+        driving_field<PHASE>(cell.beside(along, PHASE == PHASE_FIRST ? 1 : -1), component);
+    return cell.seen(PHASE, a, along, PHASE == PHASE_FIRST ? there - here : here - there);
 }
 
-template <Phase PHASE>
-__device__ Real next_flux(const Subject &volume, Axis a, Triple place) {
+template <Phase PHASE, class Cell>
+__device__ __forceinline__ Real next_flux(const Cell &cell, Axis a) {
+    const Subject &volume = cell.volume;
     const Slot slot = volume_slot(PHASE, a);
-    const int64_t at = place_index(&volume.problem, place);
-    return next_volume_flux(PHASE, volume.state.array[slot][at],
-                            coefficient_at(volume.problem.keep[slot], at),
-                            difference<PHASE>(volume, a, next_axis(a), place),
-                            difference<PHASE>(volume, a, next_axis(next_axis(a)), place));
+    return next_volume_flux(PHASE, volume.state.array[slot][cell.at],
+                            coefficient_at(volume.problem.keep[slot], cell.at),
+                            difference<PHASE>(cell, a, next_axis(a)),
+                            difference<PHASE>(cell, a, next_axis(next_axis(a))));
 }
 
-// Each row of the launch grid takes one component.
-__global__ void preview_cells(const __grid_constant__ Subject volume,
-                              const __grid_constant__ LinearMap map, const int64_t *elements,
-                              int64_t count, const __grid_constant__ State row) {
-    if (flat_index() < count) {
-        const Triple place = linear_map_split(&map, elements[flat_index()]);
-        const auto a = (Axis)blockIdx.y;
-        const Real h = next_flux<PHASE_FIRST>(volume, a, place);
-        const Real e = next_flux<PHASE_SECOND>(volume, a, place);
-        row.array[volume_slot(PHASE_FIRST, a)][flat_index()] = h;
-        row.array[volume_slot(PHASE_SECOND, a)][flat_index()] = e;
+// Nothing is stored until all is known, so that the six share their loads.
+template <class Cell>
+__device__ __forceinline__ void preview(const Cell &cell, const State &row) {
+    Real fluxes[VOLUME_SLOTS];
+    UNROLLED_FOR(a, VOLUME_AXES) {
+        fluxes[volume_slot(PHASE_FIRST, (Axis)a)] = next_flux<PHASE_FIRST>(cell, (Axis)a);
+        fluxes[volume_slot(PHASE_SECOND, (Axis)a)] = next_flux<PHASE_SECOND>(cell, (Axis)a);
+    }
+    UNROLLED_FOR(slot, VOLUME_SLOTS) {
+        row.array[slot][flat_index()] = fluxes[slot];
+    }
+}
+
+__global__ void __launch_bounds__(FLAT_THREADS, 2)
+    preview_cells(const __grid_constant__ Subject volume, const __grid_constant__ LinearMap map,
+                  const int64_t *elements, int64_t count, const __grid_constant__ State row) {
+    if (flat_index() >= count) {
+        return;
+    }
+    const int64_t at = elements[flat_index()];
+    const Triple place = linear_map_split(&map, at);
+    bool inland = true;
+    UNROLLED_FOR(axis, VOLUME_AXES) {
+        const Stretch &stretch = volume.problem.stretch[axis];
+        inland &= place.at[axis] > stretch.low && place.at[axis] + 1 < stretch.high;
+    }
+    if (inland) {
+        preview(Inland{volume, at}, row);
+    } else {
+        preview(Anywhere{volume, at, place}, row);
     }
 }
 
@@ -65,7 +118,7 @@ void launch_preview(Device &device, const Subject &volume, const Interlude &inte
                     const State &row) {
     const Lattice &lattice = volume.problem.lattice;
     const int64_t count = interlude.row.lattice.count[AXIS_X];
-    device.launch(preview_cells, dim3(flat_blocks(count).x, VOLUME_AXES), FLAT_THREADS, volume,
+    device.launch(preview_cells, flat_blocks(count), FLAT_THREADS, volume,
                   linear_map_create(lattice.pitch, lattice.count[AXIS_Y], lattice.count[AXIS_Z]),
                   interlude.elements, count, row);
 }
