@@ -13,6 +13,8 @@ Benchmark bench_volume;    // against the GPU's copy bandwidth
 Benchmark bench_rate;      // alone, for against_meep.py
 Benchmark bench_threads;   // all threads against one
 Benchmark bench_stop_rule; // `time = auto` against a fixed length
+// apart.c
+Benchmark bench_apart;
 // batch.c
 Benchmark bench_batch;
 // frames.c

@@ -33,6 +33,7 @@ static const struct {
     {"gpu picture", bench_picture, {NULL, LARGE_CELLS, NULL, GPU}},
     {"cpu tm", bench_plane, {"optics", LARGE_CELLS, NULL, CPU}},
     {"cpu threads", bench_threads, {"optics", LARGE_CELLS, NULL, CPU}},
+    {"cpu apart", bench_apart, {"cylinder", 2048, NULL, ONE_CORE}},
     {"cpu strip", bench_threads, {"strip", 800, NULL, CPU}},
     {"cpu volume", bench_threads, {"sphere", 160, NULL, CPU}},
     {"cpu frame", bench_frame, {"film", 1024, NULL, CPU}},

@@ -16,10 +16,12 @@ typedef struct {
 } Survey;
 
 static bool differs(const Real *array, Stripe stripe, int64_t offset) {
+    if (!array) {
+        return false;
+    }
     int found = 0;
-    const int64_t end = array ? stripe.end : 0;
 #pragma omp simd reduction(| : found)
-    for (int64_t at = stripe.first; at < end; at++) {
+    for (int64_t at = stripe.first; at < stripe.end; at++) {
         found |= array[at] != array[at + offset];
     }
     return found;

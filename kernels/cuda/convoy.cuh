@@ -6,8 +6,8 @@
 
 class Convoy {
   public:
-    // The leader is the first of the back ends, and lends its device and its memory.
-    Convoy(Gpu &leader, Backend *const *backends, const Batch *batches, size_t count);
+    // The first of the back ends leads: it lends its device and its memory.
+    Convoy(Gpu &first, Backend *const *backends, const Batch *batches, size_t run_count);
     Convoy(const Convoy &) = delete;
     Convoy &operator=(const Convoy &) = delete;
     ~Convoy();
