@@ -86,14 +86,26 @@ static size_t part_ended(Lane *lane) {
     return all - lane->count;
 }
 
+static Delivery hand_over(const Method *method, Member *member) {
+    const Delivery delivery = delivery_of(method, member);
+    dismiss(member);
+    return delivery;
+}
+
 size_t lane_deliver(Lane *lane, Delivery deliveries[LANE_MOST_RUNS]) {
     const size_t count = part_ended(lane);
     Member *ended = lane->members + lane->count;
-    // The device has room for the finer grids of one run only.
-#pragma omp parallel for schedule(dynamic) if (count > 1 && !lane->method->converges)
+    // The device has room for the finer grids of one run only. An `if` clause would not do: inside
+    // any parallel region, even one of a single thread, each pass would start new threads.
+    if (count <= 1 || lane->method->converges) {
+        for (size_t k = 0; k < count; k++) {
+            deliveries[k] = hand_over(lane->method, &ended[k]);
+        }
+        return count;
+    }
+#pragma omp parallel for schedule(dynamic)
     for (size_t k = 0; k < count; k++) {
-        deliveries[k] = delivery_of(lane->method, &ended[k]);
-        dismiss(&ended[k]);
+        deliveries[k] = hand_over(lane->method, &ended[k]);
     }
     return count;
 }
