@@ -138,10 +138,11 @@ int journal_readers(const Journal *journal) {
     return (int)index_max(index_min(fitting, omp_get_max_threads()), 1);
 }
 
-// This process has written the parcel, or checked it in `recover`.
+// This process has written the parcel, or checked it in `recover`. Each reader needs a stream of
+// its own, and opens the same file by its descriptor, whatever has become of its name.
 Status journal_read(const Journal *journal, size_t run, Detail detail, Finding *finding,
                     Report *report) {
-    FILE *stream = fopen(journal->path.text, "rbe");
+    FILE *stream = fopen(path_format("/proc/self/fd/%d", fileno(journal->file)).text, "rbe");
     const bool is_read = stream && fseeko(stream, journal->places[run], SEEK_SET) == 0 &&
                          finding_read(stream, journal->scenario, detail, finding);
     if (stream) {

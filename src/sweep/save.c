@@ -7,7 +7,7 @@
 
 typedef Status Writer(const char *path, const Harvest *harvest, size_t result, Report *report);
 
-// A file that takes one core to write, and so is written beside the others.
+// A file that is still to be written.
 typedef struct {
     Writer *write;
     size_t result;
@@ -16,27 +16,28 @@ typedef struct {
     Report report;
 } Task;
 
+typedef LIST(Task) Tasks;
+
 typedef struct {
     const Harvest *harvest;
     Listing *listing;
-    LIST(Task) tasks;
+    Tasks side_by_side, in_turn; // which take one core each, and all cores
 } Saver;
 
-static Status put_off(Saver *saver, Writer *write, size_t result, Path path, Report *report) {
+static Status put_off(Tasks *tasks, Writer *write, size_t result, Path path, Report *report) {
     const Task task = {write, result, .path = path};
-    return LIST_PUSH(&saver->tasks, task) ? STATUS_OK : report_out_of_memory(report);
+    return LIST_PUSH(tasks, task) ? STATUS_OK : report_out_of_memory(report);
 }
 
 // Reports the first failure only, since a full disk fails them all.
-static Status do_tasks(Saver *saver, Report *report) {
-    Task *tasks = saver->tasks.items;
-#pragma omp parallel for schedule(dynamic) num_threads(journal_readers(saver->harvest->journal))
-    for (size_t k = 0; k < saver->tasks.count; k++) {
-        Task *task = &tasks[k];
-        task->status = task->write(task->path.text, saver->harvest, task->result, &task->report);
+static Status do_side_by_side(Tasks *tasks, const Harvest *harvest, Report *report) {
+#pragma omp parallel for schedule(dynamic) num_threads(journal_readers(harvest->journal))
+    for (size_t k = 0; k < tasks->count; k++) {
+        Task *task = &tasks->items[k];
+        task->status = task->write(task->path.text, harvest, task->result, &task->report);
     }
     Status status = STATUS_OK;
-    for (Task *task = tasks; task < tasks + saver->tasks.count; task++) {
+    for (Task *task = tasks->items; task < tasks->items + tasks->count; task++) {
         if (status == STATUS_OK) {
             report_move(&task->report, report);
             status = task->status;
@@ -72,32 +73,39 @@ static Status save_numbers(Saver *saver, Report *report) {
                                 report));
         }
         if (result->kind == RESULT_PROBE) {
-            TRY(put_off(saver, segy_save, r, listing_add(saver->listing, result->stem, "sgy"),
-                        report));
+            TRY(put_off(&saver->side_by_side, segy_save, r,
+                        listing_add(saver->listing, result->stem, "sgy"), report));
         }
     }
     if (touchstone_is_possible(results, report)) {
         TRY(journal_visit_all(harvest->journal, WITHOUT_MAPS, save_touchstone, saver, report));
     }
-    return put_off(saver, save_hdf5, 0, listing_add(saver->listing, "results", "h5"), report);
+    return put_off(&saver->side_by_side, save_hdf5, 0, listing_add(saver->listing, "results", "h5"),
+                   report);
 }
 
-// The figure of a field monitor keeps all cores busy by itself, as a CSV file does.
+// The figure of a field monitor keeps all cores busy by itself, as a CSV file does. It comes last,
+// so that the numbers are saved even if it fails.
 static Status save_all(Saver *saver, Report *report) {
     const Results *results = &saver->harvest->first.results;
     TRY(save_numbers(saver, report));
     for (size_t r = 0; r < results->count; r++) {
-        const Path path = listing_add(saver->listing, results->items[r].stem, "png");
-        TRY(results->items[r].kind == RESULT_FIELD
-                ? figure_save(path.text, saver->harvest, r, report)
-                : put_off(saver, figure_save, r, path, report));
+        const Result *result = &results->items[r];
+        TRY(put_off(result->kind == RESULT_FIELD ? &saver->in_turn : &saver->side_by_side,
+                    figure_save, r, listing_add(saver->listing, result->stem, "png"), report));
     }
-    return do_tasks(saver, report);
+    TRY(do_side_by_side(&saver->side_by_side, saver->harvest, report));
+    for (size_t k = 0; k < saver->in_turn.count; k++) {
+        const Task *task = &saver->in_turn.items[k];
+        TRY(task->write(task->path.text, saver->harvest, task->result, report));
+    }
+    return STATUS_OK;
 }
 
 Status sweep_save(const Harvest *harvest, Listing *listing, Report *report) {
     Saver saver = {harvest, .listing = listing};
     const Status status = save_all(&saver, report);
-    LIST_FREE(&saver.tasks);
+    LIST_FREE(&saver.side_by_side);
+    LIST_FREE(&saver.in_turn);
     return status;
 }

@@ -334,6 +334,7 @@ def test_files_that_change_during_a_sweep_do_not_reach_it(fdtd, program, tmp_pat
         assert b"fdtd: using" in process.stderr.readline()  # the runs begin
         Image.new("L", (4, 4), 128).save(tmp_path / "blot.png")
         (tmp_path / "pulse.csv").unlink()
+        (folder / "checkpoint.sweep").unlink(missing_ok=True)
         process.communicate()
     assert process.returncode == 0
     assert_same_files(folder, undisturbed.folder)
@@ -348,6 +349,14 @@ def test_the_files_do_not_depend_on_the_threads(fdtd, tmp_path, monkeypatch):
     for frame in range(5):
         name = f"frames/{frame:06}.png"
         assert (one / name).read_bytes() == (four / name).read_bytes()
+
+
+def test_a_figure_that_cannot_be_written_does_not_lose_the_numbers(fdtd, tmp_path):
+    (tmp_path / "blocked" / "map.png.part").mkdir(parents=True)
+    run = fdtd(RADII + MAP, status=1, folder=tmp_path / "blocked")
+    assert run.stderr.count("cannot write") == 1 and "map.png" in run.stderr
+    assert "monitors/map/000002/ez" in arrays_of(run.folder)
+    assert (run.folder / "trace.sgy").exists()
 
 
 def test_large_runs_among_small_ones_are_checked_too(fdtd, monkeypatch):
