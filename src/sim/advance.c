@@ -161,9 +161,14 @@ static void advance_group(Teammate *group, size_t count, int64_t steps) {
 
 void simulation_advance_together(Teammate *team, size_t count, int64_t steps) {
     const double start = clock_seconds();
-#pragma omp parallel for schedule(dynamic) if (count > GROUP_SIZE)
-    for (size_t first = 0; first < count; first += GROUP_SIZE) {
-        advance_group(team + first, count - first < GROUP_SIZE ? count - first : GROUP_SIZE, steps);
+    if (count <= GROUP_SIZE) {
+        // Within a parallel region, even one of one thread, each pass would start threads anew.
+        advance_group(team, count, steps);
+    } else {
+#pragma omp parallel for schedule(dynamic)
+        for (size_t first = 0; first < count; first += GROUP_SIZE) {
+            advance_group(team + first, (size_t)index_min(count - first, GROUP_SIZE), steps);
+        }
     }
     const double seconds = (clock_seconds() - start) / (double)count;
     for (size_t k = 0; k < count; k++) {
