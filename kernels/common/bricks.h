@@ -21,7 +21,7 @@ typedef struct {
     // Some gain or keep differs from the plane below. If not, that plane's serve again, from the
     // cache.
     uint64_t changed;
-    uint64_t marked; // a cell plays in the Interlude
+    uint64_t marked; // some cell may play in the Interlude
 } Brick;
 
 typedef struct {

@@ -54,8 +54,11 @@ static void number_runs(Cutter *cutter, Tile *tile) {
     GpuTiling *tiling = cutter->tiling;
     tile->first_number = tiling->run_numbers.count;
     for (Slot slot = SLOT_X; slot < PLANE_SLOTS; slot++) {
+        if (slot_phase(slot) != phase) {
+            continue;
+        }
         cutter->failed |= !LIST_RESERVE(&tiling->run_numbers, cells);
-        if (slot_phase(slot) == phase && !cutter->failed) {
+        if (!cutter->failed) {
             uint32_t *numbers = tiling->run_numbers.items + tiling->run_numbers.count;
             memset(numbers, 0, cells * sizeof *numbers);
             held_runs_number(&cutter->problem->lattice, &cutter->spans[SPANS_POLES], tile->window,

@@ -20,8 +20,8 @@ typedef struct {
     const Medium *member; // NULL until one is found
 } PoleFamily;
 
-// Whether all poles in a box within the lattice belong to the family. The first one found may found
-// it.
+// Whether all poles in a box within the lattice belong to the family. If it has no member yet, the
+// first medium that could be one becomes it.
 bool family_admits(PoleFamily *family, const Problem *problem, const SpanIndex *runs, Box box);
 
 // Run n of the problem is number n + 1, and number 0 has no cells. NULL if memory ran out.

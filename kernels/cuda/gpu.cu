@@ -28,7 +28,7 @@ const Real *Gpu::pass_injections(SharedLaunches &shared) {
     return injections.elements + (done - injected_from) * currents;
 }
 
-// A volume's sparse parts come before and after its dense updates, so the plain kernels do them.
+// The plain kernels do a volume's sparse parts: before the march, in the interlude, and after it.
 void Gpu::march(const Real *step_signals, Real *step_traces) {
     const Problem &problem = subject.problem;
     launch_marks(device, {problem, subject.state, nullptr}, PHASE_FIRST, step_signals);

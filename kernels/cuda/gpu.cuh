@@ -44,7 +44,7 @@ struct Gpu : Backend {
   private:
     enum Path { PATH_PLAIN, PATH_TILES, PATH_MARCH };
 
-    void upload_sites(Problem &problem);
+    void upload_cells(Problem &problem);
     void upload_problem(const Problem &host);
     void plan_tiles(const Problem &host);
     void plan_bricks(const Problem &host);

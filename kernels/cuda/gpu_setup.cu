@@ -6,7 +6,7 @@
 namespace {
 
 // A site of an interlude costs as much as two steps a pass save on several cells. It also takes
-// memory that footprint_bytes has not promised.
+// memory that was not counted when the device was chosen.
 bool affords_interlude(const Problem &problem, size_t free_bytes) {
     constexpr size_t CELLS_A_SITE = 4, FEW_SITES = 1 << 16;
     const size_t sites = interlude_site_count(&problem), cells = lattice_length(&problem.lattice);
@@ -47,8 +47,8 @@ void Gpu::upload_subjects() {
     subjects[1] = subjects[0] ? subjects[0] + 1 : nullptr;
 }
 
-// Replaces the arrays that an interlude has of its own by their copies.
-void Gpu::upload_sites(Problem &problem) {
+// Replaces the arrays that depend on where cells lie by their copies.
+void Gpu::upload_cells(Problem &problem) {
     for (int slot = 0; slot < VOLUME_SLOTS; slot++) {
         problem.gain[slot] = device.upload(problem.gain[slot], lattice_length(&problem.lattice));
         problem.keep[slot] = device.upload(problem.keep[slot], lattice_length(&problem.lattice));
@@ -56,11 +56,12 @@ void Gpu::upload_sites(Problem &problem) {
     problem.currents = device.upload(problem.currents, problem.current_count);
     problem.runs = device.upload(problem.runs, problem.run_count);
     problem.taps = device.upload(problem.taps, problem.tap_count);
+    problem.transforms = nullptr; // FoldJobs carry them
 }
 
 void Gpu::upload_problem(const Problem &host) {
     Problem &problem = subject.problem = host;
-    upload_sites(problem);
+    upload_cells(problem);
     for (int axis = 0; axis < VOLUME_AXES; axis++) {
         Stretch &stretch = problem.stretch[axis];
         for (int phase = 0; phase < PHASE_COUNT; phase++) {
@@ -72,7 +73,6 @@ void Gpu::upload_problem(const Problem &host) {
     problem.media = device.upload(host.media, host.medium_count);
     problem.branches = device.upload(host.branches, host.branch_count);
     problem.poles = device.upload(host.poles, host.pole_count);
-    problem.transforms = nullptr; // FoldJobs carry them
 }
 
 // The current state, with new arrays for those before `end`.
@@ -128,7 +128,7 @@ void Gpu::plan_bricks(const Problem &host) {
 void Gpu::upload_interlude(const Interlude &host) {
     const int64_t cells = lattice_length(&host.row.lattice);
     Problem &row = interlude.row = host.row;
-    upload_sites(row);
+    upload_cells(row);
     row.terms = subject.problem.terms;
     row.media = subject.problem.media;
     row.branches = subject.problem.branches;

@@ -58,7 +58,7 @@ struct MarchPass {
     State in, out;
     BrickPlan plan;
     const CellGroup *groups;
-    State interlude;
+    State interlude_row;
     // Filled by the launcher.
     int64_t plane_stride = 0;
     PsiLayout psi[VOLUME_AXES] = {};

@@ -6,6 +6,8 @@
 
 namespace {
 
+static_assert(MOST_MARCH_STEPS == 2, "an early step and a late one");
+
 // This thread's quad, in plane 0.
 template <MarchKind KIND, int STEPS>
 __device__ __forceinline__ Cells<KIND> my_cells(const MarchPass &pass, Triple corner) {

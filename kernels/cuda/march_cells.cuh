@@ -80,7 +80,7 @@ struct Cells {
         }
     }
 
-    // Past a closed end, some other cells'.
+    // Cells past a closed end get those of some other cells.
     __device__ __forceinline__ Quad coefficients(const Real *array) const {
         return LEAN || array ? load_always(array, model_start) : quad_of(1);
     }
@@ -124,7 +124,7 @@ struct Cells {
             const CellGroup group = present > 0 ? pass.groups[first / GROUP_CELLS] : CellGroup{};
             if (group.cells >> cell & 1) {
                 UNROLLED_FOR(axis, VOLUME_AXES) {
-                    const Real *values = pass.interlude.array[volume_slot(phase, (Axis)axis)];
+                    const Real *values = pass.interlude_row.array[volume_slot(phase, (Axis)axis)];
                     flux.along[axis][c] = values[group_place(group, cell)];
                 }
             }

@@ -49,8 +49,10 @@ __device__ __forceinline__ Element *settled(Element *address) {
 // Stores values that are the first to leave the caches.
 __device__ __forceinline__ void stream_out(Quad &place, const Quad &values) {
 #ifdef __CUDA_ARCH__
+    int4 pieces[REAL_WORDS];
+    memcpy(pieces, &values, sizeof values);
     UNROLLED_FOR(k, REAL_WORDS) {
-        __stcs(reinterpret_cast<int4 *>(&place) + k, reinterpret_cast<const int4 *>(&values)[k]);
+        __stcs(reinterpret_cast<int4 *>(&place) + k, pieces[k]);
     }
 #else
     place = values;

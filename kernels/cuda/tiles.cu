@@ -58,6 +58,7 @@ __global__ void __launch_bounds__(TILE_THREADS, 1)
     if (blockIdx.x >= job.tile_count) {
         return;
     }
+    // On a grid with fewer tiles, even its own prefetches made a block slower.
     if (blockIdx.x + TILES_AHEAD < job.tile_count) {
         prefetch_whole<prefetch_to_l1>(job.tiles + blockIdx.x);
         prefetch_whole<prefetch_to_l1>(job.pass);

@@ -63,6 +63,7 @@ struct BackendCalls {
                      Report *report);
     Status (*advance)(Backend *backend, const Batch *batch, Report *report);
     // Advances several back ends that share these calls and one device, each by its own batch.
+    // One's failure fails them all, and leaves their states undefined.
     Status (*advance_together)(Backend *const *backends, const Batch *batches, size_t count,
                                Report *report);
     Status (*read)(Backend *backend, StateRange range, void *values, Report *report);

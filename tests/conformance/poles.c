@@ -6,26 +6,36 @@ enum { MOST_BRANCHES = 3, MOST_POLES = 3 };
 // Where a recipe has a family, the first media belong to it, and the Strangers follow.
 enum { RELATIVES = 3, MEDIUM_COUNT = RELATIVES + STRANGER_COUNT };
 
+static bool is_stranger(const Trial *trial, int medium, Stranger stranger) {
+    return trial->recipe.family_poles && medium == RELATIVES + (int)stranger;
+}
+
+static uint32_t pick_branch_count(Trial *trial, int medium) {
+    return is_stranger(trial, medium, OTHER_BRANCHES) ? 2
+           : trial->recipe.family_poles               ? 1
+                                        : 1 + random_below(&trial->random, MOST_BRANCHES);
+}
+
 static Branch pick_branch(Trial *trial, int medium) {
     Random *random = &trial->random;
     const uint32_t family = trial->recipe.family_poles;
-    const bool whole = family ? medium != RELATIVES + OTHER_SHARE : one_in(random, 3);
-    return (Branch){family ? family + (medium == RELATIVES + OTHER_COUNT)
-                           : 1U + random_below(random, MOST_POLES),
-                    whole ? 1 : random_real(random, 1.5, 4)};
+    const bool whole = family ? !is_stranger(trial, medium, OTHER_SHARE) : one_in(random, 3);
+    const uint32_t poles = is_stranger(trial, medium, OTHER_BRANCHES) ? 1
+                           : family ? family + is_stranger(trial, medium, OTHER_COUNT)
+                                    : 1U + random_below(random, MOST_POLES);
+    return (Branch){poles, whole ? 1 : random_real(random, 1.5, 4)};
 }
 
 static void make_related(const Medium *media, Pole *poles) {
+    const uint32_t last = media[0].pole_count - 1;
     for (int medium = 1; medium < MEDIUM_COUNT; medium++) {
-        for (uint32_t k = 0; k < media[0].pole_count; k++) {
-            Pole *pole = &poles[media[medium].first_pole + k];
-            const bool last = k + 1 == media[0].pole_count;
-            pole->damping =
-                last && medium == RELATIVES + OTHER_DAMPING ? pole->damping : poles[k].damping;
-            pole->spring =
-                last && medium == RELATIVES + OTHER_SPRING ? pole->spring : poles[k].spring;
+        for (uint32_t k = 0; k <= last; k++) {
+            poles[media[medium].first_pole + k].damping = poles[k].damping;
+            poles[media[medium].first_pole + k].spring = poles[k].spring;
         }
     }
+    poles[media[RELATIVES + OTHER_DAMPING].first_pole + last].damping /= 2;
+    poles[media[RELATIVES + OTHER_SPRING].first_pole + last].spring += (Real)0.1;
 }
 
 static void add_media(Trial *trial) {
@@ -36,8 +46,7 @@ static void add_media(Trial *trial) {
     for (Medium *medium = media; medium < media + MEDIUM_COUNT; medium++) {
         medium->first_branch = (uint32_t)problem->branch_count;
         medium->first_pole = (uint32_t)problem->pole_count;
-        medium->branch_count =
-            trial->recipe.family_poles ? 1 : 1 + random_below(random, MOST_BRANCHES);
+        medium->branch_count = pick_branch_count(trial, (int)(medium - media));
         for (uint32_t index = 0; index < medium->branch_count; index++) {
             Branch *branch = &branches[problem->branch_count++];
             *branch = pick_branch(trial, (int)(medium - media));

@@ -116,10 +116,9 @@ int64_t pick_tile_side(Random *random, int depth) {
     return index_max(side - 2 * round_up(depth, 4), 8);
 }
 
-int64_t brick_side(Axis axis) {
-    return axis == AXIS_X   ? BRICK_WIDTH
-           : axis == AXIS_Y ? brick_height(MOST_MARCH_STEPS)
-                            : LEAST_BRICK_DEPTH;
+int64_t brick_side(Axis axis, int depth) {
+    const int height = brick_height((int)index_min(depth, MOST_MARCH_STEPS));
+    return axis == AXIS_X ? BRICK_WIDTH : axis == AXIS_Y ? height : LEAST_BRICK_DEPTH;
 }
 
 static int64_t pick_index(const Recipe *recipe, Random *random, Axis axis) {
@@ -128,10 +127,11 @@ static int64_t pick_index(const Recipe *recipe, Random *random, Axis axis) {
         return random_between(random, 0, count - 1);
     }
     const int64_t side = lattice_is_volume(&recipe->lattice)
-                             ? brick_side(axis)
+                             ? brick_side(axis, recipe->depth)
                              : pick_tile_side(random, recipe->depth);
     const int64_t seam = side * random_between(random, 0, count / side);
-    return (seam + count - random_below(random, 2)) % count;
+    const int reach = lattice_is_volume(&recipe->lattice) ? MOST_MARCH_STEPS : 1;
+    return (seam + reach * count + random_between(random, -reach, reach - 1)) % count;
 }
 
 Cell recipe_pick_cell(const Recipe *recipe, Random *random) {

@@ -21,7 +21,14 @@ typedef enum {
 } Fill;
 
 // How a medium misses a family of poles.
-typedef enum { OTHER_DAMPING, OTHER_SPRING, OTHER_SHARE, OTHER_COUNT, STRANGER_COUNT } Stranger;
+typedef enum {
+    OTHER_DAMPING,
+    OTHER_SPRING,
+    OTHER_SHARE,
+    OTHER_COUNT,
+    OTHER_BRANCHES,
+    STRANGER_COUNT
+} Stranger;
 
 typedef struct {
     uint64_t seed;
@@ -29,6 +36,7 @@ typedef struct {
     int64_t layers[VOLUME_AXES][2]; // of CPML, on the low and the high side, as far as they fit
     Fill gain[VOLUME_SLOTS], keep[VOLUME_SLOTS];
     bool extruded; // gains and keeps do not vary along z, but for a patch in a few
+    Cell speck; // unless it is in plane 0, every gain and keep changes there, and stays so above it
     int currents, taps, runs, transforms; // how many are scattered over the grid
     bool lines;                           // adds currents and taps all along each axis
     bool sheet;                           // adds a block of rows full of poles
@@ -64,4 +72,5 @@ Cell recipe_pick_cell(const Recipe *recipe, Random *random);
 Box recipe_pick_box(const Recipe *recipe, Random *random, int64_t longest);
 // The side of the part that some tile owns at this depth.
 int64_t pick_tile_side(Random *random, int depth);
-int64_t brick_side(Axis axis);
+// Along z it is that of a GPU with more multiprocessors than bricks.
+int64_t brick_side(Axis axis, int depth);

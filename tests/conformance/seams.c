@@ -28,7 +28,7 @@ void sizes_around_brick_edges(Round *round) {
         const int excess[VOLUME_AXES] = {mix % 3, mix / 3, (mix + mix / 3 + round->number) % 3};
         for (Axis axis = 0; axis < VOLUME_AXES; axis++) {
             const int64_t bricks = random_between(&round->random, 1, round_scale(round));
-            recipe.lattice.count[axis] = brick_side(axis) * bricks + excess[axis] - 1;
+            recipe.lattice.count[axis] = brick_side(axis, recipe.depth) * bricks + excess[axis] - 1;
         }
         recipe_set_depth(&recipe, &round->random, (int)index_min(recipe.depth, 2));
         verify(&recipe);
@@ -95,7 +95,7 @@ void every_kind_of_march(Round *round) {
         const int64_t bricks = round_scale(round);
         const int64_t columns =
             bricks * BRICK_WIDTH + (kind == OTHER_PERIOD ? 1 + round->number % 3 : 12);
-        Recipe recipe = recipe_crowded(round, columns, bricks * brick_side(AXIS_Y) + 3,
+        Recipe recipe = recipe_crowded(round, columns, bricks * brick_height(MOST_MARCH_STEPS) + 3,
                                        bricks * LEAST_BRICK_DEPTH + 3);
         recipe.lattice.periodic[AXIS_X] = kind >= PERIOD_OF_QUADS;
         recipe.extruded = (kind + round->number) % 2 == 0;
@@ -107,13 +107,52 @@ void every_kind_of_march(Round *round) {
     }
 }
 
+// A brick must notice the planes in which a single cell of its halo changes its coefficients.
+void specks_beside_bricks(Round *round) {
+    for (Axis across = AXIS_X; across < PLANE_AXES; across++) {
+        const int64_t seam = brick_side(across, MOST_MARCH_STEPS);
+        for (int offset = -MOST_MARCH_STEPS; offset < MOST_MARCH_STEPS; offset++) {
+            Recipe recipe = recipe_crowded(round, 3, 3, LEAST_BRICK_DEPTH);
+            recipe_make_dielectric(&recipe, FILL_RANDOM);
+            recipe.lattice.count[across] = seam + 5;
+            recipe.extruded = true;
+            recipe.speck = (Cell){{1, 1, random_between(&round->random, 1, LEAST_BRICK_DEPTH - 1)}};
+            recipe.speck.at[across] = seam + offset;
+            recipe.lines = recipe.sheet = false;
+            recipe.currents = recipe.runs = recipe.transforms = 0;
+            recipe_set_depth(&recipe, &round->random, MOST_MARCH_STEPS);
+            verify(&recipe);
+        }
+    }
+}
+
+// The emulator's three multiprocessors get one brick each, of any depth up to the greatest.
+void stacks_of_bricks(Round *round) {
+    for (int depth = LEAST_BRICK_DEPTH; depth <= MOST_BRICK_DEPTH; depth += LEAST_BRICK_DEPTH) {
+        Recipe recipe = recipe_crowded(round, 5, 3, 3 * depth);
+        recipe.lines = true;
+        recipe_set_depth(&recipe, &round->random, MOST_MARCH_STEPS);
+        verify(&recipe);
+    }
+}
+
 // Each has one cell whose medium misses the family of poles around it, and must not be held as one.
 void strangers_among_held_poles(Round *round) {
+    static const TileKind KINDS[STRANGER_COUNT] = {[OTHER_DAMPING] = TILE_ONE_POLE_TE,
+                                                   [OTHER_SPRING] = TILE_TWO_POLES_TM,
+                                                   [OTHER_SHARE] = TILE_ONE_POLE_TM,
+                                                   [OTHER_COUNT] = TILE_ONE_POLE_TM,
+                                                   [OTHER_BRANCHES] = TILE_TWO_POLES_TM};
     for (Stranger stranger = 0; stranger < STRANGER_COUNT; stranger++) {
-        Recipe recipe =
-            recipe_for_tile(round, TILE_ONE_POLE_TM + ((int)stranger + round->number) % 3);
+        Recipe recipe = recipe_for_tile(round, KINDS[stranger]);
+        for (Slot slot = 0; slot < PLANE_SLOTS; slot++) {
+            recipe.gain[slot] = slot_phase(slot) == recipe.family_phase ? FILL_RANDOM : FILL_ABSENT;
+            recipe.keep[slot] = FILL_ABSENT;
+        }
+        recipe.currents = recipe.taps = recipe.runs = 0;
         recipe.stranger = stranger;
-        verify(&recipe);
+        recipe_set_depth(&recipe, &round->random, QUAD);
+        assert_true(verify_if_used(&recipe, KINDS[stranger]));
     }
 }
 

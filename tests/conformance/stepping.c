@@ -1,5 +1,8 @@
 // Every feature of a problem, and every mix of them.
+#include <string.h>
+
 #include "conformance/check.h"
+#include "conformance/compare.h"
 #include "conformance/suite.h"
 #include "conformance/verify.h"
 
@@ -64,7 +67,7 @@ static Recipe slender(Round *round) {
     const Axis longest = (Axis)random_below(&round->random, VOLUME_AXES);
     for (Axis axis = 0; round->volume && axis < VOLUME_AXES; axis++) {
         recipe.lattice.count[axis] = random_between(&round->random, 2, 5 * round_scale(round)) +
-                                     (axis == longest ? brick_side(axis) : 0);
+                                     (axis == longest ? brick_side(axis, recipe.depth) : 0);
     }
     return recipe;
 }
@@ -110,6 +113,26 @@ void lines_of_currents_and_taps(Round *round) {
         recipe.currents = recipe.taps = 5000;
         verify(&recipe);
     }
+}
+
+// A GPU tabulates at most 2^22 values of currents at once.
+void more_currents_than_one_table(Round *round) {
+    Recipe recipe = recipe_crowded(round, 80, 80, 0);
+    memset(recipe.layers, 0, sizeof recipe.layers);
+    for (Slot slot = 0; slot < PLANE_SLOTS; slot++) {
+        recipe.gain[slot] = recipe.keep[slot] = FILL_RANDOM;
+    }
+    recipe.sheet = false;
+    recipe.runs = recipe.transforms = recipe.depth = 0;
+    recipe.currents = 200000;
+    recipe.steps = 250;
+    Trial trial;
+    trial_build(&trial, &recipe);
+    assert_true(trial.problem.current_count * recipe.steps > 1 << 22);
+    const Run baseline = run_whole(&trial, baseline_path());
+    const Run tuned = run_whole(&trial, subject_path(&trial, KERNELS_TUNED));
+    assert_same_bits(&tuned, &baseline.state);
+    trial_free(&trial);
 }
 
 void sheets_of_poles(Round *round) {

@@ -49,7 +49,12 @@ static const Real *coefficients(Trial *trial, Fill fill, Spread spread) {
     for (int64_t at = plane; recipe->extruded && at < lattice_length(lattice); at++) {
         values[at] = values[at - plane];
     }
-    if (!recipe->extruded || one_in(&trial->random, 6)) {
+    if (recipe->speck.at[AXIS_Z] > 0) {
+        for (int64_t at = element_of(lattice, recipe->speck); at < lattice_length(lattice);
+             at += plane) {
+            values[at] *= (Real)0.9;
+        }
+    } else if (!recipe->extruded || one_in(&trial->random, 6)) {
         scatter(trial, values, recipe_pick_box(recipe, &trial->random, 3), spread);
     }
     return values;
