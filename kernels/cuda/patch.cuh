@@ -5,10 +5,9 @@
 
 #include "cuda/quad.cuh"
 
-// Each thread's lowest row of fz, and its highest row of fx. The extra row past the window is never
-// written.
+// Each thread's lowest row of fz, and its highest row of fx.
 struct Edges {
-    Quad field_z[TILE_THREADS + WARP_LANES], field_x[WARP_LANES + TILE_THREADS];
+    Quad field_z[TILE_THREADS], field_x[TILE_THREADS];
 };
 
 // A thread's first cell in the lattice, and which of its rows, from low to high, the tile owns.
@@ -69,8 +68,8 @@ struct Patch {
         edges.field_z[threadIdx.x] = here;
         __syncthreads(); // the row above is written, and the last step's fx has been read
         UNROLLED_FOR(r, ROWS) {
-            const Quad above =
-                r + 1 < ROWS ? field(SLOT_Z, r + 1) : edges.field_z[threadIdx.x + LANES];
+            const Quad above = r + 1 < ROWS ? field(SLOT_Z, r + 1)
+                                            : edges.field_z[(threadIdx.x + LANES) % TILE_THREADS];
             const Real right = __shfl_down_sync(WHOLE_WARP, here[0], 1);
             UNROLLED_FOR(c, QUAD) {
                 const Real along_x = (c + 1 < QUAD ? here[c + 1] : right) - here[c];
@@ -87,11 +86,13 @@ struct Patch {
     // From the top down, so that the row from shared memory is needed last.
     __device__ __forceinline__ void advance_scalar(Edges &edges) {
         Quad here = field(SLOT_X, ROWS - 1);
-        edges.field_x[threadIdx.x + LANES] = here;
+        edges.field_x[threadIdx.x] = here;
         __syncthreads(); // the row below is written, and this step's fz has been read
         UNROLLED_FOR(from_top, ROWS) {
             const int r = ROWS - 1 - from_top;
-            const Quad below = r > 0 ? field(SLOT_X, r - 1) : edges.field_x[threadIdx.x];
+            const Quad below =
+                r > 0 ? field(SLOT_X, r - 1)
+                      : edges.field_x[(threadIdx.x + TILE_THREADS - LANES) % TILE_THREADS];
             const Quad field_y = field(SLOT_Y, r);
             const Real left = __shfl_up_sync(WHOLE_WARP, field_y[QUAD - 1], 1);
             UNROLLED_FOR(c, QUAD) {

@@ -23,6 +23,8 @@ struct Shared {
     };
 };
 
+static_assert(sizeof(Shared) <= 48 << 10, "what a kernel may declare");
+
 // Tries the kinds from KIND on. All threads of a block take the same branch.
 template <int KIND = 0>
 __device__ __forceinline__ void advance_tile(const TileJob &job, const Tile &tile, Shared &shared) {
