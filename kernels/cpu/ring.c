@@ -17,6 +17,12 @@ static Real *allocate_rows(const Ring *ring, int count, Pool *pool) {
     return rows ? rows + ROW_BLOCK : NULL;
 }
 
+static void fill_row(const Ring *ring, Real *row, Real value) {
+    for (int i = -ROW_BLOCK; i < ring->stride - ROW_BLOCK; i++) {
+        row[i] = value;
+    }
+}
+
 bool ring_create(Ring *ring, const FeatureMap *map, int width, int depth, size_t scratch_count,
                  Pool *pool) {
     // An odd number of cache lines, so that rows spread over the cache's sets.
@@ -29,13 +35,15 @@ bool ring_create(Ring *ring, const FeatureMap *map, int width, int depth, size_t
         ring->columns.decay[phase] = allocate_rows(ring, 1, pool);
         ring->columns.drive[phase] = allocate_rows(ring, 1, pool);
     }
+    for (Slot slot = SLOT_X; slot < PLANE_SLOTS; slot++) {
+        ring->gain_levels[slot].values = allocate_rows(ring, 1, pool);
+        ring->keep_levels[slot].values = allocate_rows(ring, 1, pool);
+    }
     Real *zeros = allocate_rows(ring, 1, pool);
     if (pool->failed) {
         return false;
     }
-    for (int i = -ROW_BLOCK; i < ring->stride - ROW_BLOCK; i++) {
-        ring->ones[i] = 1;
-    }
+    fill_row(ring, ring->ones, 1);
     for (Slot slot = SLOT_X; slot < PLANE_SLOTS; slot++) {
         ring->outside.flux[slot] = zeros;
         ring->outside.gain[slot] = ring->ones;
@@ -52,6 +60,9 @@ void ring_start(Ring *ring, const Tile *tile) {
     const Stretch *stretch = &problem_of(ring)->stretch[AXIS_X];
     const int64_t left = tile->window.from[AXIS_X];
     ring->tile = tile;
+    for (Slot slot = SLOT_X; slot < PLANE_SLOTS; slot++) {
+        ring->gain_levels[slot].free_from = ring->keep_levels[slot].free_from = INT64_MIN;
+    }
     ring->width = (int)box_extent(&tile->window, AXIS_X);
     const int blocked_width = (int)round_up(ring->width, ROW_BLOCK);
     Columns *columns = &ring->columns;
@@ -112,15 +123,32 @@ static const Real *keep_of(const Ring *ring, Slot slot, FeatureSet features) {
     return features & feature ? problem_of(ring)->keep[slot] : NULL;
 }
 
-static void load_slot(const Ring *ring, Row *row, const State *in, Slot slot, int64_t y,
-                      int64_t first) {
+// Row y of a gain or keep, from the lattice's row of it.
+static const Real *load_coefficients(const Ring *ring, const Real *lattice_row, Level *level,
+                                     int64_t array, int64_t y) {
+    if (!(ring_row(ring, y)->features & FEATURE_VARIED)) {
+        const Real value = lattice_row[index_max(ring->tile->window.from[AXIS_X], 0)];
+        if (level->values[0] != value && y >= level->free_from) {
+            fill_row(ring, level->values, value);
+        }
+        if (level->values[0] == value) {
+            level->free_from = y + ring->depth;
+            return level->values;
+        }
+    }
+    return gather(ring, lattice_row, row_memory(ring, array, y));
+}
+
+static void load_slot(Ring *ring, Row *row, const State *in, Slot slot, int64_t y, int64_t first) {
     const Real *gain = gain_of(ring, slot, row->features),
                *keep = keep_of(ring, slot, row->features);
     row->flux[slot] = gather(ring, in->array[slot] + first, row_memory(ring, ARRAY_FLUX + slot, y));
     row->gain[slot] =
-        gain ? gather(ring, gain + first, row_memory(ring, ARRAY_GAIN + slot, y)) : ring->ones;
+        gain ? load_coefficients(ring, gain + first, &ring->gain_levels[slot], ARRAY_GAIN + slot, y)
+             : ring->ones;
     row->keep[slot] =
-        keep ? gather(ring, keep + first, row_memory(ring, ARRAY_KEEP + slot, y)) : ring->ones;
+        keep ? load_coefficients(ring, keep + first, &ring->keep_levels[slot], ARRAY_KEEP + slot, y)
+             : ring->ones;
 }
 
 // The columns of `box` that lie in the x layer on one side.
@@ -232,8 +260,9 @@ void ring_prefetch(const Ring *ring, const State *in, const State *out, int64_t 
         for (Slot slot = SLOT_X; slot < PLANE_SLOTS; slot++) {
             prefetch_columns(in->array[slot], first, strand.length);
             // A row is likely to need the coefficients that the last one did.
-            prefetch_columns(gain_of(ring, slot, ring->last_features), first, strand.length);
-            prefetch_columns(keep_of(ring, slot, ring->last_features), first, strand.length);
+            const int64_t count = ring->last_features & FEATURE_VARIED ? strand.length : part == 0;
+            prefetch_columns(gain_of(ring, slot, ring->last_features), first, count);
+            prefetch_columns(keep_of(ring, slot, ring->last_features), first, count);
         }
     }
     if (!ring->streams && stored >= owned->from[AXIS_Y] && stored < owned->to[AXIS_Y]) {

@@ -6,14 +6,22 @@
 
 enum { RING_ROWS = 64 }; // a power of two, above the deepest pass and a sweep
 
+// A row of one value. It stands in for a gain or keep in all rows that have just that value, and so
+// stays in the first-level cache.
+typedef struct {
+    Real *values;
+    int64_t free_from; // the row whose loading pushes its last user out of the ring
+} Level;
+
 typedef struct {
     Row rows[RING_ROWS]; // row y is rows[y % RING_ROWS]
     Row outside;         // all zero
     Columns columns;
-    int depth;     // how many rows have memory of their own
-    int stride;    // Reals from one of them to the next
-    Real *memory;  // [depth][array][stride]
-    Real *ones;    // stands in for gains and keeps
+    int depth;    // how many rows have memory of their own
+    int stride;   // Reals from one of them to the next
+    Real *memory; // [depth][array][stride]
+    Real *ones;   // stands in for gains and keeps
+    Level gain_levels[PLANE_SLOTS], keep_levels[PLANE_SLOTS];
     Real *scratch; // of poles
     bool streams;  // whether stored fluxes bypass the cache
 

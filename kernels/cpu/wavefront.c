@@ -1,5 +1,6 @@
 #include "cpu/wavefront.h"
 
+#include "cpu/fused_rows.h"
 #include "cpu/poles.h"
 #include "cpu/processor.h"
 
@@ -20,6 +21,7 @@ typedef struct {
     const Tile *tile;
     Ring *ring;
     int64_t low, high; // the rows that are loaded
+    FusedStep *fused;
 } Wavefront;
 
 static void advance_poles(const Wavefront *front, int step, const Row *row, const Mark *mark) {
@@ -88,11 +90,42 @@ static const Row *row_or_outside(const Wavefront *front, int64_t y) {
     return y >= front->low && y < front->high ? ring_row(front->ring, y) : &front->ring->outside;
 }
 
-// Takes one step on some rows. All have their first phase first: a loop that read values just
-// stored, shifted by a cell, would wait for the stores.
+// Advances the columns of a stage that lie left of `from`, or from `to` on.
+static void advance_margins(const Ring *ring, const Stage *stage, Phase phase, const Row *row,
+                            const Row *neighbour, int from, int to) {
+    if (stage->from < from) {
+        row_advance(phase, row, neighbour, &ring->columns, stage->from, from);
+    }
+    if (to < stage->to) {
+        row_advance(phase, row, neighbour, &ring->columns, to, stage->to);
+    }
+}
+
+// Takes one step on a row that has no marks. What lies in layers is left to the margins.
+static void advance_unmarked_row(const Wavefront *front, const Stage *stage, int64_t y) {
+    const Ring *ring = front->ring;
+    const Row *row = ring_row(ring, y);
+    const Row *below = row_or_outside(front, y - 1), *above = row_or_outside(front, y + 1);
+    const int to = (int)index_max(index_min(ring->columns.high, stage->to), stage->from);
+    const int from =
+        row->in_layer ? to : (int)index_min(index_max(ring->columns.low, stage->from), to);
+    advance_margins(ring, stage, PHASE_FIRST, row, above, from, to);
+    front->fused(row, below, above, from, to);
+    advance_margins(ring, stage, PHASE_SECOND, row, below, from, to);
+    row->flux[SLOT_Z][ring->width] = 0; // the last block may reach past the lattice
+}
+
+// Takes one step on some rows. Unless they are fused, all have their first phase first: a loop that
+// read values just stored, shifted by a cell, would wait for the stores.
 static void advance_rows(const Wavefront *front, Stage *stage, int64_t low, int64_t high) {
     const Ring *ring = front->ring;
     const bool marked = stage->marked_row < high;
+    if (front->fused && !marked) {
+        for (int64_t y = low; y < high; y++) {
+            advance_unmarked_row(front, stage, y);
+        }
+        return;
+    }
     for (int64_t y = low; y < high; y++) {
         row_advance(PHASE_FIRST, ring_row(ring, y), row_or_outside(front, y + 1), &ring->columns,
                     stage->from, stage->to);
@@ -141,6 +174,7 @@ void wavefront_advance(const void *context, int64_t index, int worker) {
                              .problem = pass->rings[worker].map->problem,
                              .tile = tile,
                              .ring = &pass->rings[worker],
+                             .fused = fused_step(),
                              .low = index_max(bottom - pass->steps, tile->window.from[AXIS_Y]),
                              .high = index_min(top + pass->steps, tile->window.to[AXIS_Y])};
     ring_start(front.ring, tile);
