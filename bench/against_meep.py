@@ -1,6 +1,7 @@
 """Times Meep and fdtd back to back on one core, on scenes/cylinder.ini and scenes/sphere.ini.
 
 Meep computes in double precision. Its figure is its fastest step, on fields that are mostly zero.
+The two take turns, and each keeps its best round, since a shared machine's speed comes and goes.
 """
 
 import importlib.util
@@ -8,14 +9,16 @@ import re
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 
 PML_CELLS = 16
 CELLS_A_WAVELENGTH = 62
 TIMED_STEPS = 10
+ROUNDS = 3
 
 
-def meep_rate(cells: int, axes: int) -> float:
-    """Cell updates a second: the fastest of several steps."""
+def meep_timer(cells: int, axes: int) -> Callable[[], float]:
+    """Sets up a scene, and gives a function that measures its cell updates a second."""
     import meep as mp
 
     mp.verbosity(0)
@@ -32,12 +35,13 @@ def meep_rate(cells: int, axes: int) -> float:
         eps_averaging=False,
     )
     simulation.init_sim()
-    seconds = []
-    for _ in range(TIMED_STEPS):
+
+    def step_rate() -> float:
         start = time.perf_counter()
         simulation.fields.step()
-        seconds.append(time.perf_counter() - start)
-    return side**axes / min(seconds)
+        return side**axes / (time.perf_counter() - start)
+
+    return lambda: max(step_rate() for _ in range(TIMED_STEPS))
 
 
 def our_rate(bench: str, row: str) -> float:
@@ -50,7 +54,9 @@ def main() -> None:
         print("Meep is not installed (Debian: python3-meep), so it is not compared.")
         return
     for row, cells, axes in [("core plane", 2048, 2), ("core volume", 160, 3)]:
-        ours, theirs = our_rate(sys.argv[1], row), meep_rate(cells, axes)
+        meep_rate = meep_timer(cells, axes)
+        rounds = [(our_rate(sys.argv[1], row), meep_rate()) for _ in range(ROUNDS)]
+        ours, theirs = map(max, zip(*rounds))
         print(f"{row:14}{ours / 1e9:8.3f} Gcell/s: {ours / theirs:.1f} x Meep ({theirs / 1e9:.4f})")
 
 

@@ -1,13 +1,10 @@
 #include "cpu/fused_rows.h"
 
 #include "cpu/processor.h"
+#include "cpu/wide.h"
 
-#if defined(__x86_64__) && !defined(DOUBLE_PRECISION)
-#include <immintrin.h>
-
-#define WIDE __attribute__((target("avx512f")))
-
-typedef Real Block __attribute__((vector_size(ROW_BLOCK * sizeof(Real))));
+#ifdef WIDE
+_Static_assert((int)ROW_BLOCK == BLOCK_CELLS, "one register");
 
 WIDE SHARED_INLINE Block block_at(const Real *row, int64_t i) {
     return _mm512_load_ps(row + i);
@@ -20,7 +17,7 @@ WIDE SHARED_INLINE Block field(bool has_gain, const Real *gain, Block flux, int6
 // keep F + change. With the loop below, it rounds as the updates of common/cell.h do.
 WIDE SHARED_INLINE Block next(bool has_keep, const Real *keep, Block flux, Block change,
                               int64_t i) {
-    return has_keep ? (Block)_mm512_fmadd_ps(block_at(keep, i), flux, change) : flux + change;
+    return has_keep ? block_fma(block_at(keep, i), flux, change) : flux + change;
 }
 
 // The block that starts `cells` into the lower of two neighbours.
@@ -70,7 +67,7 @@ WIDE static void advance_fused(const Row *row, const Row *below, const Row *abov
 }
 
 FusedStep *fused_step(void) {
-    return __builtin_cpu_supports("avx512f") ? advance_fused : NULL;
+    return processor_is_wide() ? advance_fused : NULL;
 }
 #else
 FusedStep *fused_step(void) {

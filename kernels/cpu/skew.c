@@ -1,6 +1,7 @@
 #include "cpu/skew.h"
 
 #include "common/plain.h"
+#include "cpu/fused_volume_rows.h"
 #include "cpu/poles.h"
 #include "cpu/processor.h"
 #include "cpu/wavefront.h"
@@ -10,6 +11,7 @@ enum { USUAL_DEPTH = 24, BOX_ROWS = 16, BOX_PLANES = 16, BOX_STEPS = 4 };
 
 typedef struct {
     const Skew *skew;
+    VolumeRowStep *advance_row;
     PlainGrid grid;
     int steps;
     const Real *signals;
@@ -65,7 +67,7 @@ static void advance_row(const SkewPass *pass, Phase phase, int64_t j, int64_t k,
     if (phase == PHASE_FIRST) {
         apply_spans(pass, SPANS_CURRENTS, phase, line, step);
     }
-    volume_row_advance(&pass->skew->rows, phase, j, k);
+    pass->advance_row(&pass->skew->rows, phase, j, k);
     for (SpanKind kind = 0; kind < SPAN_KIND_COUNT && phase == PHASE_SECOND; kind++) {
         apply_spans(pass, kind, phase, line, step);
     }
@@ -118,6 +120,7 @@ void skew_advance(const Skew *skew, int steps, const Real *signals, Real *traces
     const Problem *problem = skew->rows.problem;
     const Lattice *lattice = &problem->lattice;
     SkewPass pass = {.skew = skew,
+                     .advance_row = fastest_volume_row_step(),
                      .grid = {*problem, *skew->rows.state, NULL},
                      .steps = steps,
                      .signals = signals,

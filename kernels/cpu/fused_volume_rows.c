@@ -1,0 +1,215 @@
+#include "cpu/fused_volume_rows.h"
+
+#include "cpu/wide.h"
+
+#ifdef WIDE
+#define UNROLLED _Pragma("GCC unroll 3")
+
+typedef __mmask16 Lanes;
+
+// One component of the other phase along a row.
+typedef struct {
+    const Real *flux, *gain;
+} Source;
+
+// The difference along one axis that drives one component.
+typedef struct {
+    Source beside;
+    Real *psi; // NULL outside the layers; along x, of the next cell that lies in one
+    Real end;  // along x: the field past the row's end
+} Term;
+
+typedef struct {
+    Real *flux[VOLUME_AXES];
+    const Real *keep[VOLUME_AXES];
+    Source here[VOLUME_AXES];
+    Term terms[VOLUME_AXES][2]; // by axis, for its next_axis and the one after
+    Layer layers[VOLUME_AXES];
+} RowPlan;
+
+// Of a block: the cells within the row, those of them with a neighbour along x in it, and those in
+// its layers.
+typedef struct {
+    Lanes cells, paired, layered;
+} Masks;
+
+SHARED_INLINE Axis axis_after(Axis axis, int n) {
+    return n == 0 ? next_axis(axis) : next_axis(next_axis(axis));
+}
+
+SHARED_INLINE Source source_at(const VolumeRows *rows, Slot slot, int64_t at) {
+    const Real *gain = rows->problem->gain[slot];
+    return (Source){rows->state->array[slot] + at, gain ? gain + at : rows->ones};
+}
+
+SHARED_INLINE Term term_of(const VolumeRows *rows, Phase phase, Axis axis, int n, Triple place) {
+    const Problem *problem = rows->problem;
+    const Slot slot = volume_slot(other_phase(phase), axis_after(axis, 1 - n));
+    const int64_t at = place_index(problem, place);
+    const int64_t last = phase == PHASE_FIRST ? problem->lattice.count[AXIS_X] - 1 : 0;
+    const int64_t offset =
+        neighbour_offset(&problem->lattice, phase, axis, axis == AXIS_X ? last : place.at[axis]);
+    Term term = {.beside = {rows->zeros, rows->ones}};
+    if (axis == AXIS_X) {
+        term.end =
+            offset == NO_NEIGHBOUR ? 0 : field_at(problem, rows->state, slot, at + last + offset);
+        place.at[AXIS_X] = problem->stretch[AXIS_X].low > 0 ? 0 : problem->stretch[AXIS_X].high;
+    } else if (offset != NO_NEIGHBOUR) {
+        term.beside = source_at(rows, slot, at + offset);
+    }
+    const int64_t psi = volume_psi_index(problem, axis, axis_after(axis, n), place);
+    term.psi = psi < 0 ? NULL : state_psi(rows->state, axis, phase) + psi;
+    return term;
+}
+
+SHARED_INLINE void plan_row(RowPlan *plan, const VolumeRows *rows, Phase phase, Triple place) {
+    const Problem *problem = rows->problem;
+    const int64_t at = place_index(problem, place);
+    UNROLLED for (Axis axis = AXIS_X; axis < VOLUME_AXES; axis++) {
+        const Slot slot = volume_slot(phase, axis);
+        plan->flux[axis] = rows->state->array[slot] + at;
+        plan->keep[axis] = problem->keep[slot] ? problem->keep[slot] + at : rows->ones;
+        plan->here[axis] = source_at(rows, volume_slot(other_phase(phase), axis), at);
+        plan->terms[axis][0] = term_of(rows, phase, axis, 0, place);
+        plan->terms[axis][1] = term_of(rows, phase, axis, 1, place);
+        plan->layers[axis] = layer_at(&problem->stretch[axis], phase, place.at[axis]);
+    }
+}
+
+// Of the block that starts in column i.
+SHARED_INLINE Lanes lanes_before(int64_t column, int64_t i) {
+    return (Lanes)((1U << index_min(index_max(column - i, 0), BLOCK_CELLS)) - 1);
+}
+
+SHARED_INLINE Masks masks_at(const Problem *problem, Phase phase, int64_t i) {
+    const Stretch *stretch = &problem->stretch[AXIS_X];
+    const int64_t count = problem->lattice.count[AXIS_X];
+    const Lanes cells = lanes_before(count, i);
+    const Lanes inner = lanes_before(stretch->high, i) & ~lanes_before(stretch->low, i);
+    return (Masks){cells,
+                   phase == PHASE_FIRST ? lanes_before(count - 1, i)
+                                        : (Lanes)(cells & ~lanes_before(1, i)),
+                   cells & ~inner};
+}
+
+WIDE SHARED_INLINE Block load(const Real *row, int64_t i, Lanes lanes) {
+    return _mm512_maskz_loadu_ps(lanes, row + i);
+}
+
+WIDE SHARED_INLINE Block field(bool gains, Source source, int64_t i, Lanes lanes) {
+    const Block flux = load(source.flux, i, lanes);
+    return gains ? load(source.gain, i, lanes) * flux : flux;
+}
+
+// Of the cells that a phase looks at along x.
+WIDE SHARED_INLINE Block field_along_row(Phase phase, bool gains, Source source, Real end,
+                                         int64_t i, Masks masks) {
+    const Block within = field(gains, source, phase == PHASE_FIRST ? i + 1 : i - 1, masks.paired);
+    return _mm512_mask_mov_ps(_mm512_set1_ps(end), masks.paired, within);
+}
+
+// These two round as `stretched` does.
+WIDE SHARED_INLINE Block stretched_rows(Block difference, Layer layer, Real *psi, Lanes cells) {
+    const Block next =
+        block_fma(_mm512_set1_ps(layer.decay), load(psi, 0, cells), layer.drive * difference);
+    _mm512_mask_storeu_ps(psi, cells, next);
+    return difference + next;
+}
+
+WIDE SHARED_INLINE Block stretched_columns(Block difference, const Real *decay, const Real *drive,
+                                           Term *term, Lanes layered) {
+    const int count = __builtin_popcount(layered);
+    const Lanes packed = lanes_before(count, 0);
+    const Block psi = _mm512_maskz_expand_ps(layered, load(term->psi, 0, packed));
+    const Block next =
+        block_fma(load(decay, 0, layered), psi, load(drive, 0, layered) * difference);
+    _mm512_mask_storeu_ps(term->psi, packed, _mm512_maskz_compress_ps(layered, next));
+    term->psi += count;
+    return difference + next;
+}
+
+WIDE SHARED_INLINE void advance_block(Phase phase, bool gains, bool keeps, const Stretch *stretch,
+                                      RowPlan *plan, int64_t i, Masks masks) {
+    Block here[VOLUME_AXES], along[VOLUME_AXES][2];
+    UNROLLED for (Axis a = AXIS_X; a < VOLUME_AXES; a++) {
+        here[a] = field(gains, plan->here[a], i, masks.cells);
+    }
+    UNROLLED for (Axis axis = AXIS_X; axis < VOLUME_AXES; axis++) {
+        UNROLLED for (int n = 0; n < 2; n++) {
+            Term *term = &plan->terms[axis][n];
+            const Axis source = axis_after(axis, 1 - n);
+            const Block there = axis == AXIS_X ? field_along_row(phase, gains, plan->here[source],
+                                                                 term->end, i, masks)
+                                               : field(gains, term->beside, i, masks.cells);
+            Block *difference = &along[axis][n];
+            *difference = phase == PHASE_FIRST ? there - here[source] : here[source] - there;
+            if (axis == AXIS_X && masks.layered) {
+                *difference = stretched_columns(*difference, stretch->decay[phase] + i,
+                                                stretch->drive[phase] + i, term, masks.layered);
+            } else if (axis != AXIS_X && term->psi) {
+                *difference =
+                    stretched_rows(*difference, plan->layers[axis], term->psi + i, masks.cells);
+            }
+        }
+    }
+    UNROLLED for (Axis a = AXIS_X; a < VOLUME_AXES; a++) {
+        const Block along_b = along[axis_after(a, 0)][1], along_c = along[axis_after(a, 1)][0];
+        const Block curl = phase == PHASE_SECOND ? along_b - along_c : along_c - along_b;
+        const Block flux = load(plan->flux[a], i, masks.cells);
+        _mm512_mask_storeu_ps(plan->flux[a] + i, masks.cells,
+                              keeps ? block_fma(load(plan->keep[a], i, masks.cells), flux, curl)
+                                    : flux + curl);
+    }
+}
+
+WIDE SHARED_INLINE void advance_blocks(Phase phase, bool gains, bool keeps, const Problem *problem,
+                                       RowPlan *plan) {
+    const Stretch *stretch = &problem->stretch[AXIS_X];
+    const int64_t count = problem->lattice.count[AXIS_X];
+    const int64_t from = index_max(stretch->low, 1),
+                  to = index_min(stretch->high, count - 1) - BLOCK_CELLS;
+    for (int64_t i = 0; i < count; i += BLOCK_CELLS) {
+        if (i >= from && i <= to) {
+            advance_block(phase, gains, keeps, stretch, plan, i,
+                          (Masks){UINT16_MAX, UINT16_MAX, 0});
+        } else {
+            advance_block(phase, gains, keeps, stretch, plan, i, masks_at(problem, phase, i));
+        }
+    }
+}
+
+SHARED_INLINE bool phase_has(const Real *const coefficients[VOLUME_SLOTS], Phase phase) {
+    return coefficients[volume_slot(phase, AXIS_X)] || coefficients[volume_slot(phase, AXIS_Y)] ||
+           coefficients[volume_slot(phase, AXIS_Z)];
+}
+
+WIDE SHARED_INLINE void advance_phase(const VolumeRows *rows, Phase phase, Triple place) {
+    const Problem *problem = rows->problem;
+    RowPlan plan;
+    plan_row(&plan, rows, phase, place);
+    if (phase_has(problem->keep, phase)) {
+        advance_blocks(phase, true, true, problem, &plan);
+    } else if (phase_has(problem->gain, other_phase(phase))) {
+        advance_blocks(phase, true, false, problem, &plan);
+    } else {
+        advance_blocks(phase, false, false, problem, &plan);
+    }
+}
+
+WIDE static void advance_fused(const VolumeRows *rows, Phase phase, int64_t j, int64_t k) {
+    if (phase == PHASE_FIRST) {
+        advance_phase(rows, PHASE_FIRST, (Triple){{0, j, k}});
+    } else {
+        advance_phase(rows, PHASE_SECOND, (Triple){{0, j, k}});
+    }
+}
+#endif
+
+VolumeRowStep *fastest_volume_row_step(void) {
+#ifdef WIDE
+    if (processor_is_wide()) {
+        return advance_fused;
+    }
+#endif
+    return volume_row_advance;
+}
