@@ -167,7 +167,8 @@ void simulation_advance_together(Teammate *team, size_t count, int64_t steps) {
     } else {
 #pragma omp parallel for schedule(dynamic)
         for (size_t first = 0; first < count; first += GROUP_SIZE) {
-            advance_group(team + first, (size_t)index_min(count - first, GROUP_SIZE), steps);
+            advance_group(team + first, count - first < GROUP_SIZE ? count - first : GROUP_SIZE,
+                          steps);
         }
     }
     const double seconds = (clock_seconds() - start) / (double)count;

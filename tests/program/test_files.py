@@ -159,7 +159,8 @@ def test_a_folder_that_cannot_be_made(fdtd, tmp_path):
         (["--set=output.snapshots=2"], 32_000, "results.h5"),
         (["--set=run.checkpoint=1min"], 20_000, "checkpoint.h5"),
         (["--frames=9"], 20_000, "a scratch file"),
-        (["--frames=9", "--set=view.range=1e6V/m", "--set=view.size=320,240"], 4000, ".png"),
+        # More frames than can wait to be drawn, so that the failure is seen before the run ends.
+        (["--frames=50", "--set=view.range=1e6V/m", "--set=view.size=320,240"], 4000, ".png"),
     ],
 )
 def test_a_full_disk_is_an_error_and_spoils_no_file(fdtd, program, flags, limit, culprit):
