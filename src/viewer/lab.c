@@ -36,9 +36,8 @@ static bool handle_events(Lab *lab) {
             lab->wishes.closed = true;
         } else if (event.type == SDL_KEYDOWN) {
             keys_press(lab, &event.key);
-        } else {
-            mouse_handle(lab, &event);
         }
+        mouse_handle(lab, &event);
         any = true;
     }
     return any;

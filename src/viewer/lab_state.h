@@ -16,6 +16,7 @@ typedef enum { GESTURE_NONE, GESTURE_PRESS, GESTURE_PAN, GESTURE_TURN, GESTURE_M
 typedef struct {
     Spot spot;
     bool inside; // the window
+    bool shift_held;
     bool moved;  // since the gesture was last followed
     Gesture gesture;
     Spot start;               // where the button went down

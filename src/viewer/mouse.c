@@ -126,7 +126,7 @@ static void press(Lab *lab, int button) {
     if (mouse->gesture != GESTURE_NONE || mouse->spot.x >= lab->navigator.camera.width) {
         return;
     }
-    const bool plain = button == SDL_BUTTON_LEFT && !(SDL_GetModState() & KMOD_SHIFT);
+    const bool plain = button == SDL_BUTTON_LEFT && !mouse->shift_held;
     const Gesture other = button == SDL_BUTTON_RIGHT ? GESTURE_TURN : GESTURE_PAN;
     mouse->gesture = plain ? GESTURE_PRESS : other;
     mouse->start = mouse->spot;
@@ -177,6 +177,9 @@ void mouse_handle(Lab *lab, const SDL_Event *event) {
     } else if (event->type == SDL_MOUSEWHEEL && lab->mouse.spot.x < lab->navigator.camera.width) {
         navigator_zoom(&lab->navigator, &lab->wishes.view, &lab->grid, lab->mouse.spot,
                        pow(WHEEL_ZOOM, event->wheel.preciseY));
+    } else if (event->type == SDL_KEYDOWN || event->type == SDL_KEYUP) {
+        // SDL_GetModState would tell of keys that were pressed after a click that is still queued.
+        lab->mouse.shift_held = event->key.keysym.mod & KMOD_SHIFT;
     } else if (event->type == SDL_WINDOWEVENT && event->window.event == SDL_WINDOWEVENT_LEAVE) {
         lab->mouse.inside = false;
     }

@@ -153,7 +153,7 @@ def test_the_cursor_reads_out_what_lies_below(open_window):
 def test_a_dropped_probe_shows_the_frequency_and_is_saved(open_window):
     window = open_window(SCENE)
     window.click(*place(-0.25, 0.1))
-    window.press("plus", "plus")
+    window.press("equal", "equal")
 
     def spectrum_peaks_at_the_carrier(picture):
         """The lower plot reaches from 0 to 1.5 times the source's frequency."""
@@ -171,6 +171,21 @@ def test_a_dropped_probe_shows_the_frequency_and_is_saved(open_window):
     window.wait(lambda: "P1" not in save_scene(window).read_text(), "the probe to go")
     assert window.quit() == 0
     assert not (window.folder / "edited").exists()
+
+
+def test_a_queued_click_does_not_see_a_later_shift(open_window):
+    window = open_window(SCENE, *ENDLESS)
+    window.point(*place(-0.25, 0.1))  # on entering, SDL asks which keys are down by then
+    window.press("space")
+    window.wait_for_title("paused")
+    window.process.send_signal(signal.SIGSTOP)
+    window.click(*place(-0.25, 0.1))
+    window.press("space")
+    window.xdotool("keydown", "shift")
+    window.process.send_signal(signal.SIGCONT)
+    window.wait_for_title("paused", present=False)
+    window.xdotool("keyup", "shift")
+    assert "[monitor P1]" in save_scene(window).read_text()
 
 
 def test_monitors_plot_while_the_run_goes_on(open_window):
