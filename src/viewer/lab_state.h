@@ -17,7 +17,7 @@ typedef struct {
     Spot spot;
     bool inside; // the window
     bool shift_held;
-    bool moved;  // since the gesture was last followed
+    bool moved; // since the gesture was last followed
     Gesture gesture;
     Spot start;               // where the button went down
     double grip[PLANE_AXES];  // m: what lay there, in the slice
