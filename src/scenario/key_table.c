@@ -77,6 +77,8 @@ static const Key RUN_KEYS[] = {
      .help = "The wall time between checkpoints, such as `10 min`"},
     {"allow_coarse", SWITCH, .fallback = "no",
      .help = "Runs even with under 4 cells per wavelength in some material"},
+    {"release", WHOLE(1, 2), .fallback = "2",
+     .help = "Takes this release's automatic cell and library fits; `--resume` sets it"},
 };
 
 static const Key MATERIAL_KEYS[] = {

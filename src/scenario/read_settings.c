@@ -102,7 +102,8 @@ void read_run(Reader *reader, Form *form) {
                                         .max_time = form_number(form, "max_time"),
                                         .courant = form_number(form, "courant"),
                                         .checkpoint = form_number(form, "checkpoint"),
-                                        .allow_coarse = form_word(form, "allow_coarse")};
+                                        .allow_coarse = form_word(form, "allow_coarse"),
+                                        .release = form_whole(form, "release")};
 }
 
 static ViewField read_view_field(const Reader *reader, Form *form) {

@@ -44,8 +44,8 @@ static void read_sections(Reader *reader) {
     }
     read_parameters(reader);
     read_each(reader, SECTION_MATERIAL, read_material);
-    read_one(reader, SECTION_DOMAIN, read_domain);
     read_one(reader, SECTION_RUN, read_run);
+    read_one(reader, SECTION_DOMAIN, read_domain);
     read_each(reader, SECTION_SHAPE, read_shape);
     read_each(reader, SECTION_SOURCE, read_source);
     read_each(reader, SECTION_MONITOR, read_monitor);

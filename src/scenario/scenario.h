@@ -67,6 +67,9 @@ typedef struct {
     double courant;
     double checkpoint; // seconds of wall time between checkpoints; 0: off
     bool allow_coarse;
+    // A checkpoint fits only the cells, poles and sums of the release that wrote it, so the rules
+    // that lay those out are kept for each release.
+    int64_t release;
 } RunLength;
 
 typedef enum { RESPONSE_DRUDE, RESPONSE_LORENTZ, RESPONSE_DEBYE } ResponseKind;
