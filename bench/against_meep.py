@@ -24,7 +24,11 @@ def meep_timer(cells: int, axes: int) -> Callable[[], float]:
     mp.verbosity(0)
     side = cells + 2 * PML_CELLS
     glass = mp.Medium(index=1.5)
-    body = mp.Sphere(cells / 4, material=glass) if axes == 3 else mp.Cylinder(cells / 4, material=glass)
+    body = (
+        mp.Sphere(cells / 4, material=glass)
+        if axes == 3
+        else mp.Cylinder(cells / 4, material=glass)
+    )
     pulse = mp.GaussianSource(1 / CELLS_A_WAVELENGTH, fwidth=0.2 / CELLS_A_WAVELENGTH)
     simulation = mp.Simulation(
         cell_size=mp.Vector3(*[side] * axes),
@@ -39,7 +43,7 @@ def meep_timer(cells: int, axes: int) -> Callable[[], float]:
     def step_rate() -> float:
         start = time.perf_counter()
         simulation.fields.step()
-        return side**axes / (time.perf_counter() - start)
+        return float(side**axes) / (time.perf_counter() - start)
 
     return lambda: max(step_rate() for _ in range(TIMED_STEPS))
 
@@ -56,7 +60,7 @@ def main() -> None:
     for row, cells, axes in [("core plane", 2048, 2), ("core volume", 160, 3)]:
         meep_rate = meep_timer(cells, axes)
         rounds = [(our_rate(sys.argv[1], row), meep_rate()) for _ in range(ROUNDS)]
-        ours, theirs = map(max, zip(*rounds))
+        ours, theirs = (max(rates) for rates in zip(*rounds))
         print(f"{row:14}{ours / 1e9:8.3f} Gcell/s: {ours / theirs:.1f} x Meep ({theirs / 1e9:.4f})")
 
 

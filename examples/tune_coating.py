@@ -68,7 +68,7 @@ def reflectance(thickness_nm: float) -> float:
     check(lib.fdtd_start(fdtd))
     check(lib.fdtd_finish(fdtd))
     check(lib.fdtd_read_result(fdtd, b"glare", b"r", byref(array)))
-    value = lib.fdtd_array_values(array)[0]
+    value: float = lib.fdtd_array_values(array)[0]
     lib.fdtd_array_free(array)
     return value
 

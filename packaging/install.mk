@@ -48,8 +48,8 @@ deb: all ## build a Debian package in build/
 		LIBDIR=/usr/lib/$$(dpkg-architecture --query DEB_HOST_MULTIARCH)
 	@packaging/build-deb $(DEB_ROOT) $(VERSION) '$(SUMMARY)' $(BUILD)
 
-DISTRIBUTED := $(wildcard Makefile *.md .ci .clang-format .clang-tidy .gitignore assets bench \
-	configs docs examples kernels output/.gitkeep packaging src tests)
+DISTRIBUTED := $(wildcard Makefile *.md .ci .clang-format .clang-tidy .gitignore ruff.toml \
+	assets bench configs docs examples kernels output/.gitkeep packaging src tests)
 
 dist: ## pack the sources into a tarball in build/
 	@mkdir -p $(BUILD)

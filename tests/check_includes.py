@@ -5,7 +5,19 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-LAYERS = ["core", "scenario", "model", "sim", "analysis", "render", "api", "export", "sweep", "viewer", "cli"]
+LAYERS = [
+    "core",
+    "scenario",
+    "model",
+    "sim",
+    "analysis",
+    "render",
+    "api",
+    "export",
+    "sweep",
+    "viewer",
+    "cli",
+]
 # The folders that each folder may include from.
 VISIBLE = {
     **{f"src/{layer}": LAYERS[: index + 1] for index, layer in enumerate(LAYERS)},

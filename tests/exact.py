@@ -48,7 +48,7 @@ def phasor(time, values, frequency):
 
 
 def layers_power(frequencies, layers, substrate=1.0):
-    """R and T of (epsilon, thickness) layers between vacuum and a substrate, at normal incidence."""
+    """R and T of (epsilon, thickness) layers from vacuum to a substrate, at normal incidence."""
     k = 2 * np.pi * np.asarray(frequencies) / C0
     e, h = np.ones_like(k, dtype=complex), np.full_like(k, np.sqrt(substrate), dtype=complex)
     for epsilon, thickness in reversed(layers):

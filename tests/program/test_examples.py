@@ -1,9 +1,8 @@
 """The scenarios in configs/: all of them run, and the cheapest give what their headers promise."""
 
+import exact
 import numpy as np
 import pytest
-
-import exact
 from conftest import ROOT
 
 EXAMPLES = sorted(ROOT.glob("configs/*.ini"))

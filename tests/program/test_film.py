@@ -64,7 +64,9 @@ def test_of_several_frames_that_cannot_be_written_the_first_is_named(fdtd):
     blocked = sorted((folder / "frames").iterdir())[12:]
     for path in blocked:
         path.with_suffix(".png.part").mkdir()
-    run = fdtd(PULSE, steps(40), "--frames", 40, RANGE, "--threads", 3, "--output", folder, status=1)
+    run = fdtd(
+        PULSE, steps(40), "--frames", 40, RANGE, "--threads", 3, "--output", folder, status=1
+    )
     assert run.stderr.count("cannot write") == 1
     assert blocked[0].name in run.stderr
 

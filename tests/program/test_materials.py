@@ -277,7 +277,8 @@ def test_forty_thousand_materials(fdtd):
     def block(name, column, bottom, top):
         return (
             f"[material m{name}]\nepsilon = {1 + column / 100}\n[shape s{name}]\ntype = rectangle\n"
-            f"from = {column - 100.3}, {bottom - 100.3} mm\nto = {column - 99.3}, {top - 100.3} mm\n"
+            f"from = {column - 100.3}, {bottom - 100.3} mm\n"
+            f"to = {column - 99.3}, {top - 100.3} mm\n"
             f"material = m{name}\n"
         )
 
@@ -305,7 +306,5 @@ def test_grey_is_partly_filled_and_continues_through_the_pml(fdtd, tmp_path):
     grey = "[shape all]\ntype = image\nfile = grey.png\nsize = 40, 40 mm\nmaterial = glass"
     mean = "[shape all]\ntype = rectangle\nsize = 1, 1 m\nmaterial = m\n[material m]\nepsilon = 2"
     speck = "[shape b]\ntype = circle\nradius = 2 mm\nmaterial = glass"
-    first, second = (
-        echo(fdtd, f"size = 40, 40 mm\n{fill}\n{speck}") for fill in (grey, mean)
-    )
+    first, second = (echo(fdtd, f"size = 40, 40 mm\n{fill}\n{speck}") for fill in (grey, mean))
     assert difference(first, second) < 1e-4

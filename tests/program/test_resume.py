@@ -197,7 +197,9 @@ def test_a_checkpoint_of_the_other_precision_is_refused(fdtd, kept):
     precision = json.loads((kept / "summary.json").read_text())["precision"]
     with h5py.File(kept / "checkpoint.h5", "r+") as file:
         file.attrs["real_bytes"] = {"single": 8, "double": 4}[precision]
-    assert f"works in {precision} precision" in fdtd(PULSE, "--resume", folder=kept, status=2).stderr
+    assert (
+        f"works in {precision} precision" in fdtd(PULSE, "--resume", folder=kept, status=2).stderr
+    )
 
 
 def test_the_stored_checkpoint_still_resumes(fdtd, tmp_path):

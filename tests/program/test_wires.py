@@ -86,7 +86,7 @@ def test_a_wall_lies_exactly_on_the_edge_and_mirrors(fdtd, polarization, wall, i
 )
 def test_a_line_from_side_to_side_makes_a_plane_wave(fdtd, sides, component):
     domain = f"""size = 0.6, 0.1 m\ncell = 5 mm\nboundary_y = {sides}
-        polarization = {'tm' if component == 'ez' else 'te'}"""
+        polarization = {"tm" if component == "ez" else "te"}"""
     sheet = f"""type = line\nfrom = -0.102, -0.05 m\nto = -0.102, 0.05 m\ncomponent = {component}
         frequency = 1 GHz\namplitude = 2 A/m\nphase = 30\ndelay = 0.25 ns"""
     run = fdtd(scene(domain, sheet, (0.1, 0.049)))

@@ -1,12 +1,11 @@
-"""The validation cases: a scenario each, and how far a table of results lies from the exact answer."""
+"""The validation cases: a scenario each, and how far its results lie from the exact answer."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-import numpy as np
-
 import exact
+import numpy as np
 
 Table = dict[str, np.ndarray]
 # The ring's angular orders within the source's band, and roughly where each resonates.

@@ -5,10 +5,9 @@ Lengths are in µm. Subpixel smoothing is on, as by default.
 
 import argparse
 
+import exact
 import meep as mp
 import numpy as np
-
-import exact
 
 from .cases import Table, print_errors
 
