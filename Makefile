@@ -1,16 +1,31 @@
 # `make help` lists the targets and the options.
 
+ifneq ($(filter deps,$(MAKECMDGOALS)),)
+# The other goals get a make of their own, which finds the compilers and libraries installed.
+GOALS := $(filter-out deps,$(MAKECMDGOALS))
+NEEDS_TESTS := $(if $(GOALS),$(filter-out all run install deb clean,$(GOALS)),yes)
+.PHONY: $(MAKECMDGOALS)
+
+deps: ## install the system packages (Debian, Ubuntu); before all, run or install, not the tests'
+	@TESTS=$(if $(NEEDS_TESTS),1) .ci/deps
+	@$(if $(GOALS),$(MAKE) --no-print-directory $(GOALS))
+
+$(GOALS): deps
+	@:
+else
+
 BUILD ?= build
 SCENARIO ?= configs/wave.ini
 CFLAGS ?= -O2 -g
-NVCC ?= $(firstword $(shell command -v nvcc) $(wildcard /usr/local/cuda/bin/nvcc))
-CUDA ?= $(if $(NVCC),1,0)
+MPICC ?= mpicc
 JOBS ?= $(shell nproc)
 MAKEFLAGS += --no-builtin-rules -j$(JOBS)
 
-PACKAGES := zlib cairo jansson lapacke libpng muparser $(if $(filter 0,$(SDL)),,sdl2)
+PACKAGES := zlib cairo freetype2 jansson lapacke libpng muparser $(if $(filter 0,$(SDL)),,sdl2 x11)
 package_flags = $(shell pkg-config --silence-errors $(1) $(PACKAGES))
-mpi_flags = $(shell pkg-config $(1) ompi-c)
+# Open MPI, MPICH and those derived from them all answer to -show.
+MPI_FLAGS = $(or $(shell $(MPICC) -show),$(error MPI needs $(MPICC); run `make deps MPI=1`))
+MPI_LIBRARIES = $(filter -L% -l% -Wl%,$(MPI_FLAGS))
 DEFINES := $(if $(filter double,$(PRECISION)),-DDOUBLE_PRECISION)
 INCLUDES = $(DEFINES) -Isrc -Ikernels -I$(BUILD)/generated -isystem /usr/include/iniparser \
 	$(patsubst -I%,-isystem %,$(call package_flags,--cflags hdf5))
@@ -38,7 +53,7 @@ PROGRAM_SOURCES := $(filter-out src/cli/cluster_%,$(wildcard src/cli/*.c)) $(VIE
 LIBRARY_SOURCES := $(filter-out src/cli/% src/viewer/%,$(wildcard src/*/*.c)) \
 	$(wildcard kernels/common/*.c kernels/cpu/*.c)
 
-.PHONY: all deps run help clean FORCE
+.PHONY: all run help clean FORCE
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -46,29 +61,32 @@ all: $(BUILD)/fdtd ## build build/fdtd and the libraries
 
 include kernels/cuda/cuda.mk
 
-deps: ## install the system packages (Debian, Ubuntu)
-	@NVCC='$(NVCC)' SDL='$(SDL)' .ci/deps $(if $(filter 1,$(MPI)),libopenmpi-dev openmpi-bin)
-
 run: $(BUILD)/fdtd ## build, then run SCENARIO (configs/wave.ini)
 	$(BUILD)/fdtd $(SCENARIO)
 
 $(BUILD)/fdtd: $(call objects,$(PROGRAM_SOURCES) $(CLUSTER_SOURCE)) $(BUILD)/internal.a \
 		$(BUILD)/parts
 	@echo "  link  $@"
-	@$(LINK) $(filter %.o %.a,$^) $(LIBRARIES) $(if $(filter 1,$(MPI)),$(call mpi_flags,--libs)) -o $@
+	@$(LINK) $(filter %.o %.a,$^) $(LIBRARIES) $(if $(filter 1,$(MPI)),$(MPI_LIBRARIES)) -o $@
 
 # The MPI build under another name, so that tests can compare the two.
 $(BUILD)/fdtd-mpi: $(call objects,$(PROGRAM_SOURCES) src/cli/cluster_mpi.c) $(BUILD)/internal.a
 	@echo "  link  $@"
-	@$(LINK) $^ $(LIBRARIES) $(call mpi_flags,--libs) -o $@
+	@$(LINK) $^ $(LIBRARIES) $(MPI_LIBRARIES) -o $@
 
 $(call objects,src/cli/cluster_mpi.c) tidy/src/cli/cluster_mpi.c: \
-	INCLUDES += $(patsubst -I%,-isystem %,$(call mpi_flags,--cflags))
+	INCLUDES += $(patsubst -I%,-isystem %,$(filter -I%,$(MPI_FLAGS)))
+$(call objects,src/cli/cluster_mpi.c): $(BUILD)/mpi-flags
 
-# Rewritten when MPI or SDL changes, which needs only a new link.
-PARTS := $(CLUSTER_SOURCE) $(VIEWER_SOURCES)
-$(BUILD)/parts: FORCE | $(BUILD)/options
-	@echo $(PARTS) | cmp -s - $@ || echo $(PARTS) > $@
+# Writes a file only if its text changes, so that what depends on it is rebuilt just then.
+remember = @mkdir -p $(@D); echo '$(1)' | cmp -s - $@ || echo '$(1)' > $@
+
+$(BUILD)/mpi-flags: FORCE
+	$(call remember,$(MPI_FLAGS))
+
+# A change of MPI or SDL needs only a new link.
+$(BUILD)/parts: FORCE
+	$(call remember,$(CLUSTER_SOURCE) $(VIEWER_SOURCES))
 
 # The library with all its names, for the program and the tests.
 $(BUILD)/internal.a: $(call objects,$(LIBRARY_SOURCES) $(CUDA_SOURCES))
@@ -80,13 +98,10 @@ $(BUILD)/objects/%.c.o: %.c $(BUILD)/options
 	@echo "  cc    $<"
 	@$(COMPILE) -MMD -MP -c $< -o $@
 
-# Rewritten when an option changes, so that everything is rebuilt then. All compiling waits
-# for this file, and so, in `make deps run`, for the packages.
 OPTIONS := $(CC) $(RELOCATABLE) $(CFLAGS) $(CPPFLAGS) $(STRICT) $(SANITIZERS) $(DEFINES) $(CUDA) \
-	$(CUDA_ARCHS)
-$(BUILD)/options: FORCE | $(filter deps,$(MAKECMDGOALS))
-	@mkdir -p $(@D)
-	@echo '$(OPTIONS)' | cmp -s - $@ || echo '$(OPTIONS)' > $@
+	$(CUDA_ARCHS) $(CUDA_FOLDERS)
+$(BUILD)/options: FORCE
+	$(call remember,$(OPTIONS))
 
 clean: ## remove what was built
 	$(RM) -r $(BUILD)
@@ -98,3 +113,4 @@ help: ## show this list
 
 -include $(wildcard assets/*.mk packaging/*.mk tests/*.mk bench/*.mk)
 -include $(shell find $(BUILD)/objects -name '*.d' 2>/dev/null)
+endif

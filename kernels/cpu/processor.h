@@ -9,7 +9,11 @@
 #ifdef __x86_64__
 #include <emmintrin.h>
 // Without FMA in the instruction set, fmaf is a library call. The loader picks the best clone.
+#if __GNUC__ >= 12
 #define SIMD_CLONES __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
+#else // older compilers dispatch on single features only
+#define SIMD_CLONES __attribute__((target_clones("avx512f", "fma", "default")))
+#endif
 #else
 #define SIMD_CLONES
 #endif

@@ -4,7 +4,7 @@
 static const char *probe(int device, DeviceInfo *info) {
     (void)device;
     (void)info;
-    return "this build has no CUDA; install the CUDA Toolkit and run make again";
+    return "this build has no CUDA; install the CUDA Toolkit, 11.8 or later, and run make again";
 }
 
 const BackendCalls cuda_backend = {.probe = probe};

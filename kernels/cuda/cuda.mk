@@ -1,13 +1,22 @@
 # The CUDA back end, or a stand-in that says why there is none.
 
+ifneq ($(CUDA),0)
+override NVCC := $(shell kernels/cuda/find-nvcc $(BUILD)/nvcc-tried '$(NVCC)')
+CUDA ?= $(if $(NVCC),1,0)
+endif
+
 ifeq ($(CUDA),1)
+$(if $(NVCC),,$(error CUDA=1 needs an nvcc that works; name one with NVCC=))
 # Machine code for each of these that nvcc knows, and PTX of the oldest for any other GPU.
 CUDA_ARCHS ?= $(filter 75 80 90 120,$(subst sm_,,$(shell $(NVCC) --list-gpu-code)))
 CUDA_ARCHS := $(CUDA_ARCHS)
 CUDA_SOURCES := $(wildcard kernels/cuda/*.cu)
-CUDA_ROOT := $(dir $(realpath $(shell command -v $(NVCC))))..
+# nvcc may be a wrapper, so it is asked where its libraries are. Some toolkits say lib64 for lib.
+CUDA_PLAN := $(subst ",,$(shell $(NVCC) --dryrun -x cu /dev/null 2>&1 | grep ' LIBRARIES='))
+CUDA_FOLDERS := $(patsubst -L%,%,$(filter-out %/stubs,$(filter -L%,$(CUDA_PLAN))))
+CUDA_FOLDERS := $(sort $(realpath $(CUDA_FOLDERS) $(CUDA_FOLDERS:%64=%)))
 # The static runtime lets the program start on a machine with no driver.
-CUDA_LIBRARIES := -L$(CUDA_ROOT)/lib64 -L$(CUDA_ROOT)/lib -lcudart_static -lstdc++ -ldl -lrt
+CUDA_LIBRARIES := $(CUDA_FOLDERS:%=-L%) -lcudart_static -lstdc++ -ldl -lrt
 # No contraction, and denormals flushed, as on the CPU. libfdtd could not hide "unique" symbols.
 COMPILE_CUDA = $(NVCC) -std=c++17 -O3 -fmad=false -ftz=true $(DEFINES) -Isrc -Ikernels \
 	$(foreach arch,$(CUDA_ARCHS),-gencode arch=compute_$(arch),code=sm_$(arch)) \

@@ -169,8 +169,10 @@ def test_the_files_hold_every_run(fdtd, tmp_path):
     assert (frames[0][60:] != frames[4][60:]).mean() > 0.1
     assert (tmp_path / "scan.mp4").stat().st_size > 1000
 
-    import segyio  # here, so that the GPU tests run without it
 
+def test_seg_y_holds_the_traces_of_a_scan(fdtd):
+    segyio = pytest.importorskip("segyio")
+    run = fdtd(SCAN)
     with segyio.open(run.folder / "trace.sgy") as file:
         assert b"1e-12 s" in bytes(file.text[0])
         places = file.attributes(segyio.TraceField.GroupX)[:]
@@ -277,8 +279,7 @@ def test_a_range_may_be_given_by_its_step(fdtd):
 
 
 def test_seg_y_spells_any_name_in_plain_letters(fdtd):
-    import segyio
-
+    segyio = pytest.importorskip("segyio")
     run = fdtd(SCAN.replace("trace]", "приёмник_µ]").replace("count = 5", "count = 2"))
     with segyio.open(run.folder / "приёмник_µ.sgy") as file:
         cards = np.frombuffer(bytes(file.text[0]), "S80")
@@ -421,19 +422,28 @@ def test_runs_batched_on_a_gpu_are_those_of_the_cpu(fdtd, scenario, tmp_path):
     assert_same_files(on_gpu.folder, fdtd(path, "--device=cpu").folder)
 
 
+# As root, on few cores, and with no wait after a rank has failed. Open MPI 5 reads the PRTE names.
+OPEN_MPI_SETTINGS = {
+    "OMPI_ALLOW_RUN_AS_ROOT": "1",
+    "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
+    "OMPI_MCA_rmaps_base_oversubscribe": "1",
+    "PRTE_MCA_rmaps_default_mapping_policy": ":oversubscribe",
+    "OMPI_MCA_odls_base_sigkill_timeout": "0",
+}
+
+
 def test_mpi_ranks_write_the_same_files(fdtd, program, tmp_path):
     twin = program.with_name("fdtd-mpi")
     if not twin.exists() or not shutil.which("mpirun"):
-        pytest.skip("needs Open MPI, and `make build/fdtd-mpi`")
+        pytest.skip("needs MPI, and `make build/fdtd-mpi`")
     path = tmp_path / "scan.ini"
     path.write_text(SCAN.replace("count = 5", "count = 12") + MAP)
 
     def mpirun(*flags):
-        launcher = ["mpirun", "--allow-run-as-root", "--oversubscribe", "-n", "3"]
+        launcher = ["mpirun", "--bind-to", "none", "-n", "3"]
         command = [*launcher, twin, path, "--threads", "1", "-o", tmp_path / "shared", *flags]
         leaky = {"ASAN_OPTIONS": "detect_leaks=0"}  # Open MPI keeps memory to the end
-        brisk = {"OMPI_MCA_odls_base_sigkill_timeout": "0"}  # after a rank has failed
-        environment = os.environ | leaky | brisk
+        environment = os.environ | leaky | OPEN_MPI_SETTINGS
         return subprocess.run(command, capture_output=True, text=True, env=environment)
 
     refused = mpirun("--set", "sweep.to=1m")
