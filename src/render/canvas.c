@@ -1,6 +1,7 @@
 #include "render/canvas.h"
 
 #include "core/constants.h"
+#include "render/font.h"
 
 const Theme dark_theme = {
     .paper = 0x14171D,
@@ -68,8 +69,7 @@ static void select_font(cairo_t *canvas, TextStyle style) {
     cairo_font_options_set_hint_style(options, CAIRO_HINT_STYLE_SLIGHT);
     cairo_set_font_options(canvas, options);
     cairo_font_options_destroy(options);
-    cairo_select_font_face(canvas, "DejaVu Sans", CAIRO_FONT_SLANT_NORMAL,
-                           style.bold ? CAIRO_FONT_WEIGHT_BOLD : CAIRO_FONT_WEIGHT_NORMAL);
+    cairo_set_font_face(canvas, font_face(style.bold));
     cairo_set_font_size(canvas, style.size);
 }
 

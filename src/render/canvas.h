@@ -39,7 +39,7 @@ void canvas_color(cairo_t *canvas, Color color, double opacity);
 // Fills a box with round corners.
 void canvas_box(cairo_t *canvas, Rect box, double radius, Color color, double opacity);
 
-// One line of UTF-8. Without a usable font it draws nothing, and the context stays good.
+// One line of UTF-8. Text that cairo refuses is left out, and the context stays good.
 void canvas_text(cairo_t *canvas, double x, double y, TextStyle style, const char *text);
 double canvas_text_width(cairo_t *canvas, TextStyle style, const char *text);
 // Text on a translucent box, legible over any field. Returns the text's width.

@@ -88,12 +88,17 @@ def test_a_shape_far_larger_than_the_picture(fdtd):
     assert metal[100:240, 50:380].all() and not metal[260:].any()
 
 
-def test_frames_are_drawn_without_any_font(fdtd, tmp_path, monkeypatch):
-    (usual,) = frames(fdtd, SCENE, 1, "view.size=500,500")
+def test_pictures_are_the_same_without_any_font(fdtd, tmp_path, monkeypatch):
+    def pictures():
+        folder = fdtd(path, "--frames=1").folder
+        return {path.name: path.read_bytes() for path in folder.rglob("*.png")}
+
+    path = tmp_path / "scene.ini"
+    path.write_text(SCENE + "[monitor µ]\ntype = probe\nposition = 0, 0\n", encoding="utf-8")
+    usual = pictures()
     (tmp_path / "fonts.conf").write_text("<fontconfig></fontconfig>")
     monkeypatch.setenv("FONTCONFIG_FILE", str(tmp_path / "fonts.conf"))
-    (fontless,) = frames(fdtd, SCENE, 1, "view.size=500,500")
-    assert (usual == fontless)[100:400, 50:380].all() and (usual != fontless).any()
+    assert len(usual) > 1 and pictures() == usual
 
 
 def test_the_pulse_example_is_a_ring_that_leaves(fdtd):
