@@ -32,10 +32,18 @@ static void limit_cache(hid_t access) {
     H5Pset_mdc_config(access, &cache);
 }
 
+// HDF5 fails where a file system refuses locks, as NFS and Lustre may. It needs none, since a file
+// is written under another name, and never changed.
+static hid_t create_access(void) {
+    const hid_t access = H5Pcreate(H5P_FILE_ACCESS);
+    H5Pset_file_locking(access, false, true);
+    return access;
+}
+
 Hdf5File hdf5_create(const char *path, const char *format, int format_version) {
     Hdf5File file = start(path);
+    const hid_t access = create_access();
     // The format of HDF5 1.8 is the oldest that has checksums on its own structures.
-    const hid_t access = H5Pcreate(H5P_FILE_ACCESS);
     H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_V18);
     // Unbuffered, a failed write shows at once, and not when the array is closed.
     H5Pset_sieve_buf_size(access, 0);
@@ -68,7 +76,9 @@ Status hdf5_publish(Hdf5File *file, Status status, Report *report) {
 
 Hdf5File hdf5_open(const char *path) {
     Hdf5File file = start(path);
-    file.id = checked(&file, H5Fopen(path, H5F_ACC_RDONLY, H5P_DEFAULT));
+    const hid_t access = create_access();
+    file.id = checked(&file, H5Fopen(path, H5F_ACC_RDONLY, access));
+    H5Pclose(access);
     return file;
 }
 
