@@ -4,6 +4,9 @@
 
 #include "export/snapshots.h"
 
+// s. VTK's reader takes times within 2.2e-16 of each other for one.
+static const double FEMTOSECOND = 1e-15;
+
 typedef enum { PART_REAL, PART_IMAGINARY, PART_MAGNITUDE } Part;
 
 // E or H, or a part of their phasors.
@@ -139,17 +142,36 @@ Status xdmf_add_snapshots(Hdf5File *file, const Series *snapshots, const Grid *g
     return add_volumes(file, volumes_of_snapshots(snapshots, grid), report);
 }
 
+// A snapshot's time, or a map's frequency.
+static double time_of(const Volumes *volumes, size_t number) {
+    return volumes->maps
+               ? result_column(volumes->maps, "frequency_hz")->values[number]
+               : (double)series_step(volumes->snapshots, (int64_t)number) * volumes->grid->dt;
+}
+
+static bool counts_femtoseconds(const Volumes *volumes) {
+    const Series *snapshots = volumes->snapshots;
+    const int64_t least_steps = index_max(snapshots->steps / snapshots->count, 1);
+    return volumes->count > 1 && (double)least_steps * volumes->grid->dt < FEMTOSECOND;
+}
+
+static void describe_time(FILE *stream, const Volumes *volumes, size_t number) {
+    double value = time_of(volumes, number);
+    if (!volumes->maps && counts_femtoseconds(volumes)) {
+        fprintf(stream, "    <Information Name=\"time_s\" Value=\"%.12g\"/>\n", value);
+        value /= FEMTOSECOND;
+    }
+    fprintf(stream, "    <Time Value=\"%.12g\"/>\n", value);
+}
+
 // XDMF lists every triple as z, y, x. A name needs no escaping: it is letters, digits, _ and -.
 static void describe_volume(FILE *stream, const Volumes *volumes, size_t number) {
     const size_t *points = volumes->points;
     const double *origin = volumes->origin, cell = volumes->grid->cell;
-    const double time = volumes->maps ? result_column(volumes->maps, "frequency_hz")->values[number]
-                                      : (double)series_step(volumes->snapshots, (int64_t)number) *
-                                            volumes->grid->dt;
     const Path extents = path_format("%zu %zu %zu", points[AXIS_Z], points[AXIS_Y], points[AXIS_X]);
+    fprintf(stream, "   <Grid Name=\"%s\" GridType=\"Uniform\">\n", volumes->name);
+    describe_time(stream, volumes, number);
     fprintf(stream,
-            "   <Grid Name=\"%s\" GridType=\"Uniform\">\n"
-            "    <Time Value=\"%.12g\"/>\n"
             "    <Topology TopologyType=\"3DCoRectMesh\" Dimensions=\"%s\"/>\n"
             "    <Geometry GeometryType=\"ORIGIN_DXDYDZ\">\n"
             "     <DataItem Format=\"XML\" Precision=\"8\" Dimensions=\"3\">%.12g %.12g "
@@ -157,8 +179,7 @@ static void describe_volume(FILE *stream, const Volumes *volumes, size_t number)
             "     <DataItem Format=\"XML\" Precision=\"8\" Dimensions=\"3\">%.12g %.12g "
             "%.12g</DataItem>\n"
             "    </Geometry>\n",
-            volumes->name, time, extents.text, origin[AXIS_Z], origin[AXIS_Y], origin[AXIS_X], cell,
-            cell, cell);
+            extents.text, origin[AXIS_Z], origin[AXIS_Y], origin[AXIS_X], cell, cell, cell);
     for (size_t k = 0; k < volumes->attribute_count; k++) {
         const Attribute *attribute = &volumes->attributes[k];
         const bool scalar = attribute->part == PART_MAGNITUDE;
@@ -182,7 +203,10 @@ static int describe(FILE *stream, const void *content) {
             "  <Grid Name=\"%s\" GridType=\"Collection\" CollectionType=\"Temporal\">\n",
             volumes->name);
     for (size_t number = 0; number < volumes->count; number++) {
-        describe_volume(stream, volumes, number);
+        // More snapshots than steps repeat a time, of which the reader would show nothing.
+        if (number == 0 || time_of(volumes, number) != time_of(volumes, number - 1)) {
+            describe_volume(stream, volumes, number);
+        }
     }
     fputs("  </Grid>\n </Domain>\n</Xdmf>\n", stream);
     return 0;
@@ -196,5 +220,9 @@ Status xdmf_save_maps(const char *path, const Result *result, const Grid *grid, 
 Status xdmf_save_snapshots(const char *path, const Series *snapshots, const Grid *grid,
                            Report *report) {
     const Volumes volumes = volumes_of_snapshots(snapshots, grid);
+    if (counts_femtoseconds(&volumes)) {
+        report_note(report, "the times in results.xdmf are in fs, since ParaView could not tell "
+                            "them apart in seconds; those in results.h5 are in seconds");
+    }
     return file_write(path, describe, &volumes, report);
 }

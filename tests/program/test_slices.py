@@ -213,6 +213,17 @@ def test_xdmf_gives_the_snapshots_at_the_centres_of_the_cells(fdtd, boundary):
     assert len(times) == 6 and list(volumes) == pytest.approx(times["ex"], rel=1e-9, abs=0)
 
 
+def test_xdmf_counts_close_snapshots_in_femtoseconds(fdtd):
+    source = "[source s]\ntype = point\nposition = 0, 0, 0\nwavelength = 500 nm"
+    scene = f"[domain]\nsize = 80, 80, 80 nm\ncell = 10 nm\n{source}\n[run]\nsteps = 20"
+    run = fdtd(scene, "--set", "output.snapshots=4")
+    seconds = run.summary["dt_s"] * np.array([5, 10, 15, 20])
+    assert "results.xdmf are in fs" in run.stderr
+    assert list(read_xdmf(run.folder / "results.xdmf")) == pytest.approx(seconds * 1e15)
+    labels = ElementTree.parse(run.folder / "results.xdmf").iter("Information")
+    assert [float(label.get("Value")) for label in labels] == pytest.approx(seconds, 1e-9, 0)
+
+
 def test_xdmf_gives_the_maps_and_goes_when_they_do(fdtd):
     run = fdtd(SCENE + MAPS)
     with h5py.File(run.folder / "results.h5") as file:
