@@ -22,7 +22,7 @@ static Status save_geometry(const Scenario *scenario, const Grid *grid, Report *
 Status check_show(const Scenario *scenario, const Simulation *simulation, Console *console) {
     TRY(save_geometry(scenario, simulation_grid(simulation), &console->report));
     if (scenario->output.video) {
-        TRY(video_check(scenario->output.video, &console->report));
+        TRY(video_check(scenario->output.video, scenario->output.fps, &console->report));
     }
     console_flush(console);
     if (!console->quiet) {

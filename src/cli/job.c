@@ -109,7 +109,7 @@ static Status open_outputs(Job *job) {
     run->folder = &job->folder;
     job->folder_was_used = summary_exists(&job->folder) || checkpoint_exists(output->directory);
     if (output->video) {
-        TRY(video_check(output->video, job->report));
+        TRY(video_check(output->video, output->fps, job->report));
     }
     if (asks_for_nothing(job->scenario)) {
         TRY(open_window(job));

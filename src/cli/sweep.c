@@ -77,7 +77,7 @@ static Status open_outputs(Campaign *campaign) {
     }
     TRY(folder_open(output->directory, &campaign->folder, campaign->report));
     campaign->has_folder = true;
-    TRY(output->video ? video_check(output->video, campaign->report) : STATUS_OK);
+    TRY(output->video ? video_check(output->video, output->fps, campaign->report) : STATUS_OK);
     TRY(journal_open(&campaign->journal, &campaign->folder, campaign->scenario, campaign->plan.keys,
                      resumes, campaign->report));
     if (resumes) {

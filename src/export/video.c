@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <math.h>
 #include <signal.h>
 #include <spawn.h>
 #include <string.h>
@@ -15,24 +16,31 @@
 typedef struct {
     const char *extension;
     const char *options; // for ffmpeg's output, separated by spaces
+    double most_fps;
 } Format;
 
 // Players assume BT.709 colours at these sizes, and H.264 needs even sides.
 #define TO_YUV "scale=out_color_matrix=bt709,format=yuv420p -colorspace bt709"
 static const Format FORMATS[] = {
-    {".mp4", "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2," TO_YUV " -c:v libx264 -preset fast -crf 18 "
-             "-movflags +faststart -f mp4"},
-    {".webm", "-vf " TO_YUV " -c:v libvpx-vp9 -crf 28 -b:v 0 -cpu-used 4 -row-mt 1 -f webm"},
-    {".gif", "-vf split[a][b];[a]palettegen[p];[b][p]paletteuse=dither=none -f gif"},
+    {".mp4",
+     "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2," TO_YUV " -c:v libx264 -preset fast -crf 18 "
+     "-movflags +faststart -f mp4",
+     INFINITY},
+    {".webm", "-vf " TO_YUV " -c:v libvpx-vp9 -crf 28 -b:v 0 -cpu-used 4 -row-mt 1 -f webm",
+     INFINITY},
+    // Viewers take a delay below 2 cs as 10 cs.
+    {".gif", "-vf split[a][b];[a]palettegen[p];[b][p]paletteuse=dither=none -f gif", 50},
 };
 
 enum { MAX_ARGUMENTS = 48 };
 
 struct Video {
     Path path;
-    pid_t ffmpeg; // 0 once it has ended
-    FILE *frames; // ffmpeg's input
-    int log;      // a file in memory that takes ffmpeg's messages
+    pid_t ffmpeg;         // 0 once it has ended
+    FILE *frames;         // ffmpeg's input
+    int log;              // a file in memory that takes ffmpeg's messages
+    double fps, file_fps; // of the frames given, and of those that are kept
+    int64_t given, kept;
 };
 
 static const Format *format_of(const char *path) {
@@ -64,10 +72,10 @@ static int spawn(Video *video, char *const *arguments, int input) {
 }
 
 // The path is one argument, and "file:" keeps it from being read as an option or a protocol.
-static int start_ffmpeg(Video *video, const Format *format, int width, int height, double fps) {
+static int start_ffmpeg(Video *video, const Format *format, int width, int height) {
     Path words = path_format("ffmpeg -loglevel error -xerror -y -f rawvideo -pixel_format bgr0 "
                              "-video_size %dx%d -framerate %.9g -i pipe:0 %s",
-                             width, height, fps, format->options);
+                             width, height, video->file_fps, format->options);
     Path target = path_format("file:%s", file_draft(video->path.text).text);
     char *arguments[MAX_ARGUMENTS] = {0};
     size_t count = 0;
@@ -136,8 +144,10 @@ Status video_open(const char *path, int width, int height, double fps, Video **v
     if (!opened) {
         return report_out_of_memory(report);
     }
-    *opened = (Video){.path = path_format("%s", path)};
-    const int error = start_ffmpeg(opened, format_of(path), width, height, fps);
+    const Format *format = format_of(path);
+    *opened = (Video){
+        .path = path_format("%s", path), .fps = fps, .file_fps = fmin(fps, format->most_fps)};
+    const int error = start_ffmpeg(opened, format, width, height);
     if (error) {
         report_failure(report, "a video needs ffmpeg, which cannot be started: %s; install it",
                        strerror(error));
@@ -148,6 +158,11 @@ Status video_open(const char *path, int width, int height, double fps, Video **v
 }
 
 Status video_add(Video *video, const Image *image, Report *report) {
+    // A frame is left out if it comes before the file's next one is due.
+    if ((double)video->given++ * video->file_fps < (double)video->kept * video->fps) {
+        return STATUS_OK;
+    }
+    video->kept++;
     const size_t count = (size_t)image->width * image->height;
     if (video->frames &&
         fwrite(image->pixels, sizeof *image->pixels, count, video->frames) == count) {
@@ -183,7 +198,7 @@ Status video_close(Video *video, Status status, Report *report) {
 }
 
 // Encodes one small frame, which tries everything that the real video will need.
-Status video_check(const char *path, Report *report) {
+Status video_check(const char *path, double fps, Report *report) {
     enum { SIDE = 16 };
     uint32_t black[SIDE * SIDE] = {0};
     Video *video = NULL;
@@ -192,6 +207,13 @@ Status video_check(const char *path, Report *report) {
         video_add(video, &(Image){.width = SIDE, .height = SIDE, .pixels = black}, report);
     if (status == STATUS_OK) {
         status = complete(video, report);
+    }
+    if (fps > format_of(path)->most_fps) {
+        report_warning(
+            report, (Origin){0},
+            "%s gets %g frames a second, not %g, since viewers play a faster one slowly; it keeps "
+            "its duration and leaves frames out, so lower 'fps' or use .mp4 to have all",
+            path, format_of(path)->most_fps, fps);
     }
     discard(video);
     return status;

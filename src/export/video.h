@@ -9,10 +9,11 @@ typedef struct Video Video;
 // Checks only that the extension names a format.
 Status video_check_name(const char *path, Report *report);
 // Finds out before a run whether the video can be made: the extension, the folder, ffmpeg and its
-// encoder. It leaves nothing behind.
-Status video_check(const char *path, Report *report);
+// encoder. It warns if the format cannot take the rate, and leaves nothing behind.
+Status video_check(const char *path, double fps, Report *report);
 
-// The extension chooses the format. MP4 gains a row or column where a size is odd.
+// The extension chooses the format. MP4 gains a row or column where a size is odd, and GIF leaves
+// out frames above 50 a second.
 Status video_open(const char *path, int width, int height, double fps, Video **video,
                   Report *report);
 // The image has the video's size.

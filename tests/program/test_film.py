@@ -91,6 +91,18 @@ def test_video(fdtd, tmp_path, name, expected):
     assert not list(tmp_path.glob("*.part"))
 
 
+@pytest.mark.parametrize(
+    "fps, count, kept", [(50, 12, 12), (60, 12, 10), (240, 24, 5), (240, 1, 1)]
+)
+def test_a_fast_gif_keeps_its_duration(fdtd, tmp_path, fps, count, kept):
+    flags = ["--set=view.size=64,64", f"--set=output.fps={fps}"]
+    run = fdtd(PULSE, steps(100), "--frames", count, "--video", "a.gif", *flags)
+    assert run.stderr.count("a.gif gets 50 frames a second") == (fps > 50)
+    line = ["ffprobe", "-v", "error", "-show_packets", "-of", "json", tmp_path / "a.gif"]
+    starts = [packet["pts"] for packet in json.loads(subprocess.check_output(line))["packets"]]
+    assert starts == list(range(0, 2 * kept, 2))  # in cs
+
+
 def test_video_shows_the_frames_in_order(fdtd, tmp_path):
     run = fdtd(WAVE, steps(300), "--frames", 8, "--video", "a.mp4", "--threads", 3, RANGE)
     line = ["ffmpeg", "-v", "error", "-i", tmp_path / "a.mp4"]
