@@ -63,14 +63,25 @@ static dictionary *load(IniParser *parser, const IniLine *lines, size_t count) {
     return parser->unwritable ? NULL : iniparser_load(parser->path);
 }
 
-// iniparser drops whatever follows a closing quote.
-static bool has_text_after_quotes(const char *value) {
-    const char *closing = *value == '"' || *value == '\'' ? strchr(value + 1, *value) : NULL;
-    return closing && closing[1] != '\0';
+static bool is_quoted(const char *value) {
+    return *value == '"' || *value == '\'';
+}
+
+// iniparser 4.2 takes a backslash within quotes as an escape, and 4.1 does not. Here it is part of
+// a path. Text after the closing quote makes the quotes part of the value.
+static char *without_quotes(char *value) {
+    char *closing = strchr(value + 1, *value);
+    if (closing && closing[1] != '\0') {
+        return value;
+    }
+    if (closing) {
+        *closing = '\0';
+    }
+    return value + 1;
 }
 
 // Names come from the line itself, since iniparser lowers their case, and so does a value that is
-// too long for it. `value` is NULL for a section.
+// quoted or too long for it. `value` is NULL for a section.
 static void interpret(IniLine *line, const char *value, Pool *pool) {
     char *rest = pool_copy_text(pool, line->text);
     if (rest && !value && rest[strlen(rest) - 1] == ']') {
@@ -81,7 +92,9 @@ static void interpret(IniLine *line, const char *value, Pool *pool) {
         line->kind = INI_KEY;
         line->name = text_trim(strsep(&rest, "="));
         line->value = text_trim(rest);
-        if (strlen(line->text) <= HEAD_BYTES && !has_text_after_quotes(line->value)) {
+        if (is_quoted(line->value)) {
+            line->value = without_quotes(line->value);
+        } else if (strlen(line->text) <= HEAD_BYTES) {
             line->value = pool_copy_text(pool, value);
         }
     }

@@ -232,8 +232,24 @@ static void limits_are_enforced(void **state) {
     free(noise);
 }
 
+// Paths turn them into slashes, so none may be taken for an escape.
+static void backslashes_within_quotes_are_kept(void **state) {
+    (void)state;
+    static const char *const paths[][2] = {{"\"a\\b\"", "folder/a/b"},
+                                           {"'a\\new\\' ; it's", "folder/a/new/"},
+                                           {"\"a\\\\b ;c\\\"", "folder/a//b ;c/"}};
+    EACH(path, paths) {
+        char text[128];
+        snprintf(text, sizeof text, SMALL_DOMAIN "[output]\ndirectory = %s\n", (*path)[0]);
+        Scenario *scenario = accepted(text, NO_OVERRIDES);
+        assert_string_equal(scenario->output.directory, (*path)[1]);
+        scenario_free(scenario);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(backslashes_within_quotes_are_kept),
         cmocka_unit_test(a_bare_domain_gets_the_defaults),
         cmocka_unit_test(settings_are_read),
         cmocka_unit_test(shapes_are_read),
