@@ -5,6 +5,7 @@
 #include "core/constants.h"
 #include "render/palette.h"
 #include "render/quantity.h"
+#include "viewer/keyboard.h"
 #include "viewer/pace.h"
 
 static const double ZOOM_STEP = 1.5, TURN_STEP = PI / 12, RANGE_STEP = 1.4142135623730951;
@@ -247,12 +248,14 @@ static void toggle_recording(Lab *lab) {
 }
 
 // A key acts once, or adjusts something by `amount`, again and again while it is held.
-static const struct {
+typedef struct {
     SDL_Keycode key;
     int amount;
     void (*adjust)(Lab *lab, int amount);
     void (*act)(Lab *lab);
-} BINDINGS[] = {
+} Binding;
+
+static const Binding BINDINGS[] = {
     {SDLK_n, 1, .adjust = take_steps},
     {SDLK_PERIOD, 1, .adjust = take_steps},
     {SDLK_PLUS, 1, .adjust = change_speed},
@@ -298,20 +301,41 @@ static const struct {
     {SDLK_F1, .act = toggle_help},
 };
 
-void keys_press(Lab *lab, const SDL_KeyboardEvent *event) {
-    lab->modifiers = event->keysym.mod;
-    // Alt-Tab and the like belong to the desktop.
-    if (lab->modifiers & (KMOD_ALT | KMOD_GUI)) {
-        return;
-    }
+static const Binding *binding_of(SDL_Keycode key) {
     for (size_t k = 0; k < COUNT_OF(BINDINGS); k++) {
-        if (BINDINGS[k].key != event->keysym.sym) {
-            continue;
+        if (BINDINGS[k].key == key) {
+            return &BINDINGS[k];
         }
-        if (BINDINGS[k].adjust) {
-            BINDINGS[k].adjust(lab, BINDINGS[k].amount);
-        } else if (!event->repeat) {
-            BINDINGS[k].act(lab);
+    }
+    return NULL;
+}
+
+static const Binding *binding_by_place(const SDL_Keysym *pressed) {
+    for (size_t k = 0; k < COUNT_OF(BINDINGS); k++) {
+        if (keyboard_stands_in(pressed, BINDINGS[k].key)) {
+            return &BINDINGS[k];
         }
+    }
+    return NULL;
+}
+
+// By the character typed, or else by the key's own, or else by its place.
+static const Binding *binding_for(const SDL_Keysym *pressed, SDL_Keycode typed) {
+    const Binding *by_character = typed != pressed->sym ? binding_of(typed) : NULL;
+    // Alt-Tab and the like belong to the desktop, but the right Alt key may be AltGr.
+    if (pressed->mod & (KMOD_GUI | (by_character ? KMOD_LALT : KMOD_ALT))) {
+        return NULL;
+    }
+    const Binding *by_key = by_character ? by_character : binding_of(pressed->sym);
+    return by_key ? by_key : binding_by_place(pressed);
+}
+
+void keys_press(Lab *lab, const SDL_KeyboardEvent *event, SDL_Keycode typed) {
+    lab->modifiers = event->keysym.mod;
+    const Binding *binding = binding_for(&event->keysym, typed);
+    if (binding && binding->adjust) {
+        binding->adjust(lab, binding->amount);
+    } else if (binding && !event->repeat) {
+        binding->act(lab);
     }
 }

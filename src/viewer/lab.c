@@ -1,3 +1,4 @@
+#include "viewer/keyboard.h"
 #include "viewer/lab_state.h"
 
 #include <math.h>
@@ -30,12 +31,18 @@ double lab_range(const Lab *lab) {
 static bool handle_events(Lab *lab) {
     SDL_Event event;
     bool any = false;
+    SDL_Keycode typed = SDLK_UNKNOWN;
     SDL_Delay(POLL_MILLISECONDS);
     while (SDL_PollEvent(&event)) {
+        if (event.type == SDL_SYSWMEVENT) {
+            typed = keyboard_character(&event.syswm);
+            continue;
+        }
         if (event.type == SDL_QUIT) {
             lab->wishes.closed = true;
         } else if (event.type == SDL_KEYDOWN) {
-            keys_press(lab, &event.key);
+            keys_press(lab, &event.key, typed);
+            typed = SDLK_UNKNOWN;
         }
         mouse_handle(lab, &event);
         any = true;

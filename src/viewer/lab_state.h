@@ -89,7 +89,8 @@ const Scenario *lab_scenario(const Lab *lab);
 double lab_range(const Lab *lab);
 
 // keys.c
-void keys_press(Lab *lab, const SDL_KeyboardEvent *event);
+// `typed` is the character that the press gave, or SDLK_UNKNOWN.
+void keys_press(Lab *lab, const SDL_KeyboardEvent *event, SDL_Keycode typed);
 
 // mouse.c
 void mouse_handle(Lab *lab, const SDL_Event *event);

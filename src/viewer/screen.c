@@ -41,6 +41,7 @@ bool screen_open(Screen *screen, int width, int height) {
     if (screen->window) {
         SDL_SetWindowMinimumSize(screen->window, LEAST_WIDTH, LEAST_HEIGHT);
         SDL_StopTextInput();
+        SDL_EventState(SDL_SYSWMEVENT, SDL_ENABLE); // for keyboard_character
         screen->hand = SDL_CreateSystemCursor(SDL_SYSTEM_CURSOR_HAND);
     }
     return screen->window && SDL_GetWindowSurface(screen->window);
