@@ -50,7 +50,7 @@ int fdtd_override(Fdtd *fdtd, const char *assignment);
 
 // Sets an option for the next start, as the program's flag of that name does:
 //   "device"   "auto", "cpu", "gpu" or "gpu:N"
-//   "threads"  how many step the fields on the CPU; all cores by default
+//   "threads"  how many work on the CPU; all cores by default
 //   "kernels"  "tuned" or "plain"
 int fdtd_set_option(Fdtd *fdtd, const char *name, const char *value);
 

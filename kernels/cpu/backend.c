@@ -1,11 +1,11 @@
 // The CPU back end: its memory, and the order of passes and folds.
-#include <omp.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "common/footprint.h"
 #include "core/backend.h"
+#include "core/host.h"
 #include "cpu/folds.h"
 #include "cpu/measures.h"
 #include "cpu/plain.h"
@@ -93,7 +93,7 @@ static Status create(const Problem *problem, const BackendOptions *options, Back
     *cpu = (Cpu){.base = {&cpu_backend, 1, footprint_bytes(problem, path == PATH_WAVEFRONT)},
                  .problem = problem,
                  .path = path,
-                 .threads = options->threads > 0 ? options->threads : omp_get_max_threads()};
+                 .threads = options->threads > 0 ? options->threads : host_threads()};
     if (!allocate(cpu, options->depth)) {
         destroy(&cpu->base);
         return report_out_of_memory(report);

@@ -8,3 +8,7 @@ static const char *probe(int device, DeviceInfo *info) {
 }
 
 const BackendCalls cuda_backend = {.probe = probe};
+
+int cuda_device_count(void) {
+    return 0;
+}

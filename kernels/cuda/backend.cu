@@ -9,6 +9,10 @@ namespace {
 
 constexpr int OLDEST_ARCHITECTURE = 75;
 
+bool is_recent(const cudaDeviceProp &properties) {
+    return 10 * properties.major + properties.minor >= OLDEST_ARCHITECTURE;
+}
+
 const char *probe(int device, DeviceInfo *info) {
     int driver = 0, count = 0;
     if (cudaDriverGetVersion(&driver) != cudaSuccess || driver == 0) {
@@ -27,8 +31,7 @@ const char *probe(int device, DeviceInfo *info) {
         return cudaGetErrorString(error);
     }
     snprintf(info->name, sizeof info->name, "%.127s", properties.name);
-    const bool recent = 10 * properties.major + properties.minor >= OLDEST_ARCHITECTURE;
-    return recent ? nullptr : "the GPU's compute capability is below 7.5";
+    return is_recent(properties) ? nullptr : "the GPU's compute capability is below 7.5";
 }
 
 Status create(const Problem *problem, const BackendOptions *options, Backend **backend,
@@ -112,3 +115,12 @@ void destroy(Backend *backend) {
 
 const BackendCalls cuda_backend = {probe,       create,  advance, advance_together, read_state,
                                    write_state, average, render,  excerpt,          destroy};
+
+int cuda_device_count(void) {
+    int count = 0;
+    cudaDeviceProp properties = {};
+    while (cudaGetDeviceProperties(&properties, count) == cudaSuccess && is_recent(properties)) {
+        count++;
+    }
+    return count;
+}

@@ -1,8 +1,10 @@
 // From a scenario's text to the end of its run.
 #include <inttypes.h>
+#include <omp.h>
 #include <string.h>
 
 #include "api/handle.h"
+#include "core/host.h"
 
 // Without a text, it reads the file.
 static Status load(Fdtd *fdtd, const char *path, const char *text) {
@@ -57,7 +59,11 @@ static Status start(Fdtd *fdtd) {
                        "fdtd_override and fdtd_start for each value",
                        sweep->parameter);
     }
-    return simulation_create(fdtd->scenario, &fdtd->options, &fdtd->simulation, fdtd->report);
+    const int callers_threads = host_limit_threads(fdtd->options.backend.threads);
+    const Status status =
+        simulation_create(fdtd->scenario, &fdtd->options, &fdtd->simulation, fdtd->report);
+    omp_set_num_threads(callers_threads);
+    return status;
 }
 
 int fdtd_start(Fdtd *fdtd) {

@@ -8,6 +8,7 @@
 typedef struct {
     int rank, size;             // among all processes
     int local_rank, local_size; // among those on this machine
+    int core_sharers;           // those of them that may run on one of its cores, itself included
 } Cluster;
 
 enum { LEADER = 0 };

@@ -4,7 +4,7 @@
 #include "cli/cluster.h"
 
 Cluster cluster_join(void) {
-    return (Cluster){.size = 1, .local_size = 1};
+    return (Cluster){.size = 1, .local_size = 1, .core_sharers = 1};
 }
 
 void cluster_leave(void) {

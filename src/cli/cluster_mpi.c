@@ -1,9 +1,26 @@
 #include <mpi.h>
+#include <sched.h>
+#include <string.h>
 
 #include "cli/cluster.h"
 
 // MPI counts in int.
 enum { TAG = 0, LARGEST_PIECE = 1 << 30 };
+
+static int count_core_sharers(MPI_Comm machine, int ranks) {
+    cpu_set_t own;
+    if (sched_getaffinity(0, sizeof own, &own) != 0) { // more cores than the set holds
+        memset(&own, 0xFF, sizeof own);
+    }
+    int sharers = 0;
+    for (int rank = 0; rank < ranks; rank++) {
+        cpu_set_t other = own;
+        MPI_Bcast(&other, sizeof other, MPI_BYTE, rank, machine);
+        CPU_AND(&other, &other, &own);
+        sharers += CPU_COUNT(&other) > 0;
+    }
+    return sharers;
+}
 
 Cluster cluster_join(void) {
     int granted = 0;
@@ -15,6 +32,7 @@ Cluster cluster_join(void) {
     MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
     MPI_Comm_rank(machine, &cluster.local_rank);
     MPI_Comm_size(machine, &cluster.local_size);
+    cluster.core_sharers = count_core_sharers(machine, cluster.local_size);
     MPI_Comm_free(&machine);
     return cluster;
 }

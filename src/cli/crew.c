@@ -4,9 +4,9 @@
 #include <omp.h>
 #include <pthread.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "cli/signals.h"
+#include "core/host.h"
 
 // A larger run keeps all cores busy by itself, and more cells than this gain nothing on a GPU.
 static const double MOST_CELLS_ON_A_CORE = 1 << 22, MOST_CELLS_ON_A_GPU = 1 << 27;
@@ -97,25 +97,18 @@ static void *work(void *context) {
     return NULL;
 }
 
-static int count_gpus(void) {
-    DeviceInfo info;
-    int count = 0;
-    while (cuda_backend.probe(count, &info) == NULL) {
-        count++;
-    }
-    return count;
-}
-
 // The processes on a machine take its GPUs in turn, and share its cores.
 static SimulationOptions own_options(SimulationOptions options, Cluster cluster) {
     BackendOptions *backend = &options.backend;
-    const int gpus = cluster.local_size > 1 && options.device != DEVICE_CPU ? count_gpus() : 0;
+    const int gpus =
+        cluster.local_size > 1 && options.device != DEVICE_CPU ? cuda_device_count() : 0;
     if (gpus > 0) {
         backend->device = (backend->device + cluster.local_rank) % gpus;
     }
     if (backend->threads == 0) {
-        const int64_t cores = divide_up(sysconf(_SC_NPROCESSORS_ONLN), cluster.local_size);
-        backend->threads = (int)index_min(omp_get_max_threads(), cores);
+        const double cores = fmin((double)omp_get_num_procs() / cluster.core_sharers,
+                                  host_quota().cores / cluster.local_size);
+        backend->threads = (int)fmin(omp_get_max_threads(), ceil(cores));
     }
     return options;
 }

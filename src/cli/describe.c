@@ -9,16 +9,18 @@ void describe_devices(void) {
     DeviceInfo info = {0};
     cpu_backend.probe(0, &info);
     printf("cpu    %s\n", info.name);
-    for (int number = 0;; number++) {
-        const char *absence = cuda_backend.probe(number, &info);
-        if (absence && number == 0) {
-            printf("gpu    none: %s\n", absence);
+    const int count = cuda_device_count();
+    if (count == 0) {
+        printf("gpu    none: %s\n", cuda_backend.probe(0, &info));
+    }
+    for (int number = 0; number < count; number++) {
+        const char *obstacle = cuda_backend.probe(number, &info);
+        if (obstacle) {
+            printf("gpu:%d  cannot be used: %s\n", number, obstacle);
+        } else {
+            printf("gpu:%d  %s, %s free\n", number, info.name,
+                   format_bytes((double)info.free_bytes).text);
         }
-        if (absence) {
-            return;
-        }
-        printf("gpu:%d  %s, %s free\n", number, info.name,
-               format_bytes((double)info.free_bytes).text);
     }
 }
 

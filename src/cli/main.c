@@ -1,18 +1,10 @@
-#include <omp.h>
-
 #include "cli/check.h"
 #include "cli/describe.h"
 #include "cli/examples.h"
 #include "cli/job.h"
 #include "cli/signals.h"
 #include "cli/sweep.h"
-
-// Stepping and drawing are told their threads, but the loops that build the model ask OpenMP.
-static void limit_threads(int threads) {
-    if (threads > 0 && threads < omp_get_max_threads()) {
-        omp_set_num_threads(threads);
-    }
-}
+#include "core/host.h"
 
 static Status use_scenario(const Options *options, Console *console) {
     Fdtd *fdtd = fdtd_create();
@@ -60,7 +52,7 @@ int main(int count, char **arguments) {
     Status status = options_parse(count, arguments, &options, &console.report);
     if (status == STATUS_OK) {
         console.quiet = options.quiet;
-        limit_threads(options.simulation.backend.threads);
+        host_limit_threads(options.simulation.backend.threads);
         status = perform(&options, &console);
     }
     console_end(&console);

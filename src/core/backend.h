@@ -82,3 +82,5 @@ struct BackendCalls {
 extern const BackendCalls cpu_backend;
 // In a build without CUDA, `probe` says so and the other calls are NULL.
 extern const BackendCalls cuda_backend;
+// The GPUs up to the first that is too old. Unlike `probe`, it opens no context on any of them.
+int cuda_device_count(void);

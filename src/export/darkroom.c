@@ -1,8 +1,8 @@
 #include "export/darkroom.h"
 
-#include <omp.h>
 #include <pthread.h>
 
+#include "core/host.h"
 #include "export/png.h"
 #include "render/painter.h"
 
@@ -157,7 +157,7 @@ Status darkroom_open(const DarkroomOptions *options, Darkroom **darkroom, Report
     if (!*darkroom) {
         return report_out_of_memory(report);
     }
-    const int threads = options->threads > 0 ? options->threads : omp_get_num_procs();
+    const int threads = options->threads > 0 ? options->threads : host_threads();
     **darkroom = (Darkroom){.options = *options,
                             .most_workers = (int)index_min(threads, MAX_WORKERS),
                             .lock = PTHREAD_MUTEX_INITIALIZER,
