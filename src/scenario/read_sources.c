@@ -30,6 +30,8 @@ static void read_samples(Reader *reader, Form *form, Waveform *waveform) {
     }
     waveform->times = (Numbers){times, table.row_count};
     waveform->values = (Numbers){table.columns[1], table.row_count};
+    waveform->time_unit = table.units[0];
+    waveform->value_unit = table.units[1];
 }
 
 static void check_waveform(Form *form, const Waveform *waveform) {

@@ -136,6 +136,9 @@ typedef struct {
     Band band;        // Gaussian
     Numbers times;    // file: rising
     Numbers values;   // file
+    // Of a file's columns: the size in SI units that its header gives, or 0. `times` are in
+    // seconds, and `values` as they stand.
+    double time_unit, value_unit;
     double delay, phase;
 } Waveform;
 

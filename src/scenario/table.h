@@ -9,9 +9,9 @@ enum { TABLE_COLUMNS = 2 };
 
 typedef struct {
     const char *names[TABLE_COLUMNS];    // what a header may call each column, separated by spaces
-    Dimension dimensions[TABLE_COLUMNS]; // of a unit in the header; none: it is ignored
+    Dimension dimensions[TABLE_COLUMNS]; // of a unit in the header; none: a signal in V or A
     size_t least_rows;
-    bool rising; // the first column must
+    bool rising; // the first column must, apart from rows that are repeated whole
 } TableLayout;
 
 typedef struct {

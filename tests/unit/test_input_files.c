@@ -74,6 +74,10 @@ static void tables_load_in_common_layouts(void **state) {
         "Time\tAmplitude\nns\tV\n0\t0\n1.5\t-2.5\n3\t1\n",
         ",value,time_s\n0,0,0\n1,-2.5,1.5e-9\n2,1,3e-9\n",
         ",,\n,0,0\n,1.5e-9,-2.5\n,3e-9,1\n",
+        "0,0\n0,0\n1.5e-9,-2.5\n1.50e-9,-2.5\n3e-9,1\n3e-9,1\n",
+        "n,time,value\n-,ns,V\n0,0,0\n1,1.5,-2.5\n2,3,1\n",
+        "% t (ns) I (A)\n0 0\n1.5 -2.5\n3 1\n",
+        "% Time (ns)   Electric field (V/m)\n0 0\n1.5 -2.5\n3 1\n",
     };
     EACH(table, tables) {
         save(*state, *table);
@@ -89,12 +93,72 @@ static void tables_load_in_common_layouts(void **state) {
     }
 }
 
+static double second_time(void **state, const char *header) {
+    char table[200];
+    snprintf(table, sizeof table, "%s\n0,0\n1,1\n", header);
+    save(*state, table);
+    Scenario *scenario = accepted(using_file(*state, WAVEFORM), NO_OVERRIDES);
+    const double time = scenario->sources[0].waveform.times.values[1];
+    scenario_free(scenario);
+    return time;
+}
+
+static void headers_give_units_in_many_ways(void **state) {
+    static const char *const nanoseconds[] = {"time.ns,value",
+                                              "time-ns,v",
+                                              "timeNs,v",
+                                              "t/ns,v",
+                                              "Time (nS),v",
+                                              "TIME_NS,V",
+                                              "Zeit in ns,U",
+                                              "Time (nanoseconds),v",
+                                              "time [nsec],v",
+                                              "time (ns) as measured,v",
+                                              "time_2_ns,v",
+                                              "time (1e-9 s),v",
+                                              "t / 10^-9 s,v",
+                                              "Time (×10⁻⁹ s),v",
+                                              "t (0.001 µs),v",
+                                              "time in units of 1000 ps,v",
+                                              "time_ns,v\n-,-",
+                                              "time_ns,v\n[-],[-]",
+                                              "time,v\nns,",
+                                              "time_ns,v\n# smoothed, then cut",
+                                              "% t (ns) I (A)",
+                                              "# time unit: ns\ntime,v",
+                                              "#\"Time / ns\",\"i1\"\n#-----"};
+    static const char *const seconds[] = {"TIME_S,V",
+                                          "second,Volt",
+                                          "Pulse of 2 ns",
+                                          "# Ricker 2 ns, sampled",
+                                          "time_min_value,v",
+                                          "# Time (ns): 3\ntime,v",
+                                          "# time step in ps\nt,v",
+                                          "Run ns,a\ntime,v",
+                                          "# time in ns\ntime (s),v"};
+    EACH(header, nanoseconds) {
+        if (fabs(second_time(state, *header) / 1e-9 - 1) > 1e-12) {
+            fail_msg("'%s' is not read as nanoseconds", *header);
+        }
+    }
+    EACH(header, seconds) {
+        if (second_time(state, *header) != 1) {
+            fail_msg("'%s' is not read as seconds", *header);
+        }
+    }
+}
+
 static void doubtful_tables_are_refused(void **state) {
     static const char *const cases[][2] = {
         {"t,value\n0,0\n1,NaN\n", "line 3: 'NaN'"},
         {"t,value\nn/a,0\n1,1\n2,1\n", "'n/a,0'"},
         {"0,0\n#DIV/0!,1\n2,1\n", "line 2"},
         {"0,0\n1,1\n1,2\n", "line 3: the time does not rise"},
+        {"0,0\n2,1\n1,1\n", "sort the rows"},
+        {"time (s) x 1e9,value\n0,0\n1,1\n", "multiply or divide"},
+        {"time (E-9 s),value\n0,0\n1,1\n", "multiply or divide"},
+        {"time_ns,value\nps,V\n0,0\n1,1\n", "another unit"},
+        {"t (jiffy) I (A)\n0 0\n1 1\n", "cannot match"},
         {"0,0\n1,5,2,5\n", "decimal commas"},
         {"0,5,0,5\n1,5,2,5\n", "4 columns"},
         {"0;0\n1;1,234\n", "thousands"},
@@ -111,9 +175,12 @@ static void doubtful_tables_are_refused(void **state) {
 }
 
 static void polygons_take_their_unit_from_key_or_header(void **state) {
-    static const char *const cases[][2] = {{"0,0\n4,0\n4,2\n0,0\n", POLYGON "unit = mm\n"},
-                                           {"x,y\n0,0\n2,0\n2,1\n", POLYGON "unit = 2 mm\n"},
-                                           {"y_um;x_mm\n0;0\n0;4\n2000;4\n", POLYGON}};
+    static const char *const cases[][2] = {
+        {"0,0\n4,0\n4,2\n0,0\n", POLYGON "unit = mm\n"},
+        {"x,y\n0,0\n2,0\n2,1\n", POLYGON "unit = 2 mm\n"},
+        {"x (mm) y (cm)\n0 0\n4 0\n4 0.2\n", POLYGON},
+        {"x,x-error,y\n0,9,0\n4,9,0\n4,9,2\n", POLYGON "unit = mm\n"},
+        {"y_um;x_mm\n0;0\n0;4\n2000;4\n", POLYGON}};
     EACH(known, cases) {
         save(*state, (*known)[0]);
         Scenario *scenario = accepted(using_file(*state, (*known)[1]), NO_OVERRIDES);
@@ -236,6 +303,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_SCRATCH(scenarios_load_in_common_encodings),
         WITH_SCRATCH(tables_load_in_common_layouts),
+        WITH_SCRATCH(headers_give_units_in_many_ways),
         WITH_SCRATCH(doubtful_tables_are_refused),
         WITH_SCRATCH(polygons_take_their_unit_from_key_or_header),
         WITH_SCRATCH(images_load_in_every_color_type_and_depth),
