@@ -30,8 +30,7 @@ static Bin pulse_bin(const Record *record, double hertz) {
     const Model *model = record->model;
     const Excitation *reference = &model->excitations[0];
     const double complex spectrum = excitation_spectrum(reference, hertz);
-    const double peak = cabs(excitation_spectrum(reference, reference->frequency));
-    const double level = peak > 0 && hertz <= reference->highest ? cabs(spectrum) / peak : 0;
+    const double level = hertz <= reference->highest ? cabs(spectrum) / reference->peak : 0;
     Bin bin = {.hertz = hertz, .trust = TRUST_WEAK_SOURCE};
     if (level > SILENT_LEVEL) {
         bin.factor[PHASE_SECOND] = (double)model->fold_stride * model->grid.dt / spectrum;

@@ -52,11 +52,10 @@ static bool design(const Excitation *excitation, Filter *filter) {
                        .taps = band.count > 1 ? TAPS : 1,
                        .spacing = 1 / (TAPS_PER_PERIOD * band.hertz[band.count - 1])};
     const size_t unknowns = 2 * filter->taps, rows = 2 * band.count + unknowns;
-    const double peak = cabs(excitation_spectrum(excitation, excitation->frequency));
     double complex a[MOST_ROWS * 2 * TAPS] = {0}, b[MOST_ROWS * FILTER_FREQUENCIES] = {0};
     for (size_t f = 0; f < band.count; f++) {
         const double hertz = band.hertz[f];
-        const double weight = sqrt(cabs(excitation_spectrum(excitation, hertz)) / peak);
+        const double weight = sqrt(cabs(excitation_spectrum(excitation, hertz)) / excitation->peak);
         const double complex parts[] = {weight, weight * quadrature_ratio(excitation, hertz)};
         b[f * rows + f] = 2 * weight;
         for (size_t k = 0; k < unknowns; k++) {

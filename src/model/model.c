@@ -10,6 +10,7 @@
 #include "model/material.h"
 #include "model/media.h"
 #include "model/sampling.h"
+#include "model/table_checks.h"
 #include "model/wires.h"
 #include "scenario/fingerprint.h"
 
@@ -35,13 +36,14 @@ static Status plan_excitations(Model *model, Report *report) {
     double earliest = 0;
     for (size_t k = 0; k < scenario->source_count; k++) {
         Excitation *excitation = &model->excitations[k];
-        TRY(excitation_build(&scenario->sources[k], &model->pool, excitation, report));
+        TRY(excitation_build(&scenario->sources[k], scenario->run.release, &model->pool, excitation,
+                             report));
         model->band.low = fmin(model->band.low, excitation->band.low);
         model->band.high = fmax(model->band.high, excitation->band.high);
         model->highest_frequency = fmax(model->highest_frequency, excitation->highest);
         model->continuous |= excitation->waveform->kind == WAVEFORM_CONTINUOUS;
         model->sources_end = fmax(model->sources_end, excitation->end);
-        earliest = fmin(earliest, excitation->start);
+        earliest = fmin(earliest, excitation->start - excitation->lead);
     }
     model->main_frequency = model->excitations[0].frequency;
     // A signal that begins before time 0 moves the clock, so that none of it is lost.
@@ -57,6 +59,7 @@ Status model_plan(const Scenario *scenario, Model *model, Report *report) {
                             "as [source NAME] with 'type = point', 'position' and 'frequency'");
     }
     TRY(plan_excitations(model, report));
+    table_checks_units(model, report);
     TRY(layout_choose(model, report));
     TRY(checks_run(model, report));
     model->fold_stride = sampling_stride(model);
@@ -75,6 +78,10 @@ static Status build_sources(Model *model, Report *report) {
         (Currents){.grid = &model->grid, .scaling = &model->scaling, .pool = &model->pool};
     Status worst = STATUS_OK;
     for (size_t k = 0; k < scenario->source_count; k++) {
+        if (!excitation_step_table(&scenario->sources[k], &model->grid, &model->pool,
+                                   &model->excitations[k])) {
+            return report_out_of_memory(report);
+        }
         const SourceKind kind = scenario->sources[k].kind;
         const Status status = kind == SOURCE_POINT || kind == SOURCE_LINE
                                   ? wire_build(model, k, report)

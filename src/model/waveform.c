@@ -4,77 +4,68 @@
 #include <string.h>
 
 #include "core/constants.h"
-#include "core/fft.h"
+#include "model/signal_spectrum.h"
 
-enum {
-    LEAST_SAMPLES = 2048,
-    MOST_SAMPLES = 1 << 19,
-    SAMPLES_PER_ROW = 4,
-    LEAST_FFT_LENGTH = 1 << 14,
-    MOST_INTEGRAL_STEPS = 1 << 22
-};
+enum { RICKER_STEPS = 2048, MOST_INTEGRAL_STEPS = 1 << 22, RELEASE_1_SAMPLES_PER_ROW = 4 };
 
-// Shares of a file's spectral peak.
-static const double FILE_BAND_LEVEL = 0.1, FILE_NEGLIGIBLE_LEVEL = 1e-4;
-// The band of a file with DC starts at this share of its top.
-static const double FILE_LOWEST_SHARE = 0.02;
 // The share of the duration over which the quadrature fades in, and out.
 static const double TAPER_SHARE = 0.15;
-
-static double file_value(const Waveform *waveform, double elapsed) {
-    const double *times = waveform->times.values, *values = waveform->values.values;
-    const double time = times[0] + elapsed;
-    size_t low = 0, high = waveform->times.count - 1;
-    while (high - low > 1) {
-        const size_t middle = (low + high) / 2;
-        *(times[middle] <= time ? &low : &high) = middle;
-    }
-    const double share = (time - times[low]) / (times[high] - times[low]);
-    return values[low] + share * (values[high] - values[low]);
-}
-
-// A Ricker's or a file's value, before any phase shift.
-static double plain_value(const Waveform *waveform, double elapsed) {
-    return waveform->kind == WAVEFORM_RICKER ? ricker_value(waveform->frequency, elapsed)
-                                             : file_value(waveform, elapsed);
-}
 
 static double duration_of(const Excitation *excitation) {
     return excitation->end - excitation->start;
 }
 
-static double quadrature_value(const Excitation *excitation, double elapsed) {
-    const size_t last = excitation->quadrature_count - 1;
-    const double place = elapsed / duration_of(excitation) * (double)last;
-    const size_t low = (size_t)fmin(place, (double)last - 1);
-    const double *pair = &excitation->quadrature[low];
-    return pair[0] + (place - (double)low) * (pair[1] - pair[0]);
+// A Ricker's or a file's value, before any phase shift.
+static double plain_value(const void *signal, double elapsed) {
+    const Excitation *excitation = signal;
+    const Polyline *rows = &excitation->table.rows;
+    return excitation->waveform->kind == WAVEFORM_RICKER
+               ? ricker_value(excitation->waveform->frequency, elapsed)
+               : polyline_value(rows, rows->times[0] + elapsed);
 }
 
-static double complex unshifted_signal(const Excitation *excitation, double elapsed) {
+static bool is_stepped(const Excitation *excitation) {
+    return excitation->table.dt > 0;
+}
+
+static double complex unshifted_signal(const Excitation *excitation, double time) {
     const Waveform *waveform = excitation->waveform;
-    switch (waveform->kind) {
-    case WAVEFORM_CONTINUOUS:
-        return continuous_signal(waveform->frequency, elapsed);
-    case WAVEFORM_GAUSSIAN:
-        return gaussian_signal(&excitation->gaussian, elapsed);
-    default:
-        return plain_value(waveform, elapsed) +
-               I * (excitation->quadrature ? quadrature_value(excitation, elapsed) : 0);
+    const double elapsed = time - excitation->start;
+    if (elapsed < 0 || (time >= excitation->end && waveform->kind != WAVEFORM_CONTINUOUS)) {
+        return is_stepped(excitation) ? stepped_table_value(&excitation->table, time) : 0;
     }
+    if (waveform->kind == WAVEFORM_CONTINUOUS) {
+        return continuous_signal(waveform->frequency, elapsed);
+    }
+    if (waveform->kind == WAVEFORM_GAUSSIAN) {
+        return gaussian_signal(&excitation->gaussian, elapsed);
+    }
+    const Polyline *quadrature = &excitation->quadrature;
+    const double real = is_stepped(excitation) ? stepped_table_value(&excitation->table, time)
+                                               : plain_value(excitation, elapsed);
+    return real + I * (quadrature->count > 0 ? polyline_value(quadrature, elapsed) : 0);
 }
 
 double complex excitation_analytic(const Excitation *excitation, double time) {
-    const Waveform *waveform = excitation->waveform;
-    if (time < excitation->start ||
-        (time >= excitation->end && waveform->kind != WAVEFORM_CONTINUOUS)) {
-        return 0;
-    }
-    return cexp(I * waveform->phase) * unshifted_signal(excitation, time - excitation->start);
+    return cexp(I * excitation->waveform->phase) * unshifted_signal(excitation, time);
 }
 
 double excitation_value(const Excitation *excitation, double time) {
     return creal(excitation_analytic(excitation, time));
+}
+
+static double complex file_spectrum(const Excitation *excitation, double frequency) {
+    const Polyline *rows = &excitation->table.rows;
+    const double phase = excitation->waveform->phase, omega = 2 * PI * frequency;
+    const double complex plain = is_stepped(excitation)
+                                     ? stepped_table_spectrum(&excitation->table, frequency)
+                                     : polyline_transform(rows, frequency) *
+                                           cexp(I * omega * (excitation->start - rows->times[0]));
+    if (fabs(sin(phase)) < 1e-9) {
+        return cos(phase) * plain;
+    }
+    return cos(phase) * plain - sin(phase) * cexp(I * omega * excitation->start) *
+                                    polyline_transform(&excitation->quadrature, frequency);
 }
 
 double complex excitation_spectrum(const Excitation *excitation, double frequency) {
@@ -82,9 +73,13 @@ double complex excitation_spectrum(const Excitation *excitation, double frequenc
     if (waveform->kind == WAVEFORM_CONTINUOUS) {
         return cexp(I * (waveform->phase + 2 * PI * waveform->frequency * excitation->start));
     }
+    if (waveform->kind == WAVEFORM_FILE) {
+        return file_spectrum(excitation, frequency);
+    }
     // The midpoint rule is exact while no alias of the spectrum reaches `frequency`.
     const double unaliased = 1.5 * duration_of(excitation) * (excitation->highest + frequency);
-    const double needed = fmax(ceil(unaliased), (double)excitation->quadrature_count);
+    const double needed =
+        fmax(ceil(unaliased), waveform->kind == WAVEFORM_RICKER ? RICKER_STEPS : 0);
     const int count = (int)fmin(needed, MOST_INTEGRAL_STEPS);
     const double step = duration_of(excitation) / count;
     double complex sum = 0;
@@ -95,88 +90,92 @@ double complex excitation_spectrum(const Excitation *excitation, double frequenc
     return sum * step;
 }
 
-// Sets a file's band from the first `count` bins of its spectrum, which lie `bin` Hz apart.
-static void measure_band(const double complex *spectrum, size_t count, double bin,
-                         Excitation *excitation) {
-    size_t peak = 0, low = count, high = 0, highest = 0;
-    for (size_t k = 1; k < count; k++) {
-        peak = cabs(spectrum[k]) > cabs(spectrum[peak]) ? k : peak;
-    }
-    for (size_t k = 0; k < count; k++) {
-        const double level = cabs(spectrum[k]) / cabs(spectrum[peak]);
-        low = level >= FILE_BAND_LEVEL && k < low ? k : low;
-        high = level >= FILE_BAND_LEVEL ? k : high;
-        highest = level >= FILE_NEGLIGIBLE_LEVEL ? k : highest;
-    }
-    const double top = fmax((double)high, 1) * bin;
-    excitation->band = (Band){fmax((double)low * bin, FILE_LOWEST_SHARE * top), top};
-    excitation->highest = (double)(highest + 1) * bin;
-    const bool peak_in_band = (double)peak * bin >= excitation->band.low;
-    excitation->frequency = peak_in_band ? (double)peak * bin : top / 2;
+static bool needs_quadrature(const Source *source) {
+    return source->kind == SOURCE_BEAM || source->kind == SOURCE_MODE ||
+           fabs(sin(source->waveform.phase)) > 1e-9;
 }
 
-static double taper(size_t index, size_t count) {
-    const double share = (double)index / (double)(count - 1);
-    return pow(sin(PI / 2 * fmin(fmin(share, 1 - share) / TAPER_SHARE, 1)), 2);
+static void adopt_band(const SignalSpectrum *spectrum, Excitation *excitation) {
+    const SignalBand found = signal_band(spectrum);
+    excitation->band = found.band;
+    excitation->frequency = found.frequency;
+    excitation->highest = found.highest;
+    excitation->peak = found.peak;
 }
 
-// The Hilbert transform has long tails. They are faded out, and the DC that this leaves is removed.
-static void keep_quadrature(double complex *spectrum, size_t length, double *quadrature,
-                            size_t count) {
-    memset(spectrum + length / 2, 0, length / 2 * sizeof *spectrum);
-    fft(spectrum, length, -1);
-    double sum = 0, taper_sum = 0;
-    for (size_t k = 0; k < count; k++) {
-        quadrature[k] = 2 * cimag(spectrum[k]) / (double)length * taper(k, count);
-        sum += quadrature[k];
-        taper_sum += taper(k, count);
+// For a Ricker, and for a table in release 1.
+static void analyse_points(const Source *source, Excitation *excitation, Pool *pool) {
+    const double duration = duration_of(excitation);
+    SignalSpectrum spectrum =
+        signal_spectrum_of(plain_value, excitation, duration,
+                           RELEASE_1_SAMPLES_PER_ROW * excitation->table.rows.count);
+    pool->failed |= !spectrum.bins;
+    if (spectrum.bins && source->waveform.kind == WAVEFORM_FILE) {
+        adopt_band(&spectrum, excitation);
     }
-    for (size_t k = 0; k < count; k++) {
-        quadrature[k] -= sum / taper_sum * taper(k, count);
+    if (spectrum.bins && needs_quadrature(source)) {
+        excitation->quadrature = signal_quadrature(&spectrum, TAPER_SHARE * duration, pool);
     }
+    free(spectrum.bins);
 }
 
-// False if memory ran out.
-static bool analyse(Excitation *excitation, Pool *pool) {
-    const Waveform *waveform = excitation->waveform;
-    size_t count = LEAST_SAMPLES;
-    while (count < SAMPLES_PER_ROW * waveform->times.count && count < MOST_SAMPLES) {
-        count *= 2;
+static void analyse_table(const Source *source, Excitation *excitation, Pool *pool) {
+    Polyline *rows = &excitation->table.rows;
+    if (!polyline_integrate(rows, pool)) {
+        return;
     }
-    const size_t length = (size_t)fmax(2 * (double)count, LEAST_FFT_LENGTH);
-    const double step = duration_of(excitation) / (double)(count - 1);
-    double *quadrature = pool_allocate(pool, count, sizeof *quadrature);
-    double complex *spectrum = quadrature ? calloc(length, sizeof *spectrum) : NULL;
-    if (!spectrum) {
-        return false;
+    const bool compact = table_is_compact(rows);
+    const Polyline outline = compact ? *rows : table_compacted(rows, pool);
+    SignalSpectrum spectrum = signal_spectrum_of_table(&outline);
+    if (!spectrum.bins) {
+        pool->failed = true;
+        return;
     }
-    for (size_t k = 0; k < count; k++) {
-        spectrum[k] = plain_value(waveform, (double)k * step);
+    adopt_band(&spectrum, excitation);
+    // An edge has more spectrum than any samples show.
+    if (excitation->highest * spectrum.step > 0.25) {
+        excitation->highest = INFINITY;
     }
-    fft(spectrum, length, 1);
-    if (waveform->kind == WAVEFORM_FILE) {
-        measure_band(spectrum, length / 2, 1 / ((double)length * step), excitation);
+    if (needs_quadrature(source)) {
+        const double taper = fmin(TAPER_SHARE * polyline_duration(&outline),
+                                  1 / (excitation->band.high - excitation->band.low));
+        excitation->quadrature = signal_quadrature(&spectrum, taper, pool);
+        if (!compact) {
+            excitation->quadrature = table_expanded(&excitation->quadrature, &outline, rows, pool);
+        }
     }
-    keep_quadrature(spectrum, length, quadrature, count);
-    excitation->quadrature = quadrature;
-    excitation->quadrature_count = count;
-    free(spectrum);
-    return true;
+    free(spectrum.bins);
 }
 
-static PulseExtent extent_of(const Waveform *waveform, GaussianPulse *gaussian) {
-    const Numbers *times = &waveform->times;
-    switch (waveform->kind) {
-    case WAVEFORM_CONTINUOUS:
-        return continuous_extent(waveform->frequency);
-    case WAVEFORM_GAUSSIAN:
-        *gaussian = gaussian_covering(waveform->band);
-        return gaussian->extent;
-    case WAVEFORM_RICKER:
-        return ricker_extent(waveform->frequency);
-    default:
-        return (PulseExtent){.duration = times->values[times->count - 1] - times->values[0]};
+static Excitation built_in_excitation(const Waveform *waveform) {
+    GaussianPulse gaussian = {0};
+    if (waveform->kind == WAVEFORM_GAUSSIAN) {
+        gaussian = gaussian_covering(waveform->band);
     }
+    const PulseExtent extent = waveform->kind == WAVEFORM_GAUSSIAN ? gaussian.extent
+                               : waveform->kind == WAVEFORM_RICKER
+                                   ? ricker_extent(waveform->frequency)
+                                   : continuous_extent(waveform->frequency);
+    return (Excitation){.waveform = waveform,
+                        .band = extent.band,
+                        .frequency = waveform->frequency,
+                        .highest = extent.highest,
+                        .start = waveform->delay,
+                        .end = waveform->delay + extent.duration,
+                        .gaussian = gaussian};
+}
+
+static Excitation file_excitation(const Waveform *waveform, int64_t release) {
+    const Polyline whole = {.times = waveform->times.values,
+                            .values = waveform->values.values,
+                            .count = waveform->times.count};
+    const Polyline rows = release == 1 ? whole : polyline_trimmed(whole);
+    const double start = waveform->delay + rows.times[0];
+    return (Excitation){.waveform = waveform,
+                        .start = start,
+                        .end = start + polyline_duration(&rows),
+                        .lead = rows.times[0] - whole.times[0],
+                        .table.rows = rows};
 }
 
 static bool is_silent(const Numbers *values) {
@@ -188,7 +187,8 @@ static bool is_silent(const Numbers *values) {
     return true;
 }
 
-Status excitation_build(const Source *source, Pool *pool, Excitation *excitation, Report *report) {
+Status excitation_build(const Source *source, int64_t release, Pool *pool, Excitation *excitation,
+                        Report *report) {
     const Waveform *waveform = &source->waveform;
     const bool from_file = waveform->kind == WAVEFORM_FILE;
     if (from_file && (waveform->times.count < 2 || is_silent(&waveform->values))) {
@@ -197,28 +197,41 @@ Status excitation_build(const Source *source, Pool *pool, Excitation *excitation
                             "with values that are not all 0",
                             source->section.name);
     }
-    GaussianPulse gaussian = {0};
-    const PulseExtent extent = extent_of(waveform, &gaussian);
-    const double start = waveform->delay + (from_file ? waveform->times.values[0] : 0);
-    *excitation = (Excitation){.waveform = waveform,
-                               .band = extent.band,
-                               .frequency = waveform->frequency,
-                               .highest = extent.highest,
-                               .start = start,
-                               .end = start + extent.duration,
-                               .gaussian = gaussian};
-    if (!(excitation->end > start)) {
+    *excitation = from_file ? file_excitation(waveform, release) : built_in_excitation(waveform);
+    if (!(excitation->end > excitation->start)) {
         return report_error(report, section_origin(&source->section, "delay"),
                             "the 'delay' of source '%s' is far too long for its waveform; check "
                             "its unit",
                             source->section.name);
     }
-    const bool is_ricker = waveform->kind == WAVEFORM_RICKER;
-    excitation->quadrature_count = is_ricker ? LEAST_SAMPLES : 0;
-    const bool is_real =
-        (source->kind == SOURCE_POINT || source->kind == SOURCE_LINE) && waveform->phase == 0;
-    const bool tabulated = from_file || (is_ricker && !is_real);
-    return !tabulated || analyse(excitation, pool) ? STATUS_OK : report_out_of_memory(report);
+    if (from_file) {
+        (release == 1 ? analyse_points : analyse_table)(source, excitation, pool);
+    } else {
+        if (waveform->kind == WAVEFORM_RICKER && needs_quadrature(source)) {
+            analyse_points(source, excitation, pool);
+        }
+        excitation->peak = cabs(excitation_spectrum(excitation, excitation->frequency));
+    }
+    return pool->failed ? report_out_of_memory(report) : STATUS_OK;
+}
+
+// Currents on the second phase's slots act at half steps, as does a plane wave's E in TE.
+static bool acts_at_half_steps(const Source *source, const Grid *grid) {
+    if (source->kind == SOURCE_PLANE) {
+        return grid->polarization == POLARIZATION_TE;
+    }
+    return slot_phase(component_slot(source->component, grid->polarization)) == PHASE_SECOND;
+}
+
+bool excitation_step_table(const Source *source, const Grid *grid, Pool *pool,
+                           Excitation *excitation) {
+    SteppedTable *table = &excitation->table;
+    if (!table->rows.areas) {
+        return true;
+    }
+    table->shift = excitation->start - table->rows.times[0];
+    table->dt = grid->dt;
+    return stepped_table_sample(table, acts_at_half_steps(source, grid) ? 0.5 : 0, pool);
 }
 
 static bool numbers_equal(Numbers a, Numbers b) {

@@ -3,27 +3,36 @@
 
 #include <complex.h>
 
+#include "core/grid.h"
 #include "core/pool.h"
 #include "core/report.h"
 #include "model/pulse.h"
+#include "model/stepped_table.h"
 #include "scenario/scenario.h"
 
 // A waveform with what follows from it. Times are in seconds and include the delay.
 typedef struct {
     const Waveform *waveform;
-    Band band;         // what it serves; low = high for a continuous wave
-    double frequency;  // Hz: where its spectrum peaks, or the middle of its band
-    double highest;    // Hz: above this the spectrum is negligible (-100 dB; a file's: -80 dB)
+    Band band;        // what it serves; low = high for a continuous wave
+    double frequency; // Hz: where its spectrum peaks, or the middle of its band
+    double peak;      // the size of its spectrum there; for a file, the largest
+    // Hz: above this the spectrum is negligible (-100 dB; a file's: -80 dB). It may be infinite.
+    double highest;
     double start, end; // it is 0 before `start`; from `end` on it is 0, or steady if continuous
+    double lead;       // how long a file's zeros last before `start`
     GaussianPulse gaussian;
-    // Of a Ricker or a file, evenly spaced from `start` to `end`. NULL for the Ricker of a point or
-    // a line with no phase, of which only the real part is used.
-    const double *quadrature;
-    size_t quadrature_count;
+    SteppedTable table; // of a file; only its rows are known before excitation_step_table
+    // Of a Ricker or a file, in the time since `start`. Empty where only the real part is used.
+    Polyline quadrature;
 } Excitation;
 
-// The waveform must outlive the excitation.
-Status excitation_build(const Source *source, Pool *pool, Excitation *excitation, Report *report);
+// The waveform must outlive the excitation. `release` is that of RunLength.
+Status excitation_build(const Source *source, int64_t release, Pool *pool, Excitation *excitation,
+                        Report *report);
+// From here on a file's values and spectrum are those of stepped_table.h, except in release 1. Its
+// `start` must be final. False if memory ran out.
+bool excitation_step_table(const Source *source, const Grid *grid, Pool *pool,
+                           Excitation *excitation);
 
 double excitation_value(const Excitation *excitation, double time);
 

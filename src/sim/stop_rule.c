@@ -70,13 +70,21 @@ static bool needs_only_ring_down(const Model *model) {
     return only;
 }
 
+// A table may hold short pulses between long pauses.
+static double pulse_length(const Excitation *excitation) {
+    const double duration = excitation->end - excitation->start;
+    const double width = excitation->band.high - excitation->band.low;
+    return excitation->waveform->kind == WAVEFORM_FILE ? fmin(duration, LOOKS_PER_PULSE / width)
+                                                       : duration;
+}
+
 static void plan_sources(const Model *model, StopRule *rule) {
     double start = INFINITY, end = 0, shortest = INFINITY;
     for (size_t k = 0; k < model->scenario->source_count; k++) {
         const Excitation *excitation = &model->excitations[k];
         start = fmin(start, excitation->start);
         end = fmax(end, excitation->end + model->launches[k].lag);
-        shortest = fmin(shortest, excitation->end - excitation->start);
+        shortest = fmin(shortest, pulse_length(excitation));
     }
     rule->sources_start = steps_in(model, start);
     rule->sources_end = steps_in(model, end);

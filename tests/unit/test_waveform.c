@@ -20,7 +20,7 @@ static int release(void **state) {
 static Excitation excite(Waveform waveform) {
     source.waveform = waveform;
     Excitation excitation;
-    assert_int_equal(excitation_build(&source, &pool, &excitation, &(Report){0}), STATUS_OK);
+    assert_int_equal(excitation_build(&source, 2, &pool, &excitation, &(Report){0}), STATUS_OK);
     return excitation;
 }
 
@@ -84,6 +84,61 @@ static void a_file_is_interpolated_and_its_band_is_found(void **state) {
     assert_true(excitation_value(&file, 0.9e-9) == 0 && excitation_value(&file, 17e-9) == 0);
 }
 
+enum { RICKER_ROWS = 400, MOST_ROWS = 2 * RICKER_ROWS + 2 };
+
+// Ricker pulses of 200 MHz, between zeros at two far times. Each is to be used before the next.
+static Excitation excite_rickers(const double *starts, size_t pulses, double far) {
+    static double times[MOST_ROWS], values[MOST_ROWS];
+    size_t count = 0;
+    times[count] = -far;
+    values[count++] = 0;
+    for (size_t k = 0; k < pulses * RICKER_ROWS; k++) {
+        const size_t row = k % RICKER_ROWS;
+        const double elapsed = 15e-9 * (double)row / RICKER_ROWS;
+        times[count] = starts[k / RICKER_ROWS] + elapsed;
+        values[count++] = row % (RICKER_ROWS - 1) ? ricker_value(2e8, elapsed) : 0;
+    }
+    times[count] = far;
+    values[count++] = 0;
+    return excite(
+        (Waveform){.kind = WAVEFORM_FILE, .times = {times, count}, .values = {values, count}});
+}
+
+static void silence_changes_neither_band_nor_spectrum_nor_quadrature(void **state) {
+    (void)state;
+    const double gaps[] = {0, 1e-7, 3e-5, 2e-2};
+    source.kind = SOURCE_BEAM;
+    for (size_t k = 0; k < COUNT_OF(gaps); k++) {
+        const Excitation file = excite_rickers((double[]){0, gaps[k]}, k > 0 ? 2 : 1, 1);
+        assert_true(fabs(file.band.high / 2e8 - 2.21) < 0.06 &&
+                    fabs(file.band.low / 2e8 - 0.196) < 0.03);
+        assert_true(file.start == 0 && file.lead == 1 && file.end < gaps[k] + 15e-9);
+        const double complex exact =
+            ricker_spectrum(2e8, 3e8, 0) + (k > 0 ? ricker_spectrum(2e8, 3e8, gaps[k]) : 0);
+        assert_true(cabs(excitation_spectrum(&file, 3e8) / exact - 1) < 1e-3);
+        source.waveform.phase = PI / 2;
+        assert_true(cabs(excitation_spectrum(&file, 3e8) / exact - I) < 0.01);
+    }
+    source.kind = SOURCE_POINT;
+}
+
+static void steps_keep_the_charge_of_a_rectangle_and_give_its_spectrum(void **state) {
+    (void)state;
+    const double times[] = {0.3, 41.1}, values[] = {1, 1};
+    Excitation file = excite(
+        (Waveform){.kind = WAVEFORM_FILE, .times = {times, 2}, .values = {values, 2}, .delay = 2});
+    assert_true(excitation_step_table(&source, &(Grid){.dt = 1, .polarization = POLARIZATION_TE},
+                                      &pool, &file));
+    double charge = 0;
+    double complex sum = 0;
+    for (int step = 0; step < 50; step++) {
+        charge += excitation_value(&file, step);
+        sum += excitation_value(&file, step) * cexp(I * 2 * PI * 0.07 * step);
+    }
+    assert_true(fabs(charge - 40.8) < 1e-12);
+    assert_true(cabs(excitation_spectrum(&file, 0.07) - sum) < 1e-12);
+}
+
 static void a_continuous_wave_starts_softly_and_leaves_no_charge(void **state) {
     (void)state;
     const Excitation wave =
@@ -103,6 +158,8 @@ int main(void) {
         cmocka_unit_test(a_gaussian_covers_any_band_within_20_db_and_has_no_dc),
         cmocka_unit_test(a_ricker_has_its_spectrum_and_takes_a_phase),
         cmocka_unit_test(a_file_is_interpolated_and_its_band_is_found),
+        cmocka_unit_test(silence_changes_neither_band_nor_spectrum_nor_quadrature),
+        cmocka_unit_test(steps_keep_the_charge_of_a_rectangle_and_give_its_spectrum),
         cmocka_unit_test(a_continuous_wave_starts_softly_and_leaves_no_charge),
     };
     return cmocka_run_group_tests(tests, NULL, release);
