@@ -1,21 +1,25 @@
 #include "cli/check.h"
 
 #include "cli/describe.h"
+#include "cli/signals.h"
 #include "export/film.h"
 #include "export/png.h"
 #include "render/geometry.h"
 
-static Status save_geometry(const Scenario *scenario, const Grid *grid, Report *report) {
+static Status save_image(const char *directory, const Image *image, Report *report) {
     Folder folder;
-    TRY(folder_open(scenario->output.directory, &folder, report));
-    const Path path = folder_file(&folder, "geometry.png");
-    Image image = {0};
-    Status status = geometry_draw(scenario, grid, &image, report);
-    if (status == STATUS_OK) {
-        status = png_save(path.text, &image, report);
-    }
-    image_free(&image);
+    TRY(folder_open(directory, &folder, report));
+    const Status status = png_save(folder_file(&folder, "geometry.png").text, image, report);
     folder_close(&folder);
+    return status;
+}
+
+static Status save_geometry(const Scenario *scenario, const Grid *grid, Report *report) {
+    Image image = {0};
+    TRY(geometry_draw(scenario, grid, &image, report));
+    signals_end_setup();
+    const Status status = save_image(scenario->output.directory, &image, report);
+    image_free(&image);
     return status;
 }
 

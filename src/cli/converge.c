@@ -3,18 +3,31 @@
 #include <stdio.h>
 
 #include "analysis/convergence.h"
+#include "cli/signals.h"
 #include "core/format.h"
 
+// A base run with a folder has saved itself. One without is part of a sweep, which ends unaided.
+static Status start(Run *finer, const Run *base) {
+    if (!base->folder) {
+        return run_start(finer);
+    }
+    signals_begin_setup();
+    const Status status = run_start(finer);
+    signals_end_setup();
+    return status;
+}
+
 // The finer runs would repeat the base run's notes and warnings, so only a failure is passed on.
-static Status measure(Scenario *scenario, const SimulationOptions *options, Console *console,
+static Status measure(Scenario *scenario, const SimulationOptions *options, const Run *base,
                       Results *results) {
+    Console *console = base->console;
     char activity[80];
     snprintf(activity, sizeof activity, "running with cells of %s",
              format_quantity(scenario->domain.cell, "m", 3).text);
     Report messages = {0};
     Fdtd finer = {.scenario = scenario, .options = *options, .report = &messages};
     Run run = {.fdtd = &finer, .scenario = scenario, .console = console};
-    Status status = run_start(&run);
+    Status status = start(&run, base);
     if (status == STATUS_OK) {
         status = run_to_stop(&run, activity);
     }
@@ -38,7 +51,7 @@ Status converge_results(const Run *base, const SimulationOptions *options, Resul
     Results finer[FINER_GRIDS] = {0};
     Pool pool = {0};
     Status status = STATUS_OK;
-    bool going = results->finished;
+    bool going = results->finished && !signals_interrupted();
     for (int g = 0; g < FINER_GRIDS && going; g++) {
         Scenario scenario =
             convergence_scenario(base->scenario, base->simulation, refinement.factors[g], &pool);
@@ -49,7 +62,7 @@ Status converge_results(const Run *base, const SimulationOptions *options, Resul
                            "--converge has nothing to estimate; add a monitor that gives a "
                            "spectrum or resonances");
         } else {
-            status = measure(&scenario, options, base->console, &finer[g]);
+            status = measure(&scenario, options, base, &finer[g]);
         }
         going = status == STATUS_OK && finer[g].finished;
     }

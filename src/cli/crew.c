@@ -184,7 +184,10 @@ Status crew_open(const Venue *venue, Briefing briefing, Crew **result) {
                    .given = PTHREAD_COND_INITIALIZER,
                    .delivered = PTHREAD_COND_INITIALIZER};
     crew->method.options.lender = venue->lender;
-    TRY(try_largest(crew, report));
+    signals_begin_setup(); // the journal holds all that has been done
+    const Status tried = try_largest(crew, report);
+    signals_end_setup();
+    TRY(tried);
     divide_work(crew, venue->cluster, briefing.runs, report);
     if (!briefing.shares_geometry) {
         instance_free(&crew->largest);
@@ -201,6 +204,9 @@ void crew_close(Crew *crew) {
     crew->closing = true;
     pthread_cond_broadcast(&crew->given);
     pthread_mutex_unlock(&crew->lock);
+    if (signals_interrupted()) {
+        return;
+    }
     for (size_t k = 0; k < crew->started; k++) {
         pthread_join(crew->workers[k].thread, NULL);
     }

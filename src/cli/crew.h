@@ -27,7 +27,8 @@ typedef struct {
 
 // Chooses this process's device and how many runs it takes at once, and notes both.
 Status crew_open(const Venue *venue, Briefing briefing, Crew **result);
-// Abandons the runs that it holds. Accepts NULL.
+// Abandons the runs that it holds. Accepts NULL. After a signal it does not wait for its threads,
+// which may be deep in a set-up, so the process must end without freeing what they use.
 void crew_close(Crew *crew);
 
 bool crew_has_room(const Crew *crew);

@@ -172,6 +172,7 @@ static Status join_in(const Venue *venue, Briefing briefing, Crew **crew) {
 Status deal_follow(const Venue *venue) {
     Briefing briefing;
     cluster_receive(LEADER, &briefing, sizeof briefing);
+    signals_end_setup();
     if (briefing.runs == 0) {
         return STATUS_OK;
     }

@@ -6,8 +6,8 @@
 #include "cli/describe.h"
 #include "cli/run.h"
 #include "cli/signals.h"
+#include "export/listing.h"
 #include "export/snapshots.h"
-#include "export/summary.h"
 
 typedef struct {
     const Options *options;
@@ -15,8 +15,8 @@ typedef struct {
     Console *console;
     Report *report; // the console's
     Folder folder;
-    bool folder_was_used; // by an earlier run
-    bool wants_window;    // and has not tried to open it yet
+    Listing listing;
+    bool wants_window; // and has not tried to open it yet
     Run run;
     Results results;
 } Job;
@@ -29,6 +29,7 @@ static Outcome outcome_of(const Job *job) {
                      .results = &job->results,
                      .snapshots = &run->snapshots,
                      .frames = run->film.saves_pngs ? run->film.series.taken : 0,
+                     .live_frames = run->film.is_live ? run->film.series.taken : 0,
                      .messages = job->report};
 }
 
@@ -36,7 +37,9 @@ static Status save_edited(void *context, const Scenario *scenario, Simulation *s
                           Report *report) {
     const Job *job = context;
     Folder folder;
+    TRY(folder_check_held(&job->folder, report));
     TRY(folder_open(folder_file(&job->folder, "edited").text, &folder, report));
+    Listing listing = listing_of(&folder);
     Results results = {0};
     Report messages = {0};
     Status status = results_collect(simulation, &results, &messages);
@@ -46,7 +49,8 @@ static Status save_edited(void *context, const Scenario *scenario, Simulation *s
                                  .status = simulation_status(simulation),
                                  .results = &results,
                                  .messages = &messages};
-        status = outcome_save(&outcome, &folder, &messages);
+        status = listing_finish(&listing, &outcome, outcome_save(&outcome, &listing, &messages),
+                                &messages);
     }
     report_move(&messages, report);
     results_free(&results);
@@ -107,10 +111,7 @@ static Status open_outputs(Job *job) {
     Output *output = &job->scenario->output;
     TRY(folder_open(output->directory, &job->folder, job->report));
     run->folder = &job->folder;
-    job->folder_was_used = summary_exists(&job->folder) || checkpoint_exists(output->directory);
-    if (output->video) {
-        TRY(video_check(output->video, output->fps, job->report));
-    }
+    job->listing = listing_of(&job->folder);
     if (asks_for_nothing(job->scenario)) {
         TRY(open_window(job));
         output->frames = run->viewer ? 0 : FILM_DEFAULT_FRAMES;
@@ -159,11 +160,24 @@ static Status simulate(Job *job) {
     return run_to_stop(run, "running");
 }
 
-// After a signal, --resume need not repeat the run on the scenario's own grid.
+// A signal may end the process while a finer grid is set up, so the run's numbers and its
+// checkpoint are on the disk first. They would also outlast a kill.
 static Status converge(Job *job) {
-    TRY(converge_results(&job->run, &job->options->simulation, &job->results));
-    return job->results.finished && signals_interrupted() ? run_save_checkpoint(&job->run)
-                                                          : STATUS_OK;
+    if (!job->results.finished) {
+        return STATUS_OK;
+    }
+    TRY(job->scenario->run.checkpoint > 0 ? STATUS_OK : run_save_checkpoint(&job->run));
+    Outcome outcome = outcome_of(job);
+    outcome.is_interim = true;
+    Report repeated = {0};
+    const Status saved = listing_finish(
+        &job->listing, &outcome, outcome_save(&outcome, &job->listing, &repeated), &repeated);
+    if (saved != STATUS_OK) {
+        report_move(&repeated, job->report);
+    }
+    report_free(&repeated);
+    TRY(saved);
+    return converge_results(&job->run, &job->options->simulation, &job->results);
 }
 
 static Status film_loop(Job *job) {
@@ -180,7 +194,6 @@ static Status film_loop(Job *job) {
 
 static Status develop_film(Job *job) {
     Film *film = &job->run.film;
-    TRY(film_wait(film, job->report));
     console_begin(job->console, "drawing frames");
     while (film_undeveloped(film) > 0) {
         TRY(film_develop(film, job->report));
@@ -193,11 +206,11 @@ static Status develop_film(Job *job) {
 // The numbers go first, since a failure of the pictures must not lose them.
 static Status save(Job *job) {
     const Outcome outcome = outcome_of(job);
-    TRY(outcome_save(&outcome, &job->folder, job->report));
-    TRY(develop_film(job));
-    if (job->folder_was_used || outcome.frames > 0) {
-        folder_remove_frames(&job->folder, outcome.frames);
-    }
+    const Status written = film_wait(&job->run.film, job->report);
+    Status status = outcome_save(&outcome, &job->listing, job->report);
+    status = status == STATUS_OK ? written : status;
+    status = status == STATUS_OK ? develop_film(job) : status;
+    TRY(listing_finish(&job->listing, &outcome, status, job->report));
     if (job->results.finished && job->scenario->run.checkpoint == 0 && !signals_interrupted()) {
         checkpoint_remove(&job->folder);
     } else if (!job->results.finished && checkpoint_exists(job->folder.path.text)) {
@@ -210,14 +223,21 @@ static Status save(Job *job) {
     return STATUS_OK;
 }
 
+// A resumed run's frames so far stay where they are.
+static Status make_way_for_frames(Job *job) {
+    const Film *film = &job->run.film;
+    return film->is_live && film->series.taken == 0
+               ? listing_set_aside(&job->listing, job->scenario, job->report)
+               : STATUS_OK;
+}
+
 static Status work(Job *job) {
     Run *run = &job->run;
     TRY(build(job));
-    if (signals_interrupted()) {
-        return STATUS_OK;
-    }
+    signals_end_setup();
     TRY(open_outputs(job));
     TRY(job->options->resume ? resume(job) : checkpoint_retire(&job->folder, job->report));
+    TRY(make_way_for_frames(job));
     TRY(simulate(job));
     TRY(results_collect(run->simulation, &job->results, job->report));
     // A failure on the finer grids or in the loop must not lose the results.
@@ -247,6 +267,7 @@ Status job_run(Fdtd *fdtd, const Options *options, Console *console) {
     handle_end_run(fdtd);
     viewer_close(job.run.viewer);
     if (job.run.folder) {
+        listing_put_back(&job.listing, job.scenario, job.report);
         folder_close(&job.folder);
     }
     return status;

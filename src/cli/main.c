@@ -13,6 +13,7 @@ static Status use_scenario(const Options *options, Console *console) {
     }
     fdtd->report = &console->report;
     fdtd->options = options->simulation;
+    signals_begin_setup();
     Status status = options_load_scenario(options, fdtd);
     if (status == STATUS_OK && fdtd->scenario->sweep.parameter) {
         status = sweep_run(fdtd->scenario, options, console);

@@ -7,7 +7,8 @@
 static const double BATCH_SECONDS = 0.04;
 
 RunState run_state(Run *run) {
-    return (RunState){run->scenario, run->simulation, &run->film.series, &run->snapshots};
+    return (RunState){run->scenario, run->simulation, &run->film.series, &run->snapshots,
+                      run->film.is_live ? run->folder : NULL};
 }
 
 Status run_save_checkpoint(Run *run) {

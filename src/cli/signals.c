@@ -11,11 +11,21 @@
 static const double ECHO_SECONDS = 0.3;
 
 static _Atomic double first_request;
+static atomic_bool is_setting_up;
+
+static void end_if_setting_up(void) {
+    static const char words[] = "fdtd: interrupted while setting up\n";
+    if (is_setting_up) {
+        (void)!write(STDERR_FILENO, words, sizeof words - 1);
+        _exit(EXIT_INTERRUPTED);
+    }
+}
 
 static void ask_to_end(int number) {
     const double now = clock_seconds();
     if (first_request == 0) {
         first_request = now;
+        end_if_setting_up();
     } else if (number == SIGINT && now - first_request > ECHO_SECONDS) {
         _exit(EXIT_INTERRUPTED);
     }
@@ -36,4 +46,15 @@ void signals_install(void) {
 
 bool signals_interrupted(void) {
     return first_request != 0;
+}
+
+void signals_begin_setup(void) {
+    is_setting_up = true;
+    if (signals_interrupted()) {
+        end_if_setting_up();
+    }
+}
+
+void signals_end_setup(void) {
+    is_setting_up = false;
 }

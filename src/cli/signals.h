@@ -1,10 +1,16 @@
+// SIGINT, SIGTERM and SIGHUP.
 #pragma once
 
 #include <stdbool.h>
 
 enum { EXIT_INTERRUPTED = 130 };
 
-// From now on SIGINT, SIGTERM and SIGHUP only ask the program to end, and a second Ctrl-C ends it
-// at once. A broken pipe and a limit on file size become errors of the write.
+// The signals only ask the program to end, and a second Ctrl-C ends it at once. A broken pipe and a
+// limit on file size become errors of the write.
 void signals_install(void);
 bool signals_interrupted(void);
+
+// Between these two, a signal ends the process at once, and so does one that has come before. They
+// are for set-up, which can take minutes, looks at no flag, and must have nothing unsaved.
+void signals_begin_setup(void);
+void signals_end_setup(void);

@@ -1,5 +1,7 @@
 #include "cli/sweep.h"
 
+#include <unistd.h>
+
 #include "cli/check.h"
 #include "cli/deal.h"
 #include "cli/describe.h"
@@ -18,6 +20,8 @@ typedef struct {
     Plan plan;
     Folder folder;
     bool has_folder;
+    Listing listing;
+    Video *video;
     Journal journal;
     bool *failed; // one a run
     Harvest harvest;
@@ -34,15 +38,14 @@ static Status check_values(Campaign *campaign) {
     Plan *plan = &campaign->plan;
     TRY(plan_begin(plan, campaign->scenario, &options->simulation, campaign->report));
     console_begin(console, "checking the values");
-    while (plan->checked < run_count(campaign) && !signals_interrupted()) {
+    while (plan->checked < run_count(campaign)) {
         plan_check_more(plan, campaign->report);
         if (plan->checked < run_count(campaign)) {
             console_progress(console, (double)plan->checked / (double)run_count(campaign));
         }
     }
     console_end(console);
-    return signals_interrupted() ? STATUS_OK
-                                 : plan_finish(plan, options->converge, campaign->report);
+    return plan_finish(plan, options->converge, campaign->report);
 }
 
 // --check shows the value that takes the most memory.
@@ -75,9 +78,13 @@ static Status open_outputs(Campaign *campaign) {
                             "with --output, or start again without --resume",
                             output->directory);
     }
+    signals_end_setup();
     TRY(folder_open(output->directory, &campaign->folder, campaign->report));
     campaign->has_folder = true;
-    TRY(output->video ? video_check(output->video, output->fps, campaign->report) : STATUS_OK);
+    TRY(output->video
+            ? video_reserve(output->video, output->fps, &campaign->video, campaign->report)
+            : STATUS_OK);
+    campaign->listing = listing_of(&campaign->folder);
     TRY(journal_open(&campaign->journal, &campaign->folder, campaign->scenario, campaign->plan.keys,
                      resumes, campaign->report));
     if (resumes) {
@@ -90,9 +97,6 @@ static Status open_outputs(Campaign *campaign) {
 
 static Status prepare(Campaign *campaign) {
     TRY(check_values(campaign));
-    if (signals_interrupted()) {
-        return STATUS_OK;
-    }
     return campaign->venue.options->task == TASK_CHECK ? show_plan(campaign)
                                                        : open_outputs(campaign);
 }
@@ -114,8 +118,10 @@ static Status film(Campaign *campaign) {
         return STATUS_OK;
     }
     console_begin(console, "drawing frames");
-    const Status status = stills_film(&campaign->harvest, &campaign->folder,
-                                      (Onlooker){show_share, console}, campaign->report);
+    Status status = stills_film(&campaign->harvest, &campaign->folder, campaign->video,
+                                (Onlooker){show_share, console}, campaign->report);
+    status = video_close(campaign->video, status, campaign->report);
+    campaign->video = NULL;
     console_end(console);
     return status;
 }
@@ -139,14 +145,10 @@ static Status save(Campaign *campaign) {
                        .messages = campaign->report,
                        .tally = &tally};
     outcome.status.stepping_seconds = harvest->stepping_seconds;
-    if (outcome.frames > 0 || summary_exists(&campaign->folder)) {
-        folder_remove_frames(&campaign->folder, 0);
-    }
-    Listing listing = {.folder = &campaign->folder};
-    const Status saved = sweep_save(harvest, &listing, campaign->report);
+    Status status = sweep_save(harvest, &outcome, &campaign->listing, campaign->report);
     tally.wall_seconds = clock_seconds() - campaign->start_time;
-    TRY(listing_close(&listing, &outcome, saved, campaign->report));
-    TRY(film(campaign));
+    status = status == STATUS_OK ? film(campaign) : status;
+    TRY(listing_finish(&campaign->listing, &outcome, status, campaign->report));
     tally.wall_seconds = clock_seconds() - campaign->start_time;
     console_flush(campaign->venue.console);
     if (!campaign->venue.console->quiet) {
@@ -202,6 +204,12 @@ Status sweep_run(const Scenario *scenario, const Options *options, Console *cons
     const Status status =
         campaign.venue.cluster.rank == LEADER ? lead(&campaign) : deal_follow(&campaign.venue);
     console_flush(console);
+    video_close(campaign.video, STATUS_FAILED, NULL);
+    if (signals_interrupted()) { // the crew may still be at work on what is freed below
+        cluster_leave();
+        fflush(stdout);
+        _exit(status == STATUS_OK ? EXIT_INTERRUPTED : (int)status);
+    }
     harvest_free(&campaign.harvest);
     LIST_FREE(&campaign.failed_values);
     free(campaign.failed);

@@ -67,6 +67,20 @@ static Status save_series(Transfer *to, const char *name, Series *series) {
     return STATUS_OK;
 }
 
+// Of the last frame that is a PNG file already. It is 0 if there should be none.
+static int64_t last_png_checksum(const RunState *run, uint8_t *piece) {
+    if (!run->pngs || run->frames->taken == 0) {
+        return 0;
+    }
+    FILE *file = fopen(folder_frame(run->pngs, run->frames->taken - 1).text, "rbe");
+    if (!file) {
+        return -1;
+    }
+    const size_t bytes = fread(piece, 1, PIECE_BYTES, file);
+    fclose(file);
+    return (int64_t)adler32_z(1, piece, bytes);
+}
+
 static Status save(Transfer *to, const RunState *run) {
     if (!to->piece) {
         return report_out_of_memory(to->report);
@@ -83,10 +97,12 @@ static Status save(Transfer *to, const RunState *run) {
         TRY(save_part(to, state_part(run->simulation, block)));
     }
     TRY(save_series(to, "frames", run->frames));
+    hdf5_set_integer(&to->file, "frames", "last_png", last_png_checksum(run, to->piece));
     return save_series(to, "snapshots", run->snapshots);
 }
 
 Status checkpoint_save(const Folder *folder, const RunState *run, Report *report) {
+    TRY(folder_check_held(folder, report));
     Transfer to = {
         hdf5_create(folder_file(folder, FILE_NAME).text, "fdtd checkpoint", FORMAT_VERSION),
         run->simulation, malloc(PIECE_BYTES), report};
@@ -151,6 +167,20 @@ static Status restore_series(Transfer *from, const char *name, Series *series) {
                                      .spool = &series->spool});
 }
 
+// Another run may have used the folder since. A checkpoint need not have the attribute.
+static void check_pngs(const Transfer *from, const RunState *run) {
+    Hdf5File file = from->file;
+    const int64_t stored = hdf5_integer(&file, "frames", "last_png");
+    const int64_t found = last_png_checksum(run, from->piece);
+    if (stored != 0 && found != 0 && found != stored) {
+        folder_remove_frames(run->pngs, 0);
+        report_warning(from->report, (Origin){0},
+                       "the run's first %" PRId64 " frames are no longer in its folder, so only "
+                       "the later ones will be; for all of them, start again without --resume",
+                       run->frames->taken);
+    }
+}
+
 static Status restore(Transfer *from, const RunState *run) {
     if (!from->piece) {
         return report_out_of_memory(from->report);
@@ -180,7 +210,9 @@ static Status restore(Transfer *from, const RunState *run) {
         TRY(restore_part(from, state_part(run->simulation, block)));
     }
     TRY(restore_series(from, "frames", run->frames));
-    return restore_series(from, "snapshots", run->snapshots);
+    TRY(restore_series(from, "snapshots", run->snapshots));
+    check_pngs(from, run);
+    return STATUS_OK;
 }
 
 Status checkpoint_restore(const Folder *folder, const RunState *run, Report *report) {
@@ -193,7 +225,7 @@ Status checkpoint_restore(const Folder *folder, const RunState *run, Report *rep
 }
 
 bool checkpoint_exists(const char *folder) {
-    return access(path_format("%s/%s", folder, FILE_NAME).text, F_OK) == 0;
+    return file_exists(path_format("%s/%s", folder, FILE_NAME).text);
 }
 
 Status checkpoint_retire(const Folder *folder, Report *report) {
@@ -215,6 +247,8 @@ Status checkpoint_retire(const Folder *folder, Report *report) {
 
 void checkpoint_remove(const Folder *folder) {
     const Path path = folder_file(folder, FILE_NAME);
-    unlink(path.text);
-    unlink(file_draft(path.text).text);
+    if (folder_is_held(folder)) {
+        unlink(path.text);
+        unlink(file_draft(path.text).text);
+    }
 }

@@ -10,6 +10,7 @@ typedef struct {
     const Scenario *scenario;
     Simulation *simulation;
     Series *frames, *snapshots;
+    const Folder *pngs; // NULL unless frames become PNG files as the run goes
 } RunState;
 
 // Call it before simulation_interrupt, and no later than at the stop.

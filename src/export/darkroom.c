@@ -55,9 +55,11 @@ static Status draw(Worker *worker, Report *report) {
                          .range = options->range,
                          .time = order->negative->time};
     TRY(painter_draw(worker->painter, &frame, &worker->image, report));
-    return options->folder
-               ? png_save(folder_frame(options->folder, order->frame).text, &worker->image, report)
-               : STATUS_OK;
+    if (!options->folder) {
+        return STATUS_OK;
+    }
+    TRY(folder_check_held(options->folder, report));
+    return png_save(folder_frame(options->folder, order->frame).text, &worker->image, report);
 }
 
 // Waits for all earlier orders. False if one of them failed.
@@ -151,6 +153,7 @@ static Status staff(Darkroom *darkroom, int64_t unfinished, Report *report) {
 
 Status darkroom_open(const DarkroomOptions *options, Darkroom **darkroom, Report *report) {
     if (options->folder) {
+        TRY(folder_check_held(options->folder, report));
         TRY(folder_create(folder_file(options->folder, "frames").text, report));
     }
     *darkroom = malloc(sizeof **darkroom);

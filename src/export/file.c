@@ -19,10 +19,23 @@ Path path_format(const char *format, ...) {
     return path;
 }
 
+static bool are_one_file(const struct stat *a, const struct stat *b) {
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
 bool file_is_same(const char *a, const char *b) {
     struct stat first, second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && are_one_file(&first, &second);
+}
+
+bool file_is_open_as(const char *path, int descriptor) {
+    struct stat named, opened;
+    return stat(path, &named) == 0 && fstat(descriptor, &opened) == 0 &&
+           are_one_file(&named, &opened);
+}
+
+bool file_exists(const char *path) {
+    return access(path, F_OK) == 0;
 }
 
 Status report_unwritable(Report *report, const char *path, int error) {

@@ -15,6 +15,9 @@ PRINTF_LIKE(1) Path path_format(const char *format, ...);
 
 // Whether both paths lead to one existing file.
 bool file_is_same(const char *a, const char *b);
+// Whether the path leads to the file that a descriptor has open.
+bool file_is_open_as(const char *path, int descriptor);
+bool file_exists(const char *path);
 
 // "cannot write PATH: cause; remedy", for an errno value. Returns STATUS_FAILED.
 Status report_unwritable(Report *report, const char *path, int error);

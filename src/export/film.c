@@ -9,10 +9,6 @@ static size_t pixel_count(const Film *film) {
     return negative_pixels(&film->scenario->view);
 }
 
-static bool saves_pngs_at_once(const Film *film) {
-    return film->saves_pngs && film->scenario->view.range > 0;
-}
-
 static int64_t recipe_of(const Film *film) {
     const View *view = &film->scenario->view;
     const double settings[] = {view->field,
@@ -23,7 +19,7 @@ static int64_t recipe_of(const Film *film) {
                                view->rotate,
                                view->spin,
                                film->spools,
-                               saves_pngs_at_once(film) ? view->range : 0};
+                               film->is_live ? view->range : 0};
     const double slice[] = {view->slice_normal, view->slice_position};
     const uLong sum = crc32_z(0, (const Bytef *)settings, sizeof settings);
     return (int64_t)crc32_z(sum, (const Bytef *)slice,
@@ -79,13 +75,14 @@ Status film_plan(Film *film, const Scenario *scenario, const Simulation *simulat
     const int64_t length = simulation_status(simulation).planned_steps;
     const int64_t interval = frame_interval(output, film->grid);
     film->saves_pngs = output->frames > 0 || interval > 0;
+    film->is_live = film->saves_pngs && scenario->view.range > 0;
     if (!film->saves_pngs && !output->video) {
         return STATUS_OK;
     }
     if (output->video) {
         TRY(video_check_name(output->video, report));
     }
-    film->spools = output->video || !saves_pngs_at_once(film);
+    film->spools = output->video || !film->is_live;
     const int64_t count = output->frames > 0 ? output->frames : FILM_DEFAULT_FRAMES;
     if (output->loop) {
         film->loop_frames = count;
@@ -108,6 +105,11 @@ Status film_open(Film *film, const Folder *folder, int threads, Report *report) 
     film->folder = folder;
     film->threads = threads;
     film->series.spool.folder = folder->path.text;
+    const char *video = film->scenario->output.video;
+    if (!film->saves_pngs && !video) {
+        return STATUS_OK;
+    }
+    TRY(video ? video_reserve(video, film->scenario->output.fps, &film->video, report) : STATUS_OK);
     film->values = calloc(pixel_count(film), sizeof *film->values);
     film->negative = calloc(1, negative_bytes(&film->scenario->view));
     return film->values && film->negative ? STATUS_OK : report_out_of_memory(report);
@@ -122,18 +124,12 @@ void film_free(Film *film) {
     *film = (Film){0};
 }
 
-// An earlier run's frames go just before the first new one comes, so that the two never mix.
-static Status open_darkroom(Film *film, bool pngs, int64_t first, double range, Report *report) {
-    if (pngs) {
-        folder_remove_frames(film->folder, first);
-    }
-    const DarkroomOptions options = {.scenario = film->scenario,
-                                     .grid = film->grid,
-                                     .folder = pngs ? film->folder : NULL,
-                                     .video = film->video,
-                                     .range = range,
-                                     .threads = film->threads};
-    return darkroom_open(&options, &film->darkroom, report);
+static DarkroomOptions darkroom_options(const Film *film, const Folder *pngs, double range) {
+    return (DarkroomOptions){.scenario = film->scenario,
+                             .grid = film->grid,
+                             .folder = pngs,
+                             .range = range,
+                             .threads = film->threads};
 }
 
 Status film_wait(Film *film, Report *report) {
@@ -160,11 +156,13 @@ static Status save(Film *film, double time, Report *report) {
     if (film->spools) {
         TRY(spool_append(&film->series.spool, film->negative, negative_bytes(view), report));
     }
-    if (!saves_pngs_at_once(film)) {
+    if (!film->is_live) {
         return STATUS_OK;
     }
     if (!film->darkroom) {
-        TRY(open_darkroom(film, true, frame, view->range, report));
+        folder_remove_frames(film->folder, frame); // of a killed run, or from before a restart
+        const DarkroomOptions options = darkroom_options(film, film->folder, view->range);
+        TRY(darkroom_open(&options, &film->darkroom, report));
     }
     return darkroom_add(film->darkroom, frame, &film->negative, report);
 }
@@ -237,10 +235,12 @@ static Status start_developing(Film *film, Report *report) {
         range = fmax(range, film->negative->range);
     }
     if (output->video) {
-        TRY(video_open(output->video, (int)view->size[AXIS_X], (int)view->size[AXIS_Y], output->fps,
-                       &film->video, report));
+        TRY(video_start(film->video, (int)view->size[AXIS_X], (int)view->size[AXIS_Y], report));
     }
-    return open_darkroom(film, film->saves_pngs && !saves_pngs_at_once(film), 0, range, report);
+    DarkroomOptions options =
+        darkroom_options(film, film->saves_pngs && !film->is_live ? film->folder : NULL, range);
+    options.video = film->video;
+    return darkroom_open(&options, &film->darkroom, report);
 }
 
 static Status finish_developing(Film *film, Report *report) {

@@ -13,6 +13,7 @@ typedef struct {
     Series series;       // the frames of the run itself
     int64_t loop_frames; // frames of the steady state, which are taken after the stop
     bool saves_pngs;
+    bool is_live; // they are written as the run goes
     bool spools;
     int64_t developed;
 
@@ -31,7 +32,7 @@ Status film_plan(Film *film, const Scenario *scenario, const Simulation *simulat
                  Report *report);
 // Of the spool at the end of a run of `length` steps; a length of 0 means unknown.
 double film_spool_bytes(const Film *film, int64_t length);
-// Readies a planned film for its first frame. The folder must outlive it.
+// Readies a planned film for its first frame, and claims its video. The folder must outlive it.
 Status film_open(Film *film, const Folder *folder, int threads, Report *report);
 void film_free(Film *film);
 

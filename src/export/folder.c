@@ -43,7 +43,7 @@ static Status lock(const Folder *folder, Report *report) {
 
 Status folder_open(const char *path, Folder *folder, Report *report) {
     TRY(folder_create(path, report));
-    folder->path = path_format("%s", path);
+    *folder = (Folder){.path = path_format("%s", path)};
     for (size_t end = strlen(path); end > 1 && path[end - 1] == '/'; end--) {
         folder->path.text[end - 1] = '\0';
     }
@@ -60,6 +60,21 @@ Status folder_open(const char *path, Folder *folder, Report *report) {
 
 void folder_close(Folder *folder) {
     close(folder->lock);
+}
+
+bool folder_is_held(const Folder *folder) {
+    const Folder *locked = folder->parent ? folder->parent : folder;
+    return file_is_open_as(locked->path.text, locked->lock);
+}
+
+Status folder_check_held(const Folder *folder, Report *report) {
+    if (folder_is_held(folder)) {
+        return STATUS_OK;
+    }
+    return report_failure(report,
+                          "the folder %s was deleted or moved while this run was going, so nothing "
+                          "more is written; run again",
+                          (folder->parent ? folder->parent : folder)->path.text);
 }
 
 Status folder_check_room(const Folder *folder, double bytes, Report *report) {
@@ -85,22 +100,49 @@ Path folder_frame(const Folder *folder, int64_t frame) {
     return path_format("%s/frames/%06" PRId64 ".png", folder->path.text, frame);
 }
 
-void folder_remove_frames(const Folder *folder, int64_t first) {
-    const Path frames = folder_file(folder, "frames");
-    DIR *listing = opendir(frames.text);
-    if (!listing) {
-        return;
+Status folder_move_file(const Folder *from, const Folder *to, const char *name, Report *report) {
+    const Path path = folder_file(from, name);
+    if (!to) {
+        unlink(path.text);
+    } else if (rename(path.text, folder_file(to, name).text) != 0 && errno != ENOENT) {
+        return report_unwritable(report, folder_file(to, name).text, errno);
     }
-    for (const struct dirent *entry; (entry = readdir(listing));) {
-        // A file is a frame if its number gives its name back.
-        const int64_t number = strtoll(entry->d_name, NULL, 10);
-        const Path frame = folder_frame(folder, number);
-        const Path path = path_format("%s/%s", frames.text, entry->d_name);
-        if (number >= first && (strcmp(path.text, frame.text) == 0 ||
-                                strcmp(path.text, file_draft(frame.text).text) == 0)) {
-            unlink(path.text);
-        }
+    return STATUS_OK;
+}
+
+// A file is a frame, or a frame's draft, if its number gives its name back. Drafts are removed.
+static Status move_frame(const Folder *from, const Folder *to, const char *name, int64_t first,
+                         Report *report) {
+    const int64_t number = strtoll(name, NULL, 10);
+    const Path frame = folder_frame(from, number), within = path_format("frames/%s", name);
+    const Path path = folder_file(from, within.text);
+    const bool is_whole = strcmp(path.text, frame.text) == 0;
+    if (number < first || (!is_whole && strcmp(path.text, file_draft(frame.text).text) != 0)) {
+        return STATUS_OK;
     }
-    closedir(listing);
+    TRY(to && is_whole ? folder_create(folder_file(to, "frames").text, report) : STATUS_OK);
+    return folder_move_file(from, is_whole ? to : NULL, within.text, report);
+}
+
+static Status move_frames(const Folder *from, const Folder *to, int64_t first, Report *report) {
+    const Path frames = folder_file(from, "frames");
+    DIR *entries = folder_is_held(from) ? opendir(frames.text) : NULL;
+    if (!entries) {
+        return STATUS_OK;
+    }
+    Status status = STATUS_OK;
+    for (const struct dirent *entry; status == STATUS_OK && (entry = readdir(entries));) {
+        status = move_frame(from, to, entry->d_name, first, report);
+    }
+    closedir(entries);
     rmdir(frames.text);
+    return status;
+}
+
+Status folder_move_frames(const Folder *from, const Folder *to, Report *report) {
+    return move_frames(from, to, 0, report);
+}
+
+void folder_remove_frames(const Folder *folder, int64_t first) {
+    move_frames(folder, NULL, first, NULL);
 }

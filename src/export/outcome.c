@@ -38,12 +38,13 @@ Status outcome_check_names(const Scenario *scenario, Report *report) {
     return STATUS_OK;
 }
 
-static Status save_plot(const char *path, const Result *result, const Outcome *outcome,
+static Status save_plot(const Listing *listing, const Result *result, const Outcome *outcome,
                         Report *report) {
+    TRY(folder_check_held(listing->folder, report));
     Image image = {0};
     Status status = plot_create(result, outcome->scenario, outcome->grid, &image, report);
     if (status == STATUS_OK) {
-        status = png_save(path, &image, report);
+        status = png_save(listing_picture(listing, result->stem).text, &image, report);
     }
     image_free(&image);
     return status;
@@ -64,7 +65,7 @@ static Status save_xdmf_files(const Outcome *outcome, Listing *listing, Report *
     return STATUS_OK;
 }
 
-static Status save_files(const Outcome *outcome, Listing *listing, Report *report) {
+static Status save_numbers(const Outcome *outcome, Listing *listing, Report *report) {
     const Results *results = outcome->results;
     for (const Result *result = results->items; result < results->items + results->count;
          result++) {
@@ -78,17 +79,21 @@ static Status save_files(const Outcome *outcome, Listing *listing, Report *repor
         TRY(touchstone_save(path.text, outcome->scenario, results, report));
     }
     TRY(results_file_save(listing_add(listing, "results", "h5").text, outcome, report));
-    if (lattice_is_volume(&outcome->grid->lattice)) {
-        TRY(save_xdmf_files(outcome, listing, report));
-    }
-    for (const Result *result = results->items; result < results->items + results->count;
-         result++) {
-        TRY(save_plot(listing_add(listing, result->stem, "png").text, result, outcome, report));
-    }
-    return STATUS_OK;
+    return lattice_is_volume(&outcome->grid->lattice) ? save_xdmf_files(outcome, listing, report)
+                                                      : STATUS_OK;
 }
 
-Status outcome_save(const Outcome *outcome, const Folder *folder, Report *report) {
-    Listing listing = {.folder = folder};
-    return listing_close(&listing, outcome, save_files(outcome, &listing, report), report);
+Status outcome_save(const Outcome *outcome, Listing *listing, Report *report) {
+    const Result *results = outcome->results->items;
+    const size_t plots = outcome->is_interim ? 0 : outcome->results->count;
+    TRY(listing_begin(listing, report));
+    const Status saved = save_numbers(outcome, listing, report);
+    for (size_t k = 0; k < plots; k++) {
+        listing_add_picture(listing, results[k].stem);
+    }
+    TRY(listing_publish(listing, outcome, saved, report));
+    for (size_t k = 0; k < plots; k++) {
+        TRY(save_plot(listing, &results[k], outcome, report));
+    }
+    return STATUS_OK;
 }

@@ -20,6 +20,8 @@ typedef struct {
     const Results *results;
     const Series *snapshots; // may be NULL
     int64_t frames;          // PNG files
+    int64_t live_frames;     // those of them that were written as the run went
+    bool is_interim;         // more is to come, so summary.json does not say `finished`
     const Report *messages;  // its warnings go into summary.json
     const Tally *tally;      // NULL unless it is a sweep
 } Outcome;
@@ -31,9 +33,11 @@ static inline bool outcome_has_snapshots(const Outcome *outcome) {
 // Refuses an output folder in which a result would replace a file that the scenario reads.
 Status outcome_check_names(const Scenario *scenario, Report *report);
 
-// Writes each monitor's CSV file and plot, results.h5 and, last, summary.json. Removes the files
-// that the folder's earlier summary.json lists and this one does not.
-Status outcome_save(const Outcome *outcome, const Folder *folder, Report *report);
+typedef struct Listing Listing;
+
+// Writes each monitor's CSV file, the Touchstone file, results.h5 and, unless the outcome is
+// interim, the plots. Call listing_finish afterwards, whatever the status.
+Status outcome_save(const Outcome *outcome, Listing *listing, Report *report);
 
 // Millions of cell updates a second, while stepping.
 double outcome_mcells_per_second(const Outcome *outcome);

@@ -3,11 +3,10 @@
 #include <errno.h>
 #include <jansson.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "core/version.h"
 
-static const char FILE_NAME[] = "summary.json";
+const char SUMMARY_NAME[] = "summary.json";
 
 // JSON is UTF-8, but a message may quote a path in any encoding.
 static json_t *text_value(const char *text) {
@@ -70,7 +69,7 @@ static json_t *describe_sweep(const Sweep *sweep, const Tally *tally) {
 }
 
 // NULL if memory ran out.
-static json_t *describe(const Outcome *outcome, const FileNames *files) {
+static json_t *describe(const Outcome *outcome, const FileNames *files, bool finished) {
     const SimulationStatus *status = &outcome->status;
     const struct {
         const char *key;
@@ -88,7 +87,7 @@ static json_t *describe(const Outcome *outcome, const FileNames *files) {
         {"steps", json_integer(status->stop_step)},
         {"time_s", json_real((double)status->stop_step * outcome->grid->dt)},
         {"stopped_by", json_string(stop_reason_name(status->stopped_by))},
-        {"finished", json_boolean(outcome->results->finished)},
+        {"finished", json_boolean(finished)},
         {"stepping_seconds", json_real(status->stepping_seconds)},
         {"mcells_per_second", json_real(outcome_mcells_per_second(outcome))},
         {"warnings", list_warnings(outcome->messages)},
@@ -118,7 +117,7 @@ static int write_json(FILE *stream, const void *summary) {
 
 // The list `files` of the folder's summary, or NULL.
 static json_t *load_file_list(const Folder *folder) {
-    json_t *summary = json_load_file(folder_file(folder, FILE_NAME).text, 0, NULL);
+    json_t *summary = json_load_file(folder_file(folder, SUMMARY_NAME).text, 0, NULL);
     json_t *files = json_incref(json_object_get(summary, "files"));
     json_decref(summary);
     return files;
@@ -131,18 +130,6 @@ bool summary_exists(const Folder *folder) {
     return exists;
 }
 
-// Where a disk ignores case, an old name in other case is the new file.
-static bool is_listed(const FileNames *files, const char *name, const Folder *folder) {
-    for (size_t k = 0; k < files->count; k++) {
-        if (strcasecmp(files->items[k], name) == 0 &&
-            file_is_same(folder_file(folder, name).text,
-                         folder_file(folder, files->items[k]).text)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static bool is_input(const Scenario *scenario, const char *path) {
     for (size_t k = 0; k < scenario->file_count; k++) {
         if (file_is_same(scenario->files[k], path)) {
@@ -152,28 +139,28 @@ static bool is_input(const Scenario *scenario, const char *path) {
     return false;
 }
 
-static void remove_stale_files(const Scenario *scenario, const FileNames *files,
-                               const Folder *folder) {
-    json_t *earlier = load_file_list(folder);
-    for (size_t k = 0; k < json_array_size(earlier); k++) {
-        const char *name = json_string_value(json_array_get(earlier, k));
-        if (name && !strchr(name, '/') && !is_listed(files, name, folder) &&
-            !is_input(scenario, folder_file(folder, name).text)) {
-            unlink(folder_file(folder, name).text);
+Status summary_move_files(const Scenario *scenario, const Folder *from, const Folder *to,
+                          Report *report) {
+    json_t *files = load_file_list(from);
+    Status status = STATUS_OK;
+    for (size_t k = 0; k < json_array_size(files) && status == STATUS_OK; k++) {
+        const char *name = json_string_value(json_array_get(files, k));
+        if (name && !strchr(name, '/') && !is_input(scenario, folder_file(from, name).text)) {
+            status = folder_move_file(from, to, name, report);
         }
     }
-    json_decref(earlier);
+    json_decref(files);
+    return status;
 }
 
-Status summary_replace(const Outcome *outcome, const FileNames *files, const Folder *folder,
-                       Report *report) {
-    json_t *summary = describe(outcome, files);
+Status summary_save(const Outcome *outcome, const FileNames *files, bool finished,
+                    const Folder *folder, Report *report) {
+    json_t *summary = describe(outcome, files, finished);
     if (!summary) {
         return report_out_of_memory(report);
     }
-    remove_stale_files(outcome->scenario, files, folder);
     const Status status =
-        file_write(folder_file(folder, FILE_NAME).text, write_json, summary, report);
+        file_write(folder_file(folder, SUMMARY_NAME).text, write_json, summary, report);
     json_decref(summary);
     return status;
 }

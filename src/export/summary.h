@@ -6,9 +6,12 @@
 // Names of files in the output folder.
 typedef LIST(const char *) FileNames;
 
-// Also removes the files that the earlier summary lists, unless `files` has them too or the
-// scenario reads them.
-Status summary_replace(const Outcome *outcome, const FileNames *files, const Folder *folder,
-                       Report *report);
+extern const char SUMMARY_NAME[];
+
+Status summary_save(const Outcome *outcome, const FileNames *files, bool finished,
+                    const Folder *folder, Report *report);
 // Whether an earlier run has left its summary in the folder.
 bool summary_exists(const Folder *folder);
+// folder_move_file for each file that the summary in `from` lists, unless the scenario reads it.
+Status summary_move_files(const Scenario *scenario, const Folder *from, const Folder *to,
+                          Report *report);

@@ -6,6 +6,7 @@
 #include <signal.h>
 #include <spawn.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -36,6 +37,7 @@ enum { MAX_ARGUMENTS = 48 };
 
 struct Video {
     Path path;
+    int draft;            // open and locked, or -1
     pid_t ffmpeg;         // 0 once it has ended
     FILE *frames;         // ffmpeg's input
     int log;              // a file in memory that takes ffmpeg's messages
@@ -85,6 +87,7 @@ static int start_ffmpeg(Video *video, const Format *format, int width, int heigh
     arguments[count] = target.text;
 
     int ends[2];
+    close(video->log);
     video->log = memfd_create("ffmpeg", MFD_CLOEXEC);
     if (video->log < 0 || pipe2(ends, O_CLOEXEC) != 0) {
         return errno;
@@ -127,34 +130,56 @@ Status video_check_name(const char *path, Report *report) {
     return STATUS_OK;
 }
 
-// ffmpeg would find these faults only after the first frames, or not at all.
-static Status check_place(const char *path, Report *report) {
+// ffmpeg would find a bad place only after the first frames, or not at all. It writes into the file
+// that is locked here. Some network file systems have no locks, which is no reason not to run.
+static Status claim_draft(Video *video, Report *report) {
+    const char *path = video->path.text;
     struct stat existing;
     if (stat(path, &existing) == 0 && S_ISDIR(existing.st_mode)) {
         return report_unwritable(report, path, EISDIR);
     }
-    return file_try(path, report);
+    const Path name = file_draft(path);
+    const int draft = open(name.text, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+    if (draft < 0) {
+        return report_unwritable(report, path, errno);
+    }
+    if ((flock(draft, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) ||
+        !file_is_open_as(name.text, draft)) {
+        close(draft);
+        return report_failure(
+            report, "another run is making the video %s; wait for it, or name another with --video",
+            path);
+    }
+    video->draft = draft;
+    return write(draft, "\n", 1) == 1 ? STATUS_OK : report_unwritable(report, path, errno);
 }
 
-Status video_open(const char *path, int width, int height, double fps, Video **video,
-                  Report *report) {
-    TRY(video_check_name(path, report));
-    TRY(check_place(path, report));
-    Video *opened = malloc(sizeof *opened);
-    if (!opened) {
-        return report_out_of_memory(report);
+static bool holds_draft(const Video *video) {
+    return file_is_open_as(file_draft(video->path.text).text, video->draft);
+}
+
+static Status check_draft(const Video *video, Report *report) {
+    return holds_draft(video)
+               ? STATUS_OK
+               : report_failure(report,
+                                "%s was deleted or moved while this run was going, so "
+                                "there is no video",
+                                file_draft(video->path.text).text);
+}
+
+// A draft that was deleted during the run is claimed again.
+Status video_start(Video *video, int width, int height, Report *report) {
+    if (!holds_draft(video)) {
+        close(video->draft);
+        video->draft = -1;
+        TRY(claim_draft(video, report));
     }
-    const Format *format = format_of(path);
-    *opened = (Video){
-        .path = path_format("%s", path), .fps = fps, .file_fps = fmin(fps, format->most_fps)};
-    const int error = start_ffmpeg(opened, format, width, height);
-    if (error) {
-        report_failure(report, "a video needs ffmpeg, which cannot be started: %s; install it",
-                       strerror(error));
-        return video_close(opened, STATUS_FAILED, report);
-    }
-    *video = opened;
-    return STATUS_OK;
+    video->given = video->kept = 0;
+    const int error = start_ffmpeg(video, format_of(video->path.text), width, height);
+    return error ? report_failure(report,
+                                  "a video needs ffmpeg, which cannot be started: %s; install it",
+                                  strerror(error))
+                 : STATUS_OK;
 }
 
 Status video_add(Video *video, const Image *image, Report *report) {
@@ -177,7 +202,10 @@ static void discard(Video *video) {
         kill(video->ffmpeg, SIGKILL);
     }
     finish_ffmpeg(video);
-    unlink(file_draft(video->path.text).text);
+    if (holds_draft(video)) {
+        unlink(file_draft(video->path.text).text);
+    }
+    close(video->draft);
     close(video->log);
     free(video);
 }
@@ -186,35 +214,57 @@ static Status complete(Video *video, Report *report) {
     return finish_ffmpeg(video) ? STATUS_OK : report_ffmpeg_failure(video, report);
 }
 
+static Status publish(Video *video, Report *report) {
+    TRY(complete(video, report));
+    TRY(check_draft(video, report));
+    return file_publish(video->path.text, STATUS_OK, report);
+}
+
 Status video_close(Video *video, Status status, Report *report) {
     if (!video) {
         return status;
     }
     if (status == STATUS_OK) {
-        status = file_publish(video->path.text, complete(video, report), report);
+        status = publish(video, report);
     }
     discard(video);
     return status;
 }
 
 // Encodes one small frame, which tries everything that the real video will need.
-Status video_check(const char *path, double fps, Report *report) {
+static Status try_encoder(Video *video, Report *report) {
     enum { SIDE = 16 };
     uint32_t black[SIDE * SIDE] = {0};
-    Video *video = NULL;
-    TRY(video_open(path, SIDE, SIDE, 1, &video, report));
-    Status status =
-        video_add(video, &(Image){.width = SIDE, .height = SIDE, .pixels = black}, report);
-    if (status == STATUS_OK) {
-        status = complete(video, report);
+    TRY(video_start(video, SIDE, SIDE, report));
+    TRY(video_add(video, &(Image){.width = SIDE, .height = SIDE, .pixels = black}, report));
+    return complete(video, report);
+}
+
+Status video_reserve(const char *path, double fps, Video **video, Report *report) {
+    TRY(video_check_name(path, report));
+    *video = malloc(sizeof **video);
+    if (!*video) {
+        return report_out_of_memory(report);
     }
-    if (fps > format_of(path)->most_fps) {
+    **video = (Video){.path = path_format("%s", path),
+                      .draft = -1,
+                      .log = -1,
+                      .fps = fps,
+                      .file_fps = fmin(fps, format_of(path)->most_fps)};
+    if ((*video)->file_fps < fps) {
         report_warning(
             report, (Origin){0},
             "%s gets %g frames a second, not %g, since viewers play a faster one slowly; it keeps "
             "its duration and leaves frames out, so lower 'fps' or use .mp4 to have all",
-            path, format_of(path)->most_fps, fps);
+            path, (*video)->file_fps, fps);
     }
-    discard(video);
+    TRY(claim_draft(*video, report));
+    return try_encoder(*video, report);
+}
+
+Status video_check(const char *path, double fps, Report *report) {
+    Video *video = NULL;
+    const Status status = video_reserve(path, fps, &video, report);
+    video_close(video, STATUS_FAILED, report);
     return status;
 }

@@ -21,7 +21,7 @@ static uint64_t checksum_of(Parcel parcel) {
 }
 
 bool journal_exists(const char *folder) {
-    return access(path_format("%s/%s", folder, FILE_NAME).text, F_OK) == 0;
+    return file_exists(path_format("%s/%s", folder, FILE_NAME).text);
 }
 
 static Status report_unreadable(const Journal *journal, Report *report) {
@@ -119,7 +119,9 @@ void journal_close(Journal *journal) {
 }
 
 void journal_remove(const Journal *journal) {
-    unlink(journal->path.text);
+    if (file_is_open_as(journal->path.text, fileno(journal->file))) {
+        unlink(journal->path.text);
+    }
 }
 
 Status journal_add(Journal *journal, size_t run, Parcel parcel, Report *report) {

@@ -21,7 +21,7 @@ typedef LIST(Task) Tasks;
 typedef struct {
     const Harvest *harvest;
     Listing *listing;
-    Tasks side_by_side, in_turn; // which take one core each, and all cores
+    Tasks side_by_side; // which take one core each
 } Saver;
 
 static Status put_off(Tasks *tasks, Writer *write, size_t result, Path path, Report *report) {
@@ -44,6 +44,7 @@ static Status do_side_by_side(Tasks *tasks, const Harvest *harvest, Report *repo
         }
         report_free(&task->report);
     }
+    tasks->count = 0;
     return status;
 }
 
@@ -80,32 +81,45 @@ static Status save_numbers(Saver *saver, Report *report) {
     if (touchstone_is_possible(results, report)) {
         TRY(journal_visit_all(harvest->journal, WITHOUT_MAPS, save_touchstone, saver, report));
     }
-    return put_off(&saver->side_by_side, save_hdf5, 0, listing_add(saver->listing, "results", "h5"),
-                   report);
+    TRY(put_off(&saver->side_by_side, save_hdf5, 0, listing_add(saver->listing, "results", "h5"),
+                report));
+    return do_side_by_side(&saver->side_by_side, harvest, report);
 }
 
-// The figure of a field monitor keeps all cores busy by itself, as a CSV file does. It comes last,
-// so that the numbers are saved even if it fails.
-static Status save_all(Saver *saver, Report *report) {
+// The figure of a field monitor keeps all cores busy by itself, as a CSV file does.
+static Status save_figures(Saver *saver, Report *report) {
     const Results *results = &saver->harvest->first.results;
-    TRY(save_numbers(saver, report));
     for (size_t r = 0; r < results->count; r++) {
-        const Result *result = &results->items[r];
-        TRY(put_off(result->kind == RESULT_FIELD ? &saver->in_turn : &saver->side_by_side,
-                    figure_save, r, listing_add(saver->listing, result->stem, "png"), report));
+        if (results->items[r].kind != RESULT_FIELD) {
+            TRY(put_off(&saver->side_by_side, figure_save, r,
+                        listing_picture(saver->listing, results->items[r].stem), report));
+        }
     }
     TRY(do_side_by_side(&saver->side_by_side, saver->harvest, report));
-    for (size_t k = 0; k < saver->in_turn.count; k++) {
-        const Task *task = &saver->in_turn.items[k];
-        TRY(task->write(task->path.text, saver->harvest, task->result, report));
+    for (size_t r = 0; r < results->count; r++) {
+        if (results->items[r].kind == RESULT_FIELD) {
+            TRY(folder_check_held(saver->listing->folder, report));
+            TRY(figure_save(listing_picture(saver->listing, results->items[r].stem).text,
+                            saver->harvest, r, report));
+        }
     }
     return STATUS_OK;
 }
 
-Status sweep_save(const Harvest *harvest, Listing *listing, Report *report) {
+static Status save_all(Saver *saver, const Outcome *outcome, Report *report) {
+    TRY(listing_begin(saver->listing, report));
+    const Status saved = save_numbers(saver, report);
+    for (size_t r = 0; r < outcome->results->count; r++) {
+        listing_add_picture(saver->listing, outcome->results->items[r].stem);
+    }
+    TRY(listing_publish(saver->listing, outcome, saved, report));
+    return save_figures(saver, report);
+}
+
+Status sweep_save(const Harvest *harvest, const Outcome *outcome, Listing *listing,
+                  Report *report) {
     Saver saver = {harvest, .listing = listing};
-    const Status status = save_all(&saver, report);
+    const Status status = save_all(&saver, outcome, report);
     LIST_FREE(&saver.side_by_side);
-    LIST_FREE(&saver.in_turn);
     return status;
 }

@@ -2,7 +2,6 @@
 #include "sweep/stills.h"
 
 #include "export/png.h"
-#include "export/video.h"
 #include "render/plot.h"
 #include "render/plot_kinds.h"
 #include "sweep/figures.h"
@@ -132,9 +131,12 @@ static Status draw_frame(void *context, size_t run, Finding *finding, Parcel *pi
     sitting.figure = &slide.figure;
     TRY(slide_close(&slide, &image, take_still(&sitting, run, finding, report), report));
     pixels->bytes = (char *)image.pixels;
-    return reel->folder ? png_save(folder_frame(reel->folder, frame_of(harvest->journal, run)).text,
-                                   &image, report)
-                        : STATUS_OK;
+    if (!reel->folder) {
+        return STATUS_OK;
+    }
+    TRY(folder_check_held(reel->folder, report));
+    return png_save(folder_frame(reel->folder, frame_of(harvest->journal, run)).text, &image,
+                    report);
 }
 
 static Status add_frame(void *context, size_t run, Parcel pixels, Report *report) {
@@ -148,24 +150,20 @@ static Status add_frame(void *context, size_t run, Parcel pixels, Report *report
     return STATUS_OK;
 }
 
-Status stills_film(const Harvest *harvest, const Folder *folder, Onlooker onlooker,
+Status stills_film(const Harvest *harvest, const Folder *folder, Video *video, Onlooker onlooker,
                    Report *report) {
     const Scenario *scenario = harvest->scenario;
     const Output *output = &scenario->output;
-    Reel reel = {{.harvest = harvest}, output->frames > 0 ? folder : NULL, .onlooker = onlooker};
+    Reel reel = {{.harvest = harvest}, output->frames > 0 ? folder : NULL, video, onlooker};
     const Result *results = harvest->first.results.items;
     while (results[reel.sitting.result].monitor != sweep_filmed_monitor(scenario)) {
         reel.sitting.result++;
     }
     TRY(find_range(&reel.sitting, report));
+    TRY(folder_check_held(folder, report));
     TRY(reel.folder ? folder_create(folder_file(folder, "frames").text, report) : STATUS_OK);
-    Status status = output->video ? video_open(output->video, (int)scenario->view.size[AXIS_X],
-                                               (int)scenario->view.size[AXIS_Y], output->fps,
-                                               &reel.video, report)
-                                  : STATUS_OK;
-    if (status == STATUS_OK) {
-        status =
-            relay_run(harvest->journal, (Relay){WITH_MAPS, &reel, draw_frame, add_frame}, report);
-    }
-    return video_close(reel.video, status, report);
+    TRY(video ? video_start(video, (int)scenario->view.size[AXIS_X],
+                            (int)scenario->view.size[AXIS_Y], report)
+              : STATUS_OK);
+    return relay_run(harvest->journal, (Relay){WITH_MAPS, &reel, draw_frame, add_frame}, report);
 }

@@ -1,6 +1,7 @@
 // The film of a sweep: one frame a run, of its first field monitor, in one range of colours.
 #pragma once
 
+#include "export/video.h"
 #include "sweep/harvest.h"
 
 // Hears which share of the frames is done, on one thread at a time.
@@ -9,5 +10,6 @@ typedef struct {
     void *context;
 } Onlooker;
 
-// Writes the frames and the video that the scenario asks for.
-Status stills_film(const Harvest *harvest, const Folder *folder, Onlooker onlooker, Report *report);
+// Writes the frames that the scenario asks for, and feeds the video, which is reserved or NULL.
+Status stills_film(const Harvest *harvest, const Folder *folder, Video *video, Onlooker onlooker,
+                   Report *report);

@@ -27,6 +27,7 @@ struct Recorder {
 };
 
 static Status feed(Recorder *recorder, Video *video) {
+    TRY(video_start(video, recorder->image.width, recorder->image.height, &recorder->report));
     for (bool last = false; !last;) {
         sem_wait(&recorder->wake);
         last = recorder->stopping;
@@ -40,8 +41,8 @@ static Status feed(Recorder *recorder, Video *video) {
 static void *encode(void *context) {
     Recorder *recorder = context;
     Video *video = NULL;
-    Status status = video_open(recorder->path.text, recorder->image.width, recorder->image.height,
-                               FRAMES_PER_SECOND, &video, &recorder->report);
+    Status status =
+        video_reserve(recorder->path.text, FRAMES_PER_SECOND, &video, &recorder->report);
     if (status == STATUS_OK) {
         status = feed(recorder, video);
     }

@@ -1,7 +1,10 @@
 """A small scene, and ways to look at output folders, for the tests of the program's files."""
 
+import contextlib
 import os
 import shlex
+import subprocess
+import time
 
 import h5py
 import numpy as np
@@ -47,6 +50,21 @@ def command(program, scenario, folder, *flags):
     path.write_text(scenario)
     usual = shlex.split(os.environ.get("FDTD_FLAGS", ""))
     return [program, path, "--headless", "--output", folder, *usual, *map(str, flags)]
+
+
+@contextlib.contextmanager
+def running(line):
+    with subprocess.Popen(line, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as run:
+        try:
+            yield run
+        finally:
+            run.kill()
+
+
+def wait_for(condition, process):
+    while not condition():
+        assert process.poll() is None, process.stderr.read()
+        time.sleep(0.002)
 
 
 def names(folder):

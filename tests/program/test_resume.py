@@ -1,11 +1,9 @@
 """Signals, checkpoints and --resume."""
 
-import contextlib
 import json
 import random
 import shutil
 import signal
-import subprocess
 import time
 
 import h5py
@@ -13,7 +11,19 @@ import numpy as np
 import pytest
 from conftest import ROOT
 from PIL import Image
-from small_runs import PROBE, PULSE, WAVE, arrays, command, contents, frames, names, steps
+from small_runs import (
+    PROBE,
+    PULSE,
+    WAVE,
+    arrays,
+    command,
+    contents,
+    frames,
+    names,
+    running,
+    steps,
+    wait_for,
+)
 
 SAMPLES = ROOT / "tests" / "samples"
 KEEP = "--set=run.checkpoint=10min"
@@ -41,21 +51,6 @@ size = 1, 1 um
 count = 3
 """
 )
-
-
-@contextlib.contextmanager
-def running(line):
-    with subprocess.Popen(line, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as run:
-        try:
-            yield run
-        finally:
-            run.kill()
-
-
-def wait_for(condition, process):
-    while not condition():
-        assert process.poll() is None, process.stderr.read()
-        time.sleep(0.002)
 
 
 def saved_step(folder):
