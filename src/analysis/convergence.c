@@ -29,9 +29,8 @@ static const double LONGER = 1.3;
 // in a plane, and 97 times in a volume.
 static const double SMALL_PLANE_RUN = 8e7, SMALL_VOLUME_RUN = 3e7;
 
-Refinement convergence_refinement(const Simulation *base) {
-    const Grid *grid = simulation_grid(base);
-    double updates = (double)simulation_status(base).stop_step;
+Refinement convergence_refinement(const Grid *grid, SimulationStatus end) {
+    double updates = (double)end.stop_step;
     const bool volume = lattice_is_volume(&grid->lattice);
     bool even = true;
     for (Axis axis = AXIS_X; axis < lattice_axes(&grid->lattice); axis++) {
@@ -50,19 +49,18 @@ static bool gets_estimate(const Monitor *monitor) {
            (monitor->kind != MONITOR_PROBE || !names_no_frequencies(monitor));
 }
 
-Scenario convergence_scenario(const Scenario *scenario, const Simulation *base, double factor,
-                              Pool *pool) {
-    const Grid *grid = simulation_grid(base);
+Scenario convergence_scenario(const Scenario *scenario, const Grid *grid, SimulationStatus end,
+                              double factor, Pool *pool) {
     Scenario finer = *scenario;
     finer.domain.cell = grid->cell / factor;
     finer.domain.pml_cells = lround((double)scenario->domain.pml_cells * factor);
     for (Axis axis = AXIS_X; axis < lattice_axes(&grid->lattice); axis++) {
         finer.domain.size[axis] = grid->to[axis] - grid->from[axis];
     }
-    const SimulationStatus status = simulation_status(base);
-    const bool settled = status.stopped_by == STOP_DECAY || status.stopped_by == STOP_STEADY;
-    finer.run.time = (double)status.stop_step * grid->dt * (settled ? LONGER : 1);
+    const bool settled = end.stopped_by == STOP_DECAY || end.stopped_by == STOP_STEADY;
+    finer.run.time = (double)end.stop_step * grid->dt * (settled ? LONGER : 1);
     finer.run.steps = 0;
+    finer.output.snapshots = 0;
     finer.monitors = pool_allocate(pool, scenario->monitor_count, sizeof *finer.monitors);
     finer.monitor_count = 0;
     for (size_t m = 0; m < scenario->monitor_count && finer.monitors != NULL; m++) {

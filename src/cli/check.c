@@ -1,5 +1,6 @@
 #include "cli/check.h"
 
+#include "cli/budget.h"
 #include "cli/describe.h"
 #include "cli/signals.h"
 #include "export/film.h"
@@ -45,7 +46,10 @@ static Status check(const Scenario *scenario, const Simulation *simulation, Cons
 
 Status check_scenario(const Scenario *scenario, const Options *options, Console *console) {
     Simulation *simulation = NULL;
-    TRY(simulation_check(scenario, &options->simulation, &simulation, &console->report));
+    const SimulationOptions budgeted = budget_options(scenario, options->simulation);
+    TRY(options->converge ? budget_check_converge(scenario, &budgeted, &console->report)
+                          : STATUS_OK);
+    TRY(simulation_check(scenario, &budgeted, &simulation, &console->report));
     const Status status = check(scenario, simulation, console);
     simulation_free(simulation);
     return status;

@@ -47,14 +47,16 @@ static Status measure(Scenario *scenario, const SimulationOptions *options, cons
 
 Status converge_results(const Run *base, const SimulationOptions *options, Results *results) {
     Report *report = &base->console->report;
-    const Refinement refinement = convergence_refinement(base->simulation);
+    const Grid *grid = simulation_grid(base->simulation);
+    const SimulationStatus end = simulation_status(base->simulation);
+    const Refinement refinement = convergence_refinement(grid, end);
     Results finer[FINER_GRIDS] = {0};
     Pool pool = {0};
     Status status = STATUS_OK;
     bool going = results->finished && !signals_interrupted();
     for (int g = 0; g < FINER_GRIDS && going; g++) {
         Scenario scenario =
-            convergence_scenario(base->scenario, base->simulation, refinement.factors[g], &pool);
+            convergence_scenario(base->scenario, grid, end, refinement.factors[g], &pool);
         if (pool.failed) {
             status = report_out_of_memory(report);
         } else if (scenario.monitor_count == 0) {

@@ -117,10 +117,13 @@ static void divide_work(Crew *crew, Cluster cluster, size_t runs, Report *report
     const Simulation *largest = crew->largest.simulation;
     SimulationOptions *options = &crew->method.options;
     const double cells = grid_cell_count(simulation_grid(largest));
-    const double fitting =
-        SHARE_OF_MEMORY * simulation_copies_that_fit(largest) / cluster.local_size;
-    const double most = fmin(fitting, ceil((double)runs / cluster.size));
     const bool on_gpu = strcmp(simulation_status(largest).device, "gpu") == 0;
+    // Each lane of a CPU may hold a grid three times as fine beside its run.
+    const Axis axes = lattice_axes(&simulation_grid(largest)->lattice);
+    const double grids = crew->method.converges && !on_gpu ? 1 + pow(3, axes) : 1;
+    const double fitting =
+        SHARE_OF_MEMORY * simulation_copies_that_fit(largest) / cluster.local_size / grids;
+    const double most = fmin(fitting, ceil((double)runs / cluster.size));
     options->device = on_gpu ? DEVICE_GPU : DEVICE_CPU;
     crew->method.lanes = crew->runs_per_lane = 1;
     if (on_gpu) {
@@ -184,6 +187,7 @@ Status crew_open(const Venue *venue, Briefing briefing, Crew **result) {
                    .given = PTHREAD_COND_INITIALIZER,
                    .delivered = PTHREAD_COND_INITIALIZER};
     crew->method.options.lender = venue->lender;
+    crew->method.options.reserve.packs_results = true;
     signals_begin_setup(); // the journal holds all that has been done
     const Status tried = try_largest(crew, report);
     signals_end_setup();

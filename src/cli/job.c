@@ -2,12 +2,15 @@
 
 #include <inttypes.h>
 
+#include "cli/budget.h"
 #include "cli/converge.h"
 #include "cli/describe.h"
 #include "cli/run.h"
 #include "cli/signals.h"
+#include "core/format.h"
 #include "export/listing.h"
 #include "export/snapshots.h"
+#include "sim/host_memory.h"
 
 typedef struct {
     const Options *options;
@@ -78,8 +81,24 @@ static Status open_window(Job *job) {
 
 static bool asks_for_nothing(const Scenario *scenario) {
     const Output *output = &scenario->output;
-    return scenario->monitor_count == 0 && output->frames < 0 && output->frame_every_steps == 0 &&
-           output->frame_every_time == 0 && !output->video && output->snapshots == 0;
+    return scenario->monitor_count == 0 && output->frames < 0 && !film_is_asked_for(output) &&
+           output->snapshots == 0;
+}
+
+// Without a window, such a run gets frames. They were not in its reserve, so they take from
+// `spare`.
+static Status add_default_frames(Job *job, double *spare) {
+    TRY(open_window(job));
+    job->scenario->output.frames = job->run.viewer ? 0 : FILM_DEFAULT_FRAMES;
+    const double bytes = job->run.viewer ? 0 : film_memory(job->scenario) + host_stack_bytes();
+    if (bytes > *spare) {
+        return report_error(job->report, (Origin){.file = job->scenario->path},
+                            "a run that asks for nothing gets frames, which need %s of memory, but "
+                            "%s is free; give [view] a smaller 'size', or add --frames 0",
+                            format_bytes(bytes).text, format_bytes(*spare).text);
+    }
+    *spare -= bytes;
+    return film_plan(&job->run.film, job->scenario, job->run.simulation, job->report);
 }
 
 // All that can be wrong with the scenario is found here, before anything is written.
@@ -92,6 +111,10 @@ static Status build(Job *job) {
                             folder);
     }
     TRY(outcome_check_names(job->scenario, job->report));
+    SimulationOptions *options = &job->run.fdtd->options;
+    *options = budget_options(job->scenario, *options);
+    TRY(job->options->converge ? budget_check_converge(job->scenario, options, job->report)
+                               : STATUS_OK);
     TRY(run_start(&job->run));
     return film_plan(&job->run.film, job->scenario, job->run.simulation, job->report);
 }
@@ -108,18 +131,14 @@ static Status check_room(const Job *job) {
 
 static Status open_outputs(Job *job) {
     Run *run = &job->run;
-    Output *output = &job->scenario->output;
-    TRY(folder_open(output->directory, &job->folder, job->report));
+    TRY(folder_open(job->scenario->output.directory, &job->folder, job->report));
     run->folder = &job->folder;
     job->listing = listing_of(&job->folder);
-    if (asks_for_nothing(job->scenario)) {
-        TRY(open_window(job));
-        output->frames = run->viewer ? 0 : FILM_DEFAULT_FRAMES;
-        TRY(film_plan(&run->film, job->scenario, run->simulation, job->report));
-    }
+    double spare = simulation_spare_bytes(run->simulation);
+    TRY(asks_for_nothing(job->scenario) ? add_default_frames(job, &spare) : STATUS_OK);
     run->snapshots = snapshots_plan(job->scenario, run->simulation, run->folder);
     TRY(check_room(job));
-    return film_open(&run->film, run->folder, job->options->simulation.backend.threads,
+    return film_open(&run->film, run->folder, job->options->simulation.backend.threads, spare,
                      job->report);
 }
 

@@ -5,6 +5,7 @@
 #include "cli/signals.h"
 #include "cli/sweep.h"
 #include "core/host.h"
+#include "sim/host_memory.h"
 
 static Status use_scenario(const Options *options, Console *console) {
     Fdtd *fdtd = fdtd_create();
@@ -48,6 +49,7 @@ static Status perform(const Options *options, Console *console) {
 
 int main(int count, char **arguments) {
     signals_install();
+    host_memory_economize();
     Console console = {0};
     Options options;
     Status status = options_parse(count, arguments, &options, &console.report);

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "cli/budget.h"
 #include "cli/check.h"
 #include "cli/deal.h"
 #include "cli/describe.h"
@@ -32,11 +33,20 @@ static size_t run_count(const Campaign *campaign) {
     return campaign->scenario->sweep.values.count;
 }
 
+static Status check_converge(const Plan *plan, Report *report) {
+    Scenario *largest = NULL;
+    TRY(scenario_of_run(plan->scenario, plan->largest, &largest, report));
+    const Status status = budget_check_converge(largest, &plan->options, report);
+    scenario_free(largest);
+    return status;
+}
+
 static Status check_values(Campaign *campaign) {
     const Options *options = campaign->venue.options;
     Console *console = campaign->venue.console;
     Plan *plan = &campaign->plan;
-    TRY(plan_begin(plan, campaign->scenario, &options->simulation, campaign->report));
+    const SimulationOptions budgeted = budget_options(campaign->scenario, options->simulation);
+    TRY(plan_begin(plan, campaign->scenario, &budgeted, campaign->report));
     console_begin(console, "checking the values");
     while (plan->checked < run_count(campaign)) {
         plan_check_more(plan, campaign->report);
@@ -45,7 +55,8 @@ static Status check_values(Campaign *campaign) {
         }
     }
     console_end(console);
-    return plan_finish(plan, options->converge, campaign->report);
+    TRY(plan_finish(plan, options->converge, campaign->report));
+    return options->converge ? check_converge(plan, campaign->report) : STATUS_OK;
 }
 
 // --check shows the value that takes the most memory.

@@ -5,6 +5,7 @@
 #include "core/host.h"
 #include "export/png.h"
 #include "render/painter.h"
+#include "sim/host_memory.h"
 
 enum { MAX_WORKERS = 16, QUEUE_LENGTH = 8 };
 
@@ -37,6 +38,20 @@ struct Darkroom {
     int64_t first_failed; // INT64_MAX while no order has
     Report failure;       // of that order
 };
+
+// A worker has a negative, its floats, the image, the overlay, and two layers of shapes.
+static double worker_bytes(const View *view) {
+    return (double)negative_bytes(view) + 20 * (double)negative_pixels(view);
+}
+
+double darkroom_memory(const View *view) {
+    return QUEUE_LENGTH * (double)negative_bytes(view) + worker_bytes(view);
+}
+
+int darkroom_threads(const View *view, int wanted, double spare_bytes) {
+    const double fitting = 1 + spare_bytes / (worker_bytes(view) + host_stack_bytes());
+    return (int)fmin(fmin(wanted > 0 ? wanted : host_threads(), MAX_WORKERS), fitting);
+}
 
 static void exchange(Order *a, Order *b) {
     const Order held = *a;
@@ -160,9 +175,8 @@ Status darkroom_open(const DarkroomOptions *options, Darkroom **darkroom, Report
     if (!*darkroom) {
         return report_out_of_memory(report);
     }
-    const int threads = options->threads > 0 ? options->threads : host_threads();
     **darkroom = (Darkroom){.options = *options,
-                            .most_workers = (int)index_min(threads, MAX_WORKERS),
+                            .most_workers = options->threads,
                             .lock = PTHREAD_MUTEX_INITIALIZER,
                             .queued = PTHREAD_COND_INITIALIZER,
                             .progressed = PTHREAD_COND_INITIALIZER,

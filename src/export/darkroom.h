@@ -15,8 +15,13 @@ typedef struct {
     const Folder *folder; // takes the PNG files; NULL for none
     Video *video;         // NULL for none
     double range;         // the value at full colour
-    int threads;          // 0: all cores
+    int threads;          // from darkroom_threads
 } DarkroomOptions;
+
+// The bytes that it takes with one thread.
+double darkroom_memory(const View *view);
+// At most `wanted`, or all cores for 0, and no more than the first and those that fit.
+int darkroom_threads(const View *view, int wanted, double spare_bytes);
 
 Status darkroom_open(const DarkroomOptions *options, Darkroom **darkroom, Report *report);
 // Queues a frame, as soon as there is room. `*negative` comes from malloc, and is exchanged for a

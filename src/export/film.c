@@ -9,6 +9,23 @@ static size_t pixel_count(const Film *film) {
     return negative_pixels(&film->scenario->view);
 }
 
+bool film_is_asked_for(const Output *output) {
+    return output->frames > 0 || output->frame_every_steps > 0 || output->frame_every_time > 0 ||
+           output->video;
+}
+
+// A pixel is there as a negative and as a float, once more for a loop and for a slice between two
+// layers, and as the blocks that it is sampled from: up to 1.5², and twice that in a turned
+// picture.
+double film_memory(const Scenario *scenario) {
+    const View *view = &scenario->view;
+    const bool is_volume = domain_axes(&scenario->domain) == VOLUME_AXES;
+    const double blocks = view->rotate != 0 || view->spin != 0 ? 4.5 : 2.25;
+    const double floats = 1 + scenario->output.loop + is_volume + blocks;
+    return (double)negative_bytes(view) + floats * (double)(negative_pixels(view) * sizeof(float)) +
+           darkroom_memory(view);
+}
+
 static int64_t recipe_of(const Film *film) {
     const View *view = &film->scenario->view;
     const double settings[] = {view->field,
@@ -76,7 +93,7 @@ Status film_plan(Film *film, const Scenario *scenario, const Simulation *simulat
     const int64_t interval = frame_interval(output, film->grid);
     film->saves_pngs = output->frames > 0 || interval > 0;
     film->is_live = film->saves_pngs && scenario->view.range > 0;
-    if (!film->saves_pngs && !output->video) {
+    if (!film_is_asked_for(output)) {
         return STATUS_OK;
     }
     if (output->video) {
@@ -101,12 +118,13 @@ double film_spool_bytes(const Film *film, int64_t length) {
     return film->spools ? (double)frames * (double)negative_bytes(&film->scenario->view) : 0;
 }
 
-Status film_open(Film *film, const Folder *folder, int threads, Report *report) {
+Status film_open(Film *film, const Folder *folder, int threads, double spare_bytes,
+                 Report *report) {
     film->folder = folder;
-    film->threads = threads;
+    film->threads = darkroom_threads(&film->scenario->view, threads, spare_bytes);
     film->series.spool.folder = folder->path.text;
     const char *video = film->scenario->output.video;
-    if (!film->saves_pngs && !video) {
+    if (!film_is_asked_for(&film->scenario->output)) {
         return STATUS_OK;
     }
     TRY(video ? video_reserve(video, film->scenario->output.fps, &film->video, report) : STATUS_OK);

@@ -27,13 +27,19 @@ typedef struct {
     Video *video;
 } Film;
 
+// Whether it asks for frames or a video.
+bool film_is_asked_for(const Output *output);
+// The most memory that drawing frames takes with one thread, in bytes.
+double film_memory(const Scenario *scenario);
+
 // Finds what the scenario's [output] asks for, and checks that it can be done. Writes nothing.
 Status film_plan(Film *film, const Scenario *scenario, const Simulation *simulation,
                  Report *report);
 // Of the spool at the end of a run of `length` steps; a length of 0 means unknown.
 double film_spool_bytes(const Film *film, int64_t length);
 // Readies a planned film for its first frame, and claims its video. The folder must outlive it.
-Status film_open(Film *film, const Folder *folder, int threads, Report *report);
+// It takes as many of `threads` as fit in `spare_bytes`; 0 stands for all cores.
+Status film_open(Film *film, const Folder *folder, int threads, double spare_bytes, Report *report);
 void film_free(Film *film);
 
 // Coarsens, rotates and saves each frame that is due at the simulation's step.

@@ -101,7 +101,10 @@ Status filter_feed(Model *model, const Excitation *excitation, const LitLinks *l
                    Launch *launch, Report *report) {
     Filter filter;
     if (!design(excitation, &filter)) {
-        return report_out_of_memory(report);
+        return report_error(report, (Origin){.file = model->scenario->path},
+                            "the currents of a beam or mode source cannot be fitted to its "
+                            "waveform; give it a 'band' or a 'frequency', or a table that has "
+                            "energy throughout its band");
     }
     size_t count = filter.taps;
     for (size_t k = 0; k < links->count; k++) {

@@ -2,28 +2,71 @@
 
 #include <math.h>
 
+#include "model/frequencies.h"
 #include "model/layout.h"
 #include "model/media.h"
 #include "model/sampling.h"
 
-// A probe's taps in a list that may be half empty, and its row of a table.
-static double probe_bytes_per_step(const Lattice *lattice) {
-    const double slots = lattice_slots(lattice), taps = slots * (1 << lattice_axes(lattice));
-    return 2 * taps * sizeof(Real) + (1 + slots) * sizeof(double);
-}
+// The analysis keeps 120 bytes for each cell of a face, which has three sites.
+static const double FACE_SITE_BYTES = 40;
+// The most columns of a spectral table: those of a probe in a volume.
+static const double SPECTRAL_COLUMNS = 15, FARFIELD_COLUMNS = 8;
 
 double planned_steps(const RunLength *run, double dt) {
     return run->steps > 0 ? (double)run->steps : ceil(run->time / dt * (1 - 1e-12));
 }
 
-static double trace_bytes(const Model *model) {
-    const Scenario *scenario = model->scenario;
-    double steps = planned_steps(&scenario->run, model->grid.dt), probes = 0;
-    steps = steps > 0 ? steps : model->sources_end / model->grid.dt;
-    for (size_t k = 0; k < scenario->monitor_count; k++) {
-        probes += monitor_has_probe(&scenario->monitors[k]);
+double least_steps(const Model *model) {
+    const double planned = planned_steps(&model->scenario->run, model->grid.dt);
+    return planned > 0 ? planned : ceil(model->sources_end / model->grid.dt);
+}
+
+// Its taps go into a list that may be half empty.
+static void add_probe(Footprint *footprint, const Lattice *lattice) {
+    const double slots = lattice_slots(lattice), taps = slots * (1 << lattice_axes(lattice));
+    footprint->record_per_step += 2 * taps * sizeof(Real);
+    footprint->table_per_step += (1 + slots) * sizeof(double);
+}
+
+// A plot sorts a copy of its table, and makes a map of |E| in TE. A cut through a volume is small.
+static void add_sums(Footprint *footprint, const Model *model, const Monitor *monitor) {
+    const double frequencies = (double)frequency_count(model, monitor);
+    const double sites = frequencies > 0 ? sampling_sites(&model->grid, monitor) : 0;
+    const double sums = frequencies * sites * sizeof(Phasor);
+    const double cells = monitor->kind == MONITOR_FARFIELD
+                             ? FARFIELD_COLUMNS * (double)monitor->angles
+                             : SPECTRAL_COLUMNS;
+    const double table = frequencies * cells * sizeof(double);
+    footprint->sums += sums + sites * sizeof(Real);
+    footprint->records += sums;
+    footprint->tables += table;
+    if (monitor->kind == MONITOR_FIELD) {
+        footprint->maps += sums;
+        footprint->workspace += model->grid.polarization == POLARIZATION_TE ? sums / 3 : 0;
+    } else {
+        footprint->workspace += table + sites * FACE_SITE_BYTES;
     }
-    return probes * steps * probe_bytes_per_step(&model->grid.lattice);
+}
+
+// A snapshot reads one component at a time, and a picture with `coarsen` may keep all its cells.
+static double reading_bytes(const Model *model) {
+    const Scenario *scenario = model->scenario;
+    const bool reads = scenario->output.snapshots > 0 || scenario->view.coarsen > 0;
+    const double sites = (double)lattice_length(&model->grid.lattice);
+    return reads ? sites * sizeof(float) + fmin(sites, SLAB_CELLS) * sizeof(Real) : 0;
+}
+
+static void add_results(Footprint *footprint, const Model *model) {
+    for (size_t k = 0; k < model->scenario->monitor_count; k++) {
+        const Monitor *monitor = &model->scenario->monitors[k];
+        if (monitor_has_probe(monitor)) {
+            add_probe(footprint, &model->grid.lattice);
+        }
+        add_sums(footprint, model, monitor);
+    }
+    footprint->records += least_steps(model) * footprint->record_per_step;
+    footprint->tables += least_steps(model) * footprint->table_per_step;
+    footprint->workspace += reading_bytes(model);
 }
 
 Footprint footprint_with_cell(const Model *model, double cell) {
@@ -45,19 +88,22 @@ Footprint footprint_with_cell(const Model *model, double cell) {
         uncounted *= fmax((grid->to[axis] - grid->from[axis]) / cell / most_cells, 1);
     }
     const MediaBytes media = media_bytes(model->scenario, grid, model->main_frequency);
-    const double sums = sampling_bytes(&resized);
     const bool averages = model->scenario->view.field == VIEW_INTENSITY;
     const double fields = uncounted * arrays * sites * sizeof(Real);
     const double state = fields + uncounted * media.pole_state;
-    return (Footprint){.coefficients = uncounted * media.coefficients,
-                       .state = state,
-                       .sums = sums,
-                       .average = averages ? sites * sizeof(Real) : 0,
-                       .scratch = volume ? 0 : uncounted * sites * sizeof(Real),
-                       .cpu_copy = volume ? 0 : state,
-                       .gpu_copy = volume ? fields : state,
-                       .results = trace_bytes(&resized) + 2 * sums,
-                       .indexable = indexable};
+    Footprint footprint = {.coefficients = uncounted * media.coefficients,
+                           .state = state,
+                           .average = averages ? sites * sizeof(Real) : 0,
+                           .scratch = volume ? 0 : uncounted * sites * sizeof(Real),
+                           .cpu_copy = volume ? 0 : state,
+                           .gpu_copy = volume ? fields : state,
+                           .indexable = indexable};
+    add_results(&footprint, &resized);
+    return footprint;
+}
+
+double footprint_of_results(Footprint footprint) {
+    return footprint.records + footprint.tables + footprint.maps + footprint.workspace;
 }
 
 static double stepping_bytes(Footprint footprint, Kernels kernels, double copy) {
@@ -70,5 +116,5 @@ double footprint_on_gpu(Footprint footprint, Kernels kernels) {
 }
 
 double footprint_on_cpu(Footprint footprint, Kernels kernels) {
-    return stepping_bytes(footprint, kernels, footprint.cpu_copy) + footprint.results;
+    return stepping_bytes(footprint, kernels, footprint.cpu_copy) + footprint_of_results(footprint);
 }

@@ -4,6 +4,9 @@
 #include "core/backend.h"
 #include "model/model.h"
 
+// A field is read in slabs of about this many cells.
+enum { SLAB_CELLS = 1 << 22 };
+
 // In bytes, as doubles, which cannot overflow.
 typedef struct {
     double coefficients;       // constant
@@ -12,16 +15,25 @@ typedef struct {
     double average;            // for the intensity
     double scratch;            // of the plain kernels
     double cpu_copy, gpu_copy; // the tuned kernels' second copy of the state
-    double results; // on the host: traces, copies of the sums, and the tables made from them
-    bool indexable; // whether no axis is too long
+    bool indexable;            // whether no axis is too long
+
+    // On the host.
+    double records;      // the probes' traces over least_steps, and a copy of the sums
+    double tables, maps; // the results
+    double workspace;    // for analysing and plotting them, and for reading whole fields
+    double record_per_step, table_per_step; // what each further step adds
 } Footprint;
 
 // For the model's own cell, or for another.
 Footprint footprint_with_cell(const Model *model, double cell);
 
+// Records, tables, maps and workspace.
+double footprint_of_results(Footprint footprint);
 // What a GPU holds, and what the host holds, results included, when the CPU steps.
 double footprint_on_gpu(Footprint footprint, Kernels kernels);
 double footprint_on_cpu(Footprint footprint, Kernels kernels);
 
 // The steps that `time` or `steps` ask for, or 0 for `time = auto`.
 double planned_steps(const RunLength *run, double dt);
+// Those, or else as many as the sources last.
+double least_steps(const Model *model);

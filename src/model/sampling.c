@@ -30,7 +30,7 @@ int64_t sampling_stride(const Model *model) {
     return stride < PASS_STEPS ? stride : stride - stride % PASS_STEPS;
 }
 
-static double site_estimate(const Grid *grid, const Monitor *monitor) {
+double sampling_sites(const Grid *grid, const Monitor *monitor) {
     const Lattice *lattice = &grid->lattice;
     double low[VOLUME_AXES];
     double high[VOLUME_AXES];
@@ -58,15 +58,6 @@ static double site_estimate(const Grid *grid, const Monitor *monitor) {
     default:
         return (open ? 1 : 2) * per_surface * surface;
     }
-}
-
-double sampling_bytes(const Model *model) {
-    double sums = 0;
-    for (size_t m = 0; m < model->scenario->monitor_count; m++) {
-        const Monitor *monitor = &model->scenario->monitors[m];
-        sums += (double)frequency_count(model, monitor) * site_estimate(&model->grid, monitor);
-    }
-    return sums * sizeof(Phasor);
 }
 
 // The sites from which every point of the sampler's box can be interpolated.

@@ -23,8 +23,8 @@ struct Sampling {
 // These two need only a planned model.
 // The longest stride of steps between folds at which nothing aliases into a monitor's frequencies.
 int64_t sampling_stride(const Model *model);
-// An upper estimate of STATE_SUMS.
-double sampling_bytes(const Model *model);
+// About how many sites a monitor gathers at each of its frequencies, and no fewer.
+double sampling_sites(const Grid *grid, const Monitor *monitor);
 
 // Checks that each monitor's needs are met, and adds the transforms to the problem.
 Status sampling_build(Model *model, Report *report);

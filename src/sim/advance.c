@@ -11,12 +11,16 @@ static void warn_unconverged(const Simulation *simulation, Report *report) {
     const double unsettled = watch_unsettled(rule, &simulation->progress.watch, step);
     const Origin origin = section_origin(&model->scenario->run.section, "max_time");
     const char *remedy =
-        rule->sealed ? "nothing absorbs in this closed domain, so set 'time', add loss, or open a "
-                       "side with 'pml'"
-                     : "raise 'max_time' in [run], or set 'time'";
+        rule->ends_for_memory
+            ? "the memory holds no longer records, so use fewer probes, or free some memory"
+        : rule->sealed
+            ? "nothing absorbs in this closed domain, so set 'time', add loss, or open a "
+              "side with 'pml'"
+            : "raise 'max_time' in [run], or set 'time'";
     report_warning(report, origin.file ? origin : (Origin){.file = model->scenario->path},
-                   "the run reached 'max_time' at %s, and its results have not converged: the "
+                   "the run reached %s at %s, and its results have not converged: the "
                    "energy %s %.2g %s; %s",
+                   rule->ends_for_memory ? "its greatest length" : "'max_time'",
                    format_quantity((double)step * model->grid.dt, "s", 3).text,
                    rule->continuous ? "still changes by" : "is still", unsettled,
                    rule->continuous ? "of itself" : "of its peak", remedy);

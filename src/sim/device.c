@@ -5,18 +5,22 @@
 #include <string.h>
 
 #include "core/format.h"
+#include "core/host.h"
 #include "model/footprint.h"
 #include "model/layout.h"
 #include "sim/host_memory.h"
 
 enum { BISECTIONS = 16 };
 
-// Left for threads' stacks, pictures and the kernels' tables: a share, after some bytes.
+// Left for fonts, a batch's signals and the kernels' tables: a share, after some bytes.
 static const double USABLE_SHARE = 0.95, RESERVED_BYTES = 32 << 20;
+// A packed table is there once as bytes, and as text in a buffer that grows by doubling.
+static const double PACKED_TABLE_COPIES = 10;
 
-// Bytes that may be used. `device` is 0 for the CPU.
+// What may be used, and what the caller needs of it.
 typedef struct {
     double host, device;
+    Reserve reserve;
 } Room;
 
 static double usable(double free_bytes) {
@@ -25,19 +29,29 @@ static double usable(double free_bytes) {
 
 static Room room_on(const Device *device) {
     const double own = (double)device->info.free_bytes;
-    return (Room){usable(host_memory_free()), own > 0 ? usable(own) : 0};
+    const int threads = device->options.threads > 0 ? device->options.threads : host_threads();
+    return (Room){usable(host_memory_free(threads + device->reserve.threads)),
+                  own > 0 ? usable(own) : 0, device->reserve};
 }
 
-static Room needs_of(Footprint footprint, Kernels kernels, Room room) {
+static double packing_bytes(Reserve reserve, double tables, double maps) {
+    return reserve.packs_results ? PACKED_TABLE_COPIES * tables + maps : 0;
+}
+
+static Memory needs_of(Footprint footprint, Kernels kernels, Room room) {
+    const Reserve reserve = room.reserve;
+    const double beside =
+        reserve.host + reserve.pictures + packing_bytes(reserve, footprint.tables, footprint.maps);
     if (room.device == 0) {
-        return (Room){.host = footprint_on_cpu(footprint, kernels)};
+        return (Memory){.host = beside + footprint_on_cpu(footprint, kernels)};
     }
-    return (Room){footprint.coefficients + footprint.results, footprint_on_gpu(footprint, kernels)};
+    return (Memory){beside + footprint.coefficients + footprint_of_results(footprint),
+                    reserve.device + footprint_on_gpu(footprint, kernels)};
 }
 
 static bool fits(const Model *model, double cell, Kernels kernels, Room room) {
     const Footprint footprint = footprint_with_cell(model, cell);
-    const Room needs = needs_of(footprint, kernels, room);
+    const Memory needs = needs_of(footprint, kernels, room);
     return footprint.indexable && needs.host <= room.host && needs.device <= room.device;
 }
 
@@ -73,10 +87,14 @@ static ListText cells_text(const Grid *grid) {
 static Status refuse(const Model *model, Room room, Report *report) {
     const Grid *grid = &model->grid;
     const Footprint footprint = footprint_with_cell(model, grid->cell);
-    const Room needs = needs_of(footprint, KERNELS_PLAIN, room);
+    const Memory needs = needs_of(footprint, KERNELS_PLAIN, room);
     const bool on_gpu = needs.device > room.device;
     const double needed = on_gpu ? needs.device : needs.host;
-    const double monitors = footprint.sums + (on_gpu ? 0 : footprint.results);
+    const double monitors =
+        footprint.sums + (on_gpu
+                              ? 0
+                              : footprint_of_results(footprint) +
+                                    packing_bytes(room.reserve, footprint.tables, footprint.maps));
     const Domain *domain = &model->scenario->domain;
     const Origin origin = section_origin(&domain->section, "size");
     if (!on_gpu && needs.host <= room.host) {
@@ -98,11 +116,24 @@ static Status refuse(const Model *model, Room room, Report *report) {
                  "the monitors take %s of it, so give them fewer frequencies, a smaller 'size' or "
                  "a shorter 'time'",
                  format_bytes(monitors).text);
+    } else if (!on_gpu && room.reserve.pictures > needed / 2) {
+        snprintf(advice, sizeof advice,
+                 "drawing the frames takes %s of it, so give [view] a smaller 'size'",
+                 format_bytes(room.reserve.pictures).text);
     }
     return report_error(report, origin, "%s cells of %s need %s of %smemory, but %s is free; %s%s",
                         cells_text(grid).text, format_quantity(grid->cell, "m", 4).text,
                         format_bytes(needed).text, on_gpu ? "GPU " : "",
                         format_bytes(on_gpu ? room.device : room.host).text, largest, advice);
+}
+
+// Half of what is left may go to the records of a run whose length is not known.
+static void share_out_rest(const Model *model, Footprint footprint, Room room, Device *device) {
+    const double per_step = footprint.record_per_step + footprint.table_per_step +
+                            packing_bytes(room.reserve, footprint.table_per_step, 0);
+    const bool grows = per_step > 0 && planned_steps(&model->scenario->run, model->grid.dt) == 0;
+    device->spare_bytes = fmax(room.host - device->needs.host, 0) / (grows ? 2 : 1);
+    device->most_steps = grows ? least_steps(model) + device->spare_bytes / per_step : INFINITY;
 }
 
 // Takes the kernels asked for, or else the plain ones. False if neither fit.
@@ -113,14 +144,16 @@ static bool choose_kernels(const Model *model, Device *device) {
     if (device->in_place_for_memory) {
         device->options.kernels = KERNELS_PLAIN;
     }
-    const Room needs = needs_of(footprint_with_cell(model, cell), device->options.kernels, room);
-    device->bytes = room.device > 0 ? needs.device : needs.host;
+    const Footprint footprint = footprint_with_cell(model, cell);
+    device->needs = needs_of(footprint, device->options.kernels, room);
+    share_out_rest(model, footprint, room, device);
     return !device->in_place_for_memory || fits(model, cell, KERNELS_PLAIN, room);
 }
 
 static Status choose_cpu(const Model *model, const SimulationOptions *options, const char *why,
                          Device *device, Report *report) {
-    *device = (Device){.calls = &cpu_backend, .options = options->backend};
+    *device =
+        (Device){.calls = &cpu_backend, .options = options->backend, .reserve = options->reserve};
     device->options.device = 0;
     snprintf(device->why_not_gpu, sizeof device->why_not_gpu, "%s", why);
     cpu_backend.probe(0, &device->info);
@@ -132,7 +165,8 @@ Status device_choose(const Model *model, const SimulationOptions *options, Devic
     if (options->device == DEVICE_CPU) {
         return choose_cpu(model, options, "", device, report);
     }
-    *device = (Device){.calls = &cuda_backend, .options = options->backend};
+    *device =
+        (Device){.calls = &cuda_backend, .options = options->backend, .reserve = options->reserve};
     const char *absent = cuda_backend.probe(device->options.device, &device->info);
     if (!absent && choose_kernels(model, device)) {
         return STATUS_OK;
@@ -173,9 +207,10 @@ Status device_open(const Model *model, const SimulationOptions *options, Device 
 
 double device_copies_that_fit(const Model *model, const Device *device) {
     const Room room = room_on(device);
-    const Room needs =
+    const Memory needs =
         needs_of(footprint_with_cell(model, model->grid.cell), device->options.kernels, room);
-    return fmin(room.host / needs.host, room.device > 0 ? room.device / needs.device : INFINITY);
+    return fmin(room.host / (needs.host + host_stack_bytes()),
+                room.device > 0 ? room.device / needs.device : INFINITY);
 }
 
 void device_note(const Device *device, Report *report) {

@@ -4,11 +4,19 @@
 #include "model/model.h"
 #include "sim/simulation.h"
 
+// Bytes. `device` is 0 for the CPU.
+typedef struct {
+    double host, device;
+} Memory;
+
 typedef struct {
     const BackendCalls *calls;
     BackendOptions options;
     DeviceInfo info;
-    double bytes; // an estimate, of the device's memory
+    Reserve reserve;
+    Memory needs;       // an estimate, with the reserve
+    double most_steps;  // for which the host can keep the probes' records
+    double spare_bytes; // of the host, even then
     bool in_place_for_memory;
     char why_not_gpu[320]; // empty unless `auto` fell back to the CPU
 } Device;

@@ -2,11 +2,9 @@
 
 #include <math.h>
 
+#include "model/footprint.h"
 #include "model/site.h"
 #include "sim/internal.h"
-
-// A field is read in slabs of about this many cells.
-enum { SLAB_CELLS = 1 << 22 };
 
 static Status read_box(Simulation *simulation, Slot slot, Box box, Real *values, Report *report) {
     const Excerpt excerpt = {SHOW_FIELD, slot, 1, box, {AXIS_X, AXIS_Y, AXIS_Z}};

@@ -43,6 +43,8 @@ void batch_allocate(Simulation *simulation);
 Status batch_prepare(Simulation *simulation, int64_t steps, Batch *batch, Report *report);
 Status batch_finish(Simulation *simulation, const Batch *batch, Report *report);
 
+// Sets the stop rule. An automatic run ends before its probes' records outgrow the memory.
+void plan_stop(Simulation *simulation, int64_t origin);
 // Forgets the results, and lets the run length count from the current step.
 void measurements_begin(Simulation *simulation);
 // Asks the stop rule, and warns of a run that ends unconverged.

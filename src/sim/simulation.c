@@ -7,10 +7,21 @@
 
 enum { CLEARED_AT_ONCE = 1 << 18 };
 
+void plan_stop(Simulation *simulation, int64_t origin) {
+    StopRule *rule = &simulation->rule;
+    *rule = stop_rule_of(&simulation->model, origin);
+    const double most = simulation->device.most_steps;
+    if (rule->automatic && most < (double)(rule->end - origin)) {
+        rule->end = origin + (int64_t)most;
+        rule->reason_at_end = STOP_MAX_TIME;
+        rule->ends_for_memory = true;
+    }
+}
+
 void measurements_begin(Simulation *simulation) {
     Progress *progress = &simulation->progress;
     const bool averages = simulation->model.scenario->view.field == VIEW_INTENSITY;
-    simulation->rule = stop_rule_of(&simulation->model, progress->step);
+    plan_stop(simulation, progress->step);
     *progress = (Progress){.step = progress->step,
                            .origin = progress->step,
                            .averaged = averages ? 0 : -1,
@@ -31,17 +42,21 @@ static Status start_backend(Simulation *simulation, const SimulationOptions *opt
     return device_open(model, options, &simulation->device, &simulation->backend, report);
 }
 
+typedef enum { STAGE_PLAN, STAGE_MODEL, STAGE_BACKEND } Stage;
+
 static Status prepare(Simulation *simulation, const Scenario *scenario,
-                      const SimulationOptions *options, bool with_backend, Report *report) {
+                      const SimulationOptions *options, Stage stage, Report *report) {
     simulation->model.lender = options->lender ? &options->lender->model : NULL;
     const Status planned = model_plan(scenario, &simulation->model, report);
     // A grid that is too large is reported together with the other mistakes.
     if (simulation->model.grid.cell > 0) {
         TRY(device_choose(&simulation->model, options, &simulation->device, report));
     }
-    TRY(planned);
+    if (planned != STATUS_OK || stage == STAGE_PLAN) {
+        return planned;
+    }
     TRY(model_build(&simulation->model, report));
-    if (with_backend) {
+    if (stage == STAGE_BACKEND) {
         TRY(start_backend(simulation, options, report));
     }
     measurements_begin(simulation);
@@ -49,14 +64,14 @@ static Status prepare(Simulation *simulation, const Scenario *scenario,
     return STATUS_OK;
 }
 
-static Status create(const Scenario *scenario, const SimulationOptions *options, bool with_backend,
+static Status create(const Scenario *scenario, const SimulationOptions *options, Stage stage,
                      Simulation **result, Report *report) {
     *result = NULL;
     Simulation *simulation = calloc(1, sizeof *simulation);
     if (!simulation) {
         return report_out_of_memory(report);
     }
-    const Status status = prepare(simulation, scenario, options, with_backend, report);
+    const Status status = prepare(simulation, scenario, options, stage, report);
     if (status == STATUS_OK) {
         *result = simulation;
     } else {
@@ -67,12 +82,17 @@ static Status create(const Scenario *scenario, const SimulationOptions *options,
 
 Status simulation_create(const Scenario *scenario, const SimulationOptions *options,
                          Simulation **simulation, Report *report) {
-    return create(scenario, options, true, simulation, report);
+    return create(scenario, options, STAGE_BACKEND, simulation, report);
 }
 
 Status simulation_check(const Scenario *scenario, const SimulationOptions *options,
                         Simulation **simulation, Report *report) {
-    return create(scenario, options, false, simulation, report);
+    return create(scenario, options, STAGE_MODEL, simulation, report);
+}
+
+Status simulation_plan(const Scenario *scenario, const SimulationOptions *options,
+                       Simulation **simulation, Report *report) {
+    return create(scenario, options, STAGE_PLAN, simulation, report);
 }
 
 void simulation_free(Simulation *simulation) {
@@ -99,6 +119,17 @@ double simulation_copies_that_fit(const Simulation *simulation) {
     return device_copies_that_fit(&simulation->model, &simulation->device);
 }
 
+Reserve simulation_reserve(const Simulation *simulation) {
+    Reserve reserve = simulation->device.reserve;
+    reserve.host = simulation->device.needs.host - reserve.pictures;
+    reserve.device = simulation->device.needs.device;
+    return reserve;
+}
+
+double simulation_spare_bytes(const Simulation *simulation) {
+    return simulation->device.spare_bytes;
+}
+
 static double share_done(const Simulation *simulation) {
     const StopRule *rule = &simulation->rule;
     const Progress *progress = &simulation->progress;
@@ -111,19 +142,21 @@ SimulationStatus simulation_status(const Simulation *simulation) {
     const Device *device = &simulation->device;
     const Backend *backend = simulation->backend;
     const bool stopped = simulation->stopped_by != STOP_NOT_YET;
-    return (SimulationStatus){.device = device->calls == &cuda_backend ? "gpu" : "cpu",
-                              .device_name = device->info.name,
-                              .kernels = device->options.kernels,
-                              .steps_per_pass = backend ? backend->steps_per_pass : 0,
-                              .bytes = backend ? backend->bytes : (size_t)device->bytes,
-                              .step = simulation->progress.step,
-                              .planned_steps = simulation->rule.automatic ? simulation->stop_step
-                                                                          : simulation->rule.end,
-                              .stop_step = simulation->stop_step,
-                              .stopped_by = simulation->stopped_by,
-                              .progress = stopped ? 1 : share_done(simulation),
-                              .stepping_seconds = simulation->progress.stepping_seconds,
-                              .period = 1 / simulation->model.main_frequency};
+    return (SimulationStatus){
+        .device = device->calls == &cuda_backend ? "gpu" : "cpu",
+        .device_name = device->info.name,
+        .kernels = device->options.kernels,
+        .steps_per_pass = backend ? backend->steps_per_pass : 0,
+        .bytes = backend ? backend->bytes
+                         : (size_t)(device->needs.device > 0 ? device->needs.device
+                                                             : device->needs.host),
+        .step = simulation->progress.step,
+        .planned_steps = simulation->rule.automatic ? simulation->stop_step : simulation->rule.end,
+        .stop_step = simulation->stop_step,
+        .stopped_by = simulation->stopped_by,
+        .progress = stopped ? 1 : share_done(simulation),
+        .stepping_seconds = simulation->progress.stepping_seconds,
+        .period = 1 / simulation->model.main_frequency};
 }
 
 const char *stop_reason_name(StopReason reason) {

@@ -13,8 +13,17 @@ typedef struct Simulation Simulation;
 
 typedef enum { DEVICE_AUTO, DEVICE_CPU, DEVICE_GPU } DeviceKind;
 
+// What the caller needs besides the simulation, which the check of the memory leaves free.
+typedef struct {
+    double host, device; // bytes
+    double pictures;     // bytes of the host's too, which shrink with the size in [view]
+    int threads;
+    bool packs_results; // into bytes and text, as a sweep does
+} Reserve;
+
 typedef struct {
     DeviceKind device;
+    Reserve reserve;
     BackendOptions backend;
     // NULL, or a simulation whose geometry is used if it is the same. It must outlive the new one.
     const Simulation *lender;
@@ -54,6 +63,9 @@ Status simulation_create(const Scenario *scenario, const SimulationOptions *opti
 // on the result, but none that steps, reads or renders.
 Status simulation_check(const Scenario *scenario, const SimulationOptions *options,
                         Simulation **simulation, Report *report);
+// Only the checks that need no painting. The result has a grid and a footprint, and nothing else.
+Status simulation_plan(const Scenario *scenario, const SimulationOptions *options,
+                       Simulation **simulation, Report *report);
 void simulation_free(Simulation *simulation);
 
 const Grid *simulation_grid(const Simulation *simulation);
@@ -78,6 +90,10 @@ typedef struct {
 void simulation_advance_together(Teammate *team, size_t count, int64_t steps);
 // How many like this one would fit in the memory that its device has free.
 double simulation_copies_that_fit(const Simulation *simulation);
+// The reserve of its options, with its own needs added: that of one that runs beside it.
+Reserve simulation_reserve(const Simulation *simulation);
+// Bytes of the host's memory that neither it nor its reserve will take.
+double simulation_spare_bytes(const Simulation *simulation);
 
 // Stops a run that has not stopped yet, keeping the results so far.
 void simulation_interrupt(Simulation *simulation);

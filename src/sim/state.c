@@ -89,7 +89,7 @@ static Status adopt_progress(Simulation *simulation, Report *report) {
     if (progress->averaged < 0 && simulation->model.scenario->view.field == VIEW_INTENSITY) {
         progress->averaged = 0;
     }
-    simulation->rule = stop_rule_of(&simulation->model, progress->origin);
+    plan_stop(simulation, progress->origin);
     if (simulation->rule.continuous && progress->watch.window.first == progress->step) {
         watch_open_window(&simulation->rule, &progress->watch, progress->step);
     }

@@ -14,6 +14,7 @@ typedef struct {
     int64_t arrived;                    // by then their waves have crossed the domain
     int64_t end;                        // the last step in any case
     StopReason reason_at_end;
+    bool ends_for_memory;
     double decay;
     bool sealed; // nothing absorbs, and no side is open
 

@@ -7,14 +7,16 @@
 enum { PARCEL_VERSION = 1 };
 
 typedef struct {
-    FILE *stream;
+    FILE *stream; // NULL for counting alone
+    size_t bytes; // so far
     const Scenario *scenario;
     Pool *pool; // takes what is unpacked; NULL for packing
     bool skips_maps, failed;
 } Walk;
 
 static void pass_bytes(Walk *walk, void *bytes, size_t size) {
-    if (size > 0 && !walk->failed) {
+    walk->bytes += size;
+    if (size > 0 && walk->stream && !walk->failed) {
         walk->failed = (walk->pool ? fread(bytes, size, 1, walk->stream)
                                    : fwrite(bytes, size, 1, walk->stream)) != 1;
     }
@@ -124,14 +126,16 @@ static void pass_finding(Walk *walk, Finding *finding) {
     }
 }
 
+// A stream that grows would take up to three times the bytes. This one ends its text with a zero.
 Parcel finding_pack(Finding *finding, const Scenario *scenario) {
-    Parcel parcel = {0};
-    Walk walk = {.stream = open_memstream(&parcel.bytes, &parcel.size), .scenario = scenario};
-    if (!walk.stream) {
-        return parcel;
-    }
+    Walk walk = {.scenario = scenario};
     pass_finding(&walk, finding);
-    if (fclose(walk.stream) != 0 || walk.failed) {
+    const Parcel parcel = {malloc(walk.bytes + 1), walk.bytes};
+    walk.stream = parcel.bytes ? fmemopen(parcel.bytes, parcel.size + 1, "wb") : NULL;
+    if (walk.stream) {
+        pass_finding(&walk, finding);
+    }
+    if (!walk.stream || fclose(walk.stream) != 0 || walk.failed) {
         free(parcel.bytes);
         return (Parcel){0};
     }
@@ -139,7 +143,10 @@ Parcel finding_pack(Finding *finding, const Scenario *scenario) {
 }
 
 bool finding_read(FILE *stream, const Scenario *scenario, Detail detail, Finding *finding) {
-    Walk walk = {stream, scenario, &finding->results.pool, .skips_maps = detail == WITHOUT_MAPS};
+    Walk walk = {.stream = stream,
+                 .scenario = scenario,
+                 .pool = &finding->results.pool,
+                 .skips_maps = detail == WITHOUT_MAPS};
     pass_finding(&walk, finding);
     return !walk.failed;
 }
@@ -150,7 +157,12 @@ Status finding_unpack(Parcel parcel, const Scenario *scenario, Finding *finding,
     if (stream) {
         fclose(stream);
     }
-    return is_read ? STATUS_OK : report_out_of_memory(report);
+    if (!is_read && (finding->results.pool.failed || parcel.size == 0)) {
+        return report_out_of_memory(report); // here, or where it was to be packed
+    }
+    return is_read ? STATUS_OK
+                   : report_failure(report, "a run's record cannot be read; give all machines the "
+                                            "same build of fdtd");
 }
 
 void finding_free(Finding *finding) {

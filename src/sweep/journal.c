@@ -1,15 +1,21 @@
 #include "sweep/journal.h"
 
 #include <errno.h>
+#include <math.h>
 #include <omp.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
 
+#include "sim/host_memory.h"
+
 static const char FILE_NAME[] = "checkpoint.sweep", PREVIOUS_NAME[] = "checkpoint.previous.sweep";
 
 // Of all the findings that are open at once, unless one alone is larger.
 static const size_t MOST_OPEN_BYTES = 256 << 20;
+// A reader holds a finding, and turns it into text or draws it: so many times its bytes, a slide,
+// and so much for each pixel of a frame.
+static const double READER_COPIES = 10, SLIDE_BYTES = 24 << 20, PIXEL_BYTES = 20;
 
 // Stands before each parcel.
 typedef struct {
@@ -137,7 +143,11 @@ Status journal_add(Journal *journal, size_t run, Parcel parcel, Report *report) 
 
 int journal_readers(const Journal *journal) {
     const int64_t fitting = (int64_t)(MOST_OPEN_BYTES / (journal->largest_bytes + 1));
-    return (int)index_max(index_min(fitting, omp_get_max_threads()), 1);
+    const int64_t *size = journal->scenario->view.size;
+    const double reader = READER_COPIES * (double)journal->largest_bytes + SLIDE_BYTES +
+                          PIXEL_BYTES * (double)(size[AXIS_X] * size[AXIS_Y]);
+    const int threads = (int)index_min(fitting, omp_get_max_threads());
+    return (int)fmax(fmin(host_memory_free(threads) / reader, threads), 1);
 }
 
 // This process has written the parcel, or checked it in `recover`. Each reader needs a stream of
