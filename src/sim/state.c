@@ -94,6 +94,12 @@ static Status adopt_progress(Simulation *simulation, Report *report) {
         watch_open_window(&simulation->rule, &progress->watch, progress->step);
     }
     stop_if_due(simulation, report);
+    if (simulation->rule.continuous && simulation->stopped_by == STOP_NOT_YET &&
+        !watch_meets_schedule(&simulation->rule, &progress->watch)) {
+        report_warning(report, simulation->model.scenario->run.section.origin,
+                       "the steady wave is measured over other windows than in an unbroken run of "
+                       "this length, so the spectra differ as far as it is not yet steady");
+    }
     return STATUS_OK;
 }
 

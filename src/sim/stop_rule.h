@@ -45,6 +45,8 @@ int64_t watch_next_look(const StopRule *rule, const Watch *watch, int64_t step);
 void watch_observe(const StopRule *rule, Watch *watch, int64_t step, double energy);
 // Starts the window that follows `step`.
 void watch_open_window(const StopRule *rule, Watch *watch, int64_t step);
+// Whether a run that goes on from this window ends with the same one as an unbroken run.
+bool watch_meets_schedule(const StopRule *rule, const Watch *watch);
 
 StopReason watch_verdict(const StopRule *rule, const Watch *watch, int64_t step);
 // As Record describes it.

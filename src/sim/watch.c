@@ -17,15 +17,33 @@ static int64_t next_multiple(int64_t step, int64_t multiple) {
     return round_up(step + 1, multiple);
 }
 
-void watch_open_window(const StopRule *rule, Watch *watch, int64_t step) {
-    int64_t last = round_up(step + rule->window / 2 + 1, rule->window);
+// An automatic run's windows do not depend on `max_time`, so that a run that is extended has those
+// of an unbroken one. A run of a given length stretches its last window to its end.
+static Window window_after(const StopRule *rule, int64_t step) {
     if (rule->automatic) {
         const int64_t length = index_max(rule->window, (step - rule->origin) / ELAPSED_PER_WINDOW);
-        last = round_up(step + length, rule->window_multiple);
+        return (Window){step, round_up(step + length, rule->window_multiple)};
     }
+    const int64_t last = round_up(step + rule->window / 2 + 1, rule->window);
     const bool final = step < rule->end && rule->end - last < rule->window;
-    watch->window = (Window){step, final ? rule->end : last};
+    return (Window){step, final ? rule->end : last};
+}
+
+void watch_open_window(const StopRule *rule, Watch *watch, int64_t step) {
+    watch->window = window_after(rule, step);
     watch->sum = 0;
+}
+
+bool watch_meets_schedule(const StopRule *rule, const Watch *watch) {
+    Window own = watch->window, unbroken = window_after(rule, rule->origin);
+    while (own.first != unbroken.first || own.last != unbroken.last) {
+        Window *behind = own.last < unbroken.last ? &own : &unbroken;
+        if (behind->last >= rule->end) {
+            return false;
+        }
+        *behind = window_after(rule, behind->last);
+    }
+    return !rule->automatic || own.first == watch->window.first;
 }
 
 Watch watch_begin(const StopRule *rule) {

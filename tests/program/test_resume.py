@@ -122,8 +122,32 @@ def test_a_finished_run_can_be_extended(fdtd, scenario):
     folder = fdtd(scenario, steps(450), KEEP, *first).folder
     run = fdtd(scenario, steps(1350), "--resume", *first, folder=folder)
     assert "from step 450" in run.stderr and "intervals at which they began" in run.stderr
+    assert "other windows" not in run.stderr
     whole = fdtd(scenario, steps(1350), "--frames=6", "--set=output.snapshots=3")
     assert contents(folder) == contents(whole.folder)
+
+
+@pytest.mark.parametrize("first", ["20fs", "60fs", "75fs"])
+def test_a_wave_that_met_max_time_goes_on_as_if_it_had_not(fdtd, first):
+    dense = "--set=material.glass.index=2.4"
+    cut = fdtd(STEADY, dense, KEEP, f"--set=run.max_time={first}")
+    assert cut.summary["stopped_by"] == "max_time"
+    resumed = fdtd(STEADY, dense, "--resume", folder=cut.folder)
+    assert resumed.summary["stopped_by"] == "steady" and "warning" not in resumed.stderr
+    assert contents(resumed.folder) == contents(fdtd(STEADY, dense).folder)
+
+
+def test_an_extension_shorter_than_a_window_is_said_to_differ(fdtd):
+    folder = fdtd(STEADY, steps(1300), KEEP).folder
+    assert "other windows" in fdtd(STEADY, steps(1350), "--resume", folder=folder).stderr
+
+
+def test_a_plot_does_not_depend_on_the_frames_that_were_drawn_before_it(fdtd, tmp_path):
+    path = tmp_path / "scene.ini"  # one name for both, since plots show it
+    path.write_text(PULSE + PROBE)
+    flags = ["--set=view.overlay=on", "--set=view.size=160,120", "--set=view.range=1e7V/m"]
+    alone, after = (fdtd(path, steps(99), *flags, "--frames", n).folder / "p.png" for n in (0, 2))
+    assert alone.read_bytes() == after.read_bytes()
 
 
 def test_resuming_a_finished_run_writes_the_same_files(fdtd):
