@@ -4,13 +4,15 @@ ifneq ($(filter deps,$(MAKECMDGOALS)),)
 # The other goals get a make of their own, which finds the compilers and libraries installed.
 GOALS := $(filter-out deps,$(MAKECMDGOALS))
 NEEDS_TESTS := $(if $(GOALS),$(filter-out all run install deb clean,$(GOALS)),yes)
-.PHONY: $(MAKECMDGOALS)
+.PHONY: $(MAKECMDGOALS) other-goals
 
 deps: ## install the system packages (Debian, Ubuntu); before all, run or install, not the tests'
 	@TESTS=$(if $(NEEDS_TESTS),1) .ci/deps
-	@$(if $(GOALS),$(MAKE) --no-print-directory $(GOALS))
 
-$(GOALS): deps
+other-goals: deps
+	@$(MAKE) --no-print-directory $(GOALS)
+
+$(GOALS): other-goals
 	@:
 else
 
