@@ -3,15 +3,30 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <hdf5.h>
+#include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "core/version.h"
+
+// HDF5 quotes errno in its message, and may change it while it looks up the time zone for that.
+static herr_t take_quoted_errno(unsigned depth, const H5E_error2_t *entry, void *error) {
+    (void)depth;
+    static const char label[] = "errno = ";
+    const char *quoted = entry->desc ? strstr(entry->desc, label) : NULL;
+    if (quoted) {
+        *(int *)error = (int)strtol(quoted + strlen(label), NULL, 10);
+    }
+    return 0;
+}
 
 // Passes on what an HDF5 call gave, and notes the first failure. A call that is given the result of
 // a failed one fails in turn, and does no harm.
 static hid_t checked(Hdf5File *file, hid_t result) {
     if (result < 0 && !file->error) {
-        file->error = errno ? errno : EIO;
+        int error = errno;
+        H5Ewalk2(H5E_DEFAULT, H5E_WALK_DOWNWARD, take_quoted_errno, &error);
+        file->error = error ? error : EIO;
     }
     return result;
 }
