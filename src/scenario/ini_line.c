@@ -71,7 +71,7 @@ static bool is_quoted(const char *value) {
 // a path. Text after the closing quote makes the quotes part of the value.
 static char *without_quotes(char *value) {
     char *closing = strchr(value + 1, *value);
-    if (closing && closing[1] != '\0') {
+    if (value[1] == '\0' || (closing && closing[1] != '\0')) {
         return value;
     }
     if (closing) {
