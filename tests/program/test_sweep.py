@@ -430,6 +430,10 @@ OPEN_MPI_SETTINGS = {
     "PRTE_MCA_rmaps_default_mapping_policy": ":oversubscribe",
     "OMPI_MCA_odls_base_sigkill_timeout": "0",
 }
+ANOTHER_GLASS_FOR_RANK_2 = """
+[ "${OMPI_COMM_WORLD_RANK-$PMI_RANK}" != 2 ] || set -- "$@" --set material.glass.epsilon=3
+exec "$@"
+"""
 
 
 def test_mpi_ranks_write_the_same_files(fdtd, program, tmp_path):
@@ -439,8 +443,8 @@ def test_mpi_ranks_write_the_same_files(fdtd, program, tmp_path):
     path = tmp_path / "scan.ini"
     path.write_text(SCAN.replace("count = 5", "count = 12") + MAP)
 
-    def mpirun(*flags):
-        launcher = ["mpirun", "--bind-to", "none", "-n", "3"]
+    def mpirun(*flags, wrapper=()):
+        launcher = ["mpirun", "--bind-to", "none", "-n", "3", *wrapper]
         command = [*launcher, twin, path, "--threads", "1", "-o", tmp_path / "shared", *flags]
         leaky = {"ASAN_OPTIONS": "detect_leaks=0"}  # Open MPI keeps memory to the end
         environment = os.environ | leaky | OPEN_MPI_SETTINGS
@@ -449,8 +453,8 @@ def test_mpi_ranks_write_the_same_files(fdtd, program, tmp_path):
     refused = mpirun("--set", "sweep.to=1m")
     assert refused.returncode == 2 and refused.stderr.count("cannot run") == 1
     short = ("--set", "sweep.count=2", "--set", "run.steps=9")
-    mixed = mpirun(*short, ":", "-n", "1", twin, path, *short, "--set", "material.glass.epsilon=3")
-    assert mixed.returncode == 2 and "rank 3 read another scenario" in mixed.stderr
+    mixed = mpirun(*short, wrapper=["sh", "-c", ANOTHER_GLASS_FOR_RANK_2, "sh"])
+    assert mixed.returncode == 2 and "rank 2 read another scenario" in mixed.stderr
     done = mpirun()
     assert done.returncode == 0 and done.stderr.count("fdtd: using") == 3, done.stderr
     assert_same_files(tmp_path / "shared", fdtd(path).folder)
