@@ -3,40 +3,44 @@
 #include "core/constants.h"
 #include "model/site.h"
 
-// Levels of the source's spectrum, as shares of its peak. A Ricker's band ends at -40 dB; below
-// the second level the sums hold only rounding errors.
-static const double WEAK_LEVEL = 0.0099;
+// Below this level of the source's spectrum, the sums hold only rounding errors.
 static const double SILENT_LEVEL = 1e-7;
 
-// A pulse's energy, as a share of its peak, at which a run counts as finished at every frequency.
-static const double DECAYED = 1e-8;
-// The largest estimated share of a spectrum that may be missing.
-static const double MISSING_SHARE = 0.03;
+// The largest share of a result that may be missing: as the run measured it, and in the worst case.
+static const double MISSING_SHARE = 0.007, WORST_MISSING_SHARE = 0.03;
 // The largest relative change, from one window to the next, of a wave that counts as steady.
 static const double STEADY_CHANGE = 1e-2;
 // The half width of the sin⁴ window's main lobe, in units of one over its length.
 static const double MAIN_LOBE = 3;
 
-// The field that is left is taken to be one resonance, which rings as long again as the run took.
-static bool pulse_has_ended(const Record *record, double level) {
+// Without a measurement, the field that is left is taken to be one resonance, which rings as long
+// again as the run took. `number` counts among the problem's frequencies.
+static bool pulse_has_ended(const Record *record, size_t number, double level) {
+    if (record->edited) {
+        return false;
+    }
+    if (record->missing) {
+        return record->missing[number] <= MISSING_SHARE;
+    }
     const Model *model = record->model;
     const double cycles = (double)record->step * model->grid.dt * model->band.high;
     const double missing = sqrt(record->unsettled * fmax(cycles, 1)) / level;
-    return !record->edited && (record->unsettled <= DECAYED || missing <= MISSING_SHARE);
+    return record->unsettled <= DECAYED || missing <= WORST_MISSING_SHARE;
 }
 
 // A sum, times the time between folds, is the integral of the field's exp(iωt).
-static Bin pulse_bin(const Record *record, double hertz) {
+static Bin pulse_bin(const Record *record, size_t number) {
     const Model *model = record->model;
+    const double hertz = model->sampling->frequencies[number];
     const Excitation *reference = &model->excitations[0];
     const double complex spectrum = excitation_spectrum(reference, hertz);
-    const double level = hertz <= reference->highest ? cabs(spectrum) / reference->peak : 0;
+    const double level = excitation_level(reference, hertz);
     Bin bin = {.hertz = hertz, .trust = TRUST_WEAK_SOURCE};
     if (level > SILENT_LEVEL) {
         bin.factor[PHASE_SECOND] = (double)model->fold_stride * model->grid.dt / spectrum;
     }
     if (level >= WEAK_LEVEL) {
-        bin.trust = pulse_has_ended(record, level) ? TRUST_RELIABLE : TRUST_CUT_SHORT;
+        bin.trust = pulse_has_ended(record, number, level) ? TRUST_RELIABLE : TRUST_CUT_SHORT;
     }
     return bin;
 }
@@ -141,12 +145,13 @@ Status spectra_open(const Record *record, size_t monitor, Pool *pool, Spectra *s
     if (pool->failed) {
         return report_out_of_memory(report);
     }
+    const size_t first = (size_t)(sampler->frequencies.values - model->sampling->frequencies);
     const double complex steady = model->continuous ? steady_factor(record) : 0;
     for (size_t k = 0; k < count; k++) {
         const double hertz = sampler->frequencies.values[k];
         bins[k] = model->continuous
                       ? (Bin){hertz, {[PHASE_SECOND] = steady}, steady_trust(record, hertz)}
-                      : pulse_bin(record, hertz);
+                      : pulse_bin(record, first + k);
         // The first phase is half a step older than the twiddles' time.
         const double complex lag = cexp(-I * PI * hertz * model->grid.dt);
         bins[k].factor[PHASE_FIRST] = bins[k].factor[PHASE_SECOND] * lag;
@@ -156,7 +161,8 @@ Status spectra_open(const Record *record, size_t monitor, Pool *pool, Spectra *s
                          .sampler = sampler,
                          .sums = record->sums,
                          .bins = bins,
-                         .count = count};
+                         .count = count,
+                         .stopped_by_decay = record->stopped_by == STOP_DECAY && !record->edited};
     for (size_t f = 0; f < sampler->faces.count; f++) {
         spectra->sheets[f] = sheet_create(spectra, f, pool);
     }
@@ -183,7 +189,13 @@ void spectra_warn(const Spectra *spectra, Report *report) {
                        section->name, weak, spectra->count, key);
     }
     const size_t cut_short = count_trust(spectra, TRUST_CUT_SHORT);
-    if (cut_short > 0) {
+    if (cut_short > 0 && spectra->stopped_by_decay) {
+        report_warning(report, section_origin(&spectra->model->scenario->run.section, "decay"),
+                       "monitor '%s': %zu of %zu frequencies have reliable = 0, as what still rang "
+                       "at 'decay = %g' would change them; set a smaller 'decay' in [run]",
+                       section->name, cut_short, spectra->count,
+                       spectra->model->scenario->run.decay);
+    } else if (cut_short > 0) {
         report_warning(report, section->origin,
                        "monitor '%s': the run was too short for the fields to %s, so %zu of %zu "
                        "frequencies have reliable = 0; let it run longer, with 'time', 'decay' or "

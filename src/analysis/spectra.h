@@ -32,6 +32,7 @@ typedef struct {
     const Phasor *sums;
     const Bin *bins; // one a frequency
     size_t count;
+    bool stopped_by_decay;
     Sheet sheets[FACE_LIMIT]; // one a face
 } Spectra;
 

@@ -207,7 +207,12 @@ static Status restore(Transfer *from, const RunState *run) {
                       "give the same scenario and --set options");
     }
     for (size_t block = 0; block < simulation_block_count(); block++) {
-        TRY(restore_part(from, state_part(run->simulation, block)));
+        const Part part = state_part(run->simulation, block);
+        const bool fits = hdf5_has(&from->file, part.name.text) &&
+                          hdf5_byte_count(&from->file, part.name.text) == part.bytes;
+        if (fits || !simulation_block(run->simulation, block).optional) {
+            TRY(restore_part(from, part));
+        }
     }
     TRY(restore_series(from, "frames", run->frames));
     TRY(restore_series(from, "snapshots", run->snapshots));

@@ -187,6 +187,10 @@ void hdf5_read_bytes(Hdf5File *file, const char *array, Rows rows, void *bytes) 
     }
 }
 
+bool hdf5_has(Hdf5File *file, const char *object) {
+    return !file->error && checked(file, H5Lexists(file->id, object, H5P_DEFAULT)) > 0;
+}
+
 size_t hdf5_byte_count(Hdf5File *file, const char *array) {
     if (file->error) {
         return 0;

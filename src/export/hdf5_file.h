@@ -48,6 +48,7 @@ Hdf5File hdf5_open(const char *path);
 void hdf5_close(Hdf5File *file);
 
 // These give 0 after a failure.
+bool hdf5_has(Hdf5File *file, const char *object);
 int64_t hdf5_integer(Hdf5File *file, const char *object, const char *name);
 // Of an array that must be a plain row of bytes.
 size_t hdf5_byte_count(Hdf5File *file, const char *array);

@@ -7,8 +7,6 @@
 #include "model/footprint.h"
 #include "model/layout.h"
 
-enum { LEAST_CELLS_PER_WAVELENGTH = 4, FAIR_CELLS_PER_WAVELENGTH = 10 };
-
 static void check_inside(const Grid *grid, const char *kind, const Section *section,
                          const char *key, const double point[], Report *report) {
     if (point_in_domain(grid, point)) {

@@ -9,6 +9,8 @@
 
 // The analysis keeps 120 bytes for each cell of a face, which has three sites.
 static const double FACE_SITE_BYTES = 40;
+// The sketches by which a run sees its sums change, for each frequency.
+static const double SKETCH_BYTES = 520;
 // The most columns of a spectral table: those of a probe in a volume.
 static const double SPECTRAL_COLUMNS = 15, FARFIELD_COLUMNS = 8;
 
@@ -38,7 +40,7 @@ static void add_sums(Footprint *footprint, const Model *model, const Monitor *mo
                              : SPECTRAL_COLUMNS;
     const double table = frequencies * cells * sizeof(double);
     footprint->sums += sums + sites * sizeof(Real);
-    footprint->records += sums;
+    footprint->records += sums + frequencies * SKETCH_BYTES + sites * sizeof(Real);
     footprint->tables += table;
     if (monitor->kind == MONITOR_FIELD) {
         footprint->maps += sums;

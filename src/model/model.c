@@ -140,6 +140,7 @@ Status model_build(Model *model, Report *report) {
     build_probes(model);
     TRY(memory_status(model, report));
     TRY(sampling_build(model, report));
+    table_checks_band(model, report);
     problem->taps = model->taps.items;
     problem->tap_count = model->taps.count;
     return memory_status(model, report);

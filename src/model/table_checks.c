@@ -4,9 +4,14 @@
 
 #include "core/constants.h"
 #include "core/format.h"
+#include "model/checks.h"
+#include "model/layout.h"
+#include "model/sampling.h"
 
 // A table whose shortest wave is this many times the domain's size is hardly in seconds.
 static const double UNLIKELY_RATIO = 1e4;
+// Open sides still absorb at this share of the band's lowest frequency.
+static const double LOWEST_ABSORBED = 0.1;
 
 static void check_time_unit(const Domain *domain, const Source *source,
                             const Excitation *excitation, Report *report) {
@@ -44,5 +49,55 @@ void table_checks_units(const Model *model, Report *report) {
             check_time_unit(&scenario->domain, source, &model->excitations[k], report);
             check_value_unit(source, report);
         }
+    }
+}
+
+// The sources' band, widened to the monitored frequencies at which the first source is strong.
+static Band served_band(const Model *model) {
+    Band band = model->band;
+    for (size_t k = 0; k < model->problem.frequency_count; k++) {
+        const double hertz = model->sampling->frequencies[k];
+        if ((hertz < band.low || hertz > band.high) &&
+            excitation_level(model->excitations, hertz) >= WEAK_LEVEL) {
+            band = (Band){fmin(band.low, hertz), fmax(band.high, hertz)};
+        }
+    }
+    return band;
+}
+
+static void check_high_end(const Model *model, double high, Report *report) {
+    Model widened = *model;
+    widened.band.high = high;
+    const double wavelength = layout_densest(&widened).wavelength;
+    if (high > model->band.high && wavelength < FAIR_CELLS_PER_WAVELENGTH * model->grid.cell) {
+        report_warning(report, section_origin(&model->scenario->domain.section, "cell"),
+                       "the monitors reach %s, above the band of source '%s', and there a "
+                       "wavelength has only %g cells; use a 'cell' under %s, or lower frequencies",
+                       format_quantity(high, "Hz", 3).text, model->scenario->sources->section.name,
+                       floor(10 * wavelength / model->grid.cell) / 10,
+                       format_quantity(wavelength / FAIR_CELLS_PER_WAVELENGTH, "m", 3).text);
+    }
+}
+
+static void check_low_end(const Model *model, double low, Report *report) {
+    const Section *source = &model->scenario->sources->section;
+    bool open = false;
+    for (Axis axis = AXIS_X; axis < VOLUME_AXES; axis++) {
+        open |= model->grid.layer[axis][SIDE_LOW] + model->grid.layer[axis][SIDE_HIGH] > 0;
+    }
+    if (open && low < LOWEST_ABSORBED * model->band.low) {
+        report_warning(report, section_origin(source, "file"),
+                       "the monitors reach down to %s, but the open sides suit the band of source "
+                       "'%s', and may send back what lies below %s; use a longer pulse",
+                       format_quantity(low, "Hz", 3).text, source->name,
+                       format_quantity(LOWEST_ABSORBED * model->band.low, "Hz", 3).text);
+    }
+}
+
+void table_checks_band(const Model *model, Report *report) {
+    if (model->scenario->sources->waveform.kind == WAVEFORM_FILE) {
+        const Band served = served_band(model);
+        check_high_end(model, served.high, report);
+        check_low_end(model, served.low, report);
     }
 }

@@ -90,6 +90,11 @@ double complex excitation_spectrum(const Excitation *excitation, double frequenc
     return sum * step;
 }
 
+double excitation_level(const Excitation *excitation, double frequency) {
+    const bool reached = frequency <= excitation->highest && frequency * excitation->table.dt < 0.5;
+    return reached ? cabs(excitation_spectrum(excitation, frequency)) / excitation->peak : 0;
+}
+
 static bool needs_quadrature(const Source *source) {
     return source->kind == SOURCE_BEAM || source->kind == SOURCE_MODE ||
            fabs(sin(source->waveform.phase)) > 1e-9;

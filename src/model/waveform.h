@@ -44,5 +44,10 @@ double complex excitation_analytic(const Excitation *excitation, double time);
 // steady wave, exp(i phase + iω start), whatever the frequency asked for.
 double complex excitation_spectrum(const Excitation *excitation, double frequency);
 
+// The spectrum's size as a share of its peak; 0 above `highest`, and where the steps alias it.
+double excitation_level(const Excitation *excitation, double frequency);
+// A source serves the frequencies with at least this level. A Ricker's band ends at -40 dB.
+static const double WEAK_LEVEL = 0.0099;
+
 // Whether two waveforms differ in no more than delay and phase.
 bool waveforms_alike(const Waveform *a, const Waveform *b);

@@ -1,5 +1,5 @@
-// The time loop: batches run from one event to the next, which is a look at the energy, a sample
-// of the intensity, or the end.
+// The time loop: batches run from one event to the next, which is a look at the energy, a reading,
+// a sample of the fields' average or of the intensity, or the end.
 #include "core/clock.h"
 #include "core/format.h"
 #include "sim/internal.h"
@@ -35,8 +35,7 @@ void stop_if_due(Simulation *simulation, Report *report) {
     }
 }
 
-// All the sites of the domain, in any slot.
-static Box energy_box(const Grid *grid) {
+Box energy_box(const Grid *grid) {
     Box box = {0};
     for (Axis axis = AXIS_X; axis < lattice_axes(&grid->lattice); axis++) {
         box.from[axis] = grid->layer[axis][SIDE_LOW];
@@ -57,7 +56,7 @@ static Status close_window(Simulation *simulation, Report *report) {
     return state_array_clear(simulation, STATE_SUMS, report);
 }
 
-// A look at the end that is not scheduled leaves no trace that a longer run would lack.
+// A look that is not scheduled, at a reading or the end, leaves the peak and the means as they are.
 static Status look(Simulation *simulation, bool scheduled, Report *report) {
     Progress *progress = &simulation->progress;
     const double energy = simulation->batch_energy;
@@ -71,6 +70,9 @@ static Status look(Simulation *simulation, bool scheduled, Report *report) {
     if (scheduled) {
         watch_observe(&simulation->rule, &progress->watch, progress->step, energy);
     }
+    if (progress->step == stop_rule_next_reading(&simulation->rule, progress->step - 1)) {
+        TRY(readings_take(simulation, report));
+    }
     if (progress->step == progress->watch.window.last) {
         TRY(close_window(simulation, report));
     }
@@ -80,7 +82,7 @@ static Status look(Simulation *simulation, bool scheduled, Report *report) {
 
 // The next step of each kind of event.
 typedef struct {
-    int64_t look, end, sample;
+    int64_t look, reading, end, average, sample;
 } Events;
 
 static Events events_of(const Simulation *simulation) {
@@ -89,14 +91,18 @@ static Events events_of(const Simulation *simulation) {
     return (Events){
         .look = running ? watch_next_look(&simulation->rule, &progress->watch, progress->step)
                         : round_up(progress->step + 1, LOOK_INTERVAL),
+        .reading = running ? stop_rule_next_reading(&simulation->rule, progress->step) : INT64_MAX,
         .end = running ? simulation->rule.end : INT64_MAX,
+        .average = running ? field_average_next_step(&simulation->rule, progress->step) : INT64_MAX,
         .sample = intensity_next_step(simulation)};
 }
 
 static Status before_batch(Simulation *simulation, int64_t most, Batch *batch, Report *report) {
     const Events events = events_of(simulation);
-    const int64_t step = simulation->progress.step, next_look = index_min(events.look, events.end);
-    const int64_t steps = index_min(index_min(next_look, events.sample) - step,
+    const int64_t step = simulation->progress.step;
+    const int64_t next_look = index_min(index_min(events.look, events.reading), events.end);
+    const int64_t next_sample = index_min(events.average, events.sample);
+    const int64_t steps = index_min(index_min(next_look, next_sample) - step,
                                     index_min(most, simulation->batch_limit));
     TRY(batch_prepare(simulation, steps, batch, report));
     if (step + steps == next_look) {
@@ -110,6 +116,9 @@ static Status after_batch(Simulation *simulation, const Batch *batch, Report *re
     const Events events = events_of(simulation);
     TRY(batch_finish(simulation, batch, report));
     const int64_t step = simulation->progress.step;
+    if (step == events.average) {
+        TRY(field_average_add(simulation, report));
+    }
     if (step == events.sample) {
         TRY(intensity_sample(simulation, report));
     }

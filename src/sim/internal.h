@@ -3,7 +3,9 @@
 
 #include "model/model.h"
 #include "sim/device.h"
+#include "sim/readings.h"
 #include "sim/simulation.h"
+#include "sim/static_field.h"
 #include "sim/stop_rule.h"
 
 // The host's part of the evolving state, apart from arrays. A checkpoint holds its bytes, so a
@@ -28,6 +30,10 @@ struct Simulation {
     int64_t stop_step;
     LIST(Real) traces;
     Phasor *sums;
+    FieldAverage *average;
+    Readings *readings;
+    SumSketch *sketches; // scratch, one a frequency
+    double *missing;     // as in Record
 
     // One batch's worth.
     int64_t batch_limit;
@@ -50,6 +56,9 @@ void measurements_begin(Simulation *simulation);
 // Asks the stop rule, and warns of a run that ends unconverged.
 void stop_if_due(Simulation *simulation, Report *report);
 Status state_array_clear(Simulation *simulation, StateArray array, Report *report);
+
+// All the sites of the domain, in any slot.
+Box energy_box(const Grid *grid);
 
 // The first step after the current one at which the intensity takes a sample.
 int64_t intensity_next_step(const Simulation *simulation);

@@ -4,6 +4,9 @@
 #include "model/model.h"
 #include "sim/simulation.h"
 
+// A pulse whose waves are down to this share of their peak energy counts as finished.
+static const double DECAYED = 1e-8;
+
 // The pointers hold until the simulation next advances.
 typedef struct {
     const Model *model;
@@ -12,10 +15,13 @@ typedef struct {
     Window window;      // of the sums
     int64_t step;       // the last one recorded; it may lie before the window's end
     StopReason stopped_by;
-    // How far the run is from its end state. For pulses it is the energy as a share of its peak,
-    // and 1 while a source is on; for continuous waves, the last relative change of the mean
+    // How far the run is from its end state. For pulses it is the waves' energy as a share of its
+    // peak, and 1 while a source is on; for continuous waves, the last relative change of the mean
     // energy.
     double unsettled;
+    // Of pulses: for each of the problem's frequencies, the share of its monitor's sums that is
+    // estimated to be missing. NULL if the run could not measure that.
+    const double *missing;
     bool edited; // the fields at traces.first_step came from another scene
 } Record;
 

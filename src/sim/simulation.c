@@ -1,6 +1,7 @@
 #include "sim/simulation.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "sim/internal.h"
 #include "sim/record.h"
@@ -29,6 +30,10 @@ void measurements_begin(Simulation *simulation) {
     simulation->stopped_by = STOP_NOT_YET;
     simulation->stop_step = 0;
     simulation->traces.count = 0;
+    if (simulation->readings) {
+        memset(simulation->readings, 0, readings_bytes(&simulation->model));
+        memset(simulation->average, 0, field_average_bytes(simulation));
+    }
 }
 
 static Status start_backend(Simulation *simulation, const SimulationOptions *options,
@@ -36,6 +41,11 @@ static Status start_backend(Simulation *simulation, const SimulationOptions *opt
     Model *model = &simulation->model;
     batch_allocate(simulation);
     simulation->sums = pool_allocate(&model->pool, model->problem.sum_count, sizeof(Phasor));
+    const size_t frequencies = model->problem.frequency_count;
+    simulation->readings = pool_allocate(&model->pool, 1, readings_bytes(model));
+    simulation->average = pool_allocate(&model->pool, 1, field_average_bytes(simulation));
+    simulation->sketches = pool_allocate(&model->pool, frequencies, sizeof(SumSketch));
+    simulation->missing = pool_allocate(&model->pool, frequencies, sizeof(double));
     if (model->pool.failed) {
         return report_out_of_memory(report);
     }
@@ -56,10 +66,10 @@ static Status prepare(Simulation *simulation, const Scenario *scenario,
         return planned;
     }
     TRY(model_build(&simulation->model, report));
+    measurements_begin(simulation);
     if (stage == STAGE_BACKEND) {
         TRY(start_backend(simulation, options, report));
     }
-    measurements_begin(simulation);
     device_note(&simulation->device, report);
     return STATUS_OK;
 }
@@ -211,14 +221,14 @@ static bool sums_are_finite(const Simulation *simulation) {
 Status simulation_record(Simulation *simulation, Record *record, Report *report) {
     const Progress *progress = &simulation->progress;
     const bool has_kept = progress->kept.last > 0;
+    const int64_t step =
+        simulation->stopped_by == STOP_NOT_YET ? progress->step : simulation->stop_step;
     if (!has_kept) {
-        TRY(state_read(simulation, whole_array(simulation, STATE_SUMS), simulation->sums, report));
+        TRY(readings_fetch_sums(simulation, step, report));
     }
     if (!sums_are_finite(simulation)) {
         return blow_up_report(simulation, report);
     }
-    const int64_t step =
-        simulation->stopped_by == STOP_NOT_YET ? progress->step : simulation->stop_step;
     *record = (Record){.model = &simulation->model,
                        .traces = {.values = simulation->traces.items,
                                   .tap_count = simulation->model.problem.tap_count,
@@ -229,6 +239,7 @@ Status simulation_record(Simulation *simulation, Record *record, Report *report)
                        .step = has_kept ? progress->kept.last : step,
                        .stopped_by = simulation->stopped_by,
                        .unsettled = watch_unsettled(&simulation->rule, &progress->watch, step),
+                       .missing = readings_estimate(simulation, step) ? simulation->missing : NULL,
                        .edited = progress->origin > 0};
     return STATUS_OK;
 }

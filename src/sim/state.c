@@ -5,13 +5,21 @@
 #include "sim/internal.h"
 
 // The host's blocks come first, then the back end's arrays.
-enum { BLOCK_PROGRESS, BLOCK_DRIVES, BLOCK_TRACES, BLOCK_KEPT_SUMS, FIRST_ARRAY_BLOCK };
+enum {
+    BLOCK_PROGRESS,
+    BLOCK_DRIVES,
+    BLOCK_TRACES,
+    BLOCK_KEPT_SUMS,
+    BLOCK_READINGS,
+    BLOCK_FIELD_AVERAGE,
+    FIRST_ARRAY_BLOCK
+};
 
 static const char *const NAMES[FIRST_ARRAY_BLOCK + STATE_AVERAGE + 1] = {
-    "progress",     "drives",       "traces",      "kept_sums",    "flux_x",
-    "flux_y",       "flux_z",       "flux_dual_x", "flux_dual_y",  "flux_dual_z",
-    "psi_x_first",  "psi_x_second", "psi_y_first", "psi_y_second", "psi_z_first",
-    "psi_z_second", "poles",        "sums",        "average"};
+    "progress",    "drives",       "traces",      "kept_sums",    "readings",    "field_average",
+    "flux_x",      "flux_y",       "flux_z",      "flux_dual_x",  "flux_dual_y", "flux_dual_z",
+    "psi_x_first", "psi_x_second", "psi_y_first", "psi_y_second", "psi_z_first", "psi_z_second",
+    "poles",       "sums",         "average"};
 
 size_t simulation_block_count(void) {
     return COUNT_OF(NAMES);
@@ -29,6 +37,10 @@ static size_t block_bytes(const Simulation *simulation, size_t block) {
         return simulation->traces.count * sizeof(Real);
     case BLOCK_KEPT_SUMS:
         return simulation->progress.kept.last > 0 ? model->problem.sum_count * sizeof(Phasor) : 0;
+    case BLOCK_READINGS:
+        return readings_bytes(&simulation->model);
+    case BLOCK_FIELD_AVERAGE:
+        return field_average_bytes(simulation);
     case FIRST_ARRAY_BLOCK + STATE_AVERAGE:
         return simulation->progress.averaged > 0
                    ? whole_array(simulation, array).count * sizeof(Real)
@@ -39,13 +51,15 @@ static size_t block_bytes(const Simulation *simulation, size_t block) {
 }
 
 StateBlock simulation_block(const Simulation *simulation, size_t block) {
-    return (StateBlock){NAMES[block], block_bytes(simulation, block)};
+    return (StateBlock){NAMES[block], block_bytes(simulation, block),
+                        block == BLOCK_READINGS || block == BLOCK_FIELD_AVERAGE};
 }
 
 static char *host_bytes(Simulation *simulation, StateSpan span) {
-    void *const starts[FIRST_ARRAY_BLOCK] = {&simulation->progress,
-                                             simulation->model.currents.state,
-                                             simulation->traces.items, simulation->sums};
+    void *const starts[FIRST_ARRAY_BLOCK] = {
+        &simulation->progress,    simulation->model.currents.state,
+        simulation->traces.items, simulation->sums,
+        simulation->readings,     simulation->average};
     return (char *)starts[span.block] + span.offset;
 }
 

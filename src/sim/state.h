@@ -5,7 +5,8 @@
 
 typedef struct {
     const char *name;
-    size_t bytes; // may be 0
+    size_t bytes;  // may be 0
+    bool optional; // a run goes on without it if it is absent, or has another size
 } StateBlock;
 
 // A stretch of one block. Both numbers are multiples of 16, unless it reaches the block's end.

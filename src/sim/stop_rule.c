@@ -7,8 +7,16 @@
 #include "model/launch.h"
 #include "model/layout.h"
 #include "model/material.h"
+#include "sim/record.h"
 
 enum { LOOKS_PER_PULSE = 8, WINDOW_BEATS = 8, LONGEST_BEAT_PERIODS = 250 };
+// How many readings there are at least in a crossing, in the time since the pulse, and in an epoch.
+enum { READINGS_PER_SPAN = 4 };
+// An average spans this many periods of the grid's cutoff, and at most a part of a spacing.
+enum { AVERAGED_PERIODS = 7, SPACING_PER_AVERAGE = 4 };
+
+// Below this share of its spectrum's peak, what a table leaves behind holds no run up.
+static const double STATIC_LEVEL = 1e-5;
 
 // A duration, as periods of the main frequency plus crossings of the domain.
 typedef struct {
@@ -117,6 +125,79 @@ static void plan_end(const Model *model, StopRule *rule) {
     }
 }
 
+// Hz: the lowest at which a wave along an axis has two cells a wavelength, and does not travel.
+static double grid_cutoff(const Model *model) {
+    const Grid *grid = &model->grid;
+    const double speed = layout_densest(model).wavelength * model->band.high;
+    return asin(fmin(speed * grid->dt / grid->cell, 1)) / (PI * grid->dt);
+}
+
+// Whether some table has DC, or edges that the grid cannot carry away.
+static bool leaves_statics(const Model *model) {
+    static const double cutoffs[] = {0, 1, 1.13, 1.31};
+    const double cutoff = grid_cutoff(model);
+    bool leaves = false;
+    for (size_t k = 0; k < model->scenario->source_count; k++) {
+        const Excitation *excitation = &model->excitations[k];
+        for (size_t c = 0; c < COUNT_OF(cutoffs) && excitation->waveform->kind == WAVEFORM_FILE;
+             c++) {
+            leaves = leaves || cabs(excitation_spectrum(excitation, cutoffs[c] * cutoff)) >
+                                   STATIC_LEVEL * excitation->peak;
+        }
+    }
+    return leaves;
+}
+
+static void plan_readings(const Model *model, StopRule *rule) {
+    const bool has_sums = model->problem.sum_count > 0;
+    const bool averages = (has_sums || rule->automatic) && leaves_statics(model);
+    if (!averages && !has_sums) {
+        return;
+    }
+    if (averages) {
+        // Where a period has many steps, a longer average keeps rounding errors from seeming waves.
+        const int64_t quarter = index_min(steps_in(model, 0.25 / model->band.high), LOOK_INTERVAL);
+        rule->averaged_steps =
+            index_max(steps_in(model, AVERAGED_PERIODS / grid_cutoff(model)), quarter);
+    }
+    const int64_t period = steps_in(model, 1 / model->main_frequency);
+    const int64_t least =
+        index_max(rule->crossing / READINGS_PER_SPAN, SPACING_PER_AVERAGE * rule->averaged_steps);
+    rule->least_spacing = round_up(index_max(period, least), BATCH_MULTIPLE);
+    rule->most_spacing = averages ? steps_of(model, EPOCH) / READINGS_PER_SPAN : INT64_MAX;
+    rule->reads_throughout = rule->automatic && (averages || rule->decay > DECAYED);
+}
+
+static int64_t first_reading(const StopRule *rule) {
+    return round_up(index_max(rule->sources_end, rule->origin + 1), BATCH_MULTIPLE);
+}
+
+static int64_t reading_spacing(const StopRule *rule, int64_t step) {
+    const int64_t most =
+        index_min((step - first_reading(rule)) / READINGS_PER_SPAN, rule->most_spacing);
+    int64_t spacing = rule->least_spacing;
+    while (2 * spacing <= most) {
+        spacing *= 2;
+    }
+    return spacing;
+}
+
+// Whether a reading is taken depends on the end, but not when, so a run that is made longer keeps
+// the same last ones as an unbroken run.
+int64_t stop_rule_next_reading(const StopRule *rule, int64_t step) {
+    if (rule->least_spacing == 0) {
+        return INT64_MAX;
+    }
+    const int64_t soonest_end =
+        rule->reads_throughout ? index_min(rule->arrived, rule->end) : rule->end;
+    const int64_t needed = soonest_end - (KEPT_READINGS + 1) * reading_spacing(rule, soonest_end);
+    const int64_t first = first_reading(rule), after = index_max(step, needed);
+    const int64_t next =
+        after < first ? first : first + round_up(after - first + 1, reading_spacing(rule, after));
+    // Its average would overlap that of the end.
+    return next < rule->end && rule->end - next < rule->averaged_steps ? INT64_MAX : next;
+}
+
 // The frequencies of the continuous sources: the lowest, the highest, and the least difference.
 typedef struct {
     double lowest, highest, closest;
@@ -168,6 +249,8 @@ StopRule stop_rule_of(const Model *model, int64_t origin) {
     plan_end(model, &rule);
     if (rule.continuous) {
         plan_windows(model, &rule);
+    } else {
+        plan_readings(model, &rule);
     }
     return rule;
 }

@@ -22,6 +22,13 @@ typedef struct {
     int64_t pulse_interval; // between looks while the sources are on
     int64_t epoch;          // a run gives up after one of these with no decay; 0: never
 
+    // The readings of readings.h. Their spacing starts at the least, and doubles as time goes on.
+    int64_t least_spacing, most_spacing; // 0: there are none
+    bool reads_throughout;               // and not only before `end`
+    // Where static fields may stay, the average of static_field.h takes this many steps before each
+    // reading and the end, and a run stops only there. Otherwise 0.
+    int64_t averaged_steps;
+
     // Continuous waves. Their mean energy is a weighted sum of the last looks of a window.
     int64_t window, window_multiple;
     int64_t look_count, look_spacing;
@@ -32,12 +39,24 @@ typedef struct {
 typedef struct {
     double energy, peak, driven_peak; // the last, the largest, and the largest up to `arrived`
     double sum, mean, earlier_mean;   // of the current epoch or window, and the two before it
-    double change, earlier_change;    // of the mean over the last two windows, relative
+    union {
+        struct {
+            double change, earlier_change; // of the mean over the last two windows, relative
+        };
+        // Of pulses that leave static fields. Both start at 1.
+        struct {
+            double moving_share; // the energy of the waves alone, as a share of the peak
+            double wait_until;   // the step before which some low frequency is not yet right
+        };
+    };
     double progress;
     Window window;
 } Watch;
 
 StopRule stop_rule_of(const Model *model, int64_t origin);
+// The first reading after `step`, or INT64_MAX.
+int64_t stop_rule_next_reading(const StopRule *rule, int64_t step);
+
 Watch watch_begin(const StopRule *rule);
 
 // The first look after `step`.
@@ -49,6 +68,8 @@ void watch_open_window(const StopRule *rule, Watch *watch, int64_t step);
 bool watch_meets_schedule(const StopRule *rule, const Watch *watch);
 
 StopReason watch_verdict(const StopRule *rule, const Watch *watch, int64_t step);
+// Of a pulse: the energy, less that of static fields.
+double watch_wave_energy(const Watch *watch);
 // As Record describes it.
 double watch_unsettled(const StopRule *rule, const Watch *watch, int64_t step);
 // Whether no passive scene could hold this energy.
@@ -57,3 +78,4 @@ bool watch_sees_blow_up(const StopRule *rule, const Watch *watch, int64_t step, 
 // Steps between looks that only watch for decay or a blow-up. A look costs as much as several
 // steps, and back ends are fastest on multiples of BATCH_MULTIPLE.
 enum { BATCH_MULTIPLE = 24, LOOK_INTERVAL = 10 * BATCH_MULTIPLE };
+enum { KEPT_READINGS = 3 };

@@ -95,10 +95,14 @@ static void observe_wave(const StopRule *rule, Watch *watch, int64_t step) {
     }
 }
 
+double watch_wave_energy(const Watch *watch) {
+    return fmin(watch->energy, watch->moving_share * watch->peak);
+}
+
 static void observe_pulse(const StopRule *rule, Watch *watch, int64_t step) {
     const int64_t since = step - round_up(rule->arrived, LOOK_INTERVAL);
     if (rule->epoch > 0 && since > 0) {
-        watch->sum += watch->energy;
+        watch->sum += watch_wave_energy(watch);
         if (since % rule->epoch == 0) {
             close_mean(watch);
         }
@@ -132,7 +136,7 @@ double watch_unsettled(const StopRule *rule, const Watch *watch, int64_t step) {
     if (step < rule->sources_end) {
         return 1;
     }
-    return watch->peak > 0 ? fmin(watch->energy / watch->peak, 1) : 0;
+    return watch->peak > 0 ? fmin(watch_wave_energy(watch) / watch->peak, 1) : 0;
 }
 
 static StopReason automatic_verdict(const StopRule *rule, const Watch *watch, int64_t step) {
@@ -144,12 +148,16 @@ static StopReason automatic_verdict(const StopRule *rule, const Watch *watch, in
         const bool was_calm = watch->earlier_change <= EARLIER_SLACK * settled(rule);
         return step == watch->window.first && calm && was_calm ? STOP_STEADY : STOP_NOT_YET;
     }
-    if (step % LOOK_INTERVAL != 0) {
+    if (rule->averaged_steps > 0 ? stop_rule_next_reading(rule, step - 1) != step
+                                 : step % LOOK_INTERVAL != 0) {
         return STOP_NOT_YET;
     }
     const bool hopeless = rule->epoch > 0 && watch->earlier_mean > 0 &&
                           watch->mean > HOPELESS_SHARE * watch->earlier_mean;
-    return calm ? STOP_DECAY : hopeless ? STOP_MAX_TIME : STOP_NOT_YET;
+    if (calm) {
+        return (double)step >= watch->wait_until ? STOP_DECAY : STOP_NOT_YET;
+    }
+    return hopeless ? STOP_MAX_TIME : STOP_NOT_YET;
 }
 
 StopReason watch_verdict(const StopRule *rule, const Watch *watch, int64_t step) {

@@ -43,6 +43,27 @@ type = probe
 position = -0.225 m, 0
 """
 
+LAYERS = """
+[domain]
+size = 1 m, 10 mm
+cell = 5 mm
+boundary_y = periodic
+[material dense]
+index = 3
+[source light]
+type = plane
+band = 0.8, 1.2 GHz
+[monitor rt]
+type = transmission
+"""
+SLAB = LAYERS + "[shape slab]\ntype = rectangle\nsize = 0.5, 1 m\nmaterial = dense\n"
+# Two mirrors of two quarter-wave layers each, half a wave apart, pass 1 GHz alone.
+FILTER = LAYERS + "".join(
+    f"[shape {name}]\ntype = rectangle\ncenter = {x}, 0 mm\nsize = 25, 99 mm\nmaterial = dense\n"
+    "repeat = 2, 1\npitch = 100, 0 mm\n"
+    for name, x in [("front", -187.5), ("back", 87.5)]
+)
+
 
 def late_share(run, count=50):
     field = abs(run.table("p")["ez"])
@@ -105,13 +126,20 @@ def test_a_closed_lossless_box_is_reported(fdtd, scenario):
     assert "not converged" in run.stderr and "nothing absorbs" in run.stderr
 
 
-def test_a_charge_that_stays_does_not_hold_the_run_for_ever(fdtd, tmp_path):
-    time = np.linspace(0, 4e-9, 200)
-    np.savetxt(tmp_path / "bump.csv", np.c_[time, np.sin(np.pi * time / 4e-9) ** 4], delimiter=",")
-    bump = "waveform = file\nfile = bump.csv\ncomponent = ex\n"
-    run = fdtd(OPEN + bump, "--set=domain.polarization=te", "--set=domain.cell=50mm")
-    assert run.summary["stopped_by"] == "max_time" and "not converged" in run.stderr
-    assert run.summary["time_s"] < 1e-5
+def test_a_larger_decay_flags_no_rows_that_are_right(fdtd):
+    short, long = (fdtd(SLAB, f"--set=run.decay={decay}") for decay in (1e-5, 1e-11))
+    assert 1e-5 < abs(short.table("rt")["r"] - long.table("rt")["r"]).max() < 3e-3
+    assert short.table("rt")["reliable"].all() and "warning" not in short.stderr
+
+
+@pytest.mark.parametrize("length", ["decay=1e-4", "steps=11000"])
+def test_only_the_rows_of_a_resonance_that_is_cut_short_are_flagged(fdtd, length):
+    short, long = (fdtd(FILTER, f"--set=run.{each}") for each in (length, "decay=1e-10"))
+    error = np.maximum(*(abs(short.table("rt")[key] - long.table("rt")[key]) for key in "rt"))
+    reliable = short.table("rt")["reliable"] == 1
+    assert error.max() > 0.015 and error[reliable].max() < 0.01
+    assert reliable.mean() > 0.5
+    assert ("smaller 'decay'" if "decay" in length else "too short") in short.stderr
 
 
 def test_max_time_cuts_a_run_short(fdtd):

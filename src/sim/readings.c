@@ -1,0 +1,167 @@
+#include "sim/readings.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "model/sampling.h"
+#include "sim/internal.h"
+#include "sim/record.h"
+#include "sim/sketch.h"
+
+// With more of the peak energy left, an echo that is still on its way could change any result.
+static const double MOST_UNSETTLED = 1e-3;
+// A pulse with DC has a slow wake. For a frequency in the band, an automatic run follows it for the
+// first number of periods, and up to the second while more than a share of the result is missing.
+static const double LEAST_WAKE_PERIODS = 0.5, WAKE_PERIODS = 2, AWAITED_SHARE = 0.002;
+
+size_t readings_bytes(const Model *model) {
+    const size_t sketches = model->problem.frequency_count * KEPT_READINGS;
+    return model->continuous ? 0 : sizeof(Readings) + sketches * sizeof(SumSketch);
+}
+
+Status readings_fetch_sums(Simulation *simulation, int64_t step, Report *report) {
+    TRY(state_read(simulation, whole_array(simulation, STATE_SUMS), simulation->sums, report));
+    if (simulation->rule.averaged_steps > 0) {
+        field_average_complete_sums(simulation, step);
+    }
+    return STATUS_OK;
+}
+
+static void sketch_sums(Simulation *simulation) {
+    const Problem *problem = &simulation->model.problem;
+    memset(simulation->sketches, 0, problem->frequency_count * sizeof(SumSketch));
+    for (size_t t = 0; t < problem->transform_count; t++) {
+        const Transform *transform = &problem->transforms[t];
+        const size_t cells = (size_t)box_cell_count(&problem->lattice, &transform->box);
+        for (size_t k = 0; k < transform->frequency_count; k++) {
+            const Phasor *sums = simulation->sums + transform->first_sum + k * cells;
+            double complex *buckets = simulation->sketches[transform->first_frequency + k].buckets;
+            for (size_t cell = 0; cell < cells; cell++) {
+                const SketchPlace place = sketch_place(transform->first_sum + cell, SUM_BUCKETS);
+                buckets[place.bucket] += place.sign * (sums[cell].re + I * sums[cell].im);
+            }
+        }
+    }
+}
+
+// The time from a reading to the next, or to the present.
+typedef struct {
+    size_t reading; // the one at its start
+    double steps;
+    double kept; // the share of the waves' amplitude that is left after it
+} Interval;
+
+static Interval interval_from(const Readings *readings, size_t reading, int64_t step,
+                              double energy) {
+    const double before = readings->energies[reading];
+    return (Interval){reading, (double)(step - readings->steps[reading]),
+                      before > 0 ? sqrt(fmin(energy / before, 1)) : 0};
+}
+
+static double squared(double complex value) {
+    return creal(value * conj(value));
+}
+
+// Two estimates, of which the larger counts. Aitken's extrapolation is exact for one resonance,
+// however slowly it fades. Where several beat, the next change is taken to follow the energy.
+static double missing_share(const SumSketch *now, const SumSketch *read, Interval late,
+                            Interval early) {
+    double whole = 0, late_change = 0, early_change = 0, bend = 0;
+    for (size_t k = 0; k < SUM_BUCKETS; k++) {
+        const double complex middle = read[late.reading].buckets[k];
+        const double complex after = now->buckets[k] - middle;
+        const double complex before = middle - read[early.reading].buckets[k];
+        whole += squared(now->buckets[k]);
+        late_change += squared(after);
+        early_change += squared(before);
+        bend += squared(after / late.steps - before / early.steps);
+    }
+    if (late_change + early_change == 0) {
+        return 0;
+    }
+    const double rate_squared = late_change / (late.steps * late.steps);
+    const double extrapolated = rate_squared * (late.steps + early.steps) / 2 / sqrt(bend);
+    const double next = late.kept * fmax(sqrt(late_change), early.kept * sqrt(early_change));
+    return fmax(extrapolated, next) / sqrt(whole);
+}
+
+// The step at which the wake has passed for one of the problem's frequencies, or 0 if there is
+// none.
+static double wake_end(const Simulation *simulation, size_t frequency) {
+    const Model *model = &simulation->model;
+    const double period = 1 / (model->sampling->frequencies[frequency] * model->grid.dt);
+    const StopRule *rule = &simulation->rule;
+    return rule->averaged_steps > 0 ? (double)rule->sources_end + WAKE_PERIODS * period : 0;
+}
+
+// From the sketches of the present sums.
+static bool estimate(Simulation *simulation, int64_t step) {
+    const Readings *readings = simulation->readings;
+    const Watch *watch = &simulation->progress.watch;
+    const int64_t *steps = readings->steps;
+    const size_t latest = 2 * (step - steps[0]) < steps[0] - steps[1];
+    const double unsettled = watch_unsettled(&simulation->rule, watch, step);
+    if (steps[latest + 1] == 0 || step < simulation->rule.arrived || unsettled > MOST_UNSETTLED) {
+        return false;
+    }
+    const Interval late = interval_from(readings, latest, step, watch_wave_energy(watch));
+    const Interval early =
+        interval_from(readings, latest + 1, steps[latest], readings->energies[latest]);
+    for (size_t k = 0; k < simulation->model.problem.frequency_count; k++) {
+        const bool finished = unsettled <= DECAYED && (double)step >= wake_end(simulation, k);
+        simulation->missing[k] =
+            finished ? 0 : missing_share(&simulation->sketches[k], readings->sums[k], late, early);
+    }
+    return true;
+}
+
+bool readings_estimate(Simulation *simulation, int64_t step) {
+    if (simulation->model.continuous || simulation->readings->steps[1] == 0) {
+        return false;
+    }
+    sketch_sums(simulation);
+    return estimate(simulation, step);
+}
+
+static void keep_reading(Simulation *simulation) {
+    enum { OLDER = KEPT_READINGS - 1 };
+    Readings *readings = simulation->readings;
+    memmove(readings->steps + 1, readings->steps, OLDER * sizeof *readings->steps);
+    memmove(readings->energies + 1, readings->energies, OLDER * sizeof *readings->energies);
+    readings->steps[0] = simulation->progress.step;
+    readings->energies[0] = watch_wave_energy(&simulation->progress.watch);
+    for (size_t k = 0; k < simulation->model.problem.frequency_count; k++) {
+        memmove(readings->sums[k] + 1, readings->sums[k], OLDER * sizeof(SumSketch));
+        readings->sums[k][0] = simulation->sketches[k];
+    }
+}
+
+// The step by which the wake has passed for all frequencies that the source serves.
+static double awaited_step(Simulation *simulation) {
+    const Model *model = &simulation->model;
+    const int64_t step = simulation->progress.step;
+    const bool estimated = estimate(simulation, step);
+    double last = (double)step;
+    for (size_t k = 0; k < model->problem.frequency_count; k++) {
+        const double hertz = model->sampling->frequencies[k];
+        const double least = LEAST_WAKE_PERIODS / (fmax(hertz, model->band.low) * model->grid.dt);
+        const bool changes = !estimated || simulation->missing[k] > AWAITED_SHARE;
+        const double end =
+            changes ? wake_end(simulation, k) : (double)simulation->rule.sources_end + least;
+        if (end > last && excitation_level(model->excitations, hertz) >= WEAK_LEVEL) {
+            last = end;
+        }
+    }
+    return last;
+}
+
+Status readings_take(Simulation *simulation, Report *report) {
+    const int64_t step = simulation->progress.step;
+    TRY(readings_fetch_sums(simulation, step, report));
+    sketch_sums(simulation);
+    keep_reading(simulation);
+    if (simulation->rule.averaged_steps > 0) {
+        simulation->progress.watch.wait_until = awaited_step(simulation);
+    }
+    return STATUS_OK;
+}

@@ -1,0 +1,19 @@
+// A count sketch adds each element of a long vector, with a sign, to one of a few buckets. The
+// buckets have about the vector's length, and those of two vectors about their distance, so a few
+// numbers can stand in for a copy of the fields.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct {
+    size_t bucket;
+    double sign;
+} SketchPlace;
+
+static inline SketchPlace sketch_place(uint64_t element, size_t buckets) {
+    const uint64_t golden = 0x9e3779b97f4a7c15;
+    uint64_t hash = (element + 1) * golden;
+    hash = (hash ^ (hash >> 32)) * golden;
+    return (SketchPlace){(size_t)((hash >> 33) % buckets), (hash >> 32) & 1 ? -1 : 1};
+}

@@ -1,0 +1,199 @@
+#include "sim/static_field.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "core/constants.h"
+#include "model/sampling.h"
+#include "sim/internal.h"
+#include "sim/sketch.h"
+
+// The fields are read in slabs of whole rows. Of a large grid, only some slabs are, evenly spread.
+enum { CELLS_PER_SLAB = 1 << 13, MOST_SLABS = 64 };
+
+static size_t transform_cells(const Problem *problem, const Transform *transform) {
+    return (size_t)box_cell_count(&problem->lattice, &transform->box);
+}
+
+size_t field_average_bytes(const Simulation *simulation) {
+    const Problem *problem = &simulation->model.problem;
+    size_t cells = 0;
+    for (size_t k = 0; k < problem->transform_count; k++) {
+        cells += transform_cells(problem, &problem->transforms[k]);
+    }
+    return simulation->rule.averaged_steps > 0 ? sizeof(FieldAverage) + cells * sizeof(Real) : 0;
+}
+
+// The window sin⁸, for the sample that comes `left` steps before the last.
+static double window_at(const StopRule *rule, int64_t left) {
+    return pow(sin(PI * (double)left / (double)rule->averaged_steps), 8);
+}
+
+// `flux` holds the row, which counts among all rows of the lattice.
+static void sketch_row(Simulation *simulation, Slot slot, int64_t row, const Real *flux,
+                       double weight) {
+    const Lattice *lattice = &simulation->model.grid.lattice;
+    const Box box = box_solid(lattice, energy_box(&simulation->model.grid));
+    const int64_t j = row % lattice->count[AXIS_Y], k = row / lattice->count[AXIS_Y];
+    if (j < box.from[AXIS_Y] || j >= box.to[AXIS_Y] || k < box.from[AXIS_Z] ||
+        k >= box.to[AXIS_Z]) {
+        return;
+    }
+    const Real *gain = simulation->model.problem.gain[slot];
+    const int64_t first = row * lattice->pitch, earlier = slot * lattice_length(lattice);
+    for (int64_t i = box.from[AXIS_X]; i < box.to[AXIS_X]; i++) {
+        const SketchPlace place = sketch_place((uint64_t)(earlier + first + i), FIELD_BUCKETS);
+        const double root = gain ? sqrt(gain[first + i]) : 1;
+        simulation->average->rate[place.bucket] += place.sign * weight * root * flux[i];
+    }
+}
+
+static Status sketch_slot(Simulation *simulation, Slot slot, double weight, Report *report) {
+    const Lattice *lattice = &simulation->model.grid.lattice;
+    const int64_t rows = lattice_rows(lattice),
+                  slab_rows = divide_up(CELLS_PER_SLAB, lattice->pitch);
+    const int64_t slabs = divide_up(rows, slab_rows), stride = divide_up(slabs, MOST_SLABS);
+    Real *slab = malloc((size_t)(slab_rows * lattice->pitch) * sizeof *slab);
+    Status status = slab ? STATUS_OK : report_out_of_memory(report);
+    for (int64_t group = 0; group < slabs && status == STATUS_OK; group += stride) {
+        const size_t chosen = sketch_place((uint64_t)group, (size_t)stride).bucket;
+        const int64_t first = index_min((group + (int64_t)chosen) * slab_rows, rows);
+        const int64_t count = index_min(slab_rows, rows - first);
+        const StateRange range = {(StateArray)(STATE_FLUX_X + slot),
+                                  (size_t)(first * lattice->pitch),
+                                  (size_t)(count * lattice->pitch)};
+        status = state_read(simulation, range, slab, report);
+        for (int64_t row = 0; row < count && status == STATUS_OK; row++) {
+            sketch_row(simulation, slot, first + row, slab + row * lattice->pitch,
+                       weight * sqrt((double)stride));
+        }
+    }
+    free(slab);
+    return status;
+}
+
+// A box within the lattice that holds every site for which a transform's box stands.
+static Box covering_box(const Lattice *lattice, const Box *box) {
+    Box cover = {.to[AXIS_Z] = 1};
+    for (Axis axis = AXIS_X; axis < lattice_axes(lattice); axis++) {
+        const int64_t count = lattice->count[axis];
+        const bool wraps =
+            lattice->periodic[axis] && (box->from[axis] < 0 || box->to[axis] > count);
+        cover.from[axis] = wraps ? 0 : index_min(index_max(box->from[axis], 0), count - 1);
+        cover.to[axis] =
+            wraps ? count : index_max(index_min(box->to[axis], count), cover.from[axis] + 1);
+    }
+    return cover;
+}
+
+// `covered` holds the fields of `cover`, and `fields` those of `box`.
+static void add_covered(const Lattice *lattice, const Box *box, const Box *cover,
+                        const Real *covered, double weight, Real *fields) {
+    const int64_t width = box_extent(box, AXIS_X), height = box_extent(box, AXIS_Y);
+    for (int64_t row = 0; row < height * box_extent(box, AXIS_Z); row++) {
+        const int64_t j = lattice_wrap(lattice, AXIS_Y, box->from[AXIS_Y] + row % height);
+        const int64_t k = lattice_is_volume(lattice)
+                              ? lattice_wrap(lattice, AXIS_Z, box->from[AXIS_Z] + row / height)
+                              : 0;
+        const int64_t own_row =
+            (k - cover->from[AXIS_Z]) * box_extent(cover, AXIS_Y) + j - cover->from[AXIS_Y];
+        for (int64_t cell = 0; cell < width && j >= 0 && k >= 0; cell++) {
+            const int64_t i = lattice_wrap(lattice, AXIS_X, box->from[AXIS_X] + cell);
+            const int64_t element = own_row * box_extent(cover, AXIS_X) + i - cover->from[AXIS_X];
+            fields[row * width + cell] += i >= 0 ? (Real)(weight * covered[element]) : 0;
+        }
+    }
+}
+
+static Status add_transform(Simulation *simulation, const Transform *transform, double weight,
+                            Real *fields, Report *report) {
+    const Lattice *lattice = &simulation->model.grid.lattice;
+    const Box box = box_solid(lattice, transform->box), cover = covering_box(lattice, &box);
+    const Excerpt excerpt = {SHOW_FIELD, transform->slot, 1, cover, {AXIS_X, AXIS_Y, AXIS_Z}};
+    Real *covered = malloc((size_t)box_cell_count(lattice, &cover) * sizeof *covered);
+    const Status status = covered ? simulation->backend->calls->excerpt(simulation->backend,
+                                                                        &excerpt, covered, report)
+                                  : report_out_of_memory(report);
+    if (status == STATUS_OK) {
+        add_covered(lattice, &box, &cover, covered, weight, fields);
+    }
+    free(covered);
+    return status;
+}
+
+// The reading or the end that the next average after `step` leads up to.
+static int64_t next_last_step(const StopRule *rule, int64_t step) {
+    return index_min(stop_rule_next_reading(rule, step), rule->end);
+}
+
+int64_t field_average_next_step(const StopRule *rule, int64_t step) {
+    return rule->averaged_steps > 0
+               ? index_max(step, next_last_step(rule, step) - rule->averaged_steps) + 1
+               : INT64_MAX;
+}
+
+// As a share of the peak energy. The waves are taken to be of the main frequency.
+static double moving_share(const Simulation *simulation) {
+    const FieldAverage *average = simulation->average;
+    const Model *model = &simulation->model;
+    double sum = 0;
+    for (size_t k = 0; k < FIELD_BUCKETS; k++) {
+        sum += average->rate[k] * average->rate[k];
+    }
+    const double angle = 2 * PI * model->main_frequency * model->grid.dt;
+    return fmin(sum / pow(average->weight * angle, 2) / simulation->progress.watch.peak, 1);
+}
+
+Status field_average_add(Simulation *simulation, Report *report) {
+    const Problem *problem = &simulation->model.problem;
+    const StopRule *rule = &simulation->rule;
+    FieldAverage *average = simulation->average;
+    const int64_t step = simulation->progress.step, last_step = next_last_step(rule, step - 1);
+    if (average->last_step != last_step) {
+        memset(average, 0, field_average_bytes(simulation));
+        average->last_step = last_step;
+    }
+    const double weight = window_at(rule, last_step - step);
+    average->weight += weight;
+    Real *fields = average->fields;
+    for (size_t k = 0; k < problem->transform_count; k++) {
+        TRY(add_transform(simulation, &problem->transforms[k], weight, fields, report));
+        fields += transform_cells(problem, &problem->transforms[k]);
+    }
+    // Summed by parts, the window's differences give the average of the field's.
+    for (Slot slot = SLOT_X; slot < lattice_slots(&problem->lattice); slot++) {
+        TRY(sketch_slot(simulation, slot, window_at(rule, last_step - step + 1) - weight, report));
+    }
+    if (++average->samples == rule->averaged_steps && step >= rule->sources_end) {
+        simulation->progress.watch.moving_share = moving_share(simulation);
+    }
+    return STATUS_OK;
+}
+
+// The sum of exp(iωt) over the folds after a step, in the limit of a vanishing loss.
+static double complex later_twiddles(const Model *model, int64_t step, double hertz) {
+    const double angle_per_step = 2 * PI * hertz * model->grid.dt;
+    const double next = (double)round_up(step + 1, model->fold_stride);
+    const double half_turn = angle_per_step * (double)model->fold_stride / 2;
+    return I * cexp(I * (angle_per_step * next - half_turn)) / (2 * sin(half_turn));
+}
+
+void field_average_complete_sums(Simulation *simulation, int64_t step) {
+    const Model *model = &simulation->model;
+    const FieldAverage *average = simulation->average;
+    const Real *fields = average->fields;
+    for (size_t t = 0; t < model->problem.transform_count && average->weight > 0; t++) {
+        const Transform *transform = &model->problem.transforms[t];
+        const size_t cells = transform_cells(&model->problem, transform);
+        for (size_t k = 0; k < transform->frequency_count; k++) {
+            const double hertz = model->sampling->frequencies[transform->first_frequency + k];
+            const double complex later = later_twiddles(model, step, hertz) / average->weight;
+            Phasor *sums = simulation->sums + transform->first_sum + k * cells;
+            for (size_t cell = 0; cell < cells; cell++) {
+                sums[cell].re += fields[cell] * creal(later);
+                sums[cell].im += fields[cell] * cimag(later);
+            }
+        }
+        fields += cells;
+    }
+}
