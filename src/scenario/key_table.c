@@ -98,6 +98,7 @@ static const Key MATERIAL_KEYS[] = {
      .help = "`DELTA, TAU` adds delta / (1 - i 2π f tau)"},
     {"valid", PAIR(FREQUENCY), .help = "The band in which the figures hold; use outside it warns"},
     {"error", NUMBER(0, 1), .help = "How far a fit's permittivity strays from its source, as a share"},
+    {"loss_error", NUMBER(0, 1), .help = "The same for the permittivity's imaginary part alone"},
     {"source", .kind = VALUE_TEXT, .help = "Where the figures were published"},
 };
 

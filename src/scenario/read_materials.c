@@ -10,6 +10,13 @@ const char *material_library(void) {
     return (const char *)text;
 }
 
+static const char *release_1_library(void) {
+    static const unsigned char text[] = {
+#include "materials_release_1.ini.inc"
+        0};
+    return (const char *)text;
+}
+
 static Response read_response(const Field *field) {
     const double *numbers = field->value.numbers;
     if (strcmp(field->key->name, "drude") == 0) {
@@ -46,6 +53,18 @@ void read_material(Reader *reader, Form *form) {
     add_to_stock(reader, form->block->name, material);
 }
 
+static const Block *find_in_library(Reader *reader, const char *name) {
+    if (reader->library.blocks.count == 0) {
+        document_read(&reader->library, "materials.ini", material_library(), &reader->mistakes);
+        if (reader->scenario->run.release == 1) {
+            document_read(&reader->release_1_library, "materials_release_1.ini",
+                          release_1_library(), &reader->mistakes);
+        }
+    }
+    const Block *block = document_find(&reader->release_1_library, SECTION_MATERIAL, name);
+    return block ? block : document_find(&reader->library, SECTION_MATERIAL, name);
+}
+
 // Messages about a built-in material point to where the scenario first uses it.
 static void fetch_from_library(Reader *reader, const char *name, Origin use) {
     if (name_is_listed(name, "vacuum air pec")) {
@@ -56,10 +75,7 @@ static void fetch_from_library(Reader *reader, const char *name, Origin use) {
         add_to_stock(reader, usual, material);
         return;
     }
-    if (reader->library.blocks.count == 0) {
-        document_read(&reader->library, "materials.ini", material_library(), &reader->mistakes);
-    }
-    const Block *block = document_find(&reader->library, SECTION_MATERIAL, name);
+    const Block *block = find_in_library(reader, name);
     // The scenario's parameters must not reach the library.
     Calculator *calculator = block ? calculator_create() : NULL;
     if (block && mistakes_allocated(&reader->mistakes, calculator)) {

@@ -21,7 +21,7 @@ typedef struct {
     const Contents *lent; // NULL, or what the same files held when the same text was read before
     Mistakes mistakes;
     Calculator *calculator;
-    Document document, library;
+    Document document, library, release_1_library;
     LIST(Stock) stock;
     NameIndex stock_by_name;
     LIST(const char *) files;

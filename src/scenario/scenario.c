@@ -101,6 +101,7 @@ static void reader_free(Reader *reader) {
     calculator_free(reader->calculator);
     document_free(&reader->document);
     document_free(&reader->library);
+    document_free(&reader->release_1_library);
     LIST_FREE(&reader->stock);
     name_index_free(&reader->stock_by_name);
     LIST_FREE(&reader->files);

@@ -97,8 +97,10 @@ static void write_material(const Block *block) {
     for (size_t k = 0; k < block->entries.count; k++) {
         poles += key_find(SECTION_MATERIAL, block->entries.items[k].key, NULL)->numbered;
     }
-    printf("| `%s` | %s | %zu | %s | %s |\n", block->name, block_find(block, "valid")->value, poles,
-           block_find(block, "error")->value, block_find(block, "source")->value);
+    const Entry *loss_error = block_find(block, "loss_error");
+    printf("| `%s` | %s | %zu | %s | %s | %s |\n", block->name, block_find(block, "valid")->value,
+           poles, block_find(block, "error")->value, loss_error ? loss_error->value : "no loss",
+           block_find(block, "source")->value);
 }
 
 static bool write_materials(void) {
@@ -106,8 +108,9 @@ static bool write_materials(void) {
            "`vacuum` and `air` have a permittivity of 1, and `pec` is the perfect conductor. The\n"
            "others are fits, in [assets/materials.ini](../assets/materials.ini). The error is the\n"
            "largest |ε - ε₀| / |ε₀| over the band, where ε₀ is the source's complex permittivity.\n"
-           "A small loss is less accurate than that, relative to itself.\n\n"
-           "| name | valid from, to | poles | error | source |\n|---|---|---|---|---|\n");
+           "The loss's error is the largest |Im ε / Im ε₀ - 1|.\n\n"
+           "| name | valid from, to | poles | error | loss's error | source |\n"
+           "|---|---|---|---|---|---|\n");
     Document library = {0};
     Mistakes mistakes = {0};
     const bool readable = document_read(&library, "materials.ini", material_library(), &mistakes);

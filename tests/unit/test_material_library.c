@@ -19,6 +19,8 @@ static void check_material(const Block *entry, FILE *samples) {
     Scenario *scenario = accepted(text, NO_OVERRIDES);
     const Material *material = &scenario->materials[scenario->domain.background];
     const double stated_error = strtod(block_find(entry, "error")->value, NULL);
+    const Entry *loss_entry = block_find(entry, "loss_error");
+    const double stated_loss_error = loss_entry ? strtod(loss_entry->value, NULL) : 0;
     assert_non_null(block_find(entry, "source"));
 
     size_t count = 0;
@@ -32,6 +34,11 @@ static void check_material(const Block *entry, FILE *samples) {
         const double error = cabs(material_epsilon(material, sample.frequency) / published - 1);
         if (!(error <= stated_error)) {
             fail_msg("%s is off by %g at %g Hz", sample.name, error, sample.frequency);
+        }
+        const double loss = cimag(material_epsilon(material, sample.frequency));
+        if (!(fabs(loss - sample.imaginary) <= stated_loss_error * sample.imaginary)) {
+            fail_msg("%s has the loss %g, not %g, at %g Hz", sample.name, loss, sample.imaginary,
+                     sample.frequency);
         }
         assert_true(sample.frequency > 0.999 * material->valid.low);
         assert_true(sample.frequency < 1.001 * material->valid.high);
@@ -64,9 +71,21 @@ static void parameters_do_not_reach_the_library(void **state) {
     scenario_free(scenario);
 }
 
+static void release_1_keeps_its_own_fits(void **state) {
+    (void)state;
+    Scenario *changed =
+        accepted(SMALL_DOMAIN "background = wet_ground\n[run]\nrelease = 1", NO_OVERRIDES);
+    Scenario *kept = accepted(SMALL_DOMAIN "background = water\n[run]\nrelease = 1", NO_OVERRIDES);
+    assert_close(changed->materials[0].epsilon, 19.34);
+    assert_close(kept->materials[0].epsilon, 5.243);
+    scenario_free(changed);
+    scenario_free(kept);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_entry_is_within_its_stated_error),
+        cmocka_unit_test(release_1_keeps_its_own_fits),
         cmocka_unit_test(parameters_do_not_reach_the_library),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
