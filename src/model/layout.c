@@ -135,7 +135,8 @@ Grid layout_with_cell(const Model *model, double cell) {
     const Scenario *scenario = model->scenario;
     Grid grid = {.polarization = scenario->domain.polarization,
                  .cell = cell,
-                 .dt = scenario->run.courant * material_stable_step(scenario, cell)};
+                 .dt = scenario->run.courant *
+                       material_stable_step(scenario, model->main_frequency, cell)};
     for (Axis axis = AXIS_X; axis < domain_axes(&scenario->domain); axis++) {
         lay_out_axis(model, axis, &grid);
     }

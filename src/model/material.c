@@ -70,7 +70,13 @@ static double stable_step(const Material *material, double mu, double cell, Axis
     return stable;
 }
 
-double material_stable_step(const Scenario *scenario, double cell) {
+double material_step_shortening(const Material *material, double cell, Axis axes) {
+    const double without_poles =
+        stable_step(&(Material){.epsilon = fmin(material->epsilon, 1)}, 1, cell, axes);
+    return without_poles / stable_step(material, 1, cell, axes);
+}
+
+double material_stable_step(const Scenario *scenario, double frequency, double cell) {
     const Axis axes = domain_axes(&scenario->domain);
     // At a face, one material's ε meets another's μ.
     double mu = INFINITY, step = INFINITY;
@@ -79,9 +85,11 @@ double material_stable_step(const Scenario *scenario, double cell) {
         mu = material->perfect_conductor ? mu : fmin(mu, material->mu);
     }
     for (size_t k = 0; k < scenario->material_count; k++) {
-        const Material *material = &scenario->materials[k];
-        step =
-            material->perfect_conductor ? step : fmin(step, stable_step(material, mu, cell, axes));
+        Material stepped = scenario->materials[k];
+        if (material_is_conductor(scenario, k, frequency, cell) && scenario->run.release != 1) {
+            stepped.response_count = 0;
+        }
+        step = stepped.perfect_conductor ? step : fmin(step, stable_step(&stepped, mu, cell, axes));
     }
     return isfinite(step) ? step : stable_step(&(Material){.epsilon = 1}, 1, cell, axes);
 }

@@ -20,4 +20,7 @@ bool material_is_plasmonic(const Material *material, double frequency);
 bool materials_act_alike(const Scenario *scenario, double first, double second, double cell);
 
 // The largest stable time step, in seconds, for all the scenario's materials and their mixtures.
-double material_stable_step(const Scenario *scenario, double cell);
+// The poles of those that are conductors at `frequency` do not count.
+double material_stable_step(const Scenario *scenario, double frequency, double cell);
+// How many times shorter than that of vacuum the material's poles make the stable time step.
+double material_step_shortening(const Material *material, double cell, Axis axes);

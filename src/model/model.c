@@ -11,6 +11,7 @@
 #include "model/media.h"
 #include "model/sampling.h"
 #include "model/table_checks.h"
+#include "model/time_step_checks.h"
 #include "model/wires.h"
 #include "scenario/fingerprint.h"
 
@@ -61,6 +62,11 @@ Status model_plan(const Scenario *scenario, Model *model, Report *report) {
     TRY(plan_excitations(model, report));
     table_checks_units(model, report);
     TRY(layout_choose(model, report));
+    if (time_step_check(model, report) != STATUS_OK) {
+        // Its length and its memory would only mislead.
+        model->grid = (Grid){0};
+        return STATUS_BAD_INPUT;
+    }
     TRY(checks_run(model, report));
     model->fold_stride = sampling_stride(model);
     return STATUS_OK;

@@ -1,0 +1,7 @@
+// Finds materials whose poles lie so far above the sources' band that they set the time step.
+#pragma once
+
+#include "model/model.h"
+
+// It needs the grid.
+Status time_step_check(const Model *model, Report *report);
