@@ -1,5 +1,6 @@
 #include "render/geometry.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -9,36 +10,113 @@
 
 enum { WIDTH = 1600, HEIGHT = 900, MOST_LISTED = 20 };
 
-static void choose_tints(const Scenario *scenario, Tint *tints) {
-    static const Color pastels[] = {0x9CC7EC, 0xF5C08C, 0xA5DBB4, 0xE3B0D5,
-                                    0xEADF8F, 0xBDB2EE, 0x8FD8D8, 0xE9A39B};
-    for (size_t k = 0, used = 0; k < scenario->material_count; k++) {
-        if (k == scenario->domain.background) {
-            tints[k] = (Tint){light_theme.panel, 1};
-        } else if (scenario->materials[k].perfect_conductor) {
-            tints[k] = (Tint){0x6B7482, 1};
-        } else {
-            tints[k] = (Tint){pastels[used++ % COUNT_OF(pastels)], 1};
+static const Color PASTELS[] = {0x9CC7EC, 0xF5C08C, 0xA5DBB4, 0xE3B0D5,
+                                0xEADF8F, 0xBDB2EE, 0x8FD8D8, 0xE9A39B};
+// More materials than pastels take steps along this scale, from the least dense to the densest.
+static const Color SCALE[] = {0xFBF3B9, 0xA5DBB4, 0x6FB3D2, 0x8C7CC0};
+
+// The materials in the order of the legend, and a tint for each by its own index.
+typedef struct {
+    size_t *order;
+    Tint *tints;
+} Tinting;
+
+static bool needs_color(const Scenario *scenario, size_t material) {
+    return material != scenario->domain.background &&
+           !scenario->materials[material].perfect_conductor;
+}
+
+// ε μ at low frequencies, without the free charges.
+static double density_of(const Material *material) {
+    double epsilon = material->epsilon;
+    for (size_t k = 0; k < material->response_count; k++) {
+        epsilon += material->responses[k].kind == RESPONSE_DRUDE ? 0 : material->responses[k].delta;
+    }
+    return epsilon * material->mu;
+}
+
+static int compare_materials(const void *first, const void *second, void *context) {
+    const Scenario *scenario = context;
+    const size_t i = *(const size_t *)first, j = *(const size_t *)second;
+    const Material *a = &scenario->materials[i], *b = &scenario->materials[j];
+    const double differences[] = {needs_color(scenario, i) - needs_color(scenario, j),
+                                  density_of(a) - density_of(b), a->conductivity - b->conductivity,
+                                  (double)i - (double)j};
+    for (size_t k = 0; k < COUNT_OF(differences); k++) {
+        if (differences[k] != 0) {
+            return differences[k] > 0 ? 1 : -1;
         }
+    }
+    return 0;
+}
+
+// `share` runs from 0 to 1.
+static Color color_on_scale(double share) {
+    const size_t steps = COUNT_OF(SCALE) - 1;
+    const double place = share * (double)steps;
+    const size_t below = (size_t)fmin(place, (double)steps - 1);
+    Color color = 0;
+    for (int shift = 0; shift < 24; shift += 8) {
+        const double from = SCALE[below] >> shift & 255, to = SCALE[below + 1] >> shift & 255;
+        color |= (Color)lround(from + (place - (double)below) * (to - from)) << shift;
+    }
+    return color;
+}
+
+static void choose_tints(const Scenario *scenario, Tinting tinting) {
+    size_t colored = 0;
+    for (size_t k = 0; k < scenario->material_count; k++) {
+        tinting.order[k] = k;
+        colored += needs_color(scenario, k);
+    }
+    const bool is_graded = colored > COUNT_OF(PASTELS);
+    if (is_graded) {
+        qsort_r(tinting.order, scenario->material_count, sizeof *tinting.order, compare_materials,
+                (void *)scenario);
+    }
+    for (size_t k = 0, used = 0; k < scenario->material_count; k++) {
+        const size_t material = tinting.order[k];
+        Color color = material == scenario->domain.background ? light_theme.panel : 0x6B7482;
+        if (needs_color(scenario, material)) {
+            color =
+                is_graded ? color_on_scale((double)used / (double)(colored - 1)) : PASTELS[used];
+            used++;
+        }
+        tinting.tints[material] = (Tint){color, 1};
     }
 }
 
-static void list_materials(const Stage *stage, const Tint *tints) {
+// Of a long list it shows the background and the conductors, and evenly spread ones of the rest.
+static size_t listed_material(const Scenario *scenario, Tinting tinting, size_t row) {
+    size_t plain = 0;
+    while (plain < MOST_LISTED / 2 && plain < scenario->material_count &&
+           !needs_color(scenario, tinting.order[plain])) {
+        plain++;
+    }
+    const size_t count = scenario->material_count;
+    if (count <= MOST_LISTED || row < plain) {
+        return tinting.order[row];
+    }
+    return tinting.order[plain + (row - plain) * (count - plain - 1) / (MOST_LISTED - plain - 1)];
+}
+
+static void list_materials(const Stage *stage, Tinting tinting) {
     const Rect area = legend_area(stage);
     const double unit = stage->unit, x = area.x + area.width + 12 * unit;
     const TextStyle style = {12 * unit, stage->theme->ink, ALIGN_LEFT, false};
     const size_t count = stage->scenario->material_count;
-    for (size_t k = 0; k < count && k <= MOST_LISTED; k++) {
-        const double y = area.y + (12 + 24 * (double)k) * unit;
-        if (k == MOST_LISTED) {
+    for (size_t row = 0; row < count && row <= MOST_LISTED; row++) {
+        const double y = area.y + (12 + 24 * (double)row) * unit;
+        if (row == MOST_LISTED) {
             char rest[40];
-            snprintf(rest, sizeof rest, "and %zu more", count - k);
+            snprintf(rest, sizeof rest, "and %zu more", count - row);
             canvas_text(stage->canvas, x, y, style, rest);
         } else {
+            const size_t material = listed_material(stage->scenario, tinting, row);
             canvas_box(stage->canvas, (Rect){x, y - 7 * unit, 14 * unit, 14 * unit}, 3 * unit,
-                       tints[k].color, 1);
+                       tinting.tints[material].color, 1);
             canvas_text(stage->canvas, x + 20 * unit, y, style,
-                        stage->scenario->materials[k].section.name);
+                        stage->scenario->materials[material].section.name);
         }
     }
 }
@@ -57,34 +135,36 @@ static void draw_title(const Stage *stage) {
     legend_draw_title(stage, remark);
 }
 
-static Status draw(const Scenario *scenario, const Grid *grid, const Tint *tints, Image *image,
+static Status draw(const Scenario *scenario, const Grid *grid, Tinting tinting, Image *image,
                    Report *report) {
     const Camera camera = camera_fit(grid, slice_of_view(&scenario->view, grid), WIDTH, HEIGHT);
     const Stage stage = {canvas_open(image),        scenario, grid, &camera, &light_theme,
                          layout_unit(WIDTH, HEIGHT)};
     canvas_color(stage.canvas, light_theme.paper, 1);
     cairo_paint(stage.canvas);
-    const bool drawn = stage_draw_shapes(&stage, tints);
+    const bool drawn = stage_draw_shapes(&stage, tinting.tints);
     stage_draw_domain(&stage);
     stage_draw_monitors(&stage);
     stage_draw_sources(&stage, true);
     legend_draw_scale_bar(&stage);
     legend_draw_slice(&stage);
     draw_title(&stage);
-    list_materials(&stage, tints);
+    list_materials(&stage, tinting);
     TRY(canvas_close(stage.canvas, report));
     return drawn ? STATUS_OK : report_out_of_memory(report);
 }
 
 Status geometry_draw(const Scenario *scenario, const Grid *grid, Image *image, Report *report) {
     TRY(image_create(WIDTH, HEIGHT, image, report));
-    Tint *tints = calloc(scenario->material_count, sizeof *tints);
-    if (tints) {
-        choose_tints(scenario, tints);
+    Pool pool = {0};
+    const Tinting tinting = {pool_allocate(&pool, scenario->material_count, sizeof *tinting.order),
+                             pool_allocate(&pool, scenario->material_count, sizeof *tinting.tints)};
+    if (!pool.failed) {
+        choose_tints(scenario, tinting);
     }
     const Status status =
-        tints ? draw(scenario, grid, tints, image, report) : report_out_of_memory(report);
-    free(tints);
+        pool.failed ? report_out_of_memory(report) : draw(scenario, grid, tinting, image, report);
+    pool_free(&pool);
     if (status != STATUS_OK) {
         image_free(image);
     }
