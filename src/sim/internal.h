@@ -30,6 +30,7 @@ struct Simulation {
     int64_t stop_step;
     LIST(Real) traces;
     Phasor *sums;
+    Phasor *open_sums; // NULL, or from malloc: room for those of a window that has not ended
     FieldAverage *average;
     Readings *readings;
     SumSketch *sketches; // scratch, one a frequency

@@ -113,6 +113,7 @@ void simulation_free(Simulation *simulation) {
         simulation->backend->calls->destroy(simulation->backend);
     }
     LIST_FREE(&simulation->traces);
+    free(simulation->open_sums);
     model_free(&simulation->model);
     free(simulation);
 }
@@ -218,6 +219,31 @@ static bool sums_are_finite(const Simulation *simulation) {
     return isfinite(total);
 }
 
+// While a steady wave spreads, the last whole window misses where it has come since. So a run that
+// goes on shows the open window, once that holds two periods.
+static Status prefer_open_window(Simulation *simulation, Record *record, Report *report) {
+    const Progress *progress = &simulation->progress;
+    const Model *model = &simulation->model;
+    const Window open = progress->watch.window;
+    const double periods =
+        (double)(progress->step - open.first) * model->grid.dt * model->main_frequency;
+    if (simulation->stopped_by != STOP_NOT_YET || progress->kept.last == 0 ||
+        progress->kept.first >= simulation->rule.arrived || periods < 2) {
+        return STATUS_OK;
+    }
+    if (!simulation->open_sums) {
+        simulation->open_sums = calloc(model->problem.sum_count + 1, sizeof(Phasor));
+    }
+    if (!simulation->open_sums) {
+        return report_out_of_memory(report);
+    }
+    record->sums = simulation->open_sums;
+    record->window = open;
+    record->step = progress->step;
+    return state_read(simulation, whole_array(simulation, STATE_SUMS), simulation->open_sums,
+                      report);
+}
+
 Status simulation_record(Simulation *simulation, Record *record, Report *report) {
     const Progress *progress = &simulation->progress;
     const bool has_kept = progress->kept.last > 0;
@@ -241,5 +267,5 @@ Status simulation_record(Simulation *simulation, Record *record, Report *report)
                        .unsettled = watch_unsettled(&simulation->rule, &progress->watch, step),
                        .missing = readings_estimate(simulation, step) ? simulation->missing : NULL,
                        .edited = progress->origin > 0};
-    return STATUS_OK;
+    return prefer_open_window(simulation, record, report);
 }

@@ -9,7 +9,8 @@
 #include "sim/fields.h"
 #include "sim/record.h"
 
-// Live results are collected at most this often, and with at most this share of the time.
+// Live results are collected at most this often. The first may take most of the time, as they show
+// little yet; the share then halves, down to this one.
 static const double READING_SECONDS = 0.1, READING_SHARE = 0.1;
 
 void observer_restart(Observer *observer, const Simulation *simulation, bool same_waves) {
@@ -17,6 +18,7 @@ void observer_restart(Observer *observer, const Simulation *simulation, bool sam
     scope_restart(&observer->scope, simulation);
     observer->shown_step = observer->read_step = -1;
     observer->next_reading = 0;
+    observer->reading_share = 1;
     observer->epoch += !same_waves;
 }
 
@@ -72,7 +74,8 @@ static void post_readings(Observer *observer, Simulation *simulation, Scene *sce
     report_free(&unread);
     observer->read_step = step;
     observer->next_reading =
-        start + fmax(READING_SECONDS, (clock_seconds() - start) / READING_SHARE);
+        start + fmax(READING_SECONDS, (clock_seconds() - start) / observer->reading_share);
+    observer->reading_share = fmax(observer->reading_share / 2, READING_SHARE);
 }
 
 static Status post_progress(const Observer *observer, Simulation *simulation, const Wishes *wishes,

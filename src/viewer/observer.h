@@ -14,6 +14,7 @@ typedef struct {
     Wishes shown;                  // what the last shot was taken for
     int64_t shown_step, read_step; // -1: nothing of this simulation has been posted
     double next_reading;           // on clock_seconds
+    double reading_share;          // of the time, for the next one
 } Observer;
 
 // For a simulation that is new or has restarted. `same_waves` keeps the colour range.

@@ -247,6 +247,26 @@ static void handles_on_several_threads_give_what_they_give_alone(void **state) {
     }
 }
 
+static double probed_magnitude(Fdtd *fdtd) {
+    FdtdArray *array = result_of(fdtd, "p_spectrum", "ez_abs");
+    const double value = array ? fdtd_array_values(array)[0] : NAN;
+    fdtd_array_free(array);
+    return value;
+}
+
+// The wave needs 190 steps to reach the probe, and the first window ends at step 240.
+static void a_steady_wave_shows_where_it_has_come_since_the_last_whole_window(void **state) {
+    (void)state;
+    Fdtd *fdtd = started("[domain]\nsize = 3, 0.4 m\ncell = 20 mm\n"
+                         "[source s]\ntype = point\nposition = -1.3 m, 0\nfrequency = 1.2 GHz\n"
+                         "[monitor p]\ntype = probe\nposition = 1.3 m, 0\nfrequency = 1.2 GHz\n");
+    assert_int_equal(fdtd_advance(fdtd, 420), FDTD_OK);
+    const double early = probed_magnitude(fdtd);
+    assert_int_equal(fdtd_finish(fdtd), FDTD_OK);
+    assert_true(fabs(early / probed_magnitude(fdtd) - 1) < 0.1);
+    fdtd_free(fdtd);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         // First, so that the libraries underneath start up on several threads at once.
@@ -257,6 +277,7 @@ int main(void) {
         cmocka_unit_test(overrides_apply_at_the_next_start),
         cmocka_unit_test(fields_lie_where_their_coordinates_say),
         cmocka_unit_test(a_map_agrees_with_a_probes_spectrum),
+        cmocka_unit_test(a_steady_wave_shows_where_it_has_come_since_the_last_whole_window),
         cmocka_unit_test(a_frame_has_the_fields_colour_in_its_place),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
