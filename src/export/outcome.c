@@ -77,6 +77,7 @@ static Status save_numbers(const Outcome *outcome, Listing *listing, Report *rep
         const Path extension = path_format("s%zup", touchstone_port_count(outcome->scenario));
         const Path path = listing_add(listing, "ports", extension.text);
         TRY(touchstone_save(path.text, outcome->scenario, results, report));
+        touchstone_note_gaps(outcome->scenario, report);
     }
     TRY(results_file_save(listing_add(listing, "results", "h5").text, outcome, report));
     return lattice_is_volume(&outcome->grid->lattice) ? save_xdmf_files(outcome, listing, report)

@@ -43,6 +43,21 @@ size_t touchstone_port_count(const Scenario *scenario) {
     return network_of(scenario).size;
 }
 
+void touchstone_note_gaps(const Scenario *scenario, Report *report) {
+    const Network network = network_of(scenario);
+    size_t measured = 0;
+    for (size_t m = 0; m < scenario->monitor_count; m++) {
+        measured += scenario->monitors[m].kind == MONITOR_PORT;
+    }
+    if (network.size > 1) {
+        report_note(
+            report,
+            "the Touchstone file has S(i,%zu) for i = 1 to %zu; its other %zu entries were "
+            "not measured and are written as 0, so do not cascade it or convert it as it is",
+            network.driven + 1, measured, network.size * network.size - measured);
+    }
+}
+
 static const double *values_of(const Result *result, const char *name) {
     return result_column(result, name)->values;
 }

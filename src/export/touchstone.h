@@ -12,3 +12,5 @@ bool touchstone_is_possible(const Results *results, Report *report);
 
 Status touchstone_save(const char *path, const Scenario *scenario, const Results *results,
                        Report *report);
+// Says which entries of the matrix are zeros that were not measured, if any are.
+void touchstone_note_gaps(const Scenario *scenario, Report *report);

@@ -7,12 +7,13 @@
 // Every spectral result starts with these columns.
 enum { PLACE_FREQUENCY, PLACE_WAVELENGTH, PLACE_FIRST_VALUE };
 
+static const double LOWEST_OPTICAL_HERTZ = 10e12;
+
 // The wavelength for light and the frequency for radio waves, as their users speak of them.
 static inline const Column *spectral_column(const Result *result) {
-    const double lowest_optical = 10e12;
     const Column *frequency = &result->columns[PLACE_FREQUENCY];
     const double typical = frequency->values[result->row_count / 2];
-    return typical >= lowest_optical ? &result->columns[PLACE_WAVELENGTH] : frequency;
+    return typical >= LOWEST_OPTICAL_HERTZ ? &result->columns[PLACE_WAVELENGTH] : frequency;
 }
 
 // The column's values from a row on.

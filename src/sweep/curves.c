@@ -81,18 +81,21 @@ static ChartAxis value_axis(const Points *points) {
     const Column *column = &result->columns[points->columns[0]];
     const Interval band = easel->harvest->extents[easel->result].first_column;
     const bool is_mixed = result->row_count == 1 && points->curve_count > 1;
-    const char *label = !is_mixed                             ? column->label
+    const char *label = easel->shows_phase                    ? "Phase"
+                        : !is_mixed                           ? column->label
                         : result->kind == RESULT_TRANSMISSION ? "Share of power"
                                                               : "Cross-section";
     if (band.low == band.high) {
         label = table_text(easel->pool, "%s at %s", label, frequency_text(easel, 0));
     }
-    return (ChartAxis){label, column->unit, result->kind == RESULT_PORT ? NULL : &zero};
+    return (ChartAxis){label, column->unit,
+                       result->kind == RESULT_PORT || easel->shows_phase ? NULL : &zero};
 }
 
 Status draw_curves(const Easel *easel, Report *report) {
     Points points = {.easel = easel};
-    Chart chart = {.x_axis = easel_parameter_axis(easel)};
+    Chart chart = {.x_axis = easel_parameter_axis(easel),
+                   .style = easel->shows_phase ? CHART_PHASES : CHART_LINES};
     plan_curves(&points, &chart);
     chart.y_axis = value_axis(&points);
     if (easel->pool->failed) {

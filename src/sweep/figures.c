@@ -29,7 +29,11 @@ size_t easel_columns(const Easel *easel, size_t columns[MOST_CURVES]) {
         [RESULT_PORT] = {"s_db"}};
     const Result *result = easel->first;
     if (result->kind == RESULT_PROBE_SPECTRUM) { // it follows the probe, with two columns for one
-        columns[0] = 2 * harvest_trace_column(easel->harvest, result - 1);
+        columns[0] = 2 * harvest_trace_column(easel->harvest, result - 1) + easel->shows_phase;
+        return 1;
+    }
+    if (easel->shows_phase) {
+        columns[0] = (size_t)(result_column(result, "s_phase_deg") - result->columns);
         return 1;
     }
     size_t count = 0;
@@ -46,6 +50,25 @@ size_t easel_spectral_column(const Easel *easel) {
     return (size_t)(spectral_column(&(Result){.columns = columns}) - columns);
 }
 
+static Status draw_spectra(const Easel *easel, Report *report) {
+    return easel->harvest->extents[easel->result].most_rows <= MOST_CURVES
+               ? draw_curves(easel, report)
+               : draw_spectral_map(easel, report);
+}
+
+static Status draw_with_phase(const Easel *easel, Report *report) {
+    Figure whole = *easel->figure;
+    whole.font *= 0.8;
+    const Figure upper = figure_part(&whole, (Rect){0, 0, 1, 0.5});
+    const Figure lower = figure_part(&whole, (Rect){0, 0.5, 1, 0.5});
+    Easel part = *easel;
+    part.figure = &upper;
+    TRY(draw_spectra(&part, report));
+    part.figure = &lower;
+    part.shows_phase = true;
+    return draw_spectra(&part, report);
+}
+
 static Status draw(const Easel *easel, Report *report) {
     switch (easel->first->kind) {
     case RESULT_PROBE:
@@ -56,21 +79,24 @@ static Status draw(const Easel *easel, Report *report) {
         return draw_pattern_map(easel, report);
     case RESULT_RESONANCE:
         return draw_resonances(easel, report);
+    case RESULT_PROBE_SPECTRUM:
+    case RESULT_PORT:
+        return draw_with_phase(easel, report);
     default:
-        return easel->harvest->extents[easel->result].most_rows <= MOST_CURVES
-                   ? draw_curves(easel, report)
-                   : draw_spectral_map(easel, report);
+        return draw_spectra(easel, report);
     }
 }
 
 Status figure_save(const char *path, const Harvest *harvest, size_t result, Report *report) {
     const Result *first = &harvest->first.results.items[result];
     Slide slide = slide_of(first, harvest->scenario);
-    slide.title = first->kind == RESULT_PROBE ? "Radargram" : slide.title;
+    slide.title =
+        first->kind == RESULT_PROBE && !harvest_is_optical(harvest) ? "Radargram" : slide.title;
     Image image = {0};
     TRY(slide_open(&slide, &image, report));
     Pool pool = {0};
-    const Status drawn = draw(&(Easel){&slide.figure, harvest, result, first, &pool}, report);
+    const Status drawn =
+        draw(&(Easel){&slide.figure, harvest, result, first, .pool = &pool}, report);
     pool_free(&pool);
     TRY(slide_close(&slide, &image, drawn, report));
     const Status saved = png_save(path, &image, report);

@@ -13,6 +13,7 @@ typedef struct {
     size_t result;
     const Result *first; // of the first run
     Pool *pool;          // until the figure is drawn
+    bool shows_phase;    // of a probe's spectrum or a port, in place of the magnitude
 } Easel;
 
 // The parameter as it is plotted: an angle is in degrees.

@@ -1,5 +1,7 @@
 #include "sweep/harvest.h"
 
+#include "render/plot_kinds.h"
+
 static Status survey(void *context, size_t run, Finding *finding, Report *report) {
     (void)run, (void)report;
     Harvest *harvest = context;
@@ -52,6 +54,10 @@ Status harvest_gather(Harvest *harvest, const Journal *journal, Report *report) 
 
 void harvest_free(Harvest *harvest) {
     finding_free(&harvest->first);
+}
+
+bool harvest_is_optical(const Harvest *harvest) {
+    return 1 / harvest->first.status.period >= LOWEST_OPTICAL_HERTZ;
 }
 
 size_t harvest_trace_column(const Harvest *harvest, const Result *probe) {

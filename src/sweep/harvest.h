@@ -26,6 +26,8 @@ typedef struct {
 Status harvest_gather(Harvest *harvest, const Journal *journal, Report *report);
 void harvest_free(Harvest *harvest);
 
+// Whether the sources give light, whose traces are no radar's.
+bool harvest_is_optical(const Harvest *harvest);
 // Which of a probe's columns makes the radargram: the field that the first source drives.
 size_t harvest_trace_column(const Harvest *harvest, const Result *probe);
 // A probe's value at a time in seconds, by a cubic through four steps. It is 0 after the run's end.

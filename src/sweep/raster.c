@@ -208,10 +208,12 @@ static Status draw_map(Raster *raster, Interval y_span, const char *remark, Repo
     if (strncmp(column->unit, "dB", 2) == 0) {
         span.low = fmax(span.low, span.high - DECIBEL_DEPTH);
     }
+    // Unlike the other two-sided map, this one leaves white to the gaps.
+    const Colormap colormap = easel->shows_phase ? COLORMAP_NIGHT : COLORMAP_VIRIDIS;
+    span = easel->shows_phase ? (Interval){-180, 180} : span;
     remark = table_text(easel->pool, "%s%s", remark,
                         has_gaps ? "; white is missing or not reliable" : "");
-    return paint(raster,
-                 (Legend){column->label, column->unit, remark, COLORMAP_VIRIDIS, span, -INFINITY},
+    return paint(raster, (Legend){column->label, column->unit, remark, colormap, span, -INFINITY},
                  report);
 }
 

@@ -73,13 +73,14 @@ static Status save_numbers(Saver *saver, Report *report) {
             TRY(tables_save_csv(listing_add(saver->listing, result->stem, "csv").text, harvest, r,
                                 report));
         }
-        if (result->kind == RESULT_PROBE) {
+        if (result->kind == RESULT_PROBE && !harvest_is_optical(harvest)) {
             TRY(put_off(&saver->side_by_side, segy_save, r,
                         listing_add(saver->listing, result->stem, "sgy"), report));
         }
     }
     if (touchstone_is_possible(results, report)) {
         TRY(journal_visit_all(harvest->journal, WITHOUT_MAPS, save_touchstone, saver, report));
+        touchstone_note_gaps(harvest->scenario, report);
     }
     TRY(put_off(&saver->side_by_side, save_hdf5, 0, listing_add(saver->listing, "results", "h5"),
                 report));

@@ -193,6 +193,7 @@ def test_step_in_a_metal_guide_and_its_touchstone_file(fdtd):
     assert matrices[:, 0, 0] == pytest.approx(s_parameter(back).conj())
     assert matrices[:, 1, 0] == pytest.approx(s_parameter(out).conj())
     assert not matrices[:, :, 1:].any() and "NOT MEASURED" in path.read_text()
+    assert "has S(i,1) for i = 1 to 3; its other 6 entries were not measured" in run.stderr
 
 
 def test_source_is_the_last_port_if_no_port_faces_it(fdtd):
