@@ -281,7 +281,7 @@ static void match_rows(Ladder *ladder, Pool *pool) {
 
 // The summary, and how far off its first estimated column is.
 static const char *error_text(const Result *result, Pool *pool) {
-    const Column *column = result->columns;
+    const Column *column = table_spectral_column(result);
     while (column->error == NULL) {
         column++;
     }

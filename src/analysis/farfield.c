@@ -3,7 +3,6 @@
 #include "analysis/radiation.h"
 #include "analysis/table.h"
 #include "core/constants.h"
-#include "core/format.h"
 #include "model/launch.h"
 
 // A plane has those before ACROSS.
@@ -44,10 +43,34 @@ static const char *peak_text(const Result *result, const Column *own, Quantity q
     for (size_t row = 0; row < result->row_count; row++) {
         peak = values[row] > values[peak] * (1 + 1e-6) ? row : peak;
     }
+    const Column *place = table_spectral_column(result);
     return table_text(pool, "largest %s %s (%.2f dB) towards %.4g°, at %s", quantity.words,
                       table_value(values[peak], quantity.unit, 4, pool), own[VALUE_DB].values[peak],
                       own[ANGLE].values[peak],
-                      format_quantity(result->columns[0].values[peak], "Hz", 4).text);
+                      table_value(place->values[peak], place->unit, 4, pool));
+}
+
+// The angle within the cut that points back at a plane wave's source, or NaN if there is none.
+static double echo_angle(const Radiation *radiation) {
+    const Model *model = radiation->spectra->model;
+    const double *direction = model->launches[0].plane.direction;
+    const Axis *axes = radiation->axes;
+    if (!lit_by_plane_wave(model) || fabs(direction[axes[2]]) > 1e-6) {
+        return NAN;
+    }
+    return fmod(atan2(direction[axes[1]], direction[axes[0]]) + PI, 2 * PI);
+}
+
+// A target's forward lobe is mostly its largest, but a radar sees the echo. `echoes` has one value
+// a frequency.
+static const char *echo_text(const Result *result, const Column *echoes, size_t count, double angle,
+                             Pool *pool) {
+    if (isnan(angle)) {
+        return "the 'cut' misses the echo";
+    }
+    return table_text(pool, "echo %s towards %.4g°, at %s",
+                      table_range(&(Result){.row_count = count}, echoes, pool), angle * 180 / PI,
+                      table_range(result, table_spectral_column(result), pool));
 }
 
 Status farfield_measure(const Spectra *spectra, Pool *pool, Result *result, Report *report) {
@@ -63,12 +86,19 @@ Status farfield_measure(const Spectra *spectra, Pool *pool, Result *result, Repo
     const Column *own = table_create_spectral(result, spectra, columns,
                                               volume ? COLUMN_COUNT : ACROSS, angles, pool);
     Radiation radiation = radiation_create(spectra, pool);
+    Column echoes = columns[VALUE];
+    echoes.values = pool_allocate(pool, spectra->count, sizeof *echoes.values);
+    const double back = echo_angle(&radiation);
     if (pool->failed) {
         return report_out_of_memory(report);
     }
     for (size_t k = 0; k < spectra->count; k++) {
         const double unit =
             radiation_load(&radiation, k) ? pattern_unit(&radiation, spectra->bins[k].hertz) : 0;
+        if (isnormal(unit) && !isnan(back)) {
+            const Pattern echo = radiation_towards(&radiation, back);
+            echoes.values[k] = (echo.across + echo.within) / unit;
+        }
         for (size_t a = 0, row = k * angles; a < angles; a++, row++) {
             Pattern pattern = {0};
             if (isnormal(unit)) {
@@ -85,5 +115,10 @@ Status farfield_measure(const Spectra *spectra, Pool *pool, Result *result, Repo
         }
     }
     result->summary = peak_text(result, own, quantity, pool);
+    if (lit_by_plane_wave(spectra->model)) {
+        result->summary =
+            table_text(pool, "%s; %s", echo_text(result, &echoes, spectra->count, back, pool),
+                       result->summary);
+    }
     return STATUS_OK;
 }

@@ -151,6 +151,6 @@ Status field_measure(const Spectra *spectra, Pool *pool, Result *result, Report 
         result->maps[result->map_count++] = map;
     }
     result->summary = table_text(pool, "maps of %s points at %s", shape,
-                                 table_range(result, &result->columns[0], pool));
+                                 table_range(result, table_spectral_column(result), pool));
     return STATUS_OK;
 }

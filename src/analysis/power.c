@@ -3,8 +3,46 @@
 #include "analysis/table.h"
 #include "model/launch.h"
 
+// A box's net power counts as zero below this share of the power that crosses its sides.
+static const double NOISE_SHARE = 1e-4;
+
 static bool in_volume(const Spectra *spectra) {
     return lattice_is_volume(&spectra->model->grid.lattice);
+}
+
+// What flows in or out anywhere, as far as spectra_power counts it.
+static double gross_power(const Spectra *spectra, size_t bin) {
+    double sum = 0;
+    for (size_t f = 0; f < spectra->sampler->faces.count; f++) {
+        const double weight = spectra->sampler->faces.items[f].weight;
+        for (int64_t cell = 0; cell < spectra->sheets[f].count; cell++) {
+            const FaceField field = spectra_on_face(spectra, f, cell, bin);
+            sum += fabs(weight * field.cover * creal(field.z * conj(field.along)));
+        }
+    }
+    return sum * link_section(&spectra->model->grid) / 2;
+}
+
+static void warn_of_empty_box(const Spectra *spectra, const double *power, Report *report) {
+    const Section *section = &spectra->monitor->section;
+    bool is_empty = false;
+    for (size_t k = 0; k < spectra->count && !section_has(section, "from"); k++) {
+        if (spectra->bins[k].trust != TRUST_RELIABLE) {
+            continue;
+        }
+        is_empty = fabs(power[k]) < NOISE_SHARE * gross_power(spectra, k);
+        if (!is_empty) {
+            return;
+        }
+    }
+    if (is_empty) {
+        report_warning(
+            report, section_origin(section, "size"),
+            "monitor '%s' gives only the run's rounding and truncation errors: as much "
+            "power leaves its box as enters it; put it around a source or something that "
+            "absorbs, or give 'from' and 'to' for the power through one side",
+            section->name);
+    }
 }
 
 Status flux_measure(const Spectra *spectra, Pool *pool, Result *result, Report *report) {
@@ -16,6 +54,7 @@ Status flux_measure(const Spectra *spectra, Pool *pool, Result *result, Report *
     for (size_t k = 0; k < spectra->count; k++) {
         power->values[k] = spectra_power(spectra, 0, spectra->sampler->faces.count, k);
     }
+    warn_of_empty_box(spectra, power->values, report);
     return STATUS_OK;
 }
 

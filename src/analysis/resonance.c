@@ -5,7 +5,6 @@
 #include "analysis/ringdown.h"
 #include "analysis/table.h"
 #include "core/constants.h"
-#include "core/format.h"
 #include "model/frequencies.h"
 #include "model/launch.h"
 
@@ -37,17 +36,33 @@ static Ringdown free_ringing(const Record *record, const double *values) {
     return (Ringdown){values + first, rows - first, dt, FLT_EPSILON * peak};
 }
 
-static const char *resonance_summary(const Resonances *resonances, Pool *pool) {
-    enum { MOST_SHOWN = 5 };
-    const size_t count = resonances->found.count;
-    const char *text = table_text(pool, "%zu resonance%s", count, count == 1 ? "" : "s");
-    for (size_t r = 0; r < count && r < MOST_SHOWN; r++) {
-        const Resonance *resonance = &resonances->found.items[r];
-        text = table_text(pool, "%s%s %s (Q %.4g)", text, r == 0 ? ":" : ",",
-                          format_quantity(resonance->frequency, "Hz", 6).text,
-                          resonance->frequency / (2 * resonance->width));
+// How many resonances are stronger, or as strong and earlier.
+static size_t rank_of(const Column *amplitudes, size_t count, size_t row) {
+    const double *values = amplitudes->values;
+    size_t rank = 0;
+    for (size_t other = 0; other < count; other++) {
+        rank += values[other] > values[row] || (values[other] == values[row] && other < row);
     }
-    return count > MOST_SHOWN ? table_text(pool, "%s, ...", text) : text;
+    return rank;
+}
+
+static const char *resonance_summary(const Result *result, Pool *pool) {
+    enum { MOST_SHOWN = 5 };
+    const size_t count = result->row_count;
+    const Column *place = table_spectral_column(result), *q = result_column(result, "q");
+    const Column *amplitudes = result_column(result, "amplitude");
+    const char *text = table_text(pool, "%zu resonance%s%s", count, count == 1 ? "" : "s",
+                                  count > MOST_SHOWN ? ", of which the strongest" : "");
+    const char *separator = ":";
+    for (size_t row = 0; row < count; row++) {
+        if (rank_of(amplitudes, count, row) < MOST_SHOWN) {
+            text =
+                table_text(pool, "%s%s %s (Q %.4g)", text, separator,
+                           table_value(place->values[row], place->unit, 6, pool), q->values[row]);
+            separator = ",";
+        }
+    }
+    return text;
 }
 
 static void fill_table(const Resonances *resonances, Component component, Result *result,
@@ -69,7 +84,7 @@ static void fill_table(const Resonances *resonances, Component component, Result
             result->columns[c].values[r] = row[c];
         }
     }
-    result->summary = resonance_summary(resonances, pool);
+    result->summary = pool->failed ? "" : resonance_summary(result, pool);
 }
 
 Status resonance_measure(const Record *record, size_t monitor, Pool *pool, Result *result,

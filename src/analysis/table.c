@@ -94,6 +94,10 @@ const char *table_range(const Result *result, const Column *column, Pool *pool) 
     return strcmp(from, to) == 0 ? from : table_text(pool, "%s to %s", from, to);
 }
 
+const Column *table_spectral_column(const Result *result) {
+    return &result->columns[result->monitor->in_wavelengths ? 1 : 0];
+}
+
 const char *table_summary(const Result *result, Pool *pool) {
     if (result->row_count == 0) {
         return "nothing yet";
@@ -106,7 +110,8 @@ const char *table_summary(const Result *result, Pool *pool) {
                               table_range(result, column, pool));
         }
     }
-    return table_text(pool, "%sat %s", text, table_range(result, &result->columns[0], pool));
+    return table_text(pool, "%sat %s", text,
+                      table_range(result, table_spectral_column(result), pool));
 }
 
 double decibels(double ratio) {

@@ -25,6 +25,9 @@ const char *table_value(double value, const char *unit, int digits, Pool *pool);
 // "150 THz to 250 THz", or one value if all rows show the same. There must be a row.
 const char *table_range(const Result *result, const Column *column, Pool *pool);
 
+// Of a spectral result: its wavelengths or its frequencies, as the user typed them.
+const Column *table_spectral_column(const Result *result);
+
 // "r 0.12 to 0.58, t 0.42 to 0.88, at 150 THz to 250 THz": the ranges of the value columns.
 const char *table_summary(const Result *result, Pool *pool);
 

@@ -132,13 +132,35 @@ static void check_valid_bands(const Model *model, Report *report) {
             continue;
         }
         const bool optical = valid.low > 1e12;
-        report_warning(
-            report, use_of(model->scenario, k),
-            "the library's '%s' is valid from %s to %s, but the sources reach %s; keep "
-            "within that band, or give your own [material %s]",
-            material->section.name, spectral_text(optical ? valid.high : valid.low, optical).text,
-            spectral_text(optical ? valid.low : valid.high, optical).text,
-            spectral_text(below ? used.low : used.high, optical).text, material->section.name);
+        const ShortText from = spectral_text(optical ? valid.high : valid.low, optical);
+        const ShortText to = spectral_text(optical ? valid.low : valid.high, optical);
+        const ShortText reached = spectral_text(below ? used.low : used.high, optical);
+        const Section *section = &material->section;
+        if (section_has(section, "valid")) { // the library's sections keep no keys
+            report_warning(report, section_origin(section, "valid"),
+                           "material '%s' is valid from %s to %s, but the sources reach %s; keep "
+                           "within that band, or widen 'valid' if its figures hold there too",
+                           section->name, from.text, to.text, reached.text);
+        } else {
+            report_warning(report, use_of(model->scenario, k),
+                           "the library's '%s' is valid from %s to %s, but the sources reach %s; "
+                           "keep within that band, or give your own [material %s]",
+                           section->name, from.text, to.text, reached.text, section->name);
+        }
+    }
+}
+
+static void check_images(const Scenario *scenario, Report *report) {
+    for (const Shape *shape = scenario->shapes; shape < scenario->shapes + scenario->shape_count;
+         shape++) {
+        if (shape->bitmap.tint > 0) {
+            report_warning(report, section_origin(&shape->section, "file"),
+                           "the image of shape '%s' has colours, which count only by their "
+                           "darkness, so those areas are about %.0f%% '%s'; paint them black for "
+                           "solid material, or save the image in greys for a partial fill",
+                           shape->section.name, 100 * shape->bitmap.tint,
+                           scenario->materials[shape->material].section.name);
+        }
     }
 }
 
@@ -148,5 +170,6 @@ Status checks_run(const Model *model, Report *report) {
     check_resolution(model, report);
     check_length(model, report);
     check_valid_bands(model, report);
+    check_images(model->scenario, report);
     return report->error_count > errors ? STATUS_BAD_INPUT : STATUS_OK;
 }

@@ -14,7 +14,7 @@ static const double SLIGHT_LOSS = 0.01;
 
 void monitor_box(const Grid *grid, const Monitor *monitor, double low[VOLUME_AXES],
                  double high[VOLUME_AXES]) {
-    const bool sized = monitor->size[AXIS_X] > 0 || monitor->size[AXIS_Y] > 0;
+    const bool sized = monitor->size[AXIS_X] + monitor->size[AXIS_Y] + monitor->size[AXIS_Z] > 0;
     for (Axis axis = AXIS_X; axis < lattice_axes(&grid->lattice); axis++) {
         const double half = monitor->size[axis] / 2;
         low[axis] = sized ? monitor->center[axis] - half : grid->from[axis];
@@ -39,8 +39,9 @@ static Status check_inside(const Grid *grid, const Monitor *monitor, const char 
 static Status checked_box(const Grid *grid, const Monitor *monitor, Sampler *sampler,
                           Report *report) {
     monitor_box(grid, monitor, sampler->low, sampler->high);
-    TRY(check_inside(grid, monitor, "size", sampler->low, report));
-    return check_inside(grid, monitor, "size", sampler->high, report);
+    const bool has_corners = section_has(&monitor->section, "from");
+    TRY(check_inside(grid, monitor, has_corners ? "from" : "size", sampler->low, report));
+    return check_inside(grid, monitor, has_corners ? "to" : "size", sampler->high, report);
 }
 
 static double nearest_corner(const Grid *grid, Axis axis, double position) {

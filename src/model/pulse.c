@@ -71,3 +71,14 @@ double ricker_value(double frequency, double time) {
     const double x = PI * (frequency * time - sqrt(2));
     return (1 - 2 * x * x) * exp(-x * x);
 }
+
+// Its spectrum is x exp((1 - x²) / 2) of the peak, with x = f / frequency; the band ends at -40 dB.
+PulseExtent gaussian_dot_extent(double frequency) {
+    return (PulseExtent){
+        {0.0060655 * frequency, 3.5716 * frequency}, 5.23 * frequency, 2 / frequency};
+}
+
+double gaussian_dot_value(double frequency, double time) {
+    const double x = 2 * PI * (frequency * time - 1);
+    return -x * exp((1 - x * x) / 2);
+}

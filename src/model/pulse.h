@@ -36,3 +36,7 @@ double complex gaussian_signal(const GaussianPulse *pulse, double time);
 
 double ricker_value(double frequency, double time);
 PulseExtent ricker_extent(double frequency);
+
+// A Gaussian's derivative, scaled to a peak of 1.
+double gaussian_dot_value(double frequency, double time);
+PulseExtent gaussian_dot_extent(double frequency);

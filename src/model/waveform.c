@@ -6,7 +6,7 @@
 #include "core/constants.h"
 #include "model/signal_spectrum.h"
 
-enum { RICKER_STEPS = 2048, MOST_INTEGRAL_STEPS = 1 << 22, RELEASE_1_SAMPLES_PER_ROW = 4 };
+enum { WAVELET_STEPS = 2048, MOST_INTEGRAL_STEPS = 1 << 22, RELEASE_1_SAMPLES_PER_ROW = 4 };
 
 // The share of the duration over which the quadrature fades in, and out.
 static const double TAPER_SHARE = 0.15;
@@ -15,13 +15,22 @@ static double duration_of(const Excitation *excitation) {
     return excitation->end - excitation->start;
 }
 
-// A Ricker's or a file's value, before any phase shift.
+// A Ricker or a Gaussian's derivative: a formula with no carrier.
+static bool is_wavelet(WaveformKind kind) {
+    return kind == WAVEFORM_RICKER || kind == WAVEFORM_GAUSSIAN_DOT ||
+           kind == WAVEFORM_GAUSSIAN_DOT_NORM;
+}
+
+// A wavelet's or a file's value, before any phase shift.
 static double plain_value(const void *signal, double elapsed) {
     const Excitation *excitation = signal;
+    const Waveform *waveform = excitation->waveform;
     const Polyline *rows = &excitation->table.rows;
-    return excitation->waveform->kind == WAVEFORM_RICKER
-               ? ricker_value(excitation->waveform->frequency, elapsed)
-               : polyline_value(rows, rows->times[0] + elapsed);
+    if (waveform->kind == WAVEFORM_FILE) {
+        return polyline_value(rows, rows->times[0] + elapsed);
+    }
+    return (waveform->kind == WAVEFORM_RICKER ? ricker_value
+                                              : gaussian_dot_value)(waveform->frequency, elapsed);
 }
 
 static bool is_stepped(const Excitation *excitation) {
@@ -78,8 +87,7 @@ double complex excitation_spectrum(const Excitation *excitation, double frequenc
     }
     // The midpoint rule is exact while no alias of the spectrum reaches `frequency`.
     const double unaliased = 1.5 * duration_of(excitation) * (excitation->highest + frequency);
-    const double needed =
-        fmax(ceil(unaliased), waveform->kind == WAVEFORM_RICKER ? RICKER_STEPS : 0);
+    const double needed = fmax(ceil(unaliased), is_wavelet(waveform->kind) ? WAVELET_STEPS : 0);
     const int count = (int)fmin(needed, MOST_INTEGRAL_STEPS);
     const double step = duration_of(excitation) / count;
     double complex sum = 0;
@@ -108,7 +116,7 @@ static void adopt_band(const SignalSpectrum *spectrum, Excitation *excitation) {
     excitation->peak = found.peak;
 }
 
-// For a Ricker, and for a table in release 1.
+// For a wavelet, and for a table in release 1.
 static void analyse_points(const Source *source, Excitation *excitation, Pool *pool) {
     const double duration = duration_of(excitation);
     SignalSpectrum spectrum =
@@ -157,10 +165,11 @@ static Excitation built_in_excitation(const Waveform *waveform) {
     if (waveform->kind == WAVEFORM_GAUSSIAN) {
         gaussian = gaussian_covering(waveform->band);
     }
-    const PulseExtent extent = waveform->kind == WAVEFORM_GAUSSIAN ? gaussian.extent
-                               : waveform->kind == WAVEFORM_RICKER
-                                   ? ricker_extent(waveform->frequency)
-                                   : continuous_extent(waveform->frequency);
+    const PulseExtent extent =
+        waveform->kind == WAVEFORM_GAUSSIAN ? gaussian.extent
+        : waveform->kind == WAVEFORM_RICKER ? ricker_extent(waveform->frequency)
+        : is_wavelet(waveform->kind)        ? gaussian_dot_extent(waveform->frequency)
+                                            : continuous_extent(waveform->frequency);
     return (Excitation){.waveform = waveform,
                         .band = extent.band,
                         .frequency = waveform->frequency,
@@ -212,7 +221,7 @@ Status excitation_build(const Source *source, int64_t release, Pool *pool, Excit
     if (from_file) {
         (release == 1 ? analyse_points : analyse_table)(source, excitation, pool);
     } else {
-        if (waveform->kind == WAVEFORM_RICKER && needs_quadrature(source)) {
+        if (is_wavelet(waveform->kind) && needs_quadrature(source)) {
             analyse_points(source, excitation, pool);
         }
         excitation->peak = cabs(excitation_spectrum(excitation, excitation->frequency));

@@ -255,7 +255,7 @@ void stage_draw_monitors(const Stage *stage) {
         const char *name = scenario->monitor_count <= MOST_NAMES ? monitor->section.name : NULL;
         if (monitor->kind == MONITOR_PROBE || monitor->kind == MONITOR_RESONANCE) {
             stage_draw_probe(stage, monitor->position, color, name);
-        } else if (monitor->size[AXIS_X] > 0 || monitor->size[AXIS_Y] > 0) {
+        } else if (monitor->size[AXIS_X] + monitor->size[AXIS_Y] + monitor->size[AXIS_Z] > 0) {
             draw_region(stage, monitor->center, monitor->size, (Mark){color, name, 1});
         } else if (monitor->kind == MONITOR_FLUX || monitor->kind == MONITOR_PORT) {
             draw_gate(stage, monitor->from, monitor->to, monitor->direction,

@@ -3,6 +3,7 @@
 
 #include <png.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "scenario/limits.h"
 #include "scenario/text.h"
@@ -58,6 +59,21 @@ static bool decode(Decoder *decoder, FILE *file, double most_pixels) {
     return read_pixels(decoder, most_pixels);
 }
 
+// Edges are partly filled on purpose, so only pixels that are like the next count. 0 if those are
+// under a hundredth of what is filled.
+static double mean_partial_fill(const uint8_t *fill, size_t pixels) {
+    enum { NEARLY_EMPTY = 12, NEARLY_FULL = 243, ALIKE = 4 };
+    double filled = 0, partial = 0, sum = 0;
+    for (size_t k = 0; k < pixels; k++) {
+        const bool is_even = abs(fill[k] - fill[(k + 1) % pixels]) <= ALIKE;
+        const bool counts = fill[k] > NEARLY_EMPTY && fill[k] < NEARLY_FULL && is_even;
+        filled += fill[k] > NEARLY_EMPTY;
+        partial += counts;
+        sum += counts ? fill[k] : 0;
+    }
+    return partial > filled / 100 ? sum / partial / UINT8_MAX : 0;
+}
+
 static bool keep_fill(const Decoder *decoder, Pool *pool, Bitmap *bitmap) {
     const size_t pixels = decoder->width * decoder->height;
     uint8_t *fill = decoder->grey_alpha ? pool_allocate(pool, pixels, 1) : NULL;
@@ -68,7 +84,9 @@ static bool keep_fill(const Decoder *decoder, Pool *pool, Bitmap *bitmap) {
         const uint8_t *pixel = decoder->grey_alpha[k];
         fill[k] = (uint8_t)(((255 - pixel[0]) * pixel[1] + 127) / 255);
     }
-    *bitmap = (Bitmap){fill, (int64_t)decoder->width, (int64_t)decoder->height};
+    const bool has_color = png_get_rgb_to_gray_status(decoder->png) != 0;
+    *bitmap = (Bitmap){fill, (int64_t)decoder->width, (int64_t)decoder->height,
+                       has_color ? mean_partial_fill(fill, pixels) : 0};
     return true;
 }
 

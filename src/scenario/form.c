@@ -81,6 +81,15 @@ bool form_refuse(Form *form, const char *key, const char *format, ...) {
     return false;
 }
 
+void form_explain(Form *form, const char *key, const char *reason) {
+    const Entry *entry = find_field(form, key)->entry;
+    Complaint start = {0};
+    complain(&start, "%s = %s: ", phrase_excerpt(entry->key).text,
+             phrase_excerpt(entry->value).text);
+    mistakes_retract(form->mistakes, entry->origin, start.text);
+    refuse_entry(form, entry, reason);
+}
+
 Section form_section(const Form *form, Pool *pool) {
     KeyOrigin *keys = pool_allocate(pool, form->block->entries.count, sizeof *keys);
     Section section = {pool_copy_text(pool, form->block->name), form->block->origin, keys, 0};

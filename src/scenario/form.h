@@ -39,3 +39,5 @@ Origin form_origin(const Form *form, const char *key);
 PRINTF_LIKE(3) bool form_refuse(Form *form, const char *key, const char *format, ...);
 // The section's name and origins, copied into the pool.
 Section form_section(const Form *form, Pool *pool);
+// Refuses a key that is given, in place of what has been said about it.
+void form_explain(Form *form, const char *key, const char *reason);

@@ -74,6 +74,20 @@ bool mistake(Mistakes *mistakes, Origin origin, const char *format, ...) {
     return false;
 }
 
+void mistakes_retract(Mistakes *mistakes, Origin origin, const char *start) {
+    Mistake *items = mistakes->found.items;
+    size_t kept = 0;
+    for (size_t k = 0; k < mistakes->found.count; k++) {
+        if (items[k].origin.line == origin.line &&
+            strncmp(items[k].text, start, strlen(start)) == 0) {
+            free(items[k].text);
+        } else {
+            items[kept++] = items[k];
+        }
+    }
+    mistakes->found.count = kept;
+}
+
 Status mistakes_report(Mistakes *mistakes, Report *report) {
     Status status = STATUS_OK;
     for (size_t k = 0; k < mistakes->found.count; k++) {

@@ -38,6 +38,8 @@ typedef struct {
 
 // Returns false.
 PRINTF_LIKE(3) bool mistake(Mistakes *mistakes, Origin origin, const char *format, ...);
+// Drops the mistakes of this line whose text starts so.
+void mistakes_retract(Mistakes *mistakes, Origin origin, const char *start);
 // Passes on whether an allocation succeeded, and remembers if not.
 bool mistakes_allocated(Mistakes *mistakes, bool succeeded);
 // Whether it is no use reading on.

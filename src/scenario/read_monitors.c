@@ -1,4 +1,5 @@
 // [monitor] sections.
+#include <math.h>
 #include <string.h>
 
 #include "scenario/reader.h"
@@ -26,17 +27,34 @@ static void check_file_names(const Reader *reader, Form *form) {
     }
 }
 
-// Only a field map in 3-D may be flat.
-static void check_size(const Reader *reader, Form *form, const double size[VOLUME_AXES]) {
-    size_t lengths = 0;
+static void read_corners(Reader *reader, Form *form, Monitor *monitor) {
+    reader_vector(reader, form, "from", monitor->from);
+    reader_vector(reader, form, "to", monitor->to);
     for (Axis axis = AXIS_X; axis < VOLUME_AXES; axis++) {
-        lengths += size[axis] > 0;
+        monitor->center[axis] = (monitor->from[axis] + monitor->to[axis]) / 2;
+        monitor->size[axis] = fabs(monitor->to[axis] - monitor->from[axis]);
     }
-    if (form->sound && form_has(form, "size") && lengths < PLANE_AXES) {
-        form_refuse(form, "size", "%s",
-                    reader->axes == VOLUME_AXES ? "at most one length may be 0, for a slice"
-                                                : "each length must be above 0");
+}
+
+// A field map may be flat, or a line.
+static void read_region(Reader *reader, Form *form, Monitor *monitor) {
+    const char *key = form_has(form, "from") ? "to" : "size";
+    if (form_has(form, "from")) {
+        read_corners(reader, form, monitor);
+    } else {
+        reader_box(reader, form, monitor->center, monitor->size);
     }
+    const double *size = monitor->size;
+    if (form->sound && form_has(form, key) && size[AXIS_X] + size[AXIS_Y] + size[AXIS_Z] == 0) {
+        form_refuse(form, key, "that leaves only a point; use 'type = probe' for one");
+    }
+}
+
+static bool is_in_wavelengths(const Scenario *scenario, const Value *listed, const Value *band) {
+    if (listed->count > 0 || band->count > 0) {
+        return (listed->count > 0 ? listed : band)->dimension == DIMENSION_LENGTH;
+    }
+    return scenario->source_count > 0 && scenario->sources[0].waveform.in_wavelengths;
 }
 
 void read_monitor(Reader *reader, Form *form) {
@@ -50,6 +68,7 @@ void read_monitor(Reader *reader, Form *form) {
         .frequencies = {pool_copy(&scenario->pool, listed->numbers, listed->count, sizeof(double)),
                         listed->count},
         .band = form_band(form, "band"),
+        .in_wavelengths = is_in_wavelengths(scenario, listed, form_value(form, "band")),
         .count = form_whole(form, "count"),
         .mode = form_whole(form, "mode"),
         .angles = form_whole(form, "angles"),
@@ -64,11 +83,10 @@ void read_monitor(Reader *reader, Form *form) {
     }
     reader_only_3d(reader, form, "cut");
     reader_vector(reader, form, "position", monitor->position);
-    if (form_has(form, "from")) {
+    if (form_has(form, "from") && monitor->kind != MONITOR_FIELD) {
         monitor->direction = read_crossing(reader, form, monitor->from, monitor->to);
     } else {
-        reader_box(reader, form, monitor->center, monitor->size);
-        check_size(reader, form, monitor->size);
+        read_region(reader, form, monitor);
     }
     if (monitor->band.low > 0 && monitor->band.low == monitor->band.high) {
         form_refuse(form, "band", "its ends must differ");

@@ -45,7 +45,8 @@ static void check_waveform(Form *form, const Waveform *waveform) {
     } else if (form_has(form, "band") && waveform->band.low == waveform->band.high) {
         form_refuse(form, "band", "its ends must differ; for a steady wave give 'frequency'");
     }
-    const bool has_carrier = !from_file && waveform->kind != WAVEFORM_RICKER;
+    const bool has_carrier =
+        waveform->kind == WAVEFORM_CONTINUOUS || waveform->kind == WAVEFORM_GAUSSIAN;
     if (!has_carrier && fabs(remainder(waveform->phase, PI)) > 1e-9) {
         form_refuse(form, "phase",
                     "this waveform has no carrier to shift, so only multiples of 180° (a change "
@@ -61,6 +62,9 @@ static Waveform read_waveform(Reader *reader, Form *form) {
         .kind = form_has(form, "waveform") ? (WaveformKind)form_word(form, "waveform") : implied,
         .frequency = form_number(form, "frequency"),
         .band = form_band(form, "band"),
+        .in_wavelengths =
+            form_value(form, form_has(form, "band") ? "band" : "frequency")->dimension ==
+            DIMENSION_LENGTH,
         .delay = form_number(form, "delay"),
         .phase = form_number(form, "phase")};
     if (form_has(form, "band")) {
@@ -156,6 +160,9 @@ void read_source(Reader *reader, Form *form) {
                        .waist = form_number(form, "waist"),
                        .focus = form_number(form, "focus"),
                        .mode = form_whole(form, "mode")};
+    if (source->waveform.kind == WAVEFORM_GAUSSIAN_DOT) { // the derivative's peak, in 1/s
+        source->amplitude *= 2 * PI * source->waveform.frequency / sqrt(exp(1));
+    }
     source->component = reader_component(reader, form, "component");
     if ((source->kind == SOURCE_BEAM || source->kind == SOURCE_MODE) &&
         reader->axes == VOLUME_AXES) {

@@ -131,16 +131,16 @@ static Numbers read_values(Reader *reader, Form *form, Dimension dimension) {
     return (Numbers){spread(range, unit, pool), range.count};
 }
 
-// As other programs write ranges: 1:5, 1..5, linspace(1, 5), range(1, 5).
+// As other programs write ranges: 1:5, 1..5, 1 to 5, linspace(1, 5), range(1, 5).
 static void explain_range(Form *form, const char *typed) {
-    static const char *const signs[] = {":", "..", "space(", "range("};
+    static const char *const signs[] = {":", "..", " to ", "space(", "range("};
     bool is_range = false;
     for (size_t k = 0; k < COUNT_OF(signs); k++) {
         is_range |= strstr(typed, signs[k]) != NULL;
     }
     if (is_range && !form_value(form, "values")->text) {
-        form_refuse(form, "values",
-                    "that is no list; for a range, give 'from', 'to', and 'step' or 'count'");
+        form_explain(form, "values",
+                     "that is no list; for a range, give 'from', 'to', and 'step' or 'count'");
     }
 }
 

@@ -105,6 +105,7 @@ typedef enum {
 typedef struct {
     const uint8_t *fill;
     int64_t width, height;
+    double tint; // of a coloured image: the mean fill, up to 1, of its areas that are partly filled
 } Bitmap;
 
 // A shape is laid out about the origin, turned by `angle` around z, then moved to `center`. In 3-D
@@ -127,12 +128,14 @@ typedef enum {
     WAVEFORM_CONTINUOUS,
     WAVEFORM_GAUSSIAN,
     WAVEFORM_RICKER,
-    WAVEFORM_FILE
+    WAVEFORM_FILE,
+    WAVEFORM_GAUSSIAN_DOT, // the source's amplitude has been multiplied by its peak
+    WAVEFORM_GAUSSIAN_DOT_NORM
 } WaveformKind;
 
 typedef struct {
     WaveformKind kind;
-    double frequency; // continuous: the carrier; Ricker: the peak; Gaussian: the band's middle
+    double frequency; // continuous: the carrier; Gaussian: the band's middle; others: the peak
     Band band;        // Gaussian
     Numbers times;    // file: rising
     Numbers values;   // file
@@ -140,6 +143,7 @@ typedef struct {
     // seconds, and `values` as they stand.
     double time_unit, value_unit;
     double delay, phase;
+    bool in_wavelengths; // as its band or frequency was typed
 } Waveform;
 
 typedef struct {
@@ -184,10 +188,10 @@ typedef struct {
     MonitorKind kind;
     Numbers frequencies; // as listed; empty where not given
     Band band;
+    bool in_wavelengths;          // as its band, or else the first source's, was typed
     int64_t count;                // 0: not given
     double position[VOLUME_AXES]; // probe, resonance
-    // Field, closed flux. The size is all 0 where not given; a field's may be 0 along one of three
-    // axes.
+    // Field, closed flux. The size is all 0 where not given; a field's may be 0 along some axes.
     double center[VOLUME_AXES], size[VOLUME_AXES];
     // Open flux, port: the ends of a line, or in 3-D opposite corners of a rectangle. They are
     // equal along the direction's axis, and differ along the others.

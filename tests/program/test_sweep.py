@@ -11,6 +11,7 @@ import h5py
 import numpy as np
 import pytest
 from PIL import Image
+from small_runs import PROBE, PULSE, steps
 
 ROD = """
 [params]
@@ -179,8 +180,8 @@ def test_seg_y_holds_the_traces_of_a_scan(fdtd):
         times = np.arange(len(file.samples)) * file.bin[segyio.BinField.Interval] * 1e-12
         trace = file.trace[1].copy()
     assert list(places) == [-600, -400, -200, 0, 200]
-    steps = rows_of(run, "trace", "x", -0.04)
-    expected = np.interp(times, steps["time_s"], steps["ez"], right=0)
+    rows = rows_of(run, "trace", "x", -0.04)
+    expected = np.interp(times, rows["time_s"], rows["ez"], right=0)
     assert np.abs(trace - expected).max() < 0.01 * np.abs(expected).max()
 
 
@@ -231,6 +232,21 @@ def test_a_resonance_and_its_q_share_a_colour(fdtd):
         assert blue > 200 and abs(orange - blue) < 50
 
 
+@pytest.mark.parametrize("count", [1, 20], ids=["curves", "maps"])
+def test_a_probe_s_spectrum_is_drawn_with_its_phase(fdtd, count):
+    def halves(*flags):
+        run = fdtd(SCAN, f"--set=monitor.trace.count={count}", *flags)
+        return np.split(np.array(Image.open(run.folder / "trace_spectrum.png"))[80:], 2)
+
+    (magnitude, phase), turned = halves(), halves("--set=source.wire.amplitude=-1A")
+    assert (magnitude == turned[0]).all() and (phase != turned[1]).any()
+
+
+def test_light_gets_no_seg_y_file(fdtd):
+    run = fdtd(PULSE + PROBE + "[sweep]\nparameter = radius\nvalues = 0.2, 0.3 um\n", steps(20))
+    assert run.summary["files"] == ["p.csv", "results.h5", "p.png"]
+
+
 def test_every_value_is_checked_first(fdtd):
     run = fdtd(SCAN, "--set", "sweep.to=1m", status=2)
     assert "(first with x = 205 mm)" in run.stderr
@@ -257,6 +273,12 @@ def test_every_value_is_checked_first(fdtd):
 def test_mistakes_are_explained(fdtd, flags, message):
     run = fdtd(RADII, *flags, status=2)
     assert message in run.stderr and not run.folder.exists()
+
+
+@pytest.mark.parametrize("values", ["1mm:2mm", "1..3 mm", "1 mm to 3 mm", "linspace(1, 2, 3)"])
+def test_a_range_in_place_of_a_list_is_one_mistake(fdtd, values):
+    said = fdtd(RADII.replace("30, 10, 21.5 mm", values), status=2).stderr
+    assert said.count("error") == 1 and "for a range" in said
 
 
 def test_a_parameter_that_changes_nothing_gives_a_warning(fdtd):

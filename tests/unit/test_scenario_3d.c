@@ -65,7 +65,7 @@ static const struct {
     {CUBE "[monitor m]\ntype = port\nfrom = 0, 0\nto = 0, 1 m\ndirection = +x", ":4:", "2-D only"},
     {CUBE FLUX "to = 1, 0, 0 m", ":6:", "exactly one coordinate"},
     {CUBE FLUX "to = 1, 0, 1 m\ndirection = z", ":7:", "use +y or -y"},
-    {CUBE "[monitor m]\ntype = field\nsize = 0, 0, 1 m", ":5:", "at most one length"},
+    {CUBE "[monitor m]\ntype = field\nsize = 0, 0, 0", ":5:", "only a point"},
     {CUBE "[view]\nslice = z, 3 m", ":4:", "from -2 m to 2 m"},
     {CUBE "[view]\nslice = xy", ":4:", "not a choice"},
     {SMALL_DOMAIN "boundary_z = pec", ":3:", "3-D only"},
@@ -73,7 +73,8 @@ static const struct {
     {SMALL_DOMAIN SHAPE "type = circle\nradius = 1 m\nheight = 1 m", ":7:", "3-D only"},
     {SMALL_DOMAIN SHAPE "type = box\nsize = 1, 1, 1 m", ":6:", "the domain is 2-D"},
     {SMALL_DOMAIN SOURCE "type = plane\ndirection = -z", ":6:", "3-D only"},
-    {SMALL_DOMAIN "[monitor m]\ntype = field\nsize = 0, 1 m", ":5:", "above 0"},
+    {SMALL_DOMAIN "[monitor m]\ntype = field\nfrom = 0, 0\nto = 0, 1, 1 m",
+     ":6:", "the domain is 2-D"},
 };
 
 static void a_mistake_about_the_axes_gets_one_message(void **state) {
