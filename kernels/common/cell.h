@@ -1,21 +1,22 @@
 // One cell's arithmetic, for every device and path. core/problem.h has the equations.
 //
-// A gain or keep of 1 rounds nothing, and neither does a Stretch with decay = drive = 0. So a loop
-// may leave them out wherever they have those values, and still give the same bits.
+// A gain or keep of 1 rounds nothing, and neither does a Stretch outside its layers. So a loop may
+// leave them out there, and still give the same bits.
 #pragma once
 
 #include "core/problem.h"
 
 // The CPML's coefficients at one index, for one phase.
 typedef struct {
-    Real decay, drive;
+    Real decay, drive, scale;
 } Layer;
 
 SHARED_INLINE Layer layer_at(const Stretch *stretch, Phase phase, int64_t index) {
-    Layer layer = {0, 0};
+    Layer layer = {0, 0, 1};
     if (index >= 0 && (index < stretch->low || index >= stretch->high)) {
         layer.decay = stretch->decay[phase][index];
         layer.drive = stretch->drive[phase][index];
+        layer.scale = stretch->scale[phase][index];
     }
     return layer;
 }
@@ -23,7 +24,7 @@ SHARED_INLINE Layer layer_at(const Stretch *stretch, Phase phase, int64_t index)
 // A difference as the CPML's stretched coordinate sees it.
 SHARED_INLINE Real stretched(Real difference, Layer layer, Real *psi) {
     *psi = real_fma(layer.decay, *psi, layer.drive * difference);
-    return difference + *psi;
+    return real_fma(layer.scale, difference, *psi);
 }
 
 // ∂Bx/∂t = -∂Ez/∂y

@@ -52,9 +52,9 @@ SHARED_INLINE void pole_sums(PoleState state, uint32_t count, int lanes, Real *p
     }
 }
 
-// The next q.
+// The next q. The damping joins an unrounded product, so that even a very weak one counts.
 SHARED_INLINE Real pole_change(Pole pole, Real p, Real q, Real drive) {
-    return real_fma(pole.strength, drive, real_fma(-pole.spring, p, real_fma(-pole.damping, q, q)));
+    return q + real_fma(-pole.spring, p, real_fma(pole.strength, drive, -pole.damping * q));
 }
 
 SHARED_INLINE void pole_advance(Pole pole, const Real *drive, PoleState from, PoleState to,

@@ -113,19 +113,19 @@ WIDE SHARED_INLINE Block stretched_rows(Block difference, Layer layer, Real *psi
     const Block next =
         block_fma(_mm512_set1_ps(layer.decay), load(psi, 0, cells), layer.drive * difference);
     _mm512_mask_storeu_ps(psi, cells, next);
-    return difference + next;
+    return block_fma(_mm512_set1_ps(layer.scale), difference, next);
 }
 
-WIDE SHARED_INLINE Block stretched_columns(Block difference, const Real *decay, const Real *drive,
-                                           Term *term, Lanes layered) {
+WIDE SHARED_INLINE Block stretched_columns(Block difference, const Stretch *stretch, Phase phase,
+                                           int64_t i, Term *term, Lanes layered) {
     const int count = __builtin_popcount(layered);
     const Lanes packed = lanes_before(count, 0);
     const Block psi = _mm512_maskz_expand_ps(layered, load(term->psi, 0, packed));
-    const Block next =
-        block_fma(load(decay, 0, layered), psi, load(drive, 0, layered) * difference);
+    const Block next = block_fma(load(stretch->decay[phase], i, layered), psi,
+                                 load(stretch->drive[phase], i, layered) * difference);
     _mm512_mask_storeu_ps(term->psi, packed, _mm512_maskz_compress_ps(layered, next));
     term->psi += count;
-    return difference + next;
+    return _mm512_mask_fmadd_ps(difference, layered, load(stretch->scale[phase], i, layered), next);
 }
 
 WIDE SHARED_INLINE void advance_block(Phase phase, bool gains, bool keeps, const Stretch *stretch,
@@ -144,8 +144,8 @@ WIDE SHARED_INLINE void advance_block(Phase phase, bool gains, bool keeps, const
             Block *difference = &along[axis][n];
             *difference = phase == PHASE_FIRST ? there - here[source] : here[source] - there;
             if (axis == AXIS_X && masks.layered) {
-                *difference = stretched_columns(*difference, stretch->decay[phase] + i,
-                                                stretch->drive[phase] + i, term, masks.layered);
+                *difference =
+                    stretched_columns(*difference, stretch, phase, i, term, masks.layered);
             } else if (axis != AXIS_X && term->psi) {
                 *difference =
                     stretched_rows(*difference, plan->layers[axis], term->psi + i, masks.cells);

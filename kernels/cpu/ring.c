@@ -34,6 +34,7 @@ bool ring_create(Ring *ring, const FeatureMap *map, int width, int depth, size_t
     for (Phase phase = PHASE_FIRST; phase < PHASE_COUNT; phase++) {
         ring->columns.decay[phase] = allocate_rows(ring, 1, pool);
         ring->columns.drive[phase] = allocate_rows(ring, 1, pool);
+        ring->columns.scale[phase] = allocate_rows(ring, 1, pool);
     }
     for (Slot slot = SLOT_X; slot < PLANE_SLOTS; slot++) {
         ring->gain_levels[slot].values = allocate_rows(ring, 1, pool);
@@ -82,6 +83,7 @@ void ring_start(Ring *ring, const Tile *tile) {
             const Layer layer = layer_at(stretch, phase, x < ring->width ? left + x : -1);
             columns->decay[phase][x] = layer.decay;
             columns->drive[phase][x] = layer.drive;
+            columns->scale[phase][x] = layer.scale;
         }
     }
 }

@@ -17,6 +17,7 @@ SHARED_INLINE void vector_loop(unsigned with, const Row *row, const Row *above,
     const Real *gain = row->gain[SLOT_Z], *gain_above = above->gain[SLOT_Z];
     const Real *keep_x = row->keep[SLOT_X], *keep_y = row->keep[SLOT_Y];
     const Real *decay = columns->decay[PHASE_FIRST], *drive = columns->drive[PHASE_FIRST];
+    const Real *scale = columns->scale[PHASE_FIRST];
     const Layer layer_y = row->layer[PHASE_FIRST];
     for (int64_t block = from; block < to; block += ROW_BLOCK) {
 #pragma omp simd simdlen(ROW_BLOCK)
@@ -26,7 +27,7 @@ SHARED_INLINE void vector_loop(unsigned with, const Row *row, const Row *above,
             Real along_x = field(with, gain, flux_z, i + 1) - here;
             Real along_y = field(with, gain_above, flux_above, i) - here;
             if (with & WITH_LAYER_X) {
-                along_x = stretched(along_x, (Layer){decay[i], drive[i]}, &psi_x[i]);
+                along_x = stretched(along_x, (Layer){decay[i], drive[i], scale[i]}, &psi_x[i]);
             }
             if (with & WITH_LAYER_Y) {
                 along_y = stretched(along_y, layer_y, &psi_y[i]);
@@ -46,6 +47,7 @@ SHARED_INLINE void scalar_loop(unsigned with, const Row *row, const Row *below,
     const Real *flux_below = below->flux[SLOT_X], *gain_below = below->gain[SLOT_X];
     const Real *keep = row->keep[SLOT_Z];
     const Real *decay = columns->decay[PHASE_SECOND], *drive = columns->drive[PHASE_SECOND];
+    const Real *scale = columns->scale[PHASE_SECOND];
     const Layer layer_y = row->layer[PHASE_SECOND];
     for (int64_t block = from; block < to; block += ROW_BLOCK) {
 #pragma omp simd simdlen(ROW_BLOCK)
@@ -54,7 +56,7 @@ SHARED_INLINE void scalar_loop(unsigned with, const Row *row, const Row *below,
             Real along_x = field(with, gain_y, flux_y, i) - field(with, gain_y, flux_y, i - 1);
             Real along_y = field(with, gain_x, flux_x, i) - field(with, gain_below, flux_below, i);
             if (with & WITH_LAYER_X) {
-                along_x = stretched(along_x, (Layer){decay[i], drive[i]}, &psi_x[i]);
+                along_x = stretched(along_x, (Layer){decay[i], drive[i], scale[i]}, &psi_x[i]);
             }
             if (with & WITH_LAYER_Y) {
                 along_y = stretched(along_y, layer_y, &psi_y[i]);

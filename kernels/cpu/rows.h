@@ -19,7 +19,7 @@ typedef struct {
 // The CPML along x, by the window's columns. The blocks before `low` and from `high` on hold it.
 typedef struct {
     int low, high;
-    Real *decay[PHASE_COUNT], *drive[PHASE_COUNT];
+    Real *decay[PHASE_COUNT], *drive[PHASE_COUNT], *scale[PHASE_COUNT];
 } Columns;
 
 // `neighbour` is the row above in the first phase, and the row below in the second.

@@ -8,7 +8,7 @@ enum { WITH_GAIN = 1, WITH_KEEP = 2, WITH_LAYER_PLUS = 4, WITH_LAYER_MINUS = 8 }
 // The difference of a field along one axis, for a stretch of a row. `psi` is NULL outside layers.
 typedef struct {
     const Real *upper, *lower, *upper_gain, *lower_gain;
-    const Real *decay, *drive;
+    const Real *decay, *drive, *scale;
     Real *psi;
     bool has_gain;
 } Term;
@@ -49,6 +49,8 @@ void volume_rows_create(VolumeRows *rows, const Problem *problem, const State *s
                 spread_layers(problem, axis, problem->stretch[axis].decay[phase], pool);
             rows->drive[axis][phase] =
                 spread_layers(problem, axis, problem->stretch[axis].drive[phase], pool);
+            rows->scale[axis][phase] =
+                spread_layers(problem, axis, problem->stretch[axis].scale[phase], pool);
         }
     }
 }
@@ -78,6 +80,7 @@ SHARED_INLINE Term term_at(const VolumeRows *rows, Phase phase, Axis component, 
                 : layer_depth(&problem->stretch[axis], place.at[axis]) * problem->lattice.pitch;
         term.decay = rows->decay[axis][phase] + layer;
         term.drive = rows->drive[axis][phase] + layer;
+        term.scale = rows->scale[axis][phase] + layer;
         term.psi = state_psi(rows->state, axis, phase) + psi;
     }
     return term;
@@ -87,7 +90,8 @@ SHARED_INLINE Real term_value(const Term *term, bool gains, bool layered, int64_
     const Real difference =
         gains ? term->upper_gain[i] * term->upper[i] - term->lower_gain[i] * term->lower[i]
               : term->upper[i] - term->lower[i];
-    return layered ? stretched(difference, (Layer){term->decay[i], term->drive[i]}, &term->psi[i])
+    return layered ? stretched(difference, (Layer){term->decay[i], term->drive[i], term->scale[i]},
+                               &term->psi[i])
                    : difference;
 }
 

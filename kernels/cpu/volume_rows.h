@@ -11,6 +11,7 @@ typedef struct {
     // Along y and z, a row of equal values for each index in the layers, so that one loop serves
     // all axes.
     const Real *decay[VOLUME_AXES][PHASE_COUNT], *drive[VOLUME_AXES][PHASE_COUNT];
+    const Real *scale[VOLUME_AXES][PHASE_COUNT];
 } VolumeRows;
 
 // Sets the pool's `failed` if memory ran out.

@@ -56,7 +56,8 @@ __device__ __forceinline__ void load_layers(Patch<KIND> &patch, const TilePass &
             const int32_t i = at_least_zero(cells.column[c]);
             const int32_t depth = at_least_zero((int32_t)layer_depth(&stretch, i));
             patch.layer_x[phase][c] = {__ldg(stretch.decay[phase] + i),
-                                       __ldg(stretch.drive[phase] + i)};
+                                       __ldg(stretch.drive[phase] + i),
+                                       __ldg(stretch.scale[phase] + i)};
             UNROLLED_FOR(r, Patch<KIND>::ROWS) {
                 const int64_t row =
                     at_least_zero(cells.row[r]) * stretch_thickness(&problem, AXIS_X);
@@ -72,7 +73,8 @@ __device__ __forceinline__ void load_layers(Patch<KIND> &patch, const TilePass &
             const int32_t j = at_least_zero(cells.row[r]);
             depths[r] = (int32_t)layer_depth(&stretch, j);
             patch.layer_y[phase][r] = {__ldg(stretch.decay[phase] + j),
-                                       __ldg(stretch.drive[phase] + j)};
+                                       __ldg(stretch.drive[phase] + j),
+                                       __ldg(stretch.scale[phase] + j)};
         }
         cells.load(state_psi(&pass.in, AXIS_Y, phase), problem.lattice.pitch, depths,
                    patch.psi[AXIS_Y][phase]);

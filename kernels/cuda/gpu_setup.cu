@@ -67,6 +67,7 @@ void Gpu::upload_problem(const Problem &host) {
         for (int phase = 0; phase < PHASE_COUNT; phase++) {
             stretch.decay[phase] = device.upload(stretch.decay[phase], host.lattice.count[axis]);
             stretch.drive[phase] = device.upload(stretch.drive[phase], host.lattice.count[axis]);
+            stretch.scale[phase] = device.upload(stretch.scale[phase], host.lattice.count[axis]);
         }
     }
     problem.terms = device.upload(host.terms, host.term_count);

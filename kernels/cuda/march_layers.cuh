@@ -69,7 +69,8 @@ struct Layers {
         const Stretch &stretch = cells.pass.problem.stretch[axis];
         const int32_t index =
             axis == AXIS_X ? cells.column[0] + min(c, cells.present - 1) : cells.row[axis];
-        return {__ldg(stretch.decay[phase] + index), __ldg(stretch.drive[phase] + index)};
+        return {__ldg(stretch.decay[phase] + index), __ldg(stretch.drive[phase] + index),
+                __ldg(stretch.scale[phase] + index)};
     }
 };
 

@@ -86,8 +86,7 @@ Status probe_spectrum_measure(const Spectra *spectra, Pool *pool, Result *result
         return report_out_of_memory(report);
     }
     for (size_t c = 0; c < count; c++) {
-        spectra_at_point(spectra, slot_in_place(spectra->model, c), spectra->monitor->position,
-                         phasors, 1);
+        spectra_of_probe(spectra, slot_in_place(spectra->model, c), phasors);
         for (size_t k = 0; k < spectra->count; k++) {
             own[2 * c].values[k] = cabs(phasors[k]);
             own[2 * c + 1].values[k] = carg(phasors[k]) * 180 / PI;

@@ -2,6 +2,7 @@
 #include <float.h>
 
 #include "analysis/measure.h"
+#include "analysis/pml_echo.h"
 #include "analysis/ringdown.h"
 #include "analysis/table.h"
 #include "core/constants.h"
@@ -87,6 +88,22 @@ static void fill_table(const Resonances *resonances, Component component, Result
     result->summary = pool->failed ? "" : resonance_summary(result, pool);
 }
 
+static void warn_of_echoes(const Record *record, size_t monitor, Ringdown ringing,
+                           const Resonances *resonances, Report *report) {
+    const Section *section = &record->model->scenario->monitors[monitor].section;
+    const int64_t first_row = record->traces.rows - (int64_t)ringing.count;
+    for (size_t r = 0; r < resonances->found.count; r++) {
+        const Resonance resonance = resonances->found.items[r];
+        if (pml_echo_spoils_q(record, monitor, first_row, resonance)) {
+            report_warning(
+                report, section->origin,
+                "monitor '%s': the field of the resonance at %s is still strong at the "
+                "PML, whose echo may set its Q; enlarge the domain, or raise 'pml_cells'",
+                section->name, format_quantity(resonance.frequency, "Hz", 6).text);
+        }
+    }
+}
+
 Status resonance_measure(const Record *record, size_t monitor, Pool *pool, Result *result,
                          Report *report) {
     const Model *model = record->model;
@@ -109,7 +126,9 @@ Status resonance_measure(const Record *record, size_t monitor, Pool *pool, Resul
     }
     band.high = fmin(band.high, model->highest_frequency);
     Resonances resonances = {0};
-    const Status status = ringdown_analyse(free_ringing(record, values), band, &resonances, report);
+    const Ringdown ringing = free_ringing(record, values);
+    const Status status = ringdown_analyse(ringing, band, &resonances, report);
+    warn_of_echoes(record, monitor, ringing, &resonances, report);
     fill_table(&resonances, asked->component, result, pool);
     LIST_FREE(&resonances.found);
     if (resonances.unresolved) {

@@ -1,5 +1,6 @@
 #include "analysis/spectra.h"
 
+#include "analysis/pml_echo.h"
 #include "core/constants.h"
 #include "model/site.h"
 
@@ -152,6 +153,11 @@ Status spectra_open(const Record *record, size_t monitor, Pool *pool, Spectra *s
         bins[k] = model->continuous
                       ? (Bin){hertz, {[PHASE_SECOND] = steady}, steady_trust(record, hertz)}
                       : pulse_bin(record, first + k);
+        if (bins[k].trust == TRUST_RELIABLE) {
+            bins[k].trust = pml_echo_spoils_spectrum(record, monitor, k) ? TRUST_ECHO
+                            : model->scenery->coarse_metal               ? TRUST_COARSE
+                                                                         : TRUST_RELIABLE;
+        }
         // The first phase is half a step older than the twiddles' time.
         const double complex lag = cexp(-I * PI * hertz * model->grid.dt);
         bins[k].factor[PHASE_FIRST] = bins[k].factor[PHASE_SECOND] * lag;
@@ -188,6 +194,20 @@ void spectra_warn(const Spectra *spectra, Report *report) {
                        "change the monitor's '%s'",
                        section->name, weak, spectra->count, key);
     }
+    const size_t echoing = count_trust(spectra, TRUST_ECHO);
+    if (echoing > 0) {
+        report_warning(
+            report, section->origin,
+            "monitor '%s': at %zu of %zu frequencies, which have reliable = 0, the field "
+            "is still strong at the back of the PML and returns, as near the cut-off of a "
+            "guide or of a grating's order; raise 'pml_cells', or leave those out",
+            section->name, echoing, spectra->count);
+    }
+    if (count_trust(spectra, TRUST_COARSE) > 0) {
+        report_warning(report, section->origin,
+                       "monitor '%s' has reliable = 0, since a curved metal has far too few cells",
+                       section->name);
+    }
     const size_t cut_short = count_trust(spectra, TRUST_CUT_SHORT);
     if (cut_short > 0 && spectra->stopped_by_decay) {
         report_warning(report, section_origin(&spectra->model->scenario->run.section, "decay"),
@@ -216,6 +236,21 @@ void spectra_at_point(const Spectra *spectra, Slot slot, const double point[VOLU
         for (size_t k = 0; k < spectra->count; k++) {
             values[k * stride] +=
                 stencil.weights[s] * site_sum(site, k) * spectra->bins[k].factor[slot_phase(slot)];
+        }
+    }
+}
+
+void spectra_of_probe(const Spectra *spectra, Slot slot, double complex *values) {
+    const Model *model = spectra->model;
+    const PointTap *tap = &model->probes[spectra->monitor - model->scenario->monitors].taps[slot];
+    for (size_t k = 0; k < spectra->count; k++) {
+        values[k] = 0;
+    }
+    for (int s = 0; s < tap->count; s++) {
+        SiteSums site = site_sums(spectra, slot, model->taps.items[tap->first_tap + (size_t)s]);
+        site.unit = tap->weights[s];
+        for (size_t k = 0; k < spectra->count; k++) {
+            values[k] += site_sum(site, k) * spectra->bins[k].factor[slot_phase(slot)];
         }
     }
 }

@@ -8,7 +8,7 @@
 #include "model/sampling.h"
 #include "sim/record.h"
 
-typedef enum { TRUST_RELIABLE, TRUST_WEAK_SOURCE, TRUST_CUT_SHORT } Trust;
+typedef enum { TRUST_RELIABLE, TRUST_WEAK_SOURCE, TRUST_CUT_SHORT, TRUST_ECHO, TRUST_COARSE } Trust;
 
 typedef struct {
     double hertz;
@@ -49,10 +49,12 @@ Status spectra_open(const Record *record, size_t monitor, Pool *pool, Spectra *s
 // One warning for each reason why some frequencies are not reliable.
 void spectra_warn(const Spectra *spectra, Report *report);
 
-// For a probe or a field monitor: a slot's component at a point in metres. Writes one value a
+// For a field monitor: a slot's component at a point in metres. Writes one value a
 // frequency, `stride` elements apart.
 void spectra_at_point(const Spectra *spectra, Slot slot, const double point[VOLUME_AXES],
                       double complex *values, size_t stride);
+// For a probe: a slot's component, one value a frequency.
+void spectra_of_probe(const Spectra *spectra, Slot slot, double complex *values);
 // `cell` counts within the face's Sheet.
 FaceField spectra_on_face(const Spectra *spectra, size_t face, int64_t cell, size_t bin);
 // The mean power through the faces from `first` up to `end`, by their weights, in W/m or W.

@@ -19,6 +19,10 @@ typedef enum {
     BOUNDARY_PERIODIC
 } Boundary;
 
+static inline bool boundary_is_open(Boundary boundary) {
+    return boundary == BOUNDARY_PML || boundary == BOUNDARY_ABSORBER;
+}
+
 typedef enum {
     COMPONENT_EX,
     COMPONENT_EY,

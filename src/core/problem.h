@@ -28,12 +28,13 @@
 
 #include "core/lattice.h"
 
-// The CPML along one axis: psi <- decay psi + drive d, and then d <- d + psi. It holds the indices
-// below `low` and those from `high` on; low = 0 and high = count mean none, as on a periodic axis.
-// The arrays have one element per index of the axis, and are 0 outside the layers.
+// The CPML along one axis: psi <- decay psi + drive d, and then d <- scale d + psi. It holds the
+// indices below `low` and those from `high` on; low = 0 and high = count mean none, as on a
+// periodic axis. The arrays have one element per index of the axis. Outside the layers, decay and
+// drive are 0 and scale is 1.
 typedef struct {
     int64_t low, high;
-    const Real *decay[PHASE_COUNT], *drive[PHASE_COUNT];
+    const Real *decay[PHASE_COUNT], *drive[PHASE_COUNT], *scale[PHASE_COUNT];
 } Stretch;
 
 // One slot of one cell within the lattice.

@@ -1,6 +1,7 @@
 // The solver's number types, and the qualifier of functions that C and CUDA share.
 #pragma once
 
+#include <float.h>
 #include <math.h>
 
 #ifdef __CUDACC__
@@ -12,9 +13,11 @@
 #ifdef DOUBLE_PRECISION
 typedef double Real;
 #define PRECISION_NAME "double"
+#define REAL_EPSILON DBL_EPSILON
 #else
 typedef float Real;
 #define PRECISION_NAME "single"
+#define REAL_EPSILON FLT_EPSILON
 #endif
 
 // A complex number with the layout of C's double complex, usable in CUDA too.

@@ -6,6 +6,7 @@
 #include "core/format.h"
 #include "model/footprint.h"
 #include "model/layout.h"
+#include "model/material_checks.h"
 
 static void check_inside(const Grid *grid, const char *kind, const Section *section,
                          const char *key, const double point[], Report *report) {
@@ -52,7 +53,10 @@ static double fair_cell(const Domain *domain, double wavelength) {
 
 static void check_resolution(const Model *model, Report *report) {
     const Domain *domain = &model->scenario->domain;
-    const Densest densest = layout_densest(model);
+    const Densest densest = layout_densest_with_loss(model, model->grid.cell);
+    const Densest clear = layout_densest(model);
+    const bool blocks = clear.material && clear.wavelength * (1 + 1e-9) <
+                                              LEAST_CELLS_PER_WAVELENGTH * model->grid.cell;
     const double cells = densest.wavelength / model->grid.cell * (1 + 1e-9);
     if (!densest.material || cells >= FAIR_CELLS_PER_WAVELENGTH) {
         return;
@@ -60,21 +64,24 @@ static void check_resolution(const Model *model, Report *report) {
     const double cell = fair_cell(domain, densest.wavelength);
     const Origin origin = section_origin(&domain->section, domain->cell ? "cell" : "resolution");
     const char *name = densest.material->section.name;
-    const ShortText frequency = format_quantity(model->band.high, "Hz", 3);
+    const ShortText frequency = format_quantity(densest.frequency, "Hz", 3);
     const ShortText remedy = format_quantity(cell, "m", 8);
     const ShortText memory =
         format_bytes(footprint_on_cpu(footprint_with_cell(model, cell), KERNELS_TUNED));
     const double shown = floor(cells * 10) / 10;
-    if (cells < LEAST_CELLS_PER_WAVELENGTH && !model->scenario->run.allow_coarse) {
+    if (blocks && !model->scenario->run.allow_coarse) {
         report_error(report, origin,
                      "'%s' has only %g cells per wavelength at %s, too few for the wave to travel; "
                      "use 'cell = %s' or less (%s of memory), or 'allow_coarse = yes' in [run]",
                      name, shown, frequency.text, remedy.text, memory.text);
     } else {
         report_warning(report, origin,
-                       "'%s' has only %g cells per wavelength at %s, so waves travel too slowly "
-                       "there; use 'cell = %s' or less (%s of memory)",
-                       name, shown, frequency.text, remedy.text, memory.text);
+                       "'%s' has only %g cells per wavelength at %s, so %s there; use 'cell = %s' "
+                       "or less (%s of memory)",
+                       name, shown, frequency.text,
+                       densest.material == clear.material ? "waves travel too slowly"
+                                                          : "the field and its loss are inaccurate",
+                       remedy.text, memory.text);
     }
 }
 
@@ -91,63 +98,6 @@ static void check_length(const Model *model, Report *report) {
                  planned > 0 ? "the run would take" : "the sources alone would take", steps,
                  format_quantity(dt, "s", 3).text, (double)MOST_STEPS,
                  planned > 0 ? "'time' and 'cell'" : "'frequency', 'band', 'delay' and 'cell'");
-}
-
-// The part of the sources' band that matters: a Ricker's far ends do not.
-static Band strong_band(const Model *model) {
-    Band band = {INFINITY, 0};
-    for (size_t k = 0; k < model->scenario->source_count; k++) {
-        const Excitation *excitation = &model->excitations[k];
-        const WaveformKind kind = excitation->waveform->kind;
-        const bool stated = kind == WAVEFORM_CONTINUOUS || kind == WAVEFORM_GAUSSIAN;
-        band.low = fmin(band.low, stated ? excitation->band.low : excitation->frequency);
-        band.high = fmax(band.high, stated ? excitation->band.high : excitation->frequency);
-    }
-    return band;
-}
-
-// Where a material is first used.
-static Origin use_of(const Scenario *scenario, size_t material) {
-    for (size_t k = 0; k < scenario->shape_count; k++) {
-        if (scenario->shapes[k].material == material) {
-            return section_origin(&scenario->shapes[k].section, "material");
-        }
-    }
-    return section_origin(&scenario->domain.section, "background");
-}
-
-// Light is given by its wavelength.
-static ShortText spectral_text(double frequency, bool optical) {
-    return optical ? format_quantity(SPEED_OF_LIGHT / frequency, "m", 3)
-                   : format_quantity(frequency, "Hz", 3);
-}
-
-static void check_valid_bands(const Model *model, Report *report) {
-    const Band used = strong_band(model);
-    for (size_t k = 0; k < model->scenario->material_count; k++) {
-        const Material *material = &model->scenario->materials[k];
-        const Band valid = material->valid;
-        const bool below = used.low < valid.low * (1 - 1e-6);
-        if (valid.high == 0 || (!below && used.high <= valid.high * (1 + 1e-6))) {
-            continue;
-        }
-        const bool optical = valid.low > 1e12;
-        const ShortText from = spectral_text(optical ? valid.high : valid.low, optical);
-        const ShortText to = spectral_text(optical ? valid.low : valid.high, optical);
-        const ShortText reached = spectral_text(below ? used.low : used.high, optical);
-        const Section *section = &material->section;
-        if (section_has(section, "valid")) { // the library's sections keep no keys
-            report_warning(report, section_origin(section, "valid"),
-                           "material '%s' is valid from %s to %s, but the sources reach %s; keep "
-                           "within that band, or widen 'valid' if its figures hold there too",
-                           section->name, from.text, to.text, reached.text);
-        } else {
-            report_warning(report, use_of(model->scenario, k),
-                           "the library's '%s' is valid from %s to %s, but the sources reach %s; "
-                           "keep within that band, or give your own [material %s]",
-                           section->name, from.text, to.text, reached.text, section->name);
-        }
-    }
 }
 
 static void check_images(const Scenario *scenario, Report *report) {
@@ -169,7 +119,7 @@ Status checks_run(const Model *model, Report *report) {
     check_positions(model, report);
     check_resolution(model, report);
     check_length(model, report);
-    check_valid_bands(model, report);
     check_images(model->scenario, report);
+    material_checks_run(model, report);
     return report->error_count > errors ? STATUS_BAD_INPUT : STATUS_OK;
 }

@@ -5,5 +5,5 @@
 enum { LEAST_CELLS_PER_WAVELENGTH = 4, FAIR_CELLS_PER_WAVELENGTH = 10 };
 
 // Reports every mistake that shows in the planned grid: points outside the domain, too few cells
-// per wavelength, a run without end, and library materials outside their band.
+// per wavelength, a run without end, and materials that the grid cannot step.
 Status checks_run(const Model *model, Report *report);

@@ -45,32 +45,35 @@ static float rounded(double fill) {
     return (float)(round(fill * FILL_STEPS) / FILL_STEPS);
 }
 
-static void add_part(Mixture *mixture, Part part) {
+// False if a part had to be left out.
+static bool add_part(Mixture *mixture, Part part) {
     Part *smallest = &mixture->parts[0];
     for (Part *known = mixture->parts; known < mixture->parts + mixture->count; known++) {
         if (known->material == part.material) {
             known->fill += part.fill;
-            return;
+            return true;
         }
         smallest = known->fill < smallest->fill ? known : smallest;
     }
     if (mixture->count < MOST_PARTS) {
         mixture->parts[mixture->count++] = part;
-    } else if (part.fill > smallest->fill) {
-        *smallest = part;
+        return true;
     }
+    *smallest = part.fill > smallest->fill ? part : *smallest;
+    return false;
 }
 
 // Turns the sheets' shares into parts, and returns the conductors' share of the whole.
-static double gather_parts(const Scanner *scanner, Mixture *mixture) {
+static double gather_parts(Scanner *scanner, Mixture *mixture) {
     double total = 0, closed = 0, kept = 0;
     for (size_t k = 0; k < scanner->sheets.count; k++) {
-        const Sheet *sheet = &scanner->sheets.items[k];
+        const ShapeShare *sheet = &scanner->sheets.items[k];
         total += sheet->share;
         if (scanner->scenery->conductor[sheet->material]) {
             closed += sheet->share;
         } else if (sheet->share > 10 * NEGLIGIBLE) {
-            add_part(mixture, (Part){(uint32_t)sheet->material, (float)sheet->share});
+            scanner->left_out_part |=
+                !add_part(mixture, (Part){(uint32_t)sheet->material, (float)sheet->share});
         }
     }
     for (uint32_t k = 0; k < mixture->count; k++) {
@@ -95,19 +98,24 @@ static void keep_only(Mixture *mixture, uint32_t material) {
     *mixture = (Mixture){.parts = {{material, 1}}, .count = 1, .closed = mixture->closed};
 }
 
+static bool has_slanted_part(const Mixture *mixture, const bool *among) {
+    bool found = false;
+    for (uint32_t k = 0; k < mixture->count; k++) {
+        found |= among[mixture->parts[k].material];
+    }
+    return found && mixture->across > UPRIGHT && mixture->across < 1 - UPRIGHT;
+}
+
 // A mean of negative and positive ε has resonances of its own, and on a slanted face they absorb
 // light that the true metal does not. There the larger part takes the site, and the metal a tie.
 static void unmix_slanted_metal(const Scenery *scenery, Mixture *mixture) {
-    const bool slanted = mixture->across > UPRIGHT && mixture->across < 1 - UPRIGHT;
-    bool metal = false;
     Part largest = {0};
-    for (uint32_t k = 0; k < mixture->count && slanted; k++) {
+    for (uint32_t k = 0; k < mixture->count; k++) {
         Part part = mixture->parts[k];
-        metal |= scenery->plasmonic[part.material];
         part.fill += scenery->plasmonic[part.material] ? 4.0F / FILL_STEPS : 0;
         largest = part.fill > largest.fill ? part : largest;
     }
-    if (metal) {
+    if (has_slanted_part(mixture, scenery->plasmonic)) {
         keep_only(mixture, largest.material);
     }
 }
@@ -136,7 +144,7 @@ static bool has_one_face(const Scanner *scanner) {
     return scanner->most_faces == 1 && (whole || scanner->sphere);
 }
 
-Mixture coverage_of(Scanner *scanner) {
+static Mixture scanned_mixture(Scanner *scanner) {
     const Scenery *scenery = scanner->scenery;
     Mixture mixture = {0};
     if (scenery->scenario->domain.smoothing) {
@@ -150,6 +158,7 @@ Mixture coverage_of(Scanner *scanner) {
     const bool cut = mixture.count > 0 && meets_conductor(scanner);
     mixture.closed = rounded(cut ? closed_share(scanner, closed) : closed);
     if (slot_is_electric(scenery->grid, scanner->slot)) {
+        scanner->slanted_metal = has_slanted_part(&mixture, scenery->metallic);
         unmix_slanted_metal(scenery, &mixture);
     }
     if (mixture.count == 2 && one_face) {
@@ -159,9 +168,19 @@ Mixture coverage_of(Scanner *scanner) {
     return mixture;
 }
 
-Mixture coverage_of_material(const Scenery *scenery, size_t material) {
-    if (scenery->conductor[material]) {
-        return (Mixture){.closed = 1};
+bool coverage_of(Scanner *scanner, const Stack *stack, const double site[VOLUME_AXES],
+                 Mixture *mixture) {
+    scanner->left_out_part = scanner->slanted_metal = false;
+    if (stack->count == 0) {
+        const size_t material = scenery_material(scanner->scenery, stack->ground);
+        *mixture = scanner->scenery->conductor[material]
+                       ? (Mixture){.closed = 1}
+                       : (Mixture){.parts = {{(uint32_t)material, 1}}, .count = 1};
+        return true;
     }
-    return (Mixture){.parts = {{(uint32_t)material, 1}}, .count = 1};
+    if (!scanner_start(scanner, stack, site)) {
+        return false;
+    }
+    *mixture = scanned_mixture(scanner);
+    return true;
 }

@@ -22,6 +22,7 @@ typedef struct {
     float closed;
 } Mixture;
 
-// Of the box that the scanner was just started on. Leaves the sheets with their shares.
-Mixture coverage_of(Scanner *scanner);
-Mixture coverage_of_material(const Scenery *scenery, size_t material);
+// Of a stack that has no patches, or is the box of a site at this place. In the second case it
+// leaves the scanner's sheets with their shares. False if memory ran out.
+bool coverage_of(Scanner *scanner, const Stack *stack, const double site[VOLUME_AXES],
+                 Mixture *mixture);

@@ -33,7 +33,8 @@ static void add_probe(Footprint *footprint, const Lattice *lattice) {
 // A plot sorts a copy of its table, and makes a map of |E| in TE. A cut through a volume is small.
 static void add_sums(Footprint *footprint, const Model *model, const Monitor *monitor) {
     const double frequencies = (double)frequency_count(model, monitor);
-    const double sites = frequencies > 0 ? sampling_sites(&model->grid, monitor) : 0;
+    const double sites =
+        frequencies > 0 ? sampling_sites(&model->grid, monitor) + 2 * MOST_PML_SAMPLES : 0;
     const double sums = frequencies * sites * sizeof(Phasor);
     const double cells = monitor->kind == MONITOR_FARFIELD
                              ? FARFIELD_COLUMNS * (double)monitor->angles

@@ -1,8 +1,10 @@
 #include "model/host.h"
+#include "core/constants.h"
 
 #include <math.h>
 
-static const double SAME_MEDIUM = 1e-5; // the largest relative difference in ε or μ
+// The largest relative difference in ε or μ, and what a dithered keep adds to that in a radian.
+static const double SAME_MEDIUM = 1e-5, DITHER = REAL_EPSILON;
 
 Host host_at(Site site, const double direction[VOLUME_AXES]) {
     Host host = {site, site};
@@ -31,10 +33,11 @@ Status host_check(const Model *model, const Source *source, Host host, double fr
 bool host_fills_cell(const Model *model, Host host, Site cell, double frequency) {
     const double complex wanted[PHASE_COUNT] = {site_inertia(model, host.vector, frequency),
                                                 site_inertia(model, host.scalar, frequency)};
+    const double tolerance = SAME_MEDIUM + DITHER / (2 * PI * frequency * model->grid.dt);
     for (cell.slot = SLOT_X; cell.slot < lattice_slots(&model->grid.lattice); cell.slot++) {
         const double difference =
             cabs(site_inertia(model, cell, frequency) / wanted[slot_phase(cell.slot)] - 1);
-        if (wall_gain(&model->grid, cell) != 0 && !(difference < SAME_MEDIUM)) {
+        if (wall_gain(&model->grid, cell) != 0 && !(difference < tolerance)) {
             return false;
         }
     }

@@ -5,14 +5,17 @@
 #include "core/constants.h"
 #include "core/format.h"
 #include "model/material.h"
+#include "model/surroundings.h"
 
-enum { MOST_COUNTS_TRIED = 100000, CELL_DIGITS = 8 };
+enum { MOST_COUNTS_TRIED = 100000, CELL_DIGITS = 8, BAND_SAMPLES = 9 };
 
 // A size that is within this share of a whole number of cells counts as divided.
 static const double EXACT = 1e-6;
 // How many times smaller or larger than asked for a fitting cell may be.
 static const double FITTING_RANGE = 4;
 static const double ABSORBER_WAVELENGTHS = 2;
+// `cell = auto` resolves lossy materials only as far as this many cells allow.
+static const double MOST_CELLS_FOR_LOSS = 1 << 24;
 
 double dielectric_index(const Material *material, double frequency) {
     if (material->perfect_conductor) {
@@ -36,26 +39,49 @@ Densest layout_densest(const Model *model) {
         background->perfect_conductor
             ? 1
             : material_epsilon(background, model->band.high) * background->mu;
-    Densest densest = {.wavelength =
+    Densest densest = {.frequency = model->band.high,
+                       .wavelength =
                            SPEED_OF_LIGHT / (model->band.high * sqrt(fmax(cabs(epsilon), 1)))};
     for (size_t k = 0; k < model->scenario->material_count; k++) {
         const Material *material = &model->scenario->materials[k];
         const double index = dielectric_index(material, model->band.high);
         const double wavelength = SPEED_OF_LIGHT / (model->band.high * index);
         if (index > 0 && (!densest.material || wavelength < densest.wavelength)) {
-            densest = (Densest){material, wavelength};
+            densest = (Densest){material, wavelength, model->band.high};
         }
     }
     return densest;
 }
 
-static bool is_open(Boundary boundary) {
-    return boundary == BOUNDARY_PML || boundary == BOUNDARY_ABSORBER;
+Densest layout_densest_with_loss(const Model *model, double cell) {
+    const Scenario *scenario = model->scenario;
+    const Band band = model->band;
+    Densest densest = layout_densest(model);
+    for (size_t k = 0; k < scenario->material_count; k++) {
+        const Material *material = &scenario->materials[k];
+        const bool opaque = material_is_opaque(material, model->main_frequency, cell);
+        for (int n = 0; n < BAND_SAMPLES && !opaque; n++) {
+            const double frequency = band.high - (band.high - band.low) * n / (BAND_SAMPLES - 1);
+            const double complex index = material_index(material, frequency);
+            const double wavelength =
+                SPEED_OF_LIGHT / (frequency * fmax(creal(index), cimag(index) / 2));
+            // A pole without damping has no shortest wavelength.
+            if (wavelength < densest.wavelength * (1 - EXACT) && wavelength > cell / 4) {
+                densest = (Densest){material, wavelength, frequency};
+            }
+        }
+    }
+    return densest;
+}
+
+double layout_surrounding_index(const Model *model, double cell) {
+    return surroundings_indices(model->scenario, model->surroundings, model->main_frequency, cell)
+        .least;
 }
 
 static bool is_closed(const Domain *domain, Axis axis) {
-    return !is_open(domain->boundary[axis][SIDE_LOW]) &&
-           !is_open(domain->boundary[axis][SIDE_HIGH]);
+    return !boundary_is_open(domain->boundary[axis][SIDE_LOW]) &&
+           !boundary_is_open(domain->boundary[axis][SIDE_HIGH]);
 }
 
 static bool divides(double cell, double size) {
@@ -103,8 +129,9 @@ static double layer_cells(const Model *model, Boundary boundary, double cell) {
     if (boundary != BOUNDARY_ABSORBER) {
         return boundary == BOUNDARY_PML ? least : 0;
     }
-    const double wavelength =
-        SPEED_OF_LIGHT / (model->main_frequency * layout_background_index(model));
+    const double index = model->scenario->run.release == 1 ? layout_background_index(model)
+                                                           : layout_surrounding_index(model, cell);
+    const double wavelength = SPEED_OF_LIGHT / (model->main_frequency * index);
     return fmax(least, ceil(ABSORBER_WAVELENGTHS * wavelength / cell));
 }
 
@@ -114,7 +141,8 @@ static void lay_out_axis(const Model *model, Axis axis, Grid *grid) {
     const double size = domain->size[axis], exact = size / grid->cell;
     const double inner = fmax(divides(grid->cell, size) ? round(exact) : ceil(exact), 1);
     // Rounding up moves the open sides only.
-    const double low_open = is_open(boundary[SIDE_LOW]), high_open = is_open(boundary[SIDE_HIGH]);
+    const double low_open = boundary_is_open(boundary[SIDE_LOW]),
+                 high_open = boundary_is_open(boundary[SIDE_HIGH]);
     const double low_share = low_open == high_open ? 0.5 : low_open;
     grid->from[axis] = domain->center[axis] - size / 2 - low_share * (inner * grid->cell - size);
     grid->to[axis] = grid->from[axis] + inner * grid->cell;
@@ -175,11 +203,32 @@ static Status refuse_cell(const Domain *domain, Axis axis, Report *report) {
         both ? " or " : "", larger > 0 ? format_quantity(larger, "m", CELL_DIGITS).text : "");
 }
 
+static double wanted_cell(const Model *model, Report *report) {
+    const Domain *domain = &model->scenario->domain;
+    const double plain = layout_densest(model).wavelength / domain->resolution;
+    if (model->scenario->run.release == 1) {
+        return plain;
+    }
+    double content = 1;
+    for (Axis axis = AXIS_X; axis < domain_axes(domain); axis++) {
+        content *= domain->size[axis];
+    }
+    const double affordable = pow(content / MOST_CELLS_FOR_LOSS, 1.0 / domain_axes(domain));
+    const Densest lossy = layout_densest_with_loss(model, plain);
+    const double cell = fmin(fmax(lossy.wavelength / domain->resolution, affordable), plain);
+    if (cell < plain / 2) {
+        report_note(report,
+                    "'cell = auto' takes cells %.2g times smaller to resolve the field in '%s'",
+                    plain / cell, lossy.material->section.name);
+    }
+    return cell;
+}
+
 Status layout_choose(Model *model, Report *report) {
     const Domain *domain = &model->scenario->domain;
     double cell = domain->cell;
     if (cell == 0) {
-        const double wanted = layout_densest(model).wavelength / domain->resolution;
+        const double wanted = wanted_cell(model, report);
         cell = layout_fitting_cell(domain, wanted);
         if (cell == 0) {
             const double digit = pow(10, floor(log10(wanted)) - 1);

@@ -8,18 +8,26 @@ static inline double layout_most_cells(const Domain *domain) {
     return domain_axes(domain) == VOLUME_AXES ? 1 << 19 : 1 << 30;
 }
 
-// The non-metal in which the sources' band has its shortest wavelength.
+// Where the sources' band has its shortest wavelength.
 typedef struct {
-    const Material *material; // NULL if all are metals; then the background's |ε| counts
-    double wavelength;        // m, within the material
+    const Material *material;
+    double wavelength; // m, within the material
+    double frequency;  // Hz
 } Densest;
 
+// Among the dielectrics. If there is none, the material is NULL and the background's |ε| counts.
 Densest layout_densest(const Model *model);
+// Among all materials that a wave enters by more than a small part of a cell, lossy ones and metals
+// too. A field that only decays counts 4π skin depths as a wavelength.
+Densest layout_densest_with_loss(const Model *model, double cell);
 
 // The refractive index at a frequency, or 0 for a metal: Re ε < 0, or loss above Re ε.
 double dielectric_index(const Material *material, double frequency);
 // The background's at the main frequency, or 1 if it is a metal.
 double layout_background_index(const Model *model);
+
+// The least index at the main frequency among the materials that reach an open side.
+double layout_surrounding_index(const Model *model, double cell);
 
 // The largest cell up to `cell` that divides every size between walls or periods, or 0 if none is
 // near.

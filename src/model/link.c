@@ -6,6 +6,8 @@
 #include "model/media.h"
 #include "model/site.h"
 
+static const double NEAR = 0.999; // cells
+
 double link_component_sign(const Grid *grid, Slot slot, Axis axis) {
     return (axis == next_axis(slot_axis(slot))) == (grid->polarization != POLARIZATION_TE) ? 1 : -1;
 }
@@ -49,22 +51,27 @@ double complex site_inertia(const Model *model, Site site, double frequency) {
            media_response(&model->problem, &model->scaling, grid, site, frequency);
 }
 
-const char *shape_near(const Model *model, Site site) {
-    enum { REACH = 8 }; // in eighths of a cell
-    double center[VOLUME_AXES] = {0};
-    site_position(&model->grid, site, center);
-    const double pace = model->grid.cell / REACH;
-    const Lattice *lattice = &model->grid.lattice;
-    const Box offsets =
-        box_solid(lattice, (Box){{-REACH, -REACH, -REACH}, {REACH + 1, REACH + 1, REACH + 1}});
-    const Shape *topmost = NULL;
-    for (int64_t n = 0; n < box_cell_count(lattice, &offsets); n++) {
-        const Site offset = site_in_box(&offsets, site.slot, n);
-        const double point[] = {center[AXIS_X] + offset.i * pace, center[AXIS_Y] + offset.j * pace,
-                                center[AXIS_Z] + offset.k * pace};
-        const Shape *shape = NULL;
-        material_at(model->scenario, &model->grid, point, &shape);
-        topmost = shape != NULL && (topmost == NULL || shape > topmost) ? shape : topmost;
+size_t shape_index_near(const Model *model, const double point[VOLUME_AXES]) {
+    const Scenery *scenery = model->scenery;
+    double center[VOLUME_AXES];
+    point_in_cells(&model->grid, point, center);
+    Bounds box;
+    for (Axis axis = AXIS_X; axis < VOLUME_AXES; axis++) {
+        box.from[axis] = center[axis] - NEAR;
+        box.to[axis] = center[axis] + NEAR;
     }
-    return topmost == NULL ? NULL : topmost->section.name;
+    const Stack all = stack_of_scenery(scenery);
+    StackStore store = {0};
+    Stack near;
+    const bool found = stack_narrow(scenery, &all, box, &store, &near) && near.count > 0;
+    const size_t shape = found ? near.patches[near.count - 1].shape : near.ground;
+    stack_store_free(&store);
+    return shape;
+}
+
+const char *shape_near(const Model *model, Site site) {
+    double point[VOLUME_AXES] = {0};
+    site_position(&model->grid, site, point);
+    const size_t shape = shape_index_near(model, point);
+    return shape == NO_SHAPE ? NULL : model->scenario->shapes[shape].section.name;
 }

@@ -53,5 +53,7 @@ void site_position(const Grid *grid, Site site, double point[]);
 // The site wraps around periodic sides. In a perfect conductor or past a wall, it is infinite.
 double complex site_inertia(const Model *model, Site site, double frequency);
 
-// The name of a shape within a cell of the site, or NULL.
+// For messages: the topmost shape within a cell of a point in metres, or NO_SHAPE.
+size_t shape_index_near(const Model *model, const double point[VOLUME_AXES]);
+// The name of that shape for a site, or NULL.
 const char *shape_near(const Model *model, Site site);

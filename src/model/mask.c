@@ -32,20 +32,26 @@ bool mask_add_sums(Mask *mask, Pool *pool) {
     return sums != NULL;
 }
 
+void mask_pixel_at(const Mask *mask, const double point[PLANE_AXES], double pixel[PLANE_AXES]) {
+    const double x = point[AXIS_X] - mask->center[AXIS_X], y = point[AXIS_Y] - mask->center[AXIS_Y];
+    pixel[AXIS_X] = (double)mask->bitmap->width / 2 +
+                    mask->pixels_per_cell[AXIS_X] * (mask->cosine * x + mask->sine * y);
+    pixel[AXIS_Y] = (double)mask->bitmap->height / 2 +
+                    mask->pixels_per_cell[AXIS_Y] * (mask->sine * x - mask->cosine * y);
+}
+
 // The pixels under a box, within the image. `spread` says how much of the box's width and of its
 // height goes into the width in the image.
 static Bounds pixel_box(const Mask *mask, const Bounds *box, const double spread[2]) {
-    const double x = bounds_middle(box, AXIS_X) - mask->center[AXIS_X];
-    const double y = bounds_middle(box, AXIS_Y) - mask->center[AXIS_Y];
-    const double turned[PLANE_AXES] = {mask->cosine * x + mask->sine * y,
-                                       mask->sine * x - mask->cosine * y};
+    double middles[PLANE_AXES];
+    mask_pixel_at(mask, (const double[]){bounds_middle(box, AXIS_X), bounds_middle(box, AXIS_Y)},
+                  middles);
     const double size[] = {(double)mask->bitmap->width, (double)mask->bitmap->height};
     Bounds pixels;
     for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
         const double extent =
             spread[0] * bounds_extent(box, axis) + spread[1] * bounds_extent(box, other_axis(axis));
-        const double scale = mask->pixels_per_cell[axis];
-        const double middle = size[axis] / 2 + scale * turned[axis], half = scale * extent / 2;
+        const double middle = middles[axis], half = mask->pixels_per_cell[axis] * extent / 2;
         pixels.from[axis] = fmin(fmax(middle - half, 0), size[axis] - NARROWEST);
         pixels.to[axis] = fmax(fmin(middle + half, size[axis]), pixels.from[axis] + NARROWEST);
     }
@@ -72,11 +78,21 @@ static double mean_over(const Mask *mask, const Bounds *pixels) {
     return sum / (FULL * bounds_extent(pixels, AXIS_X) * bounds_extent(pixels, AXIS_Y));
 }
 
-double mask_at(const Mask *mask, const double point[PLANE_AXES]) {
-    const Bounds box = {{point[AXIS_X], point[AXIS_Y]}, {point[AXIS_X], point[AXIS_Y]}};
-    const Bounds pixels = pixel_box(mask, &box, (const double[]){0, 0});
-    const int64_t column = (int64_t)pixels.from[AXIS_X], row = (int64_t)pixels.from[AXIS_Y];
-    return mask->bitmap->fill[row * mask->bitmap->width + column] / (double)FULL;
+static int64_t pixel_index(double place, int64_t count) {
+    return (int64_t)fmin(fmax(place, 0), (double)count - 1);
+}
+
+double mask_largest_near(const Mask *mask, const double pixel[PLANE_AXES], double reach) {
+    const Bitmap *bitmap = mask->bitmap;
+    int64_t largest = 0;
+    for (int corner = 0; corner < 4; corner++) {
+        const int64_t column =
+            pixel_index(pixel[AXIS_X] + (corner & 1 ? reach : -reach), bitmap->width);
+        const int64_t row =
+            pixel_index(pixel[AXIS_Y] + (corner & 2 ? reach : -reach), bitmap->height);
+        largest = index_max(largest, bitmap->fill[row * bitmap->width + column]);
+    }
+    return (double)largest / FULL;
 }
 
 double mask_mean(const Mask *mask, const Bounds *box) {

@@ -29,13 +29,26 @@ double complex material_epsilon(const Material *material, double frequency) {
     return epsilon;
 }
 
+double complex material_index(const Material *material, double frequency) {
+    const double complex index = csqrt(material_epsilon(material, frequency) * material->mu);
+    return CMPLX(creal(index), fabs(cimag(index)));
+}
+
+double material_skin_depth(const Material *material, double frequency) {
+    return SPEED_OF_LIGHT / (2 * PI * frequency * cimag(material_index(material, frequency)));
+}
+
+bool material_is_opaque(const Material *material, double frequency, double cell) {
+    return material->perfect_conductor ||
+           OPAQUE_SKIN_DEPTHS * material_skin_depth(material, frequency) < cell;
+}
+
 bool material_is_conductor(const Scenario *scenario, size_t index, double frequency, double cell) {
     const Material *material = &scenario->materials[index];
     if (material->perfect_conductor || frequency == 0 || index == scenario->domain.background) {
         return material->perfect_conductor;
     }
-    const double complex n = csqrt(material_epsilon(material, frequency) * material->mu);
-    return 2 * PI * frequency / SPEED_OF_LIGHT * fabs(cimag(n)) * cell > OPAQUE_SKIN_DEPTHS;
+    return material_is_opaque(material, frequency, cell);
 }
 
 // The stepped ε for a field that changes sign every step. Damping, conductivity and Debye terms

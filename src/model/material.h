@@ -8,8 +8,14 @@
 // The relative permittivity at a frequency in Hz, for exp(-iωt). Not for a perfect conductor.
 double complex material_epsilon(const Material *material, double frequency);
 
-// Whether a material is stepped as a perfect conductor: it is one, or it is not the background and
-// its skin depth at `frequency`, which may be 0, is a small part of a cell.
+// The complex refractive index, whose parts are not negative.
+double complex material_index(const Material *material, double frequency);
+// In metres: how far a wave goes until its amplitude is 1/e. Not for a perfect conductor.
+double material_skin_depth(const Material *material, double frequency);
+// Whether it is a perfect conductor, or its skin depth is a small part of a cell.
+bool material_is_opaque(const Material *material, double frequency, double cell);
+// Whether it is stepped as a perfect conductor: it is one, or it is opaque and not the background.
+// `frequency` may be 0.
 bool material_is_conductor(const Scenario *scenario, size_t index, double frequency, double cell);
 
 // Whether Re ε < 0 at `frequency`, which may be 0.

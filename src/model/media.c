@@ -7,6 +7,11 @@
 #include "model/pole_runs.h"
 #include "model/shape_warnings.h"
 #include "model/sides.h"
+#include "model/site.h"
+#include "model/thin_walls.h"
+
+// A loss whose keep would be rounded by more than this share of it is dithered.
+static const double LOSS_TOLERANCE = 0.002;
 
 // Which arrays a scenario needs.
 typedef struct {
@@ -14,15 +19,28 @@ typedef struct {
     bool conformal; // whether conductors cut cells
 } Needs;
 
+// The edges that thin_walls.h closes around each of these faces.
+typedef struct {
+    Slot slot;
+    Box faces;
+    unsigned edges;
+    size_t shape;
+} Seal;
+
+typedef LIST(Seal) Seals;
+
 typedef struct {
     const Scenery *scenery;
+    double absorber_index;
+    bool has_thin_walls;
     Scaling scaling;
     Slot slot; // the one being painted
     Real *gain[VOLUME_SLOTS], *keep[VOLUME_SLOTS];
     Real *closed[VOLUME_SLOTS]; // NULL unless conductors cut cells
     PoleBlocks *bands;
+    Seals *seals; // one a band
     size_t band_count;
-    bool *shape_seen;
+    ShapeFindings *findings;
 } Canvas;
 
 static Needs needs_of(const Scenario *scenario, const Grid *grid, double main_frequency) {
@@ -72,13 +90,82 @@ static Coefficients coefficients_of(const Canvas *canvas, const Mixture *mixture
     return result;
 }
 
-static bool brush(void *context, const Box *sites, const Mixture *mixture) {
+// A weak loss lies between two numbers that a keep can be. Each site takes one of them, in a
+// low-discrepancy pattern (Roberts 2018) whose mean is right over any few cells.
+static void fill_keep(Real *array, const Lattice *lattice, const Box *sites, double keep) {
+    static const double strides[VOLUME_AXES] = {0.8191725133961645, 0.6710436067037893,
+                                                0.5497004779019703};
+    const double spacing = REAL_EPSILON / 2, below = floor(keep / spacing) * spacing;
+    if (!array || fabs((Real)keep - keep) <= LOSS_TOLERANCE * (1 - keep)) {
+        fill_box(array, lattice, sites, (Real)keep);
+        return;
+    }
+    for (int64_t n = 0; n < box_area(sites) * box_extent(sites, AXIS_Z); n++) {
+        const Site site = site_in_box(sites, SLOT_Z, n);
+        const double place =
+            site.i * strides[AXIS_X] + site.j * strides[AXIS_Y] + site.k * strides[AXIS_Z];
+        const bool above = place - floor(place) < (keep - below) / spacing;
+        array[site_element(lattice, site)] = (Real)(below + above * spacing);
+    }
+}
+
+static bool holds_conductor(const Scenery *scenery, const Stack *stack) {
+    bool holds = scenery->conductor[scenery_material(scenery, stack->ground)];
+    for (size_t k = 0; k < stack->count; k++) {
+        holds |= scenery->conductor[scenery_material(scenery, stack->patches[k].shape)];
+    }
+    return holds;
+}
+
+static bool find_seal(const Canvas *canvas, const PaintedBlock *block, Seals *seals) {
+    const Scenery *scenery = canvas->scenery;
+    if (block->stack->count == 0 || !holds_conductor(scenery, block->stack)) {
+        return true;
+    }
+    Seal seal = {canvas->slot, block->sites,
+                 .shape = blamed_shape(scenery, block->stack, scenery->conductor)};
+    findings_count(&canvas->findings[seal.shape].cut);
+    return thin_walls_find(scenery, block->stack, site_at(seal.slot, seal.faces.from),
+                           &seal.edges) &&
+           (seal.edges == 0 || LIST_PUSH(seals, seal));
+}
+
+static void apply_seal(const Canvas *canvas, const Seal *seal) {
+    const Grid *grid = canvas->scenery->grid;
+    bool changed = false;
+    for (int64_t k = 0; k < FACE_EDGES * box_area(&seal->faces) * box_extent(&seal->faces, AXIS_Z);
+         k++) {
+        const int n = (int)(k % FACE_EDGES);
+        if (!(seal->edges >> n & 1)) {
+            continue;
+        }
+        Site edge = face_edge(grid, site_in_box(&seal->faces, seal->slot, k / FACE_EDGES), n);
+        if (site_wrap(&grid->lattice, &edge)) {
+            const size_t at = site_element(&grid->lattice, edge);
+            changed |= canvas->gain[edge.slot][at] != 0;
+            canvas->gain[edge.slot][at] = 0;
+            if (canvas->closed[edge.slot]) {
+                canvas->closed[edge.slot][at] = 1;
+            }
+        }
+    }
+    canvas->findings[seal->shape].sealed += changed;
+}
+
+static bool brush(void *context, const PaintedBlock *painted) {
     const Canvas *canvas = context;
     const Slot slot = canvas->slot;
+    const Box *sites = &painted->sites;
+    const Mixture *mixture = &painted->mixture;
     const Lattice *lattice = &canvas->scenery->grid->lattice;
+    const size_t band = band_of(lattice, sites->from[AXIS_Y], sites->from[AXIS_Z]);
+    if (canvas->has_thin_walls && !slot_is_electric(canvas->scenery->grid, slot) &&
+        !find_seal(canvas, painted, &canvas->seals[band])) {
+        return false;
+    }
     const Coefficients coefficients = coefficients_of(canvas, mixture);
     fill_box(canvas->gain[slot], lattice, sites, (Real)coefficients.gain);
-    fill_box(canvas->keep[slot], lattice, sites, (Real)coefficients.keep);
+    fill_keep(canvas->keep[slot], lattice, sites, coefficients.keep);
     if (mixture->closed > 0) {
         fill_box(canvas->closed[slot], lattice, sites, mixture->closed);
     }
@@ -87,8 +174,7 @@ static bool brush(void *context, const Box *sites, const Mixture *mixture) {
     }
     PoleBlock block = {slot, *sites, *mixture};
     block.mixture.closed = 0;
-    PoleBlocks *band = &canvas->bands[band_of(lattice, sites->from[AXIS_Y], sites->from[AXIS_Z])];
-    return LIST_PUSH(band, block);
+    return LIST_PUSH(&canvas->bands[band], block);
 }
 
 static bool allocate(Canvas *canvas, const Needs *needs, Pool *pool, Pool *scratch) {
@@ -103,8 +189,10 @@ static bool allocate(Canvas *canvas, const Needs *needs, Pool *pool, Pool *scrat
     }
     const size_t bands = band_count(lattice);
     canvas->bands = pool_allocate(scratch, bands, sizeof(PoleBlocks));
-    canvas->band_count = canvas->bands ? bands : 0;
-    canvas->shape_seen = pool_allocate(scratch, scenery->scenario->shape_count, sizeof(bool));
+    canvas->seals = pool_allocate(scratch, bands, sizeof(Seals));
+    canvas->band_count = canvas->bands && canvas->seals ? bands : 0;
+    canvas->findings =
+        pool_allocate(scratch, scenery->scenario->shape_count, sizeof(ShapeFindings));
     return !pool->failed && !scratch->failed;
 }
 
@@ -115,13 +203,20 @@ static bool paint(Canvas *canvas, Problem *problem) {
                          {lattice->pitch, lattice->count[AXIS_Y], lattice_planes(lattice)}};
     for (Slot slot = SLOT_X; slot < lattice_slots(lattice); slot++) {
         canvas->slot = slot;
-        if (canvas->gain[slot] && !paint_slot(scenery, slot, brush, canvas, canvas->shape_seen)) {
+        if ((canvas->gain[slot] || canvas->has_thin_walls) &&
+            !paint_slot(scenery, slot, brush, canvas, canvas->findings)) {
             return false;
         }
         fill_box(canvas->keep[slot], lattice, &padding, 1);
-        sides_apply(scenery->scenario, scenery->grid, slot, canvas->gain[slot], canvas->keep[slot]);
+        sides_apply(scenery->grid, canvas->absorber_index, slot, canvas->gain[slot],
+                    canvas->keep[slot]);
         problem->gain[slot] = canvas->gain[slot];
         problem->keep[slot] = canvas->keep[slot];
+    }
+    for (const Seals *band = canvas->seals; band < canvas->seals + canvas->band_count; band++) {
+        for (size_t k = 0; k < band->count; k++) {
+            apply_seal(canvas, &band->items[k]);
+        }
     }
     if (canvas->closed[SLOT_Z] && lattice_is_volume(lattice)) {
         return cut_cubes_apply(lattice, canvas->closed, canvas->gain);
@@ -132,32 +227,23 @@ static bool paint(Canvas *canvas, Problem *problem) {
     return true;
 }
 
-static Status build(const Scenery *scenery, const Needs *needs, Pool *pool, Problem *problem,
-                    Report *report) {
+Status media_build(Scenery *scenery, double absorber_index, Pool *pool, Problem *problem,
+                   Report *report) {
+    const Needs needs = needs_of(scenery->scenario, scenery->grid, scenery->frequency);
     Pool scratch = {0};
-    Canvas canvas = {scenery, .scaling = scaling_of(scenery->scenario, scenery->grid)};
-    const bool built = allocate(&canvas, needs, pool, &scratch) && paint(&canvas, problem) &&
+    Canvas canvas = {scenery, absorber_index, thin_walls_possible(scenery),
+                     .scaling = scaling_of(scenery->scenario, scenery->grid)};
+    const bool built = allocate(&canvas, &needs, pool, &scratch) && paint(&canvas, problem) &&
                        pole_runs_build(scenery, canvas.bands, canvas.band_count, pool, problem);
     if (built) {
-        shape_warnings(scenery, canvas.shape_seen, report);
+        scenery->coarse_metal = shape_warnings(scenery, canvas.findings, report);
     }
     for (size_t k = 0; k < canvas.band_count; k++) {
         LIST_FREE(&canvas.bands[k]);
+        LIST_FREE(&canvas.seals[k]);
     }
     pool_free(&scratch);
     return built ? STATUS_OK : report_out_of_memory(report);
-}
-
-Status media_build(const Scenario *scenario, const Grid *grid, double main_frequency, Pool *pool,
-                   Problem *problem, Report *report) {
-    const Needs needs = needs_of(scenario, grid, main_frequency);
-    Scenery scenery;
-    Status status = scenery_build(scenario, grid, main_frequency, &scenery, report);
-    if (status == STATUS_OK) {
-        status = build(&scenery, &needs, pool, problem, report);
-    }
-    scenery_free(&scenery);
-    return status;
 }
 
 static double poles_of(const Material *material) {
@@ -167,19 +253,15 @@ static double poles_of(const Material *material) {
 
 // The cells in the upright boxes around a shape's copies.
 static double cells_under(const Shape *shape, const Grid *grid) {
-    Outline outline = {0};
-    const bool traced = outline_of_shape(shape, grid->cell, &outline);
-    Patch patch = {&outline, .count = outline.count};
-    patch_measure(&patch);
-    patch.bounds.to[AXIS_Z] = shape->size[AXIS_Z];
+    Bounds bounds;
+    const bool traced = shape_bounds(shape, grid->cell, &bounds);
     double cells = 1;
     for (Axis axis = AXIS_X; axis < lattice_axes(&grid->lattice); axis++) {
-        const double extent = traced ? bounds_extent(&patch.bounds, axis) / grid->cell : INFINITY;
+        const double extent = traced ? bounds_extent(&bounds, axis) / grid->cell : INFINITY;
         const double layers = (double)(grid->layer[axis][SIDE_LOW] + grid->layer[axis][SIDE_HIGH]);
         cells *= fmin((extent + 2) * fmax((double)shape->repeat[axis], 1) + layers,
                       (double)grid->lattice.count[axis]);
     }
-    LIST_FREE(&outline);
     return cells;
 }
 

@@ -8,13 +8,13 @@
 #include "core/problem.h"
 #include "core/report.h"
 #include "model/scaling.h"
-#include "scenario/scenario.h"
+#include "model/scenery.h"
 
 // Fills the problem's gain, keep, runs, media, branches and poles, with their counts, from `pool`.
-// Runs are sorted by slot, plane, row and column. Warns of shapes that are thin, hidden or outside.
-// `main_frequency`, in Hz, decides which materials are good conductors; it may be 0.
-Status media_build(const Scenario *scenario, const Grid *grid, double main_frequency, Pool *pool,
-                   Problem *problem, Report *report);
+// Runs are sorted by slot, plane, row and column. Absorbers are graded for `absorber_index`. Warns
+// of shapes that the grid does not show as they were given, and sets the scenery's `coarse_metal`.
+Status media_build(Scenery *scenery, double absorber_index, Pool *pool, Problem *problem,
+                   Report *report);
 
 // Upper estimates, in bytes, that cost no painting.
 typedef struct {
@@ -29,9 +29,3 @@ MediaBytes media_bytes(const Scenario *scenario, const Grid *grid, double main_f
 // It is INFINITY where the gain is 0.
 double complex media_response(const Problem *problem, const Scaling *scaling, const Grid *grid,
                               Site site, double frequency);
-
-// The index of the material at a point, given in metres along the grid's axes. Unless `shape` is
-// NULL, it receives the topmost shape there, or NULL for the background. A point on a face is
-// outside the shape.
-size_t material_at(const Scenario *scenario, const Grid *grid, const double point[],
-                   const Shape **shape);

@@ -10,7 +10,9 @@ enum { BISECTIONS = 52, REAL_ITERATIONS = 3, COMPLEX_ITERATIONS = 6 };
 
 static const double LARGEST_K = 2;      // a wavelength of 4 cells; modes beyond are artefacts
 static const double NEAR_SHIFT = 1e-11; // keeps the shifted matrix from being singular
-static const double FIRST_LOBE = 0.1;   // of the peak
+// Modes whose K differ by less than this share are degenerate. Their beat is too long to matter.
+static const double DEGENERATE = 1e-7;
+static const double FIRST_LOBE = 0.1; // of the peak
 static const double LONGEST_TAIL = 0.03;
 
 // A - K B, where A is symmetric and B diagonal. coupling[k] joins sites k and k + 1.
@@ -57,16 +59,22 @@ static Pencil assemble(const Model *model, const Guide *guide, double frequency,
     return pencil;
 }
 
+// One step of the elimination of A - shift B, from the site before or after. Returns the pivot.
+static double next_pivot(const Pencil *pencil, size_t site, size_t link, double shift,
+                         double pivot) {
+    const double coupling = link + 1 < pencil->size ? creal(pencil->coupling[link]) : 0;
+    return creal(pencil->diagonal[site]) - shift * creal(pencil->b[site]) -
+           coupling * coupling / pivot;
+}
+
 // By Sylvester's law, a real pencil gains a positive pivot as K falls past each mode that carries
 // power forwards. That holds in TE metals too, where B is negative.
 static int64_t positive_pivots(const Pencil *pencil, double shift) {
     int64_t count = 0;
-    double carried = 0;
+    double pivot = 1;
     for (size_t k = 0; k < pencil->size; k++) {
-        const double pivot = creal(pencil->diagonal[k]) - shift * creal(pencil->b[k]) - carried;
-        const double coupling = creal(pencil->coupling[k]);
+        pivot = next_pivot(pencil, k, k > 0 ? k - 1 : pencil->size, shift, pivot);
         count += pivot >= 0;
-        carried = coupling * coupling / pivot;
     }
     return count;
 }
@@ -139,6 +147,105 @@ static bool find_profile(const Pencil *real, const Pencil *lossy, double shift, 
     return found;
 }
 
+// The modes whose K lie between `low` and `high`.
+typedef struct {
+    double low, high;
+    int64_t first, count; // `first` counts as positive_pivots does
+} Cluster;
+
+// Grows from one mode until it has a gap on either side, so that all its modes find the same one.
+static Cluster cluster_around(const Pencil *real, int64_t mode) {
+    Cluster cluster = {.first = mode, .count = 1};
+    for (int64_t known = 0; known < cluster.count;) {
+        known = cluster.count;
+        cluster.high = bisect(real, cluster.first) * (1 + DEGENERATE);
+        cluster.low = bisect(real, cluster.first + known - 1) * (1 - DEGENERATE);
+        cluster.first = positive_pivots(real, cluster.high);
+        cluster.count = positive_pivots(real, cluster.low) - cluster.first;
+    }
+    return cluster;
+}
+
+// Coming from one end, how many sites it takes to hold this many of the cluster's modes.
+static size_t sites_holding(const Pencil *real, Cluster cluster, int64_t modes, Side from) {
+    double low = 1, high = 1;
+    int64_t held = 0;
+    size_t count = 0;
+    for (; count < real->size && held < modes; count++) {
+        const size_t site = from == SIDE_LOW ? count : real->size - 1 - count;
+        const size_t link = count == 0 ? real->size : from == SIDE_LOW ? site - 1 : site;
+        low = next_pivot(real, site, link, cluster.low, low);
+        high = next_pivot(real, site, link, cluster.high, high);
+        held += (low >= 0) - (high >= 0);
+    }
+    return count;
+}
+
+static Pencil part_of(const Pencil *pencil, size_t from, size_t to) {
+    return (Pencil){to - from, pencil->diagonal + from, pencil->coupling + from, pencil->b + from,
+                    pencil->cladding};
+}
+
+// The sign of the first or last lobe of a profile whose peak is 1.
+static double lobe_sign(const double complex *z, size_t size, Side side) {
+    size_t k = 0;
+    while (k + 1 < size && cabs(z[side == SIDE_LOW ? k : size - 1 - k]) < FIRST_LOBE) {
+        k++;
+    }
+    return copysign(1, creal(z[side == SIDE_LOW ? k : size - 1 - k]));
+}
+
+static double complex scale_profile(const Pencil *pencil, double complex factor,
+                                    double complex *z) {
+    for (size_t k = 0; k < pencil->size; k++) {
+        z[k] *= factor;
+    }
+    return rayleigh_quotient(pencil, z);
+}
+
+// Degenerate modes lie in guides that are too far apart to couple, so each guide is solved alone.
+// They are then combined as weak coupling would, mode m of n having sin(π m g / (n + 1)) in guide
+// g, which makes them orthogonal. Guides that differ in loss keep a mode each.
+static bool find_degenerate_profile(const Pencil *real, const Pencil *lossy, Cluster cluster,
+                                    int64_t mode, double complex *z, double complex *work) {
+    const int64_t count = cluster.count, own = mode - cluster.first;
+    size_t from = 0, own_from = 0, own_to = 0;
+    double complex first_k = 0;
+    double sign = 1;
+    bool alike = true;
+    for (int64_t g = 0; g < count; g++) {
+        const size_t to = g + 1 == count
+                              ? real->size
+                              : (sites_holding(real, cluster, g + 1, SIDE_LOW) + real->size -
+                                 sites_holding(real, cluster, count - g - 1, SIDE_HIGH)) /
+                                    2;
+        const Pencil real_part = part_of(real, from, to), part = part_of(lossy, from, to);
+        if (to <= from || !find_profile(&real_part, &part, cluster.high, z + from, work)) {
+            return false;
+        }
+        const double complex norm = csqrt(norm_of(&part, z + from));
+        scale_profile(&part, cabs(norm) / norm, z + from);
+        sign *= lobe_sign(z + from, part.size, SIDE_LOW);
+        const double last_sign = lobe_sign(z + from, part.size, SIDE_HIGH);
+        const double share = sin(PI * (double)((own + 1) * (g + 1)) / (double)(count + 1));
+        const double complex k = scale_profile(&part, sign / cabs(norm), z + from);
+        first_k = g == 0 ? k : first_k;
+        alike &= fabs(cimag(k - first_k)) < DEGENERATE * cabs(k);
+        own_from = g == own ? from : own_from;
+        own_to = g == own ? to : own_to;
+        for (size_t n = from; n < to; n++) {
+            work[3 * real->size + n] = share * z[n];
+        }
+        sign *= last_sign;
+        from = to;
+    }
+    for (size_t n = 0; n < real->size; n++) {
+        z[n] = alike ? work[3 * real->size + n] : n >= own_from && n < own_to ? z[n] : 0;
+    }
+    scale_profile(lossy, 1 / peak_of(z, real->size), z);
+    return true;
+}
+
 // The zero past an open end pulls Z down by 1 - exp(-2 decay), which is undone here.
 static double tail_of(const Guide *guide, const Pencil *pencil, const Mode *mode) {
     const double excess = creal(rayleigh_quotient(pencil, mode->z)) - pencil->cladding;
@@ -188,7 +295,7 @@ static Status report_unguided(const Guide *guide, double frequency, int64_t guid
 Status mode_solve(const Model *model, const Guide *guide, double frequency, Pool *pool, Mode *mode,
                   Report *report) {
     const size_t size = guide->count;
-    double complex *storage = pool_allocate(pool, 11 * size, sizeof *storage);
+    double complex *storage = pool_allocate(pool, 12 * size, sizeof *storage);
     if (storage == NULL) {
         return report_out_of_memory(report);
     }
@@ -200,8 +307,12 @@ Status mode_solve(const Model *model, const Guide *guide, double frequency, Pool
     if (guide->line.mode >= guided) {
         return report_unguided(guide, frequency, guided, report);
     }
-    const double shift = bisect(&real, artefacts + guide->line.mode);
-    if (find_profile(&real, &lossy, shift, mode->z, storage + 8 * size)) {
+    const int64_t number = artefacts + guide->line.mode;
+    const Cluster cluster = cluster_around(&real, number);
+    double complex *work = storage + 8 * size;
+    const bool degenerate = cluster.count > 1 && model->scenario->run.release > 1;
+    if (degenerate ? find_degenerate_profile(&real, &lossy, cluster, number, mode->z, work)
+                   : find_profile(&real, &lossy, bisect(&real, number), mode->z, work)) {
         normalise(model, guide, &lossy, mode);
     }
     const bool travels = creal(mode->beta) > 0 && isfinite(cabs(mode->z[0]));

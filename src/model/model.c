@@ -10,6 +10,8 @@
 #include "model/material.h"
 #include "model/media.h"
 #include "model/sampling.h"
+#include "model/sides.h"
+#include "model/surroundings.h"
 #include "model/table_checks.h"
 #include "model/time_step_checks.h"
 #include "model/wires.h"
@@ -61,6 +63,11 @@ Status model_plan(const Scenario *scenario, Model *model, Report *report) {
     }
     TRY(plan_excitations(model, report));
     table_checks_units(model, report);
+    bool *surroundings = pool_allocate(&model->pool, scenario->material_count, sizeof(bool));
+    if (!surroundings || !surroundings_find(scenario, surroundings)) {
+        return report_out_of_memory(report);
+    }
+    model->surroundings = surroundings;
     TRY(layout_choose(model, report));
     if (time_step_check(model, report) != STATUS_OK) {
         // Its length and its memory would only mislead.
@@ -98,14 +105,17 @@ static Status build_sources(Model *model, Report *report) {
     return worst;
 }
 
-static void build_probes(Model *model) {
+Interpolator model_interpolator(const Model *model) {
+    return (Interpolator){model->scenery, &model->media, model->band,
+                          .frequency = model->main_frequency};
+}
+
+static void build_probes(Model *model, Report *report) {
     const Scenario *scenario = model->scenario;
-    const Slot slots = lattice_slots(&model->grid.lattice);
     Probe *probes = pool_allocate(&model->pool, scenario->monitor_count, sizeof *probes);
     for (size_t k = 0; probes && k < scenario->monitor_count; k++) {
-        const Monitor *monitor = &scenario->monitors[k];
-        for (Slot slot = SLOT_X; slot < slots && monitor_has_probe(monitor); slot++) {
-            probes[k].taps[slot] = taps_add_point(model, slot, monitor->position);
+        if (monitor_has_probe(&scenario->monitors[k])) {
+            taps_add_probe(model, &scenario->monitors[k], probes[k].taps, report);
         }
     }
     model->probes = probes;
@@ -117,6 +127,9 @@ static Status memory_status(const Model *model, Report *report) {
 
 static bool have_same_media(const Model *a, const Model *b) {
     return a->grid.cell == b->grid.cell && a->grid.dt == b->grid.dt &&
+           (!sides_include(&a->grid, BOUNDARY_ABSORBER) ||
+            layout_surrounding_index(a, a->grid.cell) ==
+                layout_surrounding_index(b, b->grid.cell)) &&
            memcmp(a->grid.layer, b->grid.layer, sizeof a->grid.layer) == 0 &&
            scenario_geometry_fingerprint(a->scenario) ==
                scenario_geometry_fingerprint(b->scenario) &&
@@ -127,11 +140,15 @@ static Status build_media(Model *model, Report *report) {
     model->borrows_media = model->lender && have_same_media(model, model->lender);
     if (model->borrows_media) {
         model->problem = model->media = model->lender->media;
+        model->scenery = model->lender->scenery;
         return STATUS_OK;
     }
     model->media.lattice = model->grid.lattice;
-    TRY(media_build(model->scenario, &model->grid, model->main_frequency, &model->pool,
-                    &model->media, report));
+    model->scenery = &model->own_scenery;
+    TRY(scenery_build(model->scenario, &model->grid, model->main_frequency, &model->own_scenery,
+                      report));
+    TRY(media_build(&model->own_scenery, layout_surrounding_index(model, model->grid.cell),
+                    &model->pool, &model->media, report));
     model->problem = model->media;
     return STATUS_OK;
 }
@@ -140,10 +157,10 @@ Status model_build(Model *model, Report *report) {
     Problem *problem = &model->problem;
     model->scaling = scaling_of(model->scenario, &model->grid);
     TRY(build_media(model, report));
-    cpml_build(model);
+    cpml_build(model, report);
     TRY(memory_status(model, report));
     TRY(build_sources(model, report));
-    build_probes(model);
+    build_probes(model, report);
     TRY(memory_status(model, report));
     TRY(sampling_build(model, report));
     table_checks_band(model, report);
@@ -153,6 +170,7 @@ Status model_build(Model *model, Report *report) {
 }
 
 void model_free(Model *model) {
+    scenery_free(&model->own_scenery);
     currents_free(&model->currents);
     LIST_FREE(&model->taps);
     pool_free(&model->pool);

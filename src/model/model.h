@@ -5,7 +5,9 @@
 #include "core/pool.h"
 #include "core/problem.h"
 #include "core/report.h"
+#include "model/cpml_profile.h"
 #include "model/currents.h"
+#include "model/point_weights.h"
 #include "model/scaling.h"
 #include "model/taps.h"
 #include "model/waveform.h"
@@ -41,13 +43,17 @@ struct Model {
     double highest_frequency; // Hz: the largest `highest` of the excitations
     bool continuous;          // whether some source never ends
     double sources_end;       // s: when the last source has ended, or become steady
+    const bool *surroundings; // by material: whether it reaches an open side
     Grid grid;
     int64_t fold_stride; // Fourier sums take the fields after every step that this divides
 
     // Known after model_build, which does: media, CPML, sources, probes, the other monitors.
-    Scaling scaling;    // its field units are final once the sources are built
+    Scaling scaling;        // its field units are final once the sources are built
+    const Scenery *scenery; // its own, or the lender's
+    Scenery own_scenery;
     Problem media;      // the problem's lattice and media alone
     bool borrows_media; // from the lender
+    CpmlProfile cpml;
     Problem problem;
     Currents currents;
     LIST(Site) taps;
@@ -64,6 +70,8 @@ Status model_plan(const Scenario *scenario, Model *model, Report *report);
 Status model_build(Model *model, Report *report);
 void model_free(Model *model);
 
+// For the points of sources and probes. The media must be built.
+Interpolator model_interpolator(const Model *model);
 // Whether it records the fields at a point after every step.
 bool monitor_has_probe(const Monitor *monitor);
 

@@ -18,6 +18,18 @@ void patch_measure(Patch *patch) {
     patch->bounds = bounds;
 }
 
+bool shape_bounds(const Shape *shape, double tolerance, Bounds *bounds) {
+    Outline outline = {0};
+    const bool traced = outline_of_shape(shape, tolerance, &outline);
+    Patch patch = {&outline, .count = outline.count};
+    patch_measure(&patch);
+    LIST_FREE(&outline);
+    *bounds = patch.bounds;
+    bounds->from[AXIS_Z] = shape->center[AXIS_Z] - shape->size[AXIS_Z] / 2;
+    bounds->to[AXIS_Z] = shape->center[AXIS_Z] + shape->size[AXIS_Z] / 2;
+    return traced;
+}
+
 void patch_move(Patch *patch, Axis axis, double distance) {
     patch->offset[axis] += distance;
     patch->bounds.from[axis] += distance;

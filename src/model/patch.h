@@ -39,6 +39,15 @@ static inline double bounds_volume(const Bounds *bounds) {
            bounds_extent(bounds, AXIS_Z);
 }
 
+static inline bool bounds_overlap(const Bounds *a, const Bounds *b) {
+    for (Axis axis = AXIS_X; axis < VOLUME_AXES; axis++) {
+        if (a->to[axis] <= b->from[axis] || a->from[axis] >= b->to[axis]) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static inline bool patch_is_sphere(const Patch *patch) {
     return patch->radius > 0;
 }
@@ -58,6 +67,9 @@ void patch_measure(Patch *patch);
 void patch_move(Patch *patch, Axis axis, double distance);
 // New vertices go to `store`. The count is 0 if nothing is left. False if memory ran out.
 bool patch_clip(Patch *patch, Cut cut, Outline *store);
+// The upright box around a shape's first copy, in metres, to within `tolerance`. False if memory
+// ran out.
+bool shape_bounds(const Shape *shape, double tolerance, Bounds *bounds);
 // These two look at the outline alone.
 double patch_area(const Patch *patch);
 bool patch_contains(const Patch *patch, const double point[PLANE_AXES]);

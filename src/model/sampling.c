@@ -73,6 +73,15 @@ static Box box_around(const Grid *grid, const Sampler *sampler, Slot slot) {
     return box;
 }
 
+// At a face, a probe's sites lie further away.
+static Box box_with(Box box, const Box *reach) {
+    for (Axis axis = AXIS_X; axis < VOLUME_AXES && box_area(reach) > 0; axis++) {
+        box.from[axis] = index_min(box.from[axis], reach->from[axis]);
+        box.to[axis] = index_max(box.to[axis], reach->to[axis]);
+    }
+    return box;
+}
+
 // Takes the frequencies that come next in the problem.
 static void add_transform(Problem *problem, Transform *transforms, const Sampler *sampler,
                           Slot slot, Box box) {
@@ -90,11 +99,13 @@ static void add_transform(Problem *problem, Transform *transforms, const Sampler
 static void add_transforms(Model *model, const Monitor *monitor, Sampler *sampler,
                            Transform *transforms) {
     Problem *problem = &model->problem;
+    const Probe *probe = &model->probes[monitor - model->scenario->monitors];
     sampler->first_transform = problem->transform_count;
     if (monitor->kind == MONITOR_PROBE || monitor->kind == MONITOR_FIELD) {
         for (Slot slot = SLOT_X; slot < lattice_slots(&problem->lattice); slot++) {
-            add_transform(problem, transforms, sampler, slot,
-                          box_around(&model->grid, sampler, slot));
+            add_transform(
+                problem, transforms, sampler, slot,
+                box_with(box_around(&model->grid, sampler, slot), &probe->taps[slot].reach));
         }
     }
     for (size_t f = 0; f < sampler->faces.count; f++) {
@@ -105,6 +116,34 @@ static void add_transforms(Model *model, const Monitor *monitor, Sampler *sample
         add_transform(problem, transforms, sampler, along, face_box(&model->grid, face, along));
     }
     problem->frequency_count += sampler->frequencies.count;
+}
+
+static void add_site_transform(Problem *problem, Transform *transforms, Site site) {
+    const Box box = {{site.i, site.j, site.k}, {site.i + 1, site.j + 1, site.k + 1}};
+    transforms[problem->transform_count++] =
+        (Transform){box, site.slot, 0, problem->frequency_count, problem->sum_count};
+    problem->sum_count += problem->frequency_count;
+}
+
+// The checkpoints of release 1 have no room for these.
+static void add_pml_samples(Model *model, Transform *transforms) {
+    const Scenario *scenario = model->scenario;
+    Sampling *sampling = model->sampling;
+    bool rings = false;
+    for (size_t m = 0; m < scenario->monitor_count; m++) {
+        rings |= scenario->monitors[m].kind == MONITOR_RESONANCE;
+    }
+    sampling->pml = scenario->run.release > 1 ? pml_samples_of(&model->grid) : (PmlSamples){0};
+    sampling->first_pml_transform = model->problem.transform_count;
+    sampling->first_pml_tap = model->taps.count;
+    for (const PmlSample *sample = sampling->pml.items;
+         sample < sampling->pml.items + sampling->pml.count; sample++) {
+        if (model->problem.frequency_count > 0) {
+            add_site_transform(&model->problem, transforms, sample->face);
+            add_site_transform(&model->problem, transforms, sample->back);
+        }
+        model->pool.failed |= rings && !LIST_PUSH(&model->taps, sample->face);
+    }
 }
 
 static void warn_of_unlike_waveforms(const Scenario *scenario, Report *report) {
@@ -133,11 +172,12 @@ Status sampling_build(Model *model, Report *report) {
     model->sampling = pool_allocate(pool, 1, sizeof *model->sampling);
     Sampler *samplers = pool_allocate(pool, monitor_count, sizeof *samplers);
     double *frequencies = pool_allocate(pool, total, sizeof *frequencies);
-    Transform *transforms = pool_allocate(pool, monitor_count * 2 * FACE_LIMIT, sizeof *transforms);
+    Transform *transforms = pool_allocate(pool, 2 * (monitor_count * FACE_LIMIT + MOST_PML_SAMPLES),
+                                          sizeof *transforms);
     if (pool->failed) {
         return report_out_of_memory(report);
     }
-    *model->sampling = (Sampling){samplers, frequencies};
+    *model->sampling = (Sampling){samplers, .frequencies = frequencies};
     model->problem.transforms = transforms;
 
     Status status = STATUS_OK;
@@ -156,6 +196,7 @@ Status sampling_build(Model *model, Report *report) {
             add_transforms(model, monitor, &samplers[m], transforms);
         }
     }
+    add_pml_samples(model, transforms);
     if (total > 0) {
         warn_of_unlike_waveforms(scenario, report);
     }

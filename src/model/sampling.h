@@ -3,6 +3,7 @@
 
 #include "model/faces.h"
 #include "model/model.h"
+#include "model/pml_samples.h"
 
 // One monitor's sums. A probe and a field monitor have one transform a slot. The others have two a
 // face: its own slot, then face_slot.
@@ -18,6 +19,10 @@ typedef struct {
 struct Sampling {
     const Sampler *samplers;   // one a monitor
     const double *frequencies; // of the twiddles
+    // Each sample has a transform on the face and one at the back, for all frequencies. If there is
+    // a resonance monitor, it has a tap on the face too.
+    PmlSamples pml;
+    size_t first_pml_transform, first_pml_tap;
 };
 
 // These two need only a planned model.

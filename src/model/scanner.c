@@ -4,13 +4,15 @@
 #include "model/scanner.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "model/sphere.h"
 
 enum {
     MOST_STRIPS = 64,
     CROSSING_STRIPS = 8, // the least, where edges may cross between vertices
-    SPHERE_STRIPS = 12
+    SPHERE_STRIPS = 12,
+    IMAGE_PIECES = 8 // of a scan line through a whole cell
 };
 
 // In cells.
@@ -43,14 +45,56 @@ static double image_mean(const Scenery *scenery, const Patch *patch, const Bound
     return mask_mean(&scenery->masks[patch->shape], &in_image);
 }
 
-static Sheet sheet_of(const Scenery *scenery, const Patch *patch, const Bounds *box) {
-    Sheet sheet = {patch->shape, scenery_material(scenery, patch->shape), .opacity = 1};
+static ShapeShare sheet_of(const Scenery *scenery, const Patch *patch, const Bounds *box) {
+    ShapeShare sheet = {patch->shape, scenery_material(scenery, patch->shape), .opacity = 1};
     if (scenery->masks[patch->shape].bitmap) {
-        const bool blends = scenery->scenario->domain.smoothing;
         const double mean = image_mean(scenery, patch, box);
-        sheet.opacity = blends && !scenery->conductor[sheet.material] ? mean : mean > 0.499;
+        sheet.blends = scenery->scenario->domain.smoothing && !scenery->conductor[sheet.material];
+        sheet.opacity = sheet.blends ? mean : mean > 0.499;
     }
     return sheet;
+}
+
+static void wind(Scanner *scanner, size_t sheet, int direction) {
+    bool *tree = scanner->inside.items;
+    size_t node = scanner->inside.count / 2 + sheet;
+    scanner->sheets.items[sheet].winding += direction;
+    tree[node] = scanner->sheets.items[sheet].winding != 0;
+    for (node /= 2; node > 0; node /= 2) {
+        tree[node] = tree[2 * node] || tree[2 * node + 1];
+    }
+}
+
+// The topmost sheet below this one that the scan is in. It is always in sheet 0, the ground.
+static size_t sheet_below(const Scanner *scanner, size_t sheet) {
+    const bool *tree = scanner->inside.items;
+    const size_t leaves = scanner->inside.count / 2;
+    size_t node = leaves + sheet - 1;
+    while (!tree[node]) {
+        while (node % 2 == 0) {
+            node /= 2;
+        }
+        node--;
+    }
+    while (node < leaves) {
+        node = 2 * node + tree[2 * node + 1];
+    }
+    return node - leaves;
+}
+
+static bool reset_tree(Scanner *scanner) {
+    size_t nodes = 2;
+    while (nodes < 2 * scanner->sheets.count) {
+        nodes *= 2;
+    }
+    scanner->inside.count = 0;
+    if (!LIST_RESERVE(&scanner->inside, nodes)) {
+        return false;
+    }
+    scanner->inside.count = nodes;
+    memset(scanner->inside.items, 0, nodes * sizeof(bool));
+    wind(scanner, 0, 1);
+    return true;
 }
 
 bool scanner_start(Scanner *scanner, const Stack *stack, const double site[VOLUME_AXES]) {
@@ -59,26 +103,30 @@ bool scanner_start(Scanner *scanner, const Stack *stack, const double site[VOLUM
     scanner->site = site;
     scanner->sphere = NULL;
     scanner->most_faces = 0;
+    scanner->layers_image = false;
     scanner->sheets.count = scanner->crossings.count = 0;
-    bool ready =
-        LIST_PUSH(&scanner->sheets, (Sheet){stack->ground, scenery_material(scenery, stack->ground),
-                                            .opacity = 1, .winding = 1});
+    bool ready = LIST_PUSH(
+        &scanner->sheets,
+        (ShapeShare){stack->ground, scenery_material(scenery, stack->ground), .opacity = 1});
     size_t vertices = 0;
     for (const Patch *patch = stack->patches; patch < stack->patches + stack->count; patch++) {
         ready = ready && LIST_PUSH(&scanner->sheets, sheet_of(scenery, patch, &stack->box));
         scanner->sphere = patch_is_sphere(patch) ? patch : scanner->sphere;
+        scanner->layers_image |= ready && stack->count > 1 && scenery->scenario->run.release > 1 &&
+                                 scanner->sheets.items[scanner->sheets.count - 1].blends;
         vertices += patch->count;
     }
     for (Axis axis = AXIS_X; axis < VOLUME_AXES; axis++) {
         scanner->breaks[axis].count = 0;
         ready = ready && LIST_RESERVE(&scanner->breaks[axis], vertices + MOST_STRIPS + 1);
     }
-    return ready && LIST_RESERVE(&scanner->crossings, vertices);
+    return ready && LIST_RESERVE(&scanner->crossings, vertices) && reset_tree(scanner);
 }
 
 void scanner_free(Scanner *scanner) {
     LIST_FREE(&scanner->sheets);
     LIST_FREE(&scanner->crossings);
+    LIST_FREE(&scanner->inside);
     for (Axis axis = AXIS_X; axis < VOLUME_AXES; axis++) {
         LIST_FREE(&scanner->breaks[axis]);
     }
@@ -132,15 +180,38 @@ static void find_crossings(Scanner *scanner, Axis along, const double point[VOLU
 static size_t share_out(Scanner *scanner, double volume) {
     double left = 1, most = 0;
     size_t material = 0;
-    for (size_t k = scanner->sheets.count; k-- > 0 && left > 0;) {
-        Sheet *sheet = &scanner->sheets.items[k];
-        const double seen = sheet->winding != 0 ? left * sheet->opacity : 0;
+    for (size_t k = scanner->sheets.count; k > 0 && left > 0;) {
+        k = sheet_below(scanner, k);
+        ShapeShare *sheet = &scanner->sheets.items[k];
+        const double seen = left * sheet->opacity;
         sheet->share += seen * volume;
         left -= seen;
         material = seen > most ? sheet->material : material;
         most = seen > most ? seen : most;
     }
     return material;
+}
+
+// Where an image lies over other patches, its mean over the box does not say what it covers. So the
+// strip is taken in small pieces, in which a lower image first fills what the upper ones leave.
+static void share_among_images(Scanner *scanner, Axis along, double from, double to, double area) {
+    const int pieces = (int)ceil((to - from) * IMAGE_PIECES);
+    Bounds piece = scanner->strip;
+    for (int n = 0; n < pieces; n++) {
+        piece.from[along] = from + (to - from) * n / pieces;
+        piece.to[along] = from + (to - from) * (n + 1) / pieces;
+        double left = 1;
+        for (size_t k = scanner->sheets.count; k > 0 && left > 0;) {
+            k = sheet_below(scanner, k);
+            ShapeShare *sheet = &scanner->sheets.items[k];
+            const double seen =
+                fmin(left, sheet->blends ? image_mean(scanner->scenery,
+                                                      &scanner->stack->patches[k - 1], &piece)
+                                         : sheet->opacity);
+            sheet->share += seen * area * (to - from) / pieces;
+            left -= seen;
+        }
+    }
 }
 
 // Follows one line through the box, and credits the sheets with a strip of this cross-section.
@@ -155,7 +226,11 @@ static Scan scan_line(Scanner *scanner, Axis along, const double point[VOLUME_AX
         const Crossing *next = k < scanner->crossings.count ? &scanner->crossings.items[k] : NULL;
         const double to = next ? next->at : box->to[along];
         if (to - from > NEGLIGIBLE) {
-            const size_t material = share_out(scanner, (to - from) * area);
+            const bool in_pieces = scanner->layers_image && area > 0;
+            const size_t material = share_out(scanner, in_pieces ? 0 : (to - from) * area);
+            if (in_pieces) {
+                share_among_images(scanner, along, from, to, area);
+            }
             const bool conductor = scanner->scenery->conductor[material];
             scan.closed += conductor ? to - from : 0;
             if (!conductor && before != SIZE_MAX && material != before) {
@@ -165,7 +240,7 @@ static Scan scan_line(Scanner *scanner, Axis along, const double point[VOLUME_AX
             before = conductor ? SIZE_MAX : material;
         }
         if (next) {
-            scanner->sheets.items[next->sheet].winding += next->direction;
+            wind(scanner, next->sheet, next->direction);
             facing = next->facing;
         }
         from = to;
@@ -217,9 +292,11 @@ static void find_breaks(Scanner *scanner, const Bounds *region, Axis axis, Axis 
 }
 
 // The width of strip k, whose middle goes into `point`.
-static double enter_strip(const Scanner *scanner, Axis axis, size_t k, double point[VOLUME_AXES]) {
+static double enter_strip(Scanner *scanner, Axis axis, size_t k, double point[VOLUME_AXES]) {
     const double *breaks = scanner->breaks[axis].items, width = breaks[k + 1] - breaks[k];
     point[axis] = breaks[k] + width / 2;
+    scanner->strip.from[axis] = breaks[k];
+    scanner->strip.to[axis] = breaks[k + 1];
     return width > NEGLIGIBLE ? width : 0;
 }
 
@@ -280,7 +357,7 @@ static Faces scan_faces(Scanner *scanner) {
         faces.total += faces.along[axis];
     }
     for (size_t k = 0; k < stack->count; k++) {
-        const Sheet *sheet = &scanner->sheets.items[k + 1];
+        const ShapeShare *sheet = &scanner->sheets.items[k + 1];
         if (sheet->opacity > NEGLIGIBLE && sheet->opacity < 1 - NEGLIGIBLE && sheet->share > 0) {
             add_image_face(scanner->scenery, &stack->patches[k], &stack->box, sheet->opacity,
                            &faces);
@@ -308,7 +385,7 @@ double scanner_share_box(Scanner *scanner) {
     return faces.total > 0 ? faces.along[field] / faces.total : 0;
 }
 
-Sheet *scanner_sheet_near(const Scanner *scanner, const double move[VOLUME_AXES]) {
+ShapeShare *scanner_sheet_near(const Scanner *scanner, const double move[VOLUME_AXES]) {
     const Stack *stack = scanner->stack;
     double point[VOLUME_AXES];
     for (Axis axis = AXIS_X; axis < VOLUME_AXES; axis++) {

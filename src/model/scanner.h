@@ -1,25 +1,17 @@
 // Follows lines through the cell-sized box around one site, to find what fills it.
 #pragma once
 
-#include "model/scenery.h"
+#include "model/stack.h"
 
 // In cells.
 static const double NEGLIGIBLE = 1e-6;
 
-// A box of `ground`, a shape or NO_SHAPE, under patches that are clipped to it along x and y.
-typedef struct {
-    Bounds box;
-    size_t ground;
-    const Patch *patches;
-    size_t count;
-    bool varies[VOLUME_AXES]; // false where no patch changes along the axis
-} Stack;
-
 typedef struct {
     size_t shape, material;
     double opacity, share;
+    bool blends; // it is an image whose grey is a partial fill
     int winding;
-} Sheet;
+} ShapeShare;
 
 typedef struct {
     double at;
@@ -33,12 +25,18 @@ typedef struct {
     const Scenery *scenery;
     Slot slot;
     const Stack *stack;
-    const double *site;  // the box's middle, unless a wall cuts the box
-    const Patch *sphere; // the topmost, or NULL
-    LIST(Sheet) sheets;  // the ground and the patches, with their visible shares
+    const double *site;      // the box's middle, unless a wall cuts the box
+    const Patch *sphere;     // the topmost, or NULL
+    LIST(ShapeShare) sheets; // the ground and the patches, with their visible shares
     LIST(Crossing) crossings;
     LIST(double) breaks[VOLUME_AXES];
-    int most_faces; // that one scan line through the box has met
+    // A binary tree of which sheets the scan is in. Node n has the children 2 n and 2 n + 1.
+    LIST(bool) inside;
+    Bounds strip;      // what the current scan line stands for
+    bool layers_image; // an image shares the box with another patch
+    int most_faces;    // that one scan line through the box has met
+    // Set by coverage_of.
+    bool left_out_part, slanted_metal;
 } Scanner;
 
 // Turns to a new box, in which all shares are 0. False if memory ran out.
@@ -48,7 +46,7 @@ void scanner_free(Scanner *scanner);
 // Gives the sheets their shares. Returns the mean of n² along the slot's field, over the faces.
 double scanner_share_box(Scanner *scanner);
 // The sheet at a point that is moved from the site, but stays in the box.
-Sheet *scanner_sheet_near(const Scanner *scanner, const double move[VOLUME_AXES]);
+ShapeShare *scanner_sheet_near(const Scanner *scanner, const double move[VOLUME_AXES]);
 
 // The share in conductors of the box's line, or plane, through the site. What lies on a conductor's
 // face is closed.

@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "model/material.h"
-#include "model/media.h"
 #include "model/sphere.h"
 
 enum {
@@ -51,12 +50,13 @@ static int64_t first_image(const Placer *placer, Patch *patch, Axis axis, bool e
     const double most = alone ? MOST_IMAGES : sqrt(MOST_IMAGES);
     const double images = range[1] - range[0] + 1, kept = fmin(images, most);
     patch_move(patch, axis, (range[0] + floor((images - kept) / 2)) * period);
+    placer->scenery->cut_short[patch->shape] |= kept < images;
     return (int64_t)kept;
 }
 
 // Cuts the patch at `from` and `to`, and draws the cut ends out past both ends of the lattice.
 static bool draw_out(Scenery *scenery, Patch *patch, Axis axis, double from, double to) {
-    const double far = (double)scenery->grid->cells[axis] + 2;
+    const double far = (double)scenery->grid->cells[axis] + SCENERY_MARGIN + 1;
     return patch_clip(patch, (Cut){axis, SIDE_LOW, from, -far}, &scenery->vertices) &&
            patch_clip(patch, (Cut){axis, SIDE_HIGH, to, far}, &scenery->vertices);
 }
@@ -251,7 +251,9 @@ static bool scenery_start(const Scenario *scenario, const Grid *grid, Scenery *s
     *scenery = (Scenery){scenario, grid, .edges = edges_of(&scenario->domain, grid)};
     scenery->conductor = pool_allocate(&scenery->pool, scenario->material_count, sizeof(bool));
     scenery->plasmonic = pool_allocate(&scenery->pool, scenario->material_count, sizeof(bool));
+    scenery->metallic = pool_allocate(&scenery->pool, scenario->material_count, sizeof(bool));
     scenery->placed = pool_allocate(&scenery->pool, scenario->shape_count, sizeof(bool));
+    scenery->cut_short = pool_allocate(&scenery->pool, scenario->shape_count, sizeof(bool));
     scenery->masks = pool_allocate(&scenery->pool, scenario->shape_count, sizeof(Mask));
     return !scenery->pool.failed;
 }
@@ -261,14 +263,17 @@ Status scenery_build(const Scenario *scenario, const Grid *grid, double main_fre
     if (!scenery_start(scenario, grid, scenery)) {
         return report_out_of_memory(report);
     }
+    scenery->frequency = main_frequency;
     for (size_t k = 0; k < scenario->material_count; k++) {
         scenery->plasmonic[k] = material_is_plasmonic(&scenario->materials[k], main_frequency);
+        const double complex epsilon = material_epsilon(&scenario->materials[k], main_frequency);
+        scenery->metallic[k] = cimag(epsilon) > creal(epsilon);
         scenery->conductor[k] = material_is_conductor(scenario, k, main_frequency, grid->cell);
     }
     Placer placer = {.scenery = scenery};
     for (Axis axis = AXIS_X; axis < VOLUME_AXES; axis++) {
-        placer.window.from[axis] = -1;
-        placer.window.to[axis] = (double)grid->cells[axis] + 1;
+        placer.window.from[axis] = -SCENERY_MARGIN;
+        placer.window.to[axis] = (double)grid->cells[axis] + SCENERY_MARGIN;
     }
     for (size_t k = 0; k < scenario->shape_count; k++) {
         Mask *mask = &scenery->masks[k];
@@ -312,37 +317,44 @@ bool scenery_patch_holds(const Scenery *scenery, const Patch *patch,
     return patch_spans(patch, z, z) && patch_contains(patch, point);
 }
 
-static bool patch_holds_box(const Scenery *scenery, const Patch *patch, const Bounds *box) {
-    const Mask *mask = &scenery->masks[patch->shape];
-    for (int corner = 0; corner < 1 << lattice_axes(&scenery->grid->lattice); corner++) {
-        Bounds point;
-        for (Axis axis = AXIS_X; axis < VOLUME_AXES; axis++) {
-            point.from[axis] = point.to[axis] =
-                corner >> axis & 1 ? box->to[axis] : box->from[axis];
-        }
-        const Bounds in_image = scenery_mask_box(scenery, patch, &point);
-        if (!scenery_patch_holds(scenery, patch, point.from) ||
-            (mask->bitmap && mask_at(mask, in_image.from) < 0.5)) {
+void scenery_pixel_at(const Scenery *scenery, const Patch *patch, const double point[VOLUME_AXES],
+                      double pixel[PLANE_AXES]) {
+    const Bounds spot = {{point[AXIS_X], point[AXIS_Y]}, {point[AXIS_X], point[AXIS_Y]}};
+    const Bounds in_image = scenery_mask_box(scenery, patch, &spot);
+    mask_pixel_at(&scenery->masks[patch->shape], in_image.from, pixel);
+}
+
+bool patch_covers(const Scenery *scenery, const Patch *patch, const double point[VOLUME_AXES]) {
+    for (Axis axis = AXIS_X; axis < VOLUME_AXES; axis++) {
+        if (point[axis] < patch->bounds.from[axis] || point[axis] > patch->bounds.to[axis]) {
             return false;
         }
     }
-    return true;
-}
-
-static bool shape_holds_window(Placer *placer, size_t shape) {
-    Scenery *scenery = placer->scenery;
-    scenery->patches.count = scenery->vertices.count = 0;
-    const bool placed = place_shape(placer, shape);
-    for (size_t k = 0; placed && k < scenery->patches.count; k++) {
-        if (patch_holds_box(scenery, &scenery->patches.items[k], &placer->window)) {
-            return true;
-        }
+    const Mask *mask = &scenery->masks[patch->shape];
+    const bool holds = scenery_patch_holds(scenery, patch, point);
+    if (!holds || !mask->bitmap) {
+        return holds;
     }
-    return false;
+    const bool conductor = scenery->conductor[scenery_material(scenery, patch->shape)];
+    double pixel[PLANE_AXES];
+    scenery_pixel_at(scenery, patch, point, pixel);
+    return mask_largest_near(mask, pixel, conductor ? PIXEL_OVERLAP : 0) >= 0.5;
 }
 
-size_t material_at(const Scenario *scenario, const Grid *grid, const double point[],
-                   const Shape **shape) {
+static bool patch_holds_box(const Scenery *scenery, const Patch *patch, const Bounds *box) {
+    bool holds = true;
+    for (int corner = 0; corner < 1 << lattice_axes(&scenery->grid->lattice); corner++) {
+        double point[VOLUME_AXES];
+        for (Axis axis = AXIS_X; axis < VOLUME_AXES; axis++) {
+            point[axis] = corner >> axis & 1 ? box->to[axis] : box->from[axis];
+        }
+        holds = holds && patch_covers(scenery, patch, point);
+    }
+    return holds;
+}
+
+bool shape_at_point(const Scenario *scenario, const Grid *grid, const double point[],
+                    size_t *shape) {
     Scenery scenery;
     Placer placer = {.scenery = &scenery};
     for (Axis axis = AXIS_X; axis < lattice_axes(&grid->lattice); axis++) {
@@ -350,13 +362,16 @@ size_t material_at(const Scenario *scenario, const Grid *grid, const double poin
         placer.window.from[axis] = at - ON_FACE;
         placer.window.to[axis] = at + ON_FACE;
     }
-    size_t below = scenery_start(scenario, grid, &scenery) ? scenario->shape_count : 0;
-    while (below > 0 && !shape_holds_window(&placer, below - 1)) {
-        below--;
+    bool placed = scenery_start(scenario, grid, &scenery);
+    *shape = NO_SHAPE;
+    for (size_t k = scenario->shape_count; placed && *shape == NO_SHAPE && k-- > 0;) {
+        scenery.patches.count = scenery.vertices.count = 0;
+        placed = place_shape(&placer, k);
+        for (size_t n = 0; placed && n < scenery.patches.count; n++) {
+            *shape =
+                patch_holds_box(&scenery, &scenery.patches.items[n], &placer.window) ? k : *shape;
+        }
     }
     scenery_free(&scenery);
-    if (shape) {
-        *shape = below > 0 ? &scenario->shapes[below - 1] : NULL;
-    }
-    return scenery_material(&scenery, below > 0 ? below - 1 : NO_SHAPE);
+    return placed;
 }

@@ -1,7 +1,7 @@
 // Warns of shapes that the grid does not show as they were given.
 #pragma once
 
-#include "model/scenery.h"
+#include "model/paint.h"
 
-// `seen` says which shapes painting found anywhere.
-void shape_warnings(const Scenery *scenery, const bool *seen, Report *report);
+// Returns whether a curved metal has far too few cells for any result to hold.
+bool shape_warnings(const Scenery *scenery, const ShapeFindings *findings, Report *report);

@@ -51,10 +51,7 @@ static bool is_inner(const Grid *grid, Axis axis, int64_t index) {
             index < grid->lattice.count[axis] - reach_of(grid, axis, SIDE_HIGH));
 }
 
-void sides_apply(const Scenario *scenario, const Grid *grid, Slot slot, Real *gain, Real *keep) {
-    const Material *background = &scenario->materials[scenario->domain.background];
-    const double index =
-        background->perfect_conductor ? 1 : sqrt(background->epsilon * background->mu);
+void sides_apply(const Grid *grid, double index, Slot slot, Real *gain, Real *keep) {
     const double cells_per_step = SPEED_OF_LIGHT * grid->dt / (index * grid->cell);
     const Lattice *lattice = &grid->lattice;
     const int64_t columns = lattice->count[AXIS_X], rows = gain ? lattice_rows(lattice) : 0;

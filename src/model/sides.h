@@ -8,5 +8,6 @@
 
 bool sides_include(const Grid *grid, Boundary boundary);
 
-// Either array may be NULL if no side changes it.
-void sides_apply(const Scenario *scenario, const Grid *grid, Slot slot, Real *gain, Real *keep);
+// The absorbers are graded for a medium of this index. Either array may be NULL if no side changes
+// it.
+void sides_apply(const Grid *grid, double index, Slot slot, Real *gain, Real *keep);

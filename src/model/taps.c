@@ -2,15 +2,30 @@
 
 #include "model/model.h"
 
-PointTap taps_add_point(Model *model, Slot slot, const double point[]) {
-    const Stencil stencil = stencil_at(&model->grid, slot, point);
-    PointTap tap = {.slot = slot, .first_tap = model->taps.count, .count = stencil.count};
-    for (int k = 0; k < stencil.count; k++) {
-        model->pool.failed |= !LIST_PUSH(&model->taps, stencil.sites[k]);
-        tap.weights[k] =
-            stencil.weights[k] * scaling_field(&model->scaling, &model->grid, stencil.sites[k]);
+static PointTap add_taps(Model *model, Slot slot, PointWeights *point) {
+    const size_t first = model->taps.count;
+    for (int k = 0; k < point->count; k++) {
+        model->pool.failed |= !LIST_PUSH(&model->taps, point->sites[k]);
+        point->weights[k] *= scaling_field(&model->scaling, &model->grid, point->sites[k]);
     }
-    return tap;
+    return (PointTap){slot, first, point->count,
+                      pool_copy(&model->pool, point->weights, (size_t)point->count, sizeof(double)),
+                      point->reach};
+}
+
+void taps_add_probe(Model *model, const Monitor *monitor, PointTap *taps, Report *report) {
+    Interpolator interpolator = model_interpolator(model);
+    interpolator_aim(&interpolator, monitor->position, monitor->position);
+    bool approximate = false;
+    for (Slot slot = SLOT_X; slot < lattice_slots(&model->grid.lattice); slot++) {
+        PointWeights point = interpolator_weights(&interpolator, slot, monitor->position, false);
+        approximate |= point.approximate;
+        taps[slot] = add_taps(model, slot, &point);
+    }
+    model->pool.failed |= !interpolator_close(&interpolator);
+    if (approximate && monitor->kind == MONITOR_PROBE) {
+        warn_of_narrow_gap(&monitor->section, "monitor", "position", model->main_frequency, report);
+    }
 }
 
 double tap_recorded(const PointTap *tap, const Traces *traces, int64_t row) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/stencil.h"
+#include "scenario/scenario.h"
 
 typedef struct Model Model;
 
@@ -10,7 +11,8 @@ typedef struct {
     Slot slot;
     size_t first_tap;
     int count;
-    double weights[STENCIL_SIZE];
+    const double *weights;
+    Box reach; // as in PointWeights
 } PointTap;
 
 // What the taps have recorded. Row r was taken after step first_step + r + 1.
@@ -20,8 +22,8 @@ typedef struct {
     int64_t first_step, rows; // first_step is 0, unless the scene was edited while it ran
 } Traces;
 
-// Sets the model's `pool.failed` if memory runs out.
-PointTap taps_add_point(Model *model, Slot slot, const double point[]);
+// Writes one PointTap a slot. Sets the model's `pool.failed` if memory runs out.
+void taps_add_probe(Model *model, const Monitor *monitor, PointTap *taps, Report *report);
 
 // The value as it was recorded in a row: at (first_step + row + 1) dt in the second phase, and half
 // a step earlier in the first.

@@ -9,13 +9,14 @@
 
 typedef struct {
     Model *model;
+    Interpolator interpolator;
     Slot slot;
     uint32_t signals;
-    bool radiates;           // whether some of the current lies where a field can exist
-    bool in_metal;           // whether all of it so far lies in metal
-    const Material *metal;   // at the last point looked at
-    bool conducts;           // whether that is stepped as a perfect conductor
-    const Shape *metal_part; // the shape there
+    bool is_line;
+    bool radiates;    // whether some of the current lies where a field can exist
+    bool approximate; // as in PointWeights
+    bool in_metal;    // whether all of it so far lies in metal
+    size_t shape;     // at the last point looked at
 } Wire;
 
 // Whether a wave dies within a cell, or cannot travel at all.
@@ -30,7 +31,8 @@ static void add_current(Wire *wire, const double point[VOLUME_AXES], double curr
     Model *model = wire->model;
     const Grid *grid = &model->grid;
     const double depth = lattice_is_volume(&grid->lattice) ? grid->cell : 1;
-    const Stencil stencil = stencil_at(grid, wire->slot, point);
+    const PointWeights stencil =
+        interpolator_weights(&wire->interpolator, wire->slot, point, wire->is_line);
     for (int k = 0; k < stencil.count; k++) {
         const Site site = stencil.sites[k];
         const double room = wall_share(grid, site) * grid->cell * grid->cell * depth;
@@ -40,13 +42,12 @@ static void add_current(Wire *wire, const double point[VOLUME_AXES], double curr
                                 wire->signals);
         }
     }
-    if (wire->in_metal) {
-        const size_t material = material_at(model->scenario, grid, point, &wire->metal_part);
-        wire->metal = &model->scenario->materials[material];
-        const double frequency = model->main_frequency;
-        wire->conducts = material_is_conductor(model->scenario, material, frequency, grid->cell);
-        wire->in_metal = wire->conducts || is_opaque(wire->metal, frequency, grid->cell);
-    }
+    const size_t material = scenery_material(model->scenery, stencil.shape);
+    wire->shape = stencil.shape;
+    wire->approximate |= stencil.approximate;
+    wire->in_metal &=
+        model->scenery->conductor[material] ||
+        is_opaque(&model->scenario->materials[material], model->main_frequency, grid->cell);
 }
 
 // A line that meets an open edge squarely goes on through the layer, as shapes do.
@@ -61,15 +62,18 @@ static double continued_end(const Model *model, Axis axis, double end, double ot
 }
 
 // The share of the way from `from` to `to`, above `share`, at which the next row or column lies.
+// Near faces the weights may also jump halfway between two of them.
 static double next_crossing(const Wire *wire, const double from[], const double to[],
                             double share) {
+    const double density = wire->interpolator.region.count > 0 ? 2 : 1;
     double next = 1;
     for (Axis axis = AXIS_X; axis < lattice_axes(&wire->model->grid.lattice); axis++) {
         const double first = grid_index(&wire->model->grid, wire->slot, axis, from[axis]);
         const double span = grid_index(&wire->model->grid, wire->slot, axis, to[axis]) - first;
         if (span != 0) {
             const double way = copysign(1, span);
-            const double line = way * (floor(way * (first + share * span) + 1e-6) + 1);
+            const double line =
+                way * (floor(density * way * (first + share * span) + 1e-6) + 1) / density;
             next = fmin(next, (line - first) / span);
         }
     }
@@ -88,6 +92,20 @@ static bool runs_along(const Source *source, Axis axis) {
 }
 
 // Within a cell the weights are at most cubic along the line, so two Gauss points are exact.
+static void add_stretch(Wire *wire, const double from[], const double to[], double amplitude) {
+    const double length = distance(from, to);
+    double done = 0;
+    while (done < 1) {
+        const double next = next_crossing(wire, from, to, done), half = (next - done) / 2;
+        for (int sign = -1; sign <= 1; sign += 2) {
+            double point[VOLUME_AXES];
+            point_between(from, to, done + half * (1 + sign / sqrt(3)), point);
+            add_current(wire, point, amplitude * length * half);
+        }
+        done = next;
+    }
+}
+
 static void add_line(Wire *wire, const Source *source, double amplitude) {
     double from[VOLUME_AXES], to[VOLUME_AXES];
     for (Axis axis = AXIS_X; axis < VOLUME_AXES; axis++) {
@@ -96,19 +114,16 @@ static void add_line(Wire *wire, const Source *source, double amplitude) {
         from[axis] = square ? continued_end(wire->model, axis, start, end) : start;
         to[axis] = square ? continued_end(wire->model, axis, end, start) : end;
     }
-    const double length = distance(from, to);
-    double done = 0;
-    while (done < 1) {
-        const double next = next_crossing(wire, from, to, done), half = (next - done) / 2;
-        for (int sign = -1; sign <= 1; sign += 2) {
-            const double share = done + half * (1 + sign / sqrt(3));
-            double point[VOLUME_AXES];
-            for (Axis axis = AXIS_X; axis < VOLUME_AXES; axis++) {
-                point[axis] = from[axis] + share * (to[axis] - from[axis]);
-            }
-            add_current(wire, point, amplitude * length * half);
-        }
-        done = next;
+    interpolator_aim(&wire->interpolator, from, to);
+    const RaySegments *found = interpolator_segments(&wire->interpolator, from, to);
+    const size_t count = found->count;
+    const RaySegment *segments =
+        pool_copy(&wire->model->pool, found->items, count, sizeof *segments);
+    for (size_t k = 0; segments && k < count; k++) {
+        double ends[2][VOLUME_AXES];
+        point_between(from, to, segments[k].from, ends[0]);
+        point_between(from, to, segments[k].to, ends[1]);
+        add_stretch(wire, ends[0], ends[1], amplitude);
     }
 }
 
@@ -128,18 +143,25 @@ static Status check_wire(const Wire *wire, const Source *source, Report *report)
     const Origin origin = section_origin(&source->section, key);
     const char *name = source->section.name;
     if (wire->in_metal) {
-        const char *kind = wire->metal_part ? "shape" : "the domain's";
-        const char *part = wire->metal_part ? wire->metal_part->section.name : "background";
-        if (wire->conducts) {
+        const Scenario *scenario = wire->model->scenario;
+        const size_t material = scenery_material(wire->model->scenery, wire->shape);
+        const char *metal = scenario->materials[material].section.name;
+        const char *kind = wire->shape != NO_SHAPE ? "shape" : "the domain's";
+        const char *part =
+            wire->shape != NO_SHAPE ? scenario->shapes[wire->shape].section.name : "background";
+        if (wire->model->scenery->conductor[material]) {
             return report_error(report, origin,
                                 "source '%s' lies inside %s '%s', where the conductor '%s' lets it "
                                 "radiate nothing; change its '%s'",
-                                name, kind, part, wire->metal->section.name, key);
+                                name, kind, part, metal, key);
         }
         report_warning(report, origin,
                        "source '%s' lies inside %s '%s', whose metal '%s' lets hardly any wave "
                        "out; change its '%s'",
-                       name, kind, part, wire->metal->section.name, key);
+                       name, kind, part, metal, key);
+    }
+    if (wire->approximate) {
+        warn_of_narrow_gap(&source->section, "source", key, wire->model->main_frequency, report);
     }
     if (!wire->radiates) {
         return report_error(report, origin,
@@ -156,14 +178,17 @@ Status wire_build(Model *model, size_t source, Report *report) {
                  .slot = component_slot(given->component, model->grid.polarization),
                  .signals =
                      currents_add_excitation(&model->currents, &model->excitations[source], 0),
-                 .in_metal = true,
-                 .metal = &model->scenario->materials[model->scenario->domain.background]};
+                 .interpolator = model_interpolator(model),
+                 .is_line = given->kind == SOURCE_LINE,
+                 .in_metal = true};
     if (given->kind == SOURCE_POINT) {
+        interpolator_aim(&wire.interpolator, given->position, given->position);
         add_current(&wire, given->position, given->amplitude);
     } else if (given->follows_line) {
         add_current_along_line(&wire, given);
     } else {
         add_line(&wire, given, given->amplitude);
     }
-    return check_wire(&wire, given, report);
+    const bool had_memory = interpolator_close(&wire.interpolator) && !model->pool.failed;
+    return had_memory ? check_wire(&wire, given, report) : report_out_of_memory(report);
 }

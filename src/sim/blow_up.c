@@ -1,7 +1,8 @@
 #include <math.h>
 
 #include "core/format.h"
-#include "model/media.h"
+#include "model/link.h"
+#include "model/sides.h"
 #include "model/site.h"
 #include "sim/internal.h"
 
@@ -75,26 +76,16 @@ static bool pull_into_domain(const Grid *grid, double point[VOLUME_AXES]) {
     return in_pml;
 }
 
-// Instabilities favour faces, so a shape within a cell of the point counts as being there.
-static size_t material_near(const Model *model, const double point[VOLUME_AXES],
-                            const Shape **shape) {
-    size_t material = material_at(model->scenario, &model->grid, point, shape);
-    for (int k = 0; k < 2 * (int)lattice_axes(&model->grid.lattice) && !*shape; k++) {
-        double near[VOLUME_AXES] = {point[AXIS_X], point[AXIS_Y], point[AXIS_Z]};
-        near[k / 2] += k % 2 ? -model->grid.cell : model->grid.cell;
-        material = material_at(model->scenario, &model->grid, near, shape);
-    }
-    return material;
-}
-
 Status blow_up_report(Simulation *simulation, Report *report) {
     const Model *model = &simulation->model;
     double point[VOLUME_AXES] = {0};
     TRY(find_origin(simulation, point, report));
     const ListText place = format_lengths(point, lattice_axes(&model->grid.lattice), 3);
     const bool in_pml = pull_into_domain(&model->grid, point);
-    const Shape *shape = NULL;
-    const size_t material = material_near(model, point, &shape);
+    // Instabilities favour faces, so a shape within a cell of the point counts as being there.
+    const size_t near = shape_index_near(model, point);
+    const Shape *shape = near == NO_SHAPE ? NULL : &model->scenario->shapes[near];
+    const size_t material = scenery_material(model->scenery, near);
     const int64_t step = simulation->progress.step;
     return report_failure(
         report, "the fields blew up by %s (step %lld), starting near (%s) in '%s' (%s%s)%s",
@@ -103,6 +94,8 @@ Status blow_up_report(Simulation *simulation, Report *report) {
         shape ? shape->section.name : "",
         in_pml ? ", inside the PML, which amplifies the backward waves of metals and crystals; "
                  "use 'boundary = absorber', or keep the shape away from the edge"
-               : "; lower 'courant' in [run], check that material, and if a metal or a crystal "
-                 "reaches the edge, use 'boundary = absorber'");
+        : sides_include(&model->grid, BOUNDARY_PML)
+            ? "; a PML feeds a mode that is trapped there if its tail reaches the edge, so "
+              "enlarge the domain, raise 'pml_cells', or use 'boundary = absorber'"
+            : "; lower 'courant' in [run], and check that material");
 }

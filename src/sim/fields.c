@@ -63,21 +63,32 @@ Status simulation_read_field(Simulation *simulation, Component component, float 
     return status;
 }
 
+static Status read_weighted(Simulation *simulation, const PointWeights *point, double *value,
+                            Report *report) {
+    const Model *model = &simulation->model;
+    *value = 0;
+    for (int k = 0; k < point->count; k++) {
+        const Site site = point->sites[k];
+        const StateRange range = {(StateArray)(STATE_FLUX_X + site.slot),
+                                  site_element(&model->grid.lattice, site), 1};
+        Real flux = 0;
+        TRY(state_read(simulation, range, &flux, report));
+        const double unit = scaling_field(&model->scaling, &model->grid, site);
+        *value += point->weights[k] * (unit * site_gain(&model->problem, site) * flux);
+    }
+    return STATUS_OK;
+}
+
 Status simulation_fields_at(Simulation *simulation, const double point[], double values[],
                             Report *report) {
     const Model *model = &simulation->model;
-    for (Slot slot = SLOT_X; slot < lattice_slots(&model->grid.lattice); slot++) {
-        const Stencil stencil = stencil_at(&model->grid, slot, point);
-        values[slot] = 0;
-        for (int k = 0; k < stencil.count; k++) {
-            const Site site = stencil.sites[k];
-            const StateRange range = {(StateArray)(STATE_FLUX_X + slot),
-                                      site_element(&model->grid.lattice, site), 1};
-            Real flux = 0;
-            TRY(state_read(simulation, range, &flux, report));
-            const double unit = scaling_field(&model->scaling, &model->grid, site);
-            values[slot] += stencil.weights[k] * (unit * site_gain(&model->problem, site) * flux);
-        }
+    Interpolator interpolator = model_interpolator(model);
+    interpolator_aim(&interpolator, point, point);
+    Status status = STATUS_OK;
+    for (Slot slot = SLOT_X; slot < lattice_slots(&model->grid.lattice) && status == STATUS_OK;
+         slot++) {
+        const PointWeights weights = interpolator_weights(&interpolator, slot, point, false);
+        status = read_weighted(simulation, &weights, &values[slot], report);
     }
-    return STATUS_OK;
+    return interpolator_close(&interpolator) ? status : report_out_of_memory(report);
 }

@@ -66,11 +66,10 @@ Handle handle_at(const Scenario *scenario, const Grid *grid, Slice slice,
             reach = distance;
         }
     }
-    const Shape *shape = NULL;
-    if (!nearest.kind) {
-        material_at(scenario, grid, point, &shape);
-    }
-    return shape ? shape_handle(shape) : nearest;
+    size_t shape;
+    const bool on_shape =
+        !nearest.kind && shape_at_point(scenario, grid, point, &shape) && shape != NO_SHAPE;
+    return on_shape ? shape_handle(&scenario->shapes[shape]) : nearest;
 }
 
 static bool is_name_character(char character) {

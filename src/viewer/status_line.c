@@ -66,7 +66,9 @@ static Line pointer_text(const Lab *lab) {
     const double farthest =
         fmax(fmax(fabs(point[AXIS_X]), fabs(point[AXIS_Y])), fabs(point[AXIS_Z]));
     const int digits = (int)fmax(ceil(log10(farthest / lab->navigator.camera.pixel)), 3);
-    const Material *material = &scenario->materials[material_at(scenario, &lab->grid, point, NULL)];
+    size_t shape;
+    const bool known = shape_at_point(scenario, &lab->grid, point, &shape);
+    const Material *material = &scenario->materials[shape_material(scenario, shape)];
     Line line;
     size_t length = 0;
     for (Axis axis = AXIS_X; axis < lattice_axes(&lab->grid.lattice); axis++) {
@@ -75,7 +77,7 @@ static Line pointer_text(const Lab *lab) {
                                    format_quantity(point[axis], "m", digits).text);
     }
     snprintf(line.text + length, sizeof line.text - length, "  ·  %.40s  ·  %s = %s",
-             material->section.name, field_quantity(field).symbol,
+             known ? material->section.name : "?", field_quantity(field).symbol,
              isnan(value) ? "…" : field_value_text(field, value, 4).text);
     return line;
 }

@@ -74,7 +74,7 @@ __attribute__((always_inline)) static inline double difference(const Solver *sol
     }
     const Stretch *stretch = &solver->problem->stretch[axis];
     *psi = stretch->decay[phase][index] * *psi + stretch->drive[phase][index] * plain;
-    return plain + *psi;
+    return stretch->scale[phase][index] * plain + *psi;
 }
 
 static void update(Solver *solver, Slot slot) {

@@ -71,14 +71,18 @@ static Stretch stretch_along(Trial *trial, Axis axis) {
     for (Phase phase = 0; phase < PHASE_COUNT; phase++) {
         Real *decay = allocate(&trial->pool, count, sizeof(Real));
         Real *drive = allocate(&trial->pool, count, sizeof(Real));
+        Real *scale = allocate(&trial->pool, count, sizeof(Real));
         for (int64_t index = 0; index < count; index++) {
+            scale[index] = 1;
             if (index < stretch.low || index >= stretch.high) {
                 decay[index] = random_real(&trial->random, 0.5, 1);
-                drive[index] = random_real(&trial->random, decay[index] - 1, 0);
+                scale[index] = random_real(&trial->random, 0.25, 1);
+                drive[index] = scale[index] * random_real(&trial->random, decay[index] - 1, 0);
             }
         }
         stretch.decay[phase] = decay;
         stretch.drive[phase] = drive;
+        stretch.scale[phase] = scale;
     }
     return stretch;
 }

@@ -49,9 +49,12 @@ PRINTF_LIKE(2) static void open_after(const char *preamble, const char *format, 
     }
     model->scaling = scaling_of(scene.scenario, &model->grid);
     model->problem.lattice = model->grid.lattice;
-    assert_int_equal(media_build(scene.scenario, &model->grid, FREQUENCY, &model->pool,
-                                 &model->problem, &scene.report),
-                     STATUS_OK);
+    assert_int_equal(
+        scenery_build(scene.scenario, &model->grid, FREQUENCY, &model->own_scenery, &scene.report),
+        STATUS_OK);
+    assert_int_equal(
+        media_build(&model->own_scenery, 1, &model->pool, &model->problem, &scene.report),
+        STATUS_OK);
 }
 
 static double complex response(Site site) {

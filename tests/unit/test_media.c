@@ -225,22 +225,21 @@ static void warnings_name_the_shape(void **state) {
     assert_one_warning("may leak");
 }
 
-static void material_at_finds_the_topmost_shape(void **state) {
+static void shape_at_point_finds_the_topmost_shape(void **state) {
     (void)state;
     open_scene("boundary_x = periodic\n[shape a]\ntype = rectangle\nmaterial = two\n"
                "size = 1 m, 8 mm\n[shape b]\ntype = ring\nmaterial = five\ncenter = 19, 0 mm\n"
                "inner_radius = 1 mm\nouter_radius = 3 mm");
-    const Shape *shapes = scene.scenario->shapes, *found = NULL;
+    const Shape *shapes = scene.scenario->shapes;
+    size_t found;
     const struct {
         double point[PLANE_AXES];
         const Shape *shape;
     } cases[] = {{{0, 0}, &shapes[0]},      {{19e-3, 0}, &shapes[0]}, {{17e-3, 0}, &shapes[1]},
                  {{-19e-3, 0}, &shapes[1]}, {{0, 4e-3}, NULL},        {{0, 9e-3}, NULL}};
     for (size_t k = 0; k < COUNT_OF(cases); k++) {
-        const size_t material =
-            material_at(scene.scenario, &scene.model.grid, cases[k].point, &found);
-        assert_ptr_equal(found, cases[k].shape);
-        assert_int_equal(material, found ? found->material : scene.scenario->domain.background);
+        assert_true(shape_at_point(scene.scenario, &scene.model.grid, cases[k].point, &found));
+        assert_ptr_equal(found == NO_SHAPE ? NULL : &shapes[found], cases[k].shape);
     }
 }
 
@@ -262,7 +261,7 @@ int main(void) {
         cmocka_unit_test(a_conductor_on_grid_lines_closes_them),
         cmocka_unit_test(the_time_step_follows_the_materials),
         cmocka_unit_test(warnings_name_the_shape),
-        cmocka_unit_test(material_at_finds_the_topmost_shape),
+        cmocka_unit_test(shape_at_point_finds_the_topmost_shape),
     };
     return cmocka_run_group_tests(tests, NULL, close_scene);
 }

@@ -243,12 +243,13 @@ static void warnings_look_along_z(void **state) {
     assert_one_warning("'under' is hidden");
 }
 
-static void material_at_finds_the_topmost_solid(void **state) {
+static void shape_at_point_finds_the_topmost_solid(void **state) {
     (void)state;
     open_scene(
         "boundary_z = periodic\n[shape a]\ntype = box\nmaterial = two\nsize = 1 m, 1 m, 8 mm\n"
         "[shape b]\ntype = sphere\nmaterial = five\ncenter = 0, 0, 8 mm\nradius = 5 mm");
-    const Shape *shapes = scene.scenario->shapes, *found = NULL;
+    const Shape *shapes = scene.scenario->shapes;
+    size_t found;
     const struct {
         double point[VOLUME_AXES];
         const Shape *shape;
@@ -256,8 +257,8 @@ static void material_at_finds_the_topmost_solid(void **state) {
                  {{4e-3, 0, 3.5e-3}, &shapes[0]}, {{0, 0, -8e-3}, &shapes[1]},
                  {{0, 0, -4e-3}, NULL},           {{4e-3, 4e-3, 8e-3}, NULL}};
     for (size_t k = 0; k < COUNT_OF(cases); k++) {
-        material_at(scene.scenario, &scene.model.grid, cases[k].point, &found);
-        assert_ptr_equal(found, cases[k].shape);
+        assert_true(shape_at_point(scene.scenario, &scene.model.grid, cases[k].point, &found));
+        assert_ptr_equal(found == NO_SHAPE ? NULL : &shapes[found], cases[k].shape);
     }
 }
 
@@ -276,7 +277,7 @@ int main(void) {
         cmocka_unit_test(thin_conductors_do_not_vanish),
         cmocka_unit_test(a_flat_conductor_keeps_the_open_part_of_its_cells),
         cmocka_unit_test(warnings_look_along_z),
-        cmocka_unit_test(material_at_finds_the_topmost_solid),
+        cmocka_unit_test(shape_at_point_finds_the_topmost_solid),
     };
     return cmocka_run_group_tests(tests, NULL, close_scene);
 }

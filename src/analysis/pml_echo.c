@@ -1,0 +1,102 @@
+#include "analysis/pml_echo.h"
+
+#include <complex.h>
+
+#include "core/constants.h"
+
+// The largest echo, as a share of the field, and the largest share of a decay rate that it may
+// cause.
+static const double LARGEST_ECHO = 0.02, LARGEST_DECAY_SHARE = 0.2;
+
+static double largest_sum(const Record *record, const Transform *transform, size_t frequency) {
+    const size_t cells = (size_t)box_cell_count(&record->model->grid.lattice, &transform->box);
+    const Phasor *sums =
+        record->sums + transform->first_sum + (frequency - transform->first_frequency) * cells;
+    double largest = 0;
+    for (size_t k = 0; k < cells; k++) {
+        largest = fmax(largest, sums[k].re * sums[k].re + sums[k].im * sums[k].im);
+    }
+    return sqrt(largest);
+}
+
+// The strongest field of the second phase that the monitor itself sees.
+static double monitor_field(const Record *record, const Transform *first, size_t frequency) {
+    const Model *model = record->model;
+    const Transform *end = model->problem.transforms + model->sampling->first_pml_transform;
+    double largest = 0;
+    for (const Transform *own = first; own < end && own->first_frequency == first->first_frequency;
+         own++) {
+        largest = slot_phase(own->slot) == PHASE_SECOND
+                      ? fmax(largest, largest_sum(record, own, frequency))
+                      : largest;
+    }
+    return largest;
+}
+
+// A wave that falls from a at the face to b at the wall returns with b² / a. Other waves may hide
+// a, which lies between b and the whole field at the face, so the estimate takes their geometric
+// mean.
+bool pml_echo_spoils_spectrum(const Record *record, size_t monitor, size_t bin) {
+    const Sampling *sampling = record->model->sampling;
+    const Transform *transforms = record->model->problem.transforms;
+    const Transform *own = &transforms[sampling->samplers[monitor].first_transform];
+    const Transform *pair = &transforms[sampling->first_pml_transform];
+    double echo = 0, field = 0;
+    for (size_t first = 0; first < sampling->pml.count; first += sampling->pml.per_side) {
+        double face = 0, back = 0;
+        for (size_t k = 0; k < sampling->pml.per_side; k++, pair += 2) {
+            face = fmax(face, largest_sum(record, &pair[0], own->first_frequency + bin));
+            back = fmax(back, largest_sum(record, &pair[1], own->first_frequency + bin));
+        }
+        echo = fmax(echo, back * sqrt(fmin(back / face, 1)));
+        field = fmax(field, face);
+    }
+    return echo > LARGEST_ECHO * field &&
+           echo > LARGEST_ECHO * monitor_field(record, own, own->first_frequency + bin);
+}
+
+// The largest amplitude among some taps at a frequency, under a Hann window, in arbitrary units.
+static double largest_tap(const Record *record, size_t first_tap, size_t count, int64_t first_row,
+                          double hertz) {
+    const Traces *traces = &record->traces;
+    double complex sums[MOST_POINT_WEIGHTS + MOST_PML_SAMPLES] = {0};
+    for (int64_t row = first_row; row < traces->rows; row++) {
+        const double window =
+            sin(PI * (double)(row - first_row) / (double)(traces->rows - first_row));
+        const double complex factor =
+            window * window * cexp(2 * PI * I * hertz * (double)row * record->model->grid.dt);
+        for (size_t k = 0; k < count; k++) {
+            sums[k] += factor * traces->values[(size_t)row * traces->tap_count + first_tap + k];
+        }
+    }
+    double largest = 0;
+    for (size_t k = 0; k < count; k++) {
+        largest = fmax(largest, cabs(sums[k]));
+    }
+    return largest;
+}
+
+// A tail with the share s of the mode's amplitude, of which the share R returns, moves the complex
+// frequency by about R s² of itself.
+bool pml_echo_spoils_q(const Record *record, size_t monitor, int64_t first_row,
+                       Resonance resonance) {
+    const Model *model = record->model;
+    const Sampling *sampling = model->sampling;
+    double inside = 0;
+    for (Slot slot = SLOT_X; slot < lattice_slots(&model->grid.lattice); slot++) {
+        const PointTap *tap = &model->probes[monitor].taps[slot];
+        const size_t count = slot_phase(slot) == PHASE_SECOND ? (size_t)tap->count : 0;
+        inside = fmax(inside, count > 0 ? largest_tap(record, tap->first_tap, count, first_row,
+                                                      resonance.frequency)
+                                        : 0);
+    }
+    if (sampling->pml.count == 0 || inside == 0) {
+        return false;
+    }
+    const double tail = largest_tap(record, sampling->first_pml_tap, sampling->pml.count, first_row,
+                                    resonance.frequency);
+    const double reflection =
+        cpml_profile_tail_echo(&model->cpml, 2 * PI * resonance.frequency * model->grid.dt);
+    const double shift = reflection * pow(fmin(tail / inside, 1), 2) * resonance.frequency / 2;
+    return shift > LARGEST_DECAY_SHARE * fmax(resonance.width, resonance.error);
+}

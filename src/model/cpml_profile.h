@@ -1,0 +1,46 @@
+// The grading of the complex-frequency-shifted PML (Roden and Gedney 2000), fitted to the run.
+//
+// The layer stretches its axis by s = kappa + sigma / (alpha - iω). No one grading suits all runs:
+// travelling waves need Im s, evanescent ones need Re s, and the lattice reflects wherever s
+// changes too fast for the wave. So the lattice's own reflection is computed for both kinds of
+// wave, over the sources' spectrum, and the three gradings are fitted to make it least.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+enum { CPML_MOST_FREQUENCIES = 16, CPML_PARAMETERS = 15 };
+
+// The waves of one frequency that reach the layer.
+typedef struct {
+    double omega; // radians a step
+    double least_number,
+        most_number; // the range of wave numbers in the media there, radians a cell
+    double level;    // the sources' spectrum, as a share of its peak
+} CpmlWaves;
+
+// It has no padding, so two of them compare with memcmp.
+typedef struct {
+    int64_t cells;
+    CpmlWaves lowest; // at the low end of the sources' band
+    CpmlWaves waves[CPML_MOST_FREQUENCIES];
+    size_t count;
+} CpmlDemand;
+
+typedef struct {
+    CpmlDemand demand;
+    double parameters[CPML_PARAMETERS];
+} CpmlProfile;
+
+// sigma and alpha are times the time step.
+typedef struct {
+    double kappa, sigma, alpha;
+} CpmlStretch;
+
+CpmlProfile cpml_profile_fit(const CpmlDemand *demand);
+// `depth` is a share of the layer's thickness, above 0.
+CpmlStretch cpml_profile_at(const CpmlProfile *profile, double depth);
+// The largest share of the sources' peak amplitude that returns from a wave that arrives head-on.
+double cpml_profile_echo(const CpmlProfile *profile);
+// The largest share that returns of the evanescent tail of a mode, with ω in radians a step.
+double cpml_profile_tail_echo(const CpmlProfile *profile, double omega);

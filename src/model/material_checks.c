@@ -1,0 +1,111 @@
+#include "model/material_checks.h"
+
+#include "core/constants.h"
+#include "core/format.h"
+#include "model/material.h"
+
+// In roundings of the flux: the least change that the poles must make in a step to have an effect.
+static const double LEAST_POLE_CHANGE = 4;
+
+// The part of the sources' band that matters: a Ricker's far ends do not.
+static Band strong_band(const Model *model) {
+    Band band = {INFINITY, 0};
+    for (size_t k = 0; k < model->scenario->source_count; k++) {
+        const Excitation *excitation = &model->excitations[k];
+        const WaveformKind kind = excitation->waveform->kind;
+        const bool stated = kind == WAVEFORM_CONTINUOUS || kind == WAVEFORM_GAUSSIAN;
+        band.low = fmin(band.low, stated ? excitation->band.low : excitation->frequency);
+        band.high = fmax(band.high, stated ? excitation->band.high : excitation->frequency);
+    }
+    return band;
+}
+
+// Where a material is first used.
+static Origin use_of(const Scenario *scenario, size_t material) {
+    for (size_t k = 0; k < scenario->shape_count; k++) {
+        if (scenario->shapes[k].material == material) {
+            return section_origin(&scenario->shapes[k].section, "material");
+        }
+    }
+    return section_origin(&scenario->domain.section, "background");
+}
+
+// Light is given by its wavelength.
+static ShortText spectral_text(double frequency, bool optical) {
+    return optical ? format_quantity(SPEED_OF_LIGHT / frequency, "m", 3)
+                   : format_quantity(frequency, "Hz", 3);
+}
+
+static void check_valid_bands(const Model *model, Report *report) {
+    const Band used = strong_band(model);
+    for (size_t k = 0; k < model->scenario->material_count; k++) {
+        const Material *material = &model->scenario->materials[k];
+        const Band valid = material->valid;
+        const bool below = used.low < valid.low * (1 - 1e-6);
+        if (valid.high == 0 || (!below && used.high <= valid.high * (1 + 1e-6))) {
+            continue;
+        }
+        const bool optical = valid.low > 1e12;
+        const ShortText from = spectral_text(optical ? valid.high : valid.low, optical);
+        const ShortText to = spectral_text(optical ? valid.low : valid.high, optical);
+        const ShortText reached = spectral_text(below ? used.low : used.high, optical);
+        const Section *section = &material->section;
+        if (section_has(section, "valid")) { // the library's sections keep no keys
+            report_warning(report, section_origin(section, "valid"),
+                           "material '%s' is valid from %s to %s, but the sources reach %s; keep "
+                           "within that band, or widen 'valid' if its figures hold there too",
+                           section->name, from.text, to.text, reached.text);
+        } else {
+            report_warning(report, use_of(model->scenario, k),
+                           "the library's '%s' is valid from %s to %s, but the sources reach %s; "
+                           "keep within that band, or give your own [material %s]",
+                           section->name, from.text, to.text, reached.text, section->name);
+        }
+    }
+}
+
+// A surface of index n absorbs 4 Re(1 / n) of a wave that arrives head-on.
+static void check_skin_depth(const Model *model, size_t index, Report *report) {
+    const Material *material = &model->scenario->materials[index];
+    const double frequency = model->main_frequency;
+    if (material->perfect_conductor || !material_is_opaque(material, frequency, model->grid.cell)) {
+        return;
+    }
+    const double absorbed = 4 * material->mu * creal(1 / material_index(material, frequency));
+    report_warning(report, use_of(model->scenario, index),
+                   "'%s' has a skin depth of %s at %s, under a tenth of a cell, so %s, where the "
+                   "real surface absorbs %.2g%% of a wave; if that loss does not matter, use 'pec'",
+                   material->section.name,
+                   format_quantity(material_skin_depth(material, frequency), "m", 2).text,
+                   format_quantity(frequency, "Hz", 3).text,
+                   index == model->scenario->domain.background
+                       ? "it acts almost as a perfect conductor, with the wrong loss"
+                       : "it is replaced by a perfect conductor, which absorbs nothing",
+                   100 * fmin(absorbed, 1));
+}
+
+static void check_pole_strength(const Model *model, size_t index, Report *report) {
+    const Material *material = &model->scenario->materials[index];
+    const double frequency = model->main_frequency;
+    if (material->response_count == 0) {
+        return;
+    }
+    const double share = cabs(material_epsilon(material, frequency) / material->epsilon - 1);
+    if (share > 0 &&
+        share * 2 * PI * frequency * model->grid.dt < LEAST_POLE_CHANGE * REAL_EPSILON) {
+        report_warning(
+            report, use_of(model->scenario, index),
+            "the poles of '%s' change its permittivity by only %.1g of itself, "
+            "which " PRECISION_NAME
+            " precision rounds away in part; give so weak a loss as a 'conductivity' alone",
+            material->section.name, share);
+    }
+}
+
+void material_checks_run(const Model *model, Report *report) {
+    check_valid_bands(model, report);
+    for (size_t k = 0; k < model->scenario->material_count; k++) {
+        check_skin_depth(model, k, report);
+        check_pole_strength(model, k, report);
+    }
+}

@@ -1,0 +1,273 @@
+#include "model/point_weights.h"
+
+#include "core/format.h"
+#include "model/scaling.h"
+#include "model/site.h"
+#include "model/site_view.h"
+#include "model/stencil.h"
+
+enum { FARTHEST_STEP = 2, WAYS = VOLUME_AXES * SIDE_COUNT };
+// In cells: a face further than this from a point touches no corner's box.
+static const double CORNER_REACH = 1.501;
+// The least distance from a site to a conductor, and the least weight beside one.
+static const double LEAST_DISTANCE = 0.02, LEAST_WEIGHT = 1e-3;
+
+static Bounds bounds_around(const Grid *grid, const double from[], const double to[],
+                            double margin) {
+    double ends[2][VOLUME_AXES];
+    point_in_cells(grid, from, ends[0]);
+    point_in_cells(grid, to, ends[1]);
+    Bounds bounds;
+    for (Axis axis = AXIS_X; axis < VOLUME_AXES; axis++) {
+        bounds.from[axis] = fmin(ends[0][axis], ends[1][axis]) - margin;
+        bounds.to[axis] = fmax(ends[0][axis], ends[1][axis]) + margin;
+    }
+    return bounds;
+}
+
+void interpolator_aim(Interpolator *interpolator, const double from[], const double to[]) {
+    const Scenery *scenery = interpolator->scenery;
+    const Stack all = stack_of_scenery(scenery);
+    interpolator->ray.scenery = interpolator->scanner.scenery = scenery;
+    interpolator->failed |=
+        !stack_narrow(scenery, &all, bounds_around(scenery->grid, from, to, SCENERY_MARGIN),
+                      &interpolator->stores[0], &interpolator->region);
+}
+
+const RaySegments *interpolator_segments(Interpolator *interpolator, const double from[],
+                                         const double to[]) {
+    double ends[2][VOLUME_AXES];
+    point_in_cells(interpolator->scenery->grid, from, ends[0]);
+    point_in_cells(interpolator->scenery->grid, to, ends[1]);
+    interpolator->ray.stack = &interpolator->region;
+    ray_cast(&interpolator->ray, ends[0], ends[1]);
+    return &interpolator->ray.segments;
+}
+
+bool interpolator_close(Interpolator *interpolator) {
+    for (size_t k = 0; k < COUNT_OF(interpolator->stores); k++) {
+        stack_store_free(&interpolator->stores[k]);
+    }
+    ray_free(&interpolator->ray);
+    scanner_free(&interpolator->scanner);
+    return !interpolator->failed && !interpolator->ray.failed;
+}
+
+static void add_weight(const Grid *grid, PointWeights *result, Site site, double weight) {
+    for (Axis axis = AXIS_X; axis < VOLUME_AXES; axis++) {
+        const int64_t index = site_index(site, axis);
+        result->reach.from[axis] =
+            result->count > 0 ? index_min(result->reach.from[axis], index) : index;
+        result->reach.to[axis] =
+            result->count > 0 ? index_max(result->reach.to[axis], index + 1) : index + 1;
+    }
+    site_wrap(&grid->lattice, &site);
+    int k = 0;
+    while (k < result->count && site_compare(result->sites[k], site) != 0) {
+        k++;
+    }
+    result->count += k == result->count;
+    result->sites[k] = site;
+    result->weights[k] += weight;
+}
+
+// With the sites' indices taken from the periodic image that is nearest to the point.
+static Stencil corners_at(const Grid *grid, Slot slot, const double point[]) {
+    Stencil corners = stencil_at(grid, slot, point);
+    for (int k = 0; k < corners.count * VOLUME_AXES; k++) {
+        const Axis axis = (Axis)(k % VOLUME_AXES);
+        Site *site = &corners.sites[k / VOLUME_AXES];
+        if (grid->lattice.periodic[axis]) {
+            const double offset =
+                grid_index(grid, slot, axis, point[axis]) - (double)site_index(*site, axis);
+            const int64_t count = grid->lattice.count[axis];
+            *site = site_moved(*site, axis, count * llround(offset / (double)count));
+        }
+    }
+    return corners;
+}
+
+// The first usable site along an axis, from which a ghost value is extrapolated.
+typedef struct {
+    Site site;
+    Direction direction;
+    int steps;
+    double factor;
+} Anchor;
+
+static bool is_usable(const Viewpoint *viewpoint, Site site, double *factor) {
+    const Grid *grid = viewpoint->interpolator->scenery->grid;
+    Site wrapped = site;
+    if (!site_wrap(&grid->lattice, &wrapped) || wall_share(grid, wrapped) == 0) {
+        return false;
+    }
+    const SiteView view = site_view(viewpoint, site);
+    *factor = view.factor;
+    return view.kind == SITE_USABLE;
+}
+
+static bool is_corner(const Stencil *corners, Site site) {
+    bool found = false;
+    for (int k = 0; k < corners->count; k++) {
+        found |= site_compare(corners->sites[k], site) == 0;
+    }
+    return found;
+}
+
+// The nearest anchors of a site, other corners first. Returns their number.
+static int find_anchors(const Viewpoint *viewpoint, const Stencil *corners, Site site,
+                        Anchor anchors[WAYS]) {
+    const int ways =
+        SIDE_COUNT * (int)lattice_axes(&viewpoint->interpolator->scenery->grid->lattice);
+    int count = 0;
+    for (int round = 0; round <= FARTHEST_STEP && count == 0; round++) {
+        for (int way = 0; way < ways; way++) {
+            Anchor anchor = {.direction = {(Axis)(way / SIDE_COUNT), way % SIDE_COUNT ? 1 : -1},
+                             .steps = (int)index_max(round, 1)};
+            anchor.site =
+                site_moved(site, anchor.direction.axis, anchor.steps * anchor.direction.sign);
+            if (is_corner(corners, anchor.site) == (round == 0) &&
+                is_usable(viewpoint, anchor.site, &anchor.factor)) {
+                anchors[count++] = anchor;
+            }
+        }
+    }
+    return count;
+}
+
+// The ghost of a component that vanishes lies on the line through the anchor and the conductor's
+// face.
+static double shorted_ghost(const Viewpoint *viewpoint, Anchor anchor, Site site) {
+    Ray *ray = &viewpoint->interpolator->ray;
+    double from[VOLUME_AXES], to[VOLUME_AXES];
+    site_in_cells(ray->scenery->grid, anchor.site, from);
+    site_in_cells(ray->scenery->grid, site, to);
+    return ray_is_clear(ray, from, to)
+               ? 0
+               : 1 - 1 / fmax(ray_first_conductor(ray)->from, LEAST_DISTANCE);
+}
+
+static void add_ghost(const Viewpoint *viewpoint, SiteKind kind, Site site, Anchor anchor,
+                      double weight, PointWeights *result) {
+    const Grid *grid = viewpoint->interpolator->scenery->grid;
+    const Site behind = site_moved(anchor.site, anchor.direction.axis, anchor.direction.sign);
+    double share = kind == SITE_SHORTED ? shorted_ghost(viewpoint, anchor, site) : 1, factor;
+    if (kind == SITE_ACROSS && is_usable(viewpoint, behind, &factor)) {
+        share += anchor.steps;
+        add_weight(grid, result, behind, -anchor.steps * weight * factor);
+    }
+    add_weight(grid, result, anchor.site, share * weight * anchor.factor);
+}
+
+// Returns the weight that found no place.
+static double add_corner(const Viewpoint *viewpoint, const Stencil *corners, int k,
+                         PointWeights *result) {
+    const Site site = corners->sites[k];
+    const SiteView view = site_view(viewpoint, site);
+    Anchor anchors[WAYS];
+    const int count =
+        view.kind == SITE_USABLE ? 0 : find_anchors(viewpoint, corners, site, anchors);
+    for (int n = 0; n < count; n++) {
+        add_ghost(viewpoint, view.kind, site, anchors[n], corners->weights[k] / count, result);
+    }
+    if (count == 0 && (view.kind == SITE_USABLE || view.kind == SITE_ACROSS)) {
+        add_weight(viewpoint->interpolator->scenery->grid, result, site,
+                   corners->weights[k] * view.factor);
+        result->approximate |= view.dispersive;
+    }
+    return count == 0 && view.kind == SITE_SHIELDED ? fabs(corners->weights[k]) : 0;
+}
+
+// Makes up for the weight that was lost, and leaves out the sites that hold no field.
+static void tidy(const Problem *media, double lost, PointWeights *result) {
+    int kept = 0;
+    double largest = 0;
+    for (int k = 0; k < result->count; k++) {
+        if (site_gain(media, result->sites[k]) != 0 && lost < 1 - LEAST_WEIGHT) {
+            result->sites[kept] = result->sites[k];
+            result->weights[kept] = result->weights[k] / (1 - lost);
+            largest = fmax(largest, fabs(result->weights[kept++]));
+        }
+    }
+    result->count = largest > LEAST_WEIGHT ? kept : 0;
+}
+
+static void add_corners(const Viewpoint *viewpoint, const double point[], bool on_line,
+                        PointWeights *result) {
+    const Grid *grid = viewpoint->interpolator->scenery->grid;
+    const bool faces_conductor =
+        viewpoint->to_conductor[SIDE_LOW] + viewpoint->to_conductor[SIDE_HIGH] > 0;
+    double moved[VOLUME_AXES] = {0};
+    for (Axis axis = AXIS_X; axis < lattice_axes(&grid->lattice); axis++) {
+        const double own = grid->from[axis] + viewpoint->at[axis] * grid->cell;
+        moved[axis] = fabs(own - point[axis]) < LEAST_WEIGHT / 10 * grid->cell ? point[axis] : own;
+        if (on_line && faces_conductor && axis == slot_axis(viewpoint->slot)) {
+            moved[axis] = grid_position(grid, viewpoint->slot, axis,
+                                        round(grid_index(grid, viewpoint->slot, axis, own)));
+        }
+    }
+    const Stencil corners = corners_at(grid, viewpoint->slot, moved);
+    double lost = 0;
+    for (int k = 0; k < corners.count; k++) {
+        lost += add_corner(viewpoint, &corners, k, result);
+    }
+    tidy(viewpoint->interpolator->media, lost, result);
+}
+
+// A grey pixel is a mixture, which has no faces.
+static bool is_in_grey(const Scenery *scenery, const Stack *stack, const double at[VOLUME_AXES]) {
+    bool grey = false;
+    for (const Patch *patch = stack->patches; patch < stack->patches + stack->count; patch++) {
+        const Mask *mask = &scenery->masks[patch->shape];
+        if (mask->bitmap && !scenery->conductor[scenery_material(scenery, patch->shape)] &&
+            scenery_patch_holds(scenery, patch, at)) {
+            double pixel[PLANE_AXES];
+            scenery_pixel_at(scenery, patch, at, pixel);
+            grey |= fabs(mask_largest_near(mask, pixel, 0) - 0.5) < 0.48;
+        }
+    }
+    return grey;
+}
+
+static void look_around(Interpolator *interpolator, const double point[], double reach) {
+    const Scenery *scenery = interpolator->scenery;
+    interpolator->ray.stack = &interpolator->near;
+    interpolator->failed |= !stack_narrow(scenery, &interpolator->region,
+                                          bounds_around(scenery->grid, point, point, reach),
+                                          &interpolator->stores[1], &interpolator->near);
+}
+
+PointWeights interpolator_weights(Interpolator *interpolator, Slot slot, const double point[],
+                                  bool on_line) {
+    const Scenery *scenery = interpolator->scenery;
+    double at[VOLUME_AXES];
+    point_in_cells(scenery->grid, point, at);
+    look_around(interpolator, point, CORNER_REACH);
+    PointWeights result = {.shape = stack_shape_at(scenery, &interpolator->near, at)};
+    // The checkpoints of release 1 hold the plain stencil's traces.
+    if (interpolator->near.count == 0 || scenery->scenario->run.release == 1 ||
+        is_in_grey(scenery, &interpolator->near, at)) {
+        const Stencil corners = stencil_at(scenery->grid, slot, point);
+        for (; result.count < corners.count; result.count++) {
+            result.sites[result.count] = corners.sites[result.count];
+            result.weights[result.count] = corners.weights[result.count];
+        }
+        return result;
+    }
+    look_around(interpolator, point, SCENERY_MARGIN);
+    const Viewpoint viewpoint = viewpoint_at(interpolator, slot, point, on_line);
+    result.shape = viewpoint.shape;
+    if (!scenery->conductor[scenery_material(scenery, viewpoint.shape)]) {
+        add_corners(&viewpoint, point, on_line, &result);
+    }
+    return result;
+}
+
+void warn_of_narrow_gap(const Section *section, const char *kind, const char *key, double frequency,
+                        Report *report) {
+    report_warning(
+        report, section_origin(section, key),
+        "%s '%s' lies in a gap of about a cell or less beside a lossy or dispersive material, so "
+        "the field across the gap is only estimated, for %s; use a smaller 'cell'",
+        kind, section->name, format_quantity(frequency, "Hz", 3).text);
+}
