@@ -13,7 +13,6 @@
 #include "core/pool.h"
 #include "core/real.h"
 
-#define REAL_EPSILON _Generic((Real)0, float : FLT_EPSILON, double : DBL_EPSILON)
 #define REAL_MIN _Generic((Real)0, float : FLT_MIN, double : DBL_MIN)
 
 // Like fail_msg, but the compiler knows that it does not return.
