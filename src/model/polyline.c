@@ -14,12 +14,20 @@ bool polyline_integrate(Polyline *line, Pool *pool) {
     return areas != NULL;
 }
 
-Polyline polyline_trimmed(Polyline line) {
-    while (line.values[0] == 0 && line.values[1] == 0) {
+double polyline_largest(const Polyline *line) {
+    double largest = 0;
+    for (size_t k = 0; k < line->count; k++) {
+        largest = fmax(largest, fabs(line->values[k]));
+    }
+    return largest;
+}
+
+Polyline polyline_trimmed(Polyline line, double faint) {
+    while (fmax(fabs(line.values[0]), fabs(line.values[1])) <= faint) {
         line =
             (Polyline){.times = line.times + 1, .values = line.values + 1, .count = line.count - 1};
     }
-    while (line.values[line.count - 1] == 0 && line.values[line.count - 2] == 0) {
+    while (fmax(fabs(line.values[line.count - 1]), fabs(line.values[line.count - 2])) <= faint) {
         line.count--;
     }
     return line;

@@ -14,8 +14,11 @@ typedef struct {
 
 // False if memory ran out.
 bool polyline_integrate(Polyline *line, Pool *pool);
-// Leaves out the zeros at either end, all but the innermost. Some value must not be 0.
-Polyline polyline_trimmed(Polyline line);
+// The largest magnitude.
+double polyline_largest(const Polyline *line);
+// Leaves out the points up to the magnitude `faint` at either end, all but the innermost. Some
+// value must be larger.
+Polyline polyline_trimmed(Polyline line, double faint);
 
 // For a time within the line.
 double polyline_value(const Polyline *line, double time);

@@ -46,14 +46,6 @@ SignalSpectrum signal_spectrum_of(SignalValue *value, const void *signal, double
     return spectrum;
 }
 
-static double quiet_value(const Polyline *table) {
-    double largest = 0;
-    for (size_t k = 0; k < table->count; k++) {
-        largest = fmax(largest, fabs(table->values[k]));
-    }
-    return QUIET_LEVEL * largest;
-}
-
 static bool is_quiet(const Polyline *table, size_t end, double quiet) {
     return fmax(fabs(table->values[end - 1]), fabs(table->values[end])) < quiet;
 }
@@ -61,7 +53,7 @@ static bool is_quiet(const Polyline *table, size_t end, double quiet) {
 // The integral of |value| over the sum of all rises and falls: 1 / ω for a sine, and half the width
 // of a rectangle.
 static double change_time(const Polyline *table) {
-    const double *values = table->values, quiet = quiet_value(table);
+    const double *values = table->values, quiet = QUIET_LEVEL * polyline_largest(table);
     double area = 0, variation = fabs(values[0]) + fabs(values[table->count - 1]);
     for (size_t k = 1; k < table->count; k++) {
         const double length = is_quiet(table, k, quiet) ? 0 : table->times[k] - table->times[k - 1];
@@ -116,7 +108,8 @@ bool table_is_compact(const Polyline *table) {
 }
 
 Polyline table_compacted(const Polyline *table, Pool *pool) {
-    const double quiet = quiet_value(table), pause = CHANGES_PER_PAUSE * change_time(table);
+    const double quiet = QUIET_LEVEL * polyline_largest(table),
+                 pause = CHANGES_PER_PAUSE * change_time(table);
     double *times = pool_allocate(pool, table->count, sizeof *times), paused = 0;
     for (size_t k = 1; times && k < table->count; k++) {
         const bool pauses = is_quiet(table, k, quiet);

@@ -10,6 +10,8 @@ enum { WAVELET_STEPS = 2048, MOST_INTEGRAL_STEPS = 1 << 22, RELEASE_1_SAMPLES_PE
 
 // The share of the duration over which the quadrature fades in, and out.
 static const double TAPER_SHARE = 0.15;
+// Below this share of a table's largest value, single precision rounds it away.
+static const double FAINT_LEVEL = 1e-8;
 
 static double duration_of(const Excitation *excitation) {
     return excitation->end - excitation->start;
@@ -179,11 +181,18 @@ static Excitation built_in_excitation(const Waveform *waveform) {
                         .gaussian = gaussian};
 }
 
+// Faint ends stay unless they take up most of the time.
+static Polyline without_silent_ends(Polyline table) {
+    const Polyline exact = polyline_trimmed(table, 0);
+    const Polyline strong = polyline_trimmed(table, FAINT_LEVEL * polyline_largest(&table));
+    return 2 * polyline_duration(&strong) < polyline_duration(&exact) ? strong : exact;
+}
+
 static Excitation file_excitation(const Waveform *waveform, int64_t release) {
     const Polyline whole = {.times = waveform->times.values,
                             .values = waveform->values.values,
                             .count = waveform->times.count};
-    const Polyline rows = release == 1 ? whole : polyline_trimmed(whole);
+    const Polyline rows = release == 1 ? whole : without_silent_ends(whole);
     const double start = waveform->delay + rows.times[0];
     return (Excitation){.waveform = waveform,
                         .start = start,

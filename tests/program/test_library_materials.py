@@ -24,7 +24,10 @@ position = 0.1, 0 m
 # The indices are Green's (2008).
 @pytest.mark.parametrize(
     "material, nanometres, index",
-    [("silicon_visible", 600, 3.94 + 0.019934j), ("silicon_near_infrared", 900, 3.614 + 0.0021701j)],
+    [
+        ("silicon_visible", 600, 3.94 + 0.019934j),
+        ("silicon_near_infrared", 900, 3.614 + 0.0021701j),
+    ],
 )
 def test_a_film_of_silicon_absorbs_as_published(fdtd, material, nanometres, index):
     run = fdtd(f"""

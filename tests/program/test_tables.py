@@ -48,11 +48,17 @@ def test_a_one_sided_current_along_a_wire(driven, table, lossy):
 
 @pytest.mark.parametrize("table", [BELL, RECTANGLE], ids=["bell", "rectangle"])
 @pytest.mark.parametrize("scene, component", [(TE, "ex"), (PLANE, "hx")], ids=["charge", "flux"])
-def test_a_static_field_stays_in_the_record_but_not_in_the_spectrum(driven, scene, component, table):
+def test_a_static_field_stays_in_the_record_but_not_in_the_spectrum(
+    driven, scene, component, table
+):
     run = driven(scene + point(component), table)
-    impedance, constant = (exact.ETA0, exact.EPS0) if component == "ex" else (1 / exact.ETA0, exact.MU0)
+    impedance, constant = (
+        (exact.ETA0, exact.EPS0) if component == "ex" else (1 / exact.ETA0, exact.MU0)
+    )
     along = 1j * impedance * exact.wire_circulation(FREQUENCIES, 0.1)
-    assert phasors(run, component) == pytest.approx(along / (exact.wavenumber(FREQUENCIES) * 0.1), rel=0.01)
+    assert phasors(run, component) == pytest.approx(
+        along / (exact.wavenumber(FREQUENCIES) * 0.1), rel=0.01
+    )
     moment = np.sum(np.diff(table[0]) * np.convolve(table[1], [0.5, 0.5], "valid"))
     static = moment / (2 * np.pi * constant * 0.1**2)
     assert run.table("p")[component][-100:].mean() == pytest.approx(static, rel=0.05)
@@ -67,7 +73,9 @@ def test_a_dipole_that_stays_charged_in_a_volume(driven):
 
 @pytest.mark.parametrize("polarization, component", [("tm", "ez"), ("te", "ey")])
 def test_a_plane_wave_with_edges_keeps_its_amplitude(driven, polarization, component):
-    scene = PLANE + f"polarization = {polarization}\nboundary_y = periodic\n[source s]\ntype = plane"
+    scene = (
+        PLANE + f"polarization = {polarization}\nboundary_y = periodic\n[source s]\ntype = plane"
+    )
     run = driven(scene, ([0.013e-9, 1.07e-9], [1, 1]))
     delay = np.exp(1j * exact.wavenumber(FREQUENCIES) * 0.25)
     assert phasors(run, component) == pytest.approx(delay, abs=0.005)
@@ -79,6 +87,11 @@ def test_flux_that_is_trapped_between_conductors(driven):
     k = exact.wavenumber(FREQUENCIES)
     wave = -np.cos(k * 0.15) * np.exp(1j * k * 0.25) / exact.ETA0
     assert phasors(driven(scene + line, BELL), "hz") == pytest.approx(wave, abs=0.005 / exact.ETA0)
+
+
+def test_a_faint_tail_is_not_waited_for(driven):
+    run = driven(PLANE + point("ez"), (np.r_[BELL[0], 1], np.r_[BELL[1], 0]))
+    assert phasors(run, "ez") == pytest.approx(exact.electric_wire(FREQUENCIES, 0.1), rel=0.01)
 
 
 def test_two_pulses_with_a_long_silence_between_them(driven):
