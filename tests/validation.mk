@@ -2,7 +2,7 @@
 
 .PHONY: validate validate-meep
 
-validate: $(BUILD)/fdtd ## print the errors of the validation CASES (all)
+validate: $(BUILD)/fdtd ## check the errors of the validation CASES (all)
 	@PYTHONPATH=tests $(PYTHON) -m validation $(BUILD)/fdtd $(CASES)
 
 validate-meep: ## print Meep's errors on four of them (needs python3-meep)

@@ -1,27 +1,21 @@
-"""Runs validation cases, and prints the largest error of each against its exact answer."""
+"""Runs validation cases, prints their errors against the exact answers, and fails past a bound."""
 
 import argparse
 import os
 import shlex
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
-import numpy as np
-
-from .cases import CASES, Case, Table, print_errors
+from .cases import CASES, Case, Table, failures, print_errors, read_result
 
 
 def simulate(program: str, case: Case) -> Table:
-    scenario = Path(__file__).with_name(case.scenario)
-    flags = shlex.split(os.environ.get("FDTD_FLAGS", ""))
-    flags += [f"--set={override}" for override in case.overrides]
+    flags = [*shlex.split(os.environ.get("FDTD_FLAGS", "")), *case.flags]
     with tempfile.TemporaryDirectory() as folder:
-        subprocess.run([program, scenario, "--headless", "-q", "-o", folder, *flags], check=True)
-        # A probe's spectrum sorts after its record.
-        path = max(Path(folder).glob("result*.csv"))
-        rows = np.genfromtxt(path, delimiter=",", names=True)
-    return {column: rows[column] for column in rows.dtype.names}
+        subprocess.run([program, case.path, "--headless", "-q", "-o", folder, *flags], check=True)
+        return read_result(Path(folder))
 
 
 def main() -> None:
@@ -31,8 +25,13 @@ def main() -> None:
     arguments = parser.parse_args()
     if unknown := set(arguments.cases) - set(CASES):
         parser.error(f"no case is called {', '.join(unknown)}; choose from {', '.join(CASES)}")
+    failed = []
     for name in arguments.cases or CASES:
-        print_errors(name, simulate(arguments.program, CASES[name]))
+        table = simulate(arguments.program, CASES[name])
+        print_errors(name, table)
+        failed += failures(name, table)
+    if failed:
+        sys.exit("\n".join(failed))
 
 
 main()
