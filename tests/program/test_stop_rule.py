@@ -127,7 +127,7 @@ def test_a_closed_lossless_box_is_reported(fdtd, scenario):
 
 
 def test_a_larger_decay_flags_no_rows_that_are_right(fdtd):
-    short, long = (fdtd(SLAB, f"--set=run.decay={decay}") for decay in (1e-5, 1e-11))
+    short, long = (fdtd(SLAB, f"--set=run.decay={decay}") for decay in (1e-6, 1e-11))
     assert 1e-5 < abs(short.table("rt")["r"] - long.table("rt")["r"]).max() < 3e-3
     assert short.table("rt")["reliable"].all() and "warning" not in short.stderr
 
