@@ -39,6 +39,11 @@ class Run:
             header, *rows = csv.reader(file)
         return dict(zip(header, np.array(rows, dtype=float).reshape(-1, len(header)).T))
 
+    def phasors(self, name, component):
+        """A probe's spectrum of one component."""
+        table = self.table(f"{name}_spectrum")
+        return table[f"{component}_abs"] * np.exp(1j * np.radians(table[f"{component}_phase_deg"]))
+
     def field_map(self, name, component):
         """A field monitor's places as x + iy, [y, x], and its phasors, [frequency, y, x]."""
         with h5py.File(self.folder / "results.h5") as file:

@@ -5,7 +5,22 @@
 #include "cli/signals.h"
 #include "cli/sweep.h"
 #include "core/host.h"
+#include "export/checkpoint.h"
 #include "sim/host_memory.h"
+#include "sweep/journal.h"
+
+// A stored run goes on by the rules that it began with.
+static Status take_stored_release(const Options *options, Fdtd *fdtd) {
+    const Scenario *scenario = fdtd->scenario;
+    const char *folder = scenario->output.directory;
+    const int64_t release =
+        scenario->sweep.parameter ? journal_release(folder) : checkpoint_release(folder);
+    if (release < 1 || release > CURRENT_RELEASE || release == scenario->run.release) {
+        return STATUS_OK;
+    }
+    TRY(fdtd_override(fdtd, path_format("run.release=%d", (int)release).text));
+    return options_load_scenario(options, fdtd);
+}
 
 static Status use_scenario(const Options *options, Console *console) {
     Fdtd *fdtd = fdtd_create();
@@ -15,7 +30,9 @@ static Status use_scenario(const Options *options, Console *console) {
     fdtd->report = &console->report;
     fdtd->options = options->simulation;
     signals_begin_setup();
-    Status status = options_load_scenario(options, fdtd);
+    Status status = options_apply_overrides(options, fdtd);
+    status = status == STATUS_OK ? options_load_scenario(options, fdtd) : status;
+    status = status == STATUS_OK && options->resume ? take_stored_release(options, fdtd) : status;
     if (status == STATUS_OK && fdtd->scenario->sweep.parameter) {
         status = sweep_run(fdtd->scenario, options, console);
     } else if (status == STATUS_OK) {

@@ -162,10 +162,14 @@ void options_print_help(FILE *stream) {
     fputs(HELP, stream);
 }
 
-Status options_load_scenario(const Options *options, Fdtd *fdtd) {
+Status options_apply_overrides(const Options *options, Fdtd *fdtd) {
     for (size_t k = 0; k < options->overrides.count; k++) {
         TRY(fdtd_override(fdtd, options->overrides.items[k]));
     }
+    return STATUS_OK;
+}
+
+Status options_load_scenario(const Options *options, Fdtd *fdtd) {
     TRY(fdtd_load_file(fdtd, options->scenario));
     Scenario *scenario = fdtd->scenario;
     Output *output = &scenario->output;

@@ -34,3 +34,5 @@ void options_print_help(FILE *stream);
 
 // Loads the scenario with its overrides, and puts the flags in place of its [output] keys.
 Status options_load_scenario(const Options *options, Fdtd *fdtd);
+// Gives the handle the --set options. Call it once, before that.
+Status options_apply_overrides(const Options *options, Fdtd *fdtd);

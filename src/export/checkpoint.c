@@ -89,6 +89,7 @@ static Status save(Transfer *to, const RunState *run) {
     const bool finished = status.stopped_by != STOP_NOT_YET && !series_needs_length(run->frames) &&
                           !series_needs_length(run->snapshots);
     hdf5_set_integer(&to->file, "/", "scene", (int64_t)scenario_fingerprint(run->scenario));
+    hdf5_set_integer(&to->file, "/", "release", run->scenario->run.release);
     hdf5_set_integer(&to->file, "/", "real_bytes", sizeof(Real));
     hdf5_set_integer(&to->file, "/", "step", status.step);
     hdf5_set_integer(&to->file, "/", "finished", finished);
@@ -231,6 +232,14 @@ Status checkpoint_restore(const Folder *folder, const RunState *run, Report *rep
 
 bool checkpoint_exists(const char *folder) {
     return file_exists(path_format("%s/%s", folder, FILE_NAME).text);
+}
+
+int64_t checkpoint_release(const char *folder) {
+    Hdf5File file = hdf5_open(path_format("%s/%s", folder, FILE_NAME).text);
+    const bool is_known = hdf5_integer(&file, "/", "format_version") == FORMAT_VERSION;
+    const int64_t release = hdf5_integer(&file, "/", "release");
+    hdf5_close(&file);
+    return is_known ? index_max(release, 1) : 0;
 }
 
 Status checkpoint_retire(const Folder *folder, Report *report) {

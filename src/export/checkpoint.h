@@ -21,6 +21,8 @@ Status checkpoint_save(const Folder *folder, const RunState *run, Report *report
 Status checkpoint_restore(const Folder *folder, const RunState *run, Report *report);
 
 bool checkpoint_exists(const char *folder);
+// The `release` of the scenario that wrote it, or 0 if that cannot be read.
+int64_t checkpoint_release(const char *folder);
 // Makes way for a new run. An unfinished run's checkpoint becomes checkpoint.previous.h5.
 Status checkpoint_retire(const Folder *folder, Report *report);
 void checkpoint_remove(const Folder *folder);

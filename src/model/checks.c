@@ -114,11 +114,21 @@ static void check_images(const Scenario *scenario, Report *report) {
     }
 }
 
+static void check_release(const RunLength *run, Report *report) {
+    if (run->release < CURRENT_RELEASE) {
+        report_warning(report, section_origin(&run->section, "release"),
+                       "this run keeps the PML, the weights at faces and the material fits of "
+                       "release 1, whose checkpoints need them; a run from the start, without "
+                       "'release', is more accurate");
+    }
+}
+
 Status checks_run(const Model *model, Report *report) {
     const size_t errors = report->error_count;
     check_positions(model, report);
     check_resolution(model, report);
     check_length(model, report);
+    check_release(&model->scenario->run, report);
     check_images(model->scenario, report);
     material_checks_run(model, report);
     return report->error_count > errors ? STATUS_BAD_INPUT : STATUS_OK;

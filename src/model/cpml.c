@@ -49,9 +49,18 @@ static CpmlWaves waves_at(const Model *model, double frequency) {
                        source_level(model, frequency)};
 }
 
+static bool has_one_open_axis(const Grid *grid) {
+    int open = 0;
+    for (Axis axis = AXIS_X; axis < lattice_axes(&grid->lattice); axis++) {
+        open += grid->layer[axis][SIDE_LOW] + grid->layer[axis][SIDE_HIGH] > 0;
+    }
+    return open == 1;
+}
+
 static CpmlDemand demand_of(const Model *model) {
     const Band band = model->band;
-    CpmlDemand demand = {model->scenario->domain.pml_cells, .lowest = waves_at(model, band.low)};
+    CpmlDemand demand = {model->scenario->domain.pml_cells, has_one_open_axis(&model->grid),
+                         .lowest = waves_at(model, band.low)};
     for (size_t k = 0; k < COUNT_OF(BELOW_BAND); k++) {
         demand.waves[demand.count++] = waves_at(model, BELOW_BAND[k] * band.low);
         demand.waves[demand.count++] = waves_at(model, ABOVE_BAND[k] * band.high);

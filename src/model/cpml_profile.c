@@ -141,9 +141,10 @@ static double away_from_cut_off(double number, double medium_number) {
     return pow(fmin(number / (0.5 * medium_number), 1), 2.5);
 }
 
-// A thin layer has no cells to spare for grazing and evanescent waves.
+// A thin layer has no cells to spare for grazing and evanescent waves, unless they are the orders
+// of a grating or a guide.
 static double spare_share(const Fit *fit) {
-    return pow(fmin((double)fit->cells / FULL_CELLS, 1), 10);
+    return pow(fmin((double)fit->cells / FULL_CELLS, 1), fit->profile.demand.guided ? 2 : 10);
 }
 
 static void add_travelling(Fit *fit, CpmlWaves waves, double level) {

@@ -22,6 +22,7 @@ typedef struct {
 // It has no padding, so two of them compare with memcmp.
 typedef struct {
     int64_t cells;
+    int64_t guided;   // 1 if the sides across some PML are all periodic or walls, and else 0
     CpmlWaves lowest; // at the low end of the sources' band
     CpmlWaves waves[CPML_MOST_FREQUENCIES];
     size_t count;

@@ -12,13 +12,17 @@ static const double TAPS_PER_PERIOD = 4; // of the band's highest frequency
 static const double WIDEST_BAND = 16;    // the ratio of its ends
 // Keeps the weights small, and with them rounding errors and the gain outside the band.
 static const double DAMPING = 1e-4;
+// Above this error of the fit, where the waveform is above this level, the run warns.
+static const double LARGEST_MISFIT = 0.02, STRONG_LEVEL = 0.1;
 
 // Re(solver x wanted spectrum) is the real and the imaginary part of each tap's weight in turn,
 // when the first tap has no delay.
 typedef struct {
     FilterBand band;
     size_t taps;
-    double spacing; // s
+    double complex quadrature[FILTER_FREQUENCIES]; // the quadrature_ratio
+    double level[FILTER_FREQUENCIES];              // of the waveform
+    double spacing;                                // s
     double complex solver[2 * TAPS][FILTER_FREQUENCIES];
 } Filter;
 
@@ -57,6 +61,8 @@ static bool design(const Excitation *excitation, Filter *filter) {
         const double hertz = band.hertz[f];
         const double weight = sqrt(cabs(excitation_spectrum(excitation, hertz)) / excitation->peak);
         const double complex parts[] = {weight, weight * quadrature_ratio(excitation, hertz)};
+        filter->quadrature[f] = parts[1] / weight;
+        filter->level[f] = weight * weight;
         b[f * rows + f] = 2 * weight;
         for (size_t k = 0; k < unknowns; k++) {
             const size_t tap = k / 2;
@@ -82,19 +88,58 @@ static size_t first_tap(const Filter *filter, const LitLink *link) {
     return (size_t)fmax(round(link->delay / filter->spacing - (double)(filter->taps - 1) / 2), 0);
 }
 
-static void feed_site(Currents *currents, const Filter *filter, Site site, double density,
-                      const double complex *spectrum, size_t first, const uint32_t *copies) {
+// At each frequency, the sums over the sites of |wanted|² and of |fitted - wanted|².
+typedef struct {
+    double wanted[FILTER_FREQUENCIES], error[FILTER_FREQUENCIES];
+} Misfit;
+
+typedef struct {
+    Currents *currents;
+    const Filter *filter;
+    const uint32_t *copies; // the signals of the delayed waveforms
+} Feed;
+
+static void add_misfit(const Filter *filter, const double *parts, const double complex *wanted,
+                       Misfit *misfit) {
+    for (size_t f = 0; f < filter->band.count; f++) {
+        const double complex turn = cexp(2 * PI * I * filter->band.hertz[f] * filter->spacing);
+        double complex fitted = 0;
+        for (size_t k = filter->taps; k-- > 0;) {
+            fitted = fitted * turn + parts[2 * k] + parts[2 * k + 1] * filter->quadrature[f];
+        }
+        misfit->wanted[f] += pow(cabs(wanted[f]), 2);
+        misfit->error[f] += pow(cabs(fitted - wanted[f]), 2);
+    }
+}
+
+// Where the waveform is strong.
+static double worst_misfit(const Filter *filter, const Misfit *misfit) {
+    double worst = 0;
+    for (size_t f = 0; f < filter->band.count; f++) {
+        worst =
+            fmax(worst,
+                 filter->level[f] > STRONG_LEVEL ? sqrt(misfit->error[f] / misfit->wanted[f]) : 0);
+    }
+    return worst;
+}
+
+static void feed_site(Feed feed, Site site, double density, const double complex *spectrum,
+                      size_t first, Misfit *misfit) {
+    const Filter *filter = feed.filter;
+    double complex wanted[FILTER_FREQUENCIES];
     double parts[2 * TAPS] = {0};
     for (size_t f = 0; f < filter->band.count; f++) {
         const double angle = 2 * PI * filter->band.hertz[f] * filter->spacing * (double)first;
-        const double complex wanted = density * spectrum[f] * cexp(-I * angle);
+        wanted[f] = density * spectrum[f] * cexp(-I * angle);
         for (size_t k = 0; k < 2 * filter->taps; k++) {
-            parts[k] += creal(filter->solver[k][f] * wanted);
+            parts[k] += creal(filter->solver[k][f] * wanted[f]);
         }
     }
     for (size_t k = 0; k < filter->taps; k++) {
-        currents_add_phasor(currents, site, parts[2 * k] + I * parts[2 * k + 1], copies[first + k]);
+        currents_add_phasor(feed.currents, site, parts[2 * k] + I * parts[2 * k + 1],
+                            feed.copies[first + k]);
     }
+    add_misfit(filter, parts, wanted, misfit);
 }
 
 Status filter_feed(Model *model, const Excitation *excitation, const LitLinks *links,
@@ -119,12 +164,23 @@ Status filter_feed(Model *model, const Excitation *excitation, const LitLinks *l
         launch->lag = (double)k * filter.spacing;
         copies[k] = currents_add_excitation(&model->currents, excitation, launch->lag);
     }
+    const Feed feed = {&model->currents, &filter, copies};
+    Misfit misfits[2] = {0};
     for (const LitLink *lit = links->items; lit < links->items + links->count; lit++) {
         const Link *link = &lit->link;
         const size_t first = first_tap(&filter, lit);
-        Currents *currents = &model->currents;
-        feed_site(currents, &filter, link->between, link->between_density, lit->z, first, copies);
-        feed_site(currents, &filter, link->inside, link->inside_density, lit->g, first, copies);
+        feed_site(feed, link->between, link->between_density, lit->z, first, &misfits[0]);
+        feed_site(feed, link->inside, link->inside_density, lit->g, first, &misfits[1]);
+    }
+    const double misfit =
+        fmax(worst_misfit(&filter, &misfits[0]), worst_misfit(&filter, &misfits[1]));
+    if (misfit > LARGEST_MISFIT) {
+        const Section *section = &model->scenario->sources[excitation - model->excitations].section;
+        report_warning(
+            report, section_origin(section, "band"),
+            "the field of source '%s' changes too fast with the frequency, so the wave that it "
+            "launches is off by up to %.0f%%; give it a narrower 'band'",
+            section->name, 100 * misfit);
     }
     return STATUS_OK;
 }

@@ -11,7 +11,7 @@ enum { BISECTIONS = 52, REAL_ITERATIONS = 3, COMPLEX_ITERATIONS = 6 };
 static const double LARGEST_K = 2;      // a wavelength of 4 cells; modes beyond are artefacts
 static const double NEAR_SHIFT = 1e-11; // keeps the shifted matrix from being singular
 // Modes whose K differ by less than this share are degenerate. Their beat is too long to matter.
-static const double DEGENERATE = 1e-7;
+static const double DEGENERATE = 1e-6;
 static const double FIRST_LOBE = 0.1; // of the peak
 static const double LONGEST_TAIL = 0.03;
 

@@ -1,6 +1,5 @@
 #include "model/point_weights.h"
 
-#include "core/format.h"
 #include "model/scaling.h"
 #include "model/site.h"
 #include "model/site_view.h"
@@ -11,6 +10,7 @@ enum { FARTHEST_STEP = 2, WAYS = VOLUME_AXES * SIDE_COUNT };
 static const double CORNER_REACH = 1.501;
 // The least distance from a site to a conductor, and the least weight beside one.
 static const double LEAST_DISTANCE = 0.02, LEAST_WEIGHT = 1e-3;
+static const double MUCH_WEIGHT = 0.2;
 
 static Bounds bounds_around(const Grid *grid, const double from[], const double to[],
                             double margin) {
@@ -152,7 +152,7 @@ static void add_ghost(const Viewpoint *viewpoint, SiteKind kind, Site site, Anch
     const Grid *grid = viewpoint->interpolator->scenery->grid;
     const Site behind = site_moved(anchor.site, anchor.direction.axis, anchor.direction.sign);
     double share = kind == SITE_SHORTED ? shorted_ghost(viewpoint, anchor, site) : 1, factor;
-    if (kind == SITE_ACROSS && is_usable(viewpoint, behind, &factor)) {
+    if ((kind == SITE_ACROSS || kind == SITE_HIDDEN) && is_usable(viewpoint, behind, &factor)) {
         share += anchor.steps;
         add_weight(grid, result, behind, -anchor.steps * weight * factor);
     }
@@ -173,9 +173,12 @@ static double add_corner(const Viewpoint *viewpoint, const Stencil *corners, int
     if (count == 0 && (view.kind == SITE_USABLE || view.kind == SITE_ACROSS)) {
         add_weight(viewpoint->interpolator->scenery->grid, result, site,
                    corners->weights[k] * view.factor);
-        result->approximate |= view.dispersive;
+        result->doubts.narrow_gap |= view.dispersive;
     }
-    return count == 0 && view.kind == SITE_SHIELDED ? fabs(corners->weights[k]) : 0;
+    result->doubts.slanted_face |= view.slanted && corners->weights[k] > MUCH_WEIGHT;
+    return count == 0 && (view.kind == SITE_SHIELDED || view.kind == SITE_HIDDEN)
+               ? fabs(corners->weights[k])
+               : 0;
 }
 
 // Makes up for the weight that was lost, and leaves out the sites that hold no field.
@@ -192,8 +195,7 @@ static void tidy(const Problem *media, double lost, PointWeights *result) {
     result->count = largest > LEAST_WEIGHT ? kept : 0;
 }
 
-static void add_corners(const Viewpoint *viewpoint, const double point[], bool on_line,
-                        PointWeights *result) {
+static void add_corners(const Viewpoint *viewpoint, const double point[], PointWeights *result) {
     const Grid *grid = viewpoint->interpolator->scenery->grid;
     const bool faces_conductor =
         viewpoint->to_conductor[SIDE_LOW] + viewpoint->to_conductor[SIDE_HIGH] > 0;
@@ -201,7 +203,7 @@ static void add_corners(const Viewpoint *viewpoint, const double point[], bool o
     for (Axis axis = AXIS_X; axis < lattice_axes(&grid->lattice); axis++) {
         const double own = grid->from[axis] + viewpoint->at[axis] * grid->cell;
         moved[axis] = fabs(own - point[axis]) < LEAST_WEIGHT / 10 * grid->cell ? point[axis] : own;
-        if (on_line && faces_conductor && axis == slot_axis(viewpoint->slot)) {
+        if (viewpoint->on_line && faces_conductor && axis == slot_axis(viewpoint->slot)) {
             moved[axis] = grid_position(grid, viewpoint->slot, axis,
                                         round(grid_index(grid, viewpoint->slot, axis, own)));
         }
@@ -258,16 +260,23 @@ PointWeights interpolator_weights(Interpolator *interpolator, Slot slot, const d
     const Viewpoint viewpoint = viewpoint_at(interpolator, slot, point, on_line);
     result.shape = viewpoint.shape;
     if (!scenery->conductor[scenery_material(scenery, viewpoint.shape)]) {
-        add_corners(&viewpoint, point, on_line, &result);
+        add_corners(&viewpoint, point, &result);
     }
     return result;
 }
 
-void warn_of_narrow_gap(const Section *section, const char *kind, const char *key, double frequency,
-                        Report *report) {
-    report_warning(
-        report, section_origin(section, key),
-        "%s '%s' lies in a gap of about a cell or less beside a lossy or dispersive material, so "
-        "the field across the gap is only estimated, for %s; use a smaller 'cell'",
-        kind, section->name, format_quantity(frequency, "Hz", 3).text);
+void report_doubts(Doubts doubts, const Section *section, const char *kind, const char *key,
+                   Report *report) {
+    if (doubts.narrow_gap) {
+        report_warning(
+            report, section_origin(section, key),
+            "%s '%s' lies in a gap of about a cell or less beside a lossy or dispersive "
+            "material, so the field across the gap is only estimated; use a smaller 'cell'",
+            kind, section->name);
+    } else if (doubts.slanted_face) {
+        report_note(report,
+                    "%s '%s' lies within a cell of a slanted face, where E is right to only "
+                    "about 10%%; a cell further away it is right to about 2%%",
+                    kind, section->name);
+    }
 }

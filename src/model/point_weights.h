@@ -13,12 +13,17 @@
 enum { MOST_POINT_WEIGHTS = 8 * (1 + 3 * VOLUME_AXES) };
 
 typedef struct {
+    bool narrow_gap;   // it is too narrow for a site, so the weights depend on the frequency
+    bool slanted_face; // much of the weight is extrapolated to one
+} Doubts;
+
+typedef struct {
     Site sites[MOST_POINT_WEIGHTS]; // within the lattice
     double weights[MOST_POINT_WEIGHTS];
     int count;
     Box reach;    // holds the sites before they are wrapped around periods; empty away from faces
     size_t shape; // the topmost at the point, or NO_SHAPE
-    bool approximate; // a gap too narrow for a site made them depend on the frequency
+    Doubts doubts;
 } PointWeights;
 
 // Serves the points of one region. It starts zeroed, but for its first four members.
@@ -43,8 +48,12 @@ PointWeights interpolator_weights(Interpolator *interpolator, Slot slot, const d
 // The materials along the line that it is aimed at. They hold until the next call.
 const RaySegments *interpolator_segments(Interpolator *interpolator, const double from[],
                                          const double to[]);
-// For weights that are `approximate`.
-void warn_of_narrow_gap(const Section *section, const char *kind, const char *key, double frequency,
-                        Report *report);
+static inline Doubts doubts_of_both(Doubts a, Doubts b) {
+    return (Doubts){a.narrow_gap || b.narrow_gap, a.slanted_face || b.slanted_face};
+}
+
+// `kind` is "source" or "monitor", and `key` gives its place.
+void report_doubts(Doubts doubts, const Section *section, const char *kind, const char *key,
+                   Report *report);
 // False if memory ran out in any call.
 bool interpolator_close(Interpolator *interpolator);

@@ -192,6 +192,16 @@ static size_t share_out(Scanner *scanner, double volume) {
     return material;
 }
 
+// Credits an image with what shows through it in the current piece.
+static void tally_beneath(Scanner *scanner, size_t image) {
+    ShapeShare *sheets = scanner->sheets.items;
+    for (size_t k = image; k > 0;) {
+        k = sheet_below(scanner, k);
+        sheets[image].beneath += sheets[k].seen;
+        sheets[image].unlike += sheets[k].material != sheets[image].material ? sheets[k].seen : 0;
+    }
+}
+
 // Where an image lies over other patches, its mean over the box does not say what it covers. So the
 // strip is taken in small pieces, in which a lower image first fills what the upper ones leave.
 static void share_among_images(Scanner *scanner, Axis along, double from, double to, double area) {
@@ -201,15 +211,21 @@ static void share_among_images(Scanner *scanner, Axis along, double from, double
         piece.from[along] = from + (to - from) * n / pieces;
         piece.to[along] = from + (to - from) * (n + 1) / pieces;
         double left = 1;
-        for (size_t k = scanner->sheets.count; k > 0 && left > 0;) {
+        for (size_t k = scanner->sheets.count; k > 0;) {
             k = sheet_below(scanner, k);
             ShapeShare *sheet = &scanner->sheets.items[k];
-            const double seen =
-                fmin(left, sheet->blends ? image_mean(scanner->scenery,
-                                                      &scanner->stack->patches[k - 1], &piece)
-                                         : sheet->opacity);
-            sheet->share += seen * area * (to - from) / pieces;
-            left -= seen;
+            const double fill = sheet->blends ? image_mean(scanner->scenery,
+                                                           &scanner->stack->patches[k - 1], &piece)
+                                              : sheet->opacity;
+            sheet->seen = fmin(left, fill) * area * (to - from) / pieces;
+            sheet->share += sheet->seen;
+            left -= fmin(left, fill);
+        }
+        for (size_t k = scanner->sheets.count; k > 0;) {
+            k = sheet_below(scanner, k);
+            if (scanner->sheets.items[k].blends) {
+                tally_beneath(scanner, k);
+            }
         }
     }
 }
@@ -358,7 +374,11 @@ static Faces scan_faces(Scanner *scanner) {
     }
     for (size_t k = 0; k < stack->count; k++) {
         const ShapeShare *sheet = &scanner->sheets.items[k + 1];
-        if (sheet->opacity > NEGLIGIBLE && sheet->opacity < 1 - NEGLIGIBLE && sheet->share > 0) {
+        // Between like materials there is no face.
+        const bool parts_materials =
+            !scanner->layers_image || sheet->unlike > fmax(sheet->beneath / 2, 10 * NEGLIGIBLE);
+        if (sheet->opacity > NEGLIGIBLE && sheet->opacity < 1 - NEGLIGIBLE && sheet->share > 0 &&
+            parts_materials) {
             add_image_face(scanner->scenery, &stack->patches[k], &stack->box, sheet->opacity,
                            &faces);
         }

@@ -9,7 +9,9 @@ static const double NEGLIGIBLE = 1e-6;
 typedef struct {
     size_t shape, material;
     double opacity, share;
-    bool blends; // it is an image whose grey is a partial fill
+    double seen;            // in the current piece
+    double beneath, unlike; // what shows through it; the part of that of other materials
+    bool blends;            // it is an image whose grey is a partial fill
     int winding;
 } ShapeShare;
 

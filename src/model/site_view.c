@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "model/material.h"
+#include "model/mixing.h"
 #include "model/scaling.h"
 #include "model/site.h"
 
@@ -99,7 +100,7 @@ static double conductor_ahead(const Viewpoint *viewpoint, const double point[VOL
 
 Viewpoint viewpoint_at(Interpolator *interpolator, Slot slot, const double metres[], bool on_line) {
     const Grid *grid = interpolator->scenery->grid;
-    Viewpoint viewpoint = {.interpolator = interpolator, slot};
+    Viewpoint viewpoint = {.interpolator = interpolator, slot, on_line};
     point_in_cells(grid, metres, viewpoint.at);
     leave_face(&viewpoint);
     if (!on_line && isinf(density_at(interpolator, viewpoint.at))) {
@@ -210,7 +211,7 @@ static SiteView view_through_dielectrics(const Viewpoint *viewpoint, const Mixtu
     const double on_ray = jump_on_ray(viewpoint), normal_squared = fmax(on_ray, mixture->across);
     const double complex factor =
         jump_factor(viewpoint, mixture, normal_squared, interpolator->frequency);
-    SiteView view = {SITE_ACROSS, copysign(cabs(factor), creal(factor)), false};
+    SiteView view = {SITE_ACROSS, .factor = copysign(cabs(factor), creal(factor))};
     const double ends[] = {interpolator->band.low, interpolator->band.high};
     for (size_t k = 0; k < COUNT_OF(ends); k++) {
         const double complex other = jump_factor(viewpoint, mixture, normal_squared, ends[k]);
@@ -219,7 +220,31 @@ static SiteView view_through_dielectrics(const Viewpoint *viewpoint, const Mixtu
     const bool smooth = on_ray < UPRIGHT && mixture->across > 1 - UPRIGHT;
     const bool slight = fabs(view.factor - 1) < SLIGHT && (on_ray < UPRIGHT || mixture->count == 1);
     view.kind = (smooth || slight) && !view.dispersive ? SITE_USABLE : SITE_ACROSS;
+    view.slanted = view.kind == SITE_ACROSS && normal_squared < 1 - UPRIGHT;
     return view;
+}
+
+// Whether a conductor cuts an edge at a slant, given a point on its open part.
+static bool ends_at_slant(const Viewpoint *viewpoint, const double place[VOLUME_AXES]) {
+    bool slanted = false;
+    for (Side side = SIDE_LOW; side < SIDE_COUNT; side++) {
+        slanted |= conductor_ahead(viewpoint, place, side, 1, 0) >
+                   conductor_ahead(viewpoint, place, side, 1, 1 - UPRIGHT);
+    }
+    return slanted;
+}
+
+// What an edge holds, over the field on it: its open share, or less where a small cut cell would
+// shorten the time step. A line current needs the open share itself, to be the same in all edges.
+static double edge_share(const Viewpoint *viewpoint, Site site, const Mixture *mixture) {
+    const Scenery *scenery = viewpoint->interpolator->scenery;
+    const Grid *grid = scenery->grid;
+    site_wrap(&grid->lattice, &site);
+    const double whole = scaling_of(scenery->scenario, grid).gain_scale[site.slot] *
+                         wall_gain(grid, site) *
+                         mixing_electric(scenery->scenario->materials, mixture, grid->dt).gain;
+    const double gain = site_gain(viewpoint->interpolator->media, site);
+    return gain > 0 ? gain / whole : 1;
 }
 
 SiteView site_view(const Viewpoint *viewpoint, Site site) {
@@ -241,7 +266,11 @@ SiteView site_view(const Viewpoint *viewpoint, Site site) {
         const double facing =
             ray_first_conductor(&interpolator->ray)->normal_squared[slot_axis(site.slot)];
         const bool vanishes = electric ? facing < UPRIGHT : facing > 1 - UPRIGHT;
-        return (SiteView){.kind = vanishes ? SITE_SHORTED : SITE_SHIELDED};
+        const bool slanted = electric && facing < 1 - UPRIGHT && !viewpoint->on_line;
+        return (SiteView){.kind = vanishes  ? SITE_SHORTED
+                                  : slanted ? SITE_HIDDEN
+                                            : SITE_SHIELDED,
+                          .slanted = slanted && !vanishes};
     }
     if (mixture.count == 0 || mixture.closed == 1) {
         return (SiteView){
@@ -250,7 +279,13 @@ SiteView site_view(const Viewpoint *viewpoint, Site site) {
                         : SITE_SHORTED};
     }
     SiteView view = view_through_dielectrics(viewpoint, &mixture);
-    // A cut edge holds the voltage along its open part.
-    view.factor /= cut && electric ? 1 - mixture.closed : 1;
+    if (electric && grid->polarization != POLARIZATION_TM) {
+        const double share =
+            viewpoint->on_line ? 1 - cut * mixture.closed : edge_share(viewpoint, site, &mixture);
+        const bool slanted = cut && !viewpoint->on_line && ends_at_slant(viewpoint, place);
+        view.factor /= share;
+        view.kind = slanted ? SITE_ACROSS : view.kind;
+        view.slanted |= slanted;
+    }
     return view;
 }

@@ -6,6 +6,7 @@
 typedef struct {
     Interpolator *interpolator; // its `near` stack holds all that is looked at
     Slot slot;
+    bool on_line;
     double at[VOLUME_AXES]; // cells
     size_t shape;
     // In cells: how far along the component's axis an electric point faces a conductor, or 0.
@@ -16,6 +17,7 @@ typedef enum {
     SITE_USABLE,   // the field at the point's side of every face is factor x the site's
     SITE_ACROSS,   // the component jumps on the way; `factor` is a rough correction
     SITE_SHIELDED, // a conductor lies on the way, at which the component has no slope
+    SITE_HIDDEN,   // a conductor lies on the way, at a slant to the component
     SITE_SHORTED,  // a conductor lies on the way, at which the component vanishes
 } SiteKind;
 
@@ -23,6 +25,7 @@ typedef struct {
     SiteKind kind;
     double factor;
     bool dispersive; // `factor` holds only at the main frequency
+    bool slanted;    // a face at a slant to the component makes the site unusable
 } SiteView;
 
 // Finds on which side of any face the point counts. `metres` is the point.

@@ -16,15 +16,15 @@ static PointTap add_taps(Model *model, Slot slot, PointWeights *point) {
 void taps_add_probe(Model *model, const Monitor *monitor, PointTap *taps, Report *report) {
     Interpolator interpolator = model_interpolator(model);
     interpolator_aim(&interpolator, monitor->position, monitor->position);
-    bool approximate = false;
+    Doubts doubts = {0};
     for (Slot slot = SLOT_X; slot < lattice_slots(&model->grid.lattice); slot++) {
         PointWeights point = interpolator_weights(&interpolator, slot, monitor->position, false);
-        approximate |= point.approximate;
+        doubts = doubts_of_both(doubts, point.doubts);
         taps[slot] = add_taps(model, slot, &point);
     }
     model->pool.failed |= !interpolator_close(&interpolator);
-    if (approximate && monitor->kind == MONITOR_PROBE) {
-        warn_of_narrow_gap(&monitor->section, "monitor", "position", model->main_frequency, report);
+    if (monitor->kind == MONITOR_PROBE) {
+        report_doubts(doubts, &monitor->section, "monitor", "position", report);
     }
 }
 

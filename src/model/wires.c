@@ -13,10 +13,10 @@ typedef struct {
     Slot slot;
     uint32_t signals;
     bool is_line;
-    bool radiates;    // whether some of the current lies where a field can exist
-    bool approximate; // as in PointWeights
-    bool in_metal;    // whether all of it so far lies in metal
-    size_t shape;     // at the last point looked at
+    bool radiates; // whether some of the current lies where a field can exist
+    Doubts doubts;
+    bool in_metal; // whether all of it so far lies in metal
+    size_t shape;  // at the last point looked at
 } Wire;
 
 // Whether a wave dies within a cell, or cannot travel at all.
@@ -44,7 +44,7 @@ static void add_current(Wire *wire, const double point[VOLUME_AXES], double curr
     }
     const size_t material = scenery_material(model->scenery, stencil.shape);
     wire->shape = stencil.shape;
-    wire->approximate |= stencil.approximate;
+    wire->doubts = doubts_of_both(wire->doubts, stencil.doubts);
     wire->in_metal &=
         model->scenery->conductor[material] ||
         is_opaque(&model->scenario->materials[material], model->main_frequency, grid->cell);
@@ -160,9 +160,7 @@ static Status check_wire(const Wire *wire, const Source *source, Report *report)
                        "out; change its '%s'",
                        name, kind, part, metal, key);
     }
-    if (wire->approximate) {
-        warn_of_narrow_gap(&source->section, "source", key, wire->model->main_frequency, report);
-    }
+    report_doubts(wire->doubts, &source->section, "source", key, report);
     if (!wire->radiates) {
         return report_error(report, origin,
                             "source '%s' lies on a pec wall or surface, which shorts its current; "

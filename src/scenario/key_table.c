@@ -2,6 +2,7 @@
 #include "core/list.h"
 #include "scenario/keys.h"
 #include "scenario/limits.h"
+#include "scenario/scenario.h"
 
 static const Measure COORDINATE = {DIMENSION_LENGTH, -1e12, 1e12, false};
 static const Measure LENGTH = {DIMENSION_LENGTH, 1e-15, 1e12, false};
@@ -77,8 +78,8 @@ static const Key RUN_KEYS[] = {
      .help = "The wall time between checkpoints, such as `10 min`"},
     {"allow_coarse", SWITCH, .fallback = "no",
      .help = "Runs even with under 4 cells per wavelength in some material"},
-    {"release", WHOLE(1, 2), .fallback = "2",
-     .help = "Takes this release's automatic cell and library fits; `--resume` sets it"},
+    {"release", WHOLE(1, CURRENT_RELEASE), .fallback = "2",
+     .help = "Takes this release's methods and library fits, faults included; `--resume` sets it"},
 };
 
 static const Key MATERIAL_KEYS[] = {

@@ -58,6 +58,8 @@ static inline Axis domain_axes(const Domain *domain) {
     return domain->polarization == POLARIZATION_BOTH ? VOLUME_AXES : PLANE_AXES;
 }
 
+enum { CURRENT_RELEASE = 2 };
+
 typedef struct {
     Section section;
     double time;   // 0: auto, or given in steps

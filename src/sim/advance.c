@@ -4,6 +4,9 @@
 #include "core/format.h"
 #include "sim/internal.h"
 
+// The energy of a passive scene ripples by less than this factor.
+static const double SUSPECT_GROWTH = 2;
+
 static void warn_unconverged(const Simulation *simulation, Report *report) {
     const Model *model = &simulation->model;
     const StopRule *rule = &simulation->rule;
@@ -32,6 +35,16 @@ void stop_if_due(Simulation *simulation, Report *report) {
     simulation->stop_step = simulation->stopped_by == STOP_NOT_YET ? 0 : progress->step;
     if (simulation->stopped_by == STOP_MAX_TIME) {
         warn_unconverged(simulation, report);
+    }
+    const Watch *watch = &progress->watch;
+    if (simulation->stopped_by != STOP_NOT_YET && !simulation->rule.continuous &&
+        watch->driven_peak > 0 && watch->energy > SUSPECT_GROWTH * watch->driven_peak &&
+        progress->step > simulation->rule.arrived + LOOK_INTERVAL) {
+        report_warning(
+            report, (Origin){.file = simulation->model.scenario->path},
+            "the energy has grown %.2g times since the pulse, as when a PML feeds a trapped "
+            "mode; enlarge the domain, raise 'pml_cells', or use 'boundary = absorber'",
+            watch->energy / watch->driven_peak);
     }
 }
 

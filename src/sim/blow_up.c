@@ -76,6 +76,22 @@ static bool pull_into_domain(const Grid *grid, double point[VOLUME_AXES]) {
     return in_pml;
 }
 
+// Without a PML, the update is stable up to a `courant` of 1.
+static const char *likely_cure(const Model *model, bool in_pml, size_t material) {
+    if (model->scenario->run.courant > 1 || !sides_include(&model->grid, BOUNDARY_PML)) {
+        return "; lower 'courant' in [run], and check that material";
+    }
+    if (in_pml) {
+        return ", inside the PML, which amplifies the backward waves of metals and crystals; use "
+               "'boundary = absorber', or keep the shape away from the edge";
+    }
+    return model->scenery->plasmonic[material] && model->surroundings[material]
+               ? ", which goes on inside the PML, where its backward waves are amplified; use "
+                 "'boundary = absorber', or keep the shape away from the edge"
+               : "; the PML feeds a mode that is trapped there if its tail reaches the edge, so "
+                 "enlarge the domain, raise 'pml_cells', or use 'boundary = absorber'";
+}
+
 Status blow_up_report(Simulation *simulation, Report *report) {
     const Model *model = &simulation->model;
     double point[VOLUME_AXES] = {0};
@@ -91,11 +107,5 @@ Status blow_up_report(Simulation *simulation, Report *report) {
         report, "the fields blew up by %s (step %lld), starting near (%s) in '%s' (%s%s)%s",
         format_quantity((double)step * model->grid.dt, "s", 3).text, (long long)step, place.text,
         model->scenario->materials[material].section.name, shape ? "shape " : "the background",
-        shape ? shape->section.name : "",
-        in_pml ? ", inside the PML, which amplifies the backward waves of metals and crystals; "
-                 "use 'boundary = absorber', or keep the shape away from the edge"
-        : sides_include(&model->grid, BOUNDARY_PML)
-            ? "; a PML feeds a mode that is trapped there if its tail reaches the edge, so "
-              "enlarge the domain, raise 'pml_cells', or use 'boundary = absorber'"
-            : "; lower 'courant' in [run], and check that material");
+        shape ? shape->section.name : "", likely_cure(model, in_pml, material));
 }

@@ -30,7 +30,7 @@ Status readings_fetch_sums(Simulation *simulation, int64_t step, Report *report)
 static void sketch_sums(Simulation *simulation) {
     const Problem *problem = &simulation->model.problem;
     memset(simulation->sketches, 0, problem->frequency_count * sizeof(SumSketch));
-    for (size_t t = 0; t < problem->transform_count; t++) {
+    for (size_t t = 0; t < simulation->model.sampling->first_pml_transform; t++) {
         const Transform *transform = &problem->transforms[t];
         const size_t cells = (size_t)box_cell_count(&problem->lattice, &transform->box);
         for (size_t k = 0; k < transform->frequency_count; k++) {

@@ -80,19 +80,46 @@ static void close_mean(Watch *watch) {
     watch->sum = 0;
 }
 
+static double relative_change(double mean, double earlier) {
+    return fmax(mean, earlier) > 0 ? fabs(mean - earlier) / fmax(mean, earlier) : 0;
+}
+
+// The windows of a run of a given length are short, so a slow build-up hardly shows from one to the
+// next. Over the run's last part, `earlier_mean` therefore stays as it was at the start of that
+// part. What has changed since then counts, as far as the present rate of change could have done
+// it.
+static void close_short_window(const StopRule *rule, Watch *watch) {
+    const int64_t part = (rule->end - rule->origin) / (ELAPSED_PER_WINDOW + 1);
+    const double windows =
+        (double)(watch->window.first - (rule->end - part)) / (double)rule->window;
+    const double latest = relative_change(watch->sum, watch->mean), baseline = watch->earlier_mean;
+    const double rate = fmax(latest, watch->earlier_change);
+    close_mean(watch);
+    watch->earlier_change = latest;
+    watch->change = latest;
+    if (windows > 1) {
+        watch->earlier_mean = baseline;
+        watch->change = fmax(latest, fmin(relative_change(watch->mean, baseline), rate * windows));
+    }
+}
+
 static void observe_wave(const StopRule *rule, Watch *watch, int64_t step) {
     const int64_t before_end = watch->window.last - step;
     const int64_t left = before_end / rule->look_spacing;
     if (before_end % rule->look_spacing == 0 && left < rule->look_count) {
         watch->sum += look_weight(rule, left) * watch->energy;
     }
-    if (before_end == 0) {
-        close_mean(watch);
-        const double larger = fmax(watch->mean, watch->earlier_mean);
-        const double change = larger > 0 ? fabs(watch->mean - watch->earlier_mean) / larger : 0;
-        watch->earlier_change = watch->change;
-        watch->change = watch->window.first >= rule->sources_end ? change : 1;
+    if (before_end != 0) {
+        return;
     }
+    if (rule->automatic) {
+        close_mean(watch);
+        watch->earlier_change = watch->change;
+        watch->change = relative_change(watch->mean, watch->earlier_mean);
+    } else {
+        close_short_window(rule, watch);
+    }
+    watch->change = watch->window.first >= rule->sources_end ? watch->change : 1;
 }
 
 double watch_wave_energy(const Watch *watch) {

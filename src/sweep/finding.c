@@ -3,9 +3,6 @@
 
 #include <string.h>
 
-// Raise it with every change of the walk.
-enum { PARCEL_VERSION = 1 };
-
 typedef struct {
     FILE *stream; // NULL for counting alone
     size_t bytes; // so far
@@ -170,7 +167,11 @@ void finding_free(Finding *finding) {
     report_free(&finding->messages);
 }
 
-uint64_t parcel_format(void) {
-    return (uint64_t)PARCEL_VERSION << 48 | sizeof(Real) << 32 | sizeof(Grid) << 16 |
+int64_t parcel_release(uint64_t format) {
+    return (int64_t)(format >> 48);
+}
+
+uint64_t parcel_format(int64_t release) {
+    return (uint64_t)release << 48 | sizeof(Real) << 32 | sizeof(Grid) << 16 |
            sizeof(SimulationStatus);
 }

@@ -32,4 +32,5 @@ bool finding_read(FILE *stream, const Scenario *scenario, Detail detail, Finding
 void finding_free(Finding *finding);
 
 // Changes with the layout of a parcel.
-uint64_t parcel_format(void);
+uint64_t parcel_format(int64_t release);
+int64_t parcel_release(uint64_t format);

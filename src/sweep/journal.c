@@ -30,6 +30,16 @@ bool journal_exists(const char *folder) {
     return file_exists(path_format("%s/%s", folder, FILE_NAME).text);
 }
 
+int64_t journal_release(const char *folder) {
+    FILE *file = fopen(path_format("%s/%s", folder, FILE_NAME).text, "rbe");
+    Label label = {0};
+    const bool is_read = file && fread(&label, sizeof label, 1, file) == 1;
+    if (file) {
+        fclose(file);
+    }
+    return is_read ? parcel_release(label.format) : 0;
+}
+
 static Status report_unreadable(const Journal *journal, Report *report) {
     return report_failure(report, "cannot read a run back from %s; try again with --resume",
                           journal->path.text);
@@ -81,7 +91,8 @@ static Status recover(Journal *journal, Report *report) {
         }
         free(parcel.bytes);
         for (size_t run = 0; run < journal->scenario->sweep.values.count; run++) {
-            if (label.format == parcel_format() && label.key == journal->keys[run]) {
+            if (label.format == parcel_format(journal->scenario->run.release) &&
+                label.key == journal->keys[run]) {
                 enter(journal, run, place, parcel.size);
             }
         }
@@ -132,7 +143,8 @@ void journal_remove(const Journal *journal) {
 
 Status journal_add(Journal *journal, size_t run, Parcel parcel, Report *report) {
     FILE *file = journal->file;
-    const Label label = {parcel_format(), journal->keys[run], parcel.size, checksum_of(parcel)};
+    const Label label = {parcel_format(journal->scenario->run.release), journal->keys[run],
+                         parcel.size, checksum_of(parcel)};
     if (fseeko(file, 0, SEEK_END) != 0 || fwrite(&label, sizeof label, 1, file) != 1 ||
         fwrite(parcel.bytes, parcel.size, 1, file) != 1 || fflush(file) != 0) {
         return report_unwritable(report, journal->path.text, errno);

@@ -16,6 +16,8 @@ typedef struct {
 } Journal;
 
 bool journal_exists(const char *folder);
+// The `release` of the scenario that began it, or 0 if that cannot be read.
+int64_t journal_release(const char *folder);
 
 // If it `resumes`, it has each run whose key is in the folder's journal. If not, that journal is
 // set aside. The scenario and the keys must outlive it. Call journal_close whatever the status.

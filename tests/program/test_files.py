@@ -91,7 +91,7 @@ def test_snapshots_agree_with_a_probe(fdtd, polarization, field):
 
 
 def test_results_keep_the_stored_format(fdtd):
-    new = arrays(fdtd(SAMPLES / "sample.ini").folder / "results.h5")
+    new = arrays(fdtd(SAMPLES / "sample.ini", "--set=run.release=1").folder / "results.h5")
     for name, old in arrays(SAMPLES / "results.h5").items():
         assert (new[name].dtype, new[name].shape) == (old.dtype, old.shape), name
         np.testing.assert_allclose(new[name], old, atol=1e-4 * np.abs(old).max(), err_msg=name)

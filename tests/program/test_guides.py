@@ -230,3 +230,35 @@ def test_continuous_source_with_a_phase(fdtd):
 )
 def test_doubtful_line_gets_a_message(fdtd, text, status, message):
     assert message in fdtd(text, "--check", status=status).stderr
+
+
+@pytest.mark.parametrize(
+    "count, pitch, polarization, core",
+    [
+        (2, 1.8, "tm", ""),
+        (2, 2.2, "te", ""),
+        (2, 3, "tm", "conductivity = 100 S/m"),
+        (3, 2.91, "tm", ""),
+        (3, 2.5, "te", ""),
+    ],
+)
+def test_like_guides_far_apart_have_orthogonal_modes(fdtd, count, pitch, polarization, core):
+    half = (count - 1) * pitch / 2
+    span = (-half - 1, half + 1)
+    text = f"""
+        [material core]\nindex = 3.4\n{core}
+        [domain]\nsize = 1, {2 * half + 2.2} um\ncell = 25 nm\nbackground = silica
+        polarization = {polarization}
+        [run]\ndecay = 1e-6
+        [shape guides]\ntype = rectangle\ncenter = 0, {-half} um\nsize = 40, 0.25 um\nmaterial = core
+        repeat = 1, {count}\npitch = 0, {pitch} um
+        [source feed]\ntype = mode\ndirection = +x\nband = 1.3, 1.8 um\nmode = 1
+    """ + line("+x", -0.3, *span, "um")
+    for mode in range(count):
+        text += f"[monitor m{mode}]\ntype = port\ndirection = +x\nmode = {mode}\ncount = 3\n"
+        text += line("+x", 0.3, *span, "um")
+    run = fdtd(text)
+    if count == 3 and "changes too fast with the frequency" in run.stderr:
+        return  # the outer guides' modes turn into the middle one's within the band
+    for mode in range(count):
+        assert run.table(f"m{mode}")["s_abs"] == pytest.approx([float(mode == 1)] * 3, abs=0.01)

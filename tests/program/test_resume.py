@@ -224,11 +224,11 @@ def test_a_checkpoint_of_the_other_precision_is_refused(fdtd, kept):
 def test_the_stored_checkpoint_still_resumes(fdtd, tmp_path):
     shutil.copy(SAMPLES / "checkpoint.h5", tmp_path)
     flags = [SAMPLES / "sample.ini", steps(240), "--set=output.snapshots=2"]
-    whole = fdtd(*flags, own_frames=True)
+    whole = fdtd(*flags, "--set=run.release=1", own_frames=True)
     if whole.summary["precision"] != "single":
         pytest.skip("the stored checkpoint is in single precision")
     resumed = fdtd(*flags, "--resume", folder=tmp_path, own_frames=True)
-    assert "from step 120" in resumed.stderr
+    assert "from step 120" in resumed.stderr and "of release 1" in resumed.stderr
     # Another maths library may round the materials and the signals differently.
     assert np.abs(frames(tmp_path) - frames(whole.folder)).max() <= 4
     found = arrays(tmp_path / "results.h5")

@@ -168,6 +168,18 @@ def test_a_metal_film_in_the_pml_blows_up_and_is_named(fdtd, light):
         """,
         status=1,
     )
-    assert "in 'metal' (shape film), inside the PML" in run.stderr
+    assert "in 'metal' (shape film)" in run.stderr and "inside the PML" in run.stderr
     assert "boundary = absorber" in run.stderr
     assert not (run.folder / "p.csv").exists()
+
+
+@pytest.mark.parametrize("time, reliable", [("2 us", 0), ("30 us", 1)])
+def test_a_slow_build_up_is_not_taken_for_a_steady_wave(fdtd, time, reliable):
+    """The lowest mode of this box has a Q of 2000, so its amplitude settles in 1.8 µs."""
+    box = """
+        [material m]\nconductivity = 1e-5 S/m
+        [domain]\nsize = 0.6, 0.6 m\ncell = 50 mm\nboundary = pec\nbackground = m
+        [source a]\ntype = point\nposition = 0, 0\nfrequency = 353.3 MHz
+        [monitor f]\ntype = flux\nsize = 0.2, 0.2 m
+    """
+    assert fdtd(box, f"--set=run.time={time}").table("f")["reliable"] == [reliable]

@@ -222,7 +222,7 @@ static void warnings_name_the_shape(void **state) {
     open_scene("[shape under]\n%s = 3 mm\n[shape over]\n%s = 3 mm", disc, disc);
     assert_one_warning("'under' is hidden");
     open_scene("[shape sliver]\ntype = polygon\nmaterial = pec\npoints = 2, 2, 15, 9, 15, 9.5 mm");
-    assert_one_warning("may leak");
+    assert_one_warning("moved to the nearest lines");
 }
 
 static void shape_at_point_finds_the_topmost_shape(void **state) {
