@@ -144,7 +144,7 @@ static double away_from_cut_off(double number, double medium_number) {
 // A thin layer has no cells to spare for grazing and evanescent waves, unless they are the orders
 // of a grating or a guide.
 static double spare_share(const Fit *fit) {
-    return pow(fmin((double)fit->cells / FULL_CELLS, 1), fit->profile.demand.guided ? 2 : 10);
+    return pow(fmin((double)fit->cells / FULL_CELLS, 1), fit->profile.demand.guided ? 2 : 13);
 }
 
 static void add_travelling(Fit *fit, CpmlWaves waves, double level) {

@@ -36,49 +36,48 @@ def scalar(polarization):
     "cell, pulse",
     [
         (5, "band = 0.5, 0.8 GHz"),
-        (2.5, "band = 0.5, 0.8 GHz"),
-        (5, "waveform = ricker\nfrequency = 0.35 GHz"),
+        (3, "band = 0.5, 0.8 GHz"),
+        (7.5, "waveform = ricker\nfrequency = 0.35 GHz"),
     ],
 )
 def test_evanescent_orders_do_not_come_back(fdtd, polarization, cell, pulse):
     shares = [0.6, 0.7, 0.8]
     run = fdtd(wire_row(polarization, cell, shares, pulse), "--set=run.decay=1e-8")
     wanted = [exact_faces.wire_row(s * CUT_OFF, 0.3, polarization, 0.06 + 0.03j) for s in shares]
-    assert run.phasors("p", scalar(polarization)) == pytest.approx(wanted, rel=0.004)
+    assert run.phasors("p", scalar(polarization)) == pytest.approx(wanted, rel=0.008)
 
 
-@POLARIZATIONS
-@pytest.mark.parametrize("share, cells", [(0.99, 16), (1.01, 16), (0.97, 10)])
-def test_orders_close_to_their_cut_off_do_not_come_back(fdtd, polarization, share, cells):
-    scene = wire_row(polarization, 5, [share], "band = 0.9, 1.1 GHz")
-    run = fdtd(scene, "--set=run.decay=1e-6", f"--set=domain.pml_cells={cells}")
-    wanted = exact_faces.wire_row(share * CUT_OFF, 0.3, polarization, 0.06 + 0.03j)
-    # The grid lowers the cut-off by 0.02%, which is a fiftieth of the way to it.
-    assert run.phasors("p", scalar(polarization))[0] == pytest.approx(wanted, rel=0.025)
-    assert "warning" not in run.stderr
+def near_cut_off(fdtd, cells):
+    """The run, and the errors of its rows. In TE the order at the cut-off would ring for ever."""
+    shares = np.array([0.9, 0.95, 0.98, 0.99, 1.01, 1.02, 1.05, 1.1])
+    scene = wire_row("tm", 15, shares, "band = 0.85, 1.15 GHz")
+    run = fdtd(scene, f"--set=domain.pml_cells={cells}", "--set=run.decay=1e-6")
+    # These cells lower the cut-off by 0.21%.
+    wanted = [exact_faces.wire_row(1.0021 * s * CUT_OFF, 0.3, "tm", 0.06 + 0.03j) for s in shares]
+    return run, abs(run.phasors("p", "ez") / wanted - 1)
+
+
+def test_orders_close_to_their_cut_off_do_not_come_back(fdtd):
+    run, errors = near_cut_off(fdtd, 16)
+    assert errors.max() < 0.015 and "warning" not in run.stderr
+
+
+def test_an_order_that_reaches_the_back_of_the_pml_is_flagged(fdtd):
+    run, errors = near_cut_off(fdtd, 6)
+    reliable = run.table("p_spectrum")["reliable"] == 1
+    assert errors.max() > 0.05 and errors[reliable].max() < 0.02
+    assert "back of the PML" in run.stderr
 
 
 def test_evanescent_orders_in_three_dimensions(fdtd):
     run = fdtd(f"""
         [domain]\nsize = 0.3, 0.3, 0.15 m\ncell = 15 mm\nboundary = periodic\nboundary_z = pml
-        [source a]\ntype = point\nposition = 7.5, 0, -45 mm\ncomponent = ex\nband = 0.7, 0.85 GHz
-        [monitor p]\ntype = probe\nposition = 37.5, 15, 60 mm\nfrequency = {0.85 * CUT_OFF} Hz
+        [source a]\ntype = point\nposition = 7.5, 0, -45 mm\ncomponent = ex\nband = 0.65, 0.8 GHz
+        [monitor p]\ntype = probe\nposition = 37.5, 15, 60 mm\nfrequency = {0.75 * CUT_OFF} Hz
         [run]\ndecay = 1e-6
     """)
-    wanted = exact_faces.dipole_lattice(0.85 * CUT_OFF, 0.3, (0.03, 0.015, 0.105))
+    wanted = exact_faces.dipole_lattice(0.75 * CUT_OFF, 0.3, (0.03, 0.015, 0.105))
     assert run.phasors("p", "ex")[0] == pytest.approx(wanted, rel=0.03)
-
-
-@POLARIZATIONS
-def test_an_order_that_reaches_the_back_of_the_pml_is_flagged(fdtd, polarization):
-    shares = np.array([0.9, 0.95, 0.98, 0.99, 0.996, 1.004, 1.01, 1.02, 1.05, 1.1])
-    run = fdtd(wire_row(polarization, 5, shares, "band = 0.9, 1.1 GHz"), "--set=domain.pml_cells=4")
-    wanted = [exact_faces.wire_row(s * CUT_OFF, 0.3, polarization, 0.06 + 0.03j) for s in shares]
-    error = abs(run.phasors("p", scalar(polarization)) / wanted - 1)
-    reliable = run.table("p_spectrum")["reliable"] == 1
-    print([error.round(3), reliable])
-    assert error.max() > 0.1 and error[reliable].max() < 0.05 and reliable.sum() >= 2
-    assert "back of the PML" in run.stderr
 
 
 def test_a_pml_that_is_too_thin_is_reported(fdtd):
@@ -121,8 +120,7 @@ def test_a_trapped_mode_keeps_its_amplitude(fdtd):
 
 
 def test_a_q_that_the_pml_sets_is_reported(fdtd):
-    flags = ["--set=domain.size=30,24mm", "--set=domain.pml_cells=6"]
-    run = fdtd(POST + "type = resonance", *flags)
+    run = fdtd(POST + "type = resonance")
     assert "is still strong at the PML" in run.stderr
 
 

@@ -99,7 +99,7 @@ def test_a_line_of_one_pixel_is_closed(fdtd, tmp_path, polarization):
     assert far == 0 and near > 0 and "shape 'wall'" in run.stderr
 
 
-@pytest.mark.parametrize("angle", [0, 25])
+@pytest.mark.parametrize("angle", [0, 40])
 def test_a_narrow_slot_that_turns_stays_open(fdtd, angle):
     path = np.array([3 + 0.4j, 7.4 + 0.4j, 7.4 + 4.4j, 14 + 4.4j])
     outline = np.r_[path, path[::-1] + [0.2j, -0.2 + 0.2j, -0.2 + 0.2j, 0.2j]]
