@@ -7,6 +7,9 @@
 static const size_t UNCOVERED = SIZE_MAX;
 // Shorter pieces, as a share of the way, are rounding errors between shapes that abut.
 static const double SHORTEST = 1e-9;
+// In cells: a piece is looked up this far from its middle. A line that runs along the seam of two
+// shapes could otherwise be rounded out of both.
+static const double OFF_SEAM[VOLUME_AXES] = {1.0e-9, 1.37e-9, 1.91e-9};
 
 typedef struct {
     const double *from, *to;
@@ -112,6 +115,9 @@ static void extend(Ray *ray, RaySegment segment) {
 static void cover(Ray *ray, const Patch *patch, Line line, RaySegment piece) {
     double middle[VOLUME_AXES];
     point_between(line.from, line.to, (piece.from + piece.to) / 2, middle);
+    for (Axis axis = AXIS_X; axis < VOLUME_AXES; axis++) {
+        middle[axis] += OFF_SEAM[axis];
+    }
     if (!patch || patch_covers(ray->scenery, patch, middle)) {
         piece.material = scenery_material(ray->scenery, patch ? patch->shape : ray->stack->ground);
     }
@@ -163,6 +169,12 @@ void ray_cast(Ray *ray, const double from[VOLUME_AXES], const double to[VOLUME_A
         left--;
     }
     lay_patch(ray, NULL, line);
+}
+
+void ray_cast_along(Ray *ray, const double from[VOLUME_AXES], Axis axis, double distance) {
+    double to[VOLUME_AXES] = {from[AXIS_X], from[AXIS_Y], from[AXIS_Z]};
+    to[axis] += distance;
+    ray_cast(ray, from, to);
 }
 
 const RaySegment *ray_first_conductor(const Ray *ray) {

@@ -23,6 +23,7 @@ typedef struct {
 
 // Both ends lie in the stack's box.
 void ray_cast(Ray *ray, const double from[VOLUME_AXES], const double to[VOLUME_AXES]);
+void ray_cast_along(Ray *ray, const double from[VOLUME_AXES], Axis axis, double distance);
 // The first segment of the last cast that lies in a conductor, or NULL.
 const RaySegment *ray_first_conductor(const Ray *ray);
 // Whether no conductor lies between two points.

@@ -3,13 +3,14 @@
 #include <string.h>
 
 #include "model/material.h"
-#include "model/mixing.h"
+#include "model/point_side.h"
 #include "model/scaling.h"
 #include "model/site.h"
 
 // In cells.
-static const double ON_FACE = 1e-5;
 static const double FACING_RANGE = 1.5;
+// At the crest of a curve, a shorter open edge also carries the flux of the edges beside it.
+static const double SHORTEST_EDGE = 0.1;
 // An n² this close to 0 or 1 means a face along or across the component.
 static const double UPRIGHT = 0.01;
 // The relative error that a factor may have.
@@ -19,81 +20,12 @@ static const Grid *grid_of(const Viewpoint *viewpoint) {
     return viewpoint->interpolator->scenery->grid;
 }
 
-static size_t shape_at(const Interpolator *interpolator, const double point[VOLUME_AXES]) {
-    return stack_shape_at(interpolator->scenery, &interpolator->near, point);
-}
-
-static double density_at(const Interpolator *interpolator, const double point[VOLUME_AXES]) {
-    const Scenery *scenery = interpolator->scenery;
-    const size_t index = scenery_material(scenery, shape_at(interpolator, point));
-    const Material *material = &scenery->scenario->materials[index];
-    return scenery->conductor[index] ? INFINITY
-                                     : cabs(material_index(material, interpolator->frequency));
-}
-
-// Casts the ray from a point along an axis.
-static void cast_along(Ray *ray, const double from[VOLUME_AXES], Axis axis, double distance) {
-    double to[VOLUME_AXES];
-    memcpy(to, from, sizeof to);
-    to[axis] += distance;
-    ray_cast(ray, from, to);
-}
-
-static void leave_face(Viewpoint *viewpoint) {
-    const Axis axes = lattice_axes(&grid_of(viewpoint)->lattice);
-    double best[VOLUME_AXES], least = INFINITY;
-    memcpy(best, viewpoint->at, sizeof best);
-    for (int corner = 0; corner < 1 << axes; corner++) {
-        double point[VOLUME_AXES] = {0};
-        for (Axis axis = AXIS_X; axis < axes; axis++) {
-            // Unequal moves also leave a face at 45°.
-            point[axis] =
-                viewpoint->at[axis] + (corner >> axis & 1 ? 1 : -1) * ON_FACE * (1 + axis / 4.0);
-        }
-        const double density = density_at(viewpoint->interpolator, point);
-        if (density < least) {
-            least = density;
-            memcpy(best, point, sizeof best);
-        }
-    }
-    memcpy(viewpoint->at, best, sizeof best);
-}
-
-// A point beside a thin conductor may lie in what the grid has added to it. Along z, a sheet has
-// been drawn out to a plane of the grid, so that is the point's side.
-static void leave_widening(Viewpoint *viewpoint, const double metres[]) {
-    Interpolator *interpolator = viewpoint->interpolator;
-    const Scenery *scenery = interpolator->scenery;
-    size_t given;
-    interpolator->failed |= !shape_at_point(scenery->scenario, scenery->grid, metres, &given);
-    if (scenery->conductor[scenery_material(scenery, given)]) {
-        return;
-    }
-    Axis best = AXIS_X;
-    double nearest = INFINITY;
-    for (int way = 0; way < SIDE_COUNT * (int)lattice_axes(&scenery->grid->lattice); way++) {
-        const Axis axis = (Axis)(way / SIDE_COUNT);
-        const double sign = way % SIDE_COUNT == SIDE_LOW ? -1 : 1;
-        cast_along(&interpolator->ray, viewpoint->at, axis, sign);
-        const RaySegments *segments = &interpolator->ray.segments;
-        const double move =
-            segments->count > 1 ? sign * (segments->items[0].to + ON_FACE) : INFINITY;
-        const bool allowed =
-            axis != AXIS_Z || fabs(remainder(viewpoint->at[axis] + move, 1)) < 0.01;
-        if (allowed && fabs(move) < fabs(nearest)) {
-            nearest = move;
-            best = axis;
-        }
-    }
-    viewpoint->at[best] += isfinite(nearest) ? nearest : 0;
-}
-
 // How far along the component's axis a conductor faces a point, up to `range`, or 0.
 static double conductor_ahead(const Viewpoint *viewpoint, const double point[VOLUME_AXES],
                               Side side, double range, double least_facing) {
     Ray *ray = &viewpoint->interpolator->ray;
     const Axis axis = slot_axis(viewpoint->slot);
-    cast_along(ray, point, axis, side == SIDE_LOW ? -range : range);
+    ray_cast_along(ray, point, axis, side == SIDE_LOW ? -range : range);
     const RaySegment *hit = ray_first_conductor(ray);
     return hit && hit->normal_squared[axis] >= least_facing ? fmax(hit->from * range, ON_FACE) : 0;
 }
@@ -101,12 +33,7 @@ static double conductor_ahead(const Viewpoint *viewpoint, const double point[VOL
 Viewpoint viewpoint_at(Interpolator *interpolator, Slot slot, const double metres[], bool on_line) {
     const Grid *grid = interpolator->scenery->grid;
     Viewpoint viewpoint = {.interpolator = interpolator, slot, on_line};
-    point_in_cells(grid, metres, viewpoint.at);
-    leave_face(&viewpoint);
-    if (!on_line && isinf(density_at(interpolator, viewpoint.at))) {
-        leave_widening(&viewpoint, metres);
-    }
-    viewpoint.shape = shape_at(interpolator, viewpoint.at);
+    viewpoint.shape = point_side(interpolator, metres, on_line, viewpoint.at);
     for (Side side = SIDE_LOW; side < SIDE_COUNT && slot_is_electric(grid, slot); side++) {
         viewpoint.to_conductor[side] =
             conductor_ahead(&viewpoint, viewpoint.at, side, FACING_RANGE, 0.5);
@@ -140,7 +67,7 @@ static void move_into_open(const Viewpoint *viewpoint, double site[VOLUME_AXES])
         double start[VOLUME_AXES];
         memcpy(start, site, sizeof start);
         start[axis] -= 0.5;
-        cast_along(ray, start, axis, 1);
+        ray_cast_along(ray, start, axis, 1);
         for (const RaySegment *s = ray->segments.items;
              s < ray->segments.items + ray->segments.count; s++) {
             if (!ray_segment_is_conductor(ray, s) && s->to - s->from > longest &&
@@ -234,19 +161,6 @@ static bool ends_at_slant(const Viewpoint *viewpoint, const double place[VOLUME_
     return slanted;
 }
 
-// What an edge holds, over the field on it: its open share, or less where a small cut cell would
-// shorten the time step. A line current needs the open share itself, to be the same in all edges.
-static double edge_share(const Viewpoint *viewpoint, Site site, const Mixture *mixture) {
-    const Scenery *scenery = viewpoint->interpolator->scenery;
-    const Grid *grid = scenery->grid;
-    site_wrap(&grid->lattice, &site);
-    const double whole = scaling_of(scenery->scenario, grid).gain_scale[site.slot] *
-                         wall_gain(grid, site) *
-                         mixing_electric(scenery->scenario->materials, mixture, grid->dt).gain;
-    const double gain = site_gain(viewpoint->interpolator->media, site);
-    return gain > 0 ? gain / whole : 1;
-}
-
 SiteView site_view(const Viewpoint *viewpoint, Site site) {
     Interpolator *interpolator = viewpoint->interpolator;
     const Grid *grid = grid_of(viewpoint);
@@ -279,12 +193,12 @@ SiteView site_view(const Viewpoint *viewpoint, Site site) {
                         : SITE_SHORTED};
     }
     SiteView view = view_through_dielectrics(viewpoint, &mixture);
-    if (electric && grid->polarization != POLARIZATION_TM) {
-        const double share =
-            viewpoint->on_line ? 1 - cut * mixture.closed : edge_share(viewpoint, site, &mixture);
-        const bool slanted = cut && !viewpoint->on_line && ends_at_slant(viewpoint, place);
-        view.factor /= share;
-        view.kind = slanted ? SITE_ACROSS : view.kind;
+    if (cut && electric) {
+        const bool slanted = !viewpoint->on_line && ends_at_slant(viewpoint, place);
+        const bool stub = !viewpoint->on_line && 1 - mixture.closed < SHORTEST_EDGE;
+        // A cut edge holds the voltage along its open part.
+        view.factor /= 1 - mixture.closed;
+        view.kind = slanted || stub ? SITE_ACROSS : view.kind;
         view.slanted |= slanted;
     }
     return view;

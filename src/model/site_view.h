@@ -15,7 +15,7 @@ typedef struct {
 
 typedef enum {
     SITE_USABLE,   // the field at the point's side of every face is factor x the site's
-    SITE_ACROSS,   // the component jumps on the way; `factor` is a rough correction
+    SITE_ACROSS,   // the component jumps on the way, or the grid distorts it; `factor` is rough
     SITE_SHIELDED, // a conductor lies on the way, at which the component has no slope
     SITE_HIDDEN,   // a conductor lies on the way, at a slant to the component
     SITE_SHORTED,  // a conductor lies on the way, at which the component vanishes

@@ -114,6 +114,41 @@ def test_the_field_on_a_round_face(fdtd, material, epsilon, tolerance, shift):
     assert "within a cell of a slanted face" in run.stderr
 
 
+@pytest.mark.parametrize("material, epsilon, tolerance", [("glass", 9, 0.25), ("pec", None, 0.12)])
+@pytest.mark.parametrize("shape", ["circle\nradius", "ring\ninner_radius = 9 mm\nouter_radius"])
+def test_a_point_on_a_curve_is_outside_it(fdtd, material, epsilon, tolerance, shape):
+    """The curve's polygon passes on either side of the points. Its top nearly meets a grid line."""
+    center, points = 0.65 + 1.45j, 78.5 * np.exp(1j * np.radians(np.arange(0, 360, 30)))
+    hole = f"[shape hole]\ntype = circle\nradius = 20 mm\nmaterial = {material}"
+    run = fdtd(f"""
+        [domain]\nsize = 260, 260 mm\ncell = 5 mm\npolarization = te
+        [run]\ndecay = 1e-6
+        [material glass]\nepsilon = 9
+        [shape rod]\ntype = {shape} = 78.5 mm\ncenter = {center.real}, {center.imag} mm
+        material = {material}\n{hole}
+        [source a]\ntype = plane\n{PULSE}
+        {probes(f"{p.real}, {p.imag}" for p in points + center)}
+    """)
+    found = [[run.phasors(f"p{k}", e)[0] for e in ("ex", "ey")] for k in range(len(points))]
+    wanted = np.abs(
+        [exact_faces.rod_near_field(FREQUENCY, 0.0785, epsilon, p / 1e3) for p in points]
+    )
+    assert np.abs(found) == pytest.approx(wanted, abs=tolerance * wanted.max())
+
+
+def test_a_point_typed_to_four_digits_lies_on_a_slanted_conductor(fdtd):
+    """The face passes through 14.1421, 14.1421."""
+    run = fdtd(f"""
+        [domain]\nsize = 260, 260 mm\ncell = 5 mm\npolarization = te
+        [run]\ndecay = 1e-6
+        [shape bar]\ntype = rectangle\nsize = 40, 150 mm\nangle = 45\nmaterial = pec
+        [source a]\ntype = plane\n{PULSE}
+        {probes(["14.14, 14.14", "14.15, 14.15", "14, 14"])}
+    """)
+    on, outside, inside = (run.phasors(f"p{k}", "hz")[0] for k in range(3))
+    assert on == pytest.approx(outside, rel=0.01) and abs(on) > 0 and inside == 0
+
+
 @pytest.mark.parametrize("center", [(0, 0, 0), (0, 0, 2.5), (1.1, 2.5, 1.3), (2, 0.7, 4)])
 @pytest.mark.parametrize("radius", [5, 1])
 def test_a_current_across_a_gap_feeds_a_short_dipole(fdtd, center, radius):
