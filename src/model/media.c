@@ -19,10 +19,11 @@ typedef struct {
     bool conformal; // whether conductors cut cells
 } Needs;
 
-// The edges that thin_walls.h closes around each of these faces.
+// The edges that thin_walls.h closes around each of these faces. If the slot is electric, they are
+// the sites themselves.
 typedef struct {
     Slot slot;
-    Box faces;
+    Box sites;
     unsigned edges;
     size_t shape;
 } Seal;
@@ -124,22 +125,31 @@ static bool find_seal(const Canvas *canvas, const PaintedBlock *block, Seals *se
     }
     Seal seal = {canvas->slot, block->sites,
                  .shape = blamed_shape(scenery, block->stack, scenery->conductor)};
-    findings_count(&canvas->findings[seal.shape].cut);
-    return thin_walls_find(scenery, block->stack, site_at(seal.slot, seal.faces.from),
-                           &seal.edges) &&
-           (seal.edges == 0 || LIST_PUSH(seals, seal));
+    const Site first = site_at(seal.slot, seal.sites.from);
+    bool had_memory = true;
+    if (!slot_is_electric(scenery->grid, seal.slot)) {
+        findings_count(&canvas->findings[seal.shape].cut);
+        had_memory = thin_walls_find(scenery, block->stack, first, &seal.edges);
+    } else if (scenery->grid->polarization != POLARIZATION_TM && block->mixture.closed > 0 &&
+               block->mixture.closed < 1) {
+        bool closed;
+        had_memory = thin_walls_check_edge(scenery, block->stack, first, &closed);
+        seal.edges = closed;
+    }
+    return had_memory && (seal.edges == 0 || LIST_PUSH(seals, seal));
 }
 
 static void apply_seal(const Canvas *canvas, const Seal *seal) {
     const Grid *grid = canvas->scenery->grid;
     bool changed = false;
-    for (int64_t k = 0; k < FACE_EDGES * box_area(&seal->faces) * box_extent(&seal->faces, AXIS_Z);
+    for (int64_t k = 0; k < FACE_EDGES * box_area(&seal->sites) * box_extent(&seal->sites, AXIS_Z);
          k++) {
         const int n = (int)(k % FACE_EDGES);
         if (!(seal->edges >> n & 1)) {
             continue;
         }
-        Site edge = face_edge(grid, site_in_box(&seal->faces, seal->slot, k / FACE_EDGES), n);
+        const Site site = site_in_box(&seal->sites, seal->slot, k / FACE_EDGES);
+        Site edge = slot_is_electric(grid, site.slot) ? site : face_edge(grid, site, n);
         if (site_wrap(&grid->lattice, &edge)) {
             const size_t at = site_element(&grid->lattice, edge);
             changed |= canvas->gain[edge.slot][at] != 0;
@@ -159,8 +169,7 @@ static bool brush(void *context, const PaintedBlock *painted) {
     const Mixture *mixture = &painted->mixture;
     const Lattice *lattice = &canvas->scenery->grid->lattice;
     const size_t band = band_of(lattice, sites->from[AXIS_Y], sites->from[AXIS_Z]);
-    if (canvas->has_thin_walls && !slot_is_electric(canvas->scenery->grid, slot) &&
-        !find_seal(canvas, painted, &canvas->seals[band])) {
+    if (canvas->has_thin_walls && !find_seal(canvas, painted, &canvas->seals[band])) {
         return false;
     }
     const Coefficients coefficients = coefficients_of(canvas, mixture);

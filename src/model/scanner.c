@@ -405,13 +405,19 @@ double scanner_share_box(Scanner *scanner) {
     return faces.total > 0 ? faces.along[field] / faces.total : 0;
 }
 
+// The site's coordinate after a move. It stays in the box, which a magnetic wall cuts at the site
+// and outside which the patches are clipped away.
+static double near_site(const Scanner *scanner, Axis axis, double move) {
+    const Bounds *box = &scanner->stack->box;
+    return fmin(fmax(scanner->site[axis] + move, box->from[axis] + NEGLIGIBLE),
+                box->to[axis] - NEGLIGIBLE);
+}
+
 ShapeShare *scanner_sheet_near(const Scanner *scanner, const double move[VOLUME_AXES]) {
     const Stack *stack = scanner->stack;
     double point[VOLUME_AXES];
     for (Axis axis = AXIS_X; axis < VOLUME_AXES; axis++) {
-        point[axis] =
-            fmin(fmax(scanner->site[axis] + move[axis], stack->box.from[axis] + NEGLIGIBLE),
-                 stack->box.to[axis] - NEGLIGIBLE);
+        point[axis] = near_site(scanner, axis, move[axis]);
     }
     size_t k = stack->count;
     while (k > 0 && (scanner->sheets.items[k].opacity < 0.5 ||
@@ -425,8 +431,8 @@ double scanner_line_closed(Scanner *scanner, Axis along) {
     const Axis b = next_axis(along), c = next_axis(b);
     double closed = 0, point[VOLUME_AXES] = {0};
     for (int corner = 0; corner < 4; corner++) {
-        point[b] = scanner->site[b] + (corner & 1 ? NEGLIGIBLE : -NEGLIGIBLE);
-        point[c] = scanner->site[c] + (corner & 2 ? NEGLIGIBLE : -NEGLIGIBLE);
+        point[b] = near_site(scanner, b, corner & 1 ? NEGLIGIBLE : -NEGLIGIBLE);
+        point[c] = near_site(scanner, c, corner & 2 ? NEGLIGIBLE : -NEGLIGIBLE);
         closed = fmax(closed, scan_line(scanner, along, point, 0).closed);
     }
     return closed / bounds_extent(&scanner->stack->box, along);
@@ -438,7 +444,7 @@ double scanner_plane_closed(Scanner *scanner, Axis normal) {
     Bounds plane = scanner->stack->box;
     double closed = 0;
     for (Side side = SIDE_LOW; side < SIDE_COUNT; side++) {
-        plane.from[normal] = scanner->site[normal] - (side == SIDE_LOW ? FLAT : 0);
+        plane.from[normal] = near_site(scanner, normal, (side - 0.5) * FLAT) - FLAT / 2;
         plane.to[normal] = plane.from[normal] + FLAT;
         closed = fmax(closed, weights[0] * scan_region(scanner, &plane, b, 0).closed +
                                   weights[1] * scan_region(scanner, &plane, c, 0).closed);

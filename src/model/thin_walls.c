@@ -16,6 +16,12 @@ typedef struct {
     double at[VOLUME_AXES];
 } Point;
 
+// Its ends are shares of the way along an edge.
+typedef struct {
+    double from, to;
+    Point middle;
+} OpenStretch;
+
 // A point stands for each open edge. The waypoints, around which paths may bend, follow them.
 typedef struct {
     Ray ray;
@@ -34,7 +40,7 @@ bool thin_walls_possible(const Scenery *scenery) {
     for (const Shape *shape = scenario->shapes; shape < scenario->shapes + scenario->shape_count;
          shape++) {
         const bool conductor = scenery->conductor[shape->material];
-        possible |= conductor ? !scenery_can_widen(scenery, shape) : beneath;
+        possible |= beneath || (conductor && !scenery_can_widen(scenery, shape));
         beneath |= conductor;
     }
     return possible;
@@ -91,27 +97,32 @@ static void join_open_segments(Ray *ray) {
     ray->segments.count = kept;
 }
 
-static void view_edge(FaceView *view, int n) {
-    const Axis along =
-        third_axis(view->normal, offset_axis(view->ray.scenery->grid, view->normal, n));
-    const Point middle = edge_middle(view, n);
+// The stretch for which the edge through `middle` stands. It is empty if none is the longest.
+static OpenStretch longest_stretch(FaceView *view, Point middle, Axis along) {
     const Point from = moved(view, middle, along, -0.5), to = moved(view, middle, along, 0.5);
     ray_cast(&view->ray, from.at, to.at);
     join_open_segments(&view->ray);
+    OpenStretch longest = {0};
     double second = 0;
     for (size_t k = 0; k < view->ray.segments.count; k++) {
         const RaySegment *segment = &view->ray.segments.items[k];
         const double length = merit(view, segment);
-        second = fmax(second, fmin(length, view->length[n]));
-        if (length > view->length[n]) {
-            view->length[n] = length;
-            point_between(from.at, to.at, (segment->from + segment->to) / 2, view->points[n].at);
+        second = fmax(second, fmin(length, longest.to - longest.from));
+        if (length > longest.to - longest.from) {
+            longest = (OpenStretch){.from = segment->from, .to = segment->to};
+            point_between(from.at, to.at, (segment->from + segment->to) / 2, longest.middle.at);
         }
     }
-    if (view->length[n] - second < TIE) {
-        view->length[n] = 0;
-        view->closed |= 1U << n;
-    }
+    return longest.to - longest.from - second < TIE ? (OpenStretch){0} : longest;
+}
+
+static void view_edge(FaceView *view, int n) {
+    const Axis along =
+        third_axis(view->normal, offset_axis(view->ray.scenery->grid, view->normal, n));
+    const OpenStretch stretch = longest_stretch(view, edge_middle(view, n), along);
+    view->points[n] = stretch.middle;
+    view->length[n] = stretch.to - stretch.from;
+    view->closed |= view->length[n] == 0 ? 1U << n : 0;
 }
 
 // In TM an edge is a point, which counts by its distance from the conductor.
@@ -257,6 +268,23 @@ bool thin_walls_find(const Scenery *scenery, const Stack *stack, Site face, unsi
         close_lesser_sides(&view);
     }
     *edges = view.closed;
+    ray_free(&view.ray);
+    return !view.ray.failed;
+}
+
+bool thin_walls_check_edge(const Scenery *scenery, const Stack *stack, Site edge, bool *closed) {
+    FaceView view = {.ray = {.scenery = scenery, stack}};
+    const Axis along = slot_axis(edge.slot), b = next_axis(along), c = next_axis(b);
+    site_in_cells(scenery->grid, edge, view.center.at);
+    double from = 0, to = 1;
+    for (int corner = 0; corner < 4; corner++) {
+        const Point beside = moved(&view, view.center, b, corner & 1 ? INSET : -INSET);
+        const OpenStretch stretch =
+            longest_stretch(&view, moved(&view, beside, c, corner & 2 ? INSET : -INSET), along);
+        from = fmax(from, stretch.from);
+        to = fmin(to, stretch.to);
+    }
+    *closed = to - from < TIE;
     ray_free(&view.ray);
     return !view.ray.failed;
 }

@@ -74,6 +74,60 @@ def test_walls_halfway_between_grid_lines_are_closed(fdtd, polarization):
     assert far == 0 and near > 0
 
 
+@pytest.mark.parametrize("polarization", ["tm", "te", "both"])
+@pytest.mark.parametrize("wall", [0.01, 0.3])
+def test_thin_walls_that_meet_in_a_mitre_are_closed(fdtd, polarization, wall):
+    inner, outer, height = 7.8 - wall, 7.8, "height = 1 m\n" * (polarization == "both")
+    points = f"{inner}, -{inner}, {outer}, -{outer}, {outer}, {outer}, {inner}, {inner} mm"
+    sides = "".join(
+        f"[shape s{angle}]\ntype = polygon\npoints = {points}\nangle = {angle}\n{height}{PEC}"
+        for angle in range(0, 360, 90)
+    )
+    _, far, near = fields(fdtd, sides, polarization)
+    assert far == 0 and near > 0
+
+
+@pytest.mark.parametrize("polarization", ["te", "both"])
+def test_a_thin_wall_with_a_face_on_a_grid_line_is_closed(fdtd, polarization):
+    place = (
+        "center = 0.5, 0, 0 mm\nheight = 1 m" if polarization == "both" else "center = 0.5, 0 mm"
+    )
+    _, far, near = fields(fdtd, hollow("rectangle", [15.6, 15.6], 0.3, place), polarization)
+    assert far == 0 and near > 0
+
+
+@pytest.mark.parametrize("polarization", ["te", "both"])
+@pytest.mark.parametrize("wall, half", [(0.1, 6.4), (0.3, 6.55), (1, 6.5), (1, 6.7)])
+def test_a_box_of_plates_is_closed_at_its_joints(fdtd, polarization, wall, half):
+    """Each plate ends on the middle planes of its neighbours."""
+    plates = "".join(
+        f"[shape s{axis}{side}]\ntype = box\n{PEC}"
+        f"center = {', '.join(map(str, (2 * side - 1) * half * along))} mm\n"
+        f"size = {', '.join(map(str, np.where(along, wall, 2 * half)))} mm\n"
+        for axis, along in enumerate(np.eye(3 if polarization == "both" else 2))
+        for side in (0, 1)
+    )
+    _, far, near = fields(fdtd, plates, polarization)
+    assert far == 0 and near > 0
+
+
+@pytest.mark.parametrize("mode", ["tm", "3d"])
+def test_a_magnetic_wall_halves_a_hollow_in_metal(fdtd, mode):
+    """The hollow's faces cut the cells on the wall, and its lowest mode is even about the wall."""
+    z, hollow_z = (", 2", ", 9") if mode == "3d" else ("", "")
+    run = fdtd(f"""
+        [domain]\nsize = 12, 18{z} mm\ncell = 1 mm\nboundary = pec\nboundary_x = pec, pmc
+        background = pec
+        [run]\nsteps = 3000
+        [shape hollow]\ntype = box\nfrom = -4.3, -7.4{hollow_z.replace("9", "-9")} mm
+        to = 99, 7.7{hollow_z} mm\n{AIR}
+        [source a]\ntype = point\nposition = 2, 1{z and ", 0"} mm\nband = 10, 15 GHz
+        [monitor ring]\ntype = resonance\nposition = 3, -2{z and ", 0"} mm
+    """)
+    wanted = exact.box_frequency(2 * 10.3e-3, 15.1e-3, 1, 1)
+    assert run.table("ring")["frequency_hz"] == pytest.approx([wanted], rel=0.001)
+
+
 @POLARIZATIONS
 def test_a_thin_polygon_is_closed(fdtd, polarization):
     corners = 14 * np.exp(1j * np.radians([10, 100, 170, 260, 310, 10]))
