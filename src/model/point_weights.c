@@ -239,26 +239,33 @@ static void look_around(Interpolator *interpolator, const double point[], double
                                           &interpolator->stores[1], &interpolator->near);
 }
 
+static PointWeights plain_weights(const Grid *grid, Slot slot, const double point[], size_t shape) {
+    const Stencil corners = stencil_at(grid, slot, point);
+    PointWeights result = {.shape = shape, .count = corners.count};
+    for (int k = 0; k < corners.count; k++) {
+        result.sites[k] = corners.sites[k];
+        result.weights[k] = corners.weights[k];
+    }
+    return result;
+}
+
 PointWeights interpolator_weights(Interpolator *interpolator, Slot slot, const double point[],
                                   bool on_line) {
     const Scenery *scenery = interpolator->scenery;
     double at[VOLUME_AXES];
     point_in_cells(scenery->grid, point, at);
     look_around(interpolator, point, CORNER_REACH);
-    PointWeights result = {.shape = stack_shape_at(scenery, &interpolator->near, at)};
-    // The checkpoints of release 1 hold the plain stencil's traces.
-    if (interpolator->near.count == 0 || scenery->scenario->run.release == 1 ||
-        is_in_grey(scenery, &interpolator->near, at)) {
-        const Stencil corners = stencil_at(scenery->grid, slot, point);
-        for (; result.count < corners.count; result.count++) {
-            result.sites[result.count] = corners.sites[result.count];
-            result.weights[result.count] = corners.weights[result.count];
-        }
-        return result;
+    if (interpolator->near.count == 0 || is_in_grey(scenery, &interpolator->near, at)) {
+        return plain_weights(scenery->grid, slot, point,
+                             stack_shape_at(scenery, &interpolator->near, at));
     }
     look_around(interpolator, point, SCENERY_MARGIN);
     const Viewpoint viewpoint = viewpoint_at(interpolator, slot, point, on_line);
-    result.shape = viewpoint.shape;
+    // The checkpoints of release 1 hold the plain stencil's traces.
+    if (scenery->scenario->run.release == 1) {
+        return plain_weights(scenery->grid, slot, point, viewpoint.shape);
+    }
+    PointWeights result = {.shape = viewpoint.shape};
     if (!scenery->conductor[scenery_material(scenery, viewpoint.shape)]) {
         add_corners(&viewpoint, point, &result);
     }
