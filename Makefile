@@ -53,7 +53,7 @@ VIEWER_SOURCES := $(if $(filter 0,$(SDL)),src/viewer/absent.c, \
 	$(filter-out %/absent.c,$(wildcard src/viewer/*.c)))
 PROGRAM_SOURCES := $(filter-out src/cli/cluster_%,$(wildcard src/cli/*.c)) $(VIEWER_SOURCES)
 LIBRARY_SOURCES := $(filter-out src/cli/% src/viewer/%,$(wildcard src/*/*.c)) \
-	$(wildcard kernels/common/*.c kernels/cpu/*.c)
+	$(wildcard kernels/plan/*.c kernels/cpu/*.c)
 
 .PHONY: all run help clean FORCE
 .DELETE_ON_ERROR:

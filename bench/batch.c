@@ -7,7 +7,7 @@
 
 enum { RUNS = 256, CHECKED_STEPS = 24, TIMED_STEPS = 4800 };
 
-static Status advance_to(Teammate *team, int64_t step) {
+static Status advance_to(BatchMember *team, int64_t step) {
     for (int64_t now; (now = simulation_status(team[0].simulation).step) < step;) {
         simulation_advance_together(team, RUNS, step - now);
         for (int k = 0; k < RUNS; k++) {
@@ -18,7 +18,7 @@ static Status advance_to(Teammate *team, int64_t step) {
 }
 
 // The run after the team's last goes alone.
-static Status compare(Running *runs, Teammate *team, Report *report) {
+static Status compare(Running *runs, BatchMember *team, Report *report) {
     uint32_t together, alone;
     TRY(advance_to(team, CHECKED_STEPS));
     TRY(trial_checksum(&runs[RUNS - 1], 0, &together, report));
@@ -39,12 +39,12 @@ static Status compare(Running *runs, Teammate *team, Report *report) {
 
 Status bench_batch(const Trial *trial, Report *report) {
     Running runs[RUNS + 1] = {0};
-    Teammate team[RUNS + 1];
+    BatchMember team[RUNS + 1];
     Report reports[RUNS + 1] = {0};
     Status status = STATUS_OK;
     for (int k = 0; k <= RUNS && status == STATUS_OK; k++) {
         status = trial_start(trial, &runs[k], report);
-        team[k] = (Teammate){.simulation = runs[k].simulation, .report = &reports[k]};
+        team[k] = (BatchMember){.simulation = runs[k].simulation, .report = &reports[k]};
     }
     status = status ? status : compare(runs, team, report);
     for (int k = 0; k <= RUNS; k++) {

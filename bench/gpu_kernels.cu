@@ -72,7 +72,7 @@ Status bench_index_maps(const Trial *trial, Report *report) {
     Device device(0);
     Subject cube = {};
     const Lattice lattice = cube.problem.lattice = {{n, n, n}, n, {}};
-    Real *from = cube.state.array[SLOT_X] = upload_labels(device, count);
+    Real *from = cube.state.array[SLOT_HX] = upload_labels(device, count);
     bool right = true;
     const auto compare = [&](const char *name, bool turned, auto copy_to) {
         Real *to = device.zeros<Real>(count);
@@ -95,7 +95,7 @@ Status bench_index_maps(const Trial *trial, Report *report) {
     });
     compare("x-z transpose", true, [&](Real *to) {
         launch_excerpt(device, cube,
-                       {SHOW_FIELD, SLOT_X, 1, {{0, 0, 0}, {n, n, n}}, {AXIS_Z, AXIS_Y, AXIS_X}},
+                       {SHOW_FIELD, SLOT_HX, 1, {{0, 0, 0}, {n, n, n}}, {AXIS_Z, AXIS_Y, AXIS_X}},
                        to);
     });
     printf("of a copy's speed");
@@ -115,10 +115,11 @@ Status bench_picture(const Trial *trial, Report *report) {
     Device device(0);
     Subject plane = {};
     plane.problem.lattice = {{n, n}, n, {}};
-    plane.state.array[SLOT_Z] = const_cast<Real *>(device.upload(flux.data(), flux.size()));
-    plane.problem.gain[SLOT_Z] = device.upload(std::vector<Real>(n * n, 2).data(), flux.size());
+    plane.state.array[SLOT_EZ] = const_cast<Real *>(device.upload(flux.data(), flux.size()));
+    plane.problem.inverse_material[SLOT_EZ] =
+        device.upload(std::vector<Real>(n * n, 2).data(), flux.size());
     const PictureRequest request = {SHOW_FIELD,
-                                    SLOT_Z,
+                                    SLOT_EZ,
                                     1,
                                     AXIS_Z,
                                     0,

@@ -8,10 +8,17 @@ ROOT = Path(__file__).resolve().parent.parent
 LAYERS = [
     "core",
     "scenario",
+    "grid",
+    "geometry",
+    "media",
+    "modes",
+    "sources",
+    "monitors",
     "model",
     "sim",
     "analysis",
     "render",
+    "plot",
     "api",
     "export",
     "sweep",
@@ -21,10 +28,13 @@ LAYERS = [
 # The folders that each folder may include from.
 VISIBLE = {
     **{f"src/{layer}": LAYERS[: index + 1] for index, layer in enumerate(LAYERS)},
-    "kernels/common": ["core", "common"],
-    "kernels/cpu": ["core", "common", "cpu"],
-    "kernels/cuda": ["core", "common", "cuda"],
+    "kernels/cell": ["core", "cell"],
+    "kernels/plan": ["core", "cell", "plan"],
+    "kernels/cpu": ["core", "cell", "plan", "cpu"],
+    "kernels/cuda": ["core", "cell", "plan", "cuda"],
 }
+LOWERING = LAYERS[LAYERS.index("grid") : LAYERS.index("sim")]
+VISIBLE.update({f"src/{layer}": VISIBLE["src/model"] for layer in LOWERING})
 KNOWN = {name for names in VISIBLE.values() for name in names}
 
 
@@ -40,7 +50,7 @@ def problems_in(path):
 
 
 def main():
-    paths = [path for top in ("src", "kernels") for path in ROOT.glob(f"{top}/*/*")]
+    paths = [path for top in ("src", "kernels") for path in ROOT.glob(f"{top}/*/**/*")]
     code = [path.relative_to(ROOT) for path in paths if path.suffix in (".c", ".h", ".cu", ".cuh")]
     problems = [problem for path in sorted(code) for problem in problems_in(path)]
     if problems:

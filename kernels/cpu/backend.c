@@ -3,16 +3,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/footprint.h"
 #include "core/backend.h"
 #include "core/host.h"
-#include "cpu/folds.h"
+#include "cpu/dft.h"
 #include "cpu/measures.h"
 #include "cpu/plain.h"
 #include "cpu/skew.h"
 #include "cpu/tiling.h"
 #include "cpu/wavefront.h"
 #include "cpu/workers.h"
+#include "plan/footprint.h"
 
 typedef enum { PATH_PLAIN, PATH_WAVEFRONT, PATH_SKEW } Path;
 
@@ -27,7 +27,7 @@ typedef struct {
     Real *average;
     CpuTiling tiling;
     Skew skew;
-    CpuFolds folds;
+    CpuDft folds;
     Pool pool;
 } Cpu;
 
@@ -68,7 +68,7 @@ static Real *allocate_cells(Cpu *cpu) {
 static bool allocate(Cpu *cpu, int depth) {
     allocate_state(cpu, &cpu->state);
     if (cpu->path == PATH_PLAIN) {
-        cpu->ez = lattice_is_volume(&cpu->problem->lattice) ? NULL : allocate_cells(cpu);
+        cpu->ez = lattice_is_3d(&cpu->problem->lattice) ? NULL : allocate_cells(cpu);
     } else if (cpu->path == PATH_SKEW) {
         skew_create(&cpu->skew, cpu->problem, &cpu->state, cpu->threads, &cpu->pool);
         cpu->base.steps_per_pass = skew_depth(&cpu->problem->lattice, depth);
@@ -79,7 +79,7 @@ static bool allocate(Cpu *cpu, int depth) {
         }
         cpu->base.steps_per_pass = cpu->tiling.depth;
     }
-    return cpu_folds_create(&cpu->folds, cpu->problem, cpu->threads, &cpu->pool);
+    return cpu_dft_create(&cpu->folds, cpu->problem, cpu->threads, &cpu->pool);
 }
 
 static Status create(const Problem *problem, const BackendOptions *options, Backend **backend,
@@ -88,7 +88,7 @@ static Status create(const Problem *problem, const BackendOptions *options, Back
     if (!cpu) {
         return report_out_of_memory(report);
     }
-    const Path tuned = lattice_is_volume(&problem->lattice) ? PATH_SKEW : PATH_WAVEFRONT;
+    const Path tuned = lattice_is_3d(&problem->lattice) ? PATH_SKEW : PATH_WAVEFRONT;
     const Path path = options->kernels == KERNELS_PLAIN ? PATH_PLAIN : tuned;
     *cpu = (Cpu){.base = {&cpu_backend, 1, footprint_bytes(problem, path == PATH_WAVEFRONT)},
                  .problem = problem,
@@ -105,7 +105,7 @@ static Status create(const Problem *problem, const BackendOptions *options, Back
 static void take_pass(Cpu *cpu, const Batch *batch, int64_t done, int steps) {
     const Problem *problem = cpu->problem;
     const Real *signals = batch->signals ? batch->signals + done * problem->signal_count : NULL;
-    Real *traces = batch->traces ? batch->traces + done * problem->tap_count : NULL;
+    Real *traces = batch->traces ? batch->traces + done * problem->probe_site_count : NULL;
     if (cpu->path == PATH_PLAIN) {
         cpu_plain_step(&(PlainGrid){*problem, cpu->state, cpu->ez}, signals, traces, cpu->threads);
         return;
@@ -128,21 +128,21 @@ static Subject subject_of(const Cpu *cpu) {
 
 static Status advance(Backend *backend, const Batch *batch, Report *report) {
     Cpu *cpu = (Cpu *)backend;
-    CpuFolds *folds = &cpu->folds;
-    const Phasor *twiddles = batch->twiddles;
+    CpuDft *folds = &cpu->folds;
+    const Phasor *dft_phases = batch->dft_phases;
     for (int64_t done = 0; done < batch->steps;) {
         const Pass pass = next_pass(batch, done, backend->steps_per_pass);
         take_pass(cpu, batch, done, pass.steps);
         done += pass.steps;
         if (pass.folds) {
-            cpu_folds_sample(folds, &cpu->state);
+            cpu_dft_sample(folds, &cpu->state);
         }
         if (folds->filled_rows == folds->plan.row_count) {
-            cpu_folds_flush(folds, twiddles);
-            twiddles += folds->plan.row_count * cpu->problem->frequency_count;
+            cpu_dft_flush(folds, dft_phases);
+            dft_phases += folds->plan.row_count * cpu->problem->frequency_count;
         }
     }
-    cpu_folds_flush(folds, twiddles);
+    cpu_dft_flush(folds, dft_phases);
     const Subject subject = subject_of(cpu);
     return !batch->energy || cpu_energy(&subject, batch->energy_box, cpu->threads, batch->energy)
                ? STATUS_OK

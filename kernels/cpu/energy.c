@@ -13,11 +13,12 @@ typedef struct {
 
 // Adds one slot's share of cell_energy.
 SHARED_INLINE void add_slot(const Subject *subject, Slot slot, int64_t at, double *cells) {
-    const Real *flux = subject->state.array[slot] + at, *gain = subject->problem.gain[slot];
-    if (gain) {
+    const Real *flux = subject->state.array[slot] + at,
+               *inverse_material = subject->problem.inverse_material[slot];
+    if (inverse_material) {
 #pragma omp simd
         for (int c = 0; c < ENERGY_LANES; c++) {
-            cells[c] += (double)(gain[at + c] * flux[c]) * flux[c];
+            cells[c] += (double)(inverse_material[at + c] * flux[c]) * flux[c];
         }
         return;
     }
@@ -36,7 +37,7 @@ SIMD_CLONES static void sum_row(const void *context, int64_t row, int worker) {
     double lanes[ENERGY_LANES] = {0};
     for (; at + ENERGY_LANES <= end; at += ENERGY_LANES) {
         double cells[ENERGY_LANES] = {0};
-        for (Slot slot = SLOT_X; slot < lattice_slots(&subject->problem.lattice); slot++) {
+        for (Slot slot = SLOT_HX; slot < lattice_slots(&subject->problem.lattice); slot++) {
             add_slot(subject, slot, at, cells);
         }
 #pragma omp simd

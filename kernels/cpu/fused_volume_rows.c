@@ -9,7 +9,7 @@ typedef __mmask16 Lanes;
 
 // One component of the other phase along a row.
 typedef struct {
-    const Real *flux, *gain;
+    const Real *flux, *inverse_material;
 } Source;
 
 // The difference along one axis that drives one component.
@@ -20,11 +20,11 @@ typedef struct {
 } Term;
 
 typedef struct {
-    Real *flux[VOLUME_AXES];
-    const Real *keep[VOLUME_AXES];
-    Source here[VOLUME_AXES];
-    Term terms[VOLUME_AXES][2]; // by axis, for its next_axis and the one after
-    Layer layers[VOLUME_AXES];
+    Real *flux[AXES_3D];
+    const Real *loss_factor[AXES_3D];
+    Source here[AXES_3D];
+    Term terms[AXES_3D][2]; // by axis, for its next_axis and the one after
+    CpmlCoefficients layers[AXES_3D];
 } RowPlan;
 
 // Of a block: the cells within the row, those of them with a neighbour along x in it, and those in
@@ -38,15 +38,16 @@ SHARED_INLINE Axis axis_after(Axis axis, int n) {
 }
 
 SHARED_INLINE Source source_at(const VolumeRows *rows, Slot slot, int64_t at) {
-    const Real *gain = rows->problem->gain[slot];
-    return (Source){rows->state->array[slot] + at, gain ? gain + at : rows->ones};
+    const Real *inverse_material = rows->problem->inverse_material[slot];
+    return (Source){rows->state->array[slot] + at,
+                    inverse_material ? inverse_material + at : rows->ones};
 }
 
 SHARED_INLINE Term term_of(const VolumeRows *rows, Phase phase, Axis axis, int n, Triple place) {
     const Problem *problem = rows->problem;
-    const Slot slot = volume_slot(other_phase(phase), axis_after(axis, 1 - n));
+    const Slot slot = slot_of(other_phase(phase), axis_after(axis, 1 - n));
     const int64_t at = place_index(problem, place);
-    const int64_t last = phase == PHASE_FIRST ? problem->lattice.count[AXIS_X] - 1 : 0;
+    const int64_t last = phase == PHASE_H ? problem->lattice.count[AXIS_X] - 1 : 0;
     const int64_t offset =
         neighbour_offset(&problem->lattice, phase, axis, axis == AXIS_X ? last : place.at[axis]);
     Term term = {.beside = {rows->zeros, rows->ones}};
@@ -65,14 +66,15 @@ SHARED_INLINE Term term_of(const VolumeRows *rows, Phase phase, Axis axis, int n
 SHARED_INLINE void plan_row(RowPlan *plan, const VolumeRows *rows, Phase phase, Triple place) {
     const Problem *problem = rows->problem;
     const int64_t at = place_index(problem, place);
-    UNROLLED for (Axis axis = AXIS_X; axis < VOLUME_AXES; axis++) {
-        const Slot slot = volume_slot(phase, axis);
+    UNROLLED for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+        const Slot slot = slot_of(phase, axis);
         plan->flux[axis] = rows->state->array[slot] + at;
-        plan->keep[axis] = problem->keep[slot] ? problem->keep[slot] + at : rows->ones;
-        plan->here[axis] = source_at(rows, volume_slot(other_phase(phase), axis), at);
+        plan->loss_factor[axis] =
+            problem->loss_factor[slot] ? problem->loss_factor[slot] + at : rows->ones;
+        plan->here[axis] = source_at(rows, slot_of(other_phase(phase), axis), at);
         plan->terms[axis][0] = term_of(rows, phase, axis, 0, place);
         plan->terms[axis][1] = term_of(rows, phase, axis, 1, place);
-        plan->layers[axis] = layer_at(&problem->stretch[axis], phase, place.at[axis]);
+        plan->layers[axis] = cpml_at(&problem->stretch[axis], phase, place.at[axis]);
     }
 }
 
@@ -82,41 +84,42 @@ SHARED_INLINE Lanes lanes_before(int64_t column, int64_t i) {
 }
 
 SHARED_INLINE Masks masks_at(const Problem *problem, Phase phase, int64_t i) {
-    const Stretch *stretch = &problem->stretch[AXIS_X];
+    const CpmlAxis *stretch = &problem->stretch[AXIS_X];
     const int64_t count = problem->lattice.count[AXIS_X];
     const Lanes cells = lanes_before(count, i);
     const Lanes inner = lanes_before(stretch->high, i) & ~lanes_before(stretch->low, i);
-    return (Masks){cells,
-                   phase == PHASE_FIRST ? lanes_before(count - 1, i)
-                                        : (Lanes)(cells & ~lanes_before(1, i)),
-                   cells & ~inner};
+    return (Masks){
+        cells, phase == PHASE_H ? lanes_before(count - 1, i) : (Lanes)(cells & ~lanes_before(1, i)),
+        cells & ~inner};
 }
 
 WIDE SHARED_INLINE Block load(const Real *row, int64_t i, Lanes lanes) {
     return _mm512_maskz_loadu_ps(lanes, row + i);
 }
 
-WIDE SHARED_INLINE Block field(bool gains, Source source, int64_t i, Lanes lanes) {
+WIDE SHARED_INLINE Block field(bool inverse_materials, Source source, int64_t i, Lanes lanes) {
     const Block flux = load(source.flux, i, lanes);
-    return gains ? load(source.gain, i, lanes) * flux : flux;
+    return inverse_materials ? load(source.inverse_material, i, lanes) * flux : flux;
 }
 
 // Of the cells that a phase looks at along x.
-WIDE SHARED_INLINE Block field_along_row(Phase phase, bool gains, Source source, Real end,
-                                         int64_t i, Masks masks) {
-    const Block within = field(gains, source, phase == PHASE_FIRST ? i + 1 : i - 1, masks.paired);
+WIDE SHARED_INLINE Block field_along_row(Phase phase, bool inverse_materials, Source source,
+                                         Real end, int64_t i, Masks masks) {
+    const Block within =
+        field(inverse_materials, source, phase == PHASE_H ? i + 1 : i - 1, masks.paired);
     return _mm512_mask_mov_ps(_mm512_set1_ps(end), masks.paired, within);
 }
 
 // These two round as `stretched` does.
-WIDE SHARED_INLINE Block stretched_rows(Block difference, Layer layer, Real *psi, Lanes cells) {
+WIDE SHARED_INLINE Block stretched_rows(Block difference, CpmlCoefficients layer, Real *psi,
+                                        Lanes cells) {
     const Block next =
         block_fma(_mm512_set1_ps(layer.decay), load(psi, 0, cells), layer.drive * difference);
     _mm512_mask_storeu_ps(psi, cells, next);
     return block_fma(_mm512_set1_ps(layer.scale), difference, next);
 }
 
-WIDE SHARED_INLINE Block stretched_columns(Block difference, const Stretch *stretch, Phase phase,
+WIDE SHARED_INLINE Block stretched_columns(Block difference, const CpmlAxis *stretch, Phase phase,
                                            int64_t i, Term *term, Lanes layered) {
     const int count = __builtin_popcount(layered);
     const Lanes packed = lanes_before(count, 0);
@@ -128,21 +131,23 @@ WIDE SHARED_INLINE Block stretched_columns(Block difference, const Stretch *stre
     return _mm512_mask_fmadd_ps(difference, layered, load(stretch->scale[phase], i, layered), next);
 }
 
-WIDE SHARED_INLINE void advance_block(Phase phase, bool gains, bool keeps, const Stretch *stretch,
-                                      RowPlan *plan, int64_t i, Masks masks) {
-    Block here[VOLUME_AXES], along[VOLUME_AXES][2];
-    UNROLLED for (Axis a = AXIS_X; a < VOLUME_AXES; a++) {
-        here[a] = field(gains, plan->here[a], i, masks.cells);
+WIDE SHARED_INLINE void advance_block(Phase phase, bool inverse_materials, bool loss_factors,
+                                      const CpmlAxis *stretch, RowPlan *plan, int64_t i,
+                                      Masks masks) {
+    Block here[AXES_3D], along[AXES_3D][2];
+    UNROLLED for (Axis a = AXIS_X; a < AXES_3D; a++) {
+        here[a] = field(inverse_materials, plan->here[a], i, masks.cells);
     }
-    UNROLLED for (Axis axis = AXIS_X; axis < VOLUME_AXES; axis++) {
+    UNROLLED for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
         UNROLLED for (int n = 0; n < 2; n++) {
             Term *term = &plan->terms[axis][n];
             const Axis source = axis_after(axis, 1 - n);
-            const Block there = axis == AXIS_X ? field_along_row(phase, gains, plan->here[source],
-                                                                 term->end, i, masks)
-                                               : field(gains, term->beside, i, masks.cells);
+            const Block there = axis == AXIS_X
+                                    ? field_along_row(phase, inverse_materials, plan->here[source],
+                                                      term->end, i, masks)
+                                    : field(inverse_materials, term->beside, i, masks.cells);
             Block *difference = &along[axis][n];
-            *difference = phase == PHASE_FIRST ? there - here[source] : here[source] - there;
+            *difference = phase == PHASE_H ? there - here[source] : here[source] - there;
             if (axis == AXIS_X && masks.layered) {
                 *difference =
                     stretched_columns(*difference, stretch, phase, i, term, masks.layered);
@@ -152,44 +157,46 @@ WIDE SHARED_INLINE void advance_block(Phase phase, bool gains, bool keeps, const
             }
         }
     }
-    UNROLLED for (Axis a = AXIS_X; a < VOLUME_AXES; a++) {
+    UNROLLED for (Axis a = AXIS_X; a < AXES_3D; a++) {
         const Block along_b = along[axis_after(a, 0)][1], along_c = along[axis_after(a, 1)][0];
-        const Block curl = phase == PHASE_SECOND ? along_b - along_c : along_c - along_b;
+        const Block curl = phase == PHASE_E ? along_b - along_c : along_c - along_b;
         const Block flux = load(plan->flux[a], i, masks.cells);
-        _mm512_mask_storeu_ps(plan->flux[a] + i, masks.cells,
-                              keeps ? block_fma(load(plan->keep[a], i, masks.cells), flux, curl)
-                                    : flux + curl);
+        _mm512_mask_storeu_ps(
+            plan->flux[a] + i, masks.cells,
+            loss_factors ? block_fma(load(plan->loss_factor[a], i, masks.cells), flux, curl)
+                         : flux + curl);
     }
 }
 
-WIDE SHARED_INLINE void advance_blocks(Phase phase, bool gains, bool keeps, const Problem *problem,
-                                       RowPlan *plan) {
-    const Stretch *stretch = &problem->stretch[AXIS_X];
+WIDE SHARED_INLINE void advance_blocks(Phase phase, bool inverse_materials, bool loss_factors,
+                                       const Problem *problem, RowPlan *plan) {
+    const CpmlAxis *stretch = &problem->stretch[AXIS_X];
     const int64_t count = problem->lattice.count[AXIS_X];
     const int64_t from = index_max(stretch->low, 1),
                   to = index_min(stretch->high, count - 1) - BLOCK_CELLS;
     for (int64_t i = 0; i < count; i += BLOCK_CELLS) {
         if (i >= from && i <= to) {
-            advance_block(phase, gains, keeps, stretch, plan, i,
+            advance_block(phase, inverse_materials, loss_factors, stretch, plan, i,
                           (Masks){UINT16_MAX, UINT16_MAX, 0});
         } else {
-            advance_block(phase, gains, keeps, stretch, plan, i, masks_at(problem, phase, i));
+            advance_block(phase, inverse_materials, loss_factors, stretch, plan, i,
+                          masks_at(problem, phase, i));
         }
     }
 }
 
-SHARED_INLINE bool phase_has(const Real *const coefficients[VOLUME_SLOTS], Phase phase) {
-    return coefficients[volume_slot(phase, AXIS_X)] || coefficients[volume_slot(phase, AXIS_Y)] ||
-           coefficients[volume_slot(phase, AXIS_Z)];
+SHARED_INLINE bool phase_has(const Real *const coefficients[SLOTS_3D], Phase phase) {
+    return coefficients[slot_of(phase, AXIS_X)] || coefficients[slot_of(phase, AXIS_Y)] ||
+           coefficients[slot_of(phase, AXIS_Z)];
 }
 
 WIDE SHARED_INLINE void advance_phase(const VolumeRows *rows, Phase phase, Triple place) {
     const Problem *problem = rows->problem;
     RowPlan plan;
     plan_row(&plan, rows, phase, place);
-    if (phase_has(problem->keep, phase)) {
+    if (phase_has(problem->loss_factor, phase)) {
         advance_blocks(phase, true, true, problem, &plan);
-    } else if (phase_has(problem->gain, other_phase(phase))) {
+    } else if (phase_has(problem->inverse_material, other_phase(phase))) {
         advance_blocks(phase, true, false, problem, &plan);
     } else {
         advance_blocks(phase, false, false, problem, &plan);
@@ -197,10 +204,10 @@ WIDE SHARED_INLINE void advance_phase(const VolumeRows *rows, Phase phase, Tripl
 }
 
 WIDE static void advance_fused(const VolumeRows *rows, Phase phase, int64_t j, int64_t k) {
-    if (phase == PHASE_FIRST) {
-        advance_phase(rows, PHASE_FIRST, (Triple){{0, j, k}});
+    if (phase == PHASE_H) {
+        advance_phase(rows, PHASE_H, (Triple){{0, j, k}});
     } else {
-        advance_phase(rows, PHASE_SECOND, (Triple){{0, j, k}});
+        advance_phase(rows, PHASE_E, (Triple){{0, j, k}});
     }
 }
 #endif

@@ -1,7 +1,7 @@
 // What is taken from the whole field between steps. Functions return false if memory ran out.
 #pragma once
 
-#include "common/pixel.h"
+#include "cell/pixel.h"
 
 bool cpu_energy(const Subject *subject, Box box, int threads, double *energy);
 void cpu_average(const Subject *subject, Phase phase, Real weight, int threads, Real *average);

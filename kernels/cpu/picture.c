@@ -103,7 +103,7 @@ static bool render_plane(const Subject *subject, const PictureRequest *request, 
 }
 
 bool cpu_render(const Subject *subject, const PictureRequest *request, int threads, float *pixels) {
-    if (!lattice_is_volume(&subject->problem.lattice)) {
+    if (!lattice_is_3d(&subject->problem.lattice)) {
         return render_plane(subject, request, threads, pixels);
     }
     Real *values = malloc((size_t)box_area(&request->region) * sizeof *values);

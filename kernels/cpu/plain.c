@@ -1,6 +1,6 @@
 #include "cpu/plain.h"
 
-#include "common/volume.h"
+#include "cell/volume.h"
 #include "cpu/processor.h"
 #include "cpu/workers.h"
 
@@ -67,10 +67,10 @@ SIMD_CLONES static void advance_run(const void *context, int64_t index, int work
     }
 }
 
-static void record_tap(const void *context, int64_t index, int worker) {
+static void record_probe(const void *context, int64_t index, int worker) {
     (void)worker;
     const Step *step = context;
-    step->traces[index] = plain_tap(step->grid, (size_t)index);
+    step->traces[index] = plain_probe(step->grid, (size_t)index);
 }
 
 static void apply_marks(Step *step, Phase phase, int threads) {
@@ -88,18 +88,18 @@ void cpu_plain_step(const PlainGrid *grid, const Real *signals, Real *traces, in
     const int workers = workers_for(threads, lattice_length(lattice));
     Step step = {.grid = grid, .signals = signals};
     step.traces = traces;
-    if (lattice_is_volume(lattice)) {
-        apply_marks(&step, PHASE_FIRST, threads);
-        for (step.phase = PHASE_FIRST; step.phase < PHASE_COUNT; step.phase++) {
+    if (lattice_is_3d(lattice)) {
+        apply_marks(&step, PHASE_H, threads);
+        for (step.phase = PHASE_H; step.phase < PHASE_COUNT; step.phase++) {
             run_jobs(update_volume_row, &step, rows, workers);
         }
     } else {
         run_jobs(update_ez, &step, rows, workers);
         run_jobs(update_hx, &step, rows, workers);
         run_jobs(update_hy, &step, rows, workers);
-        apply_marks(&step, PHASE_FIRST, threads);
+        apply_marks(&step, PHASE_H, threads);
         run_jobs(update_dz, &step, rows, workers);
     }
-    apply_marks(&step, PHASE_SECOND, threads);
-    run_jobs(record_tap, &step, (int64_t)grid->problem.tap_count, 1);
+    apply_marks(&step, PHASE_E, threads);
+    run_jobs(record_probe, &step, (int64_t)grid->problem.probe_site_count, 1);
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/plain.h"
+#include "cell/plain.h"
 
 // One step in place, with that step's signals and traces.
 void cpu_plain_step(const PlainGrid *grid, const Real *signals, Real *traces, int threads);

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "common/poles.h"
+#include "cell/poles.h"
 
 // poles_advance for any number of cells, with SIMD.
-void cpu_poles_advance(const Problem *problem, Medium medium, Real *flux, const Real *keep,
+void cpu_poles_advance(const Problem *problem, Medium medium, Real *flux, const Real *loss_factor,
                        PoleState from, PoleState to, int length);

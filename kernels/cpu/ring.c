@@ -6,10 +6,10 @@
 
 enum {
     ARRAY_FLUX = 0,
-    ARRAY_GAIN = ARRAY_FLUX + PLANE_SLOTS,
-    ARRAY_KEEP = ARRAY_GAIN + PLANE_SLOTS,
-    ARRAY_PSI = ARRAY_KEEP + PLANE_SLOTS,
-    ARRAY_COUNT = ARRAY_PSI + PLANE_AXES * PHASE_COUNT
+    ARRAY_MATERIAL = ARRAY_FLUX + SLOTS_2D,
+    ARRAY_LOSS = ARRAY_MATERIAL + SLOTS_2D,
+    ARRAY_PSI = ARRAY_LOSS + SLOTS_2D,
+    ARRAY_COUNT = ARRAY_PSI + AXES_2D * PHASE_COUNT
 };
 
 static Real *allocate_rows(const Ring *ring, int count, Pool *pool) {
@@ -31,23 +31,23 @@ bool ring_create(Ring *ring, const FeatureMap *map, int width, int depth, size_t
     ring->memory = allocate_rows(ring, ARRAY_COUNT * depth, pool);
     ring->ones = allocate_rows(ring, 1, pool);
     ring->scratch = pool_allocate(pool, scratch_count, sizeof(Real));
-    for (Phase phase = PHASE_FIRST; phase < PHASE_COUNT; phase++) {
+    for (Phase phase = PHASE_H; phase < PHASE_COUNT; phase++) {
         ring->columns.decay[phase] = allocate_rows(ring, 1, pool);
         ring->columns.drive[phase] = allocate_rows(ring, 1, pool);
         ring->columns.scale[phase] = allocate_rows(ring, 1, pool);
     }
-    for (Slot slot = SLOT_X; slot < PLANE_SLOTS; slot++) {
-        ring->gain_levels[slot].values = allocate_rows(ring, 1, pool);
-        ring->keep_levels[slot].values = allocate_rows(ring, 1, pool);
+    for (Slot slot = SLOT_HX; slot < SLOTS_2D; slot++) {
+        ring->material_levels[slot].values = allocate_rows(ring, 1, pool);
+        ring->loss_levels[slot].values = allocate_rows(ring, 1, pool);
     }
     Real *zeros = allocate_rows(ring, 1, pool);
     if (pool->failed) {
         return false;
     }
     fill_row(ring, ring->ones, 1);
-    for (Slot slot = SLOT_X; slot < PLANE_SLOTS; slot++) {
+    for (Slot slot = SLOT_HX; slot < SLOTS_2D; slot++) {
         ring->outside.flux[slot] = zeros;
-        ring->outside.gain[slot] = ring->ones;
+        ring->outside.inverse_material[slot] = ring->ones;
     }
     return true;
 }
@@ -58,18 +58,18 @@ static const Problem *problem_of(const Ring *ring) {
 
 // Windows end where the lattice does, unless it is periodic, and then it has no layers.
 void ring_start(Ring *ring, const Tile *tile) {
-    const Stretch *stretch = &problem_of(ring)->stretch[AXIS_X];
+    const CpmlAxis *stretch = &problem_of(ring)->stretch[AXIS_X];
     const int64_t left = tile->window.from[AXIS_X];
     ring->tile = tile;
-    for (Slot slot = SLOT_X; slot < PLANE_SLOTS; slot++) {
-        ring->gain_levels[slot].free_from = ring->keep_levels[slot].free_from = INT64_MIN;
+    for (Slot slot = SLOT_HX; slot < SLOTS_2D; slot++) {
+        ring->material_levels[slot].free_from = ring->loss_levels[slot].free_from = INT64_MIN;
     }
     ring->width = (int)box_extent(&tile->window, AXIS_X);
     const int blocked_width = (int)round_up(ring->width, ROW_BLOCK);
     Columns *columns = &ring->columns;
     columns->low = 0;
     columns->high = blocked_width;
-    if (stretch_thickness(problem_of(ring), AXIS_X) == 0) {
+    if (cpml_thickness(problem_of(ring), AXIS_X) == 0) {
         return;
     }
     const int64_t low = index_max(stretch->low - left, 0),
@@ -78,9 +78,9 @@ void ring_start(Ring *ring, const Tile *tile) {
     if (high < ring->width) {
         columns->high = (int)index_max(high / ROW_BLOCK * ROW_BLOCK, columns->low);
     }
-    for (Phase phase = PHASE_FIRST; phase < PHASE_COUNT; phase++) {
+    for (Phase phase = PHASE_H; phase < PHASE_COUNT; phase++) {
         for (int x = 0; x < blocked_width; x++) {
-            const Layer layer = layer_at(stretch, phase, x < ring->width ? left + x : -1);
+            const CpmlCoefficients layer = cpml_at(stretch, phase, x < ring->width ? left + x : -1);
             columns->decay[phase][x] = layer.decay;
             columns->drive[phase][x] = layer.drive;
             columns->scale[phase][x] = layer.scale;
@@ -115,14 +115,14 @@ static FeatureSet row_features(const Ring *ring, int64_t j) {
 }
 
 // These two give NULL if a row with these features holds only ones.
-static const Real *gain_of(const Ring *ring, Slot slot, FeatureSet features) {
-    const Feature feature = slot == SLOT_Z ? FEATURE_GAIN_Z : FEATURE_GAIN_XY;
-    return features & feature ? problem_of(ring)->gain[slot] : NULL;
+static const Real *inverse_material_of(const Ring *ring, Slot slot, FeatureSet features) {
+    const Feature feature = slot == SLOT_EZ ? FEATURE_MATERIAL_Z : FEATURE_MATERIAL_XY;
+    return features & feature ? problem_of(ring)->inverse_material[slot] : NULL;
 }
 
-static const Real *keep_of(const Ring *ring, Slot slot, FeatureSet features) {
-    const Feature feature = slot == SLOT_Z ? FEATURE_KEEP_Z : FEATURE_KEEP_XY;
-    return features & feature ? problem_of(ring)->keep[slot] : NULL;
+static const Real *loss_factor_of(const Ring *ring, Slot slot, FeatureSet features) {
+    const Feature feature = slot == SLOT_EZ ? FEATURE_LOSS_Z : FEATURE_LOSS_XY;
+    return features & feature ? problem_of(ring)->loss_factor[slot] : NULL;
 }
 
 // Row y of a gain or keep, from the lattice's row of it.
@@ -142,20 +142,22 @@ static const Real *load_coefficients(const Ring *ring, const Real *lattice_row, 
 }
 
 static void load_slot(Ring *ring, Row *row, const State *in, Slot slot, int64_t y, int64_t first) {
-    const Real *gain = gain_of(ring, slot, row->features),
-               *keep = keep_of(ring, slot, row->features);
+    const Real *inverse_material = inverse_material_of(ring, slot, row->features),
+               *loss_factor = loss_factor_of(ring, slot, row->features);
     row->flux[slot] = gather(ring, in->array[slot] + first, row_memory(ring, ARRAY_FLUX + slot, y));
-    row->gain[slot] =
-        gain ? load_coefficients(ring, gain + first, &ring->gain_levels[slot], ARRAY_GAIN + slot, y)
-             : ring->ones;
-    row->keep[slot] =
-        keep ? load_coefficients(ring, keep + first, &ring->keep_levels[slot], ARRAY_KEEP + slot, y)
-             : ring->ones;
+    row->inverse_material[slot] =
+        inverse_material ? load_coefficients(ring, inverse_material + first,
+                                             &ring->material_levels[slot], ARRAY_MATERIAL + slot, y)
+                         : ring->ones;
+    row->loss_factor[slot] = loss_factor
+                                 ? load_coefficients(ring, loss_factor + first,
+                                                     &ring->loss_levels[slot], ARRAY_LOSS + slot, y)
+                                 : ring->ones;
 }
 
 // The columns of `box` that lie in the x layer on one side.
 static Strand layer_columns(const Problem *problem, const Box *box, int side) {
-    const Stretch *stretch = &problem->stretch[AXIS_X];
+    const CpmlAxis *stretch = &problem->stretch[AXIS_X];
     const int64_t from = index_max(box->from[AXIS_X], side == 0 ? 0 : stretch->high);
     const int64_t to =
         index_min(box->to[AXIS_X], side == 0 ? stretch->low : problem->lattice.count[AXIS_X]);
@@ -169,7 +171,7 @@ static void load_psi(const Ring *ring, Row *row, const State *in, Phase phase, i
     Real *psi_x = row->psi[AXIS_X][phase] = row_memory(ring, ARRAY_PSI + phase, y);
     Real *psi_y = row->psi[AXIS_Y][phase] = row_memory(ring, ARRAY_PSI + PHASE_COUNT + phase, y);
     if (row->in_layer) {
-        row->layer[phase] = layer_at(&problem->stretch[AXIS_Y], phase, j);
+        row->layer[phase] = cpml_at(&problem->stretch[AXIS_Y], phase, j);
         gather(ring, state_psi(in, AXIS_Y, phase) + psi_index(problem, AXIS_Y, 0, j), psi_y);
     }
     const int blocked_width = (int)round_up(ring->width, ROW_BLOCK);
@@ -194,10 +196,10 @@ void ring_load(Ring *ring, const State *in, int64_t y) {
     Row *row = &ring->rows[y & (RING_ROWS - 1)];
     row->features = ring->last_features = row_features(ring, j);
     row->in_layer = psi_index(problem, AXIS_Y, 0, j) >= 0;
-    for (Slot slot = SLOT_X; slot < PLANE_SLOTS; slot++) {
+    for (Slot slot = SLOT_HX; slot < SLOTS_2D; slot++) {
         load_slot(ring, row, in, slot, y, cell_index(problem, 0, j));
     }
-    for (Phase phase = PHASE_FIRST; phase < PHASE_COUNT; phase++) {
+    for (Phase phase = PHASE_H; phase < PHASE_COUNT; phase++) {
         load_psi(ring, row, in, phase, y, j);
     }
 }
@@ -213,7 +215,7 @@ void ring_store(const Ring *ring, const State *out, int64_t y) {
     const Row *row = ring_row(ring, y);
     const Box *owned = &ring->tile->owned;
     const Strand all = {owned->from[AXIS_X], box_extent(owned, AXIS_X)};
-    for (Slot slot = SLOT_X; slot < PLANE_SLOTS; slot++) {
+    for (Slot slot = SLOT_HX; slot < SLOTS_2D; slot++) {
         Real *stored = out->array[slot] + cell_index(problem, all.source, y);
         if (ring->streams) {
             stream_copy(stored, row->flux[slot] + all.source - ring->tile->window.from[AXIS_X],
@@ -222,7 +224,7 @@ void ring_store(const Ring *ring, const State *out, int64_t y) {
             scatter(ring, row->flux[slot], all, stored);
         }
     }
-    for (Phase phase = PHASE_FIRST; phase < PHASE_COUNT; phase++) {
+    for (Phase phase = PHASE_H; phase < PHASE_COUNT; phase++) {
         if (row->in_layer) {
             scatter(ring, row->psi[AXIS_Y][phase], all,
                     state_psi(out, AXIS_Y, phase) + psi_index(problem, AXIS_Y, all.source, y));
@@ -259,17 +261,17 @@ void ring_prefetch(const Ring *ring, const State *in, const State *out, int64_t 
     if (loaded >= 0 && loaded < problem->lattice.count[AXIS_Y]) {
         const Strand strand = part_of(ring, &ring->tile->window, part, parts);
         const int64_t first = cell_index(problem, strand.source, loaded);
-        for (Slot slot = SLOT_X; slot < PLANE_SLOTS; slot++) {
+        for (Slot slot = SLOT_HX; slot < SLOTS_2D; slot++) {
             prefetch_columns(in->array[slot], first, strand.length);
             // A row is likely to need the coefficients that the last one did.
             const int64_t count = ring->last_features & FEATURE_VARIED ? strand.length : part == 0;
-            prefetch_columns(gain_of(ring, slot, ring->last_features), first, count);
-            prefetch_columns(keep_of(ring, slot, ring->last_features), first, count);
+            prefetch_columns(inverse_material_of(ring, slot, ring->last_features), first, count);
+            prefetch_columns(loss_factor_of(ring, slot, ring->last_features), first, count);
         }
     }
     if (!ring->streams && stored >= owned->from[AXIS_Y] && stored < owned->to[AXIS_Y]) {
         const Strand strand = part_of(ring, owned, part, parts);
-        for (Slot slot = SLOT_X; slot < PLANE_SLOTS; slot++) {
+        for (Slot slot = SLOT_HX; slot < SLOTS_2D; slot++) {
             prefetch_columns(out->array[slot], cell_index(problem, strand.source, stored),
                              strand.length);
         }

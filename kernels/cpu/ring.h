@@ -1,8 +1,8 @@
 // The rows of a window that one thread holds in its cache, and their way from and to memory.
 #pragma once
 
-#include "common/tiles.h"
 #include "cpu/rows.h"
+#include "plan/tiles.h"
 
 enum { RING_ROWS = 64 }; // a power of two, above the deepest pass and a sweep
 
@@ -21,7 +21,7 @@ typedef struct {
     int stride;   // Reals from one of them to the next
     Real *memory; // [depth][array][stride]
     Real *ones;   // stands in for gains and keeps
-    Level gain_levels[PLANE_SLOTS], keep_levels[PLANE_SLOTS];
+    Level material_levels[SLOTS_2D], loss_levels[SLOTS_2D];
     Real *scratch; // of poles
     bool streams;  // whether stored fluxes bypass the cache
 

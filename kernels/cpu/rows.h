@@ -1,17 +1,17 @@
 // The SIMD loops of the tuned path. Each advances one row of a window by half a step.
 #pragma once
 
-#include "common/features.h"
-#include "common/state.h"
+#include "cell/state.h"
+#include "plan/features.h"
 
 enum { ROW_BLOCK = 16 }; // cells: loops start and end on multiples of it
 
 // Arrays start at the window's first column, and have a block to spare at either end.
 typedef struct {
-    Real *flux[PLANE_SLOTS];
-    const Real *gain[PLANE_SLOTS], *keep[PLANE_SLOTS]; // never NULL
-    Real *psi[PLANE_AXES][PHASE_COUNT];
-    Layer layer[PHASE_COUNT]; // along y
+    Real *flux[SLOTS_2D];
+    const Real *inverse_material[SLOTS_2D], *loss_factor[SLOTS_2D]; // never NULL
+    Real *psi[AXES_2D][PHASE_COUNT];
+    CpmlCoefficients layer[PHASE_COUNT]; // along y
     bool in_layer;
     FeatureSet features;
 } Row;

@@ -1,6 +1,6 @@
 #include "cpu/skew.h"
 
-#include "common/plain.h"
+#include "cell/plain.h"
 #include "cpu/fused_volume_rows.h"
 #include "cpu/poles.h"
 #include "cpu/processor.h"
@@ -40,35 +40,36 @@ SIMD_CLONES static void apply_span(const SkewPass *pass, SpanKind kind, const Sp
     if (kind == SPANS_CURRENTS) {
         plain_current(grid, slot_phase(slot), span->index,
                       pass->signals + step * problem->signal_count);
-    } else if (kind == SPANS_TAPS) {
-        pass->traces[step * problem->tap_count + span->index] = plain_tap(grid, span->index);
+    } else if (kind == SPANS_PROBES) {
+        pass->traces[step * problem->probe_site_count + span->index] =
+            plain_probe(grid, span->index);
     } else {
         const State *state = &grid->state;
         const int64_t at = site_index(problem, span->site);
         const PoleRun *run = &problem->runs[span->index];
         const PoleState poles = {state->array[STATE_POLES] + run->first_state, (size_t)run->length};
         cpu_poles_advance(problem, problem->media[run->medium], state->array[slot] + at,
-                          problem->keep[slot] ? problem->keep[slot] + at : NULL, poles, poles,
-                          run->length);
+                          problem->loss_factor[slot] ? problem->loss_factor[slot] + at : NULL,
+                          poles, poles, run->length);
     }
 }
 
 static void apply_spans(const SkewPass *pass, SpanKind kind, Phase phase, size_t line, int step) {
     const SpanIndex *index = &pass->skew->spans[kind];
-    for (size_t n = index->first[line]; n < index->first[line + VOLUME_SLOTS]; n++) {
-        if (kind == SPANS_TAPS || slot_phase(index->spans[n].site.slot) == phase) {
+    for (size_t n = index->first[line]; n < index->first[line + SLOTS_3D]; n++) {
+        if (kind == SPANS_PROBES || slot_phase(index->spans[n].site.slot) == phase) {
             apply_span(pass, kind, &index->spans[n], step);
         }
     }
 }
 
 static void advance_row(const SkewPass *pass, Phase phase, int64_t j, int64_t k, int step) {
-    const size_t line = span_line(&pass->grid.problem.lattice, j, k, SLOT_X);
-    if (phase == PHASE_FIRST) {
+    const size_t line = span_line(&pass->grid.problem.lattice, j, k, SLOT_HX);
+    if (phase == PHASE_H) {
         apply_spans(pass, SPANS_CURRENTS, phase, line, step);
     }
     pass->advance_row(&pass->skew->rows, phase, j, k);
-    for (SpanKind kind = 0; kind < SPAN_KIND_COUNT && phase == PHASE_SECOND; kind++) {
+    for (SpanKind kind = 0; kind < SPAN_KIND_COUNT && phase == PHASE_E; kind++) {
         apply_spans(pass, kind, phase, line, step);
     }
 }
@@ -80,20 +81,20 @@ static void advance_rows(const SkewPass *pass, int64_t from, int64_t to, int64_t
     const bool h_is_done = lattice->periodic[AXIS_Z] && k == lattice->count[AXIS_Z] - 1;
     const int64_t early_row = lattice->periodic[AXIS_Y] ? to - 1 : -1;
     if (early_row >= 0 && !h_is_done) {
-        advance_row(pass, PHASE_FIRST, early_row, k, step);
+        advance_row(pass, PHASE_H, early_row, k, step);
     }
     for (int64_t j = from; j < to; j++) {
         if (j != early_row && !h_is_done) {
-            advance_row(pass, PHASE_FIRST, j, k, step);
+            advance_row(pass, PHASE_H, j, k, step);
         }
-        advance_row(pass, PHASE_SECOND, j, k, step);
+        advance_row(pass, PHASE_E, j, k, step);
     }
 }
 
 static void start_last_plane(const void *context, int64_t j, int worker) {
     (void)worker;
     const SkewPass *pass = context;
-    advance_row(pass, PHASE_FIRST, j, pass->grid.problem.lattice.count[AXIS_Z] - 1, 0);
+    advance_row(pass, PHASE_H, j, pass->grid.problem.lattice.count[AXIS_Z] - 1, 0);
 }
 
 // A period along y is not cut into bands.

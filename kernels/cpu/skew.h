@@ -6,8 +6,8 @@
 // after another, each within the cache, and all boxes on one diagonal at once.
 #pragma once
 
-#include "common/spans.h"
 #include "cpu/volume_rows.h"
+#include "plan/spans.h"
 
 typedef struct {
     VolumeRows rows;

@@ -22,9 +22,9 @@ static const double COPY_COST_CACHED = 3, COPY_COST_UNCACHED = 12, ROW_COST = 64
 
 typedef struct {
     int depth, workers;
-    int64_t count[PLANE_AXES]; // of tiles
-    bool tapers;               // else all bands have one height
-    bool streams;              // as in Ring
+    int64_t count[AXES_2D]; // of tiles
+    bool tapers;            // else all bands have one height
+    bool streams;           // as in Ring
 } Cut;
 
 // Tall tiles come first, since their halo costs least, and low ones last, so that the workers end
@@ -66,8 +66,8 @@ static Cut cut_for(const Lattice *lattice, int threads, int depth) {
 
 // An estimate of a step's time. A halo shrinks as the pass goes on, so half of it counts.
 static double cost_of(const Lattice *lattice, Cut cut) {
-    double side[PLANE_AXES];
-    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
+    double side[AXES_2D];
+    for (Axis axis = AXIS_X; axis < AXES_2D; axis++) {
         const int64_t seams = cut.count[axis] - (lattice->periodic[axis] ? 0 : 1);
         side[axis] = (double)(lattice->count[axis] + seams * cut.depth);
     }
@@ -89,7 +89,7 @@ static Cut best_cut(const Lattice *lattice, int threads) {
 
 static Tile tile_owning(const Lattice *lattice, Box owned, int depth) {
     Tile tile = {.owned = owned};
-    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
+    for (Axis axis = AXIS_X; axis < AXES_2D; axis++) {
         const int64_t from = owned.from[axis] - round_up(depth, axis == AXIS_X ? ROW_BLOCK : 1);
         const int64_t to = owned.to[axis] + depth;
         const bool periodic = lattice->periodic[axis];

@@ -1,10 +1,10 @@
 // Cuts the lattice into the CPU's tiles.
 #pragma once
 
-#include "common/features.h"
-#include "common/tiles.h"
 #include "core/backend.h"
 #include "cpu/ring.h"
+#include "plan/features.h"
+#include "plan/tiles.h"
 
 typedef struct {
     int depth, workers;

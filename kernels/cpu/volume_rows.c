@@ -3,14 +3,14 @@
 #include "cpu/processor.h"
 
 // What a loop includes. Every combination is compiled, with the rest left out.
-enum { WITH_GAIN = 1, WITH_KEEP = 2, WITH_LAYER_PLUS = 4, WITH_LAYER_MINUS = 8 };
+enum { WITH_MATERIAL = 1, WITH_LOSS = 2, WITH_LAYER_PLUS = 4, WITH_LAYER_MINUS = 8 };
 
 // The difference of a field along one axis, for a stretch of a row. `psi` is NULL outside layers.
 typedef struct {
-    const Real *upper, *lower, *upper_gain, *lower_gain;
+    const Real *upper, *lower, *upper_inverse, *lower_inverse;
     const Real *decay, *drive, *scale;
     Real *psi;
-    bool has_gain;
+    bool has_material;
 } Term;
 
 static const Real *filled_row(const Problem *problem, Real *row, Real value) {
@@ -26,8 +26,7 @@ static const Real *spread_layers(const Problem *problem, Axis axis, const Real *
         return values;
     }
     const int64_t pitch = problem->lattice.pitch;
-    Real *rows =
-        pool_allocate(pool, (size_t)(stretch_thickness(problem, axis) * pitch), sizeof(Real));
+    Real *rows = pool_allocate(pool, (size_t)(cpml_thickness(problem, axis) * pitch), sizeof(Real));
     for (int64_t index = 0; rows && index < problem->lattice.count[axis]; index++) {
         const int64_t depth = layer_depth(&problem->stretch[axis], index);
         if (depth >= 0) {
@@ -43,8 +42,8 @@ void volume_rows_create(VolumeRows *rows, const Problem *problem, const State *s
                          .state = state,
                          .zeros = pool_allocate(pool, length, sizeof(Real)),
                          .ones = filled_row(problem, pool_allocate(pool, length, sizeof(Real)), 1)};
-    for (Axis axis = AXIS_X; axis < VOLUME_AXES; axis++) {
-        for (Phase phase = PHASE_FIRST; phase < PHASE_COUNT; phase++) {
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+        for (Phase phase = PHASE_H; phase < PHASE_COUNT; phase++) {
             rows->decay[axis][phase] =
                 spread_layers(problem, axis, problem->stretch[axis].decay[phase], pool);
             rows->drive[axis][phase] =
@@ -59,19 +58,21 @@ void volume_rows_create(VolumeRows *rows, const Problem *problem, const State *s
 SHARED_INLINE Term term_at(const VolumeRows *rows, Phase phase, Axis component, Axis axis,
                            Triple place) {
     const Problem *problem = rows->problem;
-    const Slot slot = volume_slot(other_phase(phase), third_axis(component, axis));
+    const Slot slot = slot_of(other_phase(phase), third_axis(component, axis));
     const int64_t at = place_index(problem, place);
     const int64_t offset = neighbour_offset(&problem->lattice, phase, axis, place.at[axis]);
-    const Real *gains = problem->gain[slot], *here = rows->state->array[slot] + at;
+    const Real *inverse_materials = problem->inverse_material[slot],
+               *here = rows->state->array[slot] + at;
     const Real *there = offset == NO_NEIGHBOUR ? rows->zeros : here + offset;
-    const Real *gain_here = gains ? gains + at : rows->ones;
-    const Real *gain_there = gains && offset != NO_NEIGHBOUR ? gain_here + offset : rows->ones;
-    const bool forward = phase == PHASE_FIRST;
+    const Real *inverse_here = inverse_materials ? inverse_materials + at : rows->ones;
+    const Real *inverse_there =
+        inverse_materials && offset != NO_NEIGHBOUR ? inverse_here + offset : rows->ones;
+    const bool forward = phase == PHASE_H;
     Term term = {.upper = forward ? there : here,
                  .lower = forward ? here : there,
-                 .upper_gain = forward ? gain_there : gain_here,
-                 .lower_gain = forward ? gain_here : gain_there,
-                 .has_gain = gains};
+                 .upper_inverse = forward ? inverse_there : inverse_here,
+                 .lower_inverse = forward ? inverse_here : inverse_there,
+                 .has_material = inverse_materials};
     const int64_t psi = volume_psi_index(problem, axis, component, place);
     if (psi >= 0) {
         const int64_t layer =
@@ -86,55 +87,56 @@ SHARED_INLINE Term term_at(const VolumeRows *rows, Phase phase, Axis component, 
     return term;
 }
 
-SHARED_INLINE Real term_value(const Term *term, bool gains, bool layered, int64_t i) {
-    const Real difference =
-        gains ? term->upper_gain[i] * term->upper[i] - term->lower_gain[i] * term->lower[i]
-              : term->upper[i] - term->lower[i];
-    return layered ? stretched(difference, (Layer){term->decay[i], term->drive[i], term->scale[i]},
+SHARED_INLINE Real term_value(const Term *term, bool inverse_materials, bool layered, int64_t i) {
+    const Real difference = inverse_materials ? term->upper_inverse[i] * term->upper[i] -
+                                                    term->lower_inverse[i] * term->lower[i]
+                                              : term->upper[i] - term->lower[i];
+    return layered ? stretched(difference,
+                               (CpmlCoefficients){term->decay[i], term->drive[i], term->scale[i]},
                                &term->psi[i])
                    : difference;
 }
 
-SHARED_INLINE void curl_loop(unsigned with, Real *flux, const Real *keep, Term plus, Term minus,
-                             int64_t count) {
+SHARED_INLINE void curl_loop(unsigned with, Real *flux, const Real *loss_factor, Term plus,
+                             Term minus, int64_t count) {
 #pragma omp simd simdlen(16)
     for (int64_t i = 0; i < count; i++) {
-        flux[i] = next_flux_z(flux[i], with & WITH_KEEP ? keep[i] : 1,
-                              term_value(&plus, with & WITH_GAIN, with & WITH_LAYER_PLUS, i),
-                              term_value(&minus, with & WITH_GAIN, with & WITH_LAYER_MINUS, i));
+        flux[i] = next_flux_z(flux[i], with & WITH_LOSS ? loss_factor[i] : 1,
+                              term_value(&plus, with & WITH_MATERIAL, with & WITH_LAYER_PLUS, i),
+                              term_value(&minus, with & WITH_MATERIAL, with & WITH_LAYER_MINUS, i));
     }
 }
 
-SIMD_CLONES static void add_curl(Real *flux, const Real *keep, const Term *plus, const Term *minus,
-                                 int64_t count) {
-    const unsigned with = (plus->has_gain || minus->has_gain ? WITH_GAIN : 0) |
-                          (keep ? WITH_KEEP : 0) | (plus->psi ? WITH_LAYER_PLUS : 0) |
+SIMD_CLONES static void add_curl(Real *flux, const Real *loss_factor, const Term *plus,
+                                 const Term *minus, int64_t count) {
+    const unsigned with = (plus->has_material || minus->has_material ? WITH_MATERIAL : 0) |
+                          (loss_factor ? WITH_LOSS : 0) | (plus->psi ? WITH_LAYER_PLUS : 0) |
                           (minus->psi ? WITH_LAYER_MINUS : 0);
-#define CURL_LOOP(constant) curl_loop(constant, flux, keep, *plus, *minus, count)
+#define CURL_LOOP(constant) curl_loop(constant, flux, loss_factor, *plus, *minus, count)
     SWITCH_OVER_FOUR_BITS(with, CURL_LOOP);
 }
 
 SHARED_INLINE void advance_stretch(const VolumeRows *rows, Phase phase, Axis a, Triple place,
                                    int64_t end) {
-    const Slot slot = volume_slot(phase, a);
+    const Slot slot = slot_of(phase, a);
     const int64_t at = place_index(rows->problem, place);
     const Term along_b = term_at(rows, phase, a, next_axis(a), place);
     const Term along_c = term_at(rows, phase, a, next_axis(next_axis(a)), place);
-    const Real *keep = rows->problem->keep[slot];
-    add_curl(rows->state->array[slot] + at, keep ? keep + at : NULL,
-             phase == PHASE_SECOND ? &along_b : &along_c,
-             phase == PHASE_SECOND ? &along_c : &along_b, end - place.at[AXIS_X]);
+    const Real *loss_factor = rows->problem->loss_factor[slot];
+    add_curl(rows->state->array[slot] + at, loss_factor ? loss_factor + at : NULL,
+             phase == PHASE_E ? &along_b : &along_c, phase == PHASE_E ? &along_c : &along_b,
+             end - place.at[AXIS_X]);
 }
 
 // The x component needs no neighbour along x. The others have the row's end done on its own, and
 // the rest cut where the layers begin.
 SHARED_INLINE void advance_row(const VolumeRows *rows, Phase phase, int64_t j, int64_t k) {
     const Problem *problem = rows->problem;
-    const Stretch *stretch = &problem->stretch[AXIS_X];
+    const CpmlAxis *stretch = &problem->stretch[AXIS_X];
     const int64_t count = problem->lattice.count[AXIS_X];
     advance_stretch(rows, phase, AXIS_X, (Triple){{0, j, k}}, count);
-    const int64_t last = phase == PHASE_FIRST ? count - 1 : count;
-    for (int64_t i = phase == PHASE_FIRST ? 0 : 1, end; i < last; i = end) {
+    const int64_t last = phase == PHASE_H ? count - 1 : count;
+    for (int64_t i = phase == PHASE_H ? 0 : 1, end; i < last; i = end) {
         end = index_min(i < stretch->low    ? stretch->low
                         : i < stretch->high ? stretch->high
                                             : last,
@@ -142,15 +144,15 @@ SHARED_INLINE void advance_row(const VolumeRows *rows, Phase phase, int64_t j, i
         advance_stretch(rows, phase, AXIS_Y, (Triple){{i, j, k}}, end);
         advance_stretch(rows, phase, AXIS_Z, (Triple){{i, j, k}}, end);
     }
-    const Triple edge = {{phase == PHASE_FIRST ? count - 1 : 0, j, k}};
+    const Triple edge = {{phase == PHASE_H ? count - 1 : 0, j, k}};
     volume_update(problem, rows->state, phase, AXIS_Y, edge);
     volume_update(problem, rows->state, phase, AXIS_Z, edge);
 }
 
 SIMD_CLONES void volume_row_advance(const VolumeRows *rows, Phase phase, int64_t j, int64_t k) {
-    if (phase == PHASE_FIRST) {
-        advance_row(rows, PHASE_FIRST, j, k);
+    if (phase == PHASE_H) {
+        advance_row(rows, PHASE_H, j, k);
     } else {
-        advance_row(rows, PHASE_SECOND, j, k);
+        advance_row(rows, PHASE_E, j, k);
     }
 }

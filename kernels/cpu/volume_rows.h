@@ -1,7 +1,7 @@
 // The SIMD loops of a volume. Each advances one row by half a step, in place.
 #pragma once
 
-#include "common/volume.h"
+#include "cell/volume.h"
 #include "core/pool.h"
 
 typedef struct {
@@ -10,8 +10,8 @@ typedef struct {
     const Real *zeros, *ones; // a row of each
     // Along y and z, a row of equal values for each index in the layers, so that one loop serves
     // all axes.
-    const Real *decay[VOLUME_AXES][PHASE_COUNT], *drive[VOLUME_AXES][PHASE_COUNT];
-    const Real *scale[VOLUME_AXES][PHASE_COUNT];
+    const Real *decay[AXES_3D][PHASE_COUNT], *drive[AXES_3D][PHASE_COUNT];
+    const Real *scale[AXES_3D][PHASE_COUNT];
 } VolumeRows;
 
 // Sets the pool's `failed` if memory ran out.

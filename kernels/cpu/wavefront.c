@@ -29,8 +29,9 @@ static void advance_poles(const Wavefront *front, int step, const Row *row, cons
     const PoleArrays arrays = {pass->in.array[STATE_POLES], pass->out.array[STATE_POLES],
                                front->ring->scratch};
     cpu_poles_advance(front->problem, mark->medium, row->flux[mark->slot] + mark->x,
-                      row->keep[mark->slot] + mark->x, mark_poles_before(mark, arrays, step == 0),
-                      mark_scratch(mark, arrays), mark->length);
+                      row->loss_factor[mark->slot] + mark->x,
+                      mark_poles_before(mark, arrays, step == 0), mark_scratch(mark, arrays),
+                      mark->length);
     if (step == pass->steps - 1) {
         mark_store_poles(mark, arrays, 0);
     }
@@ -53,9 +54,9 @@ SIMD_CLONES static void apply_marks(const Wavefront *front, Stage *stage, MarkKi
             continue;
         }
         Real *flux = row->flux[mark->slot] + mark->x;
-        if (kind == MARKS_TAPS) {
-            pass->traces[stage->step * problem->tap_count + mark->index] =
-                unsigned_zero(row->gain[mark->slot][mark->x] * *flux);
+        if (kind == MARKS_PROBES) {
+            pass->traces[stage->step * problem->probe_site_count + mark->index] =
+                unsigned_zero(row->inverse_material[mark->slot][mark->x] * *flux);
         } else if (kind == MARKS_FIRST_POLES || kind == MARKS_SECOND_POLES) {
             advance_poles(front, stage->step, row, mark);
         } else {
@@ -109,10 +110,10 @@ static void advance_unmarked_row(const Wavefront *front, const Stage *stage, int
     const int to = (int)index_max(index_min(ring->columns.high, stage->to), stage->from);
     const int from =
         row->in_layer ? to : (int)index_min(index_max(ring->columns.low, stage->from), to);
-    advance_margins(ring, stage, PHASE_FIRST, row, above, from, to);
+    advance_margins(ring, stage, PHASE_H, row, above, from, to);
     front->fused(row, below, above, from, to);
-    advance_margins(ring, stage, PHASE_SECOND, row, below, from, to);
-    row->flux[SLOT_Z][ring->width] = 0; // the last block may reach past the lattice
+    advance_margins(ring, stage, PHASE_E, row, below, from, to);
+    row->flux[SLOT_EZ][ring->width] = 0; // the last block may reach past the lattice
 }
 
 // Takes one step on some rows. Unless they are fused, all have their first phase first: a loop that
@@ -127,7 +128,7 @@ static void advance_rows(const Wavefront *front, Stage *stage, int64_t low, int6
         return;
     }
     for (int64_t y = low; y < high; y++) {
-        row_advance(PHASE_FIRST, ring_row(ring, y), row_or_outside(front, y + 1), &ring->columns,
+        row_advance(PHASE_H, ring_row(ring, y), row_or_outside(front, y + 1), &ring->columns,
                     stage->from, stage->to);
     }
     for (int64_t y = low; y < high && marked; y++) {
@@ -135,12 +136,12 @@ static void advance_rows(const Wavefront *front, Stage *stage, int64_t low, int6
     }
     for (int64_t y = low; y < high; y++) {
         const Row *row = ring_row(ring, y);
-        row_advance(PHASE_SECOND, row, row_or_outside(front, y - 1), &ring->columns, stage->from,
+        row_advance(PHASE_E, row, row_or_outside(front, y - 1), &ring->columns, stage->from,
                     stage->to);
-        row->flux[SLOT_Z][ring->width] = 0; // the last block may reach past the lattice
+        row->flux[SLOT_EZ][ring->width] = 0; // the last block may reach past the lattice
     }
     for (int64_t y = low; y < high && marked; y++) {
-        apply_kinds(front, stage, MARKS_SECOND_CURRENTS, MARKS_TAPS, y);
+        apply_kinds(front, stage, MARKS_SECOND_CURRENTS, MARKS_PROBES, y);
     }
     if (marked) {
         stage->marked_row = next_marked_row(front, stage);

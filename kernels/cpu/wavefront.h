@@ -2,8 +2,8 @@
 // time, and each runs one step behind the row above it.
 #pragma once
 
-#include "common/tiles.h"
 #include "cpu/ring.h"
+#include "plan/tiles.h"
 
 enum { MOST_CPU_DEPTH = 32, SWEEP_ROWS = 2 };
 

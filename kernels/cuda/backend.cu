@@ -3,7 +3,7 @@
 #include <memory>
 #include <new>
 
-#include "cuda/convoy.cuh"
+#include "cuda/run_batch.cuh"
 
 namespace {
 
@@ -53,7 +53,7 @@ Gpu &selected(Backend *backend) {
 
 Status advance_together(Backend *const *backends, const Batch *batches, size_t count,
                         Report *report) {
-    return Convoy(selected(backends[0]), backends, batches, count).advance(report);
+    return RunBatch(selected(backends[0]), backends, batches, count).advance(report);
 }
 
 Status advance(Backend *backend, const Batch *batch, Report *report) {
@@ -85,7 +85,7 @@ Status render(Backend *backend, const PictureRequest *wanted, float *pixels, Rep
     Device &device = gpu.device;
     Subject subject = gpu.subject;
     PictureRequest request = *wanted;
-    if (lattice_is_volume(&subject.problem.lattice)) {
+    if (lattice_is_3d(&subject.problem.lattice)) {
         Real *slice = device.reserve(gpu.excerpt, box_area(&request.region));
         launch_excerpt(device, subject, slice_excerpt(&request), slice);
         show_slice(slice, &subject, &request);

@@ -8,13 +8,13 @@
 #include <cstdlib>
 
 extern "C" {
-#include "common/bricks.h"
-#include "common/folds.h"
-#include "common/footprint.h"
-#include "common/gpu_tiling.h"
-#include "common/pixel.h"
-#include "common/plain.h"
-#include "common/volume.h"
+#include "cell/pixel.h"
+#include "cell/plain.h"
+#include "cell/volume.h"
+#include "plan/bricks.h"
+#include "plan/dft.h"
+#include "plan/footprint.h"
+#include "plan/gpu_tiling.h"
 }
 
 // Device memory that is reused from call to call.

@@ -1,4 +1,4 @@
-// The energy, in the order that common/state.h fixes, and the running mean of f².
+// The energy, in the order that cell/state.h fixes, and the running mean of f².
 #include "cuda/launchers.cuh"
 
 namespace {

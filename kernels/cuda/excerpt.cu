@@ -12,7 +12,7 @@ struct Transposition {
     bool turned; // whether `up` runs fastest
     int64_t corner;
     // Along x, `up`, and from slice to slice.
-    int64_t extent[PLANE_AXES], from_stride[VOLUME_AXES], to_stride[VOLUME_AXES];
+    int64_t extent[AXES_2D], from_stride[AXES_3D], to_stride[AXES_3D];
 };
 
 // A sheet is read along x and written along the fastest axis, so that both are coalesced.

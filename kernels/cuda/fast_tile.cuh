@@ -9,7 +9,7 @@
 // would push it out of the L1 cache.
 struct Destination {
     OwnedRows owned[TILE_THREADS];
-    Real *flux[PLANE_SLOTS], *poles;
+    Real *flux[SLOTS_2D], *poles;
     int64_t pitch;
 };
 
@@ -58,15 +58,16 @@ template <TileKind KIND>
 __device__ __forceinline__ void load_fast(Patch<KIND> &patch, const TilePass &pass,
                                           const Box &window) {
     const FastLoader<KIND> loader(pass.problem, window);
-    UNROLLED_FOR(slot, PLANE_SLOTS) {
-        if (patch.has_gain(slot)) {
-            loader.load_coefficients(pass.problem.gain[slot], patch.gain[slot]);
+    UNROLLED_FOR(slot, SLOTS_2D) {
+        if (patch.has_material(slot)) {
+            loader.load_coefficients(pass.problem.inverse_material[slot],
+                                     patch.inverse_material[slot]);
         }
-        if (patch.has_keep(slot)) {
-            loader.load_coefficients(pass.problem.keep[slot], patch.keep[slot]);
+        if (patch.has_loss(slot)) {
+            loader.load_coefficients(pass.problem.loss_factor[slot], patch.loss_factor[slot]);
         }
     }
-    UNROLLED_FOR(slot, PLANE_SLOTS) {
+    UNROLLED_FOR(slot, SLOTS_2D) {
         loader.load(pass.in.array[slot], patch.flux[slot]);
     }
 }
@@ -75,9 +76,9 @@ __device__ __forceinline__ void load_fast(Patch<KIND> &patch, const TilePass &pa
 __device__ __forceinline__ void note_destination(Destination &destination, const TilePass &pass,
                                                  OwnedRows owned) {
     destination.owned[threadIdx.x] = owned;
-    if (threadIdx.x < PLANE_SLOTS) {
+    if (threadIdx.x < SLOTS_2D) {
         destination.flux[threadIdx.x] = pass.out.array[threadIdx.x];
-    } else if (threadIdx.x == PLANE_SLOTS) {
+    } else if (threadIdx.x == SLOTS_2D) {
         destination.poles = pass.out.array[STATE_POLES];
         destination.pitch = pass.problem.lattice.pitch;
     }
@@ -89,13 +90,13 @@ __device__ __forceinline__ void store_fast(const Patch<KIND> &patch, Poles &pole
     const OwnedRows owned = destination.owned[threadIdx.x];
     const int64_t pitch = destination.pitch;
     Real *const poles_out = destination.poles;
-    Quad *first[PLANE_SLOTS];
-    UNROLLED_FOR(slot, PLANE_SLOTS) {
+    Quad *first[SLOTS_2D];
+    UNROLLED_FOR(slot, SLOTS_2D) {
         first[slot] = settled(&quad_at(destination.flux[slot], owned.j * pitch + owned.i));
     }
     patch.for_rows(owned, [&](int r, int64_t i, int64_t) {
         const uint32_t quads = r * (uint32_t)(pitch / QUAD);
-        UNROLLED_FOR(slot, PLANE_SLOTS) {
+        UNROLLED_FOR(slot, SLOTS_2D) {
             first[slot][quads] = patch.flux[slot][r];
         }
         poles.store(poles_out, r, i);
@@ -111,9 +112,9 @@ __device__ __forceinline__ void advance_fast(const TilePass &pass, const Tile &t
     note_destination(destination, pass, patch.owned_rows(tile));
     ROLLED for (int step = 0; step < steps; step++) {
         patch.advance_vector(edges);
-        poles.advance(PHASE_FIRST, patch);
+        poles.advance(PHASE_H, patch);
         patch.advance_scalar(edges);
-        poles.advance(PHASE_SECOND, patch);
+        poles.advance(PHASE_E, patch);
     }
     store_fast(patch, poles, destination);
 }

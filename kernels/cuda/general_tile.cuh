@@ -51,7 +51,7 @@ __device__ __forceinline__ void load_layers(Patch<KIND> &patch, const TilePass &
                                             const PatchCells<KIND> &cells, Phase phase) {
     const Problem &problem = pass.problem;
     if constexpr (Patch<KIND>::LAYERED_X) {
-        const Stretch &stretch = problem.stretch[AXIS_X];
+        const CpmlAxis &stretch = problem.stretch[AXIS_X];
         UNROLLED_FOR(c, QUAD) {
             const int32_t i = at_least_zero(cells.column[c]);
             const int32_t depth = at_least_zero((int32_t)layer_depth(&stretch, i));
@@ -59,15 +59,14 @@ __device__ __forceinline__ void load_layers(Patch<KIND> &patch, const TilePass &
                                        __ldg(stretch.drive[phase] + i),
                                        __ldg(stretch.scale[phase] + i)};
             UNROLLED_FOR(r, Patch<KIND>::ROWS) {
-                const int64_t row =
-                    at_least_zero(cells.row[r]) * stretch_thickness(&problem, AXIS_X);
+                const int64_t row = at_least_zero(cells.row[r]) * cpml_thickness(&problem, AXIS_X);
                 patch.psi[AXIS_X][phase][r][c] =
                     __ldg(state_psi(&pass.in, AXIS_X, phase) + row + depth);
             }
         }
     }
     if constexpr (Patch<KIND>::LAYERED_Y) {
-        const Stretch &stretch = problem.stretch[AXIS_Y];
+        const CpmlAxis &stretch = problem.stretch[AXIS_Y];
         int32_t depths[Patch<KIND>::ROWS];
         UNROLLED_FOR(r, Patch<KIND>::ROWS) {
             const int32_t j = at_least_zero(cells.row[r]);
@@ -88,23 +87,25 @@ __device__ __forceinline__ void load_general(Patch<KIND> &patch, const TilePass 
     const int64_t pitch = problem.lattice.pitch;
     constexpr bool GENERAL = Patch<KIND>::FEATURES == EVERY_FEATURE;
     const PatchCells<KIND> cells(problem.lattice, window);
-    UNROLLED_FOR(slot, PLANE_SLOTS) {
+    UNROLLED_FOR(slot, SLOTS_2D) {
         cells.load(pass.in.array[slot], pitch, cells.row, patch.flux[slot]);
-        const bool varies = GENERAL || slot == SLOT_Z;
-        cells.load(varies ? problem.gain[slot] : nullptr, pitch, cells.row, patch.gain[slot]);
-        cells.load(GENERAL ? problem.keep[slot] : nullptr, pitch, cells.row, patch.keep[slot]);
+        const bool varies = GENERAL || slot == SLOT_EZ;
+        cells.load(varies ? problem.inverse_material[slot] : nullptr, pitch, cells.row,
+                   patch.inverse_material[slot]);
+        cells.load(GENERAL ? problem.loss_factor[slot] : nullptr, pitch, cells.row,
+                   patch.loss_factor[slot]);
     }
-    load_layers(patch, pass, cells, PHASE_FIRST);
-    load_layers(patch, pass, cells, PHASE_SECOND);
+    load_layers(patch, pass, cells, PHASE_H);
+    load_layers(patch, pass, cells, PHASE_E);
     UNROLLED_FOR(r, Patch<KIND>::ROWS) {
         UNROLLED_FOR(c, QUAD) {
-            UNROLLED_FOR(slot, PLANE_SLOTS) {
-                Real &gain = patch.gain[slot][r][c];
+            UNROLLED_FOR(slot, SLOTS_2D) {
+                Real &inverse_material = patch.inverse_material[slot][r][c];
                 // Only fx below the lattice and fy to its left are read from within it.
-                const bool outside = slot == SLOT_X   ? cells.row[r] < 0
-                                     : slot == SLOT_Y ? cells.column[GENERAL ? c : 0] < 0
-                                                      : cells.row[r] < 0 || cells.column[c] < 0;
-                gain = outside ? 0 : gain;
+                const bool outside = slot == SLOT_HX   ? cells.row[r] < 0
+                                     : slot == SLOT_HY ? cells.column[GENERAL ? c : 0] < 0
+                                                       : cells.row[r] < 0 || cells.column[c] < 0;
+                inverse_material = outside ? 0 : inverse_material;
             }
         }
     }
@@ -123,7 +124,7 @@ __device__ __forceinline__ void store_general(const Patch<KIND> &patch, const Ti
             Patch<KIND>::LAYERED_X && c < cells_left ? psi_index(problem, AXIS_X, i + c, j) : -1;
     }
     const int64_t psi_y = Patch<KIND>::LAYERED_Y ? psi_index(problem, AXIS_Y, i, j) : -1;
-    UNROLLED_FOR(slot, PLANE_SLOTS) {
+    UNROLLED_FOR(slot, SLOTS_2D) {
         quad_at(out.array[slot], at) = first_cells(patch.flux[slot][r], cells_left);
     }
     UNROLLED_FOR(phase, PHASE_COUNT) {
@@ -153,11 +154,11 @@ __device__ __forceinline__ void advance_general(const TileJob &job, const Tile &
     for (; marked.step < job.steps; marked.step++) {
         patch.advance_vector(edges);
         if (first_marks) {
-            apply_marks<PHASE_FIRST>(patch, marked);
+            apply_marks<PHASE_H>(patch, marked);
         }
         patch.advance_scalar(edges);
         if (second_marks) {
-            apply_marks<PHASE_SECOND>(patch, marked);
+            apply_marks<PHASE_E>(patch, marked);
         }
     }
     patch.for_rows(patch.owned_rows(tile),

@@ -31,20 +31,20 @@ const Real *Gpu::pass_injections(SharedLaunches &shared) {
 // The plain kernels do a volume's sparse parts: before the march, in the interlude, and after it.
 void Gpu::march(const Real *step_signals, Real *step_traces) {
     const Problem &problem = subject.problem;
-    launch_marks(device, {problem, subject.state, nullptr}, PHASE_FIRST, step_signals);
+    launch_marks(device, {problem, subject.state, nullptr}, PHASE_H, step_signals);
     if (pass.steps > 1) {
         const PlainGrid row = {interlude.row, interlude_row, nullptr};
         launch_preview(device, subject, interlude, interlude_row);
-        launch_marks(device, row, PHASE_SECOND, step_signals);
-        launch_taps(device, row, step_traces);
+        launch_marks(device, row, PHASE_E, step_signals);
+        launch_probes(device, row, step_traces);
         step_signals += problem.signal_count;
-        step_traces += problem.tap_count;
-        launch_marks(device, row, PHASE_FIRST, step_signals);
+        step_traces += problem.probe_site_count;
+        launch_marks(device, row, PHASE_H, step_signals);
     }
     launch_march(device, {problem, subject.state, spare, bricks, interlude.groups, interlude_row},
                  pass.steps);
-    launch_marks(device, {problem, spare, nullptr}, PHASE_SECOND, step_signals);
-    launch_taps(device, {problem, spare, nullptr}, step_traces);
+    launch_marks(device, {problem, spare, nullptr}, PHASE_E, step_signals);
+    launch_probes(device, {problem, spare, nullptr}, step_traces);
 }
 
 void Gpu::start_pass(SharedLaunches &shared) {
@@ -55,7 +55,7 @@ void Gpu::start_pass(SharedLaunches &shared) {
         return;
     }
     const Real *first_signals = batch.signals + done * problem.signal_count;
-    Real *first_traces = batch.traces + done * problem.tap_count;
+    Real *first_traces = batch.traces + done * problem.probe_site_count;
     if (path == PATH_PLAIN) {
         launch_plain_step(device, {problem, subject.state, ez}, first_signals, first_traces);
         return;
@@ -78,8 +78,8 @@ bool Gpu::finish_pass() {
         launch_sampling(device, subject, folds, samples + sample_rows++ * folds.row_length);
     }
     if (sample_rows == folds.row_count || done == batch.steps) {
-        launch_folding(device, problem, folds, samples, sample_rows,
-                       batch.twiddles + folded * problem.frequency_count, sums);
+        launch_dft_accumulation(device, problem, folds, samples, sample_rows,
+                                batch.dft_phases + folded * problem.frequency_count, sums);
         folded += std::exchange(sample_rows, 0);
     }
     return done < batch.steps && !device.failed();

@@ -48,8 +48,8 @@ struct Gpu : Backend {
     void upload_problem(const Problem &host);
     void plan_tiles(const Problem &host);
     void plan_bricks(const Problem &host);
-    void upload_interlude(const Interlude &host);
-    void plan_folds(const Problem &host);
+    void upload_interlude(const SparseStage &host);
+    void plan_dft_samples(const Problem &host);
     State zero_state(StateArray end);
     void upload_subjects();
     const Real *pass_injections(SharedLaunches &shared);
@@ -65,9 +65,9 @@ struct Gpu : Backend {
     const Tile *tiles = nullptr;
     unsigned tile_count = 0;
     BrickPlan bricks = {};
-    Interlude interlude = {};
+    SparseStage interlude = {};
     State interlude_row = {};
-    FoldPlan folds = {};
+    DftPlan folds = {};
     Real *samples = nullptr;
 
     Batch batch = {};

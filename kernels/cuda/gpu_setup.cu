@@ -19,12 +19,12 @@ bool affords_interlude(const Problem &problem, size_t free_bytes) {
 Gpu::Gpu(const Problem &host, const BackendOptions &options)
     : Backend{&cuda_backend, 1, footprint_bytes(&host, options.kernels == KERNELS_TUNED)},
       device(options.device) {
-    const bool volume = lattice_is_volume(&host.lattice);
+    const bool volume = lattice_is_3d(&host.lattice);
     path = options.kernels == KERNELS_PLAIN ? PATH_PLAIN : volume ? PATH_MARCH : PATH_TILES;
     upload_problem(host);
     subject.state = zero_state(STATE_SUMS);
     sums = device.zeros<Phasor>(host.sum_count);
-    plan_folds(host);
+    plan_dft_samples(host);
     if (path == PATH_TILES) {
         steps_per_pass =
             (int)index_min(options.depth > 0 ? options.depth : INT32_MAX, MOST_GPU_DEPTH);
@@ -49,21 +49,23 @@ void Gpu::upload_subjects() {
 
 // Replaces the arrays that depend on where cells lie by their copies.
 void Gpu::upload_cells(Problem &problem) {
-    for (int slot = 0; slot < VOLUME_SLOTS; slot++) {
-        problem.gain[slot] = device.upload(problem.gain[slot], lattice_length(&problem.lattice));
-        problem.keep[slot] = device.upload(problem.keep[slot], lattice_length(&problem.lattice));
+    for (int slot = 0; slot < SLOTS_3D; slot++) {
+        problem.inverse_material[slot] =
+            device.upload(problem.inverse_material[slot], lattice_length(&problem.lattice));
+        problem.loss_factor[slot] =
+            device.upload(problem.loss_factor[slot], lattice_length(&problem.lattice));
     }
     problem.currents = device.upload(problem.currents, problem.current_count);
     problem.runs = device.upload(problem.runs, problem.run_count);
-    problem.taps = device.upload(problem.taps, problem.tap_count);
-    problem.transforms = nullptr; // FoldJobs carry them
+    problem.probe_sites = device.upload(problem.probe_sites, problem.probe_site_count);
+    problem.dft_regions = nullptr; // FoldJobs carry them
 }
 
 void Gpu::upload_problem(const Problem &host) {
     Problem &problem = subject.problem = host;
     upload_cells(problem);
-    for (int axis = 0; axis < VOLUME_AXES; axis++) {
-        Stretch &stretch = problem.stretch[axis];
+    for (int axis = 0; axis < AXES_3D; axis++) {
+        CpmlAxis &stretch = problem.stretch[axis];
         for (int phase = 0; phase < PHASE_COUNT; phase++) {
             stretch.decay[phase] = device.upload(stretch.decay[phase], host.lattice.count[axis]);
             stretch.drive[phase] = device.upload(stretch.drive[phase], host.lattice.count[axis]);
@@ -115,7 +117,7 @@ void Gpu::plan_tiles(const Problem &host) {
 
 void Gpu::plan_bricks(const Problem &host) {
     Pool pool = {};
-    const Interlude between = steps_per_pass > 1 ? interlude_create(&host, &pool) : Interlude{};
+    const SparseStage between = steps_per_pass > 1 ? interlude_create(&host, &pool) : SparseStage{};
     bricks =
         brick_plan_create(&host, steps_per_pass, between.groups, device.multiprocessors(), &pool);
     device.check(pool.failed ? cudaErrorMemoryAllocation : cudaSuccess);
@@ -126,7 +128,7 @@ void Gpu::plan_bricks(const Problem &host) {
     pool_free(&pool);
 }
 
-void Gpu::upload_interlude(const Interlude &host) {
+void Gpu::upload_interlude(const SparseStage &host) {
     const int64_t cells = lattice_length(&host.row.lattice);
     Problem &row = interlude.row = host.row;
     upload_cells(row);
@@ -136,16 +138,16 @@ void Gpu::upload_interlude(const Interlude &host) {
     row.poles = subject.problem.poles;
     interlude.elements = device.upload(host.elements, cells);
     interlude.groups = device.upload(host.groups, host.group_count);
-    for (int slot = 0; slot < VOLUME_SLOTS; slot++) {
+    for (int slot = 0; slot < SLOTS_3D; slot++) {
         interlude_row.array[slot] = device.zeros<Real>(cells);
     }
     interlude_row.array[STATE_POLES] = subject.state.array[STATE_POLES];
     bytes += interlude_bytes(&subject.problem, cells);
 }
 
-void Gpu::plan_folds(const Problem &host) {
+void Gpu::plan_dft_samples(const Problem &host) {
     Pool pool = {};
-    folds = fold_plan_create(&host, &pool);
+    folds = dft_plan_create(&host, &pool);
     device.check(pool.failed ? cudaErrorMemoryAllocation : cudaSuccess);
     folds.jobs = device.upload(folds.jobs, folds.job_count);
     samples = device.zeros<Real>(folds.row_length * folds.row_count);

@@ -1,4 +1,4 @@
-// The poles of one thread's cells in a fast tile, in registers. common/held_poles.h says which
+// The poles of one thread's cells in a fast tile, in registers. plan/held_poles.h says which
 // poles may be. A cell that has none gets strengths of 0, and its p and q stay 0.
 #pragma once
 
@@ -9,7 +9,7 @@ class HeldPoles {
     using Shape = Patch<KIND>;
     static constexpr int POLES = TILE_SHAPES[KIND].poles, ROWS = Shape::ROWS;
     static constexpr bool ON_Z = Shape::FEATURES & FEATURE_POLES_Z;
-    static constexpr int FIRST_SLOT = ON_Z ? SLOT_Z : SLOT_X, SLOTS = ON_Z ? 1 : 2;
+    static constexpr int FIRST_SLOT = ON_Z ? SLOT_EZ : SLOT_HX, SLOTS = ON_Z ? 1 : 2;
 
   public:
     __device__ __forceinline__ HeldPoles(const TilePass &pass, const Tile &tile)

@@ -7,7 +7,7 @@
 void launch_plain_step(Device &device, const PlainGrid &grid, const Real *signals, Real *traces);
 // The sparse parts of such a step: a phase's currents and poles, and the taps.
 void launch_marks(Device &device, const PlainGrid &grid, Phase phase, const Real *signals);
-void launch_taps(Device &device, const PlainGrid &grid, Real *traces);
+void launch_probes(Device &device, const PlainGrid &grid, Real *traces);
 
 // tiles.cu
 struct TilePass {
@@ -61,22 +61,23 @@ struct MarchPass {
     State interlude_row;
     // Filled by the launcher.
     int64_t plane_stride = 0;
-    PsiLayout psi[VOLUME_AXES] = {};
+    PsiLayout psi[AXES_3D] = {};
 };
 
 void launch_march(Device &device, MarchPass pass, int steps);
 
 // preview.cu: fills an interlude's row.
-void launch_preview(Device &device, const Subject &volume, const Interlude &interlude,
+void launch_preview(Device &device, const Subject &volume, const SparseStage &interlude,
                     const State &row);
 
 // excerpt.cu
 void launch_excerpt(Device &device, const Subject &subject, Excerpt excerpt, Real *values);
 
 // folds.cu
-void launch_sampling(Device &device, const Subject &subject, const FoldPlan &plan, Real *row);
-void launch_folding(Device &device, const Problem &problem, const FoldPlan &plan,
-                    const Real *samples, int row_count, const Phasor *twiddles, Phasor *sums);
+void launch_sampling(Device &device, const Subject &subject, const DftPlan &plan, Real *row);
+void launch_dft_accumulation(Device &device, const Problem &problem, const DftPlan &plan,
+                             const Real *samples, int row_count, const Phasor *dft_phases,
+                             Phasor *sums);
 
 // energy.cu
 struct EnergyJob {

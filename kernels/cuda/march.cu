@@ -56,7 +56,7 @@ __device__ __forceinline__ void march(const MarchPass &pass, Triple corner, Bric
     const auto first = (int32_t)corner.at[AXIS_Z];
     const auto end = (int32_t)index_min(first + pass.plan.depth, lattice.count[AXIS_Z]);
     Plane plane = plane_at(lattice, first - STEPS), lower = {-1, plane.model}, lowest = lower;
-    Vector e = pillar.in_plane(plane).load_fluxes(PHASE_SECOND);
+    Vector e = pillar.in_plane(plane).load_fluxes(PHASE_E);
     Vector h_below = {}, e_below = {}, h_lowest = {};
     HeldPsi psi[2]; // indexed at run time, so that it takes no registers
     ROLLED for (int32_t k = first - STEPS; k < end + STEPS - 1; k++) {
@@ -64,25 +64,25 @@ __device__ __forceinline__ void march(const MarchPass &pass, Triple corner, Bric
         const Plane upper = plane_after(lattice, plane, brick.changed >> (n + 1) & 1);
         const Cells<KIND> above = pillar.in_plane(upper), here = pillar.in_plane(plane, k >= first),
                           below = pillar.in_plane(lower, k > first);
-        const Vector e_above = above.load_fluxes(PHASE_SECOND);
-        Vector h = here.load_fluxes(PHASE_FIRST);
+        const Vector e_above = above.load_fluxes(PHASE_E);
+        Vector h = here.load_fluxes(PHASE_H);
         const Step early = {true, STEPS == 1, in_side_layers || in_layers(here, AXIS_Z), psi[k & 1],
                             rows};
         if (early.layered) {
             prefetch_psi(here);
         }
-        half_step<PHASE_FIRST, KIND>(early, h, {here, e}, {above, e_above});
-        half_step<PHASE_SECOND, KIND>(early, e, {here, h}, {below, h_below});
+        half_step<PHASE_H, KIND>(early, h, {here, e}, {above, e_above});
+        half_step<PHASE_E, KIND>(early, e, {here, h}, {below, h_below});
         if (STEPS > 1 && (brick.marked << 1 >> n & 3)) { // this plane, or the one below
-            here.follow_interlude(PHASE_SECOND, e);
-            below.follow_interlude(PHASE_FIRST, h_below);
+            here.follow_interlude(PHASE_E, e);
+            below.follow_interlude(PHASE_H, h_below);
         }
         if (STEPS > 1 && k >= first) {
             const Step late = {false, true, in_side_layers || in_layers(below, AXIS_Z), psi[~k & 1],
                                rows};
-            half_step<PHASE_FIRST, KIND>(late, h_below, {below, e_below}, {here, e});
-            half_step<PHASE_SECOND, KIND>(late, e_below, {below, h_below},
-                                          {pillar.in_plane(lowest), h_lowest});
+            half_step<PHASE_H, KIND>(late, h_below, {below, e_below}, {here, e});
+            half_step<PHASE_E, KIND>(late, e_below, {below, h_below},
+                                     {pillar.in_plane(lowest), h_lowest});
         }
         h_lowest = h_below;
         h_below = h;
@@ -107,9 +107,10 @@ __global__ void __launch_bounds__(MARCH_THREADS, 1)
 
 bool is_dielectric(const Problem &problem) {
     bool dielectric = true;
-    for (int slot = 0; slot < VOLUME_SLOTS; slot++) {
-        const bool electric = slot_phase((Slot)slot) == PHASE_SECOND;
-        dielectric &= !problem.keep[slot] && (problem.gain[slot] != nullptr) == electric;
+    for (int slot = 0; slot < SLOTS_3D; slot++) {
+        const bool electric = slot_phase((Slot)slot) == PHASE_E;
+        dielectric &=
+            !problem.loss_factor[slot] && (problem.inverse_material[slot] != nullptr) == electric;
     }
     return dielectric;
 }
@@ -130,8 +131,8 @@ void launch_march(Device &device, MarchPass pass, int steps) {
     const Problem &problem = pass.problem;
     const Lattice &lattice = problem.lattice;
     pass.plane_stride = lattice_stride(&lattice, AXIS_Z);
-    for (int axis = 0; axis < VOLUME_AXES; axis++) {
-        const int64_t thickness = stretch_thickness(&problem, (Axis)axis);
+    for (int axis = 0; axis < AXES_3D; axis++) {
+        const int64_t thickness = cpml_thickness(&problem, (Axis)axis);
         const int64_t row = axis == AXIS_X ? thickness : lattice.pitch;
         pass.psi[axis] = {row, row * (axis == AXIS_Y ? thickness : lattice.count[AXIS_Y]),
                           psi_length(&problem, (Axis)axis)};

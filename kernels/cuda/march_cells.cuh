@@ -22,7 +22,7 @@ struct Cells {
 
     const MarchPass &pass;
     int32_t column[QUAD] = {}; // unless it wraps, only the first is used
-    int32_t row[VOLUME_AXES] = {};
+    int32_t row[AXES_3D] = {};
     int64_t row_start = 0, model_start = 0; // elements
     int present = 0;                        // how many of its cells lie within closed ends
     int owned = 0;                          // and how many this block stores
@@ -68,15 +68,15 @@ struct Cells {
 
     __device__ __forceinline__ Vector load_fluxes(Phase phase) const {
         Vector flux;
-        UNROLLED_FOR(axis, VOLUME_AXES) {
-            flux.along[axis] = load(pass.in.array[volume_slot(phase, (Axis)axis)], row_start);
+        UNROLLED_FOR(axis, AXES_3D) {
+            flux.along[axis] = load(pass.in.array[slot_of(phase, (Axis)axis)], row_start);
         }
         return flux;
     }
 
     __device__ __forceinline__ void store_fluxes(Phase phase, const Vector &flux) const {
-        UNROLLED_FOR(axis, VOLUME_AXES) {
-            store(pass.out.array[volume_slot(phase, (Axis)axis)], row_start, flux.along[axis]);
+        UNROLLED_FOR(axis, AXES_3D) {
+            store(pass.out.array[slot_of(phase, (Axis)axis)], row_start, flux.along[axis]);
         }
     }
 
@@ -86,14 +86,14 @@ struct Cells {
     }
 
     __device__ __forceinline__ Vector fields(Phase phase, Vector flux) const {
-        if (LEAN && phase == PHASE_FIRST) {
+        if (LEAN && phase == PHASE_H) {
             return flux;
         }
-        UNROLLED_FOR(axis, VOLUME_AXES) {
-            const Slot slot = volume_slot(phase, (Axis)axis);
-            const Quad gain = coefficients(pass.problem.gain[slot]);
+        UNROLLED_FOR(axis, AXES_3D) {
+            const Slot slot = slot_of(phase, (Axis)axis);
+            const Quad inverse_material = coefficients(pass.problem.inverse_material[slot]);
             UNROLLED_FOR(c, QUAD) {
-                flux.along[axis][c] *= gain[c];
+                flux.along[axis][c] *= inverse_material[c];
             }
         }
         return flux;
@@ -101,15 +101,16 @@ struct Cells {
 
     // From the other phase's stretched differences along each axis.
     __device__ __forceinline__ void advance(Phase phase, Vector &flux,
-                                            const Pair (&along)[VOLUME_AXES]) const {
-        UNROLLED_FOR(axis, VOLUME_AXES) {
+                                            const Pair (&along)[AXES_3D]) const {
+        UNROLLED_FOR(axis, AXES_3D) {
             const auto a = (Axis)axis;
-            const Slot slot = volume_slot(phase, a);
-            const Quad keep = LEAN ? quad_of(1) : coefficients(pass.problem.keep[slot]);
+            const Slot slot = slot_of(phase, a);
+            const Quad loss_factor =
+                LEAN ? quad_of(1) : coefficients(pass.problem.loss_factor[slot]);
             UNROLLED_FOR(c, QUAD) {
                 flux.along[a][c] =
-                    next_volume_flux(phase, flux.along[a][c], keep[c], along[paired(a, 0)].of[0][c],
-                                     along[paired(a, 1)].of[1][c]);
+                    next_volume_flux(phase, flux.along[a][c], loss_factor[c],
+                                     along[paired(a, 0)].of[0][c], along[paired(a, 1)].of[1][c]);
             }
             flux.along[a] = first_cells(flux.along[a], present);
         }
@@ -123,8 +124,8 @@ struct Cells {
             const uint64_t first = WRAPS ? at : (uint64_t)(row_start + column[0]);
             const CellGroup group = present > 0 ? pass.groups[first / GROUP_CELLS] : CellGroup{};
             if (group.cells >> cell & 1) {
-                UNROLLED_FOR(axis, VOLUME_AXES) {
-                    const Real *values = pass.interlude_row.array[volume_slot(phase, (Axis)axis)];
+                UNROLLED_FOR(axis, AXES_3D) {
+                    const Real *values = pass.interlude_row.array[slot_of(phase, (Axis)axis)];
                     flux.along[axis][c] = values[group_place(group, cell)];
                 }
             }

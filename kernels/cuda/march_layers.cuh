@@ -10,7 +10,7 @@ struct Layers {
     Axis axis;
 
     __device__ __forceinline__ bool holds(int32_t index) const {
-        const Stretch &stretch = cells.pass.problem.stretch[axis];
+        const CpmlAxis &stretch = cells.pass.problem.stretch[axis];
         return index < (int32_t)stretch.low || index >= (int32_t)stretch.high;
     }
 
@@ -23,7 +23,7 @@ struct Layers {
     }
 
     __device__ __forceinline__ int32_t depth(int32_t index) const {
-        const Stretch &stretch = cells.pass.problem.stretch[axis];
+        const CpmlAxis &stretch = cells.pass.problem.stretch[axis];
         return index < (int32_t)stretch.low ? index : index - (int32_t)(stretch.high - stretch.low);
     }
 
@@ -65,8 +65,8 @@ struct Layers {
         }
     }
 
-    __device__ __forceinline__ Layer layer(Phase phase, int c) const {
-        const Stretch &stretch = cells.pass.problem.stretch[axis];
+    __device__ __forceinline__ CpmlCoefficients layer(Phase phase, int c) const {
+        const CpmlAxis &stretch = cells.pass.problem.stretch[axis];
         const int32_t index =
             axis == AXIS_X ? cells.column[0] + min(c, cells.present - 1) : cells.row[axis];
         return {__ldg(stretch.decay[phase] + index), __ldg(stretch.drive[phase] + index),
@@ -82,7 +82,7 @@ __device__ __forceinline__ bool in_layers(const Cells<KIND> &cells, Axis axis) {
 // The layers' loads come late in a plane's work, so they are asked for at its start.
 template <MarchKind KIND>
 __device__ __forceinline__ void prefetch_psi(const Cells<KIND> &cells) {
-    UNROLLED_FOR(axis, VOLUME_AXES) {
+    UNROLLED_FOR(axis, AXES_3D) {
         const Layers<KIND> layers = {cells, (Axis)axis};
         if (layers.are_reached()) {
             const int32_t column =

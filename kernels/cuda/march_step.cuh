@@ -12,7 +12,7 @@ struct Rows {
 
 // From the first step of a pass to the second.
 struct HeldPsi {
-    Pair of[PHASE_COUNT][VOLUME_AXES];
+    Pair of[PHASE_COUNT][AXES_3D];
 };
 
 struct Step {
@@ -38,7 +38,7 @@ __device__ __forceinline__ void stretch(const Step &step, Phase phase, Layers<KI
     Pair &held = step.psi.of[phase][layers.axis];
     Pair psi = step.is_first ? Pair{{layers.load(phase, 0), layers.load(phase, 1)}} : held;
     UNROLLED_FOR(c, QUAD) {
-        const Layer layer = layers.layer(phase, c);
+        const CpmlCoefficients layer = layers.layer(phase, c);
         UNROLLED_FOR(n, 2) {
             differences.of[n][c] = stretched(differences.of[n][c], layer, &psi.of[n][c]);
         }
@@ -55,7 +55,7 @@ __device__ __forceinline__ void stretch(const Step &step, Phase phase, Layers<KI
 template <Phase PHASE, MarchKind KIND>
 __device__ __forceinline__ void half_step(const Step &step, Vector &flux, Sheet<KIND> here,
                                           Sheet<KIND> beside) {
-    constexpr int TO_NEXT_ROW = PHASE == PHASE_FIRST ? MARCH_LANES : MARCH_THREADS - MARCH_LANES;
+    constexpr int TO_NEXT_ROW = PHASE == PHASE_H ? MARCH_LANES : MARCH_THREADS - MARCH_LANES;
     const Vector field = here.cells.fields(other_phase(PHASE), here.flux);
     auto &rows = step.rows.of[PHASE];
     UNROLLED_FOR(n, 2) {
@@ -67,12 +67,12 @@ __device__ __forceinline__ void half_step(const Step &step, Vector &flux, Sheet<
     Pair along[] = {shifted(field.across(AXIS_X), PHASE),
                     {{rows[0][neighbour], rows[1][neighbour]}},
                     next_plane};
-    UNROLLED_FOR(axis, VOLUME_AXES) {
+    UNROLLED_FOR(axis, AXES_3D) {
         const Pair own = field.across((Axis)axis);
-        along[axis] = PHASE == PHASE_FIRST ? along[axis] - own : own - along[axis];
+        along[axis] = PHASE == PHASE_H ? along[axis] - own : own - along[axis];
     }
     if (step.layered) {
-        UNROLLED_FOR(axis, VOLUME_AXES) {
+        UNROLLED_FOR(axis, AXES_3D) {
             stretch<KIND>(step, PHASE, {here.cells, (Axis)axis}, along[axis]);
         }
     }

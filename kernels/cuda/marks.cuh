@@ -33,7 +33,7 @@ struct MarkedStep {
     }
 
     __device__ bool has_any(MarkKind currents, MarkKind poles) const {
-        return has(currents) || has(poles) || has(MARKS_TAPS);
+        return has(currents) || has(poles) || has(MARKS_PROBES);
     }
 
     // Each mark goes to WIDTH neighbouring threads.
@@ -67,9 +67,9 @@ struct MarkedStep {
             if (cell >= mark.length) {
                 return;
             }
-            const Real *keep = pass.problem.keep[mark.slot];
+            const Real *loss_factor = pass.problem.loss_factor[mark.slot];
             poles_advance(&pass.problem, mark.medium, &mailbox.flux(mark, cell),
-                          keep ? keep + lattice_cell(mark, cell) : nullptr,
+                          loss_factor ? loss_factor + lattice_cell(mark, cell) : nullptr,
                           pole_state_shifted(mark_poles_before(&mark, arrays, step == 0), cell, 0),
                           pole_state_shifted(mark_scratch(&mark, arrays), cell, 0),
                           (mark.length - cell + LANE_STRIDE - 1) / LANE_STRIDE);
@@ -79,13 +79,13 @@ struct MarkedStep {
         });
     }
 
-    __device__ void record_taps(Phase phase) const {
-        for_marks<1>(MARKS_TAPS, [&](const Mark &mark, int) {
+    __device__ void record_probes(Phase phase) const {
+        for_marks<1>(MARKS_PROBES, [&](const Mark &mark, int) {
             if (slot_phase(mark.slot) == phase) {
-                const Real gain =
-                    coefficient_at(pass.problem.gain[mark.slot], lattice_cell(mark, 0));
-                job.traces[step * pass.problem.tap_count + mark.index] =
-                    unsigned_zero(gain * mailbox.flux(mark, 0));
+                const Real inverse_material =
+                    coefficient_at(pass.problem.inverse_material[mark.slot], lattice_cell(mark, 0));
+                job.traces[step * pass.problem.probe_site_count + mark.index] =
+                    unsigned_zero(inverse_material * mailbox.flux(mark, 0));
             }
         });
     }
@@ -93,7 +93,7 @@ struct MarkedStep {
 
 template <Phase PHASE, TileKind KIND, class Visit>
 __device__ __forceinline__ void for_posted(Patch<KIND> &patch, Mailbox &mailbox, Visit visit) {
-    UNROLLED_FOR(slot, PLANE_SLOTS) {
+    UNROLLED_FOR(slot, SLOTS_2D) {
         UNROLLED_FOR(r, Patch<KIND>::ROWS) {
             if (slot_phase((Slot)slot) == PHASE) {
                 visit(patch.flux[slot][r], mailbox.quad(slot, patch.column(), patch.row() + r));
@@ -105,8 +105,8 @@ __device__ __forceinline__ void for_posted(Patch<KIND> &patch, Mailbox &mailbox,
 // The barrier in the next half step keeps its posts from overtaking these taps.
 template <Phase PHASE, TileKind KIND>
 __device__ __forceinline__ void apply_marks(Patch<KIND> &patch, const MarkedStep &marked) {
-    const MarkKind currents = PHASE == PHASE_FIRST ? MARKS_FIRST_CURRENTS : MARKS_SECOND_CURRENTS;
-    const MarkKind poles = PHASE == PHASE_FIRST ? MARKS_FIRST_POLES : MARKS_SECOND_POLES;
+    const MarkKind currents = PHASE == PHASE_H ? MARKS_FIRST_CURRENTS : MARKS_SECOND_CURRENTS;
+    const MarkKind poles = PHASE == PHASE_H ? MARKS_FIRST_POLES : MARKS_SECOND_POLES;
     for_posted<PHASE>(patch, marked.mailbox, [](const Quad &held, Quad &posted) { posted = held; });
     __syncthreads(); // all fluxes are posted
     if (marked.has(currents)) {
@@ -117,6 +117,6 @@ __device__ __forceinline__ void apply_marks(Patch<KIND> &patch, const MarkedStep
         marked.advance_poles(poles);
         __syncthreads(); // taps and owners see the poles
     }
-    marked.record_taps(PHASE);
+    marked.record_probes(PHASE);
     for_posted<PHASE>(patch, marked.mailbox, [](Quad &held, const Quad &posted) { held = posted; });
 }

@@ -23,16 +23,16 @@ struct Patch {
     static constexpr bool LAYERED_X = TILE_SHAPES[KIND].layered[AXIS_X];
     static constexpr bool LAYERED_Y = TILE_SHAPES[KIND].layered[AXIS_Y];
 
-    Quad flux[PLANE_SLOTS][ROWS], gain[PLANE_SLOTS][ROWS], keep[PLANE_SLOTS][ROWS];
-    Quad psi[PLANE_AXES][PHASE_COUNT][ROWS];
-    Layer layer_x[PHASE_COUNT][QUAD], layer_y[PHASE_COUNT][ROWS];
+    Quad flux[SLOTS_2D][ROWS], inverse_material[SLOTS_2D][ROWS], loss_factor[SLOTS_2D][ROWS];
+    Quad psi[AXES_2D][PHASE_COUNT][ROWS];
+    CpmlCoefficients layer_x[PHASE_COUNT][QUAD], layer_y[PHASE_COUNT][ROWS];
 
-    __device__ static constexpr bool has_gain(int slot) {
+    __device__ static constexpr bool has_material(int slot) {
         return LAYERED_X || LAYERED_Y ||
-               FEATURES & (slot == SLOT_Z ? FEATURE_GAIN_Z : FEATURE_GAIN_XY);
+               FEATURES & (slot == SLOT_EZ ? FEATURE_MATERIAL_Z : FEATURE_MATERIAL_XY);
     }
-    __device__ static constexpr bool has_keep(int slot) {
-        return FEATURES & (slot == SLOT_Z ? FEATURE_KEEP_Z : FEATURE_KEEP_XY);
+    __device__ static constexpr bool has_loss(int slot) {
+        return FEATURES & (slot == SLOT_EZ ? FEATURE_LOSS_Z : FEATURE_LOSS_XY);
     }
 
     // Of the first cell, within the window.
@@ -46,38 +46,37 @@ struct Patch {
     __device__ __forceinline__ Quad field(Slot slot, int r) const {
         Quad values = flux[slot][r];
         UNROLLED_FOR(c, QUAD) {
-            values[c] = has_gain(slot) ? gain[slot][r][c] * values[c] : values[c];
+            values[c] = has_material(slot) ? inverse_material[slot][r][c] * values[c] : values[c];
         }
         return values;
     }
 
     __device__ __forceinline__ Real kept(Slot slot, int r, int c) const {
-        return has_keep(slot) ? keep[slot][r][c] : 1;
+        return has_loss(slot) ? loss_factor[slot][r][c] : 1;
     }
 
     __device__ __forceinline__ Real seen(Axis axis, Phase phase, int r, int c, Real difference) {
         if (axis == AXIS_X ? LAYERED_X : LAYERED_Y) {
-            const Layer layer = axis == AXIS_X ? layer_x[phase][c] : layer_y[phase][r];
+            const CpmlCoefficients layer = axis == AXIS_X ? layer_x[phase][c] : layer_y[phase][r];
             return stretched(difference, layer, &psi[axis][phase][r][c]);
         }
         return difference;
     }
 
     __device__ __forceinline__ void advance_vector(Edges &edges) {
-        Quad here = field(SLOT_Z, 0);
+        Quad here = field(SLOT_EZ, 0);
         edges.field_z[threadIdx.x] = here;
         __syncthreads(); // the row above is written, and the last step's fx has been read
         UNROLLED_FOR(r, ROWS) {
-            const Quad above = r + 1 < ROWS ? field(SLOT_Z, r + 1)
+            const Quad above = r + 1 < ROWS ? field(SLOT_EZ, r + 1)
                                             : edges.field_z[(threadIdx.x + LANES) % TILE_THREADS];
             const Real right = __shfl_down_sync(WHOLE_WARP, here[0], 1);
             UNROLLED_FOR(c, QUAD) {
                 const Real along_x = (c + 1 < QUAD ? here[c + 1] : right) - here[c];
-                flux[SLOT_X][r][c] =
-                    next_flux_x(flux[SLOT_X][r][c], kept(SLOT_X, r, c),
-                                seen(AXIS_Y, PHASE_FIRST, r, c, above[c] - here[c]));
-                flux[SLOT_Y][r][c] = next_flux_y(flux[SLOT_Y][r][c], kept(SLOT_Y, r, c),
-                                                 seen(AXIS_X, PHASE_FIRST, r, c, along_x));
+                flux[SLOT_HX][r][c] = next_flux_x(flux[SLOT_HX][r][c], kept(SLOT_HX, r, c),
+                                                  seen(AXIS_Y, PHASE_H, r, c, above[c] - here[c]));
+                flux[SLOT_HY][r][c] = next_flux_y(flux[SLOT_HY][r][c], kept(SLOT_HY, r, c),
+                                                  seen(AXIS_X, PHASE_H, r, c, along_x));
             }
             here = above;
         }
@@ -85,22 +84,21 @@ struct Patch {
 
     // From the top down, so that the row from shared memory is needed last.
     __device__ __forceinline__ void advance_scalar(Edges &edges) {
-        Quad here = field(SLOT_X, ROWS - 1);
+        Quad here = field(SLOT_HX, ROWS - 1);
         edges.field_x[threadIdx.x] = here;
         __syncthreads(); // the row below is written, and this step's fz has been read
         UNROLLED_FOR(from_top, ROWS) {
             const int r = ROWS - 1 - from_top;
             const Quad below =
-                r > 0 ? field(SLOT_X, r - 1)
+                r > 0 ? field(SLOT_HX, r - 1)
                       : edges.field_x[(threadIdx.x + TILE_THREADS - LANES) % TILE_THREADS];
-            const Quad field_y = field(SLOT_Y, r);
+            const Quad field_y = field(SLOT_HY, r);
             const Real left = __shfl_up_sync(WHOLE_WARP, field_y[QUAD - 1], 1);
             UNROLLED_FOR(c, QUAD) {
                 const Real along_x = field_y[c] - (c > 0 ? field_y[c - 1] : left);
-                flux[SLOT_Z][r][c] =
-                    next_flux_z(flux[SLOT_Z][r][c], kept(SLOT_Z, r, c),
-                                seen(AXIS_X, PHASE_SECOND, r, c, along_x),
-                                seen(AXIS_Y, PHASE_SECOND, r, c, here[c] - below[c]));
+                flux[SLOT_EZ][r][c] = next_flux_z(flux[SLOT_EZ][r][c], kept(SLOT_EZ, r, c),
+                                                  seen(AXIS_X, PHASE_E, r, c, along_x),
+                                                  seen(AXIS_Y, PHASE_E, r, c, here[c] - below[c]));
             }
             here = below;
         }

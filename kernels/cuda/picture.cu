@@ -15,15 +15,15 @@ __device__ Real reduce_column(const Subject &subject, const PictureRequest &requ
                               const Box &cells, int64_t i, int offset, int stride) {
     const int64_t first = cell_index(&subject.problem, i, cells.from[AXIS_Y]);
     const auto height = (int)box_extent(&cells, AXIS_Y);
-    const Real *gain = subject.problem.gain[request.slot],
+    const Real *inverse_material = subject.problem.inverse_material[request.slot],
                *flux = subject.state.array[request.slot];
     const auto scale = (Real)request.scale;
     Real reduction = 0;
 #pragma unroll 4
     for (int y = offset; y < height; y += stride) {
         const int64_t at = first + y * subject.problem.lattice.pitch;
-        const Real value =
-            FIELD ? gain[at] * flux[at] : cell_shown(&subject, request.show, request.slot, at);
+        const Real value = FIELD ? inverse_material[at] * flux[at]
+                                 : cell_shown(&subject, request.show, request.slot, at);
         reduction = reduced(request.reduce, reduction, scale * value);
     }
     return reduction;
@@ -94,7 +94,7 @@ void launch_coarsening(Device &device, const Subject &subject, const PictureRequ
                        float *blocks) {
     const Gather gather = gather_for(&request);
     const int64_t columns = gather.block_count[AXIS_X], rows = gather.block_count[AXIS_Y];
-    const bool field = request.show == SHOW_FIELD && subject.problem.gain[request.slot];
+    const bool field = request.show == SHOW_FIELD && subject.problem.inverse_material[request.slot];
     if (request.block >= REDUCING_COLUMNS) {
         device.launch(field ? coarsen_large<true> : coarsen_large<false>,
                       (unsigned)(columns * rows), REDUCING_COLUMNS * REDUCING_ROWS, subject, gather,

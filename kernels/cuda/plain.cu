@@ -53,9 +53,9 @@ __global__ void advance_runs(const __grid_constant__ PlainGrid grid, Phase phase
     }
 }
 
-__global__ void record_taps(const __grid_constant__ PlainGrid grid, Real *traces) {
-    if ((size_t)flat_index() < grid.problem.tap_count) {
-        traces[flat_index()] = plain_tap(&grid, flat_index());
+__global__ void record_probes(const __grid_constant__ PlainGrid grid, Real *traces) {
+    if ((size_t)flat_index() < grid.problem.probe_site_count) {
+        traces[flat_index()] = plain_probe(&grid, flat_index());
     }
 }
 
@@ -63,7 +63,7 @@ __global__ void record_taps(const __grid_constant__ PlainGrid grid, Real *traces
 
 void launch_marks(Device &device, const PlainGrid &grid, Phase phase, const Real *signals) {
     const Problem &problem = grid.problem;
-    const bool has_poles = phase == PHASE_SECOND || !lattice_is_volume(&problem.lattice);
+    const bool has_poles = phase == PHASE_E || !lattice_is_3d(&problem.lattice);
     device.launch(add_currents, flat_blocks((int64_t)problem.current_count), FLAT_THREADS, grid,
                   phase, signals);
     device.launch(advance_runs,
@@ -71,26 +71,26 @@ void launch_marks(Device &device, const PlainGrid &grid, Phase phase, const Real
                   FLAT_THREADS, grid, phase);
 }
 
-void launch_taps(Device &device, const PlainGrid &grid, Real *traces) {
-    device.launch(record_taps, flat_blocks((int64_t)grid.problem.tap_count), FLAT_THREADS, grid,
-                  traces);
+void launch_probes(Device &device, const PlainGrid &grid, Real *traces) {
+    device.launch(record_probes, flat_blocks((int64_t)grid.problem.probe_site_count), FLAT_THREADS,
+                  grid, traces);
 }
 
 void launch_plain_step(Device &device, const PlainGrid &grid, const Real *signals, Real *traces) {
     const int64_t *count = grid.problem.lattice.count;
-    if (lattice_is_volume(&grid.problem.lattice)) {
+    if (lattice_is_3d(&grid.problem.lattice)) {
         const LinearMap map = linear_map_create(count[AXIS_X], count[AXIS_Y], count[AXIS_Z]);
-        launch_marks(device, grid, PHASE_FIRST, signals);
-        device.launch(update_volume<PHASE_FIRST>, flat_blocks(map.count), FLAT_THREADS, grid, map);
-        device.launch(update_volume<PHASE_SECOND>, flat_blocks(map.count), FLAT_THREADS, grid, map);
+        launch_marks(device, grid, PHASE_H, signals);
+        device.launch(update_volume<PHASE_H>, flat_blocks(map.count), FLAT_THREADS, grid, map);
+        device.launch(update_volume<PHASE_E>, flat_blocks(map.count), FLAT_THREADS, grid, map);
     } else {
         const dim3 blocks = cell_blocks(count[AXIS_X], count[AXIS_Y]);
         device.launch(update_ez, blocks, cell_threads(), grid);
         device.launch(update_hx, blocks, cell_threads(), grid);
         device.launch(update_hy, blocks, cell_threads(), grid);
-        launch_marks(device, grid, PHASE_FIRST, signals);
+        launch_marks(device, grid, PHASE_H, signals);
         device.launch(update_dz, blocks, cell_threads(), grid);
     }
-    launch_marks(device, grid, PHASE_SECOND, signals);
-    launch_taps(device, grid, traces);
+    launch_marks(device, grid, PHASE_E, signals);
+    launch_probes(device, grid, traces);
 }

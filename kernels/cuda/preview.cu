@@ -37,7 +37,7 @@ struct Anywhere {
         const int64_t index = volume_psi_index(&volume.problem, along, a, place);
         Real psi = index < 0 ? 0 : state_psi(&volume.state, along, phase)[index];
         return stretched(difference,
-                         layer_at(&volume.problem.stretch[along], phase, place.at[along]), &psi);
+                         cpml_at(&volume.problem.stretch[along], phase, place.at[along]), &psi);
     }
 };
 
@@ -48,15 +48,15 @@ __device__ __forceinline__ Real next_flux(const Cell &cell, Axis a);
 template <Phase PHASE, class Cell>
 __device__ __forceinline__ Real driving_field(const Cell &cell, Axis component) {
     const Subject &volume = cell.volume;
-    const Slot slot = volume_slot(other_phase(PHASE), component);
+    const Slot slot = slot_of(other_phase(PHASE), component);
     if (!cell.exists()) {
         return 0;
     }
-    if constexpr (PHASE == PHASE_FIRST) {
+    if constexpr (PHASE == PHASE_H) {
         return field_at(&volume.problem, &volume.state, slot, cell.at);
     } else {
-        return coefficient_at(volume.problem.gain[slot], cell.at) *
-               next_flux<PHASE_FIRST>(cell, component);
+        return coefficient_at(volume.problem.inverse_material[slot], cell.at) *
+               next_flux<PHASE_H>(cell, component);
     }
 }
 
@@ -65,16 +65,16 @@ __device__ __forceinline__ Real difference(const Cell &cell, Axis a, Axis along)
     const Axis component = third_axis(a, along);
     const Real here = driving_field<PHASE>(cell, component);
     const Real there =
-        driving_field<PHASE>(cell.beside(along, PHASE == PHASE_FIRST ? 1 : -1), component);
-    return cell.seen(PHASE, a, along, PHASE == PHASE_FIRST ? there - here : here - there);
+        driving_field<PHASE>(cell.beside(along, PHASE == PHASE_H ? 1 : -1), component);
+    return cell.seen(PHASE, a, along, PHASE == PHASE_H ? there - here : here - there);
 }
 
 template <Phase PHASE, class Cell>
 __device__ __forceinline__ Real next_flux(const Cell &cell, Axis a) {
     const Subject &volume = cell.volume;
-    const Slot slot = volume_slot(PHASE, a);
+    const Slot slot = slot_of(PHASE, a);
     return next_volume_flux(PHASE, volume.state.array[slot][cell.at],
-                            coefficient_at(volume.problem.keep[slot], cell.at),
+                            coefficient_at(volume.problem.loss_factor[slot], cell.at),
                             difference<PHASE>(cell, a, next_axis(a)),
                             difference<PHASE>(cell, a, next_axis(next_axis(a))));
 }
@@ -82,12 +82,12 @@ __device__ __forceinline__ Real next_flux(const Cell &cell, Axis a) {
 // Nothing is stored until all is known, so that the six share their loads.
 template <class Cell>
 __device__ __forceinline__ void preview(const Cell &cell, const State &row) {
-    Real fluxes[VOLUME_SLOTS];
-    UNROLLED_FOR(a, VOLUME_AXES) {
-        fluxes[volume_slot(PHASE_FIRST, (Axis)a)] = next_flux<PHASE_FIRST>(cell, (Axis)a);
-        fluxes[volume_slot(PHASE_SECOND, (Axis)a)] = next_flux<PHASE_SECOND>(cell, (Axis)a);
+    Real fluxes[SLOTS_3D];
+    UNROLLED_FOR(a, AXES_3D) {
+        fluxes[slot_of(PHASE_H, (Axis)a)] = next_flux<PHASE_H>(cell, (Axis)a);
+        fluxes[slot_of(PHASE_E, (Axis)a)] = next_flux<PHASE_E>(cell, (Axis)a);
     }
-    UNROLLED_FOR(slot, VOLUME_SLOTS) {
+    UNROLLED_FOR(slot, SLOTS_3D) {
         row.array[slot][flat_index()] = fluxes[slot];
     }
 }
@@ -101,8 +101,8 @@ __global__ void __launch_bounds__(FLAT_THREADS, 2)
     const int64_t at = elements[flat_index()];
     const Triple place = linear_map_split(&map, at);
     bool inland = true;
-    UNROLLED_FOR(axis, VOLUME_AXES) {
-        const Stretch &stretch = volume.problem.stretch[axis];
+    UNROLLED_FOR(axis, AXES_3D) {
+        const CpmlAxis &stretch = volume.problem.stretch[axis];
         inland &= place.at[axis] > stretch.low && place.at[axis] + 1 < stretch.high;
     }
     if (inland) {
@@ -114,7 +114,7 @@ __global__ void __launch_bounds__(FLAT_THREADS, 2)
 
 } // namespace
 
-void launch_preview(Device &device, const Subject &volume, const Interlude &interlude,
+void launch_preview(Device &device, const Subject &volume, const SparseStage &interlude,
                     const State &row) {
     const Lattice &lattice = volume.problem.lattice;
     const int64_t count = interlude.row.lattice.count[AXIS_X];

@@ -13,7 +13,7 @@ __device__ inline Axis paired(Axis axis, int n) {
 }
 
 struct Vector {
-    Quad along[VOLUME_AXES];
+    Quad along[AXES_3D];
 
     __device__ Pair across(Axis axis) const {
         return {{along[paired(axis, 0)], along[paired(axis, 1)]}};
@@ -32,7 +32,7 @@ __device__ __forceinline__ Pair operator-(Pair a, const Pair &b) {
 __device__ __forceinline__ Pair shifted(Pair pair, Phase phase) {
     UNROLLED_FOR(n, 2) {
         const Quad old = pair.of[n];
-        pair.of[n] = phase == PHASE_FIRST
+        pair.of[n] = phase == PHASE_H
                          ? Quad{{old[1], old[2], old[3], __shfl_down_sync(WHOLE_WARP, old[0], 1)}}
                          : Quad{{__shfl_up_sync(WHOLE_WARP, old[3], 1), old[0], old[1], old[2]}};
     }

@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "analysis/table.h"
-#include "model/frequencies.h"
+#include "monitors/frequencies.h"
 
 enum { GRID_COUNT = 1 + FINER_GRIDS };
 
@@ -31,7 +31,7 @@ static const double SMALL_PLANE_RUN = 8e7, SMALL_VOLUME_RUN = 3e7;
 
 Refinement convergence_refinement(const Grid *grid, SimulationStatus end) {
     double updates = (double)end.stop_step;
-    const bool volume = lattice_is_volume(&grid->lattice);
+    const bool volume = lattice_is_3d(&grid->lattice);
     bool even = true;
     for (Axis axis = AXIS_X; axis < lattice_axes(&grid->lattice); axis++) {
         // An open side may move out by a part of a cell, which spares a volume much work.

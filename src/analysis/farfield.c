@@ -3,7 +3,7 @@
 #include "analysis/radiation.h"
 #include "analysis/table.h"
 #include "core/constants.h"
-#include "model/launch.h"
+#include "sources/sources.h"
 
 // A plane has those before ACROSS.
 enum { ANGLE, VALUE, VALUE_DB, ACROSS, WITHIN, COLUMN_COUNT };
@@ -20,7 +20,7 @@ static Quantity quantity_of(const Model *model) {
     if (!lit_by_plane_wave(model)) {
         return (Quantity){"Directivity", "directivity", ""};
     }
-    return lattice_is_volume(&model->grid.lattice)
+    return lattice_is_3d(&model->grid.lattice)
                ? (Quantity){"Radar cross-section", "radar cross-section", "m²"}
                : (Quantity){"Bistatic width", "bistatic width", "m"};
 }
@@ -32,7 +32,7 @@ static double pattern_unit(const Radiation *radiation, double hertz) {
         return radiation_mean(radiation);
     }
     const double incident = cabs(plane_wave_scalar(model, &model->launches[0].plane, hertz));
-    const double spread = lattice_is_volume(&model->grid.lattice) ? PI : sqrt(radiation->square);
+    const double spread = lattice_is_3d(&model->grid.lattice) ? PI : sqrt(radiation->square);
     return 4 * spread / link_section(&model->grid) * incident * incident;
 }
 
@@ -75,7 +75,7 @@ static const char *echo_text(const Result *result, const Column *echoes, size_t 
 
 Status farfield_measure(const Spectra *spectra, Pool *pool, Result *result, Report *report) {
     const Quantity quantity = quantity_of(spectra->model);
-    const bool volume = lattice_is_volume(&spectra->model->grid.lattice);
+    const bool volume = lattice_is_3d(&spectra->model->grid.lattice);
     const Column columns[COLUMN_COUNT] = {
         [ANGLE] = {.name = "angle_deg", .label = "Angle", .unit = "°"},
         [VALUE] = value_column("value", quantity.label, quantity.unit),

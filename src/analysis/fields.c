@@ -12,9 +12,8 @@ static size_t component_count(const Model *model) {
 
 // What stands in this place of a result: Z, X and Y in a plane, and Ex to Hz in a volume.
 static Slot slot_in_place(const Model *model, size_t place) {
-    return lattice_is_volume(&model->grid.lattice)
-               ? component_slot((Component)place, POLARIZATION_BOTH)
-               : (Slot)((place + SLOT_Z) % PLANE_SLOTS);
+    return lattice_is_3d(&model->grid.lattice) ? component_slot((Component)place, POLARIZATION_BOTH)
+                                               : (Slot)((place + SLOT_EZ) % SLOTS_2D);
 }
 
 static Column component_column(const Model *model, size_t place) {
@@ -47,7 +46,7 @@ Status probe_measure(const Record *record, size_t monitor, Pool *pool, Result *r
     const Model *model = record->model;
     const Traces *traces = &record->traces;
     const size_t count = component_count(model);
-    Column columns[1 + VOLUME_SLOTS] = {{.name = "time_s", .label = "Time", .unit = "s"}};
+    Column columns[1 + SLOTS_3D] = {{.name = "time_s", .label = "Time", .unit = "s"}};
     for (size_t c = 0; c < count; c++) {
         columns[1 + c] = component_column(model, c);
     }
@@ -58,8 +57,8 @@ Status probe_measure(const Record *record, size_t monitor, Pool *pool, Result *r
     for (int64_t row = 0; row < traces->rows; row++) {
         result->columns[0].values[row] = (double)(traces->first_step + row) * model->grid.dt;
         for (size_t c = 0; c < count; c++) {
-            const PointTap *tap = &model->probes[monitor].taps[slot_in_place(model, c)];
-            result->columns[1 + c].values[row] = tap_value(tap, traces, row);
+            const ProbeWeights *tap = &model->probes[monitor].probe_sites[slot_in_place(model, c)];
+            result->columns[1 + c].values[row] = probe_value(tap, traces, row);
         }
     }
     if (traces->rows > 0) {
@@ -70,7 +69,7 @@ Status probe_measure(const Record *record, size_t monitor, Pool *pool, Result *r
 
 Status probe_spectrum_measure(const Spectra *spectra, Pool *pool, Result *result, Report *report) {
     const size_t count = component_count(spectra->model);
-    Column columns[2 * VOLUME_SLOTS];
+    Column columns[2 * SLOTS_3D];
     for (size_t c = 0; c < count; c++) {
         const Column field = component_column(spectra->model, c);
         columns[2 * c] = value_column(table_text(pool, "%s_abs", field.name),
@@ -106,7 +105,7 @@ static Numbers corner_positions(const Spectra *spectra, Axis axis, Pool *pool) {
     return (Numbers){positions, positions != NULL ? count : 0};
 }
 
-static size_t point_count(const Numbers positions[VOLUME_AXES]) {
+static size_t point_count(const Numbers positions[AXES_3D]) {
     const size_t planes = positions[AXIS_Z].count;
     return positions[AXIS_X].count * positions[AXIS_Y].count * (planes > 0 ? planes : 1);
 }
@@ -115,7 +114,7 @@ static void fill_map(const Spectra *spectra, Slot slot, const FieldMap *map) {
     const size_t count = point_count(map->positions);
 #pragma omp parallel for if (count > 1 << 14)
     for (size_t n = 0; n < count; n++) {
-        double point[VOLUME_AXES] = {0};
+        double point[AXES_3D] = {0};
         size_t rest = n;
         for (Axis axis = AXIS_X; axis < lattice_axes(&spectra->model->grid.lattice); axis++) {
             point[axis] = map->positions[axis].values[rest % map->positions[axis].count];

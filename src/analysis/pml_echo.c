@@ -8,7 +8,7 @@
 // cause.
 static const double LARGEST_ECHO = 0.02, LARGEST_DECAY_SHARE = 0.2;
 
-static double largest_sum(const Record *record, const Transform *transform, size_t frequency) {
+static double largest_sum(const Record *record, const DftRegion *transform, size_t frequency) {
     const size_t cells = (size_t)box_cell_count(&record->model->grid.lattice, &transform->box);
     const Phasor *sums =
         record->sums + transform->first_sum + (frequency - transform->first_frequency) * cells;
@@ -20,13 +20,13 @@ static double largest_sum(const Record *record, const Transform *transform, size
 }
 
 // The strongest field of the second phase that the monitor itself sees.
-static double monitor_field(const Record *record, const Transform *first, size_t frequency) {
+static double monitor_field(const Record *record, const DftRegion *first, size_t frequency) {
     const Model *model = record->model;
-    const Transform *end = model->problem.transforms + model->sampling->first_pml_transform;
+    const DftRegion *end = model->problem.dft_regions + model->sampling->first_pml_region;
     double largest = 0;
-    for (const Transform *own = first; own < end && own->first_frequency == first->first_frequency;
+    for (const DftRegion *own = first; own < end && own->first_frequency == first->first_frequency;
          own++) {
-        largest = slot_phase(own->slot) == PHASE_SECOND
+        largest = slot_phase(own->slot) == PHASE_E
                       ? fmax(largest, largest_sum(record, own, frequency))
                       : largest;
     }
@@ -38,9 +38,9 @@ static double monitor_field(const Record *record, const Transform *first, size_t
 // mean.
 bool pml_echo_spoils_spectrum(const Record *record, size_t monitor, size_t bin) {
     const Sampling *sampling = record->model->sampling;
-    const Transform *transforms = record->model->problem.transforms;
-    const Transform *own = &transforms[sampling->samplers[monitor].first_transform];
-    const Transform *pair = &transforms[sampling->first_pml_transform];
+    const DftRegion *dft_regions = record->model->problem.dft_regions;
+    const DftRegion *own = &dft_regions[sampling->samplers[monitor].first_region];
+    const DftRegion *pair = &dft_regions[sampling->first_pml_region];
     double echo = 0, field = 0;
     for (size_t first = 0; first < sampling->pml.count; first += sampling->pml.per_side) {
         double face = 0, back = 0;
@@ -56,8 +56,8 @@ bool pml_echo_spoils_spectrum(const Record *record, size_t monitor, size_t bin) 
 }
 
 // The largest amplitude among some taps at a frequency, under a Hann window, in arbitrary units.
-static double largest_tap(const Record *record, size_t first_tap, size_t count, int64_t first_row,
-                          double hertz) {
+static double largest_amplitude(const Record *record, size_t first_site, size_t count,
+                                int64_t first_row, double hertz) {
     const Traces *traces = &record->traces;
     double complex sums[MOST_POINT_WEIGHTS + MOST_PML_SAMPLES] = {0};
     for (int64_t row = first_row; row < traces->rows; row++) {
@@ -66,7 +66,8 @@ static double largest_tap(const Record *record, size_t first_tap, size_t count, 
         const double complex factor =
             window * window * cexp(2 * PI * I * hertz * (double)row * record->model->grid.dt);
         for (size_t k = 0; k < count; k++) {
-            sums[k] += factor * traces->values[(size_t)row * traces->tap_count + first_tap + k];
+            sums[k] +=
+                factor * traces->values[(size_t)row * traces->probe_site_count + first_site + k];
         }
     }
     double largest = 0;
@@ -83,18 +84,18 @@ bool pml_echo_spoils_q(const Record *record, size_t monitor, int64_t first_row,
     const Model *model = record->model;
     const Sampling *sampling = model->sampling;
     double inside = 0;
-    for (Slot slot = SLOT_X; slot < lattice_slots(&model->grid.lattice); slot++) {
-        const PointTap *tap = &model->probes[monitor].taps[slot];
-        const size_t count = slot_phase(slot) == PHASE_SECOND ? (size_t)tap->count : 0;
-        inside = fmax(inside, count > 0 ? largest_tap(record, tap->first_tap, count, first_row,
-                                                      resonance.frequency)
+    for (Slot slot = SLOT_HX; slot < lattice_slots(&model->grid.lattice); slot++) {
+        const ProbeWeights *tap = &model->probes[monitor].probe_sites[slot];
+        const size_t count = slot_phase(slot) == PHASE_E ? (size_t)tap->count : 0;
+        inside = fmax(inside, count > 0 ? largest_amplitude(record, tap->first_site, count,
+                                                            first_row, resonance.frequency)
                                         : 0);
     }
     if (sampling->pml.count == 0 || inside == 0) {
         return false;
     }
-    const double tail = largest_tap(record, sampling->first_pml_tap, sampling->pml.count, first_row,
-                                    resonance.frequency);
+    const double tail = largest_amplitude(record, sampling->first_pml_site, sampling->pml.count,
+                                          first_row, resonance.frequency);
     const double reflection =
         cpml_profile_tail_echo(&model->cpml, 2 * PI * resonance.frequency * model->grid.dt);
     const double shift = reflection * pow(fmin(tail / inside, 1), 2) * resonance.frequency / 2;

@@ -1,8 +1,8 @@
-// How much the PML sends back, estimated from the fields at model/pml_samples.h.
+// How much the PML sends back, estimated from the fields at monitors/pml_samples.h.
 #pragma once
 
 #include "analysis/ringdown.h"
-#include "model/sampling.h"
+#include "monitors/dft.h"
 #include "sim/record.h"
 
 // Whether the echo at one of a monitor's frequencies is too strong to trust its result.

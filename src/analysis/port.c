@@ -1,9 +1,9 @@
 // The amplitude of the mode that leaves through a port, from its overlap with the fields there.
-#include "model/port.h"
+#include "monitors/port.h"
 #include "analysis/measure.h"
 #include "analysis/table.h"
 #include "core/constants.h"
-#include "model/mode.h"
+#include "modes/mode.h"
 
 enum { N_EFF, S_ABS, S_DB, S_PHASE, COLUMN_COUNT };
 
@@ -16,7 +16,7 @@ static double complex leaving_amplitude(const Spectra *spectra, const Guide *gui
         guide->first - spectra->sheets[0].box.from[other_axis(guide->face.normal)];
     for (int64_t k = 0; k < (int64_t)guide->count; k++) {
         const FaceField field = spectra_on_face(spectra, 0, first + k, bin);
-        const double share = wall_share(&spectra->model->grid, guide_site(guide, SLOT_Z, k));
+        const double share = wall_share(&spectra->model->grid, guide_site(guide, SLOT_EZ, k));
         sum += share * field.z * mode->g[k] / ccos(mode->beta / 2);
         difference += share * field.along * guide->line.direction.sign * mode->z[k];
         norm += share * mode->z[k] * mode->g[k];

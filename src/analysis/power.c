@@ -1,13 +1,13 @@
 // Results that are powers through faces, alone or as shares of a plane wave's.
 #include "analysis/measure.h"
 #include "analysis/table.h"
-#include "model/launch.h"
+#include "sources/sources.h"
 
 // A box's net power counts as zero below this share of the power that crosses its sides.
 static const double NOISE_SHARE = 1e-4;
 
 static bool in_volume(const Spectra *spectra) {
-    return lattice_is_volume(&spectra->model->grid.lattice);
+    return lattice_is_3d(&spectra->model->grid.lattice);
 }
 
 // What flows in or out anywhere, as far as spectra_power counts it.

@@ -1,8 +1,8 @@
 #include "analysis/radiation.h"
 
 #include "core/constants.h"
-#include "model/nodes.h"
-#include "model/site.h"
+#include "grid/nodes.h"
+#include "grid/site.h"
 
 static Mirror mirror_of(const Grid *grid, Axis axis) {
     const bool low = side_is_wall(grid, axis, SIDE_LOW);
@@ -12,7 +12,7 @@ static Mirror mirror_of(const Grid *grid, Axis axis) {
     const bool electric = grid->boundary[axis][low ? SIDE_LOW : SIDE_HIGH] == BOUNDARY_PEC;
     return (Mirror){
         .index = node_index(grid, axis, low ? grid->from[axis] : grid->to[axis]),
-        .parity = electric == slot_is_electric(grid, SLOT_Z) ? -1 : 1,
+        .parity = electric == slot_is_electric(grid, SLOT_EZ) ? -1 : 1,
         .open_sign = low ? 1 : -1,
     };
 }
@@ -20,7 +20,7 @@ static Mirror mirror_of(const Grid *grid, Axis axis) {
 static Strip strip_create(const Radiation *radiation, size_t f, Pool *pool) {
     const Box *box = &radiation->spectra->sheets[f].box;
     Strip strip = {.face = &radiation->spectra->sampler->faces.items[f]};
-    for (int n = 0; n < PLANE_AXES; n++) {
+    for (int n = 0; n < AXES_2D; n++) {
         const Axis axis = radiation->axes[n];
         const bool off_nodes = axis == strip.face->normal || axis == slot_axis(strip.face->slot);
         strip.first[n] =
@@ -50,7 +50,7 @@ Radiation radiation_create(const Spectra *spectra, Pool *pool) {
 static void strip_load(const Radiation *radiation, size_t f) {
     const Strip *strip = &radiation->strips[f];
     const Box *box = &radiation->spectra->sheets[f].box;
-    const int64_t strides[VOLUME_AXES] = {1, box_extent(box, AXIS_X), box_area(box)};
+    const int64_t strides[AXES_3D] = {1, box_extent(box, AXIS_X), box_area(box)};
     const Axis *axes = radiation->axes;
     for (int64_t n = 0; n < strip->count[0] * strip->count[1]; n++) {
         const int64_t first =
@@ -81,13 +81,13 @@ bool radiation_load(Radiation *radiation, size_t bin) {
 }
 
 // Solves 4 sin²(kx / 2) + 4 sin²(ky / 2) = square by Newton's method, in radians a cell.
-static double lattice_wave_number(double square, const double direction[PLANE_AXES]) {
+static double lattice_wave_number(double square, const double direction[AXES_2D]) {
     enum { ITERATIONS = 6 };
     double number = sqrt(square);
     for (int iteration = 0; iteration < ITERATIONS; iteration++) {
         double excess = -square;
         double slope = 0;
-        for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
+        for (Axis axis = AXIS_X; axis < AXES_2D; axis++) {
             excess += 2 - 2 * cos(number * direction[axis]);
             slope += 2 * direction[axis] * sin(number * direction[axis]);
         }
@@ -97,7 +97,7 @@ static double lattice_wave_number(double square, const double direction[PLANE_AX
 }
 
 // The sum of the fields times v, by Horner's rule. `turns` are v for one cell along the cut's axes.
-static FaceField strip_sum(const Strip *strip, const double complex turns[PLANE_AXES]) {
+static FaceField strip_sum(const Strip *strip, const double complex turns[AXES_2D]) {
     FaceField sum = {0};
     for (int64_t row = strip->count[1] - 1; row >= 0; row--) {
         const FaceField *fields = &strip->fields[row * strip->count[0]];
@@ -113,10 +113,10 @@ static FaceField strip_sum(const Strip *strip, const double complex turns[PLANE_
 }
 
 // Adds I for one wave vector, with r counted from the mirrors. The curl of u is i inertia `along`.
-static void add_integral(const Radiation *radiation, const double k[VOLUME_AXES],
-                         const double factors[VOLUME_AXES], double complex integral[VOLUME_AXES]) {
-    const double in_cut[PLANE_AXES] = {k[radiation->axes[0]], k[radiation->axes[1]]};
-    const double complex turns[PLANE_AXES] = {cexp(-I * in_cut[0]), cexp(-I * in_cut[1])};
+static void add_integral(const Radiation *radiation, const double k[AXES_3D],
+                         const double factors[AXES_3D], double complex integral[AXES_3D]) {
+    const double in_cut[AXES_2D] = {k[radiation->axes[0]], k[radiation->axes[1]]};
+    const double complex turns[AXES_2D] = {cexp(-I * in_cut[0]), cexp(-I * in_cut[1])};
     for (size_t f = 0; f < radiation->spectra->sampler->faces.count; f++) {
         const Strip *strip = &radiation->strips[f];
         const Axis normal = strip->face->normal, own = slot_axis(strip->face->slot);
@@ -131,11 +131,11 @@ static void add_integral(const Radiation *radiation, const double k[VOLUME_AXES]
 }
 
 // Adds I of the image that is mirrored along the axes whose bits are set, if there is one.
-static void add_image(const Radiation *radiation, unsigned image, const double k[VOLUME_AXES],
-                      double complex integral[VOLUME_AXES]) {
-    double signs[VOLUME_AXES], mirrored[VOLUME_AXES];
+static void add_image(const Radiation *radiation, unsigned image, const double k[AXES_3D],
+                      double complex integral[AXES_3D]) {
+    double signs[AXES_3D], mirrored[AXES_3D];
     double parity = 1;
-    for (Axis axis = AXIS_X; axis < VOLUME_AXES; axis++) {
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
         signs[axis] = (image >> axis & 1) != 0 ? -1 : 1;
         mirrored[axis] = signs[axis] * k[axis];
         parity *= signs[axis] < 0 ? radiation->mirrors[axis].parity : 1;
@@ -153,13 +153,13 @@ static double squared(double complex value) {
 // Also in the directions behind the mirrors.
 static Pattern pattern_with_images(const Radiation *radiation, double angle) {
     const Axis *axes = radiation->axes;
-    const double direction[PLANE_AXES] = {cos(angle), sin(angle)};
+    const double direction[AXES_2D] = {cos(angle), sin(angle)};
     const double number = lattice_wave_number(radiation->square, direction);
-    double k[VOLUME_AXES] = {0};
+    double k[AXES_3D] = {0};
     k[axes[0]] = number * direction[0];
     k[axes[1]] = number * direction[1];
-    double complex integral[VOLUME_AXES] = {0};
-    for (unsigned image = 0; image < 1U << VOLUME_AXES; image++) {
+    double complex integral[AXES_3D] = {0};
+    for (unsigned image = 0; image < 1U << AXES_3D; image++) {
         add_image(radiation, image, k, integral);
     }
     const double complex within =
@@ -179,7 +179,7 @@ Pattern radiation_towards(const Radiation *radiation, double angle) {
 static double mean_on_circle(const Radiation *radiation, const Grid *grid) {
     double diameter = 0;
     double open_share = 1;
-    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
+    for (Axis axis = AXIS_X; axis < AXES_2D; axis++) {
         const double images = radiation->mirrors[axis].parity != 0 ? 2 : 1;
         diameter = hypot(diameter, images * (grid->to[axis] - grid->from[axis]) / grid->cell);
         open_share /= images;
@@ -203,6 +203,6 @@ static double mean_on_sphere(const Radiation *radiation, const Grid *grid) {
 
 double radiation_mean(const Radiation *radiation) {
     const Grid *grid = &radiation->spectra->model->grid;
-    return lattice_is_volume(&grid->lattice) ? mean_on_sphere(radiation, grid)
-                                             : mean_on_circle(radiation, grid);
+    return lattice_is_3d(&grid->lattice) ? mean_on_sphere(radiation, grid)
+                                         : mean_on_circle(radiation, grid);
 }

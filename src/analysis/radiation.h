@@ -17,8 +17,8 @@
 // normal. They lie in rows along the cut's first axis.
 typedef struct {
     const Face *face;
-    double first[PLANE_AXES]; // the place of the first, in nodes from the mirrors
-    int64_t count[PLANE_AXES];
+    double first[AXES_2D]; // the place of the first, in nodes from the mirrors
+    int64_t count[AXES_2D];
     FaceField *fields;
 } Strip;
 
@@ -32,9 +32,9 @@ typedef struct {
 // Serves the directions in one plane, the cut.
 typedef struct {
     const Spectra *spectra;
-    Axis axes[VOLUME_AXES]; // the cut's two, then its normal
+    Axis axes[AXES_3D]; // the cut's two, then its normal
     Strip strips[FACE_LIMIT];
-    Mirror mirrors[VOLUME_AXES];
+    Mirror mirrors[AXES_3D];
 
     size_t bin;
     double complex inertia; // of the sites on the faces

@@ -6,8 +6,8 @@
 #include "analysis/ringdown.h"
 #include "analysis/table.h"
 #include "core/constants.h"
-#include "model/frequencies.h"
-#include "model/launch.h"
+#include "monitors/frequencies.h"
+#include "sources/sources.h"
 
 // The pulse has arrived when the field reaches this share of its peak.
 static const double ARRIVAL_LEVEL = 1e-4;
@@ -108,14 +108,15 @@ Status resonance_measure(const Record *record, size_t monitor, Pool *pool, Resul
                          Report *report) {
     const Model *model = record->model;
     const Monitor *asked = &model->scenario->monitors[monitor];
-    const PointTap *tap =
-        &model->probes[monitor].taps[component_slot(asked->component, model->grid.polarization)];
+    const ProbeWeights *tap =
+        &model->probes[monitor]
+             .probe_sites[component_slot(asked->component, model->grid.polarization)];
     double *values = pool_allocate(pool, (size_t)record->traces.rows, sizeof *values);
     if (values == NULL) {
         return report_out_of_memory(report);
     }
     for (int64_t row = 0; row < record->traces.rows; row++) {
-        values[row] = tap_recorded(tap, &record->traces, row);
+        values[row] = probe_recorded(tap, &record->traces, row);
     }
     Band band = monitor_band(model, asked);
     if (band.high < model->band.low || band.low > model->band.high) {

@@ -49,7 +49,7 @@ typedef struct {
     const char *unit;
     // m: rising, one cell apart. In 2-D there are none along z; a cut through a volume has one
     // along its normal.
-    Numbers positions[VOLUME_AXES];
+    Numbers positions[AXES_3D];
     double complex *values; // [the result's row][z][y][x]
 } FieldMap;
 

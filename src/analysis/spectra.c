@@ -2,7 +2,7 @@
 
 #include "analysis/pml_echo.h"
 #include "core/constants.h"
-#include "model/site.h"
+#include "grid/site.h"
 
 // Below this level of the source's spectrum, the sums hold only rounding errors.
 static const double SILENT_LEVEL = 1e-7;
@@ -38,7 +38,7 @@ static Bin pulse_bin(const Record *record, size_t number) {
     const double level = excitation_level(reference, hertz);
     Bin bin = {.hertz = hertz, .trust = TRUST_WEAK_SOURCE};
     if (level > SILENT_LEVEL) {
-        bin.factor[PHASE_SECOND] = (double)model->fold_stride * model->grid.dt / spectrum;
+        bin.factor[PHASE_E] = (double)model->dft_stride * model->grid.dt / spectrum;
     }
     if (level >= WEAK_LEVEL) {
         bin.trust = pulse_has_ended(record, number, level) ? TRUST_RELIABLE : TRUST_CUT_SHORT;
@@ -72,8 +72,8 @@ static Trust steady_trust(const Record *record, double hertz) {
 static double complex steady_factor(const Record *record) {
     const Model *model = record->model;
     double weights = 0;
-    for (int64_t step = round_up(record->window.first + 1, model->fold_stride);
-         step <= record->step; step += model->fold_stride) {
+    for (int64_t step = round_up(record->window.first + 1, model->dft_stride); step <= record->step;
+         step += model->dft_stride) {
         weights += sampling_weight(record->window, step);
     }
     const Excitation *reference = model->excitations;
@@ -94,8 +94,8 @@ typedef struct {
 static SiteSums site_sums(const Spectra *spectra, size_t number, Site site) {
     const Model *model = spectra->model;
     const Lattice *lattice = &model->grid.lattice;
-    const Transform *transform =
-        &model->problem.transforms[spectra->sampler->first_transform + number];
+    const DftRegion *transform =
+        &model->problem.dft_regions[spectra->sampler->first_region + number];
     const Box *box = &transform->box;
     int64_t cell = 0;
     for (int axis = (int)lattice_axes(lattice) - 1; axis >= 0; axis--) {
@@ -151,7 +151,7 @@ Status spectra_open(const Record *record, size_t monitor, Pool *pool, Spectra *s
     for (size_t k = 0; k < count; k++) {
         const double hertz = sampler->frequencies.values[k];
         bins[k] = model->continuous
-                      ? (Bin){hertz, {[PHASE_SECOND] = steady}, steady_trust(record, hertz)}
+                      ? (Bin){hertz, {[PHASE_E] = steady}, steady_trust(record, hertz)}
                       : pulse_bin(record, first + k);
         if (bins[k].trust == TRUST_RELIABLE) {
             bins[k].trust = pml_echo_spoils_spectrum(record, monitor, k) ? TRUST_ECHO
@@ -160,7 +160,7 @@ Status spectra_open(const Record *record, size_t monitor, Pool *pool, Spectra *s
         }
         // The first phase is half a step older than the twiddles' time.
         const double complex lag = cexp(-I * PI * hertz * model->grid.dt);
-        bins[k].factor[PHASE_FIRST] = bins[k].factor[PHASE_SECOND] * lag;
+        bins[k].factor[PHASE_H] = bins[k].factor[PHASE_E] * lag;
     }
     *spectra = (Spectra){.model = model,
                          .monitor = &model->scenario->monitors[monitor],
@@ -225,7 +225,7 @@ void spectra_warn(const Spectra *spectra, Report *report) {
     }
 }
 
-void spectra_at_point(const Spectra *spectra, Slot slot, const double point[VOLUME_AXES],
+void spectra_at_point(const Spectra *spectra, Slot slot, const double point[AXES_3D],
                       double complex *values, size_t stride) {
     for (size_t k = 0; k < spectra->count; k++) {
         values[k * stride] = 0;
@@ -242,12 +242,14 @@ void spectra_at_point(const Spectra *spectra, Slot slot, const double point[VOLU
 
 void spectra_of_probe(const Spectra *spectra, Slot slot, double complex *values) {
     const Model *model = spectra->model;
-    const PointTap *tap = &model->probes[spectra->monitor - model->scenario->monitors].taps[slot];
+    const ProbeWeights *tap =
+        &model->probes[spectra->monitor - model->scenario->monitors].probe_sites[slot];
     for (size_t k = 0; k < spectra->count; k++) {
         values[k] = 0;
     }
     for (int s = 0; s < tap->count; s++) {
-        SiteSums site = site_sums(spectra, slot, model->taps.items[tap->first_tap + (size_t)s]);
+        SiteSums site =
+            site_sums(spectra, slot, model->probe_sites.items[tap->first_site + (size_t)s]);
         site.unit = tap->weights[s];
         for (size_t k = 0; k < spectra->count; k++) {
             values[k] += site_sum(site, k) * spectra->bins[k].factor[slot_phase(slot)];
@@ -259,9 +261,8 @@ FaceField spectra_on_face(const Spectra *spectra, size_t face, int64_t cell, siz
     const FaceCell *sites = &spectra->sheets[face].cells[cell];
     const double complex *factor = spectra->bins[bin].factor;
     return (FaceField){
-        .z =
-            (site_sum(sites->before, bin) + site_sum(sites->after, bin)) * factor[PHASE_SECOND] / 2,
-        .along = site_sum(sites->along, bin) * factor[PHASE_FIRST],
+        .z = (site_sum(sites->before, bin) + site_sum(sites->after, bin)) * factor[PHASE_E] / 2,
+        .along = site_sum(sites->along, bin) * factor[PHASE_H],
         .cover = sites->cover,
     };
 }

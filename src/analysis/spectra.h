@@ -5,7 +5,7 @@
 #include <complex.h>
 
 #include "analysis/result.h"
-#include "model/sampling.h"
+#include "monitors/dft.h"
 #include "sim/record.h"
 
 typedef enum { TRUST_RELIABLE, TRUST_WEAK_SOURCE, TRUST_CUT_SHORT, TRUST_ECHO, TRUST_COARSE } Trust;
@@ -37,7 +37,7 @@ typedef struct {
 } Spectra;
 
 // The fields on a face, at the same place and time. The power that crosses it towards +normal is
-// Re(z conj(along)) / 2 per unit area, so `along` is minus the G of model/link.h.
+// Re(z conj(along)) / 2 per unit area, so `along` is minus the G of sources/tfsf.h.
 typedef struct {
     double complex z; // the mean of the two sites beside the face
     double complex along;
@@ -51,7 +51,7 @@ void spectra_warn(const Spectra *spectra, Report *report);
 
 // For a field monitor: a slot's component at a point in metres. Writes one value a
 // frequency, `stride` elements apart.
-void spectra_at_point(const Spectra *spectra, Slot slot, const double point[VOLUME_AXES],
+void spectra_at_point(const Spectra *spectra, Slot slot, const double point[AXES_3D],
                       double complex *values, size_t stride);
 // For a probe: a slot's component, one value a frequency.
 void spectra_of_probe(const Spectra *spectra, Slot slot, double complex *values);

@@ -4,7 +4,7 @@
 #include "fdtd.h"
 #include "scenario/scenario.h"
 
-enum { ARRAY_MAX_RANK = 1 + VOLUME_AXES };
+enum { ARRAY_MAX_RANK = 1 + AXES_3D };
 
 struct FdtdArray {
     size_t rank, count;

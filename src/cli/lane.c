@@ -23,13 +23,13 @@ static bool has_ended(const Member *member) {
 }
 
 void lane_advance(Lane *lane) {
-    Teammate team[LANE_MOST_RUNS];
+    BatchMember team[LANE_MOST_RUNS];
     Member *members[LANE_MOST_RUNS];
     size_t count = 0;
     for (Member *member = lane->members; member < lane->members + lane->count; member++) {
         if (!has_ended(member)) {
             members[count] = member;
-            team[count++] = (Teammate){member->instance.simulation, &member->report, STATUS_OK};
+            team[count++] = (BatchMember){member->instance.simulation, &member->report, STATUS_OK};
         }
     }
     if (count > 0) {

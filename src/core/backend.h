@@ -24,14 +24,14 @@ typedef struct {
 } DeviceInfo;
 
 // Some steps, with what goes in and what comes out. A fold adds field x twiddle to every
-// transform's sums; folds come after steps first_fold, first_fold + fold_stride, ... of the batch,
-// counted from 1.
+// transform's sums; folds come after steps first_dft_step, first_dft_step + dft_stride, ... of the
+// batch, counted from 1.
 typedef struct {
     int64_t steps;
     const Real *signals; // [step][signal]
     Real *traces;        // [step][tap], written
-    int64_t first_fold, fold_stride;
-    const Phasor *twiddles; // [fold][frequency], or NULL for no folds
+    int64_t first_dft_step, dft_stride;
+    const Phasor *dft_phases; // [fold][frequency], or NULL for no folds
     // Unless NULL, it gets the sum of gain F² over all slots of a box within the lattice, after the
     // last step and in one fixed order.
     double *energy;

@@ -22,12 +22,12 @@ void fft(double complex *values, size_t count, int sign) {
     for (size_t half = 1; half < count; half *= 2) {
         const double complex turn = cexp(I * (sign * PI / (double)half));
         for (size_t first = 0; first < count; first += 2 * half) {
-            double complex twiddle = 1;
+            double complex dft_phase = 1;
             for (size_t k = first; k < first + half; k++) {
-                const double complex odd = twiddle * values[k + half];
+                const double complex odd = dft_phase * values[k + half];
                 values[k + half] = values[k] - odd;
                 values[k] += odd;
-                twiddle *= turn;
+                dft_phase *= turn;
             }
         }
     }

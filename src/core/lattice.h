@@ -6,54 +6,54 @@
 
 #include "core/real.h"
 
-// A 2-D lattice is called a plane, and a 3-D one a volume. A plane has the first PLANE_AXES axes.
-typedef enum { AXIS_X, AXIS_Y, AXIS_Z, VOLUME_AXES, PLANE_AXES = AXIS_Z } Axis;
+// A 2-D lattice is called a plane, and a 3-D one a volume. A plane has the first AXES_2D axes.
+typedef enum { AXIS_X, AXIS_Y, AXIS_Z, AXES_3D, AXES_2D = AXIS_Z } Axis;
 
 // A cell's values. A plane has the first three: Hx, Hy, Ez in TM, and -Ex, -Ey, Hz in TE, which
-// obey the same equations. There SLOT_X lies half a cell above SLOT_Z, and SLOT_Y half a cell to
+// obey the same equations. There SLOT_HX lies half a cell above SLOT_EZ, and SLOT_HY half a cell to
 // its right. A volume holds Hx, Hy, Ez as TM does, and their duals Ex, Ey, Hz.
 typedef enum {
-    SLOT_X,
-    SLOT_Y,
-    SLOT_Z,
-    SLOT_DUAL_X,
-    SLOT_DUAL_Y,
-    SLOT_DUAL_Z,
-    VOLUME_SLOTS,
-    PLANE_SLOTS = SLOT_DUAL_X
+    SLOT_HX,
+    SLOT_HY,
+    SLOT_EZ,
+    SLOT_EX,
+    SLOT_EY,
+    SLOT_HZ,
+    SLOTS_3D,
+    SLOTS_2D = SLOT_EX
 } Slot;
 
 // The two halves of a step. In a plane, slots X and Y come first; in a volume, H does.
-typedef enum { PHASE_FIRST, PHASE_SECOND, PHASE_COUNT } Phase;
+typedef enum { PHASE_H, PHASE_E, PHASE_COUNT } Phase;
 
 // Rows start on a multiple of this many cells.
-enum { PITCH_MULTIPLE = 32, VOLUME_PITCH_MULTIPLE = 8 };
+enum { PITCH_MULTIPLE = 32, PITCH_MULTIPLE_3D = 8 };
 
 // Past the ends of an axis that is not periodic, every field is zero.
 typedef struct {
-    int64_t count[VOLUME_AXES]; // a plane has 0 along z
-    int64_t pitch;              // cell (i, j, k) is element (k count[AXIS_Y] + j) pitch + i
-    bool periodic[VOLUME_AXES];
+    int64_t count[AXES_3D]; // a plane has 0 along z
+    int64_t pitch;          // cell (i, j, k) is element (k count[AXIS_Y] + j) pitch + i
+    bool periodic[AXES_3D];
 } Lattice;
 
 // The cells with from <= index < to. In a plane, the range along z is not read.
 typedef struct {
-    int64_t from[VOLUME_AXES], to[VOLUME_AXES];
+    int64_t from[AXES_3D], to[AXES_3D];
 } Box;
 
 SHARED_INLINE Phase slot_phase(Slot slot) {
-    return slot >= SLOT_Z && slot < SLOT_DUAL_Z ? PHASE_SECOND : PHASE_FIRST;
+    return slot >= SLOT_EZ && slot < SLOT_HZ ? PHASE_E : PHASE_H;
 }
 
 // Along which its component points.
 SHARED_INLINE Axis slot_axis(Slot slot) {
-    return (Axis)(slot % PLANE_SLOTS);
+    return (Axis)(slot % SLOTS_2D);
 }
 
 // A volume's component of H (first phase) or E (second) along an axis.
-SHARED_INLINE Slot volume_slot(Phase phase, Axis axis) {
-    const bool dual = (phase == PHASE_SECOND) != (axis == AXIS_Z);
-    return (Slot)((int)axis + (dual ? PLANE_SLOTS : 0));
+SHARED_INLINE Slot slot_of(Phase phase, Axis axis) {
+    const bool dual = (phase == PHASE_E) != (axis == AXIS_Z);
+    return (Slot)((int)axis + (dual ? SLOTS_2D : 0));
 }
 
 // x, y, z, x, ...
@@ -66,17 +66,17 @@ SHARED_INLINE Axis third_axis(Axis a, Axis b) {
     return (Axis)(AXIS_X + AXIS_Y + AXIS_Z - a - b);
 }
 
-SHARED_INLINE bool lattice_is_volume(const Lattice *lattice) {
+SHARED_INLINE bool lattice_is_3d(const Lattice *lattice) {
     return lattice->count[AXIS_Z] > 0;
 }
 
 // These two are the ends of loops over a lattice's own axes and slots.
 SHARED_INLINE Axis lattice_axes(const Lattice *lattice) {
-    return lattice_is_volume(lattice) ? VOLUME_AXES : PLANE_AXES;
+    return lattice_is_3d(lattice) ? AXES_3D : AXES_2D;
 }
 
 SHARED_INLINE Slot lattice_slots(const Lattice *lattice) {
-    return lattice_is_volume(lattice) ? VOLUME_SLOTS : PLANE_SLOTS;
+    return lattice_is_3d(lattice) ? SLOTS_3D : SLOTS_2D;
 }
 
 SHARED_INLINE int64_t index_min(int64_t a, int64_t b) {
@@ -143,7 +143,7 @@ SHARED_INLINE int64_t box_area(const Box *box) {
 
 // The same box, with the range along z that makes loops over three axes right in a plane too.
 SHARED_INLINE Box box_solid(const Lattice *lattice, Box box) {
-    if (!lattice_is_volume(lattice)) {
+    if (!lattice_is_3d(lattice)) {
         box.from[AXIS_Z] = 0;
         box.to[AXIS_Z] = 1;
     }
@@ -151,5 +151,5 @@ SHARED_INLINE Box box_solid(const Lattice *lattice, Box box) {
 }
 
 SHARED_INLINE int64_t box_cell_count(const Lattice *lattice, const Box *box) {
-    return box_area(box) * (lattice_is_volume(lattice) ? box_extent(box, AXIS_Z) : 1);
+    return box_area(box) * (lattice_is_3d(lattice) ? box_extent(box, AXIS_Z) : 1);
 }

@@ -7,11 +7,11 @@
 
 // What a cell shows, before `scale`.
 typedef enum {
-    SHOW_FIELD,        // gain F of one slot
-    SHOW_FLUX,         // F (1 + keep) / 2 of one slot, which is D or B; 0 where gain is 0
-    SHOW_INVERSE_GAIN, // (1 + keep) / (2 gain) of one slot, which is ε or μ; 0 where gain is 0
-    SHOW_ENERGY,       // gain F², summed over the slots
-    SHOW_AVERAGE,      // what the back end's `average` has gathered
+    SHOW_FIELD,    // gain F of one slot
+    SHOW_FLUX,     // F (1 + keep) / 2 of one slot, which is D or B; 0 where gain is 0
+    SHOW_MATERIAL, // (1 + keep) / (2 gain) of one slot, which is ε or μ; 0 where gain is 0
+    SHOW_ENERGY,   // gain F², summed over the slots
+    SHOW_AVERAGE,  // what the back end's `average` has gathered
 } Show;
 
 // REDUCE_PEAK keeps the value of largest magnitude, and the positive one in a tie.
@@ -23,7 +23,7 @@ typedef struct {
     Slot slot;
     double scale;
     Box box;
-    Axis order[VOLUME_AXES]; // from the one whose index runs fastest; z comes last in a plane
+    Axis order[AXES_3D]; // from the one whose index runs fastest; z comes last in a plane
 } Excerpt;
 
 // The axis of a volume that runs across (AXIS_X) or up (AXIS_Y) a slice: x and y, x and z, or y and
@@ -51,6 +51,6 @@ typedef struct {
     // Pixel (column, row) lies at corner + column across + row down, in lattice indices: the value
     // of cell (i, j) stands at (i, j).
     int width, height;
-    double corner[PLANE_AXES], across[PLANE_AXES], down[PLANE_AXES];
-    double clip_from[PLANE_AXES], clip_to[PLANE_AXES];
+    double corner[AXES_2D], across[AXES_2D], down[AXES_2D];
+    double clip_from[AXES_2D], clip_to[AXES_2D];
 } PictureRequest;

@@ -35,7 +35,7 @@
 typedef struct {
     int64_t low, high;
     const Real *decay[PHASE_COUNT], *drive[PHASE_COUNT], *scale[PHASE_COUNT];
-} Stretch;
+} CpmlAxis;
 
 // One slot of one cell within the lattice.
 typedef struct {
@@ -95,13 +95,14 @@ typedef struct {
     Slot slot;
     size_t first_frequency, frequency_count; // which of a fold's twiddles it takes
     size_t first_sum;
-} Transform;
+} DftRegion;
 
 typedef struct {
     Lattice lattice;
-    const Real *gain[VOLUME_SLOTS]; // one a cell, or NULL for all 1; a perfect conductor has 0
-    const Real *keep[VOLUME_SLOTS]; // one a cell, or NULL for all 1; loss makes it smaller
-    Stretch stretch[VOLUME_AXES];
+    const Real
+        *inverse_material[SLOTS_3D];   // one a cell, or NULL for all 1; a perfect conductor has 0
+    const Real *loss_factor[SLOTS_3D]; // one a cell, or NULL for all 1; loss makes it smaller
+    CpmlAxis stretch[AXES_3D];
 
     const Current *currents;
     const CurrentTerm *terms;
@@ -113,11 +114,11 @@ typedef struct {
     const Pole *poles;
     size_t run_count, medium_count, branch_count, pole_count, pole_state_count;
 
-    const Site *taps; // fields that are recorded after every step
-    size_t tap_count;
+    const Site *probe_sites; // fields that are recorded after every step
+    size_t probe_site_count;
 
-    const Transform *transforms;
-    size_t transform_count, frequency_count, sum_count;
+    const DftRegion *dft_regions;
+    size_t dft_region_count, frequency_count, sum_count;
 } Problem;
 
 // Everything that evolves. The layout is the same on every back end, and all of it starts at zero.
@@ -125,18 +126,18 @@ typedef struct {
 // it has no padding. In a volume it holds two such: for the component along next_axis of its axis,
 // then for the one after that.
 typedef enum {
-    STATE_FLUX_X, // lattice arrays, in the order of Slot
-    STATE_FLUX_Y,
-    STATE_FLUX_Z,
-    STATE_FLUX_DUAL_X,
-    STATE_FLUX_DUAL_Y,
-    STATE_FLUX_DUAL_Z,
-    STATE_PSI_X_FIRST, // by axis and phase
-    STATE_PSI_X_SECOND,
-    STATE_PSI_Y_FIRST,
-    STATE_PSI_Y_SECOND,
-    STATE_PSI_Z_FIRST,
-    STATE_PSI_Z_SECOND,
+    STATE_BX, // lattice arrays, in the order of Slot
+    STATE_BY,
+    STATE_DZ,
+    STATE_DX,
+    STATE_DY,
+    STATE_BZ,
+    STATE_PSI_X_H, // by axis and phase
+    STATE_PSI_X_E,
+    STATE_PSI_Y_H,
+    STATE_PSI_Y_E,
+    STATE_PSI_Z_H,
+    STATE_PSI_Z_E,
     STATE_POLES,
     STATE_SUMS, // Phasors; all the others hold Reals
     STATE_COUNT,
@@ -144,8 +145,8 @@ typedef enum {
 } StateArray;
 
 // How many indices of an axis lie in its CPML.
-SHARED_INLINE int64_t stretch_thickness(const Problem *problem, Axis axis) {
-    const Stretch *stretch = &problem->stretch[axis];
+SHARED_INLINE int64_t cpml_thickness(const Problem *problem, Axis axis) {
+    const CpmlAxis *stretch = &problem->stretch[axis];
     return stretch->low + problem->lattice.count[axis] - stretch->high;
 }
 
@@ -155,7 +156,7 @@ SHARED_INLINE int64_t psi_length(const Problem *problem, Axis axis) {
     const int64_t across = axis == AXIS_X   ? lattice_rows(lattice)
                            : axis == AXIS_Y ? lattice->pitch * lattice_planes(lattice)
                                             : lattice->pitch * lattice->count[AXIS_Y];
-    return stretch_thickness(problem, axis) * across;
+    return cpml_thickness(problem, axis) * across;
 }
 
 SHARED_INLINE size_t state_length(const Problem *problem, StateArray array) {
@@ -163,9 +164,9 @@ SHARED_INLINE size_t state_length(const Problem *problem, StateArray array) {
     if (array == STATE_POLES || array == STATE_SUMS) {
         return array == STATE_POLES ? problem->pole_state_count : problem->sum_count;
     }
-    if (array >= STATE_PSI_X_FIRST && array < STATE_POLES) {
-        const Axis axis = (Axis)((array - STATE_PSI_X_FIRST) / PHASE_COUNT);
-        return (size_t)psi_length(problem, axis) * (lattice_is_volume(lattice) ? 2 : 1);
+    if (array >= STATE_PSI_X_H && array < STATE_POLES) {
+        const Axis axis = (Axis)((array - STATE_PSI_X_H) / PHASE_COUNT);
+        return (size_t)psi_length(problem, axis) * (lattice_is_3d(lattice) ? 2 : 1);
     }
     const bool exists = array == STATE_AVERAGE || (int)array < (int)lattice_slots(lattice);
     return exists ? (size_t)lattice_length(lattice) : 0;

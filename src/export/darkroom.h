@@ -1,10 +1,10 @@
 // Colours frames and encodes them, on worker threads.
 #pragma once
 
-#include "core/grid.h"
 #include "export/folder.h"
 #include "export/negative.h"
 #include "export/video.h"
+#include "grid/grid.h"
 
 typedef struct Darkroom Darkroom;
 

@@ -19,7 +19,7 @@ bool film_is_asked_for(const Output *output) {
 // picture.
 double film_memory(const Scenario *scenario) {
     const View *view = &scenario->view;
-    const bool is_volume = domain_axes(&scenario->domain) == VOLUME_AXES;
+    const bool is_volume = domain_axes(&scenario->domain) == AXES_3D;
     const double blocks = view->rotate != 0 || view->spin != 0 ? 4.5 : 2.25;
     const double floats = 1 + scenario->output.loop + is_volume + blocks;
     return (double)negative_bytes(view) + floats * (double)(negative_pixels(view) * sizeof(float)) +
@@ -40,7 +40,7 @@ static int64_t recipe_of(const Film *film) {
     const double slice[] = {view->slice_normal, view->slice_position};
     const uLong sum = crc32_z(0, (const Bytef *)settings, sizeof settings);
     return (int64_t)crc32_z(sum, (const Bytef *)slice,
-                            lattice_is_volume(&film->grid->lattice) ? sizeof slice : 0);
+                            lattice_is_3d(&film->grid->lattice) ? sizeof slice : 0);
 }
 
 static Status check_loop(const Scenario *scenario, Report *report) {

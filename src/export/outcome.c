@@ -8,7 +8,7 @@
 #include "export/results_file.h"
 #include "export/touchstone.h"
 #include "export/xdmf.h"
-#include "render/plot.h"
+#include "plot/plot.h"
 
 static bool is_result_name(const Scenario *scenario, const char *name) {
     static const char *const endings[] = {".csv", ".png", "_spectrum.csv", "_spectrum.png"};
@@ -80,8 +80,8 @@ static Status save_numbers(const Outcome *outcome, Listing *listing, Report *rep
         touchstone_note_gaps(outcome->scenario, report);
     }
     TRY(results_file_save(listing_add(listing, "results", "h5").text, outcome, report));
-    return lattice_is_volume(&outcome->grid->lattice) ? save_xdmf_files(outcome, listing, report)
-                                                      : STATUS_OK;
+    return lattice_is_3d(&outcome->grid->lattice) ? save_xdmf_files(outcome, listing, report)
+                                                  : STATUS_OK;
 }
 
 Status outcome_save(const Outcome *outcome, Listing *listing, Report *report) {

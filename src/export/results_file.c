@@ -43,7 +43,7 @@ void results_file_write_rows(Hdf5File *file, const char *group, const Result *re
 }
 
 void results_file_add_maps(Hdf5File *file, const char *group, const Result *result) {
-    const Axis axes = result->maps[0].positions[AXIS_Z].count > 0 ? VOLUME_AXES : PLANE_AXES;
+    const Axis axes = result->maps[0].positions[AXIS_Z].count > 0 ? AXES_3D : AXES_2D;
     Layout layout = {ELEMENT_COMPLEX, (int)axes + 1, {result->row_count}};
     for (Axis axis = 0; axis < axes; axis++) {
         const Numbers positions = result->maps[0].positions[axis];
@@ -57,8 +57,7 @@ void results_file_add_maps(Hdf5File *file, const char *group, const Result *resu
         hdf5_set_text(file, array.text, "units", map->unit);
         hdf5_set_text(file, array.text, "label", map->label);
         hdf5_set_text(file, array.text, "axes",
-                      axes == VOLUME_AXES ? "frequency_hz, z_m, y_m, x_m"
-                                          : "frequency_hz, y_m, x_m");
+                      axes == AXES_3D ? "frequency_hz, z_m, y_m, x_m" : "frequency_hz, y_m, x_m");
     }
 }
 
@@ -107,8 +106,8 @@ static Status write_outcome(Hdf5File *file, const Outcome *outcome, Report *repo
     if (outcome_has_snapshots(outcome)) {
         TRY(snapshots_write(outcome->snapshots, outcome->grid, file, report));
     }
-    return lattice_is_volume(&outcome->grid->lattice) ? write_xdmf_copies(file, outcome, report)
-                                                      : STATUS_OK;
+    return lattice_is_3d(&outcome->grid->lattice) ? write_xdmf_copies(file, outcome, report)
+                                                  : STATUS_OK;
 }
 
 Hdf5File results_file_create(const char *path) {

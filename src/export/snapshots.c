@@ -70,7 +70,7 @@ typedef struct {
 
 static void write_times(Group *group) {
     const size_t count = (size_t)group->snapshots->taken;
-    const double lag = slot_phase(group->slot) == PHASE_SECOND ? 0 : 0.5;
+    const double lag = slot_phase(group->slot) == PHASE_E ? 0 : 0.5;
     double *times = pool_allocate(&group->pool, count, sizeof *times);
     for (size_t k = 0; times && k < count; k++) {
         times[k] = ((double)series_step(group->snapshots, (int64_t)k) - lag) * group->grid->dt;
@@ -106,7 +106,7 @@ static Status write_group(Group *group, const char *units, Report *report) {
     hdf5_add_array(group->file, array.text, layout, NULL);
     hdf5_set_text(group->file, array.text, "units", units);
     hdf5_set_text(group->file, array.text, "axes",
-                  axes == VOLUME_AXES ? "time_s, z_m, y_m, x_m" : "time_s, y_m, x_m");
+                  axes == AXES_3D ? "time_s, z_m, y_m, x_m" : "time_s, y_m, x_m");
 
     const size_t bytes = field_bytes(grid, group->slot);
     void *values = pool_allocate(&group->pool, bytes, 1);
@@ -140,7 +140,7 @@ Status snapshots_write(const Series *snapshots, const Grid *grid, Hdf5File *file
 
 // A component that lies on the cells' sides along an axis has two values around each centre.
 static bool lies_on_sides(Slot slot, Axis axis) {
-    return (slot_axis(slot) == axis) != (slot_phase(slot) == PHASE_SECOND);
+    return (slot_axis(slot) == axis) != (slot_phase(slot) == PHASE_E);
 }
 
 // Adds half of what a plane of a component gives at the cells' centres to every third value. The
@@ -153,7 +153,7 @@ static void add_half_centred(const Grid *grid, Slot slot, const float *plane, fl
     const int64_t rows = height - (grid->lattice.periodic[AXIS_Y] ? 0 : up);
     for (int64_t j = 0; j < rows; j++) {
         const float *low = plane + j * width, *high = plane + (j + up) % height * width;
-        for (int64_t i = 0; i < columns; i++, sums += VOLUME_AXES) {
+        for (int64_t i = 0; i < columns; i++, sums += AXES_3D) {
             const int64_t next = i + right < width ? i + right : 0;
             *sums += (low[i] + low[next] + high[i] + high[next]) / 8;
         }
@@ -182,9 +182,9 @@ static Status add_centred(const Series *snapshots, const Grid *grid, SnapshotPla
 
 Status snapshots_read_centred(const Series *snapshots, const Grid *grid, SnapshotPlane wanted,
                               float *vectors, Report *report) {
-    const Box centres = grid_domain_box(grid, volume_slot(PHASE_FIRST, AXIS_Z));
-    memset(vectors, 0, (size_t)box_area(&centres) * VOLUME_AXES * sizeof *vectors);
-    for (Axis axis = AXIS_X; axis < VOLUME_AXES; axis++) {
+    const Box centres = grid_domain_box(grid, slot_of(PHASE_H, AXIS_Z));
+    memset(vectors, 0, (size_t)box_area(&centres) * AXES_3D * sizeof *vectors);
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
         TRY(add_centred(snapshots, grid, wanted, axis, vectors, report));
     }
     return STATUS_OK;

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "export/file.h"
-#include "model/port.h"
+#include "monitors/port.h"
 
 enum { PAIRS_PER_LINE = 4 };
 

@@ -30,8 +30,8 @@ typedef struct {
     const Result *maps;
     const Series *snapshots;
     const Grid *grid;
-    size_t count, points[VOLUME_AXES];
-    double origin[VOLUME_AXES];
+    size_t count, points[AXES_3D];
+    double origin[AXES_3D];
     const Attribute *attributes;
     size_t attribute_count;
 } Volumes;
@@ -43,7 +43,7 @@ static Volumes volumes_of_maps(const Result *result, const Grid *grid) {
                        .count = result->row_count,
                        .attributes = OF_MAPS,
                        .attribute_count = COUNT_OF(OF_MAPS)};
-    for (Axis axis = AXIS_X; axis < VOLUME_AXES; axis++) {
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
         volumes.points[axis] = result->maps[0].positions[axis].count;
         volumes.origin[axis] = result->maps[0].positions[axis].values[0];
     }
@@ -58,7 +58,7 @@ static Volumes volumes_of_snapshots(const Series *snapshots, const Grid *grid) {
                        .count = (size_t)snapshots->taken,
                        .attributes = OF_SNAPSHOTS,
                        .attribute_count = COUNT_OF(OF_SNAPSHOTS)};
-    for (Axis axis = AXIS_X; axis < VOLUME_AXES; axis++) {
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
         volumes.points[axis] = (size_t)llround((grid->to[axis] - grid->from[axis]) / grid->cell);
         volumes.origin[axis] = grid->from[axis] + grid->cell / 2;
     }
@@ -72,8 +72,8 @@ static Path array_path(const Volumes *volumes, const Attribute *attribute, size_
 static Layout array_layout(const Volumes *volumes, const Attribute *attribute) {
     const size_t *points = volumes->points;
     return (Layout){ELEMENT_FLOAT,
-                    VOLUME_AXES + (attribute->part != PART_MAGNITUDE),
-                    {points[AXIS_Z], points[AXIS_Y], points[AXIS_X], VOLUME_AXES}};
+                    AXES_3D + (attribute->part != PART_MAGNITUDE),
+                    {points[AXIS_Z], points[AXIS_Y], points[AXIS_X], AXES_3D}};
 }
 
 // Counts the planes of all frequencies.
@@ -83,7 +83,7 @@ static void map_plane(const Volumes *volumes, const Attribute *attribute, size_t
     const FieldMap *maps = volumes->maps->maps + attribute->first;
     for (size_t k = plane * area; k < (plane + 1) * area; k++) {
         double square = 0;
-        for (Axis axis = AXIS_X; axis < VOLUME_AXES; axis++) {
+        for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
             const double real = creal(maps[axis].values[k]),
                          imaginary = cimag(maps[axis].values[k]);
             square += real * real + imaginary * imaginary;
@@ -121,7 +121,7 @@ static Status add_array(Hdf5File *file, const Volumes *volumes, const Attribute 
 
 static Status add_volumes(Hdf5File *file, Volumes volumes, Report *report) {
     float *values =
-        calloc(volumes.points[AXIS_X] * volumes.points[AXIS_Y], VOLUME_AXES * sizeof *values);
+        calloc(volumes.points[AXIS_X] * volumes.points[AXIS_Y], AXES_3D * sizeof *values);
     Status status = values ? STATUS_OK : report_out_of_memory(report);
     hdf5_add_group(file, path_format("/xdmf/%s", volumes.name).text);
     for (size_t number = 0; number < volumes.count; number++) {

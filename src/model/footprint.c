@@ -2,10 +2,10 @@
 
 #include <math.h>
 
-#include "model/frequencies.h"
+#include "media/media.h"
 #include "model/layout.h"
-#include "model/media.h"
-#include "model/sampling.h"
+#include "monitors/dft.h"
+#include "monitors/frequencies.h"
 
 // The analysis keeps 120 bytes for each cell of a face, which has three sites.
 static const double FACE_SITE_BYTES = 40;
@@ -25,8 +25,8 @@ double least_steps(const Model *model) {
 
 // Its taps go into a list that may be half empty.
 static void add_probe(Footprint *footprint, const Lattice *lattice) {
-    const double slots = lattice_slots(lattice), taps = slots * (1 << lattice_axes(lattice));
-    footprint->record_per_step += 2 * taps * sizeof(Real);
+    const double slots = lattice_slots(lattice), probe_sites = slots * (1 << lattice_axes(lattice));
+    footprint->record_per_step += 2 * probe_sites * sizeof(Real);
     footprint->table_per_step += (1 + slots) * sizeof(double);
 }
 
@@ -77,7 +77,7 @@ Footprint footprint_with_cell(const Model *model, double cell) {
     resized.grid = layout_with_cell(model, cell);
     const Grid *grid = &resized.grid;
     const double sites = (double)lattice_length(&grid->lattice);
-    const bool volume = lattice_is_volume(&grid->lattice);
+    const bool volume = lattice_is_3d(&grid->lattice);
     const double psi_arrays = PHASE_COUNT * (volume ? 2 : 1);
     const double most_cells = layout_most_cells(&model->scenario->domain);
     double arrays = lattice_slots(&grid->lattice), uncounted = 1;

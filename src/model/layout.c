@@ -4,8 +4,8 @@
 
 #include "core/constants.h"
 #include "core/format.h"
-#include "model/material.h"
-#include "model/surroundings.h"
+#include "media/material.h"
+#include "media/surroundings.h"
 
 enum { MOST_COUNTS_TRIED = 100000, CELL_DIGITS = 8, BAND_SAMPLES = 9 };
 
@@ -88,12 +88,12 @@ static bool divides(double cell, double size) {
     return fabs(size / cell - round(size / cell)) <= EXACT * size / cell;
 }
 
-// The shortest closed axis that the cell does not divide, or VOLUME_AXES. With no cell, any counts.
+// The shortest closed axis that the cell does not divide, or AXES_3D. With no cell, any counts.
 static Axis undivided_axis(const Domain *domain, double cell) {
-    Axis found = VOLUME_AXES;
+    Axis found = AXES_3D;
     for (Axis axis = AXIS_X; axis < domain_axes(domain); axis++) {
         if (is_closed(domain, axis) && (cell == 0 || !divides(cell, domain->size[axis])) &&
-            (found == VOLUME_AXES || domain->size[axis] < domain->size[found])) {
+            (found == AXES_3D || domain->size[axis] < domain->size[found])) {
             found = axis;
         }
     }
@@ -103,7 +103,7 @@ static Axis undivided_axis(const Domain *domain, double cell) {
 // The nearest cell that divides all closed axes: a smaller one if `way` is 1, a larger one if -1.
 static double nearest_fitting_cell(const Domain *domain, double cell, int way) {
     const Axis axis = undivided_axis(domain, 0);
-    if (axis == VOLUME_AXES) {
+    if (axis == AXES_3D) {
         return cell;
     }
     const double size = domain->size[axis];
@@ -113,7 +113,7 @@ static double nearest_fitting_cell(const Domain *domain, double cell, int way) {
         if (count < fmax(first / FITTING_RANGE, 1) || count > first * FITTING_RANGE) {
             break;
         }
-        if (undivided_axis(domain, size / count) == VOLUME_AXES) {
+        if (undivided_axis(domain, size / count) == AXES_3D) {
             return size / count;
         }
     }
@@ -168,14 +168,14 @@ Grid layout_with_cell(const Model *model, double cell) {
     for (Axis axis = AXIS_X; axis < domain_axes(&scenario->domain); axis++) {
         lay_out_axis(model, axis, &grid);
     }
-    const int multiple = lattice_is_volume(&grid.lattice) ? VOLUME_PITCH_MULTIPLE : PITCH_MULTIPLE;
+    const int multiple = lattice_is_3d(&grid.lattice) ? PITCH_MULTIPLE_3D : PITCH_MULTIPLE;
     grid.lattice.pitch = round_up(grid.lattice.count[AXIS_X], multiple);
     return grid;
 }
 
 static Status refuse_sizes(const Domain *domain, double cell, Report *report) {
-    double rounded[VOLUME_AXES];
-    for (Axis axis = AXIS_X; axis < VOLUME_AXES; axis++) {
+    double rounded[AXES_3D];
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
         rounded[axis] = ceil(domain->size[axis] / cell) * cell;
     }
     return report_error(
@@ -236,7 +236,7 @@ Status layout_choose(Model *model, Report *report) {
         }
     }
     const Axis undivided = undivided_axis(domain, cell);
-    if (undivided != VOLUME_AXES) {
+    if (undivided != AXES_3D) {
         return refuse_cell(domain, undivided, report);
     }
     model->grid = layout_with_cell(model, cell);

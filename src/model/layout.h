@@ -5,7 +5,7 @@
 
 // An axis with more cells than this is cut short, and the grid is then refused for its size.
 static inline double layout_most_cells(const Domain *domain) {
-    return domain_axes(domain) == VOLUME_AXES ? 1 << 19 : 1 << 30;
+    return domain_axes(domain) == AXES_3D ? 1 << 19 : 1 << 30;
 }
 
 // Where the sources' band has its shortest wavelength.

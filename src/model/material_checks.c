@@ -2,7 +2,7 @@
 
 #include "core/constants.h"
 #include "core/format.h"
-#include "model/material.h"
+#include "media/material.h"
 
 // In roundings of the flux: the least change that the poles must make in a step to have an effect.
 static const double LEAST_POLE_CHANGE = 4;

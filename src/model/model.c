@@ -3,19 +3,19 @@
 #include <math.h>
 #include <string.h>
 
+#include "media/absorber.h"
+#include "media/cpml.h"
+#include "media/material.h"
+#include "media/media.h"
+#include "media/surroundings.h"
 #include "model/checks.h"
-#include "model/cpml.h"
-#include "model/launch.h"
 #include "model/layout.h"
-#include "model/material.h"
-#include "model/media.h"
-#include "model/sampling.h"
-#include "model/sides.h"
-#include "model/surroundings.h"
 #include "model/table_checks.h"
 #include "model/time_step_checks.h"
-#include "model/wires.h"
+#include "monitors/dft.h"
 #include "scenario/fingerprint.h"
+#include "sources/current_sources.h"
+#include "sources/sources.h"
 
 bool monitor_has_probe(const Monitor *monitor) {
     return monitor->kind == MONITOR_PROBE || monitor->kind == MONITOR_RESONANCE;
@@ -75,14 +75,14 @@ Status model_plan(const Scenario *scenario, Model *model, Report *report) {
         return STATUS_BAD_INPUT;
     }
     TRY(checks_run(model, report));
-    model->fold_stride = sampling_stride(model);
+    model->dft_stride = sampling_stride(model);
     return STATUS_OK;
 }
 
 // Goes on after a mistake, so that every source's are reported.
 static Status build_sources(Model *model, Report *report) {
     const Scenario *scenario = model->scenario;
-    Launch *launches = pool_allocate(&model->pool, scenario->source_count, sizeof *launches);
+    SourceInfo *launches = pool_allocate(&model->pool, scenario->source_count, sizeof *launches);
     if (!launches) {
         return report_out_of_memory(report);
     }
@@ -115,7 +115,7 @@ static void build_probes(Model *model, Report *report) {
     Probe *probes = pool_allocate(&model->pool, scenario->monitor_count, sizeof *probes);
     for (size_t k = 0; probes && k < scenario->monitor_count; k++) {
         if (monitor_has_probe(&scenario->monitors[k])) {
-            taps_add_probe(model, &scenario->monitors[k], probes[k].taps, report);
+            taps_add_probe(model, &scenario->monitors[k], probes[k].probe_sites, report);
         }
     }
     model->probes = probes;
@@ -164,15 +164,15 @@ Status model_build(Model *model, Report *report) {
     TRY(memory_status(model, report));
     TRY(sampling_build(model, report));
     table_checks_band(model, report);
-    problem->taps = model->taps.items;
-    problem->tap_count = model->taps.count;
+    problem->probe_sites = model->probe_sites.items;
+    problem->probe_site_count = model->probe_sites.count;
     return memory_status(model, report);
 }
 
 void model_free(Model *model) {
     scenery_free(&model->own_scenery);
     currents_free(&model->currents);
-    LIST_FREE(&model->taps);
+    LIST_FREE(&model->probe_sites);
     pool_free(&model->pool);
 }
 

@@ -1,17 +1,17 @@
 // A scenario lowered to a Problem, with all that is needed to drive it and to read its results.
 #pragma once
 
-#include "core/grid.h"
 #include "core/pool.h"
 #include "core/problem.h"
 #include "core/report.h"
-#include "model/cpml_profile.h"
-#include "model/currents.h"
-#include "model/point_weights.h"
-#include "model/scaling.h"
-#include "model/taps.h"
-#include "model/waveform.h"
+#include "grid/grid.h"
+#include "grid/scaling.h"
+#include "media/cpml_profile.h"
+#include "media/point_weights.h"
+#include "monitors/probes.h"
 #include "scenario/scenario.h"
+#include "sources/currents.h"
+#include "sources/waveform.h"
 
 // The steps over which Fourier sums are gathered: those after `first`, up to and with `last`.
 // Pulses have one window with no end. Continuous waves have one window after another, each
@@ -23,13 +23,13 @@ typedef struct {
 
 // A probe's components, by slot: three in a plane, six in a volume.
 typedef struct {
-    PointTap taps[VOLUME_SLOTS];
+    ProbeWeights probe_sites[SLOTS_3D];
 } Probe;
 
 static const int64_t MOST_STEPS = 100000000000;
 
 typedef struct Sampling Sampling;
-typedef struct Launch Launch;
+typedef struct SourceInfo SourceInfo;
 
 struct Model {
     // NULL, or a built model that outlives this one, and lends its media if they are the same.
@@ -45,7 +45,7 @@ struct Model {
     double sources_end;       // s: when the last source has ended, or become steady
     const bool *surroundings; // by material: whether it reaches an open side
     Grid grid;
-    int64_t fold_stride; // Fourier sums take the fields after every step that this divides
+    int64_t dft_stride; // Fourier sums take the fields after every step that this divides
 
     // Known after model_build, which does: media, CPML, sources, probes, the other monitors.
     Scaling scaling;        // its field units are final once the sources are built
@@ -56,10 +56,10 @@ struct Model {
     CpmlProfile cpml;
     Problem problem;
     Currents currents;
-    LIST(Site) taps;
-    const Probe *probes;    // one a monitor, filled for probes and resonance monitors
-    const Launch *launches; // one a source: what plane, beam and mode sources tell the monitors
-    Sampling *sampling;     // the monitors' sums
+    LIST(Site) probe_sites;
+    const Probe *probes;        // one a monitor, filled for probes and resonance monitors
+    const SourceInfo *launches; // one a source: what plane, beam and mode sources tell the monitors
+    Sampling *sampling;         // the monitors' sums
 
     Pool pool; // owns all of the above
 };

@@ -6,7 +6,7 @@
 #include "core/format.h"
 #include "model/checks.h"
 #include "model/layout.h"
-#include "model/sampling.h"
+#include "monitors/dft.h"
 
 // A table whose shortest wave is this many times the domain's size is hardly in seconds.
 static const double UNLIKELY_RATIO = 1e4;
@@ -82,7 +82,7 @@ static void check_high_end(const Model *model, double high, Report *report) {
 static void check_low_end(const Model *model, double low, Report *report) {
     const Section *source = &model->scenario->sources->section;
     bool open = false;
-    for (Axis axis = AXIS_X; axis < VOLUME_AXES; axis++) {
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
         open |= model->grid.layer[axis][SIDE_LOW] + model->grid.layer[axis][SIDE_HIGH] > 0;
     }
     if (open && low < LOWEST_ABSORBED * model->band.low) {

@@ -1,8 +1,8 @@
 #include "model/time_step_checks.h"
 
 #include "core/format.h"
+#include "media/material.h"
 #include "model/footprint.h"
-#include "model/material.h"
 
 // How many times shorter than in vacuum a step is worth a warning, and outside a fit's band an
 // error.

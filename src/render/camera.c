@@ -34,7 +34,7 @@ Camera camera_of_frame(const View *view, const Grid *grid, int64_t frame) {
     return aimed(camera, grid, view->overlay, view->spin != 0);
 }
 
-Spot camera_spot(const Camera *camera, const double point[PLANE_AXES]) {
+Spot camera_spot(const Camera *camera, const double point[AXES_2D]) {
     const double x = (point[AXIS_X] - camera->center[AXIS_X]) / camera->pixel;
     const double y = (point[AXIS_Y] - camera->center[AXIS_Y]) / camera->pixel;
     const double cosine = cos(camera->angle), sine = sin(camera->angle);
@@ -42,7 +42,7 @@ Spot camera_spot(const Camera *camera, const double point[PLANE_AXES]) {
                   camera->height / 2.0 - sine * x - cosine * y};
 }
 
-void camera_point(const Camera *camera, Spot spot, double point[PLANE_AXES]) {
+void camera_point(const Camera *camera, Spot spot, double point[AXES_2D]) {
     const double right = (spot.x - camera->width / 2.0) * camera->pixel;
     const double up = (camera->height / 2.0 - spot.y) * camera->pixel;
     const double cosine = cos(camera->angle), sine = sin(camera->angle);
@@ -50,14 +50,14 @@ void camera_point(const Camera *camera, Spot spot, double point[PLANE_AXES]) {
     point[AXIS_Y] = camera->center[AXIS_Y] - sine * right + cosine * up;
 }
 
-Spot camera_project(const Camera *camera, const double point[VOLUME_AXES]) {
+Spot camera_project(const Camera *camera, const double point[AXES_3D]) {
     return camera_spot(camera, slice_flatten(camera->slice, point).at);
 }
 
-void camera_pin(Camera *camera, const double point[PLANE_AXES], Spot spot) {
-    double there[PLANE_AXES];
+void camera_pin(Camera *camera, const double point[AXES_2D], Spot spot) {
+    double there[AXES_2D];
     camera_point(camera, spot, there);
-    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
+    for (Axis axis = AXIS_X; axis < AXES_2D; axis++) {
         camera->center[axis] += point[axis] - there[axis];
     }
 }
@@ -70,7 +70,7 @@ bool camera_equal(const Camera *a, const Camera *b) {
 }
 
 static Spot same_place(const Camera *from, Spot spot, const Camera *to) {
-    double point[PLANE_AXES];
+    double point[AXES_2D];
     camera_point(from, spot, point);
     return camera_spot(to, point);
 }
@@ -94,9 +94,9 @@ static void place_pixels(const Camera *camera, const Grid *grid, PictureRequest 
     const double cells = camera->pixel / grid->cell;
     const double cosine = cells * cos(camera->angle), sine = cells * sin(camera->angle);
     const double across[] = {cosine, -sine}, down[] = {-sine, -cosine};
-    double corner[PLANE_AXES];
+    double corner[AXES_2D];
     camera_point(camera, (Spot){0.5, 0.5}, corner);
-    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
+    for (Axis axis = AXIS_X; axis < AXES_2D; axis++) {
         const Axis along = slice_axis(request->normal, axis);
         request->corner[axis] = grid_index(grid, request->slot, along, corner[axis]);
         request->across[axis] = across[axis];
@@ -110,7 +110,7 @@ static void place_pixels(const Camera *camera, const Grid *grid, PictureRequest 
 static void choose_region(const Grid *grid, PictureRequest *request) {
     const Box domain = grid_domain_box(grid, request->slot);
     const double block = (double)request->block;
-    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
+    for (Axis axis = AXIS_X; axis < AXES_2D; axis++) {
         const Axis along = slice_axis(request->normal, axis);
         const double across = request->across[axis] * request->width;
         const double down = request->down[axis] * request->height;
@@ -163,7 +163,7 @@ static Status render_slice(Simulation *simulation, PictureRequest *request, doub
 Status camera_capture(const Camera *camera, const View *view, Simulation *simulation, float *values,
                       Report *report) {
     const Grid *grid = simulation_grid(simulation);
-    const bool volume = lattice_is_volume(&grid->lattice);
+    const bool volume = lattice_is_3d(&grid->lattice);
     PictureRequest request = {
         .normal = volume ? camera->slice.normal : AXIS_Z,
         .block = view->coarsen ? view->coarsen : index_max(llround(camera->pixel / grid->cell), 1),

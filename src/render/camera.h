@@ -2,8 +2,8 @@
 // coordinates lie in the camera's slice.
 #pragma once
 
-#include "core/grid.h"
 #include "core/picture.h"
+#include "grid/grid.h"
 #include "render/image.h"
 #include "render/slice.h"
 #include "scenario/scenario.h"
@@ -15,10 +15,10 @@ typedef struct {
 } Spot;
 
 typedef struct {
-    int width, height;         // pixels
-    double center[PLANE_AXES]; // m: what lies in the middle of the picture
-    double pixel;              // m: the side of a pixel
-    double angle;              // the scene is turned anticlockwise by this
+    int width, height;      // pixels
+    double center[AXES_2D]; // m: what lies in the middle of the picture
+    double pixel;           // m: the side of a pixel
+    double angle;           // the scene is turned anticlockwise by this
     Slice slice;
 } Camera;
 
@@ -27,12 +27,12 @@ Camera camera_fit(const Grid *grid, Slice slice, int width, int height);
 // The camera of an exported frame, counted from 0: the whole slice, turned by `rotate` and `spin`.
 Camera camera_of_frame(const View *view, const Grid *grid, int64_t frame);
 
-Spot camera_spot(const Camera *camera, const double point[PLANE_AXES]);
-void camera_point(const Camera *camera, Spot spot, double point[PLANE_AXES]);
+Spot camera_spot(const Camera *camera, const double point[AXES_2D]);
+void camera_point(const Camera *camera, Spot spot, double point[AXES_2D]);
 // Where a point of the scene appears, seen along the slice's normal.
-Spot camera_project(const Camera *camera, const double point[VOLUME_AXES]);
+Spot camera_project(const Camera *camera, const double point[AXES_3D]);
 // Moves the camera so that `point` appears at `spot`.
-void camera_pin(Camera *camera, const double point[PLANE_AXES], Spot spot);
+void camera_pin(Camera *camera, const double point[AXES_2D], Spot spot);
 bool camera_equal(const Camera *a, const Camera *b);
 
 // Fills in what `to` would see of the values that `from` took, and NaN where that is unknown.

@@ -1,7 +1,7 @@
 // The picture of a scene without its fields.
 #pragma once
 
-#include "core/grid.h"
+#include "grid/grid.h"
 #include "render/image.h"
 #include "scenario/scenario.h"
 

@@ -1,7 +1,7 @@
 // Draws a frame, for the window and for files alike: the field in colour, then the overlay.
 #pragma once
 
-#include "core/grid.h"
+#include "grid/grid.h"
 #include "render/camera.h"
 #include "render/image.h"
 #include "scenario/scenario.h"

@@ -28,11 +28,11 @@ ShortText field_value_text(ViewField field, double value, int digits) {
 }
 
 Slot field_slot(ViewField field, Polarization polarization) {
-    return field < VIEW_DZ ? component_slot((Component)field, polarization) : SLOT_Z;
+    return field < VIEW_DZ ? component_slot((Component)field, polarization) : SLOT_EZ;
 }
 
 ViewField field_in_polarization(ViewField field, Polarization polarization) {
     const Component component = field == VIEW_DZ ? COMPONENT_EZ : (Component)field;
     const bool exists = field > VIEW_DZ || component_exists(component, polarization);
-    return exists ? field : (ViewField)slot_component(SLOT_Z, polarization);
+    return exists ? field : (ViewField)slot_component(SLOT_EZ, polarization);
 }

@@ -20,7 +20,7 @@ bool range_has_near_fields(const Scenario *scenario) {
     for (size_t k = 0; k < scenario->source_count; k++) {
         currents |= scenario->sources[k].kind != SOURCE_PLANE;
     }
-    return currents && domain_axes(&scenario->domain) == VOLUME_AXES;
+    return currents && domain_axes(&scenario->domain) == AXES_3D;
 }
 
 static double bin_top(uint32_t bin) {

@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 Slice slice_of_view(const View *view, const Grid *grid) {
-    if (!lattice_is_volume(&grid->lattice)) {
+    if (!lattice_is_3d(&grid->lattice)) {
         return (Slice){AXIS_Z, 0};
     }
     const Slice slice = {view->slice_normal, view->slice_position};
@@ -19,12 +19,12 @@ ShortText slice_text(Slice slice) {
     return result;
 }
 
-Flat slice_flatten(Slice slice, const double point[VOLUME_AXES]) {
+Flat slice_flatten(Slice slice, const double point[AXES_3D]) {
     return (Flat){
         {point[slice_axis(slice.normal, AXIS_X)], point[slice_axis(slice.normal, AXIS_Y)]}};
 }
 
-void slice_lift(Slice slice, const double flat[PLANE_AXES], double point[VOLUME_AXES]) {
+void slice_lift(Slice slice, const double flat[AXES_2D], double point[AXES_3D]) {
     point[slice_axis(slice.normal, AXIS_X)] = flat[AXIS_X];
     point[slice_axis(slice.normal, AXIS_Y)] = flat[AXIS_Y];
     point[slice.normal] = slice.position;
@@ -32,8 +32,8 @@ void slice_lift(Slice slice, const double flat[PLANE_AXES], double point[VOLUME_
 
 Grid slice_grid(Slice slice, const Grid *grid) {
     Grid turned = {.cell = grid->cell};
-    for (Axis axis = AXIS_X; axis < VOLUME_AXES; axis++) {
-        const Axis source = axis < PLANE_AXES ? slice_axis(slice.normal, axis) : slice.normal;
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+        const Axis source = axis < AXES_2D ? slice_axis(slice.normal, axis) : slice.normal;
         turned.from[axis] = grid->from[source];
         turned.to[axis] = grid->to[source];
         turned.boundary[axis][SIDE_LOW] = grid->boundary[source][SIDE_LOW];
@@ -43,8 +43,7 @@ Grid slice_grid(Slice slice, const Grid *grid) {
     return turned;
 }
 
-bool slice_meets(Slice slice, const Grid *grid, const double a[VOLUME_AXES],
-                 const double b[VOLUME_AXES]) {
+bool slice_meets(Slice slice, const Grid *grid, const double a[AXES_3D], const double b[AXES_3D]) {
     const double reach = grid->cell * (0.5 + 1e-6);
     return slice.position >= fmin(a[slice.normal], b[slice.normal]) - reach &&
            slice.position <= fmax(a[slice.normal], b[slice.normal]) + reach;

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "core/format.h"
-#include "core/grid.h"
 #include "core/list.h"
+#include "grid/grid.h"
 #include "scenario/scenario.h"
 
 // A 2-D scene is its own slice, at z = 0.
@@ -20,20 +20,19 @@ ShortText slice_text(Slice slice);
 
 // A point or a size, in the slice's own coordinates.
 typedef struct {
-    double at[PLANE_AXES];
+    double at[AXES_2D];
 } Flat;
 
-Flat slice_flatten(Slice slice, const double point[VOLUME_AXES]);
+Flat slice_flatten(Slice slice, const double point[AXES_3D]);
 // The inverse, for a point on the slice.
-void slice_lift(Slice slice, const double flat[PLANE_AXES], double point[VOLUME_AXES]);
+void slice_lift(Slice slice, const double flat[AXES_2D], double point[AXES_3D]);
 
 // The grid with the slice's axes as x and y, and its normal as z: for lengths and sides only, as
 // its slots are not renamed.
 Grid slice_grid(Slice slice, const Grid *grid);
 
 // Whether the box between two opposite corners comes within half a cell of the slice.
-bool slice_meets(Slice slice, const Grid *grid, const double a[VOLUME_AXES],
-                 const double b[VOLUME_AXES]);
+bool slice_meets(Slice slice, const Grid *grid, const double a[AXES_3D], const double b[AXES_3D]);
 
 typedef LIST(Shape) FlatShapes;
 

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-#include "model/outline.h"
+#include "geometry/outline.h"
 
 // In cells. A slice that lies on a face shows the solid behind it.
 static const double CURVE_TOLERANCE = 0.002, FACE_TOLERANCE = 1e-6;
@@ -30,7 +30,7 @@ typedef struct {
 static Shape flat_shape(const Cutter *cutter, ShapeKind kind) {
     const Shape *shape = cutter->shape;
     Shape flat = {.kind = kind, .material = shape->material};
-    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
+    for (Axis axis = AXIS_X; axis < AXES_2D; axis++) {
         const Axis source = slice_axis(cutter->normal, axis);
         flat.center[axis] = shape->center[source];
         flat.repeat[axis] = shape->repeat[source];
@@ -203,7 +203,7 @@ static bool cut_copies(Cutter *cutter, const Grid *grid, double position) {
 }
 
 bool slice_cut_shape(Slice slice, const Grid *grid, const Shape *shape, FlatShapes *cuts) {
-    if (!lattice_is_volume(&grid->lattice)) {
+    if (!lattice_is_3d(&grid->lattice)) {
         return LIST_PUSH(cuts, *shape);
     }
     Cutter cutter = {.shape = shape, .normal = slice.normal, .cuts = cuts};

@@ -20,8 +20,7 @@ typedef struct {
 } Tint;
 
 // Makes the path of an axis-parallel box, given in metres.
-void stage_trace_box(const Stage *stage, const double from[VOLUME_AXES],
-                     const double to[VOLUME_AXES]);
+void stage_trace_box(const Stage *stage, const double from[AXES_3D], const double to[AXES_3D]);
 // Makes the path of an arrow, 20 units long, at an angle within the slice.
 void stage_trace_arrow(const Stage *stage, Spot start, double angle);
 
@@ -36,5 +35,5 @@ void stage_draw_domain(const Stage *stage);
 void stage_draw_sources(const Stage *stage, bool named);
 void stage_draw_monitors(const Stage *stage);
 // A cross with a name.
-void stage_draw_probe(const Stage *stage, const double point[VOLUME_AXES], Color color,
+void stage_draw_probe(const Stage *stage, const double point[AXES_3D], Color color,
                       const char *name);

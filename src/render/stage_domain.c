@@ -8,7 +8,7 @@ enum { SMALLEST_RULED_CELL = 20 /* pixels */ };
 // Across the domain where `axis` has the value `position`, but no further than the picture reaches.
 static void trace_across(const Stage *stage, Axis axis, double position, double reach) {
     const Axis other = other_axis(axis);
-    double from[PLANE_AXES], to[PLANE_AXES];
+    double from[AXES_2D], to[AXES_2D];
     from[axis] = to[axis] = position;
     from[other] = fmax(stage->grid->from[other], stage->camera->center[other] - reach);
     to[other] = fmin(stage->grid->to[other], stage->camera->center[other] + reach);
@@ -53,7 +53,7 @@ void stage_draw_domain(const Stage *stage) {
     Stage turned = *stage;
     turned.grid = &grid;
     const double reach = hypot(camera->width, camera->height) / 2 * camera->pixel;
-    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
+    for (Axis axis = AXIS_X; axis < AXES_2D; axis++) {
         if (stage->grid->cell >= SMALLEST_RULED_CELL * camera->pixel) {
             draw_cells(&turned, axis, reach);
         }

@@ -27,12 +27,11 @@ static void trace_line(const Stage *stage, Flat from, Flat to) {
     line_to(stage, to.at[AXIS_X], to.at[AXIS_Y]);
 }
 
-static Flat flat(const Stage *stage, const double point[VOLUME_AXES]) {
+static Flat flat(const Stage *stage, const double point[AXES_3D]) {
     return slice_flatten(stage->camera->slice, point);
 }
 
-void stage_trace_box(const Stage *stage, const double from[VOLUME_AXES],
-                     const double to[VOLUME_AXES]) {
+void stage_trace_box(const Stage *stage, const double from[AXES_3D], const double to[AXES_3D]) {
     const Flat a = flat(stage, from), b = flat(stage, to);
     if (a.at[AXIS_X] == b.at[AXIS_X] || a.at[AXIS_Y] == b.at[AXIS_Y]) {
         trace_line(stage, a, b);
@@ -45,8 +44,7 @@ void stage_trace_box(const Stage *stage, const double from[VOLUME_AXES],
 }
 
 // Faint and nameless, unless the box between the corners meets the slice.
-static Mark faded(const Stage *stage, Mark mark, const double a[VOLUME_AXES],
-                  const double b[VOLUME_AXES]) {
+static Mark faded(const Stage *stage, Mark mark, const double a[AXES_3D], const double b[AXES_3D]) {
     return slice_meets(stage->camera->slice, stage->grid, a, b) ? mark
                                                                 : (Mark){mark.color, NULL, 0.35};
 }
@@ -107,7 +105,7 @@ static void trace_arrow_end(const Stage *stage, Spot spot, double along_normal) 
 }
 
 // An arrow along a unit vector.
-static void trace_heading(const Stage *stage, Flat start, const double heading[VOLUME_AXES]) {
+static void trace_heading(const Stage *stage, Flat start, const double heading[AXES_3D]) {
     const Spot spot = camera_spot(stage->camera, start.at);
     const Flat along = flat(stage, heading);
     if (hypot(along.at[AXIS_X], along.at[AXIS_Y]) > END_ON) {
@@ -122,8 +120,8 @@ static Flat middle_of(Flat a, Flat b) {
 }
 
 // A line with an arrow from its middle, unless `heading` is NULL. Seen end on, it is a ring.
-static void draw_line(const Stage *stage, const double from[VOLUME_AXES],
-                      const double to[VOLUME_AXES], const double *heading, Mark mark) {
+static void draw_line(const Stage *stage, const double from[AXES_3D], const double to[AXES_3D],
+                      const double *heading, Mark mark) {
     const Flat a = flat(stage, from), b = flat(stage, to);
     if (a.at[AXIS_X] == b.at[AXIS_X] && a.at[AXIS_Y] == b.at[AXIS_Y]) {
         trace_ring(stage, camera_spot(stage->camera, a.at), 5);
@@ -137,10 +135,10 @@ static void draw_line(const Stage *stage, const double from[VOLUME_AXES],
 }
 
 // A line or a rectangle that waves cross along an axis.
-static void draw_gate(const Stage *stage, const double from[VOLUME_AXES],
-                      const double to[VOLUME_AXES], Direction direction, Mark mark) {
+static void draw_gate(const Stage *stage, const double from[AXES_3D], const double to[AXES_3D],
+                      Direction direction, Mark mark) {
     const Flat a = flat(stage, from), b = flat(stage, to), middle = middle_of(a, b);
-    double heading[VOLUME_AXES] = {0};
+    double heading[AXES_3D] = {0};
     heading[direction.axis] = direction.sign;
     if (direction.axis != stage->camera->slice.normal) {
         draw_line(stage, from, to, heading, mark);
@@ -152,10 +150,10 @@ static void draw_gate(const Stage *stage, const double from[VOLUME_AXES],
                 (Flat){{middle.at[AXIS_X], fmax(a.at[AXIS_Y], b.at[AXIS_Y])}});
 }
 
-static void draw_region(const Stage *stage, const double center[VOLUME_AXES],
-                        const double size[VOLUME_AXES], Mark mark) {
-    double from[VOLUME_AXES], to[VOLUME_AXES];
-    for (Axis axis = AXIS_X; axis < VOLUME_AXES; axis++) {
+static void draw_region(const Stage *stage, const double center[AXES_3D],
+                        const double size[AXES_3D], Mark mark) {
+    double from[AXES_3D], to[AXES_3D];
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
         from[axis] = center[axis] - size[axis] / 2;
         to[axis] = from[axis] + size[axis];
     }
@@ -177,7 +175,7 @@ static void draw_plane_wave(const Stage *stage, const Source *source, Mark mark)
     const double length = hypot(along.at[AXIS_X], along.at[AXIS_Y]);
     Flat center = flat(stage, source->center), half = flat(stage, source->size), start;
     double reach = INFINITY, spacing = 16 * stage->unit * stage->camera->pixel;
-    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
+    for (Axis axis = AXIS_X; axis < AXES_2D; axis++) {
         const double size = grid.to[axis] - grid.from[axis];
         center.at[axis] = boxed ? center.at[axis] : grid.from[axis] + size / 2;
         half.at[axis] = (boxed ? half.at[axis] : 0.94 * size) / 2;
@@ -235,7 +233,7 @@ void stage_draw_sources(const Stage *stage, bool named) {
     }
 }
 
-void stage_draw_probe(const Stage *stage, const double point[VOLUME_AXES], Color color,
+void stage_draw_probe(const Stage *stage, const double point[AXES_3D], Color color,
                       const char *name) {
     const Spot spot = camera_project(stage->camera, point);
     const double arm = 6 * stage->unit;

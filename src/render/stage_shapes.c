@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "model/outline.h"
+#include "geometry/outline.h"
 
 // In pixels.
 static const double CURVE_TOLERANCE = 0.15, SMALLEST_OUTLINED = 7, CLIP_MARGIN = 20;
@@ -18,13 +18,13 @@ typedef struct {
     const Stage *stage;
     Grid grid; // as slice_grid turns it
     Pass pass;
-    double sight_from[PLANE_AXES], sight_to[PLANE_AXES]; // m: the part of the domain in the picture
+    double sight_from[AXES_2D], sight_to[AXES_2D]; // m: the part of the domain in the picture
 
     FlatShapes cuts;
     const Shape *shape; // one of them
     Outline outline, clipped[2];
-    double from[PLANE_AXES], to[PLANE_AXES]; // m: the bounds of the shape's first copy
-    cairo_surface_t *mask;                   // of an image
+    double from[AXES_2D], to[AXES_2D]; // m: the bounds of the shape's first copy
+    cairo_surface_t *mask;             // of an image
     bool failed;
 } Brush;
 
@@ -34,7 +34,7 @@ static Brush brush_for(const Stage *stage) {
     const double pixels[] = {cosine * camera->width + sine * camera->height,
                              sine * camera->width + cosine * camera->height};
     Brush brush = {.stage = stage, .grid = slice_grid(camera->slice, stage->grid)};
-    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
+    for (Axis axis = AXIS_X; axis < AXES_2D; axis++) {
         const double reach = pixels[axis] / 2 * camera->pixel;
         brush.sight_from[axis] = fmax(camera->center[axis] - reach, brush.grid.from[axis]);
         brush.sight_to[axis] = fmin(camera->center[axis] + reach, brush.grid.to[axis]);
@@ -76,7 +76,7 @@ static bool clip(const Outline *polygon, Axis axis, double sign, double limit, O
             const double share = a_past / (a_past - b_past);
             Vertex *cut = &kept->items[kept->count++];
             *cut = *a;
-            for (Axis along = AXIS_X; along < PLANE_AXES; along++) {
+            for (Axis along = AXIS_X; along < AXES_2D; along++) {
                 cut->at[along] += share * (b->at[along] - a->at[along]);
             }
         }
@@ -85,10 +85,10 @@ static bool clip(const Outline *polygon, Axis axis, double sign, double limit, O
 }
 
 // Cairo's coordinates overflow at 2²³ pixels, so a shape is cut a little outside the picture.
-static const Outline *outline_in_sight(Brush *brush, const double shift[PLANE_AXES]) {
+static const Outline *outline_in_sight(Brush *brush, const double shift[AXES_2D]) {
     const double margin = CLIP_MARGIN * brush->stage->camera->pixel;
     const Outline *polygon = &brush->outline;
-    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
+    for (Axis axis = AXIS_X; axis < AXES_2D; axis++) {
         const double low = brush->sight_from[axis] - margin - shift[axis];
         const double high = brush->sight_to[axis] + margin - shift[axis];
         if (brush->from[axis] < low || brush->to[axis] > high) {
@@ -100,7 +100,7 @@ static const Outline *outline_in_sight(Brush *brush, const double shift[PLANE_AX
     return polygon;
 }
 
-static void draw_polygon(Brush *brush, const double shift[PLANE_AXES]) {
+static void draw_polygon(Brush *brush, const double shift[AXES_2D]) {
     cairo_t *canvas = brush->stage->canvas;
     const Outline *polygon = outline_in_sight(brush, shift);
     for (size_t k = 0; k < polygon->count; k++) {
@@ -130,7 +130,7 @@ static cairo_surface_t *mask_of(const Bitmap *bitmap) {
 }
 
 // An image's outline is the image itself, moved a little to each side.
-static void draw_image(const Brush *brush, const double shift[PLANE_AXES]) {
+static void draw_image(const Brush *brush, const double shift[AXES_2D]) {
     static const Spot sides[] = {{1, 0}, {-1, 0}, {0, 1}, {0, -1}};
     const Shape *shape = brush->shape;
     const Camera *camera = brush->stage->camera;
@@ -195,9 +195,9 @@ static void draw_copies(Brush *brush, double shift_x, double shift_y) {
 // What crosses a periodic side comes in again from the other.
 static void draw_periods(Brush *brush) {
     const Grid *grid = &brush->grid;
-    double period[PLANE_AXES];
-    Span spans[PLANE_AXES];
-    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
+    double period[AXES_2D];
+    Span spans[AXES_2D];
+    for (Axis axis = AXIS_X; axis < AXES_2D; axis++) {
         const double row = (double)(brush->shape->repeat[axis] - 1) * brush->shape->pitch[axis];
         period[axis] = grid->to[axis] - grid->from[axis];
         spans[axis] = grid->lattice.periodic[axis]
@@ -220,7 +220,7 @@ static void draw_shape(Brush *brush, const Shape *shape) {
     brush->outline.count = 0;
     brush->failed |= !outline_of_shape(shape, CURVE_TOLERANCE * pixel, &brush->outline);
     double extent = 0;
-    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
+    for (Axis axis = AXIS_X; axis < AXES_2D; axis++) {
         brush->from[axis] = INFINITY;
         brush->to[axis] = -INFINITY;
         for (size_t k = 0; k < brush->outline.count; k++) {

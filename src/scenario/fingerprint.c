@@ -62,7 +62,7 @@ static void add_source(uint64_t *hash, const Source *source, Axis axes) {
     add_numbers(hash, wave->values);
     ADD(hash, source->kind, source->amplitude, source->component, source->angle, source->waist,
         source->focus, source->direction.axis, source->direction.sign, (double)source->mode);
-    if (axes == VOLUME_AXES) {
+    if (axes == AXES_3D) {
         ADD(hash, source->elevation, source->follows_line);
     }
     for (Axis axis = 0; axis < axes; axis++) {
@@ -76,7 +76,7 @@ static void add_monitor(uint64_t *hash, const Monitor *monitor, Axis axes) {
         monitor->direction.axis, monitor->direction.sign, (double)monitor->mode,
         (double)monitor->angles, monitor->component);
     add_numbers(hash, monitor->frequencies);
-    if (axes == VOLUME_AXES) {
+    if (axes == AXES_3D) {
         ADD(hash, monitor->cut_normal);
     }
     for (Axis axis = 0; axis < axes; axis++) {

@@ -103,11 +103,11 @@ static void apply(Document *document, const Override *override, Mistakes *mistak
     set_key(block, override, mistakes);
 }
 
-void overrides_apply(Document *document, Overrides overrides, Pool *keep, Mistakes *mistakes) {
+void overrides_apply(Document *document, Overrides overrides, Pool *lasting, Mistakes *mistakes) {
     for (size_t k = 0; k < overrides.count && !mistakes_overflow(mistakes); k++) {
         Complaint label = {0};
         complain(&label, "--set %s", phrase_excerpt(overrides.items[k]).text);
-        Override override = {.origin.file = pool_copy_text(keep, label.text)};
+        Override override = {.origin.file = pool_copy_text(lasting, label.text)};
         char *text = pool_copy_text(&document->pool, overrides.items[k]);
         if (!text || !override.origin.file) {
             mistakes->out_of_memory = true;

@@ -4,5 +4,5 @@
 #include "scenario/document.h"
 
 // An override also removes the keys that it stands instead of, and an empty value removes its own.
-// `keep` owns the names of the overrides' origins.
-void overrides_apply(Document *document, Overrides overrides, Pool *keep, Mistakes *mistakes);
+// `lasting` owns the names of the overrides' origins.
+void overrides_apply(Document *document, Overrides overrides, Pool *lasting, Mistakes *mistakes);

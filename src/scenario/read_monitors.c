@@ -30,7 +30,7 @@ static void check_file_names(const Reader *reader, Form *form) {
 static void read_corners(Reader *reader, Form *form, Monitor *monitor) {
     reader_vector(reader, form, "from", monitor->from);
     reader_vector(reader, form, "to", monitor->to);
-    for (Axis axis = AXIS_X; axis < VOLUME_AXES; axis++) {
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
         monitor->center[axis] = (monitor->from[axis] + monitor->to[axis]) / 2;
         monitor->size[axis] = fabs(monitor->to[axis] - monitor->from[axis]);
     }
@@ -77,7 +77,7 @@ void read_monitor(Reader *reader, Form *form) {
     if (!form_has(form, "component") && scenario->source_count > 0) {
         monitor->component = scenario->sources[0].component;
     }
-    if (monitor->kind == MONITOR_PORT && reader->axes == VOLUME_AXES) {
+    if (monitor->kind == MONITOR_PORT && reader->axes == AXES_3D) {
         reader_only_2d(reader, form, "type", "in 3-D, measure the power with a flux monitor");
         return;
     }

@@ -88,7 +88,7 @@ void read_domain(Reader *reader, Form *form) {
                                         : form->sound;
     reader_only_3d(reader, form, "boundary_z");
     reader_only_2d(reader, form, "polarization", "remove it, and give the sources a 'component'");
-    if (reader->axes == VOLUME_AXES) {
+    if (reader->axes == AXES_3D) {
         domain->polarization = POLARIZATION_BOTH;
         read_boundaries(form, "boundary_z", domain->boundary[AXIS_Z]);
     }
@@ -132,7 +132,7 @@ static void read_slice(const Reader *reader, Form *form, View *view) {
     view->slice_position = form_number(form, "slice");
     const double middle = domain->center[view->slice_normal];
     const double reach = domain->size[view->slice_normal] / 2;
-    if (reader->axes != VOLUME_AXES || fabs(view->slice_position - middle) <= reach * (1 + 1e-9)) {
+    if (reader->axes != AXES_3D || fabs(view->slice_position - middle) <= reach * (1 + 1e-9)) {
         return;
     }
     if (form_value(form, "slice")->count > 0) {
@@ -144,8 +144,8 @@ static void read_slice(const Reader *reader, Form *form, View *view) {
 }
 
 void read_view(Reader *reader, Form *form) {
-    double size[PLANE_AXES];
-    form_numbers(form, "size", size, PLANE_AXES);
+    double size[AXES_2D];
+    form_numbers(form, "size", size, AXES_2D);
     reader->scenario->view = (View){.section = form_section(form, &reader->scenario->pool),
                                     .field = read_view_field(reader, form),
                                     .colormap = (Colormap)form_word(form, "colormap"),

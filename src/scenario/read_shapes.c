@@ -6,7 +6,7 @@
 #include "scenario/reader.h"
 
 static void read_corners(const Reader *reader, Form *form, Shape *shape) {
-    double from[VOLUME_AXES], to[VOLUME_AXES];
+    double from[AXES_3D], to[AXES_3D];
     reader_vector(reader, form, "from", from);
     reader_vector(reader, form, "to", to);
     for (Axis axis = AXIS_X; axis < reader->axes; axis++) {
@@ -14,20 +14,20 @@ static void read_corners(const Reader *reader, Form *form, Shape *shape) {
         shape->size[axis] = fabs(to[axis] - from[axis]);
         if (form->sound && shape->size[axis] == 0) {
             form_refuse(form, "to", "it must differ from 'from' in %s",
-                        reader->axes == VOLUME_AXES ? "each of x, y and z" : "both x and y");
+                        reader->axes == AXES_3D ? "each of x, y and z" : "both x and y");
         }
     }
 }
 
 // In 3-D a shape has its length along z from exactly one key.
 static void read_height(const Reader *reader, Form *form, Shape *shape) {
-    const bool has_three = form_value(form, "size")->count == VOLUME_AXES;
+    const bool has_three = form_value(form, "size")->count == AXES_3D;
     reader_only_3d(reader, form, "height");
     if (shape->kind == SHAPE_SPHERE) {
         reader_only_3d(reader, form, "type");
         shape->size[AXIS_Z] = shape->size[AXIS_X];
-    } else if (reader->axes != VOLUME_AXES) {
-        reader_vector(reader, form, "size", (double[VOLUME_AXES]){0});
+    } else if (reader->axes != AXES_3D) {
+        reader_vector(reader, form, "size", (double[AXES_3D]){0});
     } else if (has_three && shape->kind != SHAPE_RECTANGLE) {
         form_refuse(form, "size",
                     "this shape is flat; give two lengths, and the third as 'height'");
@@ -141,14 +141,14 @@ static bool passes(double *total, double amount, double limit) {
 }
 
 static void read_repeats(Reader *reader, Form *form, Shape *shape) {
-    double repeat[VOLUME_AXES], copies = 1;
-    form_numbers(form, "repeat", repeat, VOLUME_AXES);
-    form_numbers(form, "pitch", shape->pitch, VOLUME_AXES);
-    if (reader->axes == PLANE_AXES) {
+    double repeat[AXES_3D], copies = 1;
+    form_numbers(form, "repeat", repeat, AXES_3D);
+    form_numbers(form, "pitch", shape->pitch, AXES_3D);
+    if (reader->axes == AXES_2D) {
         reader_vector(reader, form, "repeat", repeat);
         reader_vector(reader, form, "pitch", shape->pitch);
     }
-    for (Axis axis = AXIS_X; axis < VOLUME_AXES; axis++) {
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
         shape->repeat[axis] = (int64_t)fmax(repeat[axis], 1);
         copies *= (double)shape->repeat[axis];
         if (form->sound && repeat[axis] > 1 && shape->pitch[axis] == 0) {
@@ -175,7 +175,7 @@ void read_shape(Reader *reader, Form *form) {
                      .kind = kinds[form_word(form, "type")],
                      .angle = form_number(form, "angle")};
     reader_vector(reader, form, "center", shape->center);
-    form_numbers(form, "size", shape->size, VOLUME_AXES);
+    form_numbers(form, "size", shape->size, AXES_3D);
     if (form_has(form, "radius")) {
         shape->size[AXIS_X] = shape->size[AXIS_Y] = 2 * form_number(form, "radius");
     } else if (form_has(form, "from")) {

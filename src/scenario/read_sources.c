@@ -89,16 +89,16 @@ static Dimension amplitude_dimension(const Reader *reader, const Source *source)
     if (source->kind != SOURCE_POINT && source->kind != SOURCE_LINE) {
         return source->kind == SOURCE_MODE ? DIMENSION_MODE_AMPLITUDE : DIMENSION_ELECTRIC_FIELD;
     }
-    const int row = (source->kind == SOURCE_POINT) + (reader->axes == VOLUME_AXES);
+    const int row = (source->kind == SOURCE_POINT) + (reader->axes == AXES_3D);
     return component_is_electric(source->component) ? electric[row] : magnetic[row];
 }
 
 static void read_line(const Reader *reader, Form *form, Source *source) {
     reader_vector(reader, form, "from", source->from);
     reader_vector(reader, form, "to", source->to);
-    source->follows_line = reader->axes == VOLUME_AXES && !form_has(form, "component");
+    source->follows_line = reader->axes == AXES_3D && !form_has(form, "component");
     double longest = 0;
-    for (Axis axis = AXIS_X; axis < VOLUME_AXES; axis++) {
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
         const double length = fabs(source->to[axis] - source->from[axis]);
         if (length > longest && source->follows_line) {
             source->component = (Component)(COMPONENT_EX + axis);
@@ -127,9 +127,9 @@ static void read_travel(const Reader *reader, Form *form, Source *source) {
 
 static bool travels_along(const Source *source, Component component) {
     const double level = cos(source->elevation);
-    const double travel[VOLUME_AXES] = {level * cos(source->angle), level * sin(source->angle),
-                                        sin(source->elevation)};
-    return fabs(travel[component % VOLUME_AXES]) > 1 - 1e-12;
+    const double travel[AXES_3D] = {level * cos(source->angle), level * sin(source->angle),
+                                    sin(source->elevation)};
+    return fabs(travel[component % AXES_3D]) > 1 - 1e-12;
 }
 
 static void read_plane(const Reader *reader, Form *form, Source *source) {
@@ -138,7 +138,7 @@ static void read_plane(const Reader *reader, Form *form, Source *source) {
     if (form->sound) {
         reader_only_3d(reader, form, "component");
     }
-    if (!form->sound || reader->axes != VOLUME_AXES || !travels_along(source, source->component)) {
+    if (!form->sound || reader->axes != AXES_3D || !travels_along(source, source->component)) {
         return;
     }
     if (form_has(form, "component")) {
@@ -164,8 +164,7 @@ void read_source(Reader *reader, Form *form) {
         source->amplitude *= 2 * PI * source->waveform.frequency / sqrt(exp(1));
     }
     source->component = reader_component(reader, form, "component");
-    if ((source->kind == SOURCE_BEAM || source->kind == SOURCE_MODE) &&
-        reader->axes == VOLUME_AXES) {
+    if ((source->kind == SOURCE_BEAM || source->kind == SOURCE_MODE) && reader->axes == AXES_3D) {
         reader_only_2d(reader, form, "type", "in 3-D, use a point, line or plane source");
         return;
     }

@@ -85,25 +85,25 @@ Bitmap reader_image(Reader *reader, Form *form) {
     return bitmap;
 }
 
-void reader_vector(const Reader *reader, Form *form, const char *key, double vector[VOLUME_AXES]) {
-    form_numbers(form, key, vector, VOLUME_AXES);
+void reader_vector(const Reader *reader, Form *form, const char *key, double vector[AXES_3D]) {
+    form_numbers(form, key, vector, AXES_3D);
     const size_t count = form_value(form, key)->count;
     if (form_has(form, key) && count > 0 && reader->axes > 0 && count != reader->axes) {
         form_refuse(form, key, "%s",
-                    reader->axes == VOLUME_AXES
+                    reader->axes == AXES_3D
                         ? "the domain is 3-D, so give three values, for x, y and z"
                         : "the domain is 2-D, so give two values, for x and y; " VOLUME_ADVICE);
     }
 }
 
 void reader_only_3d(const Reader *reader, Form *form, const char *key) {
-    if (reader->axes == PLANE_AXES && form_has(form, key) && form_value(form, key)->text) {
+    if (reader->axes == AXES_2D && form_has(form, key) && form_value(form, key)->text) {
         form_refuse(form, key, "that is for 3-D only; " VOLUME_ADVICE);
     }
 }
 
 void reader_only_2d(const Reader *reader, Form *form, const char *key, const char *remedy) {
-    if (reader->axes == VOLUME_AXES && form_has(form, key) && form_value(form, key)->text) {
+    if (reader->axes == AXES_3D && form_has(form, key) && form_value(form, key)->text) {
         form_refuse(form, key, "that is for 2-D only; %s", remedy);
     }
 }
@@ -111,7 +111,7 @@ void reader_only_2d(const Reader *reader, Form *form, const char *key, const cha
 Component reader_component(const Reader *reader, Form *form, const char *key) {
     const Polarization polarization = reader->scenario->domain.polarization;
     if (!form_value(form, key)->text) {
-        return slot_component(SLOT_Z, polarization);
+        return slot_component(SLOT_EZ, polarization);
     }
     const Component component = (Component)form_word(form, key);
     if (reader->polarization_is_known && !component_exists(component, polarization)) {
@@ -126,17 +126,17 @@ void reader_box(const Reader *reader, Form *form, double *center, double *size) 
     reader_vector(reader, form, "size", size);
     reader_vector(reader, form, "center", center);
     if (!form_has(form, "center")) {
-        memcpy(center, reader->scenario->domain.center, VOLUME_AXES * sizeof *center);
+        memcpy(center, reader->scenario->domain.center, AXES_3D * sizeof *center);
     }
 }
 
-// The one axis along which two points agree, or VOLUME_AXES if there are none or several.
+// The one axis along which two points agree, or AXES_3D if there are none or several.
 static Axis flat_axis(const double *from, const double *to, Axis axes) {
     double longest = 0;
     for (Axis axis = AXIS_X; axis < axes; axis++) {
         longest = fmax(longest, fabs(to[axis] - from[axis]));
     }
-    Axis found = VOLUME_AXES;
+    Axis found = AXES_3D;
     int count = 0;
     for (Axis axis = AXIS_X; axis < axes; axis++) {
         if (fabs(to[axis] - from[axis]) < 1e-9 * longest) {
@@ -144,7 +144,7 @@ static Axis flat_axis(const double *from, const double *to, Axis axes) {
             count++;
         }
     }
-    return count == 1 ? found : VOLUME_AXES;
+    return count == 1 ? found : AXES_3D;
 }
 
 Direction reader_direction(const Form *form) {
@@ -155,10 +155,10 @@ Direction reader_direction(const Form *form) {
 Direction read_crossing(const Reader *reader, Form *form, double *from, double *to) {
     reader_vector(reader, form, "from", from);
     reader_vector(reader, form, "to", to);
-    const bool volume = reader->axes == VOLUME_AXES;
-    const Axis normal = flat_axis(from, to, volume ? VOLUME_AXES : PLANE_AXES);
+    const bool volume = reader->axes == AXES_3D;
+    const Axis normal = flat_axis(from, to, volume ? AXES_3D : AXES_2D);
     const bool checkable = form->sound && reader->axes > 0;
-    if (normal == VOLUME_AXES) {
+    if (normal == AXES_3D) {
         if (checkable) {
             form_refuse(form, "to", "%s",
                         volume ? "the rectangle must lie across x, y or z; give it exactly one "

@@ -63,7 +63,7 @@ bool reader_table(Reader *reader, Form *form, const TableLayout *layout, Table *
 Bitmap reader_image(Reader *reader, Form *form);
 
 // A point or a size, which must have one number for each of the domain's axes.
-void reader_vector(const Reader *reader, Form *form, const char *key, double vector[VOLUME_AXES]);
+void reader_vector(const Reader *reader, Form *form, const char *key, double vector[AXES_3D]);
 // Each refuses the key, if it is given, in the other kind of scenario.
 void reader_only_3d(const Reader *reader, Form *form, const char *key);
 void reader_only_2d(const Reader *reader, Form *form, const char *key, const char *remedy);

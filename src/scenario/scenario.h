@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "core/grid.h"
+#include "core/components.h"
 #include "core/picture.h"
 #include "core/pool.h"
 #include "core/report.h"
@@ -43,19 +43,19 @@ typedef struct {
 
 typedef struct {
     Section section;
-    double size[VOLUME_AXES], center[VOLUME_AXES];
+    double size[AXES_3D], center[AXES_3D];
     double cell; // 0: auto
     double resolution;
     Polarization polarization; // POLARIZATION_BOTH in 3-D
     size_t background;         // index into materials
-    Boundary boundary[VOLUME_AXES][SIDE_COUNT];
+    Boundary boundary[AXES_3D][SIDE_COUNT];
     int64_t pml_cells;
     bool smoothing;
 } Domain;
 
 // The end of a loop over the domain's axes.
 static inline Axis domain_axes(const Domain *domain) {
-    return domain->polarization == POLARIZATION_BOTH ? VOLUME_AXES : PLANE_AXES;
+    return domain->polarization == POLARIZATION_BOTH ? AXES_3D : AXES_2D;
 }
 
 enum { CURRENT_RELEASE = 2 };
@@ -116,10 +116,10 @@ typedef struct {
     Section section;
     ShapeKind kind; // a circle is an ellipse
     size_t material;
-    double center[VOLUME_AXES], angle;
-    int64_t repeat[VOLUME_AXES]; // at least 1, also along z in 2-D
-    double pitch[VOLUME_AXES];
-    double size[VOLUME_AXES];          // whole lengths; a ring and a polygon have only that along z
+    double center[AXES_3D], angle;
+    int64_t repeat[AXES_3D]; // at least 1, also along z in 2-D
+    double pitch[AXES_3D];
+    double size[AXES_3D];              // whole lengths; a ring and a polygon have only that along z
     double inner_radius, outer_radius; // ring
     double arc[2];                     // ring: arc[0] < arc[1] <= arc[0] + 2π
     Numbers points;                    // polygon: x, y, x, y, ...
@@ -164,13 +164,13 @@ typedef struct {
     // its path; that part is never 0.
     Component component;
     bool follows_line; // in 3-D: the current flows along the line, and `component` is its largest
-    double position[VOLUME_AXES];                  // point, beam
-    double from[VOLUME_AXES], to[VOLUME_AXES];     // line, mode
-    double center[VOLUME_AXES], size[VOLUME_AXES]; // plane; size is 0 where not given
-    double angle;                                  // plane, beam
-    double elevation;    // plane: from the x-y plane towards +z, within ±π/2
-    double waist, focus; // beam
-    Direction direction; // mode
+    double position[AXES_3D];              // point, beam
+    double from[AXES_3D], to[AXES_3D];     // line, mode
+    double center[AXES_3D], size[AXES_3D]; // plane; size is 0 where not given
+    double angle;                          // plane, beam
+    double elevation;                      // plane: from the x-y plane towards +z, within ±π/2
+    double waist, focus;                   // beam
+    Direction direction;                   // mode
     int64_t mode;
 } Source;
 
@@ -190,14 +190,14 @@ typedef struct {
     MonitorKind kind;
     Numbers frequencies; // as listed; empty where not given
     Band band;
-    bool in_wavelengths;          // as its band, or else the first source's, was typed
-    int64_t count;                // 0: not given
-    double position[VOLUME_AXES]; // probe, resonance
+    bool in_wavelengths;      // as its band, or else the first source's, was typed
+    int64_t count;            // 0: not given
+    double position[AXES_3D]; // probe, resonance
     // Field, closed flux. The size is all 0 where not given; a field's may be 0 along some axes.
-    double center[VOLUME_AXES], size[VOLUME_AXES];
+    double center[AXES_3D], size[AXES_3D];
     // Open flux, port: the ends of a line, or in 3-D opposite corners of a rectangle. They are
     // equal along the direction's axis, and differ along the others.
-    double from[VOLUME_AXES], to[VOLUME_AXES];
+    double from[AXES_3D], to[AXES_3D];
     Direction direction;
     int64_t mode;        // port
     int64_t angles;      // far field
@@ -237,9 +237,9 @@ typedef struct {
     ViewField field;
     Colormap colormap;
     Scale scale;
-    double range;             // the value at full colour, in the field's SI unit; 0: auto
-    int64_t size[PLANE_AXES]; // pixels
-    int64_t coarsen;          // 0: auto
+    double range;          // the value at full colour, in the field's SI unit; 0: auto
+    int64_t size[AXES_2D]; // pixels
+    int64_t coarsen;       // 0: auto
     Reduce reduce;
     double rotate, spin;
     bool overlay;

@@ -81,7 +81,7 @@ static bool check_count(const Key *key, const char *text, size_t count, Complain
 
 // Such a key takes two items or three, so the count does not give a decimal comma away.
 static bool is_vector(const Key *key) {
-    return key->least == PLANE_AXES && key->most == VOLUME_AXES;
+    return key->least == AXES_2D && key->most == AXES_3D;
 }
 
 static bool refuse_word(const Key *key, const char *word, Complaint *complaint) {
@@ -271,7 +271,7 @@ bool value_parse(const Key *key, const char *text, Calculator *calculator, Pool 
     if (key->kind == VALUE_WORDS) {
         return parse_words(key, list, count, value, complaint);
     }
-    if (is_vector(key) && count == VOLUME_AXES && has_decimal_comma(text) && strstr(text, ", ")) {
+    if (is_vector(key) && count == AXES_3D && has_decimal_comma(text) && strstr(text, ", ")) {
         return complain(complaint, COMMA_ADVICE);
     }
     if (key->kind == VALUE_PLACE) {

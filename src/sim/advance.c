@@ -157,12 +157,12 @@ Status simulation_advance(Simulation *simulation, int64_t steps, Report *report)
 // Runs that share their launches. A few such groups keep a GPU busy while each waits for copies.
 enum { GROUP_SIZE = 32 };
 
-static void advance_group(Teammate *group, size_t count, int64_t steps) {
-    Teammate *ready[GROUP_SIZE];
+static void advance_group(BatchMember *group, size_t count, int64_t steps) {
+    BatchMember *ready[GROUP_SIZE];
     Backend *backends[GROUP_SIZE];
     Batch batches[GROUP_SIZE];
     size_t ready_count = 0;
-    for (Teammate *mate = group; mate < group + count; mate++) {
+    for (BatchMember *mate = group; mate < group + count; mate++) {
         mate->status = before_batch(mate->simulation, steps, &batches[ready_count], mate->report);
         if (mate->status == STATUS_OK) {
             ready[ready_count] = mate;
@@ -176,7 +176,7 @@ static void advance_group(Teammate *group, size_t count, int64_t steps) {
     const Status stepped =
         backends[0]->calls->advance_together(backends, batches, ready_count, &shared);
     for (size_t k = 0; k < ready_count; k++) {
-        Teammate *mate = ready[k];
+        BatchMember *mate = ready[k];
         report_copy(&shared, mate->report);
         mate->status = stepped == STATUS_OK
                            ? after_batch(mate->simulation, &batches[k], mate->report)
@@ -185,7 +185,7 @@ static void advance_group(Teammate *group, size_t count, int64_t steps) {
     report_free(&shared);
 }
 
-void simulation_advance_together(Teammate *team, size_t count, int64_t steps) {
+void simulation_advance_together(BatchMember *team, size_t count, int64_t steps) {
     const double start = clock_seconds();
     if (count <= GROUP_SIZE) {
         // Within a parallel region, even one of one thread, each pass would start threads anew.

@@ -1,7 +1,7 @@
 // Feeds the back end one batch of steps: signals and twiddles go in, and traces come out.
 #include <math.h>
 
-#include "model/sampling.h"
+#include "monitors/dft.h"
 #include "sim/internal.h"
 
 static const double BATCH_BYTES = 8 << 20;
@@ -10,27 +10,28 @@ void batch_allocate(Simulation *simulation) {
     Model *model = &simulation->model;
     const Problem *problem = &model->problem;
     const double step_bytes =
-        (double)((problem->signal_count + problem->tap_count) * sizeof(Real)) +
-        (double)(problem->frequency_count * sizeof(Phasor)) / (double)model->fold_stride;
+        (double)((problem->signal_count + problem->probe_site_count) * sizeof(Real)) +
+        (double)(problem->frequency_count * sizeof(Phasor)) / (double)model->dft_stride;
     const int64_t affordable = (int64_t)fmin(BATCH_BYTES / (step_bytes + 1), LOOK_INTERVAL);
     simulation->batch_limit = index_max(affordable / BATCH_MULTIPLE, 1) * BATCH_MULTIPLE;
 
     const size_t steps = (size_t)simulation->batch_limit;
-    const size_t folds = (size_t)divide_up(simulation->batch_limit, model->fold_stride);
+    const size_t folds = (size_t)divide_up(simulation->batch_limit, model->dft_stride);
     Pool *pool = &model->pool;
     simulation->signals = pool_allocate(pool, steps * problem->signal_count, sizeof(Real));
-    simulation->unrecorded_traces = pool_allocate(pool, steps * problem->tap_count, sizeof(Real));
-    simulation->twiddles = pool_allocate(pool, folds * problem->frequency_count, sizeof(Phasor));
+    simulation->unrecorded_traces =
+        pool_allocate(pool, steps * problem->probe_site_count, sizeof(Real));
+    simulation->dft_phases = pool_allocate(pool, folds * problem->frequency_count, sizeof(Phasor));
 }
 
-static void plan_folds(Simulation *simulation, Batch *batch) {
+static void plan_dft_samples(Simulation *simulation, Batch *batch) {
     const Model *model = &simulation->model;
     const int64_t step = simulation->progress.step;
-    batch->first_fold = model->fold_stride - step % model->fold_stride;
-    batch->twiddles = simulation->twiddles;
-    Phasor *row = simulation->twiddles;
-    for (int64_t after = batch->first_fold; after <= batch->steps; after += model->fold_stride) {
-        sampling_twiddles(model, simulation->progress.watch.window, step + after, row);
+    batch->first_dft_step = model->dft_stride - step % model->dft_stride;
+    batch->dft_phases = simulation->dft_phases;
+    Phasor *row = simulation->dft_phases;
+    for (int64_t after = batch->first_dft_step; after <= batch->steps; after += model->dft_stride) {
+        dft_fill_phases(model, simulation->progress.watch.window, step + after, row);
         row += model->problem.frequency_count;
     }
 }
@@ -45,7 +46,7 @@ static bool all_finite(const Real *values, size_t count) {
 
 static size_t recorded_values(const Simulation *simulation, int64_t steps) {
     const bool records = simulation->stopped_by == STOP_NOT_YET;
-    return records ? (size_t)steps * simulation->model.problem.tap_count : 0;
+    return records ? (size_t)steps * simulation->model.problem.probe_site_count : 0;
 }
 
 Status batch_prepare(Simulation *simulation, int64_t steps, Batch *batch, Report *report) {
@@ -54,7 +55,7 @@ Status batch_prepare(Simulation *simulation, int64_t steps, Batch *batch, Report
     *batch = (Batch){.steps = steps,
                      .signals = simulation->signals,
                      .traces = simulation->unrecorded_traces,
-                     .fold_stride = model->fold_stride};
+                     .dft_stride = model->dft_stride};
     if (recorded > 0) {
         if (!LIST_RESERVE(&simulation->traces, recorded)) {
             return report_failure(report, "the probes' records no longer fit in memory; set a "
@@ -62,8 +63,8 @@ Status batch_prepare(Simulation *simulation, int64_t steps, Batch *batch, Report
         }
         batch->traces = simulation->traces.items + simulation->traces.count;
     }
-    if (simulation->stopped_by == STOP_NOT_YET && model->problem.transform_count > 0) {
-        plan_folds(simulation, batch);
+    if (simulation->stopped_by == STOP_NOT_YET && model->problem.dft_region_count > 0) {
+        plan_dft_samples(simulation, batch);
     }
     model_fill_signals(model, simulation->progress.step, steps, simulation->signals);
     return STATUS_OK;

@@ -1,26 +1,26 @@
 #include <math.h>
 
 #include "core/format.h"
-#include "model/link.h"
-#include "model/sides.h"
-#include "model/site.h"
+#include "grid/site.h"
+#include "media/absorber.h"
 #include "sim/internal.h"
+#include "sources/tfsf.h"
 
 // An instability spreads evenly from where it began. That is the middle of the cells that have
 // overflowed, or the strongest cell if none has.
 typedef struct {
-    double overflowed, index_sum[VOLUME_AXES];
-    double strongest, strongest_index[VOLUME_AXES];
+    double overflowed, index_sum[AXES_3D];
+    double strongest, strongest_index[AXES_3D];
 } Survey;
 
 static void survey_row(const Problem *problem, const Real *row, Site site, Survey *survey) {
     for (; site.i < problem->lattice.count[AXIS_X]; site.i++) {
-        const double energy = site_gain(problem, site) * row[site.i] * row[site.i];
+        const double energy = site_inverse_material(problem, site) * row[site.i] * row[site.i];
         const bool overflowed = !isfinite(energy),
                    stronger = !overflowed && energy > survey->strongest;
         survey->overflowed += overflowed;
         survey->strongest = stronger ? energy : survey->strongest;
-        for (Axis axis = AXIS_X; axis < VOLUME_AXES && (overflowed || stronger); axis++) {
+        for (Axis axis = AXIS_X; axis < AXES_3D && (overflowed || stronger); axis++) {
             const double index = (double)site_index(site, axis);
             survey->index_sum[axis] += overflowed ? index : 0;
             survey->strongest_index[axis] = stronger ? index : survey->strongest_index[axis];
@@ -36,7 +36,7 @@ static Status survey_slot(Simulation *simulation, Slot slot, Survey *survey, Rep
     Real *values = malloc(pitch * sizeof *values);
     Status status = values ? STATUS_OK : report_out_of_memory(report);
     for (int64_t row = 0; row < lattice_rows(lattice) && status == STATUS_OK; row++) {
-        const StateRange range = {(StateArray)(STATE_FLUX_X + slot), (size_t)row * pitch, pitch};
+        const StateRange range = {(StateArray)(STATE_BX + slot), (size_t)row * pitch, pitch};
         status = state_read(simulation, range, values, report);
         if (status == STATUS_OK) {
             survey_row(problem, values, site_at(slot, (int64_t[]){0, row % height, row / height}),
@@ -47,24 +47,24 @@ static Status survey_slot(Simulation *simulation, Slot slot, Survey *survey, Rep
     return status;
 }
 
-static Status find_origin(Simulation *simulation, double point[VOLUME_AXES], Report *report) {
+static Status find_origin(Simulation *simulation, double point[AXES_3D], Report *report) {
     const Grid *grid = &simulation->model.grid;
     Survey survey = {0};
-    for (Slot slot = SLOT_X; slot < lattice_slots(&grid->lattice); slot++) {
-        if (slot_phase(slot) == PHASE_SECOND) {
+    for (Slot slot = SLOT_HX; slot < lattice_slots(&grid->lattice); slot++) {
+        if (slot_phase(slot) == PHASE_E) {
             TRY(survey_slot(simulation, slot, &survey, report));
         }
     }
     for (Axis axis = AXIS_X; axis < lattice_axes(&grid->lattice); axis++) {
         const double index = survey.overflowed > 0 ? survey.index_sum[axis] / survey.overflowed
                                                    : survey.strongest_index[axis];
-        point[axis] = grid_position(grid, SLOT_Z, axis, index);
+        point[axis] = grid_position(grid, SLOT_EZ, axis, index);
     }
     return STATUS_OK;
 }
 
 // Moves a point in a layer to just inside the domain's edge. True if that layer is a PML.
-static bool pull_into_domain(const Grid *grid, double point[VOLUME_AXES]) {
+static bool pull_into_domain(const Grid *grid, double point[AXES_3D]) {
     bool in_pml = false;
     for (Axis axis = AXIS_X; axis < lattice_axes(&grid->lattice); axis++) {
         const double low = grid->from[axis] + grid->cell / 2,
@@ -94,7 +94,7 @@ static const char *likely_cure(const Model *model, bool in_pml, size_t material)
 
 Status blow_up_report(Simulation *simulation, Report *report) {
     const Model *model = &simulation->model;
-    double point[VOLUME_AXES] = {0};
+    double point[AXES_3D] = {0};
     TRY(find_origin(simulation, point, report));
     const ListText place = format_lengths(point, lattice_axes(&model->grid.lattice), 3);
     const bool in_pml = pull_into_domain(&model->grid, point);

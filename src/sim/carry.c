@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "model/site.h"
+#include "grid/site.h"
 #include "sim/fields.h"
 #include "sim/internal.h"
 
@@ -22,14 +22,14 @@ typedef struct {
 // The filter below suits a steady wave. In mid-pulse it would leave charges on the source, whose
 // field in a volume outshines the wave.
 static bool is_in_mid_pulse(const Simulation *from, const Simulation *scene) {
-    return lattice_is_volume(&scene->model.grid.lattice) && !scene->rule.continuous &&
+    return lattice_is_3d(&scene->model.grid.lattice) && !scene->rule.continuous &&
            from->progress.step < scene->rule.sources_end;
 }
 
 bool simulation_can_carry(const Simulation *from, const Simulation *to) {
     const Grid *a = &from->model.grid, *b = &to->model.grid;
     bool same = a->polarization == b->polarization && a->cell == b->cell;
-    for (Axis axis = AXIS_X; axis < VOLUME_AXES; axis++) {
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
         same &= a->from[axis] == b->from[axis] && a->cells[axis] == b->cells[axis];
         for (Side side = SIDE_LOW; side < SIDE_COUNT; side++) {
             same &= a->boundary[axis][side] == b->boundary[axis][side] &&
@@ -44,38 +44,40 @@ static double field_ratio(const Carry *carry, Slot slot) {
     return carry->from->model.scaling.field_unit[slot] / carry->to->model.scaling.field_unit[slot];
 }
 
-static double gain_ratio(const Carry *carry, Slot slot) {
-    return carry->from->model.scaling.gain_scale[slot] / carry->to->model.scaling.gain_scale[slot];
+static double inverse_ratio(const Carry *carry, Slot slot) {
+    return carry->from->model.scaling.vacuum_inverse[slot] /
+           carry->to->model.scaling.vacuum_inverse[slot];
 }
 
 // A field across a plane has no divergence.
 static bool holds_charges(const Problem *problem, Slot slot) {
-    return slot != SLOT_Z || lattice_is_volume(&problem->lattice);
+    return slot != SLOT_EZ || lattice_is_3d(&problem->lattice);
 }
 
 static void carry_flux(Carry *carry, Slot slot) {
     const Problem *before = &carry->from->model.problem, *after = &carry->to->model.problem;
-    const double same_flux = field_ratio(carry, slot) * gain_ratio(carry, slot);
+    const double same_flux = field_ratio(carry, slot) * inverse_ratio(carry, slot);
     const int64_t height = after->lattice.count[AXIS_Y];
     for (int64_t row = 0; row < lattice_rows(&after->lattice); row++) {
         Site site = site_at(slot, (int64_t[]){0, row % height, row / height});
         for (; site.i < after->lattice.count[AXIS_X]; site.i++) {
-            const double old_gain = site_gain(before, site);
-            const double new_gain = site_gain(after, site) * gain_ratio(carry, slot);
-            const double share = new_gain == 0 ? 0 : fmin(old_gain / new_gain, 1);
+            const double old_inverse = site_inverse_material(before, site);
+            const double new_inverse =
+                site_inverse_material(after, site) * inverse_ratio(carry, slot);
+            const double share = new_inverse == 0 ? 0 : fmin(old_inverse / new_inverse, 1);
             const size_t element = site_element(&after->lattice, site);
             carry->new[slot][element] = (Real)(carry->old[slot][element] * same_flux * share);
             carry->leaves_statics |= holds_charges(after, slot)
-                                         ? old_gain != new_gain
-                                         : (old_gain == 0) != (new_gain == 0);
+                                         ? old_inverse != new_inverse
+                                         : (old_inverse == 0) != (new_inverse == 0);
         }
     }
 }
 
 // The CPML's memory is a sum of differences of the other phase's fields.
 static void carry_psi(Carry *carry, StateArray array) {
-    const Phase phase = (Phase)((array - STATE_PSI_X_FIRST) % PHASE_COUNT);
-    const double ratio = field_ratio(carry, phase == PHASE_FIRST ? SLOT_Z : SLOT_X);
+    const Phase phase = (Phase)((array - STATE_PSI_X_H) % PHASE_COUNT);
+    const double ratio = field_ratio(carry, phase == PHASE_H ? SLOT_EZ : SLOT_HX);
     for (size_t k = 0; k < whole_array(carry->to, array).count; k++) {
         carry->new[array][k] = (Real)(carry->old[array][k] * ratio);
     }
@@ -148,7 +150,7 @@ static void replay_drives(Simulation *simulation) {
 }
 
 static Status write_new_state(Carry *carry, Report *report) {
-    for (StateArray array = STATE_FLUX_X; array < STATE_SUMS; array++) {
+    for (StateArray array = STATE_BX; array < STATE_SUMS; array++) {
         TRY(state_write(carry->to, whole_array(carry->to, array), carry->new[array], report));
     }
     return STATUS_OK;
@@ -161,11 +163,11 @@ static Status add_later_state(Carry *carry, int64_t steps, double weight, Real *
     for (; steps > 0; steps -= to->batch_limit) {
         Batch batch;
         TRY(batch_prepare(to, index_min(steps, to->batch_limit), &batch, report));
-        batch.twiddles = NULL; // nothing is kept of these steps
+        batch.dft_phases = NULL; // nothing is kept of these steps
         TRY(to->backend->calls->advance(to->backend, &batch, report));
         to->progress.step += batch.steps;
     }
-    for (StateArray array = STATE_FLUX_X; array < STATE_SUMS; array++) {
+    for (StateArray array = STATE_BX; array < STATE_SUMS; array++) {
         const StateRange range = whole_array(to, array);
         TRY(state_read(to, range, later, report));
         for (size_t k = 0; k < range.count; k++) {
@@ -181,7 +183,7 @@ static Status remove_statics(Carry *carry, Report *report) {
     Simulation *to = carry->to;
     const Currents *currents = &to->model.currents;
     size_t longest = 0;
-    for (StateArray array = STATE_FLUX_X; array < STATE_SUMS; array++) {
+    for (StateArray array = STATE_BX; array < STATE_SUMS; array++) {
         const size_t count = whole_array(to, array).count;
         longest = count > longest ? count : longest;
         for (size_t k = 0; k < count; k++) {
@@ -205,7 +207,7 @@ static Status remove_statics(Carry *carry, Report *report) {
 }
 
 static Status carry_state(Carry *carry, Report *report) {
-    for (StateArray array = STATE_FLUX_X; array < STATE_SUMS; array++) {
+    for (StateArray array = STATE_BX; array < STATE_SUMS; array++) {
         const StateRange range = whole_array(carry->from, array);
         carry->old[array] = pool_allocate(&carry->pool, range.count, sizeof(Real));
         carry->new[array] =
@@ -215,10 +217,10 @@ static Status carry_state(Carry *carry, Report *report) {
         }
         TRY(state_read(carry->from, range, carry->old[array], report));
     }
-    for (Slot slot = SLOT_X; slot < lattice_slots(&carry->to->model.grid.lattice); slot++) {
+    for (Slot slot = SLOT_HX; slot < lattice_slots(&carry->to->model.grid.lattice); slot++) {
         carry_flux(carry, slot);
     }
-    for (StateArray array = STATE_PSI_X_FIRST; array < STATE_POLES; array++) {
+    for (StateArray array = STATE_PSI_X_H; array < STATE_POLES; array++) {
         carry_psi(carry, array);
     }
     carry_poles(carry);
@@ -234,8 +236,8 @@ Status simulation_carry(Simulation *from, Simulation *to, Report *report) {
     Carry carry = {
         .from = from, .to = to, .leaves_statics = drives_charges(from) || drives_charges(to)};
     // A pulse that has all but left need not fall by `decay` once more.
-    to->progress.watch.peak = from->progress.watch.peak * pow(field_ratio(&carry, SLOT_Z), 2) *
-                              gain_ratio(&carry, SLOT_Z);
+    to->progress.watch.peak = from->progress.watch.peak * pow(field_ratio(&carry, SLOT_EZ), 2) *
+                              inverse_ratio(&carry, SLOT_EZ);
     const Status status = carry_state(&carry, report);
     pool_free(&carry.pool);
     return status;

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
+#include "grid/site.h"
 #include "model/footprint.h"
-#include "model/site.h"
 #include "sim/internal.h"
 
 static Status read_box(Simulation *simulation, Slot slot, Box box, Real *values, Report *report) {
@@ -69,12 +69,12 @@ static Status read_weighted(Simulation *simulation, const PointWeights *point, d
     *value = 0;
     for (int k = 0; k < point->count; k++) {
         const Site site = point->sites[k];
-        const StateRange range = {(StateArray)(STATE_FLUX_X + site.slot),
+        const StateRange range = {(StateArray)(STATE_BX + site.slot),
                                   site_element(&model->grid.lattice, site), 1};
         Real flux = 0;
         TRY(state_read(simulation, range, &flux, report));
         const double unit = scaling_field(&model->scaling, &model->grid, site);
-        *value += point->weights[k] * (unit * site_gain(&model->problem, site) * flux);
+        *value += point->weights[k] * (unit * site_inverse_material(&model->problem, site) * flux);
     }
     return STATUS_OK;
 }
@@ -85,7 +85,7 @@ Status simulation_fields_at(Simulation *simulation, const double point[], double
     Interpolator interpolator = model_interpolator(model);
     interpolator_aim(&interpolator, point, point);
     Status status = STATUS_OK;
-    for (Slot slot = SLOT_X; slot < lattice_slots(&model->grid.lattice) && status == STATUS_OK;
+    for (Slot slot = SLOT_HX; slot < lattice_slots(&model->grid.lattice) && status == STATUS_OK;
          slot++) {
         const PointWeights weights = interpolator_weights(&interpolator, slot, point, false);
         status = read_weighted(simulation, &weights, &values[slot], report);

@@ -39,7 +39,7 @@ struct Simulation {
     // One batch's worth.
     int64_t batch_limit;
     Real *signals, *unrecorded_traces;
-    Phasor *twiddles;
+    Phasor *dft_phases;
     double batch_energy;
 };
 

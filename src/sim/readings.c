@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "model/sampling.h"
+#include "monitors/dft.h"
 #include "sim/internal.h"
 #include "sim/record.h"
 #include "sim/sketch.h"
@@ -30,8 +30,8 @@ Status readings_fetch_sums(Simulation *simulation, int64_t step, Report *report)
 static void sketch_sums(Simulation *simulation) {
     const Problem *problem = &simulation->model.problem;
     memset(simulation->sketches, 0, problem->frequency_count * sizeof(SumSketch));
-    for (size_t t = 0; t < simulation->model.sampling->first_pml_transform; t++) {
-        const Transform *transform = &problem->transforms[t];
+    for (size_t t = 0; t < simulation->model.sampling->first_pml_region; t++) {
+        const DftRegion *transform = &problem->dft_regions[t];
         const size_t cells = (size_t)box_cell_count(&problem->lattice, &transform->box);
         for (size_t k = 0; k < transform->frequency_count; k++) {
             const Phasor *sums = simulation->sums + transform->first_sum + k * cells;

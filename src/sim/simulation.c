@@ -199,7 +199,7 @@ Status state_array_clear(Simulation *simulation, StateArray array, Report *repor
 }
 
 Status simulation_restart(Simulation *simulation, Report *report) {
-    for (StateArray array = STATE_FLUX_X; array <= STATE_SUMS; array++) {
+    for (StateArray array = STATE_BX; array <= STATE_SUMS; array++) {
         TRY(state_array_clear(simulation, array, report));
     }
     if (simulation->progress.averaged > 0) {
@@ -257,7 +257,7 @@ Status simulation_record(Simulation *simulation, Record *record, Report *report)
     }
     *record = (Record){.model = &simulation->model,
                        .traces = {.values = simulation->traces.items,
-                                  .tap_count = simulation->model.problem.tap_count,
+                                  .probe_site_count = simulation->model.problem.probe_site_count,
                                   .first_step = progress->origin,
                                   .rows = step - progress->origin},
                        .sums = simulation->sums,

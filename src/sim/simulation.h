@@ -6,7 +6,7 @@
 #include <stdint.h>
 
 #include "core/backend.h"
-#include "core/grid.h"
+#include "grid/grid.h"
 #include "scenario/scenario.h"
 
 typedef struct Simulation Simulation;
@@ -82,12 +82,12 @@ typedef struct {
     Simulation *simulation;
     Report *report;
     Status status; // written; one that fails leaves the others as they would be without it
-} Teammate;
+} BatchMember;
 
 // Advances simulations on one device by one batch each: at most `steps` steps, and a few hundred at
 // most. On a GPU they share their launches. Each gives exactly what it gives alone, and counts an
 // equal part of the time.
-void simulation_advance_together(Teammate *team, size_t count, int64_t steps);
+void simulation_advance_together(BatchMember *team, size_t count, int64_t steps);
 // How many like this one would fit in the memory that its device has free.
 double simulation_copies_that_fit(const Simulation *simulation);
 // The reserve of its options, with its own needs added: that of one that runs beside it.

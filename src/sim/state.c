@@ -95,7 +95,7 @@ static Status adopt_progress(Simulation *simulation, Report *report) {
                             "the checkpoint is damaged; run again without '--resume'");
     }
     const size_t recorded =
-        (size_t)(progress->step - progress->origin) * simulation->model.problem.tap_count;
+        (size_t)(progress->step - progress->origin) * simulation->model.problem.probe_site_count;
     if (recorded > 0 && !LIST_RESERVE(&simulation->traces, recorded)) {
         return report_out_of_memory(report);
     }

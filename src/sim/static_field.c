@@ -4,22 +4,22 @@
 #include <string.h>
 
 #include "core/constants.h"
-#include "model/sampling.h"
+#include "monitors/dft.h"
 #include "sim/internal.h"
 #include "sim/sketch.h"
 
 // The fields are read in slabs of whole rows. Of a large grid, only some slabs are, evenly spread.
 enum { CELLS_PER_SLAB = 1 << 13, MOST_SLABS = 64 };
 
-static size_t transform_cells(const Problem *problem, const Transform *transform) {
+static size_t region_cells(const Problem *problem, const DftRegion *transform) {
     return (size_t)box_cell_count(&problem->lattice, &transform->box);
 }
 
 size_t field_average_bytes(const Simulation *simulation) {
     const Problem *problem = &simulation->model.problem;
     size_t cells = 0;
-    for (size_t k = 0; k < problem->transform_count; k++) {
-        cells += transform_cells(problem, &problem->transforms[k]);
+    for (size_t k = 0; k < problem->dft_region_count; k++) {
+        cells += region_cells(problem, &problem->dft_regions[k]);
     }
     return simulation->rule.averaged_steps > 0 ? sizeof(FieldAverage) + cells * sizeof(Real) : 0;
 }
@@ -39,11 +39,11 @@ static void sketch_row(Simulation *simulation, Slot slot, int64_t row, const Rea
         k >= box.to[AXIS_Z]) {
         return;
     }
-    const Real *gain = simulation->model.problem.gain[slot];
+    const Real *inverse_material = simulation->model.problem.inverse_material[slot];
     const int64_t first = row * lattice->pitch, earlier = slot * lattice_length(lattice);
     for (int64_t i = box.from[AXIS_X]; i < box.to[AXIS_X]; i++) {
         const SketchPlace place = sketch_place((uint64_t)(earlier + first + i), FIELD_BUCKETS);
-        const double root = gain ? sqrt(gain[first + i]) : 1;
+        const double root = inverse_material ? sqrt(inverse_material[first + i]) : 1;
         simulation->average->rate[place.bucket] += place.sign * weight * root * flux[i];
     }
 }
@@ -59,8 +59,7 @@ static Status sketch_slot(Simulation *simulation, Slot slot, double weight, Repo
         const size_t chosen = sketch_place((uint64_t)group, (size_t)stride).bucket;
         const int64_t first = index_min((group + (int64_t)chosen) * slab_rows, rows);
         const int64_t count = index_min(slab_rows, rows - first);
-        const StateRange range = {(StateArray)(STATE_FLUX_X + slot),
-                                  (size_t)(first * lattice->pitch),
+        const StateRange range = {(StateArray)(STATE_BX + slot), (size_t)(first * lattice->pitch),
                                   (size_t)(count * lattice->pitch)};
         status = state_read(simulation, range, slab, report);
         for (int64_t row = 0; row < count && status == STATUS_OK; row++) {
@@ -92,7 +91,7 @@ static void add_covered(const Lattice *lattice, const Box *box, const Box *cover
     const int64_t width = box_extent(box, AXIS_X), height = box_extent(box, AXIS_Y);
     for (int64_t row = 0; row < height * box_extent(box, AXIS_Z); row++) {
         const int64_t j = lattice_wrap(lattice, AXIS_Y, box->from[AXIS_Y] + row % height);
-        const int64_t k = lattice_is_volume(lattice)
+        const int64_t k = lattice_is_3d(lattice)
                               ? lattice_wrap(lattice, AXIS_Z, box->from[AXIS_Z] + row / height)
                               : 0;
         const int64_t own_row =
@@ -105,8 +104,8 @@ static void add_covered(const Lattice *lattice, const Box *box, const Box *cover
     }
 }
 
-static Status add_transform(Simulation *simulation, const Transform *transform, double weight,
-                            Real *fields, Report *report) {
+static Status add_region(Simulation *simulation, const DftRegion *transform, double weight,
+                         Real *fields, Report *report) {
     const Lattice *lattice = &simulation->model.grid.lattice;
     const Box box = box_solid(lattice, transform->box), cover = covering_box(lattice, &box);
     const Excerpt excerpt = {SHOW_FIELD, transform->slot, 1, cover, {AXIS_X, AXIS_Y, AXIS_Z}};
@@ -156,12 +155,12 @@ Status field_average_add(Simulation *simulation, Report *report) {
     const double weight = window_at(rule, last_step - step);
     average->weight += weight;
     Real *fields = average->fields;
-    for (size_t k = 0; k < problem->transform_count; k++) {
-        TRY(add_transform(simulation, &problem->transforms[k], weight, fields, report));
-        fields += transform_cells(problem, &problem->transforms[k]);
+    for (size_t k = 0; k < problem->dft_region_count; k++) {
+        TRY(add_region(simulation, &problem->dft_regions[k], weight, fields, report));
+        fields += region_cells(problem, &problem->dft_regions[k]);
     }
     // Summed by parts, the window's differences give the average of the field's.
-    for (Slot slot = SLOT_X; slot < lattice_slots(&problem->lattice); slot++) {
+    for (Slot slot = SLOT_HX; slot < lattice_slots(&problem->lattice); slot++) {
         TRY(sketch_slot(simulation, slot, window_at(rule, last_step - step + 1) - weight, report));
     }
     if (++average->samples == rule->averaged_steps && step >= rule->sources_end) {
@@ -171,10 +170,10 @@ Status field_average_add(Simulation *simulation, Report *report) {
 }
 
 // The sum of exp(iωt) over the folds after a step, in the limit of a vanishing loss.
-static double complex later_twiddles(const Model *model, int64_t step, double hertz) {
+static double complex later_phases(const Model *model, int64_t step, double hertz) {
     const double angle_per_step = 2 * PI * hertz * model->grid.dt;
-    const double next = (double)round_up(step + 1, model->fold_stride);
-    const double half_turn = angle_per_step * (double)model->fold_stride / 2;
+    const double next = (double)round_up(step + 1, model->dft_stride);
+    const double half_turn = angle_per_step * (double)model->dft_stride / 2;
     return I * cexp(I * (angle_per_step * next - half_turn)) / (2 * sin(half_turn));
 }
 
@@ -182,12 +181,12 @@ void field_average_complete_sums(Simulation *simulation, int64_t step) {
     const Model *model = &simulation->model;
     const FieldAverage *average = simulation->average;
     const Real *fields = average->fields;
-    for (size_t t = 0; t < model->problem.transform_count && average->weight > 0; t++) {
-        const Transform *transform = &model->problem.transforms[t];
-        const size_t cells = transform_cells(&model->problem, transform);
+    for (size_t t = 0; t < model->problem.dft_region_count && average->weight > 0; t++) {
+        const DftRegion *transform = &model->problem.dft_regions[t];
+        const size_t cells = region_cells(&model->problem, transform);
         for (size_t k = 0; k < transform->frequency_count; k++) {
             const double hertz = model->sampling->frequencies[transform->first_frequency + k];
-            const double complex later = later_twiddles(model, step, hertz) / average->weight;
+            const double complex later = later_phases(model, step, hertz) / average->weight;
             Phasor *sums = simulation->sums + transform->first_sum + k * cells;
             for (size_t cell = 0; cell < cells; cell++) {
                 sums[cell].re += fields[cell] * creal(later);

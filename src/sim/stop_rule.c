@@ -3,11 +3,11 @@
 #include <math.h>
 
 #include "core/constants.h"
+#include "media/material.h"
 #include "model/footprint.h"
-#include "model/launch.h"
 #include "model/layout.h"
-#include "model/material.h"
 #include "sim/record.h"
+#include "sources/sources.h"
 
 enum { LOOKS_PER_PULSE = 8, WINDOW_BEATS = 8, LONGEST_BEAT_PERIODS = 250 };
 // How many readings there are at least in a crossing, in the time since the pulse, and in an epoch.
@@ -47,7 +47,7 @@ static double crossing_time(const Model *model) {
         }
     }
     double diagonal = 0;
-    for (Axis axis = AXIS_X; axis < VOLUME_AXES; axis++) {
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
         diagonal = hypot(diagonal, grid->to[axis] - grid->from[axis]);
     }
     return diagonal * index / SPEED_OF_LIGHT;
@@ -61,7 +61,7 @@ static int64_t steps_of(const Model *model, Patience patience) {
 
 static bool is_sealed(const Model *model) {
     bool sealed = true;
-    for (Axis axis = AXIS_X; axis < VOLUME_AXES; axis++) {
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
         sealed &= model->grid.layer[axis][SIDE_LOW] + model->grid.layer[axis][SIDE_HIGH] == 0;
     }
     for (size_t k = 0; k < model->scenario->material_count; k++) {
@@ -232,9 +232,9 @@ static void plan_windows(const Model *model, StopRule *rule) {
     rule->look_spacing = (int64_t)fmax(round(quarter), 1);
     rule->look_count = isinf(tones.closest) ? 3 : index_max(beats / rule->look_spacing, 4);
     rule->ripple = fmin(cos(PI * (double)rule->look_spacing / quarter), 0);
-    rule->window_multiple = model->fold_stride;
+    rule->window_multiple = model->dft_stride;
     while (rule->window_multiple % BATCH_MULTIPLE != 0) {
-        rule->window_multiple += model->fold_stride;
+        rule->window_multiple += model->dft_stride;
     }
     const int64_t least = index_max(rule->crossing / 2, LOOK_INTERVAL);
     rule->window = round_up(index_max(beats, least), rule->window_multiple);

@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "core/constants.h"
-#include "model/site.h"
+#include "grid/site.h"
 #include "sim/internal.h"
 
 // The intensity of a pulse follows it within a few periods. That of a continuous wave forgets the
@@ -10,7 +10,7 @@
 static const double PULSE_WEIGHT = 1.0 / 8, STEADY_WEIGHT = 1.0 / 128, FORGETTING = 4;
 
 static Slot electric_slot(const Grid *grid) {
-    return grid->polarization == POLARIZATION_TE ? SLOT_X : SLOT_Z;
+    return grid->polarization == POLARIZATION_TE ? SLOT_HX : SLOT_EZ;
 }
 
 // Samples a quarter period apart see cos² and sin² by turns.
@@ -36,8 +36,8 @@ void simulation_select_field(const Simulation *simulation, ViewField field,
     const Scaling *scaling = &simulation->model.scaling;
     const Slot electric = electric_slot(&simulation->model.grid);
     const double unit = scaling->field_unit[electric];
-    // D = ε0 ε E, where ε = gain_scale / gain and E = unit gain F.
-    const double flux_unit = VACUUM_PERMITTIVITY * scaling->gain_scale[electric] * unit;
+    // D = ε0 ε E, where ε = vacuum_inverse / gain and E = unit gain F.
+    const double flux_unit = VACUUM_PERMITTIVITY * scaling->vacuum_inverse[electric] * unit;
     request->slot = electric;
     switch (field) {
     case VIEW_DZ:
@@ -53,8 +53,8 @@ void simulation_select_field(const Simulation *simulation, ViewField field,
         request->scale = flux_unit * unit / 2;
         break;
     case VIEW_EPSILON:
-        request->show = SHOW_INVERSE_GAIN;
-        request->scale = scaling->gain_scale[electric];
+        request->show = SHOW_MATERIAL;
+        request->scale = scaling->vacuum_inverse[electric];
         break;
     default:
         request->show = SHOW_FIELD;
@@ -64,13 +64,13 @@ void simulation_select_field(const Simulation *simulation, ViewField field,
 }
 
 // A slice that lies on a PMC wall holds only a share of the H across it.
-static double wall_factor(const Model *model, const PictureRequest *request) {
+static double picture_wall_factor(const Model *model, const PictureRequest *request) {
     const Lattice *lattice = &model->grid.lattice;
-    if (!lattice_is_volume(lattice) || request->show != SHOW_FIELD) {
+    if (!lattice_is_3d(lattice) || request->show != SHOW_FIELD) {
         return 1;
     }
-    int64_t middle[VOLUME_AXES];
-    for (Axis axis = AXIS_X; axis < VOLUME_AXES; axis++) {
+    int64_t middle[AXES_3D];
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
         middle[axis] = axis == request->normal ? request->slice : (lattice->count[axis] - 1) / 2;
     }
     return scaling_field(&model->scaling, &model->grid, site_at(request->slot, middle)) /
@@ -84,6 +84,6 @@ Status simulation_render(Simulation *simulation, const PictureRequest *request, 
         TRY(intensity_sample(simulation, report));
     }
     PictureRequest scaled = *request;
-    scaled.scale *= wall_factor(&simulation->model, request);
+    scaled.scale *= picture_wall_factor(&simulation->model, request);
     return simulation->backend->calls->render(simulation->backend, &scaled, pixels, report);
 }

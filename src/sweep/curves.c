@@ -1,6 +1,6 @@
 // Figures that are curves or dots over the parameter.
 #include "analysis/table.h"
-#include "render/plot_kinds.h"
+#include "plot/kinds.h"
 #include "sweep/figures.h"
 
 static Status visit_by_value(const Easel *easel, Visitor *visit, void *context, Report *report) {

@@ -4,8 +4,8 @@
 
 #include "core/constants.h"
 #include "export/png.h"
-#include "render/plot.h"
-#include "render/plot_kinds.h"
+#include "plot/kinds.h"
+#include "plot/plot.h"
 
 static bool sweeps_angle(const Easel *easel) {
     return strcmp(easel->harvest->sweep->unit, "rad") == 0;

@@ -1,7 +1,7 @@
 // The one figure of each result of a sweep.
 #pragma once
 
-#include "render/plot_chart.h"
+#include "plot/chart.h"
 #include "sweep/harvest.h"
 
 Status figure_save(const char *path, const Harvest *harvest, size_t result, Report *report);

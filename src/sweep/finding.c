@@ -59,7 +59,7 @@ static void pass_map(Walk *walk, FieldMap *map, size_t rows) {
     map->label = pass_text(walk, map->label);
     map->unit = pass_text(walk, map->unit);
     size_t count = rows;
-    for (Numbers *places = map->positions; places < map->positions + VOLUME_AXES; places++) {
+    for (Numbers *places = map->positions; places < map->positions + AXES_3D; places++) {
         PASS(walk, places->count);
         places->values = pass_array(walk, places->values, places->count, sizeof(double));
         count *= places->count > 0 ? places->count : 1;

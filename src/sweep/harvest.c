@@ -1,6 +1,6 @@
 #include "sweep/harvest.h"
 
-#include "render/plot_kinds.h"
+#include "plot/kinds.h"
 
 static Status survey(void *context, size_t run, Finding *finding, Report *report) {
     (void)run, (void)report;

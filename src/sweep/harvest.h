@@ -1,7 +1,7 @@
 // A first look over a sweep's finished runs, for those who write its files.
 #pragma once
 
-#include "render/plot_ruler.h"
+#include "plot/ruler.h"
 #include "sweep/journal.h"
 
 // One result over all runs.

@@ -5,8 +5,8 @@
 #include "analysis/table.h"
 #include "core/constants.h"
 #include "export/hdf5_file.h"
-#include "render/plot_colors.h"
-#include "render/plot_kinds.h"
+#include "plot/colors.h"
+#include "plot/kinds.h"
 #include "sweep/figures.h"
 
 static const double DECIBEL_DEPTH = 40;
@@ -272,10 +272,10 @@ Status draw_radargram(const Easel *easel, Report *report) {
     const double last_time = raster.axes.y.span.low;
     for (size_t row = 0; row < raster.height; row++) {
         const double background = sweep->removes_background ? raster.mean_strip[row] : 0;
-        const double gain = pow(fmax(y_of(&raster, row) / last_time, 0), sweep->time_gain);
+        const double boost = pow(fmax(y_of(&raster, row) / last_time, 0), sweep->time_gain);
         float *values = &raster.values[row * raster.width];
         for (size_t column = 0; column < raster.width; column++) {
-            values[column] = (float)(gain * (values[column] - background));
+            values[column] = (float)(boost * (values[column] - background));
         }
     }
     const Levels levels = levels_of(raster.values, raster.width * raster.height, false);

@@ -2,8 +2,8 @@
 #include "sweep/stills.h"
 
 #include "export/png.h"
-#include "render/plot.h"
-#include "render/plot_kinds.h"
+#include "plot/kinds.h"
+#include "plot/plot.h"
 #include "sweep/figures.h"
 #include "sweep/plan.h"
 #include "sweep/relay.h"

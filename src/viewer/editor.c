@@ -88,7 +88,7 @@ static Status apply(Editor *editor, const Scenario *base, char *const *changes, 
 }
 
 Status editor_move(Editor *editor, const Scene *base, const Handle *handle,
-                   const double shift[VOLUME_AXES], Report *report) {
+                   const double shift[AXES_3D], Report *report) {
     char *changes[MOST_HANDLE_KEYS] = {0};
     for (size_t k = 0; k < handle->key_count; k++) {
         changes[k] = handle_override(handle, base->scenario, k, shift);

@@ -30,7 +30,7 @@ bool editor_undo(Editor *editor);
 
 // Moves a handle of `base`, the scene in which a drag began.
 Status editor_move(Editor *editor, const Scene *base, const Handle *handle,
-                   const double shift[VOLUME_AXES], Report *report);
+                   const double shift[AXES_3D], Report *report);
 Status editor_set_parameter(Editor *editor, const Parameter *parameter, double value,
                             Report *report);
 // Reads the scenario's files again.

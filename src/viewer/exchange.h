@@ -18,7 +18,7 @@ typedef struct {
     bool paused, closed, dragging, plots;
     unsigned single_steps, restarts;
     bool pointing;
-    double pointer[VOLUME_AXES]; // m
+    double pointer[AXES_3D]; // m
     ProbePlaces probes;
 } Wishes;
 
@@ -29,7 +29,7 @@ typedef struct {
     double steps_per_second;
     bool on_gpu;
     bool stopped, resting; // the results are final; the waves have died away
-    double pointer[VOLUME_AXES], pointer_fields[VOLUME_SLOTS]; // where they were read, or NaN
+    double pointer[AXES_3D], pointer_fields[SLOTS_3D]; // where they were read, or NaN
 } Progress;
 
 // One picture's values.

@@ -7,12 +7,12 @@
 #include <strings.h>
 
 #include "core/format.h"
-#include "model/media.h"
+#include "media/media.h"
 #include "scenario/value.h"
 
 enum { LENGTH_DIGITS = 10 };
 
-static void add_place(Handle *handle, const char *key, const double place[VOLUME_AXES]) {
+static void add_place(Handle *handle, const char *key, const double place[AXES_3D]) {
     handle->keys[handle->key_count] = key;
     memcpy(handle->places[handle->key_count++], place, sizeof handle->places[0]);
 }
@@ -36,12 +36,12 @@ static Handle shape_handle(const Shape *shape) {
 }
 
 static double distance_to_source(const Source *source, const Handle *handle, Slice slice,
-                                 const double point[VOLUME_AXES]) {
+                                 const double point[AXES_3D]) {
     const double half[] = {-source->waist * sin(source->angle), source->waist * cos(source->angle)};
     const Flat first = slice_flatten(slice, handle->places[0]);
     const Flat last = slice_flatten(slice, handle->places[handle->key_count - 1]);
-    double along[PLANE_AXES], off[PLANE_AXES], length = 0, projection = 0;
-    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
+    double along[AXES_2D], off[AXES_2D], length = 0, projection = 0;
+    for (Axis axis = AXIS_X; axis < AXES_2D; axis++) {
         const double spread = source->kind == SOURCE_BEAM ? half[axis] : 0;
         const double from = first.at[axis] - spread;
         along[axis] = last.at[axis] + spread - from;
@@ -54,7 +54,7 @@ static double distance_to_source(const Source *source, const Handle *handle, Sli
 }
 
 Handle handle_at(const Scenario *scenario, const Grid *grid, Slice slice,
-                 const double point[VOLUME_AXES], double reach) {
+                 const double point[AXES_3D], double reach) {
     Handle nearest = {0};
     for (size_t k = 0; k < scenario->source_count; k++) {
         const Source *source = &scenario->sources[k];
@@ -91,7 +91,7 @@ static bool uses_parameter(const Scenario *scenario, const char *item, size_t le
 }
 
 char *handle_override(const Handle *handle, const Scenario *scenario, size_t key,
-                      const double shift[VOLUME_AXES]) {
+                      const double shift[AXES_3D]) {
     char *text = NULL;
     size_t size = 0;
     FILE *stream = open_memstream(&text, &size);

@@ -12,15 +12,15 @@ typedef struct {
     const Shape *shape; // NULL for a source
     size_t key_count;   // a line has two places, and all else one
     const char *keys[MOST_HANDLE_KEYS];
-    double places[MOST_HANDLE_KEYS][VOLUME_AXES];
+    double places[MOST_HANDLE_KEYS][AXES_3D];
 } Handle;
 
 // The nearest source within `reach` metres of a point on the slice, as the slice shows it, or else
 // the topmost shape there.
 Handle handle_at(const Scenario *scenario, const Grid *grid, Slice slice,
-                 const double point[VOLUME_AXES], double reach);
+                 const double point[AXES_3D], double reach);
 
 // The override that moves one of the handle's places, or NULL if memory ran out. A coordinate that
 // uses a parameter keeps it: "gap" becomes "gap + 120 nm". The caller frees the result.
 char *handle_override(const Handle *handle, const Scenario *scenario, size_t key,
-                      const double shift[VOLUME_AXES]);
+                      const double shift[AXES_3D]);

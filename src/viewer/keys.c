@@ -87,7 +87,7 @@ static void zoom(Lab *lab, int sign) {
 
 // The slice stays where it is during a drag, whose places lie in it.
 static bool slice_can_change(Lab *lab) {
-    const bool volume = lattice_is_volume(&lab->grid.lattice);
+    const bool volume = lattice_is_3d(&lab->grid.lattice);
     if (!volume) {
         notice_say(&lab->notice, "Only a 3-D scenario has slices");
     }
@@ -105,7 +105,7 @@ static void show_slice(Lab *lab, Slice slice) {
 static void turn_slice(Lab *lab) {
     const Slice old = slice_of_view(&lab->wishes.view, &lab->grid);
     if (slice_can_change(lab)) {
-        const Axis normal = (Axis)cycled(lab, old.normal, VOLUME_AXES);
+        const Axis normal = (Axis)cycled(lab, old.normal, AXES_3D);
         lab->slice_places[old.normal] = old.position;
         show_slice(lab, (Slice){normal, lab->slice_places[normal]});
     }

@@ -19,10 +19,10 @@ typedef struct {
     bool shift_held;
     bool moved; // since the gesture was last followed
     Gesture gesture;
-    Spot start;               // where the button went down
-    double grip[PLANE_AXES];  // m: what lay there, in the slice
-    double shift[PLANE_AXES]; // m: how far the handle has been moved
-    Handle handle;            // in `base`
+    Spot start;            // where the button went down
+    double grip[AXES_2D];  // m: what lay there, in the slice
+    double shift[AXES_2D]; // m: how far the handle has been moved
+    Handle handle;         // in `base`
     Scene *base;
 } Mouse;
 
@@ -69,7 +69,7 @@ struct Lab {
     Easel easel;
     Notice notice;
 
-    double slice_places[VOLUME_AXES]; // m: where the slice last lay along each axis
+    double slice_places[AXES_3D]; // m: where the slice last lay along each axis
 
     unsigned modifiers; // of the last key
     bool help, hide_plots;

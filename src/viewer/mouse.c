@@ -45,7 +45,7 @@ static void remove_probe(ProbePlaces *probes, size_t index) {
 }
 
 // A click on a probe in the slice removes it. One probe too many replaces the oldest.
-static void toggle_probe(Lab *lab, const double point[PLANE_AXES]) {
+static void toggle_probe(Lab *lab, const double point[AXES_2D]) {
     ProbePlaces *probes = &lab->wishes.probes;
     const Slice slice = lab->navigator.camera.slice;
     lab->easel.plots_stale = true;
@@ -76,17 +76,17 @@ static void toggle_probe(Lab *lab, const double point[PLANE_AXES]) {
 
 static void move_handle(Lab *lab) {
     Mouse *mouse = &lab->mouse;
-    double point[PLANE_AXES];
+    double point[AXES_2D];
     camera_point(&lab->navigator.camera, mouse->spot, point);
     bool changed = false;
-    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
+    for (Axis axis = AXIS_X; axis < AXES_2D; axis++) {
         const double shift = snapped(lab, point[axis] - mouse->grip[axis]);
         changed |= shift != mouse->shift[axis];
         mouse->shift[axis] = shift;
     }
     if (changed) {
         Report report = {0};
-        double shift[VOLUME_AXES];
+        double shift[AXES_3D];
         slice_lift((Slice){lab->navigator.camera.slice.normal, 0}, mouse->shift, shift);
         editor_move(&lab->editor, mouse->base, &mouse->handle, shift, &report);
         lab_tell(lab, &report);
@@ -150,12 +150,12 @@ void mouse_locate(Lab *lab) {
     const Camera *camera = &lab->navigator.camera;
     const Spot spot = lab->mouse.spot;
     const Grid grid = slice_grid(camera->slice, &lab->grid);
-    double point[PLANE_AXES];
+    double point[AXES_2D];
     camera_point(camera, spot, point);
     slice_lift(camera->slice, point, wishes->pointer);
     wishes->pointing = lab->mouse.inside && spot.x >= 0 && spot.x < camera->width && spot.y >= 0 &&
                        spot.y < camera->height;
-    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
+    for (Axis axis = AXIS_X; axis < AXES_2D; axis++) {
         wishes->pointing &= point[axis] >= grid.from[axis] && point[axis] <= grid.to[axis];
     }
 }

@@ -33,20 +33,19 @@ void navigator_zoom(Navigator *navigator, const View *view, const Grid *grid, Sp
     Camera *camera = &navigator->camera;
     const double whole = camera_of_frame(view, grid, navigator->spins).pixel;
     const double finest = fmin(FEWEST_CELLS_IN_SIGHT * grid->cell / camera->height, whole);
-    double point[PLANE_AXES];
+    double point[AXES_2D];
     camera_point(camera, spot, point);
     camera->pixel = fmin(fmax(camera->pixel / factor, finest), FARTHEST_ZOOM_OUT * whole);
     navigator_pan(navigator, grid, point, spot);
 }
 
-void navigator_pan(Navigator *navigator, const Grid *grid, const double point[PLANE_AXES],
-                   Spot spot) {
+void navigator_pan(Navigator *navigator, const Grid *grid, const double point[AXES_2D], Spot spot) {
     Camera *camera = &navigator->camera;
     const double slack = 0.45 * fmin(camera->width, camera->height) * camera->pixel;
     const Flat from = slice_flatten(camera->slice, grid->from),
                to = slice_flatten(camera->slice, grid->to);
     camera_pin(camera, point, spot);
-    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
+    for (Axis axis = AXIS_X; axis < AXES_2D; axis++) {
         camera->center[axis] =
             fmin(fmax(camera->center[axis], from.at[axis] - slack), to.at[axis] + slack);
     }

@@ -19,5 +19,4 @@ int64_t navigator_coarsen(const Navigator *navigator, const View *view, const Gr
 void navigator_zoom(Navigator *navigator, const View *view, const Grid *grid, Spot spot,
                     double factor);
 // Brings `point` to `spot`, but keeps the domain within reach.
-void navigator_pan(Navigator *navigator, const Grid *grid, const double point[PLANE_AXES],
-                   Spot spot);
+void navigator_pan(Navigator *navigator, const Grid *grid, const double point[AXES_2D], Spot spot);

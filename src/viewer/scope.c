@@ -20,7 +20,7 @@ void scope_restart(Scope *scope, const Simulation *simulation) {
     scope->continuous = model->continuous;
 }
 
-bool same_point(const double a[VOLUME_AXES], const double b[VOLUME_AXES]) {
+bool same_point(const double a[AXES_3D], const double b[AXES_3D]) {
     return a[AXIS_X] == b[AXIS_X] && a[AXIS_Y] == b[AXIS_Y] && a[AXIS_Z] == b[AXIS_Z];
 }
 
@@ -44,7 +44,7 @@ static void follow(Scope *scope, const ProbePlaces *places) {
     scope->count = places->count;
 }
 
-static void append(Trace *trace, int64_t step, int64_t stride, const double fields[VOLUME_SLOTS]) {
+static void append(Trace *trace, int64_t step, int64_t stride, const double fields[SLOTS_3D]) {
     enum { DROPPED = TRACE_LENGTH / 16 };
     if (step != trace->last_step + stride) {
         trace->count = 0;
@@ -52,7 +52,7 @@ static void append(Trace *trace, int64_t step, int64_t stride, const double fiel
         trace->count -= DROPPED;
         memmove(trace->samples, trace->samples + DROPPED, trace->count * sizeof *trace->samples);
     }
-    for (Slot slot = SLOT_X; slot < VOLUME_SLOTS; slot++) {
+    for (Slot slot = SLOT_HX; slot < SLOTS_3D; slot++) {
         trace->samples[trace->count][slot] = (float)fields[slot];
     }
     trace->count++;
@@ -66,7 +66,7 @@ Status scope_sample(Scope *scope, const ProbePlaces *places, Simulation *simulat
     for (size_t k = 0; k < scope->count && step % scope->stride == 0; k++) {
         Trace *trace = &scope->traces[k];
         if (trace->last_step != step) {
-            double fields[VOLUME_SLOTS] = {0};
+            double fields[SLOTS_3D] = {0};
             TRY(simulation_fields_at(simulation, trace->place.position, fields, report));
             append(trace, step, scope->stride, fields);
         }

@@ -2,14 +2,14 @@
 // numbers, and they are sampled about 16 times a period.
 #pragma once
 
-#include "model/waveform.h"
 #include "sim/simulation.h"
+#include "sources/waveform.h"
 
 enum { MOST_PROBES = 4, TRACE_LENGTH = 2048, SPECTRUM_LENGTH = 241 };
 
 typedef struct {
     int number; // it is called "P" and this
-    double position[VOLUME_AXES];
+    double position[AXES_3D];
 } ProbePlace;
 
 typedef struct {
@@ -21,7 +21,7 @@ typedef struct {
     ProbePlace place;
     int64_t last_step; // of the newest sample
     size_t count;
-    float samples[TRACE_LENGTH][VOLUME_SLOTS];
+    float samples[TRACE_LENGTH][SLOTS_3D];
 } Trace;
 
 // Starts zeroed.
@@ -34,7 +34,7 @@ typedef struct {
     bool continuous;
 } Scope;
 
-bool same_point(const double a[VOLUME_AXES], const double b[VOLUME_AXES]);
+bool same_point(const double a[AXES_3D], const double b[AXES_3D]);
 
 // Empties the traces, for a simulation that is new or has restarted.
 void scope_restart(Scope *scope, const Simulation *simulation);

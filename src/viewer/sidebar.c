@@ -4,8 +4,8 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "render/plot.h"
-#include "render/plot_chart.h"
+#include "plot/chart.h"
+#include "plot/plot.h"
 #include "render/quantity.h"
 
 // In units.

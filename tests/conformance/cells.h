@@ -4,7 +4,7 @@
 #include "core/problem.h"
 
 typedef struct {
-    int64_t at[VOLUME_AXES];
+    int64_t at[AXES_3D];
 } Cell;
 
 static inline Cell first_cell(Box box) {

@@ -24,12 +24,13 @@ static Part part_of(const Trial *trial, const Snapshot *state, int index) {
     const Problem *problem = &trial->problem;
     if (index == PART_TRACES) {
         return (Part){NAMES[index], (const char *)state->traces,
-                      trial->whole.steps * problem->tap_count, sizeof(Real), problem->tap_count};
+                      trial->whole.steps * problem->probe_site_count, sizeof(Real),
+                      problem->probe_site_count};
     }
     Part part = {NAMES[index], state->arrays[index], state_length(problem, (StateArray)index),
                  sizeof(Real), problem->lattice.pitch};
-    if (index == STATE_PSI_X_FIRST || index == STATE_PSI_X_SECOND) {
-        part.row_length = stretch_thickness(problem, AXIS_X);
+    if (index == STATE_PSI_X_H || index == STATE_PSI_X_E) {
+        part.row_length = cpml_thickness(problem, AXIS_X);
     } else if (index == STATE_POLES) {
         part.row_length = part.count;
     } else if (index == STATE_SUMS) {

@@ -1,25 +1,25 @@
 // Boxes of cells copied out, and the running average.
 #include <inttypes.h>
 
-#include "common/index_maps.h"
+#include "cell/index_maps.h"
 #include "conformance/check.h"
 #include "conformance/scene.h"
 #include "conformance/suite.h"
 
 // A plane has the first two.
-static const Axis ORDERS[][VOLUME_AXES] = {
+static const Axis ORDERS[][AXES_3D] = {
     {AXIS_X, AXIS_Y, AXIS_Z}, {AXIS_Y, AXIS_X, AXIS_Z}, {AXIS_X, AXIS_Z, AXIS_Y},
     {AXIS_Y, AXIS_Z, AXIS_X}, {AXIS_Z, AXIS_X, AXIS_Y}, {AXIS_Z, AXIS_Y, AXIS_X},
 };
 
 static Excerpt excerpt_of(Show show, Box box, int order) {
     const Axis *axes = ORDERS[order];
-    return (Excerpt){show, SLOT_Z, 1, box, {axes[0], axes[1], axes[2]}};
+    return (Excerpt){show, SLOT_EZ, 1, box, {axes[0], axes[1], axes[2]}};
 }
 
 static int64_t place_in_copy(const Excerpt *excerpt, const Box *box, Cell cell) {
     int64_t place = 0;
-    for (int rank = VOLUME_AXES - 1; rank >= 0; rank--) {
+    for (int rank = AXES_3D - 1; rank >= 0; rank--) {
         const Axis axis = excerpt->order[rank];
         place = place * box_extent(box, axis) + cell.at[axis] - box->from[axis];
     }
@@ -102,7 +102,7 @@ void average_reads_back_as_written(Round *round) {
     Run *run = &scene.run;
     const BackendCalls *calls = run->backend->calls;
     const StateRange all = {STATE_AVERAGE, 0, state_length(&scene.trial.problem, STATE_AVERAGE)};
-    const Real *written = run->state.arrays[STATE_FLUX_X];
+    const Real *written = run->state.arrays[STATE_BX];
     Real *read = allocate(&scene.trial.pool, all.count, sizeof(Real));
     run_expect_ok(run, calls->write(run->backend, all, written, &run->report));
     run_expect_ok(run, calls->read(run->backend, all, read, &run->report));
@@ -111,6 +111,6 @@ void average_reads_back_as_written(Round *round) {
     for (size_t cell = 0; cell < all.count; cell++) {
         scene.average[cell] = written[cell];
     }
-    check_average(&scene, PHASE_SECOND, 0.25F);
+    check_average(&scene, PHASE_E, 0.25F);
     scene_close(&scene);
 }

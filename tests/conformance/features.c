@@ -18,14 +18,14 @@ Site pick_site(Trial *trial) {
 static Site *pick_sites(Trial *trial, size_t scattered, size_t *count) {
     const Lattice *lattice = &trial->problem.lattice;
     const int64_t *sides = lattice->count;
-    const size_t in_lines = VOLUME_SLOTS * (sides[AXIS_X] + sides[AXIS_Y] + sides[AXIS_Z]);
+    const size_t in_lines = SLOTS_3D * (sides[AXIS_X] + sides[AXIS_Y] + sides[AXIS_Z]);
     Site *sites = allocate(&trial->pool, scattered + in_lines, sizeof(Site));
     for (*count = 0; *count < scattered; ++*count) {
         sites[*count] = pick_site(trial);
     }
     for (Slot slot = 0; trial->recipe.lines && slot < lattice_slots(lattice); slot++) {
         const Cell crossing = recipe_pick_cell(&trial->recipe, &trial->random);
-        for (Axis axis = 0; axis < VOLUME_AXES; axis++) {
+        for (Axis axis = 0; axis < AXES_3D; axis++) {
             Cell cell = crossing;
             for (cell.at[axis] = 0; cell.at[axis] < sides[axis]; cell.at[axis]++) {
                 sites[(*count)++] = site_of(cell, slot);
@@ -36,7 +36,7 @@ static Site *pick_sites(Trial *trial, size_t scattered, size_t *count) {
 }
 
 bool *new_claims(Trial *trial) {
-    return allocate(&trial->pool, VOLUME_SLOTS * lattice_length(&trial->problem.lattice), 1);
+    return allocate(&trial->pool, SLOTS_3D * lattice_length(&trial->problem.lattice), 1);
 }
 
 int32_t claim(const Lattice *lattice, bool *claims, Site site, int64_t most) {
@@ -76,13 +76,14 @@ void trial_add_currents(Trial *trial) {
     problem->terms = terms;
 }
 
-void trial_add_taps(Trial *trial) {
-    const Site *sites = pick_sites(trial, trial->recipe.taps, &trial->problem.tap_count);
-    trial->problem.taps = trial->problem.tap_count > 0 ? sites : NULL;
+void trial_add_probe_sites(Trial *trial) {
+    const Site *sites =
+        pick_sites(trial, trial->recipe.probe_sites, &trial->problem.probe_site_count);
+    trial->problem.probe_sites = trial->problem.probe_site_count > 0 ? sites : NULL;
 }
 
 // Anything from a point to the whole lattice, which may reach past it on any side.
-static Box pick_transform_box(Trial *trial) {
+static Box pick_region_box(Trial *trial) {
     Box box = recipe_pick_box(&trial->recipe, &trial->random, 40);
     for (Axis axis = 0; axis < lattice_axes(&trial->problem.lattice); axis++) {
         if (one_in(&trial->random, 3)) {
@@ -96,17 +97,17 @@ static Box pick_transform_box(Trial *trial) {
     return box;
 }
 
-void trial_add_transforms(Trial *trial) {
+void trial_add_dft_regions(Trial *trial) {
     Problem *problem = &trial->problem;
-    if (trial->recipe.transforms == 0) {
+    if (trial->recipe.dft_regions == 0) {
         return;
     }
-    problem->transform_count = trial->recipe.transforms;
+    problem->dft_region_count = trial->recipe.dft_regions;
     const int frequencies = 1 + random_below(&trial->random, 7);
-    Transform *transforms = allocate(&trial->pool, problem->transform_count, sizeof(Transform));
-    for (Transform *next = transforms; next < transforms + problem->transform_count; next++) {
+    DftRegion *dft_regions = allocate(&trial->pool, problem->dft_region_count, sizeof(DftRegion));
+    for (DftRegion *next = dft_regions; next < dft_regions + problem->dft_region_count; next++) {
         const int first = random_below(&trial->random, frequencies);
-        next->box = pick_transform_box(trial);
+        next->box = pick_region_box(trial);
         next->slot = pick_slot(trial);
         next->first_frequency = first;
         next->frequency_count = random_between(&trial->random, 1, frequencies - first);
@@ -114,5 +115,5 @@ void trial_add_transforms(Trial *trial) {
         problem->sum_count += next->frequency_count * box_cell_count(&problem->lattice, &next->box);
     }
     problem->frequency_count = frequencies;
-    problem->transforms = transforms;
+    problem->dft_regions = dft_regions;
 }

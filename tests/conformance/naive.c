@@ -21,7 +21,7 @@ static inline bool bring_inside(const Lattice *lattice, Axis axis, int64_t *inde
 }
 
 static inline double field(const Solver *solver, Slot slot, int64_t at) {
-    return coefficient(solver->problem->gain[slot], at) * solver->arrays[slot][at];
+    return coefficient(solver->problem->inverse_material[slot], at) * solver->arrays[slot][at];
 }
 
 static double field_anywhere(const Solver *solver, Slot slot, Cell cell) {
@@ -37,16 +37,16 @@ static double field_anywhere(const Solver *solver, Slot slot, Cell cell) {
 // The psi along an axis of a slot's update, or NULL outside the layers.
 static inline double *find_psi(const Solver *solver, Slot slot, Axis axis, Cell cell) {
     const Problem *problem = solver->problem;
-    const Stretch *stretch = &problem->stretch[axis];
+    const CpmlAxis *stretch = &problem->stretch[axis];
     if (cell.at[axis] >= stretch->low && cell.at[axis] < stretch->high) {
         return NULL;
     }
     cell.at[axis] -= cell.at[axis] < stretch->low ? 0 : stretch->high - stretch->low;
     Lattice layers = problem->lattice;
-    layers.count[axis] = stretch_thickness(problem, axis);
+    layers.count[axis] = cpml_thickness(problem, axis);
     layers.pitch = axis == AXIS_X ? layers.count[AXIS_X] : layers.pitch;
-    const bool is_second = lattice_is_volume(&layers) && slot_axis(slot) != next_axis(axis);
-    return solver->arrays[STATE_PSI_X_FIRST + PHASE_COUNT * axis + slot_phase(slot)] +
+    const bool is_second = lattice_is_3d(&layers) && slot_axis(slot) != next_axis(axis);
+    return solver->arrays[STATE_PSI_X_H + PHASE_COUNT * axis + slot_phase(slot)] +
            (is_second ? lattice_length(&layers) : 0) + element_of(&layers, cell);
 }
 
@@ -59,8 +59,8 @@ __attribute__((always_inline)) static inline double difference(const Solver *sol
         return 0;
     }
     const Phase phase = slot_phase(slot);
-    const int sense = phase == PHASE_FIRST ? 1 : -1;
-    const Slot other = volume_slot((Phase)!phase, third_axis(slot_axis(slot), axis));
+    const int sense = phase == PHASE_H ? 1 : -1;
+    const Slot other = slot_of((Phase)!phase, third_axis(slot_axis(slot), axis));
     const int64_t index = cell.at[axis];
     int64_t beside = index + sense;
     const int64_t at = element_of(lattice, cell);
@@ -72,7 +72,7 @@ __attribute__((always_inline)) static inline double difference(const Solver *sol
     if (psi == NULL) {
         return plain;
     }
-    const Stretch *stretch = &solver->problem->stretch[axis];
+    const CpmlAxis *stretch = &solver->problem->stretch[axis];
     *psi = stretch->decay[phase][index] * *psi + stretch->drive[phase][index] * plain;
     return stretch->scale[phase][index] * plain + *psi;
 }
@@ -85,8 +85,8 @@ static void update(Solver *solver, Slot slot) {
         const double curl = difference(solver, slot, b, cell) - difference(solver, slot, c, cell);
         const int64_t at = element_of(&problem->lattice, cell);
         double *flux = &solver->arrays[slot][at];
-        *flux = coefficient(problem->keep[slot], at) * *flux +
-                (slot_phase(slot) == PHASE_FIRST ? -curl : curl);
+        *flux = coefficient(problem->loss_factor[slot], at) * *flux +
+                (slot_phase(slot) == PHASE_H ? -curl : curl);
     }
 }
 
@@ -120,7 +120,8 @@ static void update_poles(Solver *solver, const PoleRun *run, int64_t offset) {
     const double all_p = sum_strided(p, stride, medium->pole_count);
     const double all_q = sum_strided(q, stride, medium->pole_count);
     double *flux = &solver->arrays[run->site.slot][cell];
-    *flux -= all_q + (1 - coefficient(problem->keep[run->site.slot], cell)) * (all_p - all_q);
+    *flux -=
+        all_q + (1 - coefficient(problem->loss_factor[run->site.slot], cell)) * (all_p - all_q);
 
     const Pole *pole = &problem->poles[medium->first_pole];
     for (uint32_t index = 0; index < medium->branch_count; index++) {
@@ -136,7 +137,7 @@ static void update_poles(Solver *solver, const PoleRun *run, int64_t offset) {
 
 static void half_step(Solver *solver, Phase phase, const Real *signals) {
     const Problem *problem = solver->problem;
-    const bool currents_first = lattice_is_volume(&problem->lattice) && phase == PHASE_FIRST;
+    const bool currents_first = lattice_is_3d(&problem->lattice) && phase == PHASE_H;
     if (currents_first) {
         add_currents(solver, phase, signals);
     }
@@ -156,15 +157,15 @@ static void half_step(Solver *solver, Phase phase, const Real *signals) {
     }
 }
 
-static void fold(Solver *solver, const Transform *transform, const Phasor *twiddles) {
+static void fold(Solver *solver, const DftRegion *transform, const Phasor *dft_phases) {
     const Box box = box_solid(&solver->problem->lattice, transform->box);
     Phasor *sum = &solver->sums[transform->first_sum];
     for (size_t k = 0; k < transform->frequency_count; k++) {
-        const Phasor twiddle = twiddles[transform->first_frequency + k];
+        const Phasor dft_phase = dft_phases[transform->first_frequency + k];
         FOR_EACH_CELL (cell, box) {
             const double value = field_anywhere(solver, transform->slot, cell);
-            sum->re += value * twiddle.re;
-            sum->im += value * twiddle.im;
+            sum->re += value * dft_phase.re;
+            sum->im += value * dft_phase.im;
             sum++;
         }
     }
@@ -175,16 +176,16 @@ static void take_step(Solver *solver, const Trial *trial, int64_t step, Real *tr
     for (Phase phase = 0; phase < PHASE_COUNT; phase++) {
         half_step(solver, phase, trial->whole.signals + step * problem->signal_count);
     }
-    for (size_t index = 0; index < problem->tap_count; index++) {
-        const Site tap = problem->taps[index];
-        traces[step * problem->tap_count + index] =
+    for (size_t index = 0; index < problem->probe_site_count; index++) {
+        const Site tap = problem->probe_sites[index];
+        traces[step * problem->probe_site_count + index] =
             (Real)field_anywhere(solver, tap.slot, cell_of(tap));
     }
-    const int64_t folds = trial_folds_within(trial, step);
-    if (trial_folds_within(trial, step + 1) > folds) {
-        for (size_t index = 0; index < problem->transform_count; index++) {
-            fold(solver, &problem->transforms[index],
-                 trial->whole.twiddles + folds * problem->frequency_count);
+    const int64_t folds = trial_dft_samples_within(trial, step);
+    if (trial_dft_samples_within(trial, step + 1) > folds) {
+        for (size_t index = 0; index < problem->dft_region_count; index++) {
+            fold(solver, &problem->dft_regions[index],
+                 trial->whole.dft_phases + folds * problem->frequency_count);
         }
     }
 }

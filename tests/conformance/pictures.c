@@ -7,7 +7,7 @@
 #include "core/constants.h"
 
 typedef struct {
-    int64_t count[PLANE_AXES];
+    int64_t count[AXES_2D];
     double *values;
     double largest; // among the cells
 } Blocks;
@@ -47,9 +47,9 @@ static Blocks coarsen(Scene *scene, const PictureRequest *request) {
 }
 
 static double gather(const Blocks *blocks, const PictureRequest *request, int column, int row) {
-    int64_t near[PLANE_AXES][2];
-    double weight[PLANE_AXES][2];
-    for (Axis axis = 0; axis < PLANE_AXES; axis++) {
+    int64_t near[AXES_2D][2];
+    double weight[AXES_2D][2];
+    for (Axis axis = 0; axis < AXES_2D; axis++) {
         const double place =
             request->corner[axis] + column * request->across[axis] + row * request->down[axis];
         if (place < request->clip_from[axis] || place > request->clip_to[axis]) {
@@ -95,9 +95,9 @@ static void check_picture(Scene *scene, const PictureRequest *request, double to
 // volume's slices face each axis in turn.
 static PictureRequest upright(Scene *scene, Box box, int64_t block, int number) {
     const Lattice *lattice = &scene->trial.problem.lattice;
-    const Axis normal = lattice_is_volume(lattice) ? (Axis)(number % VOLUME_AXES) : AXIS_Z;
+    const Axis normal = lattice_is_3d(lattice) ? (Axis)(number % AXES_3D) : AXIS_Z;
     Box region = {{0}, {0}};
-    for (Axis axis = 0; axis < PLANE_AXES; axis++) {
+    for (Axis axis = 0; axis < AXES_2D; axis++) {
         region.from[axis] = box.from[slice_axis(normal, axis)];
         region.to[axis] = box.to[slice_axis(normal, axis)];
     }
@@ -105,7 +105,7 @@ static PictureRequest upright(Scene *scene, Box box, int64_t block, int number) 
     const double side = (double)block;
     PictureRequest request = {
         .show = SHOW_FIELD,
-        .slot = SLOT_Z,
+        .slot = SLOT_EZ,
         .scale = 1,
         .normal = normal,
         .slice = random_between(&scene->trial.random, box.from[normal], box.to[normal] - 1),
@@ -119,7 +119,7 @@ static PictureRequest upright(Scene *scene, Box box, int64_t block, int number) 
         .clip_from = {-1e6, -1e6},
         .clip_to = {1e6, 1e6},
     };
-    for (Axis axis = 0; axis < PLANE_AXES; axis++) {
+    for (Axis axis = 0; axis < AXES_2D; axis++) {
         request.corner[axis] = (double)region.from[axis] + (side - 1) / 2;
     }
     return request;
@@ -156,7 +156,7 @@ static void turn(PictureRequest *request, Random *random) {
     request->across[AXIS_X] = pixel * cos(angle);
     request->across[AXIS_Y] = request->down[AXIS_X] = pixel * sin(angle);
     request->down[AXIS_Y] = -pixel * cos(angle);
-    for (Axis axis = 0; axis < PLANE_AXES; axis++) {
+    for (Axis axis = 0; axis < AXES_2D; axis++) {
         const double from = (double)region->from[axis], to = (double)region->to[axis];
         request->corner[axis] = (from + to - request->width * request->across[axis] -
                                  request->height * request->down[axis]) /
@@ -191,11 +191,11 @@ void pictures_rotate_and_clip(Round *round) {
 
 void peak_prefers_the_positive_in_a_tie(Round *round) {
     Recipe recipe = recipe_crowded(round, 83, round->volume ? 19 : 45, 7);
-    recipe.gain[SLOT_Z] = FILL_ABSENT;
+    recipe.inverse_material[SLOT_EZ] = FILL_ABSENT;
     Scene scene;
     scene_open(&scene, &recipe, 0);
-    Real *flux = scene.run.state.arrays[STATE_FLUX_Z];
-    for (int number = 0, block = 2; number < VOLUME_AXES; number++, block *= 3) {
+    Real *flux = scene.run.state.arrays[STATE_DZ];
+    for (int number = 0, block = 2; number < AXES_3D; number++, block *= 3) {
         for (int64_t cell = 0; cell < lattice_length(&scene.trial.problem.lattice); cell++) {
             flux[cell] = one_in(&round->random, block * block) ? 1 : -1;
         }
@@ -212,8 +212,8 @@ void pictures_show_the_average(Round *round) {
     const Recipe recipe = recipe_moderate(round);
     Scene scene;
     scene_open(&scene, &recipe, 1);
-    scene_gather_average(&scene, PHASE_SECOND, 0.5F);
-    for (int number = 0; number < VOLUME_AXES; number++) {
+    scene_gather_average(&scene, PHASE_E, 0.5F);
+    for (int number = 0; number < AXES_3D; number++) {
         PictureRequest request = upright(&scene, whole_lattice(&recipe.lattice), 2, number);
         request.show = SHOW_AVERAGE;
         check_picture(&scene, &request, 1e-6);

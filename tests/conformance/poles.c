@@ -77,8 +77,8 @@ typedef struct {
 
 static void add_run(Placer *placer, Site site, int64_t longest, uint32_t medium) {
     Problem *problem = &placer->trial->problem;
-    if (lattice_is_volume(&problem->lattice)) {
-        site.slot = volume_slot(PHASE_SECOND, slot_axis(site.slot));
+    if (lattice_is_3d(&problem->lattice)) {
+        site.slot = slot_of(PHASE_E, slot_axis(site.slot));
     }
     const int32_t length = claim(&problem->lattice, placer->claims, site, longest);
     if (length > 0) {
@@ -91,12 +91,12 @@ static void add_run(Placer *placer, Site site, int64_t longest, uint32_t medium)
 static void add_sheet(Placer *placer) {
     Trial *trial = placer->trial;
     const Lattice *lattice = &trial->problem.lattice;
-    const int64_t longest = lattice_is_volume(lattice) ? 9 : 70;
+    const int64_t longest = lattice_is_3d(lattice) ? 9 : 70;
     Box starts = box_solid(lattice, recipe_pick_box(&trial->recipe, &trial->random, longest));
     starts.from[AXIS_X] = 0;
     starts.to[AXIS_X] = 1;
     FOR_EACH_CELL (start, starts) {
-        for (Slot slot = 0; slot < PLANE_SLOTS; slot++) {
+        for (Slot slot = 0; slot < SLOTS_2D; slot++) {
             add_run(placer, site_of(start, slot), lattice->count[AXIS_X],
                     random_below(&trial->random, MEDIUM_COUNT));
         }
@@ -122,10 +122,10 @@ static void add_family(Placer *placer) {
     const Phase phase = placer->trial->recipe.family_phase;
     const Site stranger = {(int32_t)random_between(random, box.from[AXIS_X], box.to[AXIS_X]),
                            (int32_t)random_between(random, box.from[AXIS_Y], box.to[AXIS_Y]), 0,
-                           phase == PHASE_SECOND ? SLOT_Z : (Slot)random_below(random, SLOT_Z)};
+                           phase == PHASE_E ? SLOT_EZ : (Slot)random_below(random, SLOT_EZ)};
     add_run(placer, stranger, 1, RELATIVES + placer->trial->recipe.stranger);
     for (int64_t j = box.from[AXIS_Y]; j < box.to[AXIS_Y]; j++) {
-        for (Slot slot = 0; slot < PLANE_SLOTS; slot++) {
+        for (Slot slot = 0; slot < SLOTS_2D; slot++) {
             if (slot_phase(slot) == phase) {
                 add_family_row(placer, (Site){(int32_t)box.from[AXIS_X], (int32_t)j, 0, slot},
                                box.to[AXIS_X]);

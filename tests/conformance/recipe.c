@@ -1,8 +1,8 @@
 #include "conformance/recipe.h"
 
-#include "common/bricks.h"
 #include "conformance/subject.h"
 #include "core/list.h"
+#include "plan/bricks.h"
 
 enum { LARGEST_SCALE = 3 };
 
@@ -34,9 +34,9 @@ static Recipe recipe_bare(Round *round, int64_t columns, int64_t rows, int64_t p
 }
 
 void recipe_make_dielectric(Recipe *recipe, Fill fill) {
-    for (Slot slot = 0; slot < VOLUME_SLOTS; slot++) {
-        recipe->gain[slot] = slot_phase(slot) == PHASE_SECOND ? fill : FILL_ABSENT;
-        recipe->keep[slot] = FILL_ABSENT;
+    for (Slot slot = 0; slot < SLOTS_3D; slot++) {
+        recipe->inverse_material[slot] = slot_phase(slot) == PHASE_E ? fill : FILL_ABSENT;
+        recipe->loss_factor[slot] = FILL_ABSENT;
     }
 }
 
@@ -45,18 +45,18 @@ Recipe recipe_crowded(Round *round, int64_t columns, int64_t rows, int64_t plane
     Recipe recipe = recipe_bare(round, columns, rows, planes);
     const Phase slow = (Phase)random_below(random, PHASE_COUNT); // its gains keep the run stable
     for (Slot slot = 0; slot < lattice_slots(&recipe.lattice); slot++) {
-        const Fill gain = (Fill)random_below(random, FILL_COUNT);
-        recipe.gain[slot] = slot_phase(slot) == slow ? FILL_RANDOM : gain;
-        recipe.keep[slot] = (Fill)random_below(random, FILL_COUNT);
+        const Fill inverse_material = (Fill)random_below(random, FILL_COUNT);
+        recipe.inverse_material[slot] = slot_phase(slot) == slow ? FILL_RANDOM : inverse_material;
+        recipe.loss_factor[slot] = (Fill)random_below(random, FILL_COUNT);
     }
     if (round->volume && one_in(random, 3)) {
         recipe_make_dielectric(&recipe, FILL_RANDOM);
     }
     recipe.extruded = round->volume && one_in(random, 2);
     recipe.currents = some(random, 40);
-    recipe.taps = some(random, 40);
+    recipe.probe_sites = some(random, 40);
     recipe.runs = some(random, 40);
-    recipe.transforms = some(random, round->volume ? 2 : 5);
+    recipe.dft_regions = some(random, round->volume ? 2 : 5);
     recipe.lines = one_in(random, 4);
     recipe.sheet = one_in(random, 4);
     return recipe;
@@ -80,26 +80,29 @@ Recipe recipe_open(Round *round, FeatureSet features, int poles) {
     const int64_t columns = random_between(random, 280, 400 * scale);
     Recipe recipe = recipe_bare(round, columns, random_between(random, 240, 300 * scale), 0);
     const Fill bulk = features & FEATURE_VARIED ? FILL_RANDOM : FILL_TERRACES;
-    for (Slot slot = 0; slot < PLANE_SLOTS; slot++) {
-        const bool has_gain = features & (slot == SLOT_Z ? FEATURE_GAIN_Z : FEATURE_GAIN_XY);
-        const bool has_keep = features & (slot == SLOT_Z ? FEATURE_KEEP_Z : FEATURE_KEEP_XY);
-        recipe.gain[slot] = has_gain ? bulk : (Fill)random_between(random, FILL_ABSENT, FILL_ONES);
-        recipe.keep[slot] = has_keep ? bulk : (Fill)random_between(random, FILL_ABSENT, FILL_ONES);
+    for (Slot slot = 0; slot < SLOTS_2D; slot++) {
+        const bool has_material =
+            features & (slot == SLOT_EZ ? FEATURE_MATERIAL_Z : FEATURE_MATERIAL_XY);
+        const bool has_loss = features & (slot == SLOT_EZ ? FEATURE_LOSS_Z : FEATURE_LOSS_XY);
+        recipe.inverse_material[slot] =
+            has_material ? bulk : (Fill)random_between(random, FILL_ABSENT, FILL_ONES);
+        recipe.loss_factor[slot] =
+            has_loss ? bulk : (Fill)random_between(random, FILL_ABSENT, FILL_ONES);
     }
-    recipe.currents = recipe.taps = recipe.runs = (int)scale;
-    recipe.transforms = one_in(random, 3);
+    recipe.currents = recipe.probe_sites = recipe.runs = (int)scale;
+    recipe.dft_regions = one_in(random, 3);
     recipe.family_poles = poles;
-    recipe.family_phase = features & FEATURE_POLES_Z ? PHASE_SECOND : PHASE_FIRST;
+    recipe.family_phase = features & FEATURE_POLES_Z ? PHASE_E : PHASE_H;
     return recipe;
 }
 
 Recipe recipe_tower(Round *round, int64_t planes) {
     Recipe recipe = recipe_bare(round, 2, 1, planes);
     recipe_make_dielectric(&recipe, FILL_RANDOM);
-    for (Axis axis = 0; axis < VOLUME_AXES; axis++) {
+    for (Axis axis = 0; axis < AXES_3D; axis++) {
         recipe.lattice.periodic[axis] = axis == AXIS_Y;
     }
-    recipe.currents = recipe.taps = recipe.runs = 20;
+    recipe.currents = recipe.probe_sites = recipe.runs = 20;
     recipe.steps = 2;
     return recipe;
 }
@@ -126,11 +129,10 @@ static int64_t pick_index(const Recipe *recipe, Random *random, Axis axis) {
     if (one_in(random, 2)) {
         return random_between(random, 0, count - 1);
     }
-    const int64_t side = lattice_is_volume(&recipe->lattice)
-                             ? brick_side(axis, recipe->depth)
-                             : pick_tile_side(random, recipe->depth);
+    const int64_t side = lattice_is_3d(&recipe->lattice) ? brick_side(axis, recipe->depth)
+                                                         : pick_tile_side(random, recipe->depth);
     const int64_t seam = side * random_between(random, 0, count / side);
-    const int reach = lattice_is_volume(&recipe->lattice) ? MOST_MARCH_STEPS : 1;
+    const int reach = lattice_is_3d(&recipe->lattice) ? MOST_MARCH_STEPS : 1;
     return (seam + reach * count + random_between(random, -reach, reach - 1)) % count;
 }
 

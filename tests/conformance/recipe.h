@@ -1,9 +1,9 @@
 // The outline of a random problem. Tests draw one, change what they are about, and build a Trial.
 #pragma once
 
-#include "common/features.h"
 #include "conformance/cells.h"
 #include "conformance/random.h"
+#include "plan/features.h"
 
 // One pass over a test.
 typedef struct {
@@ -32,14 +32,14 @@ typedef enum {
 
 typedef struct {
     uint64_t seed;
-    Lattice lattice;                // but for its pitch
-    int64_t layers[VOLUME_AXES][2]; // of CPML, on the low and the high side, as far as they fit
-    Fill gain[VOLUME_SLOTS], keep[VOLUME_SLOTS];
+    Lattice lattice;            // but for its pitch
+    int64_t layers[AXES_3D][2]; // of CPML, on the low and the high side, as far as they fit
+    Fill inverse_material[SLOTS_3D], loss_factor[SLOTS_3D];
     bool extruded; // gains and keeps do not vary along z, but for a patch in a few
     Cell speck; // unless it is in plane 0, every gain and keep changes there, and stays so above it
-    int currents, taps, runs, transforms; // how many are scattered over the grid
-    bool lines;                           // adds currents and taps all along each axis
-    bool sheet;                           // adds a block of rows full of poles
+    int currents, probe_sites, runs, dft_regions; // how many are scattered over the grid
+    bool lines;                                   // adds currents and taps all along each axis
+    bool sheet;                                   // adds a block of rows full of poles
     int family_poles; // unless 0, adds a large, ragged patch of poles of one family
     Phase family_phase;
     Stranger stranger; // the one cell in it that is not

@@ -28,7 +28,7 @@ void run_expect_ok(const Run *run, Status status) {
 static void assert_steps_per_pass(const Run *run, const BackendOptions *options) {
     const Lattice *lattice = &run->trial->problem.lattice;
     const int limit =
-        lattice_is_volume(lattice) ? subject.volume_depth_limit : subject.plane_depth_limit;
+        lattice_is_3d(lattice) ? subject.volume_depth_limit : subject.plane_depth_limit;
     const int steps = run->backend->steps_per_pass;
     if (options->kernels == KERNELS_PLAIN ||
         (lattice->periodic[AXIS_Z] && run->backend->calls == &cpu_backend)) {
@@ -61,14 +61,14 @@ Batch run_next_batch(Run *run, int64_t steps) {
     Batch batch = run->trial->whole;
     batch.steps = steps;
     batch.signals += run->steps_done * problem->signal_count;
-    batch.traces = run->state.traces + run->steps_done * problem->tap_count;
-    memset(batch.traces, 0xff, steps * problem->tap_count * sizeof(Real)); // NaNs
-    if (batch.twiddles != NULL) {
-        const int64_t folds_done = trial_folds_within(run->trial, run->steps_done);
-        batch.first_fold += folds_done * batch.fold_stride - run->steps_done;
-        batch.twiddles += folds_done * problem->frequency_count;
-        if (batch.first_fold > steps && one_in(&run->trial->random, 2)) {
-            batch.twiddles = NULL;
+    batch.traces = run->state.traces + run->steps_done * problem->probe_site_count;
+    memset(batch.traces, 0xff, steps * problem->probe_site_count * sizeof(Real)); // NaNs
+    if (batch.dft_phases != NULL) {
+        const int64_t samples_done = trial_dft_samples_within(run->trial, run->steps_done);
+        batch.first_dft_step += samples_done * batch.dft_stride - run->steps_done;
+        batch.dft_phases += samples_done * problem->frequency_count;
+        if (batch.first_dft_step > steps && one_in(&run->trial->random, 2)) {
+            batch.dft_phases = NULL;
         }
     }
     run->steps_done += steps;

@@ -25,22 +25,24 @@ static double flux_at(const Scene *scene, Slot slot, int64_t cell) {
 }
 
 double scene_field(const Scene *scene, Slot slot, int64_t cell) {
-    return coefficient(scene->trial.problem.gain[slot], cell) * flux_at(scene, slot, cell);
+    return coefficient(scene->trial.problem.inverse_material[slot], cell) *
+           flux_at(scene, slot, cell);
 }
 
 double scene_shown(const Scene *scene, Show show, Slot slot, Cell place) {
     const Lattice *lattice = &scene->trial.problem.lattice;
     const int64_t cell = element_of(lattice, place);
-    const double gain = coefficient(scene->trial.problem.gain[slot], cell);
-    const double mean_keep = (1 + coefficient(scene->trial.problem.keep[slot], cell)) / 2;
+    const double inverse_material = coefficient(scene->trial.problem.inverse_material[slot], cell);
+    const double mean_loss_factor =
+        (1 + coefficient(scene->trial.problem.loss_factor[slot], cell)) / 2;
     double energy = 0;
     switch (show) {
     case SHOW_FIELD:
         return (Real)scene_field(scene, slot, cell);
     case SHOW_FLUX:
-        return gain == 0 ? 0 : flux_at(scene, slot, cell) * mean_keep;
-    case SHOW_INVERSE_GAIN:
-        return gain == 0 ? 0 : mean_keep / gain;
+        return inverse_material == 0 ? 0 : flux_at(scene, slot, cell) * mean_loss_factor;
+    case SHOW_MATERIAL:
+        return inverse_material == 0 ? 0 : mean_loss_factor / inverse_material;
     case SHOW_ENERGY:
         for (Slot each = 0; each < lattice_slots(lattice); each++) {
             energy += scene_field(scene, each, cell) * flux_at(scene, each, cell);

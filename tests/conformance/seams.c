@@ -1,10 +1,10 @@
 // Problems made for the ways in which the tuned kernels cut up a lattice.
-#include "common/bricks.h"
-#include "common/gpu_tiling.h"
 #include "conformance/check.h"
 #include "conformance/subject.h"
 #include "conformance/suite.h"
 #include "conformance/verify.h"
+#include "plan/bricks.h"
+#include "plan/gpu_tiling.h"
 
 enum { MOST_ATTEMPTS = 50 };
 
@@ -25,8 +25,8 @@ void sizes_around_tile_edges(Round *round) {
 void sizes_around_brick_edges(Round *round) {
     for (int mix = 0; mix < 3 * 3; mix++) {
         Recipe recipe = recipe_crowded(round, 1, 1, 1);
-        const int excess[VOLUME_AXES] = {mix % 3, mix / 3, (mix + mix / 3 + round->number) % 3};
-        for (Axis axis = 0; axis < VOLUME_AXES; axis++) {
+        const int excess[AXES_3D] = {mix % 3, mix / 3, (mix + mix / 3 + round->number) % 3};
+        for (Axis axis = 0; axis < AXES_3D; axis++) {
             const int64_t bricks = random_between(&round->random, 1, round_scale(round));
             recipe.lattice.count[axis] = brick_side(axis, recipe.depth) * bricks + excess[axis] - 1;
         }
@@ -60,7 +60,7 @@ static Recipe recipe_for_tile(Round *round, int kind) {
     Recipe recipe = recipe_open(round, TILE_SHAPES[kind].features, TILE_SHAPES[kind].poles);
     const int quads = 1 + (kind + round->number) % (MOST_GPU_DEPTH / QUAD);
     recipe_set_depth(&recipe, &round->random, QUAD * quads - (round->number % 4 == 3));
-    recipe.transforms = 0;
+    recipe.dft_regions = 0;
     return recipe;
 }
 
@@ -109,7 +109,7 @@ void every_kind_of_march(Round *round) {
 
 // A brick must notice the planes in which a single cell of its halo changes its coefficients.
 void specks_beside_bricks(Round *round) {
-    for (Axis across = AXIS_X; across < PLANE_AXES; across++) {
+    for (Axis across = AXIS_X; across < AXES_2D; across++) {
         const int64_t seam = brick_side(across, MOST_MARCH_STEPS);
         for (int offset = -MOST_MARCH_STEPS; offset < MOST_MARCH_STEPS; offset++) {
             Recipe recipe = recipe_crowded(round, 3, 3, LEAST_BRICK_DEPTH);
@@ -119,7 +119,7 @@ void specks_beside_bricks(Round *round) {
             recipe.speck = (Cell){{1, 1, random_between(&round->random, 1, LEAST_BRICK_DEPTH - 1)}};
             recipe.speck.at[across] = seam + offset;
             recipe.lines = recipe.sheet = false;
-            recipe.currents = recipe.runs = recipe.transforms = 0;
+            recipe.currents = recipe.runs = recipe.dft_regions = 0;
             recipe_set_depth(&recipe, &round->random, MOST_MARCH_STEPS);
             verify(&recipe);
         }
@@ -145,11 +145,12 @@ void strangers_among_held_poles(Round *round) {
                                                    [OTHER_BRANCHES] = TILE_TWO_POLES_TM};
     for (Stranger stranger = 0; stranger < STRANGER_COUNT; stranger++) {
         Recipe recipe = recipe_for_tile(round, KINDS[stranger]);
-        for (Slot slot = 0; slot < PLANE_SLOTS; slot++) {
-            recipe.gain[slot] = slot_phase(slot) == recipe.family_phase ? FILL_RANDOM : FILL_ABSENT;
-            recipe.keep[slot] = FILL_ABSENT;
+        for (Slot slot = 0; slot < SLOTS_2D; slot++) {
+            recipe.inverse_material[slot] =
+                slot_phase(slot) == recipe.family_phase ? FILL_RANDOM : FILL_ABSENT;
+            recipe.loss_factor[slot] = FILL_ABSENT;
         }
-        recipe.currents = recipe.taps = recipe.runs = 0;
+        recipe.currents = recipe.probe_sites = recipe.runs = 0;
         recipe.stranger = stranger;
         recipe_set_depth(&recipe, &round->random, QUAD);
         assert_true(verify_if_used(&recipe, KINDS[stranger]));

@@ -12,8 +12,8 @@ static void build_with_all_state(Trial *trial, Round *round, int64_t widest) {
     const int64_t columns = random_between(random, widest / 2, widest);
     const int64_t rows = random_between(random, 1, widest);
     Recipe recipe = recipe_crowded(round, columns, rows, random_between(random, 1, 20));
-    recipe.runs = recipe.taps = 20;
-    recipe.transforms = 2;
+    recipe.runs = recipe.probe_sites = 20;
+    recipe.dft_regions = 2;
     trial_build(trial, &recipe);
 }
 
@@ -74,7 +74,7 @@ static double naive_energy(const Run *run, Box box) {
         FOR_EACH_CELL (cell, box) {
             const int64_t at = element_of(&problem->lattice, cell);
             const double flux = ((const Real *)run->state.arrays[slot])[at];
-            energy += coefficient(problem->gain[slot], at) * flux * flux;
+            energy += coefficient(problem->inverse_material[slot], at) * flux * flux;
         }
     }
     return (double)energy;

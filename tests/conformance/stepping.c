@@ -12,7 +12,7 @@ static int count_mixes(const Round *round, int choices) {
 }
 
 static void set_periods(Recipe *recipe, int axes) {
-    for (Axis axis = 0; axis < VOLUME_AXES; axis++) {
+    for (Axis axis = 0; axis < AXES_3D; axis++) {
         recipe->lattice.periodic[axis] = axes >> axis & 1;
     }
 }
@@ -50,7 +50,7 @@ void short_periods(Round *round) {
     for (int axes = 1; axes < count_mixes(round, 2); axes++) {
         for (int64_t period = 1; period <= 4; period++) {
             Recipe recipe = recipe_moderate(round);
-            for (Axis axis = 0; axis < VOLUME_AXES; axis++) {
+            for (Axis axis = 0; axis < AXES_3D; axis++) {
                 if (axes >> axis & 1) {
                     recipe.lattice.periodic[axis] = true;
                     recipe.lattice.count[axis] = period;
@@ -64,8 +64,8 @@ void short_periods(Round *round) {
 // So many volumes must be small, so each has just one axis that is longer than a brick.
 static Recipe slender(Round *round) {
     Recipe recipe = recipe_moderate(round);
-    const Axis longest = (Axis)random_below(&round->random, VOLUME_AXES);
-    for (Axis axis = 0; round->volume && axis < VOLUME_AXES; axis++) {
+    const Axis longest = (Axis)random_below(&round->random, AXES_3D);
+    for (Axis axis = 0; round->volume && axis < AXES_3D; axis++) {
         recipe.lattice.count[axis] = random_between(&round->random, 2, 5 * round_scale(round)) +
                                      (axis == longest ? brick_side(axis, recipe.depth) : 0);
     }
@@ -79,7 +79,7 @@ void every_mix_of_sides(Round *round) {
         Recipe recipe = slender(round);
         const int thickest = (round->volume ? 4 : 16) * (one_in(&round->random, 4) ? 5 : 1);
         int digits = mix;
-        for (Axis axis = 0; axis < VOLUME_AXES; axis++, digits /= CHOICES) {
+        for (Axis axis = 0; axis < AXES_3D; axis++, digits /= CHOICES) {
             recipe.lattice.periodic[axis] = digits % CHOICES == PERIODIC;
             for (int side = 0; side < 2; side++) {
                 const int64_t layers = random_between(&round->random, 1, thickest);
@@ -93,12 +93,12 @@ void every_mix_of_sides(Round *round) {
 // A volume gets each mix of gains and each mix of keeps, in pairs that change with the round.
 // Gains of 1 on both sides are unstable, but few steps leave the fields far from overflow.
 void every_mix_of_absent_arrays(Round *round) {
-    for (int mix = 0; mix < 1 << VOLUME_SLOTS; mix++) {
+    for (int mix = 0; mix < 1 << SLOTS_3D; mix++) {
         Recipe recipe = recipe_crowded(round, 37, round->volume ? 3 : 11, 3);
-        const int keeps = round->volume ? 37 * mix + round->number : mix >> PLANE_SLOTS;
+        const int loss_factors = round->volume ? 37 * mix + round->number : mix >> SLOTS_2D;
         for (Slot slot = 0; slot < lattice_slots(&recipe.lattice); slot++) {
-            recipe.gain[slot] = mix >> slot & 1 ? FILL_RANDOM : FILL_ABSENT;
-            recipe.keep[slot] = keeps >> slot & 1 ? FILL_RANDOM : FILL_ABSENT;
+            recipe.inverse_material[slot] = mix >> slot & 1 ? FILL_RANDOM : FILL_ABSENT;
+            recipe.loss_factor[slot] = loss_factors >> slot & 1 ? FILL_RANDOM : FILL_ABSENT;
         }
         recipe_set_depth(&recipe, &round->random, 2);
         verify(&recipe);
@@ -110,7 +110,7 @@ void lines_of_currents_and_taps(Round *round) {
         Recipe recipe = recipe_moderate(round);
         set_periods(&recipe, periodic * (count_mixes(round, 2) - 1));
         recipe.lines = true;
-        recipe.currents = recipe.taps = 5000;
+        recipe.currents = recipe.probe_sites = 5000;
         verify(&recipe);
     }
 }
@@ -119,11 +119,11 @@ void lines_of_currents_and_taps(Round *round) {
 void more_currents_than_one_table(Round *round) {
     Recipe recipe = recipe_crowded(round, 80, 80, 0);
     memset(recipe.layers, 0, sizeof recipe.layers);
-    for (Slot slot = 0; slot < PLANE_SLOTS; slot++) {
-        recipe.gain[slot] = recipe.keep[slot] = FILL_RANDOM;
+    for (Slot slot = 0; slot < SLOTS_2D; slot++) {
+        recipe.inverse_material[slot] = recipe.loss_factor[slot] = FILL_RANDOM;
     }
     recipe.sheet = false;
-    recipe.runs = recipe.transforms = recipe.depth = 0;
+    recipe.runs = recipe.dft_regions = recipe.depth = 0;
     recipe.currents = 200000;
     recipe.steps = 250;
     Trial trial;
@@ -150,7 +150,7 @@ void sheets_of_poles(Round *round) {
 void long_runs_from_rest(Round *round) {
     Recipe recipe = recipe_moderate(round);
     recipe.at_rest = recipe.sheet = true;
-    recipe.currents = recipe.taps = recipe.transforms = 3;
+    recipe.currents = recipe.probe_sites = recipe.dft_regions = 3;
     verify(&recipe);
 
     for (Axis axis = 0; axis < lattice_axes(&recipe.lattice); axis++) {
@@ -158,7 +158,7 @@ void long_runs_from_rest(Round *round) {
         recipe.layers[axis][0] = recipe.layers[axis][1] = 0;
     }
     for (Slot slot = 0; slot < lattice_slots(&recipe.lattice); slot++) {
-        recipe.gain[slot] = recipe.keep[slot] = FILL_RANDOM;
+        recipe.inverse_material[slot] = recipe.loss_factor[slot] = FILL_RANDOM;
     }
     set_periods(&recipe, 1 << AXIS_X | 1 << AXIS_Y);
     recipe.sheet = false;

@@ -12,8 +12,8 @@ typedef struct {
 } Spread;
 
 // The update is stable while 4 axes gain gain' <= (1 + keep) (1 + keep'), for the two phases.
-static const Spread GAINS = {0.05, 0.4, true};
-static const Spread KEEPS = {0.85, 1, false};
+static const Spread MATERIALS = {0.05, 0.4, true};
+static const Spread LOSSES = {0.85, 1, false};
 
 static void scatter(Trial *trial, Real *values, Box box, Spread spread) {
     const Lattice *lattice = &trial->problem.lattice;
@@ -60,10 +60,10 @@ static const Real *coefficients(Trial *trial, Fill fill, Spread spread) {
     return values;
 }
 
-static Stretch stretch_along(Trial *trial, Axis axis) {
+static CpmlAxis stretch_along(Trial *trial, Axis axis) {
     const Recipe *recipe = &trial->recipe;
     const int64_t count = recipe->lattice.count[axis];
-    Stretch stretch = {.low = 0, .high = count};
+    CpmlAxis stretch = {.low = 0, .high = count};
     if (!recipe->lattice.periodic[axis]) {
         stretch.low = index_min(recipe->layers[axis][0], count / 2);
         stretch.high = index_max(count - recipe->layers[axis][1], stretch.low);
@@ -122,16 +122,16 @@ static void add_input(Trial *trial) {
     Real *signals = allocate(&trial->pool, signal_count, sizeof(Real));
     fill_reals(trial, signals, signal_count);
     whole->signals = signals;
-    if (trial->problem.transform_count == 0) {
+    if (trial->problem.dft_region_count == 0) {
         return;
     }
-    whole->fold_stride = random_between(&trial->random, 1, whole->steps);
-    whole->first_fold = random_between(&trial->random, 1, whole->fold_stride);
-    const size_t twiddle_count =
-        trial_folds_within(trial, whole->steps) * trial->problem.frequency_count;
-    Phasor *twiddles = allocate(&trial->pool, twiddle_count, sizeof(Phasor));
-    fill_phasors(trial, twiddles, twiddle_count, 1);
-    whole->twiddles = twiddles;
+    whole->dft_stride = random_between(&trial->random, 1, whole->steps);
+    whole->first_dft_step = random_between(&trial->random, 1, whole->dft_stride);
+    const size_t phase_count =
+        trial_dft_samples_within(trial, whole->steps) * trial->problem.frequency_count;
+    Phasor *dft_phases = allocate(&trial->pool, phase_count, sizeof(Phasor));
+    fill_phasors(trial, dft_phases, phase_count, 1);
+    whole->dft_phases = dft_phases;
 }
 
 static void write_label(Trial *trial) {
@@ -152,18 +152,19 @@ void trial_build(Trial *trial, const Recipe *recipe) {
     Lattice *lattice = &problem->lattice;
     *lattice = recipe->lattice;
     lattice->pitch = round_up(lattice->count[AXIS_X],
-                              lattice_is_volume(lattice) ? VOLUME_PITCH_MULTIPLE : PITCH_MULTIPLE);
+                              lattice_is_3d(lattice) ? PITCH_MULTIPLE_3D : PITCH_MULTIPLE);
     for (Axis axis = 0; axis < lattice_axes(lattice); axis++) {
         problem->stretch[axis] = stretch_along(trial, axis);
     }
     for (Slot slot = 0; slot < lattice_slots(lattice); slot++) {
-        problem->gain[slot] = coefficients(trial, recipe->gain[slot], GAINS);
-        problem->keep[slot] = coefficients(trial, recipe->keep[slot], KEEPS);
+        problem->inverse_material[slot] =
+            coefficients(trial, recipe->inverse_material[slot], MATERIALS);
+        problem->loss_factor[slot] = coefficients(trial, recipe->loss_factor[slot], LOSSES);
     }
     trial_add_currents(trial);
-    trial_add_taps(trial);
+    trial_add_probe_sites(trial);
     trial_add_poles(trial);
-    trial_add_transforms(trial);
+    trial_add_dft_regions(trial);
     add_start(trial);
     add_input(trial);
 }
@@ -173,7 +174,7 @@ void trial_free(Trial *trial) {
 }
 
 Snapshot trial_new_state(Trial *trial) {
-    const size_t trace_count = trial->recipe.steps * trial->problem.tap_count;
+    const size_t trace_count = trial->recipe.steps * trial->problem.probe_site_count;
     Snapshot state = {.traces = allocate(&trial->pool, trace_count, sizeof(Real))};
     for (StateArray array = 0; array < STATE_COUNT; array++) {
         state.arrays[array] =
@@ -186,7 +187,7 @@ void trial_clear_padding(const Trial *trial, const Snapshot *state) {
     const size_t pitch = trial->problem.lattice.pitch;
     const size_t columns = trial->problem.lattice.count[AXIS_X];
     for (StateArray array = 0; array < STATE_POLES; array++) {
-        const bool is_padded = array != STATE_PSI_X_FIRST && array != STATE_PSI_X_SECOND;
+        const bool is_padded = array != STATE_PSI_X_H && array != STATE_PSI_X_E;
         const size_t length = is_padded ? state_length(&trial->problem, array) : 0;
         Real *values = state->arrays[array];
         for (size_t row = 0; row < length; row += pitch) {
@@ -195,10 +196,10 @@ void trial_clear_padding(const Trial *trial, const Snapshot *state) {
     }
 }
 
-int64_t trial_folds_within(const Trial *trial, int64_t steps) {
+int64_t trial_dft_samples_within(const Trial *trial, int64_t steps) {
     const Batch *whole = &trial->whole;
-    if (whole->fold_stride == 0 || steps < whole->first_fold) {
+    if (whole->dft_stride == 0 || steps < whole->first_dft_step) {
         return 0;
     }
-    return 1 + (steps - whole->first_fold) / whole->fold_stride;
+    return 1 + (steps - whole->first_dft_step) / whole->dft_stride;
 }

@@ -29,10 +29,10 @@ Snapshot trial_new_state(Trial *trial);
 // The cells past the end of each row mean nothing; this sets them to zero.
 void trial_clear_padding(const Trial *trial, const Snapshot *state);
 // The number of folds in the first `steps` steps.
-int64_t trial_folds_within(const Trial *trial, int64_t steps);
+int64_t trial_dft_samples_within(const Trial *trial, int64_t steps);
 
 // The parts of trial_build that features.c holds.
 void trial_add_currents(Trial *trial);
-void trial_add_taps(Trial *trial);
+void trial_add_probe_sites(Trial *trial);
 void trial_add_poles(Trial *trial);
-void trial_add_transforms(Trial *trial);
+void trial_add_dft_regions(Trial *trial);

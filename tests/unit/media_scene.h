@@ -11,8 +11,8 @@
 #include <string.h>
 
 #include "core/constants.h"
-#include "model/material.h"
-#include "model/media.h"
+#include "media/material.h"
+#include "media/media.h"
 #include "model/model.h"
 
 static const double FREQUENCY = 1e9;

@@ -35,7 +35,7 @@ static void step_ripples(Kernels kernels, Real *values) {
         values[cell] = cell % PITCH < COLUMNS ? (Real)(cell % 97) : 0;
     }
     const BackendOptions options = {.kernels = kernels, .threads = THREADS, .depth = DEPTH};
-    const StateRange range = {STATE_FLUX_Z, 0, CELLS};
+    const StateRange range = {STATE_DZ, 0, CELLS};
     Report report = {0};
     Backend *backend = NULL;
     assert_int_equal(cpu_backend.create(&LARGE, &options, &backend, &report), STATUS_OK);

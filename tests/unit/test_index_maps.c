@@ -1,5 +1,5 @@
 // Properties of the two maps from grids of threads to 3-D data.
-#include "common/index_maps.h"
+#include "cell/index_maps.h"
 #include "conformance/check.h"
 #include "conformance/random.h"
 
@@ -52,10 +52,10 @@ static void linear_map_finds_every_cell(void **state) {
     Random random = {2};
     int past_32_bits = 0;
     for (int draw = 0; draw < DRAWS; draw++) {
-        int64_t count[VOLUME_AXES], index = 0;
+        int64_t count[AXES_3D], index = 0;
         Triple place;
         for (int axis = AXIS_Z; axis >= 0; axis--) {
-            count[axis] = any_magnitude(&random, axis == draw % VOLUME_AXES ? 31 : 16);
+            count[axis] = any_magnitude(&random, axis == draw % AXES_3D ? 31 : 16);
             place.at[axis] = pick_below(&random, count[axis]);
             index = index * count[axis] + place.at[axis];
         }

@@ -1,5 +1,5 @@
 // The built-in materials against samples of their sources' figures.
-#include "model/material.h"
+#include "media/material.h"
 #include "scenario/reader.h"
 #include "unit/reading.h"
 

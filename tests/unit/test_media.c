@@ -18,11 +18,11 @@ static double complex response_at(Slot slot, double x, double y) {
 
 // The integral of ε - 1 over the domain, in mm².
 static double excess(void) {
-    const Box box = grid_domain_box(&scene.model.grid, SLOT_Z);
+    const Box box = grid_domain_box(&scene.model.grid, SLOT_EZ);
     double sum = 0;
     for (int64_t j = box.from[AXIS_Y]; j < box.to[AXIS_Y]; j++) {
         for (int64_t i = box.from[AXIS_X]; i < box.to[AXIS_X]; i++) {
-            sum += creal(response((Site){(int32_t)i, (int32_t)j, 0, SLOT_Z})) - 1;
+            sum += creal(response((Site){(int32_t)i, (int32_t)j, 0, SLOT_EZ})) - 1;
         }
     }
     return sum;
@@ -58,10 +58,10 @@ static void a_face_fills_its_cell_exactly(void **state) {
         const double fill = step / 8.0;
         const char *const shape = "type = rectangle\nmaterial = five\nfrom = -9 mm, -1 m";
         open_scene("[shape a]\n%s\nto = %g mm, 1 m", shape, fill - 0.5);
-        assert_close(response_at(SLOT_Z, 0, 3), 1 + 4 * fill, 1e-6);
+        assert_close(response_at(SLOT_EZ, 0, 3), 1 + 4 * fill, 1e-6);
         open_scene("polarization = te\n[shape a]\n%s\nto = %g mm, 1 m", shape, fill);
-        assert_close(response_at(SLOT_X, 0.5, 3), 1 / (fill / 5 + 1 - fill), 1e-6);
-        assert_close(response_at(SLOT_Y, 0, 3.5), 1 + 4 * fmin(fill + 0.5, 1), 1e-6);
+        assert_close(response_at(SLOT_HX, 0.5, 3), 1 / (fill / 5 + 1 - fill), 1e-6);
+        assert_close(response_at(SLOT_HY, 0, 3.5), 1 + 4 * fmin(fill + 0.5, 1), 1e-6);
     }
 }
 
@@ -69,7 +69,7 @@ static void a_slanted_face_mixes_both_means(void **state) {
     (void)state;
     open_scene("polarization = te\n[shape a]\ntype = polygon\nmaterial = five\n"
                "points = -5.5, -12, 6.5, 12, -15, 0 mm");
-    assert_close(response_at(SLOT_X, 0.5, 0), 1 / (0.8 * 0.6 + 0.2 / 3), 1e-5);
+    assert_close(response_at(SLOT_HX, 0.5, 0), 1 / (0.8 * 0.6 + 0.2 / 3), 1e-5);
 }
 
 static void shapes_that_share_a_cell_leave_no_gap(void **state) {
@@ -79,7 +79,7 @@ static void shapes_that_share_a_cell_leave_no_gap(void **state) {
         open_scene("[shape a]\ntype = rectangle\nmaterial = five\nfrom = -9, -9 mm\nto = %g, 9 mm\n"
                    "[shape b]\ntype = rectangle\nmaterial = two\nfrom = 0.2, -9 mm\nto = 9, 9 mm",
                    ends[k]);
-        assert_close(response_at(SLOT_Z, 0, 0), 0.7 * 5 + 0.3 * 2, 1e-6);
+        assert_close(response_at(SLOT_EZ, 0, 0), 0.7 * 5 + 0.3 * 2, 1e-6);
     }
 }
 
@@ -96,11 +96,11 @@ static void only_what_touches_the_edge_continues(void **state) {
                "[shape b]\ntype = rectangle\nmaterial = five\nfrom = -19.9, 0 mm\nto = 0, 9 mm\n"
                "[shape c]\ntype = rectangle\nmaterial = five\nsize = 60, 4 mm\nangle = 90\n"
                "center = 0, -33 mm");
-    assert_close(response_at(SLOT_Z, 30, 10), 2, 1e-6);
-    assert_close(response_at(SLOT_Z, 35, 35), 2, 1e-6);
-    assert_close(response_at(SLOT_Z, 30, 5), 1.5, 1e-6);
-    assert_close(response_at(SLOT_Z, -21, 5), 1, 1e-6);
-    assert_close(response_at(SLOT_Z, 1, -35), 5, 1e-6);
+    assert_close(response_at(SLOT_EZ, 30, 10), 2, 1e-6);
+    assert_close(response_at(SLOT_EZ, 35, 35), 2, 1e-6);
+    assert_close(response_at(SLOT_EZ, 30, 5), 1.5, 1e-6);
+    assert_close(response_at(SLOT_EZ, -21, 5), 1, 1e-6);
+    assert_close(response_at(SLOT_EZ, 1, -35), 5, 1e-6);
     assert_int_equal(scene.report.messages.count, 0);
 }
 
@@ -109,7 +109,7 @@ static void periodic_sides_wrap_shapes(void **state) {
     const char *const shape = "boundary = periodic\n[shape a]\nmaterial = two";
     open_scene("%s\ntype = circle\nradius = 5 mm\ncenter = 99, -61.3 mm", shape);
     assert_close(excess(), PI * 25, 1e-5);
-    assert_close(response_at(SLOT_Z, -19, -19), 2, 1e-6);
+    assert_close(response_at(SLOT_EZ, -19, -19), 2, 1e-6);
     open_scene("%s\ntype = rectangle\nsize = 3.3 mm, 1 km", shape);
     assert_close(excess(), 3.3 * 40, 1e-5);
     open_scene("%s\ntype = rectangle\nsize = 1 m, 2 mm\nangle = 45", shape);
@@ -122,14 +122,14 @@ static void without_smoothing_a_site_has_one_material(void **state) {
     (void)state;
     open_scene("smoothing = off\n[shape a]\ntype = rectangle\nmaterial = five\nsize = 6, 4.6 mm");
     assert_close(excess(), 4 * 6 * 5, 1e-6);
-    assert_close(response_at(SLOT_Z, 0, 2), 5, 1e-6);
+    assert_close(response_at(SLOT_EZ, 0, 2), 5, 1e-6);
 }
 
 static void permeability_is_mixed_like_permittivity(void **state) {
     (void)state;
     open_scene("[material m]\nmu = 3\n[shape a]\ntype = rectangle\nmaterial = m\nsize = 6, 9 mm");
-    assert_close(response_at(SLOT_X, 3, 0.5), 1.5, 1e-6);
-    assert_close(response_at(SLOT_Y, 0.5, 0), 3, 1e-6);
+    assert_close(response_at(SLOT_HX, 3, 0.5), 1.5, 1e-6);
+    assert_close(response_at(SLOT_HY, 0.5, 0), 3, 1e-6);
 }
 
 static void every_kind_of_loss_and_pole_is_mixed(void **state) {
@@ -145,9 +145,9 @@ static void every_kind_of_loss_and_pole_is_mixed(void **state) {
         const Material *material = &scene.scenario->materials[scene.scenario->shapes[0].material];
         const double complex inside = material_epsilon(material, FREQUENCY);
         const double complex along = (inside + 2) / 2, across = 2 / (1 / inside + 0.5);
-        assert_close(response_at(SLOT_X, -9.5, 0), inside, 2e-4);
-        assert_close(response_at(SLOT_Y, -15, 0.5), along, 2e-4);
-        assert_close(response_at(SLOT_X, 0.5, 0), 1 / (0.8 / across + 0.2 / along), 5e-4);
+        assert_close(response_at(SLOT_HX, -9.5, 0), inside, 2e-4);
+        assert_close(response_at(SLOT_HY, -15, 0.5), along, 2e-4);
+        assert_close(response_at(SLOT_HX, 0.5, 0), 1 / (0.8 / across + 0.2 / along), 5e-4);
     }
 }
 
@@ -155,9 +155,9 @@ static void a_metal_is_mixed_only_at_upright_faces(void **state) {
     (void)state;
     open_scene("polarization = te\n[material m]\ndrude = 3 GHz, 0\n[shape a]\ntype = polygon\n"
                "material = m\npoints = -5.4, -12, 6.6, 12, -15, 12, -15, -12 mm");
-    assert_close(response_at(SLOT_X, 0.5, 0), -8, 1e-4);
-    assert_close(response_at(SLOT_X, 0.5, -1), 1, 1e-6);
-    assert_close(response_at(SLOT_Y, -15, 0.5), -3.5, 1e-4);
+    assert_close(response_at(SLOT_HX, 0.5, 0), -8, 1e-4);
+    assert_close(response_at(SLOT_HX, 0.5, -1), 1, 1e-6);
+    assert_close(response_at(SLOT_HY, -15, 0.5), -3.5, 1e-4);
 }
 
 static void a_film_has_few_media_and_long_runs(void **state) {
@@ -176,7 +176,8 @@ static void plain_dielectrics_need_one_array(void **state) {
     (void)state;
     open_scene("[shape a]\ntype = circle\nmaterial = two\nradius = 5 mm");
     const Problem *problem = &scene.model.problem;
-    assert_true(!problem->gain[SLOT_X] && !problem->gain[SLOT_Y] && !problem->keep[SLOT_Z]);
+    assert_true(!problem->inverse_material[SLOT_HX] && !problem->inverse_material[SLOT_HY] &&
+                !problem->loss_factor[SLOT_EZ]);
     assert_close(media_bytes(scene.scenario, &scene.model.grid, FREQUENCY).coefficients,
                  sizeof(Real) * (double)lattice_length(&problem->lattice), 0);
 }
@@ -188,16 +189,16 @@ static void a_conductor_on_grid_lines_closes_them(void **state) {
         const char *const smoothing = k % 2 ? "on" : "off";
         const char *const shape = "[shape a]\ntype = rectangle\nfrom = 3, 3 mm\nto = 8, 8 mm";
         open_scene("smoothing = %s\n%s\nmaterial = %s", smoothing, shape, metals[k / 2]);
-        assert_true(isinf(creal(response_at(SLOT_Z, 3, 3))));
-        assert_true(isinf(creal(response_at(SLOT_Z, 8, 5))));
-        assert_close(response_at(SLOT_Z, 9, 5), 1, 1e-6);
-        assert_close(response_at(SLOT_Y, 8.5, 5), 1, 1e-6);
+        assert_true(isinf(creal(response_at(SLOT_EZ, 3, 3))));
+        assert_true(isinf(creal(response_at(SLOT_EZ, 8, 5))));
+        assert_close(response_at(SLOT_EZ, 9, 5), 1, 1e-6);
+        assert_close(response_at(SLOT_HY, 8.5, 5), 1, 1e-6);
         open_scene("polarization = te\nsmoothing = %s\n%s\nmaterial = %s", smoothing, shape,
                    metals[k / 2]);
-        assert_true(isinf(creal(response_at(SLOT_X, 3.5, 8))));
-        assert_true(isinf(creal(response_at(SLOT_Y, 3, 3.5))));
-        assert_close(response_at(SLOT_X, 8.5, 8), 1, 1e-6);
-        assert_close(response_at(SLOT_Z, 8.5, 5.5), 1, 1e-6);
+        assert_true(isinf(creal(response_at(SLOT_HX, 3.5, 8))));
+        assert_true(isinf(creal(response_at(SLOT_HY, 3, 3.5))));
+        assert_close(response_at(SLOT_HX, 8.5, 8), 1, 1e-6);
+        assert_close(response_at(SLOT_EZ, 8.5, 5.5), 1, 1e-6);
     }
 }
 
@@ -233,7 +234,7 @@ static void shape_at_point_finds_the_topmost_shape(void **state) {
     const Shape *shapes = scene.scenario->shapes;
     size_t found;
     const struct {
-        double point[PLANE_AXES];
+        double point[AXES_2D];
         const Shape *shape;
     } cases[] = {{{0, 0}, &shapes[0]},      {{19e-3, 0}, &shapes[0]}, {{17e-3, 0}, &shapes[1]},
                  {{-19e-3, 0}, &shapes[1]}, {{0, 4e-3}, NULL},        {{0, 9e-3}, NULL}};

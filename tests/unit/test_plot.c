@@ -7,8 +7,8 @@
 #include <cmocka.h>
 
 #include "core/constants.h"
-#include "render/plot.h"
-#include "render/plot_chart.h"
+#include "plot/chart.h"
+#include "plot/plot.h"
 
 enum { WIDTH = 900, HEIGHT = 500, FONT = 18, MOST_COLUMNS = 8 };
 

@@ -108,7 +108,7 @@ static void the_camera_turns_anticlockwise_with_y_up(void **state) {
     const Spot right = camera_spot(&camera, (const double[]){5, 3});
     const Spot top = camera_spot(&camera, (const double[]){3, 4});
     assert_true(hypot(right.x - 100, right.y) < 1e-9 && hypot(top.x, top.y - 200) < 1e-9);
-    double point[PLANE_AXES];
+    double point[AXES_2D];
     camera_point(&camera, top, point);
     assert_true(hypot(point[AXIS_X] - 3, point[AXIS_Y] - 4) < 1e-12);
 }

@@ -28,7 +28,7 @@ static const char VOLUME[] =
     "[run]\nsteps = 9000\n[material m]\ndrude = 2 GHz, 0.1 GHz\n"
     "[shape ball]\ntype = sphere\ncenter = 8, 0, 5 cm\nradius = 6 cm\nmaterial = m\n"
     "[source s]\ntype = point\nposition = -0.1 m, 0, 0\nband = 0.7, 1.3 GHz\n";
-static const double FAR_POINT[PLANE_AXES] = {0.3, 0.1}, ROD_POINT[PLANE_AXES] = {0.1, 0};
+static const double FAR_POINT[AXES_2D] = {0.3, 0.1}, ROD_POINT[AXES_2D] = {0.1, 0};
 
 static LIST(Scenario *) scenarios;
 static LIST(Simulation *) simulations;
@@ -91,7 +91,7 @@ static void assert_same_results(Simulation *first, Simulation *second) {
     assert_int_equal(a.traces.rows, b.traces.rows);
     assert_true(a.unsettled == b.unsettled && a.sums[0].re != 0);
     assert_memory_equal(a.traces.values, b.traces.values,
-                        a.traces.rows * a.traces.tap_count * sizeof(Real));
+                        a.traces.rows * a.traces.probe_site_count * sizeof(Real));
     assert_memory_equal(a.sums, b.sums, a.model->problem.sum_count * sizeof(Phasor));
 }
 
@@ -137,11 +137,11 @@ static void a_saved_run_goes_on_bit_for_bit_and_can_be_extended(void **state) {
 }
 
 // The picture's value at the site of slot Z nearest to a point.
-static double pixel_at(Simulation *simulation, ViewField field, const double point[PLANE_AXES]) {
+static double pixel_at(Simulation *simulation, ViewField field, const double point[AXES_2D]) {
     const Grid *grid = simulation_grid(simulation);
     PictureRequest request = {.block = 1, .width = 1, .height = 1};
-    for (Axis axis = AXIS_X; axis < PLANE_AXES; axis++) {
-        request.corner[axis] = round(grid_index(grid, SLOT_Z, axis, point[axis]));
+    for (Axis axis = AXIS_X; axis < AXES_2D; axis++) {
+        request.corner[axis] = round(grid_index(grid, SLOT_EZ, axis, point[axis]));
         request.region.to[axis] = grid->lattice.count[axis];
         request.clip_to[axis] = (double)grid->lattice.count[axis];
     }
@@ -151,10 +151,10 @@ static double pixel_at(Simulation *simulation, ViewField field, const double poi
     return pixel;
 }
 
-static double scalar_at(Simulation *simulation, const double point[PLANE_AXES]) {
-    double fields[PLANE_SLOTS];
+static double scalar_at(Simulation *simulation, const double point[AXES_2D]) {
+    double fields[SLOTS_2D];
     succeed(simulation_fields_at(simulation, point, fields, &report));
-    return fields[SLOT_Z];
+    return fields[SLOT_EZ];
 }
 
 static void pictures_are_in_si_units(void **state) {
@@ -224,13 +224,13 @@ static void moving_a_shape_through_a_pulse_leaves_no_burst_and_nothing_static(vo
         Simulation *new =
             carry(old, start(PULSE, SETTINGS(materials[k / 2], side, "shape.rod.center=4,3 cm")));
         double before = 0, after = 0;
-        const double vector = strongest(old, SLOT_Y);
+        const double vector = strongest(old, SLOT_HY);
         for (int look = 0; look < 20; look++) {
-            before = fmax(before, strongest(advance(old, 3), SLOT_Z));
-            after = fmax(after, strongest(advance(new, 3), SLOT_Z));
+            before = fmax(before, strongest(advance(old, 3), SLOT_EZ));
+            after = fmax(after, strongest(advance(new, 3), SLOT_EZ));
         }
         assert_true(after > 0.3 * before && after < 1.5 * before);
-        assert_true(strongest(advance(new, 1500), SLOT_Y) < 0.015 * vector);
+        assert_true(strongest(advance(new, 1500), SLOT_HY) < 0.015 * vector);
     }
 }
 
@@ -245,7 +245,7 @@ static void a_volume_is_carried_into_an_edited_scene(void **state) {
     Simulation *fresh = advance(start(VOLUME, lower), 1206);
     advance(old, 6);
     advance(same, 6);
-    for (Slot slot = SLOT_X; slot < VOLUME_SLOTS; slot++) {
+    for (Slot slot = SLOT_HX; slot < SLOTS_3D; slot++) {
         assert_true(fabs(strongest(same, slot) / strongest(old, slot) - 1) < 0.02);
         assert_true(fabs(strongest(moved, slot) / strongest(fresh, slot) - 1) < 0.02);
     }
@@ -255,14 +255,14 @@ static void a_volume_is_read_with_x_fastest_up_to_its_walls(void **state) {
     (void)state;
     Simulation *simulation = advance(start(VOLUME, NULL), 170);
     const Grid *grid = simulation_grid(simulation);
-    for (Slot slot = SLOT_X; slot < VOLUME_SLOTS; slot++) {
+    for (Slot slot = SLOT_HX; slot < SLOTS_3D; slot++) {
         const Box box = grid_domain_box(grid, slot);
         float *values = test_malloc(box_cell_count(&grid->lattice, &box) * sizeof *values);
         succeed(simulation_read_field(simulation, slot_component(slot, POLARIZATION_BOTH), values,
                                       &report));
-        const int64_t offsets[VOLUME_AXES] = {0, 3, 11};
-        double point[VOLUME_AXES], fields[VOLUME_SLOTS];
-        for (Axis axis = AXIS_X; axis < VOLUME_AXES; axis++) {
+        const int64_t offsets[AXES_3D] = {0, 3, 11};
+        double point[AXES_3D], fields[SLOTS_3D];
+        for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
             point[axis] = grid_position(grid, slot, axis, (double)(box.from[axis] + offsets[axis]));
         }
         succeed(simulation_fields_at(simulation, point, fields, &report));

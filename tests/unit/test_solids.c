@@ -1,6 +1,6 @@
 // Shapes and materials in a volume.
+#include "grid/site.h"
 #include "media_scene.h"
-#include "model/site.h"
 
 // 20 cells of 1 mm each way. The text of each test continues the [domain] section.
 static const char PREAMBLE[] = "[source s]\ntype = point\nposition = 0, 0, 0\nfrequency = 1 GHz\n"
@@ -11,9 +11,9 @@ static const char PREAMBLE[] = "[source s]\ntype = point\nposition = 0, 0, 0\nfr
 static const double BALL = 4 * PI / 3;
 
 // At the site that lies so many millimetres from the centre.
-static double complex response_near(Slot slot, const double at[VOLUME_AXES]) {
+static double complex response_near(Slot slot, const double at[AXES_3D]) {
     const Grid *grid = &scene.model.grid;
-    int64_t index[VOLUME_AXES] = {0};
+    int64_t index[AXES_3D] = {0};
     for (Axis axis = AXIS_X; axis < lattice_axes(&grid->lattice); axis++) {
         const double place = grid_index(grid, slot, axis, at[axis] * 1e-3);
         assert_true(fabs(place - round(place)) < 1e-6);
@@ -33,12 +33,12 @@ static bool is_closed(Component component, double x, double y, double z) {
 
 // The integral of ε - 1 over the domain, in mm³.
 static double excess(void) {
-    const Box box = grid_domain_box(&scene.model.grid, SLOT_Z);
+    const Box box = grid_domain_box(&scene.model.grid, SLOT_EZ);
     double sum = 0;
     for (int64_t k = box.from[AXIS_Z]; k < box.to[AXIS_Z]; k++) {
         for (int64_t j = box.from[AXIS_Y]; j < box.to[AXIS_Y]; j++) {
             for (int64_t i = box.from[AXIS_X]; i < box.to[AXIS_X]; i++) {
-                sum += creal(response(site_at(SLOT_Z, (const int64_t[]){i, j, k}))) - 1;
+                sum += creal(response(site_at(SLOT_EZ, (const int64_t[]){i, j, k}))) - 1;
             }
         }
     }
@@ -81,7 +81,7 @@ static void spheres_keep_their_volume(void **state) {
 
 static void a_slab_along_any_axis_fills_its_cells_exactly(void **state) {
     (void)state;
-    for (Axis normal = AXIS_X; normal < VOLUME_AXES; normal++) {
+    for (Axis normal = AXIS_X; normal < AXES_3D; normal++) {
         for (int step = 0; step <= 8; step++) {
             const double fill = step / 8.0, next = fmin(fill + 0.5, 1);
             double to[] = {99, 99, 99};
@@ -89,12 +89,12 @@ static void a_slab_along_any_axis_fills_its_cells_exactly(void **state) {
             open_scene("[material m]\nepsilon = 5\nmu = 3\n[shape a]\ntype = box\nmaterial = m\n"
                        "from = -99, -99, -99 mm\nto = %g, %g, %g mm",
                        to[0], to[1], to[2]);
-            for (Axis field = AXIS_X; field < VOLUME_AXES; field++) {
-                double edge[VOLUME_AXES] = {0}, face[] = {0.5, 0.5, 0.5};
+            for (Axis field = AXIS_X; field < AXES_3D; field++) {
+                double edge[AXES_3D] = {0}, face[] = {0.5, 0.5, 0.5};
                 edge[field] = 0.5, face[field] = 0;
-                assert_close(response_near(volume_slot(PHASE_SECOND, field), edge),
+                assert_close(response_near(slot_of(PHASE_E, field), edge),
                              field == normal ? 1 / (fill / 5 + 1 - fill) : 1 + 4 * next, 1e-6);
-                assert_close(response_near(volume_slot(PHASE_FIRST, field), face),
+                assert_close(response_near(slot_of(PHASE_H, field), face),
                              field == normal ? 1 / (next / 3 + 1 - next) : 1 + 2 * fill, 1e-6);
             }
         }
@@ -160,9 +160,9 @@ enum { ROW = 14 };
 static void read_row(Component component, double complex row[ROW]) {
     const Grid *grid = &scene.model.grid;
     const Slot slot = component_slot(component, POLARIZATION_BOTH);
-    double at[VOLUME_AXES];
+    double at[AXES_3D];
     for (int k = 0; k < ROW; k++) {
-        for (Axis axis = AXIS_X; axis < VOLUME_AXES; axis++) {
+        for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
             const bool shifted = (slot_axis(slot) == axis) == component_is_electric(component);
             at[axis] = (axis == AXIS_X ? k - 2 : 2) + (shifted ? 0.5 : 0);
         }
@@ -198,9 +198,9 @@ static void plain_dielectrics_need_three_arrays(void **state) {
     (void)state;
     open_scene("boundary_y = pec\n[shape a]\ntype = sphere\nmaterial = two\nradius = 5 mm");
     const Problem *problem = &scene.model.problem;
-    for (Slot slot = SLOT_X; slot < VOLUME_SLOTS; slot++) {
-        assert_int_equal(problem->gain[slot] != NULL, slot_phase(slot) == PHASE_SECOND);
-        assert_null(problem->keep[slot]);
+    for (Slot slot = SLOT_HX; slot < SLOTS_3D; slot++) {
+        assert_int_equal(problem->inverse_material[slot] != NULL, slot_phase(slot) == PHASE_E);
+        assert_null(problem->loss_factor[slot]);
     }
     assert_close(media_bytes(scene.scenario, &scene.model.grid, FREQUENCY).coefficients,
                  3 * sizeof(Real) * (double)lattice_length(&problem->lattice), 0);
@@ -251,7 +251,7 @@ static void shape_at_point_finds_the_topmost_solid(void **state) {
     const Shape *shapes = scene.scenario->shapes;
     size_t found;
     const struct {
-        double point[VOLUME_AXES];
+        double point[AXES_3D];
         const Shape *shape;
     } cases[] = {{{0, 0, 0}, &shapes[0]},         {{0, 0, 3.5e-3}, &shapes[1]},
                  {{4e-3, 0, 3.5e-3}, &shapes[0]}, {{0, 0, -8e-3}, &shapes[1]},

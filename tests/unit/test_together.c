@@ -32,11 +32,11 @@ static Instance built(const Scenario *swept, size_t run, const Simulation *lende
 
 static void advance_all(const Instance *instances, Report *report) {
     for (size_t count = RUNS; count > 0;) {
-        Teammate team[RUNS];
+        BatchMember team[RUNS];
         count = 0;
         for (size_t k = 0; k < RUNS; k++) {
             if (simulation_status(instances[k].simulation).stopped_by == STOP_NOT_YET) {
-                team[count++] = (Teammate){instances[k].simulation, report, STATUS_FAILED};
+                team[count++] = (BatchMember){instances[k].simulation, report, STATUS_FAILED};
             }
         }
         if (count > 0) {
@@ -53,12 +53,12 @@ static void assert_same_records(Simulation *one, Simulation *other, Report *repo
     assert_int_equal(a.step, b.step);
     assert_true(a.sums[0].re != 0);
     assert_memory_equal(a.traces.values, b.traces.values,
-                        (size_t)a.traces.rows * a.traces.tap_count * sizeof(Real));
+                        (size_t)a.traces.rows * a.traces.probe_site_count * sizeof(Real));
     assert_memory_equal(a.sums, b.sums, a.model->problem.sum_count * sizeof(Phasor));
 }
 
-static const Real *gain_of(const Instance *instance) {
-    return simulation_model(instance->simulation)->problem.gain[SLOT_Z];
+static const Real *inverse_material_of(const Instance *instance) {
+    return simulation_model(instance->simulation)->problem.inverse_material[SLOT_EZ];
 }
 
 static void together_is_as_alone(void **state) {
@@ -70,8 +70,8 @@ static void together_is_as_alone(void **state) {
     for (size_t k = 0; k < RUNS; k++) {
         team[k] = built(swept, k, team[0].simulation, &report);
     }
-    assert_ptr_not_equal(gain_of(&team[1]), gain_of(&team[0]));
-    assert_ptr_equal(gain_of(&team[2]), gain_of(&team[0]));
+    assert_ptr_not_equal(inverse_material_of(&team[1]), inverse_material_of(&team[0]));
+    assert_ptr_equal(inverse_material_of(&team[2]), inverse_material_of(&team[0]));
     advance_all(team, &report);
     for (size_t k = RUNS; k-- > 0;) {
         Instance alone = built(swept, k, NULL, &report);
@@ -99,8 +99,8 @@ static void geometry_is_lent_while_the_frequency_changes_no_material(void **stat
     for (size_t k = 0; k < COUNT_OF(runs); k++) {
         runs[k] = built(swept, k, runs[0].simulation, &report);
     }
-    assert_ptr_equal(gain_of(&runs[1]), gain_of(&runs[0]));
-    assert_ptr_not_equal(gain_of(&runs[2]), gain_of(&runs[0]));
+    assert_ptr_equal(inverse_material_of(&runs[1]), inverse_material_of(&runs[0]));
+    assert_ptr_not_equal(inverse_material_of(&runs[2]), inverse_material_of(&runs[0]));
     for (size_t k = COUNT_OF(runs); k-- > 0;) {
         instance_free(&runs[k]);
     }

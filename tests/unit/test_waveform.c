@@ -6,7 +6,7 @@
 #include <cmocka.h>
 
 #include "core/constants.h"
-#include "model/waveform.h"
+#include "sources/waveform.h"
 
 static Pool pool;
 static Source source;

@@ -1,6 +1,6 @@
 // The CUDA sources, compiled for the CPU against tests/simt.
-#include "common/bricks.h"
 #include "conformance/subject.h"
+#include "plan/bricks.h"
 
 const Subject subject = {.calls = &cuda_backend,
                          .plane_depth_limit = MOST_GPU_DEPTH,

@@ -1,5 +1,5 @@
-#include "common/bricks.h"
 #include "conformance/subject.h"
+#include "plan/bricks.h"
 
 const Subject subject = {.calls = &cuda_backend,
                          .plane_depth_limit = MOST_GPU_DEPTH,

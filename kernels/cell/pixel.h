@@ -1,0 +1,163 @@
+// One cell's, one block's and one pixel's share of a picture.
+#pragma once
+
+#include "cell/index_maps.h"
+#include "cell/state.h"
+#include "core/picture.h"
+
+// What a picture is taken of. `average` is NULL until something has been averaged.
+typedef struct {
+    Problem problem;
+    State state;
+    const Real *average;
+} Subject;
+
+SHARED_INLINE Real cell_shown(const Subject *subject, Show show, Slot slot, int64_t at) {
+    const Problem *problem = &subject->problem;
+    const State *state = &subject->state;
+    if (show == SHOW_FIELD) {
+        return field_at(problem, state, slot, at);
+    }
+    if (show == SHOW_ENERGY) {
+        return (Real)cell_energy(problem, state, at);
+    }
+    if (show == SHOW_AVERAGE) {
+        return subject->average ? subject->average[at] : 0;
+    }
+    const Real inverse_material = coefficient_at(problem->inverse_material[slot], at);
+    const Real lossless = (1 + coefficient_at(problem->loss_factor[slot], at)) / 2;
+    if (inverse_material == 0) {
+        return 0;
+    }
+    return show == SHOW_FLUX ? lossless * state->array[slot][at] : lossless / inverse_material;
+}
+
+// The cells of a volume that a picture shows, in the order of the picture's own rows.
+SHARED_INLINE Excerpt slice_excerpt(const PictureRequest *request) {
+    Excerpt excerpt = {request->show,
+                       request->slot,
+                       request->scale,
+                       request->region,
+                       {slice_axis(request->normal, AXIS_X), slice_axis(request->normal, AXIS_Y),
+                        request->normal}};
+    for (int n = 0; n < AXES_3D; n++) {
+        excerpt.box.from[excerpt.order[n]] = n < AXES_2D ? request->region.from[n] : request->slice;
+        excerpt.box.to[excerpt.order[n]] = n < AXES_2D ? request->region.to[n] : request->slice + 1;
+    }
+    return excerpt;
+}
+
+// Makes the values of slice_excerpt a plane, and the request one for a picture of all of it.
+SHARED_INLINE void show_slice(Real *values, Subject *subject, PictureRequest *request) {
+    Lattice *lattice = &subject->problem.lattice;
+    for (int axis = 0; axis < AXES_2D; axis++) {
+        const int64_t shift = request->region.from[axis];
+        request->region.from[axis] = 0;
+        lattice->count[axis] = request->region.to[axis] -= shift;
+        request->corner[axis] -= (double)shift;
+        request->clip_from[axis] -= (double)shift;
+        request->clip_to[axis] -= (double)shift;
+    }
+    lattice->count[AXIS_Z] = 0;
+    lattice->pitch = lattice->count[AXIS_X];
+    subject->problem.inverse_material[SLOT_HX] = NULL;
+    subject->state.array[SLOT_HX] = values;
+    request->show = SHOW_FIELD;
+    request->slot = SLOT_HX;
+    request->scale = 1;
+}
+
+SHARED_INLINE Real excerpt_value(const Subject *subject, const Excerpt *excerpt, int64_t at) {
+    return unsigned_zero((Real)excerpt->scale *
+                         cell_shown(subject, excerpt->show, excerpt->slot, at));
+}
+
+// How far an excerpt's values lie apart along each axis.
+SHARED_INLINE Triple excerpt_strides(const Excerpt *excerpt) {
+    Triple strides = {{0}};
+    int64_t stride = 1;
+    for (int n = 0; n < AXES_3D; n++) {
+        strides.at[excerpt->order[n]] = stride;
+        stride *= box_extent(&excerpt->box, excerpt->order[n]);
+    }
+    return strides;
+}
+
+// Associative and commutative (a mean's sum, up to rounding), and 0 changes nothing.
+SHARED_INLINE Real reduced(Reduce reduce, Real a, Real b) {
+    if (reduce == REDUCE_MEAN) {
+        return a + b;
+    }
+    const Real size_a = a < 0 ? -a : a, size_b = b < 0 ? -b : b;
+    return size_a > size_b || (size_a == size_b && a > b) ? a : b;
+}
+
+SHARED_INLINE int64_t block_count(const PictureRequest *request, Axis axis) {
+    return divide_up(box_extent(&request->region, axis), request->block);
+}
+
+SHARED_INLINE Box block_cells(const PictureRequest *request, int64_t column, int64_t row) {
+    const int64_t place[AXES_2D] = {column, row};
+    Box box = request->region;
+    for (int axis = 0; axis < AXES_2D; axis++) {
+        box.from[axis] = request->region.from[axis] + place[axis] * request->block;
+        box.to[axis] = index_min(box.from[axis] + request->block, request->region.to[axis]);
+    }
+    return box;
+}
+
+// The value of a block, given the reduction of its cells.
+SHARED_INLINE float block_value(const PictureRequest *request, const Box *cells, Real reduction) {
+    return (float)(request->reduce == REDUCE_MEAN ? reduction / (Real)box_area(cells) : reduction);
+}
+
+// A request, with the divisions that all its pixels share.
+typedef struct {
+    PictureRequest request;
+    double blocks_per_cell;
+    int64_t block_count[AXES_2D];
+} Gather;
+
+SHARED_INLINE Gather gather_for(const PictureRequest *request) {
+    const Gather gather = {*request,
+                           1 / (double)request->block,
+                           {block_count(request, AXIS_X), block_count(request, AXIS_Y)}};
+    return gather;
+}
+
+// Where a pixel lies among the blocks' centres along one axis.
+typedef struct {
+    int low, high;
+    float share; // of `high`; NaN outside the clip
+} Between;
+
+SHARED_INLINE Between pixel_between(const Gather *gather, Axis axis, int column, int row) {
+    const PictureRequest *request = &gather->request;
+    const double at =
+        request->corner[axis] + column * request->across[axis] + row * request->down[axis];
+    const bool inside = (at >= request->clip_from[axis]) & (at <= request->clip_to[axis]);
+    const int last = (int)gather->block_count[axis] - 1;
+    const double centred =
+        (at - (double)request->region.from[axis] + 0.5) * gather->blocks_per_cell - 0.5;
+    const double above_first = centred > 0 ? centred : 0;
+    const double place = above_first < last ? above_first : last;
+    const int low = (int)place;
+    const float share = (float)(place - low);
+    const Between between = {low, low < last ? low + 1 : last, inside ? share : NAN};
+    return between;
+}
+
+// `blocks` lie row by row.
+SHARED_INLINE float blocks_blend(const Gather *gather, const float *blocks, Between x, Between y) {
+    const float *below = blocks + y.low * gather->block_count[AXIS_X];
+    const float *above = blocks + y.high * gather->block_count[AXIS_X];
+    const float lower = below[x.low] + x.share * (below[x.high] - below[x.low]);
+    const float upper = above[x.low] + x.share * (above[x.high] - above[x.low]);
+    return lower + y.share * (upper - lower);
+}
+
+// Rotates by gathering, so that no pixel is left out.
+SHARED_INLINE float pixel_value(const Gather *gather, const float *blocks, int column, int row) {
+    return blocks_blend(gather, blocks, pixel_between(gather, AXIS_X, column, row),
+                        pixel_between(gather, AXIS_Y, column, row));
+}

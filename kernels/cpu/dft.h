@@ -1,0 +1,19 @@
+#pragma once
+
+#include "plan/dft.h"
+
+typedef struct {
+    const Problem *problem;
+    int threads;
+    Phasor *sums;
+    DftPlan plan;
+    Real *samples;
+    int filled_rows;
+} CpuDft;
+
+// False if memory ran out.
+bool cpu_dft_create(CpuDft *folds, const Problem *problem, int threads, Pool *pool);
+// Fills the next row of samples.
+void cpu_dft_sample(CpuDft *folds, const State *state);
+// Folds the filled rows into the sums. `dft_phases` are those of the first of them.
+void cpu_dft_flush(CpuDft *folds, const Phasor *dft_phases);

@@ -1,0 +1,68 @@
+// Running Fourier sums. A pass over memory ends at each fold, and the transforms' fields are then
+// copied into a row of samples. Several rows are folded at once, in order, so that the sums, which
+// are far larger, cross the memory bus less often.
+#pragma once
+
+#include "cell/index_maps.h"
+#include "cell/state.h"
+#include "core/backend.h"
+#include "core/pool.h"
+
+typedef struct {
+    int steps;
+    bool folds; // whether a fold follows it
+} Pass;
+
+// The pass of at most `depth` steps that follows the first `done` steps of a batch.
+SHARED_INLINE Pass next_pass(const Batch *batch, int64_t done, int depth) {
+    int64_t to_sample = INT64_MAX;
+    if (batch->dft_phases) {
+        to_sample = done < batch->first_dft_step
+                        ? batch->first_dft_step - done
+                        : batch->dft_stride - (done - batch->first_dft_step) % batch->dft_stride;
+    }
+    const int64_t steps = index_min(index_min(depth, batch->steps - done), to_sample);
+    const Pass pass = {(int)steps, steps == to_sample};
+    return pass;
+}
+
+SHARED_INLINE int64_t batch_dft_samples(const Batch *batch) {
+    const bool any = batch->dft_phases && batch->steps >= batch->first_dft_step;
+    return any ? 1 + (batch->steps - batch->first_dft_step) / batch->dft_stride : 0;
+}
+
+enum { DFT_JOB_CELLS = 256 };
+
+// A stretch of one transform's box, in the order of its sums.
+typedef struct {
+    DftRegion transform;
+    LinearMap map; // of the whole box
+    int64_t from, to;
+    size_t first_sample; // of the whole box, in a row of samples
+} DftJob;
+
+// A row of samples holds the boxes of all transforms, one after another.
+typedef struct {
+    const DftJob *jobs;
+    int64_t job_count;
+    size_t row_length;
+    int row_count; // how many are gathered before they are folded
+} DftPlan;
+
+// Sets the pool's `failed` if memory ran out.
+DftPlan dft_plan_create(const Problem *problem, Pool *pool);
+
+SHARED_INLINE Real job_sample(const Problem *problem, const State *state, const DftJob *job,
+                              int64_t cell) {
+    const DftRegion *transform = &job->transform;
+    const int64_t *corner = transform->box.from;
+    const Triple place = linear_map_split(&job->map, cell);
+    return field_anywhere(problem, state, transform->slot, corner[AXIS_X] + place.at[AXIS_X],
+                          corner[AXIS_Y] + place.at[AXIS_Y], corner[AXIS_Z] + place.at[AXIS_Z]);
+}
+
+SHARED_INLINE Phasor folded(Phasor sum, Real sample, Phasor dft_phase) {
+    const Phasor next = {fma((double)sample, dft_phase.re, sum.re),
+                         fma((double)sample, dft_phase.im, sum.im)};
+    return next;
+}

@@ -1,0 +1,58 @@
+#include "plan/spans.h"
+
+#include <stdlib.h>
+
+static int compare_spans(const void *first, const void *second) {
+    const Span *a = first, *b = second;
+    return a->line != b->line ? (a->line > b->line) - (a->line < b->line) : a->site.i - b->site.i;
+}
+
+static Span span_of(const Problem *problem, SpanKind kind, size_t index) {
+    const Site site = kind == SPANS_POLES    ? problem->runs[index].site
+                      : kind == SPANS_PROBES ? problem->probe_sites[index]
+                                             : problem->currents[index].site;
+    return (Span){site, kind == SPANS_POLES ? problem->runs[index].length : 1, index,
+                  span_line(&problem->lattice, site.j, site.k, site.slot)};
+}
+
+static SpanIndex index_kind(const Problem *problem, SpanKind kind, size_t count, Pool *pool) {
+    const size_t lines =
+        span_line(&problem->lattice, 0, lattice_planes(&problem->lattice), SLOT_HX);
+    const SpanIndex index = {pool_allocate(pool, count, sizeof(Span)),
+                             pool_allocate(pool, lines + 1, sizeof(size_t))};
+    if (pool->failed || count == 0) {
+        return index;
+    }
+    for (size_t k = 0; k < count; k++) {
+        index.spans[k] = span_of(problem, kind, k);
+        index.first[index.spans[k].line + 1]++;
+    }
+    qsort(index.spans, count, sizeof(Span), compare_spans);
+    for (size_t line = 0; line < lines; line++) {
+        index.first[line + 1] += index.first[line];
+    }
+    return index;
+}
+
+void spans_index(const Problem *problem, SpanIndex indices[SPAN_KIND_COUNT], Pool *pool) {
+    indices[SPANS_CURRENTS] = index_kind(problem, SPANS_CURRENTS, problem->current_count, pool);
+    indices[SPANS_POLES] = index_kind(problem, SPANS_POLES, problem->run_count, pool);
+    indices[SPANS_PROBES] = index_kind(problem, SPANS_PROBES, problem->probe_site_count, pool);
+}
+
+Spans spans_between(const SpanIndex *index, size_t line, int64_t from, int64_t to) {
+    size_t low = index->first[line], high = index->first[line + 1];
+    const size_t last = high;
+    while (low < high) {
+        const size_t middle = low + (high - low) / 2;
+        if (index->spans[middle].site.i + index->spans[middle].length > from) {
+            high = middle;
+        } else {
+            low = middle + 1;
+        }
+    }
+    while (high < last && index->spans[high].site.i < to) {
+        high++;
+    }
+    return (Spans){index->spans + low, index->spans + high};
+}

@@ -1,0 +1,35 @@
+// A problem's currents, pole runs and taps, found by the row that they lie in.
+#pragma once
+
+#include "core/pool.h"
+#include "core/problem.h"
+
+typedef enum { SPANS_CURRENTS, SPANS_POLES, SPANS_PROBES, SPAN_KIND_COUNT } SpanKind;
+
+// The cells of a current, a pole run or a tap.
+typedef struct {
+    Site site;
+    int32_t length;
+    size_t index, line;
+} Span;
+
+// Sorted by line and column. The spans of line n are those from first[n] to first[n + 1].
+typedef struct {
+    Span *spans;
+    size_t *first;
+} SpanIndex;
+
+// A line is one slot of one row.
+static inline size_t span_line(const Lattice *lattice, int64_t j, int64_t k, Slot slot) {
+    return (size_t)(k * lattice->count[AXIS_Y] + j) * lattice_slots(lattice) + slot;
+}
+
+typedef struct {
+    const Span *first, *end;
+} Spans;
+
+// Those of a line that have cells with from <= i < to.
+Spans spans_between(const SpanIndex *index, size_t line, int64_t from, int64_t to);
+
+// Sets the pool's `failed` if memory ran out.
+void spans_index(const Problem *problem, SpanIndex indices[SPAN_KIND_COUNT], Pool *pool);

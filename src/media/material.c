@@ -1,0 +1,124 @@
+#include "media/material.h"
+
+#include <math.h>
+
+#include "core/constants.h"
+
+enum { BISECTIONS = 60, OPAQUE_SKIN_DEPTHS = 10 };
+
+static double complex response_at(const Response *response, double f) {
+    const double f0 = response->frequency;
+    switch (response->kind) {
+    case RESPONSE_DRUDE:
+        return -f0 * f0 / (f * f + I * f * response->gamma);
+    case RESPONSE_LORENTZ:
+        return response->delta * f0 * f0 / (f0 * f0 - f * f - I * f * response->gamma);
+    default:
+        return response->delta / (1 - I * 2 * PI * f * response->tau);
+    }
+}
+
+double complex material_epsilon(const Material *material, double frequency) {
+    double complex epsilon = material->epsilon;
+    if (material->conductivity > 0) {
+        epsilon += I * material->conductivity / (2 * PI * frequency * VACUUM_PERMITTIVITY);
+    }
+    for (size_t k = 0; k < material->response_count; k++) {
+        epsilon += response_at(&material->responses[k], frequency);
+    }
+    return epsilon;
+}
+
+double complex material_index(const Material *material, double frequency) {
+    const double complex index = csqrt(material_epsilon(material, frequency) * material->mu);
+    return CMPLX(creal(index), fabs(cimag(index)));
+}
+
+double material_skin_depth(const Material *material, double frequency) {
+    return SPEED_OF_LIGHT / (2 * PI * frequency * cimag(material_index(material, frequency)));
+}
+
+bool material_is_opaque(const Material *material, double frequency, double cell) {
+    return material->perfect_conductor ||
+           OPAQUE_SKIN_DEPTHS * material_skin_depth(material, frequency) < cell;
+}
+
+bool material_is_conductor(const Scenario *scenario, size_t index, double frequency, double cell) {
+    const Material *material = &scenario->materials[index];
+    if (material->perfect_conductor || frequency == 0 || index == scenario->domain.background) {
+        return material->perfect_conductor;
+    }
+    return material_is_opaque(material, frequency, cell);
+}
+
+// The stepped ε for a field that changes sign every step. Damping, conductivity and Debye terms
+// vanish there, and a central difference turns ω into 2 / dt.
+static double nyquist_epsilon(const Material *material, double dt) {
+    const double nyquist = 1 / (PI * dt);
+    double epsilon = material->epsilon;
+    for (size_t k = 0; k < material->response_count; k++) {
+        Response undamped = material->responses[k];
+        undamped.gamma = 0;
+        if (undamped.kind == RESPONSE_LORENTZ && undamped.frequency >= nyquist) {
+            return -INFINITY;
+        }
+        if (undamped.kind != RESPONSE_DEBYE) {
+            epsilon += creal(response_at(&undamped, nyquist));
+        }
+    }
+    return epsilon;
+}
+
+// The largest dt with axes (c dt / cell)² <= ε(Nyquist) mu.
+static double stable_step(const Material *material, double mu, double cell, Axis axes) {
+    const double vacuum_step = cell / (SPEED_OF_LIGHT * sqrt(axes));
+    double stable = 0, unstable = vacuum_step * sqrt(material->epsilon * mu);
+    if (material->response_count == 0) {
+        return unstable;
+    }
+    for (int k = 0; k < BISECTIONS; k++) {
+        const double dt = (stable + unstable) / 2, ratio = dt / vacuum_step;
+        *(ratio * ratio <= nyquist_epsilon(material, dt) * mu ? &stable : &unstable) = dt;
+    }
+    return stable;
+}
+
+double material_step_shortening(const Material *material, double cell, Axis axes) {
+    const double without_poles =
+        stable_step(&(Material){.epsilon = fmin(material->epsilon, 1)}, 1, cell, axes);
+    return without_poles / stable_step(material, 1, cell, axes);
+}
+
+double material_stable_step(const Scenario *scenario, double frequency, double cell) {
+    const Axis axes = domain_axes(&scenario->domain);
+    // At a face, one material's ε meets another's μ.
+    double mu = INFINITY, step = INFINITY;
+    for (size_t k = 0; k < scenario->material_count; k++) {
+        const Material *material = &scenario->materials[k];
+        mu = material->perfect_conductor ? mu : fmin(mu, material->mu);
+    }
+    for (size_t k = 0; k < scenario->material_count; k++) {
+        Material stepped = scenario->materials[k];
+        if (material_is_conductor(scenario, k, frequency, cell) && scenario->run.release != 1) {
+            stepped.response_count = 0;
+        }
+        step = stepped.perfect_conductor ? step : fmin(step, stable_step(&stepped, mu, cell, axes));
+    }
+    return isfinite(step) ? step : stable_step(&(Material){.epsilon = 1}, 1, cell, axes);
+}
+
+bool material_is_plasmonic(const Material *material, double frequency) {
+    return frequency > 0 && creal(material_epsilon(material, frequency)) < 0;
+}
+
+bool materials_act_alike(const Scenario *scenario, double first, double second, double cell) {
+    for (size_t k = 0; k < scenario->material_count; k++) {
+        const Material *material = &scenario->materials[k];
+        if (material_is_plasmonic(material, first) != material_is_plasmonic(material, second) ||
+            material_is_conductor(scenario, k, first, cell) !=
+                material_is_conductor(scenario, k, second, cell)) {
+            return false;
+        }
+    }
+    return true;
+}

@@ -1,0 +1,130 @@
+#include "media/mixing.h"
+
+#include "core/constants.h"
+
+// One term of ε as it is stepped: P = instant E + p, where E drives p as a Pole's u does.
+typedef struct {
+    double instant, damping, spring, strength;
+} Term;
+
+// Materials in parallel, and the share of the site's length that they take up.
+typedef struct {
+    const Part *parts;
+    uint32_t count;
+    double weight;
+} Parallel;
+
+// The trapezoidal rule for a relaxation: P' = a P + b (E' + E).
+static Term relaxation(double one_less_a, double b) {
+    return (Term){b, 1, one_less_a, b * (2 - one_less_a)};
+}
+
+static Term response_term(const Response *response, double dt) {
+    if (response->kind == RESPONSE_DEBYE) {
+        const double rate = dt / (2 * response->tau + dt);
+        return relaxation(2 * rate, response->delta * rate);
+    }
+    // Central differences for P'' + 2π gamma P' + ω0² P = delta ω0² E.
+    const double friction = PI * response->gamma * dt, turn = 2 * PI * response->frequency * dt;
+    const double spring = turn * turn / (1 + friction), damping = 2 * friction / (1 + friction);
+    return response->kind == RESPONSE_DRUDE ? (Term){0, damping, 0, spring}
+                                            : (Term){0, damping, spring, response->delta * spring};
+}
+
+// σ dt / (2 ε0): what conduction adds to ε within one step.
+static double conduction(const Material *material, double dt) {
+    return material->conductivity * dt / (2 * VACUUM_PERMITTIVITY);
+}
+
+// Branch 0 has all the materials, and branch k > 0 has part k - 1 alone.
+static Parallel branch_of(const Mixture *mixture, uint32_t k) {
+    if (k == 0) {
+        return (Parallel){mixture->parts, mixture->count, 1 - mixture->across};
+    }
+    return (Parallel){&mixture->parts[k - 1], 1, mixture->across * mixture->parts[k - 1].fill};
+}
+
+static double fill_within(Parallel branch, uint32_t k) {
+    return branch.count == 1 ? 1 : branch.parts[k].fill;
+}
+
+typedef struct {
+    double instant;    // all of ε that acts within one step
+    double conduction; // the part of it that is due to conductivity
+    size_t responses;
+} Totals;
+
+static Totals totals_of(const Material *materials, Parallel branch, double dt) {
+    Totals totals = {0};
+    for (uint32_t k = 0; k < branch.count; k++) {
+        const Material *material = &materials[branch.parts[k].material];
+        double instant = material->epsilon + conduction(material, dt);
+        for (size_t r = 0; r < material->response_count; r++) {
+            instant += response_term(&material->responses[r], dt).instant;
+        }
+        totals.instant += fill_within(branch, k) * instant;
+        totals.conduction += fill_within(branch, k) * conduction(material, dt);
+        totals.responses += material->response_count;
+    }
+    return totals;
+}
+
+Coefficients mixing_electric(const Material *materials, const Mixture *mixture, double dt) {
+    const Totals all = totals_of(materials, branch_of(mixture, 0), dt);
+    Coefficients result = {(1 - mixture->across) / all.instant, 1, all.responses > 0};
+    for (uint32_t k = 1; k <= mixture->count && mixture->across > 0; k++) {
+        const Parallel branch = branch_of(mixture, k);
+        result.inverse_material += branch.weight / totals_of(materials, branch, dt).instant;
+        result.has_poles |= all.conduction > 0;
+    }
+    if (!result.has_poles) {
+        result.loss_factor = 1 - 2 * all.conduction / all.instant;
+    }
+    return result;
+}
+
+Coefficients mixing_magnetic(const Material *materials, const Mixture *mixture) {
+    double mean = 0, mean_inverse = 0;
+    for (uint32_t k = 0; k < mixture->count; k++) {
+        const Part *part = &mixture->parts[k];
+        mean += part->fill * materials[part->material].mu;
+        mean_inverse += part->fill / materials[part->material].mu;
+    }
+    return (Coefficients){mixture->across * mean_inverse + (1 - mixture->across) / mean, 1, false};
+}
+
+static bool add_pole(PoleLists *lists, Term term, double scale) {
+    const Pole pole = {(Real)term.damping, (Real)term.spring, (Real)(term.strength * scale)};
+    return LIST_PUSH(&lists->poles, pole);
+}
+
+// The branch carries the share s of the site's gain. Its poles hold s P, and u is ε E within it.
+static bool add_branch(const Material *materials, Parallel branch, double inverse_material,
+                       double dt, PoleLists *lists) {
+    const Totals totals = totals_of(materials, branch, dt);
+    const double share = branch.weight / (totals.instant * inverse_material),
+                 scale = share / totals.instant;
+    const size_t first = lists->poles.count;
+    bool added = totals.conduction == 0 || add_pole(lists, relaxation(0, totals.conduction), scale);
+    for (uint32_t k = 0; k < branch.count; k++) {
+        const Material *material = &materials[branch.parts[k].material];
+        for (size_t r = 0; r < material->response_count && added; r++) {
+            const Term term = response_term(&material->responses[r], dt);
+            added = add_pole(lists, term, fill_within(branch, k) * scale);
+        }
+    }
+    const Branch result = {(uint32_t)(lists->poles.count - first), (Real)(1 / share)};
+    return added && (result.pole_count == 0 || LIST_PUSH(&lists->branches, result));
+}
+
+bool mixing_add_poles(const Material *materials, const Mixture *mixture, double dt,
+                      PoleLists *lists) {
+    const double inverse_material = mixing_electric(materials, mixture, dt).inverse_material;
+    for (uint32_t k = 0; k <= mixture->count; k++) {
+        const Parallel branch = branch_of(mixture, k);
+        if (branch.weight > 0 && !add_branch(materials, branch, inverse_material, dt, lists)) {
+            return false;
+        }
+    }
+    return true;
+}

@@ -1,0 +1,27 @@
+// Turns a mixture of materials into the kernels' coefficients.
+//
+// With n the faces' normal along the field, 1/ε = n² <1/ε> + (1 - n²) / <ε>, at every frequency.
+// That is a circuit: one branch with all materials in parallel, in series with one branch for each.
+#pragma once
+
+#include "core/problem.h"
+#include "media/subpixel.h"
+
+typedef struct {
+    double inverse_material; // 1/ε, or 1/μ, for a change within one step
+    double loss_factor;
+    bool has_poles;
+} Coefficients;
+
+typedef struct {
+    LIST(Branch) branches;
+    LIST(Pole) poles;
+} PoleLists;
+
+// The mixture must not be empty.
+Coefficients mixing_electric(const Material *materials, const Mixture *mixture, double dt);
+Coefficients mixing_magnetic(const Material *materials, const Mixture *mixture);
+
+// Appends the branches and poles of a mixture that has some. False if memory ran out.
+bool mixing_add_poles(const Material *materials, const Mixture *mixture, double dt,
+                      PoleLists *lists);

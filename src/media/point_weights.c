@@ -1,0 +1,289 @@
+#include "media/point_weights.h"
+
+#include "grid/scaling.h"
+#include "grid/site.h"
+#include "grid/stencil.h"
+#include "media/site_view.h"
+
+enum { FARTHEST_STEP = 2, WAYS = AXES_3D * SIDE_COUNT };
+// In cells: a face further than this from a point touches no corner's box.
+static const double CORNER_REACH = 1.501;
+// The least distance from a site to a conductor, and the least weight beside one.
+static const double LEAST_DISTANCE = 0.02, LEAST_WEIGHT = 1e-3;
+static const double MUCH_WEIGHT = 0.2;
+
+static Bounds bounds_around(const Grid *grid, const double from[], const double to[],
+                            double margin) {
+    double ends[2][AXES_3D];
+    point_in_cells(grid, from, ends[0]);
+    point_in_cells(grid, to, ends[1]);
+    Bounds bounds;
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+        bounds.from[axis] = fmin(ends[0][axis], ends[1][axis]) - margin;
+        bounds.to[axis] = fmax(ends[0][axis], ends[1][axis]) + margin;
+    }
+    return bounds;
+}
+
+void interpolator_aim(Interpolator *interpolator, const double from[], const double to[]) {
+    const Scenery *scenery = interpolator->scenery;
+    const Stack all = stack_of_scenery(scenery);
+    interpolator->ray.scenery = interpolator->scanner.scenery = scenery;
+    interpolator->failed |=
+        !stack_narrow(scenery, &all, bounds_around(scenery->grid, from, to, SCENERY_MARGIN),
+                      &interpolator->stores[0], &interpolator->region);
+}
+
+const RaySegments *interpolator_segments(Interpolator *interpolator, const double from[],
+                                         const double to[]) {
+    double ends[2][AXES_3D];
+    point_in_cells(interpolator->scenery->grid, from, ends[0]);
+    point_in_cells(interpolator->scenery->grid, to, ends[1]);
+    interpolator->ray.stack = &interpolator->region;
+    ray_cast(&interpolator->ray, ends[0], ends[1]);
+    return &interpolator->ray.segments;
+}
+
+bool interpolator_close(Interpolator *interpolator) {
+    for (size_t k = 0; k < COUNT_OF(interpolator->stores); k++) {
+        stack_store_free(&interpolator->stores[k]);
+    }
+    ray_free(&interpolator->ray);
+    scanner_free(&interpolator->scanner);
+    return !interpolator->failed && !interpolator->ray.failed;
+}
+
+static void add_weight(const Grid *grid, PointWeights *result, Site site, double weight) {
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+        const int64_t index = site_index(site, axis);
+        result->reach.from[axis] =
+            result->count > 0 ? index_min(result->reach.from[axis], index) : index;
+        result->reach.to[axis] =
+            result->count > 0 ? index_max(result->reach.to[axis], index + 1) : index + 1;
+    }
+    site_wrap(&grid->lattice, &site);
+    int k = 0;
+    while (k < result->count && site_compare(result->sites[k], site) != 0) {
+        k++;
+    }
+    result->count += k == result->count;
+    result->sites[k] = site;
+    result->weights[k] += weight;
+}
+
+// With the sites' indices taken from the periodic image that is nearest to the point.
+static Stencil corners_at(const Grid *grid, Slot slot, const double point[]) {
+    Stencil corners = stencil_at(grid, slot, point);
+    for (int k = 0; k < corners.count * AXES_3D; k++) {
+        const Axis axis = (Axis)(k % AXES_3D);
+        Site *site = &corners.sites[k / AXES_3D];
+        if (grid->lattice.periodic[axis]) {
+            const double offset =
+                grid_index(grid, slot, axis, point[axis]) - (double)site_index(*site, axis);
+            const int64_t count = grid->lattice.count[axis];
+            *site = site_moved(*site, axis, count * llround(offset / (double)count));
+        }
+    }
+    return corners;
+}
+
+// The first usable site along an axis, from which a ghost value is extrapolated.
+typedef struct {
+    Site site;
+    Direction direction;
+    int steps;
+    double factor;
+} Anchor;
+
+static bool is_usable(const Viewpoint *viewpoint, Site site, double *factor) {
+    const Grid *grid = viewpoint->interpolator->scenery->grid;
+    Site wrapped = site;
+    if (!site_wrap(&grid->lattice, &wrapped) || wall_share(grid, wrapped) == 0) {
+        return false;
+    }
+    const SiteView view = site_view(viewpoint, site);
+    *factor = view.factor;
+    return view.kind == SITE_USABLE;
+}
+
+static bool is_corner(const Stencil *corners, Site site) {
+    bool found = false;
+    for (int k = 0; k < corners->count; k++) {
+        found |= site_compare(corners->sites[k], site) == 0;
+    }
+    return found;
+}
+
+// The nearest anchors of a site, other corners first. Returns their number.
+static int find_anchors(const Viewpoint *viewpoint, const Stencil *corners, Site site,
+                        Anchor anchors[WAYS]) {
+    const int ways =
+        SIDE_COUNT * (int)lattice_axes(&viewpoint->interpolator->scenery->grid->lattice);
+    int count = 0;
+    for (int round = 0; round <= FARTHEST_STEP && count == 0; round++) {
+        for (int way = 0; way < ways; way++) {
+            Anchor anchor = {.direction = {(Axis)(way / SIDE_COUNT), way % SIDE_COUNT ? 1 : -1},
+                             .steps = (int)index_max(round, 1)};
+            anchor.site =
+                site_moved(site, anchor.direction.axis, anchor.steps * anchor.direction.sign);
+            if (is_corner(corners, anchor.site) == (round == 0) &&
+                is_usable(viewpoint, anchor.site, &anchor.factor)) {
+                anchors[count++] = anchor;
+            }
+        }
+    }
+    return count;
+}
+
+// The ghost of a component that vanishes lies on the line through the anchor and the conductor's
+// face.
+static double shorted_ghost(const Viewpoint *viewpoint, Anchor anchor, Site site) {
+    Ray *ray = &viewpoint->interpolator->ray;
+    double from[AXES_3D], to[AXES_3D];
+    site_in_cells(ray->scenery->grid, anchor.site, from);
+    site_in_cells(ray->scenery->grid, site, to);
+    return ray_is_clear(ray, from, to)
+               ? 0
+               : 1 - 1 / fmax(ray_first_conductor(ray)->from, LEAST_DISTANCE);
+}
+
+static void add_ghost(const Viewpoint *viewpoint, SiteKind kind, Site site, Anchor anchor,
+                      double weight, PointWeights *result) {
+    const Grid *grid = viewpoint->interpolator->scenery->grid;
+    const Site behind = site_moved(anchor.site, anchor.direction.axis, anchor.direction.sign);
+    double share = kind == SITE_SHORTED ? shorted_ghost(viewpoint, anchor, site) : 1, factor;
+    if ((kind == SITE_ACROSS || kind == SITE_HIDDEN) && is_usable(viewpoint, behind, &factor)) {
+        share += anchor.steps;
+        add_weight(grid, result, behind, -anchor.steps * weight * factor);
+    }
+    add_weight(grid, result, anchor.site, share * weight * anchor.factor);
+}
+
+// Returns the weight that found no place.
+static double add_corner(const Viewpoint *viewpoint, const Stencil *corners, int k,
+                         PointWeights *result) {
+    const Site site = corners->sites[k];
+    const SiteView view = site_view(viewpoint, site);
+    Anchor anchors[WAYS];
+    const int count =
+        view.kind == SITE_USABLE ? 0 : find_anchors(viewpoint, corners, site, anchors);
+    for (int n = 0; n < count; n++) {
+        add_ghost(viewpoint, view.kind, site, anchors[n], corners->weights[k] / count, result);
+    }
+    if (count == 0 && (view.kind == SITE_USABLE || view.kind == SITE_ACROSS)) {
+        add_weight(viewpoint->interpolator->scenery->grid, result, site,
+                   corners->weights[k] * view.factor);
+        result->doubts.narrow_gap |= view.dispersive;
+    }
+    result->doubts.slanted_face |= view.slanted && corners->weights[k] > MUCH_WEIGHT;
+    return count == 0 && (view.kind == SITE_SHIELDED || view.kind == SITE_HIDDEN)
+               ? fabs(corners->weights[k])
+               : 0;
+}
+
+// Makes up for the weight that was lost, and leaves out the sites that hold no field.
+static void tidy(const Problem *media, double lost, PointWeights *result) {
+    int kept = 0;
+    double largest = 0;
+    for (int k = 0; k < result->count; k++) {
+        if (site_inverse_material(media, result->sites[k]) != 0 && lost < 1 - LEAST_WEIGHT) {
+            result->sites[kept] = result->sites[k];
+            result->weights[kept] = result->weights[k] / (1 - lost);
+            largest = fmax(largest, fabs(result->weights[kept++]));
+        }
+    }
+    result->count = largest > LEAST_WEIGHT ? kept : 0;
+}
+
+static void add_corners(const Viewpoint *viewpoint, const double point[], PointWeights *result) {
+    const Grid *grid = viewpoint->interpolator->scenery->grid;
+    const bool faces_conductor =
+        viewpoint->to_conductor[SIDE_LOW] + viewpoint->to_conductor[SIDE_HIGH] > 0;
+    double moved[AXES_3D] = {0};
+    for (Axis axis = AXIS_X; axis < lattice_axes(&grid->lattice); axis++) {
+        const double own = grid->from[axis] + viewpoint->at[axis] * grid->cell;
+        moved[axis] = fabs(own - point[axis]) < LEAST_WEIGHT / 10 * grid->cell ? point[axis] : own;
+        if (viewpoint->on_line && faces_conductor && axis == slot_axis(viewpoint->slot)) {
+            moved[axis] = grid_position(grid, viewpoint->slot, axis,
+                                        round(grid_index(grid, viewpoint->slot, axis, own)));
+        }
+    }
+    const Stencil corners = corners_at(grid, viewpoint->slot, moved);
+    double lost = 0;
+    for (int k = 0; k < corners.count; k++) {
+        lost += add_corner(viewpoint, &corners, k, result);
+    }
+    tidy(viewpoint->interpolator->media, lost, result);
+}
+
+// A grey pixel is a mixture, which has no faces.
+static bool is_in_grey(const Scenery *scenery, const Stack *stack, const double at[AXES_3D]) {
+    bool grey = false;
+    for (const Patch *patch = stack->patches; patch < stack->patches + stack->count; patch++) {
+        const Mask *mask = &scenery->masks[patch->shape];
+        if (mask->bitmap && !scenery->conductor[scenery_material(scenery, patch->shape)] &&
+            scenery_patch_holds(scenery, patch, at)) {
+            double pixel[AXES_2D];
+            scenery_pixel_at(scenery, patch, at, pixel);
+            grey |= fabs(mask_largest_near(mask, pixel, 0) - 0.5) < 0.48;
+        }
+    }
+    return grey;
+}
+
+static void look_around(Interpolator *interpolator, const double point[], double reach) {
+    const Scenery *scenery = interpolator->scenery;
+    interpolator->ray.stack = &interpolator->near;
+    interpolator->failed |= !stack_narrow(scenery, &interpolator->region,
+                                          bounds_around(scenery->grid, point, point, reach),
+                                          &interpolator->stores[1], &interpolator->near);
+}
+
+static PointWeights plain_weights(const Grid *grid, Slot slot, const double point[], size_t shape) {
+    const Stencil corners = stencil_at(grid, slot, point);
+    PointWeights result = {.shape = shape, .count = corners.count};
+    for (int k = 0; k < corners.count; k++) {
+        result.sites[k] = corners.sites[k];
+        result.weights[k] = corners.weights[k];
+    }
+    return result;
+}
+
+PointWeights interpolator_weights(Interpolator *interpolator, Slot slot, const double point[],
+                                  bool on_line) {
+    const Scenery *scenery = interpolator->scenery;
+    double at[AXES_3D];
+    point_in_cells(scenery->grid, point, at);
+    look_around(interpolator, point, CORNER_REACH);
+    if (interpolator->near.count == 0 || is_in_grey(scenery, &interpolator->near, at)) {
+        return plain_weights(scenery->grid, slot, point,
+                             stack_shape_at(scenery, &interpolator->near, at));
+    }
+    look_around(interpolator, point, SCENERY_MARGIN);
+    const Viewpoint viewpoint = viewpoint_at(interpolator, slot, point, on_line);
+    // The checkpoints of release 1 hold the plain stencil's traces.
+    if (scenery->scenario->run.release == 1) {
+        return plain_weights(scenery->grid, slot, point, viewpoint.shape);
+    }
+    PointWeights result = {.shape = viewpoint.shape};
+    if (!scenery->conductor[scenery_material(scenery, viewpoint.shape)]) {
+        add_corners(&viewpoint, point, &result);
+    }
+    return result;
+}
+
+void report_doubts(Doubts doubts, const Section *section, const char *kind, const char *key,
+                   Report *report) {
+    if (doubts.narrow_gap) {
+        report_warning(
+            report, section_origin(section, key),
+            "%s '%s' lies in a gap of about a cell or less beside a lossy or dispersive "
+            "material, so the field across the gap is only estimated; use a smaller 'cell'",
+            kind, section->name);
+    } else if (doubts.slanted_face) {
+        report_note(report,
+                    "%s '%s' lies within a cell of a slanted face, where E is right to only "
+                    "about 10%%; a cell further away it is right to about 2%%",
+                    kind, section->name);
+    }
+}

@@ -1,0 +1,123 @@
+#include "media/pole_runs.h"
+
+#include <string.h>
+
+#include "grid/site.h"
+
+typedef struct {
+    LIST(const PoleBlock *) blocks;
+    LIST(PoleRun) runs;
+    LIST(Medium) media;
+    PoleLists lists;
+} Tables;
+
+static int compare_mixtures(const void *first, const void *second) {
+    const Mixture *a = &(*(const PoleBlock *const *)first)->mixture;
+    const Mixture *b = &(*(const PoleBlock *const *)second)->mixture;
+    return memcmp((const char *)a, (const char *)b, sizeof *a); // it has no padding
+}
+
+static int compare_runs(const void *first, const void *second) {
+    return site_compare(((const PoleRun *)first)->site, ((const PoleRun *)second)->site);
+}
+
+static bool list_blocks(const PoleBlocks *lists, size_t list_count, Tables *tables) {
+    for (const PoleBlocks *list = lists; list < lists + list_count; list++) {
+        for (size_t k = 0; k < list->count; k++) {
+            if (!LIST_PUSH(&tables->blocks, &list->items[k])) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+static bool add_medium(const Scenery *scenery, const Mixture *mixture, Tables *tables) {
+    PoleLists *lists = &tables->lists;
+    const uint32_t branches = (uint32_t)lists->branches.count, poles = (uint32_t)lists->poles.count;
+    return mixing_add_poles(scenery->scenario->materials, mixture, scenery->grid->dt, lists) &&
+           LIST_PUSH(&tables->media, (Medium){branches, (uint32_t)lists->branches.count - branches,
+                                              poles, (uint32_t)lists->poles.count - poles});
+}
+
+// One run for each row of the block, in the latest medium.
+static bool add_rows(const PoleBlock *block, Tables *tables) {
+    const Box *sites = &block->sites;
+    PoleRun run = {.length = (int32_t)box_extent(sites, AXIS_X),
+                   .medium = (uint32_t)tables->media.count - 1};
+    bool added = true;
+    for (int64_t k = sites->from[AXIS_Z]; k < sites->to[AXIS_Z]; k++) {
+        for (int64_t j = sites->from[AXIS_Y]; j < sites->to[AXIS_Y] && added; j++) {
+            run.site = site_at(block->slot, (const int64_t[]){sites->from[AXIS_X], j, k});
+            added = LIST_PUSH(&tables->runs, run);
+        }
+    }
+    return added;
+}
+
+static bool add_blocks(const Scenery *scenery, Tables *tables) {
+    const PoleBlock **blocks = tables->blocks.items;
+    qsort(blocks, tables->blocks.count, sizeof(const PoleBlock *), compare_mixtures);
+    for (size_t k = 0; k < tables->blocks.count; k++) {
+        const bool known = k > 0 && compare_mixtures(&blocks[k - 1], &blocks[k]) == 0;
+        if ((!known && !add_medium(scenery, &blocks[k]->mixture, tables)) ||
+            !add_rows(blocks[k], tables)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool continues(const PoleRun *run, const PoleRun *next) {
+    Site end = run->site;
+    end.i += run->length;
+    return next->medium == run->medium && site_compare(next->site, end) == 0;
+}
+
+// Sorts and joins the runs, gives each its place in the state, and returns the state's length.
+static size_t join_runs(Tables *tables) {
+    PoleRun *runs = tables->runs.items;
+    qsort(runs, tables->runs.count, sizeof *runs, compare_runs);
+    size_t count = 0, state = 0;
+    for (size_t k = 0; k < tables->runs.count; k++) {
+        const PoleRun run = runs[k];
+        if (count > 0 && continues(&runs[count - 1], &run)) {
+            runs[count - 1].length += run.length;
+        } else {
+            runs[count] = run;
+            runs[count++].first_state = state;
+        }
+        state += 2 * (size_t)run.length * tables->media.items[run.medium].pole_count;
+    }
+    tables->runs.count = count;
+    return state;
+}
+
+static bool publish(Tables *tables, Pool *pool, Problem *problem) {
+    const PoleLists *lists = &tables->lists;
+    problem->pole_state_count = join_runs(tables);
+    problem->run_count = tables->runs.count;
+    problem->medium_count = tables->media.count;
+    problem->branch_count = lists->branches.count;
+    problem->pole_count = lists->poles.count;
+    problem->runs = pool_copy(pool, tables->runs.items, problem->run_count, sizeof(PoleRun));
+    problem->media = pool_copy(pool, tables->media.items, problem->medium_count, sizeof(Medium));
+    problem->branches =
+        pool_copy(pool, lists->branches.items, problem->branch_count, sizeof(Branch));
+    problem->poles = pool_copy(pool, lists->poles.items, problem->pole_count, sizeof(Pole));
+    return !pool->failed;
+}
+
+bool pole_runs_build(const Scenery *scenery, const PoleBlocks *lists, size_t list_count, Pool *pool,
+                     Problem *problem) {
+    Tables tables = {0};
+    const bool built = list_blocks(lists, list_count, &tables) &&
+                       (tables.blocks.count == 0 ||
+                        (add_blocks(scenery, &tables) && publish(&tables, pool, problem)));
+    LIST_FREE(&tables.blocks);
+    LIST_FREE(&tables.runs);
+    LIST_FREE(&tables.media);
+    LIST_FREE(&tables.lists.branches);
+    LIST_FREE(&tables.lists.poles);
+    return built;
+}

@@ -1,0 +1,18 @@
+// Gathers the sites that have poles into the problem's runs and media.
+#pragma once
+
+#include "core/pool.h"
+#include "media/mixing.h"
+
+typedef struct {
+    Slot slot;
+    Box sites;
+    Mixture mixture; // its `closed` and its unused parts are 0
+} PoleBlock;
+
+typedef LIST(PoleBlock) PoleBlocks;
+
+// Equal mixtures share a medium, and each run is as long as its medium lasts. False if memory ran
+// out.
+bool pole_runs_build(const Scenery *scenery, const PoleBlocks *lists, size_t list_count, Pool *pool,
+                     Problem *problem);

@@ -1,0 +1,59 @@
+#include "media/surroundings.h"
+
+#include "core/constants.h"
+#include "geometry/patch.h"
+#include "media/material.h"
+
+// A shape this close to a side, as a share of the domain's size, touches it.
+static const double TOUCHING = 1e-3;
+// An index near 0, as at a plasma frequency, counts as this share of the largest.
+static const double LEAST_INDEX_SHARE = 0.05;
+
+static bool touches_open_side(const Domain *domain, const Shape *shape, const Bounds *bounds) {
+    bool touches = false;
+    for (Axis axis = AXIS_X; axis < domain_axes(domain); axis++) {
+        const double span = (double)(shape->repeat[axis] - 1) * shape->pitch[axis];
+        const double reach = (0.5 - TOUCHING) * domain->size[axis];
+        const double past[SIDE_COUNT] = {domain->center[axis] - bounds->from[axis] - fmin(span, 0),
+                                         bounds->to[axis] + fmax(span, 0) - domain->center[axis]};
+        for (Side side = SIDE_LOW; side < SIDE_COUNT; side++) {
+            touches |= boundary_is_open(domain->boundary[axis][side]) && past[side] >= reach;
+        }
+    }
+    return touches;
+}
+
+bool surroundings_find(const Scenario *scenario, bool *reaches) {
+    const Domain *domain = &scenario->domain;
+    const double tolerance = TOUCHING * fmin(domain->size[AXIS_X], domain->size[AXIS_Y]);
+    reaches[domain->background] = true;
+    bool traced = true;
+    for (size_t k = 0; k < scenario->shape_count && traced; k++) {
+        const Shape *shape = &scenario->shapes[k];
+        Bounds bounds;
+        if (!reaches[shape->material]) {
+            traced = shape_bounds(shape, tolerance, &bounds);
+            reaches[shape->material] = traced && touches_open_side(domain, shape, &bounds);
+        }
+    }
+    return traced;
+}
+
+IndexRange surroundings_indices(const Scenario *scenario, const bool *reaches, double frequency,
+                                double cell) {
+    const double vacuum_number = 2 * PI * frequency / SPEED_OF_LIGHT * cell;
+    IndexRange range = {INFINITY, 0};
+    for (size_t k = 0; k < scenario->material_count; k++) {
+        const Material *material = &scenario->materials[k];
+        if (!reaches[k] || material->perfect_conductor) {
+            continue;
+        }
+        const double complex index = material_index(material, frequency);
+        if (cimag(index) < 2 * creal(index) && cimag(index) * vacuum_number < 1) {
+            range = (IndexRange){fmin(range.least, cabs(index)), fmax(range.most, cabs(index))};
+        }
+    }
+    return range.most > 0
+               ? (IndexRange){fmax(range.least, LEAST_INDEX_SHARE * range.most), range.most}
+               : (IndexRange){1, 1};
+}

@@ -1,0 +1,290 @@
+#include "media/thin_walls.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "geometry/ray.h"
+#include "grid/site.h"
+
+enum { MOST_WAYPOINTS = 48 };
+// In cells.
+static const double INSET = 2e-6; // of a face's edges from its box
+static const double TIE = 1e-4;   // lengths this close are equal, so that symmetric scenes stay so
+static const double NUDGE = 1e-3; // from a corner into the open
+
+typedef struct {
+    double at[AXES_3D];
+} Point;
+
+// Its ends are shares of the way along an edge.
+typedef struct {
+    double from, to;
+    Point middle;
+} OpenStretch;
+
+// A point stands for each open edge. The waypoints, around which paths may bend, follow them.
+typedef struct {
+    Ray ray;
+    Axis normal;
+    Point center;
+    Point points[FACE_EDGES + MOST_WAYPOINTS];
+    int side[FACE_EDGES + MOST_WAYPOINTS]; // the same for points that are known to be connected
+    double length[FACE_EDGES];             // of the open stretch, or 0 for an edge with no point
+    int count;
+    unsigned closed;
+} FaceView;
+
+bool thin_walls_possible(const Scenery *scenery) {
+    const Scenario *scenario = scenery->scenario;
+    bool beneath = scenery->conductor[scenario->domain.background], possible = false;
+    for (const Shape *shape = scenario->shapes; shape < scenario->shapes + scenario->shape_count;
+         shape++) {
+        const bool conductor = scenery->conductor[shape->material];
+        possible |= beneath || (conductor && !scenery_can_widen(scenery, shape));
+        beneath |= conductor;
+    }
+    return possible;
+}
+
+// The axis along which edge n lies off the face's centre.
+static Axis offset_axis(const Grid *grid, Axis normal, int n) {
+    if (grid->polarization == POLARIZATION_TM) {
+        return other_axis(normal);
+    }
+    return n < SIDE_COUNT ? next_axis(normal) : next_axis(next_axis(normal));
+}
+
+Site face_edge(const Grid *grid, Site face, int n) {
+    const Axis normal = slot_axis(face.slot), axis = offset_axis(grid, normal, n);
+    const Component component = (Component)(COMPONENT_EX + third_axis(normal, axis));
+    face.slot = component_slot(component, grid->polarization);
+    return site_moved(face, axis, n % SIDE_COUNT - (grid->polarization == POLARIZATION_TE));
+}
+
+// Moves a point, but keeps it within the box.
+static Point moved(const FaceView *view, Point point, Axis axis, double distance) {
+    const Bounds *box = &view->ray.stack->box;
+    point.at[axis] =
+        fmin(fmax(point.at[axis] + distance, box->from[axis] + INSET), box->to[axis] - INSET);
+    return point;
+}
+
+static Point edge_middle(const FaceView *view, int n) {
+    const Axis axis = offset_axis(view->ray.scenery->grid, view->normal, n);
+    return moved(view, view->center, axis, n % SIDE_COUNT - 0.5);
+}
+
+// Without smoothing, an edge stands for its middle.
+static double merit(const FaceView *view, const RaySegment *segment) {
+    const bool smoothing = view->ray.scenery->scenario->domain.smoothing;
+    const bool counts = smoothing || (segment->from <= 0.5 && segment->to >= 0.5);
+    return counts && !ray_segment_is_conductor(&view->ray, segment) ? segment->to - segment->from
+                                                                    : 0;
+}
+
+// Joins the open segments of the last cast, whose dielectrics do not matter here.
+static void join_open_segments(Ray *ray) {
+    size_t kept = 0;
+    for (size_t k = 0; k < ray->segments.count; k++) {
+        RaySegment *items = ray->segments.items;
+        if (kept > 0 && !ray_segment_is_conductor(ray, &items[k]) &&
+            !ray_segment_is_conductor(ray, &items[kept - 1])) {
+            items[kept - 1].to = items[k].to;
+        } else {
+            items[kept++] = items[k];
+        }
+    }
+    ray->segments.count = kept;
+}
+
+// The stretch for which the edge through `middle` stands. It is empty if none is the longest.
+static OpenStretch longest_stretch(FaceView *view, Point middle, Axis along) {
+    const Point from = moved(view, middle, along, -0.5), to = moved(view, middle, along, 0.5);
+    ray_cast(&view->ray, from.at, to.at);
+    join_open_segments(&view->ray);
+    OpenStretch longest = {0};
+    double second = 0;
+    for (size_t k = 0; k < view->ray.segments.count; k++) {
+        const RaySegment *segment = &view->ray.segments.items[k];
+        const double length = merit(view, segment);
+        second = fmax(second, fmin(length, longest.to - longest.from));
+        if (length > longest.to - longest.from) {
+            longest = (OpenStretch){.from = segment->from, .to = segment->to};
+            point_between(from.at, to.at, (segment->from + segment->to) / 2, longest.middle.at);
+        }
+    }
+    return longest.to - longest.from - second < TIE ? (OpenStretch){0} : longest;
+}
+
+static void view_edge(FaceView *view, int n) {
+    const Axis along =
+        third_axis(view->normal, offset_axis(view->ray.scenery->grid, view->normal, n));
+    const OpenStretch stretch = longest_stretch(view, edge_middle(view, n), along);
+    view->points[n] = stretch.middle;
+    view->length[n] = stretch.to - stretch.from;
+    view->closed |= view->length[n] == 0 ? 1U << n : 0;
+}
+
+// In TM an edge is a point, which counts by its distance from the conductor.
+static void view_node(FaceView *view, int n) {
+    view->points[n] = edge_middle(view, n);
+    ray_cast(&view->ray, view->points[n].at, edge_middle(view, 1 - n).at);
+    const RaySegment *wall = ray_first_conductor(&view->ray);
+    view->length[n] = wall ? wall->from : 1;
+    view->closed |= view->length[n] == 0 ? 1U << n : 0;
+}
+
+static bool has_point(const FaceView *view, int n) {
+    return n >= FACE_EDGES || view->length[n] > 0;
+}
+
+static void join(FaceView *view, int a, int b) {
+    const int old = view->side[b];
+    for (int n = 0; n < view->count; n++) {
+        view->side[n] = view->side[n] == old ? view->side[a] : view->side[n];
+    }
+}
+
+typedef bool Connects(FaceView *view, Point a, Point b);
+
+static bool in_sight(FaceView *view, Point a, Point b) {
+    return ray_is_clear(&view->ray, a.at, b.at);
+}
+
+// A thick body that only grazes the face can be passed on one side of it. A wire can be passed on
+// both, and must not vanish.
+static bool around_graze(FaceView *view, Point a, Point b) {
+    int ways = 0;
+    for (Side side = SIDE_LOW; side < SIDE_COUNT; side++) {
+        Point bend;
+        point_between(a.at, b.at, 0.5, bend.at);
+        bend = moved(view, bend, view->normal, side - 0.5);
+        ways += in_sight(view, a, bend) && in_sight(view, bend, b);
+    }
+    return ways == 1;
+}
+
+// Tries the pairs among the first `count` points. Returns whether the edges are all connected.
+static bool connect(FaceView *view, int count, Connects *connects) {
+    for (int a = 0; a < count; a++) {
+        for (int b = 0; b < a && has_point(view, a); b++) {
+            if (has_point(view, b) && view->side[a] != view->side[b] &&
+                connects(view, view->points[a], view->points[b])) {
+                join(view, b, a);
+            }
+        }
+    }
+    bool connected = true;
+    for (int k = 0; k < FACE_EDGES * FACE_EDGES; k++) {
+        const int a = k / FACE_EDGES, b = k % FACE_EDGES;
+        connected &= !has_point(view, a) || !has_point(view, b) || view->side[a] == view->side[b];
+    }
+    return connected;
+}
+
+static void add_waypoint(FaceView *view, Point point) {
+    const Scenery *scenery = view->ray.scenery;
+    if (view->count < FACE_EDGES + MOST_WAYPOINTS &&
+        !scenery->conductor[scenery_material(scenery,
+                                             stack_shape_at(scenery, view->ray.stack, point.at))]) {
+        view->side[view->count] = view->count;
+        view->points[view->count++] = point;
+    }
+}
+
+// An upright slot turns just before the wall that faces its edge.
+static void add_far_walls(FaceView *view) {
+    for (int n = 0; n < FACE_EDGES; n++) {
+        const Axis axis = offset_axis(view->ray.scenery->grid, view->normal, n);
+        const double inwards = n % SIDE_COUNT == SIDE_LOW ? 1 : -1;
+        if (has_point(view, n) &&
+            !in_sight(view, view->points[n], moved(view, view->points[n], axis, inwards))) {
+            const double distance = ray_first_conductor(&view->ray)->from - NUDGE;
+            add_waypoint(view, moved(view, view->points[n], axis, inwards * distance));
+        }
+    }
+}
+
+// Any other slot in a face across z turns at a vertex.
+static void add_corners(FaceView *view) {
+    const Stack *stack = view->ray.stack;
+    for (const Patch *patch = stack->patches; patch < stack->patches + stack->count; patch++) {
+        for (size_t k = 0; k < 4 * patch->count && !patch_is_sphere(patch); k++) {
+            Point corner = view->center;
+            bool inner = true;
+            for (Axis axis = AXIS_X; axis < AXES_2D; axis++) {
+                corner.at[axis] = patch_vertex(patch, k / 4).at[axis] + patch->offset[axis];
+                inner &= fabs(corner.at[axis] - view->center.at[axis]) < 0.5 - 2 * NUDGE;
+                corner.at[axis] += k >> axis & 1 ? NUDGE : -NUDGE;
+            }
+            if (inner) {
+                add_waypoint(view, corner);
+            }
+        }
+    }
+}
+
+static bool is_connected(FaceView *view) {
+    const Polarization polarization = view->ray.scenery->grid->polarization;
+    if (connect(view, FACE_EDGES, in_sight)) {
+        return true;
+    }
+    if (polarization != POLARIZATION_TM) {
+        add_far_walls(view);
+    }
+    if (view->normal == AXIS_Z) {
+        add_corners(view);
+    }
+    return connect(view, view->count, in_sight) ||
+           (polarization != POLARIZATION_TE && connect(view, FACE_EDGES, around_graze));
+}
+
+static void close_lesser_sides(FaceView *view) {
+    double totals[FACE_EDGES] = {0};
+    for (int k = 0; k < FACE_EDGES * FACE_EDGES; k++) {
+        const int a = k / FACE_EDGES, b = k % FACE_EDGES;
+        totals[a] += view->side[a] == view->side[b] ? view->length[b] : 0;
+    }
+    for (int k = 0; k < FACE_EDGES * FACE_EDGES; k++) {
+        const int a = k / FACE_EDGES, b = k % FACE_EDGES;
+        const bool rivals =
+            has_point(view, a) && has_point(view, b) && view->side[a] != view->side[b];
+        view->closed |= rivals && totals[a] < totals[b] + TIE ? 1U << a : 0;
+    }
+}
+
+bool thin_walls_find(const Scenery *scenery, const Stack *stack, Site face, unsigned *edges) {
+    FaceView view = {{.scenery = scenery, stack},
+                     slot_axis(face.slot),
+                     .side = {0, 1, 2, 3},
+                     .count = FACE_EDGES};
+    site_in_cells(scenery->grid, face, view.center.at);
+    view.center = moved(&view, view.center, view.normal, INSET);
+    const bool nodes = scenery->grid->polarization == POLARIZATION_TM;
+    for (int n = 0; n < (nodes ? SIDE_COUNT : FACE_EDGES); n++) {
+        (nodes ? view_node : view_edge)(&view, n);
+    }
+    if (!is_connected(&view)) {
+        close_lesser_sides(&view);
+    }
+    *edges = view.closed;
+    ray_free(&view.ray);
+    return !view.ray.failed;
+}
+
+bool thin_walls_check_edge(const Scenery *scenery, const Stack *stack, Site edge, bool *closed) {
+    FaceView view = {.ray = {.scenery = scenery, stack}};
+    const Axis along = slot_axis(edge.slot), b = next_axis(along), c = next_axis(b);
+    site_in_cells(scenery->grid, edge, view.center.at);
+    double from = 0, to = 1;
+    for (int corner = 0; corner < 4; corner++) {
+        const Point beside = moved(&view, view.center, b, corner & 1 ? INSET : -INSET);
+        const OpenStretch stretch =
+            longest_stretch(&view, moved(&view, beside, c, corner & 2 ? INSET : -INSET), along);
+        from = fmax(from, stretch.from);
+        to = fmin(to, stretch.to);
+    }
+    *closed = to - from < TIE;
+    ray_free(&view.ray);
+    return !view.ray.failed;
+}

@@ -1,6 +1,0 @@
-// One mode of a guide, launched one way with the right profile at every frequency.
-#pragma once
-
-#include "model/model.h"
-
-Status mode_source_build(Model *model, size_t source, Launch *launch, Report *report);

@@ -1,7 +1,0 @@
-// Warns of shapes that the grid does not show as they were given.
-#pragma once
-
-#include "model/paint.h"
-
-// Returns whether a curved metal has far too few cells for any result to hold.
-bool shape_warnings(const Scenery *scenery, const ShapeFindings *findings, Report *report);

@@ -1,0 +1,55 @@
+// The plots of the kinds of result, each with at least one row. False means that memory ran out.
+#pragma once
+
+#include "analysis/result.h"
+#include "plot/curve.h"
+
+// Every spectral result starts with these columns.
+enum { PLACE_FREQUENCY, PLACE_WAVELENGTH, PLACE_FIRST_VALUE };
+
+static const double LOWEST_OPTICAL_HERTZ = 10e12;
+
+// The wavelength for light and the frequency for radio waves, as their users speak of them.
+static inline const Column *spectral_column(const Result *result) {
+    const Column *frequency = &result->columns[PLACE_FREQUENCY];
+    const double typical = frequency->values[result->row_count / 2];
+    return typical >= LOWEST_OPTICAL_HERTZ ? &result->columns[PLACE_WAVELENGTH] : frequency;
+}
+
+// The column's values from a row on.
+static inline Curve curve_of_column(const Column *column, size_t row) {
+    Curve curve = {.label = column->label, .values = column->values + row};
+    if (column->error != NULL) {
+        curve.extrapolated = column->extrapolated + row;
+        curve.error = column->error + row;
+    }
+    return curve;
+}
+
+// Which of `count` things is number `index` among `shown` that are spread evenly over them.
+static inline size_t spread_evenly(size_t index, size_t shown, size_t count) {
+    return shown > 1 ? index * (count - 1) / (shown - 1) : count / 2;
+}
+
+// plot_series.c
+void plot_probe(const Figure *figure, const Result *result);
+bool plot_spectrum(const Figure *figure, const Result *result);
+bool plot_resonances(const Figure *figure, const Result *result);
+// plot_polar.c
+void plot_far_field(const Figure *figure, const Result *result);
+// plot_map.c
+bool plot_maps(const Figure *figure, const Result *result, const Scenario *scenario,
+               const Grid *grid);
+
+// One panel of a field monitor's middle frequency, for pictures that share their colours: the real
+// part, or the magnitude if the scenario views an intensity or an energy.
+typedef struct {
+    const Result *result;
+    const Scenario *scenario;
+    const Grid *grid;
+    double range; // at full colour
+} Still;
+
+bool plot_still(const Figure *figure, const Still *still);
+// Raises the range to what this result needs.
+bool still_widen_range(Still *still);

@@ -1,0 +1,377 @@
+// A field monitor's first component: its real part and its magnitude at a lone frequency, or its
+// magnitude at a few of several. A monitor that is nearly a line gives a chart along that line.
+// In TE the magnitude is that of E.
+// Of a volume it shows the middle plane, and the component of E that is strongest there.
+#include <stdio.h>
+
+#include "plot/chart.h"
+#include "plot/colors.h"
+#include "plot/kinds.h"
+#include "render/range.h"
+#include "render/stage.h"
+
+enum { MOST_PANELS = 4, MOST_SAMPLES = 3, RANGE_SAMPLES = 200 };
+// The longest side over the shortest.
+static const double MOST_ELONGATION = 25;
+
+static const char *const AXIS_NAMES[AXES_3D] = {"x", "y", "z"};
+
+typedef struct {
+    const Result *result;
+    const FieldMap *map;        // flat: its x and y are the slice's
+    const FieldMap *magnitudes; // on the same points
+    Slice slice;
+    const Scenario *scenario;
+    const Grid *grid;
+    Interval extent[AXES_2D];
+    double range; // at full colour; 0: each panel's own
+    Pool pool;
+} Maps;
+
+typedef struct {
+    size_t row;
+    bool is_real_part; // or else the magnitude
+} Panel;
+
+static double length(Interval interval) {
+    return interval.high - interval.low;
+}
+
+static const char *axis_name(const Maps *maps, Axis in_slice) {
+    return AXIS_NAMES[slice_axis(maps->slice.normal, in_slice)];
+}
+
+static const FieldMap *map_of(const Maps *maps, Panel panel) {
+    return panel.is_real_part ? maps->map : maps->magnitudes;
+}
+
+// Bilinear. `share` runs from 0 to 1 along each axis.
+static double value_at(const FieldMap *map, Panel panel, const double share[AXES_2D]) {
+    const size_t columns = map->positions[AXIS_X].count, rows = map->positions[AXIS_Y].count;
+    const double x = share[AXIS_X] * (double)(columns - 1), y = share[AXIS_Y] * (double)(rows - 1);
+    const size_t i = (size_t)x, j = (size_t)y;
+    const size_t right = i + 1 < columns, up = j + 1 < rows ? columns : 0;
+    const double complex *corner = &map->values[(panel.row * rows + j) * columns + i];
+    const double complex below = corner[0] + (x - (double)i) * (corner[right] - corner[0]);
+    const double complex above = corner[up] + (x - (double)i) * (corner[up + right] - corner[up]);
+    const double complex value = below + (y - (double)j) * (above - below);
+    return panel.is_real_part ? creal(value) : cabs(value);
+}
+
+// Where cells are smaller than pixels, a pixel is the mean of several samples.
+static void sample_pixels(const FieldMap *map, Panel panel, const Image *image, float *values) {
+    const int samples =
+        (int)fmin(ceil((double)map->positions[AXIS_X].count / image->width), MOST_SAMPLES);
+    const int columns = samples * image->width, rows = samples * image->height;
+    for (int row = 0; row < rows; row++) {
+        for (int column = 0; column < columns; column++) {
+            const double share[] = {(column + 0.5) / columns, 1 - (row + 0.5) / rows};
+            values[row / samples * image->width + column / samples] +=
+                (float)(value_at(map, panel, share) / (samples * samples));
+        }
+    }
+}
+
+static bool draw_outlines(Maps *maps, const Axes *axes, const Theme *theme) {
+    const Rect area = axes->area;
+    const Interval *extent = maps->extent;
+    const Camera camera = {.width = (int)area.width,
+                           .height = (int)area.height,
+                           .center = {(extent[AXIS_X].low + extent[AXIS_X].high) / 2,
+                                      (extent[AXIS_Y].low + extent[AXIS_Y].high) / 2},
+                           .pixel = fmax(length(extent[AXIS_X]), length(extent[AXIS_Y])) /
+                                    fmax(area.width, area.height),
+                           .slice = maps->slice};
+    const Tint *clear = pool_allocate(&maps->pool, maps->scenario->material_count, sizeof *clear);
+    if (clear == NULL) {
+        return false;
+    }
+    cairo_t *canvas = axes->figure->canvas;
+    const Stage stage = {canvas,  maps->scenario, maps->grid,
+                         &camera, theme,          axes->figure->font / 16};
+    cairo_save(canvas);
+    cairo_translate(canvas, area.x, area.y);
+    cairo_rectangle(canvas, 0, 0, area.width, area.height);
+    cairo_clip(canvas);
+    cairo_push_group(canvas);
+    const bool drawn = stage_draw_shapes(&stage, clear);
+    cairo_pop_group_to_source(canvas);
+    cairo_paint(canvas);
+    cairo_restore(canvas);
+    return drawn;
+}
+
+// The largest part of the figure that has the map's proportions.
+static Rect fitted_area(const Maps *maps, const Figure *figure) {
+    Rect room = axes_area(figure, true);
+    const double y_title = figure_is_small(figure) ? 1.3 * figure->font : 0;
+    room.x += y_title;
+    room.width = fmax(room.width - y_title - BAR_MARGIN * figure->font, 1);
+    const double x = length(maps->extent[AXIS_X]), y = length(maps->extent[AXIS_Y]);
+    const double scale = fmin(room.width / x, room.height / y);
+    const double width = fmax(round(scale * x), 1), height = fmax(round(scale * y), 1);
+    return (Rect){round(room.x + (room.width - width) / 2),
+                  round(room.y + (room.height - height) / 2), width, height};
+}
+
+static ShortText part_label(const FieldMap *map, Panel panel) {
+    ShortText label;
+    snprintf(label.text, sizeof label.text, panel.is_real_part ? "Re %s" : "|%s|", map->label);
+    return label;
+}
+
+static bool is_reliable(const Maps *maps, Panel panel) {
+    return result_column(maps->result, "reliable")->values[panel.row] != 0;
+}
+
+// "|Ez| (V/m) at 1.55 µm", and in a volume ", z = 0 m"
+static const char *describe(const Maps *maps, Panel panel, const char *what, char text[256]) {
+    const Column *spectral = spectral_column(maps->result);
+    const bool volume = lattice_is_3d(&maps->grid->lattice);
+    snprintf(text, 256, "%s at %s%s%s%s", what,
+             value_text(spectral->values[panel.row], spectral->unit, 4).text, volume ? ", " : "",
+             volume ? slice_text(maps->slice).text : "",
+             is_reliable(maps, panel) ? "" : ", not reliable");
+    return text;
+}
+
+static void draw_labels(const Maps *maps, Panel panel, const Axes *axes, const Ruler *bar) {
+    const Figure *figure = axes->figure;
+    TextStyle style = figure_text(figure, ALIGN_CENTER);
+    style.color = is_reliable(maps, panel) ? style.color : figure->theme->alarm;
+    char heading[256];
+    canvas_text(figure->canvas, axes->area.x + axes->area.width / 2, axes_heading_y(axes), style,
+                describe(maps, panel, bar->title, heading));
+    axes_draw_frame(axes, true);
+    axes_draw_y_title(axes);
+}
+
+static bool draw_panel(Maps *maps, const Figure *figure, Panel panel) {
+    const Rect area = fitted_area(maps, figure);
+    const size_t count = (size_t)(area.width * area.height);
+    float *values = pool_allocate(&maps->pool, count, sizeof *values);
+    Image image = {(int)area.width, (int)area.height,
+                   pool_allocate(&maps->pool, count, sizeof *image.pixels)};
+    if (maps->pool.failed) {
+        return false;
+    }
+    const FieldMap *map = map_of(maps, panel);
+    sample_pixels(map, panel, &image, values);
+    const Levels levels = levels_of(values, count, range_has_near_fields(maps->scenario));
+    const double range = maps->range > 0 ? maps->range : levels.range;
+    const Colormap two_sided = figure->theme == &dark_theme ? COLORMAP_NIGHT : COLORMAP_DAY;
+    Palette palette;
+    palette_build(panel.is_real_part ? &(View){.field = VIEW_EZ, .colormap = two_sided}
+                                     : &(View){.field = VIEW_INTENSITY},
+                  &palette);
+    palette_apply(&palette, range, values, count, image.pixels);
+    paint_image(figure->canvas, &image, area);
+
+    const double x_room = area.width / figure->font / X_TICK_ROOM;
+    const double y_room = area.height / figure->font / Y_TICK_ROOM / 1.3;
+    const Axes axes = {figure, area,
+                       ruler_create(axis_name(maps, AXIS_X), "m", maps->extent[AXIS_X], x_room),
+                       ruler_create(axis_name(maps, AXIS_Y), "m", maps->extent[AXIS_Y], y_room)};
+    const Ruler bar = ruler_create(part_label(map, panel).text, map->unit,
+                                   (Interval){palette.centered ? -range : 0, range}, y_room);
+    const bool outlined = draw_outlines(maps, &axes, palette.theme);
+    draw_color_bar(&axes, &palette, &bar, levels.peak);
+    draw_labels(maps, panel, &axes, &bar);
+    return outlined;
+}
+
+static Figure tile_of(const Figure *figure, size_t index, size_t columns, size_t count) {
+    const size_t rows = (count + columns - 1) / columns, row = index / columns;
+    const double width = 1 / (double)columns, height = 1 / (double)rows;
+    Figure smaller = *figure;
+    smaller.font *= count > 1 ? 0.8 : 1;
+    return figure_part(
+        &smaller, (Rect){(double)(index % columns) * width, (double)row * height, width, height});
+}
+
+// In as many columns as make the maps largest.
+static bool draw_panels(Maps *maps, const Figure *figure, const Panel *panels, size_t count) {
+    size_t best = 1;
+    double largest = 0;
+    for (size_t columns = 1; columns <= count; columns++) {
+        const Figure tile = tile_of(figure, 0, columns, count);
+        const double width = fitted_area(maps, &tile).width;
+        best = width > largest ? columns : best;
+        largest = fmax(largest, width);
+    }
+    bool drawn = true;
+    for (size_t k = 0; drawn && k < count; k++) {
+        const Figure tile = tile_of(figure, k, best, count);
+        drawn = draw_panel(maps, &tile, panels[k]);
+    }
+    return drawn;
+}
+
+// Along the middle of the map's longer side.
+static bool draw_profiles(Maps *maps, const Figure *figure, const Panel *panels, size_t count) {
+    const Axis axis =
+        length(maps->extent[AXIS_X]) >= length(maps->extent[AXIS_Y]) ? AXIS_X : AXIS_Y;
+    const Numbers positions = maps->map->positions[axis];
+    double *values = pool_allocate(&maps->pool, count * positions.count, sizeof *values);
+    if (values == NULL) {
+        return false;
+    }
+    char labels[MOST_PANELS][256];
+    Chart chart = {.x_axis = {axis_name(maps, axis), "m", NULL},
+                   .y_axis = {maps->map->label, maps->map->unit,
+                              &(Interval){panels[0].is_real_part ? -maps->range : 0, maps->range}},
+                   .count = positions.count,
+                   .x = positions.values,
+                   .curve_count = count};
+    for (size_t k = 0; k < count; k++, values += positions.count) {
+        double share[] = {0.5, 0.5};
+        for (size_t point = 0; point < positions.count; point++) {
+            share[axis] = (double)point / fmax((double)positions.count - 1, 1);
+            values[point] = value_at(maps->map, panels[k], share);
+        }
+        const ShortText part = part_label(maps->map, panels[k]);
+        chart.curves[k] =
+            (Curve){.label = describe(maps, panels[k], part.text, labels[k]), .values = values};
+    }
+    chart_draw(figure, &chart);
+    return true;
+}
+
+static size_t choose_panels(const Figure *figure, size_t frequencies, Panel *panels) {
+    if (frequencies == 1 && !figure_is_small(figure)) {
+        panels[0] = (Panel){0, true};
+        panels[1] = (Panel){0, false};
+        return 2;
+    }
+    const size_t most = figure_is_small(figure) ? 1 : MOST_PANELS;
+    const size_t count = frequencies < most ? frequencies : most;
+    for (size_t k = 0; k < count; k++) {
+        panels[k] = (Panel){spread_evenly(k, count, frequencies), false};
+    }
+    return count;
+}
+
+// Copies the middle plane across `normal`, and returns the sum of its magnitudes.
+static double copy_plane(const FieldMap *map, size_t rows, Axis normal, double complex *values) {
+    const Numbers *along = map->positions;
+    const size_t strides[] = {1, along[AXIS_X].count, along[AXIS_X].count * along[AXIS_Y].count};
+    const size_t points = strides[AXIS_Z] * along[AXIS_Z].count;
+    const Axis x = slice_axis(normal, AXIS_X), y = slice_axis(normal, AXIS_Y);
+    double sum = 0;
+    for (size_t row = 0; row < rows; row++) {
+        const double complex *plane =
+            &map->values[row * points + along[normal].count / 2 * strides[normal]];
+        for (size_t n = 0; n < along[x].count * along[y].count; n++, values++) {
+            *values = plane[n % along[x].count * strides[x] + n / along[x].count * strides[y]];
+            sum += cabs(*values);
+        }
+    }
+    return sum;
+}
+
+// Across the axis along which the maps are flat, or else as the view is cut.
+static bool cut_volume(Maps *maps, FieldMap *flat) {
+    const Result *result = maps->result;
+    const Numbers *along = result->maps[0].positions;
+    Axis normal = maps->scenario->view.slice_normal;
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+        normal = along[axis].count == 1 ? axis : normal;
+    }
+    const double middle = along[normal].values[along[normal].count / 2];
+    maps->slice = (Slice){normal, fabs(middle) < 1e-6 * maps->grid->cell ? 0 : middle};
+    const Numbers x = along[slice_axis(normal, AXIS_X)], y = along[slice_axis(normal, AXIS_Y)];
+    double strongest = -1;
+    for (const FieldMap *map = result->maps; map <= &result->maps[COMPONENT_EZ]; map++) {
+        double complex *values =
+            pool_allocate(&maps->pool, result->row_count * x.count * y.count, sizeof *values);
+        const double sum = values ? copy_plane(map, result->row_count, normal, values) : -1;
+        if (sum > strongest) {
+            strongest = sum;
+            *flat = (FieldMap){map->name, map->label, map->unit, {x, y}, values};
+        }
+    }
+    return !maps->pool.failed;
+}
+
+// The length of the vector (Ex, Ey), which follows Hz among a TE monitor's maps.
+static bool join_electric(Maps *maps, FieldMap *joined) {
+    const FieldMap *x = &maps->result->maps[1], *y = &maps->result->maps[2];
+    const size_t count =
+        maps->result->row_count * x->positions[AXIS_X].count * x->positions[AXIS_Y].count;
+    *joined = *x;
+    joined->label = "E";
+    joined->values = pool_allocate(&maps->pool, count, sizeof *joined->values);
+    for (size_t k = 0; joined->values != NULL && k < count; k++) {
+        joined->values[k] = hypot(cabs(x->values[k]), cabs(y->values[k]));
+    }
+    maps->magnitudes = joined;
+    return joined->values != NULL;
+}
+
+// `flat` and `electric` take the maps that are shown. Free the pool whatever the outcome.
+static bool open_maps(Maps *maps, FieldMap *flat, FieldMap *electric) {
+    *flat = maps->result->maps[0];
+    maps->map = maps->magnitudes = flat;
+    maps->slice = (Slice){AXIS_Z, 0};
+    if ((lattice_is_3d(&maps->grid->lattice) && !cut_volume(maps, flat)) ||
+        (maps->grid->polarization == POLARIZATION_TE && !join_electric(maps, electric))) {
+        return false;
+    }
+    for (Axis axis = AXIS_X; axis < AXES_2D; axis++) {
+        const Numbers positions = flat->positions[axis];
+        maps->extent[axis] = (Interval){positions.values[0], positions.values[positions.count - 1]};
+    }
+    return true;
+}
+
+static bool draw_maps(Maps maps, const Figure *figure, const Panel *panels, size_t count) {
+    FieldMap flat, electric;
+    bool drawn = open_maps(&maps, &flat, &electric);
+    const double x = length(maps.extent[AXIS_X]), y = length(maps.extent[AXIS_Y]);
+    drawn = drawn && (fmax(x, y) < MOST_ELONGATION * fmin(x, y)
+                          ? draw_panels(&maps, figure, panels, count)
+                          : draw_profiles(&maps, figure, panels, count));
+    pool_free(&maps.pool);
+    return drawn;
+}
+
+bool plot_maps(const Figure *figure, const Result *result, const Scenario *scenario,
+               const Grid *grid) {
+    Panel panels[MOST_PANELS];
+    const size_t count = choose_panels(figure, result->row_count, panels);
+    return draw_maps((Maps){.result = result, .scenario = scenario, .grid = grid}, figure, panels,
+                     count);
+}
+
+static Panel panel_of_still(const Still *still) {
+    return (Panel){still->result->row_count / 2, still->scenario->view.field < VIEW_INTENSITY};
+}
+
+static Maps maps_of_still(const Still *still) {
+    return (Maps){.result = still->result,
+                  .scenario = still->scenario,
+                  .grid = still->grid,
+                  .range = still->range};
+}
+
+bool plot_still(const Figure *figure, const Still *still) {
+    const Panel panel = panel_of_still(still);
+    return draw_maps(maps_of_still(still), figure, &panel, 1);
+}
+
+bool still_widen_range(Still *still) {
+    const Image image = {.width = RANGE_SAMPLES, .height = RANGE_SAMPLES};
+    const size_t count = (size_t)RANGE_SAMPLES * RANGE_SAMPLES;
+    Maps maps = maps_of_still(still);
+    FieldMap flat, electric;
+    float *values = pool_allocate(&maps.pool, count, sizeof *values);
+    const bool is_open = values && open_maps(&maps, &flat, &electric);
+    if (is_open) {
+        const Panel panel = panel_of_still(still);
+        sample_pixels(map_of(&maps, panel), panel, &image, values);
+        const Levels levels = levels_of(values, count, range_has_near_fields(still->scenario));
+        still->range = fmax(still->range, fmin(levels.range, levels.peak));
+    }
+    pool_free(&maps.pool);
+    return is_open;
+}
