@@ -161,6 +161,22 @@ static bool ends_at_slant(const Viewpoint *viewpoint, const double place[AXES_3D
     return slanted;
 }
 
+// Whether an edge that the scenery leaves open has been closed, as for a thin wall.
+static bool is_sealed(const Interpolator *interpolator, Site site) {
+    const Grid *grid = interpolator->scenery->grid;
+    return site_wrap(&grid->lattice, &site) && wall_gain(grid, site) != 0 &&
+           site_gain(interpolator->media, site) == 0;
+}
+
+// Of a site in the point's sight that the grid has given to a conductor.
+static SiteView view_of_closed(const Viewpoint *viewpoint, bool electric) {
+    if (electric && !viewpoint->on_line && ends_at_slant(viewpoint, viewpoint->at)) {
+        return (SiteView){.kind = SITE_HIDDEN, .slanted = true};
+    }
+    const bool faces = viewpoint->to_conductor[SIDE_LOW] + viewpoint->to_conductor[SIDE_HIGH] > 0;
+    return (SiteView){.kind = faces ? SITE_SHIELDED : SITE_SHORTED};
+}
+
 SiteView site_view(const Viewpoint *viewpoint, Site site) {
     Interpolator *interpolator = viewpoint->interpolator;
     const Grid *grid = grid_of(viewpoint);
@@ -186,11 +202,9 @@ SiteView site_view(const Viewpoint *viewpoint, Site site) {
                                             : SITE_SHIELDED,
                           .slanted = slanted && !vanishes};
     }
-    if (mixture.count == 0 || mixture.closed == 1) {
-        return (SiteView){
-            .kind = viewpoint->to_conductor[SIDE_LOW] + viewpoint->to_conductor[SIDE_HIGH] > 0
-                        ? SITE_SHIELDED
-                        : SITE_SHORTED};
+    if (mixture.count == 0 || mixture.closed == 1 ||
+        (electric && !viewpoint->on_line && is_sealed(interpolator, site))) {
+        return view_of_closed(viewpoint, electric);
     }
     SiteView view = view_through_dielectrics(viewpoint, &mixture);
     if (cut && electric) {

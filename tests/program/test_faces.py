@@ -4,6 +4,7 @@ import exact
 import exact_faces
 import numpy as np
 import pytest
+from PIL import Image
 
 FREQUENCY = 5e8
 OMEGA_EPS = 2 * np.pi * FREQUENCY * exact.EPS0
@@ -134,6 +135,25 @@ def test_a_point_on_a_curve_is_outside_it(fdtd, material, epsilon, tolerance, sh
         [exact_faces.rod_near_field(FREQUENCY, 0.0785, epsilon, p / 1e3) for p in points]
     )
     assert np.abs(found) == pytest.approx(wanted, abs=tolerance * wanted.max())
+
+
+def test_a_point_on_a_slanted_image_of_a_conductor_has_a_field(fdtd, tmp_path):
+    """A sheet that a wave meets edge-on, with E across it, leaves that wave as it is."""
+    Image.fromarray(np.uint8([[255], [0], [255]])).save(tmp_path / "strip.png")
+    points = (np.linspace(-40, 40, 9) + 6j) * np.exp(1j * np.radians(30))
+    run = fdtd(f"""
+        [domain]\nsize = 300, 300 mm\ncell = 5 mm\npolarization = te
+        [run]\ndecay = 1e-6
+        [shape strip]\ntype = image\nfile = strip.png\nsize = 260, 36 mm\nangle = 30
+        material = pec
+        [source a]\ntype = plane\nangle = 30\n{PULSE}
+        {probes(f"{p.real}, {p.imag}" for p in points)}
+    """)
+    found = np.hypot(
+        *(abs(np.ravel([run.phasors(f"p{k}", e) for k in range(9)])) for e in ("ex", "ey"))
+    )
+    # The image is a staircase, whose steps make the field swing.
+    assert found == pytest.approx(np.ones(9), abs=0.35)
 
 
 def test_a_point_typed_to_four_digits_lies_on_a_slanted_conductor(fdtd):
