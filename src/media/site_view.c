@@ -164,8 +164,8 @@ static bool ends_at_slant(const Viewpoint *viewpoint, const double place[AXES_3D
 // Whether an edge that the scenery leaves open has been closed, as for a thin wall.
 static bool is_sealed(const Interpolator *interpolator, Site site) {
     const Grid *grid = interpolator->scenery->grid;
-    return site_wrap(&grid->lattice, &site) && wall_gain(grid, site) != 0 &&
-           site_gain(interpolator->media, site) == 0;
+    return site_wrap(&grid->lattice, &site) && wall_factor(grid, site) != 0 &&
+           site_inverse_material(interpolator->media, site) == 0;
 }
 
 // Of a site in the point's sight that the grid has given to a conductor.
