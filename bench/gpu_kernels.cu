@@ -70,7 +70,7 @@ Status bench_index_maps(const Trial *trial, Report *report) {
     const int64_t n = trial->cells, count = n * n * n;
     const double copy_seconds = 2.0 * sizeof(Real) * (double)count / gpu_copy_bandwidth();
     Device device(0);
-    Subject cube = {};
+    FieldView cube = {};
     const Lattice lattice = cube.problem.lattice = {{n, n, n}, n, {}};
     Real *from = cube.state.array[SLOT_HX] = upload_labels(device, count);
     bool right = true;
@@ -113,7 +113,7 @@ Status bench_picture(const Trial *trial, Report *report) {
     }
     const double bandwidth = gpu_copy_bandwidth(), side = (double)n, pixel = side / HEIGHT;
     Device device(0);
-    Subject plane = {};
+    FieldView plane = {};
     plane.problem.lattice = {{n, n}, n, {}};
     plane.state.array[SLOT_EZ] = const_cast<Real *>(device.upload(flux.data(), flux.size()));
     plane.problem.inverse_material[SLOT_EZ] =

@@ -10,11 +10,11 @@ typedef struct {
     Problem problem;
     State state;
     const Real *average;
-} Subject;
+} FieldView;
 
-SHARED_INLINE Real cell_shown(const Subject *subject, Show show, Slot slot, int64_t at) {
-    const Problem *problem = &subject->problem;
-    const State *state = &subject->state;
+SHARED_INLINE Real cell_shown(const FieldView *view, Show show, Slot slot, int64_t at) {
+    const Problem *problem = &view->problem;
+    const State *state = &view->state;
     if (show == SHOW_FIELD) {
         return field_at(problem, state, slot, at);
     }
@@ -22,7 +22,7 @@ SHARED_INLINE Real cell_shown(const Subject *subject, Show show, Slot slot, int6
         return (Real)cell_energy(problem, state, at);
     }
     if (show == SHOW_AVERAGE) {
-        return subject->average ? subject->average[at] : 0;
+        return view->average ? view->average[at] : 0;
     }
     const Real inverse_material = coefficient_at(problem->inverse_material[slot], at);
     const Real lossless = (1 + coefficient_at(problem->loss_factor[slot], at)) / 2;
@@ -48,8 +48,8 @@ SHARED_INLINE Excerpt slice_excerpt(const PictureRequest *request) {
 }
 
 // Makes the values of slice_excerpt a plane, and the request one for a picture of all of it.
-SHARED_INLINE void show_slice(Real *values, Subject *subject, PictureRequest *request) {
-    Lattice *lattice = &subject->problem.lattice;
+SHARED_INLINE void show_slice(Real *values, FieldView *view, PictureRequest *request) {
+    Lattice *lattice = &view->problem.lattice;
     for (int axis = 0; axis < AXES_2D; axis++) {
         const int64_t shift = request->region.from[axis];
         request->region.from[axis] = 0;
@@ -60,16 +60,15 @@ SHARED_INLINE void show_slice(Real *values, Subject *subject, PictureRequest *re
     }
     lattice->count[AXIS_Z] = 0;
     lattice->pitch = lattice->count[AXIS_X];
-    subject->problem.inverse_material[SLOT_HX] = NULL;
-    subject->state.array[SLOT_HX] = values;
+    view->problem.inverse_material[SLOT_HX] = NULL;
+    view->state.array[SLOT_HX] = values;
     request->show = SHOW_FIELD;
     request->slot = SLOT_HX;
     request->scale = 1;
 }
 
-SHARED_INLINE Real excerpt_value(const Subject *subject, const Excerpt *excerpt, int64_t at) {
-    return unsigned_zero((Real)excerpt->scale *
-                         cell_shown(subject, excerpt->show, excerpt->slot, at));
+SHARED_INLINE Real excerpt_value(const FieldView *view, const Excerpt *excerpt, int64_t at) {
+    return unsigned_zero((Real)excerpt->scale * cell_shown(view, excerpt->show, excerpt->slot, at));
 }
 
 // How far an excerpt's values lie apart along each axis.

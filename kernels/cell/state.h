@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cell/cell.h"
+#include "cell/index_maps.h"
 #include "core/backend.h"
 
 // Indexed by StateArray. The Fourier sums exist once, and so stand apart.
@@ -17,24 +18,38 @@ SHARED_INLINE int64_t cell_index(const Problem *problem, int64_t i, int64_t j) {
     return j * problem->lattice.pitch + i;
 }
 
-// Which of the layers' indices along an axis this is, or -1 outside the layers.
-SHARED_INLINE int64_t layer_depth(const CpmlAxis *stretch, int64_t index) {
-    return index < stretch->low     ? index
-           : index >= stretch->high ? index - stretch->high + stretch->low
-                                    : -1;
+SHARED_INLINE int64_t place_index(const Problem *problem, Triple place) {
+    return lattice_element(&problem->lattice, place.at[AXIS_X], place.at[AXIS_Y], place.at[AXIS_Z]);
 }
 
-// Where cell (i, j) of a plane lies in the psi arrays of an axis, or -1 outside that axis's layers.
-SHARED_INLINE int64_t psi_index(const Problem *problem, Axis axis, int64_t i, int64_t j) {
-    const int64_t depth = layer_depth(&problem->stretch[axis], axis == AXIS_X ? i : j);
-    if (depth < 0) {
-        return -1;
-    }
-    return axis == AXIS_X ? j * cpml_thickness(problem, AXIS_X) + depth
-                          : cell_index(problem, i, depth);
+// Which of the CPML's indices along an axis this is, or -1 outside the CPML.
+SHARED_INLINE int64_t layer_depth(const CpmlAxis *cpml, int64_t index) {
+    return index < cpml->low ? index : index >= cpml->high ? index - cpml->high + cpml->low : -1;
 }
 
-SHARED_INLINE int64_t site_index(const Problem *problem, Site site) {
+// Where a cell lies in the first component of an axis's psi arrays, or -1 outside that axis's CPML.
+SHARED_INLINE int64_t psi_index(const Problem *problem, Axis axis, int64_t i, int64_t j,
+                                int64_t k) {
+    Triple place = {{i, j, k}};
+    place.at[axis] = layer_depth(&problem->stretch[axis], place.at[axis]);
+    const Lattice layers = psi_lattice(problem, axis);
+    return place.at[axis] < 0
+               ? -1
+               : lattice_element(&layers, place.at[AXIS_X], place.at[AXIS_Y], place.at[AXIS_Z]);
+}
+
+// The psi of the difference along an axis in a slot's update, or NULL outside that axis's CPML.
+SHARED_INLINE Real *psi_at(const Problem *problem, const State *state, Slot slot, Axis axis,
+                           Triple place) {
+    const int64_t at =
+        psi_index(problem, axis, place.at[AXIS_X], place.at[AXIS_Y], place.at[AXIS_Z]);
+    const bool second = lattice_is_3d(&problem->lattice) && slot_axis(slot) != next_axis(axis);
+    return at < 0 ? NULL
+                  : state_psi(state, axis, slot_phase(slot)) + at +
+                        (second ? psi_length(problem, axis) : 0);
+}
+
+SHARED_INLINE int64_t site_offset(const Problem *problem, Site site) {
     return lattice_element(&problem->lattice, site.i, site.j, site.k);
 }
 

@@ -122,8 +122,8 @@ static void take_pass(Cpu *cpu, const Batch *batch, int64_t done, int steps) {
     cpu->spare = pass.in;
 }
 
-static Subject subject_of(const Cpu *cpu) {
-    return (Subject){*cpu->problem, cpu->state, cpu->average};
+static FieldView view_of(const Cpu *cpu) {
+    return (FieldView){*cpu->problem, cpu->state, cpu->average};
 }
 
 static Status advance(Backend *backend, const Batch *batch, Report *report) {
@@ -143,8 +143,8 @@ static Status advance(Backend *backend, const Batch *batch, Report *report) {
         }
     }
     cpu_dft_flush(folds, dft_phases);
-    const Subject subject = subject_of(cpu);
-    return !batch->energy || cpu_energy(&subject, batch->energy_box, cpu->threads, batch->energy)
+    const FieldView view = view_of(cpu);
+    return !batch->energy || cpu_energy(&view, batch->energy_box, cpu->threads, batch->energy)
                ? STATUS_OK
                : report_out_of_memory(report);
 }
@@ -191,31 +191,61 @@ static Status write_state(Backend *backend, StateRange range, const void *values
     return STATUS_OK;
 }
 
+static Status transfer(Cpu *cpu, Transfer job, Report *report) {
+    if (job.what.kind == VARIABLE_AVERAGE && !allocate_average(cpu)) {
+        return report_out_of_memory(report);
+    }
+    job.problem = *cpu->problem;
+    job.state = cpu->state;
+    job.average = cpu->average;
+    cpu_transfer(job, cpu->threads);
+    return STATUS_OK;
+}
+
+static Status pack(Backend *backend, const StateBox *wanted, Real *values, Report *report) {
+    return transfer((Cpu *)backend, (Transfer){.what = *wanted, .values = values}, report);
+}
+
+static Status unpack(Backend *backend, const StateBox *given, const Real *values, Report *report) {
+    const Transfer job = {.what = *given, .values = (Real *)values, .unpack = true};
+    return transfer((Cpu *)backend, job, report);
+}
+
 static Status average(Backend *backend, Phase phase, Real weight, Report *report) {
     Cpu *cpu = (Cpu *)backend;
     if (!allocate_average(cpu)) {
         return report_out_of_memory(report);
     }
-    const Subject subject = subject_of(cpu);
-    cpu_average(&subject, phase, weight, cpu->threads, cpu->average);
+    const FieldView view = view_of(cpu);
+    cpu_average(&view, phase, weight, cpu->threads, cpu->average);
     return STATUS_OK;
 }
 
 static Status render(Backend *backend, const PictureRequest *request, float *pixels,
                      Report *report) {
     const Cpu *cpu = (Cpu *)backend;
-    const Subject subject = subject_of(cpu);
-    return cpu_render(&subject, request, cpu->threads, pixels) ? STATUS_OK
-                                                               : report_out_of_memory(report);
+    const FieldView view = view_of(cpu);
+    return cpu_render(&view, request, cpu->threads, pixels) ? STATUS_OK
+                                                            : report_out_of_memory(report);
 }
 
 static Status excerpt(Backend *backend, const Excerpt *wanted, Real *values, Report *report) {
     (void)report;
     const Cpu *cpu = (Cpu *)backend;
-    const Subject subject = subject_of(cpu);
-    cpu_excerpt(&subject, *wanted, cpu->threads, values);
+    const FieldView view = view_of(cpu);
+    cpu_excerpt(&view, *wanted, cpu->threads, values);
     return STATUS_OK;
 }
 
-const BackendCalls cpu_backend = {probe,       create,  advance, advance_together, read_state,
-                                  write_state, average, render,  excerpt,          destroy};
+const BackendCalls cpu_backend = {.probe = probe,
+                                  .create = create,
+                                  .advance = advance,
+                                  .advance_together = advance_together,
+                                  .read = read_state,
+                                  .write = write_state,
+                                  .pack = pack,
+                                  .unpack = unpack,
+                                  .average = average,
+                                  .render = render,
+                                  .excerpt = excerpt,
+                                  .destroy = destroy};

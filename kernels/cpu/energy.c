@@ -6,15 +6,15 @@
 #include "cpu/workers.h"
 
 typedef struct {
-    const Subject *subject;
+    const FieldView *view;
     Box box;
     double *rows;
 } EnergyWork;
 
 // Adds one slot's share of cell_energy.
-SHARED_INLINE void add_slot(const Subject *subject, Slot slot, int64_t at, double *cells) {
-    const Real *flux = subject->state.array[slot] + at,
-               *inverse_material = subject->problem.inverse_material[slot];
+SHARED_INLINE void add_slot(const FieldView *view, Slot slot, int64_t at, double *cells) {
+    const Real *flux = view->state.array[slot] + at,
+               *inverse_material = view->problem.inverse_material[slot];
     if (inverse_material) {
 #pragma omp simd
         for (int c = 0; c < ENERGY_LANES; c++) {
@@ -31,14 +31,14 @@ SHARED_INLINE void add_slot(const Subject *subject, Slot slot, int64_t at, doubl
 SIMD_CLONES static void sum_row(const void *context, int64_t row, int worker) {
     (void)worker;
     const EnergyWork *work = context;
-    const Subject *subject = work->subject;
-    int64_t at = box_row_start(&subject->problem, &work->box, row);
+    const FieldView *view = work->view;
+    int64_t at = box_row_start(&view->problem, &work->box, row);
     const int64_t end = at + box_extent(&work->box, AXIS_X);
     double lanes[ENERGY_LANES] = {0};
     for (; at + ENERGY_LANES <= end; at += ENERGY_LANES) {
         double cells[ENERGY_LANES] = {0};
-        for (Slot slot = SLOT_HX; slot < lattice_slots(&subject->problem.lattice); slot++) {
-            add_slot(subject, slot, at, cells);
+        for (Slot slot = SLOT_HX; slot < lattice_slots(&view->problem.lattice); slot++) {
+            add_slot(view, slot, at, cells);
         }
 #pragma omp simd
         for (int c = 0; c < ENERGY_LANES; c++) {
@@ -46,7 +46,7 @@ SIMD_CLONES static void sum_row(const void *context, int64_t row, int worker) {
         }
     }
     for (int c = 0; at + c < end; c++) {
-        lanes[c] += cell_energy(&subject->problem, &subject->state, at + c);
+        lanes[c] += cell_energy(&view->problem, &view->state, at + c);
     }
     for (int half = ENERGY_LANES / 2; half > 0; half /= 2) {
         for (int c = 0; c < half; c++) {
@@ -56,10 +56,10 @@ SIMD_CLONES static void sum_row(const void *context, int64_t row, int worker) {
     work->rows[row] = lanes[0];
 }
 
-bool cpu_energy(const Subject *subject, Box box, int threads, double *energy) {
-    box = box_solid(&subject->problem.lattice, box);
+bool cpu_energy(const FieldView *view, Box box, int threads, double *energy) {
+    box = box_solid(&view->problem.lattice, box);
     const int64_t count = box_row_count(&box);
-    const EnergyWork work = {subject, box, calloc((size_t)count + 1, sizeof(double))};
+    const EnergyWork work = {view, box, calloc((size_t)count + 1, sizeof(double))};
     if (!work.rows) {
         return false;
     }
@@ -70,7 +70,7 @@ bool cpu_energy(const Subject *subject, Box box, int threads, double *energy) {
 }
 
 typedef struct {
-    const Subject *subject;
+    const FieldView *view;
     Phase phase;
     Real weight;
     Real *average;
@@ -79,18 +79,18 @@ typedef struct {
 SIMD_CLONES static void average_row(const void *context, int64_t row, int worker) {
     (void)worker;
     const AverageWork work = *(const AverageWork *)context;
-    const Subject subject = *work.subject;
-    const int64_t first = cell_index(&subject.problem, 0, row);
+    const FieldView view = *work.view;
+    const int64_t first = cell_index(&view.problem, 0, row);
 #pragma omp simd
-    for (int64_t at = first; at < first + subject.problem.lattice.count[AXIS_X]; at++) {
-        work.average[at] = next_average(&subject.problem, &subject.state, work.phase, at,
-                                        work.average[at], work.weight);
+    for (int64_t at = first; at < first + view.problem.lattice.count[AXIS_X]; at++) {
+        work.average[at] =
+            next_average(&view.problem, &view.state, work.phase, at, work.average[at], work.weight);
     }
 }
 
-void cpu_average(const Subject *subject, Phase phase, Real weight, int threads, Real *average) {
-    const Lattice *lattice = &subject->problem.lattice;
-    AverageWork work = {.subject = subject, .phase = phase, .weight = weight};
+void cpu_average(const FieldView *view, Phase phase, Real weight, int threads, Real *average) {
+    const Lattice *lattice = &view->problem.lattice;
+    AverageWork work = {.view = view, .phase = phase, .weight = weight};
     work.average = average;
     run_jobs(average_row, &work, lattice_rows(lattice),
              workers_for(threads, lattice_length(lattice)));

@@ -3,7 +3,7 @@
 #include "cpu/workers.h"
 
 typedef struct {
-    const Subject *subject;
+    const FieldView *view;
     Excerpt excerpt;
     Triple strides;
     Real *values;
@@ -14,17 +14,17 @@ static void copy_row(const void *context, int64_t row, int worker) {
     const Work *work = context;
     const Excerpt *excerpt = &work->excerpt;
     const int64_t *strides = work->strides.at, height = box_extent(&excerpt->box, AXIS_Y);
-    const int64_t first = box_row_start(&work->subject->problem, &excerpt->box, row);
+    const int64_t first = box_row_start(&work->view->problem, &excerpt->box, row);
     Real *values = work->values + row % height * strides[AXIS_Y] + row / height * strides[AXIS_Z];
     for (int64_t c = 0; c < box_extent(&excerpt->box, AXIS_X); c++) {
-        values[c * strides[AXIS_X]] = excerpt_value(work->subject, excerpt, first + c);
+        values[c * strides[AXIS_X]] = excerpt_value(work->view, excerpt, first + c);
     }
 }
 
-void cpu_excerpt(const Subject *subject, Excerpt excerpt, int threads, Real *values) {
-    const Lattice *lattice = &subject->problem.lattice;
+void cpu_excerpt(const FieldView *view, Excerpt excerpt, int threads, Real *values) {
+    const Lattice *lattice = &view->problem.lattice;
     excerpt.box = box_solid(lattice, excerpt.box);
-    Work work = {.subject = subject, .excerpt = excerpt, .strides = excerpt_strides(&excerpt)};
+    Work work = {.view = view, .excerpt = excerpt, .strides = excerpt_strides(&excerpt)};
     work.values = values;
     run_jobs(copy_row, &work, box_row_count(&excerpt.box),
              workers_for(threads, box_cell_count(lattice, &excerpt.box)));

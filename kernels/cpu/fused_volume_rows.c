@@ -58,8 +58,7 @@ SHARED_INLINE Term term_of(const VolumeRows *rows, Phase phase, Axis axis, int n
     } else if (offset != NO_NEIGHBOUR) {
         term.beside = source_at(rows, slot, at + offset);
     }
-    const int64_t psi = volume_psi_index(problem, axis, axis_after(axis, n), place);
-    term.psi = psi < 0 ? NULL : state_psi(rows->state, axis, phase) + psi;
+    term.psi = psi_at(problem, rows->state, slot_of(phase, axis_after(axis, n)), axis, place);
     return term;
 }
 

@@ -1,9 +1,11 @@
 // What is taken from the whole field between steps. Functions return false if memory ran out.
 #pragma once
 
+#include "cell/pack.h"
 #include "cell/pixel.h"
 
-bool cpu_energy(const Subject *subject, Box box, int threads, double *energy);
-void cpu_average(const Subject *subject, Phase phase, Real weight, int threads, Real *average);
-void cpu_excerpt(const Subject *subject, Excerpt excerpt, int threads, Real *values);
-bool cpu_render(const Subject *subject, const PictureRequest *request, int threads, float *pixels);
+bool cpu_energy(const FieldView *view, Box box, int threads, double *energy);
+void cpu_average(const FieldView *view, Phase phase, Real weight, int threads, Real *average);
+void cpu_excerpt(const FieldView *view, Excerpt excerpt, int threads, Real *values);
+void cpu_transfer(Transfer transfer, int threads);
+bool cpu_render(const FieldView *view, const PictureRequest *request, int threads, float *pixels);

@@ -7,7 +7,7 @@
 #include "cpu/workers.h"
 
 typedef struct {
-    const Subject *subject;
+    const FieldView *view;
     const PictureRequest *request;
     Real *columns; // for each worker, one per column of the region
     float *blocks, *pixels;
@@ -16,12 +16,12 @@ typedef struct {
 
 SHARED_INLINE void reduce_row(const Work *work, Show show, Reduce reduce, int64_t row,
                               Real *columns) {
-    const Subject subject = *work->subject;
+    const FieldView view = *work->view;
     const PictureRequest request = *work->request;
-    const int64_t first = cell_index(&subject.problem, request.region.from[AXIS_X], row);
+    const int64_t first = cell_index(&view.problem, request.region.from[AXIS_X], row);
 #pragma omp simd
     for (int64_t c = 0; c < box_extent(&request.region, AXIS_X); c++) {
-        const Real value = cell_shown(&subject, show, request.slot, first + c);
+        const Real value = cell_shown(&view, show, request.slot, first + c);
         columns[c] = reduced(reduce, columns[c], (Real)request.scale * value);
     }
 }
@@ -74,12 +74,12 @@ static void stretch(const void *context, int64_t row, int worker) {
     }
 }
 
-static bool render_plane(const Subject *subject, const PictureRequest *request, int threads,
+static bool render_plane(const FieldView *view, const PictureRequest *request, int threads,
                          float *pixels) {
     const int64_t rows = block_count(request, AXIS_Y);
     const int workers = workers_for(threads, box_area(&request->region));
     Work work = {
-        .subject = subject,
+        .view = view,
         .request = request,
         .places = malloc((size_t)request->width * sizeof(Between)),
         .columns = malloc((size_t)(workers * box_extent(&request->region, AXIS_X)) * sizeof(Real)),
@@ -102,16 +102,16 @@ static bool render_plane(const Subject *subject, const PictureRequest *request, 
     return allocated;
 }
 
-bool cpu_render(const Subject *subject, const PictureRequest *request, int threads, float *pixels) {
-    if (!lattice_is_3d(&subject->problem.lattice)) {
-        return render_plane(subject, request, threads, pixels);
+bool cpu_render(const FieldView *view, const PictureRequest *request, int threads, float *pixels) {
+    if (!lattice_is_3d(&view->problem.lattice)) {
+        return render_plane(view, request, threads, pixels);
     }
     Real *values = malloc((size_t)box_area(&request->region) * sizeof *values);
     if (!values) {
         return false;
     }
-    cpu_excerpt(subject, slice_excerpt(request), threads, values);
-    Subject slice = *subject;
+    cpu_excerpt(view, slice_excerpt(request), threads, values);
+    FieldView slice = *view;
     PictureRequest whole = *request;
     show_slice(values, &slice, &whole);
     const bool rendered = render_plane(&slice, &whole, threads, pixels);

@@ -1,6 +1,5 @@
 #include "cpu/plain.h"
 
-#include "cell/volume.h"
 #include "cpu/processor.h"
 #include "cpu/workers.h"
 
@@ -11,12 +10,12 @@ typedef struct {
     Real *traces;
 } Step;
 
-typedef void CellUpdate(const PlainGrid *grid, int64_t i, int64_t j);
+typedef void CellUpdate(const PlainGrid *grid, Triple place);
 
 SHARED_INLINE void update_row(CellUpdate *update, const Step *step, int64_t j) {
     const PlainGrid grid = *step->grid;
     for (int64_t i = 0; i < grid.problem.lattice.count[AXIS_X]; i++) {
-        update(&grid, i, j);
+        update(&grid, (Triple){{i, j, 0}});
     }
 }
 
@@ -47,7 +46,7 @@ SIMD_CLONES static void update_volume_row(const void *context, int64_t row, int 
     const int64_t *count = problem->lattice.count;
     for (Triple place = {{0, row % count[AXIS_Y], row / count[AXIS_Y]}};
          place.at[AXIS_X] < count[AXIS_X]; place.at[AXIS_X]++) {
-        volume_update_cell(problem, &step->grid->state, step->phase, place);
+        yee_update_cell(step->grid, step->phase, place);
     }
 }
 

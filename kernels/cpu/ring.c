@@ -172,7 +172,7 @@ static void load_psi(const Ring *ring, Row *row, const State *in, Phase phase, i
     Real *psi_y = row->psi[AXIS_Y][phase] = row_memory(ring, ARRAY_PSI + PHASE_COUNT + phase, y);
     if (row->in_layer) {
         row->layer[phase] = cpml_at(&problem->stretch[AXIS_Y], phase, j);
-        gather(ring, state_psi(in, AXIS_Y, phase) + psi_index(problem, AXIS_Y, 0, j), psi_y);
+        gather(ring, state_psi(in, AXIS_Y, phase) + psi_index(problem, AXIS_Y, 0, j, 0), psi_y);
     }
     const int blocked_width = (int)round_up(ring->width, ROW_BLOCK);
     if (columns->low == 0 && columns->high == blocked_width) {
@@ -184,7 +184,7 @@ static void load_psi(const Ring *ring, Row *row, const State *in, Phase phase, i
         const Strand strand = layer_columns(problem, &ring->tile->window, side);
         if (strand.length > 0) {
             memcpy(psi_x + strand.source - ring->tile->window.from[AXIS_X],
-                   state_psi(in, AXIS_X, phase) + psi_index(problem, AXIS_X, strand.source, j),
+                   state_psi(in, AXIS_X, phase) + psi_index(problem, AXIS_X, strand.source, j, 0),
                    (size_t)strand.length * sizeof(Real));
         }
     }
@@ -195,7 +195,7 @@ void ring_load(Ring *ring, const State *in, int64_t y) {
     const int64_t j = lattice_wrap(&problem->lattice, AXIS_Y, y);
     Row *row = &ring->rows[y & (RING_ROWS - 1)];
     row->features = ring->last_features = row_features(ring, j);
-    row->in_layer = psi_index(problem, AXIS_Y, 0, j) >= 0;
+    row->in_layer = psi_index(problem, AXIS_Y, 0, j, 0) >= 0;
     for (Slot slot = SLOT_HX; slot < SLOTS_2D; slot++) {
         load_slot(ring, row, in, slot, y, cell_index(problem, 0, j));
     }
@@ -227,14 +227,14 @@ void ring_store(const Ring *ring, const State *out, int64_t y) {
     for (Phase phase = PHASE_H; phase < PHASE_COUNT; phase++) {
         if (row->in_layer) {
             scatter(ring, row->psi[AXIS_Y][phase], all,
-                    state_psi(out, AXIS_Y, phase) + psi_index(problem, AXIS_Y, all.source, y));
+                    state_psi(out, AXIS_Y, phase) + psi_index(problem, AXIS_Y, all.source, y, 0));
         }
         for (int side = 0; side < 2; side++) {
             const Strand strand = layer_columns(problem, owned, side);
             if (strand.length > 0) {
                 scatter(ring, row->psi[AXIS_X][phase], strand,
                         state_psi(out, AXIS_X, phase) +
-                            psi_index(problem, AXIS_X, strand.source, y));
+                            psi_index(problem, AXIS_X, strand.source, y, 0));
             }
         }
     }

@@ -45,7 +45,7 @@ SIMD_CLONES static void apply_span(const SkewPass *pass, SpanKind kind, const Sp
             plain_probe(grid, span->index);
     } else {
         const State *state = &grid->state;
-        const int64_t at = site_index(problem, span->site);
+        const int64_t at = site_offset(problem, span->site);
         const PoleRun *run = &problem->runs[span->index];
         const PoleState poles = {state->array[STATE_POLES] + run->first_state, (size_t)run->length};
         cpu_poles_advance(problem, problem->media[run->medium], state->array[slot] + at,

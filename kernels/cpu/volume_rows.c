@@ -40,6 +40,7 @@ void volume_rows_create(VolumeRows *rows, const Problem *problem, const State *s
     const size_t length = (size_t)problem->lattice.pitch;
     *rows = (VolumeRows){.problem = problem,
                          .state = state,
+                         .grid = {*problem, *state, NULL},
                          .zeros = pool_allocate(pool, length, sizeof(Real)),
                          .ones = filled_row(problem, pool_allocate(pool, length, sizeof(Real)), 1)};
     for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
@@ -73,8 +74,8 @@ SHARED_INLINE Term term_at(const VolumeRows *rows, Phase phase, Axis component, 
                  .upper_inverse = forward ? inverse_there : inverse_here,
                  .lower_inverse = forward ? inverse_here : inverse_there,
                  .has_material = inverse_materials};
-    const int64_t psi = volume_psi_index(problem, axis, component, place);
-    if (psi >= 0) {
+    term.psi = psi_at(problem, rows->state, slot_of(phase, component), axis, place);
+    if (term.psi) {
         const int64_t layer =
             axis == AXIS_X
                 ? place.at[AXIS_X]
@@ -82,7 +83,6 @@ SHARED_INLINE Term term_at(const VolumeRows *rows, Phase phase, Axis component, 
         term.decay = rows->decay[axis][phase] + layer;
         term.drive = rows->drive[axis][phase] + layer;
         term.scale = rows->scale[axis][phase] + layer;
-        term.psi = state_psi(rows->state, axis, phase) + psi;
     }
     return term;
 }
@@ -145,8 +145,8 @@ SHARED_INLINE void advance_row(const VolumeRows *rows, Phase phase, int64_t j, i
         advance_stretch(rows, phase, AXIS_Z, (Triple){{i, j, k}}, end);
     }
     const Triple edge = {{phase == PHASE_H ? count - 1 : 0, j, k}};
-    volume_update(problem, rows->state, phase, AXIS_Y, edge);
-    volume_update(problem, rows->state, phase, AXIS_Z, edge);
+    yee_update(&rows->grid, slot_of(phase, AXIS_Y), edge);
+    yee_update(&rows->grid, slot_of(phase, AXIS_Z), edge);
 }
 
 SIMD_CLONES void volume_row_advance(const VolumeRows *rows, Phase phase, int64_t j, int64_t k) {

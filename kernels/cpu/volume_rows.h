@@ -1,12 +1,13 @@
 // The SIMD loops of a volume. Each advances one row by half a step, in place.
 #pragma once
 
-#include "cell/volume.h"
+#include "cell/yee.h"
 #include "core/pool.h"
 
 typedef struct {
     const Problem *problem;
     const State *state;
+    PlainGrid grid;           // of both
     const Real *zeros, *ones; // a row of each
     // Along y and z, a row of equal values for each index in the layers, so that one loop serves
     // all axes.

@@ -74,26 +74,57 @@ Status write_state(Backend *backend, StateRange range, const void *values, Repor
     return gpu.device.finish(report);
 }
 
+// With room for the values in the GPU's memory.
+Transfer transfer_of(Gpu &gpu, const StateBox &what, bool unpack) {
+    const Problem &problem = gpu.view.problem;
+    return {problem,
+            gpu.view.state,
+            what.kind == VARIABLE_AVERAGE ? gpu.average_array() : nullptr,
+            what,
+            gpu.device.reserve(gpu.excerpt, box_cell_count(&problem.lattice, &what.box)),
+            unpack};
+}
+
+size_t bytes_of(const Transfer &transfer) {
+    return box_cell_count(&transfer.problem.lattice, &transfer.what.box) * sizeof(Real);
+}
+
+Status pack(Backend *backend, const StateBox *wanted, Real *values, Report *report) {
+    Gpu &gpu = selected(backend);
+    const Transfer transfer = transfer_of(gpu, *wanted, false);
+    launch_transfer(gpu.device, transfer);
+    gpu.device.copy_out(values, transfer.values, bytes_of(transfer));
+    return gpu.device.finish(report);
+}
+
+Status unpack(Backend *backend, const StateBox *given, const Real *values, Report *report) {
+    Gpu &gpu = selected(backend);
+    const Transfer transfer = transfer_of(gpu, *given, true);
+    gpu.device.copy_in(transfer.values, values, bytes_of(transfer));
+    launch_transfer(gpu.device, transfer);
+    return gpu.device.finish(report);
+}
+
 Status average(Backend *backend, Phase phase, Real weight, Report *report) {
     Gpu &gpu = selected(backend);
-    launch_average(gpu.device, gpu.subject, phase, weight, gpu.average_array());
+    launch_average(gpu.device, gpu.view, phase, weight, gpu.average_array());
     return gpu.device.finish(report);
 }
 
 Status render(Backend *backend, const PictureRequest *wanted, float *pixels, Report *report) {
     Gpu &gpu = selected(backend);
     Device &device = gpu.device;
-    Subject subject = gpu.subject;
+    FieldView view = gpu.view;
     PictureRequest request = *wanted;
-    if (lattice_is_3d(&subject.problem.lattice)) {
+    if (lattice_is_3d(&view.problem.lattice)) {
         Real *slice = device.reserve(gpu.excerpt, box_area(&request.region));
-        launch_excerpt(device, subject, slice_excerpt(&request), slice);
-        show_slice(slice, &subject, &request);
+        launch_excerpt(device, view, slice_excerpt(&request), slice);
+        show_slice(slice, &view, &request);
     }
     const size_t pixel_count = (size_t)request.width * request.height;
     float *blocks =
         device.reserve(gpu.blocks, block_count(&request, AXIS_X) * block_count(&request, AXIS_Y));
-    launch_coarsening(device, subject, request, blocks);
+    launch_coarsening(device, view, request, blocks);
     launch_rotation(device, request, blocks, device.reserve(gpu.pixels, pixel_count));
     device.copy_out(pixels, gpu.pixels.elements, pixel_count * sizeof(float));
     return device.finish(report);
@@ -101,8 +132,8 @@ Status render(Backend *backend, const PictureRequest *wanted, float *pixels, Rep
 
 Status excerpt(Backend *backend, const Excerpt *wanted, Real *values, Report *report) {
     Gpu &gpu = selected(backend);
-    const size_t count = box_cell_count(&gpu.subject.problem.lattice, &wanted->box);
-    launch_excerpt(gpu.device, gpu.subject, *wanted, gpu.device.reserve(gpu.excerpt, count));
+    const size_t count = box_cell_count(&gpu.view.problem.lattice, &wanted->box);
+    launch_excerpt(gpu.device, gpu.view, *wanted, gpu.device.reserve(gpu.excerpt, count));
     gpu.device.copy_out(values, gpu.excerpt.elements, count * sizeof(Real));
     return gpu.device.finish(report);
 }
@@ -113,8 +144,18 @@ void destroy(Backend *backend) {
 
 } // namespace
 
-const BackendCalls cuda_backend = {probe,       create,  advance, advance_together, read_state,
-                                   write_state, average, render,  excerpt,          destroy};
+const BackendCalls cuda_backend = {.probe = probe,
+                                   .create = create,
+                                   .advance = advance,
+                                   .advance_together = advance_together,
+                                   .read = read_state,
+                                   .write = write_state,
+                                   .pack = pack,
+                                   .unpack = unpack,
+                                   .average = average,
+                                   .render = render,
+                                   .excerpt = excerpt,
+                                   .destroy = destroy};
 
 int cuda_device_count(void) {
     int count = 0;

@@ -54,8 +54,14 @@ void *Device::allocate_zeroed(size_t bytes) {
     if (failed()) {
         return nullptr;
     }
-    check(cudaMemsetAsync(*slot, 0, bytes, cudaStreamPerThread));
+    clear(*slot, bytes);
     return *slot;
+}
+
+void Device::clear(void *memory, size_t bytes) {
+    if (!failed() && bytes > 0) {
+        check(cudaMemsetAsync(memory, 0, bytes, cudaStreamPerThread));
+    }
 }
 
 void Device::release(void *memory) {

@@ -8,9 +8,10 @@
 #include <cstdlib>
 
 extern "C" {
+#include "cell/pack.h"
 #include "cell/pixel.h"
 #include "cell/plain.h"
-#include "cell/volume.h"
+#include "cell/yee.h"
 #include "plan/bricks.h"
 #include "plan/dft.h"
 #include "plan/footprint.h"
@@ -76,6 +77,7 @@ class Device {
         buffer = {};
     }
 
+    void clear(void *memory, size_t bytes);
     void copy_in(void *to, const void *host, size_t bytes);
     void copy_out(void *host, const void *from, size_t bytes);
 

@@ -5,12 +5,12 @@ namespace {
 
 constexpr int64_t MOST_FREQUENCY_GROUPS = 32;
 
-__global__ void take_samples(const __grid_constant__ Subject subject, const DftJob *jobs,
+__global__ void take_samples(const __grid_constant__ FieldView view, const DftJob *jobs,
                              Real *row) {
     const DftJob &job = jobs[blockIdx.x];
     const int64_t cell = job.from + threadIdx.x;
     if (cell < job.to) {
-        row[job.first_sample + cell] = job_sample(&subject.problem, &subject.state, &job, cell);
+        row[job.first_sample + cell] = job_sample(&view.problem, &view.state, &job, cell);
     }
 }
 
@@ -33,8 +33,8 @@ __global__ void accumulate_samples(DftPlan plan, const Real *samples, int row_co
 
 } // namespace
 
-void launch_sampling(Device &device, const Subject &subject, const DftPlan &plan, Real *row) {
-    device.launch(take_samples, (unsigned)plan.job_count, DFT_JOB_CELLS, subject, plan.jobs, row);
+void launch_sampling(Device &device, const FieldView &view, const DftPlan &plan, Real *row) {
+    device.launch(take_samples, (unsigned)plan.job_count, DFT_JOB_CELLS, view, plan.jobs, row);
 }
 
 void launch_dft_accumulation(Device &device, const Problem &problem, const DftPlan &plan,

@@ -11,12 +11,12 @@ __global__ void sum_rows(const __grid_constant__ JobRows<EnergyJob> runs) {
     if (row >= box_row_count(&box)) {
         return;
     }
-    const Subject &subject = *runs.mine().subject;
-    const int64_t first = box_row_start(&subject.problem, &box, row);
+    const FieldView &view = *runs.mine().view;
+    const int64_t first = box_row_start(&view.problem, &box, row);
     double sum = 0;
 #pragma unroll 4
     for (int64_t c = lane; c < box_extent(&box, AXIS_X); c += WARP_LANES) {
-        sum += cell_energy(&subject.problem, &subject.state, first + c);
+        sum += cell_energy(&view.problem, &view.state, first + c);
     }
     for (int half = WARP_LANES / 2; half > 0; half /= 2) {
         sum += __shfl_down_sync(WHOLE_WARP, sum, half);
@@ -26,13 +26,12 @@ __global__ void sum_rows(const __grid_constant__ JobRows<EnergyJob> runs) {
     }
 }
 
-__global__ void gather_average(const __grid_constant__ Subject subject, Phase phase, Real weight,
+__global__ void gather_average(const __grid_constant__ FieldView view, Phase phase, Real weight,
                                Real *average) {
-    const Lattice &lattice = subject.problem.lattice;
+    const Lattice &lattice = view.problem.lattice;
     for_my_cells(lattice.count[AXIS_X], lattice_rows(&lattice), [&](int64_t i, int64_t j) {
-        const int64_t at = cell_index(&subject.problem, i, j);
-        average[at] =
-            next_average(&subject.problem, &subject.state, phase, at, average[at], weight);
+        const int64_t at = cell_index(&view.problem, i, j);
+        average[at] = next_average(&view.problem, &view.state, phase, at, average[at], weight);
     });
 }
 
@@ -42,9 +41,9 @@ void launch_row_energies(Device &device, const EnergyJob *jobs, size_t count) {
     launch_jobs(device, sum_rows, FLAT_THREADS, jobs, count);
 }
 
-void launch_average(Device &device, const Subject &subject, Phase phase, Real weight,
+void launch_average(Device &device, const FieldView &view, Phase phase, Real weight,
                     Real *average) {
-    const Lattice &lattice = subject.problem.lattice;
+    const Lattice &lattice = view.problem.lattice;
     device.launch(gather_average, cell_blocks(lattice.count[AXIS_X], lattice_rows(&lattice)),
-                  cell_threads(), subject, phase, weight, average);
+                  cell_threads(), view, phase, weight, average);
 }

@@ -16,7 +16,7 @@ struct Transposition {
 };
 
 // A sheet is read along x and written along the fastest axis, so that both are coalesced.
-__global__ void transpose(const __grid_constant__ Subject subject,
+__global__ void transpose(const __grid_constant__ FieldView view,
                           const __grid_constant__ Transposition job, Real *values) {
     __shared__ Real sheet[SHEET][SHEET + 1]; // padded, so that a column spans all banks
     const int64_t block = slice_map_block(&job.map, blockIdx.x, blockIdx.y);
@@ -35,7 +35,7 @@ __global__ void transpose(const __grid_constant__ Subject subject,
     Real held[SHEET / SHEET_ROWS];
     UNROLLED_FOR(n, SHEET / SHEET_ROWS) {
         const int64_t from = element(job.from_stride, lane, (int)threadIdx.y + n * SHEET_ROWS);
-        held[n] = from < 0 ? 0 : excerpt_value(&subject, &job.excerpt, job.corner + from);
+        held[n] = from < 0 ? 0 : excerpt_value(&view, &job.excerpt, job.corner + from);
     }
     UNROLLED_FOR(n, SHEET / SHEET_ROWS) {
         sheet[threadIdx.y + n * SHEET_ROWS][lane] = held[n];
@@ -53,8 +53,8 @@ __global__ void transpose(const __grid_constant__ Subject subject,
 
 } // namespace
 
-void launch_excerpt(Device &device, const Subject &subject, Excerpt excerpt, Real *values) {
-    const Lattice *lattice = &subject.problem.lattice;
+void launch_excerpt(Device &device, const FieldView &view, Excerpt excerpt, Real *values) {
+    const Lattice *lattice = &view.problem.lattice;
     const Box box = excerpt.box = box_solid(lattice, excerpt.box);
     const bool turned = excerpt.order[0] != AXIS_X;
     const Axis up = excerpt.order[turned ? 0 : 1], through = third_axis(AXIS_X, up);
@@ -69,5 +69,5 @@ void launch_excerpt(Device &device, const Subject &subject, Excerpt excerpt, Rea
         {width, height},
         {1, lattice_stride(lattice, up), lattice_stride(lattice, through)},
         {to.at[AXIS_X], to.at[up], to.at[through]}};
-    device.launch(transpose, slice_blocks(job.map), dim3(SHEET, SHEET_ROWS), subject, job, values);
+    device.launch(transpose, slice_blocks(job.map), dim3(SHEET, SHEET_ROWS), view, job, values);
 }

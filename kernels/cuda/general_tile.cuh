@@ -59,7 +59,8 @@ __device__ __forceinline__ void load_layers(Patch<KIND> &patch, const TilePass &
                                        __ldg(stretch.drive[phase] + i),
                                        __ldg(stretch.scale[phase] + i)};
             UNROLLED_FOR(r, Patch<KIND>::ROWS) {
-                const int64_t row = at_least_zero(cells.row[r]) * cpml_thickness(&problem, AXIS_X);
+                const int64_t row =
+                    at_least_zero(cells.row[r]) * psi_lattice(&problem, AXIS_X).pitch;
                 patch.psi[AXIS_X][phase][r][c] =
                     __ldg(state_psi(&pass.in, AXIS_X, phase) + row + depth);
             }
@@ -121,9 +122,9 @@ __device__ __forceinline__ void store_general(const Patch<KIND> &patch, const Ti
     int64_t psi_x[QUAD];
     UNROLLED_FOR(c, QUAD) {
         psi_x[c] =
-            Patch<KIND>::LAYERED_X && c < cells_left ? psi_index(problem, AXIS_X, i + c, j) : -1;
+            Patch<KIND>::LAYERED_X && c < cells_left ? psi_index(problem, AXIS_X, i + c, j, 0) : -1;
     }
-    const int64_t psi_y = Patch<KIND>::LAYERED_Y ? psi_index(problem, AXIS_Y, i, j) : -1;
+    const int64_t psi_y = Patch<KIND>::LAYERED_Y ? psi_index(problem, AXIS_Y, i, j, 0) : -1;
     UNROLLED_FOR(slot, SLOTS_2D) {
         quad_at(out.array[slot], at) = first_cells(patch.flux[slot][r], cells_left);
     }

@@ -15,7 +15,7 @@ void Gpu::start_batch(const Batch &next) {
 }
 
 const Real *Gpu::pass_injections(SharedLaunches &shared) {
-    const Problem &problem = subject.problem;
+    const Problem &problem = view.problem;
     const auto currents = (int64_t)problem.current_count;
     if (done + pass.steps > injected_to) {
         const int64_t room = MOST_INJECTIONS / (currents + 1);
@@ -30,25 +30,25 @@ const Real *Gpu::pass_injections(SharedLaunches &shared) {
 
 // The plain kernels do a volume's sparse parts: before the march, in the interlude, and after it.
 void Gpu::march(const Real *step_signals, Real *step_traces) {
-    const Problem &problem = subject.problem;
-    launch_marks(device, {problem, subject.state, nullptr}, PHASE_H, step_signals);
+    const Problem &problem = view.problem;
+    launch_marks(device, {problem, view.state, nullptr}, PHASE_H, step_signals);
     if (pass.steps > 1) {
         const PlainGrid row = {interlude.row, interlude_row, nullptr};
-        launch_preview(device, subject, interlude, interlude_row);
+        launch_preview(device, view, interlude, interlude_row);
         launch_marks(device, row, PHASE_E, step_signals);
         launch_probes(device, row, step_traces);
         step_signals += problem.signal_count;
         step_traces += problem.probe_site_count;
         launch_marks(device, row, PHASE_H, step_signals);
     }
-    launch_march(device, {problem, subject.state, spare, bricks, interlude.groups, interlude_row},
+    launch_march(device, {problem, view.state, spare, bricks, interlude.groups, interlude_row},
                  pass.steps);
     launch_marks(device, {problem, spare, nullptr}, PHASE_E, step_signals);
     launch_probes(device, {problem, spare, nullptr}, step_traces);
 }
 
 void Gpu::start_pass(SharedLaunches &shared) {
-    const Problem &problem = subject.problem;
+    const Problem &problem = view.problem;
     pass =
         done < batch.steps && !device.failed() ? next_pass(&batch, done, steps_per_pass) : Pass{};
     if (pass.steps == 0) {
@@ -57,7 +57,7 @@ void Gpu::start_pass(SharedLaunches &shared) {
     const Real *first_signals = batch.signals + done * problem.signal_count;
     Real *first_traces = batch.traces + done * problem.probe_site_count;
     if (path == PATH_PLAIN) {
-        launch_plain_step(device, {problem, subject.state, ez}, first_signals, first_traces);
+        launch_plain_step(device, {problem, view.state, ez}, first_signals, first_traces);
         return;
     }
     if (path == PATH_MARCH) {
@@ -66,16 +66,16 @@ void Gpu::start_pass(SharedLaunches &shared) {
         shared.tiles.add(
             {tile_passes[0], tiles, pass_injections(shared), first_traces, tile_count, pass.steps});
     }
-    std::swap(subject.state, spare);
+    std::swap(view.state, spare);
     std::swap(tile_passes[0], tile_passes[1]);
-    std::swap(subjects[0], subjects[1]);
+    std::swap(views[0], views[1]);
 }
 
 bool Gpu::finish_pass() {
-    const Problem &problem = subject.problem;
+    const Problem &problem = view.problem;
     done += pass.steps;
     if (pass.folds) {
-        launch_sampling(device, subject, folds, samples + sample_rows++ * folds.row_length);
+        launch_sampling(device, view, folds, samples + sample_rows++ * folds.row_length);
     }
     if (sample_rows == folds.row_count || done == batch.steps) {
         launch_dft_accumulation(device, problem, folds, samples, sample_rows,
@@ -86,15 +86,15 @@ bool Gpu::finish_pass() {
 }
 
 EnergyJob Gpu::energy_job(Box box, double *rows) const {
-    return {subjects[0], box, rows};
+    return {views[0], box, rows};
 }
 
 Real *Gpu::average_array() {
-    subject.average = device.reserve(average, lattice_length(&subject.problem.lattice));
+    view.average = device.reserve(average, lattice_length(&view.problem.lattice));
     return average.elements;
 }
 
 void *Gpu::find_range(StateRange range) {
-    return range_start(&subject.state, sums,
-                       range.array == STATE_AVERAGE ? average_array() : nullptr, range);
+    return range_start(&view.state, sums, range.array == STATE_AVERAGE ? average_array() : nullptr,
+                       range);
 }

@@ -36,7 +36,7 @@ struct Gpu : Backend {
     Real *average_array();
 
     Device device;
-    Subject subject = {}; // with the current state
+    FieldView view = {};  // with the current state
     Buffer<char> freight; // of the convoy that it leads
     Buffer<float> blocks, pixels;
     Buffer<Real> excerpt;
@@ -51,13 +51,13 @@ struct Gpu : Backend {
     void upload_interlude(const SparseStage &host);
     void plan_dft_samples(const Problem &host);
     State zero_state(StateArray end);
-    void upload_subjects();
+    void upload_views();
     const Real *pass_injections(SharedLaunches &shared);
     void march(const Real *step_signals, Real *step_traces);
 
     Path path;
-    State spare = {};                // what the next tuned pass writes
-    const Subject *subjects[2] = {}; // in the GPU's memory: with the current state, and the spare
+    State spare = {};               // what the next tuned pass writes
+    const FieldView *views[2] = {}; // in the GPU's memory: with the current state, and the spare
     Phasor *sums = nullptr;
     Buffer<Real> average;
     Real *ez = nullptr;

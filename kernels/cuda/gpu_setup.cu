@@ -22,7 +22,7 @@ Gpu::Gpu(const Problem &host, const BackendOptions &options)
     const bool volume = lattice_is_3d(&host.lattice);
     path = options.kernels == KERNELS_PLAIN ? PATH_PLAIN : volume ? PATH_MARCH : PATH_TILES;
     upload_problem(host);
-    subject.state = zero_state(STATE_SUMS);
+    view.state = zero_state(STATE_SUMS);
     sums = device.zeros<Phasor>(host.sum_count);
     plan_dft_samples(host);
     if (path == PATH_TILES) {
@@ -38,13 +38,13 @@ Gpu::Gpu(const Problem &host, const BackendOptions &options)
     } else if (!volume) {
         ez = device.zeros<Real>(lattice_length(&host.lattice));
     }
-    upload_subjects();
+    upload_views();
 }
 
-void Gpu::upload_subjects() {
-    const Subject both[] = {subject, {subject.problem, spare, nullptr}};
-    subjects[0] = device.upload(both, 2);
-    subjects[1] = subjects[0] ? subjects[0] + 1 : nullptr;
+void Gpu::upload_views() {
+    const FieldView both[] = {view, {view.problem, spare, nullptr}};
+    views[0] = device.upload(both, 2);
+    views[1] = views[0] ? views[0] + 1 : nullptr;
 }
 
 // Replaces the arrays that depend on where cells lie by their copies.
@@ -62,7 +62,7 @@ void Gpu::upload_cells(Problem &problem) {
 }
 
 void Gpu::upload_problem(const Problem &host) {
-    Problem &problem = subject.problem = host;
+    Problem &problem = view.problem = host;
     upload_cells(problem);
     for (int axis = 0; axis < AXES_3D; axis++) {
         CpmlAxis &stretch = problem.stretch[axis];
@@ -80,9 +80,9 @@ void Gpu::upload_problem(const Problem &host) {
 
 // The current state, with new arrays for those before `end`.
 State Gpu::zero_state(StateArray end) {
-    State state = subject.state;
+    State state = view.state;
     for (int array = 0; array < end; array++) {
-        state.array[array] = device.zeros<Real>(state_length(&subject.problem, (StateArray)array));
+        state.array[array] = device.zeros<Real>(state_length(&view.problem, (StateArray)array));
     }
     return state;
 }
@@ -98,8 +98,8 @@ void Gpu::plan_tiles(const Problem &host) {
     tiles = device.upload(plan.tiles.items, plan.tiles.count);
     tile_count = (unsigned)plan.tiles.count;
     spare = zero_state(STATE_SUMS);
-    TilePass there = {subject.problem,
-                      subject.state,
+    TilePass there = {view.problem,
+                      view.state,
                       spare,
                       device.upload(plan.marks.items, plan.marks.count),
                       device.zeros<Real>(plan.scratch_count),
@@ -132,17 +132,17 @@ void Gpu::upload_interlude(const SparseStage &host) {
     const int64_t cells = lattice_length(&host.row.lattice);
     Problem &row = interlude.row = host.row;
     upload_cells(row);
-    row.terms = subject.problem.terms;
-    row.media = subject.problem.media;
-    row.branches = subject.problem.branches;
-    row.poles = subject.problem.poles;
+    row.terms = view.problem.terms;
+    row.media = view.problem.media;
+    row.branches = view.problem.branches;
+    row.poles = view.problem.poles;
     interlude.elements = device.upload(host.elements, cells);
     interlude.groups = device.upload(host.groups, host.group_count);
     for (int slot = 0; slot < SLOTS_3D; slot++) {
         interlude_row.array[slot] = device.zeros<Real>(cells);
     }
-    interlude_row.array[STATE_POLES] = subject.state.array[STATE_POLES];
-    bytes += interlude_bytes(&subject.problem, cells);
+    interlude_row.array[STATE_POLES] = view.state.array[STATE_POLES];
+    bytes += interlude_bytes(&view.problem, cells);
 }
 
 void Gpu::plan_dft_samples(const Problem &host) {

@@ -67,21 +67,24 @@ struct MarchPass {
 void launch_march(Device &device, MarchPass pass, int steps);
 
 // preview.cu: fills an interlude's row.
-void launch_preview(Device &device, const Subject &volume, const SparseStage &interlude,
+void launch_preview(Device &device, const FieldView &volume, const SparseStage &interlude,
                     const State &row);
 
+// pack.cu
+void launch_transfer(Device &device, Transfer transfer);
+
 // excerpt.cu
-void launch_excerpt(Device &device, const Subject &subject, Excerpt excerpt, Real *values);
+void launch_excerpt(Device &device, const FieldView &view, Excerpt excerpt, Real *values);
 
 // folds.cu
-void launch_sampling(Device &device, const Subject &subject, const DftPlan &plan, Real *row);
+void launch_sampling(Device &device, const FieldView &view, const DftPlan &plan, Real *row);
 void launch_dft_accumulation(Device &device, const Problem &problem, const DftPlan &plan,
                              const Real *samples, int row_count, const Phasor *dft_phases,
                              Phasor *sums);
 
 // energy.cu
 struct EnergyJob {
-    const Subject *subject;
+    const FieldView *view;
     Box box; // solid
     double *rows;
 
@@ -91,11 +94,10 @@ struct EnergyJob {
 };
 
 void launch_row_energies(Device &device, const EnergyJob *jobs, size_t count);
-void launch_average(Device &device, const Subject &subject, Phase phase, Real weight,
-                    Real *average);
+void launch_average(Device &device, const FieldView &view, Phase phase, Real weight, Real *average);
 
 // picture.cu
-void launch_coarsening(Device &device, const Subject &subject, const PictureRequest &request,
+void launch_coarsening(Device &device, const FieldView &view, const PictureRequest &request,
                        float *blocks);
 void launch_rotation(Device &device, const PictureRequest &request, const float *blocks,
                      float *pixels);

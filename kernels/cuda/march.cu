@@ -132,9 +132,8 @@ void launch_march(Device &device, MarchPass pass, int steps) {
     const Lattice &lattice = problem.lattice;
     pass.plane_stride = lattice_stride(&lattice, AXIS_Z);
     for (int axis = 0; axis < AXES_3D; axis++) {
-        const int64_t thickness = cpml_thickness(&problem, (Axis)axis);
-        const int64_t row = axis == AXIS_X ? thickness : lattice.pitch;
-        pass.psi[axis] = {row, row * (axis == AXIS_Y ? thickness : lattice.count[AXIS_Y]),
+        const Lattice layers = psi_lattice(&problem, (Axis)axis);
+        pass.psi[axis] = {lattice_stride(&layers, AXIS_Y), lattice_stride(&layers, AXIS_Z),
                           psi_length(&problem, (Axis)axis)};
     }
     device.launch(steps == 1 ? kernel_for<1>(problem) : kernel_for<MOST_MARCH_STEPS>(problem),

@@ -11,19 +11,19 @@ constexpr int REDUCING_COLUMNS = 16, REDUCING_ROWS = 4;
 // Reduces every `stride`th cell of column i of a block, from row `offset` on. FIELD: the picture
 // is gain F, and then, with no branch, the loads of several rows overlap.
 template <bool FIELD>
-__device__ Real reduce_column(const Subject &subject, const PictureRequest &request,
+__device__ Real reduce_column(const FieldView &view, const PictureRequest &request,
                               const Box &cells, int64_t i, int offset, int stride) {
-    const int64_t first = cell_index(&subject.problem, i, cells.from[AXIS_Y]);
+    const int64_t first = cell_index(&view.problem, i, cells.from[AXIS_Y]);
     const auto height = (int)box_extent(&cells, AXIS_Y);
-    const Real *inverse_material = subject.problem.inverse_material[request.slot],
-               *flux = subject.state.array[request.slot];
+    const Real *inverse_material = view.problem.inverse_material[request.slot],
+               *flux = view.state.array[request.slot];
     const auto scale = (Real)request.scale;
     Real reduction = 0;
 #pragma unroll 4
     for (int y = offset; y < height; y += stride) {
-        const int64_t at = first + y * subject.problem.lattice.pitch;
+        const int64_t at = first + y * view.problem.lattice.pitch;
         const Real value = FIELD ? inverse_material[at] * flux[at]
-                                 : cell_shown(&subject, request.show, request.slot, at);
+                                 : cell_shown(&view, request.show, request.slot, at);
         reduction = reduced(request.reduce, reduction, scale * value);
     }
     return reduction;
@@ -31,7 +31,7 @@ __device__ Real reduce_column(const Subject &subject, const PictureRequest &requ
 
 // A block of threads a block of cells.
 template <bool FIELD>
-__global__ void coarsen_large(const __grid_constant__ Subject subject,
+__global__ void coarsen_large(const __grid_constant__ FieldView view,
                               const __grid_constant__ Gather gather, float *blocks) {
     using BlockReduce = cub::BlockReduce<Real, REDUCING_COLUMNS * REDUCING_ROWS>;
     __shared__ typename BlockReduce::TempStorage storage;
@@ -43,7 +43,7 @@ __global__ void coarsen_large(const __grid_constant__ Subject subject,
     for (int64_t i = cells.from[AXIS_X] + threadIdx.x % REDUCING_COLUMNS; i < cells.to[AXIS_X];
          i += REDUCING_COLUMNS) {
         mine = reduced(reduce, mine,
-                       reduce_column<FIELD>(subject, request, cells, i,
+                       reduce_column<FIELD>(view, request, cells, i,
                                             (int)threadIdx.x / REDUCING_COLUMNS, REDUCING_ROWS));
     }
     const Real all = BlockReduce(storage).Reduce(
@@ -55,7 +55,7 @@ __global__ void coarsen_large(const __grid_constant__ Subject subject,
 
 // A thread a column of cells, so that loads are coalesced. Then a thread a block.
 template <bool FIELD>
-__global__ void coarsen_small(const __grid_constant__ Subject subject,
+__global__ void coarsen_small(const __grid_constant__ FieldView view,
                               const __grid_constant__ Gather gather, LinearMap groups,
                               float *blocks) {
     __shared__ Real columns[FLAT_THREADS];
@@ -65,9 +65,8 @@ __global__ void coarsen_small(const __grid_constant__ Subject subject,
     const int64_t first = place.at[AXIS_X] * group, row = place.at[AXIS_Y];
     const Box leftmost = block_cells(&request, first, row);
     const int64_t i = leftmost.from[AXIS_X] + threadIdx.x;
-    columns[threadIdx.x] = i < request.region.to[AXIS_X]
-                               ? reduce_column<FIELD>(subject, request, leftmost, i, 0, 1)
-                               : 0;
+    columns[threadIdx.x] =
+        i < request.region.to[AXIS_X] ? reduce_column<FIELD>(view, request, leftmost, i, 0, 1) : 0;
     __syncthreads(); // all columns are reduced
     const int64_t column = first + threadIdx.x;
     if (threadIdx.x < group && column < gather.block_count[AXIS_X]) {
@@ -90,20 +89,20 @@ __global__ void rotate_blocks(const __grid_constant__ Gather gather, const float
 
 } // namespace
 
-void launch_coarsening(Device &device, const Subject &subject, const PictureRequest &request,
+void launch_coarsening(Device &device, const FieldView &view, const PictureRequest &request,
                        float *blocks) {
     const Gather gather = gather_for(&request);
     const int64_t columns = gather.block_count[AXIS_X], rows = gather.block_count[AXIS_Y];
-    const bool field = request.show == SHOW_FIELD && subject.problem.inverse_material[request.slot];
+    const bool field = request.show == SHOW_FIELD && view.problem.inverse_material[request.slot];
     if (request.block >= REDUCING_COLUMNS) {
         device.launch(field ? coarsen_large<true> : coarsen_large<false>,
-                      (unsigned)(columns * rows), REDUCING_COLUMNS * REDUCING_ROWS, subject, gather,
+                      (unsigned)(columns * rows), REDUCING_COLUMNS * REDUCING_ROWS, view, gather,
                       blocks);
     } else {
         const LinearMap groups =
             linear_map_create(divide_up(columns, FLAT_THREADS / request.block), rows, 1);
         device.launch(field ? coarsen_small<true> : coarsen_small<false>, (unsigned)groups.count,
-                      FLAT_THREADS, subject, gather, groups, blocks);
+                      FLAT_THREADS, view, gather, groups, blocks);
     }
 }
 

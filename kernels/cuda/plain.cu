@@ -3,10 +3,12 @@
 
 namespace {
 
-template <void UPDATE(const PlainGrid *, int64_t, int64_t)>
+template <void UPDATE(const PlainGrid *, Triple)>
 __device__ void update_cells(const PlainGrid &grid) {
     const int64_t *count = grid.problem.lattice.count;
-    for_my_cells(count[AXIS_X], count[AXIS_Y], [&](int64_t i, int64_t j) { UPDATE(&grid, i, j); });
+    for_my_cells(count[AXIS_X], count[AXIS_Y], [&](int64_t i, int64_t j) {
+        UPDATE(&grid, {{i, j, 0}});
+    });
 }
 
 __global__ void update_ez(const __grid_constant__ PlainGrid grid) {
@@ -29,7 +31,7 @@ template <Phase PHASE>
 __global__ void update_volume(const __grid_constant__ PlainGrid grid,
                               const __grid_constant__ LinearMap map) {
     if (flat_index() < map.count) {
-        volume_update_cell(&grid.problem, &grid.state, PHASE, linear_map_split(&map, flat_index()));
+        yee_update_cell(&grid, PHASE, linear_map_split(&map, flat_index()));
     }
 }
 

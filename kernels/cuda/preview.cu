@@ -6,7 +6,7 @@ namespace {
 
 // A cell whose update, and that of the H around it, meets no layer and no end.
 struct Inland {
-    const Subject &volume;
+    const FieldView &volume;
     int64_t at;
 
     __device__ static constexpr bool exists() {
@@ -21,7 +21,7 @@ struct Inland {
 };
 
 struct Anywhere {
-    const Subject &volume;
+    const FieldView &volume;
     int64_t at;
     Triple place;
 
@@ -34,8 +34,9 @@ struct Anywhere {
         return {volume, place_index(&volume.problem, next), next};
     }
     __device__ __forceinline__ Real seen(Phase phase, Axis a, Axis along, Real difference) const {
-        const int64_t index = volume_psi_index(&volume.problem, along, a, place);
-        Real psi = index < 0 ? 0 : state_psi(&volume.state, along, phase)[index];
+        const Real *stored =
+            psi_at(&volume.problem, &volume.state, slot_of(phase, a), along, place);
+        Real psi = stored ? *stored : 0;
         return stretched(difference,
                          cpml_at(&volume.problem.stretch[along], phase, place.at[along]), &psi);
     }
@@ -47,7 +48,7 @@ __device__ __forceinline__ Real next_flux(const Cell &cell, Axis a);
 // What a phase's update sees of the other phase.
 template <Phase PHASE, class Cell>
 __device__ __forceinline__ Real driving_field(const Cell &cell, Axis component) {
-    const Subject &volume = cell.volume;
+    const FieldView &volume = cell.volume;
     const Slot slot = slot_of(other_phase(PHASE), component);
     if (!cell.exists()) {
         return 0;
@@ -71,7 +72,7 @@ __device__ __forceinline__ Real difference(const Cell &cell, Axis a, Axis along)
 
 template <Phase PHASE, class Cell>
 __device__ __forceinline__ Real next_flux(const Cell &cell, Axis a) {
-    const Subject &volume = cell.volume;
+    const FieldView &volume = cell.volume;
     const Slot slot = slot_of(PHASE, a);
     return next_volume_flux(PHASE, volume.state.array[slot][cell.at],
                             coefficient_at(volume.problem.loss_factor[slot], cell.at),
@@ -93,7 +94,7 @@ __device__ __forceinline__ void preview(const Cell &cell, const State &row) {
 }
 
 __global__ void __launch_bounds__(FLAT_THREADS, 2)
-    preview_cells(const __grid_constant__ Subject volume, const __grid_constant__ LinearMap map,
+    preview_cells(const __grid_constant__ FieldView volume, const __grid_constant__ LinearMap map,
                   const int64_t *elements, int64_t count, const __grid_constant__ State row) {
     if (flat_index() >= count) {
         return;
@@ -114,7 +115,7 @@ __global__ void __launch_bounds__(FLAT_THREADS, 2)
 
 } // namespace
 
-void launch_preview(Device &device, const Subject &volume, const SparseStage &interlude,
+void launch_preview(Device &device, const FieldView &volume, const SparseStage &interlude,
                     const State &row) {
     const Lattice &lattice = volume.problem.lattice;
     const int64_t count = interlude.row.lattice.count[AXIS_X];

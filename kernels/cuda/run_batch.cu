@@ -17,7 +17,7 @@ RunBatch::RunBatch(Gpu &first, Backend *const *backends, const Batch *batches, s
         member.batch = &batches[k];
         if (member.batch->energy) {
             member.energy_box =
-                box_solid(&member.gpu->subject.problem.lattice, member.batch->energy_box);
+                box_solid(&member.gpu->view.problem.lattice, member.batch->energy_box);
         }
     }
     lay_out_freight();
@@ -36,7 +36,7 @@ RunBatch::Bay RunBatch::add_bay(size_t size) {
 
 void RunBatch::lay_out_freight() {
     for (Member *member = members; member < members + count; member++) {
-        const Problem &problem = member->gpu->subject.problem;
+        const Problem &problem = member->gpu->view.problem;
         const Batch *batch = member->batch;
         member->signals = add_bay(batch->steps * problem.signal_count * sizeof(Real));
         member->dft_phases =
@@ -44,7 +44,7 @@ void RunBatch::lay_out_freight() {
     }
     inbound_size = freight_size;
     for (Member *member = members; member < members + count; member++) {
-        const size_t probe_sites = member->gpu->subject.problem.probe_site_count;
+        const size_t probe_sites = member->gpu->view.problem.probe_site_count;
         member->traces = add_bay(member->batch->steps * probe_sites * sizeof(Real));
         member->row_energies = add_bay(box_row_count(&member->energy_box) * sizeof(double));
     }

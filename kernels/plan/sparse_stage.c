@@ -25,7 +25,7 @@ size_t interlude_bytes(const Problem *problem, size_t cells) {
 }
 
 static void mark(const Problem *problem, CellGroup *groups, Site site, int64_t length) {
-    const int64_t first = site_index(problem, site);
+    const int64_t first = site_offset(problem, site);
     for (int64_t at = first; at < first + length; at++) {
         groups[at / GROUP_CELLS].cells |= 1U << at % GROUP_CELLS;
     }
@@ -63,7 +63,7 @@ static const Real *packed(const SparseStage *interlude, const Real *array, Pool 
 }
 
 static void move(const Problem *problem, const CellGroup *groups, Site *site) {
-    const int64_t at = site_index(problem, *site);
+    const int64_t at = site_offset(problem, *site);
     const uint32_t place = group_place(groups[at / GROUP_CELLS], (uint32_t)(at % GROUP_CELLS));
     *site = (Site){.i = (int32_t)place, .slot = site->slot};
 }

@@ -44,6 +44,19 @@ typedef struct {
     size_t first, count;
 } StateRange;
 
+typedef enum { VARIABLE_FLUX, VARIABLE_PSI, VARIABLE_POLE, VARIABLE_AVERAGE } VariableKind;
+
+// One variable of the state over a box, named by what it means and not by how it is stored. It has
+// one value for each cell of the box, along x, then y, then z, with no padding. A cell that lacks
+// the variable, such as psi outside the CPML, packs as 0 and ignores what is unpacked.
+typedef struct {
+    VariableKind kind;
+    Slot slot;      // whose flux, psi or poles
+    Axis axis;      // psi only: along which the difference is taken; it is not the slot's own
+    uint32_t index; // poles only: 2 k for p of each site's pole k, and 2 k + 1 for its q
+    Box box;        // within the lattice
+} StateBox;
+
 typedef struct BackendCalls BackendCalls;
 
 // The first member of each back end's own struct.
@@ -68,6 +81,8 @@ struct BackendCalls {
                                Report *report);
     Status (*read)(Backend *backend, StateRange range, void *values, Report *report);
     Status (*write)(Backend *backend, StateRange range, const void *values, Report *report);
+    Status (*pack)(Backend *backend, const StateBox *wanted, Real *values, Report *report);
+    Status (*unpack)(Backend *backend, const StateBox *given, const Real *values, Report *report);
     // Per cell, A <- A + weight (f² - A), where f² is summed over the phase's slots.
     // A starts at zero, and takes memory from the first call on.
     Status (*average)(Backend *backend, Phase phase, Real weight, Report *report);

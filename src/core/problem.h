@@ -150,13 +150,18 @@ SHARED_INLINE int64_t cpml_thickness(const Problem *problem, Axis axis) {
     return stretch->low + problem->lattice.count[axis] - stretch->high;
 }
 
-// The elements that one component has in a psi array.
+// The layout of one component of an axis's psi: a lattice whose own axis has only the indices in
+// the CPML. Along x it has no padding.
+SHARED_INLINE Lattice psi_lattice(const Problem *problem, Axis axis) {
+    Lattice layers = problem->lattice;
+    layers.count[axis] = cpml_thickness(problem, axis);
+    layers.pitch = axis == AXIS_X ? layers.count[AXIS_X] : layers.pitch;
+    return layers;
+}
+
 SHARED_INLINE int64_t psi_length(const Problem *problem, Axis axis) {
-    const Lattice *lattice = &problem->lattice;
-    const int64_t across = axis == AXIS_X   ? lattice_rows(lattice)
-                           : axis == AXIS_Y ? lattice->pitch * lattice_planes(lattice)
-                                            : lattice->pitch * lattice->count[AXIS_Y];
-    return cpml_thickness(problem, axis) * across;
+    const Lattice layers = psi_lattice(problem, axis);
+    return layers.count[axis] > 0 ? lattice_length(&layers) : 0;
 }
 
 SHARED_INLINE size_t state_length(const Problem *problem, StateArray array) {

@@ -20,6 +20,7 @@ typedef struct {
 
 static Test tests[] = {
     ON_BOTH(state_reads_back_as_written),
+    ON_BOTH(boxes_pack_and_unpack),
     ON_BOTH(tiny_grids),
     ON_PLANES(sizes_around_tile_edges),
     ON_VOLUMES(sizes_around_brick_edges),

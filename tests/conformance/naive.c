@@ -34,20 +34,21 @@ static double field_anywhere(const Solver *solver, Slot slot, Cell cell) {
     return field(solver, slot, element_of(lattice, cell));
 }
 
-// The psi along an axis of a slot's update, or NULL outside the layers.
-static inline double *find_psi(const Solver *solver, Slot slot, Axis axis, Cell cell) {
-    const Problem *problem = solver->problem;
+int64_t naive_psi_element(const Problem *problem, Slot slot, Axis axis, Cell cell) {
     const CpmlAxis *stretch = &problem->stretch[axis];
     if (cell.at[axis] >= stretch->low && cell.at[axis] < stretch->high) {
-        return NULL;
+        return -1;
     }
     cell.at[axis] -= cell.at[axis] < stretch->low ? 0 : stretch->high - stretch->low;
-    Lattice layers = problem->lattice;
-    layers.count[axis] = cpml_thickness(problem, axis);
-    layers.pitch = axis == AXIS_X ? layers.count[AXIS_X] : layers.pitch;
+    const Lattice layers = psi_lattice(problem, axis);
     const bool is_second = lattice_is_3d(&layers) && slot_axis(slot) != next_axis(axis);
-    return solver->arrays[STATE_PSI_X_H + PHASE_COUNT * axis + slot_phase(slot)] +
-           (is_second ? lattice_length(&layers) : 0) + element_of(&layers, cell);
+    return (is_second ? lattice_length(&layers) : 0) + element_of(&layers, cell);
+}
+
+static inline double *find_psi(const Solver *solver, Slot slot, Axis axis, Cell cell) {
+    const int64_t at = naive_psi_element(solver->problem, slot, axis, cell);
+    return at < 0 ? NULL
+                  : solver->arrays[STATE_PSI_X_H + PHASE_COUNT * axis + slot_phase(slot)] + at;
 }
 
 // The [difference] along an axis in a slot's update. A plane's equations are those of a volume's

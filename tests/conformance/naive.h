@@ -10,3 +10,5 @@ Snapshot naive_solve(Trial *trial);
 static inline double coefficient(const Real *values, int64_t cell) {
     return values == NULL ? 1 : values[cell];
 }
+// Where the psi along an axis of a slot's update lies in its array, or -1 outside the CPML.
+int64_t naive_psi_element(const Problem *problem, Slot slot, Axis axis, Cell cell);

@@ -35,6 +35,9 @@ void state_moves_between_back_ends(Round *round);
 void energy_is_the_same_everywhere(Round *round);
 void runs_advance_together_as_alone(Round *round);
 
+// packing.c
+void boxes_pack_and_unpack(Round *round);
+
 // pictures.c
 void blocks_are_exact_on_ragged_edges(Round *round);
 void pictures_rotate_and_clip(Round *round);

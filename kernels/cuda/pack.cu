@@ -1,0 +1,35 @@
+// Packs and unpacks a box of the state: a thread a cell, or a warp a run of poles.
+#include "cuda/launchers.cuh"
+
+namespace {
+
+__global__ void transfer_cells(const __grid_constant__ Transfer transfer,
+                               const __grid_constant__ LinearMap map) {
+    if (flat_index() < map.count) {
+        transfer_cell(&transfer, linear_map_split(&map, flat_index()), flat_index());
+    }
+}
+
+__global__ void transfer_poles(const __grid_constant__ Transfer transfer) {
+    const size_t run = flat_index() / WARP_LANES;
+    if (run < transfer.problem.run_count) {
+        transfer_run(&transfer, &transfer.problem.runs[run], (int)threadIdx.x % WARP_LANES,
+                     WARP_LANES);
+    }
+}
+
+} // namespace
+
+void launch_transfer(Device &device, Transfer transfer) {
+    transfer.what.box = box_solid(&transfer.problem.lattice, transfer.what.box);
+    const LinearMap map = linear_map_of(transfer.what.box);
+    if (!transfer.unpack) {
+        device.clear(transfer.values, map.count * sizeof(Real));
+    }
+    if (transfer.what.kind == VARIABLE_POLE) {
+        device.launch(transfer_poles, flat_blocks((int64_t)transfer.problem.run_count * WARP_LANES),
+                      FLAT_THREADS, transfer);
+    } else {
+        device.launch(transfer_cells, flat_blocks(map.count), FLAT_THREADS, transfer, map);
+    }
+}
