@@ -285,7 +285,15 @@ static void measurements_restart_after_an_edit(void **state) {
     assert_int_equal(record.traces.first_step, simulation_status(old).step);
     advance(fresh, 5000 - simulation_status(fresh).step);
     advance(edited, 5000 - simulation_status(edited).step);
-    assert_true(fabs(scalar_at(edited, FAR_POINT) / scalar_at(fresh, FAR_POINT) - 1) < 0.01);
+    // The jump in amplitude leaves slow ripples at the grid's cut-off, which these sums average
+    // out.
+    double product = 0, square = 0;
+    for (int step = 0; step < 200; step++) {
+        const double wanted = scalar_at(advance(fresh, 1), FAR_POINT);
+        product += wanted * scalar_at(advance(edited, 1), FAR_POINT);
+        square += wanted * wanted;
+    }
+    assert_true(fabs(product / square - 1) < 0.002);
 }
 
 static void a_blow_up_names_its_place_and_material(void **state) {
