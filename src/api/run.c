@@ -107,5 +107,5 @@ double fdtd_progress(const Fdtd *fdtd) {
 const char *fdtd_stopped_by(const Fdtd *fdtd) {
     const StopReason reason =
         fdtd->simulation ? simulation_status(fdtd->simulation).stopped_by : STOP_NOT_YET;
-    return reason == STOP_NOT_YET ? NULL : stop_reason_name(reason);
+    return reason == STOP_NOT_YET ? NULL : STOP_REASON_NAMES[reason];
 }

@@ -23,7 +23,7 @@ typedef struct {
     Journal *journal;
     bool *failed;
     Crew *crew;
-    Digest failures;
+    MessageFilter failures;
     Status status;
     size_t next, failed_count;
     int followers; // that have not left
@@ -45,10 +45,11 @@ static size_t next_run(Dealer *dealer) {
 
 static void note_failure(Dealer *dealer, Delivery delivery) {
     Report *report = &dealer->venue->console->report;
-    Finding finding = {0};
-    finding_unpack(delivery.parcel, dealer->venue->scenario, &finding, &finding.messages);
-    digest_pass(&dealer->failures, delivery.run, &finding.messages, report);
-    finding_free(&finding);
+    RunRecord record = {0};
+    run_record_decode(delivery.parcel, dealer->venue->scenario, (RecordPart){.result = ALL_RESULTS},
+                      &record, &record.messages);
+    message_filter_pass(&dealer->failures, delivery.run, &record.messages, report);
+    run_record_free(&record);
     dealer->failed[delivery.run] = true;
     dealer->failed_count++;
 }
@@ -72,7 +73,7 @@ static void answer(Dealer *dealer, int rank) {
     } else if (letter.kind == LETTER_FAREWELL) {
         dealer->followers--;
     } else {
-        Parcel *parcel = &letter.delivery.parcel;
+        Bytes *parcel = &letter.delivery.parcel;
         parcel->bytes = malloc(parcel->size + 1);
         if (!parcel->bytes) { // the sender cannot be put off, and MPI ends it with this process
             exit(report_out_of_memory(&dealer->venue->console->report));
@@ -130,7 +131,7 @@ Status deal_lead(const Venue *venue, Briefing briefing, Journal *journal, bool *
     }
     console_end(console);
     crew_close(dealer.crew);
-    digest_free(&dealer.failures);
+    message_filter_free(&dealer.failures);
     return dealer.status;
 }
 

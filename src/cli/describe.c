@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "core/format.h"
-#include "sweep/digest.h"
+#include "sweep/message_filter.h"
 
 void describe_devices(void) {
     DeviceInfo info = {0};

@@ -40,31 +40,34 @@ void lane_advance(Lane *lane) {
     }
 }
 
-static Status converge(const Method *method, const Instance *instance, Finding *finding) {
+static Status converge(const Method *method, const Instance *instance, RunRecord *record) {
     Console console = {.quiet = true, .mute = true};
     const Run run = {
         .scenario = instance->scenario, .simulation = instance->simulation, .console = &console};
-    const Status status = converge_results(&run, &method->options, &finding->results);
-    report_move(&console.report, &finding->messages);
+    const Status status = converge_results(&run, &method->options, &record->results);
+    report_move(&console.report, &record->messages);
     return status;
 }
 
-static Status measure(const Method *method, const Instance *instance, Finding *finding) {
-    finding->grid = *simulation_grid(instance->simulation);
-    finding->status = simulation_status(instance->simulation);
-    finding->status.stepping_seconds /= (double)method->lanes; // which step at the same time
-    TRY(results_collect(instance->simulation, &finding->results, &finding->messages));
-    return method->converges ? converge(method, instance, finding) : STATUS_OK;
+static Status measure(const Method *method, const Instance *instance, RunRecord *record) {
+    const Grid *grid = simulation_grid(instance->simulation);
+    record->cell = grid_smallest_cell(grid);
+    record->dt = grid->dt;
+    record->cell_count = grid_cell_count(grid);
+    record->status = simulation_status(instance->simulation);
+    record->status.stepping_seconds /= (double)method->lanes; // which step at the same time
+    TRY(results_collect(instance->simulation, &record->results, &record->messages));
+    return method->converges ? converge(method, instance, record) : STATUS_OK;
 }
 
 static Delivery delivery_of(const Method *method, Member *member) {
-    Finding finding = {0};
-    report_move(&member->report, &finding.messages);
+    RunRecord record = {0};
+    report_move(&member->report, &record.messages);
     const Status status =
-        member->status == STATUS_OK ? measure(method, &member->instance, &finding) : member->status;
-    finding.results.finished = status == STATUS_OK;
-    const Parcel parcel = finding_pack(&finding, member->instance.scenario);
-    finding_free(&finding);
+        member->status == STATUS_OK ? measure(method, &member->instance, &record) : member->status;
+    record.results.count = status == STATUS_OK ? record.results.count : 0;
+    const Bytes parcel = run_record_encode(&record, member->instance.scenario);
+    run_record_free(&record);
     return (Delivery){member->instance.run, parcel.bytes ? status : STATUS_FAILED, parcel};
 }
 

@@ -1,8 +1,8 @@
 // The runs of a sweep that one thread advances together: one on the CPU, and many on a GPU.
 #pragma once
 
-#include "sweep/finding.h"
 #include "sweep/plan.h"
+#include "sweep/run_record.h"
 
 enum { LANE_MOST_RUNS = 256 };
 
@@ -19,7 +19,7 @@ typedef struct {
 typedef struct {
     size_t run;
     Status status;
-    Parcel parcel; // its finding; of a failed run, the messages
+    Bytes parcel; // its finding; of a failed run, the messages
 } Delivery;
 
 typedef struct {

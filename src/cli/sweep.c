@@ -10,8 +10,8 @@
 #include "core/clock.h"
 #include "export/video.h"
 #include "scenario/fingerprint.h"
+#include "sweep/field_maps.h"
 #include "sweep/save.h"
-#include "sweep/stills.h"
 
 typedef struct {
     Venue venue;
@@ -25,7 +25,7 @@ typedef struct {
     Video *video;
     Journal journal;
     bool *failed; // one a run
-    Harvest harvest;
+    SweepOverview overview;
     LIST(double) failed_values;
 } Campaign;
 
@@ -97,7 +97,7 @@ static Status open_outputs(Campaign *campaign) {
             : STATUS_OK);
     campaign->listing = listing_of(&campaign->folder);
     TRY(journal_open(&campaign->journal, &campaign->folder, campaign->scenario, campaign->plan.keys,
-                     resumes, campaign->report));
+                     resumes, campaign->venue.options->converge, campaign->report));
     if (resumes) {
         report_note(campaign->report, "the checkpoint has %zu of the %zu runs",
                     campaign->journal.finished, run_count(campaign));
@@ -112,12 +112,6 @@ static Status prepare(Campaign *campaign) {
                                                        : open_outputs(campaign);
 }
 
-// In the order of the values, and so the same however the runs were dealt.
-static Status pass_warnings(void *digest, size_t run, Finding *finding, Report *report) {
-    digest_pass(digest, run, &finding->messages, report);
-    return STATUS_OK;
-}
-
 static void show_share(void *console, double share) {
     console_progress(console, share);
 }
@@ -129,8 +123,8 @@ static Status film(Campaign *campaign) {
         return STATUS_OK;
     }
     console_begin(console, "drawing frames");
-    Status status = stills_film(&campaign->harvest, &campaign->folder, campaign->video,
-                                (Onlooker){show_share, console}, campaign->report);
+    Status status = field_maps_save_frames(&campaign->overview, &campaign->folder, campaign->video,
+                                           (Onlooker){show_share, console}, campaign->report);
     status = video_close(campaign->video, status, campaign->report);
     campaign->video = NULL;
     console_end(console);
@@ -139,24 +133,22 @@ static Status film(Campaign *campaign) {
 
 static Status save(Campaign *campaign) {
     const Journal *journal = &campaign->journal;
-    Harvest *harvest = &campaign->harvest;
-    TRY(journal_visit_all(journal, WITHOUT_MAPS, pass_warnings, &campaign->plan.digest,
-                          campaign->report));
-    TRY(harvest_gather(harvest, journal, campaign->report));
-    harvest->first.results.finished = journal->finished == run_count(campaign);
+    SweepOverview *overview = &campaign->overview;
+    TRY(overview_gather(overview, journal, &campaign->plan.filter, campaign->report));
+    overview->first.results.finished = journal->finished == run_count(campaign);
     Tally tally = {.finished = journal->finished,
                    .failed = {campaign->failed_values.items, campaign->failed_values.count},
-                   .updates = harvest->updates};
+                   .updates = overview->updates};
     Outcome outcome = {.scenario = campaign->scenario,
-                       .grid = &harvest->first.grid,
-                       .status = harvest->first.status,
-                       .results = &harvest->first.results,
+                       .grid = &overview->first_layout.model.grid,
+                       .status = overview->first.status,
+                       .results = &overview->first.results,
                        .frames =
                            campaign->scenario->output.frames > 0 ? (int64_t)journal->finished : 0,
                        .messages = campaign->report,
                        .tally = &tally};
-    outcome.status.stepping_seconds = harvest->stepping_seconds;
-    Status status = sweep_save(harvest, &outcome, &campaign->listing, campaign->report);
+    outcome.status.stepping_seconds = overview->stepping_seconds;
+    Status status = sweep_save(overview, &outcome, &campaign->listing, campaign->report);
     tally.wall_seconds = clock_seconds() - campaign->start_time;
     status = status == STATUS_OK ? film(campaign) : status;
     TRY(listing_finish(&campaign->listing, &outcome, status, campaign->report));
@@ -221,7 +213,7 @@ Status sweep_run(const Scenario *scenario, const Options *options, Console *cons
         fflush(stdout);
         _exit(status == STATUS_OK ? EXIT_INTERRUPTED : (int)status);
     }
-    harvest_free(&campaign.harvest);
+    overview_free(&campaign.overview);
     LIST_FREE(&campaign.failed_values);
     free(campaign.failed);
     journal_close(&campaign.journal);

@@ -6,6 +6,7 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <zlib.h>
 
 Path path_format(const char *format, ...) {
     Path path;
@@ -36,6 +37,16 @@ bool file_is_open_as(const char *path, int descriptor) {
 
 bool file_exists(const char *path) {
     return access(path, F_OK) == 0;
+}
+
+bool file_has_crc32(FILE *stream, size_t size, unsigned long checksum) {
+    Bytef piece[1 << 16];
+    uLong found = 0;
+    for (size_t count = 1; size > 0 && count > 0; size -= count) {
+        count = fread(piece, 1, size < sizeof piece ? size : sizeof piece, stream);
+        found = crc32_z(found, piece, count);
+    }
+    return size == 0 && found == checksum;
 }
 
 Status report_unwritable(Report *report, const char *path, int error) {

@@ -11,6 +11,12 @@ typedef struct {
     char text[PATH_MAX];
 } Path;
 
+// The contents of a file, in memory.
+typedef struct {
+    char *bytes;
+    size_t size;
+} Bytes;
+
 PRINTF_LIKE(1) Path path_format(const char *format, ...);
 
 // Whether both paths lead to one existing file.
@@ -18,6 +24,8 @@ bool file_is_same(const char *a, const char *b);
 // Whether the path leads to the file that a descriptor has open.
 bool file_is_open_as(const char *path, int descriptor);
 bool file_exists(const char *path);
+// Reads a stream's next `size` bytes, and tells whether it has them and they have this checksum.
+bool file_has_crc32(FILE *stream, size_t size, unsigned long checksum);
 
 // "cannot write PATH: cause; remedy", for an errno value. Returns STATUS_FAILED.
 Status report_unwritable(Report *report, const char *path, int error);

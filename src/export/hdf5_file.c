@@ -3,11 +3,18 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <hdf5.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "core/version.h"
+
+// HDF5 looks for a file of an image's name, so this is one that cannot exist.
+static const char IMAGE_NAME[] = "/dev/null/image";
+enum { IMAGE_INCREMENT = 1 << 10, CONVERSION_BYTES = 4 << 10 };
+
+static pthread_mutex_t library_lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 
 // HDF5 quotes errno in its message, and may change it while it looks up the time zone for that.
 static herr_t take_quoted_errno(unsigned depth, const H5E_error2_t *entry, void *error) {
@@ -32,6 +39,7 @@ static hid_t checked(Hdf5File *file, hid_t result) {
 }
 
 static Hdf5File start(const char *path) {
+    pthread_mutex_lock(&library_lock);
     // After a full disk, the library's exit handler would crash on the file that it cannot close.
     H5dont_atexit();
     H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
@@ -97,8 +105,72 @@ Hdf5File hdf5_open(const char *path) {
     return file;
 }
 
+// With these calls HDF5 works in the caller's bytes, where it would make several copies.
+static void *image_allocate(size_t size, H5FD_file_image_op_t operation, void *image) {
+    (void)size, (void)operation;
+    return ((Bytes *)image)->bytes;
+}
+
+static void *image_copy(void *to, const void *from, size_t size, H5FD_file_image_op_t operation,
+                        void *image) {
+    (void)from, (void)size, (void)operation, (void)image;
+    return to;
+}
+
+static void *image_resize(void *bytes, size_t size, H5FD_file_image_op_t operation, void *image) {
+    (void)operation;
+    char *resized = realloc(bytes, size);
+    if (resized) {
+        *(Bytes *)image = (Bytes){resized, size};
+    }
+    return resized;
+}
+
+static herr_t image_keep(void *bytes, H5FD_file_image_op_t operation, void *image) {
+    (void)bytes, (void)operation, (void)image;
+    return 0;
+}
+
+static void *share_image(void *image) {
+    return image;
+}
+
+static herr_t unshare_image(void *image) {
+    (void)image;
+    return 0;
+}
+
+static hid_t create_image_access(Bytes *image) {
+    const hid_t access = create_access();
+    H5Pset_fapl_core(access, IMAGE_INCREMENT, false);
+    H5Pset_file_image_callbacks(
+        access, &(H5FD_file_image_callbacks_t){image_allocate, image_copy, image_resize, image_keep,
+                                               share_image, unshare_image, image});
+    H5Pset_file_image(access, image->bytes, image->size);
+    return access;
+}
+
+Hdf5File hdf5_create_image(Bytes *image) {
+    Hdf5File file = start(IMAGE_NAME);
+    const hid_t access = create_image_access(image);
+    H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_V18);
+    file.id = checked(&file, H5Fcreate(IMAGE_NAME, H5F_ACC_TRUNC, H5P_DEFAULT, access));
+    H5Pclose(access);
+    return file;
+}
+
+Hdf5File hdf5_open_image(Bytes *image) {
+    Hdf5File file = start(IMAGE_NAME);
+    const hid_t access = create_image_access(image);
+    file.id = checked(&file, H5Fopen(IMAGE_NAME, H5F_ACC_RDONLY, access));
+    H5Pclose(access);
+    return file;
+}
+
 void hdf5_close(Hdf5File *file) {
+    checked(file, H5Fflush(file->id, H5F_SCOPE_LOCAL)); // gives an image its whole length
     checked(file, H5Fclose(file->id));
+    pthread_mutex_unlock(&library_lock);
 }
 
 void hdf5_add_group(Hdf5File *file, const char *group) {
@@ -108,16 +180,88 @@ void hdf5_add_group(Hdf5File *file, const char *group) {
 }
 
 static hid_t create_type(Element element) {
-    if (element != ELEMENT_COMPLEX) {
-        return H5Tcopy(element == ELEMENT_BYTE    ? H5T_NATIVE_UINT8
-                       : element == ELEMENT_FLOAT ? H5T_NATIVE_FLOAT
-                                                  : H5T_NATIVE_DOUBLE);
+    const hid_t types[] = {[ELEMENT_BYTE] = H5T_NATIVE_UINT8,    [ELEMENT_INT32] = H5T_NATIVE_INT32,
+                           [ELEMENT_INT64] = H5T_NATIVE_INT64,   [ELEMENT_FLOAT] = H5T_NATIVE_FLOAT,
+                           [ELEMENT_DOUBLE] = H5T_NATIVE_DOUBLE, [ELEMENT_TEXT] = H5T_C_S1};
+    const hid_t type = element == ELEMENT_COMPLEX ? H5Tcreate(H5T_COMPOUND, 2 * sizeof(double))
+                                                  : H5Tcopy(types[element]);
+    if (element == ELEMENT_COMPLEX) { // h5py reads members of these names as complex numbers
+        H5Tinsert(type, "r", 0, H5T_NATIVE_DOUBLE);
+        H5Tinsert(type, "i", sizeof(double), H5T_NATIVE_DOUBLE);
+    } else if (element == ELEMENT_TEXT) {
+        H5Tset_size(type, H5T_VARIABLE);
+        H5Tset_cset(type, H5T_CSET_UTF8);
     }
-    // h5py reads members of these names as complex numbers.
-    const hid_t type = H5Tcreate(H5T_COMPOUND, 2 * sizeof(double));
-    H5Tinsert(type, "r", 0, H5T_NATIVE_DOUBLE);
-    H5Tinsert(type, "i", sizeof(double), H5T_NATIVE_DOUBLE);
     return type;
+}
+
+static hid_t compound_of(StructType *type) {
+    if (type->id > 0) {
+        return type->id;
+    }
+    type->id = H5Tcreate(H5T_COMPOUND, type->size);
+    for (const StructMember *member = type->members; member->name; member++) {
+        const hid_t own =
+            member->words ? H5Tenum_create(H5T_NATIVE_INT32) : create_type(member->element);
+        for (int32_t value = 0; member->words && member->words[value]; value++) {
+            H5Tenum_insert(own, member->words[value], &value);
+        }
+        H5Tinsert(type->id, member->name, member->offset, own);
+        H5Tclose(own);
+    }
+    return type->id;
+}
+
+static void *allocate_text(size_t size, void *pool) {
+    return pool_allocate(pool, size, 1);
+}
+
+// Texts that are read go into the pool. By default, each transfer would clear a buffer of 1 MiB.
+static hid_t transfer_into(Pool *pool) {
+    static hid_t transfer;
+    if (transfer <= 0) {
+        transfer = H5Pcreate(H5P_DATASET_XFER);
+        H5Pset_buffer(transfer, CONVERSION_BYTES, NULL, NULL);
+    }
+    H5Pset_vlen_mem_manager(transfer, allocate_text, pool, NULL, NULL);
+    return transfer;
+}
+
+void hdf5_add_structs(Hdf5File *file, const char *array, StructType *type, const void *items,
+                      size_t count) {
+    const hid_t packed = H5Tcopy(compound_of(type));
+    const hid_t space = H5Screate_simple(1, &(hsize_t){count}, NULL);
+    H5Tpack(packed);
+    const hid_t created =
+        H5Dcreate2(file->id, array, packed, space, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT);
+    checked(file, H5Dwrite(created, type->id, H5S_ALL, H5S_ALL, transfer_into(NULL), items));
+    H5Dclose(created);
+    H5Sclose(space);
+    H5Tclose(packed);
+}
+
+static void *read_whole(Hdf5File *file, const char *array, hid_t type, Pool *pool, size_t *count) {
+    const hid_t opened = H5Dopen2(file->id, array, H5P_DEFAULT), space = H5Dget_space(opened);
+    const hssize_t stored = checked(file, H5Sget_simple_extent_npoints(space));
+    void *items = file->error ? NULL : pool_allocate(pool, (size_t)stored, H5Tget_size(type));
+    checked(file, items ? H5Dread(opened, type, H5S_ALL, H5S_ALL, transfer_into(pool), items) : -1);
+    *count = file->error ? 0 : (size_t)stored;
+    H5Sclose(space);
+    H5Dclose(opened);
+    return items;
+}
+
+void *hdf5_read_array(Hdf5File *file, const char *array, Element element, Pool *pool,
+                      size_t *count) {
+    const hid_t type = create_type(element);
+    void *values = read_whole(file, array, type, pool, count);
+    H5Tclose(type);
+    return values;
+}
+
+void *hdf5_read_structs(Hdf5File *file, const char *array, StructType *type, Pool *pool,
+                        size_t *count) {
+    return read_whole(file, array, compound_of(type), pool, count);
 }
 
 void hdf5_add_array(Hdf5File *file, const char *array, Layout layout, const void *values) {
@@ -219,9 +363,7 @@ static void set_attribute(Hdf5File *file, const char *object, const char *name, 
 }
 
 void hdf5_set_text(Hdf5File *file, const char *object, const char *name, const char *text) {
-    const hid_t type = H5Tcopy(H5T_C_S1);
-    H5Tset_size(type, H5T_VARIABLE);
-    H5Tset_cset(type, H5T_CSET_UTF8);
+    const hid_t type = create_type(ELEMENT_TEXT);
     set_attribute(file, object, name, type, &text);
     H5Tclose(type);
 }

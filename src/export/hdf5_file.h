@@ -1,10 +1,12 @@
-// The few things that results.h5 and checkpoint.h5 need of HDF5. Objects are named by their paths
-// within the file. After a failure the calls do nothing, so one check at the end is enough.
+// The calls that results.h5, checkpoint.h5 and a sweep's records need of HDF5. Objects are named by
+// their paths within the file. After a failure the calls do nothing, so one check at the end is
+// enough. HDF5 need not be built for threads, so a thread waits while another has a file open.
 #pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "core/pool.h"
 #include "export/file.h"
 
 typedef struct {
@@ -13,7 +15,15 @@ typedef struct {
     int error; // an errno value; 0 while all is well
 } Hdf5File;
 
-typedef enum { ELEMENT_BYTE, ELEMENT_FLOAT, ELEMENT_DOUBLE, ELEMENT_COMPLEX } Element;
+typedef enum {
+    ELEMENT_BYTE,
+    ELEMENT_INT32,
+    ELEMENT_INT64,
+    ELEMENT_FLOAT,
+    ELEMENT_DOUBLE,
+    ELEMENT_COMPLEX,
+    ELEMENT_TEXT // a `const char *`
+} Element;
 
 enum { HDF5_MAX_RANK = 4 };
 
@@ -28,6 +38,22 @@ typedef struct {
     size_t first, count;
 } Rows;
 
+// A member of a struct. An enum is an ELEMENT_INT32 whose `words` name its values, up to a NULL.
+typedef struct {
+    const char *name;
+    Element element;
+    size_t offset;
+    const char *const *words;
+} StructMember;
+
+// How an array of structs is stored: as a compound dataset, which HDF5 reads back by the names of
+// the members and of the enums' values, whatever has become of their order.
+typedef struct {
+    size_t size;
+    const StructMember *members; // up to one with no name
+    int64_t id;                  // HDF5's own type, which is made on first use
+} StructType;
+
 // Starts a draft with the attributes `format`, `format_version` and `version`.
 Hdf5File hdf5_create(const char *path, const char *format, int format_version);
 // Closes the draft, and publishes it if `status` is STATUS_OK and all was written.
@@ -40,16 +66,26 @@ void hdf5_add_array(Hdf5File *file, const char *array, Layout layout, const void
 void hdf5_add_numbers(Hdf5File *file, const char *array, const double *values, size_t count,
                       const char *units);
 void hdf5_write_rows(Hdf5File *file, const char *array, Rows rows, const void *values);
+void hdf5_add_structs(Hdf5File *file, const char *array, StructType *type, const void *items,
+                      size_t count);
 void hdf5_set_text(Hdf5File *file, const char *object, const char *name, const char *text);
 void hdf5_set_integer(Hdf5File *file, const char *object, const char *name, int64_t value);
 void hdf5_set_number(Hdf5File *file, const char *object, const char *name, double value);
 
 Hdf5File hdf5_open(const char *path);
+// Files in memory. A new one grows in `image`, which starts zeroed and is whole once it is closed.
+Hdf5File hdf5_create_image(Bytes *image);
+Hdf5File hdf5_open_image(Bytes *image);
 void hdf5_close(Hdf5File *file);
 
 // These give 0 after a failure.
 bool hdf5_has(Hdf5File *file, const char *object);
 int64_t hdf5_integer(Hdf5File *file, const char *object, const char *name);
+// These read a whole array into the pool, and give its number of elements.
+void *hdf5_read_array(Hdf5File *file, const char *array, Element element, Pool *pool,
+                      size_t *count);
+void *hdf5_read_structs(Hdf5File *file, const char *array, StructType *type, Pool *pool,
+                        size_t *count);
 // Of an array that must be a plain row of bytes.
 size_t hdf5_byte_count(Hdf5File *file, const char *array);
 void hdf5_read_bytes(Hdf5File *file, const char *array, Rows rows, void *bytes);

@@ -97,7 +97,7 @@ static Status write_outcome(Hdf5File *file, const Outcome *outcome, Report *repo
     hdf5_set_number(file, "/", "cell_m", outcome->grid->cell);
     hdf5_set_number(file, "/", "dt_s", outcome->grid->dt);
     hdf5_set_integer(file, "/", "steps", outcome->status.stop_step);
-    hdf5_set_text(file, "/", "stopped_by", stop_reason_name(outcome->status.stopped_by));
+    hdf5_set_text(file, "/", "stopped_by", STOP_REASON_NAMES[outcome->status.stopped_by]);
     hdf5_set_integer(file, "/", "finished", outcome->results->finished);
     hdf5_add_group(file, "/monitors");
     for (size_t k = 0; k < outcome->results->count; k++) {

@@ -86,7 +86,7 @@ static json_t *describe(const Outcome *outcome, const FileNames *files, bool fin
         {"dt_s", json_real(outcome->grid->dt)},
         {"steps", json_integer(status->stop_step)},
         {"time_s", json_real((double)status->stop_step * outcome->grid->dt)},
-        {"stopped_by", json_string(stop_reason_name(status->stopped_by))},
+        {"stopped_by", json_string(STOP_REASON_NAMES[status->stopped_by])},
         {"finished", json_boolean(finished)},
         {"stepping_seconds", json_real(status->stepping_seconds)},
         {"mcells_per_second", json_real(outcome_mcells_per_second(outcome))},

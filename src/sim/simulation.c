@@ -170,14 +170,15 @@ SimulationStatus simulation_status(const Simulation *simulation) {
         .period = 1 / simulation->model.main_frequency};
 }
 
-const char *stop_reason_name(StopReason reason) {
-    static const char *const names[] = {
-        [STOP_NOT_YET] = "running",     [STOP_TIME] = "time",
-        [STOP_STEPS] = "steps",         [STOP_DECAY] = "decay",
-        [STOP_STEADY] = "steady",       [STOP_MAX_TIME] = "max_time",
-        [STOP_RING_DOWN] = "ring_down", [STOP_INTERRUPTED] = "interrupted"};
-    return names[reason];
-}
+const char *const STOP_REASON_NAMES[] = {[STOP_NOT_YET] = "running",
+                                         [STOP_TIME] = "time",
+                                         [STOP_STEPS] = "steps",
+                                         [STOP_DECAY] = "decay",
+                                         [STOP_STEADY] = "steady",
+                                         [STOP_RING_DOWN] = "ring_down",
+                                         [STOP_MAX_TIME] = "max_time",
+                                         [STOP_INTERRUPTED] = "interrupted",
+                                         NULL};
 
 void simulation_interrupt(Simulation *simulation) {
     if (simulation->stopped_by == STOP_NOT_YET) {

@@ -70,8 +70,8 @@ void simulation_free(Simulation *simulation);
 
 const Grid *simulation_grid(const Simulation *simulation);
 SimulationStatus simulation_status(const Simulation *simulation);
-// The word for `stopped_by` in summary.json.
-const char *stop_reason_name(StopReason reason);
+// The words for `stopped_by` in summary.json, by StopReason and up to a NULL.
+extern const char *const STOP_REASON_NAMES[];
 
 // Takes `steps` steps, or fewer if the stop comes first. Called after the stop, it plays on and
 // leaves the results as they are. Fails if the fields blow up.

@@ -3,32 +3,32 @@
 #include "plot/kinds.h"
 #include "sweep/figures.h"
 
-static Status visit_by_value(const Easel *easel, Visitor *visit, void *context, Report *report) {
-    const Harvest *harvest = easel->harvest;
-    for (size_t k = 0; k < harvest->sweep->values.count; k++) {
-        TRY(journal_visit(harvest->journal, harvest->by_value[k], WITHOUT_MAPS, visit, context,
-                          report));
+static Status visit_by_value(const SweepPlot *plot, Visitor *visit, void *context, Report *report) {
+    const SweepOverview *overview = plot->overview;
+    for (size_t k = 0; k < overview->sweep->values.count; k++) {
+        TRY(journal_visit(overview->journal, overview->by_value[k],
+                          (RecordPart){.result = plot->result}, visit, context, report));
     }
     return STATUS_OK;
 }
 
 // A curve is one row of one column in every run.
 typedef struct {
-    const Easel *easel;
+    const SweepPlot *plot;
     size_t curve_count, rows[MOST_CURVES], columns[MOST_CURVES];
     double *x, *reliable, *values[MOST_CURVES], *extrapolated[MOST_CURVES], *error[MOST_CURVES];
     size_t count;
 } Points;
 
-static Status add_point(void *context, size_t run, Finding *finding, Report *report) {
+static Status add_point(void *context, size_t run, RunRecord *record, Report *report) {
     (void)report;
     Points *points = context;
-    const Result *result = &finding->results.items[points->easel->result];
-    if (result->row_count < points->easel->first->row_count) {
+    const Result *result = &record->results.items[points->plot->result];
+    if (result->row_count < points->plot->first->row_count) {
         return STATUS_OK;
     }
     const size_t point = points->count++;
-    points->x[point] = easel_parameter(points->easel, run);
+    points->x[point] = sweep_plot_value(points->plot, run);
     points->reliable[point] = 1;
     for (size_t k = 0; k < points->curve_count; k++) {
         const Column *column = &result->columns[points->columns[k]];
@@ -43,86 +43,85 @@ static Status add_point(void *context, size_t run, Finding *finding, Report *rep
     return STATUS_OK;
 }
 
-static const char *frequency_text(const Easel *easel, size_t row) {
-    const Column *column = &easel->first->columns[easel_spectral_column(easel)];
-    return table_text(easel->pool, "%s", value_text(column->values[row], column->unit, 4).text);
+static const char *frequency_text(const SweepPlot *plot, size_t row) {
+    const Column *column = &plot->first->columns[sweep_plot_spectral_column(plot)];
+    return table_text(plot->pool, "%s", value_text(column->values[row], column->unit, 4).text);
 }
 
-static double *row_of_numbers(const Easel *easel) {
-    return pool_allocate(easel->pool, easel->harvest->journal->finished, sizeof(double));
+static double *row_of_numbers(const SweepPlot *plot) {
+    return pool_allocate(plot->pool, plot->overview->journal->finished, sizeof(double));
 }
 
 // At a lone frequency all the columns that speak for the result, and at several the main one.
 static void plan_curves(Points *points, Chart *chart) {
-    const Easel *easel = points->easel;
-    const bool by_frequency = easel->first->row_count > 1;
-    const size_t column_count = easel_columns(easel, points->columns);
-    chart->curve_count = points->curve_count =
-        by_frequency ? easel->first->row_count : column_count;
-    chart->x = points->x = row_of_numbers(easel);
-    chart->reliable = points->reliable = row_of_numbers(easel);
+    const SweepPlot *plot = points->plot;
+    const bool by_frequency = plot->first->row_count > 1;
+    const size_t column_count = sweep_plot_columns(plot, points->columns);
+    chart->curve_count = points->curve_count = by_frequency ? plot->first->row_count : column_count;
+    chart->x = points->x = row_of_numbers(plot);
+    chart->reliable = points->reliable = row_of_numbers(plot);
     for (size_t k = 0; k < points->curve_count; k++) {
         points->rows[k] = by_frequency ? k : 0;
         points->columns[k] = points->columns[by_frequency ? 0 : k];
-        const Column *column = &easel->first->columns[points->columns[k]];
-        points->values[k] = row_of_numbers(easel);
-        points->extrapolated[k] = column->error ? row_of_numbers(easel) : NULL;
-        points->error[k] = column->error ? row_of_numbers(easel) : NULL;
+        const Column *column = &plot->first->columns[points->columns[k]];
+        points->values[k] = row_of_numbers(plot);
+        points->extrapolated[k] = column->error ? row_of_numbers(plot) : NULL;
+        points->error[k] = column->error ? row_of_numbers(plot) : NULL;
         chart->curves[k] =
-            (Curve){by_frequency ? frequency_text(easel, k) : column->label, points->values[k],
+            (Curve){by_frequency ? frequency_text(plot, k) : column->label, points->values[k],
                     points->extrapolated[k], points->error[k], .dashed = !by_frequency && k == 2};
     }
 }
 
 static ChartAxis value_axis(const Points *points) {
     static const Interval zero = {0, 0};
-    const Easel *easel = points->easel;
-    const Result *result = easel->first;
+    const SweepPlot *plot = points->plot;
+    const Result *result = plot->first;
     const Column *column = &result->columns[points->columns[0]];
-    const Interval band = easel->harvest->extents[easel->result].first_column;
+    const Interval band = plot->overview->extents[plot->result].first_column;
     const bool is_mixed = result->row_count == 1 && points->curve_count > 1;
-    const char *label = easel->shows_phase                    ? "Phase"
+    const char *label = plot->shows_phase                     ? "Phase"
                         : !is_mixed                           ? column->label
                         : result->kind == RESULT_TRANSMISSION ? "Share of power"
                                                               : "Cross-section";
     if (band.low == band.high) {
-        label = table_text(easel->pool, "%s at %s", label, frequency_text(easel, 0));
+        label = table_text(plot->pool, "%s at %s", label, frequency_text(plot, 0));
     }
     return (ChartAxis){label, column->unit,
-                       result->kind == RESULT_PORT || easel->shows_phase ? NULL : &zero};
+                       result->kind == RESULT_PORT || plot->shows_phase ? NULL : &zero};
 }
 
-Status draw_curves(const Easel *easel, Report *report) {
-    Points points = {.easel = easel};
-    Chart chart = {.x_axis = easel_parameter_axis(easel),
-                   .style = easel->shows_phase ? CHART_PHASES : CHART_LINES};
+Status draw_curves(const SweepPlot *plot, Report *report) {
+    Points points = {.plot = plot};
+    Chart chart = {.x_axis = sweep_plot_axis(plot),
+                   .style = plot->shows_phase ? CHART_PHASES : CHART_LINES};
     plan_curves(&points, &chart);
     chart.y_axis = value_axis(&points);
-    if (easel->pool->failed) {
+    if (plot->pool->failed) {
         return report_out_of_memory(report);
     }
-    TRY(visit_by_value(easel, add_point, &points, report));
+    TRY(visit_by_value(plot, add_point, &points, report));
     chart.count = points.count;
-    chart_draw(easel->figure, &chart);
+    chart_draw(plot->figure, &chart);
     return STATUS_OK;
 }
 
 // Every resonance of every run.
 typedef struct {
-    const Easel *easel;
+    const SweepPlot *plot;
     double *x, *place, *q;
     size_t *rank; // within its run
     size_t count;
 } Modes;
 
-static Status add_modes(void *context, size_t run, Finding *finding, Report *report) {
+static Status add_modes(void *context, size_t run, RunRecord *record, Report *report) {
     (void)report;
     Modes *modes = context;
-    const Result *result = &finding->results.items[modes->easel->result];
+    const Result *result = &record->results.items[modes->plot->result];
     for (size_t row = 0; row < result->row_count; row++, modes->count++) {
-        modes->x[modes->count] = easel_parameter(modes->easel, run);
+        modes->x[modes->count] = sweep_plot_value(modes->plot, run);
         modes->place[modes->count] =
-            result->columns[easel_spectral_column(modes->easel)].values[row];
+            result->columns[sweep_plot_spectral_column(modes->plot)].values[row];
         modes->rank[modes->count] = row;
         modes->q[modes->count] = result_column(result, "q")->values[row];
     }
@@ -143,23 +142,23 @@ static void draw_modes(const Figure *figure, const Chart *chart, const Modes *mo
     }
 }
 
-Status draw_resonances(const Easel *easel, Report *report) {
-    const Harvest *harvest = easel->harvest;
-    const size_t count = harvest->extents[easel->result].all_rows;
-    Modes modes = {.easel = easel,
-                   .x = pool_allocate(easel->pool, count, sizeof(double)),
-                   .place = pool_allocate(easel->pool, count, sizeof(double)),
-                   .q = pool_allocate(easel->pool, count, sizeof(double)),
-                   .rank = pool_allocate(easel->pool, count, sizeof(size_t))};
-    if (easel->pool->failed) {
+Status draw_resonances(const SweepPlot *plot, Report *report) {
+    const SweepOverview *overview = plot->overview;
+    const size_t count = overview->extents[plot->result].all_rows;
+    Modes modes = {.plot = plot,
+                   .x = pool_allocate(plot->pool, count, sizeof(double)),
+                   .place = pool_allocate(plot->pool, count, sizeof(double)),
+                   .q = pool_allocate(plot->pool, count, sizeof(double)),
+                   .rank = pool_allocate(plot->pool, count, sizeof(size_t))};
+    if (plot->pool->failed) {
         return report_out_of_memory(report);
     }
-    TRY(visit_by_value(easel, add_modes, &modes, report));
+    TRY(visit_by_value(plot, add_modes, &modes, report));
     const Interval swept = {
-        easel_parameter(easel, harvest->by_value[0]),
-        easel_parameter(easel, harvest->by_value[harvest->sweep->values.count - 1])};
-    const Column *place = &easel->first->columns[easel_spectral_column(easel)];
-    Chart chart = {.x_axis = easel_parameter_axis(easel),
+        sweep_plot_value(plot, overview->by_value[0]),
+        sweep_plot_value(plot, overview->by_value[overview->sweep->values.count - 1])};
+    const Column *place = &plot->first->columns[sweep_plot_spectral_column(plot)];
+    Chart chart = {.x_axis = sweep_plot_axis(plot),
                    .y_axis = {place->label, place->unit, NULL},
                    .count = count,
                    .x = modes.x,
@@ -168,8 +167,8 @@ Status draw_resonances(const Easel *easel, Report *report) {
                    .style = CHART_DOTS,
                    .shares_x_axis = true};
     chart.x_axis.covers = &swept;
-    const Figure upper = figure_part(easel->figure, (Rect){0, 0, 1, 0.46});
-    const Figure lower = figure_part(easel->figure, (Rect){0, 0.46, 1, 0.54});
+    const Figure upper = figure_part(plot->figure, (Rect){0, 0, 1, 0.46});
+    const Figure lower = figure_part(plot->figure, (Rect){0, 0.46, 1, 0.54});
     draw_modes(&upper, &chart, &modes);
     chart.y_axis = (ChartAxis){"Q", "", &(Interval){0, 0}};
     chart.curves[0].values = modes.q;

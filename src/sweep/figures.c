@@ -7,32 +7,32 @@
 #include "plot/kinds.h"
 #include "plot/plot.h"
 
-static bool sweeps_angle(const Easel *easel) {
-    return strcmp(easel->harvest->sweep->unit, "rad") == 0;
+static bool sweeps_angle(const SweepPlot *plot) {
+    return strcmp(plot->overview->sweep->unit, "rad") == 0;
 }
 
-ChartAxis easel_parameter_axis(const Easel *easel) {
-    const Sweep *sweep = easel->harvest->sweep;
-    return (ChartAxis){sweep->parameter, sweeps_angle(easel) ? "°" : sweep->unit, NULL};
+ChartAxis sweep_plot_axis(const SweepPlot *plot) {
+    const Sweep *sweep = plot->overview->sweep;
+    return (ChartAxis){sweep->parameter, sweeps_angle(plot) ? "°" : sweep->unit, NULL};
 }
 
-double easel_parameter(const Easel *easel, size_t run) {
-    return easel->harvest->sweep->values.values[run] * (sweeps_angle(easel) ? 180 / PI : 1);
+double sweep_plot_value(const SweepPlot *plot, size_t run) {
+    return plot->overview->sweep->values.values[run] * (sweeps_angle(plot) ? 180 / PI : 1);
 }
 
-size_t easel_columns(const Easel *easel, size_t columns[MOST_CURVES]) {
+size_t sweep_plot_columns(const SweepPlot *plot, size_t columns[MOST_CURVES]) {
     static const char *const names[RESULT_RESONANCE + 1][MOST_CURVES] = {
         [RESULT_FLUX] = {"power"},
         [RESULT_TRANSMISSION] = {"t", "r", "a"},
         [RESULT_SCATTERING] = {"scattering", "absorption", "extinction"},
         [RESULT_FARFIELD] = {"value_db"},
         [RESULT_PORT] = {"s_db"}};
-    const Result *result = easel->first;
+    const Result *result = plot->first;
     if (result->kind == RESULT_PROBE_SPECTRUM) { // it follows the probe, with two columns for one
-        columns[0] = 2 * harvest_trace_column(easel->harvest, result - 1) + easel->shows_phase;
+        columns[0] = 2 * overview_trace_column(plot->overview, result - 1) + plot->shows_phase;
         return 1;
     }
-    if (easel->shows_phase) {
+    if (plot->shows_phase) {
         columns[0] = (size_t)(result_column(result, "s_phase_deg") - result->columns);
         return 1;
     }
@@ -44,24 +44,24 @@ size_t easel_columns(const Easel *easel, size_t columns[MOST_CURVES]) {
     return count;
 }
 
-size_t easel_spectral_column(const Easel *easel) {
-    double highest = easel->harvest->extents[easel->result].first_column.high;
+size_t sweep_plot_spectral_column(const SweepPlot *plot) {
+    double highest = plot->overview->extents[plot->result].first_column.high;
     Column columns[PLACE_FIRST_VALUE] = {[PLACE_FREQUENCY].values = &highest};
     return (size_t)(spectral_column(&(Result){.columns = columns}) - columns);
 }
 
-static Status draw_spectra(const Easel *easel, Report *report) {
-    return easel->harvest->extents[easel->result].most_rows <= MOST_CURVES
-               ? draw_curves(easel, report)
-               : draw_spectral_map(easel, report);
+static Status draw_spectra(const SweepPlot *plot, Report *report) {
+    return plot->overview->extents[plot->result].most_rows <= MOST_CURVES
+               ? draw_curves(plot, report)
+               : draw_spectral_map(plot, report);
 }
 
-static Status draw_with_phase(const Easel *easel, Report *report) {
-    Figure whole = *easel->figure;
+static Status draw_with_phase(const SweepPlot *plot, Report *report) {
+    Figure whole = *plot->figure;
     whole.font *= 0.8;
     const Figure upper = figure_part(&whole, (Rect){0, 0, 1, 0.5});
     const Figure lower = figure_part(&whole, (Rect){0, 0.5, 1, 0.5});
-    Easel part = *easel;
+    SweepPlot part = *plot;
     part.figure = &upper;
     TRY(draw_spectra(&part, report));
     part.figure = &lower;
@@ -69,34 +69,34 @@ static Status draw_with_phase(const Easel *easel, Report *report) {
     return draw_spectra(&part, report);
 }
 
-static Status draw(const Easel *easel, Report *report) {
-    switch (easel->first->kind) {
+static Status draw(const SweepPlot *plot, Report *report) {
+    switch (plot->first->kind) {
     case RESULT_PROBE:
-        return draw_radargram(easel, report);
+        return draw_radargram(plot, report);
     case RESULT_FIELD:
-        return draw_stills(easel, report);
+        return draw_field_maps(plot, report);
     case RESULT_FARFIELD:
-        return draw_pattern_map(easel, report);
+        return draw_pattern_map(plot, report);
     case RESULT_RESONANCE:
-        return draw_resonances(easel, report);
+        return draw_resonances(plot, report);
     case RESULT_PROBE_SPECTRUM:
     case RESULT_PORT:
-        return draw_with_phase(easel, report);
+        return draw_with_phase(plot, report);
     default:
-        return draw_spectra(easel, report);
+        return draw_spectra(plot, report);
     }
 }
 
-Status figure_save(const char *path, const Harvest *harvest, size_t result, Report *report) {
-    const Result *first = &harvest->first.results.items[result];
-    Slide slide = slide_of(first, harvest->scenario);
+Status figure_save(const char *path, const SweepOverview *overview, size_t result, Report *report) {
+    const Result *first = &overview->first.results.items[result];
+    Slide slide = slide_of(first, overview->scenario);
     slide.title =
-        first->kind == RESULT_PROBE && !harvest_is_optical(harvest) ? "Radargram" : slide.title;
+        first->kind == RESULT_PROBE && !overview_is_optical(overview) ? "Radargram" : slide.title;
     Image image = {0};
     TRY(slide_open(&slide, &image, report));
     Pool pool = {0};
     const Status drawn =
-        draw(&(Easel){&slide.figure, harvest, result, first, .pool = &pool}, report);
+        draw(&(SweepPlot){&slide.figure, overview, result, first, .pool = &pool}, report);
     pool_free(&pool);
     TRY(slide_close(&slide, &image, drawn, report));
     const Status saved = png_save(path, &image, report);

@@ -25,6 +25,22 @@ void instance_free(Instance *instance) {
     *instance = (Instance){0};
 }
 
+Status run_layout_plan(RunLayout *layout, const Scenario *swept, size_t run, Report *report) {
+    TRY(scenario_of_run(swept, run, &layout->scenario, report));
+    Report repeated = {0};
+    const Status status = model_plan(layout->scenario, &layout->model, &repeated);
+    if (status != STATUS_OK) {
+        report_move(&repeated, report);
+    }
+    report_free(&repeated);
+    return status;
+}
+
+void run_layout_free(RunLayout *layout) {
+    model_free(&layout->model);
+    scenario_free(layout->scenario);
+}
+
 const Monitor *sweep_filmed_monitor(const Scenario *scenario) {
     for (size_t k = 0; k < scenario->monitor_count; k++) {
         if (scenario->monitors[k].kind == MONITOR_FIELD) {
@@ -64,7 +80,7 @@ Status plan_begin(Plan *plan, const Scenario *scenario, const SimulationOptions 
                    .options = *options,
                    .keys = calloc(scenario->sweep.values.count, sizeof *plan->keys),
                    .shares_geometry = true,
-                   .digest.sweep = &scenario->sweep};
+                   .filter.sweep = &scenario->sweep};
     if (!plan->keys) {
         return report_out_of_memory(report);
     }
@@ -120,7 +136,7 @@ static void lend(Plan *plan, Instance instance) {
 
 static void take_stock(Plan *plan, const Verdict *verdict, Report *report) {
     const size_t run = plan->checked++;
-    digest_pass(&plan->digest, run, &verdict->messages, report);
+    message_filter_pass(&plan->filter, run, &verdict->messages, report);
     plan->faulty += verdict->status != STATUS_OK;
     plan->keys[run] = verdict->key;
     if (verdict->bytes > plan->largest_bytes) {
@@ -201,6 +217,6 @@ Status plan_finish(Plan *plan, uint64_t variant, Report *report) {
 
 void plan_free(Plan *plan) {
     instance_free(&plan->first);
-    digest_free(&plan->digest);
+    message_filter_free(&plan->filter);
     free(plan->keys);
 }

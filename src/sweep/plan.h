@@ -1,8 +1,9 @@
 // Checks every value of a sweep before the first run starts.
 #pragma once
 
+#include "model/model.h"
 #include "sim/simulation.h"
-#include "sweep/digest.h"
+#include "sweep/message_filter.h"
 
 // One value's scenario and simulation. It starts zeroed.
 typedef struct {
@@ -20,6 +21,16 @@ Status instance_build(Instance *instance, const Scenario *swept, Builder *build,
                       const SimulationOptions *options, Report *report);
 void instance_free(Instance *instance);
 
+// A run's scenario and grid, worked out again for drawing or describing its results.
+typedef struct {
+    Scenario *scenario;
+    Model model; // planned, and not built
+} RunLayout;
+
+// The layout starts zeroed, must not move, and needs run_layout_free whatever the status.
+Status run_layout_plan(RunLayout *layout, const Scenario *swept, size_t run, Report *report);
+void run_layout_free(RunLayout *layout);
+
 typedef struct {
     const Scenario *scenario;
     SimulationOptions options;
@@ -30,7 +41,7 @@ typedef struct {
     bool shares_geometry; // whether all runs have the same
     Instance first;       // lends it to the others, and is empty unless they do
     bool checks_together; // whether the next runs are expected to be small
-    Digest digest;
+    MessageFilter filter;
 } Plan;
 
 // Checks what does not depend on the value. Call plan_free whatever the status.

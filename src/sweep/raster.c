@@ -13,10 +13,10 @@ static const double DECIBEL_DEPTH = 40;
 
 typedef struct Raster Raster;
 // Fills the raster's strip from a run.
-typedef void StripReader(const Raster *raster, const Finding *finding);
+typedef void StripReader(const Raster *raster, const RunRecord *record);
 
 struct Raster {
-    const Easel *easel;
+    const SweepPlot *plot;
     Axes axes;
     size_t width, height;
     size_t y_column, column;
@@ -38,38 +38,38 @@ static double y_of(const Raster *raster, size_t row) {
     return span.high - (span.high - span.low) * ((double)row + 0.5) / (double)raster->height;
 }
 
-static double parameter_at(const Easel *easel, size_t rank) {
-    return easel_parameter(easel, easel->harvest->by_value[rank]);
+static double parameter_at(const SweepPlot *plot, size_t rank) {
+    return sweep_plot_value(plot, plot->overview->by_value[rank]);
 }
 
 // The outer runs reach half a step outwards.
-static Interval parameter_span(const Easel *easel) {
-    const size_t last = easel->harvest->sweep->values.count - 1, inner = last > 0;
-    return (Interval){1.5 * parameter_at(easel, 0) - 0.5 * parameter_at(easel, inner),
-                      1.5 * parameter_at(easel, last) - 0.5 * parameter_at(easel, last - inner)};
+static Interval parameter_span(const SweepPlot *plot) {
+    const size_t last = plot->overview->sweep->values.count - 1, inner = last > 0;
+    return (Interval){1.5 * parameter_at(plot, 0) - 0.5 * parameter_at(plot, inner),
+                      1.5 * parameter_at(plot, last) - 0.5 * parameter_at(plot, last - inner)};
 }
 
 static void lay_out(Raster *raster, ChartAxis y) {
-    const Figure *figure = raster->easel->figure;
-    const ChartAxis x = easel_parameter_axis(raster->easel);
+    const Figure *figure = raster->plot->figure;
+    const ChartAxis x = sweep_plot_axis(raster->plot);
     Rect area = axes_area(figure, true);
     area.width = round(area.width - BAR_MARGIN * figure->font);
     raster->axes =
         (Axes){figure, area,
-               ruler_create(x.label, x.unit, parameter_span(raster->easel),
+               ruler_create(x.label, x.unit, parameter_span(raster->plot),
                             area.width / figure->font / X_TICK_ROOM),
                ruler_create(y.label, y.unit, *y.covers, area.height / figure->font / Y_TICK_ROOM)};
     raster->width = (size_t)area.width;
     raster->height = (size_t)area.height;
 }
 
-static Status take_strip(void *context, size_t run, Finding *finding, Report *report) {
+static Status take_strip(void *context, size_t run, RunRecord *record, Report *report) {
     (void)run, (void)report;
     Raster *raster = context;
-    raster->sample(raster, finding);
+    raster->sample(raster, record);
     for (size_t row = 0; row < raster->height; row++) {
         raster->mean_strip[row] +=
-            raster->strip[row] / (double)raster->easel->harvest->journal->finished;
+            raster->strip[row] / (double)raster->plot->overview->journal->finished;
     }
     return STATUS_OK;
 }
@@ -85,24 +85,25 @@ static void fill_column(const Raster *raster, size_t column, double share) {
 }
 
 static Status fill(Raster *raster, Report *report) {
-    const Easel *easel = raster->easel;
-    const Harvest *harvest = easel->harvest;
-    raster->values = pool_allocate(easel->pool, raster->width * raster->height, sizeof(float));
-    raster->strip = pool_allocate(easel->pool, raster->height, sizeof(float));
-    raster->earlier_strip = pool_allocate(easel->pool, raster->height, sizeof(float));
-    raster->mean_strip = pool_allocate(easel->pool, raster->height, sizeof(double));
-    if (easel->pool->failed) {
+    const SweepPlot *plot = raster->plot;
+    const SweepOverview *overview = plot->overview;
+    raster->values = pool_allocate(plot->pool, raster->width * raster->height, sizeof(float));
+    raster->strip = pool_allocate(plot->pool, raster->height, sizeof(float));
+    raster->earlier_strip = pool_allocate(plot->pool, raster->height, sizeof(float));
+    raster->mean_strip = pool_allocate(plot->pool, raster->height, sizeof(double));
+    if (plot->pool->failed) {
         return report_out_of_memory(report);
     }
-    const size_t count = harvest->sweep->values.count;
+    const size_t count = overview->sweep->values.count;
     for (size_t rank = 0, column = 0; rank < count; rank++) {
         for (size_t row = 0; row < raster->height; row++) {
             raster->earlier_strip[row] = raster->strip[row];
             raster->strip[row] = NAN;
         }
-        TRY(journal_visit(harvest->journal, harvest->by_value[rank], WITHOUT_MAPS, take_strip,
-                          raster, report));
-        const double from = parameter_at(easel, rank - (rank > 0)), to = parameter_at(easel, rank);
+        TRY(journal_visit(overview->journal, overview->by_value[rank],
+                          (RecordPart){.result = raster->plot->result}, take_strip, raster,
+                          report));
+        const double from = parameter_at(plot, rank - (rank > 0)), to = parameter_at(plot, rank);
         for (; column < raster->width && (x_of(raster, column) <= to || rank + 1 == count);
              column++) {
             fill_column(raster, column,
@@ -126,10 +127,10 @@ static Status paint(const Raster *raster, Legend legend, Report *report) {
     const size_t count = raster->width * raster->height;
     const Ruler bar = ruler_create(legend.label, legend.unit, legend.span,
                                    axes->area.height / figure->font / Y_TICK_ROOM);
-    const char *heading = table_text(raster->easel->pool, "%s%s", bar.title, legend.remark);
+    const char *heading = table_text(raster->plot->pool, "%s%s", bar.title, legend.remark);
     Image image = {(int)raster->width, (int)raster->height,
-                   pool_allocate(raster->easel->pool, count, sizeof(Color))};
-    if (raster->easel->pool->failed) {
+                   pool_allocate(raster->plot->pool, count, sizeof(Color))};
+    if (raster->plot->pool->failed) {
         return report_out_of_memory(report);
     }
     Palette palette;
@@ -169,8 +170,8 @@ static void sample_rows(const Raster *raster, const Result *result, size_t first
     }
 }
 
-static void sample_spectrum(const Raster *raster, const Finding *finding) {
-    const Result *result = &finding->results.items[raster->easel->result];
+static void sample_spectrum(const Raster *raster, const RunRecord *record) {
+    const Result *result = &record->results.items[raster->plot->result];
     sample_rows(raster, result, 0, result->row_count);
 }
 
@@ -184,19 +185,19 @@ static Rows pattern_rows(const Result *result) {
     return (Rows){result->row_count / angles / 2 * angles, angles};
 }
 
-static void sample_pattern(const Raster *raster, const Finding *finding) {
-    const Result *result = &finding->results.items[raster->easel->result];
+static void sample_pattern(const Raster *raster, const RunRecord *record) {
+    const Result *result = &record->results.items[raster->plot->result];
     const Rows rows = pattern_rows(result);
     sample_rows(raster, result, rows.first, rows.count);
 }
 
 static Status draw_map(Raster *raster, Interval y_span, const char *remark, Report *report) {
-    const Easel *easel = raster->easel;
+    const SweepPlot *plot = raster->plot;
     size_t columns[MOST_CURVES];
-    easel_columns(easel, columns);
+    sweep_plot_columns(plot, columns);
     raster->column = columns[0];
-    const Column *y = &easel->first->columns[raster->y_column];
-    const Column *column = &easel->first->columns[raster->column];
+    const Column *y = &plot->first->columns[raster->y_column];
+    const Column *column = &plot->first->columns[raster->column];
     lay_out(raster, (ChartAxis){y->label, y->unit, &y_span});
     TRY(fill(raster, report));
     Interval span = EMPTY_INTERVAL;
@@ -209,50 +210,50 @@ static Status draw_map(Raster *raster, Interval y_span, const char *remark, Repo
         span.low = fmax(span.low, span.high - DECIBEL_DEPTH);
     }
     // Unlike the other two-sided map, this one leaves white to the gaps.
-    const Colormap colormap = easel->shows_phase ? COLORMAP_NIGHT : COLORMAP_VIRIDIS;
-    span = easel->shows_phase ? (Interval){-180, 180} : span;
-    remark = table_text(easel->pool, "%s%s", remark,
+    const Colormap colormap = plot->shows_phase ? COLORMAP_NIGHT : COLORMAP_VIRIDIS;
+    span = plot->shows_phase ? (Interval){-180, 180} : span;
+    remark = table_text(plot->pool, "%s%s", remark,
                         has_gaps ? "; white is missing or not reliable" : "");
     return paint(raster, (Legend){column->label, column->unit, remark, colormap, span, -INFINITY},
                  report);
 }
 
-Status draw_spectral_map(const Easel *easel, Report *report) {
+Status draw_spectral_map(const SweepPlot *plot, Report *report) {
     Raster raster = {
-        .easel = easel, .y_column = easel_spectral_column(easel), .sample = sample_spectrum};
-    const Interval band = easel->harvest->extents[easel->result].first_column;
+        .plot = plot, .y_column = sweep_plot_spectral_column(plot), .sample = sample_spectrum};
+    const Interval band = plot->overview->extents[plot->result].first_column;
     const Interval wavelengths = {SPEED_OF_LIGHT / band.high, SPEED_OF_LIGHT / band.low};
     return draw_map(&raster, raster.y_column == PLACE_FREQUENCY ? band : wavelengths, "", report);
 }
 
-Status draw_pattern_map(const Easel *easel, Report *report) {
-    Raster raster = {.easel = easel, .y_column = PLACE_FIRST_VALUE, .sample = sample_pattern};
-    const Column *spectral = &easel->first->columns[easel_spectral_column(easel)];
-    const double middle = spectral->values[pattern_rows(easel->first).first];
-    const Interval band = easel->harvest->extents[easel->result].first_column;
+Status draw_pattern_map(const SweepPlot *plot, Report *report) {
+    Raster raster = {.plot = plot, .y_column = PLACE_FIRST_VALUE, .sample = sample_pattern};
+    const Column *spectral = &plot->first->columns[sweep_plot_spectral_column(plot)];
+    const double middle = spectral->values[pattern_rows(plot->first).first];
+    const Interval band = plot->overview->extents[plot->result].first_column;
     Interval own = EMPTY_INTERVAL;
-    for (size_t row = 0; row < easel->first->row_count; row++) {
-        interval_add(&own, easel->first->columns[PLACE_FREQUENCY].values[row]);
+    for (size_t row = 0; row < plot->first->row_count; row++) {
+        interval_add(&own, plot->first->columns[PLACE_FREQUENCY].values[row]);
     }
     const bool is_fixed = own.low == band.low && own.high == band.high;
     const char *remark =
-        is_fixed ? table_text(easel->pool, " at %s", value_text(middle, spectral->unit, 4).text)
+        is_fixed ? table_text(plot->pool, " at %s", value_text(middle, spectral->unit, 4).text)
                  : "";
     return draw_map(&raster, (Interval){0, 360}, remark, report);
 }
 
-static void sample_trace(const Raster *raster, const Finding *finding) {
+static void sample_trace(const Raster *raster, const RunRecord *record) {
     for (size_t row = 0; row < raster->height; row++) {
         const double time = fmax(y_of(raster, row), 0);
-        raster->strip[row] = (float)trace_at(finding, raster->easel->result, raster->column, time);
+        raster->strip[row] = (float)trace_at(record, raster->plot->result, raster->column, time);
     }
 }
 
 // Time runs downwards, and a scan of some decimetres counts in metres.
 static void lay_out_radargram(Raster *raster) {
-    const Easel *easel = raster->easel;
-    const Sweep *sweep = easel->harvest->sweep;
-    lay_out(raster, (ChartAxis){"Time", "s", &easel->harvest->extents[easel->result].first_column});
+    const SweepPlot *plot = raster->plot;
+    const Sweep *sweep = plot->overview->sweep;
+    lay_out(raster, (ChartAxis){"Time", "s", &plot->overview->extents[plot->result].first_column});
     Ruler *x = &raster->axes.x, *y = &raster->axes.y;
     y->span = (Interval){y->span.high, y->span.low};
     if (strcmp(sweep->unit, "m") == 0 && x->step >= 0.005) {
@@ -261,10 +262,10 @@ static void lay_out_radargram(Raster *raster) {
     }
 }
 
-Status draw_radargram(const Easel *easel, Report *report) {
-    const Sweep *sweep = easel->harvest->sweep;
-    Raster raster = {.easel = easel,
-                     .column = harvest_trace_column(easel->harvest, easel->first),
+Status draw_radargram(const SweepPlot *plot, Report *report) {
+    const Sweep *sweep = plot->overview->sweep;
+    Raster raster = {.plot = plot,
+                     .column = overview_trace_column(plot->overview, plot->first),
                      .sample = sample_trace,
                      .blends = true};
     lay_out_radargram(&raster);
@@ -279,14 +280,14 @@ Status draw_radargram(const Easel *easel, Report *report) {
         }
     }
     const Levels levels = levels_of(raster.values, raster.width * raster.height, false);
-    const Column *field = &easel->first->columns[raster.column];
+    const Column *field = &plot->first->columns[raster.column];
     const char *remark = table_text(
-        easel->pool, "%s%s%s", sweep->removes_background ? ", less the mean trace" : "",
-        sweep->time_gain > 0 ? table_text(easel->pool, ", times (t / %s)^%g",
+        plot->pool, "%s%s%s", sweep->removes_background ? ", less the mean trace" : "",
+        sweep->time_gain > 0 ? table_text(plot->pool, ", times (t / %s)^%g",
                                           value_text(last_time, "s", 3).text, sweep->time_gain)
                              : "",
-        easel->harvest->journal->finished < sweep->values.count ? "; blank runs are missing" : "");
-    const Colormap chosen = easel->harvest->scenario->view.colormap;
+        plot->overview->journal->finished < sweep->values.count ? "; blank runs are missing" : "");
+    const Colormap chosen = plot->overview->scenario->view.colormap;
     const Legend legend = {field->label,
                            field->unit,
                            remark,

@@ -5,7 +5,8 @@
 #include "sweep/segy.h"
 #include "sweep/tables.h"
 
-typedef Status Writer(const char *path, const Harvest *harvest, size_t result, Report *report);
+typedef Status Writer(const char *path, const SweepOverview *overview, size_t result,
+                      Report *report);
 
 // A file that is still to be written.
 typedef struct {
@@ -19,7 +20,7 @@ typedef struct {
 typedef LIST(Task) Tasks;
 
 typedef struct {
-    const Harvest *harvest;
+    const SweepOverview *overview;
     Listing *listing;
     Tasks side_by_side; // which take one core each
 } Saver;
@@ -30,11 +31,11 @@ static Status put_off(Tasks *tasks, Writer *write, size_t result, Path path, Rep
 }
 
 // Reports the first failure only, since a full disk fails them all.
-static Status do_side_by_side(Tasks *tasks, const Harvest *harvest, Report *report) {
-#pragma omp parallel for schedule(dynamic) num_threads(journal_readers(harvest->journal))
+static Status do_side_by_side(Tasks *tasks, const SweepOverview *overview, Report *report) {
+#pragma omp parallel for schedule(dynamic) num_threads(journal_readers(overview->journal))
     for (size_t k = 0; k < tasks->count; k++) {
         Task *task = &tasks->items[k];
-        task->status = task->write(task->path.text, harvest, task->result, &task->report);
+        task->status = task->write(task->path.text, overview, task->result, &task->report);
     }
     Status status = STATUS_OK;
     for (Task *task = tasks->items; task < tasks->items + tasks->count; task++) {
@@ -48,60 +49,62 @@ static Status do_side_by_side(Tasks *tasks, const Harvest *harvest, Report *repo
     return status;
 }
 
-static Status save_touchstone(void *context, size_t run, Finding *finding, Report *report) {
+static Status save_touchstone(void *context, size_t run, RunRecord *record, Report *report) {
     const Saver *saver = context;
-    const Scenario *scenario = saver->harvest->scenario;
+    const Scenario *scenario = saver->overview->scenario;
     const Path stem = path_format("ports.%06zu", run);
     const Path extension = path_format("s%zup", touchstone_port_count(scenario));
-    return touchstone_is_possible(&finding->results, &finding->messages)
+    return touchstone_is_possible(&record->results, &record->messages)
                ? touchstone_save(listing_add(saver->listing, stem.text, extension.text).text,
-                                 scenario, &finding->results, report)
+                                 scenario, &record->results, report)
                : STATUS_OK;
 }
 
-static Status save_hdf5(const char *path, const Harvest *harvest, size_t result, Report *report) {
+static Status save_hdf5(const char *path, const SweepOverview *overview, size_t result,
+                        Report *report) {
     (void)result;
-    return tables_save_hdf5(path, harvest, report);
+    return tables_save_hdf5(path, overview, report);
 }
 
 static Status save_numbers(Saver *saver, Report *report) {
-    const Harvest *harvest = saver->harvest;
-    const Results *results = &harvest->first.results;
+    const SweepOverview *overview = saver->overview;
+    const Results *results = &overview->first.results;
     for (size_t r = 0; r < results->count; r++) {
         const Result *result = &results->items[r];
         if (result->kind != RESULT_FIELD) {
-            TRY(tables_save_csv(listing_add(saver->listing, result->stem, "csv").text, harvest, r,
+            TRY(tables_save_csv(listing_add(saver->listing, result->stem, "csv").text, overview, r,
                                 report));
         }
-        if (result->kind == RESULT_PROBE && !harvest_is_optical(harvest)) {
+        if (result->kind == RESULT_PROBE && !overview_is_optical(overview)) {
             TRY(put_off(&saver->side_by_side, segy_save, r,
                         listing_add(saver->listing, result->stem, "sgy"), report));
         }
     }
     if (touchstone_is_possible(results, report)) {
-        TRY(journal_visit_all(harvest->journal, WITHOUT_MAPS, save_touchstone, saver, report));
-        touchstone_note_gaps(harvest->scenario, report);
+        TRY(journal_visit_all(overview->journal, (RecordPart){.result = ALL_RESULTS},
+                              save_touchstone, saver, report));
+        touchstone_note_gaps(overview->scenario, report);
     }
     TRY(put_off(&saver->side_by_side, save_hdf5, 0, listing_add(saver->listing, "results", "h5"),
                 report));
-    return do_side_by_side(&saver->side_by_side, harvest, report);
+    return do_side_by_side(&saver->side_by_side, overview, report);
 }
 
 // The figure of a field monitor keeps all cores busy by itself, as a CSV file does.
 static Status save_figures(Saver *saver, Report *report) {
-    const Results *results = &saver->harvest->first.results;
+    const Results *results = &saver->overview->first.results;
     for (size_t r = 0; r < results->count; r++) {
         if (results->items[r].kind != RESULT_FIELD) {
             TRY(put_off(&saver->side_by_side, figure_save, r,
                         listing_picture(saver->listing, results->items[r].stem), report));
         }
     }
-    TRY(do_side_by_side(&saver->side_by_side, saver->harvest, report));
+    TRY(do_side_by_side(&saver->side_by_side, saver->overview, report));
     for (size_t r = 0; r < results->count; r++) {
         if (results->items[r].kind == RESULT_FIELD) {
             TRY(folder_check_held(saver->listing->folder, report));
             TRY(figure_save(listing_picture(saver->listing, results->items[r].stem).text,
-                            saver->harvest, r, report));
+                            saver->overview, r, report));
         }
     }
     return STATUS_OK;
@@ -117,9 +120,9 @@ static Status save_all(Saver *saver, const Outcome *outcome, Report *report) {
     return save_figures(saver, report);
 }
 
-Status sweep_save(const Harvest *harvest, const Outcome *outcome, Listing *listing,
+Status sweep_save(const SweepOverview *overview, const Outcome *outcome, Listing *listing,
                   Report *report) {
-    Saver saver = {harvest, .listing = listing};
+    Saver saver = {overview, .listing = listing};
     const Status status = save_all(&saver, outcome, report);
     LIST_FREE(&saver.side_by_side);
     return status;

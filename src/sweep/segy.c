@@ -18,7 +18,7 @@ typedef struct {
 } Word;
 
 typedef struct {
-    const Harvest *harvest;
+    const SweepOverview *overview;
     size_t result, column;
     double unit;               // s
     int64_t interval, samples; // the interval is in that unit
@@ -45,8 +45,8 @@ static int64_t float_bits(double value) {
 
 // Both the interval and the number of samples must fit in 15 bits.
 static void choose_sampling(Segy *segy) {
-    const double duration = fmax(segy->harvest->extents[segy->result].first_column.high, 0);
-    const double least = duration / (INT16_MAX - 1), step = fmax(segy->harvest->least_dt, least);
+    const double duration = fmax(segy->overview->extents[segy->result].first_column.high, 0);
+    const double least = duration / (INT16_MAX - 1), step = fmax(segy->overview->least_dt, least);
     segy->unit = 1e-12;
     while (step / segy->unit < 0.3) {
         segy->unit /= 1000;
@@ -61,8 +61,8 @@ static void choose_sampling(Segy *segy) {
 // Forty cards in EBCDIC, in only the characters that all readers agree on. Returns 0, or an errno
 // value.
 static int put_text(const Segy *segy, uint8_t *header) {
-    const Sweep *sweep = segy->harvest->sweep;
-    const Result *probe = &segy->harvest->first.results.items[segy->result];
+    const Sweep *sweep = segy->overview->sweep;
+    const Result *probe = &segy->overview->first.results.items[segy->result];
     const Column *field = &probe->columns[segy->column];
     char lines[CARDS][LINE_BYTES] = {[CARDS - 2] = "SEG Y REV1", "END TEXTUAL HEADER"};
     snprintf(lines[0], LINE_BYTES, "Simulated by fdtd %s", FDTD_VERSION);
@@ -110,17 +110,17 @@ static void put_trace_header(const Segy *segy, size_t run, const double *source,
         {185, 4, coordinate((source[AXIS_Y] + probe[AXIS_Y]) / 2)},
         {189, 4, 1},      // in-line
         {193, 4, number}, // cross-line
-        {233, 4, float_bits(segy->harvest->sweep->values.values[run])},
+        {233, 4, float_bits(segy->overview->sweep->values.values[run])},
     };
     put_words(header, words, COUNT_OF(words));
 }
 
-static Status append_trace(void *context, size_t run, Finding *finding, Report *report) {
+static Status append_trace(void *context, size_t run, RunRecord *record, Report *report) {
     Segy *segy = context;
-    const Scenario *swept = segy->harvest->scenario;
+    const Scenario *swept = segy->overview->scenario;
     Scenario *scenario = NULL;
     TRY(scenario_of_run(swept, run, &scenario, report));
-    const size_t monitor = (size_t)(finding->results.items[segy->result].monitor - swept->monitors);
+    const size_t monitor = (size_t)(record->results.items[segy->result].monitor - swept->monitors);
     const double *probe = scenario->monitors[monitor].position;
     const Source *source = &scenario->sources[0];
     uint8_t header[TRACE_HEADER] = {0};
@@ -133,8 +133,7 @@ static Status append_trace(void *context, size_t run, Finding *finding, Report *
         const double time = (double)(k * segy->interval) * segy->unit;
         uint8_t sample[4];
         put_words(sample,
-                  &(Word){1, 4, float_bits(trace_at(finding, segy->result, segy->column, time))},
-                  1);
+                  &(Word){1, 4, float_bits(trace_at(record, segy->result, segy->column, time))}, 1);
         fwrite_unlocked(sample, sizeof sample, 1, segy->stream);
     }
     return STATUS_OK;
@@ -159,16 +158,16 @@ static int write_segy(FILE *stream, const void *content) {
     };
     put_words(header, words, COUNT_OF(words));
     fwrite(header, sizeof header, 1, stream);
-    return journal_visit_all(segy.harvest->journal, WITHOUT_MAPS, append_trace, &segy,
-                             segy.report) == STATUS_OK
+    return journal_visit_all(segy.overview->journal, (RecordPart){.result = segy.result},
+                             append_trace, &segy, segy.report) == STATUS_OK
                ? 0
                : EIO;
 }
 
-Status segy_save(const char *path, const Harvest *harvest, size_t result, Report *report) {
-    Segy segy = {.harvest = harvest,
+Status segy_save(const char *path, const SweepOverview *overview, size_t result, Report *report) {
+    Segy segy = {.overview = overview,
                  .result = result,
-                 .column = harvest_trace_column(harvest, &harvest->first.results.items[result]),
+                 .column = overview_trace_column(overview, &overview->first.results.items[result]),
                  .report = report};
     choose_sampling(&segy);
     return file_write(path, write_segy, &segy, report);

@@ -1,17 +1,17 @@
-#include "sweep/relay.h"
+#include "sweep/parallel_pass.h"
 
-static Status make(const Journal *journal, const Relay *relay, size_t run, Parcel *product,
+static Status make(const Journal *journal, const ParallelPass *pass, size_t run, Bytes *product,
                    Report *report) {
-    Finding finding = {0};
-    Status status = journal_read(journal, run, relay->detail, &finding, report);
+    RunRecord record = {0};
+    Status status = journal_read(journal, run, pass->part, &record, report);
     if (status == STATUS_OK) {
-        status = relay->make(relay->context, run, &finding, product, report);
+        status = pass->make(pass->context, run, &record, product, report);
     }
-    finding_free(&finding);
+    run_record_free(&record);
     return status;
 }
 
-Status relay_run(const Journal *journal, Relay relay, Report *report) {
+Status parallel_pass_run(const Journal *journal, ParallelPass pass, Report *report) {
     _Atomic Status so_far = STATUS_OK;
 #pragma omp parallel for ordered schedule(dynamic) num_threads(journal_readers(journal))
     for (size_t run = 0; run < journal->scenario->sweep.values.count; run++) {
@@ -19,12 +19,12 @@ Status relay_run(const Journal *journal, Relay relay, Report *report) {
             continue;
         }
         Report messages = {0};
-        Parcel product = {0};
-        const Status made = make(journal, &relay, run, &product, &messages);
+        Bytes product = {0};
+        const Status made = make(journal, &pass, run, &product, &messages);
 #pragma omp ordered
         if (so_far == STATUS_OK) {
             report_move(&messages, report);
-            so_far = made == STATUS_OK ? relay.take(relay.context, run, product, report) : made;
+            so_far = made == STATUS_OK ? pass.take(pass.context, run, product, report) : made;
         }
         free(product.bytes);
         report_free(&messages);

@@ -4,13 +4,13 @@
 #include "sweep/journal.h"
 
 typedef struct {
-    Detail detail;
+    RecordPart part;
     void *context;
     // Works on several runs at once. The relay frees the product, whatever the status.
-    Status (*make)(void *context, size_t run, Finding *finding, Parcel *product, Report *report);
+    Status (*make)(void *context, size_t run, RunRecord *record, Bytes *product, Report *report);
     // Takes one product at a time, in the order of the sweep's values, on any thread.
-    Status (*take)(void *context, size_t run, Parcel product, Report *report);
-} Relay;
+    Status (*take)(void *context, size_t run, Bytes product, Report *report);
+} ParallelPass;
 
 // Leaves out missing runs, and ends at the first failure.
-Status relay_run(const Journal *journal, Relay relay, Report *report);
+Status parallel_pass_run(const Journal *journal, ParallelPass pass, Report *report);

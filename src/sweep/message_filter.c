@@ -1,4 +1,4 @@
-#include "sweep/digest.h"
+#include "sweep/message_filter.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -21,40 +21,40 @@ ShortText sweep_value_text(const Sweep *sweep, size_t run) {
 }
 
 // A checksum of the message's origin, and of its wording without the numbers.
-static uint64_t gist_of(const char *text) {
+static uint64_t wording_hash(const char *text) {
     const char *wording = strstr(text, ": ");
-    uLong gist = 0;
+    uLong hash = 0;
     for (const char *letter = text; *letter; letter++) {
         if (letter < wording || !strchr("0123456789.+-e", *letter)) {
-            gist = crc32_z(gist, (const Bytef *)letter, 1);
+            hash = crc32_z(hash, (const Bytef *)letter, 1);
         }
     }
-    return gist;
+    return hash;
 }
 
-static bool is_new(Digest *digest, const char *text) {
-    const uint64_t gist = gist_of(text);
-    for (size_t k = 0; k < digest->seen.count; k++) {
-        if (digest->seen.items[k] == gist) {
+static bool is_new(MessageFilter *filter, const char *text) {
+    const uint64_t hash = wording_hash(text);
+    for (size_t k = 0; k < filter->seen.count; k++) {
+        if (filter->seen.items[k] == hash) {
             return false;
         }
     }
-    (void)LIST_PUSH(&digest->seen, gist); // without memory, the message only comes again
+    (void)LIST_PUSH(&filter->seen, hash); // without memory, the message only comes again
     return true;
 }
 
-void digest_pass(Digest *digest, size_t run, const Report *from, Report *to) {
+void message_filter_pass(MessageFilter *filter, size_t run, const Report *from, Report *to) {
     char suffix[LIMIT_NAME_BYTES + 2 * sizeof(ShortText)];
-    snprintf(suffix, sizeof suffix, " (first with %s = %s)", digest->sweep->parameter,
-             sweep_value_text(digest->sweep, run).text);
+    snprintf(suffix, sizeof suffix, " (first with %s = %s)", filter->sweep->parameter,
+             sweep_value_text(filter->sweep, run).text);
     for (size_t k = 0; k < from->messages.count; k++) {
         const Message message = from->messages.items[k];
-        if (message.severity != SEVERITY_NOTE && is_new(digest, message.text)) {
+        if (message.severity != SEVERITY_NOTE && is_new(filter, message.text)) {
             report_repeat(to, message, suffix);
         }
     }
 }
 
-void digest_free(Digest *digest) {
-    LIST_FREE(&digest->seen);
+void message_filter_free(MessageFilter *filter) {
+    LIST_FREE(&filter->seen);
 }

@@ -8,11 +8,11 @@
 typedef struct {
     const Sweep *sweep;
     LIST(uint64_t) seen;
-} Digest;
+} MessageFilter;
 
 // Adds the run's value to each message, and leaves out notes.
-void digest_pass(Digest *digest, size_t run, const Report *from, Report *to);
-void digest_free(Digest *digest);
+void message_filter_pass(MessageFilter *filter, size_t run, const Report *from, Report *to);
+void message_filter_free(MessageFilter *filter);
 
 // A value of the sweep as people read it: "200 nm", "30°".
 ShortText sweep_value_text(const Sweep *sweep, size_t run);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "export/video.h"
-#include "sweep/harvest.h"
+#include "sweep/overview.h"
 
 // Hears which share of the frames is done, on one thread at a time.
 typedef struct {
@@ -11,5 +11,5 @@ typedef struct {
 } Onlooker;
 
 // Writes the frames that the scenario asks for, and feeds the video, which is reserved or NULL.
-Status stills_film(const Harvest *harvest, const Folder *folder, Video *video, Onlooker onlooker,
-                   Report *report);
+Status field_maps_save_frames(const SweepOverview *overview, const Folder *folder, Video *video,
+                              Onlooker onlooker, Report *report);
