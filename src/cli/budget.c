@@ -3,7 +3,7 @@
 #include "analysis/convergence.h"
 #include "core/format.h"
 #include "core/host.h"
-#include "export/film.h"
+#include "export/frame_recorder.h"
 #include "model/footprint.h"
 #include "sim/record.h"
 
@@ -12,12 +12,12 @@ static const double PLOT_BYTES = 16 << 20, FILE_BYTES = 10 << 20;
 
 // A sweep's runs have threads of their own, besides those that check the values and write files.
 SimulationOptions budget_options(const Scenario *scenario, SimulationOptions options) {
-    const bool films = film_is_asked_for(&scenario->output);
+    const bool has_frames = output_has_frames(&scenario->output);
     const bool sweeps = scenario->sweep.parameter != NULL;
     const int threads = options.backend.threads > 0 ? options.backend.threads : host_threads();
     options.reserve = (Reserve){.host = FILE_BYTES + (scenario->monitor_count > 0 ? PLOT_BYTES : 0),
-                                .pictures = films ? film_memory(scenario) : 0,
-                                .threads = sweeps ? threads : films,
+                                .pictures = has_frames ? recorder_memory(scenario) : 0,
+                                .threads = sweeps ? threads : has_frames,
                                 .packs_results = sweeps};
     return options;
 }

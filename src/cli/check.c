@@ -3,7 +3,7 @@
 #include "cli/budget.h"
 #include "cli/describe.h"
 #include "cli/signals.h"
-#include "export/film.h"
+#include "export/frame_recorder.h"
 #include "export/png.h"
 #include "render/geometry.h"
 
@@ -38,9 +38,9 @@ Status check_show(const Scenario *scenario, const Simulation *simulation, Consol
 }
 
 static Status check(const Scenario *scenario, const Simulation *simulation, Console *console) {
-    Film film;
+    FrameRecorder recorder;
     TRY(outcome_check_names(scenario, &console->report));
-    TRY(film_plan(&film, scenario, simulation, &console->report));
+    TRY(recorder_plan(&recorder, scenario, simulation, &console->report));
     return check_show(scenario, simulation, console);
 }
 

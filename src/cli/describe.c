@@ -83,10 +83,10 @@ void describe_sweep_plan(const Sweep *sweep, size_t shown) {
 
 static void print_sweep(const Outcome *outcome) {
     const Sweep *sweep = &outcome->scenario->sweep;
-    printf("%s: %zu of %zu runs with ", outcome->scenario->name, outcome->tally->finished,
+    printf("%s: %zu of %zu runs with ", outcome->scenario->name, outcome->totals->finished,
            sweep->values.count);
     print_values(sweep);
-    printf(", in %.2f s\n", outcome->tally->wall_seconds);
+    printf(", in %.2f s\n", outcome->totals->wall_seconds);
 }
 
 static void print_run(const Outcome *outcome) {
@@ -104,7 +104,7 @@ static void print_run(const Outcome *outcome) {
 
 void describe_outcome(const Outcome *outcome, const Folder *folder) {
     const SimulationStatus *status = &outcome->status;
-    if (outcome->tally) {
+    if (outcome->totals) {
         print_sweep(outcome);
     } else {
         print_run(outcome);

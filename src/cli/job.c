@@ -22,23 +22,23 @@ typedef struct {
     bool wants_window; // and has not tried to open it yet
     Run run;
     Results results;
-} Job;
+} RunJob;
 
-static Outcome outcome_of(const Job *job) {
+static Outcome outcome_of(const RunJob *job) {
     const Run *run = &job->run;
     return (Outcome){.scenario = job->scenario,
                      .grid = simulation_grid(run->simulation),
                      .status = simulation_status(run->simulation),
                      .results = &job->results,
                      .snapshots = &run->snapshots,
-                     .frames = run->film.saves_pngs ? run->film.series.taken : 0,
-                     .live_frames = run->film.is_live ? run->film.series.taken : 0,
+                     .frames = run->recorder.saves_pngs ? run->recorder.series.taken : 0,
+                     .live_frames = run->recorder.is_live ? run->recorder.series.taken : 0,
                      .messages = job->report};
 }
 
 static Status save_edited(void *context, const Scenario *scenario, Simulation *simulation,
                           Report *report) {
-    const Job *job = context;
+    const RunJob *job = context;
     Folder folder;
     TRY(folder_check_held(&job->folder, report));
     TRY(folder_open(folder_file(&job->folder, "edited").text, &folder, report));
@@ -61,7 +61,7 @@ static Status save_edited(void *context, const Scenario *scenario, Simulation *s
     return status;
 }
 
-static Status open_window(Job *job) {
+static Status open_window(RunJob *job) {
     if (!job->wants_window) {
         return STATUS_OK;
     }
@@ -81,16 +81,16 @@ static Status open_window(Job *job) {
 
 static bool asks_for_nothing(const Scenario *scenario) {
     const Output *output = &scenario->output;
-    return scenario->monitor_count == 0 && output->frames < 0 && !film_is_asked_for(output) &&
+    return scenario->monitor_count == 0 && output->frames < 0 && !output_has_frames(output) &&
            output->snapshots == 0;
 }
 
 // Without a window, such a run gets frames. They were not in its reserve, so they take from
 // `spare`.
-static Status add_default_frames(Job *job, double *spare) {
+static Status add_default_frames(RunJob *job, double *spare) {
     TRY(open_window(job));
-    job->scenario->output.frames = job->run.viewer ? 0 : FILM_DEFAULT_FRAMES;
-    const double bytes = job->run.viewer ? 0 : film_memory(job->scenario) + host_stack_bytes();
+    job->scenario->output.frames = job->run.viewer ? 0 : DEFAULT_FRAMES;
+    const double bytes = job->run.viewer ? 0 : recorder_memory(job->scenario) + host_stack_bytes();
     if (bytes > *spare) {
         return report_error(job->report, (Origin){.file = job->scenario->path},
                             "a run that asks for nothing gets frames, which need %s of memory, but "
@@ -98,11 +98,11 @@ static Status add_default_frames(Job *job, double *spare) {
                             format_bytes(bytes).text, format_bytes(*spare).text);
     }
     *spare -= bytes;
-    return film_plan(&job->run.film, job->scenario, job->run.simulation, job->report);
+    return recorder_plan(&job->run.recorder, job->scenario, job->run.simulation, job->report);
 }
 
 // All that can be wrong with the scenario is found here, before anything is written.
-static Status build(Job *job) {
+static Status build(RunJob *job) {
     const char *folder = job->scenario->output.directory;
     if (job->options->resume && !checkpoint_exists(folder)) {
         return report_error(job->report, (Origin){0},
@@ -116,20 +116,20 @@ static Status build(Job *job) {
     TRY(job->options->converge ? budget_check_converge(job->scenario, options, job->report)
                                : STATUS_OK);
     TRY(run_start(&job->run));
-    return film_plan(&job->run.film, job->scenario, job->run.simulation, job->report);
+    return recorder_plan(&job->run.recorder, job->scenario, job->run.simulation, job->report);
 }
 
 // Snapshots are on the disk twice while results.h5 is written.
-static Status check_room(const Job *job) {
+static Status check_room(const RunJob *job) {
     const Run *run = &job->run;
     const double frames =
-        film_spool_bytes(&run->film, simulation_status(run->simulation).planned_steps);
+        recorder_scratch_bytes(&run->recorder, simulation_status(run->simulation).planned_steps);
     const double snapshots =
-        snapshots_spool_bytes(&run->snapshots, simulation_grid(run->simulation));
+        snapshots_scratch_bytes(&run->snapshots, simulation_grid(run->simulation));
     return folder_check_room(&job->folder, frames + 2 * snapshots, job->report);
 }
 
-static Status open_outputs(Job *job) {
+static Status open_outputs(RunJob *job) {
     Run *run = &job->run;
     TRY(folder_open(job->scenario->output.directory, &job->folder, job->report));
     run->folder = &job->folder;
@@ -138,11 +138,11 @@ static Status open_outputs(Job *job) {
     TRY(asks_for_nothing(job->scenario) ? add_default_frames(job, &spare) : STATUS_OK);
     run->snapshots = snapshots_plan(job->scenario, run->simulation, run->folder);
     TRY(check_room(job));
-    return film_open(&run->film, run->folder, job->options->simulation.backend.threads, spare,
-                     job->report);
+    return recorder_open(&run->recorder, run->folder, job->options->simulation.backend.threads,
+                         spare, job->report);
 }
 
-static Status resume(Job *job) {
+static Status resume(RunJob *job) {
     const RunState state = run_state(&job->run);
     const int64_t length = simulation_status(state.simulation).planned_steps;
     TRY(checkpoint_restore(&job->folder, &state, job->report));
@@ -160,9 +160,9 @@ static Status resume(Job *job) {
 
 // Frames and snapshots are spread over the run, so with `time = auto` a first run finds its length.
 // That one goes at full speed, before the window opens.
-static Status simulate(Job *job) {
+static Status simulate(RunJob *job) {
     Run *run = &job->run;
-    Series *const series[] = {&run->film.series, &run->snapshots};
+    Series *const series[] = {&run->recorder.series, &run->snapshots};
     if (series_needs_length(series[0]) || series_needs_length(series[1])) {
         TRY(run_to_stop(run, "finding the run's length"));
         if (run_was_interrupted(run)) {
@@ -181,7 +181,7 @@ static Status simulate(Job *job) {
 
 // A signal may end the process while a finer grid is set up, so the run's numbers and its
 // checkpoint are on the disk first. They would also outlast a kill.
-static Status converge(Job *job) {
+static Status converge(RunJob *job) {
     if (!job->results.finished) {
         return STATUS_OK;
     }
@@ -199,36 +199,37 @@ static Status converge(Job *job) {
     return converge_results(&job->run, &job->options->simulation, &job->results);
 }
 
-static Status film_loop(Job *job) {
-    Film *film = &job->run.film;
+static Status record_loop(RunJob *job) {
+    FrameRecorder *recorder = &job->run.recorder;
     console_begin(job->console, "filming the loop");
-    while (film->series.taken < film->loop_frames && job->results.finished &&
+    while (recorder->series.taken < recorder->loop_frames && job->results.finished &&
            !signals_interrupted()) {
-        TRY(film_capture_loop(film, job->run.simulation, job->report));
-        console_progress(job->console, (double)film->series.taken / (double)film->loop_frames);
+        TRY(recorder_capture_loop(recorder, job->run.simulation, job->report));
+        console_progress(job->console,
+                         (double)recorder->series.taken / (double)recorder->loop_frames);
     }
     console_end(job->console);
     return STATUS_OK;
 }
 
-static Status develop_film(Job *job) {
-    Film *film = &job->run.film;
+static Status encode_frames(RunJob *job) {
+    FrameRecorder *recorder = &job->run.recorder;
     console_begin(job->console, "drawing frames");
-    while (film_undeveloped(film) > 0) {
-        TRY(film_develop(film, job->report));
-        console_progress(job->console, (double)film->developed / (double)film->series.taken);
+    while (recorder_frames_left(recorder) > 0) {
+        TRY(recorder_encode_next(recorder, job->report));
+        console_progress(job->console, (double)recorder->encoded / (double)recorder->series.taken);
     }
     console_end(job->console);
     return STATUS_OK;
 }
 
 // The numbers go first, since a failure of the pictures must not lose them.
-static Status save(Job *job) {
+static Status save(RunJob *job) {
     const Outcome outcome = outcome_of(job);
-    const Status written = film_wait(&job->run.film, job->report);
+    const Status written = recorder_wait(&job->run.recorder, job->report);
     Status status = outcome_save(&outcome, &job->listing, job->report);
     status = status == STATUS_OK ? written : status;
-    status = status == STATUS_OK ? develop_film(job) : status;
+    status = status == STATUS_OK ? encode_frames(job) : status;
     TRY(listing_finish(&job->listing, &outcome, status, job->report));
     if (job->results.finished && job->scenario->run.checkpoint == 0 && !signals_interrupted()) {
         checkpoint_remove(&job->folder);
@@ -243,14 +244,14 @@ static Status save(Job *job) {
 }
 
 // A resumed run's frames so far stay where they are.
-static Status make_way_for_frames(Job *job) {
-    const Film *film = &job->run.film;
-    return film->is_live && film->series.taken == 0
+static Status make_way_for_frames(RunJob *job) {
+    const FrameRecorder *recorder = &job->run.recorder;
+    return recorder->is_live && recorder->series.taken == 0
                ? listing_set_aside(&job->listing, job->scenario, job->report)
                : STATUS_OK;
 }
 
-static Status work(Job *job) {
+static Status work(RunJob *job) {
     Run *run = &job->run;
     TRY(build(job));
     signals_end_setup();
@@ -261,27 +262,27 @@ static Status work(Job *job) {
     TRY(results_collect(run->simulation, &job->results, job->report));
     // A failure on the finer grids or in the loop must not lose the results.
     const Status converged = job->options->converge ? converge(job) : STATUS_OK;
-    const Status filmed = film_loop(job);
-    if (filmed != STATUS_OK) {
-        film_rewind(&run->film, job->report);
+    const Status recorded = record_loop(job);
+    if (recorded != STATUS_OK) {
+        recorder_rewind(&run->recorder, job->report);
     }
     TRY(save(job));
     TRY(converged);
-    TRY(filmed);
+    TRY(recorded);
     return run->viewer ? viewer_play_on(run->viewer, &run->fdtd->simulation, job->report)
                        : STATUS_OK;
 }
 
 Status job_run(Fdtd *fdtd, const Options *options, Console *console) {
-    Job job = {.options = options,
-               .scenario = fdtd->scenario,
-               .console = console,
-               .report = &console->report,
-               .wants_window = !options->headless,
-               .run = {.fdtd = fdtd, .scenario = fdtd->scenario, .console = console}};
+    RunJob job = {.options = options,
+                  .scenario = fdtd->scenario,
+                  .console = console,
+                  .report = &console->report,
+                  .wants_window = !options->headless,
+                  .run = {.fdtd = fdtd, .scenario = fdtd->scenario, .console = console}};
     const Status status = work(&job);
     results_free(&job.results);
-    film_free(&job.run.film);
+    recorder_free(&job.run.recorder);
     series_rewind(&job.run.snapshots);
     handle_end_run(fdtd);
     viewer_close(job.run.viewer);

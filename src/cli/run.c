@@ -7,14 +7,14 @@
 static const double BATCH_SECONDS = 0.04;
 
 RunState run_state(Run *run) {
-    return (RunState){run->scenario, run->simulation, &run->film.series, &run->snapshots,
-                      run->film.is_live ? run->folder : NULL};
+    return (RunState){run->scenario, run->simulation, &run->recorder.series, &run->snapshots,
+                      run->recorder.is_live ? run->folder : NULL};
 }
 
 Status run_save_checkpoint(Run *run) {
     Report *report = &run->console->report;
     const RunState state = run_state(run);
-    TRY(film_wait(&run->film, report));
+    TRY(recorder_wait(&run->recorder, report));
     TRY(checkpoint_save(run->folder, &state, report));
     run->checkpoint_time = clock_seconds();
     return STATUS_OK;
@@ -28,7 +28,7 @@ Status run_start(Run *run) {
 
 Status run_restart(Run *run) {
     series_rewind(&run->snapshots);
-    TRY(film_rewind(&run->film, &run->console->report));
+    TRY(recorder_rewind(&run->recorder, &run->console->report));
     return simulation_restart(run->simulation, &run->console->report);
 }
 
@@ -62,7 +62,7 @@ static Status interrupt(Run *run) {
 static Status advance(Run *run, int64_t steps) {
     const SimulationStatus before = simulation_status(run->simulation);
     const int64_t due =
-        index_min(series_next_step(&run->film.series), series_next_step(&run->snapshots));
+        index_min(series_next_step(&run->recorder.series), series_next_step(&run->snapshots));
     steps = index_min(index_min(steps, run->batch), due - before.step);
     const double start = clock_seconds();
     TRY(fdtd_advance(run->fdtd, steps));
@@ -87,7 +87,7 @@ static Status loop(Run *run) {
             return interrupt(run);
         }
         TRY(order.action == VIEWER_RESTART ? run_restart(run) : advance(run, order.steps));
-        TRY(film_capture(&run->film, simulation, report)); // coarsen, rotate, save
+        TRY(recorder_capture(&run->recorder, simulation, report)); // coarsen, rotate, save
         TRY(snapshots_capture(&run->snapshots, simulation, report));
         if (is_checkpoint_due(run)) {
             TRY(run_save_checkpoint(run));

@@ -4,7 +4,7 @@
 #include "api/handle.h"
 #include "cli/console.h"
 #include "export/checkpoint.h"
-#include "export/film.h"
+#include "export/frame_recorder.h"
 #include "viewer/viewer.h"
 
 // Only the first four members are needed. A run with no more than those writes nothing, so a
@@ -17,7 +17,7 @@ typedef struct {
 
     const Folder *folder; // takes the checkpoints
     Viewer *viewer;
-    Film film;
+    FrameRecorder recorder;
     Series snapshots;
 
     int64_t batch;          // steps between two looks at the window, the clock and the signals

@@ -116,7 +116,7 @@ static void show_share(void *console, double share) {
     console_progress(console, share);
 }
 
-static Status film(Campaign *campaign) {
+static Status save_frames(Campaign *campaign) {
     const Output *output = &campaign->scenario->output;
     Console *console = campaign->venue.console;
     if (output->frames <= 0 && !output->video) {
@@ -136,9 +136,9 @@ static Status save(Campaign *campaign) {
     SweepOverview *overview = &campaign->overview;
     TRY(overview_gather(overview, journal, &campaign->plan.filter, campaign->report));
     overview->first.results.finished = journal->finished == run_count(campaign);
-    Tally tally = {.finished = journal->finished,
-                   .failed = {campaign->failed_values.items, campaign->failed_values.count},
-                   .updates = overview->updates};
+    SweepTotals totals = {.finished = journal->finished,
+                          .failed = {campaign->failed_values.items, campaign->failed_values.count},
+                          .updates = overview->updates};
     Outcome outcome = {.scenario = campaign->scenario,
                        .grid = &overview->first_layout.model.grid,
                        .status = overview->first.status,
@@ -146,13 +146,13 @@ static Status save(Campaign *campaign) {
                        .frames =
                            campaign->scenario->output.frames > 0 ? (int64_t)journal->finished : 0,
                        .messages = campaign->report,
-                       .tally = &tally};
+                       .totals = &totals};
     outcome.status.stepping_seconds = overview->stepping_seconds;
     Status status = sweep_save(overview, &outcome, &campaign->listing, campaign->report);
-    tally.wall_seconds = clock_seconds() - campaign->start_time;
-    status = status == STATUS_OK ? film(campaign) : status;
+    totals.wall_seconds = clock_seconds() - campaign->start_time;
+    status = status == STATUS_OK ? save_frames(campaign) : status;
     TRY(listing_finish(&campaign->listing, &outcome, status, campaign->report));
-    tally.wall_seconds = clock_seconds() - campaign->start_time;
+    totals.wall_seconds = clock_seconds() - campaign->start_time;
     console_flush(campaign->venue.console);
     if (!campaign->venue.console->quiet) {
         describe_outcome(&outcome, &campaign->folder);

@@ -27,7 +27,7 @@ typedef struct {
 typedef struct {
     Path name;
     size_t bytes;
-    Spool *spool;
+    ScratchFile *scratch;
     size_t block;
 } Part;
 
@@ -37,18 +37,19 @@ static Part state_part(const Simulation *simulation, size_t block) {
         .name = path_format("/state/%s", state.name), .bytes = state.bytes, .block = block};
 }
 
-static Rows piece_at(const Part *part, size_t offset) {
-    return (Rows){offset, part->bytes - offset < PIECE_BYTES ? part->bytes - offset : PIECE_BYTES};
+static Hdf5Rows piece_at(const Part *part, size_t offset) {
+    return (Hdf5Rows){offset,
+                      part->bytes - offset < PIECE_BYTES ? part->bytes - offset : PIECE_BYTES};
 }
 
 static Status save_part(Transfer *to, Part part) {
-    hdf5_add_array(&to->file, part.name.text, (Layout){ELEMENT_BYTE, 1, {part.bytes}}, NULL);
+    hdf5_add_array(&to->file, part.name.text, (Hdf5Layout){ELEMENT_BYTE, 1, {part.bytes}}, NULL);
     uLong checksum = 0;
     for (size_t offset = 0; offset < part.bytes && !to->file.error; offset += PIECE_BYTES) {
-        const Rows piece = piece_at(&part, offset);
+        const Hdf5Rows piece = piece_at(&part, offset);
         const StateSpan span = {part.block, offset, piece.count};
-        TRY(part.spool ? spool_read(part.spool, offset, to->piece, piece.count, to->report)
-                       : simulation_save(to->simulation, span, to->piece, to->report));
+        TRY(part.scratch ? scratch_read(part.scratch, offset, to->piece, piece.count, to->report)
+                         : simulation_save(to->simulation, span, to->piece, to->report));
         checksum = crc32_z(checksum, to->piece, piece.count);
         hdf5_write_rows(&to->file, part.name.text, piece, to->piece);
     }
@@ -58,12 +59,12 @@ static Status save_part(Transfer *to, Part part) {
 
 static Status save_series(Transfer *to, const char *name, Series *series) {
     TRY(save_part(to, (Part){.name = path_format("%s", name),
-                             .bytes = series->spool.bytes,
-                             .spool = &series->spool}));
+                             .bytes = series->scratch.bytes,
+                             .scratch = &series->scratch}));
     hdf5_set_integer(&to->file, name, "count", series->count);
     hdf5_set_integer(&to->file, name, "steps", series->steps);
     hdf5_set_integer(&to->file, name, "taken", series->taken);
-    hdf5_set_integer(&to->file, name, "recipe", series->recipe);
+    hdf5_set_integer(&to->file, name, "recipe", series->settings_hash);
     return STATUS_OK;
 }
 
@@ -130,13 +131,13 @@ static Status restore_part(Transfer *from, Part part) {
     const uLong stored = (uLong)hdf5_integer(&from->file, part.name.text, "crc32");
     uLong checksum = 0;
     for (size_t offset = 0; offset < part.bytes; offset += PIECE_BYTES) {
-        const Rows piece = piece_at(&part, offset);
+        const Hdf5Rows piece = piece_at(&part, offset);
         const StateSpan span = {part.block, offset, piece.count};
         hdf5_read_bytes(&from->file, part.name.text, piece, from->piece);
         checksum = crc32_z(checksum, from->piece, piece.count);
         TRY(check_sound(from, offset + piece.count < part.bytes || checksum == stored));
-        TRY(part.spool ? spool_append(part.spool, from->piece, piece.count, from->report)
-                       : simulation_restore(from->simulation, span, from->piece, from->report));
+        TRY(part.scratch ? scratch_append(part.scratch, from->piece, piece.count, from->report)
+                         : simulation_restore(from->simulation, span, from->piece, from->report));
     }
     return STATUS_OK;
 }
@@ -147,14 +148,14 @@ static Status restore_series(Transfer *from, const char *name, Series *series) {
     const Series stored = {.count = hdf5_integer(file, name, "count"),
                            .steps = hdf5_integer(file, name, "steps"),
                            .taken = hdf5_integer(file, name, "taken"),
-                           .recipe = hdf5_integer(file, name, "recipe"),
-                           .spool = series->spool};
+                           .settings_hash = hdf5_integer(file, name, "recipe"),
+                           .scratch = series->scratch};
     TRY(check_sound(from, stored.count >= 0 && stored.steps >= 0 && stored.taken >= 0));
     const bool none_due = series_next_step(series) > simulation_status(from->simulation).step;
     if (series->count == 0 || (stored.taken == 0 && none_due)) {
         return STATUS_OK;
     }
-    if (stored.taken == 0 || stored.recipe != series->recipe) {
+    if (stored.taken == 0 || stored.settings_hash != series->settings_hash) {
         return refuse(from, path_format("the checkpoint's run did not take these %s", name).text,
                       "resume with the [view], [output] and --frames that it had");
     }
@@ -165,7 +166,7 @@ static Status restore_series(Transfer *from, const char *name, Series *series) {
     *series = stored;
     return restore_part(from, (Part){.name = path_format("%s", name),
                                      .bytes = hdf5_byte_count(file, name),
-                                     .spool = &series->spool});
+                                     .scratch = &series->scratch});
 }
 
 // Another run may have used the folder since. A checkpoint need not have the attribute.

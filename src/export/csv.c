@@ -8,32 +8,32 @@
 typedef struct {
     const char *name, *suffix;
     const double *values;
-} Field;
+} CsvColumn;
 
 // The plain columns, then the error estimates, and `reliable` last. Returns their number.
-static size_t arrange(const Result *result, Field *fields) {
+static size_t arrange(const Result *result, CsvColumn *fields) {
     const Column *reliable = result_column(result, "reliable");
     const Column *end = result->columns + result->column_count;
     size_t count = 0;
     for (const Column *column = result->columns; column < end; column++) {
         if (column != reliable) {
-            fields[count++] = (Field){column->name, "", column->values};
+            fields[count++] = (CsvColumn){column->name, "", column->values};
         }
     }
     for (const Column *column = result->columns; column < end; column++) {
         if (column->extrapolated) {
-            fields[count++] = (Field){column->name, "_extrapolated", column->extrapolated};
-            fields[count++] = (Field){column->name, "_error", column->error};
+            fields[count++] = (CsvColumn){column->name, "_extrapolated", column->extrapolated};
+            fields[count++] = (CsvColumn){column->name, "_error", column->error};
         }
     }
     if (reliable) {
-        fields[count++] = (Field){reliable->name, "", reliable->values};
+        fields[count++] = (CsvColumn){reliable->name, "", reliable->values};
     }
     return count;
 }
 
 int csv_write(FILE *stream, const Result *result, bool with_header) {
-    Field *fields = calloc(3 * result->column_count, sizeof *fields);
+    CsvColumn *fields = calloc(3 * result->column_count, sizeof *fields);
     if (!fields) {
         return ENOMEM;
     }

@@ -264,7 +264,7 @@ void *hdf5_read_structs(Hdf5File *file, const char *array, StructType *type, Poo
     return read_whole(file, array, compound_of(type), pool, count);
 }
 
-void hdf5_add_array(Hdf5File *file, const char *array, Layout layout, const void *values) {
+void hdf5_add_array(Hdf5File *file, const char *array, Hdf5Layout layout, const void *values) {
     if (file->error) {
         return;
     }
@@ -279,13 +279,13 @@ void hdf5_add_array(Hdf5File *file, const char *array, Layout layout, const void
     H5Sclose(space);
     H5Tclose(type);
     if (values && layout.extents[0] > 0) {
-        hdf5_write_rows(file, array, (Rows){0, layout.extents[0]}, values);
+        hdf5_write_rows(file, array, (Hdf5Rows){0, layout.extents[0]}, values);
     }
 }
 
 void hdf5_add_numbers(Hdf5File *file, const char *array, const double *values, size_t count,
                       const char *units) {
-    hdf5_add_array(file, array, (Layout){ELEMENT_DOUBLE, 1, {count}}, values);
+    hdf5_add_array(file, array, (Hdf5Layout){ELEMENT_DOUBLE, 1, {count}}, values);
     hdf5_set_text(file, array, "units", units);
 }
 
@@ -294,7 +294,7 @@ typedef struct {
     hid_t array, type, in_file, in_memory;
 } Selection;
 
-static Selection select_rows(Hdf5File *file, const char *array, Rows rows) {
+static Selection select_rows(Hdf5File *file, const char *array, Hdf5Rows rows) {
     Selection selection = {.array = checked(file, H5Dopen2(file->id, array, H5P_DEFAULT))};
     selection.type = H5Dget_type(selection.array);
     selection.in_file = H5Dget_space(selection.array);
@@ -314,7 +314,7 @@ static void release(Hdf5File *file, const Selection *selection) {
     checked(file, H5Dclose(selection->array));
 }
 
-void hdf5_write_rows(Hdf5File *file, const char *array, Rows rows, const void *values) {
+void hdf5_write_rows(Hdf5File *file, const char *array, Hdf5Rows rows, const void *values) {
     if (!file->error) {
         const Selection to = select_rows(file, array, rows);
         checked(file, H5Dwrite(to.array, to.type, to.in_memory, to.in_file, H5P_DEFAULT, values));
@@ -322,7 +322,7 @@ void hdf5_write_rows(Hdf5File *file, const char *array, Rows rows, const void *v
     }
 }
 
-void hdf5_read_bytes(Hdf5File *file, const char *array, Rows rows, void *bytes) {
+void hdf5_read_bytes(Hdf5File *file, const char *array, Hdf5Rows rows, void *bytes) {
     if (!file->error) {
         const Selection from = select_rows(file, array, rows);
         checked(file, H5Dread(from.array, H5T_NATIVE_UINT8, from.in_memory, from.in_file,

@@ -31,12 +31,12 @@ typedef struct {
     Element element;
     int rank;
     size_t extents[HDF5_MAX_RANK]; // the last changes fastest
-} Layout;
+} Hdf5Layout;
 
 // Some consecutive indices of an array's first axis.
 typedef struct {
     size_t first, count;
-} Rows;
+} Hdf5Rows;
 
 // A member of a struct. An enum is an ELEMENT_INT32 whose `words` name its values, up to a NULL.
 typedef struct {
@@ -61,11 +61,11 @@ Status hdf5_publish(Hdf5File *file, Status status, Report *report);
 
 void hdf5_add_group(Hdf5File *file, const char *group);
 // With NULL for `values`, hdf5_write_rows fills it.
-void hdf5_add_array(Hdf5File *file, const char *array, Layout layout, const void *values);
+void hdf5_add_array(Hdf5File *file, const char *array, Hdf5Layout layout, const void *values);
 // A row of doubles with the attribute `units`.
 void hdf5_add_numbers(Hdf5File *file, const char *array, const double *values, size_t count,
                       const char *units);
-void hdf5_write_rows(Hdf5File *file, const char *array, Rows rows, const void *values);
+void hdf5_write_rows(Hdf5File *file, const char *array, Hdf5Rows rows, const void *values);
 void hdf5_add_structs(Hdf5File *file, const char *array, StructType *type, const void *items,
                       size_t count);
 void hdf5_set_text(Hdf5File *file, const char *object, const char *name, const char *text);
@@ -88,4 +88,4 @@ void *hdf5_read_structs(Hdf5File *file, const char *array, StructType *type, Poo
                         size_t *count);
 // Of an array that must be a plain row of bytes.
 size_t hdf5_byte_count(Hdf5File *file, const char *array);
-void hdf5_read_bytes(Hdf5File *file, const char *array, Rows rows, void *bytes);
+void hdf5_read_bytes(Hdf5File *file, const char *array, Hdf5Rows rows, void *bytes);

@@ -11,19 +11,19 @@ typedef struct {
     Numbers failed;  // values
     double updates;  // of cells
     double wall_seconds;
-} Tally;
+} SweepTotals;
 
 typedef struct {
     const Scenario *scenario;
     const Grid *grid;
     SimulationStatus status;
     const Results *results;
-    const Series *snapshots; // may be NULL
-    int64_t frames;          // PNG files
-    int64_t live_frames;     // those of them that were written as the run went
-    bool is_interim;         // more is to come, so summary.json does not say `finished`
-    const Report *messages;  // its warnings go into summary.json
-    const Tally *tally;      // NULL unless it is a sweep
+    const Series *snapshots;   // may be NULL
+    int64_t frames;            // PNG files
+    int64_t live_frames;       // those of them that were written as the run went
+    bool is_interim;           // more is to come, so summary.json does not say `finished`
+    const Report *messages;    // its warnings go into summary.json
+    const SweepTotals *totals; // NULL unless it is a sweep
 } Outcome;
 
 static inline bool outcome_has_snapshots(const Outcome *outcome) {

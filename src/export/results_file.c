@@ -10,21 +10,21 @@ enum { FORMAT_VERSION = 1 };
 typedef struct {
     Path array;
     const double *values; // NULL if the column has no such part
-} Part;
+} ColumnArray;
 
 enum { PARTS = 3 };
 
-static Part part_of(const char *group, const Column *column, size_t part) {
+static ColumnArray part_of(const char *group, const Column *column, size_t part) {
     static const char *const suffixes[PARTS] = {"", "_extrapolated", "_error"};
     const double *const values[PARTS] = {column->values, column->extrapolated, column->error};
-    return (Part){path_format("%s/%s%s", group, column->name, suffixes[part]), values[part]};
+    return (ColumnArray){path_format("%s/%s%s", group, column->name, suffixes[part]), values[part]};
 }
 
 void results_file_add_columns(Hdf5File *file, const char *group, const Result *result,
                               size_t rows) {
     for (size_t k = 0; k < PARTS * result->column_count; k++) {
         const Column *column = &result->columns[k / PARTS];
-        const Part part = part_of(group, column, k % PARTS);
+        const ColumnArray part = part_of(group, column, k % PARTS);
         if (part.values) {
             hdf5_add_numbers(file, part.array.text, NULL, rows, column->unit);
             hdf5_set_text(file, part.array.text, "label", column->label);
@@ -35,16 +35,17 @@ void results_file_add_columns(Hdf5File *file, const char *group, const Result *r
 void results_file_write_rows(Hdf5File *file, const char *group, const Result *result,
                              size_t first) {
     for (size_t k = 0; k < PARTS * result->column_count && result->row_count > 0; k++) {
-        const Part part = part_of(group, &result->columns[k / PARTS], k % PARTS);
+        const ColumnArray part = part_of(group, &result->columns[k / PARTS], k % PARTS);
         if (part.values) {
-            hdf5_write_rows(file, part.array.text, (Rows){first, result->row_count}, part.values);
+            hdf5_write_rows(file, part.array.text, (Hdf5Rows){first, result->row_count},
+                            part.values);
         }
     }
 }
 
 void results_file_add_maps(Hdf5File *file, const char *group, const Result *result) {
     const Axis axes = result->maps[0].positions[AXIS_Z].count > 0 ? AXES_3D : AXES_2D;
-    Layout layout = {ELEMENT_COMPLEX, (int)axes + 1, {result->row_count}};
+    Hdf5Layout layout = {ELEMENT_COMPLEX, (int)axes + 1, {result->row_count}};
     for (Axis axis = 0; axis < axes; axis++) {
         const Numbers positions = result->maps[0].positions[axis];
         layout.extents[axes - axis] = positions.count;

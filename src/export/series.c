@@ -22,5 +22,5 @@ int64_t series_next_step(const Series *series) {
 
 void series_rewind(Series *series) {
     series->taken = 0;
-    spool_empty(&series->spool);
+    scratch_empty(&series->scratch);
 }

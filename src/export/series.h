@@ -4,15 +4,15 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "export/spool.h"
+#include "export/scratch_file.h"
 
 typedef struct {
     // `count` items in every `steps` steps, the last of them at the end. No items are wanted if
     // `count` is 0, and `steps` is 0 until the run's length is known.
     int64_t count, steps;
     int64_t taken;
-    int64_t recipe; // a checksum of the settings that shape an item
-    Spool spool;    // the items, if they are needed after the run
+    int64_t settings_hash; // a checksum of the settings that shape an item
+    ScratchFile scratch;   // the items, if they are needed after the run
 } Series;
 
 bool series_needs_length(const Series *series);

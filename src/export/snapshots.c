@@ -26,14 +26,15 @@ Series snapshots_plan(const Scenario *scenario, const Simulation *simulation,
                       const Folder *folder) {
     return (Series){.count = scenario->output.snapshots,
                     .steps = simulation_status(simulation).planned_steps,
-                    .spool.folder = folder->path.text};
+                    .scratch.folder = folder->path.text};
 }
 
-double snapshots_spool_bytes(const Series *snapshots, const Grid *grid) {
+double snapshots_scratch_bytes(const Series *snapshots, const Grid *grid) {
     return (double)snapshots->count * (double)bytes_before(grid, lattice_slots(&grid->lattice));
 }
 
-static Status capture_field(Spool *spool, Simulation *simulation, Slot slot, Report *report) {
+static Status capture_field(ScratchFile *scratch, Simulation *simulation, Slot slot,
+                            Report *report) {
     const Grid *grid = simulation_grid(simulation);
     float *values = malloc(field_bytes(grid, slot));
     if (!values) {
@@ -42,7 +43,7 @@ static Status capture_field(Spool *spool, Simulation *simulation, Slot slot, Rep
     Status status =
         simulation_read_field(simulation, slot_component(slot, grid->polarization), values, report);
     if (status == STATUS_OK) {
-        status = spool_append(spool, values, field_bytes(grid, slot), report);
+        status = scratch_append(scratch, values, field_bytes(grid, slot), report);
     }
     free(values);
     return status;
@@ -52,7 +53,7 @@ Status snapshots_capture(Series *snapshots, Simulation *simulation, Report *repo
     const Slot slots = lattice_slots(&simulation_grid(simulation)->lattice);
     for (; series_next_step(snapshots) <= simulation_status(simulation).step; snapshots->taken++) {
         for (Slot slot = 0; slot < slots; slot++) {
-            TRY(capture_field(&snapshots->spool, simulation, slot, report));
+            TRY(capture_field(&snapshots->scratch, simulation, slot, report));
         }
     }
     return STATUS_OK;
@@ -96,7 +97,7 @@ static size_t write_positions(Group *group, Axis axis) {
 static Status write_group(Group *group, const char *units, Report *report) {
     const Grid *grid = group->grid;
     const Axis axes = lattice_axes(&grid->lattice);
-    Layout layout = {ELEMENT_FLOAT, (int)axes + 1, {(size_t)group->snapshots->taken}};
+    Hdf5Layout layout = {ELEMENT_FLOAT, (int)axes + 1, {(size_t)group->snapshots->taken}};
     hdf5_add_group(group->file, group->path.text);
     write_times(group);
     for (Axis axis = 0; axis < axes; axis++) {
@@ -115,8 +116,8 @@ static Status write_group(Group *group, const char *units, Report *report) {
     }
     for (size_t k = 0; k < layout.extents[0]; k++) {
         const size_t offset = field_offset(grid, k, group->slot);
-        TRY(spool_read(&group->snapshots->spool, offset, values, bytes, report));
-        hdf5_write_rows(group->file, array.text, (Rows){k, 1}, values);
+        TRY(scratch_read(&group->snapshots->scratch, offset, values, bytes, report));
+        hdf5_write_rows(group->file, array.text, (Hdf5Rows){k, 1}, values);
     }
     return STATUS_OK;
 }
@@ -145,14 +146,14 @@ static bool lies_on_sides(Slot slot, Axis axis) {
 
 // Adds half of what a plane of a component gives at the cells' centres to every third value. The
 // last side along a periodic axis is the first.
-static void add_half_centred(const Grid *grid, Slot slot, const float *plane, float *sums) {
+static void add_half_centred(const Grid *grid, Slot slot, const float *layer, float *sums) {
     const Box box = grid_domain_box(grid, slot);
     const int64_t width = box_extent(&box, AXIS_X), height = box_extent(&box, AXIS_Y);
     const int64_t right = lies_on_sides(slot, AXIS_X), up = lies_on_sides(slot, AXIS_Y);
     const int64_t columns = width - (grid->lattice.periodic[AXIS_X] ? 0 : right);
     const int64_t rows = height - (grid->lattice.periodic[AXIS_Y] ? 0 : up);
     for (int64_t j = 0; j < rows; j++) {
-        const float *low = plane + j * width, *high = plane + (j + up) % height * width;
+        const float *low = layer + j * width, *high = layer + (j + up) % height * width;
         for (int64_t i = 0; i < columns; i++, sums += AXES_3D) {
             const int64_t next = i + right < width ? i + right : 0;
             *sums += (low[i] + low[next] + high[i] + high[next]) / 8;
@@ -160,27 +161,27 @@ static void add_half_centred(const Grid *grid, Slot slot, const float *plane, fl
     }
 }
 
-static Status add_centred(const Series *snapshots, const Grid *grid, SnapshotPlane wanted,
+static Status add_centred(const Series *snapshots, const Grid *grid, SnapshotLayer wanted,
                           Axis axis, float *vectors, Report *report) {
     const Slot slot = component_slot((Component)(wanted.first + axis), grid->polarization);
     const Box box = grid_domain_box(grid, slot);
     const size_t bytes = (size_t)box_area(&box) * sizeof(float);
-    float *plane = malloc(bytes);
-    Status status = plane ? STATUS_OK : report_out_of_memory(report);
+    float *layer = malloc(bytes);
+    Status status = layer ? STATUS_OK : report_out_of_memory(report);
     for (int64_t side = 0; side < SIDE_COUNT && status == STATUS_OK; side++) {
         const int64_t k =
-            (wanted.plane + side * lies_on_sides(slot, AXIS_Z)) % box_extent(&box, AXIS_Z);
+            (wanted.layer + side * lies_on_sides(slot, AXIS_Z)) % box_extent(&box, AXIS_Z);
         const size_t offset = field_offset(grid, wanted.snapshot, slot) + (size_t)k * bytes;
-        status = spool_read(&snapshots->spool, offset, plane, bytes, report);
+        status = scratch_read(&snapshots->scratch, offset, layer, bytes, report);
         if (status == STATUS_OK) {
-            add_half_centred(grid, slot, plane, vectors + axis);
+            add_half_centred(grid, slot, layer, vectors + axis);
         }
     }
-    free(plane);
+    free(layer);
     return status;
 }
 
-Status snapshots_read_centred(const Series *snapshots, const Grid *grid, SnapshotPlane wanted,
+Status snapshots_read_centred(const Series *snapshots, const Grid *grid, SnapshotLayer wanted,
                               float *vectors, Report *report) {
     const Box centres = grid_domain_box(grid, slot_of(PHASE_H, AXIS_Z));
     memset(vectors, 0, (size_t)box_area(&centres) * AXES_3D * sizeof *vectors);

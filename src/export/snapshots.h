@@ -8,7 +8,7 @@
 
 // The series that the scenario asks for. The folder must outlive it.
 Series snapshots_plan(const Scenario *scenario, const Simulation *simulation, const Folder *folder);
-double snapshots_spool_bytes(const Series *snapshots, const Grid *grid);
+double snapshots_scratch_bytes(const Series *snapshots, const Grid *grid);
 // Takes each snapshot that is due at the simulation's step.
 Status snapshots_capture(Series *snapshots, Simulation *simulation, Report *report);
 // Adds the group /snapshots.
@@ -17,10 +17,10 @@ Status snapshots_write(const Series *snapshots, const Grid *grid, Hdf5File *file
 // One plane of cells of a volume's snapshot, both counted from 0.
 typedef struct {
     size_t snapshot;
-    int64_t plane;
+    int64_t layer;
     Component first; // Ex for E, and Hx for H
-} SnapshotPlane;
+} SnapshotLayer;
 
 // Writes the field at the centres of the plane's cells, as [y][x][component].
-Status snapshots_read_centred(const Series *snapshots, const Grid *grid, SnapshotPlane wanted,
+Status snapshots_read_centred(const Series *snapshots, const Grid *grid, SnapshotLayer wanted,
                               float *vectors, Report *report);

@@ -50,22 +50,22 @@ static json_t *list_cells(const Grid *grid) {
 }
 
 double outcome_mcells_per_second(const Outcome *outcome) {
-    const double updates = outcome->tally
-                               ? outcome->tally->updates
+    const double updates = outcome->totals
+                               ? outcome->totals->updates
                                : grid_cell_count(outcome->grid) * (double)outcome->status.stop_step;
     const double seconds = outcome->status.stepping_seconds;
     return seconds > 0 ? updates / seconds / 1e6 : 0;
 }
 
-static json_t *describe_sweep(const Sweep *sweep, const Tally *tally) {
+static json_t *describe_sweep(const Sweep *sweep, const SweepTotals *totals) {
     json_t *failed = json_array();
-    for (size_t k = 0; k < tally->failed.count; k++) {
-        json_array_append_new(failed, json_real(tally->failed.values[k]));
+    for (size_t k = 0; k < totals->failed.count; k++) {
+        json_array_append_new(failed, json_real(totals->failed.values[k]));
     }
     return json_pack("{ss ss sI sI so sf}", "parameter", sweep->parameter, "unit", sweep->unit,
                      "runs", (json_int_t)sweep->values.count, "finished_runs",
-                     (json_int_t)tally->finished, "failed_values", failed, "wall_seconds",
-                     tally->wall_seconds);
+                     (json_int_t)totals->finished, "failed_values", failed, "wall_seconds",
+                     totals->wall_seconds);
 }
 
 // NULL if memory ran out.
@@ -99,9 +99,9 @@ static json_t *describe(const Outcome *outcome, const FileNames *files, bool fin
     for (size_t k = 0; k < COUNT_OF(members); k++) {
         failed |= json_object_set_new(summary, members[k].key, members[k].value);
     }
-    if (outcome->tally) {
+    if (outcome->totals) {
         failed |= json_object_set_new(summary, "sweep",
-                                      describe_sweep(&outcome->scenario->sweep, outcome->tally));
+                                      describe_sweep(&outcome->scenario->sweep, outcome->totals));
     }
     if (failed) {
         json_decref(summary);

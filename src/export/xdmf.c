@@ -7,13 +7,13 @@
 // s. VTK's reader takes times within 2.2e-16 of each other for one.
 static const double FEMTOSECOND = 1e-15;
 
-typedef enum { PART_REAL, PART_IMAGINARY, PART_MAGNITUDE } Part;
+typedef enum { PART_REAL, PART_IMAGINARY, PART_MAGNITUDE } PhasorPart;
 
 // E or H, or a part of their phasors.
 typedef struct {
     const char *name;
     Component first; // along x
-    Part part;
+    PhasorPart part;
 } Attribute;
 
 static const Attribute OF_SNAPSHOTS[] = {{"E", COMPONENT_EX, PART_REAL},
@@ -69,19 +69,19 @@ static Path array_path(const Volumes *volumes, const Attribute *attribute, size_
     return path_format("/xdmf/%s/%s_%zu", volumes->name, attribute->name, number);
 }
 
-static Layout array_layout(const Volumes *volumes, const Attribute *attribute) {
+static Hdf5Layout array_layout(const Volumes *volumes, const Attribute *attribute) {
     const size_t *points = volumes->points;
-    return (Layout){ELEMENT_FLOAT,
-                    AXES_3D + (attribute->part != PART_MAGNITUDE),
-                    {points[AXIS_Z], points[AXIS_Y], points[AXIS_X], AXES_3D}};
+    return (Hdf5Layout){ELEMENT_FLOAT,
+                        AXES_3D + (attribute->part != PART_MAGNITUDE),
+                        {points[AXIS_Z], points[AXIS_Y], points[AXIS_X], AXES_3D}};
 }
 
 // Counts the planes of all frequencies.
-static void map_plane(const Volumes *volumes, const Attribute *attribute, size_t plane,
+static void map_layer(const Volumes *volumes, const Attribute *attribute, size_t layer,
                       float *values) {
     const size_t area = volumes->points[AXIS_X] * volumes->points[AXIS_Y];
     const FieldMap *maps = volumes->maps->maps + attribute->first;
-    for (size_t k = plane * area; k < (plane + 1) * area; k++) {
+    for (size_t k = layer * area; k < (layer + 1) * area; k++) {
         double square = 0;
         for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
             const double real = creal(maps[axis].values[k]),
@@ -101,20 +101,20 @@ static void map_plane(const Volumes *volumes, const Attribute *attribute, size_t
 static Status add_array(Hdf5File *file, const Volumes *volumes, const Attribute *attribute,
                         size_t number, float *values, Report *report) {
     const Path array = array_path(volumes, attribute, number);
-    const size_t planes = volumes->points[AXIS_Z];
+    const size_t layers = volumes->points[AXIS_Z];
     hdf5_add_array(file, array.text, array_layout(volumes, attribute), NULL);
     hdf5_set_text(file, array.text, "units",
                   component_is_electric(attribute->first) ? "V/m" : "A/m");
     hdf5_set_text(file, array.text, "axes",
                   attribute->part == PART_MAGNITUDE ? "z, y, x" : "z, y, x, component");
-    for (size_t plane = 0; plane < planes; plane++) {
+    for (size_t layer = 0; layer < layers; layer++) {
         if (volumes->maps) {
-            map_plane(volumes, attribute, number * planes + plane, values);
+            map_layer(volumes, attribute, number * layers + layer, values);
         } else {
-            const SnapshotPlane wanted = {number, (int64_t)plane, attribute->first};
+            const SnapshotLayer wanted = {number, (int64_t)layer, attribute->first};
             TRY(snapshots_read_centred(volumes->snapshots, volumes->grid, wanted, values, report));
         }
-        hdf5_write_rows(file, array.text, (Rows){plane, 1}, values);
+        hdf5_write_rows(file, array.text, (Hdf5Rows){layer, 1}, values);
     }
     return STATUS_OK;
 }

@@ -9,7 +9,7 @@
 // Offsets into the text.
 typedef struct {
     size_t from, to;
-} Span;
+} TextSpan;
 
 typedef enum { ENTRY_AS_WRITTEN, ENTRY_CHANGED, ENTRY_REMOVED, ENTRY_ADDED } EntryState;
 
@@ -17,7 +17,7 @@ typedef struct {
     const char *key, *value;
     Origin origin;
     EntryState state;
-    Span lines, value_span; // empty for an added entry
+    TextSpan lines, value_span; // empty for an added entry
 } Entry;
 
 typedef struct {

@@ -11,8 +11,8 @@
 // Where a line stands in the text, with any lines that continue it.
 typedef struct {
     Origin origin;
-    Span lines, value;
-} Place;
+    TextSpan lines, value;
+} LinePlace;
 
 typedef struct {
     Document *document;
@@ -24,10 +24,10 @@ typedef struct {
     Block *block;  // NULL before the first section, and in one that was refused
     bool skipping; // the keys up to the next section
     bool gave_up;
-} Scanner;
+} LineReader;
 
 // The next line with any content, stripped, or "" at the end of the text.
-static const char *take_line(Scanner *scanner, Place *place) {
+static const char *take_line(LineReader *scanner, LinePlace *place) {
     char *line = scanner->text + scanner->next;
     const char *content = line;
     while (*line) {
@@ -51,7 +51,7 @@ static const char *take_line(Scanner *scanner, Place *place) {
 }
 
 // After a final comma, a list goes on in a line that holds neither a section nor a key.
-static bool list_goes_on(const Scanner *scanner, const Place *place) {
+static bool list_goes_on(const LineReader *scanner, const LinePlace *place) {
     if (scanner->text[place->value.to - 1] != ',') {
         return false;
     }
@@ -65,7 +65,7 @@ static bool list_goes_on(const Scanner *scanner, const Place *place) {
     return false;
 }
 
-static const char *take_joined_lines(Scanner *scanner, Place *place) {
+static const char *take_joined_lines(LineReader *scanner, LinePlace *place) {
     const char *first = take_line(scanner, place);
     if (!*first || !list_goes_on(scanner, place)) {
         return first;
@@ -78,7 +78,7 @@ static const char *take_joined_lines(Scanner *scanner, Place *place) {
     }
     fputs(first, stream);
     while (list_goes_on(scanner, place)) {
-        Place further;
+        LinePlace further;
         fprintf(stream, " %s", take_line(scanner, &further));
         place->value.to = further.value.to;
         place->lines.to = further.lines.to;
@@ -88,7 +88,7 @@ static const char *take_joined_lines(Scanner *scanner, Place *place) {
     return mistakes_allocated(scanner->mistakes, kept) ? joined : "";
 }
 
-static void open_section(Scanner *scanner, char *title, const Place *place) {
+static void open_section(LineReader *scanner, char *title, const LinePlace *place) {
     const char *word = strsep(&title, " \t");
     SectionKind kind;
     scanner->block = document_kind(word, place->origin, &kind, scanner->mistakes)
@@ -103,7 +103,7 @@ static void open_section(Scanner *scanner, char *title, const Place *place) {
     }
 }
 
-static void add_entry(Scanner *scanner, const IniLine *line, const Place *place) {
+static void add_entry(LineReader *scanner, const IniLine *line, const LinePlace *place) {
     const Entry entry = {line->name,       line->value,  place->origin,
                          ENTRY_AS_WRITTEN, place->lines, place->value};
     Block *block = scanner->block;
@@ -117,7 +117,7 @@ static void add_entry(Scanner *scanner, const IniLine *line, const Place *place)
     block->end = place->lines.to;
 }
 
-static void refuse_line(Scanner *scanner, const char *line, Origin origin) {
+static void refuse_line(LineReader *scanner, const char *line, Origin origin) {
     const bool is_header = *line == '[';
     mistake(scanner->mistakes, origin, "cannot read '%s'; %s", phrase_excerpt(line).text,
             is_header ? "a section stands alone on its line, between [ and ]"
@@ -130,7 +130,7 @@ static void refuse_line(Scanner *scanner, const char *line, Origin origin) {
     }
 }
 
-static void sort_line(Scanner *scanner, const IniLine *line, const Place *place) {
+static void sort_line(LineReader *scanner, const IniLine *line, const LinePlace *place) {
     if (line->kind == INI_SECTION) {
         open_section(scanner, line->name, place);
     } else if (line->kind == INI_UNREADABLE) {
@@ -145,9 +145,9 @@ static void sort_line(Scanner *scanner, const IniLine *line, const Place *place)
     scanner->gave_up |= mistakes_overflow(scanner->mistakes);
 }
 
-static void scan_batch(Scanner *scanner) {
+static void scan_batch(LineReader *scanner) {
     IniLine lines[INI_BATCH];
-    Place places[INI_BATCH];
+    LinePlace places[INI_BATCH];
     size_t count = 0;
     while (count < INI_BATCH && *(lines[count].text = take_joined_lines(scanner, &places[count]))) {
         count++;
@@ -182,7 +182,7 @@ static bool check_size(const char *text, Origin origin, Mistakes *mistakes) {
 }
 
 bool document_read(Document *document, const char *path, const char *text, Mistakes *mistakes) {
-    Scanner scanner = {.document = document, .mistakes = mistakes, .origin = {.file = path}};
+    LineReader scanner = {.document = document, .mistakes = mistakes, .origin = {.file = path}};
     if (!check_size(text, scanner.origin, mistakes)) {
         return false;
     }

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-static const Field *find_field(const Form *form, const char *key) {
+static const FormField *find_field(const Form *form, const char *key) {
     for (size_t k = 0; k < form->field_count; k++) {
         if (strcmp(form->fields[k].key->name, key) == 0) {
             return &form->fields[k];
@@ -15,13 +15,13 @@ static const Field *find_field(const Form *form, const char *key) {
 }
 
 bool form_has(const Form *form, const char *key) {
-    const Field *field = find_field(form, key);
+    const FormField *field = find_field(form, key);
     return field && field->entry;
 }
 
 const Value *form_value(const Form *form, const char *key) {
     static const Value nothing = {0};
-    const Field *field = find_field(form, key);
+    const FormField *field = find_field(form, key);
     return field ? &field->value : &nothing;
 }
 
@@ -52,7 +52,7 @@ Band form_band(const Form *form, const char *key) {
 }
 
 Origin form_origin(const Form *form, const char *key) {
-    const Field *field = find_field(form, key);
+    const FormField *field = find_field(form, key);
     return field && field->entry ? field->entry->origin : form->block->origin;
 }
 
@@ -70,7 +70,7 @@ bool form_refuse(Form *form, const char *key, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(reason, sizeof reason, format, arguments);
     va_end(arguments);
-    const Field *field = find_field(form, key);
+    const FormField *field = find_field(form, key);
     if (field && field->entry) {
         refuse_entry(form, field->entry, reason);
     } else {
@@ -125,7 +125,7 @@ static const char *refuse_key(Form *form, const Entry *entry) {
 }
 
 static bool check_against_earlier(Form *form, const Key *key, const Entry *entry) {
-    for (const Field *field = form->fields; field < form->fields + form->field_count; field++) {
+    for (const FormField *field = form->fields; field < form->fields + form->field_count; field++) {
         const Entry *other = field->entry;
         Complaint clash = {0};
         if (field->key == key && (!key->numbered || name_equals(other->key, entry->key))) {
@@ -146,8 +146,8 @@ static bool check_against_earlier(Form *form, const Key *key, const Entry *entry
 }
 
 static void add_field(Form *form, const Key *key, const Entry *entry, Calculator *calculator) {
-    Field *field = &form->fields[form->field_count++];
-    *field = (Field){.key = key, .entry = entry};
+    FormField *field = &form->fields[form->field_count++];
+    *field = (FormField){.key = key, .entry = entry};
     Complaint complaint = {0};
     const char *text = entry ? entry->value : key->fallback;
     if (!value_parse(key, text, calculator, &form->pool, &field->value, &complaint) && entry) {
@@ -158,7 +158,7 @@ static void add_field(Form *form, const Key *key, const Entry *entry, Calculator
 
 // Whether the key, or one that stands instead of it, is given.
 static bool is_covered(const Form *form, const Key *key) {
-    for (const Field *field = form->fields; field < form->fields + form->field_count; field++) {
+    for (const FormField *field = form->fields; field < form->fields + form->field_count; field++) {
         if (field->entry && (field->key == key || keys_conflict(key, "", field->key, ""))) {
             return true;
         }

@@ -8,12 +8,12 @@ typedef struct {
     const Key *key;
     const Entry *entry; // NULL for a default
     Value value;        // zeroed if it was faulty
-} Field;
+} FormField;
 
 typedef struct {
     const Block *block;
     const char *type; // NULL if the section has none, or a faulty one
-    Field *fields;
+    FormField *fields;
     size_t field_count;
     bool sound; // no mistake so far, so checks that involve several keys are worth making
     Mistakes *mistakes;

@@ -21,14 +21,14 @@ void header_add(Header *header, TableLine line) {
 }
 
 // Whether the line has a heading for each column.
-static bool split_line(const HeaderReader *reader, size_t index, Row *row) {
+static bool split_line(const HeaderReader *reader, size_t index, TableRow *row) {
     const char *text = reader->header->lines[index].text;
     row_split(row, text + strspn(text, "#% "), reader->separator);
     return reader->separator == ' ' ? row->count == reader->cells : row->count >= reader->cells;
 }
 
 // The one cell that has one of these names, or ROW_CELLS.
-static size_t find_heading(const Row *row, const char *names) {
+static size_t find_heading(const TableRow *row, const char *names) {
     size_t place = ROW_CELLS, matches = 0;
     for (size_t k = 0; k < row->count; k++) {
         if (heading_is_named(row->cells[k], names)) {
@@ -40,11 +40,11 @@ static size_t find_heading(const Row *row, const char *names) {
 }
 
 // The nearest line that names a column is the top of the headings.
-static void find_names(HeaderReader *reader, size_t named[TABLE_COLUMNS], Columns *columns) {
+static void find_names(HeaderReader *reader, size_t named[TABLE_COLUMNS], TableColumns *columns) {
     named[0] = named[1] = ROW_CELLS;
     columns->width = 0;
     while (reader->top < reader->header->count && named[0] == ROW_CELLS && named[1] == ROW_CELLS) {
-        Row row;
+        TableRow row;
         if (split_line(reader, reader->top++, &row)) {
             named[0] = find_heading(&row, reader->layout->names[0]);
             named[1] = find_heading(&row, reader->layout->names[1]);
@@ -55,7 +55,8 @@ static void find_names(HeaderReader *reader, size_t named[TABLE_COLUMNS], Column
 }
 
 // Names choose the columns. Without them there must be just two, which go in order.
-static bool choose_columns(HeaderReader *reader, const Row *first, int line, Columns *columns) {
+static bool choose_columns(HeaderReader *reader, const TableRow *first, int line,
+                           TableColumns *columns) {
     size_t named[TABLE_COLUMNS], start = 0;
     find_names(reader, named, columns);
     while (!*first->cells[start]) {
@@ -78,7 +79,8 @@ static bool choose_columns(HeaderReader *reader, const Row *first, int line, Col
 }
 
 // A column's heading in one line, or "".
-static const char *heading_at(const HeaderReader *reader, size_t index, size_t place, Row *row) {
+static const char *heading_at(const HeaderReader *reader, size_t index, size_t place,
+                              TableRow *row) {
     const bool whole = split_line(reader, index, row);
     // A row of units may leave its last cells empty.
     const bool ends_blank = row->count < reader->cells && reader->separator != ' ' &&
@@ -116,7 +118,7 @@ static bool check_lack(const HeaderReader *reader, size_t column, size_t place) 
     const TableLine *lines = reader->header->lines;
     bool nearest = true;
     for (size_t index = 0; index < reader->top; index++) {
-        Row row;
+        TableRow row;
         const char *heading = heading_at(reader, index, place, &row);
         if ((nearest || heading_is_named(heading, names)) &&
             !check_heading(reader, lines[index].number, heading,
@@ -134,13 +136,13 @@ static bool check_lack(const HeaderReader *reader, size_t column, size_t place) 
 }
 
 // Headings must agree. Remarks count only if no heading gives a unit.
-static bool read_unit(const HeaderReader *reader, size_t column, Columns *columns) {
+static bool read_unit(const HeaderReader *reader, size_t column, TableColumns *columns) {
     const char *names = reader->layout->names[column];
     const Dimension wanted = reader->layout->dimensions[column];
     double found = 0, remarked = 0;
     for (size_t index = 0; index < reader->header->count; index++) {
         const TableLine *line = &reader->header->lines[index];
-        Row row;
+        TableRow row;
         const char *heading = heading_at(reader, index, columns->places[column], &row);
         const HeadingUnit unit = heading_unit(heading, names, wanted);
         if (found > 0 && unit.size > 0 && fabs(unit.size / found - 1) > 1e-9) {
@@ -160,15 +162,15 @@ static bool read_unit(const HeaderReader *reader, size_t column, Columns *column
 static double signal_unit(const HeaderReader *reader, size_t place) {
     double size = 0;
     for (size_t index = 0; index < reader->top && size == 0; index++) {
-        Row row;
+        TableRow row;
         size = heading_signal_unit(heading_at(reader, index, place, &row));
     }
     return size;
 }
 
 bool header_read(const Header *header, TableLine first, char separator, const TableLayout *layout,
-                 Columns *columns, Complaint *complaint) {
-    Row row;
+                 TableColumns *columns, Complaint *complaint) {
+    TableRow row;
     row_split(&row, first.text, separator);
     HeaderReader reader = {.header = header,
                            .layout = layout,

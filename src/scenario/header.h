@@ -21,9 +21,9 @@ typedef struct {
     size_t places[TABLE_COLUMNS]; // among a row's cells
     double units[TABLE_COLUMNS];  // as in Table
     size_t width;                 // the most cells that a row may have
-} Columns;
+} TableColumns;
 
 void header_add(Header *header, TableLine line);
 // `first` is the first row of numbers, and `separator` splits it.
 bool header_read(const Header *header, TableLine first, char separator, const TableLayout *layout,
-                 Columns *columns, Complaint *complaint);
+                 TableColumns *columns, Complaint *complaint);

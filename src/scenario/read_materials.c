@@ -17,7 +17,7 @@ static const char *release_1_library(void) {
     return (const char *)text;
 }
 
-static Response read_response(const Field *field) {
+static Response read_response(const FormField *field) {
     const double *numbers = field->value.numbers;
     if (strcmp(field->key->name, "drude") == 0) {
         return (Response){RESPONSE_DRUDE, .frequency = numbers[0], .gamma = numbers[1]};
@@ -29,10 +29,10 @@ static Response read_response(const Field *field) {
     return (Response){RESPONSE_DEBYE, .delta = numbers[0], .tau = numbers[1]};
 }
 
-static void add_to_stock(Reader *reader, const char *name, Material material) {
+static void add_known(Reader *reader, const char *name, Material material) {
     mistakes_allocated(&reader->mistakes,
-                       LIST_PUSH(&reader->stock, (Stock){.material = material}) &&
-                           name_index_add(&reader->stock_by_name, name, reader->stock.count - 1));
+                       LIST_PUSH(&reader->known, (KnownMaterial){.material = material}) &&
+                           name_index_add(&reader->known_by_name, name, reader->known.count - 1));
 }
 
 void read_material(Reader *reader, Form *form) {
@@ -50,7 +50,7 @@ void read_material(Reader *reader, Form *form) {
             responses[material.response_count++] = read_response(&form->fields[k]);
         }
     }
-    add_to_stock(reader, form->block->name, material);
+    add_known(reader, form->block->name, material);
 }
 
 static const Block *find_in_library(Reader *reader, const char *name) {
@@ -72,7 +72,7 @@ static void fetch_from_library(Reader *reader, const char *name, Origin use) {
         const char *usual = is_pec ? "pec" : name_equals(name, "air") ? "air" : "vacuum";
         const Material material = {
             .section = {usual, use}, .perfect_conductor = is_pec, .epsilon = 1, .mu = 1};
-        add_to_stock(reader, usual, material);
+        add_known(reader, usual, material);
         return;
     }
     const Block *block = find_in_library(reader, name);
@@ -83,7 +83,7 @@ static void fetch_from_library(Reader *reader, const char *name, Origin use) {
         read_material(reader, &form);
         form_free(&form);
         if (!reader->mistakes.out_of_memory) {
-            Section *section = &reader->stock.items[reader->stock.count - 1].material.section;
+            Section *section = &reader->known.items[reader->known.count - 1].material.section;
             *section = (Section){.name = section->name, .origin = use};
         }
     }
@@ -93,8 +93,8 @@ static void fetch_from_library(Reader *reader, const char *name, Origin use) {
 static void refuse_material(const Reader *reader, Form *form, const char *key, const char *name) {
     Guess guess = {.typed = name};
     // Among thousands of materials, only the first few mistakes are worth the search.
-    if (reader->stock.count * reader->mistakes.found.count < LIMIT_SECTIONS / 2) {
-        guess_consider_index(&guess, &reader->stock_by_name);
+    if (reader->known.count * reader->mistakes.found.count < LIMIT_SECTIONS / 2) {
+        guess_consider_index(&guess, &reader->known_by_name);
     }
     guess_consider_index(&guess, &reader->library.by_name[SECTION_MATERIAL]);
     guess_consider(&guess, "vacuum");
@@ -110,31 +110,31 @@ size_t reader_use_material(Reader *reader, Form *form, const char *key) {
     if (!name) {
         return 0;
     }
-    if (!name_index_find(&reader->stock_by_name, name, NULL)) {
+    if (!name_index_find(&reader->known_by_name, name, NULL)) {
         fetch_from_library(reader, name, form_origin(form, key));
     }
-    if (!name_index_find(&reader->stock_by_name, name, &number)) {
+    if (!name_index_find(&reader->known_by_name, name, &number)) {
         refuse_material(reader, form, key, name);
         return 0;
     }
-    Stock *stock = &reader->stock.items[number];
-    if (!stock->used) {
-        stock->used = true;
-        stock->index = reader->scenario->material_count++;
+    KnownMaterial *known = &reader->known.items[number];
+    if (!known->used) {
+        known->used = true;
+        known->index = reader->scenario->material_count++;
     }
-    return stock->index;
+    return known->index;
 }
 
 void reader_keep_materials(Reader *reader) {
     Scenario *scenario = reader->scenario;
     scenario->materials =
         pool_allocate(&scenario->pool, scenario->material_count, sizeof *scenario->materials);
-    for (size_t k = 0; scenario->materials && k < reader->stock.count; k++) {
-        const Stock *stock = &reader->stock.items[k];
-        const Section *section = &stock->material.section;
+    for (size_t k = 0; scenario->materials && k < reader->known.count; k++) {
+        const KnownMaterial *known = &reader->known.items[k];
+        const Section *section = &known->material.section;
         const bool made_by_override = section->origin.line == 0;
-        if (stock->used) {
-            scenario->materials[stock->index] = stock->material;
+        if (known->used) {
+            scenario->materials[known->index] = known->material;
         } else if (made_by_override && section->name) {
             mistake(&reader->mistakes, section->origin,
                     "the scenario neither defines nor uses a material '%s'; check the name",

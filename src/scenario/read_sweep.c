@@ -65,10 +65,10 @@ static Numbers read_as(Reader *reader, Form *form, const char *name, Dimension d
 typedef struct {
     double from, to;
     size_t count;
-} Range;
+} SweepRange;
 
 // Rounded to 13 digits of the larger end, the values are the round numbers that a user would type.
-static double *spread(Range range, double unit, Pool *pool) {
+static double *spread(SweepRange range, double unit, Pool *pool) {
     const double from = range.from, to = range.to;
     const size_t count = range.count;
     const double digit = unit * pow(10, floor(log10(fmax(fabs(from), fabs(to)) / unit)) - 12);
@@ -81,7 +81,7 @@ static double *spread(Range range, double unit, Pool *pool) {
 }
 
 // Ends the range at the last whole step that does not pass its end.
-static bool cut_into_steps(Form *form, double step, Range *range) {
+static bool cut_into_steps(Form *form, double step, SweepRange *range) {
     const double length = range->to - range->from;
     const double steps = floor(fabs(length) / step + 1e-6);
     if (steps < 1) {
@@ -114,7 +114,7 @@ static Numbers read_values(Reader *reader, Form *form, Dimension dimension) {
         return (Numbers){0};
     }
     const double unit = written_unit(dimension_facts(dimension)->unit);
-    Range range = {from.values[0], to.values[0], (size_t)form_whole(form, "count")};
+    SweepRange range = {from.values[0], to.values[0], (size_t)form_whole(form, "count")};
     if (form_has(form, "step")) {
         const Numbers step = read_as(reader, form, "step", dimension);
         if (dimension == DIMENSION_FREQUENCY &&

@@ -6,7 +6,7 @@
 
 #include "scenario/bitmap.h"
 
-#define VOLUME_ADVICE "a third length in the domain's 'size' makes a scenario 3-D"
+#define ADVICE_3D "a third length in the domain's 'size' makes a scenario 3-D"
 
 const char *reader_path(Reader *reader, const Form *form, const char *key) {
     const char *name = form_value(form, key)->text, *base = reader->scenario->path;
@@ -60,10 +60,10 @@ static const Contents *contents_of(Reader *reader, Form *form, const TableLayout
     }
     const size_t number = reader->files.count - 1;
     Contents *contents = &reader->contents.items[number];
-    if (reader->lent) {
-        *contents = reader->lent[number];
+    if (reader->cached) {
+        *contents = reader->cached[number];
     }
-    return reader->lent || load(reader, form, path, layout, contents) ? contents : NULL;
+    return reader->cached || load(reader, form, path, layout, contents) ? contents : NULL;
 }
 
 bool reader_table(Reader *reader, Form *form, const TableLayout *layout, Table *table) {
@@ -92,13 +92,13 @@ void reader_vector(const Reader *reader, Form *form, const char *key, double vec
         form_refuse(form, key, "%s",
                     reader->axes == AXES_3D
                         ? "the domain is 3-D, so give three values, for x, y and z"
-                        : "the domain is 2-D, so give two values, for x and y; " VOLUME_ADVICE);
+                        : "the domain is 2-D, so give two values, for x and y; " ADVICE_3D);
     }
 }
 
 void reader_only_3d(const Reader *reader, Form *form, const char *key) {
     if (reader->axes == AXES_2D && form_has(form, key) && form_value(form, key)->text) {
-        form_refuse(form, key, "that is for 3-D only; " VOLUME_ADVICE);
+        form_refuse(form, key, "that is for 3-D only; " ADVICE_3D);
     }
 }
 
@@ -155,16 +155,16 @@ Direction reader_direction(const Form *form) {
 Direction read_crossing(const Reader *reader, Form *form, double *from, double *to) {
     reader_vector(reader, form, "from", from);
     reader_vector(reader, form, "to", to);
-    const bool volume = reader->axes == AXES_3D;
-    const Axis normal = flat_axis(from, to, volume ? AXES_3D : AXES_2D);
+    const bool is_3d = reader->axes == AXES_3D;
+    const Axis normal = flat_axis(from, to, is_3d ? AXES_3D : AXES_2D);
     const bool checkable = form->sound && reader->axes > 0;
     if (normal == AXES_3D) {
         if (checkable) {
             form_refuse(form, "to", "%s",
-                        volume ? "the rectangle must lie across x, y or z; give it exactly one "
-                                 "coordinate of 'from'"
-                               : "the line must run along x or y; give it the x or the y of "
-                                 "'from', but not both");
+                        is_3d ? "the rectangle must lie across x, y or z; give it exactly one "
+                                "coordinate of 'from'"
+                              : "the line must run along x or y; give it the x or the y of "
+                                "'from', but not both");
         }
         return (Direction){0};
     }
@@ -172,7 +172,7 @@ Direction read_crossing(const Reader *reader, Form *form, double *from, double *
         form_has(form, "direction") ? reader_direction(form) : (Direction){normal, 1};
     if (checkable && direction.axis != normal) {
         form_refuse(form, "direction", "it must cross the %s; use +%c or -%c",
-                    volume ? "rectangle" : "line", "xyz"[normal], "xyz"[normal]);
+                    is_3d ? "rectangle" : "line", "xyz"[normal], "xyz"[normal]);
     }
     to[normal] = from[normal];
     return direction;

@@ -9,7 +9,7 @@ typedef struct {
     Material material;
     bool used;
     size_t index; // into the scenario's materials, once it is used
-} Stock;
+} KnownMaterial;
 
 union Contents {
     Table table;
@@ -18,12 +18,12 @@ union Contents {
 
 typedef struct {
     Scenario *scenario;
-    const Contents *lent; // NULL, or what the same files held when the same text was read before
+    const Contents *cached; // NULL, or what the same files held when the same text was read before
     Mistakes mistakes;
     Calculator *calculator;
     Document document, library, release_1_library;
-    LIST(Stock) stock;
-    NameIndex stock_by_name;
+    LIST(KnownMaterial) known;
+    NameIndex known_by_name;
     LIST(const char *) files;
     LIST(Contents) contents; // one a file
     size_t axes;             // 0 if the domain's size is faulty
@@ -31,9 +31,9 @@ typedef struct {
     double copies, vertices, table_rows, pixels; // so far, against the limits
 } Reader;
 
-// scenario_parse, but with `lent` in the place of the files, unless it is NULL.
-Status scenario_read(const char *path, const char *text, Overrides overrides, const Contents *lent,
-                     Scenario **scenario, Report *report);
+// scenario_parse, but with `cached` in the place of the files, unless it is NULL.
+Status scenario_read(const char *path, const char *text, Overrides overrides,
+                     const Contents *cached, Scenario **scenario, Report *report);
 
 void read_parameters(Reader *reader);
 void read_material(Reader *reader, Form *form);

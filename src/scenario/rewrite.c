@@ -11,9 +11,9 @@ typedef struct {
     const char *newline; // the kind that the text uses
     size_t copied;       // how much of the text is dealt with
     bool mid_line;
-} Writer;
+} Rewriter;
 
-static void copy_up_to(Writer *writer, size_t offset) {
+static void copy_up_to(Rewriter *writer, size_t offset) {
     if (offset > writer->copied) {
         fwrite(writer->text + writer->copied, 1, offset - writer->copied, writer->stream);
         writer->mid_line = !strchr("\r\n", writer->text[offset - 1]);
@@ -21,19 +21,19 @@ static void copy_up_to(Writer *writer, size_t offset) {
     }
 }
 
-static void end_line(Writer *writer) {
+static void end_line(Rewriter *writer) {
     fputs(writer->mid_line ? writer->newline : "", writer->stream);
     writer->mid_line = false;
 }
 
-static void write_value(Writer *writer, const char *value) {
+static void write_value(Rewriter *writer, const char *value) {
     const bool plain = !strpbrk(value, ";#") && !strchr("\"'", *value);
     const char *quote = plain ? "" : strchr(value, '"') ? "'" : "\"";
     fprintf(writer->stream, "%s%s%s", quote, value, quote);
     writer->mid_line = true;
 }
 
-static void write_entry(Writer *writer, const Block *block, const Entry *entry) {
+static void write_entry(Rewriter *writer, const Block *block, const Entry *entry) {
     if (entry->state == ENTRY_CHANGED) {
         copy_up_to(writer, entry->value_span.from);
         write_value(writer, entry->value);
@@ -50,7 +50,7 @@ static void write_entry(Writer *writer, const Block *block, const Entry *entry) 
     }
 }
 
-static void write_document(Writer *writer, const Document *document) {
+static void write_document(Rewriter *writer, const Document *document) {
     const size_t length = strlen(writer->text);
     for (size_t k = 0; k < document->blocks.count; k++) {
         const Block *block = &document->blocks.items[k];
@@ -72,9 +72,9 @@ static void write_document(Writer *writer, const Document *document) {
 static char *rewritten(const Document *document, const char *text) {
     char *result = NULL;
     size_t length = 0;
-    Writer writer = {.stream = open_memstream(&result, &length),
-                     .text = text,
-                     .newline = strstr(text, "\r\n") ? "\r\n" : "\n"};
+    Rewriter writer = {.stream = open_memstream(&result, &length),
+                       .text = text,
+                       .newline = strstr(text, "\r\n") ? "\r\n" : "\n"};
     if (!writer.stream) {
         return NULL;
     }

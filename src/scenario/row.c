@@ -24,7 +24,7 @@ static char *cut_cell(char **cell, char separator) {
     return rest;
 }
 
-void row_split(Row *row, const char *line, char separator) {
+void row_split(TableRow *row, const char *line, char separator) {
     char *rest = row->text;
     *stpncpy(rest, line, ROW_BYTES - 1) = '\0';
     row->count = 0;

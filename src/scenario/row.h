@@ -10,10 +10,10 @@ typedef struct {
     char text[ROW_BYTES];
     const char *cells[ROW_CELLS]; // trimmed and without quotes; "" past the last
     size_t count;                 // up to the last cell that is not empty
-} Row;
+} TableRow;
 
 // A space as the separator stands for any run of blanks. The line is shorter than ROW_BYTES.
-void row_split(Row *row, const char *line, char separator);
+void row_split(TableRow *row, const char *line, char separator);
 
 // How a cell marks its decimals. In 1,234 the comma may also group thousands.
 typedef enum { MARK_NONE, MARK_POINT, MARK_COMMA, MARK_UNCLEAR, MARK_COUNT } DecimalMark;

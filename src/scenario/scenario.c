@@ -102,16 +102,17 @@ static void reader_free(Reader *reader) {
     document_free(&reader->document);
     document_free(&reader->library);
     document_free(&reader->release_1_library);
-    LIST_FREE(&reader->stock);
-    name_index_free(&reader->stock_by_name);
+    LIST_FREE(&reader->known);
+    name_index_free(&reader->known_by_name);
     LIST_FREE(&reader->files);
     LIST_FREE(&reader->contents);
 }
 
-Status scenario_read(const char *path, const char *text, Overrides overrides, const Contents *lent,
-                     Scenario **scenario, Report *report) {
-    Reader reader = {
-        .scenario = calloc(1, sizeof(Scenario)), .lent = lent, .calculator = calculator_create()};
+Status scenario_read(const char *path, const char *text, Overrides overrides,
+                     const Contents *cached, Scenario **scenario, Report *report) {
+    Reader reader = {.scenario = calloc(1, sizeof(Scenario)),
+                     .cached = cached,
+                     .calculator = calculator_create()};
     if (reader.scenario && reader.calculator &&
         keep_inputs(reader.scenario, path, text, overrides) &&
         reader_list_file(&reader, reader.scenario->path)) {

@@ -19,7 +19,7 @@ typedef struct {
     Header header;
     int line;
     char separator; // 0 until the first row of numbers
-    Columns columns;
+    TableColumns columns;
     int marked[MARK_COUNT]; // the first line with each kind of decimal mark
 } TableReader;
 
@@ -38,27 +38,27 @@ static bool is_comment(const char *line) {
 // The cells that hold numbers, and those that hold anything else.
 typedef struct {
     size_t numbers, others;
-} Census;
+} CellCounts;
 
-static Census count_cells(const Row *row) {
-    Census census = {0};
+static CellCounts count_cells(const TableRow *row) {
+    CellCounts counts = {0};
     for (size_t k = 0; k < row->count; k++) {
         double number;
         DecimalMark mark;
         const bool numeric = cell_number(row->cells[k], &number, &mark);
-        census.numbers += numeric;
-        census.others += !numeric && *row->cells[k];
+        counts.numbers += numeric;
+        counts.others += !numeric && *row->cells[k];
     }
-    return census;
+    return counts;
 }
 
 // The first separator that finds two numbers in the line, or 0 for a title or a header.
 static char find_separator(const char *line) {
     for (const char *separator = SEPARATORS; *separator; separator++) {
-        Row row;
+        TableRow row;
         row_split(&row, line, *separator);
-        const Census census = count_cells(&row);
-        if (census.numbers >= TABLE_COLUMNS && (*separator != ' ' || census.others == 0)) {
+        const CellCounts counts = count_cells(&row);
+        if (counts.numbers >= TABLE_COLUMNS && (*separator != ' ' || counts.others == 0)) {
             return *separator;
         }
     }
@@ -85,7 +85,7 @@ static bool keep_rising_row(TableReader *reader) {
                     reader->line);
 }
 
-static bool read_numbers(TableReader *reader, const Row *row) {
+static bool read_numbers(TableReader *reader, const TableRow *row) {
     Table *table = reader->table;
     if (row->count > reader->columns.width) {
         return complain(reader->complaint,
@@ -116,7 +116,7 @@ static bool read_numbers(TableReader *reader, const Row *row) {
 // What looks like a header may be a first row with a fault in it.
 static bool check_line_before(const TableReader *reader) {
     const char *before = reader->header.count > 0 ? reader->header.lines[0].text : "";
-    Row row;
+    TableRow row;
     row_split(&row, before, reader->separator);
     const bool is_row = count_cells(&row).numbers > 0 || name_equals(row.cells[0], "nan");
     return !is_row || is_comment(before) ||
@@ -151,7 +151,7 @@ static bool read_line(TableReader *reader, const char *line) {
         header_add(&reader->header, (TableLine){line, reader->line});
         return true;
     }
-    Row row;
+    TableRow row;
     row_split(&row, line, reader->separator);
     return (!is_first || read_header(reader, line)) && read_numbers(reader, &row);
 }

@@ -11,7 +11,7 @@ static void warn_unconverged(const Simulation *simulation, Report *report) {
     const Model *model = &simulation->model;
     const StopRule *rule = &simulation->rule;
     const int64_t step = simulation->progress.step;
-    const double unsettled = watch_unsettled(rule, &simulation->progress.watch, step);
+    const double unsettled = history_unsettled(rule, &simulation->progress.history, step);
     const Origin origin = section_origin(&model->scenario->run.section, "max_time");
     const char *remedy =
         rule->ends_for_memory
@@ -30,21 +30,22 @@ static void warn_unconverged(const Simulation *simulation, Report *report) {
 }
 
 void stop_if_due(Simulation *simulation, Report *report) {
-    const Progress *progress = &simulation->progress;
-    simulation->stopped_by = watch_verdict(&simulation->rule, &progress->watch, progress->step);
+    const RunProgress *progress = &simulation->progress;
+    simulation->stopped_by =
+        history_stop_reason(&simulation->rule, &progress->history, progress->step);
     simulation->stop_step = simulation->stopped_by == STOP_NOT_YET ? 0 : progress->step;
     if (simulation->stopped_by == STOP_MAX_TIME) {
         warn_unconverged(simulation, report);
     }
-    const Watch *watch = &progress->watch;
+    const EnergyHistory *history = &progress->history;
     if (simulation->stopped_by != STOP_NOT_YET && !simulation->rule.continuous &&
-        watch->driven_peak > 0 && watch->energy > SUSPECT_GROWTH * watch->driven_peak &&
-        progress->step > simulation->rule.arrived + LOOK_INTERVAL) {
+        history->driven_peak > 0 && history->energy > SUSPECT_GROWTH * history->driven_peak &&
+        progress->step > simulation->rule.arrived + CHECK_INTERVAL) {
         report_warning(
             report, (Origin){.file = simulation->model.scenario->path},
             "the energy has grown %.2g times since the pulse, as when a PML feeds a trapped "
             "mode; enlarge the domain, raise 'pml_cells', or use 'boundary = absorber'",
-            watch->energy / watch->driven_peak);
+            history->energy / history->driven_peak);
     }
 }
 
@@ -59,34 +60,34 @@ Box energy_box(const Grid *grid) {
 
 // Keeps the window's sums as the result, unless it was cut short, and starts the next one.
 static Status close_window(Simulation *simulation, Report *report) {
-    Progress *progress = &simulation->progress;
-    const Window window = progress->watch.window;
+    RunProgress *progress = &simulation->progress;
+    const Window window = progress->history.window;
     if (progress->kept.last == 0 || window.last - window.first >= simulation->rule.window) {
         TRY(state_read(simulation, whole_array(simulation, STATE_SUMS), simulation->sums, report));
         progress->kept = window;
     }
-    watch_open_window(&simulation->rule, &progress->watch, progress->step);
+    history_open_window(&simulation->rule, &progress->history, progress->step);
     return state_array_clear(simulation, STATE_SUMS, report);
 }
 
 // A look that is not scheduled, at a reading or the end, leaves the peak and the means as they are.
-static Status look(Simulation *simulation, bool scheduled, Report *report) {
-    Progress *progress = &simulation->progress;
+static Status check_energy(Simulation *simulation, bool scheduled, Report *report) {
+    RunProgress *progress = &simulation->progress;
     const double energy = simulation->batch_energy;
-    if (watch_sees_blow_up(&simulation->rule, &progress->watch, progress->step, energy)) {
+    if (history_shows_blow_up(&simulation->rule, &progress->history, progress->step, energy)) {
         return blow_up_report(simulation, report);
     }
     if (simulation->stopped_by != STOP_NOT_YET) {
         return STATUS_OK;
     }
-    progress->watch.energy = energy;
+    progress->history.energy = energy;
     if (scheduled) {
-        watch_observe(&simulation->rule, &progress->watch, progress->step, energy);
+        history_add(&simulation->rule, &progress->history, progress->step, energy);
     }
     if (progress->step == stop_rule_next_reading(&simulation->rule, progress->step - 1)) {
         TRY(readings_take(simulation, report));
     }
-    if (progress->step == progress->watch.window.last) {
+    if (progress->step == progress->history.window.last) {
         TRY(close_window(simulation, report));
     }
     stop_if_due(simulation, report);
@@ -95,15 +96,16 @@ static Status look(Simulation *simulation, bool scheduled, Report *report) {
 
 // The next step of each kind of event.
 typedef struct {
-    int64_t look, reading, end, average, sample;
+    int64_t energy_check, reading, end, average, sample;
 } Events;
 
 static Events events_of(const Simulation *simulation) {
-    const Progress *progress = &simulation->progress;
+    const RunProgress *progress = &simulation->progress;
     const bool running = simulation->stopped_by == STOP_NOT_YET;
     return (Events){
-        .look = running ? watch_next_look(&simulation->rule, &progress->watch, progress->step)
-                        : round_up(progress->step + 1, LOOK_INTERVAL),
+        .energy_check =
+            running ? history_next_check(&simulation->rule, &progress->history, progress->step)
+                    : round_up(progress->step + 1, CHECK_INTERVAL),
         .reading = running ? stop_rule_next_reading(&simulation->rule, progress->step) : INT64_MAX,
         .end = running ? simulation->rule.end : INT64_MAX,
         .average = running ? field_average_next_step(&simulation->rule, progress->step) : INT64_MAX,
@@ -113,12 +115,13 @@ static Events events_of(const Simulation *simulation) {
 static Status before_batch(Simulation *simulation, int64_t most, Batch *batch, Report *report) {
     const Events events = events_of(simulation);
     const int64_t step = simulation->progress.step;
-    const int64_t next_look = index_min(index_min(events.look, events.reading), events.end);
+    const int64_t next_check =
+        index_min(index_min(events.energy_check, events.reading), events.end);
     const int64_t next_sample = index_min(events.average, events.sample);
-    const int64_t steps = index_min(index_min(next_look, next_sample) - step,
+    const int64_t steps = index_min(index_min(next_check, next_sample) - step,
                                     index_min(most, simulation->batch_limit));
     TRY(batch_prepare(simulation, steps, batch, report));
-    if (step + steps == next_look) {
+    if (step + steps == next_check) {
         batch->energy = &simulation->batch_energy;
         batch->energy_box = energy_box(&simulation->model.grid);
     }
@@ -135,11 +138,12 @@ static Status after_batch(Simulation *simulation, const Batch *batch, Report *re
     if (step == events.sample) {
         TRY(intensity_sample(simulation, report));
     }
-    return batch->energy ? look(simulation, step == events.look, report) : STATUS_OK;
+    return batch->energy ? check_energy(simulation, step == events.energy_check, report)
+                         : STATUS_OK;
 }
 
 Status simulation_advance(Simulation *simulation, int64_t steps, Report *report) {
-    Progress *progress = &simulation->progress;
+    RunProgress *progress = &simulation->progress;
     Backend *backend = simulation->backend;
     const StopReason before = simulation->stopped_by;
     const int64_t target = progress->step + index_min(steps, INT64_MAX - progress->step);
@@ -162,11 +166,12 @@ static void advance_group(BatchMember *group, size_t count, int64_t steps) {
     Backend *backends[GROUP_SIZE];
     Batch batches[GROUP_SIZE];
     size_t ready_count = 0;
-    for (BatchMember *mate = group; mate < group + count; mate++) {
-        mate->status = before_batch(mate->simulation, steps, &batches[ready_count], mate->report);
-        if (mate->status == STATUS_OK) {
-            ready[ready_count] = mate;
-            backends[ready_count++] = mate->simulation->backend;
+    for (BatchMember *member = group; member < group + count; member++) {
+        member->status =
+            before_batch(member->simulation, steps, &batches[ready_count], member->report);
+        if (member->status == STATUS_OK) {
+            ready[ready_count] = member;
+            backends[ready_count++] = member->simulation->backend;
         }
     }
     if (ready_count == 0) {
@@ -176,29 +181,29 @@ static void advance_group(BatchMember *group, size_t count, int64_t steps) {
     const Status stepped =
         backends[0]->calls->advance_together(backends, batches, ready_count, &shared);
     for (size_t k = 0; k < ready_count; k++) {
-        BatchMember *mate = ready[k];
-        report_copy(&shared, mate->report);
-        mate->status = stepped == STATUS_OK
-                           ? after_batch(mate->simulation, &batches[k], mate->report)
-                           : stepped;
+        BatchMember *member = ready[k];
+        report_copy(&shared, member->report);
+        member->status = stepped == STATUS_OK
+                             ? after_batch(member->simulation, &batches[k], member->report)
+                             : stepped;
     }
     report_free(&shared);
 }
 
-void simulation_advance_together(BatchMember *team, size_t count, int64_t steps) {
+void simulation_advance_together(BatchMember *members, size_t count, int64_t steps) {
     const double start = clock_seconds();
     if (count <= GROUP_SIZE) {
         // Within a parallel region, even one of one thread, each pass would start threads anew.
-        advance_group(team, count, steps);
+        advance_group(members, count, steps);
     } else {
 #pragma omp parallel for schedule(dynamic)
         for (size_t first = 0; first < count; first += GROUP_SIZE) {
-            advance_group(team + first, count - first < GROUP_SIZE ? count - first : GROUP_SIZE,
+            advance_group(members + first, count - first < GROUP_SIZE ? count - first : GROUP_SIZE,
                           steps);
         }
     }
     const double seconds = (clock_seconds() - start) / (double)count;
     for (size_t k = 0; k < count; k++) {
-        team[k].simulation->progress.stepping_seconds += seconds;
+        members[k].simulation->progress.stepping_seconds += seconds;
     }
 }

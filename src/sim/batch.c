@@ -12,16 +12,17 @@ void batch_allocate(Simulation *simulation) {
     const double step_bytes =
         (double)((problem->signal_count + problem->probe_site_count) * sizeof(Real)) +
         (double)(problem->frequency_count * sizeof(Phasor)) / (double)model->dft_stride;
-    const int64_t affordable = (int64_t)fmin(BATCH_BYTES / (step_bytes + 1), LOOK_INTERVAL);
+    const int64_t affordable = (int64_t)fmin(BATCH_BYTES / (step_bytes + 1), CHECK_INTERVAL);
     simulation->batch_limit = index_max(affordable / BATCH_MULTIPLE, 1) * BATCH_MULTIPLE;
 
     const size_t steps = (size_t)simulation->batch_limit;
-    const size_t folds = (size_t)divide_up(simulation->batch_limit, model->dft_stride);
+    const size_t dft_samples = (size_t)divide_up(simulation->batch_limit, model->dft_stride);
     Pool *pool = &model->pool;
     simulation->signals = pool_allocate(pool, steps * problem->signal_count, sizeof(Real));
     simulation->unrecorded_traces =
         pool_allocate(pool, steps * problem->probe_site_count, sizeof(Real));
-    simulation->dft_phases = pool_allocate(pool, folds * problem->frequency_count, sizeof(Phasor));
+    simulation->dft_phases =
+        pool_allocate(pool, dft_samples * problem->frequency_count, sizeof(Phasor));
 }
 
 static void plan_dft_samples(Simulation *simulation, Batch *batch) {
@@ -31,7 +32,7 @@ static void plan_dft_samples(Simulation *simulation, Batch *batch) {
     batch->dft_phases = simulation->dft_phases;
     Phasor *row = simulation->dft_phases;
     for (int64_t after = batch->first_dft_step; after <= batch->steps; after += model->dft_stride) {
-        dft_fill_phases(model, simulation->progress.watch.window, step + after, row);
+        dft_fill_phases(model, simulation->progress.history.window, step + after, row);
         row += model->problem.frequency_count;
     }
 }

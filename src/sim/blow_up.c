@@ -11,24 +11,24 @@
 typedef struct {
     double overflowed, index_sum[AXES_3D];
     double strongest, strongest_index[AXES_3D];
-} Survey;
+} BlowUpSearch;
 
-static void survey_row(const Problem *problem, const Real *row, Site site, Survey *survey) {
+static void search_row(const Problem *problem, const Real *row, Site site, BlowUpSearch *search) {
     for (; site.i < problem->lattice.count[AXIS_X]; site.i++) {
         const double energy = site_inverse_material(problem, site) * row[site.i] * row[site.i];
         const bool overflowed = !isfinite(energy),
-                   stronger = !overflowed && energy > survey->strongest;
-        survey->overflowed += overflowed;
-        survey->strongest = stronger ? energy : survey->strongest;
+                   stronger = !overflowed && energy > search->strongest;
+        search->overflowed += overflowed;
+        search->strongest = stronger ? energy : search->strongest;
         for (Axis axis = AXIS_X; axis < AXES_3D && (overflowed || stronger); axis++) {
             const double index = (double)site_index(site, axis);
-            survey->index_sum[axis] += overflowed ? index : 0;
-            survey->strongest_index[axis] = stronger ? index : survey->strongest_index[axis];
+            search->index_sum[axis] += overflowed ? index : 0;
+            search->strongest_index[axis] = stronger ? index : search->strongest_index[axis];
         }
     }
 }
 
-static Status survey_slot(Simulation *simulation, Slot slot, Survey *survey, Report *report) {
+static Status search_slot(Simulation *simulation, Slot slot, BlowUpSearch *search, Report *report) {
     const Problem *problem = &simulation->model.problem;
     const Lattice *lattice = &problem->lattice;
     const size_t pitch = (size_t)lattice->pitch;
@@ -39,8 +39,8 @@ static Status survey_slot(Simulation *simulation, Slot slot, Survey *survey, Rep
         const StateRange range = {(StateArray)(STATE_BX + slot), (size_t)row * pitch, pitch};
         status = state_read(simulation, range, values, report);
         if (status == STATUS_OK) {
-            survey_row(problem, values, site_at(slot, (int64_t[]){0, row % height, row / height}),
-                       survey);
+            search_row(problem, values, site_at(slot, (int64_t[]){0, row % height, row / height}),
+                       search);
         }
     }
     free(values);
@@ -49,15 +49,15 @@ static Status survey_slot(Simulation *simulation, Slot slot, Survey *survey, Rep
 
 static Status find_origin(Simulation *simulation, double point[AXES_3D], Report *report) {
     const Grid *grid = &simulation->model.grid;
-    Survey survey = {0};
+    BlowUpSearch search = {0};
     for (Slot slot = SLOT_HX; slot < lattice_slots(&grid->lattice); slot++) {
         if (slot_phase(slot) == PHASE_E) {
-            TRY(survey_slot(simulation, slot, &survey, report));
+            TRY(search_slot(simulation, slot, &search, report));
         }
     }
     for (Axis axis = AXIS_X; axis < lattice_axes(&grid->lattice); axis++) {
-        const double index = survey.overflowed > 0 ? survey.index_sum[axis] / survey.overflowed
-                                                   : survey.strongest_index[axis];
+        const double index = search.overflowed > 0 ? search.index_sum[axis] / search.overflowed
+                                                   : search.strongest_index[axis];
         point[axis] = grid_position(grid, SLOT_EZ, axis, index);
     }
     return STATUS_OK;

@@ -21,50 +21,50 @@ static const double PACKED_TABLE_COPIES = 10;
 typedef struct {
     double host, device;
     Reserve reserve;
-} Room;
+} MemoryBudget;
 
 static double usable(double free_bytes) {
     return fmax(USABLE_SHARE * (free_bytes - RESERVED_BYTES), 1);
 }
 
-static Room room_on(const Device *device) {
+static MemoryBudget budget_on(const DeviceChoice *device) {
     const double own = (double)device->info.free_bytes;
     const int threads = device->options.threads > 0 ? device->options.threads : host_threads();
-    return (Room){usable(host_memory_free(threads + device->reserve.threads)),
-                  own > 0 ? usable(own) : 0, device->reserve};
+    return (MemoryBudget){usable(host_memory_free(threads + device->reserve.threads)),
+                          own > 0 ? usable(own) : 0, device->reserve};
 }
 
 static double packing_bytes(Reserve reserve, double tables, double maps) {
     return reserve.packs_results ? PACKED_TABLE_COPIES * tables + maps : 0;
 }
 
-static Memory needs_of(Footprint footprint, Kernels kernels, Room room) {
-    const Reserve reserve = room.reserve;
+static MemoryNeeds needs_of(Footprint footprint, Kernels kernels, MemoryBudget budget) {
+    const Reserve reserve = budget.reserve;
     const double beside =
         reserve.host + reserve.pictures + packing_bytes(reserve, footprint.tables, footprint.maps);
-    if (room.device == 0) {
-        return (Memory){.host = beside + footprint_on_cpu(footprint, kernels)};
+    if (budget.device == 0) {
+        return (MemoryNeeds){.host = beside + footprint_on_cpu(footprint, kernels)};
     }
-    return (Memory){beside + footprint.coefficients + footprint_of_results(footprint),
-                    reserve.device + footprint_on_gpu(footprint, kernels)};
+    return (MemoryNeeds){beside + footprint.coefficients + footprint_of_results(footprint),
+                         reserve.device + footprint_on_gpu(footprint, kernels)};
 }
 
-static bool fits(const Model *model, double cell, Kernels kernels, Room room) {
+static bool fits(const Model *model, double cell, Kernels kernels, MemoryBudget budget) {
     const Footprint footprint = footprint_with_cell(model, cell);
-    const Memory needs = needs_of(footprint, kernels, room);
-    return footprint.indexable && needs.host <= room.host && needs.device <= room.device;
+    const MemoryNeeds needs = needs_of(footprint, kernels, budget);
+    return footprint.indexable && needs.host <= budget.host && needs.device <= budget.device;
 }
 
 // The smallest cell that fits, rounded up to three digits, or 0 if none does.
-static double finest_cell(const Model *model, Room room) {
+static double finest_cell(const Model *model, MemoryBudget budget) {
     const double *size = model->scenario->domain.size;
     double fine = model->grid.cell, coarse = fmax(fmax(size[AXIS_X], size[AXIS_Y]), size[AXIS_Z]);
-    if (!fits(model, coarse, KERNELS_PLAIN, room)) {
+    if (!fits(model, coarse, KERNELS_PLAIN, budget)) {
         return 0;
     }
     for (int k = 0; k < BISECTIONS; k++) {
         const double middle = sqrt(fine) * sqrt(coarse);
-        *(fits(model, middle, KERNELS_PLAIN, room) ? &coarse : &fine) = middle;
+        *(fits(model, middle, KERNELS_PLAIN, budget) ? &coarse : &fine) = middle;
     }
     const double digit = pow(10, floor(log10(coarse)) - 2);
     return ceil(coarse / digit) * digit;
@@ -84,20 +84,20 @@ static ListText cells_text(const Grid *grid) {
     return cells;
 }
 
-static Status refuse(const Model *model, Room room, Report *report) {
+static Status refuse(const Model *model, MemoryBudget budget, Report *report) {
     const Grid *grid = &model->grid;
     const Footprint footprint = footprint_with_cell(model, grid->cell);
-    const Memory needs = needs_of(footprint, KERNELS_PLAIN, room);
-    const bool on_gpu = needs.device > room.device;
+    const MemoryNeeds needs = needs_of(footprint, KERNELS_PLAIN, budget);
+    const bool on_gpu = needs.device > budget.device;
     const double needed = on_gpu ? needs.device : needs.host;
     const double monitors =
-        footprint.sums + (on_gpu
-                              ? 0
-                              : footprint_of_results(footprint) +
-                                    packing_bytes(room.reserve, footprint.tables, footprint.maps));
+        footprint.sums +
+        (on_gpu ? 0
+                : footprint_of_results(footprint) +
+                      packing_bytes(budget.reserve, footprint.tables, footprint.maps));
     const Domain *domain = &model->scenario->domain;
     const Origin origin = section_origin(&domain->section, "size");
-    if (!on_gpu && needs.host <= room.host) {
+    if (!on_gpu && needs.host <= budget.host) {
         return report_error(report, origin,
                             "the grid has %s cells, and an axis must have fewer than %.0f; use a "
                             "larger 'cell' or a smaller 'size'",
@@ -105,7 +105,7 @@ static Status refuse(const Model *model, Room room, Report *report) {
     }
 
     char largest[240] = "", advice[160] = "use a larger 'cell' or a smaller 'size'";
-    const double cell = finest_cell(model, room);
+    const double cell = finest_cell(model, budget);
     if (cell > 0) {
         const Grid fitting = layout_with_cell(model, cell);
         snprintf(largest, sizeof largest, "the largest grid that fits is %s cells of %s; ",
@@ -116,57 +116,58 @@ static Status refuse(const Model *model, Room room, Report *report) {
                  "the monitors take %s of it, so give them fewer frequencies, a smaller 'size' or "
                  "a shorter 'time'",
                  format_bytes(monitors).text);
-    } else if (!on_gpu && room.reserve.pictures > needed / 2) {
+    } else if (!on_gpu && budget.reserve.pictures > needed / 2) {
         snprintf(advice, sizeof advice,
                  "drawing the frames takes %s of it, so give [view] a smaller 'size'",
-                 format_bytes(room.reserve.pictures).text);
+                 format_bytes(budget.reserve.pictures).text);
     }
     return report_error(report, origin, "%s cells of %s need %s of %smemory, but %s is free; %s%s",
                         cells_text(grid).text, format_quantity(grid->cell, "m", 4).text,
                         format_bytes(needed).text, on_gpu ? "GPU " : "",
-                        format_bytes(on_gpu ? room.device : room.host).text, largest, advice);
+                        format_bytes(on_gpu ? budget.device : budget.host).text, largest, advice);
 }
 
 // Half of what is left may go to the records of a run whose length is not known.
-static void share_out_rest(const Model *model, Footprint footprint, Room room, Device *device) {
+static void share_out_rest(const Model *model, Footprint footprint, MemoryBudget budget,
+                           DeviceChoice *device) {
     const double per_step = footprint.record_per_step + footprint.table_per_step +
-                            packing_bytes(room.reserve, footprint.table_per_step, 0);
+                            packing_bytes(budget.reserve, footprint.table_per_step, 0);
     const bool grows = per_step > 0 && planned_steps(&model->scenario->run, model->grid.dt) == 0;
-    device->spare_bytes = fmax(room.host - device->needs.host, 0) / (grows ? 2 : 1);
+    device->spare_bytes = fmax(budget.host - device->needs.host, 0) / (grows ? 2 : 1);
     device->most_steps = grows ? least_steps(model) + device->spare_bytes / per_step : INFINITY;
 }
 
 // Takes the kernels asked for, or else the plain ones. False if neither fit.
-static bool choose_kernels(const Model *model, Device *device) {
-    const Room room = room_on(device);
+static bool choose_kernels(const Model *model, DeviceChoice *device) {
+    const MemoryBudget budget = budget_on(device);
     const double cell = model->grid.cell;
-    device->in_place_for_memory = !fits(model, cell, device->options.kernels, room);
+    device->in_place_for_memory = !fits(model, cell, device->options.kernels, budget);
     if (device->in_place_for_memory) {
         device->options.kernels = KERNELS_PLAIN;
     }
     const Footprint footprint = footprint_with_cell(model, cell);
-    device->needs = needs_of(footprint, device->options.kernels, room);
-    share_out_rest(model, footprint, room, device);
-    return !device->in_place_for_memory || fits(model, cell, KERNELS_PLAIN, room);
+    device->needs = needs_of(footprint, device->options.kernels, budget);
+    share_out_rest(model, footprint, budget, device);
+    return !device->in_place_for_memory || fits(model, cell, KERNELS_PLAIN, budget);
 }
 
 static Status choose_cpu(const Model *model, const SimulationOptions *options, const char *why,
-                         Device *device, Report *report) {
-    *device =
-        (Device){.calls = &cpu_backend, .options = options->backend, .reserve = options->reserve};
+                         DeviceChoice *device, Report *report) {
+    *device = (DeviceChoice){
+        .calls = &cpu_backend, .options = options->backend, .reserve = options->reserve};
     device->options.device = 0;
     snprintf(device->why_not_gpu, sizeof device->why_not_gpu, "%s", why);
     cpu_backend.probe(0, &device->info);
-    return choose_kernels(model, device) ? STATUS_OK : refuse(model, room_on(device), report);
+    return choose_kernels(model, device) ? STATUS_OK : refuse(model, budget_on(device), report);
 }
 
-Status device_choose(const Model *model, const SimulationOptions *options, Device *device,
+Status device_choose(const Model *model, const SimulationOptions *options, DeviceChoice *device,
                      Report *report) {
     if (options->device == DEVICE_CPU) {
         return choose_cpu(model, options, "", device, report);
     }
-    *device =
-        (Device){.calls = &cuda_backend, .options = options->backend, .reserve = options->reserve};
+    *device = (DeviceChoice){
+        .calls = &cuda_backend, .options = options->backend, .reserve = options->reserve};
     const char *absent = cuda_backend.probe(device->options.device, &device->info);
     if (!absent && choose_kernels(model, device)) {
         return STATUS_OK;
@@ -175,16 +176,16 @@ Status device_choose(const Model *model, const SimulationOptions *options, Devic
         return absent ? report_error(report, (Origin){0},
                                      "GPU %d cannot be used: %s; '--device cpu' runs without one",
                                      device->options.device, absent)
-                      : refuse(model, room_on(device), report);
+                      : refuse(model, budget_on(device), report);
     }
-    if (!absent && room_on(device).device > room_on(device).host) {
-        return refuse(model, room_on(device), report);
+    if (!absent && budget_on(device).device > budget_on(device).host) {
+        return refuse(model, budget_on(device), report);
     }
     return choose_cpu(model, options, absent ? absent : "the grid does not fit in the GPU's memory",
                       device, report);
 }
 
-Status device_open(const Model *model, const SimulationOptions *options, Device *device,
+Status device_open(const Model *model, const SimulationOptions *options, DeviceChoice *device,
                    Backend **backend, Report *report) {
     if (device->calls == &cuda_backend && options->device == DEVICE_AUTO) {
         Report attempt = {0};
@@ -205,15 +206,15 @@ Status device_open(const Model *model, const SimulationOptions *options, Device 
     return device->calls->create(&model->problem, &device->options, backend, report);
 }
 
-double device_copies_that_fit(const Model *model, const Device *device) {
-    const Room room = room_on(device);
-    const Memory needs =
-        needs_of(footprint_with_cell(model, model->grid.cell), device->options.kernels, room);
-    return fmin(room.host / (needs.host + host_stack_bytes()),
-                room.device > 0 ? room.device / needs.device : INFINITY);
+double device_copies_that_fit(const Model *model, const DeviceChoice *device) {
+    const MemoryBudget budget = budget_on(device);
+    const MemoryNeeds needs =
+        needs_of(footprint_with_cell(model, model->grid.cell), device->options.kernels, budget);
+    return fmin(budget.host / (needs.host + host_stack_bytes()),
+                budget.device > 0 ? budget.device / needs.device : INFINITY);
 }
 
-void device_note(const Device *device, Report *report) {
+void device_note(const DeviceChoice *device, Report *report) {
     if (device->calls == &cuda_backend) {
         report_note(report, "using GPU %d (%s)", device->options.device, device->info.name);
     } else {

@@ -7,29 +7,29 @@
 // Bytes. `device` is 0 for the CPU.
 typedef struct {
     double host, device;
-} Memory;
+} MemoryNeeds;
 
 typedef struct {
     const BackendCalls *calls;
     BackendOptions options;
     DeviceInfo info;
     Reserve reserve;
-    Memory needs;       // an estimate, with the reserve
+    MemoryNeeds needs;  // an estimate, with the reserve
     double most_steps;  // for which the host can keep the probes' records
     double spare_bytes; // of the host, even then
     bool in_place_for_memory;
     char why_not_gpu[320]; // empty unless `auto` fell back to the CPU
-} Device;
+} DeviceChoice;
 
 // Needs only a planned model. If it fits nowhere, the error names the largest grid that does.
-Status device_choose(const Model *model, const SimulationOptions *options, Device *device,
+Status device_choose(const Model *model, const SimulationOptions *options, DeviceChoice *device,
                      Report *report);
 
 // Creates the back end. With `auto`, a GPU that fails here gives way to the CPU.
-Status device_open(const Model *model, const SimulationOptions *options, Device *device,
+Status device_open(const Model *model, const SimulationOptions *options, DeviceChoice *device,
                    Backend **backend, Report *report);
 
-double device_copies_that_fit(const Model *model, const Device *device);
+double device_copies_that_fit(const Model *model, const DeviceChoice *device);
 
 // Notes which device was taken, and why.
-void device_note(const Device *device, Report *report);
+void device_note(const DeviceChoice *device, Report *report);

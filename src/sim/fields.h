@@ -13,11 +13,11 @@ Status simulation_read_field(Simulation *simulation, Component component, float 
 Status simulation_fields_at(Simulation *simulation, const double point[], double values[],
                             Report *report);
 
-// Whether simulation_carry can go from one to the other: they need the same cells, and in a volume
-// no source may be amid a pulse.
-bool simulation_can_carry(const Simulation *from, const Simulation *to);
+// Whether simulation_transfer_fields can go from one to the other: they need the same cells, and in
+// a volume no source may be amid a pulse.
+bool simulation_can_transfer_fields(const Simulation *from, const Simulation *to);
 
 // Makes `to`, which has not stepped yet, go on from the time and the fields of `from`. Its
 // measurements and its run length count from now. The spectra of a pulse that began before the
 // edit are marked as not reliable.
-Status simulation_carry(Simulation *from, Simulation *to, Report *report);
+Status simulation_transfer_fields(Simulation *from, Simulation *to, Report *report);

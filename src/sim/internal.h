@@ -3,7 +3,7 @@
 
 #include "model/model.h"
 #include "sim/device.h"
-#include "sim/readings.h"
+#include "sim/dft_readings.h"
 #include "sim/simulation.h"
 #include "sim/static_field.h"
 #include "sim/stop_rule.h"
@@ -15,26 +15,26 @@ typedef struct {
     int64_t origin;   // the step of the last edit, or 0
     int64_t averaged; // samples in the intensity; -1 while it is not gathered
     Window kept;      // the last whole window of a continuous wave, whose sums are in `sums`
-    Watch watch;
+    EnergyHistory history;
     double stepping_seconds;
-} Progress;
+} RunProgress;
 
 struct Simulation {
     Model model;
-    Device device;
+    DeviceChoice device;
     Backend *backend; // NULL after simulation_check
     StopRule rule;
 
-    Progress progress;
+    RunProgress progress;
     StopReason stopped_by;
     int64_t stop_step;
     LIST(Real) traces;
     Phasor *sums;
     Phasor *open_sums; // NULL, or from malloc: room for those of a window that has not ended
     FieldAverage *average;
-    Readings *readings;
-    SumSketch *sketches; // scratch, one a frequency
-    double *missing;     // as in Record
+    DftReadings *readings;
+    DftProjection *projections; // scratch, one a frequency
+    double *missing;            // as in Record
 
     // One batch's worth.
     int64_t batch_limit;

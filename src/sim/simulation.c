@@ -20,13 +20,13 @@ void plan_stop(Simulation *simulation, int64_t origin) {
 }
 
 void measurements_begin(Simulation *simulation) {
-    Progress *progress = &simulation->progress;
+    RunProgress *progress = &simulation->progress;
     const bool averages = simulation->model.scenario->view.field == VIEW_INTENSITY;
     plan_stop(simulation, progress->step);
-    *progress = (Progress){.step = progress->step,
-                           .origin = progress->step,
-                           .averaged = averages ? 0 : -1,
-                           .watch = watch_begin(&simulation->rule)};
+    *progress = (RunProgress){.step = progress->step,
+                              .origin = progress->step,
+                              .averaged = averages ? 0 : -1,
+                              .history = history_begin(&simulation->rule)};
     simulation->stopped_by = STOP_NOT_YET;
     simulation->stop_step = 0;
     simulation->traces.count = 0;
@@ -44,7 +44,7 @@ static Status start_backend(Simulation *simulation, const SimulationOptions *opt
     const size_t frequencies = model->problem.frequency_count;
     simulation->readings = pool_allocate(&model->pool, 1, readings_bytes(model));
     simulation->average = pool_allocate(&model->pool, 1, field_average_bytes(simulation));
-    simulation->sketches = pool_allocate(&model->pool, frequencies, sizeof(SumSketch));
+    simulation->projections = pool_allocate(&model->pool, frequencies, sizeof(DftProjection));
     simulation->missing = pool_allocate(&model->pool, frequencies, sizeof(double));
     if (model->pool.failed) {
         return report_out_of_memory(report);
@@ -52,10 +52,10 @@ static Status start_backend(Simulation *simulation, const SimulationOptions *opt
     return device_open(model, options, &simulation->device, &simulation->backend, report);
 }
 
-typedef enum { STAGE_PLAN, STAGE_MODEL, STAGE_BACKEND } Stage;
+typedef enum { STAGE_PLAN, STAGE_MODEL, STAGE_BACKEND } SetupStage;
 
 static Status prepare(Simulation *simulation, const Scenario *scenario,
-                      const SimulationOptions *options, Stage stage, Report *report) {
+                      const SimulationOptions *options, SetupStage stage, Report *report) {
     simulation->model.lender = options->lender ? &options->lender->model : NULL;
     const Status planned = model_plan(scenario, &simulation->model, report);
     // A grid that is too large is reported together with the other mistakes.
@@ -74,7 +74,7 @@ static Status prepare(Simulation *simulation, const Scenario *scenario,
     return STATUS_OK;
 }
 
-static Status create(const Scenario *scenario, const SimulationOptions *options, Stage stage,
+static Status create(const Scenario *scenario, const SimulationOptions *options, SetupStage stage,
                      Simulation **result, Report *report) {
     *result = NULL;
     Simulation *simulation = calloc(1, sizeof *simulation);
@@ -143,14 +143,14 @@ double simulation_spare_bytes(const Simulation *simulation) {
 
 static double share_done(const Simulation *simulation) {
     const StopRule *rule = &simulation->rule;
-    const Progress *progress = &simulation->progress;
+    const RunProgress *progress = &simulation->progress;
     const double done =
         (double)(progress->step - rule->origin) / (double)(rule->end - rule->origin);
-    return fmin(rule->automatic ? fmax(done, progress->watch.progress) : done, 1);
+    return fmin(rule->automatic ? fmax(done, progress->history.progress) : done, 1);
 }
 
 SimulationStatus simulation_status(const Simulation *simulation) {
-    const Device *device = &simulation->device;
+    const DeviceChoice *device = &simulation->device;
     const Backend *backend = simulation->backend;
     const bool stopped = simulation->stopped_by != STOP_NOT_YET;
     return (SimulationStatus){
@@ -223,9 +223,9 @@ static bool sums_are_finite(const Simulation *simulation) {
 // While a steady wave spreads, the last whole window misses where it has come since. So a run that
 // goes on shows the open window, once that holds two periods.
 static Status prefer_open_window(Simulation *simulation, Record *record, Report *report) {
-    const Progress *progress = &simulation->progress;
+    const RunProgress *progress = &simulation->progress;
     const Model *model = &simulation->model;
-    const Window open = progress->watch.window;
+    const Window open = progress->history.window;
     const double periods =
         (double)(progress->step - open.first) * model->grid.dt * model->main_frequency;
     if (simulation->stopped_by != STOP_NOT_YET || progress->kept.last == 0 ||
@@ -246,7 +246,7 @@ static Status prefer_open_window(Simulation *simulation, Record *record, Report 
 }
 
 Status simulation_record(Simulation *simulation, Record *record, Report *report) {
-    const Progress *progress = &simulation->progress;
+    const RunProgress *progress = &simulation->progress;
     const bool has_kept = progress->kept.last > 0;
     const int64_t step =
         simulation->stopped_by == STOP_NOT_YET ? progress->step : simulation->stop_step;
@@ -262,10 +262,10 @@ Status simulation_record(Simulation *simulation, Record *record, Report *report)
                                   .first_step = progress->origin,
                                   .rows = step - progress->origin},
                        .sums = simulation->sums,
-                       .window = has_kept ? progress->kept : progress->watch.window,
+                       .window = has_kept ? progress->kept : progress->history.window,
                        .step = has_kept ? progress->kept.last : step,
                        .stopped_by = simulation->stopped_by,
-                       .unsettled = watch_unsettled(&simulation->rule, &progress->watch, step),
+                       .unsettled = history_unsettled(&simulation->rule, &progress->history, step),
                        .missing = readings_estimate(simulation, step) ? simulation->missing : NULL,
                        .edited = progress->origin > 0};
     return prefer_open_window(simulation, record, report);

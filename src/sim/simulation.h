@@ -87,7 +87,7 @@ typedef struct {
 // Advances simulations on one device by one batch each: at most `steps` steps, and a few hundred at
 // most. On a GPU they share their launches. Each gives exactly what it gives alone, and counts an
 // equal part of the time.
-void simulation_advance_together(BatchMember *team, size_t count, int64_t steps);
+void simulation_advance_together(BatchMember *members, size_t count, int64_t steps);
 // How many like this one would fit in the memory that its device has free.
 double simulation_copies_that_fit(const Simulation *simulation);
 // The reserve of its options, with its own needs added: that of one that runs beside it.

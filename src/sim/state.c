@@ -30,7 +30,7 @@ static size_t block_bytes(const Simulation *simulation, size_t block) {
     const StateArray array = (StateArray)(block - FIRST_ARRAY_BLOCK);
     switch (block) {
     case BLOCK_PROGRESS:
-        return sizeof(Progress);
+        return sizeof(RunProgress);
     case BLOCK_DRIVES:
         return model->currents.state_count * sizeof(double);
     case BLOCK_TRACES:
@@ -80,8 +80,8 @@ Status simulation_save(Simulation *simulation, StateSpan span, void *bytes, Repo
 }
 
 static bool is_plausible(const Simulation *simulation) {
-    const Progress *progress = &simulation->progress;
-    const Window window = progress->watch.window;
+    const RunProgress *progress = &simulation->progress;
+    const Window window = progress->history.window;
     return progress->origin >= 0 && progress->origin <= progress->step &&
            progress->step <= MOST_STEPS && window.first >= 0 && window.first <= progress->step &&
            (simulation->model.continuous ? window.last > progress->step : window.last == 0);
@@ -89,7 +89,7 @@ static bool is_plausible(const Simulation *simulation) {
 
 // The run length may have changed since the state was saved.
 static Status adopt_progress(Simulation *simulation, Report *report) {
-    Progress *progress = &simulation->progress;
+    RunProgress *progress = &simulation->progress;
     if (!is_plausible(simulation)) {
         return report_error(report, (Origin){0},
                             "the checkpoint is damaged; run again without '--resume'");
@@ -104,12 +104,12 @@ static Status adopt_progress(Simulation *simulation, Report *report) {
         progress->averaged = 0;
     }
     plan_stop(simulation, progress->origin);
-    if (simulation->rule.continuous && progress->watch.window.first == progress->step) {
-        watch_open_window(&simulation->rule, &progress->watch, progress->step);
+    if (simulation->rule.continuous && progress->history.window.first == progress->step) {
+        history_open_window(&simulation->rule, &progress->history, progress->step);
     }
     stop_if_due(simulation, report);
     if (simulation->rule.continuous && simulation->stopped_by == STOP_NOT_YET &&
-        !watch_meets_schedule(&simulation->rule, &progress->watch)) {
+        !history_meets_schedule(&simulation->rule, &progress->history)) {
         report_warning(report, simulation->model.scenario->run.section.origin,
                        "the steady wave is measured over other windows than in an unbroken run of "
                        "this length, so the spectra differ as far as it is not yet steady");

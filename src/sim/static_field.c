@@ -6,13 +6,13 @@
 #include "core/constants.h"
 #include "monitors/dft.h"
 #include "sim/internal.h"
-#include "sim/sketch.h"
+#include "sim/projection.h"
 
 // The fields are read in slabs of whole rows. Of a large grid, only some slabs are, evenly spread.
 enum { CELLS_PER_SLAB = 1 << 13, MOST_SLABS = 64 };
 
-static size_t region_cells(const Problem *problem, const DftRegion *transform) {
-    return (size_t)box_cell_count(&problem->lattice, &transform->box);
+static size_t region_cells(const Problem *problem, const DftRegion *region) {
+    return (size_t)box_cell_count(&problem->lattice, &region->box);
 }
 
 size_t field_average_bytes(const Simulation *simulation) {
@@ -30,8 +30,8 @@ static double window_at(const StopRule *rule, int64_t left) {
 }
 
 // `flux` holds the row, which counts among all rows of the lattice.
-static void sketch_row(Simulation *simulation, Slot slot, int64_t row, const Real *flux,
-                       double weight) {
+static void project_row(Simulation *simulation, Slot slot, int64_t row, const Real *flux,
+                        double weight) {
     const Lattice *lattice = &simulation->model.grid.lattice;
     const Box box = box_solid(lattice, energy_box(&simulation->model.grid));
     const int64_t j = row % lattice->count[AXIS_Y], k = row / lattice->count[AXIS_Y];
@@ -42,13 +42,13 @@ static void sketch_row(Simulation *simulation, Slot slot, int64_t row, const Rea
     const Real *inverse_material = simulation->model.problem.inverse_material[slot];
     const int64_t first = row * lattice->pitch, earlier = slot * lattice_length(lattice);
     for (int64_t i = box.from[AXIS_X]; i < box.to[AXIS_X]; i++) {
-        const SketchPlace place = sketch_place((uint64_t)(earlier + first + i), FIELD_BUCKETS);
+        const Bucket place = bucket_of((uint64_t)(earlier + first + i), FIELD_BUCKETS);
         const double root = inverse_material ? sqrt(inverse_material[first + i]) : 1;
         simulation->average->rate[place.bucket] += place.sign * weight * root * flux[i];
     }
 }
 
-static Status sketch_slot(Simulation *simulation, Slot slot, double weight, Report *report) {
+static Status project_slot(Simulation *simulation, Slot slot, double weight, Report *report) {
     const Lattice *lattice = &simulation->model.grid.lattice;
     const int64_t rows = lattice_rows(lattice),
                   slab_rows = divide_up(CELLS_PER_SLAB, lattice->pitch);
@@ -56,15 +56,15 @@ static Status sketch_slot(Simulation *simulation, Slot slot, double weight, Repo
     Real *slab = malloc((size_t)(slab_rows * lattice->pitch) * sizeof *slab);
     Status status = slab ? STATUS_OK : report_out_of_memory(report);
     for (int64_t group = 0; group < slabs && status == STATUS_OK; group += stride) {
-        const size_t chosen = sketch_place((uint64_t)group, (size_t)stride).bucket;
+        const size_t chosen = bucket_of((uint64_t)group, (size_t)stride).bucket;
         const int64_t first = index_min((group + (int64_t)chosen) * slab_rows, rows);
         const int64_t count = index_min(slab_rows, rows - first);
         const StateRange range = {(StateArray)(STATE_BX + slot), (size_t)(first * lattice->pitch),
                                   (size_t)(count * lattice->pitch)};
         status = state_read(simulation, range, slab, report);
         for (int64_t row = 0; row < count && status == STATUS_OK; row++) {
-            sketch_row(simulation, slot, first + row, slab + row * lattice->pitch,
-                       weight * sqrt((double)stride));
+            project_row(simulation, slot, first + row, slab + row * lattice->pitch,
+                        weight * sqrt((double)stride));
         }
     }
     free(slab);
@@ -104,11 +104,11 @@ static void add_covered(const Lattice *lattice, const Box *box, const Box *cover
     }
 }
 
-static Status add_region(Simulation *simulation, const DftRegion *transform, double weight,
+static Status add_region(Simulation *simulation, const DftRegion *region, double weight,
                          Real *fields, Report *report) {
     const Lattice *lattice = &simulation->model.grid.lattice;
-    const Box box = box_solid(lattice, transform->box), cover = covering_box(lattice, &box);
-    const Excerpt excerpt = {SHOW_FIELD, transform->slot, 1, cover, {AXIS_X, AXIS_Y, AXIS_Z}};
+    const Box box = box_solid(lattice, region->box), cover = covering_box(lattice, &box);
+    const Excerpt excerpt = {SHOW_FIELD, region->slot, 1, cover, {AXIS_X, AXIS_Y, AXIS_Z}};
     Real *covered = malloc((size_t)box_cell_count(lattice, &cover) * sizeof *covered);
     const Status status = covered ? simulation->backend->calls->excerpt(simulation->backend,
                                                                         &excerpt, covered, report)
@@ -132,7 +132,7 @@ int64_t field_average_next_step(const StopRule *rule, int64_t step) {
 }
 
 // As a share of the peak energy. The waves are taken to be of the main frequency.
-static double moving_share(const Simulation *simulation) {
+static double wave_share(const Simulation *simulation) {
     const FieldAverage *average = simulation->average;
     const Model *model = &simulation->model;
     double sum = 0;
@@ -140,7 +140,7 @@ static double moving_share(const Simulation *simulation) {
         sum += average->rate[k] * average->rate[k];
     }
     const double angle = 2 * PI * model->main_frequency * model->grid.dt;
-    return fmin(sum / pow(average->weight * angle, 2) / simulation->progress.watch.peak, 1);
+    return fmin(sum / pow(average->weight * angle, 2) / simulation->progress.history.peak, 1);
 }
 
 Status field_average_add(Simulation *simulation, Report *report) {
@@ -161,10 +161,10 @@ Status field_average_add(Simulation *simulation, Report *report) {
     }
     // Summed by parts, the window's differences give the average of the field's.
     for (Slot slot = SLOT_HX; slot < lattice_slots(&problem->lattice); slot++) {
-        TRY(sketch_slot(simulation, slot, window_at(rule, last_step - step + 1) - weight, report));
+        TRY(project_slot(simulation, slot, window_at(rule, last_step - step + 1) - weight, report));
     }
     if (++average->samples == rule->averaged_steps && step >= rule->sources_end) {
-        simulation->progress.watch.moving_share = moving_share(simulation);
+        simulation->progress.history.wave_share = wave_share(simulation);
     }
     return STATUS_OK;
 }
@@ -182,12 +182,12 @@ void field_average_complete_sums(Simulation *simulation, int64_t step) {
     const FieldAverage *average = simulation->average;
     const Real *fields = average->fields;
     for (size_t t = 0; t < model->problem.dft_region_count && average->weight > 0; t++) {
-        const DftRegion *transform = &model->problem.dft_regions[t];
-        const size_t cells = region_cells(&model->problem, transform);
-        for (size_t k = 0; k < transform->frequency_count; k++) {
-            const double hertz = model->sampling->frequencies[transform->first_frequency + k];
+        const DftRegion *region = &model->problem.dft_regions[t];
+        const size_t cells = region_cells(&model->problem, region);
+        for (size_t k = 0; k < region->frequency_count; k++) {
+            const double hertz = model->sampling->frequencies[region->first_frequency + k];
             const double complex later = later_phases(model, step, hertz) / average->weight;
-            Phasor *sums = simulation->sums + transform->first_sum + k * cells;
+            Phasor *sums = simulation->sums + region->first_sum + k * cells;
             for (size_t cell = 0; cell < cells; cell++) {
                 sums[cell].re += fields[cell] * creal(later);
                 sums[cell].im += fields[cell] * cimag(later);

@@ -19,7 +19,7 @@ typedef struct {
 size_t field_average_bytes(const Simulation *simulation);
 // The first step after `step` that belongs to an average, or INT64_MAX.
 int64_t field_average_next_step(const StopRule *rule, int64_t step);
-// Adds the current step. A whole average sets the watch's `moving_share`.
+// Adds the current step. A whole average sets the watch's `wave_share`.
 Status field_average_add(Simulation *simulation, Report *report);
 // Adds to the host's copy of the sums all folds after `step`, as if the average stayed for ever.
 void field_average_complete_sums(Simulation *simulation, int64_t step);

@@ -9,7 +9,7 @@
 #include "sim/record.h"
 #include "sources/sources.h"
 
-enum { LOOKS_PER_PULSE = 8, WINDOW_BEATS = 8, LONGEST_BEAT_PERIODS = 250 };
+enum { CHECKS_PER_PULSE = 8, WINDOW_BEATS = 8, LONGEST_BEAT_PERIODS = 250 };
 // How many readings there are at least in a crossing, in the time since the pulse, and in an epoch.
 enum { READINGS_PER_SPAN = 4 };
 // An average spans this many periods of the grid's cutoff, and at most a part of a spacing.
@@ -21,11 +21,11 @@ static const double STATIC_LEVEL = 1e-5;
 // A duration, as periods of the main frequency plus crossings of the domain.
 typedef struct {
     double periods, crossings;
-} Patience;
+} Duration;
 
-static const Patience GENEROUS = {20000, 200};
-static const Patience RING_DOWN = {300, 10};
-static const Patience EPOCH = {500, 10};
+static const Duration LONGEST_RUN = {20000, 200};
+static const Duration RING_DOWN = {300, 10};
+static const Duration EPOCH = {500, 10};
 
 static int64_t steps_in(const Model *model, double time) {
     return (int64_t)fmin(ceil(time / model->grid.dt), 1e15);
@@ -53,10 +53,10 @@ static double crossing_time(const Model *model) {
     return diagonal * index / SPEED_OF_LIGHT;
 }
 
-static int64_t steps_of(const Model *model, Patience patience) {
+static int64_t steps_of(const Model *model, Duration duration) {
     const double time =
-        patience.periods / model->main_frequency + patience.crossings * crossing_time(model);
-    return round_up(steps_in(model, time), LOOK_INTERVAL);
+        duration.periods / model->main_frequency + duration.crossings * crossing_time(model);
+    return round_up(steps_in(model, time), CHECK_INTERVAL);
 }
 
 static bool is_sealed(const Model *model) {
@@ -82,7 +82,7 @@ static bool needs_only_ring_down(const Model *model) {
 static double pulse_length(const Excitation *excitation) {
     const double duration = excitation->end - excitation->start;
     const double width = excitation->band.high - excitation->band.low;
-    return excitation->waveform->kind == WAVEFORM_FILE ? fmin(duration, LOOKS_PER_PULSE / width)
+    return excitation->waveform->kind == WAVEFORM_FILE ? fmin(duration, CHECKS_PER_PULSE / width)
                                                        : duration;
 }
 
@@ -98,8 +98,8 @@ static void plan_sources(const Model *model, StopRule *rule) {
     rule->sources_end = steps_in(model, end);
     rule->crossing = steps_in(model, crossing_time(model));
     rule->arrived = index_max(rule->sources_end, rule->origin) + rule->crossing;
-    const int64_t interval = round_up(steps_in(model, shortest / LOOKS_PER_PULSE), BATCH_MULTIPLE);
-    rule->pulse_interval = index_min(interval, LOOK_INTERVAL);
+    const int64_t interval = round_up(steps_in(model, shortest / CHECKS_PER_PULSE), BATCH_MULTIPLE);
+    rule->pulse_interval = index_min(interval, CHECK_INTERVAL);
 }
 
 static void plan_end(const Model *model, StopRule *rule) {
@@ -115,7 +115,7 @@ static void plan_end(const Model *model, StopRule *rule) {
     if (run->max_time > 0) {
         rule->end = rule->origin + steps_in(model, run->max_time);
     } else {
-        rule->end = rule->arrived + steps_of(model, rule->sealed ? RING_DOWN : GENEROUS);
+        rule->end = rule->arrived + steps_of(model, rule->sealed ? RING_DOWN : LONGEST_RUN);
         rule->epoch = steps_of(model, EPOCH);
     }
     const int64_t rung_down = rule->arrived + steps_of(model, RING_DOWN);
@@ -156,7 +156,7 @@ static void plan_readings(const Model *model, StopRule *rule) {
     }
     if (averages) {
         // Where a period has many steps, a longer average keeps rounding errors from seeming waves.
-        const int64_t quarter = index_min(steps_in(model, 0.25 / model->band.high), LOOK_INTERVAL);
+        const int64_t quarter = index_min(steps_in(model, 0.25 / model->band.high), CHECK_INTERVAL);
         rule->averaged_steps =
             index_max(steps_in(model, AVERAGED_PERIODS / grid_cutoff(model)), quarter);
     }
@@ -201,42 +201,42 @@ int64_t stop_rule_next_reading(const StopRule *rule, int64_t step) {
 // The frequencies of the continuous sources: the lowest, the highest, and the least difference.
 typedef struct {
     double lowest, highest, closest;
-} Tones;
+} WaveFrequencies;
 
-static Tones tones_of(const Model *model) {
-    Tones tones = {INFINITY, 0, INFINITY};
+static WaveFrequencies wave_frequencies(const Model *model) {
+    WaveFrequencies waves = {INFINITY, 0, INFINITY};
     const Excitation *all = model->excitations;
     for (size_t k = 0; k < model->scenario->source_count; k++) {
         if (all[k].waveform->kind != WAVEFORM_CONTINUOUS) {
             continue;
         }
-        tones.lowest = fmin(tones.lowest, all[k].frequency);
-        tones.highest = fmax(tones.highest, all[k].frequency);
-        for (size_t other = 0; other < k && tones.lowest < tones.highest; other++) {
+        waves.lowest = fmin(waves.lowest, all[k].frequency);
+        waves.highest = fmax(waves.highest, all[k].frequency);
+        for (size_t other = 0; other < k && waves.lowest < waves.highest; other++) {
             const double gap = fabs(all[k].frequency - all[other].frequency);
             const bool beats = all[other].waveform->kind == WAVEFORM_CONTINUOUS && gap > 0;
-            tones.closest = beats ? fmin(tones.closest, gap) : tones.closest;
+            waves.closest = beats ? fmin(waves.closest, gap) : waves.closest;
         }
     }
-    return tones;
+    return waves;
 }
 
 // The energy of one steady wave swings at 2ω, and three looks a quarter period apart cancel that
 // exactly. Several waves beat, and need a smooth average over some beats.
 static void plan_windows(const Model *model, StopRule *rule) {
-    const Tones tones = tones_of(model);
+    const WaveFrequencies waves = wave_frequencies(model);
     const double beat =
-        fmax(fmin(tones.lowest, tones.closest), tones.lowest / LONGEST_BEAT_PERIODS);
+        fmax(fmin(waves.lowest, waves.closest), waves.lowest / LONGEST_BEAT_PERIODS);
     const int64_t beats = steps_in(model, WINDOW_BEATS / beat);
-    const double quarter = 0.25 / (tones.highest * model->grid.dt);
-    rule->look_spacing = (int64_t)fmax(round(quarter), 1);
-    rule->look_count = isinf(tones.closest) ? 3 : index_max(beats / rule->look_spacing, 4);
-    rule->ripple = fmin(cos(PI * (double)rule->look_spacing / quarter), 0);
+    const double quarter = 0.25 / (waves.highest * model->grid.dt);
+    rule->check_spacing = (int64_t)fmax(round(quarter), 1);
+    rule->check_count = isinf(waves.closest) ? 3 : index_max(beats / rule->check_spacing, 4);
+    rule->ripple = fmin(cos(PI * (double)rule->check_spacing / quarter), 0);
     rule->window_multiple = model->dft_stride;
     while (rule->window_multiple % BATCH_MULTIPLE != 0) {
         rule->window_multiple += model->dft_stride;
     }
-    const int64_t least = index_max(rule->crossing / 2, LOOK_INTERVAL);
+    const int64_t least = index_max(rule->crossing / 2, CHECK_INTERVAL);
     rule->window = round_up(index_max(beats, least), rule->window_multiple);
 }
 

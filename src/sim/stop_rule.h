@@ -22,7 +22,8 @@ typedef struct {
     int64_t pulse_interval; // between looks while the sources are on
     int64_t epoch;          // a run gives up after one of these with no decay; 0: never
 
-    // The readings of readings.h. Their spacing starts at the least, and doubles as time goes on.
+    // The readings of dft_readings.h. Their spacing starts at the least, and doubles as time goes
+    // on.
     int64_t least_spacing, most_spacing; // 0: there are none
     bool reads_throughout;               // and not only before `end`
     // Where static fields may stay, the average of static_field.h takes this many steps before each
@@ -31,8 +32,8 @@ typedef struct {
 
     // Continuous waves. Their mean energy is a weighted sum of the last looks of a window.
     int64_t window, window_multiple;
-    int64_t look_count, look_spacing;
-    double ripple; // for one frequency: the cosine of 2ω look_spacing dt
+    int64_t check_count, check_spacing;
+    double ripple; // for one frequency: the cosine of 2ω check_spacing dt
 } StopRule;
 
 // What the looks have shown.
@@ -45,37 +46,38 @@ typedef struct {
         };
         // Of pulses that leave static fields. Both start at 1.
         struct {
-            double moving_share; // the energy of the waves alone, as a share of the peak
-            double wait_until;   // the step before which some low frequency is not yet right
+            double wave_share; // the energy of the waves alone, as a share of the peak
+            double wait_until; // the step before which some low frequency is not yet right
         };
     };
     double progress;
     Window window;
-} Watch;
+} EnergyHistory;
 
 StopRule stop_rule_of(const Model *model, int64_t origin);
 // The first reading after `step`, or INT64_MAX.
 int64_t stop_rule_next_reading(const StopRule *rule, int64_t step);
 
-Watch watch_begin(const StopRule *rule);
+EnergyHistory history_begin(const StopRule *rule);
 
 // The first look after `step`.
-int64_t watch_next_look(const StopRule *rule, const Watch *watch, int64_t step);
-void watch_observe(const StopRule *rule, Watch *watch, int64_t step, double energy);
+int64_t history_next_check(const StopRule *rule, const EnergyHistory *history, int64_t step);
+void history_add(const StopRule *rule, EnergyHistory *history, int64_t step, double energy);
 // Starts the window that follows `step`.
-void watch_open_window(const StopRule *rule, Watch *watch, int64_t step);
+void history_open_window(const StopRule *rule, EnergyHistory *history, int64_t step);
 // Whether a run that goes on from this window ends with the same one as an unbroken run.
-bool watch_meets_schedule(const StopRule *rule, const Watch *watch);
+bool history_meets_schedule(const StopRule *rule, const EnergyHistory *history);
 
-StopReason watch_verdict(const StopRule *rule, const Watch *watch, int64_t step);
+StopReason history_stop_reason(const StopRule *rule, const EnergyHistory *history, int64_t step);
 // Of a pulse: the energy, less that of static fields.
-double watch_wave_energy(const Watch *watch);
+double history_wave_energy(const EnergyHistory *history);
 // As Record describes it.
-double watch_unsettled(const StopRule *rule, const Watch *watch, int64_t step);
+double history_unsettled(const StopRule *rule, const EnergyHistory *history, int64_t step);
 // Whether no passive scene could hold this energy.
-bool watch_sees_blow_up(const StopRule *rule, const Watch *watch, int64_t step, double energy);
+bool history_shows_blow_up(const StopRule *rule, const EnergyHistory *history, int64_t step,
+                           double energy);
 
 // Steps between looks that only watch for decay or a blow-up. A look costs as much as several
 // steps, and back ends are fastest on multiples of BATCH_MULTIPLE.
-enum { BATCH_MULTIPLE = 24, LOOK_INTERVAL = 10 * BATCH_MULTIPLE };
+enum { BATCH_MULTIPLE = 24, CHECK_INTERVAL = 10 * BATCH_MULTIPLE };
 enum { KEPT_READINGS = 3 };

@@ -18,7 +18,7 @@ int64_t intensity_next_step(const Simulation *simulation) {
     const Model *model = &simulation->model;
     const double quarter = 0.25 / (model->main_frequency * model->grid.dt);
     const int64_t stride = (int64_t)fmin(fmax(round(quarter), 1), INT32_MAX);
-    const Progress *progress = &simulation->progress;
+    const RunProgress *progress = &simulation->progress;
     return progress->averaged < 0 ? INT64_MAX : round_up(progress->step + 1, stride);
 }
 

@@ -161,7 +161,7 @@ Status field_maps_save_frames(const SweepOverview *overview, const Folder *folde
     FrameWriter writer = {
         {.overview = overview}, output->frames > 0 ? folder : NULL, video, onlooker};
     const Result *results = overview->first.results.items;
-    while (results[writer.drawing.result].monitor != sweep_filmed_monitor(scenario)) {
+    while (results[writer.drawing.result].monitor != sweep_frame_monitor(scenario)) {
         writer.drawing.result++;
     }
     TRY(find_range(&writer.drawing, report));

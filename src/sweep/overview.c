@@ -2,7 +2,7 @@
 
 #include "plot/kinds.h"
 
-static Status survey(void *context, size_t run, RunRecord *record, Report *report) {
+static Status add_run(void *context, size_t run, RunRecord *record, Report *report) {
     SweepOverview *overview = context;
     message_filter_pass(overview->filter, run, &record->messages, report);
     for (size_t r = 0; r < record->results.count; r++) {
@@ -55,7 +55,7 @@ Status overview_gather(SweepOverview *overview, const Journal *journal, MessageF
     }
     qsort_r(overview->by_value, sweep->values.count, sizeof(size_t), compare_runs,
             (void *)sweep->values.values);
-    return journal_visit_all(journal, (RecordPart){.result = ALL_RESULTS}, survey, overview,
+    return journal_visit_all(journal, (RecordPart){.result = ALL_RESULTS}, add_run, overview,
                              report);
 }
 

@@ -41,7 +41,7 @@ void run_layout_free(RunLayout *layout) {
     scenario_free(layout->scenario);
 }
 
-const Monitor *sweep_filmed_monitor(const Scenario *scenario) {
+const Monitor *sweep_frame_monitor(const Scenario *scenario) {
     for (size_t k = 0; k < scenario->monitor_count; k++) {
         if (scenario->monitors[k].kind == MONITOR_FIELD) {
             return &scenario->monitors[k];
@@ -66,7 +66,7 @@ static Status check_outputs(const Scenario *scenario, Report *report) {
                             "--set sweep.parameter=off",
                             idle);
     }
-    if ((output->frames > 0 || output->video) && !sweep_filmed_monitor(scenario)) {
+    if ((output->frames > 0 || output->video) && !sweep_frame_monitor(scenario)) {
         return report_error(report, origin,
                             "the frames of a sweep show a monitor of 'type = field', one frame a "
                             "value; add such a monitor, or ask for no frames and no video");

@@ -55,4 +55,4 @@ Status plan_finish(Plan *plan, uint64_t variant, Report *report);
 void plan_free(Plan *plan);
 
 // The monitor that --frames and --video show, or NULL.
-const Monitor *sweep_filmed_monitor(const Scenario *scenario);
+const Monitor *sweep_frame_monitor(const Scenario *scenario);

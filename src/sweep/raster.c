@@ -176,18 +176,18 @@ static void sample_spectrum(const Raster *raster, const RunRecord *record) {
 }
 
 // The rows of a far field's middle frequency.
-static Rows pattern_rows(const Result *result) {
+static Hdf5Rows pattern_rows(const Result *result) {
     size_t angles = 1;
     const double *frequencies = result->columns[PLACE_FREQUENCY].values;
     while (angles < result->row_count && frequencies[angles] == frequencies[0]) {
         angles++;
     }
-    return (Rows){result->row_count / angles / 2 * angles, angles};
+    return (Hdf5Rows){result->row_count / angles / 2 * angles, angles};
 }
 
 static void sample_pattern(const Raster *raster, const RunRecord *record) {
     const Result *result = &record->results.items[raster->plot->result];
-    const Rows rows = pattern_rows(result);
+    const Hdf5Rows rows = pattern_rows(result);
     sample_rows(raster, result, rows.first, rows.count);
 }
 

@@ -5,40 +5,41 @@
 #include "sweep/segy.h"
 #include "sweep/tables.h"
 
-typedef Status Writer(const char *path, const SweepOverview *overview, size_t result,
-                      Report *report);
+typedef Status ResultWriter(const char *path, const SweepOverview *overview, size_t result,
+                            Report *report);
 
 // A file that is still to be written.
 typedef struct {
-    Writer *write;
+    ResultWriter *write;
     size_t result;
     Path path;
     Status status;
     Report report;
-} Task;
+} FileTask;
 
-typedef LIST(Task) Tasks;
+typedef LIST(FileTask) FileTasks;
 
 typedef struct {
     const SweepOverview *overview;
     Listing *listing;
-    Tasks side_by_side; // which take one core each
+    FileTasks parallel; // which take one core each
 } Saver;
 
-static Status put_off(Tasks *tasks, Writer *write, size_t result, Path path, Report *report) {
-    const Task task = {write, result, .path = path};
+static Status add_task(FileTasks *tasks, ResultWriter *write, size_t result, Path path,
+                       Report *report) {
+    const FileTask task = {write, result, .path = path};
     return LIST_PUSH(tasks, task) ? STATUS_OK : report_out_of_memory(report);
 }
 
 // Reports the first failure only, since a full disk fails them all.
-static Status do_side_by_side(Tasks *tasks, const SweepOverview *overview, Report *report) {
+static Status run_in_parallel(FileTasks *tasks, const SweepOverview *overview, Report *report) {
 #pragma omp parallel for schedule(dynamic) num_threads(journal_readers(overview->journal))
     for (size_t k = 0; k < tasks->count; k++) {
-        Task *task = &tasks->items[k];
+        FileTask *task = &tasks->items[k];
         task->status = task->write(task->path.text, overview, task->result, &task->report);
     }
     Status status = STATUS_OK;
-    for (Task *task = tasks->items; task < tasks->items + tasks->count; task++) {
+    for (FileTask *task = tasks->items; task < tasks->items + tasks->count; task++) {
         if (status == STATUS_OK) {
             report_move(&task->report, report);
             status = task->status;
@@ -76,8 +77,8 @@ static Status save_numbers(Saver *saver, Report *report) {
                                 report));
         }
         if (result->kind == RESULT_PROBE && !overview_is_optical(overview)) {
-            TRY(put_off(&saver->side_by_side, segy_save, r,
-                        listing_add(saver->listing, result->stem, "sgy"), report));
+            TRY(add_task(&saver->parallel, segy_save, r,
+                         listing_add(saver->listing, result->stem, "sgy"), report));
         }
     }
     if (touchstone_is_possible(results, report)) {
@@ -85,9 +86,9 @@ static Status save_numbers(Saver *saver, Report *report) {
                               save_touchstone, saver, report));
         touchstone_note_gaps(overview->scenario, report);
     }
-    TRY(put_off(&saver->side_by_side, save_hdf5, 0, listing_add(saver->listing, "results", "h5"),
-                report));
-    return do_side_by_side(&saver->side_by_side, overview, report);
+    TRY(add_task(&saver->parallel, save_hdf5, 0, listing_add(saver->listing, "results", "h5"),
+                 report));
+    return run_in_parallel(&saver->parallel, overview, report);
 }
 
 // The figure of a field monitor keeps all cores busy by itself, as a CSV file does.
@@ -95,11 +96,11 @@ static Status save_figures(Saver *saver, Report *report) {
     const Results *results = &saver->overview->first.results;
     for (size_t r = 0; r < results->count; r++) {
         if (results->items[r].kind != RESULT_FIELD) {
-            TRY(put_off(&saver->side_by_side, figure_save, r,
-                        listing_picture(saver->listing, results->items[r].stem), report));
+            TRY(add_task(&saver->parallel, figure_save, r,
+                         listing_picture(saver->listing, results->items[r].stem), report));
         }
     }
-    TRY(do_side_by_side(&saver->side_by_side, saver->overview, report));
+    TRY(run_in_parallel(&saver->parallel, saver->overview, report));
     for (size_t r = 0; r < results->count; r++) {
         if (results->items[r].kind == RESULT_FIELD) {
             TRY(folder_check_held(saver->listing->folder, report));
@@ -124,6 +125,6 @@ Status sweep_save(const SweepOverview *overview, const Outcome *outcome, Listing
                   Report *report) {
     Saver saver = {overview, .listing = listing};
     const Status status = save_all(&saver, outcome, report);
-    LIST_FREE(&saver.side_by_side);
+    LIST_FREE(&saver.parallel);
     return status;
 }

@@ -15,7 +15,7 @@ enum { IEEE_FLOATS = 5, REVISION_1 = 0x100, PLACES_PER_METRE = 10000 };
 typedef struct {
     int byte, size;
     int64_t value;
-} Word;
+} HeaderWord;
 
 typedef struct {
     const SweepOverview *overview;
@@ -27,8 +27,8 @@ typedef struct {
     int64_t traces;
 } Segy;
 
-static void put_words(uint8_t *header, const Word *words, size_t count) {
-    for (const Word *word = words; word < words + count; word++) {
+static void put_words(uint8_t *header, const HeaderWord *words, size_t count) {
+    for (const HeaderWord *word = words; word < words + count; word++) {
         for (int k = 0; k < word->size; k++) {
             header[word->byte - 1 + k] =
                 (uint8_t)((uint64_t)word->value >> 8 * (word->size - 1 - k));
@@ -91,7 +91,7 @@ static int64_t coordinate(double metres) {
 static void put_trace_header(const Segy *segy, size_t run, const double *source,
                              const double *probe, uint8_t *header) {
     const int64_t number = (int64_t)run + 1;
-    const Word words[] = {
+    const HeaderWord words[] = {
         {1, 4, segy->traces}, // within the line
         {5, 4, segy->traces}, // within the file
         {9, 4, number},       // field record
@@ -132,8 +132,9 @@ static Status append_trace(void *context, size_t run, RunRecord *record, Report 
     for (int64_t k = 0; k < segy->samples; k++) {
         const double time = (double)(k * segy->interval) * segy->unit;
         uint8_t sample[4];
-        put_words(sample,
-                  &(Word){1, 4, float_bits(trace_at(record, segy->result, segy->column, time))}, 1);
+        put_words(
+            sample,
+            &(HeaderWord){1, 4, float_bits(trace_at(record, segy->result, segy->column, time))}, 1);
         fwrite_unlocked(sample, sizeof sample, 1, segy->stream);
     }
     return STATUS_OK;
@@ -147,7 +148,7 @@ static int write_segy(FILE *stream, const void *content) {
     if (error) {
         return error;
     }
-    const Word words[] = {
+    const HeaderWord words[] = {
         {3213, 2, 1}, // traces in an ensemble
         {3217, 2, segy.interval},
         {3221, 2, segy.samples},

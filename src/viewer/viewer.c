@@ -141,9 +141,9 @@ Status viewer_show(Viewer *viewer, Simulation *simulation, ViewerOrder *order, R
 static Status take_over(Viewer *viewer, Simulation **simulation, Report *report) {
     const SimulationStatus old = simulation_status(*simulation);
     viewer->carried = !viewer->broken && old.step > 0 && old.stopped_by != STOP_DECAY &&
-                      simulation_can_carry(*simulation, viewer->next);
+                      simulation_can_transfer_fields(*simulation, viewer->next);
     if (viewer->carried) {
-        TRY(simulation_carry(*simulation, viewer->next, report));
+        TRY(simulation_transfer_fields(*simulation, viewer->next, report));
     }
     simulation_free(*simulation);
     *simulation = viewer->next;

@@ -175,8 +175,8 @@ static void pictures_are_in_si_units(void **state) {
 }
 
 static Simulation *carry(Simulation *from, Simulation *to) {
-    assert_true(simulation_can_carry(from, to));
-    succeed(simulation_carry(from, to, &report));
+    assert_true(simulation_can_transfer_fields(from, to));
+    succeed(simulation_transfer_fields(from, to, &report));
     return to;
 }
 
@@ -195,7 +195,8 @@ static void an_edit_that_changes_nothing_leaves_the_wave_as_it_is(void **state) 
         }
         assert_true(error < 0.005 * peak);
     }
-    assert_false(simulation_can_carry(start(WAVE, NULL), start(WAVE, SETTINGS("domain.cell=5mm"))));
+    assert_false(simulation_can_transfer_fields(start(WAVE, NULL),
+                                                start(WAVE, SETTINGS("domain.cell=5mm"))));
 }
 
 // The largest magnitude of a slot's field in the domain.
@@ -236,7 +237,8 @@ static void moving_a_shape_through_a_pulse_leaves_no_burst_and_nothing_static(vo
 
 static void a_volume_is_carried_into_an_edited_scene(void **state) {
     (void)state;
-    assert_false(simulation_can_carry(advance(start(VOLUME, NULL), 100), start(VOLUME, NULL)));
+    assert_false(
+        simulation_can_transfer_fields(advance(start(VOLUME, NULL), 100), start(VOLUME, NULL)));
     const char *steady = "source.s.frequency=1 GHz";
     const char *const *lower = SETTINGS(steady, "shape.ball.center=6, 0, -4 cm");
     Simulation *old = advance(start(VOLUME, SETTINGS(steady)), 600);

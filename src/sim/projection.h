@@ -9,11 +9,11 @@
 typedef struct {
     size_t bucket;
     double sign;
-} SketchPlace;
+} Bucket;
 
-static inline SketchPlace sketch_place(uint64_t element, size_t buckets) {
+static inline Bucket bucket_of(uint64_t element, size_t buckets) {
     const uint64_t golden = 0x9e3779b97f4a7c15;
     uint64_t hash = (element + 1) * golden;
     hash = (hash ^ (hash >> 32)) * golden;
-    return (SketchPlace){(size_t)((hash >> 33) % buckets), (hash >> 32) & 1 ? -1 : 1};
+    return (Bucket){(size_t)((hash >> 33) % buckets), (hash >> 32) & 1 ? -1 : 1};
 }

@@ -1,12 +1,12 @@
-#include "sim/readings.h"
+#include "sim/dft_readings.h"
 
 #include <math.h>
 #include <string.h>
 
 #include "monitors/dft.h"
 #include "sim/internal.h"
+#include "sim/projection.h"
 #include "sim/record.h"
-#include "sim/sketch.h"
 
 // With more of the peak energy left, an echo that is still on its way could change any result.
 static const double MOST_UNSETTLED = 1e-3;
@@ -15,8 +15,8 @@ static const double MOST_UNSETTLED = 1e-3;
 static const double LEAST_WAKE_PERIODS = 0.5, WAKE_PERIODS = 2, AWAITED_SHARE = 0.002;
 
 size_t readings_bytes(const Model *model) {
-    const size_t sketches = model->problem.frequency_count * KEPT_READINGS;
-    return model->continuous ? 0 : sizeof(Readings) + sketches * sizeof(SumSketch);
+    const size_t projections = model->problem.frequency_count * KEPT_READINGS;
+    return model->continuous ? 0 : sizeof(DftReadings) + projections * sizeof(DftProjection);
 }
 
 Status readings_fetch_sums(Simulation *simulation, int64_t step, Report *report) {
@@ -27,17 +27,17 @@ Status readings_fetch_sums(Simulation *simulation, int64_t step, Report *report)
     return STATUS_OK;
 }
 
-static void sketch_sums(Simulation *simulation) {
+static void project_sums(Simulation *simulation) {
     const Problem *problem = &simulation->model.problem;
-    memset(simulation->sketches, 0, problem->frequency_count * sizeof(SumSketch));
+    memset(simulation->projections, 0, problem->frequency_count * sizeof(DftProjection));
     for (size_t t = 0; t < simulation->model.sampling->first_pml_region; t++) {
-        const DftRegion *transform = &problem->dft_regions[t];
-        const size_t cells = (size_t)box_cell_count(&problem->lattice, &transform->box);
-        for (size_t k = 0; k < transform->frequency_count; k++) {
-            const Phasor *sums = simulation->sums + transform->first_sum + k * cells;
-            double complex *buckets = simulation->sketches[transform->first_frequency + k].buckets;
+        const DftRegion *region = &problem->dft_regions[t];
+        const size_t cells = (size_t)box_cell_count(&problem->lattice, &region->box);
+        for (size_t k = 0; k < region->frequency_count; k++) {
+            const Phasor *sums = simulation->sums + region->first_sum + k * cells;
+            double complex *buckets = simulation->projections[region->first_frequency + k].buckets;
             for (size_t cell = 0; cell < cells; cell++) {
-                const SketchPlace place = sketch_place(transform->first_sum + cell, SUM_BUCKETS);
+                const Bucket place = bucket_of(region->first_sum + cell, SUM_BUCKETS);
                 buckets[place.bucket] += place.sign * (sums[cell].re + I * sums[cell].im);
             }
         }
@@ -49,13 +49,13 @@ typedef struct {
     size_t reading; // the one at its start
     double steps;
     double kept; // the share of the waves' amplitude that is left after it
-} Interval;
+} ReadingInterval;
 
-static Interval interval_from(const Readings *readings, size_t reading, int64_t step,
-                              double energy) {
+static ReadingInterval interval_from(const DftReadings *readings, size_t reading, int64_t step,
+                                     double energy) {
     const double before = readings->energies[reading];
-    return (Interval){reading, (double)(step - readings->steps[reading]),
-                      before > 0 ? sqrt(fmin(energy / before, 1)) : 0};
+    return (ReadingInterval){reading, (double)(step - readings->steps[reading]),
+                             before > 0 ? sqrt(fmin(energy / before, 1)) : 0};
 }
 
 static double squared(double complex value) {
@@ -64,8 +64,8 @@ static double squared(double complex value) {
 
 // Two estimates, of which the larger counts. Aitken's extrapolation is exact for one resonance,
 // however slowly it fades. Where several beat, the next change is taken to follow the energy.
-static double missing_share(const SumSketch *now, const SumSketch *read, Interval late,
-                            Interval early) {
+static double missing_share(const DftProjection *now, const DftProjection *read,
+                            ReadingInterval late, ReadingInterval early) {
     double whole = 0, late_change = 0, early_change = 0, bend = 0;
     for (size_t k = 0; k < SUM_BUCKETS; k++) {
         const double complex middle = read[late.reading].buckets[k];
@@ -96,21 +96,23 @@ static double wake_end(const Simulation *simulation, size_t frequency) {
 
 // From the sketches of the present sums.
 static bool estimate(Simulation *simulation, int64_t step) {
-    const Readings *readings = simulation->readings;
-    const Watch *watch = &simulation->progress.watch;
+    const DftReadings *readings = simulation->readings;
+    const EnergyHistory *history = &simulation->progress.history;
     const int64_t *steps = readings->steps;
     const size_t latest = 2 * (step - steps[0]) < steps[0] - steps[1];
-    const double unsettled = watch_unsettled(&simulation->rule, watch, step);
+    const double unsettled = history_unsettled(&simulation->rule, history, step);
     if (steps[latest + 1] == 0 || step < simulation->rule.arrived || unsettled > MOST_UNSETTLED) {
         return false;
     }
-    const Interval late = interval_from(readings, latest, step, watch_wave_energy(watch));
-    const Interval early =
+    const ReadingInterval late =
+        interval_from(readings, latest, step, history_wave_energy(history));
+    const ReadingInterval early =
         interval_from(readings, latest + 1, steps[latest], readings->energies[latest]);
     for (size_t k = 0; k < simulation->model.problem.frequency_count; k++) {
         const bool finished = unsettled <= DECAYED && (double)step >= wake_end(simulation, k);
         simulation->missing[k] =
-            finished ? 0 : missing_share(&simulation->sketches[k], readings->sums[k], late, early);
+            finished ? 0
+                     : missing_share(&simulation->projections[k], readings->sums[k], late, early);
     }
     return true;
 }
@@ -119,20 +121,20 @@ bool readings_estimate(Simulation *simulation, int64_t step) {
     if (simulation->model.continuous || simulation->readings->steps[1] == 0) {
         return false;
     }
-    sketch_sums(simulation);
+    project_sums(simulation);
     return estimate(simulation, step);
 }
 
 static void keep_reading(Simulation *simulation) {
     enum { OLDER = KEPT_READINGS - 1 };
-    Readings *readings = simulation->readings;
+    DftReadings *readings = simulation->readings;
     memmove(readings->steps + 1, readings->steps, OLDER * sizeof *readings->steps);
     memmove(readings->energies + 1, readings->energies, OLDER * sizeof *readings->energies);
     readings->steps[0] = simulation->progress.step;
-    readings->energies[0] = watch_wave_energy(&simulation->progress.watch);
+    readings->energies[0] = history_wave_energy(&simulation->progress.history);
     for (size_t k = 0; k < simulation->model.problem.frequency_count; k++) {
-        memmove(readings->sums[k] + 1, readings->sums[k], OLDER * sizeof(SumSketch));
-        readings->sums[k][0] = simulation->sketches[k];
+        memmove(readings->sums[k] + 1, readings->sums[k], OLDER * sizeof(DftProjection));
+        readings->sums[k][0] = simulation->projections[k];
     }
 }
 
@@ -158,10 +160,10 @@ static double awaited_step(Simulation *simulation) {
 Status readings_take(Simulation *simulation, Report *report) {
     const int64_t step = simulation->progress.step;
     TRY(readings_fetch_sums(simulation, step, report));
-    sketch_sums(simulation);
+    project_sums(simulation);
     keep_reading(simulation);
     if (simulation->rule.averaged_steps > 0) {
-        simulation->progress.watch.wait_until = awaited_step(simulation);
+        simulation->progress.history.wait_until = awaited_step(simulation);
     }
     return STATUS_OK;
 }

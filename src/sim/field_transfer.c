@@ -26,7 +26,7 @@ static bool is_in_mid_pulse(const Simulation *from, const Simulation *scene) {
            from->progress.step < scene->rule.sources_end;
 }
 
-bool simulation_can_carry(const Simulation *from, const Simulation *to) {
+bool simulation_can_transfer_fields(const Simulation *from, const Simulation *to) {
     const Grid *a = &from->model.grid, *b = &to->model.grid;
     bool same = a->polarization == b->polarization && a->cell == b->cell;
     for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
@@ -139,7 +139,7 @@ static bool drives_charges(const Simulation *simulation) {
 static void replay_drives(Simulation *simulation) {
     const Currents *currents = &simulation->model.currents;
     const int64_t now = simulation->progress.step;
-    const int64_t past = REPLAYED_CROSSINGS * index_max(simulation->rule.crossing, LOOK_INTERVAL);
+    const int64_t past = REPLAYED_CROSSINGS * index_max(simulation->rule.crossing, CHECK_INTERVAL);
     for (size_t k = 0; k < currents->drives.count; k++) {
         const Drive *drive = &currents->drives.items[k];
         for (int64_t step = index_max(now - past, 0); drive->state_count > 0 && step < now;
@@ -228,7 +228,7 @@ static Status carry_state(Carry *carry, Report *report) {
     return carry->leaves_statics ? remove_statics(carry, report) : STATUS_OK;
 }
 
-Status simulation_carry(Simulation *from, Simulation *to, Report *report) {
+Status simulation_transfer_fields(Simulation *from, Simulation *to, Report *report) {
     const double time = (double)from->progress.step * from->model.grid.dt;
     to->progress.step = llround(time / to->model.grid.dt);
     measurements_begin(to);
@@ -236,8 +236,8 @@ Status simulation_carry(Simulation *from, Simulation *to, Report *report) {
     Carry carry = {
         .from = from, .to = to, .leaves_statics = drives_charges(from) || drives_charges(to)};
     // A pulse that has all but left need not fall by `decay` once more.
-    to->progress.watch.peak = from->progress.watch.peak * pow(field_ratio(&carry, SLOT_EZ), 2) *
-                              inverse_ratio(&carry, SLOT_EZ);
+    to->progress.history.peak = from->progress.history.peak * pow(field_ratio(&carry, SLOT_EZ), 2) *
+                                inverse_ratio(&carry, SLOT_EZ);
     const Status status = carry_state(&carry, report);
     pool_free(&carry.pool);
     return status;

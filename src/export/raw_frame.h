@@ -12,9 +12,9 @@ typedef struct {
     double time;  // s
     double range; // as range_estimate gives it
     uint16_t values[];
-} Negative;
+} RawFrame;
 
-size_t negative_pixels(const View *view);
-size_t negative_bytes(const View *view);
-void negative_fill(Negative *negative, const Scenario *scenario, const float *values, double time);
-void negative_widen(const Negative *negative, const View *view, float *values);
+size_t raw_frame_pixels(const View *view);
+size_t raw_frame_bytes(const View *view);
+void raw_frame_fill(RawFrame *raw, const Scenario *scenario, const float *values, double time);
+void raw_frame_widen(const RawFrame *raw, const View *view, float *values);

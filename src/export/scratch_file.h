@@ -10,9 +10,10 @@ typedef struct {
     const char *folder;
     FILE *file;
     size_t bytes;
-} Spool;
+} ScratchFile;
 
-Status spool_append(Spool *spool, const void *data, size_t bytes, Report *report);
-Status spool_read(const Spool *spool, size_t offset, void *data, size_t bytes, Report *report);
+Status scratch_append(ScratchFile *scratch, const void *data, size_t bytes, Report *report);
+Status scratch_read(const ScratchFile *scratch, size_t offset, void *data, size_t bytes,
+                    Report *report);
 // Gives the disk space back. The spool can be filled again.
-void spool_empty(Spool *spool);
+void scratch_empty(ScratchFile *scratch);

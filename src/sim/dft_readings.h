@@ -11,14 +11,14 @@ enum { SUM_BUCKETS = 8 };
 // Of one monitor's sums at one frequency.
 typedef struct {
     double complex buckets[SUM_BUCKETS];
-} SumSketch;
+} DftProjection;
 
 // A checkpoint holds its bytes. All zero, it stands for no readings.
 typedef struct {
-    int64_t steps[KEPT_READINGS];    // the latest first; 0: none
-    double energies[KEPT_READINGS];  // of the waves
-    SumSketch sums[][KEPT_READINGS]; // for each of the problem's frequencies
-} Readings;
+    int64_t steps[KEPT_READINGS];        // the latest first; 0: none
+    double energies[KEPT_READINGS];      // of the waves
+    DftProjection sums[][KEPT_READINGS]; // for each of the problem's frequencies
+} DftReadings;
 
 size_t readings_bytes(const Model *model);
 

@@ -1,0 +1,52 @@
+#include "export/scratch_file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "export/file.h"
+
+static FILE *open_nameless(const char *folder) {
+    Path path = path_format("%s/.spool-XXXXXX", folder);
+    const int descriptor = mkostemp(path.text, O_CLOEXEC);
+    if (descriptor < 0) {
+        return NULL;
+    }
+    unlink(path.text);
+    FILE *file = fdopen(descriptor, "a+");
+    if (!file) {
+        close(descriptor);
+    }
+    return file;
+}
+
+Status scratch_append(ScratchFile *scratch, const void *data, size_t bytes, Report *report) {
+    if (!scratch->file) {
+        scratch->file = open_nameless(scratch->folder);
+    }
+    if (!scratch->file || fwrite(data, 1, bytes, scratch->file) != bytes ||
+        fflush(scratch->file) != 0) {
+        const int error = errno;
+        return report_unwritable(report, path_format("a scratch file in %s", scratch->folder).text,
+                                 error);
+    }
+    scratch->bytes += bytes;
+    return STATUS_OK;
+}
+
+Status scratch_read(const ScratchFile *scratch, size_t offset, void *data, size_t bytes,
+                    Report *report) {
+    if (!scratch->file || fseeko(scratch->file, (off_t)offset, SEEK_SET) != 0 ||
+        fread(data, 1, bytes, scratch->file) != bytes) {
+        return report_failure(report, "cannot read a scratch file in %s back; check the disk",
+                              scratch->folder);
+    }
+    return STATUS_OK;
+}
+
+void scratch_empty(ScratchFile *scratch) {
+    if (scratch->file) {
+        fclose(scratch->file);
+    }
+    *scratch = (ScratchFile){.folder = scratch->folder};
+}
