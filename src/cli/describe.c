@@ -28,7 +28,7 @@ static void print_cells(const Grid *grid) {
     for (Axis axis = 0; axis < lattice_axes(&grid->lattice); axis++) {
         printf("%s%" PRId64, axis == 0 ? "" : " x ", grid->cells[axis]);
     }
-    printf(" cells of %s", format_quantity(grid->cell, "m", 4).text);
+    printf(" cells of %s", format_quantity(grid_smallest_cell(grid), "m", 4).text);
 }
 
 static void print_length(const Grid *grid, int64_t steps) {

@@ -95,7 +95,7 @@ static Status write_xdmf_copies(Hdf5File *file, const Outcome *outcome, Report *
 
 static Status write_outcome(Hdf5File *file, const Outcome *outcome, Report *report) {
     TRY(results_file_add_scenario(file, outcome->scenario, report));
-    hdf5_set_number(file, "/", "cell_m", outcome->grid->cell);
+    hdf5_set_number(file, "/", "cell_m", grid_smallest_cell(outcome->grid));
     hdf5_set_number(file, "/", "dt_s", outcome->grid->dt);
     hdf5_set_integer(file, "/", "steps", outcome->status.stop_step);
     hdf5_set_text(file, "/", "stopped_by", STOP_REASON_NAMES[outcome->status.stopped_by]);

@@ -82,7 +82,7 @@ static json_t *describe(const Outcome *outcome, const FileNames *files, bool fin
         {"kernels", json_string(status->kernels == KERNELS_TUNED ? "tuned" : "plain")},
         {"steps_per_pass", json_integer(status->steps_per_pass)},
         {"cells", list_cells(outcome->grid)},
-        {"cell_m", json_real(outcome->grid->cell)},
+        {"cell_m", json_real(grid_smallest_cell(outcome->grid))},
         {"dt_s", json_real(outcome->grid->dt)},
         {"steps", json_integer(status->stop_step)},
         {"time_s", json_real((double)status->stop_step * outcome->grid->dt)},

@@ -59,8 +59,8 @@ static Volumes volumes_of_snapshots(const Series *snapshots, const Grid *grid) {
                        .attributes = OF_SNAPSHOTS,
                        .attribute_count = COUNT_OF(OF_SNAPSHOTS)};
     for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
-        volumes.points[axis] = (size_t)llround((grid->to[axis] - grid->from[axis]) / grid->cell);
-        volumes.origin[axis] = grid->from[axis] + grid->cell / 2;
+        volumes.points[axis] = (size_t)llround(grid_line(grid, axis, grid->to[axis]));
+        volumes.origin[axis] = grid_line_position(grid, axis, 0.5);
     }
     return volumes;
 }
@@ -167,7 +167,11 @@ static void describe_time(FILE *stream, const Volumes *volumes, size_t number) {
 // XDMF lists every triple as z, y, x. A name needs no escaping: it is letters, digits, _ and -.
 static void describe_volume(FILE *stream, const Volumes *volumes, size_t number) {
     const size_t *points = volumes->points;
-    const double *origin = volumes->origin, cell = volumes->grid->cell;
+    const double *origin = volumes->origin;
+    double spacing[AXES_3D];
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+        spacing[axis] = grid_cell_at(volumes->grid, axis, origin[axis]);
+    }
     const Path extents = path_format("%zu %zu %zu", points[AXIS_Z], points[AXIS_Y], points[AXIS_X]);
     fprintf(stream, "   <Grid Name=\"%s\" GridType=\"Uniform\">\n", volumes->name);
     describe_time(stream, volumes, number);
@@ -179,7 +183,8 @@ static void describe_volume(FILE *stream, const Volumes *volumes, size_t number)
             "     <DataItem Format=\"XML\" Precision=\"8\" Dimensions=\"3\">%.12g %.12g "
             "%.12g</DataItem>\n"
             "    </Geometry>\n",
-            extents.text, origin[AXIS_Z], origin[AXIS_Y], origin[AXIS_X], cell, cell, cell);
+            extents.text, origin[AXIS_Z], origin[AXIS_Y], origin[AXIS_X], spacing[AXIS_Z],
+            spacing[AXIS_Y], spacing[AXIS_X]);
     for (size_t k = 0; k < volumes->attribute_count; k++) {
         const Attribute *attribute = &volumes->attributes[k];
         const bool scalar = attribute->part == PART_MAGNITUDE;

@@ -67,8 +67,8 @@ static Status find_origin(Simulation *simulation, double point[AXES_3D], Report 
 static bool pull_into_domain(const Grid *grid, double point[AXES_3D]) {
     bool in_pml = false;
     for (Axis axis = AXIS_X; axis < lattice_axes(&grid->lattice); axis++) {
-        const double low = grid->from[axis] + grid->cell / 2,
-                     high = grid->to[axis] - grid->cell / 2;
+        const double low = grid->from[axis] + grid_cell_at(grid, axis, grid->from[axis]) / 2;
+        const double high = grid->to[axis] - grid_cell_at(grid, axis, grid->to[axis]) / 2;
         in_pml |= point[axis] < low && grid->boundary[axis][SIDE_LOW] == BOUNDARY_PML;
         in_pml |= point[axis] > high && grid->boundary[axis][SIDE_HIGH] == BOUNDARY_PML;
         point[axis] = fmin(fmax(point[axis], low), high);

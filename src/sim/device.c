@@ -58,7 +58,8 @@ static bool fits(const Model *model, double cell, Kernels kernels, MemoryBudget 
 // The smallest cell that fits, rounded up to three digits, or 0 if none does.
 static double finest_cell(const Model *model, MemoryBudget budget) {
     const double *size = model->scenario->domain.size;
-    double fine = model->grid.cell, coarse = fmax(fmax(size[AXIS_X], size[AXIS_Y]), size[AXIS_Z]);
+    double fine = grid_smallest_cell(&model->grid),
+           coarse = fmax(fmax(size[AXIS_X], size[AXIS_Y]), size[AXIS_Z]);
     if (!fits(model, coarse, KERNELS_PLAIN, budget)) {
         return 0;
     }
@@ -71,7 +72,7 @@ static double finest_cell(const Model *model, MemoryBudget budget) {
 }
 
 static double cells_along(const Grid *grid, Axis axis) {
-    const double inner = round((grid->to[axis] - grid->from[axis]) / grid->cell);
+    const double inner = round(grid_line(grid, axis, grid->to[axis]));
     return inner + (double)(grid->layer[axis][SIDE_LOW] + grid->layer[axis][SIDE_HIGH]);
 }
 
@@ -86,7 +87,7 @@ static ListText cells_text(const Grid *grid) {
 
 static Status refuse(const Model *model, MemoryBudget budget, Report *report) {
     const Grid *grid = &model->grid;
-    const Footprint footprint = footprint_with_cell(model, grid->cell);
+    const Footprint footprint = footprint_with_cell(model, grid_smallest_cell(grid));
     const MemoryNeeds needs = needs_of(footprint, KERNELS_PLAIN, budget);
     const bool on_gpu = needs.device > budget.device;
     const double needed = on_gpu ? needs.device : needs.host;
@@ -122,7 +123,8 @@ static Status refuse(const Model *model, MemoryBudget budget, Report *report) {
                  format_bytes(budget.reserve.pictures).text);
     }
     return report_error(report, origin, "%s cells of %s need %s of %smemory, but %s is free; %s%s",
-                        cells_text(grid).text, format_quantity(grid->cell, "m", 4).text,
+                        cells_text(grid).text,
+                        format_quantity(grid_smallest_cell(grid), "m", 4).text,
                         format_bytes(needed).text, on_gpu ? "GPU " : "",
                         format_bytes(on_gpu ? budget.device : budget.host).text, largest, advice);
 }
@@ -140,7 +142,7 @@ static void share_out_rest(const Model *model, Footprint footprint, MemoryBudget
 // Takes the kernels asked for, or else the plain ones. False if neither fit.
 static bool choose_kernels(const Model *model, DeviceChoice *device) {
     const MemoryBudget budget = budget_on(device);
-    const double cell = model->grid.cell;
+    const double cell = grid_smallest_cell(&model->grid);
     device->in_place_for_memory = !fits(model, cell, device->options.kernels, budget);
     if (device->in_place_for_memory) {
         device->options.kernels = KERNELS_PLAIN;
@@ -208,8 +210,8 @@ Status device_open(const Model *model, const SimulationOptions *options, DeviceC
 
 double device_copies_that_fit(const Model *model, const DeviceChoice *device) {
     const MemoryBudget budget = budget_on(device);
-    const MemoryNeeds needs =
-        needs_of(footprint_with_cell(model, model->grid.cell), device->options.kernels, budget);
+    const MemoryNeeds needs = needs_of(footprint_with_cell(model, grid_smallest_cell(&model->grid)),
+                                       device->options.kernels, budget);
     return fmin(budget.host / (needs.host + host_stack_bytes()),
                 budget.device > 0 ? budget.device / needs.device : INFINITY);
 }

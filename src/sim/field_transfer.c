@@ -28,7 +28,8 @@ static bool is_in_mid_pulse(const Simulation *from, const Simulation *scene) {
 
 bool simulation_can_transfer_fields(const Simulation *from, const Simulation *to) {
     const Grid *a = &from->model.grid, *b = &to->model.grid;
-    bool same = a->polarization == b->polarization && a->cell == b->cell;
+    bool same =
+        a->polarization == b->polarization && grid_smallest_cell(a) == grid_smallest_cell(b);
     for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
         same &= a->from[axis] == b->from[axis] && a->cells[axis] == b->cells[axis];
         for (Side side = SIDE_LOW; side < SIDE_COUNT; side++) {

@@ -59,7 +59,7 @@ static Status prepare(Simulation *simulation, const Scenario *scenario,
     simulation->model.lender = options->lender ? &options->lender->model : NULL;
     const Status planned = model_plan(scenario, &simulation->model, report);
     // A grid that is too large is reported together with the other mistakes.
-    if (simulation->model.grid.cell > 0) {
+    if (simulation->model.grid.dt > 0) {
         TRY(device_choose(&simulation->model, options, &simulation->device, report));
     }
     if (planned != STATUS_OK || stage == STAGE_PLAN) {

@@ -129,7 +129,7 @@ static void plan_end(const Model *model, StopRule *rule) {
 static double grid_cutoff(const Model *model) {
     const Grid *grid = &model->grid;
     const double speed = layout_densest(model).wavelength * model->band.high;
-    return asin(fmin(speed * grid->dt / grid->cell, 1)) / (PI * grid->dt);
+    return asin(fmin(speed * grid->dt / grid_largest_cell(grid), 1)) / (PI * grid->dt);
 }
 
 // Whether some table has DC, or edges that the grid cannot carry away.
