@@ -72,7 +72,7 @@ Status trial_load(const Trial *trial, Running *running, Report *report) {
     TRY(simulation_create(running->scenario, &trial->options, &running->simulation, report));
     running->setup_seconds = clock_seconds() - start;
     const Grid *grid = simulation_grid(running->simulation);
-    for (Axis axis = AXIS_X; axis < lattice_axes(&grid->lattice); axis++) {
+    for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
         running->cells *= (double)grid->cells[axis];
     }
     return STATUS_OK;

@@ -31,9 +31,9 @@ static const double SMALL_PLANE_RUN = 8e7, SMALL_VOLUME_RUN = 3e7;
 
 Refinement convergence_refinement(const Grid *grid, SimulationStatus end) {
     double updates = (double)end.stop_step;
-    const bool volume = lattice_is_3d(&grid->lattice);
+    const bool volume = grid_is_3d(grid);
     bool even = true;
-    for (Axis axis = AXIS_X; axis < lattice_axes(&grid->lattice); axis++) {
+    for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
         // An open side may move out by a part of a cell, which spares a volume much work.
         const bool may_grow =
             volume && grid->layer[axis][SIDE_LOW] > 0 && grid->layer[axis][SIDE_HIGH] > 0;
@@ -54,7 +54,7 @@ Scenario convergence_scenario(const Scenario *scenario, const Grid *grid, Simula
     Scenario finer = *scenario;
     finer.domain.cell = grid->cell / factor;
     finer.domain.pml_cells = lround((double)scenario->domain.pml_cells * factor);
-    for (Axis axis = AXIS_X; axis < lattice_axes(&grid->lattice); axis++) {
+    for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
         finer.domain.size[axis] = grid->to[axis] - grid->from[axis];
     }
     const bool settled = end.stopped_by == STOP_DECAY || end.stopped_by == STOP_STEADY;

@@ -20,9 +20,8 @@ static Quantity quantity_of(const Model *model) {
     if (!lit_by_plane_wave(model)) {
         return (Quantity){"Directivity", "directivity", ""};
     }
-    return lattice_is_3d(&model->grid.lattice)
-               ? (Quantity){"Radar cross-section", "radar cross-section", "m²"}
-               : (Quantity){"Bistatic width", "bistatic width", "m"};
+    return grid_is_3d(&model->grid) ? (Quantity){"Radar cross-section", "radar cross-section", "m²"}
+                                    : (Quantity){"Bistatic width", "bistatic width", "m"};
 }
 
 // What |I|² is divided by. A cross-section is 2πρ, or 4π r², times |u|² / |u_incident|².
@@ -31,8 +30,8 @@ static double pattern_unit(const Radiation *radiation, double hertz) {
     if (!lit_by_plane_wave(model)) {
         return radiation_mean(radiation);
     }
-    const double incident = cabs(plane_wave_scalar(model, &model->launches[0].plane, hertz));
-    const double spread = lattice_is_3d(&model->grid.lattice) ? PI : sqrt(radiation->square);
+    const double incident = cabs(plane_wave_scalar(model, &model->sources.items[0].plane, hertz));
+    const double spread = grid_is_3d(&model->grid) ? PI : sqrt(radiation->square);
     return 4 * spread / link_section(&model->grid) * incident * incident;
 }
 
@@ -53,7 +52,7 @@ static const char *peak_text(const Result *result, const Column *own, Quantity q
 // The angle within the cut that points back at a plane wave's source, or NaN if there is none.
 static double echo_angle(const Radiation *radiation) {
     const Model *model = radiation->spectra->model;
-    const double *direction = model->launches[0].plane.direction;
+    const double *direction = model->sources.items[0].plane.direction;
     const Axis *axes = radiation->axes;
     if (!lit_by_plane_wave(model) || fabs(direction[axes[2]]) > 1e-6) {
         return NAN;
@@ -75,7 +74,7 @@ static const char *echo_text(const Result *result, const Column *echoes, size_t 
 
 Status farfield_measure(const Spectra *spectra, Pool *pool, Result *result, Report *report) {
     const Quantity quantity = quantity_of(spectra->model);
-    const bool volume = lattice_is_3d(&spectra->model->grid.lattice);
+    const bool volume = grid_is_3d(&spectra->model->grid);
     const Column columns[COLUMN_COUNT] = {
         [ANGLE] = {.name = "angle_deg", .label = "Angle", .unit = "°"},
         [VALUE] = value_column("value", quantity.label, quantity.unit),

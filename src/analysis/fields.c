@@ -7,13 +7,13 @@
 #include "core/format.h"
 
 static size_t component_count(const Model *model) {
-    return lattice_slots(&model->grid.lattice);
+    return grid_slots(&model->grid);
 }
 
 // What stands in this place of a result: Z, X and Y in a plane, and Ex to Hz in a volume.
 static Slot slot_in_place(const Model *model, size_t place) {
-    return lattice_is_3d(&model->grid.lattice) ? component_slot((Component)place, POLARIZATION_BOTH)
-                                               : (Slot)((place + SLOT_EZ) % SLOTS_2D);
+    return grid_is_3d(&model->grid) ? component_slot((Component)place, POLARIZATION_BOTH)
+                                    : (Slot)((place + SLOT_EZ) % SLOTS_2D);
 }
 
 static Column component_column(const Model *model, size_t place) {
@@ -57,7 +57,8 @@ Status probe_measure(const Record *record, size_t monitor, Pool *pool, Result *r
     for (int64_t row = 0; row < traces->rows; row++) {
         result->columns[0].values[row] = (double)(traces->first_step + row) * model->grid.dt;
         for (size_t c = 0; c < count; c++) {
-            const ProbeWeights *tap = &model->probes[monitor].probe_sites[slot_in_place(model, c)];
+            const ProbeWeights *tap =
+                &model->monitors.items[monitor].probe[slot_in_place(model, c)];
             result->columns[1 + c].values[row] = probe_value(tap, traces, row);
         }
     }
@@ -116,7 +117,7 @@ static void fill_map(const Spectra *spectra, Slot slot, const FieldMap *map) {
     for (size_t n = 0; n < count; n++) {
         double point[AXES_3D] = {0};
         size_t rest = n;
-        for (Axis axis = AXIS_X; axis < lattice_axes(&spectra->model->grid.lattice); axis++) {
+        for (Axis axis = AXIS_X; axis < grid_axes(&spectra->model->grid); axis++) {
             point[axis] = map->positions[axis].values[rest % map->positions[axis].count];
             rest /= map->positions[axis].count;
         }
@@ -129,7 +130,7 @@ Status field_measure(const Spectra *spectra, Pool *pool, Result *result, Report 
     table_create_spectral(result, spectra, NULL, 0, 1, pool);
     FieldMap map = {0};
     const char *shape = "";
-    for (Axis axis = AXIS_X; axis < lattice_axes(&model->grid.lattice); axis++) {
+    for (Axis axis = AXIS_X; axis < grid_axes(&model->grid); axis++) {
         map.positions[axis] = corner_positions(spectra, axis, pool);
         shape = table_text(pool, "%s%s%zu", shape, axis == AXIS_X ? "" : " x ",
                            map.positions[axis].count);

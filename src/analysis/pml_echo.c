@@ -22,7 +22,7 @@ static double largest_sum(const Record *record, const DftRegion *transform, size
 // The strongest field of the second phase that the monitor itself sees.
 static double monitor_field(const Record *record, const DftRegion *first, size_t frequency) {
     const Model *model = record->model;
-    const DftRegion *end = model->problem.dft_regions + model->sampling->first_pml_region;
+    const DftRegion *end = model->problem.dft_regions + model->monitors.first_pml_region;
     double largest = 0;
     for (const DftRegion *own = first; own < end && own->first_frequency == first->first_frequency;
          own++) {
@@ -37,14 +37,14 @@ static double monitor_field(const Record *record, const DftRegion *first, size_t
 // a, which lies between b and the whole field at the face, so the estimate takes their geometric
 // mean.
 bool pml_echo_spoils_spectrum(const Record *record, size_t monitor, size_t bin) {
-    const Sampling *sampling = record->model->sampling;
+    const Monitors *monitors = &record->model->monitors;
     const DftRegion *dft_regions = record->model->problem.dft_regions;
-    const DftRegion *own = &dft_regions[sampling->samplers[monitor].first_region];
-    const DftRegion *pair = &dft_regions[sampling->first_pml_region];
+    const DftRegion *own = &dft_regions[monitors->items[monitor].first_region];
+    const DftRegion *pair = &dft_regions[monitors->first_pml_region];
     double echo = 0, field = 0;
-    for (size_t first = 0; first < sampling->pml.count; first += sampling->pml.per_side) {
+    for (size_t first = 0; first < monitors->pml.count; first += monitors->pml.per_side) {
         double face = 0, back = 0;
-        for (size_t k = 0; k < sampling->pml.per_side; k++, pair += 2) {
+        for (size_t k = 0; k < monitors->pml.per_side; k++, pair += 2) {
             face = fmax(face, largest_sum(record, &pair[0], own->first_frequency + bin));
             back = fmax(back, largest_sum(record, &pair[1], own->first_frequency + bin));
         }
@@ -82,19 +82,19 @@ static double largest_amplitude(const Record *record, size_t first_site, size_t 
 bool pml_echo_spoils_q(const Record *record, size_t monitor, int64_t first_row,
                        Resonance resonance) {
     const Model *model = record->model;
-    const Sampling *sampling = model->sampling;
+    const Monitors *monitors = &model->monitors;
     double inside = 0;
-    for (Slot slot = SLOT_HX; slot < lattice_slots(&model->grid.lattice); slot++) {
-        const ProbeWeights *tap = &model->probes[monitor].probe_sites[slot];
+    for (Slot slot = SLOT_HX; slot < grid_slots(&model->grid); slot++) {
+        const ProbeWeights *tap = &model->monitors.items[monitor].probe[slot];
         const size_t count = slot_phase(slot) == PHASE_E ? (size_t)tap->count : 0;
         inside = fmax(inside, count > 0 ? largest_amplitude(record, tap->first_site, count,
                                                             first_row, resonance.frequency)
                                         : 0);
     }
-    if (sampling->pml.count == 0 || inside == 0) {
+    if (monitors->pml.count == 0 || inside == 0) {
         return false;
     }
-    const double tail = largest_amplitude(record, sampling->first_pml_site, sampling->pml.count,
+    const double tail = largest_amplitude(record, monitors->first_pml_site, monitors->pml.count,
                                           first_row, resonance.frequency);
     const double reflection =
         cpml_profile_tail_echo(&model->cpml, 2 * PI * resonance.frequency * model->grid.dt);

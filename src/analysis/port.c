@@ -27,9 +27,10 @@ static double complex leaving_amplitude(const Spectra *spectra, const Guide *gui
 // What turns a phasor into a share of the mode source's. Phasors refer to the first source.
 static double complex per_incident(const Model *model, double frequency) {
     const Source *source = port_reference(model->scenario);
-    const Excitation *own = &model->excitations[source - model->scenario->sources];
+    const Excitation *own = &model->excitations.items[source - model->scenario->sources];
     const double complex incident = source->amplitude * excitation_spectrum(own, frequency);
-    return cabs(incident) > 0 ? excitation_spectrum(model->excitations, frequency) / incident : 0;
+    return cabs(incident) > 0 ? excitation_spectrum(model->excitations.items, frequency) / incident
+                              : 0;
 }
 
 static Status measure_bin(const Spectra *spectra, const Guide *guide, size_t bin, Column *columns,

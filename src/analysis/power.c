@@ -7,7 +7,7 @@
 static const double NOISE_SHARE = 1e-4;
 
 static bool in_volume(const Spectra *spectra) {
-    return lattice_is_3d(&spectra->model->grid.lattice);
+    return grid_is_3d(&spectra->model->grid);
 }
 
 // What flows in or out anywhere, as far as spectra_power counts it.
@@ -68,7 +68,7 @@ static Sections sections_at(const Spectra *spectra, size_t bin) {
     const Model *model = spectra->model;
     const Sampler *sampler = spectra->sampler;
     const double intensity =
-        plane_wave_intensity(model, &model->launches[0].plane, spectra->bins[bin].hertz);
+        plane_wave_intensity(model, &model->sources.items[0].plane, spectra->bins[bin].hertz);
     if (!isnormal(intensity)) {
         return (Sections){0, 0};
     }

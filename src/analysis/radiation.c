@@ -38,7 +38,7 @@ Radiation radiation_create(const Spectra *spectra, Pool *pool) {
     Radiation radiation = {
         .spectra = spectra,
         .axes = {slice_axis(normal, AXIS_X), slice_axis(normal, AXIS_Y), normal}};
-    for (Axis axis = AXIS_X; axis < lattice_axes(&grid->lattice); axis++) {
+    for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
         radiation.mirrors[axis] = mirror_of(grid, axis);
     }
     for (size_t f = 0; f < spectra->sampler->faces.count; f++) {
@@ -203,6 +203,5 @@ static double mean_on_sphere(const Radiation *radiation, const Grid *grid) {
 
 double radiation_mean(const Radiation *radiation) {
     const Grid *grid = &radiation->spectra->model->grid;
-    return lattice_is_3d(&grid->lattice) ? mean_on_sphere(radiation, grid)
-                                         : mean_on_circle(radiation, grid);
+    return grid_is_3d(grid) ? mean_on_sphere(radiation, grid) : mean_on_circle(radiation, grid);
 }

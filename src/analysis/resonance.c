@@ -27,8 +27,8 @@ static Ringdown free_ringing(const Record *record, const double *values) {
     double start = INFINITY;
     double end = 0;
     for (size_t s = 0; s < model->scenario->source_count; s++) {
-        start = fmin(start, model->excitations[s].start);
-        end = fmax(end, model->excitations[s].end + model->launches[s].lag);
+        start = fmin(start, model->excitations.items[s].start);
+        end = fmax(end, model->excitations.items[s].end + model->sources.items[s].lag);
     }
     const double dt = model->grid.dt;
     const double free_from =
@@ -109,8 +109,8 @@ Status resonance_measure(const Record *record, size_t monitor, Pool *pool, Resul
     const Model *model = record->model;
     const Monitor *asked = &model->scenario->monitors[monitor];
     const ProbeWeights *tap =
-        &model->probes[monitor]
-             .probe_sites[component_slot(asked->component, model->grid.polarization)];
+        &model->monitors.items[monitor]
+             .probe[component_slot(asked->component, model->grid.polarization)];
     double *values = pool_allocate(pool, (size_t)record->traces.rows, sizeof *values);
     if (values == NULL) {
         return report_out_of_memory(report);
@@ -119,13 +119,13 @@ Status resonance_measure(const Record *record, size_t monitor, Pool *pool, Resul
         values[row] = probe_recorded(tap, &record->traces, row);
     }
     Band band = monitor_band(model, asked);
-    if (band.high < model->band.low || band.low > model->band.high) {
+    if (band.high < model->excitations.band.low || band.low > model->excitations.band.high) {
         report_warning(report, section_origin(&asked->section, "band"),
                        "the 'band' of monitor '%s' lies outside the sources', so little rings in "
                        "it; give a source a band that covers it",
                        asked->section.name);
     }
-    band.high = fmin(band.high, model->highest_frequency);
+    band.high = fmin(band.high, model->excitations.highest_frequency);
     Resonances resonances = {0};
     const Ringdown ringing = free_ringing(record, values);
     const Status status = ringdown_analyse(ringing, band, &resonances, report);

@@ -24,7 +24,7 @@ static bool pulse_has_ended(const Record *record, size_t number, double level) {
         return record->missing[number] <= MISSING_SHARE;
     }
     const Model *model = record->model;
-    const double cycles = (double)record->step * model->grid.dt * model->band.high;
+    const double cycles = (double)record->step * model->grid.dt * model->excitations.band.high;
     const double missing = sqrt(record->unsettled * fmax(cycles, 1)) / level;
     return record->unsettled <= DECAYED || missing <= WORST_MISSING_SHARE;
 }
@@ -32,8 +32,8 @@ static bool pulse_has_ended(const Record *record, size_t number, double level) {
 // A sum, times the time between folds, is the integral of the field's exp(iωt).
 static Bin pulse_bin(const Record *record, size_t number) {
     const Model *model = record->model;
-    const double hertz = model->sampling->frequencies[number];
-    const Excitation *reference = &model->excitations[0];
+    const double hertz = model->monitors.frequencies[number];
+    const Excitation *reference = &model->excitations.items[0];
     const double complex spectrum = excitation_spectrum(reference, hertz);
     const double level = excitation_level(reference, hertz);
     Bin bin = {.hertz = hertz, .trust = TRUST_WEAK_SOURCE};
@@ -48,12 +48,12 @@ static Bin pulse_bin(const Record *record, size_t number) {
 
 static Trust steady_trust(const Record *record, double hertz) {
     const Model *model = record->model;
-    const Window window = record->window;
+    const DftWindow window = record->window;
     const double length = (double)(window.last - window.first) * model->grid.dt;
     bool driven = false;
     bool steady = record->step == window.last && record->unsettled <= STEADY_CHANGE;
     for (size_t s = 0; s < model->scenario->source_count; s++) {
-        const Excitation *excitation = &model->excitations[s];
+        const Excitation *excitation = &model->excitations.items[s];
         steady &= (double)window.first * model->grid.dt >= excitation->end;
         if (excitation->waveform->kind == WAVEFORM_CONTINUOUS) {
             const double offset = fabs(excitation->frequency - hertz);
@@ -76,7 +76,7 @@ static double complex steady_factor(const Record *record) {
          step += model->dft_stride) {
         weights += sampling_weight(record->window, step);
     }
-    const Excitation *reference = model->excitations;
+    const Excitation *reference = model->excitations.items;
     while (reference->waveform->kind != WAVEFORM_CONTINUOUS) {
         reference++;
     }
@@ -107,7 +107,7 @@ static SiteSums site_sums(const Spectra *spectra, size_t number, Site site) {
     site.slot = transform->slot;
     return (SiteSums){spectra->sums + transform->first_sum + cell,
                       (size_t)box_cell_count(lattice, box),
-                      scaling_field(&model->scaling, &model->grid, site)};
+                      scaling_field(&model->sources.scaling, &model->grid, site)};
 }
 
 static double complex site_sum(SiteSums site, size_t bin) {
@@ -140,22 +140,22 @@ static Sheet sheet_create(const Spectra *spectra, size_t f, Pool *pool) {
 Status spectra_open(const Record *record, size_t monitor, Pool *pool, Spectra *spectra,
                     Report *report) {
     const Model *model = record->model;
-    const Sampler *sampler = &model->sampling->samplers[monitor];
+    const Sampler *sampler = &model->monitors.items[monitor];
     const size_t count = sampler->frequencies.count;
     Bin *bins = pool_allocate(pool, count, sizeof *bins);
     if (pool->failed) {
         return report_out_of_memory(report);
     }
-    const size_t first = (size_t)(sampler->frequencies.values - model->sampling->frequencies);
-    const double complex steady = model->continuous ? steady_factor(record) : 0;
+    const size_t first = (size_t)(sampler->frequencies.values - model->monitors.frequencies);
+    const double complex steady = model->excitations.continuous ? steady_factor(record) : 0;
     for (size_t k = 0; k < count; k++) {
         const double hertz = sampler->frequencies.values[k];
-        bins[k] = model->continuous
+        bins[k] = model->excitations.continuous
                       ? (Bin){hertz, {[PHASE_E] = steady}, steady_trust(record, hertz)}
                       : pulse_bin(record, first + k);
         if (bins[k].trust == TRUST_RELIABLE) {
             bins[k].trust = pml_echo_spoils_spectrum(record, monitor, k) ? TRUST_ECHO
-                            : model->scenery->coarse_metal               ? TRUST_COARSE
+                            : model->media.scenery->coarse_metal         ? TRUST_COARSE
                                                                          : TRUST_RELIABLE;
         }
         // The first phase is half a step older than the twiddles' time.
@@ -220,7 +220,8 @@ void spectra_warn(const Spectra *spectra, Report *report) {
                        "monitor '%s': the run was too short for the fields to %s, so %zu of %zu "
                        "frequencies have reliable = 0; let it run longer, with 'time', 'decay' or "
                        "'max_time' in [run]",
-                       section->name, spectra->model->continuous ? "become steady" : "die away",
+                       section->name,
+                       spectra->model->excitations.continuous ? "become steady" : "die away",
                        cut_short, spectra->count);
     }
 }
@@ -243,13 +244,13 @@ void spectra_at_point(const Spectra *spectra, Slot slot, const double point[AXES
 void spectra_of_probe(const Spectra *spectra, Slot slot, double complex *values) {
     const Model *model = spectra->model;
     const ProbeWeights *tap =
-        &model->probes[spectra->monitor - model->scenario->monitors].probe_sites[slot];
+        &model->monitors.items[spectra->monitor - model->scenario->monitors].probe[slot];
     for (size_t k = 0; k < spectra->count; k++) {
         values[k] = 0;
     }
     for (int s = 0; s < tap->count; s++) {
-        SiteSums site =
-            site_sums(spectra, slot, model->probe_sites.items[tap->first_site + (size_t)s]);
+        SiteSums site = site_sums(spectra, slot,
+                                  model->monitors.probe_sites.items[tap->first_site + (size_t)s]);
         site.unit = tap->weights[s];
         for (size_t k = 0; k < spectra->count; k++) {
             values[k] += site_sum(site, k) * spectra->bins[k].factor[slot_phase(slot)];

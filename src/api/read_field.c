@@ -22,7 +22,7 @@ static Status find_component(const Grid *grid, const char *name, Component *comp
 
 static FdtdArray *array_of_domain(const Grid *grid, Slot slot, Pool *scratch) {
     const Box box = grid_domain_box(grid, slot);
-    const size_t rank = lattice_axes(&grid->lattice);
+    const size_t rank = grid_axes(grid);
     Numbers coordinates[AXES_3D];
     for (Axis axis = AXIS_X; axis < rank; axis++) {
         const size_t length = (size_t)box_extent(&box, axis);

@@ -25,7 +25,7 @@ void describe_devices(void) {
 }
 
 static void print_cells(const Grid *grid) {
-    for (Axis axis = 0; axis < lattice_axes(&grid->lattice); axis++) {
+    for (Axis axis = 0; axis < grid_axes(grid); axis++) {
         printf("%s%" PRId64, axis == 0 ? "" : " x ", grid->cells[axis]);
     }
     printf(" cells of %s", format_quantity(grid_smallest_cell(grid), "m", 4).text);

@@ -40,7 +40,7 @@ static int64_t settings_hash_of(const FrameRecorder *recorder) {
     const double slice[] = {view->slice_normal, view->slice_position};
     const uLong sum = crc32_z(0, (const Bytef *)settings, sizeof settings);
     return (int64_t)crc32_z(sum, (const Bytef *)slice,
-                            lattice_is_3d(&recorder->grid->lattice) ? sizeof slice : 0);
+                            grid_is_3d(recorder->grid) ? sizeof slice : 0);
 }
 
 static Status check_loop(const Scenario *scenario, Report *report) {

@@ -80,8 +80,7 @@ static Status save_numbers(const Outcome *outcome, Listing *listing, Report *rep
         touchstone_note_gaps(outcome->scenario, report);
     }
     TRY(results_file_save(listing_add(listing, "results", "h5").text, outcome, report));
-    return lattice_is_3d(&outcome->grid->lattice) ? save_xdmf_files(outcome, listing, report)
-                                                  : STATUS_OK;
+    return grid_is_3d(outcome->grid) ? save_xdmf_files(outcome, listing, report) : STATUS_OK;
 }
 
 Status outcome_save(const Outcome *outcome, Listing *listing, Report *report) {

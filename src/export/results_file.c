@@ -107,8 +107,7 @@ static Status write_outcome(Hdf5File *file, const Outcome *outcome, Report *repo
     if (outcome_has_snapshots(outcome)) {
         TRY(snapshots_write(outcome->snapshots, outcome->grid, file, report));
     }
-    return lattice_is_3d(&outcome->grid->lattice) ? write_xdmf_copies(file, outcome, report)
-                                                  : STATUS_OK;
+    return grid_is_3d(outcome->grid) ? write_xdmf_copies(file, outcome, report) : STATUS_OK;
 }
 
 Hdf5File results_file_create(const char *path) {

@@ -19,7 +19,7 @@ static size_t bytes_before(const Grid *grid, Slot slot) {
 }
 
 static size_t field_offset(const Grid *grid, size_t snapshot, Slot slot) {
-    return snapshot * bytes_before(grid, lattice_slots(&grid->lattice)) + bytes_before(grid, slot);
+    return snapshot * bytes_before(grid, grid_slots(grid)) + bytes_before(grid, slot);
 }
 
 Series snapshots_plan(const Scenario *scenario, const Simulation *simulation,
@@ -30,7 +30,7 @@ Series snapshots_plan(const Scenario *scenario, const Simulation *simulation,
 }
 
 double snapshots_scratch_bytes(const Series *snapshots, const Grid *grid) {
-    return (double)snapshots->count * (double)bytes_before(grid, lattice_slots(&grid->lattice));
+    return (double)snapshots->count * (double)bytes_before(grid, grid_slots(grid));
 }
 
 static Status capture_field(ScratchFile *scratch, Simulation *simulation, Slot slot,
@@ -96,7 +96,7 @@ static size_t write_positions(Group *group, Axis axis) {
 
 static Status write_group(Group *group, const char *units, Report *report) {
     const Grid *grid = group->grid;
-    const Axis axes = lattice_axes(&grid->lattice);
+    const Axis axes = grid_axes(grid);
     Hdf5Layout layout = {ELEMENT_FLOAT, (int)axes + 1, {(size_t)group->snapshots->taken}};
     hdf5_add_group(group->file, group->path.text);
     write_times(group);
@@ -124,7 +124,7 @@ static Status write_group(Group *group, const char *units, Report *report) {
 
 Status snapshots_write(const Series *snapshots, const Grid *grid, Hdf5File *file, Report *report) {
     hdf5_add_group(file, "/snapshots");
-    for (Slot slot = 0; slot < lattice_slots(&grid->lattice); slot++) {
+    for (Slot slot = 0; slot < grid_slots(grid); slot++) {
         const Component component = slot_component(slot, grid->polarization);
         Group group = {.snapshots = snapshots,
                        .grid = grid,
@@ -150,8 +150,8 @@ static void add_half_centred(const Grid *grid, Slot slot, const float *layer, fl
     const Box box = grid_domain_box(grid, slot);
     const int64_t width = box_extent(&box, AXIS_X), height = box_extent(&box, AXIS_Y);
     const int64_t right = lies_on_sides(slot, AXIS_X), up = lies_on_sides(slot, AXIS_Y);
-    const int64_t columns = width - (grid->lattice.periodic[AXIS_X] ? 0 : right);
-    const int64_t rows = height - (grid->lattice.periodic[AXIS_Y] ? 0 : up);
+    const int64_t columns = width - (grid_is_periodic(grid, AXIS_X) ? 0 : right);
+    const int64_t rows = height - (grid_is_periodic(grid, AXIS_Y) ? 0 : up);
     for (int64_t j = 0; j < rows; j++) {
         const float *low = layer + j * width, *high = layer + (j + up) % height * width;
         for (int64_t i = 0; i < columns; i++, sums += AXES_3D) {

@@ -43,7 +43,7 @@ static json_t *list_files(const FileNames *files) {
 
 static json_t *list_cells(const Grid *grid) {
     json_t *cells = json_array();
-    for (Axis axis = 0; axis < lattice_axes(&grid->lattice); axis++) {
+    for (Axis axis = 0; axis < grid_axes(grid); axis++) {
         json_array_append_new(cells, json_integer(grid->cells[axis]));
     }
     return cells;

@@ -39,14 +39,14 @@ static void steps_within(const Patch *patch, Axis axis, double step, const Bound
 // Moves the patch to its first periodic image in the window, and returns how many there are.
 static int64_t first_image(const Placer *placer, Patch *patch, Axis axis, bool endless) {
     const Grid *grid = placer->scenery->grid;
-    if (endless || !grid->lattice.periodic[axis]) {
+    if (endless || !grid_is_periodic(grid, axis)) {
         return patch->bounds.from[axis] < placer->window.to[axis] &&
                patch->bounds.to[axis] > placer->window.from[axis];
     }
     const double period = (double)grid->cells[axis];
     double range[2];
     steps_within(patch, axis, period, &placer->window, range);
-    const bool alone = axis != AXIS_Z && !grid->lattice.periodic[other_axis(axis)];
+    const bool alone = axis != AXIS_Z && !grid_is_periodic(grid, other_axis(axis));
     const double most = alone ? MOST_IMAGES : sqrt(MOST_IMAGES);
     const double images = range[1] - range[0] + 1, kept = fmin(images, most);
     patch_move(patch, axis, (range[0] + floor((images - kept) / 2)) * period);
@@ -65,7 +65,7 @@ static bool draw_out(Scenery *scenery, Patch *patch, Axis axis, double from, dou
 static bool is_endless(const Scenery *scenery, const Patch *patch, Axis axis) {
     const double length = bounds_extent(&patch->bounds, axis);
     const double width = bounds_extent(&patch->bounds, other_axis(axis));
-    return scenery->grid->lattice.periodic[axis] && !scenery->masks[patch->shape].bitmap &&
+    return grid_is_periodic(scenery->grid, axis) && !scenery->masks[patch->shape].bitmap &&
            !patch_is_sphere(patch) && length > (double)scenery->grid->cells[axis] - TOUCHING &&
            fabs(patch_area(patch) / length - width) < ON_FACE;
 }
@@ -80,7 +80,7 @@ static bool place_ends(const Scenery *scenery, Patch *patch) {
         *top = fmax(*top, plane + SHEET);
     }
     const double low = scenery->edges.from[AXIS_Z], high = scenery->edges.to[AXIS_Z];
-    const bool endless = grid->lattice.periodic[AXIS_Z] && !patch_is_sphere(patch) &&
+    const bool endless = grid_is_periodic(grid, AXIS_Z) && !patch_is_sphere(patch) &&
                          *top - *bottom > (double)grid->cells[AXIS_Z] - TOUCHING;
     patch->count = *top > low && *bottom < high ? patch->count : 0;
     *bottom = endless || *bottom < low ? -INFINITY : *bottom;
@@ -202,8 +202,7 @@ static bool trace(Scenery *scenery, const Shape *shape, Patch *patch) {
             at[axis] = (at[axis] - origin[axis]) / grid->cell;
         }
     }
-    const double half =
-        lattice_is_3d(&grid->lattice) ? shape->size[AXIS_Z] / (2 * grid->cell) : INFINITY;
+    const double half = grid_is_3d(grid) ? shape->size[AXIS_Z] / (2 * grid->cell) : INFINITY;
     patch->bounds = (Bounds){.from[AXIS_Z] = -half, .to[AXIS_Z] = half};
     patch->radius = sphere ? half : 0;
     patch_measure(patch);
@@ -239,7 +238,7 @@ static Bounds edges_of(const Domain *domain, const Grid *grid) {
     for (Axis axis = AXIS_X; axis < domain_axes(domain); axis++) {
         const double from = fmax(domain->center[axis] - domain->size[axis] / 2, grid->from[axis]);
         const double to = fmin(domain->center[axis] + domain->size[axis] / 2, grid->to[axis]);
-        const double inset = grid->lattice.periodic[axis] ? -INFINITY : TOUCHING;
+        const double inset = grid_is_periodic(grid, axis) ? -INFINITY : TOUCHING;
         edges.from[axis] = (from - grid->from[axis]) / grid->cell + inset;
         edges.to[axis] = (to - grid->from[axis]) / grid->cell - inset;
     }
@@ -341,7 +340,7 @@ bool patch_covers(const Scenery *scenery, const Patch *patch, const double point
 
 static bool patch_holds_box(const Scenery *scenery, const Patch *patch, const Bounds *box) {
     bool holds = true;
-    for (int corner = 0; corner < 1 << lattice_axes(&scenery->grid->lattice); corner++) {
+    for (int corner = 0; corner < 1 << grid_axes(scenery->grid); corner++) {
         double point[AXES_3D];
         for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
             point[axis] = corner >> axis & 1 ? box->to[axis] : box->from[axis];
@@ -355,7 +354,7 @@ bool shape_at_point(const Scenario *scenario, const Grid *grid, const double poi
                     size_t *shape) {
     Scenery scenery;
     Placer placer = {.scenery = &scenery};
-    for (Axis axis = AXIS_X; axis < lattice_axes(&grid->lattice); axis++) {
+    for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
         const double at = (point[axis] - grid->from[axis]) / grid->cell;
         placer.window.from[axis] = at - ON_FACE;
         placer.window.to[axis] = at + ON_FACE;

@@ -92,14 +92,14 @@ size_t stack_shape_at(const Scenery *scenery, const Stack *stack, const double p
 
 void point_in_cells(const Grid *grid, const double metres[], double point[AXES_3D]) {
     point[AXIS_Z] = 0;
-    for (Axis axis = AXIS_X; axis < lattice_axes(&grid->lattice); axis++) {
+    for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
         point[axis] = (metres[axis] - grid->from[axis]) / grid->cell;
     }
 }
 
 void site_in_cells(const Grid *grid, Site site, double point[AXES_3D]) {
     point[AXIS_Z] = 0;
-    for (Axis axis = AXIS_X; axis < lattice_axes(&grid->lattice); axis++) {
+    for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
         point[axis] =
             (double)site_index(site, axis) - grid_index(grid, site.slot, axis, grid->from[axis]);
     }
@@ -109,7 +109,7 @@ Bounds sites_bounds(const Grid *grid, Slot slot, const Box *sites) {
     double corner[AXES_3D];
     site_in_cells(grid, site_at(slot, sites->from), corner);
     Bounds bounds = {.from[AXIS_Z] = -0.5, .to[AXIS_Z] = 0.5};
-    for (Axis axis = AXIS_X; axis < lattice_axes(&grid->lattice); axis++) {
+    for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
         const double first = corner[axis], last = first + (double)box_extent(sites, axis) - 1;
         const double end = (double)(grid->cells[axis] - grid->layer[axis][SIDE_LOW]);
         const bool cut_low = grid->boundary[axis][SIDE_LOW] == BOUNDARY_PMC && first == 0;

@@ -7,7 +7,7 @@
 static const double SNAP = 1e-6;
 
 static bool runs_along(const Grid *grid, const Face *face, Axis axis) {
-    return axis != face->normal && axis < lattice_axes(&grid->lattice);
+    return axis != face->normal && axis < grid_axes(grid);
 }
 
 Box face_box(const Grid *grid, const Face *face, Slot slot) {
@@ -94,7 +94,7 @@ static void add_surface(Faces *faces, const Grid *grid, Face face, const double 
             face.to[axis] = snapped(node_index(grid, axis, fmax(from[axis], to[axis])));
         }
     }
-    for (face.slot = SLOT_HX; face.slot < lattice_slots(&grid->lattice); face.slot++) {
+    for (face.slot = SLOT_HX; face.slot < grid_slots(grid); face.slot++) {
         if (slot_is_tangent(face.slot, face.normal)) {
             faces->items[faces->count++] = face;
         }
@@ -128,7 +128,7 @@ void faces_add_side(Faces *faces, const Grid *grid, Direction direction, const d
 
 void faces_add_box(Faces *faces, const Grid *grid, const double low[AXES_3D],
                    const double high[AXES_3D]) {
-    for (Axis axis = AXIS_X; axis < lattice_axes(&grid->lattice); axis++) {
+    for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
         faces_add_side(faces, grid, (Direction){axis, -1}, low, high);
         faces_add_side(faces, grid, (Direction){axis, 1}, high, low);
     }

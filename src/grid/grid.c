@@ -28,7 +28,7 @@ double grid_index(const Grid *grid, Slot slot, Axis axis, double position) {
 
 double grid_cell_at(const Grid *grid, Axis axis, double position) {
     (void)position;
-    return axis < lattice_axes(&grid->lattice) ? grid->cell : 1;
+    return axis < grid_axes(grid) ? grid->cell : 1;
 }
 
 double grid_smallest_cell(const Grid *grid) {
@@ -59,18 +59,18 @@ double grid_volume(const Grid *grid, Site site) {
 
 Box grid_domain_box(const Grid *grid, Slot slot) {
     Box box = {.to[AXIS_Z] = 1};
-    for (Axis axis = AXIS_X; axis < lattice_axes(&grid->lattice); axis++) {
-        const double shift = grid->lattice.periodic[axis] ? 0 : stagger(grid, slot, axis);
+    for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
+        const double shift = grid_is_periodic(grid, axis) ? 0 : stagger(grid, slot, axis);
         const int64_t last_corner = grid->cells[axis] - grid->layer[axis][SIDE_HIGH];
         box.from[axis] = grid->layer[axis][SIDE_LOW] + (shift < 0);
-        box.to[axis] = index_min(last_corner + (shift <= 0), grid->lattice.count[axis]);
+        box.to[axis] = index_min(last_corner + (shift <= 0), grid_indices(grid, axis));
     }
     return box;
 }
 
 double grid_cell_count(const Grid *grid) {
     double cells = 1;
-    for (Axis axis = AXIS_X; axis < lattice_axes(&grid->lattice); axis++) {
+    for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
         cells *= (double)grid->cells[axis];
     }
     return cells;

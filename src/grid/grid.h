@@ -21,6 +21,36 @@ typedef struct {
     Lattice lattice;
 } Grid;
 
+// Positions this many cells apart, and sizes that differ by this share, count as the same.
+static const double GRID_TOLERANCE = 1e-6;
+
+static inline bool grid_is_3d(const Grid *grid) {
+    return grid->polarization == POLARIZATION_BOTH;
+}
+
+// These two are the ends of loops over the grid's own axes and slots.
+static inline Axis grid_axes(const Grid *grid) {
+    return grid_is_3d(grid) ? AXES_3D : AXES_2D;
+}
+
+static inline Slot grid_slots(const Grid *grid) {
+    return grid_is_3d(grid) ? SLOTS_3D : SLOTS_2D;
+}
+
+static inline bool grid_is_periodic(const Grid *grid, Axis axis) {
+    return grid->boundary[axis][SIDE_LOW] == BOUNDARY_PERIODIC;
+}
+
+// How many indices an axis has. A 2-D grid has one along z.
+static inline int64_t grid_indices(const Grid *grid, Axis axis) {
+    return grid->cells[axis] + !grid_is_periodic(grid, axis);
+}
+
+// The cells along an axis, without the layers.
+static inline int64_t grid_domain_cells(const Grid *grid, Axis axis) {
+    return grid->cells[axis] - grid->layer[axis][SIDE_LOW] - grid->layer[axis][SIDE_HIGH];
+}
+
 // The position, in metres, of a grid line. Line 0 is the domain's low edge, so those in a low PML
 // are negative. Fractions lie between the lines.
 double grid_line_position(const Grid *grid, Axis axis, double line);

@@ -28,8 +28,8 @@ static int64_t mirror_into_walls(const Grid *grid, Axis axis, Site site, Locatio
 Location grid_locate(const Grid *grid, Site site) {
     Location location = {.factor = 1};
     int64_t index[AXES_3D] = {0};
-    for (Axis axis = AXIS_X; axis < lattice_axes(&grid->lattice); axis++) {
-        index[axis] = grid->lattice.periodic[axis]
+    for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
+        index[axis] = grid_is_periodic(grid, axis)
                           ? lattice_wrap(&grid->lattice, axis, site_index(site, axis))
                           : mirror_into_walls(grid, axis, site, &location);
     }

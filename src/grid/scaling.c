@@ -12,7 +12,7 @@ Scaling scaling_of(const Scenario *scenario, const Grid *grid) {
     const double mu = background->perfect_conductor ? 1 : background->mu;
     const double courant = SPEED_OF_LIGHT * grid->dt / grid->cell;
     Scaling scaling = {0};
-    for (Slot slot = SLOT_HX; slot < lattice_slots(&grid->lattice); slot++) {
+    for (Slot slot = SLOT_HX; slot < grid_slots(grid); slot++) {
         const bool electric = slot_is_electric(grid, slot);
         const double sign = grid->polarization == POLARIZATION_TE ? -1 : 1;
         scaling.field_unit[slot] = electric ? sign * VACUUM_IMPEDANCE * mu / courant : 1;
@@ -28,8 +28,8 @@ typedef struct {
 
 static WallCut wall_cut(const Grid *grid, Site site) {
     WallCut cut = {.share = 1};
-    for (Axis axis = AXIS_X; axis < lattice_axes(&grid->lattice); axis++) {
-        if (grid->lattice.periodic[axis]) {
+    for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
+        if (grid_is_periodic(grid, axis)) {
             continue;
         }
         const double first_corner = grid_index(grid, site.slot, axis, grid->from[axis]) -

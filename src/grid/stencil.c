@@ -11,7 +11,7 @@ static const double TOLERANCE = 1e-6;
 Stencil stencil_at(const Grid *grid, Slot slot, const double point[]) {
     int64_t below[AXES_3D] = {0};
     double past[AXES_3D] = {0};
-    for (Axis axis = AXIS_X; axis < lattice_axes(&grid->lattice); axis++) {
+    for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
         const double exact = grid_index(grid, slot, axis, point[axis]);
         const double index = fabs(exact - round(exact)) < TOLERANCE ? round(exact) : exact;
         below[axis] = (int64_t)floor(index);
@@ -36,7 +36,7 @@ Stencil stencil_at(const Grid *grid, Slot slot, const double point[]) {
 }
 
 bool point_in_domain(const Grid *grid, const double point[]) {
-    for (Axis axis = AXIS_X; axis < lattice_axes(&grid->lattice); axis++) {
+    for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
         // The size may have been rounded down by a millionth.
         const double slack = TOLERANCE * (grid->to[axis] - grid->from[axis]);
         if (point[axis] < grid->from[axis] - slack || point[axis] > grid->to[axis] + slack) {

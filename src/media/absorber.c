@@ -9,7 +9,7 @@ static const double GRADING = 2, ROUND_TRIP = 14;
 
 bool sides_include(const Grid *grid, Boundary boundary) {
     bool found = false;
-    for (Axis axis = AXIS_X; axis < lattice_axes(&grid->lattice); axis++) {
+    for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
         found |= grid->boundary[axis][SIDE_LOW] == boundary;
         found |= grid->boundary[axis][SIDE_HIGH] == boundary;
     }
@@ -19,7 +19,7 @@ bool sides_include(const Grid *grid, Boundary boundary) {
 // The attenuation that absorbers give at a site, in nepers per cell.
 static double attenuation_at(const Grid *grid, Site site) {
     double attenuation = 0;
-    for (Axis axis = AXIS_X; axis < lattice_axes(&grid->lattice); axis++) {
+    for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
         const double at = grid_position(grid, site.slot, axis, (double)site_index(site, axis));
         const double depth[SIDE_COUNT] = {grid->from[axis] - at, at - grid->to[axis]};
         for (Side side = SIDE_LOW; side < SIDE_COUNT; side++) {
@@ -46,9 +46,9 @@ static int64_t reach_of(const Grid *grid, Axis axis, Side side) {
 }
 
 static bool is_inner(const Grid *grid, Axis axis, int64_t index) {
-    return axis >= lattice_axes(&grid->lattice) || grid->lattice.periodic[axis] ||
+    return axis >= grid_axes(grid) || grid_is_periodic(grid, axis) ||
            (index >= reach_of(grid, axis, SIDE_LOW) &&
-            index < grid->lattice.count[axis] - reach_of(grid, axis, SIDE_HIGH));
+            index < grid_indices(grid, axis) - reach_of(grid, axis, SIDE_HIGH));
 }
 
 void sides_apply(const Grid *grid, double index, Slot slot, Real *inverse_material,

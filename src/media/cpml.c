@@ -25,23 +25,19 @@ static const double LOUD_ECHO = 0.01;
 
 // The largest of the sources' spectra, each as a share of its peak.
 static double source_level(const Model *model, double frequency) {
-    const Band band = model->band;
+    const Band band = model->excitations.band;
     const double nearness = fmin(fmin(frequency / band.low, band.high / frequency), 1);
-    double level = model->continuous && nearness > 1 - 1e-9 ? 1 : LEAST_LEVEL * pow(nearness, 2);
-    for (size_t k = 0; k < model->scenario->source_count; k++) {
-        const Excitation *source = &model->excitations[k];
-        const bool repeats = k > 0 && waveforms_alike(source[-1].waveform, source->waveform);
-        if (!repeats && source->waveform->kind != WAVEFORM_CONTINUOUS) {
-            level = fmax(level, excitation_level(source, frequency));
-        }
-    }
+    double level =
+        model->excitations.continuous && nearness > 1 - 1e-9 ? 1 : LEAST_LEVEL * pow(nearness, 2);
+    level = fmax(level, excitations_pulse_level(&model->excitations, frequency));
     // Rounded, so that a source's delay and phase leave the profile as it is.
     return fmin(exp2(round(4 * log2(level)) / 4), 1);
 }
 
 static CpmlWaves waves_at(const Model *model, double frequency) {
     const Grid *grid = &model->grid;
-    const double in_band = fmin(fmax(frequency, model->band.low), model->band.high);
+    const double in_band =
+        fmin(fmax(frequency, model->excitations.band.low), model->excitations.band.high);
     const IndexRange index =
         surroundings_indices(model->scenario, model->surroundings, in_band, grid->cell);
     const double omega = 2 * PI * frequency, number = omega / SPEED_OF_LIGHT * grid->cell;
@@ -51,14 +47,14 @@ static CpmlWaves waves_at(const Model *model, double frequency) {
 
 static bool has_one_open_axis(const Grid *grid) {
     int open = 0;
-    for (Axis axis = AXIS_X; axis < lattice_axes(&grid->lattice); axis++) {
+    for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
         open += grid->layer[axis][SIDE_LOW] + grid->layer[axis][SIDE_HIGH] > 0;
     }
     return open == 1;
 }
 
 static CpmlDemand demand_of(const Model *model) {
-    const Band band = model->band;
+    const Band band = model->excitations.band;
     CpmlDemand demand = {model->scenario->domain.pml_cells, has_one_open_axis(&model->grid),
                          .lowest = waves_at(model, band.low)};
     for (size_t k = 0; k < COUNT_OF(BELOW_BAND); k++) {
@@ -80,14 +76,14 @@ static CpmlStretch first_release_stretch(const Model *model, double depth) {
     const Grid *grid = &model->grid;
     const double speed = SPEED_OF_LIGHT / layout_background_index(model) * grid->dt / grid->cell;
     const double sigma = 3.6 * speed * pow(depth, 3.5);
-    const double alpha = 0.2 * PI * model->band.low * grid->dt * (1 - depth);
+    const double alpha = 0.2 * PI * model->excitations.band.low * grid->dt * (1 - depth);
     const double factor = expm1(sigma + alpha) / (sigma + alpha);
     return (CpmlStretch){1, factor * sigma, factor * alpha};
 }
 
 // A slot whose update in this phase holds a difference along the axis.
 static Slot differenced_slot(const Grid *grid, Axis axis, Phase phase) {
-    if (lattice_is_3d(&grid->lattice)) {
+    if (grid_is_3d(grid)) {
         return slot_of(phase, next_axis(axis));
     }
     return phase == PHASE_E ? SLOT_EZ : (Slot)other_axis(axis);
@@ -123,7 +119,7 @@ static void set_stretch(CpmlStretch stretch, Coefficients arrays, int64_t index)
 static void fill_profile(const Model *model, Axis axis, Phase phase, CpmlAxis *stretch,
                          Coefficients arrays) {
     const Grid *grid = &model->grid;
-    for (int64_t index = 0; index < grid->lattice.count[axis]; index++) {
+    for (int64_t index = 0; index < grid_indices(grid, axis); index++) {
         const double low = depth_in(grid, axis, SIDE_LOW, phase, index);
         const double depth = low + depth_in(grid, axis, SIDE_HIGH, phase, index);
         arrays.scale[index] = 1;
@@ -158,7 +154,7 @@ void cpml_build(Model *model, Report *report) {
     if (sides_include(&model->grid, BOUNDARY_PML) && model->scenario->run.release > 1) {
         choose_profile(model, report);
     }
-    for (Axis axis = AXIS_X; axis < lattice_axes(&model->grid.lattice); axis++) {
+    for (Axis axis = AXIS_X; axis < grid_axes(&model->grid); axis++) {
         const size_t count = (size_t)model->grid.lattice.count[axis];
         CpmlAxis *stretch = &model->problem.stretch[axis];
         *stretch = (CpmlAxis){.high = (int64_t)count};

@@ -57,7 +57,7 @@ static Needs needs_of(const Scenario *scenario, const Grid *grid, double main_fr
     }
     const bool absorber = sides_include(grid, BOUNDARY_ABSORBER);
     Needs needs = {.conformal = conductors && scenario->domain.smoothing};
-    for (Slot slot = SLOT_HX; slot < lattice_slots(&grid->lattice); slot++) {
+    for (Slot slot = SLOT_HX; slot < grid_slots(grid); slot++) {
         const bool electric = slot_is_electric(grid, slot);
         needs.loss_factor[slot] = absorber || (electric && lossy);
         needs.inverse_material[slot] = electric || magnetic || absorber || needs.conformal ||
@@ -268,18 +268,18 @@ static double cells_under(const Shape *shape, const Grid *grid) {
     Bounds bounds;
     const bool traced = shape_bounds(shape, grid->cell, &bounds);
     double cells = 1;
-    for (Axis axis = AXIS_X; axis < lattice_axes(&grid->lattice); axis++) {
+    for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
         const double extent = traced ? bounds_extent(&bounds, axis) / grid->cell : INFINITY;
         const double layers = (double)(grid->layer[axis][SIDE_LOW] + grid->layer[axis][SIDE_HIGH]);
         cells *= fmin((extent + 2) * fmax((double)shape->repeat[axis], 1) + layers,
-                      (double)grid->lattice.count[axis]);
+                      (double)grid_indices(grid, axis));
     }
     return cells;
 }
 
 MediaBytes media_bytes(const Scenario *scenario, const Grid *grid, double main_frequency) {
     const Needs needs = needs_of(scenario, grid, main_frequency);
-    const double cells = (double)grid->lattice.pitch * (double)grid->lattice.count[AXIS_Y] *
+    const double cells = (double)grid->lattice.pitch * (double)grid_indices(grid, AXIS_Y) *
                          (double)lattice_planes(&grid->lattice);
     double most = poles_of(&scenario->materials[scenario->domain.background]), poles = most * cells;
     for (size_t k = 0; k < scenario->shape_count; k++) {
@@ -289,7 +289,7 @@ MediaBytes media_bytes(const Scenario *scenario, const Grid *grid, double main_f
         most = fmax(most, count);
     }
     MediaBytes bytes = {0};
-    for (Slot slot = SLOT_HX; slot < lattice_slots(&grid->lattice); slot++) {
+    for (Slot slot = SLOT_HX; slot < grid_slots(grid); slot++) {
         bytes.coefficients +=
             (needs.inverse_material[slot] + needs.loss_factor[slot]) * cells * sizeof(Real);
         if (slot_is_electric(grid, slot)) {

@@ -10,6 +10,16 @@
 #include "grid/grid.h"
 #include "grid/scaling.h"
 
+// The materials as the kernels step them. Sources, modes and monitors are fitted to these.
+typedef struct {
+    const Scenario *scenario;
+    const Grid *grid;
+    Band band;        // of the sources
+    double frequency; // Hz: the main one
+    const Scenery *scenery;
+    Problem coefficients; // only what media_build fills
+} Media;
+
 // Fills the problem's gain, keep, runs, media, branches and poles, with their counts, from `pool`.
 // Runs are sorted by slot, plane, row and column. Absorbers are graded for `absorber_index`. Warns
 // of shapes that the grid does not show as they were given, and sets the scenery's `coarse_metal`.

@@ -70,7 +70,7 @@ static void leave_curves(const Interpolator *interpolator, double at[AXES_3D]) {
 
 // Moves a point by about `step` along each axis, to where the material is least dense.
 static void leave_face(const Interpolator *interpolator, double step, double at[AXES_3D]) {
-    const Axis axes = lattice_axes(&interpolator->scenery->grid->lattice);
+    const Axis axes = grid_axes(interpolator->scenery->grid);
     double best[AXES_3D], least = INFINITY;
     memcpy(best, at, sizeof best);
     for (int corner = 0; corner < 1 << axes; corner++) {
@@ -103,7 +103,7 @@ static bool is_in_given_conductor(Interpolator *interpolator, const double at[AX
 // A point beside a thin conductor may lie in what the grid has added to it. Along z, a sheet has
 // been drawn out to a plane of the grid, so that is the point's side.
 static void leave_widening(Interpolator *interpolator, double at[AXES_3D]) {
-    const Axis axes = lattice_axes(&interpolator->scenery->grid->lattice);
+    const Axis axes = grid_axes(interpolator->scenery->grid);
     Axis best = AXIS_X;
     double nearest = INFINITY;
     for (int way = 0; way < SIDE_COUNT * (int)axes; way++) {

@@ -77,10 +77,10 @@ static Stencil corners_at(const Grid *grid, Slot slot, const double point[]) {
     for (int k = 0; k < corners.count * AXES_3D; k++) {
         const Axis axis = (Axis)(k % AXES_3D);
         Site *site = &corners.sites[k / AXES_3D];
-        if (grid->lattice.periodic[axis]) {
+        if (grid_is_periodic(grid, axis)) {
             const double offset =
                 grid_index(grid, slot, axis, point[axis]) - (double)site_index(*site, axis);
-            const int64_t count = grid->lattice.count[axis];
+            const int64_t count = grid_indices(grid, axis);
             *site = site_moved(*site, axis, count * llround(offset / (double)count));
         }
     }
@@ -117,8 +117,7 @@ static bool is_corner(const Stencil *corners, Site site) {
 // The nearest anchors of a site, other corners first. Returns their number.
 static int find_anchors(const Viewpoint *viewpoint, const Stencil *corners, Site site,
                         Anchor anchors[WAYS]) {
-    const int ways =
-        SIDE_COUNT * (int)lattice_axes(&viewpoint->interpolator->scenery->grid->lattice);
+    const int ways = SIDE_COUNT * (int)grid_axes(viewpoint->interpolator->scenery->grid);
     int count = 0;
     for (int round = 0; round <= FARTHEST_STEP && count == 0; round++) {
         for (int way = 0; way < ways; way++) {
@@ -200,7 +199,7 @@ static void add_corners(const Viewpoint *viewpoint, const double point[], PointW
     const bool faces_conductor =
         viewpoint->to_conductor[SIDE_LOW] + viewpoint->to_conductor[SIDE_HIGH] > 0;
     double moved[AXES_3D] = {0};
-    for (Axis axis = AXIS_X; axis < lattice_axes(&grid->lattice); axis++) {
+    for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
         const double own = grid->from[axis] + viewpoint->at[axis] * grid->cell;
         moved[axis] = fabs(own - point[axis]) < LEAST_WEIGHT / 10 * grid->cell ? point[axis] : own;
         if (viewpoint->on_line && faces_conductor && axis == slot_axis(viewpoint->slot)) {

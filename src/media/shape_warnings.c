@@ -95,7 +95,7 @@ static bool is_narrow(const Scenery *scenery, const Shape *shape) {
 static bool is_thin(const Scenery *scenery, const Shape *shape) {
     const Grid *grid = scenery->grid;
     return is_narrow(scenery, shape) ||
-           (lattice_is_3d(&grid->lattice) && shape->size[AXIS_Z] < grid->cell * (1 - 1e-6));
+           (grid_is_3d(grid) && shape->size[AXIS_Z] < grid->cell * (1 - 1e-6));
 }
 
 static void warn_thin(const Scenery *scenery, const Shape *shape, Report *report) {

@@ -11,7 +11,7 @@ static const double UPRIGHT = 1e-5;     // n² this close to 0 or 1 means a face
 
 static bool site_is_closed(const Scanner *scanner) {
     bool closed = false;
-    for (int corner = 0; corner < 1 << lattice_axes(&scanner->scenery->grid->lattice); corner++) {
+    for (int corner = 0; corner < 1 << grid_axes(scanner->scenery->grid); corner++) {
         // A sheet may be thinner than CONTACT along z.
         const double move[AXES_3D] = {corner & 1 ? CONTACT : -CONTACT,
                                       corner & 2 ? CONTACT : -CONTACT,
@@ -32,7 +32,7 @@ static double closed_share(Scanner *scanner, double of_box) {
     const bool smoothing = scanner->scenery->scenario->domain.smoothing;
     const bool electric = slot_is_electric(grid, scanner->slot);
     const Axis field = slot_axis(scanner->slot);
-    if (smoothing && lattice_is_3d(&grid->lattice)) {
+    if (smoothing && grid_is_3d(grid)) {
         return electric ? line_closed(scanner, field) : scanner_plane_closed(scanner, field);
     }
     if (smoothing && field != AXIS_Z) {

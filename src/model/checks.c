@@ -13,7 +13,7 @@ static void check_inside(const Grid *grid, const char *kind, const Section *sect
     if (point_in_domain(grid, point)) {
         return;
     }
-    const Axis axes = lattice_axes(&grid->lattice);
+    const Axis axes = grid_axes(grid);
     report_error(
         report, section_origin(section, key),
         "the '%s' of %s '%s', (%s), is outside the domain, which reaches from (%s) to (%s); "
@@ -88,7 +88,7 @@ static void check_resolution(const Model *model, Report *report) {
 static void check_length(const Model *model, Report *report) {
     const RunLength *run = &model->scenario->run;
     const double dt = model->grid.dt, planned = planned_steps(run, dt);
-    const double steps = planned > 0 ? planned : model->sources_end / dt;
+    const double steps = planned > 0 ? planned : model->excitations.end / dt;
     if (steps <= (double)MOST_STEPS) {
         return;
     }

@@ -20,7 +20,7 @@ double planned_steps(const RunLength *run, double dt) {
 
 double least_steps(const Model *model) {
     const double planned = planned_steps(&model->scenario->run, model->grid.dt);
-    return planned > 0 ? planned : ceil(model->sources_end / model->grid.dt);
+    return planned > 0 ? planned : ceil(model->excitations.end / model->grid.dt);
 }
 
 // Its taps go into a list that may be half empty.
@@ -77,12 +77,12 @@ Footprint footprint_with_cell(const Model *model, double cell) {
     resized.grid = layout_with_cell(model, cell);
     const Grid *grid = &resized.grid;
     const double sites = (double)lattice_length(&grid->lattice);
-    const bool volume = lattice_is_3d(&grid->lattice);
+    const bool volume = grid_is_3d(grid);
     const double psi_arrays = PHASE_COUNT * (volume ? 2 : 1);
     const double most_cells = layout_most_cells(&model->scenario->domain);
-    double arrays = lattice_slots(&grid->lattice), uncounted = 1;
+    double arrays = grid_slots(grid), uncounted = 1;
     bool indexable = true;
-    for (Axis axis = AXIS_X; axis < lattice_axes(&grid->lattice); axis++) {
+    for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
         for (Side side = SIDE_LOW; side < SIDE_COUNT; side++) {
             const double share = (double)grid->layer[axis][side] / (double)grid->cells[axis];
             arrays += grid->boundary[axis][side] == BOUNDARY_PML ? psi_arrays * share : 0;
@@ -90,7 +90,7 @@ Footprint footprint_with_cell(const Model *model, double cell) {
         indexable &= (double)grid->cells[axis] < most_cells;
         uncounted *= fmax((grid->to[axis] - grid->from[axis]) / cell / most_cells, 1);
     }
-    const MediaBytes media = media_bytes(model->scenario, grid, model->main_frequency);
+    const MediaBytes media = media_bytes(model->scenario, grid, model->excitations.main_frequency);
     const bool averages = model->scenario->view.field == VIEW_INTENSITY;
     const double fields = uncounted * arrays * sites * sizeof(Real);
     const double state = fields + uncounted * media.pole_state;

@@ -29,7 +29,7 @@ double dielectric_index(const Material *material, double frequency) {
 double layout_background_index(const Model *model) {
     const Scenario *scenario = model->scenario;
     const Material *background = &scenario->materials[scenario->domain.background];
-    const double index = dielectric_index(background, model->main_frequency);
+    const double index = dielectric_index(background, model->excitations.main_frequency);
     return index > 0 ? index : 1;
 }
 
@@ -38,16 +38,16 @@ Densest layout_densest(const Model *model) {
     const double complex epsilon =
         background->perfect_conductor
             ? 1
-            : material_epsilon(background, model->band.high) * background->mu;
-    Densest densest = {.frequency = model->band.high,
-                       .wavelength =
-                           SPEED_OF_LIGHT / (model->band.high * sqrt(fmax(cabs(epsilon), 1)))};
+            : material_epsilon(background, model->excitations.band.high) * background->mu;
+    Densest densest = {.frequency = model->excitations.band.high,
+                       .wavelength = SPEED_OF_LIGHT /
+                                     (model->excitations.band.high * sqrt(fmax(cabs(epsilon), 1)))};
     for (size_t k = 0; k < model->scenario->material_count; k++) {
         const Material *material = &model->scenario->materials[k];
-        const double index = dielectric_index(material, model->band.high);
-        const double wavelength = SPEED_OF_LIGHT / (model->band.high * index);
+        const double index = dielectric_index(material, model->excitations.band.high);
+        const double wavelength = SPEED_OF_LIGHT / (model->excitations.band.high * index);
         if (index > 0 && (!densest.material || wavelength < densest.wavelength)) {
-            densest = (Densest){material, wavelength, model->band.high};
+            densest = (Densest){material, wavelength, model->excitations.band.high};
         }
     }
     return densest;
@@ -55,11 +55,11 @@ Densest layout_densest(const Model *model) {
 
 Densest layout_densest_with_loss(const Model *model, double cell) {
     const Scenario *scenario = model->scenario;
-    const Band band = model->band;
+    const Band band = model->excitations.band;
     Densest densest = layout_densest(model);
     for (size_t k = 0; k < scenario->material_count; k++) {
         const Material *material = &scenario->materials[k];
-        const bool opaque = material_is_opaque(material, model->main_frequency, cell);
+        const bool opaque = material_is_opaque(material, model->excitations.main_frequency, cell);
         for (int n = 0; n < BAND_SAMPLES && !opaque; n++) {
             const double frequency = band.high - (band.high - band.low) * n / (BAND_SAMPLES - 1);
             const double complex index = material_index(material, frequency);
@@ -75,7 +75,8 @@ Densest layout_densest_with_loss(const Model *model, double cell) {
 }
 
 double layout_surrounding_index(const Model *model, double cell) {
-    return surroundings_indices(model->scenario, model->surroundings, model->main_frequency, cell)
+    return surroundings_indices(model->scenario, model->surroundings,
+                                model->excitations.main_frequency, cell)
         .least;
 }
 
@@ -131,7 +132,7 @@ static double layer_cells(const Model *model, Boundary boundary, double cell) {
     }
     const double index = model->scenario->run.release == 1 ? layout_background_index(model)
                                                            : layout_surrounding_index(model, cell);
-    const double wavelength = SPEED_OF_LIGHT / (model->main_frequency * index);
+    const double wavelength = SPEED_OF_LIGHT / (model->excitations.main_frequency * index);
     return fmax(least, ceil(ABSORBER_WAVELENGTHS * wavelength / cell));
 }
 
@@ -164,11 +165,11 @@ Grid layout_with_cell(const Model *model, double cell) {
     Grid grid = {.polarization = scenario->domain.polarization,
                  .cell = cell,
                  .dt = scenario->run.courant *
-                       material_stable_step(scenario, model->main_frequency, cell)};
+                       material_stable_step(scenario, model->excitations.main_frequency, cell)};
     for (Axis axis = AXIS_X; axis < domain_axes(&scenario->domain); axis++) {
         lay_out_axis(model, axis, &grid);
     }
-    const int multiple = lattice_is_3d(&grid.lattice) ? PITCH_MULTIPLE_3D : PITCH_MULTIPLE;
+    const int multiple = grid_is_3d(&grid) ? PITCH_MULTIPLE_3D : PITCH_MULTIPLE;
     grid.lattice.pitch = round_up(grid.lattice.count[AXIS_X], multiple);
     return grid;
 }

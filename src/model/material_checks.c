@@ -11,7 +11,7 @@ static const double LEAST_POLE_CHANGE = 4;
 static Band strong_band(const Model *model) {
     Band band = {INFINITY, 0};
     for (size_t k = 0; k < model->scenario->source_count; k++) {
-        const Excitation *excitation = &model->excitations[k];
+        const Excitation *excitation = &model->excitations.items[k];
         const WaveformKind kind = excitation->waveform->kind;
         const bool stated = kind == WAVEFORM_CONTINUOUS || kind == WAVEFORM_GAUSSIAN;
         band.low = fmin(band.low, stated ? excitation->band.low : excitation->frequency);
@@ -67,7 +67,7 @@ static void check_valid_bands(const Model *model, Report *report) {
 // A surface of index n absorbs 4 Re(1 / n) of a wave that arrives head-on.
 static void check_skin_depth(const Model *model, size_t index, Report *report) {
     const Material *material = &model->scenario->materials[index];
-    const double frequency = model->main_frequency;
+    const double frequency = model->excitations.main_frequency;
     if (material->perfect_conductor || !material_is_opaque(material, frequency, model->grid.cell)) {
         return;
     }
@@ -86,7 +86,7 @@ static void check_skin_depth(const Model *model, size_t index, Report *report) {
 
 static void check_pole_strength(const Model *model, size_t index, Report *report) {
     const Material *material = &model->scenario->materials[index];
-    const double frequency = model->main_frequency;
+    const double frequency = model->excitations.main_frequency;
     if (material->response_count == 0) {
         return;
     }

@@ -1,35 +1,14 @@
 // A scenario lowered to a Problem, with all that is needed to drive it and to read its results.
 #pragma once
 
-#include "core/pool.h"
-#include "core/problem.h"
-#include "core/report.h"
-#include "grid/grid.h"
-#include "grid/scaling.h"
 #include "media/cpml_profile.h"
+#include "media/media.h"
 #include "media/point_weights.h"
-#include "monitors/probes.h"
-#include "scenario/scenario.h"
-#include "sources/currents.h"
-#include "sources/waveform.h"
-
-// The steps over which Fourier sums are gathered: those after `first`, up to and with `last`.
-// Pulses have one window with no end. Continuous waves have one window after another, each
-// starting from empty sums, and the run stops at the end of one.
-typedef struct {
-    int64_t first;
-    int64_t last; // 0: no end
-} Window;
-
-// A probe's components, by slot: three in a plane, six in a volume.
-typedef struct {
-    ProbeWeights probe_sites[SLOTS_3D];
-} Probe;
+#include "monitors/dft.h"
+#include "sources/excitations.h"
+#include "sources/sources.h"
 
 static const int64_t MOST_STEPS = 100000000000;
-
-typedef struct Sampling Sampling;
-typedef struct SourceInfo SourceInfo;
 
 struct Model {
     // NULL, or a built model that outlives this one, and lends its media if they are the same.
@@ -37,29 +16,19 @@ struct Model {
 
     // Known after model_plan.
     const Scenario *scenario;
-    Excitation *excitations;  // one a source
-    Band band;                // of all the sources together
-    double main_frequency;    // Hz: the first source's
-    double highest_frequency; // Hz: the largest `highest` of the excitations
-    bool continuous;          // whether some source never ends
-    double sources_end;       // s: when the last source has ended, or become steady
+    Excitations excitations;
     const bool *surroundings; // by material: whether it reaches an open side
     Grid grid;
     int64_t dft_stride; // Fourier sums take the fields after every step that this divides
 
     // Known after model_build, which does: media, CPML, sources, probes, the other monitors.
-    Scaling scaling;        // its field units are final once the sources are built
-    const Scenery *scenery; // its own, or the lender's
-    Scenery own_scenery;
-    Problem media;      // the problem's lattice and media alone
-    bool borrows_media; // from the lender
+    Scenery own_scenery; // empty if the media are the lender's
+    Media media;
+    bool shares_media; // with the lender
     CpmlProfile cpml;
+    Sources sources;
+    Monitors monitors;
     Problem problem;
-    Currents currents;
-    LIST(Site) probe_sites;
-    const Probe *probes;        // one a monitor, filled for probes and resonance monitors
-    const SourceInfo *launches; // one a source: what plane, beam and mode sources tell the monitors
-    Sampling *sampling;         // the monitors' sums
 
     Pool pool; // owns all of the above
 };

@@ -46,7 +46,7 @@ void table_checks_units(const Model *model, Report *report) {
     for (size_t k = 0; k < scenario->source_count; k++) {
         const Source *source = &scenario->sources[k];
         if (source->waveform.kind == WAVEFORM_FILE) {
-            check_time_unit(&scenario->domain, source, &model->excitations[k], report);
+            check_time_unit(&scenario->domain, source, &model->excitations.items[k], report);
             check_value_unit(source, report);
         }
     }
@@ -54,11 +54,11 @@ void table_checks_units(const Model *model, Report *report) {
 
 // The sources' band, widened to the monitored frequencies at which the first source is strong.
 static Band served_band(const Model *model) {
-    Band band = model->band;
+    Band band = model->excitations.band;
     for (size_t k = 0; k < model->problem.frequency_count; k++) {
-        const double hertz = model->sampling->frequencies[k];
+        const double hertz = model->monitors.frequencies[k];
         if ((hertz < band.low || hertz > band.high) &&
-            excitation_level(model->excitations, hertz) >= WEAK_LEVEL) {
+            excitation_level(model->excitations.items, hertz) >= WEAK_LEVEL) {
             band = (Band){fmin(band.low, hertz), fmax(band.high, hertz)};
         }
     }
@@ -67,9 +67,10 @@ static Band served_band(const Model *model) {
 
 static void check_high_end(const Model *model, double high, Report *report) {
     Model widened = *model;
-    widened.band.high = high;
+    widened.excitations.band.high = high;
     const double wavelength = layout_densest(&widened).wavelength;
-    if (high > model->band.high && wavelength < FAIR_CELLS_PER_WAVELENGTH * model->grid.cell) {
+    if (high > model->excitations.band.high &&
+        wavelength < FAIR_CELLS_PER_WAVELENGTH * model->grid.cell) {
         report_warning(report, section_origin(&model->scenario->domain.section, "cell"),
                        "the monitors reach %s, above the band of source '%s', and there a "
                        "wavelength has only %g cells; use a 'cell' under %s, or lower frequencies",
@@ -85,12 +86,13 @@ static void check_low_end(const Model *model, double low, Report *report) {
     for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
         open |= model->grid.layer[axis][SIDE_LOW] + model->grid.layer[axis][SIDE_HIGH] > 0;
     }
-    if (open && low < LOWEST_ABSORBED * model->band.low) {
-        report_warning(report, section_origin(source, "file"),
-                       "the monitors reach down to %s, but the open sides suit the band of source "
-                       "'%s', and may send back what lies below %s; use a longer pulse",
-                       format_quantity(low, "Hz", 3).text, source->name,
-                       format_quantity(LOWEST_ABSORBED * model->band.low, "Hz", 3).text);
+    if (open && low < LOWEST_ABSORBED * model->excitations.band.low) {
+        report_warning(
+            report, section_origin(source, "file"),
+            "the monitors reach down to %s, but the open sides suit the band of source "
+            "'%s', and may send back what lies below %s; use a longer pulse",
+            format_quantity(low, "Hz", 3).text, source->name,
+            format_quantity(LOWEST_ABSORBED * model->excitations.band.low, "Hz", 3).text);
     }
 }
 

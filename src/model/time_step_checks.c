@@ -17,13 +17,14 @@ static Status check_material(const Model *model, size_t index, Report *report) {
     const double shortening =
         material_step_shortening(material, cell, domain_axes(&scenario->domain));
     if (shortening < NOTABLE_SHORTENING ||
-        material_is_conductor(scenario, index, model->main_frequency, cell)) {
+        material_is_conductor(scenario, index, model->excitations.main_frequency, cell)) {
         return STATUS_OK;
     }
     const char *name = material->section.name;
-    const ShortText frequency = format_quantity(model->main_frequency, "Hz", 3);
+    const ShortText frequency = format_quantity(model->excitations.main_frequency, "Hz", 3);
     const bool hopeless = shortening > HOPELESS_SHORTENING && least_steps(model) > HOPELESS_STEPS;
-    if (hopeless && model->band.high < material->valid.low && scenario->run.release > 1) {
+    if (hopeless && model->excitations.band.high < material->valid.low &&
+        scenario->run.release > 1) {
         return report_error(
             report, material->section.origin,
             "'%s' is valid from %s to %s, but the sources are at %s, where its poles "

@@ -1,4 +1,5 @@
 #include "modes/guide.h"
+#include "model/model.h"
 
 #include <math.h>
 
@@ -24,7 +25,8 @@ void guide_shift(Guide *guide, int cells) {
 }
 
 static bool conducts(const Model *model, const Guide *guide, Slot slot, int64_t k) {
-    return isinf(creal(site_inertia(model, guide_site(guide, slot, k), model->main_frequency)));
+    return isinf(
+        creal(site_inertia(model, guide_site(guide, slot, k), model->excitations.main_frequency)));
 }
 
 // Whether a conductor or a wall parts site k from the next one on a side.

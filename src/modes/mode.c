@@ -1,4 +1,5 @@
 #include "modes/mode.h"
+#include "model/model.h"
 
 #include <math.h>
 

@@ -1,4 +1,5 @@
 #include "monitors/dft.h"
+#include "model/model.h"
 
 #include "core/constants.h"
 #include "monitors/frequencies.h"
@@ -14,7 +15,7 @@ static const double STEADY_CLEARANCE = 1.5;
 // Folds at the rate R confuse f with f - R, and the fields hold nothing below -highest.
 int64_t sampling_stride(const Model *model) {
     const Scenario *scenario = model->scenario;
-    double monitored = model->band.high;
+    double monitored = model->excitations.band.high;
     for (size_t m = 0; m < scenario->monitor_count; m++) {
         const Monitor *monitor = &scenario->monitors[m];
         const size_t count = frequency_count(model, monitor);
@@ -22,9 +23,10 @@ int64_t sampling_stride(const Model *model) {
             monitored = fmax(monitored, frequency_at(model, monitor, k));
         }
     }
-    double rate = model->highest_frequency + fmin(monitored, model->highest_frequency);
-    if (model->continuous) {
-        rate = fmax(rate, (2 + STEADY_CLEARANCE) * model->band.high);
+    double rate = model->excitations.highest_frequency +
+                  fmin(monitored, model->excitations.highest_frequency);
+    if (model->excitations.continuous) {
+        rate = fmax(rate, (2 + STEADY_CLEARANCE) * model->excitations.band.high);
     }
     const int64_t stride = (int64_t)fmin(fmax(1 / (rate * model->grid.dt), 1), INT32_MAX);
     return stride < PASS_STEPS ? stride : stride - stride % PASS_STEPS;
@@ -64,7 +66,7 @@ double sampling_sites(const Grid *grid, const Monitor *monitor) {
 static Box box_around(const Grid *grid, const Sampler *sampler, Slot slot) {
     const double rounding = 1e-3;
     Box box = {.to[AXIS_Z] = 1};
-    for (Axis axis = AXIS_X; axis < lattice_axes(&grid->lattice); axis++) {
+    for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
         box.from[axis] =
             (int64_t)floor(grid_index(grid, slot, axis, sampler->low[axis]) - rounding);
         box.to[axis] =
@@ -99,13 +101,12 @@ static void add_region(Problem *problem, DftRegion *dft_regions, const Sampler *
 static void add_regions(Model *model, const Monitor *monitor, Sampler *sampler,
                         DftRegion *dft_regions) {
     Problem *problem = &model->problem;
-    const Probe *probe = &model->probes[monitor - model->scenario->monitors];
     sampler->first_region = problem->dft_region_count;
     if (monitor->kind == MONITOR_PROBE || monitor->kind == MONITOR_FIELD) {
         for (Slot slot = SLOT_HX; slot < lattice_slots(&problem->lattice); slot++) {
             add_region(
                 problem, dft_regions, sampler, slot,
-                box_with(box_around(&model->grid, sampler, slot), &probe->probe_sites[slot].reach));
+                box_with(box_around(&model->grid, sampler, slot), &sampler->probe[slot].reach));
         }
     }
     for (size_t f = 0; f < sampler->faces.count; f++) {
@@ -128,21 +129,21 @@ static void add_site_region(Problem *problem, DftRegion *dft_regions, Site site)
 // The checkpoints of release 1 have no room for these.
 static void add_pml_samples(Model *model, DftRegion *dft_regions) {
     const Scenario *scenario = model->scenario;
-    Sampling *sampling = model->sampling;
+    Monitors *sampling = &model->monitors;
     bool rings = false;
     for (size_t m = 0; m < scenario->monitor_count; m++) {
         rings |= scenario->monitors[m].kind == MONITOR_RESONANCE;
     }
     sampling->pml = scenario->run.release > 1 ? pml_samples_of(&model->grid) : (PmlSamples){0};
     sampling->first_pml_region = model->problem.dft_region_count;
-    sampling->first_pml_site = model->probe_sites.count;
+    sampling->first_pml_site = model->monitors.probe_sites.count;
     for (const PmlSample *sample = sampling->pml.items;
          sample < sampling->pml.items + sampling->pml.count; sample++) {
         if (model->problem.frequency_count > 0) {
             add_site_region(&model->problem, dft_regions, sample->face);
             add_site_region(&model->problem, dft_regions, sample->back);
         }
-        model->pool.failed |= rings && !LIST_PUSH(&model->probe_sites, sample->face);
+        model->pool.failed |= rings && !LIST_PUSH(&model->monitors.probe_sites, sample->face);
     }
 }
 
@@ -169,15 +170,14 @@ Status sampling_build(Model *model, Report *report) {
         total += frequency_count(model, &scenario->monitors[m]);
     }
     Pool *pool = &model->pool;
-    model->sampling = pool_allocate(pool, 1, sizeof *model->sampling);
-    Sampler *samplers = pool_allocate(pool, monitor_count, sizeof *samplers);
+    Sampler *samplers = model->monitors.items;
     double *frequencies = pool_allocate(pool, total, sizeof *frequencies);
     DftRegion *dft_regions = pool_allocate(
         pool, 2 * (monitor_count * FACE_LIMIT + MOST_PML_SAMPLES), sizeof *dft_regions);
     if (pool->failed) {
         return report_out_of_memory(report);
     }
-    *model->sampling = (Sampling){samplers, .frequencies = frequencies};
+    model->monitors.frequencies = frequencies;
     model->problem.dft_regions = dft_regions;
 
     Status status = STATUS_OK;
@@ -203,7 +203,7 @@ Status sampling_build(Model *model, Report *report) {
     return status;
 }
 
-double sampling_weight(Window window, int64_t step) {
+double sampling_weight(DftWindow window, int64_t step) {
     if (window.last == 0) {
         return 1;
     }
@@ -212,11 +212,11 @@ double sampling_weight(Window window, int64_t step) {
     return sine * sine * sine * sine;
 }
 
-void dft_fill_phases(const Model *model, Window window, int64_t step, Phasor *row) {
+void dft_fill_phases(const Model *model, DftWindow window, int64_t step, Phasor *row) {
     const double weight = sampling_weight(window, step);
     const double time = (double)step * model->grid.dt;
     for (size_t k = 0; k < model->problem.frequency_count; k++) {
-        const double angle = 2 * PI * model->sampling->frequencies[k] * time;
+        const double angle = 2 * PI * model->monitors.frequencies[k] * time;
         row[k] = (Phasor){weight * cos(angle), weight * sin(angle)};
     }
 }

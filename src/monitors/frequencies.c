@@ -1,9 +1,10 @@
 #include "monitors/frequencies.h"
+#include "model/model.h"
 
 enum { DEFAULT_COUNT = 101 };
 
 Band monitor_band(const Model *model, const Monitor *monitor) {
-    return monitor->band.high > 0 ? monitor->band : model->band;
+    return monitor->band.high > 0 ? monitor->band : model->excitations.band;
 }
 
 bool names_no_frequencies(const Monitor *monitor) {
@@ -46,7 +47,7 @@ size_t frequency_count(const Model *model, const Monitor *monitor) {
     if (monitor->frequencies.count > 0) {
         return monitor->frequencies.count;
     }
-    if (by_default && model->continuous) {
+    if (by_default && model->excitations.continuous) {
         return carrier_count(model->scenario);
     }
     const Band band = monitor_band(model, monitor);
@@ -63,13 +64,14 @@ double frequency_at(const Model *model, const Monitor *monitor, size_t k) {
     if (monitor->frequencies.count > 0) {
         return monitor->frequencies.values[k];
     }
-    if (names_no_frequencies(monitor) && model->continuous) {
+    if (names_no_frequencies(monitor) && model->excitations.continuous) {
         return carrier_at(model->scenario, k);
     }
     const Band band = monitor_band(model, monitor);
     const size_t count = frequency_count(model, monitor);
     if (count == 1) {
-        return monitor->band.high > 0 ? (band.low + band.high) / 2 : model->main_frequency;
+        return monitor->band.high > 0 ? (band.low + band.high) / 2
+                                      : model->excitations.main_frequency;
     }
     return band.low + (band.high - band.low) * (double)k / (double)(count - 1);
 }

@@ -1,7 +1,7 @@
 // The frequencies at which a monitor takes its spectrum. A planned model is enough to know them.
 #pragma once
 
-#include "model/model.h"
+#include "sources/currents.h"
 
 // Whether it gives none of `frequencies`, `band` and `count`.
 bool names_no_frequencies(const Monitor *monitor);

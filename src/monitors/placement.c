@@ -1,4 +1,5 @@
 #include "monitors/placement.h"
+#include "model/model.h"
 
 #include "core/format.h"
 #include "grid/nodes.h"
@@ -15,7 +16,7 @@ static const double SLIGHT_LOSS = 0.01;
 void monitor_box(const Grid *grid, const Monitor *monitor, double low[AXES_3D],
                  double high[AXES_3D]) {
     const bool sized = monitor->size[AXIS_X] + monitor->size[AXIS_Y] + monitor->size[AXIS_Z] > 0;
-    for (Axis axis = AXIS_X; axis < lattice_axes(&grid->lattice); axis++) {
+    for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
         const double half = monitor->size[axis] / 2;
         low[axis] = sized ? monitor->center[axis] - half : grid->from[axis];
         high[axis] = sized ? monitor->center[axis] + half : grid->to[axis];
@@ -27,7 +28,7 @@ static Status check_inside(const Grid *grid, const Monitor *monitor, const char 
     if (point_in_domain(grid, point)) {
         return STATUS_OK;
     }
-    const int axes = (int)lattice_axes(&grid->lattice);
+    const int axes = (int)grid_axes(grid);
     return report_error(report, section_origin(&monitor->section, key),
                         "monitor '%s' reaches (%s), outside the domain, which spans (%s) to (%s); "
                         "change its '%s', or enlarge the domain",
@@ -51,7 +52,7 @@ static double nearest_corner(const Grid *grid, Axis axis, double position) {
 static Status place_field(const Grid *grid, const Monitor *monitor, Sampler *sampler,
                           Report *report) {
     TRY(checked_box(grid, monitor, sampler, report));
-    for (Axis axis = AXIS_X; axis < lattice_axes(&grid->lattice); axis++) {
+    for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
         sampler->low[axis] = nearest_corner(grid, axis, sampler->low[axis]);
         sampler->high[axis] = nearest_corner(grid, axis, sampler->high[axis]);
     }
@@ -111,7 +112,7 @@ static Status check_lone_plane_source(const Scenario *scenario, const Monitor *m
 // sides that are not `closed`.
 static void box_around(const Grid *grid, const Box *box, double cells,
                        const bool closed[AXES_3D][SIDE_COUNT], Sampler *sampler) {
-    for (Axis axis = AXIS_X; axis < lattice_axes(&grid->lattice); axis++) {
+    for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
         const double low = node_position(grid, axis, (double)box->from[axis] - cells);
         const double high = node_position(grid, axis, (double)box->to[axis] - 1 + cells);
         sampler->low[axis] = closed[axis][SIDE_LOW] ? low : grid->from[axis];
@@ -136,11 +137,11 @@ static Status place_transmission(const Model *model, const Monitor *monitor, Sam
                                  Report *report) {
     TRY(check_lone_plane_source(model->scenario, monitor, report));
     const Grid *grid = &model->grid;
-    const PlaneWave *wave = &model->launches[0].plane;
+    const PlaneWave *wave = &model->sources.items[0].plane;
     if (bounded_axes(wave) > 1) {
         return report_need(
             monitor,
-            lattice_is_3d(&grid->lattice)
+            grid_is_3d(grid)
                 ? "a plane wave between periodic sides; make boundary_x and "
                   "boundary_y periodic in [domain] for a wave along z, or use type = "
                   "scattering for one object"
@@ -170,8 +171,9 @@ static Status place_transmission(const Model *model, const Monitor *monitor, Sam
 // The square of the wave number, in radians a cell, on the sampler's first face.
 static double complex surrounding_square(const Model *model, const Sampler *sampler) {
     const Face *face = &sampler->faces.items[0];
-    return site_inertia(model, face_middle(face, face->slot), model->main_frequency) *
-           site_inertia(model, face_middle(face, face_slot(face)), model->main_frequency);
+    return site_inertia(model, face_middle(face, face->slot), model->excitations.main_frequency) *
+           site_inertia(model, face_middle(face, face_slot(face)),
+                        model->excitations.main_frequency);
 }
 
 static void warn_of_lossy_surroundings(const Model *model, const Monitor *monitor,
@@ -189,8 +191,8 @@ static void warn_of_lossy_surroundings(const Model *model, const Monitor *monito
 static Status place_scattering(const Model *model, const Monitor *monitor, Sampler *sampler,
                                Report *report) {
     TRY(check_lone_plane_source(model->scenario, monitor, report));
-    const PlaneWave *wave = &model->launches[0].plane;
-    if (bounded_axes(wave) < (int)lattice_axes(&model->grid.lattice)) {
+    const PlaneWave *wave = &model->sources.items[0].plane;
+    if (bounded_axes(wave) < (int)grid_axes(&model->grid)) {
         return report_need(monitor,
                            "open sides all around the object; set boundary = pml in [domain], or "
                            "use type = transmission between periodic sides",
@@ -209,9 +211,9 @@ static Status place_scattering(const Model *model, const Monitor *monitor, Sampl
 static Status check_open_sides(const Model *model, const Monitor *monitor, Report *report) {
     const Grid *grid = &model->grid;
     const bool plane = has_plane_source(model->scenario);
-    for (Axis axis = AXIS_X; axis < lattice_axes(&grid->lattice); axis++) {
+    for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
         const int walls = side_is_wall(grid, axis, SIDE_LOW) + side_is_wall(grid, axis, SIDE_HIGH);
-        if (grid->lattice.periodic[axis] || walls == SIDE_COUNT) {
+        if (grid_is_periodic(grid, axis) || walls == SIDE_COUNT) {
             return report_need(monitor,
                                "an open side along each axis, but this domain is periodic or has "
                                "two walls face to face; change its 'boundary' to pml",
@@ -235,7 +237,7 @@ static Status report_crossing(const Model *model, const Monitor *monitor, Site s
                         "shape '%s' reaches them at (%s); end it 3 cells within the domain, "
                         "or make a metal ground a wall, as in boundary_%c = pec, pml",
                         monitor->section.name, intruder.shape, intruder.place.text,
-                        lattice_is_3d(&model->grid.lattice) ? 'z' : 'y');
+                        grid_is_3d(&model->grid) ? 'z' : 'y');
 }
 
 static Status check_one_medium(const Model *model, const Monitor *monitor, const Sampler *sampler,
@@ -249,7 +251,7 @@ static Status check_one_medium(const Model *model, const Monitor *monitor, const
         for (int64_t n = 0; n < box_cell_count(&model->grid.lattice, &box); n++) {
             const Site cell = site_in_box(&box, face->slot, n);
             if (!host_fills_cell(model, (LaunchMedium){scalar, vector}, cell,
-                                 model->main_frequency)) {
+                                 model->excitations.main_frequency)) {
                 return report_crossing(model, monitor, cell, scalar, report);
             }
         }
@@ -263,7 +265,7 @@ static Status check_one_medium(const Model *model, const Monitor *monitor, const
 // Whether a current at this point falls only on sites within the sampler's faces.
 static bool encloses(const Grid *grid, const Sampler *sampler, const double point[AXES_3D]) {
     bool inside = true;
-    for (Axis axis = AXIS_X; axis < lattice_axes(&grid->lattice); axis++) {
+    for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
         inside &=
             side_is_wall(grid, axis, SIDE_LOW) || point[axis] >= sampler->low[axis] + grid->cell;
         inside &=
@@ -318,7 +320,7 @@ static Status place_farfield(const Model *model, const Monitor *monitor, Sampler
 }
 
 static Status check_ring_down(const Model *model, const Monitor *monitor, Report *report) {
-    if (!model->continuous) {
+    if (!model->excitations.continuous) {
         return STATUS_OK;
     }
     return report_need(monitor,

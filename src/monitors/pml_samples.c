@@ -8,7 +8,7 @@ static const double PLACES[PML_SAMPLE_POINTS][AXES_2D] = {{0.13, 0.57}, {0.46, 0
 static Site site_near(const Grid *grid, Slot slot, Axis normal, Side side, int point,
                       int64_t depth) {
     int64_t index[AXES_3D] = {0};
-    for (Axis axis = AXIS_X; axis < lattice_axes(&grid->lattice); axis++) {
+    for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
         const double share = axis == normal ? side : PLACES[point][axis != next_axis(normal)];
         const double position = grid->from[axis] + share * (grid->to[axis] - grid->from[axis]);
         const double outwards = axis != normal ? 0 : side == SIDE_LOW ? -1 : 1;

@@ -1,4 +1,5 @@
 #include "monitors/port.h"
+#include "model/model.h"
 
 #include <math.h>
 

@@ -3,10 +3,10 @@
 #include "model/model.h"
 
 static ProbeWeights add_taps(Model *model, Slot slot, PointWeights *point) {
-    const size_t first = model->probe_sites.count;
+    const size_t first = model->monitors.probe_sites.count;
     for (int k = 0; k < point->count; k++) {
-        model->pool.failed |= !LIST_PUSH(&model->probe_sites, point->sites[k]);
-        point->weights[k] *= scaling_field(&model->scaling, &model->grid, point->sites[k]);
+        model->pool.failed |= !LIST_PUSH(&model->monitors.probe_sites, point->sites[k]);
+        point->weights[k] *= scaling_field(&model->sources.scaling, &model->grid, point->sites[k]);
     }
     return (ProbeWeights){
         slot, first, point->count,
@@ -19,7 +19,7 @@ void taps_add_probe(Model *model, const Monitor *monitor, ProbeWeights *probe_si
     Interpolator interpolator = model_interpolator(model);
     interpolator_aim(&interpolator, monitor->position, monitor->position);
     Doubts doubts = {0};
-    for (Slot slot = SLOT_HX; slot < lattice_slots(&model->grid.lattice); slot++) {
+    for (Slot slot = SLOT_HX; slot < grid_slots(&model->grid); slot++) {
         PointWeights point = interpolator_weights(&interpolator, slot, monitor->position, false);
         doubts = doubts_of_both(doubts, point.doubts);
         probe_sites[slot] = add_taps(model, slot, &point);

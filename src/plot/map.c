@@ -127,7 +127,7 @@ static bool is_reliable(const Maps *maps, Panel panel) {
 // "|Ez| (V/m) at 1.55 µm", and in a volume ", z = 0 m"
 static const char *describe(const Maps *maps, Panel panel, const char *what, char text[256]) {
     const Column *spectral = spectral_column(maps->result);
-    const bool volume = lattice_is_3d(&maps->grid->lattice);
+    const bool volume = grid_is_3d(maps->grid);
     snprintf(text, 256, "%s at %s%s%s%s", what,
              value_text(spectral->values[panel.row], spectral->unit, 4).text, volume ? ", " : "",
              volume ? slice_text(maps->slice).text : "",
@@ -313,7 +313,7 @@ static bool open_maps(Maps *maps, FieldMap *flat, FieldMap *electric) {
     *flat = maps->result->maps[0];
     maps->map = maps->magnitudes = flat;
     maps->slice = (Slice){AXIS_Z, 0};
-    if ((lattice_is_3d(&maps->grid->lattice) && !cut_volume(maps, flat)) ||
+    if ((grid_is_3d(maps->grid) && !cut_volume(maps, flat)) ||
         (maps->grid->polarization == POLARIZATION_TE && !join_electric(maps, electric))) {
         return false;
     }

@@ -130,7 +130,7 @@ static void choose_region(const Grid *grid, PictureRequest *request) {
 static int64_t layer_in_domain(const Grid *grid, const PictureRequest *request, int64_t index) {
     const Axis normal = request->normal;
     const Box domain = grid_domain_box(grid, request->slot);
-    return grid->lattice.periodic[normal]
+    return grid_is_periodic(grid, normal)
                ? lattice_wrap(&grid->lattice, normal, index)
                : index_min(index_max(index, domain.from[normal]), domain.to[normal] - 1);
 }
@@ -163,7 +163,7 @@ static Status render_slice(Simulation *simulation, PictureRequest *request, doub
 Status camera_capture(const Camera *camera, const View *view, Simulation *simulation, float *values,
                       Report *report) {
     const Grid *grid = simulation_grid(simulation);
-    const bool volume = lattice_is_3d(&grid->lattice);
+    const bool volume = grid_is_3d(grid);
     PictureRequest request = {
         .normal = volume ? camera->slice.normal : AXIS_Z,
         .block = view->coarsen ? view->coarsen : index_max(llround(camera->pixel / grid->cell), 1),

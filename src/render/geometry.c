@@ -125,7 +125,7 @@ static void draw_title(const Stage *stage) {
     const Grid *grid = stage->grid;
     char remark[256];
     size_t length = 0;
-    for (Axis axis = AXIS_X; axis < lattice_axes(&grid->lattice); axis++) {
+    for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
         length += (size_t)snprintf(remark + length, sizeof remark - length, "%s%s",
                                    axis == AXIS_X ? "" : " × ",
                                    format_quantity(grid->to[axis] - grid->from[axis], "m", 4).text);

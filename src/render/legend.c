@@ -69,7 +69,7 @@ static void draw_axis(const Stage *stage, Axis in_slice, double x, double y) {
 }
 
 void legend_draw_slice(const Stage *stage) {
-    if (!lattice_is_3d(&stage->grid->lattice)) {
+    if (!grid_is_3d(stage->grid)) {
         return;
     }
     const Rect area = legend_area(stage);

@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 Slice slice_of_view(const View *view, const Grid *grid) {
-    if (!lattice_is_3d(&grid->lattice)) {
+    if (!grid_is_3d(grid)) {
         return (Slice){AXIS_Z, 0};
     }
     const Slice slice = {view->slice_normal, view->slice_position};

@@ -187,7 +187,7 @@ static bool cut_copies(Cutter *cutter, const Grid *grid, double position) {
     const double pitch = cutter->shape->pitch[normal];
     const double last = (double)(cutter->shape->repeat[normal] - 1);
     const double period =
-        grid->lattice.periodic[normal] ? grid->to[normal] - grid->from[normal] : 0;
+        grid_is_periodic(grid, normal) ? grid->to[normal] - grid->from[normal] : 0;
     const Copies periods =
         copies_at_zero(low + fmin(last * pitch, 0) - position,
                        high + fmax(last * pitch, 0) - position, period, -INFINITY, INFINITY);
@@ -203,7 +203,7 @@ static bool cut_copies(Cutter *cutter, const Grid *grid, double position) {
 }
 
 bool slice_cut_shape(Slice slice, const Grid *grid, const Shape *shape, FlatShapes *cuts) {
-    if (!lattice_is_3d(&grid->lattice)) {
+    if (!grid_is_3d(grid)) {
         return LIST_PUSH(cuts, *shape);
     }
     Cutter cutter = {.shape = shape, .normal = slice.normal, .cuts = cuts};

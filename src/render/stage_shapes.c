@@ -200,7 +200,7 @@ static void draw_periods(Brush *brush) {
     for (Axis axis = AXIS_X; axis < AXES_2D; axis++) {
         const double row = (double)(brush->shape->repeat[axis] - 1) * brush->shape->pitch[axis];
         period[axis] = grid->to[axis] - grid->from[axis];
-        spans[axis] = grid->lattice.periodic[axis]
+        spans[axis] = grid_is_periodic(grid, axis)
                           ? span_in_sight(brush, axis, brush->from[axis] + fmin(row, 0),
                                           brush->to[axis] + fmax(row, 0), period[axis])
                           : (Span){0, 1};

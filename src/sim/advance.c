@@ -51,9 +51,9 @@ void stop_if_due(Simulation *simulation, Report *report) {
 
 Box energy_box(const Grid *grid) {
     Box box = {0};
-    for (Axis axis = AXIS_X; axis < lattice_axes(&grid->lattice); axis++) {
+    for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
         box.from[axis] = grid->layer[axis][SIDE_LOW];
-        box.to[axis] = grid->lattice.count[axis] - grid->layer[axis][SIDE_HIGH];
+        box.to[axis] = grid_indices(grid, axis) - grid->layer[axis][SIDE_HIGH];
     }
     return box;
 }
@@ -61,7 +61,7 @@ Box energy_box(const Grid *grid) {
 // Keeps the window's sums as the result, unless it was cut short, and starts the next one.
 static Status close_window(Simulation *simulation, Report *report) {
     RunProgress *progress = &simulation->progress;
-    const Window window = progress->history.window;
+    const DftWindow window = progress->history.window;
     if (progress->kept.last == 0 || window.last - window.first >= simulation->rule.window) {
         TRY(state_read(simulation, whole_array(simulation, STATE_SUMS), simulation->sums, report));
         progress->kept = window;

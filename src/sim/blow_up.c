@@ -50,12 +50,12 @@ static Status search_slot(Simulation *simulation, Slot slot, BlowUpSearch *searc
 static Status find_origin(Simulation *simulation, double point[AXES_3D], Report *report) {
     const Grid *grid = &simulation->model.grid;
     BlowUpSearch search = {0};
-    for (Slot slot = SLOT_HX; slot < lattice_slots(&grid->lattice); slot++) {
+    for (Slot slot = SLOT_HX; slot < grid_slots(grid); slot++) {
         if (slot_phase(slot) == PHASE_E) {
             TRY(search_slot(simulation, slot, &search, report));
         }
     }
-    for (Axis axis = AXIS_X; axis < lattice_axes(&grid->lattice); axis++) {
+    for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
         const double index = search.overflowed > 0 ? search.index_sum[axis] / search.overflowed
                                                    : search.strongest_index[axis];
         point[axis] = grid_position(grid, SLOT_EZ, axis, index);
@@ -66,7 +66,7 @@ static Status find_origin(Simulation *simulation, double point[AXES_3D], Report 
 // Moves a point in a layer to just inside the domain's edge. True if that layer is a PML.
 static bool pull_into_domain(const Grid *grid, double point[AXES_3D]) {
     bool in_pml = false;
-    for (Axis axis = AXIS_X; axis < lattice_axes(&grid->lattice); axis++) {
+    for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
         const double low = grid->from[axis] + grid_cell_at(grid, axis, grid->from[axis]) / 2;
         const double high = grid->to[axis] - grid_cell_at(grid, axis, grid->to[axis]) / 2;
         in_pml |= point[axis] < low && grid->boundary[axis][SIDE_LOW] == BOUNDARY_PML;
@@ -85,7 +85,7 @@ static const char *likely_cure(const Model *model, bool in_pml, size_t material)
         return ", inside the PML, which amplifies the backward waves of metals and crystals; use "
                "'boundary = absorber', or keep the shape away from the edge";
     }
-    return model->scenery->plasmonic[material] && model->surroundings[material]
+    return model->media.scenery->plasmonic[material] && model->surroundings[material]
                ? ", which goes on inside the PML, where its backward waves are amplified; use "
                  "'boundary = absorber', or keep the shape away from the edge"
                : "; the PML feeds a mode that is trapped there if its tail reaches the edge, so "
@@ -96,12 +96,12 @@ Status blow_up_report(Simulation *simulation, Report *report) {
     const Model *model = &simulation->model;
     double point[AXES_3D] = {0};
     TRY(find_origin(simulation, point, report));
-    const ListText place = format_lengths(point, lattice_axes(&model->grid.lattice), 3);
+    const ListText place = format_lengths(point, grid_axes(&model->grid), 3);
     const bool in_pml = pull_into_domain(&model->grid, point);
     // Instabilities favour faces, so a shape within a cell of the point counts as being there.
     const size_t near = shape_index_near(model, point);
     const Shape *shape = near == NO_SHAPE ? NULL : &model->scenario->shapes[near];
-    const size_t material = scenery_material(model->scenery, near);
+    const size_t material = scenery_material(model->media.scenery, near);
     const int64_t step = simulation->progress.step;
     return report_failure(
         report, "the fields blew up by %s (step %lld), starting near (%s) in '%s' (%s%s)%s",

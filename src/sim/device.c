@@ -80,7 +80,7 @@ static double cells_along(const Grid *grid, Axis axis) {
 static ListText cells_text(const Grid *grid) {
     ListText cells;
     snprintf(cells.text, sizeof cells.text,
-             lattice_is_3d(&grid->lattice) ? "%.12g x %.12g x %.12g" : "%.12g x %.12g",
+             grid_is_3d(grid) ? "%.12g x %.12g x %.12g" : "%.12g x %.12g",
              cells_along(grid, AXIS_X), cells_along(grid, AXIS_Y), cells_along(grid, AXIS_Z));
     return cells;
 }

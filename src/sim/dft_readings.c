@@ -16,7 +16,9 @@ static const double LEAST_WAKE_PERIODS = 0.5, WAKE_PERIODS = 2, AWAITED_SHARE = 
 
 size_t readings_bytes(const Model *model) {
     const size_t projections = model->problem.frequency_count * KEPT_READINGS;
-    return model->continuous ? 0 : sizeof(DftReadings) + projections * sizeof(DftProjection);
+    return model->excitations.continuous
+               ? 0
+               : sizeof(DftReadings) + projections * sizeof(DftProjection);
 }
 
 Status readings_fetch_sums(Simulation *simulation, int64_t step, Report *report) {
@@ -30,7 +32,7 @@ Status readings_fetch_sums(Simulation *simulation, int64_t step, Report *report)
 static void project_sums(Simulation *simulation) {
     const Problem *problem = &simulation->model.problem;
     memset(simulation->projections, 0, problem->frequency_count * sizeof(DftProjection));
-    for (size_t t = 0; t < simulation->model.sampling->first_pml_region; t++) {
+    for (size_t t = 0; t < simulation->model.monitors.first_pml_region; t++) {
         const DftRegion *region = &problem->dft_regions[t];
         const size_t cells = (size_t)box_cell_count(&problem->lattice, &region->box);
         for (size_t k = 0; k < region->frequency_count; k++) {
@@ -89,7 +91,7 @@ static double missing_share(const DftProjection *now, const DftProjection *read,
 // none.
 static double wake_end(const Simulation *simulation, size_t frequency) {
     const Model *model = &simulation->model;
-    const double period = 1 / (model->sampling->frequencies[frequency] * model->grid.dt);
+    const double period = 1 / (model->monitors.frequencies[frequency] * model->grid.dt);
     const StopRule *rule = &simulation->rule;
     return rule->averaged_steps > 0 ? (double)rule->sources_end + WAKE_PERIODS * period : 0;
 }
@@ -118,7 +120,7 @@ static bool estimate(Simulation *simulation, int64_t step) {
 }
 
 bool readings_estimate(Simulation *simulation, int64_t step) {
-    if (simulation->model.continuous || simulation->readings->steps[1] == 0) {
+    if (simulation->model.excitations.continuous || simulation->readings->steps[1] == 0) {
         return false;
     }
     project_sums(simulation);
@@ -145,12 +147,13 @@ static double awaited_step(Simulation *simulation) {
     const bool estimated = estimate(simulation, step);
     double last = (double)step;
     for (size_t k = 0; k < model->problem.frequency_count; k++) {
-        const double hertz = model->sampling->frequencies[k];
-        const double least = LEAST_WAKE_PERIODS / (fmax(hertz, model->band.low) * model->grid.dt);
+        const double hertz = model->monitors.frequencies[k];
+        const double least =
+            LEAST_WAKE_PERIODS / (fmax(hertz, model->excitations.band.low) * model->grid.dt);
         const bool changes = !estimated || simulation->missing[k] > AWAITED_SHARE;
         const double end =
             changes ? wake_end(simulation, k) : (double)simulation->rule.sources_end + least;
-        if (end > last && excitation_level(model->excitations, hertz) >= WEAK_LEVEL) {
+        if (end > last && excitation_level(model->excitations.items, hertz) >= WEAK_LEVEL) {
             last = end;
         }
     }

@@ -19,14 +19,14 @@ static int64_t next_multiple(int64_t step, int64_t multiple) {
 
 // An automatic run's windows do not depend on `max_time`, so that a run that is extended has those
 // of an unbroken one. A run of a given length stretches its last window to its end.
-static Window window_after(const StopRule *rule, int64_t step) {
+static DftWindow window_after(const StopRule *rule, int64_t step) {
     if (rule->automatic) {
         const int64_t length = index_max(rule->window, (step - rule->origin) / ELAPSED_PER_WINDOW);
-        return (Window){step, round_up(step + length, rule->window_multiple)};
+        return (DftWindow){step, round_up(step + length, rule->window_multiple)};
     }
     const int64_t last = round_up(step + rule->window / 2 + 1, rule->window);
     const bool final = step < rule->end && rule->end - last < rule->window;
-    return (Window){step, final ? rule->end : last};
+    return (DftWindow){step, final ? rule->end : last};
 }
 
 void history_open_window(const StopRule *rule, EnergyHistory *history, int64_t step) {
@@ -35,9 +35,9 @@ void history_open_window(const StopRule *rule, EnergyHistory *history, int64_t s
 }
 
 bool history_meets_schedule(const StopRule *rule, const EnergyHistory *history) {
-    Window own = history->window, unbroken = window_after(rule, rule->origin);
+    DftWindow own = history->window, unbroken = window_after(rule, rule->origin);
     while (own.first != unbroken.first || own.last != unbroken.last) {
-        Window *behind = own.last < unbroken.last ? &own : &unbroken;
+        DftWindow *behind = own.last < unbroken.last ? &own : &unbroken;
         if (behind->last >= rule->end) {
             return false;
         }

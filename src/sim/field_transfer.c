@@ -22,7 +22,7 @@ typedef struct {
 // The filter below suits a steady wave. In mid-pulse it would leave charges on the source, whose
 // field in a volume outshines the wave.
 static bool is_in_mid_pulse(const Simulation *from, const Simulation *scene) {
-    return lattice_is_3d(&scene->model.grid.lattice) && !scene->rule.continuous &&
+    return grid_is_3d(&scene->model.grid) && !scene->rule.continuous &&
            from->progress.step < scene->rule.sources_end;
 }
 
@@ -42,12 +42,13 @@ bool simulation_can_transfer_fields(const Simulation *from, const Simulation *to
 
 // What a field f is multiplied by, to stay the same in SI units.
 static double field_ratio(const Carry *carry, Slot slot) {
-    return carry->from->model.scaling.field_unit[slot] / carry->to->model.scaling.field_unit[slot];
+    return carry->from->model.sources.scaling.field_unit[slot] /
+           carry->to->model.sources.scaling.field_unit[slot];
 }
 
 static double inverse_ratio(const Carry *carry, Slot slot) {
-    return carry->from->model.scaling.vacuum_inverse[slot] /
-           carry->to->model.scaling.vacuum_inverse[slot];
+    return carry->from->model.sources.scaling.vacuum_inverse[slot] /
+           carry->to->model.sources.scaling.vacuum_inverse[slot];
 }
 
 // A field across a plane has no divergence.
@@ -138,7 +139,7 @@ static bool drives_charges(const Simulation *simulation) {
 
 // Brings the drives that have state to the current step, by running them through the recent past.
 static void replay_drives(Simulation *simulation) {
-    const Currents *currents = &simulation->model.currents;
+    const Currents *currents = &simulation->model.sources.currents;
     const int64_t now = simulation->progress.step;
     const int64_t past = REPLAYED_CROSSINGS * index_max(simulation->rule.crossing, CHECK_INTERVAL);
     for (size_t k = 0; k < currents->drives.count; k++) {
@@ -182,7 +183,7 @@ static Status add_later_state(Carry *carry, int64_t steps, double weight, Real *
 // amplifies nothing. T/2 lies between two steps.
 static Status remove_statics(Carry *carry, Report *report) {
     Simulation *to = carry->to;
-    const Currents *currents = &to->model.currents;
+    const Currents *currents = &to->model.sources.currents;
     size_t longest = 0;
     for (StateArray array = STATE_BX; array < STATE_SUMS; array++) {
         const size_t count = whole_array(to, array).count;
@@ -198,7 +199,7 @@ static Status remove_statics(Carry *carry, Report *report) {
         return report_out_of_memory(report);
     }
     const int64_t now = to->progress.step;
-    const double half_period = 0.5 / (to->model.main_frequency * to->model.grid.dt);
+    const double half_period = 0.5 / (to->model.excitations.main_frequency * to->model.grid.dt);
     const double share = half_period - floor(half_period);
     TRY(add_later_state(carry, (int64_t)half_period, -(1 - share) / 2, later, report));
     TRY(add_later_state(carry, 1, -share / 2, later, report));
@@ -218,7 +219,7 @@ static Status carry_state(Carry *carry, Report *report) {
         }
         TRY(state_read(carry->from, range, carry->old[array], report));
     }
-    for (Slot slot = SLOT_HX; slot < lattice_slots(&carry->to->model.grid.lattice); slot++) {
+    for (Slot slot = SLOT_HX; slot < grid_slots(&carry->to->model.grid); slot++) {
         carry_flux(carry, slot);
     }
     for (StateArray array = STATE_PSI_X_H; array < STATE_POLES; array++) {

@@ -19,7 +19,7 @@ static bool row_to_si(const Model *model, Site first, int64_t width, const Real 
     for (int64_t k = 0; k < width; k++) {
         if (k < 2 || k == width - 1) {
             const Site site = {first.i + (int32_t)k, first.j, first.k, first.slot};
-            unit = scaling_field(&model->scaling, &model->grid, site);
+            unit = scaling_field(&model->sources.scaling, &model->grid, site);
         }
         values[k] = (float)(unit * fields[k]);
         finite &= isfinite(values[k]) != 0;
@@ -47,7 +47,7 @@ Status simulation_read_field(Simulation *simulation, Component component, float 
     const Grid *grid = &simulation->model.grid;
     const Slot slot = component_slot(component, grid->polarization);
     const Box box = grid_domain_box(grid, slot);
-    const Axis slowest = (Axis)(lattice_axes(&grid->lattice) - 1);
+    const Axis slowest = (Axis)(grid_axes(grid) - 1);
     const int64_t layers = box_extent(&box, slowest);
     const int64_t layer_cells = box_cell_count(&grid->lattice, &box) / layers;
     const int64_t thickness = index_min(divide_up(SLAB_CELLS, layer_cells), layers);
@@ -73,7 +73,7 @@ static Status read_weighted(Simulation *simulation, const PointWeights *point, d
                                   site_element(&model->grid.lattice, site), 1};
         Real flux = 0;
         TRY(state_read(simulation, range, &flux, report));
-        const double unit = scaling_field(&model->scaling, &model->grid, site);
+        const double unit = scaling_field(&model->sources.scaling, &model->grid, site);
         *value += point->weights[k] * (unit * site_inverse_material(&model->problem, site) * flux);
     }
     return STATUS_OK;
@@ -85,8 +85,7 @@ Status simulation_fields_at(Simulation *simulation, const double point[], double
     Interpolator interpolator = model_interpolator(model);
     interpolator_aim(&interpolator, point, point);
     Status status = STATUS_OK;
-    for (Slot slot = SLOT_HX; slot < lattice_slots(&model->grid.lattice) && status == STATUS_OK;
-         slot++) {
+    for (Slot slot = SLOT_HX; slot < grid_slots(&model->grid) && status == STATUS_OK; slot++) {
         const PointWeights weights = interpolator_weights(&interpolator, slot, point, false);
         status = read_weighted(simulation, &weights, &values[slot], report);
     }

@@ -14,7 +14,7 @@ typedef struct {
     int64_t step;
     int64_t origin;   // the step of the last edit, or 0
     int64_t averaged; // samples in the intensity; -1 while it is not gathered
-    Window kept;      // the last whole window of a continuous wave, whose sums are in `sums`
+    DftWindow kept;   // the last whole window of a continuous wave, whose sums are in `sums`
     EnergyHistory history;
     double stepping_seconds;
 } RunProgress;

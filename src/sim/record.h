@@ -12,7 +12,7 @@ typedef struct {
     const Model *model;
     Traces traces;
     const Phasor *sums; // STATE_SUMS
-    Window window;      // of the sums
+    DftWindow window;   // of the sums
     int64_t step;       // the last one recorded; it may lie before the window's end
     StopReason stopped_by;
     // How far the run is from its end state. For pulses it is the waves' energy as a share of its

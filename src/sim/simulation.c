@@ -167,7 +167,7 @@ SimulationStatus simulation_status(const Simulation *simulation) {
         .stopped_by = simulation->stopped_by,
         .progress = stopped ? 1 : share_done(simulation),
         .stepping_seconds = simulation->progress.stepping_seconds,
-        .period = 1 / simulation->model.main_frequency};
+        .period = 1 / simulation->model.excitations.main_frequency};
 }
 
 const char *const STOP_REASON_NAMES[] = {[STOP_NOT_YET] = "running",
@@ -225,9 +225,9 @@ static bool sums_are_finite(const Simulation *simulation) {
 static Status prefer_open_window(Simulation *simulation, Record *record, Report *report) {
     const RunProgress *progress = &simulation->progress;
     const Model *model = &simulation->model;
-    const Window open = progress->history.window;
+    const DftWindow open = progress->history.window;
     const double periods =
-        (double)(progress->step - open.first) * model->grid.dt * model->main_frequency;
+        (double)(progress->step - open.first) * model->grid.dt * model->excitations.main_frequency;
     if (simulation->stopped_by != STOP_NOT_YET || progress->kept.last == 0 ||
         progress->kept.first >= simulation->rule.arrived || periods < 2) {
         return STATUS_OK;

@@ -32,7 +32,7 @@ static size_t block_bytes(const Simulation *simulation, size_t block) {
     case BLOCK_PROGRESS:
         return sizeof(RunProgress);
     case BLOCK_DRIVES:
-        return model->currents.state_count * sizeof(double);
+        return model->sources.currents.state_count * sizeof(double);
     case BLOCK_TRACES:
         return simulation->traces.count * sizeof(Real);
     case BLOCK_KEPT_SUMS:
@@ -57,7 +57,7 @@ StateBlock simulation_block(const Simulation *simulation, size_t block) {
 
 static char *host_bytes(Simulation *simulation, StateSpan span) {
     void *const starts[FIRST_ARRAY_BLOCK] = {
-        &simulation->progress,    simulation->model.currents.state,
+        &simulation->progress,    simulation->model.sources.currents.state,
         simulation->traces.items, simulation->sums,
         simulation->readings,     simulation->average};
     return (char *)starts[span.block] + span.offset;
@@ -81,10 +81,11 @@ Status simulation_save(Simulation *simulation, StateSpan span, void *bytes, Repo
 
 static bool is_plausible(const Simulation *simulation) {
     const RunProgress *progress = &simulation->progress;
-    const Window window = progress->history.window;
+    const DftWindow window = progress->history.window;
     return progress->origin >= 0 && progress->origin <= progress->step &&
            progress->step <= MOST_STEPS && window.first >= 0 && window.first <= progress->step &&
-           (simulation->model.continuous ? window.last > progress->step : window.last == 0);
+           (simulation->model.excitations.continuous ? window.last > progress->step
+                                                     : window.last == 0);
 }
 
 // The run length may have changed since the state was saved.

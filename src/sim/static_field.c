@@ -139,7 +139,7 @@ static double wave_share(const Simulation *simulation) {
     for (size_t k = 0; k < FIELD_BUCKETS; k++) {
         sum += average->rate[k] * average->rate[k];
     }
-    const double angle = 2 * PI * model->main_frequency * model->grid.dt;
+    const double angle = 2 * PI * model->excitations.main_frequency * model->grid.dt;
     return fmin(sum / pow(average->weight * angle, 2) / simulation->progress.history.peak, 1);
 }
 
@@ -185,7 +185,7 @@ void field_average_complete_sums(Simulation *simulation, int64_t step) {
         const DftRegion *region = &model->problem.dft_regions[t];
         const size_t cells = region_cells(&model->problem, region);
         for (size_t k = 0; k < region->frequency_count; k++) {
-            const double hertz = model->sampling->frequencies[region->first_frequency + k];
+            const double hertz = model->monitors.frequencies[region->first_frequency + k];
             const double complex later = later_phases(model, step, hertz) / average->weight;
             Phasor *sums = simulation->sums + region->first_sum + k * cells;
             for (size_t cell = 0; cell < cells; cell++) {

@@ -33,7 +33,7 @@ static int64_t steps_in(const Model *model, double time) {
 
 static bool is_lossy(const Model *model, const Material *material) {
     return !material->perfect_conductor &&
-           cimag(material_epsilon(material, model->main_frequency)) > 0;
+           cimag(material_epsilon(material, model->excitations.main_frequency)) > 0;
 }
 
 // Only in a lossy material can the energy fade while a pulse is still on its way.
@@ -43,7 +43,7 @@ static double crossing_time(const Model *model) {
     for (size_t k = 0; k < model->scenario->material_count; k++) {
         const Material *material = &model->scenario->materials[k];
         if (is_lossy(model, material)) {
-            index = fmax(index, dielectric_index(material, model->main_frequency));
+            index = fmax(index, dielectric_index(material, model->excitations.main_frequency));
         }
     }
     double diagonal = 0;
@@ -54,8 +54,8 @@ static double crossing_time(const Model *model) {
 }
 
 static int64_t steps_of(const Model *model, Duration duration) {
-    const double time =
-        duration.periods / model->main_frequency + duration.crossings * crossing_time(model);
+    const double time = duration.periods / model->excitations.main_frequency +
+                        duration.crossings * crossing_time(model);
     return round_up(steps_in(model, time), CHECK_INTERVAL);
 }
 
@@ -71,7 +71,7 @@ static bool is_sealed(const Model *model) {
 }
 
 static bool needs_only_ring_down(const Model *model) {
-    bool only = model->scenario->monitor_count > 0 && !model->continuous;
+    bool only = model->scenario->monitor_count > 0 && !model->excitations.continuous;
     for (size_t k = 0; k < model->scenario->monitor_count; k++) {
         only &= model->scenario->monitors[k].kind == MONITOR_RESONANCE;
     }
@@ -89,9 +89,9 @@ static double pulse_length(const Excitation *excitation) {
 static void plan_sources(const Model *model, StopRule *rule) {
     double start = INFINITY, end = 0, shortest = INFINITY;
     for (size_t k = 0; k < model->scenario->source_count; k++) {
-        const Excitation *excitation = &model->excitations[k];
+        const Excitation *excitation = &model->excitations.items[k];
         start = fmin(start, excitation->start);
-        end = fmax(end, excitation->end + model->launches[k].lag);
+        end = fmax(end, excitation->end + model->sources.items[k].lag);
         shortest = fmin(shortest, pulse_length(excitation));
     }
     rule->sources_start = steps_in(model, start);
@@ -128,7 +128,7 @@ static void plan_end(const Model *model, StopRule *rule) {
 // Hz: the lowest at which a wave along an axis has two cells a wavelength, and does not travel.
 static double grid_cutoff(const Model *model) {
     const Grid *grid = &model->grid;
-    const double speed = layout_densest(model).wavelength * model->band.high;
+    const double speed = layout_densest(model).wavelength * model->excitations.band.high;
     return asin(fmin(speed * grid->dt / grid_largest_cell(grid), 1)) / (PI * grid->dt);
 }
 
@@ -138,7 +138,7 @@ static bool leaves_statics(const Model *model) {
     const double cutoff = grid_cutoff(model);
     bool leaves = false;
     for (size_t k = 0; k < model->scenario->source_count; k++) {
-        const Excitation *excitation = &model->excitations[k];
+        const Excitation *excitation = &model->excitations.items[k];
         for (size_t c = 0; c < COUNT_OF(cutoffs) && excitation->waveform->kind == WAVEFORM_FILE;
              c++) {
             leaves = leaves || cabs(excitation_spectrum(excitation, cutoffs[c] * cutoff)) >
@@ -156,11 +156,12 @@ static void plan_readings(const Model *model, StopRule *rule) {
     }
     if (averages) {
         // Where a period has many steps, a longer average keeps rounding errors from seeming waves.
-        const int64_t quarter = index_min(steps_in(model, 0.25 / model->band.high), CHECK_INTERVAL);
+        const int64_t quarter =
+            index_min(steps_in(model, 0.25 / model->excitations.band.high), CHECK_INTERVAL);
         rule->averaged_steps =
             index_max(steps_in(model, AVERAGED_PERIODS / grid_cutoff(model)), quarter);
     }
-    const int64_t period = steps_in(model, 1 / model->main_frequency);
+    const int64_t period = steps_in(model, 1 / model->excitations.main_frequency);
     const int64_t least =
         index_max(rule->crossing / READINGS_PER_SPAN, SPACING_PER_AVERAGE * rule->averaged_steps);
     rule->least_spacing = round_up(index_max(period, least), BATCH_MULTIPLE);
@@ -205,7 +206,7 @@ typedef struct {
 
 static WaveFrequencies wave_frequencies(const Model *model) {
     WaveFrequencies waves = {INFINITY, 0, INFINITY};
-    const Excitation *all = model->excitations;
+    const Excitation *all = model->excitations.items;
     for (size_t k = 0; k < model->scenario->source_count; k++) {
         if (all[k].waveform->kind != WAVEFORM_CONTINUOUS) {
             continue;
@@ -241,7 +242,7 @@ static void plan_windows(const Model *model, StopRule *rule) {
 }
 
 StopRule stop_rule_of(const Model *model, int64_t origin) {
-    StopRule rule = {.continuous = model->continuous,
+    StopRule rule = {.continuous = model->excitations.continuous,
                      .origin = origin,
                      .decay = model->scenario->run.decay,
                      .sealed = is_sealed(model)};

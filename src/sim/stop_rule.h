@@ -51,7 +51,7 @@ typedef struct {
         };
     };
     double progress;
-    Window window;
+    DftWindow window;
 } EnergyHistory;
 
 StopRule stop_rule_of(const Model *model, int64_t origin);

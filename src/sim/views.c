@@ -16,7 +16,7 @@ static Slot electric_slot(const Grid *grid) {
 // Samples a quarter period apart see cos² and sin² by turns.
 int64_t intensity_next_step(const Simulation *simulation) {
     const Model *model = &simulation->model;
-    const double quarter = 0.25 / (model->main_frequency * model->grid.dt);
+    const double quarter = 0.25 / (model->excitations.main_frequency * model->grid.dt);
     const int64_t stride = (int64_t)fmin(fmax(round(quarter), 1), INT32_MAX);
     const RunProgress *progress = &simulation->progress;
     return progress->averaged < 0 ? INT64_MAX : round_up(progress->step + 1, stride);
@@ -25,15 +25,15 @@ int64_t intensity_next_step(const Simulation *simulation) {
 Status intensity_sample(Simulation *simulation, Report *report) {
     const Model *model = &simulation->model;
     const double samples = (double)simulation->progress.averaged++;
-    const double weight =
-        fmax(FORGETTING / (samples + FORGETTING), model->continuous ? STEADY_WEIGHT : PULSE_WEIGHT);
+    const double weight = fmax(FORGETTING / (samples + FORGETTING),
+                               model->excitations.continuous ? STEADY_WEIGHT : PULSE_WEIGHT);
     const Phase phase = slot_phase(electric_slot(&model->grid));
     return simulation->backend->calls->average(simulation->backend, phase, (Real)weight, report);
 }
 
 void simulation_select_field(const Simulation *simulation, ViewField field,
                              PictureRequest *request) {
-    const Scaling *scaling = &simulation->model.scaling;
+    const Scaling *scaling = &simulation->model.sources.scaling;
     const Slot electric = electric_slot(&simulation->model.grid);
     const double unit = scaling->field_unit[electric];
     // D = ε0 ε E, where ε = vacuum_inverse / gain and E = unit gain F.
@@ -73,8 +73,8 @@ static double picture_wall_factor(const Model *model, const PictureRequest *requ
     for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
         middle[axis] = axis == request->normal ? request->slice : (lattice->count[axis] - 1) / 2;
     }
-    return scaling_field(&model->scaling, &model->grid, site_at(request->slot, middle)) /
-           model->scaling.field_unit[request->slot];
+    return scaling_field(&model->sources.scaling, &model->grid, site_at(request->slot, middle)) /
+           model->sources.scaling.field_unit[request->slot];
 }
 
 Status simulation_render(Simulation *simulation, const PictureRequest *request, float *pixels,

@@ -1,4 +1,5 @@
 #include "sources/beam.h"
+#include "model/model.h"
 
 #include <math.h>
 
@@ -211,7 +212,7 @@ static Status size_up(Beam *beam, const FilterBand *band, Report *report) {
 
 Status beam_build(Model *model, size_t source, SourceInfo *launch, Report *report) {
     const Source *given = &model->scenario->sources[source];
-    const Excitation *excitation = &model->excitations[source];
+    const Excitation *excitation = &model->excitations.items[source];
     const FilterBand band = filter_band(excitation);
     Beam beam = {.model = model,
                  .source = given,

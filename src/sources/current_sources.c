@@ -1,4 +1,5 @@
 #include "sources/current_sources.h"
+#include "model/model.h"
 
 #include <math.h>
 
@@ -30,7 +31,7 @@ static bool is_opaque(const Material *material, double frequency, double cell) {
 static void add_current(Wire *wire, const double point[AXES_3D], double current) {
     Model *model = wire->model;
     const Grid *grid = &model->grid;
-    const double depth = lattice_is_3d(&grid->lattice) ? grid->cell : 1;
+    const double depth = grid_is_3d(grid) ? grid->cell : 1;
     const PointWeights stencil =
         interpolator_weights(&wire->interpolator, wire->slot, point, wire->is_line);
     for (int k = 0; k < stencil.count; k++) {
@@ -38,16 +39,16 @@ static void add_current(Wire *wire, const double point[AXES_3D], double current)
         const double room = wall_share(grid, site) * grid->cell * grid->cell * depth;
         if (room > 0 && site_inverse_material(&model->problem, site) != 0) {
             wire->radiates = true;
-            currents_add_phasor(&model->currents, site, current * stencil.weights[k] / room,
+            currents_add_phasor(&model->sources.currents, site, current * stencil.weights[k] / room,
                                 wire->signals);
         }
     }
-    const size_t material = scenery_material(model->scenery, stencil.shape);
+    const size_t material = scenery_material(model->media.scenery, stencil.shape);
     wire->shape = stencil.shape;
     wire->doubts = doubts_of_both(wire->doubts, stencil.doubts);
-    wire->in_metal &=
-        model->scenery->conductor[material] ||
-        is_opaque(&model->scenario->materials[material], model->main_frequency, grid->cell);
+    wire->in_metal &= model->media.scenery->conductor[material] ||
+                      is_opaque(&model->scenario->materials[material],
+                                model->excitations.main_frequency, grid->cell);
 }
 
 // A line that meets an open edge squarely goes on through the layer, as shapes do.
@@ -67,7 +68,7 @@ static double next_crossing(const Wire *wire, const double from[], const double 
                             double share) {
     const double density = wire->interpolator.region.count > 0 ? 2 : 1;
     double next = 1;
-    for (Axis axis = AXIS_X; axis < lattice_axes(&wire->model->grid.lattice); axis++) {
+    for (Axis axis = AXIS_X; axis < grid_axes(&wire->model->grid); axis++) {
         const double first = grid_index(&wire->model->grid, wire->slot, axis, from[axis]);
         const double span = grid_index(&wire->model->grid, wire->slot, axis, to[axis]) - first;
         if (span != 0) {
@@ -144,12 +145,12 @@ static Status check_wire(const Wire *wire, const Source *source, Report *report)
     const char *name = source->section.name;
     if (wire->in_metal) {
         const Scenario *scenario = wire->model->scenario;
-        const size_t material = scenery_material(wire->model->scenery, wire->shape);
+        const size_t material = scenery_material(wire->model->media.scenery, wire->shape);
         const char *metal = scenario->materials[material].section.name;
         const char *kind = wire->shape != NO_SHAPE ? "shape" : "the domain's";
         const char *part =
             wire->shape != NO_SHAPE ? scenario->shapes[wire->shape].section.name : "background";
-        if (wire->model->scenery->conductor[material]) {
+        if (wire->model->media.scenery->conductor[material]) {
             return report_error(report, origin,
                                 "source '%s' lies inside %s '%s', where the conductor '%s' lets it "
                                 "radiate nothing; change its '%s'",
@@ -174,8 +175,8 @@ Status wire_build(Model *model, size_t source, Report *report) {
     const Source *given = &model->scenario->sources[source];
     Wire wire = {.model = model,
                  .slot = component_slot(given->component, model->grid.polarization),
-                 .signals =
-                     currents_add_excitation(&model->currents, &model->excitations[source], 0),
+                 .signals = currents_add_excitation(&model->sources.currents,
+                                                    &model->excitations.items[source], 0),
                  .interpolator = model_interpolator(model),
                  .is_line = given->kind == SOURCE_LINE,
                  .in_metal = true};

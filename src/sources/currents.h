@@ -8,6 +8,9 @@
 #include "grid/scaling.h"
 #include "sources/waveform.h"
 
+typedef struct Model Model;
+typedef struct SourceInfo SourceInfo;
+
 // Makes some signals, of a size near 1, step by step.
 typedef struct Drive Drive;
 struct Drive {

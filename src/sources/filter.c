@@ -1,4 +1,5 @@
 #include "sources/filter.h"
+#include "model/model.h"
 
 #include <math.h>
 
@@ -162,9 +163,9 @@ Status filter_feed(Model *model, const Excitation *excitation, const IncidentSam
     }
     for (size_t k = 0; k < count; k++) {
         launch->lag = (double)k * filter.spacing;
-        copies[k] = currents_add_excitation(&model->currents, excitation, launch->lag);
+        copies[k] = currents_add_excitation(&model->sources.currents, excitation, launch->lag);
     }
-    const Feed feed = {&model->currents, &filter, copies};
+    const Feed feed = {&model->sources.currents, &filter, copies};
     Misfit misfits[2] = {0};
     for (const IncidentSample *lit = links->items; lit < links->items + links->count; lit++) {
         const TfsfPair *link = &lit->link;
@@ -175,7 +176,8 @@ Status filter_feed(Model *model, const Excitation *excitation, const IncidentSam
     const double misfit =
         fmax(worst_misfit(&filter, &misfits[0]), worst_misfit(&filter, &misfits[1]));
     if (misfit > LARGEST_MISFIT) {
-        const Section *section = &model->scenario->sources[excitation - model->excitations].section;
+        const Section *section =
+            &model->scenario->sources[excitation - model->excitations.items].section;
         report_warning(
             report, section_origin(section, "band"),
             "the field of source '%s' changes too fast with the frequency, so the wave that it "

@@ -1,4 +1,5 @@
 #include "sources/incident_line.h"
+#include "model/model.h"
 
 #include <math.h>
 
@@ -30,7 +31,7 @@ double incident_line_distance(const Grid *grid, const PlaneWave *wave, Site site
     double point[AXES_3D];
     site_position(grid, site, point);
     double distance = 0;
-    for (Axis axis = AXIS_X; axis < lattice_axes(&grid->lattice); axis++) {
+    for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
         distance += (point[axis] - wave->origin[axis]) * wave->direction[axis];
     }
     return distance / grid->cell;
@@ -197,7 +198,7 @@ static void add_term(Model *model, Site site, double density, const LineSignals 
                      int64_t node, double weight) {
     const Phase phase = slot_phase(site.slot) == PHASE_E ? PHASE_H : PHASE_E;
     if (fabs(weight) > NEGLIGIBLE_WEIGHT) {
-        currents_add(&model->currents, site, density * signals->unit[phase] * weight,
+        currents_add(&model->sources.currents, site, density * signals->unit[phase] * weight,
                      signals->first_signal[phase] + (uint32_t)node);
     }
 }
@@ -207,7 +208,7 @@ static void add_term(Model *model, Site site, double density, const LineSignals 
 static int circuit_of(const Grid *grid, const TfsfPair *link, Site sites[CIRCUIT]) {
     sites[0] = link->inside;
     sites[1] = link->outside;
-    if (!lattice_is_3d(&grid->lattice)) {
+    if (!grid_is_3d(grid)) {
         return 2;
     }
     const Axis along = slot_axis(link->inside.slot);
@@ -275,9 +276,9 @@ void incident_line_feed(Model *model, const Excitation *excitation, const PlaneW
                          .data = line,
                          .signal_count = PHASE_COUNT * line->used,
                          .state_count = lay_out(model, wave, speed, line)};
-    const uint32_t first = currents_add_drive(&model->currents, drive);
-    const double units[PHASE_COUNT] = {fabs(model->scaling.field_unit[SLOT_HX]),
-                                       model->scaling.field_unit[SLOT_EZ]};
+    const uint32_t first = currents_add_drive(&model->sources.currents, drive);
+    const double units[PHASE_COUNT] = {fabs(model->sources.scaling.field_unit[SLOT_HX]),
+                                       model->sources.scaling.field_unit[SLOT_EZ]};
     const double scale = wave->amplitude / units[line->electric];
     const LineSignals signals = {{first, first + (uint32_t)line->used},
                                  {scale * units[PHASE_H], scale * units[PHASE_E]}};

@@ -1,5 +1,6 @@
 #include "sources/launch_medium.h"
 #include "core/constants.h"
+#include "model/model.h"
 
 #include <math.h>
 
@@ -34,7 +35,7 @@ bool host_fills_cell(const Model *model, LaunchMedium host, Site cell, double fr
     const double complex wanted[PHASE_COUNT] = {site_inertia(model, host.vector, frequency),
                                                 site_inertia(model, host.scalar, frequency)};
     const double tolerance = SAME_MEDIUM + DITHER / (2 * PI * frequency * model->grid.dt);
-    for (cell.slot = SLOT_HX; cell.slot < lattice_slots(&model->grid.lattice); cell.slot++) {
+    for (cell.slot = SLOT_HX; cell.slot < grid_slots(&model->grid); cell.slot++) {
         const double difference =
             cabs(site_inertia(model, cell, frequency) / wanted[slot_phase(cell.slot)] - 1);
         if (wall_factor(&model->grid, cell) != 0 && !(difference < tolerance)) {
@@ -50,7 +51,7 @@ Obstruction intruder_between(const Model *model, Site site, Site reference) {
     double point[AXES_3D];
     site_position(&model->grid, site, point);
     return (Obstruction){shape == NULL ? "?" : shape,
-                         format_lengths(point, (int)lattice_axes(&model->grid.lattice), 4)};
+                         format_lengths(point, (int)grid_axes(&model->grid), 4)};
 }
 
 double matched_spacing(const double direction[AXES_3D]) {

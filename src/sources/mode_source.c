@@ -1,4 +1,5 @@
 #include "sources/mode_source.h"
+#include "model/model.h"
 
 #include "modes/mode.h"
 #include "sources/filter.h"
@@ -28,7 +29,7 @@ static Status light(const Model *model, const Guide *guide, double amplitude,
 
 Status mode_source_build(Model *model, size_t source, SourceInfo *launch, Report *report) {
     const Source *given = &model->scenario->sources[source];
-    const Excitation *excitation = &model->excitations[source];
+    const Excitation *excitation = &model->excitations.items[source];
     const FilterBand band = filter_band(excitation);
     Guide guide;
     TRY(guide_open(model, guide_line_of_source(given), &guide, report));

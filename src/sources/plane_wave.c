@@ -1,4 +1,5 @@
 #include "sources/plane_wave.h"
+#include "model/model.h"
 
 #include <math.h>
 
@@ -47,7 +48,7 @@ static void aim(const Grid *grid, const Source *source, PlaneWave *wave) {
     wave->direction[AXIS_Y] = cos(source->elevation) * sin(source->angle);
     wave->direction[AXIS_Z] = sin(source->elevation);
     normalise(wave->direction);
-    polarise(lattice_is_3d(&grid->lattice) ? source->component : COMPONENT_EZ, wave);
+    polarise(grid_is_3d(grid) ? source->component : COMPONENT_EZ, wave);
     for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
         wave->origin[axis] = wave->direction[axis] < 0 ? grid->to[axis] : grid->from[axis];
     }
@@ -60,7 +61,7 @@ static bool fills_axis(const Grid *grid, const Source *source, const PlaneWave *
     const double across = fabs(wave->pointing[axis]);
     const bool across_electric = (across == 1) != (grid->polarization == POLARIZATION_TE);
     const Boundary mirror = across_electric ? BOUNDARY_PEC : BOUNDARY_PMC;
-    return grid->lattice.periodic[axis] ||
+    return grid_is_periodic(grid, axis) ||
            (wave->direction[axis] == 0 && (across == 0 || across == 1) && source->size[axis] == 0 &&
             grid->boundary[axis][SIDE_LOW] == mirror && grid->boundary[axis][SIDE_HIGH] == mirror);
 }
@@ -68,7 +69,7 @@ static bool fills_axis(const Grid *grid, const Source *source, const PlaneWave *
 static bool fills_other_axes(const Grid *grid, const Source *source, const PlaneWave *wave,
                              Axis axis) {
     bool fills = true;
-    for (Axis other = AXIS_X; other < lattice_axes(&grid->lattice); other++) {
+    for (Axis other = AXIS_X; other < grid_axes(grid); other++) {
         fills &= other == axis || fills_axis(grid, source, wave, other);
     }
     return fills;
@@ -107,9 +108,9 @@ static Status report_slant(const Grid *grid, const Source *source, Axis axis, Re
     const char *key = section_has(section, "direction") ? "direction"
                       : axis == AXIS_Z                  ? "elevation"
                                                         : "angle";
-    const char *remedy = lattice_is_3d(&grid->lattice) ? "a 'direction' along another axis"
-                         : axis == AXIS_X              ? "'angle' = 90 or 270"
-                                                       : "'angle' = 0 or 180";
+    const char *remedy = grid_is_3d(grid) ? "a 'direction' along another axis"
+                         : axis == AXIS_X ? "'angle' = 90 or 270"
+                                          : "'angle' = 0 or 180";
     return report_error(report, section_origin(section, key),
                         "source '%s' cannot cross the periodic sides along %c; between them a "
                         "plane wave has %s, and the other sides are not periodic",
@@ -119,8 +120,8 @@ static Status report_slant(const Grid *grid, const Source *source, Axis axis, Re
 static Status place_box(const Grid *grid, const Source *source, PlaneWave *wave, Report *report) {
     const Box domain = nodes_of_domain(grid);
     wave->box = domain;
-    for (Axis axis = AXIS_X; axis < lattice_axes(&grid->lattice); axis++) {
-        if (grid->lattice.periodic[axis] && wave->direction[axis] != 0) {
+    for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
+        if (grid_is_periodic(grid, axis) && wave->direction[axis] != 0) {
             return report_slant(grid, source, axis, report);
         }
         if (fills_axis(grid, source, wave, axis)) {
@@ -169,7 +170,7 @@ static bool list_links(const Grid *grid, const PlaneWave *wave, TfsfPairs *links
     for (int face = 0; face < AXES_3D * SIDE_COUNT; face++) {
         const Direction inward = {(Axis)(face / SIDE_COUNT),
                                   face % SIDE_COUNT == SIDE_LOW ? 1 : -1};
-        for (Slot slot = SLOT_HX; listed && slot < lattice_slots(&grid->lattice); slot++) {
+        for (Slot slot = SLOT_HX; listed && slot < grid_slots(grid); slot++) {
             if (wave->face[inward.axis][face % SIDE_COUNT] && slot_is_tangent(slot, inward.axis)) {
                 listed = add_links(grid, wave->box, slot, inward, links);
             }
@@ -186,13 +187,13 @@ static Status report_crossing(const Model *model, const Source *source, const Pl
                         "box's faces must lie in one material; enlarge the domain or the source's "
                         "'size', or light a surface %sbetween periodic sides",
                         intruder.shape, source->section.name, intruder.place.text,
-                        lattice_is_3d(&model->grid.lattice) ? "" : "with a beam or ");
+                        grid_is_3d(&model->grid) ? "" : "with a beam or ");
 }
 
 static Status check_medium(const Model *model, size_t index, const PlaneWave *wave,
                            const TfsfPairs *links, Report *report) {
     const Source *source = &model->scenario->sources[index];
-    const double frequency = model->excitations[index].frequency;
+    const double frequency = model->excitations.items[index].frequency;
     TRY(host_check(model, source, wave->host, frequency, report));
     for (size_t k = 0; k < 2 * links->count; k++) {
         const Site cell = k % 2 == 0 ? links->items[k / 2].inside : links->items[k / 2].outside;
@@ -227,7 +228,7 @@ Status plane_wave_build(Model *model, size_t source, SourceInfo *launch, Report 
                               ? check_medium(model, source, wave, &links, report)
                               : report_out_of_memory(report);
     if (status == STATUS_OK) {
-        feed(model, &model->excitations[source], &links, launch);
+        feed(model, &model->excitations.items[source], &links, launch);
     }
     LIST_FREE(&links);
     return status;

@@ -1,4 +1,5 @@
 #include "sources/sources.h"
+#include "model/model.h"
 
 #include "sources/beam.h"
 #include "sources/mode_source.h"

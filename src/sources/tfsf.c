@@ -1,4 +1,5 @@
 #include "sources/tfsf.h"
+#include "model/model.h"
 
 #include <math.h>
 
@@ -34,7 +35,7 @@ TfsfPair link_into(const Grid *grid, Site inside, Direction inward) {
 }
 
 void site_position(const Grid *grid, Site site, double point[]) {
-    for (Axis axis = AXIS_X; axis < lattice_axes(&grid->lattice); axis++) {
+    for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
         point[axis] = grid_position(grid, site.slot, axis, (double)site_index(site, axis));
     }
 }
@@ -48,11 +49,11 @@ double complex site_inertia(const Model *model, Site site, double frequency) {
     const double vacuum =
         slot_is_electric(grid, site.slot) ? VACUUM_PERMITTIVITY : VACUUM_PERMEABILITY;
     return omega * grid->cell * vacuum *
-           media_response(&model->problem, &model->scaling, grid, site, frequency);
+           media_response(&model->problem, &model->sources.scaling, grid, site, frequency);
 }
 
 size_t shape_index_near(const Model *model, const double point[AXES_3D]) {
-    const Scenery *scenery = model->scenery;
+    const Scenery *scenery = model->media.scenery;
     double center[AXES_3D];
     point_in_cells(&model->grid, point, center);
     Bounds box;

@@ -13,7 +13,7 @@
 
 #include <complex.h>
 
-#include "model/model.h"
+#include "sources/currents.h"
 
 // Two neighbours of Z, of which `inside` holds the total field, and the site between them,
 // which like `outside` holds the scattered field.
@@ -40,7 +40,7 @@ static inline Slot link_slot(Axis axis) {
 
 // What a link's flow of power passes through: a cell's side in metres, or its face in m².
 static inline double link_section(const Grid *grid) {
-    return lattice_is_3d(&grid->lattice) ? grid->cell * grid->cell : grid->cell;
+    return grid_is_3d(grid) ? grid->cell * grid->cell : grid->cell;
 }
 
 // The component in link_partner for G = 1.

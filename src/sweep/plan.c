@@ -121,7 +121,7 @@ static Verdict judge(const Plan *plan, Instance *instance, Builder *check) {
     if (simulation) {
         verdict.key = scenario_results_fingerprint(instance->scenario);
         verdict.bytes = simulation_status(simulation).bytes;
-        verdict.has_own_geometry = !simulation_model(simulation)->borrows_media;
+        verdict.has_own_geometry = !simulation_model(simulation)->shares_media;
     }
     verdict.is_large =
         simulation ? is_large(simulation_grid(simulation)) : verdict.status == STATUS_OK;

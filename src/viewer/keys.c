@@ -87,7 +87,7 @@ static void zoom(Lab *lab, int sign) {
 
 // The slice stays where it is during a drag, whose places lie in it.
 static bool slice_can_change(Lab *lab) {
-    const bool volume = lattice_is_3d(&lab->grid.lattice);
+    const bool volume = grid_is_3d(&lab->grid);
     if (!volume) {
         notice_say(&lab->notice, "Only a 3-D scenario has slices");
     }

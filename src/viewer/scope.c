@@ -12,12 +12,12 @@ enum { SAMPLES_PER_PERIOD = 16, STEADY_PERIODS_SHOWN = 10, STEADY_PERIODS_ANALYS
 
 void scope_restart(Scope *scope, const Simulation *simulation) {
     const Model *model = simulation_model(simulation);
-    const double stride = 1 / (SAMPLES_PER_PERIOD * model->band.high * model->grid.dt);
+    const double stride = 1 / (SAMPLES_PER_PERIOD * model->excitations.band.high * model->grid.dt);
     scope->count = 0;
     scope->stride = isfinite(stride) ? index_max((int64_t)stride, 1) : 1;
     scope->dt = model->grid.dt;
-    scope->band = model->band;
-    scope->continuous = model->continuous;
+    scope->band = model->excitations.band;
+    scope->continuous = model->excitations.continuous;
 }
 
 bool same_point(const double a[AXES_3D], const double b[AXES_3D]) {

@@ -46,7 +46,7 @@ static void draw_trace(const Lab *lab, const Figure *figure, const Trace *trace,
     char heading[192], unit[16];
     snprintf(heading, sizeof heading, "P%d%s at %s", trace->place.number,
              spectrum ? " spectrum" : "",
-             format_lengths(trace->place.position, lattice_axes(&lab->grid.lattice), 3).text);
+             format_lengths(trace->place.position, grid_axes(&lab->grid), 3).text);
     snprintf(unit, sizeof unit, "%s%s", quantity.unit, spectrum && !scope->continuous ? "/Hz" : "");
     double x[TRACE_LENGTH], y[TRACE_LENGTH];
     Chart chart = {.x_axis = {.label = "Time", .unit = "s"},

@@ -71,7 +71,7 @@ static Line pointer_text(const Lab *lab) {
     const Material *material = &scenario->materials[shape_material(scenario, shape)];
     Line line;
     size_t length = 0;
-    for (Axis axis = AXIS_X; axis < lattice_axes(&lab->grid.lattice); axis++) {
+    for (Axis axis = AXIS_X; axis < grid_axes(&lab->grid); axis++) {
         length += (size_t)snprintf(line.text + length, sizeof line.text - length, "%s%c = %s",
                                    axis == AXIS_X ? "" : ", ", "xyz"[axis],
                                    format_quantity(point[axis], "m", digits).text);

@@ -152,7 +152,7 @@ static Status take_over(Viewer *viewer, Simulation **simulation, Report *report)
     scene_assign(&viewer->scene, viewer->next_scene);
     scene_assign(&viewer->next_scene, NULL);
     exchange_settle(&viewer->exchange, viewer->scene);
-    const bool continuous = simulation_model(*simulation)->continuous;
+    const bool continuous = simulation_model(*simulation)->excitations.continuous;
     observer_restart(&viewer->observer, *simulation, viewer->carried && !continuous);
     return STATUS_OK;
 }
@@ -193,7 +193,7 @@ static void advance(Viewer *viewer, Simulation *simulation, int64_t steps) {
 
 // A pulse that has met two scenes measures neither, so it is sent again.
 static Status conclude(Viewer *viewer, Simulation *simulation, Report *report) {
-    if (viewer->carried && !simulation_model(simulation)->continuous) {
+    if (viewer->carried && !simulation_model(simulation)->excitations.continuous) {
         return restart(viewer, simulation, report);
     }
     save_once(viewer, simulation);

@@ -47,7 +47,7 @@ PRINTF_LIKE(2) static void open_after(const char *preamble, const char *format, 
         model_plan(scene.scenario, model, &scene.report)) {
         fail_msg("%s", scene.report.messages.items[0].text);
     }
-    model->scaling = scaling_of(scene.scenario, &model->grid);
+    model->sources.scaling = scaling_of(scene.scenario, &model->grid);
     model->problem.lattice = model->grid.lattice;
     assert_int_equal(
         scenery_build(scene.scenario, &model->grid, FREQUENCY, &model->own_scenery, &scene.report),
@@ -59,7 +59,7 @@ PRINTF_LIKE(2) static void open_after(const char *preamble, const char *format, 
 
 static double complex response(Site site) {
     const Model *model = &scene.model;
-    return media_response(&model->problem, &model->scaling, &model->grid, site, FREQUENCY);
+    return media_response(&model->problem, &model->sources.scaling, &model->grid, site, FREQUENCY);
 }
 
 #define assert_close(value, expected, tolerance)                                                   \

@@ -142,8 +142,8 @@ static double pixel_at(Simulation *simulation, ViewField field, const double poi
     PictureRequest request = {.block = 1, .width = 1, .height = 1};
     for (Axis axis = AXIS_X; axis < AXES_2D; axis++) {
         request.corner[axis] = round(grid_index(grid, SLOT_EZ, axis, point[axis]));
-        request.region.to[axis] = grid->lattice.count[axis];
-        request.clip_to[axis] = (double)grid->lattice.count[axis];
+        request.region.to[axis] = grid_indices(grid, axis);
+        request.clip_to[axis] = (double)grid_indices(grid, axis);
     }
     simulation_select_field(simulation, field, &request);
     float pixel = NAN;

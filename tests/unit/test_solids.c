@@ -14,7 +14,7 @@ static const double BALL = 4 * PI / 3;
 static double complex response_near(Slot slot, const double at[AXES_3D]) {
     const Grid *grid = &scene.model.grid;
     int64_t index[AXES_3D] = {0};
-    for (Axis axis = AXIS_X; axis < lattice_axes(&grid->lattice); axis++) {
+    for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
         const double place = grid_index(grid, slot, axis, at[axis] * 1e-3);
         assert_true(fabs(place - round(place)) < 1e-6);
         index[axis] = (int64_t)round(place);
