@@ -6,7 +6,7 @@
 #include <zlib.h>
 
 #include "export/hdf5_file.h"
-#include "scenario/fingerprint.h"
+#include "scenario/fingerprint_v1.h"
 #include "sim/state.h"
 
 // Rises whenever a block of the state, a frame or a snapshot changes its layout or meaning.
@@ -89,7 +89,7 @@ static Status save(Transfer *to, const RunState *run) {
     const SimulationStatus status = simulation_status(run->simulation);
     const bool finished = status.stopped_by != STOP_NOT_YET && !series_needs_length(run->frames) &&
                           !series_needs_length(run->snapshots);
-    hdf5_set_integer(&to->file, "/", "scene", (int64_t)scenario_fingerprint(run->scenario));
+    hdf5_set_integer(&to->file, "/", "scene", (int64_t)fingerprint_v1_of_fields(run->scenario));
     hdf5_set_integer(&to->file, "/", "release", run->scenario->run.release);
     hdf5_set_integer(&to->file, "/", "real_bytes", sizeof(Real));
     hdf5_set_integer(&to->file, "/", "step", status.step);
@@ -204,7 +204,7 @@ static Status restore(Transfer *from, const RunState *run) {
             from, "this fdtd works in " PRECISION_NAME " precision, and the checkpoint does not",
             "use the fdtd that wrote it");
     }
-    if (scene != scenario_fingerprint(run->scenario)) {
+    if (scene != fingerprint_v1_of_fields(run->scenario)) {
         return refuse(from, "the scene has changed since the checkpoint was written",
                       "give the same scenario and --set options");
     }

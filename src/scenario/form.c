@@ -145,6 +145,31 @@ static bool check_against_earlier(Form *form, const Key *key, const Entry *entry
     return true;
 }
 
+// As a list of `count` numbers, whose last one is repeated: the default "0, 0" serves 3-D too.
+static uint64_t hash_value(const Key *key, const Value *value, size_t count) {
+    uint64_t hash = key->kind >= VALUE_MATERIAL ? hash_text(0, value->text) : 0;
+    const bool has_words = key->words && (key->kind != VALUE_NUMBERS || value->count == 0);
+    for (size_t k = 0; k < VALUE_MOST_WORDS && has_words; k++) {
+        hash = hash_text(hash, key->words[value->words[k]]);
+    }
+    for (size_t k = 0; k < count && value->count > 0; k++) {
+        hash = hash_number(hash, value->numbers[k < value->count ? k : value->count - 1]);
+    }
+    return hash;
+}
+
+static uint64_t hash_unless_default(Form *form, const FormField *field, Calculator *calculator) {
+    const Key *key = field->key;
+    const uint64_t hash = hash_value(key, &field->value, field->value.count);
+    Value fallback;
+    const bool is_default =
+        key->fallback &&
+        value_parse(key, key->fallback, calculator, &form->pool, &fallback, &(Complaint){0}) &&
+        fallback.count <= field->value.count &&
+        hash_value(key, &fallback, field->value.count) == hash;
+    return is_default ? 0 : hash;
+}
+
 static void add_field(Form *form, const Key *key, const Entry *entry, Calculator *calculator) {
     FormField *field = &form->fields[form->field_count++];
     *field = (FormField){.key = key, .entry = entry};
@@ -153,6 +178,8 @@ static void add_field(Form *form, const Key *key, const Entry *entry, Calculator
     if (!value_parse(key, text, calculator, &form->pool, &field->value, &complaint) && entry) {
         field->value = (Value){0};
         refuse_entry(form, entry, complaint.text);
+    } else if (entry) {
+        field->hash = hash_unless_default(form, field, calculator);
     }
 }
 
@@ -233,6 +260,47 @@ Form form_fill(const Block *block, Calculator *calculator, Mistakes *mistakes) {
     }
     form.sound &= mistakes_allocated(mistakes, !form.pool.failed);
     return form;
+}
+
+void form_means(Form *form, const char *keys, uint64_t hash) {
+    char first[32];
+    snprintf(first, sizeof first, "%.*s", (int)strcspn(keys, " "), keys);
+    const Key *key = key_find(form->block->kind, first, form->type);
+    if (!key || !form->fields) {
+        return;
+    }
+    if (!find_field(form, first)) {
+        form->fields[form->field_count++] = (FormField){.key = key};
+    }
+    for (FormField *field = form->fields; field < form->fields + form->field_count; field++) {
+        if (name_is_listed(field->key->name, keys)) {
+            field->hash = field->key == key ? hash : 0;
+        }
+    }
+}
+
+// A sum does not depend on the order of the keys. That of a material's poles lays out the state.
+static uint64_t hash_section(const Form *form, KeyEffect effect) {
+    uint64_t sum = 0, poles = 0;
+    for (const FormField *field = form->fields; field < form->fields + form->field_count; field++) {
+        poles += field->key->numbered;
+        if (field->hash != 0 && field->key->effect <= effect) {
+            const uint64_t place = hash_number(0, field->key->numbered ? (double)poles : 0);
+            sum += hash_bytes(hash_text(place, field->key->name), &field->hash, sizeof field->hash);
+        }
+    }
+    return sum;
+}
+
+void form_add_to_fingerprints(const Form *form, uint64_t fingerprints[AFFECTS_NOTHING]) {
+    const SectionRules *rules = section_rules(form->block->kind);
+    for (KeyEffect effect = rules->effect; effect < AFFECTS_NOTHING; effect++) {
+        const uint64_t hash = hash_section(form, effect);
+        if (hash != 0) {
+            fingerprints[effect] =
+                hash_bytes(hash_text(fingerprints[effect], rules->name), &hash, sizeof hash);
+        }
+    }
 }
 
 void form_free(Form *form) {

@@ -2,12 +2,14 @@
 #pragma once
 
 #include "scenario/document.h"
+#include "scenario/fingerprint.h"
 #include "scenario/value.h"
 
 typedef struct {
     const Key *key;
     const Entry *entry; // NULL for a default
     Value value;        // zeroed if it was faulty
+    uint64_t hash;      // of what it means; 0 if that is the default
 } FormField;
 
 typedef struct {
@@ -32,6 +34,14 @@ int64_t form_whole(const Form *form, const char *key);
 int form_word(const Form *form, const char *key);
 void form_numbers(const Form *form, const char *key, double *numbers, size_t count);
 Band form_band(const Form *form, const char *key);
+
+// Tells the fingerprints what some keys mean, in place of their values: where the default depends
+// on other keys, or where there are several ways to say the same. `keys` is a list of names, and
+// the first of them takes the hash, whether it is given or not. A new key must take 0 at its
+// default.
+void form_means(Form *form, const char *keys, uint64_t hash);
+// Adds the section to one fingerprint for each KeyEffect, unless it has nothing to add.
+void form_add_to_fingerprints(const Form *form, uint64_t fingerprints[AFFECTS_NOTHING]);
 
 // The key's line, or the section's if the key was not given.
 Origin form_origin(const Form *form, const char *key);

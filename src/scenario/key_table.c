@@ -2,7 +2,6 @@
 #include "core/list.h"
 #include "scenario/keys.h"
 #include "scenario/limits.h"
-#include "scenario/scenario.h"
 
 static const Measure COORDINATE = {DIMENSION_LENGTH, -1e12, 1e12, false};
 static const Measure LENGTH = {DIMENSION_LENGTH, 1e-15, 1e12, false};
@@ -37,6 +36,10 @@ static const Measure POSITIVE = {DIMENSION_OTHER, 1e-30, 1e30, false};
 #define COMPONENTS "ex", "ey", "ez", "hx", "hy", "hz"
 #define DIRECTIONS CHOICE("+x", "-x", "+y", "-y")
 #define ALL_DIRECTIONS CHOICE("+x", "-x", "+y", "-y", "+z", "-z")
+// A key counts for everything in fingerprint.h, unless its row has one of these.
+#define NOT_MEDIA .effect = AFFECTS_FIELDS
+#define NOT_FIELDS .effect = AFFECTS_RESULTS
+#define NOT_PHYSICS .effect = AFFECTS_NOTHING
 #define SPECTRAL "probe field flux transmission scattering farfield port"
 
 // clang-format off
@@ -66,17 +69,17 @@ static const Key DOMAIN_KEYS[] = {
 };
 
 static const Key RUN_KEYS[] = {
-    {"time", ONE(DURATION), OR("auto"), .fallback = "auto",
+    {"time", ONE(DURATION), OR("auto"), .fallback = "auto", NOT_FIELDS,
      .help = "The simulated time; `auto` waits until pulses have decayed or waves are steady"},
-    {"steps", WHOLE(1, 1e12), .instead_of = "time", .help = "The number of time steps"},
-    {"decay", NUMBER(1e-30, 0.5), .fallback = "1e-8",
+    {"steps", WHOLE(1, 1e12), .instead_of = "time", NOT_FIELDS, .help = "The number of time steps"},
+    {"decay", NUMBER(1e-30, 0.5), .fallback = "1e-8", NOT_FIELDS,
      .help = "The share of the peak energy at which `time = auto` stops"},
-    {"max_time", ONE(DURATION), .help = "Where `time = auto` gives up, with a warning"},
+    {"max_time", ONE(DURATION), NOT_FIELDS, .help = "Where `time = auto` gives up, with a warning"},
     {"courant", NUMBER(1e-3, 1), .fallback = "0.99",
      .help = "The time step as a share of the largest stable one"},
-    {"checkpoint", ONE(DURATION), OR("off"), .fallback = "off",
+    {"checkpoint", ONE(DURATION), OR("off"), .fallback = "off", NOT_PHYSICS,
      .help = "The wall time between checkpoints, such as `10 min`"},
-    {"allow_coarse", SWITCH, .fallback = "no",
+    {"allow_coarse", SWITCH, .fallback = "no", NOT_PHYSICS,
      .help = "Runs even with under 4 cells per wavelength in some material"},
     {"release", WHOLE(1, CURRENT_RELEASE), .fallback = "2",
      .help = "Takes this release's methods and library fits, faults included; `--resume` sets it"},
@@ -97,10 +100,13 @@ static const Key MATERIAL_KEYS[] = {
      .help = "`DELTA, F0, GAMMA` adds delta f0² / (f0² - f² - i f gamma)"},
     {"debye", .measures = {&STRENGTH, &DURATION}, TWO, .numbered = true,
      .help = "`DELTA, TAU` adds delta / (1 - i 2π f tau)"},
-    {"valid", PAIR(FREQUENCY), .help = "The band in which the figures hold; use outside it warns"},
-    {"error", NUMBER(0, 1), .help = "How far a fit's permittivity strays from its source, as a share"},
-    {"loss_error", NUMBER(0, 1), .help = "The same for the permittivity's imaginary part alone"},
-    {"source", .kind = VALUE_TEXT, .help = "Where the figures were published"},
+    {"valid", PAIR(FREQUENCY), NOT_PHYSICS,
+     .help = "The band in which the figures hold; use outside it warns"},
+    {"error", NUMBER(0, 1), NOT_PHYSICS,
+     .help = "How far a fit's permittivity strays from its source, as a share"},
+    {"loss_error", NUMBER(0, 1), NOT_PHYSICS,
+     .help = "The same for the permittivity's imaginary part alone"},
+    {"source", .kind = VALUE_TEXT, NOT_PHYSICS, .help = "Where the figures were published"},
 };
 
 static const Key SHAPE_KEYS[] = {
@@ -138,83 +144,93 @@ static const Key SHAPE_KEYS[] = {
 };
 
 static const Key SOURCE_KEYS[] = {
-    {"type", CHOICE("point", "line", "plane", "beam", "mode"), .required = true,
+    {"type", CHOICE("point", "line", "plane", "beam", "mode"), .required = true, NOT_MEDIA,
      .help = "Plane, beam and mode sources radiate one way; the last two are 2-D only"},
     {"waveform", CHOICE("continuous", "gaussian", "ricker", "file", "gaussiandot", "gaussiandotnorm"),
+     NOT_MEDIA,
      .help = "By default `continuous` with `frequency`, `gaussian` with `band`, `file` with `file`"},
-    {"frequency", ONE(FREQUENCY), .required = true,
+    {"frequency", ONE(FREQUENCY), .required = true, NOT_MEDIA,
      .help = "The carrier, or a radar pulse's peak; a Gaussian covers 0.75 to 1.25 times this"},
-    {"band", PAIR(FREQUENCY), .instead_of = "frequency",
+    {"band", PAIR(FREQUENCY), .instead_of = "frequency", NOT_MEDIA,
      .help = "What a Gaussian pulse covers within 20 dB of its peak, in either order"},
-    {"file", .kind = VALUE_PATH, .instead_of = "frequency band",
+    {"file", .kind = VALUE_PATH, .instead_of = "frequency band", NOT_MEDIA,
      .help = "A table with one `time_s,value` a row"},
-    {"amplitude", ONE(AMPLITUDE), .fallback = "1",
+    {"amplitude", ONE(AMPLITUDE), .fallback = "1", NOT_MEDIA,
      .help = "Point: A, in 3-D A m. Line: A/m, in 3-D A. Magnetic ones have V for A. "
              "Plane, beam: V/m. Mode: √(W/m)"},
-    {"delay", ONE(DURATION_OR_0), .fallback = "0", .help = "Starts the waveform later"},
-    {"phase", ONE(PHASE), .fallback = "0",
+    {"delay", ONE(DURATION_OR_0), .fallback = "0", NOT_MEDIA, .help = "Starts the waveform later"},
+    {"phase", ONE(PHASE), .fallback = "0", NOT_MEDIA,
      .help = "The carrier's phase; waveforms without one take only multiples of 180°"},
-    {"position", "point beam", VECTOR(COORDINATE), .required = true,
+    {"position", "point beam", VECTOR(COORDINATE), .required = true, NOT_MEDIA,
      .help = "Where it is; for a beam, the middle of its launch line"},
-    {"component", "point line", CHOICE(COMPONENTS),
+    {"component", "point line", CHOICE(COMPONENTS), NOT_MEDIA,
      .help = "The field that it drives: by default `ez`, `hz` in TE, and along a line in 3-D"},
-    {"component", "plane", CHOICE(COMPONENTS),
+    {"component", "plane", CHOICE(COMPONENTS), NOT_MEDIA,
      .help = "3-D: the polarisation: by default `ez`, or `ex` for a wave along z"},
-    {"from", "line mode", VECTOR(COORDINATE), .required = true,
+    {"from", "line mode", VECTOR(COORDINATE), .required = true, NOT_MEDIA,
      .help = "One end; a mode's line crosses the guide along x or y"},
-    {"to", "line mode", VECTOR(COORDINATE), .required = true, .help = "The other end"},
-    {"angle", "plane beam", ONE(ANGLE), .fallback = "0",
+    {"to", "line mode", VECTOR(COORDINATE), .required = true, NOT_MEDIA, .help = "The other end"},
+    {"angle", "plane beam", ONE(ANGLE), .fallback = "0", NOT_MEDIA,
      .help = "The direction of travel, anticlockwise from +x"},
-    {"elevation", "plane", ONE(ELEVATION), .fallback = "0",
+    {"elevation", "plane", ONE(ELEVATION), .fallback = "0", NOT_MEDIA,
      .help = "3-D: tilts the direction of travel from the x-y plane towards +z"},
-    {"direction", "plane", ALL_DIRECTIONS, .instead_of = "angle elevation",
+    {"direction", "plane", ALL_DIRECTIONS, .instead_of = "angle elevation", NOT_MEDIA,
      .help = "The direction of travel, if it is along an axis"},
-    {"size", "plane", VECTOR(LENGTH), .help = "The total-field box: by default nearly the domain"},
-    {"center", "plane", VECTOR(COORDINATE), .needs = "size",
+    {"size", "plane", VECTOR(LENGTH), NOT_MEDIA,
+     .help = "The total-field box: by default nearly the domain"},
+    {"center", "plane", VECTOR(COORDINATE), .needs = "size", NOT_MEDIA,
      .help = "The middle of that box: by default the domain's"},
-    {"waist", "beam", ONE(LENGTH), .required = true,
+    {"waist", "beam", ONE(LENGTH), .required = true, NOT_MEDIA,
      .help = "The radius at which the field falls to 1/e, at the focus"},
-    {"focus", "beam", ONE(COORDINATE), .fallback = "0",
+    {"focus", "beam", ONE(COORDINATE), .fallback = "0", NOT_MEDIA,
      .help = "The distance from `position` to the waist"},
-    {"direction", "mode", DIRECTIONS, .required = true, .help = "Where the mode travels"},
-    {"mode", "mode", WHOLE(0, 1000), .fallback = "0", .help = "0 is the fundamental mode"},
+    {"direction", "mode", DIRECTIONS, .required = true, NOT_MEDIA,
+     .help = "Where the mode travels"},
+    {"mode", "mode", WHOLE(0, 1000), .fallback = "0", NOT_MEDIA,
+     .help = "0 is the fundamental mode"},
 };
 
 static const Key MONITOR_KEYS[] = {
     {"type", CHOICE("probe", "field", "flux", "transmission", "scattering", "farfield", "port",
-                    "resonance"), .required = true, .help = "What it measures; ports are 2-D only"},
+                    "resonance"), .required = true, NOT_MEDIA,
+     .help = "What it measures; ports are 2-D only"},
     {"frequencies", SPECTRAL, ONE(FREQUENCY), .most = LIMIT_FREQUENCIES, .instead_of = "band count",
+     NOT_MEDIA,
      .help = "The frequencies to measure at"},
-    {"frequency", SPECTRAL, ONE(FREQUENCY), .instead_of = "frequencies band count",
+    {"frequency", SPECTRAL, ONE(FREQUENCY), .instead_of = "frequencies band count", NOT_MEDIA,
      .help = "The one frequency to measure at"},
-    {"band", PAIR(FREQUENCY), .help = "The band to measure over: by default the sources'"},
-    {"count", SPECTRAL, WHOLE(1, LIMIT_FREQUENCIES),
+    {"band", PAIR(FREQUENCY), NOT_MEDIA,
+     .help = "The band to measure over: by default the sources'"},
+    {"count", SPECTRAL, WHOLE(1, LIMIT_FREQUENCIES), NOT_MEDIA,
      .help = "How many evenly spaced frequencies: by default 101, or 1 for a field"},
-    {"position", "probe resonance", VECTOR(COORDINATE), .required = true, .help = "Where it is"},
-    {"size", "field", VECTOR(LENGTH_OR_0),
+    {"position", "probe resonance", VECTOR(COORDINATE), .required = true, NOT_MEDIA,
+     .help = "Where it is"},
+    {"size", "field", VECTOR(LENGTH_OR_0), NOT_MEDIA,
      .help = "What to map: by default the domain; lengths of 0 make it a line or a slice"},
-    {"size", "flux", VECTOR(LENGTH), .instead_of = "from to direction",
+    {"size", "flux", VECTOR(LENGTH), .instead_of = "from to direction", NOT_MEDIA,
      .help = "A closed box, through which power counts outwards"},
     {"center", "field flux", VECTOR(COORDINATE), .needs = "size", .instead_of = "from to direction",
+     NOT_MEDIA,
      .help = "The middle of that area or box: by default the domain's"},
-    {"from", "field", VECTOR(COORDINATE), .instead_of = "size center", .needs = "to",
+    {"from", "field", VECTOR(COORDINATE), .instead_of = "size center", .needs = "to", NOT_MEDIA,
      .help = "One corner of what to map, or one end of a line along an axis"},
-    {"to", "field", VECTOR(COORDINATE), .instead_of = "size center", .needs = "from",
+    {"to", "field", VECTOR(COORDINATE), .instead_of = "size center", .needs = "from", NOT_MEDIA,
      .help = "The opposite corner, or the other end"},
-    {"from", "flux port", VECTOR(COORDINATE), .required = true,
+    {"from", "flux port", VECTOR(COORDINATE), .required = true, NOT_MEDIA,
      .help = "One end of a line along x or y; in 3-D a corner of a rectangle across an axis"},
-    {"to", "flux port", VECTOR(COORDINATE), .required = true,
+    {"to", "flux port", VECTOR(COORDINATE), .required = true, NOT_MEDIA,
      .help = "The other end, or the opposite corner"},
-    {"direction", "flux", ALL_DIRECTIONS,
+    {"direction", "flux", ALL_DIRECTIONS, NOT_MEDIA,
      .help = "The way in which power counts as positive: by default `+x`, `+y` or `+z`"},
-    {"direction", "port", DIRECTIONS, .required = true,
+    {"direction", "port", DIRECTIONS, .required = true, NOT_MEDIA,
      .help = "The way in which waves leave the device"},
-    {"mode", "port", WHOLE(0, 1000), .fallback = "0", .help = "0 is the fundamental mode"},
-    {"angles", "farfield", WHOLE(1, 36000), .fallback = "360",
+    {"mode", "port", WHOLE(0, 1000), .fallback = "0", NOT_MEDIA,
+     .help = "0 is the fundamental mode"},
+    {"angles", "farfield", WHOLE(1, 36000), .fallback = "360", NOT_MEDIA,
      .help = "How many evenly spaced directions, from 0°"},
-    {"cut", "farfield", CHOICE("yz", "xz", "xy"), .fallback = "xy",
+    {"cut", "farfield", CHOICE("yz", "xz", "xy"), .fallback = "xy", NOT_MEDIA,
      .help = "3-D: the plane of the directions, which turn from its first axis to its second"},
-    {"component", "resonance", CHOICE(COMPONENTS),
+    {"component", "resonance", CHOICE(COMPONENTS), NOT_MEDIA,
      .help = "The field to analyse: by default the one that the first source drives"},
 };
 
@@ -272,18 +288,24 @@ static const Key SWEEP_KEYS[] = {
 #define KEYS(table) table, COUNT_OF(table)
 
 static const SectionRules SECTIONS[SECTION_KIND_COUNT] = {
-    {"params", 1, NULL, 0,
-     "Each line is `NAME = quantity`, for use in later parameters and in every other section."},
-    {"domain", 1, KEYS(DOMAIN_KEYS), "The region to simulate, its grid and its sides."},
-    {"run", 1, KEYS(RUN_KEYS), "How long to run."},
+    {"params", 1, NULL, 0, NOT_PHYSICS,
+     .help = "Each line is `NAME = quantity`, for use in later parameters and in every other "
+             "section."},
+    {"domain", 1, KEYS(DOMAIN_KEYS), .help = "The region to simulate, its grid and its sides."},
+    {"run", 1, KEYS(RUN_KEYS), .help = "How long to run."},
     {"material", LIMIT_SECTIONS, KEYS(MATERIAL_KEYS),
-     "A material, which replaces a built-in one of the same name. Time goes as exp(-iωt)."},
-    {"shape", LIMIT_SECTIONS, KEYS(SHAPE_KEYS), "An object. A later shape covers an earlier one."},
-    {"source", LIMIT_SOURCES, KEYS(SOURCE_KEYS), "What drives the fields."},
-    {"monitor", LIMIT_MONITORS, KEYS(MONITOR_KEYS), "A measurement, whose files bear its name."},
-    {"view", 1, KEYS(VIEW_KEYS), "What the window, the frames and the film show."},
-    {"output", 1, KEYS(OUTPUT_KEYS), "What is saved besides the monitors' results."},
-    {"sweep", 1, KEYS(SWEEP_KEYS), "Runs the scenario once for each value of a parameter."},
+     .help = "A material, which replaces a built-in one of the same name. Time goes as exp(-iωt)."},
+    {"shape", LIMIT_SECTIONS, KEYS(SHAPE_KEYS),
+     .help = "An object. A later shape covers an earlier one."},
+    {"source", LIMIT_SOURCES, KEYS(SOURCE_KEYS), .help = "What drives the fields."},
+    {"monitor", LIMIT_MONITORS, KEYS(MONITOR_KEYS),
+     .help = "A measurement, whose files bear its name."},
+    {"view", 1, KEYS(VIEW_KEYS), NOT_PHYSICS,
+     .help = "What the window, the frames and the film show."},
+    {"output", 1, KEYS(OUTPUT_KEYS), NOT_PHYSICS,
+     .help = "What is saved besides the monitors' results."},
+    {"sweep", 1, KEYS(SWEEP_KEYS), NOT_PHYSICS,
+     .help = "Runs the scenario once for each value of a parameter."},
 };
 // clang-format on
 

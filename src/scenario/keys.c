@@ -4,7 +4,6 @@
 
 #include "core/list.h"
 #include "scenario/names.h"
-#include "scenario/scenario.h"
 
 typedef struct {
     const char *other, *usual;

@@ -1,10 +1,11 @@
-// The one table of sections and keys, which drives reading, checking, suggestions and the
-// reference page.
+// The one table of sections and keys, which drives reading, checking, suggestions, the
+// fingerprints and the reference page.
 #pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "scenario/scenario.h"
 #include "scenario/units.h"
 
 typedef enum {
@@ -48,6 +49,7 @@ typedef struct {
     size_t least, most;                    // items; 0 stands for 1
     const char *const *words;              // ends with NULL; in the order of the enum they name
     ValueKind kind;
+    KeyEffect effect;       // a row that leaves it out affects everything
     bool required;          // unless a key is given that it conflicts with
     bool numbered;          // also NAME2, NAME3, ...
     bool serves_auto;       // its alternatives may stand beside it if they are `auto`
@@ -64,6 +66,7 @@ typedef struct {
     const Key *keys;
     size_t key_count;
     const char *help;
+    KeyEffect effect; // AFFECTS_NOTHING leaves all its keys out of the fingerprints
 } SectionRules;
 
 const SectionRules *section_rules(SectionKind kind);

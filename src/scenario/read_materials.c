@@ -29,9 +29,9 @@ static Response read_response(const FormField *field) {
     return (Response){RESPONSE_DEBYE, .delta = numbers[0], .tau = numbers[1]};
 }
 
-static void add_known(Reader *reader, const char *name, Material material) {
+static void add_known(Reader *reader, const char *name, KnownMaterial known) {
     mistakes_allocated(&reader->mistakes,
-                       LIST_PUSH(&reader->known, (KnownMaterial){.material = material}) &&
+                       LIST_PUSH(&reader->known, known) &&
                            name_index_add(&reader->known_by_name, name, reader->known.count - 1));
 }
 
@@ -50,7 +50,10 @@ void read_material(Reader *reader, Form *form) {
             responses[material.response_count++] = read_response(&form->fields[k]);
         }
     }
-    add_known(reader, form->block->name, material);
+    form_means(form, "epsilon index", material.epsilon == 1 ? 0 : HASH_OF(material.epsilon));
+    KnownMaterial known = {.material = material};
+    form_add_to_fingerprints(form, known.fingerprints);
+    add_known(reader, form->block->name, known);
 }
 
 static const Block *find_in_library(Reader *reader, const char *name) {
@@ -72,7 +75,7 @@ static void fetch_from_library(Reader *reader, const char *name, Origin use) {
         const char *usual = is_pec ? "pec" : name_equals(name, "air") ? "air" : "vacuum";
         const Material material = {
             .section = {usual, use}, .perfect_conductor = is_pec, .epsilon = 1, .mu = 1};
-        add_known(reader, usual, material);
+        add_known(reader, usual, (KnownMaterial){.material = material});
         return;
     }
     const Block *block = find_in_library(reader, name);
@@ -122,6 +125,8 @@ size_t reader_use_material(Reader *reader, Form *form, const char *key) {
         known->used = true;
         known->index = reader->scenario->material_count++;
     }
+    const uint64_t kind = HASH_OF((double)known->index, known->material.perfect_conductor);
+    form_means(form, key, hash_bytes(kind, known->fingerprints, sizeof known->fingerprints));
     return known->index;
 }
 

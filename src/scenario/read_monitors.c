@@ -91,5 +91,8 @@ void read_monitor(Reader *reader, Form *form) {
     if (monitor->band.low > 0 && monitor->band.low == monitor->band.high) {
         form_refuse(form, "band", "its ends must differ");
     }
+    form_means(form, "band", HASH_OF(monitor->band.low, monitor->band.high));
+    form_means(form, "frequencies frequency", hash_numbers(0, monitor->frequencies));
+    form_means(form, "component", HASH_OF(monitor->component));
     check_file_names(reader, form);
 }

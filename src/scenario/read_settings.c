@@ -67,6 +67,7 @@ static void read_boundaries(Form *form, const char *key, Boundary sides[SIDE_COU
     if ((sides[SIDE_LOW] == BOUNDARY_PERIODIC) != (sides[SIDE_HIGH] == BOUNDARY_PERIODIC)) {
         form_refuse(form, key, "a period joins both sides; write 'periodic' alone");
     }
+    form_means(form, key, HASH_OF(sides[SIDE_LOW], sides[SIDE_HIGH]));
 }
 
 void read_domain(Reader *reader, Form *form) {
@@ -81,6 +82,7 @@ void read_domain(Reader *reader, Form *form) {
     reader->axes = form_value(form, "size")->count;
     reader_vector(reader, form, "size", domain->size);
     reader_vector(reader, form, "center", domain->center);
+    form_means(form, "boundary", 0); // it counts through each axis
     read_boundaries(form, "boundary_x", domain->boundary[AXIS_X]);
     read_boundaries(form, "boundary_y", domain->boundary[AXIS_Y]);
     reader->polarization_is_known = form_has(form, "polarization")
@@ -104,6 +106,8 @@ void read_run(Reader *reader, Form *form) {
                                         .checkpoint = form_number(form, "checkpoint"),
                                         .allow_coarse = form_word(form, "allow_coarse"),
                                         .release = form_whole(form, "release")};
+    // It counts at its default too, since that changes.
+    form_means(form, "release", HASH_OF((double)reader->scenario->run.release));
 }
 
 static ViewField read_view_field(const Reader *reader, Form *form) {

@@ -130,6 +130,7 @@ static Numbers read_polygon(Reader *reader, Form *form) {
     } else if (last[0] == points.values[0] && last[1] == points.values[1]) {
         points.count -= 2;
     }
+    form_means(form, "points file unit", hash_numbers(0, points));
     return points;
 }
 
@@ -188,6 +189,9 @@ void read_shape(Reader *reader, Form *form) {
         shape->bitmap = reader_image(reader, form);
     }
     read_height(reader, form, shape);
+    form_means(form, "center size from to radius height",
+               hash_numbers(hash_numbers(0, (Numbers){shape->center, AXES_3D}),
+                            (Numbers){shape->size, AXES_3D}));
     read_repeats(reader, form, shape);
     shape->material = reader_use_material(reader, form, "material");
 }

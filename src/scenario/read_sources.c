@@ -76,6 +76,8 @@ static Waveform read_waveform(Reader *reader, Form *form) {
     if (form->sound) {
         check_waveform(form, &waveform);
     }
+    form_means(form, "waveform frequency band",
+               HASH_OF(waveform.kind, waveform.frequency, waveform.band.low, waveform.band.high));
     read_samples(reader, form, &waveform);
     return waveform;
 }
@@ -135,6 +137,7 @@ static bool travels_along(const Source *source, Component component) {
 static void read_plane(const Reader *reader, Form *form, Source *source) {
     reader_box(reader, form, source->center, source->size);
     read_travel(reader, form, source);
+    form_means(form, "angle elevation direction", HASH_OF(source->angle, source->elevation));
     if (form->sound) {
         reader_only_3d(reader, form, "component");
     }
@@ -176,6 +179,7 @@ void read_source(Reader *reader, Form *form) {
     } else if (source->kind == SOURCE_MODE) {
         source->direction = read_crossing(reader, form, source->from, source->to);
     }
+    form_means(form, "component", HASH_OF(source->component, source->follows_line));
     if (form->sound && reader->polarization_is_known) {
         check_dimension(form, "amplitude", amplitude_dimension(reader, source));
     }

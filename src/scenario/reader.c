@@ -31,6 +31,23 @@ bool reader_list_file(Reader *reader, const char *path) {
                                                      LIST_PUSH(&reader->files, path));
 }
 
+// A table's lengths and times count in SI units.
+static uint64_t hash_contents(const Contents *contents, const TableLayout *layout) {
+    const Table *table = &contents->table;
+    const Bitmap *bitmap = &contents->bitmap;
+    uint64_t hash = hash_bytes(HASH_OF((double)bitmap->width), bitmap->fill,
+                               (size_t)(bitmap->width * bitmap->height));
+    for (size_t column = 0; layout && column < TABLE_COLUMNS; column++) {
+        const bool has_unit =
+            layout->dimensions[column] != DIMENSION_NONE && table->units[column] > 0;
+        for (size_t row = 0; row < table->row_count; row++) {
+            hash = hash_number(hash,
+                               table->columns[column][row] * (has_unit ? table->units[column] : 1));
+        }
+    }
+    return hash;
+}
+
 // A table of this layout, or with none an image.
 static bool load(Reader *reader, Form *form, const char *path, const TableLayout *layout,
                  Contents *contents) {
@@ -48,6 +65,7 @@ static bool load(Reader *reader, Form *form, const char *path, const TableLayout
     const bool loaded = layout ? table_load(path, layout, pool, &contents->table, &complaint)
                                : bitmap_load(path, LIMIT_PIXELS - reader->pixels, pool,
                                              &contents->bitmap, &complaint);
+    contents->hash = loaded ? hash_contents(contents, layout) : 0;
     return loaded || form_refuse(form, "file", "%s", complaint.text);
 }
 
@@ -62,8 +80,11 @@ static const Contents *contents_of(Reader *reader, Form *form, const TableLayout
     Contents *contents = &reader->contents.items[number];
     if (reader->cached) {
         *contents = reader->cached[number];
+    } else if (!load(reader, form, path, layout, contents)) {
+        return NULL;
     }
-    return reader->cached || load(reader, form, path, layout, contents) ? contents : NULL;
+    form_means(form, "file", contents->hash);
+    return contents;
 }
 
 bool reader_table(Reader *reader, Form *form, const TableLayout *layout, Table *table) {
@@ -128,6 +149,7 @@ void reader_box(const Reader *reader, Form *form, double *center, double *size) 
     if (!form_has(form, "center")) {
         memcpy(center, reader->scenario->domain.center, AXES_3D * sizeof *center);
     }
+    form_means(form, "center", hash_numbers(0, (Numbers){center, AXES_3D}));
 }
 
 // The one axis along which two points agree, or AXES_3D if there are none or several.
@@ -175,6 +197,7 @@ Direction read_crossing(const Reader *reader, Form *form, double *from, double *
                     is_3d ? "rectangle" : "line", "xyz"[normal], "xyz"[normal]);
     }
     to[normal] = from[normal];
+    form_means(form, "direction", HASH_OF(direction.axis, direction.sign));
     return direction;
 }
 

@@ -7,13 +7,15 @@
 // A [material] section of the scenario or the library, and whether anything is made of it.
 typedef struct {
     Material material;
+    uint64_t fingerprints[AFFECTS_NOTHING];
     bool used;
     size_t index; // into the scenario's materials, once it is used
 } KnownMaterial;
 
-union Contents {
-    Table table;
+struct Contents {
+    Table table; // or
     Bitmap bitmap;
+    uint64_t hash;
 };
 
 typedef struct {

@@ -12,6 +12,9 @@ static void read_block(Reader *reader, const Block *block, ReadForm *read) {
     if (!mistakes_overflow(&reader->mistakes)) {
         Form form = form_fill(block, reader->calculator, &reader->mistakes);
         read(reader, &form);
+        if (block->kind != SECTION_MATERIAL) { // a material counts where it is used
+            form_add_to_fingerprints(&form, reader->scenario->fingerprints);
+        }
         form_free(&form);
     }
 }

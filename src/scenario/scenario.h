@@ -270,7 +270,15 @@ typedef struct {
     double time_gain;
 } Sweep;
 
-typedef union Contents Contents;
+// The earliest stage of a run that a key can change. It can change the later ones too.
+typedef enum {
+    AFFECTS_MEDIA,   // the grid and its coefficients, which a sweep's runs share if they can
+    AFFECTS_FIELDS,  // the state after a given step, measurements included: a checkpoint
+    AFFECTS_RESULTS, // those of a finished run
+    AFFECTS_NOTHING  // but pictures, files and messages
+} KeyEffect;
+
+typedef struct Contents Contents;
 
 typedef struct {
     const char *path; // as given
@@ -293,6 +301,8 @@ typedef struct {
     Source *sources;
     Monitor *monitors;
     size_t parameter_count, material_count, shape_count, source_count, monitor_count;
+
+    uint64_t fingerprints[AFFECTS_NOTHING]; // see fingerprint.h
 
     Pool pool; // owns all of the above
 } Scenario;
