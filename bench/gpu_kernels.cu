@@ -18,14 +18,14 @@ __global__ void copy_flat(Real *from, Real *to) {
 }
 
 __global__ void copy_by_linear_map(Lattice lattice, LinearMap map, Real *from, Real *to) {
-    const Triple place = linear_map_split(&map, flat_index());
+    const CellIndex place = linear_map_split(&map, flat_index());
     const int64_t at =
         lattice_element(&lattice, QUAD * place.at[AXIS_X], place.at[AXIS_Y], place.at[AXIS_Z]);
     quad_at(to, at) = quad_at(from, at);
 }
 
 __global__ void copy_by_slice_map(Lattice lattice, SliceMap map, Real *from, Real *to) {
-    const Triple block =
+    const CellIndex block =
         linear_map_split(&map.blocks, slice_map_block(&map, blockIdx.x, blockIdx.y));
     const int64_t at =
         lattice_element(&lattice, QUAD * (block.at[AXIS_X] * blockDim.x + threadIdx.x),
@@ -39,7 +39,7 @@ Real label_of(int64_t at) {
     return (Real)(at % PRIME);
 }
 
-Real *upload_labels(Device &device, int64_t count) {
+Real *upload_labels(CudaDevice &device, int64_t count) {
     std::vector<Real> labels(count);
     for (int64_t at = 0; at < count; at++) {
         labels[at] = label_of(at);
@@ -48,7 +48,7 @@ Real *upload_labels(Device &device, int64_t count) {
 }
 
 template <class Element>
-std::vector<Element> download(Device &device, const Element *values, int64_t count) {
+std::vector<Element> download(CudaDevice &device, const Element *values, int64_t count) {
     std::vector<Element> host(count);
     seconds_for(device, [&] { device.copy_out(host.data(), values, count * sizeof(Element)); });
     return host;
@@ -58,7 +58,7 @@ std::vector<Element> download(Device &device, const Element *values, int64_t cou
 
 double gpu_copy_bandwidth(void) {
     constexpr int64_t COUNT = 1 << 27;
-    Device device(0);
+    CudaDevice device(0);
     Real *from = upload_labels(device, COUNT), *to = device.zeros<Real>(COUNT);
     return 2.0 * sizeof(Real) * COUNT / mean_seconds_for(device, [&] {
                device.launch(copy_flat, flat_blocks(COUNT / QUAD), FLAT_THREADS, from, to);
@@ -69,7 +69,7 @@ double gpu_copy_bandwidth(void) {
 Status bench_index_maps(const Trial *trial, Report *report) {
     const int64_t n = trial->cells, count = n * n * n;
     const double copy_seconds = 2.0 * sizeof(Real) * (double)count / gpu_copy_bandwidth();
-    Device device(0);
+    CudaDevice device(0);
     FieldView cube = {};
     const Lattice lattice = cube.problem.lattice = {{n, n, n}, n, {}};
     Real *from = cube.state.array[SLOT_HX] = upload_labels(device, count);
@@ -112,7 +112,7 @@ Status bench_picture(const Trial *trial, Report *report) {
         }
     }
     const double bandwidth = gpu_copy_bandwidth(), side = (double)n, pixel = side / HEIGHT;
-    Device device(0);
+    CudaDevice device(0);
     FieldView plane = {};
     plane.problem.lattice = {{n, n}, n, {}};
     plane.state.array[SLOT_EZ] = const_cast<Real *>(device.upload(flux.data(), flux.size()));

@@ -1,6 +1,6 @@
 // One cell's arithmetic, for every device and path. core/problem.h has the equations.
 //
-// A gain or keep of 1 rounds nothing, and neither does a Stretch outside its layers. So a loop may
+// A coefficient of 1 rounds nothing, and neither does the CPML outside its layers. So a loop may
 // leave them out there, and still give the same bits.
 #pragma once
 
@@ -11,12 +11,12 @@ typedef struct {
     Real decay, drive, scale;
 } CpmlCoefficients;
 
-SHARED_INLINE CpmlCoefficients cpml_at(const CpmlAxis *stretch, Phase phase, int64_t index) {
+SHARED_INLINE CpmlCoefficients cpml_at(const CpmlAxis *cpml, Phase phase, int64_t index) {
     CpmlCoefficients layer = {0, 0, 1};
-    if (index >= 0 && (index < stretch->low || index >= stretch->high)) {
-        layer.decay = stretch->decay[phase][index];
-        layer.drive = stretch->drive[phase][index];
-        layer.scale = stretch->scale[phase][index];
+    if (index >= 0 && (index < cpml->low || index >= cpml->high)) {
+        layer.decay = cpml->decay[phase][index];
+        layer.drive = cpml->drive[phase][index];
+        layer.scale = cpml->scale[phase][index];
     }
     return layer;
 }
@@ -43,8 +43,8 @@ SHARED_INLINE Real next_flux_z(Real flux, Real loss_factor, Real along_x, Real a
 }
 
 // Component a of a volume, from the differences of the other phase's c along b, and b along c.
-SHARED_INLINE Real next_volume_flux(Phase phase, Real flux, Real loss_factor, Real along_b,
-                                    Real along_c) {
+SHARED_INLINE Real next_flux_3d(Phase phase, Real flux, Real loss_factor, Real along_b,
+                                Real along_c) {
     return phase == PHASE_E ? next_flux_z(flux, loss_factor, along_b, along_c)
                             : next_flux_z(flux, loss_factor, along_c, along_b);
 }

@@ -5,7 +5,7 @@
 
 typedef struct {
     int64_t at[AXES_3D];
-} Triple;
+} CellIndex;
 
 __extension__ typedef unsigned __int128 Wide;
 
@@ -51,9 +51,9 @@ static inline LinearMap linear_map_of(Box box) {
                              box_extent(&box, AXIS_Z));
 }
 
-SHARED_INLINE Triple linear_map_split(const LinearMap *map, int64_t index) {
+SHARED_INLINE CellIndex linear_map_split(const LinearMap *map, int64_t index) {
     const int64_t row = quotient(index, &map->width), plane = quotient(row, &map->height);
-    const Triple place = {
+    const CellIndex place = {
         {index - row * map->width.divisor, row - plane * map->height.divisor, plane}};
     return place;
 }

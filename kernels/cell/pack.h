@@ -10,9 +10,9 @@ typedef struct {
     StateBox what; // with a solid box
     Real *values;  // zeroed before packing
     bool unpack;
-} Transfer;
+} PackJob;
 
-SHARED_INLINE void transfer_value(const Transfer *transfer, Real *stored, int64_t cell) {
+SHARED_INLINE void transfer_value(const PackJob *transfer, Real *stored, int64_t cell) {
     if (transfer->unpack) {
         *stored = transfer->values[cell];
     } else {
@@ -21,9 +21,9 @@ SHARED_INLINE void transfer_value(const Transfer *transfer, Real *stored, int64_
 }
 
 // For all but poles. `offset` counts from the box's corner, and `cell` along its rows.
-SHARED_INLINE void transfer_cell(const Transfer *transfer, Triple offset, int64_t cell) {
+SHARED_INLINE void transfer_cell(const PackJob *transfer, CellIndex offset, int64_t cell) {
     const StateBox *what = &transfer->what;
-    Triple place = offset;
+    CellIndex place = offset;
     for (int axis = 0; axis < AXES_3D; axis++) {
         place.at[axis] += what->box.from[axis];
     }
@@ -38,7 +38,7 @@ SHARED_INLINE void transfer_cell(const Transfer *transfer, Triple offset, int64_
 }
 
 // For poles: every `stride`th cell of a run that lies in the box, from the `first` on.
-SHARED_INLINE void transfer_run(const Transfer *transfer, const PoleRun *run, int first,
+SHARED_INLINE void transfer_run(const PackJob *transfer, const PoleRun *run, int first,
                                 int stride) {
     const StateBox *what = &transfer->what;
     const Box *box = &what->box;

@@ -72,8 +72,8 @@ SHARED_INLINE Real excerpt_value(const FieldView *view, const Excerpt *excerpt, 
 }
 
 // How far an excerpt's values lie apart along each axis.
-SHARED_INLINE Triple excerpt_strides(const Excerpt *excerpt) {
-    Triple strides = {{0}};
+SHARED_INLINE CellIndex excerpt_strides(const Excerpt *excerpt) {
+    CellIndex strides = {{0}};
     int64_t stride = 1;
     for (int n = 0; n < AXES_3D; n++) {
         strides.at[excerpt->order[n]] = stride;

@@ -6,20 +6,20 @@
 #include "cell/poles.h"
 #include "cell/yee.h"
 
-SHARED_INLINE void plain_ez(const PlainGrid *grid, Triple place) {
+SHARED_INLINE void plain_ez(const PlainGrid *grid, CellIndex place) {
     const int64_t at = place_index(&grid->problem, place);
     grid->ez[at] = field_at(&grid->problem, &grid->state, SLOT_EZ, at);
 }
 
-SHARED_INLINE void plain_hx(const PlainGrid *grid, Triple place) {
+SHARED_INLINE void plain_hx(const PlainGrid *grid, CellIndex place) {
     yee_update(grid, SLOT_HX, place);
 }
 
-SHARED_INLINE void plain_hy(const PlainGrid *grid, Triple place) {
+SHARED_INLINE void plain_hy(const PlainGrid *grid, CellIndex place) {
     yee_update(grid, SLOT_HY, place);
 }
 
-SHARED_INLINE void plain_dz(const PlainGrid *grid, Triple place) {
+SHARED_INLINE void plain_dz(const PlainGrid *grid, CellIndex place) {
     yee_update(grid, SLOT_EZ, place);
 }
 

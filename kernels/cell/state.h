@@ -18,7 +18,7 @@ SHARED_INLINE int64_t cell_index(const Problem *problem, int64_t i, int64_t j) {
     return j * problem->lattice.pitch + i;
 }
 
-SHARED_INLINE int64_t place_index(const Problem *problem, Triple place) {
+SHARED_INLINE int64_t place_index(const Problem *problem, CellIndex place) {
     return lattice_element(&problem->lattice, place.at[AXIS_X], place.at[AXIS_Y], place.at[AXIS_Z]);
 }
 
@@ -30,8 +30,8 @@ SHARED_INLINE int64_t layer_depth(const CpmlAxis *cpml, int64_t index) {
 // Where a cell lies in the first component of an axis's psi arrays, or -1 outside that axis's CPML.
 SHARED_INLINE int64_t psi_index(const Problem *problem, Axis axis, int64_t i, int64_t j,
                                 int64_t k) {
-    Triple place = {{i, j, k}};
-    place.at[axis] = layer_depth(&problem->stretch[axis], place.at[axis]);
+    CellIndex place = {{i, j, k}};
+    place.at[axis] = layer_depth(&problem->cpml[axis], place.at[axis]);
     const Lattice layers = psi_lattice(problem, axis);
     return place.at[axis] < 0
                ? -1
@@ -40,7 +40,7 @@ SHARED_INLINE int64_t psi_index(const Problem *problem, Axis axis, int64_t i, in
 
 // The psi of the difference along an axis in a slot's update, or NULL outside that axis's CPML.
 SHARED_INLINE Real *psi_at(const Problem *problem, const State *state, Slot slot, Axis axis,
-                           Triple place) {
+                           CellIndex place) {
     const int64_t at =
         psi_index(problem, axis, place.at[AXIS_X], place.at[AXIS_Y], place.at[AXIS_Z]);
     const bool second = lattice_is_3d(&problem->lattice) && slot_axis(slot) != next_axis(axis);
@@ -83,7 +83,7 @@ SHARED_INLINE void unsign_zeros(StateArray array, void *values, size_t count) {
     }
 }
 
-// An element of a gain or keep array.
+// An element of a coefficient array.
 SHARED_INLINE Real coefficient_at(const Real *array, int64_t at) {
     return array ? array[at] : 1;
 }

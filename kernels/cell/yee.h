@@ -35,7 +35,7 @@ SHARED_INLINE Real plain_field(const PlainGrid *grid, Slot slot, int64_t at) {
 }
 
 // The difference along an axis in a slot's update, after the CPML, whose psi it advances.
-SHARED_INLINE Real yee_difference(const PlainGrid *grid, Slot slot, Axis axis, Triple place) {
+SHARED_INLINE Real yee_difference(const PlainGrid *grid, Slot slot, Axis axis, CellIndex place) {
     const Problem *problem = &grid->problem;
     if (axis >= lattice_axes(&problem->lattice)) {
         return 0;
@@ -48,21 +48,21 @@ SHARED_INLINE Real yee_difference(const PlainGrid *grid, Slot slot, Axis axis, T
     const Real there = offset == NO_NEIGHBOUR ? 0 : plain_field(grid, other, at + offset);
     const Real difference = phase == PHASE_H ? there - here : here - there;
     Real *psi = psi_at(problem, &grid->state, slot, axis, place);
-    return psi ? stretched(difference, cpml_at(&problem->stretch[axis], phase, place.at[axis]), psi)
+    return psi ? stretched(difference, cpml_at(&problem->cpml[axis], phase, place.at[axis]), psi)
                : difference;
 }
 
-SHARED_INLINE void yee_update(const PlainGrid *grid, Slot slot, Triple place) {
+SHARED_INLINE void yee_update(const PlainGrid *grid, Slot slot, CellIndex place) {
     const Axis b = next_axis(slot_axis(slot)), c = next_axis(b);
     const int64_t at = place_index(&grid->problem, place);
     Real *flux = &grid->state.array[slot][at];
-    *flux = next_volume_flux(
-        slot_phase(slot), *flux, coefficient_at(grid->problem.loss_factor[slot], at),
-        yee_difference(grid, slot, b, place), yee_difference(grid, slot, c, place));
+    *flux =
+        next_flux_3d(slot_phase(slot), *flux, coefficient_at(grid->problem.loss_factor[slot], at),
+                     yee_difference(grid, slot, b, place), yee_difference(grid, slot, c, place));
 }
 
 // Updates a phase's three components in 3-D.
-SHARED_INLINE void yee_update_cell(const PlainGrid *grid, Phase phase, Triple place) {
+SHARED_INLINE void yee_update_cell(const PlainGrid *grid, Phase phase, CellIndex place) {
     yee_update(grid, slot_of(phase, AXIS_X), place);
     yee_update(grid, slot_of(phase, AXIS_Y), place);
     yee_update(grid, slot_of(phase, AXIS_Z), place);

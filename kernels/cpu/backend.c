@@ -1,4 +1,4 @@
-// The CPU back end: its memory, and the order of passes and folds.
+// The CPU back end: its memory, and the order of passes and DFT samples.
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -6,20 +6,20 @@
 #include "core/backend.h"
 #include "core/host.h"
 #include "cpu/dft.h"
-#include "cpu/measures.h"
 #include "cpu/plain.h"
+#include "cpu/readout.h"
 #include "cpu/skew.h"
 #include "cpu/tiling.h"
 #include "cpu/wavefront.h"
 #include "cpu/workers.h"
 #include "plan/footprint.h"
 
-typedef enum { PATH_PLAIN, PATH_WAVEFRONT, PATH_SKEW } Path;
+typedef enum { PATH_PLAIN, PATH_WAVEFRONT, PATH_SKEW } KernelPath;
 
 typedef struct {
     Backend base;
     const Problem *problem;
-    Path path;
+    KernelPath path;
     int threads;
     State state;
     State spare; // wavefront: what the next pass writes
@@ -27,7 +27,7 @@ typedef struct {
     Real *average;
     CpuTiling tiling;
     Skew skew;
-    CpuDft folds;
+    CpuDft dft;
     Pool pool;
 } Cpu;
 
@@ -79,7 +79,7 @@ static bool allocate(Cpu *cpu, int depth) {
         }
         cpu->base.steps_per_pass = cpu->tiling.depth;
     }
-    return cpu_dft_create(&cpu->folds, cpu->problem, cpu->threads, &cpu->pool);
+    return cpu_dft_create(&cpu->dft, cpu->problem, cpu->threads, &cpu->pool);
 }
 
 static Status create(const Problem *problem, const BackendOptions *options, Backend **backend,
@@ -88,8 +88,8 @@ static Status create(const Problem *problem, const BackendOptions *options, Back
     if (!cpu) {
         return report_out_of_memory(report);
     }
-    const Path tuned = lattice_is_3d(&problem->lattice) ? PATH_SKEW : PATH_WAVEFRONT;
-    const Path path = options->kernels == KERNELS_PLAIN ? PATH_PLAIN : tuned;
+    const KernelPath tuned = lattice_is_3d(&problem->lattice) ? PATH_SKEW : PATH_WAVEFRONT;
+    const KernelPath path = options->kernels == KERNELS_PLAIN ? PATH_PLAIN : tuned;
     *cpu = (Cpu){.base = {&cpu_backend, 1, footprint_bytes(problem, path == PATH_WAVEFRONT)},
                  .problem = problem,
                  .path = path,
@@ -128,21 +128,21 @@ static FieldView view_of(const Cpu *cpu) {
 
 static Status advance(Backend *backend, const Batch *batch, Report *report) {
     Cpu *cpu = (Cpu *)backend;
-    CpuDft *folds = &cpu->folds;
+    CpuDft *dft = &cpu->dft;
     const Phasor *dft_phases = batch->dft_phases;
     for (int64_t done = 0; done < batch->steps;) {
-        const Pass pass = next_pass(batch, done, backend->steps_per_pass);
+        const StepPass pass = next_pass(batch, done, backend->steps_per_pass);
         take_pass(cpu, batch, done, pass.steps);
         done += pass.steps;
-        if (pass.folds) {
-            cpu_dft_sample(folds, &cpu->state);
+        if (pass.sampled) {
+            cpu_dft_sample(dft, &cpu->state);
         }
-        if (folds->filled_rows == folds->plan.row_count) {
-            cpu_dft_flush(folds, dft_phases);
-            dft_phases += folds->plan.row_count * cpu->problem->frequency_count;
+        if (dft->filled_rows == dft->plan.row_count) {
+            cpu_dft_flush(dft, dft_phases);
+            dft_phases += dft->plan.row_count * cpu->problem->frequency_count;
         }
     }
-    cpu_dft_flush(folds, dft_phases);
+    cpu_dft_flush(dft, dft_phases);
     const FieldView view = view_of(cpu);
     return !batch->energy || cpu_energy(&view, batch->energy_box, cpu->threads, batch->energy)
                ? STATUS_OK
@@ -165,7 +165,7 @@ static bool allocate_average(Cpu *cpu) {
 // NULL if memory ran out.
 static void *find_range(Cpu *cpu, StateRange range) {
     const bool exists = range.array != STATE_AVERAGE || allocate_average(cpu);
-    return exists ? range_start(&cpu->state, cpu->folds.sums, cpu->average, range) : NULL;
+    return exists ? range_start(&cpu->state, cpu->dft.sums, cpu->average, range) : NULL;
 }
 
 static Status read_state(Backend *backend, StateRange range, void *values, Report *report) {
@@ -191,7 +191,7 @@ static Status write_state(Backend *backend, StateRange range, const void *values
     return STATUS_OK;
 }
 
-static Status transfer(Cpu *cpu, Transfer job, Report *report) {
+static Status transfer(Cpu *cpu, PackJob job, Report *report) {
     if (job.what.kind == VARIABLE_AVERAGE && !allocate_average(cpu)) {
         return report_out_of_memory(report);
     }
@@ -203,11 +203,11 @@ static Status transfer(Cpu *cpu, Transfer job, Report *report) {
 }
 
 static Status pack(Backend *backend, const StateBox *wanted, Real *values, Report *report) {
-    return transfer((Cpu *)backend, (Transfer){.what = *wanted, .values = values}, report);
+    return transfer((Cpu *)backend, (PackJob){.what = *wanted, .values = values}, report);
 }
 
 static Status unpack(Backend *backend, const StateBox *given, const Real *values, Report *report) {
-    const Transfer job = {.what = *given, .values = (Real *)values, .unpack = true};
+    const PackJob job = {.what = *given, .values = (Real *)values, .unpack = true};
     return transfer((Cpu *)backend, job, report);
 }
 

@@ -8,18 +8,17 @@
 enum { DFT_LANES = 32 }; // independent sums, enough to hide the latency of an FMA
 
 typedef struct {
-    const CpuDft *folds;
+    const CpuDft *dft;
     const State *state;
     const Phasor *dft_phases;
-} Work;
+} DftWork;
 
-bool cpu_dft_create(CpuDft *folds, const Problem *problem, int threads, Pool *pool) {
+bool cpu_dft_create(CpuDft *dft, const Problem *problem, int threads, Pool *pool) {
     const DftPlan plan = dft_plan_create(problem, pool);
-    *folds = (CpuDft){.problem = problem, .threads = threads, .plan = plan};
-    folds->sums = pool_allocate(pool, problem->sum_count, sizeof(Phasor));
+    *dft = (CpuDft){.problem = problem, .threads = threads, .plan = plan};
+    dft->sums = pool_allocate(pool, problem->sum_count, sizeof(Phasor));
     // The last lanes of the last job read past its cells.
-    folds->samples =
-        pool_allocate(pool, plan.row_length * plan.row_count + DFT_LANES, sizeof(Real));
+    dft->samples = pool_allocate(pool, plan.row_length * plan.row_count + DFT_LANES, sizeof(Real));
     return !pool->failed;
 }
 
@@ -27,8 +26,8 @@ bool cpu_dft_create(CpuDft *folds, const Problem *problem, int threads, Pool *po
 // element of the first. None if that one lies past the lattice.
 static int64_t cells_in_row(const Lattice *lattice, const DftJob *job, int64_t cell,
                             int64_t *first) {
-    const Box box = box_solid(lattice, job->transform.box);
-    Triple place = linear_map_split(&job->map, cell);
+    const Box box = box_solid(lattice, job->region.box);
+    CellIndex place = linear_map_split(&job->map, cell);
     for (Axis axis = AXIS_X; axis < lattice_axes(lattice); axis++) {
         place.at[axis] += box.from[axis];
         if (place.at[axis] < 0 || place.at[axis] >= lattice->count[axis]) {
@@ -42,14 +41,13 @@ static int64_t cells_in_row(const Lattice *lattice, const DftJob *job, int64_t c
 
 SIMD_CLONES static void sample_job(const void *context, int64_t index, int worker) {
     (void)worker;
-    const Work *work = context;
-    const CpuDft *folds = work->folds;
-    const Problem *problem = folds->problem;
-    const DftJob *job = &folds->plan.jobs[index];
-    const Real *inverse_material = problem->inverse_material[job->transform.slot];
-    const Real *flux = work->state->array[job->transform.slot];
-    Real *samples =
-        folds->samples + folds->filled_rows * folds->plan.row_length + job->first_sample;
+    const DftWork *work = context;
+    const CpuDft *dft = work->dft;
+    const Problem *problem = dft->problem;
+    const DftJob *job = &dft->plan.jobs[index];
+    const Real *inverse_material = problem->inverse_material[job->region.slot];
+    const Real *flux = work->state->array[job->region.slot];
+    Real *samples = dft->samples + dft->filled_rows * dft->plan.row_length + job->first_sample;
     for (int64_t cell = job->from; cell < job->to;) {
         int64_t first = 0;
         const int64_t count = cells_in_row(&problem->lattice, job, cell, &first);
@@ -67,14 +65,14 @@ SIMD_CLONES static void sample_job(const void *context, int64_t index, int worke
     }
 }
 
-void cpu_dft_sample(CpuDft *folds, const State *state) {
-    const Work work = {.folds = folds, .state = state};
-    run_jobs(sample_job, &work, folds->plan.job_count,
-             workers_for(folds->threads, 4 * (int64_t)folds->plan.row_length));
-    folds->filled_rows++;
+void cpu_dft_sample(CpuDft *dft, const State *state) {
+    const DftWork work = {.dft = dft, .state = state};
+    run_jobs(sample_job, &work, dft->plan.job_count,
+             workers_for(dft->threads, 4 * (int64_t)dft->plan.row_length));
+    dft->filled_rows++;
 }
 
-SHARED_INLINE void accumulate_lanes(const CpuDft *folds, const Real *samples,
+SHARED_INLINE void accumulate_lanes(const CpuDft *dft, const Real *samples,
                                     const Phasor *dft_phases, Phasor *sums, int64_t count) {
     double re[DFT_LANES] = {0}, im[DFT_LANES] = {0};
 #pragma omp simd
@@ -82,12 +80,12 @@ SHARED_INLINE void accumulate_lanes(const CpuDft *folds, const Real *samples,
         re[c] = sums[c].re;
         im[c] = sums[c].im;
     }
-    for (int row = 0; row < folds->filled_rows; row++) {
-        const Phasor dft_phase = dft_phases[row * folds->problem->frequency_count];
-        const Real *sample = samples + row * folds->plan.row_length;
+    for (int row = 0; row < dft->filled_rows; row++) {
+        const Phasor dft_phase = dft_phases[row * dft->problem->frequency_count];
+        const Real *sample = samples + row * dft->plan.row_length;
 #pragma omp simd simdlen(DFT_LANES / 2)
         for (int c = 0; c < DFT_LANES; c++) {
-            const Phasor sum = folded((Phasor){re[c], im[c]}, sample[c], dft_phase);
+            const Phasor sum = accumulated((Phasor){re[c], im[c]}, sample[c], dft_phase);
             re[c] = sum.re;
             im[c] = sum.im;
         }
@@ -101,24 +99,24 @@ SHARED_INLINE void accumulate_lanes(const CpuDft *folds, const Real *samples,
 
 SIMD_CLONES static void accumulate_job(const void *context, int64_t index, int worker) {
     (void)worker;
-    const Work *work = context;
-    const CpuDft *folds = work->folds;
-    const DftJob *job = &folds->plan.jobs[index];
-    const DftRegion *transform = &job->transform;
-    for (size_t k = 0; k < transform->frequency_count; k++) {
-        Phasor *sums = folds->sums + transform->first_sum + k * job->map.count;
+    const DftWork *work = context;
+    const CpuDft *dft = work->dft;
+    const DftJob *job = &dft->plan.jobs[index];
+    const DftRegion *region = &job->region;
+    for (size_t k = 0; k < region->frequency_count; k++) {
+        Phasor *sums = dft->sums + region->first_sum + k * job->map.count;
         for (int64_t cell = job->from; cell < job->to; cell += DFT_LANES) {
-            accumulate_lanes(folds, folds->samples + job->first_sample + cell,
-                             work->dft_phases + transform->first_frequency + k, sums + cell,
+            accumulate_lanes(dft, dft->samples + job->first_sample + cell,
+                             work->dft_phases + region->first_frequency + k, sums + cell,
                              index_min(DFT_LANES, job->to - cell));
         }
     }
 }
 
-void cpu_dft_flush(CpuDft *folds, const Phasor *dft_phases) {
-    const Work work = {.folds = folds, .dft_phases = dft_phases};
-    const int64_t updates = (int64_t)folds->problem->sum_count * folds->filled_rows;
-    run_jobs(accumulate_job, &work, updates > 0 ? folds->plan.job_count : 0,
-             workers_for(folds->threads, updates));
-    folds->filled_rows = 0;
+void cpu_dft_flush(CpuDft *dft, const Phasor *dft_phases) {
+    const DftWork work = {.dft = dft, .dft_phases = dft_phases};
+    const int64_t updates = (int64_t)dft->problem->sum_count * dft->filled_rows;
+    run_jobs(accumulate_job, &work, updates > 0 ? dft->plan.job_count : 0,
+             workers_for(dft->threads, updates));
+    dft->filled_rows = 0;
 }

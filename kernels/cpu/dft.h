@@ -12,8 +12,8 @@ typedef struct {
 } CpuDft;
 
 // False if memory ran out.
-bool cpu_dft_create(CpuDft *folds, const Problem *problem, int threads, Pool *pool);
+bool cpu_dft_create(CpuDft *dft, const Problem *problem, int threads, Pool *pool);
 // Fills the next row of samples.
-void cpu_dft_sample(CpuDft *folds, const State *state);
-// Folds the filled rows into the sums. `dft_phases` are those of the first of them.
-void cpu_dft_flush(CpuDft *folds, const Phasor *dft_phases);
+void cpu_dft_sample(CpuDft *dft, const State *state);
+// Accumulates the filled rows into the sums. `dft_phases` are those of the first of them.
+void cpu_dft_flush(CpuDft *dft, const Phasor *dft_phases);

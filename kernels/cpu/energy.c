@@ -1,8 +1,8 @@
 // The energy, and the running mean of f².
 #include <stdlib.h>
 
-#include "cpu/measures.h"
 #include "cpu/processor.h"
+#include "cpu/readout.h"
 #include "cpu/workers.h"
 
 typedef struct {

@@ -1,17 +1,17 @@
 // Copies a box of cells out, with its axes in any order.
-#include "cpu/measures.h"
+#include "cpu/readout.h"
 #include "cpu/workers.h"
 
 typedef struct {
     const FieldView *view;
     Excerpt excerpt;
-    Triple strides;
+    CellIndex strides;
     Real *values;
-} Work;
+} ExcerptWork;
 
 static void copy_row(const void *context, int64_t row, int worker) {
     (void)worker;
-    const Work *work = context;
+    const ExcerptWork *work = context;
     const Excerpt *excerpt = &work->excerpt;
     const int64_t *strides = work->strides.at, height = box_extent(&excerpt->box, AXIS_Y);
     const int64_t first = box_row_start(&work->view->problem, &excerpt->box, row);
@@ -24,7 +24,7 @@ static void copy_row(const void *context, int64_t row, int worker) {
 void cpu_excerpt(const FieldView *view, Excerpt excerpt, int threads, Real *values) {
     const Lattice *lattice = &view->problem.lattice;
     excerpt.box = box_solid(lattice, excerpt.box);
-    Work work = {.view = view, .excerpt = excerpt, .strides = excerpt_strides(&excerpt)};
+    ExcerptWork work = {.view = view, .excerpt = excerpt, .strides = excerpt_strides(&excerpt)};
     work.values = values;
     run_jobs(copy_row, &work, box_row_count(&excerpt.box),
              workers_for(threads, box_cell_count(lattice, &excerpt.box)));

@@ -15,7 +15,7 @@ WIDE SHARED_INLINE Block field(bool has_material, const Real *inverse_material, 
     return has_material ? block_at(inverse_material, i) * flux : flux;
 }
 
-// keep F + change. With the loop below, it rounds as the updates of cell/cell.h do.
+// l F + change. With the loop below, it rounds as the updates of cell/cell.h do.
 WIDE SHARED_INLINE Block next(bool has_loss, const Real *loss_factor, Block flux, Block change,
                               int64_t i) {
     return has_loss ? block_fma(block_at(loss_factor, i), flux, change) : flux + change;
@@ -25,8 +25,8 @@ WIDE SHARED_INLINE Block next(bool has_loss, const Real *loss_factor, Block flux
 #define STRADDLING(lower, upper, cells)                                                            \
     ((Block)_mm512_alignr_epi32((__m512i)(upper), (__m512i)(lower), cells))
 
-WIDE SHARED_INLINE void fused_loop(FeatureSet with, const Row *row, const Row *below,
-                                   const Row *above, int64_t from, int64_t to) {
+WIDE SHARED_INLINE void fused_loop(FeatureSet with, const RingRow *row, const RingRow *below,
+                                   const RingRow *above, int64_t from, int64_t to) {
     const bool materials_z = with & FEATURE_MATERIAL_Z, materials_xy = with & FEATURE_MATERIAL_XY;
     const bool losses_z = with & FEATURE_LOSS_Z, losses_xy = with & FEATURE_LOSS_XY;
     Real *flux_x = row->flux[SLOT_HX], *flux_y = row->flux[SLOT_HY], *flux_z = row->flux[SLOT_EZ];
@@ -62,8 +62,8 @@ WIDE SHARED_INLINE void fused_loop(FeatureSet with, const Row *row, const Row *b
     }
 }
 
-WIDE static void advance_fused(const Row *row, const Row *below, const Row *above, int from,
-                               int to) {
+WIDE static void advance_fused(const RingRow *row, const RingRow *below, const RingRow *above,
+                               int from, int to) {
     enum {
         COEFFICIENTS = FEATURE_MATERIAL_Z | FEATURE_LOSS_Z | FEATURE_MATERIAL_XY | FEATURE_LOSS_XY
     };

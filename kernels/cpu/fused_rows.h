@@ -4,9 +4,10 @@
 
 #include "cpu/rows.h"
 
-// As both phases of row_advance, on columns that lie in no layer. The first phase of column
+// As both phases of row_advance, on columns that lie in no layer. The H phase of column
 // from - 1 must be done, and the second of column `to` must not.
-typedef void FusedStep(const Row *row, const Row *below, const Row *above, int from, int to);
+typedef void FusedStep(const RingRow *row, const RingRow *below, const RingRow *above, int from,
+                       int to);
 
 // NULL on other processors, and in double precision.
 FusedStep *fused_step(void);

@@ -10,20 +10,20 @@ typedef __mmask16 Lanes;
 // One component of the other phase along a row.
 typedef struct {
     const Real *flux, *inverse_material;
-} Source;
+} RowField;
 
 // The difference along one axis that drives one component.
 typedef struct {
-    Source beside;
+    RowField beside;
     Real *psi; // NULL outside the layers; along x, of the next cell that lies in one
     Real end;  // along x: the field past the row's end
-} Term;
+} FusedTerm;
 
 typedef struct {
     Real *flux[AXES_3D];
     const Real *loss_factor[AXES_3D];
-    Source here[AXES_3D];
-    Term terms[AXES_3D][2]; // by axis, for its next_axis and the one after
+    RowField here[AXES_3D];
+    FusedTerm terms[AXES_3D][2]; // by axis, for its next_axis and the one after
     CpmlCoefficients layers[AXES_3D];
 } RowPlan;
 
@@ -37,24 +37,25 @@ SHARED_INLINE Axis axis_after(Axis axis, int n) {
     return n == 0 ? next_axis(axis) : next_axis(next_axis(axis));
 }
 
-SHARED_INLINE Source source_at(const VolumeRows *rows, Slot slot, int64_t at) {
+SHARED_INLINE RowField source_at(const VolumeRows *rows, Slot slot, int64_t at) {
     const Real *inverse_material = rows->problem->inverse_material[slot];
-    return (Source){rows->state->array[slot] + at,
-                    inverse_material ? inverse_material + at : rows->ones};
+    return (RowField){rows->state->array[slot] + at,
+                      inverse_material ? inverse_material + at : rows->ones};
 }
 
-SHARED_INLINE Term term_of(const VolumeRows *rows, Phase phase, Axis axis, int n, Triple place) {
+SHARED_INLINE FusedTerm term_of(const VolumeRows *rows, Phase phase, Axis axis, int n,
+                                CellIndex place) {
     const Problem *problem = rows->problem;
     const Slot slot = slot_of(other_phase(phase), axis_after(axis, 1 - n));
     const int64_t at = place_index(problem, place);
     const int64_t last = phase == PHASE_H ? problem->lattice.count[AXIS_X] - 1 : 0;
     const int64_t offset =
         neighbour_offset(&problem->lattice, phase, axis, axis == AXIS_X ? last : place.at[axis]);
-    Term term = {.beside = {rows->zeros, rows->ones}};
+    FusedTerm term = {.beside = {rows->zeros, rows->ones}};
     if (axis == AXIS_X) {
         term.end =
             offset == NO_NEIGHBOUR ? 0 : field_at(problem, rows->state, slot, at + last + offset);
-        place.at[AXIS_X] = problem->stretch[AXIS_X].low > 0 ? 0 : problem->stretch[AXIS_X].high;
+        place.at[AXIS_X] = problem->cpml[AXIS_X].low > 0 ? 0 : problem->cpml[AXIS_X].high;
     } else if (offset != NO_NEIGHBOUR) {
         term.beside = source_at(rows, slot, at + offset);
     }
@@ -62,7 +63,7 @@ SHARED_INLINE Term term_of(const VolumeRows *rows, Phase phase, Axis axis, int n
     return term;
 }
 
-SHARED_INLINE void plan_row(RowPlan *plan, const VolumeRows *rows, Phase phase, Triple place) {
+SHARED_INLINE void plan_row(RowPlan *plan, const VolumeRows *rows, Phase phase, CellIndex place) {
     const Problem *problem = rows->problem;
     const int64_t at = place_index(problem, place);
     UNROLLED for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
@@ -73,7 +74,7 @@ SHARED_INLINE void plan_row(RowPlan *plan, const VolumeRows *rows, Phase phase, 
         plan->here[axis] = source_at(rows, slot_of(other_phase(phase), axis), at);
         plan->terms[axis][0] = term_of(rows, phase, axis, 0, place);
         plan->terms[axis][1] = term_of(rows, phase, axis, 1, place);
-        plan->layers[axis] = cpml_at(&problem->stretch[axis], phase, place.at[axis]);
+        plan->layers[axis] = cpml_at(&problem->cpml[axis], phase, place.at[axis]);
     }
 }
 
@@ -83,10 +84,10 @@ SHARED_INLINE Lanes lanes_before(int64_t column, int64_t i) {
 }
 
 SHARED_INLINE Masks masks_at(const Problem *problem, Phase phase, int64_t i) {
-    const CpmlAxis *stretch = &problem->stretch[AXIS_X];
+    const CpmlAxis *cpml = &problem->cpml[AXIS_X];
     const int64_t count = problem->lattice.count[AXIS_X];
     const Lanes cells = lanes_before(count, i);
-    const Lanes inner = lanes_before(stretch->high, i) & ~lanes_before(stretch->low, i);
+    const Lanes inner = lanes_before(cpml->high, i) & ~lanes_before(cpml->low, i);
     return (Masks){
         cells, phase == PHASE_H ? lanes_before(count - 1, i) : (Lanes)(cells & ~lanes_before(1, i)),
         cells & ~inner};
@@ -96,13 +97,13 @@ WIDE SHARED_INLINE Block load(const Real *row, int64_t i, Lanes lanes) {
     return _mm512_maskz_loadu_ps(lanes, row + i);
 }
 
-WIDE SHARED_INLINE Block field(bool inverse_materials, Source source, int64_t i, Lanes lanes) {
+WIDE SHARED_INLINE Block field(bool inverse_materials, RowField source, int64_t i, Lanes lanes) {
     const Block flux = load(source.flux, i, lanes);
     return inverse_materials ? load(source.inverse_material, i, lanes) * flux : flux;
 }
 
 // Of the cells that a phase looks at along x.
-WIDE SHARED_INLINE Block field_along_row(Phase phase, bool inverse_materials, Source source,
+WIDE SHARED_INLINE Block field_along_row(Phase phase, bool inverse_materials, RowField source,
                                          Real end, int64_t i, Masks masks) {
     const Block within =
         field(inverse_materials, source, phase == PHASE_H ? i + 1 : i - 1, masks.paired);
@@ -118,28 +119,27 @@ WIDE SHARED_INLINE Block stretched_rows(Block difference, CpmlCoefficients layer
     return block_fma(_mm512_set1_ps(layer.scale), difference, next);
 }
 
-WIDE SHARED_INLINE Block stretched_columns(Block difference, const CpmlAxis *stretch, Phase phase,
-                                           int64_t i, Term *term, Lanes layered) {
+WIDE SHARED_INLINE Block stretched_columns(Block difference, const CpmlAxis *cpml, Phase phase,
+                                           int64_t i, FusedTerm *term, Lanes layered) {
     const int count = __builtin_popcount(layered);
     const Lanes packed = lanes_before(count, 0);
     const Block psi = _mm512_maskz_expand_ps(layered, load(term->psi, 0, packed));
-    const Block next = block_fma(load(stretch->decay[phase], i, layered), psi,
-                                 load(stretch->drive[phase], i, layered) * difference);
+    const Block next = block_fma(load(cpml->decay[phase], i, layered), psi,
+                                 load(cpml->drive[phase], i, layered) * difference);
     _mm512_mask_storeu_ps(term->psi, packed, _mm512_maskz_compress_ps(layered, next));
     term->psi += count;
-    return _mm512_mask_fmadd_ps(difference, layered, load(stretch->scale[phase], i, layered), next);
+    return _mm512_mask_fmadd_ps(difference, layered, load(cpml->scale[phase], i, layered), next);
 }
 
 WIDE SHARED_INLINE void advance_block(Phase phase, bool inverse_materials, bool loss_factors,
-                                      const CpmlAxis *stretch, RowPlan *plan, int64_t i,
-                                      Masks masks) {
+                                      const CpmlAxis *cpml, RowPlan *plan, int64_t i, Masks masks) {
     Block here[AXES_3D], along[AXES_3D][2];
     UNROLLED for (Axis a = AXIS_X; a < AXES_3D; a++) {
         here[a] = field(inverse_materials, plan->here[a], i, masks.cells);
     }
     UNROLLED for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
         UNROLLED for (int n = 0; n < 2; n++) {
-            Term *term = &plan->terms[axis][n];
+            FusedTerm *term = &plan->terms[axis][n];
             const Axis source = axis_after(axis, 1 - n);
             const Block there = axis == AXIS_X
                                     ? field_along_row(phase, inverse_materials, plan->here[source],
@@ -148,8 +148,7 @@ WIDE SHARED_INLINE void advance_block(Phase phase, bool inverse_materials, bool 
             Block *difference = &along[axis][n];
             *difference = phase == PHASE_H ? there - here[source] : here[source] - there;
             if (axis == AXIS_X && masks.layered) {
-                *difference =
-                    stretched_columns(*difference, stretch, phase, i, term, masks.layered);
+                *difference = stretched_columns(*difference, cpml, phase, i, term, masks.layered);
             } else if (axis != AXIS_X && term->psi) {
                 *difference =
                     stretched_rows(*difference, plan->layers[axis], term->psi + i, masks.cells);
@@ -169,16 +168,16 @@ WIDE SHARED_INLINE void advance_block(Phase phase, bool inverse_materials, bool 
 
 WIDE SHARED_INLINE void advance_blocks(Phase phase, bool inverse_materials, bool loss_factors,
                                        const Problem *problem, RowPlan *plan) {
-    const CpmlAxis *stretch = &problem->stretch[AXIS_X];
+    const CpmlAxis *cpml = &problem->cpml[AXIS_X];
     const int64_t count = problem->lattice.count[AXIS_X];
-    const int64_t from = index_max(stretch->low, 1),
-                  to = index_min(stretch->high, count - 1) - BLOCK_CELLS;
+    const int64_t from = index_max(cpml->low, 1),
+                  to = index_min(cpml->high, count - 1) - BLOCK_CELLS;
     for (int64_t i = 0; i < count; i += BLOCK_CELLS) {
         if (i >= from && i <= to) {
-            advance_block(phase, inverse_materials, loss_factors, stretch, plan, i,
+            advance_block(phase, inverse_materials, loss_factors, cpml, plan, i,
                           (Masks){UINT16_MAX, UINT16_MAX, 0});
         } else {
-            advance_block(phase, inverse_materials, loss_factors, stretch, plan, i,
+            advance_block(phase, inverse_materials, loss_factors, cpml, plan, i,
                           masks_at(problem, phase, i));
         }
     }
@@ -189,7 +188,7 @@ SHARED_INLINE bool phase_has(const Real *const coefficients[SLOTS_3D], Phase pha
            coefficients[slot_of(phase, AXIS_Z)];
 }
 
-WIDE SHARED_INLINE void advance_phase(const VolumeRows *rows, Phase phase, Triple place) {
+WIDE SHARED_INLINE void advance_phase(const VolumeRows *rows, Phase phase, CellIndex place) {
     const Problem *problem = rows->problem;
     RowPlan plan;
     plan_row(&plan, rows, phase, place);
@@ -204,9 +203,9 @@ WIDE SHARED_INLINE void advance_phase(const VolumeRows *rows, Phase phase, Tripl
 
 WIDE static void advance_fused(const VolumeRows *rows, Phase phase, int64_t j, int64_t k) {
     if (phase == PHASE_H) {
-        advance_phase(rows, PHASE_H, (Triple){{0, j, k}});
+        advance_phase(rows, PHASE_H, (CellIndex){{0, j, k}});
     } else {
-        advance_phase(rows, PHASE_E, (Triple){{0, j, k}});
+        advance_phase(rows, PHASE_E, (CellIndex){{0, j, k}});
     }
 }
 #endif

@@ -1,26 +1,26 @@
 // Packs and unpacks a box of the state.
 #include <string.h>
 
-#include "cpu/measures.h"
+#include "cpu/readout.h"
 #include "cpu/workers.h"
 
 static void transfer_row(const void *context, int64_t row, int worker) {
     (void)worker;
-    const Transfer *transfer = context;
+    const PackJob *transfer = context;
     const Box *box = &transfer->what.box;
     const int64_t width = box_extent(box, AXIS_X), height = box_extent(box, AXIS_Y);
     for (int64_t i = 0; i < width; i++) {
-        transfer_cell(transfer, (Triple){{i, row % height, row / height}}, row * width + i);
+        transfer_cell(transfer, (CellIndex){{i, row % height, row / height}}, row * width + i);
     }
 }
 
 static void transfer_poles(const void *context, int64_t run, int worker) {
     (void)worker;
-    const Transfer *transfer = context;
+    const PackJob *transfer = context;
     transfer_run(transfer, &transfer->problem.runs[run], 0, 1);
 }
 
-void cpu_transfer(Transfer transfer, int threads) {
+void cpu_transfer(PackJob transfer, int threads) {
     const Problem *problem = &transfer.problem;
     const Box box = transfer.what.box = box_solid(&problem->lattice, transfer.what.box);
     const int64_t cells = box_cell_count(&problem->lattice, &box);

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cpu/measures.h"
 #include "cpu/processor.h"
+#include "cpu/readout.h"
 #include "cpu/workers.h"
 
 typedef struct {
@@ -12,9 +12,9 @@ typedef struct {
     Real *columns; // for each worker, one per column of the region
     float *blocks, *pixels;
     Between *places; // of an upright picture: each column's place along x
-} Work;
+} PictureWork;
 
-SHARED_INLINE void reduce_row(const Work *work, Show show, Reduce reduce, int64_t row,
+SHARED_INLINE void reduce_row(const PictureWork *work, Show show, Reduce reduce, int64_t row,
                               Real *columns) {
     const FieldView view = *work->view;
     const PictureRequest request = *work->request;
@@ -28,7 +28,7 @@ SHARED_INLINE void reduce_row(const Work *work, Show show, Reduce reduce, int64_
 
 // Reduces a row of blocks down its columns first, which vectorises for any block size.
 SIMD_CLONES static void coarsen(const void *context, int64_t block_row, int worker) {
-    const Work *work = context;
+    const PictureWork *work = context;
     const PictureRequest *request = work->request;
     const int64_t width = box_extent(&request->region, AXIS_X);
     Real *columns = work->columns + worker * width;
@@ -54,7 +54,7 @@ SIMD_CLONES static void coarsen(const void *context, int64_t block_row, int work
 
 SIMD_CLONES static void rotate(const void *context, int64_t row, int worker) {
     (void)worker;
-    const Work *work = context;
+    const PictureWork *work = context;
     const Gather gather = gather_for(work->request);
     float *pixels = work->pixels + row * gather.request.width;
     for (int column = 0; column < gather.request.width; column++) {
@@ -63,9 +63,9 @@ SIMD_CLONES static void rotate(const void *context, int64_t row, int worker) {
 }
 
 // In a picture that is not turned, all rows share their places along x.
-static void stretch(const void *context, int64_t row, int worker) {
+static void scale_row(const void *context, int64_t row, int worker) {
     (void)worker;
-    const Work *work = context;
+    const PictureWork *work = context;
     const Gather gather = gather_for(work->request);
     const Between y = pixel_between(&gather, AXIS_Y, 0, (int)row);
     float *pixels = work->pixels + row * gather.request.width;
@@ -78,7 +78,7 @@ static bool render_plane(const FieldView *view, const PictureRequest *request, i
                          float *pixels) {
     const int64_t rows = block_count(request, AXIS_Y);
     const int workers = workers_for(threads, box_area(&request->region));
-    Work work = {
+    PictureWork work = {
         .view = view,
         .request = request,
         .places = malloc((size_t)request->width * sizeof(Between)),
@@ -93,7 +93,7 @@ static bool render_plane(const FieldView *view, const PictureRequest *request, i
         for (int column = 0; column < request->width; column++) {
             work.places[column] = pixel_between(&gather, AXIS_X, column, 0);
         }
-        run_jobs(upright ? stretch : rotate, &work, request->height,
+        run_jobs(upright ? scale_row : rotate, &work, request->height,
                  workers_for(threads, 4 * (int64_t)request->width * request->height));
     }
     free(work.columns);

@@ -8,14 +8,14 @@ typedef struct {
     Phase phase;
     const Real *signals;
     Real *traces;
-} Step;
+} PlainStep;
 
-typedef void CellUpdate(const PlainGrid *grid, Triple place);
+typedef void CellUpdate(const PlainGrid *grid, CellIndex place);
 
-SHARED_INLINE void update_row(CellUpdate *update, const Step *step, int64_t j) {
+SHARED_INLINE void update_row(CellUpdate *update, const PlainStep *step, int64_t j) {
     const PlainGrid grid = *step->grid;
     for (int64_t i = 0; i < grid.problem.lattice.count[AXIS_X]; i++) {
-        update(&grid, (Triple){{i, j, 0}});
+        update(&grid, (CellIndex){{i, j, 0}});
     }
 }
 
@@ -41,10 +41,10 @@ SIMD_CLONES static void update_dz(const void *step, int64_t j, int worker) {
 
 SIMD_CLONES static void update_volume_row(const void *context, int64_t row, int worker) {
     (void)worker;
-    const Step *step = context;
+    const PlainStep *step = context;
     const Problem *problem = &step->grid->problem;
     const int64_t *count = problem->lattice.count;
-    for (Triple place = {{0, row % count[AXIS_Y], row / count[AXIS_Y]}};
+    for (CellIndex place = {{0, row % count[AXIS_Y], row / count[AXIS_Y]}};
          place.at[AXIS_X] < count[AXIS_X]; place.at[AXIS_X]++) {
         yee_update_cell(step->grid, step->phase, place);
     }
@@ -52,13 +52,13 @@ SIMD_CLONES static void update_volume_row(const void *context, int64_t row, int 
 
 SIMD_CLONES static void add_current(const void *context, int64_t index, int worker) {
     (void)worker;
-    const Step *step = context;
+    const PlainStep *step = context;
     plain_current(step->grid, step->phase, (size_t)index, step->signals);
 }
 
 SIMD_CLONES static void advance_run(const void *context, int64_t index, int worker) {
     (void)worker;
-    const Step *step = context;
+    const PlainStep *step = context;
     const PoleRun *run = &step->grid->problem.runs[index];
     for (int32_t cell = 0; cell < run->length && slot_phase(run->site.slot) == step->phase;
          cell++) {
@@ -68,11 +68,11 @@ SIMD_CLONES static void advance_run(const void *context, int64_t index, int work
 
 static void record_probe(const void *context, int64_t index, int worker) {
     (void)worker;
-    const Step *step = context;
+    const PlainStep *step = context;
     step->traces[index] = plain_probe(step->grid, (size_t)index);
 }
 
-static void apply_marks(Step *step, Phase phase, int threads) {
+static void apply_sparse_ops(PlainStep *step, Phase phase, int threads) {
     const Problem *problem = &step->grid->problem;
     step->phase = phase;
     run_jobs(add_current, step, (int64_t)problem->current_count,
@@ -85,10 +85,10 @@ void cpu_plain_step(const PlainGrid *grid, const Real *signals, Real *traces, in
     const Lattice *lattice = &grid->problem.lattice;
     const int64_t rows = lattice_rows(lattice);
     const int workers = workers_for(threads, lattice_length(lattice));
-    Step step = {.grid = grid, .signals = signals};
+    PlainStep step = {.grid = grid, .signals = signals};
     step.traces = traces;
     if (lattice_is_3d(lattice)) {
-        apply_marks(&step, PHASE_H, threads);
+        apply_sparse_ops(&step, PHASE_H, threads);
         for (step.phase = PHASE_H; step.phase < PHASE_COUNT; step.phase++) {
             run_jobs(update_volume_row, &step, rows, workers);
         }
@@ -96,9 +96,9 @@ void cpu_plain_step(const PlainGrid *grid, const Real *signals, Real *traces, in
         run_jobs(update_ez, &step, rows, workers);
         run_jobs(update_hx, &step, rows, workers);
         run_jobs(update_hy, &step, rows, workers);
-        apply_marks(&step, PHASE_H, threads);
+        apply_sparse_ops(&step, PHASE_H, threads);
         run_jobs(update_dz, &step, rows, workers);
     }
-    apply_marks(&step, PHASE_E, threads);
+    apply_sparse_ops(&step, PHASE_E, threads);
     run_jobs(record_probe, &step, (int64_t)grid->problem.probe_site_count, 1);
 }

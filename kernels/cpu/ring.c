@@ -58,7 +58,7 @@ static const Problem *problem_of(const Ring *ring) {
 
 // Windows end where the lattice does, unless it is periodic, and then it has no layers.
 void ring_start(Ring *ring, const Tile *tile) {
-    const CpmlAxis *stretch = &problem_of(ring)->stretch[AXIS_X];
+    const CpmlAxis *cpml = &problem_of(ring)->cpml[AXIS_X];
     const int64_t left = tile->window.from[AXIS_X];
     ring->tile = tile;
     for (Slot slot = SLOT_HX; slot < SLOTS_2D; slot++) {
@@ -66,21 +66,20 @@ void ring_start(Ring *ring, const Tile *tile) {
     }
     ring->width = (int)box_extent(&tile->window, AXIS_X);
     const int blocked_width = (int)round_up(ring->width, ROW_BLOCK);
-    Columns *columns = &ring->columns;
+    CpmlColumns *columns = &ring->columns;
     columns->low = 0;
     columns->high = blocked_width;
     if (cpml_thickness(problem_of(ring), AXIS_X) == 0) {
         return;
     }
-    const int64_t low = index_max(stretch->low - left, 0),
-                  high = index_max(stretch->high - left, 0);
+    const int64_t low = index_max(cpml->low - left, 0), high = index_max(cpml->high - left, 0);
     columns->low = (int)index_min(round_up(low, ROW_BLOCK), blocked_width);
     if (high < ring->width) {
         columns->high = (int)index_max(high / ROW_BLOCK * ROW_BLOCK, columns->low);
     }
     for (Phase phase = PHASE_H; phase < PHASE_COUNT; phase++) {
         for (int x = 0; x < blocked_width; x++) {
-            const CpmlCoefficients layer = cpml_at(stretch, phase, x < ring->width ? left + x : -1);
+            const CpmlCoefficients layer = cpml_at(cpml, phase, x < ring->width ? left + x : -1);
             columns->decay[phase][x] = layer.decay;
             columns->drive[phase][x] = layer.drive;
             columns->scale[phase][x] = layer.scale;
@@ -96,11 +95,11 @@ static Real *row_memory(const Ring *ring, int64_t array, int64_t y) {
 // Copies the window's columns from a row of the lattice, and zeroes the block after them.
 static Real *gather(const Ring *ring, const Real *lattice_row, Real *row) {
     const Box *window = &ring->tile->window;
-    Strand strand;
-    for (int64_t x = window->from[AXIS_X]; x < window->to[AXIS_X]; x += strand.length) {
-        strand = strand_from(&problem_of(ring)->lattice, x, window->to[AXIS_X]);
-        memcpy(row + x - window->from[AXIS_X], lattice_row + strand.source,
-               (size_t)strand.length * sizeof(Real));
+    ContiguousCells piece;
+    for (int64_t x = window->from[AXIS_X]; x < window->to[AXIS_X]; x += piece.length) {
+        piece = contiguous_from(&problem_of(ring)->lattice, x, window->to[AXIS_X]);
+        memcpy(row + x - window->from[AXIS_X], lattice_row + piece.source,
+               (size_t)piece.length * sizeof(Real));
     }
     memset(row + ring->width, 0, ROW_BLOCK * sizeof(Real));
     return row;
@@ -125,7 +124,7 @@ static const Real *loss_factor_of(const Ring *ring, Slot slot, FeatureSet featur
     return features & feature ? problem_of(ring)->loss_factor[slot] : NULL;
 }
 
-// Row y of a gain or keep, from the lattice's row of it.
+// Row y of a coefficient, from the lattice's row of it.
 static const Real *load_coefficients(const Ring *ring, const Real *lattice_row, Level *level,
                                      int64_t array, int64_t y) {
     if (!(ring_row(ring, y)->features & FEATURE_VARIED)) {
@@ -141,7 +140,8 @@ static const Real *load_coefficients(const Ring *ring, const Real *lattice_row, 
     return gather(ring, lattice_row, row_memory(ring, array, y));
 }
 
-static void load_slot(Ring *ring, Row *row, const State *in, Slot slot, int64_t y, int64_t first) {
+static void load_slot(Ring *ring, RingRow *row, const State *in, Slot slot, int64_t y,
+                      int64_t first) {
     const Real *inverse_material = inverse_material_of(ring, slot, row->features),
                *loss_factor = loss_factor_of(ring, slot, row->features);
     row->flux[slot] = gather(ring, in->array[slot] + first, row_memory(ring, ARRAY_FLUX + slot, y));
@@ -156,22 +156,22 @@ static void load_slot(Ring *ring, Row *row, const State *in, Slot slot, int64_t 
 }
 
 // The columns of `box` that lie in the x layer on one side.
-static Strand layer_columns(const Problem *problem, const Box *box, int side) {
-    const CpmlAxis *stretch = &problem->stretch[AXIS_X];
-    const int64_t from = index_max(box->from[AXIS_X], side == 0 ? 0 : stretch->high);
+static ContiguousCells layer_columns(const Problem *problem, const Box *box, int side) {
+    const CpmlAxis *cpml = &problem->cpml[AXIS_X];
+    const int64_t from = index_max(box->from[AXIS_X], side == 0 ? 0 : cpml->high);
     const int64_t to =
-        index_min(box->to[AXIS_X], side == 0 ? stretch->low : problem->lattice.count[AXIS_X]);
-    return (Strand){from, to - from};
+        index_min(box->to[AXIS_X], side == 0 ? cpml->low : problem->lattice.count[AXIS_X]);
+    return (ContiguousCells){from, to - from};
 }
 
-static void load_psi(const Ring *ring, Row *row, const State *in, Phase phase, int64_t y,
+static void load_psi(const Ring *ring, RingRow *row, const State *in, Phase phase, int64_t y,
                      int64_t j) {
     const Problem *problem = problem_of(ring);
-    const Columns *columns = &ring->columns;
+    const CpmlColumns *columns = &ring->columns;
     Real *psi_x = row->psi[AXIS_X][phase] = row_memory(ring, ARRAY_PSI + phase, y);
     Real *psi_y = row->psi[AXIS_Y][phase] = row_memory(ring, ARRAY_PSI + PHASE_COUNT + phase, y);
     if (row->in_layer) {
-        row->layer[phase] = cpml_at(&problem->stretch[AXIS_Y], phase, j);
+        row->layer[phase] = cpml_at(&problem->cpml[AXIS_Y], phase, j);
         gather(ring, state_psi(in, AXIS_Y, phase) + psi_index(problem, AXIS_Y, 0, j, 0), psi_y);
     }
     const int blocked_width = (int)round_up(ring->width, ROW_BLOCK);
@@ -181,11 +181,11 @@ static void load_psi(const Ring *ring, Row *row, const State *in, Phase phase, i
     memset(psi_x, 0, (size_t)columns->low * sizeof(Real));
     memset(psi_x + columns->high, 0, (size_t)(blocked_width - columns->high) * sizeof(Real));
     for (int side = 0; side < 2; side++) {
-        const Strand strand = layer_columns(problem, &ring->tile->window, side);
-        if (strand.length > 0) {
-            memcpy(psi_x + strand.source - ring->tile->window.from[AXIS_X],
-                   state_psi(in, AXIS_X, phase) + psi_index(problem, AXIS_X, strand.source, j, 0),
-                   (size_t)strand.length * sizeof(Real));
+        const ContiguousCells piece = layer_columns(problem, &ring->tile->window, side);
+        if (piece.length > 0) {
+            memcpy(psi_x + piece.source - ring->tile->window.from[AXIS_X],
+                   state_psi(in, AXIS_X, phase) + psi_index(problem, AXIS_X, piece.source, j, 0),
+                   (size_t)piece.length * sizeof(Real));
         }
     }
 }
@@ -193,7 +193,7 @@ static void load_psi(const Ring *ring, Row *row, const State *in, Phase phase, i
 void ring_load(Ring *ring, const State *in, int64_t y) {
     const Problem *problem = problem_of(ring);
     const int64_t j = lattice_wrap(&problem->lattice, AXIS_Y, y);
-    Row *row = &ring->rows[y & (RING_ROWS - 1)];
+    RingRow *row = &ring->rows[y & (RING_ROWS - 1)];
     row->features = ring->last_features = row_features(ring, j);
     row->in_layer = psi_index(problem, AXIS_Y, 0, j, 0) >= 0;
     for (Slot slot = SLOT_HX; slot < SLOTS_2D; slot++) {
@@ -205,16 +205,16 @@ void ring_load(Ring *ring, const State *in, int64_t y) {
 }
 
 // Copies some of the lattice's columns from a row of the ring.
-static void scatter(const Ring *ring, const Real *row, Strand strand, Real *destination) {
-    memcpy(destination, row + strand.source - ring->tile->window.from[AXIS_X],
-           (size_t)strand.length * sizeof(Real));
+static void scatter(const Ring *ring, const Real *row, ContiguousCells piece, Real *destination) {
+    memcpy(destination, row + piece.source - ring->tile->window.from[AXIS_X],
+           (size_t)piece.length * sizeof(Real));
 }
 
 void ring_store(const Ring *ring, const State *out, int64_t y) {
     const Problem *problem = problem_of(ring);
-    const Row *row = ring_row(ring, y);
+    const RingRow *row = ring_row(ring, y);
     const Box *owned = &ring->tile->owned;
-    const Strand all = {owned->from[AXIS_X], box_extent(owned, AXIS_X)};
+    const ContiguousCells all = {owned->from[AXIS_X], box_extent(owned, AXIS_X)};
     for (Slot slot = SLOT_HX; slot < SLOTS_2D; slot++) {
         Real *stored = out->array[slot] + cell_index(problem, all.source, y);
         if (ring->streams) {
@@ -230,11 +230,11 @@ void ring_store(const Ring *ring, const State *out, int64_t y) {
                     state_psi(out, AXIS_Y, phase) + psi_index(problem, AXIS_Y, all.source, y, 0));
         }
         for (int side = 0; side < 2; side++) {
-            const Strand strand = layer_columns(problem, owned, side);
-            if (strand.length > 0) {
-                scatter(ring, row->psi[AXIS_X][phase], strand,
+            const ContiguousCells piece = layer_columns(problem, owned, side);
+            if (piece.length > 0) {
+                scatter(ring, row->psi[AXIS_X][phase], piece,
                         state_psi(out, AXIS_X, phase) +
-                            psi_index(problem, AXIS_X, strand.source, y, 0));
+                            psi_index(problem, AXIS_X, piece.source, y, 0));
             }
         }
     }
@@ -247,11 +247,11 @@ static void prefetch_columns(const Real *array, int64_t first, int64_t count) {
 }
 
 // One part of a box's columns within the lattice.
-static Strand part_of(const Ring *ring, const Box *box, int part, int parts) {
+static ContiguousCells part_of(const Ring *ring, const Box *box, int part, int parts) {
     const int64_t length = round_up(divide_up(ring->width, parts), ROW_BLOCK);
     const int64_t from = index_max(box->from[AXIS_X], 0) + part * length;
     const int64_t end = index_min(box->to[AXIS_X], problem_of(ring)->lattice.count[AXIS_X]);
-    return (Strand){from, index_min(length, end - from)};
+    return (ContiguousCells){from, index_min(length, end - from)};
 }
 
 void ring_prefetch(const Ring *ring, const State *in, const State *out, int64_t loaded,
@@ -259,21 +259,21 @@ void ring_prefetch(const Ring *ring, const State *in, const State *out, int64_t 
     const Problem *problem = problem_of(ring);
     const Box *owned = &ring->tile->owned;
     if (loaded >= 0 && loaded < problem->lattice.count[AXIS_Y]) {
-        const Strand strand = part_of(ring, &ring->tile->window, part, parts);
-        const int64_t first = cell_index(problem, strand.source, loaded);
+        const ContiguousCells piece = part_of(ring, &ring->tile->window, part, parts);
+        const int64_t first = cell_index(problem, piece.source, loaded);
         for (Slot slot = SLOT_HX; slot < SLOTS_2D; slot++) {
-            prefetch_columns(in->array[slot], first, strand.length);
+            prefetch_columns(in->array[slot], first, piece.length);
             // A row is likely to need the coefficients that the last one did.
-            const int64_t count = ring->last_features & FEATURE_VARIED ? strand.length : part == 0;
+            const int64_t count = ring->last_features & FEATURE_VARIED ? piece.length : part == 0;
             prefetch_columns(inverse_material_of(ring, slot, ring->last_features), first, count);
             prefetch_columns(loss_factor_of(ring, slot, ring->last_features), first, count);
         }
     }
     if (!ring->streams && stored >= owned->from[AXIS_Y] && stored < owned->to[AXIS_Y]) {
-        const Strand strand = part_of(ring, owned, part, parts);
+        const ContiguousCells piece = part_of(ring, owned, part, parts);
         for (Slot slot = SLOT_HX; slot < SLOTS_2D; slot++) {
-            prefetch_columns(out->array[slot], cell_index(problem, strand.source, stored),
-                             strand.length);
+            prefetch_columns(out->array[slot], cell_index(problem, piece.source, stored),
+                             piece.length);
         }
     }
 }

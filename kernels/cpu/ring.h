@@ -6,21 +6,21 @@
 
 enum { RING_ROWS = 64 }; // a power of two, above the deepest pass and a sweep
 
-// A row of one value. It stands in for a gain or keep in all rows that have just that value, and so
+// A row of one value. It stands in for a coefficient in all rows that have just that value, and so
 // stays in the first-level cache.
 typedef struct {
     Real *values;
-    int64_t free_from; // the row whose loading pushes its last user out of the ring
+    int64_t free_from; // from this row on, no row in the ring points to it
 } Level;
 
 typedef struct {
-    Row rows[RING_ROWS]; // row y is rows[y % RING_ROWS]
-    Row outside;         // all zero
-    Columns columns;
+    RingRow rows[RING_ROWS]; // row y is rows[y % RING_ROWS]
+    RingRow outside;         // all zero
+    CpmlColumns columns;
     int depth;    // how many rows have memory of their own
     int stride;   // Reals from one of them to the next
     Real *memory; // [depth][array][stride]
-    Real *ones;   // stands in for gains and keeps
+    Real *ones;   // stands in for coefficients
     Level material_levels[SLOTS_2D], loss_levels[SLOTS_2D];
     Real *scratch; // of poles
     bool streams;  // whether stored fluxes bypass the cache
@@ -42,6 +42,6 @@ void ring_prefetch(const Ring *ring, const State *in, const State *out, int64_t 
 // Stores the owned cells of a row.
 void ring_store(const Ring *ring, const State *out, int64_t y);
 
-static inline const Row *ring_row(const Ring *ring, int64_t y) {
+static inline const RingRow *ring_row(const Ring *ring, int64_t y) {
     return &ring->rows[y & (RING_ROWS - 1)];
 }

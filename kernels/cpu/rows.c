@@ -9,8 +9,8 @@ SHARED_INLINE Real field(unsigned with, const Real *inverse_material, const Real
     return with & WITH_MATERIAL ? inverse_material[i] * flux[i] : flux[i];
 }
 
-SHARED_INLINE void vector_loop(unsigned with, const Row *row, const Row *above,
-                               const Columns *columns, int64_t from, int64_t to) {
+SHARED_INLINE void h_loop(unsigned with, const RingRow *row, const RingRow *above,
+                          const CpmlColumns *columns, int64_t from, int64_t to) {
     Real *flux_x = row->flux[SLOT_HX], *flux_y = row->flux[SLOT_HY];
     Real *psi_x = row->psi[AXIS_X][PHASE_H], *psi_y = row->psi[AXIS_Y][PHASE_H];
     const Real *flux_z = row->flux[SLOT_EZ], *flux_above = above->flux[SLOT_EZ];
@@ -40,8 +40,8 @@ SHARED_INLINE void vector_loop(unsigned with, const Row *row, const Row *above,
     }
 }
 
-SHARED_INLINE void scalar_loop(unsigned with, const Row *row, const Row *below,
-                               const Columns *columns, int64_t from, int64_t to) {
+SHARED_INLINE void e_loop(unsigned with, const RingRow *row, const RingRow *below,
+                          const CpmlColumns *columns, int64_t from, int64_t to) {
     Real *flux_z = row->flux[SLOT_EZ];
     Real *psi_x = row->psi[AXIS_X][PHASE_E], *psi_y = row->psi[AXIS_Y][PHASE_E];
     const Real *flux_x = row->flux[SLOT_HX], *flux_y = row->flux[SLOT_HY];
@@ -74,16 +74,17 @@ SHARED_INLINE void scalar_loop(unsigned with, const Row *row, const Row *below,
     }
 }
 
-SHARED_INLINE void run_loop(unsigned with, Phase phase, const Row *row, const Row *neighbour,
-                            const Columns *columns, int64_t from, int64_t to) {
+SHARED_INLINE void run_loop(unsigned with, Phase phase, const RingRow *row,
+                            const RingRow *neighbour, const CpmlColumns *columns, int64_t from,
+                            int64_t to) {
 #define LOOP(constant)                                                                             \
-    (phase == PHASE_H ? vector_loop(constant, row, neighbour, columns, from, to)                   \
-                      : scalar_loop(constant, row, neighbour, columns, from, to))
+    (phase == PHASE_H ? h_loop(constant, row, neighbour, columns, from, to)                        \
+                      : e_loop(constant, row, neighbour, columns, from, to))
     SWITCH_OVER_FOUR_BITS(with, LOOP);
 }
 
-SIMD_CLONES void row_advance(Phase phase, const Row *row, const Row *neighbour,
-                             const Columns *columns, int from, int to) {
+SIMD_CLONES void row_advance(Phase phase, const RingRow *row, const RingRow *neighbour,
+                             const CpmlColumns *columns, int from, int to) {
     const bool vector = phase == PHASE_H;
     const bool inverse_materials =
         (row->features | neighbour->features) & (vector ? FEATURE_MATERIAL_Z : FEATURE_MATERIAL_XY);

@@ -14,14 +14,14 @@ typedef struct {
     CpmlCoefficients layer[PHASE_COUNT]; // along y
     bool in_layer;
     FeatureSet features;
-} Row;
+} RingRow;
 
 // The CPML along x, by the window's columns. The blocks before `low` and from `high` on hold it.
 typedef struct {
     int low, high;
     Real *decay[PHASE_COUNT], *drive[PHASE_COUNT], *scale[PHASE_COUNT];
-} Columns;
+} CpmlColumns;
 
-// `neighbour` is the row above in the first phase, and the row below in the second.
-void row_advance(Phase phase, const Row *row, const Row *neighbour, const Columns *columns,
-                 int from, int to);
+// `neighbour` is the row above in the H phase, and the row below in the second.
+void row_advance(Phase phase, const RingRow *row, const RingRow *neighbour,
+                 const CpmlColumns *columns, int from, int to);

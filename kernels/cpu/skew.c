@@ -32,7 +32,7 @@ int skew_depth(const Lattice *lattice, int wish) {
                : (int)index_min(wish > 0 ? wish : USUAL_DEPTH, MOST_CPU_DEPTH);
 }
 
-SIMD_CLONES static void apply_span(const SkewPass *pass, SpanKind kind, const Span *span,
+SIMD_CLONES static void apply_span(const SkewPass *pass, SpanKind kind, const SiteSpan *span,
                                    int step) {
     const Problem *problem = &pass->grid.problem;
     const PlainGrid *grid = &pass->grid;

@@ -25,18 +25,18 @@ typedef struct {
     int64_t count[AXES_2D]; // of tiles
     bool tapers;            // else all bands have one height
     bool streams;           // as in Ring
-} Cut;
+} TileLayout;
 
 // Tall tiles come first, since their halo costs least, and low ones last, so that the workers end
 // together. A tile is two thirds of a worker's share of what is left.
-static int64_t tapered_band_end(int64_t rows, Cut cut, int64_t from) {
+static int64_t tapered_band_end(int64_t rows, TileLayout cut, int64_t from) {
     const int64_t left = rows - from, share = left * cut.count[AXIS_X] / cut.workers;
     const int64_t height = index_max(index_min(2 * share / 3, left / 2), LOW_TILE);
     return left - height < LOW_TILE / 2 ? rows : from + height;
 }
 
 // A count of tiles that the workers divide, or else many of them.
-static int64_t equal_band_count(int64_t rows, Cut cut) {
+static int64_t equal_band_count(int64_t rows, TileLayout cut) {
     int64_t bands = 1;
     for (; bands < rows && cut.workers > 1; bands++) {
         const int64_t tiles = cut.count[AXIS_X] * bands;
@@ -48,9 +48,10 @@ static int64_t equal_band_count(int64_t rows, Cut cut) {
     return bands;
 }
 
-static Cut cut_for(const Lattice *lattice, int threads, int depth) {
+static TileLayout cut_for(const Lattice *lattice, int threads, int depth) {
     const int64_t rows = lattice->count[AXIS_Y];
-    Cut cut = {.depth = depth, .workers = workers_for(threads, lattice_length(lattice) * depth)};
+    TileLayout cut = {.depth = depth,
+                      .workers = workers_for(threads, lattice_length(lattice) * depth)};
     cut.streams = cut.workers > 1 && lattice_length(lattice) > STREAMED_CELLS;
     cut.count[AXIS_X] =
         divide_up(lattice->count[AXIS_X], cut.streams ? WIDEST_STREAMED_TILE : WIDEST_TILE);
@@ -65,7 +66,7 @@ static Cut cut_for(const Lattice *lattice, int threads, int depth) {
 }
 
 // An estimate of a step's time. A halo shrinks as the pass goes on, so half of it counts.
-static double cost_of(const Lattice *lattice, Cut cut) {
+static double cost_of(const Lattice *lattice, TileLayout cut) {
     double side[AXES_2D];
     for (Axis axis = AXIS_X; axis < AXES_2D; axis++) {
         const int64_t seams = cut.count[axis] - (lattice->periodic[axis] ? 0 : 1);
@@ -77,11 +78,11 @@ static double cost_of(const Lattice *lattice, Cut cut) {
            (1 + copy / cut.depth) / cut.workers;
 }
 
-static Cut best_cut(const Lattice *lattice, int threads) {
+static TileLayout best_cut(const Lattice *lattice, int threads) {
     static const int DEPTHS[] = {2, 4, 6, 8, 12, 24};
-    Cut best = cut_for(lattice, threads, DEPTHS[0]);
+    TileLayout best = cut_for(lattice, threads, DEPTHS[0]);
     for (size_t k = 1; k < COUNT_OF(DEPTHS); k++) {
-        const Cut cut = cut_for(lattice, threads, DEPTHS[k]);
+        const TileLayout cut = cut_for(lattice, threads, DEPTHS[k]);
         best = cost_of(lattice, cut) < cost_of(lattice, best) ? cut : best;
     }
     return best;
@@ -99,12 +100,12 @@ static Tile tile_owning(const Lattice *lattice, Box owned, int depth) {
     return tile;
 }
 
-static int64_t column_start(const Lattice *lattice, Cut cut, int64_t column) {
+static int64_t column_start(const Lattice *lattice, TileLayout cut, int64_t column) {
     const int64_t blocks = divide_up(lattice->count[AXIS_X], ROW_BLOCK);
     return index_min(blocks * column / cut.count[AXIS_X] * ROW_BLOCK, lattice->count[AXIS_X]);
 }
 
-static bool lay_tiles(TilePlan *plan, const Lattice *lattice, Cut cut) {
+static bool lay_tiles(TilePlan *plan, const Lattice *lattice, TileLayout cut) {
     const int64_t rows = lattice->count[AXIS_Y];
     for (int64_t band = 0, from = 0; band < cut.count[AXIS_Y]; band++) {
         const int64_t to =
@@ -141,10 +142,11 @@ static bool create_rings(CpuTiling *tiling, bool streams, Pool *pool) {
 bool cpu_tiling_create(CpuTiling *tiling, const Problem *problem, int threads, int depth,
                        Pool *pool) {
     const Lattice *lattice = &problem->lattice;
-    const Cut cut = depth > 0 ? cut_for(lattice, threads, (int)index_min(depth, MOST_CPU_DEPTH))
-                              : best_cut(lattice, threads);
+    const TileLayout cut = depth > 0
+                               ? cut_for(lattice, threads, (int)index_min(depth, MOST_CPU_DEPTH))
+                               : best_cut(lattice, threads);
     *tiling = (CpuTiling){.depth = cut.depth, .workers = cut.workers};
     return lay_tiles(&tiling->plan, lattice, cut) &&
            feature_map_build(&tiling->map, problem, pool) &&
-           tile_plan_mark(&tiling->plan, problem) && create_rings(tiling, cut.streams, pool);
+           tile_plan_list_ops(&tiling->plan, problem) && create_rings(tiling, cut.streams, pool);
 }

@@ -11,7 +11,7 @@ typedef struct {
     const Real *decay, *drive, *scale;
     Real *psi;
     bool has_material;
-} Term;
+} RowTerm;
 
 static const Real *filled_row(const Problem *problem, Real *row, Real value) {
     for (int64_t i = 0; row && i < problem->lattice.pitch; i++) {
@@ -28,7 +28,7 @@ static const Real *spread_layers(const Problem *problem, Axis axis, const Real *
     const int64_t pitch = problem->lattice.pitch;
     Real *rows = pool_allocate(pool, (size_t)(cpml_thickness(problem, axis) * pitch), sizeof(Real));
     for (int64_t index = 0; rows && index < problem->lattice.count[axis]; index++) {
-        const int64_t depth = layer_depth(&problem->stretch[axis], index);
+        const int64_t depth = layer_depth(&problem->cpml[axis], index);
         if (depth >= 0) {
             filled_row(problem, rows + depth * pitch, values[index]);
         }
@@ -46,18 +46,18 @@ void volume_rows_create(VolumeRows *rows, const Problem *problem, const State *s
     for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
         for (Phase phase = PHASE_H; phase < PHASE_COUNT; phase++) {
             rows->decay[axis][phase] =
-                spread_layers(problem, axis, problem->stretch[axis].decay[phase], pool);
+                spread_layers(problem, axis, problem->cpml[axis].decay[phase], pool);
             rows->drive[axis][phase] =
-                spread_layers(problem, axis, problem->stretch[axis].drive[phase], pool);
+                spread_layers(problem, axis, problem->cpml[axis].drive[phase], pool);
             rows->scale[axis][phase] =
-                spread_layers(problem, axis, problem->stretch[axis].scale[phase], pool);
+                spread_layers(problem, axis, problem->cpml[axis].scale[phase], pool);
         }
     }
 }
 
 // From `place` on. The neighbours along x must lie within the row.
-SHARED_INLINE Term term_at(const VolumeRows *rows, Phase phase, Axis component, Axis axis,
-                           Triple place) {
+SHARED_INLINE RowTerm term_at(const VolumeRows *rows, Phase phase, Axis component, Axis axis,
+                              CellIndex place) {
     const Problem *problem = rows->problem;
     const Slot slot = slot_of(other_phase(phase), third_axis(component, axis));
     const int64_t at = place_index(problem, place);
@@ -69,17 +69,16 @@ SHARED_INLINE Term term_at(const VolumeRows *rows, Phase phase, Axis component, 
     const Real *inverse_there =
         inverse_materials && offset != NO_NEIGHBOUR ? inverse_here + offset : rows->ones;
     const bool forward = phase == PHASE_H;
-    Term term = {.upper = forward ? there : here,
-                 .lower = forward ? here : there,
-                 .upper_inverse = forward ? inverse_there : inverse_here,
-                 .lower_inverse = forward ? inverse_here : inverse_there,
-                 .has_material = inverse_materials};
+    RowTerm term = {.upper = forward ? there : here,
+                    .lower = forward ? here : there,
+                    .upper_inverse = forward ? inverse_there : inverse_here,
+                    .lower_inverse = forward ? inverse_here : inverse_there,
+                    .has_material = inverse_materials};
     term.psi = psi_at(problem, rows->state, slot_of(phase, component), axis, place);
     if (term.psi) {
-        const int64_t layer =
-            axis == AXIS_X
-                ? place.at[AXIS_X]
-                : layer_depth(&problem->stretch[axis], place.at[axis]) * problem->lattice.pitch;
+        const int64_t layer = axis == AXIS_X ? place.at[AXIS_X]
+                                             : layer_depth(&problem->cpml[axis], place.at[axis]) *
+                                                   problem->lattice.pitch;
         term.decay = rows->decay[axis][phase] + layer;
         term.drive = rows->drive[axis][phase] + layer;
         term.scale = rows->scale[axis][phase] + layer;
@@ -87,7 +86,8 @@ SHARED_INLINE Term term_at(const VolumeRows *rows, Phase phase, Axis component, 
     return term;
 }
 
-SHARED_INLINE Real term_value(const Term *term, bool inverse_materials, bool layered, int64_t i) {
+SHARED_INLINE Real term_value(const RowTerm *term, bool inverse_materials, bool layered,
+                              int64_t i) {
     const Real difference = inverse_materials ? term->upper_inverse[i] * term->upper[i] -
                                                     term->lower_inverse[i] * term->lower[i]
                                               : term->upper[i] - term->lower[i];
@@ -97,8 +97,8 @@ SHARED_INLINE Real term_value(const Term *term, bool inverse_materials, bool lay
                    : difference;
 }
 
-SHARED_INLINE void curl_loop(unsigned with, Real *flux, const Real *loss_factor, Term plus,
-                             Term minus, int64_t count) {
+SHARED_INLINE void curl_loop(unsigned with, Real *flux, const Real *loss_factor, RowTerm plus,
+                             RowTerm minus, int64_t count) {
 #pragma omp simd simdlen(16)
     for (int64_t i = 0; i < count; i++) {
         flux[i] = next_flux_z(flux[i], with & WITH_LOSS ? loss_factor[i] : 1,
@@ -107,8 +107,8 @@ SHARED_INLINE void curl_loop(unsigned with, Real *flux, const Real *loss_factor,
     }
 }
 
-SIMD_CLONES static void add_curl(Real *flux, const Real *loss_factor, const Term *plus,
-                                 const Term *minus, int64_t count) {
+SIMD_CLONES static void add_curl(Real *flux, const Real *loss_factor, const RowTerm *plus,
+                                 const RowTerm *minus, int64_t count) {
     const unsigned with = (plus->has_material || minus->has_material ? WITH_MATERIAL : 0) |
                           (loss_factor ? WITH_LOSS : 0) | (plus->psi ? WITH_LAYER_PLUS : 0) |
                           (minus->psi ? WITH_LAYER_MINUS : 0);
@@ -116,12 +116,12 @@ SIMD_CLONES static void add_curl(Real *flux, const Real *loss_factor, const Term
     SWITCH_OVER_FOUR_BITS(with, CURL_LOOP);
 }
 
-SHARED_INLINE void advance_stretch(const VolumeRows *rows, Phase phase, Axis a, Triple place,
+SHARED_INLINE void advance_stretch(const VolumeRows *rows, Phase phase, Axis a, CellIndex place,
                                    int64_t end) {
     const Slot slot = slot_of(phase, a);
     const int64_t at = place_index(rows->problem, place);
-    const Term along_b = term_at(rows, phase, a, next_axis(a), place);
-    const Term along_c = term_at(rows, phase, a, next_axis(next_axis(a)), place);
+    const RowTerm along_b = term_at(rows, phase, a, next_axis(a), place);
+    const RowTerm along_c = term_at(rows, phase, a, next_axis(next_axis(a)), place);
     const Real *loss_factor = rows->problem->loss_factor[slot];
     add_curl(rows->state->array[slot] + at, loss_factor ? loss_factor + at : NULL,
              phase == PHASE_E ? &along_b : &along_c, phase == PHASE_E ? &along_c : &along_b,
@@ -132,19 +132,16 @@ SHARED_INLINE void advance_stretch(const VolumeRows *rows, Phase phase, Axis a, 
 // the rest cut where the layers begin.
 SHARED_INLINE void advance_row(const VolumeRows *rows, Phase phase, int64_t j, int64_t k) {
     const Problem *problem = rows->problem;
-    const CpmlAxis *stretch = &problem->stretch[AXIS_X];
+    const CpmlAxis *cpml = &problem->cpml[AXIS_X];
     const int64_t count = problem->lattice.count[AXIS_X];
-    advance_stretch(rows, phase, AXIS_X, (Triple){{0, j, k}}, count);
+    advance_stretch(rows, phase, AXIS_X, (CellIndex){{0, j, k}}, count);
     const int64_t last = phase == PHASE_H ? count - 1 : count;
     for (int64_t i = phase == PHASE_H ? 0 : 1, end; i < last; i = end) {
-        end = index_min(i < stretch->low    ? stretch->low
-                        : i < stretch->high ? stretch->high
-                                            : last,
-                        last);
-        advance_stretch(rows, phase, AXIS_Y, (Triple){{i, j, k}}, end);
-        advance_stretch(rows, phase, AXIS_Z, (Triple){{i, j, k}}, end);
+        end = index_min(i < cpml->low ? cpml->low : i < cpml->high ? cpml->high : last, last);
+        advance_stretch(rows, phase, AXIS_Y, (CellIndex){{i, j, k}}, end);
+        advance_stretch(rows, phase, AXIS_Z, (CellIndex){{i, j, k}}, end);
     }
-    const Triple edge = {{phase == PHASE_H ? count - 1 : 0, j, k}};
+    const CellIndex edge = {{phase == PHASE_H ? count - 1 : 0, j, k}};
     yee_update(&rows->grid, slot_of(phase, AXIS_Y), edge);
     yee_update(&rows->grid, slot_of(phase, AXIS_Z), edge);
 }

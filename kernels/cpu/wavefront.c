@@ -11,9 +11,9 @@ typedef struct {
     int step;
     int from, to;       // columns of the window that later steps still need
     int64_t low, high;  // rows, likewise
-    int64_t marked_row; // the next row with a mark
-    size_t next_mark[MARK_KIND_COUNT];
-} Stage;
+    int64_t sparse_row; // the next row with a sparse operation
+    size_t next_op[OP_KIND_COUNT];
+} WavefrontStep;
 
 typedef struct {
     const WavefrontPass *pass;
@@ -24,76 +24,76 @@ typedef struct {
     FusedStep *fused;
 } Wavefront;
 
-static void advance_poles(const Wavefront *front, int step, const Row *row, const Mark *mark) {
+static void advance_poles(const Wavefront *front, int step, const RingRow *row,
+                          const SparseOp *op) {
     const WavefrontPass *pass = front->pass;
     const PoleArrays arrays = {pass->in.array[STATE_POLES], pass->out.array[STATE_POLES],
                                front->ring->scratch};
-    cpu_poles_advance(front->problem, mark->medium, row->flux[mark->slot] + mark->x,
-                      row->loss_factor[mark->slot] + mark->x,
-                      mark_poles_before(mark, arrays, step == 0), mark_scratch(mark, arrays),
-                      mark->length);
+    cpu_poles_advance(front->problem, op->medium, row->flux[op->slot] + op->x,
+                      row->loss_factor[op->slot] + op->x, op_poles_before(op, arrays, step == 0),
+                      op_scratch(op, arrays), op->length);
     if (step == pass->steps - 1) {
-        mark_store_poles(mark, arrays, 0);
+        op_store_poles(op, arrays, 0);
     }
 }
 
-// Applies the marks of one kind in row y, and passes over those of rows below it.
-SIMD_CLONES static void apply_marks(const Wavefront *front, Stage *stage, MarkKind kind,
-                                    int64_t y) {
+// Applies the sparse operations of one kind in row y, and passes over those of rows below it.
+SIMD_CLONES static void apply_sparse_ops(const Wavefront *front, WavefrontStep *stage,
+                                         SparseOpKind kind, int64_t y) {
     const Problem *problem = front->problem;
     const WavefrontPass *pass = front->pass;
-    const Row *row = ring_row(front->ring, y);
+    const RingRow *row = ring_row(front->ring, y);
     const int64_t bottom = front->tile->window.from[AXIS_Y];
-    size_t k = stage->next_mark[kind];
-    for (; k < front->tile->first_mark[kind + 1]; k++) {
-        const Mark *mark = &pass->plan->marks.items[k];
-        if (bottom + mark->y > y) {
+    size_t k = stage->next_op[kind];
+    for (; k < front->tile->first_op[kind + 1]; k++) {
+        const SparseOp *op = &pass->plan->ops.items[k];
+        if (bottom + op->y > y) {
             break;
         }
-        if (bottom + mark->y < y) {
+        if (bottom + op->y < y) {
             continue;
         }
-        Real *flux = row->flux[mark->slot] + mark->x;
-        if (kind == MARKS_PROBES) {
-            pass->traces[stage->step * problem->probe_site_count + mark->index] =
-                unsigned_zero(row->inverse_material[mark->slot][mark->x] * *flux);
-        } else if (kind == MARKS_FIRST_POLES || kind == MARKS_SECOND_POLES) {
-            advance_poles(front, stage->step, row, mark);
+        Real *flux = row->flux[op->slot] + op->x;
+        if (kind == OPS_PROBES) {
+            pass->traces[stage->step * problem->probe_site_count + op->index] =
+                unsigned_zero(row->inverse_material[op->slot][op->x] * *flux);
+        } else if (kind == OPS_H_POLES || kind == OPS_E_POLES) {
+            advance_poles(front, stage->step, row, op);
         } else {
-            *flux += current_value(problem, mark->index,
+            *flux += current_value(problem, op->index,
                                    pass->signals + stage->step * problem->signal_count);
         }
     }
-    stage->next_mark[kind] = k;
+    stage->next_op[kind] = k;
 }
 
-static void apply_kinds(const Wavefront *front, Stage *stage, MarkKind first, MarkKind last,
-                        int64_t y) {
-    for (MarkKind kind = first; kind <= last; kind++) {
-        if (stage->next_mark[kind] < front->tile->first_mark[kind + 1]) {
-            apply_marks(front, stage, kind, y);
+static void apply_kinds(const Wavefront *front, WavefrontStep *stage, SparseOpKind first,
+                        SparseOpKind last, int64_t y) {
+    for (SparseOpKind kind = first; kind <= last; kind++) {
+        if (stage->next_op[kind] < front->tile->first_op[kind + 1]) {
+            apply_sparse_ops(front, stage, kind, y);
         }
     }
 }
 
-static int64_t next_marked_row(const Wavefront *front, const Stage *stage) {
+static int64_t next_sparse_row(const Wavefront *front, const WavefrontStep *stage) {
     int64_t row = INT64_MAX;
-    for (MarkKind kind = 0; kind < MARK_KIND_COUNT; kind++) {
-        if (stage->next_mark[kind] < front->tile->first_mark[kind + 1]) {
-            const Mark *mark = &front->pass->plan->marks.items[stage->next_mark[kind]];
-            row = index_min(row, front->tile->window.from[AXIS_Y] + mark->y);
+    for (SparseOpKind kind = 0; kind < OP_KIND_COUNT; kind++) {
+        if (stage->next_op[kind] < front->tile->first_op[kind + 1]) {
+            const SparseOp *op = &front->pass->plan->ops.items[stage->next_op[kind]];
+            row = index_min(row, front->tile->window.from[AXIS_Y] + op->y);
         }
     }
     return row;
 }
 
-static const Row *row_or_outside(const Wavefront *front, int64_t y) {
+static const RingRow *row_or_outside(const Wavefront *front, int64_t y) {
     return y >= front->low && y < front->high ? ring_row(front->ring, y) : &front->ring->outside;
 }
 
 // Advances the columns of a stage that lie left of `from`, or from `to` on.
-static void advance_margins(const Ring *ring, const Stage *stage, Phase phase, const Row *row,
-                            const Row *neighbour, int from, int to) {
+static void advance_margins(const Ring *ring, const WavefrontStep *stage, Phase phase,
+                            const RingRow *row, const RingRow *neighbour, int from, int to) {
     if (stage->from < from) {
         row_advance(phase, row, neighbour, &ring->columns, stage->from, from);
     }
@@ -102,11 +102,12 @@ static void advance_margins(const Ring *ring, const Stage *stage, Phase phase, c
     }
 }
 
-// Takes one step on a row that has no marks. What lies in layers is left to the margins.
-static void advance_unmarked_row(const Wavefront *front, const Stage *stage, int64_t y) {
+// Takes one step on a row that has no sparse operations. What lies in layers is left to the
+// margins.
+static void advance_dense_row(const Wavefront *front, const WavefrontStep *stage, int64_t y) {
     const Ring *ring = front->ring;
-    const Row *row = ring_row(ring, y);
-    const Row *below = row_or_outside(front, y - 1), *above = row_or_outside(front, y + 1);
+    const RingRow *row = ring_row(ring, y);
+    const RingRow *below = row_or_outside(front, y - 1), *above = row_or_outside(front, y + 1);
     const int to = (int)index_max(index_min(ring->columns.high, stage->to), stage->from);
     const int from =
         row->in_layer ? to : (int)index_min(index_max(ring->columns.low, stage->from), to);
@@ -116,14 +117,14 @@ static void advance_unmarked_row(const Wavefront *front, const Stage *stage, int
     row->flux[SLOT_EZ][ring->width] = 0; // the last block may reach past the lattice
 }
 
-// Takes one step on some rows. Unless they are fused, all have their first phase first: a loop that
+// Takes one step on some rows. Unless they are fused, all have their H phase first: a loop that
 // read values just stored, shifted by a cell, would wait for the stores.
-static void advance_rows(const Wavefront *front, Stage *stage, int64_t low, int64_t high) {
+static void advance_rows(const Wavefront *front, WavefrontStep *stage, int64_t low, int64_t high) {
     const Ring *ring = front->ring;
-    const bool marked = stage->marked_row < high;
-    if (front->fused && !marked) {
+    const bool sparse = stage->sparse_row < high;
+    if (front->fused && !sparse) {
         for (int64_t y = low; y < high; y++) {
-            advance_unmarked_row(front, stage, y);
+            advance_dense_row(front, stage, y);
         }
         return;
     }
@@ -131,37 +132,37 @@ static void advance_rows(const Wavefront *front, Stage *stage, int64_t low, int6
         row_advance(PHASE_H, ring_row(ring, y), row_or_outside(front, y + 1), &ring->columns,
                     stage->from, stage->to);
     }
-    for (int64_t y = low; y < high && marked; y++) {
-        apply_kinds(front, stage, MARKS_FIRST_CURRENTS, MARKS_FIRST_POLES, y);
+    for (int64_t y = low; y < high && sparse; y++) {
+        apply_kinds(front, stage, OPS_H_CURRENTS, OPS_H_POLES, y);
     }
     for (int64_t y = low; y < high; y++) {
-        const Row *row = ring_row(ring, y);
+        const RingRow *row = ring_row(ring, y);
         row_advance(PHASE_E, row, row_or_outside(front, y - 1), &ring->columns, stage->from,
                     stage->to);
         row->flux[SLOT_EZ][ring->width] = 0; // the last block may reach past the lattice
     }
-    for (int64_t y = low; y < high && marked; y++) {
-        apply_kinds(front, stage, MARKS_SECOND_CURRENTS, MARKS_PROBES, y);
+    for (int64_t y = low; y < high && sparse; y++) {
+        apply_kinds(front, stage, OPS_E_CURRENTS, OPS_PROBES, y);
     }
-    if (marked) {
-        stage->marked_row = next_marked_row(front, stage);
+    if (sparse) {
+        stage->sparse_row = next_sparse_row(front, stage);
     }
 }
 
-static Stage stage_for(const Wavefront *front, int step) {
+static WavefrontStep stage_for(const Wavefront *front, int step) {
     const Tile *tile = front->tile;
     const int later = front->pass->steps - 1 - step;
     const int64_t left = tile->owned.from[AXIS_X] - tile->window.from[AXIS_X] - later - 1;
     const int64_t right = tile->owned.to[AXIS_X] - tile->window.from[AXIS_X] + later;
-    Stage stage = {.step = step,
-                   .from = (int)index_max(left, 0) / ROW_BLOCK * ROW_BLOCK,
-                   .to = (int)round_up(index_min(right, front->ring->width), ROW_BLOCK),
-                   .low = index_max(tile->owned.from[AXIS_Y] - later - 1, front->low),
-                   .high = index_min(tile->owned.to[AXIS_Y] + later, front->high)};
-    for (MarkKind kind = 0; kind < MARK_KIND_COUNT; kind++) {
-        stage.next_mark[kind] = tile->first_mark[kind];
+    WavefrontStep stage = {.step = step,
+                           .from = (int)index_max(left, 0) / ROW_BLOCK * ROW_BLOCK,
+                           .to = (int)round_up(index_min(right, front->ring->width), ROW_BLOCK),
+                           .low = index_max(tile->owned.from[AXIS_Y] - later - 1, front->low),
+                           .high = index_min(tile->owned.to[AXIS_Y] + later, front->high)};
+    for (SparseOpKind kind = 0; kind < OP_KIND_COUNT; kind++) {
+        stage.next_op[kind] = tile->first_op[kind];
     }
-    stage.marked_row = next_marked_row(front, &stage);
+    stage.sparse_row = next_sparse_row(front, &stage);
     return stage;
 }
 
@@ -180,7 +181,7 @@ void wavefront_advance(const void *context, int64_t index, int worker) {
                              .high = index_min(top + pass->steps, tile->window.to[AXIS_Y])};
     ring_start(front.ring, tile);
     const int parts = pass->steps / SWEEP_ROWS;
-    Stage stages[MOST_CPU_DEPTH];
+    WavefrontStep stages[MOST_CPU_DEPTH];
     for (int step = 0; step < pass->steps; step++) {
         stages[step] = stage_for(&front, step);
     }
@@ -196,7 +197,7 @@ void wavefront_advance(const void *context, int64_t index, int worker) {
                 ring_prefetch(front.ring, &pass->in, &pass->out, end + row,
                               sweep - pass->steps + row, step / SWEEP_ROWS, parts);
             }
-            Stage *stage = &stages[step];
+            WavefrontStep *stage = &stages[step];
             advance_rows(&front, stage, index_max(sweep - 1 - step, stage->low),
                          index_min(end - 1 - step, stage->high));
         }

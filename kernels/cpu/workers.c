@@ -14,7 +14,7 @@ int workers_for(int threads, int64_t updates) {
     return (int)index_max(1, index_min(threads, updates / LEAST_UPDATES_A_WORKER));
 }
 
-void run_jobs(Job *job, const void *context, int64_t count, int workers) {
+void run_jobs(ParallelJob *job, const void *context, int64_t count, int workers) {
     if (workers == 1 || count <= 1) {
         const FloatMode mode = flush_denormals();
         for (int64_t k = 0; k < count; k++) {

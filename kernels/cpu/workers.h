@@ -4,10 +4,10 @@
 #include <stdint.h>
 
 // `worker` counts the threads from 0.
-typedef void Job(const void *context, int64_t job, int worker);
+typedef void ParallelJob(const void *context, int64_t job, int worker);
 
 // How many of `threads` are worth waking for about this many cell updates.
 int workers_for(int threads, int64_t updates);
 
 // Runs jobs 0 to count - 1, with denormals flushed.
-void run_jobs(Job *job, const void *context, int64_t count, int workers);
+void run_jobs(ParallelJob *job, const void *context, int64_t count, int workers);

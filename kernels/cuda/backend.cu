@@ -75,7 +75,7 @@ Status write_state(Backend *backend, StateRange range, const void *values, Repor
 }
 
 // With room for the values in the GPU's memory.
-Transfer transfer_of(Gpu &gpu, const StateBox &what, bool unpack) {
+PackJob transfer_of(Gpu &gpu, const StateBox &what, bool unpack) {
     const Problem &problem = gpu.view.problem;
     return {problem,
             gpu.view.state,
@@ -85,13 +85,13 @@ Transfer transfer_of(Gpu &gpu, const StateBox &what, bool unpack) {
             unpack};
 }
 
-size_t bytes_of(const Transfer &transfer) {
+size_t bytes_of(const PackJob &transfer) {
     return box_cell_count(&transfer.problem.lattice, &transfer.what.box) * sizeof(Real);
 }
 
 Status pack(Backend *backend, const StateBox *wanted, Real *values, Report *report) {
     Gpu &gpu = selected(backend);
-    const Transfer transfer = transfer_of(gpu, *wanted, false);
+    const PackJob transfer = transfer_of(gpu, *wanted, false);
     launch_transfer(gpu.device, transfer);
     gpu.device.copy_out(values, transfer.values, bytes_of(transfer));
     return gpu.device.finish(report);
@@ -99,7 +99,7 @@ Status pack(Backend *backend, const StateBox *wanted, Real *values, Report *repo
 
 Status unpack(Backend *backend, const StateBox *given, const Real *values, Report *report) {
     Gpu &gpu = selected(backend);
-    const Transfer transfer = transfer_of(gpu, *given, true);
+    const PackJob transfer = transfer_of(gpu, *given, true);
     gpu.device.copy_in(transfer.values, values, bytes_of(transfer));
     launch_transfer(gpu.device, transfer);
     return gpu.device.finish(report);
@@ -113,7 +113,7 @@ Status average(Backend *backend, Phase phase, Real weight, Report *report) {
 
 Status render(Backend *backend, const PictureRequest *wanted, float *pixels, Report *report) {
     Gpu &gpu = selected(backend);
-    Device &device = gpu.device;
+    CudaDevice &device = gpu.device;
     FieldView view = gpu.view;
     PictureRequest request = *wanted;
     if (lattice_is_3d(&view.problem.lattice)) {

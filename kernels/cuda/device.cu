@@ -3,38 +3,38 @@
 #include <algorithm>
 #include <iterator>
 
-Device::Device(int device_number) : number(device_number) {
+CudaDevice::CudaDevice(int device_number) : number(device_number) {
     select();
 }
 
-Device::~Device() {
+CudaDevice::~CudaDevice() {
     select();
     for (void *memory : allocations) {
         cudaFree(memory);
     }
 }
 
-void Device::select() {
+void CudaDevice::select() {
     check(cudaSetDevice(number));
 }
 
-int Device::multiprocessors() {
+int CudaDevice::multiprocessors() {
     int count = 1;
     check(cudaDeviceGetAttribute(&count, cudaDevAttrMultiProcessorCount, number));
     return count;
 }
 
-size_t Device::free_bytes() {
+size_t CudaDevice::free_bytes() {
     size_t unused = 0, total = 0;
     check(cudaMemGetInfo(&unused, &total));
     return unused;
 }
 
-void Device::check(cudaError_t result) {
+void CudaDevice::check(cudaError_t result) {
     error = failed() ? error : result;
 }
 
-Status Device::finish(Report *report) {
+Status CudaDevice::finish(Report *report) {
     check(cudaStreamSynchronize(cudaStreamPerThread));
     if (error == cudaErrorMemoryAllocation) {
         return report_failure(report, "the GPU ran out of memory; close other programs that use "
@@ -45,7 +45,7 @@ Status Device::finish(Report *report) {
                     : STATUS_OK;
 }
 
-void *Device::allocate_zeroed(size_t bytes) {
+void *CudaDevice::allocate_zeroed(size_t bytes) {
     if (failed() || bytes == 0) {
         return nullptr;
     }
@@ -58,13 +58,13 @@ void *Device::allocate_zeroed(size_t bytes) {
     return *slot;
 }
 
-void Device::clear(void *memory, size_t bytes) {
+void CudaDevice::clear(void *memory, size_t bytes) {
     if (!failed() && bytes > 0) {
         check(cudaMemsetAsync(memory, 0, bytes, cudaStreamPerThread));
     }
 }
 
-void Device::release(void *memory) {
+void CudaDevice::release(void *memory) {
     if (memory) {
         check(cudaStreamSynchronize(cudaStreamPerThread));
         check(cudaFree(memory));
@@ -73,13 +73,13 @@ void Device::release(void *memory) {
 }
 
 // Host memory is pageable, so it has been read when the call returns.
-void Device::copy_in(void *to, const void *host, size_t bytes) {
+void CudaDevice::copy_in(void *to, const void *host, size_t bytes) {
     if (!failed() && bytes > 0) {
         check(cudaMemcpyAsync(to, host, bytes, cudaMemcpyHostToDevice, cudaStreamPerThread));
     }
 }
 
-void Device::copy_out(void *host, const void *from, size_t bytes) {
+void CudaDevice::copy_out(void *host, const void *from, size_t bytes) {
     if (!failed() && bytes > 0) {
         check(cudaMemcpyAsync(host, from, bytes, cudaMemcpyDeviceToHost, cudaStreamPerThread));
     }

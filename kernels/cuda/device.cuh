@@ -25,12 +25,12 @@ struct Buffer {
     size_t capacity = 0;
 };
 
-class Device {
+class CudaDevice {
   public:
-    explicit Device(int number);
-    Device(const Device &) = delete;
-    Device &operator=(const Device &) = delete;
-    ~Device();
+    explicit CudaDevice(int number);
+    CudaDevice(const CudaDevice &) = delete;
+    CudaDevice &operator=(const CudaDevice &) = delete;
+    ~CudaDevice();
 
     // The current device belongs to the thread, and callers may change threads.
     void select();
@@ -157,8 +157,8 @@ struct JobRows {
 
 // `jobs` is in the host's memory. A row is as long as the longest Job::blocks of its launch.
 template <class Job>
-void launch_jobs(Device &device, void (*kernel)(JobRows<Job>), unsigned threads, const Job *jobs,
-                 size_t count) {
+void launch_jobs(CudaDevice &device, void (*kernel)(JobRows<Job>), unsigned threads,
+                 const Job *jobs, size_t count) {
     for (size_t first = 0; first < count; first += JobRows<Job>::MOST) {
         JobRows<Job> rows = {};
         dim3 blocks(0, 0);

@@ -18,14 +18,14 @@ __global__ void take_samples(const __grid_constant__ FieldView view, const DftJo
 __global__ void accumulate_samples(DftPlan plan, const Real *samples, int row_count,
                                    const Phasor *dft_phases, size_t phases_a_row, Phasor *sums) {
     const DftJob &job = plan.jobs[blockIdx.x];
-    const DftRegion &transform = job.transform;
+    const DftRegion &region = job.region;
     const int64_t cell = job.from + threadIdx.x;
-    for (size_t k = blockIdx.y; k < transform.frequency_count && cell < job.to; k += gridDim.y) {
-        Phasor &stored = sums[transform.first_sum + k * job.map.count + cell];
+    for (size_t k = blockIdx.y; k < region.frequency_count && cell < job.to; k += gridDim.y) {
+        Phasor &stored = sums[region.first_sum + k * job.map.count + cell];
         Phasor sum = stored;
         for (int row = 0; row < row_count; row++) {
-            sum = folded(sum, samples[row * plan.row_length + job.first_sample + cell],
-                         dft_phases[row * phases_a_row + transform.first_frequency + k]);
+            sum = accumulated(sum, samples[row * plan.row_length + job.first_sample + cell],
+                              dft_phases[row * phases_a_row + region.first_frequency + k]);
         }
         stored = sum;
     }
@@ -33,11 +33,11 @@ __global__ void accumulate_samples(DftPlan plan, const Real *samples, int row_co
 
 } // namespace
 
-void launch_sampling(Device &device, const FieldView &view, const DftPlan &plan, Real *row) {
+void launch_sampling(CudaDevice &device, const FieldView &view, const DftPlan &plan, Real *row) {
     device.launch(take_samples, (unsigned)plan.job_count, DFT_JOB_CELLS, view, plan.jobs, row);
 }
 
-void launch_dft_accumulation(Device &device, const Problem &problem, const DftPlan &plan,
+void launch_dft_accumulation(CudaDevice &device, const Problem &problem, const DftPlan &plan,
                              const Real *samples, int row_count, const Phasor *dft_phases,
                              Phasor *sums) {
     if (row_count == 0 || plan.row_length == 0) {

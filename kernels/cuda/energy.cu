@@ -37,11 +37,11 @@ __global__ void gather_average(const __grid_constant__ FieldView view, Phase pha
 
 } // namespace
 
-void launch_row_energies(Device &device, const EnergyJob *jobs, size_t count) {
+void launch_row_energies(CudaDevice &device, const EnergyJob *jobs, size_t count) {
     launch_jobs(device, sum_rows, FLAT_THREADS, jobs, count);
 }
 
-void launch_average(Device &device, const FieldView &view, Phase phase, Real weight,
+void launch_average(CudaDevice &device, const FieldView &view, Phase phase, Real weight,
                     Real *average) {
     const Lattice &lattice = view.problem.lattice;
     device.launch(gather_average, cell_blocks(lattice.count[AXIS_X], lattice_rows(&lattice)),

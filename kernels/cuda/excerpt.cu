@@ -23,7 +23,7 @@ __global__ void transpose(const __grid_constant__ FieldView view,
     if (block >= job.map.blocks.count) {
         return;
     }
-    const Triple place = linear_map_split(&job.map.blocks, block);
+    const CellIndex place = linear_map_split(&job.map.blocks, block);
     const int64_t left = place.at[AXIS_X] * SHEET, bottom = place.at[AXIS_Y] * SHEET;
     const auto element = [&](const int64_t *stride, int x, int y) -> int64_t {
         const bool within = left + x < job.extent[AXIS_X] && bottom + y < job.extent[AXIS_Y];
@@ -53,12 +53,12 @@ __global__ void transpose(const __grid_constant__ FieldView view,
 
 } // namespace
 
-void launch_excerpt(Device &device, const FieldView &view, Excerpt excerpt, Real *values) {
+void launch_excerpt(CudaDevice &device, const FieldView &view, Excerpt excerpt, Real *values) {
     const Lattice *lattice = &view.problem.lattice;
     const Box box = excerpt.box = box_solid(lattice, excerpt.box);
     const bool turned = excerpt.order[0] != AXIS_X;
     const Axis up = excerpt.order[turned ? 0 : 1], through = third_axis(AXIS_X, up);
-    const Triple to = excerpt_strides(&excerpt);
+    const CellIndex to = excerpt_strides(&excerpt);
     const int64_t width = box_extent(&box, AXIS_X), height = box_extent(&box, up);
     const Transposition job = {
         excerpt,

@@ -1,4 +1,4 @@
-// Tiles whose window lies within the lattice, and holds nothing but fields, gains, keeps and poles.
+// Tiles whose window lies within the lattice, and holds nothing but fields, coefficients and poles.
 #pragma once
 
 #include <type_traits>
@@ -17,7 +17,7 @@ struct Destination {
 // adds to the halo.
 template <TileKind KIND>
 class FastLoader {
-    using Shape = Patch<KIND>;
+    using Shape = TileCells<KIND>;
 
   public:
     __device__ __forceinline__ FastLoader(const Problem &problem, const Box &window)
@@ -55,7 +55,7 @@ class FastLoader {
 };
 
 template <TileKind KIND>
-__device__ __forceinline__ void load_fast(Patch<KIND> &patch, const TilePass &pass,
+__device__ __forceinline__ void load_fast(TileCells<KIND> &patch, const TilePass &pass,
                                           const Box &window) {
     const FastLoader<KIND> loader(pass.problem, window);
     UNROLLED_FOR(slot, SLOTS_2D) {
@@ -85,7 +85,7 @@ __device__ __forceinline__ void note_destination(Destination &destination, const
 }
 
 template <TileKind KIND, class Poles>
-__device__ __forceinline__ void store_fast(const Patch<KIND> &patch, Poles &poles,
+__device__ __forceinline__ void store_fast(const TileCells<KIND> &patch, Poles &poles,
                                            const Destination &destination) {
     const OwnedRows owned = destination.owned[threadIdx.x];
     const int64_t pitch = destination.pitch;
@@ -106,14 +106,14 @@ __device__ __forceinline__ void store_fast(const Patch<KIND> &patch, Poles &pole
 template <TileKind KIND>
 __device__ __forceinline__ void advance_fast(const TilePass &pass, const Tile &tile, int steps,
                                              Edges &edges, Destination &destination) {
-    Patch<KIND> patch;
+    TileCells<KIND> patch;
     load_fast(patch, pass, tile.window);
     std::conditional_t<(TILE_SHAPES[KIND].poles > 0), HeldPoles<KIND>, NoPoles> poles(pass, tile);
     note_destination(destination, pass, patch.owned_rows(tile));
     ROLLED for (int step = 0; step < steps; step++) {
-        patch.advance_vector(edges);
+        patch.advance_h(edges);
         poles.advance(PHASE_H, patch);
-        patch.advance_scalar(edges);
+        patch.advance_e(edges);
         poles.advance(PHASE_E, patch);
     }
     store_fast(patch, poles, destination);

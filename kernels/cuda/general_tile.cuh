@@ -1,8 +1,8 @@
-// Tiles whose window may hold anything: edges, periodic images, layers and marks. Cells past a
-// closed end load some other cell's values, and get gain 0, so that they have no field.
+// Tiles whose window may hold anything: edges, periodic images, layers and sparse operations. Cells
+// past a closed end load some other cell's values, and get m = 0, so that they have no field.
 #pragma once
 
-#include "cuda/marks.cuh"
+#include "cuda/sparse_ops.cuh"
 
 __device__ inline int32_t at_least_zero(int32_t index) {
     return index < 0 ? 0 : index;
@@ -10,20 +10,20 @@ __device__ inline int32_t at_least_zero(int32_t index) {
 
 // The lattice's indices of one thread's cells. Past a closed end they are -1.
 template <TileKind KIND>
-struct PatchCells {
-    int32_t column[QUAD] = {}, row[Patch<KIND>::ROWS] = {};
+struct TileIndices {
+    int32_t column[QUAD] = {}, row[TileCells<KIND>::ROWS] = {};
     bool wraps; // whether some quad of the window is not one in memory
 
-    __device__ __forceinline__ PatchCells(const Lattice &lattice, const Box &window)
+    __device__ __forceinline__ TileIndices(const Lattice &lattice, const Box &window)
         : wraps(lattice.periodic[AXIS_X] &&
                 (window.from[AXIS_X] < 0 || window.to[AXIS_X] > lattice.count[AXIS_X])) {
         UNROLLED_FOR(c, QUAD) {
             column[c] = (int32_t)lattice_wrap(&lattice, AXIS_X,
-                                              window.from[AXIS_X] + Patch<KIND>::column() + c);
+                                              window.from[AXIS_X] + TileCells<KIND>::column() + c);
         }
-        UNROLLED_FOR(r, Patch<KIND>::ROWS) {
+        UNROLLED_FOR(r, TileCells<KIND>::ROWS) {
             row[r] = (int32_t)lattice_wrap(&lattice, AXIS_Y,
-                                           window.from[AXIS_Y] + Patch<KIND>::row() + r);
+                                           window.from[AXIS_Y] + TileCells<KIND>::row() + r);
         }
     }
 
@@ -31,13 +31,13 @@ struct PatchCells {
     __device__ __forceinline__ void load(const Real *array, int64_t pitch, const int32_t *rows,
                                          Quad *values) const {
         if (!array || !wraps) {
-            UNROLLED_FOR(r, Patch<KIND>::ROWS) {
+            UNROLLED_FOR(r, TileCells<KIND>::ROWS) {
                 values[r] = coefficient_quad(array, at_least_zero(rows[r]) * pitch +
                                                         (at_least_zero(column[0]) & -QUAD));
             }
             return;
         }
-        UNROLLED_FOR(r, Patch<KIND>::ROWS) {
+        UNROLLED_FOR(r, TileCells<KIND>::ROWS) {
             UNROLLED_FOR(c, QUAD) {
                 values[r][c] = __ldg(array + at_least_zero(rows[r]) * pitch + column[c]);
             }
@@ -45,20 +45,36 @@ struct PatchCells {
     }
 };
 
+// A thread a column, and a thread a row. The first step's barrier comes before they are read.
+__device__ __forceinline__ void load_cpml(TileCpml &shared, const Problem &problem,
+                                          const Box &window) {
+    const int n = (int)threadIdx.x % TileCpml::MOST_ROWS;
+    const auto phase = (Phase)(threadIdx.x / TileCpml::MOST_ROWS % PHASE_COUNT);
+    const auto axis = (Axis)(threadIdx.x / TileCpml::MOST_ROWS / PHASE_COUNT);
+    static_assert(TileCpml::MOST_ROWS * PHASE_COUNT * AXES_2D == TILE_THREADS);
+    const int64_t index = window.from[axis] + n;
+    const CpmlCoefficients layer =
+        cpml_at(&problem.cpml[axis], phase, index < problem.lattice.count[axis] ? index : -1);
+    if (axis == AXIS_X) {
+        shared.decay[phase][n / QUAD][n % QUAD] = layer.decay;
+        shared.drive[phase][n / QUAD][n % QUAD] = layer.drive;
+        shared.scale[phase][n / QUAD][n % QUAD] = layer.scale;
+    } else {
+        shared.rows[phase][n] = {layer};
+    }
+}
+
 // Outside the layers psi is multiplied by 0, so any finite value will do there.
 template <TileKind KIND>
-__device__ __forceinline__ void load_layers(Patch<KIND> &patch, const TilePass &pass,
-                                            const PatchCells<KIND> &cells, Phase phase) {
+__device__ __forceinline__ void load_layers(TileCells<KIND> &patch, const TilePass &pass,
+                                            const TileIndices<KIND> &cells, Phase phase) {
     const Problem &problem = pass.problem;
-    if constexpr (Patch<KIND>::LAYERED_X) {
-        const CpmlAxis &stretch = problem.stretch[AXIS_X];
+    if constexpr (TileCells<KIND>::LAYERED_X) {
+        const CpmlAxis &cpml = problem.cpml[AXIS_X];
         UNROLLED_FOR(c, QUAD) {
             const int32_t i = at_least_zero(cells.column[c]);
-            const int32_t depth = at_least_zero((int32_t)layer_depth(&stretch, i));
-            patch.layer_x[phase][c] = {__ldg(stretch.decay[phase] + i),
-                                       __ldg(stretch.drive[phase] + i),
-                                       __ldg(stretch.scale[phase] + i)};
-            UNROLLED_FOR(r, Patch<KIND>::ROWS) {
+            const int32_t depth = at_least_zero((int32_t)layer_depth(&cpml, i));
+            UNROLLED_FOR(r, TileCells<KIND>::ROWS) {
                 const int64_t row =
                     at_least_zero(cells.row[r]) * psi_lattice(&problem, AXIS_X).pitch;
                 patch.psi[AXIS_X][phase][r][c] =
@@ -66,15 +82,12 @@ __device__ __forceinline__ void load_layers(Patch<KIND> &patch, const TilePass &
             }
         }
     }
-    if constexpr (Patch<KIND>::LAYERED_Y) {
-        const CpmlAxis &stretch = problem.stretch[AXIS_Y];
-        int32_t depths[Patch<KIND>::ROWS];
-        UNROLLED_FOR(r, Patch<KIND>::ROWS) {
+    if constexpr (TileCells<KIND>::LAYERED_Y) {
+        const CpmlAxis &cpml = problem.cpml[AXIS_Y];
+        int32_t depths[TileCells<KIND>::ROWS];
+        UNROLLED_FOR(r, TileCells<KIND>::ROWS) {
             const int32_t j = at_least_zero(cells.row[r]);
-            depths[r] = (int32_t)layer_depth(&stretch, j);
-            patch.layer_y[phase][r] = {__ldg(stretch.decay[phase] + j),
-                                       __ldg(stretch.drive[phase] + j),
-                                       __ldg(stretch.scale[phase] + j)};
+            depths[r] = (int32_t)layer_depth(&cpml, j);
         }
         cells.load(state_psi(&pass.in, AXIS_Y, phase), problem.lattice.pitch, depths,
                    patch.psi[AXIS_Y][phase]);
@@ -82,12 +95,12 @@ __device__ __forceinline__ void load_layers(Patch<KIND> &patch, const TilePass &
 }
 
 template <TileKind KIND>
-__device__ __forceinline__ void load_general(Patch<KIND> &patch, const TilePass &pass,
+__device__ __forceinline__ void load_general(TileCells<KIND> &patch, const TilePass &pass,
                                              const Box &window) {
     const Problem &problem = pass.problem;
     const int64_t pitch = problem.lattice.pitch;
-    constexpr bool GENERAL = Patch<KIND>::FEATURES == EVERY_FEATURE;
-    const PatchCells<KIND> cells(problem.lattice, window);
+    constexpr bool GENERAL = TileCells<KIND>::FEATURES == EVERY_FEATURE;
+    const TileIndices<KIND> cells(problem.lattice, window);
     UNROLLED_FOR(slot, SLOTS_2D) {
         cells.load(pass.in.array[slot], pitch, cells.row, patch.flux[slot]);
         const bool varies = GENERAL || slot == SLOT_EZ;
@@ -98,7 +111,7 @@ __device__ __forceinline__ void load_general(Patch<KIND> &patch, const TilePass 
     }
     load_layers(patch, pass, cells, PHASE_H);
     load_layers(patch, pass, cells, PHASE_E);
-    UNROLLED_FOR(r, Patch<KIND>::ROWS) {
+    UNROLLED_FOR(r, TileCells<KIND>::ROWS) {
         UNROLLED_FOR(c, QUAD) {
             UNROLLED_FOR(slot, SLOTS_2D) {
                 Real &inverse_material = patch.inverse_material[slot][r][c];
@@ -113,18 +126,19 @@ __device__ __forceinline__ void load_general(Patch<KIND> &patch, const TilePass 
 }
 
 template <TileKind KIND>
-__device__ __forceinline__ void store_general(const Patch<KIND> &patch, const TilePass &pass, int r,
-                                              int64_t i, int64_t j) {
+__device__ __forceinline__ void store_general(const TileCells<KIND> &patch, const TilePass &pass,
+                                              int r, int64_t i, int64_t j) {
     const Problem *problem = &pass.problem;
     const auto cells_left = (int)(problem->lattice.count[AXIS_X] - i);
     const int64_t at = cell_index(problem, i, j);
     const State out = pass.out;
     int64_t psi_x[QUAD];
     UNROLLED_FOR(c, QUAD) {
-        psi_x[c] =
-            Patch<KIND>::LAYERED_X && c < cells_left ? psi_index(problem, AXIS_X, i + c, j, 0) : -1;
+        psi_x[c] = TileCells<KIND>::LAYERED_X && c < cells_left
+                       ? psi_index(problem, AXIS_X, i + c, j, 0)
+                       : -1;
     }
-    const int64_t psi_y = Patch<KIND>::LAYERED_Y ? psi_index(problem, AXIS_Y, i, j, 0) : -1;
+    const int64_t psi_y = TileCells<KIND>::LAYERED_Y ? psi_index(problem, AXIS_Y, i, j, 0) : -1;
     UNROLLED_FOR(slot, SLOTS_2D) {
         quad_at(out.array[slot], at) = first_cells(patch.flux[slot][r], cells_left);
     }
@@ -143,23 +157,27 @@ __device__ __forceinline__ void store_general(const Patch<KIND> &patch, const Ti
 
 template <TileKind KIND>
 __device__ __forceinline__ void advance_general(const TileJob &job, const Tile &tile, Edges &edges,
-                                                Mailbox &mailbox) {
+                                                TileCpml &cpml, SharedFluxes &fluxes) {
     const TilePass &pass = *job.pass;
-    Patch<KIND> patch;
+    TileCells<KIND> patch;
     load_general(patch, pass, tile.window);
-    MarkedStep marked = {job, pass, tile, mailbox, 0};
-    constexpr bool MARKED = Patch<KIND>::FEATURES & FEATURE_MARKED;
-    const bool first_marks = MARKED && marked.has_any(MARKS_FIRST_CURRENTS, MARKS_FIRST_POLES);
-    const bool second_marks = MARKED && marked.has_any(MARKS_SECOND_CURRENTS, MARKS_SECOND_POLES);
+    if constexpr (TileCells<KIND>::LAYERED_X || TileCells<KIND>::LAYERED_Y) {
+        load_cpml(cpml, pass.problem, tile.window);
+        patch.cpml = &cpml;
+    }
+    SparseStep sparse = {job, pass, tile, fluxes, 0};
+    constexpr bool SPARSE = TileCells<KIND>::FEATURES & FEATURE_SPARSE;
+    const bool h_ops = SPARSE && sparse.has_any(OPS_H_CURRENTS, OPS_H_POLES);
+    const bool e_ops = SPARSE && sparse.has_any(OPS_E_CURRENTS, OPS_E_POLES);
 #pragma unroll 1
-    for (; marked.step < job.steps; marked.step++) {
-        patch.advance_vector(edges);
-        if (first_marks) {
-            apply_marks<PHASE_H>(patch, marked);
+    for (; sparse.step < job.steps; sparse.step++) {
+        patch.advance_h(edges);
+        if (h_ops) {
+            apply_sparse_ops<PHASE_H>(patch, sparse);
         }
-        patch.advance_scalar(edges);
-        if (second_marks) {
-            apply_marks<PHASE_E>(patch, marked);
+        patch.advance_e(edges);
+        if (e_ops) {
+            apply_sparse_ops<PHASE_E>(patch, sparse);
         }
     }
     patch.for_rows(patch.owned_rows(tile),

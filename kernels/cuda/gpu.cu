@@ -11,7 +11,7 @@ constexpr int64_t MOST_INJECTIONS = 1 << 22; // that are tabulated at once
 
 void Gpu::start_batch(const Batch &next) {
     batch = next;
-    done = injected_to = folded = 0;
+    done = injected_to = accumulated = 0;
 }
 
 const Real *Gpu::pass_injections(SharedLaunches &shared) {
@@ -28,29 +28,29 @@ const Real *Gpu::pass_injections(SharedLaunches &shared) {
     return injections.elements + (done - injected_from) * currents;
 }
 
-// The plain kernels do a volume's sparse parts: before the march, in the interlude, and after it.
+// The plain kernels do a volume's sparse parts: before the march, in the sparse stage, and after
+// it.
 void Gpu::march(const Real *step_signals, Real *step_traces) {
     const Problem &problem = view.problem;
-    launch_marks(device, {problem, view.state, nullptr}, PHASE_H, step_signals);
+    launch_sparse_ops(device, {problem, view.state, nullptr}, PHASE_H, step_signals);
     if (pass.steps > 1) {
-        const PlainGrid row = {interlude.row, interlude_row, nullptr};
-        launch_preview(device, view, interlude, interlude_row);
-        launch_marks(device, row, PHASE_E, step_signals);
+        const PlainGrid row = {stage.row, stage_row, nullptr};
+        launch_sparse_cells(device, view, stage, stage_row);
+        launch_sparse_ops(device, row, PHASE_E, step_signals);
         launch_probes(device, row, step_traces);
         step_signals += problem.signal_count;
         step_traces += problem.probe_site_count;
-        launch_marks(device, row, PHASE_H, step_signals);
+        launch_sparse_ops(device, row, PHASE_H, step_signals);
     }
-    launch_march(device, {problem, view.state, spare, bricks, interlude.groups, interlude_row},
-                 pass.steps);
-    launch_marks(device, {problem, spare, nullptr}, PHASE_E, step_signals);
+    launch_march(device, {problem, view.state, spare, bricks, stage.groups, stage_row}, pass.steps);
+    launch_sparse_ops(device, {problem, spare, nullptr}, PHASE_E, step_signals);
     launch_probes(device, {problem, spare, nullptr}, step_traces);
 }
 
 void Gpu::start_pass(SharedLaunches &shared) {
     const Problem &problem = view.problem;
-    pass =
-        done < batch.steps && !device.failed() ? next_pass(&batch, done, steps_per_pass) : Pass{};
+    pass = done < batch.steps && !device.failed() ? next_pass(&batch, done, steps_per_pass)
+                                                  : StepPass{};
     if (pass.steps == 0) {
         return;
     }
@@ -74,13 +74,13 @@ void Gpu::start_pass(SharedLaunches &shared) {
 bool Gpu::finish_pass() {
     const Problem &problem = view.problem;
     done += pass.steps;
-    if (pass.folds) {
-        launch_sampling(device, view, folds, samples + sample_rows++ * folds.row_length);
+    if (pass.sampled) {
+        launch_sampling(device, view, dft, samples + sample_rows++ * dft.row_length);
     }
-    if (sample_rows == folds.row_count || done == batch.steps) {
-        launch_dft_accumulation(device, problem, folds, samples, sample_rows,
-                                batch.dft_phases + folded * problem.frequency_count, sums);
-        folded += std::exchange(sample_rows, 0);
+    if (sample_rows == dft.row_count || done == batch.steps) {
+        launch_dft_accumulation(device, problem, dft, samples, sample_rows,
+                                batch.dft_phases + accumulated * problem.frequency_count, sums);
+        accumulated += std::exchange(sample_rows, 0);
     }
     return done < batch.steps && !device.failed();
 }

@@ -35,27 +35,27 @@ struct Gpu : Backend {
     void *find_range(StateRange range);
     Real *average_array();
 
-    Device device;
+    CudaDevice device;
     FieldView view = {};  // with the current state
-    Buffer<char> freight; // of the convoy that it leads
+    Buffer<char> staging; // of the RunBatch that it leads
     Buffer<float> blocks, pixels;
     Buffer<Real> excerpt;
 
   private:
-    enum Path { PATH_PLAIN, PATH_TILES, PATH_MARCH };
+    enum KernelPath { PATH_PLAIN, PATH_TILES, PATH_MARCH };
 
     void upload_cells(Problem &problem);
     void upload_problem(const Problem &host);
     void plan_tiles(const Problem &host);
     void plan_bricks(const Problem &host);
-    void upload_interlude(const SparseStage &host);
+    void upload_sparse_stage(const SparseStage &host);
     void plan_dft_samples(const Problem &host);
     State zero_state(StateArray end);
     void upload_views();
     const Real *pass_injections(SharedLaunches &shared);
     void march(const Real *step_signals, Real *step_traces);
 
-    Path path;
+    KernelPath path;
     State spare = {};               // what the next tuned pass writes
     const FieldView *views[2] = {}; // in the GPU's memory: with the current state, and the spare
     Phasor *sums = nullptr;
@@ -65,15 +65,15 @@ struct Gpu : Backend {
     const Tile *tiles = nullptr;
     unsigned tile_count = 0;
     BrickPlan bricks = {};
-    SparseStage interlude = {};
-    State interlude_row = {};
-    DftPlan folds = {};
+    SparseStage stage = {};
+    State stage_row = {};
+    DftPlan dft = {};
     Real *samples = nullptr;
 
     Batch batch = {};
-    Pass pass = {};
+    StepPass pass = {};
     int64_t done = 0, injected_from = 0, injected_to = 0; // steps of the batch
-    int64_t folded = 0;                                   // folds of the batch
+    int64_t accumulated = 0;                              // DFT samples of the batch
     int sample_rows = 0;
     Buffer<Real> injections;
 };

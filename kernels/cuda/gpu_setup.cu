@@ -5,13 +5,13 @@
 
 namespace {
 
-// A site of an interlude costs as much as two steps a pass save on several cells. It also takes
+// A site of a sparse stage costs as much as two steps a pass save on several cells. It also takes
 // memory that was not counted when the device was chosen.
-bool affords_interlude(const Problem &problem, size_t free_bytes) {
+bool affords_sparse_stage(const Problem &problem, size_t free_bytes) {
     constexpr size_t CELLS_A_SITE = 4, FEW_SITES = 1 << 16;
-    const size_t sites = interlude_site_count(&problem), cells = lattice_length(&problem.lattice);
+    const size_t sites = sparse_site_count(&problem), cells = lattice_length(&problem.lattice);
     return sites <= FEW_SITES + cells / CELLS_A_SITE && sites <= INT32_MAX &&
-           interlude_bytes(&problem, sites) < free_bytes / 2;
+           sparse_stage_bytes(&problem, sites) < free_bytes / 2;
 }
 
 } // namespace
@@ -31,7 +31,7 @@ Gpu::Gpu(const Problem &host, const BackendOptions &options)
         plan_tiles(host);
     } else if (path == PATH_MARCH) {
         spare = zero_state(STATE_POLES);
-        if (options.depth != 1 && affords_interlude(host, device.free_bytes())) {
+        if (options.depth != 1 && affords_sparse_stage(host, device.free_bytes())) {
             steps_per_pass = MOST_MARCH_STEPS;
         }
         plan_bricks(host);
@@ -58,18 +58,18 @@ void Gpu::upload_cells(Problem &problem) {
     problem.currents = device.upload(problem.currents, problem.current_count);
     problem.runs = device.upload(problem.runs, problem.run_count);
     problem.probe_sites = device.upload(problem.probe_sites, problem.probe_site_count);
-    problem.dft_regions = nullptr; // FoldJobs carry them
+    problem.dft_regions = nullptr; // DftJobs carry them
 }
 
 void Gpu::upload_problem(const Problem &host) {
     Problem &problem = view.problem = host;
     upload_cells(problem);
     for (int axis = 0; axis < AXES_3D; axis++) {
-        CpmlAxis &stretch = problem.stretch[axis];
+        CpmlAxis &cpml = problem.cpml[axis];
         for (int phase = 0; phase < PHASE_COUNT; phase++) {
-            stretch.decay[phase] = device.upload(stretch.decay[phase], host.lattice.count[axis]);
-            stretch.drive[phase] = device.upload(stretch.drive[phase], host.lattice.count[axis]);
-            stretch.scale[phase] = device.upload(stretch.scale[phase], host.lattice.count[axis]);
+            cpml.decay[phase] = device.upload(cpml.decay[phase], host.lattice.count[axis]);
+            cpml.drive[phase] = device.upload(cpml.drive[phase], host.lattice.count[axis]);
+            cpml.scale[phase] = device.upload(cpml.scale[phase], host.lattice.count[axis]);
         }
     }
     problem.terms = device.upload(host.terms, host.term_count);
@@ -101,7 +101,7 @@ void Gpu::plan_tiles(const Problem &host) {
     TilePass there = {view.problem,
                       view.state,
                       spare,
-                      device.upload(plan.marks.items, plan.marks.count),
+                      device.upload(plan.ops.items, plan.ops.count),
                       device.zeros<Real>(plan.scratch_count),
                       device.upload(held_runs, held),
                       device.upload(tiling.run_numbers.items, numbers)};
@@ -109,7 +109,7 @@ void Gpu::plan_tiles(const Problem &host) {
         uploaded = device.upload(&there, 1);
         std::swap(there.in, there.out);
     }
-    bytes += plan.scratch_count * sizeof(Real) + plan.marks.count * sizeof(Mark) +
+    bytes += plan.scratch_count * sizeof(Real) + plan.ops.count * sizeof(SparseOp) +
              held * sizeof(HeldRun) + numbers * sizeof(uint32_t);
     gpu_tiling_free(&tiling);
     pool_free(&pool);
@@ -117,39 +117,40 @@ void Gpu::plan_tiles(const Problem &host) {
 
 void Gpu::plan_bricks(const Problem &host) {
     Pool pool = {};
-    const SparseStage between = steps_per_pass > 1 ? interlude_create(&host, &pool) : SparseStage{};
+    const SparseStage between =
+        steps_per_pass > 1 ? sparse_stage_create(&host, &pool) : SparseStage{};
     bricks =
         brick_plan_create(&host, steps_per_pass, between.groups, device.multiprocessors(), &pool);
     device.check(pool.failed ? cudaErrorMemoryAllocation : cudaSuccess);
     bricks.bricks = device.upload(bricks.bricks, bricks.map.blocks.count);
     if (between.groups) {
-        upload_interlude(between);
+        upload_sparse_stage(between);
     }
     pool_free(&pool);
 }
 
-void Gpu::upload_interlude(const SparseStage &host) {
+void Gpu::upload_sparse_stage(const SparseStage &host) {
     const int64_t cells = lattice_length(&host.row.lattice);
-    Problem &row = interlude.row = host.row;
+    Problem &row = stage.row = host.row;
     upload_cells(row);
     row.terms = view.problem.terms;
     row.media = view.problem.media;
     row.branches = view.problem.branches;
     row.poles = view.problem.poles;
-    interlude.elements = device.upload(host.elements, cells);
-    interlude.groups = device.upload(host.groups, host.group_count);
+    stage.elements = device.upload(host.elements, cells);
+    stage.groups = device.upload(host.groups, host.group_count);
     for (int slot = 0; slot < SLOTS_3D; slot++) {
-        interlude_row.array[slot] = device.zeros<Real>(cells);
+        stage_row.array[slot] = device.zeros<Real>(cells);
     }
-    interlude_row.array[STATE_POLES] = view.state.array[STATE_POLES];
-    bytes += interlude_bytes(&view.problem, cells);
+    stage_row.array[STATE_POLES] = view.state.array[STATE_POLES];
+    bytes += sparse_stage_bytes(&view.problem, cells);
 }
 
 void Gpu::plan_dft_samples(const Problem &host) {
     Pool pool = {};
-    folds = dft_plan_create(&host, &pool);
+    dft = dft_plan_create(&host, &pool);
     device.check(pool.failed ? cudaErrorMemoryAllocation : cudaSuccess);
-    folds.jobs = device.upload(folds.jobs, folds.job_count);
-    samples = device.zeros<Real>(folds.row_length * folds.row_count);
+    dft.jobs = device.upload(dft.jobs, dft.job_count);
+    samples = device.zeros<Real>(dft.row_length * dft.row_count);
     pool_free(&pool);
 }

@@ -2,11 +2,11 @@
 // poles may be. A cell that has none gets strengths of 0, and its p and q stay 0.
 #pragma once
 
-#include "cuda/patch.cuh"
+#include "cuda/tile_cells.cuh"
 
 template <TileKind KIND>
 class HeldPoles {
-    using Shape = Patch<KIND>;
+    using Shape = TileCells<KIND>;
     static constexpr int POLES = TILE_SHAPES[KIND].poles, ROWS = Shape::ROWS;
     static constexpr bool ON_Z = Shape::FEATURES & FEATURE_POLES_Z;
     static constexpr int FIRST_SLOT = ON_Z ? SLOT_EZ : SLOT_HX, SLOTS = ON_Z ? 1 : 2;
@@ -27,7 +27,7 @@ class HeldPoles {
         }
     }
 
-    // poles_advance, for a lone branch and no keep.
+    // poles_advance, for a lone branch and no loss.
     __device__ __forceinline__ void advance(Phase phase, Shape &patch) {
         if (phase != slot_phase((Slot)FIRST_SLOT)) {
             return;

@@ -4,16 +4,17 @@
 #include "cuda/device.cuh"
 
 // plain.cu: one step in place, with that step's signals and traces.
-void launch_plain_step(Device &device, const PlainGrid &grid, const Real *signals, Real *traces);
-// The sparse parts of such a step: a phase's currents and poles, and the taps.
-void launch_marks(Device &device, const PlainGrid &grid, Phase phase, const Real *signals);
-void launch_probes(Device &device, const PlainGrid &grid, Real *traces);
+void launch_plain_step(CudaDevice &device, const PlainGrid &grid, const Real *signals,
+                       Real *traces);
+// The sparse parts of such a step: a phase's currents and poles, and the probes.
+void launch_sparse_ops(CudaDevice &device, const PlainGrid &grid, Phase phase, const Real *signals);
+void launch_probes(CudaDevice &device, const PlainGrid &grid, Real *traces);
 
 // tiles.cu
 struct TilePass {
     Problem problem;
     State in, out;
-    const Mark *marks;
+    const SparseOp *ops;
     Real *scratch;
     const HeldRun *held_runs;
     const uint32_t *run_numbers;
@@ -24,7 +25,7 @@ struct TileJob {
     const TilePass *pass;
     const Tile *tiles;
     const Real *injections; // [step][current]: what each adds to its flux
-    Real *traces;           // [step][tap]
+    Real *traces;           // [step][probe]
     unsigned tile_count;
     int steps;
 
@@ -45,8 +46,8 @@ struct InjectionJob {
 };
 
 // These take one job for each of several runs.
-void launch_injections(Device &device, const InjectionJob *jobs, size_t count);
-void launch_tiles(Device &device, const TileJob *jobs, size_t count);
+void launch_injections(CudaDevice &device, const InjectionJob *jobs, size_t count);
+void launch_tiles(CudaDevice &device, const TileJob *jobs, size_t count);
 
 // march.cu: the dense updates of a volume's pass.
 struct PsiLayout {
@@ -58,27 +59,27 @@ struct MarchPass {
     State in, out;
     BrickPlan plan;
     const CellGroup *groups;
-    State interlude_row;
+    State stage_row;
     // Filled by the launcher.
     int64_t plane_stride = 0;
     PsiLayout psi[AXES_3D] = {};
 };
 
-void launch_march(Device &device, MarchPass pass, int steps);
+void launch_march(CudaDevice &device, MarchPass pass, int steps);
 
-// preview.cu: fills an interlude's row.
-void launch_preview(Device &device, const FieldView &volume, const SparseStage &interlude,
-                    const State &row);
+// sparse_stage.cu: fills a sparse stage's row.
+void launch_sparse_cells(CudaDevice &device, const FieldView &volume, const SparseStage &stage,
+                         const State &row);
 
 // pack.cu
-void launch_transfer(Device &device, Transfer transfer);
+void launch_transfer(CudaDevice &device, PackJob transfer);
 
 // excerpt.cu
-void launch_excerpt(Device &device, const FieldView &view, Excerpt excerpt, Real *values);
+void launch_excerpt(CudaDevice &device, const FieldView &view, Excerpt excerpt, Real *values);
 
-// folds.cu
-void launch_sampling(Device &device, const FieldView &view, const DftPlan &plan, Real *row);
-void launch_dft_accumulation(Device &device, const Problem &problem, const DftPlan &plan,
+// dft.cu
+void launch_sampling(CudaDevice &device, const FieldView &view, const DftPlan &plan, Real *row);
+void launch_dft_accumulation(CudaDevice &device, const Problem &problem, const DftPlan &plan,
                              const Real *samples, int row_count, const Phasor *dft_phases,
                              Phasor *sums);
 
@@ -93,11 +94,12 @@ struct EnergyJob {
     }
 };
 
-void launch_row_energies(Device &device, const EnergyJob *jobs, size_t count);
-void launch_average(Device &device, const FieldView &view, Phase phase, Real weight, Real *average);
+void launch_row_energies(CudaDevice &device, const EnergyJob *jobs, size_t count);
+void launch_average(CudaDevice &device, const FieldView &view, Phase phase, Real weight,
+                    Real *average);
 
 // picture.cu
-void launch_coarsening(Device &device, const FieldView &view, const PictureRequest &request,
+void launch_coarsening(CudaDevice &device, const FieldView &view, const PictureRequest &request,
                        float *blocks);
-void launch_rotation(Device &device, const PictureRequest &request, const float *blocks,
+void launch_rotation(CudaDevice &device, const PictureRequest &request, const float *blocks,
                      float *pixels);

@@ -10,7 +10,7 @@ static_assert(MOST_MARCH_STEPS == 2, "an early step and a late one");
 
 // This thread's quad, in plane 0.
 template <MarchKind KIND, int STEPS>
-__device__ __forceinline__ Cells<KIND> my_cells(const MarchPass &pass, Triple corner) {
+__device__ __forceinline__ Cells<KIND> my_cells(const MarchPass &pass, CellIndex corner) {
     const Lattice *lattice = &pass.problem.lattice;
     const int height = pass.plan.height;
     const int x = (int)threadIdx.x % MARCH_LANES * QUAD - QUAD;
@@ -48,8 +48,8 @@ __device__ __forceinline__ Plane plane_after(const Lattice &lattice, Plane plane
 }
 
 template <MarchKind KIND, int STEPS>
-__device__ __forceinline__ void march(const MarchPass &pass, Triple corner, Brick brick,
-                                      Rows &rows) {
+__device__ __forceinline__ void march(const MarchPass &pass, CellIndex corner, Brick brick,
+                                      SharedRows &rows) {
     const Lattice &lattice = pass.problem.lattice;
     const Cells<KIND> pillar = my_cells<KIND, STEPS>(pass, corner);
     const bool in_side_layers = in_layers(pillar, AXIS_X) || in_layers(pillar, AXIS_Y);
@@ -66,20 +66,20 @@ __device__ __forceinline__ void march(const MarchPass &pass, Triple corner, Bric
                           below = pillar.in_plane(lower, k > first);
         const Vector e_above = above.load_fluxes(PHASE_E);
         Vector h = here.load_fluxes(PHASE_H);
-        const Step early = {true, STEPS == 1, in_side_layers || in_layers(here, AXIS_Z), psi[k & 1],
-                            rows};
+        const MarchStep early = {true, STEPS == 1, in_side_layers || in_layers(here, AXIS_Z),
+                                 psi[k & 1], rows};
         if (early.layered) {
             prefetch_psi(here);
         }
         half_step<PHASE_H, KIND>(early, h, {here, e}, {above, e_above});
         half_step<PHASE_E, KIND>(early, e, {here, h}, {below, h_below});
-        if (STEPS > 1 && (brick.marked << 1 >> n & 3)) { // this plane, or the one below
-            here.follow_interlude(PHASE_E, e);
-            below.follow_interlude(PHASE_H, h_below);
+        if (STEPS > 1 && (brick.sparse << 1 >> n & 3)) { // this plane, or the one below
+            here.take_sparse_cells(PHASE_E, e);
+            below.take_sparse_cells(PHASE_H, h_below);
         }
         if (STEPS > 1 && k >= first) {
-            const Step late = {false, true, in_side_layers || in_layers(below, AXIS_Z), psi[~k & 1],
-                               rows};
+            const MarchStep late = {false, true, in_side_layers || in_layers(below, AXIS_Z),
+                                    psi[~k & 1], rows};
             half_step<PHASE_H, KIND>(late, h_below, {below, e_below}, {here, e});
             half_step<PHASE_E, KIND>(late, e_below, {below, h_below},
                                      {pillar.in_plane(lowest), h_lowest});
@@ -97,7 +97,7 @@ __device__ __forceinline__ void march(const MarchPass &pass, Triple corner, Bric
 template <MarchKind KIND, int STEPS>
 __global__ void __launch_bounds__(MARCH_THREADS, 1)
     march_through_bricks(const __grid_constant__ MarchPass pass) {
-    __shared__ Rows rows;
+    __shared__ SharedRows rows;
     const BrickPlan &plan = pass.plan;
     const int64_t block = slice_map_block(&plan.map, blockIdx.x, blockIdx.y);
     if (block < plan.map.blocks.count) {
@@ -127,7 +127,7 @@ auto kernel_for(const Problem &problem) {
 
 } // namespace
 
-void launch_march(Device &device, MarchPass pass, int steps) {
+void launch_march(CudaDevice &device, MarchPass pass, int steps) {
     const Problem &problem = pass.problem;
     const Lattice &lattice = problem.lattice;
     pass.plane_stride = lattice_stride(&lattice, AXIS_Z);

@@ -109,15 +109,15 @@ struct Cells {
                 LEAN ? quad_of(1) : coefficients(pass.problem.loss_factor[slot]);
             UNROLLED_FOR(c, QUAD) {
                 flux.along[a][c] =
-                    next_volume_flux(phase, flux.along[a][c], loss_factor[c],
-                                     along[paired(a, 0)].of[0][c], along[paired(a, 1)].of[1][c]);
+                    next_flux_3d(phase, flux.along[a][c], loss_factor[c],
+                                 along[paired(a, 0)].of[0][c], along[paired(a, 1)].of[1][c]);
             }
             flux.along[a] = first_cells(flux.along[a], present);
         }
     }
 
-    // Takes the fluxes of those cells that play in the interlude from its row.
-    __device__ __forceinline__ void follow_interlude(Phase phase, Vector &flux) const {
+    // Takes the fluxes of those cells that play in the sparse stage from its row.
+    __device__ __forceinline__ void take_sparse_cells(Phase phase, Vector &flux) const {
         UNROLLED_FOR(c, QUAD) {
             const auto at = (uint64_t)(row_start + column_of(c));
             const auto cell = (uint32_t)(at % GROUP_CELLS);
@@ -125,7 +125,7 @@ struct Cells {
             const CellGroup group = present > 0 ? pass.groups[first / GROUP_CELLS] : CellGroup{};
             if (group.cells >> cell & 1) {
                 UNROLLED_FOR(axis, AXES_3D) {
-                    const Real *values = pass.interlude_row.array[slot_of(phase, (Axis)axis)];
+                    const Real *values = pass.stage_row.array[slot_of(phase, (Axis)axis)];
                     flux.along[axis][c] = values[group_place(group, cell)];
                 }
             }

@@ -10,8 +10,8 @@ struct Layers {
     Axis axis;
 
     __device__ __forceinline__ bool holds(int32_t index) const {
-        const CpmlAxis &stretch = cells.pass.problem.stretch[axis];
-        return index < (int32_t)stretch.low || index >= (int32_t)stretch.high;
+        const CpmlAxis &cpml = cells.pass.problem.cpml[axis];
+        return index < (int32_t)cpml.low || index >= (int32_t)cpml.high;
     }
 
     __device__ __forceinline__ bool are_reached() const {
@@ -23,8 +23,8 @@ struct Layers {
     }
 
     __device__ __forceinline__ int32_t depth(int32_t index) const {
-        const CpmlAxis &stretch = cells.pass.problem.stretch[axis];
-        return index < (int32_t)stretch.low ? index : index - (int32_t)(stretch.high - stretch.low);
+        const CpmlAxis &cpml = cells.pass.problem.cpml[axis];
+        return index < (int32_t)cpml.low ? index : index - (int32_t)(cpml.high - cpml.low);
     }
 
     // Where the row's psi for component n of a pair starts.
@@ -66,11 +66,11 @@ struct Layers {
     }
 
     __device__ __forceinline__ CpmlCoefficients layer(Phase phase, int c) const {
-        const CpmlAxis &stretch = cells.pass.problem.stretch[axis];
+        const CpmlAxis &cpml = cells.pass.problem.cpml[axis];
         const int32_t index =
             axis == AXIS_X ? cells.column[0] + min(c, cells.present - 1) : cells.row[axis];
-        return {__ldg(stretch.decay[phase] + index), __ldg(stretch.drive[phase] + index),
-                __ldg(stretch.scale[phase] + index)};
+        return {__ldg(cpml.decay[phase] + index), __ldg(cpml.drive[phase] + index),
+                __ldg(cpml.scale[phase] + index)};
     }
 };
 
@@ -79,7 +79,7 @@ __device__ __forceinline__ bool in_layers(const Cells<KIND> &cells, Axis axis) {
     return Layers<KIND>{cells, axis}.are_reached();
 }
 
-// The layers' loads come late in a plane's work, so they are asked for at its start.
+// The layers' loads come late in 2-D's work, so they are asked for at its start.
 template <MarchKind KIND>
 __device__ __forceinline__ void prefetch_psi(const Cells<KIND> &cells) {
     UNROLLED_FOR(axis, AXES_3D) {

@@ -6,7 +6,7 @@
 constexpr int MARCH_THREADS = MARCH_LANES * MARCH_ROWS;
 
 // Each thread's Pair across y.
-struct Rows {
+struct SharedRows {
     Quad of[PHASE_COUNT][2][MARCH_THREADS];
 };
 
@@ -15,23 +15,23 @@ struct HeldPsi {
     Pair of[PHASE_COUNT][AXES_3D];
 };
 
-struct Step {
+struct MarchStep {
     bool is_first, is_last; // of the pass
     bool layered;           // whether this thread's quad reaches some layer
     HeldPsi &psi;
-    Rows &rows;
+    SharedRows &rows;
 };
 
 // A plane, and one phase's fluxes in it.
 template <MarchKind KIND>
-struct Sheet {
+struct PlaneFlux {
     const Cells<KIND> &cells;
     const Vector &flux;
 };
 
 template <MarchKind KIND>
-__device__ __forceinline__ void stretch(const Step &step, Phase phase, Layers<KIND> layers,
-                                        Pair &differences) {
+__device__ __forceinline__ void cpml(const MarchStep &step, Phase phase, Layers<KIND> layers,
+                                     Pair &differences) {
     if (!layers.are_reached()) {
         return;
     }
@@ -53,8 +53,8 @@ __device__ __forceinline__ void stretch(const Step &step, Phase phase, Layers<KI
 
 // `here` and `beside` are of the other phase: beside is above for H, and below for E.
 template <Phase PHASE, MarchKind KIND>
-__device__ __forceinline__ void half_step(const Step &step, Vector &flux, Sheet<KIND> here,
-                                          Sheet<KIND> beside) {
+__device__ __forceinline__ void half_step(const MarchStep &step, Vector &flux, PlaneFlux<KIND> here,
+                                          PlaneFlux<KIND> beside) {
     constexpr int TO_NEXT_ROW = PHASE == PHASE_H ? MARCH_LANES : MARCH_THREADS - MARCH_LANES;
     const Vector field = here.cells.fields(other_phase(PHASE), here.flux);
     auto &rows = step.rows.of[PHASE];
@@ -73,7 +73,7 @@ __device__ __forceinline__ void half_step(const Step &step, Vector &flux, Sheet<
     }
     if (step.layered) {
         UNROLLED_FOR(axis, AXES_3D) {
-            stretch<KIND>(step, PHASE, {here.cells, (Axis)axis}, along[axis]);
+            cpml<KIND>(step, PHASE, {here.cells, (Axis)axis}, along[axis]);
         }
     }
     here.cells.advance(PHASE, flux, along);

@@ -3,14 +3,14 @@
 
 namespace {
 
-__global__ void transfer_cells(const __grid_constant__ Transfer transfer,
+__global__ void transfer_cells(const __grid_constant__ PackJob transfer,
                                const __grid_constant__ LinearMap map) {
     if (flat_index() < map.count) {
         transfer_cell(&transfer, linear_map_split(&map, flat_index()), flat_index());
     }
 }
 
-__global__ void transfer_poles(const __grid_constant__ Transfer transfer) {
+__global__ void transfer_poles(const __grid_constant__ PackJob transfer) {
     const size_t run = flat_index() / WARP_LANES;
     if (run < transfer.problem.run_count) {
         transfer_run(&transfer, &transfer.problem.runs[run], (int)threadIdx.x % WARP_LANES,
@@ -20,7 +20,7 @@ __global__ void transfer_poles(const __grid_constant__ Transfer transfer) {
 
 } // namespace
 
-void launch_transfer(Device &device, Transfer transfer) {
+void launch_transfer(CudaDevice &device, PackJob transfer) {
     transfer.what.box = box_solid(&transfer.problem.lattice, transfer.what.box);
     const LinearMap map = linear_map_of(transfer.what.box);
     if (!transfer.unpack) {

@@ -9,7 +9,7 @@ namespace {
 constexpr int REDUCING_COLUMNS = 16, REDUCING_ROWS = 4;
 
 // Reduces every `stride`th cell of column i of a block, from row `offset` on. FIELD: the picture
-// is gain F, and then, with no branch, the loads of several rows overlap.
+// is m F, and then, with no branch, the loads of several rows overlap.
 template <bool FIELD>
 __device__ Real reduce_column(const FieldView &view, const PictureRequest &request,
                               const Box &cells, int64_t i, int offset, int stride) {
@@ -61,7 +61,7 @@ __global__ void coarsen_small(const __grid_constant__ FieldView view,
     __shared__ Real columns[FLAT_THREADS];
     const PictureRequest &request = gather.request;
     const auto side = (unsigned)request.block, group = FLAT_THREADS / side;
-    const Triple place = linear_map_split(&groups, blockIdx.x);
+    const CellIndex place = linear_map_split(&groups, blockIdx.x);
     const int64_t first = place.at[AXIS_X] * group, row = place.at[AXIS_Y];
     const Box leftmost = block_cells(&request, first, row);
     const int64_t i = leftmost.from[AXIS_X] + threadIdx.x;
@@ -89,7 +89,7 @@ __global__ void rotate_blocks(const __grid_constant__ Gather gather, const float
 
 } // namespace
 
-void launch_coarsening(Device &device, const FieldView &view, const PictureRequest &request,
+void launch_coarsening(CudaDevice &device, const FieldView &view, const PictureRequest &request,
                        float *blocks) {
     const Gather gather = gather_for(&request);
     const int64_t columns = gather.block_count[AXIS_X], rows = gather.block_count[AXIS_Y];
@@ -106,7 +106,7 @@ void launch_coarsening(Device &device, const FieldView &view, const PictureReque
     }
 }
 
-void launch_rotation(Device &device, const PictureRequest &request, const float *blocks,
+void launch_rotation(CudaDevice &device, const PictureRequest &request, const float *blocks,
                      float *pixels) {
     device.launch(rotate_blocks, cell_blocks(request.width, request.height), cell_threads(),
                   gather_for(&request), blocks, pixels);

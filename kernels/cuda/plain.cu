@@ -3,7 +3,7 @@
 
 namespace {
 
-template <void UPDATE(const PlainGrid *, Triple)>
+template <void UPDATE(const PlainGrid *, CellIndex)>
 __device__ void update_cells(const PlainGrid &grid) {
     const int64_t *count = grid.problem.lattice.count;
     for_my_cells(count[AXIS_X], count[AXIS_Y], [&](int64_t i, int64_t j) {
@@ -63,7 +63,8 @@ __global__ void record_probes(const __grid_constant__ PlainGrid grid, Real *trac
 
 } // namespace
 
-void launch_marks(Device &device, const PlainGrid &grid, Phase phase, const Real *signals) {
+void launch_sparse_ops(CudaDevice &device, const PlainGrid &grid, Phase phase,
+                       const Real *signals) {
     const Problem &problem = grid.problem;
     const bool has_poles = phase == PHASE_E || !lattice_is_3d(&problem.lattice);
     device.launch(add_currents, flat_blocks((int64_t)problem.current_count), FLAT_THREADS, grid,
@@ -73,16 +74,17 @@ void launch_marks(Device &device, const PlainGrid &grid, Phase phase, const Real
                   FLAT_THREADS, grid, phase);
 }
 
-void launch_probes(Device &device, const PlainGrid &grid, Real *traces) {
+void launch_probes(CudaDevice &device, const PlainGrid &grid, Real *traces) {
     device.launch(record_probes, flat_blocks((int64_t)grid.problem.probe_site_count), FLAT_THREADS,
                   grid, traces);
 }
 
-void launch_plain_step(Device &device, const PlainGrid &grid, const Real *signals, Real *traces) {
+void launch_plain_step(CudaDevice &device, const PlainGrid &grid, const Real *signals,
+                       Real *traces) {
     const int64_t *count = grid.problem.lattice.count;
     if (lattice_is_3d(&grid.problem.lattice)) {
         const LinearMap map = linear_map_create(count[AXIS_X], count[AXIS_Y], count[AXIS_Z]);
-        launch_marks(device, grid, PHASE_H, signals);
+        launch_sparse_ops(device, grid, PHASE_H, signals);
         device.launch(update_volume<PHASE_H>, flat_blocks(map.count), FLAT_THREADS, grid, map);
         device.launch(update_volume<PHASE_E>, flat_blocks(map.count), FLAT_THREADS, grid, map);
     } else {
@@ -90,9 +92,9 @@ void launch_plain_step(Device &device, const PlainGrid &grid, const Real *signal
         device.launch(update_ez, blocks, cell_threads(), grid);
         device.launch(update_hx, blocks, cell_threads(), grid);
         device.launch(update_hy, blocks, cell_threads(), grid);
-        launch_marks(device, grid, PHASE_H, signals);
+        launch_sparse_ops(device, grid, PHASE_H, signals);
         device.launch(update_dz, blocks, cell_threads(), grid);
     }
-    launch_marks(device, grid, PHASE_E, signals);
+    launch_sparse_ops(device, grid, PHASE_E, signals);
     launch_probes(device, grid, traces);
 }

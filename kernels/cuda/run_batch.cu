@@ -20,33 +20,33 @@ RunBatch::RunBatch(Gpu &first, Backend *const *backends, const Batch *batches, s
                 box_solid(&member.gpu->view.problem.lattice, member.batch->energy_box);
         }
     }
-    lay_out_freight();
-    on_host = allocate<char>(freight_size);
+    lay_out_staging();
+    on_host = allocate<char>(staging_size);
 }
 
 RunBatch::~RunBatch() {
     pool_free(&pool);
 }
 
-RunBatch::Bay RunBatch::add_bay(size_t size) {
-    const Bay bay = {freight_size, size};
-    freight_size += round_up((int64_t)size, sizeof(Phasor));
-    return bay;
+RunBatch::ByteRange RunBatch::add_range(size_t size) {
+    const ByteRange range = {staging_size, size};
+    staging_size += round_up((int64_t)size, sizeof(Phasor));
+    return range;
 }
 
-void RunBatch::lay_out_freight() {
+void RunBatch::lay_out_staging() {
     for (Member *member = members; member < members + count; member++) {
         const Problem &problem = member->gpu->view.problem;
         const Batch *batch = member->batch;
-        member->signals = add_bay(batch->steps * problem.signal_count * sizeof(Real));
+        member->signals = add_range(batch->steps * problem.signal_count * sizeof(Real));
         member->dft_phases =
-            add_bay(batch_dft_samples(batch) * problem.frequency_count * sizeof(Phasor));
+            add_range(batch_dft_samples(batch) * problem.frequency_count * sizeof(Phasor));
     }
-    inbound_size = freight_size;
+    inbound_size = staging_size;
     for (Member *member = members; member < members + count; member++) {
         const size_t probe_sites = member->gpu->view.problem.probe_site_count;
-        member->traces = add_bay(member->batch->steps * probe_sites * sizeof(Real));
-        member->row_energies = add_bay(box_row_count(&member->energy_box) * sizeof(double));
+        member->traces = add_range(member->batch->steps * probe_sites * sizeof(Real));
+        member->row_energies = add_range(box_row_count(&member->energy_box) * sizeof(double));
     }
 }
 
@@ -64,7 +64,7 @@ void RunBatch::send() {
         }
         member->gpu->start_batch(batch);
         if (member->gpu != &leader) {
-            member->gpu->device.drop(member->gpu->freight); // of a convoy that it once led
+            member->gpu->device.drop(member->gpu->staging); // of a RunBatch that it once led
         }
     }
     leader.device.copy_in(on_device, on_host, inbound_size);
@@ -72,7 +72,7 @@ void RunBatch::send() {
 
 // One run's failure stops the launches of all.
 void RunBatch::take_passes() {
-    Device &device = leader.device;
+    CudaDevice &device = leader.device;
     for (bool busy = true; busy && !device.failed();) {
         for (const Member *member = members; member < members + count; member++) {
             member->gpu->start_pass(shared);
@@ -96,7 +96,7 @@ void RunBatch::fetch() {
     }
     launch_row_energies(leader.device, shared.energies.jobs, shared.energies.count);
     leader.device.copy_out(on_host + inbound_size, on_device + inbound_size,
-                           freight_size - inbound_size);
+                           staging_size - inbound_size);
 }
 
 void RunBatch::deliver() const {
@@ -114,7 +114,7 @@ Status RunBatch::advance(Report *report) {
     if (pool.failed) {
         return report_out_of_memory(report);
     }
-    on_device = leader.device.reserve(leader.freight, freight_size);
+    on_device = leader.device.reserve(leader.staging, staging_size);
     if (!leader.device.failed()) {
         send();
         take_passes();

@@ -15,8 +15,8 @@ class RunBatch {
     Status advance(Report *report);
 
   private:
-    // A stretch of the freight, in bytes.
-    struct Bay {
+    // A stretch of the staging buffer, in bytes.
+    struct ByteRange {
         size_t first, size;
     };
 
@@ -24,7 +24,7 @@ class RunBatch {
         Gpu *gpu;
         const Batch *batch;
         Box energy_box; // solid, or empty if none is wanted
-        Bay signals, dft_phases, traces, row_energies;
+        ByteRange signals, dft_phases, traces, row_energies;
     };
 
     template <class Element>
@@ -32,8 +32,8 @@ class RunBatch {
         return static_cast<Element *>(pool_allocate(&pool, length, sizeof(Element)));
     }
 
-    Bay add_bay(size_t size);
-    void lay_out_freight();
+    ByteRange add_range(size_t size);
+    void lay_out_staging();
     void send();
     void take_passes();
     void fetch();
@@ -44,7 +44,7 @@ class RunBatch {
     Pool pool = {};
     Member *members;
     SharedLaunches shared;
-    // What goes in comes first in the freight, and then what comes out.
-    size_t inbound_size = 0, freight_size = 0;
+    // What goes in comes first in the staging buffer, and then what comes out.
+    size_t inbound_size = 0, staging_size = 0;
     char *on_host = nullptr, *on_device = nullptr;
 };

@@ -17,9 +17,10 @@ __global__ void tabulate_injections(const __grid_constant__ JobRows<InjectionJob
 
 struct Shared {
     Edges edges;
+    TileCpml cpml;
     union {
         Destination destination;
-        Mailbox mailbox;
+        SharedFluxes fluxes;
     };
 };
 
@@ -35,7 +36,7 @@ __device__ __forceinline__ void advance_tile(const TileJob &job, const Tile &til
     } else if constexpr (KIND < TILE_GENERAL) {
         advance_fast<(TileKind)KIND>(*job.pass, tile, job.steps, shared.edges, shared.destination);
     } else {
-        advance_general<(TileKind)KIND>(job, tile, shared.edges, shared.mailbox);
+        advance_general<(TileKind)KIND>(job, tile, shared.edges, shared.cpml, shared.fluxes);
     }
 }
 
@@ -71,10 +72,10 @@ __global__ void __launch_bounds__(TILE_THREADS, 1)
 
 } // namespace
 
-void launch_injections(Device &device, const InjectionJob *jobs, size_t count) {
+void launch_injections(CudaDevice &device, const InjectionJob *jobs, size_t count) {
     launch_jobs(device, tabulate_injections, FLAT_THREADS, jobs, count);
 }
 
-void launch_tiles(Device &device, const TileJob *jobs, size_t count) {
+void launch_tiles(CudaDevice &device, const TileJob *jobs, size_t count) {
     launch_jobs(device, advance_tiles, TILE_THREADS, jobs, count);
 }

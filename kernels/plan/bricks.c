@@ -12,8 +12,8 @@ typedef struct {
     const CellGroup *groups;
     Box window;
     int64_t to_below; // elements
-    bool changed, marked;
-} Survey;
+    bool changed, sparse;
+} BrickSurvey;
 
 static bool differs(const Real *array, Stripe stripe, int64_t offset) {
     if (!array) {
@@ -27,7 +27,7 @@ static bool differs(const Real *array, Stripe stripe, int64_t offset) {
     return found;
 }
 
-static void survey_stripe(Survey *survey, Stripe stripe) {
+static void survey_stripe(BrickSurvey *survey, Stripe stripe) {
     const Problem *problem = survey->problem;
     for (Slot slot = SLOT_HX; slot < SLOTS_3D && !survey->changed; slot++) {
         survey->changed = differs(problem->inverse_material[slot], stripe, survey->to_below) ||
@@ -35,22 +35,22 @@ static void survey_stripe(Survey *survey, Stripe stripe) {
     }
     for (int64_t g = stripe.first / GROUP_CELLS; survey->groups && g * GROUP_CELLS < stripe.end;
          g++) {
-        survey->marked |= survey->groups[g].cells != 0;
+        survey->sparse |= survey->groups[g].cells != 0;
     }
 }
 
-static void survey_plane(Survey *survey, int64_t k) {
+static void survey_plane(BrickSurvey *survey, int64_t k) {
     const Lattice *lattice = &survey->problem->lattice;
     const Box *window = &survey->window;
     for (int64_t y = window->from[AXIS_Y]; y < window->to[AXIS_Y]; y++) {
         const int64_t j = lattice_wrap(lattice, AXIS_Y, y);
-        Strand strand;
+        ContiguousCells piece;
         for (int64_t x = window->from[AXIS_X]; j >= 0 && x < window->to[AXIS_X];
-             x += strand.length) {
-            strand = strand_from(lattice, x, window->to[AXIS_X]);
-            if (strand.source >= 0) {
-                const int64_t first = lattice_element(lattice, strand.source, j, k);
-                survey_stripe(survey, (Stripe){first, first + strand.length});
+             x += piece.length) {
+            piece = contiguous_from(lattice, x, window->to[AXIS_X]);
+            if (piece.source >= 0) {
+                const int64_t first = lattice_element(lattice, piece.source, j, k);
+                survey_stripe(survey, (Stripe){first, first + piece.length});
             }
         }
     }
@@ -58,7 +58,7 @@ static void survey_plane(Survey *survey, int64_t k) {
 
 static Box window_of(const Lattice *lattice, const BrickPlan *plan, int64_t block) {
     const int64_t sides[AXES_3D] = {BRICK_WIDTH, plan->height, plan->depth};
-    const Triple corner = brick_corner(plan, block);
+    const CellIndex corner = brick_corner(plan, block);
     Box window;
     for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
         window.from[axis] = corner.at[axis] - MOST_MARCH_STEPS;
@@ -73,13 +73,13 @@ static Brick survey_brick(const Problem *problem, const CellGroup *groups, Box w
     Brick brick = {0};
     for (int n = 0; n < box_extent(&window, AXIS_Z); n++) {
         const int64_t k = lattice_wrap(lattice, AXIS_Z, window.from[AXIS_Z] + n);
-        Survey survey = {problem, groups, window, -lattice_stride(lattice, AXIS_Z),
-                         .changed = k <= 0};
+        BrickSurvey survey = {problem, groups, window, -lattice_stride(lattice, AXIS_Z),
+                              .changed = k <= 0};
         if (k >= 0) {
             survey_plane(&survey, k);
         }
         brick.changed |= (uint64_t)survey.changed << n;
-        brick.marked |= (uint64_t)survey.marked << n;
+        brick.sparse |= (uint64_t)survey.sparse << n;
     }
     return brick;
 }

@@ -18,10 +18,10 @@ enum {
 
 // Bit n stands for plane n, counted from MOST_MARCH_STEPS planes below the brick.
 typedef struct {
-    // Some gain or keep differs from the plane below. If not, that plane's serve again, from the
+    // Some coefficient differs from the plane below. If not, that plane's serve again, from the
     // cache.
     uint64_t changed;
-    uint64_t marked; // some cell may play in the Interlude
+    uint64_t sparse; // some cell may play in the sparse stage
 } Brick;
 
 typedef struct {
@@ -30,7 +30,7 @@ typedef struct {
     const Brick *bricks; // one for each block of the map
 } BrickPlan;
 
-// For passes of at most `steps` steps. `groups` may be NULL for no Interlude. Sets the pool's
+// For passes of at most `steps` steps. `groups` may be NULL for no SparseStage. Sets the pool's
 // `failed` if memory ran out.
 BrickPlan brick_plan_create(const Problem *problem, int steps, const CellGroup *groups,
                             int multiprocessors, Pool *pool);
@@ -40,9 +40,9 @@ SHARED_INLINE int brick_height(int steps) {
 }
 
 // The first cell of a block's brick.
-SHARED_INLINE Triple brick_corner(const BrickPlan *plan, int64_t block) {
-    const Triple place = linear_map_split(&plan->map.blocks, block);
-    const Triple corner = {{place.at[AXIS_X] * BRICK_WIDTH, place.at[AXIS_Y] * plan->height,
-                            place.at[AXIS_Z] * plan->depth}};
+SHARED_INLINE CellIndex brick_corner(const BrickPlan *plan, int64_t block) {
+    const CellIndex place = linear_map_split(&plan->map.blocks, block);
+    const CellIndex corner = {{place.at[AXIS_X] * BRICK_WIDTH, place.at[AXIS_Y] * plan->height,
+                               place.at[AXIS_Z] * plan->depth}};
     return corner;
 }

@@ -13,11 +13,11 @@ DftPlan dft_plan_create(const Problem *problem, Pool *pool) {
                     .row_count =
                         (int)index_max(1, index_min(MOST_ROWS, MOST_SAMPLES / (cells + 1)))};
     for (size_t t = 0; t < problem->dft_region_count && jobs; t++) {
-        const DftRegion transform = problem->dft_regions[t];
-        const LinearMap map = linear_map_of(box_solid(&problem->lattice, transform.box));
+        const DftRegion region = problem->dft_regions[t];
+        const LinearMap map = linear_map_of(box_solid(&problem->lattice, region.box));
         for (int64_t from = 0; from < map.count; from += DFT_JOB_CELLS) {
             jobs[plan.job_count++] = (DftJob){
-                transform, map, from, index_min(from + DFT_JOB_CELLS, map.count), plan.row_length};
+                region, map, from, index_min(from + DFT_JOB_CELLS, map.count), plan.row_length};
         }
         plan.row_length += (size_t)map.count;
     }

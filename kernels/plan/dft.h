@@ -1,6 +1,6 @@
-// Running Fourier sums. A pass over memory ends at each fold, and the transforms' fields are then
-// copied into a row of samples. Several rows are folded at once, in order, so that the sums, which
-// are far larger, cross the memory bus less often.
+// The running DFT. A pass over memory ends at each sample, and the regions' fields are then copied
+// into a row. Several rows are accumulated at once, in order, so that the sums, which are far
+// larger, cross the memory bus less often.
 #pragma once
 
 #include "cell/index_maps.h"
@@ -10,11 +10,11 @@
 
 typedef struct {
     int steps;
-    bool folds; // whether a fold follows it
-} Pass;
+    bool sampled; // whether a DFT sample follows it
+} StepPass;
 
 // The pass of at most `depth` steps that follows the first `done` steps of a batch.
-SHARED_INLINE Pass next_pass(const Batch *batch, int64_t done, int depth) {
+SHARED_INLINE StepPass next_pass(const Batch *batch, int64_t done, int depth) {
     int64_t to_sample = INT64_MAX;
     if (batch->dft_phases) {
         to_sample = done < batch->first_dft_step
@@ -22,7 +22,7 @@ SHARED_INLINE Pass next_pass(const Batch *batch, int64_t done, int depth) {
                         : batch->dft_stride - (done - batch->first_dft_step) % batch->dft_stride;
     }
     const int64_t steps = index_min(index_min(depth, batch->steps - done), to_sample);
-    const Pass pass = {(int)steps, steps == to_sample};
+    const StepPass pass = {(int)steps, steps == to_sample};
     return pass;
 }
 
@@ -33,20 +33,20 @@ SHARED_INLINE int64_t batch_dft_samples(const Batch *batch) {
 
 enum { DFT_JOB_CELLS = 256 };
 
-// A stretch of one transform's box, in the order of its sums.
+// A stretch of one region's box, in the order of its sums.
 typedef struct {
-    DftRegion transform;
+    DftRegion region;
     LinearMap map; // of the whole box
     int64_t from, to;
     size_t first_sample; // of the whole box, in a row of samples
 } DftJob;
 
-// A row of samples holds the boxes of all transforms, one after another.
+// A row of samples holds the boxes of all regions, one after another.
 typedef struct {
     const DftJob *jobs;
     int64_t job_count;
     size_t row_length;
-    int row_count; // how many are gathered before they are folded
+    int row_count; // how many are gathered before they are accumulated
 } DftPlan;
 
 // Sets the pool's `failed` if memory ran out.
@@ -54,14 +54,14 @@ DftPlan dft_plan_create(const Problem *problem, Pool *pool);
 
 SHARED_INLINE Real job_sample(const Problem *problem, const State *state, const DftJob *job,
                               int64_t cell) {
-    const DftRegion *transform = &job->transform;
-    const int64_t *corner = transform->box.from;
-    const Triple place = linear_map_split(&job->map, cell);
-    return field_anywhere(problem, state, transform->slot, corner[AXIS_X] + place.at[AXIS_X],
+    const DftRegion *region = &job->region;
+    const int64_t *corner = region->box.from;
+    const CellIndex place = linear_map_split(&job->map, cell);
+    return field_anywhere(problem, state, region->slot, corner[AXIS_X] + place.at[AXIS_X],
                           corner[AXIS_Y] + place.at[AXIS_Y], corner[AXIS_Z] + place.at[AXIS_Z]);
 }
 
-SHARED_INLINE Phasor folded(Phasor sum, Real sample, Phasor dft_phase) {
+SHARED_INLINE Phasor accumulated(Phasor sum, Real sample, Phasor dft_phase) {
     const Phasor next = {fma((double)sample, dft_phase.re, sum.re),
                          fma((double)sample, dft_phase.im, sum.im)};
     return next;

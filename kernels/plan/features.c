@@ -38,7 +38,7 @@ static void add_coefficients(FeatureMap *map, const Real *array, Feature feature
     }
 }
 
-static void mark(FeatureMap *map, Site site, int64_t length, Feature feature) {
+static void flag(FeatureMap *map, Site site, int64_t length, Feature feature) {
     uint8_t *row = map->patches + site.j / PATCH[AXIS_Y] * map->count[AXIS_X];
     for (int64_t x = site.i / PATCH[AXIS_X]; x * PATCH[AXIS_X] < site.i + length; x++) {
         row[x] |= (uint8_t)feature;
@@ -61,14 +61,14 @@ bool feature_map_build(FeatureMap *map, const Problem *problem, Pool *pool) {
                          slot == SLOT_EZ ? FEATURE_LOSS_Z : FEATURE_LOSS_XY);
     }
     for (size_t k = 0; k < problem->current_count; k++) {
-        mark(map, problem->currents[k].site, 1, FEATURE_MARKED);
+        flag(map, problem->currents[k].site, 1, FEATURE_SPARSE);
     }
     for (size_t k = 0; k < problem->probe_site_count; k++) {
-        mark(map, problem->probe_sites[k], 1, FEATURE_MARKED);
+        flag(map, problem->probe_sites[k], 1, FEATURE_SPARSE);
     }
     for (size_t k = 0; k < problem->run_count; k++) {
         const PoleRun *run = &problem->runs[k];
-        mark(map, run->site, run->length,
+        flag(map, run->site, run->length,
              run->site.slot == SLOT_EZ ? FEATURE_POLES_Z : FEATURE_POLES_XY);
     }
     return true;

@@ -5,13 +5,13 @@
 #include "core/problem.h"
 
 typedef enum {
-    // Some gain or keep of the phase's slots is not 1.
+    // Some coefficient of the phase's slots is not 1.
     FEATURE_MATERIAL_Z = 1,
     FEATURE_LOSS_Z = 2,
     FEATURE_MATERIAL_XY = 4,
     FEATURE_LOSS_XY = 8,
-    FEATURE_VARIED = 16, // some gain or keep differs from cell to cell
-    FEATURE_MARKED = 32, // a current or a tap
+    FEATURE_VARIED = 16, // some coefficient differs from cell to cell
+    FEATURE_SPARSE = 32, // a current or a probe
     FEATURE_POLES_Z = 64,
     FEATURE_POLES_XY = 128,
 } Feature;

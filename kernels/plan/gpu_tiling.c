@@ -16,7 +16,7 @@ typedef struct {
     SpanIndex spans[SPAN_KIND_COUNT];
     int64_t halo;
     bool failed;
-} Cutter;
+} Tiler;
 
 // What a fast kind can make of a column's first rows.
 typedef struct {
@@ -26,42 +26,42 @@ typedef struct {
 } Reach;
 
 // The most cells that a tile can own along an axis.
-static int64_t owned_extent(const Cutter *cutter, TileKind kind, Axis axis) {
+static int64_t owned_extent(const Tiler *tiler, TileKind kind, Axis axis) {
     const TileShape shape = TILE_SHAPES[kind];
     const int window =
         axis == AXIS_X ? shape.lanes * QUAD : TILE_THREADS / shape.lanes * shape.rows;
-    return window - 2 * cutter->halo;
+    return window - 2 * tiler->halo;
 }
 
-static Box with_halo(const Cutter *cutter, Box box) {
+static Box with_halo(const Tiler *tiler, Box box) {
     for (Axis axis = AXIS_X; axis < AXES_2D; axis++) {
-        box.from[axis] -= cutter->halo;
-        box.to[axis] += cutter->halo;
+        box.from[axis] -= tiler->halo;
+        box.to[axis] += tiler->halo;
     }
     return box;
 }
 
 static bool reaches_layer(const Problem *problem, const Box *window, Axis axis) {
-    const CpmlAxis *stretch = &problem->stretch[axis];
-    return index_max(window->from[axis], 0) < stretch->low ||
-           index_min(window->to[axis], problem->lattice.count[axis]) > stretch->high;
+    const CpmlAxis *cpml = &problem->cpml[axis];
+    return index_max(window->from[axis], 0) < cpml->low ||
+           index_min(window->to[axis], problem->lattice.count[axis]) > cpml->high;
 }
 
-static void number_runs(Cutter *cutter, Tile *tile) {
+static void number_runs(Tiler *tiler, Tile *tile) {
     const TileShape shape = TILE_SHAPES[tile->kind];
     const size_t cells = (size_t)TILE_THREADS * shape.rows * QUAD;
     const Phase phase = shape.features & FEATURE_POLES_Z ? PHASE_E : PHASE_H;
-    GpuTiling *tiling = cutter->tiling;
+    GpuTiling *tiling = tiler->tiling;
     tile->first_number = tiling->run_numbers.count;
     for (Slot slot = SLOT_HX; slot < SLOTS_2D; slot++) {
         if (slot_phase(slot) != phase) {
             continue;
         }
-        cutter->failed |= !LIST_RESERVE(&tiling->run_numbers, cells);
-        if (!cutter->failed) {
+        tiler->failed |= !LIST_RESERVE(&tiling->run_numbers, cells);
+        if (!tiler->failed) {
             uint32_t *numbers = tiling->run_numbers.items + tiling->run_numbers.count;
             memset(numbers, 0, cells * sizeof *numbers);
-            held_runs_number(&cutter->problem->lattice, &cutter->spans[SPANS_POLES], tile->window,
+            held_runs_number(&tiler->problem->lattice, &tiler->spans[SPANS_POLES], tile->window,
                              slot, (int64_t)shape.lanes * QUAD, numbers);
             tiling->run_numbers.count += cells;
         }
@@ -69,50 +69,50 @@ static void number_runs(Cutter *cutter, Tile *tile) {
 }
 
 // `relative` is a member of the family of poles that the tile holds, or NULL.
-static void add_tile(Cutter *cutter, Box owned, TileKind kind, const Medium *relative) {
+static void add_tile(Tiler *tiler, Box owned, TileKind kind, const Medium *relative) {
     Tile tile = {.owned = owned,
-                 .window = with_halo(cutter, owned),
+                 .window = with_halo(tiler, owned),
                  .kind = (int)kind,
-                 .unmarked = kind != TILE_GENERAL};
+                 .dense_only = kind != TILE_GENERAL};
     for (Axis axis = AXIS_X; axis < AXES_2D && kind == TILE_GENERAL; axis++) {
-        tile.kind += reaches_layer(cutter->problem, &tile.window, axis) << axis;
+        tile.kind += reaches_layer(tiler->problem, &tile.window, axis) << axis;
     }
     if (relative) {
         tile.first_pole = relative->first_pole;
-        number_runs(cutter, &tile);
+        number_runs(tiler, &tile);
     }
-    cutter->failed |= !LIST_PUSH(&cutter->tiling->plan.tiles, tile);
+    tiler->failed |= !LIST_PUSH(&tiler->tiling->plan.tiles, tile);
 }
 
-static void cover(Cutter *cutter, Box box, TileKind kind, const Medium *relative) {
-    const int64_t width = owned_extent(cutter, kind, AXIS_X);
-    const int64_t height = owned_extent(cutter, kind, AXIS_Y);
+static void cover(Tiler *tiler, Box box, TileKind kind, const Medium *relative) {
+    const int64_t width = owned_extent(tiler, kind, AXIS_X);
+    const int64_t height = owned_extent(tiler, kind, AXIS_Y);
     for (int64_t y = box.from[AXIS_Y]; y < box.to[AXIS_Y]; y += height) {
         for (int64_t x = box.from[AXIS_X]; x < box.to[AXIS_X]; x += width) {
             const Box owned = {
                 {x, y},
                 {index_min(x + width, box.to[AXIS_X]), index_min(y + height, box.to[AXIS_Y])}};
-            add_tile(cutter, owned, kind, relative);
+            add_tile(tiler, owned, kind, relative);
         }
     }
 }
 
-static bool can_hold(const Cutter *cutter, Reach *reach, Box cells) {
-    const FeatureSet features = features_in(&cutter->map, cells);
+static bool can_hold(const Tiler *tiler, Reach *reach, Box cells) {
+    const FeatureSet features = features_in(&tiler->map, cells);
     return !(features & ~TILE_SHAPES[reach->kind].features) &&
            (!(features & EVERY_POLE) ||
-            family_admits(&reach->family, cutter->problem, &cutter->spans[SPANS_POLES], cells));
+            family_admits(&reach->family, tiler->problem, &tiler->spans[SPANS_POLES], cells));
 }
 
 // A kind that is made for poles takes no rows without any.
-static Reach reach_of(const Cutter *cutter, Box column, TileKind kind) {
-    const int64_t most = index_min(owned_extent(cutter, kind, AXIS_Y), box_extent(&column, AXIS_Y));
+static Reach reach_of(const Tiler *tiler, Box column, TileKind kind) {
+    const int64_t most = index_min(owned_extent(tiler, kind, AXIS_Y), box_extent(&column, AXIS_Y));
     Reach reach = {.kind = kind, .family.pole_count = (uint32_t)TILE_SHAPES[kind].poles};
-    Box added = with_halo(cutter, column);
+    Box added = with_halo(tiler, column);
     while (reach.rows < most) {
         const int64_t more = index_min(reach.rows + SCAN_ROWS, most);
-        added.to[AXIS_Y] = column.from[AXIS_Y] + more + cutter->halo;
-        if (!can_hold(cutter, &reach, added)) {
+        added.to[AXIS_Y] = column.from[AXIS_Y] + more + tiler->halo;
+        if (!can_hold(tiler, &reach, added)) {
             break;
         }
         added.from[AXIS_Y] = added.to[AXIS_Y];
@@ -123,69 +123,69 @@ static Reach reach_of(const Cutter *cutter, Box column, TileKind kind) {
 }
 
 // Walks up a column, each time taking the kind that gets furthest.
-static void cut_column(Cutter *cutter, Box column) {
+static void cut_column(Tiler *tiler, Box column) {
     while (column.from[AXIS_Y] < column.to[AXIS_Y]) {
         Reach best = {.kind = TILE_GENERAL,
                       .rows = index_min(LEAST_FAST_ROWS, box_extent(&column, AXIS_Y)) - 1};
         for (TileKind kind = 0; kind < TILE_GENERAL; kind++) {
-            const Reach reach = reach_of(cutter, column, kind);
+            const Reach reach = reach_of(tiler, column, kind);
             best = reach.rows > best.rows ? reach : best;
         }
         const int64_t rows =
-            best.kind == TILE_GENERAL ? owned_extent(cutter, TILE_GENERAL, AXIS_Y) : best.rows;
+            best.kind == TILE_GENERAL ? owned_extent(tiler, TILE_GENERAL, AXIS_Y) : best.rows;
         Box owned = column;
         owned.to[AXIS_Y] = index_min(column.from[AXIS_Y] + rows, column.to[AXIS_Y]);
-        cover(cutter, owned, best.kind, best.family.member);
+        cover(tiler, owned, best.kind, best.family.member);
         column.from[AXIS_Y] = owned.to[AXIS_Y];
     }
 }
 
-static bool fits_edge(const Cutter *cutter, Box owned, Axis across, TileKind kind) {
-    const Problem *problem = cutter->problem;
-    Box window = with_halo(cutter, owned);
+static bool fits_edge(const Tiler *tiler, Box owned, Axis across, TileKind kind) {
+    const Problem *problem = tiler->problem;
+    Box window = with_halo(tiler, owned);
     if (!reaches_layer(problem, &window, across)) {
         return false;
     }
     window.from[across] = index_max(window.from[across], 0);
     window.to[across] = index_min(window.to[across], problem->lattice.count[across]);
-    return box_extent(&owned, across) <= owned_extent(cutter, kind, across) &&
-           !(features_in(&cutter->map, window) & ~TILE_SHAPES[kind].features);
+    return box_extent(&owned, across) <= owned_extent(tiler, kind, across) &&
+           !(features_in(&tiler->map, window) & ~TILE_SHAPES[kind].features);
 }
 
 // Walks along one side of the frame, between its corners, with edge tiles where they fit.
-static void cut_side(Cutter *cutter, Box side, Axis across) {
+static void cut_side(Tiler *tiler, Box side, Axis across) {
     const Axis along = across == AXIS_X ? AXIS_Y : AXIS_X;
     const TileKind kind = across == AXIS_X ? TILE_EDGE_X : TILE_EDGE_Y;
     for (Box owned = side; owned.from[along] < side.to[along];
          owned.from[along] = owned.to[along]) {
         owned.to[along] =
-            index_min(owned.from[along] + owned_extent(cutter, kind, along), side.to[along]);
-        if (fits_edge(cutter, owned, across, kind)) {
-            add_tile(cutter, owned, kind, NULL);
+            index_min(owned.from[along] + owned_extent(tiler, kind, along), side.to[along]);
+        if (fits_edge(tiler, owned, across, kind)) {
+            add_tile(tiler, owned, kind, NULL);
         } else {
             owned.to[along] = index_min(
-                owned.from[along] + owned_extent(cutter, TILE_GENERAL, along), side.to[along]);
-            cover(cutter, owned, TILE_GENERAL, NULL);
+                owned.from[along] + owned_extent(tiler, TILE_GENERAL, along), side.to[along]);
+            cover(tiler, owned, TILE_GENERAL, NULL);
         }
     }
 }
 
-static int64_t frame_thickness(const Cutter *cutter, Axis axis, int64_t layer) {
-    const int64_t edge = owned_extent(cutter, axis == AXIS_X ? TILE_EDGE_X : TILE_EDGE_Y, axis);
-    const int64_t needed = layer + cutter->halo;
-    return needed <= edge ? edge : round_up(needed, owned_extent(cutter, TILE_GENERAL, axis));
+static int64_t frame_thickness(const Tiler *tiler, Axis axis, int64_t layer) {
+    const int64_t edge = owned_extent(tiler, axis == AXIS_X ? TILE_EDGE_X : TILE_EDGE_Y, axis);
+    const int64_t needed = layer + tiler->halo;
+    return needed <= edge ? edge : round_up(needed, owned_extent(tiler, TILE_GENERAL, axis));
 }
 
 // All but a frame, which keeps fast windows off the layers and the lattice's ends. It is as thick
 // as one edge tile, or as several general ones.
-static Box fast_box(const Cutter *cutter) {
+static Box fast_box(const Tiler *tiler) {
     Box box = {0};
     for (Axis axis = AXIS_X; axis < AXES_2D; axis++) {
-        const CpmlAxis *stretch = &cutter->problem->stretch[axis];
-        const int64_t count = cutter->problem->lattice.count[axis];
+        const CpmlAxis *cpml = &tiler->problem->cpml[axis];
+        const int64_t count = tiler->problem->lattice.count[axis];
         const int64_t end = axis == AXIS_X ? round_up(count, SECTOR) : count;
-        box.from[axis] = frame_thickness(cutter, axis, stretch->low);
-        box.to[axis] = end - frame_thickness(cutter, axis, end - stretch->high);
+        box.from[axis] = frame_thickness(tiler, axis, cpml->low);
+        box.to[axis] = end - frame_thickness(tiler, axis, end - cpml->high);
         if (box.to[axis] <= box.from[axis]) {
             return (Box){0};
         }
@@ -193,25 +193,25 @@ static Box fast_box(const Cutter *cutter) {
     return box;
 }
 
-static void cut_lattice(Cutter *cutter) {
-    const int64_t *count = cutter->problem->lattice.count;
-    const Box fast = fast_box(cutter);
+static void cut_lattice(Tiler *tiler) {
+    const int64_t *count = tiler->problem->lattice.count;
+    const Box fast = fast_box(tiler);
     const int64_t left = fast.from[AXIS_X], right = fast.to[AXIS_X];
     const int64_t bottom = fast.from[AXIS_Y], top = fast.to[AXIS_Y];
     for (int corner = 0; corner < 4; corner++) {
         const bool east = corner & 1, north = corner & 2;
-        cover(cutter,
+        cover(tiler,
               (Box){{east ? right : 0, north ? top : 0},
                     {east ? count[AXIS_X] : left, north ? count[AXIS_Y] : bottom}},
               TILE_GENERAL, NULL);
     }
-    cut_side(cutter, (Box){{left, 0}, {right, bottom}}, AXIS_Y);
-    cut_side(cutter, (Box){{left, top}, {right, count[AXIS_Y]}}, AXIS_Y);
-    cut_side(cutter, (Box){{0, bottom}, {left, top}}, AXIS_X);
-    cut_side(cutter, (Box){{right, bottom}, {count[AXIS_X], top}}, AXIS_X);
-    const int64_t width = owned_extent(cutter, TILE_UNIFORM, AXIS_X);
+    cut_side(tiler, (Box){{left, 0}, {right, bottom}}, AXIS_Y);
+    cut_side(tiler, (Box){{left, top}, {right, count[AXIS_Y]}}, AXIS_Y);
+    cut_side(tiler, (Box){{0, bottom}, {left, top}}, AXIS_X);
+    cut_side(tiler, (Box){{right, bottom}, {count[AXIS_X], top}}, AXIS_X);
+    const int64_t width = owned_extent(tiler, TILE_UNIFORM, AXIS_X);
     for (int64_t x = left; x < right; x += width) {
-        cut_column(cutter, (Box){{x, bottom}, {index_min(x + width, right), top}});
+        cut_column(tiler, (Box){{x, bottom}, {index_min(x + width, right), top}});
     }
 }
 
@@ -219,7 +219,7 @@ static void cut_lattice(Cutter *cutter) {
 // a tile finds its halo in the L2 cache.
 static int compare_tiles(const void *first, const void *second) {
     const Tile *a = first, *b = second;
-    const int64_t order[] = {a->unmarked - b->unmarked,
+    const int64_t order[] = {a->dense_only - b->dense_only,
                              a->owned.from[AXIS_Y] - b->owned.from[AXIS_Y],
                              a->owned.from[AXIS_X] - b->owned.from[AXIS_X]};
     const int64_t difference = order[0] ? order[0] : order[1] ? order[1] : order[2];
@@ -229,18 +229,18 @@ static int compare_tiles(const void *first, const void *second) {
 bool gpu_tiling_create(GpuTiling *tiling, const Problem *problem, int depth) {
     Pool pool = {0};
     TilePlan *plan = &tiling->plan;
-    Cutter cutter = {.problem = problem, .tiling = tiling, .halo = round_up(depth, QUAD)};
-    spans_index(problem, cutter.spans, &pool);
-    cutter.failed = !feature_map_build(&cutter.map, problem, &pool) || pool.failed;
-    if (!cutter.failed) {
-        cut_lattice(&cutter);
+    Tiler tiler = {.problem = problem, .tiling = tiling, .halo = round_up(depth, QUAD)};
+    spans_index(problem, tiler.spans, &pool);
+    tiler.failed = !feature_map_build(&tiler.map, problem, &pool) || pool.failed;
+    if (!tiler.failed) {
+        cut_lattice(&tiler);
     }
     pool_free(&pool);
-    if (cutter.failed) {
+    if (tiler.failed) {
         return false;
     }
     qsort(plan->tiles.items, plan->tiles.count, sizeof(Tile), compare_tiles);
-    return tile_plan_mark(plan, problem);
+    return tile_plan_list_ops(plan, problem);
 }
 
 void gpu_tiling_free(GpuTiling *tiling) {

@@ -12,8 +12,8 @@ enum {
     QUAD = 4,           // neighbouring columns that one thread holds
 };
 
-// Fast kinds lie within the lattice, clear of layers, currents and taps. The general ones take any
-// window.
+// Fast kinds lie within the lattice, clear of layers, currents and probes. The general ones take
+// any window.
 typedef enum {
     TILE_UNIFORM_TM,
     TILE_UNIFORM_TE,
@@ -29,7 +29,7 @@ typedef enum {
     TILE_LAYERED_X, // general, with a CPML along x, y or both
     TILE_LAYERED_Y,
     TILE_LAYERED_XY,
-    TILE_EDGE_X, // a long strip of one CPML, with gain on Z and nothing else
+    TILE_EDGE_X, // a long strip of one CPML, with a material on Ez and nothing else
     TILE_EDGE_Y,
     TILE_KIND_COUNT
 } TileKind;
@@ -52,7 +52,7 @@ enum {
     EVERY_LOSS = FEATURE_LOSS_Z | FEATURE_LOSS_XY,
     EVERY_COEFFICIENT = FEATURE_MATERIAL_Z | FEATURE_MATERIAL_XY | EVERY_LOSS,
     EVERY_POLE = FEATURE_POLES_Z | FEATURE_POLES_XY,
-    EVERY_FEATURE = EVERY_COEFFICIENT | EVERY_POLE | FEATURE_VARIED | FEATURE_MARKED,
+    EVERY_FEATURE = EVERY_COEFFICIENT | EVERY_POLE | FEATURE_VARIED | FEATURE_SPARSE,
 };
 
 // In the order of TileKind. Each takes some 210 registers a thread.

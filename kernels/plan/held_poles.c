@@ -18,9 +18,9 @@ static bool is_related(PoleFamily *family, const Problem *problem, const Medium 
 bool family_admits(PoleFamily *family, const Problem *problem, const SpanIndex *runs, Box box) {
     for (int64_t j = box.from[AXIS_Y]; j < box.to[AXIS_Y]; j++) {
         for (Slot slot = SLOT_HX; slot < SLOTS_2D; slot++) {
-            const Spans found = spans_between(runs, span_line(&problem->lattice, j, 0, slot),
-                                              box.from[AXIS_X], box.to[AXIS_X]);
-            for (const Span *span = found.first; span < found.end; span++) {
+            const SiteSpans found = spans_between(runs, span_line(&problem->lattice, j, 0, slot),
+                                                  box.from[AXIS_X], box.to[AXIS_X]);
+            for (const SiteSpan *span = found.first; span < found.end; span++) {
                 const Medium *medium = &problem->media[problem->runs[span->index].medium];
                 if (!is_related(family, problem, medium)) {
                     return false;
@@ -49,8 +49,8 @@ void held_runs_number(const Lattice *lattice, const SpanIndex *runs, Box window,
                       int64_t pitch, uint32_t *numbers) {
     const int64_t left = window.from[AXIS_X], right = window.to[AXIS_X];
     for (int64_t j = window.from[AXIS_Y]; j < window.to[AXIS_Y]; j++, numbers += pitch) {
-        const Spans found = spans_between(runs, span_line(lattice, j, 0, slot), left, right);
-        for (const Span *span = found.first; span < found.end; span++) {
+        const SiteSpans found = spans_between(runs, span_line(lattice, j, 0, slot), left, right);
+        for (const SiteSpan *span = found.first; span < found.end; span++) {
             const int64_t end = index_min(span->site.i + span->length, right);
             for (int64_t i = index_max(span->site.i, left); i < end; i++) {
                 numbers[i - left] = (uint32_t)span->index + 1;

@@ -3,22 +3,22 @@
 #include <stdlib.h>
 
 static int compare_spans(const void *first, const void *second) {
-    const Span *a = first, *b = second;
+    const SiteSpan *a = first, *b = second;
     return a->line != b->line ? (a->line > b->line) - (a->line < b->line) : a->site.i - b->site.i;
 }
 
-static Span span_of(const Problem *problem, SpanKind kind, size_t index) {
+static SiteSpan span_of(const Problem *problem, SpanKind kind, size_t index) {
     const Site site = kind == SPANS_POLES    ? problem->runs[index].site
                       : kind == SPANS_PROBES ? problem->probe_sites[index]
                                              : problem->currents[index].site;
-    return (Span){site, kind == SPANS_POLES ? problem->runs[index].length : 1, index,
-                  span_line(&problem->lattice, site.j, site.k, site.slot)};
+    return (SiteSpan){site, kind == SPANS_POLES ? problem->runs[index].length : 1, index,
+                      span_line(&problem->lattice, site.j, site.k, site.slot)};
 }
 
 static SpanIndex index_kind(const Problem *problem, SpanKind kind, size_t count, Pool *pool) {
     const size_t lines =
         span_line(&problem->lattice, 0, lattice_planes(&problem->lattice), SLOT_HX);
-    const SpanIndex index = {pool_allocate(pool, count, sizeof(Span)),
+    const SpanIndex index = {pool_allocate(pool, count, sizeof(SiteSpan)),
                              pool_allocate(pool, lines + 1, sizeof(size_t))};
     if (pool->failed || count == 0) {
         return index;
@@ -27,7 +27,7 @@ static SpanIndex index_kind(const Problem *problem, SpanKind kind, size_t count,
         index.spans[k] = span_of(problem, kind, k);
         index.first[index.spans[k].line + 1]++;
     }
-    qsort(index.spans, count, sizeof(Span), compare_spans);
+    qsort(index.spans, count, sizeof(SiteSpan), compare_spans);
     for (size_t line = 0; line < lines; line++) {
         index.first[line + 1] += index.first[line];
     }
@@ -40,7 +40,7 @@ void spans_index(const Problem *problem, SpanIndex indices[SPAN_KIND_COUNT], Poo
     indices[SPANS_PROBES] = index_kind(problem, SPANS_PROBES, problem->probe_site_count, pool);
 }
 
-Spans spans_between(const SpanIndex *index, size_t line, int64_t from, int64_t to) {
+SiteSpans spans_between(const SpanIndex *index, size_t line, int64_t from, int64_t to) {
     size_t low = index->first[line], high = index->first[line + 1];
     const size_t last = high;
     while (low < high) {
@@ -54,5 +54,5 @@ Spans spans_between(const SpanIndex *index, size_t line, int64_t from, int64_t t
     while (high < last && index->spans[high].site.i < to) {
         high++;
     }
-    return (Spans){index->spans + low, index->spans + high};
+    return (SiteSpans){index->spans + low, index->spans + high};
 }

@@ -1,4 +1,4 @@
-// A problem's currents, pole runs and taps, found by the row that they lie in.
+// A problem's currents, pole runs and probes, found by the row that they lie in.
 #pragma once
 
 #include "core/pool.h"
@@ -6,16 +6,16 @@
 
 typedef enum { SPANS_CURRENTS, SPANS_POLES, SPANS_PROBES, SPAN_KIND_COUNT } SpanKind;
 
-// The cells of a current, a pole run or a tap.
+// The cells of a current, a pole run or a probe.
 typedef struct {
     Site site;
     int32_t length;
     size_t index, line;
-} Span;
+} SiteSpan;
 
 // Sorted by line and column. The spans of line n are those from first[n] to first[n + 1].
 typedef struct {
-    Span *spans;
+    SiteSpan *spans;
     size_t *first;
 } SpanIndex;
 
@@ -25,11 +25,11 @@ static inline size_t span_line(const Lattice *lattice, int64_t j, int64_t k, Slo
 }
 
 typedef struct {
-    const Span *first, *end;
-} Spans;
+    const SiteSpan *first, *end;
+} SiteSpans;
 
 // Those of a line that have cells with from <= i < to.
-Spans spans_between(const SpanIndex *index, size_t line, int64_t from, int64_t to);
+SiteSpans spans_between(const SpanIndex *index, size_t line, int64_t from, int64_t to);
 
 // Sets the pool's `failed` if memory ran out.
 void spans_index(const Problem *problem, SpanIndex indices[SPAN_KIND_COUNT], Pool *pool);

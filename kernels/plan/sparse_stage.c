@@ -2,7 +2,7 @@
 
 #include "cell/state.h"
 
-size_t interlude_site_count(const Problem *problem) {
+size_t sparse_site_count(const Problem *problem) {
     size_t count = problem->current_count + problem->probe_site_count;
     for (size_t n = 0; n < problem->run_count; n++) {
         count += (size_t)problem->runs[n].length;
@@ -14,7 +14,7 @@ static size_t count_groups(const Problem *problem) {
     return (size_t)divide_up(lattice_length(&problem->lattice), GROUP_CELLS);
 }
 
-size_t interlude_bytes(const Problem *problem, size_t cells) {
+size_t sparse_stage_bytes(const Problem *problem, size_t cells) {
     size_t reals = SLOTS_3D;
     for (Slot slot = SLOT_HX; slot < SLOTS_3D; slot++) {
         reals += (problem->inverse_material[slot] != NULL) + (problem->loss_factor[slot] != NULL);
@@ -24,7 +24,7 @@ size_t interlude_bytes(const Problem *problem, size_t cells) {
            problem->run_count * sizeof(PoleRun) + problem->probe_site_count * sizeof(Site);
 }
 
-static void mark(const Problem *problem, CellGroup *groups, Site site, int64_t length) {
+static void flag(const Problem *problem, CellGroup *groups, Site site, int64_t length) {
     const int64_t first = site_offset(problem, site);
     for (int64_t at = first; at < first + length; at++) {
         groups[at / GROUP_CELLS].cells |= 1U << at % GROUP_CELLS;
@@ -35,13 +35,13 @@ static void mark(const Problem *problem, CellGroup *groups, Site site, int64_t l
 static uint32_t number_cells(const Problem *problem, CellGroup *groups, size_t group_count,
                              int64_t *elements) {
     for (size_t n = 0; n < problem->current_count; n++) {
-        mark(problem, groups, problem->currents[n].site, 1);
+        flag(problem, groups, problem->currents[n].site, 1);
     }
     for (size_t n = 0; n < problem->probe_site_count; n++) {
-        mark(problem, groups, problem->probe_sites[n], 1);
+        flag(problem, groups, problem->probe_sites[n], 1);
     }
     for (size_t n = 0; n < problem->run_count; n++) {
-        mark(problem, groups, problem->runs[n].site, problem->runs[n].length);
+        flag(problem, groups, problem->runs[n].site, problem->runs[n].length);
     }
     uint32_t count = 0;
     for (size_t g = 0; g < group_count; g++) {
@@ -53,11 +53,11 @@ static uint32_t number_cells(const Problem *problem, CellGroup *groups, size_t g
     return count;
 }
 
-static const Real *packed(const SparseStage *interlude, const Real *array, Pool *pool) {
-    const int64_t count = interlude->row.lattice.pitch;
+static const Real *packed(const SparseStage *stage, const Real *array, Pool *pool) {
+    const int64_t count = stage->row.lattice.pitch;
     Real *values = array ? pool_allocate(pool, (size_t)count, sizeof *values) : NULL;
     for (int64_t n = 0; values && n < count; n++) {
-        values[n] = array[interlude->elements[n]];
+        values[n] = array[stage->elements[n]];
     }
     return values;
 }
@@ -69,43 +69,42 @@ static void move(const Problem *problem, const CellGroup *groups, Site *site) {
 }
 
 // Cells keep their order, so a run of poles stays one.
-static void move_sites(const Problem *problem, SparseStage *interlude, Pool *pool) {
+static void move_sites(const Problem *problem, SparseStage *stage, Pool *pool) {
     Current *currents = pool_copy(pool, problem->currents, problem->current_count, sizeof(Current));
     Site *probe_sites =
         pool_copy(pool, problem->probe_sites, problem->probe_site_count, sizeof(Site));
     PoleRun *runs = pool_copy(pool, problem->runs, problem->run_count, sizeof(PoleRun));
     for (size_t n = 0; currents && n < problem->current_count; n++) {
-        move(problem, interlude->groups, &currents[n].site);
+        move(problem, stage->groups, &currents[n].site);
     }
     for (size_t n = 0; probe_sites && n < problem->probe_site_count; n++) {
-        move(problem, interlude->groups, &probe_sites[n]);
+        move(problem, stage->groups, &probe_sites[n]);
     }
     for (size_t n = 0; runs && n < problem->run_count; n++) {
-        move(problem, interlude->groups, &runs[n].site);
+        move(problem, stage->groups, &runs[n].site);
     }
-    interlude->row.currents = currents;
-    interlude->row.probe_sites = probe_sites;
-    interlude->row.runs = runs;
+    stage->row.currents = currents;
+    stage->row.probe_sites = probe_sites;
+    stage->row.runs = runs;
 }
 
-SparseStage interlude_create(const Problem *problem, Pool *pool) {
+SparseStage sparse_stage_create(const Problem *problem, Pool *pool) {
     const size_t group_count = count_groups(problem);
     CellGroup *groups = pool_allocate(pool, group_count, sizeof *groups);
-    int64_t *elements = pool_allocate(pool, interlude_site_count(problem), sizeof *elements);
+    int64_t *elements = pool_allocate(pool, sparse_site_count(problem), sizeof *elements);
     if (pool->failed) {
         return (SparseStage){0};
     }
     const int64_t count = number_cells(problem, groups, group_count, elements);
-    SparseStage interlude = {*problem, elements, groups, group_count};
-    interlude.row.lattice = (Lattice){.count = {count, 1, 1}, .pitch = count};
+    SparseStage stage = {*problem, elements, groups, group_count};
+    stage.row.lattice = (Lattice){.count = {count, 1, 1}, .pitch = count};
     for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
-        interlude.row.stretch[axis] = (CpmlAxis){.high = interlude.row.lattice.count[axis]};
+        stage.row.cpml[axis] = (CpmlAxis){.high = stage.row.lattice.count[axis]};
     }
     for (Slot slot = SLOT_HX; slot < SLOTS_3D; slot++) {
-        interlude.row.inverse_material[slot] =
-            packed(&interlude, problem->inverse_material[slot], pool);
-        interlude.row.loss_factor[slot] = packed(&interlude, problem->loss_factor[slot], pool);
+        stage.row.inverse_material[slot] = packed(&stage, problem->inverse_material[slot], pool);
+        stage.row.loss_factor[slot] = packed(&stage, problem->loss_factor[slot], pool);
     }
-    move_sites(problem, &interlude, pool);
-    return interlude;
+    move_sites(problem, &stage, pool);
+    return stage;
 }

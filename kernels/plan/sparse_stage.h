@@ -1,7 +1,6 @@
-// What happens between the two steps of a volume's pass: the first step's currents and poles on E,
-// its taps, and the second step's currents on H. It touches few cells. So their first step is
-// worked out on its own, into one packed row, where the plain kernels play the interlude. The march
-// then takes those cells' values from that row, and knows nothing of currents, poles or taps.
+// Applies currents, poles and probes between the two steps of a 3-D pass. They touch few cells, so
+// those cells' first step is worked out on its own, into one packed row, on which the plain kernels
+// apply them. The march then takes those cells' values from that row.
 #pragma once
 
 #include "core/pool.h"
@@ -23,13 +22,13 @@ typedef struct {
 } SparseStage;
 
 // At most so many cells take part.
-size_t interlude_site_count(const Problem *problem);
+size_t sparse_site_count(const Problem *problem);
 
-// What an interlude of so many cells takes on a device, with its row of fluxes.
-size_t interlude_bytes(const Problem *problem, size_t cells);
+// What a sparse stage of so many cells takes on a device, with its row of fluxes.
+size_t sparse_stage_bytes(const Problem *problem, size_t cells);
 
 // For fewer than 2^31 sites. Sets the pool's `failed` if memory ran out.
-SparseStage interlude_create(const Problem *problem, Pool *pool);
+SparseStage sparse_stage_create(const Problem *problem, Pool *pool);
 
 // The place in the row of a group's cell.
 SHARED_INLINE uint32_t group_place(CellGroup group, uint32_t cell) {

@@ -10,46 +10,46 @@
 
 // In the order in which a step applies them.
 typedef enum {
-    MARKS_FIRST_CURRENTS,
-    MARKS_FIRST_POLES,
-    MARKS_SECOND_CURRENTS,
-    MARKS_SECOND_POLES,
-    MARKS_PROBES,
-    MARK_KIND_COUNT
-} MarkKind;
+    OPS_H_CURRENTS,
+    OPS_H_POLES,
+    OPS_E_CURRENTS,
+    OPS_E_POLES,
+    OPS_PROBES,
+    OP_KIND_COUNT
+} SparseOpKind;
 
-// A current, a tap or a piece of a pole run, in one window. Currents and poles act in every window
-// that holds their cell, and taps only in the owner's.
+// A current, a probe or a piece of a pole run, in one window. Currents and poles act in every
+// window that holds their cell, and probes only in the owner's.
 typedef struct {
     int32_t x, y; // from the window's corner
     int32_t length;
     Slot slot;
-    uint32_t index; // of the current or the tap
+    uint32_t index; // of the current or the probe
     // Poles only.
     Medium medium;
     int32_t owned_from, owned_to; // which of its cells
     int32_t stride;               // the whole run's length
     size_t state;                 // the first cell's element of STATE_POLES
     size_t scratch; // the same within the tile's scratch, where the stride is `length`
-} Mark;
+} SparseOp;
 
 typedef struct {
-    int kind;      // the back end's own
-    bool unmarked; // it has nothing to mark, or holds its poles in another way
+    int kind;        // the back end's own
+    bool dense_only; // it has no currents or probes, or holds its poles in another way
     Box owned, window;
-    size_t first_mark[MARK_KIND_COUNT + 1]; // marks of one kind are sorted by y
-    size_t first_scratch, scratch_count;    // Reals that hold the window's poles within a pass
-    size_t first_number, first_pole;        // of the poles that it holds: see gpu_tiling.h
+    size_t first_op[OP_KIND_COUNT + 1];  // sparse operations of one kind are sorted by y
+    size_t first_scratch, scratch_count; // Reals that hold the window's poles within a pass
+    size_t first_number, first_pole;     // of the poles that it holds: see gpu_tiling.h
 } Tile;
 
 typedef struct {
     LIST(Tile) tiles; // they own each cell once
-    LIST(Mark) marks;
+    LIST(SparseOp) ops;
     size_t scratch_count;
 } TilePlan;
 
-// Gives each tile its marks. False if memory ran out.
-bool tile_plan_mark(TilePlan *plan, const Problem *problem);
+// Gives each tile its sparse operations. False if memory ran out.
+bool tile_plan_list_ops(TilePlan *plan, const Problem *problem);
 void tile_plan_free(TilePlan *plan);
 
 // The pole state of a pass, and the scratch of one tile.
@@ -58,24 +58,24 @@ typedef struct {
 } PoleArrays;
 
 // Every step of a pass leaves the poles here.
-SHARED_INLINE PoleState mark_scratch(const Mark *mark, PoleArrays arrays) {
-    const PoleState held = {arrays.scratch + mark->scratch, (size_t)mark->length};
+SHARED_INLINE PoleState op_scratch(const SparseOp *op, PoleArrays arrays) {
+    const PoleState held = {arrays.scratch + op->scratch, (size_t)op->length};
     return held;
 }
 
-SHARED_INLINE PoleState mark_poles_before(const Mark *mark, PoleArrays arrays, bool first_step) {
-    const PoleState stored = {arrays.in + mark->state, (size_t)mark->stride};
-    return first_step ? stored : mark_scratch(mark, arrays);
+SHARED_INLINE PoleState op_poles_before(const SparseOp *op, PoleArrays arrays, bool first_step) {
+    const PoleState stored = {arrays.in + op->state, (size_t)op->stride};
+    return first_step ? stored : op_scratch(op, arrays);
 }
 
 // After the last step: copies out the owned ones among every LANE_STRIDEth cell from `first` on.
-SHARED_INLINE void mark_store_poles(const Mark *mark, PoleArrays arrays, int first) {
+SHARED_INLINE void op_store_poles(const SparseOp *op, PoleArrays arrays, int first) {
     const int32_t from =
-        first + (int32_t)round_up(index_max(mark->owned_from - first, 0), LANE_STRIDE);
-    ROLLED for (size_t k = 0; k < 2 * (size_t)mark->medium.pole_count; k++) {
-        const Real *held = mark_scratch(mark, arrays).at + k * mark->length;
-        Real *stored = arrays.out + mark->state + k * mark->stride;
-        ROLLED for (int32_t c = from; c < mark->owned_to; c += LANE_STRIDE) {
+        first + (int32_t)round_up(index_max(op->owned_from - first, 0), LANE_STRIDE);
+    ROLLED for (size_t k = 0; k < 2 * (size_t)op->medium.pole_count; k++) {
+        const Real *held = op_scratch(op, arrays).at + k * op->length;
+        Real *stored = arrays.out + op->state + k * op->stride;
+        ROLLED for (int32_t c = from; c < op->owned_to; c += LANE_STRIDE) {
             stored[c] = held[c];
         }
     }
@@ -85,13 +85,13 @@ SHARED_INLINE void mark_store_poles(const Mark *mark, PoleArrays arrays, int fir
 // lattice's edge. `source` is the first one's index within the lattice, or -1 past a closed end.
 typedef struct {
     int64_t source, length;
-} Strand;
+} ContiguousCells;
 
-SHARED_INLINE Strand strand_from(const Lattice *lattice, int64_t index, int64_t end) {
+SHARED_INLINE ContiguousCells contiguous_from(const Lattice *lattice, int64_t index, int64_t end) {
     const int64_t source = lattice_wrap(lattice, AXIS_X, index);
     const int64_t reach = source >= 0 ? lattice->count[AXIS_X] - source
                           : index < 0 ? -index
                                       : end - index;
-    const Strand strand = {source, index_min(reach, end - index)};
-    return strand;
+    const ContiguousCells cells = {source, index_min(reach, end - index)};
+    return cells;
 }

@@ -23,16 +23,16 @@ typedef struct {
     size_t free_bytes; // 0 for a device that works in the host's memory
 } DeviceInfo;
 
-// Some steps, with what goes in and what comes out. A fold adds field x twiddle to every
-// transform's sums; folds come after steps first_dft_step, first_dft_step + dft_stride, ... of the
+// Some steps, with what goes in and what comes out. A DFT sample adds field x phase to the sums of
+// every region. Samples come after steps first_dft_step, first_dft_step + dft_stride, ... of the
 // batch, counted from 1.
 typedef struct {
     int64_t steps;
     const Real *signals; // [step][signal]
-    Real *traces;        // [step][tap], written
+    Real *traces;        // [step][probe], written
     int64_t first_dft_step, dft_stride;
-    const Phasor *dft_phases; // [fold][frequency], or NULL for no folds
-    // Unless NULL, it gets the sum of gain F² over all slots of a box within the lattice, after the
+    const Phasor *dft_phases; // [sample][frequency], or NULL for no samples
+    // Unless NULL, it gets the sum of m F² over all slots of a box within the lattice, after the
     // last step and in one fixed order.
     double *energy;
     Box energy_box;

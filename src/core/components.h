@@ -32,7 +32,7 @@ typedef enum {
     COMPONENT_COUNT
 } Component;
 
-// In a plane.
+// In 2-D.
 static inline Axis other_axis(Axis axis) {
     return axis == AXIS_X ? AXIS_Y : AXIS_X;
 }

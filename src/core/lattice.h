@@ -6,12 +6,12 @@
 
 #include "core/real.h"
 
-// A 2-D lattice is called a plane, and a 3-D one a volume. A plane has the first AXES_2D axes.
+// A 2-D lattice has the first AXES_2D axes.
 typedef enum { AXIS_X, AXIS_Y, AXIS_Z, AXES_3D, AXES_2D = AXIS_Z } Axis;
 
-// A cell's values. A plane has the first three: Hx, Hy, Ez in TM, and -Ex, -Ey, Hz in TE, which
-// obey the same equations. There SLOT_HX lies half a cell above SLOT_EZ, and SLOT_HY half a cell to
-// its right. A volume holds Hx, Hy, Ez as TM does, and their duals Ex, Ey, Hz.
+// The field components of a Yee cell. A 2-D lattice has the first three: Hx, Hy, Ez in TM, and
+// -Ex, -Ey, Hz in TE, which obey the same equations. There SLOT_HX lies half a cell above SLOT_EZ,
+// and SLOT_HY half a cell to its right.
 typedef enum {
     SLOT_HX,
     SLOT_HY,
@@ -23,7 +23,7 @@ typedef enum {
     SLOTS_2D = SLOT_EX
 } Slot;
 
-// The two halves of a step. In a plane, slots X and Y come first; in a volume, H does.
+// The two halves of a step, in their order. In TE the names of E and H are exchanged.
 typedef enum { PHASE_H, PHASE_E, PHASE_COUNT } Phase;
 
 // Rows start on a multiple of this many cells.
@@ -31,12 +31,12 @@ enum { PITCH_MULTIPLE = 32, PITCH_MULTIPLE_3D = 8 };
 
 // Past the ends of an axis that is not periodic, every field is zero.
 typedef struct {
-    int64_t count[AXES_3D]; // a plane has 0 along z
+    int64_t count[AXES_3D]; // 0 along z in 2-D
     int64_t pitch;          // cell (i, j, k) is element (k count[AXIS_Y] + j) pitch + i
     bool periodic[AXES_3D];
 } Lattice;
 
-// The cells with from <= index < to. In a plane, the range along z is not read.
+// The cells with from <= index < to. In 2-D, the range along z is not read.
 typedef struct {
     int64_t from[AXES_3D], to[AXES_3D];
 } Box;
@@ -50,7 +50,7 @@ SHARED_INLINE Axis slot_axis(Slot slot) {
     return (Axis)(slot % SLOTS_2D);
 }
 
-// A volume's component of H (first phase) or E (second) along an axis.
+// The component of H or E along an axis.
 SHARED_INLINE Slot slot_of(Phase phase, Axis axis) {
     const bool dual = (phase == PHASE_E) != (axis == AXIS_Z);
     return (Slot)((int)axis + (dual ? SLOTS_2D : 0));
@@ -109,7 +109,7 @@ SHARED_INLINE int64_t lattice_wrap(const Lattice *lattice, Axis axis, int64_t in
     return rest < 0 ? rest + count : rest;
 }
 
-// Along z; 1 in a plane.
+// Along z; 1 in 2-D.
 SHARED_INLINE int64_t lattice_planes(const Lattice *lattice) {
     return index_max(lattice->count[AXIS_Z], 1);
 }
@@ -123,7 +123,7 @@ SHARED_INLINE int64_t lattice_length(const Lattice *lattice) {
     return lattice->pitch * lattice_rows(lattice);
 }
 
-// k is 0 in a plane.
+// k is 0 in 2-D.
 SHARED_INLINE int64_t lattice_element(const Lattice *lattice, int64_t i, int64_t j, int64_t k) {
     return (k * lattice->count[AXIS_Y] + j) * lattice->pitch + i;
 }
@@ -141,7 +141,7 @@ SHARED_INLINE int64_t box_area(const Box *box) {
     return box_extent(box, AXIS_X) * box_extent(box, AXIS_Y);
 }
 
-// The same box, with the range along z that makes loops over three axes right in a plane too.
+// The same box, with the range along z that makes loops over three axes right in 2-D too.
 SHARED_INLINE Box box_solid(const Lattice *lattice, Box box) {
     if (!lattice_is_3d(lattice)) {
         box.from[AXIS_Z] = 0;

@@ -5,12 +5,12 @@
 
 #include "core/lattice.h"
 
-// What a cell shows, before `scale`.
+// What a cell shows, before `scale`. problem.h defines F, m and l.
 typedef enum {
-    SHOW_FIELD,    // gain F of one slot
-    SHOW_FLUX,     // F (1 + keep) / 2 of one slot, which is D or B; 0 where gain is 0
-    SHOW_MATERIAL, // (1 + keep) / (2 gain) of one slot, which is ε or μ; 0 where gain is 0
-    SHOW_ENERGY,   // gain F², summed over the slots
+    SHOW_FIELD,    // m F of one slot
+    SHOW_FLUX,     // F (1 + l) / 2 of one slot, which is D or B; 0 where m is 0
+    SHOW_MATERIAL, // (1 + l) / (2 m) of one slot, which is ε or μ; 0 where m is 0
+    SHOW_ENERGY,   // m F², summed over the slots
     SHOW_AVERAGE,  // what the back end's `average` has gathered
 } Show;
 
@@ -23,7 +23,7 @@ typedef struct {
     Slot slot;
     double scale;
     Box box;
-    Axis order[AXES_3D]; // from the one whose index runs fastest; z comes last in a plane
+    Axis order[AXES_3D]; // from the one whose index runs fastest; z comes last in 2-D
 } Excerpt;
 
 // The axis of a volume that runs across (AXIS_X) or up (AXIS_Y) a slice: x and y, x and z, or y and
@@ -32,7 +32,7 @@ SHARED_INLINE Axis slice_axis(Axis normal, Axis in_slice) {
     return in_slice < normal ? in_slice : (Axis)(in_slice + 1);
 }
 
-// In a volume, the picture is of one slice, and its x and y are those of slice_axis.
+// In 3-D, the picture is of one slice, and its x and y are those of slice_axis.
 //
 // Blocks start at region.from; the last ones hold only the cells that are left. A pixel gathers
 // from the four nearest block centres, bilinearly, and is NaN outside `clip`.
@@ -41,7 +41,7 @@ typedef struct {
     Slot slot;
     double scale;
 
-    Axis normal;   // of the slice; not read in a plane
+    Axis normal;   // of the slice; not read in 2-D
     int64_t slice; // its index along the normal
 
     Box region;    // within the lattice, and not empty

@@ -1,26 +1,26 @@
 // What a back end steps: plain data, with no units, shapes, sources or monitors left in it.
 //
-// Each slot holds a flux F (D or B, scaled, less the poles' polarisation), and its field is
-// f = gain F. One step is, in this order:
+// Each slot holds a flux F (D or B, scaled, less the poles' polarisation), and its field is f = m
+// F, where m is the site's inverse_material. With l its loss_factor, one step in 2-D is, in this
+// order:
 //
-//   Fx(i,j) <- keep Fx - [fz(i,j+1) - fz(i,j)]
-//   Fy(i,j) <- keep Fy + [fz(i+1,j) - fz(i,j)]
-//   currents, then poles, on Fx and Fy
-//   Fz(i,j) <- keep Fz + [fy(i,j) - fy(i-1,j)] - [fx(i,j) - fx(i,j-1)]
-//   currents, then poles, on Fz
-//   taps
+//   Bx(i,j) <- l Bx - [ez(i,j+1) - ez(i,j)]
+//   By(i,j) <- l By + [ez(i+1,j) - ez(i,j)]
+//   currents, then poles, on Bx and By
+//   Dz(i,j) <- l Dz + [hy(i,j) - hy(i-1,j)] - [hx(i,j) - hx(i,j-1)]
+//   currents, then poles, on Dz
+//   probes
 //
-// In a volume, with (a, b, c) each cyclic order of the axes, it is
+// In 3-D, with (a, b, c) each cyclic order of the axes, it is
 //
-//   currents on H
-//   Ha <- keep Ha + [forward difference of eb along c] - [forward difference of ec along b]
-//   Ea <- keep Ea + [backward difference of hc along b] - [backward difference of hb along c]
-//   currents, then poles, on E
-//   taps
+//   currents on B
+//   Ba <- l Ba + [forward difference of eb along c] - [forward difference of ec along b]
+//   Da <- l Da + [backward difference of hc along b] - [backward difference of hb along c]
+//   currents, then poles, on D
+//   probes
 //
-// so that nothing sparse stands between its two updates, and H has no poles. Each [difference]
-// passes through the Stretch of its axis. After n steps, the second phase's slots are at time n dt,
-// and the first's at (n - 1/2) dt.
+// so that nothing sparse stands between its two updates, and B has no poles. Each [difference]
+// passes through the CPML of its axis. After n steps, E is at time n dt, and H at (n - 1/2) dt.
 #pragma once
 
 #include <stddef.h>
@@ -39,7 +39,7 @@ typedef struct {
 
 // One slot of one cell within the lattice.
 typedef struct {
-    int32_t i, j, k; // k is 0 in a plane
+    int32_t i, j, k; // k is 0 in 2-D
     Slot slot;
 } Site;
 
@@ -55,7 +55,9 @@ typedef struct {
     size_t first_term;
 } Current;
 
-// A polarisation p and its last change q: q <- q - damping q - spring p + strength u; p <- p + q.
+// One pole of a dispersive material, stepped as an auxiliary differential equation (ADE; Taflove
+// and Hagness 2005, chapter 9). With p its polarisation and q the last change of p: q <- q -
+// damping q - spring p + strength u; p <- p + q.
 typedef struct {
     Real damping, spring, strength;
 } Pole;
@@ -69,7 +71,7 @@ typedef struct {
 // The poles of a cell. With C and Q the sums of p and q over all its poles, and P the sum of p over
 // one branch, a step does
 //
-//   F <- F - Q - (1 - keep) (C - Q)
+//   F <- F - Q - (1 - l) (C - Q)
 //   u  = F + (C - inverse_share P)       for each branch, and advances its poles with that u
 //
 // So p runs one step ahead of F. A lone branch has inverse_share = 1, and then u = F.
@@ -93,16 +95,15 @@ typedef struct {
 typedef struct {
     Box box;
     Slot slot;
-    size_t first_frequency, frequency_count; // which of a fold's twiddles it takes
+    size_t first_frequency, frequency_count; // which of a sample's dft_phases it takes
     size_t first_sum;
 } DftRegion;
 
 typedef struct {
     Lattice lattice;
-    const Real
-        *inverse_material[SLOTS_3D];   // one a cell, or NULL for all 1; a perfect conductor has 0
-    const Real *loss_factor[SLOTS_3D]; // one a cell, or NULL for all 1; loss makes it smaller
-    CpmlAxis stretch[AXES_3D];
+    // One a cell, or NULL for all 1. A perfect conductor has m = 0, and loss makes l smaller.
+    const Real *inverse_material[SLOTS_3D], *loss_factor[SLOTS_3D];
+    CpmlAxis cpml[AXES_3D];
 
     const Current *currents;
     const CurrentTerm *terms;
@@ -122,9 +123,8 @@ typedef struct {
 } Problem;
 
 // Everything that evolves. The layout is the same on every back end, and all of it starts at zero.
-// A psi array is laid out like a lattice whose own axis has only the indices in its layers; along x
-// it has no padding. In a volume it holds two such: for the component along next_axis of its axis,
-// then for the one after that.
+// In 3-D a psi array holds two of psi_lattice: for the component along next_axis of its axis, then
+// for the one after that.
 typedef enum {
     STATE_BX, // lattice arrays, in the order of Slot
     STATE_BY,
@@ -146,8 +146,8 @@ typedef enum {
 
 // How many indices of an axis lie in its CPML.
 SHARED_INLINE int64_t cpml_thickness(const Problem *problem, Axis axis) {
-    const CpmlAxis *stretch = &problem->stretch[axis];
-    return stretch->low + problem->lattice.count[axis] - stretch->high;
+    const CpmlAxis *cpml = &problem->cpml[axis];
+    return cpml->low + problem->lattice.count[axis] - cpml->high;
 }
 
 // The layout of one component of an axis's psi: a lattice whose own axis has only the indices in

@@ -156,7 +156,7 @@ void cpml_build(Model *model, Report *report) {
     }
     for (Axis axis = AXIS_X; axis < grid_axes(&model->grid); axis++) {
         const size_t count = (size_t)model->grid.lattice.count[axis];
-        CpmlAxis *stretch = &model->problem.stretch[axis];
+        CpmlAxis *stretch = &model->problem.cpml[axis];
         *stretch = (CpmlAxis){.high = (int64_t)count};
         for (Phase phase = PHASE_H; phase < PHASE_COUNT; phase++) {
             Real *values = pool_allocate(&model->pool, 3 * count, sizeof *values);

@@ -35,7 +35,7 @@ static double field_anywhere(const Solver *solver, Slot slot, Cell cell) {
 }
 
 int64_t naive_psi_element(const Problem *problem, Slot slot, Axis axis, Cell cell) {
-    const CpmlAxis *stretch = &problem->stretch[axis];
+    const CpmlAxis *stretch = &problem->cpml[axis];
     if (cell.at[axis] >= stretch->low && cell.at[axis] < stretch->high) {
         return -1;
     }
@@ -73,7 +73,7 @@ __attribute__((always_inline)) static inline double difference(const Solver *sol
     if (psi == NULL) {
         return plain;
     }
-    const CpmlAxis *stretch = &solver->problem->stretch[axis];
+    const CpmlAxis *stretch = &solver->problem->cpml[axis];
     *psi = stretch->decay[phase][index] * *psi + stretch->drive[phase][index] * plain;
     return stretch->scale[phase][index] * plain + *psi;
 }

@@ -6,7 +6,7 @@
 // The state after all of the trial's steps, rounded to Reals only at the end.
 Snapshot naive_solve(Trial *trial);
 
-// An element of a gain or keep array, which may be NULL.
+// An element of a coefficient array, which may be NULL.
 static inline double coefficient(const Real *values, int64_t cell) {
     return values == NULL ? 1 : values[cell];
 }

@@ -35,10 +35,10 @@ typedef struct {
     Lattice lattice;            // but for its pitch
     int64_t layers[AXES_3D][2]; // of CPML, on the low and the high side, as far as they fit
     Fill inverse_material[SLOTS_3D], loss_factor[SLOTS_3D];
-    bool extruded; // gains and keeps do not vary along z, but for a patch in a few
-    Cell speck; // unless it is in plane 0, every gain and keep changes there, and stays so above it
+    bool extruded; // coefficients do not vary along z, but for a patch in a few
+    Cell speck; // unless it is in plane 0, every coefficient changes there, and stays so above it
     int currents, probe_sites, runs, dft_regions; // how many are scattered over the grid
-    bool lines;                                   // adds currents and taps all along each axis
+    bool lines;                                   // adds currents and probes all along each axis
     bool sheet;                                   // adds a block of rows full of poles
     int family_poles; // unless 0, adds a large, ragged patch of poles of one family
     Phase family_phase;
@@ -62,13 +62,13 @@ Recipe recipe_moderate(Round *round);
 Recipe recipe_open(Round *round, FeatureSet features, int poles);
 // A volume that is as cheap as can be for its height.
 Recipe recipe_tower(Round *round, int64_t planes);
-// Gains on a volume's E alone, and no keeps: the GPU has a kernel for just that.
+// Gains on a volume's E alone, and no losss: the GPU has a kernel for just that.
 void recipe_make_dielectric(Recipe *recipe, Fill fill);
 void recipe_set_depth(Recipe *recipe, Random *random, int depth);
 
 // These two have a liking for the lattice's ends and for the seams between tiles or bricks.
 Cell recipe_pick_cell(const Recipe *recipe, Random *random);
-// Within the lattice and not empty, with no side over `longest`. In a plane it is not solid.
+// Within the lattice and not empty, with no side over `longest`. In 2-D it is not solid.
 Box recipe_pick_box(const Recipe *recipe, Random *random, int64_t longest);
 // The side of the part that some tile owns at this depth.
 int64_t pick_tile_side(Random *random, int depth);

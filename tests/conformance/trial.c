@@ -154,7 +154,7 @@ void trial_build(Trial *trial, const Recipe *recipe) {
     lattice->pitch = round_up(lattice->count[AXIS_X],
                               lattice_is_3d(lattice) ? PITCH_MULTIPLE_3D : PITCH_MULTIPLE);
     for (Axis axis = 0; axis < lattice_axes(lattice); axis++) {
-        problem->stretch[axis] = stretch_along(trial, axis);
+        problem->cpml[axis] = stretch_along(trial, axis);
     }
     for (Slot slot = 0; slot < lattice_slots(lattice); slot++) {
         problem->inverse_material[slot] =

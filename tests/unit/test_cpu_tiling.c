@@ -13,7 +13,7 @@ enum { COLUMNS = 795, PITCH = 800, ROWS = 10501, CELLS = PITCH * ROWS, THREADS =
 
 static const Problem LARGE = {
     .lattice = {.count = {COLUMNS, ROWS}, .pitch = PITCH, .periodic = {true, true}},
-    .stretch = {{.high = COLUMNS}, {.high = ROWS}}};
+    .cpml = {{.high = COLUMNS}, {.high = ROWS}}};
 
 static void the_last_tiles_are_low(void **state) {
     (void)state;

@@ -53,14 +53,14 @@ static void linear_map_finds_every_cell(void **state) {
     int past_32_bits = 0;
     for (int draw = 0; draw < DRAWS; draw++) {
         int64_t count[AXES_3D], index = 0;
-        Triple place;
+        CellIndex place;
         for (int axis = AXIS_Z; axis >= 0; axis--) {
             count[axis] = any_magnitude(&random, axis == draw % AXES_3D ? 31 : 16);
             place.at[axis] = pick_below(&random, count[axis]);
             index = index * count[axis] + place.at[axis];
         }
         const LinearMap map = linear_map_create(count[AXIS_X], count[AXIS_Y], count[AXIS_Z]);
-        const Triple found = linear_map_split(&map, index);
+        const CellIndex found = linear_map_split(&map, index);
         assert_in_range(index, 0, map.count - 1);
         assert_memory_equal(&found, &place, sizeof place);
         past_32_bits += index > UINT32_MAX;
@@ -96,7 +96,7 @@ static void slice_map_gives_each_block_to_one_place_of_the_launch(void **state) 
         for (int64_t column = 0; column < map.columns; column++) {
             const int64_t block = slice_map_block(&map, column, row);
             if (block < map.blocks.count) {
-                const Triple place = linear_map_split(&map.blocks, block);
+                const CellIndex place = linear_map_split(&map.blocks, block);
                 const int64_t *at = place.at;
                 assert_true(at[AXIS_X] < ACROSS && at[AXIS_Y] < UP && at[AXIS_Z] < SLICES);
                 assert_int_equal(visits[at[AXIS_Z]][at[AXIS_Y]][at[AXIS_X]]++, 0);

@@ -10,6 +10,15 @@ struct Edges {
     Quad field_z[TILE_THREADS], field_x[TILE_THREADS];
 };
 
+// The CPML's coefficients by the window's columns and rows. In registers they would cause spills.
+struct TileCpml {
+    static constexpr int MOST_COLUMNS = 64, MOST_ROWS = 64;
+    Quad decay[PHASE_COUNT][MOST_COLUMNS / QUAD], drive[PHASE_COUNT][MOST_COLUMNS / QUAD],
+        scale[PHASE_COUNT][MOST_COLUMNS / QUAD];
+    struct alignas(16) : CpmlCoefficients {
+    } rows[PHASE_COUNT][MOST_ROWS];
+};
+
 // A thread's first cell in the lattice, and which of its rows, from low to high, the tile owns.
 struct alignas(16) OwnedRows {
     int32_t i, j, low, high;
@@ -17,7 +26,7 @@ struct alignas(16) OwnedRows {
 
 // Members that a kind does not use take no registers.
 template <TileKind KIND>
-struct Patch {
+struct TileCells {
     static constexpr FeatureSet FEATURES = TILE_SHAPES[KIND].features;
     static constexpr int LANES = TILE_SHAPES[KIND].lanes, ROWS = TILE_SHAPES[KIND].rows;
     static constexpr bool LAYERED_X = TILE_SHAPES[KIND].layered[AXIS_X];
@@ -25,7 +34,9 @@ struct Patch {
 
     Quad flux[SLOTS_2D][ROWS], inverse_material[SLOTS_2D][ROWS], loss_factor[SLOTS_2D][ROWS];
     Quad psi[AXES_2D][PHASE_COUNT][ROWS];
-    CpmlCoefficients layer_x[PHASE_COUNT][QUAD], layer_y[PHASE_COUNT][ROWS];
+    const TileCpml *cpml;
+    static_assert(!LAYERED_X || LANES * QUAD <= TileCpml::MOST_COLUMNS);
+    static_assert(!LAYERED_Y || TILE_THREADS / LANES * ROWS <= TileCpml::MOST_ROWS);
 
     __device__ static constexpr bool has_material(int slot) {
         return LAYERED_X || LAYERED_Y ||
@@ -56,14 +67,19 @@ struct Patch {
     }
 
     __device__ __forceinline__ Real seen(Axis axis, Phase phase, int r, int c, Real difference) {
-        if (axis == AXIS_X ? LAYERED_X : LAYERED_Y) {
-            const CpmlCoefficients layer = axis == AXIS_X ? layer_x[phase][c] : layer_y[phase][r];
-            return stretched(difference, layer, &psi[axis][phase][r][c]);
+        if (axis == AXIS_X && LAYERED_X) {
+            const int q = column() / QUAD;
+            const Quad decay = cpml->decay[phase][q], drive = cpml->drive[phase][q],
+                       scale = cpml->scale[phase][q];
+            return stretched(difference, {decay[c], drive[c], scale[c]}, &psi[axis][phase][r][c]);
+        }
+        if (axis == AXIS_Y && LAYERED_Y) {
+            return stretched(difference, cpml->rows[phase][row() + r], &psi[axis][phase][r][c]);
         }
         return difference;
     }
 
-    __device__ __forceinline__ void advance_vector(Edges &edges) {
+    __device__ __forceinline__ void advance_h(Edges &edges) {
         Quad here = field(SLOT_EZ, 0);
         edges.field_z[threadIdx.x] = here;
         __syncthreads(); // the row above is written, and the last step's fx has been read
@@ -83,7 +99,7 @@ struct Patch {
     }
 
     // From the top down, so that the row from shared memory is needed last.
-    __device__ __forceinline__ void advance_scalar(Edges &edges) {
+    __device__ __forceinline__ void advance_e(Edges &edges) {
         Quad here = field(SLOT_HX, ROWS - 1);
         edges.field_x[threadIdx.x] = here;
         __syncthreads(); // the row below is written, and this step's fz has been read

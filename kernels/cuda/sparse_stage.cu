@@ -1,18 +1,18 @@
-// The dense part of a volume's next step, for the cells of an Interlude alone. It changes nothing
+// The dense part of a volume's next step, for the cells of a SparseStage alone. It changes nothing
 // in the volume, so each E works out the four new H around it for itself.
 #include "cuda/launchers.cuh"
 
 namespace {
 
 // A cell whose update, and that of the H around it, meets no layer and no end.
-struct Inland {
+struct InteriorCell {
     const FieldView &volume;
     int64_t at;
 
     __device__ static constexpr bool exists() {
         return true;
     }
-    __device__ __forceinline__ Inland beside(Axis axis, int step) const {
+    __device__ __forceinline__ InteriorCell beside(Axis axis, int step) const {
         return {volume, at + step * lattice_stride(&volume.problem.lattice, axis)};
     }
     __device__ static Real seen(Phase, Axis, Axis, Real difference) {
@@ -20,16 +20,16 @@ struct Inland {
     }
 };
 
-struct Anywhere {
+struct AnyCell {
     const FieldView &volume;
     int64_t at;
-    Triple place;
+    CellIndex place;
 
     __device__ __forceinline__ bool exists() const {
         return (place.at[AXIS_X] | place.at[AXIS_Y] | place.at[AXIS_Z]) >= 0;
     }
-    __device__ __forceinline__ Anywhere beside(Axis axis, int step) const {
-        Triple next = place;
+    __device__ __forceinline__ AnyCell beside(Axis axis, int step) const {
+        CellIndex next = place;
         next.at[axis] = lattice_wrap(&volume.problem.lattice, axis, place.at[axis] + step);
         return {volume, place_index(&volume.problem, next), next};
     }
@@ -37,8 +37,8 @@ struct Anywhere {
         const Real *stored =
             psi_at(&volume.problem, &volume.state, slot_of(phase, a), along, place);
         Real psi = stored ? *stored : 0;
-        return stretched(difference,
-                         cpml_at(&volume.problem.stretch[along], phase, place.at[along]), &psi);
+        return stretched(difference, cpml_at(&volume.problem.cpml[along], phase, place.at[along]),
+                         &psi);
     }
 };
 
@@ -74,15 +74,15 @@ template <Phase PHASE, class Cell>
 __device__ __forceinline__ Real next_flux(const Cell &cell, Axis a) {
     const FieldView &volume = cell.volume;
     const Slot slot = slot_of(PHASE, a);
-    return next_volume_flux(PHASE, volume.state.array[slot][cell.at],
-                            coefficient_at(volume.problem.loss_factor[slot], cell.at),
-                            difference<PHASE>(cell, a, next_axis(a)),
-                            difference<PHASE>(cell, a, next_axis(next_axis(a))));
+    return next_flux_3d(PHASE, volume.state.array[slot][cell.at],
+                        coefficient_at(volume.problem.loss_factor[slot], cell.at),
+                        difference<PHASE>(cell, a, next_axis(a)),
+                        difference<PHASE>(cell, a, next_axis(next_axis(a))));
 }
 
 // Nothing is stored until all is known, so that the six share their loads.
 template <class Cell>
-__device__ __forceinline__ void preview(const Cell &cell, const State &row) {
+__device__ __forceinline__ void step_cell(const Cell &cell, const State &row) {
     Real fluxes[SLOTS_3D];
     UNROLLED_FOR(a, AXES_3D) {
         fluxes[slot_of(PHASE_H, (Axis)a)] = next_flux<PHASE_H>(cell, (Axis)a);
@@ -94,32 +94,33 @@ __device__ __forceinline__ void preview(const Cell &cell, const State &row) {
 }
 
 __global__ void __launch_bounds__(FLAT_THREADS, 2)
-    preview_cells(const __grid_constant__ FieldView volume, const __grid_constant__ LinearMap map,
-                  const int64_t *elements, int64_t count, const __grid_constant__ State row) {
+    step_sparse_cells(const __grid_constant__ FieldView volume,
+                      const __grid_constant__ LinearMap map, const int64_t *elements, int64_t count,
+                      const __grid_constant__ State row) {
     if (flat_index() >= count) {
         return;
     }
     const int64_t at = elements[flat_index()];
-    const Triple place = linear_map_split(&map, at);
-    bool inland = true;
+    const CellIndex place = linear_map_split(&map, at);
+    bool interior = true;
     UNROLLED_FOR(axis, AXES_3D) {
-        const CpmlAxis &stretch = volume.problem.stretch[axis];
-        inland &= place.at[axis] > stretch.low && place.at[axis] + 1 < stretch.high;
+        const CpmlAxis &cpml = volume.problem.cpml[axis];
+        interior &= place.at[axis] > cpml.low && place.at[axis] + 1 < cpml.high;
     }
-    if (inland) {
-        preview(Inland{volume, at}, row);
+    if (interior) {
+        step_cell(InteriorCell{volume, at}, row);
     } else {
-        preview(Anywhere{volume, at, place}, row);
+        step_cell(AnyCell{volume, at, place}, row);
     }
 }
 
 } // namespace
 
-void launch_preview(Device &device, const FieldView &volume, const SparseStage &interlude,
-                    const State &row) {
+void launch_sparse_cells(CudaDevice &device, const FieldView &volume, const SparseStage &stage,
+                         const State &row) {
     const Lattice &lattice = volume.problem.lattice;
-    const int64_t count = interlude.row.lattice.count[AXIS_X];
-    device.launch(preview_cells, flat_blocks(count), FLAT_THREADS, volume,
+    const int64_t count = stage.row.lattice.count[AXIS_X];
+    device.launch(step_sparse_cells, flat_blocks(count), FLAT_THREADS, volume,
                   linear_map_create(lattice.pitch, lattice.count[AXIS_Y], lattice.count[AXIS_Z]),
-                  interlude.elements, count, row);
+                  stage.elements, count, row);
 }
