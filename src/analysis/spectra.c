@@ -155,7 +155,7 @@ Status spectra_open(const Record *record, size_t monitor, Pool *pool, Spectra *s
                       : pulse_bin(record, first + k);
         if (bins[k].trust == TRUST_RELIABLE) {
             bins[k].trust = pml_echo_spoils_spectrum(record, monitor, k) ? TRUST_ECHO
-                            : model->media.scenery->coarse_metal         ? TRUST_COARSE
+                            : model->media.geometry->coarse_metal        ? TRUST_COARSE
                                                                          : TRUST_RELIABLE;
         }
         // The first phase is half a step older than the twiddles' time.

@@ -1,19 +1,14 @@
-// Every shape as one closed polygon, for the materials on the grid and for drawing.
+// The flat shapes: rectangle, ellipse, ring and polygon. Any other counts as the rectangle of its
+// size.
 #pragma once
 
-#include <stdbool.h>
+#include "geometry/solid.h"
 
-#include "core/list.h"
-#include "scenario/scenario.h"
+// The shape's first copy as a polygon, whose vertices it appends to `store`. Curves keep their area
+// and stray by at most `tolerance`. False if memory ran out.
+bool outline_of_shape(const Shape *shape, double tolerance, Vertices *store, Polygon *outline);
 
-typedef struct {
-    double at[AXES_2D];
-    bool face; // whether the edge to the next vertex is a face: the slit into a ring's hole is not
-} Vertex;
-
-// A point is inside where the winding number is not zero.
-typedef LIST(Vertex) Outline;
-
-// Appends the shape's first copy, in metres; an image gives its frame, and a sphere its equator.
-// Curves keep their area and stray by at most `tolerance`. False if memory ran out.
-bool outline_of_shape(const Shape *shape, double tolerance, Outline *outline);
+// These are as in SolidKind.
+ShapeTraits outline_traits(const Shape *shape, const double cell[AXES_3D]);
+void outline_widen(Shape *shape, const double cell[AXES_3D]);
+bool outline_curve(const Shape *shape, int k, double x, double y, SurfaceOffset *offset);

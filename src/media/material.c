@@ -111,6 +111,11 @@ bool material_is_plasmonic(const Material *material, double frequency) {
     return frequency > 0 && creal(material_epsilon(material, frequency)) < 0;
 }
 
+bool material_is_metallic(const Material *material, double frequency) {
+    const double complex epsilon = material_epsilon(material, frequency);
+    return cimag(epsilon) > creal(epsilon);
+}
+
 bool materials_act_alike(const Scenario *scenario, double first, double second, double cell) {
     for (size_t k = 0; k < scenario->material_count; k++) {
         const Material *material = &scenario->materials[k];

@@ -20,6 +20,8 @@ bool material_is_conductor(const Scenario *scenario, size_t index, double freque
 
 // Whether Re ε < 0 at `frequency`, which may be 0.
 bool material_is_plasmonic(const Material *material, double frequency);
+// Whether Im ε > Re ε there.
+bool material_is_metallic(const Material *material, double frequency);
 
 // Whether two frequencies make the same materials conductors, and the same ones plasmonic. Nothing
 // else in the media depends on the frequency.

@@ -6,9 +6,10 @@
 #include "core/pool.h"
 #include "core/problem.h"
 #include "core/report.h"
-#include "geometry/scenery.h"
+#include "geometry/geometry.h"
 #include "grid/grid.h"
 #include "grid/scaling.h"
+#include "media/storage.h"
 
 // The materials as the kernels step them. Sources, modes and monitors are fitted to these.
 typedef struct {
@@ -16,26 +17,23 @@ typedef struct {
     const Grid *grid;
     Band band;        // of the sources
     double frequency; // Hz: the main one
-    const Scenery *scenery;
+    const Geometry *geometry;
     Problem coefficients; // only what media_build fills
 } Media;
 
-// Fills the problem's gain, keep, runs, media, branches and poles, with their counts, from `pool`.
-// Runs are sorted by slot, plane, row and column. Absorbers are graded for `absorber_index`. Warns
-// of shapes that the grid does not show as they were given, and sets the scenery's `coarse_metal`.
-Status media_build(Scenery *scenery, double absorber_index, Pool *pool, Problem *problem,
-                   Report *report);
+// Lays out the shapes, with the materials that count as perfect conductors at the main frequency.
+// Call geometry_free even after a failure.
+Status media_place_shapes(const Scenario *scenario, const Grid *grid, double main_frequency,
+                          Pool *pool, Geometry *geometry, Report *report);
 
-// Upper estimates, in bytes, that cost no painting.
-typedef struct {
-    double coefficients; // what media_build allocates
-    double pole_state;   // one copy of STATE_POLES
-} MediaBytes;
-
-MediaBytes media_bytes(const Scenario *scenario, const Grid *grid, double main_frequency);
+// Fills the problem's inverse_material, loss_factor, runs, media, branches and poles, with their
+// counts, from `pool`. Runs are sorted by site_compare. Absorbers are graded for `absorber_index`.
+// Warns of shapes that the grid does not show as they were given, and sets `coarse_metal`.
+Status media_build(Geometry *geometry, double main_frequency, double absorber_index, Pool *pool,
+                   Problem *problem, Report *report);
 
 // The relative ε of an electric site, or μ of a magnetic one, at a frequency in Hz, exactly as the
 // kernels step it, absorber included: curl H = -i Ω ε0 ε E with Ω = (2 / dt) sin(ω dt / 2).
-// It is INFINITY where the gain is 0.
+// It is INFINITY in a perfect conductor.
 double complex media_response(const Problem *problem, const Scaling *scaling, const Grid *grid,
                               Site site, double frequency);

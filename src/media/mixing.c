@@ -9,7 +9,7 @@ typedef struct {
 
 // Materials in parallel, and the share of the site's length that they take up.
 typedef struct {
-    const Part *parts;
+    const MixturePart *parts;
     uint32_t count;
     double weight;
 } Parallel;
@@ -39,9 +39,10 @@ static double conduction(const Material *material, double dt) {
 // Branch 0 has all the materials, and branch k > 0 has part k - 1 alone.
 static Parallel branch_of(const Mixture *mixture, uint32_t k) {
     if (k == 0) {
-        return (Parallel){mixture->parts, mixture->count, 1 - mixture->across};
+        return (Parallel){mixture->parts, mixture->count, 1 - mixture->normal_squared};
     }
-    return (Parallel){&mixture->parts[k - 1], 1, mixture->across * mixture->parts[k - 1].fill};
+    return (Parallel){&mixture->parts[k - 1], 1,
+                      mixture->normal_squared * mixture->parts[k - 1].fill};
 }
 
 static double fill_within(Parallel branch, uint32_t k) {
@@ -71,8 +72,8 @@ static Totals totals_of(const Material *materials, Parallel branch, double dt) {
 
 Coefficients mixing_electric(const Material *materials, const Mixture *mixture, double dt) {
     const Totals all = totals_of(materials, branch_of(mixture, 0), dt);
-    Coefficients result = {(1 - mixture->across) / all.instant, 1, all.responses > 0};
-    for (uint32_t k = 1; k <= mixture->count && mixture->across > 0; k++) {
+    Coefficients result = {(1 - mixture->normal_squared) / all.instant, 1, all.responses > 0};
+    for (uint32_t k = 1; k <= mixture->count && mixture->normal_squared > 0; k++) {
         const Parallel branch = branch_of(mixture, k);
         result.inverse_material += branch.weight / totals_of(materials, branch, dt).instant;
         result.has_poles |= all.conduction > 0;
@@ -86,11 +87,12 @@ Coefficients mixing_electric(const Material *materials, const Mixture *mixture, 
 Coefficients mixing_magnetic(const Material *materials, const Mixture *mixture) {
     double mean = 0, mean_inverse = 0;
     for (uint32_t k = 0; k < mixture->count; k++) {
-        const Part *part = &mixture->parts[k];
+        const MixturePart *part = &mixture->parts[k];
         mean += part->fill * materials[part->material].mu;
         mean_inverse += part->fill / materials[part->material].mu;
     }
-    return (Coefficients){mixture->across * mean_inverse + (1 - mixture->across) / mean, 1, false};
+    return (Coefficients){
+        mixture->normal_squared * mean_inverse + (1 - mixture->normal_squared) / mean, 1, false};
 }
 
 static bool add_pole(PoleLists *lists, Term term, double scale) {

@@ -1,121 +1,122 @@
-// Halves a box of sites, and clips the patches to each half, until it is one site wide along every
+// Halves a box of sites, and clips the solids to each half, until it is one site wide along every
 // axis along which anything changes in it.
 #include "media/paint.h"
 
 #include "grid/site.h"
+#include "media/material.h"
 
-// Halvings of a band: 6 of its rows, 6 of its planes and 31 of its columns.
+// Halvings of a band: 31 along x, and 6 each along y and z.
 enum { MOST_LEVELS = 48 };
 
 typedef struct {
-    const Scenery *scenery;
-    Brush *brush;
-    void *canvas;
-    ShapeFindings *findings;
-    Scanner scanner;
-    StackStore levels[MOST_LEVELS];
-} Painter;
+    const PaintJob *job;
+    Slot slot;
+    Smoother smoother;
+    RegionStore levels[MOST_LEVELS];
+} BandPainter;
 
-static bool narrow(const Painter *painter, const Stack *outer, const Box *sites, StackStore *level,
-                   Stack *stack) {
-    const Bounds box = sites_bounds(painter->scenery->grid, painter->scanner.slot, sites);
-    return stack_narrow(painter->scenery, outer, box, level, stack);
+static bool clip(const BandPainter *painter, const Region *outer, const Box *sites,
+                 RegionStore *level, Region *region) {
+    const Bounds box = sites_bounds(painter->job->geometry->grid, painter->slot, sites);
+    return region_clip(outer, box, level, region);
 }
 
-size_t blamed_shape(const Scenery *scenery, const Stack *stack, const bool *materials) {
-    for (size_t k = stack->count; k-- > 0;) {
-        if (materials[scenery_material(scenery, stack->patches[k].shape)]) {
-            return stack->patches[k].shape;
+// The topmost metal among a region's solids, or else the topmost.
+static size_t metal_shape(const PaintJob *job, const Region *region) {
+    const Scenario *scenario = job->geometry->scenario;
+    for (size_t k = region->count; k-- > 0;) {
+        const size_t shape = region->solids[k].shape;
+        if (material_is_metallic(&scenario->materials[shape_material(scenario, shape)],
+                                 job->frequency)) {
+            return shape;
         }
     }
-    return stack->patches[stack->count - 1].shape;
+    return region->solids[region->count - 1].shape;
 }
 
-static void mark_seen(const Painter *painter, size_t shape) {
-    if (shape != NO_SHAPE && !__atomic_load_n(&painter->findings[shape].seen, __ATOMIC_RELAXED)) {
-        __atomic_store_n(&painter->findings[shape].seen, 1, __ATOMIC_RELAXED);
+static void mark_seen(ShapeFindings *findings, size_t shape) {
+    if (shape != NO_SHAPE && !findings[shape].seen) {
+        findings[shape].seen = true;
     }
 }
 
-static void note_findings(const Painter *painter, const Stack *stack) {
-    const Scanner *scanner = &painter->scanner;
-    if (stack->count == 0) {
-        mark_seen(painter, stack->ground);
+static void note_findings(const BandPainter *painter, const Region *region) {
+    const BoxScanner *scanner = &painter->smoother.scanner;
+    ShapeFindings *findings = painter->job->findings;
+    if (region->count == 0) {
+        mark_seen(findings, region->background);
         return;
     }
-    for (size_t k = 0; k < scanner->sheets.count; k++) {
-        const ShapeShare *sheet = &scanner->sheets.items[k];
-        mark_seen(painter, sheet->share > 0 ? sheet->shape : NO_SHAPE);
+    for (size_t k = 0; k < scanner->shares.count; k++) {
+        const ShapeShare *share = &scanner->shares.items[k];
+        mark_seen(findings, share->share > 0 ? share->shape : NO_SHAPE);
     }
-    if (scanner->left_out_part) {
-        findings_count(&painter->findings[stack->patches[stack->count - 1].shape].crowded);
+    if (painter->smoother.crowded) {
+        findings[region->solids[region->count - 1].shape].crowded++;
     }
-    if (scanner->slanted_metal) {
-        ShapeFindings *findings =
-            &painter->findings[blamed_shape(painter->scenery, stack, painter->scenery->metallic)];
-        findings_count(&findings->slanted_metal);
+    if (painter->smoother.slanted_metal) {
+        ShapeFindings *metal = &findings[metal_shape(painter->job, region)];
+        metal->slanted_metal++;
         if (scanner->most_faces > 1) {
-            findings_count(&findings->thin_metal);
+            metal->thin_metal++;
         }
     }
 }
 
-// Paints sites whose boxes all hold the same as the first's.
-static bool paint_alike(Painter *painter, const Box *sites, const Stack *stack, StackStore *level) {
-    Stack first = *stack;
-    if (stack->count > 0 && box_area(sites) * box_extent(sites, AXIS_Z) > 1) {
-        const int64_t *from = sites->from;
-        const Box site = {{from[AXIS_X], from[AXIS_Y], from[AXIS_Z]},
-                          {from[AXIS_X] + 1, from[AXIS_Y] + 1, from[AXIS_Z] + 1}};
-        if (!narrow(painter, stack, &site, level, &first)) {
-            return false;
-        }
-    }
-    double site[AXES_3D];
-    site_in_cells(painter->scenery->grid, site_at(painter->scanner.slot, sites->from), site);
-    PaintedBlock block = {*sites, .stack = &first};
-    if (!coverage_of(&painter->scanner, &first, site, &block.mixture)) {
+// Paints sites whose boxes all hold the same mixture as the first's.
+static bool paint_alike(BandPainter *painter, const Box *sites, const Region *region,
+                        RegionStore *level) {
+    const Site site = site_at(painter->slot, sites->from);
+    const Box one = {{site.i, site.j, site.k}, {site.i + 1, site.j + 1, site.k + 1}};
+    const bool several = region->count > 0 && box_area(sites) * box_extent(sites, AXIS_Z) > 1;
+    Region first = *region;
+    PaintedBlock block = {painter->slot, *sites, .region = &first};
+    if ((several && !clip(painter, region, &one, level, &first)) ||
+        !subpixel_mixture(&painter->smoother, &first, site, &block.mixture)) {
         return false;
     }
     note_findings(painter, &first);
-    return painter->brush(painter->canvas, &block);
+    return painter->job->store(painter->job->context, &block);
 }
 
-static bool paint_box(Painter *painter, const Box *sites, const Stack *outer, StackStore *level) {
-    Stack stack;
-    if (!narrow(painter, outer, sites, level, &stack)) {
+static bool paint_box(BandPainter *painter, const Box *sites, const Region *outer,
+                      RegionStore *level) {
+    Region region;
+    if (!clip(painter, outer, sites, level, &region)) {
         return false;
     }
     Axis longest = AXIS_X;
     int64_t length = 1;
     for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
-        if (stack.varies[axis] && box_extent(sites, axis) >= length) {
+        if (region.varies[axis] && box_extent(sites, axis) >= length) {
             longest = axis;
             length = box_extent(sites, axis);
         }
     }
     if (length == 1) {
-        return paint_alike(painter, sites, &stack, level + 1);
+        return paint_alike(painter, sites, &region, level + 1);
     }
     Box low = *sites, high = *sites;
     low.to[longest] = high.from[longest] = sites->from[longest] + length / 2;
-    return paint_box(painter, &low, &stack, level + 1) &&
-           paint_box(painter, &high, &stack, level + 1);
+    return paint_box(painter, &low, &region, level + 1) &&
+           paint_box(painter, &high, &region, level + 1);
 }
 
-static void painter_free(Painter *painter) {
-    scanner_free(&painter->scanner);
+static bool paint_band(const PaintJob *job, Slot slot, const Box *band) {
+    const Region all = region_of_geometry(job->geometry);
+    BandPainter painter = {job, slot,
+                           .smoother = {{.geometry = job->geometry}, .frequency = job->frequency}};
+    const bool painted = paint_box(&painter, band, &all, painter.levels);
+    scanner_free(&painter.smoother.scanner);
     for (int level = 0; level < MOST_LEVELS; level++) {
-        stack_store_free(&painter->levels[level]);
+        region_store_free(&painter.levels[level]);
     }
+    return painted;
 }
 
-bool paint_slot(const Scenery *scenery, Slot slot, Brush *brush, void *canvas,
-                ShapeFindings *findings) {
-    const Grid *grid = scenery->grid;
-    const int64_t *count = grid->lattice.count, planes = lattice_planes(&grid->lattice);
-    const Stack all = stack_of_scenery(scenery);
-    const Painter fresh = {scenery, brush, canvas, findings, .scanner = {scenery, slot}};
+bool paint_slot(const PaintJob *job, Slot slot) {
+    const Lattice *lattice = &job->geometry->grid->lattice;
+    const int64_t *count = lattice->count, planes = lattice_planes(lattice);
     bool painted = true;
 #pragma omp parallel for collapse(2) schedule(dynamic) reduction(&& : painted)
     for (int64_t k = 0; k < planes; k += BAND_WIDTH) {
@@ -123,9 +124,7 @@ bool paint_slot(const Scenery *scenery, Slot slot, Brush *brush, void *canvas,
             const Box band = {{0, j, k},
                               {count[AXIS_X], index_min(j + BAND_WIDTH, count[AXIS_Y]),
                                index_min(k + BAND_WIDTH, planes)}};
-            Painter painter = fresh;
-            painted = painted && paint_box(&painter, &band, &all, painter.levels);
-            painter_free(&painter);
+            painted = painted && paint_band(job, slot, &band);
         }
     }
     return painted;

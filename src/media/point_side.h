@@ -6,7 +6,6 @@
 // In cells: a point this close to a face lies on it.
 static const double ON_FACE = 1e-5;
 
-// Sets `at`, in cells, to a place near the point that the scenery puts on the side that was meant,
-// and returns the shape there. The interpolator's `near` stack must hold the point's surroundings.
-size_t point_side(Interpolator *interpolator, const double metres[], bool on_line,
-                  double at[AXES_3D]);
+// Moves a point a little, to where the geometry puts it on the side that was meant, and returns the
+// shape there. The interpolator's `near` region must hold the point's surroundings.
+size_t point_side(Interpolator *interpolator, bool on_line, double at[AXES_3D]);

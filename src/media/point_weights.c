@@ -1,6 +1,8 @@
 #include "media/point_weights.h"
 
-#include "grid/scaling.h"
+#include <string.h>
+
+#include "grid/locate.h"
 #include "grid/site.h"
 #include "grid/stencil.h"
 #include "media/site_view.h"
@@ -12,45 +14,30 @@ static const double CORNER_REACH = 1.501;
 static const double LEAST_DISTANCE = 0.02, LEAST_WEIGHT = 1e-3;
 static const double MUCH_WEIGHT = 0.2;
 
-static Bounds bounds_around(const Grid *grid, const double from[], const double to[],
-                            double margin) {
-    double ends[2][AXES_3D];
-    point_in_cells(grid, from, ends[0]);
-    point_in_cells(grid, to, ends[1]);
-    Bounds bounds;
-    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
-        bounds.from[axis] = fmin(ends[0][axis], ends[1][axis]) - margin;
-        bounds.to[axis] = fmax(ends[0][axis], ends[1][axis]) + margin;
-    }
-    return bounds;
-}
-
 void interpolator_aim(Interpolator *interpolator, const double from[], const double to[]) {
-    const Scenery *scenery = interpolator->scenery;
-    const Stack all = stack_of_scenery(scenery);
-    interpolator->ray.scenery = interpolator->scanner.scenery = scenery;
+    const Geometry *geometry = interpolator->geometry;
+    const Region all = region_of_geometry(geometry);
+    interpolator->ray.geometry = interpolator->smoother.scanner.geometry = geometry;
+    interpolator->smoother.frequency = interpolator->frequency;
     interpolator->failed |=
-        !stack_narrow(scenery, &all, bounds_around(scenery->grid, from, to, SCENERY_MARGIN),
-                      &interpolator->stores[0], &interpolator->region);
+        !region_clip(&all, bounds_around(geometry->grid, from, to, GEOMETRY_MARGIN),
+                     &interpolator->stores[0], &interpolator->region);
 }
 
 const RaySegments *interpolator_segments(Interpolator *interpolator, const double from[],
                                          const double to[]) {
-    double ends[2][AXES_3D];
-    point_in_cells(interpolator->scenery->grid, from, ends[0]);
-    point_in_cells(interpolator->scenery->grid, to, ends[1]);
-    interpolator->ray.stack = &interpolator->region;
-    ray_cast(&interpolator->ray, ends[0], ends[1]);
+    const Grid *grid = interpolator->geometry->grid;
+    interpolator->ray.region = &interpolator->region;
+    ray_cast(&interpolator->ray, point_box(grid, from).at, point_box(grid, to).at);
     return &interpolator->ray.segments;
 }
 
 bool interpolator_close(Interpolator *interpolator) {
     for (size_t k = 0; k < COUNT_OF(interpolator->stores); k++) {
-        stack_store_free(&interpolator->stores[k]);
+        region_store_free(&interpolator->stores[k]);
     }
-    ray_free(&interpolator->ray);
-    scanner_free(&interpolator->scanner);
-    return !interpolator->failed && !interpolator->ray.failed;
+    scanner_free(&interpolator->smoother.scanner);
+    return ray_close(&interpolator->ray) && !interpolator->failed;
 }
 
 static void add_weight(const Grid *grid, PointWeights *result, Site site, double weight) {
@@ -61,7 +48,7 @@ static void add_weight(const Grid *grid, PointWeights *result, Site site, double
         result->reach.to[axis] =
             result->count > 0 ? index_max(result->reach.to[axis], index + 1) : index + 1;
     }
-    site_wrap(&grid->lattice, &site);
+    site = grid_locate(grid, site).site;
     int k = 0;
     while (k < result->count && site_compare(result->sites[k], site) != 0) {
         k++;
@@ -96,9 +83,7 @@ typedef struct {
 } Anchor;
 
 static bool is_usable(const Viewpoint *viewpoint, Site site, double *factor) {
-    const Grid *grid = viewpoint->interpolator->scenery->grid;
-    Site wrapped = site;
-    if (!site_wrap(&grid->lattice, &wrapped) || wall_share(grid, wrapped) == 0) {
+    if (grid_locate(viewpoint->interpolator->geometry->grid, site).mirrored) {
         return false;
     }
     const SiteView view = site_view(viewpoint, site);
@@ -117,7 +102,7 @@ static bool is_corner(const Stencil *corners, Site site) {
 // The nearest anchors of a site, other corners first. Returns their number.
 static int find_anchors(const Viewpoint *viewpoint, const Stencil *corners, Site site,
                         Anchor anchors[WAYS]) {
-    const int ways = SIDE_COUNT * (int)grid_axes(viewpoint->interpolator->scenery->grid);
+    const int ways = SIDE_COUNT * (int)grid_axes(viewpoint->interpolator->geometry->grid);
     int count = 0;
     for (int round = 0; round <= FARTHEST_STEP && count == 0; round++) {
         for (int way = 0; way < ways; way++) {
@@ -138,20 +123,18 @@ static int find_anchors(const Viewpoint *viewpoint, const Stencil *corners, Site
 // face.
 static double shorted_ghost(const Viewpoint *viewpoint, Anchor anchor, Site site) {
     Ray *ray = &viewpoint->interpolator->ray;
-    double from[AXES_3D], to[AXES_3D];
-    site_in_cells(ray->scenery->grid, anchor.site, from);
-    site_in_cells(ray->scenery->grid, site, to);
-    return ray_is_clear(ray, from, to)
+    const Grid *grid = ray->geometry->grid;
+    return ray_is_clear(ray, site_box(grid, anchor.site).at, site_box(grid, site).at)
                ? 0
                : 1 - 1 / fmax(ray_first_conductor(ray)->from, LEAST_DISTANCE);
 }
 
 static void add_ghost(const Viewpoint *viewpoint, SiteKind kind, Site site, Anchor anchor,
                       double weight, PointWeights *result) {
-    const Grid *grid = viewpoint->interpolator->scenery->grid;
+    const Grid *grid = viewpoint->interpolator->geometry->grid;
     const Site behind = site_moved(anchor.site, anchor.direction.axis, anchor.direction.sign);
     double share = kind == SITE_SHORTED ? shorted_ghost(viewpoint, anchor, site) : 1, factor;
-    if ((kind == SITE_ACROSS || kind == SITE_HIDDEN) && is_usable(viewpoint, behind, &factor)) {
+    if ((kind == SITE_PAST_JUMP || kind == SITE_HIDDEN) && is_usable(viewpoint, behind, &factor)) {
         share += anchor.steps;
         add_weight(grid, result, behind, -anchor.steps * weight * factor);
     }
@@ -169,8 +152,8 @@ static double add_corner(const Viewpoint *viewpoint, const Stencil *corners, int
     for (int n = 0; n < count; n++) {
         add_ghost(viewpoint, view.kind, site, anchors[n], corners->weights[k] / count, result);
     }
-    if (count == 0 && (view.kind == SITE_USABLE || view.kind == SITE_ACROSS)) {
-        add_weight(viewpoint->interpolator->scenery->grid, result, site,
+    if (count == 0 && (view.kind == SITE_USABLE || view.kind == SITE_PAST_JUMP)) {
+        add_weight(viewpoint->interpolator->geometry->grid, result, site,
                    corners->weights[k] * view.factor);
         result->doubts.narrow_gap |= view.dispersive;
     }
@@ -182,26 +165,26 @@ static double add_corner(const Viewpoint *viewpoint, const Stencil *corners, int
 
 // Makes up for the weight that was lost, and leaves out the sites that hold no field.
 static void tidy(const Problem *media, double lost, PointWeights *result) {
-    int kept = 0;
+    int count = 0;
     double largest = 0;
     for (int k = 0; k < result->count; k++) {
         if (site_inverse_material(media, result->sites[k]) != 0 && lost < 1 - LEAST_WEIGHT) {
-            result->sites[kept] = result->sites[k];
-            result->weights[kept] = result->weights[k] / (1 - lost);
-            largest = fmax(largest, fabs(result->weights[kept++]));
+            result->sites[count] = result->sites[k];
+            result->weights[count] = result->weights[k] / (1 - lost);
+            largest = fmax(largest, fabs(result->weights[count++]));
         }
     }
-    result->count = largest > LEAST_WEIGHT ? kept : 0;
+    result->count = largest > LEAST_WEIGHT ? count : 0;
 }
 
 static void add_corners(const Viewpoint *viewpoint, const double point[], PointWeights *result) {
-    const Grid *grid = viewpoint->interpolator->scenery->grid;
+    const Grid *grid = viewpoint->interpolator->geometry->grid;
     const bool faces_conductor =
         viewpoint->to_conductor[SIDE_LOW] + viewpoint->to_conductor[SIDE_HIGH] > 0;
     double moved[AXES_3D] = {0};
     for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
-        const double own = grid->from[axis] + viewpoint->at[axis] * grid->cell;
-        moved[axis] = fabs(own - point[axis]) < LEAST_WEIGHT / 10 * grid->cell ? point[axis] : own;
+        const double own = viewpoint->at[axis], cell = viewpoint->interpolator->cell[axis];
+        moved[axis] = fabs(own - point[axis]) < LEAST_WEIGHT / 10 * cell ? point[axis] : own;
         if (viewpoint->on_line && faces_conductor && axis == slot_axis(viewpoint->slot)) {
             moved[axis] = grid_position(grid, viewpoint->slot, axis,
                                         round(grid_index(grid, viewpoint->slot, axis, own)));
@@ -216,26 +199,22 @@ static void add_corners(const Viewpoint *viewpoint, const double point[], PointW
 }
 
 // A grey pixel is a mixture, which has no faces.
-static bool is_in_grey(const Scenery *scenery, const Stack *stack, const double at[AXES_3D]) {
+static bool is_in_grey(const Geometry *geometry, const Region *region, const double at[AXES_3D]) {
     bool grey = false;
-    for (const Patch *patch = stack->patches; patch < stack->patches + stack->count; patch++) {
-        const Mask *mask = &scenery->masks[patch->shape];
-        if (mask->bitmap && !scenery->conductor[scenery_material(scenery, patch->shape)] &&
-            scenery_patch_holds(scenery, patch, at)) {
-            double pixel[AXES_2D];
-            scenery_pixel_at(scenery, patch, at, pixel);
-            grey |= fabs(mask_largest_near(mask, pixel, 0) - 0.5) < 0.48;
-        }
+    for (const Solid *solid = region->solids; solid < region->solids + region->count; solid++) {
+        grey |= solid->kind->density && !shape_is_conductor(geometry, solid->shape) &&
+                solid->kind->contains(solid, at) &&
+                fabs(solid->kind->density(solid, at) - 0.5) < 0.48;
     }
     return grey;
 }
 
-static void look_around(Interpolator *interpolator, const double point[], double reach) {
-    const Scenery *scenery = interpolator->scenery;
-    interpolator->ray.stack = &interpolator->near;
-    interpolator->failed |= !stack_narrow(scenery, &interpolator->region,
-                                          bounds_around(scenery->grid, point, point, reach),
-                                          &interpolator->stores[1], &interpolator->near);
+static void clip_around(Interpolator *interpolator, const double point[], double reach) {
+    const Geometry *geometry = interpolator->geometry;
+    interpolator->ray.region = &interpolator->near;
+    interpolator->failed |=
+        !region_clip(&interpolator->region, bounds_around(geometry->grid, point, point, reach),
+                     &interpolator->stores[1], &interpolator->near);
 }
 
 static PointWeights plain_weights(const Grid *grid, Slot slot, const double point[], size_t shape) {
@@ -250,22 +229,22 @@ static PointWeights plain_weights(const Grid *grid, Slot slot, const double poin
 
 PointWeights interpolator_weights(Interpolator *interpolator, Slot slot, const double point[],
                                   bool on_line) {
-    const Scenery *scenery = interpolator->scenery;
-    double at[AXES_3D];
-    point_in_cells(scenery->grid, point, at);
-    look_around(interpolator, point, CORNER_REACH);
-    if (interpolator->near.count == 0 || is_in_grey(scenery, &interpolator->near, at)) {
-        return plain_weights(scenery->grid, slot, point,
-                             stack_shape_at(scenery, &interpolator->near, at));
+    const Geometry *geometry = interpolator->geometry;
+    const SiteBox here = point_box(geometry->grid, point);
+    memcpy(interpolator->cell, here.width, sizeof here.width);
+    clip_around(interpolator, point, CORNER_REACH);
+    if (interpolator->near.count == 0 || is_in_grey(geometry, &interpolator->near, here.at)) {
+        return plain_weights(geometry->grid, slot, point,
+                             region_shape_at(&interpolator->near, here.at));
     }
-    look_around(interpolator, point, SCENERY_MARGIN);
-    const Viewpoint viewpoint = viewpoint_at(interpolator, slot, point, on_line);
+    clip_around(interpolator, point, GEOMETRY_MARGIN);
+    const Viewpoint viewpoint = viewpoint_at(interpolator, slot, here.at, on_line);
     // The checkpoints of release 1 hold the plain stencil's traces.
-    if (scenery->scenario->run.release == 1) {
-        return plain_weights(scenery->grid, slot, point, viewpoint.shape);
+    if (geometry->scenario->run.release == 1) {
+        return plain_weights(geometry->grid, slot, point, viewpoint.shape);
     }
     PointWeights result = {.shape = viewpoint.shape};
-    if (!scenery->conductor[scenery_material(scenery, viewpoint.shape)]) {
+    if (!shape_is_conductor(geometry, viewpoint.shape)) {
         add_corners(&viewpoint, point, &result);
     }
     return result;

@@ -2,8 +2,8 @@
 //
 // Away from faces they are linear along each axis. At a face, a site that lies in a conductor, or
 // in a material where the component jumps, is replaced by a ghost value, which is extrapolated from
-// the point's own side (Fedkiw and others 1999). Sources and probes share the weights, so they are
-// reciprocal.
+// the point's own side (the ghost fluid method: Fedkiw and others, Journal of Computational Physics
+// 152, 457, 1999). Sources and probes share the weights, so they are reciprocal.
 #pragma once
 
 #include "geometry/ray.h"
@@ -28,18 +28,19 @@ typedef struct {
 
 // Serves the points of one region. It starts zeroed, but for its first four members.
 typedef struct {
-    const Scenery *scenery;
+    const Geometry *geometry;
     const Problem *media;
     Band band;
-    double frequency; // Hz: the main one
-    Stack region, near;
-    StackStore stores[3];
+    double frequency;     // Hz: the main one
+    Region region, near;  // around the whole line, and around the current point
+    double cell[AXES_3D]; // m: the widths of the cell that holds that point
+    RegionStore stores[3];
     Ray ray;
-    Scanner scanner;
+    Smoother smoother;
     bool failed; // memory ran out
 } Interpolator;
 
-// Turns to the line between two points, which may be the same. All points are in metres.
+// Prepares for the line between two points, which may be the same. All points are in metres.
 void interpolator_aim(Interpolator *interpolator, const double from[], const double to[]);
 // A point on a face counts on the side of the lower |ε|, and never inside a conductor. `on_line`
 // is for the points of a line current, which must be the same in all edges up to a conductor.
@@ -48,11 +49,12 @@ PointWeights interpolator_weights(Interpolator *interpolator, Slot slot, const d
 // The materials along the line that it is aimed at. They hold until the next call.
 const RaySegments *interpolator_segments(Interpolator *interpolator, const double from[],
                                          const double to[]);
+
 static inline Doubts doubts_of_both(Doubts a, Doubts b) {
     return (Doubts){a.narrow_gap || b.narrow_gap, a.slanted_face || b.slanted_face};
 }
 
-// `kind` is "source" or "monitor", and `key` gives its place.
+// Warns of them. `kind` is "source" or "monitor", and `key` gives its place.
 void report_doubts(Doubts doubts, const Section *section, const char *kind, const char *key,
                    Report *report);
 // False if memory ran out in any call.

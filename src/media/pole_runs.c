@@ -32,10 +32,10 @@ static bool list_blocks(const PoleBlocks *lists, size_t list_count, Tables *tabl
     return true;
 }
 
-static bool add_medium(const Scenery *scenery, const Mixture *mixture, Tables *tables) {
+static bool add_medium(const Geometry *geometry, const Mixture *mixture, Tables *tables) {
     PoleLists *lists = &tables->lists;
     const uint32_t branches = (uint32_t)lists->branches.count, poles = (uint32_t)lists->poles.count;
-    return mixing_add_poles(scenery->scenario->materials, mixture, scenery->grid->dt, lists) &&
+    return mixing_add_poles(geometry->scenario->materials, mixture, geometry->grid->dt, lists) &&
            LIST_PUSH(&tables->media, (Medium){branches, (uint32_t)lists->branches.count - branches,
                                               poles, (uint32_t)lists->poles.count - poles});
 }
@@ -55,12 +55,12 @@ static bool add_rows(const PoleBlock *block, Tables *tables) {
     return added;
 }
 
-static bool add_blocks(const Scenery *scenery, Tables *tables) {
+static bool add_blocks(const Geometry *geometry, Tables *tables) {
     const PoleBlock **blocks = tables->blocks.items;
     qsort(blocks, tables->blocks.count, sizeof(const PoleBlock *), compare_mixtures);
     for (size_t k = 0; k < tables->blocks.count; k++) {
         const bool known = k > 0 && compare_mixtures(&blocks[k - 1], &blocks[k]) == 0;
-        if ((!known && !add_medium(scenery, &blocks[k]->mixture, tables)) ||
+        if ((!known && !add_medium(geometry, &blocks[k]->mixture, tables)) ||
             !add_rows(blocks[k], tables)) {
             return false;
         }
@@ -108,12 +108,12 @@ static bool publish(Tables *tables, Pool *pool, Problem *problem) {
     return !pool->failed;
 }
 
-bool pole_runs_build(const Scenery *scenery, const PoleBlocks *lists, size_t list_count, Pool *pool,
-                     Problem *problem) {
+bool pole_runs_build(const Geometry *geometry, const PoleBlocks *lists, size_t list_count,
+                     Pool *pool, Problem *problem) {
     Tables tables = {0};
     const bool built = list_blocks(lists, list_count, &tables) &&
                        (tables.blocks.count == 0 ||
-                        (add_blocks(scenery, &tables) && publish(&tables, pool, problem)));
+                        (add_blocks(geometry, &tables) && publish(&tables, pool, problem)));
     LIST_FREE(&tables.blocks);
     LIST_FREE(&tables.runs);
     LIST_FREE(&tables.media);

@@ -7,12 +7,12 @@
 typedef struct {
     Slot slot;
     Box sites;
-    Mixture mixture; // its `closed` and its unused parts are 0
+    Mixture mixture; // its `pec_fraction` and its unused parts are 0
 } PoleBlock;
 
 typedef LIST(PoleBlock) PoleBlocks;
 
 // Equal mixtures share a medium, and each run is as long as its medium lasts. False if memory ran
 // out.
-bool pole_runs_build(const Scenery *scenery, const PoleBlocks *lists, size_t list_count, Pool *pool,
-                     Problem *problem);
+bool pole_runs_build(const Geometry *geometry, const PoleBlocks *lists, size_t list_count,
+                     Pool *pool, Problem *problem);

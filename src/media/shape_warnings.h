@@ -4,4 +4,5 @@
 #include "media/paint.h"
 
 // Returns whether a curved metal has far too few cells for any result to hold.
-bool shape_warnings(const Scenery *scenery, const ShapeFindings *findings, Report *report);
+bool shape_warnings(const Geometry *geometry, double main_frequency, const ShapeFindings *findings,
+                    Report *report);

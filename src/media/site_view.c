@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "grid/locate.h"
 #include "grid/scaling.h"
 #include "grid/site.h"
 #include "media/material.h"
@@ -12,28 +13,31 @@ static const double FACING_RANGE = 1.5;
 // At the crest of a curve, a shorter open edge also carries the flux of the edges beside it.
 static const double SHORTEST_EDGE = 0.1;
 // An n² this close to 0 or 1 means a face along or across the component.
-static const double UPRIGHT = 0.01;
+static const double AXIAL = 0.01;
 // The relative error that a factor may have.
 static const double SLIGHT = 0.02;
 
 static const Grid *grid_of(const Viewpoint *viewpoint) {
-    return viewpoint->interpolator->scenery->grid;
+    return viewpoint->interpolator->geometry->grid;
 }
 
-// How far along the component's axis a conductor faces a point, up to `range`, or 0.
+// How many cells along the component's axis a conductor faces a point, up to `range`, or 0.
 static double conductor_ahead(const Viewpoint *viewpoint, const double point[AXES_3D], Side side,
                               double range, double least_facing) {
     Ray *ray = &viewpoint->interpolator->ray;
     const Axis axis = slot_axis(viewpoint->slot);
-    ray_cast_along(ray, point, axis, side == SIDE_LOW ? -range : range);
+    ray_cast_along(ray, point, axis,
+                   (side == SIDE_LOW ? -range : range) * viewpoint->interpolator->cell[axis]);
     const RaySegment *hit = ray_first_conductor(ray);
     return hit && hit->normal_squared[axis] >= least_facing ? fmax(hit->from * range, ON_FACE) : 0;
 }
 
-Viewpoint viewpoint_at(Interpolator *interpolator, Slot slot, const double metres[], bool on_line) {
-    const Grid *grid = interpolator->scenery->grid;
+Viewpoint viewpoint_at(Interpolator *interpolator, Slot slot, const double point[AXES_3D],
+                       bool on_line) {
+    const Grid *grid = interpolator->geometry->grid;
     Viewpoint viewpoint = {.interpolator = interpolator, slot, on_line};
-    viewpoint.shape = point_side(interpolator, metres, on_line, viewpoint.at);
+    memcpy(viewpoint.at, point, sizeof viewpoint.at);
+    viewpoint.shape = point_side(interpolator, on_line, viewpoint.at);
     for (Side side = SIDE_LOW; side < SIDE_COUNT && slot_is_electric(grid, slot); side++) {
         viewpoint.to_conductor[side] =
             conductor_ahead(&viewpoint, viewpoint.at, side, FACING_RANGE, 0.5);
@@ -55,19 +59,19 @@ static bool passes_beside(const Viewpoint *viewpoint, const double site[AXES_3D]
 }
 
 // Moves a cut site to the middle of the longest open stretch of its edge, or across its face.
-static void move_into_open(const Viewpoint *viewpoint, double site[AXES_3D]) {
+static void move_into_open(const Viewpoint *viewpoint, SiteBox *site) {
     Ray *ray = &viewpoint->interpolator->ray;
     const bool electric = slot_is_electric(grid_of(viewpoint), viewpoint->slot);
     Axis best = AXIS_X;
     double longest = 0, move = 0;
-    for (Axis axis = AXIS_X; axis < lattice_axes(&grid_of(viewpoint)->lattice); axis++) {
+    for (Axis axis = AXIS_X; axis < grid_axes(grid_of(viewpoint)); axis++) {
         if (electric != (axis == slot_axis(viewpoint->slot))) {
             continue;
         }
         double start[AXES_3D];
-        memcpy(start, site, sizeof start);
-        start[axis] -= 0.5;
-        ray_cast_along(ray, start, axis, 1);
+        memcpy(start, site->at, sizeof start);
+        start[axis] -= site->width[axis] / 2;
+        ray_cast_along(ray, start, axis, site->width[axis]);
         for (const RaySegment *s = ray->segments.items;
              s < ray->segments.items + ray->segments.count; s++) {
             if (!ray_segment_is_conductor(ray, s) && s->to - s->from > longest &&
@@ -78,31 +82,31 @@ static void move_into_open(const Viewpoint *viewpoint, double site[AXES_3D]) {
             }
         }
     }
-    site[best] += move;
+    site->at[best] += move * site->width[best];
 }
 
-static Mixture mixture_at(Interpolator *interpolator, Site site, const double place[AXES_3D]) {
+static Mixture mixture_at(Interpolator *interpolator, Site site) {
     const Box box = {{site.i, site.j, site.k}, {site.i + 1, site.j + 1, site.k + 1}};
-    const Bounds bounds = sites_bounds(interpolator->scenery->grid, site.slot, &box);
-    Stack stack;
+    const Bounds bounds = sites_bounds(interpolator->geometry->grid, site.slot, &box);
+    Region region;
     Mixture mixture = {0};
-    interpolator->scanner.slot = site.slot;
-    interpolator->failed |= !stack_narrow(interpolator->scenery, &interpolator->near, bounds,
-                                          &interpolator->stores[2], &stack) ||
-                            !coverage_of(&interpolator->scanner, &stack, place, &mixture);
+    interpolator->failed |=
+        !region_clip(&interpolator->near, bounds, &interpolator->stores[2], &region) ||
+        !subpixel_mixture(&interpolator->smoother, &region, site, &mixture);
     return mixture;
 }
 
 // ε for an electric component, and μ for a magnetic one.
 static double complex response(const Viewpoint *viewpoint, size_t index, double frequency) {
-    const Material *material = &viewpoint->interpolator->scenery->scenario->materials[index];
+    const Material *material = &viewpoint->interpolator->geometry->scenario->materials[index];
     return slot_is_electric(grid_of(viewpoint), viewpoint->slot)
                ? material_epsilon(material, frequency)
                : material->mu;
 }
 
 static double complex own_response(const Viewpoint *viewpoint, double frequency) {
-    return response(viewpoint, scenery_material(viewpoint->interpolator->scenery, viewpoint->shape),
+    return response(viewpoint,
+                    shape_material(viewpoint->interpolator->geometry->scenario, viewpoint->shape),
                     frequency);
 }
 
@@ -115,7 +119,8 @@ static double complex jump_factor(const Viewpoint *viewpoint, const Mixture *mix
         mean += mixture->parts[k].fill * part;
         mean_inverse += mixture->parts[k].fill / part;
     }
-    const double complex site = 1 / (mixture->across * mean_inverse + (1 - mixture->across) / mean);
+    const double complex site =
+        1 / (mixture->normal_squared * mean_inverse + (1 - mixture->normal_squared) / mean);
     return normal_squared * site / own_response(viewpoint, frequency) + 1 - normal_squared;
 }
 
@@ -135,19 +140,20 @@ static double jump_on_ray(const Viewpoint *viewpoint) {
 
 static SiteView view_through_dielectrics(const Viewpoint *viewpoint, const Mixture *mixture) {
     const Interpolator *interpolator = viewpoint->interpolator;
-    const double on_ray = jump_on_ray(viewpoint), normal_squared = fmax(on_ray, mixture->across);
+    const double on_ray = jump_on_ray(viewpoint),
+                 normal_squared = fmax(on_ray, mixture->normal_squared);
     const double complex factor =
         jump_factor(viewpoint, mixture, normal_squared, interpolator->frequency);
-    SiteView view = {SITE_ACROSS, .factor = copysign(cabs(factor), creal(factor))};
+    SiteView view = {SITE_PAST_JUMP, .factor = copysign(cabs(factor), creal(factor))};
     const double ends[] = {interpolator->band.low, interpolator->band.high};
     for (size_t k = 0; k < COUNT_OF(ends); k++) {
         const double complex other = jump_factor(viewpoint, mixture, normal_squared, ends[k]);
         view.dispersive |= !(cabs(other / view.factor - 1) < SLIGHT);
     }
-    const bool smooth = on_ray < UPRIGHT && mixture->across > 1 - UPRIGHT;
-    const bool slight = fabs(view.factor - 1) < SLIGHT && (on_ray < UPRIGHT || mixture->count == 1);
-    view.kind = (smooth || slight) && !view.dispersive ? SITE_USABLE : SITE_ACROSS;
-    view.slanted = view.kind == SITE_ACROSS && normal_squared < 1 - UPRIGHT;
+    const bool smooth = on_ray < AXIAL && mixture->normal_squared > 1 - AXIAL;
+    const bool slight = fabs(view.factor - 1) < SLIGHT && (on_ray < AXIAL || mixture->count == 1);
+    view.kind = (smooth || slight) && !view.dispersive ? SITE_USABLE : SITE_PAST_JUMP;
+    view.slanted = view.kind == SITE_PAST_JUMP && normal_squared < 1 - AXIAL;
     return view;
 }
 
@@ -156,20 +162,20 @@ static bool ends_at_slant(const Viewpoint *viewpoint, const double place[AXES_3D
     bool slanted = false;
     for (Side side = SIDE_LOW; side < SIDE_COUNT; side++) {
         slanted |= conductor_ahead(viewpoint, place, side, 1, 0) >
-                   conductor_ahead(viewpoint, place, side, 1, 1 - UPRIGHT);
+                   conductor_ahead(viewpoint, place, side, 1, 1 - AXIAL);
     }
     return slanted;
 }
 
-// Whether an edge that the scenery leaves open has been closed, as for a thin wall.
+// Whether an edge outside the conductors has been sealed, as for a thin wall.
 static bool is_sealed(const Interpolator *interpolator, Site site) {
-    const Grid *grid = interpolator->scenery->grid;
-    return site_wrap(&grid->lattice, &site) && wall_factor(grid, site) != 0 &&
-           site_inverse_material(interpolator->media, site) == 0;
+    const Grid *grid = interpolator->geometry->grid;
+    site = grid_locate(grid, site).site;
+    return wall_factor(grid, site) != 0 && site_inverse_material(interpolator->media, site) == 0;
 }
 
 // Of a site in the point's sight that the grid has given to a conductor.
-static SiteView view_of_closed(const Viewpoint *viewpoint, bool electric) {
+static SiteView view_of_conductor(const Viewpoint *viewpoint, bool electric) {
     if (electric && !viewpoint->on_line && ends_at_slant(viewpoint, viewpoint->at)) {
         return (SiteView){.kind = SITE_HIDDEN, .slanted = true};
     }
@@ -181,13 +187,13 @@ SiteView site_view(const Viewpoint *viewpoint, Site site) {
     Interpolator *interpolator = viewpoint->interpolator;
     const Grid *grid = grid_of(viewpoint);
     const bool electric = slot_is_electric(grid, site.slot);
-    double place[AXES_3D];
-    site_in_cells(grid, site, place);
-    const Mixture mixture = mixture_at(interpolator, site, place);
-    const bool cut = mixture.closed > 0 && mixture.closed < 1 &&
-                     interpolator->scenery->scenario->domain.smoothing;
+    SiteBox box = site_box(grid, site);
+    const double *place = box.at;
+    const Mixture mixture = mixture_at(interpolator, site);
+    const bool cut = mixture.pec_fraction > 0 && mixture.pec_fraction < 1 &&
+                     interpolator->geometry->scenario->domain.smoothing;
     if (cut) {
-        move_into_open(viewpoint, place);
+        move_into_open(viewpoint, &box);
     }
     if (passes_beside(viewpoint, place)) {
         return (SiteView){.kind = SITE_SHIELDED};
@@ -195,24 +201,24 @@ SiteView site_view(const Viewpoint *viewpoint, Site site) {
     if (!ray_is_clear(&interpolator->ray, viewpoint->at, place)) {
         const double facing =
             ray_first_conductor(&interpolator->ray)->normal_squared[slot_axis(site.slot)];
-        const bool vanishes = electric ? facing < UPRIGHT : facing > 1 - UPRIGHT;
-        const bool slanted = electric && facing < 1 - UPRIGHT && !viewpoint->on_line;
+        const bool vanishes = electric ? facing < AXIAL : facing > 1 - AXIAL;
+        const bool slanted = electric && facing < 1 - AXIAL && !viewpoint->on_line;
         return (SiteView){.kind = vanishes  ? SITE_SHORTED
                                   : slanted ? SITE_HIDDEN
                                             : SITE_SHIELDED,
                           .slanted = slanted && !vanishes};
     }
-    if (mixture.count == 0 || mixture.closed == 1 ||
+    if (mixture.count == 0 || mixture.pec_fraction == 1 ||
         (electric && !viewpoint->on_line && is_sealed(interpolator, site))) {
-        return view_of_closed(viewpoint, electric);
+        return view_of_conductor(viewpoint, electric);
     }
     SiteView view = view_through_dielectrics(viewpoint, &mixture);
     if (cut && electric) {
         const bool slanted = !viewpoint->on_line && ends_at_slant(viewpoint, place);
-        const bool stub = !viewpoint->on_line && 1 - mixture.closed < SHORTEST_EDGE;
+        const bool stub = !viewpoint->on_line && 1 - mixture.pec_fraction < SHORTEST_EDGE;
         // A cut edge holds the voltage along its open part.
-        view.factor /= 1 - mixture.closed;
-        view.kind = slanted || stub ? SITE_ACROSS : view.kind;
+        view.factor /= 1 - mixture.pec_fraction;
+        view.kind = slanted || stub ? SITE_PAST_JUMP : view.kind;
         view.slanted |= slanted;
     }
     return view;

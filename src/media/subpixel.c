@@ -1,44 +1,44 @@
 #include "media/subpixel.h"
 
-#include <math.h>
-
 #include "grid/scaling.h"
+#include "media/material.h"
 
 enum { FILL_STEPS = 1 << 20 }; // fills are rounded, so that equal cells get equal media
 
 static const double CONTACT = 1.0 / 64; // cells: a site this close to a conductor lies on it
-static const double UPRIGHT = 1e-5;     // n² this close to 0 or 1 means a face along an axis
+static const double AXIAL = 1e-5;       // n² this close to 0 or 1 means a face along an axis
 
-static bool site_is_closed(const Scanner *scanner) {
-    bool closed = false;
-    for (int corner = 0; corner < 1 << grid_axes(scanner->scenery->grid); corner++) {
+static bool site_is_in_conductor(const BoxScanner *scanner) {
+    bool inside = false;
+    for (int corner = 0; corner < 1 << grid_axes(scanner->geometry->grid); corner++) {
         // A sheet may be thinner than CONTACT along z.
         const double move[AXES_3D] = {corner & 1 ? CONTACT : -CONTACT,
                                       corner & 2 ? CONTACT : -CONTACT,
                                       corner & 4 ? NEGLIGIBLE : -NEGLIGIBLE};
-        closed |= scanner->scenery->conductor[scanner_sheet_near(scanner, move)->material];
+        inside |= scanner->geometry->conductor[scanner_share_near(scanner, move)->material];
     }
-    return closed;
+    return inside;
 }
 
-static double line_closed(Scanner *scanner, Axis along) {
-    const double closed = scanner_line_closed(scanner, along);
-    return closed > 1 - CONTACT / 2 ? 1 : closed;
+static double line_pec_fraction(BoxScanner *scanner, Axis along) {
+    const double fraction = scanner_line_pec_fraction(scanner, along);
+    return fraction > 1 - CONTACT / 2 ? 1 : fraction;
 }
 
-// Mixture.closed, given the conductors' share of the box.
-static double closed_share(Scanner *scanner, double of_box) {
-    const Grid *grid = scanner->scenery->grid;
-    const bool smoothing = scanner->scenery->scenario->domain.smoothing;
-    const bool electric = slot_is_electric(grid, scanner->slot);
-    const Axis field = slot_axis(scanner->slot);
+// Mixture.pec_fraction, given the conductors' fraction of the box.
+static double pec_fraction(BoxScanner *scanner, Slot slot, double of_box) {
+    const Grid *grid = scanner->geometry->grid;
+    const bool smoothing = scanner->geometry->scenario->domain.smoothing;
+    const bool electric = slot_is_electric(grid, slot);
+    const Axis field = slot_axis(slot);
     if (smoothing && grid_is_3d(grid)) {
-        return electric ? line_closed(scanner, field) : scanner_plane_closed(scanner, field);
+        return electric ? line_pec_fraction(scanner, field)
+                        : scanner_plane_pec_fraction(scanner, field);
     }
     if (smoothing && field != AXIS_Z) {
-        return line_closed(scanner, electric ? field : other_axis(field));
+        return line_pec_fraction(scanner, electric ? field : other_axis(field));
     }
-    return electric ? site_is_closed(scanner) : of_box;
+    return electric ? site_is_in_conductor(scanner) : of_box;
 }
 
 static float rounded(double fill) {
@@ -46,16 +46,16 @@ static float rounded(double fill) {
 }
 
 // False if a part had to be left out.
-static bool add_part(Mixture *mixture, Part part) {
-    Part *smallest = &mixture->parts[0];
-    for (Part *known = mixture->parts; known < mixture->parts + mixture->count; known++) {
+static bool add_part(Mixture *mixture, MixturePart part) {
+    MixturePart *smallest = &mixture->parts[0];
+    for (MixturePart *known = mixture->parts; known < mixture->parts + mixture->count; known++) {
         if (known->material == part.material) {
             known->fill += part.fill;
             return true;
         }
         smallest = known->fill < smallest->fill ? known : smallest;
     }
-    if (mixture->count < MOST_PARTS) {
+    if (mixture->count < MOST_MIXED_MATERIALS) {
         mixture->parts[mixture->count++] = part;
         return true;
     }
@@ -63,124 +63,127 @@ static bool add_part(Mixture *mixture, Part part) {
     return false;
 }
 
-// Turns the sheets' shares into parts, and returns the conductors' share of the whole.
-static double gather_parts(Scanner *scanner, Mixture *mixture) {
-    double total = 0, closed = 0, kept = 0;
-    for (size_t k = 0; k < scanner->sheets.count; k++) {
-        const ShapeShare *sheet = &scanner->sheets.items[k];
-        total += sheet->share;
-        if (scanner->scenery->conductor[sheet->material]) {
-            closed += sheet->share;
-        } else if (sheet->share > 10 * NEGLIGIBLE) {
-            scanner->left_out_part |=
-                !add_part(mixture, (Part){(uint32_t)sheet->material, (float)sheet->share});
+// Turns the shares into parts, and returns the conductors' fraction of the whole.
+static double gather_materials(Smoother *smoother, Mixture *mixture) {
+    const BoxScanner *scanner = &smoother->scanner;
+    double total = 0, conductors = 0, mixed = 0;
+    for (size_t k = 0; k < scanner->shares.count; k++) {
+        const ShapeShare *share = &scanner->shares.items[k];
+        total += share->share;
+        if (scanner->geometry->conductor[share->material]) {
+            conductors += share->share;
+        } else if (share->share > 10 * NEGLIGIBLE) {
+            smoother->crowded |=
+                !add_part(mixture, (MixturePart){(uint32_t)share->material, (float)share->share});
         }
     }
     for (uint32_t k = 0; k < mixture->count; k++) {
-        kept += mixture->parts[k].fill;
+        mixed += mixture->parts[k].fill;
     }
     for (uint32_t k = 0; k < mixture->count; k++) {
-        mixture->parts[k].fill = rounded(mixture->parts[k].fill / kept);
+        mixture->parts[k].fill = rounded(mixture->parts[k].fill / mixed);
     }
-    return mixture->count > 0 ? closed / total : 1;
+    return mixture->count > 0 ? conductors / total : 1;
 }
 
-static bool meets_conductor(const Scanner *scanner) {
-    for (size_t k = 0; k < scanner->sheets.count; k++) {
-        if (scanner->scenery->conductor[scanner->sheets.items[k].material]) {
+static bool meets_conductor(const BoxScanner *scanner) {
+    for (size_t k = 0; k < scanner->shares.count; k++) {
+        if (scanner->geometry->conductor[scanner->shares.items[k].material]) {
             return true;
         }
     }
     return false;
 }
 
-static void keep_only(Mixture *mixture, uint32_t material) {
-    *mixture = (Mixture){.parts = {{material, 1}}, .count = 1, .closed = mixture->closed};
-}
-
-static bool has_slanted_part(const Mixture *mixture, const bool *among) {
-    bool found = false;
-    for (uint32_t k = 0; k < mixture->count; k++) {
-        found |= among[mixture->parts[k].material];
-    }
-    return found && mixture->across > UPRIGHT && mixture->across < 1 - UPRIGHT;
+static void unmix(Mixture *mixture, uint32_t material) {
+    *mixture =
+        (Mixture){.parts = {{material, 1}}, .count = 1, .pec_fraction = mixture->pec_fraction};
 }
 
 // A mean of negative and positive ε has resonances of its own, and on a slanted face they absorb
 // light that the true metal does not. There the larger part takes the site, and the metal a tie.
-static void unmix_slanted_metal(const Scenery *scenery, Mixture *mixture) {
-    Part largest = {0};
+static void staircase_slanted_metal(Smoother *smoother, Mixture *mixture) {
+    if (mixture->normal_squared <= AXIAL || mixture->normal_squared >= 1 - AXIAL) {
+        return;
+    }
+    MixturePart largest = {0};
+    bool any = false;
     for (uint32_t k = 0; k < mixture->count; k++) {
-        Part part = mixture->parts[k];
-        part.fill += scenery->plasmonic[part.material] ? 4.0F / FILL_STEPS : 0;
+        MixturePart part = mixture->parts[k];
+        const Material *material = &smoother->scanner.geometry->scenario->materials[part.material];
+        const bool plasmonic = material_is_plasmonic(material, smoother->frequency);
+        smoother->slanted_metal |= material_is_metallic(material, smoother->frequency);
+        any |= plasmonic;
+        part.fill += plasmonic ? 4.0F / FILL_STEPS : 0;
         largest = part.fill > largest.fill ? part : largest;
     }
-    if (has_slanted_part(mixture, scenery->plasmonic)) {
-        keep_only(mixture, largest.material);
+    if (any) {
+        unmix(mixture, largest.material);
     }
 }
 
 // A slanted face needs off-diagonal terms of 1/ε. Without them the error grows with the width of
-// the mixed seam, so the seam is narrowed about the face: to a third at 45°, not at all if upright.
+// the mixed layer, so that is narrowed: to a third at 45°, and not at all along an axis.
 static void sharpen(Mixture *mixture) {
-    Part *parts = mixture->parts;
-    const double steepness = 1 + 8 * mixture->across * (1 - mixture->across);
+    MixturePart *parts = mixture->parts;
+    const double steepness = 1 + 8 * mixture->normal_squared * (1 - mixture->normal_squared);
     const float fill = rounded(0.5 + (parts[0].fill - 0.5) * steepness);
     if (fill > 0 && fill < 1) {
         parts[0].fill = fill;
         parts[1].fill = 1 - fill;
     } else {
-        keep_only(mixture, parts[fill <= 0].material);
+        unmix(mixture, parts[fill <= 0].material);
     }
 }
 
 // A box that a wall cuts also holds the mirror image of a flat face.
-static bool has_one_face(const Scanner *scanner) {
-    const Stack *stack = scanner->stack;
+static bool has_one_face(const BoxScanner *scanner) {
+    const Region *region = scanner->region;
     bool whole = true;
     for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
-        whole &= !stack->varies[axis] || bounds_extent(&stack->box, axis) > 0.9;
+        whole &= !region->varies[axis] ||
+                 bounds_extent(&region->box, axis) > 0.9 * scanner->site.width[axis];
     }
-    return scanner->most_faces == 1 && (whole || scanner->sphere);
+    return scanner->most_faces == 1 && (whole || scanner->smooth);
 }
 
-static Mixture scanned_mixture(Scanner *scanner) {
-    const Scenery *scenery = scanner->scenery;
+static Mixture scanned_mixture(Smoother *smoother, Slot slot) {
+    const double nudge[AXES_3D] = {NEGLIGIBLE, NEGLIGIBLE, NEGLIGIBLE};
+    BoxScanner *scanner = &smoother->scanner;
     Mixture mixture = {0};
-    if (scenery->scenario->domain.smoothing) {
-        mixture.across = rounded(scanner_share_box(scanner));
+    if (scanner->geometry->scenario->domain.smoothing) {
+        mixture.normal_squared = rounded(scanner_measure_box(scanner, slot_axis(slot)));
     } else {
-        scanner_sheet_near(scanner, (const double[]){NEGLIGIBLE, NEGLIGIBLE, NEGLIGIBLE})->share =
-            1;
+        scanner_share_near(scanner, nudge)->share = 1;
     }
     const bool one_face = has_one_face(scanner);
-    const double closed = gather_parts(scanner, &mixture);
+    const double of_box = gather_materials(smoother, &mixture);
     const bool cut = mixture.count > 0 && meets_conductor(scanner);
-    mixture.closed = rounded(cut ? closed_share(scanner, closed) : closed);
-    if (slot_is_electric(scenery->grid, scanner->slot)) {
-        scanner->slanted_metal = has_slanted_part(&mixture, scenery->metallic);
-        unmix_slanted_metal(scenery, &mixture);
+    mixture.pec_fraction = rounded(cut ? pec_fraction(scanner, slot, of_box) : of_box);
+    if (slot_is_electric(scanner->geometry->grid, slot)) {
+        staircase_slanted_metal(smoother, &mixture);
     }
     if (mixture.count == 2 && one_face) {
         sharpen(&mixture);
     }
-    mixture.across = mixture.count > 1 ? mixture.across : 0;
+    mixture.normal_squared = mixture.count > 1 ? mixture.normal_squared : 0;
     return mixture;
 }
 
-bool coverage_of(Scanner *scanner, const Stack *stack, const double site[AXES_3D],
-                 Mixture *mixture) {
-    scanner->left_out_part = scanner->slanted_metal = false;
-    if (stack->count == 0) {
-        const size_t material = scenery_material(scanner->scenery, stack->ground);
-        *mixture = scanner->scenery->conductor[material]
-                       ? (Mixture){.closed = 1}
+bool subpixel_mixture(Smoother *smoother, const Region *region, Site site, Mixture *mixture) {
+    const Geometry *geometry = smoother->scanner.geometry;
+    smoother->crowded = smoother->slanted_metal = false;
+    if (region->count == 0) {
+        const size_t material = shape_material(geometry->scenario, region->background);
+        *mixture = geometry->conductor[material]
+                       ? (Mixture){.pec_fraction = 1}
                        : (Mixture){.parts = {{(uint32_t)material, 1}}, .count = 1};
         return true;
     }
-    if (!scanner_start(scanner, stack, site)) {
+    const SiteBox box = site_box(geometry->grid, site);
+    if (!scanner_start(&smoother->scanner, region, &box)) {
         return false;
     }
-    *mixture = scanned_mixture(scanner);
-    return true;
+    *mixture = scanned_mixture(smoother, site.slot);
+    return !smoother->scanner.crossings.failed;
 }

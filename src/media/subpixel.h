@@ -1,28 +1,36 @@
-// What lies in the cell-sized box around one site.
+// Subpixel smoothing (Farjadpour and others, Optics Letters 31, 2972, 2006), with only the diagonal
+// of its tensor: the fill fractions and the faces' normal in the box around one site. mixing.h
+// turns them into coefficients.
 #pragma once
 
 #include "geometry/scanner.h"
 
 // Where a box holds more materials, those with the smallest fills are left out.
-enum { MOST_PARTS = 8 };
+enum { MOST_MIXED_MATERIALS = 8 };
 
 typedef struct {
     uint32_t material;
     float fill;
-} Part;
+} MixturePart;
 
 // The materials other than conductors. Their fills add up to 1, unless there are none.
 typedef struct {
-    Part parts[MOST_PARTS];
+    MixturePart parts[MOST_MIXED_MATERIALS];
     uint32_t count;
-    float across; // n²: the mean square of the faces' normal, along the site's field
-    // The share in conductors. In a plane: of the site itself in TM slot Z, of its box in TE slot
-    // Z, and of the line between two corners of the grid in slots X and Y. In a volume: of E's
-    // edge, and of H's face.
-    float closed;
+    float normal_squared; // n²: the mean square of the faces' normal, along the site's field
+    // The fraction in conductors. In 3-D: of E's edge, and of H's face. In TM: of Ez's point, and
+    // of the line between two of those for H. In TE: of E's edge, and of Hz's cell.
+    float pec_fraction;
 } Mixture;
 
-// Of a stack that has no patches, or is the box of a site at this place. In the second case it
-// leaves the scanner's sheets with their shares. False if memory ran out.
-bool coverage_of(Scanner *scanner, const Stack *stack, const double site[AXES_3D],
-                 Mixture *mixture);
+// One thread's working memory. It starts zeroed, but for the scanner's geometry and the frequency.
+typedef struct {
+    BoxScanner scanner;
+    double frequency; // Hz: the main one
+    // Of the last mixture: a material was left out; a metal has a slanted face.
+    bool crowded, slanted_metal;
+} Smoother;
+
+// The region has no solids, or is the site's box. In the second case the scanner is left with their
+// shares. False if memory ran out.
+bool subpixel_mixture(Smoother *smoother, const Region *region, Site site, Mixture *mixture);

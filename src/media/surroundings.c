@@ -1,7 +1,7 @@
 #include "media/surroundings.h"
 
 #include "core/constants.h"
-#include "geometry/patch.h"
+#include "geometry/solid.h"
 #include "media/material.h"
 
 // A shape this close to a side, as a share of the domain's size, touches it.

@@ -1,10 +1,8 @@
 #include "media/thin_walls.h"
 
-#include <math.h>
 #include <string.h>
 
 #include "geometry/ray.h"
-#include "grid/site.h"
 
 enum { MOST_WAYPOINTS = 48 };
 // In cells.
@@ -26,57 +24,45 @@ typedef struct {
 typedef struct {
     Ray ray;
     Axis normal;
+    SiteBox site;
     Point center;
     Point points[FACE_EDGES + MOST_WAYPOINTS];
     int side[FACE_EDGES + MOST_WAYPOINTS]; // the same for points that are known to be connected
     double length[FACE_EDGES];             // of the open stretch, or 0 for an edge with no point
     int count;
-    unsigned closed;
+    unsigned sealed;
 } FaceView;
 
-bool thin_walls_possible(const Scenery *scenery) {
-    const Scenario *scenario = scenery->scenario;
-    bool beneath = scenery->conductor[scenario->domain.background], possible = false;
+bool thin_walls_possible(const Geometry *geometry) {
+    const Scenario *scenario = geometry->scenario;
+    bool beneath = geometry->conductor[scenario->domain.background], possible = false;
     for (const Shape *shape = scenario->shapes; shape < scenario->shapes + scenario->shape_count;
          shape++) {
-        const bool conductor = scenery->conductor[shape->material];
-        possible |= beneath || (conductor && !scenery_can_widen(scenery, shape));
+        const bool conductor = geometry->conductor[shape->material];
+        possible =
+            possible || beneath || (conductor && !shape_traits(shape, geometry->grid).can_widen);
         beneath |= conductor;
     }
     return possible;
 }
 
-// The axis along which edge n lies off the face's centre.
-static Axis offset_axis(const Grid *grid, Axis normal, int n) {
-    if (grid->polarization == POLARIZATION_TM) {
-        return other_axis(normal);
-    }
-    return n < SIDE_COUNT ? next_axis(normal) : next_axis(next_axis(normal));
-}
-
-Site face_edge(const Grid *grid, Site face, int n) {
-    const Axis normal = slot_axis(face.slot), axis = offset_axis(grid, normal, n);
-    const Component component = (Component)(COMPONENT_EX + third_axis(normal, axis));
-    face.slot = component_slot(component, grid->polarization);
-    return site_moved(face, axis, n % SIDE_COUNT - (grid->polarization == POLARIZATION_TE));
-}
-
-// Moves a point, but keeps it within the box.
-static Point moved(const FaceView *view, Point point, Axis axis, double distance) {
-    const Bounds *box = &view->ray.stack->box;
-    point.at[axis] =
-        fmin(fmax(point.at[axis] + distance, box->from[axis] + INSET), box->to[axis] - INSET);
+// Moves a point by so many cells, but keeps it within the box.
+static Point moved(const FaceView *view, Point point, Axis axis, double cells) {
+    const Bounds *box = &view->ray.region->box;
+    const double width = view->site.width[axis];
+    point.at[axis] = fmin(fmax(point.at[axis] + cells * width, box->from[axis] + INSET * width),
+                          box->to[axis] - INSET * width);
     return point;
 }
 
 static Point edge_middle(const FaceView *view, int n) {
-    const Axis axis = offset_axis(view->ray.scenery->grid, view->normal, n);
-    return moved(view, view->center, axis, n % SIDE_COUNT - 0.5);
+    const Axis axis = face_edge_offset(view->ray.geometry->grid, view->normal, n);
+    return moved(view, view->center, axis, n % SIDE_COUNT ? 1 : -1);
 }
 
 // Without smoothing, an edge stands for its middle.
 static double merit(const FaceView *view, const RaySegment *segment) {
-    const bool smoothing = view->ray.scenery->scenario->domain.smoothing;
+    const bool smoothing = view->ray.geometry->scenario->domain.smoothing;
     const bool counts = smoothing || (segment->from <= 0.5 && segment->to >= 0.5);
     return counts && !ray_segment_is_conductor(&view->ray, segment) ? segment->to - segment->from
                                                                     : 0;
@@ -84,22 +70,22 @@ static double merit(const FaceView *view, const RaySegment *segment) {
 
 // Joins the open segments of the last cast, whose dielectrics do not matter here.
 static void join_open_segments(Ray *ray) {
-    size_t kept = 0;
+    size_t count = 0;
     for (size_t k = 0; k < ray->segments.count; k++) {
         RaySegment *items = ray->segments.items;
-        if (kept > 0 && !ray_segment_is_conductor(ray, &items[k]) &&
-            !ray_segment_is_conductor(ray, &items[kept - 1])) {
-            items[kept - 1].to = items[k].to;
+        if (count > 0 && !ray_segment_is_conductor(ray, &items[k]) &&
+            !ray_segment_is_conductor(ray, &items[count - 1])) {
+            items[count - 1].to = items[k].to;
         } else {
-            items[kept++] = items[k];
+            items[count++] = items[k];
         }
     }
-    ray->segments.count = kept;
+    ray->segments.count = count;
 }
 
 // The stretch for which the edge through `middle` stands. It is empty if none is the longest.
 static OpenStretch longest_stretch(FaceView *view, Point middle, Axis along) {
-    const Point from = moved(view, middle, along, -0.5), to = moved(view, middle, along, 0.5);
+    const Point from = moved(view, middle, along, -1), to = moved(view, middle, along, 1);
     ray_cast(&view->ray, from.at, to.at);
     join_open_segments(&view->ray);
     OpenStretch longest = {0};
@@ -118,11 +104,11 @@ static OpenStretch longest_stretch(FaceView *view, Point middle, Axis along) {
 
 static void view_edge(FaceView *view, int n) {
     const Axis along =
-        third_axis(view->normal, offset_axis(view->ray.scenery->grid, view->normal, n));
+        third_axis(view->normal, face_edge_offset(view->ray.geometry->grid, view->normal, n));
     const OpenStretch stretch = longest_stretch(view, edge_middle(view, n), along);
     view->points[n] = stretch.middle;
     view->length[n] = stretch.to - stretch.from;
-    view->closed |= view->length[n] == 0 ? 1U << n : 0;
+    view->sealed |= view->length[n] == 0 ? 1U << n : 0;
 }
 
 // In TM an edge is a point, which counts by its distance from the conductor.
@@ -131,7 +117,7 @@ static void view_node(FaceView *view, int n) {
     ray_cast(&view->ray, view->points[n].at, edge_middle(view, 1 - n).at);
     const RaySegment *wall = ray_first_conductor(&view->ray);
     view->length[n] = wall ? wall->from : 1;
-    view->closed |= view->length[n] == 0 ? 1U << n : 0;
+    view->sealed |= view->length[n] == 0 ? 1U << n : 0;
 }
 
 static bool has_point(const FaceView *view, int n) {
@@ -158,7 +144,7 @@ static bool around_graze(FaceView *view, Point a, Point b) {
     for (Side side = SIDE_LOW; side < SIDE_COUNT; side++) {
         Point bend;
         point_between(a.at, b.at, 0.5, bend.at);
-        bend = moved(view, bend, view->normal, side - 0.5);
+        bend = moved(view, bend, view->normal, side ? 1 : -1);
         ways += in_sight(view, a, bend) && in_sight(view, bend, b);
     }
     return ways == 1;
@@ -183,19 +169,18 @@ static bool connect(FaceView *view, int count, Connects *connects) {
 }
 
 static void add_waypoint(FaceView *view, Point point) {
-    const Scenery *scenery = view->ray.scenery;
+    const Geometry *geometry = view->ray.geometry;
     if (view->count < FACE_EDGES + MOST_WAYPOINTS &&
-        !scenery->conductor[scenery_material(scenery,
-                                             stack_shape_at(scenery, view->ray.stack, point.at))]) {
+        !shape_is_conductor(geometry, region_shape_at(view->ray.region, point.at))) {
         view->side[view->count] = view->count;
         view->points[view->count++] = point;
     }
 }
 
-// An upright slot turns just before the wall that faces its edge.
+// A gap along an axis turns just before the wall that faces its edge.
 static void add_far_walls(FaceView *view) {
     for (int n = 0; n < FACE_EDGES; n++) {
-        const Axis axis = offset_axis(view->ray.scenery->grid, view->normal, n);
+        const Axis axis = face_edge_offset(view->ray.geometry->grid, view->normal, n);
         const double inwards = n % SIDE_COUNT == SIDE_LOW ? 1 : -1;
         if (has_point(view, n) &&
             !in_sight(view, view->points[n], moved(view, view->points[n], axis, inwards))) {
@@ -205,41 +190,43 @@ static void add_far_walls(FaceView *view) {
     }
 }
 
-// Any other slot in a face across z turns at a vertex.
-static void add_corners(FaceView *view) {
-    const Stack *stack = view->ray.stack;
-    for (const Patch *patch = stack->patches; patch < stack->patches + stack->count; patch++) {
-        for (size_t k = 0; k < 4 * patch->count && !patch_is_sphere(patch); k++) {
-            Point corner = view->center;
-            bool inner = true;
-            for (Axis axis = AXIS_X; axis < AXES_2D; axis++) {
-                corner.at[axis] = patch_vertex(patch, k / 4).at[axis] + patch->offset[axis];
-                inner &= fabs(corner.at[axis] - view->center.at[axis]) < 0.5 - 2 * NUDGE;
-                corner.at[axis] += k >> axis & 1 ? NUDGE : -NUDGE;
-            }
-            if (inner) {
-                add_waypoint(view, corner);
-            }
+// Any other gap in a face normal to z turns at a vertex.
+static void add_corners(FaceView *view, const Solid *solid) {
+    Point corner = view->center;
+    for (size_t k = 0; solid->kind->vertex(solid, k / 4, AXIS_X, &corner.at[AXIS_X]); k++) {
+        solid->kind->vertex(solid, k / 4, AXIS_Y, &corner.at[AXIS_Y]);
+        bool inner = true;
+        for (Axis axis = AXIS_X; axis < AXES_2D; axis++) {
+            const double nudge = NUDGE * view->site.width[axis];
+            inner &= corner.at[axis] > view->ray.region->box.from[axis] + 2 * nudge &&
+                     corner.at[axis] < view->ray.region->box.to[axis] - 2 * nudge;
+            corner.at[axis] += k >> axis & 1 ? nudge : -nudge;
+        }
+        if (inner) {
+            add_waypoint(view, corner);
         }
     }
 }
 
 static bool is_connected(FaceView *view) {
-    const Polarization polarization = view->ray.scenery->grid->polarization;
+    const Polarization polarization = view->ray.geometry->grid->polarization;
     if (connect(view, FACE_EDGES, in_sight)) {
         return true;
     }
     if (polarization != POLARIZATION_TM) {
         add_far_walls(view);
     }
-    if (view->normal == AXIS_Z) {
-        add_corners(view);
+    const Region *region = view->ray.region;
+    for (size_t k = 0; k < region->count && view->normal == AXIS_Z; k++) {
+        if (region->solids[k].kind->vertex) {
+            add_corners(view, &region->solids[k]);
+        }
     }
     return connect(view, view->count, in_sight) ||
            (polarization != POLARIZATION_TE && connect(view, FACE_EDGES, around_graze));
 }
 
-static void close_lesser_sides(FaceView *view) {
+static void seal_lesser_sides(FaceView *view) {
     double totals[FACE_EDGES] = {0};
     for (int k = 0; k < FACE_EDGES * FACE_EDGES; k++) {
         const int a = k / FACE_EDGES, b = k % FACE_EDGES;
@@ -249,33 +236,34 @@ static void close_lesser_sides(FaceView *view) {
         const int a = k / FACE_EDGES, b = k % FACE_EDGES;
         const bool rivals =
             has_point(view, a) && has_point(view, b) && view->side[a] != view->side[b];
-        view->closed |= rivals && totals[a] < totals[b] + TIE ? 1U << a : 0;
+        view->sealed |= rivals && totals[a] < totals[b] + TIE ? 1U << a : 0;
     }
 }
 
-bool thin_walls_find(const Scenery *scenery, const Stack *stack, Site face, unsigned *edges) {
-    FaceView view = {{.scenery = scenery, stack},
+bool thin_walls_find(const Geometry *geometry, const Region *region, Site face, unsigned *edges) {
+    FaceView view = {{.geometry = geometry, region},
                      slot_axis(face.slot),
+                     site_box(geometry->grid, face),
                      .side = {0, 1, 2, 3},
                      .count = FACE_EDGES};
-    site_in_cells(scenery->grid, face, view.center.at);
+    memcpy(view.center.at, view.site.at, sizeof view.center.at);
     view.center = moved(&view, view.center, view.normal, INSET);
-    const bool nodes = scenery->grid->polarization == POLARIZATION_TM;
+    const bool nodes = geometry->grid->polarization == POLARIZATION_TM;
     for (int n = 0; n < (nodes ? SIDE_COUNT : FACE_EDGES); n++) {
         (nodes ? view_node : view_edge)(&view, n);
     }
     if (!is_connected(&view)) {
-        close_lesser_sides(&view);
+        seal_lesser_sides(&view);
     }
-    *edges = view.closed;
-    ray_free(&view.ray);
-    return !view.ray.failed;
+    *edges = view.sealed;
+    return ray_close(&view.ray);
 }
 
-bool thin_walls_check_edge(const Scenery *scenery, const Stack *stack, Site edge, bool *closed) {
-    FaceView view = {.ray = {.scenery = scenery, stack}};
+bool thin_walls_check_edge(const Geometry *geometry, const Region *region, Site edge,
+                           bool *sealed) {
+    FaceView view = {.ray = {.geometry = geometry, region}, .site = site_box(geometry->grid, edge)};
     const Axis along = slot_axis(edge.slot), b = next_axis(along), c = next_axis(b);
-    site_in_cells(scenery->grid, edge, view.center.at);
+    memcpy(view.center.at, view.site.at, sizeof view.center.at);
     double from = 0, to = 1;
     for (int corner = 0; corner < 4; corner++) {
         const Point beside = moved(&view, view.center, b, corner & 1 ? INSET : -INSET);
@@ -284,7 +272,6 @@ bool thin_walls_check_edge(const Scenery *scenery, const Stack *stack, Site edge
         from = fmax(from, stretch.from);
         to = fmin(to, stretch.to);
     }
-    *closed = to - from < TIE;
-    ray_free(&view.ray);
-    return !view.ray.failed;
+    *sealed = to - from < TIE;
+    return ray_close(&view.ray);
 }

@@ -73,8 +73,8 @@ static Status build_sources(Model *model, Report *report) {
 }
 
 Interpolator model_interpolator(const Model *model) {
-    return (Interpolator){model->media.scenery, &model->media.coefficients, model->excitations.band,
-                          .frequency = model->excitations.main_frequency};
+    return (Interpolator){model->media.geometry, &model->media.coefficients,
+                          model->excitations.band, .frequency = model->excitations.main_frequency};
 }
 
 static void build_probes(Model *model, Report *report) {
@@ -108,17 +108,18 @@ static Status build_media(Model *model, Report *report) {
     Media *media = &model->media;
     *media = (Media){model->scenario,         &model->grid,
                      model->excitations.band, model->excitations.main_frequency,
-                     &model->own_scenery,     .coefficients.lattice = model->grid.lattice};
+                     &model->own_geometry,    .coefficients.lattice = model->grid.lattice};
     model->shares_media = model->lender && have_same_media(model, model->lender);
     if (model->shares_media) {
-        media->scenery = model->lender->media.scenery;
+        media->geometry = model->lender->media.geometry;
         media->coefficients = model->lender->media.coefficients;
         return STATUS_OK;
     }
-    TRY(scenery_build(model->scenario, &model->grid, model->excitations.main_frequency,
-                      &model->own_scenery, report));
-    return media_build(&model->own_scenery, layout_surrounding_index(model, model->grid.cell),
-                       &model->pool, &media->coefficients, report);
+    TRY(media_place_shapes(model->scenario, &model->grid, model->excitations.main_frequency,
+                           &model->pool, &model->own_geometry, report));
+    return media_build(&model->own_geometry, media->frequency,
+                       layout_surrounding_index(model, model->grid.cell), &model->pool,
+                       &media->coefficients, report);
 }
 
 Status model_build(Model *model, Report *report) {
@@ -139,7 +140,7 @@ Status model_build(Model *model, Report *report) {
 }
 
 void model_free(Model *model) {
-    scenery_free(&model->own_scenery);
+    geometry_free(&model->own_geometry);
     currents_free(&model->sources.currents);
     LIST_FREE(&model->monitors.probe_sites);
     pool_free(&model->pool);

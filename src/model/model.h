@@ -22,7 +22,7 @@ struct Model {
     int64_t dft_stride; // Fourier sums take the fields after every step that this divides
 
     // Known after model_build, which does: media, CPML, sources, probes, the other monitors.
-    Scenery own_scenery; // empty if the media are the lender's
+    Geometry own_geometry; // empty if the media are the lender's
     Media media;
     bool shares_media; // with the lender
     CpmlProfile cpml;

@@ -278,7 +278,8 @@ static bool cut_volume(Maps *maps, FieldMap *flat) {
         normal = along[axis].count == 1 ? axis : normal;
     }
     const double middle = along[normal].values[along[normal].count / 2];
-    maps->slice = (Slice){normal, fabs(middle) < 1e-6 * maps->grid->cell ? 0 : middle};
+    maps->slice = (Slice){
+        normal, fabs(middle) < GRID_TOLERANCE * grid_smallest_cell(maps->grid) ? 0 : middle};
     const Numbers x = along[slice_axis(normal, AXIS_X)], y = along[slice_axis(normal, AXIS_Y)];
     double strongest = -1;
     for (const FieldMap *map = result->maps; map <= &result->maps[COMPONENT_EZ]; map++) {

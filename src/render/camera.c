@@ -90,8 +90,9 @@ void camera_resample(const Camera *from, const float *values, const Camera *to, 
     }
 }
 
+// The map from pixels to indices is affine, so it holds on uniform cells.
 static void place_pixels(const Camera *camera, const Grid *grid, PictureRequest *request) {
-    const double cells = camera->pixel / grid->cell;
+    const double cells = camera->pixel / grid_smallest_cell(grid);
     const double cosine = cells * cos(camera->angle), sine = cells * sin(camera->angle);
     const double across[] = {cosine, -sine}, down[] = {-sine, -cosine};
     double corner[AXES_2D];
@@ -166,7 +167,8 @@ Status camera_capture(const Camera *camera, const View *view, Simulation *simula
     const bool volume = grid_is_3d(grid);
     PictureRequest request = {
         .normal = volume ? camera->slice.normal : AXIS_Z,
-        .block = view->coarsen ? view->coarsen : index_max(llround(camera->pixel / grid->cell), 1),
+        .block = view->coarsen ? view->coarsen
+                               : index_max(llround(camera->pixel / grid_smallest_cell(grid)), 1),
         .reduce = view->reduce,
         .width = camera->width,
         .height = camera->height,

@@ -131,7 +131,7 @@ static void draw_title(const Stage *stage) {
                                    format_quantity(grid->to[axis] - grid->from[axis], "m", 4).text);
     }
     snprintf(remark + length, sizeof remark - length, ", in cells of %s",
-             format_quantity(grid->cell, "m", 4).text);
+             format_quantity(grid_smallest_cell(grid), "m", 4).text);
     legend_draw_title(stage, remark);
 }
 

@@ -3,6 +3,13 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "geometry/copies.h"
+
+// Of the smallest cell. A slice that lies on a face shows the solid behind it.
+static const double CURVE_TOLERANCE = 0.002, FACE_TOLERANCE = 1e-6;
+// Of those that overlap in one slice.
+enum { MOST_COPIES = 16 };
+
 Slice slice_of_view(const View *view, const Grid *grid) {
     if (!grid_is_3d(grid)) {
         return (Slice){AXIS_Z, 0};
@@ -30,21 +37,52 @@ void slice_lift(Slice slice, const double flat[AXES_2D], double point[AXES_3D]) 
     point[slice.normal] = slice.position;
 }
 
-Grid slice_grid(Slice slice, const Grid *grid) {
-    Grid turned = {.cell = grid->cell};
-    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
-        const Axis source = axis < AXES_2D ? slice_axis(slice.normal, axis) : slice.normal;
-        turned.from[axis] = grid->from[source];
-        turned.to[axis] = grid->to[source];
-        turned.boundary[axis][SIDE_LOW] = grid->boundary[source][SIDE_LOW];
-        turned.boundary[axis][SIDE_HIGH] = grid->boundary[source][SIDE_HIGH];
-        turned.lattice.periodic[axis] = grid->lattice.periodic[source];
-    }
-    return turned;
+Bounds slice_domain(Slice slice, const Grid *grid) {
+    const Flat from = slice_flatten(slice, grid->from), to = slice_flatten(slice, grid->to);
+    return (Bounds){{from.at[AXIS_X], from.at[AXIS_Y]}, {to.at[AXIS_X], to.at[AXIS_Y]}};
 }
 
 bool slice_meets(Slice slice, const Grid *grid, const double a[AXES_3D], const double b[AXES_3D]) {
-    const double reach = grid->cell * (0.5 + 1e-6);
+    const double reach = grid_cell_at(grid, slice.normal, slice.position) * (0.5 + 1e-6);
     return slice.position >= fmin(a[slice.normal], b[slice.normal]) - reach &&
            slice.position <= fmax(a[slice.normal], b[slice.normal]) + reach;
+}
+
+static bool cut_copies(Slice slice, const Grid *grid, const Shape *shape, const Solid *first,
+                       FlatShapes *cuts) {
+    const Axis normal = slice.normal;
+    const double tolerance = FACE_TOLERANCE * grid_smallest_cell(grid);
+    const Bounds array = array_bounds(shape, first->bounds);
+    Bounds plane = ALL_SPACE;
+    plane.from[normal] = slice.position - tolerance;
+    plane.to[normal] = slice.position + tolerance;
+    const Copies periods = copies_middle(
+        copies_in_periods(period_along(grid, normal), normal, &array, &plane), MOST_COPIES);
+    bool added = true;
+    for (int p = 0; p < periods.count; p++) {
+        Bounds image = first->bounds;
+        bounds_move(&image, normal, copies_offset(periods, p));
+        const Copies row =
+            copies_middle(copies_in_array(shape, normal, &image, &plane), MOST_COPIES);
+        for (int k = 0; k < row.count && added; k++) {
+            const double at = slice.position - copies_offset(periods, p) - copies_offset(row, k);
+            const double inside = fmin(fmax(at, first->bounds.from[normal] + tolerance),
+                                       first->bounds.to[normal] - tolerance);
+            added = first->kind->section(first, shape, normal, inside, cuts);
+        }
+    }
+    return added;
+}
+
+bool slice_cut_shape(Slice slice, const Grid *grid, const Shape *shape, FlatShapes *cuts) {
+    if (!grid_is_3d(grid)) {
+        return LIST_PUSH(cuts, *shape);
+    }
+    SolidContext context = {grid, ALL_SPACE, CURVE_TOLERANCE * grid_smallest_cell(grid),
+                            .points_only = true};
+    Solid first;
+    const bool added =
+        solid_create(shape, &context, &first) && cut_copies(slice, grid, shape, &first, cuts);
+    solid_context_free(&context);
+    return added;
 }

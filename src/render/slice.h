@@ -2,9 +2,7 @@
 #pragma once
 
 #include "core/format.h"
-#include "core/list.h"
-#include "grid/grid.h"
-#include "scenario/scenario.h"
+#include "geometry/solid.h"
 
 // A 2-D scene is its own slice, at z = 0.
 typedef struct {
@@ -27,14 +25,11 @@ Flat slice_flatten(Slice slice, const double point[AXES_3D]);
 // The inverse, for a point on the slice.
 void slice_lift(Slice slice, const double flat[AXES_2D], double point[AXES_3D]);
 
-// The grid with the slice's axes as x and y, and its normal as z: for lengths and sides only, as
-// its slots are not renamed.
-Grid slice_grid(Slice slice, const Grid *grid);
+// The domain along the slice's own x and y.
+Bounds slice_domain(Slice slice, const Grid *grid);
 
 // Whether the box between two opposite corners comes within half a cell of the slice.
 bool slice_meets(Slice slice, const Grid *grid, const double a[AXES_3D], const double b[AXES_3D]);
-
-typedef LIST(Shape) FlatShapes;
 
 // Appends the 2-D shapes that the slice cuts out of a shape and its copies, in the slice's own
 // coordinates. They share the shape's data. False if memory ran out.

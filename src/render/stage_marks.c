@@ -166,7 +166,7 @@ static void draw_region(const Stage *stage, const double center[AXES_3D],
 
 // Three arrows where the wave comes in; seen end on, one in the top left corner.
 static void draw_plane_wave(const Stage *stage, const Source *source, Mark mark) {
-    const Grid grid = slice_grid(stage->camera->slice, stage->grid);
+    const Bounds domain = slice_domain(stage->camera->slice, stage->grid);
     const bool boxed = source->size[AXIS_X] > 0;
     const double level = cos(source->elevation);
     const double heading[] = {level * cos(source->angle), level * sin(source->angle),
@@ -176,8 +176,8 @@ static void draw_plane_wave(const Stage *stage, const Source *source, Mark mark)
     Flat center = flat(stage, source->center), half = flat(stage, source->size), start;
     double reach = INFINITY, spacing = 16 * stage->unit * stage->camera->pixel;
     for (Axis axis = AXIS_X; axis < AXES_2D; axis++) {
-        const double size = grid.to[axis] - grid.from[axis];
-        center.at[axis] = boxed ? center.at[axis] : grid.from[axis] + size / 2;
+        const double size = domain.to[axis] - domain.from[axis];
+        center.at[axis] = boxed ? center.at[axis] : domain.from[axis] + size / 2;
         half.at[axis] = (boxed ? half.at[axis] : 0.94 * size) / 2;
         reach = fmin(reach, half.at[axis] / fabs(along.at[axis]));
         spacing = fmin(spacing, size / 3);

@@ -3,12 +3,13 @@
 #include <math.h>
 #include <string.h>
 
+#include "geometry/copies.h"
 #include "geometry/outline.h"
 
 // In pixels.
 static const double CURVE_TOLERANCE = 0.15, SMALLEST_OUTLINED = 7, CLIP_MARGIN = 20;
 static const double LINE_OPACITY = 0.6;
-// Finer lattices than this are left to the field to show.
+// Finer arrays than this are left to the field to show.
 static const double MOST_COPIES = 100000;
 enum { MOST_PERIODS = 16 };
 
@@ -16,15 +17,15 @@ typedef enum { PASS_OUTLINE, PASS_FILL, PASS_HIGHLIGHT } Pass;
 
 typedef struct {
     const Stage *stage;
-    Grid grid; // as slice_grid turns it
     Pass pass;
-    double sight_from[AXES_2D], sight_to[AXES_2D]; // m: the part of the domain in the picture
+    Bounds sight; // the part of the domain in the picture, in the slice's coordinates
 
     FlatShapes cuts;
     const Shape *shape; // one of them
-    Outline outline, clipped[2];
-    double from[AXES_2D], to[AXES_2D]; // m: the bounds of the shape's first copy
-    cairo_surface_t *mask;             // of an image
+    Polygon outline;    // of its first copy
+    Bounds bounds;      // of that
+    Vertices vertices;
+    cairo_surface_t *mask; // of its bitmap, if it has one
     bool failed;
 } Brush;
 
@@ -33,11 +34,11 @@ static Brush brush_for(const Stage *stage) {
     const double cosine = fabs(cos(camera->angle)), sine = fabs(sin(camera->angle));
     const double pixels[] = {cosine * camera->width + sine * camera->height,
                              sine * camera->width + cosine * camera->height};
-    Brush brush = {.stage = stage, .grid = slice_grid(camera->slice, stage->grid)};
+    Brush brush = {.stage = stage, .sight = slice_domain(camera->slice, stage->grid)};
     for (Axis axis = AXIS_X; axis < AXES_2D; axis++) {
         const double reach = pixels[axis] / 2 * camera->pixel;
-        brush.sight_from[axis] = fmax(camera->center[axis] - reach, brush.grid.from[axis]);
-        brush.sight_to[axis] = fmin(camera->center[axis] + reach, brush.grid.to[axis]);
+        brush.sight.from[axis] = fmax(camera->center[axis] - reach, brush.sight.from[axis]);
+        brush.sight.to[axis] = fmin(camera->center[axis] + reach, brush.sight.to[axis]);
     }
     cairo_save(stage->canvas);
     stage_trace_box(stage, stage->grid->from, stage->grid->to);
@@ -54,47 +55,23 @@ static Brush brush_for(const Stage *stage) {
 static bool brush_finish(Brush *brush) {
     cairo_restore(brush->stage->canvas);
     LIST_FREE(&brush->cuts);
-    LIST_FREE(&brush->outline);
-    LIST_FREE(&brush->clipped[0]);
-    LIST_FREE(&brush->clipped[1]);
+    LIST_FREE(&brush->vertices);
     return !brush->failed;
 }
 
-// Keeps the part of a polygon where sign (x - limit) <= 0 (Sutherland and Hodgman).
-static bool clip(const Outline *polygon, Axis axis, double sign, double limit, Outline *kept) {
-    kept->count = 0;
-    if (!LIST_RESERVE(kept, 2 * polygon->count + 1)) {
-        return false;
-    }
-    for (size_t k = 0; k < polygon->count; k++) {
-        const Vertex *a = &polygon->items[k], *b = &polygon->items[(k + 1) % polygon->count];
-        const double a_past = sign * (a->at[axis] - limit), b_past = sign * (b->at[axis] - limit);
-        if (a_past <= 0) {
-            kept->items[kept->count++] = *a;
-        }
-        if ((a_past <= 0) != (b_past <= 0)) {
-            const double share = a_past / (a_past - b_past);
-            Vertex *cut = &kept->items[kept->count++];
-            *cut = *a;
-            for (Axis along = AXIS_X; along < AXES_2D; along++) {
-                cut->at[along] += share * (b->at[along] - a->at[along]);
-            }
-        }
-    }
-    return true;
-}
-
 // Cairo's coordinates overflow at 2²³ pixels, so a shape is cut a little outside the picture.
-static const Outline *outline_in_sight(Brush *brush, const double shift[AXES_2D]) {
+static Polygon outline_in_sight(Brush *brush, const double shift[AXES_2D]) {
     const double margin = CLIP_MARGIN * brush->stage->camera->pixel;
-    const Outline *polygon = &brush->outline;
+    Polygon polygon = brush->outline;
+    Vertices *store = &brush->vertices;
+    store->count = polygon.count;
     for (Axis axis = AXIS_X; axis < AXES_2D; axis++) {
-        const double low = brush->sight_from[axis] - margin - shift[axis];
-        const double high = brush->sight_to[axis] + margin - shift[axis];
-        if (brush->from[axis] < low || brush->to[axis] > high) {
-            brush->failed |= !clip(polygon, axis, -1, low, &brush->clipped[0]) ||
-                             !clip(&brush->clipped[0], axis, 1, high, &brush->clipped[1]);
-            polygon = &brush->clipped[1];
+        const double low = brush->sight.from[axis] - margin - shift[axis];
+        const double high = brush->sight.to[axis] + margin - shift[axis];
+        if (brush->bounds.from[axis] < low || brush->bounds.to[axis] > high) {
+            brush->failed |=
+                !polygon_clip(&polygon, (ClipLine){axis, SIDE_LOW, low, low}, store) ||
+                !polygon_clip(&polygon, (ClipLine){axis, SIDE_HIGH, high, high}, store);
         }
     }
     return polygon;
@@ -102,9 +79,9 @@ static const Outline *outline_in_sight(Brush *brush, const double shift[AXES_2D]
 
 static void draw_polygon(Brush *brush, const double shift[AXES_2D]) {
     cairo_t *canvas = brush->stage->canvas;
-    const Outline *polygon = outline_in_sight(brush, shift);
-    for (size_t k = 0; k < polygon->count; k++) {
-        const double *at = polygon->items[k].at;
+    const Polygon polygon = outline_in_sight(brush, shift);
+    for (size_t k = 0; k < polygon.count; k++) {
+        const double *at = polygon_vertex(polygon, k)->at;
         const double point[] = {at[AXIS_X] + shift[AXIS_X], at[AXIS_Y] + shift[AXIS_Y]};
         const Spot spot = camera_spot(brush->stage->camera, point);
         cairo_line_to(canvas, spot.x, spot.y);
@@ -151,39 +128,18 @@ static void draw_image(const Brush *brush, const double shift[AXES_2D]) {
     }
 }
 
-typedef struct {
-    double first, count;
-} Span;
-
-// The whole numbers k for which [from, to] + k pitch meets the part in sight.
-static Span span_in_sight(const Brush *brush, Axis axis, double from, double to, double pitch) {
-    const double a = (brush->sight_from[axis] - to) / pitch;
-    const double b = (brush->sight_to[axis] - from) / pitch;
-    const double first = ceil(fmin(a, b));
-    return (Span){first, floor(fmax(a, b)) - first + 1};
-}
-
-static Span copies_in_sight(const Brush *brush, Axis axis, double shift) {
-    const double from = brush->from[axis] + shift, to = brush->to[axis] + shift;
-    const Shape *shape = brush->shape;
-    if (shape->repeat[axis] <= 1 || shape->pitch[axis] == 0) {
-        return (Span){0, to >= brush->sight_from[axis] && from <= brush->sight_to[axis]};
-    }
-    const Span span = span_in_sight(brush, axis, from, to, shape->pitch[axis]);
-    const double first = fmax(span.first, 0);
-    return (Span){first,
-                  fmax(fmin(span.first + span.count, (double)shape->repeat[axis]) - first, 0)};
-}
-
-static void draw_copies(Brush *brush, double shift_x, double shift_y) {
-    const Span x = copies_in_sight(brush, AXIS_X, shift_x);
-    const Span y = copies_in_sight(brush, AXIS_Y, shift_y);
-    const double *pitch = brush->shape->pitch;
+// Draws the shape's array, moved to one of its periodic images.
+static void draw_array(Brush *brush, const double image[AXES_2D]) {
+    Bounds first = brush->bounds;
+    bounds_move(&first, AXIS_X, image[AXIS_X]);
+    bounds_move(&first, AXIS_Y, image[AXIS_Y]);
+    const Copies x = copies_in_array(brush->shape, AXIS_X, &first, &brush->sight);
+    const Copies y = copies_in_array(brush->shape, AXIS_Y, &first, &brush->sight);
     const int count = x.count * y.count <= MOST_COPIES ? (int)(x.count * y.count) : 0;
     for (int k = 0; k < count; k++) {
         const div_t place = div(k, (int)x.count);
-        const double shift[] = {shift_x + (x.first + place.rem) * pitch[AXIS_X],
-                                shift_y + (y.first + place.quot) * pitch[AXIS_Y]};
+        const double shift[] = {image[AXIS_X] + copies_offset(x, place.rem),
+                                image[AXIS_Y] + copies_offset(y, place.quot)};
         if (brush->mask) {
             draw_image(brush, shift);
         } else {
@@ -192,24 +148,19 @@ static void draw_copies(Brush *brush, double shift_x, double shift_y) {
     }
 }
 
-// What crosses a periodic side comes in again from the other.
-static void draw_periods(Brush *brush) {
-    const Grid *grid = &brush->grid;
-    double period[AXES_2D];
-    Span spans[AXES_2D];
+static void draw_periodic_images(Brush *brush) {
+    const Bounds array = array_bounds(brush->shape, brush->bounds);
+    Copies images[AXES_2D];
     for (Axis axis = AXIS_X; axis < AXES_2D; axis++) {
-        const double row = (double)(brush->shape->repeat[axis] - 1) * brush->shape->pitch[axis];
-        period[axis] = grid->to[axis] - grid->from[axis];
-        spans[axis] = grid_is_periodic(grid, axis)
-                          ? span_in_sight(brush, axis, brush->from[axis] + fmin(row, 0),
-                                          brush->to[axis] + fmax(row, 0), period[axis])
-                          : (Span){0, 1};
-        spans[axis].first += fmax(floor((spans[axis].count - MOST_PERIODS) / 2), 0);
+        const Axis along = slice_axis(brush->stage->camera->slice.normal, axis);
+        const double period = period_along(brush->stage->grid, along);
+        images[axis] =
+            copies_middle(copies_in_periods(period, axis, &array, &brush->sight), MOST_PERIODS);
     }
-    for (int j = 0; j < fmin(spans[AXIS_Y].count, MOST_PERIODS); j++) {
-        for (int i = 0; i < fmin(spans[AXIS_X].count, MOST_PERIODS); i++) {
-            draw_copies(brush, (spans[AXIS_X].first + i) * period[AXIS_X],
-                        (spans[AXIS_Y].first + j) * period[AXIS_Y]);
+    for (int j = 0; j < images[AXIS_Y].count; j++) {
+        for (int i = 0; i < images[AXIS_X].count; i++) {
+            draw_array(brush, (const double[]){copies_offset(images[AXIS_X], i),
+                                               copies_offset(images[AXIS_Y], j)});
         }
     }
 }
@@ -217,24 +168,18 @@ static void draw_periods(Brush *brush) {
 static void draw_shape(Brush *brush, const Shape *shape) {
     const double pixel = brush->stage->camera->pixel;
     brush->shape = shape;
-    brush->outline.count = 0;
-    brush->failed |= !outline_of_shape(shape, CURVE_TOLERANCE * pixel, &brush->outline);
-    double extent = 0;
-    for (Axis axis = AXIS_X; axis < AXES_2D; axis++) {
-        brush->from[axis] = INFINITY;
-        brush->to[axis] = -INFINITY;
-        for (size_t k = 0; k < brush->outline.count; k++) {
-            brush->from[axis] = fmin(brush->from[axis], brush->outline.items[k].at[axis]);
-            brush->to[axis] = fmax(brush->to[axis], brush->outline.items[k].at[axis]);
-        }
-        extent = fmax(extent, brush->to[axis] - brush->from[axis]);
-    }
+    brush->vertices.count = 0;
+    brush->failed |=
+        !outline_of_shape(shape, CURVE_TOLERANCE * pixel, &brush->vertices, &brush->outline);
+    polygon_bounds(brush->outline, (const double[AXES_2D]){0}, &brush->bounds);
+    const double extent =
+        fmax(bounds_extent(&brush->bounds, AXIS_X), bounds_extent(&brush->bounds, AXIS_Y));
     if (brush->failed || (brush->pass != PASS_FILL && extent < SMALLEST_OUTLINED * pixel)) {
         return;
     }
-    const bool masked = shape->kind == SHAPE_IMAGE && brush->pass != PASS_HIGHLIGHT;
+    const bool masked = shape->bitmap.fill && brush->pass != PASS_HIGHLIGHT;
     brush->mask = masked ? mask_of(&shape->bitmap) : NULL;
-    draw_periods(brush);
+    draw_periodic_images(brush);
     cairo_surface_destroy(brush->mask);
 }
 

@@ -3,6 +3,7 @@
 #include "core/format.h"
 #include "grid/site.h"
 #include "media/absorber.h"
+#include "media/material.h"
 #include "sim/internal.h"
 #include "sources/tfsf.h"
 
@@ -85,7 +86,8 @@ static const char *likely_cure(const Model *model, bool in_pml, size_t material)
         return ", inside the PML, which amplifies the backward waves of metals and crystals; use "
                "'boundary = absorber', or keep the shape away from the edge";
     }
-    return model->media.scenery->plasmonic[material] && model->surroundings[material]
+    return material_is_plasmonic(&model->scenario->materials[material], model->media.frequency) &&
+                   model->surroundings[material]
                ? ", which goes on inside the PML, where its backward waves are amplified; use "
                  "'boundary = absorber', or keep the shape away from the edge"
                : "; the PML feeds a mode that is trapped there if its tail reaches the edge, so "
@@ -101,7 +103,7 @@ Status blow_up_report(Simulation *simulation, Report *report) {
     // Instabilities favour faces, so a shape within a cell of the point counts as being there.
     const size_t near = shape_index_near(model, point);
     const Shape *shape = near == NO_SHAPE ? NULL : &model->scenario->shapes[near];
-    const size_t material = scenery_material(model->media.scenery, near);
+    const size_t material = shape_material(model->scenario, near);
     const int64_t step = simulation->progress.step;
     return report_failure(
         report, "the fields blew up by %s (step %lld), starting near (%s) in '%s' (%s%s)%s",

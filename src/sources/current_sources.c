@@ -43,10 +43,10 @@ static void add_current(Wire *wire, const double point[AXES_3D], double current)
                                 wire->signals);
         }
     }
-    const size_t material = scenery_material(model->media.scenery, stencil.shape);
+    const size_t material = shape_material(model->scenario, stencil.shape);
     wire->shape = stencil.shape;
     wire->doubts = doubts_of_both(wire->doubts, stencil.doubts);
-    wire->in_metal &= model->media.scenery->conductor[material] ||
+    wire->in_metal &= model->media.geometry->conductor[material] ||
                       is_opaque(&model->scenario->materials[material],
                                 model->excitations.main_frequency, grid->cell);
 }
@@ -145,12 +145,12 @@ static Status check_wire(const Wire *wire, const Source *source, Report *report)
     const char *name = source->section.name;
     if (wire->in_metal) {
         const Scenario *scenario = wire->model->scenario;
-        const size_t material = scenery_material(wire->model->media.scenery, wire->shape);
+        const size_t material = shape_material(wire->model->scenario, wire->shape);
         const char *metal = scenario->materials[material].section.name;
         const char *kind = wire->shape != NO_SHAPE ? "shape" : "the domain's";
         const char *part =
             wire->shape != NO_SHAPE ? scenario->shapes[wire->shape].section.name : "background";
-        if (wire->model->media.scenery->conductor[material]) {
+        if (wire->model->media.geometry->conductor[material]) {
             return report_error(report, origin,
                                 "source '%s' lies inside %s '%s', where the conductor '%s' lets it "
                                 "radiate nothing; change its '%s'",

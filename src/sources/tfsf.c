@@ -53,20 +53,13 @@ double complex site_inertia(const Model *model, Site site, double frequency) {
 }
 
 size_t shape_index_near(const Model *model, const double point[AXES_3D]) {
-    const Scenery *scenery = model->media.scenery;
-    double center[AXES_3D];
-    point_in_cells(&model->grid, point, center);
-    Bounds box;
-    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
-        box.from[axis] = center[axis] - NEAR;
-        box.to[axis] = center[axis] + NEAR;
-    }
-    const Stack all = stack_of_scenery(scenery);
-    StackStore store = {0};
-    Stack near;
-    const bool found = stack_narrow(scenery, &all, box, &store, &near) && near.count > 0;
-    const size_t shape = found ? near.patches[near.count - 1].shape : near.ground;
-    stack_store_free(&store);
+    const Bounds box = bounds_around(&model->grid, point, point, NEAR);
+    const Region all = region_of_geometry(model->media.geometry);
+    RegionStore store = {0};
+    Region near;
+    const bool found = region_clip(&all, box, &store, &near) && near.count > 0;
+    const size_t shape = found ? near.solids[near.count - 1].shape : near.background;
+    region_store_free(&store);
     return shape;
 }
 

@@ -50,9 +50,10 @@ static void paste(const Image *part, int x, const Image *whole) {
 }
 
 static bool grids_look_alike(const Grid *a, const Grid *b) {
-    bool alike = a->cell == b->cell && a->polarization == b->polarization;
+    bool alike = a->polarization == b->polarization;
     for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
-        alike &= a->from[axis] == b->from[axis] && a->to[axis] == b->to[axis] &&
+        alike &= grid_domain_cells(a, axis) == grid_domain_cells(b, axis) &&
+                 a->from[axis] == b->from[axis] && a->to[axis] == b->to[axis] &&
                  a->boundary[axis][SIDE_LOW] == b->boundary[axis][SIDE_LOW] &&
                  a->boundary[axis][SIDE_HIGH] == b->boundary[axis][SIDE_HIGH];
     }

@@ -165,7 +165,7 @@ double parameter_step(const Parameter *parameter, const Grid *grid) {
     if (has_unit(parameter, "rad")) {
         return 5 * PI / 180;
     }
-    const double for_zero = has_unit(parameter, "m") ? 10 * grid->cell : 10;
+    const double for_zero = has_unit(parameter, "m") ? 10 * grid_largest_cell(grid) : 10;
     const double size = parameter->value != 0 ? fabs(parameter->value) : for_zero;
     return pow(10, floor(log10(size) + 1e-9) - 1);
 }

@@ -7,7 +7,7 @@
 #include <strings.h>
 
 #include "core/format.h"
-#include "media/media.h"
+#include "geometry/geometry.h"
 #include "scenario/value.h"
 
 enum { LENGTH_DIGITS = 10 };

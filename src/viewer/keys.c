@@ -116,9 +116,10 @@ static void move_slice(Lab *lab, int sign) {
     Slice slice = slice_of_view(&lab->wishes.view, grid);
     const double cells =
         (lab->modifiers & KMOD_SHIFT ? 0.5 : 1) * (lab->modifiers & KMOD_CTRL ? 10 : 1);
-    const double moved = slice.position + sign * cells * grid->cell;
+    const double line = grid_line(grid, slice.normal, slice.position) + sign * cells;
+    const double moved = grid_line_position(grid, slice.normal, line);
     const double held = fmin(fmax(moved, grid->from[slice.normal]), grid->to[slice.normal]);
-    slice.position = fabs(held) < 1e-6 * grid->cell ? 0 : held;
+    slice.position = fabs(held) < GRID_TOLERANCE * grid_smallest_cell(grid) ? 0 : held;
     if (slice_can_change(lab)) {
         show_slice(lab, slice);
     }

@@ -149,14 +149,14 @@ void mouse_locate(Lab *lab) {
     Wishes *wishes = &lab->wishes;
     const Camera *camera = &lab->navigator.camera;
     const Spot spot = lab->mouse.spot;
-    const Grid grid = slice_grid(camera->slice, &lab->grid);
+    const Bounds domain = slice_domain(camera->slice, &lab->grid);
     double point[AXES_2D];
     camera_point(camera, spot, point);
     slice_lift(camera->slice, point, wishes->pointer);
     wishes->pointing = lab->mouse.inside && spot.x >= 0 && spot.x < camera->width && spot.y >= 0 &&
                        spot.y < camera->height;
     for (Axis axis = AXIS_X; axis < AXES_2D; axis++) {
-        wishes->pointing &= point[axis] >= grid.from[axis] && point[axis] <= grid.to[axis];
+        wishes->pointing &= point[axis] >= domain.from[axis] && point[axis] <= domain.to[axis];
     }
 }
 

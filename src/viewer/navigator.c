@@ -24,7 +24,7 @@ int64_t navigator_coarsen(const Navigator *navigator, const View *view, const Gr
     if (view->coarsen == 0 || zoom <= 1) {
         return view->coarsen;
     }
-    const double largest = LARGEST_ZOOMED_BLOCK * pixel / grid->cell;
+    const double largest = LARGEST_ZOOMED_BLOCK * pixel / grid_smallest_cell(grid);
     return index_max(llround(fmin((double)view->coarsen / zoom, largest)), 1);
 }
 
@@ -32,7 +32,8 @@ void navigator_zoom(Navigator *navigator, const View *view, const Grid *grid, Sp
                     double factor) {
     Camera *camera = &navigator->camera;
     const double whole = camera_of_frame(view, grid, navigator->spins).pixel;
-    const double finest = fmin(FEWEST_CELLS_IN_SIGHT * grid->cell / camera->height, whole);
+    const double finest =
+        fmin(FEWEST_CELLS_IN_SIGHT * grid_smallest_cell(grid) / camera->height, whole);
     double point[AXES_2D];
     camera_point(camera, spot, point);
     camera->pixel = fmin(fmax(camera->pixel / factor, finest), FARTHEST_ZOOM_OUT * whole);

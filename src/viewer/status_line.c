@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "media/media.h"
+#include "geometry/geometry.h"
 #include "render/quantity.h"
 #include "viewer/pace.h"
 

@@ -242,3 +242,17 @@ def test_what_the_grid_leaves_out_is_reported(fdtd):
         hollow("circle", [12], 0.3, "").replace("pec", "m") + "[material m]\nconductivity = 1 S/m"
     )
     assert any("film or gap thinner than a cell" in text for text in warnings_of(fdtd, film))
+
+
+def test_what_is_left_out_of_thin_shapes_is_reported(fdtd):
+    """Each shape is too thin as well, and there are more of them than get a warning each."""
+    layers = "".join(
+        f"[material m{k}]\nepsilon = {1 + k / 20}\n[shape s{k}]\ntype = rectangle\nmaterial = m{k}\n"
+        f"center = {5 + k / 20} mm, 0\nsize = 0.05, 9 mm\n"
+        for k in range(12)
+    )
+    assert "more than 7 other materials" in warnings_of(fdtd, layers)[-1]
+    thread = "[shape thread]\ntype = ellipse\nsize = 0.5 mm, 60 m\ncenter = 9 mm, 0\n" + AIR
+    flags = "--set=domain.boundary_y=periodic", "--set=domain.smoothing=off"
+    warnings = warnings_of(fdtd, thread, *flags)
+    assert any("far ends are left out" in text for text in warnings)

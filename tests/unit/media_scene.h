@@ -49,15 +49,15 @@ PRINTF_LIKE(2) static void open_after(const char *preamble, const char *format, 
     }
     model->sources.scaling = scaling_of(scene.scenario, &model->grid);
     model->problem.lattice = model->grid.lattice;
-    assert_int_equal(
-        scenery_build(scene.scenario, &model->grid, FREQUENCY, &model->own_scenery, &scene.report),
-        STATUS_OK);
-    assert_int_equal(
-        media_build(&model->own_scenery, 1, &model->pool, &model->problem, &scene.report),
-        STATUS_OK);
+    assert_int_equal(media_place_shapes(scene.scenario, &model->grid, FREQUENCY, &model->pool,
+                                        &model->own_geometry, &scene.report),
+                     STATUS_OK);
+    assert_int_equal(media_build(&model->own_geometry, FREQUENCY, 1, &model->pool, &model->problem,
+                                 &scene.report),
+                     STATUS_OK);
 }
 
-static double complex response(Site site) {
+static inline double complex response(Site site) {
     const Model *model = &scene.model;
     return media_response(&model->problem, &model->sources.scaling, &model->grid, site, FREQUENCY);
 }
@@ -65,15 +65,15 @@ static double complex response(Site site) {
 #define assert_close(value, expected, tolerance)                                                   \
     check_close(value, expected, tolerance, __FILE__, __LINE__)
 
-static void check_close(double complex value, double complex expected, double tolerance,
-                        const char *file, int line) {
+static inline void check_close(double complex value, double complex expected, double tolerance,
+                               const char *file, int line) {
     if (!(cabs(value - expected) <= tolerance * cabs(expected))) {
         fail_msg("%s:%d: %.9g%+.9gi is not %.9g%+.9gi", file, line, creal(value), cimag(value),
                  creal(expected), cimag(expected));
     }
 }
 
-static void assert_one_warning(const char *words) {
+static inline void assert_one_warning(const char *words) {
     assert_int_equal(scene.report.messages.count, 1);
     assert_non_null(strstr(scene.report.messages.items[0].text, words));
 }

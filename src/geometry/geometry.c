@@ -1,0 +1,157 @@
+#include "geometry/geometry.h"
+
+#include "geometry/copies.h"
+
+enum {
+    MOST_IMAGES = 1024,   // periodic images of one copy; a longer shape loses its ends
+    MOST_COPIES = 1 << 22 // of all shapes together
+};
+
+// Of the smallest cell.
+static const double CURVE_TOLERANCE = 1.0 / 256;
+
+typedef struct {
+    Geometry *geometry;
+    Bounds window; // what lies outside is left out
+    int64_t copies;
+} Placer;
+
+// Copy k among those along all three axes, counted along x first.
+static Solid nth_copy(Solid solid, const Copies copies[AXES_3D], int64_t k) {
+    for (Axis axis = AXIS_X; axis < AXES_3D; k /= (int64_t)copies[axis++].count) {
+        solid_move(&solid, axis, copies_offset(copies[axis], k % (int64_t)copies[axis].count));
+    }
+    return solid;
+}
+
+static int64_t copy_count(const Copies copies[AXES_3D]) {
+    return (int64_t)(copies[AXIS_X].count * copies[AXIS_Y].count * copies[AXIS_Z].count);
+}
+
+static bool place_images(Placer *placer, const Solid *solid, const bool endless[AXES_3D]) {
+    Geometry *geometry = placer->geometry;
+    const Grid *grid = geometry->grid;
+    Copies images[AXES_3D];
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+        const double period = endless[axis] ? 0 : period_along(grid, axis);
+        const bool alone = axis != AXIS_Z && !grid_is_periodic(grid, other_axis(axis));
+        const Copies all = copies_in_periods(period, axis, &solid->bounds, &placer->window);
+        images[axis] = copies_middle(all, alone ? MOST_IMAGES : sqrt(MOST_IMAGES));
+        geometry->cut_short[solid->shape] |= images[axis].count < all.count;
+    }
+    placer->copies += index_max(copy_count(images) - 1, 0);
+    bool placed = true;
+    for (int64_t k = 0; k < copy_count(images) && placed; k++) {
+        placed = LIST_PUSH(&geometry->solids, nth_copy(*solid, images, k));
+    }
+    return placed;
+}
+
+static bool place_shape(Placer *placer, size_t index) {
+    Geometry *geometry = placer->geometry;
+    SolidContext *context = &geometry->context;
+    Shape shape = geometry->scenario->shapes[index];
+    context->conductor = geometry->conductor && geometry->conductor[shape.material];
+    if (context->conductor) {
+        solid_kind(&shape)->widen(&shape, point_box(geometry->grid, shape.center).width);
+    }
+    Solid first;
+    bool placed = solid_create(&shape, context, &first);
+    first.shape = (uint32_t)index;
+    Copies array[AXES_3D];
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+        array[axis] = copies_in_array(&shape, axis, &first.bounds, &context->edges);
+    }
+    for (int64_t k = 0; k < copy_count(array) && placed; k++) {
+        Solid copy = nth_copy(first, array, k);
+        bool endless[AXES_3D];
+        placed = placer->copies++ <= MOST_COPIES;
+        if (placed && copy.kind->extend(&copy, context, endless)) {
+            geometry->placed[index] = true;
+            placed = place_images(placer, &copy, endless);
+        }
+    }
+    return placed && !context->store.failed;
+}
+
+// The grid may round the domain up; a shape touches the edge that the user gave.
+static Bounds edges_of(const Domain *domain, const Grid *grid) {
+    Bounds edges = ALL_SPACE;
+    for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
+        const double from = fmax(domain->center[axis] - domain->size[axis] / 2, grid->from[axis]);
+        const double to = fmin(domain->center[axis] + domain->size[axis] / 2, grid->to[axis]);
+        if (!grid_is_periodic(grid, axis)) {
+            edges.from[axis] = from + TOUCHING_CELLS * grid_cell_at(grid, axis, from);
+            edges.to[axis] = to - TOUCHING_CELLS * grid_cell_at(grid, axis, to);
+        }
+    }
+    return edges;
+}
+
+static bool start(const Scenario *scenario, const Grid *grid, Geometry *geometry) {
+    *geometry = (Geometry){scenario, grid,
+                           .context = {grid, edges_of(&scenario->domain, grid),
+                                       .tolerance = CURVE_TOLERANCE * grid_smallest_cell(grid)}};
+    Pool *pool = &geometry->context.pool;
+    geometry->placed = pool_allocate(pool, scenario->shape_count, sizeof(bool));
+    geometry->cut_short = pool_allocate(pool, scenario->shape_count, sizeof(bool));
+    return !pool->failed;
+}
+
+Status geometry_build(const Scenario *scenario, const Grid *grid, const bool *conductor,
+                      Geometry *geometry, Report *report) {
+    if (!start(scenario, grid, geometry)) {
+        return report_out_of_memory(report);
+    }
+    geometry->conductor = conductor;
+    Placer placer = {geometry,
+                     .window = bounds_around(grid, grid->from, grid->to, GEOMETRY_MARGIN)};
+    for (size_t k = 0; k < scenario->shape_count; k++) {
+        if (place_shape(&placer, k)) {
+            continue;
+        }
+        const Section *section = &scenario->shapes[k].section;
+        return placer.copies <= MOST_COPIES
+                   ? report_out_of_memory(report)
+                   : report_error(report, section_origin(section, "repeat"),
+                                  "shape '%s' brings the copies of shapes in the domain to more "
+                                  "than %d; lower 'repeat'",
+                                  section->name, MOST_COPIES);
+    }
+    return STATUS_OK;
+}
+
+void geometry_free(Geometry *geometry) {
+    LIST_FREE(&geometry->solids);
+    solid_context_free(&geometry->context);
+}
+
+static bool covers_box(const Solid *solid, const Bounds *box) {
+    bool covers = true;
+    for (int corner = 0; corner < 1 << AXES_3D && covers; corner++) {
+        double point[AXES_3D];
+        for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+            point[axis] = corner >> axis & 1 ? box->to[axis] : box->from[axis];
+        }
+        covers = solid_covers(solid, point);
+    }
+    return covers;
+}
+
+bool shape_at_point(const Scenario *scenario, const Grid *grid, const double point[],
+                    size_t *shape) {
+    Geometry geometry;
+    Placer placer = {&geometry, .window = bounds_around(grid, point, point, GRID_TOLERANCE)};
+    bool placed = start(scenario, grid, &geometry);
+    geometry.context.points_only = true;
+    *shape = NO_SHAPE;
+    for (size_t k = scenario->shape_count; placed && *shape == NO_SHAPE && k-- > 0;) {
+        geometry.solids.count = geometry.context.store.vertices.count = 0;
+        placed = place_shape(&placer, k);
+        for (size_t n = 0; placed && n < geometry.solids.count; n++) {
+            *shape = covers_box(&geometry.solids.items[n], &placer.window) ? k : *shape;
+        }
+    }
+    geometry_free(&geometry);
+    return placed;
+}

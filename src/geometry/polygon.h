@@ -1,0 +1,43 @@
+// Closed polygons in the x-y plane. A point is inside where the winding number is not zero.
+#pragma once
+
+#include "geometry/bounds.h"
+#include "geometry/crossings.h"
+
+typedef struct {
+    double at[AXES_2D];
+    bool face; // whether the edge to the next vertex is a surface: a cut or a ring's slit is not
+} Vertex;
+
+typedef LIST(Vertex) Vertices;
+
+// A range of a list, which copies of the polygon share.
+typedef struct {
+    const Vertices *store;
+    size_t first, count;
+} Polygon;
+
+// Removes what lies past `at` on one side. Whatever the line cuts through is then continued
+// straight on to `reach`, which equals `at` for a plain cut.
+typedef struct {
+    Axis axis;
+    Side side;
+    double at, reach;
+} ClipLine;
+
+// Vertex k = count is the first again.
+static inline const Vertex *polygon_vertex(Polygon polygon, size_t k) {
+    return &polygon.store->items[polygon.first + (k < polygon.count ? k : 0)];
+}
+
+// Sets the bounds along x and y to those of the polygon, moved by `offset`.
+void polygon_bounds(Polygon polygon, const double offset[AXES_2D], Bounds *bounds);
+// Loops that wind in opposite directions cancel.
+double polygon_area(Polygon polygon);
+bool polygon_contains(Polygon polygon, double x, double y);
+// Adds the crossings of the line along x or y whose other coordinate is `line`, each moved along it
+// by `shift`.
+void polygon_scan(Polygon polygon, Axis along, double line, double shift, Crossings *crossings);
+// The Sutherland-Hodgman algorithm. It appends the new vertices to `store`. False if memory ran
+// out.
+bool polygon_clip(Polygon *polygon, ClipLine line, Vertices *store);

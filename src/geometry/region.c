@@ -1,0 +1,44 @@
+#include "geometry/region.h"
+
+Region region_of_geometry(const Geometry *geometry) {
+    return (Region){.background = NO_SHAPE, geometry->solids.items, geometry->solids.count};
+}
+
+bool region_clip(const Region *outer, Bounds box, RegionStore *store, Region *region) {
+    *region = (Region){box, .background = outer->background};
+    store->solids.count = store->pieces.vertices.count = 0;
+    for (size_t k = 0; k < outer->count; k++) {
+        if (!bounds_overlap(&outer->solids[k].bounds, &box)) {
+            continue;
+        }
+        Solid solid = outer->solids[k];
+        bool varies[AXES_3D] = {0};
+        const Cover cover = solid.kind->clip(&solid, &box, &store->pieces, varies);
+        if (cover == COVER_INSIDE) {
+            *region = (Region){box, .background = solid.shape};
+            store->solids.count = 0;
+        } else if (cover == COVER_CUT) {
+            for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+                region->varies[axis] |= varies[axis];
+            }
+            store->pieces.failed |= !LIST_PUSH(&store->solids, solid);
+        }
+    }
+    region->solids = store->solids.items;
+    region->count = store->solids.count;
+    return !store->pieces.failed;
+}
+
+void region_store_free(RegionStore *store) {
+    LIST_FREE(&store->solids);
+    LIST_FREE(&store->pieces.vertices);
+}
+
+size_t region_shape_at(const Region *region, const double point[AXES_3D]) {
+    for (size_t k = region->count; k-- > 0;) {
+        if (solid_covers(&region->solids[k], point)) {
+            return region->solids[k].shape;
+        }
+    }
+    return region->background;
+}

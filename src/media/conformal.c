@@ -1,0 +1,286 @@
+#include "media/conformal.h"
+
+#include <math.h>
+
+#include "core/list.h"
+#include "grid/locate.h"
+#include "grid/site.h"
+
+enum { CUBE_FACES = AXES_3D * SIDE_COUNT, BISECTIONS = 7 };
+
+// The limits that a whole cell sets: in 2-D on the sum of a site's couplings, and in 3-D on the
+// largest eigenvalue of its matrix, with room for rounding.
+static const float WHOLE_SQUARE = 4;
+static const double WHOLE_CUBE = 6 * (1 + 1e-6);
+
+// An edge's pec_fraction is to be raised to at least this.
+typedef struct {
+    Real *pec_fraction;
+    Real least;
+} EdgeLimit;
+
+typedef struct {
+    const Grid *grid;
+    Real *const *pec_fraction;
+    Real *const *inverse_material;
+    LIST(EdgeLimit) limits;
+    bool failed;
+} CutCells;
+
+Axis face_edge_offset(const Grid *grid, Axis normal, int n) {
+    if (grid->polarization == POLARIZATION_TM) {
+        return other_axis(normal);
+    }
+    return n < SIDE_COUNT ? next_axis(normal) : next_axis(next_axis(normal));
+}
+
+Site face_edge(const Grid *grid, Site face, int n) {
+    const Axis normal = slot_axis(face.slot), axis = face_edge_offset(grid, normal, n);
+    const Component component = (Component)(COMPONENT_EX + third_axis(normal, axis));
+    face.slot = component_slot(component, grid->polarization);
+    return site_moved(face, axis, n % SIDE_COUNT - (grid->polarization == POLARIZATION_TE));
+}
+
+// The site of a slot that has the indices of `site`, but for some steps along an axis.
+static Site moved(Site site, Slot slot, Axis axis, int64_t steps) {
+    site.slot = slot;
+    return site_moved(site, axis, steps);
+}
+
+// NULL past the ends of the arrays.
+static Real *pec_fraction_at(const CutCells *cuts, Site site) {
+    const bool stored = site_wrap(&cuts->grid->lattice, &site);
+    return stored ? &cuts->pec_fraction[site.slot][site_element(&cuts->grid->lattice, site)] : NULL;
+}
+
+// Past the ends of the arrays, a 2-D site is its mirror image. In 3-D, where each cell is judged
+// alone, nothing is open there.
+static double open_fraction(const CutCells *cuts, Site site) {
+    const Real *fraction = pec_fraction_at(cuts, site);
+    if (!fraction && !grid_is_3d(cuts->grid)) {
+        fraction = pec_fraction_at(cuts, grid_locate(cuts->grid, site).site);
+    }
+    return fraction ? 1 - *fraction : 0;
+}
+
+static Real *inverse_material_at(const CutCells *cuts, Site site) {
+    return &cuts->inverse_material[site.slot][site_element(&cuts->grid->lattice, site)];
+}
+
+// In 2-D the limit is Gershgorin's bound on each site of the z component.
+
+// l for E, and 1 / A for H. Inside a conductor H stays 0 with any factor.
+static float dey_mittra_factor(const CutCells *cuts, Site site) {
+    const float open = (float)open_fraction(cuts, site);
+    const bool electric = (site.slot == SLOT_EZ) == (cuts->grid->polarization == POLARIZATION_TM);
+    return electric ? open : open > 0 ? 1 / open : 1;
+}
+
+// For the in-plane component between a z component and the next along an axis. In TE an edge counts
+// for at most twice the open area beside it.
+static float in_plane_factor(const CutCells *cuts, Site z, Axis axis) {
+    const float own =
+        dey_mittra_factor(cuts, moved(z, axis == AXIS_X ? SLOT_HY : SLOT_HX, axis, 0));
+    if (cuts->grid->polarization == POLARIZATION_TM) {
+        return own;
+    }
+    const double area = fmin(open_fraction(cuts, z), open_fraction(cuts, site_moved(z, axis, 1)));
+    return fminf(own, 2 * (float)area);
+}
+
+static void scale_square(const CutCells *cuts, Site z) {
+    const float x = in_plane_factor(cuts, z, AXIS_X), y = in_plane_factor(cuts, z, AXIS_Y);
+    const float couplings = y + in_plane_factor(cuts, site_moved(z, AXIS_Y, -1), AXIS_Y) + x +
+                            in_plane_factor(cuts, site_moved(z, AXIS_X, -1), AXIS_X);
+    const float own = dey_mittra_factor(cuts, z);
+    *inverse_material_at(cuts, moved(z, SLOT_HX, AXIS_X, 0)) *= y;
+    *inverse_material_at(cuts, moved(z, SLOT_HY, AXIS_X, 0)) *= x;
+    *inverse_material_at(cuts, z) *=
+        own * couplings > WHOLE_SQUARE ? WHOLE_SQUARE / couplings : own;
+}
+
+// Whether the nine sites that scale_square reads are all outside conductors, or all inside.
+static bool is_far_from_faces(const CutCells *cuts, int64_t i, int64_t j) {
+    const Lattice *lattice = &cuts->grid->lattice;
+    const int64_t pitch = lattice->pitch, at = j * pitch + i;
+    if (i == 0 || j == 0 || i + 1 == lattice->count[AXIS_X] || j + 1 == lattice->count[AXIS_Y]) {
+        return false;
+    }
+    const Real *x = cuts->pec_fraction[SLOT_HX] + at, *y = cuts->pec_fraction[SLOT_HY] + at;
+    const Real *z = cuts->pec_fraction[SLOT_EZ] + at;
+    const Real sum = x[0] + x[-pitch] + y[0] + y[-1] + z[0] + z[-1] + z[1] + z[-pitch] + z[pitch];
+    return sum == 0 || sum == 9;
+}
+
+static void apply_2d(const CutCells *cuts) {
+    const int64_t *count = cuts->grid->lattice.count;
+#pragma omp parallel for
+    for (int64_t j = 0; j < count[AXIS_Y]; j++) {
+        for (int64_t i = 0; i < count[AXIS_X]; i++) {
+            if (!is_far_from_faces(cuts, i, j)) {
+                scale_square(cuts, site_at(SLOT_EZ, (const int64_t[]){i, j, 0}));
+            }
+        }
+    }
+}
+
+// In 3-D the limit is the largest eigenvalue of each cell alone, as the energy of the curl is a sum
+// over cells. An edge counts for at most twice the width of any face beside it, and a face for at
+// least a quarter of its edges. Both then shrink in step with a gap: a limit by area, as in 2-D,
+// leaves pockets that ring at low frequencies.
+
+// Face 2 a + side is normal to axis a.
+typedef struct {
+    double area[CUBE_FACES];
+    double coupling[CUBE_FACES][CUBE_FACES]; // curl diag(l) curlᵀ
+} Cube;
+
+static void scale_edge(CutCells *cuts, Site edge) {
+    *inverse_material_at(cuts, edge) *= (Real)open_fraction(cuts, edge);
+}
+
+// An edge beside a face with no open area leads into a corner too small to be measured.
+static void remove_stub(CutCells *cuts, Site edge) {
+    const Axis along = slot_axis(edge.slot);
+    for (Axis axis = next_axis(along); axis != along; axis = next_axis(axis)) {
+        const Slot slot = slot_of(PHASE_H, third_axis(along, axis));
+        for (int64_t step = -1; step <= 0; step++) {
+            const Real *face = pec_fraction_at(cuts, moved(edge, slot, axis, step));
+            if (face && *face == 1) {
+                *pec_fraction_at(cuts, edge) = 1;
+                scale_edge(cuts, edge);
+            }
+        }
+    }
+}
+
+static void find_edge_limits(CutCells *cuts, Site face) {
+    double longest = 0;
+    for (int n = 0; n < FACE_EDGES; n++) {
+        longest = fmax(longest, open_fraction(cuts, face_edge(cuts->grid, face, n)));
+    }
+    for (int n = 0; n < FACE_EDGES && longest > 0; n++) {
+        const EdgeLimit limit = {pec_fraction_at(cuts, face_edge(cuts->grid, face, n)),
+                                 (Real)(1 - 2 * open_fraction(cuts, face) / longest)};
+        if (limit.pec_fraction && *limit.pec_fraction < limit.least) {
+            cuts->failed |= !LIST_PUSH(&cuts->limits, limit);
+        }
+    }
+}
+
+static double area_of(const CutCells *cuts, Site face) {
+    double edges = 0;
+    for (int n = 0; n < FACE_EDGES; n++) {
+        edges += open_fraction(cuts, face_edge(cuts->grid, face, n));
+    }
+    const double open = open_fraction(cuts, face);
+    return open > 0 ? fmax(open, edges / FACE_EDGES) : 0;
+}
+
+// Faces are counted outwards, so two of them pass their common edge in opposite directions.
+static Cube cube_at(const CutCells *cuts, Site corner) {
+    Cube cube = {0};
+    for (int f = 0; f < CUBE_FACES; f++) {
+        const Axis normal = (Axis)(f / SIDE_COUNT);
+        const Site face = moved(corner, slot_of(PHASE_H, normal), normal, f % SIDE_COUNT);
+        cube.area[f] = area_of(cuts, face);
+        for (int g = 0; g < f - f % SIDE_COUNT; g++) {
+            const Axis axis = (Axis)(g / SIDE_COUNT);
+            const Slot edge = slot_of(PHASE_E, third_axis(normal, axis));
+            const double length = open_fraction(cuts, moved(face, edge, axis, g % SIDE_COUNT));
+            cube.coupling[f][g] = cube.coupling[g][f] = -length;
+            cube.coupling[f][f] += length;
+            cube.coupling[g][g] += length;
+        }
+    }
+    return cube;
+}
+
+// A face's area, enlarged by 1 / strength up to a whole one. Inside a conductor H stays 0 with any.
+static double effective_area(double area, double strength) {
+    return area > 0 ? fmin(area / strength, 1) : 1;
+}
+
+// Whether WHOLE_CUBE diag(area) - coupling is positive definite.
+static bool is_stable(const Cube *cube, double strength) {
+    double matrix[CUBE_FACES][CUBE_FACES];
+    for (int f = 0; f < CUBE_FACES; f++) {
+        for (int g = 0; g < CUBE_FACES; g++) {
+            matrix[f][g] = -cube->coupling[f][g];
+        }
+        matrix[f][f] += WHOLE_CUBE * effective_area(cube->area[f], strength);
+    }
+    for (int pivot = 0; pivot < CUBE_FACES; pivot++) {
+        if (matrix[pivot][pivot] <= 0) {
+            return false;
+        }
+        for (int f = pivot + 1; f < CUBE_FACES; f++) {
+            const double factor = matrix[f][pivot] / matrix[pivot][pivot];
+            for (int g = pivot + 1; g <= f; g++) {
+                matrix[f][g] -= factor * matrix[g][pivot];
+            }
+        }
+    }
+    return true;
+}
+
+// The largest at which the cube is stable. At 0 every face counts as whole, which always is.
+static double stable_strength(const CutCells *cuts, Site corner) {
+    const Cube cube = cube_at(cuts, corner);
+    if (is_stable(&cube, 1)) {
+        return 1;
+    }
+    double stable = 0, unstable = 1;
+    for (int k = 0; k < BISECTIONS; k++) {
+        const double strength = (stable + unstable) / 2;
+        *(is_stable(&cube, strength) ? &stable : &unstable) = strength;
+    }
+    return stable;
+}
+
+static void scale_face(CutCells *cuts, Site face) {
+    const Site below = site_moved(face, slot_axis(face.slot), -1);
+    const double strength = fmin(stable_strength(cuts, face), stable_strength(cuts, below));
+    *inverse_material_at(cuts, face) /= (Real)effective_area(area_of(cuts, face), strength);
+}
+
+// Visits the sites of E or H that lie partly in a conductor.
+static void visit_cut(CutCells *cuts, Phase phase, void (*visit)(CutCells *, Site), bool parallel) {
+    const Lattice *lattice = &cuts->grid->lattice;
+    const int64_t rows = lattice_rows(lattice), height = lattice->count[AXIS_Y];
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+        const Slot slot = slot_of(phase, axis);
+#pragma omp parallel for schedule(dynamic, 64) if (parallel)
+        for (int64_t row = 0; row < rows; row++) {
+            const Real *fraction = cuts->pec_fraction[slot] + row * lattice->pitch;
+            for (int64_t i = 0; i < lattice->count[AXIS_X]; i++) {
+                if (fraction[i] > 0 && fraction[i] < 1) {
+                    visit(cuts, site_at(slot, (const int64_t[]){i, row % height, row / height}));
+                }
+            }
+        }
+    }
+}
+
+static void apply_3d(CutCells *cuts) {
+    visit_cut(cuts, PHASE_E, remove_stub, true);
+    visit_cut(cuts, PHASE_H, find_edge_limits, false);
+    for (size_t k = 0; k < cuts->limits.count; k++) {
+        const EdgeLimit limit = cuts->limits.items[k];
+        *limit.pec_fraction = (Real)fmax(*limit.pec_fraction, limit.least);
+    }
+    LIST_FREE(&cuts->limits);
+    visit_cut(cuts, PHASE_H, scale_face, true);
+    visit_cut(cuts, PHASE_E, scale_edge, true);
+}
+
+bool conformal_apply(const Grid *grid, Real *const pec_fraction[SLOTS_3D],
+                     Real *const inverse_material[SLOTS_3D]) {
+    CutCells cuts = {grid, pec_fraction, .inverse_material = inverse_material};
+    if (grid_is_3d(grid)) {
+        apply_3d(&cuts);
+    } else {
+        apply_2d(&cuts);
+    }
+    return !cuts.failed;
+}

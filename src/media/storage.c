@@ -1,0 +1,72 @@
+#include "media/storage.h"
+
+#include "geometry/solid.h"
+#include "grid/scaling.h"
+#include "media/absorber.h"
+#include "media/material.h"
+
+MediaNeeds media_needs(const Scenario *scenario, const Grid *grid, double main_frequency) {
+    const Scaling scaling = scaling_of(scenario, grid);
+    const double mu = scaling.vacuum_inverse[slot_is_electric(grid, SLOT_EZ) ? SLOT_HX : SLOT_EZ];
+    bool lossy = false, magnetic = false, conductors = false;
+    for (size_t k = 0; k < scenario->material_count; k++) {
+        const Material *material = &scenario->materials[k];
+        const bool conductor =
+            material_is_conductor(scenario, k, main_frequency, grid_smallest_cell(grid));
+        conductors |= conductor;
+        lossy |= !conductor && material->conductivity > 0 && material->response_count == 0;
+        magnetic |= !conductor && material->mu != mu;
+    }
+    const bool absorber = sides_include(grid, BOUNDARY_ABSORBER);
+    MediaNeeds needs = {.conformal = conductors && scenario->domain.smoothing};
+    for (Slot slot = SLOT_HX; slot < grid_slots(grid); slot++) {
+        const bool electric = slot_is_electric(grid, slot);
+        needs.loss_factor[slot] = absorber || (electric && lossy);
+        needs.inverse_material[slot] = electric || magnetic || absorber || needs.conformal ||
+                                       sides_include(grid, BOUNDARY_PMC);
+    }
+    return needs;
+}
+
+static double poles_of(const Material *material) {
+    const size_t responses = material->response_count;
+    return (double)(responses + (responses > 0 && material->conductivity > 0));
+}
+
+// The cells in the bounds of a shape's copies.
+static double cells_under(const Shape *shape, const Grid *grid) {
+    Bounds bounds;
+    const bool traced = shape_bounds(shape, grid_smallest_cell(grid), &bounds);
+    double cells = 1;
+    for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
+        const double extent = traced ? grid_line(grid, axis, bounds.to[axis]) -
+                                           grid_line(grid, axis, bounds.from[axis])
+                                     : INFINITY;
+        const double layers = (double)(grid->layer[axis][SIDE_LOW] + grid->layer[axis][SIDE_HIGH]);
+        cells *= fmin((extent + 2) * fmax((double)shape->repeat[axis], 1) + layers,
+                      (double)grid_indices(grid, axis));
+    }
+    return cells;
+}
+
+MediaBytes media_bytes(const Scenario *scenario, const Grid *grid, double main_frequency) {
+    const MediaNeeds needs = media_needs(scenario, grid, main_frequency);
+    const double cells = (double)grid->lattice.pitch * (double)grid_indices(grid, AXIS_Y) *
+                         (double)lattice_planes(&grid->lattice);
+    double most = poles_of(&scenario->materials[scenario->domain.background]), poles = most * cells;
+    for (size_t k = 0; k < scenario->shape_count; k++) {
+        const Shape *shape = &scenario->shapes[k];
+        const double count = poles_of(&scenario->materials[shape->material]);
+        poles += count > 0 ? count * cells_under(shape, grid) : 0;
+        most = fmax(most, count);
+    }
+    MediaBytes bytes = {0};
+    for (Slot slot = SLOT_HX; slot < grid_slots(grid); slot++) {
+        bytes.coefficients +=
+            (needs.inverse_material[slot] + needs.loss_factor[slot]) * cells * sizeof(Real);
+        if (slot_is_electric(grid, slot)) {
+            bytes.pole_state += fmin(poles, most * cells) * 2 * sizeof(Real);
+        }
+    }
+    return bytes;
+}

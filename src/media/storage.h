@@ -1,0 +1,20 @@
+// Which arrays the media of a scenario need, and how much memory they take.
+#pragma once
+
+#include "grid/grid.h"
+#include "scenario/scenario.h"
+
+typedef struct {
+    bool inverse_material[SLOTS_3D], loss_factor[SLOTS_3D];
+    bool conformal; // whether conductors cut cells
+} MediaNeeds;
+
+MediaNeeds media_needs(const Scenario *scenario, const Grid *grid, double main_frequency);
+
+// Upper estimates, in bytes, that cost no painting.
+typedef struct {
+    double coefficients; // what media_build allocates
+    double pole_state;   // one copy of STATE_POLES
+} MediaBytes;
+
+MediaBytes media_bytes(const Scenario *scenario, const Grid *grid, double main_frequency);
