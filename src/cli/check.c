@@ -5,7 +5,7 @@
 #include "cli/signals.h"
 #include "export/frame_recorder.h"
 #include "export/png.h"
-#include "render/geometry.h"
+#include "render/geometry_picture.h"
 
 static Status save_image(const char *directory, const Image *image, Report *report) {
     Folder folder;

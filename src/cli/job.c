@@ -269,7 +269,7 @@ static Status work(RunJob *job) {
     TRY(save(job));
     TRY(converged);
     TRY(recorded);
-    return run->viewer ? viewer_play_on(run->viewer, &run->fdtd->simulation, job->report)
+    return run->viewer ? viewer_continue(run->viewer, &run->fdtd->simulation, job->report)
                        : STATUS_OK;
 }
 

@@ -79,14 +79,14 @@ static Status loop(Run *run) {
     Simulation *simulation = run->simulation;
     Report *report = &run->console->report;
     while (!has_stopped(run)) {
-        ViewerOrder order = {VIEWER_ADVANCE, run->batch};
+        ViewerCommand command = {VIEWER_ADVANCE, run->batch};
         if (run->viewer) {
-            TRY(viewer_show(run->viewer, simulation, &order, report)); // coarsen, rotate, show
+            TRY(viewer_show(run->viewer, simulation, &command, report)); // coarsen, rotate, show
         }
-        if (order.action == VIEWER_LEAVE || signals_interrupted()) {
+        if (command.action == VIEWER_LEAVE || signals_interrupted()) {
             return interrupt(run);
         }
-        TRY(order.action == VIEWER_RESTART ? run_restart(run) : advance(run, order.steps));
+        TRY(command.action == VIEWER_RESTART ? run_restart(run) : advance(run, command.steps));
         TRY(recorder_capture(&run->recorder, simulation, report)); // coarsen, rotate, save
         TRY(snapshots_capture(&run->snapshots, simulation, report));
         if (is_checkpoint_due(run)) {

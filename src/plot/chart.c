@@ -75,7 +75,7 @@ static double border_before(const Axes *axes, const Chart *chart, size_t point) 
     return axes->area.x + ((point == 0) == rises ? 0 : axes->area.width);
 }
 
-// A veil in the colour of alarm. It fades the curves, unless they have no better part.
+// Shades unreliable points in the alarm colour. It fades the curves, unless no point is reliable.
 static void shade_unreliable(const Axes *axes, const Chart *chart) {
     const Figure *figure = axes->figure;
     const double fading = count_reliable(chart) > 0 ? 0.45 : 0;

@@ -31,13 +31,13 @@ static inline size_t spread_evenly(size_t index, size_t shown, size_t count) {
     return shown > 1 ? index * (count - 1) / (shown - 1) : count / 2;
 }
 
-// plot_series.c
+// series.c
 void plot_probe(const Figure *figure, const Result *result);
 bool plot_spectrum(const Figure *figure, const Result *result);
 bool plot_resonances(const Figure *figure, const Result *result);
-// plot_polar.c
+// polar.c
 void plot_far_field(const Figure *figure, const Result *result);
-// plot_map.c
+// map.c
 bool plot_maps(const Figure *figure, const Result *result, const Scenario *scenario,
                const Grid *grid);
 

@@ -1,14 +1,14 @@
 // A field monitor's first component: its real part and its magnitude at a lone frequency, or its
 // magnitude at a few of several. A monitor that is nearly a line gives a chart along that line.
 // In TE the magnitude is that of E.
-// Of a volume it shows the middle plane, and the component of E that is strongest there.
+// In 3-D it shows the middle plane, and the component of E that is strongest there.
 #include <stdio.h>
 
 #include "plot/chart.h"
 #include "plot/colors.h"
 #include "plot/kinds.h"
+#include "render/drawing.h"
 #include "render/range.h"
-#include "render/stage.h"
 
 enum { MOST_PANELS = 4, MOST_SAMPLES = 3, RANGE_SAMPLES = 200 };
 // The longest side over the shortest.
@@ -87,14 +87,14 @@ static bool draw_outlines(Maps *maps, const Axes *axes, const Theme *theme) {
         return false;
     }
     cairo_t *canvas = axes->figure->canvas;
-    const Stage stage = {canvas,  maps->scenario, maps->grid,
-                         &camera, theme,          axes->figure->font / 16};
+    const Drawing drawing = {canvas,  maps->scenario, maps->grid,
+                             &camera, theme,          axes->figure->font / 16};
     cairo_save(canvas);
     cairo_translate(canvas, area.x, area.y);
     cairo_rectangle(canvas, 0, 0, area.width, area.height);
     cairo_clip(canvas);
     cairo_push_group(canvas);
-    const bool drawn = stage_draw_shapes(&stage, clear);
+    const bool drawn = draw_shapes(&drawing, clear);
     cairo_pop_group_to_source(canvas);
     cairo_paint(canvas);
     cairo_restore(canvas);
@@ -124,13 +124,13 @@ static bool is_reliable(const Maps *maps, Panel panel) {
     return result_column(maps->result, "reliable")->values[panel.row] != 0;
 }
 
-// "|Ez| (V/m) at 1.55 µm", and in a volume ", z = 0 m"
+// "|Ez| (V/m) at 1.55 µm", and in 3-D ", z = 0 m"
 static const char *describe(const Maps *maps, Panel panel, const char *what, char text[256]) {
     const Column *spectral = spectral_column(maps->result);
-    const bool volume = grid_is_3d(maps->grid);
+    const bool is_3d = grid_is_3d(maps->grid);
     snprintf(text, 256, "%s at %s%s%s%s", what,
-             value_text(spectral->values[panel.row], spectral->unit, 4).text, volume ? ", " : "",
-             volume ? slice_text(maps->slice).text : "",
+             value_text(spectral->values[panel.row], spectral->unit, 4).text, is_3d ? ", " : "",
+             is_3d ? slice_text(maps->slice).text : "",
              is_reliable(maps, panel) ? "" : ", not reliable");
     return text;
 }
@@ -270,7 +270,7 @@ static double copy_plane(const FieldMap *map, size_t rows, Axis normal, double c
 }
 
 // Across the axis along which the maps are flat, or else as the view is cut.
-static bool cut_volume(Maps *maps, FieldMap *flat) {
+static bool slice_3d_maps(Maps *maps, FieldMap *flat) {
     const Result *result = maps->result;
     const Numbers *along = result->maps[0].positions;
     Axis normal = maps->scenario->view.slice_normal;
@@ -314,7 +314,7 @@ static bool open_maps(Maps *maps, FieldMap *flat, FieldMap *electric) {
     *flat = maps->result->maps[0];
     maps->map = maps->magnitudes = flat;
     maps->slice = (Slice){AXIS_Z, 0};
-    if ((grid_is_3d(maps->grid) && !cut_volume(maps, flat)) ||
+    if ((grid_is_3d(maps->grid) && !slice_3d_maps(maps, flat)) ||
         (maps->grid->polarization == POLARIZATION_TE && !join_electric(maps, electric))) {
         return false;
     }

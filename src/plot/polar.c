@@ -13,7 +13,7 @@ typedef struct {
     const Figure *figure;
     const Result *result;
     const Column *angle, *level;
-    bool is_cut; // through the directions of a volume
+    bool is_cut; // through a 3-D pattern
     size_t angle_count, pattern_count;
     size_t first_rows[MOST_PATTERNS];
 

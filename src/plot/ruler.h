@@ -1,4 +1,4 @@
-// The ticks of an axis: round numbers, counted in an engineering unit.
+// A ruler is the scale of an axis. Its ticks are round numbers, counted in an engineering unit.
 #pragma once
 
 #include <math.h>

@@ -8,8 +8,8 @@
 // Centres the slice in the field's area. A spinning one keeps one size, at which it fits at every
 // angle.
 static Camera aimed(Camera camera, const Grid *grid, bool overlay, bool spinning) {
-    const Flat from = slice_flatten(camera.slice, grid->from);
-    const Flat to = slice_flatten(camera.slice, grid->to);
+    const SlicePoint from = slice_flatten(camera.slice, grid->from);
+    const SlicePoint to = slice_flatten(camera.slice, grid->to);
     const double x = to.at[AXIS_X] - from.at[AXIS_X], y = to.at[AXIS_Y] - from.at[AXIS_Y];
     const double cosine = fabs(cos(camera.angle)), sine = fabs(sin(camera.angle));
     const double width = spinning ? hypot(x, y) : cosine * x + sine * y;
@@ -127,8 +127,8 @@ static void choose_region(const Grid *grid, PictureRequest *request) {
     }
 }
 
-// The layer with this index, or else the domain's nearest.
-static int64_t layer_in_domain(const Grid *grid, const PictureRequest *request, int64_t index) {
+// The plane of sites with this index, or else the domain's nearest.
+static int64_t plane_in_domain(const Grid *grid, const PictureRequest *request, int64_t index) {
     const Axis normal = request->normal;
     const Box domain = grid_domain_box(grid, request->slot);
     return grid_is_periodic(grid, normal)
@@ -140,11 +140,11 @@ static Status render_slice(Simulation *simulation, PictureRequest *request, doub
                            float *values, Report *report) {
     const Grid *grid = simulation_grid(simulation);
     const double exact = grid_index(grid, request->slot, request->normal, position);
-    const bool on_layer = request->reduce == REDUCE_PEAK || fabs(exact - round(exact)) < 1e-6;
-    const double below = on_layer ? round(exact) : floor(exact);
-    request->slice = layer_in_domain(grid, request, (int64_t)below);
+    const bool on_plane = request->reduce == REDUCE_PEAK || fabs(exact - round(exact)) < 1e-6;
+    const double below = on_plane ? round(exact) : floor(exact);
+    request->slice = plane_in_domain(grid, request, (int64_t)below);
     TRY(simulation_render(simulation, request, values, report));
-    if (on_layer) {
+    if (on_plane) {
         return STATUS_OK;
     }
     const size_t count = (size_t)request->width * (size_t)request->height;
@@ -152,7 +152,7 @@ static Status render_slice(Simulation *simulation, PictureRequest *request, doub
     if (!above) {
         return report_out_of_memory(report);
     }
-    request->slice = layer_in_domain(grid, request, (int64_t)below + 1);
+    request->slice = plane_in_domain(grid, request, (int64_t)below + 1);
     const Status status = simulation_render(simulation, request, above, report);
     for (size_t k = 0; k < count && status == STATUS_OK; k++) {
         values[k] += (float)(exact - below) * (above[k] - values[k]);
@@ -164,9 +164,9 @@ static Status render_slice(Simulation *simulation, PictureRequest *request, doub
 Status camera_capture(const Camera *camera, const View *view, Simulation *simulation, float *values,
                       Report *report) {
     const Grid *grid = simulation_grid(simulation);
-    const bool volume = grid_is_3d(grid);
+    const bool is_3d = grid_is_3d(grid);
     PictureRequest request = {
-        .normal = volume ? camera->slice.normal : AXIS_Z,
+        .normal = is_3d ? camera->slice.normal : AXIS_Z,
         .block = view->coarsen ? view->coarsen
                                : index_max(llround(camera->pixel / grid_smallest_cell(grid)), 1),
         .reduce = view->reduce,
@@ -176,6 +176,6 @@ Status camera_capture(const Camera *camera, const View *view, Simulation *simula
     simulation_select_field(simulation, view->field, &request);
     place_pixels(camera, grid, &request);
     choose_region(grid, &request);
-    return volume ? render_slice(simulation, &request, camera->slice.position, values, report)
-                  : simulation_render(simulation, &request, values, report);
+    return is_3d ? render_slice(simulation, &request, camera->slice.position, values, report)
+                 : simulation_render(simulation, &request, values, report);
 }

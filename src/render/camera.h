@@ -39,7 +39,7 @@ bool camera_equal(const Camera *a, const Camera *b);
 void camera_resample(const Camera *from, const float *values, const Camera *to, float *resampled);
 
 // Coarsens and rotates the view's field into width x height values in SI units, NaN outside the
-// domain. `coarsen = auto` takes blocks of about one pixel. A slice between two layers of a volume
+// domain. `coarsen = auto` takes blocks of about one pixel. A slice between two planes of sites
 // is interpolated, or with `reduce = peak` shows the nearer.
 Status camera_capture(const Camera *camera, const View *view, Simulation *simulation, float *values,
                       Report *report);

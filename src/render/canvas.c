@@ -99,11 +99,11 @@ void canvas_text(cairo_t *canvas, double x, double y, TextStyle style, const cha
     }
 }
 
-double canvas_label(cairo_t *canvas, double x, double y, TextStyle style, Color ground,
+double canvas_label(cairo_t *canvas, double x, double y, TextStyle style, Color background,
                     const char *text) {
     const double width = canvas_text_width(canvas, style, text), pad = 0.4 * style.size;
     const Rect box = {x - width * style.align / 2 - pad, y - 2 * pad, width + 2 * pad, 4 * pad};
-    canvas_box(canvas, box, pad, ground, 0.8);
+    canvas_box(canvas, box, pad, background, 0.8);
     canvas_text(canvas, x, y, style, text);
     return width;
 }

@@ -43,5 +43,5 @@ void canvas_box(cairo_t *canvas, Rect box, double radius, Color color, double op
 void canvas_text(cairo_t *canvas, double x, double y, TextStyle style, const char *text);
 double canvas_text_width(cairo_t *canvas, TextStyle style, const char *text);
 // Text on a translucent box, legible over any field. Returns the text's width.
-double canvas_label(cairo_t *canvas, double x, double y, TextStyle style, Color ground,
+double canvas_label(cairo_t *canvas, double x, double y, TextStyle style, Color background,
                     const char *text);

@@ -13,16 +13,16 @@ static double round_number_below(double limit) {
     return decade * (lead >= 5 ? 5 : lead >= 2 ? 2 : 1);
 }
 
-static TextStyle style_of(const Stage *stage, double size, Align align) {
-    return (TextStyle){size * stage->unit, stage->theme->ink, align, false};
+static TextStyle style_of(const Drawing *drawing, double size, Align align) {
+    return (TextStyle){size * drawing->unit, drawing->theme->ink, align, false};
 }
 
-Rect legend_area(const Stage *stage) {
-    const Camera *camera = stage->camera;
+Rect legend_area(const Drawing *drawing) {
+    const Camera *camera = drawing->camera;
     const Rect field = layout_field(camera->width, camera->height, true);
-    const bool upright = fabs(sin(2 * camera->angle)) < 1e-9 && stage->scenario->view.spin == 0;
-    const Spot a = camera_project(camera, stage->grid->from),
-               b = camera_project(camera, stage->grid->to);
+    const bool upright = fabs(sin(2 * camera->angle)) < 1e-9 && drawing->scenario->view.spin == 0;
+    const Spot a = camera_project(camera, drawing->grid->from),
+               b = camera_project(camera, drawing->grid->to);
     const double width = fmax(fabs(a.x - b.x), field.width / 2);
     const double height = fmax(fabs(a.y - b.y), field.height / 2);
     const Rect domain = {(a.x + b.x - width) / 2, (a.y + b.y - height) / 2, width, height};
@@ -31,113 +31,114 @@ Rect legend_area(const Stage *stage) {
     return upright && within ? domain : field;
 }
 
-void legend_draw_title(const Stage *stage, const char *remark) {
-    const Rect area = legend_area(stage);
-    const double unit = stage->unit, y = area.y - MARGIN_TOP * unit / 2;
-    TextStyle style = style_of(stage, 16, ALIGN_LEFT);
+void legend_draw_title(const Drawing *drawing, const char *remark) {
+    const Rect area = legend_area(drawing);
+    const double unit = drawing->unit, y = area.y - MARGIN_TOP * unit / 2;
+    TextStyle style = style_of(drawing, 16, ALIGN_LEFT);
     style.bold = true;
-    const double width =
-        canvas_label(stage->canvas, area.x, y, style, stage->theme->paper, stage->scenario->name);
-    canvas_label(stage->canvas, area.x + width + 20 * unit, y, style_of(stage, 16, ALIGN_LEFT),
-                 stage->theme->paper, remark);
+    const double width = canvas_label(drawing->canvas, area.x, y, style, drawing->theme->paper,
+                                      drawing->scenario->name);
+    canvas_label(drawing->canvas, area.x + width + 20 * unit, y, style_of(drawing, 16, ALIGN_LEFT),
+                 drawing->theme->paper, remark);
 }
 
-void legend_draw_scale_bar(const Stage *stage) {
-    cairo_t *canvas = stage->canvas;
-    const Rect area = legend_area(stage);
-    const double unit = stage->unit, y = round(area.y + area.height + MARGIN_BOTTOM * unit / 2);
-    const double length = round_number_below(180 * unit * stage->camera->pixel);
-    const double width = length / stage->camera->pixel;
+void legend_draw_scale_bar(const Drawing *drawing) {
+    cairo_t *canvas = drawing->canvas;
+    const Rect area = legend_area(drawing);
+    const double unit = drawing->unit, y = round(area.y + area.height + MARGIN_BOTTOM * unit / 2);
+    const double length = round_number_below(180 * unit * drawing->camera->pixel);
+    const double width = length / drawing->camera->pixel;
     canvas_box(canvas, (Rect){area.x - 6 * unit, y - 11 * unit, width + 12 * unit, 22 * unit},
-               5 * unit, stage->theme->paper, 0.8);
-    canvas_box(canvas, (Rect){area.x, y - 2 * unit, width, 4 * unit}, 0, stage->theme->ink, 1);
-    canvas_label(canvas, area.x + width + 12 * unit, y, style_of(stage, 14, ALIGN_LEFT),
-                 stage->theme->paper, format_quantity(length, "m", 3).text);
+               5 * unit, drawing->theme->paper, 0.8);
+    canvas_box(canvas, (Rect){area.x, y - 2 * unit, width, 4 * unit}, 0, drawing->theme->ink, 1);
+    canvas_label(canvas, area.x + width + 12 * unit, y, style_of(drawing, 14, ALIGN_LEFT),
+                 drawing->theme->paper, format_quantity(length, "m", 3).text);
 }
 
 // An arrow that turns about the place (x, y), after the axis's name.
-static void draw_axis(const Stage *stage, Axis in_slice, double x, double y) {
-    const double unit = stage->unit, angle = in_slice == AXIS_X ? 0 : PI / 2;
-    const double seen = angle + stage->camera->angle;
-    const char name[] = {"xyz"[slice_axis(stage->camera->slice.normal, in_slice)], '\0'};
-    canvas_text(stage->canvas, x - 13 * unit, y, style_of(stage, 14, ALIGN_RIGHT), name);
-    cairo_new_path(stage->canvas);
-    stage_trace_arrow(stage, (Spot){x - 10 * unit * cos(seen), y + 10 * unit * sin(seen)}, angle);
-    cairo_set_line_width(stage->canvas, 1.4 * unit);
-    canvas_color(stage->canvas, stage->theme->ink, 1);
-    cairo_stroke(stage->canvas);
+static void draw_axis(const Drawing *drawing, Axis in_slice, double x, double y) {
+    const double unit = drawing->unit, angle = in_slice == AXIS_X ? 0 : PI / 2;
+    const double seen = angle + drawing->camera->angle;
+    const char name[] = {"xyz"[slice_axis(drawing->camera->slice.normal, in_slice)], '\0'};
+    canvas_text(drawing->canvas, x - 13 * unit, y, style_of(drawing, 14, ALIGN_RIGHT), name);
+    cairo_new_path(drawing->canvas);
+    trace_arrow(drawing, (Spot){x - 10 * unit * cos(seen), y + 10 * unit * sin(seen)}, angle);
+    cairo_set_line_width(drawing->canvas, 1.4 * unit);
+    canvas_color(drawing->canvas, drawing->theme->ink, 1);
+    cairo_stroke(drawing->canvas);
 }
 
-void legend_draw_slice(const Stage *stage) {
-    if (!grid_is_3d(stage->grid)) {
+void legend_draw_slice(const Drawing *drawing) {
+    if (!grid_is_3d(drawing->grid)) {
         return;
     }
-    const Rect area = legend_area(stage);
-    const double unit = stage->unit, y = round(area.y + area.height + MARGIN_BOTTOM * unit / 2);
+    const Rect area = legend_area(drawing);
+    const double unit = drawing->unit, y = round(area.y + area.height + MARGIN_BOTTOM * unit / 2);
     // Beside a narrow slice it stands under the colour bar, clear of the scale bar.
     const double right = area.x + fmin(fmax(area.width, 460 * unit), area.width + 104 * unit);
-    canvas_box(stage->canvas, (Rect){right - 84 * unit, y - 13 * unit, 88 * unit, 26 * unit},
-               5 * unit, stage->theme->paper, 0.8);
-    draw_axis(stage, AXIS_X, right - 56 * unit, y);
-    draw_axis(stage, AXIS_Y, right - 10 * unit, y);
-    canvas_label(stage->canvas, right - 98 * unit, y, style_of(stage, 14, ALIGN_RIGHT),
-                 stage->theme->paper, slice_text(stage->camera->slice).text);
+    canvas_box(drawing->canvas, (Rect){right - 84 * unit, y - 13 * unit, 88 * unit, 26 * unit},
+               5 * unit, drawing->theme->paper, 0.8);
+    draw_axis(drawing, AXIS_X, right - 56 * unit, y);
+    draw_axis(drawing, AXIS_Y, right - 10 * unit, y);
+    canvas_label(drawing->canvas, right - 98 * unit, y, style_of(drawing, 14, ALIGN_RIGHT),
+                 drawing->theme->paper, slice_text(drawing->camera->slice).text);
 }
 
 // `share` runs from 0 at the bar's foot to 1 at its top.
-static void draw_tick(const Stage *stage, Rect bar, double share, double number) {
-    const double y = bar.y + (1 - share) * bar.height, x = bar.x + bar.width, unit = stage->unit;
+static void draw_tick(const Drawing *drawing, Rect bar, double share, double number) {
+    const double y = bar.y + (1 - share) * bar.height, x = bar.x + bar.width, unit = drawing->unit;
     char text[32];
     snprintf(text, sizeof text, "%s%.4g", number < 0 ? "−" : "", fabs(number));
-    canvas_box(stage->canvas, (Rect){x, round(y - unit / 2), 4 * unit, ceil(unit)}, 0,
-               stage->theme->faint, 1);
-    canvas_text(stage->canvas, x + 8 * unit, y, style_of(stage, 13, ALIGN_LEFT), text);
+    canvas_box(drawing->canvas, (Rect){x, round(y - unit / 2), 4 * unit, ceil(unit)}, 0,
+               drawing->theme->faint, 1);
+    canvas_text(drawing->canvas, x + 8 * unit, y, style_of(drawing, 13, ALIGN_LEFT), text);
 }
 
-static void draw_caption(const Stage *stage, Rect bar, double lines_down, const char *text) {
-    const double y = (lines_down > 0 ? bar.y + bar.height : bar.y) + 19 * lines_down * stage->unit;
-    canvas_text(stage->canvas, bar.x, y, style_of(stage, lines_down > 0 ? 11 : 14, ALIGN_LEFT),
+static void draw_caption(const Drawing *drawing, Rect bar, double lines_down, const char *text) {
+    const double y =
+        (lines_down > 0 ? bar.y + bar.height : bar.y) + 19 * lines_down * drawing->unit;
+    canvas_text(drawing->canvas, bar.x, y, style_of(drawing, lines_down > 0 ? 11 : 14, ALIGN_LEFT),
                 text);
 }
 
 // The ticks count in a power of 1000, which the caption gives with the unit.
-static void draw_linear_ticks(const Stage *stage, Rect bar, bool centered, ViewField field,
+static void draw_linear_ticks(const Drawing *drawing, Rect bar, bool centered, ViewField field,
                               double range) {
     const double exponent = 3 * floor(log10(range) / 3), multiple = pow(10, exponent);
     const double foot = centered ? -range : 0, step = round_number_below((range - foot) / 4);
     for (int k = (int)ceil(foot / step); k * step <= range * (1 + 1e-9); k++) {
-        draw_tick(stage, bar, (k * step - foot) / (range - foot), k * step / multiple);
+        draw_tick(drawing, bar, (k * step - foot) / (range - foot), k * step / multiple);
     }
     const ShortText one = field_value_text(field, multiple, 1);
     const bool prefixed = one.text[0] == '1' && one.text[1] == ' ';
     if (prefixed) {
-        draw_caption(stage, bar, -1, one.text + 2);
+        draw_caption(drawing, bar, -1, one.text + 2);
     } else {
         char power[16];
         snprintf(power, sizeof power, "× 1e%.0f", exponent);
-        draw_caption(stage, bar, -1, field_quantity(field).unit);
-        draw_caption(stage, bar, 1, power);
+        draw_caption(drawing, bar, -1, field_quantity(field).unit);
+        draw_caption(drawing, bar, 1, power);
     }
 }
 
-static void draw_decibel_ticks(const Stage *stage, Rect bar, ViewField field, double range) {
+static void draw_decibel_ticks(const Drawing *drawing, Rect bar, ViewField field, double range) {
     for (int decibels = 0; decibels <= DECIBEL_SPAN; decibels += 20) {
-        draw_tick(stage, bar, 1 - (double)decibels / DECIBEL_SPAN, -decibels);
+        draw_tick(drawing, bar, 1 - (double)decibels / DECIBEL_SPAN, -decibels);
     }
-    draw_caption(stage, bar, -1, "dB");
-    draw_caption(stage, bar, 1.1, "0 dB is");
-    draw_caption(stage, bar, 1.9, field_value_text(field, range, 2).text);
+    draw_caption(drawing, bar, -1, "dB");
+    draw_caption(drawing, bar, 1.1, "0 dB is");
+    draw_caption(drawing, bar, 1.9, field_value_text(field, range, 2).text);
 }
 
-void legend_draw_color_bar(const Stage *stage, const Palette *palette, ViewField field,
+void legend_draw_color_bar(const Drawing *drawing, const Palette *palette, ViewField field,
                            double range) {
-    cairo_t *canvas = stage->canvas;
-    const Rect area = legend_area(stage);
-    const double unit = stage->unit, height = round(fmin(area.height - 90 * unit, 380 * unit));
+    cairo_t *canvas = drawing->canvas;
+    const Rect area = legend_area(drawing);
+    const double unit = drawing->unit, height = round(fmin(area.height - 90 * unit, 380 * unit));
     const Rect bar = {round(area.x + area.width + 20 * unit),
                       round(area.y + (area.height - height) / 2), round(16 * unit), height};
     canvas_box(canvas, (Rect){bar.x - 9 * unit, bar.y - 54 * unit, 99 * unit, height + 102 * unit},
-               8 * unit, stage->theme->paper, 0.8);
+               8 * unit, drawing->theme->paper, 0.8);
     for (int row = 0; row < height; row++) {
         const double share = 1 - (row + 0.5) / height;
         canvas_color(canvas, palette->colors[lround(share * (PALETTE_LEVELS - 1))], 1);
@@ -145,14 +146,14 @@ void legend_draw_color_bar(const Stage *stage, const Palette *palette, ViewField
         cairo_fill(canvas);
     }
     cairo_rectangle(canvas, bar.x - 0.5, bar.y - 0.5, bar.width + 1, bar.height + 1);
-    canvas_color(canvas, stage->theme->rule, 1);
+    canvas_color(canvas, drawing->theme->rule, 1);
     cairo_set_line_width(canvas, 1);
     cairo_stroke(canvas);
 
-    draw_caption(stage, bar, -2, field_quantity(field).symbol);
+    draw_caption(drawing, bar, -2, field_quantity(field).symbol);
     if (palette->decibels_per_decade > 0) {
-        draw_decibel_ticks(stage, bar, field, range);
+        draw_decibel_ticks(drawing, bar, field, range);
     } else if (range > 0) {
-        draw_linear_ticks(stage, bar, palette->centered, field, range);
+        draw_linear_ticks(drawing, bar, palette->centered, field, range);
     }
 }

@@ -55,7 +55,7 @@ static void update_palette(Painter *painter, const View *view) {
     }
 }
 
-// A perfect conductor holds no field to hide. Other materials get a veil that grows with density.
+// A perfect conductor holds no field, so it is opaque. Other tints grow with ε μ.
 static Tint tint_of(const Material *material, const Theme *theme) {
     if (material->perfect_conductor) {
         return (Tint){0x8791A0, 1};
@@ -65,9 +65,9 @@ static Tint tint_of(const Material *material, const Theme *theme) {
     return (Tint){theme->ink, fmin(0.09 * density, 0.16)};
 }
 
-static Stage stage_of(const Painter *painter, const Camera *camera, cairo_t *canvas) {
-    return (Stage){canvas, painter->scenario,      &painter->grid,
-                   camera, painter->palette.theme, layout_unit(camera->width, camera->height)};
+static Drawing drawing_of(const Painter *painter, const Camera *camera, cairo_t *canvas) {
+    return (Drawing){canvas, painter->scenario,      &painter->grid,
+                     camera, painter->palette.theme, layout_unit(camera->width, camera->height)};
 }
 
 static Status update_overlay(Painter *painter, const Camera *camera, Report *report) {
@@ -81,27 +81,27 @@ static Status update_overlay(Painter *painter, const Camera *camera, Report *rep
             cairo_image_surface_create(CAIRO_FORMAT_ARGB32, camera->width, camera->height);
     }
     painter->overlay_camera = *camera;
-    const Stage stage = stage_of(painter, camera, cairo_create(painter->overlay));
+    const Drawing drawing = drawing_of(painter, camera, cairo_create(painter->overlay));
     const Scenario *scenario = painter->scenario;
-    cairo_set_operator(stage.canvas, CAIRO_OPERATOR_CLEAR);
-    cairo_paint(stage.canvas);
-    cairo_set_operator(stage.canvas, CAIRO_OPERATOR_OVER);
+    cairo_set_operator(drawing.canvas, CAIRO_OPERATOR_CLEAR);
+    cairo_paint(drawing.canvas);
+    cairo_set_operator(drawing.canvas, CAIRO_OPERATOR_OVER);
     for (size_t k = 0; k < scenario->material_count; k++) {
         const bool clear = k == scenario->domain.background;
-        painter->tints[k] = clear ? (Tint){0} : tint_of(&scenario->materials[k], stage.theme);
+        painter->tints[k] = clear ? (Tint){0} : tint_of(&scenario->materials[k], drawing.theme);
     }
-    const bool drawn = stage_draw_shapes(&stage, painter->tints);
-    stage_draw_domain(&stage);
-    stage_draw_monitors(&stage);
-    stage_draw_sources(&stage, false);
-    TRY(canvas_close(stage.canvas, report));
+    const bool drawn = draw_shapes(&drawing, painter->tints);
+    draw_domain(&drawing);
+    draw_monitors(&drawing);
+    draw_sources(&drawing, false);
+    TRY(canvas_close(drawing.canvas, report));
     return drawn ? STATUS_OK : report_out_of_memory(report);
 }
 
-static void paint_overlay(const Painter *painter, const Stage *stage) {
-    const Camera *old = &painter->overlay_camera, *camera = stage->camera;
+static void paint_overlay(const Painter *painter, const Drawing *drawing) {
+    const Camera *old = &painter->overlay_camera, *camera = drawing->camera;
     const Spot middle = camera_spot(camera, old->center);
-    cairo_t *canvas = stage->canvas;
+    cairo_t *canvas = drawing->canvas;
     cairo_save(canvas);
     cairo_translate(canvas, middle.x, middle.y);
     cairo_rotate(canvas, old->angle - camera->angle);
@@ -119,17 +119,17 @@ Status painter_draw(Painter *painter, const Frame *frame, Image *image, Report *
     if (!frame->view->overlay) {
         return STATUS_OK;
     }
-    if (!frame->hurried || !painter->overlay ||
+    if (!frame->draft || !painter->overlay ||
         frame->camera.slice.normal != painter->overlay_camera.slice.normal) {
         TRY(update_overlay(painter, &frame->camera, report));
     }
-    const Stage stage = stage_of(painter, &frame->camera, canvas_open(image));
-    paint_overlay(painter, &stage);
+    const Drawing drawing = drawing_of(painter, &frame->camera, canvas_open(image));
+    paint_overlay(painter, &drawing);
     char clock[sizeof(ShortText) + 8];
     snprintf(clock, sizeof clock, "t = %s", format_quantity(frame->time, "s", 4).text);
-    legend_draw_title(&stage, clock);
-    legend_draw_scale_bar(&stage);
-    legend_draw_slice(&stage);
-    legend_draw_color_bar(&stage, &painter->palette, frame->view->field, frame->range);
-    return canvas_close(stage.canvas, report);
+    legend_draw_title(&drawing, clock);
+    legend_draw_scale_bar(&drawing);
+    legend_draw_slice(&drawing);
+    legend_draw_color_bar(&drawing, &painter->palette, frame->view->field, frame->range);
+    return canvas_close(drawing.canvas, report);
 }

@@ -12,7 +12,7 @@ typedef struct {
     const float *values; // from camera_capture
     double range;        // the value at full colour; 0 draws the field as zero
     double time;         // s
-    bool hurried;        // outlines drawn for another camera may be stretched into place
+    bool draft;          // outlines drawn for another camera may be stretched into place
 } Frame;
 
 // Keeps the colour table and the drawn outlines from one frame to the next. Threads may draw at

@@ -16,5 +16,5 @@ FieldQuantity field_quantity(ViewField field);
 ShortText field_value_text(ViewField field, double value, int digits);
 // The field itself if it exists in that polarisation, and else the one along z.
 ViewField field_in_polarization(ViewField field, Polarization polarization);
-// A component's slot, and slot Z for any other field.
+// A component's slot, and the z component for any other field.
 Slot field_slot(ViewField field, Polarization polarization);

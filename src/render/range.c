@@ -8,7 +8,8 @@
 // here with 32 bins to an octave.
 enum { DROPPED_BITS = 18, BIN_COUNT = 255 << (23 - DROPPED_BITS) };
 
-// While a wave covers less than the saturated share, the percentile sees only its faint forerunner.
+// While a wave covers less than the saturated share, the percentile sees only its faint leading
+// edge.
 typedef struct {
     double saturated_share, least_share_of_peak;
 } Rule;

@@ -5,7 +5,8 @@
 
 #include "scenario/scenario.h"
 
-// Whether currents lie in a volume: around them the field rises as 1/r³, far above the waves.
+// Whether a 3-D scene has current sources: around them the field rises as 1/r³, far above the
+// waves.
 bool range_has_near_fields(const Scenario *scenario);
 
 // A magnitude that all but a few of the values stay below, so that a source's own cell does not set

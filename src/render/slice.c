@@ -26,8 +26,8 @@ ShortText slice_text(Slice slice) {
     return result;
 }
 
-Flat slice_flatten(Slice slice, const double point[AXES_3D]) {
-    return (Flat){
+SlicePoint slice_flatten(Slice slice, const double point[AXES_3D]) {
+    return (SlicePoint){
         {point[slice_axis(slice.normal, AXIS_X)], point[slice_axis(slice.normal, AXIS_Y)]}};
 }
 
@@ -38,7 +38,7 @@ void slice_lift(Slice slice, const double flat[AXES_2D], double point[AXES_3D]) 
 }
 
 Bounds slice_domain(Slice slice, const Grid *grid) {
-    const Flat from = slice_flatten(slice, grid->from), to = slice_flatten(slice, grid->to);
+    const SlicePoint from = slice_flatten(slice, grid->from), to = slice_flatten(slice, grid->to);
     return (Bounds){{from.at[AXIS_X], from.at[AXIS_Y]}, {to.at[AXIS_X], to.at[AXIS_Y]}};
 }
 

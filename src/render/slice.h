@@ -19,9 +19,9 @@ ShortText slice_text(Slice slice);
 // A point or a size, in the slice's own coordinates.
 typedef struct {
     double at[AXES_2D];
-} Flat;
+} SlicePoint;
 
-Flat slice_flatten(Slice slice, const double point[AXES_3D]);
+SlicePoint slice_flatten(Slice slice, const double point[AXES_3D]);
 // The inverse, for a point on the slice.
 void slice_lift(Slice slice, const double flat[AXES_2D], double point[AXES_3D]);
 

@@ -15,12 +15,12 @@ void viewer_close(Viewer *viewer) {
 
 // With no viewer to call them on, these two only complete the link.
 
-Status viewer_show(Viewer *viewer, Simulation *simulation, ViewerOrder *order, Report *report) {
-    (void)viewer, (void)simulation, (void)order, (void)report;
+Status viewer_show(Viewer *viewer, Simulation *simulation, ViewerCommand *command, Report *report) {
+    (void)viewer, (void)simulation, (void)command, (void)report;
     return STATUS_OK;
 }
 
-Status viewer_play_on(Viewer *viewer, Simulation **simulation, Report *report) {
+Status viewer_continue(Viewer *viewer, Simulation **simulation, Report *report) {
     (void)viewer, (void)simulation, (void)report;
     return STATUS_OK;
 }

@@ -1,5 +1,5 @@
 // The files that keys write. Each takes a name that is still free.
-#include "viewer/lab_state.h"
+#include "viewer/gui_state.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -16,68 +16,68 @@ static Path free_path(const char *stem, const char *extension) {
     }
 }
 
-static Path free_output_path(const Lab *lab, const char *name, const char *extension) {
-    return free_path(path_format("%s/%s", lab->folder, name).text, extension);
+static Path free_output_path(const Gui *gui, const char *name, const char *extension) {
+    return free_path(path_format("%s/%s", gui->folder, name).text, extension);
 }
 
-static void tell_outcome(Lab *lab, const Path *path, Report *report) {
-    notice_say(&lab->notice, "Saved %s", path->text);
-    lab_tell(lab, report);
-    notice_print(&lab->notice);
+static void tell_outcome(Gui *gui, const Path *path, Report *report) {
+    notice_say(&gui->notice, "Saved %s", path->text);
+    gui_show_report(gui, report);
+    notice_print(&gui->notice);
 }
 
 // Beside the scenario, so that the paths in it still hold.
-void capture_save_scene(Lab *lab) {
-    const Scenario *original = lab->editor.original;
+void capture_save_scene(Gui *gui) {
+    const Scenario *original = gui->editor.original;
     const char *slash = strrchr(original->path, '/');
     const int folder_length = slash ? (int)(slash + 1 - original->path) : 0;
     const Path stem = path_format("%.*s%s-edited", folder_length, original->path, original->name);
     const Path path = free_path(stem.text, "ini");
     Report report = {0};
-    editor_save(&lab->editor, &lab->wishes.probes, path.text, &report);
-    tell_outcome(lab, &path, &report);
+    editor_save(&gui->editor, &gui->controls.probes, path.text, &report);
+    tell_outcome(gui, &path, &report);
 }
 
-static void save_screenshot(Lab *lab, const Image *image) {
-    const Path path = free_output_path(lab, "screenshot", "png");
+static void save_screenshot(Gui *gui, const Image *image) {
+    const Path path = free_output_path(gui, "screenshot", "png");
     Report report = {0};
     png_save(path.text, image, &report);
-    tell_outcome(lab, &path, &report);
+    tell_outcome(gui, &path, &report);
 }
 
-static void start_recording(Lab *lab, const Image *image) {
+static void start_recording(Gui *gui, const Image *image) {
     Report report = {0};
-    lab->recording_path = free_output_path(lab, "recording", "mp4");
-    lab->wants_recording = recorder_start(lab->recording_path.text, image->width, image->height,
-                                          &lab->recorder, &report) == STATUS_OK;
-    lab_tell(lab, &report);
+    gui->recording_path = free_output_path(gui, "recording", "mp4");
+    gui->wants_recording = recorder_start(gui->recording_path.text, image->width, image->height,
+                                          &gui->recorder, &report) == STATUS_OK;
+    gui_show_report(gui, &report);
 }
 
-void capture_finish(Lab *lab) {
-    if (lab->recorder) {
+void capture_finish(Gui *gui) {
+    if (gui->recorder) {
         Report report = {0};
-        recorder_finish(lab->recorder, &report);
-        lab->recorder = NULL;
-        lab->wants_recording = false;
-        tell_outcome(lab, &lab->recording_path, &report);
+        recorder_finish(gui->recorder, &report);
+        gui->recorder = NULL;
+        gui->wants_recording = false;
+        tell_outcome(gui, &gui->recording_path, &report);
     }
 }
 
-void capture_serve(Lab *lab, const Image *image) {
-    if (lab->wants_screenshot) {
-        lab->wants_screenshot = false;
-        save_screenshot(lab, image);
+void capture_serve(Gui *gui, const Image *image) {
+    if (gui->wants_screenshot) {
+        gui->wants_screenshot = false;
+        save_screenshot(gui, image);
     }
-    if (lab->wants_recording && !lab->recorder) {
-        start_recording(lab, image);
+    if (gui->wants_recording && !gui->recorder) {
+        start_recording(gui, image);
     }
-    if (lab->recorder) {
-        recorder_offer(lab->recorder, image);
-        if (!lab->wants_recording) {
-            recorder_stop(lab->recorder);
+    if (gui->recorder) {
+        recorder_offer(gui->recorder, image);
+        if (!gui->wants_recording) {
+            recorder_stop(gui->recorder);
         }
-        if (recorder_is_done(lab->recorder)) {
-            capture_finish(lab);
+        if (recorder_is_done(gui->recorder)) {
+            capture_finish(gui);
         }
     }
 }

@@ -1,5 +1,5 @@
 // Lays the window out: the frame, the plots to its right, the status line below, panels on top.
-#include "viewer/lab_state.h"
+#include "viewer/gui_state.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -13,25 +13,25 @@
 static const double STATUS_HEIGHT = 28, PLOTS_WIDTH = 340;
 static const double PLOTS_REDRAW_SECONDS = 0.05, SLOW_FRAME_SECONDS = 0.04, REST_SECONDS = 0.15;
 
-void compose_arrange(Lab *lab) {
-    Easel *easel = &lab->easel;
-    View *view = &lab->wishes.view;
-    screen_size(&lab->screen, &easel->width, &easel->height);
-    easel->unit = layout_unit(easel->width, easel->height);
-    const bool plots = !lab->hide_plots && sidebar_plot_count(lab) > 0;
-    const double plots_width = plots ? fmin(PLOTS_WIDTH * easel->unit, 0.4 * easel->width) : 0;
-    view->size[AXIS_X] = easel->width - lround(plots_width);
-    view->size[AXIS_Y] = easel->height - lround(STATUS_HEIGHT * easel->unit);
-    navigator_update(&lab->navigator, view, &lab->grid);
+void compose_arrange(Gui *gui) {
+    WindowImages *images = &gui->images;
+    View *view = &gui->controls.view;
+    screen_size(&gui->screen, &images->width, &images->height);
+    images->unit = layout_unit(images->width, images->height);
+    const bool plots = !gui->hide_plots && sidebar_plot_count(gui) > 0;
+    const double plots_width = plots ? fmin(PLOTS_WIDTH * images->unit, 0.4 * images->width) : 0;
+    view->size[AXIS_X] = images->width - lround(plots_width);
+    view->size[AXIS_Y] = images->height - lround(STATUS_HEIGHT * images->unit);
+    navigator_update(&gui->navigator, view, &gui->grid);
 }
 
-void easel_free(Easel *easel) {
-    image_free(&easel->whole);
-    image_free(&easel->frame);
-    image_free(&easel->plots);
-    painter_free(easel->painter);
-    scene_assign(&easel->painted, NULL);
-    LIST_FREE(&easel->resampled);
+void window_images_free(WindowImages *images) {
+    image_free(&images->whole);
+    image_free(&images->frame);
+    image_free(&images->plots);
+    painter_free(images->painter);
+    scene_assign(&images->painted, NULL);
+    LIST_FREE(&images->resampled);
 }
 
 static Status resize(Image *image, int width, int height, Report *report) {
@@ -60,128 +60,129 @@ static bool grids_look_alike(const Grid *a, const Grid *b) {
     return alike;
 }
 
-static Status update_painter(Lab *lab, Report *report) {
-    Easel *easel = &lab->easel;
-    if (easel->painted == lab->editor.scene && grids_look_alike(&easel->painted_grid, &lab->grid)) {
+static Status update_painter(Gui *gui, Report *report) {
+    WindowImages *images = &gui->images;
+    if (images->painted == gui->editor.scene &&
+        grids_look_alike(&images->painted_grid, &gui->grid)) {
         return STATUS_OK;
     }
-    painter_free(easel->painter);
-    scene_assign(&easel->painted, lab->editor.scene);
-    easel->painted_grid = lab->grid;
-    return painter_create(lab_scenario(lab), &lab->grid, &easel->painter, report);
+    painter_free(images->painter);
+    scene_assign(&images->painted, gui->editor.scene);
+    images->painted_grid = gui->grid;
+    return painter_create(gui_scenario(gui), &gui->grid, &images->painter, report);
 }
 
-// Where drawing the outlines is slow, they are drawn afresh only once the camera rests.
-static Status paint(Easel *easel, Frame *frame, Report *report) {
+// Where drawing the outlines is slow, they are drawn afresh only once the camera stops.
+static Status paint(WindowImages *images, Frame *frame, Report *report) {
     const double start = clock_seconds();
-    if (!camera_equal(&frame->camera, &easel->camera)) {
-        easel->outlines_stale = true;
-        easel->camera = frame->camera;
-        easel->camera_time = start;
+    if (!camera_equal(&frame->camera, &images->camera)) {
+        images->outlines_stale = true;
+        images->camera = frame->camera;
+        images->camera_time = start;
     }
-    const bool resting = start - easel->camera_time > REST_SECONDS;
-    frame->hurried =
-        easel->outline_seconds > SLOW_FRAME_SECONDS && !resting && frame->view->spin == 0;
-    TRY(painter_draw(easel->painter, frame, &easel->frame, report));
-    if (easel->outlines_stale && !frame->hurried) {
-        easel->outline_seconds = clock_seconds() - start;
-        easel->outlines_stale = false;
+    const bool resting = start - images->camera_time > REST_SECONDS;
+    frame->draft =
+        images->outline_seconds > SLOW_FRAME_SECONDS && !resting && frame->view->spin == 0;
+    TRY(painter_draw(images->painter, frame, &images->frame, report));
+    if (images->outlines_stale && !frame->draft) {
+        images->outline_seconds = clock_seconds() - start;
+        images->outlines_stale = false;
     }
     return STATUS_OK;
 }
 
-// The camera answers at once: until its own shot arrives, it is given the last one, stretched. Only
-// a spinning camera, which is always ahead, waits for its shots.
-static Status draw_frame(Lab *lab, Camera *camera, Report *report) {
-    Easel *easel = &lab->easel;
-    const Shot *shot = lab->news.shot;
-    View view = lab->wishes.view;
-    view.field = shot->values.items ? shot->field : view.field;
+// Until a picture for the current camera arrives, the last one is resampled. Only
+// a spinning camera, which is always ahead, waits for its pictures.
+static Status draw_frame(Gui *gui, Camera *camera, Report *report) {
+    WindowImages *images = &gui->images;
+    const FieldPicture *picture = gui->updates.picture;
+    View view = gui->controls.view;
+    view.field = picture->values.items ? picture->field : view.field;
     Frame frame = {.view = &view,
-                   .camera = lab->navigator.camera,
-                   .values = shot->values.items,
-                   .range = lab_range(lab),
-                   .time = shot->time};
-    if (view.spin != 0 && shot->camera.width == frame.camera.width &&
-        shot->camera.height == frame.camera.height) {
-        frame.camera = shot->camera;
+                   .camera = gui->navigator.camera,
+                   .values = picture->values.items,
+                   .range = gui_range(gui),
+                   .time = picture->time};
+    if (view.spin != 0 && picture->camera.width == frame.camera.width &&
+        picture->camera.height == frame.camera.height) {
+        frame.camera = picture->camera;
     }
     *camera = frame.camera;
-    if (!camera_equal(camera, &shot->camera)) {
-        if (!LIST_RESERVE(&easel->resampled, (size_t)camera->width * (size_t)camera->height)) {
+    if (!camera_equal(camera, &picture->camera)) {
+        if (!LIST_RESERVE(&images->resampled, (size_t)camera->width * (size_t)camera->height)) {
             return report_out_of_memory(report);
         }
-        camera_resample(&shot->camera, shot->values.items, camera, easel->resampled.items);
-        frame.values = easel->resampled.items;
+        camera_resample(&picture->camera, picture->values.items, camera, images->resampled.items);
+        frame.values = images->resampled.items;
     }
-    TRY(update_painter(lab, report));
-    TRY(resize(&easel->frame, camera->width, camera->height, report));
-    TRY(paint(easel, &frame, report));
-    paste(&easel->frame, 0, &easel->whole);
+    TRY(update_painter(gui, report));
+    TRY(resize(&images->frame, camera->width, camera->height, report));
+    TRY(paint(images, &frame, report));
+    paste(&images->frame, 0, &images->whole);
     return STATUS_OK;
 }
 
-static Status draw_plots(Lab *lab, const Theme *theme, Report *report) {
-    Easel *easel = &lab->easel;
-    const int width = easel->width - easel->frame.width, height = easel->frame.height;
+static Status draw_plots(Gui *gui, const Theme *theme, Report *report) {
+    WindowImages *images = &gui->images;
+    const int width = images->width - images->frame.width, height = images->frame.height;
     const double now = clock_seconds();
     if (width == 0) {
         return STATUS_OK;
     }
-    if (width != easel->plots.width || height != easel->plots.height ||
-        (easel->plots_stale && now >= easel->plots_due)) {
-        TRY(resize(&easel->plots, width, height, report));
-        TRY(sidebar_draw(lab, theme, report));
-        easel->plots_stale = false;
-        easel->plots_due = now + fmax(PLOTS_REDRAW_SECONDS, 5 * (clock_seconds() - now));
+    if (width != images->plots.width || height != images->plots.height ||
+        (images->plots_stale && now >= images->plots_due)) {
+        TRY(resize(&images->plots, width, height, report));
+        TRY(sidebar_draw(gui, theme, report));
+        images->plots_stale = false;
+        images->plots_due = now + fmax(PLOTS_REDRAW_SECONDS, 5 * (clock_seconds() - now));
     }
-    paste(&easel->plots, easel->frame.width, &easel->whole);
+    paste(&images->plots, images->frame.width, &images->whole);
     return STATUS_OK;
 }
 
-static void draw_probes(const Lab *lab, const Stage *stage) {
-    for (size_t k = 0; k < lab->wishes.probes.count; k++) {
-        const ProbePlace *probe = &lab->wishes.probes.items[k];
+static void draw_probes(const Gui *gui, const Drawing *drawing) {
+    for (size_t k = 0; k < gui->controls.probes.count; k++) {
+        const ProbePlace *probe = &gui->controls.probes.items[k];
         char name[16];
         snprintf(name, sizeof name, "P%d", probe->number);
-        if (camera_project(stage->camera, probe->position).x < stage->camera->width) {
-            stage_draw_probe(stage, probe->position, stage->theme->series[probe_color(probe)],
-                             name);
+        if (camera_project(drawing->camera, probe->position).x < drawing->camera->width) {
+            draw_probe(drawing, probe->position, drawing->theme->series[probe_color(probe)], name);
         }
     }
 }
 
-static void draw_handle(const Lab *lab, const Stage *stage) {
-    const bool idle = lab->mouse.gesture == GESTURE_NONE;
-    const Handle handle = idle ? mouse_handle_below(lab) : (Handle){0};
-    screen_show_hand(&lab->screen, handle.kind || lab->mouse.gesture == GESTURE_MOVE);
-    if (handle.shape && lab->wishes.view.overlay) {
-        stage_highlight_shape(stage, handle.shape);
+static void draw_handle(const Gui *gui, const Drawing *drawing) {
+    const bool idle = gui->mouse.gesture == GESTURE_NONE;
+    const Handle handle = idle ? mouse_handle_below(gui) : (Handle){0};
+    screen_show_hand(&gui->screen, handle.kind || gui->mouse.gesture == GESTURE_MOVE);
+    if (handle.shape && gui->controls.view.overlay) {
+        draw_highlight(drawing, handle.shape);
     }
 }
 
-Status compose_window(Lab *lab, Report *report) {
-    Easel *easel = &lab->easel;
-    const Theme *theme = palette_theme(&lab->wishes.view);
+Status compose_window(Gui *gui, Report *report) {
+    WindowImages *images = &gui->images;
+    const Theme *theme = palette_theme(&gui->controls.view);
     Camera camera;
-    TRY(resize(&easel->whole, easel->width, easel->height, report));
-    TRY(draw_frame(lab, &camera, report));
-    TRY(draw_plots(lab, theme, report));
+    TRY(resize(&images->whole, images->width, images->height, report));
+    TRY(draw_frame(gui, &camera, report));
+    TRY(draw_plots(gui, theme, report));
 
-    Stage stage = {
-        canvas_open(&easel->whole), lab_scenario(lab), &lab->grid, &camera, theme, easel->unit};
-    draw_probes(lab, &stage);
-    TRY(canvas_close(stage.canvas, report));
+    Drawing drawing = {
+        canvas_open(&images->whole), gui_scenario(gui), &gui->grid, &camera, theme, images->unit};
+    draw_probes(gui, &drawing);
+    TRY(canvas_close(drawing.canvas, report));
     // Screenshots and videos hold what has been drawn so far.
-    capture_serve(lab, &(Image){easel->width, camera.height, easel->whole.pixels});
+    capture_serve(gui, &(Image){images->width, camera.height, images->whole.pixels});
 
-    stage.canvas = canvas_open(&easel->whole);
-    const Rect area = {0, 0, easel->width, camera.height};
-    draw_handle(lab, &stage);
-    status_line_draw(lab, &stage, (Rect){0, area.height, area.width, easel->height - area.height});
-    panels_draw(lab, &stage, (Rect){0, 0, camera.width, camera.height});
-    if (lab->help) {
-        help_draw(&stage, area);
+    drawing.canvas = canvas_open(&images->whole);
+    const Rect area = {0, 0, images->width, camera.height};
+    draw_handle(gui, &drawing);
+    status_line_draw(gui, &drawing,
+                     (Rect){0, area.height, area.width, images->height - area.height});
+    panels_draw(gui, &drawing, (Rect){0, 0, camera.width, camera.height});
+    if (gui->help) {
+        help_draw(&drawing, area);
     }
-    return canvas_close(stage.canvas, report);
+    return canvas_close(drawing.canvas, report);
 }

@@ -10,14 +10,14 @@ enum { DIGITS = 10 };
 
 static void propose(Editor *editor, Scene *scene) {
     scene_assign(&editor->scene, scene);
-    exchange_propose(editor->exchange, scene);
+    mailbox_propose(editor->mailbox, scene);
 }
 
-void editor_open(Editor *editor, Exchange *exchange, Scene *scene) {
-    *editor = (Editor){.exchange = exchange, .original = scene->scenario};
+void editor_open(Editor *editor, Mailbox *mailbox, Scene *scene) {
+    *editor = (Editor){.mailbox = mailbox, .original = scene->scenario};
     scene_assign(&editor->scene, scene);
     scene_assign(&editor->on_disk, scene);
-    watch_start(&editor->watch, scene->scenario);
+    file_watch_start(&editor->watch, scene->scenario);
 }
 
 void editor_close(Editor *editor) {
@@ -115,7 +115,7 @@ Status editor_reload(Editor *editor, Report *report) {
     Scene *scene = NULL;
     TRY(scene_adopt(scenario, &scene, report));
     scene_assign(&editor->on_disk, scene);
-    watch_start(&editor->watch, scenario);
+    file_watch_start(&editor->watch, scenario);
     editor_remember(editor);
     propose(editor, scene);
     scene_assign(&scene, NULL);

@@ -4,23 +4,23 @@
 
 #include "core/format.h"
 #include "export/file.h"
-#include "viewer/exchange.h"
+#include "viewer/file_watch.h"
 #include "viewer/handle.h"
-#include "viewer/watch.h"
+#include "viewer/mailbox.h"
 
 enum { UNDO_DEPTH = 32 };
 
 typedef struct {
-    Exchange *exchange;
+    Mailbox *mailbox;
     const Scenario *original; // its overrides, from the command line, apply to every reload
     Scene *scene;             // as the user last asked for it; it may not be running yet
     Scene *on_disk;           // as the files last gave it
     Scene *history[UNDO_DEPTH];
     size_t history_count;
-    Watch watch;
+    FileWatch watch;
 } Editor;
 
-void editor_open(Editor *editor, Exchange *exchange, Scene *scene);
+void editor_open(Editor *editor, Mailbox *mailbox, Scene *scene);
 void editor_close(Editor *editor);
 
 // Call it once before each edit, or each drag, that can be undone.

@@ -38,8 +38,8 @@ static Handle shape_handle(const Shape *shape) {
 static double distance_to_source(const Source *source, const Handle *handle, Slice slice,
                                  const double point[AXES_3D]) {
     const double half[] = {-source->waist * sin(source->angle), source->waist * cos(source->angle)};
-    const Flat first = slice_flatten(slice, handle->places[0]);
-    const Flat last = slice_flatten(slice, handle->places[handle->key_count - 1]);
+    const SlicePoint first = slice_flatten(slice, handle->places[0]);
+    const SlicePoint last = slice_flatten(slice, handle->places[handle->key_count - 1]);
     double along[AXES_2D], off[AXES_2D], length = 0, projection = 0;
     for (Axis axis = AXIS_X; axis < AXES_2D; axis++) {
         const double spread = source->kind == SOURCE_BEAM ? half[axis] : 0;

@@ -1,4 +1,4 @@
-#include "viewer/lab_state.h"
+#include "viewer/gui_state.h"
 
 #include <math.h>
 
@@ -54,25 +54,25 @@ enum { ROWS = 23 }; // of the first column
 // In units.
 static const double COLUMN_WIDTH = 390, KEYS_WIDTH = 135, ROW_HEIGHT = 25, PADDING = 24;
 
-void help_draw(const Stage *stage, Rect area) {
+void help_draw(const Drawing *drawing, Rect area) {
     const double width = 2 * (COLUMN_WIDTH + PADDING), height = ROWS * ROW_HEIGHT + 2 * PADDING;
     const double unit =
-        fmin(1.1 * stage->unit, 0.97 * fmin(area.width / width, area.height / height));
+        fmin(1.1 * drawing->unit, 0.97 * fmin(area.width / width, area.height / height));
     const Rect box = {(area.width - width * unit) / 2, (area.height - height * unit) / 2,
                       width * unit, height * unit};
-    const Theme *theme = stage->theme;
-    canvas_box(stage->canvas, area, 0, theme->paper, 0.55);
-    canvas_box(stage->canvas, box, 12 * unit, theme->panel, 1);
+    const Theme *theme = drawing->theme;
+    canvas_box(drawing->canvas, area, 0, theme->paper, 0.55);
+    canvas_box(drawing->canvas, box, 12 * unit, theme->panel, 1);
     for (size_t k = 0; k < COUNT_OF(LINES); k++) {
         const double x = box.x + (PADDING + (k < ROWS ? 0 : COLUMN_WIDTH) + KEYS_WIDTH) * unit;
         const double y = box.y + (PADDING + ((double)(k % ROWS) + 0.5) * ROW_HEIGHT) * unit;
         if (LINES[k].action) {
-            canvas_text(stage->canvas, x, y,
+            canvas_text(drawing->canvas, x, y,
                         (TextStyle){14 * unit, theme->source, ALIGN_RIGHT, false}, LINES[k].keys);
-            canvas_text(stage->canvas, x + 16 * unit, y,
+            canvas_text(drawing->canvas, x + 16 * unit, y,
                         (TextStyle){14 * unit, theme->ink, ALIGN_LEFT, false}, LINES[k].action);
         } else {
-            canvas_text(stage->canvas, x + 16 * unit, y,
+            canvas_text(drawing->canvas, x + 16 * unit, y,
                         (TextStyle){14 * unit, theme->monitor, ALIGN_LEFT, true}, LINES[k].keys);
         }
     }

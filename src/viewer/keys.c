@@ -1,4 +1,4 @@
-#include "viewer/lab_state.h"
+#include "viewer/gui_state.h"
 
 #include <math.h>
 
@@ -11,249 +11,249 @@
 static const double ZOOM_STEP = 1.5, TURN_STEP = PI / 12, RANGE_STEP = 1.4142135623730951;
 
 // Shift makes the cycles run backwards.
-static size_t cycled(const Lab *lab, size_t index, size_t count) {
-    return (index + (lab->modifiers & KMOD_SHIFT ? count - 1 : 1)) % count;
+static size_t cycled(const Gui *gui, size_t index, size_t count) {
+    return (index + (gui->modifiers & KMOD_SHIFT ? count - 1 : 1)) % count;
 }
 
-static void set_speed(Lab *lab, int speed) {
-    lab->wishes.speed = speed;
+static void set_speed(Gui *gui, int speed) {
+    gui->controls.speed = speed;
     if (speed == FULL_SPEED) {
-        notice_say(&lab->notice, "Full speed");
+        notice_say(&gui->notice, "Full speed");
     } else {
-        notice_say(&lab->notice, "Speed %s %d", speed < 0 ? "÷" : "×", 1 << abs(speed));
+        notice_say(&gui->notice, "Speed %s %d", speed < 0 ? "÷" : "×", 1 << abs(speed));
     }
 }
 
-static void change_speed(Lab *lab, int sign) {
-    const int speed =
-        lab->wishes.speed == FULL_SPEED && sign < 0 ? lab->usual_speed : lab->wishes.speed + sign;
-    set_speed(lab, SDL_clamp(speed, SLOWEST_SPEED, FULL_SPEED));
-    lab->usual_speed = SDL_min(lab->wishes.speed, FASTEST_SPEED);
+static void change_speed(Gui *gui, int sign) {
+    const int speed = gui->controls.speed == FULL_SPEED && sign < 0 ? gui->usual_speed
+                                                                    : gui->controls.speed + sign;
+    set_speed(gui, SDL_clamp(speed, SLOWEST_SPEED, FULL_SPEED));
+    gui->usual_speed = SDL_min(gui->controls.speed, FASTEST_SPEED);
 }
 
-static void show_field(Lab *lab, ViewField field) {
-    const View *own = &lab_scenario(lab)->view;
-    lab->wishes.view.field = field;
-    lab->wishes.view.range = field == own->field ? own->range : 0;
-    lab->easel.plots_stale = true;
-    notice_say(&lab->notice, "Field: %s", view_field_name(field));
+static void show_field(Gui *gui, ViewField field) {
+    const View *own = &gui_scenario(gui)->view;
+    gui->controls.view.field = field;
+    gui->controls.view.range = field == own->field ? own->range : 0;
+    gui->images.plots_stale = true;
+    notice_say(&gui->notice, "Field: %s", view_field_name(field));
 }
 
-static void next_field(Lab *lab) {
-    const Polarization polarization = lab->grid.polarization;
-    ViewField field = lab->wishes.view.field;
+static void next_field(Gui *gui) {
+    const Polarization polarization = gui->grid.polarization;
+    ViewField field = gui->controls.view.field;
     do {
-        field = (ViewField)cycled(lab, field, VIEW_FIELD_COUNT);
+        field = (ViewField)cycled(gui, field, VIEW_FIELD_COUNT);
     } while (field_in_polarization(field, polarization) != field);
-    show_field(lab, field);
+    show_field(gui, field);
 }
 
-static void toggle_intensity(Lab *lab) {
-    const ViewField own = lab_scenario(lab)->view.field;
+static void toggle_intensity(Gui *gui) {
+    const ViewField own = gui_scenario(gui)->view.field;
     const ViewField other =
-        field_in_polarization(own == VIEW_INTENSITY ? VIEW_EZ : own, lab->grid.polarization);
-    show_field(lab, lab->wishes.view.field == VIEW_INTENSITY ? other : VIEW_INTENSITY);
+        field_in_polarization(own == VIEW_INTENSITY ? VIEW_EZ : own, gui->grid.polarization);
+    show_field(gui, gui->controls.view.field == VIEW_INTENSITY ? other : VIEW_INTENSITY);
 }
 
-static void next_colormap(Lab *lab) {
-    View *view = &lab->wishes.view;
+static void next_colormap(Gui *gui) {
+    View *view = &gui->controls.view;
     const Colormap shown = palette_colormap(view);
     do {
-        view->colormap = (Colormap)cycled(lab, view->colormap, COLORMAP_COUNT);
+        view->colormap = (Colormap)cycled(gui, view->colormap, COLORMAP_COUNT);
     } while (palette_colormap(view) == shown);
-    lab->easel.plots_stale = true;
-    notice_say(&lab->notice, "Colours: %s", colormap_name(view->colormap));
+    gui->images.plots_stale = true;
+    notice_say(&gui->notice, "Colours: %s", colormap_name(view->colormap));
 }
 
-static void change_range(Lab *lab, int sign) {
-    View *view = &lab->wishes.view;
-    view->range = lab_range(lab) * pow(RANGE_STEP, sign);
-    notice_say(&lab->notice, "Range: %s", field_value_text(view->field, view->range, 3).text);
+static void change_range(Gui *gui, int sign) {
+    View *view = &gui->controls.view;
+    view->range = gui_range(gui) * pow(RANGE_STEP, sign);
+    notice_say(&gui->notice, "Range: %s", field_value_text(view->field, view->range, 3).text);
 }
 
-static void reset_range(Lab *lab) {
-    lab->wishes.view.range = 0;
-    lab->exposure.peak = lab->news.shot->range;
-    lab->exposure.whole_peak = lab->navigator.roaming ? 0 : lab->exposure.peak;
-    notice_say(&lab->notice, "Range: auto");
+static void reset_range(Gui *gui) {
+    gui->controls.view.range = 0;
+    gui->auto_range.peak = gui->updates.picture->range;
+    gui->auto_range.whole_peak = gui->navigator.zoomed ? 0 : gui->auto_range.peak;
+    notice_say(&gui->notice, "Range: auto");
 }
 
-static void zoom(Lab *lab, int sign) {
-    const Camera *camera = &lab->navigator.camera;
+static void zoom(Gui *gui, int sign) {
+    const Camera *camera = &gui->navigator.camera;
     const Spot middle = {camera->width / 2.0, camera->height / 2.0};
-    navigator_zoom(&lab->navigator, &lab->wishes.view, &lab->grid,
-                   lab->wishes.pointing ? lab->mouse.spot : middle, pow(ZOOM_STEP, sign));
+    navigator_zoom(&gui->navigator, &gui->controls.view, &gui->grid,
+                   gui->controls.pointing ? gui->mouse.spot : middle, pow(ZOOM_STEP, sign));
 }
 
 // The slice stays where it is during a drag, whose places lie in it.
-static bool slice_can_change(Lab *lab) {
-    const bool volume = grid_is_3d(&lab->grid);
-    if (!volume) {
-        notice_say(&lab->notice, "Only a 3-D scenario has slices");
+static bool slice_can_change(Gui *gui) {
+    const bool is_3d = grid_is_3d(&gui->grid);
+    if (!is_3d) {
+        notice_say(&gui->notice, "Only a 3-D scenario has slices");
     }
-    return volume && lab->mouse.gesture == GESTURE_NONE;
+    return is_3d && gui->mouse.gesture == GESTURE_NONE;
 }
 
-static void show_slice(Lab *lab, Slice slice) {
-    View *view = &lab->wishes.view;
+static void show_slice(Gui *gui, Slice slice) {
+    View *view = &gui->controls.view;
     view->slice_normal = slice.normal;
     view->slice_position = slice.position;
-    navigator_update(&lab->navigator, view, &lab->grid);
-    notice_say(&lab->notice, "Slice: %s", slice_text(lab->navigator.camera.slice).text);
+    navigator_update(&gui->navigator, view, &gui->grid);
+    notice_say(&gui->notice, "Slice: %s", slice_text(gui->navigator.camera.slice).text);
 }
 
-static void turn_slice(Lab *lab) {
-    const Slice old = slice_of_view(&lab->wishes.view, &lab->grid);
-    if (slice_can_change(lab)) {
-        const Axis normal = (Axis)cycled(lab, old.normal, AXES_3D);
-        lab->slice_places[old.normal] = old.position;
-        show_slice(lab, (Slice){normal, lab->slice_places[normal]});
+static void turn_slice(Gui *gui) {
+    const Slice old = slice_of_view(&gui->controls.view, &gui->grid);
+    if (slice_can_change(gui)) {
+        const Axis normal = (Axis)cycled(gui, old.normal, AXES_3D);
+        gui->slice_places[old.normal] = old.position;
+        show_slice(gui, (Slice){normal, gui->slice_places[normal]});
     }
 }
 
-static void move_slice(Lab *lab, int sign) {
-    const Grid *grid = &lab->grid;
-    Slice slice = slice_of_view(&lab->wishes.view, grid);
+static void move_slice(Gui *gui, int sign) {
+    const Grid *grid = &gui->grid;
+    Slice slice = slice_of_view(&gui->controls.view, grid);
     const double cells =
-        (lab->modifiers & KMOD_SHIFT ? 0.5 : 1) * (lab->modifiers & KMOD_CTRL ? 10 : 1);
+        (gui->modifiers & KMOD_SHIFT ? 0.5 : 1) * (gui->modifiers & KMOD_CTRL ? 10 : 1);
     const double line = grid_line(grid, slice.normal, slice.position) + sign * cells;
     const double moved = grid_line_position(grid, slice.normal, line);
     const double held = fmin(fmax(moved, grid->from[slice.normal]), grid->to[slice.normal]);
     slice.position = fabs(held) < GRID_TOLERANCE * grid_smallest_cell(grid) ? 0 : held;
-    if (slice_can_change(lab)) {
-        show_slice(lab, slice);
+    if (slice_can_change(gui)) {
+        show_slice(gui, slice);
     }
 }
 
-static void next_plots(Lab *lab) {
-    if (sidebar_plot_count(lab) == 0) {
-        notice_say(&lab->notice, "There is nothing to plot; click on the field to drop a probe");
-    } else if (lab->hide_plots || ++lab->plot_page >= sidebar_page_count(lab)) {
-        lab->hide_plots = !lab->hide_plots;
-        lab->plot_page = 0;
+static void next_plots(Gui *gui) {
+    if (sidebar_plot_count(gui) == 0) {
+        notice_say(&gui->notice, "There is nothing to plot; click on the field to drop a probe");
+    } else if (gui->hide_plots || ++gui->plot_page >= sidebar_page_count(gui)) {
+        gui->hide_plots = !gui->hide_plots;
+        gui->plot_page = 0;
     }
-    lab->easel.plots_stale = true;
+    gui->images.plots_stale = true;
 }
 
-static void choose_parameter(Lab *lab, size_t parameter) {
-    const Scenario *scenario = lab_scenario(lab);
-    lab->parameter = parameter;
+static void choose_parameter(Gui *gui, size_t parameter) {
+    const Scenario *scenario = gui_scenario(gui);
+    gui->parameter = parameter;
     if (scenario->parameter_count == 0) {
-        notice_say(&lab->notice, "This scenario has no [params]");
+        notice_say(&gui->notice, "This scenario has no [params]");
     } else if (parameter > 0) {
-        lab->parameter_step = parameter_step(&scenario->parameters[parameter - 1], &lab->grid);
+        gui->parameter_step = parameter_step(&scenario->parameters[parameter - 1], &gui->grid);
     }
 }
 
-static void nudge(Lab *lab, int sign) {
-    const Scenario *scenario = lab_scenario(lab);
-    if (lab->parameter == 0 || lab->parameter > scenario->parameter_count) {
-        choose_parameter(lab, scenario->parameter_count > 0);
+static void nudge(Gui *gui, int sign) {
+    const Scenario *scenario = gui_scenario(gui);
+    if (gui->parameter == 0 || gui->parameter > scenario->parameter_count) {
+        choose_parameter(gui, scenario->parameter_count > 0);
         return;
     }
-    const Parameter *parameter = &scenario->parameters[lab->parameter - 1];
-    const double step = lab->parameter_step * (lab->modifiers & KMOD_SHIFT ? 0.1 : 1) *
-                        (lab->modifiers & KMOD_CTRL ? 10 : 1);
+    const Parameter *parameter = &scenario->parameters[gui->parameter - 1];
+    const double step = gui->parameter_step * (gui->modifiers & KMOD_SHIFT ? 0.1 : 1) *
+                        (gui->modifiers & KMOD_CTRL ? 10 : 1);
     const double value = parameter->value + sign * step;
     Report report = {0};
-    editor_remember(&lab->editor);
-    const Status status = editor_set_parameter(&lab->editor, parameter,
+    editor_remember(&gui->editor);
+    const Status status = editor_set_parameter(&gui->editor, parameter,
                                                fabs(value) < 1e-6 * step ? 0 : value, &report);
     // A whole number that may not be a fraction is a count.
     if (status != STATUS_OK && step < 1 && !*parameter->unit &&
         parameter->value == round(parameter->value)) {
         report_free(&report);
-        lab->parameter_step = 1;
-        editor_set_parameter(&lab->editor, parameter, parameter->value + sign, &report);
+        gui->parameter_step = 1;
+        editor_set_parameter(&gui->editor, parameter, parameter->value + sign, &report);
     }
-    lab_tell(lab, &report);
+    gui_show_report(gui, &report);
 }
 
-static void dismiss_or_quit(Lab *lab) {
-    if (lab->help) {
-        lab->help = false;
-    } else if (lab->notice.severity != SEVERITY_NOTE && notice_is_shown(&lab->notice)) {
-        lab->notice = (Notice){0};
-    } else if (lab->parameter > 0) {
-        lab->parameter = 0;
+static void dismiss_or_quit(Gui *gui) {
+    if (gui->help) {
+        gui->help = false;
+    } else if (gui->notice.severity != SEVERITY_NOTE && notice_is_shown(&gui->notice)) {
+        gui->notice = (Notice){0};
+    } else if (gui->parameter > 0) {
+        gui->parameter = 0;
     } else {
-        lab->wishes.closed = true;
+        gui->controls.closed = true;
     }
 }
 
-static void quit(Lab *lab) {
-    lab->wishes.closed = true;
+static void quit(Gui *gui) {
+    gui->controls.closed = true;
 }
 
-static void toggle_pause(Lab *lab) {
-    lab->wishes.paused = !lab->wishes.paused;
+static void toggle_pause(Gui *gui) {
+    gui->controls.paused = !gui->controls.paused;
 }
 
-static void take_steps(Lab *lab, int count) {
-    lab->wishes.paused = true;
-    lab->wishes.single_steps += count;
+static void take_steps(Gui *gui, int count) {
+    gui->controls.paused = true;
+    gui->controls.single_steps += count;
 }
 
-static void restart(Lab *lab) {
-    lab->wishes.restarts++;
+static void restart(Gui *gui) {
+    gui->controls.restarts++;
 }
 
-static void toggle_full_speed(Lab *lab) {
-    set_speed(lab, lab->wishes.speed == FULL_SPEED ? lab->usual_speed : FULL_SPEED);
+static void toggle_full_speed(Gui *gui) {
+    set_speed(gui, gui->controls.speed == FULL_SPEED ? gui->usual_speed : FULL_SPEED);
 }
 
-static void turn(Lab *lab, int sign) {
-    lab->wishes.view.rotate += sign * TURN_STEP;
+static void turn(Gui *gui, int sign) {
+    gui->controls.view.rotate += sign * TURN_STEP;
 }
 
-static void fit(Lab *lab) {
-    lab->navigator.roaming = false;
-    lab->wishes.view.rotate = lab_scenario(lab)->view.rotate;
+static void fit(Gui *gui) {
+    gui->navigator.zoomed = false;
+    gui->controls.view.rotate = gui_scenario(gui)->view.rotate;
 }
 
-static void toggle_full_screen(Lab *lab) {
-    screen_toggle_full(&lab->screen);
+static void toggle_full_screen(Gui *gui) {
+    screen_toggle_full(&gui->screen);
 }
 
-static void toggle_decibels(Lab *lab) {
-    lab->wishes.view.scale = lab->wishes.view.scale == SCALE_DB ? SCALE_LINEAR : SCALE_DB;
+static void toggle_decibels(Gui *gui) {
+    gui->controls.view.scale = gui->controls.view.scale == SCALE_DB ? SCALE_LINEAR : SCALE_DB;
 }
 
-static void toggle_overlay(Lab *lab) {
-    lab->wishes.view.overlay = !lab->wishes.view.overlay;
+static void toggle_overlay(Gui *gui) {
+    gui->controls.view.overlay = !gui->controls.view.overlay;
 }
 
-static void toggle_help(Lab *lab) {
-    lab->help = !lab->help;
+static void toggle_help(Gui *gui) {
+    gui->help = !gui->help;
 }
 
-static void remove_probes(Lab *lab) {
-    lab->wishes.probes.count = 0;
-    lab->easel.plots_stale = true;
+static void remove_probes(Gui *gui) {
+    gui->controls.probes.count = 0;
+    gui->images.plots_stale = true;
 }
 
-static void next_parameter(Lab *lab) {
-    choose_parameter(lab, cycled(lab, lab->parameter, lab_scenario(lab)->parameter_count + 1));
+static void next_parameter(Gui *gui) {
+    choose_parameter(gui, cycled(gui, gui->parameter, gui_scenario(gui)->parameter_count + 1));
 }
 
-static void undo(Lab *lab) {
-    notice_say(&lab->notice, editor_undo(&lab->editor) ? "Undone" : "There is nothing to undo");
+static void undo(Gui *gui) {
+    notice_say(&gui->notice, editor_undo(&gui->editor) ? "Undone" : "There is nothing to undo");
 }
 
-static void ask_for_screenshot(Lab *lab) {
-    lab->wants_screenshot = true;
+static void ask_for_screenshot(Gui *gui) {
+    gui->wants_screenshot = true;
 }
 
-static void toggle_recording(Lab *lab) {
-    lab->wants_recording = !lab->wants_recording;
+static void toggle_recording(Gui *gui) {
+    gui->wants_recording = !gui->wants_recording;
 }
 
 // A key acts once, or adjusts something by `amount`, again and again while it is held.
 typedef struct {
     SDL_Keycode key;
     int amount;
-    void (*adjust)(Lab *lab, int amount);
-    void (*act)(Lab *lab);
+    void (*adjust)(Gui *gui, int amount);
+    void (*act)(Gui *gui);
 } Binding;
 
 static const Binding BINDINGS[] = {
@@ -331,12 +331,12 @@ static const Binding *binding_for(const SDL_Keysym *pressed, SDL_Keycode typed) 
     return by_key ? by_key : binding_by_place(pressed);
 }
 
-void keys_press(Lab *lab, const SDL_KeyboardEvent *event, SDL_Keycode typed) {
-    lab->modifiers = event->keysym.mod;
+void keys_press(Gui *gui, const SDL_KeyboardEvent *event, SDL_Keycode typed) {
+    gui->modifiers = event->keysym.mod;
     const Binding *binding = binding_for(&event->keysym, typed);
     if (binding && binding->adjust) {
-        binding->adjust(lab, binding->amount);
+        binding->adjust(gui, binding->amount);
     } else if (binding && !event->repeat) {
-        binding->act(lab);
+        binding->act(gui);
     }
 }

@@ -1,4 +1,4 @@
-#include "viewer/lab_state.h"
+#include "viewer/gui_state.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -8,32 +8,32 @@
 static const double CLICK_TRAVEL = 4, GRAB_REACH = 12;
 static const double WHEEL_ZOOM = 1.25;
 
-static double grab_reach(const Lab *lab) {
-    return GRAB_REACH * lab->easel.unit * lab->navigator.camera.pixel;
+static double grab_reach(const Gui *gui) {
+    return GRAB_REACH * gui->images.unit * gui->navigator.camera.pixel;
 }
 
 // To the power of ten below a pixel, so that the saved scene has short numbers.
-static double snapped(const Lab *lab, double length) {
-    const double step = pow(10, floor(log10(lab->navigator.camera.pixel)));
+static double snapped(const Gui *gui, double length) {
+    const double step = pow(10, floor(log10(gui->navigator.camera.pixel)));
     return step * round(length / step);
 }
 
-Handle mouse_handle_below(const Lab *lab) {
-    return lab->wishes.pointing
-               ? handle_at(lab_scenario(lab), &lab->grid, lab->navigator.camera.slice,
-                           lab->wishes.pointer, grab_reach(lab))
+Handle mouse_handle_below(const Gui *gui) {
+    return gui->controls.pointing
+               ? handle_at(gui_scenario(gui), &gui->grid, gui->navigator.camera.slice,
+                           gui->controls.pointer, grab_reach(gui))
                : (Handle){0};
 }
 
-static bool is_probe_number_taken(const Lab *lab, int number) {
+static bool is_probe_number_taken(const Gui *gui, int number) {
     char name[16];
     snprintf(name, sizeof name, "P%d", number);
     bool taken = false;
-    for (size_t k = 0; k < lab_scenario(lab)->monitor_count; k++) {
-        taken |= strcasecmp(lab_scenario(lab)->monitors[k].section.name, name) == 0;
+    for (size_t k = 0; k < gui_scenario(gui)->monitor_count; k++) {
+        taken |= strcasecmp(gui_scenario(gui)->monitors[k].section.name, name) == 0;
     }
-    for (size_t k = 0; k < lab->wishes.probes.count; k++) {
-        taken |= lab->wishes.probes.items[k].number == number;
+    for (size_t k = 0; k < gui->controls.probes.count; k++) {
+        taken |= gui->controls.probes.items[k].number == number;
     }
     return taken;
 }
@@ -45,16 +45,16 @@ static void remove_probe(ProbePlaces *probes, size_t index) {
 }
 
 // A click on a probe in the slice removes it. One probe too many replaces the oldest.
-static void toggle_probe(Lab *lab, const double point[AXES_2D]) {
-    ProbePlaces *probes = &lab->wishes.probes;
-    const Slice slice = lab->navigator.camera.slice;
-    lab->easel.plots_stale = true;
+static void toggle_probe(Gui *gui, const double point[AXES_2D]) {
+    ProbePlaces *probes = &gui->controls.probes;
+    const Slice slice = gui->navigator.camera.slice;
+    gui->images.plots_stale = true;
     for (size_t k = 0; k < probes->count; k++) {
         const double *position = probes->items[k].position;
-        const Flat seen = slice_flatten(slice, position);
-        if (slice_meets(slice, &lab->grid, position, position) &&
+        const SlicePoint seen = slice_flatten(slice, position);
+        if (slice_meets(slice, &gui->grid, position, position) &&
             hypot(seen.at[AXIS_X] - point[AXIS_X], seen.at[AXIS_Y] - point[AXIS_Y]) <=
-                grab_reach(lab)) {
+                grab_reach(gui)) {
             remove_probe(probes, k);
             return;
         }
@@ -63,33 +63,33 @@ static void toggle_probe(Lab *lab, const double point[AXES_2D]) {
         remove_probe(probes, 0);
     }
     int number = 1;
-    while (is_probe_number_taken(lab, number)) {
+    while (is_probe_number_taken(gui, number)) {
         number++;
     }
     ProbePlace *probe = &probes->items[probes->count++];
     probe->number = number;
-    slice_lift(slice, (const double[]){snapped(lab, point[AXIS_X]), snapped(lab, point[AXIS_Y])},
+    slice_lift(slice, (const double[]){snapped(gui, point[AXIS_X]), snapped(gui, point[AXIS_Y])},
                probe->position);
-    lab->hide_plots = false;
-    lab->plot_page = 0;
+    gui->hide_plots = false;
+    gui->plot_page = 0;
 }
 
-static void move_handle(Lab *lab) {
-    Mouse *mouse = &lab->mouse;
+static void move_handle(Gui *gui) {
+    Mouse *mouse = &gui->mouse;
     double point[AXES_2D];
-    camera_point(&lab->navigator.camera, mouse->spot, point);
+    camera_point(&gui->navigator.camera, mouse->spot, point);
     bool changed = false;
     for (Axis axis = AXIS_X; axis < AXES_2D; axis++) {
-        const double shift = snapped(lab, point[axis] - mouse->grip[axis]);
+        const double shift = snapped(gui, point[axis] - mouse->grip[axis]);
         changed |= shift != mouse->shift[axis];
         mouse->shift[axis] = shift;
     }
     if (changed) {
         Report report = {0};
         double shift[AXES_3D];
-        slice_lift((Slice){lab->navigator.camera.slice.normal, 0}, mouse->shift, shift);
-        editor_move(&lab->editor, mouse->base, &mouse->handle, shift, &report);
-        lab_tell(lab, &report);
+        slice_lift((Slice){gui->navigator.camera.slice.normal, 0}, mouse->shift, shift);
+        editor_move(&gui->editor, mouse->base, &mouse->handle, shift, &report);
+        gui_show_report(gui, &report);
     }
 }
 
@@ -97,90 +97,90 @@ static double bearing(const Camera *camera, Spot spot) {
     return atan2(camera->height / 2.0 - spot.y, spot.x - camera->width / 2.0);
 }
 
-void mouse_follow(Lab *lab) {
-    Mouse *mouse = &lab->mouse;
+void mouse_follow(Gui *gui) {
+    Mouse *mouse = &gui->mouse;
     const double travel = hypot(mouse->spot.x - mouse->start.x, mouse->spot.y - mouse->start.y);
     if (!mouse->moved) {
         return;
     }
     mouse->moved = false;
-    if (mouse->gesture == GESTURE_PRESS && travel > CLICK_TRAVEL * lab->easel.unit) {
+    if (mouse->gesture == GESTURE_PRESS && travel > CLICK_TRAVEL * gui->images.unit) {
         mouse->gesture = mouse->handle.kind ? GESTURE_MOVE : GESTURE_PAN;
         if (mouse->gesture == GESTURE_MOVE) {
-            editor_remember(&lab->editor);
+            editor_remember(&gui->editor);
         }
     }
     if (mouse->gesture == GESTURE_MOVE) {
-        move_handle(lab);
+        move_handle(gui);
     } else if (mouse->gesture == GESTURE_PAN) {
-        navigator_pan(&lab->navigator, &lab->grid, mouse->grip, mouse->spot);
+        navigator_pan(&gui->navigator, &gui->grid, mouse->grip, mouse->spot);
     } else if (mouse->gesture == GESTURE_TURN) {
-        const Camera *camera = &lab->navigator.camera;
-        lab->wishes.view.rotate += bearing(camera, mouse->spot) - bearing(camera, mouse->start);
+        const Camera *camera = &gui->navigator.camera;
+        gui->controls.view.rotate += bearing(camera, mouse->spot) - bearing(camera, mouse->start);
         mouse->start = mouse->spot;
     }
 }
 
-static void press(Lab *lab, int button) {
-    Mouse *mouse = &lab->mouse;
-    if (mouse->gesture != GESTURE_NONE || mouse->spot.x >= lab->navigator.camera.width) {
+static void press(Gui *gui, int button) {
+    Mouse *mouse = &gui->mouse;
+    if (mouse->gesture != GESTURE_NONE || mouse->spot.x >= gui->navigator.camera.width) {
         return;
     }
     const bool plain = button == SDL_BUTTON_LEFT && !mouse->shift_held;
     const Gesture other = button == SDL_BUTTON_RIGHT ? GESTURE_TURN : GESTURE_PAN;
     mouse->gesture = plain ? GESTURE_PRESS : other;
     mouse->start = mouse->spot;
-    mouse->handle = mouse_handle_below(lab);
-    scene_assign(&mouse->base, lab->editor.scene);
-    camera_point(&lab->navigator.camera, mouse->spot, mouse->grip);
+    mouse->handle = mouse_handle_below(gui);
+    scene_assign(&mouse->base, gui->editor.scene);
+    camera_point(&gui->navigator.camera, mouse->spot, mouse->grip);
     mouse->shift[AXIS_X] = mouse->shift[AXIS_Y] = 0;
 }
 
-static void release(Lab *lab) {
-    Mouse *mouse = &lab->mouse;
-    mouse_follow(lab);
-    if (mouse->gesture == GESTURE_PRESS && lab->wishes.pointing) {
-        toggle_probe(lab, mouse->grip);
+static void release(Gui *gui) {
+    Mouse *mouse = &gui->mouse;
+    mouse_follow(gui);
+    if (mouse->gesture == GESTURE_PRESS && gui->controls.pointing) {
+        toggle_probe(gui, mouse->grip);
     }
     mouse->gesture = GESTURE_NONE;
 }
 
-void mouse_locate(Lab *lab) {
-    Wishes *wishes = &lab->wishes;
-    const Camera *camera = &lab->navigator.camera;
-    const Spot spot = lab->mouse.spot;
-    const Bounds domain = slice_domain(camera->slice, &lab->grid);
+void mouse_locate(Gui *gui) {
+    Controls *controls = &gui->controls;
+    const Camera *camera = &gui->navigator.camera;
+    const Spot spot = gui->mouse.spot;
+    const Bounds domain = slice_domain(camera->slice, &gui->grid);
     double point[AXES_2D];
     camera_point(camera, spot, point);
-    slice_lift(camera->slice, point, wishes->pointer);
-    wishes->pointing = lab->mouse.inside && spot.x >= 0 && spot.x < camera->width && spot.y >= 0 &&
-                       spot.y < camera->height;
+    slice_lift(camera->slice, point, controls->pointer);
+    controls->pointing = gui->mouse.inside && spot.x >= 0 && spot.x < camera->width &&
+                         spot.y >= 0 && spot.y < camera->height;
     for (Axis axis = AXIS_X; axis < AXES_2D; axis++) {
-        wishes->pointing &= point[axis] >= domain.from[axis] && point[axis] <= domain.to[axis];
+        controls->pointing &= point[axis] >= domain.from[axis] && point[axis] <= domain.to[axis];
     }
 }
 
-static void go_to(Lab *lab, int x, int y) {
-    lab->mouse.spot = screen_spot(&lab->screen, x, y);
-    lab->mouse.inside = lab->mouse.moved = true;
-    mouse_locate(lab);
+static void go_to(Gui *gui, int x, int y) {
+    gui->mouse.spot = screen_spot(&gui->screen, x, y);
+    gui->mouse.inside = gui->mouse.moved = true;
+    mouse_locate(gui);
 }
 
-void mouse_handle(Lab *lab, const SDL_Event *event) {
+void mouse_handle(Gui *gui, const SDL_Event *event) {
     if (event->type == SDL_MOUSEMOTION) {
-        go_to(lab, event->motion.x, event->motion.y);
+        go_to(gui, event->motion.x, event->motion.y);
     } else if (event->type == SDL_MOUSEBUTTONDOWN) {
-        go_to(lab, event->button.x, event->button.y);
-        press(lab, event->button.button);
+        go_to(gui, event->button.x, event->button.y);
+        press(gui, event->button.button);
     } else if (event->type == SDL_MOUSEBUTTONUP) {
-        release(lab);
-    } else if (event->type == SDL_MOUSEWHEEL && lab->mouse.spot.x < lab->navigator.camera.width) {
-        navigator_zoom(&lab->navigator, &lab->wishes.view, &lab->grid, lab->mouse.spot,
+        release(gui);
+    } else if (event->type == SDL_MOUSEWHEEL && gui->mouse.spot.x < gui->navigator.camera.width) {
+        navigator_zoom(&gui->navigator, &gui->controls.view, &gui->grid, gui->mouse.spot,
                        pow(WHEEL_ZOOM, event->wheel.preciseY));
     } else if (event->type == SDL_KEYDOWN || event->type == SDL_KEYUP) {
         // SDL_GetModState would tell of keys that were pressed after a click that is still queued.
-        lab->mouse.shift_held = event->key.keysym.mod & KMOD_SHIFT;
+        gui->mouse.shift_held = event->key.keysym.mod & KMOD_SHIFT;
     } else if (event->type == SDL_WINDOWEVENT && event->window.event == SDL_WINDOWEVENT_LEAVE) {
-        lab->mouse.inside = false;
+        gui->mouse.inside = false;
     }
 }

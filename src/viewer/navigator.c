@@ -7,8 +7,8 @@ static const double LARGEST_ZOOMED_BLOCK = 32; // pixels
 
 void navigator_update(Navigator *navigator, const View *view, const Grid *grid) {
     const Camera whole = camera_of_frame(view, grid, navigator->spins);
-    navigator->roaming &= whole.slice.normal == navigator->camera.slice.normal;
-    if (navigator->roaming) {
+    navigator->zoomed &= whole.slice.normal == navigator->camera.slice.normal;
+    if (navigator->zoomed) {
         navigator->camera.slice = whole.slice;
         navigator->camera.width = whole.width;
         navigator->camera.height = whole.height;
@@ -43,12 +43,12 @@ void navigator_zoom(Navigator *navigator, const View *view, const Grid *grid, Sp
 void navigator_pan(Navigator *navigator, const Grid *grid, const double point[AXES_2D], Spot spot) {
     Camera *camera = &navigator->camera;
     const double slack = 0.45 * fmin(camera->width, camera->height) * camera->pixel;
-    const Flat from = slice_flatten(camera->slice, grid->from),
-               to = slice_flatten(camera->slice, grid->to);
+    const SlicePoint from = slice_flatten(camera->slice, grid->from),
+                     to = slice_flatten(camera->slice, grid->to);
     camera_pin(camera, point, spot);
     for (Axis axis = AXIS_X; axis < AXES_2D; axis++) {
         camera->center[axis] =
             fmin(fmax(camera->center[axis], from.at[axis] - slack), to.at[axis] + slack);
     }
-    navigator->roaming = true;
+    navigator->zoomed = true;
 }

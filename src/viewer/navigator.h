@@ -6,7 +6,7 @@
 // Starts zeroed, showing the whole domain as an exported frame does.
 typedef struct {
     Camera camera;
-    bool roaming;  // the user has zoomed or panned
+    bool zoomed;   // the user has zoomed or panned
     int64_t spins; // pictures that `spin` has turned
 } Navigator;
 

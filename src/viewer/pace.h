@@ -13,13 +13,13 @@ enum { SLOWEST_SPEED = -6, FASTEST_SPEED = 10, FULL_SPEED };
 typedef struct {
     double natural_rate;                  // steps per second
     double period;                        // steps
-    bool hurrying;                        // at full speed
+    bool full_speed;                      // at full speed
     double target;                        // the step that the next picture should show
-    double beat;                          // when the target was set
+    double target_time;                   // when the target was set
     double picture_seconds, step_seconds; // what they were last seen to cost
 
-    double order_time, meter_time;
-    int64_t order_step, meter_step;
+    double batch_time, meter_time;
+    int64_t batch_step, meter_step;
     double measured_rate; // steps per second of wall time
 } Pace;
 
@@ -27,8 +27,8 @@ typedef struct {
 void pace_restart(Pace *pace, const Simulation *simulation);
 // Whether it is time for a picture at `step`. If the steps were quick, it first waits for that
 // time.
-bool pace_await_beat(Pace *pace, int64_t step);
+bool pace_await_picture(Pace *pace, int64_t step);
 // Sets the next picture's step.
-void pace_aim(Pace *pace, int64_t step, int speed, bool paused);
-// How many steps to take before looking at the window again.
-int64_t pace_order(Pace *pace, const SimulationStatus *status);
+void pace_set_target(Pace *pace, int64_t step, int speed, bool paused);
+// How many steps to take before the next poll of the window.
+int64_t pace_next_batch(Pace *pace, const SimulationStatus *status);

@@ -1,5 +1,5 @@
 // What floats over the field: the list of parameters, and the notice.
-#include "viewer/lab_state.h"
+#include "viewer/gui_state.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -11,30 +11,30 @@ enum { MOST_PARAMETER_ROWS = 10, MOST_NOTICE_ROWS = 10, ROW_BYTES = 256 };
 // In units.
 static const double FONT = 14, ROW_HEIGHT = 22, PADDING = 12, PARAMETERS_WIDTH = 290;
 
-static void draw_parameters(const Lab *lab, const Stage *stage, Rect area) {
-    const Scenario *scenario = stage->scenario;
-    const Theme *theme = stage->theme;
-    const double unit = stage->unit, row_height = ROW_HEIGHT * unit, padding = PADDING * unit;
-    const size_t first = (lab->parameter - 1) / MOST_PARAMETER_ROWS * MOST_PARAMETER_ROWS;
+static void draw_parameters(const Gui *gui, const Drawing *drawing, Rect area) {
+    const Scenario *scenario = drawing->scenario;
+    const Theme *theme = drawing->theme;
+    const double unit = drawing->unit, row_height = ROW_HEIGHT * unit, padding = PADDING * unit;
+    const size_t first = (gui->parameter - 1) / MOST_PARAMETER_ROWS * MOST_PARAMETER_ROWS;
     const size_t count = SDL_min(scenario->parameter_count - first, MOST_PARAMETER_ROWS);
     const Rect box = {fmax(area.width - (PARAMETERS_WIDTH + MARGIN_RIGHT) * unit, 0), padding,
                       PARAMETERS_WIDTH * unit, (double)(count + 1) * row_height + 1.5 * padding};
-    canvas_box(stage->canvas, box, 8 * unit, theme->panel, 0.94);
+    canvas_box(drawing->canvas, box, 8 * unit, theme->panel, 0.94);
     double y = box.y + padding + 0.3 * row_height;
     for (size_t k = first; k < first + count; k++) {
         const Parameter *parameter = &scenario->parameters[k];
-        const bool chosen = k + 1 == lab->parameter;
+        const bool chosen = k + 1 == gui->parameter;
         TextStyle style = {FONT * unit, chosen ? theme->source : theme->ink, ALIGN_LEFT, chosen};
-        canvas_text(stage->canvas, box.x + padding, y, style, parameter->name);
+        canvas_text(drawing->canvas, box.x + padding, y, style, parameter->name);
         style.align = ALIGN_RIGHT;
-        canvas_text(stage->canvas, box.x + box.width - padding, y, style,
+        canvas_text(drawing->canvas, box.x + box.width - padding, y, style,
                     parameter_text(parameter, parameter->value).text);
         y += row_height;
     }
     char hint[96];
     snprintf(hint, sizeof hint, "← → by %s  ·  Tab: next",
-             parameter_text(&scenario->parameters[lab->parameter - 1], lab->parameter_step).text);
-    canvas_text(stage->canvas, box.x + padding, y + 2 * unit,
+             parameter_text(&scenario->parameters[gui->parameter - 1], gui->parameter_step).text);
+    canvas_text(drawing->canvas, box.x + padding, y + 2 * unit,
                 (TextStyle){12 * unit, theme->faint, ALIGN_LEFT, false}, hint);
 }
 
@@ -56,35 +56,35 @@ static const char *wrap(cairo_t *canvas, TextStyle style, double width, const ch
     }
 }
 
-static void draw_notice(const Notice *notice, const Stage *stage, Rect area) {
-    const Theme *theme = stage->theme;
+static void draw_notice(const Notice *notice, const Drawing *drawing, Rect area) {
+    const Theme *theme = drawing->theme;
     const Color colors[] = {[SEVERITY_NOTE] = theme->ink,
                             [SEVERITY_WARNING] = theme->source,
                             [SEVERITY_ERROR] = theme->alarm};
-    const double unit = stage->unit, row_height = ROW_HEIGHT * unit, padding = PADDING * unit;
+    const double unit = drawing->unit, row_height = ROW_HEIGHT * unit, padding = PADDING * unit;
     const TextStyle style = {FONT * unit, colors[notice->severity], ALIGN_LEFT, false};
     char rows[MOST_NOTICE_ROWS][ROW_BYTES];
     size_t count = 0;
     double width = 0;
     for (const char *text = notice->text; *text && count < MOST_NOTICE_ROWS; count++) {
-        text = wrap(stage->canvas, style, area.width - 6 * padding, text, rows[count]);
-        width = fmax(width, canvas_text_width(stage->canvas, style, rows[count]));
+        text = wrap(drawing->canvas, style, area.width - 6 * padding, text, rows[count]);
+        width = fmax(width, canvas_text_width(drawing->canvas, style, rows[count]));
     }
     const double height = (double)count * row_height + padding;
     const Rect box = {(area.width - width) / 2 - padding, area.height - height - 44 * unit,
                       width + 2 * padding, height};
-    canvas_box(stage->canvas, box, 8 * unit, theme->panel, 0.96);
+    canvas_box(drawing->canvas, box, 8 * unit, theme->panel, 0.96);
     for (size_t k = 0; k < count; k++) {
-        canvas_text(stage->canvas, box.x + padding,
+        canvas_text(drawing->canvas, box.x + padding,
                     box.y + padding / 2 + ((double)k + 0.5) * row_height, style, rows[k]);
     }
 }
 
-void panels_draw(const Lab *lab, const Stage *stage, Rect area) {
-    if (lab->parameter > 0 && lab->parameter <= stage->scenario->parameter_count) {
-        draw_parameters(lab, stage, area);
+void panels_draw(const Gui *gui, const Drawing *drawing, Rect area) {
+    if (gui->parameter > 0 && gui->parameter <= drawing->scenario->parameter_count) {
+        draw_parameters(gui, drawing, area);
     }
-    if (notice_is_shown(&lab->notice)) {
-        draw_notice(&lab->notice, stage, area);
+    if (notice_is_shown(&gui->notice)) {
+        draw_notice(&gui->notice, drawing, area);
     }
 }

@@ -11,7 +11,7 @@
 #include "export/file.h"
 #include "export/video.h"
 
-// An image stands in for those that were skipped, but only so many: the film then runs fast.
+// An image is repeated for at most this many that were skipped; past that, the film runs fast.
 enum { FRAMES_PER_SECOND = 30, MOST_REPEATS = 4 };
 
 struct Recorder {

@@ -1,5 +1,4 @@
-// The simulation's side of the window: it obeys the wishes, and builds the scenes that are
-// proposed.
+// The simulation's side of the window: it follows the controls, and builds the edited scenes.
 #include "viewer/viewer.h"
 
 #include <stdlib.h>
@@ -7,15 +6,15 @@
 #include "scenario/fingerprint.h"
 #include "sim/fields.h"
 #include "sim/record.h"
-#include "viewer/lab.h"
+#include "viewer/gui.h"
 #include "viewer/observer.h"
 
 struct Viewer {
     ViewerOptions options;
-    Exchange exchange;
-    Shot shots[3]; // one with each thread, and one between them
+    Mailbox mailbox;
+    FieldPicture pictures[3]; // one with each thread, and one between them
     Observer observer;
-    Lab *lab;
+    Gui *gui;
 
     Scene original;
     Scene *scene, *next_scene;
@@ -35,13 +34,13 @@ Status viewer_open(const ViewerOptions *options, const Grid *grid, Viewer **view
     }
     self->options = *options;
     self->original.scenario = options->scenario;
-    self->exchange = (Exchange){.lock = PTHREAD_MUTEX_INITIALIZER, .shot = &self->shots[0]};
-    self->observer = (Observer){.exchange = &self->exchange, .shot = &self->shots[1]};
+    self->mailbox = (Mailbox){.lock = PTHREAD_MUTEX_INITIALIZER, .picture = &self->pictures[0]};
+    self->observer = (Observer){.mailbox = &self->mailbox, .picture = &self->pictures[1]};
     scene_assign(&self->scene, &self->original);
-    exchange_settle(&self->exchange, self->scene);
-    const LabSetup setup = {&self->exchange, self->scene, grid, &self->shots[2], options->folder};
-    const Status status = lab_open(&setup, &self->lab, report);
-    if (self->lab) {
+    mailbox_answer(&self->mailbox, self->scene);
+    const GuiSetup setup = {&self->mailbox, self->scene, grid, &self->pictures[2], options->folder};
+    const Status status = gui_open(&setup, &self->gui, report);
+    if (self->gui) {
         *viewer = self;
     } else {
         viewer_close(self);
@@ -53,15 +52,15 @@ void viewer_close(Viewer *viewer) {
     if (!viewer) {
         return;
     }
-    lab_close(viewer->lab);
+    gui_close(viewer->gui);
     simulation_free(viewer->next);
-    readings_free(&viewer->exchange.readings);
-    scene_assign(&viewer->exchange.proposed, NULL);
-    scene_assign(&viewer->exchange.running, NULL);
+    live_results_free(&viewer->mailbox.live);
+    scene_assign(&viewer->mailbox.proposed, NULL);
+    scene_assign(&viewer->mailbox.running, NULL);
     scene_assign(&viewer->next_scene, NULL);
     scene_assign(&viewer->scene, NULL);
-    for (size_t k = 0; k < COUNT_OF(viewer->shots); k++) {
-        LIST_FREE(&viewer->shots[k].values);
+    for (size_t k = 0; k < COUNT_OF(viewer->pictures); k++) {
+        LIST_FREE(&viewer->pictures[k].values);
     }
     free(viewer);
 }
@@ -70,7 +69,7 @@ void viewer_close(Viewer *viewer) {
 static void post_report(Viewer *viewer, Report *report) {
     Notice notice;
     if (notice_of_report(&notice, report)) {
-        exchange_post_notice(&viewer->exchange, &notice);
+        mailbox_post_notice(&viewer->mailbox, &notice);
     }
     report_free(report);
 }
@@ -82,63 +81,64 @@ static bool gives_same_results(const Scenario *a, const Scenario *b) {
 // A scene that cannot be built is refused, and the old one runs on. So it does after a change to
 // comments or to [view] alone.
 static void build_proposal(Viewer *viewer) {
-    Scene *scene = viewer->next ? NULL : exchange_take_proposal(&viewer->exchange);
+    Scene *scene = viewer->next ? NULL : mailbox_take_proposal(&viewer->mailbox);
     if (!scene) {
         return;
     }
     if (viewer->refused) {
-        exchange_post_notice(&viewer->exchange, &(Notice){.severity = SEVERITY_ERROR});
+        mailbox_post_notice(&viewer->mailbox, &(Notice){.severity = SEVERITY_ERROR});
     }
     Report report = {0};
     Simulation *built = NULL;
     if (gives_same_results(scene->scenario, viewer->scene->scenario)) {
-        exchange_settle(&viewer->exchange, scene);
+        mailbox_answer(&viewer->mailbox, scene);
     } else if (simulation_create(scene->scenario, &viewer->options.simulation, &built, &report) ==
                STATUS_OK) {
         viewer->next = built;
         scene_assign(&viewer->next_scene, scene);
     } else {
-        exchange_settle(&viewer->exchange, NULL);
+        mailbox_answer(&viewer->mailbox, NULL);
     }
     viewer->refused = report.error_count > 0;
     post_report(viewer, &report);
     scene_assign(&scene, NULL);
 }
 
-static Status decide(Viewer *viewer, Simulation *simulation, const Wishes *wishes,
-                     ViewerOrder *order, Report *report) {
+static Status decide(Viewer *viewer, Simulation *simulation, const Controls *controls,
+                     ViewerCommand *command, Report *report) {
     // The program may also restart its run unasked, once it has found its length.
     if (!viewer->observing ||
-        simulation_status(simulation).step < viewer->observer.pace.order_step) {
+        simulation_status(simulation).step < viewer->observer.pace.batch_step) {
         observer_restart(&viewer->observer, simulation, false);
         viewer->observing = true;
     }
-    *order = (ViewerOrder){VIEWER_ADVANCE, 0};
-    TRY(observer_look(&viewer->observer, simulation, viewer->scene, wishes, &order->steps, report));
-    if (!wishes->closed) {
+    *command = (ViewerCommand){VIEWER_ADVANCE, 0};
+    TRY(observer_poll(&viewer->observer, simulation, viewer->scene, controls, &command->steps,
+                      report));
+    if (!controls->closed) {
         build_proposal(viewer);
     }
-    if (wishes->closed || viewer->next) {
-        order->action = VIEWER_LEAVE;
-    } else if (viewer->restarts != wishes->restarts) {
-        order->action = VIEWER_RESTART;
-        viewer->restarts = wishes->restarts;
-        viewer->single_steps = wishes->single_steps;
+    if (controls->closed || viewer->next) {
+        command->action = VIEWER_LEAVE;
+    } else if (viewer->restarts != controls->restarts) {
+        command->action = VIEWER_RESTART;
+        viewer->restarts = controls->restarts;
+        viewer->single_steps = controls->single_steps;
         viewer->observing = false;
-    } else if (viewer->single_steps != wishes->single_steps) {
-        order->steps = 1;
+    } else if (viewer->single_steps != controls->single_steps) {
+        command->steps = 1;
         viewer->single_steps++;
     }
     return STATUS_OK;
 }
 
-Status viewer_show(Viewer *viewer, Simulation *simulation, ViewerOrder *order, Report *report) {
-    const Wishes wishes = exchange_wishes(&viewer->exchange);
-    return decide(viewer, simulation, &wishes, order, report);
+Status viewer_show(Viewer *viewer, Simulation *simulation, ViewerCommand *command, Report *report) {
+    const Controls controls = mailbox_controls(&viewer->mailbox);
+    return decide(viewer, simulation, &controls, command, report);
 }
 
 // The waves go on in the edited scene, unless its cells differ or they have died away.
-static Status take_over(Viewer *viewer, Simulation **simulation, Report *report) {
+static Status switch_scene(Viewer *viewer, Simulation **simulation, Report *report) {
     const SimulationStatus old = simulation_status(*simulation);
     viewer->carried = !viewer->broken && old.step > 0 && old.stopped_by != STOP_DECAY &&
                       simulation_can_transfer_fields(*simulation, viewer->next);
@@ -151,7 +151,7 @@ static Status take_over(Viewer *viewer, Simulation **simulation, Report *report)
     viewer->saved = viewer->broken = false;
     scene_assign(&viewer->scene, viewer->next_scene);
     scene_assign(&viewer->next_scene, NULL);
-    exchange_settle(&viewer->exchange, viewer->scene);
+    mailbox_answer(&viewer->mailbox, viewer->scene);
     const bool continuous = simulation_model(*simulation)->excitations.continuous;
     observer_restart(&viewer->observer, *simulation, viewer->carried && !continuous);
     return STATUS_OK;
@@ -176,7 +176,7 @@ static void save_once(Viewer *viewer, Simulation *simulation) {
         if (notice_of_report(&notice, &report)) {
             notice_print(&notice);
         }
-        exchange_post_notice(&viewer->exchange, &notice);
+        mailbox_post_notice(&viewer->mailbox, &notice);
         report_free(&report);
     }
     viewer->saved = true;
@@ -191,7 +191,7 @@ static void advance(Viewer *viewer, Simulation *simulation, int64_t steps) {
     post_report(viewer, &report);
 }
 
-// A pulse that has met two scenes measures neither, so it is sent again.
+// The results of a pulse whose scene was edited on its way hold for neither scene, so it restarts.
 static Status conclude(Viewer *viewer, Simulation *simulation, Report *report) {
     if (viewer->carried && !simulation_model(simulation)->excitations.continuous) {
         return restart(viewer, simulation, report);
@@ -200,25 +200,26 @@ static Status conclude(Viewer *viewer, Simulation *simulation, Report *report) {
     return STATUS_OK;
 }
 
-Status viewer_play_on(Viewer *viewer, Simulation **simulation, Report *report) {
+Status viewer_continue(Viewer *viewer, Simulation **simulation, Report *report) {
     viewer->saved = true;
     for (;;) {
-        Wishes wishes = exchange_wishes(&viewer->exchange);
-        if (wishes.closed || viewer->options.interrupted()) {
+        Controls controls = mailbox_controls(&viewer->mailbox);
+        if (controls.closed || viewer->options.interrupted()) {
             break;
         }
-        wishes.paused |= viewer->broken;
-        ViewerOrder order;
-        TRY(decide(viewer, *simulation, &wishes, &order, report));
-        if (order.action == VIEWER_RESTART) {
+        controls.paused |= viewer->broken;
+        ViewerCommand command;
+        TRY(decide(viewer, *simulation, &controls, &command, report));
+        if (command.action == VIEWER_RESTART) {
             TRY(restart(viewer, *simulation, report));
             continue;
         }
         // Before the next scene takes over too, or the waves would freeze during a drag.
-        advance(viewer, *simulation, order.steps);
+        advance(viewer, *simulation, command.steps);
         if (viewer->next) {
-            TRY(take_over(viewer, simulation, report));
-        } else if (!wishes.dragging && simulation_status(*simulation).stopped_by != STOP_NOT_YET) {
+            TRY(switch_scene(viewer, simulation, report));
+        } else if (!controls.dragging &&
+                   simulation_status(*simulation).stopped_by != STOP_NOT_YET) {
             TRY(conclude(viewer, *simulation, report));
         }
     }

@@ -30,7 +30,7 @@ typedef enum {
 typedef struct {
     ViewerAction action;
     int64_t steps;
-} ViewerOrder;
+} ViewerCommand;
 
 // Without a display, it gives NULL and STATUS_OK.
 Status viewer_open(const ViewerOptions *options, const Grid *grid, Viewer **viewer, Report *report);
@@ -39,9 +39,9 @@ void viewer_close(Viewer *viewer);
 
 // Shows the scenario's own run if a picture is due, keeps the pace, and says what to do next. It
 // waits for 50 ms at most, and changes none of the run's numbers.
-Status viewer_show(Viewer *viewer, Simulation *simulation, ViewerOrder *order, Report *report);
+Status viewer_show(Viewer *viewer, Simulation *simulation, ViewerCommand *command, Report *report);
 
 // Once the run's results are written: plays on, through edits and restarts, until the window is
 // closed or a signal comes. An edit frees *simulation and puts another in its place, which the
 // caller frees before viewer_close.
-Status viewer_play_on(Viewer *viewer, Simulation **simulation, Report *report);
+Status viewer_continue(Viewer *viewer, Simulation **simulation, Report *report);

@@ -3,10 +3,10 @@
 
 #include <semaphore.h>
 
+#include "render/drawing.h"
 #include "render/painter.h"
-#include "render/stage.h"
 #include "viewer/editor.h"
-#include "viewer/lab.h"
+#include "viewer/gui.h"
 #include "viewer/navigator.h"
 #include "viewer/recorder.h"
 #include "viewer/screen.h"
@@ -29,10 +29,10 @@ typedef struct {
 // The value at full colour follows the largest seen, unless the user has fixed it in the view.
 typedef struct {
     double peak;
-    double whole_peak; // of pictures of the whole domain, to come back to after a close look
+    double whole_peak; // of pictures of the whole domain, to come back to after a zoom
     ViewField field;
     unsigned epoch;
-} Exposure;
+} AutoRange;
 
 // The pictures that make up the window, each kept until it changes.
 typedef struct {
@@ -48,10 +48,10 @@ typedef struct {
     double outline_seconds; // what a frame last cost when its outlines were drawn afresh
     double plots_due;       // on clock_seconds: not to be drawn again before
     bool outlines_stale, plots_stale;
-} Easel;
+} WindowImages;
 
-struct Lab {
-    Exchange *exchange;
+struct Gui {
+    Mailbox *mailbox;
     const char *folder;
     pthread_t thread;
     sem_t started;
@@ -59,14 +59,14 @@ struct Lab {
     atomic_bool ending;
 
     Screen screen;
-    Wishes wishes;
-    News news;
-    Grid grid; // of the last shot
+    Controls controls;
+    Updates updates;
+    Grid grid; // of the last picture
     Navigator navigator;
-    Exposure exposure;
+    AutoRange auto_range;
     Mouse mouse;
     Editor editor;
-    Easel easel;
+    WindowImages images;
     Notice notice;
 
     double slice_places[AXES_3D]; // m: where the slice last lay along each axis
@@ -82,49 +82,49 @@ struct Lab {
     Path recording_path;
 };
 
-// lab.c
-// Shows a report's errors or warnings, and frees it. Good news takes an old error away.
-void lab_tell(Lab *lab, Report *report);
-const Scenario *lab_scenario(const Lab *lab);
-double lab_range(const Lab *lab);
+// gui.c
+// Shows a report's errors or warnings, and frees it. A report with neither clears an old error.
+void gui_show_report(Gui *gui, Report *report);
+const Scenario *gui_scenario(const Gui *gui);
+double gui_range(const Gui *gui);
 
 // keys.c
 // `typed` is the character that the press gave, or SDLK_UNKNOWN.
-void keys_press(Lab *lab, const SDL_KeyboardEvent *event, SDL_Keycode typed);
+void keys_press(Gui *gui, const SDL_KeyboardEvent *event, SDL_Keycode typed);
 
 // mouse.c
-void mouse_handle(Lab *lab, const SDL_Event *event);
+void mouse_handle(Gui *gui, const SDL_Event *event);
 // Follows the gesture, once for any number of movements.
-void mouse_follow(Lab *lab);
+void mouse_follow(Gui *gui);
 // Finds the place in the domain that the mouse points at, if there is one.
-void mouse_locate(Lab *lab);
-// What a press would take hold of.
-Handle mouse_handle_below(const Lab *lab);
+void mouse_locate(Gui *gui);
+// What a press would drag.
+Handle mouse_handle_below(const Gui *gui);
 
 // compose.c
 // Fits the view and the camera to the window.
-void compose_arrange(Lab *lab);
-Status compose_window(Lab *lab, Report *report);
-void easel_free(Easel *easel);
+void compose_arrange(Gui *gui);
+Status compose_window(Gui *gui, Report *report);
+void window_images_free(WindowImages *images);
 
 // sidebar.c
 // Among the theme's series.
 int probe_color(const ProbePlace *probe);
-size_t sidebar_plot_count(const Lab *lab);
-size_t sidebar_page_count(const Lab *lab);
-Status sidebar_draw(Lab *lab, const Theme *theme, Report *report);
+size_t sidebar_plot_count(const Gui *gui);
+size_t sidebar_page_count(const Gui *gui);
+Status sidebar_draw(Gui *gui, const Theme *theme, Report *report);
 
 // status_line.c
-void status_line_draw(const Lab *lab, const Stage *stage, Rect box);
+void status_line_draw(const Gui *gui, const Drawing *drawing, Rect box);
 
 // help.c
-void help_draw(const Stage *stage, Rect area);
+void help_draw(const Drawing *drawing, Rect area);
 
 // panels.c: the parameters and the notice.
-void panels_draw(const Lab *lab, const Stage *stage, Rect area);
+void panels_draw(const Gui *gui, const Drawing *drawing, Rect area);
 
 // capture.c
 // Takes the screenshot, or starts, feeds or ends the recording, as the keys have asked.
-void capture_serve(Lab *lab, const Image *image);
-void capture_finish(Lab *lab);
-void capture_save_scene(Lab *lab);
+void capture_serve(Gui *gui, const Image *image);
+void capture_finish(Gui *gui);
+void capture_save_scene(Gui *gui);

@@ -1,4 +1,4 @@
-#include "viewer/watch.h"
+#include "viewer/file_watch.h"
 
 #include <sys/stat.h>
 
@@ -23,17 +23,17 @@ static uint64_t signature_of(const Scenario *scenario) {
     return signature;
 }
 
-void watch_start(Watch *watch, const Scenario *scenario) {
+void file_watch_start(FileWatch *watch, const Scenario *scenario) {
     watch->loaded = watch->seen = signature_of(scenario);
 }
 
-bool watch_changed(Watch *watch, const Scenario *scenario) {
+bool file_watch_changed(FileWatch *watch, const Scenario *scenario) {
     const double now = clock_seconds();
-    if (now < watch->next_look) {
+    if (now < watch->next_poll) {
         return false;
     }
     const uint64_t before = watch->seen;
-    watch->next_look = now + POLL_SECONDS;
+    watch->next_poll = now + POLL_SECONDS;
     watch->seen = signature_of(scenario);
     if (watch->seen == watch->loaded || watch->seen != before || watch->seen == 0) {
         return false;

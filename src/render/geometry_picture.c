@@ -1,4 +1,4 @@
-#include "render/geometry.h"
+#include "render/geometry_picture.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -12,7 +12,7 @@ enum { WIDTH = 1600, HEIGHT = 900, MOST_LISTED = 20 };
 
 static const Color PASTELS[] = {0x9CC7EC, 0xF5C08C, 0xA5DBB4, 0xE3B0D5,
                                 0xEADF8F, 0xBDB2EE, 0x8FD8D8, 0xE9A39B};
-// More materials than pastels take steps along this scale, from the least dense to the densest.
+// More materials than pastels take steps along this scale, from the least ε μ to the greatest.
 static const Color SCALE[] = {0xFBF3B9, 0xA5DBB4, 0x6FB3D2, 0x8C7CC0};
 
 // The materials in the order of the legend, and a tint for each by its own index.
@@ -27,7 +27,7 @@ static bool needs_color(const Scenario *scenario, size_t material) {
 }
 
 // ε μ at low frequencies, without the free charges.
-static double density_of(const Material *material) {
+static double static_index_squared(const Material *material) {
     double epsilon = material->epsilon;
     for (size_t k = 0; k < material->response_count; k++) {
         epsilon += material->responses[k].kind == RESPONSE_DRUDE ? 0 : material->responses[k].delta;
@@ -40,8 +40,8 @@ static int compare_materials(const void *first, const void *second, void *contex
     const size_t i = *(const size_t *)first, j = *(const size_t *)second;
     const Material *a = &scenario->materials[i], *b = &scenario->materials[j];
     const double differences[] = {needs_color(scenario, i) - needs_color(scenario, j),
-                                  density_of(a) - density_of(b), a->conductivity - b->conductivity,
-                                  (double)i - (double)j};
+                                  static_index_squared(a) - static_index_squared(b),
+                                  a->conductivity - b->conductivity, (double)i - (double)j};
     for (size_t k = 0; k < COUNT_OF(differences); k++) {
         if (differences[k] != 0) {
             return differences[k] > 0 ? 1 : -1;
@@ -100,29 +100,29 @@ static size_t listed_material(const Scenario *scenario, Tinting tinting, size_t 
     return tinting.order[plain + (row - plain) * (count - plain - 1) / (MOST_LISTED - plain - 1)];
 }
 
-static void list_materials(const Stage *stage, Tinting tinting) {
-    const Rect area = legend_area(stage);
-    const double unit = stage->unit, x = area.x + area.width + 12 * unit;
-    const TextStyle style = {12 * unit, stage->theme->ink, ALIGN_LEFT, false};
-    const size_t count = stage->scenario->material_count;
+static void list_materials(const Drawing *drawing, Tinting tinting) {
+    const Rect area = legend_area(drawing);
+    const double unit = drawing->unit, x = area.x + area.width + 12 * unit;
+    const TextStyle style = {12 * unit, drawing->theme->ink, ALIGN_LEFT, false};
+    const size_t count = drawing->scenario->material_count;
     for (size_t row = 0; row < count && row <= MOST_LISTED; row++) {
         const double y = area.y + (12 + 24 * (double)row) * unit;
         if (row == MOST_LISTED) {
             char rest[40];
             snprintf(rest, sizeof rest, "and %zu more", count - row);
-            canvas_text(stage->canvas, x, y, style, rest);
+            canvas_text(drawing->canvas, x, y, style, rest);
         } else {
-            const size_t material = listed_material(stage->scenario, tinting, row);
-            canvas_box(stage->canvas, (Rect){x, y - 7 * unit, 14 * unit, 14 * unit}, 3 * unit,
+            const size_t material = listed_material(drawing->scenario, tinting, row);
+            canvas_box(drawing->canvas, (Rect){x, y - 7 * unit, 14 * unit, 14 * unit}, 3 * unit,
                        tinting.tints[material].color, 1);
-            canvas_text(stage->canvas, x + 20 * unit, y, style,
-                        stage->scenario->materials[material].section.name);
+            canvas_text(drawing->canvas, x + 20 * unit, y, style,
+                        drawing->scenario->materials[material].section.name);
         }
     }
 }
 
-static void draw_title(const Stage *stage) {
-    const Grid *grid = stage->grid;
+static void draw_title(const Drawing *drawing) {
+    const Grid *grid = drawing->grid;
     char remark[256];
     size_t length = 0;
     for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
@@ -132,25 +132,25 @@ static void draw_title(const Stage *stage) {
     }
     snprintf(remark + length, sizeof remark - length, ", in cells of %s",
              format_quantity(grid_smallest_cell(grid), "m", 4).text);
-    legend_draw_title(stage, remark);
+    legend_draw_title(drawing, remark);
 }
 
 static Status draw(const Scenario *scenario, const Grid *grid, Tinting tinting, Image *image,
                    Report *report) {
     const Camera camera = camera_fit(grid, slice_of_view(&scenario->view, grid), WIDTH, HEIGHT);
-    const Stage stage = {canvas_open(image),        scenario, grid, &camera, &light_theme,
-                         layout_unit(WIDTH, HEIGHT)};
-    canvas_color(stage.canvas, light_theme.paper, 1);
-    cairo_paint(stage.canvas);
-    const bool drawn = stage_draw_shapes(&stage, tinting.tints);
-    stage_draw_domain(&stage);
-    stage_draw_monitors(&stage);
-    stage_draw_sources(&stage, true);
-    legend_draw_scale_bar(&stage);
-    legend_draw_slice(&stage);
-    draw_title(&stage);
-    list_materials(&stage, tinting);
-    TRY(canvas_close(stage.canvas, report));
+    const Drawing drawing = {canvas_open(image),        scenario, grid, &camera, &light_theme,
+                             layout_unit(WIDTH, HEIGHT)};
+    canvas_color(drawing.canvas, light_theme.paper, 1);
+    cairo_paint(drawing.canvas);
+    const bool drawn = draw_shapes(&drawing, tinting.tints);
+    draw_domain(&drawing);
+    draw_monitors(&drawing);
+    draw_sources(&drawing, true);
+    legend_draw_scale_bar(&drawing);
+    legend_draw_slice(&drawing);
+    draw_title(&drawing);
+    list_materials(&drawing, tinting);
+    TRY(canvas_close(drawing.canvas, report));
     return drawn ? STATUS_OK : report_out_of_memory(report);
 }
 

@@ -9,10 +9,10 @@
 
 typedef struct {
     uint64_t loaded, seen; // signatures of the files
-    double next_look;      // on clock_seconds
-} Watch;
+    double next_poll;      // on clock_seconds
+} FileWatch;
 
 // Takes the files as they are now for the ones that were loaded.
-void watch_start(Watch *watch, const Scenario *scenario);
+void file_watch_start(FileWatch *watch, const Scenario *scenario);
 // True once for each save, when the files have stopped changing.
-bool watch_changed(Watch *watch, const Scenario *scenario);
+bool file_watch_changed(FileWatch *watch, const Scenario *scenario);

@@ -1,0 +1,19 @@
+// The window's own thread, which takes the user's input and draws.
+#pragma once
+
+#include "viewer/mailbox.h"
+
+typedef struct Gui Gui;
+
+typedef struct {
+    Mailbox *mailbox;
+    Scene *scene;
+    const Grid *grid;
+    FieldPicture *picture; // an empty one, which is swapped for the first that arrives
+    const char *folder;
+} GuiSetup;
+
+// Returns once the window is up and has posted its controls. Without a display it gives NULL.
+Status gui_open(const GuiSetup *setup, Gui **gui, Report *report);
+// Accepts NULL.
+void gui_close(Gui *gui);
