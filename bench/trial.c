@@ -1,62 +1,40 @@
 #include "trial.h"
 
 #include <stdio.h>
-#include <string.h>
 #include <zlib.h>
 
 #include "core/clock.h"
+#include "sim/record.h"
 #include "sim/state.h"
 
 enum {
-    CHUNK_BYTES = 1 << 24,
     STRETCHES = 5,
     STEP_MULTIPLE = 24, // of every path's steps per pass
 };
 static const double STRETCH_SECONDS = 0.2;
 
-// Noise that is the same on every device. The padding of rows stays zero.
-static void fill_with_noise(const Lattice *lattice, StateSpan span, Real *values) {
-    const size_t first = span.offset / sizeof(Real);
-#pragma omp parallel for
-    for (size_t k = 0; k < span.bytes / sizeof(Real); k++) {
-        uint32_t bits = (uint32_t)(first + k) * 0x9e3779b1U + (uint32_t)span.block;
+// Noise in the fluxes, which is the same on every device.
+static Status write_noise(void *simulation, const StateSlab *slab, Report *report) {
+    if (slab->cells.kind != VARIABLE_FLUX) {
+        return STATUS_OK;
+    }
+    for (size_t k = 0; k < slab->stored.count; k++) {
+        uint32_t bits = (uint32_t)(slab->stored.offset + k) * 0x9e3779b1U + slab->cells.slot;
         bits = (bits ^ bits >> 15) * 0x85ebca6bU;
-        const bool padding = (int64_t)(first + k) % lattice->pitch >= lattice->count[AXIS_X];
-        values[k] = padding ? 0 : (Real)((int32_t)bits >> 8) / (1 << 24);
+        slab->values[k] = (Real)((int32_t)bits >> 8) / (1 << 24);
     }
+    return state_write_slab(simulation, slab, report);
 }
 
-typedef Status SpanVisit(Simulation *simulation, StateSpan span, void *bytes, void *context,
-                         Report *report);
+typedef struct {
+    Simulation *simulation;
+    uLong crc;
+} Checksum;
 
-static Status visit_state(Simulation *simulation, const char *prefix, SpanVisit *visit,
-                          void *context, Report *report) {
-    void *bytes = malloc(CHUNK_BYTES);
-    Status status = bytes ? STATUS_OK : report_out_of_memory(report);
-    for (size_t index = 0; index < simulation_block_count(); index++) {
-        const StateBlock block = simulation_block(simulation, index);
-        const size_t size = strncmp(block.name, prefix, strlen(prefix)) == 0 ? block.bytes : 0;
-        for (size_t offset = 0; offset < size && status == STATUS_OK; offset += CHUNK_BYTES) {
-            const StateSpan span = {index, offset,
-                                    size - offset < CHUNK_BYTES ? size - offset : CHUNK_BYTES};
-            status = visit(simulation, span, bytes, context, report);
-        }
-    }
-    free(bytes);
-    return status;
-}
-
-static Status write_noise(Simulation *simulation, StateSpan span, void *bytes, void *context,
-                          Report *report) {
-    (void)context;
-    fill_with_noise(&simulation_grid(simulation)->lattice, span, bytes);
-    return simulation_restore(simulation, span, bytes, report);
-}
-
-static Status add_to_checksum(Simulation *simulation, StateSpan span, void *bytes, void *checksum,
-                              Report *report) {
-    TRY(simulation_save(simulation, span, bytes, report));
-    *(uint32_t *)checksum = (uint32_t)crc32_z(*(uint32_t *)checksum, bytes, span.bytes);
+static Status add_to_checksum(void *context, const StateSlab *slab, Report *report) {
+    Checksum *sum = context;
+    TRY(state_read_slab(sum->simulation, slab, report));
+    sum->crc = crc32_z(sum->crc, (const Bytef *)slab->values, slab->stored.count * sizeof(Real));
     return STATUS_OK;
 }
 
@@ -80,7 +58,7 @@ Status trial_load(const Trial *trial, Running *running, Report *report) {
 
 Status trial_start(const Trial *trial, Running *running, Report *report) {
     TRY(trial_load(trial, running, report));
-    return visit_state(running->simulation, "flux", write_noise, NULL, report);
+    return state_visit(running->simulation, write_noise, running->simulation, report);
 }
 
 void trial_stop(Running *running) {
@@ -90,12 +68,16 @@ void trial_stop(Running *running) {
 }
 
 Status trial_checksum(const Running *running, int64_t steps, uint32_t *checksum, Report *report) {
-    static const char *const BLOCKS[] = {"flux", "psi", "poles", "sums", "traces"};
+    Checksum sum = {running->simulation, 0};
+    Record record;
     TRY(simulation_advance(running->simulation, steps, report));
-    *checksum = 0;
-    for (size_t k = 0; k < COUNT_OF(BLOCKS); k++) {
-        TRY(visit_state(running->simulation, BLOCKS[k], add_to_checksum, checksum, report));
-    }
+    TRY(state_visit(running->simulation, add_to_checksum, &sum, report));
+    TRY(simulation_record(running->simulation, &record, report));
+    const size_t sums = record.model->problem.sum_count * sizeof(Phasor);
+    const size_t traces =
+        (size_t)record.traces.rows * record.traces.probe_site_count * sizeof(Real);
+    *checksum = (uint32_t)(sum.crc ^ crc32_z(0, (const Bytef *)record.sums, sums) ^
+                           crc32_z(0, (const Bytef *)record.traces.values, traces));
     return STATUS_OK;
 }
 

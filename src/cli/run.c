@@ -7,7 +7,11 @@
 static const double BATCH_SECONDS = 0.04;
 
 RunState run_state(Run *run) {
-    return (RunState){run->scenario, run->simulation, &run->recorder.series, &run->snapshots,
+    return (RunState){run->scenario,
+                      run->simulation,
+                      &run->recorder.series,
+                      &run->snapshots,
+                      run->recorder.uses_scratch,
                       run->recorder.is_live ? run->folder : NULL};
 }
 

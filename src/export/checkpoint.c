@@ -5,71 +5,27 @@
 #include <unistd.h>
 #include <zlib.h>
 
-#include "export/hdf5_file.h"
+#include "export/checkpoint_v1.h"
+#include "scenario/fingerprint.h"
 #include "scenario/fingerprint_v1.h"
-#include "sim/state.h"
 
-// Rises whenever a block of the state, a frame or a snapshot changes its layout or meaning.
-enum { FORMAT_VERSION = 1 };
-enum { PIECE_BYTES = 8 << 20 };
+// It rises whenever something that is stored changes its name or its meaning. Each earlier version
+// needs a migration and samples.
+enum { FORMAT_VERSION = 2 };
 
 static const char FILE_NAME[] = "checkpoint.h5", PREVIOUS_NAME[] = "checkpoint.previous.h5";
 
-// A checkpoint on its way to or from the disk, one piece at a time.
-typedef struct {
-    Hdf5File file;
-    Simulation *simulation;
-    uint8_t *piece;
-    Report *report;
-} Transfer;
-
-// An array of the file, with a CRC-32 beside it. It holds a spool, or else a block of the state.
-typedef struct {
-    Path name;
-    size_t bytes;
-    ScratchFile *scratch;
-    size_t block;
-} Part;
-
-static Part state_part(const Simulation *simulation, size_t block) {
-    const StateBlock state = simulation_block(simulation, block);
-    return (Part){
-        .name = path_format("/state/%s", state.name), .bytes = state.bytes, .block = block};
+static void save_schedule(Hdf5File *file, const char *name, const Series *series) {
+    hdf5_add_group(file, name);
+    hdf5_set_integer(file, name, "count", series->count);
+    hdf5_set_integer(file, name, "steps", series->steps);
+    hdf5_set_integer(file, name, "taken", series->taken);
+    hdf5_set_integer(file, name, "settings_hash", series->settings_hash);
 }
 
-static Hdf5Rows piece_at(const Part *part, size_t offset) {
-    return (Hdf5Rows){offset,
-                      part->bytes - offset < PIECE_BYTES ? part->bytes - offset : PIECE_BYTES};
-}
-
-static Status save_part(Transfer *to, Part part) {
-    hdf5_add_array(&to->file, part.name.text, (Hdf5Layout){ELEMENT_BYTE, 1, {part.bytes}}, NULL);
-    uLong checksum = 0;
-    for (size_t offset = 0; offset < part.bytes && !to->file.error; offset += PIECE_BYTES) {
-        const Hdf5Rows piece = piece_at(&part, offset);
-        const StateSpan span = {part.block, offset, piece.count};
-        TRY(part.scratch ? scratch_read(part.scratch, offset, to->piece, piece.count, to->report)
-                         : simulation_save(to->simulation, span, to->piece, to->report));
-        checksum = crc32_z(checksum, to->piece, piece.count);
-        hdf5_write_rows(&to->file, part.name.text, piece, to->piece);
-    }
-    hdf5_set_integer(&to->file, part.name.text, "crc32", (int64_t)checksum);
-    return STATUS_OK;
-}
-
-static Status save_series(Transfer *to, const char *name, Series *series) {
-    TRY(save_part(to, (Part){.name = path_format("%s", name),
-                             .bytes = series->scratch.bytes,
-                             .scratch = &series->scratch}));
-    hdf5_set_integer(&to->file, name, "count", series->count);
-    hdf5_set_integer(&to->file, name, "steps", series->steps);
-    hdf5_set_integer(&to->file, name, "taken", series->taken);
-    hdf5_set_integer(&to->file, name, "recipe", series->settings_hash);
-    return STATUS_OK;
-}
-
-// Of the last frame that is a PNG file already. It is 0 if there should be none.
-static int64_t last_png_checksum(const RunState *run, uint8_t *piece) {
+// Of the start of the last frame that is a PNG file already. It is 0 if there should be none.
+static int64_t last_png_checksum(const Checkpoint *checkpoint) {
+    const RunState *run = checkpoint->run;
     if (!run->pngs || run->frames->taken == 0) {
         return 0;
     }
@@ -77,81 +33,56 @@ static int64_t last_png_checksum(const RunState *run, uint8_t *piece) {
     if (!file) {
         return -1;
     }
-    const size_t bytes = fread(piece, 1, PIECE_BYTES, file);
+    const size_t bytes = fread(checkpoint->buffer, 1, SLAB_BYTES, file);
     fclose(file);
-    return (int64_t)adler32_z(1, piece, bytes);
+    return (int64_t)adler32_z(1, checkpoint->buffer, bytes);
 }
 
-static Status save(Transfer *to, const RunState *run) {
-    if (!to->piece) {
+static Status save(Checkpoint *to) {
+    if (!to->buffer) {
         return report_out_of_memory(to->report);
     }
-    const SimulationStatus status = simulation_status(run->simulation);
-    const bool finished = status.stopped_by != STOP_NOT_YET && !series_needs_length(run->frames) &&
-                          !series_needs_length(run->snapshots);
-    hdf5_set_integer(&to->file, "/", "scene", (int64_t)fingerprint_v1_of_fields(run->scenario));
+    const RunState *run = to->run;
+    const bool finished = simulation_status(run->simulation).stopped_by != STOP_NOT_YET &&
+                          !series_needs_length(run->frames) && !series_needs_length(run->snapshots);
+    hdf5_set_integer(&to->file, "/", "scene", (int64_t)scenario_fingerprint(run->scenario));
     hdf5_set_integer(&to->file, "/", "release", run->scenario->run.release);
     hdf5_set_integer(&to->file, "/", "real_bytes", sizeof(Real));
-    hdf5_set_integer(&to->file, "/", "step", status.step);
     hdf5_set_integer(&to->file, "/", "finished", finished);
-    hdf5_add_group(&to->file, "/state");
-    for (size_t block = 0; block < simulation_block_count(); block++) {
-        TRY(save_part(to, state_part(run->simulation, block)));
-    }
-    TRY(save_series(to, "frames", run->frames));
-    hdf5_set_integer(&to->file, "frames", "last_png", last_png_checksum(run, to->piece));
-    return save_series(to, "snapshots", run->snapshots);
+    save_schedule(&to->file, "frames", run->frames);
+    save_schedule(&to->file, "snapshots", run->snapshots);
+    hdf5_set_integer(&to->file, "frames", "last_png", last_png_checksum(to));
+    TRY(checkpoint_move_state(to));
+    TRY(checkpoint_move_frames(to));
+    return checkpoint_move_snapshots(to);
 }
 
 Status checkpoint_save(const Folder *folder, const RunState *run, Report *report) {
     TRY(folder_check_held(folder, report));
-    Transfer to = {
-        hdf5_create(folder_file(folder, FILE_NAME).text, "fdtd checkpoint", FORMAT_VERSION),
-        run->simulation, malloc(PIECE_BYTES), report};
-    const Status status = hdf5_publish(&to.file, save(&to, run), report);
-    free(to.piece);
+    const Path path = folder_file(folder, FILE_NAME);
+    Checkpoint to = {hdf5_create(path.text, "fdtd checkpoint", FORMAT_VERSION, true), run,
+                     .report = report, .buffer = malloc(SLAB_BYTES)};
+    const Status status = hdf5_publish(&to.file, save(&to), report);
+    free(to.buffer);
     return status;
 }
 
-static Status refuse(const Transfer *from, const char *cause, const char *remedy) {
+static Status refuse(const Checkpoint *from, const char *cause, const char *remedy) {
     return report_error(from->report, (Origin){.file = from->file.path.text},
                         "%s; %s, or start again without --resume", cause, remedy);
 }
 
-static Status check_sound(const Transfer *from, bool sound) {
-    return sound && !from->file.error
-               ? STATUS_OK
-               : refuse(from, "the checkpoint is damaged", "put a good copy in its place");
-}
-
-// A part's last piece is used only once the checksum is right, so the first block, which sets the
-// sizes of the others, is never used if it is damaged.
-static Status restore_part(Transfer *from, Part part) {
-    TRY(check_sound(from, hdf5_byte_count(&from->file, part.name.text) == part.bytes));
-    const uLong stored = (uLong)hdf5_integer(&from->file, part.name.text, "crc32");
-    uLong checksum = 0;
-    for (size_t offset = 0; offset < part.bytes; offset += PIECE_BYTES) {
-        const Hdf5Rows piece = piece_at(&part, offset);
-        const StateSpan span = {part.block, offset, piece.count};
-        hdf5_read_bytes(&from->file, part.name.text, piece, from->piece);
-        checksum = crc32_z(checksum, from->piece, piece.count);
-        TRY(check_sound(from, offset + piece.count < part.bytes || checksum == stored));
-        TRY(part.scratch ? scratch_append(part.scratch, from->piece, piece.count, from->report)
-                         : simulation_restore(from->simulation, span, from->piece, from->report));
-    }
-    return STATUS_OK;
-}
-
 // The items go on at the intervals at which they began, so a longer run has more of them.
-static Status restore_series(Transfer *from, const char *name, Series *series) {
+static Status restore_schedule(Checkpoint *from, const char *name, const char *hash_name,
+                               Series *series) {
     Hdf5File *file = &from->file;
     const Series stored = {.count = hdf5_integer(file, name, "count"),
                            .steps = hdf5_integer(file, name, "steps"),
                            .taken = hdf5_integer(file, name, "taken"),
-                           .settings_hash = hdf5_integer(file, name, "recipe"),
+                           .settings_hash = hdf5_integer(file, name, hash_name),
                            .scratch = series->scratch};
-    TRY(check_sound(from, stored.count >= 0 && stored.steps >= 0 && stored.taken >= 0));
-    const bool none_due = series_next_step(series) > simulation_status(from->simulation).step;
+    TRY(checkpoint_check(from, stored.count >= 0 && stored.steps >= 0 && stored.taken >= 0));
+    const bool none_due = series_next_step(series) > simulation_status(from->run->simulation).step;
     if (series->count == 0 || (stored.taken == 0 && none_due)) {
         return STATUS_OK;
     }
@@ -164,16 +95,14 @@ static Status restore_series(Transfer *from, const char *name, Series *series) {
         report_note(from->report, "the %s go on at the intervals at which they began", name);
     }
     *series = stored;
-    return restore_part(from, (Part){.name = path_format("%s", name),
-                                     .bytes = hdf5_byte_count(file, name),
-                                     .scratch = &series->scratch});
+    return STATUS_OK;
 }
 
-// Another run may have used the folder since. A checkpoint need not have the attribute.
-static void check_pngs(const Transfer *from, const RunState *run) {
-    Hdf5File file = from->file;
-    const int64_t stored = hdf5_integer(&file, "frames", "last_png");
-    const int64_t found = last_png_checksum(run, from->piece);
+// Another run may have used the folder since.
+static void check_pngs(Checkpoint *from) {
+    const RunState *run = from->run;
+    const int64_t stored = hdf5_integer(&from->file, "frames", "last_png");
+    const int64_t found = last_png_checksum(from);
     if (stored != 0 && found != 0 && found != stored) {
         folder_remove_frames(run->pngs, 0);
         report_warning(from->report, (Origin){0},
@@ -183,51 +112,54 @@ static void check_pngs(const Transfer *from, const RunState *run) {
     }
 }
 
-static Status restore(Transfer *from, const RunState *run) {
-    if (!from->piece) {
-        return report_out_of_memory(from->report);
-    }
-    const int64_t version = hdf5_integer(&from->file, "/", "format_version");
-    if (!from->file.error && version != FORMAT_VERSION) {
-        return refuse(from,
-                      path_format("the checkpoint has format version %" PRId64
-                                  ", and this fdtd reads %d",
-                                  version, FORMAT_VERSION)
-                          .text,
-                      "use the fdtd that wrote it");
+static Status check_header(Checkpoint *from, int64_t version) {
+    if (version > FORMAT_VERSION) {
+        const Path cause = path_format("the checkpoint has format version %" PRId64
+                                       ", and this fdtd reads up to %d",
+                                       version, FORMAT_VERSION);
+        return refuse(from, cause.text, "use the fdtd that wrote it");
     }
     const uint64_t scene = (uint64_t)hdf5_integer(&from->file, "/", "scene");
     const int64_t real_bytes = hdf5_integer(&from->file, "/", "real_bytes");
-    TRY(check_sound(from, true));
+    TRY(checkpoint_check(from, version > 0));
     if (real_bytes != sizeof(Real)) {
         return refuse(
             from, "this fdtd works in " PRECISION_NAME " precision, and the checkpoint does not",
             "use the fdtd that wrote it");
     }
-    if (scene != fingerprint_v1_of_fields(run->scenario)) {
+    if (scene !=
+        (version == 1 ? fingerprint_v1_of_fields : scenario_fingerprint)(from->run->scenario)) {
         return refuse(from, "the scene has changed since the checkpoint was written",
                       "give the same scenario and --set options");
     }
-    for (size_t block = 0; block < simulation_block_count(); block++) {
-        const Part part = state_part(run->simulation, block);
-        const bool fits = hdf5_has(&from->file, part.name.text) &&
-                          hdf5_byte_count(&from->file, part.name.text) == part.bytes;
-        if (fits || !simulation_block(run->simulation, block).optional) {
-            TRY(restore_part(from, part));
-        }
+    return STATUS_OK;
+}
+
+static Status restore(Checkpoint *from) {
+    if (!from->buffer) {
+        return report_out_of_memory(from->report);
     }
-    TRY(restore_series(from, "frames", run->frames));
-    TRY(restore_series(from, "snapshots", run->snapshots));
-    check_pngs(from, run);
+    const int64_t version = hdf5_integer(&from->file, "/", "format_version");
+    TRY(check_header(from, version));
+    TRY(version == 1 ? checkpoint_v1_restore_state(from) : checkpoint_move_state(from));
+    const char *hash_name = version == 1 ? "recipe" : "settings_hash";
+    TRY(restore_schedule(from, "frames", hash_name, from->run->frames));
+    TRY(restore_schedule(from, "snapshots", hash_name, from->run->snapshots));
+    if (version == 1) {
+        return checkpoint_v1_restore_series(from);
+    }
+    TRY(checkpoint_move_frames(from));
+    TRY(checkpoint_move_snapshots(from));
+    check_pngs(from);
     return STATUS_OK;
 }
 
 Status checkpoint_restore(const Folder *folder, const RunState *run, Report *report) {
-    Transfer from = {hdf5_open(folder_file(folder, FILE_NAME).text), run->simulation,
-                     malloc(PIECE_BYTES), report};
-    const Status status = restore(&from, run);
+    Checkpoint from = {hdf5_open(folder_file(folder, FILE_NAME).text), run, .restores = true,
+                       .report = report, .buffer = malloc(SLAB_BYTES)};
+    const Status status = restore(&from);
     hdf5_close(&from.file);
-    free(from.piece);
+    free(from.buffer);
     return status;
 }
 
@@ -237,10 +169,10 @@ bool checkpoint_exists(const char *folder) {
 
 int64_t checkpoint_release(const char *folder) {
     Hdf5File file = hdf5_open(path_format("%s/%s", folder, FILE_NAME).text);
-    const bool is_known = hdf5_integer(&file, "/", "format_version") == FORMAT_VERSION;
-    const int64_t release = hdf5_integer(&file, "/", "release");
+    const int64_t version = hdf5_integer(&file, "/", "format_version");
+    const int64_t release = version == 1 ? 1 : hdf5_integer(&file, "/", "release");
     hdf5_close(&file);
-    return is_known ? index_max(release, 1) : 0;
+    return release;
 }
 
 Status checkpoint_retire(const Folder *folder, Report *report) {

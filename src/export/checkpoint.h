@@ -10,6 +10,7 @@ typedef struct {
     const Scenario *scenario;
     Simulation *simulation;
     Series *frames, *snapshots;
+    bool keeps_frames;  // in their scratch file
     const Folder *pngs; // NULL unless frames become PNG files as the run goes
 } RunState;
 

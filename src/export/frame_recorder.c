@@ -177,8 +177,9 @@ static Status save(FrameRecorder *recorder, double time, Report *report) {
     const int64_t frame = recorder->series.taken++;
     raw_frame_fill(recorder->raw, recorder->scenario, recorder->values, time);
     if (recorder->uses_scratch) {
-        TRY(scratch_append(&recorder->series.scratch, recorder->raw, raw_frame_bytes(view),
-                           report));
+        const size_t bytes = raw_frame_bytes(view);
+        TRY(scratch_write(&recorder->series.scratch, (size_t)frame * bytes, recorder->raw, bytes,
+                          report));
     }
     if (!recorder->is_live) {
         return STATUS_OK;

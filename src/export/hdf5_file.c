@@ -60,14 +60,16 @@ static void limit_cache(hid_t access) {
 static hid_t create_access(void) {
     const hid_t access = H5Pcreate(H5P_FILE_ACCESS);
     H5Pset_file_locking(access, false, true);
+    H5Pset_cache(access, 0, 1, SLAB_BYTES, 1); // one chunk, which slabs may fill bit by bit
     return access;
 }
 
-Hdf5File hdf5_create(const char *path, const char *format, int format_version) {
+Hdf5File hdf5_create(const char *path, const char *format, int format_version, bool checksummed) {
     Hdf5File file = start(path);
     const hid_t access = create_access();
-    // The format of HDF5 1.8 is the oldest that has checksums on its own structures.
-    H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_V18);
+    // HDF5 1.8 put checksums on its own structures, and 1.10 on the indices of chunks too.
+    const H5F_libver_t oldest = checksummed ? H5F_LIBVER_V110 : H5F_LIBVER_V18;
+    H5Pset_libver_bounds(access, oldest, oldest);
     // Unbuffered, a failed write shows at once, and not when the array is closed.
     H5Pset_sieve_buf_size(access, 0);
     limit_cache(access);
@@ -167,7 +169,15 @@ Hdf5File hdf5_open_image(Bytes *image) {
     return file;
 }
 
+static void close_array(Hdf5File *file) {
+    if (file->array > 0) {
+        checked(file, H5Dclose(file->array));
+    }
+    file->array = 0;
+}
+
 void hdf5_close(Hdf5File *file) {
+    close_array(file);
     checked(file, H5Fflush(file->id, H5F_SCOPE_LOCAL)); // gives an image its whole length
     checked(file, H5Fclose(file->id));
     pthread_mutex_unlock(&library_lock);
@@ -180,7 +190,7 @@ void hdf5_add_group(Hdf5File *file, const char *group) {
 }
 
 static hid_t create_type(Element element) {
-    const hid_t types[] = {[ELEMENT_BYTE] = H5T_NATIVE_UINT8,    [ELEMENT_INT32] = H5T_NATIVE_INT32,
+    const hid_t types[] = {[ELEMENT_UINT16] = H5T_NATIVE_UINT16, [ELEMENT_INT32] = H5T_NATIVE_INT32,
                            [ELEMENT_INT64] = H5T_NATIVE_INT64,   [ELEMENT_FLOAT] = H5T_NATIVE_FLOAT,
                            [ELEMENT_DOUBLE] = H5T_NATIVE_DOUBLE, [ELEMENT_TEXT] = H5T_C_S1};
     const hid_t type = element == ELEMENT_COMPLEX ? H5Tcreate(H5T_COMPOUND, 2 * sizeof(double))
@@ -264,16 +274,19 @@ void *hdf5_read_structs(Hdf5File *file, const char *array, StructType *type, Poo
     return read_whole(file, array, compound_of(type), pool, count);
 }
 
-void hdf5_add_array(Hdf5File *file, const char *array, Hdf5Layout layout, const void *values) {
+// MOST_RANK sizes in HDF5's own type.
+#define SIZES(sizes) ((const hsize_t[MOST_RANK]){(sizes)[0], (sizes)[1], (sizes)[2], (sizes)[3]})
+
+static hid_t create_space(const ArrayLayout *layout) {
+    return H5Screate_simple(layout->rank, SIZES(layout->extents), NULL);
+}
+
+void hdf5_add_array(Hdf5File *file, const char *array, ArrayLayout layout, const void *values) {
     if (file->error) {
         return;
     }
-    hsize_t extents[HDF5_MAX_RANK];
-    for (int k = 0; k < layout.rank; k++) {
-        extents[k] = layout.extents[k];
-    }
     const hid_t type = create_type(layout.element);
-    const hid_t space = H5Screate_simple(layout.rank, extents, NULL);
+    const hid_t space = create_space(&layout);
     H5Dclose(checked(
         file, H5Dcreate2(file->id, array, type, space, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT)));
     H5Sclose(space);
@@ -285,107 +298,142 @@ void hdf5_add_array(Hdf5File *file, const char *array, Hdf5Layout layout, const 
 
 void hdf5_add_numbers(Hdf5File *file, const char *array, const double *values, size_t count,
                       const char *units) {
-    hdf5_add_array(file, array, (Hdf5Layout){ELEMENT_DOUBLE, 1, {count}}, values);
+    hdf5_add_array(file, array, (ArrayLayout){ELEMENT_DOUBLE, 1, {count}}, values);
     hdf5_set_text(file, array, "units", units);
 }
 
-// Some rows of an open array, as they lie in the file and in memory.
-typedef struct {
-    hid_t array, type, in_file, in_memory;
-} Selection;
-
-static Selection select_rows(Hdf5File *file, const char *array, Hdf5Rows rows) {
-    Selection selection = {.array = checked(file, H5Dopen2(file->id, array, H5P_DEFAULT))};
-    selection.type = H5Dget_type(selection.array);
-    selection.in_file = H5Dget_space(selection.array);
-    hsize_t first[H5S_MAX_RANK] = {rows.first}, extents[H5S_MAX_RANK];
-    const int rank = H5Sget_simple_extent_dims(selection.in_file, extents, NULL);
-    extents[0] = rows.count;
-    checked(file,
-            H5Sselect_hyperslab(selection.in_file, H5S_SELECT_SET, first, NULL, extents, NULL));
-    selection.in_memory = H5Screate_simple(rank, extents, NULL);
-    return selection;
-}
-
-static void release(Hdf5File *file, const Selection *selection) {
-    H5Sclose(selection->in_memory);
-    H5Sclose(selection->in_file);
-    H5Tclose(selection->type);
-    checked(file, H5Dclose(selection->array));
+// With NULL for `read`, it writes.
+static void move_box(Hdf5File *file, hid_t array, hid_t type, const hsize_t *first,
+                     const hsize_t *extents, const void *written, void *read) {
+    const hid_t in_file = H5Dget_space(array);
+    const hid_t in_memory = H5Screate_simple(H5Sget_simple_extent_ndims(in_file), extents, NULL);
+    checked(file, H5Sselect_hyperslab(in_file, H5S_SELECT_SET, first, NULL, extents, NULL));
+    checked(file, read ? H5Dread(array, type, in_memory, in_file, H5P_DEFAULT, read)
+                       : H5Dwrite(array, type, in_memory, in_file, H5P_DEFAULT, written));
+    H5Sclose(in_memory);
+    H5Sclose(in_file);
 }
 
 void hdf5_write_rows(Hdf5File *file, const char *array, Hdf5Rows rows, const void *values) {
+    if (file->error) {
+        return;
+    }
+    const hid_t opened = H5Dopen2(file->id, array, H5P_DEFAULT);
+    const hid_t type = H5Dget_type(opened), space = H5Dget_space(opened);
+    hsize_t first[H5S_MAX_RANK] = {rows.first}, extents[H5S_MAX_RANK];
+    H5Sget_simple_extent_dims(space, extents, NULL);
+    extents[0] = rows.count;
+    move_box(file, opened, type, first, extents, values, NULL);
+    H5Sclose(space);
+    H5Tclose(type);
+    checked(file, H5Dclose(opened));
+}
+
+// Fletcher-32 alone passes a chunk that has been wiped to zeros, and takes 0xFFFF for 0. Deflate at
+// level 0 compresses nothing, and adds zlib's header and Adler-32, which show both.
+void hdf5_create_checksummed(Hdf5File *file, const char *array, const ArrayLayout *layout) {
+    close_array(file);
+    if (file->error) {
+        return;
+    }
+    ArraySlab slab = {0};
+    array_next_slab(layout, &slab);
+    const hid_t links = H5Pcreate(H5P_LINK_CREATE), storage = H5Pcreate(H5P_DATASET_CREATE);
+    H5Pset_create_intermediate_group(links, true);
+    H5Pset_chunk(storage, layout->rank, SIZES(slab.extents));
+    H5Pset_deflate(storage, 0);
+    H5Pset_fletcher32(storage);
+    const hid_t type = create_type(layout->element);
+    const hid_t space = create_space(layout);
+    file->array =
+        checked(file, H5Dcreate2(file->id, array, type, space, links, storage, H5P_DEFAULT));
+    H5Sclose(space);
+    H5Tclose(type);
+    H5Pclose(storage);
+    H5Pclose(links);
+}
+
+void hdf5_open_checksummed(Hdf5File *file, const char *array, const ArrayLayout *layout) {
+    close_array(file);
+    file->array = H5Dopen2(file->id, array, H5P_DEFAULT);
+    const hid_t found = H5Dget_space(file->array);
+    const hid_t wanted = create_space(layout);
+    checked(file, H5Sextent_equal(found, wanted) > 0 ? 0 : -1);
+    H5Sclose(wanted);
+    H5Sclose(found);
+}
+
+static void move_slab(Hdf5File *file, Element element, const ArraySlab *slab, const void *written,
+                      void *read) {
     if (!file->error) {
-        const Selection to = select_rows(file, array, rows);
-        checked(file, H5Dwrite(to.array, to.type, to.in_memory, to.in_file, H5P_DEFAULT, values));
-        release(file, &to);
+        const hid_t type = create_type(element);
+        move_box(file, file->array, type, SIZES(slab->first), SIZES(slab->extents), written, read);
+        H5Tclose(type);
     }
 }
 
-void hdf5_read_bytes(Hdf5File *file, const char *array, Hdf5Rows rows, void *bytes) {
-    if (!file->error) {
-        const Selection from = select_rows(file, array, rows);
-        checked(file, H5Dread(from.array, H5T_NATIVE_UINT8, from.in_memory, from.in_file,
-                              H5P_DEFAULT, bytes));
-        release(file, &from);
-    }
+void hdf5_write_slab(Hdf5File *file, Element element, const ArraySlab *slab, const void *values) {
+    move_slab(file, element, slab, values, NULL);
+}
+
+void hdf5_read_slab(Hdf5File *file, Element element, const ArraySlab *slab, void *values) {
+    move_slab(file, element, slab, NULL, values);
 }
 
 bool hdf5_has(Hdf5File *file, const char *object) {
-    return !file->error && checked(file, H5Lexists(file->id, object, H5P_DEFAULT)) > 0;
+    return !file->error && H5Lexists(file->id, object, H5P_DEFAULT) > 0;
 }
 
-size_t hdf5_byte_count(Hdf5File *file, const char *array) {
-    if (file->error) {
-        return 0;
-    }
-    const hid_t opened = H5Dopen2(file->id, array, H5P_DEFAULT);
-    const hid_t space = H5Dget_space(opened);
-    const hssize_t count =
-        H5Sget_simple_extent_ndims(space) == 1 ? H5Sget_simple_extent_npoints(space) : -1;
-    H5Sclose(space);
+size_t hdf5_array_offset(Hdf5File *file, const char *array, size_t *bytes) {
+    const hid_t opened = checked(file, H5Dopen2(file->id, array, H5P_DEFAULT));
+    *bytes = H5Dget_storage_size(opened);
+    const size_t offset = *bytes > 0 ? H5Dget_offset(opened) : 0;
     H5Dclose(opened);
-    return checked(file, count) < 0 ? 0 : (size_t)count;
+    return offset;
 }
 
-static void set_attribute(Hdf5File *file, const char *object, const char *name, hid_t type,
-                          const void *value) {
+void hdf5_set_attribute(Hdf5File *file, const char *object, const char *name, Element element,
+                        const void *value) {
     if (file->error) {
         return;
     }
     const hid_t owner = H5Oopen(file->id, object, H5P_DEFAULT);
-    const hid_t space = H5Screate(H5S_SCALAR);
+    const hid_t type = create_type(element), space = H5Screate(H5S_SCALAR);
     const hid_t attribute = H5Acreate2(owner, name, type, space, H5P_DEFAULT, H5P_DEFAULT);
     checked(file, H5Awrite(attribute, type, value));
     H5Aclose(attribute);
     H5Sclose(space);
+    H5Tclose(type);
     H5Oclose(owner);
 }
 
 void hdf5_set_text(Hdf5File *file, const char *object, const char *name, const char *text) {
-    const hid_t type = create_type(ELEMENT_TEXT);
-    set_attribute(file, object, name, type, &text);
-    H5Tclose(type);
+    hdf5_set_attribute(file, object, name, ELEMENT_TEXT, &text);
 }
 
 void hdf5_set_integer(Hdf5File *file, const char *object, const char *name, int64_t value) {
-    set_attribute(file, object, name, H5T_NATIVE_INT64, &value);
+    hdf5_set_attribute(file, object, name, ELEMENT_INT64, &value);
 }
 
 void hdf5_set_number(Hdf5File *file, const char *object, const char *name, double value) {
-    set_attribute(file, object, name, H5T_NATIVE_DOUBLE, &value);
+    hdf5_set_attribute(file, object, name, ELEMENT_DOUBLE, &value);
+}
+
+void hdf5_read_attribute(Hdf5File *file, const char *object, const char *name, Element element,
+                         void *value) {
+    if (file->error) {
+        return;
+    }
+    const hid_t attribute = H5Aopen_by_name(file->id, object, name, H5P_DEFAULT, H5P_DEFAULT);
+    const hid_t type = create_type(element), space = H5Aget_space(attribute);
+    checked(file, H5Sget_simple_extent_npoints(space) == 1 ? H5Aread(attribute, type, value) : -1);
+    H5Sclose(space);
+    H5Tclose(type);
+    H5Aclose(attribute);
 }
 
 int64_t hdf5_integer(Hdf5File *file, const char *object, const char *name) {
     int64_t value = 0;
-    if (file->error) {
-        return value;
-    }
-    const hid_t attribute = H5Aopen_by_name(file->id, object, name, H5P_DEFAULT, H5P_DEFAULT);
-    const hid_t space = H5Aget_space(attribute);
-    const bool single = H5Sget_simple_extent_npoints(space) == 1;
-    checked(file, single ? H5Aread(attribute, H5T_NATIVE_INT64, &value) : -1);
-    H5Sclose(space);
-    H5Aclose(attribute);
+    hdf5_read_attribute(file, object, name, ELEMENT_INT64, &value);
     return value;
 }

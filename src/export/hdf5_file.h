@@ -6,32 +6,16 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "core/array_layout.h"
 #include "core/pool.h"
 #include "export/file.h"
 
 typedef struct {
     Path path;
     int64_t id;
-    int error; // an errno value; 0 while all is well
+    int64_t array; // the checksummed one that is open, or 0
+    int error;     // an errno value; 0 while all is well
 } Hdf5File;
-
-typedef enum {
-    ELEMENT_BYTE,
-    ELEMENT_INT32,
-    ELEMENT_INT64,
-    ELEMENT_FLOAT,
-    ELEMENT_DOUBLE,
-    ELEMENT_COMPLEX,
-    ELEMENT_TEXT // a `const char *`
-} Element;
-
-enum { HDF5_MAX_RANK = 4 };
-
-typedef struct {
-    Element element;
-    int rank;
-    size_t extents[HDF5_MAX_RANK]; // the last changes fastest
-} Hdf5Layout;
 
 // Some consecutive indices of an array's first axis.
 typedef struct {
@@ -54,20 +38,23 @@ typedef struct {
     int64_t id;                  // HDF5's own type, which is made on first use
 } StructType;
 
-// Starts a draft with the attributes `format`, `format_version` and `version`.
-Hdf5File hdf5_create(const char *path, const char *format, int format_version);
+// Starts a draft with the attributes `format`, `format_version` and `version`. Readers need HDF5
+// 1.8, or 1.10 if it is to hold checksummed arrays.
+Hdf5File hdf5_create(const char *path, const char *format, int format_version, bool checksummed);
 // Closes the draft, and publishes it if `status` is STATUS_OK and all was written.
 Status hdf5_publish(Hdf5File *file, Status status, Report *report);
 
 void hdf5_add_group(Hdf5File *file, const char *group);
 // With NULL for `values`, hdf5_write_rows fills it.
-void hdf5_add_array(Hdf5File *file, const char *array, Hdf5Layout layout, const void *values);
+void hdf5_add_array(Hdf5File *file, const char *array, ArrayLayout layout, const void *values);
 // A row of doubles with the attribute `units`.
 void hdf5_add_numbers(Hdf5File *file, const char *array, const double *values, size_t count,
                       const char *units);
 void hdf5_write_rows(Hdf5File *file, const char *array, Hdf5Rows rows, const void *values);
 void hdf5_add_structs(Hdf5File *file, const char *array, StructType *type, const void *items,
                       size_t count);
+void hdf5_set_attribute(Hdf5File *file, const char *object, const char *name, Element element,
+                        const void *value);
 void hdf5_set_text(Hdf5File *file, const char *object, const char *name, const char *text);
 void hdf5_set_integer(Hdf5File *file, const char *object, const char *name, int64_t value);
 void hdf5_set_number(Hdf5File *file, const char *object, const char *name, double value);
@@ -78,6 +65,15 @@ Hdf5File hdf5_create_image(Bytes *image);
 Hdf5File hdf5_open_image(Bytes *image);
 void hdf5_close(Hdf5File *file);
 
+// Arrays with checksums are written and read in slabs, one array at a time. A new one gets its
+// groups too. One that is opened must have this layout.
+void hdf5_create_checksummed(Hdf5File *file, const char *array, const ArrayLayout *layout);
+void hdf5_open_checksummed(Hdf5File *file, const char *array, const ArrayLayout *layout);
+void hdf5_write_slab(Hdf5File *file, Element element, const ArraySlab *slab, const void *values);
+void hdf5_read_slab(Hdf5File *file, Element element, const ArraySlab *slab, void *values);
+
+void hdf5_read_attribute(Hdf5File *file, const char *object, const char *name, Element element,
+                         void *value);
 // These give 0 after a failure.
 bool hdf5_has(Hdf5File *file, const char *object);
 int64_t hdf5_integer(Hdf5File *file, const char *object, const char *name);
@@ -86,6 +82,5 @@ void *hdf5_read_array(Hdf5File *file, const char *array, Element element, Pool *
                       size_t *count);
 void *hdf5_read_structs(Hdf5File *file, const char *array, StructType *type, Pool *pool,
                         size_t *count);
-// Of an array that must be a plain row of bytes.
-size_t hdf5_byte_count(Hdf5File *file, const char *array);
-void hdf5_read_bytes(Hdf5File *file, const char *array, Hdf5Rows rows, void *bytes);
+// Where the bytes of an array that is stored in one piece lie in the file.
+size_t hdf5_array_offset(Hdf5File *file, const char *array, size_t *bytes);

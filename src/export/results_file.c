@@ -45,7 +45,7 @@ void results_file_write_rows(Hdf5File *file, const char *group, const Result *re
 
 void results_file_add_maps(Hdf5File *file, const char *group, const Result *result) {
     const Axis axes = result->maps[0].positions[AXIS_Z].count > 0 ? AXES_3D : AXES_2D;
-    Hdf5Layout layout = {ELEMENT_COMPLEX, (int)axes + 1, {result->row_count}};
+    ArrayLayout layout = {ELEMENT_COMPLEX, (int)axes + 1, {result->row_count}};
     for (Axis axis = 0; axis < axes; axis++) {
         const Numbers positions = result->maps[0].positions[axis];
         layout.extents[axes - axis] = positions.count;
@@ -111,7 +111,7 @@ static Status write_outcome(Hdf5File *file, const Outcome *outcome, Report *repo
 }
 
 Hdf5File results_file_create(const char *path) {
-    return hdf5_create(path, "fdtd results", FORMAT_VERSION);
+    return hdf5_create(path, "fdtd results", FORMAT_VERSION, false);
 }
 
 Status results_file_save(const char *path, const Outcome *outcome, Report *report) {

@@ -7,30 +7,30 @@
 #include "export/file.h"
 
 static FILE *open_nameless(const char *folder) {
-    Path path = path_format("%s/.spool-XXXXXX", folder);
+    Path path = path_format("%s/.scratch-XXXXXX", folder);
     const int descriptor = mkostemp(path.text, O_CLOEXEC);
     if (descriptor < 0) {
         return NULL;
     }
     unlink(path.text);
-    FILE *file = fdopen(descriptor, "a+");
+    FILE *file = fdopen(descriptor, "w+");
     if (!file) {
         close(descriptor);
     }
     return file;
 }
 
-Status scratch_append(ScratchFile *scratch, const void *data, size_t bytes, Report *report) {
+Status scratch_write(ScratchFile *scratch, size_t offset, const void *data, size_t bytes,
+                     Report *report) {
     if (!scratch->file) {
         scratch->file = open_nameless(scratch->folder);
     }
-    if (!scratch->file || fwrite(data, 1, bytes, scratch->file) != bytes ||
-        fflush(scratch->file) != 0) {
+    if (!scratch->file || fseeko(scratch->file, (off_t)offset, SEEK_SET) != 0 ||
+        fwrite(data, 1, bytes, scratch->file) != bytes || fflush(scratch->file) != 0) {
         const int error = errno;
         return report_unwritable(report, path_format("a scratch file in %s", scratch->folder).text,
                                  error);
     }
-    scratch->bytes += bytes;
     return STATUS_OK;
 }
 

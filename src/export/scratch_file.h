@@ -9,10 +9,10 @@
 typedef struct {
     const char *folder;
     FILE *file;
-    size_t bytes;
 } ScratchFile;
 
-Status scratch_append(ScratchFile *scratch, const void *data, size_t bytes, Report *report);
+Status scratch_write(ScratchFile *scratch, size_t offset, const void *data, size_t bytes,
+                     Report *report);
 Status scratch_read(const ScratchFile *scratch, size_t offset, void *data, size_t bytes,
                     Report *report);
 // Gives the disk space back. The spool can be filled again.

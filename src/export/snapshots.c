@@ -18,7 +18,7 @@ static size_t bytes_before(const Grid *grid, Slot slot) {
     return bytes;
 }
 
-static size_t field_offset(const Grid *grid, size_t snapshot, Slot slot) {
+size_t snapshot_offset(const Grid *grid, size_t snapshot, Slot slot) {
     return snapshot * bytes_before(grid, grid_slots(grid)) + bytes_before(grid, slot);
 }
 
@@ -33,8 +33,7 @@ double snapshots_scratch_bytes(const Series *snapshots, const Grid *grid) {
     return (double)snapshots->count * (double)bytes_before(grid, grid_slots(grid));
 }
 
-static Status capture_field(ScratchFile *scratch, Simulation *simulation, Slot slot,
-                            Report *report) {
+static Status capture_field(Series *snapshots, Simulation *simulation, Slot slot, Report *report) {
     const Grid *grid = simulation_grid(simulation);
     float *values = malloc(field_bytes(grid, slot));
     if (!values) {
@@ -43,7 +42,9 @@ static Status capture_field(ScratchFile *scratch, Simulation *simulation, Slot s
     Status status =
         simulation_read_field(simulation, slot_component(slot, grid->polarization), values, report);
     if (status == STATUS_OK) {
-        status = scratch_append(scratch, values, field_bytes(grid, slot), report);
+        status = scratch_write(&snapshots->scratch,
+                               snapshot_offset(grid, (size_t)snapshots->taken, slot), values,
+                               field_bytes(grid, slot), report);
     }
     free(values);
     return status;
@@ -53,7 +54,7 @@ Status snapshots_capture(Series *snapshots, Simulation *simulation, Report *repo
     const Slot slots = lattice_slots(&simulation_grid(simulation)->lattice);
     for (; series_next_step(snapshots) <= simulation_status(simulation).step; snapshots->taken++) {
         for (Slot slot = 0; slot < slots; slot++) {
-            TRY(capture_field(&snapshots->scratch, simulation, slot, report));
+            TRY(capture_field(snapshots, simulation, slot, report));
         }
     }
     return STATUS_OK;
@@ -97,7 +98,7 @@ static size_t write_positions(Group *group, Axis axis) {
 static Status write_group(Group *group, const char *units, Report *report) {
     const Grid *grid = group->grid;
     const Axis axes = grid_axes(grid);
-    Hdf5Layout layout = {ELEMENT_FLOAT, (int)axes + 1, {(size_t)group->snapshots->taken}};
+    ArrayLayout layout = {ELEMENT_FLOAT, (int)axes + 1, {(size_t)group->snapshots->taken}};
     hdf5_add_group(group->file, group->path.text);
     write_times(group);
     for (Axis axis = 0; axis < axes; axis++) {
@@ -115,7 +116,7 @@ static Status write_group(Group *group, const char *units, Report *report) {
         return report_out_of_memory(report);
     }
     for (size_t k = 0; k < layout.extents[0]; k++) {
-        const size_t offset = field_offset(grid, k, group->slot);
+        const size_t offset = snapshot_offset(grid, k, group->slot);
         TRY(scratch_read(&group->snapshots->scratch, offset, values, bytes, report));
         hdf5_write_rows(group->file, array.text, (Hdf5Rows){k, 1}, values);
     }
@@ -171,7 +172,7 @@ static Status add_centred(const Series *snapshots, const Grid *grid, SnapshotLay
     for (int64_t side = 0; side < SIDE_COUNT && status == STATUS_OK; side++) {
         const int64_t k =
             (wanted.layer + side * lies_on_sides(slot, AXIS_Z)) % box_extent(&box, AXIS_Z);
-        const size_t offset = field_offset(grid, wanted.snapshot, slot) + (size_t)k * bytes;
+        const size_t offset = snapshot_offset(grid, wanted.snapshot, slot) + (size_t)k * bytes;
         status = scratch_read(&snapshots->scratch, offset, layer, bytes, report);
         if (status == STATUS_OK) {
             add_half_centred(grid, slot, layer, vectors + axis);

@@ -9,6 +9,8 @@
 // The series that the scenario asks for. The folder must outlive it.
 Series snapshots_plan(const Scenario *scenario, const Simulation *simulation, const Folder *folder);
 double snapshots_scratch_bytes(const Series *snapshots, const Grid *grid);
+// Where a field lies in the scratch file, as floats over its grid_domain_box.
+size_t snapshot_offset(const Grid *grid, size_t snapshot, Slot slot);
 // Takes each snapshot that is due at the simulation's step.
 Status snapshots_capture(Series *snapshots, Simulation *simulation, Report *report);
 // Adds the group /snapshots.

@@ -69,11 +69,11 @@ static Path array_path(const Volumes *volumes, const Attribute *attribute, size_
     return path_format("/xdmf/%s/%s_%zu", volumes->name, attribute->name, number);
 }
 
-static Hdf5Layout array_layout(const Volumes *volumes, const Attribute *attribute) {
+static ArrayLayout array_layout(const Volumes *volumes, const Attribute *attribute) {
     const size_t *points = volumes->points;
-    return (Hdf5Layout){ELEMENT_FLOAT,
-                        AXES_3D + (attribute->part != PART_MAGNITUDE),
-                        {points[AXIS_Z], points[AXIS_Y], points[AXIS_X], AXES_3D}};
+    return (ArrayLayout){ELEMENT_FLOAT,
+                         AXES_3D + (attribute->part != PART_MAGNITUDE),
+                         {points[AXIS_Z], points[AXIS_Y], points[AXIS_X], AXES_3D}};
 }
 
 // Counts the planes of all frequencies.

@@ -63,11 +63,11 @@ static Status close_window(Simulation *simulation, Report *report) {
     RunProgress *progress = &simulation->progress;
     const DftWindow window = progress->history.window;
     if (progress->kept.last == 0 || window.last - window.first >= simulation->rule.window) {
-        TRY(state_read(simulation, whole_array(simulation, STATE_SUMS), simulation->sums, report));
+        TRY(state_read_all_sums(simulation, simulation->sums, report));
         progress->kept = window;
     }
     history_open_window(&simulation->rule, &progress->history, progress->step);
-    return state_array_clear(simulation, STATE_SUMS, report);
+    return state_clear_sums(simulation, report);
 }
 
 // A look that is not scheduled, at a reading or the end, leaves the peak and the means as they are.

@@ -10,52 +10,41 @@
 // An instability spreads evenly from where it began. That is the middle of the cells that have
 // overflowed, or the strongest cell if none has.
 typedef struct {
+    Simulation *simulation;
     double overflowed, index_sum[AXES_3D];
     double strongest, strongest_index[AXES_3D];
 } BlowUpSearch;
 
-static void search_row(const Problem *problem, const Real *row, Site site, BlowUpSearch *search) {
-    for (; site.i < problem->lattice.count[AXIS_X]; site.i++) {
-        const double energy = site_inverse_material(problem, site) * row[site.i] * row[site.i];
-        const bool overflowed = !isfinite(energy),
-                   stronger = !overflowed && energy > search->strongest;
-        search->overflowed += overflowed;
-        search->strongest = stronger ? energy : search->strongest;
-        for (Axis axis = AXIS_X; axis < AXES_3D && (overflowed || stronger); axis++) {
-            const double index = (double)site_index(site, axis);
-            search->index_sum[axis] += overflowed ? index : 0;
-            search->strongest_index[axis] = stronger ? index : search->strongest_index[axis];
-        }
+static void search_site(const Problem *problem, Site site, Real flux, BlowUpSearch *search) {
+    const double energy = site_inverse_material(problem, site) * flux * flux;
+    const bool overflowed = !isfinite(energy), stronger = !overflowed && energy > search->strongest;
+    search->overflowed += overflowed;
+    search->strongest = stronger ? energy : search->strongest;
+    for (Axis axis = AXIS_X; axis < AXES_3D && (overflowed || stronger); axis++) {
+        const double index = (double)site_index(site, axis);
+        search->index_sum[axis] += overflowed ? index : 0;
+        search->strongest_index[axis] = stronger ? index : search->strongest_index[axis];
     }
 }
 
-static Status search_slot(Simulation *simulation, Slot slot, BlowUpSearch *search, Report *report) {
-    const Problem *problem = &simulation->model.problem;
-    const Lattice *lattice = &problem->lattice;
-    const size_t pitch = (size_t)lattice->pitch;
-    const int64_t height = lattice->count[AXIS_Y];
-    Real *values = malloc(pitch * sizeof *values);
-    Status status = values ? STATUS_OK : report_out_of_memory(report);
-    for (int64_t row = 0; row < lattice_rows(lattice) && status == STATUS_OK; row++) {
-        const StateRange range = {(StateArray)(STATE_BX + slot), (size_t)row * pitch, pitch};
-        status = state_read(simulation, range, values, report);
-        if (status == STATUS_OK) {
-            search_row(problem, values, site_at(slot, (int64_t[]){0, row % height, row / height}),
-                       search);
-        }
+static Status search_slab(void *context, const StateSlab *slab, Report *report) {
+    BlowUpSearch *search = context;
+    if (slab->cells.kind != VARIABLE_FLUX || slot_phase(slab->cells.slot) != PHASE_E) {
+        return STATUS_OK;
     }
-    free(values);
-    return status;
+    TRY(state_read_slab(search->simulation, slab, report));
+    for (size_t cell = 0; cell < slab->stored.count; cell++) {
+        search_site(&search->simulation->model.problem,
+                    site_in_box(&slab->cells.box, slab->cells.slot, (int64_t)cell),
+                    slab->values[cell], search);
+    }
+    return STATUS_OK;
 }
 
 static Status find_origin(Simulation *simulation, double point[AXES_3D], Report *report) {
     const Grid *grid = &simulation->model.grid;
-    BlowUpSearch search = {0};
-    for (Slot slot = SLOT_HX; slot < grid_slots(grid); slot++) {
-        if (slot_phase(slot) == PHASE_E) {
-            TRY(search_slot(simulation, slot, &search, report));
-        }
-    }
+    BlowUpSearch search = {.simulation = simulation};
+    TRY(state_visit(simulation, search_slab, &search, report));
     for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
         const double index = search.overflowed > 0 ? search.index_sum[axis] / search.overflowed
                                                    : search.strongest_index[axis];

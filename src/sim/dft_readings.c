@@ -15,14 +15,12 @@ static const double MOST_UNSETTLED = 1e-3;
 static const double LEAST_WAKE_PERIODS = 0.5, WAKE_PERIODS = 2, AWAITED_SHARE = 0.002;
 
 size_t readings_bytes(const Model *model) {
-    const size_t projections = model->problem.frequency_count * KEPT_READINGS;
-    return model->excitations.continuous
-               ? 0
-               : sizeof(DftReadings) + projections * sizeof(DftProjection);
+    return sizeof(DftReadings) +
+           model->problem.frequency_count * KEPT_READINGS * sizeof(DftProjection);
 }
 
 Status readings_fetch_sums(Simulation *simulation, int64_t step, Report *report) {
-    TRY(state_read(simulation, whole_array(simulation, STATE_SUMS), simulation->sums, report));
+    TRY(state_read_all_sums(simulation, simulation->sums, report));
     if (simulation->rule.averaged_steps > 0) {
         field_average_complete_sums(simulation, step);
     }
@@ -39,8 +37,8 @@ static void project_sums(Simulation *simulation) {
             const Phasor *sums = simulation->sums + region->first_sum + k * cells;
             double complex *buckets = simulation->projections[region->first_frequency + k].buckets;
             for (size_t cell = 0; cell < cells; cell++) {
-                const Bucket place = bucket_of(region->first_sum + cell, SUM_BUCKETS);
-                buckets[place.bucket] += place.sign * (sums[cell].re + I * sums[cell].im);
+                const Bucket bucket = bucket_of(region->first_sum + cell, SUM_BUCKETS);
+                buckets[bucket.index] += bucket.sign * (sums[cell].re + I * sums[cell].im);
             }
         }
     }

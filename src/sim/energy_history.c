@@ -47,7 +47,8 @@ bool history_meets_schedule(const StopRule *rule, const EnergyHistory *history) 
 }
 
 EnergyHistory history_begin(const StopRule *rule) {
-    EnergyHistory history = {.change = 1, .earlier_change = 1, .window = {.first = rule->origin}};
+    EnergyHistory history = {
+        .change = 1, .earlier_change = 1, .wave_share = 1, .window = {.first = rule->origin}};
     if (rule->continuous) {
         history_open_window(rule, &history, rule->origin);
     }

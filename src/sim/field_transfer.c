@@ -1,8 +1,9 @@
-// Carries the fields of a running simulation into an edited scene.
+// Transfers the fields of a running simulation into an edited scene.
 //
-// Keeping D makes a burst where a dense material leaves, and keeping E where one arrives. So each
-// site keeps whichever gives it less energy, and sites in metal, old or new, start empty. That
-// leaves charges and trapped flux, whose fields would stay for ever; a filter removes them.
+// If D were kept, E would jump where a dense material is taken away, and if E were kept, D would
+// jump where one is added. So each site keeps whichever gives it less energy, and sites in metal,
+// old or new, start at zero. That leaves charges and trapped flux, whose static fields a filter
+// removes.
 #include <math.h>
 #include <string.h>
 
@@ -14,10 +15,12 @@ enum { REPLAYED_CROSSINGS = 16 };
 
 typedef struct {
     Simulation *from, *to;
-    Pool pool;
-    Real *old[STATE_SUMS], *new[STATE_SUMS];
+    LIST(PoleRun) kept_poles; // the sites whose poles the edit has not changed
     bool leaves_statics;
-} Carry;
+    Real *sum; // for the filter: all slabs of the state, one after another
+    size_t count;
+    double weight;
+} FieldTransfer;
 
 // The filter below suits a steady wave. In mid-pulse it would leave charges on the source, whose
 // field in a volume outshines the wave.
@@ -41,14 +44,14 @@ bool simulation_can_transfer_fields(const Simulation *from, const Simulation *to
 }
 
 // What a field f is multiplied by, to stay the same in SI units.
-static double field_ratio(const Carry *carry, Slot slot) {
-    return carry->from->model.sources.scaling.field_unit[slot] /
-           carry->to->model.sources.scaling.field_unit[slot];
+static double field_ratio(const FieldTransfer *transfer, Slot slot) {
+    return transfer->from->model.sources.scaling.field_unit[slot] /
+           transfer->to->model.sources.scaling.field_unit[slot];
 }
 
-static double inverse_ratio(const Carry *carry, Slot slot) {
-    return carry->from->model.sources.scaling.vacuum_inverse[slot] /
-           carry->to->model.sources.scaling.vacuum_inverse[slot];
+static double inverse_ratio(const FieldTransfer *transfer, Slot slot) {
+    return transfer->from->model.sources.scaling.vacuum_inverse[slot] /
+           transfer->to->model.sources.scaling.vacuum_inverse[slot];
 }
 
 // A field across a plane has no divergence.
@@ -56,37 +59,62 @@ static bool holds_charges(const Problem *problem, Slot slot) {
     return slot != SLOT_EZ || lattice_is_3d(&problem->lattice);
 }
 
-static void carry_flux(Carry *carry, Slot slot) {
-    const Problem *before = &carry->from->model.problem, *after = &carry->to->model.problem;
-    const double same_flux = field_ratio(carry, slot) * inverse_ratio(carry, slot);
-    const int64_t height = after->lattice.count[AXIS_Y];
-    for (int64_t row = 0; row < lattice_rows(&after->lattice); row++) {
-        Site site = site_at(slot, (int64_t[]){0, row % height, row / height});
-        for (; site.i < after->lattice.count[AXIS_X]; site.i++) {
-            const double old_inverse = site_inverse_material(before, site);
-            const double new_inverse =
-                site_inverse_material(after, site) * inverse_ratio(carry, slot);
-            const double share = new_inverse == 0 ? 0 : fmin(old_inverse / new_inverse, 1);
-            const size_t element = site_element(&after->lattice, site);
-            carry->new[slot][element] = (Real)(carry->old[slot][element] * same_flux * share);
-            carry->leaves_statics |= holds_charges(after, slot)
-                                         ? old_inverse != new_inverse
-                                         : (old_inverse == 0) != (new_inverse == 0);
+static void scale_flux(FieldTransfer *transfer, const StateSlab *slab) {
+    const Problem *before = &transfer->from->model.problem, *after = &transfer->to->model.problem;
+    const Slot slot = slab->cells.slot;
+    const double same_flux = field_ratio(transfer, slot) * inverse_ratio(transfer, slot);
+    for (size_t cell = 0; cell < slab->stored.count; cell++) {
+        const Site site = site_in_box(&slab->cells.box, slab->cells.slot, (int64_t)cell);
+        const double old_inverse = site_inverse_material(before, site);
+        const double new_inverse =
+            site_inverse_material(after, site) * inverse_ratio(transfer, slot);
+        const double share = new_inverse == 0 ? 0 : fmin(old_inverse / new_inverse, 1);
+        slab->values[cell] = (Real)(slab->values[cell] * same_flux * share);
+        transfer->leaves_statics |= holds_charges(after, slot)
+                                        ? old_inverse != new_inverse
+                                        : (old_inverse == 0) != (new_inverse == 0);
+    }
+}
+
+static void scale(Real *values, size_t count, double factor) {
+    for (size_t k = 0; k < count; k++) {
+        values[k] = (Real)(values[k] * factor);
+    }
+}
+
+static void scale_poles(const FieldTransfer *transfer, const StateSlab *slab) {
+    const Problem *after = &transfer->to->model.problem;
+    size_t done = 0;
+    for (size_t k = 0; k < transfer->kept_poles.count; k++) {
+        const PoleSpan span = state_pole_span(after, &slab->cells, &transfer->kept_poles.items[k]);
+        if (span.count > 0) {
+            memset(slab->values + done, 0, (span.cell - done) * sizeof(Real));
+            scale(slab->values + span.cell, span.count, field_ratio(transfer, slab->cells.slot));
+            done = span.cell + span.count;
         }
     }
+    const size_t cells = (size_t)box_cell_count(&after->lattice, &slab->cells.box);
+    memset(slab->values + done, 0, (cells - done) * sizeof(Real));
 }
 
-// The CPML's memory is a sum of differences of the other phase's fields.
-static void carry_psi(Carry *carry, StateArray array) {
-    const Phase phase = (Phase)((array - STATE_PSI_X_H) % PHASE_COUNT);
-    const double ratio = field_ratio(carry, phase == PHASE_H ? SLOT_EZ : SLOT_HX);
-    for (size_t k = 0; k < whole_array(carry->to, array).count; k++) {
-        carry->new[array][k] = (Real)(carry->old[array][k] * ratio);
+static Status transfer_slab(void *context, const StateSlab *slab, Report *report) {
+    FieldTransfer *transfer = context;
+    TRY(state_pack(transfer->from, &slab->cells, slab->values, report));
+    if (slab->cells.kind == VARIABLE_FLUX) {
+        scale_flux(transfer, slab);
+    } else if (slab->cells.kind == VARIABLE_POLE) {
+        scale_poles(transfer, slab);
+    } else { // psi is a sum of differences of the other phase's fields
+        const Slot other = slot_phase(slab->cells.slot) == PHASE_H ? SLOT_EZ : SLOT_HX;
+        scale(slab->values, slab->stored.count, field_ratio(transfer, other));
     }
+    return state_unpack(transfer->to, &slab->cells, slab->values, report);
 }
 
-static void carry_overlap(Carry *carry, const PoleRun *old_run, const PoleRun *new_run) {
-    const Problem *before = &carry->from->model.problem, *after = &carry->to->model.problem;
+// The sites that two runs share, if they have the same poles. Else its length is 0 or less.
+static PoleRun overlap_of(const FieldTransfer *transfer, const PoleRun *old_run,
+                          const PoleRun *new_run) {
+    const Problem *before = &transfer->from->model.problem, *after = &transfer->to->model.problem;
     const Medium *old_medium = &before->media[old_run->medium];
     const Medium *new_medium = &after->media[new_run->medium];
     const size_t poles = new_medium->pole_count;
@@ -94,38 +122,32 @@ static void carry_overlap(Carry *carry, const PoleRun *old_run, const PoleRun *n
         old_run->site.k != new_run->site.k || old_medium->pole_count != poles ||
         memcmp(before->poles + old_medium->first_pole, after->poles + new_medium->first_pole,
                poles * sizeof(Pole)) != 0) {
-        return;
+        return (PoleRun){0};
     }
-    const double ratio = field_ratio(carry, new_run->site.slot);
-    const int64_t first = index_max(old_run->site.i, new_run->site.i);
-    const int64_t end =
-        index_min(old_run->site.i + old_run->length, new_run->site.i + new_run->length);
-    for (size_t row = 0; row < 2 * poles; row++) {
-        const Real *source = carry->old[STATE_POLES] + old_run->first_state + row * old_run->length;
-        Real *target = carry->new[STATE_POLES] + new_run->first_state + row * new_run->length;
-        for (int64_t i = first; i < end; i++) {
-            target[i - new_run->site.i] = (Real)(source[i - old_run->site.i] * ratio);
-        }
-    }
-}
-
-static Site run_end(const PoleRun *run) {
-    return (Site){run->site.i + run->length, run->site.j, run->site.k, run->site.slot};
+    PoleRun overlap = *new_run;
+    overlap.site.i = (int32_t)index_max(old_run->site.i, new_run->site.i);
+    overlap.length =
+        (int32_t)index_min(pole_run_end(old_run).i, pole_run_end(new_run).i) - overlap.site.i;
+    return overlap;
 }
 
 // A site keeps its polarisation if it keeps its poles. Both lists of runs are sorted.
-static void carry_poles(Carry *carry) {
-    const Problem *before = &carry->from->model.problem, *after = &carry->to->model.problem;
+static Status find_kept_poles(FieldTransfer *transfer, Report *report) {
+    const Problem *before = &transfer->from->model.problem, *after = &transfer->to->model.problem;
     size_t old_index = 0, new_index = 0;
     while (old_index < before->run_count && new_index < after->run_count) {
         const PoleRun *old_run = &before->runs[old_index], *new_run = &after->runs[new_index];
-        carry_overlap(carry, old_run, new_run);
-        const int order = site_compare(run_end(old_run), run_end(new_run));
+        const PoleRun overlap = overlap_of(transfer, old_run, new_run);
+        if (overlap.length > 0 && !LIST_PUSH(&transfer->kept_poles, overlap)) {
+            return report_out_of_memory(report);
+        }
+        const int order = site_compare(pole_run_end(old_run), pole_run_end(new_run));
         old_index += order <= 0;
         new_index += order >= 0;
-        carry->leaves_statics |= order != 0;
+        transfer->leaves_statics |= order != 0;
     }
-    carry->leaves_statics |= before->run_count != after->run_count;
+    transfer->leaves_statics |= before->run_count != after->run_count;
+    return STATUS_OK;
 }
 
 // A current that is switched, moved or retuned leaves its charge behind.
@@ -151,17 +173,32 @@ static void replay_drives(Simulation *simulation) {
     }
 }
 
-static Status write_new_state(Carry *carry, Report *report) {
-    for (StateArray array = STATE_BX; array < STATE_SUMS; array++) {
-        TRY(state_write(carry->to, whole_array(carry->to, array), carry->new[array], report));
+static Status count_slab(void *context, const StateSlab *slab, Report *report) {
+    (void)report;
+    ((FieldTransfer *)context)->count += slab->stored.count;
+    return STATUS_OK;
+}
+
+static Status add_slab(void *context, const StateSlab *slab, Report *report) {
+    FieldTransfer *transfer = context;
+    TRY(state_read_slab(transfer->to, slab, report));
+    for (size_t k = 0; k < slab->stored.count; k++) {
+        transfer->sum[transfer->count++] += (Real)(transfer->weight * slab->values[k]);
     }
     return STATUS_OK;
 }
 
-// Steps on, and adds `weight` times the state that this reaches to the new state.
-static Status add_later_state(Carry *carry, int64_t steps, double weight, Real *later,
+static Status write_slab(void *context, const StateSlab *slab, Report *report) {
+    FieldTransfer *transfer = context;
+    memcpy(slab->values, transfer->sum + transfer->count, slab->stored.count * sizeof(Real));
+    transfer->count += slab->stored.count;
+    return state_write_slab(transfer->to, slab, report);
+}
+
+// Steps on, and adds `weight` times the state that this reaches to the sum.
+static Status add_later_state(FieldTransfer *transfer, int64_t steps, double weight,
                               Report *report) {
-    Simulation *to = carry->to;
+    Simulation *to = transfer->to;
     for (; steps > 0; steps -= to->batch_limit) {
         Batch batch;
         TRY(batch_prepare(to, index_min(steps, to->batch_limit), &batch, report));
@@ -169,65 +206,38 @@ static Status add_later_state(Carry *carry, int64_t steps, double weight, Real *
         TRY(to->backend->calls->advance(to->backend, &batch, report));
         to->progress.step += batch.steps;
     }
-    for (StateArray array = STATE_BX; array < STATE_SUMS; array++) {
-        const StateRange range = whole_array(to, array);
-        TRY(state_read(to, range, later, report));
-        for (size_t k = 0; k < range.count; k++) {
-            carry->new[array][k] += (Real)(weight * later[k]);
-        }
-    }
-    return STATUS_OK;
+    transfer->count = 0;
+    transfer->weight = weight;
+    return state_visit(to, add_slab, transfer, report);
 }
 
 // u(t) <- [u(t) - u(t + T/2)] / 2 keeps a wave of period T, removes all that is static, and
 // amplifies nothing. T/2 lies between two steps.
-static Status remove_statics(Carry *carry, Report *report) {
-    Simulation *to = carry->to;
+static Status remove_statics(FieldTransfer *transfer, Pool *pool, Report *report) {
+    Simulation *to = transfer->to;
     const Currents *currents = &to->model.sources.currents;
-    size_t longest = 0;
-    for (StateArray array = STATE_BX; array < STATE_SUMS; array++) {
-        const size_t count = whole_array(to, array).count;
-        longest = count > longest ? count : longest;
-        for (size_t k = 0; k < count; k++) {
-            carry->new[array][k] /= 2;
-        }
-    }
-    Real *later = pool_allocate(&carry->pool, longest, sizeof *later);
-    double *drives =
-        pool_copy(&carry->pool, currents->state, currents->state_count, sizeof *drives);
-    if (carry->pool.failed) {
+    TRY(state_visit(to, count_slab, transfer, report));
+    transfer->sum = pool_allocate(pool, transfer->count, sizeof(Real));
+    double *drives = pool_copy(pool, currents->state, currents->state_count, sizeof *drives);
+    if (pool->failed) {
         return report_out_of_memory(report);
     }
     const int64_t now = to->progress.step;
     const double half_period = 0.5 / (to->model.excitations.main_frequency * to->model.grid.dt);
     const double share = half_period - floor(half_period);
-    TRY(add_later_state(carry, (int64_t)half_period, -(1 - share) / 2, later, report));
-    TRY(add_later_state(carry, 1, -share / 2, later, report));
+    TRY(add_later_state(transfer, 0, 0.5, report));
+    TRY(add_later_state(transfer, (int64_t)half_period, -(1 - share) / 2, report));
+    TRY(add_later_state(transfer, 1, -share / 2, report));
     to->progress.step = now;
     memcpy(currents->state, drives, currents->state_count * sizeof *drives);
-    return write_new_state(carry, report);
+    transfer->count = 0;
+    return state_visit(to, write_slab, transfer, report);
 }
 
-static Status carry_state(Carry *carry, Report *report) {
-    for (StateArray array = STATE_BX; array < STATE_SUMS; array++) {
-        const StateRange range = whole_array(carry->from, array);
-        carry->old[array] = pool_allocate(&carry->pool, range.count, sizeof(Real));
-        carry->new[array] =
-            pool_allocate(&carry->pool, whole_array(carry->to, array).count, sizeof(Real));
-        if (carry->pool.failed) {
-            return report_out_of_memory(report);
-        }
-        TRY(state_read(carry->from, range, carry->old[array], report));
-    }
-    for (Slot slot = SLOT_HX; slot < grid_slots(&carry->to->model.grid); slot++) {
-        carry_flux(carry, slot);
-    }
-    for (StateArray array = STATE_PSI_X_H; array < STATE_POLES; array++) {
-        carry_psi(carry, array);
-    }
-    carry_poles(carry);
-    TRY(write_new_state(carry, report));
-    return carry->leaves_statics ? remove_statics(carry, report) : STATUS_OK;
+static Status transfer_state(FieldTransfer *transfer, Pool *pool, Report *report) {
+    TRY(find_kept_poles(transfer, report));
+    TRY(state_visit(transfer->to, transfer_slab, transfer, report));
+    return transfer->leaves_statics ? remove_statics(transfer, pool, report) : STATUS_OK;
 }
 
 Status simulation_transfer_fields(Simulation *from, Simulation *to, Report *report) {
@@ -235,12 +245,15 @@ Status simulation_transfer_fields(Simulation *from, Simulation *to, Report *repo
     to->progress.step = llround(time / to->model.grid.dt);
     measurements_begin(to);
     replay_drives(to);
-    Carry carry = {
+    FieldTransfer transfer = {
         .from = from, .to = to, .leaves_statics = drives_charges(from) || drives_charges(to)};
     // A pulse that has all but left need not fall by `decay` once more.
-    to->progress.history.peak = from->progress.history.peak * pow(field_ratio(&carry, SLOT_EZ), 2) *
-                                inverse_ratio(&carry, SLOT_EZ);
-    const Status status = carry_state(&carry, report);
-    pool_free(&carry.pool);
+    to->progress.history.peak = from->progress.history.peak *
+                                pow(field_ratio(&transfer, SLOT_EZ), 2) *
+                                inverse_ratio(&transfer, SLOT_EZ);
+    Pool pool = {0};
+    const Status status = transfer_state(&transfer, &pool, report);
+    LIST_FREE(&transfer.kept_poles);
+    pool_free(&pool);
     return status;
 }

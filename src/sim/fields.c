@@ -69,10 +69,10 @@ static Status read_weighted(Simulation *simulation, const PointWeights *point, d
     *value = 0;
     for (int k = 0; k < point->count; k++) {
         const Site site = point->sites[k];
-        const StateRange range = {(StateArray)(STATE_BX + site.slot),
-                                  site_element(&model->grid.lattice, site), 1};
         Real flux = 0;
-        TRY(state_read(simulation, range, &flux, report));
+        const Box cell = {{site.i, site.j, site.k}, {site.i + 1, site.j + 1, site.k + 1}};
+        TRY(state_pack(simulation, &(StateBox){VARIABLE_FLUX, site.slot, .box = cell}, &flux,
+                       report));
         const double unit = scaling_field(&model->sources.scaling, &model->grid, site);
         *value += point->weights[k] * (unit * site_inverse_material(&model->problem, site) * flux);
     }

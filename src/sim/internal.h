@@ -5,11 +5,11 @@
 #include "sim/device.h"
 #include "sim/dft_readings.h"
 #include "sim/simulation.h"
+#include "sim/state.h"
 #include "sim/static_field.h"
 #include "sim/stop_rule.h"
 
-// The host's part of the evolving state, apart from arrays. A checkpoint holds its bytes, so a
-// change here or in Watch needs a new checkpoint format.
+// How far the run has come. state_scalars names each member for checkpoints.
 typedef struct {
     int64_t step;
     int64_t origin;   // the step of the last edit, or 0
@@ -56,7 +56,9 @@ void plan_stop(Simulation *simulation, int64_t origin);
 void measurements_begin(Simulation *simulation);
 // Asks the stop rule, and warns of a run that ends unconverged.
 void stop_if_due(Simulation *simulation, Report *report);
-Status state_array_clear(Simulation *simulation, StateArray array, Report *report);
+// These set the variables of state_visit, and the DFT sums, to zero.
+Status state_clear_fields(Simulation *simulation, Report *report);
+Status state_clear_sums(Simulation *simulation, Report *report);
 
 // All the sites of the domain, in any slot.
 Box energy_box(const Grid *grid);
@@ -68,18 +70,21 @@ Status intensity_sample(Simulation *simulation, Report *report);
 // Finds where the fields have blown up, says what may cure it, and gives STATUS_FAILED.
 Status blow_up_report(Simulation *simulation, Report *report);
 
-static inline Status state_read(Simulation *simulation, StateRange range, void *values,
+static inline Status state_pack(Simulation *simulation, const StateBox *cells, Real *values,
                                 Report *report) {
-    Backend *backend = simulation->backend;
-    return range.count > 0 ? backend->calls->read(backend, range, values, report) : STATUS_OK;
+    return simulation->backend->calls->pack(simulation->backend, cells, values, report);
 }
 
-static inline Status state_write(Simulation *simulation, StateRange range, const void *values,
-                                 Report *report) {
-    Backend *backend = simulation->backend;
-    return range.count > 0 ? backend->calls->write(backend, range, values, report) : STATUS_OK;
+static inline Status state_unpack(Simulation *simulation, const StateBox *cells, const Real *values,
+                                  Report *report) {
+    return simulation->backend->calls->unpack(simulation->backend, cells, values, report);
 }
 
-static inline StateRange whole_array(const Simulation *simulation, StateArray array) {
-    return (StateRange){array, 0, state_length(&simulation->model.problem, array)};
+static inline Status state_read_all_sums(Simulation *simulation, Phasor *sums, Report *report) {
+    return state_read_sums(simulation, 0, simulation->model.problem.sum_count, sums, report);
+}
+
+// The site after a run's last.
+static inline Site pole_run_end(const PoleRun *run) {
+    return (Site){run->site.i + run->length, run->site.j, run->site.k, run->site.slot};
 }

@@ -7,7 +7,7 @@
 #include <stdint.h>
 
 typedef struct {
-    size_t bucket;
+    size_t index;
     double sign;
 } Bucket;
 

@@ -6,8 +6,6 @@
 #include "sim/internal.h"
 #include "sim/record.h"
 
-enum { CLEARED_AT_ONCE = 1 << 18 };
-
 void plan_stop(Simulation *simulation, int64_t origin) {
     StopRule *rule = &simulation->rule;
     *rule = stop_rule_of(&simulation->model, origin);
@@ -187,25 +185,9 @@ void simulation_interrupt(Simulation *simulation) {
     }
 }
 
-Status state_array_clear(Simulation *simulation, StateArray array, Report *report) {
-    void *zeros = calloc(CLEARED_AT_ONCE, state_element_size(array));
-    Status status = zeros ? STATUS_OK : report_out_of_memory(report);
-    const size_t length = whole_array(simulation, array).count;
-    for (size_t first = 0; first < length && status == STATUS_OK; first += CLEARED_AT_ONCE) {
-        const size_t count = length - first < CLEARED_AT_ONCE ? length - first : CLEARED_AT_ONCE;
-        status = state_write(simulation, (StateRange){array, first, count}, zeros, report);
-    }
-    free(zeros);
-    return status;
-}
-
 Status simulation_restart(Simulation *simulation, Report *report) {
-    for (StateArray array = STATE_BX; array <= STATE_SUMS; array++) {
-        TRY(state_array_clear(simulation, array, report));
-    }
-    if (simulation->progress.averaged > 0) {
-        TRY(state_array_clear(simulation, STATE_AVERAGE, report));
-    }
+    TRY(state_clear_fields(simulation, report));
+    TRY(state_clear_sums(simulation, report));
     model_reset_drives(&simulation->model);
     simulation->progress.step = 0;
     measurements_begin(simulation);
@@ -241,8 +223,7 @@ static Status prefer_open_window(Simulation *simulation, Record *record, Report 
     record->sums = simulation->open_sums;
     record->window = open;
     record->step = progress->step;
-    return state_read(simulation, whole_array(simulation, STATE_SUMS), simulation->open_sums,
-                      report);
+    return state_read_all_sums(simulation, simulation->open_sums, report);
 }
 
 Status simulation_record(Simulation *simulation, Record *record, Report *report) {

@@ -1,82 +1,31 @@
+// The host's part of the state.
 #include "sim/state.h"
-
-#include <string.h>
 
 #include "sim/internal.h"
 
-// The host's blocks come first, then the back end's arrays.
-enum {
-    BLOCK_PROGRESS,
-    BLOCK_DRIVES,
-    BLOCK_TRACES,
-    BLOCK_KEPT_SUMS,
-    BLOCK_READINGS,
-    BLOCK_FIELD_AVERAGE,
-    FIRST_ARRAY_BLOCK
-};
+#define INTEGER(name, value)                                                                       \
+    { name, {ELEMENT_INT64, 0, {0}}, &(value), false }
+#define NUMBER(name, value)                                                                        \
+    { name, {ELEMENT_DOUBLE, 0, {0}}, &(value), false }
 
-static const char *const NAMES[FIRST_ARRAY_BLOCK + STATE_AVERAGE + 1] = {
-    "progress",    "drives",       "traces",      "kept_sums",    "readings",    "field_average",
-    "flux_x",      "flux_y",       "flux_z",      "flux_dual_x",  "flux_dual_y", "flux_dual_z",
-    "psi_x_first", "psi_x_second", "psi_y_first", "psi_y_second", "psi_z_first", "psi_z_second",
-    "poles",       "sums",         "average"};
-
-size_t simulation_block_count(void) {
-    return COUNT_OF(NAMES);
-}
-
-static size_t block_bytes(const Simulation *simulation, size_t block) {
-    const Model *model = &simulation->model;
-    const StateArray array = (StateArray)(block - FIRST_ARRAY_BLOCK);
-    switch (block) {
-    case BLOCK_PROGRESS:
-        return sizeof(RunProgress);
-    case BLOCK_DRIVES:
-        return model->sources.currents.state_count * sizeof(double);
-    case BLOCK_TRACES:
-        return simulation->traces.count * sizeof(Real);
-    case BLOCK_KEPT_SUMS:
-        return simulation->progress.kept.last > 0 ? model->problem.sum_count * sizeof(Phasor) : 0;
-    case BLOCK_READINGS:
-        return readings_bytes(&simulation->model);
-    case BLOCK_FIELD_AVERAGE:
-        return field_average_bytes(simulation);
-    case FIRST_ARRAY_BLOCK + STATE_AVERAGE:
-        return simulation->progress.averaged > 0
-                   ? whole_array(simulation, array).count * sizeof(Real)
-                   : 0;
-    default:
-        return whole_array(simulation, array).count * state_element_size(array);
-    }
-}
-
-StateBlock simulation_block(const Simulation *simulation, size_t block) {
-    return (StateBlock){NAMES[block], block_bytes(simulation, block),
-                        block == BLOCK_READINGS || block == BLOCK_FIELD_AVERAGE};
-}
-
-static char *host_bytes(Simulation *simulation, StateSpan span) {
-    void *const starts[FIRST_ARRAY_BLOCK] = {
-        &simulation->progress,    simulation->model.sources.currents.state,
-        simulation->traces.items, simulation->sums,
-        simulation->readings,     simulation->average};
-    return (char *)starts[span.block] + span.offset;
-}
-
-static StateRange range_of(StateSpan span) {
-    const StateArray array = (StateArray)(span.block - FIRST_ARRAY_BLOCK);
-    const size_t size = state_element_size(array);
-    return (StateRange){array, span.offset / size, span.bytes / size};
-}
-
-Status simulation_save(Simulation *simulation, StateSpan span, void *bytes, Report *report) {
-    if (span.block >= FIRST_ARRAY_BLOCK) {
-        return state_read(simulation, range_of(span), bytes, report);
-    }
-    if (span.bytes > 0) {
-        memcpy(bytes, host_bytes(simulation, span), span.bytes);
-    }
-    return STATUS_OK;
+HostArrays state_scalars(Simulation *simulation) {
+    RunProgress *progress = &simulation->progress;
+    EnergyHistory *history = &progress->history;
+    return (HostArrays){
+        {INTEGER("step", progress->step), INTEGER("origin_step", progress->origin),
+         INTEGER("intensity_samples", progress->averaged),
+         INTEGER("kept_window_first", progress->kept.first),
+         INTEGER("kept_window_last", progress->kept.last),
+         INTEGER("window_first", history->window.first),
+         INTEGER("window_last", history->window.last), NUMBER("energy", history->energy),
+         NUMBER("peak_energy", history->peak), NUMBER("driven_peak_energy", history->driven_peak),
+         NUMBER("energy_sum", history->sum), NUMBER("mean_energy", history->mean),
+         NUMBER("earlier_mean_energy", history->earlier_mean),
+         NUMBER("energy_change", history->change),
+         NUMBER("earlier_energy_change", history->earlier_change),
+         NUMBER("wave_share", history->wave_share), NUMBER("wait_until_step", history->wait_until),
+         NUMBER("progress", history->progress),
+         NUMBER("stepping_seconds", progress->stepping_seconds)}};
 }
 
 static bool is_plausible(const Simulation *simulation) {
@@ -89,7 +38,7 @@ static bool is_plausible(const Simulation *simulation) {
 }
 
 // The run length may have changed since the state was saved.
-static Status adopt_progress(Simulation *simulation, Report *report) {
+Status state_adopt_scalars(Simulation *simulation, Report *report) {
     RunProgress *progress = &simulation->progress;
     if (!is_plausible(simulation)) {
         return report_error(report, (Origin){0},
@@ -118,13 +67,37 @@ static Status adopt_progress(Simulation *simulation, Report *report) {
     return STATUS_OK;
 }
 
-Status simulation_restore(Simulation *simulation, StateSpan span, const void *bytes,
-                          Report *report) {
-    if (span.block >= FIRST_ARRAY_BLOCK) {
-        return state_write(simulation, range_of(span), bytes, report);
-    }
-    if (span.bytes > 0) {
-        memcpy(host_bytes(simulation, span), bytes, span.bytes);
-    }
-    return span.block == BLOCK_PROGRESS ? adopt_progress(simulation, report) : STATUS_OK;
+HostArrays state_host_arrays(Simulation *simulation) {
+    const Model *model = &simulation->model;
+    const Problem *problem = &model->problem;
+    const Currents *currents = &model->sources.currents;
+    DftReadings *readings = simulation->readings;
+    FieldAverage *average = simulation->average;
+    const size_t steps = (size_t)(simulation->progress.step - simulation->progress.origin);
+    // Arrays with no elements stand for what the run does not have.
+    const size_t kept = simulation->rule.continuous ? 0 : KEPT_READINGS;
+    const size_t kept_sums = simulation->progress.kept.last > 0 ? problem->sum_count : 0;
+    const size_t averages = simulation->rule.averaged_steps > 0;
+    return (HostArrays){{
+        {"sources", {ELEMENT_DOUBLE, 1, {currents->state_count}}, currents->state, false},
+        {"probes",
+         {ELEMENT_REAL, 2, {steps, problem->probe_site_count}},
+         simulation->traces.items,
+         false},
+        {"dft/kept_sums", {ELEMENT_COMPLEX, 1, {kept_sums}}, simulation->sums, false},
+        {"dft_readings/steps", {ELEMENT_INT64, 1, {kept}}, readings->steps, false},
+        {"dft_readings/energies", {ELEMENT_DOUBLE, 1, {kept}}, readings->energies, false},
+        {"dft_readings/projections",
+         {ELEMENT_COMPLEX, 3, {problem->frequency_count, kept, SUM_BUCKETS}},
+         readings->sums,
+         false},
+        {"static_field/last_step", {ELEMENT_INT64, 1, {averages}}, &average->last_step, true},
+        {"static_field/samples", {ELEMENT_INT64, 1, {averages}}, &average->samples, true},
+        {"static_field/weight", {ELEMENT_DOUBLE, 1, {averages}}, &average->weight, true},
+        {"static_field/rate", {ELEMENT_DOUBLE, 1, {averages * FIELD_BUCKETS}}, average->rate, true},
+        {"static_field/fields",
+         {ELEMENT_REAL, 1, {averages * dft_cell_count(problem)}},
+         average->fields,
+         true},
+    }};
 }

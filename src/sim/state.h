@@ -1,28 +1,59 @@
-// All that a run needs to go on bit for bit, on any device, as named blocks of bytes.
+// All that a run needs to go on bit for bit, on any device: named, typed arrays in global indices.
+// Save it before simulation_interrupt, and no later than at the stop. Restore it into a new
+// simulation of the same scene, from the top of this file downwards.
 #pragma once
 
+#include "core/array_layout.h"
 #include "sim/simulation.h"
 
+// A number, which has rank 0, or an array in the host's memory.
 typedef struct {
     const char *name;
-    size_t bytes;  // may be 0
-    bool optional; // a run goes on without it if it is absent, or has another size
-} StateBlock;
+    ArrayLayout layout;
+    void *values;
+    bool is_optional; // whether a run has it depends on its length
+} HostArray;
 
-// A stretch of one block. Both numbers are multiples of 16, unless it reaches the block's end.
 typedef struct {
-    size_t block, offset, bytes;
-} StateSpan;
+    HostArray items[24]; // up to one with no name
+} HostArrays;
 
-size_t simulation_block_count(void);
-StateBlock simulation_block(const Simulation *simulation, size_t block);
+HostArrays state_scalars(Simulation *simulation);
+// Call it once the scalars are restored, since they set the sizes of the rest. A run that had
+// stopped goes on if the scenario now asks for more.
+Status state_adopt_scalars(Simulation *simulation, Report *report);
+HostArrays state_host_arrays(Simulation *simulation);
 
-// Save before simulation_interrupt, and no later than at the stop.
-Status simulation_save(Simulation *simulation, StateSpan span, void *bytes, Report *report);
+// The DFT sums that the back end is adding to, counted as in DftRegion.
+Status state_read_sums(Simulation *simulation, size_t first, size_t count, Phasor *sums,
+                       Report *report);
+Status state_write_sums(Simulation *simulation, size_t first, size_t count, const Phasor *sums,
+                        Report *report);
 
-// Restore into a new simulation of the same scene: every block in order, block 0 in one span.
-// Block 0 sets the sizes that simulation_block gives for the others, so compare each size with the
-// stored one just before restoring it. A run that had stopped goes on if the scenario now asks for
-// more.
-Status simulation_restore(Simulation *simulation, StateSpan span, const void *bytes,
-                          Report *report);
+// A piece of one of the back end's variables: a flux, a psi in one layer, p or q of the nth pole of
+// all sites of a component, or the intensity. A variable is stored as [z][y][x] over its box, but
+// that of a pole as a list, with a value for each site that has the pole.
+typedef struct {
+    const char *name;   // of the variable: "flux/ez", "psi/x_low/ez", "poles/ez/p0", "intensity"
+    ArrayLayout layout; // of the variable
+    ArraySlab stored;   // the piece, within that layout
+    StateBox cells;     // the piece, within the grid
+    const PoleRun *runs, *runs_end; // poles only: no others reach into those cells
+    Real *values;                   // room for one a cell
+} StateSlab;
+
+// Visits all variables, and the slabs of each in order.
+typedef Status SlabVisitor(void *context, const StateSlab *slab, Report *report);
+Status state_visit(Simulation *simulation, SlabVisitor *visit, void *context, Report *report);
+// These move `stored.count` values between the back end and the slab. Writing spoils the values.
+Status state_read_slab(Simulation *simulation, const StateSlab *slab, Report *report);
+Status state_write_slab(Simulation *simulation, const StateSlab *slab, Report *report);
+
+// The sites of a run that lie in a box and have its pole.
+typedef struct {
+    size_t cell;    // the first, counted along the box's rows
+    size_t skipped; // sites of the run before it
+    size_t count;
+} PoleSpan;
+
+PoleSpan state_pole_span(const Problem *problem, const StateBox *cells, const PoleRun *run);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/constants.h"
+#include "grid/site.h"
 #include "monitors/dft.h"
 #include "sim/internal.h"
 #include "sim/projection.h"
@@ -15,13 +16,17 @@ static size_t region_cells(const Problem *problem, const DftRegion *region) {
     return (size_t)box_cell_count(&problem->lattice, &region->box);
 }
 
-size_t field_average_bytes(const Simulation *simulation) {
-    const Problem *problem = &simulation->model.problem;
+size_t dft_cell_count(const Problem *problem) {
     size_t cells = 0;
     for (size_t k = 0; k < problem->dft_region_count; k++) {
         cells += region_cells(problem, &problem->dft_regions[k]);
     }
-    return simulation->rule.averaged_steps > 0 ? sizeof(FieldAverage) + cells * sizeof(Real) : 0;
+    return cells;
+}
+
+size_t field_average_bytes(const Simulation *simulation) {
+    const size_t cells = dft_cell_count(&simulation->model.problem);
+    return sizeof(FieldAverage) + (simulation->rule.averaged_steps > 0 ? cells * sizeof(Real) : 0);
 }
 
 // The window sin⁸, for the sample that comes `left` steps before the last.
@@ -29,45 +34,55 @@ static double window_at(const StopRule *rule, int64_t left) {
     return pow(sin(PI * (double)left / (double)rule->averaged_steps), 8);
 }
 
-// `flux` holds the row, which counts among all rows of the lattice.
-static void project_row(Simulation *simulation, Slot slot, int64_t row, const Real *flux,
-                        double weight) {
-    const Lattice *lattice = &simulation->model.grid.lattice;
-    const Box box = box_solid(lattice, energy_box(&simulation->model.grid));
-    const int64_t j = row % lattice->count[AXIS_Y], k = row / lattice->count[AXIS_Y];
-    if (j < box.from[AXIS_Y] || j >= box.to[AXIS_Y] || k < box.from[AXIS_Z] ||
-        k >= box.to[AXIS_Z]) {
-        return;
+// Sites are numbered for the projection as if rows were this long. The numbers decide the step on
+// which a run stops, so they do not follow a back end's storage.
+static int64_t numbered_width(const Grid *grid) {
+    return round_up(grid_indices(grid, AXIS_X), grid_is_3d(grid) ? 8 : 32);
+}
+
+// Takes the part of some rows of one z layer that lies in the domain.
+static Status project_rows(Simulation *simulation, StateBox rows, double weight, Real *flux,
+                           Report *report) {
+    const Grid *grid = &simulation->model.grid;
+    const Box domain = box_solid(&simulation->model.problem.lattice, energy_box(grid));
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+        rows.box.from[axis] = index_max(rows.box.from[axis], domain.from[axis]);
+        rows.box.to[axis] = index_min(rows.box.to[axis], domain.to[axis]);
+        if (box_extent(&rows.box, axis) <= 0) {
+            return STATUS_OK;
+        }
     }
-    const Real *inverse_material = simulation->model.problem.inverse_material[slot];
-    const int64_t first = row * lattice->pitch, earlier = slot * lattice_length(lattice);
-    for (int64_t i = box.from[AXIS_X]; i < box.to[AXIS_X]; i++) {
-        const Bucket place = bucket_of((uint64_t)(earlier + first + i), FIELD_BUCKETS);
-        const double root = inverse_material ? sqrt(inverse_material[first + i]) : 1;
-        simulation->average->rate[place.bucket] += place.sign * weight * root * flux[i];
+    TRY(state_pack(simulation, &rows, flux, report));
+    for (Site site = site_at(rows.slot, rows.box.from); site.j < rows.box.to[AXIS_Y]; site.j++) {
+        const int64_t layer = site.slot * grid_indices(grid, AXIS_Z) + site.k;
+        const int64_t first = (layer * grid_indices(grid, AXIS_Y) + site.j) * numbered_width(grid);
+        for (site.i = (int32_t)rows.box.from[AXIS_X]; site.i < rows.box.to[AXIS_X]; site.i++) {
+            const Bucket bucket = bucket_of((uint64_t)(first + site.i), FIELD_BUCKETS);
+            const double root = sqrt(site_inverse_material(&simulation->model.problem, site));
+            simulation->average->rate[bucket.index] += bucket.sign * weight * root * *flux++;
+        }
     }
+    return STATUS_OK;
 }
 
 static Status project_slot(Simulation *simulation, Slot slot, double weight, Report *report) {
-    const Lattice *lattice = &simulation->model.grid.lattice;
-    const int64_t rows = lattice_rows(lattice),
-                  slab_rows = divide_up(CELLS_PER_SLAB, lattice->pitch);
+    const Grid *grid = &simulation->model.grid;
+    const int64_t width = numbered_width(grid), height = grid_indices(grid, AXIS_Y);
+    const int64_t rows = height * grid_indices(grid, AXIS_Z),
+                  slab_rows = divide_up(CELLS_PER_SLAB, width);
     const int64_t slabs = divide_up(rows, slab_rows), stride = divide_up(slabs, MOST_SLABS);
-    Real *slab = malloc((size_t)(slab_rows * lattice->pitch) * sizeof *slab);
-    Status status = slab ? STATUS_OK : report_out_of_memory(report);
-    for (int64_t group = 0; group < slabs && status == STATUS_OK; group += stride) {
-        const size_t chosen = bucket_of((uint64_t)group, (size_t)stride).bucket;
-        const int64_t first = index_min((group + (int64_t)chosen) * slab_rows, rows);
-        const int64_t count = index_min(slab_rows, rows - first);
-        const StateRange range = {(StateArray)(STATE_BX + slot), (size_t)(first * lattice->pitch),
-                                  (size_t)(count * lattice->pitch)};
-        status = state_read(simulation, range, slab, report);
-        for (int64_t row = 0; row < count && status == STATUS_OK; row++) {
-            project_row(simulation, slot, first + row, slab + row * lattice->pitch,
-                        weight * sqrt((double)stride));
+    Real *flux = malloc((size_t)(slab_rows * width) * sizeof *flux);
+    Status status = flux ? STATUS_OK : report_out_of_memory(report);
+    for (int64_t group = 0; group < slabs; group += stride) {
+        const size_t chosen = bucket_of((uint64_t)group, (size_t)stride).index;
+        const int64_t first = (group + (int64_t)chosen) * slab_rows, end = first + slab_rows;
+        for (int64_t k = first / height; k * height < end && status == STATUS_OK; k++) {
+            const Box box = {{0, first - k * height, k}, {width, end - k * height, k + 1}};
+            status = project_rows(simulation, (StateBox){VARIABLE_FLUX, slot, .box = box},
+                                  weight * sqrt((double)stride), flux, report);
         }
     }
-    free(slab);
+    free(flux);
     return status;
 }
 

@@ -16,6 +16,8 @@ typedef struct {
     Real fields[];              // at each cell of each transform, times `weight`
 } FieldAverage;
 
+// Of all DFT regions together.
+size_t dft_cell_count(const Problem *problem);
 size_t field_average_bytes(const Simulation *simulation);
 // The first step after `step` that belongs to an average, or INT64_MAX.
 int64_t field_average_next_step(const StopRule *rule, int64_t step);

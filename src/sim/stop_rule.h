@@ -40,16 +40,10 @@ typedef struct {
 typedef struct {
     double energy, peak, driven_peak; // the last, the largest, and the largest up to `arrived`
     double sum, mean, earlier_mean;   // of the current epoch or window, and the two before it
-    union {
-        struct {
-            double change, earlier_change; // of the mean over the last two windows, relative
-        };
-        // Of pulses that leave static fields. Both start at 1.
-        struct {
-            double wave_share; // the energy of the waves alone, as a share of the peak
-            double wait_until; // the step before which some low frequency is not yet right
-        };
-    };
+    double change, earlier_change;    // of the mean over the last two windows, relative
+    // Of pulses that leave static fields.
+    double wave_share; // the energy of the waves alone, as a share of the peak; it starts at 1
+    double wait_until; // the step before which the DFT at some low frequency is not yet right
     double progress;
     DftWindow window;
 } EnergyHistory;

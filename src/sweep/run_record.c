@@ -67,11 +67,11 @@ static void write_columns(Hdf5File *file, size_t index, const Result *result) {
     const Path values = path_in(index, "values", "");
     hdf5_add_structs(file, path_in(index, "columns", "").text, &COLUMN, result->columns,
                      result->column_count);
-    hdf5_add_array(file, values.text, (Hdf5Layout){ELEMENT_DOUBLE, 2, {result->column_count, rows}},
-                   NULL);
+    hdf5_add_array(file, values.text,
+                   (ArrayLayout){ELEMENT_DOUBLE, 2, {result->column_count, rows}}, NULL);
     for (size_t k = 0; k < result->column_count; k++) {
         const Column *column = &result->columns[k];
-        const Hdf5Layout layout = {ELEMENT_DOUBLE, 1, {rows}};
+        const ArrayLayout layout = {ELEMENT_DOUBLE, 1, {rows}};
         hdf5_write_rows(file, values.text, (Hdf5Rows){k, 1}, column->values);
         if (column->error) {
             hdf5_add_array(file, path_in(index, column->name, "_extrapolated").text, layout,
@@ -83,12 +83,12 @@ static void write_columns(Hdf5File *file, size_t index, const Result *result) {
 }
 
 static void write_maps(Hdf5File *file, size_t index, const Result *result) {
-    Hdf5Layout layout = {ELEMENT_COMPLEX, 1 + AXES_3D, {result->row_count}};
+    ArrayLayout layout = {ELEMENT_COMPLEX, 1 + AXES_3D, {result->row_count}};
     for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
         const Numbers positions = result->maps[0].positions[axis];
         layout.extents[AXES_3D - axis] = positions.count > 0 ? positions.count : 1;
         hdf5_add_array(file, path_in(index, POSITIONS[axis], "").text,
-                       (Hdf5Layout){ELEMENT_DOUBLE, 1, {positions.count}}, positions.values);
+                       (ArrayLayout){ELEMENT_DOUBLE, 1, {positions.count}}, positions.values);
     }
     hdf5_add_structs(file, path_in(index, "maps", "").text, &MAP, result->maps, result->map_count);
     for (const FieldMap *map = result->maps; map < result->maps + result->map_count; map++) {

@@ -197,19 +197,24 @@ def test_a_damaged_checkpoint_is_refused(fdtd, kept):
     path = kept / "checkpoint.h5"
     good = path.read_bytes()
     with h5py.File(path) as file:
-        parts = [part for part in [*file["state"].values(), file["frames"]] if part.size]
-        places = [part.id.get_offset() + part.size // 2 for part in parts]
+        chunks = [file[name].id.get_chunk_info(0) for name in arrays(path)]
+    places = [chunk.byte_offset + chunk.size // 2 for chunk in chunks]
+    start, size = chunks[0].byte_offset, chunks[0].size
+    wiped = good[:start] + bytes(size) + good[start + size :]
     flipped = [good[:at] + bytes([good[at] ^ 4]) + good[at + 1 :] for at in [20, 100, *places]]
-    for bad in [b"", b"no checkpoint", good[: len(good) // 2], *flipped]:
+    for bad in [b"", b"no checkpoint", good[: len(good) // 2], wiped, *flipped]:
         path.write_bytes(bad)
         run = fdtd(PULSE, steps(200), "--frames=2", "--resume", folder=kept, status=2)
         assert "checkpoint.h5: error: the checkpoint is damaged" in run.stderr
 
 
-def test_a_checkpoint_of_another_format_is_refused(fdtd, kept):
-    with h5py.File(kept / "checkpoint.h5", "r+") as file:
+def test_a_checkpoint_of_a_later_format_is_refused_and_left_alone(fdtd, kept):
+    path = kept / "checkpoint.h5"
+    with h5py.File(path, "r+") as file:
         file.attrs["format_version"] = 99
+    later = path.read_bytes()
     assert "format version 99" in fdtd(PULSE, "--resume", folder=kept, status=2).stderr
+    assert path.read_bytes() == later
 
 
 def test_a_checkpoint_of_the_other_precision_is_refused(fdtd, kept):

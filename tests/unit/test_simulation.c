@@ -110,15 +110,35 @@ static void dividing_playing_on_and_restarting_change_nothing(void **state) {
     }
 }
 
-static Simulation *restore(Simulation *from, Simulation *to) {
-    for (size_t block = 0; block < simulation_block_count(); block++) {
-        const StateSpan span = {block, 0, simulation_block(from, block).bytes};
-        assert_int_equal(simulation_block(to, block).bytes, span.bytes);
-        void *bytes = test_malloc(span.bytes + 1);
-        succeed(simulation_save(from, span, bytes, &report));
-        succeed(simulation_restore(to, span, bytes, &report));
-        test_free(bytes);
+static void copy_arrays(HostArrays from, HostArrays to) {
+    for (size_t k = 0; from.items[k].name; k++) {
+        const size_t count = array_count(&from.items[k].layout);
+        assert_int_equal(array_count(&to.items[k].layout), count);
+        if (count > 0) {
+            memcpy(to.items[k].values, from.items[k].values,
+                   count * element_bytes(from.items[k].layout.element));
+        }
     }
+}
+
+static Status copy_slab(void *context, const StateSlab *slab, Report *messages) {
+    Simulation **pair = context;
+    TRY(state_read_slab(pair[0], slab, messages));
+    return state_write_slab(pair[1], slab, messages);
+}
+
+static Simulation *restore(Simulation *from, Simulation *to) {
+    copy_arrays(state_scalars(from), state_scalars(to));
+    succeed(state_adopt_scalars(to, &report));
+    copy_arrays(state_host_arrays(from), state_host_arrays(to));
+    const size_t count = simulation_model(from)->problem.sum_count;
+    if (count > 0) {
+        Phasor *sums = test_malloc(count * sizeof *sums);
+        succeed(state_read_sums(from, 0, count, sums, &report));
+        succeed(state_write_sums(to, 0, count, sums, &report));
+        test_free(sums);
+    }
+    succeed(state_visit(to, copy_slab, (Simulation *[]){from, to}, &report));
     return to;
 }
 
