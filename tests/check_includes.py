@@ -33,8 +33,6 @@ VISIBLE = {
     "kernels/cpu": ["core", "cell", "plan", "cpu"],
     "kernels/cuda": ["core", "cell", "plan", "cuda"],
 }
-LOWERING = LAYERS[LAYERS.index("grid") : LAYERS.index("sim")]
-VISIBLE.update({f"src/{layer}": VISIBLE["src/model"] for layer in LOWERING})
 KNOWN = {name for names in VISIBLE.values() for name in names}
 
 

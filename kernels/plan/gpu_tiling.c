@@ -3,6 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/backend.h"
+
+_Static_assert(DFT_STRIDE_MULTIPLE % MOST_GPU_DEPTH == 0, "DFT samples would cut passes short");
+
 enum {
     SECTOR = 8,           // cells in the smallest piece of memory that a GPU writes
     LEAST_FAST_ROWS = 16, // general tiles cover fewer in less time

@@ -1,7 +1,8 @@
-// A value on cells of side h is taken to be v + C h², so any two grids give a v. C varies a little
-// with where faces fall between the cells, which disturbs the coarsest and the finest grid's v
-// least. Its error has two parts: its distance from the finest grid's value, and what it would miss
-// if the other two pairs disagreed because of a term of the first order, as at corners.
+// A value on cells of side h is taken to be v + C h², so any two grids give an estimate of v. C
+// varies a little with where faces fall between the cells, so the estimate is taken from the two
+// grids that differ most. Its error has two parts. One is its distance from the finest grid's
+// value. The other is the bias from a term of the first order in h, as at corners, which is sized
+// by how far the estimates from the other two pairs of grids disagree.
 #include "analysis/convergence.h"
 
 #include <string.h>
@@ -26,21 +27,21 @@ static const double SPREAD_PER_BAND = 3;
 static const double LONGER = 1.3;
 
 // Cell updates up to which a run can afford the finer pair of grids, which takes 35 times as many
-// in a plane, and 97 times in a volume.
-static const double SMALL_PLANE_RUN = 8e7, SMALL_VOLUME_RUN = 3e7;
+// in 2-D, and 97 times in 3-D.
+static const double SMALL_2D_RUN = 8e7, SMALL_3D_RUN = 3e7;
 
 Refinement convergence_refinement(const Grid *grid, SimulationStatus end) {
     double updates = (double)end.stop_step;
-    const bool volume = grid_is_3d(grid);
+    const bool is_3d = grid_is_3d(grid);
     bool even = true;
     for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
-        // An open side may move out by a part of a cell, which spares a volume much work.
+        // An open side may move out by a part of a cell, which spares a 3-D run much work.
         const bool may_grow =
-            volume && grid->layer[axis][SIDE_LOW] > 0 && grid->layer[axis][SIDE_HIGH] > 0;
-        even &= may_grow || lround((grid->to[axis] - grid->from[axis]) / grid->cell) % 2 == 0;
+            is_3d && grid->layer[axis][SIDE_LOW] > 0 && grid->layer[axis][SIDE_HIGH] > 0;
+        even &= may_grow || grid_domain_cells(grid, axis) % 2 == 0;
         updates *= (double)grid->cells[axis];
     }
-    const bool large = updates > (volume ? SMALL_VOLUME_RUN : SMALL_PLANE_RUN);
+    const bool large = updates > (is_3d ? SMALL_3D_RUN : SMALL_2D_RUN);
     return even && large ? (Refinement){{1.5, 2}} : (Refinement){{2, 3}};
 }
 
@@ -52,7 +53,7 @@ static bool gets_estimate(const Monitor *monitor) {
 Scenario convergence_scenario(const Scenario *scenario, const Grid *grid, SimulationStatus end,
                               double factor, Pool *pool) {
     Scenario finer = *scenario;
-    finer.domain.cell = grid->cell / factor;
+    finer.domain.cell = grid_smallest_cell(grid) / factor;
     finer.domain.pml_cells = lround((double)scenario->domain.pml_cells * factor);
     for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
         finer.domain.size[axis] = grid->to[axis] - grid->from[axis];
@@ -76,7 +77,7 @@ typedef struct {
     const Result *results[GRID_COUNT];
     double cells[GRID_COUNT];
     size_t *rows[GRID_COUNT]; // where each of the coarsest grid's rows is, or SIZE_MAX
-} Ladder;
+} GridSeries;
 
 static size_t nearest_row(const Result *result, double frequency) {
     const double *frequencies = result->columns[0].values;
@@ -102,14 +103,14 @@ static size_t matching_row(const Result *coarse, const Result *fine, size_t row)
 }
 
 // False if some grid lacks the row. Phases are unwrapped.
-static bool ladder_values(const Ladder *ladder, size_t column, size_t row,
+static bool series_values(const GridSeries *series, size_t column, size_t row,
                           double values[GRID_COUNT]) {
     for (int g = 0; g < GRID_COUNT; g++) {
-        if (ladder->rows[g][row] == SIZE_MAX) {
+        if (series->rows[g][row] == SIZE_MAX) {
             return false;
         }
-        const Column *own = &ladder->results[g]->columns[column];
-        values[g] = own->values[ladder->rows[g][row]];
+        const Column *own = &series->results[g]->columns[column];
+        values[g] = own->values[series->rows[g][row]];
         if (own->role == COLUMN_PHASE && g > 0) {
             values[g] = values[g - 1] + remainder(values[g] - values[g - 1], 360);
         }
@@ -129,13 +130,13 @@ typedef struct {
     bool incomplete;             // a finer grid lacks a row
 } Trend;
 
-static Trend trend_of(const Ladder *ladder, size_t column) {
+static Trend trend_of(const GridSeries *series, size_t column) {
     Trend trend = {0};
-    for (size_t row = 0; row < ladder->results[0]->row_count; row++) {
+    for (size_t row = 0; row < series->results[0]->row_count; row++) {
         double v[GRID_COUNT] = {0};
-        if (!ladder_values(ladder, column, row, v)) {
+        if (!series_values(series, column, row, v)) {
             trend.incomplete = true;
-        } else if (isfinite(v[0] + v[1] + v[2]) && row_is_reliable(ladder->results[0], row)) {
+        } else if (isfinite(v[0] + v[1] + v[2]) && row_is_reliable(series->results[0], row)) {
             trend.size += fabs(v[0]);
             trend.changes[0] += fabs(v[1] - v[0]);
             trend.changes[1] += fabs(v[2] - v[1]);
@@ -145,45 +146,46 @@ static Trend trend_of(const Ladder *ladder, size_t column) {
 }
 
 // Whether the changes shrink at least as fast as this power of the cell.
-static bool reaches_order(const Ladder *ladder, Trend trend, double order) {
+static bool reaches_order(const GridSeries *series, Trend trend, double order) {
     double powers[GRID_COUNT];
     for (int g = 0; g < GRID_COUNT; g++) {
-        powers[g] = pow(ladder->cells[g], order);
+        powers[g] = pow(series->cells[g], order);
     }
     return trend.changes[1] * (powers[0] - powers[1]) <= trend.changes[0] * (powers[1] - powers[2]);
 }
 
-static double richardson(const Ladder *ladder, const double v[GRID_COUNT], int coarse, int fine) {
-    const double ratio = ladder->cells[coarse] / ladder->cells[fine];
+static double richardson(const GridSeries *series, const double v[GRID_COUNT], int coarse,
+                         int fine) {
+    const double ratio = series->cells[coarse] / series->cells[fine];
     return v[fine] + (v[fine] - v[coarse]) / (ratio * ratio - 1);
 }
 
-static double disagreement(const Ladder *ladder, const double v[GRID_COUNT]) {
-    return richardson(ladder, v, 0, 1) - richardson(ladder, v, 1, 2);
+static double disagreement(const GridSeries *series, const double v[GRID_COUNT]) {
+    return richardson(series, v, 0, 1) - richardson(series, v, 1, 2);
 }
 
 typedef struct {
     double value, error;
 } Estimate;
 
-static Estimate estimate_row(const Ladder *ladder, size_t column, size_t row, int coarse) {
+static Estimate estimate_row(const GridSeries *series, size_t column, size_t row, int coarse) {
     double v[GRID_COUNT] = {0};
-    if (!ladder_values(ladder, column, row, v)) {
+    if (!series_values(series, column, row, v)) {
         return (Estimate){v[0], fabs(v[0])};
     }
     if (!isfinite(v[0] + v[1] + v[2])) {
         return (Estimate){v[2], v[0] == v[1] && v[1] == v[2] ? 0 : INFINITY};
     }
-    const double value = richardson(ladder, v, coarse, 2);
-    const double *first_order = ladder->cells;
+    const double value = richardson(series, v, coarse, 2);
+    const double *first_order = series->cells;
     const double leverage =
-        coarse == 0 ? richardson(ladder, first_order, 0, 2) / disagreement(ladder, first_order) : 1;
-    return (Estimate){value, SAFETY * hypot(value - v[2], leverage * disagreement(ladder, v))};
+        coarse == 0 ? richardson(series, first_order, 0, 2) / disagreement(series, first_order) : 1;
+    return (Estimate){value, SAFETY * hypot(value - v[2], leverage * disagreement(series, v))};
 }
 
-// Phases and decibels swing widely where nothing is left to measure, and a resonance's amplitude
-// depends on when its fit begins.
-static bool speaks_for_result(const Column *column) {
+// Whether a column tells how well its result converges. Phases and decibels swing widely where
+// nothing is left to measure, and a resonance's amplitude depends on when its fit begins.
+static bool shows_convergence(const Column *column) {
     return column->role == COLUMN_VALUE && strcmp(column->unit, "dB") != 0 &&
            strcmp(column->name, "amplitude") != 0;
 }
@@ -194,16 +196,16 @@ static double spread_of(const Result *result, const Column *column) {
     if (result->kind == RESULT_RESONANCE) {
         return 0;
     }
-    const bool smooth = result->kind != RESULT_FARFIELD && speaks_for_result(column);
+    const bool smooth = result->kind != RESULT_FARFIELD && shows_convergence(column);
     return smooth ? exp(-SPREAD_PER_BAND / (double)result->row_count) : 0.5;
 }
 
-static void estimate_column(const Ladder *ladder, size_t c, int coarse, Column *column) {
-    const Result *result = ladder->results[0];
+static void estimate_column(const GridSeries *series, size_t c, int coarse, Column *column) {
+    const Result *result = series->results[0];
     const double spread = spread_of(result, column);
     double *error = column->error;
     for (size_t row = 0; row < result->row_count; row++) {
-        const Estimate estimate = estimate_row(ladder, c, row, coarse);
+        const Estimate estimate = estimate_row(series, c, row, coarse);
         column->extrapolated[row] = estimate.value;
         error[row] = estimate.error;
         if (spread > 0 && row > 0 && row_is_reliable(result, row - 1)) {
@@ -218,18 +220,18 @@ static void estimate_column(const Ladder *ladder, size_t c, int coarse, Column *
 }
 
 // The largest size of the columns in this unit, so that a column of zeros has a scale.
-static double size_in_unit(const Ladder *ladder, const char *unit) {
+static double size_in_unit(const GridSeries *series, const char *unit) {
     double size = 0;
-    for (size_t c = 0; c < ladder->results[0]->column_count; c++) {
-        const Column *column = &ladder->results[0]->columns[c];
+    for (size_t c = 0; c < series->results[0]->column_count; c++) {
+        const Column *column = &series->results[0]->columns[c];
         if (column->role == COLUMN_VALUE && strcmp(column->unit, unit) == 0) {
-            size = fmax(size, trend_of(ladder, c).size);
+            size = fmax(size, trend_of(series, c).size);
         }
     }
     return size;
 }
 
-static void estimate_result(const Ladder *ladder, Result *result, Pool *pool, Report *report) {
+static void estimate_result(const GridSeries *series, Result *result, Pool *pool, Report *report) {
     const char *unsettled = NULL;
     for (size_t c = 0; c < result->column_count; c++) {
         Column *column = &result->columns[c];
@@ -241,11 +243,11 @@ static void estimate_result(const Ladder *ladder, Result *result, Pool *pool, Re
         if (pool->failed) {
             return;
         }
-        const Trend trend = trend_of(ladder, c);
-        const bool converges = reaches_order(ladder, trend, LEAST_ORDER);
-        estimate_column(ladder, c, reaches_order(ladder, trend, MOST_ORDER) ? 1 : 0, column);
-        const bool notable = trend.changes[1] > NOTABLE_CHANGE * size_in_unit(ladder, column->unit);
-        if (unsettled == NULL && speaks_for_result(column) &&
+        const Trend trend = trend_of(series, c);
+        const bool converges = reaches_order(series, trend, LEAST_ORDER);
+        estimate_column(series, c, reaches_order(series, trend, MOST_ORDER) ? 1 : 0, column);
+        const bool notable = trend.changes[1] > NOTABLE_CHANGE * size_in_unit(series, column->unit);
+        if (unsettled == NULL && shows_convergence(column) &&
             (trend.incomplete || (!converges && notable))) {
             unsettled = column->name;
         }
@@ -267,14 +269,14 @@ static const Result *result_named(const Results *results, const char *stem) {
     return NULL;
 }
 
-static void match_rows(Ladder *ladder, Pool *pool) {
-    const size_t count = ladder->results[0]->row_count;
+static void match_rows(GridSeries *series, Pool *pool) {
+    const size_t count = series->results[0]->row_count;
     for (int g = 0; g < GRID_COUNT; g++) {
-        ladder->rows[g] = pool_allocate(pool, count, sizeof(size_t));
+        series->rows[g] = pool_allocate(pool, count, sizeof(size_t));
         for (size_t row = 0; row < count && !pool->failed; row++) {
-            ladder->rows[g][row] = g == 0 ? row
-                                          : matching_row(ladder->results[g - 1], ladder->results[g],
-                                                         ladder->rows[g - 1][row]);
+            series->rows[g][row] = g == 0 ? row
+                                          : matching_row(series->results[g - 1], series->results[g],
+                                                         series->rows[g - 1][row]);
         }
     }
 }
@@ -303,13 +305,13 @@ Status convergence_apply(Results *base, const Results finer[FINER_GRIDS], Refine
         if (result->kind == RESULT_PROBE || result->kind == RESULT_FIELD) {
             continue;
         }
-        Ladder ladder = {.results = {result}, .cells = {1}};
+        GridSeries series = {.results = {result}, .cells = {1}};
         for (int g = 1; g < GRID_COUNT; g++) {
-            ladder.results[g] = result_named(&finer[g - 1], result->stem);
-            ladder.cells[g] = 1 / refinement.factors[g - 1];
+            series.results[g] = result_named(&finer[g - 1], result->stem);
+            series.cells[g] = 1 / refinement.factors[g - 1];
         }
-        match_rows(&ladder, pool);
-        estimate_result(&ladder, result, pool, report);
+        match_rows(&series, pool);
+        estimate_result(&series, result, pool, report);
         if (!pool->failed) {
             result->summary = error_text(result, pool);
         }

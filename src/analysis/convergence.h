@@ -1,4 +1,5 @@
-// Estimates the grid's error from two more runs on finer grids, by Richardson extrapolation.
+// Estimates the grid's error from two more runs on finer grids, by Richardson extrapolation
+// (Roache, Journal of Fluids Engineering 116, 405, 1994).
 #pragma once
 
 #include "analysis/result.h"

@@ -3,42 +3,43 @@
 #include "analysis/radiation.h"
 #include "analysis/table.h"
 #include "core/constants.h"
-#include "sources/sources.h"
 
-// A plane has those before ACROSS.
+// A 2-D result has those before ACROSS.
 enum { ANGLE, VALUE, VALUE_DB, ACROSS, WITHIN, COLUMN_COUNT };
 
 typedef struct {
     const char *label, *words, *unit;
-} Quantity;
+} PatternQuantity;
 
 static bool lit_by_plane_wave(const Model *model) {
     return model->scenario->sources[0].kind == SOURCE_PLANE;
 }
 
-static Quantity quantity_of(const Model *model) {
+static PatternQuantity quantity_of(const Model *model) {
     if (!lit_by_plane_wave(model)) {
-        return (Quantity){"Directivity", "directivity", ""};
+        return (PatternQuantity){"Directivity", "directivity", ""};
     }
-    return grid_is_3d(&model->grid) ? (Quantity){"Radar cross-section", "radar cross-section", "m²"}
-                                    : (Quantity){"Bistatic width", "bistatic width", "m"};
+    return grid_is_3d(&model->grid)
+               ? (PatternQuantity){"Radar cross-section", "radar cross-section", "m²"}
+               : (PatternQuantity){"Bistatic width", "bistatic width", "m"};
 }
 
-// What |I|² is divided by. A cross-section is 2πρ, or 4π r², times |u|² / |u_incident|².
+// What |I|² is divided by. A cross-section is 2πρ, or 4π r², times |E|² / |incident E|².
 static double pattern_unit(const Radiation *radiation, double hertz) {
     const Model *model = radiation->spectra->model;
     if (!lit_by_plane_wave(model)) {
         return radiation_mean(radiation);
     }
-    const double incident = cabs(plane_wave_scalar(model, &model->sources.items[0].plane, hertz));
-    const double spread = grid_is_3d(&model->grid) ? PI : sqrt(radiation->square);
-    return 4 * spread / link_section(&model->grid) * incident * incident;
+    const double incident = cabs(plane_wave_e(&model->sources.items[0].plane, hertz));
+    const double spread = grid_is_3d(&model->grid) ? PI : sqrt(radiation->k_squared);
+    return 4 * spread / grid_reference_area(&model->grid) * incident * incident;
 }
 
-static const char *peak_text(const Result *result, const Column *own, Quantity quantity,
+static const char *peak_text(const Result *result, const Column *own, PatternQuantity quantity,
                              Pool *pool) {
     const double *values = own[VALUE].values;
     size_t peak = 0;
+    // Of peaks that are equal but for rounding, the first is named.
     for (size_t row = 0; row < result->row_count; row++) {
         peak = values[row] > values[peak] * (1 + 1e-6) ? row : peak;
     }
@@ -54,7 +55,7 @@ static double echo_angle(const Radiation *radiation) {
     const Model *model = radiation->spectra->model;
     const double *direction = model->sources.items[0].plane.direction;
     const Axis *axes = radiation->axes;
-    if (!lit_by_plane_wave(model) || fabs(direction[axes[2]]) > 1e-6) {
+    if (!lit_by_plane_wave(model) || direction[axes[2]] != 0) {
         return NAN;
     }
     return fmod(atan2(direction[axes[1]], direction[axes[0]]) + PI, 2 * PI);
@@ -73,8 +74,8 @@ static const char *echo_text(const Result *result, const Column *echoes, size_t 
 }
 
 Status farfield_measure(const Spectra *spectra, Pool *pool, Result *result, Report *report) {
-    const Quantity quantity = quantity_of(spectra->model);
-    const bool volume = grid_is_3d(&spectra->model->grid);
+    const PatternQuantity quantity = quantity_of(spectra->model);
+    const bool is_3d = grid_is_3d(&spectra->model->grid);
     const Column columns[COLUMN_COUNT] = {
         [ANGLE] = {.name = "angle_deg", .label = "Angle", .unit = "°"},
         [VALUE] = value_column("value", quantity.label, quantity.unit),
@@ -83,7 +84,7 @@ Status farfield_measure(const Spectra *spectra, Pool *pool, Result *result, Repo
         [WITHIN] = value_column("value_within", "E within the cut", quantity.unit)};
     const size_t angles = (size_t)spectra->monitor->angles;
     const Column *own = table_create_spectral(result, spectra, columns,
-                                              volume ? COLUMN_COUNT : ACROSS, angles, pool);
+                                              is_3d ? COLUMN_COUNT : ACROSS, angles, pool);
     Radiation radiation = radiation_create(spectra, pool);
     Column echoes = columns[VALUE];
     echoes.values = pool_allocate(pool, spectra->count, sizeof *echoes.values);
@@ -95,19 +96,19 @@ Status farfield_measure(const Spectra *spectra, Pool *pool, Result *result, Repo
         const double unit =
             radiation_load(&radiation, k) ? pattern_unit(&radiation, spectra->bins[k].hertz) : 0;
         if (isnormal(unit) && !isnan(back)) {
-            const Pattern echo = radiation_towards(&radiation, back);
+            const FarField echo = radiation_towards(&radiation, back);
             echoes.values[k] = (echo.across + echo.within) / unit;
         }
         for (size_t a = 0, row = k * angles; a < angles; a++, row++) {
-            Pattern pattern = {0};
+            FarField pattern = {0};
             if (isnormal(unit)) {
                 pattern = radiation_towards(&radiation, 2 * PI * ((double)a / (double)angles));
-                pattern = (Pattern){pattern.across / unit, pattern.within / unit};
+                pattern = (FarField){pattern.across / unit, pattern.within / unit};
             }
             own[ANGLE].values[row] = 360 * (double)a / (double)angles;
             own[VALUE].values[row] = pattern.across + pattern.within;
             own[VALUE_DB].values[row] = decibels(own[VALUE].values[row]);
-            if (volume) {
+            if (is_3d) {
                 own[ACROSS].values[row] = pattern.across;
                 own[WITHIN].values[row] = pattern.within;
             }

@@ -5,12 +5,13 @@
 #include "analysis/table.h"
 #include "core/constants.h"
 #include "core/format.h"
+#include "grid/nodes.h"
 
 static size_t component_count(const Model *model) {
     return grid_slots(&model->grid);
 }
 
-// What stands in this place of a result: Z, X and Y in a plane, and Ex to Hz in a volume.
+// The slot of a result's component: in the order z, x, y in 2-D, and Ex to Hz in 3-D.
 static Slot slot_in_place(const Model *model, size_t place) {
     return grid_is_3d(&model->grid) ? component_slot((Component)place, POLARIZATION_BOTH)
                                     : (Slot)((place + SLOT_EZ) % SLOTS_2D);
@@ -57,9 +58,9 @@ Status probe_measure(const Record *record, size_t monitor, Pool *pool, Result *r
     for (int64_t row = 0; row < traces->rows; row++) {
         result->columns[0].values[row] = (double)(traces->first_step + row) * model->grid.dt;
         for (size_t c = 0; c < count; c++) {
-            const ProbeWeights *tap =
+            const ProbeWeights *probe =
                 &model->monitors.items[monitor].probe[slot_in_place(model, c)];
-            result->columns[1 + c].values[row] = probe_value(tap, traces, row);
+            result->columns[1 + c].values[row] = probe_value(probe, traces, row);
         }
     }
     if (traces->rows > 0) {
@@ -96,12 +97,16 @@ Status probe_spectrum_measure(const Spectra *spectra, Pool *pool, Result *result
 }
 
 static Numbers corner_positions(const Spectra *spectra, Axis axis, Pool *pool) {
-    const double cell = spectra->model->grid.cell;
-    const double first = spectra->sampler->low[axis];
-    const size_t count = (size_t)lround((spectra->sampler->high[axis] - first) / cell) + 1;
+    const Grid *grid = &spectra->model->grid;
+    const double first = spectra->info->low[axis], line = round(grid_line(grid, axis, first));
+    const size_t count =
+        (size_t)lround(grid_line(grid, axis, spectra->info->high[axis]) - line) + 1;
+    const Slot slot = node_slot(axis);
+    const double index = grid_edge_index(grid, slot, axis, SIDE_LOW) + line;
     double *positions = pool_allocate(pool, count, sizeof *positions);
     for (size_t i = 0; positions != NULL && i < count; i++) {
-        positions[i] = first + (double)i * cell;
+        positions[i] = first + grid_span(grid, slot, axis, index, index + (double)i) *
+                                   grid_reference_length(grid);
     }
     return (Numbers){positions, positions != NULL ? count : 0};
 }

@@ -26,7 +26,7 @@ static Matrix matrix_gather(const double complex *values, size_t stride, size_t 
     return matrix;
 }
 
-// The Hankel matrix's singular vectors that stand out from the noise.
+// The Hankel matrix's singular vectors that stand out from the noise. On failure it has no rows.
 static Matrix signal_basis(const double complex *samples, size_t count, double noise, Pool *pool) {
     const size_t columns = count / 3;
     Matrix basis = matrix_gather(samples, 1, count + 1 - columns, columns, pool);
@@ -62,7 +62,7 @@ Exponentials pencil_fit(const double complex *samples, size_t count, double nois
     const Matrix powers = matrix_create(count, terms, pool);
     const Matrix amplitudes = matrix_gather(samples, 0, count, 1, pool);
     if (terms == 0 || pool->failed || !find_ratios(basis, ratios, pool)) {
-        return (Exponentials){0};
+        return (Exponentials){.failed = terms > 0 || basis.rows == 0};
     }
     for (size_t t = 0; t < terms; t++) {
         double complex power = first_power(ratios[t], count);
@@ -72,10 +72,10 @@ Exponentials pencil_fit(const double complex *samples, size_t count, double nois
         }
     }
     if (!linear_least_squares(powers, amplitudes)) {
-        return (Exponentials){0};
+        return (Exponentials){.failed = true};
     }
     for (size_t t = 0; t < terms; t++) {
         items[t] = (Exponential){ratios[t], amplitudes.values[t] * first_power(ratios[t], count)};
     }
-    return (Exponentials){items, terms};
+    return (Exponentials){.items = items, .count = terms};
 }

@@ -1,4 +1,5 @@
-// Fits samples with a sum of complex exponentials, by the matrix pencil method.
+// Fits samples with a sum of complex exponentials, by the matrix pencil method (Hua and Sarkar,
+// IEEE Trans. Acoust. Speech Signal Process. 38, 814, 1990).
 #pragma once
 
 #include <complex.h>
@@ -14,8 +15,9 @@ typedef struct {
 typedef struct {
     Exponential *items;
     size_t count;
+    bool failed; // the linear algebra found no solution, and there are no items
 } Exponentials;
 
-// Finds up to count / 3 terms that stand out from `noise`, the size of one sample's error. It finds
-// none if there is no such fit, or if memory runs out, which sets the pool's `failed`.
+// Finds up to count / 3 terms that stand out from `noise`, the size of one sample's error. If
+// memory runs out, the pool's `failed` is set.
 Exponentials pencil_fit(const double complex *samples, size_t count, double noise, Pool *pool);

@@ -3,15 +3,17 @@
 #include <complex.h>
 
 #include "core/constants.h"
+#include "grid/site.h"
+#include "media/point_weights.h"
 
 // The largest echo, as a share of the field, and the largest share of a decay rate that it may
 // cause.
 static const double LARGEST_ECHO = 0.02, LARGEST_DECAY_SHARE = 0.2;
 
-static double largest_sum(const Record *record, const DftRegion *transform, size_t frequency) {
-    const size_t cells = (size_t)box_cell_count(&record->model->grid.lattice, &transform->box);
+static double largest_sum(const Record *record, const DftRegion *region, size_t frequency) {
+    const size_t cells = (size_t)box_site_count(&region->box);
     const Phasor *sums =
-        record->sums + transform->first_sum + (frequency - transform->first_frequency) * cells;
+        record->sums + region->first_sum + (frequency - region->first_frequency) * cells;
     double largest = 0;
     for (size_t k = 0; k < cells; k++) {
         largest = fmax(largest, sums[k].re * sums[k].re + sums[k].im * sums[k].im);
@@ -19,7 +21,7 @@ static double largest_sum(const Record *record, const DftRegion *transform, size
     return sqrt(largest);
 }
 
-// The strongest field of the second phase that the monitor itself sees.
+// The strongest field of PHASE_E that the monitor itself sees.
 static double monitor_field(const Record *record, const DftRegion *first, size_t frequency) {
     const Model *model = record->model;
     const DftRegion *end = model->problem.dft_regions + model->monitors.first_pml_region;
@@ -33,9 +35,9 @@ static double monitor_field(const Record *record, const DftRegion *first, size_t
     return largest;
 }
 
-// A wave that falls from a at the face to b at the wall returns with b² / a. Other waves may hide
-// a, which lies between b and the whole field at the face, so the estimate takes their geometric
-// mean.
+// A wave that decays from the amplitude a at the PML's face to b at its back returns with b² / a.
+// The face also sees other waves, so a lies between b and the whole field there. The estimate takes
+// the geometric mean of those two for a.
 bool pml_echo_spoils_spectrum(const Record *record, size_t monitor, size_t bin) {
     const Monitors *monitors = &record->model->monitors;
     const DftRegion *dft_regions = record->model->problem.dft_regions;
@@ -55,7 +57,8 @@ bool pml_echo_spoils_spectrum(const Record *record, size_t monitor, size_t bin) 
            echo > LARGEST_ECHO * monitor_field(record, own, own->first_frequency + bin);
 }
 
-// The largest amplitude among some taps at a frequency, under a Hann window, in arbitrary units.
+// The largest amplitude among some probe sites at a frequency, under a Hann window, in arbitrary
+// units.
 static double largest_amplitude(const Record *record, size_t first_site, size_t count,
                                 int64_t first_row, double hertz) {
     const Traces *traces = &record->traces;
@@ -85,9 +88,9 @@ bool pml_echo_spoils_q(const Record *record, size_t monitor, int64_t first_row,
     const Monitors *monitors = &model->monitors;
     double inside = 0;
     for (Slot slot = SLOT_HX; slot < grid_slots(&model->grid); slot++) {
-        const ProbeWeights *tap = &model->monitors.items[monitor].probe[slot];
-        const size_t count = slot_phase(slot) == PHASE_E ? (size_t)tap->count : 0;
-        inside = fmax(inside, count > 0 ? largest_amplitude(record, tap->first_site, count,
+        const ProbeWeights *probe = &model->monitors.items[monitor].probe[slot];
+        const size_t count = slot_phase(slot) == PHASE_E ? (size_t)probe->count : 0;
+        inside = fmax(inside, count > 0 ? largest_amplitude(record, probe->first_site, count,
                                                             first_row, resonance.frequency)
                                         : 0);
     }
@@ -96,8 +99,11 @@ bool pml_echo_spoils_q(const Record *record, size_t monitor, int64_t first_row,
     }
     const double tail = largest_amplitude(record, monitors->first_pml_site, monitors->pml.count,
                                           first_row, resonance.frequency);
-    const double reflection =
-        cpml_profile_tail_echo(&model->cpml, 2 * PI * resonance.frequency * model->grid.dt);
+    const double omega = 2 * PI * resonance.frequency * model->grid.dt;
+    double reflection = 0;
+    for (size_t k = 0; k < model->cpml.count; k++) {
+        reflection = fmax(reflection, cpml_profile_tail_echo(&model->cpml.profiles[k], omega));
+    }
     const double shift = reflection * pow(fmin(tail / inside, 1), 2) * resonance.frequency / 2;
     return shift > LARGEST_DECAY_SHARE * fmax(resonance.width, resonance.error);
 }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "analysis/ringdown.h"
-#include "monitors/dft.h"
 #include "sim/record.h"
 
 // Whether the echo at one of a monitor's frequencies is too strong to trust its result.

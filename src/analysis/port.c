@@ -1,4 +1,5 @@
-// The amplitude of the mode that leaves through a port, from its overlap with the fields there.
+// S-parameters by mode expansion: the amplitude of the mode that leaves through a port, from its
+// overlap integral with the fields there (Snyder and Love, Optical Waveguide Theory, 1983).
 #include "monitors/port.h"
 #include "analysis/measure.h"
 #include "analysis/table.h"
@@ -7,19 +8,21 @@
 
 enum { N_EFF, S_ABS, S_DB, S_PHASE, COLUMN_COUNT };
 
-// With the amplitudes a leaving and b entering, the face's mean Z is (a + b) z cos(β / 2), and its
-// other field is (a - b) g. The product of z and g separates this mode from all others.
+// With the amplitudes a leaving and b entering, the face's mean E is (a + b) e cos(β / 2), and its
+// H is (a - b) h, where e and h are the mode's. Other modes drop out of the overlaps with those.
 static double complex leaving_amplitude(const Spectra *spectra, const Guide *guide,
                                         const Mode *mode, size_t bin) {
+    const Grid *grid = &spectra->model->grid;
+    const Axis across = other_axis(guide->face.normal);
+    const int64_t first = guide->first - spectra->samples[0].box.from[across];
     double complex sum = 0, difference = 0, norm = 0;
-    const int64_t first =
-        guide->first - spectra->sheets[0].box.from[other_axis(guide->face.normal)];
     for (int64_t k = 0; k < (int64_t)guide->count; k++) {
         const FaceField field = spectra_on_face(spectra, 0, first + k, bin);
-        const double share = wall_share(&spectra->model->grid, guide_site(guide, SLOT_EZ, k));
-        sum += share * field.z * mode->g[k] / ccos(mode->beta / 2);
-        difference += share * field.along * guide->line.direction.sign * mode->z[k];
-        norm += share * mode->z[k] * mode->g[k];
+        const Site site = guide_site(guide, SLOT_EZ, k);
+        const double width = wall_share(grid, site) * grid_relative_width(grid, site, across);
+        sum += width * field.e * mode->h[k] / ccos(mode->beta / 2);
+        difference += width * field.h * guide->line.direction.sign * mode->e[k];
+        norm += width * mode->e[k] * mode->h[k];
     }
     return (sum + difference) / (2 * norm) * cexp(-I * mode->beta * guide->offset);
 }
@@ -39,11 +42,13 @@ static Status measure_bin(const Spectra *spectra, const Guide *guide, size_t bin
     const double hertz = spectra->bins[bin].hertz;
     Pool scratch = {0};
     Mode mode;
-    const Status status = mode_solve(model, guide, hertz, &scratch, &mode, report);
+    const Status status = mode_solve(guide, hertz, &scratch, &mode, report);
     if (status == STATUS_OK) {
         const double complex s =
             leaving_amplitude(spectra, guide, &mode, bin) * per_incident(model, hertz);
-        const double vacuum_beta = 2 * PI * hertz / SPEED_OF_LIGHT * model->grid.cell;
+        const Site on_face = guide_site(guide, face_h_slot(&guide->face), 0);
+        const double cell = grid_width(&model->grid, on_face, guide->face.normal);
+        const double vacuum_beta = 2 * PI * hertz / SPEED_OF_LIGHT * cell;
         columns[N_EFF].values[bin] = creal(mode.beta) / vacuum_beta;
         columns[S_ABS].values[bin] = cabs(s);
         columns[S_DB].values[bin] = decibels(cabs(s) * cabs(s));
@@ -65,7 +70,7 @@ Status port_measure(const Spectra *spectra, Pool *pool, Result *result, Report *
         return report_out_of_memory(report);
     }
     Guide guide;
-    TRY(port_guide(spectra->model, spectra->monitor, &guide, report));
+    TRY(port_guide(&spectra->model->media, spectra->monitor, &guide, report));
     for (size_t bin = 0; bin < spectra->count; bin++) {
         TRY(measure_bin(spectra, &guide, bin, columns, report));
     }

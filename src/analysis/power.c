@@ -1,26 +1,21 @@
-// Results that are powers through faces, alone or as shares of a plane wave's.
+// Results that are the Poynting flux through faces, alone or as shares of a plane wave's.
 #include "analysis/measure.h"
 #include "analysis/table.h"
-#include "sources/sources.h"
 
 // A box's net power counts as zero below this share of the power that crosses its sides.
 static const double NOISE_SHARE = 1e-4;
 
-static bool in_volume(const Spectra *spectra) {
-    return grid_is_3d(&spectra->model->grid);
-}
-
-// What flows in or out anywhere, as far as spectra_power counts it.
+// The sum of the magnitudes of spectra_power's terms.
 static double gross_power(const Spectra *spectra, size_t bin) {
     double sum = 0;
-    for (size_t f = 0; f < spectra->sampler->faces.count; f++) {
-        const double weight = spectra->sampler->faces.items[f].weight;
-        for (int64_t cell = 0; cell < spectra->sheets[f].count; cell++) {
+    for (size_t f = 0; f < spectra->info->faces.count; f++) {
+        const double weight = spectra->info->faces.items[f].weight;
+        for (int64_t cell = 0; cell < spectra->samples[f].count; cell++) {
             const FaceField field = spectra_on_face(spectra, f, cell, bin);
-            sum += fabs(weight * field.cover * creal(field.z * conj(field.along)));
+            sum += fabs(weight * field.area * creal(field.e * conj(field.h)));
         }
     }
-    return sum * link_section(&spectra->model->grid) / 2;
+    return sum * grid_reference_area(&spectra->model->grid) / 2;
 }
 
 static void warn_of_empty_box(const Spectra *spectra, const double *power, Report *report) {
@@ -46,13 +41,14 @@ static void warn_of_empty_box(const Spectra *spectra, const double *power, Repor
 }
 
 Status flux_measure(const Spectra *spectra, Pool *pool, Result *result, Report *report) {
-    const Column column = value_column("power", "Power", in_volume(spectra) ? "W" : "W/m");
+    const Column column =
+        value_column("power", "Power", grid_is_3d(&spectra->model->grid) ? "W" : "W/m");
     const Column *power = table_create_spectral(result, spectra, &column, 1, 1, pool);
     if (power == NULL) {
         return report_out_of_memory(report);
     }
     for (size_t k = 0; k < spectra->count; k++) {
-        power->values[k] = spectra_power(spectra, 0, spectra->sampler->faces.count, k);
+        power->values[k] = spectra_power(spectra, 0, spectra->info->faces.count, k);
     }
     warn_of_empty_box(spectra, power->values, report);
     return STATUS_OK;
@@ -62,19 +58,19 @@ Status flux_measure(const Spectra *spectra, Pool *pool, Result *result, Report *
 // intensity, in m or m². Both are 0 at a frequency that the source does not reach.
 typedef struct {
     double scattered, total;
-} Sections;
+} CrossSections;
 
-static Sections sections_at(const Spectra *spectra, size_t bin) {
+static CrossSections sections_at(const Spectra *spectra, size_t bin) {
     const Model *model = spectra->model;
-    const Sampler *sampler = spectra->sampler;
+    const MonitorInfo *info = spectra->info;
     const double intensity =
-        plane_wave_intensity(model, &model->sources.items[0].plane, spectra->bins[bin].hertz);
+        plane_wave_intensity(&model->sources.items[0].plane, spectra->bins[bin].hertz);
     if (!isnormal(intensity)) {
-        return (Sections){0, 0};
+        return (CrossSections){0, 0};
     }
-    return (Sections){spectra_power(spectra, 0, sampler->first_total_face, bin) / intensity,
-                      spectra_power(spectra, sampler->first_total_face, sampler->faces.count, bin) /
-                          intensity};
+    return (CrossSections){spectra_power(spectra, 0, info->first_total_face, bin) / intensity,
+                           spectra_power(spectra, info->first_total_face, info->faces.count, bin) /
+                               intensity};
 }
 
 Status transmission_measure(const Spectra *spectra, Pool *pool, Result *result, Report *report) {
@@ -86,9 +82,9 @@ Status transmission_measure(const Spectra *spectra, Pool *pool, Result *result, 
         return report_out_of_memory(report);
     }
     const Grid *grid = &spectra->model->grid;
-    const double period = face_area(grid, &spectra->sampler->faces.items[0]) * link_section(grid);
+    const double period = face_area(grid, &spectra->info->faces.items[0]);
     for (size_t k = 0; k < spectra->count; k++) {
-        const Sections sections = sections_at(spectra, k);
+        const CrossSections sections = sections_at(spectra, k);
         own[0].values[k] = sections.scattered / period;
         own[1].values[k] = sections.total / period;
         own[2].values[k] = 1 - own[0].values[k] - own[1].values[k];
@@ -97,7 +93,7 @@ Status transmission_measure(const Spectra *spectra, Pool *pool, Result *result, 
 }
 
 Status scattering_measure(const Spectra *spectra, Pool *pool, Result *result, Report *report) {
-    const char *unit = in_volume(spectra) ? "m²" : "m";
+    const char *unit = grid_is_3d(&spectra->model->grid) ? "m²" : "m";
     const Column columns[] = {value_column("scattering", "Scattering", unit),
                               value_column("absorption", "Absorption", unit),
                               value_column("extinction", "Extinction", unit)};
@@ -106,7 +102,7 @@ Status scattering_measure(const Spectra *spectra, Pool *pool, Result *result, Re
         return report_out_of_memory(report);
     }
     for (size_t k = 0; k < spectra->count; k++) {
-        const Sections sections = sections_at(spectra, k);
+        const CrossSections sections = sections_at(spectra, k);
         own[0].values[k] = sections.scattered;
         own[1].values[k] = 0 - sections.total;
         own[2].values[k] = sections.scattered - sections.total;

@@ -5,31 +5,40 @@
 #include "grid/site.h"
 
 static Mirror mirror_of(const Grid *grid, Axis axis) {
-    const bool low = side_is_wall(grid, axis, SIDE_LOW);
-    if (!low && !side_is_wall(grid, axis, SIDE_HIGH)) {
+    const Side side = side_is_wall(grid, axis, SIDE_LOW) ? SIDE_LOW : SIDE_HIGH;
+    if (!side_is_wall(grid, axis, side)) {
         return (Mirror){0};
     }
-    const bool electric = grid->boundary[axis][low ? SIDE_LOW : SIDE_HIGH] == BOUNDARY_PEC;
-    return (Mirror){
-        .index = node_index(grid, axis, low ? grid->from[axis] : grid->to[axis]),
-        .parity = electric == slot_is_electric(grid, SLOT_EZ) ? -1 : 1,
-        .open_sign = low ? 1 : -1,
-    };
+    const double position = side == SIDE_LOW ? grid->from[axis] : grid->to[axis];
+    return (Mirror){.index = node_index(grid, axis, position),
+                    .parity = wall_parity(grid, node_slot(axis), axis, side),
+                    .open_sign = side == SIDE_LOW ? 1 : -1};
 }
 
-static Strip strip_create(const Radiation *radiation, size_t f, Pool *pool) {
-    const Box *box = &radiation->spectra->sheets[f].box;
-    Strip strip = {.face = &radiation->spectra->sampler->faces.items[f]};
+static ProjectedFace project_face(const Radiation *radiation, size_t f, Pool *pool) {
+    const Grid *grid = &radiation->spectra->model->grid;
+    const Box *box = &radiation->spectra->samples[f].box;
+    const FluxFace *face = &radiation->spectra->info->faces.items[f];
+    ProjectedFace result = {.face = face};
     for (int n = 0; n < AXES_2D; n++) {
         const Axis axis = radiation->axes[n];
-        const bool off_nodes = axis == strip.face->normal || axis == slot_axis(strip.face->slot);
-        strip.first[n] =
-            (double)box->from[axis] + (off_nodes ? 0.5 : 0) - radiation->mirrors[axis].index;
-        strip.count[n] = box_extent(box, axis);
+        const Slot slot = node_slot(axis);
+        const bool off_nodes = axis == face->normal || axis == slot_axis(face->e_slot);
+        const double first = (double)box->from[axis] + (off_nodes ? 0.5 : 0);
+        result.first[n] = grid_span(grid, slot, axis, radiation->mirrors[axis].index, first);
+        result.count[n] = box_extent(box, axis);
+        result.steps[n] = pool_allocate(pool, (size_t)result.count[n], sizeof(double));
+        for (int64_t k = 0; result.steps[n] && k < result.count[n]; k++) {
+            const double index = first + (double)k;
+            result.steps[n][k] = grid_span(grid, slot, axis, index, index + 1);
+        }
     }
-    strip.fields =
-        pool_allocate(pool, (size_t)(strip.count[0] * strip.count[1]), sizeof(FaceField));
-    return strip;
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+        result.cell[axis] = grid_relative_width(grid, face_middle(face, face_h_slot(face)), axis);
+    }
+    result.fields =
+        pool_allocate(pool, (size_t)(result.count[0] * result.count[1]), sizeof(FaceField));
+    return result;
 }
 
 Radiation radiation_create(const Spectra *spectra, Pool *pool) {
@@ -41,92 +50,116 @@ Radiation radiation_create(const Spectra *spectra, Pool *pool) {
     for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
         radiation.mirrors[axis] = mirror_of(grid, axis);
     }
-    for (size_t f = 0; f < spectra->sampler->faces.count; f++) {
-        radiation.strips[f] = strip_create(&radiation, f, pool);
+    for (size_t f = 0; f < spectra->info->faces.count; f++) {
+        radiation.faces[f] = project_face(&radiation, f, pool);
     }
     return radiation;
 }
 
-static void strip_load(const Radiation *radiation, size_t f) {
-    const Strip *strip = &radiation->strips[f];
-    const Box *box = &radiation->spectra->sheets[f].box;
+static void load_face(const Radiation *radiation, size_t f) {
+    const ProjectedFace *projected = &radiation->faces[f];
+    const Box *box = &radiation->spectra->samples[f].box;
     const int64_t strides[AXES_3D] = {1, box_extent(box, AXIS_X), box_area(box)};
     const Axis *axes = radiation->axes;
-    for (int64_t n = 0; n < strip->count[0] * strip->count[1]; n++) {
+    for (int64_t n = 0; n < projected->count[0] * projected->count[1]; n++) {
         const int64_t first =
-            n % strip->count[0] * strides[axes[0]] + n / strip->count[0] * strides[axes[1]];
+            n % projected->count[0] * strides[axes[0]] + n / projected->count[0] * strides[axes[1]];
         FaceField sum = {0};
         for (int64_t depth = 0; depth < box_extent(box, axes[2]); depth++) {
             const FaceField field = spectra_on_face(
                 radiation->spectra, f, first + depth * strides[axes[2]], radiation->bin);
-            sum.z += strip->face->weight * field.cover * field.z;
-            sum.along += strip->face->weight * field.cover * field.along;
+            sum.e += projected->face->weight * field.area * field.e;
+            sum.h += projected->face->weight * field.area * field.h;
         }
-        strip->fields[n] = sum;
+        projected->fields[n] = sum;
     }
 }
 
 bool radiation_load(Radiation *radiation, size_t bin) {
     const Spectra *spectra = radiation->spectra;
     const double hertz = spectra->bins[bin].hertz;
-    const Face *first = radiation->strips[0].face;
+    const LaunchMedium medium = medium_on_faces(&spectra->model->media, spectra->info);
     radiation->bin = bin;
-    radiation->inertia = site_inertia(spectra->model, face_middle(first, face_slot(first)), hertz);
-    radiation->square = creal(radiation->inertia *
-                              site_inertia(spectra->model, face_middle(first, first->slot), hertz));
-    for (size_t f = 0; f < spectra->sampler->faces.count; f++) {
-        strip_load(radiation, f);
+    radiation->immittance = media_immittance(medium.media, medium.h, hertz);
+    radiation->k_squared = creal(launch_medium_k_squared(medium, hertz));
+    for (size_t f = 0; f < spectra->info->faces.count; f++) {
+        load_face(radiation, f);
     }
-    return radiation->square > 0 && radiation->square < 4;
+    const double *cell = radiation->faces[0].cell;
+    const double widest = fmax(cell[radiation->axes[0]], cell[radiation->axes[1]]);
+    return radiation->k_squared > 0 && radiation->k_squared * widest * widest < 4;
 }
 
-// Solves 4 sin²(kx / 2) + 4 sin²(ky / 2) = square by Newton's method, in radians a cell.
-static double lattice_wave_number(double square, const double direction[AXES_2D]) {
+// What a central difference over this width multiplies exp(ikx) by, over i.
+static double difference_factor(double k, double width) {
+    return 2 * sin(k * width / 2) / width;
+}
+
+// Solves the numerical dispersion relation by Newton's method: the squares of the two axes'
+// difference factors add up to k_squared.
+static double grid_wave_number(const Radiation *radiation, const double direction[AXES_2D]) {
     enum { ITERATIONS = 6 };
-    double number = sqrt(square);
+    double number = sqrt(radiation->k_squared);
     for (int iteration = 0; iteration < ITERATIONS; iteration++) {
-        double excess = -square;
+        double excess = -radiation->k_squared;
         double slope = 0;
-        for (Axis axis = AXIS_X; axis < AXES_2D; axis++) {
-            excess += 2 - 2 * cos(number * direction[axis]);
-            slope += 2 * direction[axis] * sin(number * direction[axis]);
+        for (int n = 0; n < AXES_2D; n++) {
+            const double width = radiation->faces[0].cell[radiation->axes[n]];
+            excess += (2 - 2 * cos(number * direction[n] * width)) / (width * width);
+            slope += 2 * direction[n] * sin(number * direction[n] * width) / width;
         }
         number -= excess / slope;
     }
     return number;
 }
 
-// The sum of the fields times v, by Horner's rule. `turns` are v for one cell along the cut's axes.
-static FaceField strip_sum(const Strip *strip, const double complex turns[AXES_2D]) {
+// exp(-i k step), which is computed again only when the step changes.
+typedef struct {
+    double k, step;
+    double complex factor;
+} PhaseStep;
+
+static double complex phase_over(PhaseStep *phase, double step) {
+    if (step != phase->step) {
+        *phase = (PhaseStep){phase->k, step, cexp(-I * (phase->k * step))};
+    }
+    return phase->factor;
+}
+
+// The sum of the fields times v, with v = 1 at the first, by Horner's rule.
+static FaceField sum_face(const ProjectedFace *face, PhaseStep phases[AXES_2D]) {
     FaceField sum = {0};
-    for (int64_t row = strip->count[1] - 1; row >= 0; row--) {
-        const FaceField *fields = &strip->fields[row * strip->count[0]];
+    for (int64_t row = face->count[1] - 1; row >= 0; row--) {
+        const FaceField *fields = &face->fields[row * face->count[0]];
         FaceField part = {0};
-        for (int64_t n = strip->count[0] - 1; n >= 0; n--) {
-            part.z = part.z * turns[0] + fields[n].z;
-            part.along = part.along * turns[0] + fields[n].along;
+        for (int64_t n = face->count[0] - 1; n >= 0; n--) {
+            const double complex turn = phase_over(&phases[0], face->steps[0][n]);
+            part.e = part.e * turn + fields[n].e;
+            part.h = part.h * turn + fields[n].h;
         }
-        sum.z = sum.z * turns[1] + part.z;
-        sum.along = sum.along * turns[1] + part.along;
+        const double complex turn = phase_over(&phases[1], face->steps[1][row]);
+        sum.e = sum.e * turn + part.e;
+        sum.h = sum.h * turn + part.h;
     }
     return sum;
 }
 
-// Adds I for one wave vector, with r counted from the mirrors. The curl of u is i inertia `along`.
+// Adds I for one wave vector, with r counted from the mirrors. The curl of E is i m H.
 static void add_integral(const Radiation *radiation, const double k[AXES_3D],
                          const double factors[AXES_3D], double complex integral[AXES_3D]) {
-    const double in_cut[AXES_2D] = {k[radiation->axes[0]], k[radiation->axes[1]]};
-    const double complex turns[AXES_2D] = {cexp(-I * in_cut[0]), cexp(-I * in_cut[1])};
-    for (size_t f = 0; f < radiation->spectra->sampler->faces.count; f++) {
-        const Strip *strip = &radiation->strips[f];
-        const Axis normal = strip->face->normal, own = slot_axis(strip->face->slot);
-        const FaceField sum = strip_sum(strip, turns);
+    PhaseStep phases[AXES_2D] = {{.k = k[radiation->axes[0]]}, {.k = k[radiation->axes[1]]}};
+    for (size_t f = 0; f < radiation->spectra->info->faces.count; f++) {
+        const ProjectedFace *face = &radiation->faces[f];
+        const Axis normal = face->face->normal, own = slot_axis(face->face->e_slot);
+        const FaceField sum = sum_face(face, phases);
         const double complex lead =
-            -I * cexp(-I * (in_cut[0] * strip->first[0] + in_cut[1] * strip->first[1]));
-        integral[own] +=
-            factors[own] * lead *
-            (2 * sin(k[normal] / 2) * sum.z + cos(k[normal] / 2) * radiation->inertia * sum.along);
-        integral[normal] -= factors[normal] * lead * 2 * sin(k[own] / 2) * sum.z;
+            -I * cexp(-I * (phases[0].k * face->first[0] + phases[1].k * face->first[1]));
+        const double mean = cos(k[normal] * face->cell[normal] / 2);
+        integral[own] += factors[own] * lead *
+                         (difference_factor(k[normal], face->cell[normal]) * sum.e +
+                          mean * radiation->immittance * sum.h);
+        integral[normal] -=
+            factors[normal] * lead * difference_factor(k[own], face->cell[own]) * sum.e;
     }
 }
 
@@ -151,10 +184,11 @@ static double squared(double complex value) {
 }
 
 // Also in the directions behind the mirrors.
-static Pattern pattern_with_images(const Radiation *radiation, double angle) {
+static FarField pattern_with_images(const Radiation *radiation, double angle) {
     const Axis *axes = radiation->axes;
+    const double *cell = radiation->faces[0].cell;
     const double direction[AXES_2D] = {cos(angle), sin(angle)};
-    const double number = lattice_wave_number(radiation->square, direction);
+    const double number = grid_wave_number(radiation, direction);
     double k[AXES_3D] = {0};
     k[axes[0]] = number * direction[0];
     k[axes[1]] = number * direction[1];
@@ -162,16 +196,16 @@ static Pattern pattern_with_images(const Radiation *radiation, double angle) {
     for (unsigned image = 0; image < 1U << AXES_3D; image++) {
         add_image(radiation, image, k, integral);
     }
-    const double complex within =
-        2 * sin(k[axes[0]] / 2) * integral[axes[1]] - 2 * sin(k[axes[1]] / 2) * integral[axes[0]];
-    return (Pattern){squared(integral[axes[2]]), squared(within) / radiation->square};
+    const double complex within = difference_factor(k[axes[0]], cell[axes[0]]) * integral[axes[1]] -
+                                  difference_factor(k[axes[1]], cell[axes[1]]) * integral[axes[0]];
+    return (FarField){squared(integral[axes[2]]), squared(within) / radiation->k_squared};
 }
 
-Pattern radiation_towards(const Radiation *radiation, double angle) {
+FarField radiation_towards(const Radiation *radiation, double angle) {
     const double grazing = -1e-9;
     const bool hidden = radiation->mirrors[radiation->axes[0]].open_sign * cos(angle) < grazing ||
                         radiation->mirrors[radiation->axes[1]].open_sign * sin(angle) < grazing;
-    return hidden ? (Pattern){0} : pattern_with_images(radiation, angle);
+    return hidden ? (FarField){0} : pattern_with_images(radiation, angle);
 }
 
 // |I|² has no harmonics much above k times the diameter of what radiates, so that many angles give
@@ -181,10 +215,11 @@ static double mean_on_circle(const Radiation *radiation, const Grid *grid) {
     double open_share = 1;
     for (Axis axis = AXIS_X; axis < AXES_2D; axis++) {
         const double images = radiation->mirrors[axis].parity != 0 ? 2 : 1;
-        diameter = hypot(diameter, images * (grid->to[axis] - grid->from[axis]) / grid->cell);
+        diameter = hypot(diameter, images * (grid->to[axis] - grid->from[axis]) /
+                                       grid_reference_length(grid));
         open_share /= images;
     }
-    const int64_t count = (int64_t)(1.1 * sqrt(radiation->square) * diameter) + 16;
+    const int64_t count = (int64_t)(1.1 * sqrt(radiation->k_squared) * diameter) + 16;
     double sum = 0;
     for (int64_t n = 0; n < count; n++) {
         sum += pattern_with_images(radiation, 2 * PI * (double)n / (double)count).across;
@@ -192,13 +227,17 @@ static double mean_on_circle(const Radiation *radiation, const Grid *grid) {
     return open_share * sum / (double)count;
 }
 
-// A sphere has too many directions, so this comes from the power, |I|² / (8π η). On the lattice
-// that is larger by 5 k² (x⁴ + y⁴ + z⁴) / 24 in a direction, which is k² / 8 on average.
+// A sphere has too many directions, so this comes from the power, |I|² / (8π η). On the grid
+// that is larger by 5 (k w)² (x⁴ + y⁴ + z⁴) / 24 in a direction, with w the cell's width, which is
+// (k w)² / 8 on average.
 static double mean_on_sphere(const Radiation *radiation, const Grid *grid) {
     const Spectra *spectra = radiation->spectra;
-    const double power = spectra_power(spectra, 0, spectra->sampler->faces.count, radiation->bin);
-    const double impedance = cabs(radiation->inertia) / sqrt(radiation->square);
-    return 8 * PI * impedance * fmax(power, 0) / link_section(grid) / (1 + radiation->square / 8);
+    const double power = spectra_power(spectra, 0, spectra->info->faces.count, radiation->bin);
+    const double impedance = cabs(radiation->immittance) / sqrt(radiation->k_squared);
+    const double *cell = radiation->faces[0].cell;
+    const double mean_square = (cell[0] * cell[0] + cell[1] * cell[1] + cell[2] * cell[2]) / 3;
+    return 8 * PI * impedance * fmax(power, 0) / grid_reference_area(grid) /
+           (1 + radiation->k_squared * mean_square / 8);
 }
 
 double radiation_mean(const Radiation *radiation) {

@@ -6,8 +6,8 @@
 #include "analysis/ringdown.h"
 #include "analysis/table.h"
 #include "core/constants.h"
+#include "core/format.h"
 #include "monitors/frequencies.h"
-#include "sources/sources.h"
 
 // The pulse has arrived when the field reaches this share of its peak.
 static const double ARRIVAL_LEVEL = 1e-4;
@@ -108,7 +108,7 @@ Status resonance_measure(const Record *record, size_t monitor, Pool *pool, Resul
                          Report *report) {
     const Model *model = record->model;
     const Monitor *asked = &model->scenario->monitors[monitor];
-    const ProbeWeights *tap =
+    const ProbeWeights *probe =
         &model->monitors.items[monitor]
              .probe[component_slot(asked->component, model->grid.polarization)];
     double *values = pool_allocate(pool, (size_t)record->traces.rows, sizeof *values);
@@ -116,9 +116,9 @@ Status resonance_measure(const Record *record, size_t monitor, Pool *pool, Resul
         return report_out_of_memory(report);
     }
     for (int64_t row = 0; row < record->traces.rows; row++) {
-        values[row] = probe_recorded(tap, &record->traces, row);
+        values[row] = probe_recorded(probe, &record->traces, row);
     }
-    Band band = monitor_band(model, asked);
+    Band band = monitor_band(&model->excitations, asked);
     if (band.high < model->excitations.band.low || band.low > model->excitations.band.high) {
         report_warning(report, section_origin(&asked->section, "band"),
                        "the 'band' of monitor '%s' lies outside the sources', so little rings in "
@@ -136,6 +136,12 @@ Status resonance_measure(const Record *record, size_t monitor, Pool *pool, Resul
         report_warning(report, asked->section.origin,
                        "monitor '%s': the fields rang too briefly after the pulse to tell all "
                        "resonances apart, so some may be missing; set a longer 'time' in [run]",
+                       asked->section.name);
+    }
+    if (resonances.fit_failed) {
+        report_warning(report, asked->section.origin,
+                       "monitor '%s': a fit of the ringing did not converge, so some resonances "
+                       "may be missing; give it a narrower 'band', or move its 'position'",
                        asked->section.name);
     }
     return status;

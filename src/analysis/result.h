@@ -47,8 +47,7 @@ typedef struct {
     const char *name;  // "ez"
     const char *label; // "Ez"
     const char *unit;
-    // m: rising, one cell apart. In 2-D there are none along z; a cut through a volume has one
-    // along its normal.
+    // m: rising grid lines. In 2-D there are none along z; a 3-D cut has one along its normal.
     Numbers positions[AXES_3D];
     double complex *values; // [the result's row][z][y][x]
 } FieldMap;
@@ -59,7 +58,7 @@ typedef struct {
     const Monitor *monitor;
     Column *columns;
     size_t column_count, row_count;
-    FieldMap *maps; // in 2-D, slot Z's component first; in 3-D, ex to hz
+    FieldMap *maps; // in 2-D, the z component first; in 3-D, ex to hz
     size_t map_count;
     const char *summary; // one line for people, without the stem
 } Result;

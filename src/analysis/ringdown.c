@@ -1,5 +1,6 @@
 // A band of the record is shifted to zero frequency, filtered, decimated and fitted. The filter has
-// a finite length, so it leaves a sum of exponentials one, with the same frequencies and widths.
+// a finite length, so a sum of exponentials comes out as such a sum, with the same frequencies and
+// widths.
 //
 // One fit takes few samples. A long record is therefore read at several scales: its start in one
 // band, for what dies quickly, and ever more of it in ever narrower bands, for what rings on.
@@ -33,7 +34,7 @@ typedef struct {
     size_t interval; // values of the record per sample
     size_t length;
     double complex *taps; // the low-pass filter times exp(+iωt) of the centre
-} Filter;
+} BandFilter;
 
 static double bessel_i0(double x) {
     double sum = 1;
@@ -46,10 +47,10 @@ static double bessel_i0(double x) {
 }
 
 // The filter takes at most a quarter of the record. Nothing that it passes aliases.
-static Filter filter_design(Ringdown record, Band band, Pool *pool) {
+static BandFilter filter_design(Ringdown record, Band band, Pool *pool) {
     const double half = (band.high - band.low) / 2;
     const double transition = fmax(half, 4 * KAISER_LENGTH / ((double)record.count * record.dt));
-    Filter filter = {
+    BandFilter filter = {
         .band = band,
         .center = band.low + half,
         .interval = (size_t)fmax(1 / (2 * (half + transition) * record.dt), 1),
@@ -70,7 +71,7 @@ static Filter filter_design(Ringdown record, Band band, Pool *pool) {
     return filter;
 }
 
-static void filter_apply(const Filter *filter, Ringdown record, double complex *samples,
+static void filter_apply(const BandFilter *filter, Ringdown record, double complex *samples,
                          size_t count) {
     for (size_t s = 0; s < count; s++) {
         const size_t first = s * filter->interval;
@@ -83,11 +84,11 @@ static void filter_apply(const Filter *filter, Ringdown record, double complex *
 }
 
 // frequency - i width, in Hz, of the record's term exp(-2πi (frequency - i width) t).
-static double complex complex_frequency(const Filter *filter, double dt, Exponential term) {
+static double complex complex_frequency(const BandFilter *filter, double dt, Exponential term) {
     return filter->center + I * clog(term.ratio) / (2 * PI * (double)filter->interval * dt);
 }
 
-static double filter_gain(const Filter *filter, double dt, double complex frequency) {
+static double filter_gain(const BandFilter *filter, double dt, double complex frequency) {
     const double complex turn = cexp(-2 * PI * I * frequency * dt);
     double complex sum = 0;
     for (size_t n = filter->length; n-- > 0;) {
@@ -104,7 +105,7 @@ typedef struct {
 
 typedef LIST(Candidate) Candidates;
 
-static Candidate judge(const Filter *filter, Ringdown record, Exponential term,
+static Candidate judge(const BandFilter *filter, Ringdown record, Exponential term,
                        Exponentials check) {
     const double complex frequency = complex_frequency(filter, record.dt, term);
     double error = INFINITY;
@@ -127,7 +128,7 @@ static Candidate judge(const Filter *filter, Ringdown record, Exponential term,
 }
 
 // Whether a term is strong and sharp enough to be a resonance, and lies in the filter's band.
-static bool worth_judging(const Filter *filter, Ringdown record, Exponential term) {
+static bool worth_judging(const BandFilter *filter, Ringdown record, Exponential term) {
     const double complex frequency = complex_frequency(filter, record.dt, term);
     const double overlap = 0.01 * (filter->band.high - filter->band.low);
     return creal(frequency) >= filter->band.low - overlap &&
@@ -136,14 +137,15 @@ static bool worth_judging(const Filter *filter, Ringdown record, Exponential ter
            cabs(term.amplitude) > LEAST_OVER_NOISE * record.noise;
 }
 
-// The second fit leaves out a stretch at each end, so that what is no exponential moves.
-static void search_band(Ringdown record, Band band, bool last_scale, Candidates *candidates,
+// A second fit leaves out some samples at each end. True resonances come out the same in both, and
+// spurious terms do not. False if a fit failed.
+static bool search_band(Ringdown record, Band band, bool last_scale, Candidates *candidates,
                         Pool *pool) {
-    const Filter filter = filter_design(record, band, pool);
+    const BandFilter filter = filter_design(record, band, pool);
     const size_t count = (record.count - filter.length) / filter.interval + 1;
     double complex *samples = pool_allocate(pool, count, sizeof *samples);
     if (pool->failed) {
-        return;
+        return false;
     }
     filter_apply(&filter, record, samples, count);
     const size_t margin = (size_t)fmin((double)count / 12, 8) + 1;
@@ -157,9 +159,11 @@ static void search_band(Ringdown record, Band band, bool last_scale, Candidates 
             }
         }
     }
+    return !fit.failed && !check.failed;
 }
 
-static bool search_scales(Ringdown record, Band band, Candidates *candidates) {
+// False if memory ran out.
+static bool search_scales(Ringdown record, Band band, Candidates *candidates, bool *fit_failed) {
     const double breadth = band.high - band.low;
     const double values_per_band = FIT_SAMPLES / (2 * breadth * record.dt);
     bool last = false;
@@ -172,7 +176,8 @@ static bool search_scales(Ringdown record, Band band, Candidates *candidates) {
         for (size_t b = 0; b < bands && !failed; b++) {
             const double low = band.low + breadth * (double)b / (double)bands;
             Pool pool = {0};
-            search_band(part, (Band){low, low + breadth / (double)bands}, last, candidates, &pool);
+            *fit_failed |= !search_band(part, (Band){low, low + breadth / (double)bands}, last,
+                                        candidates, &pool);
             failed = pool.failed;
             pool_free(&pool);
         }
@@ -245,7 +250,7 @@ Status ringdown_analyse(Ringdown record, Band band, Resonances *resonances, Repo
     }
     Candidates candidates = {0};
     const bool done = LIST_RESERVE(&candidates, 1) && LIST_RESERVE(&resonances->found, 1) &&
-                      search_scales(record, band, &candidates) &&
+                      search_scales(record, band, &candidates, &resonances->fit_failed) &&
                       select_resonances(&candidates, band, 1 / (2 * PI * duration), resonances);
     LIST_FREE(&candidates);
     if (!done) {

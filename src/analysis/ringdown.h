@@ -1,4 +1,5 @@
-// Finds the resonances in a record of fields that ring freely.
+// Harmonic inversion: finds the resonances in a record of fields that ring freely, with the matrix
+// pencil method of pencil.h.
 #pragma once
 
 #include "core/list.h"
@@ -24,6 +25,7 @@ typedef struct {
 typedef struct {
     LIST(Resonance) found; // by rising frequency
     bool unresolved;       // the record is too short to tell what rings in it
+    bool fit_failed;       // a part of the band could not be searched
 } Resonances;
 
 Status ringdown_analyse(Ringdown record, Band band, Resonances *resonances, Report *report);

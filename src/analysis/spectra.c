@@ -3,6 +3,7 @@
 #include "analysis/pml_echo.h"
 #include "core/constants.h"
 #include "grid/site.h"
+#include "grid/stencil.h"
 
 // Below this level of the source's spectrum, the sums hold only rounding errors.
 static const double SILENT_LEVEL = 1e-7;
@@ -11,11 +12,14 @@ static const double SILENT_LEVEL = 1e-7;
 static const double MISSING_SHARE = 0.007, WORST_MISSING_SHARE = 0.03;
 // The largest relative change, from one window to the next, of a wave that counts as steady.
 static const double STEADY_CHANGE = 1e-2;
+// Frequencies that differ by no more than this share are the same.
+static const double SAME_FREQUENCY = 1e-6;
 // The half width of the sin⁴ window's main lobe, in units of one over its length.
 static const double MAIN_LOBE = 3;
 
-// Without a measurement, the field that is left is taken to be one resonance, which rings as long
-// again as the run took. `number` counts among the problem's frequencies.
+// Whether too little of a sum is missing to matter. If the run did not measure that, the field that
+// is left is taken to be one resonance, which rings as long again as the run took. `number` counts
+// among the problem's frequencies.
 static bool pulse_has_ended(const Record *record, size_t number, double level) {
     if (record->edited) {
         return false;
@@ -29,14 +33,14 @@ static bool pulse_has_ended(const Record *record, size_t number, double level) {
     return record->unsettled <= DECAYED || missing <= WORST_MISSING_SHARE;
 }
 
-// A sum, times the time between folds, is the integral of the field's exp(iωt).
-static Bin pulse_bin(const Record *record, size_t number) {
+// A sum, times the time between its samples, is the Fourier integral of the field.
+static FrequencyBin pulse_bin(const Record *record, size_t number) {
     const Model *model = record->model;
     const double hertz = model->monitors.frequencies[number];
     const Excitation *reference = &model->excitations.items[0];
     const double complex spectrum = excitation_spectrum(reference, hertz);
     const double level = excitation_level(reference, hertz);
-    Bin bin = {.hertz = hertz, .trust = TRUST_WEAK_SOURCE};
+    FrequencyBin bin = {.hertz = hertz, .trust = TRUST_WEAK_SOURCE};
     if (level > SILENT_LEVEL) {
         bin.factor[PHASE_E] = (double)model->dft_stride * model->grid.dt / spectrum;
     }
@@ -57,7 +61,7 @@ static Trust steady_trust(const Record *record, double hertz) {
         steady &= (double)window.first * model->grid.dt >= excitation->end;
         if (excitation->waveform->kind == WAVEFORM_CONTINUOUS) {
             const double offset = fabs(excitation->frequency - hertz);
-            const bool same = offset <= 1e-6 * hertz;
+            const bool same = offset <= SAME_FREQUENCY * hertz;
             driven |= same;
             steady &= same || offset * length >= MAIN_LOBE;
         }
@@ -74,7 +78,7 @@ static double complex steady_factor(const Record *record) {
     double weights = 0;
     for (int64_t step = round_up(record->window.first + 1, model->dft_stride); step <= record->step;
          step += model->dft_stride) {
-        weights += sampling_weight(record->window, step);
+        weights += dft_weight(record->window, step);
     }
     const Excitation *reference = model->excitations.items;
     while (reference->waveform->kind != WAVEFORM_CONTINUOUS) {
@@ -83,30 +87,26 @@ static double complex steady_factor(const Record *record) {
     return weights > 0 ? 2 / (weights * excitation_spectrum(reference, reference->frequency)) : 0;
 }
 
-// One site of a transform: its sums lie `stride` apart, and `unit` is its component for f = 1.
+// One site of a DFT region: its sums lie `stride` apart, and `unit` is its component for f = 1.
 typedef struct {
     const Phasor *sums;
     size_t stride;
     double unit;
 } SiteSums;
 
-// `number` counts among the sampler's transforms.
+// `number` counts among the monitor's regions. A region that reaches past a periodic side holds the
+// site at one of its periodic images.
 static SiteSums site_sums(const Spectra *spectra, size_t number, Site site) {
     const Model *model = spectra->model;
-    const Lattice *lattice = &model->grid.lattice;
-    const DftRegion *transform =
-        &model->problem.dft_regions[spectra->sampler->first_region + number];
-    const Box *box = &transform->box;
+    const DftRegion *region = &model->problem.dft_regions[spectra->info->first_region + number];
+    const Box *box = &region->box;
     int64_t cell = 0;
-    for (int axis = (int)lattice_axes(lattice) - 1; axis >= 0; axis--) {
+    for (int axis = (int)grid_axes(&model->grid) - 1; axis >= 0; axis--) {
         const int64_t offset = site_index(site, axis) - box->from[axis];
-        const int64_t within =
-            lattice->periodic[axis] ? lattice_wrap(lattice, axis, offset) : offset;
-        cell = cell * box_extent(box, axis) + within;
+        cell = cell * box_extent(box, axis) + grid_wrap(&model->grid, axis, offset);
     }
-    site.slot = transform->slot;
-    return (SiteSums){spectra->sums + transform->first_sum + cell,
-                      (size_t)box_cell_count(lattice, box),
+    site.slot = region->slot;
+    return (SiteSums){spectra->sums + region->first_sum + cell, (size_t)box_site_count(box),
                       scaling_field(&model->sources.scaling, &model->grid, site)};
 }
 
@@ -116,61 +116,61 @@ static double complex site_sum(SiteSums site, size_t bin) {
 }
 
 struct FaceCell {
-    SiteSums before, after, along;
-    double cover;
+    SiteSums before, after, h;
+    double area;
 };
 
-static Sheet sheet_create(const Spectra *spectra, size_t f, Pool *pool) {
+static FaceSamples samples_on_face(const Spectra *spectra, size_t f, Pool *pool) {
     const Grid *grid = &spectra->model->grid;
-    const Face *face = &spectra->sampler->faces.items[f];
-    const Box box = face_box(grid, face, face_slot(face));
-    const int64_t count = box_cell_count(&grid->lattice, &box);
+    const FluxFace *face = &spectra->info->faces.items[f];
+    const Box box = face_box(grid, face, face_h_slot(face));
+    const int64_t count = box_site_count(&box);
     FaceCell *cells = pool_allocate(pool, (size_t)count, sizeof *cells);
     for (int64_t n = 0; cells != NULL && n < count; n++) {
-        const Site site = site_in_box(&box, face_slot(face), n);
+        const Site site = site_in_box(&box, face_h_slot(face), n);
         cells[n] = (FaceCell){.before = site_sums(spectra, 2 * f, site),
                               .after = site_sums(spectra, 2 * f, site_moved(site, face->normal, 1)),
-                              .along = site_sums(spectra, 2 * f + 1, site),
-                              .cover = face_cover(grid, face, site)};
-        cells[n].along.unit *= -link_component_sign(grid, face->slot, face->normal);
+                              .h = site_sums(spectra, 2 * f + 1, site),
+                              .area = face_site_area(grid, face, site)};
+        cells[n].h.unit *= tangential_h_sign(grid, face->e_slot, face->normal);
     }
-    return (Sheet){box, count, cells};
+    return (FaceSamples){box, count, cells};
 }
 
 Status spectra_open(const Record *record, size_t monitor, Pool *pool, Spectra *spectra,
                     Report *report) {
     const Model *model = record->model;
-    const Sampler *sampler = &model->monitors.items[monitor];
-    const size_t count = sampler->frequencies.count;
-    Bin *bins = pool_allocate(pool, count, sizeof *bins);
+    const MonitorInfo *info = &model->monitors.items[monitor];
+    const size_t count = info->frequencies.count;
+    FrequencyBin *bins = pool_allocate(pool, count, sizeof *bins);
     if (pool->failed) {
         return report_out_of_memory(report);
     }
-    const size_t first = (size_t)(sampler->frequencies.values - model->monitors.frequencies);
+    const size_t first = info->first_frequency;
     const double complex steady = model->excitations.continuous ? steady_factor(record) : 0;
     for (size_t k = 0; k < count; k++) {
-        const double hertz = sampler->frequencies.values[k];
+        const double hertz = info->frequencies.values[k];
         bins[k] = model->excitations.continuous
-                      ? (Bin){hertz, {[PHASE_E] = steady}, steady_trust(record, hertz)}
+                      ? (FrequencyBin){hertz, {[PHASE_E] = steady}, steady_trust(record, hertz)}
                       : pulse_bin(record, first + k);
         if (bins[k].trust == TRUST_RELIABLE) {
             bins[k].trust = pml_echo_spoils_spectrum(record, monitor, k) ? TRUST_ECHO
                             : model->media.geometry->coarse_metal        ? TRUST_COARSE
                                                                          : TRUST_RELIABLE;
         }
-        // The first phase is half a step older than the twiddles' time.
+        // The fields of PHASE_H are half a step older than the time in the DFT's phases.
         const double complex lag = cexp(-I * PI * hertz * model->grid.dt);
         bins[k].factor[PHASE_H] = bins[k].factor[PHASE_E] * lag;
     }
     *spectra = (Spectra){.model = model,
                          .monitor = &model->scenario->monitors[monitor],
-                         .sampler = sampler,
+                         .info = info,
                          .sums = record->sums,
                          .bins = bins,
                          .count = count,
                          .stopped_by_decay = record->stopped_by == STOP_DECAY && !record->edited};
-    for (size_t f = 0; f < sampler->faces.count; f++) {
-        spectra->sheets[f] = sheet_create(spectra, f, pool);
+    for (size_t f = 0; f < info->faces.count; f++) {
+        spectra->samples[f] = samples_on_face(spectra, f, pool);
     }
     return pool->failed ? report_out_of_memory(report) : STATUS_OK;
 }
@@ -243,15 +243,14 @@ void spectra_at_point(const Spectra *spectra, Slot slot, const double point[AXES
 
 void spectra_of_probe(const Spectra *spectra, Slot slot, double complex *values) {
     const Model *model = spectra->model;
-    const ProbeWeights *tap =
-        &model->monitors.items[spectra->monitor - model->scenario->monitors].probe[slot];
+    const ProbeWeights *probe = &spectra->info->probe[slot];
     for (size_t k = 0; k < spectra->count; k++) {
         values[k] = 0;
     }
-    for (int s = 0; s < tap->count; s++) {
+    for (int s = 0; s < probe->count; s++) {
         SiteSums site = site_sums(spectra, slot,
-                                  model->monitors.probe_sites.items[tap->first_site + (size_t)s]);
-        site.unit = tap->weights[s];
+                                  model->monitors.probe_sites.items[probe->first_site + (size_t)s]);
+        site.unit = probe->weights[s];
         for (size_t k = 0; k < spectra->count; k++) {
             values[k] += site_sum(site, k) * spectra->bins[k].factor[slot_phase(slot)];
         }
@@ -259,23 +258,23 @@ void spectra_of_probe(const Spectra *spectra, Slot slot, double complex *values)
 }
 
 FaceField spectra_on_face(const Spectra *spectra, size_t face, int64_t cell, size_t bin) {
-    const FaceCell *sites = &spectra->sheets[face].cells[cell];
+    const FaceCell *sites = &spectra->samples[face].cells[cell];
     const double complex *factor = spectra->bins[bin].factor;
     return (FaceField){
-        .z = (site_sum(sites->before, bin) + site_sum(sites->after, bin)) * factor[PHASE_E] / 2,
-        .along = site_sum(sites->along, bin) * factor[PHASE_H],
-        .cover = sites->cover,
+        .e = (site_sum(sites->before, bin) + site_sum(sites->after, bin)) * factor[PHASE_E] / 2,
+        .h = site_sum(sites->h, bin) * factor[PHASE_H],
+        .area = sites->area,
     };
 }
 
 double spectra_power(const Spectra *spectra, size_t first, size_t end, size_t bin) {
     double sum = 0;
     for (size_t f = first; f < end; f++) {
-        const double weight = spectra->sampler->faces.items[f].weight;
-        for (int64_t cell = 0; cell < spectra->sheets[f].count; cell++) {
+        const double weight = spectra->info->faces.items[f].weight;
+        for (int64_t cell = 0; cell < spectra->samples[f].count; cell++) {
             const FaceField field = spectra_on_face(spectra, f, cell, bin);
-            sum += weight * field.cover * creal(field.z * conj(field.along));
+            sum += weight * field.area * creal(field.e * conj(field.h));
         }
     }
-    return sum * link_section(&spectra->model->grid) / 2;
+    return sum * grid_reference_area(&spectra->model->grid) / 2;
 }

@@ -53,7 +53,7 @@ Column *table_create_spectral(Result *result, const Spectra *spectra, const Colu
         return NULL;
     }
     for (size_t row = 0; row < result->row_count; row++) {
-        const Bin *bin = &spectra->bins[row / repeat];
+        const FrequencyBin *bin = &spectra->bins[row / repeat];
         all[0].values[row] = bin->hertz;
         all[1].values[row] = SPEED_OF_LIGHT / bin->hertz;
         reliable->values[row] = bin->trust == TRUST_RELIABLE;

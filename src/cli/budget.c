@@ -49,7 +49,8 @@ static Status check_finest(const Scenario *finest, const Simulation *base,
 static Status check_refinement(const Scenario *scenario, const Simulation *base,
                                const SimulationOptions *options, Report *report) {
     const Grid *grid = simulation_grid(base);
-    const SimulationStatus end = {.stop_step = (int64_t)least_steps(simulation_model(base))};
+    const SimulationStatus end = {
+        .stop_step = (int64_t)least_steps(simulation_model(base), simulation_grid(base)->dt)};
     const double factor = convergence_refinement(grid, end).factors[FINER_GRIDS - 1];
     Pool pool = {0};
     const Scenario finest = convergence_scenario(scenario, grid, end, factor, &pool);

@@ -119,7 +119,7 @@ static void divide_work(Crew *crew, Cluster cluster, size_t runs, Report *report
     const double cells = grid_cell_count(simulation_grid(largest));
     const bool on_gpu = strcmp(simulation_status(largest).device, "gpu") == 0;
     // Each lane of a CPU may hold a grid three times as fine beside its run.
-    const Axis axes = lattice_axes(&simulation_grid(largest)->lattice);
+    const Axis axes = grid_axes(simulation_grid(largest));
     const double grids = crew->method.converges && !on_gpu ? 1 + pow(3, axes) : 1;
     const double fitting =
         SHARE_OF_MEMORY * simulation_copies_that_fit(largest) / cluster.local_size / grids;

@@ -23,6 +23,10 @@ typedef struct {
     size_t free_bytes; // 0 for a device that works in the host's memory
 } DeviceInfo;
 
+// A DFT sample ends a pass of the tuned kernels, so a long dft_stride is a multiple of this, which
+// the GPU's deepest pass divides. The stride shapes results and checkpoints, so this must not vary.
+enum { DFT_STRIDE_MULTIPLE = 12 };
+
 // Some steps, with what goes in and what comes out. A DFT sample adds field x phase to the sums of
 // every region. Samples come after steps first_dft_step, first_dft_step + dft_stride, ... of the
 // batch, counted from 1.

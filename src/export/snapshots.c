@@ -2,12 +2,13 @@
 
 #include <string.h>
 
+#include "grid/site.h"
 #include "sim/fields.h"
 
 // A spooled snapshot is the slots' fields, one after another.
 static size_t field_bytes(const Grid *grid, Slot slot) {
     const Box box = grid_domain_box(grid, slot);
-    return (size_t)box_cell_count(&grid->lattice, &box) * sizeof(float);
+    return (size_t)box_site_count(&box) * sizeof(float);
 }
 
 static size_t bytes_before(const Grid *grid, Slot slot) {
@@ -51,7 +52,7 @@ static Status capture_field(Series *snapshots, Simulation *simulation, Slot slot
 }
 
 Status snapshots_capture(Series *snapshots, Simulation *simulation, Report *report) {
-    const Slot slots = lattice_slots(&simulation_grid(simulation)->lattice);
+    const Slot slots = grid_slots(simulation_grid(simulation));
     for (; series_next_step(snapshots) <= simulation_status(simulation).step; snapshots->taken++) {
         for (Slot slot = 0; slot < slots; slot++) {
             TRY(capture_field(snapshots, simulation, slot, report));

@@ -1,48 +1,44 @@
-// Lines or sheets of the lattice, through which the power is conserved to rounding.
+// Surfaces for the Poynting flux. Each lies midway between two layers of nodes, where the grid
+// conserves the power to rounding. In 2-D they are lines.
 #pragma once
 
-#include "grid/grid.h"
-#include "sources/tfsf.h"
+#include "grid/tangential.h"
+#include "scenario/scenario.h"
 
-// The links of one slot across the surface midway between two layers of nodes. A surface takes one
-// face in a plane, and two in a volume.
+// One tangential component of E with its H. A surface has one such face in 2-D, and two in 3-D.
 typedef struct {
     Axis normal;
-    Slot slot;                         // Z of tfsf.h
+    Slot e_slot;
     int64_t index;                     // it lies between this node along the normal and the next
     double from[AXES_3D], to[AXES_3D]; // its edges along the other axes, in nodes
     double weight; // its share in a sum of faces; negative where that counts towards -normal
-} Face;
+} FluxFace;
 
-// A closed box between nodes needs two surfaces on each side.
-enum { FACE_LIMIT = 2 * 2 * SIDE_COUNT * AXES_3D };
+// Each side of a box is interpolated between two surfaces.
+enum { MOST_FLUX_FACES = 2 * 2 * SIDE_COUNT * AXES_3D };
 
 typedef struct {
-    Face items[FACE_LIMIT];
+    FluxFace items[MOST_FLUX_FACES];
     size_t count;
-} Faces;
+} FluxFaces;
 
-// The slot whose sites lie on the face: G of tfsf.h.
-static inline Slot face_slot(const Face *face) {
-    return link_partner(face->slot, face->normal);
+static inline Slot face_h_slot(const FluxFace *face) {
+    return tangential_h_slot(face->e_slot, face->normal);
 }
 
-// The sites of a slot that a face needs: one layer of face_slot, or the two of its own beside it.
-Box face_box(const Grid *grid, const Face *face, Slot slot);
-// The share, from 0 to 1, with which a site of face_slot counts.
-double face_cover(const Grid *grid, const Face *face, Site site);
-// A site in the middle of a face: in its own slot just before it, or in face_slot.
-Site face_middle(const Face *face, Slot slot);
-// In cells; a length in a plane.
-double face_area(const Grid *grid, const Face *face);
-
-// Whether a side is a PEC or PMC wall.
-bool side_is_wall(const Grid *grid, Axis axis, Side side);
+// The sites of a slot that a face needs: the layer of H on it, or the two layers of E beside it.
+Box face_box(const Grid *grid, const FluxFace *face, Slot slot);
+// The area of the face that a site of H stands for, in units of grid_reference_area.
+double face_site_area(const Grid *grid, const FluxFace *face, Site site);
+// The site of H in the middle of a face, or that of E just before it.
+Site face_middle(const FluxFace *face, Slot slot);
+// In m², or in m in 2-D.
+double face_area(const Grid *grid, const FluxFace *face);
 
 // These leave out faces on walls, which pass no power. Positions are in metres.
 // The faces that interpolate to the line or rectangle across `direction` that starts at `from`.
-void faces_add_side(Faces *faces, const Grid *grid, Direction direction, const double from[AXES_3D],
-                    const double to[AXES_3D]);
+void faces_add_side(FluxFaces *faces, const Grid *grid, Direction direction,
+                    const double from[AXES_3D], const double to[AXES_3D]);
 // All sides of a box, counted outwards.
-void faces_add_box(Faces *faces, const Grid *grid, const double low[AXES_3D],
+void faces_add_box(FluxFaces *faces, const Grid *grid, const double low[AXES_3D],
                    const double high[AXES_3D]);

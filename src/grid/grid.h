@@ -1,4 +1,5 @@
-// Where and when the lattice's values lie, in metres and seconds.
+// The Yee grid (Yee, IEEE Trans. Antennas Propag. 14, 302, 1966) and its metric: where each field
+// value lies, in metres, and how large the box around it is.
 #pragma once
 
 #include <stdbool.h>
@@ -7,19 +8,31 @@
 #include "core/components.h"
 #include "core/problem.h"
 
-// Ez lies on the cells' corners and Hz at their centres, so that tangential E lies on every wall.
-// An axis of n cells has n + 1 indices, or n if it is periodic. In TE, index 0 of slot Z lies half
-// a cell before the first corner. In a volume, E lies on the cells' edges and H on their faces.
+// E lies on the cells' edges and H on their faces, so that tangential E lies on every wall. In 2-D,
+// Ez lies on the corners and Hz at the centres; in TE, index 0 of Hz is half a cell before the
+// first corner. An axis of n cells has n + 1 indices, or n if it is periodic.
 typedef struct {
     Polarization polarization;
-    double cell;                       // m
     double dt;                         // s
     double from[AXES_3D], to[AXES_3D]; // m: the domain, in whole cells, without its layers
     Boundary boundary[AXES_3D][SIDE_COUNT];
     int64_t layer[AXES_3D][SIDE_COUNT]; // cells of PML or absorber outside the domain
     int64_t cells[AXES_3D];             // with the layers
-    Lattice lattice;
+
+    // Only grid.c reads these. All other code asks the metric below.
+    double spacing[AXES_3D]; // m
+    double reference_length; // m
 } Grid;
+
+// An axis of equal cells. The counts are whole numbers of any size.
+typedef struct {
+    double from, cell; // m: the domain's low edge, and the width of a cell
+    double domain_cells, layer_cells[SIDE_COUNT];
+    Boundary boundary[SIDE_COUNT];
+} UniformAxis;
+
+// Takes two axes, or three for POLARIZATION_BOTH. The time step is left at 0.
+Grid grid_uniform(Polarization polarization, const UniformAxis axes[]);
 
 // Positions this many cells apart, and sizes that differ by this share, count as the same.
 static const double GRID_TOLERANCE = 1e-6;
@@ -37,8 +50,30 @@ static inline Slot grid_slots(const Grid *grid) {
     return grid_is_3d(grid) ? SLOTS_3D : SLOTS_2D;
 }
 
+// An axis with more cells than this is cut short, and such a grid can only be refused for its size.
+static inline double grid_most_cells(const Grid *grid) {
+    return grid_is_3d(grid) ? 1 << 19 : 1 << 30;
+}
+
+static inline bool slot_is_electric(const Grid *grid, Slot slot) {
+    return (slot_phase(slot) == PHASE_E) != (grid->polarization == POLARIZATION_TE);
+}
+
 static inline bool grid_is_periodic(const Grid *grid, Axis axis) {
     return grid->boundary[axis][SIDE_LOW] == BOUNDARY_PERIODIC;
+}
+
+static inline bool side_is_wall(const Grid *grid, Axis axis, Side side) {
+    return grid->boundary[axis][side] == BOUNDARY_PEC || grid->boundary[axis][side] == BOUNDARY_PMC;
+}
+
+// The cells of PML and absorber on both sides of an axis.
+static inline int64_t grid_layer_cells(const Grid *grid, Axis axis) {
+    return grid->layer[axis][SIDE_LOW] + grid->layer[axis][SIDE_HIGH];
+}
+
+static inline int64_t grid_domain_cells(const Grid *grid, Axis axis) {
+    return grid->cells[axis] - grid_layer_cells(grid, axis);
 }
 
 // How many indices an axis has. A 2-D grid has one along z.
@@ -46,10 +81,14 @@ static inline int64_t grid_indices(const Grid *grid, Axis axis) {
     return grid->cells[axis] + !grid_is_periodic(grid, axis);
 }
 
-// The cells along an axis, without the layers.
-static inline int64_t grid_domain_cells(const Grid *grid, Axis axis) {
-    return grid->cells[axis] - grid->layer[axis][SIDE_LOW] - grid->layer[axis][SIDE_HIGH];
-}
+// Whether two grids have the same lines, boundaries and time step.
+bool grids_equal(const Grid *a, const Grid *b);
+// Whether any side is of this kind.
+bool grid_has_boundary(const Grid *grid, Boundary boundary);
+// With the layers.
+double grid_cell_count(const Grid *grid);
+// The cells whose value in `slot` lies in the domain or on its edge.
+Box grid_domain_box(const Grid *grid, Slot slot);
 
 // The position, in metres, of a grid line. Line 0 is the domain's low edge, so those in a low PML
 // are negative. Fractions lie between the lines.
@@ -60,6 +99,12 @@ double grid_line(const Grid *grid, Axis axis, double position);
 double grid_position(const Grid *grid, Slot slot, Axis axis, double index);
 // The inverse of grid_position: a fractional index.
 double grid_index(const Grid *grid, Slot slot, Axis axis, double position);
+// The index of the domain's edge, which is exactly a multiple of 1/2.
+double grid_edge_index(const Grid *grid, Slot slot, Axis axis, Side side);
+// Writes one coordinate, in metres, for each of the grid's axes.
+void site_position(const Grid *grid, Site site, double point[]);
+// Whether such a point lies in the domain or on its edge.
+bool point_in_domain(const Grid *grid, const double point[]);
 
 // The metric, in metres. Each site has a box around it, and the boxes of one slot fill the grid. A
 // 2-D grid is 1 m deep, so its areas and volumes are per metre along z.
@@ -70,11 +115,20 @@ double grid_area(const Grid *grid, Site site);
 double grid_volume(const Grid *grid, Site site);
 // The width along an axis of the cell that holds this position.
 double grid_cell_at(const Grid *grid, Axis axis, double position);
+// The width, along the axis, of the cells in a side's layer, which are all equal.
+double grid_layer_width(const Grid *grid, Axis axis, Side side);
 // The least and the greatest width of any cell along any axis.
 double grid_smallest_cell(const Grid *grid);
 double grid_largest_cell(const Grid *grid);
+// The largest stable time step in vacuum, in seconds: 1 / (c sqrt(1 / Δx² + 1 / Δy² + 1 / Δz²)).
+double grid_courant_limit(const Grid *grid);
 
-// The cells whose value in `slot` lies in the domain or on its edge.
-Box grid_domain_box(const Grid *grid, Slot slot);
-// With the layers.
-double grid_cell_count(const Grid *grid);
+// The discrete equations count lengths in units of one reference length L, in metres. Where all
+// cells are equal it is their width, and all relative widths are exactly 1.
+double grid_reference_length(const Grid *grid);
+// L² in 3-D, and L in 2-D.
+double grid_reference_area(const Grid *grid);
+// grid_width / L.
+double grid_relative_width(const Grid *grid, Site site, Axis axis);
+// The signed distance, over L, from one fractional index of a slot to another.
+double grid_span(const Grid *grid, Slot slot, Axis axis, double from, double to);

@@ -1,37 +1,39 @@
 #include "grid/locate.h"
 
-#include <math.h>
-
 #include "grid/site.h"
 
-// A magnetic wall mirrors normal E and tangential H with the opposite sign, and an electric wall
-// the other components. The outer end of a PML or an absorber is an electric wall.
-static bool is_odd(const Grid *grid, Slot slot, Axis axis, Side side) {
-    const bool electric = component_is_electric(slot_component(slot, grid->polarization));
-    return (electric == (slot_axis(slot) == axis)) == (grid->boundary[axis][side] == BOUNDARY_PMC);
+// Normal E and tangential H are odd about a PMC wall, and the other components about a PEC wall.
+double wall_parity(const Grid *grid, Slot slot, Axis axis, Side side) {
+    const bool odd_about_pmc = slot_is_electric(grid, slot) == (slot_axis(slot) == axis);
+    return odd_about_pmc == (grid->boundary[axis][side] == BOUNDARY_PMC) ? -1 : 1;
 }
 
 static int64_t mirror_into_walls(const Grid *grid, Axis axis, Site site, Location *location) {
-    const double low_wall = round(2 * grid_index(grid, site.slot, axis, grid->from[axis])) / 2 -
-                            (double)grid->layer[axis][SIDE_LOW];
-    const double high_wall = low_wall + (double)grid->cells[axis];
+    const double low =
+        grid_edge_index(grid, site.slot, axis, SIDE_LOW) - (double)grid->layer[axis][SIDE_LOW];
+    const double walls[SIDE_COUNT] = {low, low + (double)grid->cells[axis]};
     double index = (double)site_index(site, axis);
-    while (index < low_wall || index > high_wall) {
-        const Side side = index < low_wall ? SIDE_LOW : SIDE_HIGH;
-        index = 2 * (side == SIDE_LOW ? low_wall : high_wall) - index;
-        location->factor *= is_odd(grid, site.slot, axis, side) ? -1 : 1;
+    while (index < walls[SIDE_LOW] || index > walls[SIDE_HIGH]) {
+        const Side side = index < walls[SIDE_LOW] ? SIDE_LOW : SIDE_HIGH;
+        index = 2 * walls[side] - index;
+        location->factor *= wall_parity(grid, site.slot, axis, side);
         location->mirrored = true;
+    }
+    for (Side side = SIDE_LOW; side < SIDE_COUNT; side++) {
+        if (index == walls[side]) {
+            location->share /= 2;
+            location->on_pec |= grid->boundary[axis][side] != BOUNDARY_PMC;
+        }
     }
     return (int64_t)index;
 }
 
 Location grid_locate(const Grid *grid, Site site) {
-    Location location = {.factor = 1};
+    Location location = {.factor = 1, .share = 1};
     int64_t index[AXES_3D] = {0};
     for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
-        index[axis] = grid_is_periodic(grid, axis)
-                          ? lattice_wrap(&grid->lattice, axis, site_index(site, axis))
-                          : mirror_into_walls(grid, axis, site, &location);
+        index[axis] = grid_is_periodic(grid, axis) ? grid_wrap(grid, axis, site_index(site, axis))
+                                                   : mirror_into_walls(grid, axis, site, &location);
     }
     location.site = site_at(site.slot, index);
     return location;

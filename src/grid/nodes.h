@@ -1,10 +1,10 @@
-// The nodes are the places of slot Z in a plane, and the cells' corners in a volume. The second
-// phase's slots lie on them, but for a volume's E, which lies half a cell on along its own axis.
+// The nodes are the places of SLOT_EZ in 2-D, and the cells' corners in 3-D, where each component
+// of E lies half a cell past a node along its own axis. Boxes and surfaces are given in nodes.
 #pragma once
 
 #include "grid/grid.h"
 
-// A slot that lies level with the nodes along an axis.
+// A slot that has the nodes' coordinates along an axis.
 static inline Slot node_slot(Axis axis) {
     return axis == AXIS_Z ? SLOT_EX : SLOT_EZ;
 }
@@ -21,13 +21,8 @@ static inline double node_position(const Grid *grid, Axis axis, double index) {
 // Those in the domain or on its edge.
 static inline Box nodes_of_domain(const Grid *grid) {
     Box box = grid_domain_box(grid, SLOT_EZ);
-    const Box upright = grid_domain_box(grid, node_slot(AXIS_Z));
-    box.from[AXIS_Z] = upright.from[AXIS_Z];
-    box.to[AXIS_Z] = upright.to[AXIS_Z];
+    const Box along_z = grid_domain_box(grid, node_slot(AXIS_Z));
+    box.from[AXIS_Z] = along_z.from[AXIS_Z];
+    box.to[AXIS_Z] = along_z.to[AXIS_Z];
     return box;
-}
-
-// Whether a slot is of the second phase, and points along the faces with this normal.
-static inline bool slot_is_tangent(Slot slot, Axis normal) {
-    return slot_phase(slot) == PHASE_E && slot_axis(slot) != normal;
 }

@@ -1,4 +1,4 @@
-// Looks up and orders the sites of a problem.
+// Makes, moves and orders sites. A site is one slot of one cell.
 #pragma once
 
 #include "core/problem.h"
@@ -11,13 +11,24 @@ static inline Site site_at(Slot slot, const int64_t index[AXES_3D]) {
     return (Site){(int32_t)index[AXIS_X], (int32_t)index[AXIS_Y], (int32_t)index[AXIS_Z], slot};
 }
 
+// In 2-D: the site with the index `along` on `axis`, and `across` on the other axis.
+static inline Site site_on_axis(Slot slot, Axis axis, int64_t along, int64_t across) {
+    const bool on_x = axis == AXIS_X;
+    return site_at(slot, (const int64_t[]){on_x ? along : across, on_x ? across : along, 0});
+}
+
 static inline Site site_moved(Site site, Axis axis, int64_t cells) {
     int64_t index[AXES_3D] = {site.i, site.j, site.k};
     index[axis] += cells;
     return site_at(site.slot, index);
 }
 
-// A slot's site in a box's cell, counted along rows. The box must be solid.
+// In 2-D, the box's range along z must be from 0 to 1.
+static inline int64_t box_site_count(const Box *box) {
+    return box_area(box) * box_extent(box, AXIS_Z);
+}
+
+// A slot's site in one of those cells, which are counted along x, then y, then z.
 static inline Site site_in_box(const Box *box, Slot slot, int64_t cell) {
     int64_t index[AXES_3D];
     for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
@@ -27,27 +38,7 @@ static inline Site site_in_box(const Box *box, Slot slot, int64_t cell) {
     return site_at(slot, index);
 }
 
-// Brings a site into the lattice around periodic sides. False if it lies past any other side.
-static inline bool site_wrap(const Lattice *lattice, Site *site) {
-    int64_t index[AXES_3D] = {0};
-    for (Axis axis = AXIS_X; axis < lattice_axes(lattice); axis++) {
-        index[axis] = lattice_wrap(lattice, axis, site_index(*site, axis));
-    }
-    *site = site_at(site->slot, index);
-    return site->i >= 0 && site->j >= 0 && site->k >= 0;
-}
-
-// The site's element in a lattice array.
-static inline size_t site_element(const Lattice *lattice, Site site) {
-    return (size_t)lattice_element(lattice, site.i, site.j, site.k);
-}
-
-static inline double site_inverse_material(const Problem *problem, Site site) {
-    const Real *inverse_material = problem->inverse_material[site.slot];
-    return inverse_material ? inverse_material[site_element(&problem->lattice, site)] : 1;
-}
-
-// By slot, plane, row and column, with strcmp's signs.
+// By slot, then z, y and x, with strcmp's signs.
 static inline int site_compare(Site a, Site b) {
     if (a.slot != b.slot) {
         return a.slot < b.slot ? -1 : 1;

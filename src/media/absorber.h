@@ -1,15 +1,13 @@
-// Walls and absorbers, as changes to the coefficients.
+// Adiabatic absorbers (Oskooi and others, Optics Express 16, 11376, 2008) and walls, as changes to
+// the update coefficients.
 //
 // An absorber damps D and B at one rate, which rises with depth. The impedance stays what it is in
 // any material, so a wave that arrives head-on enters without reflection.
 #pragma once
 
-#include "grid/grid.h"
-#include "scenario/scenario.h"
+#include "grid/part.h"
 
-bool sides_include(const Grid *grid, Boundary boundary);
-
-// The absorbers are graded for a medium of this index. Either array may be NULL if no side changes
-// it.
-void sides_apply(const Grid *grid, double index, Slot slot, Real *inverse_material,
-                 Real *loss_factor);
+// Changes a part's two arrays for one slot. The absorbers are graded for a medium of this
+// refractive index. Either array may be NULL if no boundary changes it.
+void boundaries_apply(const Grid *grid, const Part *part, double index, Slot slot,
+                      Real *inverse_material, Real *loss_factor);

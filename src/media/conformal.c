@@ -21,6 +21,7 @@ typedef struct {
 
 typedef struct {
     const Grid *grid;
+    const Part *part;
     Real *const *pec_fraction;
     Real *const *inverse_material;
     LIST(EdgeLimit) limits;
@@ -49,8 +50,8 @@ static Site moved(Site site, Slot slot, Axis axis, int64_t steps) {
 
 // NULL past the ends of the arrays.
 static Real *pec_fraction_at(const CutCells *cuts, Site site) {
-    const bool stored = site_wrap(&cuts->grid->lattice, &site);
-    return stored ? &cuts->pec_fraction[site.slot][site_element(&cuts->grid->lattice, site)] : NULL;
+    size_t at;
+    return part_find(cuts->part, site, &at) ? &cuts->pec_fraction[site.slot][at] : NULL;
 }
 
 // Past the ends of the arrays, a 2-D site is its mirror image. In 3-D, where each cell is judged
@@ -64,7 +65,7 @@ static double open_fraction(const CutCells *cuts, Site site) {
 }
 
 static Real *inverse_material_at(const CutCells *cuts, Site site) {
-    return &cuts->inverse_material[site.slot][site_element(&cuts->grid->lattice, site)];
+    return &cuts->inverse_material[site.slot][part_element(cuts->part, site)];
 }
 
 // In 2-D the limit is Gershgorin's bound on each site of the z component.
@@ -100,12 +101,14 @@ static void scale_square(const CutCells *cuts, Site z) {
 }
 
 // Whether the nine sites that scale_square reads are all outside conductors, or all inside.
-static bool is_far_from_faces(const CutCells *cuts, int64_t i, int64_t j) {
-    const Lattice *lattice = &cuts->grid->lattice;
-    const int64_t pitch = lattice->pitch, at = j * pitch + i;
-    if (i == 0 || j == 0 || i + 1 == lattice->count[AXIS_X] || j + 1 == lattice->count[AXIS_Y]) {
+static bool is_far_from_faces(const CutCells *cuts, Site site) {
+    const Box *box = &cuts->part->stored;
+    if (site.i == box->from[AXIS_X] || site.i + 1 == box->to[AXIS_X] ||
+        site.j == box->from[AXIS_Y] || site.j + 1 == box->to[AXIS_Y]) {
         return false;
     }
+    const int64_t pitch = cuts->part->lattice.pitch;
+    const size_t at = part_element(cuts->part, site);
     const Real *x = cuts->pec_fraction[SLOT_HX] + at, *y = cuts->pec_fraction[SLOT_HY] + at;
     const Real *z = cuts->pec_fraction[SLOT_EZ] + at;
     const Real sum = x[0] + x[-pitch] + y[0] + y[-1] + z[0] + z[-1] + z[1] + z[-pitch] + z[pitch];
@@ -113,12 +116,13 @@ static bool is_far_from_faces(const CutCells *cuts, int64_t i, int64_t j) {
 }
 
 static void apply_2d(const CutCells *cuts) {
-    const int64_t *count = cuts->grid->lattice.count;
+    const Box *box = &cuts->part->stored;
 #pragma omp parallel for
-    for (int64_t j = 0; j < count[AXIS_Y]; j++) {
-        for (int64_t i = 0; i < count[AXIS_X]; i++) {
-            if (!is_far_from_faces(cuts, i, j)) {
-                scale_square(cuts, site_at(SLOT_EZ, (const int64_t[]){i, j, 0}));
+    for (int64_t j = box->from[AXIS_Y]; j < box->to[AXIS_Y]; j++) {
+        for (int64_t i = box->from[AXIS_X]; i < box->to[AXIS_X]; i++) {
+            const Site site = site_at(SLOT_EZ, (const int64_t[]){i, j, 0});
+            if (!is_far_from_faces(cuts, site)) {
+                scale_square(cuts, site);
             }
         }
     }
@@ -246,16 +250,17 @@ static void scale_face(CutCells *cuts, Site face) {
 
 // Visits the sites of E or H that lie partly in a conductor.
 static void visit_cut(CutCells *cuts, Phase phase, void (*visit)(CutCells *, Site), bool parallel) {
-    const Lattice *lattice = &cuts->grid->lattice;
-    const int64_t rows = lattice_rows(lattice), height = lattice->count[AXIS_Y];
+    const Box *box = &cuts->part->stored;
+    const int64_t rows = lattice_rows(&cuts->part->lattice), width = box_extent(box, AXIS_X);
     for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
         const Slot slot = slot_of(phase, axis);
 #pragma omp parallel for schedule(dynamic, 64) if (parallel)
         for (int64_t row = 0; row < rows; row++) {
-            const Real *fraction = cuts->pec_fraction[slot] + row * lattice->pitch;
-            for (int64_t i = 0; i < lattice->count[AXIS_X]; i++) {
+            const Site first = site_in_box(box, slot, row * width);
+            const Real *fraction = cuts->pec_fraction[slot] + part_element(cuts->part, first);
+            for (int64_t i = 0; i < width; i++) {
                 if (fraction[i] > 0 && fraction[i] < 1) {
-                    visit(cuts, site_at(slot, (const int64_t[]){i, row % height, row / height}));
+                    visit(cuts, site_moved(first, AXIS_X, i));
                 }
             }
         }
@@ -274,9 +279,9 @@ static void apply_3d(CutCells *cuts) {
     visit_cut(cuts, PHASE_E, scale_edge, true);
 }
 
-bool conformal_apply(const Grid *grid, Real *const pec_fraction[SLOTS_3D],
+bool conformal_apply(const Grid *grid, const Part *part, Real *const pec_fraction[SLOTS_3D],
                      Real *const inverse_material[SLOTS_3D]) {
-    CutCells cuts = {grid, pec_fraction, .inverse_material = inverse_material};
+    CutCells cuts = {grid, part, pec_fraction, .inverse_material = inverse_material};
     if (grid_is_3d(grid)) {
         apply_3d(&cuts);
     } else {

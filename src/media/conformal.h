@@ -12,7 +12,7 @@
 // lowered.
 #pragma once
 
-#include "grid/grid.h"
+#include "grid/part.h"
 
 enum { FACE_EDGES = 4 };
 
@@ -23,5 +23,5 @@ Axis face_edge_offset(const Grid *grid, Axis normal, int n);
 
 // `pec_fraction` holds that of each site's Mixture, and may be changed. Scales `inverse_material`.
 // False if memory ran out.
-bool conformal_apply(const Grid *grid, Real *const pec_fraction[SLOTS_3D],
+bool conformal_apply(const Grid *grid, const Part *part, Real *const pec_fraction[SLOTS_3D],
                      Real *const inverse_material[SLOTS_3D]);

@@ -1,5 +1,5 @@
-// The convolutional PML (Roden and Gedney 2000). Dividing a difference d by the stretch
-// s = kappa + sigma / (alpha - iω), with a backward difference for -iω, gives scale d + psi, where
+// Dividing a difference d by the stretch s = kappa + sigma / (alpha - iω), with a backward
+// difference for -iω, gives scale d + psi, where
 //
 //   psi <- decay psi + drive d,   scale = 1 / kappa,   decay = 1 / (1 + (sigma scale + alpha) dt),
 //   drive = (decay - 1) scale sigma / (sigma + kappa alpha).
@@ -10,9 +10,7 @@
 #include <string.h>
 
 #include "core/constants.h"
-#include "media/absorber.h"
 #include "media/surroundings.h"
-#include "model/layout.h"
 
 // The profile is fitted at frequencies from these shares of the band's low end, through the band,
 // to these multiples of its high end.
@@ -23,60 +21,98 @@ static const double LEAST_LEVEL = 1e-3;
 // A head-on echo above this gives a warning.
 static const double LOUD_ECHO = 0.01;
 
-// The largest of the sources' spectra, each as a share of its peak.
-static double source_level(const Model *model, double frequency) {
-    const Band band = model->excitations.band;
+// The sources' spectrum, as a share of its peak.
+static double source_level(const CpmlLoad *load, Band band, double frequency) {
     const double nearness = fmin(fmin(frequency / band.low, band.high / frequency), 1);
-    double level =
-        model->excitations.continuous && nearness > 1 - 1e-9 ? 1 : LEAST_LEVEL * pow(nearness, 2);
-    level = fmax(level, excitations_pulse_level(&model->excitations, frequency));
+    const double least =
+        load->continuous && nearness > 1 - 1e-9 ? 1 : LEAST_LEVEL * pow(nearness, 2);
+    const double level = fmax(least, load->pulse_level(load->context, frequency));
     // Rounded, so that a source's delay and phase leave the profile as it is.
     return fmin(exp2(round(4 * log2(level)) / 4), 1);
 }
 
-static CpmlWaves waves_at(const Model *model, double frequency) {
-    const Grid *grid = &model->grid;
-    const double in_band =
-        fmin(fmax(frequency, model->excitations.band.low), model->excitations.band.high);
+static CpmlWaves waves_at(const Media *media, const CpmlLoad *load, double cell, double frequency) {
+    const double in_band = fmin(fmax(frequency, media->band.low), media->band.high);
     const IndexRange index =
-        surroundings_indices(model->scenario, model->surroundings, in_band, grid->cell);
-    const double omega = 2 * PI * frequency, number = omega / SPEED_OF_LIGHT * grid->cell;
-    return (CpmlWaves){omega * grid->dt, number * index.least, number * index.most,
-                       source_level(model, frequency)};
+        surroundings_indices(media->scenario, load->surroundings, in_band, cell);
+    const double omega = 2 * PI * frequency, number = omega / SPEED_OF_LIGHT * cell;
+    return (CpmlWaves){omega * media->grid->dt, number * index.least, number * index.most,
+                       source_level(load, media->band, frequency)};
 }
 
 static bool has_one_open_axis(const Grid *grid) {
     int open = 0;
     for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
-        open += grid->layer[axis][SIDE_LOW] + grid->layer[axis][SIDE_HIGH] > 0;
+        open += grid_layer_cells(grid, axis) > 0;
     }
     return open == 1;
 }
 
-static CpmlDemand demand_of(const Model *model) {
-    const Band band = model->excitations.band;
-    CpmlDemand demand = {model->scenario->domain.pml_cells, has_one_open_axis(&model->grid),
-                         .lowest = waves_at(model, band.low)};
+static CpmlDemand demand_of(const Media *media, const CpmlLoad *load, double cell) {
+    const Band band = media->band;
+    CpmlDemand demand = {media->scenario->domain.pml_cells, has_one_open_axis(media->grid),
+                         .lowest = waves_at(media, load, cell, band.low)};
     for (size_t k = 0; k < COUNT_OF(BELOW_BAND); k++) {
-        demand.waves[demand.count++] = waves_at(model, BELOW_BAND[k] * band.low);
-        demand.waves[demand.count++] = waves_at(model, ABOVE_BAND[k] * band.high);
+        demand.waves[demand.count++] = waves_at(media, load, cell, BELOW_BAND[k] * band.low);
+        demand.waves[demand.count++] = waves_at(media, load, cell, ABOVE_BAND[k] * band.high);
     }
     const double ratio = band.high / band.low, room = CPML_MOST_FREQUENCIES - (double)demand.count;
     const int count = ratio > 1 ? (int)fmin(3 + log2(ratio), room) : 1;
     for (int k = 0; k < count; k++) {
         demand.waves[demand.count++] =
-            waves_at(model, band.low * pow(ratio, k / fmax(count - 1, 1)));
+            waves_at(media, load, cell, band.low * pow(ratio, k / fmax(count - 1, 1)));
     }
     return demand;
 }
 
+// The place of the profile for cells of this width, or the count if there is none yet.
+static size_t profile_for(const Cpml *cpml, double cell) {
+    size_t k = 0;
+    while (k < cpml->count && cpml->cells[k] != cell) {
+        k++;
+    }
+    return k;
+}
+
+static CpmlProfile fit_or_reuse(CpmlDemand demand, const CpmlProfile *earlier) {
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): equal bits give equal fits
+    const bool known = earlier && memcmp(&earlier->demand, &demand, sizeof demand) == 0;
+    return known ? *earlier : cpml_profile_fit(&demand);
+}
+
+static void fit_profiles(const Media *media, const CpmlLoad *load, const Cpml *earlier, Cpml *cpml,
+                         Report *report) {
+    const Grid *grid = media->grid;
+    double echo = 0;
+    for (int way = 0; way < SIDE_COUNT * (int)grid_axes(grid); way++) {
+        const Axis axis = (Axis)(way / SIDE_COUNT);
+        const Side side = (Side)(way % SIDE_COUNT);
+        const double cell = grid_layer_width(grid, axis, side);
+        const size_t k = profile_for(cpml, cell);
+        if (grid->boundary[axis][side] == BOUNDARY_PML && k == cpml->count) {
+            cpml->cells[cpml->count++] = cell;
+            cpml->profiles[k] =
+                fit_or_reuse(demand_of(media, load, cell), earlier ? &earlier->profiles[k] : NULL);
+            echo = fmax(echo, cpml_profile_echo(&cpml->profiles[k]));
+        }
+    }
+    if (echo > LOUD_ECHO) {
+        const Domain *domain = &media->scenario->domain;
+        report_warning(report, section_origin(&domain->section, "pml_cells"),
+                       "a PML of %lld cells sends back about %.0f%% of a wave's amplitude; raise "
+                       "'pml_cells'",
+                       (long long)domain->pml_cells, 100 * fmin(echo, 1));
+    }
+}
+
 // Release 1's grading, whose psi its checkpoints hold: sigma averages 0.8 neper a cell in the
 // background, and alpha falls from a tenth of the lowest ω.
-static CpmlStretch first_release_stretch(const Model *model, double depth) {
-    const Grid *grid = &model->grid;
-    const double speed = SPEED_OF_LIGHT / layout_background_index(model) * grid->dt / grid->cell;
+static CpmlStretch first_release_stretch(const Media *media, double cell, double depth) {
+    const double dt = media->grid->dt;
+    const double speed =
+        SPEED_OF_LIGHT / background_index(media->scenario, media->frequency) * dt / cell;
     const double sigma = 3.6 * speed * pow(depth, 3.5);
-    const double alpha = 0.2 * PI * model->excitations.band.low * grid->dt * (1 - depth);
+    const double alpha = 0.2 * PI * media->band.low * dt * (1 - depth);
     const double factor = expm1(sigma + alpha) / (sigma + alpha);
     return (CpmlStretch){1, factor * sigma, factor * alpha};
 }
@@ -95,19 +131,18 @@ static double depth_in(const Grid *grid, Axis axis, Side side, Phase phase, int6
         return 0;
     }
     const Slot slot = differenced_slot(grid, axis, phase);
-    const double face = side == SIDE_LOW ? grid->from[axis] : grid->to[axis];
-    const double past = (double)index - round(2 * grid_index(grid, slot, axis, face)) / 2;
+    const double past = (double)index - grid_edge_index(grid, slot, axis, side);
     const double cells = side == SIDE_LOW ? -past : past;
     return fmin(fmax(cells / (double)grid->layer[axis][side], 0), 1);
 }
 
 typedef struct {
     Real *decay, *drive, *scale;
-} Coefficients;
+} CpmlArrays;
 
-// The drive follows the rounded decay, and keeps a few roundings of room, since a negative alpha
-// would make static fields grow.
-static void set_stretch(CpmlStretch stretch, Coefficients arrays, int64_t index) {
+// The drive is computed from the rounded decay, and kept a few roundings short of its value for
+// alpha = 0. Past that value alpha would be negative, and static fields would grow.
+static void set_stretch(CpmlStretch stretch, CpmlArrays arrays, int64_t index) {
     const Real scale = (Real)(1 / stretch.kappa);
     const Real decay = (Real)(1 / (1 + stretch.sigma * scale + stretch.alpha));
     const double share = stretch.sigma / (stretch.sigma + stretch.kappa * stretch.alpha);
@@ -116,55 +151,43 @@ static void set_stretch(CpmlStretch stretch, Coefficients arrays, int64_t index)
     arrays.drive[index] = (Real)((decay - 1.0) * scale * fmin(share, 1 - 4 * REAL_EPSILON));
 }
 
-static void fill_profile(const Model *model, Axis axis, Phase phase, CpmlAxis *stretch,
-                         Coefficients arrays) {
-    const Grid *grid = &model->grid;
-    for (int64_t index = 0; index < grid_indices(grid, axis); index++) {
+static void fill_profile(const Media *media, const Cpml *cpml, Axis axis, Phase phase,
+                         CpmlAxis *stretch, CpmlArrays arrays) {
+    const Grid *grid = media->grid;
+    for (int64_t element = 0; element < media->part.lattice.count[axis]; element++) {
+        const int64_t index = media->part.stored.from[axis] + element;
         const double low = depth_in(grid, axis, SIDE_LOW, phase, index);
         const double depth = low + depth_in(grid, axis, SIDE_HIGH, phase, index);
-        arrays.scale[index] = 1;
+        arrays.scale[element] = 1;
         if (depth == 0) {
             continue;
         }
-        set_stretch(model->scenario->run.release == 1 ? first_release_stretch(model, depth)
-                                                      : cpml_profile_at(&model->cpml, depth),
-                    arrays, index);
-        stretch->low = low > 0 ? index_max(stretch->low, index + 1) : stretch->low;
-        stretch->high = low > 0 ? stretch->high : index_min(stretch->high, index);
+        const double cell = grid_layer_width(grid, axis, low > 0 ? SIDE_LOW : SIDE_HIGH);
+        set_stretch(media->scenario->run.release == 1
+                        ? first_release_stretch(media, cell, depth)
+                        : cpml_profile_at(&cpml->profiles[profile_for(cpml, cell)], depth),
+                    arrays, element);
+        stretch->low = low > 0 ? index_max(stretch->low, element + 1) : stretch->low;
+        stretch->high = low > 0 ? stretch->high : index_min(stretch->high, element);
     }
 }
 
-static void choose_profile(Model *model, Report *report) {
-    const CpmlDemand demand = demand_of(model);
-    const Model *lender = model->lender;
-    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): equal bits give equal fits
-    const bool known = lender && memcmp(&lender->cpml.demand, &demand, sizeof demand) == 0;
-    model->cpml = known ? lender->cpml : cpml_profile_fit(&demand);
-    const double echo = cpml_profile_echo(&model->cpml);
-    if (echo > LOUD_ECHO) {
-        const Domain *domain = &model->scenario->domain;
-        report_warning(report, section_origin(&domain->section, "pml_cells"),
-                       "a PML of %lld cells sends back about %.0f%% of a wave's amplitude; raise "
-                       "'pml_cells'",
-                       (long long)domain->pml_cells, 100 * fmin(echo, 1));
+void cpml_build(const Media *media, const CpmlLoad *load, const Cpml *earlier, Pool *pool,
+                Cpml *cpml, Problem *problem, Report *report) {
+    if (media->scenario->run.release > 1) {
+        fit_profiles(media, load, earlier, cpml, report);
     }
-}
-
-void cpml_build(Model *model, Report *report) {
-    if (sides_include(&model->grid, BOUNDARY_PML) && model->scenario->run.release > 1) {
-        choose_profile(model, report);
-    }
-    for (Axis axis = AXIS_X; axis < grid_axes(&model->grid); axis++) {
-        const size_t count = (size_t)model->grid.lattice.count[axis];
-        CpmlAxis *stretch = &model->problem.cpml[axis];
+    for (Axis axis = AXIS_X; axis < grid_axes(media->grid); axis++) {
+        const size_t count = (size_t)media->part.lattice.count[axis];
+        CpmlAxis *stretch = &problem->cpml[axis];
         *stretch = (CpmlAxis){.high = (int64_t)count};
         for (Phase phase = PHASE_H; phase < PHASE_COUNT; phase++) {
-            Real *values = pool_allocate(&model->pool, 3 * count, sizeof *values);
+            Real *values = pool_allocate(pool, 3 * count, sizeof *values);
             if (!values) {
                 return;
             }
-            const Coefficients arrays = {values, values + count, values + 2 * count};
-            fill_profile(model, axis, phase, stretch, arrays);
+            const CpmlArrays arrays = {values, values + count, values + 2 * count};
+            fill_profile(media, cpml, axis, phase, stretch, arrays);
             stretch->decay[phase] = arrays.decay;
             stretch->drive[phase] = arrays.drive;
             stretch->scale[phase] = arrays.scale;

@@ -11,7 +11,8 @@
 enum { SIGMA_POWER, SIGMA_SERIES, KAPPA_POWER = 6, KAPPA_SERIES, ALPHA_SERIES = 11 };
 static const double START[CPML_PARAMETERS] = {
     [SIGMA_POWER] = 3, 2, 0.5, 0.2, [KAPPA_POWER] = 3, 2.5, [ALPHA_SERIES] = -1, -0.5};
-// What leaving the start by 1 costs, in tolerances. It holds what the waves leave undetermined.
+// Tikhonov regularisation: the residual for a parameter that is 1 away from its start. It fixes the
+// parameters that the waves leave undetermined.
 static const double PRIOR_WEIGHT = 0.3;
 // A larger stretch would drown the differences in single precision's rounding.
 static const double LARGEST_SIGMA = 300, LARGEST_KAPPA = 3000;
@@ -40,14 +41,14 @@ typedef struct {
     double omega;
     double complex shift; // exp(i k), from one cell to the next
     double weight;
-} Sample;
+} FitWave;
 
 typedef struct {
     CpmlProfile profile;
     int cells;
-    Sample samples[MOST_SAMPLES];
+    FitWave samples[MOST_SAMPLES];
     size_t count;
-} Fit;
+} CpmlFit;
 
 static double chebyshev(const double *coefficients, int count, double u) {
     double before = u, term = 1, sum = 0;
@@ -86,9 +87,10 @@ static double complex product(double complex a, double complex b) {
                  creal(a) * cimag(b) + cimag(a) * creal(b));
 }
 
-// The layer is a ladder of half cells that ends in a wall. From there inwards, its impedance is
-// Z <- s + 1 / (λ s' + 1 / Z), where s' lies half a cell deeper than s, and λ = 2 cos k - 2.
-static void reflections(const Fit *fit, const double *parameters, double complex *result) {
+// The layer is a ladder network of half cells that ends in a wall. From there inwards, its
+// impedance is Z <- s + 1 / (λ s' + 1 / Z), where s' lies half a cell deeper than s, and λ = 2 cos
+// k - 2.
+static void reflections(const CpmlFit *fit, const double *parameters, double complex *result) {
     CpmlStretch stretches[2 * MOST_CELLS];
     const int halves = 2 * fit->cells - 1;
     for (int h = 0; h < halves; h++) {
@@ -96,7 +98,7 @@ static void reflections(const Fit *fit, const double *parameters, double complex
     }
     double complex s[2 * MOST_CELLS];
     for (size_t n = 0; n < fit->count; n++) {
-        const Sample *sample = &fit->samples[n];
+        const FitWave *sample = &fit->samples[n];
         if (n == 0 || sample->omega != sample[-1].omega) {
             const double complex backward = 1 - cexp(I * sample->omega); // -iω, as it is stepped
             for (int h = 0; h < halves; h++) {
@@ -120,7 +122,7 @@ static void reflections(const Fit *fit, const double *parameters, double complex
 }
 
 static void residuals(const void *context, const double *parameters, double *result) {
-    const Fit *fit = context;
+    const CpmlFit *fit = context;
     double complex reflected[MOST_SAMPLES];
     reflections(fit, parameters, reflected);
     for (size_t n = 0; n < fit->count; n++) {
@@ -132,8 +134,8 @@ static void residuals(const void *context, const double *parameters, double *res
     }
 }
 
-static void add_sample(Fit *fit, double omega, double complex number, double weight) {
-    fit->samples[fit->count++] = (Sample){omega, cexp(I * number), weight};
+static void add_sample(CpmlFit *fit, double omega, double complex number, double weight) {
+    fit->samples[fit->count++] = (FitWave){omega, cexp(I * number), weight};
 }
 
 // Waves close to a cut-off cannot be absorbed in any finite layer, so they count for less.
@@ -143,11 +145,11 @@ static double away_from_cut_off(double number, double medium_number) {
 
 // A thin layer has no cells to spare for grazing and evanescent waves, unless they are the orders
 // of a grating or a guide.
-static double spare_share(const Fit *fit) {
+static double spare_share(const CpmlFit *fit) {
     return pow(fmin((double)fit->cells / FULL_CELLS, 1), fit->profile.demand.guided ? 2 : 13);
 }
 
-static void add_travelling(Fit *fit, CpmlWaves waves, double level) {
+static void add_travelling(CpmlFit *fit, CpmlWaves waves, double level) {
     static const double cosines[] = {0.03, 0.07, 0.15, 0.35, 0.7, 1};
     const double least = fmin(waves.least_number, LARGEST_NUMBER);
     const double most = fmin(waves.most_number, LARGEST_NUMBER);
@@ -162,7 +164,7 @@ static void add_travelling(Fit *fit, CpmlWaves waves, double level) {
 }
 
 // The orders of a grating or a guide below their cut-off, and the tails of trapped modes.
-static void add_evanescent(Fit *fit, CpmlWaves waves, double level) {
+static void add_evanescent(CpmlFit *fit, CpmlWaves waves, double level) {
     const double first = GRAZING * fmin(waves.least_number, 0.5);
     for (int k = 0; k < EVANESCENT_SAMPLES; k++) {
         const double decay = first * pow(0.7 / first, k / (EVANESCENT_SAMPLES - 1.0));
@@ -174,7 +176,7 @@ static void add_evanescent(Fit *fit, CpmlWaves waves, double level) {
 
 // The echo of a point source is an integral over the wave number along the normal, whose path of
 // steepest descent is k + i decay. The decays that count are about one over the source's distance.
-static void add_near_field(Fit *fit, CpmlWaves waves, double level) {
+static void add_near_field(CpmlFit *fit, CpmlWaves waves, double level) {
     static const double decays[] = {0.02, 0.06, 0.18, 0.5};
     for (size_t k = 0; k < COUNT_OF(decays); k++) {
         add_sample(fit, waves.omega, CMPLX(fmin(waves.least_number, LARGEST_NUMBER), decays[k]),
@@ -184,7 +186,7 @@ static void add_near_field(Fit *fit, CpmlWaves waves, double level) {
 }
 
 // Rounding errors and the kinks of a table make waves a few cells long, which must leave too.
-static void add_noise(Fit *fit) {
+static void add_noise(CpmlFit *fit) {
     const CpmlWaves lowest = fit->profile.demand.lowest;
     for (int k = 0; k < 4; k++) {
         const double number = ldexp(0.25, k), omega = number * lowest.omega / lowest.least_number;
@@ -202,12 +204,13 @@ static double charge_level(const CpmlDemand *demand, CpmlWaves waves) {
     return waves.level / waves.omega / peak;
 }
 
-// A spectrum divides by the level, so within the band a low one matters more than it says.
+// Results are divided by the source's level, so within the band a weak frequency counts for more
+// than its level.
 static double importance(double level) {
     return level < BAND_LEVEL ? level : fmin(2 * level, 1);
 }
 
-static void add_samples(Fit *fit) {
+static void add_samples(CpmlFit *fit) {
     const CpmlDemand *demand = &fit->profile.demand;
     for (const CpmlWaves *waves = demand->waves; waves < demand->waves + demand->count; waves++) {
         add_travelling(fit, *waves, importance(waves->level));
@@ -224,7 +227,7 @@ static int fitted_cells(const CpmlDemand *demand) {
 }
 
 CpmlProfile cpml_profile_fit(const CpmlDemand *demand) {
-    Fit fit = {.profile.demand = *demand, .cells = fitted_cells(demand)};
+    CpmlFit fit = {.profile.demand = *demand, .cells = fitted_cells(demand)};
     add_samples(&fit);
     for (int k = 0; k < CPML_PARAMETERS; k++) {
         fit.profile.parameters[k] = START[k];
@@ -236,7 +239,7 @@ CpmlProfile cpml_profile_fit(const CpmlDemand *demand) {
     return fit.profile;
 }
 
-static double largest_echo(const Fit *fit) {
+static double largest_echo(const CpmlFit *fit) {
     double complex reflected[MOST_SAMPLES];
     reflections(fit, fit->profile.parameters, reflected);
     double echo = 0;
@@ -248,7 +251,7 @@ static double largest_echo(const Fit *fit) {
 
 double cpml_profile_echo(const CpmlProfile *profile) {
     const CpmlDemand *demand = &profile->demand;
-    Fit fit = {.profile = *profile, .cells = fitted_cells(demand)};
+    CpmlFit fit = {.profile = *profile, .cells = fitted_cells(demand)};
     for (const CpmlWaves *waves = demand->waves; waves < demand->waves + demand->count; waves++) {
         add_sample(&fit, waves->omega, fmin(waves->least_number, LARGEST_NUMBER), waves->level);
         add_sample(&fit, waves->omega, fmin(waves->most_number, LARGEST_NUMBER), waves->level);
@@ -258,7 +261,7 @@ double cpml_profile_echo(const CpmlProfile *profile) {
 
 double cpml_profile_tail_echo(const CpmlProfile *profile, double omega) {
     const CpmlWaves lowest = profile->demand.lowest;
-    Fit fit = {.profile = *profile, .cells = fitted_cells(&profile->demand)};
+    CpmlFit fit = {.profile = *profile, .cells = fitted_cells(&profile->demand)};
     for (int k = -2; k <= 0; k++) {
         add_sample(&fit, omega, I * ldexp(lowest.least_number * omega / lowest.omega, k), 1);
     }

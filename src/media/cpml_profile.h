@@ -1,8 +1,9 @@
-// The grading of the complex-frequency-shifted PML (Roden and Gedney 2000), fitted to the run.
+// The grading of the complex-frequency-shifted PML (Kuzuoglu and Mittra, IEEE Microwave and Guided
+// Wave Letters 6, 447, 1996), fitted to the run.
 //
 // The layer stretches its axis by s = kappa + sigma / (alpha - iω). No one grading suits all runs:
-// travelling waves need Im s, evanescent ones need Re s, and the lattice reflects wherever s
-// changes too fast for the wave. So the lattice's own reflection is computed for both kinds of
+// travelling waves need Im s, evanescent ones need Re s, and the grid reflects wherever s
+// changes too fast for the wave. So the grid's own reflection is computed for both kinds of
 // wave, over the sources' spectrum, and the three gradings are fitted to make it least.
 #pragma once
 
@@ -14,9 +15,9 @@ enum { CPML_MOST_FREQUENCIES = 16, CPML_PARAMETERS = 15 };
 // The waves of one frequency that reach the layer.
 typedef struct {
     double omega; // radians a step
-    double least_number,
-        most_number; // the range of wave numbers in the media there, radians a cell
-    double level;    // the sources' spectrum, as a share of its peak
+    // The range of wave numbers in the media there, in radians a cell.
+    double least_number, most_number;
+    double level; // the sources' spectrum, as a share of its peak
 } CpmlWaves;
 
 // It has no padding, so two of them compare with memcmp.

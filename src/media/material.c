@@ -34,6 +34,15 @@ double complex material_index(const Material *material, double frequency) {
     return CMPLX(creal(index), fabs(cimag(index)));
 }
 
+double dielectric_index(const Material *material, double frequency) {
+    if (material->perfect_conductor) {
+        return 0;
+    }
+    const double complex epsilon = material_epsilon(material, frequency);
+    const bool dielectric = isfinite(creal(epsilon)) && cimag(epsilon) <= creal(epsilon);
+    return dielectric ? creal(csqrt(epsilon * material->mu)) : 0;
+}
+
 double material_skin_depth(const Material *material, double frequency) {
     return SPEED_OF_LIGHT / (2 * PI * frequency * cimag(material_index(material, frequency)));
 }
@@ -43,16 +52,17 @@ bool material_is_opaque(const Material *material, double frequency, double cell)
            OPAQUE_SKIN_DEPTHS * material_skin_depth(material, frequency) < cell;
 }
 
-bool material_is_conductor(const Scenario *scenario, size_t index, double frequency, double cell) {
+bool material_is_conductor(const Scenario *scenario, size_t index, double frequency,
+                           const Grid *grid) {
     const Material *material = &scenario->materials[index];
     if (material->perfect_conductor || frequency == 0 || index == scenario->domain.background) {
         return material->perfect_conductor;
     }
-    return material_is_opaque(material, frequency, cell);
+    return material_is_opaque(material, frequency, grid_smallest_cell(grid));
 }
 
-// The stepped ε for a field that changes sign every step. Damping, conductivity and Debye terms
-// vanish there, and a central difference turns ω into 2 / dt.
+// The stepped ε at the Nyquist frequency, where a field changes sign every step. Damping,
+// conductivity and Debye terms vanish there, and a central difference turns ω into 2 / dt.
 static double nyquist_epsilon(const Material *material, double dt) {
     const double nyquist = 1 / (PI * dt);
     double epsilon = material->epsilon;
@@ -69,9 +79,8 @@ static double nyquist_epsilon(const Material *material, double dt) {
     return epsilon;
 }
 
-// The largest dt with axes (c dt / cell)² <= ε(Nyquist) mu.
-static double stable_step(const Material *material, double mu, double cell, Axis axes) {
-    const double vacuum_step = cell / (SPEED_OF_LIGHT * sqrt(axes));
+// The Courant condition with poles: the largest dt with (dt / vacuum_step)² <= ε(Nyquist) mu.
+static double stable_step(const Material *material, double mu, double vacuum_step) {
     double stable = 0, unstable = vacuum_step * sqrt(material->epsilon * mu);
     if (material->response_count == 0) {
         return unstable;
@@ -83,14 +92,13 @@ static double stable_step(const Material *material, double mu, double cell, Axis
     return stable;
 }
 
-double material_step_shortening(const Material *material, double cell, Axis axes) {
-    const double without_poles =
-        stable_step(&(Material){.epsilon = fmin(material->epsilon, 1)}, 1, cell, axes);
-    return without_poles / stable_step(material, 1, cell, axes);
+double material_step_shortening(const Material *material, const Grid *grid) {
+    const double vacuum_step = grid_courant_limit(grid);
+    return vacuum_step * sqrt(fmin(material->epsilon, 1)) / stable_step(material, 1, vacuum_step);
 }
 
-double material_stable_step(const Scenario *scenario, double frequency, double cell) {
-    const Axis axes = domain_axes(&scenario->domain);
+double material_stable_step(const Scenario *scenario, double frequency, const Grid *grid) {
+    const double vacuum_step = grid_courant_limit(grid);
     // At a face, one material's ε meets another's μ.
     double mu = INFINITY, step = INFINITY;
     for (size_t k = 0; k < scenario->material_count; k++) {
@@ -99,12 +107,13 @@ double material_stable_step(const Scenario *scenario, double frequency, double c
     }
     for (size_t k = 0; k < scenario->material_count; k++) {
         Material stepped = scenario->materials[k];
-        if (material_is_conductor(scenario, k, frequency, cell) && scenario->run.release != 1) {
+        if (material_is_conductor(scenario, k, frequency, grid) && scenario->run.release != 1) {
             stepped.response_count = 0;
         }
-        step = stepped.perfect_conductor ? step : fmin(step, stable_step(&stepped, mu, cell, axes));
+        step =
+            stepped.perfect_conductor ? step : fmin(step, stable_step(&stepped, mu, vacuum_step));
     }
-    return isfinite(step) ? step : stable_step(&(Material){.epsilon = 1}, 1, cell, axes);
+    return isfinite(step) ? step : vacuum_step;
 }
 
 bool material_is_plasmonic(const Material *material, double frequency) {
@@ -116,12 +125,12 @@ bool material_is_metallic(const Material *material, double frequency) {
     return cimag(epsilon) > creal(epsilon);
 }
 
-bool materials_act_alike(const Scenario *scenario, double first, double second, double cell) {
+bool materials_act_alike(const Scenario *scenario, double first, double second, const Grid *grid) {
     for (size_t k = 0; k < scenario->material_count; k++) {
         const Material *material = &scenario->materials[k];
         if (material_is_plasmonic(material, first) != material_is_plasmonic(material, second) ||
-            material_is_conductor(scenario, k, first, cell) !=
-                material_is_conductor(scenario, k, second, cell)) {
+            material_is_conductor(scenario, k, first, grid) !=
+                material_is_conductor(scenario, k, second, grid)) {
             return false;
         }
     }

@@ -3,6 +3,7 @@
 
 #include <complex.h>
 
+#include "grid/grid.h"
 #include "scenario/scenario.h"
 
 // The relative permittivity at a frequency in Hz, for exp(-iωt). Not for a perfect conductor.
@@ -10,13 +11,17 @@ double complex material_epsilon(const Material *material, double frequency);
 
 // The complex refractive index, whose parts are not negative.
 double complex material_index(const Material *material, double frequency);
+// The real refractive index, or 0 for a metal: one with Re ε < 0, or with Im ε > Re ε.
+double dielectric_index(const Material *material, double frequency);
 // In metres: how far a wave goes until its amplitude is 1/e. Not for a perfect conductor.
 double material_skin_depth(const Material *material, double frequency);
 // Whether it is a perfect conductor, or its skin depth is a small part of a cell.
 bool material_is_opaque(const Material *material, double frequency, double cell);
-// Whether it is stepped as a perfect conductor: it is one, or it is opaque and not the background.
+// Whether it is stepped as a perfect conductor: it is one, or it is opaque even to the grid's
+// smallest cell, and not the background.
 // `frequency` may be 0.
-bool material_is_conductor(const Scenario *scenario, size_t index, double frequency, double cell);
+bool material_is_conductor(const Scenario *scenario, size_t index, double frequency,
+                           const Grid *grid);
 
 // Whether Re ε < 0 at `frequency`, which may be 0.
 bool material_is_plasmonic(const Material *material, double frequency);
@@ -25,10 +30,10 @@ bool material_is_metallic(const Material *material, double frequency);
 
 // Whether two frequencies make the same materials conductors, and the same ones plasmonic. Nothing
 // else in the media depends on the frequency.
-bool materials_act_alike(const Scenario *scenario, double first, double second, double cell);
+bool materials_act_alike(const Scenario *scenario, double first, double second, const Grid *grid);
 
 // The largest stable time step, in seconds, for all the scenario's materials and their mixtures.
-// The poles of those that are conductors at `frequency` do not count.
-double material_stable_step(const Scenario *scenario, double frequency, double cell);
+// The poles of those that are conductors at `frequency` do not count. The grid's dt is not read.
+double material_stable_step(const Scenario *scenario, double frequency, const Grid *grid);
 // How many times shorter than that of vacuum the material's poles make the stable time step.
-double material_step_shortening(const Material *material, double cell, Axis axes);
+double material_step_shortening(const Material *material, const Grid *grid);

@@ -7,6 +7,7 @@
 #include "media/paint.h"
 #include "media/pole_runs.h"
 #include "media/shape_warnings.h"
+#include "media/storage.h"
 #include "media/thin_walls.h"
 
 // A loss_factor is dithered if rounding it would change the loss by more than this share.
@@ -25,6 +26,7 @@ typedef LIST(Seal) Seals;
 
 typedef struct {
     const Geometry *geometry;
+    const Part *part;
     double absorber_index;
     bool has_thin_walls;
     Scaling scaling;
@@ -36,12 +38,14 @@ typedef struct {
     ShapeFindings *findings;
 } MediaArrays;
 
-static void fill_box(Real *array, const Lattice *lattice, const Box *sites, Real value) {
+static void fill_box(Real *array, const Part *part, const Box *sites, Real value) {
+    const int64_t width = box_extent(sites, AXIS_X);
     for (int64_t k = sites->from[AXIS_Z]; k < sites->to[AXIS_Z] && array; k++) {
         for (int64_t j = sites->from[AXIS_Y]; j < sites->to[AXIS_Y]; j++) {
-            Real *row = array + lattice_element(lattice, 0, j, k);
+            const int64_t first[] = {sites->from[AXIS_X], j, k};
+            Real *row = array + part_element(part, site_at(SLOT_EZ, first));
 #pragma omp simd
-            for (int64_t i = sites->from[AXIS_X]; i < sites->to[AXIS_X]; i++) {
+            for (int64_t i = 0; i < width; i++) {
                 row[i] = value;
             }
         }
@@ -63,21 +67,20 @@ static Coefficients coefficients_of(const MediaArrays *arrays, Slot slot, const 
 
 // A weak loss lies between two numbers that a loss_factor can be. Each site takes one of them, in a
 // low-discrepancy pattern (Roberts 2018) whose mean is right over any few cells.
-static void fill_loss_factor(Real *array, const Lattice *lattice, const Box *sites,
-                             double loss_factor) {
+static void fill_loss_factor(Real *array, const Part *part, const Box *sites, double loss_factor) {
     static const double strides[AXES_3D] = {0.8191725133961645, 0.6710436067037893,
                                             0.5497004779019703};
     const double spacing = REAL_EPSILON / 2, below = floor(loss_factor / spacing) * spacing;
     if (!array || fabs((Real)loss_factor - loss_factor) <= LOSS_TOLERANCE * (1 - loss_factor)) {
-        fill_box(array, lattice, sites, (Real)loss_factor);
+        fill_box(array, part, sites, (Real)loss_factor);
         return;
     }
-    for (int64_t n = 0; n < box_area(sites) * box_extent(sites, AXIS_Z); n++) {
+    for (int64_t n = 0; n < box_site_count(sites); n++) {
         const Site site = site_in_box(sites, SLOT_EZ, n);
         const double place =
             site.i * strides[AXIS_X] + site.j * strides[AXIS_Y] + site.k * strides[AXIS_Z];
         const bool above = place - floor(place) < (loss_factor - below) / spacing;
-        array[site_element(lattice, site)] = (Real)(below + above * spacing);
+        array[part_element(part, site)] = (Real)(below + above * spacing);
     }
 }
 
@@ -116,16 +119,15 @@ static bool find_seal(const MediaArrays *arrays, const PaintedBlock *block, Seal
 static void apply_seal(const MediaArrays *arrays, const Seal *seal) {
     const Grid *grid = arrays->geometry->grid;
     bool changed = false;
-    for (int64_t k = 0; k < FACE_EDGES * box_area(&seal->sites) * box_extent(&seal->sites, AXIS_Z);
-         k++) {
+    for (int64_t k = 0; k < FACE_EDGES * box_site_count(&seal->sites); k++) {
         const int n = (int)(k % FACE_EDGES);
         if (!(seal->edges >> n & 1)) {
             continue;
         }
         const Site site = site_in_box(&seal->sites, seal->slot, k / FACE_EDGES);
-        Site edge = slot_is_electric(grid, site.slot) ? site : face_edge(grid, site, n);
-        if (site_wrap(&grid->lattice, &edge)) {
-            const size_t at = site_element(&grid->lattice, edge);
+        const Site edge = slot_is_electric(grid, site.slot) ? site : face_edge(grid, site, n);
+        size_t at;
+        if (part_find(arrays->part, edge, &at)) {
             changed |= arrays->inverse_material[edge.slot][at] != 0;
             arrays->inverse_material[edge.slot][at] = 0;
             if (arrays->pec_fraction[edge.slot]) {
@@ -141,16 +143,16 @@ static bool store_block(void *context, const PaintedBlock *painted) {
     const Slot slot = painted->slot;
     const Box *sites = &painted->sites;
     const Mixture *mixture = &painted->mixture;
-    const Lattice *lattice = &arrays->geometry->grid->lattice;
-    const size_t band = band_of(lattice, sites->from[AXIS_Y], sites->from[AXIS_Z]);
+    const Part *part = arrays->part;
+    const size_t band = band_of(part, sites->from[AXIS_Y], sites->from[AXIS_Z]);
     if (arrays->has_thin_walls && !find_seal(arrays, painted, &arrays->seals[band])) {
         return false;
     }
     const Coefficients coefficients = coefficients_of(arrays, slot, mixture);
-    fill_box(arrays->inverse_material[slot], lattice, sites, (Real)coefficients.inverse_material);
-    fill_loss_factor(arrays->loss_factor[slot], lattice, sites, coefficients.loss_factor);
+    fill_box(arrays->inverse_material[slot], part, sites, (Real)coefficients.inverse_material);
+    fill_loss_factor(arrays->loss_factor[slot], part, sites, coefficients.loss_factor);
     if (mixture->pec_fraction > 0) {
-        fill_box(arrays->pec_fraction[slot], lattice, sites, mixture->pec_fraction);
+        fill_box(arrays->pec_fraction[slot], part, sites, mixture->pec_fraction);
     }
     if (!coefficients.has_poles) {
         return true;
@@ -162,9 +164,9 @@ static bool store_block(void *context, const PaintedBlock *painted) {
 
 static bool allocate(MediaArrays *arrays, const MediaNeeds *needs, Pool *pool, Pool *scratch) {
     const Geometry *geometry = arrays->geometry;
-    const Lattice *lattice = &geometry->grid->lattice;
-    const size_t length = (size_t)lattice_length(lattice);
-    for (Slot slot = SLOT_HX; slot < lattice_slots(lattice); slot++) {
+    const Part *part = arrays->part;
+    const size_t length = (size_t)lattice_length(&part->lattice);
+    for (Slot slot = SLOT_HX; slot < grid_slots(geometry->grid); slot++) {
         arrays->inverse_material[slot] =
             needs->inverse_material[slot] ? pool_allocate(pool, length, sizeof(Real)) : NULL;
         arrays->loss_factor[slot] =
@@ -172,7 +174,7 @@ static bool allocate(MediaArrays *arrays, const MediaNeeds *needs, Pool *pool, P
         arrays->pec_fraction[slot] =
             needs->conformal ? pool_allocate(scratch, length, sizeof(Real)) : NULL;
     }
-    const size_t bands = band_count(lattice);
+    const size_t bands = band_count(part);
     arrays->bands = pool_allocate(scratch, bands, sizeof(PoleBlocks));
     arrays->seals = pool_allocate(scratch, bands, sizeof(Seals));
     arrays->band_count = arrays->bands && arrays->seals ? bands : 0;
@@ -183,17 +185,19 @@ static bool allocate(MediaArrays *arrays, const MediaNeeds *needs, Pool *pool, P
 
 static bool paint(MediaArrays *arrays, double frequency, Problem *problem) {
     const Geometry *geometry = arrays->geometry;
-    const PaintJob job = {geometry, frequency, store_block, arrays, arrays->findings};
-    const Lattice *lattice = &geometry->grid->lattice;
-    const Box padding = {{lattice->count[AXIS_X], 0},
-                         {lattice->pitch, lattice->count[AXIS_Y], lattice_planes(lattice)}};
-    for (Slot slot = SLOT_HX; slot < lattice_slots(lattice); slot++) {
+    const PaintJob job = {geometry, arrays->part, frequency, store_block, arrays, arrays->findings};
+    const Part *part = arrays->part;
+    Box padding = part->stored;
+    padding.from[AXIS_X] = part->stored.to[AXIS_X];
+    padding.to[AXIS_X] = part->stored.from[AXIS_X] + part->lattice.pitch;
+    problem->lattice = part->lattice;
+    for (Slot slot = SLOT_HX; slot < grid_slots(geometry->grid); slot++) {
         if ((arrays->inverse_material[slot] || arrays->has_thin_walls) && !paint_slot(&job, slot)) {
             return false;
         }
-        fill_box(arrays->loss_factor[slot], lattice, &padding, 1);
-        sides_apply(geometry->grid, arrays->absorber_index, slot, arrays->inverse_material[slot],
-                    arrays->loss_factor[slot]);
+        fill_box(arrays->loss_factor[slot], part, &padding, 1);
+        boundaries_apply(geometry->grid, part, arrays->absorber_index, slot,
+                         arrays->inverse_material[slot], arrays->loss_factor[slot]);
         problem->inverse_material[slot] = arrays->inverse_material[slot];
         problem->loss_factor[slot] = arrays->loss_factor[slot];
     }
@@ -203,32 +207,36 @@ static bool paint(MediaArrays *arrays, double frequency, Problem *problem) {
         }
     }
     return !arrays->pec_fraction[SLOT_EZ] ||
-           conformal_apply(geometry->grid, arrays->pec_fraction, arrays->inverse_material);
+           conformal_apply(geometry->grid, part, arrays->pec_fraction, arrays->inverse_material);
 }
 
-Status media_place_shapes(const Scenario *scenario, const Grid *grid, double main_frequency,
-                          Pool *pool, Geometry *geometry, Report *report) {
+static Status place_shapes(const Media *media, Pool *pool, Geometry *geometry, Report *report) {
+    const Scenario *scenario = media->scenario;
     bool *conductor = pool_allocate(pool, scenario->material_count, sizeof *conductor);
     if (!conductor) {
         return report_out_of_memory(report);
     }
     for (size_t k = 0; k < scenario->material_count; k++) {
-        conductor[k] = material_is_conductor(scenario, k, main_frequency, grid_smallest_cell(grid));
+        conductor[k] = material_is_conductor(scenario, k, media->frequency, media->grid);
     }
-    return geometry_build(scenario, grid, conductor, geometry, report);
+    return geometry_build(scenario, media->grid, conductor, geometry, report);
 }
 
-Status media_build(Geometry *geometry, double main_frequency, double absorber_index, Pool *pool,
-                   Problem *problem, Report *report) {
-    const MediaNeeds needs = media_needs(geometry->scenario, geometry->grid, main_frequency);
+Status media_build(Media *media, double absorber_index, Pool *pool, Geometry *geometry,
+                   Report *report) {
+    TRY(place_shapes(media, pool, geometry, report));
+    media->geometry = geometry;
+    const MediaNeeds needs = media_needs(media->scenario, media->grid, media->frequency);
+    Problem *problem = &media->coefficients;
     Pool scratch = {0};
-    MediaArrays arrays = {geometry, absorber_index, thin_walls_possible(geometry),
-                          .scaling = scaling_of(geometry->scenario, geometry->grid)};
+    MediaArrays arrays = {geometry, &media->part, absorber_index, thin_walls_possible(geometry),
+                          .scaling = scaling_of(media->scenario, media->grid)};
     const bool built = allocate(&arrays, &needs, pool, &scratch) &&
-                       paint(&arrays, main_frequency, problem) &&
+                       paint(&arrays, media->frequency, problem) &&
                        pole_runs_build(geometry, arrays.bands, arrays.band_count, pool, problem);
     if (built) {
-        geometry->coarse_metal = shape_warnings(geometry, main_frequency, arrays.findings, report);
+        geometry->coarse_metal =
+            shape_warnings(geometry, media->frequency, arrays.findings, report);
     }
     for (size_t k = 0; k < arrays.band_count; k++) {
         LIST_FREE(&arrays.bands[k]);

@@ -1,7 +1,19 @@
-// The update of problem.h for fields that vary as z^n, with z = exp(-iω dt).
+// The transfer function of the update in problem.h, for fields that vary as zⁿ with z = exp(-iω
+// dt).
+#include "media/media_response.h"
+
 #include "core/constants.h"
 #include "grid/site.h"
-#include "media/media.h"
+
+double media_inverse_material(const Media *media, Site site) {
+    const Real *values = media->coefficients.inverse_material[site.slot];
+    return values ? values[part_element(&media->part, site)] : 1;
+}
+
+double media_loss_factor(const Media *media, Site site) {
+    const Real *values = media->coefficients.loss_factor[site.slot];
+    return values ? values[part_element(&media->part, site)] : 1;
+}
 
 static int compare_site_to_run(const void *key, const void *item) {
     const Site *site = key;
@@ -11,7 +23,15 @@ static int compare_site_to_run(const void *key, const void *item) {
     return site_compare(*site, run->site) < 0 ? -1 : site_compare(*site, last) > 0;
 }
 
-// F / (F + C): what the poles leave of the flux.
+const Medium *media_poles(const Media *media, Site site) {
+    const Problem *problem = &media->coefficients;
+    const PoleRun *run = problem->run_count == 0 ? NULL
+                                                 : bsearch(&site, problem->runs, problem->run_count,
+                                                           sizeof *run, compare_site_to_run);
+    return run ? &problem->media[run->medium] : NULL;
+}
+
+// F / (F + C): the share of D that is not the poles' polarisation C.
 static double complex free_share(const Problem *problem, const Medium *medium, double complex z) {
     const Pole *pole = &problem->poles[medium->first_pole];
     double complex share = 1;
@@ -27,25 +47,28 @@ static double complex free_share(const Problem *problem, const Medium *medium, d
     return share;
 }
 
-double complex media_response(const Problem *problem, const Scaling *scaling, const Grid *grid,
-                              Site site, double frequency) {
-    const size_t at = site_element(&problem->lattice, site);
-    const double inverse_material = site_inverse_material(problem, site);
-    const double loss_factor =
-        problem->loss_factor[site.slot] ? problem->loss_factor[site.slot][at] : 1;
-    const double wall = wall_factor(grid, site), half_turn = PI * frequency * grid->dt;
+double complex media_response(const Media *media, Site site, double frequency) {
+    const double wall = wall_factor(media->grid, site);
+    site = grid_locate(media->grid, site).site;
+    const double inverse_material = media_inverse_material(media, site);
     if (inverse_material == 0 || wall == 0) {
         return INFINITY;
     }
+    const double loss_factor = media_loss_factor(media, site);
+    const double half_turn = PI * frequency * media->grid->dt;
     const double complex loss =
         loss_factor == 1 ? 1 : (1 + loss_factor + I * (1 - loss_factor) / tan(half_turn)) / 2;
-    const double complex response =
-        scaling->vacuum_inverse[site.slot] * wall / inverse_material * loss;
-    const PoleRun *run = problem->run_count == 0 ? NULL
-                                                 : bsearch(&site, problem->runs, problem->run_count,
-                                                           sizeof *run, compare_site_to_run);
-    if (!run) {
-        return response;
-    }
-    return response / free_share(problem, &problem->media[run->medium], cexp(-2 * I * half_turn));
+    const double vacuum = scaling_of(media->scenario, media->grid).vacuum_inverse[site.slot];
+    const double complex response = vacuum * wall / inverse_material * loss;
+    const Medium *poles = media_poles(media, site);
+    return poles ? response / free_share(&media->coefficients, poles, cexp(-2 * I * half_turn))
+                 : response;
+}
+
+double complex media_immittance(const Media *media, Site site, double frequency) {
+    const Grid *grid = media->grid;
+    const double omega = 2 / grid->dt * sin(PI * frequency * grid->dt);
+    const double vacuum =
+        slot_is_electric(grid, site.slot) ? VACUUM_PERMITTIVITY : VACUUM_PERMEABILITY;
+    return omega * grid_reference_length(grid) * vacuum * media_response(media, site, frequency);
 }

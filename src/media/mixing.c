@@ -2,24 +2,25 @@
 
 #include "core/constants.h"
 
-// One term of ε as it is stepped: P = instant E + p, where E drives p as a Pole's u does.
+// One term of ε as it is stepped. Its polarisation is P = instant E + p, where p follows the update
+// of a Pole in core/problem.h, with u = E.
 typedef struct {
     double instant, damping, spring, strength;
-} Term;
+} AdeTerm;
 
 // Materials in parallel, and the share of the site's length that they take up.
 typedef struct {
     const MixturePart *parts;
     uint32_t count;
     double weight;
-} Parallel;
+} ParallelMix;
 
 // The trapezoidal rule for a relaxation: P' = a P + b (E' + E).
-static Term relaxation(double one_less_a, double b) {
-    return (Term){b, 1, one_less_a, b * (2 - one_less_a)};
+static AdeTerm relaxation(double one_less_a, double b) {
+    return (AdeTerm){b, 1, one_less_a, b * (2 - one_less_a)};
 }
 
-static Term response_term(const Response *response, double dt) {
+static AdeTerm response_term(const Response *response, double dt) {
     if (response->kind == RESPONSE_DEBYE) {
         const double rate = dt / (2 * response->tau + dt);
         return relaxation(2 * rate, response->delta * rate);
@@ -27,8 +28,9 @@ static Term response_term(const Response *response, double dt) {
     // Central differences for P'' + 2π gamma P' + ω0² P = delta ω0² E.
     const double friction = PI * response->gamma * dt, turn = 2 * PI * response->frequency * dt;
     const double spring = turn * turn / (1 + friction), damping = 2 * friction / (1 + friction);
-    return response->kind == RESPONSE_DRUDE ? (Term){0, damping, 0, spring}
-                                            : (Term){0, damping, spring, response->delta * spring};
+    return response->kind == RESPONSE_DRUDE
+               ? (AdeTerm){0, damping, 0, spring}
+               : (AdeTerm){0, damping, spring, response->delta * spring};
 }
 
 // σ dt / (2 ε0): what conduction adds to ε within one step.
@@ -37,15 +39,15 @@ static double conduction(const Material *material, double dt) {
 }
 
 // Branch 0 has all the materials, and branch k > 0 has part k - 1 alone.
-static Parallel branch_of(const Mixture *mixture, uint32_t k) {
+static ParallelMix branch_of(const Mixture *mixture, uint32_t k) {
     if (k == 0) {
-        return (Parallel){mixture->parts, mixture->count, 1 - mixture->normal_squared};
+        return (ParallelMix){mixture->parts, mixture->count, 1 - mixture->normal_squared};
     }
-    return (Parallel){&mixture->parts[k - 1], 1,
-                      mixture->normal_squared * mixture->parts[k - 1].fill};
+    return (ParallelMix){&mixture->parts[k - 1], 1,
+                         mixture->normal_squared * mixture->parts[k - 1].fill};
 }
 
-static double fill_within(Parallel branch, uint32_t k) {
+static double fill_within(ParallelMix branch, uint32_t k) {
     return branch.count == 1 ? 1 : branch.parts[k].fill;
 }
 
@@ -53,10 +55,10 @@ typedef struct {
     double instant;    // all of ε that acts within one step
     double conduction; // the part of it that is due to conductivity
     size_t responses;
-} Totals;
+} BranchTotals;
 
-static Totals totals_of(const Material *materials, Parallel branch, double dt) {
-    Totals totals = {0};
+static BranchTotals totals_of(const Material *materials, ParallelMix branch, double dt) {
+    BranchTotals totals = {0};
     for (uint32_t k = 0; k < branch.count; k++) {
         const Material *material = &materials[branch.parts[k].material];
         double instant = material->epsilon + conduction(material, dt);
@@ -71,10 +73,10 @@ static Totals totals_of(const Material *materials, Parallel branch, double dt) {
 }
 
 Coefficients mixing_electric(const Material *materials, const Mixture *mixture, double dt) {
-    const Totals all = totals_of(materials, branch_of(mixture, 0), dt);
+    const BranchTotals all = totals_of(materials, branch_of(mixture, 0), dt);
     Coefficients result = {(1 - mixture->normal_squared) / all.instant, 1, all.responses > 0};
     for (uint32_t k = 1; k <= mixture->count && mixture->normal_squared > 0; k++) {
-        const Parallel branch = branch_of(mixture, k);
+        const ParallelMix branch = branch_of(mixture, k);
         result.inverse_material += branch.weight / totals_of(materials, branch, dt).instant;
         result.has_poles |= all.conduction > 0;
     }
@@ -95,15 +97,16 @@ Coefficients mixing_magnetic(const Material *materials, const Mixture *mixture) 
         mixture->normal_squared * mean_inverse + (1 - mixture->normal_squared) / mean, 1, false};
 }
 
-static bool add_pole(PoleLists *lists, Term term, double scale) {
+static bool add_pole(PoleLists *lists, AdeTerm term, double scale) {
     const Pole pole = {(Real)term.damping, (Real)term.spring, (Real)(term.strength * scale)};
     return LIST_PUSH(&lists->poles, pole);
 }
 
-// The branch carries the share s of the site's gain. Its poles hold s P, and u is ε E within it.
-static bool add_branch(const Material *materials, Parallel branch, double inverse_material,
+// The branch carries the share s of the site's inverse_material. Its poles hold s P, and u is ε E
+// within it.
+static bool add_branch(const Material *materials, ParallelMix branch, double inverse_material,
                        double dt, PoleLists *lists) {
-    const Totals totals = totals_of(materials, branch, dt);
+    const BranchTotals totals = totals_of(materials, branch, dt);
     const double share = branch.weight / (totals.instant * inverse_material),
                  scale = share / totals.instant;
     const size_t first = lists->poles.count;
@@ -111,7 +114,7 @@ static bool add_branch(const Material *materials, Parallel branch, double invers
     for (uint32_t k = 0; k < branch.count; k++) {
         const Material *material = &materials[branch.parts[k].material];
         for (size_t r = 0; r < material->response_count && added; r++) {
-            const Term term = response_term(&material->responses[r], dt);
+            const AdeTerm term = response_term(&material->responses[r], dt);
             added = add_pole(lists, term, fill_within(branch, k) * scale);
         }
     }
@@ -123,7 +126,7 @@ bool mixing_add_poles(const Material *materials, const Mixture *mixture, double 
                       PoleLists *lists) {
     const double inverse_material = mixing_electric(materials, mixture, dt).inverse_material;
     for (uint32_t k = 0; k <= mixture->count; k++) {
-        const Parallel branch = branch_of(mixture, k);
+        const ParallelMix branch = branch_of(mixture, k);
         if (branch.weight > 0 && !add_branch(materials, branch, inverse_material, dt, lists)) {
             return false;
         }

@@ -1,4 +1,6 @@
-// Turns a mixture of materials into the kernels' coefficients.
+// Turns a mixture of materials into the kernels' coefficients. Drude, Lorentz and Debye terms are
+// stepped by the auxiliary differential equation (ADE) method (Taflove and Hagness, Computational
+// Electrodynamics, 3rd edition, chapter 9).
 //
 // With n the faces' normal along the field, 1/ε = n² <1/ε> + (1 - n²) / <ε>, at every frequency.
 // That is a circuit: one branch with all materials in parallel, in series with one branch for each.

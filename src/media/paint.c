@@ -115,15 +115,14 @@ static bool paint_band(const PaintJob *job, Slot slot, const Box *band) {
 }
 
 bool paint_slot(const PaintJob *job, Slot slot) {
-    const Lattice *lattice = &job->geometry->grid->lattice;
-    const int64_t *count = lattice->count, planes = lattice_planes(lattice);
+    const int64_t *from = job->part->stored.from, *to = job->part->stored.to;
     bool painted = true;
 #pragma omp parallel for collapse(2) schedule(dynamic) reduction(&& : painted)
-    for (int64_t k = 0; k < planes; k += BAND_WIDTH) {
-        for (int64_t j = 0; j < count[AXIS_Y]; j += BAND_WIDTH) {
-            const Box band = {{0, j, k},
-                              {count[AXIS_X], index_min(j + BAND_WIDTH, count[AXIS_Y]),
-                               index_min(k + BAND_WIDTH, planes)}};
+    for (int64_t k = from[AXIS_Z]; k < to[AXIS_Z]; k += BAND_WIDTH) {
+        for (int64_t j = from[AXIS_Y]; j < to[AXIS_Y]; j += BAND_WIDTH) {
+            const Box band = {{from[AXIS_X], j, k},
+                              {to[AXIS_X], index_min(j + BAND_WIDTH, to[AXIS_Y]),
+                               index_min(k + BAND_WIDTH, to[AXIS_Z])}};
             painted = painted && paint_band(job, slot, &band);
         }
     }

@@ -3,19 +3,22 @@
 
 #include <stdatomic.h>
 
+#include "grid/part.h"
 #include "media/subpixel.h"
 
 // Threads paint bands of this many rows along y and z.
 enum { BAND_WIDTH = 64 };
 
 // The band that holds the row (j, k).
-static inline size_t band_of(const Lattice *lattice, int64_t j, int64_t k) {
-    return (size_t)(k / BAND_WIDTH * divide_up(lattice->count[AXIS_Y], BAND_WIDTH) +
-                    j / BAND_WIDTH);
+static inline size_t band_of(const Part *part, int64_t j, int64_t k) {
+    const Box *box = &part->stored;
+    const int64_t across = divide_up(box_extent(box, AXIS_Y), BAND_WIDTH);
+    return (size_t)((k - box->from[AXIS_Z]) / BAND_WIDTH * across +
+                    (j - box->from[AXIS_Y]) / BAND_WIDTH);
 }
 
-static inline size_t band_count(const Lattice *lattice) {
-    return band_of(lattice, lattice->count[AXIS_Y] - 1, lattice_planes(lattice) - 1) + 1;
+static inline size_t band_count(const Part *part) {
+    return band_of(part, part->stored.to[AXIS_Y] - 1, part->stored.to[AXIS_Z] - 1) + 1;
 }
 
 // What painting finds out about a shape. The numbers count boxes, or blocks of equal ones.
@@ -36,6 +39,7 @@ typedef struct {
 
 typedef struct {
     const Geometry *geometry;
+    const Part *part;
     double frequency; // Hz: the main one
     // Takes each block. A block lies within one band, and bands run in parallel. False if memory
     // ran out.

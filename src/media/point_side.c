@@ -17,8 +17,9 @@ static double index_at(const Interpolator *interpolator, const double point[AXES
     const Geometry *geometry = interpolator->geometry;
     const size_t number = shape_material(geometry->scenario, shape_at(interpolator, point));
     const Material *material = &geometry->scenario->materials[number];
-    return geometry->conductor[number] ? INFINITY
-                                       : cabs(material_index(material, interpolator->frequency));
+    return geometry->conductor[number]
+               ? INFINITY
+               : cabs(material_index(material, interpolator->media->frequency));
 }
 
 // Takes a point that is close to a true curve to where the curve's polygon agrees about its side.

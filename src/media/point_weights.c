@@ -18,7 +18,7 @@ void interpolator_aim(Interpolator *interpolator, const double from[], const dou
     const Geometry *geometry = interpolator->geometry;
     const Region all = region_of_geometry(geometry);
     interpolator->ray.geometry = interpolator->smoother.scanner.geometry = geometry;
-    interpolator->smoother.frequency = interpolator->frequency;
+    interpolator->smoother.frequency = interpolator->media->frequency;
     interpolator->failed |=
         !region_clip(&all, bounds_around(geometry->grid, from, to, GEOMETRY_MARGIN),
                      &interpolator->stores[0], &interpolator->region);
@@ -164,11 +164,11 @@ static double add_corner(const Viewpoint *viewpoint, const Stencil *corners, int
 }
 
 // Makes up for the weight that was lost, and leaves out the sites that hold no field.
-static void tidy(const Problem *media, double lost, PointWeights *result) {
+static void tidy(const Media *media, double lost, PointWeights *result) {
     int count = 0;
     double largest = 0;
     for (int k = 0; k < result->count; k++) {
-        if (site_inverse_material(media, result->sites[k]) != 0 && lost < 1 - LEAST_WEIGHT) {
+        if (media_inverse_material(media, result->sites[k]) != 0 && lost < 1 - LEAST_WEIGHT) {
             result->sites[count] = result->sites[k];
             result->weights[count] = result->weights[k] / (1 - lost);
             largest = fmax(largest, fabs(result->weights[count++]));

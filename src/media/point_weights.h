@@ -7,6 +7,7 @@
 #pragma once
 
 #include "geometry/ray.h"
+#include "media/media_response.h"
 #include "media/subpixel.h"
 
 // The corners of a cell, and three more sites beyond each along each axis.
@@ -26,12 +27,10 @@ typedef struct {
     Doubts doubts;
 } PointWeights;
 
-// Serves the points of one region. It starts zeroed, but for its first four members.
+// Serves the points of one region.
 typedef struct {
+    const Media *media;
     const Geometry *geometry;
-    const Problem *media;
-    Band band;
-    double frequency;     // Hz: the main one
     Region region, near;  // around the whole line, and around the current point
     double cell[AXES_3D]; // m: the widths of the cell that holds that point
     RegionStore stores[3];
@@ -39,6 +38,10 @@ typedef struct {
     Smoother smoother;
     bool failed; // memory ran out
 } Interpolator;
+
+static inline Interpolator interpolator_of(const Media *media) {
+    return (Interpolator){.media = media, .geometry = media->geometry};
+}
 
 // Prepares for the line between two points, which may be the same. All points are in metres.
 void interpolator_aim(Interpolator *interpolator, const double from[], const double to[]);

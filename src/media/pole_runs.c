@@ -9,7 +9,7 @@ typedef struct {
     LIST(PoleRun) runs;
     LIST(Medium) media;
     PoleLists lists;
-} Tables;
+} PoleTables;
 
 static int compare_mixtures(const void *first, const void *second) {
     const Mixture *a = &(*(const PoleBlock *const *)first)->mixture;
@@ -21,7 +21,7 @@ static int compare_runs(const void *first, const void *second) {
     return site_compare(((const PoleRun *)first)->site, ((const PoleRun *)second)->site);
 }
 
-static bool list_blocks(const PoleBlocks *lists, size_t list_count, Tables *tables) {
+static bool list_blocks(const PoleBlocks *lists, size_t list_count, PoleTables *tables) {
     for (const PoleBlocks *list = lists; list < lists + list_count; list++) {
         for (size_t k = 0; k < list->count; k++) {
             if (!LIST_PUSH(&tables->blocks, &list->items[k])) {
@@ -32,7 +32,7 @@ static bool list_blocks(const PoleBlocks *lists, size_t list_count, Tables *tabl
     return true;
 }
 
-static bool add_medium(const Geometry *geometry, const Mixture *mixture, Tables *tables) {
+static bool add_medium(const Geometry *geometry, const Mixture *mixture, PoleTables *tables) {
     PoleLists *lists = &tables->lists;
     const uint32_t branches = (uint32_t)lists->branches.count, poles = (uint32_t)lists->poles.count;
     return mixing_add_poles(geometry->scenario->materials, mixture, geometry->grid->dt, lists) &&
@@ -41,7 +41,7 @@ static bool add_medium(const Geometry *geometry, const Mixture *mixture, Tables 
 }
 
 // One run for each row of the block, in the latest medium.
-static bool add_rows(const PoleBlock *block, Tables *tables) {
+static bool add_rows(const PoleBlock *block, PoleTables *tables) {
     const Box *sites = &block->sites;
     PoleRun run = {.length = (int32_t)box_extent(sites, AXIS_X),
                    .medium = (uint32_t)tables->media.count - 1};
@@ -55,7 +55,7 @@ static bool add_rows(const PoleBlock *block, Tables *tables) {
     return added;
 }
 
-static bool add_blocks(const Geometry *geometry, Tables *tables) {
+static bool add_blocks(const Geometry *geometry, PoleTables *tables) {
     const PoleBlock **blocks = tables->blocks.items;
     qsort(blocks, tables->blocks.count, sizeof(const PoleBlock *), compare_mixtures);
     for (size_t k = 0; k < tables->blocks.count; k++) {
@@ -75,7 +75,7 @@ static bool continues(const PoleRun *run, const PoleRun *next) {
 }
 
 // Sorts and joins the runs, gives each its place in the state, and returns the state's length.
-static size_t join_runs(Tables *tables) {
+static size_t join_runs(PoleTables *tables) {
     PoleRun *runs = tables->runs.items;
     qsort(runs, tables->runs.count, sizeof *runs, compare_runs);
     size_t count = 0, state = 0;
@@ -93,7 +93,7 @@ static size_t join_runs(Tables *tables) {
     return state;
 }
 
-static bool publish(Tables *tables, Pool *pool, Problem *problem) {
+static bool publish(PoleTables *tables, Pool *pool, Problem *problem) {
     const PoleLists *lists = &tables->lists;
     problem->pole_state_count = join_runs(tables);
     problem->run_count = tables->runs.count;
@@ -110,7 +110,7 @@ static bool publish(Tables *tables, Pool *pool, Problem *problem) {
 
 bool pole_runs_build(const Geometry *geometry, const PoleBlocks *lists, size_t list_count,
                      Pool *pool, Problem *problem) {
-    Tables tables = {0};
+    PoleTables tables = {0};
     const bool built = list_blocks(lists, list_count, &tables) &&
                        (tables.blocks.count == 0 ||
                         (add_blocks(geometry, &tables) && publish(&tables, pool, problem)));

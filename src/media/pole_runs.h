@@ -1,4 +1,4 @@
-// Gathers the sites that have poles into the problem's runs and media.
+// Run-length encodes the dispersive sites, as the problem's runs and media.
 #pragma once
 
 #include "core/pool.h"

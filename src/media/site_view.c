@@ -127,7 +127,7 @@ static double complex jump_factor(const Viewpoint *viewpoint, const Mixture *mix
 // The largest n² among the faces on the last ray at which the component jumps.
 static double jump_on_ray(const Viewpoint *viewpoint) {
     const RaySegments *segments = &viewpoint->interpolator->ray.segments;
-    const double frequency = viewpoint->interpolator->frequency;
+    const double frequency = viewpoint->interpolator->media->frequency;
     double largest = 0;
     for (const RaySegment *s = segments->items + 1; s < segments->items + segments->count; s++) {
         if (response(viewpoint, s->material, frequency) !=
@@ -143,9 +143,9 @@ static SiteView view_through_dielectrics(const Viewpoint *viewpoint, const Mixtu
     const double on_ray = jump_on_ray(viewpoint),
                  normal_squared = fmax(on_ray, mixture->normal_squared);
     const double complex factor =
-        jump_factor(viewpoint, mixture, normal_squared, interpolator->frequency);
+        jump_factor(viewpoint, mixture, normal_squared, interpolator->media->frequency);
     SiteView view = {SITE_PAST_JUMP, .factor = copysign(cabs(factor), creal(factor))};
-    const double ends[] = {interpolator->band.low, interpolator->band.high};
+    const double ends[] = {interpolator->media->band.low, interpolator->media->band.high};
     for (size_t k = 0; k < COUNT_OF(ends); k++) {
         const double complex other = jump_factor(viewpoint, mixture, normal_squared, ends[k]);
         view.dispersive |= !(cabs(other / view.factor - 1) < SLIGHT);
@@ -171,7 +171,7 @@ static bool ends_at_slant(const Viewpoint *viewpoint, const double place[AXES_3D
 static bool is_sealed(const Interpolator *interpolator, Site site) {
     const Grid *grid = interpolator->geometry->grid;
     site = grid_locate(grid, site).site;
-    return wall_factor(grid, site) != 0 && site_inverse_material(interpolator->media, site) == 0;
+    return wall_factor(grid, site) != 0 && media_inverse_material(interpolator->media, site) == 0;
 }
 
 // Of a site in the point's sight that the grid has given to a conductor.

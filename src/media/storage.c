@@ -1,8 +1,8 @@
 #include "media/storage.h"
 
 #include "geometry/solid.h"
+#include "grid/part.h"
 #include "grid/scaling.h"
-#include "media/absorber.h"
 #include "media/material.h"
 
 MediaNeeds media_needs(const Scenario *scenario, const Grid *grid, double main_frequency) {
@@ -11,19 +11,18 @@ MediaNeeds media_needs(const Scenario *scenario, const Grid *grid, double main_f
     bool lossy = false, magnetic = false, conductors = false;
     for (size_t k = 0; k < scenario->material_count; k++) {
         const Material *material = &scenario->materials[k];
-        const bool conductor =
-            material_is_conductor(scenario, k, main_frequency, grid_smallest_cell(grid));
+        const bool conductor = material_is_conductor(scenario, k, main_frequency, grid);
         conductors |= conductor;
         lossy |= !conductor && material->conductivity > 0 && material->response_count == 0;
         magnetic |= !conductor && material->mu != mu;
     }
-    const bool absorber = sides_include(grid, BOUNDARY_ABSORBER);
+    const bool absorber = grid_has_boundary(grid, BOUNDARY_ABSORBER);
     MediaNeeds needs = {.conformal = conductors && scenario->domain.smoothing};
     for (Slot slot = SLOT_HX; slot < grid_slots(grid); slot++) {
         const bool electric = slot_is_electric(grid, slot);
         needs.loss_factor[slot] = absorber || (electric && lossy);
         needs.inverse_material[slot] = electric || magnetic || absorber || needs.conformal ||
-                                       sides_include(grid, BOUNDARY_PMC);
+                                       grid_has_boundary(grid, BOUNDARY_PMC);
     }
     return needs;
 }
@@ -42,7 +41,7 @@ static double cells_under(const Shape *shape, const Grid *grid) {
         const double extent = traced ? grid_line(grid, axis, bounds.to[axis]) -
                                            grid_line(grid, axis, bounds.from[axis])
                                      : INFINITY;
-        const double layers = (double)(grid->layer[axis][SIDE_LOW] + grid->layer[axis][SIDE_HIGH]);
+        const double layers = (double)grid_layer_cells(grid, axis);
         cells *= fmin((extent + 2) * fmax((double)shape->repeat[axis], 1) + layers,
                       (double)grid_indices(grid, axis));
     }
@@ -51,8 +50,8 @@ static double cells_under(const Shape *shape, const Grid *grid) {
 
 MediaBytes media_bytes(const Scenario *scenario, const Grid *grid, double main_frequency) {
     const MediaNeeds needs = media_needs(scenario, grid, main_frequency);
-    const double cells = (double)grid->lattice.pitch * (double)grid_indices(grid, AXIS_Y) *
-                         (double)lattice_planes(&grid->lattice);
+    const Part part = part_of_whole(grid);
+    const double cells = (double)part.lattice.pitch * (double)lattice_rows(&part.lattice);
     double most = poles_of(&scenario->materials[scenario->domain.background]), poles = most * cells;
     for (size_t k = 0; k < scenario->shape_count; k++) {
         const Shape *shape = &scenario->shapes[k];

@@ -57,3 +57,9 @@ IndexRange surroundings_indices(const Scenario *scenario, const bool *reaches, d
                ? (IndexRange){fmax(range.least, LEAST_INDEX_SHARE * range.most), range.most}
                : (IndexRange){1, 1};
 }
+
+double background_index(const Scenario *scenario, double frequency) {
+    const Material *background = &scenario->materials[scenario->domain.background];
+    const double index = dielectric_index(background, frequency);
+    return index > 0 ? index : 1;
+}

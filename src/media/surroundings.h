@@ -13,3 +13,5 @@ bool surroundings_find(const Scenario *scenario, bool *reaches);
 // The range of |n| among those that carry a wave further than a cell, or 1 if none does.
 IndexRange surroundings_indices(const Scenario *scenario, const bool *reaches, double frequency,
                                 double cell);
+// The background's dielectric_index, or 1 if it is a metal.
+double background_index(const Scenario *scenario, double frequency);

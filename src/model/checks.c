@@ -53,11 +53,12 @@ static double fair_cell(const Domain *domain, double wavelength) {
 
 static void check_resolution(const Model *model, Report *report) {
     const Domain *domain = &model->scenario->domain;
-    const Densest densest = layout_densest_with_loss(model, model->grid.cell);
-    const Densest clear = layout_densest(model);
-    const bool blocks = clear.material && clear.wavelength * (1 + 1e-9) <
-                                              LEAST_CELLS_PER_WAVELENGTH * model->grid.cell;
-    const double cells = densest.wavelength / model->grid.cell * (1 + 1e-9);
+    const double largest = grid_largest_cell(&model->grid);
+    const Densest densest = layout_densest_with_loss(model, largest);
+    const Densest clear = layout_densest(model->scenario, model->excitations.band.high);
+    const bool blocks =
+        clear.material && clear.wavelength * (1 + 1e-9) < LEAST_CELLS_PER_WAVELENGTH * largest;
+    const double cells = densest.wavelength / largest * (1 + 1e-9);
     if (!densest.material || cells >= FAIR_CELLS_PER_WAVELENGTH) {
         return;
     }
@@ -66,8 +67,9 @@ static void check_resolution(const Model *model, Report *report) {
     const char *name = densest.material->section.name;
     const ShortText frequency = format_quantity(densest.frequency, "Hz", 3);
     const ShortText remedy = format_quantity(cell, "m", 8);
+    const Grid finer = layout_with_cell(model, cell);
     const ShortText memory =
-        format_bytes(footprint_on_cpu(footprint_with_cell(model, cell), KERNELS_TUNED));
+        format_bytes(footprint_on_cpu(footprint_of(model, &finer), KERNELS_TUNED));
     const double shown = floor(cells * 10) / 10;
     if (blocks && !model->scenario->run.allow_coarse) {
         report_error(report, origin,

@@ -1,3 +1,4 @@
+// Checks a scenario against its planned grid, before anything is built.
 #pragma once
 
 #include "model/model.h"

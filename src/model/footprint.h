@@ -24,16 +24,11 @@ typedef struct {
     double record_per_step, table_per_step; // what each further step adds
 } Footprint;
 
-// For the model's own cell, or for another.
-Footprint footprint_with_cell(const Model *model, double cell);
+// On the model's own grid, or on another from layout_with_cell.
+Footprint footprint_of(const Model *model, const Grid *grid);
 
 // Records, tables, maps and workspace.
 double footprint_of_results(Footprint footprint);
 // What a GPU holds, and what the host holds, results included, when the CPU steps.
 double footprint_on_gpu(Footprint footprint, Kernels kernels);
 double footprint_on_cpu(Footprint footprint, Kernels kernels);
-
-// The steps that `time` or `steps` ask for, or 0 for `time = auto`.
-double planned_steps(const RunLength *run, double dt);
-// Those, or else as many as the sources last.
-double least_steps(const Model *model);

@@ -9,45 +9,25 @@
 
 enum { MOST_COUNTS_TRIED = 100000, CELL_DIGITS = 8, BAND_SAMPLES = 9 };
 
-// A size that is within this share of a whole number of cells counts as divided.
-static const double EXACT = 1e-6;
 // How many times smaller or larger than asked for a fitting cell may be.
 static const double FITTING_RANGE = 4;
 static const double ABSORBER_WAVELENGTHS = 2;
 // `cell = auto` resolves lossy materials only as far as this many cells allow.
 static const double MOST_CELLS_FOR_LOSS = 1 << 24;
 
-double dielectric_index(const Material *material, double frequency) {
-    if (material->perfect_conductor) {
-        return 0;
-    }
-    const double complex epsilon = material_epsilon(material, frequency);
-    const bool dielectric = isfinite(creal(epsilon)) && cimag(epsilon) <= creal(epsilon);
-    return dielectric ? creal(csqrt(epsilon * material->mu)) : 0;
-}
-
-double layout_background_index(const Model *model) {
-    const Scenario *scenario = model->scenario;
+Densest layout_densest(const Scenario *scenario, double frequency) {
     const Material *background = &scenario->materials[scenario->domain.background];
-    const double index = dielectric_index(background, model->excitations.main_frequency);
-    return index > 0 ? index : 1;
-}
-
-Densest layout_densest(const Model *model) {
-    const Material *background = &model->scenario->materials[model->scenario->domain.background];
-    const double complex epsilon =
-        background->perfect_conductor
-            ? 1
-            : material_epsilon(background, model->excitations.band.high) * background->mu;
-    Densest densest = {.frequency = model->excitations.band.high,
-                       .wavelength = SPEED_OF_LIGHT /
-                                     (model->excitations.band.high * sqrt(fmax(cabs(epsilon), 1)))};
-    for (size_t k = 0; k < model->scenario->material_count; k++) {
-        const Material *material = &model->scenario->materials[k];
-        const double index = dielectric_index(material, model->excitations.band.high);
-        const double wavelength = SPEED_OF_LIGHT / (model->excitations.band.high * index);
+    const double complex epsilon = background->perfect_conductor
+                                       ? 1
+                                       : material_epsilon(background, frequency) * background->mu;
+    Densest densest = {.frequency = frequency,
+                       .wavelength = SPEED_OF_LIGHT / (frequency * sqrt(fmax(cabs(epsilon), 1)))};
+    for (size_t k = 0; k < scenario->material_count; k++) {
+        const Material *material = &scenario->materials[k];
+        const double index = dielectric_index(material, frequency);
+        const double wavelength = SPEED_OF_LIGHT / (frequency * index);
         if (index > 0 && (!densest.material || wavelength < densest.wavelength)) {
-            densest = (Densest){material, wavelength, model->excitations.band.high};
+            densest = (Densest){material, wavelength, frequency};
         }
     }
     return densest;
@@ -56,7 +36,7 @@ Densest layout_densest(const Model *model) {
 Densest layout_densest_with_loss(const Model *model, double cell) {
     const Scenario *scenario = model->scenario;
     const Band band = model->excitations.band;
-    Densest densest = layout_densest(model);
+    Densest densest = layout_densest(scenario, band.high);
     for (size_t k = 0; k < scenario->material_count; k++) {
         const Material *material = &scenario->materials[k];
         const bool opaque = material_is_opaque(material, model->excitations.main_frequency, cell);
@@ -66,7 +46,7 @@ Densest layout_densest_with_loss(const Model *model, double cell) {
             const double wavelength =
                 SPEED_OF_LIGHT / (frequency * fmax(creal(index), cimag(index) / 2));
             // A pole without damping has no shortest wavelength.
-            if (wavelength < densest.wavelength * (1 - EXACT) && wavelength > cell / 4) {
+            if (wavelength < densest.wavelength * (1 - GRID_TOLERANCE) && wavelength > cell / 4) {
                 densest = (Densest){material, wavelength, frequency};
             }
         }
@@ -86,10 +66,10 @@ static bool is_closed(const Domain *domain, Axis axis) {
 }
 
 static bool divides(double cell, double size) {
-    return fabs(size / cell - round(size / cell)) <= EXACT * size / cell;
+    return fabs(size / cell - round(size / cell)) <= GRID_TOLERANCE * size / cell;
 }
 
-// The shortest closed axis that the cell does not divide, or AXES_3D. With no cell, any counts.
+// The shortest closed axis that the cell does not divide, or AXES_3D. A cell of 0 divides none.
 static Axis undivided_axis(const Domain *domain, double cell) {
     Axis found = AXES_3D;
     for (Axis axis = AXIS_X; axis < domain_axes(domain); axis++) {
@@ -108,7 +88,7 @@ static double nearest_fitting_cell(const Domain *domain, double cell, int way) {
         return cell;
     }
     const double size = domain->size[axis];
-    const double first = way > 0 ? ceil(size / cell * (1 - EXACT)) : floor(size / cell);
+    const double first = way > 0 ? ceil(size / cell * (1 - GRID_TOLERANCE)) : floor(size / cell);
     for (int k = 0; k < MOST_COUNTS_TRIED; k++) {
         const double count = first + way * k;
         if (count < fmax(first / FITTING_RANGE, 1) || count > first * FITTING_RANGE) {
@@ -130,47 +110,38 @@ static double layer_cells(const Model *model, Boundary boundary, double cell) {
     if (boundary != BOUNDARY_ABSORBER) {
         return boundary == BOUNDARY_PML ? least : 0;
     }
-    const double index = model->scenario->run.release == 1 ? layout_background_index(model)
-                                                           : layout_surrounding_index(model, cell);
+    const double index = model->scenario->run.release == 1
+                             ? background_index(model->scenario, model->excitations.main_frequency)
+                             : layout_surrounding_index(model, cell);
     const double wavelength = SPEED_OF_LIGHT / (model->excitations.main_frequency * index);
     return fmax(least, ceil(ABSORBER_WAVELENGTHS * wavelength / cell));
 }
 
-static void lay_out_axis(const Model *model, Axis axis, Grid *grid) {
+static UniformAxis lay_out_axis(const Model *model, Axis axis, double cell) {
     const Domain *domain = &model->scenario->domain;
-    const Boundary *boundary = domain->boundary[axis];
-    const double size = domain->size[axis], exact = size / grid->cell;
-    const double inner = fmax(divides(grid->cell, size) ? round(exact) : ceil(exact), 1);
+    const Boundary low = domain->boundary[axis][SIDE_LOW], high = domain->boundary[axis][SIDE_HIGH];
+    const double size = domain->size[axis];
+    const double cells = fmax(divides(cell, size) ? round(size / cell) : ceil(size / cell), 1);
     // Rounding up moves the open sides only.
-    const double low_open = boundary_is_open(boundary[SIDE_LOW]),
-                 high_open = boundary_is_open(boundary[SIDE_HIGH]);
-    const double low_share = low_open == high_open ? 0.5 : low_open;
-    grid->from[axis] = domain->center[axis] - size / 2 - low_share * (inner * grid->cell - size);
-    grid->to[axis] = grid->from[axis] + inner * grid->cell;
-
-    double cells = inner;
-    for (Side side = SIDE_LOW; side < SIDE_COUNT; side++) {
-        const double layer = layer_cells(model, boundary[side], grid->cell);
-        grid->boundary[axis][side] = boundary[side];
-        grid->layer[axis][side] = (int64_t)fmin(layer, layout_most_cells(domain) / 4);
-        cells += layer;
-    }
-    grid->cells[axis] = (int64_t)fmin(cells, layout_most_cells(domain));
-    grid->lattice.periodic[axis] = boundary[SIDE_LOW] == BOUNDARY_PERIODIC;
-    grid->lattice.count[axis] = grid->cells[axis] + !grid->lattice.periodic[axis];
+    const double low_share =
+        boundary_is_open(low) == boundary_is_open(high) ? 0.5 : boundary_is_open(low);
+    return (UniformAxis){
+        .from = domain->center[axis] - size / 2 - low_share * (cells * cell - size),
+        .cell = cell,
+        .domain_cells = cells,
+        .layer_cells = {layer_cells(model, low, cell), layer_cells(model, high, cell)},
+        .boundary = {low, high}};
 }
 
 Grid layout_with_cell(const Model *model, double cell) {
     const Scenario *scenario = model->scenario;
-    Grid grid = {.polarization = scenario->domain.polarization,
-                 .cell = cell,
-                 .dt = scenario->run.courant *
-                       material_stable_step(scenario, model->excitations.main_frequency, cell)};
+    UniformAxis axes[AXES_3D];
     for (Axis axis = AXIS_X; axis < domain_axes(&scenario->domain); axis++) {
-        lay_out_axis(model, axis, &grid);
+        axes[axis] = lay_out_axis(model, axis, cell);
     }
-    const int multiple = grid_is_3d(&grid) ? PITCH_MULTIPLE_3D : PITCH_MULTIPLE;
-    grid.lattice.pitch = round_up(grid.lattice.count[AXIS_X], multiple);
+    Grid grid = grid_uniform(scenario->domain.polarization, axes);
+    grid.dt = scenario->run.courant *
+              material_stable_step(scenario, model->excitations.main_frequency, &grid);
     return grid;
 }
 
@@ -206,7 +177,8 @@ static Status refuse_cell(const Domain *domain, Axis axis, Report *report) {
 
 static double wanted_cell(const Model *model, Report *report) {
     const Domain *domain = &model->scenario->domain;
-    const double plain = layout_densest(model).wavelength / domain->resolution;
+    const double plain = layout_densest(model->scenario, model->excitations.band.high).wavelength /
+                         domain->resolution;
     if (model->scenario->run.release == 1) {
         return plain;
     }

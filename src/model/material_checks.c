@@ -7,6 +7,9 @@
 // In roundings of the flux: the least change that the poles must make in a step to have an effect.
 static const double LEAST_POLE_CHANGE = 4;
 
+// A band may pass the end of a material's by this share, as rounding does.
+static const double BAND_TOLERANCE = 1e-6;
+
 // The part of the sources' band that matters: a Ricker's far ends do not.
 static Band strong_band(const Model *model) {
     Band band = {INFINITY, 0};
@@ -41,8 +44,8 @@ static void check_valid_bands(const Model *model, Report *report) {
     for (size_t k = 0; k < model->scenario->material_count; k++) {
         const Material *material = &model->scenario->materials[k];
         const Band valid = material->valid;
-        const bool below = used.low < valid.low * (1 - 1e-6);
-        if (valid.high == 0 || (!below && used.high <= valid.high * (1 + 1e-6))) {
+        const bool below = used.low < valid.low * (1 - BAND_TOLERANCE);
+        if (valid.high == 0 || (!below && used.high <= valid.high * (1 + BAND_TOLERANCE))) {
             continue;
         }
         const bool optical = valid.low > 1e12;
@@ -68,7 +71,8 @@ static void check_valid_bands(const Model *model, Report *report) {
 static void check_skin_depth(const Model *model, size_t index, Report *report) {
     const Material *material = &model->scenario->materials[index];
     const double frequency = model->excitations.main_frequency;
-    if (material->perfect_conductor || !material_is_opaque(material, frequency, model->grid.cell)) {
+    if (material->perfect_conductor ||
+        !material_is_opaque(material, frequency, grid_smallest_cell(&model->grid))) {
         return;
     }
     const double absorbed = 4 * material->mu * creal(1 / material_index(material, frequency));

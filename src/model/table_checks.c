@@ -6,7 +6,6 @@
 #include "core/format.h"
 #include "model/checks.h"
 #include "model/layout.h"
-#include "monitors/dft.h"
 
 // A table whose shortest wave is this many times the domain's size is hardly in seconds.
 static const double UNLIKELY_RATIO = 1e4;
@@ -66,16 +65,14 @@ static Band served_band(const Model *model) {
 }
 
 static void check_high_end(const Model *model, double high, Report *report) {
-    Model widened = *model;
-    widened.excitations.band.high = high;
-    const double wavelength = layout_densest(&widened).wavelength;
-    if (high > model->excitations.band.high &&
-        wavelength < FAIR_CELLS_PER_WAVELENGTH * model->grid.cell) {
+    const double wavelength = layout_densest(model->scenario, high).wavelength;
+    const double cell = grid_largest_cell(&model->grid);
+    if (high > model->excitations.band.high && wavelength < FAIR_CELLS_PER_WAVELENGTH * cell) {
         report_warning(report, section_origin(&model->scenario->domain.section, "cell"),
                        "the monitors reach %s, above the band of source '%s', and there a "
                        "wavelength has only %g cells; use a 'cell' under %s, or lower frequencies",
                        format_quantity(high, "Hz", 3).text, model->scenario->sources->section.name,
-                       floor(10 * wavelength / model->grid.cell) / 10,
+                       floor(10 * wavelength / cell) / 10,
                        format_quantity(wavelength / FAIR_CELLS_PER_WAVELENGTH, "m", 3).text);
     }
 }
@@ -84,7 +81,7 @@ static void check_low_end(const Model *model, double low, Report *report) {
     const Section *source = &model->scenario->sources->section;
     bool open = false;
     for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
-        open |= model->grid.layer[axis][SIDE_LOW] + model->grid.layer[axis][SIDE_HIGH] > 0;
+        open |= grid_layer_cells(&model->grid, axis) > 0;
     }
     if (open && low < LOWEST_ABSORBED * model->excitations.band.low) {
         report_warning(

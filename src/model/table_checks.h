@@ -3,8 +3,8 @@
 
 #include "model/model.h"
 
-// It needs the excitations only.
+// For a planned model: units that the table's header leaves in doubt.
 void table_checks_units(const Model *model, Report *report);
-// The grid is laid out for the band, but a table with edges or DC is strong far outside it. It
-// needs the monitors' frequencies.
+// The grid is laid out for the band, but a table with edges or DC is strong far outside it. This
+// is for a built model, whose monitors may reach there.
 void table_checks_band(const Model *model, Report *report);

@@ -2,10 +2,9 @@
 
 #include "core/format.h"
 #include "media/material.h"
-#include "model/footprint.h"
 
-// How many times shorter than in vacuum a step is worth a warning, and outside a fit's band an
-// error.
+// A time step this many times shorter than in vacuum gets a warning. At the second factor, a
+// material that is used below its valid band gets an error.
 static const double NOTABLE_SHORTENING = 10, HOPELESS_SHORTENING = 100;
 // A run of fewer steps is soon over in any case.
 static const double HOPELESS_STEPS = 1e6;
@@ -13,16 +12,15 @@ static const double HOPELESS_STEPS = 1e6;
 static Status check_material(const Model *model, size_t index, Report *report) {
     const Scenario *scenario = model->scenario;
     const Material *material = &scenario->materials[index];
-    const double cell = model->grid.cell;
-    const double shortening =
-        material_step_shortening(material, cell, domain_axes(&scenario->domain));
+    const double shortening = material_step_shortening(material, &model->grid);
     if (shortening < NOTABLE_SHORTENING ||
-        material_is_conductor(scenario, index, model->excitations.main_frequency, cell)) {
+        material_is_conductor(scenario, index, model->excitations.main_frequency, &model->grid)) {
         return STATUS_OK;
     }
     const char *name = material->section.name;
     const ShortText frequency = format_quantity(model->excitations.main_frequency, "Hz", 3);
-    const bool hopeless = shortening > HOPELESS_SHORTENING && least_steps(model) > HOPELESS_STEPS;
+    const bool hopeless =
+        shortening > HOPELESS_SHORTENING && least_steps(model, model->grid.dt) > HOPELESS_STEPS;
     if (hopeless && model->excitations.band.high < material->valid.low &&
         scenario->run.release > 1) {
         return report_error(

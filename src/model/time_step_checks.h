@@ -3,5 +3,4 @@
 
 #include "model/model.h"
 
-// It needs the grid.
 Status time_step_check(const Model *model, Report *report);

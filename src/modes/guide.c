@@ -1,9 +1,8 @@
 #include "modes/guide.h"
-#include "model/model.h"
 
 #include <math.h>
 
-static const double ON_SITE = 1e-6; // cells
+#include "grid/site.h"
 
 GuideLine guide_line_of_source(const Source *source) {
     return (GuideLine){&source->section, source->from, source->to, source->direction, source->mode};
@@ -14,8 +13,8 @@ GuideLine guide_line_of_port(const Monitor *port) {
 }
 
 Site guide_site(const Guide *guide, Slot slot, int64_t k) {
-    const Face *face = &guide->face;
-    const bool ahead = slot != face_slot(face) && guide->line.direction.sign > 0;
+    const FluxFace *face = &guide->face;
+    const bool ahead = slot != face_h_slot(face) && guide->line.direction.sign > 0;
     return site_on_axis(slot, face->normal, face->index + ahead, guide->first + k);
 }
 
@@ -24,32 +23,27 @@ void guide_shift(Guide *guide, int cells) {
     guide->offset += cells;
 }
 
-static bool conducts(const Model *model, const Guide *guide, Slot slot, int64_t k) {
-    return isinf(
-        creal(site_inertia(model, guide_site(guide, slot, k), model->excitations.main_frequency)));
+static bool conducts(const Guide *guide, Slot slot, int64_t k) {
+    const Media *media = guide->media;
+    return isinf(creal(media_immittance(media, guide_site(guide, slot, k), media->frequency)));
 }
 
-// Whether a conductor or a wall parts site k from the next one on a side.
-static bool is_barred(const Model *model, const Guide *guide, int64_t k, Side side) {
-    const Slot across = link_slot(other_axis(guide->face.normal));
-    return conducts(model, guide, across, side == SIDE_LOW ? k - 1 : k) ||
-           conducts(model, guide, SLOT_EZ, side == SIDE_LOW ? k - 1 : k + 1);
+// Whether a conductor or a wall lies between site k and the next one on a side.
+static bool is_blocked(const Guide *guide, int64_t k, Side side) {
+    return conducts(guide, guide_longitudinal_slot(guide), side == SIDE_LOW ? k - 1 : k) ||
+           conducts(guide, SLOT_EZ, side == SIDE_LOW ? k - 1 : k + 1);
 }
 
 static Status check_inside(const Grid *grid, GuideLine line, Report *report) {
-    for (int end = 0; end < 2 * AXES_2D; end++) {
-        const Axis axis = (Axis)(end / 2);
-        const char *key = end % 2 == 0 ? "from" : "to";
-        const double position = (end % 2 == 0 ? line.from : line.to)[axis];
-        const double slack = ON_SITE * grid->cell;
-        if (position < grid->from[axis] - slack || position > grid->to[axis] + slack) {
-            return report_error(report, section_origin(line.section, key),
-                                "'%s' of '%s' lies outside the domain; move it inside, or enlarge "
-                                "the domain's 'size'",
-                                key, line.section->name);
-        }
+    const bool from_inside = point_in_domain(grid, line.from);
+    if (from_inside && point_in_domain(grid, line.to)) {
+        return STATUS_OK;
     }
-    return STATUS_OK;
+    const char *key = from_inside ? "to" : "from";
+    return report_error(report, section_origin(line.section, key),
+                        "'%s' of '%s' lies outside the domain; move it inside, or enlarge the "
+                        "domain's 'size'",
+                        key, line.section->name);
 }
 
 // The face covers every cell that the line touches.
@@ -58,44 +52,46 @@ static void place_face(const Grid *grid, Guide *guide) {
     const Axis normal = line->direction.axis, across = other_axis(normal);
     const Box domain = grid_domain_box(grid, SLOT_EZ);
     const double place = grid_index(grid, SLOT_EZ, normal, line->from[normal]);
-    const int64_t index = index_max(
-        index_min((int64_t)floor(place + ON_SITE), domain.to[normal] - 2), domain.from[normal]);
+    const int64_t index =
+        index_max(index_min((int64_t)floor(place + GRID_TOLERANCE), domain.to[normal] - 2),
+                  domain.from[normal]);
     const double low =
         grid_index(grid, SLOT_EZ, across, fmin(line->from[across], line->to[across]));
     const double high =
         grid_index(grid, SLOT_EZ, across, fmax(line->from[across], line->to[across]));
-    guide->face = (Face){
+    guide->face = (FluxFace){
         .normal = normal,
-        .slot = SLOT_EZ,
+        .e_slot = SLOT_EZ,
         .index = index,
         .weight = line->direction.sign,
     };
-    guide->face.from[across] = fmax(round(low - ON_SITE), (double)domain.from[across]) - 0.5;
-    guide->face.to[across] = fmin(round(high + ON_SITE), (double)domain.to[across] - 1) + 0.5;
+    guide->face.from[across] = fmax(round(low - GRID_TOLERANCE), (double)domain.from[across]) - 0.5;
+    guide->face.to[across] =
+        fmin(round(high + GRID_TOLERANCE), (double)domain.to[across] - 1) + 0.5;
     guide->offset = ((double)index + 0.5 - place) * line->direction.sign;
 }
 
-Status guide_open(const Model *model, GuideLine line, Guide *guide, Report *report) {
-    TRY(check_inside(&model->grid, line, report));
-    *guide = (Guide){.line = line};
-    place_face(&model->grid, guide);
-    const Face *face = &guide->face;
+Status guide_open(const Media *media, GuideLine line, Guide *guide, Report *report) {
+    TRY(check_inside(media->grid, line, report));
+    *guide = (Guide){media, .line = line};
+    place_face(media->grid, guide);
+    const FluxFace *face = &guide->face;
     const Axis across = other_axis(face->normal);
     int64_t low = (int64_t)floor((face->from[across] + face->to[across]) / 2), high = low;
-    if (conducts(model, guide, SLOT_EZ, low) || conducts(model, guide, face_slot(face), low)) {
+    if (conducts(guide, SLOT_EZ, low) || conducts(guide, face_h_slot(face), low)) {
         return report_error(report, section_origin(line.section, "from"),
                             "the middle of the line of '%s' lies in a conductor; draw 'from' and "
                             "'to' across the inside of the guide",
                             line.section->name);
     }
-    while ((double)low - 1 > face->from[across] && !is_barred(model, guide, low, SIDE_LOW)) {
+    while ((double)low - 1 > face->from[across] && !is_blocked(guide, low, SIDE_LOW)) {
         low--;
     }
-    while ((double)high + 1 < face->to[across] && !is_barred(model, guide, high, SIDE_HIGH)) {
+    while ((double)high + 1 < face->to[across] && !is_blocked(guide, high, SIDE_HIGH)) {
         high++;
     }
-    guide->open[SIDE_LOW] = !is_barred(model, guide, low, SIDE_LOW);
-    guide->open[SIDE_HIGH] = !is_barred(model, guide, high, SIDE_HIGH);
+    guide->open[SIDE_LOW] = !is_blocked(guide, low, SIDE_LOW);
+    guide->open[SIDE_HIGH] = !is_blocked(guide, high, SIDE_HIGH);
     guide->first = low;
     guide->count = (size_t)(high - low + 1);
     return STATUS_OK;

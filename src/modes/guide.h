@@ -1,7 +1,8 @@
-// The cross-section of a guide, where a mode source or a port draws its line.
+// The cross-section of a 2-D waveguide, where a mode source or a port draws its line.
 #pragma once
 
 #include "grid/flux_faces.h"
+#include "media/media_response.h"
 
 // What a mode source and a port have in common.
 typedef struct {
@@ -12,11 +13,12 @@ typedef struct {
 } GuideLine;
 
 typedef struct {
+    const Media *media;
     GuideLine line;
-    Face face;     // the one nearest to the line
+    FluxFace face; // the one nearest to the line
     double offset; // cells from the line to the face, counted along the line's direction
-    // The sites of slot Z along the face. They stop at the first conductor on either side of the
-    // line's middle; an end that meets none is open.
+    // The sites of E along the face. They stop at the first conductor on either side of the line's
+    // middle; an end that meets none is open.
     int64_t first;
     size_t count;
     bool open[SIDE_COUNT];
@@ -25,10 +27,15 @@ typedef struct {
 GuideLine guide_line_of_source(const Source *source);
 GuideLine guide_line_of_port(const Monitor *port);
 
-// The media must be built.
-Status guide_open(const Model *model, GuideLine line, Guide *guide, Report *report);
+Status guide_open(const Media *media, GuideLine line, Guide *guide, Report *report);
 // Moves the face by whole cells along the line's direction.
 void guide_shift(Guide *guide, int cells);
 
-// Site k of the guide in a slot. Slot Z is taken on the side that the line's direction points to.
+// Site k of the guide in a slot. The slots that do not lie on the face are taken on the side that
+// the line's direction points to.
 Site guide_site(const Guide *guide, Slot slot, int64_t k);
+
+// The slot of the H that points along the guide.
+static inline Slot guide_longitudinal_slot(const Guide *guide) {
+    return slot_of(PHASE_H, guide->face.normal);
+}

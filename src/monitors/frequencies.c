@@ -1,10 +1,9 @@
 #include "monitors/frequencies.h"
-#include "model/model.h"
 
 enum { DEFAULT_COUNT = 101 };
 
-Band monitor_band(const Model *model, const Monitor *monitor) {
-    return monitor->band.high > 0 ? monitor->band : model->excitations.band;
+Band monitor_band(const Excitations *excitations, const Monitor *monitor) {
+    return monitor->band.high > 0 ? monitor->band : excitations->band;
 }
 
 bool names_no_frequencies(const Monitor *monitor) {
@@ -12,10 +11,10 @@ bool names_no_frequencies(const Monitor *monitor) {
 }
 
 // The lowest frequency of a continuous source that lies above `floor`, or INFINITY.
-static double next_carrier(const Scenario *scenario, double floor) {
+static double next_carrier(const Excitations *excitations, double floor) {
     double next = INFINITY;
-    for (size_t s = 0; s < scenario->source_count; s++) {
-        const Waveform *waveform = &scenario->sources[s].waveform;
+    for (size_t s = 0; s < excitations->count; s++) {
+        const Waveform *waveform = excitations->items[s].waveform;
         if (waveform->kind == WAVEFORM_CONTINUOUS && waveform->frequency > floor) {
             next = fmin(next, waveform->frequency);
         }
@@ -23,23 +22,23 @@ static double next_carrier(const Scenario *scenario, double floor) {
     return next;
 }
 
-static size_t carrier_count(const Scenario *scenario) {
+static size_t carrier_count(const Excitations *excitations) {
     size_t count = 0;
-    for (double carrier = next_carrier(scenario, 0); isfinite(carrier); count++) {
-        carrier = next_carrier(scenario, carrier);
+    for (double carrier = next_carrier(excitations, 0); isfinite(carrier); count++) {
+        carrier = next_carrier(excitations, carrier);
     }
     return count;
 }
 
-static double carrier_at(const Scenario *scenario, size_t k) {
+static double carrier_at(const Excitations *excitations, size_t k) {
     double carrier = 0;
     for (size_t passed = 0; passed <= k; passed++) {
-        carrier = next_carrier(scenario, carrier);
+        carrier = next_carrier(excitations, carrier);
     }
     return carrier;
 }
 
-size_t frequency_count(const Model *model, const Monitor *monitor) {
+size_t frequency_count(const Excitations *excitations, const Monitor *monitor) {
     const bool by_default = names_no_frequencies(monitor);
     if (monitor->kind == MONITOR_RESONANCE || (monitor->kind == MONITOR_PROBE && by_default)) {
         return 0;
@@ -47,10 +46,10 @@ size_t frequency_count(const Model *model, const Monitor *monitor) {
     if (monitor->frequencies.count > 0) {
         return monitor->frequencies.count;
     }
-    if (by_default && model->excitations.continuous) {
-        return carrier_count(model->scenario);
+    if (by_default && excitations->continuous) {
+        return carrier_count(excitations);
     }
-    const Band band = monitor_band(model, monitor);
+    const Band band = monitor_band(excitations, monitor);
     if (band.low == band.high) {
         return 1;
     }
@@ -60,18 +59,17 @@ size_t frequency_count(const Model *model, const Monitor *monitor) {
     return monitor->kind == MONITOR_FIELD ? 1 : DEFAULT_COUNT;
 }
 
-double frequency_at(const Model *model, const Monitor *monitor, size_t k) {
+double frequency_at(const Excitations *excitations, const Monitor *monitor, size_t k) {
     if (monitor->frequencies.count > 0) {
         return monitor->frequencies.values[k];
     }
-    if (names_no_frequencies(monitor) && model->excitations.continuous) {
-        return carrier_at(model->scenario, k);
+    if (names_no_frequencies(monitor) && excitations->continuous) {
+        return carrier_at(excitations, k);
     }
-    const Band band = monitor_band(model, monitor);
-    const size_t count = frequency_count(model, monitor);
+    const Band band = monitor_band(excitations, monitor);
+    const size_t count = frequency_count(excitations, monitor);
     if (count == 1) {
-        return monitor->band.high > 0 ? (band.low + band.high) / 2
-                                      : model->excitations.main_frequency;
+        return monitor->band.high > 0 ? (band.low + band.high) / 2 : excitations->main_frequency;
     }
     return band.low + (band.high - band.low) * (double)k / (double)(count - 1);
 }

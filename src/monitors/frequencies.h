@@ -1,15 +1,15 @@
-// The frequencies at which a monitor takes its spectrum. A planned model is enough to know them.
+// The frequencies at which a monitor takes its spectrum.
 #pragma once
 
-#include "sources/currents.h"
+#include "sources/excitations.h"
 
 // Whether it gives none of `frequencies`, `band` and `count`.
 bool names_no_frequencies(const Monitor *monitor);
 
 // 0 for a monitor that has no spectrum.
-size_t frequency_count(const Model *model, const Monitor *monitor);
+size_t frequency_count(const Excitations *excitations, const Monitor *monitor);
 // In Hz, for k below frequency_count.
-double frequency_at(const Model *model, const Monitor *monitor, size_t k);
+double frequency_at(const Excitations *excitations, const Monitor *monitor, size_t k);
 
 // The monitor's own band, or else the sources'.
-Band monitor_band(const Model *model, const Monitor *monitor);
+Band monitor_band(const Excitations *excitations, const Monitor *monitor);

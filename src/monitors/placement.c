@@ -1,20 +1,19 @@
 #include "monitors/placement.h"
-#include "model/model.h"
 
-#include "core/format.h"
 #include "grid/nodes.h"
 #include "grid/site.h"
+#include "media/obstruction.h"
 #include "monitors/port.h"
 #include "scenario/limits.h"
-#include "sources/sources.h"
 
 // Cells between an open side of the domain and the faces of a far-field monitor.
 static const double FARFIELD_MARGIN = 1.5;
 // The largest loss of a wave's amplitude across the domain that passes without a warning.
 static const double SLIGHT_LOSS = 0.01;
 
-void monitor_box(const Grid *grid, const Monitor *monitor, double low[AXES_3D],
-                 double high[AXES_3D]) {
+// The box of a field or closed flux monitor, in metres. Its default is the whole domain.
+static void monitor_box(const Grid *grid, const Monitor *monitor, double low[AXES_3D],
+                        double high[AXES_3D]) {
     const bool sized = monitor->size[AXIS_X] + monitor->size[AXIS_Y] + monitor->size[AXIS_Z] > 0;
     for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
         const double half = monitor->size[axis] / 2;
@@ -37,43 +36,43 @@ static Status check_inside(const Grid *grid, const Monitor *monitor, const char 
                         format_lengths(grid->to, axes, 4).text, key);
 }
 
-static Status checked_box(const Grid *grid, const Monitor *monitor, Sampler *sampler,
+static Status checked_box(const Grid *grid, const Monitor *monitor, MonitorInfo *info,
                           Report *report) {
-    monitor_box(grid, monitor, sampler->low, sampler->high);
+    monitor_box(grid, monitor, info->low, info->high);
     const bool has_corners = section_has(&monitor->section, "from");
-    TRY(check_inside(grid, monitor, has_corners ? "from" : "size", sampler->low, report));
-    return check_inside(grid, monitor, has_corners ? "to" : "size", sampler->high, report);
+    TRY(check_inside(grid, monitor, has_corners ? "from" : "size", info->low, report));
+    return check_inside(grid, monitor, has_corners ? "to" : "size", info->high, report);
 }
 
 static double nearest_corner(const Grid *grid, Axis axis, double position) {
-    return grid->from[axis] + grid->cell * round((position - grid->from[axis]) / grid->cell);
+    return grid_line_position(grid, axis, round(grid_line(grid, axis, position)));
 }
 
-static Status place_field(const Grid *grid, const Monitor *monitor, Sampler *sampler,
+static Status place_field(const Grid *grid, const Monitor *monitor, MonitorInfo *info,
                           Report *report) {
-    TRY(checked_box(grid, monitor, sampler, report));
+    TRY(checked_box(grid, monitor, info, report));
     for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
-        sampler->low[axis] = nearest_corner(grid, axis, sampler->low[axis]);
-        sampler->high[axis] = nearest_corner(grid, axis, sampler->high[axis]);
+        info->low[axis] = nearest_corner(grid, axis, info->low[axis]);
+        info->high[axis] = nearest_corner(grid, axis, info->high[axis]);
     }
     return STATUS_OK;
 }
 
-static Status place_side(const Grid *grid, const Monitor *monitor, Sampler *sampler,
+static Status place_side(const Grid *grid, const Monitor *monitor, MonitorInfo *info,
                          Report *report) {
     TRY(check_inside(grid, monitor, "from", monitor->from, report));
     TRY(check_inside(grid, monitor, "to", monitor->to, report));
-    faces_add_side(&sampler->faces, grid, monitor->direction, monitor->from, monitor->to);
+    faces_add_side(&info->faces, grid, monitor->direction, monitor->from, monitor->to);
     return STATUS_OK;
 }
 
-static Status place_flux(const Grid *grid, const Monitor *monitor, Sampler *sampler,
+static Status place_flux(const Grid *grid, const Monitor *monitor, MonitorInfo *info,
                          Report *report) {
     if (section_has(&monitor->section, "from")) {
-        return place_side(grid, monitor, sampler, report);
+        return place_side(grid, monitor, info, report);
     }
-    TRY(checked_box(grid, monitor, sampler, report));
-    faces_add_box(&sampler->faces, grid, sampler->low, sampler->high);
+    TRY(checked_box(grid, monitor, info, report));
+    faces_add_box(&info->faces, grid, info->low, info->high);
     return STATUS_OK;
 }
 
@@ -111,17 +110,17 @@ static Status check_lone_plane_source(const Scenario *scenario, const Monitor *m
 // The box that lies `cells` outside a box's outermost nodes. It ends at the domain's edge on the
 // sides that are not `closed`.
 static void box_around(const Grid *grid, const Box *box, double cells,
-                       const bool closed[AXES_3D][SIDE_COUNT], Sampler *sampler) {
+                       const bool closed[AXES_3D][SIDE_COUNT], MonitorInfo *info) {
     for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
         const double low = node_position(grid, axis, (double)box->from[axis] - cells);
         const double high = node_position(grid, axis, (double)box->to[axis] - 1 + cells);
-        sampler->low[axis] = closed[axis][SIDE_LOW] ? low : grid->from[axis];
-        sampler->high[axis] = closed[axis][SIDE_HIGH] ? high : grid->to[axis];
+        info->low[axis] = closed[axis][SIDE_LOW] ? low : grid->from[axis];
+        info->high[axis] = closed[axis][SIDE_HIGH] ? high : grid->to[axis];
     }
 }
 
-// The faces half a cell outside the plane wave's box carry its currents, so the nearest that see
-// one kind of field lie 1.5 cells outside and half a cell inside.
+// The TF/SF currents lie half a cell outside the plane wave's box. So the nearest faces that see
+// only the scattered field lie 1.5 cells outside it, and only the total field half a cell inside.
 static const double SCATTERED_OFFSET = 1.5;
 static const double TOTAL_OFFSET = -0.5;
 
@@ -133,11 +132,12 @@ static int bounded_axes(const PlaneWave *wave) {
     return count;
 }
 
-static Status place_transmission(const Model *model, const Monitor *monitor, Sampler *sampler,
-                                 Report *report) {
-    TRY(check_lone_plane_source(model->scenario, monitor, report));
-    const Grid *grid = &model->grid;
-    const PlaneWave *wave = &model->sources.items[0].plane;
+static Status place_transmission(const MonitorBuilder *builder, Report *report) {
+    const Monitor *monitor = builder->monitor;
+    MonitorInfo *info = builder->info;
+    TRY(check_lone_plane_source(builder->media->scenario, monitor, report));
+    const Grid *grid = builder->media->grid;
+    const PlaneWave *wave = &builder->sources->items[0].plane;
     if (bounded_axes(wave) > 1) {
         return report_need(
             monitor,
@@ -153,34 +153,32 @@ static Status place_transmission(const Model *model, const Monitor *monitor, Sam
                       : wave->direction[AXIS_Y] != 0 ? AXIS_Y
                                                      : AXIS_Z;
     const int sign = wave->direction[axis] > 0 ? 1 : -1;
-    const double *entry = sign > 0 ? sampler->low : sampler->high;
-    const double *exit = sign > 0 ? sampler->high : sampler->low;
-    box_around(grid, &wave->box, SCATTERED_OFFSET, wave->face, sampler);
-    faces_add_side(&sampler->faces, grid, (Direction){axis, -sign}, entry, exit);
-    sampler->first_total_face = sampler->faces.count;
+    const double *entry = sign > 0 ? info->low : info->high;
+    const double *exit = sign > 0 ? info->high : info->low;
+    box_around(grid, &wave->box, SCATTERED_OFFSET, wave->face, info);
+    faces_add_side(&info->faces, grid, (Direction){axis, -sign}, entry, exit);
+    info->first_total_face = info->faces.count;
 
-    // A wall ends the way, and a layer begins where the last face must still be free of it.
+    // Nothing passes a wall at the far side, so it gets no face. Before a PML or an absorber, the
+    // face stays half a cell within the domain.
     const Side far_side = sign > 0 ? SIDE_HIGH : SIDE_LOW;
     bool closed[AXES_3D][SIDE_COUNT] = {{false}};
     closed[axis][far_side] = wave->face[axis][far_side] || !side_is_wall(grid, axis, far_side);
-    box_around(grid, &wave->box, TOTAL_OFFSET, (const bool(*)[SIDE_COUNT])closed, sampler);
-    faces_add_side(&sampler->faces, grid, (Direction){axis, sign}, exit, entry);
+    box_around(grid, &wave->box, TOTAL_OFFSET, (const bool(*)[SIDE_COUNT])closed, info);
+    faces_add_side(&info->faces, grid, (Direction){axis, sign}, exit, entry);
     return STATUS_OK;
 }
 
-// The square of the wave number, in radians a cell, on the sampler's first face.
-static double complex surrounding_square(const Model *model, const Sampler *sampler) {
-    const Face *face = &sampler->faces.items[0];
-    return site_inertia(model, face_middle(face, face->slot), model->excitations.main_frequency) *
-           site_inertia(model, face_middle(face, face_slot(face)),
-                        model->excitations.main_frequency);
-}
-
-static void warn_of_lossy_surroundings(const Model *model, const Monitor *monitor,
-                                       const Sampler *sampler, Report *report) {
-    const int64_t *along = model->grid.cells;
-    const double cells = (double)index_max(index_max(along[AXIS_X], along[AXIS_Y]), along[AXIS_Z]);
-    if (fabs(cimag(csqrt(surrounding_square(model, sampler)))) * cells > SLIGHT_LOSS) {
+static void warn_of_lossy_surroundings(const MonitorBuilder *builder, Report *report) {
+    const Monitor *monitor = builder->monitor;
+    const Grid *grid = builder->media->grid;
+    double extent = 0;
+    for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
+        extent = fmax(extent, grid_span(grid, SLOT_EZ, axis, 0, (double)grid->cells[axis]));
+    }
+    const double complex square = launch_medium_k_squared(
+        medium_on_faces(builder->media, builder->info), builder->media->frequency);
+    if (fabs(cimag(csqrt(square))) * extent > SLIGHT_LOSS) {
         report_warning(report, section_origin(&monitor->section, "type"),
                        "monitor '%s' lies in a material that absorbs, so its results depend on "
                        "the domain's size; use a 'background' without loss",
@@ -188,29 +186,31 @@ static void warn_of_lossy_surroundings(const Model *model, const Monitor *monito
     }
 }
 
-static Status place_scattering(const Model *model, const Monitor *monitor, Sampler *sampler,
-                               Report *report) {
-    TRY(check_lone_plane_source(model->scenario, monitor, report));
-    const PlaneWave *wave = &model->sources.items[0].plane;
-    if (bounded_axes(wave) < (int)grid_axes(&model->grid)) {
+static Status place_scattering(const MonitorBuilder *builder, Report *report) {
+    const Monitor *monitor = builder->monitor;
+    MonitorInfo *info = builder->info;
+    TRY(check_lone_plane_source(builder->media->scenario, monitor, report));
+    const PlaneWave *wave = &builder->sources->items[0].plane;
+    if (bounded_axes(wave) < (int)grid_axes(builder->media->grid)) {
         return report_need(monitor,
                            "open sides all around the object; set boundary = pml in [domain], or "
                            "use type = transmission between periodic sides",
                            report);
     }
-    box_around(&model->grid, &wave->box, SCATTERED_OFFSET, wave->face, sampler);
-    faces_add_box(&sampler->faces, &model->grid, sampler->low, sampler->high);
-    sampler->first_total_face = sampler->faces.count;
-    box_around(&model->grid, &wave->box, TOTAL_OFFSET, wave->face, sampler);
-    faces_add_box(&sampler->faces, &model->grid, sampler->low, sampler->high);
-    warn_of_lossy_surroundings(model, monitor, sampler, report);
+    box_around(builder->media->grid, &wave->box, SCATTERED_OFFSET, wave->face, info);
+    faces_add_box(&info->faces, builder->media->grid, info->low, info->high);
+    info->first_total_face = info->faces.count;
+    box_around(builder->media->grid, &wave->box, TOTAL_OFFSET, wave->face, info);
+    faces_add_box(&info->faces, builder->media->grid, info->low, info->high);
+    warn_of_lossy_surroundings(builder, report);
     return STATUS_OK;
 }
 
-// One wall an axis is a mirror, whose images the far field takes in.
-static Status check_open_sides(const Model *model, const Monitor *monitor, Report *report) {
-    const Grid *grid = &model->grid;
-    const bool plane = has_plane_source(model->scenario);
+// Each axis may have one wall, which the far field takes in by the method of images.
+static Status check_open_sides(const MonitorBuilder *builder, Report *report) {
+    const Monitor *monitor = builder->monitor;
+    const Grid *grid = builder->media->grid;
+    const bool plane = has_plane_source(builder->media->scenario);
     for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
         const int walls = side_is_wall(grid, axis, SIDE_LOW) + side_is_wall(grid, axis, SIDE_HIGH);
         if (grid_is_periodic(grid, axis) || walls == SIDE_COUNT) {
@@ -226,63 +226,61 @@ static Status check_open_sides(const Model *model, const Monitor *monitor, Repor
                                report);
         }
     }
-    return plane ? check_lone_plane_source(model->scenario, monitor, report) : STATUS_OK;
+    return plane ? check_lone_plane_source(builder->media->scenario, monitor, report) : STATUS_OK;
 }
 
-static Status report_crossing(const Model *model, const Monitor *monitor, Site site, Site reference,
+static Status report_crossing(const Monitor *monitor, LaunchMedium medium, Site site,
                               Report *report) {
-    const Obstruction intruder = intruder_between(model, site, reference);
+    const Obstruction obstruction = obstruction_between(medium.media, site, medium.e);
     return report_error(report, section_origin(&monitor->section, "type"),
                         "monitor '%s' needs one material all along the domain's open sides, but "
                         "shape '%s' reaches them at (%s); end it 3 cells within the domain, "
                         "or make a metal ground a wall, as in boundary_%c = pec, pml",
-                        monitor->section.name, intruder.shape, intruder.place.text,
-                        grid_is_3d(&model->grid) ? 'z' : 'y');
+                        monitor->section.name, obstruction.shape, obstruction.place.text,
+                        grid_is_3d(medium.media->grid) ? 'z' : 'y');
 }
 
-static Status check_one_medium(const Model *model, const Monitor *monitor, const Sampler *sampler,
-                               Report *report) {
-    const Face *first = &sampler->faces.items[0];
-    const Site scalar = face_middle(first, first->slot);
-    const Site vector = face_middle(first, face_slot(first));
-    for (size_t f = 0; f < sampler->faces.count; f++) {
-        const Face *face = &sampler->faces.items[f];
-        const Box box = face_box(&model->grid, face, face->slot);
-        for (int64_t n = 0; n < box_cell_count(&model->grid.lattice, &box); n++) {
-            const Site cell = site_in_box(&box, face->slot, n);
-            if (!host_fills_cell(model, (LaunchMedium){scalar, vector}, cell,
-                                 model->excitations.main_frequency)) {
-                return report_crossing(model, monitor, cell, scalar, report);
+static Status check_one_medium(const MonitorBuilder *builder, Report *report) {
+    const Media *media = builder->media;
+    const LaunchMedium medium = medium_on_faces(media, builder->info);
+    for (size_t f = 0; f < builder->info->faces.count; f++) {
+        const FluxFace *face = &builder->info->faces.items[f];
+        const Box box = face_box(media->grid, face, face->e_slot);
+        for (int64_t n = 0; n < box_site_count(&box); n++) {
+            const Site cell = site_in_box(&box, face->e_slot, n);
+            if (!launch_medium_fills_cell(medium, cell, media->frequency)) {
+                return report_crossing(builder->monitor, medium, cell, report);
             }
         }
     }
-    if (!(creal(surrounding_square(model, sampler)) > 0)) {
-        return report_need(monitor, "a 'background' that carries waves, not a metal", report);
+    if (!(creal(launch_medium_k_squared(medium, media->frequency)) > 0)) {
+        return report_need(builder->monitor, "a 'background' that carries waves, not a metal",
+                           report);
     }
     return STATUS_OK;
 }
 
-// Whether a current at this point falls only on sites within the sampler's faces.
-static bool encloses(const Grid *grid, const Sampler *sampler, const double point[AXES_3D]) {
+// Whether a current at this point falls only on sites within the monitor's faces.
+static bool encloses(const Grid *grid, const MonitorInfo *info, const double point[AXES_3D]) {
     bool inside = true;
     for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
-        inside &=
-            side_is_wall(grid, axis, SIDE_LOW) || point[axis] >= sampler->low[axis] + grid->cell;
-        inside &=
-            side_is_wall(grid, axis, SIDE_HIGH) || point[axis] <= sampler->high[axis] - grid->cell;
+        const double cell = grid_cell_at(grid, axis, point[axis]);
+        inside &= side_is_wall(grid, axis, SIDE_LOW) || point[axis] >= info->low[axis] + cell;
+        inside &= side_is_wall(grid, axis, SIDE_HIGH) || point[axis] <= info->high[axis] - cell;
     }
     return inside;
 }
 
-static Status check_sources_enclosed(const Model *model, const Monitor *monitor,
-                                     const Sampler *sampler, Report *report) {
-    const Grid *grid = &model->grid;
-    for (size_t s = 0; s < model->scenario->source_count; s++) {
-        const Source *source = &model->scenario->sources[s];
+static Status check_sources_enclosed(const MonitorBuilder *builder, Report *report) {
+    const Monitor *monitor = builder->monitor;
+    const MonitorInfo *info = builder->info;
+    const Grid *grid = builder->media->grid;
+    for (size_t s = 0; s < builder->media->scenario->source_count; s++) {
+        const Source *source = &builder->media->scenario->sources[s];
         const bool line = source->kind == SOURCE_LINE || source->kind == SOURCE_MODE;
         const bool enclosed =
-            line ? encloses(grid, sampler, source->from) && encloses(grid, sampler, source->to)
-                 : source->kind == SOURCE_PLANE || encloses(grid, sampler, source->position);
+            line ? encloses(grid, info, source->from) && encloses(grid, info, source->to)
+                 : source->kind == SOURCE_PLANE || encloses(grid, info, source->position);
         if (!enclosed) {
             return report_error(report,
                                 section_origin(&source->section, line ? "from" : "position"),
@@ -294,33 +292,35 @@ static Status check_sources_enclosed(const Model *model, const Monitor *monitor,
     return STATUS_OK;
 }
 
-static Status place_farfield(const Model *model, const Monitor *monitor, Sampler *sampler,
-                             Report *report) {
-    const double rows = (double)sampler->frequencies.count * (double)monitor->angles;
+static Status place_farfield(const MonitorBuilder *builder, Report *report) {
+    const Monitor *monitor = builder->monitor;
+    MonitorInfo *info = builder->info;
+    const double rows = (double)info->frequencies.count * (double)monitor->angles;
     if (rows > LIMIT_ALL_TABLE_ROWS) {
         return report_error(report, section_origin(&monitor->section, "angles"),
                             "monitor '%s' would have %.0f rows, and the limit is %d; ask for fewer "
                             "'angles' or frequencies",
                             monitor->section.name, rows, LIMIT_ALL_TABLE_ROWS);
     }
-    TRY(check_open_sides(model, monitor, report));
-    const Grid *grid = &model->grid;
+    TRY(check_open_sides(builder, report));
+    const Grid *grid = builder->media->grid;
     const Box domain = nodes_of_domain(grid);
     bool open[AXES_3D][SIDE_COUNT];
     for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
         open[axis][SIDE_LOW] = !side_is_wall(grid, axis, SIDE_LOW);
         open[axis][SIDE_HIGH] = !side_is_wall(grid, axis, SIDE_HIGH);
     }
-    box_around(grid, &domain, -FARFIELD_MARGIN, (const bool(*)[SIDE_COUNT])open, sampler);
-    TRY(check_sources_enclosed(model, monitor, sampler, report));
-    faces_add_box(&sampler->faces, grid, sampler->low, sampler->high);
-    TRY(check_one_medium(model, monitor, sampler, report));
-    warn_of_lossy_surroundings(model, monitor, sampler, report);
+    box_around(grid, &domain, -FARFIELD_MARGIN, (const bool(*)[SIDE_COUNT])open, info);
+    TRY(check_sources_enclosed(builder, report));
+    faces_add_box(&info->faces, grid, info->low, info->high);
+    TRY(check_one_medium(builder, report));
+    warn_of_lossy_surroundings(builder, report);
     return STATUS_OK;
 }
 
-static Status check_ring_down(const Model *model, const Monitor *monitor, Report *report) {
-    if (!model->excitations.continuous) {
+static Status check_ring_down(const MonitorBuilder *builder, Report *report) {
+    const Monitor *monitor = builder->monitor;
+    if (!builder->sources->excitations->continuous) {
         return STATUS_OK;
     }
     return report_need(monitor,
@@ -329,27 +329,59 @@ static Status check_ring_down(const Model *model, const Monitor *monitor, Report
                        report);
 }
 
-Status placement_choose(const Model *model, const Monitor *monitor, Sampler *sampler,
-                        Report *report) {
+Status monitor_place(const MonitorBuilder *builder, Report *report) {
+    const Monitor *monitor = builder->monitor;
     switch (monitor->kind) {
     case MONITOR_PROBE:
         for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
-            sampler->low[axis] = sampler->high[axis] = monitor->position[axis];
+            builder->info->low[axis] = builder->info->high[axis] = monitor->position[axis];
         }
         return STATUS_OK;
     case MONITOR_FIELD:
-        return place_field(&model->grid, monitor, sampler, report);
+        return place_field(builder->media->grid, monitor, builder->info, report);
     case MONITOR_FLUX:
-        return place_flux(&model->grid, monitor, sampler, report);
+        return place_flux(builder->media->grid, monitor, builder->info, report);
     case MONITOR_TRANSMISSION:
-        return place_transmission(model, monitor, sampler, report);
+        return place_transmission(builder, report);
     case MONITOR_SCATTERING:
-        return place_scattering(model, monitor, sampler, report);
+        return place_scattering(builder, report);
     case MONITOR_FARFIELD:
-        return place_farfield(model, monitor, sampler, report);
+        return place_farfield(builder, report);
     case MONITOR_PORT:
-        return port_place(model, monitor, sampler, report);
+        return port_place(builder, report);
+    case MONITOR_RESONANCE:
+        return check_ring_down(builder, report);
+    }
+    __builtin_unreachable();
+}
+
+double monitor_site_estimate(const Grid *grid, const Monitor *monitor) {
+    double low[AXES_3D];
+    double high[AXES_3D];
+    monitor_box(grid, monitor, low, high);
+    const bool open = monitor->kind == MONITOR_FLUX && section_has(&monitor->section, "from");
+    const double margin = 4; // cells
+    double content = 1;
+    double surface = 0;
+    for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
+        const double from = open ? monitor->from[axis] : low[axis];
+        const double to = open ? monitor->to[axis] : high[axis];
+        const double cells = monitor->kind == MONITOR_PROBE
+                                 ? 0
+                                 : fabs(grid_line(grid, axis, to) - grid_line(grid, axis, from));
+        const double extent = fmin(cells, (double)grid->cells[axis]) + margin;
+        surface = surface * extent + 2 * content;
+        content *= extent;
+    }
+    const double per_surface = grid_is_3d(grid) ? 6 : 3;
+    switch (monitor->kind) {
+    case MONITOR_PROBE:
+    case MONITOR_FIELD:
+        return grid_slots(grid) * content;
+    case MONITOR_FARFIELD:
+    case MONITOR_PORT:
+        return per_surface * surface;
     default:
-        return check_ring_down(model, monitor, report);
+        return (open ? 1 : 2) * per_surface * surface;
     }
 }

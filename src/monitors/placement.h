@@ -1,12 +1,38 @@
-// Where each monitor takes its samples, and whether the scenario meets its needs.
+// Where each kind of monitor takes its samples, and whether the scenario meets its needs.
 #pragma once
 
-#include "monitors/dft.h"
+#include "grid/flux_faces.h"
+#include "monitors/probes.h"
+#include "sources/sources.h"
 
-// Fills the sampler's faces or corners, given its frequencies. The sources must be built.
-Status placement_choose(const Model *model, const Monitor *monitor, Sampler *sampler,
-                        Report *report);
+// What the analysis needs to know of a built monitor. A probe and a field monitor have one DFT
+// region a slot. The others have two a face: for its E, then for its H.
+typedef struct {
+    Numbers frequencies;                  // Hz; none for a monitor without a spectrum
+    size_t first_frequency, first_region; // among the problem's
+    FluxFaces faces;
+    // Transmission and scattering: the faces before this one see the scattered field alone.
+    size_t first_total_face;
+    double low[AXES_3D], high[AXES_3D]; // m: a field monitor's first and last corner
+    ProbeWeights probe[SLOTS_3D];       // of a probe or a resonance monitor
+} MonitorInfo;
 
-// The box of a field or closed flux monitor, in metres. Its default is the whole domain.
-void monitor_box(const Grid *grid, const Monitor *monitor, double low[AXES_3D],
-                 double high[AXES_3D]);
+typedef struct {
+    const Monitor *monitor;
+    const Media *media;
+    const Sources *sources;
+    MonitorInfo *info;
+} MonitorBuilder;
+
+// Fills the faces or the corners of the info, which already has its frequencies.
+Status monitor_place(const MonitorBuilder *builder, Report *report);
+
+// The medium in the middle of the first face.
+static inline LaunchMedium medium_on_faces(const Media *media, const MonitorInfo *info) {
+    const FluxFace *face = &info->faces.items[0];
+    return (LaunchMedium){media, face_middle(face, face->e_slot),
+                          face_middle(face, face_h_slot(face))};
+}
+
+// About how many sites a monitor gathers at each of its frequencies, and no fewer.
+double monitor_site_estimate(const Grid *grid, const Monitor *monitor);

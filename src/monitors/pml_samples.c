@@ -1,10 +1,13 @@
 #include "monitors/pml_samples.h"
 
+#include "grid/locate.h"
 #include "grid/site.h"
 
-// Shares of the side's two lengths, which no low order has nodes at together.
+// The points, as shares of the side's two lengths. No low order of a guide or a grating is zero at
+// all of them.
 static const double PLACES[PML_SAMPLE_POINTS][AXES_2D] = {{0.13, 0.57}, {0.46, 0.21}, {0.71, 0.88}};
 
+// The site `depth` cells into the layer, at one of the points.
 static Site site_near(const Grid *grid, Slot slot, Axis normal, Side side, int point,
                       int64_t depth) {
     int64_t index[AXES_3D] = {0};
@@ -15,15 +18,12 @@ static Site site_near(const Grid *grid, Slot slot, Axis normal, Side side, int p
         index[axis] =
             llround(grid_index(grid, slot, axis, position) + outwards * ((double)depth - 0.25));
     }
-    Site site = site_at(slot, index);
-    site_wrap(&grid->lattice, &site);
-    return site;
+    return grid_locate(grid, site_at(slot, index)).site;
 }
 
 PmlSamples pml_samples_of(const Grid *grid) {
-    const Lattice *lattice = &grid->lattice;
-    PmlSamples samples = {.per_side = PML_SAMPLE_POINTS * (lattice_is_3d(lattice) ? AXES_3D : 1)};
-    for (int way = 0; way < SIDE_COUNT * (int)lattice_axes(lattice); way++) {
+    PmlSamples samples = {.per_side = PML_SAMPLE_POINTS * (grid_is_3d(grid) ? AXES_3D : 1)};
+    for (int way = 0; way < SIDE_COUNT * (int)grid_axes(grid); way++) {
         const Axis normal = (Axis)(way / SIDE_COUNT);
         const Side side = (Side)(way % SIDE_COUNT);
         for (size_t k = 0; k < samples.per_side && grid->boundary[normal][side] == BOUNDARY_PML;

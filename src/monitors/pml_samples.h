@@ -2,7 +2,6 @@
 // wall comes back, so these tell the analysis when the layer has failed.
 #pragma once
 
-#include "core/problem.h"
 #include "grid/grid.h"
 
 enum {
@@ -14,7 +13,7 @@ typedef struct {
     Site face, back;
 } PmlSample;
 
-// The second phase's slots at a few points of each side, one side after another.
+// The slots of PHASE_E at a few points of each side, one side after another.
 typedef struct {
     PmlSample items[MOST_PML_SAMPLES];
     size_t count, per_side;

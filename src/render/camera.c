@@ -1,4 +1,5 @@
 #include "render/camera.h"
+#include "grid/locate.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -132,7 +133,7 @@ static int64_t plane_in_domain(const Grid *grid, const PictureRequest *request, 
     const Axis normal = request->normal;
     const Box domain = grid_domain_box(grid, request->slot);
     return grid_is_periodic(grid, normal)
-               ? lattice_wrap(&grid->lattice, normal, index)
+               ? grid_wrap(grid, normal, index)
                : index_min(index_max(index, domain.from[normal]), domain.to[normal] - 1);
 }
 

@@ -1,7 +1,6 @@
 // Feeds the back end one batch of steps: signals and twiddles go in, and traces come out.
 #include <math.h>
 
-#include "monitors/dft.h"
 #include "sim/internal.h"
 
 static const double BATCH_BYTES = 8 << 20;
@@ -32,7 +31,8 @@ static void plan_dft_samples(Simulation *simulation, Batch *batch) {
     batch->dft_phases = simulation->dft_phases;
     Phasor *row = simulation->dft_phases;
     for (int64_t after = batch->first_dft_step; after <= batch->steps; after += model->dft_stride) {
-        dft_fill_phases(model, simulation->progress.history.window, step + after, row);
+        monitors_fill_phases(&model->monitors, model->grid.dt, simulation->progress.history.window,
+                             step + after, row);
         row += model->problem.frequency_count;
     }
 }
@@ -67,7 +67,7 @@ Status batch_prepare(Simulation *simulation, int64_t steps, Batch *batch, Report
     if (simulation->stopped_by == STOP_NOT_YET && model->problem.dft_region_count > 0) {
         plan_dft_samples(simulation, batch);
     }
-    model_fill_signals(model, simulation->progress.step, steps, simulation->signals);
+    signals_fill(&model->sources.signals, simulation->progress.step, steps, simulation->signals);
     return STATUS_OK;
 }
 

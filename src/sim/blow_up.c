@@ -2,10 +2,9 @@
 
 #include "core/format.h"
 #include "grid/site.h"
-#include "media/absorber.h"
 #include "media/material.h"
+#include "media/obstruction.h"
 #include "sim/internal.h"
-#include "sources/tfsf.h"
 
 // An instability spreads evenly from where it began. That is the middle of the cells that have
 // overflowed, or the strongest cell if none has.
@@ -15,8 +14,8 @@ typedef struct {
     double strongest, strongest_index[AXES_3D];
 } BlowUpSearch;
 
-static void search_site(const Problem *problem, Site site, Real flux, BlowUpSearch *search) {
-    const double energy = site_inverse_material(problem, site) * flux * flux;
+static void search_site(const Media *media, Site site, Real flux, BlowUpSearch *search) {
+    const double energy = media_inverse_material(media, site) * flux * flux;
     const bool overflowed = !isfinite(energy), stronger = !overflowed && energy > search->strongest;
     search->overflowed += overflowed;
     search->strongest = stronger ? energy : search->strongest;
@@ -34,7 +33,7 @@ static Status search_slab(void *context, const StateSlab *slab, Report *report) 
     }
     TRY(state_read_slab(search->simulation, slab, report));
     for (size_t cell = 0; cell < slab->stored.count; cell++) {
-        search_site(&search->simulation->model.problem,
+        search_site(&search->simulation->model.media,
                     site_in_box(&slab->cells.box, slab->cells.slot, (int64_t)cell),
                     slab->values[cell], search);
     }
@@ -68,7 +67,7 @@ static bool pull_into_domain(const Grid *grid, double point[AXES_3D]) {
 
 // Without a PML, the update is stable up to a `courant` of 1.
 static const char *likely_cure(const Model *model, bool in_pml, size_t material) {
-    if (model->scenario->run.courant > 1 || !sides_include(&model->grid, BOUNDARY_PML)) {
+    if (model->scenario->run.courant > 1 || !grid_has_boundary(&model->grid, BOUNDARY_PML)) {
         return "; lower 'courant' in [run], and check that material";
     }
     if (in_pml) {
@@ -90,7 +89,7 @@ Status blow_up_report(Simulation *simulation, Report *report) {
     const ListText place = format_lengths(point, grid_axes(&model->grid), 3);
     const bool in_pml = pull_into_domain(&model->grid, point);
     // Instabilities favour faces, so a shape within a cell of the point counts as being there.
-    const size_t near = shape_index_near(model, point);
+    const size_t near = shape_index_near(&model->media, point);
     const Shape *shape = near == NO_SHAPE ? NULL : &model->scenario->shapes[near];
     const size_t material = shape_material(model->scenario, near);
     const int64_t step = simulation->progress.step;

@@ -49,8 +49,8 @@ static MemoryNeeds needs_of(Footprint footprint, Kernels kernels, MemoryBudget b
                          reserve.device + footprint_on_gpu(footprint, kernels)};
 }
 
-static bool fits(const Model *model, double cell, Kernels kernels, MemoryBudget budget) {
-    const Footprint footprint = footprint_with_cell(model, cell);
+static bool fits(const Model *model, Grid grid, Kernels kernels, MemoryBudget budget) {
+    const Footprint footprint = footprint_of(model, &grid);
     const MemoryNeeds needs = needs_of(footprint, kernels, budget);
     return footprint.indexable && needs.host <= budget.host && needs.device <= budget.device;
 }
@@ -60,12 +60,13 @@ static double finest_cell(const Model *model, MemoryBudget budget) {
     const double *size = model->scenario->domain.size;
     double fine = grid_smallest_cell(&model->grid),
            coarse = fmax(fmax(size[AXIS_X], size[AXIS_Y]), size[AXIS_Z]);
-    if (!fits(model, coarse, KERNELS_PLAIN, budget)) {
+    if (!fits(model, layout_with_cell(model, coarse), KERNELS_PLAIN, budget)) {
         return 0;
     }
     for (int k = 0; k < BISECTIONS; k++) {
         const double middle = sqrt(fine) * sqrt(coarse);
-        *(fits(model, middle, KERNELS_PLAIN, budget) ? &coarse : &fine) = middle;
+        *(fits(model, layout_with_cell(model, middle), KERNELS_PLAIN, budget) ? &coarse : &fine) =
+            middle;
     }
     const double digit = pow(10, floor(log10(coarse)) - 2);
     return ceil(coarse / digit) * digit;
@@ -87,7 +88,7 @@ static ListText cells_text(const Grid *grid) {
 
 static Status refuse(const Model *model, MemoryBudget budget, Report *report) {
     const Grid *grid = &model->grid;
-    const Footprint footprint = footprint_with_cell(model, grid_smallest_cell(grid));
+    const Footprint footprint = footprint_of(model, grid);
     const MemoryNeeds needs = needs_of(footprint, KERNELS_PLAIN, budget);
     const bool on_gpu = needs.device > budget.device;
     const double needed = on_gpu ? needs.device : needs.host;
@@ -102,7 +103,7 @@ static Status refuse(const Model *model, MemoryBudget budget, Report *report) {
         return report_error(report, origin,
                             "the grid has %s cells, and an axis must have fewer than %.0f; use a "
                             "larger 'cell' or a smaller 'size'",
-                            cells_text(grid).text, layout_most_cells(domain));
+                            cells_text(grid).text, grid_most_cells(grid));
     }
 
     char largest[240] = "", advice[160] = "use a larger 'cell' or a smaller 'size'";
@@ -136,21 +137,21 @@ static void share_out_rest(const Model *model, Footprint footprint, MemoryBudget
                             packing_bytes(budget.reserve, footprint.table_per_step, 0);
     const bool grows = per_step > 0 && planned_steps(&model->scenario->run, model->grid.dt) == 0;
     device->spare_bytes = fmax(budget.host - device->needs.host, 0) / (grows ? 2 : 1);
-    device->most_steps = grows ? least_steps(model) + device->spare_bytes / per_step : INFINITY;
+    device->most_steps =
+        grows ? least_steps(model, model->grid.dt) + device->spare_bytes / per_step : INFINITY;
 }
 
 // Takes the kernels asked for, or else the plain ones. False if neither fit.
 static bool choose_kernels(const Model *model, DeviceChoice *device) {
     const MemoryBudget budget = budget_on(device);
-    const double cell = grid_smallest_cell(&model->grid);
-    device->in_place_for_memory = !fits(model, cell, device->options.kernels, budget);
+    device->in_place_for_memory = !fits(model, model->grid, device->options.kernels, budget);
     if (device->in_place_for_memory) {
         device->options.kernels = KERNELS_PLAIN;
     }
-    const Footprint footprint = footprint_with_cell(model, cell);
+    const Footprint footprint = footprint_of(model, &model->grid);
     device->needs = needs_of(footprint, device->options.kernels, budget);
     share_out_rest(model, footprint, budget, device);
-    return !device->in_place_for_memory || fits(model, cell, KERNELS_PLAIN, budget);
+    return !device->in_place_for_memory || fits(model, model->grid, KERNELS_PLAIN, budget);
 }
 
 static Status choose_cpu(const Model *model, const SimulationOptions *options, const char *why,
@@ -210,8 +211,8 @@ Status device_open(const Model *model, const SimulationOptions *options, DeviceC
 
 double device_copies_that_fit(const Model *model, const DeviceChoice *device) {
     const MemoryBudget budget = budget_on(device);
-    const MemoryNeeds needs = needs_of(footprint_with_cell(model, grid_smallest_cell(&model->grid)),
-                                       device->options.kernels, budget);
+    const MemoryNeeds needs =
+        needs_of(footprint_of(model, &model->grid), device->options.kernels, budget);
     return fmin(budget.host / (needs.host + host_stack_bytes()),
                 budget.device > 0 ? budget.device / needs.device : INFINITY);
 }

@@ -3,7 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "monitors/dft.h"
 #include "sim/internal.h"
 #include "sim/projection.h"
 #include "sim/record.h"

@@ -60,17 +60,17 @@ static bool holds_charges(const Problem *problem, Slot slot) {
 }
 
 static void scale_flux(FieldTransfer *transfer, const StateSlab *slab) {
-    const Problem *before = &transfer->from->model.problem, *after = &transfer->to->model.problem;
+    const Media *before = &transfer->from->model.media, *after = &transfer->to->model.media;
     const Slot slot = slab->cells.slot;
     const double same_flux = field_ratio(transfer, slot) * inverse_ratio(transfer, slot);
     for (size_t cell = 0; cell < slab->stored.count; cell++) {
         const Site site = site_in_box(&slab->cells.box, slab->cells.slot, (int64_t)cell);
-        const double old_inverse = site_inverse_material(before, site);
+        const double old_inverse = media_inverse_material(before, site);
         const double new_inverse =
-            site_inverse_material(after, site) * inverse_ratio(transfer, slot);
+            media_inverse_material(after, site) * inverse_ratio(transfer, slot);
         const double share = new_inverse == 0 ? 0 : fmin(old_inverse / new_inverse, 1);
         slab->values[cell] = (Real)(slab->values[cell] * same_flux * share);
-        transfer->leaves_statics |= holds_charges(after, slot)
+        transfer->leaves_statics |= holds_charges(&after->coefficients, slot)
                                         ? old_inverse != new_inverse
                                         : (old_inverse == 0) != (new_inverse == 0);
     }
@@ -160,16 +160,12 @@ static bool drives_charges(const Simulation *simulation) {
 }
 
 // Brings the drives that have state to the current step, by running them through the recent past.
-static void replay_drives(Simulation *simulation) {
-    const Currents *currents = &simulation->model.sources.currents;
+static void replay_signals(Simulation *simulation) {
+    Signals *signals = &simulation->model.sources.signals;
     const int64_t now = simulation->progress.step;
     const int64_t past = REPLAYED_CROSSINGS * index_max(simulation->rule.crossing, CHECK_INTERVAL);
-    for (size_t k = 0; k < currents->drives.count; k++) {
-        const Drive *drive = &currents->drives.items[k];
-        for (int64_t step = index_max(now - past, 0); drive->state_count > 0 && step < now;
-             step++) {
-            drive->fill(drive, step, simulation->signals);
-        }
+    for (int64_t step = index_max(now - past, 0); signals->state_count > 0 && step < now; step++) {
+        signals_fill(signals, step, 1, simulation->signals);
     }
 }
 
@@ -215,10 +211,10 @@ static Status add_later_state(FieldTransfer *transfer, int64_t steps, double wei
 // amplifies nothing. T/2 lies between two steps.
 static Status remove_statics(FieldTransfer *transfer, Pool *pool, Report *report) {
     Simulation *to = transfer->to;
-    const Currents *currents = &to->model.sources.currents;
+    const Signals *signals = &to->model.sources.signals;
     TRY(state_visit(to, count_slab, transfer, report));
     transfer->sum = pool_allocate(pool, transfer->count, sizeof(Real));
-    double *drives = pool_copy(pool, currents->state, currents->state_count, sizeof *drives);
+    double *saved = pool_copy(pool, signals->state, signals->state_count, sizeof *saved);
     if (pool->failed) {
         return report_out_of_memory(report);
     }
@@ -229,7 +225,7 @@ static Status remove_statics(FieldTransfer *transfer, Pool *pool, Report *report
     TRY(add_later_state(transfer, (int64_t)half_period, -(1 - share) / 2, report));
     TRY(add_later_state(transfer, 1, -share / 2, report));
     to->progress.step = now;
-    memcpy(currents->state, drives, currents->state_count * sizeof *drives);
+    memcpy(signals->state, saved, signals->state_count * sizeof *saved);
     transfer->count = 0;
     return state_visit(to, write_slab, transfer, report);
 }
@@ -244,7 +240,7 @@ Status simulation_transfer_fields(Simulation *from, Simulation *to, Report *repo
     const double time = (double)from->progress.step * from->model.grid.dt;
     to->progress.step = llround(time / to->model.grid.dt);
     measurements_begin(to);
-    replay_drives(to);
+    replay_signals(to);
     FieldTransfer transfer = {
         .from = from, .to = to, .leaves_statics = drives_charges(from) || drives_charges(to)};
     // A pulse that has all but left need not fall by `decay` once more.

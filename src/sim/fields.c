@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "grid/site.h"
+#include "media/point_weights.h"
 #include "model/footprint.h"
 #include "sim/internal.h"
 
@@ -49,7 +50,7 @@ Status simulation_read_field(Simulation *simulation, Component component, float 
     const Box box = grid_domain_box(grid, slot);
     const Axis slowest = (Axis)(grid_axes(grid) - 1);
     const int64_t layers = box_extent(&box, slowest);
-    const int64_t layer_cells = box_cell_count(&grid->lattice, &box) / layers;
+    const int64_t layer_cells = box_site_count(&box) / layers;
     const int64_t thickness = index_min(divide_up(SLAB_CELLS, layer_cells), layers);
     Real *fields = malloc((size_t)(thickness * layer_cells) * sizeof *fields);
     Status status = fields ? STATUS_OK : report_out_of_memory(report);
@@ -74,7 +75,7 @@ static Status read_weighted(Simulation *simulation, const PointWeights *point, d
         TRY(state_pack(simulation, &(StateBox){VARIABLE_FLUX, site.slot, .box = cell}, &flux,
                        report));
         const double unit = scaling_field(&model->sources.scaling, &model->grid, site);
-        *value += point->weights[k] * (unit * site_inverse_material(&model->problem, site) * flux);
+        *value += point->weights[k] * (unit * media_inverse_material(&model->media, site) * flux);
     }
     return STATUS_OK;
 }
@@ -82,7 +83,7 @@ static Status read_weighted(Simulation *simulation, const PointWeights *point, d
 Status simulation_fields_at(Simulation *simulation, const double point[], double values[],
                             Report *report) {
     const Model *model = &simulation->model;
-    Interpolator interpolator = model_interpolator(model);
+    Interpolator interpolator = interpolator_of(&model->media);
     interpolator_aim(&interpolator, point, point);
     Status status = STATUS_OK;
     for (Slot slot = SLOT_HX; slot < grid_slots(&model->grid) && status == STATUS_OK; slot++) {

@@ -54,7 +54,6 @@ typedef enum { STAGE_PLAN, STAGE_MODEL, STAGE_BACKEND } SetupStage;
 
 static Status prepare(Simulation *simulation, const Scenario *scenario,
                       const SimulationOptions *options, SetupStage stage, Report *report) {
-    simulation->model.lender = options->lender ? &options->lender->model : NULL;
     const Status planned = model_plan(scenario, &simulation->model, report);
     // A grid that is too large is reported together with the other mistakes.
     if (simulation->model.grid.dt > 0) {
@@ -63,7 +62,7 @@ static Status prepare(Simulation *simulation, const Scenario *scenario,
     if (planned != STATUS_OK || stage == STAGE_PLAN) {
         return planned;
     }
-    TRY(model_build(&simulation->model, report));
+    TRY(model_build(&simulation->model, options->lender ? &options->lender->model : NULL, report));
     measurements_begin(simulation);
     if (stage == STAGE_BACKEND) {
         TRY(start_backend(simulation, options, report));
@@ -188,7 +187,7 @@ void simulation_interrupt(Simulation *simulation) {
 Status simulation_restart(Simulation *simulation, Report *report) {
     TRY(state_clear_fields(simulation, report));
     TRY(state_clear_sums(simulation, report));
-    model_reset_drives(&simulation->model);
+    signals_reset(&simulation->model.sources.signals);
     simulation->progress.step = 0;
     measurements_begin(simulation);
     return STATUS_OK;

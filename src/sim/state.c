@@ -70,7 +70,7 @@ Status state_adopt_scalars(Simulation *simulation, Report *report) {
 HostArrays state_host_arrays(Simulation *simulation) {
     const Model *model = &simulation->model;
     const Problem *problem = &model->problem;
-    const Currents *currents = &model->sources.currents;
+    const Signals *signals = &model->sources.signals;
     DftReadings *readings = simulation->readings;
     FieldAverage *average = simulation->average;
     const size_t steps = (size_t)(simulation->progress.step - simulation->progress.origin);
@@ -79,7 +79,7 @@ HostArrays state_host_arrays(Simulation *simulation) {
     const size_t kept_sums = simulation->progress.kept.last > 0 ? problem->sum_count : 0;
     const size_t averages = simulation->rule.averaged_steps > 0;
     return (HostArrays){{
-        {"sources", {ELEMENT_DOUBLE, 1, {currents->state_count}}, currents->state, false},
+        {"sources", {ELEMENT_DOUBLE, 1, {signals->state_count}}, signals->state, false},
         {"probes",
          {ELEMENT_REAL, 2, {steps, problem->probe_site_count}},
          simulation->traces.items,

@@ -5,7 +5,6 @@
 
 #include "core/constants.h"
 #include "grid/site.h"
-#include "monitors/dft.h"
 #include "sim/internal.h"
 #include "sim/projection.h"
 
@@ -58,7 +57,7 @@ static Status project_rows(Simulation *simulation, StateBox rows, double weight,
         const int64_t first = (layer * grid_indices(grid, AXIS_Y) + site.j) * numbered_width(grid);
         for (site.i = (int32_t)rows.box.from[AXIS_X]; site.i < rows.box.to[AXIS_X]; site.i++) {
             const Bucket bucket = bucket_of((uint64_t)(first + site.i), FIELD_BUCKETS);
-            const double root = sqrt(site_inverse_material(&simulation->model.problem, site));
+            const double root = sqrt(media_inverse_material(&simulation->model.media, site));
             simulation->average->rate[bucket.index] += bucket.sign * weight * root * *flux++;
         }
     }
@@ -121,7 +120,7 @@ static void add_covered(const Lattice *lattice, const Box *box, const Box *cover
 
 static Status add_region(Simulation *simulation, const DftRegion *region, double weight,
                          Real *fields, Report *report) {
-    const Lattice *lattice = &simulation->model.grid.lattice;
+    const Lattice *lattice = &simulation->model.problem.lattice;
     const Box box = box_solid(lattice, region->box), cover = covering_box(lattice, &box);
     const Excerpt excerpt = {SHOW_FIELD, region->slot, 1, cover, {AXIS_X, AXIS_Y, AXIS_Z}};
     Real *covered = malloc((size_t)box_cell_count(lattice, &cover) * sizeof *covered);

@@ -4,6 +4,7 @@
 
 #include "core/constants.h"
 #include "media/material.h"
+#include "media/surroundings.h"
 #include "model/footprint.h"
 #include "model/layout.h"
 #include "sim/record.h"
@@ -39,7 +40,7 @@ static bool is_lossy(const Model *model, const Material *material) {
 // Only in a lossy material can the energy fade while a pulse is still on its way.
 static double crossing_time(const Model *model) {
     const Grid *grid = &model->grid;
-    double index = layout_background_index(model);
+    double index = background_index(model->scenario, model->excitations.main_frequency);
     for (size_t k = 0; k < model->scenario->material_count; k++) {
         const Material *material = &model->scenario->materials[k];
         if (is_lossy(model, material)) {
@@ -128,7 +129,8 @@ static void plan_end(const Model *model, StopRule *rule) {
 // Hz: the lowest at which a wave along an axis has two cells a wavelength, and does not travel.
 static double grid_cutoff(const Model *model) {
     const Grid *grid = &model->grid;
-    const double speed = layout_densest(model).wavelength * model->excitations.band.high;
+    const double speed = layout_densest(model->scenario, model->excitations.band.high).wavelength *
+                         model->excitations.band.high;
     return asin(fmin(speed * grid->dt / grid_largest_cell(grid), 1)) / (PI * grid->dt);
 }
 

@@ -65,13 +65,13 @@ void simulation_select_field(const Simulation *simulation, ViewField field,
 
 // A slice that lies on a PMC wall holds only a share of the H across it.
 static double picture_wall_factor(const Model *model, const PictureRequest *request) {
-    const Lattice *lattice = &model->grid.lattice;
-    if (!lattice_is_3d(lattice) || request->show != SHOW_FIELD) {
+    if (!grid_is_3d(&model->grid) || request->show != SHOW_FIELD) {
         return 1;
     }
     int64_t middle[AXES_3D];
     for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
-        middle[axis] = axis == request->normal ? request->slice : (lattice->count[axis] - 1) / 2;
+        middle[axis] =
+            axis == request->normal ? request->slice : (grid_indices(&model->grid, axis) - 1) / 2;
     }
     return scaling_field(&model->sources.scaling, &model->grid, site_at(request->slot, middle)) /
            model->sources.scaling.field_unit[request->slot];

@@ -1,47 +1,52 @@
 #include "sources/beam.h"
-#include "model/model.h"
 
 #include <math.h>
 
 #include "core/constants.h"
-#include "core/format.h"
-#include "sources/filter.h"
+#include "grid/site.h"
+#include "media/obstruction.h"
+#include "sources/fir_source.h"
 #include "sources/launch_medium.h"
 
-enum { FEWEST_RAYS = 24, MOST_RAYS = 4096 };
+enum { FEWEST_PLANE_WAVES = 24, MOST_PLANE_WAVES = 4096 };
 
-// In radii of the beam: where it counts as over, where it is still felt, and where it is strong.
+// Distances from the axis, in radii of the beam: where its field is cut off, where it is 0.2% of
+// the peak, and where it is 10%.
 static const double TAIL = 3.5, RIM = 2.5, CORE = 1.5;
-static const double OFF_SITE = 1e-3; // cells: keeps the launch line from passing through a site
+static const double OFF_SITE = 1e-3; // keeps the launch line from passing through a site
 
-// Lengths are in cells, and counted from the middle of the launch line.
+// Lengths are over the grid's reference length, and counted from the middle of the launch line.
 typedef struct {
-    const Model *model;
+    const Grid *grid;
     const Source *source;
-    LaunchMedium host;
-    double middle[AXES_2D]; // as fractional indices of slot Z
-    double ahead[AXES_3D], aside[AXES_2D];
+    LaunchMedium medium;
+    double middle[AXES_2D];                // as fractional indices of SLOT_EZ
+    double ahead[AXES_3D], aside[AXES_2D]; // unit vectors along the beam and the launch line
     double waist, focus;
     double frequency;
     double half_length; // of the launch line
 } Beam;
 
 static double wave_number(const Beam *beam, double frequency) {
-    return creal(host_wave_number(beam->model, beam->host, beam->ahead, frequency));
+    return creal(matched_wave_number(beam->medium, beam->ahead, frequency));
 }
 
 static double rayleigh_range(const Beam *beam, double frequency) {
     return wave_number(beam, frequency) * beam->waist * beam->waist / 2;
 }
 
-// On the launch line.
+// The 1/e radius of the field on the launch line.
 static double radius(const Beam *beam, double frequency) {
     return beam->waist * hypot(1, beam->focus / rayleigh_range(beam, frequency));
 }
 
+static double offset_along(const Beam *beam, Axis axis, int64_t index) {
+    return grid_span(beam->grid, SLOT_EZ, axis, beam->middle[axis], (double)index);
+}
+
 static double project(const Beam *beam, Site site, const double direction[AXES_2D]) {
-    return (site.i - beam->middle[AXIS_X]) * direction[AXIS_X] +
-           (site.j - beam->middle[AXIS_Y]) * direction[AXIS_Y];
+    return offset_along(beam, AXIS_X, site.i) * direction[AXIS_X] +
+           offset_along(beam, AXIS_Y, site.j) * direction[AXIS_Y];
 }
 
 // The group delay, in seconds, at an offset along the launch line. It is that of a paraxial beam,
@@ -53,104 +58,114 @@ static double delay_at(const Beam *beam, double offset) {
     return path * wave_number(beam, beam->frequency) / (2 * PI * beam->frequency);
 }
 
-// Lists the links along one axis that the launch line cuts.
-static bool list_links(const Beam *beam, Axis axis, IncidentSamples *links) {
-    const Grid *grid = &beam->model->grid;
+// Lists the pairs of neighbours along one axis that the launch line passes between.
+static bool list_pairs(const Beam *beam, Axis axis, IncidentSamples *samples) {
+    const Grid *grid = beam->grid;
     const Box domain = grid_domain_box(grid, SLOT_EZ);
     const Axis across = other_axis(axis);
     const Direction inward = {axis, beam->ahead[axis] > 0 ? 1 : -1};
     for (int64_t k = domain.from[across]; k < domain.to[across]; k++) {
-        const double lead = OFF_SITE + ((double)k - beam->middle[across]) * beam->ahead[across];
-        const double cut = beam->middle[axis] - lead / beam->ahead[axis];
+        const double lead = OFF_SITE + offset_along(beam, across, k) * beam->ahead[across];
+        const double back = lead / beam->ahead[axis] * grid_reference_length(grid);
+        const double cut = grid_index(grid, SLOT_EZ, axis, beam->source->position[axis] - back);
         const double along = inward.sign > 0 ? ceil(cut) : floor(cut);
         if (!(along >= (double)domain.from[axis] && along < (double)domain.to[axis])) {
             continue;
         }
         const Site inside = site_on_axis(SLOT_EZ, axis, (int64_t)along, k);
         if (fabs(project(beam, inside, beam->aside)) <= beam->half_length &&
-            !LIST_PUSH(links, (IncidentSample){.link = link_into(grid, inside, inward)})) {
+            !LIST_PUSH(samples, (IncidentSample){.pair = tfsf_pair(grid, inside, inward)})) {
             return false;
         }
     }
     return true;
 }
 
-// The angles that matter, and how many rays keep the sum's periodic copies off the launch line.
+// A sum of evenly spaced plane waves repeats the beam to its sides. `count` waves, at angles up to
+// `widest` from the axis, keep those copies off the launch line.
 typedef struct {
     double widest, count;
-} Fan;
+} AngularSampling;
 
-static Fan fan_at(const Beam *beam, double frequency) {
+static AngularSampling sampling_at(const Beam *beam, double frequency) {
     const double number = wave_number(beam, frequency);
     const double widest = asin(fmin(2 * TAIL / (number * beam->waist), 1));
     const double extent =
         fmin(TAIL * radius(beam, frequency), fabs(beam->focus) + TAIL * beam->waist);
-    return (Fan){widest, FEWEST_RAYS + ceil(widest * number * (beam->half_length + extent) / 2)};
+    return (AngularSampling){widest, FEWEST_PLANE_WAVES +
+                                         ceil(widest * number * (beam->half_length + extent) / 2)};
 }
 
 // Adds a plane wave that has `phasor` at the waist's centre.
-static void add_ray(const Beam *beam, double angle, double complex phasor, double frequency,
-                    size_t bin, const IncidentSamples *links) {
+static void add_plane_wave(const Beam *beam, double angle, double complex phasor, double frequency,
+                           size_t bin, const IncidentSamples *samples) {
     const double direction[AXES_3D] = {cos(beam->source->angle + angle),
                                        sin(beam->source->angle + angle)};
-    const double complex number = host_wave_number(beam->model, beam->host, direction, frequency);
-    const double complex admittance = I / site_inertia(beam->model, beam->host.vector, frequency);
+    const double complex number = matched_wave_number(beam->medium, direction, frequency);
+    const double complex h_per_difference =
+        -I / media_immittance(beam->medium.media, beam->medium.h, frequency);
     const double past = beam->focus * cos(angle);
-    for (IncidentSample *lit = links->items; lit < links->items + links->count; lit++) {
+    for (size_t k = 0; k < samples->count; k++) {
+        const TfsfPair *pair = &samples->items[k].pair;
         const double complex inside =
-            phasor * cexp(I * number * (project(beam, lit->link.inside, direction) - past));
+            phasor * cexp(I * number * (project(beam, pair->inside, direction) - past));
         const double complex outside =
-            phasor * cexp(I * number * (project(beam, lit->link.outside, direction) - past));
-        lit->z[bin] += inside;
-        lit->g[bin] += admittance * (inside - outside);
+            phasor * cexp(I * number * (project(beam, pair->outside, direction) - past));
+        const double width = grid_relative_width(beam->grid, pair->between, pair->inward.axis);
+        samples->items[k].e[bin] += inside;
+        samples->items[k].h[bin] += h_per_difference * (inside - outside) / width;
     }
 }
 
 // The waist's profile exp(-v² / w²) has the spectrum exp(-q² w² / 4), with q = k sin(angle).
-static void add_rays(const Beam *beam, double complex phasor, double frequency, size_t bin,
-                     const IncidentSamples *links) {
-    const Fan fan = fan_at(beam, frequency);
+static void add_spectrum(const Beam *beam, double complex phasor, double frequency, size_t bin,
+                         const IncidentSamples *samples) {
+    const AngularSampling sampling = sampling_at(beam, frequency);
     const double number = wave_number(beam, frequency);
-    double angles[MOST_RAYS], weights[MOST_RAYS], total = 0;
-    const int count = (int)fmin(fan.count, MOST_RAYS);
+    double angles[MOST_PLANE_WAVES], weights[MOST_PLANE_WAVES], total = 0;
+    const int count = (int)fmin(sampling.count, MOST_PLANE_WAVES);
     for (int k = 0; k < count; k++) {
-        angles[k] = fan.widest * ((2 * k + 1.0) / count - 1);
+        angles[k] = sampling.widest * ((2 * k + 1.0) / count - 1);
         weights[k] = exp(-pow(number * beam->waist * sin(angles[k]) / 2, 2)) * cos(angles[k]);
         total += weights[k];
     }
-    phasor *= host_scalar_per_volt(beam->model, beam->host, frequency) *
-              cexp(I * number * beam->focus) / total;
+    phasor *=
+        launch_medium_e_per_volt(beam->medium, frequency) * cexp(I * number * beam->focus) / total;
     for (int k = 0; k < count; k++) {
-        add_ray(beam, angles[k], phasor * weights[k], frequency, bin, links);
+        add_plane_wave(beam, angles[k], phasor * weights[k], frequency, bin, samples);
     }
 }
 
-// A converging beam must start at its rim, so its envelope is late by that lead.
-static void light(const Beam *beam, const FilterBand *band, const IncidentSamples *links) {
+// A converging beam crosses the launch line at its rim before it does on its axis. The envelope is
+// delayed by that lead, so that no current has to start before the waveform does.
+static void sample_beam(const Beam *beam, const FirBand *band, const IncidentSamples *samples) {
     const double rim = fmin(RIM * radius(beam, beam->frequency), beam->half_length);
     const double lead = fmax(-delay_at(beam, rim), 0);
-    for (IncidentSample *lit = links->items; lit < links->items + links->count; lit++) {
-        lit->delay = lead + delay_at(beam, project(beam, lit->link.inside, beam->aside));
+    for (size_t k = 0; k < samples->count; k++) {
+        IncidentSample *sample = &samples->items[k];
+        sample->delay = lead + delay_at(beam, project(beam, sample->pair.inside, beam->aside));
     }
     for (size_t f = 0; f < band->count; f++) {
         const double complex late = cexp(2 * PI * I * (band->hertz[f] - beam->frequency) * lead);
-        add_rays(beam, beam->source->amplitude * late, band->hertz[f], f, links);
+        add_spectrum(beam, beam->source->amplitude * late, band->hertz[f], f, samples);
     }
 }
 
-static void warn_of_obstacles(const Beam *beam, const IncidentSamples *links, Report *report) {
+static void warn_of_obstacles(const Beam *beam, const IncidentSamples *samples, Report *report) {
     const Section *section = &beam->source->section;
     const double core = CORE * radius(beam, beam->frequency);
-    const ShortText reach = format_quantity(core * beam->model->grid.cell, "m", 3);
+    const ShortText reach = format_quantity(core * grid_reference_length(beam->grid), "m", 3);
+    const double cell = grid_largest_cell(beam->grid) / grid_reference_length(beam->grid);
     double low = 0, high = 0;
     const char *shape = NULL;
-    for (const IncidentSample *lit = links->items; lit < links->items + links->count; lit++) {
-        const double offset = project(beam, lit->link.inside, beam->aside);
-        low = fmin(low, offset - 1);
-        high = fmax(high, offset + 1);
+    for (size_t k = 0; k < samples->count; k++) {
+        const Site site = samples->items[k].pair.inside;
+        const double offset = project(beam, site, beam->aside);
+        low = fmin(low, offset - cell);
+        high = fmax(high, offset + cell);
         if (shape == NULL && fabs(offset) < core &&
-            !host_fills_cell(beam->model, beam->host, lit->link.inside, beam->frequency)) {
-            shape = shape_near(beam->model, lit->link.inside);
+            !launch_medium_fills_cell(beam->medium, site, beam->frequency)) {
+            shape = shape_near(beam->medium.media, site);
         }
     }
     if (fmin(-low, high) < core) {
@@ -167,13 +182,14 @@ static void warn_of_obstacles(const Beam *beam, const IncidentSamples *links, Re
     }
 }
 
-static Status place(Beam *beam, Report *report) {
-    const Grid *grid = &beam->model->grid;
+static Status place(Beam *beam, const Media *media, Report *report) {
+    const Grid *grid = beam->grid;
     const Source *source = beam->source;
     const Box domain = grid_domain_box(grid, SLOT_EZ);
     int64_t nearest[AXES_2D];
     for (Axis axis = AXIS_X; axis < AXES_2D; axis++) {
-        const double position = source->position[axis], slack = OFF_SITE * grid->cell;
+        const double position = source->position[axis];
+        const double slack = OFF_SITE * grid_cell_at(grid, axis, position);
         if (position < grid->from[axis] - slack || position > grid->to[axis] + slack) {
             return report_error(report, section_origin(&source->section, "position"),
                                 "the 'position' of source '%s' lies outside the domain; move it "
@@ -184,17 +200,18 @@ static Status place(Beam *beam, Report *report) {
         nearest[axis] = index_min(index_max(llround(beam->middle[axis]), domain.from[axis]),
                                   domain.to[axis] - 1);
     }
-    beam->host =
-        host_at(site_on_axis(SLOT_EZ, AXIS_X, nearest[AXIS_X], nearest[AXIS_Y]), beam->ahead);
+    beam->medium = launch_medium_at(
+        media, site_on_axis(SLOT_EZ, AXIS_X, nearest[AXIS_X], nearest[AXIS_Y]), beam->ahead);
     return STATUS_OK;
 }
 
-static Status size_up(Beam *beam, const FilterBand *band, Report *report) {
-    const Grid *grid = &beam->model->grid;
+static Status size_launch_line(Beam *beam, const FirBand *band, Report *report) {
+    const Grid *grid = beam->grid;
     const Section *section = &beam->source->section;
-    const double diagonal = hypot((double)grid->cells[AXIS_X], (double)grid->cells[AXIS_Y]);
+    const double diagonal = hypot(grid_span(grid, SLOT_EZ, AXIS_X, 0, (double)grid->cells[AXIS_X]),
+                                  grid_span(grid, SLOT_EZ, AXIS_Y, 0, (double)grid->cells[AXIS_Y]));
     beam->half_length = fmin(TAIL * radius(beam, band->hertz[0]) + 1, diagonal);
-    if (!(fan_at(beam, band->hertz[band->count - 1]).count <= MOST_RAYS)) {
+    if (!(sampling_at(beam, band->hertz[band->count - 1]).count <= MOST_PLANE_WAVES)) {
         return report_error(report, section_origin(section, "focus"),
                             "beam '%s' is hundreds of times wider than its waist where it starts; "
                             "use a shorter 'focus' or a wider 'waist'",
@@ -205,35 +222,36 @@ static Status size_up(Beam *beam, const FilterBand *band, Report *report) {
         report_warning(report, section_origin(section, "waist"),
                        "beam '%s' will be wider than its 'waist', which diffraction does not "
                        "allow; use at least %s",
-                       section->name, format_quantity(narrowest * grid->cell, "m", 3).text);
+                       section->name,
+                       format_quantity(narrowest * grid_reference_length(grid), "m", 3).text);
     }
     return STATUS_OK;
 }
 
-Status beam_build(Model *model, size_t source, SourceInfo *launch, Report *report) {
-    const Source *given = &model->scenario->sources[source];
-    const Excitation *excitation = &model->excitations.items[source];
-    const FilterBand band = filter_band(excitation);
-    Beam beam = {.model = model,
-                 .source = given,
-                 .ahead = {cos(given->angle), sin(given->angle)},
-                 .aside = {-sin(given->angle), cos(given->angle)},
-                 .waist = given->waist / model->grid.cell,
-                 .focus = given->focus / model->grid.cell,
-                 .frequency = excitation->frequency};
-    TRY(place(&beam, report));
+Status beam_build(SourceBuilder *builder, Report *report) {
+    const Source *source = builder->source;
+    const Grid *grid = builder->media->grid;
+    const FirBand band = fir_band(builder->excitation);
+    Beam beam = {.grid = grid,
+                 .source = source,
+                 .ahead = {cos(source->angle), sin(source->angle)},
+                 .aside = {-sin(source->angle), cos(source->angle)},
+                 .waist = source->waist / grid_reference_length(grid),
+                 .focus = source->focus / grid_reference_length(grid),
+                 .frequency = builder->excitation->frequency};
+    TRY(place(&beam, builder->media, report));
     for (size_t f = 0; f < band.count; f++) {
-        TRY(host_check(model, given, beam.host, band.hertz[f], report));
+        TRY(launch_medium_check(beam.medium, source, band.hertz[f], report));
     }
-    TRY(size_up(&beam, &band, report));
-    IncidentSamples links = {0};
-    const bool listed = list_links(&beam, AXIS_X, &links) && list_links(&beam, AXIS_Y, &links);
+    TRY(size_launch_line(&beam, &band, report));
+    IncidentSamples samples = {0};
+    const bool listed = list_pairs(&beam, AXIS_X, &samples) && list_pairs(&beam, AXIS_Y, &samples);
     if (listed) {
-        warn_of_obstacles(&beam, &links, report);
-        light(&beam, &band, &links);
+        warn_of_obstacles(&beam, &samples, report);
+        sample_beam(&beam, &band, &samples);
     }
-    const Status status = listed ? filter_feed(model, excitation, &links, launch, report)
-                                 : report_out_of_memory(report);
-    LIST_FREE(&links);
+    const Status status =
+        listed ? fir_source_add(builder, &samples, report) : report_out_of_memory(report);
+    LIST_FREE(&samples);
     return status;
 }

@@ -1,6 +1,8 @@
-// A Gaussian beam: a sum of the lattice's own plane waves, launched from a slanted line.
+// A 2-D Gaussian beam, by its angular spectrum (Goodman, Introduction to Fourier Optics): a sum of
+// the grid's own plane waves. It enters through a TF/SF boundary, the launch line, which crosses
+// the beam at a right angle.
 #pragma once
 
-#include "sources/currents.h"
+#include "sources/builder.h"
 
-Status beam_build(Model *model, size_t source, SourceInfo *launch, Report *report);
+Status beam_build(SourceBuilder *builder, Report *report);

@@ -1,7 +1,9 @@
-// Point and line sources: physical currents, spread over the sites around their exact position.
+// Point and line currents. Each is spread over the sites around its exact position by the transpose
+// of the interpolation that probes use, as in Meep (Oskooi and others, Computer Physics
+// Communications 181, 687, 2010).
 #pragma once
 
-#include "sources/currents.h"
+#include "sources/builder.h"
 
 // Refuses a source in a perfect conductor, and warns of one in another metal.
-Status wire_build(Model *model, size_t source, Report *report);
+Status current_source_build(const SourceBuilder *builder, Report *report);

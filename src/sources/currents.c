@@ -4,12 +4,15 @@
 
 #include "grid/site.h"
 
-uint32_t currents_add_drive(Currents *currents, Drive drive) {
-    drive.first_signal = currents->signal_count;
-    currents->signal_count += drive.signal_count;
-    currents->state_count += drive.state_count;
-    currents->pool->failed |= !LIST_PUSH(&currents->drives, drive);
-    return (uint32_t)drive.first_signal;
+// An excitation's signals: its real and imaginary part, at the time at which each phase needs it.
+enum { SIGNAL_H_REAL, SIGNAL_H_IMAGINARY, SIGNAL_E_REAL, SIGNAL_E_IMAGINARY, EXCITATION_SIGNALS };
+
+uint32_t currents_add_generator(Currents *currents, SignalGenerator generator) {
+    const size_t first = currents->signal_count;
+    currents->signal_count += generator.signal_count;
+    currents->state_count += generator.state_count;
+    currents->pool->failed |= !LIST_PUSH(&currents->generators, generator);
+    return (uint32_t)first;
 }
 
 typedef struct {
@@ -17,30 +20,32 @@ typedef struct {
     double delay, dt;
 } DelayedExcitation;
 
-static void fill_excitation(const Drive *drive, int64_t step, Real *signals) {
-    const DelayedExcitation *delayed = drive->data;
+static void fill_excitation(const SignalGenerator *generator, int64_t step, double *state,
+                            Real *signals) {
+    (void)state;
+    const DelayedExcitation *delayed = generator->data;
     const double time = (double)step * delayed->dt - delayed->delay;
-    const double complex vector = excitation_analytic(delayed->excitation, time);
-    const double complex scalar = excitation_analytic(delayed->excitation, time + delayed->dt / 2);
-    signals[SIGNAL_H_REAL] = (Real)creal(vector);
-    signals[SIGNAL_H_IMAGINARY] = (Real)cimag(vector);
-    signals[SIGNAL_E_REAL] = (Real)creal(scalar);
-    signals[SIGNAL_E_IMAGINARY] = (Real)cimag(scalar);
+    const double complex for_h = excitation_analytic(delayed->excitation, time);
+    const double complex for_e = excitation_analytic(delayed->excitation, time + delayed->dt / 2);
+    signals[SIGNAL_H_REAL] = (Real)creal(for_h);
+    signals[SIGNAL_H_IMAGINARY] = (Real)cimag(for_h);
+    signals[SIGNAL_E_REAL] = (Real)creal(for_e);
+    signals[SIGNAL_E_IMAGINARY] = (Real)cimag(for_e);
 }
 
 uint32_t currents_add_excitation(Currents *currents, const Excitation *excitation, double delay) {
-    const DelayedExcitation delayed = {excitation, delay, currents->grid->dt};
-    const Drive drive = {.fill = fill_excitation,
-                         .data = pool_copy(currents->pool, &delayed, 1, sizeof delayed),
-                         .signal_count = SIGNAL_KIND_COUNT};
-    return currents_add_drive(currents, drive);
+    const DelayedExcitation delayed = {excitation, delay, currents->media->grid->dt};
+    const SignalGenerator generator = {.fill = fill_excitation,
+                                       .data =
+                                           pool_copy(currents->pool, &delayed, 1, sizeof delayed),
+                                       .signal_count = EXCITATION_SIGNALS};
+    return currents_add_generator(currents, generator);
 }
 
 void currents_add(Currents *currents, Site site, double density, uint32_t signal) {
-    if (!site_wrap(&currents->grid->lattice, &site)) {
-        return;
-    }
-    const double weight = density * scaling_current(currents->scaling, currents->grid, site);
+    const Grid *grid = currents->media->grid;
+    const double weight = density * scaling_current(&currents->scaling, grid, site);
+    site = grid_locate(grid, site).site;
     if (weight != 0) {
         currents->pool->failed |=
             !LIST_PUSH(&currents->injections, (Injection){site, signal, weight});
@@ -48,10 +53,10 @@ void currents_add(Currents *currents, Site site, double density, uint32_t signal
 }
 
 void currents_add_phasor(Currents *currents, Site site, double complex phasor, uint32_t signals) {
-    const bool scalar = slot_phase(site.slot) == PHASE_E;
-    currents_add(currents, site, creal(phasor), signals + (scalar ? SIGNAL_E_REAL : SIGNAL_H_REAL));
+    const bool on_e = slot_phase(site.slot) == PHASE_E;
+    currents_add(currents, site, creal(phasor), signals + (on_e ? SIGNAL_E_REAL : SIGNAL_H_REAL));
     currents_add(currents, site, -cimag(phasor),
-                 signals + (scalar ? SIGNAL_E_IMAGINARY : SIGNAL_H_IMAGINARY));
+                 signals + (on_e ? SIGNAL_E_IMAGINARY : SIGNAL_H_IMAGINARY));
 }
 
 // By site, signal and weight: a total order, so that sums round alike with any qsort.
@@ -68,7 +73,7 @@ static int compare_injections(const void *first, const void *second) {
 }
 
 // Leaves one injection for each site and signal, in order, and none in a perfect conductor.
-static void merge_injections(Currents *currents, const Problem *problem) {
+static void merge_injections(Currents *currents) {
     Injection *items = currents->injections.items;
     size_t kept = 0;
     if (currents->injections.count > 0) {
@@ -78,7 +83,7 @@ static void merge_injections(Currents *currents, const Problem *problem) {
         if (kept > 0 && site_compare(items[kept - 1].site, items[k].site) == 0 &&
             items[kept - 1].signal == items[k].signal) {
             items[kept - 1].weight += items[k].weight;
-        } else if (site_inverse_material(problem, items[k].site) != 0) {
+        } else if (media_inverse_material(currents->media, items[k].site) != 0) {
             items[kept++] = items[k];
         }
     }
@@ -96,30 +101,15 @@ static double weight_unit(const Currents *currents) {
     return ldexp(1, exponent);
 }
 
-static void share_out_state(Currents *currents) {
-    double *next = currents->state;
-    for (size_t k = 0; k < currents->drives.count; k++) {
-        currents->drives.items[k].state = next;
-        next += currents->drives.items[k].state_count;
-    }
-}
-
-void currents_finish(Currents *currents, Scaling *scaling, Problem *problem) {
-    merge_injections(currents, problem);
+void currents_finish(Currents *currents, Problem *problem, Scaling *fields, Signals *signals) {
+    merge_injections(currents);
+    Pool *pool = currents->pool;
     const size_t term_count = currents->injections.count;
-    Current *sites = pool_allocate(currents->pool, term_count, sizeof *sites);
-    CurrentTerm *terms = pool_allocate(currents->pool, term_count, sizeof *terms);
-    currents->state = pool_allocate(currents->pool, currents->state_count, sizeof(double));
-    if (currents->pool->failed) {
-        return;
-    }
-    share_out_state(currents);
+    Current *sites = pool_allocate(pool, term_count, sizeof *sites);
+    CurrentTerm *terms = pool_allocate(pool, term_count, sizeof *terms);
     const double unit = weight_unit(currents);
-    for (Slot slot = SLOT_HX; slot < SLOTS_3D; slot++) {
-        scaling->field_unit[slot] *= unit;
-    }
     size_t count = 0;
-    for (size_t k = 0; k < term_count; k++) {
+    for (size_t k = 0; sites && terms && k < term_count; k++) {
         const Injection *injection = &currents->injections.items[k];
         if (count == 0 || site_compare(sites[count - 1].site, injection->site) != 0) {
             sites[count++] = (Current){.site = injection->site, .first_term = k};
@@ -132,10 +122,15 @@ void currents_finish(Currents *currents, Scaling *scaling, Problem *problem) {
     problem->terms = terms;
     problem->term_count = term_count;
     problem->signal_count = currents->signal_count;
+    *fields = currents->scaling;
+    for (Slot slot = SLOT_HX; slot < SLOTS_3D; slot++) {
+        fields->field_unit[slot] *= unit;
+    }
+    const size_t generators = currents->generators.count;
+    *signals = (Signals){
+        pool_copy(pool, currents->generators.items, generators, sizeof(SignalGenerator)),
+        generators, currents->signal_count,
+        pool_allocate(pool, currents->state_count, sizeof(double)), currents->state_count};
     LIST_FREE(&currents->injections);
-}
-
-void currents_free(Currents *currents) {
-    LIST_FREE(&currents->injections);
-    LIST_FREE(&currents->drives);
+    LIST_FREE(&currents->generators);
 }

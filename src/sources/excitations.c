@@ -29,6 +29,16 @@ Status excitations_build(const Scenario *scenario, Pool *pool, Excitations *exci
     return STATUS_OK;
 }
 
+Status excitations_step_tables(Excitations *excitations, const Scenario *scenario, const Grid *grid,
+                               Pool *pool, Report *report) {
+    for (size_t k = 0; k < excitations->count; k++) {
+        if (!excitation_step_table(&scenario->sources[k], grid, pool, &excitations->items[k])) {
+            return report_out_of_memory(report);
+        }
+    }
+    return STATUS_OK;
+}
+
 double excitations_pulse_level(const Excitations *excitations, double frequency) {
     double level = 0;
     for (size_t k = 0; k < excitations->count; k++) {

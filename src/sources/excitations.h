@@ -17,5 +17,9 @@ typedef struct {
 Status excitations_build(const Scenario *scenario, Pool *pool, Excitations *excitations,
                          Report *report);
 
+// Has the waveform tables sampled as the grid's steps take them; see excitation_step_table.
+Status excitations_step_tables(Excitations *excitations, const Scenario *scenario, const Grid *grid,
+                               Pool *pool, Report *report);
+
 // The largest excitation_level among the sources that are pulses, or 0.
 double excitations_pulse_level(const Excitations *excitations, double frequency);

@@ -1,16 +1,17 @@
 #include "sources/incident_line.h"
-#include "model/model.h"
 
 #include <math.h>
 
+#include "core/constants.h"
 #include "grid/site.h"
 
-enum { STENCIL = 6, CIRCUIT = 4, PML_NODES = 96 };
+enum { STENCIL = 6, CURL_SITES = 4, PML_NODES = 96 };
 
 static const double PML_LOSS = 46; // 5/2 ln(1e8): a quartic profile that returns 1e-8
 static const double NEGLIGIBLE_WEIGHT = 1e-9;
 
-// One of the line's two fields. Node n of G lies halfway between nodes n and n + 1 of Z.
+// One of the line's two fields, which are like Ez and Hy of a wave along +x. Node n of H lies
+// halfway between nodes n and n + 1 of E.
 typedef struct {
     double inverse_material, loss_factor;
     const Pole *poles;
@@ -20,24 +21,16 @@ typedef struct {
 } LineField;
 
 typedef struct {
-    LineField fields[PHASE_COUNT]; // G, then Z
-    Phase electric;
-    size_t used; // nodes before the PML, which are the signals: those of G, then those of Z
-    double spacing, dt;
+    const PlaneWave *wave;
     const Excitation *excitation;
-} Line;
+    LineField fields[PHASE_COUNT];
+    Phase electric;
+    size_t used;    // nodes before the PML, which are the signals: those of H, then those of E
+    double spacing; // over the grid's reference length
+    double dt;
+} IncidentLine;
 
-double incident_line_distance(const Grid *grid, const PlaneWave *wave, Site site) {
-    double point[AXES_3D];
-    site_position(grid, site, point);
-    double distance = 0;
-    for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
-        distance += (point[axis] - wave->origin[axis]) * wave->direction[axis];
-    }
-    return distance / grid->cell;
-}
-
-// The update of core/problem.h for a cell that one material fills.
+// The ADE update of core/problem.h, in double precision, for a cell that one material fills.
 static void advance_poles(const LineField *field, double *flux, double *state) {
     double *p = state, *q = state + field->pole_count;
     for (size_t k = 0; k < field->pole_count; k++) {
@@ -50,8 +43,8 @@ static void advance_poles(const LineField *field, double *flux, double *state) {
     }
 }
 
-// Node 0 of Z is held at the waveform in TM. In TE node 0 of G is, and that of Z is not used.
-static void advance_field(const Line *line, Phase phase, double *state) {
+// It skips the driven node, which is node 0 of E. In TE that is node 0 of H, and E has no node 0.
+static void advance_field(const IncidentLine *line, Phase phase, double *state) {
     const LineField *field = &line->fields[phase];
     const LineField *other = &line->fields[phase == PHASE_H ? PHASE_E : PHASE_H];
     const size_t count = line->used + PML_NODES, lead = phase == PHASE_H;
@@ -71,7 +64,8 @@ static void advance_field(const Line *line, Phase phase, double *state) {
     }
 }
 
-static void write_signals(const Line *line, Phase phase, const double *state, Real *signals) {
+static void write_signals(const IncidentLine *line, Phase phase, const double *state,
+                          Real *signals) {
     const LineField *field = &line->fields[phase];
     for (size_t n = 0; n < line->used; n++) {
         signals[phase * line->used + n] =
@@ -79,42 +73,35 @@ static void write_signals(const Line *line, Phase phase, const double *state, Re
     }
 }
 
-static void fill_line(const Drive *drive, int64_t step, Real *signals) {
-    const Line *line = drive->data;
-    const LineField *held = &line->fields[line->electric];
-    // In TE, G is minus the electric field, and half a step later than Z.
+static void step_line(const SignalGenerator *generator, int64_t step, double *state,
+                      Real *signals) {
+    const IncidentLine *line = generator->data;
+    const LineField *driven = &line->fields[line->electric];
+    // In TE, the line's H is minus the electric field, and half a step later than its E.
     const bool te = line->electric == PHASE_H;
     const double value = excitation_value(line->excitation, ((double)step + 0.5 * te) * line->dt);
-    drive->state[held->first_state] = (te ? -value : value) / held->inverse_material;
-    write_signals(line, PHASE_E, drive->state, signals);
-    advance_field(line, PHASE_H, drive->state);
-    write_signals(line, PHASE_H, drive->state, signals);
-    advance_field(line, PHASE_E, drive->state);
+    state[driven->first_state] = (te ? -value : value) / driven->inverse_material;
+    write_signals(line, PHASE_E, state, signals);
+    advance_field(line, PHASE_H, state);
+    write_signals(line, PHASE_H, state, signals);
+    advance_field(line, PHASE_E, state);
 }
 
-static void copy_medium(const Model *model, Site site, LineField *field) {
-    const Problem *problem = &model->problem;
-    const Real *loss_factor = problem->loss_factor[site.slot];
-    field->inverse_material =
-        site_inverse_material(problem, site) / wall_factor(&model->grid, site);
-    field->loss_factor =
-        loss_factor == NULL ? 1 : loss_factor[site_element(&problem->lattice, site)];
-    for (size_t k = 0; k < problem->run_count; k++) {
-        const PoleRun *run = &problem->runs[k];
-        if (run->site.slot == site.slot && run->site.j == site.j && run->site.k == site.k &&
-            run->site.i <= site.i && site.i < run->site.i + run->length) {
-            field->poles = &problem->poles[problem->media[run->medium].first_pole];
-            field->pole_count = problem->media[run->medium].pole_count;
-        }
-    }
+static LineField field_like(const Media *media, Site site) {
+    const Medium *poles = media_poles(media, site);
+    return (LineField){.inverse_material =
+                           media_inverse_material(media, site) / wall_factor(media->grid, site),
+                       .loss_factor = media_loss_factor(media, site),
+                       .poles = poles ? &media->coefficients.poles[poles->first_pole] : NULL,
+                       .pole_count = poles ? poles->pole_count : 0};
 }
 
-// Returns the length of the state.
-static size_t lay_out(const Model *model, const PlaneWave *wave, double speed, Line *line) {
+// Returns the length of the state. `speed` is the wave's, in reference lengths a step.
+static size_t lay_out(LaunchMedium medium, double speed, IncidentLine *line) {
     size_t state_count = 0;
     for (Phase phase = PHASE_H; phase < PHASE_COUNT; phase++) {
         LineField *field = &line->fields[phase];
-        copy_medium(model, phase == PHASE_H ? wave->host.vector : wave->host.scalar, field);
+        *field = field_like(medium.media, phase == PHASE_H ? medium.h : medium.e);
         for (int k = 0; k < PML_NODES; k++) {
             const double depth = (k + (phase == PHASE_H ? 0.5 : 0)) / PML_NODES;
             field->pml_decay[k] = exp(-PML_LOSS * speed / PML_NODES * pow(depth, 4));
@@ -125,13 +112,13 @@ static size_t lay_out(const Model *model, const PlaneWave *wave, double speed, L
     return state_count;
 }
 
-// A site's component of Z, as weights on the line's nodes around it.
+// The incident E at a site, as weights on the line's nodes around it.
 typedef struct {
     int64_t first;
     double weights[STENCIL];
-} Interpolation;
+} LineWeights;
 
-// The polynomial that is 1 at node k and 0 at the stencil's others.
+// The Lagrange polynomial that is 1 at node k and 0 at the stencil's others.
 static double lagrange(int k, double node) {
     double weight = 1;
     for (int other = 0; other < STENCIL; other++) {
@@ -140,38 +127,38 @@ static double lagrange(int k, double node) {
     return weight;
 }
 
-// On the lattice, E lies across the vector of the 2 sin(k d / 2), and not quite across the
-// direction d. That tilts it from its pointing p by k² d Σ p d³ / 24. This is the tilt for k = 1.
+// On the grid, E is normal to the vector of the 2 sin(k d w / 2) / w, with d the direction and w
+// the cell's widths. That tilts it from its nominal direction p by k² d Σ p d³ w² / 24. This is one
+// component of the tilt, for k = 1.
 static double tilt(const PlaneWave *wave, Axis component) {
     double sum = 0;
     for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
-        const double d = wave->direction[axis];
-        sum += wave->pointing[axis] * d * d * d;
+        const double d = wave->direction[axis], width = launch_medium_cell(wave->medium, axis);
+        sum += wave->e_direction[axis] * d * d * d * width * width;
     }
     return wave->direction[component] * sum / 24;
 }
 
-// In nodes of Z.
-static double place_on_line(const Grid *grid, const PlaneWave *wave, Site site) {
-    return incident_line_distance(grid, wave, site) / matched_spacing(wave->direction) +
-           (grid->polarization == POLARIZATION_TE ? 0.5 : 0);
+// As a fractional node of E.
+static double place_on_line(const IncidentLine *line, Site site) {
+    return plane_wave_distance(line->wave, site) / line->spacing +
+           (line->electric == PHASE_H ? 0.5 : 0);
 }
 
 static int64_t first_node(double place) {
     return index_max(1, (int64_t)place - STENCIL / 2 + 1);
 }
 
-// k² is minus the second difference along the line.
-static Interpolation interpolate(const Grid *grid, const PlaneWave *wave, Site site) {
+// The tilt's k² is minus the second difference along the line.
+static LineWeights interpolate(const IncidentLine *line, Site site) {
     const Axis axis = slot_axis(site.slot);
-    const double place = place_on_line(grid, wave, site);
-    const double spacing = matched_spacing(wave->direction);
-    const double bend = tilt(wave, axis) / (spacing * spacing);
-    Interpolation result = {.first = first_node(place)};
+    const double place = place_on_line(line, site);
+    const double bend = tilt(line->wave, axis) / (line->spacing * line->spacing);
+    LineWeights result = {.first = first_node(place)};
     const double node = place - (double)result.first;
     for (int k = 0; k < STENCIL; k++) {
         const double weight = lagrange(k, node);
-        result.weights[k] = wave->pointing[axis] * weight;
+        result.weights[k] = line->wave->e_direction[axis] * weight;
         if (bend != 0) {
             result.weights[k] -=
                 bend * (lagrange(k, node - 1) - 2 * weight + lagrange(k, node + 1));
@@ -181,108 +168,117 @@ static Interpolation interpolate(const Grid *grid, const PlaneWave *wave, Site s
 }
 
 // The sum of the weights on the nodes after this one.
-static double weight_after(const Interpolation *interpolation, int64_t node) {
+static double weight_after(const LineWeights *weights, int64_t node) {
     double sum = 0;
     for (int k = 0; k < STENCIL; k++) {
-        sum += interpolation->first + k > node ? interpolation->weights[k] : 0;
+        sum += weights->first + k > node ? weights->weights[k] : 0;
     }
     return sum;
 }
 
 typedef struct {
+    Currents *currents;
     uint32_t first_signal[PHASE_COUNT];
     double unit[PHASE_COUNT]; // V/m or A/m for a signal of 1
 } LineSignals;
 
-static void add_term(Model *model, Site site, double density, const LineSignals *signals,
-                     int64_t node, double weight) {
+// The current on a site of E takes the line's H, and the other way round.
+static void add_term(const LineSignals *signals, Site site, double density, int64_t node,
+                     double weight) {
     const Phase phase = slot_phase(site.slot) == PHASE_E ? PHASE_H : PHASE_E;
     if (fabs(weight) > NEGLIGIBLE_WEIGHT) {
-        currents_add(&model->sources.currents, site, density * signals->unit[phase] * weight,
+        currents_add(signals->currents, site, density * signals->unit[phase] * weight,
                      signals->first_signal[phase] + (uint32_t)node);
     }
 }
 
-// The sites of Z whose differences give a link's G, counted inwards: each at an even place less the
-// one after it. Returns their number.
-static int circuit_of(const Grid *grid, const TfsfPair *link, Site sites[CIRCUIT]) {
-    sites[0] = link->inside;
-    sites[1] = link->outside;
+// The sites of E in the curl that updates a pair's H. The curl is the difference sites[0] -
+// sites[1] along the normal, plus in 3-D the difference sites[2] - sites[3] along the tangential E.
+// Returns the number of sites.
+static int curl_sites(const Grid *grid, const TfsfPair *pair, Site sites[CURL_SITES]) {
+    sites[0] = pair->inside;
+    sites[1] = pair->outside;
     if (!grid_is_3d(grid)) {
         return 2;
     }
-    const Axis along = slot_axis(link->inside.slot);
-    const Axis normal = third_axis(along, slot_axis(link->between.slot));
-    const bool rising = site_index(link->inside, normal) > site_index(link->outside, normal);
-    Site side = link->between;
-    side.slot = slot_of(PHASE_E, normal);
-    sites[2] = site_moved(side, along, !rising);
-    sites[3] = site_moved(side, along, rising);
-    return CIRCUIT;
+    Site normal_e = pair->between;
+    normal_e.slot = slot_of(PHASE_E, pair->inward.axis);
+    sites[2] = site_moved(normal_e, slot_axis(pair->inside.slot), pair->inward.sign < 0);
+    sites[3] = site_moved(normal_e, slot_axis(pair->inside.slot), pair->inward.sign > 0);
+    return CURL_SITES;
 }
 
-// G follows from the differences of Z on the grid as on the line. Summed by parts, the
-// interpolations of Z so become weights on the line's G, and the link's equation holds exactly.
-static void feed_link(Model *model, const PlaneWave *wave, const TfsfPair *link,
-                      const LineSignals *signals) {
-    Site sites[CIRCUIT];
-    Interpolation around[CIRCUIT];
-    const int count = circuit_of(&model->grid, link, sites);
+// The incident H is not interpolated, but taken as the curl of the interpolated E, so that the
+// grid's equation for it holds exactly. Summation by parts turns that curl into weights on the
+// differences of the line's E, which are the line's H.
+static void add_pair(const IncidentLine *line, const TfsfPair *pair, const LineSignals *signals) {
+    const Grid *grid = line->wave->medium.media->grid;
+    Site sites[CURL_SITES];
+    LineWeights around[CURL_SITES];
+    const int count = curl_sites(grid, pair, sites);
     int64_t first = INT64_MAX, last = 0;
     for (int s = 0; s < count; s++) {
-        around[s] = interpolate(&model->grid, wave, sites[s]);
+        around[s] = interpolate(line, sites[s]);
         first = index_min(first, around[s].first);
         last = index_max(last, around[s].first + STENCIL - 1);
     }
     for (int k = 0; k < STENCIL; k++) {
-        add_term(model, link->between, link->between_density, signals, around[0].first + k,
+        add_term(signals, pair->between, pair->between_density, around[0].first + k,
                  around[0].weights[k]);
     }
-    const double spacing = matched_spacing(wave->direction);
+    const double widths[] = {
+        grid_relative_width(grid, pair->between, pair->inward.axis),
+        grid_relative_width(grid, pair->between, slot_axis(pair->inside.slot))};
     for (int64_t node = first; node < last; node++) {
-        double share = 0;
+        double curl = 0;
         for (int s = 0; s < count; s += 2) {
-            share += weight_after(&around[s], node) - weight_after(&around[s + 1], node);
+            curl += (weight_after(&around[s], node) - weight_after(&around[s + 1], node)) /
+                    widths[s / 2];
         }
-        add_term(model, link->inside, link->inside_density, signals, node, share * spacing);
+        add_term(signals, pair->inside, pair->inside_density, node, -curl * line->spacing);
     }
 }
 
-static size_t nodes_in_use(const Grid *grid, const PlaneWave *wave, const TfsfPairs *links) {
+static size_t nodes_in_use(const IncidentLine *line, const TfsfPairs *pairs) {
     double farthest = 0;
-    for (size_t k = 0; k < links->count; k++) {
-        Site sites[CIRCUIT];
-        const int count = circuit_of(grid, &links->items[k], sites);
+    for (size_t k = 0; k < pairs->count; k++) {
+        Site sites[CURL_SITES];
+        const int count = curl_sites(line->wave->medium.media->grid, &pairs->items[k], sites);
         for (int s = 0; s < count; s++) {
-            farthest = fmax(farthest, place_on_line(grid, wave, sites[s]));
+            farthest = fmax(farthest, place_on_line(line, sites[s]));
         }
     }
     return (size_t)first_node(farthest) + STENCIL;
 }
 
-void incident_line_feed(Model *model, const Excitation *excitation, const PlaneWave *wave,
-                        const TfsfPairs *links, double speed) {
-    const Grid *grid = &model->grid;
-    Line *line = pool_allocate(&model->pool, 1, sizeof *line);
+void incident_line_add(SourceBuilder *builder, const PlaneWave *wave, const TfsfPairs *pairs) {
+    const Grid *grid = builder->media->grid;
+    Currents *currents = builder->currents;
+    IncidentLine *line = pool_allocate(currents->pool, 1, sizeof *line);
     if (line == NULL) {
         return;
     }
-    *line = (Line){.electric = slot_is_electric(grid, SLOT_EZ) ? PHASE_E : PHASE_H,
-                   .used = nodes_in_use(grid, wave, links),
-                   .spacing = matched_spacing(wave->direction),
-                   .dt = grid->dt,
-                   .excitation = excitation};
-    const Drive drive = {.fill = fill_line,
-                         .data = line,
-                         .signal_count = PHASE_COUNT * line->used,
-                         .state_count = lay_out(model, wave, speed, line)};
-    const uint32_t first = currents_add_drive(&model->sources.currents, drive);
-    const double units[PHASE_COUNT] = {fabs(model->sources.scaling.field_unit[SLOT_HX]),
-                                       model->sources.scaling.field_unit[SLOT_EZ]};
+    *line = (IncidentLine){.wave = wave,
+                           .excitation = builder->excitation,
+                           .electric = slot_is_electric(grid, SLOT_EZ) ? PHASE_E : PHASE_H,
+                           .spacing = matched_spacing(wave->medium, wave->direction),
+                           .dt = grid->dt};
+    line->used = nodes_in_use(line, pairs);
+    const double frequency = builder->excitation->frequency;
+    const double speed = 2 * PI * frequency * grid->dt /
+                         creal(matched_wave_number(wave->medium, wave->direction, frequency));
+    const uint32_t first = currents_add_generator(
+        currents, (SignalGenerator){step_line, line, PHASE_COUNT * line->used,
+                                    lay_out(wave->medium, speed, line)});
+    const double units[PHASE_COUNT] = {fabs(currents->scaling.field_unit[SLOT_HX]),
+                                       currents->scaling.field_unit[SLOT_EZ]};
     const double scale = wave->amplitude / units[line->electric];
-    const LineSignals signals = {{first, first + (uint32_t)line->used},
+    const LineSignals signals = {currents,
+                                 {first, first + (uint32_t)line->used},
                                  {scale * units[PHASE_H], scale * units[PHASE_E]}};
-    for (size_t k = 0; k < links->count; k++) {
-        feed_link(model, wave, &links->items[k], &signals);
+    for (const TfsfPair *pair = pairs->items; pair < pairs->items + pairs->count; pair++) {
+        add_pair(line, pair, &signals);
+        const double steps = plane_wave_distance(wave, pair->inside) / speed;
+        builder->lag = fmax(builder->lag, steps * grid->dt);
     }
 }

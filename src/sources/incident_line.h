@@ -1,16 +1,14 @@
-// A one-dimensional lattice that carries a plane wave, and whose nodes are the source's signals.
+// The auxiliary 1-D FDTD grid that carries a TF/SF source's incident plane wave, with matched
+// numerical dispersion (Taflove and Hagness, Computational Electrodynamics, 3rd edition, chapter
+// 5).
 //
-// Its nodes lie matched_spacing apart. It steps the same medium, poles
-// included. Its first electric node is held at the waveform, and a PML ends it.
+// It steps the launch medium, poles included. A hard source drives its first electric node, and a
+// PML ends it. Its nodes' fields are the signals of the source's currents. The cells along the
+// TF/SF boundary must be those of the launch medium.
 #pragma once
 
 #include "sources/plane_wave.h"
 #include "sources/tfsf.h"
 
-// How far a site lies past the wave's origin, in cells.
-double incident_line_distance(const Grid *grid, const PlaneWave *wave, Site site);
-
-// Adds the line as a drive, and the currents that it feeds to the links. `speed` is the wave's, in
-// cells a step.
-void incident_line_feed(Model *model, const Excitation *excitation, const PlaneWave *wave,
-                        const TfsfPairs *links, double speed);
+// Adds the line's signals and the pairs' currents, and sets the builder's lag.
+void incident_line_add(SourceBuilder *builder, const PlaneWave *wave, const TfsfPairs *pairs);

@@ -1,34 +1,31 @@
-// The uniform medium in which a plane wave or a beam is launched, as the lattice steps it.
+// The uniform medium in which a plane wave or a beam starts, with the grid's numerical dispersion.
 #pragma once
 
-#include "core/format.h"
-#include "sources/tfsf.h"
+#include "media/media_response.h"
 
 typedef struct {
-    Site scalar, vector; // two of its sites: one of Z, and one of G
+    const Media *media;
+    Site e, h; // one of its sites of E, and one of H; see grid/tangential.h
 } LaunchMedium;
 
-// The medium at a site of Z, for a wave along a unit vector.
-LaunchMedium host_at(Site site, const double direction[AXES_3D]);
+// The medium at a site of E, for a wave along a unit vector.
+LaunchMedium launch_medium_at(const Media *media, Site site, const double direction[AXES_3D]);
+// (k L)², with k the wave number as the cells go to 0, and L the grid's reference length.
+double complex launch_medium_k_squared(LaunchMedium medium, double frequency);
 // Refuses a medium that carries no wave at this frequency.
-Status host_check(const Model *model, const Source *source, LaunchMedium host, double frequency,
-                  Report *report);
-// Whether all the sites of a cell hold the medium.
-bool host_fills_cell(const Model *model, LaunchMedium host, Site cell, double frequency);
+Status launch_medium_check(LaunchMedium medium, const Source *source, double frequency,
+                           Report *report);
+// Whether all the slots of a cell hold the medium.
+bool launch_medium_fills_cell(LaunchMedium medium, Site cell, double frequency);
 
-// For messages: the shape that makes two sites differ, and where it does.
-typedef struct {
-    const char *shape;
-    ListText place;
-} Obstruction;
-
-Obstruction intruder_between(const Model *model, Site site, Site reference);
-
-// sqrt(x⁴ + y⁴ + z⁴). A one-dimensional lattice with nodes this many cells apart has the dispersion
-// that the grid has in this direction, with an error of the fourth order in the cell.
-double matched_spacing(const double direction[AXES_3D]);
-// The wave number on that lattice, in radians a cell.
-double complex host_wave_number(const Model *model, LaunchMedium host,
-                                const double direction[AXES_3D], double frequency);
-// Z of a plane wave of 1 V/m.
-double complex host_scalar_per_volt(const Model *model, LaunchMedium host, double frequency);
+// The width of the medium's cells along an axis, over L.
+double launch_medium_cell(LaunchMedium medium, Axis axis);
+// For matched numerical dispersion: a 1-D grid with this spacing, over L, has the dispersion that
+// the grid has in this direction, with an error of the fourth order. With equal cells it is
+// sqrt(x⁴ + y⁴ + z⁴).
+double matched_spacing(LaunchMedium medium, const double direction[AXES_3D]);
+// The wave number on that 1-D grid, times L.
+double complex matched_wave_number(LaunchMedium medium, const double direction[AXES_3D],
+                                   double frequency);
+// The E slot's field in a plane wave of 1 V/m: 1, or in TE the medium's admittance.
+double complex launch_medium_e_per_volt(LaunchMedium medium, double frequency);

@@ -1,46 +1,43 @@
 #include "sources/mode_source.h"
-#include "model/model.h"
 
 #include "modes/mode.h"
-#include "sources/filter.h"
+#include "sources/fir_source.h"
 
 // The mode has the source's amplitude and phase on the line itself, wherever the sites lie.
-static Status light(const Model *model, const Guide *guide, double amplitude,
-                    const FilterBand *band, Pool *pool, IncidentSamples *links, Report *report) {
+static Status sample_mode(const Guide *guide, double amplitude, const FirBand *band, Pool *pool,
+                          IncidentSamples *samples, Report *report) {
     for (size_t k = 0; k < guide->count; k++) {
         const Site inside = guide_site(guide, SLOT_EZ, (int64_t)k);
-        const TfsfPair link = link_into(&model->grid, inside, guide->line.direction);
-        if (!LIST_PUSH(links, (IncidentSample){.link = link})) {
+        const TfsfPair pair = tfsf_pair(guide->media->grid, inside, guide->line.direction);
+        if (!LIST_PUSH(samples, (IncidentSample){.pair = pair})) {
             return report_out_of_memory(report);
         }
     }
     for (size_t f = 0; f < band->count; f++) {
         Mode mode;
-        TRY(mode_solve(model, guide, band->hertz[f], pool, &mode, report));
+        TRY(mode_solve(guide, band->hertz[f], pool, &mode, report));
         const double complex on_face = amplitude * cexp(I * mode.beta * guide->offset);
         const double complex inside = on_face * cexp(I * mode.beta / 2);
         for (size_t k = 0; k < guide->count; k++) {
-            links->items[k].z[f] = inside * mode.z[k];
-            links->items[k].g[f] = -on_face * mode.g[k];
+            samples->items[k].e[f] = inside * mode.e[k];
+            samples->items[k].h[f] = on_face * mode.h[k];
         }
     }
     return STATUS_OK;
 }
 
-Status mode_source_build(Model *model, size_t source, SourceInfo *launch, Report *report) {
-    const Source *given = &model->scenario->sources[source];
-    const Excitation *excitation = &model->excitations.items[source];
-    const FilterBand band = filter_band(excitation);
+Status mode_source_build(SourceBuilder *builder, Report *report) {
+    const FirBand band = fir_band(builder->excitation);
     Guide guide;
-    TRY(guide_open(model, guide_line_of_source(given), &guide, report));
-    TRY(mode_check(model, &guide, (Band){band.hertz[0], band.hertz[band.count - 1]}, report));
+    TRY(guide_open(builder->media, guide_line_of_source(builder->source), &guide, report));
+    TRY(mode_check(&guide, (Band){band.hertz[0], band.hertz[band.count - 1]}, report));
     Pool pool = {0};
-    IncidentSamples links = {0};
-    Status status = light(model, &guide, given->amplitude, &band, &pool, &links, report);
+    IncidentSamples samples = {0};
+    Status status = sample_mode(&guide, builder->source->amplitude, &band, &pool, &samples, report);
     if (status == STATUS_OK) {
-        status = filter_feed(model, excitation, &links, launch, report);
+        status = fir_source_add(builder, &samples, report);
     }
-    LIST_FREE(&links);
+    LIST_FREE(&samples);
     pool_free(&pool);
     return status;
 }

@@ -1,6 +1,7 @@
-// One mode of a guide, launched one way with the right profile at every frequency.
+// An eigenmode source: a TF/SF boundary across a guide, whose incident wave is one of the guide's
+// modes, with the right profile at every frequency.
 #pragma once
 
-#include "sources/currents.h"
+#include "sources/builder.h"
 
-Status mode_source_build(Model *model, size_t source, SourceInfo *launch, Report *report);
+Status mode_source_build(SourceBuilder *builder, Report *report);

@@ -1,17 +1,14 @@
 #include "sources/plane_wave.h"
-#include "model/model.h"
 
 #include <math.h>
 
-#include "core/constants.h"
 #include "grid/nodes.h"
 #include "grid/site.h"
+#include "media/obstruction.h"
 #include "sources/incident_line.h"
-#include "sources/sources.h"
-#include "sources/tfsf.h"
 
-static const double ALONG_AXIS = 1e-6; // rad: a wave this near an axis travels along it
-static const double ON_SITE = 1e-6;    // cells
+// The box's faces lie at least this many cells within the domain.
+enum { MARGIN = 4 };
 
 static const char AXIS_NAMES[AXES_3D] = {'x', 'y', 'z'};
 
@@ -21,7 +18,7 @@ static double length_of(const double vector[AXES_3D]) {
 
 // Makes it a unit vector, which lies exactly along or across the axes where it nearly does.
 static void normalise(double vector[AXES_3D]) {
-    const double least = ALONG_AXIS * length_of(vector);
+    const double least = GRID_TOLERANCE * length_of(vector);
     for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
         vector[axis] = fabs(vector[axis]) < least ? 0 : vector[axis];
     }
@@ -37,10 +34,10 @@ static void polarise(Component component, PlaneWave *wave) {
     const Axis second = next_axis(own), third = next_axis(second);
     const double *d = wave->direction;
     const bool electric = component_is_electric(component);
-    wave->pointing[own] = electric ? d[second] * d[second] + d[third] * d[third] : 0;
-    wave->pointing[second] = electric ? -d[own] * d[second] : -d[third];
-    wave->pointing[third] = electric ? -d[own] * d[third] : d[second];
-    normalise(wave->pointing);
+    wave->e_direction[own] = electric ? d[second] * d[second] + d[third] * d[third] : 0;
+    wave->e_direction[second] = electric ? -d[own] * d[second] : -d[third];
+    wave->e_direction[third] = electric ? -d[own] * d[third] : d[second];
+    normalise(wave->e_direction);
 }
 
 static void aim(const Grid *grid, const Source *source, PlaneWave *wave) {
@@ -56,14 +53,15 @@ static void aim(const Grid *grid, const Source *source, PlaneWave *wave) {
 }
 
 // Whether the wave reaches from side to side: between periodic sides, and between the walls that
-// leave a plane wave as it is, which are PEC across E and PMC across H.
+// leave a plane wave as it is, about which its field is even.
 static bool fills_axis(const Grid *grid, const Source *source, const PlaneWave *wave, Axis axis) {
-    const double across = fabs(wave->pointing[axis]);
-    const bool across_electric = (across == 1) != (grid->polarization == POLARIZATION_TE);
-    const Boundary mirror = across_electric ? BOUNDARY_PEC : BOUNDARY_PMC;
-    return grid_is_periodic(grid, axis) ||
-           (wave->direction[axis] == 0 && (across == 0 || across == 1) && source->size[axis] == 0 &&
-            grid->boundary[axis][SIDE_LOW] == mirror && grid->boundary[axis][SIDE_HIGH] == mirror);
+    const double along = fabs(wave->e_direction[axis]);
+    const Slot e_slot = slot_of(PHASE_E, along == 1 ? axis : slot_axis(node_slot(axis)));
+    bool uniform = wave->direction[axis] == 0 && (along == 0 || along == 1);
+    for (Side side = SIDE_LOW; side < SIDE_COUNT; side++) {
+        uniform &= side_is_wall(grid, axis, side) && wall_parity(grid, e_slot, axis, side) > 0;
+    }
+    return grid_is_periodic(grid, axis) || (uniform && source->size[axis] == 0);
 }
 
 static bool fills_other_axes(const Grid *grid, const Source *source, const PlaneWave *wave,
@@ -82,23 +80,25 @@ static Status bound_axis(const Grid *grid, const Source *source, Axis axis, Plan
     const double low = sized ? source->center[axis] - source->size[axis] / 2 : grid->from[axis];
     const double high = sized ? source->center[axis] + source->size[axis] / 2 : grid->to[axis];
     const Origin origin = section_origin(&source->section, "size");
-    if (low < grid->from[axis] - grid->cell || high > grid->to[axis] + grid->cell) {
+    if (low < grid->from[axis] - grid_cell_at(grid, axis, low) ||
+        high > grid->to[axis] + grid_cell_at(grid, axis, high)) {
         return report_error(report, origin,
                             "the box of source '%s' reaches outside the domain along %c; change "
                             "its 'size' or 'center', or leave them out to light the whole domain",
                             source->section.name, AXIS_NAMES[axis]);
     }
-    const double margin = PLANE_WAVE_MARGIN * grid->cell;
-    const double first = node_index(grid, axis, fmax(low, grid->from[axis] + margin));
-    const double last = node_index(grid, axis, fmin(high, grid->to[axis] - margin));
-    wave->box.from[axis] = (int64_t)ceil(first - ON_SITE);
-    wave->box.to[axis] = (int64_t)floor(last + ON_SITE) + 1;
+    const double last_line = (double)grid_domain_cells(grid, axis) - MARGIN;
+    const double first = node_index(grid, axis, fmax(low, grid_line_position(grid, axis, MARGIN)));
+    const double last =
+        node_index(grid, axis, fmin(high, grid_line_position(grid, axis, last_line)));
+    wave->box.from[axis] = (int64_t)ceil(first - GRID_TOLERANCE);
+    wave->box.to[axis] = (int64_t)floor(last + GRID_TOLERANCE) + 1;
     wave->face[axis][SIDE_LOW] = wave->face[axis][SIDE_HIGH] = true;
     if (box_extent(&wave->box, axis) < 1) {
         return report_error(report, origin,
                             "the box of source '%s' holds no cell along %c, as it keeps %d cells "
                             "from the domain's edges; use a larger 'size', or periodic sides",
-                            source->section.name, AXIS_NAMES[axis], PLANE_WAVE_MARGIN);
+                            source->section.name, AXIS_NAMES[axis], MARGIN);
     }
     return STATUS_OK;
 }
@@ -140,114 +140,112 @@ static Status place_box(const Grid *grid, const Source *source, PlaneWave *wave,
 }
 
 // The medium is taken from the corner by which the wave enters the box.
-static void find_medium(PlaneWave *wave) {
+static LaunchMedium medium_at_entry(const Media *media, const PlaneWave *wave) {
     int64_t corner[AXES_3D];
     Axis strongest = AXIS_X;
     for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
         corner[axis] = wave->direction[axis] < 0 ? wave->box.to[axis] - 1 : wave->box.from[axis];
-        strongest = fabs(wave->pointing[axis]) > fabs(wave->pointing[strongest]) ? axis : strongest;
+        strongest =
+            fabs(wave->e_direction[axis]) > fabs(wave->e_direction[strongest]) ? axis : strongest;
     }
-    wave->host = host_at(site_at(slot_of(PHASE_E, strongest), corner), wave->direction);
+    return launch_medium_at(media, site_at(slot_of(PHASE_E, strongest), corner), wave->direction);
 }
 
-// Of one slot, across one face of the box.
-static bool add_links(const Grid *grid, Box box, Slot slot, Direction inward, TfsfPairs *links) {
-    const Lattice *lattice = &grid->lattice;
+// Adds the pairs of one slot across one face of the box.
+static bool add_pairs(const Grid *grid, Box box, Slot slot, Direction inward, TfsfPairs *pairs) {
     const Axis normal = inward.axis, own = slot_axis(slot);
     box.from[normal] = inward.sign > 0 ? box.from[normal] : box.to[normal] - 1;
     box.to[normal] = box.from[normal] + 1;
-    box.to[own] -= lattice_is_3d(lattice) && !lattice->periodic[own];
-    for (int64_t n = 0; n < box_cell_count(lattice, &box); n++) {
-        if (!LIST_PUSH(links, link_into(grid, site_in_box(&box, slot, n), inward))) {
+    box.to[own] -= grid_is_3d(grid) && !grid_is_periodic(grid, own);
+    for (int64_t n = 0; n < box_site_count(&box); n++) {
+        if (!LIST_PUSH(pairs, tfsf_pair(grid, site_in_box(&box, slot, n), inward))) {
             return false;
         }
     }
     return true;
 }
 
-static bool list_links(const Grid *grid, const PlaneWave *wave, TfsfPairs *links) {
+static bool list_pairs(const Grid *grid, const PlaneWave *wave, TfsfPairs *pairs) {
     bool listed = true;
     for (int face = 0; face < AXES_3D * SIDE_COUNT; face++) {
         const Direction inward = {(Axis)(face / SIDE_COUNT),
                                   face % SIDE_COUNT == SIDE_LOW ? 1 : -1};
         for (Slot slot = SLOT_HX; listed && slot < grid_slots(grid); slot++) {
-            if (wave->face[inward.axis][face % SIDE_COUNT] && slot_is_tangent(slot, inward.axis)) {
-                listed = add_links(grid, wave->box, slot, inward, links);
+            if (wave->face[inward.axis][face % SIDE_COUNT] &&
+                slot_is_tangential_e(slot, inward.axis)) {
+                listed = add_pairs(grid, wave->box, slot, inward, pairs);
             }
         }
     }
     return listed;
 }
 
-static Status report_crossing(const Model *model, const Source *source, const PlaneWave *wave,
-                              Site site, Report *report) {
-    const Obstruction intruder = intruder_between(model, site, wave->host.scalar);
+static Status report_crossing(const Source *source, LaunchMedium medium, Site site,
+                              Report *report) {
+    const Obstruction obstruction = obstruction_between(medium.media, site, medium.e);
     return report_error(report, section_origin(&source->section, "size"),
                         "shape '%s' crosses the box of plane source '%s' at (%s), but the "
                         "box's faces must lie in one material; enlarge the domain or the source's "
                         "'size', or light a surface %sbetween periodic sides",
-                        intruder.shape, source->section.name, intruder.place.text,
-                        grid_is_3d(&model->grid) ? "" : "with a beam or ");
+                        obstruction.shape, source->section.name, obstruction.place.text,
+                        grid_is_3d(medium.media->grid) ? "" : "with a beam or ");
 }
 
-static Status check_medium(const Model *model, size_t index, const PlaneWave *wave,
-                           const TfsfPairs *links, Report *report) {
-    const Source *source = &model->scenario->sources[index];
-    const double frequency = model->excitations.items[index].frequency;
-    TRY(host_check(model, source, wave->host, frequency, report));
-    for (size_t k = 0; k < 2 * links->count; k++) {
-        const Site cell = k % 2 == 0 ? links->items[k / 2].inside : links->items[k / 2].outside;
-        if (!host_fills_cell(model, wave->host, cell, frequency)) {
-            return report_crossing(model, source, wave, cell, report);
+static Status check_medium(const SourceBuilder *builder, LaunchMedium medium,
+                           const TfsfPairs *pairs, Report *report) {
+    const double frequency = builder->excitation->frequency;
+    TRY(launch_medium_check(medium, builder->source, frequency, report));
+    for (size_t k = 0; k < 2 * pairs->count; k++) {
+        const Site cell = k % 2 == 0 ? pairs->items[k / 2].inside : pairs->items[k / 2].outside;
+        if (!launch_medium_fills_cell(medium, cell, frequency)) {
+            return report_crossing(builder->source, medium, cell, report);
         }
     }
     return STATUS_OK;
 }
 
-static void feed(Model *model, const Excitation *excitation, const TfsfPairs *links,
-                 SourceInfo *launch) {
-    const Grid *grid = &model->grid;
-    const PlaneWave *wave = &launch->plane;
-    const double speed =
-        2 * PI * excitation->frequency * grid->dt /
-        creal(host_wave_number(model, wave->host, wave->direction, excitation->frequency));
-    incident_line_feed(model, excitation, wave, links, speed);
-    for (size_t k = 0; k < links->count; k++) {
-        const double steps = incident_line_distance(grid, wave, links->items[k].inside) / speed;
-        launch->lag = fmax(launch->lag, steps * grid->dt);
-    }
-}
-
-Status plane_wave_build(Model *model, size_t source, SourceInfo *launch, Report *report) {
-    PlaneWave *wave = &launch->plane;
-    aim(&model->grid, &model->scenario->sources[source], wave);
-    TRY(place_box(&model->grid, &model->scenario->sources[source], wave, report));
-    find_medium(wave);
-    TfsfPairs links = {0};
-    const Status status = list_links(&model->grid, wave, &links)
-                              ? check_medium(model, source, wave, &links, report)
+Status plane_wave_build(SourceBuilder *builder, PlaneWave *wave, Report *report) {
+    const Grid *grid = builder->media->grid;
+    aim(grid, builder->source, wave);
+    TRY(place_box(grid, builder->source, wave, report));
+    wave->medium = medium_at_entry(builder->media, wave);
+    TfsfPairs pairs = {0};
+    const Status status = list_pairs(grid, wave, &pairs)
+                              ? check_medium(builder, wave->medium, &pairs, report)
                               : report_out_of_memory(report);
     if (status == STATUS_OK) {
-        feed(model, &model->excitations.items[source], &links, launch);
+        incident_line_add(builder, wave, &pairs);
     }
-    LIST_FREE(&links);
+    LIST_FREE(&pairs);
     return status;
 }
 
-double complex plane_wave_scalar(const Model *model, const PlaneWave *wave, double frequency) {
-    return wave->amplitude * host_scalar_per_volt(model, wave->host, frequency);
+double plane_wave_distance(const PlaneWave *wave, Site site) {
+    const Grid *grid = wave->medium.media->grid;
+    double point[AXES_3D];
+    site_position(grid, site, point);
+    double distance = 0;
+    for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
+        distance += (point[axis] - wave->origin[axis]) * wave->direction[axis];
+    }
+    return distance / grid_reference_length(grid);
 }
 
-double plane_wave_intensity(const Model *model, const PlaneWave *wave, double frequency) {
-    const double complex number = host_wave_number(model, wave->host, wave->direction, frequency);
-    const double distance = incident_line_distance(&model->grid, wave, wave->host.scalar);
-    const double size =
-        cabs(plane_wave_scalar(model, wave, frequency) * cexp(I * number * distance));
-    const double complex inertia = site_inertia(model, wave->host.vector, frequency);
-    double flow[AXES_3D]; // Re(Z conj(G)) / 2 for Z = 1, with G half a cell on
+double complex plane_wave_e(const PlaneWave *wave, double frequency) {
+    return wave->amplitude * launch_medium_e_per_volt(wave->medium, frequency);
+}
+
+double plane_wave_intensity(const PlaneWave *wave, double frequency) {
+    const LaunchMedium medium = wave->medium;
+    const double complex number = matched_wave_number(medium, wave->direction, frequency);
+    const double distance = plane_wave_distance(wave, medium.e);
+    const double size = cabs(plane_wave_e(wave, frequency) * cexp(I * number * distance));
+    const double complex immittance = media_immittance(medium.media, medium.h, frequency);
+    double poynting[AXES_3D]; // Re(E conj(H)) / 2 for E = 1, with H half a cell on
     for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
-        const double complex half = number * wave->direction[axis] / 2;
-        flow[axis] = creal(cexp(I * half) * csin(half) / inertia);
+        const double width = launch_medium_cell(medium, axis);
+        const double complex half = number * wave->direction[axis] * width / 2;
+        poynting[axis] = creal(cexp(I * half) * csin(half) / immittance) / width;
     }
-    return size * size * length_of(flow);
+    return size * size * length_of(poynting);
 }

@@ -81,7 +81,8 @@ static Moments moments_at(double x) {
     return (Moments){sinc, (sinc - cos(x)) / x};
 }
 
-// Segments as long as the one before need no new sines, but for a fresh phase now and then.
+// A segment as long as the one before takes its phase by one multiplication. The phase is computed
+// afresh at intervals, so that rounding errors do not add up.
 double complex polyline_transform(const Polyline *line, double frequency) {
     enum { FRESH_INTERVAL = 256 };
     const double omega = 2 * PI * frequency;

@@ -1,5 +1,4 @@
-// A signal that joins its points by straight lines, and is 0 outside them. All of this is exact for
-// any spacing.
+// A piecewise linear signal, which is 0 outside its points. All of this is exact for any spacing.
 #pragma once
 
 #include <complex.h>
@@ -24,7 +23,7 @@ Polyline polyline_trimmed(Polyline line, double faint);
 double polyline_value(const Polyline *line, double time);
 // The mean from time - width / 2 to time + width / 2. It needs the areas.
 double polyline_mean(const Polyline *line, double time, double width);
-// The integral of value(t) exp(+iωt) dt.
+// The Fourier transform: the integral of value(t) exp(+iωt) dt.
 double complex polyline_transform(const Polyline *line, double frequency);
 
 static inline double polyline_duration(const Polyline *line) {

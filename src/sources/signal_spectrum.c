@@ -11,7 +11,7 @@ enum {
     MOST_SAMPLES = 1 << 19,
     PADDING = 8,
     MOST_BINS = 2 * MOST_SAMPLES,
-    // Of the time in which a table changes.
+    // A change is the time that change_time gives. Pauses are shortened to CHANGES_PER_PAUSE.
     SAMPLES_PER_CHANGE = 32,
     LEAST_SAMPLES_PER_CHANGE = 8,
     CHANGES_PER_PAUSE = 16
@@ -50,8 +50,8 @@ static bool is_quiet(const Polyline *table, size_t end, double quiet) {
     return fmax(fabs(table->values[end - 1]), fabs(table->values[end])) < quiet;
 }
 
-// The integral of |value| over the sum of all rises and falls: 1 / ω for a sine, and half the width
-// of a rectangle.
+// The time scale of a table: the integral of |value| over its total variation. It is 1 / ω for a
+// sine, and half the width of a rectangle.
 static double change_time(const Polyline *table) {
     const double *values = table->values, quiet = QUIET_LEVEL * polyline_largest(table);
     double area = 0, variation = fabs(values[0]) + fabs(values[table->count - 1]);

@@ -1,4 +1,4 @@
-// The whole spectrum of a pulse, from even samples: its band, and its quadrature.
+// The whole spectrum of a pulse, from even samples: its band, and its Hilbert transform.
 #pragma once
 
 #include "scenario/scenario.h"
@@ -31,8 +31,8 @@ SignalBand signal_band(const SignalSpectrum *spectrum);
 bool table_is_compact(const Polyline *table);
 // The table with its quiet stretches shortened, which keeps the outline of its spectrum.
 Polyline table_compacted(const Polyline *table, Pool *pool);
-// Takes a signal from the times of the compacted table to the table's, counted from its first row.
-// It is 0 in the pauses that were cut out.
+// Undoes table_compacted for a signal derived from it, with times counted from the table's first
+// row. It is 0 in the pauses that were cut out.
 Polyline table_expanded(const Polyline *signal, const Polyline *compacted, const Polyline *table,
                         Pool *pool);
 

@@ -1,19 +1,23 @@
-// The sources that radiate one way: plane waves, beams and guided modes.
+// Turns the scenario's sources into the problem's currents.
 #pragma once
 
-#include "sources/currents.h"
+#include "sources/excitations.h"
 #include "sources/plane_wave.h"
 
-struct SourceInfo {
+// What the monitors and the stop rule need to know of a built source.
+typedef struct {
     double lag;      // s: how long after its waveform the source may still be injecting
     PlaneWave plane; // of a plane source
-};
+} SourceInfo;
 
 typedef struct {
+    const Excitations *excitations;
     const SourceInfo *items; // one a source
-    Currents currents;
-    Scaling scaling; // of the fields that these currents excite
+    Scaling scaling;         // of the fields that these sources excite
+    Signals signals;
 } Sources;
 
-// Adds the currents of a plane, beam or mode source. The media must be built.
-Status launch_build(Model *model, size_t source, SourceInfo *launch, Report *report);
+// Fills the problem's currents and terms. It goes on after a mistake, so that every source's are
+// reported.
+Status sources_build(const Media *media, const Excitations *excitations, Pool *pool,
+                     Sources *sources, Problem *problem, Report *report);

@@ -4,10 +4,12 @@
 
 #include "core/constants.h"
 
-// A row bends the samples within 1.5 steps of it, so those this far on lie on straight lines.
+// A row affects the samples within 1.5 steps of it. Those more than this many steps from any row
+// lie on a straight line, and need not be stored.
 enum { REACH = 2 };
 
-// The two means' errors of the second order cancel.
+// Richardson extrapolation of the means over one step and over three, whose errors of the second
+// order cancel.
 double stepped_table_value(const SteppedTable *table, double time) {
     const double own = time - table->shift;
     return (9 * polyline_mean(&table->rows, own, table->dt) -

@@ -238,7 +238,7 @@ Status excitation_build(const Source *source, int64_t release, Pool *pool, Excit
     return pool->failed ? report_out_of_memory(report) : STATUS_OK;
 }
 
-// Currents on the second phase's slots act at half steps, as does a plane wave's E in TE.
+// Currents on the slots of PHASE_E act at half steps, as does a plane wave's E in TE.
 static bool acts_at_half_steps(const Source *source, const Grid *grid) {
     if (source->kind == SOURCE_PLANE) {
         return grid->polarization == POLARIZATION_TE;

@@ -22,7 +22,8 @@ typedef struct {
     double lead;       // how long a file's zeros last before `start`
     GaussianPulse gaussian;
     SteppedTable table; // of a file; only its rows are known before excitation_step_table
-    // Of a Ricker or a file, in the time since `start`. Empty where only the real part is used.
+    // The Hilbert transform of a wavelet or a file, in the time since `start`. It is empty where
+    // only the real part is used.
     Polyline quadrature;
 } Excitation;
 
@@ -36,8 +37,8 @@ bool excitation_step_table(const Source *source, const Grid *grid, Pool *pool,
 
 double excitation_value(const Excitation *excitation, double time);
 
-// The complex signal whose real part is the value: a steady wave is exp(i phase - iω (t - start)).
-// A complex weight w thus drives Re(w signal) = Re w Re signal - Im w Im signal.
+// The analytic signal, whose real part is the value: a steady wave is exp(i phase - iω (t -
+// start)). A complex weight w thus drives Re(w signal) = Re w Re signal - Im w Im signal.
 double complex excitation_analytic(const Excitation *excitation, double time);
 
 // The integral of value(t) exp(+iωt) dt, in seconds. For a continuous wave it is the phasor of the

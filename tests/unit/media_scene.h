@@ -12,7 +12,8 @@
 
 #include "core/constants.h"
 #include "media/material.h"
-#include "media/media.h"
+#include "media/media_response.h"
+#include "media/storage.h"
 #include "model/model.h"
 
 static const double FREQUENCY = 1e9;
@@ -47,19 +48,16 @@ PRINTF_LIKE(2) static void open_after(const char *preamble, const char *format, 
         model_plan(scene.scenario, model, &scene.report)) {
         fail_msg("%s", scene.report.messages.items[0].text);
     }
-    model->sources.scaling = scaling_of(scene.scenario, &model->grid);
-    model->problem.lattice = model->grid.lattice;
-    assert_int_equal(media_place_shapes(scene.scenario, &model->grid, FREQUENCY, &model->pool,
-                                        &model->own_geometry, &scene.report),
-                     STATUS_OK);
-    assert_int_equal(media_build(&model->own_geometry, FREQUENCY, 1, &model->pool, &model->problem,
-                                 &scene.report),
-                     STATUS_OK);
+    model->media =
+        (Media){scene.scenario, &model->grid, part_of_whole(&model->grid), .frequency = FREQUENCY};
+    assert_int_equal(
+        media_build(&model->media, 1, &model->pool, &model->own_geometry, &scene.report),
+        STATUS_OK);
+    model->problem = model->media.coefficients;
 }
 
 static inline double complex response(Site site) {
-    const Model *model = &scene.model;
-    return media_response(&model->problem, &model->sources.scaling, &model->grid, site, FREQUENCY);
+    return media_response(&scene.model.media, site, FREQUENCY);
 }
 
 #define assert_close(value, expected, tolerance)                                                   \

@@ -42,16 +42,15 @@ static void the_media_are_right_or_memory_ran_out(void **state) {
     long refusals = 0;
     for (long growth = 0; growths_left < 0; growth++) {
         Geometry geometry = {0};
-        Problem problem = {.lattice = wanted->lattice};
+        Media media = {scene.scenario, grid, part_of_whole(grid), .frequency = FREQUENCY};
         Pool pool = {0};
         Report report = {0};
         growths_left = growth;
-        const bool refused =
-            media_place_shapes(scene.scenario, grid, FREQUENCY, &pool, &geometry, &report) ||
-            media_build(&geometry, FREQUENCY, 1, &pool, &problem, &report);
+        const bool refused = media_build(&media, 1, &pool, &geometry, &report);
         for (Slot slot = SLOT_HX; slot < SLOTS_2D && !refused; slot++) {
-            assert_memory_equal(problem.inverse_material[slot], wanted->inverse_material[slot],
-                                lattice_length(&problem.lattice) * sizeof(Real));
+            assert_memory_equal(media.coefficients.inverse_material[slot],
+                                wanted->inverse_material[slot],
+                                lattice_length(&wanted->lattice) * sizeof(Real));
         }
         refusals += refused;
         geometry_free(&geometry);

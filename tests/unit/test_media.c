@@ -206,11 +206,11 @@ static void the_time_step_follows_the_materials(void **state) {
     (void)state;
     const double vacuum = 1e-3 / (SPEED_OF_LIGHT * sqrt(2)), plasma = 2 * PI * 2e11;
     open_scene("background = m\n[material m]\nepsilon = 0.25");
-    assert_close(material_stable_step(scene.scenario, 0, 1e-3), vacuum / 2, 1e-9);
+    assert_close(material_stable_step(scene.scenario, 0, &scene.model.grid), vacuum / 2, 1e-9);
     open_scene("[material m]\ndrude = 200 GHz, 1 GHz\n"
                "[shape a]\ntype = circle\nmaterial = m\nradius = 5 mm");
-    assert_close(material_stable_step(scene.scenario, 0, 1e-3), 1 / hypot(1 / vacuum, plasma / 2),
-                 1e-9);
+    assert_close(material_stable_step(scene.scenario, 0, &scene.model.grid),
+                 1 / hypot(1 / vacuum, plasma / 2), 1e-9);
 }
 
 static void warnings_name_the_shape(void **state) {

@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "core/constants.h"
+#include "grid/site.h"
 #include "sim/fields.h"
 #include "sim/record.h"
 #include "sim/state.h"
@@ -223,7 +224,7 @@ static void an_edit_that_changes_nothing_leaves_the_wave_as_it_is(void **state) 
 static double strongest(Simulation *simulation, Slot slot) {
     const Grid *grid = simulation_grid(simulation);
     const Box box = grid_domain_box(grid, slot);
-    const int64_t count = box_cell_count(&grid->lattice, &box);
+    const int64_t count = box_site_count(&box);
     float *values = test_malloc(count * sizeof *values);
     succeed(simulation_read_field(simulation, slot_component(slot, grid->polarization), values,
                                   &report));
@@ -279,7 +280,7 @@ static void a_volume_is_read_with_x_fastest_up_to_its_walls(void **state) {
     const Grid *grid = simulation_grid(simulation);
     for (Slot slot = SLOT_HX; slot < SLOTS_3D; slot++) {
         const Box box = grid_domain_box(grid, slot);
-        float *values = test_malloc(box_cell_count(&grid->lattice, &box) * sizeof *values);
+        float *values = test_malloc(box_site_count(&box) * sizeof *values);
         succeed(simulation_read_field(simulation, slot_component(slot, POLARIZATION_BOTH), values,
                                       &report));
         const int64_t offsets[AXES_3D] = {0, 3, 11};

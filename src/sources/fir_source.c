@@ -1,11 +1,9 @@
-#include "sources/filter.h"
-#include "model/model.h"
+#include "sources/fir_source.h"
 
 #include <math.h>
 
 #include "core/constants.h"
 #include "core/linear.h"
-#include "sources/sources.h"
 
 enum { TAPS = 7 };
 
@@ -16,23 +14,23 @@ static const double DAMPING = 1e-4;
 // Above this error of the fit, where the waveform is above this level, the run warns.
 static const double LARGEST_MISFIT = 0.02, STRONG_LEVEL = 0.1;
 
-// Re(solver x wanted spectrum) is the real and the imaginary part of each tap's weight in turn,
-// when the first tap has no delay.
+// The least-squares solution that all currents share. Re(solver x wanted spectrum) gives the real
+// and the imaginary part of each tap's weight in turn, where the first tap has no delay.
 typedef struct {
-    FilterBand band;
+    FirBand band;
     size_t taps;
-    double complex quadrature[FILTER_FREQUENCIES]; // the quadrature_ratio
-    double level[FILTER_FREQUENCIES];              // of the waveform
-    double spacing;                                // s
-    double complex solver[2 * TAPS][FILTER_FREQUENCIES];
-} Filter;
+    double complex quadrature[FIR_FREQUENCIES]; // from quadrature_ratio
+    double level[FIR_FREQUENCIES];              // of the waveform
+    double spacing;                             // s
+    double complex solver[2 * TAPS][FIR_FREQUENCIES];
+} FirDesign;
 
-// Chebyshev's points, which include the band's ends.
-FilterBand filter_band(const Excitation *excitation) {
+// Chebyshev nodes of the second kind, which include the band's ends.
+FirBand fir_band(const Excitation *excitation) {
     const double high = excitation->band.high, low = fmax(excitation->band.low, high / WIDEST_BAND);
-    FilterBand band = {.count = low < high ? FILTER_FREQUENCIES : 1};
+    FirBand band = {.count = low < high ? FIR_FREQUENCIES : 1};
     for (size_t k = 0; k < band.count; k++) {
-        const double share = (1 - cos(PI * (double)k / (FILTER_FREQUENCIES - 1))) / 2;
+        const double share = (1 - cos(PI * (double)k / (FIR_FREQUENCIES - 1))) / 2;
         band.hertz[k] = low + (high - low) * share;
     }
     return band;
@@ -50,14 +48,14 @@ static double complex quadrature_ratio(const Excitation *excitation, double freq
 
 // The unknowns are the weights' real and imaginary parts. Each frequency's equation comes with its
 // conjugate, which makes them real, and counts for more where the waveform is strong.
-static bool design(const Excitation *excitation, Filter *filter) {
-    enum { MOST_ROWS = 2 * (FILTER_FREQUENCIES + TAPS) };
-    const FilterBand band = filter_band(excitation);
-    *filter = (Filter){.band = band,
-                       .taps = band.count > 1 ? TAPS : 1,
-                       .spacing = 1 / (TAPS_PER_PERIOD * band.hertz[band.count - 1])};
+static bool design(const Excitation *excitation, FirDesign *filter) {
+    enum { MOST_ROWS = 2 * (FIR_FREQUENCIES + TAPS) };
+    const FirBand band = fir_band(excitation);
+    *filter = (FirDesign){.band = band,
+                          .taps = band.count > 1 ? TAPS : 1,
+                          .spacing = 1 / (TAPS_PER_PERIOD * band.hertz[band.count - 1])};
     const size_t unknowns = 2 * filter->taps, rows = 2 * band.count + unknowns;
-    double complex a[MOST_ROWS * 2 * TAPS] = {0}, b[MOST_ROWS * FILTER_FREQUENCIES] = {0};
+    double complex a[MOST_ROWS * 2 * TAPS] = {0}, b[MOST_ROWS * FIR_FREQUENCIES] = {0};
     for (size_t f = 0; f < band.count; f++) {
         const double hertz = band.hertz[f];
         const double weight = sqrt(cabs(excitation_spectrum(excitation, hertz)) / excitation->peak);
@@ -84,23 +82,23 @@ static bool design(const Excitation *excitation, Filter *filter) {
     return true;
 }
 
-// The taps lie around the link's delay, but none may be early.
-static size_t first_tap(const Filter *filter, const IncidentSample *link) {
-    return (size_t)fmax(round(link->delay / filter->spacing - (double)(filter->taps - 1) / 2), 0);
+// The taps lie around the sample's delay, but no tap's delay is negative.
+static size_t first_tap(const FirDesign *filter, const IncidentSample *sample) {
+    return (size_t)fmax(round(sample->delay / filter->spacing - (double)(filter->taps - 1) / 2), 0);
 }
 
 // At each frequency, the sums over the sites of |wanted|² and of |fitted - wanted|².
 typedef struct {
-    double wanted[FILTER_FREQUENCIES], error[FILTER_FREQUENCIES];
+    double wanted[FIR_FREQUENCIES], error[FIR_FREQUENCIES];
 } Misfit;
 
 typedef struct {
     Currents *currents;
-    const Filter *filter;
+    const FirDesign *filter;
     const uint32_t *copies; // the signals of the delayed waveforms
-} Feed;
+} FirBank;
 
-static void add_misfit(const Filter *filter, const double *parts, const double complex *wanted,
+static void add_misfit(const FirDesign *filter, const double *parts, const double complex *wanted,
                        Misfit *misfit) {
     for (size_t f = 0; f < filter->band.count; f++) {
         const double complex turn = cexp(2 * PI * I * filter->band.hertz[f] * filter->spacing);
@@ -113,8 +111,8 @@ static void add_misfit(const Filter *filter, const double *parts, const double c
     }
 }
 
-// Where the waveform is strong.
-static double worst_misfit(const Filter *filter, const Misfit *misfit) {
+// The largest relative error among the frequencies at which the waveform is strong.
+static double worst_misfit(const FirDesign *filter, const Misfit *misfit) {
     double worst = 0;
     for (size_t f = 0; f < filter->band.count; f++) {
         worst =
@@ -124,10 +122,10 @@ static double worst_misfit(const Filter *filter, const Misfit *misfit) {
     return worst;
 }
 
-static void feed_site(Feed feed, Site site, double density, const double complex *spectrum,
-                      size_t first, Misfit *misfit) {
-    const Filter *filter = feed.filter;
-    double complex wanted[FILTER_FREQUENCIES];
+static void add_current(FirBank bank, Site site, double density, const double complex *spectrum,
+                        size_t first, Misfit *misfit) {
+    const FirDesign *filter = bank.filter;
+    double complex wanted[FIR_FREQUENCIES];
     double parts[2 * TAPS] = {0};
     for (size_t f = 0; f < filter->band.count; f++) {
         const double angle = 2 * PI * filter->band.hertz[f] * filter->spacing * (double)first;
@@ -137,47 +135,46 @@ static void feed_site(Feed feed, Site site, double density, const double complex
         }
     }
     for (size_t k = 0; k < filter->taps; k++) {
-        currents_add_phasor(feed.currents, site, parts[2 * k] + I * parts[2 * k + 1],
-                            feed.copies[first + k]);
+        currents_add_phasor(bank.currents, site, parts[2 * k] + I * parts[2 * k + 1],
+                            bank.copies[first + k]);
     }
     add_misfit(filter, parts, wanted, misfit);
 }
 
-Status filter_feed(Model *model, const Excitation *excitation, const IncidentSamples *links,
-                   SourceInfo *launch, Report *report) {
-    Filter filter;
-    if (!design(excitation, &filter)) {
-        return report_error(report, (Origin){.file = model->scenario->path},
-                            "the currents of a beam or mode source cannot be fitted to its "
-                            "waveform; give it a 'band' or a 'frequency', or a table that has "
-                            "energy throughout its band");
+Status fir_source_add(SourceBuilder *builder, const IncidentSamples *samples, Report *report) {
+    const Section *section = &builder->source->section;
+    FirDesign filter;
+    if (!design(builder->excitation, &filter)) {
+        return report_error(report, section_origin(section, "waveform"),
+                            "the currents of source '%s' cannot be fitted to its waveform; give it "
+                            "a 'band' or a 'frequency', or a table that has energy throughout its "
+                            "band",
+                            section->name);
     }
     size_t count = filter.taps;
-    for (size_t k = 0; k < links->count; k++) {
-        const size_t end = first_tap(&filter, &links->items[k]) + filter.taps;
+    for (size_t k = 0; k < samples->count; k++) {
+        const size_t end = first_tap(&filter, &samples->items[k]) + filter.taps;
         count = end > count ? end : count;
     }
-    uint32_t *copies = pool_allocate(&model->pool, count, sizeof *copies);
+    uint32_t *copies = pool_allocate(builder->currents->pool, count, sizeof *copies);
     if (copies == NULL) {
         return report_out_of_memory(report);
     }
     for (size_t k = 0; k < count; k++) {
-        launch->lag = (double)k * filter.spacing;
-        copies[k] = currents_add_excitation(&model->sources.currents, excitation, launch->lag);
+        builder->lag = (double)k * filter.spacing;
+        copies[k] = currents_add_excitation(builder->currents, builder->excitation, builder->lag);
     }
-    const Feed feed = {&model->sources.currents, &filter, copies};
-    Misfit misfits[2] = {0};
-    for (const IncidentSample *lit = links->items; lit < links->items + links->count; lit++) {
-        const TfsfPair *link = &lit->link;
-        const size_t first = first_tap(&filter, lit);
-        feed_site(feed, link->between, link->between_density, lit->z, first, &misfits[0]);
-        feed_site(feed, link->inside, link->inside_density, lit->g, first, &misfits[1]);
+    const FirBank bank = {builder->currents, &filter, copies};
+    Misfit of_e = {0}, of_h = {0};
+    for (size_t k = 0; k < samples->count; k++) {
+        const IncidentSample *sample = &samples->items[k];
+        const TfsfPair *pair = &sample->pair;
+        const size_t first = first_tap(&filter, sample);
+        add_current(bank, pair->between, pair->between_density, sample->e, first, &of_e);
+        add_current(bank, pair->inside, pair->inside_density, sample->h, first, &of_h);
     }
-    const double misfit =
-        fmax(worst_misfit(&filter, &misfits[0]), worst_misfit(&filter, &misfits[1]));
+    const double misfit = fmax(worst_misfit(&filter, &of_e), worst_misfit(&filter, &of_h));
     if (misfit > LARGEST_MISFIT) {
-        const Section *section =
-            &model->scenario->sources[excitation - model->excitations.items].section;
         report_warning(
             report, section_origin(section, "band"),
             "the field of source '%s' changes too fast with the frequency, so the wave that it "

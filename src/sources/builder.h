@@ -1,0 +1,12 @@
+// What every kind of source is built from, and what it adds to.
+#pragma once
+
+#include "sources/currents.h"
+
+typedef struct {
+    const Source *source;
+    const Excitation *excitation;
+    const Media *media;
+    Currents *currents;
+    double lag; // s, written by the source: how long after its waveform it may still be injecting
+} SourceBuilder;
