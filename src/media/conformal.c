@@ -8,8 +8,8 @@
 
 enum { CUBE_FACES = AXES_3D * SIDE_COUNT, BISECTIONS = 7 };
 
-// The limits that a whole cell sets: in 2-D on the sum of a site's couplings, and in 3-D on the
-// largest eigenvalue of its matrix, with room for rounding.
+// The limits that a whole square or cube sets: in 2-D on the sum of a site's couplings, and in 3-D
+// on the largest eigenvalue of its matrix, with room for rounding.
 static const float WHOLE_SQUARE = 4;
 static const double WHOLE_CUBE = 6 * (1 + 1e-6);
 

@@ -15,12 +15,6 @@ typedef struct {
     RegionStore levels[MOST_LEVELS];
 } BandPainter;
 
-static bool clip(const BandPainter *painter, const Region *outer, const Box *sites,
-                 RegionStore *level, Region *region) {
-    const Bounds box = sites_bounds(painter->job->geometry->grid, painter->slot, sites);
-    return region_clip(outer, box, level, region);
-}
-
 // The topmost metal among a region's solids, or else the topmost.
 static size_t metal_shape(const PaintJob *job, const Region *region) {
     const Scenario *scenario = job->geometry->scenario;
@@ -66,12 +60,13 @@ static void note_findings(const BandPainter *painter, const Region *region) {
 // Paints sites whose boxes all hold the same mixture as the first's.
 static bool paint_alike(BandPainter *painter, const Box *sites, const Region *region,
                         RegionStore *level) {
+    const Grid *grid = painter->job->geometry->grid;
     const Site site = site_at(painter->slot, sites->from);
     const Box one = {{site.i, site.j, site.k}, {site.i + 1, site.j + 1, site.k + 1}};
     const bool several = region->count > 0 && box_area(sites) * box_extent(sites, AXIS_Z) > 1;
     Region first = *region;
     PaintedBlock block = {painter->slot, *sites, .region = &first};
-    if ((several && !clip(painter, region, &one, level, &first)) ||
+    if ((several && !region_clip(region, sites_bounds(grid, site.slot, &one), level, &first)) ||
         !subpixel_mixture(&painter->smoother, &first, site, &block.mixture)) {
         return false;
     }
@@ -79,10 +74,11 @@ static bool paint_alike(BandPainter *painter, const Box *sites, const Region *re
     return painter->job->store(painter->job->context, &block);
 }
 
-static bool paint_box(BandPainter *painter, const Box *sites, const Region *outer,
+// `box` is the sites' bounds.
+static bool paint_box(BandPainter *painter, const Box *sites, Bounds box, const Region *outer,
                       RegionStore *level) {
     Region region;
-    if (!clip(painter, outer, sites, level, &region)) {
+    if (!region_clip(outer, box, level, &region)) {
         return false;
     }
     Axis longest = AXIS_X;
@@ -98,15 +94,19 @@ static bool paint_box(BandPainter *painter, const Box *sites, const Region *oute
     }
     Box low = *sites, high = *sites;
     low.to[longest] = high.from[longest] = sites->from[longest] + length / 2;
-    return paint_box(painter, &low, &region, level + 1) &&
-           paint_box(painter, &high, &region, level + 1);
+    Bounds below = box, above = box;
+    below.to[longest] = above.from[longest] = grid_position(
+        painter->job->geometry->grid, painter->slot, longest, (double)low.to[longest] - 0.5);
+    return paint_box(painter, &low, below, &region, level + 1) &&
+           paint_box(painter, &high, above, &region, level + 1);
 }
 
 static bool paint_band(const PaintJob *job, Slot slot, const Box *band) {
     const Region all = region_of_geometry(job->geometry);
     BandPainter painter = {job, slot,
                            .smoother = {{.geometry = job->geometry}, .frequency = job->frequency}};
-    const bool painted = paint_box(&painter, band, &all, painter.levels);
+    const Bounds box = sites_bounds(job->geometry->grid, slot, band);
+    const bool painted = paint_box(&painter, band, box, &all, painter.levels);
     scanner_free(&painter.smoother.scanner);
     for (int level = 0; level < MOST_LEVELS; level++) {
         region_store_free(&painter.levels[level]);
