@@ -48,11 +48,12 @@ HDF5_LIBRARIES ?= $(shell pkg-config --silence-errors --libs-only-L hdf5) -l:lib
 LIBRARIES = $(HDF5_LIBRARIES) $(call package_flags,--libs) -liniparser -lunistring $(CUDA_LIBRARIES) -lm -pthread
 
 objects = $(patsubst %,$(BUILD)/objects/%.o,$(1))
-CLUSTER_SOURCE := src/cli/cluster_$(if $(filter 1,$(MPI)),mpi,alone).c
+# Linked before the library, it takes the place of cluster_alone.c.
+CLUSTER_SOURCE := $(if $(filter 1,$(MPI)),src/sweep/cluster_mpi.c)
 VIEWER_SOURCES := $(if $(filter 0,$(SDL)),src/viewer/absent.c, \
 	$(filter-out %/absent.c,$(wildcard src/viewer/*.c)))
-PROGRAM_SOURCES := $(filter-out src/cli/cluster_%,$(wildcard src/cli/*.c)) $(VIEWER_SOURCES)
-LIBRARY_SOURCES := $(filter-out src/cli/% src/viewer/%,$(wildcard src/*/*.c)) \
+PROGRAM_SOURCES := $(wildcard src/cli/*.c) $(VIEWER_SOURCES)
+LIBRARY_SOURCES := $(filter-out src/cli/% src/viewer/% %_mpi.c,$(wildcard src/*/*.c)) \
 	$(wildcard kernels/plan/*.c kernels/cpu/*.c)
 
 .PHONY: all run help clean FORCE
@@ -72,13 +73,13 @@ $(BUILD)/fdtd: $(call objects,$(PROGRAM_SOURCES) $(CLUSTER_SOURCE)) $(BUILD)/int
 	@$(LINK) $(filter %.o %.a,$^) $(LIBRARIES) $(if $(filter 1,$(MPI)),$(MPI_LIBRARIES)) -o $@
 
 # The MPI build under another name, so that tests can compare the two.
-$(BUILD)/fdtd-mpi: $(call objects,$(PROGRAM_SOURCES) src/cli/cluster_mpi.c) $(BUILD)/internal.a
+$(BUILD)/fdtd-mpi: $(call objects,$(PROGRAM_SOURCES) src/sweep/cluster_mpi.c) $(BUILD)/internal.a
 	@echo "  link  $@"
 	@$(LINK) $^ $(LIBRARIES) $(MPI_LIBRARIES) -o $@
 
-$(call objects,src/cli/cluster_mpi.c) tidy/src/cli/cluster_mpi.c: \
+$(call objects,src/sweep/cluster_mpi.c) tidy/src/sweep/cluster_mpi.c: \
 	INCLUDES += $(patsubst -I%,-isystem %,$(filter -I%,$(MPI_FLAGS)))
-$(call objects,src/cli/cluster_mpi.c): $(BUILD)/mpi-flags
+$(call objects,src/sweep/cluster_mpi.c): $(BUILD)/mpi-flags
 
 # Writes a file only if its text changes, so that what depends on it is rebuilt just then.
 remember = @mkdir -p $(@D); echo '$(1)' | cmp -s - $@ || echo '$(1)' > $@

@@ -18,7 +18,7 @@ static Status save_image(const char *directory, const Image *image, Report *repo
 static Status save_geometry(const Scenario *scenario, const Grid *grid, Report *report) {
     Image image = {0};
     TRY(geometry_draw(scenario, grid, &image, report));
-    signals_end_setup();
+    signals_allow_exit(false);
     const Status status = save_image(scenario->output.directory, &image, report);
     image_free(&image);
     return status;

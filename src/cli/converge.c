@@ -11,9 +11,9 @@ static Status start(Run *finer, const Run *base) {
     if (!base->folder) {
         return run_start(finer);
     }
-    signals_begin_setup();
+    signals_allow_exit(true);
     const Status status = run_start(finer);
-    signals_end_setup();
+    signals_allow_exit(false);
     return status;
 }
 

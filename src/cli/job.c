@@ -254,7 +254,7 @@ static Status make_way_for_frames(RunJob *job) {
 static Status work(RunJob *job) {
     Run *run = &job->run;
     TRY(build(job));
-    signals_end_setup();
+    signals_allow_exit(false);
     TRY(open_outputs(job));
     TRY(job->options->resume ? resume(job) : checkpoint_retire(&job->folder, job->report));
     TRY(make_way_for_frames(job));

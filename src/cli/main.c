@@ -29,7 +29,7 @@ static Status use_scenario(const Options *options, Console *console) {
     }
     fdtd->report = &console->report;
     fdtd->options = options->simulation;
-    signals_begin_setup();
+    signals_allow_exit(true);
     Status status = options_apply_overrides(options, fdtd);
     status = status == STATUS_OK ? options_load_scenario(options, fdtd) : status;
     status = status == STATUS_OK && options->resume ? take_stored_release(options, fdtd) : status;

@@ -48,13 +48,9 @@ bool signals_interrupted(void) {
     return first_request != 0;
 }
 
-void signals_begin_setup(void) {
-    is_setting_up = true;
+void signals_allow_exit(bool allowed) {
+    is_setting_up = allowed;
     if (signals_interrupted()) {
         end_if_setting_up();
     }
-}
-
-void signals_end_setup(void) {
-    is_setting_up = false;
 }

@@ -10,7 +10,6 @@ enum { EXIT_INTERRUPTED = 130 };
 void signals_install(void);
 bool signals_interrupted(void);
 
-// Between these two, a signal ends the process at once, and so does one that has come before. They
-// are for set-up, which can take minutes, looks at no flag, and must have nothing unsaved.
-void signals_begin_setup(void);
-void signals_end_setup(void);
+// While this is on, a signal ends the process at once, and so does one that has come before. It is
+// for set-up, which can take minutes, checks no flag, and must have nothing unsaved.
+void signals_allow_exit(bool allowed);

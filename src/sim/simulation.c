@@ -62,7 +62,8 @@ static Status prepare(Simulation *simulation, const Scenario *scenario,
     if (planned != STATUS_OK || stage == STAGE_PLAN) {
         return planned;
     }
-    TRY(model_build(&simulation->model, options->lender ? &options->lender->model : NULL, report));
+    TRY(model_build(&simulation->model,
+                    options->shared_media ? &options->shared_media->model : NULL, report));
     measurements_begin(simulation);
     if (stage == STAGE_BACKEND) {
         TRY(start_backend(simulation, options, report));

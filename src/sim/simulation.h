@@ -11,6 +11,12 @@
 
 typedef struct Simulation Simulation;
 
+// Events of a run fall on multiples of this many steps where they can, so that a batch is a whole
+// number of passes: the steps per pass of the tuned kernels divide it (MOST_GPU_DEPTH, and the
+// CPU's usual 24). It also decides the step on which `time = auto` stops, so new kernels must suit
+// it, and a change of it would change results.
+enum { BATCH_MULTIPLE = 24 };
+
 typedef enum { DEVICE_AUTO, DEVICE_CPU, DEVICE_GPU } DeviceKind;
 
 // What the caller needs besides the simulation, which the check of the memory leaves free.
@@ -26,7 +32,7 @@ typedef struct {
     Reserve reserve;
     BackendOptions backend;
     // NULL, or a simulation whose geometry is used if it is the same. It must outlive the new one.
-    const Simulation *lender;
+    const Simulation *shared_media;
 } SimulationOptions;
 
 typedef enum {

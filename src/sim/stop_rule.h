@@ -71,7 +71,6 @@ double history_unsettled(const StopRule *rule, const EnergyHistory *history, int
 bool history_shows_blow_up(const StopRule *rule, const EnergyHistory *history, int64_t step,
                            double energy);
 
-// Steps between looks that only watch for decay or a blow-up. A look costs as much as several
-// steps, and back ends are fastest on multiples of BATCH_MULTIPLE.
-enum { BATCH_MULTIPLE = 24, CHECK_INTERVAL = 10 * BATCH_MULTIPLE };
+// Steps between the energy checks that only watch for decay or a blow-up. Each costs several steps.
+enum { CHECK_INTERVAL = 10 * BATCH_MULTIPLE };
 enum { KEPT_READINGS = 3 };

@@ -107,7 +107,7 @@ typedef struct {
     MapDrawing drawing;
     const Folder *folder; // NULL for no PNG files
     Video *video;
-    Onlooker onlooker;
+    const SweepHooks *hooks;
 } FrameWriter;
 
 // A missing run has no frame.
@@ -149,17 +149,16 @@ static Status add_frame(void *context, size_t run, Bytes pixels, Report *report)
     const Image image = {(int)scenario->view.size[AXIS_X], (int)scenario->view.size[AXIS_Y],
                          (Color *)pixels.bytes};
     TRY(writer->video ? video_add(writer->video, &image, report) : STATUS_OK);
-    writer->onlooker.tell(writer->onlooker.context,
-                          (double)(run + 1) / (double)scenario->sweep.values.count);
+    writer->hooks->progress(writer->hooks->context,
+                            (double)(run + 1) / (double)scenario->sweep.values.count);
     return STATUS_OK;
 }
 
 Status field_maps_save_frames(const SweepOverview *overview, const Folder *folder, Video *video,
-                              Onlooker onlooker, Report *report) {
+                              const SweepHooks *hooks, Report *report) {
     const Scenario *scenario = overview->scenario;
     const Output *output = &scenario->output;
-    FrameWriter writer = {
-        {.overview = overview}, output->frames > 0 ? folder : NULL, video, onlooker};
+    FrameWriter writer = {{.overview = overview}, output->frames > 0 ? folder : NULL, video, hooks};
     const Result *results = overview->first.results.items;
     while (results[writer.drawing.result].monitor != sweep_frame_monitor(scenario)) {
         writer.drawing.result++;

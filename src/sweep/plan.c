@@ -95,7 +95,7 @@ typedef struct {
     size_t bytes;
     Status status;
     bool is_large, has_own_geometry;
-} Verdict;
+} ValueCheck;
 
 static bool is_large(const Grid *grid) {
     return grid_cell_count(grid) > SMALL_CELLS;
@@ -106,80 +106,78 @@ static Status check_if_small(const Scenario *scenario, const SimulationOptions *
                              Simulation **simulation, Report *report) {
     Model model = {0};
     Report repeated = {0};
-    const bool is_put_off =
+    const bool is_deferred =
         model_plan(scenario, &model, &repeated) == STATUS_OK && is_large(&model.grid);
     model_free(&model);
     report_free(&repeated);
-    return is_put_off ? STATUS_OK : simulation_check(scenario, options, simulation, report);
+    return is_deferred ? STATUS_OK : simulation_check(scenario, options, simulation, report);
 }
 
-static Verdict judge(const Plan *plan, Instance *instance, Builder *check) {
-    Verdict verdict = {0};
-    verdict.status =
-        instance_build(instance, plan->scenario, check, &plan->options, &verdict.messages);
+static ValueCheck check_value(const Plan *plan, Instance *instance, Builder *check) {
+    ValueCheck found = {0};
+    found.status = instance_build(instance, plan->scenario, check, &plan->options, &found.messages);
     const Simulation *simulation = instance->simulation;
     if (simulation) {
-        verdict.key = scenario_results_fingerprint(instance->scenario);
-        verdict.bytes = simulation_status(simulation).bytes;
-        verdict.has_own_geometry = !simulation_model(simulation)->shares_media;
+        found.key = scenario_results_fingerprint(instance->scenario);
+        found.bytes = simulation_status(simulation).bytes;
+        found.has_own_geometry = !simulation_model(simulation)->shares_media;
     }
-    verdict.is_large =
-        simulation ? is_large(simulation_grid(simulation)) : verdict.status == STATUS_OK;
-    return verdict;
+    found.is_large = simulation ? is_large(simulation_grid(simulation)) : found.status == STATUS_OK;
+    return found;
 }
 
-static void lend(Plan *plan, Instance instance) {
+static void share_media_of(Plan *plan, Instance instance) {
     instance_free(&plan->first);
     plan->first = instance;
-    plan->options.lender = instance.simulation;
+    plan->options.shared_media = instance.simulation;
 }
 
-static void take_stock(Plan *plan, const Verdict *verdict, Report *report) {
+static void note_check(Plan *plan, const ValueCheck *found, Report *report) {
     const size_t run = plan->checked++;
-    message_filter_pass(&plan->filter, run, &verdict->messages, report);
-    plan->faulty += verdict->status != STATUS_OK;
-    plan->keys[run] = verdict->key;
-    if (verdict->bytes > plan->largest_bytes) {
+    message_filter_pass(&plan->filter, run, &found->messages, report);
+    plan->faulty += found->status != STATUS_OK;
+    plan->keys[run] = found->key;
+    if (found->bytes > plan->largest_bytes) {
         plan->largest = run;
-        plan->largest_bytes = verdict->bytes;
+        plan->largest_bytes = found->bytes;
     }
-    if (run > 0 && verdict->has_own_geometry) {
+    if (run > 0 && found->has_own_geometry) {
         plan->shares_geometry = false;
-        lend(plan, (Instance){0});
+        share_media_of(plan, (Instance){0});
     }
 }
 
 static void check_one(Plan *plan, Report *report) {
     Instance instance = {.run = plan->checked};
-    Verdict verdict = judge(plan, &instance, simulation_check);
+    ValueCheck found = check_value(plan, &instance, simulation_check);
     if (instance.run == 0) {
-        lend(plan, instance);
+        share_media_of(plan, instance);
     } else {
         instance_free(&instance);
     }
-    take_stock(plan, &verdict, report);
-    plan->checks_together = !verdict.is_large && omp_get_max_threads() > 1;
-    report_free(&verdict.messages);
+    note_check(plan, &found, report);
+    plan->checks_together = !found.is_large && omp_get_max_threads() > 1;
+    report_free(&found.messages);
 }
 
 // Gets as far as the first large run.
 static void check_together(Plan *plan, Report *report) {
-    Verdict verdicts[MOST_CHECKS];
+    ValueCheck checks[MOST_CHECKS];
     const int64_t left = (int64_t)(plan->scenario->sweep.values.count - plan->checked);
     const int64_t count =
         index_min(left, index_min(CHECKS_PER_THREAD * (int64_t)omp_get_max_threads(), MOST_CHECKS));
 #pragma omp parallel for schedule(dynamic)
     for (int64_t k = 0; k < count; k++) {
         Instance instance = {.run = plan->checked + (size_t)k};
-        verdicts[k] = judge(plan, &instance, check_if_small);
+        checks[k] = check_value(plan, &instance, check_if_small);
         instance_free(&instance);
     }
-    for (Verdict *verdict = verdicts; verdict < verdicts + count; verdict++) {
-        plan->checks_together &= !verdict->is_large;
+    for (ValueCheck *found = checks; found < checks + count; found++) {
+        plan->checks_together &= !found->is_large;
         if (plan->checks_together) {
-            take_stock(plan, verdict, report);
+            note_check(plan, found, report);
         }
-        report_free(&verdict->messages);
+        report_free(&found->messages);
     }
 }
 

@@ -9,9 +9,12 @@
 
 #include "core/constants.h"
 #include "grid/site.h"
+#include "plan/gpu_tiling.h"
 #include "sim/fields.h"
 #include "sim/record.h"
 #include "sim/state.h"
+
+_Static_assert(BATCH_MULTIPLE % MOST_GPU_DEPTH == 0, "a batch must be a whole number of passes");
 
 #define SCENE                                                                                      \
     "[domain]\nsize = 0.9, 0.6 m\ncell = 10 mm\npml_cells = 8\n"                                   \

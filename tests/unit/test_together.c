@@ -21,9 +21,10 @@ static const char TEXT[] = "[params]\nk = 0\n"
                            "[monitor f]\ntype = flux\nsize = 0.1, 0.1 m\ncount = 3\n"
                            "[sweep]\nparameter = k\nvalues = 0, 1, 2\n";
 
-static Instance built(const Scenario *swept, size_t run, const Simulation *lender, Report *report) {
+static Instance built(const Scenario *swept, size_t run, const Simulation *shared_media,
+                      Report *report) {
     const SimulationOptions options = {
-        .device = DEVICE_CPU, .backend.threads = 1, .lender = lender};
+        .device = DEVICE_CPU, .backend.threads = 1, .shared_media = shared_media};
     Instance instance = {.run = run};
     assert_int_equal(instance_build(&instance, swept, simulation_create, &options, report),
                      STATUS_OK);

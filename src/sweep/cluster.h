@@ -9,11 +9,11 @@ typedef struct {
     int rank, size;             // among all processes
     int local_rank, local_size; // among those on this machine
     int core_sharers;           // those of them that may run on one of its cores, itself included
-} Cluster;
+} Ranks;
 
 enum { LEADER = 0 };
 
-Cluster cluster_join(void);
+Ranks cluster_join(void);
 void cluster_leave(void);
 
 // Bytes from one process reach another in order. Both calls may wait for the other side.

@@ -2,18 +2,18 @@
 #include <sched.h>
 #include <string.h>
 
-#include "cli/cluster.h"
+#include "sweep/cluster.h"
 
 // MPI counts in int.
 enum { TAG = 0, LARGEST_PIECE = 1 << 30 };
 
-static int count_core_sharers(MPI_Comm machine, int ranks) {
+static int count_core_sharers(MPI_Comm machine, int count) {
     cpu_set_t own;
     if (sched_getaffinity(0, sizeof own, &own) != 0) { // more cores than the set holds
         memset(&own, 0xFF, sizeof own);
     }
     int sharers = 0;
-    for (int rank = 0; rank < ranks; rank++) {
+    for (int rank = 0; rank < count; rank++) {
         cpu_set_t other = own;
         MPI_Bcast(&other, sizeof other, MPI_BYTE, rank, machine);
         CPU_AND(&other, &other, &own);
@@ -22,19 +22,19 @@ static int count_core_sharers(MPI_Comm machine, int ranks) {
     return sharers;
 }
 
-Cluster cluster_join(void) {
+Ranks cluster_join(void) {
     int granted = 0;
     MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &granted);
-    Cluster cluster;
-    MPI_Comm_rank(MPI_COMM_WORLD, &cluster.rank);
-    MPI_Comm_size(MPI_COMM_WORLD, &cluster.size);
+    Ranks ranks;
+    MPI_Comm_rank(MPI_COMM_WORLD, &ranks.rank);
+    MPI_Comm_size(MPI_COMM_WORLD, &ranks.size);
     MPI_Comm machine;
     MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
-    MPI_Comm_rank(machine, &cluster.local_rank);
-    MPI_Comm_size(machine, &cluster.local_size);
-    cluster.core_sharers = count_core_sharers(machine, cluster.local_size);
+    MPI_Comm_rank(machine, &ranks.local_rank);
+    MPI_Comm_size(machine, &ranks.local_size);
+    ranks.core_sharers = count_core_sharers(machine, ranks.local_size);
     MPI_Comm_free(&machine);
-    return cluster;
+    return ranks;
 }
 
 void cluster_leave(void) {

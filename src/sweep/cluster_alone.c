@@ -1,10 +1,10 @@
 // A cluster of one process, which has nobody to talk to.
 #include <stdlib.h>
 
-#include "cli/cluster.h"
+#include "sweep/cluster.h"
 
-Cluster cluster_join(void) {
-    return (Cluster){.size = 1, .local_size = 1, .core_sharers = 1};
+Ranks cluster_join(void) {
+    return (Ranks){.size = 1, .local_size = 1, .core_sharers = 1};
 }
 
 void cluster_leave(void) {

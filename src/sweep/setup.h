@@ -1,0 +1,32 @@
+// What a sweep is given by the program that runs it.
+#pragma once
+
+#include "export/outcome.h"
+#include "sweep/cluster.h"
+
+// The sweep neither prints nor handles signals, and leaves both to these.
+typedef struct {
+    void *context;
+    // Progress through an activity, as a share from 0 to 1. One thread calls them at a time.
+    void (*begin)(void *context, const char *activity);
+    void (*progress)(void *context, double share);
+    void (*end)(void *context);
+    // The files are written.
+    void (*saved)(void *context, const Outcome *outcome, const Folder *folder);
+    // Whether the sweep should end with the runs that it has. Any thread may ask.
+    bool (*is_interrupted)(void);
+    // While this is on, nothing is unsaved and is_interrupted may not be asked for minutes.
+    void (*allow_exit)(bool allowed);
+    // NULL, or it repeats a finished run on finer grids, and adds error estimates to its results.
+    Status (*converge)(const Scenario *scenario, Simulation *simulation,
+                       const SimulationOptions *options, Results *results, Report *report);
+} SweepHooks;
+
+typedef struct {
+    const Scenario *scenario;
+    SimulationOptions options;
+    bool resumes;
+    Ranks ranks;
+    SweepHooks hooks;
+    Report *report;
+} SweepSetup;
