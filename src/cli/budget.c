@@ -18,7 +18,7 @@ SimulationOptions budget_options(const Scenario *scenario, SimulationOptions opt
     options.reserve = (Reserve){.host = FILE_BYTES + (scenario->monitor_count > 0 ? PLOT_BYTES : 0),
                                 .pictures = has_frames ? recorder_memory(scenario) : 0,
                                 .threads = sweeps ? threads : has_frames,
-                                .packs_results = sweeps};
+                                .encodes_results = sweeps};
     return options;
 }
 

@@ -6,7 +6,8 @@
 #include "cli/signals.h"
 #include "core/format.h"
 
-// A base run with a folder has saved itself. One without is part of a sweep, which ends unaided.
+// A base run with a folder has saved its results, so a signal may end the process during set-up.
+// One without belongs to a sweep, which handles signals itself.
 static Status start(Run *finer, const Run *base) {
     if (!base->folder) {
         return run_start(finer);

@@ -20,7 +20,7 @@ typedef struct {
     FrameRecorder recorder;
     Series snapshots;
 
-    int64_t batch;          // steps between two looks at the window, the clock and the signals
+    int64_t batch;          // steps between two checks of the window, the clock and the signals
     double checkpoint_time; // of the last one
 } Run;
 

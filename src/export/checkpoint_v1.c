@@ -52,7 +52,7 @@ typedef struct {
 
 // Points `array` at the bytes, which must be as many as expected and have their checksum.
 static Status find_array(Migration *migration, const char *name, size_t expected) {
-    if (strcmp(name, migration->name.text) == 0) {
+    if (migration->array && strcmp(name, migration->name.text) == 0) {
         return STATUS_OK;
     }
     Hdf5File *file = &migration->from->file;

@@ -110,7 +110,8 @@ Status folder_move_file(const Folder *from, const Folder *to, const char *name, 
     return STATUS_OK;
 }
 
-// A file is a frame, or a frame's draft, if its number gives its name back. Drafts are removed.
+// A file is a frame, or a frame's draft, if formatting the number in its name gives that name
+// again. Drafts are removed.
 static Status move_frame(const Folder *from, const Folder *to, const char *name, int64_t first,
                          Report *report) {
     const int64_t number = strtoll(name, NULL, 10);

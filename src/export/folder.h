@@ -24,7 +24,7 @@ Status folder_check_held(const Folder *folder, Report *report);
 // Creates a folder and its parents, unless they exist.
 Status folder_create(const char *path, Report *report);
 
-// Fails if the folder's disk has less room than the run will spool.
+// Fails if the folder's disk has less room than the run's scratch files will take.
 Status folder_check_room(const Folder *folder, double bytes, Report *report);
 
 Path folder_file(const Folder *folder, const char *name);

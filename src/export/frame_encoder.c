@@ -23,7 +23,7 @@ typedef struct {
     Image image;
 } EncoderThread;
 
-// Orders are numbered as they come, and the next free worker takes the oldest.
+// Jobs are numbered as they come, and the next free worker takes the oldest.
 struct FrameEncoder {
     EncoderOptions options;
     EncoderThread workers[MAX_WORKERS];
@@ -32,14 +32,14 @@ struct FrameEncoder {
     pthread_mutex_t lock;           // of all that follows
     pthread_cond_t queued;          // `added` or `closing` has changed
     pthread_cond_t progressed;      // `taken` or `finished` has
-    EncoderJob queue[QUEUE_LENGTH]; // order n waits at n % QUEUE_LENGTH
+    EncoderJob queue[QUEUE_LENGTH]; // job n waits at n % QUEUE_LENGTH
     int64_t added, taken, finished;
     bool closing;
-    int64_t first_failed; // INT64_MAX while no order has
-    Report failure;       // of that order
+    int64_t first_failed; // INT64_MAX while no job has failed
+    Report failure;       // of that job
 };
 
-// A worker has a negative, its floats, the image, the overlay, and two layers of shapes.
+// A worker has a raw frame, its floats, the image, the overlay, and two layers of shapes.
 static double worker_bytes(const View *view) {
     return (double)raw_frame_bytes(view) + 20 * (double)raw_frame_pixels(view);
 }
@@ -77,7 +77,7 @@ static Status draw(EncoderThread *worker, Report *report) {
     return png_save(folder_frame(options->folder, job->frame).text, &worker->image, report);
 }
 
-// Waits for all earlier orders. False if one of them failed.
+// Waits for all earlier jobs. False if one of them failed.
 static bool await_turn(FrameEncoder *encoder, int64_t number) {
     pthread_mutex_lock(&encoder->lock);
     while (encoder->finished < number) {
@@ -88,7 +88,7 @@ static bool await_turn(FrameEncoder *encoder, int64_t number) {
     return sound;
 }
 
-// The number of the order that the worker now holds, or -1 when no more will come.
+// The number of the job that the worker now holds, or -1 when no more will come.
 static int64_t take_job(FrameEncoder *encoder, EncoderThread *worker) {
     pthread_mutex_lock(&encoder->lock);
     while (encoder->taken == encoder->added && !encoder->closing) {
@@ -184,7 +184,7 @@ Status encoder_open(const EncoderOptions *options, FrameEncoder **encoder, Repor
     return STATUS_OK;
 }
 
-// Leaves in `job` the one that last had its place in the queue.
+// Leaves in `job` the one that last had its place in the queue, so that its memory is used again.
 static void enqueue(FrameEncoder *encoder, EncoderJob *job) {
     pthread_mutex_lock(&encoder->lock);
     while (encoder->added - encoder->taken == QUEUE_LENGTH) {

@@ -8,7 +8,7 @@
 
 typedef struct FrameEncoder FrameEncoder;
 
-// What it points to must outlive the darkroom.
+// What it points to must outlive the encoder.
 typedef struct {
     const Scenario *scenario;
     const Grid *grid;
@@ -20,12 +20,13 @@ typedef struct {
 
 // The bytes that it takes with one thread.
 double encoder_memory(const View *view);
-// At most `wanted`, or all cores for 0, and no more than the first and those that fit.
+// How many threads to use: at most `wanted`, or all cores for 0. All but the first must fit in
+// `spare_bytes`.
 int encoder_threads(const View *view, int wanted, double spare_bytes);
 
 Status encoder_open(const EncoderOptions *options, FrameEncoder **encoder, Report *report);
-// Queues a frame, as soon as there is room. `*negative` comes from malloc, and is exchanged for a
-// spare one, so that nothing is copied. A failure may be that of an earlier frame.
+// Queues a frame, as soon as there is room. `*raw` comes from malloc, and is exchanged for a spare
+// one, so that nothing is copied. A failure may be that of an earlier frame.
 Status encoder_add(FrameEncoder *encoder, int64_t frame, RawFrame **raw, Report *report);
 // Waits until all frames are written.
 Status encoder_wait(FrameEncoder *encoder, Report *report);

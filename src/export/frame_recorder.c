@@ -14,8 +14,8 @@ bool output_has_frames(const Output *output) {
            output->video;
 }
 
-// A pixel is there as a negative and as a float, once more for a loop and for a slice between two
-// layers, and as the blocks that it is sampled from: up to 1.5², and twice that in a turned
+// Each pixel is held in the raw frame and as a float, with one more float for a loop and one for a
+// slice between two layers. It is sampled from up to 1.5² blocks, or twice that in a turned
 // picture.
 double recorder_memory(const Scenario *scenario) {
     const View *view = &scenario->view;
@@ -201,7 +201,7 @@ Status recorder_capture(FrameRecorder *recorder, Simulation *simulation, Report 
     return STATUS_OK;
 }
 
-// Leaves in film->values the picture at `share` of the way from this step to the next.
+// Leaves in recorder->values the picture at `share` of the way from this step to the next.
 static Status render_between_steps(FrameRecorder *recorder, Simulation *simulation, float share,
                                    float *later, Report *report) {
     TRY(render(recorder, simulation, recorder->values, report));
@@ -244,7 +244,7 @@ int64_t recorder_frames_left(const FrameRecorder *recorder) {
     return recorder->uses_scratch ? recorder->series.taken - recorder->encoded : 0;
 }
 
-// Reads the first `bytes` of a spooled frame.
+// Reads the first `bytes` of a frame from the scratch file.
 static Status read_back(FrameRecorder *recorder, int64_t frame, size_t bytes, Report *report) {
     const size_t offset = (size_t)frame * raw_frame_bytes(&recorder->scenario->view);
     return scratch_read(&recorder->series.scratch, offset, recorder->raw, bytes, report);

@@ -1,5 +1,6 @@
 // A run's exported frames and its video. All frames share one colour range, so unless the scenario
-// gives it they are spooled, and developed after the run. A video is always made then.
+// gives it they wait in a scratch file, and are coloured after the run. A video is always made
+// then.
 #pragma once
 
 #include "export/frame_encoder.h"
@@ -8,7 +9,7 @@
 
 enum { DEFAULT_FRAMES = 120 };
 
-// A zeroed film has no frames, and can be given to recorder_capture, recorder_wait and
+// A zeroed recorder has no frames, and can be given to recorder_capture, recorder_wait and
 // recorder_free.
 typedef struct {
     Series series;       // the frames of the run itself
@@ -36,9 +37,9 @@ double recorder_memory(const Scenario *scenario);
 // Finds what the scenario's [output] asks for, and checks that it can be done. Writes nothing.
 Status recorder_plan(FrameRecorder *recorder, const Scenario *scenario,
                      const Simulation *simulation, Report *report);
-// Of the spool at the end of a run of `length` steps; a length of 0 means unknown.
+// Of the scratch file at the end of a run of `length` steps; a length of 0 means unknown.
 double recorder_scratch_bytes(const FrameRecorder *recorder, int64_t length);
-// Readies a planned film for its first frame, and claims its video. The folder must outlive it.
+// Readies a planned recorder for its first frame, and claims its video. The folder must outlive it.
 // It takes as many of `threads` as fit in `spare_bytes`; 0 stands for all cores.
 Status recorder_open(FrameRecorder *recorder, const Folder *folder, int threads, double spare_bytes,
                      Report *report);

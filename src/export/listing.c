@@ -25,7 +25,8 @@ static Status move_results(const Scenario *scenario, const Folder *from, const F
     return folder_move_file(from, to, SUMMARY_NAME, report);
 }
 
-// Even an empty old.part tells the next run that the frames of a killed one are not the user's own.
+// old.part is made even if it stays empty. It tells the next run that the frames in the folder are
+// those of a killed run, and not the user's own.
 Status listing_set_aside(const Listing *listing, const Scenario *scenario, Report *report) {
     const Folder *earlier = &listing->earlier;
     TRY(folder_create(earlier->path.text, report));

@@ -19,7 +19,7 @@ Listing listing_of(const Folder *folder);
 
 // Before frames are written as the run goes: the earlier run's results move into old.part.
 Status listing_set_aside(const Listing *listing, const Scenario *scenario, Report *report);
-// After a run that has left no results and no checkpoint: they come back, and its frames go into
+// Undoes that after a run that has left no results and no checkpoint. That run's frames go into
 // new.part.
 void listing_put_back(const Listing *listing, const Scenario *scenario, Report *report);
 

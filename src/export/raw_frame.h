@@ -6,8 +6,8 @@
 
 #include "scenario/scenario.h"
 
-// A value is the upper half of a float, which keeps NaN and the whole range of a dB scale, and is
-// exact to one part in 256: half a colour level at most.
+// A value is a bfloat16, the upper half of a float. That keeps NaN and the whole range of a dB
+// scale, and is exact to one part in 256: half a colour level at most.
 typedef struct {
     double time;  // s
     double range; // as range_estimate gives it

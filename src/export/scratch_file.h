@@ -15,5 +15,5 @@ Status scratch_write(ScratchFile *scratch, size_t offset, const void *data, size
                      Report *report);
 Status scratch_read(const ScratchFile *scratch, size_t offset, void *data, size_t bytes,
                     Report *report);
-// Gives the disk space back. The spool can be filled again.
+// Gives the disk space back. The file can be filled again.
 void scratch_empty(ScratchFile *scratch);

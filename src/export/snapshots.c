@@ -5,7 +5,7 @@
 #include "grid/site.h"
 #include "sim/fields.h"
 
-// A spooled snapshot is the slots' fields, one after another.
+// In the scratch file, a snapshot is the slots' fields, one after another.
 static size_t field_bytes(const Grid *grid, Slot slot) {
     const Box box = grid_domain_box(grid, slot);
     return (size_t)box_site_count(&box) * sizeof(float);
@@ -146,8 +146,8 @@ static bool lies_on_sides(Slot slot, Axis axis) {
     return (slot_axis(slot) == axis) != (slot_phase(slot) == PHASE_E);
 }
 
-// Adds half of what a plane of a component gives at the cells' centres to every third value. The
-// last side along a periodic axis is the first.
+// Averages a z layer of one component onto the cells' centres, and adds half of that to every third
+// value of `sums`. The last side along a periodic axis is the first.
 static void add_half_centred(const Grid *grid, Slot slot, const float *layer, float *sums) {
     const Box box = grid_domain_box(grid, slot);
     const int64_t width = box_extent(&box, AXIS_X), height = box_extent(&box, AXIS_Y);

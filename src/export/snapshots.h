@@ -1,4 +1,5 @@
-// Full-resolution fields, spooled as the run goes and written into results.h5 at its end.
+// Full-resolution fields, kept in a scratch file as the run goes and written into results.h5 at its
+// end.
 #pragma once
 
 #include "export/folder.h"
@@ -16,13 +17,13 @@ Status snapshots_capture(Series *snapshots, Simulation *simulation, Report *repo
 // Adds the group /snapshots.
 Status snapshots_write(const Series *snapshots, const Grid *grid, Hdf5File *file, Report *report);
 
-// One plane of cells of a volume's snapshot, both counted from 0.
+// One z layer of cells of a 3-D snapshot, both counted from 0.
 typedef struct {
     size_t snapshot;
     int64_t layer;
     Component first; // Ex for E, and Hx for H
 } SnapshotLayer;
 
-// Writes the field at the centres of the plane's cells, as [y][x][component].
+// Writes the field at the centres of the layer's cells, as [y][x][component].
 Status snapshots_read_centred(const Series *snapshots, const Grid *grid, SnapshotLayer wanted,
                               float *vectors, Report *report);

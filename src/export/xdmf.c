@@ -23,8 +23,8 @@ static const Attribute OF_MAPS[] = {
     {"E_imag", COMPONENT_EX, PART_IMAGINARY}, {"H_abs", COMPONENT_HX, PART_MAGNITUDE},
     {"H_real", COMPONENT_HX, PART_REAL},      {"H_imag", COMPONENT_HX, PART_IMAGINARY}};
 
-// Volumes of evenly spaced points, one for each frequency or time. One of `maps` and `snapshots`
-// is NULL.
+// A series of 3-D arrays on evenly spaced points, one for each frequency or time. One of `maps` and
+// `snapshots` is NULL.
 typedef struct {
     const char *name;
     const Result *maps;
@@ -34,53 +34,53 @@ typedef struct {
     double origin[AXES_3D];
     const Attribute *attributes;
     size_t attribute_count;
-} Volumes;
+} XdmfSeries;
 
-static Volumes volumes_of_maps(const Result *result, const Grid *grid) {
-    Volumes volumes = {.name = result->stem,
-                       .maps = result,
-                       .grid = grid,
-                       .count = result->row_count,
-                       .attributes = OF_MAPS,
-                       .attribute_count = COUNT_OF(OF_MAPS)};
+static XdmfSeries series_of_maps(const Result *result, const Grid *grid) {
+    XdmfSeries series = {.name = result->stem,
+                         .maps = result,
+                         .grid = grid,
+                         .count = result->row_count,
+                         .attributes = OF_MAPS,
+                         .attribute_count = COUNT_OF(OF_MAPS)};
     for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
-        volumes.points[axis] = result->maps[0].positions[axis].count;
-        volumes.origin[axis] = result->maps[0].positions[axis].values[0];
+        series.points[axis] = result->maps[0].positions[axis].count;
+        series.origin[axis] = result->maps[0].positions[axis].values[0];
     }
-    return volumes;
+    return series;
 }
 
-// No monitor may have their name.
-static Volumes volumes_of_snapshots(const Series *snapshots, const Grid *grid) {
-    Volumes volumes = {.name = "results",
-                       .snapshots = snapshots,
-                       .grid = grid,
-                       .count = (size_t)snapshots->taken,
-                       .attributes = OF_SNAPSHOTS,
-                       .attribute_count = COUNT_OF(OF_SNAPSHOTS)};
+// They are called "results", a name that no monitor may have.
+static XdmfSeries series_of_snapshots(const Series *snapshots, const Grid *grid) {
+    XdmfSeries series = {.name = "results",
+                         .snapshots = snapshots,
+                         .grid = grid,
+                         .count = (size_t)snapshots->taken,
+                         .attributes = OF_SNAPSHOTS,
+                         .attribute_count = COUNT_OF(OF_SNAPSHOTS)};
     for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
-        volumes.points[axis] = (size_t)llround(grid_line(grid, axis, grid->to[axis]));
-        volumes.origin[axis] = grid_line_position(grid, axis, 0.5);
+        series.points[axis] = (size_t)llround(grid_line(grid, axis, grid->to[axis]));
+        series.origin[axis] = grid_line_position(grid, axis, 0.5);
     }
-    return volumes;
+    return series;
 }
 
-static Path array_path(const Volumes *volumes, const Attribute *attribute, size_t number) {
-    return path_format("/xdmf/%s/%s_%zu", volumes->name, attribute->name, number);
+static Path array_path(const XdmfSeries *series, const Attribute *attribute, size_t number) {
+    return path_format("/xdmf/%s/%s_%zu", series->name, attribute->name, number);
 }
 
-static ArrayLayout array_layout(const Volumes *volumes, const Attribute *attribute) {
-    const size_t *points = volumes->points;
+static ArrayLayout array_layout(const XdmfSeries *series, const Attribute *attribute) {
+    const size_t *points = series->points;
     return (ArrayLayout){ELEMENT_FLOAT,
                          AXES_3D + (attribute->part != PART_MAGNITUDE),
                          {points[AXIS_Z], points[AXIS_Y], points[AXIS_X], AXES_3D}};
 }
 
-// Counts the planes of all frequencies.
-static void map_layer(const Volumes *volumes, const Attribute *attribute, size_t layer,
+// `layer` counts the z layers of all frequencies.
+static void map_layer(const XdmfSeries *series, const Attribute *attribute, size_t layer,
                       float *values) {
-    const size_t area = volumes->points[AXIS_X] * volumes->points[AXIS_Y];
-    const FieldMap *maps = volumes->maps->maps + attribute->first;
+    const size_t area = series->points[AXIS_X] * series->points[AXIS_Y];
+    const FieldMap *maps = series->maps->maps + attribute->first;
     for (size_t k = layer * area; k < (layer + 1) * area; k++) {
         double square = 0;
         for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
@@ -97,36 +97,35 @@ static void map_layer(const Volumes *volumes, const Attribute *attribute, size_t
     }
 }
 
-// A plane at a time, through `values`.
-static Status add_array(Hdf5File *file, const Volumes *volumes, const Attribute *attribute,
+// One z layer at a time, through `values`.
+static Status add_array(Hdf5File *file, const XdmfSeries *series, const Attribute *attribute,
                         size_t number, float *values, Report *report) {
-    const Path array = array_path(volumes, attribute, number);
-    const size_t layers = volumes->points[AXIS_Z];
-    hdf5_add_array(file, array.text, array_layout(volumes, attribute), NULL);
+    const Path array = array_path(series, attribute, number);
+    const size_t layers = series->points[AXIS_Z];
+    hdf5_add_array(file, array.text, array_layout(series, attribute), NULL);
     hdf5_set_text(file, array.text, "units",
                   component_is_electric(attribute->first) ? "V/m" : "A/m");
     hdf5_set_text(file, array.text, "axes",
                   attribute->part == PART_MAGNITUDE ? "z, y, x" : "z, y, x, component");
     for (size_t layer = 0; layer < layers; layer++) {
-        if (volumes->maps) {
-            map_layer(volumes, attribute, number * layers + layer, values);
+        if (series->maps) {
+            map_layer(series, attribute, number * layers + layer, values);
         } else {
             const SnapshotLayer wanted = {number, (int64_t)layer, attribute->first};
-            TRY(snapshots_read_centred(volumes->snapshots, volumes->grid, wanted, values, report));
+            TRY(snapshots_read_centred(series->snapshots, series->grid, wanted, values, report));
         }
         hdf5_write_rows(file, array.text, (Hdf5Rows){layer, 1}, values);
     }
     return STATUS_OK;
 }
 
-static Status add_volumes(Hdf5File *file, Volumes volumes, Report *report) {
-    float *values =
-        calloc(volumes.points[AXIS_X] * volumes.points[AXIS_Y], AXES_3D * sizeof *values);
+static Status add_series(Hdf5File *file, XdmfSeries series, Report *report) {
+    float *values = calloc(series.points[AXIS_X] * series.points[AXIS_Y], AXES_3D * sizeof *values);
     Status status = values ? STATUS_OK : report_out_of_memory(report);
-    hdf5_add_group(file, path_format("/xdmf/%s", volumes.name).text);
-    for (size_t number = 0; number < volumes.count; number++) {
-        for (size_t k = 0; k < volumes.attribute_count && status == STATUS_OK; k++) {
-            status = add_array(file, &volumes, &volumes.attributes[k], number, values, report);
+    hdf5_add_group(file, path_format("/xdmf/%s", series.name).text);
+    for (size_t number = 0; number < series.count; number++) {
+        for (size_t k = 0; k < series.attribute_count && status == STATUS_OK; k++) {
+            status = add_array(file, &series, &series.attributes[k], number, values, report);
         }
     }
     free(values);
@@ -134,30 +133,30 @@ static Status add_volumes(Hdf5File *file, Volumes volumes, Report *report) {
 }
 
 Status xdmf_add_maps(Hdf5File *file, const Result *result, const Grid *grid, Report *report) {
-    return add_volumes(file, volumes_of_maps(result, grid), report);
+    return add_series(file, series_of_maps(result, grid), report);
 }
 
 Status xdmf_add_snapshots(Hdf5File *file, const Series *snapshots, const Grid *grid,
                           Report *report) {
-    return add_volumes(file, volumes_of_snapshots(snapshots, grid), report);
+    return add_series(file, series_of_snapshots(snapshots, grid), report);
 }
 
 // A snapshot's time, or a map's frequency.
-static double time_of(const Volumes *volumes, size_t number) {
-    return volumes->maps
-               ? result_column(volumes->maps, "frequency_hz")->values[number]
-               : (double)series_step(volumes->snapshots, (int64_t)number) * volumes->grid->dt;
+static double time_of(const XdmfSeries *series, size_t number) {
+    return series->maps
+               ? result_column(series->maps, "frequency_hz")->values[number]
+               : (double)series_step(series->snapshots, (int64_t)number) * series->grid->dt;
 }
 
-static bool counts_femtoseconds(const Volumes *volumes) {
-    const Series *snapshots = volumes->snapshots;
+static bool counts_femtoseconds(const XdmfSeries *series) {
+    const Series *snapshots = series->snapshots;
     const int64_t least_steps = index_max(snapshots->steps / snapshots->count, 1);
-    return volumes->count > 1 && (double)least_steps * volumes->grid->dt < FEMTOSECOND;
+    return series->count > 1 && (double)least_steps * series->grid->dt < FEMTOSECOND;
 }
 
-static void describe_time(FILE *stream, const Volumes *volumes, size_t number) {
-    double value = time_of(volumes, number);
-    if (!volumes->maps && counts_femtoseconds(volumes)) {
+static void describe_time(FILE *stream, const XdmfSeries *series, size_t number) {
+    double value = time_of(series, number);
+    if (!series->maps && counts_femtoseconds(series)) {
         fprintf(stream, "    <Information Name=\"time_s\" Value=\"%.12g\"/>\n", value);
         value /= FEMTOSECOND;
     }
@@ -165,16 +164,16 @@ static void describe_time(FILE *stream, const Volumes *volumes, size_t number) {
 }
 
 // XDMF lists every triple as z, y, x. A name needs no escaping: it is letters, digits, _ and -.
-static void describe_volume(FILE *stream, const Volumes *volumes, size_t number) {
-    const size_t *points = volumes->points;
-    const double *origin = volumes->origin;
+static void describe_grid(FILE *stream, const XdmfSeries *series, size_t number) {
+    const size_t *points = series->points;
+    const double *origin = series->origin;
     double spacing[AXES_3D];
     for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
-        spacing[axis] = grid_cell_at(volumes->grid, axis, origin[axis]);
+        spacing[axis] = grid_cell_at(series->grid, axis, origin[axis]);
     }
     const Path extents = path_format("%zu %zu %zu", points[AXIS_Z], points[AXIS_Y], points[AXIS_X]);
-    fprintf(stream, "   <Grid Name=\"%s\" GridType=\"Uniform\">\n", volumes->name);
-    describe_time(stream, volumes, number);
+    fprintf(stream, "   <Grid Name=\"%s\" GridType=\"Uniform\">\n", series->name);
+    describe_time(stream, series, number);
     fprintf(stream,
             "    <Topology TopologyType=\"3DCoRectMesh\" Dimensions=\"%s\"/>\n"
             "    <Geometry GeometryType=\"ORIGIN_DXDYDZ\">\n"
@@ -185,8 +184,8 @@ static void describe_volume(FILE *stream, const Volumes *volumes, size_t number)
             "    </Geometry>\n",
             extents.text, origin[AXIS_Z], origin[AXIS_Y], origin[AXIS_X], spacing[AXIS_Z],
             spacing[AXIS_Y], spacing[AXIS_X]);
-    for (size_t k = 0; k < volumes->attribute_count; k++) {
-        const Attribute *attribute = &volumes->attributes[k];
+    for (size_t k = 0; k < series->attribute_count; k++) {
+        const Attribute *attribute = &series->attributes[k];
         const bool scalar = attribute->part == PART_MAGNITUDE;
         fprintf(stream,
                 "    <Attribute Name=\"%s\" AttributeType=\"%s\" Center=\"Node\">\n"
@@ -194,23 +193,23 @@ static void describe_volume(FILE *stream, const Volumes *volumes, size_t number)
                 "Dimensions=\"%s%s\">results.h5:%s</DataItem>\n"
                 "    </Attribute>\n",
                 attribute->name, scalar ? "Scalar" : "Vector", extents.text, scalar ? "" : " 3",
-                array_path(volumes, attribute, number).text);
+                array_path(series, attribute, number).text);
     }
     fputs("   </Grid>\n", stream);
 }
 
 static int describe(FILE *stream, const void *content) {
-    const Volumes *volumes = content;
+    const XdmfSeries *series = content;
     fprintf(stream,
             "<?xml version=\"1.0\"?>\n"
             "<Xdmf Version=\"2.0\">\n"
             " <Domain>\n"
             "  <Grid Name=\"%s\" GridType=\"Collection\" CollectionType=\"Temporal\">\n",
-            volumes->name);
-    for (size_t number = 0; number < volumes->count; number++) {
+            series->name);
+    for (size_t number = 0; number < series->count; number++) {
         // More snapshots than steps repeat a time, of which the reader would show nothing.
-        if (number == 0 || time_of(volumes, number) != time_of(volumes, number - 1)) {
-            describe_volume(stream, volumes, number);
+        if (number == 0 || time_of(series, number) != time_of(series, number - 1)) {
+            describe_grid(stream, series, number);
         }
     }
     fputs("  </Grid>\n </Domain>\n</Xdmf>\n", stream);
@@ -218,16 +217,16 @@ static int describe(FILE *stream, const void *content) {
 }
 
 Status xdmf_save_maps(const char *path, const Result *result, const Grid *grid, Report *report) {
-    const Volumes volumes = volumes_of_maps(result, grid);
-    return file_write(path, describe, &volumes, report);
+    const XdmfSeries series = series_of_maps(result, grid);
+    return file_write(path, describe, &series, report);
 }
 
 Status xdmf_save_snapshots(const char *path, const Series *snapshots, const Grid *grid,
                            Report *report) {
-    const Volumes volumes = volumes_of_snapshots(snapshots, grid);
-    if (counts_femtoseconds(&volumes)) {
+    const XdmfSeries series = series_of_snapshots(snapshots, grid);
+    if (counts_femtoseconds(&series)) {
         report_note(report, "the times in results.xdmf are in fs, since ParaView could not tell "
                             "them apart in seconds; those in results.h5 are in seconds");
     }
-    return file_write(path, describe, &volumes, report);
+    return file_write(path, describe, &series, report);
 }

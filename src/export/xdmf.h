@@ -1,5 +1,5 @@
-// Volumes for ParaView. It reads neither complex numbers nor components that lie apart, so
-// results.h5 gets copies in its form, and an XDMF file says where they are.
+// 3-D fields for ParaView. It reads neither complex numbers nor staggered components, so results.h5
+// gets copies in its form, and an XDMF file says where they are.
 #pragma once
 
 #include "analysis/result.h"

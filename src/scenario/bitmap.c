@@ -59,8 +59,8 @@ static bool decode(Decoder *decoder, FILE *file, double most_pixels) {
     return read_pixels(decoder, most_pixels);
 }
 
-// Edges are partly filled on purpose, so only pixels that are like the next count. 0 if those are
-// under a hundredth of what is filled.
+// The mean fill of the grey areas. Antialiased edges are grey on purpose, so only pixels close to
+// the next count. 0 if those are under a hundredth of what is filled.
 static double mean_partial_fill(const uint8_t *fill, size_t pixels) {
     enum { NEARLY_EMPTY = 12, NEARLY_FULL = 243, ALIKE = 4 };
     double filled = 0, partial = 0, sum = 0;

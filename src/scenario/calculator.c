@@ -5,7 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
-// A base unit is rescaled by 2^STRETCH: exactly, and so far that no term of a sum can hide.
+// Dimensions are found by evaluating a formula again with one base unit rescaled by 2^STRETCH. That
+// is exact, and so large that no term of a sum can hide.
 enum { STRETCH = 64, UNIT_PRECEDENCE = 8 };
 
 struct Calculator {

@@ -79,7 +79,7 @@ static bool check_count(const Key *key, const char *text, size_t count, Complain
     return false;
 }
 
-// Such a key takes two items or three, so the count does not give a decimal comma away.
+// A vector has two items or three, so their count cannot reveal a decimal comma.
 static bool is_vector(const Key *key) {
     return key->least == AXES_2D && key->most == AXES_3D;
 }
@@ -182,7 +182,7 @@ static bool check_range(const Key *key, const Measure *measure, double *number,
     return complain(complaint, "%s%s", key->advice ? "; " : "", key->advice ? key->advice : "");
 }
 
-// In `1,5 GHz, 2,5 GHz` the count is no help: the sign is a unit on what would be the decimals.
+// In `1,5 GHz, 2,5 GHz` a decimal comma shows only by the unit after what would be the decimals.
 static bool looks_like_decimals(const char *item, const Evaluation *evaluated) {
     const Quantity *before = &evaluated[-1].quantity;
     return isdigit((unsigned char)*item) && evaluated->closing_unit.size > 0 &&

@@ -1,5 +1,5 @@
-// The time loop: batches run from one event to the next, which is a look at the energy, a reading,
-// a sample of the fields' average or of the intensity, or the end.
+// The time loop. Batches of steps run from one event to the next: an energy check, a reading of the
+// DFT sums, a sample of the static field or of the intensity, or the end.
 #include "core/clock.h"
 #include "core/format.h"
 #include "sim/internal.h"
@@ -58,7 +58,8 @@ Box energy_box(const Grid *grid) {
     return box;
 }
 
-// Keeps the window's sums as the result, unless it was cut short, and starts the next one.
+// Keeps the DFT sums of a continuous wave's window as the result, unless the window was cut short,
+// and starts the next one from zero.
 static Status close_window(Simulation *simulation, Report *report) {
     RunProgress *progress = &simulation->progress;
     const DftWindow window = progress->history.window;
@@ -70,7 +71,8 @@ static Status close_window(Simulation *simulation, Report *report) {
     return state_clear_sums(simulation, report);
 }
 
-// A look that is not scheduled, at a reading or the end, leaves the peak and the means as they are.
+// A check that is not scheduled, at a reading or at the end, leaves the peak and the means as they
+// are.
 static Status check_energy(Simulation *simulation, bool scheduled, Report *report) {
     RunProgress *progress = &simulation->progress;
     const double energy = simulation->batch_energy;

@@ -1,4 +1,5 @@
-// Feeds the back end one batch of steps: signals and twiddles go in, and traces come out.
+// Feeds the back end one batch of steps: the sources' signals and the DFT's phases go in, and the
+// probes' records come out.
 #include <math.h>
 
 #include "sim/internal.h"

@@ -14,8 +14,8 @@ enum { BISECTIONS = 16 };
 
 // Left for fonts, a batch's signals and the kernels' tables: a share, after some bytes.
 static const double USABLE_SHARE = 0.95, RESERVED_BYTES = 32 << 20;
-// A packed table is there once as bytes, and as text in a buffer that grows by doubling.
-static const double PACKED_TABLE_COPIES = 10;
+// A sweep holds a table once in its record, and as text in a buffer that grows by doubling.
+static const double ENCODED_TABLE_COPIES = 10;
 
 // What may be used, and what the caller needs of it.
 typedef struct {
@@ -34,14 +34,14 @@ static MemoryBudget budget_on(const DeviceChoice *device) {
                           own > 0 ? usable(own) : 0, device->reserve};
 }
 
-static double packing_bytes(Reserve reserve, double tables, double maps) {
-    return reserve.packs_results ? PACKED_TABLE_COPIES * tables + maps : 0;
+static double encoding_bytes(Reserve reserve, double tables, double maps) {
+    return reserve.encodes_results ? ENCODED_TABLE_COPIES * tables + maps : 0;
 }
 
 static MemoryNeeds needs_of(Footprint footprint, Kernels kernels, MemoryBudget budget) {
     const Reserve reserve = budget.reserve;
     const double beside =
-        reserve.host + reserve.pictures + packing_bytes(reserve, footprint.tables, footprint.maps);
+        reserve.host + reserve.pictures + encoding_bytes(reserve, footprint.tables, footprint.maps);
     if (budget.device == 0) {
         return (MemoryNeeds){.host = beside + footprint_on_cpu(footprint, kernels)};
     }
@@ -96,7 +96,7 @@ static Status refuse(const Model *model, MemoryBudget budget, Report *report) {
         footprint.sums +
         (on_gpu ? 0
                 : footprint_of_results(footprint) +
-                      packing_bytes(budget.reserve, footprint.tables, footprint.maps));
+                      encoding_bytes(budget.reserve, footprint.tables, footprint.maps));
     const Domain *domain = &model->scenario->domain;
     const Origin origin = section_origin(&domain->section, "size");
     if (!on_gpu && needs.host <= budget.host) {
@@ -134,7 +134,7 @@ static Status refuse(const Model *model, MemoryBudget budget, Report *report) {
 static void share_out_rest(const Model *model, Footprint footprint, MemoryBudget budget,
                            DeviceChoice *device) {
     const double per_step = footprint.record_per_step + footprint.table_per_step +
-                            packing_bytes(budget.reserve, footprint.table_per_step, 0);
+                            encoding_bytes(budget.reserve, footprint.table_per_step, 0);
     const bool grows = per_step > 0 && planned_steps(&model->scenario->run, model->grid.dt) == 0;
     device->spare_bytes = fmax(budget.host - device->needs.host, 0) / (grows ? 2 : 1);
     device->most_steps =

@@ -9,8 +9,9 @@
 
 // With more of the peak energy left, an echo that is still on its way could change any result.
 static const double MOST_UNSETTLED = 1e-3;
-// A pulse with DC has a slow wake. For a frequency in the band, an automatic run follows it for the
-// first number of periods, and up to the second while more than a share of the result is missing.
+// After a pulse with DC the field settles slowly: this is its wake. For a frequency in the band, an
+// automatic run goes on for the first number of periods, and up to the second while more than
+// AWAITED_SHARE of the result is missing.
 static const double LEAST_WAKE_PERIODS = 0.5, WAKE_PERIODS = 2, AWAITED_SHARE = 0.002;
 
 size_t readings_bytes(const Model *model) {
@@ -93,7 +94,7 @@ static double wake_end(const Simulation *simulation, size_t frequency) {
     return rule->averaged_steps > 0 ? (double)rule->sources_end + WAKE_PERIODS * period : 0;
 }
 
-// From the sketches of the present sums.
+// Sets `missing` from the projections of the present sums, if it can.
 static bool estimate(Simulation *simulation, int64_t step) {
     const DftReadings *readings = simulation->readings;
     const EnergyHistory *history = &simulation->progress.history;

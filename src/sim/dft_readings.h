@@ -1,5 +1,5 @@
-// After a pulse, the fields and the Fourier sums are read now and then, to see how much they still
-// change. The stop rule fixes the steps.
+// Estimates the truncation error of a pulse's DFT. After the pulse the sums are read now and then,
+// at steps that the stop rule fixes, and their last changes are extrapolated.
 #pragma once
 
 #include <complex.h>
@@ -8,12 +8,12 @@
 
 enum { SUM_BUCKETS = 8 };
 
-// Of one monitor's sums at one frequency.
+// The projection (projection.h) of one monitor's sums at one frequency.
 typedef struct {
     double complex buckets[SUM_BUCKETS];
 } DftProjection;
 
-// A checkpoint holds its bytes. All zero, it stands for no readings.
+// The last few readings. It starts zeroed.
 typedef struct {
     int64_t steps[KEPT_READINGS];        // the latest first; 0: none
     double energies[KEPT_READINGS];      // of the waves
@@ -22,9 +22,10 @@ typedef struct {
 
 size_t readings_bytes(const Model *model);
 
-// Copies the sums of a pulse, which end at `step`, to the host, and adds the static field's rest.
+// Copies the DFT sums of a pulse, which end at `step`, to the host, and adds what a static field
+// would add after that step.
 Status readings_fetch_sums(Simulation *simulation, int64_t step, Report *report);
-// The watch must hold the energy at this step.
+// The energy must have been checked at this step.
 Status readings_take(Simulation *simulation, Report *report);
 // Sets the simulation's `missing` from the host's sums, which end at `step`. False if the readings
 // cannot tell.

@@ -6,7 +6,8 @@
 // The kernels' numbers are scaled so that a step adds about 1 to a flux.
 static const double IMPOSSIBLE_ENERGY = 1e36;
 static const double IMPOSSIBLE_GROWTH = 100, DRIVEN_MARGIN = 10;
-// An epoch that keeps more than this share of the energy shows that it will not decay in time.
+// If the mean energy of an epoch is more than this share of the last one's, it will not decay in
+// time.
 static const double STALLED_SHARE = 0.98;
 // The window before the last must be this near to steady, so that no chance agreement stops a run.
 static const double EARLIER_SLACK = 100;
@@ -67,7 +68,7 @@ int64_t history_next_check(const StopRule *rule, const EnergyHistory *history, i
     return close <= rule->sources_end ? index_min(routine, close) : routine;
 }
 
-// The weight of the look that comes `left` looks before a window's end.
+// The weight of the check that comes `left` checks before a window's end.
 static double check_weight(const StopRule *rule, int64_t left) {
     if (rule->check_count == 3) {
         return left == 1 ? -2 * rule->ripple : 1;
@@ -85,10 +86,9 @@ static double relative_change(double mean, double earlier) {
     return fmax(mean, earlier) > 0 ? fabs(mean - earlier) / fmax(mean, earlier) : 0;
 }
 
-// The windows of a run of a given length are short, so a slow build-up hardly shows from one to the
-// next. Over the run's last part, `earlier_mean` therefore stays as it was at the start of that
-// part. What has changed since then counts, as far as the present rate of change could have done
-// it.
+// A run of a given length has short windows, so a slow build-up hardly shows from one to the next.
+// Over the last fifth of the run, `earlier_mean` therefore keeps its value as a baseline. The
+// change from that baseline counts, up to the present rate of change times the windows since.
 static void close_short_window(const StopRule *rule, EnergyHistory *history) {
     const int64_t part = (rule->end - rule->origin) / (ELAPSED_PER_WINDOW + 1);
     const double windows =

@@ -22,8 +22,8 @@ typedef struct {
     double weight;
 } FieldTransfer;
 
-// The filter below suits a steady wave. In mid-pulse it would leave charges on the source, whose
-// field in a volume outshines the wave.
+// The filter below suits a steady wave. During a pulse it would leave charges on the source, whose
+// field in 3-D is stronger than the wave.
 static bool is_in_mid_pulse(const Simulation *from, const Simulation *scene) {
     return grid_is_3d(&scene->model.grid) && !scene->rule.continuous &&
            from->progress.step < scene->rule.sources_end;
@@ -54,7 +54,7 @@ static double inverse_ratio(const FieldTransfer *transfer, Slot slot) {
            transfer->to->model.sources.scaling.vacuum_inverse[slot];
 }
 
-// A field across a plane has no divergence.
+// In 2-D, the component along z has no divergence.
 static bool holds_charges(const Problem *problem, Slot slot) {
     return slot != SLOT_EZ || lattice_is_3d(&problem->lattice);
 }

@@ -1,4 +1,4 @@
-// Reads a simulation's fields in SI units, and carries them into an edited scene.
+// Reads a simulation's fields in SI units, and transfers them into an edited scene.
 #pragma once
 
 #include "sim/simulation.h"
@@ -13,8 +13,8 @@ Status simulation_read_field(Simulation *simulation, Component component, float 
 Status simulation_fields_at(Simulation *simulation, const double point[], double values[],
                             Report *report);
 
-// Whether simulation_transfer_fields can go from one to the other: they need the same cells, and in
-// a volume no source may be amid a pulse.
+// Whether the fields can be transferred. The two need the same cells, and in 3-D no source may be
+// in the middle of a pulse.
 bool simulation_can_transfer_fields(const Simulation *from, const Simulation *to);
 
 // Makes `to`, which has not stepped yet, go on from the time and the fields of `from`. Its

@@ -1,6 +1,6 @@
-// A count sketch adds each element of a long vector, with a sign, to one of a few buckets. The
-// buckets have about the vector's length, and those of two vectors about their distance, so a few
-// numbers can stand in for a copy of the fields.
+// A sparse random projection, also known as feature hashing: each element of a long vector is
+// added, with a random sign, to one of a few buckets. That roughly keeps norms and distances, so a
+// few numbers can stand in for a copy of the fields.
 #pragma once
 
 #include <stddef.h>

@@ -24,14 +24,15 @@ typedef struct {
     double host, device; // bytes
     double pictures;     // bytes of the host's too, which shrink with the size in [view]
     int threads;
-    bool packs_results; // into bytes and text, as a sweep does
+    bool encodes_results; // into bytes and text, as a sweep does
 } Reserve;
 
 typedef struct {
     DeviceKind device;
     Reserve reserve;
     BackendOptions backend;
-    // NULL, or a simulation whose geometry is used if it is the same. It must outlive the new one.
+    // NULL, or a simulation whose media are shared if they are the same. It must outlive the new
+    // one.
     const Simulation *shared_media;
 } SimulationOptions;
 
@@ -65,8 +66,8 @@ typedef struct {
 // that it took and why. The scenario must outlive the simulation.
 Status simulation_create(const Scenario *scenario, const SimulationOptions *options,
                          Simulation **simulation, Report *report);
-// The same checks, with no fields and no back end, for a look before the run. All calls below work
-// on the result, but none that steps, reads or renders.
+// The same checks, with no fields and no back end, as for --check. The result takes all calls below
+// but those that step, read or render.
 Status simulation_check(const Scenario *scenario, const SimulationOptions *options,
                         Simulation **simulation, Report *report);
 // Only the checks that need no painting. The result has a grid and a footprint, and nothing else.

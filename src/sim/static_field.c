@@ -85,7 +85,7 @@ static Status project_slot(Simulation *simulation, Slot slot, double weight, Rep
     return status;
 }
 
-// A box within the lattice that holds every site for which a transform's box stands.
+// A box within the lattice that holds every site of a DFT region, which may wrap around a period.
 static Box covering_box(const Lattice *lattice, const Box *box) {
     Box cover = {.to[AXIS_Z] = 1};
     for (Axis axis = AXIS_X; axis < lattice_axes(lattice); axis++) {
@@ -173,7 +173,8 @@ Status field_average_add(Simulation *simulation, Report *report) {
         TRY(add_region(simulation, &problem->dft_regions[k], weight, fields, report));
         fields += region_cells(problem, &problem->dft_regions[k]);
     }
-    // Summed by parts, the window's differences give the average of the field's.
+    // By summation by parts, weighting the field with the window's differences gives the mean rate
+    // of change.
     for (Slot slot = SLOT_HX; slot < lattice_slots(&problem->lattice); slot++) {
         TRY(project_slot(simulation, slot, window_at(rule, last_step - step + 1) - weight, report));
     }
@@ -183,7 +184,7 @@ Status field_average_add(Simulation *simulation, Report *report) {
     return STATUS_OK;
 }
 
-// The sum of exp(iωt) over the folds after a step, in the limit of a vanishing loss.
+// The sum of exp(iωt) over the DFT samples after a step, in the limit of a vanishing loss.
 static double complex later_phases(const Model *model, int64_t step, double hertz) {
     const double angle_per_step = 2 * PI * hertz * model->grid.dt;
     const double next = (double)round_up(step + 1, model->dft_stride);

@@ -13,10 +13,11 @@
 enum { CHECKS_PER_PULSE = 8, WINDOW_BEATS = 8, LONGEST_BEAT_PERIODS = 250 };
 // How many readings there are at least in a crossing, in the time since the pulse, and in an epoch.
 enum { READINGS_PER_SPAN = 4 };
-// An average spans this many periods of the grid's cutoff, and at most a part of a spacing.
+// The static field's average spans this many periods of the grid's cutoff, and at most a quarter of
+// the time between readings.
 enum { AVERAGED_PERIODS = 7, SPACING_PER_AVERAGE = 4 };
 
-// Below this share of its spectrum's peak, what a table leaves behind holds no run up.
+// Where a table's spectrum is below this share of its peak, the field that it leaves is negligible.
 static const double STATIC_LEVEL = 1e-5;
 
 // A duration, as periods of the main frequency plus crossings of the domain.
@@ -126,7 +127,8 @@ static void plan_end(const Model *model, StopRule *rule) {
     }
 }
 
-// Hz: the lowest at which a wave along an axis has two cells a wavelength, and does not travel.
+// Hz: the grid's cutoff, the lowest frequency at which a wave along an axis has two cells a
+// wavelength, and does not travel.
 static double grid_cutoff(const Model *model) {
     const Grid *grid = &model->grid;
     const double speed = layout_densest(model->scenario, model->excitations.band.high).wavelength *
@@ -134,7 +136,8 @@ static double grid_cutoff(const Model *model) {
     return asin(fmin(speed * grid->dt / grid_largest_cell(grid), 1)) / (PI * grid->dt);
 }
 
-// Whether some table has DC, or edges that the grid cannot carry away.
+// Whether some tabulated waveform has DC, or frequencies near the grid's cutoff, which cannot
+// leave.
 static bool leaves_statics(const Model *model) {
     static const double cutoffs[] = {0, 1, 1.13, 1.31};
     const double cutoff = grid_cutoff(model);
@@ -185,8 +188,8 @@ static int64_t reading_spacing(const StopRule *rule, int64_t step) {
     return spacing;
 }
 
-// Whether a reading is taken depends on the end, but not when, so a run that is made longer keeps
-// the same last ones as an unbroken run.
+// The run's end decides which readings are taken, but not their steps. So a run that is extended
+// has the same last readings as an unbroken one.
 int64_t stop_rule_next_reading(const StopRule *rule, int64_t step) {
     if (rule->least_spacing == 0) {
         return INT64_MAX;
@@ -224,7 +227,7 @@ static WaveFrequencies wave_frequencies(const Model *model) {
     return waves;
 }
 
-// The energy of one steady wave swings at 2ω, and three looks a quarter period apart cancel that
+// The energy of one steady wave swings at 2ω, and three checks a quarter period apart cancel that
 // exactly. Several waves beat, and need a smooth average over some beats.
 static void plan_windows(const Model *model, StopRule *rule) {
     const WaveFrequencies waves = wave_frequencies(model);

@@ -1,5 +1,7 @@
-// When to look at the energy, and when to stop. The looks come at steps that the scenario fixes,
-// so a run stops on the same step on every device, however it is divided among calls.
+// When a run stops. The field energy is checked at steps that the scenario fixes, so a run stops on
+// the same step on every device, however it is divided among calls. With `time = auto`, a pulse
+// runs until the energy has decayed, and a continuous wave until the mean energy is the same in one
+// DFT window as in the last.
 #pragma once
 
 #include "model/model.h"
@@ -11,7 +13,7 @@ typedef struct {
     int64_t origin;                     // where the run length counts from
     int64_t sources_start, sources_end; // the span in which sources start, stop or rise
     int64_t crossing;                   // of the domain, by a wave
-    int64_t arrived;                    // by then their waves have crossed the domain
+    int64_t arrived;                    // when the sources' last waves have crossed the domain
     int64_t end;                        // the last step in any case
     StopReason reason_at_end;
     bool ends_for_memory;
@@ -19,24 +21,24 @@ typedef struct {
     bool sealed; // nothing absorbs, and no side is open
 
     // Pulses.
-    int64_t pulse_interval; // between looks while the sources are on
-    int64_t epoch;          // a run gives up after one of these with no decay; 0: never
+    int64_t pulse_interval; // between energy checks while the sources are on
+    int64_t epoch;          // a run gives up if the mean energy hardly falls in this time; 0: never
 
-    // The readings of dft_readings.h. Their spacing starts at the least, and doubles as time goes
+    // The steps between the readings of dft_readings.h start at the least, and double as time goes
     // on.
     int64_t least_spacing, most_spacing; // 0: there are none
     bool reads_throughout;               // and not only before `end`
-    // Where static fields may stay, the average of static_field.h takes this many steps before each
-    // reading and the end, and a run stops only there. Otherwise 0.
+    // If a source can leave static fields, they are averaged (static_field.h) over this many steps
+    // before each reading and before the end, and a run stops only at those. Otherwise 0.
     int64_t averaged_steps;
 
-    // Continuous waves. Their mean energy is a weighted sum of the last looks of a window.
+    // Continuous waves. A window's mean energy is a weighted sum of its last `check_count` checks.
     int64_t window, window_multiple;
     int64_t check_count, check_spacing;
     double ripple; // for one frequency: the cosine of 2ω check_spacing dt
 } StopRule;
 
-// What the looks have shown.
+// What the energy checks have shown so far.
 typedef struct {
     double energy, peak, driven_peak; // the last, the largest, and the largest up to `arrived`
     double sum, mean, earlier_mean;   // of the current epoch or window, and the two before it
@@ -54,7 +56,7 @@ int64_t stop_rule_next_reading(const StopRule *rule, int64_t step);
 
 EnergyHistory history_begin(const StopRule *rule);
 
-// The first look after `step`.
+// The step of the first energy check after `step`.
 int64_t history_next_check(const StopRule *rule, const EnergyHistory *history, int64_t step);
 void history_add(const StopRule *rule, EnergyHistory *history, int64_t step, double energy);
 // Starts the window that follows `step`.

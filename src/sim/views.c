@@ -36,7 +36,7 @@ void simulation_select_field(const Simulation *simulation, ViewField field,
     const Scaling *scaling = &simulation->model.sources.scaling;
     const Slot electric = electric_slot(&simulation->model.grid);
     const double unit = scaling->field_unit[electric];
-    // D = ε0 ε E, where ε = vacuum_inverse / gain and E = unit gain F.
+    // D = ε0 ε E, where ε = vacuum_inverse / m and E = unit m F, with m and F as in problem.h.
     const double flux_unit = VACUUM_PERMITTIVITY * scaling->vacuum_inverse[electric] * unit;
     request->slot = electric;
     switch (field) {

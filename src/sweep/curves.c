@@ -52,7 +52,8 @@ static double *row_of_numbers(const SweepPlot *plot) {
     return pool_allocate(plot->pool, plot->overview->journal->finished, sizeof(double));
 }
 
-// At a lone frequency all the columns that speak for the result, and at several the main one.
+// At a single frequency there is a curve for each plotted column, and at several, one for the main
+// column at each frequency.
 static void plan_curves(Points *points, Chart *chart) {
     const SweepPlot *plot = points->plot;
     const bool by_frequency = plot->first->row_count > 1;

@@ -19,7 +19,7 @@ typedef struct {
 // The parameter as it is plotted: an angle is in degrees.
 ChartAxis sweep_plot_axis(const SweepPlot *plot);
 double sweep_plot_value(const SweepPlot *plot, size_t run);
-// The columns that speak for a spectral result, the main one first. Returns their number.
+// The columns that are plotted for a spectral result, the main one first. Returns their number.
 size_t sweep_plot_columns(const SweepPlot *plot, size_t columns[MOST_CURVES]);
 // The place of the wavelength or of the frequency, whichever suits the sweep's band.
 size_t sweep_plot_spectral_column(const SweepPlot *plot);
@@ -31,5 +31,5 @@ Status draw_resonances(const SweepPlot *plot, Report *report);
 Status draw_spectral_map(const SweepPlot *plot, Report *report);
 Status draw_pattern_map(const SweepPlot *plot, Report *report);
 Status draw_radargram(const SweepPlot *plot, Report *report);
-// stills.c
+// field_maps.c
 Status draw_field_maps(const SweepPlot *plot, Report *report);

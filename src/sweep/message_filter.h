@@ -1,4 +1,5 @@
-// Passes on the messages of many runs, but of those that differ only in numbers just the first.
+// Passes on the messages of a sweep's runs. Of those that differ only in numbers, it keeps the
+// first.
 #pragma once
 
 #include "core/format.h"

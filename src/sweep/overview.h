@@ -1,4 +1,4 @@
-// A first look over a sweep's finished runs, for those who write its files.
+// What a first pass over a sweep's finished runs finds, for the writers of its files.
 #pragma once
 
 #include "plot/ruler.h"

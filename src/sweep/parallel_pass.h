@@ -6,7 +6,7 @@
 typedef struct {
     RecordPart part;
     void *context;
-    // Works on several runs at once. The relay frees the product, whatever the status.
+    // Works on several runs at once. The pass frees the product, whatever the status.
     Status (*make)(void *context, size_t run, RunRecord *record, Bytes *product, Report *report);
     // Takes one product at a time, in the order of the sweep's values, on any thread.
     Status (*take)(void *context, size_t run, Bytes product, Report *report);

@@ -7,14 +7,14 @@
 #include "scenario/fingerprint.h"
 #include "sim/record.h"
 
-// Runs of at most this many cells are checked side by side, since they take little memory.
+// Runs of at most this many cells are checked in parallel, since they take little memory.
 static const double SMALL_CELLS = 1 << 20;
 enum { CHECKS_PER_THREAD = 8, MOST_CHECKS = 256 };
 
 Status instance_build(Instance *instance, const Scenario *swept, Builder *build,
                       const SimulationOptions *options, Report *report) {
     TRY(scenario_of_run(swept, instance->run, &instance->scenario, report));
-    // Nobody looks at the run, and gathering an intensity would cut its batches short.
+    // No picture is taken of the run, and gathering an intensity would cut its batches short.
     instance->scenario->view.field = VIEW_EPSILON;
     return build(instance->scenario, options, &instance->simulation, report);
 }
@@ -160,7 +160,7 @@ static void check_one(Plan *plan, Report *report) {
     report_free(&found.messages);
 }
 
-// Gets as far as the first large run.
+// Checks some values in parallel, up to the first large run.
 static void check_together(Plan *plan, Report *report) {
     ValueCheck checks[MOST_CHECKS];
     const int64_t left = (int64_t)(plan->scenario->sweep.values.count - plan->checked);

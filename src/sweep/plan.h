@@ -39,7 +39,7 @@ typedef struct {
     size_t largest; // the run that takes the most memory
     size_t largest_bytes;
     bool shares_geometry; // whether all runs have the same
-    Instance first;       // lends it to the others, and is empty unless they do
+    Instance first;       // the others share its media; empty unless they do
     bool checks_together; // whether the next runs are expected to be small
     MessageFilter filter;
 } Plan;
@@ -47,7 +47,7 @@ typedef struct {
 // Checks what does not depend on the value. Call plan_free whatever the status.
 Status plan_begin(Plan *plan, const Scenario *scenario, const SimulationOptions *options,
                   Report *report);
-// Checks some more values: small runs side by side, or one large run on all cores. Their mistakes
+// Checks some more values: small runs in parallel, or one large run on all cores. Their mistakes
 // are reported, and count in plan_finish.
 void plan_check_more(Plan *plan, Report *report);
 // After the last value. `variant` stands for whatever else decides the results.

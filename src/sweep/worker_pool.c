@@ -184,7 +184,7 @@ Status workers_open(const SweepSetup *setup, SweepWork work, WorkerPool **result
                          .lock = PTHREAD_MUTEX_INITIALIZER,
                          .has_waiting = PTHREAD_COND_INITIALIZER,
                          .has_ended = PTHREAD_COND_INITIALIZER};
-    pool->settings.options.reserve.packs_results = true;
+    pool->settings.options.reserve.encodes_results = true;
     setup->hooks.allow_exit(true); // the journal holds all that has been done
     const Status tried = try_largest(pool, report);
     setup->hooks.allow_exit(false);
