@@ -28,6 +28,7 @@ static ProjectedFace project_face(const Radiation *radiation, size_t f, Pool *po
         result.first[n] = grid_span(grid, slot, axis, radiation->mirrors[axis].index, first);
         result.count[n] = box_extent(box, axis);
         result.steps[n] = pool_allocate(pool, (size_t)result.count[n], sizeof(double));
+        result.turns[n] = pool_allocate(pool, (size_t)result.count[n], sizeof(double complex));
         for (int64_t k = 0; result.steps[n] && k < result.count[n]; k++) {
             const double index = first + (double)k;
             result.steps[n][k] = grid_span(grid, slot, axis, index, index + 1);
@@ -113,33 +114,30 @@ static double grid_wave_number(const Radiation *radiation, const double directio
     return number;
 }
 
-// exp(-i k step), which is computed again only when the step changes.
-typedef struct {
-    double k, step;
-    double complex factor;
-} PhaseStep;
-
-static double complex phase_over(PhaseStep *phase, double step) {
-    if (step != phase->step) {
-        *phase = (PhaseStep){phase->k, step, cexp(-I * (phase->k * step))};
+// Fills the face's `turns` along one of the cut's axes. Equal steps share one exponential.
+static const double complex *turns_along(const ProjectedFace *face, int n, double k) {
+    const double *steps = face->steps[n];
+    double complex turn = 0;
+    for (int64_t place = 0; place < face->count[n]; place++) {
+        turn = place > 0 && steps[place] == steps[place - 1] ? turn : cexp(-I * (k * steps[place]));
+        face->turns[n][place] = turn;
     }
-    return phase->factor;
+    return face->turns[n];
 }
 
 // The sum of the fields times v, with v = 1 at the first, by Horner's rule.
-static FaceField sum_face(const ProjectedFace *face, PhaseStep phases[AXES_2D]) {
+static FaceField sum_face(const ProjectedFace *face, const double k[AXES_2D]) {
+    const double complex *along = turns_along(face, 0, k[0]), *across = turns_along(face, 1, k[1]);
     FaceField sum = {0};
     for (int64_t row = face->count[1] - 1; row >= 0; row--) {
         const FaceField *fields = &face->fields[row * face->count[0]];
         FaceField part = {0};
         for (int64_t n = face->count[0] - 1; n >= 0; n--) {
-            const double complex turn = phase_over(&phases[0], face->steps[0][n]);
-            part.e = part.e * turn + fields[n].e;
-            part.h = part.h * turn + fields[n].h;
+            part.e = part.e * along[n] + fields[n].e;
+            part.h = part.h * along[n] + fields[n].h;
         }
-        const double complex turn = phase_over(&phases[1], face->steps[1][row]);
-        sum.e = sum.e * turn + part.e;
-        sum.h = sum.h * turn + part.h;
+        sum.e = sum.e * across[row] + part.e;
+        sum.h = sum.h * across[row] + part.h;
     }
     return sum;
 }
@@ -147,13 +145,13 @@ static FaceField sum_face(const ProjectedFace *face, PhaseStep phases[AXES_2D]) 
 // Adds I for one wave vector, with r counted from the mirrors. The curl of E is i m H.
 static void add_integral(const Radiation *radiation, const double k[AXES_3D],
                          const double factors[AXES_3D], double complex integral[AXES_3D]) {
-    PhaseStep phases[AXES_2D] = {{.k = k[radiation->axes[0]]}, {.k = k[radiation->axes[1]]}};
+    const double in_cut[AXES_2D] = {k[radiation->axes[0]], k[radiation->axes[1]]};
     for (size_t f = 0; f < radiation->spectra->info->faces.count; f++) {
         const ProjectedFace *face = &radiation->faces[f];
         const Axis normal = face->face->normal, own = slot_axis(face->face->e_slot);
-        const FaceField sum = sum_face(face, phases);
+        const FaceField sum = sum_face(face, in_cut);
         const double complex lead =
-            -I * cexp(-I * (phases[0].k * face->first[0] + phases[1].k * face->first[1]));
+            -I * cexp(-I * (in_cut[0] * face->first[0] + in_cut[1] * face->first[1]));
         const double mean = cos(k[normal] * face->cell[normal] / 2);
         integral[own] += factors[own] * lead *
                          (difference_factor(k[normal], face->cell[normal]) * sum.e +

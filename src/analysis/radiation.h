@@ -19,9 +19,10 @@
 typedef struct {
     const FluxFace *face;
     int64_t count[AXES_2D];
-    double first[AXES_2D];  // the place of the first, from the mirrors
-    double *steps[AXES_2D]; // from each place to the next
-    double cell[AXES_3D];   // the widths of the cell in the face's middle
+    double first[AXES_2D];          // the place of the first, from the mirrors
+    double *steps[AXES_2D];         // from each place to the next
+    double complex *turns[AXES_2D]; // working memory: v over each step
+    double cell[AXES_3D];           // the widths of the cell in the face's middle
     FaceField *fields;
 } ProjectedFace;
 

@@ -83,8 +83,8 @@ static double complex inverse(double complex z) {
 }
 
 static double complex product(double complex a, double complex b) {
-    return CMPLX(creal(a) * creal(b) - cimag(a) * cimag(b),
-                 creal(a) * cimag(b) + cimag(a) * creal(b));
+    return __builtin_complex(creal(a) * creal(b) - cimag(a) * cimag(b),
+                             creal(a) * cimag(b) + cimag(a) * creal(b));
 }
 
 // The layer is a ladder network of half cells that ends in a wall. From there inwards, its
@@ -179,7 +179,8 @@ static void add_evanescent(CpmlFit *fit, CpmlWaves waves, double level) {
 static void add_near_field(CpmlFit *fit, CpmlWaves waves, double level) {
     static const double decays[] = {0.02, 0.06, 0.18, 0.5};
     for (size_t k = 0; k < COUNT_OF(decays); k++) {
-        add_sample(fit, waves.omega, CMPLX(fmin(waves.least_number, LARGEST_NUMBER), decays[k]),
+        add_sample(fit, waves.omega,
+                   __builtin_complex(fmin(waves.least_number, LARGEST_NUMBER), decays[k]),
                    level * fmin(decays[k] * NEAR_DISTANCE, 1) * exp(-2 * CLEARANCE * decays[k]) /
                        NEAR_FIELD);
     }

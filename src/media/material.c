@@ -31,7 +31,7 @@ double complex material_epsilon(const Material *material, double frequency) {
 
 double complex material_index(const Material *material, double frequency) {
     const double complex index = csqrt(material_epsilon(material, frequency) * material->mu);
-    return CMPLX(creal(index), fabs(cimag(index)));
+    return __builtin_complex(creal(index), fabs(cimag(index)));
 }
 
 double dielectric_index(const Material *material, double frequency) {

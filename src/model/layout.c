@@ -189,7 +189,7 @@ static double wanted_cell(const Model *model, Report *report) {
     const double affordable = pow(content / MOST_CELLS_FOR_LOSS, 1.0 / domain_axes(domain));
     const Densest lossy = layout_densest_with_loss(model, plain);
     const double cell = fmin(fmax(lossy.wavelength / domain->resolution, affordable), plain);
-    if (cell < plain / 2) {
+    if (lossy.material && cell < plain / 2) {
         report_note(report,
                     "'cell = auto' takes cells %.2g times smaller to resolve the field in '%s'",
                     plain / cell, lossy.material->section.name);

@@ -7,8 +7,7 @@
 //   m_e E + Δ(ΔE / m_longitudinal) = K E / m_tangential,        K = 4 sin²(β / 2),
 //
 // where Δ is the difference across the guide, and the m are the immittances of E and of the two
-// components of H. E is zero past an open end. K is found by bisection on a Sturm sequence, and the
-// profile by inverse iteration (Golub and Van Loan, Matrix Computations, chapter 8).
+// components of H. E is zero past an open end.
 #pragma once
 
 #include "modes/guide.h"

@@ -319,11 +319,10 @@ static Status place_farfield(const MonitorBuilder *builder, Report *report) {
 }
 
 static Status check_ring_down(const MonitorBuilder *builder, Report *report) {
-    const Monitor *monitor = builder->monitor;
     if (!builder->sources->excitations->continuous) {
         return STATUS_OK;
     }
-    return report_need(monitor,
+    return report_need(builder->monitor,
                        "the fields to ring freely after a pulse, but a source is continuous; give "
                        "it a 'band' in place of its 'frequency'",
                        report);

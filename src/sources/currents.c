@@ -20,6 +20,7 @@ typedef struct {
     double delay, dt;
 } DelayedExcitation;
 
+// NOLINTNEXTLINE(readability-non-const-parameter): other generators change their state
 static void fill_excitation(const SignalGenerator *generator, int64_t step, double *state,
                             Real *signals) {
     (void)state;

@@ -10,8 +10,6 @@
 // The box's faces lie at least this many cells within the domain.
 enum { MARGIN = 4 };
 
-static const char AXIS_NAMES[AXES_3D] = {'x', 'y', 'z'};
-
 static double length_of(const double vector[AXES_3D]) {
     return hypot(hypot(vector[AXIS_X], vector[AXIS_Y]), vector[AXIS_Z]);
 }
@@ -52,8 +50,8 @@ static void aim(const Grid *grid, const Source *source, PlaneWave *wave) {
     wave->amplitude = source->amplitude;
 }
 
-// Whether the wave reaches from side to side: between periodic sides, and between the walls that
-// leave a plane wave as it is, about which its field is even.
+// Whether the wave reaches from side to side: between periodic sides, and between walls about
+// which its field is even.
 static bool fills_axis(const Grid *grid, const Source *source, const PlaneWave *wave, Axis axis) {
     const double along = fabs(wave->e_direction[axis]);
     const Slot e_slot = slot_of(PHASE_E, along == 1 ? axis : slot_axis(node_slot(axis)));
@@ -85,7 +83,7 @@ static Status bound_axis(const Grid *grid, const Source *source, Axis axis, Plan
         return report_error(report, origin,
                             "the box of source '%s' reaches outside the domain along %c; change "
                             "its 'size' or 'center', or leave them out to light the whole domain",
-                            source->section.name, AXIS_NAMES[axis]);
+                            source->section.name, "xyz"[axis]);
     }
     const double last_line = (double)grid_domain_cells(grid, axis) - MARGIN;
     const double first = node_index(grid, axis, fmax(low, grid_line_position(grid, axis, MARGIN)));
@@ -98,7 +96,7 @@ static Status bound_axis(const Grid *grid, const Source *source, Axis axis, Plan
         return report_error(report, origin,
                             "the box of source '%s' holds no cell along %c, as it keeps %d cells "
                             "from the domain's edges; use a larger 'size', or periodic sides",
-                            source->section.name, AXIS_NAMES[axis], MARGIN);
+                            source->section.name, "xyz"[axis], MARGIN);
     }
     return STATUS_OK;
 }
@@ -114,7 +112,7 @@ static Status report_slant(const Grid *grid, const Source *source, Axis axis, Re
     return report_error(report, section_origin(section, key),
                         "source '%s' cannot cross the periodic sides along %c; between them a "
                         "plane wave has %s, and the other sides are not periodic",
-                        section->name, AXIS_NAMES[axis], remedy);
+                        section->name, "xyz"[axis], remedy);
 }
 
 static Status place_box(const Grid *grid, const Source *source, PlaneWave *wave, Report *report) {
