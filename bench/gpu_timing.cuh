@@ -9,7 +9,7 @@ extern "C" {
 
 // The seconds that the GPU takes for the work that `enqueue` gives it, or NAN if it failed.
 template <class Work>
-double seconds_for(Device &device, Work enqueue) {
+double seconds_for(CudaDevice &device, Work enqueue) {
     Report report = {};
     device.finish(&report);
     const double start = clock_seconds();
@@ -22,7 +22,7 @@ double seconds_for(Device &device, Work enqueue) {
 
 // The mean of many, after one that loads the kernels.
 template <class Work>
-double mean_seconds_for(Device &device, Work enqueue) {
+double mean_seconds_for(CudaDevice &device, Work enqueue) {
     constexpr int REPEATS = 50;
     enqueue();
     return seconds_for(device,

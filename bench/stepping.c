@@ -81,10 +81,10 @@ Status bench_threads(const Trial *trial, Report *report) {
     alone.options.backend.threads = 1;
     Outcome outcomes[2];
     TRY(measure_pair(trial, &alone, outcomes, report));
-    const double inverse_material = outcomes[0].rate / outcomes[1].rate;
+    const double gain = outcomes[0].rate / outcomes[1].rate;
     printf("%8.3f Gcell/s, %.2f µs a step: %.2f x one thread, or %.0f%% of %d",
-           outcomes[0].rate / 1e9, 1e6 * outcomes[0].cells / outcomes[0].rate, inverse_material,
-           100 * inverse_material / omp_get_max_threads(), omp_get_max_threads());
+           outcomes[0].rate / 1e9, 1e6 * outcomes[0].cells / outcomes[0].rate, gain,
+           100 * gain / omp_get_max_threads(), omp_get_max_threads());
     return STATUS_OK;
 }
 

@@ -13,7 +13,7 @@ __global__ void update(Textbook grid) {
 } // namespace
 
 double textbook_on_gpu(Textbook host, int steps) {
-    Device device(0);
+    CudaDevice device(0);
     const size_t count = host.n * host.n;
     const auto copy_of = [&](const Real *array) {
         return const_cast<Real *>(device.upload(array, count));
