@@ -105,19 +105,17 @@ Status bench_index_maps(const Trial *trial, Report *report) {
 // The field is i + 2 j, which means and interpolation keep exactly, away from the edges.
 Status bench_picture(const Trial *trial, Report *report) {
     const int64_t n = trial->cells, block = divide_up(n, HEIGHT);
-    std::vector<Real> flux(n * n);
+    std::vector<Real> field(n * n);
     for (int64_t j = 0, at = 0; j < n; j++) {
         for (int64_t i = 0; i < n; i++) {
-            flux[at++] = (Real)(i + 2 * j) / 2;
+            field[at++] = (Real)(i + 2 * j);
         }
     }
     const double bandwidth = gpu_copy_bandwidth(), side = (double)n, pixel = side / HEIGHT;
     CudaDevice device(0);
     FieldView plane = {};
     plane.problem.lattice = {{n, n}, n, {}};
-    plane.state.array[SLOT_EZ] = const_cast<Real *>(device.upload(flux.data(), flux.size()));
-    plane.problem.inverse_material[SLOT_EZ] =
-        device.upload(std::vector<Real>(n * n, 2).data(), flux.size());
+    plane.state.array[SLOT_EZ] = const_cast<Real *>(device.upload(field.data(), field.size()));
     const PictureRequest request = {SHOW_FIELD,
                                     SLOT_EZ,
                                     1,
@@ -147,6 +145,6 @@ Status bench_picture(const Trial *trial, Report *report) {
     const double error = download(device, pixels, WIDTH * HEIGHT)[row * WIDTH + column] -
                          place(AXIS_X) - 2 * place(AXIS_Y);
     printf("%8.3f ms to coarsen and rotate: %.0f%% of a copy, for the bytes read", 1e3 * seconds,
-           100 * 2 * sizeof(Real) * side * side / seconds / bandwidth);
+           100 * sizeof(Real) * side * side / seconds / bandwidth);
     return fabs(error) < 0.01 ? device.finish(report) : report_failure(report, "a pixel is wrong");
 }

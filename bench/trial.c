@@ -13,9 +13,9 @@ enum {
 };
 static const double STRETCH_SECONDS = 0.2;
 
-// Noise in the fluxes, which is the same on every device.
+// Noise in the fields, which is the same on every device.
 static Status write_noise(void *simulation, const StateSlab *slab, Report *report) {
-    if (slab->cells.kind != VARIABLE_FLUX) {
+    if (slab->cells.kind != VARIABLE_FIELD) {
         return STATUS_OK;
     }
     for (size_t k = 0; k < slab->stored.count; k++) {

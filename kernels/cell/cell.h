@@ -1,7 +1,7 @@
 // One cell's arithmetic, for every device and path. core/problem.h has the equations.
 //
-// A coefficient of 1 rounds nothing, and neither does the CPML outside its layers. So a loop may
-// leave them out there, and still give the same bits.
+// m = 1 and g = 0 round nothing, and neither does the CPML outside its layers. So a loop may leave
+// them out there, and still give the same bits.
 #pragma once
 
 #include "core/problem.h"
@@ -27,29 +27,22 @@ SHARED_INLINE Real stretched(Real difference, CpmlCoefficients layer, Real *psi)
     return real_fma(layer.scale, difference, *psi);
 }
 
-// ∂Bx/∂t = -∂Ez/∂y
-SHARED_INLINE Real next_flux_x(Real flux, Real loss_factor, Real along_y) {
-    return real_fma(loss_factor, flux, -along_y);
+// The loss joins the curl, and not the far larger field, so that even a very weak one counts.
+SHARED_INLINE Real next_field(Real field, Real inverse_material, Real conductance, Real curl) {
+    return real_fma(inverse_material, real_fma(-conductance, field, curl), field);
 }
 
-// ∂By/∂t = ∂Ez/∂x
-SHARED_INLINE Real next_flux_y(Real flux, Real loss_factor, Real along_x) {
-    return real_fma(loss_factor, flux, along_x);
+// The same for g = 0, which a compiler may not fold away.
+SHARED_INLINE Real next_lossless_field(Real field, Real inverse_material, Real curl) {
+    return real_fma(inverse_material, curl, field);
 }
 
-// ∂Dz/∂t = ∂Hy/∂x - ∂Hx/∂y
-SHARED_INLINE Real next_flux_z(Real flux, Real loss_factor, Real along_x, Real along_y) {
-    return real_fma(loss_factor, flux, along_x - along_y);
+// For component a, from the differences of the other phase's c along b, and of its b along c.
+SHARED_INLINE Real curl_of(Phase phase, Real along_b, Real along_c) {
+    return phase == PHASE_E ? along_b - along_c : along_c - along_b;
 }
 
-// Component a of a volume, from the differences of the other phase's c along b, and b along c.
-SHARED_INLINE Real next_flux_3d(Phase phase, Real flux, Real loss_factor, Real along_b,
-                                Real along_c) {
-    return phase == PHASE_E ? next_flux_z(flux, loss_factor, along_b, along_c)
-                            : next_flux_z(flux, loss_factor, along_c, along_b);
-}
-
-// What a current adds to its flux, given one step's signals.
+// What a current adds to its field, given one step's signals.
 SHARED_INLINE Real current_value(const Problem *problem, size_t index, const Real *signals) {
     const Current *current = &problem->currents[index];
     const CurrentTerm *terms = problem->terms + current->first_term;

@@ -5,31 +5,20 @@
 #include "cell/state.h"
 #include "core/picture.h"
 
-// What a picture is taken of. `average` is NULL until something has been averaged.
-typedef struct {
-    Problem problem;
-    State state;
-    const Real *average;
-} FieldView;
-
-SHARED_INLINE Real cell_shown(const FieldView *view, Show show, Slot slot, int64_t at) {
-    const Problem *problem = &view->problem;
-    const State *state = &view->state;
+SHARED_INLINE Real cell_shown(const FieldView *view, Show show, Slot slot, CellIndex place) {
     if (show == SHOW_FIELD) {
-        return field_at(problem, state, slot, at);
+        return *field_at(view, slot, place);
     }
     if (show == SHOW_ENERGY) {
-        return (Real)cell_energy(problem, state, at);
+        return (Real)cell_energy(view, place);
     }
     if (show == SHOW_AVERAGE) {
-        return view->average ? view->average[at] : 0;
+        return view->average ? view->average[place_index(&view->problem, place)] : 0;
     }
-    const Real inverse_material = coefficient_at(problem->inverse_material[slot], at);
-    const Real lossless = (1 + coefficient_at(problem->loss_factor[slot], at)) / 2;
-    if (inverse_material == 0) {
-        return 0;
-    }
-    return show == SHOW_FLUX ? lossless * state->array[slot][at] : lossless / inverse_material;
+    const Real inverse_material = material_at(view, slot, place);
+    const Real material =
+        inverse_material == 0 ? 0 : 1 / inverse_material - conductance_at(view, slot, place) / 2;
+    return show == SHOW_FLUX ? material * *field_at(view, slot, place) : material;
 }
 
 // The cells of a volume that a picture shows, in the order of the picture's own rows.
@@ -60,15 +49,15 @@ SHARED_INLINE void show_slice(Real *values, FieldView *view, PictureRequest *req
     }
     lattice->count[AXIS_Z] = 0;
     lattice->pitch = lattice->count[AXIS_X];
-    view->problem.inverse_material[SLOT_HX] = NULL;
     view->state.array[SLOT_HX] = values;
     request->show = SHOW_FIELD;
     request->slot = SLOT_HX;
     request->scale = 1;
 }
 
-SHARED_INLINE Real excerpt_value(const FieldView *view, const Excerpt *excerpt, int64_t at) {
-    return unsigned_zero((Real)excerpt->scale * cell_shown(view, excerpt->show, excerpt->slot, at));
+SHARED_INLINE Real excerpt_value(const FieldView *view, const Excerpt *excerpt, CellIndex place) {
+    return unsigned_zero((Real)excerpt->scale *
+                         cell_shown(view, excerpt->show, excerpt->slot, place));
 }
 
 // How far an excerpt's values lie apart along each axis.

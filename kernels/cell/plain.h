@@ -1,51 +1,84 @@
 // The plain path: each function updates one value in place. In 2-D a step calls them in this order,
-// each for all cells: ez, hx, hy, the currents and poles on H, dz, those on E, the probes. The
+// each for all cells: hx, hy, the currents and poles on H, dz, ez, those on E, the probes. The
 // names are those of TM.
 #pragma once
 
 #include "cell/poles.h"
 #include "cell/yee.h"
 
-SHARED_INLINE void plain_ez(const PlainGrid *grid, CellIndex place) {
-    const int64_t at = place_index(&grid->problem, place);
-    grid->ez[at] = field_at(&grid->problem, &grid->state, SLOT_EZ, at);
-}
-
-SHARED_INLINE void plain_hx(const PlainGrid *grid, CellIndex place) {
+SHARED_INLINE void plain_hx(const FieldView *grid, CellIndex place) {
     yee_update(grid, SLOT_HX, place);
 }
 
-SHARED_INLINE void plain_hy(const PlainGrid *grid, CellIndex place) {
+SHARED_INLINE void plain_hy(const FieldView *grid, CellIndex place) {
     yee_update(grid, SLOT_HY, place);
 }
 
-SHARED_INLINE void plain_dz(const PlainGrid *grid, CellIndex place) {
-    yee_update(grid, SLOT_EZ, place);
+// Ampère's law gives the change of Dz, and the material turns that into the change of Ez.
+SHARED_INLINE void plain_dz(const FieldView *grid, CellIndex place) {
+    grid->dz[place_index(&grid->problem, place)] = yee_curl(grid, SLOT_EZ, place);
 }
 
-SHARED_INLINE void plain_current(const PlainGrid *grid, Phase phase, size_t index,
+SHARED_INLINE void plain_ez(const FieldView *grid, CellIndex place) {
+    yee_add_curl(grid, SLOT_EZ, place, grid->dz[place_index(&grid->problem, place)]);
+}
+
+SHARED_INLINE void plain_current(const FieldView *grid, Phase phase, size_t index,
                                  const Real *signals) {
-    const Problem *problem = &grid->problem;
-    const Site site = problem->currents[index].site;
+    const Site site = grid->problem.currents[index].site;
     if (slot_phase(site.slot) == phase) {
-        grid->state.array[site.slot][site_offset(problem, site)] +=
-            current_value(problem, index, signals);
+        *field_at(grid, site.slot, site_place(site)) +=
+            current_value(&grid->problem, index, signals);
     }
 }
 
-SHARED_INLINE void plain_poles(const PlainGrid *grid, const PoleRun *run, int32_t cell) {
+SHARED_INLINE void plain_poles(const FieldView *grid, const PoleRun *run, int32_t cell) {
     const Problem *problem = &grid->problem;
     const Slot slot = run->site.slot;
-    const int64_t at = site_offset(problem, run->site) + cell;
+    CellIndex place = site_place(run->site);
+    place.at[AXIS_X] += cell;
     const PoleState poles = {grid->state.array[STATE_POLES] + run->first_state + cell,
                              (size_t)run->length};
-    poles_advance(problem, problem->media[run->medium], grid->state.array[slot] + at,
-                  problem->loss_factor[slot] ? problem->loss_factor[slot] + at : NULL, poles, poles,
-                  1);
+    const bool coupled = problem->loss_acts_on_poles;
+    const Real inverse_material = coupled ? material_at(grid, slot, place) : 0,
+               conductance = coupled ? conductance_at(grid, slot, place) : 0;
+    const PoleSites sites = {field_at(grid, slot, place), &inverse_material, &conductance};
+    poles_advance(problem, problem->media[run->medium], sites, poles, poles, 1);
 }
 
-SHARED_INLINE Real plain_probe(const PlainGrid *grid, size_t index) {
+SHARED_INLINE void plain_bulk_poles(const FieldView *grid, Axis axis, CellIndex place) {
+    const BulkPoles *bulk = &grid->bulk;
+    const Slot slot = slot_of(PHASE_E, axis);
+    const int64_t at = place_index(&grid->problem, place);
+    Real total = 0, change = 0, *field = field_at(grid, slot, place);
+    for (int k = 0; k < bulk->count; k++) {
+        change += bulk_variable(grid, bulk->poles[k].q, axis)[at];
+        total +=
+            grid->problem.loss_acts_on_poles ? bulk_variable(grid, bulk->poles[k].p, axis)[at] : 0;
+    }
+    *field -= change;
+    if (grid->problem.loss_acts_on_poles) {
+        *field = less_pole_loss(*field, material_at(grid, slot, place),
+                                conductance_at(grid, slot, place), total - change);
+    }
+    for (int k = 0; k < bulk->count; k++) {
+        const Pole pole = {bulk->poles[k].damping, bulk->poles[k].spring,
+                           patch_coefficient(&grid->patches, TABLE_STRENGTH + k, axis, place.at)};
+        Real none = 0, *q = bulk_variable(grid, bulk->poles[k].q, axis) + at;
+        Real *p = bulk->poles[k].p < 0 ? &none : bulk_variable(grid, bulk->poles[k].p, axis) + at;
+        *q = pole_change(pole, *p, *q, *field);
+        *p += *q;
+    }
+}
+
+SHARED_INLINE void plain_bulk_cell(const FieldView *grid, CellIndex place) {
+    for (int axis = 0; axis < AXES_3D && patch_word(&grid->patches, place.at) & WORD_POLES;
+         axis++) {
+        plain_bulk_poles(grid, (Axis)axis, place);
+    }
+}
+
+SHARED_INLINE Real plain_probe(const FieldView *grid, size_t index) {
     const Site site = grid->problem.probe_sites[index];
-    const int64_t at = site_offset(&grid->problem, site);
-    return unsigned_zero(field_at(&grid->problem, &grid->state, site.slot, at));
+    return unsigned_zero(*field_at(grid, site.slot, site_place(site)));
 }

@@ -33,6 +33,20 @@ typedef struct {
     size_t stride;
 } PoleState;
 
+// The field of some cells of a row, and their m and g. Those are read only if the problem's
+// loss_acts_on_poles, and may be NULL as in a Problem.
+typedef struct {
+    Real *field;
+    const Real *inverse_material, *conductance;
+} PoleSites;
+
+SHARED_INLINE PoleSites pole_sites_shifted(PoleSites sites, int64_t cells) {
+    const PoleSites shifted = {sites.field + cells,
+                               sites.inverse_material ? sites.inverse_material + cells : NULL,
+                               sites.conductance ? sites.conductance + cells : NULL};
+    return shifted;
+}
+
 SHARED_INLINE PoleState pole_state_shifted(PoleState state, size_t cells, size_t poles) {
     state.at += cells + 2 * poles * state.stride;
     return state;
@@ -71,24 +85,73 @@ SHARED_INLINE void pole_advance(Pole pole, const Real *drive, PoleState from, Po
     }
 }
 
-// One step of `lanes` cells. `loss_factor` may be NULL for all 1, and `to` may be `from`.
-SHARED_INLINE void poles_advance(const Problem *problem, Medium medium, Real *flux,
-                                 const Real *loss_factor, PoleState from, PoleState to, int lanes) {
-    Real total[MOST_POLE_LANES], change[MOST_POLE_LANES], rest[MOST_POLE_LANES],
-        drive[MOST_POLE_LANES];
-    const Branch *branch = problem->branches + medium.first_branch;
-    const Pole *pole = problem->poles + medium.first_pole;
-    pole_sums(from, medium.pole_count, lanes, total, change);
+// `polarisation` is that of the step before.
+SHARED_INLINE Real less_pole_loss(Real field, Real inverse_material, Real conductance,
+                                  Real polarisation) {
+    return real_fma(-(inverse_material * conductance), polarisation, field);
+}
+
+// For a pole that has no p.
+SHARED_INLINE void pole_relax(Pole pole, const Real *drive, PoleState from, PoleState to,
+                              int lanes) {
     FOR_LANES(lanes) {
-        rest[c] = flux[c * LANE_STRIDE] - change[c];
+        to.at[c * LANE_STRIDE + to.stride] =
+            pole_change(pole, 0, from.at[c * LANE_STRIDE + from.stride], drive[c]);
     }
-    if (loss_factor) {
+}
+
+// For a lone branch, where the loss does not act on the poles.
+SHARED_INLINE void lone_poles_advance(const Pole *poles, uint32_t count, Real *field,
+                                      PoleState from, PoleState to, int lanes) {
+    Real drive[MOST_POLE_LANES];
+    FOR_LANES(lanes) {
+        drive[c] = from.at[c * LANE_STRIDE + from.stride];
+    }
+    ROLLED for (uint32_t k = 1; k < count; k++) {
+        const Real *q = pole_state_shifted(from, from.stride, k).at;
         FOR_LANES(lanes) {
-            rest[c] = real_fma(loss_factor[c * LANE_STRIDE] - 1, total[c] - change[c], rest[c]);
+            drive[c] += q[c * LANE_STRIDE];
         }
     }
     FOR_LANES(lanes) {
-        flux[c * LANE_STRIDE] = rest[c];
+        drive[c] = field[c * LANE_STRIDE] - drive[c];
+        field[c * LANE_STRIDE] = drive[c];
+    }
+    ROLLED for (uint32_t k = 0; k < count; k++) {
+        if (poles[k].spring == 0) {
+            pole_relax(poles[k], drive, pole_state_shifted(from, 0, k),
+                       pole_state_shifted(to, 0, k), lanes);
+        } else {
+            pole_advance(poles[k], drive, pole_state_shifted(from, 0, k),
+                         pole_state_shifted(to, 0, k), lanes);
+        }
+    }
+}
+
+// One step of `lanes` cells. `to` may be `from`.
+SHARED_INLINE void poles_advance(const Problem *problem, Medium medium, PoleSites sites,
+                                 PoleState from, PoleState to, int lanes) {
+    const Branch *branch = problem->branches + medium.first_branch;
+    const Pole *pole = problem->poles + medium.first_pole;
+    if (!problem->loss_acts_on_poles && medium_is_lone(problem, &medium)) {
+        lone_poles_advance(pole, medium.pole_count, sites.field, from, to, lanes);
+        return;
+    }
+    Real total[MOST_POLE_LANES], change[MOST_POLE_LANES], rest[MOST_POLE_LANES],
+        drive[MOST_POLE_LANES];
+    pole_sums(from, medium.pole_count, lanes, total, change);
+    FOR_LANES(lanes) {
+        rest[c] = sites.field[c * LANE_STRIDE] - change[c];
+    }
+    if (problem->loss_acts_on_poles && sites.conductance) {
+        FOR_LANES(lanes) {
+            rest[c] = less_pole_loss(
+                rest[c], sites.inverse_material ? sites.inverse_material[c * LANE_STRIDE] : 1,
+                sites.conductance[c * LANE_STRIDE], total[c] - change[c]);
+        }
+    }
+    FOR_LANES(lanes) {
+        sites.field[c * LANE_STRIDE] = rest[c];
         drive[c] = total[c];
     }
     ROLLED for (uint32_t b = 0; b < medium.branch_count; b++) {

@@ -3,12 +3,25 @@
 
 #include "cell/cell.h"
 #include "cell/index_maps.h"
+#include "cell/patches.h"
 #include "core/backend.h"
 
 // Indexed by StateArray. The Fourier sums exist once, and so stand apart.
 typedef struct {
     Real *array[STATE_SUMS];
+    Real *bulk; // the variables of BulkPoles
 } State;
+
+// A problem and one copy of its state, as kernels see them.
+typedef struct {
+    Problem problem;
+    State state;
+    Real *average; // NULL until something has been averaged
+    Real *dz;      // for the plain kernels in 2-D: each cell's change of Dz in this step
+    // For the GPU's march. They stand in for the problem's coefficients, and for some of its runs.
+    PatchMap patches;
+    BulkPoles bulk;
+} FieldView;
 
 SHARED_INLINE Real *state_psi(const State *state, Axis axis, Phase phase) {
     return state->array[STATE_PSI_X_H + PHASE_COUNT * axis + phase];
@@ -53,43 +66,48 @@ SHARED_INLINE int64_t site_offset(const Problem *problem, Site site) {
     return lattice_element(&problem->lattice, site.i, site.j, site.k);
 }
 
-// The first element of one of a solid box's rows, which are counted along y and then z.
-SHARED_INLINE int64_t box_row_start(const Problem *problem, const Box *box, int64_t row) {
-    const int64_t height = box_extent(box, AXIS_Y);
-    return lattice_element(&problem->lattice, box->from[AXIS_X], box->from[AXIS_Y] + row % height,
-                           box->from[AXIS_Z] + row / height);
-}
-
 SHARED_INLINE int64_t box_row_count(const Box *box) {
     return box_extent(box, AXIS_Y) * box_extent(box, AXIS_Z);
 }
 
-SHARED_INLINE void *range_start(const State *state, Phasor *sums, Real *average, StateRange range) {
-    if (range.array == STATE_SUMS) {
-        return sums + range.first;
-    }
-    return (range.array == STATE_AVERAGE ? average : state->array[range.array]) + range.first;
+SHARED_INLINE CellIndex site_place(Site site) {
+    const CellIndex place = {{site.i, site.j, site.k}};
+    return place;
 }
 
-SHARED_INLINE size_t range_bytes(StateRange range) {
-    return range.count * state_element_size(range.array);
+// The first cell of one of a solid box's rows, which are counted along y and then z.
+SHARED_INLINE CellIndex box_row_place(const Box *box, int64_t row) {
+    const int64_t height = box_extent(box, AXIS_Y);
+    const CellIndex place = {
+        {box->from[AXIS_X], box->from[AXIS_Y] + row % height, box->from[AXIS_Z] + row / height}};
+    return place;
 }
 
-// For values that leave a back end. Fourier sums start at +0, and so never reach -0.
-SHARED_INLINE void unsign_zeros(StateArray array, void *values, size_t count) {
-    Real *reals = (Real *)values;
-    for (size_t k = 0; k < count && array != STATE_SUMS; k++) {
-        reals[k] = unsigned_zero(reals[k]);
-    }
+SHARED_INLINE Real *bulk_variable(const FieldView *view, int variable, Axis axis) {
+    return view->state.bulk +
+           (variable * AXES_3D + (int)axis) * lattice_length(&view->problem.lattice);
 }
 
-// An element of a coefficient array.
-SHARED_INLINE Real coefficient_at(const Real *array, int64_t at) {
-    return array ? array[at] : 1;
+SHARED_INLINE Real material_at(const FieldView *view, Slot slot, CellIndex place) {
+    const Real *array = view->problem.inverse_material[slot];
+    return array ? array[place_index(&view->problem, place)]
+           : view->patches.words
+               ? patch_coefficient(&view->patches, TABLE_MATERIAL + slot_phase(slot),
+                                   slot_axis(slot), place.at)
+               : 1;
 }
 
-SHARED_INLINE Real field_at(const Problem *problem, const State *state, Slot slot, int64_t at) {
-    return coefficient_at(problem->inverse_material[slot], at) * state->array[slot][at];
+SHARED_INLINE Real conductance_at(const FieldView *view, Slot slot, CellIndex place) {
+    const Real *array = view->problem.conductance[slot];
+    return array ? array[place_index(&view->problem, place)]
+           : view->patches.words
+               ? patch_coefficient(&view->patches, TABLE_CONDUCTANCE + slot_phase(slot),
+                                   slot_axis(slot), place.at)
+               : 0;
+}
+
+SHARED_INLINE Real *field_at(const FieldView *view, Slot slot, CellIndex place) {
+    return view->state.array[slot] + place_index(&view->problem, place);
 }
 
 // The field of any cell, within the lattice or past it.
@@ -99,9 +117,7 @@ SHARED_INLINE Real field_anywhere(const Problem *problem, const State *state, Sl
     i = lattice_wrap(lattice, AXIS_X, i);
     j = lattice_wrap(lattice, AXIS_Y, j);
     k = lattice_is_3d(lattice) ? lattice_wrap(lattice, AXIS_Z, k) : 0;
-    return i < 0 || j < 0 || k < 0
-               ? 0
-               : field_at(problem, state, slot, lattice_element(lattice, i, j, k));
+    return i < 0 || j < 0 || k < 0 ? 0 : state->array[slot][lattice_element(lattice, i, j, k)];
 }
 
 // The energy is summed in this order on every device: within a row, cell c of the box goes to lane
@@ -109,17 +125,17 @@ SHARED_INLINE Real field_anywhere(const Problem *problem, const State *state, Sl
 // rows are added from the first to the last.
 enum { ENERGY_LANES = 32 };
 
-SHARED_INLINE double slot_energy(const Problem *problem, const State *state, Slot slot,
-                                 int64_t at) {
-    return (double)field_at(problem, state, slot, at) * state->array[slot][at];
+SHARED_INLINE double site_energy(Real field, Real inverse_material) {
+    return (double)field * (field / (inverse_material == 0 ? (Real)INFINITY : inverse_material));
 }
 
-SHARED_INLINE double cell_energy(const Problem *problem, const State *state, int64_t at) {
-    double sum = slot_energy(problem, state, SLOT_HX, at) +
-                 slot_energy(problem, state, SLOT_HY, at) +
-                 slot_energy(problem, state, SLOT_EZ, at);
-    for (int slot = SLOTS_2D; slot < SLOTS_3D && lattice_is_3d(&problem->lattice); slot++) {
-        sum += slot_energy(problem, state, (Slot)slot, at);
+SHARED_INLINE double cell_energy(const FieldView *view, CellIndex place) {
+    double sum = 0;
+    for (int slot = 0; slot < SLOTS_3D; slot++) {
+        if (slot < (int)lattice_slots(&view->problem.lattice)) {
+            sum += site_energy(*field_at(view, (Slot)slot, place),
+                               material_at(view, (Slot)slot, place));
+        }
     }
     return sum;
 }
@@ -139,7 +155,7 @@ SHARED_INLINE Real next_average(const Problem *problem, const State *state, Phas
     for (int axis = 0; axis < AXES_3D; axis++) {
         const Slot slot = slot_of(phase, (Axis)axis);
         if (slot < lattice_slots(&problem->lattice)) {
-            const Real field = field_at(problem, state, slot, at);
+            const Real field = state->array[slot][at];
             square = real_fma(field, field, square);
         }
     }

@@ -2,14 +2,8 @@
 // 1966). A 2-D lattice has Hx, Hy and Ez alone, and no differences along z.
 #pragma once
 
+#include "cell/poles.h"
 #include "cell/state.h"
-
-// A state that is stepped in place.
-typedef struct {
-    Problem problem;
-    State state;
-    Real *ez; // the field of SLOT_EZ for each cell of a 2-D lattice; NULL in 3-D
-} PlainGrid;
 
 SHARED_INLINE Phase other_phase(Phase phase) {
     return phase == PHASE_H ? PHASE_E : PHASE_H;
@@ -29,41 +23,49 @@ SHARED_INLINE int64_t neighbour_offset(const Lattice *lattice, Phase phase, Axis
     return lattice->periodic[axis] ? -last * step : NO_NEIGHBOUR;
 }
 
-SHARED_INLINE Real plain_field(const PlainGrid *grid, Slot slot, int64_t at) {
-    return slot == SLOT_EZ && grid->ez ? grid->ez[at]
-                                       : field_at(&grid->problem, &grid->state, slot, at);
-}
-
 // The difference along an axis in a slot's update, after the CPML, whose psi it advances.
-SHARED_INLINE Real yee_difference(const PlainGrid *grid, Slot slot, Axis axis, CellIndex place) {
+SHARED_INLINE Real yee_difference(const FieldView *grid, Slot slot, Axis axis, CellIndex place) {
     const Problem *problem = &grid->problem;
     if (axis >= lattice_axes(&problem->lattice)) {
         return 0;
     }
     const Phase phase = slot_phase(slot);
     const Slot other = slot_of(other_phase(phase), third_axis(slot_axis(slot), axis));
-    const int64_t at = place_index(problem, place);
+    const Real *field = field_at(grid, other, place);
     const int64_t offset = neighbour_offset(&problem->lattice, phase, axis, place.at[axis]);
-    const Real here = plain_field(grid, other, at);
-    const Real there = offset == NO_NEIGHBOUR ? 0 : plain_field(grid, other, at + offset);
+    const Real here = *field, there = offset == NO_NEIGHBOUR ? 0 : field[offset];
     const Real difference = phase == PHASE_H ? there - here : here - there;
     Real *psi = psi_at(problem, &grid->state, slot, axis, place);
     return psi ? stretched(difference, cpml_at(&problem->cpml[axis], phase, place.at[axis]), psi)
                : difference;
 }
 
-SHARED_INLINE void yee_update(const PlainGrid *grid, Slot slot, CellIndex place) {
+SHARED_INLINE Real yee_curl(const FieldView *grid, Slot slot, CellIndex place) {
     const Axis b = next_axis(slot_axis(slot)), c = next_axis(b);
-    const int64_t at = place_index(&grid->problem, place);
-    Real *flux = &grid->state.array[slot][at];
-    *flux =
-        next_flux_3d(slot_phase(slot), *flux, coefficient_at(grid->problem.loss_factor[slot], at),
-                     yee_difference(grid, slot, b, place), yee_difference(grid, slot, c, place));
+    return curl_of(slot_phase(slot), yee_difference(grid, slot, b, place),
+                   yee_difference(grid, slot, c, place));
+}
+
+SHARED_INLINE void yee_add_curl(const FieldView *grid, Slot slot, CellIndex place, Real curl) {
+    Real *field = field_at(grid, slot, place);
+    *field =
+        next_field(*field, material_at(grid, slot, place), conductance_at(grid, slot, place), curl);
+}
+
+SHARED_INLINE void yee_update(const FieldView *grid, Slot slot, CellIndex place) {
+    yee_add_curl(grid, slot, place, yee_curl(grid, slot, place));
 }
 
 // Updates a phase's three components in 3-D.
-SHARED_INLINE void yee_update_cell(const PlainGrid *grid, Phase phase, CellIndex place) {
+SHARED_INLINE void yee_update_cell(const FieldView *grid, Phase phase, CellIndex place) {
     yee_update(grid, slot_of(phase, AXIS_X), place);
     yee_update(grid, slot_of(phase, AXIS_Y), place);
     yee_update(grid, slot_of(phase, AXIS_Z), place);
+}
+
+// The sites from `place` on, of a problem that has its own arrays.
+SHARED_INLINE PoleSites row_sites(const FieldView *view, Slot slot, CellIndex place) {
+    const PoleSites first = {view->state.array[slot], view->problem.inverse_material[slot],
+                             view->problem.conductance[slot]};
+    return pole_sites_shifted(first, place_index(&view->problem, place));
 }

@@ -21,10 +21,8 @@ typedef struct {
     const Problem *problem;
     KernelPath path;
     int threads;
-    State state;
+    FieldView view;
     State spare; // wavefront: what the next pass writes
-    Real *ez;    // plain
-    Real *average;
     CpuTiling tiling;
     Skew skew;
     CpuDft dft;
@@ -66,11 +64,11 @@ static Real *allocate_cells(Cpu *cpu) {
 }
 
 static bool allocate(Cpu *cpu, int depth) {
-    allocate_state(cpu, &cpu->state);
+    allocate_state(cpu, &cpu->view.state);
     if (cpu->path == PATH_PLAIN) {
-        cpu->ez = lattice_is_3d(&cpu->problem->lattice) ? NULL : allocate_cells(cpu);
+        cpu->view.dz = lattice_is_3d(&cpu->problem->lattice) ? NULL : allocate_cells(cpu);
     } else if (cpu->path == PATH_SKEW) {
-        skew_create(&cpu->skew, cpu->problem, &cpu->state, cpu->threads, &cpu->pool);
+        skew_create(&cpu->skew, &cpu->view, cpu->threads, &cpu->pool);
         cpu->base.steps_per_pass = skew_depth(&cpu->problem->lattice, depth);
     } else {
         allocate_state(cpu, &cpu->spare);
@@ -92,6 +90,7 @@ static Status create(const Problem *problem, const BackendOptions *options, Back
     const KernelPath path = options->kernels == KERNELS_PLAIN ? PATH_PLAIN : tuned;
     *cpu = (Cpu){.base = {&cpu_backend, 1, footprint_bytes(problem, path == PATH_WAVEFRONT)},
                  .problem = problem,
+                 .view.problem = *problem,
                  .path = path,
                  .threads = options->threads > 0 ? options->threads : host_threads()};
     if (!allocate(cpu, options->depth)) {
@@ -107,7 +106,7 @@ static void take_pass(Cpu *cpu, const Batch *batch, int64_t done, int steps) {
     const Real *signals = batch->signals ? batch->signals + done * problem->signal_count : NULL;
     Real *traces = batch->traces ? batch->traces + done * problem->probe_site_count : NULL;
     if (cpu->path == PATH_PLAIN) {
-        cpu_plain_step(&(PlainGrid){*problem, cpu->state, cpu->ez}, signals, traces, cpu->threads);
+        cpu_plain_step(&cpu->view, signals, traces, cpu->threads);
         return;
     }
     if (cpu->path == PATH_SKEW) {
@@ -115,15 +114,11 @@ static void take_pass(Cpu *cpu, const Batch *batch, int64_t done, int steps) {
         return;
     }
     const CpuTiling *tiling = &cpu->tiling;
-    const WavefrontPass pass = {&tiling->plan, tiling->rings, cpu->state, cpu->spare,
+    const WavefrontPass pass = {&tiling->plan, tiling->rings, cpu->view.state, cpu->spare,
                                 steps,         signals,       traces};
     run_jobs(wavefront_advance, &pass, (int64_t)tiling->plan.tiles.count, tiling->workers);
-    cpu->state = pass.out;
+    cpu->view.state = pass.out;
     cpu->spare = pass.in;
-}
-
-static FieldView view_of(const Cpu *cpu) {
-    return (FieldView){*cpu->problem, cpu->state, cpu->average};
 }
 
 static Status advance(Backend *backend, const Batch *batch, Report *report) {
@@ -135,7 +130,7 @@ static Status advance(Backend *backend, const Batch *batch, Report *report) {
         take_pass(cpu, batch, done, pass.steps);
         done += pass.steps;
         if (pass.sampled) {
-            cpu_dft_sample(dft, &cpu->state);
+            cpu_dft_sample(dft, &cpu->view.state);
         }
         if (dft->filled_rows == dft->plan.row_count) {
             cpu_dft_flush(dft, dft_phases);
@@ -143,8 +138,8 @@ static Status advance(Backend *backend, const Batch *batch, Report *report) {
         }
     }
     cpu_dft_flush(dft, dft_phases);
-    const FieldView view = view_of(cpu);
-    return !batch->energy || cpu_energy(&view, batch->energy_box, cpu->threads, batch->energy)
+
+    return !batch->energy || cpu_energy(&cpu->view, batch->energy_box, cpu->threads, batch->energy)
                ? STATUS_OK
                : report_out_of_memory(report);
 }
@@ -158,36 +153,19 @@ static Status advance_together(Backend *const *backends, const Batch *batches, s
 }
 
 static bool allocate_average(Cpu *cpu) {
-    cpu->average = cpu->average ? cpu->average : allocate_cells(cpu);
-    return cpu->average;
+    cpu->view.average = cpu->view.average ? cpu->view.average : allocate_cells(cpu);
+    return cpu->view.average;
 }
 
-// NULL if memory ran out.
-static void *find_range(Cpu *cpu, StateRange range) {
-    const bool exists = range.array != STATE_AVERAGE || allocate_average(cpu);
-    return exists ? range_start(&cpu->state, cpu->dft.sums, cpu->average, range) : NULL;
-}
-
-static Status read_state(Backend *backend, StateRange range, void *values, Report *report) {
-    const void *start = find_range((Cpu *)backend, range);
-    if (!start) {
-        return report_out_of_memory(report);
-    }
-    if (range.count > 0) {
-        memcpy(values, start, range_bytes(range));
-        unsign_zeros(range.array, values, range.count);
-    }
+static Status read_sums(Backend *backend, SumRange range, Phasor *sums, Report *report) {
+    (void)report;
+    memcpy(sums, ((Cpu *)backend)->dft.sums + range.first, range.count * sizeof *sums);
     return STATUS_OK;
 }
 
-static Status write_state(Backend *backend, StateRange range, const void *values, Report *report) {
-    void *start = find_range((Cpu *)backend, range);
-    if (!start) {
-        return report_out_of_memory(report);
-    }
-    if (range.count > 0) {
-        memcpy(start, values, range_bytes(range));
-    }
+static Status write_sums(Backend *backend, SumRange range, const Phasor *sums, Report *report) {
+    (void)report;
+    memcpy(((Cpu *)backend)->dft.sums + range.first, sums, range.count * sizeof *sums);
     return STATUS_OK;
 }
 
@@ -195,9 +173,8 @@ static Status transfer(Cpu *cpu, PackJob job, Report *report) {
     if (job.what.kind == VARIABLE_AVERAGE && !allocate_average(cpu)) {
         return report_out_of_memory(report);
     }
-    job.problem = *cpu->problem;
-    job.state = cpu->state;
-    job.average = cpu->average;
+    job.view = cpu->view;
+    job.cpml = cpu->problem->cpml[job.what.axis];
     cpu_transfer(job, cpu->threads);
     return STATUS_OK;
 }
@@ -216,24 +193,24 @@ static Status average(Backend *backend, Phase phase, Real weight, Report *report
     if (!allocate_average(cpu)) {
         return report_out_of_memory(report);
     }
-    const FieldView view = view_of(cpu);
-    cpu_average(&view, phase, weight, cpu->threads, cpu->average);
+
+    cpu_average(&cpu->view, phase, weight, cpu->threads);
     return STATUS_OK;
 }
 
 static Status render(Backend *backend, const PictureRequest *request, float *pixels,
                      Report *report) {
     const Cpu *cpu = (Cpu *)backend;
-    const FieldView view = view_of(cpu);
-    return cpu_render(&view, request, cpu->threads, pixels) ? STATUS_OK
-                                                            : report_out_of_memory(report);
+
+    return cpu_render(&cpu->view, request, cpu->threads, pixels) ? STATUS_OK
+                                                                 : report_out_of_memory(report);
 }
 
 static Status excerpt(Backend *backend, const Excerpt *wanted, Real *values, Report *report) {
     (void)report;
     const Cpu *cpu = (Cpu *)backend;
-    const FieldView view = view_of(cpu);
-    cpu_excerpt(&view, *wanted, cpu->threads, values);
+
+    cpu_excerpt(&cpu->view, *wanted, cpu->threads, values);
     return STATUS_OK;
 }
 
@@ -241,8 +218,8 @@ const BackendCalls cpu_backend = {.probe = probe,
                                   .create = create,
                                   .advance = advance,
                                   .advance_together = advance_together,
-                                  .read = read_state,
-                                  .write = write_state,
+                                  .read_sums = read_sums,
+                                  .write_sums = write_sums,
                                   .pack = pack,
                                   .unpack = unpack,
                                   .average = average,

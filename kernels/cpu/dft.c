@@ -45,21 +45,16 @@ SIMD_CLONES static void sample_job(const void *context, int64_t index, int worke
     const CpuDft *dft = work->dft;
     const Problem *problem = dft->problem;
     const DftJob *job = &dft->plan.jobs[index];
-    const Real *inverse_material = problem->inverse_material[job->region.slot];
-    const Real *flux = work->state->array[job->region.slot];
+
+    const Real *field = work->state->array[job->region.slot];
     Real *samples = dft->samples + dft->filled_rows * dft->plan.row_length + job->first_sample;
     for (int64_t cell = job->from; cell < job->to;) {
         int64_t first = 0;
         const int64_t count = cells_in_row(&problem->lattice, job, cell, &first);
         if (count == 0) {
             samples[cell] = job_sample(problem, work->state, job, cell);
-        } else if (inverse_material) {
-#pragma omp simd
-            for (int64_t c = 0; c < count; c++) {
-                samples[cell + c] = inverse_material[first + c] * flux[first + c];
-            }
         } else {
-            memcpy(samples + cell, flux + first, (size_t)count * sizeof(Real));
+            memcpy(samples + cell, field + first, (size_t)count * sizeof(Real));
         }
         cell += index_max(count, 1);
     }

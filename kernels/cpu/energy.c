@@ -13,18 +13,18 @@ typedef struct {
 
 // Adds one slot's share of cell_energy.
 SHARED_INLINE void add_slot(const FieldView *view, Slot slot, int64_t at, double *cells) {
-    const Real *flux = view->state.array[slot] + at,
+    const Real *field = view->state.array[slot] + at,
                *inverse_material = view->problem.inverse_material[slot];
     if (inverse_material) {
 #pragma omp simd
         for (int c = 0; c < ENERGY_LANES; c++) {
-            cells[c] += (double)(inverse_material[at + c] * flux[c]) * flux[c];
+            cells[c] += site_energy(field[c], inverse_material[at + c]);
         }
         return;
     }
 #pragma omp simd
     for (int c = 0; c < ENERGY_LANES; c++) {
-        cells[c] += (double)flux[c] * flux[c];
+        cells[c] += (double)field[c] * field[c];
     }
 }
 
@@ -32,7 +32,8 @@ SIMD_CLONES static void sum_row(const void *context, int64_t row, int worker) {
     (void)worker;
     const EnergyWork *work = context;
     const FieldView *view = work->view;
-    int64_t at = box_row_start(&view->problem, &work->box, row);
+    CellIndex place = box_row_place(&work->box, row);
+    int64_t at = place_index(&view->problem, place);
     const int64_t end = at + box_extent(&work->box, AXIS_X);
     double lanes[ENERGY_LANES] = {0};
     for (; at + ENERGY_LANES <= end; at += ENERGY_LANES) {
@@ -46,7 +47,8 @@ SIMD_CLONES static void sum_row(const void *context, int64_t row, int worker) {
         }
     }
     for (int c = 0; at + c < end; c++) {
-        lanes[c] += cell_energy(&view->problem, &view->state, at + c);
+        place.at[AXIS_X] = work->box.to[AXIS_X] - (end - at - c);
+        lanes[c] += cell_energy(view, place);
     }
     for (int half = ENERGY_LANES / 2; half > 0; half /= 2) {
         for (int c = 0; c < half; c++) {
@@ -73,7 +75,6 @@ typedef struct {
     const FieldView *view;
     Phase phase;
     Real weight;
-    Real *average;
 } AverageWork;
 
 SIMD_CLONES static void average_row(const void *context, int64_t row, int worker) {
@@ -83,15 +84,15 @@ SIMD_CLONES static void average_row(const void *context, int64_t row, int worker
     const int64_t first = cell_index(&view.problem, 0, row);
 #pragma omp simd
     for (int64_t at = first; at < first + view.problem.lattice.count[AXIS_X]; at++) {
-        work.average[at] =
-            next_average(&view.problem, &view.state, work.phase, at, work.average[at], work.weight);
+        view.average[at] =
+            next_average(&view.problem, &view.state, work.phase, at, view.average[at], work.weight);
     }
 }
 
-void cpu_average(const FieldView *view, Phase phase, Real weight, int threads, Real *average) {
+void cpu_average(const FieldView *view, Phase phase, Real weight, int threads) {
     const Lattice *lattice = &view->problem.lattice;
-    AverageWork work = {.view = view, .phase = phase, .weight = weight};
-    work.average = average;
+    const AverageWork work = {.view = view, .phase = phase, .weight = weight};
+
     run_jobs(average_row, &work, lattice_rows(lattice),
              workers_for(threads, lattice_length(lattice)));
 }

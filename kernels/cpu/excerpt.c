@@ -14,10 +14,10 @@ static void copy_row(const void *context, int64_t row, int worker) {
     const ExcerptWork *work = context;
     const Excerpt *excerpt = &work->excerpt;
     const int64_t *strides = work->strides.at, height = box_extent(&excerpt->box, AXIS_Y);
-    const int64_t first = box_row_start(&work->view->problem, &excerpt->box, row);
+    CellIndex place = box_row_place(&excerpt->box, row);
     Real *values = work->values + row % height * strides[AXIS_Y] + row / height * strides[AXIS_Z];
-    for (int64_t c = 0; c < box_extent(&excerpt->box, AXIS_X); c++) {
-        values[c * strides[AXIS_X]] = excerpt_value(work->view, excerpt, first + c);
+    for (int64_t c = 0; c < box_extent(&excerpt->box, AXIS_X); c++, place.at[AXIS_X]++) {
+        values[c * strides[AXIS_X]] = excerpt_value(work->view, excerpt, place);
     }
 }
 

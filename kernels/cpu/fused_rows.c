@@ -10,15 +10,23 @@ WIDE SHARED_INLINE Block block_at(const Real *row, int64_t i) {
     return _mm512_load_ps(row + i);
 }
 
-WIDE SHARED_INLINE Block field(bool has_material, const Real *inverse_material, Block flux,
-                               int64_t i) {
-    return has_material ? block_at(inverse_material, i) * flux : flux;
+// One slot's coefficients along a row, and whether the loop reads them.
+typedef struct {
+    const Real *inverse_material, *conductance;
+    bool has_material, has_loss;
+} RowCoefficients;
+
+SHARED_INLINE RowCoefficients coefficients_of(FeatureSet with, const RingRow *row, Slot slot) {
+    return (RowCoefficients){row->inverse_material[slot], row->conductance[slot],
+                             with & (slot == SLOT_EZ ? FEATURE_MATERIAL_Z : FEATURE_MATERIAL_XY),
+                             with & (slot == SLOT_EZ ? FEATURE_LOSS_Z : FEATURE_LOSS_XY)};
 }
 
-// l F + change. With the loop below, it rounds as the updates of cell/cell.h do.
-WIDE SHARED_INLINE Block next(bool has_loss, const Real *loss_factor, Block flux, Block change,
-                              int64_t i) {
-    return has_loss ? block_fma(block_at(loss_factor, i), flux, change) : flux + change;
+// Rounds as next_field does.
+WIDE SHARED_INLINE Block next(RowCoefficients row, Block field, Block curl, int64_t i) {
+    curl = row.has_loss ? block_fma(-block_at(row.conductance, i), field, curl) : curl;
+    return row.has_material ? block_fma(block_at(row.inverse_material, i), curl, field)
+                            : field + curl;
 }
 
 // The block that starts `cells` into the lower of two neighbours.
@@ -27,38 +35,22 @@ WIDE SHARED_INLINE Block next(bool has_loss, const Real *loss_factor, Block flux
 
 WIDE SHARED_INLINE void fused_loop(FeatureSet with, const RingRow *row, const RingRow *below,
                                    const RingRow *above, int64_t from, int64_t to) {
-    const bool materials_z = with & FEATURE_MATERIAL_Z, materials_xy = with & FEATURE_MATERIAL_XY;
-    const bool losses_z = with & FEATURE_LOSS_Z, losses_xy = with & FEATURE_LOSS_XY;
-    Real *flux_x = row->flux[SLOT_HX], *flux_y = row->flux[SLOT_HY], *flux_z = row->flux[SLOT_EZ];
-    const Real *inverse_x = row->inverse_material[SLOT_HX],
-               *inverse_y = row->inverse_material[SLOT_HY],
-               *inverse_z = row->inverse_material[SLOT_EZ];
-    const Real *loss_x = row->loss_factor[SLOT_HX], *loss_y = row->loss_factor[SLOT_HY],
-               *loss_z = row->loss_factor[SLOT_EZ];
-    const Real *flux_below = below->flux[SLOT_HX],
-               *inverse_below = below->inverse_material[SLOT_HX];
-    const Real *flux_above = above->flux[SLOT_EZ],
-               *inverse_above = above->inverse_material[SLOT_EZ];
-    Block z = block_at(flux_z, from), fz = field(materials_z, inverse_z, z, from);
-    Block fy_left =
-        field(materials_xy, inverse_y, block_at(flux_y, from - ROW_BLOCK), from - ROW_BLOCK);
+    const RowCoefficients of_x = coefficients_of(with, row, SLOT_HX),
+                          of_y = coefficients_of(with, row, SLOT_HY),
+                          of_z = coefficients_of(with, row, SLOT_EZ);
+    Real *hx = row->field[SLOT_HX], *hy = row->field[SLOT_HY], *ez = row->field[SLOT_EZ];
+    const Real *hx_below = below->field[SLOT_HX], *ez_above = above->field[SLOT_EZ];
+    Block z = block_at(ez, from), y_left = block_at(hy, from - ROW_BLOCK);
     for (int64_t i = from; i < to; i += ROW_BLOCK) {
-        const Block z_right = block_at(flux_z, i + ROW_BLOCK);
-        const Block fz_right = field(materials_z, inverse_z, z_right, i + ROW_BLOCK);
-        const Block fz_above = field(materials_z, inverse_above, block_at(flux_above, i), i);
-        const Block fx_below = field(materials_xy, inverse_below, block_at(flux_below, i), i);
-        const Block x = next(losses_xy, loss_x, block_at(flux_x, i), fz - fz_above, i);
-        const Block y =
-            next(losses_xy, loss_y, block_at(flux_y, i), STRADDLING(fz, fz_right, 1) - fz, i);
-        const Block fx = field(materials_xy, inverse_x, x, i),
-                    fy = field(materials_xy, inverse_y, y, i);
-        const Block curl = (fy - STRADDLING(fy_left, fy, ROW_BLOCK - 1)) - (fx - fx_below);
-        _mm512_store_ps(flux_x + i, x);
-        _mm512_store_ps(flux_y + i, y);
-        _mm512_store_ps(flux_z + i, next(losses_z, loss_z, z, curl, i));
+        const Block z_right = block_at(ez, i + ROW_BLOCK);
+        const Block x = next(of_x, block_at(hx, i), z - block_at(ez_above, i), i);
+        const Block y = next(of_y, block_at(hy, i), STRADDLING(z, z_right, 1) - z, i);
+        const Block curl = (y - STRADDLING(y_left, y, ROW_BLOCK - 1)) - (x - block_at(hx_below, i));
+        _mm512_store_ps(hx + i, x);
+        _mm512_store_ps(hy + i, y);
+        _mm512_store_ps(ez + i, next(of_z, z, curl, i));
         z = z_right;
-        fz = fz_right;
-        fy_left = fy;
+        y_left = y;
     }
 }
 
@@ -68,9 +60,7 @@ WIDE static void advance_fused(const RingRow *row, const RingRow *below, const R
         COEFFICIENTS = FEATURE_MATERIAL_Z | FEATURE_LOSS_Z | FEATURE_MATERIAL_XY | FEATURE_LOSS_XY
     };
     _Static_assert(COEFFICIENTS == 15, "the lowest four bits");
-    const FeatureSet with = (row->features & COEFFICIENTS) |
-                            (above->features & FEATURE_MATERIAL_Z) |
-                            (below->features & FEATURE_MATERIAL_XY);
+    const FeatureSet with = row->features & COEFFICIENTS;
 #define LOOP(constant) fused_loop(constant, row, below, above, from, to)
     SWITCH_OVER_FOUR_BITS(with, LOOP);
 }

@@ -7,22 +7,17 @@
 
 typedef __mmask16 Lanes;
 
-// One component of the other phase along a row.
-typedef struct {
-    const Real *flux, *inverse_material;
-} RowField;
-
 // The difference along one axis that drives one component.
 typedef struct {
-    RowField beside;
+    const Real *beside;
     Real *psi; // NULL outside the layers; along x, of the next cell that lies in one
     Real end;  // along x: the field past the row's end
 } FusedTerm;
 
 typedef struct {
-    Real *flux[AXES_3D];
-    const Real *loss_factor[AXES_3D];
-    RowField here[AXES_3D];
+    PoleSites own[AXES_3D];
+    const Real *here[AXES_3D]; // the other phase
+
     FusedTerm terms[AXES_3D][2]; // by axis, for its next_axis and the one after
     CpmlCoefficients layers[AXES_3D];
 } RowPlan;
@@ -37,41 +32,35 @@ SHARED_INLINE Axis axis_after(Axis axis, int n) {
     return n == 0 ? next_axis(axis) : next_axis(next_axis(axis));
 }
 
-SHARED_INLINE RowField source_at(const VolumeRows *rows, Slot slot, int64_t at) {
-    const Real *inverse_material = rows->problem->inverse_material[slot];
-    return (RowField){rows->state->array[slot] + at,
-                      inverse_material ? inverse_material + at : rows->ones};
-}
-
 SHARED_INLINE FusedTerm term_of(const VolumeRows *rows, Phase phase, Axis axis, int n,
                                 CellIndex place) {
-    const Problem *problem = rows->problem;
+    const Problem *problem = &rows->view->problem;
     const Slot slot = slot_of(other_phase(phase), axis_after(axis, 1 - n));
-    const int64_t at = place_index(problem, place);
+    const Real *here = field_at(rows->view, slot, place);
     const int64_t last = phase == PHASE_H ? problem->lattice.count[AXIS_X] - 1 : 0;
     const int64_t offset =
         neighbour_offset(&problem->lattice, phase, axis, axis == AXIS_X ? last : place.at[axis]);
-    FusedTerm term = {.beside = {rows->zeros, rows->ones}};
+    FusedTerm term = {.beside = rows->zeros};
     if (axis == AXIS_X) {
-        term.end =
-            offset == NO_NEIGHBOUR ? 0 : field_at(problem, rows->state, slot, at + last + offset);
+        term.end = offset == NO_NEIGHBOUR ? 0 : here[last + offset];
         place.at[AXIS_X] = problem->cpml[AXIS_X].low > 0 ? 0 : problem->cpml[AXIS_X].high;
     } else if (offset != NO_NEIGHBOUR) {
-        term.beside = source_at(rows, slot, at + offset);
+        term.beside = here + offset;
     }
-    term.psi = psi_at(problem, rows->state, slot_of(phase, axis_after(axis, n)), axis, place);
+    term.psi =
+        psi_at(problem, &rows->view->state, slot_of(phase, axis_after(axis, n)), axis, place);
     return term;
 }
 
 SHARED_INLINE void plan_row(RowPlan *plan, const VolumeRows *rows, Phase phase, CellIndex place) {
-    const Problem *problem = rows->problem;
-    const int64_t at = place_index(problem, place);
+    const Problem *problem = &rows->view->problem;
+
     UNROLLED for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
-        const Slot slot = slot_of(phase, axis);
-        plan->flux[axis] = rows->state->array[slot] + at;
-        plan->loss_factor[axis] =
-            problem->loss_factor[slot] ? problem->loss_factor[slot] + at : rows->ones;
-        plan->here[axis] = source_at(rows, slot_of(other_phase(phase), axis), at);
+        PoleSites *own = &plan->own[axis];
+        *own = row_sites(rows->view, slot_of(phase, axis), place);
+        own->inverse_material = own->inverse_material ? own->inverse_material : rows->ones;
+        own->conductance = own->conductance ? own->conductance : rows->zeros;
+        plan->here[axis] = field_at(rows->view, slot_of(other_phase(phase), axis), place);
         plan->terms[axis][0] = term_of(rows, phase, axis, 0, place);
         plan->terms[axis][1] = term_of(rows, phase, axis, 1, place);
         plan->layers[axis] = cpml_at(&problem->cpml[axis], phase, place.at[axis]);
@@ -97,16 +86,10 @@ WIDE SHARED_INLINE Block load(const Real *row, int64_t i, Lanes lanes) {
     return _mm512_maskz_loadu_ps(lanes, row + i);
 }
 
-WIDE SHARED_INLINE Block field(bool inverse_materials, RowField source, int64_t i, Lanes lanes) {
-    const Block flux = load(source.flux, i, lanes);
-    return inverse_materials ? load(source.inverse_material, i, lanes) * flux : flux;
-}
-
 // Of the cells that a phase looks at along x.
-WIDE SHARED_INLINE Block field_along_row(Phase phase, bool inverse_materials, RowField source,
-                                         Real end, int64_t i, Masks masks) {
-    const Block within =
-        field(inverse_materials, source, phase == PHASE_H ? i + 1 : i - 1, masks.paired);
+WIDE SHARED_INLINE Block field_along_row(Phase phase, const Real *source, Real end, int64_t i,
+                                         Masks masks) {
+    const Block within = load(source, phase == PHASE_H ? i + 1 : i - 1, masks.paired);
     return _mm512_mask_mov_ps(_mm512_set1_ps(end), masks.paired, within);
 }
 
@@ -131,20 +114,19 @@ WIDE SHARED_INLINE Block stretched_columns(Block difference, const CpmlAxis *cpm
     return _mm512_mask_fmadd_ps(difference, layered, load(cpml->scale[phase], i, layered), next);
 }
 
-WIDE SHARED_INLINE void advance_block(Phase phase, bool inverse_materials, bool loss_factors,
+WIDE SHARED_INLINE void advance_block(Phase phase, bool inverse_materials, bool conductances,
                                       const CpmlAxis *cpml, RowPlan *plan, int64_t i, Masks masks) {
     Block here[AXES_3D], along[AXES_3D][2];
     UNROLLED for (Axis a = AXIS_X; a < AXES_3D; a++) {
-        here[a] = field(inverse_materials, plan->here[a], i, masks.cells);
+        here[a] = load(plan->here[a], i, masks.cells);
     }
     UNROLLED for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
         UNROLLED for (int n = 0; n < 2; n++) {
             FusedTerm *term = &plan->terms[axis][n];
             const Axis source = axis_after(axis, 1 - n);
-            const Block there = axis == AXIS_X
-                                    ? field_along_row(phase, inverse_materials, plan->here[source],
-                                                      term->end, i, masks)
-                                    : field(inverse_materials, term->beside, i, masks.cells);
+            const Block there =
+                axis == AXIS_X ? field_along_row(phase, plan->here[source], term->end, i, masks)
+                               : load(term->beside, i, masks.cells);
             Block *difference = &along[axis][n];
             *difference = phase == PHASE_H ? there - here[source] : here[source] - there;
             if (axis == AXIS_X && masks.layered) {
@@ -157,16 +139,18 @@ WIDE SHARED_INLINE void advance_block(Phase phase, bool inverse_materials, bool 
     }
     UNROLLED for (Axis a = AXIS_X; a < AXES_3D; a++) {
         const Block along_b = along[axis_after(a, 0)][1], along_c = along[axis_after(a, 1)][0];
-        const Block curl = phase == PHASE_E ? along_b - along_c : along_c - along_b;
-        const Block flux = load(plan->flux[a], i, masks.cells);
+        const PoleSites own = plan->own[a];
+        const Block field = load(own.field, i, masks.cells);
+        Block curl = phase == PHASE_E ? along_b - along_c : along_c - along_b;
+        curl = conductances ? block_fma(-load(own.conductance, i, masks.cells), field, curl) : curl;
         _mm512_mask_storeu_ps(
-            plan->flux[a] + i, masks.cells,
-            loss_factors ? block_fma(load(plan->loss_factor[a], i, masks.cells), flux, curl)
-                         : flux + curl);
+            own.field + i, masks.cells,
+            inverse_materials ? block_fma(load(own.inverse_material, i, masks.cells), curl, field)
+                              : field + curl);
     }
 }
 
-WIDE SHARED_INLINE void advance_blocks(Phase phase, bool inverse_materials, bool loss_factors,
+WIDE SHARED_INLINE void advance_blocks(Phase phase, bool inverse_materials, bool conductances,
                                        const Problem *problem, RowPlan *plan) {
     const CpmlAxis *cpml = &problem->cpml[AXIS_X];
     const int64_t count = problem->lattice.count[AXIS_X];
@@ -174,10 +158,10 @@ WIDE SHARED_INLINE void advance_blocks(Phase phase, bool inverse_materials, bool
                   to = index_min(cpml->high, count - 1) - BLOCK_CELLS;
     for (int64_t i = 0; i < count; i += BLOCK_CELLS) {
         if (i >= from && i <= to) {
-            advance_block(phase, inverse_materials, loss_factors, cpml, plan, i,
+            advance_block(phase, inverse_materials, conductances, cpml, plan, i,
                           (Masks){UINT16_MAX, UINT16_MAX, 0});
         } else {
-            advance_block(phase, inverse_materials, loss_factors, cpml, plan, i,
+            advance_block(phase, inverse_materials, conductances, cpml, plan, i,
                           masks_at(problem, phase, i));
         }
     }
@@ -189,12 +173,12 @@ SHARED_INLINE bool phase_has(const Real *const coefficients[SLOTS_3D], Phase pha
 }
 
 WIDE SHARED_INLINE void advance_phase(const VolumeRows *rows, Phase phase, CellIndex place) {
-    const Problem *problem = rows->problem;
+    const Problem *problem = &rows->view->problem;
     RowPlan plan;
     plan_row(&plan, rows, phase, place);
-    if (phase_has(problem->loss_factor, phase)) {
+    if (phase_has(problem->conductance, phase)) {
         advance_blocks(phase, true, true, problem, &plan);
-    } else if (phase_has(problem->inverse_material, other_phase(phase))) {
+    } else if (phase_has(problem->inverse_material, phase)) {
         advance_blocks(phase, true, false, problem, &plan);
     } else {
         advance_blocks(phase, false, false, problem, &plan);

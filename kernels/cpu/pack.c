@@ -17,11 +17,11 @@ static void transfer_row(const void *context, int64_t row, int worker) {
 static void transfer_poles(const void *context, int64_t run, int worker) {
     (void)worker;
     const PackJob *transfer = context;
-    transfer_run(transfer, &transfer->problem.runs[run], 0, 1);
+    transfer_run(transfer, (size_t)run, 0, 1);
 }
 
 void cpu_transfer(PackJob transfer, int threads) {
-    const Problem *problem = &transfer.problem;
+    const Problem *problem = &transfer.view.problem;
     const Box box = transfer.what.box = box_solid(&problem->lattice, transfer.what.box);
     const int64_t cells = box_cell_count(&problem->lattice, &box);
     if (!transfer.unpack && cells > 0) {

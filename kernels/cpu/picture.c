@@ -18,10 +18,11 @@ SHARED_INLINE void reduce_row(const PictureWork *work, Show show, Reduce reduce,
                               Real *columns) {
     const FieldView view = *work->view;
     const PictureRequest request = *work->request;
-    const int64_t first = cell_index(&view.problem, request.region.from[AXIS_X], row);
+
 #pragma omp simd
     for (int64_t c = 0; c < box_extent(&request.region, AXIS_X); c++) {
-        const Real value = cell_shown(&view, show, request.slot, first + c);
+        const Real value = cell_shown(&view, show, request.slot,
+                                      (CellIndex){{request.region.from[AXIS_X] + c, row, 0}});
         columns[c] = reduced(reduce, columns[c], (Real)request.scale * value);
     }
 }

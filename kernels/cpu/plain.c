@@ -4,16 +4,16 @@
 #include "cpu/workers.h"
 
 typedef struct {
-    const PlainGrid *grid;
+    const FieldView *grid;
     Phase phase;
     const Real *signals;
     Real *traces;
 } PlainStep;
 
-typedef void CellUpdate(const PlainGrid *grid, CellIndex place);
+typedef void CellUpdate(const FieldView *grid, CellIndex place);
 
 SHARED_INLINE void update_row(CellUpdate *update, const PlainStep *step, int64_t j) {
-    const PlainGrid grid = *step->grid;
+    const FieldView grid = *step->grid;
     for (int64_t i = 0; i < grid.problem.lattice.count[AXIS_X]; i++) {
         update(&grid, (CellIndex){{i, j, 0}});
     }
@@ -81,23 +81,24 @@ static void apply_sparse_ops(PlainStep *step, Phase phase, int threads) {
              workers_for(threads, (int64_t)problem->pole_state_count));
 }
 
-void cpu_plain_step(const PlainGrid *grid, const Real *signals, Real *traces, int threads) {
+void cpu_plain_step(const FieldView *grid, const Real *signals, Real *traces, int threads) {
     const Lattice *lattice = &grid->problem.lattice;
     const int64_t rows = lattice_rows(lattice);
     const int workers = workers_for(threads, lattice_length(lattice));
     PlainStep step = {.grid = grid, .signals = signals};
     step.traces = traces;
     if (lattice_is_3d(lattice)) {
+        step.phase = PHASE_H;
+        run_jobs(update_volume_row, &step, rows, workers);
         apply_sparse_ops(&step, PHASE_H, threads);
-        for (step.phase = PHASE_H; step.phase < PHASE_COUNT; step.phase++) {
-            run_jobs(update_volume_row, &step, rows, workers);
-        }
+        step.phase = PHASE_E;
+        run_jobs(update_volume_row, &step, rows, workers);
     } else {
-        run_jobs(update_ez, &step, rows, workers);
         run_jobs(update_hx, &step, rows, workers);
         run_jobs(update_hy, &step, rows, workers);
         apply_sparse_ops(&step, PHASE_H, threads);
         run_jobs(update_dz, &step, rows, workers);
+        run_jobs(update_ez, &step, rows, workers);
     }
     apply_sparse_ops(&step, PHASE_E, threads);
     run_jobs(record_probe, &step, (int64_t)grid->problem.probe_site_count, 1);

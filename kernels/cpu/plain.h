@@ -3,4 +3,4 @@
 #include "cell/plain.h"
 
 // One step in place, with that step's signals and traces.
-void cpu_plain_step(const PlainGrid *grid, const Real *signals, Real *traces, int threads);
+void cpu_plain_step(const FieldView *grid, const Real *signals, Real *traces, int threads);

@@ -4,13 +4,12 @@
 
 #define ADVANCE_BY(lanes)                                                                          \
     for (; c + (lanes) <= length; c += (lanes)) {                                                  \
-        poles_advance(problem, medium, flux + c, loss_factor ? loss_factor + c : NULL,             \
+        poles_advance(problem, medium, pole_sites_shifted(sites, c),                               \
                       pole_state_shifted(from, c, 0), pole_state_shifted(to, c, 0), lanes);        \
     }
 
-SIMD_CLONES void cpu_poles_advance(const Problem *problem, Medium medium, Real *flux,
-                                   const Real *loss_factor, PoleState from, PoleState to,
-                                   int length) {
+SIMD_CLONES void cpu_poles_advance(const Problem *problem, Medium medium, PoleSites sites,
+                                   PoleState from, PoleState to, int length) {
     int c = 0;
     ADVANCE_BY(MOST_POLE_LANES)
     ADVANCE_BY(MOST_POLE_LANES / 4)

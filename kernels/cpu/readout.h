@@ -5,7 +5,7 @@
 #include "cell/pixel.h"
 
 bool cpu_energy(const FieldView *view, Box box, int threads, double *energy);
-void cpu_average(const FieldView *view, Phase phase, Real weight, int threads, Real *average);
+void cpu_average(const FieldView *view, Phase phase, Real weight, int threads);
 void cpu_excerpt(const FieldView *view, Excerpt excerpt, int threads, Real *values);
 void cpu_transfer(PackJob transfer, int threads);
 bool cpu_render(const FieldView *view, const PictureRequest *request, int threads, float *pixels);

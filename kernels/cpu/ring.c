@@ -5,8 +5,8 @@
 #include "cpu/processor.h"
 
 enum {
-    ARRAY_FLUX = 0,
-    ARRAY_MATERIAL = ARRAY_FLUX + SLOTS_2D,
+    ARRAY_FIELD = 0,
+    ARRAY_MATERIAL = ARRAY_FIELD + SLOTS_2D,
     ARRAY_LOSS = ARRAY_MATERIAL + SLOTS_2D,
     ARRAY_PSI = ARRAY_LOSS + SLOTS_2D,
     ARRAY_COUNT = ARRAY_PSI + AXES_2D * PHASE_COUNT
@@ -40,14 +40,13 @@ bool ring_create(Ring *ring, const FeatureMap *map, int width, int depth, size_t
         ring->material_levels[slot].values = allocate_rows(ring, 1, pool);
         ring->loss_levels[slot].values = allocate_rows(ring, 1, pool);
     }
-    Real *zeros = allocate_rows(ring, 1, pool);
+    ring->zeros = allocate_rows(ring, 1, pool);
     if (pool->failed) {
         return false;
     }
     fill_row(ring, ring->ones, 1);
     for (Slot slot = SLOT_HX; slot < SLOTS_2D; slot++) {
-        ring->outside.flux[slot] = zeros;
-        ring->outside.inverse_material[slot] = ring->ones;
+        ring->outside.field[slot] = ring->zeros;
     }
     return true;
 }
@@ -113,15 +112,15 @@ static FeatureSet row_features(const Ring *ring, int64_t j) {
                                         {wraps ? count : window->to[AXIS_X], j + 1}});
 }
 
-// These two give NULL if a row with these features holds only ones.
+// These two give NULL if a row with these features needs no array.
 static const Real *inverse_material_of(const Ring *ring, Slot slot, FeatureSet features) {
     const Feature feature = slot == SLOT_EZ ? FEATURE_MATERIAL_Z : FEATURE_MATERIAL_XY;
     return features & feature ? problem_of(ring)->inverse_material[slot] : NULL;
 }
 
-static const Real *loss_factor_of(const Ring *ring, Slot slot, FeatureSet features) {
+static const Real *conductance_of(const Ring *ring, Slot slot, FeatureSet features) {
     const Feature feature = slot == SLOT_EZ ? FEATURE_LOSS_Z : FEATURE_LOSS_XY;
-    return features & feature ? problem_of(ring)->loss_factor[slot] : NULL;
+    return features & feature ? problem_of(ring)->conductance[slot] : NULL;
 }
 
 // Row y of a coefficient, from the lattice's row of it.
@@ -143,16 +142,17 @@ static const Real *load_coefficients(const Ring *ring, const Real *lattice_row, 
 static void load_slot(Ring *ring, RingRow *row, const State *in, Slot slot, int64_t y,
                       int64_t first) {
     const Real *inverse_material = inverse_material_of(ring, slot, row->features),
-               *loss_factor = loss_factor_of(ring, slot, row->features);
-    row->flux[slot] = gather(ring, in->array[slot] + first, row_memory(ring, ARRAY_FLUX + slot, y));
+               *conductance = conductance_of(ring, slot, row->features);
+    row->field[slot] =
+        gather(ring, in->array[slot] + first, row_memory(ring, ARRAY_FIELD + slot, y));
     row->inverse_material[slot] =
         inverse_material ? load_coefficients(ring, inverse_material + first,
                                              &ring->material_levels[slot], ARRAY_MATERIAL + slot, y)
                          : ring->ones;
-    row->loss_factor[slot] = loss_factor
-                                 ? load_coefficients(ring, loss_factor + first,
+    row->conductance[slot] = conductance
+                                 ? load_coefficients(ring, conductance + first,
                                                      &ring->loss_levels[slot], ARRAY_LOSS + slot, y)
-                                 : ring->ones;
+                                 : ring->zeros;
 }
 
 // The columns of `box` that lie in the x layer on one side.
@@ -218,10 +218,10 @@ void ring_store(const Ring *ring, const State *out, int64_t y) {
     for (Slot slot = SLOT_HX; slot < SLOTS_2D; slot++) {
         Real *stored = out->array[slot] + cell_index(problem, all.source, y);
         if (ring->streams) {
-            stream_copy(stored, row->flux[slot] + all.source - ring->tile->window.from[AXIS_X],
+            stream_copy(stored, row->field[slot] + all.source - ring->tile->window.from[AXIS_X],
                         (size_t)all.length * sizeof(Real));
         } else {
-            scatter(ring, row->flux[slot], all, stored);
+            scatter(ring, row->field[slot], all, stored);
         }
     }
     for (Phase phase = PHASE_H; phase < PHASE_COUNT; phase++) {
@@ -266,7 +266,7 @@ void ring_prefetch(const Ring *ring, const State *in, const State *out, int64_t 
             // A row is likely to need the coefficients that the last one did.
             const int64_t count = ring->last_features & FEATURE_VARIED ? piece.length : part == 0;
             prefetch_columns(inverse_material_of(ring, slot, ring->last_features), first, count);
-            prefetch_columns(loss_factor_of(ring, slot, ring->last_features), first, count);
+            prefetch_columns(conductance_of(ring, slot, ring->last_features), first, count);
         }
     }
     if (!ring->streams && stored >= owned->from[AXIS_Y] && stored < owned->to[AXIS_Y]) {

@@ -17,13 +17,13 @@ typedef struct {
     RingRow rows[RING_ROWS]; // row y is rows[y % RING_ROWS]
     RingRow outside;         // all zero
     CpmlColumns columns;
-    int depth;    // how many rows have memory of their own
-    int stride;   // Reals from one of them to the next
-    Real *memory; // [depth][array][stride]
-    Real *ones;   // stands in for coefficients
+    int depth;          // how many rows have memory of their own
+    int stride;         // Reals from one of them to the next
+    Real *memory;       // [depth][array][stride]
+    Real *ones, *zeros; // stand in for m and g
     Level material_levels[SLOTS_2D], loss_levels[SLOTS_2D];
     Real *scratch; // of poles
-    bool streams;  // whether stored fluxes bypass the cache
+    bool streams;  // whether stored fields bypass the cache
 
     const FeatureMap *map;
     const Tile *tile;

@@ -8,8 +8,8 @@ enum { ROW_BLOCK = 16 }; // cells: loops start and end on multiples of it
 
 // Arrays start at the window's first column, and have a block to spare at either end.
 typedef struct {
-    Real *flux[SLOTS_2D];
-    const Real *inverse_material[SLOTS_2D], *loss_factor[SLOTS_2D]; // never NULL
+    Real *field[SLOTS_2D];
+    const Real *inverse_material[SLOTS_2D], *conductance[SLOTS_2D]; // never NULL
     Real *psi[AXES_2D][PHASE_COUNT];
     CpmlCoefficients layer[PHASE_COUNT]; // along y
     bool in_layer;

@@ -12,7 +12,7 @@ enum { USUAL_DEPTH = 24, BOX_ROWS = 16, BOX_PLANES = 16, BOX_STEPS = 4 };
 typedef struct {
     const Skew *skew;
     VolumeRowStep *advance_row;
-    PlainGrid grid;
+    FieldView grid;
     int steps;
     const Real *signals;
     Real *traces;
@@ -20,10 +20,10 @@ typedef struct {
     int64_t diagonal;
 } SkewPass;
 
-void skew_create(Skew *skew, const Problem *problem, const State *state, int threads, Pool *pool) {
+void skew_create(Skew *skew, const FieldView *view, int threads, Pool *pool) {
     skew->threads = threads;
-    volume_rows_create(&skew->rows, problem, state, pool);
-    spans_index(problem, skew->spans, pool);
+    volume_rows_create(&skew->rows, view, pool);
+    spans_index(&view->problem, skew->spans, pool);
 }
 
 int skew_depth(const Lattice *lattice, int wish) {
@@ -35,7 +35,7 @@ int skew_depth(const Lattice *lattice, int wish) {
 SIMD_CLONES static void apply_span(const SkewPass *pass, SpanKind kind, const SiteSpan *span,
                                    int step) {
     const Problem *problem = &pass->grid.problem;
-    const PlainGrid *grid = &pass->grid;
+    const FieldView *grid = &pass->grid;
     const Slot slot = span->site.slot;
     if (kind == SPANS_CURRENTS) {
         plain_current(grid, slot_phase(slot), span->index,
@@ -45,12 +45,11 @@ SIMD_CLONES static void apply_span(const SkewPass *pass, SpanKind kind, const Si
             plain_probe(grid, span->index);
     } else {
         const State *state = &grid->state;
-        const int64_t at = site_offset(problem, span->site);
+
         const PoleRun *run = &problem->runs[span->index];
         const PoleState poles = {state->array[STATE_POLES] + run->first_state, (size_t)run->length};
-        cpu_poles_advance(problem, problem->media[run->medium], state->array[slot] + at,
-                          problem->loss_factor[slot] ? problem->loss_factor[slot] + at : NULL,
-                          poles, poles, run->length);
+        cpu_poles_advance(problem, problem->media[run->medium],
+                          row_sites(grid, slot, site_place(span->site)), poles, poles, run->length);
     }
 }
 
@@ -65,11 +64,8 @@ static void apply_spans(const SkewPass *pass, SpanKind kind, Phase phase, size_t
 
 static void advance_row(const SkewPass *pass, Phase phase, int64_t j, int64_t k, int step) {
     const size_t line = span_line(&pass->grid.problem.lattice, j, k, SLOT_HX);
-    if (phase == PHASE_H) {
-        apply_spans(pass, SPANS_CURRENTS, phase, line, step);
-    }
     pass->advance_row(&pass->skew->rows, phase, j, k);
-    for (SpanKind kind = 0; kind < SPAN_KIND_COUNT && phase == PHASE_E; kind++) {
+    for (SpanKind kind = 0; kind < (phase == PHASE_E ? SPAN_KIND_COUNT : SPANS_POLES); kind++) {
         apply_spans(pass, kind, phase, line, step);
     }
 }
@@ -118,11 +114,11 @@ static void advance_box(const void *context, int64_t job, int worker) {
 }
 
 void skew_advance(const Skew *skew, int steps, const Real *signals, Real *traces) {
-    const Problem *problem = skew->rows.problem;
+    const Problem *problem = &skew->rows.view->problem;
     const Lattice *lattice = &problem->lattice;
     SkewPass pass = {.skew = skew,
                      .advance_row = fastest_volume_row_step(),
-                     .grid = {*problem, *skew->rows.state, NULL},
+                     .grid = *skew->rows.view,
                      .steps = steps,
                      .signals = signals,
                      .bands = lattice->periodic[AXIS_Y]

@@ -16,7 +16,7 @@ typedef struct {
 } Skew;
 
 // Sets the pool's `failed` if memory ran out.
-void skew_create(Skew *skew, const Problem *problem, const State *state, int threads, Pool *pool);
+void skew_create(Skew *skew, const FieldView *view, int threads, Pool *pool);
 // The steps per pass, for a wish that may be 0. A period along z allows only one.
 int skew_depth(const Lattice *lattice, int wish);
 void skew_advance(const Skew *skew, int steps, const Real *signals, Real *traces);

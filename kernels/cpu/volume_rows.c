@@ -7,10 +7,10 @@ enum { WITH_MATERIAL = 1, WITH_LOSS = 2, WITH_LAYER_PLUS = 4, WITH_LAYER_MINUS =
 
 // The difference of a field along one axis, for a stretch of a row. `psi` is NULL outside layers.
 typedef struct {
-    const Real *upper, *lower, *upper_inverse, *lower_inverse;
+    const Real *upper, *lower;
     const Real *decay, *drive, *scale;
     Real *psi;
-    bool has_material;
+
 } RowTerm;
 
 static const Real *filled_row(const Problem *problem, Real *row, Real value) {
@@ -36,11 +36,10 @@ static const Real *spread_layers(const Problem *problem, Axis axis, const Real *
     return rows;
 }
 
-void volume_rows_create(VolumeRows *rows, const Problem *problem, const State *state, Pool *pool) {
+void volume_rows_create(VolumeRows *rows, const FieldView *view, Pool *pool) {
+    const Problem *problem = &view->problem;
     const size_t length = (size_t)problem->lattice.pitch;
-    *rows = (VolumeRows){.problem = problem,
-                         .state = state,
-                         .grid = {*problem, *state, NULL},
+    *rows = (VolumeRows){.view = view,
                          .zeros = pool_allocate(pool, length, sizeof(Real)),
                          .ones = filled_row(problem, pool_allocate(pool, length, sizeof(Real)), 1)};
     for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
@@ -58,23 +57,14 @@ void volume_rows_create(VolumeRows *rows, const Problem *problem, const State *s
 // From `place` on. The neighbours along x must lie within the row.
 SHARED_INLINE RowTerm term_at(const VolumeRows *rows, Phase phase, Axis component, Axis axis,
                               CellIndex place) {
-    const Problem *problem = rows->problem;
+    const Problem *problem = &rows->view->problem;
     const Slot slot = slot_of(other_phase(phase), third_axis(component, axis));
-    const int64_t at = place_index(problem, place);
     const int64_t offset = neighbour_offset(&problem->lattice, phase, axis, place.at[axis]);
-    const Real *inverse_materials = problem->inverse_material[slot],
-               *here = rows->state->array[slot] + at;
+    const Real *here = field_at(rows->view, slot, place);
     const Real *there = offset == NO_NEIGHBOUR ? rows->zeros : here + offset;
-    const Real *inverse_here = inverse_materials ? inverse_materials + at : rows->ones;
-    const Real *inverse_there =
-        inverse_materials && offset != NO_NEIGHBOUR ? inverse_here + offset : rows->ones;
-    const bool forward = phase == PHASE_H;
-    RowTerm term = {.upper = forward ? there : here,
-                    .lower = forward ? here : there,
-                    .upper_inverse = forward ? inverse_there : inverse_here,
-                    .lower_inverse = forward ? inverse_here : inverse_there,
-                    .has_material = inverse_materials};
-    term.psi = psi_at(problem, rows->state, slot_of(phase, component), axis, place);
+    RowTerm term = {.upper = phase == PHASE_H ? there : here,
+                    .lower = phase == PHASE_H ? here : there};
+    term.psi = psi_at(problem, &rows->view->state, slot_of(phase, component), axis, place);
     if (term.psi) {
         const int64_t layer = axis == AXIS_X ? place.at[AXIS_X]
                                              : layer_depth(&problem->cpml[axis], place.at[axis]) *
@@ -86,52 +76,51 @@ SHARED_INLINE RowTerm term_at(const VolumeRows *rows, Phase phase, Axis componen
     return term;
 }
 
-SHARED_INLINE Real term_value(const RowTerm *term, bool inverse_materials, bool layered,
-                              int64_t i) {
-    const Real difference = inverse_materials ? term->upper_inverse[i] * term->upper[i] -
-                                                    term->lower_inverse[i] * term->lower[i]
-                                              : term->upper[i] - term->lower[i];
+SHARED_INLINE Real term_value(const RowTerm *term, bool layered, int64_t i) {
+    const Real difference = term->upper[i] - term->lower[i];
     return layered ? stretched(difference,
                                (CpmlCoefficients){term->decay[i], term->drive[i], term->scale[i]},
                                &term->psi[i])
                    : difference;
 }
 
-SHARED_INLINE void curl_loop(unsigned with, Real *flux, const Real *loss_factor, RowTerm plus,
-                             RowTerm minus, int64_t count) {
+SHARED_INLINE void curl_loop(unsigned with, PoleSites sites, RowTerm plus, RowTerm minus,
+                             int64_t count) {
 #pragma omp simd simdlen(16)
     for (int64_t i = 0; i < count; i++) {
-        flux[i] = next_flux_z(flux[i], with & WITH_LOSS ? loss_factor[i] : 1,
-                              term_value(&plus, with & WITH_MATERIAL, with & WITH_LAYER_PLUS, i),
-                              term_value(&minus, with & WITH_MATERIAL, with & WITH_LAYER_MINUS, i));
+        Real curl = term_value(&plus, with & WITH_LAYER_PLUS, i) -
+                    term_value(&minus, with & WITH_LAYER_MINUS, i);
+        const Real field = sites.field[i],
+                   inverse_material = with & WITH_MATERIAL ? sites.inverse_material[i] : 1;
+        sites.field[i] = with & WITH_LOSS
+                             ? next_field(field, inverse_material, sites.conductance[i], curl)
+                             : next_lossless_field(field, inverse_material, curl);
     }
 }
 
-SIMD_CLONES static void add_curl(Real *flux, const Real *loss_factor, const RowTerm *plus,
-                                 const RowTerm *minus, int64_t count) {
-    const unsigned with = (plus->has_material || minus->has_material ? WITH_MATERIAL : 0) |
-                          (loss_factor ? WITH_LOSS : 0) | (plus->psi ? WITH_LAYER_PLUS : 0) |
+SIMD_CLONES static void add_curl(PoleSites sites, const RowTerm *plus, const RowTerm *minus,
+                                 int64_t count) {
+    const unsigned with = (sites.inverse_material ? WITH_MATERIAL : 0) |
+                          (sites.conductance ? WITH_LOSS : 0) | (plus->psi ? WITH_LAYER_PLUS : 0) |
                           (minus->psi ? WITH_LAYER_MINUS : 0);
-#define CURL_LOOP(constant) curl_loop(constant, flux, loss_factor, *plus, *minus, count)
+#define CURL_LOOP(constant) curl_loop(constant, sites, *plus, *minus, count)
     SWITCH_OVER_FOUR_BITS(with, CURL_LOOP);
 }
 
 SHARED_INLINE void advance_stretch(const VolumeRows *rows, Phase phase, Axis a, CellIndex place,
                                    int64_t end) {
     const Slot slot = slot_of(phase, a);
-    const int64_t at = place_index(rows->problem, place);
+
     const RowTerm along_b = term_at(rows, phase, a, next_axis(a), place);
     const RowTerm along_c = term_at(rows, phase, a, next_axis(next_axis(a)), place);
-    const Real *loss_factor = rows->problem->loss_factor[slot];
-    add_curl(rows->state->array[slot] + at, loss_factor ? loss_factor + at : NULL,
-             phase == PHASE_E ? &along_b : &along_c, phase == PHASE_E ? &along_c : &along_b,
-             end - place.at[AXIS_X]);
+    add_curl(row_sites(rows->view, slot, place), phase == PHASE_E ? &along_b : &along_c,
+             phase == PHASE_E ? &along_c : &along_b, end - place.at[AXIS_X]);
 }
 
 // The x component needs no neighbour along x. The others have the row's end done on its own, and
 // the rest cut where the layers begin.
 SHARED_INLINE void advance_row(const VolumeRows *rows, Phase phase, int64_t j, int64_t k) {
-    const Problem *problem = rows->problem;
+    const Problem *problem = &rows->view->problem;
     const CpmlAxis *cpml = &problem->cpml[AXIS_X];
     const int64_t count = problem->lattice.count[AXIS_X];
     advance_stretch(rows, phase, AXIS_X, (CellIndex){{0, j, k}}, count);
@@ -142,8 +131,8 @@ SHARED_INLINE void advance_row(const VolumeRows *rows, Phase phase, int64_t j, i
         advance_stretch(rows, phase, AXIS_Z, (CellIndex){{i, j, k}}, end);
     }
     const CellIndex edge = {{phase == PHASE_H ? count - 1 : 0, j, k}};
-    yee_update(&rows->grid, slot_of(phase, AXIS_Y), edge);
-    yee_update(&rows->grid, slot_of(phase, AXIS_Z), edge);
+    yee_update(rows->view, slot_of(phase, AXIS_Y), edge);
+    yee_update(rows->view, slot_of(phase, AXIS_Z), edge);
 }
 
 SIMD_CLONES void volume_row_advance(const VolumeRows *rows, Phase phase, int64_t j, int64_t k) {

@@ -5,9 +5,7 @@
 #include "core/pool.h"
 
 typedef struct {
-    const Problem *problem;
-    const State *state;
-    PlainGrid grid;           // of both
+    const FieldView *view;
     const Real *zeros, *ones; // a row of each
     // Along y and z, a row of equal values for each index in the layers, so that one loop serves
     // all axes.
@@ -16,5 +14,5 @@ typedef struct {
 } VolumeRows;
 
 // Sets the pool's `failed` if memory ran out.
-void volume_rows_create(VolumeRows *rows, const Problem *problem, const State *state, Pool *pool);
+void volume_rows_create(VolumeRows *rows, const FieldView *view, Pool *pool);
 void volume_row_advance(const VolumeRows *rows, Phase phase, int64_t j, int64_t k);

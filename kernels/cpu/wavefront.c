@@ -29,9 +29,10 @@ static void advance_poles(const Wavefront *front, int step, const RingRow *row,
     const WavefrontPass *pass = front->pass;
     const PoleArrays arrays = {pass->in.array[STATE_POLES], pass->out.array[STATE_POLES],
                                front->ring->scratch};
-    cpu_poles_advance(front->problem, op->medium, row->flux[op->slot] + op->x,
-                      row->loss_factor[op->slot] + op->x, op_poles_before(op, arrays, step == 0),
-                      op_scratch(op, arrays), op->length);
+    const PoleSites sites = {row->field[op->slot], row->inverse_material[op->slot],
+                             row->conductance[op->slot]};
+    cpu_poles_advance(front->problem, op->medium, pole_sites_shifted(sites, op->x),
+                      op_poles_before(op, arrays, step == 0), op_scratch(op, arrays), op->length);
     if (step == pass->steps - 1) {
         op_store_poles(op, arrays, 0);
     }
@@ -53,15 +54,15 @@ SIMD_CLONES static void apply_sparse_ops(const Wavefront *front, WavefrontStep *
         if (bottom + op->y < y) {
             continue;
         }
-        Real *flux = row->flux[op->slot] + op->x;
+        Real *field = row->field[op->slot] + op->x;
         if (kind == OPS_PROBES) {
             pass->traces[stage->step * problem->probe_site_count + op->index] =
-                unsigned_zero(row->inverse_material[op->slot][op->x] * *flux);
+                unsigned_zero(*field);
         } else if (kind == OPS_H_POLES || kind == OPS_E_POLES) {
             advance_poles(front, stage->step, row, op);
         } else {
-            *flux += current_value(problem, op->index,
-                                   pass->signals + stage->step * problem->signal_count);
+            *field += current_value(problem, op->index,
+                                    pass->signals + stage->step * problem->signal_count);
         }
     }
     stage->next_op[kind] = k;
@@ -114,7 +115,7 @@ static void advance_dense_row(const Wavefront *front, const WavefrontStep *stage
     advance_margins(ring, stage, PHASE_H, row, above, from, to);
     front->fused(row, below, above, from, to);
     advance_margins(ring, stage, PHASE_E, row, below, from, to);
-    row->flux[SLOT_EZ][ring->width] = 0; // the last block may reach past the lattice
+    row->field[SLOT_EZ][ring->width] = 0; // the last block may reach past the lattice
 }
 
 // Takes one step on some rows. Unless they are fused, all have their H phase first: a loop that
@@ -139,7 +140,7 @@ static void advance_rows(const Wavefront *front, WavefrontStep *stage, int64_t l
         const RingRow *row = ring_row(ring, y);
         row_advance(PHASE_E, row, row_or_outside(front, y - 1), &ring->columns, stage->from,
                     stage->to);
-        row->flux[SLOT_EZ][ring->width] = 0; // the last block may reach past the lattice
+        row->field[SLOT_EZ][ring->width] = 0; // the last block may reach past the lattice
     }
     for (int64_t y = low; y < high && sparse; y++) {
         apply_kinds(front, stage, OPS_E_CURRENTS, OPS_PROBES, y);

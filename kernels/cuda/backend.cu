@@ -60,33 +60,30 @@ Status advance(Backend *backend, const Batch *batch, Report *report) {
     return advance_together(&backend, batch, 1, report);
 }
 
-Status read_state(Backend *backend, StateRange range, void *values, Report *report) {
+Status read_sums(Backend *backend, SumRange range, Phasor *sums, Report *report) {
     Gpu &gpu = selected(backend);
-    gpu.device.copy_out(values, gpu.find_range(range), range_bytes(range));
-    TRY(gpu.device.finish(report));
-    unsign_zeros(range.array, values, range.count);
-    return STATUS_OK;
+    gpu.device.copy_out(sums, gpu.sums + range.first, range.count * sizeof *sums);
+    return gpu.device.finish(report);
 }
 
-Status write_state(Backend *backend, StateRange range, const void *values, Report *report) {
+Status write_sums(Backend *backend, SumRange range, const Phasor *sums, Report *report) {
     Gpu &gpu = selected(backend);
-    gpu.device.copy_in(gpu.find_range(range), values, range_bytes(range));
+    gpu.device.copy_in(gpu.sums + range.first, sums, range.count * sizeof *sums);
     return gpu.device.finish(report);
 }
 
 // With room for the values in the GPU's memory.
 PackJob transfer_of(Gpu &gpu, const StateBox &what, bool unpack) {
-    const Problem &problem = gpu.view.problem;
-    return {problem,
-            gpu.view.state,
-            what.kind == VARIABLE_AVERAGE ? gpu.average_array() : nullptr,
-            what,
-            gpu.device.reserve(gpu.excerpt, box_cell_count(&problem.lattice, &what.box)),
-            unpack};
+    if (what.kind == VARIABLE_AVERAGE) {
+        gpu.average_array();
+    }
+    return {gpu.view, what,
+            gpu.device.reserve(gpu.excerpt, box_cell_count(&gpu.view.problem.lattice, &what.box)),
+            unpack, gpu.given.cpml[what.axis]};
 }
 
 size_t bytes_of(const PackJob &transfer) {
-    return box_cell_count(&transfer.problem.lattice, &transfer.what.box) * sizeof(Real);
+    return box_cell_count(&transfer.view.problem.lattice, &transfer.what.box) * sizeof(Real);
 }
 
 Status pack(Backend *backend, const StateBox *wanted, Real *values, Report *report) {
@@ -148,8 +145,8 @@ const BackendCalls cuda_backend = {.probe = probe,
                                    .create = create,
                                    .advance = advance,
                                    .advance_together = advance_together,
-                                   .read = read_state,
-                                   .write = write_state,
+                                   .read_sums = read_sums,
+                                   .write_sums = write_sums,
                                    .pack = pack,
                                    .unpack = unpack,
                                    .average = average,

@@ -18,16 +18,11 @@ void CudaDevice::select() {
     check(cudaSetDevice(number));
 }
 
-int CudaDevice::multiprocessors() {
-    int count = 1;
-    check(cudaDeviceGetAttribute(&count, cudaDevAttrMultiProcessorCount, number));
-    return count;
-}
-
-size_t CudaDevice::free_bytes() {
-    size_t unused = 0, total = 0;
-    check(cudaMemGetInfo(&unused, &total));
-    return unused;
+GpuLimits CudaDevice::limits() {
+    int multiprocessors = 1, shared_bytes = 0;
+    check(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, number));
+    check(cudaDeviceGetAttribute(&shared_bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, number));
+    return {multiprocessors, (size_t)shared_bytes};
 }
 
 void CudaDevice::check(cudaError_t result) {
@@ -55,6 +50,7 @@ void *CudaDevice::allocate_zeroed(size_t bytes) {
         return nullptr;
     }
     clear(*slot, bytes);
+    allocated += bytes;
     return *slot;
 }
 

@@ -12,10 +12,11 @@ extern "C" {
 #include "cell/pixel.h"
 #include "cell/plain.h"
 #include "cell/yee.h"
-#include "plan/bricks.h"
+
 #include "plan/dft.h"
-#include "plan/footprint.h"
+
 #include "plan/gpu_tiling.h"
+#include "plan/march.h"
 }
 
 // Device memory that is reused from call to call.
@@ -34,8 +35,10 @@ class CudaDevice {
 
     // The current device belongs to the thread, and callers may change threads.
     void select();
-    int multiprocessors();
-    size_t free_bytes();
+    GpuLimits limits();
+    size_t used_bytes() const {
+        return allocated;
+    }
     void check(cudaError_t result);
     bool failed() const {
         return error != cudaSuccess;
@@ -82,11 +85,24 @@ class CudaDevice {
     void copy_out(void *host, const void *from, size_t bytes);
 
     template <class... Parameters, class... Arguments>
-    void launch(void (*kernel)(Parameters...), dim3 blocks, dim3 threads, Arguments... arguments) {
-        if (!failed() && blocks.x > 0 && blocks.y > 0) {
-            const cudaLaunchConfig_t config = {blocks, threads, 0, cudaStreamPerThread, nullptr, 0};
-            check(cudaLaunchKernelEx(&config, kernel, arguments...));
+    void launch_with_shared(void (*kernel)(Parameters...), dim3 blocks, dim3 threads,
+                            size_t shared_bytes, Arguments... arguments) {
+        if (failed() || blocks.x == 0 || blocks.y == 0) {
+            return;
         }
+        if (shared_bytes > 0) {
+            // Always the most, since other threads may launch the same kernel.
+            check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                       (int)limits().shared_bytes));
+        }
+        const cudaLaunchConfig_t config = {blocks,  threads, shared_bytes, cudaStreamPerThread,
+                                           nullptr, 0};
+        check(cudaLaunchKernelEx(&config, kernel, arguments...));
+    }
+
+    template <class... Parameters, class... Arguments>
+    void launch(void (*kernel)(Parameters...), dim3 blocks, dim3 threads, Arguments... arguments) {
+        launch_with_shared(kernel, blocks, threads, 0, arguments...);
     }
 
   private:
@@ -94,11 +110,19 @@ class CudaDevice {
     void release(void *memory);
 
     int number;
+    size_t allocated = 0; // bytes, of all allocations so far
     cudaError_t error = cudaSuccess;
     // More than the arrays of a problem, its state and all buffers.
-    static constexpr int MOST_ALLOCATIONS = 128;
+    static constexpr int MOST_ALLOCATIONS = 160;
     void *allocations[MOST_ALLOCATIONS] = {};
 };
+
+#ifdef __CUDACC__
+__device__ inline char *dynamic_shared_memory() {
+    extern __shared__ __align__(16) char dynamic_shared[];
+    return dynamic_shared;
+}
+#endif
 
 // A flat launch: one thread an item.
 constexpr unsigned FLAT_THREADS = 256;

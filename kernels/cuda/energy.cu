@@ -12,11 +12,12 @@ __global__ void sum_rows(const __grid_constant__ JobRows<EnergyJob> runs) {
         return;
     }
     const FieldView &view = *runs.mine().view;
-    const int64_t first = box_row_start(&view.problem, &box, row);
+    CellIndex place = box_row_place(&box, row);
     double sum = 0;
 #pragma unroll 4
-    for (int64_t c = lane; c < box_extent(&box, AXIS_X); c += WARP_LANES) {
-        sum += cell_energy(&view.problem, &view.state, first + c);
+    for (place.at[AXIS_X] += lane; place.at[AXIS_X] < box.to[AXIS_X];
+         place.at[AXIS_X] += WARP_LANES) {
+        sum += cell_energy(&view, place);
     }
     for (int half = WARP_LANES / 2; half > 0; half /= 2) {
         sum += __shfl_down_sync(WHOLE_WARP, sum, half);

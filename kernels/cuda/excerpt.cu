@@ -10,9 +10,8 @@ struct Transposition {
     Excerpt excerpt;
     SliceMap map;
     bool turned; // whether `up` runs fastest
-    int64_t corner;
-    // Along x, `up`, and from slice to slice.
-    int64_t extent[AXES_2D], from_stride[AXES_3D], to_stride[AXES_3D];
+    Axis up;
+    int64_t extent[AXES_2D], to_stride[AXES_3D]; // along x, `up`, and from slice to slice
 };
 
 // A sheet is read along x and written along the fastest axis, so that both are coalesced.
@@ -25,17 +24,19 @@ __global__ void transpose(const __grid_constant__ FieldView view,
     }
     const CellIndex place = linear_map_split(&job.map.blocks, block);
     const int64_t left = place.at[AXIS_X] * SHEET, bottom = place.at[AXIS_Y] * SHEET;
-    const auto element = [&](const int64_t *stride, int x, int y) -> int64_t {
-        const bool within = left + x < job.extent[AXIS_X] && bottom + y < job.extent[AXIS_Y];
-        return within ? (left + x) * stride[AXIS_X] + (bottom + y) * stride[AXIS_Y] +
-                            place.at[AXIS_Z] * stride[AXIS_Z]
-                      : -1;
+    const auto within = [&](int x, int y) {
+        return left + x < job.extent[AXIS_X] && bottom + y < job.extent[AXIS_Y];
     };
+    const int64_t *corner = job.excerpt.box.from, slice = place.at[AXIS_Z];
     const auto lane = (int)threadIdx.x;
     Real held[SHEET / SHEET_ROWS];
     UNROLLED_FOR(n, SHEET / SHEET_ROWS) {
-        const int64_t from = element(job.from_stride, lane, (int)threadIdx.y + n * SHEET_ROWS);
-        held[n] = from < 0 ? 0 : excerpt_value(&view, &job.excerpt, job.corner + from);
+        const int y = (int)threadIdx.y + n * SHEET_ROWS;
+        const bool flat = job.up == AXIS_Y;
+        const CellIndex cell = {{corner[AXIS_X] + left + lane,
+                                 corner[AXIS_Y] + (flat ? bottom + y : slice),
+                                 corner[AXIS_Z] + (flat ? slice : bottom + y)}};
+        held[n] = within(lane, y) ? excerpt_value(&view, &job.excerpt, cell) : 0;
     }
     UNROLLED_FOR(n, SHEET / SHEET_ROWS) {
         sheet[threadIdx.y + n * SHEET_ROWS][lane] = held[n];
@@ -44,9 +45,9 @@ __global__ void transpose(const __grid_constant__ FieldView view,
     UNROLLED_FOR(n, SHEET / SHEET_ROWS) {
         const int line = (int)threadIdx.y + n * SHEET_ROWS;
         const int x = job.turned ? line : lane, y = job.turned ? lane : line;
-        const int64_t to = element(job.to_stride, x, y);
-        if (to >= 0) {
-            values[to] = sheet[y][x];
+        if (within(x, y)) {
+            values[(left + x) * job.to_stride[AXIS_X] + (bottom + y) * job.to_stride[AXIS_Y] +
+                   slice * job.to_stride[AXIS_Z]] = sheet[y][x];
         }
     }
 }
@@ -60,14 +61,12 @@ void launch_excerpt(CudaDevice &device, const FieldView &view, Excerpt excerpt, 
     const Axis up = excerpt.order[turned ? 0 : 1], through = third_axis(AXIS_X, up);
     const CellIndex to = excerpt_strides(&excerpt);
     const int64_t width = box_extent(&box, AXIS_X), height = box_extent(&box, up);
-    const Transposition job = {
-        excerpt,
-        slice_map_create(divide_up(width, SHEET), divide_up(height, SHEET),
-                         box_extent(&box, through)),
-        turned,
-        lattice_element(lattice, box.from[AXIS_X], box.from[AXIS_Y], box.from[AXIS_Z]),
-        {width, height},
-        {1, lattice_stride(lattice, up), lattice_stride(lattice, through)},
-        {to.at[AXIS_X], to.at[up], to.at[through]}};
+    const Transposition job = {excerpt,
+                               slice_map_create(divide_up(width, SHEET), divide_up(height, SHEET),
+                                                box_extent(&box, through)),
+                               turned,
+                               up,
+                               {width, height},
+                               {to.at[AXIS_X], to.at[up], to.at[through]}};
     device.launch(transpose, slice_blocks(job.map), dim3(SHEET, SHEET_ROWS), view, job, values);
 }

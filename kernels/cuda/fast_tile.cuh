@@ -9,7 +9,7 @@
 // would push it out of the L1 cache.
 struct Destination {
     OwnedRows owned[TILE_THREADS];
-    Real *flux[SLOTS_2D], *poles;
+    Real *field[SLOTS_2D], *poles;
     int64_t pitch;
 };
 
@@ -37,13 +37,14 @@ class FastLoader {
         }
     }
 
-    __device__ __forceinline__ void load_coefficients(const Real *array, Quad *rows) const {
+    __device__ __forceinline__ void load_coefficients(const Real *array, Real absent,
+                                                      Quad *rows) const {
         constexpr bool VARIED = Shape::FEATURES & FEATURE_VARIED;
         if (VARIED && array) {
             load(array, rows);
             return;
         }
-        const Real value = VARIED || !array ? 1 : __ldg(array + corner);
+        const Real value = VARIED || !array ? absent : __ldg(array + corner);
         UNROLLED_FOR(r, Shape::ROWS) {
             rows[r] = quad_of(value);
         }
@@ -55,20 +56,20 @@ class FastLoader {
 };
 
 template <TileKind KIND>
-__device__ __forceinline__ void load_fast(TileCells<KIND> &patch, const TilePass &pass,
+__device__ __forceinline__ void load_fast(TileCells<KIND> &held, const TilePass &pass,
                                           const Box &window) {
     const FastLoader<KIND> loader(pass.problem, window);
     UNROLLED_FOR(slot, SLOTS_2D) {
-        if (patch.has_material(slot)) {
-            loader.load_coefficients(pass.problem.inverse_material[slot],
-                                     patch.inverse_material[slot]);
+        if (held.has_material(slot)) {
+            loader.load_coefficients(pass.problem.inverse_material[slot], 1,
+                                     held.inverse_material[slot]);
         }
-        if (patch.has_loss(slot)) {
-            loader.load_coefficients(pass.problem.loss_factor[slot], patch.loss_factor[slot]);
+        if (held.has_loss(slot)) {
+            loader.load_coefficients(pass.problem.conductance[slot], 0, held.conductance[slot]);
         }
     }
     UNROLLED_FOR(slot, SLOTS_2D) {
-        loader.load(pass.in.array[slot], patch.flux[slot]);
+        loader.load(pass.in.array[slot], held.field[slot]);
     }
 }
 
@@ -77,7 +78,7 @@ __device__ __forceinline__ void note_destination(Destination &destination, const
                                                  OwnedRows owned) {
     destination.owned[threadIdx.x] = owned;
     if (threadIdx.x < SLOTS_2D) {
-        destination.flux[threadIdx.x] = pass.out.array[threadIdx.x];
+        destination.field[threadIdx.x] = pass.out.array[threadIdx.x];
     } else if (threadIdx.x == SLOTS_2D) {
         destination.poles = pass.out.array[STATE_POLES];
         destination.pitch = pass.problem.lattice.pitch;
@@ -85,19 +86,19 @@ __device__ __forceinline__ void note_destination(Destination &destination, const
 }
 
 template <TileKind KIND, class Poles>
-__device__ __forceinline__ void store_fast(const TileCells<KIND> &patch, Poles &poles,
+__device__ __forceinline__ void store_fast(const TileCells<KIND> &held, Poles &poles,
                                            const Destination &destination) {
     const OwnedRows owned = destination.owned[threadIdx.x];
     const int64_t pitch = destination.pitch;
     Real *const poles_out = destination.poles;
     Quad *first[SLOTS_2D];
     UNROLLED_FOR(slot, SLOTS_2D) {
-        first[slot] = settled(&quad_at(destination.flux[slot], owned.j * pitch + owned.i));
+        first[slot] = settled(&quad_at(destination.field[slot], owned.j * pitch + owned.i));
     }
-    patch.for_rows(owned, [&](int r, int64_t i, int64_t) {
+    held.for_rows(owned, [&](int r, int64_t i, int64_t) {
         const uint32_t quads = r * (uint32_t)(pitch / QUAD);
         UNROLLED_FOR(slot, SLOTS_2D) {
-            first[slot][quads] = patch.flux[slot][r];
+            first[slot][quads] = held.field[slot][r];
         }
         poles.store(poles_out, r, i);
     });
@@ -106,15 +107,15 @@ __device__ __forceinline__ void store_fast(const TileCells<KIND> &patch, Poles &
 template <TileKind KIND>
 __device__ __forceinline__ void advance_fast(const TilePass &pass, const Tile &tile, int steps,
                                              Edges &edges, Destination &destination) {
-    TileCells<KIND> patch;
-    load_fast(patch, pass, tile.window);
+    TileCells<KIND> held;
+    load_fast(held, pass, tile.window);
     std::conditional_t<(TILE_SHAPES[KIND].poles > 0), HeldPoles<KIND>, NoPoles> poles(pass, tile);
-    note_destination(destination, pass, patch.owned_rows(tile));
+    note_destination(destination, pass, held.owned_rows(tile));
     ROLLED for (int step = 0; step < steps; step++) {
-        patch.advance_h(edges);
-        poles.advance(PHASE_H, patch);
-        patch.advance_e(edges);
-        poles.advance(PHASE_E, patch);
+        held.advance_h(edges);
+        poles.advance(PHASE_H, held);
+        held.advance_e(edges);
+        poles.advance(PHASE_E, held);
     }
-    store_fast(patch, poles, destination);
+    store_fast(held, poles, destination);
 }

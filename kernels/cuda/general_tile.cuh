@@ -1,5 +1,5 @@
 // Tiles whose window may hold anything: edges, periodic images, layers and sparse operations. Cells
-// past a closed end load some other cell's values, and get m = 0, so that they have no field.
+// past a closed end get m = 0 and no field.
 #pragma once
 
 #include "cuda/sparse_ops.cuh"
@@ -27,13 +27,14 @@ struct TileIndices {
         }
     }
 
-    // From rows `pitch` apart, where row r is number rows[r]. Ones without an array.
+    // From rows `pitch` apart, where row r is number rows[r]. `absent` without an array.
     __device__ __forceinline__ void load(const Real *array, int64_t pitch, const int32_t *rows,
-                                         Quad *values) const {
+                                         Quad *values, Real absent = 0) const {
         if (!array || !wraps) {
             UNROLLED_FOR(r, TileCells<KIND>::ROWS) {
-                values[r] = coefficient_quad(array, at_least_zero(rows[r]) * pitch +
-                                                        (at_least_zero(column[0]) & -QUAD));
+                values[r] = coefficient_quad(array, absent,
+                                             at_least_zero(rows[r]) * pitch +
+                                                 (at_least_zero(column[0]) & -QUAD));
             }
             return;
         }
@@ -66,7 +67,7 @@ __device__ __forceinline__ void load_cpml(TileCpml &shared, const Problem &probl
 
 // Outside the layers psi is multiplied by 0, so any finite value will do there.
 template <TileKind KIND>
-__device__ __forceinline__ void load_layers(TileCells<KIND> &patch, const TilePass &pass,
+__device__ __forceinline__ void load_layers(TileCells<KIND> &held, const TilePass &pass,
                                             const TileIndices<KIND> &cells, Phase phase) {
     const Problem &problem = pass.problem;
     if constexpr (TileCells<KIND>::LAYERED_X) {
@@ -77,7 +78,7 @@ __device__ __forceinline__ void load_layers(TileCells<KIND> &patch, const TilePa
             UNROLLED_FOR(r, TileCells<KIND>::ROWS) {
                 const int64_t row =
                     at_least_zero(cells.row[r]) * psi_lattice(&problem, AXIS_X).pitch;
-                patch.psi[AXIS_X][phase][r][c] =
+                held.psi[AXIS_X][phase][r][c] =
                     __ldg(state_psi(&pass.in, AXIS_X, phase) + row + depth);
             }
         }
@@ -90,43 +91,44 @@ __device__ __forceinline__ void load_layers(TileCells<KIND> &patch, const TilePa
             depths[r] = (int32_t)layer_depth(&cpml, j);
         }
         cells.load(state_psi(&pass.in, AXIS_Y, phase), problem.lattice.pitch, depths,
-                   patch.psi[AXIS_Y][phase]);
+                   held.psi[AXIS_Y][phase]);
     }
 }
 
 template <TileKind KIND>
-__device__ __forceinline__ void load_general(TileCells<KIND> &patch, const TilePass &pass,
+__device__ __forceinline__ void load_general(TileCells<KIND> &held, const TilePass &pass,
                                              const Box &window) {
     const Problem &problem = pass.problem;
     const int64_t pitch = problem.lattice.pitch;
     constexpr bool GENERAL = TileCells<KIND>::FEATURES == EVERY_FEATURE;
     const TileIndices<KIND> cells(problem.lattice, window);
     UNROLLED_FOR(slot, SLOTS_2D) {
-        cells.load(pass.in.array[slot], pitch, cells.row, patch.flux[slot]);
+        cells.load(pass.in.array[slot], pitch, cells.row, held.field[slot]);
         const bool varies = GENERAL || slot == SLOT_EZ;
         cells.load(varies ? problem.inverse_material[slot] : nullptr, pitch, cells.row,
-                   patch.inverse_material[slot]);
-        cells.load(GENERAL ? problem.loss_factor[slot] : nullptr, pitch, cells.row,
-                   patch.loss_factor[slot]);
+                   held.inverse_material[slot], 1);
+        cells.load(GENERAL ? problem.conductance[slot] : nullptr, pitch, cells.row,
+                   held.conductance[slot]);
     }
-    load_layers(patch, pass, cells, PHASE_H);
-    load_layers(patch, pass, cells, PHASE_E);
+    load_layers(held, pass, cells, PHASE_H);
+    load_layers(held, pass, cells, PHASE_E);
     UNROLLED_FOR(r, TileCells<KIND>::ROWS) {
         UNROLLED_FOR(c, QUAD) {
             UNROLLED_FOR(slot, SLOTS_2D) {
-                Real &inverse_material = patch.inverse_material[slot][r][c];
+                Real &inverse_material = held.inverse_material[slot][r][c];
                 // Only fx below the lattice and fy to its left are read from within it.
                 const bool outside = slot == SLOT_HX   ? cells.row[r] < 0
                                      : slot == SLOT_HY ? cells.column[GENERAL ? c : 0] < 0
                                                        : cells.row[r] < 0 || cells.column[c] < 0;
                 inverse_material = outside ? 0 : inverse_material;
+                held.field[slot][r][c] = outside ? 0 : held.field[slot][r][c];
             }
         }
     }
 }
 
 template <TileKind KIND>
-__device__ __forceinline__ void store_general(const TileCells<KIND> &patch, const TilePass &pass,
+__device__ __forceinline__ void store_general(const TileCells<KIND> &held, const TilePass &pass,
                                               int r, int64_t i, int64_t j) {
     const Problem *problem = &pass.problem;
     const auto cells_left = (int)(problem->lattice.count[AXIS_X] - i);
@@ -140,16 +142,16 @@ __device__ __forceinline__ void store_general(const TileCells<KIND> &patch, cons
     }
     const int64_t psi_y = TileCells<KIND>::LAYERED_Y ? psi_index(problem, AXIS_Y, i, j, 0) : -1;
     UNROLLED_FOR(slot, SLOTS_2D) {
-        quad_at(out.array[slot], at) = first_cells(patch.flux[slot][r], cells_left);
+        quad_at(out.array[slot], at) = first_cells(held.field[slot][r], cells_left);
     }
     UNROLLED_FOR(phase, PHASE_COUNT) {
         if (psi_y >= 0) {
             quad_at(state_psi(&out, AXIS_Y, (Phase)phase), psi_y) =
-                first_cells(patch.psi[AXIS_Y][phase][r], cells_left);
+                first_cells(held.psi[AXIS_Y][phase][r], cells_left);
         }
         UNROLLED_FOR(c, QUAD) {
             if (psi_x[c] >= 0) {
-                state_psi(&out, AXIS_X, (Phase)phase)[psi_x[c]] = patch.psi[AXIS_X][phase][r][c];
+                state_psi(&out, AXIS_X, (Phase)phase)[psi_x[c]] = held.psi[AXIS_X][phase][r][c];
             }
         }
     }
@@ -157,29 +159,29 @@ __device__ __forceinline__ void store_general(const TileCells<KIND> &patch, cons
 
 template <TileKind KIND>
 __device__ __forceinline__ void advance_general(const TileJob &job, const Tile &tile, Edges &edges,
-                                                TileCpml &cpml, SharedFluxes &fluxes) {
+                                                TileCpml &cpml, SharedFields &fields) {
     const TilePass &pass = *job.pass;
-    TileCells<KIND> patch;
-    load_general(patch, pass, tile.window);
+    TileCells<KIND> held;
+    load_general(held, pass, tile.window);
     if constexpr (TileCells<KIND>::LAYERED_X || TileCells<KIND>::LAYERED_Y) {
         load_cpml(cpml, pass.problem, tile.window);
-        patch.cpml = &cpml;
+        held.cpml = &cpml;
     }
-    SparseStep sparse = {job, pass, tile, fluxes, 0};
+    SparseStep sparse = {job, pass, tile, fields, 0};
     constexpr bool SPARSE = TileCells<KIND>::FEATURES & FEATURE_SPARSE;
     const bool h_ops = SPARSE && sparse.has_any(OPS_H_CURRENTS, OPS_H_POLES);
     const bool e_ops = SPARSE && sparse.has_any(OPS_E_CURRENTS, OPS_E_POLES);
 #pragma unroll 1
     for (; sparse.step < job.steps; sparse.step++) {
-        patch.advance_h(edges);
+        held.advance_h(edges);
         if (h_ops) {
-            apply_sparse_ops<PHASE_H>(patch, sparse);
+            apply_sparse_ops<PHASE_H>(held, sparse);
         }
-        patch.advance_e(edges);
+        held.advance_e(edges);
         if (e_ops) {
-            apply_sparse_ops<PHASE_E>(patch, sparse);
+            apply_sparse_ops<PHASE_E>(held, sparse);
         }
     }
-    patch.for_rows(patch.owned_rows(tile),
-                   [&](int r, int64_t i, int64_t j) { store_general(patch, pass, r, i, j); });
+    held.for_rows(held.owned_rows(tile),
+                  [&](int r, int64_t i, int64_t j) { store_general(held, pass, r, i, j); });
 }

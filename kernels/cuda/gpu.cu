@@ -28,25 +28,6 @@ const Real *Gpu::pass_injections(SharedLaunches &shared) {
     return injections.elements + (done - injected_from) * currents;
 }
 
-// The plain kernels do a volume's sparse parts: before the march, in the sparse stage, and after
-// it.
-void Gpu::march(const Real *step_signals, Real *step_traces) {
-    const Problem &problem = view.problem;
-    launch_sparse_ops(device, {problem, view.state, nullptr}, PHASE_H, step_signals);
-    if (pass.steps > 1) {
-        const PlainGrid row = {stage.row, stage_row, nullptr};
-        launch_sparse_cells(device, view, stage, stage_row);
-        launch_sparse_ops(device, row, PHASE_E, step_signals);
-        launch_probes(device, row, step_traces);
-        step_signals += problem.signal_count;
-        step_traces += problem.probe_site_count;
-        launch_sparse_ops(device, row, PHASE_H, step_signals);
-    }
-    launch_march(device, {problem, view.state, spare, bricks, stage.groups, stage_row}, pass.steps);
-    launch_sparse_ops(device, {problem, spare, nullptr}, PHASE_E, step_signals);
-    launch_probes(device, {problem, spare, nullptr}, step_traces);
-}
-
 void Gpu::start_pass(SharedLaunches &shared) {
     const Problem &problem = view.problem;
     pass = done < batch.steps && !device.failed() ? next_pass(&batch, done, steps_per_pass)
@@ -57,15 +38,20 @@ void Gpu::start_pass(SharedLaunches &shared) {
     const Real *first_signals = batch.signals + done * problem.signal_count;
     Real *first_traces = batch.traces + done * problem.probe_site_count;
     if (path == PATH_PLAIN) {
-        launch_plain_step(device, {problem, view.state, ez}, first_signals, first_traces);
+        launch_plain_step(device, view, first_signals, first_traces);
         return;
     }
     if (path == PATH_MARCH) {
-        march(first_signals, first_traces);
-    } else {
-        shared.tiles.add(
-            {tile_passes[0], tiles, pass_injections(shared), first_traces, tile_count, pass.steps});
+        const int steps = march.steps_within(pass.steps);
+        pass = {steps, pass.sampled && steps == pass.steps};
+        march.take_pass(device, view, spare, steps, first_signals, first_traces);
+        if (steps > 1) {
+            std::swap(views[0], views[1]);
+        }
+        return;
     }
+    shared.tiles.add(
+        {tile_passes[0], tiles, pass_injections(shared), first_traces, tile_count, pass.steps});
     std::swap(view.state, spare);
     std::swap(tile_passes[0], tile_passes[1]);
     std::swap(views[0], views[1]);
@@ -92,9 +78,4 @@ EnergyJob Gpu::energy_job(Box box, double *rows) const {
 Real *Gpu::average_array() {
     view.average = device.reserve(average, lattice_length(&view.problem.lattice));
     return average.elements;
-}
-
-void *Gpu::find_range(StateRange range) {
-    return range_start(&view.state, sums, range.array == STATE_AVERAGE ? average_array() : nullptr,
-                       range);
 }

@@ -1,7 +1,7 @@
 // A problem and its state on a GPU.
 #pragma once
 
-#include "cuda/launchers.cuh"
+#include "cuda/march_path.cuh"
 
 // It has room for a job from every run.
 template <class Job>
@@ -32,10 +32,11 @@ struct Gpu : Backend {
     bool finish_pass();
     EnergyJob energy_job(Box box, double *rows) const;
 
-    void *find_range(StateRange range);
     Real *average_array();
 
     CudaDevice device;
+    const Problem &given;
+    Phasor *sums = nullptr;
     FieldView view = {};  // with the current state
     Buffer<char> staging; // of the RunBatch that it leads
     Buffer<float> blocks, pixels;
@@ -44,29 +45,24 @@ struct Gpu : Backend {
   private:
     enum KernelPath { PATH_PLAIN, PATH_TILES, PATH_MARCH };
 
-    void upload_cells(Problem &problem);
     void upload_problem(const Problem &host);
     void plan_tiles(const Problem &host);
-    void plan_bricks(const Problem &host);
-    void upload_sparse_stage(const SparseStage &host);
+    void plan_march(const Problem &host, int depth);
     void plan_dft_samples(const Problem &host);
     State zero_state(StateArray end);
     void upload_views();
     const Real *pass_injections(SharedLaunches &shared);
-    void march(const Real *step_signals, Real *step_traces);
 
     KernelPath path;
     State spare = {};               // what the next tuned pass writes
     const FieldView *views[2] = {}; // in the GPU's memory: with the current state, and the spare
-    Phasor *sums = nullptr;
+
     Buffer<Real> average;
-    Real *ez = nullptr;
+
     const TilePass *tile_passes[2] = {}; // to the spare state, and back
     const Tile *tiles = nullptr;
     unsigned tile_count = 0;
-    BrickPlan bricks = {};
-    SparseStage stage = {};
-    State stage_row = {};
+    MarchPath march;
     DftPlan dft = {};
     Real *samples = nullptr;
 

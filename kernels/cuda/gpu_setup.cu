@@ -3,67 +3,51 @@
 
 #include "cuda/gpu.cuh"
 
-namespace {
-
-// A site of a sparse stage costs as much as two steps a pass save on several cells. It also takes
-// memory that was not counted when the device was chosen.
-bool affords_sparse_stage(const Problem &problem, size_t free_bytes) {
-    constexpr size_t CELLS_A_SITE = 4, FEW_SITES = 1 << 16;
-    const size_t sites = sparse_site_count(&problem), cells = lattice_length(&problem.lattice);
-    return sites <= FEW_SITES + cells / CELLS_A_SITE && sites <= INT32_MAX &&
-           sparse_stage_bytes(&problem, sites) < free_bytes / 2;
-}
-
-} // namespace
-
 Gpu::Gpu(const Problem &host, const BackendOptions &options)
-    : Backend{&cuda_backend, 1, footprint_bytes(&host, options.kernels == KERNELS_TUNED)},
-      device(options.device) {
-    const bool volume = lattice_is_3d(&host.lattice);
-    path = options.kernels == KERNELS_PLAIN ? PATH_PLAIN : volume ? PATH_MARCH : PATH_TILES;
-    upload_problem(host);
-    view.state = zero_state(STATE_SUMS);
-    sums = device.zeros<Phasor>(host.sum_count);
-    plan_dft_samples(host);
+    : Backend{&cuda_backend, 1, 0}, device(options.device), given(host) {
+    const bool is_3d = lattice_is_3d(&host.lattice);
+    path = options.kernels == KERNELS_PLAIN ? PATH_PLAIN
+           : !is_3d                         ? PATH_TILES
+           : march_suits(&host)             ? PATH_MARCH
+                                            : PATH_PLAIN;
+    if (path == PATH_MARCH) {
+        plan_march(host, options.depth);
+    } else {
+        upload_problem(host);
+        view.state = zero_state(STATE_SUMS);
+    }
     if (path == PATH_TILES) {
         steps_per_pass =
             (int)index_min(options.depth > 0 ? options.depth : INT32_MAX, MOST_GPU_DEPTH);
         plan_tiles(host);
-    } else if (path == PATH_MARCH) {
-        spare = zero_state(STATE_POLES);
-        if (options.depth != 1 && affords_sparse_stage(host, device.free_bytes())) {
-            steps_per_pass = MOST_MARCH_STEPS;
-        }
-        plan_bricks(host);
-    } else if (!volume) {
-        ez = device.zeros<Real>(lattice_length(&host.lattice));
+    } else if (!is_3d) {
+        view.dz = device.zeros<Real>(lattice_length(&host.lattice));
     }
+    sums = device.zeros<Phasor>(host.sum_count);
+    plan_dft_samples(host);
     upload_views();
+    bytes = device.used_bytes();
 }
 
 void Gpu::upload_views() {
-    const FieldView both[] = {view, {view.problem, spare, nullptr}};
+    FieldView both[] = {view, view};
+    both[1].state = spare;
     views[0] = device.upload(both, 2);
     views[1] = views[0] ? views[0] + 1 : nullptr;
 }
 
-// Replaces the arrays that depend on where cells lie by their copies.
-void Gpu::upload_cells(Problem &problem) {
+void Gpu::upload_problem(const Problem &host) {
+    Problem &problem = view.problem = host;
     for (int slot = 0; slot < SLOTS_3D; slot++) {
         problem.inverse_material[slot] =
             device.upload(problem.inverse_material[slot], lattice_length(&problem.lattice));
-        problem.loss_factor[slot] =
-            device.upload(problem.loss_factor[slot], lattice_length(&problem.lattice));
+        problem.conductance[slot] =
+            device.upload(problem.conductance[slot], lattice_length(&problem.lattice));
     }
     problem.currents = device.upload(problem.currents, problem.current_count);
     problem.runs = device.upload(problem.runs, problem.run_count);
     problem.probe_sites = device.upload(problem.probe_sites, problem.probe_site_count);
     problem.dft_regions = nullptr; // DftJobs carry them
-}
-
-void Gpu::upload_problem(const Problem &host) {
-    Problem &problem = view.problem = host;
-    upload_cells(problem);
     for (int axis = 0; axis < AXES_3D; axis++) {
         CpmlAxis &cpml = problem.cpml[axis];
         for (int phase = 0; phase < PHASE_COUNT; phase++) {
@@ -81,9 +65,20 @@ void Gpu::upload_problem(const Problem &host) {
 // The current state, with new arrays for those before `end`.
 State Gpu::zero_state(StateArray end) {
     State state = view.state;
+    // Rows start half a sector late where that puts the seams between bricks on sectors'
+    // boundaries.
+    const size_t shift = path == PATH_MARCH && !view.problem.lattice.periodic[AXIS_X] ? QUAD : 0;
+    const auto allocate = [&](size_t length, size_t skipped) {
+        Real *array = device.zeros<Real>(length + skipped);
+        return array ? array + skipped : nullptr;
+    };
     for (int array = 0; array < end; array++) {
-        state.array[array] = device.zeros<Real>(state_length(&view.problem, (StateArray)array));
+        const bool has_seams = array != STATE_PSI_X_H && array != STATE_PSI_X_E;
+        state.array[array] =
+            allocate(state_length(&view.problem, (StateArray)array), has_seams ? shift : 0);
     }
+    state.bulk = allocate(
+        (size_t)view.bulk.variable_count * AXES_3D * lattice_length(&view.problem.lattice), shift);
     return state;
 }
 
@@ -109,41 +104,22 @@ void Gpu::plan_tiles(const Problem &host) {
         uploaded = device.upload(&there, 1);
         std::swap(there.in, there.out);
     }
-    bytes += plan.scratch_count * sizeof(Real) + plan.ops.count * sizeof(SparseOp) +
-             held * sizeof(HeldRun) + numbers * sizeof(uint32_t);
     gpu_tiling_free(&tiling);
     pool_free(&pool);
 }
 
-void Gpu::plan_bricks(const Problem &host) {
+void Gpu::plan_march(const Problem &host, int depth) {
     Pool pool = {};
-    const SparseStage between =
-        steps_per_pass > 1 ? sparse_stage_create(&host, &pool) : SparseStage{};
-    bricks =
-        brick_plan_create(&host, steps_per_pass, between.groups, device.multiprocessors(), &pool);
+    const MarchPlan plan = march_plan_create(&host, depth, device.limits(), &pool);
     device.check(pool.failed ? cudaErrorMemoryAllocation : cudaSuccess);
-    bricks.bricks = device.upload(bricks.bricks, bricks.map.blocks.count);
-    if (between.groups) {
-        upload_sparse_stage(between);
+    upload_problem(plan.problem);
+    march.upload(device, plan, view);
+    view.state = zero_state(STATE_SUMS);
+    steps_per_pass = plan.depth;
+    if (steps_per_pass > 1) {
+        spare = zero_state(STATE_POLES); // sparse poles advance in place
     }
     pool_free(&pool);
-}
-
-void Gpu::upload_sparse_stage(const SparseStage &host) {
-    const int64_t cells = lattice_length(&host.row.lattice);
-    Problem &row = stage.row = host.row;
-    upload_cells(row);
-    row.terms = view.problem.terms;
-    row.media = view.problem.media;
-    row.branches = view.problem.branches;
-    row.poles = view.problem.poles;
-    stage.elements = device.upload(host.elements, cells);
-    stage.groups = device.upload(host.groups, host.group_count);
-    for (int slot = 0; slot < SLOTS_3D; slot++) {
-        stage_row.array[slot] = device.zeros<Real>(cells);
-    }
-    stage_row.array[STATE_POLES] = view.state.array[STATE_POLES];
-    bytes += sparse_stage_bytes(&view.problem, cells);
 }
 
 void Gpu::plan_dft_samples(const Problem &host) {

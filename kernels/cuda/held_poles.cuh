@@ -28,21 +28,21 @@ class HeldPoles {
     }
 
     // poles_advance, for a lone branch and no loss.
-    __device__ __forceinline__ void advance(Phase phase, Shape &patch) {
+    __device__ __forceinline__ void advance(Phase phase, Shape &held) {
         if (phase != slot_phase((Slot)FIRST_SLOT)) {
             return;
         }
         UNROLLED_FOR(n, SLOTS * ROWS * QUAD) {
             const int s = n / (ROWS * QUAD), r = n / QUAD % ROWS, c = n % QUAD;
             Cell *own = cells[s][r][c];
-            Real &flux = patch.flux[FIRST_SLOT + s][r][c], change = own[0].q;
+            Real &field = held.field[FIRST_SLOT + s][r][c], change = own[0].q;
             UNROLLED_FOR(k, POLES - 1) {
                 change += own[k + 1].q;
             }
-            flux -= change;
+            field -= change;
             UNROLLED_FOR(k, POLES) {
                 const Pole pole = {family[k].damping, family[k].spring, own[k].strength};
-                own[k].q = pole_change(pole, own[k].p, own[k].q, flux);
+                own[k].q = pole_change(pole, own[k].p, own[k].q, field);
                 own[k].p += own[k].q;
             }
         }

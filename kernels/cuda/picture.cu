@@ -9,21 +9,20 @@ namespace {
 constexpr int REDUCING_COLUMNS = 16, REDUCING_ROWS = 4;
 
 // Reduces every `stride`th cell of column i of a block, from row `offset` on. FIELD: the picture
-// is m F, and then, with no branch, the loads of several rows overlap.
+// is a field, and then, with no branch, the loads of several rows overlap.
 template <bool FIELD>
 __device__ Real reduce_column(const FieldView &view, const PictureRequest &request,
                               const Box &cells, int64_t i, int offset, int stride) {
     const int64_t first = cell_index(&view.problem, i, cells.from[AXIS_Y]);
     const auto height = (int)box_extent(&cells, AXIS_Y);
-    const Real *inverse_material = view.problem.inverse_material[request.slot],
-               *flux = view.state.array[request.slot];
+    const Real *field = view.state.array[request.slot];
     const auto scale = (Real)request.scale;
     Real reduction = 0;
 #pragma unroll 4
     for (int y = offset; y < height; y += stride) {
-        const int64_t at = first + y * view.problem.lattice.pitch;
-        const Real value = FIELD ? inverse_material[at] * flux[at]
-                                 : cell_shown(&view, request.show, request.slot, at);
+        const Real value =
+            FIELD ? field[first + y * view.problem.lattice.pitch]
+                  : cell_shown(&view, request.show, request.slot, {{i, cells.from[AXIS_Y] + y, 0}});
         reduction = reduced(request.reduce, reduction, scale * value);
     }
     return reduction;
@@ -93,7 +92,7 @@ void launch_coarsening(CudaDevice &device, const FieldView &view, const PictureR
                        float *blocks) {
     const Gather gather = gather_for(&request);
     const int64_t columns = gather.block_count[AXIS_X], rows = gather.block_count[AXIS_Y];
-    const bool field = request.show == SHOW_FIELD && view.problem.inverse_material[request.slot];
+    const bool field = request.show == SHOW_FIELD;
     if (request.block >= REDUCING_COLUMNS) {
         device.launch(field ? coarsen_large<true> : coarsen_large<false>,
                       (unsigned)(columns * rows), REDUCING_COLUMNS * REDUCING_ROWS, view, gather,

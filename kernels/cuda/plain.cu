@@ -1,41 +1,48 @@
-// The plain path: one thread a cell, in place, and a kernel for each of Ez, Hx, Hy and Dz.
+// The plain path: one thread a cell, in place, and a kernel for each of Hx, Hy, Dz and Ez.
 #include "cuda/launchers.cuh"
 
 namespace {
 
-template <void UPDATE(const PlainGrid *, CellIndex)>
-__device__ void update_cells(const PlainGrid &grid) {
+template <void UPDATE(const FieldView *, CellIndex)>
+__device__ void update_cells(const FieldView &grid) {
     const int64_t *count = grid.problem.lattice.count;
     for_my_cells(count[AXIS_X], count[AXIS_Y], [&](int64_t i, int64_t j) {
         UPDATE(&grid, {{i, j, 0}});
     });
 }
 
-__global__ void update_ez(const __grid_constant__ PlainGrid grid) {
+__global__ void update_ez(const __grid_constant__ FieldView grid) {
     update_cells<plain_ez>(grid);
 }
 
-__global__ void update_hx(const __grid_constant__ PlainGrid grid) {
+__global__ void update_hx(const __grid_constant__ FieldView grid) {
     update_cells<plain_hx>(grid);
 }
 
-__global__ void update_hy(const __grid_constant__ PlainGrid grid) {
+__global__ void update_hy(const __grid_constant__ FieldView grid) {
     update_cells<plain_hy>(grid);
 }
 
-__global__ void update_dz(const __grid_constant__ PlainGrid grid) {
+__global__ void update_dz(const __grid_constant__ FieldView grid) {
     update_cells<plain_dz>(grid);
 }
 
 template <Phase PHASE>
-__global__ void update_volume(const __grid_constant__ PlainGrid grid,
+__global__ void update_volume(const __grid_constant__ FieldView grid,
                               const __grid_constant__ LinearMap map) {
     if (flat_index() < map.count) {
         yee_update_cell(&grid, PHASE, linear_map_split(&map, flat_index()));
     }
 }
 
-__global__ void add_currents(const __grid_constant__ PlainGrid grid, Phase phase,
+__global__ void advance_bulk_poles(const __grid_constant__ FieldView grid,
+                                   const __grid_constant__ LinearMap map) {
+    if (flat_index() < map.count) {
+        plain_bulk_cell(&grid, linear_map_split(&map, flat_index()));
+    }
+}
+
+__global__ void add_currents(const __grid_constant__ FieldView grid, Phase phase,
                              const Real *signals) {
     if ((size_t)flat_index() < grid.problem.current_count) {
         plain_current(&grid, phase, flat_index(), signals);
@@ -43,7 +50,7 @@ __global__ void add_currents(const __grid_constant__ PlainGrid grid, Phase phase
 }
 
 // A warp a run.
-__global__ void advance_runs(const __grid_constant__ PlainGrid grid, Phase phase) {
+__global__ void advance_runs(const __grid_constant__ FieldView grid, Phase phase) {
     const size_t index = flat_index() / WARP_LANES;
     if (index >= grid.problem.run_count) {
         return;
@@ -55,46 +62,46 @@ __global__ void advance_runs(const __grid_constant__ PlainGrid grid, Phase phase
     }
 }
 
-__global__ void record_probes(const __grid_constant__ PlainGrid grid, Real *traces) {
+__global__ void record_probes(const __grid_constant__ FieldView grid, Real *traces) {
     if ((size_t)flat_index() < grid.problem.probe_site_count) {
         traces[flat_index()] = plain_probe(&grid, flat_index());
     }
 }
 
-} // namespace
-
-void launch_sparse_ops(CudaDevice &device, const PlainGrid &grid, Phase phase,
-                       const Real *signals) {
-    const Problem &problem = grid.problem;
-    const bool has_poles = phase == PHASE_E || !lattice_is_3d(&problem.lattice);
-    device.launch(add_currents, flat_blocks((int64_t)problem.current_count), FLAT_THREADS, grid,
-                  phase, signals);
-    device.launch(advance_runs,
-                  flat_blocks(has_poles ? (int64_t)problem.run_count * WARP_LANES : 0),
+void launch_poles(CudaDevice &device, const FieldView &grid, Phase phase) {
+    device.launch(advance_runs, flat_blocks((int64_t)grid.problem.run_count * WARP_LANES),
                   FLAT_THREADS, grid, phase);
 }
 
-void launch_probes(CudaDevice &device, const PlainGrid &grid, Real *traces) {
-    device.launch(record_probes, flat_blocks((int64_t)grid.problem.probe_site_count), FLAT_THREADS,
-                  grid, traces);
+} // namespace
+
+void launch_currents(CudaDevice &device, const FieldView &grid, Phase phase, const Real *signals) {
+    device.launch(add_currents, flat_blocks((int64_t)grid.problem.current_count), FLAT_THREADS,
+                  grid, phase, signals);
 }
 
-void launch_plain_step(CudaDevice &device, const PlainGrid &grid, const Real *signals,
+void launch_plain_step(CudaDevice &device, const FieldView &grid, const Real *signals,
                        Real *traces) {
     const int64_t *count = grid.problem.lattice.count;
     if (lattice_is_3d(&grid.problem.lattice)) {
         const LinearMap map = linear_map_create(count[AXIS_X], count[AXIS_Y], count[AXIS_Z]);
-        launch_sparse_ops(device, grid, PHASE_H, signals);
         device.launch(update_volume<PHASE_H>, flat_blocks(map.count), FLAT_THREADS, grid, map);
+        launch_currents(device, grid, PHASE_H, signals);
         device.launch(update_volume<PHASE_E>, flat_blocks(map.count), FLAT_THREADS, grid, map);
+        launch_currents(device, grid, PHASE_E, signals);
+        device.launch(advance_bulk_poles, flat_blocks(grid.bulk.count > 0 ? map.count : 0),
+                      FLAT_THREADS, grid, map);
     } else {
         const dim3 blocks = cell_blocks(count[AXIS_X], count[AXIS_Y]);
-        device.launch(update_ez, blocks, cell_threads(), grid);
         device.launch(update_hx, blocks, cell_threads(), grid);
         device.launch(update_hy, blocks, cell_threads(), grid);
-        launch_sparse_ops(device, grid, PHASE_H, signals);
+        launch_currents(device, grid, PHASE_H, signals);
+        launch_poles(device, grid, PHASE_H);
         device.launch(update_dz, blocks, cell_threads(), grid);
+        device.launch(update_ez, blocks, cell_threads(), grid);
+        launch_currents(device, grid, PHASE_E, signals);
     }
-    launch_sparse_ops(device, grid, PHASE_E, signals);
-    launch_probes(device, grid, traces);
+    launch_poles(device, grid, PHASE_E);
+    device.launch(record_probes, flat_blocks((int64_t)grid.problem.probe_site_count), FLAT_THREADS,
+                  grid, traces);
 }

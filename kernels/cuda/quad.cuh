@@ -23,9 +23,9 @@ __device__ inline Quad &quad_at(Real *array, int64_t at) {
     return *reinterpret_cast<Quad *>(first);
 }
 
-// Of a coefficient array, which may be NULL for all 1.
-__device__ inline Quad coefficient_quad(const Real *array, int64_t at) {
-    return array ? *reinterpret_cast<const Quad *>(array + at) : quad_of(1);
+// Of a coefficient array, which may be NULL.
+__device__ inline Quad coefficient_quad(const Real *array, Real absent, int64_t at) {
+    return array ? *reinterpret_cast<const Quad *>(array + at) : quad_of(absent);
 }
 
 // The others become 0, as in a row's padding.

@@ -1,18 +1,18 @@
 // Currents, poles and probes within a general tile. A register cannot be picked by a run-time
-// index, so threads post a phase's fluxes in shared memory, share out the sparse operations, and
-// fetch the fluxes back.
+// index, so threads post a phase's fields in shared memory, share out the sparse operations, and
+// fetch the fields back.
 #pragma once
 
 #include "cuda/tile_cells.cuh"
 
 using GeneralCells = TileCells<TILE_GENERAL>;
 
-class SharedFluxes {
+class SharedFields {
   public:
     __device__ Quad &quad(int slot, int x, int y) {
         return quads[slot % VECTOR_SLOTS][y][x / QUAD];
     }
-    __device__ Real &flux(const SparseOp &op, int cell) {
+    __device__ Real &field(const SparseOp &op, int cell) {
         return reinterpret_cast<Real *>(&quad(op.slot, 0, op.y))[op.x + cell];
     }
 
@@ -25,7 +25,7 @@ struct SparseStep {
     const TileJob &job;
     const TilePass &pass;
     const Tile &tile;
-    SharedFluxes &fluxes;
+    SharedFields &fields;
     int step;
 
     __device__ bool has(SparseOpKind kind) const {
@@ -56,7 +56,7 @@ struct SparseStep {
     __device__ void add_currents(SparseOpKind kind) const {
         const Real *injections = job.injections + step * pass.problem.current_count;
         for_ops<1>(kind,
-                   [&](const SparseOp &op, int) { fluxes.flux(op, 0) += injections[op.index]; });
+                   [&](const SparseOp &op, int) { fields.field(op, 0) += injections[op.index]; });
     }
 
     __device__ void advance_poles(SparseOpKind kind) const {
@@ -67,9 +67,13 @@ struct SparseStep {
             if (cell >= op.length) {
                 return;
             }
-            const Real *loss_factor = pass.problem.loss_factor[op.slot];
-            poles_advance(&pass.problem, op.medium, &fluxes.flux(op, cell),
-                          loss_factor ? loss_factor + lattice_cell(op, cell) : nullptr,
+            const PoleSites first = {&fields.field(op, cell),
+                                     pass.problem.inverse_material[op.slot],
+                                     pass.problem.conductance[op.slot]};
+            PoleSites sites = pole_sites_shifted(
+                first, pass.problem.loss_acts_on_poles ? lattice_cell(op, cell) : 0);
+            sites.field = first.field;
+            poles_advance(&pass.problem, op.medium, sites,
                           pole_state_shifted(op_poles_before(&op, arrays, step == 0), cell, 0),
                           pole_state_shifted(op_scratch(&op, arrays), cell, 0),
                           (op.length - cell + LANE_STRIDE - 1) / LANE_STRIDE);
@@ -82,22 +86,20 @@ struct SparseStep {
     __device__ void record_probes(Phase phase) const {
         for_ops<1>(OPS_PROBES, [&](const SparseOp &op, int) {
             if (slot_phase(op.slot) == phase) {
-                const Real inverse_material =
-                    coefficient_at(pass.problem.inverse_material[op.slot], lattice_cell(op, 0));
                 job.traces[step * pass.problem.probe_site_count + op.index] =
-                    unsigned_zero(inverse_material * fluxes.flux(op, 0));
+                    unsigned_zero(fields.field(op, 0));
             }
         });
     }
 };
 
 template <Phase PHASE, TileKind KIND, class Visit>
-__device__ __forceinline__ void for_posted(TileCells<KIND> &patch, SharedFluxes &fluxes,
+__device__ __forceinline__ void for_posted(TileCells<KIND> &own, SharedFields &fields,
                                            Visit visit) {
     UNROLLED_FOR(slot, SLOTS_2D) {
         UNROLLED_FOR(r, TileCells<KIND>::ROWS) {
             if (slot_phase((Slot)slot) == PHASE) {
-                visit(patch.flux[slot][r], fluxes.quad(slot, patch.column(), patch.row() + r));
+                visit(own.field[slot][r], fields.quad(slot, own.column(), own.row() + r));
             }
         }
     }
@@ -105,11 +107,11 @@ __device__ __forceinline__ void for_posted(TileCells<KIND> &patch, SharedFluxes 
 
 // The barrier in the next half step keeps its posts from overtaking these probes.
 template <Phase PHASE, TileKind KIND>
-__device__ __forceinline__ void apply_sparse_ops(TileCells<KIND> &patch, const SparseStep &sparse) {
+__device__ __forceinline__ void apply_sparse_ops(TileCells<KIND> &own, const SparseStep &sparse) {
     const SparseOpKind currents = PHASE == PHASE_H ? OPS_H_CURRENTS : OPS_E_CURRENTS;
     const SparseOpKind poles = PHASE == PHASE_H ? OPS_H_POLES : OPS_E_POLES;
-    for_posted<PHASE>(patch, sparse.fluxes, [](const Quad &held, Quad &posted) { posted = held; });
-    __syncthreads(); // all fluxes are posted
+    for_posted<PHASE>(own, sparse.fields, [](const Quad &mine, Quad &posted) { posted = mine; });
+    __syncthreads(); // all fields are posted
     if (sparse.has(currents)) {
         sparse.add_currents(currents);
         __syncthreads(); // poles, probes and owners see the currents
@@ -119,5 +121,5 @@ __device__ __forceinline__ void apply_sparse_ops(TileCells<KIND> &patch, const S
         __syncthreads(); // probes and owners see the poles
     }
     sparse.record_probes(PHASE);
-    for_posted<PHASE>(patch, sparse.fluxes, [](Quad &held, const Quad &posted) { held = posted; });
+    for_posted<PHASE>(own, sparse.fields, [](Quad &mine, const Quad &posted) { mine = posted; });
 }

@@ -32,7 +32,7 @@ struct TileCells {
     static constexpr bool LAYERED_X = TILE_SHAPES[KIND].layered[AXIS_X];
     static constexpr bool LAYERED_Y = TILE_SHAPES[KIND].layered[AXIS_Y];
 
-    Quad flux[SLOTS_2D][ROWS], inverse_material[SLOTS_2D][ROWS], loss_factor[SLOTS_2D][ROWS];
+    Quad field[SLOTS_2D][ROWS], inverse_material[SLOTS_2D][ROWS], conductance[SLOTS_2D][ROWS];
     Quad psi[AXES_2D][PHASE_COUNT][ROWS];
     const TileCpml *cpml;
     static_assert(!LAYERED_X || LANES * QUAD <= TileCpml::MOST_COLUMNS);
@@ -54,16 +54,11 @@ struct TileCells {
         return (int)threadIdx.x / LANES * ROWS;
     }
 
-    __device__ __forceinline__ Quad field(Slot slot, int r) const {
-        Quad values = flux[slot][r];
-        UNROLLED_FOR(c, QUAD) {
-            values[c] = has_material(slot) ? inverse_material[slot][r][c] * values[c] : values[c];
-        }
-        return values;
-    }
-
-    __device__ __forceinline__ Real kept(Slot slot, int r, int c) const {
-        return has_loss(slot) ? loss_factor[slot][r][c] : 1;
+    __device__ __forceinline__ void add_curl(Slot slot, int r, int c, Real curl) {
+        Real &own = field[slot][r][c];
+        const Real inverse = has_material(slot) ? inverse_material[slot][r][c] : 1;
+        own = has_loss(slot) ? next_field(own, inverse, conductance[slot][r][c], curl)
+                             : next_lossless_field(own, inverse, curl);
     }
 
     __device__ __forceinline__ Real seen(Axis axis, Phase phase, int r, int c, Real difference) {
@@ -80,19 +75,17 @@ struct TileCells {
     }
 
     __device__ __forceinline__ void advance_h(Edges &edges) {
-        Quad here = field(SLOT_EZ, 0);
+        Quad here = field[SLOT_EZ][0];
         edges.field_z[threadIdx.x] = here;
         __syncthreads(); // the row above is written, and the last step's fx has been read
         UNROLLED_FOR(r, ROWS) {
-            const Quad above = r + 1 < ROWS ? field(SLOT_EZ, r + 1)
+            const Quad above = r + 1 < ROWS ? field[SLOT_EZ][r + 1]
                                             : edges.field_z[(threadIdx.x + LANES) % TILE_THREADS];
             const Real right = __shfl_down_sync(WHOLE_WARP, here[0], 1);
             UNROLLED_FOR(c, QUAD) {
                 const Real along_x = (c + 1 < QUAD ? here[c + 1] : right) - here[c];
-                flux[SLOT_HX][r][c] = next_flux_x(flux[SLOT_HX][r][c], kept(SLOT_HX, r, c),
-                                                  seen(AXIS_Y, PHASE_H, r, c, above[c] - here[c]));
-                flux[SLOT_HY][r][c] = next_flux_y(flux[SLOT_HY][r][c], kept(SLOT_HY, r, c),
-                                                  seen(AXIS_X, PHASE_H, r, c, along_x));
+                add_curl(SLOT_HX, r, c, -seen(AXIS_Y, PHASE_H, r, c, above[c] - here[c]));
+                add_curl(SLOT_HY, r, c, seen(AXIS_X, PHASE_H, r, c, along_x));
             }
             here = above;
         }
@@ -100,21 +93,21 @@ struct TileCells {
 
     // From the top down, so that the row from shared memory is needed last.
     __device__ __forceinline__ void advance_e(Edges &edges) {
-        Quad here = field(SLOT_HX, ROWS - 1);
+        Quad here = field[SLOT_HX][ROWS - 1];
         edges.field_x[threadIdx.x] = here;
         __syncthreads(); // the row below is written, and this step's fz has been read
         UNROLLED_FOR(from_top, ROWS) {
             const int r = ROWS - 1 - from_top;
             const Quad below =
-                r > 0 ? field(SLOT_HX, r - 1)
+                r > 0 ? field[SLOT_HX][r - 1]
                       : edges.field_x[(threadIdx.x + TILE_THREADS - LANES) % TILE_THREADS];
-            const Quad field_y = field(SLOT_HY, r);
+            const Quad field_y = field[SLOT_HY][r];
             const Real left = __shfl_up_sync(WHOLE_WARP, field_y[QUAD - 1], 1);
             UNROLLED_FOR(c, QUAD) {
                 const Real along_x = field_y[c] - (c > 0 ? field_y[c - 1] : left);
-                flux[SLOT_EZ][r][c] = next_flux_z(flux[SLOT_EZ][r][c], kept(SLOT_EZ, r, c),
-                                                  seen(AXIS_X, PHASE_E, r, c, along_x),
-                                                  seen(AXIS_Y, PHASE_E, r, c, here[c] - below[c]));
+                add_curl(SLOT_EZ, r, c,
+                         seen(AXIS_X, PHASE_E, r, c, along_x) -
+                             seen(AXIS_Y, PHASE_E, r, c, here[c] - below[c]));
             }
             here = below;
         }

@@ -20,7 +20,7 @@ struct Shared {
     TileCpml cpml;
     union {
         Destination destination;
-        SharedFluxes fluxes;
+        SharedFields fields;
     };
 };
 
@@ -36,7 +36,7 @@ __device__ __forceinline__ void advance_tile(const TileJob &job, const Tile &til
     } else if constexpr (KIND < TILE_GENERAL) {
         advance_fast<(TileKind)KIND>(*job.pass, tile, job.steps, shared.edges, shared.destination);
     } else {
-        advance_general<(TileKind)KIND>(job, tile, shared.edges, shared.cpml, shared.fluxes);
+        advance_general<(TileKind)KIND>(job, tile, shared.edges, shared.cpml, shared.fields);
     }
 }
 

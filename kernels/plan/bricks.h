@@ -1,48 +1,79 @@
-// Cuts a volume into the bricks through which the GPU's blocks march, plane by plane. A brick's
-// window is its cells and a halo, as with the tiles of a plane.
+// Cuts a 3-D lattice into the bricks through which the GPU's blocks march, plane by plane.
+//
+// A block holds a window: the columns that it owns, and a halo as deep as the pass. A warp holds
+// two rows of it, and a thread one patch. Shared memory limits how many warps a window can have.
 #pragma once
 
-#include "cell/index_maps.h"
+#include "cell/patches.h"
+#include "core/pool.h"
 #include "plan/gpu_tiling.h"
-#include "plan/sparse_stage.h"
 
 enum {
-    MOST_MARCH_STEPS = 2,
-    // A thread holds one quad of the window's plane, and one block fills a multiprocessor.
-    MARCH_LANES = 16,
-    MARCH_ROWS = 24 / REAL_WORDS,
-    BRICK_WIDTH = QUAD * (MARCH_LANES - 2),
+    MOST_MARCH_STEPS = REAL_WORDS == 1 ? 4 : 2,
+    MOST_MARCH_WARPS = REAL_WORDS == 1 ? 12 : 8, // registers allow no more
+    WINDOW_WIDTH = 64,
+    WINDOW_QUADS = WINDOW_WIDTH / QUAD,
+    BRICK_WIDTH = WINDOW_WIDTH - 2 * QUAD,
     LEAST_BRICK_DEPTH = 8,
-    MOST_BRICK_DEPTH = 32, // or neighbours drift apart, and find their halos gone from the cache
+    MOST_BRICK_DEPTH = 86, // or neighbours drift apart, and find their halos gone from the cache
 };
 
-// Bit n stands for plane n, counted from MOST_MARCH_STEPS planes below the brick.
 typedef struct {
-    // Some coefficient differs from the plane below. If not, that plane's serve again, from the
-    // cache.
-    uint64_t changed;
-    uint64_t sparse; // some cell may play in the sparse stage
+    int32_t corner[AXES_2D];            // of the window
+    int32_t from[AXES_3D], to[AXES_3D]; // the cells that it owns
+    int32_t warps;
 } Brick;
 
 typedef struct {
-    SliceMap map;        // a slice is a layer of bricks
-    int height, depth;   // rows and planes of a brick
-    const Brick *bricks; // one for each block of the map
+    int steps;
+    const Brick *bricks; // in the order in which they should start
+    size_t count;        // 0 if no window fits in shared memory
+    int most_warps, least_warps;
+    size_t shared_bytes;
 } BrickPlan;
 
-// For passes of at most `steps` steps. `groups` may be NULL for no SparseStage. Sets the pool's
-// `failed` if memory ran out.
-BrickPlan brick_plan_create(const Problem *problem, int steps, const CellGroup *groups,
-                            int multiprocessors, Pool *pool);
+typedef struct {
+    int multiprocessors;
+    size_t shared_bytes; // that a block may have
+} GpuLimits;
 
-SHARED_INLINE int brick_height(int steps) {
-    return MARCH_ROWS - 2 * steps;
+// The problem's CPML must start and end on whole quads along x, and on whole patches along y.
+// Sets the pool's `failed` if memory ran out.
+BrickPlan brick_plan_create(const Problem *problem, const PatchMap *patches, int bulk_variables,
+                            int steps, GpuLimits limits, Pool *pool);
+
+// How many of the indices with from <= index < to lie in an axis's CPML.
+SHARED_INLINE int32_t cpml_cells_between(const Problem *problem, Axis axis, int32_t from,
+                                         int32_t to) {
+    const CpmlAxis *cpml = &problem->cpml[axis];
+    return (int32_t)(index_max(index_min(to, cpml->low) - index_max(from, 0), 0) +
+                     index_max(index_min(to, problem->lattice.count[axis]) -
+                                   index_max(from, cpml->high),
+                               0));
 }
 
-// The first cell of a block's brick.
-SHARED_INLINE CellIndex brick_corner(const BrickPlan *plan, int64_t block) {
-    const CellIndex place = linear_map_split(&plan->map.blocks, block);
-    const CellIndex corner = {{place.at[AXIS_X] * BRICK_WIDTH, place.at[AXIS_Y] * plan->height,
-                               place.at[AXIS_Z] * plan->depth}};
-    return corner;
+// A block's shared memory holds these one after another: a margin of zeros, each warp's fields,
+// another margin, psi for each quad of columns in each warp, and each warp's bulk poles.
+// cuda/march_memory.cuh has the structs.
+typedef struct {
+    int32_t x_quads;            // of a warp that lie in the CPML along x
+    int32_t fields, psi, poles; // where each part starts, in bytes
+    int32_t size;
+} SharedLayout;
+
+SHARED_INLINE SharedLayout shared_layout(const Problem *problem, const Brick *brick, int steps,
+                                         int bulk_variables) {
+    enum { ROW = WINDOW_WIDTH * sizeof(Real), PATCH = PATCH_CELLS * sizeof(Real) };
+    const int32_t x = brick->corner[AXIS_X], y = brick->corner[AXIS_Y], margin = 2 * steps * ROW;
+    const int32_t y_warps =
+        (cpml_cells_between(problem, AXIS_Y, y, y + PATCH_SIDE * brick->warps) + 1) / PATCH_SIDE;
+    SharedLayout layout = {(cpml_cells_between(problem, AXIS_X, x, x + WINDOW_WIDTH) + QUAD - 1) /
+                               QUAD,
+                           margin, 0, 0, 0};
+    layout.psi = 2 * margin + brick->warps * ((6 * steps + 13) * ROW + 4 * PATCH);
+    layout.poles = layout.psi + (brick->warps * layout.x_quads + y_warps * WINDOW_QUADS) *
+                                    (8 * steps + 2) * PATCH;
+    layout.size =
+        layout.poles + brick->warps * (steps + 1) * bulk_variables * AXES_3D * PATCH_SIDE * ROW;
+    return layout;
 }

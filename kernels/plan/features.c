@@ -18,7 +18,9 @@ static FeatureSet patch_features(const Problem *problem, const Real *array, Box 
             varies |= row[i] != first;
         }
     }
-    return varies ? feature | FEATURE_VARIED : first != 1 ? feature : 0;
+    return varies ? feature | FEATURE_VARIED
+           : first != (feature & (FEATURE_LOSS_Z | FEATURE_LOSS_XY) ? 0 : 1) ? feature
+                                                                             : 0;
 }
 
 static void add_coefficients(FeatureMap *map, const Real *array, Feature feature) {
@@ -57,7 +59,7 @@ bool feature_map_build(FeatureMap *map, const Problem *problem, Pool *pool) {
     for (Slot slot = SLOT_HX; slot < SLOTS_2D; slot++) {
         add_coefficients(map, problem->inverse_material[slot],
                          slot == SLOT_EZ ? FEATURE_MATERIAL_Z : FEATURE_MATERIAL_XY);
-        add_coefficients(map, problem->loss_factor[slot],
+        add_coefficients(map, problem->conductance[slot],
                          slot == SLOT_EZ ? FEATURE_LOSS_Z : FEATURE_LOSS_XY);
     }
     for (size_t k = 0; k < problem->current_count; k++) {

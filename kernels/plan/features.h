@@ -5,7 +5,7 @@
 #include "core/problem.h"
 
 typedef enum {
-    // Some coefficient of the phase's slots is not 1.
+    // Some m of the phase's slots is not 1, or some g is not 0.
     FEATURE_MATERIAL_Z = 1,
     FEATURE_LOSS_Z = 2,
     FEATURE_MATERIAL_XY = 4,

@@ -4,7 +4,7 @@
 
 static int compare_spans(const void *first, const void *second) {
     const SiteSpan *a = first, *b = second;
-    return a->line != b->line ? (a->line > b->line) - (a->line < b->line) : a->site.i - b->site.i;
+    return a->site.i - b->site.i;
 }
 
 static SiteSpan span_of(const Problem *problem, SpanKind kind, size_t index) {
@@ -15,7 +15,10 @@ static SiteSpan span_of(const Problem *problem, SpanKind kind, size_t index) {
                       span_line(&problem->lattice, site.j, site.k, site.slot)};
 }
 
-static SpanIndex index_kind(const Problem *problem, SpanKind kind, size_t count, Pool *pool) {
+SpanIndex spans_index_kind(const Problem *problem, SpanKind kind, Pool *pool) {
+    const size_t count = kind == SPANS_POLES    ? problem->run_count
+                         : kind == SPANS_PROBES ? problem->probe_site_count
+                                                : problem->current_count;
     const size_t lines =
         span_line(&problem->lattice, 0, lattice_planes(&problem->lattice), SLOT_HX);
     const SpanIndex index = {pool_allocate(pool, count, sizeof(SiteSpan)),
@@ -23,21 +26,30 @@ static SpanIndex index_kind(const Problem *problem, SpanKind kind, size_t count,
     if (pool->failed || count == 0) {
         return index;
     }
+    // A counting sort by line, and then each line on its own.
     for (size_t k = 0; k < count; k++) {
-        index.spans[k] = span_of(problem, kind, k);
-        index.first[index.spans[k].line + 1]++;
+        index.first[span_of(problem, kind, k).line]++;
     }
-    qsort(index.spans, count, sizeof(SiteSpan), compare_spans);
     for (size_t line = 0; line < lines; line++) {
         index.first[line + 1] += index.first[line];
+    }
+    for (size_t k = count; k-- > 0;) {
+        const SiteSpan span = span_of(problem, kind, k);
+        index.spans[--index.first[span.line]] = span;
+    }
+    for (size_t line = 0; line < lines; line++) {
+        if (index.first[line + 1] > index.first[line] + 1) {
+            qsort(index.spans + index.first[line], index.first[line + 1] - index.first[line],
+                  sizeof(SiteSpan), compare_spans);
+        }
     }
     return index;
 }
 
 void spans_index(const Problem *problem, SpanIndex indices[SPAN_KIND_COUNT], Pool *pool) {
-    indices[SPANS_CURRENTS] = index_kind(problem, SPANS_CURRENTS, problem->current_count, pool);
-    indices[SPANS_POLES] = index_kind(problem, SPANS_POLES, problem->run_count, pool);
-    indices[SPANS_PROBES] = index_kind(problem, SPANS_PROBES, problem->probe_site_count, pool);
+    for (SpanKind kind = 0; kind < SPAN_KIND_COUNT; kind++) {
+        indices[kind] = spans_index_kind(problem, kind, pool);
+    }
 }
 
 SiteSpans spans_between(const SpanIndex *index, size_t line, int64_t from, int64_t to) {

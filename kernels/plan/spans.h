@@ -33,3 +33,4 @@ SiteSpans spans_between(const SpanIndex *index, size_t line, int64_t from, int64
 
 // Sets the pool's `failed` if memory ran out.
 void spans_index(const Problem *problem, SpanIndex indices[SPAN_KIND_COUNT], Pool *pool);
+SpanIndex spans_index_kind(const Problem *problem, SpanKind kind, Pool *pool);

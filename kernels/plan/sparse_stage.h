@@ -1,41 +1,46 @@
-// Applies currents, poles and probes between the two steps of a 3-D pass. They touch few cells, so
-// those cells' first step is worked out on its own, into one packed row, on which the plain kernels
-// apply them. The march then takes those cells' values from that row.
+// Currents, probes and sparse poles in the GPU's march.
+//
+// The march knows one sparse operation: at each step it adds a value from a table to a site, or
+// replaces the site by it. Currents are tabulated. For the sites with sparse poles, the plain
+// kernels first take all but the last step of the pass on the few cells around them, and fill the
+// table with what they find. The poles of the last step follow the march.
 #pragma once
 
-#include "core/pool.h"
-#include "core/problem.h"
+#include "plan/bricks.h"
+#include "plan/patch_map.h"
 
-enum { GROUP_CELLS = 32 };
+// The Reals that a sparse patch has in a table: [slot][step][cell]. A pass of fewer steps takes the
+// last ones.
+enum {
+    SPARSE_SLOT_REALS = MOST_MARCH_STEPS * PATCH_CELLS,
+    SPARSE_PATCH_REALS = SLOTS_3D * SPARSE_SLOT_REALS
+};
+// A SparsePatch's `probed` has its number in the probes' table above this many bits.
+enum { PROBED_SHIFT = SLOTS_3D };
 
-// Of GROUP_CELLS neighbouring elements of a lattice array.
+// Where a value goes in a table, at step 0.
 typedef struct {
-    uint32_t cells; // a bit for each that is in the row
-    uint32_t first; // where the first of those is
-} CellGroup;
+    uint32_t source; // the current's number, or else the site's element
+    uint32_t element;
+} SparseTarget;
 
 typedef struct {
-    Problem row;             // whose lattice is the packed row, with every site moved there
-    const int64_t *elements; // where each of its cells comes from
-    const CellGroup *groups;
-    size_t group_count;
+    uint32_t run;
+    int32_t cell;
+} PoleSite;
+
+typedef struct {
+    const SparseTarget *injections, *replacements; // one for each periodic image
+    const uint32_t *probes;                        // for each, its element of the probes' table
+    const PoleSite *pole_sites;
+    size_t injection_count, replacement_count, probed_patch_count, pole_site_count;
+
+    // By radius: the quads that hold a cell so close to a sparse pole, as elements over QUAD.
+    const uint32_t *quads[MOST_MARCH_STEPS];
+    size_t quad_count[MOST_MARCH_STEPS];
+    const Current *currents; // those in the largest of these sets
+    size_t current_count;
 } SparseStage;
 
-// At most so many cells take part.
-size_t sparse_site_count(const Problem *problem);
-
-// What a sparse stage of so many cells takes on a device, with its row of fluxes.
-size_t sparse_stage_bytes(const Problem *problem, size_t cells);
-
-// For fewer than 2^31 sites. Sets the pool's `failed` if memory ran out.
-SparseStage sparse_stage_create(const Problem *problem, Pool *pool);
-
-// The place in the row of a group's cell.
-SHARED_INLINE uint32_t group_place(CellGroup group, uint32_t cell) {
-    const uint32_t before = group.cells & ((1U << cell) - 1);
-#ifdef __CUDA_ARCH__
-    return group.first + __popc(before);
-#else
-    return group.first + (uint32_t)__builtin_popcount(before);
-#endif
-}
+// Also fills in the masks of the sparse patches. Sets the pool's `failed` if memory ran out.
+SparseStage sparse_stage_create(const Problem *problem, const PatchPlan *patches, Pool *pool);

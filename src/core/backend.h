@@ -36,26 +36,25 @@ typedef struct {
     Real *traces;        // [step][probe], written
     int64_t first_dft_step, dft_stride;
     const Phasor *dft_phases; // [sample][frequency], or NULL for no samples
-    // Unless NULL, it gets the sum of m F² over all slots of a box within the lattice, after the
+    // Unless NULL, it gets the sum of f² / m over all slots of a box within the lattice, after the
     // last step and in one fixed order.
     double *energy;
     Box energy_box;
 } Batch;
 
-// A stretch of one state array, in elements.
+// Some of the DFT's sums, numbered as in a DftRegion.
 typedef struct {
-    StateArray array;
     size_t first, count;
-} StateRange;
+} SumRange;
 
-typedef enum { VARIABLE_FLUX, VARIABLE_PSI, VARIABLE_POLE, VARIABLE_AVERAGE } VariableKind;
+typedef enum { VARIABLE_FIELD, VARIABLE_PSI, VARIABLE_POLE, VARIABLE_AVERAGE } VariableKind;
 
 // One variable of the state over a box, named by what it means and not by how it is stored. It has
 // one value for each cell of the box, along x, then y, then z, with no padding. A cell that lacks
 // the variable, such as psi outside the CPML, packs as 0 and ignores what is unpacked.
 typedef struct {
     VariableKind kind;
-    Slot slot;      // whose flux, psi or poles
+    Slot slot;      // whose field, psi or poles
     Axis axis;      // psi only: along which the difference is taken; it is not the slot's own
     uint32_t index; // poles only: 2 k for p of each site's pole k, and 2 k + 1 for its q
     Box box;        // within the lattice
@@ -70,7 +69,7 @@ typedef struct {
     size_t bytes; // of the device's memory, the problem's arrays included
 } Backend;
 
-// Zeros come out positive from `advance` and `read`: their sign is the one bit in which paths may
+// Zeros come out positive from `advance` and `pack`: their sign is the one bit in which paths may
 // differ, and it never reaches another number.
 struct BackendCalls {
     // Describes a device, or returns the reason why there is none with that number.
@@ -83,8 +82,8 @@ struct BackendCalls {
     // One's failure fails them all, and leaves their states undefined.
     Status (*advance_together)(Backend *const *backends, const Batch *batches, size_t count,
                                Report *report);
-    Status (*read)(Backend *backend, StateRange range, void *values, Report *report);
-    Status (*write)(Backend *backend, StateRange range, const void *values, Report *report);
+    Status (*read_sums)(Backend *backend, SumRange range, Phasor *sums, Report *report);
+    Status (*write_sums)(Backend *backend, SumRange range, const Phasor *sums, Report *report);
     Status (*pack)(Backend *backend, const StateBox *wanted, Real *values, Report *report);
     Status (*unpack)(Backend *backend, const StateBox *given, const Real *values, Report *report);
     // Per cell, A <- A + weight (f² - A), where f² is summed over the phase's slots.

@@ -5,12 +5,12 @@
 
 #include "core/lattice.h"
 
-// What a cell shows, before `scale`. problem.h defines F, m and l.
+// What a cell shows, before `scale`. problem.h defines f, m and g.
 typedef enum {
-    SHOW_FIELD,    // m F of one slot
-    SHOW_FLUX,     // F (1 + l) / 2 of one slot, which is D or B; 0 where m is 0
-    SHOW_MATERIAL, // (1 + l) / (2 m) of one slot, which is ε or μ; 0 where m is 0
-    SHOW_ENERGY,   // m F², summed over the slots
+    SHOW_FIELD,    // f of one slot
+    SHOW_FLUX,     // f (1 / m - g / 2) of one slot, which is D or B; 0 where m is 0
+    SHOW_MATERIAL, // 1 / m - g / 2 of one slot, which is ε or μ; 0 where m is 0
+    SHOW_ENERGY,   // f² / m, summed over the slots
     SHOW_AVERAGE,  // what the back end's `average` has gathered
 } Show;
 

@@ -1,26 +1,19 @@
 // What a back end steps: plain data, with no units, shapes, sources or monitors left in it.
 //
-// Each slot holds a flux F (D or B, scaled, less the poles' polarisation), and its field is f = m
-// F, where m is the site's inverse_material. With l its loss_factor, one step in 2-D is, in this
-// order:
+// Each slot holds a field f, which is E or H, scaled. With m the site's inverse_material and g its
+// conductance, a step updates H and then E by
 //
-//   Bx(i,j) <- l Bx - [ez(i,j+1) - ez(i,j)]
-//   By(i,j) <- l By + [ez(i+1,j) - ez(i,j)]
-//   currents, then poles, on Bx and By
-//   Dz(i,j) <- l Dz + [hy(i,j) - hy(i-1,j)] - [hx(i,j) - hx(i,j-1)]
-//   currents, then poles, on Dz
-//   probes
+//   f <- f + m (curl - g f)
 //
-// In 3-D, with (a, b, c) each cyclic order of the axes, it is
+// and after each of the two it applies that phase's currents, and then its poles. The probes come
+// last. With (a, b, c) each cyclic order of the axes, the curls are
 //
-//   currents on B
-//   Ba <- l Ba + [forward difference of eb along c] - [forward difference of ec along b]
-//   Da <- l Da + [backward difference of hc along b] - [backward difference of hb along c]
-//   currents, then poles, on D
-//   probes
+//   for Ha:  [forward difference of Eb along c] - [forward difference of Ec along b]
+//   for Ea:  [backward difference of Hc along b] - [backward difference of Hb along c]
 //
-// so that nothing sparse stands between its two updates, and B has no poles. Each [difference]
-// passes through the CPML of its axis. After n steps, E is at time n dt, and H at (n - 1/2) dt.
+// Each [difference] passes through the CPML of its axis. A 2-D lattice has Hx, Hy and Ez alone, and
+// no differences along z. In 3-D, H has no poles. After n steps, E is at time n dt, and H at
+// (n - 1/2) dt.
 #pragma once
 
 #include <stddef.h>
@@ -48,7 +41,7 @@ typedef struct {
     uint32_t signal;
 } CurrentTerm;
 
-// F <- F + sum of weight signal. No two currents share a site.
+// f <- f + sum of weight signal. No two currents share a site.
 typedef struct {
     Site site;
     uint32_t term_count;
@@ -56,8 +49,9 @@ typedef struct {
 } Current;
 
 // One pole of a dispersive material, stepped as an auxiliary differential equation (ADE; Taflove
-// and Hagness 2005, chapter 9). With p its polarisation and q the last change of p: q <- q -
-// damping q - spring p + strength u; p <- p + q.
+// and Hagness 2005, chapter 9). With p its polarisation times m, and q the last change of p:
+//
+//   q <- q - damping q - spring p + strength u;  p <- p + q
 typedef struct {
     Real damping, spring, strength;
 } Pole;
@@ -71,10 +65,11 @@ typedef struct {
 // The poles of a cell. With C and Q the sums of p and q over all its poles, and P the sum of p over
 // one branch, a step does
 //
-//   F <- F - Q - (1 - l) (C - Q)
-//   u  = F + (C - inverse_share P)       for each branch, and advances its poles with that u
+//   f <- f - Q
+//   f <- f - m g (C - Q)                 if the problem's loss_acts_on_poles
+//   u  = f + (C - inverse_share P)       for each branch, and advances its poles with that u
 //
-// So p runs one step ahead of F. A lone branch has inverse_share = 1, and then u = F.
+// So p runs one step ahead of f. A lone branch has inverse_share = 1, and then u = f.
 typedef struct {
     uint32_t first_branch, branch_count;
     uint32_t first_pole, pole_count; // the branches' poles, one branch after another
@@ -101,8 +96,9 @@ typedef struct {
 
 typedef struct {
     Lattice lattice;
-    // One a cell, or NULL for all 1. A perfect conductor has m = 0, and loss makes l smaller.
-    const Real *inverse_material[SLOTS_3D], *loss_factor[SLOTS_3D];
+    const Real
+        *inverse_material[SLOTS_3D];   // one a cell, or NULL for all 1; 0 in a perfect conductor
+    const Real *conductance[SLOTS_3D]; // one a cell, or NULL for all 0
     CpmlAxis cpml[AXES_3D];
 
     const Current *currents;
@@ -114,6 +110,7 @@ typedef struct {
     const Branch *branches;
     const Pole *poles;
     size_t run_count, medium_count, branch_count, pole_count, pole_state_count;
+    bool loss_acts_on_poles; // as in an absorber, which damps all of D
 
     const Site *probe_sites; // fields that are recorded after every step
     size_t probe_site_count;
@@ -126,12 +123,12 @@ typedef struct {
 // In 3-D a psi array holds two of psi_lattice: for the component along next_axis of its axis, then
 // for the one after that.
 typedef enum {
-    STATE_BX, // lattice arrays, in the order of Slot
-    STATE_BY,
-    STATE_DZ,
-    STATE_DX,
-    STATE_DY,
-    STATE_BZ,
+    STATE_HX, // lattice arrays, in the order of Slot
+    STATE_HY,
+    STATE_EZ,
+    STATE_EX,
+    STATE_EY,
+    STATE_HZ,
     STATE_PSI_X_H, // by axis and phase
     STATE_PSI_X_E,
     STATE_PSI_Y_H,
@@ -144,6 +141,16 @@ typedef enum {
     STATE_AVERAGE = STATE_COUNT, // a lattice array that exists once it is gathered, read or written
 } StateArray;
 
+SHARED_INLINE bool medium_is_lone(const Problem *problem, const Medium *medium) {
+    return medium->branch_count == 1 && problem->branches[medium->first_branch].inverse_share == 1;
+}
+
+// Whether anything reads p of a medium's pole k. If not, the state lacks it.
+SHARED_INLINE bool pole_has_p(const Problem *problem, const Medium *medium, uint32_t k) {
+    return problem->poles[medium->first_pole + k].spring != 0 || problem->loss_acts_on_poles ||
+           !medium_is_lone(problem, medium);
+}
+
 // How many indices of an axis lie in its CPML.
 SHARED_INLINE int64_t cpml_thickness(const Problem *problem, Axis axis) {
     const CpmlAxis *cpml = &problem->cpml[axis];
@@ -151,11 +158,11 @@ SHARED_INLINE int64_t cpml_thickness(const Problem *problem, Axis axis) {
 }
 
 // The layout of one component of an axis's psi: a lattice whose own axis has only the indices in
-// the CPML. Along x it has no padding.
+// the CPML. Its rows start on multiples of 4.
 SHARED_INLINE Lattice psi_lattice(const Problem *problem, Axis axis) {
     Lattice layers = problem->lattice;
     layers.count[axis] = cpml_thickness(problem, axis);
-    layers.pitch = axis == AXIS_X ? layers.count[AXIS_X] : layers.pitch;
+    layers.pitch = axis == AXIS_X ? round_up(layers.count[AXIS_X], 4) : layers.pitch;
     return layers;
 }
 

@@ -12,6 +12,7 @@
 
 #include "export/raw_frame.h"
 #include "export/snapshots.h"
+#include "media/media_response.h"
 #include "sim/record.h"
 #include "sim/state.h"
 
@@ -112,8 +113,8 @@ static Status read_dense(Migration *migration, const StateSlab *slab) {
         grid_indices(grid, AXIS_Y), grid_indices(grid, AXIS_Z)};
     Box box = cells->box;
     int64_t components = 1, component = 0;
-    Path name = cells->kind == VARIABLE_FLUX ? path_format("state/flux_%s", FLUXES[cells->slot])
-                                             : path_format("state/average");
+    Path name = cells->kind == VARIABLE_FIELD ? path_format("state/flux_%s", FLUXES[cells->slot])
+                                              : path_format("state/average");
     if (cells->kind == VARIABLE_PSI) {
         const Axis axis = cells->axis;
         const CpmlAxis *cpml = &migration->model->problem.cpml[axis];
@@ -157,10 +158,28 @@ static Status read_poles(Migration *migration, const StateSlab *slab) {
     return STATUS_OK;
 }
 
+// The arrays held fluxes, which are f / m, and poles in the same unit.
+static void scale_to_fields(const Model *model, const StateSlab *slab) {
+    const StateBox *cells = &slab->cells;
+    for (size_t cell = 0; cells->kind == VARIABLE_FIELD && cell < slab->stored.count; cell++) {
+        slab->values[cell] *= (Real)media_inverse_material(
+            &model->media, site_in_box(&cells->box, cells->slot, (int64_t)cell));
+    }
+    Real *value = slab->values;
+    for (const PoleRun *run = slab->runs; run != slab->runs_end; run++) {
+        const PoleSpan span = state_pole_span(&model->problem, cells, run);
+        for (size_t k = 0; k < span.count; k++) {
+            *value++ *= (Real)media_inverse_material(
+                &model->media, site_moved(run->site, AXIS_X, (int64_t)(span.skipped + k)));
+        }
+    }
+}
+
 static Status restore_slab(void *context, const StateSlab *slab, Report *report) {
     Migration *migration = context;
     TRY(slab->cells.kind == VARIABLE_POLE ? read_poles(migration, slab)
                                           : read_dense(migration, slab));
+    scale_to_fields(migration->model, slab);
     return state_write_slab(migration->from->run->simulation, slab, report);
 }
 

@@ -19,6 +19,10 @@ typedef struct {
     int64_t layer[AXES_3D][SIDE_COUNT]; // cells of PML or absorber outside the domain
     int64_t cells[AXES_3D];             // with the layers
 
+    // Whether the last index is left out. Behind a PML it holds no field, and without it the rows
+    // of a 3-D grid are as long as its cells, which the GPU's windows then fit more often.
+    bool trimmed[AXES_3D];
+
     // Only grid.c reads these. All other code asks the metric below.
     double spacing[AXES_3D]; // m
     double reference_length; // m
@@ -78,7 +82,7 @@ static inline int64_t grid_domain_cells(const Grid *grid, Axis axis) {
 
 // How many indices an axis has. A 2-D grid has one along z.
 static inline int64_t grid_indices(const Grid *grid, Axis axis) {
-    return grid->cells[axis] + !grid_is_periodic(grid, axis);
+    return grid->cells[axis] + (!grid_is_periodic(grid, axis) && !grid->trimmed[axis]);
 }
 
 // Whether two grids have the same lines, boundaries and time step.

@@ -24,8 +24,9 @@ Scaling scaling_of(const Scenario *scenario, const Grid *grid);
 // The site's field component, in V/m or A/m, for f = 1.
 double scaling_field(const Scaling *scaling, const Grid *grid, Site site);
 
-// What one step adds to F for a unit current density at the site: J in A/m² on an electric slot,
-// M in V/m² on a magnetic one. It is 0 where no current can flow: past a wall, and on a PEC wall.
+// What one step adds to f / m for a unit current density at the site: J in A/m² on an electric
+// slot, M in V/m² on a magnetic one. It is 0 where no current can flow: past a wall, and on a PEC
+// wall.
 double scaling_current(const Scaling *scaling, const Grid *grid, Site site);
 
 // What the walls multiply the site's inverse_material by.

@@ -26,12 +26,12 @@ static double attenuation_at(const Grid *grid, Site site) {
     return attenuation;
 }
 
-// Adds a loss of 2 a nepers a step. In a medium without loss, the loss_factor becomes
-// (1 - a) / (1 + a), and the inverse_material is divided by 1 + a.
-static void add_loss(double a, Real *inverse_material, Real *loss_factor) {
-    const double divisor = 1 + a * (1 + *loss_factor) / 2;
-    *inverse_material = (Real)(*inverse_material / divisor);
-    *loss_factor = (Real)((1 + *loss_factor) / divisor - 1);
+// Adds a loss of 2 a nepers a step. In a medium without loss, m g becomes 2 a / (1 + a), and m is
+// divided by 1 + a.
+static void add_loss(double a, Real *inverse_material, Real *loss) {
+    const double added = a * (1 - *loss / 2);
+    *inverse_material = (Real)(*inverse_material / (1 + added));
+    *loss = (Real)((*loss + 2 * added) / (1 + added));
 }
 
 // How many indices from one end of an axis its boundary can change.
@@ -46,7 +46,7 @@ static bool is_inner(const Grid *grid, Axis axis, int64_t index) {
 }
 
 void boundaries_apply(const Grid *grid, const Part *part, double index, Slot slot,
-                      Real *inverse_material, Real *loss_factor) {
+                      Real *inverse_material, Real *loss) {
     const double travel = SPEED_OF_LIGHT * grid->dt / (index * grid_reference_length(grid));
     const Box *box = &part->stored;
     const int64_t rows = inverse_material ? lattice_rows(&part->lattice) : 0;
@@ -64,7 +64,7 @@ void boundaries_apply(const Grid *grid, const Part *part, double index, Slot slo
             const double attenuation = attenuation_at(grid, site);
             inverse_material[at] *= (Real)wall_factor(grid, site);
             if (attenuation > 0) {
-                add_loss(attenuation * travel / 2, &inverse_material[at], &loss_factor[at]);
+                add_loss(attenuation * travel / 2, &inverse_material[at], &loss[at]);
             }
         }
     }

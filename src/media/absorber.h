@@ -10,4 +10,4 @@
 // Changes a part's two arrays for one slot. The absorbers are graded for a medium of this
 // refractive index. Either array may be NULL if no boundary changes it.
 void boundaries_apply(const Grid *grid, const Part *part, double index, Slot slot,
-                      Real *inverse_material, Real *loss_factor);
+                      Real *inverse_material, Real *loss);

@@ -116,6 +116,14 @@ double material_stable_step(const Scenario *scenario, double frequency, const Gr
     return isfinite(step) ? step : vacuum_step;
 }
 
+bool material_is_resistive(const Material *material) {
+    bool resistive = material->conductivity > 0;
+    for (size_t k = 0; k < material->response_count; k++) {
+        resistive |= material->responses[k].kind == RESPONSE_DEBYE;
+    }
+    return resistive;
+}
+
 bool material_is_plasmonic(const Material *material, double frequency) {
     return frequency > 0 && creal(material_epsilon(material, frequency)) < 0;
 }

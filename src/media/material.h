@@ -23,6 +23,8 @@ bool material_is_opaque(const Material *material, double frequency, double cell)
 bool material_is_conductor(const Scenario *scenario, size_t index, double frequency,
                            const Grid *grid);
 
+// Whether it has a conductivity or a Debye term.
+bool material_is_resistive(const Material *material);
 // Whether Re ε < 0 at `frequency`, which may be 0.
 bool material_is_plasmonic(const Material *material, double frequency);
 // Whether Im ε > Re ε there.

@@ -10,9 +10,6 @@
 #include "media/storage.h"
 #include "media/thin_walls.h"
 
-// A loss_factor is dithered if rounding it would change the loss by more than this share.
-static const double LOSS_TOLERANCE = 0.002;
-
 // Bit n of `edges` says that edge n of each of these faces becomes a conductor, for thin_walls.h.
 // If the slot is electric, the edges are the sites themselves.
 typedef struct {
@@ -30,7 +27,9 @@ typedef struct {
     double absorber_index;
     bool has_thin_walls;
     Scaling scaling;
-    Real *inverse_material[SLOTS_3D], *loss_factor[SLOTS_3D];
+    Real *inverse_material[SLOTS_3D];
+    Real *conductance[SLOTS_3D]; // m g, until m is final
+
     Real *pec_fraction[SLOTS_3D]; // NULL unless conductors cut cells
     PoleBlocks *bands;
     Seals *seals; // one a band
@@ -57,31 +56,12 @@ static Coefficients coefficients_of(const MediaArrays *arrays, Slot slot, const 
     const Material *materials = arrays->geometry->scenario->materials;
     const bool electric = slot_is_electric(grid, slot);
     if (electric ? mixture->pec_fraction == 1 : mixture->count == 0) {
-        return (Coefficients){.inverse_material = electric ? 0 : 1, .loss_factor = 1};
+        return (Coefficients){.inverse_material = electric ? 0 : 1};
     }
-    Coefficients result = electric ? mixing_electric(materials, mixture, grid->dt)
-                                   : mixing_magnetic(materials, mixture);
+    Coefficients result =
+        electric ? mixing_electric(arrays->geometry, mixture) : mixing_magnetic(materials, mixture);
     result.inverse_material *= arrays->scaling.vacuum_inverse[slot];
     return result;
-}
-
-// A weak loss lies between two numbers that a loss_factor can be. Each site takes one of them, in a
-// low-discrepancy pattern (Roberts 2018) whose mean is right over any few cells.
-static void fill_loss_factor(Real *array, const Part *part, const Box *sites, double loss_factor) {
-    static const double strides[AXES_3D] = {0.8191725133961645, 0.6710436067037893,
-                                            0.5497004779019703};
-    const double spacing = REAL_EPSILON / 2, below = floor(loss_factor / spacing) * spacing;
-    if (!array || fabs((Real)loss_factor - loss_factor) <= LOSS_TOLERANCE * (1 - loss_factor)) {
-        fill_box(array, part, sites, (Real)loss_factor);
-        return;
-    }
-    for (int64_t n = 0; n < box_site_count(sites); n++) {
-        const Site site = site_in_box(sites, SLOT_EZ, n);
-        const double place =
-            site.i * strides[AXIS_X] + site.j * strides[AXIS_Y] + site.k * strides[AXIS_Z];
-        const bool above = place - floor(place) < (loss_factor - below) / spacing;
-        array[part_element(part, site)] = (Real)(below + above * spacing);
-    }
 }
 
 // The topmost conductor among a region's solids; or the topmost solid, where the background is the
@@ -150,7 +130,8 @@ static bool store_block(void *context, const PaintedBlock *painted) {
     }
     const Coefficients coefficients = coefficients_of(arrays, slot, mixture);
     fill_box(arrays->inverse_material[slot], part, sites, (Real)coefficients.inverse_material);
-    fill_loss_factor(arrays->loss_factor[slot], part, sites, coefficients.loss_factor);
+    fill_box(coefficients.loss > 0 ? arrays->conductance[slot] : NULL, part, sites,
+             (Real)coefficients.loss);
     if (mixture->pec_fraction > 0) {
         fill_box(arrays->pec_fraction[slot], part, sites, mixture->pec_fraction);
     }
@@ -169,8 +150,8 @@ static bool allocate(MediaArrays *arrays, const MediaNeeds *needs, Pool *pool, P
     for (Slot slot = SLOT_HX; slot < grid_slots(geometry->grid); slot++) {
         arrays->inverse_material[slot] =
             needs->inverse_material[slot] ? pool_allocate(pool, length, sizeof(Real)) : NULL;
-        arrays->loss_factor[slot] =
-            needs->loss_factor[slot] ? pool_allocate(pool, length, sizeof(Real)) : NULL;
+        arrays->conductance[slot] =
+            needs->conductance[slot] ? pool_allocate(pool, length, sizeof(Real)) : NULL;
         arrays->pec_fraction[slot] =
             needs->conformal ? pool_allocate(scratch, length, sizeof(Real)) : NULL;
     }
@@ -183,31 +164,48 @@ static bool allocate(MediaArrays *arrays, const MediaNeeds *needs, Pool *pool, P
     return !pool->failed && !scratch->failed;
 }
 
+static void divide_loss(const MediaArrays *arrays, Slot slot) {
+    const Real *inverse_material = arrays->inverse_material[slot];
+    Real *conductance = arrays->conductance[slot];
+    const int64_t length = conductance ? lattice_length(&arrays->part->lattice) : 0;
+#pragma omp parallel for
+    for (int64_t at = 0; at < length; at++) {
+        if (conductance[at] != 0) {
+            conductance[at] =
+                inverse_material[at] == 0 ? 0 : conductance[at] / inverse_material[at];
+        }
+    }
+}
+
 static bool paint(MediaArrays *arrays, double frequency, Problem *problem) {
     const Geometry *geometry = arrays->geometry;
     const PaintJob job = {geometry, arrays->part, frequency, store_block, arrays, arrays->findings};
     const Part *part = arrays->part;
-    Box padding = part->stored;
-    padding.from[AXIS_X] = part->stored.to[AXIS_X];
-    padding.to[AXIS_X] = part->stored.from[AXIS_X] + part->lattice.pitch;
     problem->lattice = part->lattice;
     for (Slot slot = SLOT_HX; slot < grid_slots(geometry->grid); slot++) {
         if ((arrays->inverse_material[slot] || arrays->has_thin_walls) && !paint_slot(&job, slot)) {
             return false;
         }
-        fill_box(arrays->loss_factor[slot], part, &padding, 1);
+
         boundaries_apply(geometry->grid, part, arrays->absorber_index, slot,
-                         arrays->inverse_material[slot], arrays->loss_factor[slot]);
+                         arrays->inverse_material[slot], arrays->conductance[slot]);
         problem->inverse_material[slot] = arrays->inverse_material[slot];
-        problem->loss_factor[slot] = arrays->loss_factor[slot];
+        problem->conductance[slot] = arrays->conductance[slot];
     }
     for (const Seals *band = arrays->seals; band < arrays->seals + arrays->band_count; band++) {
         for (size_t k = 0; k < band->count; k++) {
             apply_seal(arrays, &band->items[k]);
         }
     }
-    return !arrays->pec_fraction[SLOT_EZ] ||
-           conformal_apply(geometry->grid, part, arrays->pec_fraction, arrays->inverse_material);
+    if (arrays->pec_fraction[SLOT_EZ] &&
+        !conformal_apply(geometry->grid, part, arrays->pec_fraction, arrays->inverse_material)) {
+        return false;
+    }
+    for (Slot slot = SLOT_HX; slot < grid_slots(geometry->grid); slot++) {
+        divide_loss(arrays, slot);
+    }
+    problem->loss_acts_on_poles = grid_has_boundary(geometry->grid, BOUNDARY_ABSORBER);
+    return true;
 }
 
 static Status place_shapes(const Media *media, Pool *pool, Geometry *geometry, Report *report) {

@@ -17,7 +17,7 @@ typedef struct {
 
     // From media_build.
     const Geometry *geometry;
-    // Only its lattice, inverse_material, loss_factor, runs, media, branches and poles, with their
+    // Only its lattice, inverse_material, conductance, runs, media, branches and poles, with their
     // counts. Runs are sorted by site_compare.
     Problem coefficients;
 } Media;

@@ -7,12 +7,16 @@
 
 double media_inverse_material(const Media *media, Site site) {
     const Real *values = media->coefficients.inverse_material[site.slot];
-    return values ? values[part_element(&media->part, site)] : 1;
+    size_t at;
+    return !part_find(&media->part, site, &at) ? 0 : values ? values[at] : 1;
 }
 
-double media_loss_factor(const Media *media, Site site) {
-    const Real *values = media->coefficients.loss_factor[site.slot];
-    return values ? values[part_element(&media->part, site)] : 1;
+double media_loss(const Media *media, Site site) {
+    const Real *values = media->coefficients.conductance[site.slot];
+    const double inverse_material = media_inverse_material(media, site);
+    return values && inverse_material != 0
+               ? inverse_material * values[part_element(&media->part, site)]
+               : 0;
 }
 
 static int compare_site_to_run(const void *key, const void *item) {
@@ -31,7 +35,7 @@ const Medium *media_poles(const Media *media, Site site) {
     return run ? &problem->media[run->medium] : NULL;
 }
 
-// F / (F + C): the share of D that is not the poles' polarisation C.
+// f / (f + C): the share of D that is not the poles' polarisation C.
 static double complex free_share(const Problem *problem, const Medium *medium, double complex z) {
     const Pole *pole = &problem->poles[medium->first_pole];
     double complex share = 1;
@@ -54,15 +58,15 @@ double complex media_response(const Media *media, Site site, double frequency) {
     if (inverse_material == 0 || wall == 0) {
         return INFINITY;
     }
-    const double loss_factor = media_loss_factor(media, site);
-    const double half_turn = PI * frequency * media->grid->dt;
-    const double complex loss =
-        loss_factor == 1 ? 1 : (1 + loss_factor + I * (1 - loss_factor) / tan(half_turn)) / 2;
-    const double vacuum = scaling_of(media->scenario, media->grid).vacuum_inverse[site.slot];
-    const double complex response = vacuum * wall / inverse_material * loss;
+    const double loss = media_loss(media, site), half_turn = PI * frequency * media->grid->dt;
+    const double complex own = loss == 0 ? 1 : 1 - loss / 2 + I * loss / (2 * tan(half_turn));
+    const Problem *problem = &media->coefficients;
     const Medium *poles = media_poles(media, site);
-    return poles ? response / free_share(&media->coefficients, poles, cexp(-2 * I * half_turn))
-                 : response;
+    const double complex total =
+        poles ? 1 / free_share(problem, poles, cexp(-2 * I * half_turn)) : 1;
+    const double vacuum = scaling_of(media->scenario, media->grid).vacuum_inverse[site.slot];
+    return vacuum * wall / inverse_material *
+           (problem->loss_acts_on_poles ? own * total : own + total - 1);
 }
 
 double complex media_immittance(const Media *media, Site site, double frequency) {

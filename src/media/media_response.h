@@ -7,7 +7,8 @@
 
 // The coefficients of problem.h at a site within the walls.
 double media_inverse_material(const Media *media, Site site);
-double media_loss_factor(const Media *media, Site site);
+// m g of core/problem.h
+double media_loss(const Media *media, Site site);
 // NULL if it has no poles.
 const Medium *media_poles(const Media *media, Site site);
 

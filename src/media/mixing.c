@@ -2,6 +2,8 @@
 
 #include "core/constants.h"
 
+static const double FASTEST_SPLIT_RELAXATION = 0.25; // a step
+
 // One term of ε as it is stepped. Its polarisation is P = instant E + p, where p follows the update
 // of a Pole in core/problem.h, with u = E.
 typedef struct {
@@ -33,6 +35,20 @@ static AdeTerm response_term(const Response *response, double dt) {
                : (AdeTerm){0, damping, spring, response->delta * spring};
 }
 
+// A relaxation is a conductance less a Drude term, which needs no p. This gives that conductance,
+// or 0 for another term, and for a relaxation so fast that the two would cancel to rounding.
+static double relaxation_conductance(AdeTerm term) {
+    return term.instant > 0 && term.spring <= FASTEST_SPLIT_RELAXATION
+               ? term.strength / (1 - term.spring)
+               : 0;
+}
+
+static AdeTerm less_conductance(AdeTerm term) {
+    const double conductance = relaxation_conductance(term);
+    return conductance > 0 ? (AdeTerm){term.instant, term.spring, 0, term.strength - conductance}
+                           : term;
+}
+
 // σ dt / (2 ε0): what conduction adds to ε within one step.
 static double conduction(const Material *material, double dt) {
     return material->conductivity * dt / (2 * VACUUM_PERMITTIVITY);
@@ -54,6 +70,7 @@ static double fill_within(ParallelMix branch, uint32_t k) {
 typedef struct {
     double instant;    // all of ε that acts within one step
     double conduction; // the part of it that is due to conductivity
+    double relaxation; // the sum of relaxation_conductance
     size_t responses;
 } BranchTotals;
 
@@ -63,7 +80,9 @@ static BranchTotals totals_of(const Material *materials, ParallelMix branch, dou
         const Material *material = &materials[branch.parts[k].material];
         double instant = material->epsilon + conduction(material, dt);
         for (size_t r = 0; r < material->response_count; r++) {
-            instant += response_term(&material->responses[r], dt).instant;
+            const AdeTerm term = response_term(&material->responses[r], dt);
+            instant += term.instant;
+            totals.relaxation += fill_within(branch, k) * relaxation_conductance(term);
         }
         totals.instant += fill_within(branch, k) * instant;
         totals.conduction += fill_within(branch, k) * conduction(material, dt);
@@ -72,16 +91,25 @@ static BranchTotals totals_of(const Material *materials, ParallelMix branch, dou
     return totals;
 }
 
-Coefficients mixing_electric(const Material *materials, const Mixture *mixture, double dt) {
+// Whether the site's conductance can stand beside its poles. An absorber's acts on them, and
+// release 1's checkpoints hold conduction as a pole.
+static bool has_own_conductance(const Geometry *geometry, const Mixture *mixture) {
+    return mixture->normal_squared == 0 && geometry->scenario->run.release != 1 &&
+           !grid_has_boundary(geometry->grid, BOUNDARY_ABSORBER);
+}
+
+Coefficients mixing_electric(const Geometry *geometry, const Mixture *mixture) {
+    const Material *materials = geometry->scenario->materials;
+    const double dt = geometry->grid->dt;
     const BranchTotals all = totals_of(materials, branch_of(mixture, 0), dt);
-    Coefficients result = {(1 - mixture->normal_squared) / all.instant, 1, all.responses > 0};
+    Coefficients result = {(1 - mixture->normal_squared) / all.instant, 0, all.responses > 0};
     for (uint32_t k = 1; k <= mixture->count && mixture->normal_squared > 0; k++) {
         const ParallelMix branch = branch_of(mixture, k);
         result.inverse_material += branch.weight / totals_of(materials, branch, dt).instant;
         result.has_poles |= all.conduction > 0;
     }
-    if (!result.has_poles) {
-        result.loss_factor = 1 - 2 * all.conduction / all.instant;
+    if (!result.has_poles || has_own_conductance(geometry, mixture)) {
+        result.loss = (2 * all.conduction + all.relaxation) / all.instant;
     }
     return result;
 }
@@ -94,7 +122,7 @@ Coefficients mixing_magnetic(const Material *materials, const Mixture *mixture) 
         mean_inverse += part->fill / materials[part->material].mu;
     }
     return (Coefficients){
-        mixture->normal_squared * mean_inverse + (1 - mixture->normal_squared) / mean, 1, false};
+        mixture->normal_squared * mean_inverse + (1 - mixture->normal_squared) / mean, 0, false};
 }
 
 static bool add_pole(PoleLists *lists, AdeTerm term, double scale) {
@@ -104,30 +132,34 @@ static bool add_pole(PoleLists *lists, AdeTerm term, double scale) {
 
 // The branch carries the share s of the site's inverse_material. Its poles hold s P, and u is ε E
 // within it.
-static bool add_branch(const Material *materials, ParallelMix branch, double inverse_material,
-                       double dt, PoleLists *lists) {
+static bool add_branch(const Geometry *geometry, ParallelMix branch, double inverse_material,
+                       bool has_conductance, PoleLists *lists) {
+    const Material *materials = geometry->scenario->materials;
+    const double dt = geometry->grid->dt;
     const BranchTotals totals = totals_of(materials, branch, dt);
     const double share = branch.weight / (totals.instant * inverse_material),
                  scale = share / totals.instant;
     const size_t first = lists->poles.count;
-    bool added = totals.conduction == 0 || add_pole(lists, relaxation(0, totals.conduction), scale);
+    bool added = totals.conduction == 0 || has_conductance ||
+                 add_pole(lists, relaxation(0, totals.conduction), scale);
     for (uint32_t k = 0; k < branch.count; k++) {
         const Material *material = &materials[branch.parts[k].material];
         for (size_t r = 0; r < material->response_count && added; r++) {
             const AdeTerm term = response_term(&material->responses[r], dt);
-            added = add_pole(lists, term, fill_within(branch, k) * scale);
+            added = add_pole(lists, has_conductance ? less_conductance(term) : term,
+                             fill_within(branch, k) * scale);
         }
     }
     const Branch result = {(uint32_t)(lists->poles.count - first), (Real)(1 / share)};
     return added && (result.pole_count == 0 || LIST_PUSH(&lists->branches, result));
 }
 
-bool mixing_add_poles(const Material *materials, const Mixture *mixture, double dt,
-                      PoleLists *lists) {
-    const double inverse_material = mixing_electric(materials, mixture, dt).inverse_material;
+bool mixing_add_poles(const Geometry *geometry, const Mixture *mixture, PoleLists *lists) {
+    const double inverse_material = mixing_electric(geometry, mixture).inverse_material;
     for (uint32_t k = 0; k <= mixture->count; k++) {
         const ParallelMix branch = branch_of(mixture, k);
-        if (branch.weight > 0 && !add_branch(materials, branch, inverse_material, dt, lists)) {
+        if (branch.weight > 0 && !add_branch(geometry, branch, inverse_material,
+                                             has_own_conductance(geometry, mixture), lists)) {
             return false;
         }
     }

@@ -7,11 +7,13 @@
 #pragma once
 
 #include "core/problem.h"
+#include "geometry/geometry.h"
 #include "media/subpixel.h"
 
 typedef struct {
     double inverse_material; // 1/ε, or 1/μ, for a change within one step
-    double loss_factor;
+    double loss;             // m g: the share of the field that one step takes away
+
     bool has_poles;
 } Coefficients;
 
@@ -21,9 +23,8 @@ typedef struct {
 } PoleLists;
 
 // The mixture must not be empty.
-Coefficients mixing_electric(const Material *materials, const Mixture *mixture, double dt);
+Coefficients mixing_electric(const Geometry *geometry, const Mixture *mixture);
 Coefficients mixing_magnetic(const Material *materials, const Mixture *mixture);
 
 // Appends the branches and poles of a mixture that has some. False if memory ran out.
-bool mixing_add_poles(const Material *materials, const Mixture *mixture, double dt,
-                      PoleLists *lists);
+bool mixing_add_poles(const Geometry *geometry, const Mixture *mixture, PoleLists *lists);

@@ -35,7 +35,7 @@ static bool list_blocks(const PoleBlocks *lists, size_t list_count, PoleTables *
 static bool add_medium(const Geometry *geometry, const Mixture *mixture, PoleTables *tables) {
     PoleLists *lists = &tables->lists;
     const uint32_t branches = (uint32_t)lists->branches.count, poles = (uint32_t)lists->poles.count;
-    return mixing_add_poles(geometry->scenario->materials, mixture, geometry->grid->dt, lists) &&
+    return mixing_add_poles(geometry, mixture, lists) &&
            LIST_PUSH(&tables->media, (Medium){branches, (uint32_t)lists->branches.count - branches,
                                               poles, (uint32_t)lists->poles.count - poles});
 }

@@ -13,14 +13,14 @@ MediaNeeds media_needs(const Scenario *scenario, const Grid *grid, double main_f
         const Material *material = &scenario->materials[k];
         const bool conductor = material_is_conductor(scenario, k, main_frequency, grid);
         conductors |= conductor;
-        lossy |= !conductor && material->conductivity > 0 && material->response_count == 0;
+        lossy |= !conductor && material_is_resistive(material);
         magnetic |= !conductor && material->mu != mu;
     }
     const bool absorber = grid_has_boundary(grid, BOUNDARY_ABSORBER);
     MediaNeeds needs = {.conformal = conductors && scenario->domain.smoothing};
     for (Slot slot = SLOT_HX; slot < grid_slots(grid); slot++) {
         const bool electric = slot_is_electric(grid, slot);
-        needs.loss_factor[slot] = absorber || (electric && lossy);
+        needs.conductance[slot] = absorber || (electric && lossy);
         needs.inverse_material[slot] = electric || magnetic || absorber || needs.conformal ||
                                        grid_has_boundary(grid, BOUNDARY_PMC);
     }
@@ -62,7 +62,7 @@ MediaBytes media_bytes(const Scenario *scenario, const Grid *grid, double main_f
     MediaBytes bytes = {0};
     for (Slot slot = SLOT_HX; slot < grid_slots(grid); slot++) {
         bytes.coefficients +=
-            (needs.inverse_material[slot] + needs.loss_factor[slot]) * cells * sizeof(Real);
+            (needs.inverse_material[slot] + needs.conductance[slot]) * cells * sizeof(Real);
         if (slot_is_electric(grid, slot)) {
             bytes.pole_state += fmin(poles, most * cells) * 2 * sizeof(Real);
         }

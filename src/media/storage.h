@@ -5,7 +5,7 @@
 #include "scenario/scenario.h"
 
 typedef struct {
-    bool inverse_material[SLOTS_3D], loss_factor[SLOTS_3D];
+    bool inverse_material[SLOTS_3D], conductance[SLOTS_3D];
     bool conformal; // whether conductors cut cells
 } MediaNeeds;
 

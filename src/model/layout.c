@@ -140,6 +140,10 @@ Grid layout_with_cell(const Model *model, double cell) {
         axes[axis] = lay_out_axis(model, axis, cell);
     }
     Grid grid = grid_uniform(scenario->domain.polarization, axes);
+    for (Axis axis = AXIS_X; axis < AXES_3D && grid_is_3d(&grid) && scenario->run.release != 1;
+         axis++) {
+        grid.trimmed[axis] = grid.boundary[axis][SIDE_HIGH] == BOUNDARY_PML;
+    }
     grid.dt = scenario->run.courant *
               material_stable_step(scenario, model->excitations.main_frequency, &grid);
     return grid;

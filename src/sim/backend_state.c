@@ -8,14 +8,14 @@
 Status state_read_sums(Simulation *simulation, size_t first, size_t count, Phasor *sums,
                        Report *report) {
     Backend *backend = simulation->backend;
-    const StateRange range = {STATE_SUMS, first, count};
-    return count > 0 ? backend->calls->read(backend, range, sums, report) : STATUS_OK;
+    const SumRange range = {first, count};
+    return count > 0 ? backend->calls->read_sums(backend, range, sums, report) : STATUS_OK;
 }
 
 Status state_write_sums(Simulation *simulation, size_t first, size_t count, const Phasor *sums,
                         Report *report) {
     Backend *backend = simulation->backend;
-    return backend->calls->write(backend, (StateRange){STATE_SUMS, first, count}, sums, report);
+    return backend->calls->write_sums(backend, (SumRange){first, count}, sums, report);
 }
 
 PoleSpan state_pole_span(const Problem *problem, const StateBox *cells, const PoleRun *run) {
@@ -129,8 +129,8 @@ static size_t bound_pole_sites(const Problem *problem, StateBox *variable) {
 
 static Status visit_component(StateWalk *walk, Slot slot, const char *component, Box all) {
     const Problem *problem = walk->problem;
-    snprintf(walk->name, sizeof walk->name, "flux/%s", component);
-    TRY(visit_variable(walk, (StateBox){VARIABLE_FLUX, slot, .box = all}, 0));
+    snprintf(walk->name, sizeof walk->name, "field/%s", component);
+    TRY(visit_variable(walk, (StateBox){VARIABLE_FIELD, slot, .box = all}, 0));
     for (Axis axis = AXIS_X; axis < lattice_axes(&problem->lattice); axis++) {
         Box layers[SIDE_COUNT] = {all, all};
         layers[SIDE_LOW].to[axis] = problem->cpml[axis].low;

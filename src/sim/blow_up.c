@@ -14,8 +14,9 @@ typedef struct {
     double strongest, strongest_index[AXES_3D];
 } BlowUpSearch;
 
-static void search_site(const Media *media, Site site, Real flux, BlowUpSearch *search) {
-    const double energy = media_inverse_material(media, site) * flux * flux;
+static void search_site(const Media *media, Site site, Real field, BlowUpSearch *search) {
+    const double inverse_material = media_inverse_material(media, site);
+    const double energy = inverse_material == 0 ? 0 : (double)field * field / inverse_material;
     const bool overflowed = !isfinite(energy), stronger = !overflowed && energy > search->strongest;
     search->overflowed += overflowed;
     search->strongest = stronger ? energy : search->strongest;
@@ -28,7 +29,7 @@ static void search_site(const Media *media, Site site, Real flux, BlowUpSearch *
 
 static Status search_slab(void *context, const StateSlab *slab, Report *report) {
     BlowUpSearch *search = context;
-    if (slab->cells.kind != VARIABLE_FLUX || slot_phase(slab->cells.slot) != PHASE_E) {
+    if (slab->cells.kind != VARIABLE_FIELD || slot_phase(slab->cells.slot) != PHASE_E) {
         return STATUS_OK;
     }
     TRY(state_read_slab(search->simulation, slab, report));

@@ -59,17 +59,17 @@ static bool holds_charges(const Problem *problem, Slot slot) {
     return slot != SLOT_EZ || lattice_is_3d(&problem->lattice);
 }
 
-static void scale_flux(FieldTransfer *transfer, const StateSlab *slab) {
+static void scale_field(FieldTransfer *transfer, const StateSlab *slab) {
     const Media *before = &transfer->from->model.media, *after = &transfer->to->model.media;
     const Slot slot = slab->cells.slot;
-    const double same_flux = field_ratio(transfer, slot) * inverse_ratio(transfer, slot);
+
     for (size_t cell = 0; cell < slab->stored.count; cell++) {
         const Site site = site_in_box(&slab->cells.box, slab->cells.slot, (int64_t)cell);
         const double old_inverse = media_inverse_material(before, site);
         const double new_inverse =
             media_inverse_material(after, site) * inverse_ratio(transfer, slot);
-        const double share = new_inverse == 0 ? 0 : fmin(old_inverse / new_inverse, 1);
-        slab->values[cell] = (Real)(slab->values[cell] * same_flux * share);
+        const double share = old_inverse == 0 ? 0 : fmin(new_inverse / old_inverse, 1);
+        slab->values[cell] = (Real)(slab->values[cell] * field_ratio(transfer, slot) * share);
         transfer->leaves_statics |= holds_charges(&after->coefficients, slot)
                                         ? old_inverse != new_inverse
                                         : (old_inverse == 0) != (new_inverse == 0);
@@ -100,8 +100,8 @@ static void scale_poles(const FieldTransfer *transfer, const StateSlab *slab) {
 static Status transfer_slab(void *context, const StateSlab *slab, Report *report) {
     FieldTransfer *transfer = context;
     TRY(state_pack(transfer->from, &slab->cells, slab->values, report));
-    if (slab->cells.kind == VARIABLE_FLUX) {
-        scale_flux(transfer, slab);
+    if (slab->cells.kind == VARIABLE_FIELD) {
+        scale_field(transfer, slab);
     } else if (slab->cells.kind == VARIABLE_POLE) {
         scale_poles(transfer, slab);
     } else { // psi is a sum of differences of the other phase's fields

@@ -70,12 +70,12 @@ static Status read_weighted(Simulation *simulation, const PointWeights *point, d
     *value = 0;
     for (int k = 0; k < point->count; k++) {
         const Site site = point->sites[k];
-        Real flux = 0;
+        Real field = 0;
         const Box cell = {{site.i, site.j, site.k}, {site.i + 1, site.j + 1, site.k + 1}};
-        TRY(state_pack(simulation, &(StateBox){VARIABLE_FLUX, site.slot, .box = cell}, &flux,
+        TRY(state_pack(simulation, &(StateBox){VARIABLE_FIELD, site.slot, .box = cell}, &field,
                        report));
         const double unit = scaling_field(&model->sources.scaling, &model->grid, site);
-        *value += point->weights[k] * (unit * media_inverse_material(&model->media, site) * flux);
+        *value += point->weights[k] * (unit * field);
     }
     return STATUS_OK;
 }

@@ -40,7 +40,7 @@ static int64_t numbered_width(const Grid *grid) {
 }
 
 // Takes the part of some rows of one z layer that lies in the domain.
-static Status project_rows(Simulation *simulation, StateBox rows, double weight, Real *flux,
+static Status project_rows(Simulation *simulation, StateBox rows, double weight, Real *field,
                            Report *report) {
     const Grid *grid = &simulation->model.grid;
     const Box domain = box_solid(&simulation->model.problem.lattice, energy_box(grid));
@@ -51,14 +51,15 @@ static Status project_rows(Simulation *simulation, StateBox rows, double weight,
             return STATUS_OK;
         }
     }
-    TRY(state_pack(simulation, &rows, flux, report));
+    TRY(state_pack(simulation, &rows, field, report));
     for (Site site = site_at(rows.slot, rows.box.from); site.j < rows.box.to[AXIS_Y]; site.j++) {
         const int64_t layer = site.slot * grid_indices(grid, AXIS_Z) + site.k;
         const int64_t first = (layer * grid_indices(grid, AXIS_Y) + site.j) * numbered_width(grid);
         for (site.i = (int32_t)rows.box.from[AXIS_X]; site.i < rows.box.to[AXIS_X]; site.i++) {
             const Bucket bucket = bucket_of((uint64_t)(first + site.i), FIELD_BUCKETS);
-            const double root = sqrt(media_inverse_material(&simulation->model.media, site));
-            simulation->average->rate[bucket.index] += bucket.sign * weight * root * *flux++;
+            const double inverse_material = media_inverse_material(&simulation->model.media, site);
+            const double root = inverse_material == 0 ? 0 : 1 / sqrt(inverse_material);
+            simulation->average->rate[bucket.index] += bucket.sign * weight * root * *field++;
         }
     }
     return STATUS_OK;
@@ -70,18 +71,18 @@ static Status project_slot(Simulation *simulation, Slot slot, double weight, Rep
     const int64_t rows = height * grid_indices(grid, AXIS_Z),
                   slab_rows = divide_up(CELLS_PER_SLAB, width);
     const int64_t slabs = divide_up(rows, slab_rows), stride = divide_up(slabs, MOST_SLABS);
-    Real *flux = malloc((size_t)(slab_rows * width) * sizeof *flux);
-    Status status = flux ? STATUS_OK : report_out_of_memory(report);
+    Real *field = malloc((size_t)(slab_rows * width) * sizeof *field);
+    Status status = field ? STATUS_OK : report_out_of_memory(report);
     for (int64_t group = 0; group < slabs; group += stride) {
         const size_t chosen = bucket_of((uint64_t)group, (size_t)stride).index;
         const int64_t first = (group + (int64_t)chosen) * slab_rows, end = first + slab_rows;
         for (int64_t k = first / height; k * height < end && status == STATUS_OK; k++) {
             const Box box = {{0, first - k * height, k}, {width, end - k * height, k + 1}};
-            status = project_rows(simulation, (StateBox){VARIABLE_FLUX, slot, .box = box},
-                                  weight * sqrt((double)stride), flux, report);
+            status = project_rows(simulation, (StateBox){VARIABLE_FIELD, slot, .box = box},
+                                  weight * sqrt((double)stride), field, report);
         }
     }
-    free(flux);
+    free(field);
     return status;
 }
 

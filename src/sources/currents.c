@@ -116,7 +116,9 @@ void currents_finish(Currents *currents, Problem *problem, Scaling *fields, Sign
             sites[count++] = (Current){.site = injection->site, .first_term = k};
         }
         sites[count - 1].term_count++;
-        terms[k] = (CurrentTerm){(Real)(injection->weight / unit), injection->signal};
+        const double inverse_material = media_inverse_material(currents->media, injection->site);
+        terms[k] =
+            (CurrentTerm){(Real)(inverse_material * injection->weight / unit), injection->signal};
     }
     problem->currents = sites;
     problem->current_count = count;

@@ -13,11 +13,12 @@ static const double NEGLIGIBLE_WEIGHT = 1e-9;
 // One of the line's two fields, which are like Ez and Hy of a wave along +x. Node n of H lies
 // halfway between nodes n and n + 1 of E.
 typedef struct {
-    double inverse_material, loss_factor;
+    double inverse_material, loss, pole_loss; // m, m g, and m g where it acts on the poles
+
     const Pole *poles;
     size_t pole_count;
     double pml_decay[PML_NODES];
-    size_t first_state; // F at every node, psi in the PML, then p and q of each node's poles
+    size_t first_state; // f / m at every node, psi in the PML, then p and q of each node's poles
 } LineField;
 
 typedef struct {
@@ -34,7 +35,7 @@ typedef struct {
 static void advance_poles(const LineField *field, double *flux, double *state) {
     double *p = state, *q = state + field->pole_count;
     for (size_t k = 0; k < field->pole_count; k++) {
-        *flux -= q[k] + (1 - field->loss_factor) * (p[k] - q[k]);
+        *flux -= q[k] + field->pole_loss * (p[k] - q[k]);
     }
     for (size_t k = 0; k < field->pole_count; k++) {
         const Pole *pole = &field->poles[k];
@@ -50,7 +51,7 @@ static void advance_field(const IncidentLine *line, Phase phase, double *state) 
     const size_t count = line->used + PML_NODES, lead = phase == PHASE_H;
     double *flux = state + field->first_state, *psi = flux + count, *poles = psi + PML_NODES;
     const double *after = state + other->first_state + lead;
-    const double scale = other->inverse_material / line->spacing, loss_factor = field->loss_factor;
+    const double scale = other->inverse_material / line->spacing, loss_factor = 1 - field->loss;
     for (size_t n = phase == line->electric || phase == PHASE_E; n + 1 < count; n++) {
         flux[n] = loss_factor * flux[n] + scale * (after[n] - *(after + n - 1));
     }
@@ -89,11 +90,12 @@ static void step_line(const SignalGenerator *generator, int64_t step, double *st
 
 static LineField field_like(const Media *media, Site site) {
     const Medium *poles = media_poles(media, site);
-    return (LineField){.inverse_material =
-                           media_inverse_material(media, site) / wall_factor(media->grid, site),
-                       .loss_factor = media_loss_factor(media, site),
-                       .poles = poles ? &media->coefficients.poles[poles->first_pole] : NULL,
-                       .pole_count = poles ? poles->pole_count : 0};
+    return (LineField){
+        .inverse_material = media_inverse_material(media, site) / wall_factor(media->grid, site),
+        .loss = media_loss(media, site),
+        .pole_loss = media->coefficients.loss_acts_on_poles ? media_loss(media, site) : 0,
+        .poles = poles ? &media->coefficients.poles[poles->first_pole] : NULL,
+        .pole_count = poles ? poles->pole_count : 0};
 }
 
 // Returns the length of the state. `speed` is the wave's, in reference lengths a step.

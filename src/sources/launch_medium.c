@@ -38,12 +38,10 @@ bool launch_medium_fills_cell(LaunchMedium medium, Site cell, double frequency) 
     const Media *media = medium.media;
     const double complex wanted[PHASE_COUNT] = {media_immittance(media, medium.h, frequency),
                                                 media_immittance(media, medium.e, frequency)};
-    // A dithered loss_factor differs by one rounding from site to site.
-    const double tolerance = SAME_MEDIUM + REAL_EPSILON / (2 * PI * frequency * media->grid->dt);
     for (cell.slot = SLOT_HX; cell.slot < grid_slots(media->grid); cell.slot++) {
         const double difference =
             cabs(media_immittance(media, cell, frequency) / wanted[slot_phase(cell.slot)] - 1);
-        if (wall_factor(media->grid, cell) != 0 && !(difference < tolerance)) {
+        if (wall_factor(media->grid, cell) != 0 && !(difference < SAME_MEDIUM)) {
             return false;
         }
     }

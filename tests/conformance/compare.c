@@ -18,9 +18,8 @@ typedef struct {
 
 static Part part_of(const Trial *trial, const Snapshot *state, int index) {
     static const char *const NAMES[PART_COUNT] = {
-        "flux x",      "flux y",       "flux z",       "flux dual x", "flux dual y",
-        "flux dual z", "psi x first",  "psi x second", "psi y first", "psi y second",
-        "psi z first", "psi z second", "poles",        "sums",        "traces"};
+        "hx",      "hy",      "ez",      "ex",      "ey",    "hz",   "psi x h", "psi x e",
+        "psi y h", "psi y e", "psi z h", "psi z e", "poles", "sums", "traces"};
     const Problem *problem = &trial->problem;
     if (index == PART_TRACES) {
         return (Part){NAMES[index], (const char *)state->traces,
@@ -30,7 +29,7 @@ static Part part_of(const Trial *trial, const Snapshot *state, int index) {
     Part part = {NAMES[index], state->arrays[index], state_length(problem, (StateArray)index),
                  sizeof(Real), problem->lattice.pitch};
     if (index == STATE_PSI_X_H || index == STATE_PSI_X_E) {
-        part.row_length = cpml_thickness(problem, AXIS_X);
+        part.row_length = psi_lattice(problem, AXIS_X).pitch;
     } else if (index == STATE_POLES) {
         part.row_length = part.count;
     } else if (index == STATE_SUMS) {

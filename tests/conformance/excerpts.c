@@ -101,14 +101,15 @@ void average_reads_back_as_written(Round *round) {
     scene_open(&scene, &recipe, 0);
     Run *run = &scene.run;
     const BackendCalls *calls = run->backend->calls;
-    const StateRange all = {STATE_AVERAGE, 0, state_length(&scene.trial.problem, STATE_AVERAGE)};
-    const Real *written = run->state.arrays[STATE_BX];
-    Real *read = allocate(&scene.trial.pool, all.count, sizeof(Real));
-    run_expect_ok(run, calls->write(run->backend, all, written, &run->report));
-    run_expect_ok(run, calls->read(run->backend, all, read, &run->report));
-    assert_memory_equal(read, written, all.count * sizeof(Real));
+    const StateBox all = {VARIABLE_AVERAGE, .box = whole_lattice(&recipe.lattice)};
+    const size_t count = lattice_length(&scene.trial.problem.lattice);
+    const Real *written = run->state.arrays[STATE_HX];
+    Real *read = allocate(&scene.trial.pool, count, sizeof(Real));
+    run_expect_ok(run, calls->unpack(run->backend, &all, written, &run->report));
+    run_expect_ok(run, calls->pack(run->backend, &all, read, &run->report));
+    assert_memory_equal(read, written, count * sizeof(Real));
 
-    for (size_t cell = 0; cell < all.count; cell++) {
+    for (size_t cell = 0; cell < count; cell++) {
         scene.average[cell] = written[cell];
     }
     check_average(&scene, PHASE_E, 0.25F);

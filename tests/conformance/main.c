@@ -34,7 +34,7 @@ static Test tests[] = {
     ON_PLANES(strangers_among_held_poles),
     ON_PLANES(lines_cross_fast_tiles),
     ON_BOTH(wide_grids),
-    ON_VOLUMES(more_layers_than_a_launch_has_rows),
+    ON_VOLUMES(tall_volumes),
     ON_BOTH(short_periods),
     ON_BOTH(every_mix_of_sides),
     ON_BOTH(every_mix_of_absent_arrays),

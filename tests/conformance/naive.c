@@ -21,7 +21,7 @@ static inline bool bring_inside(const Lattice *lattice, Axis axis, int64_t *inde
 }
 
 static inline double field(const Solver *solver, Slot slot, int64_t at) {
-    return coefficient(solver->problem->inverse_material[slot], at) * solver->arrays[slot][at];
+    return solver->arrays[slot][at];
 }
 
 static double field_anywhere(const Solver *solver, Slot slot, Cell cell) {
@@ -34,7 +34,7 @@ static double field_anywhere(const Solver *solver, Slot slot, Cell cell) {
     return field(solver, slot, element_of(lattice, cell));
 }
 
-int64_t naive_psi_element(const Problem *problem, Slot slot, Axis axis, Cell cell) {
+static int64_t psi_element(const Problem *problem, Slot slot, Axis axis, Cell cell) {
     const CpmlAxis *stretch = &problem->cpml[axis];
     if (cell.at[axis] >= stretch->low && cell.at[axis] < stretch->high) {
         return -1;
@@ -45,8 +45,18 @@ int64_t naive_psi_element(const Problem *problem, Slot slot, Axis axis, Cell cel
     return (is_second ? lattice_length(&layers) : 0) + element_of(&layers, cell);
 }
 
+Real *snapshot_value(const Problem *problem, const Snapshot *state, const StateBox *what,
+                     Cell cell) {
+    if (what->kind == VARIABLE_FIELD) {
+        return (Real *)state->arrays[what->slot] + element_of(&problem->lattice, cell);
+    }
+    const int64_t at = psi_element(problem, what->slot, what->axis, cell);
+    Real *psi = state->arrays[STATE_PSI_X_H + PHASE_COUNT * what->axis + slot_phase(what->slot)];
+    return at < 0 ? NULL : psi + at;
+}
+
 static inline double *find_psi(const Solver *solver, Slot slot, Axis axis, Cell cell) {
-    const int64_t at = naive_psi_element(solver->problem, slot, axis, cell);
+    const int64_t at = psi_element(solver->problem, slot, axis, cell);
     return at < 0 ? NULL
                   : solver->arrays[STATE_PSI_X_H + PHASE_COUNT * axis + slot_phase(slot)] + at;
 }
@@ -85,9 +95,9 @@ static void update(Solver *solver, Slot slot) {
     FOR_EACH_CELL (cell, all) {
         const double curl = difference(solver, slot, b, cell) - difference(solver, slot, c, cell);
         const int64_t at = element_of(&problem->lattice, cell);
-        double *flux = &solver->arrays[slot][at];
-        *flux = coefficient(problem->loss_factor[slot], at) * *flux +
-                (slot_phase(slot) == PHASE_H ? -curl : curl);
+        double *own = &solver->arrays[slot][at];
+        *own += material_of(problem, slot, at) * ((slot_phase(slot) == PHASE_H ? -curl : curl) -
+                                                  conductance_of(problem, slot, at) * *own);
     }
 }
 
@@ -120,36 +130,36 @@ static void update_poles(Solver *solver, const PoleRun *run, int64_t offset) {
     double *p = &solver->arrays[STATE_POLES][run->first_state + offset], *q = p + run->length;
     const double all_p = sum_strided(p, stride, medium->pole_count);
     const double all_q = sum_strided(q, stride, medium->pole_count);
-    double *flux = &solver->arrays[run->site.slot][cell];
-    *flux -=
-        all_q + (1 - coefficient(problem->loss_factor[run->site.slot], cell)) * (all_p - all_q);
+    const Slot slot = run->site.slot;
+    double *own = &solver->arrays[slot][cell];
+    const double loss = problem->loss_acts_on_poles
+                            ? material_of(problem, slot, cell) * conductance_of(problem, slot, cell)
+                            : 0;
+    *own -= all_q + loss * (all_p - all_q);
 
     const Pole *pole = &problem->poles[medium->first_pole];
     for (uint32_t index = 0; index < medium->branch_count; index++) {
         const Branch branch = problem->branches[medium->first_branch + index];
         const double u =
-            *flux + all_p - branch.inverse_share * sum_strided(p, stride, branch.pole_count);
+            *own + all_p - branch.inverse_share * sum_strided(p, stride, branch.pole_count);
         for (uint32_t k = 0; k < branch.pole_count; k++, pole++, p += stride, q += stride) {
             *q += pole->strength * u - pole->damping * *q - pole->spring * *p;
-            *p += *q;
+            *p +=
+                pole_has_p(problem, medium, (uint32_t)(pole - problem->poles) - medium->first_pole)
+                    ? *q
+                    : 0;
         }
     }
 }
 
 static void half_step(Solver *solver, Phase phase, const Real *signals) {
     const Problem *problem = solver->problem;
-    const bool currents_first = lattice_is_3d(&problem->lattice) && phase == PHASE_H;
-    if (currents_first) {
-        add_currents(solver, phase, signals);
-    }
     for (Slot slot = 0; slot < lattice_slots(&problem->lattice); slot++) {
         if (slot_phase(slot) == phase) {
             update(solver, slot);
         }
     }
-    if (!currents_first) {
-        add_currents(solver, phase, signals);
-    }
+    add_currents(solver, phase, signals);
     for (size_t index = 0; index < problem->run_count; index++) {
         const PoleRun *run = &problem->runs[index];
         for (int64_t c = 0; slot_phase(run->site.slot) == phase && c < run->length; c++) {

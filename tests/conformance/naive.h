@@ -6,9 +6,14 @@
 // The state after all of the trial's steps, rounded to Reals only at the end.
 Snapshot naive_solve(Trial *trial);
 
-// An element of a coefficient array, which may be NULL.
-static inline double coefficient(const Real *values, int64_t cell) {
-    return values == NULL ? 1 : values[cell];
+static inline double material_of(const Problem *problem, Slot slot, int64_t cell) {
+    return problem->inverse_material[slot] ? problem->inverse_material[slot][cell] : 1;
 }
-// Where the psi along an axis of a slot's update lies in its array, or -1 outside the CPML.
-int64_t naive_psi_element(const Problem *problem, Slot slot, Axis axis, Cell cell);
+
+static inline double conductance_of(const Problem *problem, Slot slot, int64_t cell) {
+    return problem->conductance[slot] ? problem->conductance[slot][cell] : 0;
+}
+
+// A field or a psi of a cell, or NULL if the cell lacks it.
+Real *snapshot_value(const Problem *problem, const Snapshot *state, const StateBox *what,
+                     Cell cell);

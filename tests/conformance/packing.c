@@ -9,7 +9,9 @@ static Real *find_pole(const Problem *problem, Real *poles, const StateBox *what
         const int64_t c = cell.at[AXIS_X] - run->site.i;
         if (run->site.slot == what->slot && run->site.j == cell.at[AXIS_Y] &&
             run->site.k == cell.at[AXIS_Z] && c >= 0 && c < run->length &&
-            what->index / 2 < problem->media[run->medium].pole_count) {
+            what->index / 2 < problem->media[run->medium].pole_count &&
+            (what->index % 2 ||
+             pole_has_p(problem, &problem->media[run->medium], what->index / 2))) {
             return poles + run->first_state + what->index * (size_t)run->length + c;
         }
     }
@@ -19,18 +21,9 @@ static Real *find_pole(const Problem *problem, Real *poles, const StateBox *what
 // NULL if the cell lacks the variable.
 static Real *find_variable(Trial *trial, const StateBox *what, Cell cell) {
     const Problem *problem = &trial->problem;
-    void *const *arrays = trial->start.arrays;
-    if (what->kind == VARIABLE_POLE) {
-        return find_pole(problem, arrays[STATE_POLES], what, cell);
-    }
-    if (what->kind == VARIABLE_FLUX) {
-        return (Real *)arrays[what->slot] + element_of(&problem->lattice, cell);
-    }
-    const int64_t at = naive_psi_element(problem, what->slot, what->axis, cell);
-    return at < 0
-               ? NULL
-               : (Real *)arrays[STATE_PSI_X_H + PHASE_COUNT * what->axis + slot_phase(what->slot)] +
-                     at;
+    return what->kind == VARIABLE_POLE
+               ? find_pole(problem, trial->start.arrays[STATE_POLES], what, cell)
+               : snapshot_value(problem, &trial->start, what, cell);
 }
 
 static StateBox pick_variable(Trial *trial) {
@@ -72,6 +65,8 @@ void boxes_pack_and_unpack(Round *round) {
     for (int index = 0; index < 4; index++) {
         Recipe recipe = recipe_crowded(round, 21 + index, 13, 9);
         recipe.sheet = true;
+        recipe.family_poles = round->volume ? index : 0;
+        recipe.family_phase = PHASE_E;
         Trial trial;
         trial_build(&trial, &recipe);
         Run run = run_start(&trial, subject_path(&trial, index ? KERNELS_TUNED : KERNELS_PLAIN));

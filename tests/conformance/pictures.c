@@ -194,12 +194,12 @@ void peak_prefers_the_positive_in_a_tie(Round *round) {
     recipe.inverse_material[SLOT_EZ] = FILL_ABSENT;
     Scene scene;
     scene_open(&scene, &recipe, 0);
-    Real *flux = scene.run.state.arrays[STATE_DZ];
+    Real *field = scene.run.state.arrays[STATE_EZ];
     for (int number = 0, block = 2; number < AXES_3D; number++, block *= 3) {
         for (int64_t cell = 0; cell < lattice_length(&scene.trial.problem.lattice); cell++) {
-            flux[cell] = one_in(&round->random, block * block) ? 1 : -1;
+            field[cell] = one_in(&round->random, block * block) ? 1 : -1;
         }
-        trial_clear_padding(&scene.trial, &scene.run.state);
+
         run_write(&scene.run, &scene.run.state);
         const PictureRequest request =
             upright(&scene, whole_lattice(&recipe.lattice), block, number);

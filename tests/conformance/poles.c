@@ -134,12 +134,35 @@ static void add_family(Placer *placer) {
     }
 }
 
+// Most rows of a volume, some of them with a second family.
+static void add_bulk(Placer *placer) {
+    Random *random = &placer->trial->random;
+    const Lattice *lattice = &placer->trial->problem.lattice;
+    const bool second = one_in(random, 2);
+    Box starts = whole_lattice(lattice);
+    starts.from[AXIS_Z] = lattice->count[AXIS_Z] / 3;
+    starts.to[AXIS_X] = 1;
+    FOR_EACH_CELL (start, starts) {
+        for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+            const Site site = site_of(start, slot_of(PHASE_E, axis));
+            if (second && start.at[AXIS_Y] % 7 == 3) {
+                add_run(placer, site, lattice->count[AXIS_X], RELATIVES + OTHER_SPRING);
+            } else if (start.at[AXIS_Z] % 4 < 2) {
+                add_run(placer, site, lattice->count[AXIS_X], 0);
+            } else {
+                add_family_row(placer, site, lattice->count[AXIS_X]);
+            }
+        }
+    }
+}
+
 void trial_add_poles(Trial *trial) {
     const Recipe *recipe = &trial->recipe;
     if (recipe->runs == 0 && !recipe->sheet && !recipe->family_poles) {
         return;
     }
     add_media(trial);
+    trial->problem.loss_acts_on_poles = one_in(&trial->random, 3);
     Placer placer = {.trial = trial, .claims = new_claims(trial)};
     for (int index = 0; index < recipe->runs; index++) {
         const Site site = pick_site(trial);
@@ -150,7 +173,7 @@ void trial_add_poles(Trial *trial) {
         add_sheet(&placer);
     }
     if (recipe->family_poles) {
-        add_family(&placer);
+        (lattice_is_3d(&recipe->lattice) ? add_bulk : add_family)(&placer);
     }
     trial->problem.runs = pool_adopt(&trial->pool, placer.runs.items);
     trial->problem.run_count = placer.runs.count;

@@ -36,7 +36,7 @@ static Recipe recipe_bare(Round *round, int64_t columns, int64_t rows, int64_t p
 void recipe_make_dielectric(Recipe *recipe, Fill fill) {
     for (Slot slot = 0; slot < SLOTS_3D; slot++) {
         recipe->inverse_material[slot] = slot_phase(slot) == PHASE_E ? fill : FILL_ABSENT;
-        recipe->loss_factor[slot] = FILL_ABSENT;
+        recipe->conductance[slot] = FILL_ABSENT;
     }
 }
 
@@ -47,7 +47,7 @@ Recipe recipe_crowded(Round *round, int64_t columns, int64_t rows, int64_t plane
     for (Slot slot = 0; slot < lattice_slots(&recipe.lattice); slot++) {
         const Fill inverse_material = (Fill)random_below(random, FILL_COUNT);
         recipe.inverse_material[slot] = slot_phase(slot) == slow ? FILL_RANDOM : inverse_material;
-        recipe.loss_factor[slot] = (Fill)random_below(random, FILL_COUNT);
+        recipe.conductance[slot] = (Fill)random_below(random, FILL_COUNT);
     }
     if (round->volume && one_in(random, 3)) {
         recipe_make_dielectric(&recipe, FILL_RANDOM);
@@ -59,6 +59,9 @@ Recipe recipe_crowded(Round *round, int64_t columns, int64_t rows, int64_t plane
     recipe.dft_regions = some(random, round->volume ? 2 : 5);
     recipe.lines = one_in(random, 4);
     recipe.sheet = one_in(random, 4);
+    if (round->volume && one_in(random, 4)) {
+        recipe.family_poles = 1 + random_below(random, 3);
+    }
     return recipe;
 }
 
@@ -86,7 +89,7 @@ Recipe recipe_open(Round *round, FeatureSet features, int poles) {
         const bool has_loss = features & (slot == SLOT_EZ ? FEATURE_LOSS_Z : FEATURE_LOSS_XY);
         recipe.inverse_material[slot] =
             has_material ? bulk : (Fill)random_between(random, FILL_ABSENT, FILL_ONES);
-        recipe.loss_factor[slot] =
+        recipe.conductance[slot] =
             has_loss ? bulk : (Fill)random_between(random, FILL_ABSENT, FILL_ONES);
     }
     recipe.currents = recipe.probe_sites = recipe.runs = (int)scale;
@@ -120,7 +123,7 @@ int64_t pick_tile_side(Random *random, int depth) {
 }
 
 int64_t brick_side(Axis axis, int depth) {
-    const int height = brick_height((int)index_min(depth, MOST_MARCH_STEPS));
+    const int64_t height = PATCH_SIDE * MOST_MARCH_WARPS - 2 * index_min(depth, MOST_MARCH_STEPS);
     return axis == AXIS_X ? BRICK_WIDTH : axis == AXIS_Y ? height : LEAST_BRICK_DEPTH;
 }
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "conformance/check.h"
+#include "conformance/naive.h"
 #include "conformance/subject.h"
 
 Path baseline_path(void) {
@@ -33,6 +34,11 @@ static void assert_steps_per_pass(const Run *run, const BackendOptions *options)
     if (options->kernels == KERNELS_PLAIN ||
         (lattice->periodic[AXIS_Z] && run->backend->calls == &cpu_backend)) {
         assert_int_equal(steps, 1);
+    } else if (lattice_is_3d(lattice) && run->backend->calls != &cpu_backend) {
+        // The march weighs its depths itself, and many bulk poles leave it no room for the deepest.
+        const int wish = options->depth > 0 ? (int)index_min(options->depth, limit) : limit;
+        assert_in_range(steps, options->depth == 0 || run->trial->problem.run_count > 0 ? 1 : wish,
+                        wish);
     } else if (options->depth == 0) {
         assert_in_range(steps, index_min(2, limit), limit);
     } else {
@@ -87,19 +93,87 @@ void run_advance_in_pieces(Run *run) {
     }
 }
 
-static void transfer(Run *run, const Snapshot *state, bool is_write) {
-    Backend *backend = run->backend;
-    for (StateArray array = 0; array < STATE_COUNT; array++) {
-        const int64_t length = (int64_t)state_length(&run->trial->problem, array);
-        for (int64_t first = 0; first < length;) {
-            const int64_t wish = random_between(&run->trial->random, 1, length);
-            const StateRange range = {array, first, index_min(wish, length - first)};
-            void *values = (char *)state->arrays[array] + first * state_element_size(array);
-            run_expect_ok(run, is_write
-                                   ? backend->calls->write(backend, range, values, &run->report)
-                                   : backend->calls->read(backend, range, values, &run->report));
-            first += (int64_t)range.count;
+// Between a snapshot and the values of a variable over whole planes or rows.
+static void copy_box(const Problem *problem, const Snapshot *state, const StateBox *what,
+                     Real *values, bool is_write) {
+    const Box box = what->box;
+    FOR_EACH_CELL (cell, box) {
+        Real *stored =
+            what->kind == VARIABLE_POLE ? NULL : snapshot_value(problem, state, what, cell);
+        if (stored) {
+            *(is_write ? values : stored) = *(is_write ? stored : values);
         }
+        values++;
+    }
+}
+
+static void copy_poles(const Problem *problem, const Snapshot *state, const StateBox *what,
+                       Real *values, bool is_write) {
+    const int64_t *count = problem->lattice.count;
+    for (const PoleRun *run = problem->runs; run < problem->runs + problem->run_count; run++) {
+        if (run->site.slot == what->slot &&
+            what->index < 2 * problem->media[run->medium].pole_count) {
+            Real *stored = (Real *)state->arrays[STATE_POLES] + run->first_state +
+                           what->index * (size_t)run->length;
+            Real *packed =
+                values + (run->site.k * count[AXIS_Y] + run->site.j) * count[AXIS_X] + run->site.i;
+            memcpy(is_write ? packed : stored, is_write ? stored : packed,
+                   run->length * sizeof(Real));
+        }
+    }
+}
+
+static void transfer_box(Run *run, const Snapshot *state, StateBox what, Real *values,
+                         bool is_write) {
+    const BackendCalls *calls = run->backend->calls;
+    if (!is_write) {
+        run_expect_ok(run, calls->pack(run->backend, &what, values, &run->report));
+    }
+    (what.kind == VARIABLE_POLE ? copy_poles : copy_box)(&run->trial->problem, state, &what, values,
+                                                         is_write);
+    if (is_write) {
+        run_expect_ok(run, calls->unpack(run->backend, &what, values, &run->report));
+    }
+}
+
+static void transfer_slot(Run *run, const Snapshot *state, Slot slot, Real *values, bool is_write) {
+    const Problem *problem = &run->trial->problem;
+    const Box all = whole_lattice(&problem->lattice);
+    transfer_box(run, state, (StateBox){VARIABLE_FIELD, slot, .box = all}, values, is_write);
+    for (int n = 0; n < 2 * (int)lattice_axes(&problem->lattice); n++) {
+        StateBox psi = {VARIABLE_PSI, slot, (Axis)(n / 2), .box = all};
+        *(n % 2 ? &psi.box.from[psi.axis] : &psi.box.to[psi.axis]) =
+            n % 2 ? problem->cpml[psi.axis].high : problem->cpml[psi.axis].low;
+        if (psi.axis != slot_axis(slot) && box_extent(&psi.box, psi.axis) > 0) {
+            transfer_box(run, state, psi, values, is_write);
+        }
+    }
+    uint32_t poles = 0;
+    for (const PoleRun *each = problem->runs; each < problem->runs + problem->run_count; each++) {
+        poles = (uint32_t)index_max(
+            poles, each->site.slot == slot ? problem->media[each->medium].pole_count : 0);
+    }
+    for (uint32_t index = 0; index < 2 * poles; index++) {
+        transfer_box(run, state, (StateBox){VARIABLE_POLE, slot, .index = index, .box = all},
+                     values, is_write);
+    }
+}
+
+static void transfer(Run *run, const Snapshot *state, bool is_write) {
+    const Problem *problem = &run->trial->problem;
+    const BackendCalls *calls = run->backend->calls;
+    Real *values = calloc(lattice_length(&problem->lattice), sizeof *values);
+    assert_non_null(values);
+    for (Slot slot = 0; slot < lattice_slots(&problem->lattice); slot++) {
+        transfer_slot(run, state, slot, values, is_write);
+    }
+    free(values);
+    for (SumRange range = {0}; range.first < problem->sum_count; range.first += range.count) {
+        range.count =
+            random_between(&run->trial->random, 1, (int64_t)(problem->sum_count - range.first));
+        Phasor *sums = (Phasor *)state->arrays[STATE_SUMS] + range.first;
+        run_expect_ok(run, is_write ? calls->write_sums(run->backend, range, sums, &run->report)
+                                    : calls->read_sums(run->backend, range, sums, &run->report));
     }
 }
 
@@ -109,7 +183,6 @@ void run_write(Run *run, const Snapshot *state) {
 
 void run_read(Run *run) {
     transfer(run, &run->state, false);
-    trial_clear_padding(run->trial, &run->state);
 }
 
 void run_finish(Run *run) {

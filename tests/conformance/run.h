@@ -29,7 +29,7 @@ Batch run_next_batch(Run *run, int64_t steps);
 void run_advance(Run *run, int64_t steps);
 // Goes on to the trial's last step, in batches of random length.
 void run_advance_in_pieces(Run *run);
-// These two move each array in random pieces.
+
 void run_write(Run *run, const Snapshot *state);
 void run_read(Run *run);
 // Reads the state and destroys the back end. The label and the state stay valid.

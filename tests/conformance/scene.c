@@ -20,32 +20,29 @@ void scene_close(Scene *scene) {
     trial_free(&scene->trial);
 }
 
-static double flux_at(const Scene *scene, Slot slot, int64_t cell) {
-    return ((const Real *)scene->run.state.arrays[slot])[cell];
-}
-
 double scene_field(const Scene *scene, Slot slot, int64_t cell) {
-    return coefficient(scene->trial.problem.inverse_material[slot], cell) *
-           flux_at(scene, slot, cell);
+    return ((const Real *)scene->run.state.arrays[slot])[cell];
 }
 
 double scene_shown(const Scene *scene, Show show, Slot slot, Cell place) {
     const Lattice *lattice = &scene->trial.problem.lattice;
     const int64_t cell = element_of(lattice, place);
-    const double inverse_material = coefficient(scene->trial.problem.inverse_material[slot], cell);
-    const double mean_loss_factor =
-        (1 + coefficient(scene->trial.problem.loss_factor[slot], cell)) / 2;
+    const Problem *problem = &scene->trial.problem;
+    const double inverse_material = material_of(problem, slot, cell);
+    const double material =
+        inverse_material == 0 ? 0 : 1 / inverse_material - conductance_of(problem, slot, cell) / 2;
     double energy = 0;
     switch (show) {
     case SHOW_FIELD:
         return (Real)scene_field(scene, slot, cell);
     case SHOW_FLUX:
-        return inverse_material == 0 ? 0 : flux_at(scene, slot, cell) * mean_loss_factor;
+        return scene_field(scene, slot, cell) * material;
     case SHOW_MATERIAL:
-        return inverse_material == 0 ? 0 : mean_loss_factor / inverse_material;
+        return material;
     case SHOW_ENERGY:
         for (Slot each = 0; each < lattice_slots(lattice); each++) {
-            energy += scene_field(scene, each, cell) * flux_at(scene, each, cell);
+            const double own = material_of(problem, each, cell);
+            energy += own == 0 ? 0 : pow(scene_field(scene, each, cell), 2) / own;
         }
         return energy;
     default:

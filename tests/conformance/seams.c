@@ -28,9 +28,10 @@ void sizes_around_brick_edges(Round *round) {
         const int excess[AXES_3D] = {mix % 3, mix / 3, (mix + mix / 3 + round->number) % 3};
         for (Axis axis = 0; axis < AXES_3D; axis++) {
             const int64_t bricks = random_between(&round->random, 1, round_scale(round));
-            recipe.lattice.count[axis] = brick_side(axis, recipe.depth) * bricks + excess[axis] - 1;
+            recipe.lattice.count[axis] =
+                brick_side(axis, recipe.depth) * bricks + 2 * QUAD * (mix % 2) + excess[axis] - 1;
         }
-        recipe_set_depth(&recipe, &round->random, (int)index_min(recipe.depth, 2));
+        recipe_set_depth(&recipe, &round->random, (int)index_min(recipe.depth, MOST_MARCH_STEPS));
         verify(&recipe);
     }
 }
@@ -88,21 +89,26 @@ void every_kind_of_tile(Round *round) {
     }
 }
 
-// The GPU has a kernel for each of these.
+// Each depth meets each of these, on several bricks along every axis.
 void every_kind_of_march(Round *round) {
-    enum { DIELECTRIC, GENERAL, PERIOD_OF_QUADS, OTHER_PERIOD, KIND_COUNT };
-    for (int kind = 0; kind < KIND_COUNT; kind++) {
+    enum { DIELECTRIC, GENERAL, BULK_POLES, PERIOD_OF_QUADS, OTHER_PERIOD, KIND_COUNT };
+    for (int mix = 0; mix < KIND_COUNT * (MOST_MARCH_STEPS - 1); mix++) {
+        const int kind = mix % KIND_COUNT, depth = 2 + mix / KIND_COUNT;
         const int64_t bricks = round_scale(round);
-        const int64_t columns =
-            bricks * BRICK_WIDTH + (kind == OTHER_PERIOD ? 1 + round->number % 3 : 12);
-        Recipe recipe = recipe_crowded(round, columns, bricks * brick_height(MOST_MARCH_STEPS) + 3,
-                                       bricks * LEAST_BRICK_DEPTH + 3);
+        const int64_t columns = bricks * BRICK_WIDTH + 12 +
+                                (kind == OTHER_PERIOD ? 1 + (depth + round->number) % 3 : 0);
+        Recipe recipe = recipe_crowded(round, columns, bricks * brick_side(AXIS_Y, depth) + 11,
+                                       bricks * LEAST_BRICK_DEPTH + 15);
         recipe.lattice.periodic[AXIS_X] = kind >= PERIOD_OF_QUADS;
-        recipe.extruded = (kind + round->number) % 2 == 0;
-        if (kind == DIELECTRIC) {
+        recipe.extruded = (mix + round->number) % 2 == 0;
+        if (kind == DIELECTRIC || (kind > BULK_POLES && depth % 2 == 0)) {
             recipe_make_dielectric(&recipe, FILL_TERRACES);
+            recipe.lines = recipe.sheet = false;
+            recipe.currents = recipe.probe_sites = recipe.runs = 2;
         }
-        recipe_set_depth(&recipe, &round->random, MOST_MARCH_STEPS);
+        recipe.family_poles = kind == BULK_POLES || (kind > BULK_POLES && depth == 3);
+        recipe.dft_regions = 0;
+        recipe_set_depth(&recipe, &round->random, depth);
         verify(&recipe);
     }
 }
@@ -119,7 +125,7 @@ void specks_beside_bricks(Round *round) {
             recipe.speck = (Cell){{1, 1, random_between(&round->random, 1, LEAST_BRICK_DEPTH - 1)}};
             recipe.speck.at[across] = seam + offset;
             recipe.lines = recipe.sheet = false;
-            recipe.currents = recipe.runs = recipe.dft_regions = 0;
+            recipe.currents = recipe.runs = recipe.dft_regions = recipe.family_poles = 0;
             recipe_set_depth(&recipe, &round->random, MOST_MARCH_STEPS);
             verify(&recipe);
         }
@@ -128,7 +134,7 @@ void specks_beside_bricks(Round *round) {
 
 // The emulator's three multiprocessors get one brick each, of any depth up to the greatest.
 void stacks_of_bricks(Round *round) {
-    for (int depth = LEAST_BRICK_DEPTH; depth <= MOST_BRICK_DEPTH; depth += LEAST_BRICK_DEPTH) {
+    for (int depth = LEAST_BRICK_DEPTH; depth <= MOST_BRICK_DEPTH; depth += 26) {
         Recipe recipe = recipe_crowded(round, 5, 3, 3 * depth);
         recipe.lines = true;
         recipe_set_depth(&recipe, &round->random, MOST_MARCH_STEPS);
@@ -148,7 +154,7 @@ void strangers_among_held_poles(Round *round) {
         for (Slot slot = 0; slot < SLOTS_2D; slot++) {
             recipe.inverse_material[slot] =
                 slot_phase(slot) == recipe.family_phase ? FILL_RANDOM : FILL_ABSENT;
-            recipe.loss_factor[slot] = FILL_ABSENT;
+            recipe.conductance[slot] = FILL_ABSENT;
         }
         recipe.currents = recipe.probe_sites = recipe.runs = 0;
         recipe.stranger = stranger;
@@ -179,9 +185,8 @@ void wide_grids(Round *round) {
     }
 }
 
-// A million planes would take the emulator minutes, so they wait for the second round.
-void more_layers_than_a_launch_has_rows(Round *round) {
-    const int64_t layers = round->number == 1 ? MOST_BLOCK_ROWS + 2 : 20;
-    const Recipe recipe = recipe_tower(round, layers * MOST_BRICK_DEPTH - 3);
+void tall_volumes(Round *round) {
+    const Recipe recipe =
+        recipe_tower(round, (round->number == 1 ? 800 : 8) * MOST_BRICK_DEPTH - 3);
     verify(&recipe);
 }

@@ -73,8 +73,9 @@ static double naive_energy(const Run *run, Box box) {
     for (Slot slot = 0; slot < lattice_slots(&problem->lattice); slot++) {
         FOR_EACH_CELL (cell, box) {
             const int64_t at = element_of(&problem->lattice, cell);
-            const double flux = ((const Real *)run->state.arrays[slot])[at];
-            energy += coefficient(problem->inverse_material[slot], at) * flux * flux;
+            const double field = ((const Real *)run->state.arrays[slot])[at];
+            const double inverse_material = material_of(problem, slot, at);
+            energy += inverse_material == 0 ? 0 : field * field / inverse_material;
         }
     }
     return (double)energy;

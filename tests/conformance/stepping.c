@@ -95,10 +95,10 @@ void every_mix_of_sides(Round *round) {
 void every_mix_of_absent_arrays(Round *round) {
     for (int mix = 0; mix < 1 << SLOTS_3D; mix++) {
         Recipe recipe = recipe_crowded(round, 37, round->volume ? 3 : 11, 3);
-        const int loss_factors = round->volume ? 37 * mix + round->number : mix >> SLOTS_2D;
+        const int conductances = round->volume ? 37 * mix + round->number : mix >> SLOTS_2D;
         for (Slot slot = 0; slot < lattice_slots(&recipe.lattice); slot++) {
             recipe.inverse_material[slot] = mix >> slot & 1 ? FILL_RANDOM : FILL_ABSENT;
-            recipe.loss_factor[slot] = loss_factors >> slot & 1 ? FILL_RANDOM : FILL_ABSENT;
+            recipe.conductance[slot] = conductances >> slot & 1 ? FILL_RANDOM : FILL_ABSENT;
         }
         recipe_set_depth(&recipe, &round->random, 2);
         verify(&recipe);
@@ -120,7 +120,7 @@ void more_currents_than_one_table(Round *round) {
     Recipe recipe = recipe_crowded(round, 80, 80, 0);
     memset(recipe.layers, 0, sizeof recipe.layers);
     for (Slot slot = 0; slot < SLOTS_2D; slot++) {
-        recipe.inverse_material[slot] = recipe.loss_factor[slot] = FILL_RANDOM;
+        recipe.inverse_material[slot] = recipe.conductance[slot] = FILL_RANDOM;
     }
     recipe.sheet = false;
     recipe.runs = recipe.dft_regions = recipe.depth = 0;
@@ -158,7 +158,7 @@ void long_runs_from_rest(Round *round) {
         recipe.layers[axis][0] = recipe.layers[axis][1] = 0;
     }
     for (Slot slot = 0; slot < lattice_slots(&recipe.lattice); slot++) {
-        recipe.inverse_material[slot] = recipe.loss_factor[slot] = FILL_RANDOM;
+        recipe.inverse_material[slot] = recipe.conductance[slot] = FILL_RANDOM;
     }
     set_periods(&recipe, 1 << AXIS_X | 1 << AXIS_Y);
     recipe.sheet = false;

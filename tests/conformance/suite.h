@@ -27,7 +27,7 @@ void stacks_of_bricks(Round *round);
 void strangers_among_held_poles(Round *round);
 void lines_cross_fast_tiles(Round *round);
 void wide_grids(Round *round);
-void more_layers_than_a_launch_has_rows(Round *round);
+void tall_volumes(Round *round);
 
 // state.c
 void state_reads_back_as_written(Round *round);

@@ -9,11 +9,13 @@
 typedef struct {
     double from, to;
     bool has_zeros;
+    double absent; // what no array stands for
+
 } Spread;
 
-// The update is stable while 4 axes gain gain' <= (1 + keep) (1 + keep'), for the two phases.
-static const Spread MATERIALS = {0.05, 0.4, true};
-static const Spread LOSSES = {0.85, 1, false};
+// The update is stable while 4 axes m m' <= (2 - m g) (2 - m' g'), for the two phases.
+static const Spread MATERIALS = {0.05, 0.4, true, 1};
+static const Spread LOSSES = {0, 0.15, false, 0};
 
 static void scatter(Trial *trial, Real *values, Box box, Spread spread) {
     const Lattice *lattice = &trial->problem.lattice;
@@ -27,7 +29,7 @@ static void scatter(Trial *trial, Real *values, Box box, Spread spread) {
 
 static Spread one_value_of(Trial *trial, Spread spread) {
     const double value = random_double(&trial->random, spread.from, spread.to);
-    return (Spread){value, value, false};
+    return (Spread){value, value, false, 0};
 }
 
 static const Real *coefficients(Trial *trial, Fill fill, Spread spread) {
@@ -43,7 +45,8 @@ static const Real *coefficients(Trial *trial, Fill fill, Spread spread) {
         const Box terrace = recipe_pick_box(recipe, &trial->random, 150);
         scatter(trial, values, terrace, one_value_of(trial, spread));
     } else {
-        scatter(trial, values, all, fill == FILL_RANDOM ? spread : (Spread){1, 1, false});
+        scatter(trial, values, all,
+                fill == FILL_RANDOM ? spread : (Spread){spread.absent, spread.absent, false, 0});
     }
     const int64_t plane = lattice_stride(lattice, AXIS_Z);
     for (int64_t at = plane; recipe->extruded && at < lattice_length(lattice); at++) {
@@ -102,6 +105,27 @@ static void fill_phasors(Trial *trial, Phasor *values, size_t count, double ampl
     }
 }
 
+// Zeroes what the state lacks: the padding of rows, and the p that nothing reads.
+static void clear_absent(const Trial *trial, const Snapshot *state) {
+    const Problem *problem = &trial->problem;
+    for (StateArray array = 0; array < STATE_POLES; array++) {
+        const bool along_x = array == STATE_PSI_X_H || array == STATE_PSI_X_E;
+        const Lattice rows = along_x ? psi_lattice(problem, AXIS_X) : problem->lattice;
+        for (size_t row = 0; row < state_length(problem, array); row += rows.pitch) {
+            memset((Real *)state->arrays[array] + row + rows.count[AXIS_X], 0,
+                   (rows.pitch - rows.count[AXIS_X]) * sizeof(Real));
+        }
+    }
+    for (const PoleRun *run = problem->runs; run < problem->runs + problem->run_count; run++) {
+        const Medium *medium = &problem->media[run->medium];
+        for (uint32_t k = 0; k < medium->pole_count; k++) {
+            Real *p =
+                (Real *)state->arrays[STATE_POLES] + run->first_state + (size_t)2 * k * run->length;
+            memset(p, 0, pole_has_p(problem, medium, k) ? 0 : run->length * sizeof(Real));
+        }
+    }
+}
+
 static void add_start(Trial *trial) {
     trial->start = trial_new_state(trial);
     if (trial->recipe.at_rest) {
@@ -112,7 +136,7 @@ static void add_start(Trial *trial) {
     }
     fill_phasors(trial, trial->start.arrays[STATE_SUMS], trial->problem.sum_count,
                  trial->recipe.amplitude);
-    trial_clear_padding(trial, &trial->start);
+    clear_absent(trial, &trial->start);
 }
 
 static void add_input(Trial *trial) {
@@ -159,7 +183,7 @@ void trial_build(Trial *trial, const Recipe *recipe) {
     for (Slot slot = 0; slot < lattice_slots(lattice); slot++) {
         problem->inverse_material[slot] =
             coefficients(trial, recipe->inverse_material[slot], MATERIALS);
-        problem->loss_factor[slot] = coefficients(trial, recipe->loss_factor[slot], LOSSES);
+        problem->conductance[slot] = coefficients(trial, recipe->conductance[slot], LOSSES);
     }
     trial_add_currents(trial);
     trial_add_probe_sites(trial);
@@ -181,19 +205,6 @@ Snapshot trial_new_state(Trial *trial) {
             allocate(&trial->pool, state_length(&trial->problem, array), state_element_size(array));
     }
     return state;
-}
-
-void trial_clear_padding(const Trial *trial, const Snapshot *state) {
-    const size_t pitch = trial->problem.lattice.pitch;
-    const size_t columns = trial->problem.lattice.count[AXIS_X];
-    for (StateArray array = 0; array < STATE_POLES; array++) {
-        const bool is_padded = array != STATE_PSI_X_H && array != STATE_PSI_X_E;
-        const size_t length = is_padded ? state_length(&trial->problem, array) : 0;
-        Real *values = state->arrays[array];
-        for (size_t row = 0; row < length; row += pitch) {
-            memset(values + row + columns, 0, (pitch - columns) * sizeof(Real));
-        }
-    }
 }
 
 int64_t trial_dft_samples_within(const Trial *trial, int64_t steps) {

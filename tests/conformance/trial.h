@@ -26,8 +26,6 @@ void trial_free(Trial *trial);
 
 // A state of zeros.
 Snapshot trial_new_state(Trial *trial);
-// The cells past the end of each row mean nothing; this sets them to zero.
-void trial_clear_padding(const Trial *trial, const Snapshot *state);
 // The number of folds in the first `steps` steps.
 int64_t trial_dft_samples_within(const Trial *trial, int64_t steps);
 

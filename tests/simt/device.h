@@ -56,6 +56,24 @@ Value __shfl_down_sync(unsigned mask, Value value, unsigned distance) {
 }
 
 template <class Value>
+Value __shfl_sync(unsigned mask, Value value, unsigned source) {
+    return simt::shuffle(mask, value, source);
+}
+
+inline bool __any_sync(unsigned mask, bool vote) {
+    const uint64_t *offers = simt::meet_warp(mask, vote);
+    return std::find(offers, offers + simt::WARP_SIZE, 1) != offers + simt::WARP_SIZE;
+}
+
+inline void __syncwarp() {
+    simt::meet_warp(UINT32_MAX, 0);
+}
+
+inline char *dynamic_shared_memory() {
+    return simt::dynamic_shared;
+}
+
+template <class Value>
 Value __ldg(const Value *address) {
     return *address;
 }

@@ -1,5 +1,6 @@
 // The one emulated device: its description, its error texts and its limits.
 #include <utility>
+#include <vector>
 
 #include "cuda_runtime.h"
 
@@ -33,8 +34,8 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp *properties, int device) {
     return cudaSetDevice(device);
 }
 
-cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr, int device) {
-    *value = 3;
+cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr attribute, int device) {
+    *value = attribute == cudaDevAttrMultiProcessorCount ? 3 : (int)simt::MOST_SHARED_BYTES;
     return cudaSetDevice(device);
 }
 
@@ -47,9 +48,13 @@ cudaError_t simt::launch(const cudaLaunchConfig_t &config, Work kernel) {
     const dim3 grid = config.gridDim, block = config.blockDim;
     if (!fits(grid, {INT32_MAX, UINT16_MAX, UINT16_MAX}) ||
         !fits(block, {MOST_THREADS, MOST_THREADS, 64}) ||
-        block.x * block.y * block.z > MOST_THREADS) {
+        block.x * block.y * block.z > MOST_THREADS || config.dynamicSmemBytes > MOST_SHARED_BYTES) {
         return cudaErrorInvalidConfiguration;
     }
     return enqueue(config.stream,
-                   [grid, block, body = std::move(kernel)] { run_grid(grid, block, body); });
+                   [grid, block, bytes = config.dynamicSmemBytes, body = std::move(kernel)] {
+                       std::vector<char> shared(bytes, -1); // NaNs, where ASan watches them
+                       dynamic_shared = shared.data();
+                       run_grid(grid, block, body);
+                   });
 }

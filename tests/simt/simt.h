@@ -18,6 +18,10 @@ namespace simt {
 
 constexpr unsigned WARP_SIZE = 32, MOST_THREADS = 1024;
 
+constexpr size_t MOST_SHARED_BYTES = 227 << 10;
+
+inline char *dynamic_shared; // of the running block
+
 using Work = std::function<void()>;
 
 // Stops the program, for a mistake that on a GPU would hang it or be undefined.

@@ -32,17 +32,17 @@ static void the_last_tiles_are_low(void **state) {
 
 static void step_ripples(Kernels kernels, Real *values) {
     for (int cell = 0; cell < CELLS; cell++) {
-        values[cell] = cell % PITCH < COLUMNS ? (Real)(cell % 97) : 0;
+        values[cell] = (Real)(cell % 97);
     }
     const BackendOptions options = {.kernels = kernels, .threads = THREADS, .depth = DEPTH};
-    const StateRange range = {STATE_DZ, 0, CELLS};
+    const StateBox all = {VARIABLE_FIELD, SLOT_EZ, .box.to = {COLUMNS, ROWS}};
     Report report = {0};
     Backend *backend = NULL;
     assert_int_equal(cpu_backend.create(&LARGE, &options, &backend, &report), STATUS_OK);
-    assert_int_equal(cpu_backend.write(backend, range, values, &report), STATUS_OK);
+    assert_int_equal(cpu_backend.unpack(backend, &all, values, &report), STATUS_OK);
     assert_int_equal(cpu_backend.advance(backend, &(Batch){.steps = DEPTH + 1}, &report),
                      STATUS_OK);
-    assert_int_equal(cpu_backend.read(backend, range, values, &report), STATUS_OK);
+    assert_int_equal(cpu_backend.pack(backend, &all, values, &report), STATUS_OK);
     cpu_backend.destroy(backend);
 }
 

@@ -177,7 +177,7 @@ static void plain_dielectrics_need_one_array(void **state) {
     open_scene("[shape a]\ntype = circle\nmaterial = two\nradius = 5 mm");
     const Problem *problem = &scene.model.problem;
     assert_true(!problem->inverse_material[SLOT_HX] && !problem->inverse_material[SLOT_HY] &&
-                !problem->loss_factor[SLOT_EZ]);
+                !problem->conductance[SLOT_EZ]);
     assert_close(media_bytes(scene.scenario, &scene.model.grid, FREQUENCY).coefficients,
                  sizeof(Real) * (double)lattice_length(&problem->lattice), 0);
 }

@@ -200,7 +200,7 @@ static void plain_dielectrics_need_three_arrays(void **state) {
     const Problem *problem = &scene.model.problem;
     for (Slot slot = SLOT_HX; slot < SLOTS_3D; slot++) {
         assert_int_equal(problem->inverse_material[slot] != NULL, slot_phase(slot) == PHASE_E);
-        assert_null(problem->loss_factor[slot]);
+        assert_null(problem->conductance[slot]);
     }
     assert_close(media_bytes(scene.scenario, &scene.model.grid, FREQUENCY).coefficients,
                  3 * sizeof(Real) * (double)lattice_length(&problem->lattice), 0);

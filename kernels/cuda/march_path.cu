@@ -1,0 +1,215 @@
+#include "cuda/march_path.cuh"
+
+#include <utility>
+
+namespace {
+
+// Some quads of the lattice, a thread a cell.
+struct QuadList {
+    const uint32_t *quads;
+    int64_t count;
+    LinearMap map; // of the lattice's elements
+
+    template <class Visit>
+    __device__ void for_my_cell(const Lattice &lattice, Visit visit) const {
+        if (flat_index() < QUAD * count) {
+            const CellIndex place = linear_map_split(
+                &map, (int64_t)QUAD * quads[flat_index() / QUAD] + threadIdx.x % QUAD);
+            if (place.at[AXIS_X] < lattice.count[AXIS_X]) {
+                visit(place);
+            }
+        }
+    }
+};
+
+__global__ void copy_cells(const __grid_constant__ FieldView view,
+                           const __grid_constant__ QuadList list,
+                           const __grid_constant__ State to) {
+    const Problem *problem = &view.problem;
+    list.for_my_cell(problem->lattice, [&](CellIndex place) {
+        const int64_t at = place_index(problem, place);
+        Real fields[SLOTS_3D];
+        UNROLLED_FOR(slot, SLOTS_3D) {
+            fields[slot] = view.state.array[slot][at];
+        }
+        UNROLLED_FOR(slot, SLOTS_3D) {
+            to.array[slot][at] = fields[slot];
+        }
+        UNROLLED_FOR(n, SLOTS_3D * AXES_3D) {
+            const auto slot = (Slot)(n % SLOTS_3D);
+            const auto axis = (Axis)(n / SLOTS_3D);
+            const Real *psi =
+                axis == slot_axis(slot) ? nullptr : psi_at(problem, &view.state, slot, axis, place);
+            if (psi) {
+                *psi_at(problem, &to, slot, axis, place) = *psi;
+            }
+        }
+        for (int64_t n = 0; n < (int64_t)view.bulk.variable_count * AXES_3D; n++) {
+            to.bulk[n * list.map.count + at] = view.state.bulk[n * list.map.count + at];
+        }
+    });
+}
+
+template <Phase PHASE>
+__global__ void update_cells(const __grid_constant__ FieldView view,
+                             const __grid_constant__ QuadList list) {
+    list.for_my_cell(view.problem.lattice,
+                     [&](CellIndex place) { yee_update_cell(&view, PHASE, place); });
+}
+
+__global__ void advance_bulk_poles(const __grid_constant__ FieldView view,
+                                   const __grid_constant__ QuadList list) {
+    list.for_my_cell(view.problem.lattice, [&](CellIndex place) { plain_bulk_cell(&view, place); });
+}
+
+__global__ void advance_pole_sites(const __grid_constant__ FieldView view, const PoleSite *sites,
+                                   int64_t count) {
+    if (flat_index() < count) {
+        const PoleSite site = sites[flat_index()];
+        plain_poles(&view, &view.problem.runs[site.run], site.cell);
+    }
+}
+
+// `table` starts at the step's place, here and below.
+__global__ void tabulate_currents(const __grid_constant__ Problem problem,
+                                  const SparseTarget *targets, int64_t count, const Real *signals,
+                                  int steps, Real *table) {
+    if (flat_index() < count) {
+        const SparseTarget target = targets[flat_index()];
+        for (int t = 0; t < steps; t++) {
+            table[target.element + t * PATCH_CELLS] =
+                current_value(&problem, target.source, signals + t * problem.signal_count);
+        }
+    }
+}
+
+__global__ void tabulate_replacements(const __grid_constant__ State state,
+                                      const SparseTarget *targets, int64_t count, Real *table) {
+    if (flat_index() < count) {
+        const SparseTarget target = targets[flat_index()];
+        table[target.element] =
+            state.array[target.element / SPARSE_SLOT_REALS % SLOTS_3D][target.source];
+    }
+}
+
+__global__ void collect_probes(const __grid_constant__ FieldView view, const uint32_t *elements,
+                               const Real *table, int steps, Real *traces) {
+    const size_t count = view.problem.probe_site_count, probe = flat_index();
+    for (int t = 0; t < steps && probe < count; t++) {
+        traces[t * count + probe] = t < steps - 1
+                                        ? unsigned_zero(table[elements[probe] + t * PATCH_CELLS])
+                                        : plain_probe(&view, probe);
+    }
+}
+
+size_t table_start(int steps, int t) {
+    return (size_t)(MOST_MARCH_STEPS - steps + t) * PATCH_CELLS;
+}
+
+void upload_stage(CudaDevice &device, SparseStage &stage) {
+    stage.injections = device.upload(stage.injections, stage.injection_count);
+    stage.replacements = device.upload(stage.replacements, stage.replacement_count);
+    stage.pole_sites = device.upload(stage.pole_sites, stage.pole_site_count);
+    stage.currents = device.upload(stage.currents, stage.current_count);
+    for (int radius = 0; radius < MOST_MARCH_STEPS; radius++) {
+        stage.quads[radius] = device.upload(stage.quads[radius], stage.quad_count[radius]);
+    }
+}
+
+} // namespace
+
+void MarchPath::upload(CudaDevice &device, const MarchPlan &host, FieldView &view) {
+    plan = host;
+    const PatchPlan &patches = host.patches;
+    PatchMap &map = view.patches = patches.map;
+    map.rows = device.upload(map.rows, patches.row_count);
+    map.words = device.upload(map.words, patches.word_count);
+    map.sparse = device.upload(map.sparse, patches.sparse_count);
+    for (int table = 0; table < TABLE_COUNT; table++) {
+        map.tables[table] = device.upload(map.tables[table], patch_table_length(&patches, table));
+    }
+    view.bulk = host.bulk;
+    view.bulk.runs = device.upload(host.bulk.runs, host.bulk.run_count);
+    if (plan.depth == 1) {
+        return;
+    }
+    upload_stage(device, plan.stage);
+    plan.stage.probes = device.upload(host.stage.probes, host.problem.probe_site_count);
+    plan.planes = device.upload(host.planes, host.plane_count);
+    for (BrickPlan &bricks : plan.bricks) {
+        bricks.bricks = device.upload(bricks.bricks, bricks.count);
+    }
+    injections = device.zeros<Real>(patches.sparse_count * SPARSE_PATCH_REALS);
+    probes = device.zeros<Real>(plan.stage.probed_patch_count * SPARSE_PATCH_REALS);
+}
+
+int MarchPath::steps_within(int wanted) const {
+    while (wanted > 1 && plan.bricks[wanted].count == 0) {
+        wanted--;
+    }
+    return wanted;
+}
+
+void MarchPath::advance_sparse_poles(CudaDevice &device, const FieldView &view) const {
+    const auto count = (int64_t)plan.stage.pole_site_count;
+    device.launch(advance_pole_sites, flat_blocks(count), FLAT_THREADS, view, plan.stage.pole_sites,
+                  count);
+}
+
+// It works in the spare state, which the march then overwrites. Each step needs fewer cells.
+void MarchPath::step_sparse_cells(CudaDevice &device, FieldView view, const State &spare, int steps,
+                                  const Real *signals) const {
+    const SparseStage &stage = plan.stage;
+    const Lattice &lattice = view.problem.lattice;
+    const LinearMap map =
+        linear_map_create(lattice.pitch, lattice.count[AXIS_Y], lattice.count[AXIS_Z]);
+    const auto launch_within = [&](int radius, auto kernel, auto... arguments) {
+        const QuadList list = {stage.quads[radius], (int64_t)stage.quad_count[radius], map};
+        device.launch(kernel, flat_blocks(QUAD * list.count), FLAT_THREADS, view, list,
+                      arguments...);
+    };
+    launch_within(steps - 1, copy_cells, spare);
+    view.state = spare;
+    view.problem.currents = stage.currents;
+    view.problem.current_count = stage.current_count;
+    for (int t = 0; t < steps - 1; t++, signals += view.problem.signal_count) {
+        launch_within(steps - 1 - t, update_cells<PHASE_H>);
+        launch_currents(device, view, PHASE_H, signals);
+        launch_within(steps - 2 - t, update_cells<PHASE_E>);
+        launch_currents(device, view, PHASE_E, signals);
+        if (view.bulk.count > 0) {
+            launch_within(steps - 2 - t, advance_bulk_poles);
+        }
+        advance_sparse_poles(device, view);
+        const auto count = (int64_t)stage.replacement_count;
+        device.launch(tabulate_replacements, flat_blocks(count), FLAT_THREADS, view.state,
+                      stage.replacements, count, injections + table_start(steps, t));
+    }
+}
+
+void MarchPath::take_pass(CudaDevice &device, FieldView &view, State &spare, int steps,
+                          const Real *signals, Real *traces) const {
+    if (steps == 1) {
+        launch_plain_step(device, view, signals, traces);
+        return;
+    }
+    const auto currents = (int64_t)plan.stage.injection_count;
+    if (currents > 0) {
+        device.launch(tabulate_currents, flat_blocks(currents), FLAT_THREADS, view.problem,
+                      plan.stage.injections, currents, signals, steps,
+                      injections + table_start(steps, 0));
+    }
+    if (plan.stage.pole_site_count > 0) {
+        step_sparse_cells(device, view, spare, steps, signals);
+    }
+    launch_march(device,
+                 {view, spare, plan.planes + (size_t)2 * MOST_MARCH_STEPS, injections, probes},
+                 plan.bricks[steps]);
+    std::swap(view.state, spare);
+    advance_sparse_poles(device, view);
+    if (probes) {
+        device.launch(collect_probes, flat_blocks((int64_t)view.problem.probe_site_count),
+                      FLAT_THREADS, view, plan.stage.probes, probes + table_start(steps, 0), steps,
+                      traces);
+    }
+}
