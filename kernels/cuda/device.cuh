@@ -90,7 +90,7 @@ class CudaDevice {
         if (failed() || blocks.x == 0 || blocks.y == 0) {
             return;
         }
-        if (shared_bytes > 0) {
+        if (shared_bytes > DEFAULT_SHARED_BYTES) {
             // Always the most, since other threads may launch the same kernel.
             check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
                                        (int)limits().shared_bytes));
@@ -108,6 +108,8 @@ class CudaDevice {
   private:
     void *allocate_zeroed(size_t bytes);
     void release(void *memory);
+
+    static constexpr size_t DEFAULT_SHARED_BYTES = 48 << 10; // that a block gets without asking
 
     int number;
     size_t allocated = 0; // bytes, of all allocations so far
@@ -182,7 +184,7 @@ struct JobRows {
 // `jobs` is in the host's memory. A row is as long as the longest Job::blocks of its launch.
 template <class Job>
 void launch_jobs(CudaDevice &device, void (*kernel)(JobRows<Job>), unsigned threads,
-                 const Job *jobs, size_t count) {
+                 const Job *jobs, size_t count, size_t shared_bytes = 0) {
     for (size_t first = 0; first < count; first += JobRows<Job>::MOST) {
         JobRows<Job> rows = {};
         dim3 blocks(0, 0);
@@ -190,6 +192,6 @@ void launch_jobs(CudaDevice &device, void (*kernel)(JobRows<Job>), unsigned thre
             rows.jobs[blocks.y] = jobs[first + blocks.y];
             blocks.x = (unsigned)index_max(blocks.x, rows.jobs[blocks.y].blocks());
         }
-        device.launch(kernel, blocks, threads, rows);
+        device.launch_with_shared(kernel, blocks, threads, shared_bytes, rows);
     }
 }

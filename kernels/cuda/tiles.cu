@@ -24,7 +24,7 @@ struct Shared {
     };
 };
 
-static_assert(sizeof(Shared) <= 48 << 10, "what a kernel may declare");
+static_assert(sizeof(Shared) <= 64 << 10, "what a block may have on the oldest GPU");
 
 // Tries the kinds from KIND on. All threads of a block take the same branch.
 template <int KIND = 0>
@@ -56,7 +56,7 @@ constexpr unsigned TILES_AHEAD = 160;
 
 __global__ void __launch_bounds__(TILE_THREADS, 1)
     advance_tiles(const __grid_constant__ JobRows<TileJob> runs) {
-    __shared__ Shared shared;
+    Shared &shared = *reinterpret_cast<Shared *>(dynamic_shared_memory());
     const TileJob &job = runs.mine();
     if (blockIdx.x >= job.tile_count) {
         return;
@@ -77,5 +77,5 @@ void launch_injections(CudaDevice &device, const InjectionJob *jobs, size_t coun
 }
 
 void launch_tiles(CudaDevice &device, const TileJob *jobs, size_t count) {
-    launch_jobs(device, advance_tiles, TILE_THREADS, jobs, count);
+    launch_jobs(device, advance_tiles, TILE_THREADS, jobs, count, sizeof(Shared));
 }
