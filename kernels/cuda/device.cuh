@@ -169,6 +169,10 @@ inline dim3 slice_blocks(const SliceMap &map) {
 constexpr int WARP_LANES = 32;
 constexpr unsigned WHOLE_WARP = 0xffffffffU;
 
+__device__ __forceinline__ int my_lane() {
+    return (int)threadIdx.x % WARP_LANES;
+}
+
 // The jobs of several runs, one for each row of a launch grid. They travel as the kernel's
 // parameter, so that a launch needs no copy before it.
 template <class Job>

@@ -1,6 +1,7 @@
 // One component of a thread's 2 x 2 cells in the march, and the instructions that move it.
 #pragma once
 
+#include "cuda/async_copy.cuh"
 #include "cuda/quad.cuh"
 
 struct alignas(2 * sizeof(Real)) Pair {
@@ -23,10 +24,6 @@ __device__ __forceinline__ Patch operator-(Patch a, const Patch &b) {
         a[c] -= b[c];
     }
     return a;
-}
-
-__device__ __forceinline__ int my_lane() {
-    return (int)threadIdx.x % WARP_LANES;
 }
 
 // Differences. Past a window's edge they read 0, which is right at a closed end, and elsewhere
@@ -86,44 +83,6 @@ __device__ __forceinline__ void store_if(bool wanted, Real *array, uint32_t elem
         *reinterpret_cast<Pair *>(array + element) = values;
     }
 #endif
-}
-
-// Starts to copy COUNT elements into shared memory, or zeros if they do not exist. A GPU older than
-// compute capability 8.0 copies them at once.
-template <int COUNT, class Element>
-__device__ __forceinline__ void copy_async(void *to, const Element *array, uint32_t element,
-                                           bool exists) {
-    constexpr int BYTES = COUNT * sizeof(Element);
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
-    const auto shared = (uint32_t)__cvta_generic_to_shared(to);
-    const char *from = reinterpret_cast<const char *>(array + element);
-    if constexpr (BYTES < 16) {
-        asm volatile("cp.async.ca.shared.global [%0], [%1], %2, %3;"
-                     :
-                     : "r"(shared), "l"(from), "n"(BYTES), "r"(exists ? BYTES : 0)
-                     : "memory");
-    }
-    UNROLLED_FOR(k, BYTES / 16) {
-        asm volatile("cp.async.cg.shared.global.L2::128B [%0], [%1], 16, %2;"
-                     :
-                     : "r"(shared + 16 * k), "l"(from + 16 * k), "r"(exists ? 16 : 0)
-                     : "memory");
-    }
-#else
-    struct alignas(BYTES < 16 ? BYTES : 16) Piece {
-        Element values[COUNT];
-    };
-    const Piece piece = exists ? *reinterpret_cast<const Piece *>(array + element) : Piece{};
-    memcpy(__builtin_assume_aligned(to, alignof(Piece)), &piece, sizeof piece);
-#endif
-}
-
-// Until all copies of this warp have arrived.
-__device__ __forceinline__ void await_copies() {
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
-    asm volatile("cp.async.wait_all;" : : : "memory");
-#endif
-    __syncwarp();
 }
 
 // Unlike __syncthreads, this may be reached at different places by different warps.
