@@ -54,6 +54,7 @@ Scenario convergence_scenario(const Scenario *scenario, const Grid *grid, Simula
                               double factor, Pool *pool) {
     Scenario finer = *scenario;
     finer.domain.cell = grid_smallest_cell(grid) / factor;
+    finer.domain.fit_tolerance = 0;
     finer.domain.pml_cells = lround((double)scenario->domain.pml_cells * factor);
     for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
         finer.domain.size[axis] = grid->to[axis] - grid->from[axis];

@@ -11,6 +11,7 @@
 #include "export/listing.h"
 #include "export/snapshots.h"
 #include "sim/host_memory.h"
+#include "sim/record.h"
 
 typedef struct {
     const Options *options;
@@ -28,6 +29,7 @@ static Outcome outcome_of(const RunJob *job) {
     const Run *run = &job->run;
     return (Outcome){.scenario = job->scenario,
                      .grid = simulation_grid(run->simulation),
+                     .refits = &simulation_model(run->simulation)->refits,
                      .status = simulation_status(run->simulation),
                      .results = &job->results,
                      .snapshots = &run->snapshots,
@@ -49,6 +51,7 @@ static Status save_edited(void *context, const Scenario *scenario, Simulation *s
     if (status == STATUS_OK) {
         const Outcome outcome = {.scenario = scenario,
                                  .grid = simulation_grid(simulation),
+                                 .refits = &simulation_model(simulation)->refits,
                                  .status = simulation_status(simulation),
                                  .results = &results,
                                  .messages = &messages};

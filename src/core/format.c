@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/constants.h"
 #include "core/list.h"
 
 static double rounded(double value, int digits) {
@@ -37,6 +38,11 @@ ShortText format_quantity(double value, const char *unit, int digits) {
                  shown / pow(10, exponent), prefixes[group + NO_PREFIX], unit);
     }
     return result;
+}
+
+ShortText format_spectral(double frequency, bool optical) {
+    return optical ? format_quantity(SPEED_OF_LIGHT / frequency, "m", 3)
+                   : format_quantity(frequency, "Hz", 3);
 }
 
 ListText format_lengths(const double *lengths, int count, int digits) {

@@ -1,6 +1,8 @@
 // Quantities as people read them.
 #pragma once
 
+#include <stdbool.h>
+
 // Returned by value, so that a call can stand among printf's arguments.
 typedef struct {
     char text[40];
@@ -12,6 +14,9 @@ int prefix_exponent(double size, const char *unit);
 
 // "1.55 µm", "2.4 GHz": an SI prefix, at most `digits` significant digits, no trailing zeros.
 ShortText format_quantity(double value, const char *unit, int digits);
+
+// A frequency, or if `optical` its wavelength in vacuum, to three digits.
+ShortText format_spectral(double frequency, bool optical);
 
 typedef struct {
     char text[3 * sizeof(ShortText) + 8];

@@ -1,11 +1,14 @@
 #include "core/least_squares.h"
 
 #include <lapacke.h>
+#include <math.h>
 #include <stdbool.h>
 #include <string.h>
 
-enum { MOST = LEAST_SQUARES_MOST_PARAMETERS, MOST_TRIALS = 12 };
+enum { MOST = LEAST_SQUARES_MOST_PARAMETERS, MOST_TRIALS = 12, MOST_PIVOTS = 64 };
 static const double DIFFERENCE_STEP = 1e-5, DAMPING_FACTOR = 4;
+// Added to a diagonal of ones, so that columns may be alike.
+static const double RIDGE = 1e-13;
 
 // JᵀJ and -Jᵀr, for the Jacobian J and the residuals r.
 typedef struct {
@@ -77,4 +80,63 @@ void least_squares_descend(const LeastSquares *problem, int iterations, double *
             memcpy(residuals, tried, rows * sizeof *tried);
         }
     }
+}
+
+// Those of the columns scaled to length 1. Both triangles are filled.
+static NormalEquations scaled_equations(LinearProblem problem, double *scales) {
+    const size_t rows = problem.rows;
+    NormalEquations normal = {0};
+    for (size_t c = 0; c < problem.columns; c++) {
+        const double *column = problem.a + c * rows, square = dot(column, column, rows);
+        scales[c] = square > 0 ? 1 / sqrt(square) : 0;
+        normal.matrix[c][c] = 1;
+        normal.descent[c] = scales[c] * dot(column, problem.b, rows);
+        for (size_t before = 0; before < c; before++) {
+            normal.matrix[c][before] = normal.matrix[before][c] =
+                scales[c] * scales[before] * dot(column, problem.a + before * rows, rows);
+        }
+    }
+    return normal;
+}
+
+// The solution with the `held` unknowns at 0.
+static void solve_free(NormalEquations normal, size_t count, const bool *held, double *x) {
+    for (size_t c = 0; c < count; c++) {
+        for (size_t other = 0; other < count && held[c]; other++) {
+            normal.matrix[c][other] = normal.matrix[other][c] = c == other;
+        }
+        normal.descent[c] = held[c] ? 0 : normal.descent[c];
+    }
+    damped_step(normal, count, RIDGE, (const double[MOST]){0}, x);
+}
+
+// Murty's pivoting: the first unknown that is negative is held at 0, or the first held one that
+// would rise is freed, until there is none.
+double least_squares_nonnegative(LinearProblem problem, double *x, double *residuals) {
+    const size_t count = problem.columns;
+    double scales[MOST];
+    bool held[MOST] = {0};
+    const NormalEquations normal = scaled_equations(problem, scales);
+    for (int pivot = 0; pivot < MOST_PIVOTS; pivot++) {
+        solve_free(normal, count, held, x);
+        size_t c = 0;
+        while (c < count &&
+               (held[c] ? dot(normal.matrix[c], x, count) >= normal.descent[c] : x[c] >= 0)) {
+            c++;
+        }
+        if (c == count) {
+            break;
+        }
+        held[c] = !held[c];
+    }
+    for (size_t r = 0; r < problem.rows; r++) {
+        residuals[r] = -problem.b[r];
+    }
+    for (size_t c = 0; c < count; c++) {
+        x[c] = fmax(x[c], 0) * scales[c];
+        for (size_t r = 0; r < problem.rows; r++) {
+            residuals[r] += problem.a[c * problem.rows + r] * x[c];
+        }
+    }
+    return dot(residuals, residuals, problem.rows);
 }

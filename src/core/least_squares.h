@@ -1,4 +1,5 @@
-// Nonlinear least squares for a few parameters, by the Levenberg-Marquardt method.
+// Least squares for a few parameters: nonlinear, by the Levenberg-Marquardt method, or linear with
+// no negative unknown.
 #pragma once
 
 #include <stddef.h>
@@ -18,3 +19,12 @@ typedef struct {
 // Lowers the sum of the squared residuals in at most `iterations` steps, none of which raises it.
 void least_squares_descend(const LeastSquares *problem, int iterations, double *parameters,
                            double *work);
+
+// A x = b, with A stored column by column. It has at most LEAST_SQUARES_MOST_PARAMETERS columns.
+typedef struct {
+    const double *a, *b;
+    size_t rows, columns;
+} LinearProblem;
+
+// Minimises |A x - b|² over x >= 0, writes A x - b, and returns the minimum.
+double least_squares_nonnegative(LinearProblem problem, double *x, double *residuals);

@@ -68,6 +68,37 @@ static json_t *describe_sweep(const Sweep *sweep, const SweepTotals *totals) {
                      totals->wall_seconds);
 }
 
+// With the names and the order of the scenario's keys.
+static json_t *describe_term(const Response *term) {
+    switch (term->kind) {
+    case RESPONSE_DRUDE:
+        return json_pack("{s[ff]}", "drude", term->frequency, term->gamma);
+    case RESPONSE_LORENTZ:
+        return json_pack("{s[fff]}", "lorentz", term->delta, term->frequency, term->gamma);
+    default:
+        return json_pack("{s[ff]}", "debye", term->delta, term->tau);
+    }
+}
+
+static json_t *list_refits(const Refits *refits) {
+    json_t *list = json_array();
+    for (size_t k = 0; k < refits->count; k++) {
+        const Material *fitted = refits->items[k].fitted;
+        const FitError error = refits->items[k].error;
+        json_t *poles = json_array();
+        for (size_t r = 0; r < fitted->response_count; r++) {
+            json_array_append_new(poles, describe_term(&fitted->responses[r]));
+        }
+        json_array_append_new(list, json_pack("{ss s[ff] sf sf so sf sf sf}", "material",
+                                              fitted->section.name, "band_hz", refits->band.low,
+                                              refits->band.high, "epsilon", fitted->epsilon,
+                                              "conductivity", fitted->conductivity, "poles", poles,
+                                              "error", error.epsilon, "loss_error", error.loss,
+                                              "group_index_error", error.group));
+    }
+    return list;
+}
+
 // NULL if memory ran out.
 static json_t *describe(const Outcome *outcome, const FileNames *files, bool finished) {
     const SimulationStatus *status = &outcome->status;
@@ -90,6 +121,7 @@ static json_t *describe(const Outcome *outcome, const FileNames *files, bool fin
         {"finished", json_boolean(finished)},
         {"stepping_seconds", json_real(status->stepping_seconds)},
         {"mcells_per_second", json_real(outcome_mcells_per_second(outcome))},
+        {"refits", list_refits(outcome->refits)},
         {"warnings", list_warnings(outcome->messages)},
         {"frames", json_integer(outcome->frames)},
         {"files", list_files(files)},

@@ -61,9 +61,8 @@ bool material_is_conductor(const Scenario *scenario, size_t index, double freque
     return material_is_opaque(material, frequency, grid_smallest_cell(grid));
 }
 
-// The stepped ε at the Nyquist frequency, where a field changes sign every step. Damping,
-// conductivity and Debye terms vanish there, and a central difference turns ω into 2 / dt.
-static double nyquist_epsilon(const Material *material, double dt) {
+// Damping, conductivity and Debye terms vanish there, and a central difference turns ω into 2 / dt.
+double material_nyquist_epsilon(const Material *material, double dt) {
     const double nyquist = 1 / (PI * dt);
     double epsilon = material->epsilon;
     for (size_t k = 0; k < material->response_count; k++) {
@@ -87,7 +86,7 @@ static double stable_step(const Material *material, double mu, double vacuum_ste
     }
     for (int k = 0; k < BISECTIONS; k++) {
         const double dt = (stable + unstable) / 2, ratio = dt / vacuum_step;
-        *(ratio * ratio <= nyquist_epsilon(material, dt) * mu ? &stable : &unstable) = dt;
+        *(ratio * ratio <= material_nyquist_epsilon(material, dt) * mu ? &stable : &unstable) = dt;
     }
     return stable;
 }
@@ -97,14 +96,24 @@ double material_step_shortening(const Material *material, const Grid *grid) {
     return vacuum_step * sqrt(fmin(material->epsilon, 1)) / stable_step(material, 1, vacuum_step);
 }
 
-double material_stable_step(const Scenario *scenario, double frequency, const Grid *grid) {
-    const double vacuum_step = grid_courant_limit(grid);
-    // At a face, one material's ε meets another's μ.
-    double mu = INFINITY, step = INFINITY;
+// At a face, one material's ε meets another's μ.
+static double least_mu(const Scenario *scenario) {
+    double mu = INFINITY;
     for (size_t k = 0; k < scenario->material_count; k++) {
         const Material *material = &scenario->materials[k];
         mu = material->perfect_conductor ? mu : fmin(mu, material->mu);
     }
+    return mu;
+}
+
+double material_least_epsilon(const Scenario *scenario, const Grid *grid, double dt) {
+    const double ratio = dt / grid_courant_limit(grid);
+    return ratio * ratio / least_mu(scenario);
+}
+
+double material_stable_step(const Scenario *scenario, double frequency, const Grid *grid) {
+    const double vacuum_step = grid_courant_limit(grid), mu = least_mu(scenario);
+    double step = INFINITY;
     for (size_t k = 0; k < scenario->material_count; k++) {
         Material stepped = scenario->materials[k];
         if (material_is_conductor(scenario, k, frequency, grid) && scenario->run.release != 1) {
@@ -131,6 +140,21 @@ bool material_is_plasmonic(const Material *material, double frequency) {
 bool material_is_metallic(const Material *material, double frequency) {
     const double complex epsilon = material_epsilon(material, frequency);
     return cimag(epsilon) > creal(epsilon);
+}
+
+static bool responses_equal(const Response *a, const Response *b) {
+    return a->kind == b->kind && a->delta == b->delta && a->frequency == b->frequency &&
+           a->gamma == b->gamma && a->tau == b->tau;
+}
+
+bool materials_equal(const Material *a, const Material *b) {
+    bool equal = a->perfect_conductor == b->perfect_conductor && a->epsilon == b->epsilon &&
+                 a->mu == b->mu && a->conductivity == b->conductivity &&
+                 a->response_count == b->response_count;
+    for (size_t k = 0; equal && k < a->response_count; k++) {
+        equal = responses_equal(&a->responses[k], &b->responses[k]);
+    }
+    return equal;
 }
 
 bool materials_act_alike(const Scenario *scenario, double first, double second, const Grid *grid) {

@@ -30,10 +30,16 @@ bool material_is_plasmonic(const Material *material, double frequency);
 // Whether Im ε > Re ε there.
 bool material_is_metallic(const Material *material, double frequency);
 
+// Whether all their terms are the same.
+bool materials_equal(const Material *a, const Material *b);
 // Whether two frequencies make the same materials conductors, and the same ones plasmonic. Nothing
 // else in the media depends on the frequency.
 bool materials_act_alike(const Scenario *scenario, double first, double second, const Grid *grid);
 
+// The stepped ε at the Nyquist frequency, where a field changes sign every step.
+double material_nyquist_epsilon(const Material *material, double dt);
+// The least such ε at which a material of this scenario is stable.
+double material_least_epsilon(const Scenario *scenario, const Grid *grid, double dt);
 // The largest stable time step, in seconds, for all the scenario's materials and their mixtures.
 // The poles of those that are conductors at `frequency` do not count. The grid's dt is not read.
 double material_stable_step(const Scenario *scenario, double frequency, const Grid *grid);

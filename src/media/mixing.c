@@ -165,3 +165,15 @@ bool mixing_add_poles(const Geometry *geometry, const Mixture *mixture, PoleList
     }
     return true;
 }
+
+int mixing_cost(const Material *material, double dt) {
+    int cost = 0;
+    for (size_t r = 0; r < material->response_count; r++) {
+        cost += less_conductance(response_term(&material->responses[r], dt)).spring == 0 ? 1 : 2;
+    }
+    return cost;
+}
+
+double mixing_shortest_cheap_tau(double dt) {
+    return (1 / FASTEST_SPLIT_RELAXATION - 0.5) * dt * (1 + 1e-6);
+}

@@ -28,3 +28,8 @@ Coefficients mixing_magnetic(const Material *materials, const Mixture *mixture);
 
 // Appends the branches and poles of a mixture that has some. False if memory ran out.
 bool mixing_add_poles(const Geometry *geometry, const Mixture *mixture, PoleLists *lists);
+
+// The numbers that a site within the material stores for its poles.
+int mixing_cost(const Material *material, double dt);
+// In seconds: a Debye term that is at least this slow stores one number, and a faster one two.
+double mixing_shortest_cheap_tau(double dt);

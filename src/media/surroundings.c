@@ -9,34 +9,57 @@ static const double TOUCHING = 1e-3;
 // An index near 0, as at a plasma frequency, counts as this share of the largest.
 static const double LEAST_INDEX_SHARE = 0.05;
 
-static bool touches_open_side(const Domain *domain, const Shape *shape, const Bounds *bounds) {
-    bool touches = false;
+// Along how many axes the shape touches an open side, or -1 if memory ran out.
+static int open_axes_touched(const Domain *domain, const Shape *shape) {
+    Bounds bounds;
+    if (!shape_bounds(shape, TOUCHING * fmin(domain->size[AXIS_X], domain->size[AXIS_Y]),
+                      &bounds)) {
+        return -1;
+    }
+    int count = 0;
     for (Axis axis = AXIS_X; axis < domain_axes(domain); axis++) {
         const double span = (double)(shape->repeat[axis] - 1) * shape->pitch[axis];
         const double reach = (0.5 - TOUCHING) * domain->size[axis];
-        const double past[SIDE_COUNT] = {domain->center[axis] - bounds->from[axis] - fmin(span, 0),
-                                         bounds->to[axis] + fmax(span, 0) - domain->center[axis]};
+        const double past[SIDE_COUNT] = {domain->center[axis] - bounds.from[axis] - fmin(span, 0),
+                                         bounds.to[axis] + fmax(span, 0) - domain->center[axis]};
+        bool touches = false;
         for (Side side = SIDE_LOW; side < SIDE_COUNT; side++) {
             touches |= boundary_is_open(domain->boundary[axis][side]) && past[side] >= reach;
         }
+        count += touches;
     }
-    return touches;
+    return count;
 }
 
 bool surroundings_find(const Scenario *scenario, bool *reaches) {
-    const Domain *domain = &scenario->domain;
-    const double tolerance = TOUCHING * fmin(domain->size[AXIS_X], domain->size[AXIS_Y]);
-    reaches[domain->background] = true;
-    bool traced = true;
-    for (size_t k = 0; k < scenario->shape_count && traced; k++) {
+    reaches[scenario->domain.background] = true;
+    int touched = 0;
+    for (size_t k = 0; k < scenario->shape_count && touched >= 0; k++) {
         const Shape *shape = &scenario->shapes[k];
-        Bounds bounds;
         if (!reaches[shape->material]) {
-            traced = shape_bounds(shape, tolerance, &bounds);
-            reaches[shape->material] = traced && touches_open_side(domain, shape, &bounds);
+            touched = open_axes_touched(&scenario->domain, shape);
+            reaches[shape->material] = touched > 0;
         }
     }
-    return traced;
+    return touched >= 0;
+}
+
+bool surroundings_find_confined(const Scenario *scenario, bool *confined) {
+    const Domain *domain = &scenario->domain;
+    int open_axes = 0, touched = 0;
+    for (Axis axis = AXIS_X; axis < domain_axes(domain); axis++) {
+        open_axes += boundary_is_open(domain->boundary[axis][SIDE_LOW]) ||
+                     boundary_is_open(domain->boundary[axis][SIDE_HIGH]);
+    }
+    confined[domain->background] = open_axes < 2;
+    for (size_t k = 0; k < scenario->shape_count && touched >= 0; k++) {
+        const Shape *shape = &scenario->shapes[k];
+        if (!confined[shape->material]) {
+            touched = open_axes_touched(domain, shape);
+            confined[shape->material] = touched < 2;
+        }
+    }
+    return touched >= 0;
 }
 
 IndexRange surroundings_indices(const Scenario *scenario, const bool *reaches, double frequency,

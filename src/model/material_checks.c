@@ -33,12 +33,6 @@ static Origin use_of(const Scenario *scenario, size_t material) {
     return section_origin(&scenario->domain.section, "background");
 }
 
-// Light is given by its wavelength.
-static ShortText spectral_text(double frequency, bool optical) {
-    return optical ? format_quantity(SPEED_OF_LIGHT / frequency, "m", 3)
-                   : format_quantity(frequency, "Hz", 3);
-}
-
 static void check_valid_bands(const Model *model, Report *report) {
     const Band used = strong_band(model);
     for (size_t k = 0; k < model->scenario->material_count; k++) {
@@ -49,9 +43,9 @@ static void check_valid_bands(const Model *model, Report *report) {
             continue;
         }
         const bool optical = valid.low > 1e12;
-        const ShortText from = spectral_text(optical ? valid.high : valid.low, optical);
-        const ShortText to = spectral_text(optical ? valid.low : valid.high, optical);
-        const ShortText reached = spectral_text(below ? used.low : used.high, optical);
+        const ShortText from = format_spectral(optical ? valid.high : valid.low, optical);
+        const ShortText to = format_spectral(optical ? valid.low : valid.high, optical);
+        const ShortText reached = format_spectral(below ? used.low : used.high, optical);
         const Section *section = &material->section;
         if (section_has(section, "valid")) { // the library's sections keep no keys
             report_warning(report, section_origin(section, "valid"),

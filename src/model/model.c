@@ -32,8 +32,25 @@ Status model_plan(const Scenario *scenario, Model *model, Report *report) {
         return STATUS_BAD_INPUT;
     }
     TRY(checks_run(model, report));
+    if (!refit_materials(scenario, &model->excitations, &model->grid, &model->pool,
+                         &model->refits)) {
+        return report_out_of_memory(report);
+    }
+    if (model->refits.count > 0) {
+        model->scenario = &model->refits.scenario;
+    }
+    refits_report(&model->refits, report);
     model->dft_stride = dft_stride_of(scenario, &model->excitations, model->grid.dt);
     return STATUS_OK;
+}
+
+// A refit follows the sources and monitors, which the geometry's fingerprint leaves out.
+static bool have_same_materials(const Scenario *a, const Scenario *b) {
+    bool same = a->material_count == b->material_count;
+    for (size_t k = 0; same && k < a->material_count; k++) {
+        same = materials_equal(&a->materials[k], &b->materials[k]);
+    }
+    return same;
 }
 
 static bool have_same_media(const Model *a, const Model *b) {
@@ -43,6 +60,7 @@ static bool have_same_media(const Model *a, const Model *b) {
                 layout_surrounding_index(b, grid_largest_cell(&b->grid))) &&
            scenario_geometry_fingerprint(a->scenario) ==
                scenario_geometry_fingerprint(b->scenario) &&
+           have_same_materials(a->scenario, b->scenario) &&
            materials_act_alike(a->scenario, a->excitations.main_frequency,
                                b->excitations.main_frequency, &a->grid);
 }

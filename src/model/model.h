@@ -2,13 +2,15 @@
 #pragma once
 
 #include "media/cpml.h"
+#include "model/refit.h"
 #include "monitors/monitors.h"
 
 static const int64_t MOST_STEPS = 100000000000;
 
 typedef struct {
     // From model_plan.
-    const Scenario *scenario;
+    const Scenario *scenario; // with the materials as they are stepped
+    Refits refits;
     Excitations excitations;
     const bool *surroundings; // by material: whether it reaches an open side
     Grid grid;

@@ -66,6 +66,9 @@ static const Key DOMAIN_KEYS[] = {
     {"pml_cells", WHOLE(1, 1000), .fallback = "16",
      .help = "The thickness of the PML, and the least thickness of an absorber"},
     {"smoothing", SWITCH, .fallback = "on", .help = "Averages the materials within each cell"},
+    {"fit_tolerance", NUMBER(0, 0.5), OR("auto"), .fallback = "auto",
+     .help = "The share by which ε and its loss may be off when a built-in material is refitted "
+             "with fewer poles; 0 keeps its poles"},
 };
 
 static const Key RUN_KEYS[] = {

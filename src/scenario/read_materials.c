@@ -44,7 +44,9 @@ void read_material(Reader *reader, Form *form) {
                          .mu = form_number(form, "mu"),
                          .conductivity = form_number(form, "conductivity"),
                          .responses = responses,
-                         .valid = form_band(form, "valid")};
+                         .valid = form_band(form, "valid"),
+                         .error = form_number(form, "error"),
+                         .loss_error = form_number(form, "loss_error")};
     for (size_t k = 0; responses && k < form->field_count; k++) {
         if (form->fields[k].key->numbered && form->fields[k].value.count > 0) {
             responses[material.response_count++] = read_response(&form->fields[k]);
@@ -86,8 +88,9 @@ static void fetch_from_library(Reader *reader, const char *name, Origin use) {
         read_material(reader, &form);
         form_free(&form);
         if (!reader->mistakes.out_of_memory) {
-            Section *section = &reader->known.items[reader->known.count - 1].material.section;
-            *section = (Section){.name = section->name, .origin = use};
+            Material *material = &reader->known.items[reader->known.count - 1].material;
+            material->section = (Section){.name = material->section.name, .origin = use};
+            material->from_library = true;
         }
     }
     calculator_free(calculator);

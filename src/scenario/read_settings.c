@@ -78,7 +78,10 @@ void read_domain(Reader *reader, Form *form) {
                        .polarization = (Polarization)form_word(form, "polarization"),
                        .background = reader_use_material(reader, form, "background"),
                        .pml_cells = form_whole(form, "pml_cells"),
-                       .smoothing = form_word(form, "smoothing")};
+                       .smoothing = form_word(form, "smoothing"),
+                       .fit_tolerance = form_value(form, "fit_tolerance")->count > 0
+                                            ? form_number(form, "fit_tolerance")
+                                            : FIT_TOLERANCE_AUTO};
     reader->axes = form_value(form, "size")->count;
     reader_vector(reader, form, "size", domain->size);
     reader_vector(reader, form, "center", domain->center);

@@ -41,6 +41,8 @@ typedef struct {
     const char *unit; // the SI unit, or ""
 } Parameter;
 
+static const double FIT_TOLERANCE_AUTO = -1;
+
 typedef struct {
     Section section;
     double size[AXES_3D], center[AXES_3D];
@@ -51,6 +53,7 @@ typedef struct {
     Boundary boundary[AXES_3D][SIDE_COUNT];
     int64_t pml_cells;
     bool smoothing;
+    double fit_tolerance; // a share, or FIT_TOLERANCE_AUTO; 0 keeps the library's fits
 } Domain;
 
 // The end of a loop over the domain's axes.
@@ -91,7 +94,9 @@ typedef struct {
     double epsilon, mu, conductivity;
     const Response *responses;
     size_t response_count;
-    Band valid; // of a library material
+    bool from_library;
+    Band valid;               // where its figures hold; 0 if not stated
+    double error, loss_error; // of ε and of Im ε against their source, as shares
 } Material;
 
 typedef enum {

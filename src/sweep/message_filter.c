@@ -43,16 +43,25 @@ static bool is_new(MessageFilter *filter, const char *text) {
     return true;
 }
 
-void message_filter_pass(MessageFilter *filter, size_t run, const Report *from, Report *to) {
+static void pass(MessageFilter *filter, size_t run, Severity least, const Report *from,
+                 Report *to) {
     char suffix[LIMIT_NAME_BYTES + 2 * sizeof(ShortText)];
     snprintf(suffix, sizeof suffix, " (first with %s = %s)", filter->sweep->parameter,
              sweep_value_text(filter->sweep, run).text);
     for (size_t k = 0; k < from->messages.count; k++) {
         const Message message = from->messages.items[k];
-        if (message.severity != SEVERITY_NOTE && is_new(filter, message.text)) {
+        if (message.severity >= least && is_new(filter, message.text)) {
             report_repeat(to, message, suffix);
         }
     }
+}
+
+void message_filter_pass(MessageFilter *filter, size_t run, const Report *from, Report *to) {
+    pass(filter, run, SEVERITY_WARNING, from, to);
+}
+
+void message_filter_pass_notes(MessageFilter *filter, size_t run, const Report *from, Report *to) {
+    pass(filter, run, SEVERITY_NOTE, from, to);
 }
 
 void message_filter_free(MessageFilter *filter) {

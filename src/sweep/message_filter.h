@@ -13,6 +13,8 @@ typedef struct {
 
 // Adds the run's value to each message, and leaves out notes.
 void message_filter_pass(MessageFilter *filter, size_t run, const Report *from, Report *to);
+// The same, with the notes.
+void message_filter_pass_notes(MessageFilter *filter, size_t run, const Report *from, Report *to);
 void message_filter_free(MessageFilter *filter);
 
 // A value of the sweep as people read it: "200 nm", "30°".

@@ -90,7 +90,7 @@ Status plan_begin(Plan *plan, const Scenario *scenario, const SimulationOptions 
 
 // What the check of one value has shown.
 typedef struct {
-    Report messages;
+    Report messages, refits;
     uint64_t key;
     size_t bytes;
     Status status;
@@ -121,6 +121,7 @@ static ValueCheck check_value(const Plan *plan, Instance *instance, Builder *che
         found.key = scenario_results_fingerprint(instance->scenario);
         found.bytes = simulation_status(simulation).bytes;
         found.has_own_geometry = !simulation_model(simulation)->shares_media;
+        refits_report(&simulation_model(simulation)->refits, &found.refits);
     }
     found.is_large = simulation ? is_large(simulation_grid(simulation)) : found.status == STATUS_OK;
     return found;
@@ -135,6 +136,7 @@ static void share_media_of(Plan *plan, Instance instance) {
 static void note_check(Plan *plan, const ValueCheck *found, Report *report) {
     const size_t run = plan->checked++;
     message_filter_pass(&plan->filter, run, &found->messages, report);
+    message_filter_pass_notes(&plan->filter, run, &found->refits, report);
     plan->faulty += found->status != STATUS_OK;
     plan->keys[run] = found->key;
     if (found->bytes > plan->largest_bytes) {
@@ -158,6 +160,7 @@ static void check_one(Plan *plan, Report *report) {
     note_check(plan, &found, report);
     plan->checks_together = !found.is_large && omp_get_max_threads() > 1;
     report_free(&found.messages);
+    report_free(&found.refits);
 }
 
 // Checks some values in parallel, up to the first large run.
@@ -178,6 +181,7 @@ static void check_together(Plan *plan, Report *report) {
             note_check(plan, found, report);
         }
         report_free(&found->messages);
+        report_free(&found->refits);
     }
 }
 

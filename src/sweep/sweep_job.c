@@ -76,6 +76,7 @@ static Status save(SweepJob *job) {
                           .updates = overview->updates};
     Outcome outcome = {.scenario = job->setup.scenario,
                        .grid = &overview->first_layout.model.grid,
+                       .refits = &overview->first_layout.model.refits,
                        .status = overview->first.status,
                        .results = &overview->first.results,
                        .frames =

@@ -1,0 +1,197 @@
+#include "model/refit.h"
+
+#include <math.h>
+#include <stdio.h>
+
+#include "core/constants.h"
+#include "core/format.h"
+#include "media/fit.h"
+#include "media/material.h"
+#include "media/mixing.h"
+#include "media/surroundings.h"
+#include "model/run_band.h"
+
+// `fit_tolerance = auto` allows this share of the library's own error, within these bounds.
+static const double AUTO_SHARE = 0.5;
+static const FitError AUTO_LEAST = {.epsilon = 0.002, .loss = 0.01};
+static const FitError AUTO_MOST = {.epsilon = 0.01, .loss = 0.03};
+
+// A core has at least this many times its cladding's index, and leaves it this share of the energy.
+static const double CORE_CONTRAST = 1.25, CLADDING_SHARE = 1.0 / 3;
+// Loss widens a resonance to f tan δ, and this share of that width is not seen.
+static const double UNSEEN_WIDTH = 0.1;
+
+typedef struct {
+    const Scenario *scenario;
+    const Grid *grid;
+    double main_frequency;
+    RunBand run;
+    bool *confined; // by material; see surroundings_find_confined
+} RefitJob;
+
+static double automatic(double library_error, double least, double most) {
+    return fmin(fmax(AUTO_SHARE * library_error, least), most);
+}
+
+static FitError tolerance_of(const Domain *domain, const Material *material) {
+    if (domain->fit_tolerance != FIT_TOLERANCE_AUTO) {
+        return (FitError){.epsilon = domain->fit_tolerance, .loss = domain->fit_tolerance};
+    }
+    return (FitError){.epsilon = automatic(material->error, AUTO_LEAST.epsilon, AUTO_MOST.epsilon),
+                      .loss = automatic(material->loss_error, AUTO_LEAST.loss, AUTO_MOST.loss)};
+}
+
+// The Yee grid's error in the group index, as a mean over the directions in a plane:
+// (k h)² / 8 (3/4 - (c dt / n h)²).
+static double grid_group_error(const Grid *grid, double index, double frequency) {
+    const double omega = 2 * PI * frequency;
+    const double space = omega * index * grid_smallest_cell(grid) / SPEED_OF_LIGHT;
+    const double time = omega * grid->dt;
+    return fmax(0.75 * space * space - time * time, 0) / 8;
+}
+
+// The rarest material that could be a core within this one, or NULL if this is no cladding.
+static const Material *core_within(const RefitJob *job, size_t cladding) {
+    const Scenario *scenario = job->scenario;
+    const double own = dielectric_index(&scenario->materials[cladding], job->main_frequency);
+    const Material *core = NULL;
+    double least = INFINITY;
+    for (size_t k = 0; k < scenario->material_count; k++) {
+        const double index = dielectric_index(&scenario->materials[k], job->main_frequency);
+        if (job->confined[k] && index > own && index < least) {
+            core = &scenario->materials[k];
+            least = index;
+        }
+    }
+    return !job->confined[cladding] && own > 0 && least >= CORE_CONTRAST * own ? core : NULL;
+}
+
+// A resonator's free spectral range may move by as much as the grid moves it.
+static double group_tolerance(const Grid *grid, const Material *material, const Material *core,
+                              double frequency) {
+    const double complex epsilon = material_epsilon(material, frequency);
+    const double own = grid_group_error(grid, cabs(material_index(material, frequency)), frequency);
+    const double in_core =
+        core ? grid_group_error(grid, dielectric_index(core, frequency), frequency) : 0;
+    return fmax(fmax(own, in_core / CLADDING_SHARE),
+                fmax(UNSEEN_WIDTH * cimag(epsilon) / fabs(creal(epsilon)), REAL_EPSILON));
+}
+
+static void sample_material(const RefitJob *job, size_t index, FitSample *samples) {
+    const Material *material = &job->scenario->materials[index], *core = core_within(job, index);
+    const FitError tolerance = tolerance_of(&job->scenario->domain, material);
+    for (size_t k = 0; k < job->run.count; k++) {
+        const BandSample at = job->run.samples[k];
+        const double complex epsilon = material_epsilon(material, at.frequency);
+        // Waves do not travel in a metal, which holds little of a resonator's energy.
+        const double group = fmax(group_tolerance(job->grid, material, core, at.frequency),
+                                  creal(epsilon) < 0 ? tolerance.epsilon : 0);
+        samples[k] = (FitSample){
+            at.frequency,
+            epsilon,
+            {at.slack * tolerance.epsilon, at.slack * tolerance.loss, at.slack * group}};
+    }
+}
+
+static FitLimits limits_of(const RefitJob *job) {
+    const double dt = job->grid->dt / job->scenario->run.courant;
+    return (FitLimits){dt, material_least_epsilon(job->scenario, job->grid, dt),
+                       mixing_shortest_cheap_tau(job->grid->dt)};
+}
+
+static bool is_refittable(const RefitJob *job, size_t index) {
+    const Material *material = &job->scenario->materials[index];
+    return material->from_library && material->response_count > 0 &&
+           !material_is_opaque(material, job->main_frequency, grid_smallest_cell(job->grid));
+}
+
+static void refit_material(const RefitJob *job, size_t index, Pool *pool, Refits *refits) {
+    const Material *library = &job->scenario->materials[index];
+    FitSample samples[COUNT_OF(job->run.samples)];
+    sample_material(job, index, samples);
+    Fit fit;
+    if (!fit_cheapest((FitTarget){samples, job->run.count}, limits_of(job),
+                      mixing_cost(library, job->grid->dt) - 1, pool, &fit)) {
+        return;
+    }
+    const Material found = fit_material(&fit);
+    if (material_is_opaque(&found, job->main_frequency, grid_smallest_cell(job->grid))) {
+        return;
+    }
+    Material *fitted = &refits->scenario.materials[index];
+    fitted->epsilon = fit.epsilon;
+    fitted->conductivity = fit.conductivity;
+    fitted->responses = pool_copy(pool, fit.terms, fit.term_count, sizeof(Response));
+    fitted->response_count = fit.term_count;
+    const FitTarget in_band = {samples + job->run.first_in_band, RUN_BAND_SAMPLES};
+    refits->items[refits->count++] = (Refit){library, fitted, fit_error(in_band, &found)};
+}
+
+bool refit_materials(const Scenario *scenario, const Excitations *excitations, const Grid *grid,
+                     Pool *pool, Refits *refits) {
+    *refits = (Refits){.scenario = *scenario};
+    RefitJob job = {scenario, grid, .main_frequency = excitations->main_frequency};
+    size_t candidates = 0;
+    for (size_t k = 0; k < scenario->material_count; k++) {
+        candidates += is_refittable(&job, k);
+    }
+    if (candidates == 0 || scenario->domain.fit_tolerance == 0 || scenario->run.release == 1) {
+        return true;
+    }
+    job.run = run_band_of(scenario, excitations);
+    job.confined = pool_allocate(pool, scenario->material_count, sizeof(bool));
+    refits->band = job.run.band;
+    refits->items = pool_allocate(pool, candidates, sizeof(Refit));
+    refits->scenario.materials =
+        pool_copy(pool, scenario->materials, scenario->material_count, sizeof(Material));
+    if (pool->failed || !surroundings_find_confined(scenario, job.confined)) {
+        return false;
+    }
+    for (size_t k = 0; k < scenario->material_count; k++) {
+        if (is_refittable(&job, k)) {
+            refit_material(&job, k, pool, refits);
+        }
+    }
+    return !pool->failed;
+}
+
+// ", 0.2% in loss", or nothing for an error of 0.
+static ShortText error_text(const char *before, double share, const char *quantity) {
+    ShortText text = {""};
+    if (share > 0) {
+        snprintf(text.text, sizeof text.text, "%s%.2g%% in %s", before, 100 * fmax(share, 1e-6),
+                 quantity);
+    }
+    return text;
+}
+
+static ShortText terms_text(const Material *material) {
+    ShortText text;
+    if (material->response_count == 0) {
+        snprintf(text.text, sizeof text.text, "a constant ε = %.5g", material->epsilon);
+    } else {
+        snprintf(text.text, sizeof text.text, "%zu pole%s", material->response_count,
+                 material->response_count == 1 ? "" : "s");
+    }
+    return text;
+}
+
+void refits_report(const Refits *refits, Report *report) {
+    const Band band = refits->band;
+    const bool optical = band.low > 1e12;
+    for (size_t k = 0; k < refits->count; k++) {
+        const Refit *refit = &refits->items[k];
+        report_note(report,
+                    "'%s' is refitted from %s to %s as %s%s, within %s%s%s; 'fit_tolerance = 0' "
+                    "keeps its %s",
+                    refit->library->section.name,
+                    format_spectral(optical ? band.high : band.low, optical).text,
+                    format_spectral(optical ? band.low : band.high, optical).text,
+                    terms_text(refit->fitted).text,
+                    refit->fitted->conductivity > 0 ? " and a conductivity" : "",
+                    error_text("", refit->error.epsilon, "ε").text,
+                    error_text(", ", refit->error.loss, "loss").text,
+                    error_text(", ", refit->error.group, "group index").text,
+                    terms_text(refit->library).text);
+    }
+}

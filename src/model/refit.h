@@ -1,0 +1,24 @@
+// Replaces each library material with the cheapest one that matches it over the run's band.
+#pragma once
+
+#include "media/fit_target.h"
+#include "sources/excitations.h"
+
+typedef struct {
+    const Material *library, *fitted;
+    FitError error; // the largest within the band
+} Refit;
+
+typedef struct {
+    Scenario scenario; // the user's, with the fitted materials; it owns nothing
+    Band band;
+    Refit *items;
+    size_t count;
+} Refits;
+
+// The grid keeps its time step. The result lives in `pool` and `scenario`. False if memory ran out.
+bool refit_materials(const Scenario *scenario, const Excitations *excitations, const Grid *grid,
+                     Pool *pool, Refits *refits);
+
+// One note for each.
+void refits_report(const Refits *refits, Report *report);
