@@ -63,7 +63,8 @@ static Real *allocate_cells(Cpu *cpu) {
     return pool_allocate(&cpu->pool, (size_t)lattice_length(&cpu->problem->lattice), sizeof(Real));
 }
 
-static bool allocate(Cpu *cpu, int depth) {
+static bool allocate(Cpu *cpu, const BackendOptions *options) {
+    const int depth = options->depth;
     allocate_state(cpu, &cpu->view.state);
     if (cpu->path == PATH_PLAIN) {
         cpu->view.dz = lattice_is_3d(&cpu->problem->lattice) ? NULL : allocate_cells(cpu);
@@ -77,7 +78,7 @@ static bool allocate(Cpu *cpu, int depth) {
         }
         cpu->base.steps_per_pass = cpu->tiling.depth;
     }
-    return cpu_dft_create(&cpu->dft, cpu->problem, cpu->threads, &cpu->pool);
+    return cpu_dft_create(&cpu->dft, cpu->problem, cpu->threads, options->dft_rows, &cpu->pool);
 }
 
 static Status create(const Problem *problem, const BackendOptions *options, Backend **backend,
@@ -93,7 +94,7 @@ static Status create(const Problem *problem, const BackendOptions *options, Back
                  .view.problem = *problem,
                  .path = path,
                  .threads = options->threads > 0 ? options->threads : host_threads()};
-    if (!allocate(cpu, options->depth)) {
+    if (!allocate(cpu, options)) {
         destroy(&cpu->base);
         return report_out_of_memory(report);
     }
@@ -169,6 +170,17 @@ static Status write_sums(Backend *backend, SumRange range, const Phasor *sums, R
     return STATUS_OK;
 }
 
+static Status project_sums(Backend *backend, const SumSlice *slices, size_t count,
+                           DftProjection *projections, Report *report) {
+    (void)report;
+    const Cpu *cpu = (Cpu *)backend;
+#pragma omp parallel for num_threads(workers_for(cpu->threads, (int64_t)cpu->problem->sum_count))
+    for (size_t k = 0; k < count; k++) {
+        projections[k] = project_slice(cpu->dft.sums, slices[k]);
+    }
+    return STATUS_OK;
+}
+
 static Status transfer(Cpu *cpu, PackJob job, Report *report) {
     if (job.what.kind == VARIABLE_AVERAGE && !allocate_average(cpu)) {
         return report_out_of_memory(report);
@@ -220,6 +232,7 @@ const BackendCalls cpu_backend = {.probe = probe,
                                   .advance_together = advance_together,
                                   .read_sums = read_sums,
                                   .write_sums = write_sums,
+                                  .project_sums = project_sums,
                                   .pack = pack,
                                   .unpack = unpack,
                                   .average = average,

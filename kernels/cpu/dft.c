@@ -13,8 +13,8 @@ typedef struct {
     const Phasor *dft_phases;
 } DftWork;
 
-bool cpu_dft_create(CpuDft *dft, const Problem *problem, int threads, Pool *pool) {
-    const DftPlan plan = dft_plan_create(problem, pool);
+bool cpu_dft_create(CpuDft *dft, const Problem *problem, int threads, int least_rows, Pool *pool) {
+    const DftPlan plan = dft_plan_create(problem, DFT_JOB_CELLS, least_rows, pool);
     *dft = (CpuDft){.problem = problem, .threads = threads, .plan = plan};
     dft->sums = pool_allocate(pool, problem->sum_count, sizeof(Phasor));
     // The last lanes of the last job read past its cells.
@@ -24,18 +24,18 @@ bool cpu_dft_create(CpuDft *dft, const Problem *problem, int threads, Pool *pool
 
 // How many of a job's cells, from `cell` on, follow one another in a row of the lattice, and the
 // element of the first. None if that one lies past the lattice.
-static int64_t cells_in_row(const Lattice *lattice, const DftJob *job, int64_t cell,
+static int64_t cells_in_row(const Problem *problem, const DftJob *job, int64_t cell,
                             int64_t *first) {
-    const Box box = box_solid(lattice, job->region.box);
+    const Lattice *lattice = &problem->lattice;
     CellIndex place = linear_map_split(&job->map, cell);
     for (Axis axis = AXIS_X; axis < lattice_axes(lattice); axis++) {
-        place.at[axis] += box.from[axis];
+        place.at[axis] = dft_index(problem, &job->region, axis, place.at[axis]);
         if (place.at[axis] < 0 || place.at[axis] >= lattice->count[axis]) {
             return 0;
         }
     }
     *first = lattice_element(lattice, place.at[AXIS_X], place.at[AXIS_Y], place.at[AXIS_Z]);
-    const int64_t end = index_min(box.to[AXIS_X], lattice->count[AXIS_X]);
+    const int64_t end = index_min(job->region.box.to[AXIS_X], lattice->count[AXIS_X]);
     return index_min(end - place.at[AXIS_X], job->to - cell);
 }
 
@@ -50,7 +50,8 @@ SIMD_CLONES static void sample_job(const void *context, int64_t index, int worke
     Real *samples = dft->samples + dft->filled_rows * dft->plan.row_length + job->first_sample;
     for (int64_t cell = job->from; cell < job->to;) {
         int64_t first = 0;
-        const int64_t count = cells_in_row(&problem->lattice, job, cell, &first);
+        const int64_t count =
+            job->region.thinned[AXIS_X].count > 0 ? 0 : cells_in_row(problem, job, cell, &first);
         if (count == 0) {
             samples[cell] = job_sample(problem, work->state, job, cell);
         } else {

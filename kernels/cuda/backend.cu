@@ -72,6 +72,17 @@ Status write_sums(Backend *backend, SumRange range, const Phasor *sums, Report *
     return gpu.device.finish(report);
 }
 
+Status project_sums(Backend *backend, const SumSlice *slices, size_t count,
+                    DftProjection *projections, Report *report) {
+    Gpu &gpu = selected(backend);
+    CudaDevice &device = gpu.device;
+    device.copy_in(device.reserve(gpu.slices, count), slices, count * sizeof *slices);
+    launch_sum_projection(device, gpu.sums, gpu.slices.elements, count,
+                          device.reserve(gpu.projections, count));
+    device.copy_out(projections, gpu.projections.elements, count * sizeof *projections);
+    return device.finish(report);
+}
+
 // With room for the values in the GPU's memory.
 PackJob transfer_of(Gpu &gpu, const StateBox &what, bool unpack) {
     if (what.kind == VARIABLE_AVERAGE) {
@@ -147,6 +158,7 @@ const BackendCalls cuda_backend = {.probe = probe,
                                    .advance_together = advance_together,
                                    .read_sums = read_sums,
                                    .write_sums = write_sums,
+                                   .project_sums = project_sums,
                                    .pack = pack,
                                    .unpack = unpack,
                                    .average = average,

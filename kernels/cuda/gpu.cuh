@@ -41,6 +41,8 @@ struct Gpu : Backend {
     Buffer<char> staging; // of the RunBatch that it leads
     Buffer<float> blocks, pixels;
     Buffer<Real> excerpt;
+    Buffer<SumSlice> slices;
+    Buffer<DftProjection> projections;
 
   private:
     enum KernelPath { PATH_PLAIN, PATH_TILES, PATH_MARCH };
@@ -48,7 +50,7 @@ struct Gpu : Backend {
     void upload_problem(const Problem &host);
     void plan_tiles(const Problem &host);
     void plan_march(const Problem &host, int depth);
-    void plan_dft_samples(const Problem &host);
+    void plan_dft_samples(const Problem &host, int least_rows);
     State zero_state(StateArray end);
     void upload_views();
     const Real *pass_injections(SharedLaunches &shared);

@@ -24,7 +24,7 @@ Gpu::Gpu(const Problem &host, const BackendOptions &options)
         view.dz = device.zeros<Real>(lattice_length(&host.lattice));
     }
     sums = device.zeros<Phasor>(host.sum_count);
-    plan_dft_samples(host);
+    plan_dft_samples(host, options.dft_rows);
     upload_views();
     bytes = device.used_bytes();
 }
@@ -122,10 +122,11 @@ void Gpu::plan_march(const Problem &host, int depth) {
     pool_free(&pool);
 }
 
-void Gpu::plan_dft_samples(const Problem &host) {
+void Gpu::plan_dft_samples(const Problem &host, int least_rows) {
     Pool pool = {};
-    dft = dft_plan_create(&host, &pool);
+    dft = dft_plan_create(&host, dft_job_cells(host, device.limits()), least_rows, &pool);
     device.check(pool.failed ? cudaErrorMemoryAllocation : cudaSuccess);
+    view.problem.dft_indices = device.upload(host.dft_indices, host.dft_index_count);
     dft.jobs = device.upload(dft.jobs, dft.job_count);
     samples = device.zeros<Real>(dft.row_length * dft.row_count);
     pool_free(&pool);

@@ -79,10 +79,13 @@ void launch_transfer(CudaDevice &device, PackJob transfer);
 void launch_excerpt(CudaDevice &device, const FieldView &view, Excerpt excerpt, Real *values);
 
 // dft.cu
+int64_t dft_job_cells(const Problem &host, GpuLimits limits);
 void launch_sampling(CudaDevice &device, const FieldView &view, const DftPlan &plan, Real *row);
 void launch_dft_accumulation(CudaDevice &device, const Problem &problem, const DftPlan &plan,
                              const Real *samples, int row_count, const Phasor *dft_phases,
                              Phasor *sums);
+void launch_sum_projection(CudaDevice &device, const Phasor *sums, const SumSlice *slices,
+                           size_t count, DftProjection *projections);
 
 // energy.cu
 struct EnergyJob {

@@ -2,24 +2,36 @@
 
 enum { MOST_ROWS = 32, MOST_SAMPLES = 1 << 23 };
 
-DftPlan dft_plan_create(const Problem *problem, Pool *pool) {
-    int64_t cells = 0;
-    for (size_t t = 0; t < problem->dft_region_count; t++) {
-        cells += box_cell_count(&problem->lattice, &problem->dft_regions[t].box);
-    }
-    DftJob *jobs = pool_allocate(pool, (size_t)cells / DFT_JOB_CELLS + problem->dft_region_count,
-                                 sizeof *jobs);
-    DftPlan plan = {.jobs = jobs,
-                    .row_count =
-                        (int)index_max(1, index_min(MOST_ROWS, MOST_SAMPLES / (cells + 1)))};
-    for (size_t t = 0; t < problem->dft_region_count && jobs; t++) {
-        const DftRegion region = problem->dft_regions[t];
-        const LinearMap map = linear_map_of(box_solid(&problem->lattice, region.box));
-        for (int64_t from = 0; from < map.count; from += DFT_JOB_CELLS) {
-            jobs[plan.job_count++] = (DftJob){
-                region, map, from, index_min(from + DFT_JOB_CELLS, map.count), plan.row_length};
+static int64_t corner_element(const Lattice *lattice, const DftRegion *region) {
+    const Box box = box_solid(lattice, region->box);
+    for (Axis axis = AXIS_X; axis < lattice_axes(lattice); axis++) {
+        if (region->thinned[axis].count > 0 || box.from[axis] < 0 ||
+            box.to[axis] > lattice->count[axis]) {
+            return -1;
         }
-        plan.row_length += (size_t)map.count;
+    }
+    return lattice_element(lattice, box.from[AXIS_X], box.from[AXIS_Y], box.from[AXIS_Z]);
+}
+
+DftPlan dft_plan_create(const Problem *problem, int64_t job_cells, int least_rows, Pool *pool) {
+    const int64_t sites = (int64_t)dft_total_sites(problem);
+    DftJob *jobs =
+        pool_allocate(pool, (size_t)(sites / job_cells) + problem->dft_region_count, sizeof *jobs);
+    const int64_t rows = index_min(MOST_ROWS, MOST_SAMPLES / (sites + 1));
+    DftPlan plan = {.jobs = jobs, .row_count = (int)index_max(rows, index_max(least_rows, 1))};
+    for (size_t t = 0; t < problem->dft_region_count && jobs; t++) {
+        const DftRegion *region = &problem->dft_regions[t];
+        DftJob job = {*region,
+                      linear_map_create(dft_extent(problem, region, AXIS_X),
+                                        dft_extent(problem, region, AXIS_Y),
+                                        dft_extent(problem, region, AXIS_Z)),
+                      .first_sample = plan.row_length,
+                      .corner = corner_element(&problem->lattice, region)};
+        for (; job.from < job.map.count; job.from = job.to) {
+            job.to = index_min(job.from + job_cells, job.map.count);
+            jobs[plan.job_count++] = job;
+        }
+        plan.row_length += (size_t)job.map.count;
     }
     return plan;
 }

@@ -33,15 +33,16 @@ SHARED_INLINE int64_t batch_dft_samples(const Batch *batch) {
 
 enum { DFT_JOB_CELLS = 256 };
 
-// A stretch of one region's box, in the order of its sums.
+// A stretch of one region's sites, in the order of its sums.
 typedef struct {
     DftRegion region;
-    LinearMap map; // of the whole box
+    LinearMap map; // of all the region's sites
     int64_t from, to;
-    size_t first_sample; // of the whole box, in a row of samples
+    size_t first_sample; // of the region, in a row of samples
+    int64_t corner;      // the lattice's element at its first site; -1 if thinned or not within it
 } DftJob;
 
-// A row of samples holds the boxes of all regions, one after another.
+// A row of samples holds the sites of all regions, one after another.
 typedef struct {
     const DftJob *jobs;
     int64_t job_count;
@@ -49,16 +50,21 @@ typedef struct {
     int row_count; // how many are gathered before they are accumulated
 } DftPlan;
 
-// Sets the pool's `failed` if memory ran out.
-DftPlan dft_plan_create(const Problem *problem, Pool *pool);
+// Jobs have up to `job_cells` sites. Sets the pool's `failed` if memory ran out.
+DftPlan dft_plan_create(const Problem *problem, int64_t job_cells, int least_rows, Pool *pool);
 
 SHARED_INLINE Real job_sample(const Problem *problem, const State *state, const DftJob *job,
                               int64_t cell) {
     const DftRegion *region = &job->region;
-    const int64_t *corner = region->box.from;
     const CellIndex place = linear_map_split(&job->map, cell);
-    return field_anywhere(problem, state, region->slot, corner[AXIS_X] + place.at[AXIS_X],
-                          corner[AXIS_Y] + place.at[AXIS_Y], corner[AXIS_Z] + place.at[AXIS_Z]);
+    const int64_t i = place.at[AXIS_X], j = place.at[AXIS_Y], k = place.at[AXIS_Z];
+    if (job->corner >= 0) {
+        return state
+            ->array[region->slot][job->corner + lattice_element(&problem->lattice, i, j, k)];
+    }
+    return field_anywhere(problem, state, region->slot, dft_index(problem, region, AXIS_X, i),
+                          dft_index(problem, region, AXIS_Y, j),
+                          dft_index(problem, region, AXIS_Z, k));
 }
 
 SHARED_INLINE Phasor accumulated(Phasor sum, Real sample, Phasor dft_phase) {

@@ -7,6 +7,7 @@
 
 #include "core/picture.h"
 #include "core/problem.h"
+#include "core/projection.h"
 #include "core/report.h"
 
 typedef enum { KERNELS_TUNED, KERNELS_PLAIN } Kernels;
@@ -14,8 +15,9 @@ typedef enum { KERNELS_TUNED, KERNELS_PLAIN } Kernels;
 typedef struct {
     int device; // among the back end's devices
     Kernels kernels;
-    int threads; // 0: all cores
-    int depth;   // steps per pass of the tuned kernels, up to their limit; 0: their own choice
+    int threads;  // 0: all cores
+    int depth;    // steps per pass of the tuned kernels, up to their limit; 0: their own choice
+    int dft_rows; // DFT samples to hold at least, for fewer visits to large sums; 0: no least
 } BackendOptions;
 
 typedef struct {
@@ -84,6 +86,9 @@ struct BackendCalls {
                                Report *report);
     Status (*read_sums)(Backend *backend, SumRange range, Phasor *sums, Report *report);
     Status (*write_sums)(Backend *backend, SumRange range, const Phasor *sums, Report *report);
+    // Writes the projection of each slice of the sums, so that they need not leave the device.
+    Status (*project_sums)(Backend *backend, const SumSlice *slices, size_t count,
+                           DftProjection *projections, Report *report);
     Status (*pack)(Backend *backend, const StateBox *wanted, Real *values, Report *report);
     Status (*unpack)(Backend *backend, const StateBox *given, const Real *values, Report *report);
     // Per cell, A <- A + weight (f² - A), where f² is summed over the phase's slots.

@@ -84,14 +84,21 @@ typedef struct {
     size_t first_state;
 } PoleRun;
 
+// A stretch of the problem's dft_indices, which rise within it.
+typedef struct {
+    size_t first;
+    int64_t count;
+} IndexList;
+
 // Running Fourier sums of one slot's field over a box, which may reach past the lattice: it then
-// wraps or reads zeros. In STATE_SUMS, frequency k of the box's cell c (counted along rows) is
-// element first_sum + k box_cell_count + c.
+// wraps or reads zeros. With the region's sites counted along x, then y, then z, frequency k of
+// site c is element first_sum + k dft_site_count + c of STATE_SUMS.
 typedef struct {
     Box box;
     Slot slot;
     size_t first_frequency, frequency_count; // which of a sample's dft_phases it takes
     size_t first_sum;
+    IndexList thinned[AXES_3D]; // the only indices of the box that it takes; empty for all of them
 } DftRegion;
 
 typedef struct {
@@ -116,7 +123,8 @@ typedef struct {
     size_t probe_site_count;
 
     const DftRegion *dft_regions;
-    size_t dft_region_count, frequency_count, sum_count;
+    const int32_t *dft_indices;
+    size_t dft_region_count, dft_index_count, frequency_count, sum_count;
 } Problem;
 
 // Everything that evolves. The layout is the same on every back end, and all of it starts at zero.
@@ -149,6 +157,36 @@ SHARED_INLINE bool medium_is_lone(const Problem *problem, const Medium *medium) 
 SHARED_INLINE bool pole_has_p(const Problem *problem, const Medium *medium, uint32_t k) {
     return problem->poles[medium->first_pole + k].spring != 0 || problem->loss_acts_on_poles ||
            !medium_is_lone(problem, medium);
+}
+
+// How many indices a region takes along an axis.
+SHARED_INLINE int64_t dft_extent(const Problem *problem, const DftRegion *region, Axis axis) {
+    const int64_t listed = region->thinned[axis].count;
+    return axis >= lattice_axes(&problem->lattice) ? 1
+           : listed > 0                            ? listed
+                                                   : box_extent(&region->box, axis);
+}
+
+// The nth of them.
+SHARED_INLINE int64_t dft_index(const Problem *problem, const DftRegion *region, Axis axis,
+                                int64_t n) {
+    const IndexList list = region->thinned[axis];
+    return list.count > 0 ? problem->dft_indices[list.first + (size_t)n]
+                          : region->box.from[axis] + n;
+}
+
+SHARED_INLINE size_t dft_site_count(const Problem *problem, const DftRegion *region) {
+    return (size_t)(dft_extent(problem, region, AXIS_X) * dft_extent(problem, region, AXIS_Y) *
+                    dft_extent(problem, region, AXIS_Z));
+}
+
+// Of all regions together.
+SHARED_INLINE size_t dft_total_sites(const Problem *problem) {
+    size_t sites = 0;
+    for (size_t k = 0; k < problem->dft_region_count; k++) {
+        sites += dft_site_count(problem, &problem->dft_regions[k]);
+    }
+    return sites;
 }
 
 // How many indices of an axis lie in its CPML.

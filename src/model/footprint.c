@@ -30,6 +30,7 @@ static void add_sums(Footprint *footprint, const Grid *grid, const Monitor *moni
                              : SPECTRAL_COLUMNS;
     const double table = frequencies * cells * sizeof(double);
     footprint->sums += sums + sites * sizeof(Real);
+    footprint->dft_row += sites * sizeof(Real);
     footprint->records += sums + frequencies * SKETCH_BYTES + sites * sizeof(Real);
     footprint->tables += table;
     if (monitor->kind == MONITOR_FIELD) {

@@ -12,6 +12,7 @@ typedef struct {
     double coefficients;       // constant
     double state;              // one copy of the flux, the CPML and the poles
     double sums;               // one copy of STATE_SUMS
+    double dft_row;            // one more sample of all the DFT's sites
     double average;            // for the intensity
     double scratch;            // of the plain kernels
     double cpu_copy, gpu_copy; // the tuned kernels' second copy of the state

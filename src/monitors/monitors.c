@@ -13,7 +13,7 @@ typedef struct {
 static void add_region(DftRegions *regions, Slot slot, Box box, size_t first_frequency,
                        size_t frequency_count) {
     regions->items[regions->count++] =
-        (DftRegion){box, slot, first_frequency, frequency_count, regions->sum_count};
+        (DftRegion){box, slot, first_frequency, frequency_count, .first_sum = regions->sum_count};
     regions->sum_count += frequency_count * (size_t)box_site_count(&box);
 }
 

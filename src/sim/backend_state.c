@@ -12,6 +12,17 @@ Status state_read_sums(Simulation *simulation, size_t first, size_t count, Phaso
     return count > 0 ? backend->calls->read_sums(backend, range, sums, report) : STATUS_OK;
 }
 
+// One thread copies, and would spend most of its time on page faults. So all touch the pages first.
+Status state_read_all_sums(Simulation *simulation, Phasor *sums, Report *report) {
+    enum { SUMS_A_PAGE = 4096 / sizeof(Phasor) };
+    const size_t count = simulation->model.problem.sum_count;
+#pragma omp parallel for if (count > MANY_SUMS)
+    for (size_t k = 0; k < count; k += SUMS_A_PAGE) {
+        sums[k].re = 0;
+    }
+    return state_read_sums(simulation, 0, count, sums, report);
+}
+
 Status state_write_sums(Simulation *simulation, size_t first, size_t count, const Phasor *sums,
                         Report *report) {
     Backend *backend = simulation->backend;

@@ -10,7 +10,8 @@
 #include "model/layout.h"
 #include "sim/host_memory.h"
 
-enum { BISECTIONS = 16 };
+enum { BISECTIONS = 16, GPU_DFT_ROWS = 10, CPU_DFT_ROWS = 4 };
+static const double DFT_ROW_SHARE = 0.25;
 
 // Left for fonts, a batch's signals and the kernels' tables: a share, after some bytes.
 static const double USABLE_SHARE = 0.95, RESERVED_BYTES = 32 << 20;
@@ -141,6 +142,18 @@ static void share_out_rest(const Model *model, Footprint footprint, MemoryBudget
         grows ? least_steps(model, model->grid.dt) + device->spare_bytes / per_step : INFINITY;
 }
 
+// Large sums are visited once for several samples, if those fit in a part of the memory that is
+// left.
+static void hold_dft_samples(Footprint footprint, MemoryBudget budget, DeviceChoice *device) {
+    const bool on_gpu = budget.device > 0;
+    double *needed = on_gpu ? &device->needs.device : &device->needs.host;
+    const double room = DFT_ROW_SHARE * fmax((on_gpu ? budget.device : budget.host) - *needed, 0);
+    const double rows =
+        fmin(on_gpu ? GPU_DFT_ROWS : CPU_DFT_ROWS, 1 + room / (footprint.dft_row + 1));
+    device->options.dft_rows = (int)rows;
+    *needed += (device->options.dft_rows - 1) * footprint.dft_row;
+}
+
 // Takes the kernels asked for, or else the plain ones. False if neither fit.
 static bool choose_kernels(const Model *model, DeviceChoice *device) {
     const MemoryBudget budget = budget_on(device);
@@ -150,6 +163,7 @@ static bool choose_kernels(const Model *model, DeviceChoice *device) {
     }
     const Footprint footprint = footprint_of(model, &model->grid);
     device->needs = needs_of(footprint, device->options.kernels, budget);
+    hold_dft_samples(footprint, budget, device);
     share_out_rest(model, footprint, budget, device);
     return !device->in_place_for_memory || fits(model, model->grid, KERNELS_PLAIN, budget);
 }
@@ -209,10 +223,9 @@ Status device_open(const Model *model, const SimulationOptions *options, DeviceC
     return device->calls->create(&model->problem, &device->options, backend, report);
 }
 
-double device_copies_that_fit(const Model *model, const DeviceChoice *device) {
+double device_copies_that_fit(const DeviceChoice *device) {
     const MemoryBudget budget = budget_on(device);
-    const MemoryNeeds needs =
-        needs_of(footprint_of(model, &model->grid), device->options.kernels, budget);
+    const MemoryNeeds needs = device->needs;
     return fmin(budget.host / (needs.host + host_stack_bytes()),
                 budget.device > 0 ? budget.device / needs.device : INFINITY);
 }

@@ -29,7 +29,7 @@ Status device_choose(const Model *model, const SimulationOptions *options, Devic
 Status device_open(const Model *model, const SimulationOptions *options, DeviceChoice *device,
                    Backend **backend, Report *report);
 
-double device_copies_that_fit(const Model *model, const DeviceChoice *device);
+double device_copies_that_fit(const DeviceChoice *device);
 
 // Notes which device was taken, and why.
 void device_note(const DeviceChoice *device, Report *report);

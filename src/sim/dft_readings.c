@@ -1,10 +1,10 @@
 #include "sim/dft_readings.h"
 
+#include <complex.h>
 #include <math.h>
 #include <string.h>
 
 #include "sim/internal.h"
-#include "sim/projection.h"
 #include "sim/record.h"
 
 // With more of the peak energy left, an echo that is still on its way could change any result.
@@ -27,21 +27,67 @@ Status readings_fetch_sums(Simulation *simulation, int64_t step, Report *report)
     return STATUS_OK;
 }
 
-static void project_sums(Simulation *simulation) {
+// The back end projects slices of this many sums, and takes this many slices a call. The sum over
+// the slices has one fixed order.
+enum { SLICE_SUMS = 1024, SLICES_A_CALL = 1 << 15 };
+
+typedef struct {
+    SumSlice slices[SLICES_A_CALL];
+    size_t frequencies[SLICES_A_CALL];
+    DftProjection projections[SLICES_A_CALL];
+    size_t count;
+} SliceQueue;
+
+static Status project_queue(Simulation *simulation, SliceQueue *queue, Report *report) {
+    Backend *backend = simulation->backend;
+    TRY(backend->calls->project_sums(backend, queue->slices, queue->count, queue->projections,
+                                     report));
+    for (size_t n = 0; n < queue->count; n++) {
+        Phasor *buckets = simulation->projections[queue->frequencies[n]].buckets;
+        for (size_t k = 0; k < SUM_BUCKETS; k++) {
+            buckets[k].re += queue->projections[n].buckets[k].re;
+            buckets[k].im += queue->projections[n].buckets[k].im;
+        }
+    }
+    queue->count = 0;
+    return STATUS_OK;
+}
+
+static Status project_regions(Simulation *simulation, SliceQueue *queue, Report *report) {
     const Problem *problem = &simulation->model.problem;
-    memset(simulation->projections, 0, problem->frequency_count * sizeof(DftProjection));
     for (size_t t = 0; t < simulation->model.monitors.first_pml_region; t++) {
         const DftRegion *region = &problem->dft_regions[t];
-        const size_t cells = (size_t)box_cell_count(&problem->lattice, &region->box);
+        const size_t sites = dft_site_count(problem, region);
         for (size_t k = 0; k < region->frequency_count; k++) {
-            const Phasor *sums = simulation->sums + region->first_sum + k * cells;
-            double complex *buckets = simulation->projections[region->first_frequency + k].buckets;
-            for (size_t cell = 0; cell < cells; cell++) {
-                const Bucket bucket = bucket_of(region->first_sum + cell, SUM_BUCKETS);
-                buckets[bucket.index] += bucket.sign * (sums[cell].re + I * sums[cell].im);
+            for (size_t from = 0; from < sites; from += SLICE_SUMS) {
+                const size_t first = region->first_sum + from;
+                queue->frequencies[queue->count] = region->first_frequency + k;
+                queue->slices[queue->count++] =
+                    (SumSlice){first + k * sites,
+                               sites - from < SLICE_SUMS ? sites - from : SLICE_SUMS, first};
+                TRY(queue->count == SLICES_A_CALL ? project_queue(simulation, queue, report)
+                                                  : STATUS_OK);
             }
         }
     }
+    return project_queue(simulation, queue, report);
+}
+
+// Sets the simulation's `projections` to those of the sums that readings_fetch_sums would give.
+static Status project_sums(Simulation *simulation, int64_t step, Report *report) {
+    memset(simulation->projections, 0,
+           simulation->model.problem.frequency_count * sizeof(DftProjection));
+    SliceQueue *queue = malloc(sizeof *queue);
+    if (!queue) {
+        return report_out_of_memory(report);
+    }
+    queue->count = 0;
+    const Status status = project_regions(simulation, queue, report);
+    free(queue);
+    if (simulation->rule.averaged_steps > 0) {
+        field_average_complete_projections(simulation, step);
+    }
+    return status;
 }
 
 // The time from a reading to the next, or to the present.
@@ -58,6 +104,10 @@ static ReadingInterval interval_from(const DftReadings *readings, size_t reading
                              before > 0 ? sqrt(fmin(energy / before, 1)) : 0};
 }
 
+static double complex bucket_value(const DftProjection *projection, size_t k) {
+    return projection->buckets[k].re + I * projection->buckets[k].im;
+}
+
 static double squared(double complex value) {
     return creal(value * conj(value));
 }
@@ -68,10 +118,10 @@ static double missing_share(const DftProjection *now, const DftProjection *read,
                             ReadingInterval late, ReadingInterval early) {
     double whole = 0, late_change = 0, early_change = 0, bend = 0;
     for (size_t k = 0; k < SUM_BUCKETS; k++) {
-        const double complex middle = read[late.reading].buckets[k];
-        const double complex after = now->buckets[k] - middle;
-        const double complex before = middle - read[early.reading].buckets[k];
-        whole += squared(now->buckets[k]);
+        const double complex middle = bucket_value(&read[late.reading], k);
+        const double complex after = bucket_value(now, k) - middle;
+        const double complex before = middle - bucket_value(&read[early.reading], k);
+        whole += squared(bucket_value(now, k));
         late_change += squared(after);
         early_change += squared(before);
         bend += squared(after / late.steps - before / early.steps);
@@ -117,12 +167,11 @@ static bool estimate(Simulation *simulation, int64_t step) {
     return true;
 }
 
-bool readings_estimate(Simulation *simulation, int64_t step) {
-    if (simulation->model.excitations.continuous || simulation->readings->steps[1] == 0) {
-        return false;
-    }
-    project_sums(simulation);
-    return estimate(simulation, step);
+Status readings_estimate(Simulation *simulation, int64_t step, bool *estimated, Report *report) {
+    *estimated = !simulation->model.excitations.continuous && simulation->readings->steps[1] > 0;
+    TRY(*estimated ? project_sums(simulation, step, report) : STATUS_OK);
+    *estimated = *estimated && estimate(simulation, step);
+    return STATUS_OK;
 }
 
 static void keep_reading(Simulation *simulation) {
@@ -159,9 +208,7 @@ static double awaited_step(Simulation *simulation) {
 }
 
 Status readings_take(Simulation *simulation, Report *report) {
-    const int64_t step = simulation->progress.step;
-    TRY(readings_fetch_sums(simulation, step, report));
-    project_sums(simulation);
+    TRY(project_sums(simulation, simulation->progress.step, report));
     keep_reading(simulation);
     if (simulation->rule.averaged_steps > 0) {
         simulation->progress.history.wait_until = awaited_step(simulation);

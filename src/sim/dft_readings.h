@@ -2,18 +2,11 @@
 // at steps that the stop rule fixes, and their last changes are extrapolated.
 #pragma once
 
-#include <complex.h>
-
+#include "core/projection.h"
 #include "sim/stop_rule.h"
 
-enum { SUM_BUCKETS = 8 };
-
-// The projection (projection.h) of one monitor's sums at one frequency.
-typedef struct {
-    double complex buckets[SUM_BUCKETS];
-} DftProjection;
-
-// The last few readings. It starts zeroed.
+// The last few readings, as the projections of each monitor's sums at each frequency. It starts
+// zeroed.
 typedef struct {
     int64_t steps[KEPT_READINGS];        // the latest first; 0: none
     double energies[KEPT_READINGS];      // of the waves
@@ -27,6 +20,5 @@ size_t readings_bytes(const Model *model);
 Status readings_fetch_sums(Simulation *simulation, int64_t step, Report *report);
 // The energy must have been checked at this step.
 Status readings_take(Simulation *simulation, Report *report);
-// Sets the simulation's `missing` from the host's sums, which end at `step`. False if the readings
-// cannot tell.
-bool readings_estimate(Simulation *simulation, int64_t step);
+// Sets the simulation's `missing` from the sums, which end at `step`, if the readings can tell.
+Status readings_estimate(Simulation *simulation, int64_t step, bool *estimated, Report *report);

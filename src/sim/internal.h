@@ -80,9 +80,10 @@ static inline Status state_unpack(Simulation *simulation, const StateBox *cells,
     return simulation->backend->calls->unpack(simulation->backend, cells, values, report);
 }
 
-static inline Status state_read_all_sums(Simulation *simulation, Phasor *sums, Report *report) {
-    return state_read_sums(simulation, 0, simulation->model.problem.sum_count, sums, report);
-}
+// Loops over more sums than this are worth the threads.
+enum { MANY_SUMS = 1 << 18 };
+
+Status state_read_all_sums(Simulation *simulation, Phasor *sums, Report *report);
 
 // The site after a run's last.
 static inline Site pole_run_end(const PoleRun *run) {

@@ -125,7 +125,7 @@ const Model *simulation_model(const Simulation *simulation) {
 }
 
 double simulation_copies_that_fit(const Simulation *simulation) {
-    return device_copies_that_fit(&simulation->model, &simulation->device);
+    return device_copies_that_fit(&simulation->device);
 }
 
 Reserve simulation_reserve(const Simulation *simulation) {
@@ -195,8 +195,10 @@ Status simulation_restart(Simulation *simulation, Report *report) {
 }
 
 static bool sums_are_finite(const Simulation *simulation) {
+    const size_t count = simulation->model.problem.sum_count;
     double total = 0;
-    for (size_t k = 0; k < simulation->model.problem.sum_count; k++) {
+#pragma omp parallel for reduction(+ : total) if (count > MANY_SUMS)
+    for (size_t k = 0; k < count; k++) {
         total += simulation->sums[k].re + simulation->sums[k].im;
     }
     return isfinite(total);
@@ -237,6 +239,8 @@ Status simulation_record(Simulation *simulation, Record *record, Report *report)
     if (!sums_are_finite(simulation)) {
         return blow_up_report(simulation, report);
     }
+    bool estimated = false;
+    TRY(readings_estimate(simulation, step, &estimated, report));
     *record = (Record){.model = &simulation->model,
                        .traces = {.values = simulation->traces.items,
                                   .probe_site_count = simulation->model.problem.probe_site_count,
@@ -247,7 +251,7 @@ Status simulation_record(Simulation *simulation, Record *record, Report *report)
                        .step = has_kept ? progress->kept.last : step,
                        .stopped_by = simulation->stopped_by,
                        .unsettled = history_unsettled(&simulation->rule, &progress->history, step),
-                       .missing = readings_estimate(simulation, step) ? simulation->missing : NULL,
+                       .missing = estimated ? simulation->missing : NULL,
                        .edited = progress->origin > 0};
     return prefer_open_window(simulation, record, report);
 }

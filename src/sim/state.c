@@ -96,7 +96,7 @@ HostArrays state_host_arrays(Simulation *simulation) {
         {"static_field/weight", {ELEMENT_DOUBLE, 1, {averages}}, &average->weight, true},
         {"static_field/rate", {ELEMENT_DOUBLE, 1, {averages * FIELD_BUCKETS}}, average->rate, true},
         {"static_field/fields",
-         {ELEMENT_REAL, 1, {averages * dft_cell_count(problem)}},
+         {ELEMENT_REAL, 1, {averages * dft_total_sites(problem)}},
          average->fields,
          true},
     }};

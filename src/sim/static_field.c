@@ -6,25 +6,12 @@
 #include "core/constants.h"
 #include "grid/site.h"
 #include "sim/internal.h"
-#include "sim/projection.h"
 
 // The fields are read in slabs of whole rows. Of a large grid, only some slabs are, evenly spread.
 enum { CELLS_PER_SLAB = 1 << 13, MOST_SLABS = 64 };
 
-static size_t region_cells(const Problem *problem, const DftRegion *region) {
-    return (size_t)box_cell_count(&problem->lattice, &region->box);
-}
-
-size_t dft_cell_count(const Problem *problem) {
-    size_t cells = 0;
-    for (size_t k = 0; k < problem->dft_region_count; k++) {
-        cells += region_cells(problem, &problem->dft_regions[k]);
-    }
-    return cells;
-}
-
 size_t field_average_bytes(const Simulation *simulation) {
-    const size_t cells = dft_cell_count(&simulation->model.problem);
+    const size_t cells = dft_total_sites(&simulation->model.problem);
     return sizeof(FieldAverage) + (simulation->rule.averaged_steps > 0 ? cells * sizeof(Real) : 0);
 }
 
@@ -100,21 +87,28 @@ static Box covering_box(const Lattice *lattice, const Box *box) {
     return cover;
 }
 
-// `covered` holds the fields of `cover`, and `fields` those of `box`.
-static void add_covered(const Lattice *lattice, const Box *box, const Box *cover,
+// A region's nth index along an axis, counted within `cover`; negative past the lattice.
+static int64_t covered_index(const Problem *problem, const DftRegion *region, const Box *cover,
+                             Axis axis, int64_t n) {
+    const Lattice *lattice = &problem->lattice;
+    return axis < lattice_axes(lattice)
+               ? lattice_wrap(lattice, axis, dft_index(problem, region, axis, n)) -
+                     cover->from[axis]
+               : 0;
+}
+
+// `covered` holds the fields of `cover`, and `fields` those of the region.
+static void add_covered(const Problem *problem, const DftRegion *region, const Box *cover,
                         const Real *covered, double weight, Real *fields) {
-    const int64_t width = box_extent(box, AXIS_X), height = box_extent(box, AXIS_Y);
-    for (int64_t row = 0; row < height * box_extent(box, AXIS_Z); row++) {
-        const int64_t j = lattice_wrap(lattice, AXIS_Y, box->from[AXIS_Y] + row % height);
-        const int64_t k = lattice_is_3d(lattice)
-                              ? lattice_wrap(lattice, AXIS_Z, box->from[AXIS_Z] + row / height)
-                              : 0;
-        const int64_t own_row =
-            (k - cover->from[AXIS_Z]) * box_extent(cover, AXIS_Y) + j - cover->from[AXIS_Y];
+    const int64_t width = dft_extent(problem, region, AXIS_X);
+    const int64_t height = dft_extent(problem, region, AXIS_Y);
+    for (int64_t row = 0; row < height * dft_extent(problem, region, AXIS_Z); row++) {
+        const int64_t j = covered_index(problem, region, cover, AXIS_Y, row % height);
+        const int64_t k = covered_index(problem, region, cover, AXIS_Z, row / height);
+        const int64_t first = (k * box_extent(cover, AXIS_Y) + j) * box_extent(cover, AXIS_X);
         for (int64_t cell = 0; cell < width && j >= 0 && k >= 0; cell++) {
-            const int64_t i = lattice_wrap(lattice, AXIS_X, box->from[AXIS_X] + cell);
-            const int64_t element = own_row * box_extent(cover, AXIS_X) + i - cover->from[AXIS_X];
-            fields[row * width + cell] += i >= 0 ? (Real)(weight * covered[element]) : 0;
+            const int64_t i = covered_index(problem, region, cover, AXIS_X, cell);
+            fields[row * width + cell] += i >= 0 ? (Real)(weight * covered[first + i]) : 0;
         }
     }
 }
@@ -129,7 +123,7 @@ static Status add_region(Simulation *simulation, const DftRegion *region, double
                                                                         &excerpt, covered, report)
                                   : report_out_of_memory(report);
     if (status == STATUS_OK) {
-        add_covered(lattice, &box, &cover, covered, weight, fields);
+        add_covered(&simulation->model.problem, region, &cover, covered, weight, fields);
     }
     free(covered);
     return status;
@@ -172,7 +166,7 @@ Status field_average_add(Simulation *simulation, Report *report) {
     Real *fields = average->fields;
     for (size_t k = 0; k < problem->dft_region_count; k++) {
         TRY(add_region(simulation, &problem->dft_regions[k], weight, fields, report));
-        fields += region_cells(problem, &problem->dft_regions[k]);
+        fields += dft_site_count(problem, &problem->dft_regions[k]);
     }
     // By summation by parts, weighting the field with the window's differences gives the mean rate
     // of change.
@@ -199,7 +193,7 @@ void field_average_complete_sums(Simulation *simulation, int64_t step) {
     const Real *fields = average->fields;
     for (size_t t = 0; t < model->problem.dft_region_count && average->weight > 0; t++) {
         const DftRegion *region = &model->problem.dft_regions[t];
-        const size_t cells = region_cells(&model->problem, region);
+        const size_t cells = dft_site_count(&model->problem, region);
         for (size_t k = 0; k < region->frequency_count; k++) {
             const double hertz = model->monitors.frequencies[region->first_frequency + k];
             const double complex later = later_phases(model, step, hertz) / average->weight;
@@ -207,6 +201,32 @@ void field_average_complete_sums(Simulation *simulation, int64_t step) {
             for (size_t cell = 0; cell < cells; cell++) {
                 sums[cell].re += fields[cell] * creal(later);
                 sums[cell].im += fields[cell] * cimag(later);
+            }
+        }
+        fields += cells;
+    }
+}
+
+void field_average_complete_projections(Simulation *simulation, int64_t step) {
+    const Model *model = &simulation->model;
+    const FieldAverage *average = simulation->average;
+    const Real *fields = average->fields;
+    for (size_t t = 0; t < model->monitors.first_pml_region && average->weight > 0; t++) {
+        const DftRegion *region = &model->problem.dft_regions[t];
+        const size_t cells = dft_site_count(&model->problem, region);
+        double projected[SUM_BUCKETS] = {0};
+        for (size_t cell = 0; cell < cells; cell++) {
+            const Bucket bucket = bucket_of(region->first_sum + cell, SUM_BUCKETS);
+            projected[bucket.index] += bucket.sign * fields[cell];
+        }
+        for (size_t k = 0; k < region->frequency_count; k++) {
+            const size_t number = region->first_frequency + k;
+            const double complex later =
+                later_phases(model, step, model->monitors.frequencies[number]) / average->weight;
+            Phasor *buckets = simulation->projections[number].buckets;
+            for (size_t n = 0; n < SUM_BUCKETS; n++) {
+                buckets[n].re += projected[n] * creal(later);
+                buckets[n].im += projected[n] * cimag(later);
             }
         }
         fields += cells;

@@ -17,8 +17,6 @@ typedef struct {
     Real fields[];              // at each cell of each DFT region, times `weight`
 } FieldAverage;
 
-// Of all DFT regions together.
-size_t dft_cell_count(const Problem *problem);
 size_t field_average_bytes(const Simulation *simulation);
 // The first step after `step` that belongs to an average, or INT64_MAX.
 int64_t field_average_next_step(const StopRule *rule, int64_t step);
@@ -27,3 +25,5 @@ Status field_average_add(Simulation *simulation, Report *report);
 // Adds to the host's copy of the DFT sums all samples after `step`, as if the average stayed for
 // ever.
 void field_average_complete_sums(Simulation *simulation, int64_t step);
+// The same for the simulation's `projections` of the sums.
+void field_average_complete_projections(Simulation *simulation, int64_t step);

@@ -97,6 +97,29 @@ static Box pick_region_box(Trial *trial) {
     return box;
 }
 
+// A third of the axes keep only some of their indices, which go to the end of the problem's.
+static void thin_region(Trial *trial, DftRegion *region) {
+    Problem *problem = &trial->problem;
+    for (Axis axis = 0; axis < lattice_axes(&problem->lattice); axis++) {
+        if (!one_in(&trial->random, 3)) {
+            continue;
+        }
+        const size_t first = problem->dft_index_count;
+        int32_t *indices =
+            allocate(&trial->pool, first + box_extent(&region->box, axis), sizeof *indices);
+        for (size_t k = 0; k < first; k++) {
+            indices[k] = problem->dft_indices[k];
+        }
+        for (int64_t index = region->box.from[axis]; index < region->box.to[axis]; index++) {
+            if (one_in(&trial->random, 2)) {
+                indices[problem->dft_index_count++] = (int32_t)index;
+            }
+        }
+        problem->dft_indices = indices;
+        region->thinned[axis] = (IndexList){first, (int64_t)(problem->dft_index_count - first)};
+    }
+}
+
 void trial_add_dft_regions(Trial *trial) {
     Problem *problem = &trial->problem;
     if (trial->recipe.dft_regions == 0) {
@@ -108,11 +131,12 @@ void trial_add_dft_regions(Trial *trial) {
     for (DftRegion *next = dft_regions; next < dft_regions + problem->dft_region_count; next++) {
         const int first = random_below(&trial->random, frequencies);
         next->box = pick_region_box(trial);
+        thin_region(trial, next);
         next->slot = pick_slot(trial);
         next->first_frequency = first;
         next->frequency_count = random_between(&trial->random, 1, frequencies - first);
         next->first_sum = problem->sum_count;
-        problem->sum_count += next->frequency_count * box_cell_count(&problem->lattice, &next->box);
+        problem->sum_count += next->frequency_count * dft_site_count(problem, next);
     }
     problem->frequency_count = frequencies;
     problem->dft_regions = dft_regions;

@@ -45,6 +45,7 @@ static Test tests[] = {
     ON_BOTH(denormals_are_treated_alike),
     ON_BOTH(state_moves_between_back_ends),
     ON_BOTH(energy_is_the_same_everywhere),
+    ON_BOTH(sums_project_alike_everywhere),
     ON_BOTH(runs_advance_together_as_alone),
     ON_BOTH(blocks_are_exact_on_ragged_edges),
     ON_BOTH(pictures_rotate_and_clip),

@@ -168,16 +168,31 @@ static void half_step(Solver *solver, Phase phase, const Real *signals) {
     }
 }
 
+static bool is_taken(const Problem *problem, const DftRegion *region, Cell cell) {
+    bool taken = true;
+    for (Axis axis = 0; axis < AXES_3D; axis++) {
+        const IndexList list = region->thinned[axis];
+        bool listed = list.count == 0;
+        for (int64_t n = 0; n < list.count; n++) {
+            listed |= problem->dft_indices[list.first + n] == cell.at[axis];
+        }
+        taken &= listed;
+    }
+    return taken;
+}
+
 static void fold(Solver *solver, const DftRegion *transform, const Phasor *dft_phases) {
     const Box box = box_solid(&solver->problem->lattice, transform->box);
     Phasor *sum = &solver->sums[transform->first_sum];
     for (size_t k = 0; k < transform->frequency_count; k++) {
         const Phasor dft_phase = dft_phases[transform->first_frequency + k];
         FOR_EACH_CELL (cell, box) {
-            const double value = field_anywhere(solver, transform->slot, cell);
-            sum->re += value * dft_phase.re;
-            sum->im += value * dft_phase.im;
-            sum++;
+            if (is_taken(solver->problem, transform, cell)) {
+                const double value = field_anywhere(solver, transform->slot, cell);
+                sum->re += value * dft_phase.re;
+                sum->im += value * dft_phase.im;
+                sum++;
+            }
         }
     }
 }

@@ -118,6 +118,40 @@ void energy_is_the_same_everywhere(Round *round) {
     }
 }
 
+static void assert_projection(const Phasor *sums, SumSlice slice, const DftProjection *actual) {
+    for (size_t index = 0; index < SUM_BUCKETS; index++) {
+        Phasor expected = {0, 0};
+        for (size_t k = 0; k < slice.count; k++) {
+            const Bucket bucket = bucket_of(slice.first_element + k, SUM_BUCKETS);
+            expected.re += bucket.index == index ? bucket.sign * sums[slice.first + k].re : 0;
+            expected.im += bucket.index == index ? bucket.sign * sums[slice.first + k].im : 0;
+        }
+        assert_memory_equal(&actual->buckets[index], &expected, sizeof expected);
+    }
+}
+
+void sums_project_alike_everywhere(Round *round) {
+    enum { SLICES = 300 };
+    Trial trial;
+    build_with_all_state(&trial, round, 60);
+    Run run = run_start(&trial, subject_path(&trial, KERNELS_TUNED));
+    const int64_t total = (int64_t)trial.problem.sum_count;
+    SumSlice slices[SLICES];
+    DftProjection projections[SLICES];
+    for (SumSlice *slice = slices; slice < slices + SLICES; slice++) {
+        const int64_t first = random_between(&trial.random, 0, total - 1);
+        *slice = (SumSlice){first, random_between(&trial.random, 1, index_min(total - first, 999)),
+                            random_between(&trial.random, 0, total)};
+    }
+    run_expect_ok(&run, run.backend->calls->project_sums(run.backend, slices, SLICES, projections,
+                                                         &run.report));
+    for (size_t k = 0; k < SLICES; k++) {
+        assert_projection(trial.start.arrays[STATE_SUMS], slices[k], &projections[k]);
+    }
+    run_finish(&run);
+    trial_free(&trial);
+}
+
 // More tuned runs than one launch of the GPU takes.
 enum { COMPANY_SIZE = 48 };
 

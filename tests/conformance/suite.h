@@ -33,6 +33,7 @@ void tall_volumes(Round *round);
 void state_reads_back_as_written(Round *round);
 void state_moves_between_back_ends(Round *round);
 void energy_is_the_same_everywhere(Round *round);
+void sums_project_alike_everywhere(Round *round);
 void runs_advance_together_as_alone(Round *round);
 
 // packing.c
