@@ -6,6 +6,7 @@
 #include "core/backend.h"
 #include "core/host.h"
 #include "cpu/dft.h"
+#include "cpu/knob.h"
 #include "cpu/plain.h"
 #include "cpu/readout.h"
 #include "cpu/skew.h"
@@ -13,6 +14,8 @@
 #include "cpu/wavefront.h"
 #include "cpu/workers.h"
 #include "plan/footprint.h"
+
+enum { STAGGERED_LENGTH = 1 << 15, STAGGER_LINES = 171 };
 
 typedef enum { PATH_PLAIN, PATH_WAVEFRONT, PATH_SKEW } KernelPath;
 
@@ -22,7 +25,8 @@ typedef struct {
     KernelPath path;
     int threads;
     FieldView view;
-    State spare; // wavefront: what the next pass writes
+    State spare;       // wavefront: what the next pass writes
+    PoleVectors poles; // the tuned paths' layout of STATE_POLES
     CpuTiling tiling;
     Skew skew;
     CpuDft dft;
@@ -52,10 +56,17 @@ static void destroy(Backend *backend) {
     free(cpu);
 }
 
+// Large arrays all start on a page, and the same cell of each would fall in the same sets of the
+// caches. So each is moved along by a different number of lines.
 static void allocate_state(Cpu *cpu, State *state) {
     for (StateArray array = 0; array < STATE_SUMS; array++) {
-        state->array[array] =
-            pool_allocate(&cpu->pool, state_length(cpu->problem, array), sizeof(Real));
+        const size_t length = array == STATE_POLES && cpu->path != PATH_PLAIN
+                                  ? cpu->poles.state_length
+                                  : state_length(cpu->problem, array);
+        const size_t shift =
+            length > STAGGERED_LENGTH ? array * knob("STAGGER", 171) * CACHE_LINE_REALS : 0;
+        Real *block = pool_allocate(&cpu->pool, shift + length, sizeof(Real));
+        state->array[array] = block ? block + shift : NULL;
     }
 }
 
@@ -65,15 +76,21 @@ static Real *allocate_cells(Cpu *cpu) {
 
 static bool allocate(Cpu *cpu, const BackendOptions *options) {
     const int depth = options->depth;
+    if (cpu->path != PATH_PLAIN) {
+        cpu->poles = pole_vectors_create(cpu->problem, &cpu->pool);
+    }
     allocate_state(cpu, &cpu->view.state);
+    if (cpu->pool.failed) {
+        return false;
+    }
     if (cpu->path == PATH_PLAIN) {
         cpu->view.dz = lattice_is_3d(&cpu->problem->lattice) ? NULL : allocate_cells(cpu);
     } else if (cpu->path == PATH_SKEW) {
-        skew_create(&cpu->skew, &cpu->view, cpu->threads, &cpu->pool);
-        cpu->base.steps_per_pass = skew_depth(&cpu->problem->lattice, depth);
+        skew_create(&cpu->skew, &cpu->view, &cpu->poles, cpu->threads, depth, &cpu->pool);
+        cpu->base.steps_per_pass = cpu->skew.depth;
     } else {
         allocate_state(cpu, &cpu->spare);
-        if (!cpu_tiling_create(&cpu->tiling, cpu->problem, cpu->threads, depth, &cpu->pool)) {
+        if (!cpu_tiling_create(&cpu->tiling, &cpu->poles, cpu->threads, depth, &cpu->pool)) {
             return false;
         }
         cpu->base.steps_per_pass = cpu->tiling.depth;
@@ -187,7 +204,7 @@ static Status transfer(Cpu *cpu, PackJob job, Report *report) {
     }
     job.view = cpu->view;
     job.cpml = cpu->problem->cpml[job.what.axis];
-    cpu_transfer(job, cpu->threads);
+    cpu_transfer(job, cpu->path == PATH_PLAIN ? NULL : &cpu->poles, cpu->threads);
     return STATUS_OK;
 }
 

@@ -5,13 +5,14 @@
 #ifdef WIDE
 #define UNROLLED _Pragma("GCC unroll 3")
 
+_Static_assert((int)VOLUME_BLOCK == BLOCK_CELLS, "one register");
+
 typedef __mmask16 Lanes;
 
 // The difference along one axis that drives one component.
 typedef struct {
-    const Real *beside;
-    Real *psi; // NULL outside the layers; along x, of the next cell that lies in one
-    Real end;  // along x: the field past the row's end
+    const Real *beside; // the neighbouring row; along x, the cell past the row's end
+    Real *psi;          // NULL outside the layers; along x, of the next cell that lies in one
 } FusedTerm;
 
 typedef struct {
@@ -28,12 +29,19 @@ typedef struct {
     Lanes cells, paired, layered;
 } Masks;
 
+// What a loop includes. The layers are those along y and z.
+typedef struct {
+    Phase phase;
+    bool inverse_materials, conductances, layers;
+} Variant;
+
 SHARED_INLINE Axis axis_after(Axis axis, int n) {
     return n == 0 ? next_axis(axis) : next_axis(next_axis(axis));
 }
 
+// `first_layered` is the first column of the stretch that lies in an x layer, if any does.
 SHARED_INLINE FusedTerm term_of(const VolumeRows *rows, Phase phase, Axis axis, int n,
-                                CellIndex place) {
+                                CellIndex place, int64_t first_layered) {
     const Problem *problem = &rows->view->problem;
     const Slot slot = slot_of(other_phase(phase), axis_after(axis, 1 - n));
     const Real *here = field_at(rows->view, slot, place);
@@ -41,28 +49,27 @@ SHARED_INLINE FusedTerm term_of(const VolumeRows *rows, Phase phase, Axis axis, 
     const int64_t offset =
         neighbour_offset(&problem->lattice, phase, axis, axis == AXIS_X ? last : place.at[axis]);
     FusedTerm term = {.beside = rows->zeros};
-    if (axis == AXIS_X) {
-        term.end = offset == NO_NEIGHBOUR ? 0 : here[last + offset];
-        place.at[AXIS_X] = problem->cpml[AXIS_X].low > 0 ? 0 : problem->cpml[AXIS_X].high;
-    } else if (offset != NO_NEIGHBOUR) {
-        term.beside = here + offset;
+    if (offset != NO_NEIGHBOUR) {
+        term.beside = here + offset + (axis == AXIS_X ? last : 0);
     }
+    place.at[AXIS_X] = axis == AXIS_X ? first_layered : 0;
     term.psi =
         psi_at(problem, &rows->view->state, slot_of(phase, axis_after(axis, n)), axis, place);
     return term;
 }
 
-SHARED_INLINE void plan_row(RowPlan *plan, const VolumeRows *rows, Phase phase, CellIndex place) {
+SHARED_INLINE void plan_row(RowPlan *plan, const VolumeRows *rows, Phase phase,
+                            RowStretch stretch) {
     const Problem *problem = &rows->view->problem;
-
+    const CpmlAxis *cpml = &problem->cpml[AXIS_X];
+    const CellIndex place = {{0, stretch.j, stretch.k}};
+    const int64_t layered =
+        stretch.from < cpml->low ? stretch.from : index_max(stretch.from, cpml->high);
     UNROLLED for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
-        PoleSites *own = &plan->own[axis];
-        *own = row_sites(rows->view, slot_of(phase, axis), place);
-        own->inverse_material = own->inverse_material ? own->inverse_material : rows->ones;
-        own->conductance = own->conductance ? own->conductance : rows->zeros;
+        plan->own[axis] = volume_row_sites(rows, slot_of(phase, axis), stretch.j, stretch.k);
         plan->here[axis] = field_at(rows->view, slot_of(other_phase(phase), axis), place);
-        plan->terms[axis][0] = term_of(rows, phase, axis, 0, place);
-        plan->terms[axis][1] = term_of(rows, phase, axis, 1, place);
+        plan->terms[axis][0] = term_of(rows, phase, axis, 0, place, layered);
+        plan->terms[axis][1] = term_of(rows, phase, axis, 1, place, layered);
         plan->layers[axis] = cpml_at(&problem->cpml[axis], phase, place.at[axis]);
     }
 }
@@ -87,10 +94,12 @@ WIDE SHARED_INLINE Block load(const Real *row, int64_t i, Lanes lanes) {
 }
 
 // Of the cells that a phase looks at along x.
-WIDE SHARED_INLINE Block field_along_row(Phase phase, const Real *source, Real end, int64_t i,
-                                         Masks masks) {
+WIDE SHARED_INLINE Block field_along_row(Phase phase, const Real *source, const Real *end,
+                                         int64_t i, Masks masks) {
     const Block within = load(source, phase == PHASE_H ? i + 1 : i - 1, masks.paired);
-    return _mm512_mask_mov_ps(_mm512_set1_ps(end), masks.paired, within);
+    return masks.paired == masks.cells
+               ? within
+               : (Block)_mm512_mask_mov_ps(_mm512_set1_ps(*end), masks.paired, within);
 }
 
 // These two round as `stretched` does.
@@ -114,8 +123,9 @@ WIDE SHARED_INLINE Block stretched_columns(Block difference, const CpmlAxis *cpm
     return _mm512_mask_fmadd_ps(difference, layered, load(cpml->scale[phase], i, layered), next);
 }
 
-WIDE SHARED_INLINE void advance_block(Phase phase, bool inverse_materials, bool conductances,
-                                      const CpmlAxis *cpml, RowPlan *plan, int64_t i, Masks masks) {
+WIDE SHARED_INLINE void advance_block(Variant with, const CpmlAxis *cpml, RowPlan *plan, int64_t i,
+                                      Masks masks) {
+    const Phase phase = with.phase;
     Block here[AXES_3D], along[AXES_3D][2];
     UNROLLED for (Axis a = AXIS_X; a < AXES_3D; a++) {
         here[a] = load(plan->here[a], i, masks.cells);
@@ -125,13 +135,13 @@ WIDE SHARED_INLINE void advance_block(Phase phase, bool inverse_materials, bool 
             FusedTerm *term = &plan->terms[axis][n];
             const Axis source = axis_after(axis, 1 - n);
             const Block there =
-                axis == AXIS_X ? field_along_row(phase, plan->here[source], term->end, i, masks)
+                axis == AXIS_X ? field_along_row(phase, plan->here[source], term->beside, i, masks)
                                : load(term->beside, i, masks.cells);
             Block *difference = &along[axis][n];
             *difference = phase == PHASE_H ? there - here[source] : here[source] - there;
             if (axis == AXIS_X && masks.layered) {
                 *difference = stretched_columns(*difference, cpml, phase, i, term, masks.layered);
-            } else if (axis != AXIS_X && term->psi) {
+            } else if (axis != AXIS_X && with.layers && term->psi) {
                 *difference =
                     stretched_rows(*difference, plan->layers[axis], term->psi + i, masks.cells);
             }
@@ -142,54 +152,66 @@ WIDE SHARED_INLINE void advance_block(Phase phase, bool inverse_materials, bool 
         const PoleSites own = plan->own[a];
         const Block field = load(own.field, i, masks.cells);
         Block curl = phase == PHASE_E ? along_b - along_c : along_c - along_b;
-        curl = conductances ? block_fma(-load(own.conductance, i, masks.cells), field, curl) : curl;
+        curl = with.conductances ? block_fma(-load(own.conductance, i, masks.cells), field, curl)
+                                 : curl;
         _mm512_mask_storeu_ps(
             own.field + i, masks.cells,
-            inverse_materials ? block_fma(load(own.inverse_material, i, masks.cells), curl, field)
-                              : field + curl);
+            with.inverse_materials
+                ? block_fma(load(own.inverse_material, i, masks.cells), curl, field)
+                : field + curl);
     }
 }
 
 WIDE SHARED_INLINE void advance_blocks(Phase phase, bool inverse_materials, bool conductances,
-                                       const Problem *problem, RowPlan *plan) {
+                                       const Problem *problem, RowPlan *plan, RowStretch stretch) {
     const CpmlAxis *cpml = &problem->cpml[AXIS_X];
-    const int64_t count = problem->lattice.count[AXIS_X];
-    const int64_t from = index_max(cpml->low, 1),
-                  to = index_min(cpml->high, count - 1) - BLOCK_CELLS;
-    for (int64_t i = 0; i < count; i += BLOCK_CELLS) {
-        if (i >= from && i <= to) {
-            advance_block(phase, inverse_materials, conductances, cpml, plan, i,
-                          (Masks){UINT16_MAX, UINT16_MAX, 0});
-        } else {
-            advance_block(phase, inverse_materials, conductances, cpml, plan, i,
+    const int64_t from = index_max(cpml->low, phase == PHASE_E);
+    const int64_t end = index_min(cpml->high, problem->lattice.count[AXIS_X] - (phase == PHASE_H));
+    const int64_t last = index_min(end, stretch.to) - BLOCK_CELLS;
+    const bool in_layer = plan->terms[AXIS_Y][0].psi || plan->terms[AXIS_Z][0].psi;
+    const Masks inner = {UINT16_MAX, UINT16_MAX, 0};
+    for (int64_t i = stretch.from; i < stretch.to;) {
+        if (i < from || i > last) {
+            advance_block((Variant){phase, inverse_materials, conductances, true}, cpml, plan, i,
                           masks_at(problem, phase, i));
+            i += BLOCK_CELLS;
+        } else if (in_layer) {
+            for (; i <= last; i += BLOCK_CELLS) {
+                advance_block((Variant){phase, inverse_materials, conductances, true}, cpml, plan,
+                              i, inner);
+            }
+        } else {
+            for (; i <= last; i += BLOCK_CELLS) {
+                advance_block((Variant){phase, inverse_materials, conductances, false}, cpml, plan,
+                              i, inner);
+            }
         }
     }
 }
 
-SHARED_INLINE bool phase_has(const Real *const coefficients[SLOTS_3D], Phase phase) {
-    return coefficients[slot_of(phase, AXIS_X)] || coefficients[slot_of(phase, AXIS_Y)] ||
-           coefficients[slot_of(phase, AXIS_Z)];
-}
-
-WIDE SHARED_INLINE void advance_phase(const VolumeRows *rows, Phase phase, CellIndex place) {
+WIDE SHARED_INLINE void advance_phase(const VolumeRows *rows, Phase phase, RowStretch stretch) {
     const Problem *problem = &rows->view->problem;
     RowPlan plan;
-    plan_row(&plan, rows, phase, place);
-    if (phase_has(problem->conductance, phase)) {
-        advance_blocks(phase, true, true, problem, &plan);
-    } else if (phase_has(problem->inverse_material, phase)) {
-        advance_blocks(phase, true, false, problem, &plan);
+    plan_row(&plan, rows, phase, stretch);
+    bool inverse_materials = false, conductances = false;
+    UNROLLED for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+        inverse_materials |= plan.own[axis].inverse_material != rows->ones;
+        conductances |= plan.own[axis].conductance != rows->zeros;
+    }
+    if (conductances) {
+        advance_blocks(phase, true, true, problem, &plan, stretch);
+    } else if (inverse_materials) {
+        advance_blocks(phase, true, false, problem, &plan, stretch);
     } else {
-        advance_blocks(phase, false, false, problem, &plan);
+        advance_blocks(phase, false, false, problem, &plan, stretch);
     }
 }
 
-WIDE static void advance_fused(const VolumeRows *rows, Phase phase, int64_t j, int64_t k) {
+WIDE static void advance_fused(const VolumeRows *rows, Phase phase, const RowStretch *stretch) {
     if (phase == PHASE_H) {
-        advance_phase(rows, PHASE_H, (CellIndex){{0, j, k}});
+        advance_phase(rows, PHASE_H, *stretch);
     } else {
-        advance_phase(rows, PHASE_E, (CellIndex){{0, j, k}});
+        advance_phase(rows, PHASE_E, *stretch);
     }
 }
 #endif

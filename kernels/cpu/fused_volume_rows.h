@@ -4,7 +4,7 @@
 
 #include "cpu/volume_rows.h"
 
-typedef void VolumeRowStep(const VolumeRows *rows, Phase phase, int64_t j, int64_t k);
+typedef void VolumeRowStep(const VolumeRows *rows, Phase phase, const RowStretch *stretch);
 
 // volume_row_advance itself on other processors, and in double precision.
 VolumeRowStep *fastest_volume_row_step(void);

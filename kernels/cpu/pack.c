@@ -20,15 +20,31 @@ static void transfer_poles(const void *context, int64_t run, int worker) {
     transfer_run(transfer, (size_t)run, 0, 1);
 }
 
-void cpu_transfer(PackJob transfer, int threads) {
+typedef struct {
+    const PackJob *transfer;
+    const PoleVectors *vectors;
+} VectorTransfer;
+
+static void transfer_vectors(const void *context, int64_t row, int worker) {
+    (void)worker;
+    const VectorTransfer *job = context;
+    pole_vectors_transfer(job->vectors, job->transfer, row);
+}
+
+void cpu_transfer(PackJob transfer, const PoleVectors *vectors, int threads) {
     const Problem *problem = &transfer.view.problem;
     const Box box = transfer.what.box = box_solid(&problem->lattice, transfer.what.box);
     const int64_t cells = box_cell_count(&problem->lattice, &box);
     if (!transfer.unpack && cells > 0) {
         memset(transfer.values, 0, (size_t)cells * sizeof(Real));
     }
-    const bool poles = transfer.what.kind == VARIABLE_POLE;
-    run_jobs(poles ? transfer_poles : transfer_row, &transfer,
-             poles ? (int64_t)problem->run_count : box_row_count(&box),
-             workers_for(threads, cells));
+    const int workers = workers_for(threads, cells);
+    if (transfer.what.kind != VARIABLE_POLE) {
+        run_jobs(transfer_row, &transfer, box_row_count(&box), workers);
+    } else if (vectors) {
+        run_jobs(transfer_vectors, &(VectorTransfer){&transfer, vectors}, box_row_count(&box),
+                 workers);
+    } else {
+        run_jobs(transfer_poles, &transfer, (int64_t)problem->run_count, workers);
+    }
 }

@@ -1,7 +1,10 @@
+// The ADE update of the tuned path. It rounds as poles_advance does.
 #pragma once
 
 #include "cell/poles.h"
+#include "cpu/pole_vectors.h"
 
-// poles_advance for any number of cells, with SIMD.
-void cpu_poles_advance(const Problem *problem, Medium medium, PoleSites sites, PoleState from,
-                       PoleState to, int length);
+// One step of a group, in place. `state` is that of its first vector, and the arrays of `row` start
+// in column `origin`.
+void pole_group_advance(const PoleVectors *poles, const PoleGroup *group, Real *state,
+                        const PoleSites *row, int64_t origin);

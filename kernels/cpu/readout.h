@@ -3,9 +3,11 @@
 
 #include "cell/pack.h"
 #include "cell/pixel.h"
+#include "cpu/pole_vectors.h"
 
 bool cpu_energy(const FieldView *view, Box box, int threads, double *energy);
 void cpu_average(const FieldView *view, Phase phase, Real weight, int threads);
 void cpu_excerpt(const FieldView *view, Excerpt excerpt, int threads, Real *values);
-void cpu_transfer(PackJob transfer, int threads);
+// `vectors` is NULL if the poles lie as in the Problem.
+void cpu_transfer(PackJob transfer, const PoleVectors *vectors, int threads);
 bool cpu_render(const FieldView *view, const PictureRequest *request, int threads, float *pixels);

@@ -23,14 +23,22 @@ static void fill_row(const Ring *ring, Real *row, Real value) {
     }
 }
 
-bool ring_create(Ring *ring, const FeatureMap *map, int width, int depth, size_t scratch_count,
+bool ring_create(Ring *ring, const FeatureMap *map, const PoleVectors *vectors, RingSize size,
                  Pool *pool) {
     // An odd number of cache lines, so that rows spread over the cache's sets.
-    const int stride = ((int)divide_up(width, ROW_BLOCK) + 2) | 1;
-    *ring = (Ring){.map = map, .depth = depth, .stride = stride * ROW_BLOCK};
-    ring->memory = allocate_rows(ring, ARRAY_COUNT * depth, pool);
+    const int stride = ((int)divide_up(size.width, ROW_BLOCK) + 2) | 1;
+    *ring = (Ring){.map = map,
+                   .vectors = vectors,
+                   .depth = size.depth,
+                   .stride = stride * ROW_BLOCK,
+                   .pole_stride = (size.poles.state / ROW_BLOCK | 1) * ROW_BLOCK};
+    ring->memory = allocate_rows(ring, ARRAY_COUNT * size.depth, pool);
     ring->ones = allocate_rows(ring, 1, pool);
-    ring->scratch = pool_allocate(pool, scratch_count, sizeof(Real));
+    ring->pole_memory = pool_allocate(pool, size.depth * ring->pole_stride, sizeof(Real));
+    HeldGroup *groups = pool_allocate(pool, RING_ROWS * size.poles.groups, sizeof *groups);
+    for (int y = 0; y < RING_ROWS && groups; y++) {
+        ring->poles[y].groups = groups + y * size.poles.groups;
+    }
     for (Phase phase = PHASE_H; phase < PHASE_COUNT; phase++) {
         ring->columns.decay[phase] = allocate_rows(ring, 1, pool);
         ring->columns.drive[phase] = allocate_rows(ring, 1, pool);
@@ -86,9 +94,13 @@ void ring_start(Ring *ring, const Tile *tile) {
     }
 }
 
+// Which of the ring's `depth` places a row has.
+static int64_t row_place(const Ring *ring, int64_t y) {
+    return (int)(y - ring->tile->window.from[AXIS_Y]) % ring->depth;
+}
+
 static Real *row_memory(const Ring *ring, int64_t array, int64_t y) {
-    const int64_t place = (y - ring->tile->window.from[AXIS_Y]) % ring->depth;
-    return ring->memory + (place * ARRAY_COUNT + array) * ring->stride;
+    return ring->memory + (row_place(ring, y) * ARRAY_COUNT + array) * ring->stride;
 }
 
 // Copies the window's columns from a row of the lattice, and zeroes the block after them.
@@ -190,11 +202,33 @@ static void load_psi(const Ring *ring, RingRow *row, const State *in, Phase phas
     }
 }
 
+void ring_prepare_load(Ring *ring, const State *in, int64_t y, PrefetchQueue *queue) {
+    const Problem *problem = problem_of(ring);
+    const Box *window = &ring->tile->window;
+    const int64_t j = lattice_wrap(&problem->lattice, AXIS_Y, y);
+    const FeatureSet features = ring->rows[y & (RING_ROWS - 1)].features = row_features(ring, j);
+    const int64_t from = index_max(window->from[AXIS_X], 0), first = cell_index(problem, from, j);
+    const int64_t count = index_min(window->to[AXIS_X], problem->lattice.count[AXIS_X]) - from;
+    for (Slot slot = SLOT_HX; slot < SLOTS_2D; slot++) {
+        const Real *coefficients[] = {inverse_material_of(ring, slot, features),
+                                      conductance_of(ring, slot, features)};
+        prefetch_add(queue, in->array[slot] + first, count);
+        for (size_t k = 0; k < COUNT_OF(coefficients); k++) {
+            if (coefficients[k]) {
+                prefetch_add(queue, coefficients[k] + first, features & FEATURE_VARIED ? count : 1);
+            }
+        }
+    }
+    RowPoles *poles = &ring->poles[y & (RING_ROWS - 1)];
+    poles->state = ring->pole_memory + row_place(ring, y) * ring->pole_stride;
+    row_poles_find(poles, ring->vectors, window, j);
+    row_poles_prefetch(poles, in->array[STATE_POLES], queue);
+}
+
 void ring_load(Ring *ring, const State *in, int64_t y) {
     const Problem *problem = problem_of(ring);
     const int64_t j = lattice_wrap(&problem->lattice, AXIS_Y, y);
     RingRow *row = &ring->rows[y & (RING_ROWS - 1)];
-    row->features = ring->last_features = row_features(ring, j);
     row->in_layer = psi_index(problem, AXIS_Y, 0, j, 0) >= 0;
     for (Slot slot = SLOT_HX; slot < SLOTS_2D; slot++) {
         load_slot(ring, row, in, slot, y, cell_index(problem, 0, j));
@@ -202,6 +236,7 @@ void ring_load(Ring *ring, const State *in, int64_t y) {
     for (Phase phase = PHASE_H; phase < PHASE_COUNT; phase++) {
         load_psi(ring, row, in, phase, y, j);
     }
+    row_poles_load(ring_poles(ring, y), in->array[STATE_POLES]);
 }
 
 // Copies some of the lattice's columns from a row of the ring.
@@ -238,42 +273,18 @@ void ring_store(const Ring *ring, const State *out, int64_t y) {
             }
         }
     }
+    row_poles_store(ring_poles(ring, y), ring->vectors, ring->tile, out->array[STATE_POLES],
+                    ring->streams);
 }
 
-static void prefetch_columns(const Real *array, int64_t first, int64_t count) {
-    for (int64_t c = 0; array && c < count; c += ROW_BLOCK) {
-        __builtin_prefetch(array + first + c, 0, 2);
+void ring_prepare_store(const Ring *ring, const State *out, int64_t y, PrefetchQueue *queue) {
+    if (ring->streams) {
+        return;
     }
-}
-
-// One part of a box's columns within the lattice.
-static ContiguousCells part_of(const Ring *ring, const Box *box, int part, int parts) {
-    const int64_t length = round_up(divide_up(ring->width, parts), ROW_BLOCK);
-    const int64_t from = index_max(box->from[AXIS_X], 0) + part * length;
-    const int64_t end = index_min(box->to[AXIS_X], problem_of(ring)->lattice.count[AXIS_X]);
-    return (ContiguousCells){from, index_min(length, end - from)};
-}
-
-void ring_prefetch(const Ring *ring, const State *in, const State *out, int64_t loaded,
-                   int64_t stored, int part, int parts) {
-    const Problem *problem = problem_of(ring);
     const Box *owned = &ring->tile->owned;
-    if (loaded >= 0 && loaded < problem->lattice.count[AXIS_Y]) {
-        const ContiguousCells piece = part_of(ring, &ring->tile->window, part, parts);
-        const int64_t first = cell_index(problem, piece.source, loaded);
-        for (Slot slot = SLOT_HX; slot < SLOTS_2D; slot++) {
-            prefetch_columns(in->array[slot], first, piece.length);
-            // A row is likely to need the coefficients that the last one did.
-            const int64_t count = ring->last_features & FEATURE_VARIED ? piece.length : part == 0;
-            prefetch_columns(inverse_material_of(ring, slot, ring->last_features), first, count);
-            prefetch_columns(conductance_of(ring, slot, ring->last_features), first, count);
-        }
+    const int64_t first = cell_index(problem_of(ring), owned->from[AXIS_X], y);
+    for (Slot slot = SLOT_HX; slot < SLOTS_2D; slot++) {
+        prefetch_add(queue, out->array[slot] + first, box_extent(owned, AXIS_X));
     }
-    if (!ring->streams && stored >= owned->from[AXIS_Y] && stored < owned->to[AXIS_Y]) {
-        const ContiguousCells piece = part_of(ring, owned, part, parts);
-        for (Slot slot = SLOT_HX; slot < SLOTS_2D; slot++) {
-            prefetch_columns(out->array[slot], cell_index(problem, piece.source, stored),
-                             piece.length);
-        }
-    }
+    row_poles_prefetch(ring_poles(ring, y), out->array[STATE_POLES], queue);
 }

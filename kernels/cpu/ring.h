@@ -1,7 +1,8 @@
 // The rows of a window that one thread holds in its cache, and their way from and to memory.
 #pragma once
 
-#include "cpu/rows.h"
+#include "cpu/prefetch.h"
+#include "cpu/ring_poles.h"
 #include "plan/tiles.h"
 
 enum { RING_ROWS = 64 }; // a power of two, above the deepest pass and a sweep
@@ -14,34 +15,47 @@ typedef struct {
 } Level;
 
 typedef struct {
-    RingRow rows[RING_ROWS]; // row y is rows[y % RING_ROWS]
-    RingRow outside;         // all zero
+    RingRow rows[RING_ROWS];   // row y is rows[y % RING_ROWS]
+    RowPoles poles[RING_ROWS]; // likewise
+    RingRow outside;           // all zero
     CpmlColumns columns;
-    int depth;          // how many rows have memory of their own
-    int stride;         // Reals from one of them to the next
-    Real *memory;       // [depth][array][stride]
+    int depth;    // how many rows have memory of their own
+    int stride;   // Reals from one of them to the next
+    Real *memory; // [depth][array][stride]
+    size_t pole_stride;
+    Real *pole_memory;  // [depth][pole_stride]
     Real *ones, *zeros; // stand in for m and g
     Level material_levels[SLOTS_2D], loss_levels[SLOTS_2D];
-    Real *scratch; // of poles
-    bool streams;  // whether stored fields bypass the cache
+    bool streams; // whether stored fields bypass the cache
 
     const FeatureMap *map;
+    const PoleVectors *vectors;
     const Tile *tile;
-    int width;                // of the window
-    FeatureSet last_features; // of the row that was loaded last
+    int width; // of the window
 } Ring;
 
-// For windows of up to `width` columns, `depth` rows at a time. False if memory ran out.
-bool ring_create(Ring *ring, const FeatureMap *map, int width, int depth, size_t scratch_count,
+// What a ring must hold: `depth` rows of up to `width` columns, and their poles.
+typedef struct {
+    int width, depth;
+    RowPolesSize poles;
+} RingSize;
+
+// False if memory ran out.
+bool ring_create(Ring *ring, const FeatureMap *map, const PoleVectors *vectors, RingSize size,
                  Pool *pool);
 void ring_start(Ring *ring, const Tile *tile);
+// Finds the poles of row y and queues what ring_load will read. It must come before that.
+void ring_prepare_load(Ring *ring, const State *in, int64_t y, PrefetchQueue *queue);
 void ring_load(Ring *ring, const State *in, int64_t y);
-// Asks the cache for part `part` of `parts` of what ring_load and ring_store will touch.
-void ring_prefetch(const Ring *ring, const State *in, const State *out, int64_t loaded,
-                   int64_t stored, int part, int parts);
+// Queues what ring_store will write.
+void ring_prepare_store(const Ring *ring, const State *out, int64_t y, PrefetchQueue *queue);
 // Stores the owned cells of a row.
 void ring_store(const Ring *ring, const State *out, int64_t y);
 
 static inline const RingRow *ring_row(const Ring *ring, int64_t y) {
     return &ring->rows[y & (RING_ROWS - 1)];
+}
+
+static inline const RowPoles *ring_poles(const Ring *ring, int64_t y) {
+    return &ring->poles[y & (RING_ROWS - 1)];
 }

@@ -4,136 +4,205 @@
 #include "cpu/fused_volume_rows.h"
 #include "cpu/poles.h"
 #include "cpu/processor.h"
-#include "cpu/wavefront.h"
-#include "cpu/workers.h"
 
-enum { USUAL_DEPTH = 24, BOX_ROWS = 16, BOX_PLANES = 16, BOX_STEPS = 4 };
+enum { USUAL_DEPTH = 24 };
 
+_Static_assert((int)VOLUME_BLOCK == POLE_LANES, "parts hold whole vectors");
+
+// The parts or the seams of one round of a pass.
 typedef struct {
     const Skew *skew;
+    const SkewLayout *layout;
     VolumeRowStep *advance_row;
-    FieldView grid;
+    RegionKind kind;
     int steps;
-    const Real *signals;
+    const Real *signals; // of the first step
     Real *traces;
-    int64_t bands, slabs, stages; // boxes along y, z and the steps
-    int64_t diagonal;
-} SkewPass;
+} SkewRound;
 
-void skew_create(Skew *skew, const FieldView *view, int threads, Pool *pool) {
-    skew->threads = threads;
-    volume_rows_create(&skew->rows, view, pool);
-    spans_index(&view->problem, skew->spans, pool);
+static unsigned sparse_bit(SpanKind kind, Phase phase) {
+    return 1U << (kind * PHASE_COUNT + phase);
 }
 
-int skew_depth(const Lattice *lattice, int wish) {
-    return lattice->periodic[AXIS_Z]
-               ? 1
-               : (int)index_min(wish > 0 ? wish : USUAL_DEPTH, MOST_CPU_DEPTH);
+static void mark_row(Skew *skew, SpanKind kind, Site site) {
+    const int64_t row = site.k * skew->rows.view->problem.lattice.count[AXIS_Y] + site.j;
+    skew->sparse_rows[row] |= (uint8_t)sparse_bit(kind, slot_phase(site.slot));
 }
 
-SIMD_CLONES static void apply_span(const SkewPass *pass, SpanKind kind, const SiteSpan *span,
-                                   int step) {
-    const Problem *problem = &pass->grid.problem;
-    const FieldView *grid = &pass->grid;
-    const Slot slot = span->site.slot;
-    if (kind == SPANS_CURRENTS) {
-        plain_current(grid, slot_phase(slot), span->index,
-                      pass->signals + step * problem->signal_count);
-    } else if (kind == SPANS_PROBES) {
-        pass->traces[step * problem->probe_site_count + span->index] =
-            plain_probe(grid, span->index);
-    } else {
-        const State *state = &grid->state;
-
-        const PoleRun *run = &problem->runs[span->index];
-        const PoleState poles = {state->array[STATE_POLES] + run->first_state, (size_t)run->length};
-        cpu_poles_advance(problem, problem->media[run->medium],
-                          row_sites(grid, slot, site_place(span->site)), poles, poles, run->length);
+static void index_sparse_rows(Skew *skew, const Problem *problem, Pool *pool) {
+    skew->currents = spans_index_kind(problem, SPANS_CURRENTS, pool);
+    skew->probes = spans_index_kind(problem, SPANS_PROBES, pool);
+    skew->sparse_rows = pool_allocate(pool, (size_t)lattice_rows(&problem->lattice), 1);
+    if (pool->failed) {
+        return;
+    }
+    for (size_t k = 0; k < problem->current_count; k++) {
+        mark_row(skew, SPANS_CURRENTS, problem->currents[k].site);
+    }
+    for (size_t k = 0; k < problem->run_count; k++) {
+        mark_row(skew, SPANS_POLES, problem->runs[k].site);
+    }
+    for (size_t k = 0; k < problem->probe_site_count; k++) {
+        mark_row(skew, SPANS_PROBES, problem->probe_sites[k]);
     }
 }
 
-static void apply_spans(const SkewPass *pass, SpanKind kind, Phase phase, size_t line, int step) {
-    const SpanIndex *index = &pass->skew->spans[kind];
-    for (size_t n = index->first[line]; n < index->first[line + SLOTS_3D]; n++) {
-        if (kind == SPANS_PROBES || slot_phase(index->spans[n].site.slot) == phase) {
-            apply_span(pass, kind, &index->spans[n], step);
+void skew_create(Skew *skew, const FieldView *view, const PoleVectors *poles, int threads,
+                 int depth, Pool *pool) {
+    const Lattice *lattice = &view->problem.lattice;
+    *skew = (Skew){.poles = poles,
+                   .depth = (int)index_min(depth > 0 ? depth : USUAL_DEPTH, MOST_CPU_DEPTH)};
+    volume_rows_create(&skew->rows, view, threads, pool);
+    index_sparse_rows(skew, &view->problem, pool);
+    const double cell_bytes =
+        sizeof(Real) * (SLOTS_3D + (double)poles->state_length / (double)lattice_length(lattice));
+    int64_t columns = 0;
+    for (int steps = 1; steps <= skew->depth; steps++) {
+        const SkewLayout layout = skew_layout_choose(lattice, cell_bytes, threads, steps);
+        skew->layouts[steps] = layout;
+        for (RegionKind kind = 0; kind < REGION_KIND_COUNT; kind++) {
+            const BoxIndex count = skew_box_count(lattice, &layout, kind, layout.round_steps);
+            columns = index_max(columns, pipeline_columns(count));
+        }
+    }
+    skew->columns = pool_allocate(pool, (size_t)columns, sizeof *skew->columns);
+}
+
+// Those of a line that lie in a stretch of it.
+static SiteSpans spans_within(const SpanIndex *index, size_t line, const RowStretch *stretch) {
+    return index->first[line] == index->first[line + 1]
+               ? (SiteSpans){0}
+               : spans_between(index, line, stretch->from, stretch->to);
+}
+
+SIMD_CLONES static void add_currents(const SkewRound *round, size_t line, const RowStretch *stretch,
+                                     int step) {
+    const FieldView *view = round->skew->rows.view;
+    const SiteSpans found = spans_within(&round->skew->currents, line, stretch);
+    for (const SiteSpan *span = found.first; span != found.end; span++) {
+        plain_current(view, slot_phase(span->site.slot), span->index,
+                      round->signals + step * view->problem.signal_count);
+    }
+}
+
+static void advance_poles(const Skew *skew, Slot slot, size_t line, const RowStretch *stretch) {
+    const PoleVectors *poles = skew->poles;
+    const PoleSites sites = volume_row_sites(&skew->rows, slot, stretch->j, stretch->k);
+    Real *state = skew->rows.view->state.array[STATE_POLES];
+    const bool whole = stretch->to - stretch->from == poles->problem->lattice.count[AXIS_X];
+    for (size_t n = poles->first_group[line]; n < poles->first_group[line + 1]; n++) {
+        const PoleGroup *group = &poles->groups[n];
+        PoleGroup part;
+        if (!whole) {
+            part = pole_group_between(poles, *group, stretch->from, stretch->to);
+            group = &part;
+        }
+        if (group->count > 0) {
+            pole_group_advance(poles, group, state + group->first_state, &sites, 0);
         }
     }
 }
 
-static void advance_row(const SkewPass *pass, Phase phase, int64_t j, int64_t k, int step) {
-    const size_t line = span_line(&pass->grid.problem.lattice, j, k, SLOT_HX);
-    pass->advance_row(&pass->skew->rows, phase, j, k);
-    for (SpanKind kind = 0; kind < (phase == PHASE_E ? SPAN_KIND_COUNT : SPANS_POLES); kind++) {
-        apply_spans(pass, kind, phase, line, step);
+static void record_probes(const SkewRound *round, size_t line, const RowStretch *stretch,
+                          int step) {
+    const FieldView *view = round->skew->rows.view;
+    const SiteSpans found = spans_within(&round->skew->probes, line, stretch);
+    for (const SiteSpan *span = found.first; span != found.end; span++) {
+        round->traces[step * view->problem.probe_site_count + span->index] =
+            plain_probe(view, span->index);
     }
 }
 
-// Around a period, the first E needs the last H. So the last row's H is done before the other rows,
-// and the last plane's before the pass.
-static void advance_rows(const SkewPass *pass, int64_t from, int64_t to, int64_t k, int step) {
-    const Lattice *lattice = &pass->grid.problem.lattice;
-    const bool h_is_done = lattice->periodic[AXIS_Z] && k == lattice->count[AXIS_Z] - 1;
-    const int64_t early_row = lattice->periodic[AXIS_Y] ? to - 1 : -1;
-    if (early_row >= 0 && !h_is_done) {
-        advance_row(pass, PHASE_H, early_row, k, step);
-    }
-    for (int64_t j = from; j < to; j++) {
-        if (j != early_row && !h_is_done) {
-            advance_row(pass, PHASE_H, j, k, step);
+static void advance_stretch(const SkewRound *round, Phase phase, const RowStretch *stretch,
+                            int step) {
+    const Skew *skew = round->skew;
+    const Lattice *lattice = &skew->rows.view->problem.lattice;
+    round->advance_row(&skew->rows, phase, stretch);
+    const unsigned sparse = skew->sparse_rows[stretch->k * lattice->count[AXIS_Y] + stretch->j];
+    for (Axis axis = AXIS_X; axis < AXES_3D && sparse; axis++) {
+        const Slot slot = slot_of(phase, axis);
+        const size_t line = span_line(lattice, stretch->j, stretch->k, slot);
+        if (sparse & sparse_bit(SPANS_CURRENTS, phase)) {
+            add_currents(round, line, stretch, step);
         }
-        advance_row(pass, PHASE_E, j, k, step);
+        if (sparse & sparse_bit(SPANS_POLES, phase)) {
+            advance_poles(skew, slot, line, stretch);
+        }
+        if (sparse & sparse_bit(SPANS_PROBES, phase)) {
+            record_probes(round, line, stretch, step);
+        }
     }
 }
 
-static void start_last_plane(const void *context, int64_t j, int worker) {
-    (void)worker;
-    const SkewPass *pass = context;
-    advance_row(pass, PHASE_H, j, pass->grid.problem.lattice.count[AXIS_Z] - 1, 0);
+// Half a step of some blocks of a row. Those of a seam may go on around the period.
+static void advance_blocks(const SkewRound *round, Phase phase, IndexRange blocks, int64_t j,
+                           int64_t k, int step) {
+    const int64_t cells = round->skew->rows.view->problem.lattice.count[AXIS_X];
+    const int64_t from = blocks.from * VOLUME_BLOCK, to = blocks.to * VOLUME_BLOCK;
+    const int64_t wrapped = to - round_up(cells, VOLUME_BLOCK);
+    if (from < index_min(to, cells)) {
+        advance_stretch(round, phase, &(RowStretch){j, k, from, index_min(to, cells)}, step);
+    }
+    if (wrapped > 0) {
+        advance_stretch(round, phase, &(RowStretch){j, k, 0, wrapped}, step);
+    }
 }
 
-// A period along y is not cut into bands.
-static void advance_box(const void *context, int64_t job, int worker) {
-    (void)worker;
-    const SkewPass *pass = context;
-    const Lattice *lattice = &pass->grid.problem.lattice;
-    const int64_t band = job % pass->bands, stage = job / pass->bands;
-    const int64_t slab = pass->diagonal - band - stage, rows = lattice->count[AXIS_Y];
-    const bool whole = lattice->periodic[AXIS_Y];
-    const int64_t end = index_min((stage + 1) * BOX_STEPS, pass->steps);
-    for (int64_t front = slab * BOX_PLANES; front < (slab + 1) * BOX_PLANES; front++) {
-        for (int64_t step = stage * BOX_STEPS; step < end; step++) {
-            const int64_t k = front - step, j = band * BOX_ROWS - step;
-            if (k >= 0 && k < lattice->count[AXIS_Z]) {
-                advance_rows(pass, whole ? 0 : index_max(j, 0),
-                             whole ? rows : index_min(j + BOX_ROWS, rows), k, (int)step);
+static bool contains(IndexRange range, int64_t index) {
+    return index >= range.from && index < range.to;
+}
+
+// One step of a band's rows in plane k, as far as they lie in the region.
+static void advance_band(const SkewRound *round, const SkewRegion *region, IndexRange band,
+                         int64_t k, int step) {
+    const Lattice *lattice = &round->skew->rows.view->problem.lattice;
+    IndexRange rows[PHASE_COUNT], blocks[PHASE_COUNT];
+    for (Phase phase = PHASE_H; phase < PHASE_COUNT; phase++) {
+        const bool in_plane = contains(skew_range(region, AXIS_Z, phase, step), k);
+        rows[phase] = in_plane ? skew_range(region, AXIS_Y, phase, step) : (IndexRange){0, 0};
+        blocks[phase] = skew_range(region, AXIS_X, phase, step);
+    }
+    const int64_t to = index_min(band.to, index_max(rows[PHASE_H].to, rows[PHASE_E].to));
+    for (int64_t j = index_max(band.from, 0); j < to; j++) {
+        for (Phase phase = PHASE_H; phase < PHASE_COUNT; phase++) {
+            if (contains(rows[phase], j)) {
+                advance_blocks(round, phase, blocks[phase], lattice_wrap(lattice, AXIS_Y, j),
+                               lattice_wrap(lattice, AXIS_Z, k), step);
             }
+        }
+    }
+}
+
+static void advance_box(const void *context, BoxIndex box) {
+    const SkewRound *round = context;
+    const SkewLayout *layout = round->layout;
+    const SkewRegion region =
+        skew_region(&round->skew->rows.view->problem.lattice, layout, round->kind, box.part);
+    const int64_t j = region.start[AXIS_Y].from + box.band * layout->box_rows;
+    const int64_t k = region.start[AXIS_Z].from + box.slab * layout->box_planes;
+    const int first = (int)box.stage * layout->box_steps;
+    const int end = (int)index_min(first + layout->box_steps, round->steps);
+    for (int64_t front = k; front < k + layout->box_planes; front++) {
+        for (int step = first; step < end; step++) {
+            advance_band(round, &region, (IndexRange){j - step, j - step + layout->box_rows},
+                         front - step, step);
         }
     }
 }
 
 void skew_advance(const Skew *skew, int steps, const Real *signals, Real *traces) {
     const Problem *problem = &skew->rows.view->problem;
-    const Lattice *lattice = &problem->lattice;
-    SkewPass pass = {.skew = skew,
-                     .advance_row = fastest_volume_row_step(),
-                     .grid = *skew->rows.view,
-                     .steps = steps,
-                     .signals = signals,
-                     .bands = lattice->periodic[AXIS_Y]
-                                  ? 1
-                                  : divide_up(lattice->count[AXIS_Y] + steps - 1, BOX_ROWS),
-                     .slabs = divide_up(lattice->count[AXIS_Z] + steps - 1, BOX_PLANES),
-                     .stages = divide_up(steps, BOX_STEPS)};
-    pass.traces = traces;
-    const int64_t jobs = pass.bands * pass.stages;
-    const int workers =
-        workers_for((int)index_min(skew->threads, jobs), lattice_length(lattice) * steps);
-    if (lattice->periodic[AXIS_Z]) {
-        run_jobs(start_last_plane, &pass, lattice->count[AXIS_Y], workers);
-    }
-    for (; pass.diagonal < pass.bands + pass.slabs + pass.stages - 2; pass.diagonal++) {
-        run_jobs(advance_box, &pass, jobs, workers);
+    const SkewLayout *layout = &skew->layouts[steps];
+    SkewRound round = {.skew = skew, .layout = layout, .advance_row = fastest_volume_row_step()};
+    for (int done = 0; done < steps; done += round.steps) {
+        round.steps = (int)index_min(layout->round_steps, steps - done);
+        round.signals = signals ? signals + done * problem->signal_count : NULL;
+        round.traces = traces ? traces + done * problem->probe_site_count : NULL;
+        for (round.kind = 0; round.kind < REGION_KIND_COUNT; round.kind++) {
+            const BoxIndex count =
+                skew_box_count(&problem->lattice, layout, round.kind, round.steps);
+            pipeline_run(&(Pipeline){advance_box, &round, count, skew->columns},
+                         count.part > 0 ? layout->workers : 1);
+        }
     }
 }

@@ -3,20 +3,24 @@
 // A row's step updates H and then E. It needs the same step of the rows before it in y and z, and
 // the last step of those after it. In the skewed coordinates (j + step, k + step, step), nothing
 // that it needs lies further along any of the three. So boxes of those coordinates can be done one
-// after another, each within the cache, and all boxes on one diagonal at once.
+// after another, each within the cache, or in a pipeline by several threads.
 #pragma once
 
-#include "cpu/volume_rows.h"
-#include "plan/spans.h"
+#include "cpu/pole_vectors.h"
+#include "cpu/skew_layout.h"
+#include "cpu/wavefront.h"
 
 typedef struct {
     VolumeRows rows;
-    SpanIndex spans[SPAN_KIND_COUNT];
-    int threads;
+    const PoleVectors *poles;
+    SpanIndex currents, probes;
+    uint8_t *sparse_rows; // which kinds of span each row has in each phase
+    int depth;
+    SkewLayout layouts[MOST_CPU_DEPTH + 1]; // by the steps of a pass
+    ColumnProgress *columns;
 } Skew;
 
-// Sets the pool's `failed` if memory ran out.
-void skew_create(Skew *skew, const FieldView *view, int threads, Pool *pool);
-// The steps per pass, for a wish that may be 0. A period along z allows only one.
-int skew_depth(const Lattice *lattice, int wish);
+// `depth` is 0 for the usual one. Sets the pool's `failed` if memory ran out.
+void skew_create(Skew *skew, const FieldView *view, const PoleVectors *poles, int threads,
+                 int depth, Pool *pool);
 void skew_advance(const Skew *skew, int steps, const Real *signals, Real *traces);

@@ -1,10 +1,12 @@
 #include "cpu/tiling.h"
 
+#include "cpu/knob.h"
 #include "cpu/wavefront.h"
 #include "cpu/workers.h"
 
 enum {
-    WIDEST_TILE = 1024,     // cells: a ring of wider rows leaves the second-level cache
+    WIDEST_TILE = 1024, // cells: a ring of wider rows leaves the second-level cache
+    NARROWEST_TILE = 128,
     CACHED_CELLS = 1 << 19, // more than this come from main memory
     TALL_TILE = 512,        // rows at which the halo costs little, and tiles may as well be cut
     TILES_A_WORKER = 4,     // evens out the load
@@ -48,13 +50,26 @@ static int64_t equal_band_count(int64_t rows, TileLayout cut) {
     return bands;
 }
 
-static TileLayout cut_for(const Lattice *lattice, int threads, int depth) {
+// Poles make a row's state larger, and so the tiles narrower.
+static int64_t fewest_columns(const PoleVectors *poles, bool streams) {
+    const Lattice *lattice = &poles->problem->lattice;
+    const double growth =
+        1 + (double)poles->state_length / (double)lattice_length(lattice) / SLOTS_2D;
+    const double widest =
+        knob("WIDTH", (int)((streams ? WIDEST_STREAMED_TILE : WIDEST_TILE) / growth));
+    return divide_up(lattice->count[AXIS_X], index_max((int64_t)widest, NARROWEST_TILE));
+}
+
+// With at least `workers / bands` columns of tiles, where the lattice is wide enough.
+static TileLayout cut_for(const PoleVectors *poles, int threads, int depth, int bands) {
+    const Lattice *lattice = &poles->problem->lattice;
     const int64_t rows = lattice->count[AXIS_Y];
     TileLayout cut = {.depth = depth,
                       .workers = workers_for(threads, lattice_length(lattice) * depth)};
     cut.streams = cut.workers > 1 && lattice_length(lattice) > STREAMED_CELLS;
-    cut.count[AXIS_X] =
-        divide_up(lattice->count[AXIS_X], cut.streams ? WIDEST_STREAMED_TILE : WIDEST_TILE);
+    const int64_t columns =
+        round_up(fewest_columns(poles, cut.streams), divide_up(cut.workers, bands));
+    cut.count[AXIS_X] = index_min(columns, divide_up(lattice->count[AXIS_X], NARROWEST_TILE));
     cut.tapers = cut.workers > 1 && rows * cut.count[AXIS_X] / cut.workers >= TAPERED_SHARE;
     if (!cut.tapers) {
         cut.count[AXIS_Y] = equal_band_count(rows, cut);
@@ -74,16 +89,21 @@ static double cost_of(const Lattice *lattice, TileLayout cut) {
     }
     const double copy =
         lattice_length(lattice) > CACHED_CELLS ? COPY_COST_UNCACHED : COPY_COST_CACHED;
+    const int64_t tiles = cut.count[AXIS_X] * cut.count[AXIS_Y];
     return (side[AXIS_X] + ROW_COST * (double)cut.count[AXIS_X]) * side[AXIS_Y] *
-           (1 + copy / cut.depth) / cut.workers;
+           (1 + copy / cut.depth) / (double)index_min(cut.workers, tiles);
 }
 
-static TileLayout best_cut(const Lattice *lattice, int threads) {
+// A strip with few rows has its workers side by side. `depth` is 0 for the best one.
+static TileLayout best_cut(const PoleVectors *poles, int threads, int depth) {
     static const int DEPTHS[] = {2, 4, 6, 8, 12, 24};
-    TileLayout best = cut_for(lattice, threads, DEPTHS[0]);
-    for (size_t k = 1; k < COUNT_OF(DEPTHS); k++) {
-        const TileLayout cut = cut_for(lattice, threads, DEPTHS[k]);
-        best = cost_of(lattice, cut) < cost_of(lattice, best) ? cut : best;
+    const Lattice *lattice = &poles->problem->lattice;
+    TileLayout best = cut_for(poles, threads, depth > 0 ? depth : DEPTHS[0], threads);
+    for (size_t k = 0; k < (depth > 0 ? 1 : COUNT_OF(DEPTHS)); k++) {
+        for (int bands = threads; bands > 0; bands /= 2) {
+            const TileLayout cut = cut_for(poles, threads, depth > 0 ? depth : DEPTHS[k], bands);
+            best = cost_of(lattice, cut) < cost_of(lattice, best) ? cut : best;
+        }
     }
     return best;
 }
@@ -122,31 +142,35 @@ static bool lay_tiles(TilePlan *plan, const Lattice *lattice, TileLayout cut) {
     return true;
 }
 
-static bool create_rings(CpuTiling *tiling, bool streams, Pool *pool) {
-    int64_t width = 0;
-    size_t scratch = 0;
+static bool create_rings(CpuTiling *tiling, const PoleVectors *poles, bool streams, Pool *pool) {
+    RingSize size = {.depth = tiling->depth + SWEEP_ROWS + 1};
     for (size_t k = 0; k < tiling->plan.tiles.count; k++) {
-        const Tile *tile = &tiling->plan.tiles.items[k];
-        width = index_max(width, box_extent(&tile->window, AXIS_X));
-        scratch = tile->scratch_count > scratch ? tile->scratch_count : scratch;
+        const Box *window = &tiling->plan.tiles.items[k].window;
+        size.width = (int)index_max(size.width, box_extent(window, AXIS_X));
+        size.poles = row_poles_size(poles, window, size.poles);
     }
     tiling->rings = pool_allocate(pool, (size_t)tiling->workers, sizeof(Ring));
     for (int k = 0; k < tiling->workers && !pool->failed; k++) {
-        ring_create(&tiling->rings[k], &tiling->map, (int)width, tiling->depth + SWEEP_ROWS + 1,
-                    scratch, pool);
+        ring_create(&tiling->rings[k], &tiling->map, poles, size, pool);
         tiling->rings[k].streams = streams;
     }
     return !pool->failed;
 }
 
-bool cpu_tiling_create(CpuTiling *tiling, const Problem *problem, int threads, int depth,
+bool cpu_tiling_create(CpuTiling *tiling, const PoleVectors *poles, int threads, int depth,
                        Pool *pool) {
+    const Problem *problem = poles->problem;
     const Lattice *lattice = &problem->lattice;
-    const TileLayout cut = depth > 0
-                               ? cut_for(lattice, threads, (int)index_min(depth, MOST_CPU_DEPTH))
-                               : best_cut(lattice, threads);
+    const TileLayout cut =
+        best_cut(poles, threads, (int)index_min(knob("DEPTH", depth), MOST_CPU_DEPTH));
+    if (knob("SHOW", 0))
+        fprintf(stderr, "LAYOUT w%d %dx%d depth%d\n", cut.workers, (int)cut.count[0],
+                (int)cut.count[1], cut.depth);
     *tiling = (CpuTiling){.depth = cut.depth, .workers = cut.workers};
+    Problem without_poles = *problem; // the rings find their own
+    without_poles.run_count = 0;
     return lay_tiles(&tiling->plan, lattice, cut) &&
            feature_map_build(&tiling->map, problem, pool) &&
-           tile_plan_list_ops(&tiling->plan, problem) && create_rings(tiling, cut.streams, pool);
+           tile_plan_list_ops(&tiling->plan, &without_poles) &&
+           create_rings(tiling, poles, cut.streams, pool);
 }

@@ -14,5 +14,5 @@ typedef struct {
 } CpuTiling;
 
 // `depth` is 0 for the best one. False if memory ran out.
-bool cpu_tiling_create(CpuTiling *tiling, const Problem *problem, int threads, int depth,
+bool cpu_tiling_create(CpuTiling *tiling, const PoleVectors *poles, int threads, int depth,
                        Pool *pool);

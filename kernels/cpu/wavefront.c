@@ -1,17 +1,16 @@
 #include "cpu/wavefront.h"
 
 #include "cpu/fused_rows.h"
-#include "cpu/poles.h"
 #include "cpu/processor.h"
 
-_Static_assert(MOST_CPU_DEPTH + SWEEP_ROWS + 1 <= RING_ROWS, "a pass must fit in the ring");
+_Static_assert(MOST_CPU_DEPTH + 2 * SWEEP_ROWS + 1 <= RING_ROWS, "a pass must fit in the ring");
 
 // One step's way up a window.
 typedef struct {
     int step;
     int from, to;       // columns of the window that later steps still need
     int64_t low, high;  // rows, likewise
-    int64_t sparse_row; // the next row with a sparse operation
+    int64_t sparse_row; // the next row with a current or a probe
     size_t next_op[OP_KIND_COUNT];
 } WavefrontStep;
 
@@ -24,21 +23,7 @@ typedef struct {
     FusedStep *fused;
 } Wavefront;
 
-static void advance_poles(const Wavefront *front, int step, const RingRow *row,
-                          const SparseOp *op) {
-    const WavefrontPass *pass = front->pass;
-    const PoleArrays arrays = {pass->in.array[STATE_POLES], pass->out.array[STATE_POLES],
-                               front->ring->scratch};
-    const PoleSites sites = {row->field[op->slot], row->inverse_material[op->slot],
-                             row->conductance[op->slot]};
-    cpu_poles_advance(front->problem, op->medium, pole_sites_shifted(sites, op->x),
-                      op_poles_before(op, arrays, step == 0), op_scratch(op, arrays), op->length);
-    if (step == pass->steps - 1) {
-        op_store_poles(op, arrays, 0);
-    }
-}
-
-// Applies the sparse operations of one kind in row y, and passes over those of rows below it.
+// Applies the currents or probes of one kind in row y, and passes over those of rows below it.
 SIMD_CLONES static void apply_sparse_ops(const Wavefront *front, WavefrontStep *stage,
                                          SparseOpKind kind, int64_t y) {
     const Problem *problem = front->problem;
@@ -58,8 +43,6 @@ SIMD_CLONES static void apply_sparse_ops(const Wavefront *front, WavefrontStep *
         if (kind == OPS_PROBES) {
             pass->traces[stage->step * problem->probe_site_count + op->index] =
                 unsigned_zero(*field);
-        } else if (kind == OPS_H_POLES || kind == OPS_E_POLES) {
-            advance_poles(front, stage->step, row, op);
         } else {
             *field += current_value(problem, op->index,
                                     pass->signals + stage->step * problem->signal_count);
@@ -68,24 +51,39 @@ SIMD_CLONES static void apply_sparse_ops(const Wavefront *front, WavefrontStep *
     stage->next_op[kind] = k;
 }
 
-static void apply_kinds(const Wavefront *front, WavefrontStep *stage, SparseOpKind first,
-                        SparseOpKind last, int64_t y) {
-    for (SparseOpKind kind = first; kind <= last; kind++) {
-        if (stage->next_op[kind] < front->tile->first_op[kind + 1]) {
-            apply_sparse_ops(front, stage, kind, y);
-        }
-    }
+// The first row in which a stage has yet to apply a current or probe of one kind.
+static int64_t next_row_of(const Wavefront *front, const WavefrontStep *stage, SparseOpKind kind) {
+    return stage->next_op[kind] < front->tile->first_op[kind + 1]
+               ? front->tile->window.from[AXIS_Y] +
+                     front->pass->plan->ops.items[stage->next_op[kind]].y
+               : INT64_MAX;
 }
 
 static int64_t next_sparse_row(const Wavefront *front, const WavefrontStep *stage) {
-    int64_t row = INT64_MAX;
-    for (SparseOpKind kind = 0; kind < OP_KIND_COUNT; kind++) {
-        if (stage->next_op[kind] < front->tile->first_op[kind + 1]) {
-            const SparseOp *op = &front->pass->plan->ops.items[stage->next_op[kind]];
-            row = index_min(row, front->tile->window.from[AXIS_Y] + op->y);
-        }
+    return index_min(next_row_of(front, stage, OPS_H_CURRENTS),
+                     index_min(next_row_of(front, stage, OPS_E_CURRENTS),
+                               next_row_of(front, stage, OPS_PROBES)));
+}
+
+static bool has_poles(const Ring *ring, Phase phase, int64_t y) {
+    return ring_poles(ring, y)->first[phase] < ring_poles(ring, y)->first[phase + 1];
+}
+
+// Applies what follows a phase's curl in row y: the currents, the poles, and last the probes.
+SHARED_INLINE void finish_phase(const Wavefront *front, WavefrontStep *stage, Phase phase,
+                                int64_t y) {
+    const Ring *ring = front->ring;
+    const bool sparse = stage->sparse_row <= y;
+    if (sparse) {
+        apply_sparse_ops(front, stage, phase == PHASE_H ? OPS_H_CURRENTS : OPS_E_CURRENTS, y);
     }
-    return row;
+    if (has_poles(ring, phase, y)) {
+        row_poles_advance(ring_poles(ring, y), ring->vectors, phase, ring_row(ring, y));
+    }
+    if (sparse && phase == PHASE_E) {
+        apply_sparse_ops(front, stage, OPS_PROBES, y);
+        stage->sparse_row = next_sparse_row(front, stage);
+    }
 }
 
 static const RingRow *row_or_outside(const Wavefront *front, int64_t y) {
@@ -103,7 +101,7 @@ static void advance_margins(const Ring *ring, const WavefrontStep *stage, Phase 
     }
 }
 
-// Takes one step on a row that has no sparse operations. What lies in layers is left to the
+// Takes one step on a row that has no currents or poles on H. What lies in layers is left to the
 // margins.
 static void advance_dense_row(const Wavefront *front, const WavefrontStep *stage, int64_t y) {
     const Ring *ring = front->ring;
@@ -115,38 +113,38 @@ static void advance_dense_row(const Wavefront *front, const WavefrontStep *stage
     advance_margins(ring, stage, PHASE_H, row, above, from, to);
     front->fused(row, below, above, from, to);
     advance_margins(ring, stage, PHASE_E, row, below, from, to);
-    row->field[SLOT_EZ][ring->width] = 0; // the last block may reach past the lattice
+}
+
+static bool can_fuse(const Wavefront *front, const WavefrontStep *stage, int64_t low,
+                     int64_t high) {
+    bool fuses = front->fused &&
+                 (stage->sparse_row >= high || next_row_of(front, stage, OPS_H_CURRENTS) >= high);
+    for (int64_t y = low; y < high; y++) {
+        fuses &= !has_poles(front->ring, PHASE_H, y);
+    }
+    return fuses;
 }
 
 // Takes one step on some rows. Unless they are fused, all have their H phase first: a loop that
 // read values just stored, shifted by a cell, would wait for the stores.
 static void advance_rows(const Wavefront *front, WavefrontStep *stage, int64_t low, int64_t high) {
     const Ring *ring = front->ring;
-    const bool sparse = stage->sparse_row < high;
-    if (front->fused && !sparse) {
-        for (int64_t y = low; y < high; y++) {
-            advance_dense_row(front, stage, y);
-        }
-        return;
-    }
-    for (int64_t y = low; y < high; y++) {
+    const bool fuses = can_fuse(front, stage, low, high);
+    for (int64_t y = low; y < high && !fuses; y++) {
         row_advance(PHASE_H, ring_row(ring, y), row_or_outside(front, y + 1), &ring->columns,
                     stage->from, stage->to);
-    }
-    for (int64_t y = low; y < high && sparse; y++) {
-        apply_kinds(front, stage, OPS_H_CURRENTS, OPS_H_POLES, y);
+        finish_phase(front, stage, PHASE_H, y);
     }
     for (int64_t y = low; y < high; y++) {
         const RingRow *row = ring_row(ring, y);
-        row_advance(PHASE_E, row, row_or_outside(front, y - 1), &ring->columns, stage->from,
-                    stage->to);
+        if (fuses) {
+            advance_dense_row(front, stage, y);
+        } else {
+            row_advance(PHASE_E, row, row_or_outside(front, y - 1), &ring->columns, stage->from,
+                        stage->to);
+        }
         row->field[SLOT_EZ][ring->width] = 0; // the last block may reach past the lattice
-    }
-    for (int64_t y = low; y < high && sparse; y++) {
-        apply_kinds(front, stage, OPS_E_CURRENTS, OPS_PROBES, y);
-    }
-    if (sparse) {
-        stage->sparse_row = next_sparse_row(front, stage);
+        finish_phase(front, stage, PHASE_E, y);
     }
 }
 
@@ -181,29 +179,33 @@ void wavefront_advance(const void *context, int64_t index, int worker) {
                              .low = index_max(bottom - pass->steps, tile->window.from[AXIS_Y]),
                              .high = index_min(top + pass->steps, tile->window.to[AXIS_Y])};
     ring_start(front.ring, tile);
-    const int parts = pass->steps / SWEEP_ROWS;
     WavefrontStep stages[MOST_CPU_DEPTH];
     for (int step = 0; step < pass->steps; step++) {
         stages[step] = stage_for(&front, step);
     }
-    for (int64_t sweep = front.low; sweep - pass->steps < top; sweep += SWEEP_ROWS) {
+    PrefetchQueue queue;
+    for (int64_t sweep = front.low - SWEEP_ROWS; sweep - pass->steps < top; sweep += SWEEP_ROWS) {
         const int64_t end = sweep + SWEEP_ROWS;
-        for (int64_t y = sweep; y < index_min(end, front.high); y++) {
+        const int64_t first_stored = index_max(sweep - pass->steps, bottom),
+                      end_stored = index_min(end - pass->steps, top);
+        for (int64_t y = index_max(sweep, front.low); y < index_min(end, front.high); y++) {
             ring_load(front.ring, &pass->in, y);
         }
+        prefetch_clear(&queue);
+        for (int64_t y = first_stored; y < end_stored; y++) {
+            ring_prepare_store(front.ring, &pass->out, y, &queue);
+        }
+        for (int64_t y = end; y < index_min(end + SWEEP_ROWS, front.high); y++) {
+            ring_prepare_load(front.ring, &pass->in, y, &queue);
+        }
+        const int64_t lines_a_step = divide_up(queue.lines, pass->steps);
         for (int step = 0; step < pass->steps; step++) {
-            // Main memory works while the core does: a few lines of the next rows with each step.
-            const int row = step % SWEEP_ROWS;
-            if (step < parts * SWEEP_ROWS) {
-                ring_prefetch(front.ring, &pass->in, &pass->out, end + row,
-                              sweep - pass->steps + row, step / SWEEP_ROWS, parts);
-            }
+            prefetch_some(&queue, lines_a_step);
             WavefrontStep *stage = &stages[step];
             advance_rows(&front, stage, index_max(sweep - 1 - step, stage->low),
                          index_min(end - 1 - step, stage->high));
         }
-        for (int64_t y = index_max(sweep - pass->steps, bottom);
-             y < index_min(end - pass->steps, top); y++) {
+        for (int64_t y = first_stored; y < end_stored; y++) {
             ring_store(front.ring, &pass->out, y);
         }
     }

@@ -25,6 +25,7 @@ static Test tests[] = {
     ON_PLANES(sizes_around_tile_edges),
     ON_VOLUMES(sizes_around_brick_edges),
     ON_VOLUMES(sizes_around_box_edges),
+    ON_VOLUMES(long_volumes_in_parts),
     ON_BOTH(every_depth),
     ON_BOTH(default_and_excessive_depths),
     ON_PLANES(every_kind_of_tile),

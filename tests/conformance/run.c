@@ -31,8 +31,7 @@ static void assert_steps_per_pass(const Run *run, const BackendOptions *options)
     const int limit =
         lattice_is_3d(lattice) ? subject.volume_depth_limit : subject.plane_depth_limit;
     const int steps = run->backend->steps_per_pass;
-    if (options->kernels == KERNELS_PLAIN ||
-        (lattice->periodic[AXIS_Z] && run->backend->calls == &cpu_backend)) {
+    if (options->kernels == KERNELS_PLAIN) {
         assert_int_equal(steps, 1);
     } else if (lattice_is_3d(lattice) && run->backend->calls != &cpu_backend) {
         // The march weighs its depths itself, and many bulk poles leave it no room for the deepest.

@@ -36,11 +36,31 @@ void sizes_around_brick_edges(Round *round) {
     }
 }
 
-// The CPU's boxes have 16 rows, 16 planes and 4 steps, and move back by a cell with each step.
+// The CPU's boxes have a few rows, planes and steps, and move back by a cell with each step.
 void sizes_around_box_edges(Round *round) {
     for (int mix = 0; mix < 3 * 3; mix++) {
         const int64_t side = 16 * round_scale(round) - 1;
         const Recipe recipe = recipe_crowded(round, 2 + mix, side + mix % 3, side + mix / 3);
+        verify(&recipe);
+    }
+}
+
+// The CPU cuts a long volume into parts and seams, with or without a period along the cut and
+// across it. Other back ends have no such cuts.
+void long_volumes_in_parts(Round *round) {
+    const int mixes = subject.calls == &cpu_backend ? 4 * AXES_3D : 1;
+    for (int mix = 0; mix < mixes; mix++) {
+        const Axis along = (Axis)(mix % AXES_3D);
+        Recipe recipe = recipe_crowded(round, 1, 1, 1);
+        for (Axis axis = 0; axis < AXES_3D; axis++) {
+            recipe.lattice.count[axis] = axis == along ? random_between(&round->random, 900, 1000)
+                                                       : random_between(&round->random, 3, 5);
+            recipe.lattice.periodic[axis] = mix / AXES_3D >> (axis == along) & 1;
+        }
+        recipe.family_poles = mix % 2;
+        recipe.lines = true;
+        recipe.dft_regions = 0;
+        recipe_set_depth(&recipe, &round->random, 13 + mix);
         verify(&recipe);
     }
 }

@@ -30,7 +30,6 @@ void tiny_grids(Round *round) {
 void every_depth(Round *round) {
     for (int depth = 1; depth <= round_depth_limit(round); depth++) {
         Recipe recipe = recipe_moderate(round);
-        recipe.lattice.periodic[AXIS_Z] = false; // or the CPU's depth would be 1
         recipe_set_depth(&recipe, &round->random, depth);
         verify(&recipe);
     }
@@ -38,7 +37,6 @@ void every_depth(Round *round) {
 
 void default_and_excessive_depths(Round *round) {
     Recipe recipe = recipe_moderate(round);
-    recipe.lattice.periodic[AXIS_Z] = false;
     recipe_set_depth(&recipe, &round->random, round_depth_limit(round));
     recipe.depth = 0;
     verify(&recipe);

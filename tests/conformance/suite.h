@@ -20,6 +20,7 @@ void denormals_are_treated_alike(Round *round);
 void sizes_around_tile_edges(Round *round);
 void sizes_around_brick_edges(Round *round);
 void sizes_around_box_edges(Round *round);
+void long_volumes_in_parts(Round *round);
 void every_kind_of_tile(Round *round);
 void every_kind_of_march(Round *round);
 void specks_beside_bricks(Round *round);

@@ -19,7 +19,8 @@ static void the_last_tiles_are_low(void **state) {
     (void)state;
     Pool pool = {0};
     CpuTiling tiling;
-    assert_true(cpu_tiling_create(&tiling, &LARGE, THREADS, DEPTH, &pool));
+    const PoleVectors poles = pole_vectors_create(&LARGE, &pool);
+    assert_true(cpu_tiling_create(&tiling, &poles, THREADS, DEPTH, &pool));
     assert_true(tiling.rings[0].streams);
     const Tile *tiles = tiling.plan.tiles.items;
     const size_t count = tiling.plan.tiles.count;
