@@ -75,9 +75,10 @@ Scenario convergence_scenario(const Scenario *scenario, const Grid *grid, Simula
 
 // One result on all grids, the coarsest first.
 typedef struct {
+    const Result *base; // that of the run itself, which gets the estimates
     const Result *results[GRID_COUNT];
     double cells[GRID_COUNT];
-    size_t *rows[GRID_COUNT]; // where each of the coarsest grid's rows is, or SIZE_MAX
+    size_t *rows[GRID_COUNT]; // where each of the base's rows is, or SIZE_MAX
 } GridSeries;
 
 static size_t nearest_row(const Result *result, double frequency) {
@@ -94,7 +95,7 @@ static size_t nearest_row(const Result *result, double frequency) {
 
 // Two resonances are the same if each is the other's nearest.
 static size_t matching_row(const Result *coarse, const Result *fine, size_t row) {
-    if (coarse->kind != RESULT_RESONANCE || row == SIZE_MAX) {
+    if (coarse == fine || coarse->kind != RESULT_RESONANCE || row == SIZE_MAX) {
         return row;
     }
     const size_t match = nearest_row(fine, coarse->columns[0].values[row]);
@@ -112,8 +113,9 @@ static bool series_values(const GridSeries *series, size_t column, size_t row,
         }
         const Column *own = &series->results[g]->columns[column];
         values[g] = own->values[series->rows[g][row]];
-        if (own->role == COLUMN_PHASE && g > 0) {
-            values[g] = values[g - 1] + remainder(values[g] - values[g - 1], 360);
+        if (own->role == COLUMN_PHASE) {
+            const double before = g > 0 ? values[g - 1] : series->base->columns[column].values[row];
+            values[g] = before + remainder(values[g] - before, 360);
         }
     }
     return true;
@@ -133,11 +135,11 @@ typedef struct {
 
 static Trend trend_of(const GridSeries *series, size_t column) {
     Trend trend = {0};
-    for (size_t row = 0; row < series->results[0]->row_count; row++) {
+    for (size_t row = 0; row < series->base->row_count; row++) {
         double v[GRID_COUNT] = {0};
         if (!series_values(series, column, row, v)) {
             trend.incomplete = true;
-        } else if (isfinite(v[0] + v[1] + v[2]) && row_is_reliable(series->results[0], row)) {
+        } else if (isfinite(v[0] + v[1] + v[2]) && row_is_reliable(series->base, row)) {
             trend.size += fabs(v[0]);
             trend.changes[0] += fabs(v[1] - v[0]);
             trend.changes[1] += fabs(v[2] - v[1]);
@@ -172,7 +174,8 @@ typedef struct {
 static Estimate estimate_row(const GridSeries *series, size_t column, size_t row, int coarse) {
     double v[GRID_COUNT] = {0};
     if (!series_values(series, column, row, v)) {
-        return (Estimate){v[0], fabs(v[0])};
+        const double own = series->base->columns[column].values[row];
+        return (Estimate){own, fabs(own)};
     }
     if (!isfinite(v[0] + v[1] + v[2])) {
         return (Estimate){v[2], v[0] == v[1] && v[1] == v[2] ? 0 : INFINITY};
@@ -202,7 +205,7 @@ static double spread_of(const Result *result, const Column *column) {
 }
 
 static void estimate_column(const GridSeries *series, size_t c, int coarse, Column *column) {
-    const Result *result = series->results[0];
+    const Result *result = series->base;
     const double spread = spread_of(result, column);
     double *error = column->error;
     for (size_t row = 0; row < result->row_count; row++) {
@@ -223,8 +226,8 @@ static void estimate_column(const GridSeries *series, size_t c, int coarse, Colu
 // The largest size of the columns in this unit, so that a column of zeros has a scale.
 static double size_in_unit(const GridSeries *series, const char *unit) {
     double size = 0;
-    for (size_t c = 0; c < series->results[0]->column_count; c++) {
-        const Column *column = &series->results[0]->columns[c];
+    for (size_t c = 0; c < series->base->column_count; c++) {
+        const Column *column = &series->base->columns[c];
         if (column->role == COLUMN_VALUE && strcmp(column->unit, unit) == 0) {
             size = fmax(size, trend_of(series, c).size);
         }
@@ -271,11 +274,11 @@ static const Result *result_named(const Results *results, const char *stem) {
 }
 
 static void match_rows(GridSeries *series, Pool *pool) {
-    const size_t count = series->results[0]->row_count;
+    const size_t count = series->base->row_count;
     for (int g = 0; g < GRID_COUNT; g++) {
         series->rows[g] = pool_allocate(pool, count, sizeof(size_t));
         for (size_t row = 0; row < count && !pool->failed; row++) {
-            series->rows[g][row] = g == 0 ? row
+            series->rows[g][row] = g == 0 ? matching_row(series->base, series->results[0], row)
                                           : matching_row(series->results[g - 1], series->results[g],
                                                          series->rows[g - 1][row]);
         }
@@ -298,15 +301,15 @@ static const char *error_text(const Result *result, Pool *pool) {
                       table_value(worst, column->unit, 2, pool));
 }
 
-Status convergence_apply(Results *base, const Results finer[FINER_GRIDS], Refinement refinement,
-                         Report *report) {
+Status convergence_apply(Results *base, const Results *unfitted, const Results finer[FINER_GRIDS],
+                         Refinement refinement, Report *report) {
     Pool *pool = &base->pool;
     for (size_t r = 0; r < base->count && !pool->failed; r++) {
         Result *result = &base->items[r];
         if (result->kind == RESULT_PROBE || result->kind == RESULT_FIELD) {
             continue;
         }
-        GridSeries series = {.results = {result}, .cells = {1}};
+        GridSeries series = {result, {result_named(unfitted, result->stem)}, .cells = {1}};
         for (int g = 1; g < GRID_COUNT; g++) {
             series.results[g] = result_named(&finer[g - 1], result->stem);
             series.cells[g] = 1 / refinement.factors[g - 1];

@@ -5,6 +5,7 @@
 #include "analysis/convergence.h"
 #include "cli/signals.h"
 #include "core/format.h"
+#include "sim/record.h"
 
 // A base run with a folder has saved its results, so a signal may end the process during set-up.
 // One without belongs to a sweep, which handles signals itself.
@@ -51,13 +52,15 @@ Status converge_results(const Run *base, const SimulationOptions *options, Resul
     const Grid *grid = simulation_grid(base->simulation);
     const SimulationStatus end = simulation_status(base->simulation);
     const Refinement refinement = convergence_refinement(grid, end);
-    Results finer[FINER_GRIDS] = {0};
+    // A refit's error does not shrink with the cell, so the base's grid then runs again without it.
+    const bool refitted = simulation_model(base->simulation)->refits.count > 0;
+    Results grids[1 + FINER_GRIDS] = {0};
     Pool pool = {0};
     Status status = STATUS_OK;
     bool going = results->finished && !signals_interrupted();
-    for (int g = 0; g < FINER_GRIDS && going; g++) {
-        Scenario scenario =
-            convergence_scenario(base->scenario, grid, end, refinement.factors[g], &pool);
+    for (int g = refitted ? 0 : 1; g <= FINER_GRIDS && going; g++) {
+        const double factor = g == 0 ? 1 : refinement.factors[g - 1];
+        Scenario scenario = convergence_scenario(base->scenario, grid, end, factor, &pool);
         if (pool.failed) {
             status = report_out_of_memory(report);
         } else if (scenario.monitor_count == 0) {
@@ -65,15 +68,16 @@ Status converge_results(const Run *base, const SimulationOptions *options, Resul
                            "--converge has nothing to estimate; add a monitor that gives a "
                            "spectrum or resonances");
         } else {
-            status = measure(&scenario, options, base, &finer[g]);
+            status = measure(&scenario, options, base, &grids[g]);
         }
-        going = status == STATUS_OK && finer[g].finished;
+        going = status == STATUS_OK && grids[g].finished;
     }
     if (going) {
-        status = convergence_apply(results, finer, refinement, report);
+        status = convergence_apply(results, refitted ? &grids[0] : results, &grids[1], refinement,
+                                   report);
     }
-    for (int g = 0; g < FINER_GRIDS; g++) {
-        results_free(&finer[g]);
+    for (int g = 0; g <= FINER_GRIDS; g++) {
+        results_free(&grids[g]);
     }
     pool_free(&pool);
     return status;
