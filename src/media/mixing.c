@@ -125,8 +125,17 @@ Coefficients mixing_magnetic(const Material *materials, const Mixture *mixture) 
         mixture->normal_squared * mean_inverse + (1 - mixture->normal_squared) / mean, 0, false};
 }
 
-static bool add_pole(PoleLists *lists, AdeTerm term, double scale) {
+// Poles of one branch that differ only in strength act as one. `first` is the first that may be
+// joined.
+static bool add_pole(PoleLists *lists, size_t first, AdeTerm term, double scale) {
     const Pole pole = {(Real)term.damping, (Real)term.spring, (Real)(term.strength * scale)};
+    for (size_t k = first; k < lists->poles.count; k++) {
+        Pole *earlier = &lists->poles.items[k];
+        if (earlier->damping == pole.damping && earlier->spring == pole.spring) {
+            earlier->strength += pole.strength;
+            return true;
+        }
+    }
     return LIST_PUSH(&lists->poles, pole);
 }
 
@@ -140,13 +149,14 @@ static bool add_branch(const Geometry *geometry, ParallelMix branch, double inve
     const double share = branch.weight / (totals.instant * inverse_material),
                  scale = share / totals.instant;
     const size_t first = lists->poles.count;
+    const size_t joined = geometry->scenario->run.release == 1 ? SIZE_MAX : first;
     bool added = totals.conduction == 0 || has_conductance ||
-                 add_pole(lists, relaxation(0, totals.conduction), scale);
+                 add_pole(lists, joined, relaxation(0, totals.conduction), scale);
     for (uint32_t k = 0; k < branch.count; k++) {
         const Material *material = &materials[branch.parts[k].material];
         for (size_t r = 0; r < material->response_count && added; r++) {
             const AdeTerm term = response_term(&material->responses[r], dt);
-            added = add_pole(lists, has_conductance ? less_conductance(term) : term,
+            added = add_pole(lists, joined, has_conductance ? less_conductance(term) : term,
                              fill_within(branch, k) * scale);
         }
     }
