@@ -6,8 +6,9 @@
 
 #include "core/constants.h"
 #include "core/list.h"
+#include "scenario/fingerprint.h"
 
-enum { MOST_COST = 2 * FIT_MOST_TERMS, TRIED_POSITIONS = 12 };
+enum { MOST_COST = 2 * FIT_MOST_TERMS, TRIED_POSITIONS = 12, REMEMBERED = 16 };
 
 // New poles are tried up to this factor beyond the samples.
 static const double REACH = 2.5;
@@ -24,8 +25,7 @@ static bool has_drude_term(const Fit *fit) {
     return found;
 }
 
-// A Drude term would turn a dielectric into a metal below the samples, and a metal that runs into a
-// PML can be unstable.
+// A Drude term would turn a dielectric into a metal below the samples.
 static bool may_add(const TermFitter *fitter, const Fit *fit, ResponseKind kind) {
     if (!isfinite(fit->misfit) || fit->term_count == FIT_MOST_TERMS) {
         return false;
@@ -86,7 +86,7 @@ static bool accept(const TermFitter *fitter, Fit fit, Fit *result) {
     return true;
 }
 
-bool fit_cheapest(FitTarget target, FitLimits limits, int most_cost, Pool *pool, Fit *fit) {
+static bool search(FitTarget target, FitLimits limits, int most_cost, Pool *pool, Fit *fit) {
     const TermFitter fitter = term_fitter(target, limits, pool);
     if (pool->failed) {
         return false;
@@ -106,4 +106,30 @@ bool fit_cheapest(FitTarget target, FitLimits limits, int most_cost, Pool *pool,
         }
     }
     return false;
+}
+
+typedef struct {
+    uint64_t question; // a hash of the arguments
+    bool found;
+    Fit fit;
+} Answer;
+
+// The runs of a sweep mostly ask for the same fits, which take longer than a small run does.
+bool fit_cheapest(FitTarget target, FitLimits limits, int most_cost, Pool *pool, Fit *fit) {
+    static _Thread_local Answer answers[REMEMBERED];
+    static _Thread_local size_t answer_count;
+    const uint64_t question = hash_bytes(hash_bytes((uint64_t)most_cost, &limits, sizeof limits),
+                                         target.samples, target.count * sizeof *target.samples);
+    const Answer *known = answers;
+    while (known < answers + REMEMBERED && known->question != question) {
+        known++;
+    }
+    Answer fresh = {.question = question};
+    if (known == answers + REMEMBERED) {
+        fresh.found = search(target, limits, most_cost, pool, &fresh.fit);
+        answers[answer_count++ % REMEMBERED] = pool->failed ? (Answer){0} : fresh;
+        known = &fresh;
+    }
+    *fit = known->fit;
+    return known->found;
 }

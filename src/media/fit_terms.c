@@ -14,8 +14,6 @@ enum { POSITION_BITS = 12, STRENGTH_BITS = 20 };
 
 // Poles lie between these shares of the first sample's frequency and of the Nyquist frequency.
 static const double LOWEST_POLE = 1e-3, HIGHEST_POLE = 0.7;
-// A dielectric's Lorentz poles lie higher, or they would act as Drude terms.
-static const double LOWEST_DIELECTRIC_POLE = 0.08;
 // A pole within this factor of the samples has at most this Q, so that no source makes it ring.
 static const double CLEARANCE = 1.1, MOST_Q = 20;
 static const double LEAST_EMPHASIS = 0.05;
@@ -30,11 +28,22 @@ static void reset_emphasis(const TermFitter *fitter) {
     }
 }
 
+static bool is_metal(FitTarget target) {
+    double least = INFINITY, least_in_metal = INFINITY;
+    for (const FitSample *at = target.samples; at < target.samples + target.count; at++) {
+        least = fmin(least, at->allowed.epsilon);
+        least_in_metal =
+            fmin(least_in_metal, creal(at->epsilon) < 0 ? at->allowed.epsilon : INFINITY);
+    }
+    return least_in_metal <= least;
+}
+
 TermFitter term_fitter(FitTarget target, FitLimits limits, Pool *pool) {
     const size_t rows = RESIDUALS_PER_SAMPLE * target.count;
     TermFitter fitter = {
         .target = target,
         .limits = limits,
+        .metal = is_metal(target),
         .weights = pool_allocate(pool, target.count, sizeof(FitWeights)),
         .emphasis = pool_allocate(pool, rows, sizeof(double)),
         .columns = pool_allocate(pool, rows * MOST_COLUMNS, sizeof(double)),
@@ -46,7 +55,6 @@ TermFitter term_fitter(FitTarget target, FitLimits limits, Pool *pool) {
     for (size_t k = 0; k < target.count; k++) {
         fitter.weights[k] = fit_weights(target, k);
         fitter.lossy |= cimag(target.samples[k].epsilon) > 0;
-        fitter.metal |= creal(target.samples[k].epsilon) < 0;
     }
     reset_emphasis(&fitter);
     return fitter;
@@ -71,7 +79,8 @@ static double least_width(FitTarget target, double frequency) {
     return width;
 }
 
-// The term with a strength of 1, and its pole within the limits.
+// The term with a strength of 1, and its pole within the limits. A dielectric gets no Lorentz pole
+// below the samples: ε would be negative just above it, and surface waves there can grow in a PML.
 static Response unit_term(const TermFitter *fitter, Response term) {
     const FitTarget target = fitter->target;
     const double first = target.samples[0].frequency;
@@ -86,14 +95,11 @@ static Response unit_term(const TermFitter *fitter, Response term) {
     if (term.kind == RESPONSE_DRUDE) {
         return (Response){RESPONSE_DRUDE, .frequency = 1, .gamma = gamma};
     }
-    const double least = fitter->metal ? lowest : LOWEST_DIELECTRIC_POLE * first;
-    double frequency = fmin(fmax(term.frequency, least), highest);
-    if (frequency > low && frequency < high) {
-        if (fitter->lossy) {
-            gamma = fmax(gamma, least_width(target, frequency));
-        } else {
-            frequency = frequency * frequency < low * high || high > highest ? low : high;
-        }
+    double frequency = fmin(fmax(term.frequency, fitter->metal ? lowest : first), highest);
+    if (frequency > low && frequency < high && fitter->lossy) {
+        gamma = fmax(gamma, least_width(target, frequency));
+    } else if (frequency > low && frequency < high) {
+        frequency = fitter->metal && frequency * frequency < low * high ? low : fmin(high, highest);
     }
     return (Response){RESPONSE_LORENTZ, .delta = 1, .frequency = frequency, .gamma = gamma};
 }

@@ -30,7 +30,7 @@ typedef struct {
     FitTarget target;
     FitLimits limits;
     bool lossy; // if not, no term is damped
-    bool metal; // Re ε < 0 at some sample
+    bool metal; // Re ε < 0 at one of the samples with the least allowed error
     FitWeights *weights;
     double *emphasis; // on each residual
     double *columns, *residuals, *work;

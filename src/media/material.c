@@ -133,6 +133,11 @@ bool material_is_resistive(const Material *material) {
     return resistive;
 }
 
+size_t material_pole_count(const Material *material) {
+    const size_t responses = material->response_count;
+    return responses + (responses > 0 && material->conductivity > 0);
+}
+
 bool material_is_plasmonic(const Material *material, double frequency) {
     return frequency > 0 && creal(material_epsilon(material, frequency)) < 0;
 }
@@ -147,12 +152,20 @@ static bool responses_equal(const Response *a, const Response *b) {
            a->gamma == b->gamma && a->tau == b->tau;
 }
 
-bool materials_equal(const Material *a, const Material *b) {
+static bool material_equals(const Material *a, const Material *b) {
     bool equal = a->perfect_conductor == b->perfect_conductor && a->epsilon == b->epsilon &&
                  a->mu == b->mu && a->conductivity == b->conductivity &&
                  a->response_count == b->response_count;
     for (size_t k = 0; equal && k < a->response_count; k++) {
         equal = responses_equal(&a->responses[k], &b->responses[k]);
+    }
+    return equal;
+}
+
+bool materials_equal(const Scenario *a, const Scenario *b) {
+    bool equal = a->material_count == b->material_count;
+    for (size_t k = 0; equal && k < a->material_count; k++) {
+        equal = material_equals(&a->materials[k], &b->materials[k]);
     }
     return equal;
 }

@@ -25,13 +25,15 @@ bool material_is_conductor(const Scenario *scenario, size_t index, double freque
 
 // Whether it has a conductivity or a Debye term.
 bool material_is_resistive(const Material *material);
+// Its terms, and a conductivity beside them, which is a pole on faces and with an absorber.
+size_t material_pole_count(const Material *material);
 // Whether Re ε < 0 at `frequency`, which may be 0.
 bool material_is_plasmonic(const Material *material, double frequency);
 // Whether Im ε > Re ε there.
 bool material_is_metallic(const Material *material, double frequency);
 
-// Whether all their terms are the same.
-bool materials_equal(const Material *a, const Material *b);
+// Whether two scenarios have the same materials, term by term.
+bool materials_equal(const Scenario *a, const Scenario *b);
 // Whether two frequencies make the same materials conductors, and the same ones plasmonic. Nothing
 // else in the media depends on the frequency.
 bool materials_act_alike(const Scenario *scenario, double first, double second, const Grid *grid);

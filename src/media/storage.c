@@ -27,11 +27,6 @@ MediaNeeds media_needs(const Scenario *scenario, const Grid *grid, double main_f
     return needs;
 }
 
-static double poles_of(const Material *material) {
-    const size_t responses = material->response_count;
-    return (double)(responses + (responses > 0 && material->conductivity > 0));
-}
-
 // The cells in the bounds of a shape's copies.
 static double cells_under(const Shape *shape, const Grid *grid) {
     Bounds bounds;
@@ -52,10 +47,11 @@ MediaBytes media_bytes(const Scenario *scenario, const Grid *grid, double main_f
     const MediaNeeds needs = media_needs(scenario, grid, main_frequency);
     const Part part = part_of_whole(grid);
     const double cells = (double)part.lattice.pitch * (double)lattice_rows(&part.lattice);
-    double most = poles_of(&scenario->materials[scenario->domain.background]), poles = most * cells;
+    double most = (double)material_pole_count(&scenario->materials[scenario->domain.background]),
+           poles = most * cells;
     for (size_t k = 0; k < scenario->shape_count; k++) {
         const Shape *shape = &scenario->shapes[k];
-        const double count = poles_of(&scenario->materials[shape->material]);
+        const double count = (double)material_pole_count(&scenario->materials[shape->material]);
         poles += count > 0 ? count * cells_under(shape, grid) : 0;
         most = fmax(most, count);
     }

@@ -32,7 +32,7 @@ Status model_plan(const Scenario *scenario, Model *model, Report *report) {
         return STATUS_BAD_INPUT;
     }
     TRY(checks_run(model, report));
-    if (!refit_materials(scenario, &model->excitations, &model->grid, &model->pool,
+    if (!refit_materials(scenario, &model->excitations, &model->grid, surroundings, &model->pool,
                          &model->refits)) {
         return report_out_of_memory(report);
     }
@@ -45,14 +45,6 @@ Status model_plan(const Scenario *scenario, Model *model, Report *report) {
 }
 
 // A refit follows the sources and monitors, which the geometry's fingerprint leaves out.
-static bool have_same_materials(const Scenario *a, const Scenario *b) {
-    bool same = a->material_count == b->material_count;
-    for (size_t k = 0; same && k < a->material_count; k++) {
-        same = materials_equal(&a->materials[k], &b->materials[k]);
-    }
-    return same;
-}
-
 static bool have_same_media(const Model *a, const Model *b) {
     return grids_equal(&a->grid, &b->grid) &&
            (!grid_has_boundary(&a->grid, BOUNDARY_ABSORBER) ||
@@ -60,7 +52,7 @@ static bool have_same_media(const Model *a, const Model *b) {
                 layout_surrounding_index(b, grid_largest_cell(&b->grid))) &&
            scenario_geometry_fingerprint(a->scenario) ==
                scenario_geometry_fingerprint(b->scenario) &&
-           have_same_materials(a->scenario, b->scenario) &&
+           materials_equal(a->scenario, b->scenario) &&
            materials_act_alike(a->scenario, a->excitations.main_frequency,
                                b->excitations.main_frequency, &a->grid);
 }

@@ -21,11 +21,17 @@ static const double CORE_CONTRAST = 1.25, CLADDING_SHARE = 1.0 / 3;
 // Loss widens a resonance to f tan δ, and this share of that width is not seen.
 static const double UNSEEN_WIDTH = 0.1;
 
+// The samples that follow a metal beyond the sources' reach, and the ratio of their frequencies.
+enum { PLASMON_SAMPLES = 32 };
+static const double PLASMON_STEP = 1.15;
+static const FitError PLASMON_ERROR = {0.25, 0.25, INFINITY};
+
 typedef struct {
     const Scenario *scenario;
     const Grid *grid;
     double main_frequency;
     RunBand run;
+    const bool *surroundings;
     bool *confined; // by material; see surroundings_find_confined
 } RefitJob;
 
@@ -93,6 +99,32 @@ static void sample_material(const RefitJob *job, size_t index, FitSample *sample
     }
 }
 
+// Where the face of a metal runs into a PML, only its loss keeps surface plasmons from growing.
+// They reach up to where Re ε turns positive, so the fit must follow roughly as far as that.
+static size_t cover_plasmons(const RefitJob *job, size_t index, FitSample *samples) {
+    const Material *material = &job->scenario->materials[index];
+    const Grid *grid = job->grid;
+    size_t count = job->run.count;
+    if (!job->surroundings[index] || !grid_has_boundary(grid, BOUNDARY_PML) ||
+        grid->polarization == POLARIZATION_TM ||
+        !material_is_plasmonic(material, job->run.band.low)) {
+        return count;
+    }
+    while (count < job->run.count + PLASMON_SAMPLES && creal(samples[count - 1].epsilon) < 0) {
+        const double frequency = PLASMON_STEP * samples[count - 1].frequency;
+        samples[count++] =
+            (FitSample){frequency, material_epsilon(material, frequency), PLASMON_ERROR};
+    }
+    for (size_t k = job->run.first_in_band + RUN_BAND_SAMPLES; k < job->run.count; k++) {
+        FitError *allowed = &samples[k].allowed;
+        if (creal(samples[k - 1].epsilon) < 0) {
+            allowed->epsilon = fmin(allowed->epsilon, PLASMON_ERROR.epsilon);
+            allowed->loss = fmin(allowed->loss, PLASMON_ERROR.loss);
+        }
+    }
+    return count;
+}
+
 static FitLimits limits_of(const RefitJob *job) {
     const double dt = job->grid->dt / job->scenario->run.courant;
     return (FitLimits){dt, material_least_epsilon(job->scenario, job->grid, dt),
@@ -107,15 +139,17 @@ static bool is_refittable(const RefitJob *job, size_t index) {
 
 static void refit_material(const RefitJob *job, size_t index, Pool *pool, Refits *refits) {
     const Material *library = &job->scenario->materials[index];
-    FitSample samples[COUNT_OF(job->run.samples)];
+    FitSample samples[COUNT_OF(job->run.samples) + PLASMON_SAMPLES];
     sample_material(job, index, samples);
+    const FitTarget target = {samples, cover_plasmons(job, index, samples)};
     Fit fit;
-    if (!fit_cheapest((FitTarget){samples, job->run.count}, limits_of(job),
-                      mixing_cost(library, job->grid->dt) - 1, pool, &fit)) {
+    if (!fit_cheapest(target, limits_of(job), mixing_cost(library, job->grid->dt) - 1, pool,
+                      &fit)) {
         return;
     }
     const Material found = fit_material(&fit);
-    if (material_is_opaque(&found, job->main_frequency, grid_smallest_cell(job->grid))) {
+    if (material_pole_count(&found) > material_pole_count(library) ||
+        material_is_opaque(&found, job->main_frequency, grid_smallest_cell(job->grid))) {
         return;
     }
     Material *fitted = &refits->scenario.materials[index];
@@ -128,9 +162,10 @@ static void refit_material(const RefitJob *job, size_t index, Pool *pool, Refits
 }
 
 bool refit_materials(const Scenario *scenario, const Excitations *excitations, const Grid *grid,
-                     Pool *pool, Refits *refits) {
+                     const bool *surroundings, Pool *pool, Refits *refits) {
     *refits = (Refits){.scenario = *scenario};
-    RefitJob job = {scenario, grid, .main_frequency = excitations->main_frequency};
+    RefitJob job = {scenario, grid, .main_frequency = excitations->main_frequency,
+                    .surroundings = surroundings};
     size_t candidates = 0;
     for (size_t k = 0; k < scenario->material_count; k++) {
         candidates += is_refittable(&job, k);

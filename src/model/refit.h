@@ -16,9 +16,10 @@ typedef struct {
     size_t count;
 } Refits;
 
-// The grid keeps its time step. The result lives in `pool` and `scenario`. False if memory ran out.
+// The grid keeps its time step. `surroundings` is from surroundings_find. The result lives in
+// `pool` and `scenario`. False if memory ran out.
 bool refit_materials(const Scenario *scenario, const Excitations *excitations, const Grid *grid,
-                     Pool *pool, Refits *refits);
+                     const bool *surroundings, Pool *pool, Refits *refits);
 
 // One note for each.
 void refits_report(const Refits *refits, Report *report);

@@ -4,9 +4,9 @@
 
 #include "monitors/frequencies.h"
 
-// Shares of a spectrum's peak: that at the edges of a Gaussian's band, and that whose energy is
-// below the default `decay`.
-static const double STRONG_LEVEL = 0.126, FAINT_LEVEL = 1e-4;
+// Shares of a spectrum's peak. In a tail, an error may disturb the fields as much as the allowed
+// one does at the first level. At the second, the energy is below the default `decay`.
+static const double FULL_LEVEL = 0.5, FAINT_LEVEL = 1e-4;
 // A carrier counts with this share of it on either side, as the narrowest Gaussian does.
 static const double LEAST_HALF_WIDTH = 0.025;
 // As a share of the carrier: the standard deviation of the spectrum of a continuous wave's rise.
@@ -19,7 +19,7 @@ static Band hull(Band a, Band b) {
     return (Band){fmin(a.low, b.low), fmax(a.high, b.high)};
 }
 
-// A wavelet's own band ends at -40 dB, so that much of it is tail.
+// A wavelet's own band ends at -40 dB. Here it ends at -18 dB, as a Gaussian's does.
 static Band strong_band(const Excitation *excitation) {
     const double peak = excitation->frequency;
     const Band least = {peak * (1 - LEAST_HALF_WIDTH), peak * (1 + LEAST_HALF_WIDTH)};
@@ -51,7 +51,8 @@ static Band read_band(const Excitations *excitations, const Monitor *monitor) {
     return band.high > 0 ? band : (Band){INFINITY, 0};
 }
 
-// The spectrum of a continuous wave falls as that of a step, times that of its rise.
+// The spectrum of a continuous wave falls as that of a step, times that of its rise. It counts as 1
+// within a quarter of LEAST_HALF_WIDTH.
 static double level_at(const Excitations *excitations, double frequency) {
     double level = excitations_pulse_level(excitations, frequency);
     for (size_t k = 0; k < excitations->count; k++) {
@@ -59,7 +60,7 @@ static double level_at(const Excitations *excitations, double frequency) {
         if (waveform->kind == WAVEFORM_CONTINUOUS) {
             const double offset = fabs(frequency / waveform->frequency - 1);
             const double rise = exp(-offset * offset / (2 * RISE_SPREAD * RISE_SPREAD));
-            level = fmax(level, STRONG_LEVEL * LEAST_HALF_WIDTH / offset * rise);
+            level = fmax(level, LEAST_HALF_WIDTH / offset / 4 * rise);
         }
     }
     return level;
@@ -85,7 +86,7 @@ static void add_tail(const Excitations *excitations, double edge, double farthes
         const int steps = ratio > 1 ? k + 1 : RUN_TAIL_SAMPLES - k;
         const double frequency = edge * pow(ratio, (double)steps / RUN_TAIL_SAMPLES);
         const double level = fmax(level_at(excitations, frequency), FAINT_LEVEL / 10);
-        run->samples[run->count++] = (BandSample){frequency, fmax(STRONG_LEVEL / level, 1)};
+        run->samples[run->count++] = (BandSample){frequency, fmax(FULL_LEVEL / level, 1)};
     }
 }
 

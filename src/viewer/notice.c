@@ -23,8 +23,7 @@ void notice_say(Notice *notice, const char *format, ...) {
     start(notice, SEVERITY_NOTE);
 }
 
-bool notice_of_report(Notice *notice, const Report *report) {
-    const Severity severity = report->error_count ? SEVERITY_ERROR : SEVERITY_WARNING;
+bool notice_of_messages(Notice *notice, const Report *report, Severity severity) {
     size_t length = 0;
     for (size_t k = 0; k < report->messages.count && length < sizeof notice->text; k++) {
         const Message *message = &report->messages.items[k];
@@ -37,6 +36,11 @@ bool notice_of_report(Notice *notice, const Report *report) {
         start(notice, severity);
     }
     return length > 0;
+}
+
+bool notice_of_report(Notice *notice, const Report *report) {
+    return notice_of_messages(notice, report,
+                              report->error_count ? SEVERITY_ERROR : SEVERITY_WARNING);
 }
 
 void notice_print(const Notice *notice) {

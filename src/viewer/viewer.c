@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "media/material.h"
 #include "scenario/fingerprint.h"
 #include "sim/fields.h"
 #include "sim/record.h"
@@ -74,13 +75,28 @@ static void post_report(Viewer *viewer, Report *report) {
     report_free(report);
 }
 
+// Says how the edited scene's materials are refitted, unless they are as before.
+static void post_refits(Viewer *viewer, const Simulation *before, const Simulation *after) {
+    const Model *model = simulation_model(after);
+    if (materials_equal(simulation_model(before)->scenario, model->scenario)) {
+        return;
+    }
+    Report notes = {0};
+    refits_report(&model->refits, &notes);
+    Notice notice;
+    if (notice_of_messages(&notice, &notes, SEVERITY_NOTE)) {
+        mailbox_post_notice(&viewer->mailbox, &notice);
+    }
+    report_free(&notes);
+}
+
 static bool gives_same_results(const Scenario *a, const Scenario *b) {
     return scenario_results_fingerprint(a) == scenario_results_fingerprint(b);
 }
 
 // A scene that cannot be built is refused, and the old one runs on. So it does after a change to
 // comments or to [view] alone.
-static void build_proposal(Viewer *viewer) {
+static void build_proposal(Viewer *viewer, const Simulation *running) {
     Scene *scene = viewer->next ? NULL : mailbox_take_proposal(&viewer->mailbox);
     if (!scene) {
         return;
@@ -94,6 +110,7 @@ static void build_proposal(Viewer *viewer) {
         mailbox_answer(&viewer->mailbox, scene);
     } else if (simulation_create(scene->scenario, &viewer->options.simulation, &built, &report) ==
                STATUS_OK) {
+        post_refits(viewer, running, built);
         viewer->next = built;
         scene_assign(&viewer->next_scene, scene);
     } else {
@@ -116,7 +133,7 @@ static Status decide(Viewer *viewer, Simulation *simulation, const Controls *con
     TRY(observer_poll(&viewer->observer, simulation, viewer->scene, controls, &command->steps,
                       report));
     if (!controls->closed) {
-        build_proposal(viewer);
+        build_proposal(viewer, simulation);
     }
     if (controls->closed || viewer->next) {
         command->action = VIEWER_LEAVE;
