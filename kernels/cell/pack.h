@@ -45,7 +45,9 @@ SHARED_INLINE size_t all_run_count(const FieldView *view) {
 SHARED_INLINE Real *run_variable(const FieldView *view, const PoleRun *run, bool bulk,
                                  uint32_t index) {
     if (!bulk) {
-        return view->state.array[STATE_POLES] + run->first_state + index * (size_t)run->length;
+        const int32_t stride =
+            view->run_strides ? view->run_strides[run - view->problem.runs] : run->length;
+        return view->state.array[STATE_POLES] + run->first_state + index * (size_t)stride;
     }
     const Problem *problem = &view->problem;
     const int k = bulk_pole_of(&view->bulk, problem->poles + problem->media[run->medium].first_pole,

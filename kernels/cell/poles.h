@@ -71,6 +71,11 @@ SHARED_INLINE Real pole_change(Pole pole, Real p, Real q, Real drive) {
     return q + real_fma(-pole.spring, p, real_fma(pole.strength, drive, -pole.damping * q));
 }
 
+// The same for a spring of 0, which a compiler may not fold away.
+SHARED_INLINE Real drude_change(Pole pole, Real q, Real drive) {
+    return q + real_fma(pole.strength, drive, -pole.damping * q);
+}
+
 SHARED_INLINE void pole_advance(Pole pole, const Real *drive, PoleState from, PoleState to,
                                 int lanes) {
     Real p[MOST_POLE_LANES], q[MOST_POLE_LANES];

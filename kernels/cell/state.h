@@ -21,6 +21,8 @@ typedef struct {
     // For the GPU's march. They stand in for the problem's coefficients, and for some of its runs.
     PatchMap patches;
     BulkPoles bulk;
+    // For the GPU's tiles: how far each run's variables lie apart. NULL where that is its length.
+    const int32_t *run_strides;
 } FieldView;
 
 SHARED_INLINE Real *state_psi(const State *state, Axis axis, Phase phase) {

@@ -166,7 +166,6 @@ inline dim3 slice_blocks(const SliceMap &map) {
     _Pragma("unroll") for (int index = 0; (index) < (count); (index)++)
 // NOLINTEND(bugprone-macro-parentheses)
 
-constexpr int WARP_LANES = 32;
 constexpr unsigned WHOLE_WARP = 0xffffffffU;
 
 __device__ __forceinline__ int my_lane() {

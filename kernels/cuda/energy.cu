@@ -3,7 +3,7 @@
 
 namespace {
 
-static_assert(ENERGY_LANES == WARP_LANES, "a warp sums a row");
+static_assert(ENERGY_LANES == (int)WARP_LANES, "a warp sums a row");
 
 __global__ void sum_rows(const __grid_constant__ JobRows<EnergyJob> runs) {
     const Box &box = runs.mine().box;

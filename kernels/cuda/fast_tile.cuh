@@ -1,15 +1,13 @@
 // Tiles whose window lies within the lattice, and holds nothing but fields, coefficients and poles.
 #pragma once
 
-#include <type_traits>
-
 #include "cuda/held_poles.cuh"
 
 // Where a tile's results go. It waits in shared memory, since the steps need every register, and
 // would push it out of the L1 cache.
 struct Destination {
     OwnedRows owned[TILE_THREADS];
-    Real *field[SLOTS_2D], *poles;
+    Real *field[SLOTS_2D];
     int64_t pitch;
 };
 
@@ -80,42 +78,45 @@ __device__ __forceinline__ void note_destination(Destination &destination, const
     if (threadIdx.x < SLOTS_2D) {
         destination.field[threadIdx.x] = pass.out.array[threadIdx.x];
     } else if (threadIdx.x == SLOTS_2D) {
-        destination.poles = pass.out.array[STATE_POLES];
         destination.pitch = pass.problem.lattice.pitch;
     }
 }
 
-template <TileKind KIND, class Poles>
-__device__ __forceinline__ void store_fast(const TileCells<KIND> &held, Poles &poles,
+template <TileKind KIND>
+__device__ __forceinline__ void store_fast(const TileCells<KIND> &held,
                                            const Destination &destination) {
     const OwnedRows owned = destination.owned[threadIdx.x];
     const int64_t pitch = destination.pitch;
-    Real *const poles_out = destination.poles;
     Quad *first[SLOTS_2D];
     UNROLLED_FOR(slot, SLOTS_2D) {
         first[slot] = settled(&quad_at(destination.field[slot], owned.j * pitch + owned.i));
     }
-    held.for_rows(owned, [&](int r, int64_t i, int64_t) {
+    held.for_rows(owned, [&](int r, int64_t, int64_t) {
         const uint32_t quads = r * (uint32_t)(pitch / QUAD);
         UNROLLED_FOR(slot, SLOTS_2D) {
             first[slot][quads] = held.field[slot][r];
         }
-        poles.store(poles_out, r, i);
     });
 }
 
 template <TileKind KIND>
 __device__ __forceinline__ void advance_fast(const TilePass &pass, const Tile &tile, int steps,
                                              Edges &edges, Destination &destination) {
+    const WindowPoles<KIND> poles(pass, tile);
     TileCells<KIND> held;
     load_fast(held, pass, tile.window);
-    std::conditional_t<(TILE_SHAPES[KIND].poles > 0), HeldPoles<KIND>, NoPoles> poles(pass, tile);
     note_destination(destination, pass, held.owned_rows(tile));
+    poles.finish_loading();
     ROLLED for (int step = 0; step < steps; step++) {
         held.advance_h(edges);
-        poles.advance(PHASE_H, held);
+        poles.template exchange<PHASE_H>(held);
+        if (step > 0) {
+            poles.template advance<PHASE_E>();
+        }
         held.advance_e(edges);
-        poles.advance(PHASE_E, held);
+        poles.template exchange<PHASE_E>(held);
+        poles.template advance<PHASE_H>();
     }
-    store_fast(held, poles, destination);
+    store_fast(held, destination);
+    poles.finish(pass, tile);
 }

@@ -2,6 +2,7 @@
 // past a closed end get m = 0 and no field.
 #pragma once
 
+#include "cuda/held_poles.cuh"
 #include "cuda/sparse_ops.cuh"
 
 __device__ inline int32_t at_least_zero(int32_t index) {
@@ -74,12 +75,12 @@ __device__ __forceinline__ void load_layers(TileCells<KIND> &held, const TilePas
         const CpmlAxis &cpml = problem.cpml[AXIS_X];
         UNROLLED_FOR(c, QUAD) {
             const int32_t i = at_least_zero(cells.column[c]);
-            const int32_t depth = at_least_zero((int32_t)layer_depth(&cpml, i));
+            const auto depth = (int32_t)layer_depth(&cpml, i);
             UNROLLED_FOR(r, TileCells<KIND>::ROWS) {
                 const int64_t row =
                     at_least_zero(cells.row[r]) * psi_lattice(&problem, AXIS_X).pitch;
                 held.psi[AXIS_X][phase][r][c] =
-                    __ldg(state_psi(&pass.in, AXIS_X, phase) + row + depth);
+                    depth < 0 ? 0 : __ldg(state_psi(&pass.in, AXIS_X, phase) + row + depth);
             }
         }
     }
@@ -100,14 +101,14 @@ __device__ __forceinline__ void load_general(TileCells<KIND> &held, const TilePa
                                              const Box &window) {
     const Problem &problem = pass.problem;
     const int64_t pitch = problem.lattice.pitch;
-    constexpr bool GENERAL = TileCells<KIND>::FEATURES == EVERY_FEATURE;
+    constexpr FeatureSet FEATURES = TileCells<KIND>::FEATURES;
     const TileIndices<KIND> cells(problem.lattice, window);
     UNROLLED_FOR(slot, SLOTS_2D) {
         cells.load(pass.in.array[slot], pitch, cells.row, held.field[slot]);
-        const bool varies = GENERAL || slot == SLOT_EZ;
+        const bool varies = FEATURES & (slot == SLOT_EZ ? FEATURE_MATERIAL_Z : FEATURE_MATERIAL_XY);
         cells.load(varies ? problem.inverse_material[slot] : nullptr, pitch, cells.row,
                    held.inverse_material[slot], 1);
-        cells.load(GENERAL ? problem.conductance[slot] : nullptr, pitch, cells.row,
+        cells.load(held.has_loss(slot) ? problem.conductance[slot] : nullptr, pitch, cells.row,
                    held.conductance[slot]);
     }
     load_layers(held, pass, cells, PHASE_H);
@@ -117,9 +118,10 @@ __device__ __forceinline__ void load_general(TileCells<KIND> &held, const TilePa
             UNROLLED_FOR(slot, SLOTS_2D) {
                 Real &inverse_material = held.inverse_material[slot][r][c];
                 // Only fx below the lattice and fy to its left are read from within it.
-                const bool outside = slot == SLOT_HX   ? cells.row[r] < 0
-                                     : slot == SLOT_HY ? cells.column[GENERAL ? c : 0] < 0
-                                                       : cells.row[r] < 0 || cells.column[c] < 0;
+                const bool outside = slot == SLOT_HX ? cells.row[r] < 0
+                                     : slot == SLOT_HY
+                                         ? cells.column[FEATURES & FEATURE_MATERIAL_XY ? c : 0] < 0
+                                         : cells.row[r] < 0 || cells.column[c] < 0;
                 inverse_material = outside ? 0 : inverse_material;
                 held.field[slot][r][c] = outside ? 0 : held.field[slot][r][c];
             }
@@ -157,31 +159,47 @@ __device__ __forceinline__ void store_general(const TileCells<KIND> &held, const
     }
 }
 
+// What follows a phase's curls.
+template <Phase PHASE, TileKind KIND>
+__device__ __forceinline__ void finish_phase(TileCells<KIND> &held, const WindowPoles<KIND> &poles,
+                                             const SparseStep &sparse, bool currents, bool probes) {
+    if (currents) {
+        add_currents<PHASE>(held, sparse);
+    }
+    poles.template exchange<PHASE>(held);
+    if (probes) {
+        record_probes<PHASE>(held, sparse);
+    }
+}
+
 template <TileKind KIND>
 __device__ __forceinline__ void advance_general(const TileJob &job, const Tile &tile, Edges &edges,
                                                 TileCpml &cpml, SharedFields &fields) {
     const TilePass &pass = *job.pass;
+    const WindowPoles<KIND> poles(pass, tile);
     TileCells<KIND> held;
     load_general(held, pass, tile.window);
     if constexpr (TileCells<KIND>::LAYERED_X || TileCells<KIND>::LAYERED_Y) {
         load_cpml(cpml, pass.problem, tile.window);
         held.cpml = &cpml;
     }
+    poles.finish_loading();
     SparseStep sparse = {job, pass, tile, fields, 0};
     constexpr bool SPARSE = TileCells<KIND>::FEATURES & FEATURE_SPARSE;
-    const bool h_ops = SPARSE && sparse.has_any(OPS_H_CURRENTS, OPS_H_POLES);
-    const bool e_ops = SPARSE && sparse.has_any(OPS_E_CURRENTS, OPS_E_POLES);
-#pragma unroll 1
-    for (; sparse.step < job.steps; sparse.step++) {
+    const bool h_currents = SPARSE && sparse.has(OPS_H_CURRENTS);
+    const bool e_currents = SPARSE && sparse.has(OPS_E_CURRENTS);
+    const bool probes = SPARSE && sparse.has(OPS_PROBES);
+    ROLLED for (; sparse.step < job.steps; sparse.step++) {
         held.advance_h(edges);
-        if (h_ops) {
-            apply_sparse_ops<PHASE_H>(held, sparse);
+        finish_phase<PHASE_H>(held, poles, sparse, h_currents, probes);
+        if (sparse.step > 0) {
+            poles.template advance<PHASE_E>();
         }
         held.advance_e(edges);
-        if (e_ops) {
-            apply_sparse_ops<PHASE_E>(held, sparse);
-        }
+        finish_phase<PHASE_E>(held, poles, sparse, e_currents, probes);
+        poles.template advance<PHASE_H>();
     }
     held.for_rows(held.owned_rows(tile),
                   [&](int r, int64_t i, int64_t j) { store_general(held, pass, r, i, j); });
+    poles.finish(pass, tile);
 }

@@ -63,7 +63,7 @@ struct Gpu : Backend {
 
     const TilePass *tile_passes[2] = {}; // to the spare state, and back
     const Tile *tiles = nullptr;
-    unsigned tile_count = 0;
+    unsigned tile_count = 0, tile_shared_bytes = 0;
     MarchPath march;
     DftPlan dft = {};
     Real *samples = nullptr;

@@ -12,16 +12,14 @@ Gpu::Gpu(const Problem &host, const BackendOptions &options)
                                             : PATH_PLAIN;
     if (path == PATH_MARCH) {
         plan_march(host, options.depth);
-    } else {
-        upload_problem(host);
-        view.state = zero_state(STATE_SUMS);
-    }
-    if (path == PATH_TILES) {
+    } else if (path == PATH_TILES) {
         steps_per_pass =
             (int)index_min(options.depth > 0 ? options.depth : INT32_MAX, MOST_GPU_DEPTH);
         plan_tiles(host);
-    } else if (!is_3d) {
-        view.dz = device.zeros<Real>(lattice_length(&host.lattice));
+    } else {
+        upload_problem(host);
+        view.state = zero_state(STATE_SUMS);
+        view.dz = device.zeros<Real>(is_3d ? 0 : lattice_length(&host.lattice));
     }
     sums = device.zeros<Phasor>(host.sum_count);
     plan_dft_samples(host, options.dft_rows);
@@ -85,21 +83,29 @@ State Gpu::zero_state(StateArray end) {
 void Gpu::plan_tiles(const Problem &host) {
     Pool pool = {};
     GpuTiling tiling = {};
-    const TilePlan &plan = tiling.plan;
-    const bool tiled = gpu_tiling_create(&tiling, &host, steps_per_pass);
-    const size_t numbers = tiling.run_numbers.count, held = numbers > 0 ? host.run_count + 1 : 0;
-    const HeldRun *held_runs = held > 0 ? held_runs_create(&host, &pool) : nullptr;
-    device.check(!tiled || pool.failed ? cudaErrorMemoryAllocation : cudaSuccess);
-    tiles = device.upload(plan.tiles.items, plan.tiles.count);
-    tile_count = (unsigned)plan.tiles.count;
+    const PoleLayout layout = pole_layout_create(&host, &pool);
+    const bool tiled =
+        !pool.failed && gpu_tiling_create(&tiling, &layout, steps_per_pass, device.limits());
+    device.check(tiled ? cudaSuccess : cudaErrorMemoryAllocation);
+    const auto upload = [&](const auto &list) { return device.upload(list.items, list.count); };
+    upload_problem(layout.problem);
+    view.run_strides = device.upload(layout.strides, host.run_count);
+    view.state = zero_state(STATE_SUMS);
     spare = zero_state(STATE_SUMS);
+    tiles = upload(tiling.plan.tiles);
+    tile_count = (unsigned)tiling.plan.tiles.count;
+    tile_shared_bytes = (unsigned)tiling.shared_bytes;
     TilePass there = {view.problem,
                       view.state,
                       spare,
-                      device.upload(plan.ops.items, plan.ops.count),
-                      device.zeros<Real>(plan.scratch_count),
-                      device.upload(held_runs, held),
-                      device.upload(tiling.run_numbers.items, numbers)};
+                      upload(tiling.plan.ops),
+                      upload(tiling.held.windows),
+                      upload(tiling.held.batches),
+                      upload(tiling.held.items),
+                      upload(tiling.held.terms),
+                      device.zeros<char>(tiling.scratch_bytes),
+                      upload(tiling.strips.media),
+                      upload(tiling.strips.rows)};
     for (const TilePass *&uploaded : tile_passes) {
         uploaded = device.upload(&there, 1);
         std::swap(there.in, there.out);

@@ -1,103 +1,194 @@
-// The poles of one thread's cells in a fast tile, in registers. plan/held_poles.h says which
-// poles may be. A cell that has none gets strengths of 0, and its p and q stay 0.
+// A window's poles, as plan/held_poles.h lays them out. A batch belongs to one warp for a whole
+// pass, so only the exchange needs barriers, and those of the half steps will do.
 #pragma once
 
+#include <type_traits>
+
+#include "cuda/pole_batches.cuh"
 #include "cuda/tile_cells.cuh"
 
 template <TileKind KIND>
 class HeldPoles {
-    using Shape = TileCells<KIND>;
-    static constexpr int POLES = TILE_SHAPES[KIND].poles, ROWS = Shape::ROWS;
-    static constexpr bool ON_Z = Shape::FEATURES & FEATURE_POLES_Z;
-    static constexpr int FIRST_SLOT = ON_Z ? SLOT_EZ : SLOT_HX, SLOTS = ON_Z ? 1 : 2;
+    using Cells = TileCells<KIND>;
+    static constexpr int FIRST_SLOT = Cells::FEATURES & FEATURE_POLES_XY ? SLOT_HX : SLOT_EZ;
+    // Only this kind may have poles in both phases, under a loss or in global memory.
+    static constexpr bool ANY = KIND == TILE_GENERAL_POLES;
 
   public:
-    __device__ __forceinline__ HeldPoles(const TilePass &pass, const Tile &tile)
-        : runs(pass.held_runs), numbers(pass.run_numbers + tile.first_number) {
-        const Real *state = pass.in.array[STATE_POLES];
-        const int64_t i = tile.window.from[AXIS_X] + Shape::column();
-        UNROLLED_FOR(k, POLES) {
-            family[k] = pass.problem.poles[tile.first_pole + k];
-        }
-        UNROLLED_FOR(r, ROWS) {
-            for_poles(r, i, [&](Cell &cell, const HeldRun &run, int k, int64_t at) {
-                cell = {run.length ? __ldg(state + at) : 0,
-                        run.length ? __ldg(state + at + run.length) : 0, run.strength[k]};
-            });
-        }
-    }
-
-    // poles_advance, for a lone branch and no loss.
-    __device__ __forceinline__ void advance(Phase phase, Shape &held) {
-        if (phase != slot_phase((Slot)FIRST_SLOT)) {
-            return;
-        }
-        UNROLLED_FOR(n, SLOTS * ROWS * QUAD) {
-            const int s = n / (ROWS * QUAD), r = n / QUAD % ROWS, c = n % QUAD;
-            Cell *own = cells[s][r][c];
-            Real &field = held.field[FIRST_SLOT + s][r][c], change = own[0].q;
-            UNROLLED_FOR(k, POLES - 1) {
-                change += own[k + 1].q;
+    // Starts to load the poles.
+    __device__ __forceinline__ HeldPoles(const TilePass &pass, const Tile &tile) {
+        const HeldWindow &window = pass.held_windows[tile.detail];
+        const bool spilled = ANY && window.spilled;
+        area.start = (spilled ? pass.scratch : dynamic_shared_memory()) +
+                     (ANY ? window.start : (uint32_t)window.start);
+        area.second_exchange = ANY && pass.problem.loss_acts_on_poles ? window.exchange_length : 0;
+        heads = window.heads;
+        first_slot = ANY ? (int)window.first_slot : FIRST_SLOT;
+        h_batches = window.batches[PHASE_E];
+        batches = window.batches[PHASE_COUNT];
+        sites = window.sites[threadIdx.x];
+        const PoleSource source = {pass.in.array[STATE_POLES], pass.pole_terms + window.first_term,
+                                   spilled};
+        for_items(pass, window, [&](uint32_t n, PoleBatch batch, PoleItem item) {
+            if (my_lane() == 0) {
+                head(n).batch = batch;
             }
-            field -= change;
-            UNROLLED_FOR(k, POLES) {
-                const Pole pole = {family[k].damping, family[k].spring, own[k].strength};
-                own[k].q = pole_change(pole, own[k].p, own[k].q, field);
-                own[k].p += own[k].q;
-            }
-        }
-    }
-
-    // Row r, whose quad starts in column i.
-    __device__ __forceinline__ void store(Real *state, int r, int64_t i) {
-        for_poles(r, i, [&](const Cell &cell, const HeldRun &run, int, int64_t at) {
-            if (run.length) {
-                state[at] = cell.p;
-                state[at + run.length] = cell.q;
-            }
+            head(n).places[my_lane()] = item.place;
+            load_item(area, batch, item, source);
         });
     }
 
-  private:
-    struct Cell {
-        Real p, q, strength;
-    };
+    // Gives the first step its Q.
+    __device__ __forceinline__ void finish_loading() const {
+        await_copies();
+        take_batches<false>(0, batches);
+    }
 
-    // Calls visit(cell, run, k, at) for each pole k of a row, whose p is element `at` of the state.
-    template <class Visit>
-    __device__ __forceinline__ void for_poles(int r, int64_t i, Visit visit) {
-        UNROLLED_FOR(s, SLOTS) {
-            const uint32_t *quad = numbers + s * TILE_THREADS * ROWS * QUAD +
-                                   (Shape::row() + r) * Shape::LANES * QUAD + Shape::column();
-            HeldRun own[QUAD];
-            UNROLLED_FOR(c, QUAD) {
-                const HeldRun *run = runs + __ldg(quad + c);
-                own[c] = {__ldg(&run->origin), __ldg(&run->length), {}};
-                UNROLLED_FOR(k, POLES) {
-                    own[c].strength[k] = __ldg(&run->strength[k]);
+    __device__ static constexpr bool may_be_in(Phase phase) {
+        return Cells::FEATURES & (phase == PHASE_E ? FEATURE_POLES_Z : FEATURE_POLES_XY);
+    }
+
+    // After a phase's curls and currents. The barrier before those follows the last `advance`.
+    template <Phase PHASE>
+    __device__ __forceinline__ void exchange(Cells &held) const {
+        const uint64_t bits = unhoisted(sites);
+        UNROLLED_FOR(n, SLOTS_2D * Cells::ROWS) {
+            const int slot = n / Cells::ROWS, r = n % Cells::ROWS;
+            if (slot_phase((Slot)slot) == PHASE && may_be_in(PHASE)) {
+                const auto cells = (uint32_t)(bits >> (n - FIRST_SLOT * Cells::ROWS) * QUAD);
+                if (cells & PLACE_CELLS) {
+                    exchange_quad(held, slot, r, cells);
                 }
-            }
-            UNROLLED_FOR(n, QUAD * POLES) {
-                const int c = n / POLES, k = n % POLES;
-                visit(cells[s][r][c][k], own[c], k,
-                      own[c].origin + i + c + 2 * k * (int64_t)own[c].length);
             }
         }
     }
 
-    const HeldRun *runs;
-    const uint32_t *numbers;
-    Pole family[POLES];
-    Cell cells[SLOTS][ROWS][QUAD][POLES];
+    // Steps a phase's poles. A barrier must lie between this and `exchange`, both ways.
+    template <Phase PHASE>
+    __device__ __forceinline__ void advance() const {
+        if constexpr (may_be_in(PHASE)) {
+            take_batches<true>(ANY && PHASE == PHASE_E ? h_batches : 0,
+                               ANY && PHASE == PHASE_H ? h_batches : batches);
+        }
+    }
+
+    // Takes the last step of the poles on E, and stores all.
+    __device__ __forceinline__ void finish(const TilePass &pass, const Tile &tile) const {
+        if constexpr (may_be_in(PHASE_E)) {
+            __syncthreads(); // the last exchange is done
+            advance<PHASE_E>();
+        }
+        Real *const state = pass.out.array[STATE_POLES];
+        for_items(pass, pass.held_windows[tile.detail],
+                  [&](uint32_t, PoleBatch batch, PoleItem item) {
+                      if (item.place & PLACE_OWNED) {
+                          store_item(area, batch, item, state);
+                      }
+                  });
+    }
+
+  private:
+    __device__ static uint32_t my_warp() {
+        return threadIdx.x / WARP_LANES;
+    }
+
+    __device__ __forceinline__ BatchHead &head(uint32_t n) const {
+        return area.at<BatchHead>(heads)[n];
+    }
+
+    __device__ __forceinline__ void exchange_quad(Cells &held, int slot, int r,
+                                                  uint32_t cells) const {
+        Quad *const place =
+            area.at<Quad>(0) + ((slot - first_slot) * Cells::ROWS + r) * TILE_THREADS + threadIdx.x;
+        Quad &field = held.field[slot][r];
+        const Quad change = *place;
+        UNROLLED_FOR(c, QUAD) {
+            field[c] = cells >> c & 1 ? field[c] - change[c] : field[c];
+        }
+        if (ANY && area.second_exchange) {
+            const Quad earlier = place[area.second_exchange / QUAD];
+            UNROLLED_FOR(c, QUAD) {
+                field[c] = cells >> c & 1
+                               ? less_pole_loss(field[c], held.inverse_material[slot][r][c],
+                                                held.conductance[slot][r][c], earlier[c])
+                               : field[c];
+            }
+        }
+        *place = field;
+    }
+
+    // Calls visit(n, batch, item) for this warp's batches, whose loads wait for memory together.
+    template <class Visit>
+    __device__ __forceinline__ void for_items(const TilePass &pass, const HeldWindow &window,
+                                              Visit visit) const {
+        constexpr int TOGETHER = 6;
+        const PoleBatch *const first_batch = pass.pole_batches + window.first_batch;
+        const PoleItem *const first_item =
+            pass.pole_items + window.first_batch * WARP_LANES + my_lane();
+        ROLLED for (uint32_t n = my_warp(); n < batches; n += TOGETHER * TILE_WARPS) {
+            PoleBatch batch[TOGETHER];
+            PoleItem item[TOGETHER];
+            UNROLLED_FOR(k, TOGETHER) {
+                const uint32_t own = min(n + k * TILE_WARPS, batches - 1);
+                batch[k] = load_constant<PoleBatch>(first_batch + own);
+                item[k] = load_constant<PoleItem>(first_item + own * WARP_LANES);
+            }
+            ROLLED for (uint32_t own = n; own < min(batches, n + TOGETHER * TILE_WARPS);
+                        own += TILE_WARPS) {
+                visit(own, batch[0], item[0]);
+                UNROLLED_FOR(k, TOGETHER - 1) {
+                    batch[k] = batch[k + 1];
+                    item[k] = item[k + 1];
+                }
+            }
+        }
+    }
+
+    // This warp's batches from `first` to before `end`. Each head is read a batch ahead.
+    template <bool ADVANCE>
+    __device__ __forceinline__ void take_batches(uint32_t first, uint32_t end) const {
+        uint32_t n = first + (my_warp() - first) % TILE_WARPS;
+        if (n >= end) {
+            return;
+        }
+        PoleBatch batch = head(n).batch;
+        uint32_t place = head(n).places[my_lane()];
+        ROLLED for (bool more = true; more;) {
+            more = n + TILE_WARPS < end;
+            n += more ? TILE_WARPS : 0;
+            const PoleBatch next_batch = head(n).batch;
+            const uint32_t next_place = head(n).places[my_lane()];
+            if (place) {
+                step_item<ADVANCE>(area, batch, place);
+            }
+            batch = next_batch;
+            place = next_place;
+        }
+    }
+
+    PoleArea area;
+    uint32_t heads, h_batches, batches;
+    int first_slot;
+    uint64_t sites;
 };
 
-// What the other fast kinds hold.
+// What the kinds without poles hold.
+template <TileKind KIND>
 struct NoPoles {
     __device__ NoPoles(const TilePass &, const Tile &) {
     }
-    template <class Shape>
-    __device__ static void advance(Phase, Shape &) {
+    __device__ static void finish_loading() {
     }
-    __device__ static void store(Real *, int, int64_t) {
+    template <Phase>
+    __device__ static void exchange(TileCells<KIND> &) {
+    }
+    template <Phase>
+    __device__ static void advance() {
+    }
+    __device__ static void finish(const TilePass &, const Tile &) {
     }
 };
+
+template <TileKind KIND>
+using WindowPoles = std::conditional_t<(TileCells<KIND>::FEATURES & EVERY_POLE) != 0,
+                                       HeldPoles<KIND>, NoPoles<KIND>>;

@@ -13,9 +13,13 @@ struct TilePass {
     Problem problem;
     State in, out;
     const SparseOp *ops;
-    Real *scratch;
-    const HeldRun *held_runs;
-    const uint32_t *run_numbers;
+    const HeldWindow *held_windows;
+    const PoleBatch *pole_batches;
+    const PoleItem *pole_items;
+    const PoleTerm *pole_terms;
+    char *scratch;
+    const StripMedium *strip_media;
+    const StripRow *strip_rows;
 };
 
 // What changes from one pass of a run to the next.
@@ -24,7 +28,7 @@ struct TileJob {
     const Tile *tiles;
     const Real *injections; // [step][current]: what each adds to its field
     Real *traces;           // [step][probe]
-    unsigned tile_count;
+    unsigned tile_count, shared_bytes;
     int steps;
 
     unsigned blocks() const {

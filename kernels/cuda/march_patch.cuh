@@ -54,21 +54,6 @@ __device__ __forceinline__ Patch backward_y(const Patch &field, Pair below) {
     return field - Patch{{below, field.row[0]}};
 }
 
-// From memory that the kernel does not write.
-template <class Value>
-__device__ __forceinline__ Value load_constant(const void *address) {
-#ifdef __CUDA_ARCH__
-    int4 pieces[sizeof(Value) / sizeof(int4)];
-    UNROLLED_FOR(k, (int)(sizeof(Value) / sizeof(int4))) {
-        pieces[k] = __ldg(static_cast<const int4 *>(address) + k);
-    }
-    address = pieces;
-#endif
-    Value value;
-    memcpy(&value, address, sizeof value);
-    return value;
-}
-
 // A store that passes the L1 cache by. It is predicated, since a branch would keep the compiler
 // from scheduling across it.
 __device__ __forceinline__ void store_if(bool wanted, Real *array, uint32_t element, Pair values) {

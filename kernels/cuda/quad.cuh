@@ -1,6 +1,8 @@
 // Four neighbouring cells of a row, which one instruction loads or stores.
 #pragma once
 
+#include <type_traits>
+
 #include "cuda/launchers.cuh"
 
 struct alignas(16) Quad {
@@ -44,6 +46,30 @@ __device__ __forceinline__ Element *settled(Element *address) {
     __builtin_assume(__isGlobal(address));
 #endif
     return address;
+}
+
+// Keeps what follows from a value within its loop. Outside, it would take a register each.
+__device__ __forceinline__ uint64_t unhoisted(uint64_t value) {
+#ifdef __CUDA_ARCH__
+    asm volatile("" : "+l"(value));
+#endif
+    return value;
+}
+
+// From memory that the kernel does not write.
+template <class Value>
+__device__ __forceinline__ Value load_constant(const void *address) {
+#ifdef __CUDA_ARCH__
+    using Piece = std::conditional_t<sizeof(Value) < sizeof(int4), int2, int4>;
+    Piece pieces[sizeof(Value) / sizeof(Piece)];
+    UNROLLED_FOR(k, (int)(sizeof(Value) / sizeof(Piece))) {
+        pieces[k] = __ldg(static_cast<const Piece *>(address) + k);
+    }
+    address = pieces;
+#endif
+    Value value;
+    memcpy(&value, address, sizeof value);
+    return value;
 }
 
 // Stores values that are the first to leave the caches.

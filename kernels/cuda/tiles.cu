@@ -1,6 +1,7 @@
 // The tuned path: one launch a pass, and one block a tile.
 #include "cuda/fast_tile.cuh"
 #include "cuda/general_tile.cuh"
+#include "cuda/strip_tile.cuh"
 
 namespace {
 
@@ -15,6 +16,7 @@ __global__ void tabulate_injections(const __grid_constant__ JobRows<InjectionJob
     }
 }
 
+// The start of shared memory, in all kinds but strips.
 struct Shared {
     Edges edges;
     TileCpml cpml;
@@ -24,7 +26,9 @@ struct Shared {
     };
 };
 
-static_assert(sizeof(Shared) <= 64 << 10, "what a block may have on the oldest GPU");
+static_assert(offsetof(Shared, destination) + sizeof(Destination) <= WINDOW_BYTES &&
+              sizeof(Shared) <= SPARSE_WINDOW_BYTES);
+static_assert(SPARSE_WINDOW_BYTES <= 64 << 10, "what a block may have on the oldest GPU");
 
 // Tries the kinds from KIND on. All threads of a block take the same branch.
 template <int KIND = 0>
@@ -33,8 +37,10 @@ __device__ __forceinline__ void advance_tile(const TileJob &job, const Tile &til
         if constexpr (KIND + 1 < TILE_KIND_COUNT) {
             advance_tile<KIND + 1>(job, tile, shared);
         }
-    } else if constexpr (KIND < TILE_GENERAL) {
+    } else if constexpr (KIND < FIRST_STRIP_KIND) {
         advance_fast<(TileKind)KIND>(*job.pass, tile, job.steps, shared.edges, shared.destination);
+    } else if constexpr (KIND < TILE_GENERAL) {
+        advance_strips<(TileKind)KIND>(*job.pass, tile, job.steps);
     } else {
         advance_general<(TileKind)KIND>(job, tile, shared.edges, shared.cpml, shared.fields);
     }
@@ -77,5 +83,9 @@ void launch_injections(CudaDevice &device, const InjectionJob *jobs, size_t coun
 }
 
 void launch_tiles(CudaDevice &device, const TileJob *jobs, size_t count) {
-    launch_jobs(device, advance_tiles, TILE_THREADS, jobs, count, sizeof(Shared));
+    unsigned shared_bytes = 0;
+    for (const TileJob *job = jobs; job < jobs + count; job++) {
+        shared_bytes = max(shared_bytes, job->shared_bytes);
+    }
+    launch_jobs(device, advance_tiles, TILE_THREADS, jobs, count, shared_bytes);
 }

@@ -6,7 +6,7 @@
 
 #include "cell/patches.h"
 #include "core/pool.h"
-#include "plan/gpu_tiling.h"
+#include "plan/tile_kinds.h"
 
 enum {
     MOST_MARCH_STEPS = REAL_WORDS == 1 ? 4 : 2,
@@ -31,11 +31,6 @@ typedef struct {
     int most_warps, least_warps;
     size_t shared_bytes;
 } BrickPlan;
-
-typedef struct {
-    int multiprocessors;
-    size_t shared_bytes; // that a block may have
-} GpuLimits;
 
 // The problem's CPML must start and end on whole quads along x, and on whole patches along y.
 // Sets the pool's `failed` if memory ran out.

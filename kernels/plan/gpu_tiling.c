@@ -1,147 +1,123 @@
 #include "plan/gpu_tiling.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "core/backend.h"
+#include "plan/gpu_tiler.h"
 
 _Static_assert(DFT_STRIDE_MULTIPLE % MOST_GPU_DEPTH == 0, "DFT samples would cut passes short");
 
 enum {
-    SECTOR = 8,           // cells in the smallest piece of memory that a GPU writes
-    LEAST_FAST_ROWS = 16, // general tiles cover fewer in less time
+    LEAST_FAST_ROWS = 16,   // general tiles cover fewer in less time
+    LEAST_FILLED_ROWS = 32, // and windows fewer than this in less time than strips
     SCAN_ROWS = 4,
 };
 
-typedef struct {
-    const Problem *problem;
-    GpuTiling *tiling;
-    FeatureMap map;
-    SpanIndex spans[SPAN_KIND_COUNT];
-    int64_t halo;
-    bool failed;
-} Tiler;
-
-// What a fast kind can make of a column's first rows.
+// What a kind can make of a column's first rows.
 typedef struct {
     TileKind kind;
     int64_t rows;
-    PoleFamily family;
 } Reach;
 
-// The most cells that a tile can own along an axis.
-static int64_t owned_extent(const Tiler *tiler, TileKind kind, Axis axis) {
-    const TileShape shape = TILE_SHAPES[kind];
-    const int window =
-        axis == AXIS_X ? shape.lanes * QUAD : TILE_THREADS / shape.lanes * shape.rows;
-    return window - 2 * tiler->halo;
-}
-
-static Box with_halo(const Tiler *tiler, Box box) {
-    for (Axis axis = AXIS_X; axis < AXES_2D; axis++) {
-        box.from[axis] -= tiler->halo;
-        box.to[axis] += tiler->halo;
-    }
-    return box;
-}
-
-static bool reaches_layer(const Problem *problem, const Box *window, Axis axis) {
-    const CpmlAxis *cpml = &problem->cpml[axis];
-    return index_max(window->from[axis], 0) < cpml->low ||
-           index_min(window->to[axis], problem->lattice.count[axis]) > cpml->high;
-}
-
-static void number_runs(Tiler *tiler, Tile *tile) {
-    const TileShape shape = TILE_SHAPES[tile->kind];
-    const size_t cells = (size_t)TILE_THREADS * shape.rows * QUAD;
-    const Phase phase = shape.features & FEATURE_POLES_Z ? PHASE_E : PHASE_H;
-    GpuTiling *tiling = tiler->tiling;
-    tile->first_number = tiling->run_numbers.count;
-    for (Slot slot = SLOT_HX; slot < SLOTS_2D; slot++) {
-        if (slot_phase(slot) != phase) {
-            continue;
-        }
-        tiler->failed |= !LIST_RESERVE(&tiling->run_numbers, cells);
-        if (!tiler->failed) {
-            uint32_t *numbers = tiling->run_numbers.items + tiling->run_numbers.count;
-            memset(numbers, 0, cells * sizeof *numbers);
-            held_runs_number(&tiler->problem->lattice, &tiler->spans[SPANS_POLES], tile->window,
-                             slot, (int64_t)shape.lanes * QUAD, numbers);
-            tiling->run_numbers.count += cells;
-        }
-    }
-}
-
-// `relative` is a member of the family of poles that the tile holds, or NULL.
-static void add_tile(Tiler *tiler, Box owned, TileKind kind, const Medium *relative) {
-    Tile tile = {.owned = owned,
-                 .window = with_halo(tiler, owned),
-                 .kind = (int)kind,
-                 .dense_only = kind != TILE_GENERAL};
-    for (Axis axis = AXIS_X; axis < AXES_2D && kind == TILE_GENERAL; axis++) {
-        tile.kind += reaches_layer(tiler->problem, &tile.window, axis) << axis;
-    }
-    if (relative) {
-        tile.first_pole = relative->first_pole;
-        number_runs(tiler, &tile);
-    }
-    tiler->failed |= !LIST_PUSH(&tiler->tiling->plan.tiles, tile);
-}
-
-static void cover(Tiler *tiler, Box box, TileKind kind, const Medium *relative) {
-    const int64_t width = owned_extent(tiler, kind, AXIS_X);
-    const int64_t height = owned_extent(tiler, kind, AXIS_Y);
-    for (int64_t y = box.from[AXIS_Y]; y < box.to[AXIS_Y]; y += height) {
-        for (int64_t x = box.from[AXIS_X]; x < box.to[AXIS_X]; x += width) {
-            const Box owned = {
-                {x, y},
-                {index_min(x + width, box.to[AXIS_X]), index_min(y + height, box.to[AXIS_Y])}};
-            add_tile(tiler, owned, kind, relative);
-        }
-    }
-}
-
-static bool can_hold(const Tiler *tiler, Reach *reach, Box cells) {
-    const FeatureSet features = features_in(&tiler->map, cells);
-    return !(features & ~TILE_SHAPES[reach->kind].features) &&
-           (!(features & EVERY_POLE) ||
-            family_admits(&reach->family, tiler->problem, &tiler->spans[SPANS_POLES], cells));
-}
-
-// A kind that is made for poles takes no rows without any.
-static Reach reach_of(const Tiler *tiler, Box column, TileKind kind) {
-    const int64_t most = index_min(owned_extent(tiler, kind, AXIS_Y), box_extent(&column, AXIS_Y));
-    Reach reach = {.kind = kind, .family.pole_count = (uint32_t)TILE_SHAPES[kind].poles};
+// Of a fast kind, or of strips that are filled with `medium`.
+static Reach reach_of(const Tiler *tiler, Box column, TileKind kind, const Medium *medium,
+                      int64_t most) {
+    const Phase phase = TILE_SHAPES[kind].features & FEATURE_POLES_Z ? PHASE_E : PHASE_H;
+    most = index_min(most, box_extent(&column, AXIS_Y));
+    Reach reach = {kind, 0};
+    FeatureSet features = 0;
     Box added = with_halo(tiler, column);
     while (reach.rows < most) {
         const int64_t more = index_min(reach.rows + SCAN_ROWS, most);
         added.to[AXIS_Y] = column.from[AXIS_Y] + more + tiler->halo;
-        if (!can_hold(tiler, &reach, added)) {
+        features |= features_in(&tiler->map, added);
+        if (!kind_takes(kind, features, tiler->problem) ||
+            (medium && medium_filling(tiler->layout, &tiler->runs, added, phase) != medium)) {
             break;
         }
         added.from[AXIS_Y] = added.to[AXIS_Y];
         reach.rows = more;
     }
-    reach.rows = reach.family.pole_count > 0 && !reach.family.member ? 0 : reach.rows;
     return reach;
 }
 
-// Walks up a column, each time taking the kind that gets furthest.
-static void cut_column(Tiler *tiler, Box column) {
-    while (column.from[AXIS_Y] < column.to[AXIS_Y]) {
-        Reach best = {.kind = TILE_GENERAL,
-                      .rows = index_min(LEAST_FAST_ROWS, box_extent(&column, AXIS_Y)) - 1};
-        for (TileKind kind = 0; kind < TILE_GENERAL; kind++) {
-            const Reach reach = reach_of(tiler, column, kind);
-            best = reach.rows > best.rows ? reach : best;
-        }
-        const int64_t rows =
-            best.kind == TILE_GENERAL ? owned_extent(tiler, TILE_GENERAL, AXIS_Y) : best.rows;
-        Box owned = column;
-        owned.to[AXIS_Y] = index_min(column.from[AXIS_Y] + rows, column.to[AXIS_Y]);
-        cover(tiler, owned, best.kind, best.family.member);
-        column.from[AXIS_Y] = owned.to[AXIS_Y];
+// The fast kind from `first` to before `end` that gets furthest.
+static Reach furthest(const Tiler *tiler, Box column, TileKind first, TileKind end) {
+    Reach best = {TILE_GENERAL, 0};
+    for (TileKind kind = first; kind < end; kind++) {
+        const Reach reach = reach_of(tiler, column, kind, NULL, owned_extent(tiler, kind, AXIS_Y));
+        best = reach.rows > best.rows ? reach : best;
     }
+    return best;
+}
+
+// The first kind of strips that suits the column's start, for up to `most` rows.
+static Reach filled_reach(const Tiler *tiler, Box column, int64_t most) {
+    Box first_row = with_halo(tiler, column);
+    first_row.to[AXIS_Y] = first_row.from[AXIS_Y] + 1;
+    const FeatureSet features = features_in(&tiler->map, first_row);
+    const Medium *medium = medium_filling(tiler->layout, &tiler->runs, first_row,
+                                          features & FEATURE_POLES_Z ? PHASE_E : PHASE_H);
+    for (TileKind kind = FIRST_STRIP_KIND; kind < TILE_GENERAL && medium; kind++) {
+        if (kind_takes(kind, features, tiler->problem) &&
+            strips_take(kind, tiler->problem, medium) &&
+            strips_shared_bytes(TILE_SHAPES[kind]) <= tiler->limits.shared_bytes) {
+            return reach_of(tiler, column, kind, medium, most);
+        }
+    }
+    return (Reach){TILE_GENERAL, 0};
+}
+
+// Poles take their time cell by cell, so a window with some ends where strips can take over.
+static int64_t rows_before_strips(const Tiler *tiler, Box column, int64_t most) {
+    int64_t rows = 0;
+    do {
+        const int64_t more = index_min(SCAN_ROWS, most - rows);
+        rows += more;
+        column.from[AXIS_Y] += more;
+    } while (rows < most &&
+             filled_reach(tiler, column, LEAST_FILLED_ROWS).rows < LEAST_FILLED_ROWS);
+    return rows;
+}
+
+static Box first_rows(Box column, int64_t rows) {
+    column.to[AXIS_Y] = index_min(column.from[AXIS_Y] + rows, column.to[AXIS_Y]);
+    return column;
+}
+
+// Whether a fast kind without poles beats one with them, which takes twice as long a tile.
+static bool is_quicker(const Tiler *tiler, Box column, Reach plain, Reach held) {
+    const int64_t across =
+        divide_up(box_extent(&column, AXIS_X), owned_extent(tiler, held.kind, AXIS_X));
+    return plain.rows * 2 * across >= held.rows;
+}
+
+// Covers a column's first rows with what takes the least time a row, and returns those rows.
+static Box cut_first_rows(Tiler *tiler, Box column) {
+    const Reach filled = filled_reach(tiler, column, INT64_MAX);
+    if (filled.rows >= LEAST_FILLED_ROWS) {
+        const Box owned = first_rows(column, filled.rows);
+        tiler->failed |= !LIST_PUSH(&tiler->filled, (Filled){owned, filled.kind});
+        return owned;
+    }
+    const int64_t least = index_min(LEAST_FAST_ROWS, box_extent(&column, AXIS_Y));
+    const Reach plain = furthest(tiler, column, 0, TILE_POLES_TM);
+    const Reach held = furthest(tiler, column, TILE_POLES_TM, FIRST_STRIP_KIND);
+    if (plain.rows >= least && is_quicker(tiler, column, plain, held)) {
+        tiler_cover(tiler, first_rows(column, plain.rows), plain.kind);
+        return first_rows(column, plain.rows);
+    }
+    if (held.rows >= least) {
+        const Box owned = first_rows(column, rows_before_strips(tiler, column, held.rows));
+        if (tiler_cover(tiler, owned, held.kind)) {
+            return owned;
+        }
+    }
+    const int64_t most =
+        index_min(owned_extent(tiler, TILE_GENERAL, AXIS_Y), box_extent(&column, AXIS_Y));
+    const Box owned = first_rows(column, rows_before_strips(tiler, column, most));
+    tiler_cover(tiler, owned, TILE_GENERAL);
+    return owned;
 }
 
 static bool fits_edge(const Tiler *tiler, Box owned, Axis across, TileKind kind) {
@@ -165,11 +141,11 @@ static void cut_side(Tiler *tiler, Box side, Axis across) {
         owned.to[along] =
             index_min(owned.from[along] + owned_extent(tiler, kind, along), side.to[along]);
         if (fits_edge(tiler, owned, across, kind)) {
-            add_tile(tiler, owned, kind, NULL);
+            tiler_cover(tiler, owned, kind);
         } else {
             owned.to[along] = index_min(
                 owned.from[along] + owned_extent(tiler, TILE_GENERAL, along), side.to[along]);
-            cover(tiler, owned, TILE_GENERAL, NULL);
+            tiler_cover(tiler, owned, TILE_GENERAL);
         }
     }
 }
@@ -204,10 +180,10 @@ static void cut_lattice(Tiler *tiler) {
     const int64_t bottom = fast.from[AXIS_Y], top = fast.to[AXIS_Y];
     for (int corner = 0; corner < 4; corner++) {
         const bool east = corner & 1, north = corner & 2;
-        cover(tiler,
-              (Box){{east ? right : 0, north ? top : 0},
-                    {east ? count[AXIS_X] : left, north ? count[AXIS_Y] : bottom}},
-              TILE_GENERAL, NULL);
+        tiler_cover(tiler,
+                    (Box){{east ? right : 0, north ? top : 0},
+                          {east ? count[AXIS_X] : left, north ? count[AXIS_Y] : bottom}},
+                    TILE_GENERAL);
     }
     cut_side(tiler, (Box){{left, 0}, {right, bottom}}, AXIS_Y);
     cut_side(tiler, (Box){{left, top}, {right, count[AXIS_Y]}}, AXIS_Y);
@@ -215,39 +191,56 @@ static void cut_lattice(Tiler *tiler) {
     cut_side(tiler, (Box){{right, bottom}, {count[AXIS_X], top}}, AXIS_X);
     const int64_t width = owned_extent(tiler, TILE_UNIFORM, AXIS_X);
     for (int64_t x = left; x < right; x += width) {
-        cut_column(tiler, (Box){{x, bottom}, {index_min(x + width, right), top}});
+        for (Box column = {{x, bottom}, {index_min(x + width, right), top}};
+             column.from[AXIS_Y] < top;) {
+            column.from[AXIS_Y] = cut_first_rows(tiler, column).to[AXIS_Y];
+        }
     }
+    tiler_cut_filled(tiler);
 }
 
-// General tiles first, so that none is left running at the end of a pass. Then row by row, so that
-// a tile finds its halo in the L2 cache.
+// Tiles that take long start first, so that none is left running at the end of a pass.
+static int start_rank(const Tile *tile) {
+    const TileShape *shape = &TILE_SHAPES[tile->kind];
+    return shape->poles > 0 ? 2 : shape->features & EVERY_POLE ? 0 : tile->dense_only ? 3 : 1;
+}
+
+// Within a rank they go row by row, so that a tile finds its halo in the L2 cache.
 static int compare_tiles(const void *first, const void *second) {
     const Tile *a = first, *b = second;
-    const int64_t order[] = {a->dense_only - b->dense_only,
+    const int64_t order[] = {start_rank(a) - start_rank(b),
                              a->owned.from[AXIS_Y] - b->owned.from[AXIS_Y],
                              a->owned.from[AXIS_X] - b->owned.from[AXIS_X]};
     const int64_t difference = order[0] ? order[0] : order[1] ? order[1] : order[2];
     return (difference > 0) - (difference < 0);
 }
 
-bool gpu_tiling_create(GpuTiling *tiling, const Problem *problem, int depth) {
+bool gpu_tiling_create(GpuTiling *tiling, const PoleLayout *layout, int depth, GpuLimits limits) {
     Pool pool = {0};
     TilePlan *plan = &tiling->plan;
-    Tiler tiler = {.problem = problem, .tiling = tiling, .halo = round_up(depth, QUAD)};
-    spans_index(problem, tiler.spans, &pool);
-    tiler.failed = !feature_map_build(&tiler.map, problem, &pool) || pool.failed;
+    Tiler tiler = {.problem = &layout->problem,
+                   .layout = layout,
+                   .limits = limits,
+                   .tiling = tiling,
+                   .runs = spans_index_kind(&layout->problem, SPANS_POLES, &pool),
+                   .halo = round_up(depth, QUAD)};
+    tiler.failed = !feature_map_build(&tiler.map, tiler.problem, &pool) || pool.failed;
     if (!tiler.failed) {
         cut_lattice(&tiler);
     }
+    LIST_FREE(&tiler.filled);
     pool_free(&pool);
     if (tiler.failed) {
         return false;
     }
     qsort(plan->tiles.items, plan->tiles.count, sizeof(Tile), compare_tiles);
-    return tile_plan_list_ops(plan, problem);
+    Problem without_poles = layout->problem;
+    without_poles.run_count = 0;
+    return tile_plan_list_ops(plan, &without_poles);
 }
 
 void gpu_tiling_free(GpuTiling *tiling) {
     tile_plan_free(&tiling->plan);
-    LIST_FREE(&tiling->run_numbers);
+    held_poles_free(&tiling->held);
+    strips_free(&tiling->strips);
 }

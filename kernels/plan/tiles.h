@@ -39,7 +39,7 @@ typedef struct {
     Box owned, window;
     size_t first_op[OP_KIND_COUNT + 1];  // sparse operations of one kind are sorted by y
     size_t first_scratch, scratch_count; // Reals that hold the window's poles within a pass
-    size_t first_number, first_pole;     // of the poles that it holds: see gpu_tiling.h
+    size_t detail;                       // which of the back end's own descriptions it has
 } Tile;
 
 typedef struct {

@@ -32,7 +32,7 @@ static Test tests[] = {
     ON_VOLUMES(every_kind_of_march),
     ON_VOLUMES(specks_beside_bricks),
     ON_VOLUMES(stacks_of_bricks),
-    ON_PLANES(strangers_among_held_poles),
+    ON_PLANES(poles_beyond_shared_memory),
     ON_PLANES(lines_cross_fast_tiles),
     ON_BOTH(wide_grids),
     ON_VOLUMES(tall_volumes),

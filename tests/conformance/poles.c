@@ -3,6 +3,17 @@
 #include "conformance/features.h"
 
 enum { MOST_BRANCHES = 3, MOST_POLES = 3 };
+
+// How a medium misses a family of poles.
+typedef enum {
+    OTHER_DAMPING,
+    OTHER_SPRING,
+    OTHER_SHARE,
+    OTHER_COUNT,
+    OTHER_BRANCHES,
+    STRANGER_COUNT
+} Stranger;
+
 // Where a recipe has a family, the first media belong to it, and the Strangers follow.
 enum { RELATIVES = 3, MEDIUM_COUNT = RELATIVES + STRANGER_COUNT };
 
@@ -29,7 +40,7 @@ static Branch pick_branch(Trial *trial, int medium) {
 static void make_related(const Medium *media, Pole *poles) {
     const uint32_t last = media[0].pole_count - 1;
     for (int medium = 1; medium < MEDIUM_COUNT; medium++) {
-        for (uint32_t k = 0; k <= last; k++) {
+        for (uint32_t k = 0; k <= last && k < media[medium].pole_count; k++) {
             poles[media[medium].first_pole + k].damping = poles[k].damping;
             poles[media[medium].first_pole + k].spring = poles[k].spring;
         }
@@ -57,7 +68,8 @@ static void add_media(Trial *trial) {
     Pole *poles = allocate(&trial->pool, problem->pole_count, sizeof(Pole));
     for (size_t index = 0; index < problem->pole_count; index++) {
         poles[index].damping = random_real(random, 0.05, 0.5);
-        poles[index].spring = one_in(random, 3) ? 0 : random_real(random, 0, 0.5);
+        poles[index].spring =
+            one_in(random, 3) || trial->recipe.springless ? 0 : random_real(random, 0, 0.5);
         poles[index].strength = random_real(random, 0.005, 0.05);
     }
     if (trial->recipe.family_poles) {
@@ -113,22 +125,28 @@ static void add_family_row(Placer *placer, Site site, int64_t end) {
     }
 }
 
-// The middle of a plane, with one stranger's cell in it.
+// The middle of a plane, or a band across it if it is filled. A few cells are strangers'.
 static void add_family(Placer *placer) {
     Random *random = &placer->trial->random;
-    const int64_t *count = placer->trial->problem.lattice.count;
-    const Box box = {{count[AXIS_X] / 4, count[AXIS_Y] / 4},
-                     {count[AXIS_X] * 3 / 4, count[AXIS_Y] * 3 / 4}};
-    const Phase phase = placer->trial->recipe.family_phase;
-    const Site stranger = {(int32_t)random_between(random, box.from[AXIS_X], box.to[AXIS_X]),
+    const Recipe *recipe = &placer->trial->recipe;
+    const int64_t *count = recipe->lattice.count;
+    const int64_t margin = recipe->filled ? 0 : count[AXIS_X] / 4;
+    const Box box = {{margin, count[AXIS_Y] / 4}, {count[AXIS_X] - margin, count[AXIS_Y] * 3 / 4}};
+    const Phase phase = recipe->family_phase;
+    for (int n = 0; n < (recipe->filled ? 1 : 4 * STRANGER_COUNT); n++) {
+        const Site site = {(int32_t)random_between(random, box.from[AXIS_X], box.to[AXIS_X] - 1),
                            (int32_t)random_between(random, box.from[AXIS_Y], box.to[AXIS_Y]), 0,
                            phase == PHASE_E ? SLOT_EZ : (Slot)random_below(random, SLOT_EZ)};
-    add_run(placer, stranger, 1, RELATIVES + placer->trial->recipe.stranger);
+        add_run(placer, site, 1, RELATIVES + random_below(random, STRANGER_COUNT));
+    }
     for (int64_t j = box.from[AXIS_Y]; j < box.to[AXIS_Y]; j++) {
         for (Slot slot = 0; slot < SLOTS_2D; slot++) {
-            if (slot_phase(slot) == phase) {
-                add_family_row(placer, (Site){(int32_t)box.from[AXIS_X], (int32_t)j, 0, slot},
-                               box.to[AXIS_X]);
+            Site site = {(int32_t)box.from[AXIS_X], (int32_t)j, 0, slot};
+            if (slot_phase(slot) == phase && recipe->filled) {
+                site.i += random_below(random, SECTOR);
+                add_run(placer, site, count[AXIS_X], 0);
+            } else if (slot_phase(slot) == phase) {
+                add_family_row(placer, site, box.to[AXIS_X]);
             }
         }
     }

@@ -77,7 +77,8 @@ Recipe recipe_moderate(Round *round) {
     return recipe_crowded(round, columns, rows, random_between(random, 5, 20 * scale));
 }
 
-Recipe recipe_open(Round *round, FeatureSet features, int poles) {
+Recipe recipe_open(Round *round, const TileShape *shape) {
+    const FeatureSet features = shape->features;
     Random *random = &round->random;
     const int64_t scale = round_scale(round);
     const int64_t columns = random_between(random, 280, 400 * scale);
@@ -94,7 +95,11 @@ Recipe recipe_open(Round *round, FeatureSet features, int poles) {
     }
     recipe.currents = recipe.probe_sites = recipe.runs = (int)scale;
     recipe.dft_regions = one_in(random, 3);
-    recipe.family_poles = poles;
+    recipe.filled = shape->poles > 0;
+    recipe.springless = recipe.filled && !shape->has_p;
+    recipe.family_poles = recipe.filled ? shape->poles - (shape->poles > 2 && one_in(random, 2))
+                          : features & EVERY_POLE ? 1 + random_below(random, 2)
+                                                  : 0;
     recipe.family_phase = features & FEATURE_POLES_Z ? PHASE_E : PHASE_H;
     return recipe;
 }

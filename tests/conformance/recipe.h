@@ -3,7 +3,7 @@
 
 #include "conformance/cells.h"
 #include "conformance/random.h"
-#include "plan/features.h"
+#include "plan/tile_kinds.h"
 
 // One pass over a test.
 typedef struct {
@@ -20,16 +20,6 @@ typedef enum {
     FILL_COUNT
 } Fill;
 
-// How a medium misses a family of poles.
-typedef enum {
-    OTHER_DAMPING,
-    OTHER_SPRING,
-    OTHER_SHARE,
-    OTHER_COUNT,
-    OTHER_BRANCHES,
-    STRANGER_COUNT
-} Stranger;
-
 typedef struct {
     uint64_t seed;
     Lattice lattice;            // but for its pitch
@@ -42,9 +32,10 @@ typedef struct {
     bool sheet;                                   // adds a block of rows full of poles
     int family_poles; // unless 0, adds a large, ragged patch of poles of one family
     Phase family_phase;
-    Stranger stranger; // the one cell in it that is not
-    bool at_rest;      // the state starts at zero
-    double amplitude;  // of the state and the signals
+    bool filled;      // in a plane, one medium fills that patch, and it reaches the sides
+    bool springless;  // the family is of Drude poles
+    bool at_rest;     // the state starts at zero
+    double amplitude; // of the state and the signals
     int depth;
     int64_t steps;
 } Recipe;
@@ -58,8 +49,8 @@ int round_depth_limit(const Round *round);
 Recipe recipe_crowded(Round *round, int64_t columns, int64_t rows, int64_t planes);
 // A crowded one that spans a few of the GPU's tiles or bricks.
 Recipe recipe_moderate(Round *round);
-// A plane large and empty enough for fast tiles, most of it with these features and poles.
-Recipe recipe_open(Round *round, FeatureSet features, int poles);
+// A plane large and empty enough for fast tiles, most of it with what a shape of tile can hold.
+Recipe recipe_open(Round *round, const TileShape *shape);
 // A volume that is as cheap as can be for its height.
 Recipe recipe_tower(Round *round, int64_t planes);
 // Gains on a volume's E alone, and no losss: the GPU has a kernel for just that.

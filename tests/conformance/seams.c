@@ -65,20 +65,36 @@ void long_volumes_in_parts(Round *round) {
     }
 }
 
-static bool has_tile(const Trial *trial, int kind) {
-    GpuTiling tiling = {0};
-    assert_true(gpu_tiling_create(&tiling, &trial->problem, trial->recipe.depth));
-    bool found = false;
-    for (size_t index = 0; index < tiling.plan.tiles.count; index++) {
-        found |= tiling.plan.tiles.items[index].kind == kind;
+// What the tiling of a problem has on a GPU with the most shared memory.
+typedef struct {
+    bool kinds[TILE_KIND_COUNT];
+    bool spilled;
+} TilesUsed;
+
+static const size_t SHARED_BYTES[] = {64 << 10, 99 << 10, 227 << 10}; // Turing, Ada, Hopper
+
+// It also checks that the tilings for smaller GPUs fit them.
+static TilesUsed tiles_used(Trial *trial) {
+    const PoleLayout layout = pole_layout_create(&trial->problem, &trial->pool);
+    assert_false(trial->pool.failed);
+    TilesUsed used;
+    for (size_t gpu = 0; gpu < COUNT_OF(SHARED_BYTES); gpu++) {
+        GpuTiling tiling = {0};
+        assert_true(gpu_tiling_create(&tiling, &layout, trial->recipe.depth,
+                                      (GpuLimits){3, SHARED_BYTES[gpu]}));
+        assert_true(tiling.shared_bytes <= SHARED_BYTES[gpu]);
+        used = (TilesUsed){.spilled = tiling.scratch_bytes > 0};
+        for (size_t index = 0; index < tiling.plan.tiles.count; index++) {
+            used.kinds[tiling.plan.tiles.items[index].kind] = true;
+        }
+        gpu_tiling_free(&tiling);
     }
-    gpu_tiling_free(&tiling);
-    return found;
+    return used;
 }
 
 // Depths that are multiples of 4, in passes that no fold cuts short, leave no slack in the halo.
 static Recipe recipe_for_tile(Round *round, int kind) {
-    Recipe recipe = recipe_open(round, TILE_SHAPES[kind].features, TILE_SHAPES[kind].poles);
+    Recipe recipe = recipe_open(round, &TILE_SHAPES[kind]);
     const int quads = 1 + (kind + round->number) % (MOST_GPU_DEPTH / QUAD);
     recipe_set_depth(&recipe, &round->random, QUAD * quads - (round->number % 4 == 3));
     recipe.dft_regions = 0;
@@ -89,7 +105,7 @@ static Recipe recipe_for_tile(Round *round, int kind) {
 static bool verify_if_used(const Recipe *recipe, int kind) {
     Trial trial;
     trial_build(&trial, recipe);
-    const bool suits = has_tile(&trial, kind);
+    const bool suits = tiles_used(&trial).kinds[kind];
     if (suits) {
         verify_trial(&trial);
     }
@@ -97,14 +113,26 @@ static bool verify_if_used(const Recipe *recipe, int kind) {
     return suits;
 }
 
+// In double precision, no GPU has room for strips of many poles.
+static bool can_occur(int kind) {
+    return TILE_SHAPES[kind].poles == 0 ||
+           strips_shared_bytes(TILE_SHAPES[kind]) <= SHARED_BYTES[COUNT_OF(SHARED_BYTES) - 1];
+}
+
+// Strips have a loop of their own for passes of the greatest depth.
 void every_kind_of_tile(Round *round) {
-    for (int kind = 0, attempts = 0; kind < TILE_KIND_COUNT; attempts++) {
-        const Recipe recipe = recipe_for_tile(round, kind);
-        if (verify_if_used(&recipe, kind)) {
-            kind++;
-            attempts = 0;
-        } else if (attempts == MOST_ATTEMPTS) {
-            GIVE_UP("no problem has a tile of kind %d", kind);
+    for (int kind = 0; kind < TILE_KIND_COUNT; kind++) {
+        for (int attempts = 0; can_occur(kind); attempts++) {
+            Recipe recipe = recipe_for_tile(round, kind);
+            if (TILE_SHAPES[kind].poles > 0 && round->number % 2 == 0) {
+                recipe_set_depth(&recipe, &round->random, MOST_GPU_DEPTH);
+            }
+            if (verify_if_used(&recipe, kind)) {
+                break;
+            }
+            if (attempts == MOST_ATTEMPTS) {
+                GIVE_UP("no problem has a tile of kind %d", kind);
+            }
         }
     }
 }
@@ -162,30 +190,26 @@ void stacks_of_bricks(Round *round) {
     }
 }
 
-// Each has one cell whose medium misses the family of poles around it, and must not be held as one.
-void strangers_among_held_poles(Round *round) {
-    static const TileKind KINDS[STRANGER_COUNT] = {[OTHER_DAMPING] = TILE_ONE_POLE_TE,
-                                                   [OTHER_SPRING] = TILE_TWO_POLES_TM,
-                                                   [OTHER_SHARE] = TILE_ONE_POLE_TM,
-                                                   [OTHER_COUNT] = TILE_ONE_POLE_TM,
-                                                   [OTHER_BRANCHES] = TILE_TWO_POLES_TM};
-    for (Stranger stranger = 0; stranger < STRANGER_COUNT; stranger++) {
-        Recipe recipe = recipe_for_tile(round, KINDS[stranger]);
-        for (Slot slot = 0; slot < SLOTS_2D; slot++) {
-            recipe.inverse_material[slot] =
-                slot_phase(slot) == recipe.family_phase ? FILL_RANDOM : FILL_ABSENT;
-            recipe.conductance[slot] = FILL_ABSENT;
-        }
-        recipe.currents = recipe.probe_sites = recipe.runs = 0;
-        recipe.stranger = stranger;
-        recipe_set_depth(&recipe, &round->random, QUAD);
-        assert_true(verify_if_used(&recipe, KINDS[stranger]));
+// With ever more poles, tiles must be halved, and at last keep their poles in global memory.
+void poles_beyond_shared_memory(Round *round) {
+    bool spilled = false;
+    for (int poles = 4; !spilled; poles *= 2) {
+        Recipe recipe = recipe_crowded(round, 90, 110, 0);
+        recipe.family_poles = poles;
+        recipe.family_phase = (Phase)(round->number % PHASE_COUNT);
+        recipe.filled = true;
+        recipe_set_depth(&recipe, &round->random, MOST_GPU_DEPTH);
+        Trial trial;
+        trial_build(&trial, &recipe);
+        spilled = tiles_used(&trial).spilled;
+        verify_trial(&trial);
+        trial_free(&trial);
     }
 }
 
 void lines_cross_fast_tiles(Round *round) {
     const TileShape *shape = &TILE_SHAPES[random_below(&round->random, TILE_GENERAL)];
-    Recipe recipe = recipe_open(round, shape->features, shape->poles);
+    Recipe recipe = recipe_open(round, shape);
     recipe.lines = true;
     recipe_set_depth(&recipe, &round->random, (int)index_min(recipe.depth, MOST_GPU_DEPTH));
     verify(&recipe);

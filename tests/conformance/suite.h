@@ -25,7 +25,7 @@ void every_kind_of_tile(Round *round);
 void every_kind_of_march(Round *round);
 void specks_beside_bricks(Round *round);
 void stacks_of_bricks(Round *round);
-void strangers_among_held_poles(Round *round);
+void poles_beyond_shared_memory(Round *round);
 void lines_cross_fast_tiles(Round *round);
 void wide_grids(Round *round);
 void tall_volumes(Round *round);
