@@ -7,8 +7,8 @@ PYTEST = FDTD=$(BUILD)/fdtd $(PYTHON) -m pytest tests $(PYTEST_FLAGS)
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/test_*.c))
 # Sanitizers keep loops from being vectorised, so the program gets the dense ones without them. The
 # conformance suite has its own copies, which are checked.
-DENSE_LOOPS := $(if $(SANITIZERS),$(addprefix kernels/cpu/,rows.c fused_rows.c volume_rows.c \
-	fused_volume_rows.c poles.c dft.c energy.c))
+DENSE_LOOPS := $(if $(SANITIZERS),$(addprefix kernels/cpu/,rows.c loops.c loops_avx2.c \
+	loops_avx512.c dft.c energy.c))
 CONFORMANCE_OBJECTS := $(call objects,$(wildcard tests/conformance/*.c) $(DENSE_LOOPS:%=checked/%) \
 	$(filter-out $(DENSE_LOOPS),$(filter kernels/% src/core/%,$(LIBRARY_SOURCES))))
 EMULATED_SOURCES := $(wildcard kernels/cuda/*.cu tests/simt/*.cpp)

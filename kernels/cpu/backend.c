@@ -24,6 +24,7 @@ typedef struct {
     const Problem *problem;
     KernelPath path;
     int threads;
+    const CpuLoops *loops;
     FieldView view;
     State spare;       // wavefront: what the next pass writes
     PoleVectors poles; // the tuned paths' layout of STATE_POLES
@@ -75,7 +76,6 @@ static Real *allocate_cells(Cpu *cpu) {
 }
 
 static bool allocate(Cpu *cpu, const BackendOptions *options) {
-    const int depth = options->depth;
     if (cpu->path != PATH_PLAIN) {
         cpu->poles = pole_vectors_create(cpu->problem, &cpu->pool);
     }
@@ -86,11 +86,12 @@ static bool allocate(Cpu *cpu, const BackendOptions *options) {
     if (cpu->path == PATH_PLAIN) {
         cpu->view.dz = lattice_is_3d(&cpu->problem->lattice) ? NULL : allocate_cells(cpu);
     } else if (cpu->path == PATH_SKEW) {
-        skew_create(&cpu->skew, &cpu->view, &cpu->poles, cpu->threads, depth, &cpu->pool);
+        skew_create(&cpu->skew, &cpu->view, &cpu->poles, options, &cpu->pool);
         cpu->base.steps_per_pass = cpu->skew.depth;
     } else {
         allocate_state(cpu, &cpu->spare);
-        if (!cpu_tiling_create(&cpu->tiling, &cpu->poles, cpu->threads, depth, &cpu->pool)) {
+        if (!cpu_tiling_create(&cpu->tiling, &cpu->poles, cpu->threads, options->depth,
+                               &cpu->pool)) {
             return false;
         }
         cpu->base.steps_per_pass = cpu->tiling.depth;
@@ -110,8 +111,11 @@ static Status create(const Problem *problem, const BackendOptions *options, Back
                  .problem = problem,
                  .view.problem = *problem,
                  .path = path,
+                 .loops = cpu_loops(knob("BYTES", options->vector_bytes)),
                  .threads = options->threads > 0 ? options->threads : host_threads()};
-    if (!allocate(cpu, options)) {
+    BackendOptions settled = *options;
+    settled.threads = cpu->threads;
+    if (!allocate(cpu, &settled)) {
         destroy(&cpu->base);
         return report_out_of_memory(report);
     }
@@ -132,8 +136,8 @@ static void take_pass(Cpu *cpu, const Batch *batch, int64_t done, int steps) {
         return;
     }
     const CpuTiling *tiling = &cpu->tiling;
-    const WavefrontPass pass = {&tiling->plan, tiling->rings, cpu->view.state, cpu->spare,
-                                steps,         signals,       traces};
+    const WavefrontPass pass = {cpu->loops, &tiling->plan, tiling->rings, cpu->view.state,
+                                cpu->spare, steps,         signals,       traces};
     run_jobs(wavefront_advance, &pass, (int64_t)tiling->plan.tiles.count, tiling->workers);
     cpu->view.state = pass.out;
     cpu->spare = pass.in;

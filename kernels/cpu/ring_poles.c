@@ -1,6 +1,5 @@
 #include "cpu/ring_poles.h"
 
-#include "cpu/poles.h"
 #include "cpu/processor.h"
 
 _Static_assert((int)POLE_LANES == ROW_BLOCK, "tiles own whole vectors");
@@ -78,15 +77,5 @@ void row_poles_store(const RowPoles *row, const PoleVectors *poles, const Tile *
         } else {
             memcpy(out + owned.first_state, state, bytes);
         }
-    }
-}
-
-void row_poles_advance(const RowPoles *row, const PoleVectors *poles, Phase phase,
-                       const RingRow *fields) {
-    for (int n = row->first[phase]; n < row->first[phase + 1]; n++) {
-        const HeldGroup *held = &row->groups[n];
-        const PoleSites sites = {fields->field[held->slot], fields->inverse_material[held->slot],
-                                 fields->conductance[held->slot]};
-        pole_group_advance(poles, &held->group, held->state, &sites, held->origin);
     }
 }

@@ -35,5 +35,3 @@ void row_poles_load(const RowPoles *row, const Real *in);
 // Stores the vectors in a tile's own columns. `streams` is as in Ring.
 void row_poles_store(const RowPoles *row, const PoleVectors *poles, const Tile *tile, Real *out,
                      bool streams);
-void row_poles_advance(const RowPoles *row, const PoleVectors *poles, Phase phase,
-                       const RingRow *fields);

@@ -1,8 +1,7 @@
 #include "cpu/skew.h"
 
 #include "cell/plain.h"
-#include "cpu/fused_volume_rows.h"
-#include "cpu/poles.h"
+#include "cpu/knob.h"
 #include "cpu/processor.h"
 
 enum { USUAL_DEPTH = 24 };
@@ -13,7 +12,6 @@ _Static_assert((int)VOLUME_BLOCK == POLE_LANES, "parts hold whole vectors");
 typedef struct {
     const Skew *skew;
     const SkewLayout *layout;
-    VolumeRowStep *advance_row;
     RegionKind kind;
     int steps;
     const Real *signals; // of the first step
@@ -47,11 +45,13 @@ static void index_sparse_rows(Skew *skew, const Problem *problem, Pool *pool) {
     }
 }
 
-void skew_create(Skew *skew, const FieldView *view, const PoleVectors *poles, int threads,
-                 int depth, Pool *pool) {
+void skew_create(Skew *skew, const FieldView *view, const PoleVectors *poles,
+                 const BackendOptions *options, Pool *pool) {
     const Lattice *lattice = &view->problem.lattice;
-    *skew = (Skew){.poles = poles,
-                   .depth = (int)index_min(depth > 0 ? depth : USUAL_DEPTH, MOST_CPU_DEPTH)};
+    const int threads = options->threads, depth = options->depth > 0 ? options->depth : USUAL_DEPTH;
+    *skew = (Skew){.loops = cpu_loops(knob("BYTES", options->vector_bytes)),
+                   .poles = poles,
+                   .depth = (int)index_min(depth, MOST_CPU_DEPTH)};
     volume_rows_create(&skew->rows, view, threads, pool);
     index_sparse_rows(skew, &view->problem, pool);
     const double cell_bytes =
@@ -98,7 +98,7 @@ static void advance_poles(const Skew *skew, Slot slot, size_t line, const RowStr
             group = &part;
         }
         if (group->count > 0) {
-            pole_group_advance(poles, group, state + group->first_state, &sites, 0);
+            skew->loops->pole_group(poles, group, state + group->first_state, &sites, 0);
         }
     }
 }
@@ -117,7 +117,7 @@ static void advance_stretch(const SkewRound *round, Phase phase, const RowStretc
                             int step) {
     const Skew *skew = round->skew;
     const Lattice *lattice = &skew->rows.view->problem.lattice;
-    round->advance_row(&skew->rows, phase, stretch);
+    skew->loops->volume_row(&skew->rows, phase, stretch);
     const unsigned sparse = skew->sparse_rows[stretch->k * lattice->count[AXIS_Y] + stretch->j];
     for (Axis axis = AXIS_X; axis < AXES_3D && sparse; axis++) {
         const Slot slot = slot_of(phase, axis);
@@ -193,7 +193,7 @@ static void advance_box(const void *context, BoxIndex box) {
 void skew_advance(const Skew *skew, int steps, const Real *signals, Real *traces) {
     const Problem *problem = &skew->rows.view->problem;
     const SkewLayout *layout = &skew->layouts[steps];
-    SkewRound round = {.skew = skew, .layout = layout, .advance_row = fastest_volume_row_step()};
+    SkewRound round = {.skew = skew, .layout = layout};
     for (int done = 0; done < steps; done += round.steps) {
         round.steps = (int)index_min(layout->round_steps, steps - done);
         round.signals = signals ? signals + done * problem->signal_count : NULL;

@@ -6,11 +6,12 @@
 // after another, each within the cache, or in a pipeline by several threads.
 #pragma once
 
-#include "cpu/pole_vectors.h"
+#include "cpu/loops.h"
 #include "cpu/skew_layout.h"
 #include "cpu/wavefront.h"
 
 typedef struct {
+    const CpuLoops *loops;
     VolumeRows rows;
     const PoleVectors *poles;
     SpanIndex currents, probes;
@@ -20,7 +21,7 @@ typedef struct {
     ColumnProgress *columns;
 } Skew;
 
-// `depth` is 0 for the usual one. Sets the pool's `failed` if memory ran out.
-void skew_create(Skew *skew, const FieldView *view, const PoleVectors *poles, int threads,
-                 int depth, Pool *pool);
+// The options' `threads` must not be 0. Sets the pool's `failed` if memory ran out.
+void skew_create(Skew *skew, const FieldView *view, const PoleVectors *poles,
+                 const BackendOptions *options, Pool *pool);
 void skew_advance(const Skew *skew, int steps, const Real *signals, Real *traces);

@@ -1,4 +1,4 @@
-// The SIMD loops of a volume. Each advances a stretch of a row by half a step, in place.
+// Where the loops of a volume find a row's arrays.
 #pragma once
 
 #include "cell/yee.h"
@@ -21,15 +21,12 @@ typedef struct {
     const FieldView *view;
     const Real *zeros, *ones;                    // a row of each
     SlotCoefficients *coefficients[PHASE_COUNT]; // by row and axis; NULL if the phase has none
-    // Along y and z, a row of equal values for each index in the layers, so that one loop serves
-    // all axes.
-    const Real *decay[AXES_3D][PHASE_COUNT], *drive[AXES_3D][PHASE_COUNT];
-    const Real *scale[AXES_3D][PHASE_COUNT];
+    Lattice psi_lattices[AXES_3D];
+    Real *psi[AXES_3D][PHASE_COUNT][2]; // by component, as in StateArray
 } VolumeRows;
 
 // Sets the pool's `failed` if memory ran out.
 void volume_rows_create(VolumeRows *rows, const FieldView *view, int threads, Pool *pool);
-void volume_row_advance(const VolumeRows *rows, Phase phase, const RowStretch *stretch);
 
 // From column 0 on. No array is NULL.
 SHARED_INLINE PoleSites volume_row_sites(const VolumeRows *rows, Slot slot, int64_t j, int64_t k) {

@@ -1,6 +1,5 @@
 #include "cpu/wavefront.h"
 
-#include "cpu/fused_rows.h"
 #include "cpu/processor.h"
 
 _Static_assert(MOST_CPU_DEPTH + 2 * SWEEP_ROWS + 1 <= RING_ROWS, "a pass must fit in the ring");
@@ -20,7 +19,6 @@ typedef struct {
     const Tile *tile;
     Ring *ring;
     int64_t low, high; // the rows that are loaded
-    FusedStep *fused;
 } Wavefront;
 
 // Applies the currents or probes of one kind in row y, and passes over those of rows below it.
@@ -69,6 +67,18 @@ static bool has_poles(const Ring *ring, Phase phase, int64_t y) {
     return ring_poles(ring, y)->first[phase] < ring_poles(ring, y)->first[phase + 1];
 }
 
+static void advance_poles(const Wavefront *front, Phase phase, int64_t y) {
+    const RowPoles *poles = ring_poles(front->ring, y);
+    const RingRow *row = ring_row(front->ring, y);
+    for (int n = poles->first[phase]; n < poles->first[phase + 1]; n++) {
+        const HeldGroup *held = &poles->groups[n];
+        const PoleSites sites = {row->field[held->slot], row->inverse_material[held->slot],
+                                 row->conductance[held->slot]};
+        front->pass->loops->pole_group(front->ring->vectors, &held->group, held->state, &sites,
+                                       held->origin);
+    }
+}
+
 // Applies what follows a phase's curl in row y: the currents, the poles, and last the probes.
 SHARED_INLINE void finish_phase(const Wavefront *front, WavefrontStep *stage, Phase phase,
                                 int64_t y) {
@@ -78,7 +88,7 @@ SHARED_INLINE void finish_phase(const Wavefront *front, WavefrontStep *stage, Ph
         apply_sparse_ops(front, stage, phase == PHASE_H ? OPS_H_CURRENTS : OPS_E_CURRENTS, y);
     }
     if (has_poles(ring, phase, y)) {
-        row_poles_advance(ring_poles(ring, y), ring->vectors, phase, ring_row(ring, y));
+        advance_poles(front, phase, y);
     }
     if (sparse && phase == PHASE_E) {
         apply_sparse_ops(front, stage, OPS_PROBES, y);
@@ -111,14 +121,13 @@ static void advance_dense_row(const Wavefront *front, const WavefrontStep *stage
     const int from =
         row->in_layer ? to : (int)index_min(index_max(ring->columns.low, stage->from), to);
     advance_margins(ring, stage, PHASE_H, row, above, from, to);
-    front->fused(row, below, above, from, to);
+    front->pass->loops->plane_row(row, below, above, from, to);
     advance_margins(ring, stage, PHASE_E, row, below, from, to);
 }
 
 static bool can_fuse(const Wavefront *front, const WavefrontStep *stage, int64_t low,
                      int64_t high) {
-    bool fuses = front->fused &&
-                 (stage->sparse_row >= high || next_row_of(front, stage, OPS_H_CURRENTS) >= high);
+    bool fuses = stage->sparse_row >= high || next_row_of(front, stage, OPS_H_CURRENTS) >= high;
     for (int64_t y = low; y < high; y++) {
         fuses &= !has_poles(front->ring, PHASE_H, y);
     }
@@ -175,7 +184,7 @@ void wavefront_advance(const void *context, int64_t index, int worker) {
                              .problem = pass->rings[worker].map->problem,
                              .tile = tile,
                              .ring = &pass->rings[worker],
-                             .fused = fused_step(),
+
                              .low = index_max(bottom - pass->steps, tile->window.from[AXIS_Y]),
                              .high = index_min(top + pass->steps, tile->window.to[AXIS_Y])};
     ring_start(front.ring, tile);

@@ -2,12 +2,14 @@
 // time, and each runs one step behind the row above it.
 #pragma once
 
+#include "cpu/loops.h"
 #include "cpu/ring.h"
 #include "plan/tiles.h"
 
 enum { MOST_CPU_DEPTH = 32, SWEEP_ROWS = 2 };
 
 typedef struct {
+    const CpuLoops *loops;
     const TilePlan *plan;
     Ring *rings; // one a worker
     State in, out;

@@ -15,9 +15,10 @@ typedef enum { KERNELS_TUNED, KERNELS_PLAIN } Kernels;
 typedef struct {
     int device; // among the back end's devices
     Kernels kernels;
-    int threads;  // 0: all cores
-    int depth;    // steps per pass of the tuned kernels, up to their limit; 0: their own choice
-    int dft_rows; // DFT samples to hold at least, for fewer visits to large sums; 0: no least
+    int threads;      // 0: all cores
+    int depth;        // steps per pass of the tuned kernels, up to their limit; 0: their own choice
+    int vector_bytes; // the widest SIMD that the CPU's tuned kernels may use; 0: any
+    int dft_rows;     // DFT samples to hold at least, for fewer visits to large sums; 0: no least
 } BackendOptions;
 
 typedef struct {

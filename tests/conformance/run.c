@@ -15,8 +15,12 @@ Path subject_path(Trial *trial, Kernels kernels) {
     // The plain kernels' threads wait for each other several times a step, which is slow when
     // there are more of them than idle cores.
     const int threads = 1 + random_below(&trial->random, kernels == KERNELS_TUNED ? 7 : 3);
+    const int vector_bytes = 16 << (trial->recipe.seed + threads) % 3;
     return (Path){subject.calls,
-                  {.kernels = kernels, .threads = threads, .depth = trial->recipe.depth}};
+                  {.kernels = kernels,
+                   .vector_bytes = vector_bytes,
+                   .threads = threads,
+                   .depth = trial->recipe.depth}};
 }
 
 void run_expect_ok(const Run *run, Status status) {
@@ -47,10 +51,10 @@ static void assert_steps_per_pass(const Run *run, const BackendOptions *options)
 
 Run run_start(Trial *trial, Path path) {
     Run run = {.trial = trial, .state = trial_new_state(trial)};
-    snprintf(run.label, sizeof run.label, "%s; %s %s, depth %d, %d threads", trial->label,
-             path.calls == &cpu_backend ? "CPU" : "CUDA",
+    snprintf(run.label, sizeof run.label, "%s; %s %s, depth %d, %d threads, %d-byte vectors",
+             trial->label, path.calls == &cpu_backend ? "CPU" : "CUDA",
              path.options.kernels == KERNELS_PLAIN ? "plain" : "tuned", path.options.depth,
-             path.options.threads);
+             path.options.threads, path.options.vector_bytes);
     run_expect_ok(&run,
                   path.calls->create(&trial->problem, &path.options, &run.backend, &run.report));
     assert_ptr_equal(run.backend->calls, path.calls);

@@ -1,0 +1,24 @@
+// The inner loops of the tuned path, compiled for one instruction set.
+#pragma once
+
+#include "cpu/pole_vectors.h"
+#include "cpu/rows.h"
+#include "cpu/volume_rows.h"
+
+typedef struct {
+    // As both phases of row_advance, on columns that lie in no layer. The H phase of column
+    // from - 1 must be done, and the E phase of column `to` must not.
+    void (*plane_row)(const RingRow *row, const RingRow *below, const RingRow *above, int from,
+                      int to);
+    // Half a step, in place, but for currents and poles.
+    void (*volume_row)(const VolumeRows *rows, Phase phase, const RowStretch *stretch);
+    // One step of a group that is not empty, in place. `state` is that of its first vector, and the
+    // arrays of `row` start in column `origin`.
+    void (*pole_group)(const PoleVectors *poles, const PoleGroup *group, Real *state,
+                       const PoleSites *row, int64_t origin);
+} CpuLoops;
+
+extern const CpuLoops portable_loops, avx2_loops, avx512_loops; // the last two on x86-64 only
+
+// Those with the widest vectors that the processor has, up to `vector_bytes` unless that is 0.
+const CpuLoops *cpu_loops(int vector_bytes);
