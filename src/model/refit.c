@@ -20,6 +20,8 @@ static const FitError AUTO_MOST = {.epsilon = 0.01, .loss = 0.03};
 static const double CORE_CONTRAST = 1.25, CLADDING_SHARE = 1.0 / 3;
 // Loss widens a resonance to f tan δ, and this share of that width is not seen.
 static const double UNSEEN_WIDTH = 0.1;
+// In a metal, and where 1 / tan δ is less than this, the group index may be as far off as ε.
+static const double LEAST_Q = 20;
 
 // The samples that follow a metal beyond the sources' reach, and the ratio of their frequencies.
 enum { PLASMON_SAMPLES = 32 };
@@ -89,9 +91,9 @@ static void sample_material(const RefitJob *job, size_t index, FitSample *sample
     for (size_t k = 0; k < job->run.count; k++) {
         const BandSample at = job->run.samples[k];
         const double complex epsilon = material_epsilon(material, at.frequency);
-        // Waves do not travel in a metal, which holds little of a resonator's energy.
+        const bool resonates = LEAST_Q * cimag(epsilon) < creal(epsilon);
         const double group = fmax(group_tolerance(job->grid, material, core, at.frequency),
-                                  creal(epsilon) < 0 ? tolerance.epsilon : 0);
+                                  resonates ? 0 : tolerance.epsilon);
         samples[k] = (FitSample){
             at.frequency,
             epsilon,

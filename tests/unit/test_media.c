@@ -132,6 +132,17 @@ static void permeability_is_mixed_like_permittivity(void **state) {
     assert_close(response_at(SLOT_HY, 0.5, 0), 3, 1e-6);
 }
 
+static void a_pole_that_two_materials_share_is_stepped_once(void **state) {
+    (void)state;
+    open_scene("background = a\n[material a]\nlorentz = 1, 5, 1 GHz\n"
+               "[material b]\nlorentz = 3, 5, 1 GHz\n"
+               "[shape half]\ntype = rectangle\nfrom = 0, -1 m\nto = 1, 1 m\nmaterial = b");
+    const Problem *problem = &scene.model.problem;
+    assert_int_equal(problem->pole_count, problem->medium_count);
+    assert_close(response_at(SLOT_EZ, 0, 0),
+                 (response_at(SLOT_EZ, -5, 0) + response_at(SLOT_EZ, 5, 0)) / 2, 1e-5);
+}
+
 static void every_kind_of_loss_and_pole_is_mixed(void **state) {
     (void)state;
     const char *const materials[] = {
@@ -255,6 +266,7 @@ int main(void) {
         cmocka_unit_test(periodic_sides_wrap_shapes),
         cmocka_unit_test(without_smoothing_a_site_has_one_material),
         cmocka_unit_test(permeability_is_mixed_like_permittivity),
+        cmocka_unit_test(a_pole_that_two_materials_share_is_stepped_once),
         cmocka_unit_test(every_kind_of_loss_and_pole_is_mixed),
         cmocka_unit_test(a_metal_is_mixed_only_at_upright_faces),
         cmocka_unit_test(a_film_has_few_media_and_long_runs),
