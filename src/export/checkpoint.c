@@ -8,6 +8,7 @@
 #include "export/checkpoint_v1.h"
 #include "scenario/fingerprint.h"
 #include "scenario/fingerprint_v1.h"
+#include "sim/record.h"
 
 // It rises whenever something that is stored changes its name or its meaning. Each earlier version
 // needs a migration and samples.
@@ -38,6 +39,10 @@ static int64_t last_png_checksum(const Checkpoint *checkpoint) {
     return (int64_t)adler32_z(1, checkpoint->buffer, bytes);
 }
 
+static int64_t refits_of(const RunState *run) {
+    return (int64_t)refits_hash(&simulation_model(run->simulation)->refits);
+}
+
 static Status save(Checkpoint *to) {
     if (!to->buffer) {
         return report_out_of_memory(to->report);
@@ -47,6 +52,9 @@ static Status save(Checkpoint *to) {
                           !series_needs_length(run->frames) && !series_needs_length(run->snapshots);
     hdf5_set_integer(&to->file, "/", "scene", (int64_t)scenario_fingerprint(run->scenario));
     hdf5_set_integer(&to->file, "/", "release", run->scenario->run.release);
+    if (refits_of(run) != 0) {
+        hdf5_set_integer(&to->file, "/", "refits", refits_of(run));
+    }
     hdf5_set_integer(&to->file, "/", "real_bytes", sizeof(Real));
     hdf5_set_integer(&to->file, "/", "finished", finished);
     save_schedule(&to->file, "frames", run->frames);
@@ -131,6 +139,11 @@ static Status check_header(Checkpoint *from, int64_t version) {
         (version == 1 ? fingerprint_v1_of_fields : scenario_fingerprint)(from->run->scenario)) {
         return refuse(from, "the scene has changed since the checkpoint was written",
                       "give the same scenario and --set options");
+    }
+    const int64_t refits = refits_of(from->run);
+    if (refits != 0 && refits != hdf5_integer(&from->file, "/", "refits")) {
+        return refuse(from, "the checkpoint's materials were refitted with other poles",
+                      "use the fdtd and the machine that wrote it");
     }
     return STATUS_OK;
 }

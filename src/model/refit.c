@@ -10,6 +10,7 @@
 #include "media/mixing.h"
 #include "media/surroundings.h"
 #include "model/run_band.h"
+#include "scenario/fingerprint.h"
 
 // `fit_tolerance = auto` allows this share of the library's own error, within these bounds.
 static const double AUTO_SHARE = 0.5;
@@ -112,8 +113,9 @@ static size_t cover_plasmons(const RefitJob *job, size_t index, FitSample *sampl
         !material_is_plasmonic(material, job->run.band.low)) {
         return count;
     }
-    while (count < job->run.count + PLASMON_SAMPLES && creal(samples[count - 1].epsilon) < 0) {
-        const double frequency = PLASMON_STEP * samples[count - 1].frequency;
+    double frequency = job->run.samples[count - 1].frequency;
+    while (count < job->run.count + PLASMON_SAMPLES && material_is_plasmonic(material, frequency)) {
+        frequency *= PLASMON_STEP;
         samples[count++] =
             (FitSample){frequency, material_epsilon(material, frequency), PLASMON_ERROR};
     }
@@ -190,6 +192,20 @@ bool refit_materials(const Scenario *scenario, const Excitations *excitations, c
         }
     }
     return !pool->failed;
+}
+
+uint64_t refits_hash(const Refits *refits) {
+    uint64_t hash = 0;
+    for (size_t k = 0; k < refits->count; k++) {
+        const Material *fitted = refits->items[k].fitted;
+        hash = hash_number(hash_number(hash, fitted->epsilon), fitted->conductivity);
+        for (size_t r = 0; r < fitted->response_count; r++) {
+            const Response *term = &fitted->responses[r];
+            const double values[] = {term->delta, term->frequency, term->gamma, term->tau};
+            hash = hash_numbers(hash, (Numbers){values, COUNT_OF(values)});
+        }
+    }
+    return hash;
 }
 
 // ", 0.2% in loss", or nothing for an error of 0.

@@ -21,5 +21,7 @@ typedef struct {
 bool refit_materials(const Scenario *scenario, const Excitations *excitations, const Grid *grid,
                      const bool *surroundings, Pool *pool, Refits *refits);
 
+// Of the fitted terms, or 0 if nothing is refitted.
+uint64_t refits_hash(const Refits *refits);
 // One note for each.
 void refits_report(const Refits *refits, Report *report);

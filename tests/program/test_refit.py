@@ -1,6 +1,7 @@
 """Built-in materials, refitted over the run's band, against closed forms."""
 
 import exact
+import h5py
 import numpy as np
 import pytest
 
@@ -192,6 +193,11 @@ def test_a_checkpoint_goes_on_with_the_same_fit(fdtd, tmp_path):
     assert "scene has changed" in run(4000, "--resume", UNFITTED, folder=folder, status=2).stderr
     run(4000, "--resume", folder=folder)
     assert (folder / "rt.csv").read_text() == (run(4000).folder / "rt.csv").read_text()
+
+    run(1500, folder=folder)
+    with h5py.File(folder / "checkpoint.h5", "r+") as file:
+        file.attrs["refits"] ^= 1
+    assert "other poles" in run(4000, "--resume", folder=folder, status=2).stderr
 
 
 @pytest.mark.parametrize(

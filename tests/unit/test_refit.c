@@ -74,9 +74,8 @@ static void every_refit_is_close_passive_stable_and_cheaper(void **state) {
         snprintf(text, sizeof text, SMALL_DOMAIN "background = %s\n", name);
         Scenario *scenario = accepted(text, NO_OVERRIDES);
         const Band valid = scenario->materials[0].valid;
-        const Band bands[] = {valid,
-                              {valid.low, 1.06 * valid.low},
-                              {fmax(valid.high / 2, valid.low), valid.high}};
+        const Band bands[] = {
+            valid, {valid.low, 1.06 * valid.low}, {fmax(valid.high / 2, valid.low), valid.high}};
         for (size_t b = 0; b < COUNT_OF(bands) && scenario->materials[0].response_count; b++) {
             Planned planned;
             plan(&planned, name, bands[b], "fit_tolerance = 0.01");
