@@ -37,6 +37,7 @@ typedef enum {
     TILE_STRIPS_1_DRUDE_TE,
     TILE_STRIPS_1_TE,
     TILE_STRIPS_3_DRUDE_TE,
+    TILE_STRIPS_2_TE,
     TILE_STRIPS_3_TE,
     TILE_STRIPS_5_TE,
     // General kinds may lie anywhere.
@@ -99,6 +100,7 @@ SHARED_CONSTANT TileShape TILE_SHAPES[TILE_KIND_COUNT] = {
     {DISPERSIVE_XY, 32, MOST_GPU_DEPTH / 2, {false, false}, 1, false},
     {FEATURE_MATERIAL_XY | FEATURE_POLES_XY, 32, MOST_GPU_DEPTH / 2, {false, false}, 1, true},
     {DISPERSIVE_XY, 32, MOST_GPU_DEPTH / 4, {false, false}, 3, false},
+    {DISPERSIVE_XY, 32, MOST_GPU_DEPTH / 4, {false, false}, 2, true},
     {DISPERSIVE_XY, 32, MOST_GPU_DEPTH / 4, {false, false}, 3, true},
     {DISPERSIVE_XY, 32, 2 / REAL_WORDS, {false, false}, 5, true},
 
