@@ -37,13 +37,12 @@ SHARED_INLINE void plain_poles(const FieldView *grid, const PoleRun *run, int32_
     const Slot slot = run->site.slot;
     CellIndex place = site_place(run->site);
     place.at[AXIS_X] += cell;
-    const PoleState poles = {grid->state.array[STATE_POLES] + run->first_state + cell,
-                             (size_t)run->length};
     const bool coupled = problem->loss_acts_on_poles;
     const Real inverse_material = coupled ? material_at(grid, slot, place) : 0,
                conductance = coupled ? conductance_at(grid, slot, place) : 0;
     const PoleSites sites = {field_at(grid, slot, place), &inverse_material, &conductance};
-    poles_advance(problem, problem->media[run->medium], sites, poles, poles, 1);
+    poles_advance(problem, &problem->media[run->medium], sites,
+                  grid->state.array[STATE_POLES] + run->first_state + cell, (size_t)run->length);
 }
 
 SHARED_INLINE void plain_bulk_poles(const FieldView *grid, Axis axis, CellIndex place) {

@@ -62,10 +62,3 @@ SHARED_INLINE void yee_update_cell(const FieldView *grid, Phase phase, CellIndex
     yee_update(grid, slot_of(phase, AXIS_Y), place);
     yee_update(grid, slot_of(phase, AXIS_Z), place);
 }
-
-// The sites from `place` on, of a problem that has its own arrays.
-SHARED_INLINE PoleSites row_sites(const FieldView *view, Slot slot, CellIndex place) {
-    const PoleSites first = {view->state.array[slot], view->problem.inverse_material[slot],
-                             view->problem.conductance[slot]};
-    return pole_sites_shifted(first, place_index(&view->problem, place));
-}

@@ -167,10 +167,8 @@ bool cpu_tiling_create(CpuTiling *tiling, const PoleVectors *poles, int threads,
         fprintf(stderr, "LAYOUT w%d %dx%d depth%d\n", cut.workers, (int)cut.count[0],
                 (int)cut.count[1], cut.depth);
     *tiling = (CpuTiling){.depth = cut.depth, .workers = cut.workers};
-    Problem without_poles = *problem; // the rings find their own
-    without_poles.run_count = 0;
     return lay_tiles(&tiling->plan, lattice, cut) &&
            feature_map_build(&tiling->map, problem, pool) &&
-           tile_plan_list_ops(&tiling->plan, &without_poles) &&
+           tile_plan_list_ops(&tiling->plan, problem) &&
            create_rings(tiling, poles, cut.streams, pool);
 }

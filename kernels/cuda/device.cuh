@@ -166,6 +166,9 @@ inline dim3 slice_blocks(const SliceMap &map) {
     _Pragma("unroll") for (int index = 0; (index) < (count); (index)++)
 // NOLINTEND(bugprone-macro-parentheses)
 
+// For loops whose unrolling would only cost registers.
+#define ROLLED _Pragma("unroll 1")
+
 constexpr unsigned WHOLE_WARP = 0xffffffffU;
 
 __device__ __forceinline__ int my_lane() {

@@ -234,9 +234,7 @@ bool gpu_tiling_create(GpuTiling *tiling, const PoleLayout *layout, int depth, G
         return false;
     }
     qsort(plan->tiles.items, plan->tiles.count, sizeof(Tile), compare_tiles);
-    Problem without_poles = layout->problem;
-    without_poles.run_count = 0;
-    return tile_plan_list_ops(plan, &without_poles);
+    return tile_plan_list_ops(plan, tiler.problem);
 }
 
 void gpu_tiling_free(GpuTiling *tiling) {

@@ -5,7 +5,7 @@
 #include "plan/strips.h"
 
 typedef struct {
-    TilePlan plan; // slowest tiles first; its sparse operations are currents and probes
+    TilePlan plan; // slowest tiles first
     // A tile's `detail` is its number among the windows of one of these, or the media of the other.
     HeldPoleLists held;
     StripLists strips;

@@ -60,8 +60,8 @@ typedef struct {
     int rows;            // of quads, a thread
     bool layered[AXES_2D];
     // Strips only.
-    int poles; // the most that a site may have
     bool has_p;
+    int poles; // the most that a site may have
 } TileShape;
 
 #ifdef __cplusplus
@@ -83,36 +83,36 @@ enum {
 
 // In the order of TileKind. Each takes some 200 registers a thread.
 SHARED_CONSTANT TileShape TILE_SHAPES[TILE_KIND_COUNT] = {
-    {FEATURE_MATERIAL_Z, 32, 17 / REAL_WORDS, {false, false}, 0, false},
-    {FEATURE_MATERIAL_XY, 32, 17 / REAL_WORDS, {false, false}, 0, false},
-    {EVERY_COEFFICIENT, 32, 16 / REAL_WORDS, {false, false}, 0, false},
-    {FEATURE_VARIED | FEATURE_MATERIAL_Z, 32, 13 / REAL_WORDS, {false, false}, 0, false},
-    {FEATURE_VARIED | FEATURE_MATERIAL_XY, 32, 10 / REAL_WORDS, {false, false}, 0, false},
-    {FEATURE_VARIED | LOSSY_Z, 32, 10 / REAL_WORDS, {false, false}, 0, false},
-    {FEATURE_VARIED | LOSSY_XY, 32, 7 / REAL_WORDS, {false, false}, 0, false},
-    {FEATURE_VARIED | DISPERSIVE_Z, 32, 10 / REAL_WORDS, {false, false}, 0, false},
-    {FEATURE_VARIED | DISPERSIVE_XY, 16, 6 / REAL_WORDS, {false, false}, 0, false},
+    {FEATURE_MATERIAL_Z, 32, 17 / REAL_WORDS, {false, false}, false, 0},
+    {FEATURE_MATERIAL_XY, 32, 17 / REAL_WORDS, {false, false}, false, 0},
+    {EVERY_COEFFICIENT, 32, 16 / REAL_WORDS, {false, false}, false, 0},
+    {FEATURE_VARIED | FEATURE_MATERIAL_Z, 32, 13 / REAL_WORDS, {false, false}, false, 0},
+    {FEATURE_VARIED | FEATURE_MATERIAL_XY, 32, 10 / REAL_WORDS, {false, false}, false, 0},
+    {FEATURE_VARIED | LOSSY_Z, 32, 10 / REAL_WORDS, {false, false}, false, 0},
+    {FEATURE_VARIED | LOSSY_XY, 32, 7 / REAL_WORDS, {false, false}, false, 0},
+    {FEATURE_VARIED | DISPERSIVE_Z, 32, 10 / REAL_WORDS, {false, false}, false, 0},
+    {FEATURE_VARIED | DISPERSIVE_XY, 16, 6 / REAL_WORDS, {false, false}, false, 0},
 
-    {FEATURE_MATERIAL_Z | FEATURE_POLES_Z, 32, MOST_GPU_DEPTH / 2, {false, false}, 1, true},
-    {DISPERSIVE_Z, 32, MOST_GPU_DEPTH / 2, {false, false}, 3, false},
-    {DISPERSIVE_Z, 32, MOST_GPU_DEPTH / 2, {false, false}, 2, true},
-    {DISPERSIVE_Z, 32, MOST_GPU_DEPTH / 4, {false, false}, 5, true},
-    {DISPERSIVE_XY, 32, MOST_GPU_DEPTH / 2, {false, false}, 1, false},
-    {FEATURE_MATERIAL_XY | FEATURE_POLES_XY, 32, MOST_GPU_DEPTH / 2, {false, false}, 1, true},
-    {DISPERSIVE_XY, 32, MOST_GPU_DEPTH / 4, {false, false}, 3, false},
-    {DISPERSIVE_XY, 32, MOST_GPU_DEPTH / 4, {false, false}, 2, true},
-    {DISPERSIVE_XY, 32, MOST_GPU_DEPTH / 4, {false, false}, 3, true},
-    {DISPERSIVE_XY, 32, 2 / REAL_WORDS, {false, false}, 5, true},
+    {FEATURE_MATERIAL_Z | FEATURE_POLES_Z, 32, MOST_GPU_DEPTH / 2, {false, false}, true, 1},
+    {DISPERSIVE_Z, 32, MOST_GPU_DEPTH / 2, {false, false}, false, 3},
+    {DISPERSIVE_Z, 32, MOST_GPU_DEPTH / 2, {false, false}, true, 2},
+    {DISPERSIVE_Z, 32, MOST_GPU_DEPTH / 4, {false, false}, true, 5},
+    {DISPERSIVE_XY, 32, MOST_GPU_DEPTH / 2, {false, false}, false, 1},
+    {FEATURE_MATERIAL_XY | FEATURE_POLES_XY, 32, MOST_GPU_DEPTH / 2, {false, false}, true, 1},
+    {DISPERSIVE_XY, 32, MOST_GPU_DEPTH / 4, {false, false}, false, 3},
+    {DISPERSIVE_XY, 32, MOST_GPU_DEPTH / 4, {false, false}, true, 2},
+    {DISPERSIVE_XY, 32, MOST_GPU_DEPTH / 4, {false, false}, true, 3},
+    {DISPERSIVE_XY, 32, 2 / REAL_WORDS, {false, false}, true, 5},
 
-    {IRREGULAR | EVERY_COEFFICIENT, 16, 4 / REAL_WORDS, {false, false}, 0, false},
-    {IRREGULAR | EVERY_COEFFICIENT, 16, 4 / REAL_WORDS, {true, false}, 0, false},
-    {IRREGULAR | EVERY_COEFFICIENT, 16, 4 / REAL_WORDS, {false, true}, 0, false},
-    {IRREGULAR | EVERY_COEFFICIENT, 16, 4 / REAL_WORDS, {true, true}, 0, false},
-    {FEATURE_VARIED | FEATURE_MATERIAL_Z, 16, 7 / REAL_WORDS, {true, false}, 0, false},
-    {FEATURE_VARIED | FEATURE_MATERIAL_Z, 32, 7 / REAL_WORDS, {false, true}, 0, false},
-    {IRREGULAR | DISPERSIVE_Z, 16, 4 / REAL_WORDS, {true, true}, 0, false},
-    {IRREGULAR | DISPERSIVE_XY, 16, 4 / REAL_WORDS, {true, true}, 0, false},
-    {IRREGULAR | DISPERSIVE_Z | DISPERSIVE_XY, 16, 4 / REAL_WORDS, {true, true}, 0, false},
+    {IRREGULAR | EVERY_COEFFICIENT, 16, 4 / REAL_WORDS, {false, false}, false, 0},
+    {IRREGULAR | EVERY_COEFFICIENT, 16, 4 / REAL_WORDS, {true, false}, false, 0},
+    {IRREGULAR | EVERY_COEFFICIENT, 16, 4 / REAL_WORDS, {false, true}, false, 0},
+    {IRREGULAR | EVERY_COEFFICIENT, 16, 4 / REAL_WORDS, {true, true}, false, 0},
+    {FEATURE_VARIED | FEATURE_MATERIAL_Z, 16, 7 / REAL_WORDS, {true, false}, false, 0},
+    {FEATURE_VARIED | FEATURE_MATERIAL_Z, 32, 7 / REAL_WORDS, {false, true}, false, 0},
+    {IRREGULAR | DISPERSIVE_Z, 16, 4 / REAL_WORDS, {true, true}, false, 0},
+    {IRREGULAR | DISPERSIVE_XY, 16, 4 / REAL_WORDS, {true, true}, false, 0},
+    {IRREGULAR | DISPERSIVE_Z | DISPERSIVE_XY, 16, 4 / REAL_WORDS, {true, true}, false, 0},
 };
 
 typedef struct {
