@@ -51,10 +51,11 @@ static const char *peak_text(const Result *result, const Column *own, PatternQua
 }
 
 // The angle within the cut that points back at a plane wave's source, or NaN if there is none.
-static double echo_angle(const Radiation *radiation) {
-    const Model *model = radiation->spectra->model;
+static double echo_angle(const Spectra *spectra) {
+    const Model *model = spectra->model;
     const double *direction = model->sources.items[0].plane.direction;
-    const Axis *axes = radiation->axes;
+    const Axis normal = spectra->monitor->cut_normal;
+    const Axis axes[] = {slice_axis(normal, AXIS_X), slice_axis(normal, AXIS_Y), normal};
     if (!lit_by_plane_wave(model) || direction[axes[2]] != 0) {
         return NAN;
     }
@@ -73,6 +74,48 @@ static const char *echo_text(const Result *result, const Column *echoes, size_t 
                       table_range(result, table_spectral_column(result), pool));
 }
 
+// Fills the rows of one frequency, and returns its value towards the angle `back`.
+static double measure_pattern(Radiation *radiation, size_t bin, const Column *own, double back) {
+    const Spectra *spectra = radiation->spectra;
+    const size_t angles = (size_t)spectra->monitor->angles;
+    const double unit =
+        radiation_load(radiation, bin) ? pattern_unit(radiation, spectra->bins[bin].hertz) : 0;
+    for (size_t a = 0, row = bin * angles; a < angles; a++, row++) {
+        FarField pattern = {0};
+        if (isnormal(unit)) {
+            pattern = radiation_towards(radiation, 2 * PI * ((double)a / (double)angles));
+            pattern = (FarField){pattern.across / unit, pattern.within / unit};
+        }
+        own[ANGLE].values[row] = 360 * (double)a / (double)angles;
+        own[VALUE].values[row] = pattern.across + pattern.within;
+        own[VALUE_DB].values[row] = decibels(own[VALUE].values[row]);
+        if (grid_is_3d(&spectra->model->grid)) {
+            own[ACROSS].values[row] = pattern.across;
+            own[WITHIN].values[row] = pattern.within;
+        }
+    }
+    if (!isnormal(unit) || isnan(back)) {
+        return 0;
+    }
+    const FarField echo = radiation_towards(radiation, back);
+    return (echo.across + echo.within) / unit;
+}
+
+// Threads share out the frequencies. False if memory ran out.
+static bool measure_patterns(const Spectra *spectra, const Column *own, double back,
+                             double *echoes) {
+    bool failed = false;
+#pragma omp parallel for schedule(dynamic) reduction(|| : failed) if (spectra->count > 1)
+    for (size_t k = 0; k < spectra->count; k++) {
+        Pool pool = {0};
+        Radiation radiation = radiation_create(spectra, &pool);
+        failed = failed || pool.failed;
+        echoes[k] = pool.failed ? 0 : measure_pattern(&radiation, k, own, back);
+        pool_free(&pool);
+    }
+    return !failed;
+}
+
 Status farfield_measure(const Spectra *spectra, Pool *pool, Result *result, Report *report) {
     const PatternQuantity quantity = quantity_of(spectra->model);
     const bool is_3d = grid_is_3d(&spectra->model->grid);
@@ -85,34 +128,11 @@ Status farfield_measure(const Spectra *spectra, Pool *pool, Result *result, Repo
     const size_t angles = (size_t)spectra->monitor->angles;
     const Column *own = table_create_spectral(result, spectra, columns,
                                               is_3d ? COLUMN_COUNT : ACROSS, angles, pool);
-    Radiation radiation = radiation_create(spectra, pool);
     Column echoes = columns[VALUE];
     echoes.values = pool_allocate(pool, spectra->count, sizeof *echoes.values);
-    const double back = echo_angle(&radiation);
-    if (pool->failed) {
+    const double back = echo_angle(spectra);
+    if (pool->failed || !measure_patterns(spectra, own, back, echoes.values)) {
         return report_out_of_memory(report);
-    }
-    for (size_t k = 0; k < spectra->count; k++) {
-        const double unit =
-            radiation_load(&radiation, k) ? pattern_unit(&radiation, spectra->bins[k].hertz) : 0;
-        if (isnormal(unit) && !isnan(back)) {
-            const FarField echo = radiation_towards(&radiation, back);
-            echoes.values[k] = (echo.across + echo.within) / unit;
-        }
-        for (size_t a = 0, row = k * angles; a < angles; a++, row++) {
-            FarField pattern = {0};
-            if (isnormal(unit)) {
-                pattern = radiation_towards(&radiation, 2 * PI * ((double)a / (double)angles));
-                pattern = (FarField){pattern.across / unit, pattern.within / unit};
-            }
-            own[ANGLE].values[row] = 360 * (double)a / (double)angles;
-            own[VALUE].values[row] = pattern.across + pattern.within;
-            own[VALUE_DB].values[row] = decibels(own[VALUE].values[row]);
-            if (is_3d) {
-                own[ACROSS].values[row] = pattern.across;
-                own[WITHIN].values[row] = pattern.within;
-            }
-        }
     }
     result->summary = peak_text(result, own, quantity, pool);
     if (lit_by_plane_wave(spectra->model)) {

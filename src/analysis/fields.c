@@ -1,11 +1,11 @@
 // Results that are the fields themselves: a probe's record, its spectrum, and maps of phasors.
 #include <string.h>
 
+#include "analysis/map_values.h"
 #include "analysis/measure.h"
 #include "analysis/table.h"
 #include "core/constants.h"
 #include "core/format.h"
-#include "grid/nodes.h"
 
 static size_t component_count(const Model *model) {
     return grid_slots(&model->grid);
@@ -96,38 +96,9 @@ Status probe_spectrum_measure(const Spectra *spectra, Pool *pool, Result *result
     return STATUS_OK;
 }
 
-static Numbers corner_positions(const Spectra *spectra, Axis axis, Pool *pool) {
-    const Grid *grid = &spectra->model->grid;
-    const double first = spectra->info->low[axis], line = round(grid_line(grid, axis, first));
-    const size_t count =
-        (size_t)lround(grid_line(grid, axis, spectra->info->high[axis]) - line) + 1;
-    const Slot slot = node_slot(axis);
-    const double index = grid_edge_index(grid, slot, axis, SIDE_LOW) + line;
-    double *positions = pool_allocate(pool, count, sizeof *positions);
-    for (size_t i = 0; positions != NULL && i < count; i++) {
-        positions[i] = first + grid_span(grid, slot, axis, index, index + (double)i) *
-                                   grid_reference_length(grid);
-    }
-    return (Numbers){positions, positions != NULL ? count : 0};
-}
-
 static size_t point_count(const Numbers positions[AXES_3D]) {
     const size_t planes = positions[AXIS_Z].count;
     return positions[AXIS_X].count * positions[AXIS_Y].count * (planes > 0 ? planes : 1);
-}
-
-static void fill_map(const Spectra *spectra, Slot slot, const FieldMap *map) {
-    const size_t count = point_count(map->positions);
-#pragma omp parallel for if (count > 1 << 14)
-    for (size_t n = 0; n < count; n++) {
-        double point[AXES_3D] = {0};
-        size_t rest = n;
-        for (Axis axis = AXIS_X; axis < grid_axes(&spectra->model->grid); axis++) {
-            point[axis] = map->positions[axis].values[rest % map->positions[axis].count];
-            rest /= map->positions[axis].count;
-        }
-        spectra_at_point(spectra, slot, point, &map->values[n], count);
-    }
 }
 
 Status field_measure(const Spectra *spectra, Pool *pool, Result *result, Report *report) {
@@ -136,7 +107,9 @@ Status field_measure(const Spectra *spectra, Pool *pool, Result *result, Report 
     FieldMap map = {0};
     const char *shape = "";
     for (Axis axis = AXIS_X; axis < grid_axes(&model->grid); axis++) {
-        map.positions[axis] = corner_positions(spectra, axis, pool);
+        const Numbers points = spectra->info->points[axis];
+        map.positions[axis] =
+            (Numbers){pool_copy(pool, points.values, points.count, sizeof(double)), points.count};
         shape = table_text(pool, "%s%s%zu", shape, axis == AXIS_X ? "" : " x ",
                            map.positions[axis].count);
     }
@@ -144,14 +117,13 @@ Status field_measure(const Spectra *spectra, Pool *pool, Result *result, Report 
     for (size_t c = 0; c < component_count(model); c++) {
         map.values =
             pool_allocate(pool, spectra->count * point_count(map.positions), sizeof *map.values);
-        if (pool->failed) {
+        if (pool->failed || !map_values_fill(spectra, slot_in_place(model, c), map.values)) {
             return report_out_of_memory(report);
         }
         const Column field = component_column(model, c);
         map.name = field.name;
         map.label = field.label;
         map.unit = field.unit;
-        fill_map(spectra, slot_in_place(model, c), &map);
         result->maps[result->map_count++] = map;
     }
     result->summary = table_text(pool, "maps of %s points at %s", shape,

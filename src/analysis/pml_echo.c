@@ -11,7 +11,7 @@
 static const double LARGEST_ECHO = 0.02, LARGEST_DECAY_SHARE = 0.2;
 
 static double largest_sum(const Record *record, const DftRegion *region, size_t frequency) {
-    const size_t cells = (size_t)box_site_count(&region->box);
+    const size_t cells = dft_site_count(&record->model->problem, region);
     const Phasor *sums =
         record->sums + region->first_sum + (frequency - region->first_frequency) * cells;
     double largest = 0;

@@ -14,7 +14,7 @@ static double complex leaving_amplitude(const Spectra *spectra, const Guide *gui
                                         const Mode *mode, size_t bin) {
     const Grid *grid = &spectra->model->grid;
     const Axis across = other_axis(guide->face.normal);
-    const int64_t first = guide->first - spectra->samples[0].box.from[across];
+    const int64_t first = guide->first - spectra->info->face_sites[0].rows[across].indices[0];
     double complex sum = 0, difference = 0, norm = 0;
     for (int64_t k = 0; k < (int64_t)guide->count; k++) {
         const FaceField field = spectra_on_face(spectra, 0, first + k, bin);

@@ -5,6 +5,10 @@
 // A box's net power counts as zero below this share of the power that crosses its sides.
 static const double NOISE_SHARE = 1e-4;
 
+// Fewer sites average out less of the fields' rounding errors. Those may pass 1% of an extinction
+// that is below this share of a side of the box.
+static const double FAINT_EXTINCTION = sizeof(Real) == sizeof(float) ? 2e-5 : 2e-7;
+
 // The sum of the magnitudes of spectra_power's terms.
 static double gross_power(const Spectra *spectra, size_t bin) {
     double sum = 0;
@@ -47,6 +51,7 @@ Status flux_measure(const Spectra *spectra, Pool *pool, Result *result, Report *
     if (power == NULL) {
         return report_out_of_memory(report);
     }
+#pragma omp parallel for if (spectra->is_large)
     for (size_t k = 0; k < spectra->count; k++) {
         power->values[k] = spectra_power(spectra, 0, spectra->info->faces.count, k);
     }
@@ -83,6 +88,7 @@ Status transmission_measure(const Spectra *spectra, Pool *pool, Result *result, 
     }
     const Grid *grid = &spectra->model->grid;
     const double period = face_area(grid, &spectra->info->faces.items[0]);
+#pragma omp parallel for if (spectra->is_large)
     for (size_t k = 0; k < spectra->count; k++) {
         const CrossSections sections = sections_at(spectra, k);
         own[0].values[k] = sections.scattered / period;
@@ -90,6 +96,24 @@ Status transmission_measure(const Spectra *spectra, Pool *pool, Result *result, 
         own[2].values[k] = 1 - own[0].values[k] - own[1].values[k];
     }
     return STATUS_OK;
+}
+
+static void warn_of_faint_extinction(const Spectra *spectra, const double *extinction,
+                                     Report *report) {
+    const double side = face_area(&spectra->model->grid, &spectra->info->faces.items[0]);
+    size_t faint = 0;
+    for (size_t k = 0; k < spectra->count && spectra->info->is_thinned; k++) {
+        faint +=
+            spectra->bins[k].trust == TRUST_RELIABLE && extinction[k] < FAINT_EXTINCTION * side;
+    }
+    if (faint > 0) {
+        const Section *section = &spectra->monitor->section;
+        report_warning(report, section_origin(section, "sampling"),
+                       "monitor '%s': at %zu of %zu frequencies the object takes so little of the "
+                       "wave that rounding errors may pass 1%% of its absorption and extinction; "
+                       "set 'sampling = full', or give the source a smaller 'size'",
+                       section->name, faint, spectra->count);
+    }
 }
 
 Status scattering_measure(const Spectra *spectra, Pool *pool, Result *result, Report *report) {
@@ -101,11 +125,13 @@ Status scattering_measure(const Spectra *spectra, Pool *pool, Result *result, Re
     if (own == NULL) {
         return report_out_of_memory(report);
     }
+#pragma omp parallel for if (spectra->is_large)
     for (size_t k = 0; k < spectra->count; k++) {
         const CrossSections sections = sections_at(spectra, k);
         own[0].values[k] = sections.scattered;
         own[1].values[k] = 0 - sections.total;
         own[2].values[k] = sections.scattered - sections.total;
     }
+    warn_of_faint_extinction(spectra, own[2].values, report);
     return STATUS_OK;
 }

@@ -17,21 +17,22 @@ static Mirror mirror_of(const Grid *grid, Axis axis) {
 
 static ProjectedFace project_face(const Radiation *radiation, size_t f, Pool *pool) {
     const Grid *grid = &radiation->spectra->model->grid;
-    const Box *box = &radiation->spectra->samples[f].box;
+    const SiteRow *rows = radiation->spectra->info->face_sites[f].rows;
     const FluxFace *face = &radiation->spectra->info->faces.items[f];
     ProjectedFace result = {.face = face};
     for (int n = 0; n < AXES_2D; n++) {
         const Axis axis = radiation->axes[n];
         const Slot slot = node_slot(axis);
-        const bool off_nodes = axis == face->normal || axis == slot_axis(face->e_slot);
-        const double first = (double)box->from[axis] + (off_nodes ? 0.5 : 0);
-        result.first[n] = grid_span(grid, slot, axis, radiation->mirrors[axis].index, first);
-        result.count[n] = box_extent(box, axis);
+        const double shift = axis == face->normal || axis == slot_axis(face->e_slot) ? 0.5 : 0;
+        const int32_t *indices = rows[axis].indices;
+        result.first[n] =
+            grid_span(grid, slot, axis, radiation->mirrors[axis].index, indices[0] + shift);
+        result.count[n] = rows[axis].count;
         result.steps[n] = pool_allocate(pool, (size_t)result.count[n], sizeof(double));
         result.turns[n] = pool_allocate(pool, (size_t)result.count[n], sizeof(double complex));
-        for (int64_t k = 0; result.steps[n] && k < result.count[n]; k++) {
-            const double index = first + (double)k;
-            result.steps[n][k] = grid_span(grid, slot, axis, index, index + 1);
+        for (int64_t k = 0; result.steps[n] && k + 1 < result.count[n]; k++) {
+            result.steps[n][k] =
+                grid_span(grid, slot, axis, indices[k] + shift, indices[k + 1] + shift);
         }
     }
     for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
@@ -59,14 +60,15 @@ Radiation radiation_create(const Spectra *spectra, Pool *pool) {
 
 static void load_face(const Radiation *radiation, size_t f) {
     const ProjectedFace *projected = &radiation->faces[f];
-    const Box *box = &radiation->spectra->samples[f].box;
-    const int64_t strides[AXES_3D] = {1, box_extent(box, AXIS_X), box_area(box)};
+    const SiteRow *rows = radiation->spectra->info->face_sites[f].rows;
+    const int64_t strides[AXES_3D] = {1, rows[AXIS_X].count,
+                                      rows[AXIS_X].count * rows[AXIS_Y].count};
     const Axis *axes = radiation->axes;
     for (int64_t n = 0; n < projected->count[0] * projected->count[1]; n++) {
         const int64_t first =
             n % projected->count[0] * strides[axes[0]] + n / projected->count[0] * strides[axes[1]];
         FaceField sum = {0};
-        for (int64_t depth = 0; depth < box_extent(box, axes[2]); depth++) {
+        for (int64_t depth = 0; depth < rows[axes[2]].count; depth++) {
             const FaceField field = spectra_on_face(
                 radiation->spectra, f, first + depth * strides[axes[2]], radiation->bin);
             sum.e += projected->face->weight * field.area * field.e;

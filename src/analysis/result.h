@@ -42,7 +42,7 @@ typedef struct {
     double *extrapolated, *error;
 } Column;
 
-// One component's phasors, at the cells' corners. All maps of a result share their positions.
+// One component's phasors, at corners of cells. All maps of a result share their positions.
 typedef struct {
     const char *name;  // "ez"
     const char *label; // "Ez"

@@ -3,7 +3,10 @@
 #include "analysis/pml_echo.h"
 #include "core/constants.h"
 #include "grid/site.h"
-#include "grid/stencil.h"
+
+// Work beyond these is shared among threads: the sites of a face, and of all faces at all
+// frequencies.
+enum { MANY_FACE_CELLS = 1 << 12, MANY_FACE_TERMS = 1 << 16 };
 
 // Below this level of the source's spectrum, the sums hold only rounding errors.
 static const double SILENT_LEVEL = 1e-7;
@@ -94,20 +97,24 @@ typedef struct {
     double unit;
 } SiteSums;
 
-// `number` counts among the monitor's regions. A region that reaches past a periodic side holds the
-// site at one of its periodic images.
-static SiteSums site_sums(const Spectra *spectra, size_t number, Site site) {
+// `number` counts among the monitor's regions, and `cell` among that region's sites.
+static SiteSums sums_of_cell(const Spectra *spectra, size_t number, int64_t cell, double unit) {
+    const Problem *problem = &spectra->model->problem;
+    const DftRegion *region = &problem->dft_regions[spectra->info->first_region + number];
+    return (SiteSums){spectra->sums + region->first_sum + cell, dft_site_count(problem, region),
+                      unit};
+}
+
+// A region that reaches past a periodic side holds the site at one of its periodic images.
+static SiteSums probe_site_sums(const Spectra *spectra, Site site, Slot slot, double unit) {
     const Model *model = spectra->model;
-    const DftRegion *region = &model->problem.dft_regions[spectra->info->first_region + number];
-    const Box *box = &region->box;
+    const Box *box = &model->problem.dft_regions[spectra->info->first_region + slot].box;
     int64_t cell = 0;
     for (int axis = (int)grid_axes(&model->grid) - 1; axis >= 0; axis--) {
         const int64_t offset = site_index(site, axis) - box->from[axis];
         cell = cell * box_extent(box, axis) + grid_wrap(&model->grid, axis, offset);
     }
-    site.slot = region->slot;
-    return (SiteSums){spectra->sums + region->first_sum + cell, (size_t)box_site_count(box),
-                      scaling_field(&model->sources.scaling, &model->grid, site)};
+    return sums_of_cell(spectra, slot, cell, unit);
 }
 
 static double complex site_sum(SiteSums site, size_t bin) {
@@ -120,21 +127,40 @@ struct FaceCell {
     double area;
 };
 
-static FaceSamples samples_on_face(const Spectra *spectra, size_t f, Pool *pool) {
+// The region of E is that of H with a second layer along the normal.
+static FaceCell face_cell(const Spectra *spectra, size_t f, int64_t cell) {
     const Grid *grid = &spectra->model->grid;
+    const Scaling *scaling = &spectra->model->sources.scaling;
     const FluxFace *face = &spectra->info->faces.items[f];
-    const Box box = face_box(grid, face, face_h_slot(face));
-    const int64_t count = box_site_count(&box);
-    FaceCell *cells = pool_allocate(pool, (size_t)count, sizeof *cells);
-    for (int64_t n = 0; cells != NULL && n < count; n++) {
-        const Site site = site_in_box(&box, face_h_slot(face), n);
-        cells[n] = (FaceCell){.before = site_sums(spectra, 2 * f, site),
-                              .after = site_sums(spectra, 2 * f, site_moved(site, face->normal, 1)),
-                              .h = site_sums(spectra, 2 * f + 1, site),
-                              .area = face_site_area(grid, face, site)};
-        cells[n].h.unit *= tangential_h_sign(grid, face->e_slot, face->normal);
+    int64_t index[AXES_3D], rest = cell, stride = 1, before = 0, layer = 0;
+    double area = 1;
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+        const SiteRow *row = &spectra->info->face_sites[f].rows[axis];
+        const int64_t n = rest % row->count;
+        rest /= row->count;
+        index[axis] = row->indices[n];
+        area *= row->widths[n];
+        before += n * stride;
+        layer = axis == face->normal ? stride : layer;
+        stride *= axis == face->normal ? 2 : row->count;
     }
-    return (FaceSamples){box, count, cells};
+    const Site e = site_at(face->e_slot, index), h = site_at(face_h_slot(face), index);
+    const double sign = tangential_h_sign(grid, face->e_slot, face->normal);
+    return (FaceCell){
+        sums_of_cell(spectra, 2 * f, before, scaling_field(scaling, grid, e)),
+        sums_of_cell(spectra, 2 * f, before + layer,
+                     scaling_field(scaling, grid, site_moved(e, face->normal, 1))),
+        sums_of_cell(spectra, 2 * f + 1, cell, sign * scaling_field(scaling, grid, h)), area};
+}
+
+static FaceSamples samples_on_face(const Spectra *spectra, size_t f, Pool *pool) {
+    const int64_t count = face_site_count(&spectra->info->face_sites[f]);
+    FaceCell *cells = pool_allocate(pool, (size_t)count, sizeof *cells);
+#pragma omp parallel for if (count > MANY_FACE_CELLS)
+    for (int64_t n = 0; n < (cells ? count : 0); n++) {
+        cells[n] = face_cell(spectra, f, n);
+    }
+    return (FaceSamples){count, cells};
 }
 
 Status spectra_open(const Record *record, size_t monitor, Pool *pool, Spectra *spectra,
@@ -169,9 +195,12 @@ Status spectra_open(const Record *record, size_t monitor, Pool *pool, Spectra *s
                          .bins = bins,
                          .count = count,
                          .stopped_by_decay = record->stopped_by == STOP_DECAY && !record->edited};
-    for (size_t f = 0; f < info->faces.count; f++) {
+    size_t cells = 0;
+    for (size_t f = 0; f < info->faces.count && count > 0; f++) {
         spectra->samples[f] = samples_on_face(spectra, f, pool);
+        cells += (size_t)spectra->samples[f].count;
     }
+    spectra->is_large = cells * count > MANY_FACE_TERMS;
     return pool->failed ? report_out_of_memory(report) : STATUS_OK;
 }
 
@@ -226,21 +255,6 @@ void spectra_warn(const Spectra *spectra, Report *report) {
     }
 }
 
-void spectra_at_point(const Spectra *spectra, Slot slot, const double point[AXES_3D],
-                      double complex *values, size_t stride) {
-    for (size_t k = 0; k < spectra->count; k++) {
-        values[k * stride] = 0;
-    }
-    const Stencil stencil = stencil_at(&spectra->model->grid, slot, point);
-    for (int s = 0; s < stencil.count; s++) {
-        const SiteSums site = site_sums(spectra, slot, stencil.sites[s]);
-        for (size_t k = 0; k < spectra->count; k++) {
-            values[k * stride] +=
-                stencil.weights[s] * site_sum(site, k) * spectra->bins[k].factor[slot_phase(slot)];
-        }
-    }
-}
-
 void spectra_of_probe(const Spectra *spectra, Slot slot, double complex *values) {
     const Model *model = spectra->model;
     const ProbeWeights *probe = &spectra->info->probe[slot];
@@ -248,9 +262,8 @@ void spectra_of_probe(const Spectra *spectra, Slot slot, double complex *values)
         values[k] = 0;
     }
     for (int s = 0; s < probe->count; s++) {
-        SiteSums site = site_sums(spectra, slot,
-                                  model->monitors.probe_sites.items[probe->first_site + (size_t)s]);
-        site.unit = probe->weights[s];
+        const Site at = model->monitors.probe_sites.items[probe->first_site + (size_t)s];
+        const SiteSums site = probe_site_sums(spectra, at, slot, probe->weights[s]);
         for (size_t k = 0; k < spectra->count; k++) {
             values[k] += site_sum(site, k) * spectra->bins[k].factor[slot_phase(slot)];
         }

@@ -18,9 +18,8 @@ typedef struct {
 
 typedef struct FaceCell FaceCell;
 
-// One FaceCell for each of a flux face's sites of H, which fill `box`.
+// One FaceCell for each of a flux face's FaceSites, along x, then y, then z.
 typedef struct {
-    Box box;
     int64_t count;
     const FaceCell *cells;
 } FaceSamples;
@@ -33,6 +32,7 @@ typedef struct {
     const FrequencyBin *bins;
     size_t count; // of the bins
     bool stopped_by_decay;
+    bool is_large;                        // whether its faces are worth a thread for each frequency
     FaceSamples samples[MOST_FLUX_FACES]; // one a face
 } Spectra;
 
@@ -40,7 +40,7 @@ typedef struct {
 typedef struct {
     double complex e; // the mean of the two sites beside the face
     double complex h;
-    double area; // its face_site_area
+    double area; // that the site stands for, in units of grid_reference_area
 } FaceField;
 
 Status spectra_open(const Record *record, size_t monitor, Pool *pool, Spectra *spectra,
@@ -48,10 +48,6 @@ Status spectra_open(const Record *record, size_t monitor, Pool *pool, Spectra *s
 // One warning for each reason why some frequencies are not reliable.
 void spectra_warn(const Spectra *spectra, Report *report);
 
-// For a field monitor: a slot's component at a point in metres. Writes one value a
-// frequency, `stride` elements apart.
-void spectra_at_point(const Spectra *spectra, Slot slot, const double point[AXES_3D],
-                      double complex *values, size_t stride);
 // For a probe: a slot's component, one value a frequency.
 void spectra_of_probe(const Spectra *spectra, Slot slot, double complex *values);
 // `cell` counts within the face's FaceSamples.

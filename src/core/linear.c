@@ -9,6 +9,10 @@ bool linear_solve_tridiagonal(size_t size, double complex *below, double complex
     return LAPACKE_zgtsv(LAPACK_COL_MAJOR, n, 1, below, diagonal, above, x, n) == 0;
 }
 
+bool linear_tridiagonal_eigenvalues(size_t size, double *diagonal, double *beside) {
+    return LAPACKE_dsterf((lapack_int)size, diagonal, beside) == 0;
+}
+
 bool linear_least_squares(Matrix a, Matrix b) {
     const lapack_int rows = (lapack_int)a.rows;
     return LAPACKE_zgels(LAPACK_COL_MAJOR, 'N', rows, (lapack_int)a.columns, (lapack_int)b.columns,

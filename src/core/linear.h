@@ -15,6 +15,10 @@ typedef struct {
 bool linear_solve_tridiagonal(size_t size, double complex *below, double complex *diagonal,
                               double complex *above, double complex *x);
 
+// Replaces the diagonal of a real symmetric tridiagonal matrix with its eigenvalues, the least
+// first, and spoils the diagonal beside it.
+bool linear_tridiagonal_eigenvalues(size_t size, double *diagonal, double *beside);
+
 // Minimises |A x - b| for each column of b, whose first rows receive x. A has full rank and no more
 // columns than rows, and is spoiled.
 bool linear_least_squares(Matrix a, Matrix b);

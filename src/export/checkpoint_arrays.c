@@ -126,13 +126,16 @@ static Status move_dft_regions(Checkpoint *checkpoint, const Model *model) {
         rows[k].frequencies = (int32_t)region->frequency_count;
         for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
             rows[k].first[axis] = (int32_t)box.from[axis];
-            rows[k].extents[axis] = (int32_t)box_extent(&box, axis);
+            rows[k].extents[axis] = (int32_t)dft_extent(problem, region, axis);
         }
     }
     const Status status =
         move_index(checkpoint, "dft/regions", rows, problem->dft_region_count, sizeof *rows);
     free(rows);
-    return status;
+    return status == STATUS_OK && problem->dft_index_count > 0
+               ? move_index(checkpoint, "dft/indices", problem->dft_indices,
+                            problem->dft_index_count, sizeof *problem->dft_indices)
+               : status;
 }
 
 static Status move_dft_sums(Checkpoint *checkpoint, const Model *model) {

@@ -31,7 +31,7 @@ typedef struct {
     const Series *snapshots;
     const Grid *grid;
     size_t count, points[AXES_3D];
-    double origin[AXES_3D];
+    double origin[AXES_3D], spacing[AXES_3D];
     const Attribute *attributes;
     size_t attribute_count;
 } XdmfSeries;
@@ -44,8 +44,12 @@ static XdmfSeries series_of_maps(const Result *result, const Grid *grid) {
                          .attributes = OF_MAPS,
                          .attribute_count = COUNT_OF(OF_MAPS)};
     for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
-        series.points[axis] = result->maps[0].positions[axis].count;
-        series.origin[axis] = result->maps[0].positions[axis].values[0];
+        const Numbers positions = result->maps[0].positions[axis];
+        const double first = positions.values[0], last = positions.values[positions.count - 1];
+        series.points[axis] = positions.count;
+        series.origin[axis] = first;
+        series.spacing[axis] = positions.count > 1 ? (last - first) / (double)(positions.count - 1)
+                                                   : grid_cell_at(grid, axis, first);
     }
     return series;
 }
@@ -61,6 +65,7 @@ static XdmfSeries series_of_snapshots(const Series *snapshots, const Grid *grid)
     for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
         series.points[axis] = (size_t)llround(grid_line(grid, axis, grid->to[axis]));
         series.origin[axis] = grid_line_position(grid, axis, 0.5);
+        series.spacing[axis] = grid_cell_at(grid, axis, series.origin[axis]);
     }
     return series;
 }
@@ -166,11 +171,7 @@ static void describe_time(FILE *stream, const XdmfSeries *series, size_t number)
 // XDMF lists every triple as z, y, x. A name needs no escaping: it is letters, digits, _ and -.
 static void describe_grid(FILE *stream, const XdmfSeries *series, size_t number) {
     const size_t *points = series->points;
-    const double *origin = series->origin;
-    double spacing[AXES_3D];
-    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
-        spacing[axis] = grid_cell_at(series->grid, axis, origin[axis]);
-    }
+    const double *origin = series->origin, *spacing = series->spacing;
     const Path extents = path_format("%zu %zu %zu", points[AXIS_Z], points[AXIS_Y], points[AXIS_X]);
     fprintf(stream, "   <Grid Name=\"%s\" GridType=\"Uniform\">\n", series->name);
     describe_time(stream, series, number);

@@ -39,18 +39,16 @@ static double node_share(const Grid *grid, const FluxFace *face, Axis axis, int6
 
 // Along E a site lies between two nodes, and takes the mean of their shares. Surfaces are
 // interpolated in the same way, so the sides of a box meet without a gap.
-double face_site_area(const Grid *grid, const FluxFace *face, Site site) {
-    double area = 1;
-    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
-        const int64_t node = site_index(site, axis);
-        if (runs_along(grid, face, axis) && axis == slot_axis(face->e_slot)) {
-            area *= (node_share(grid, face, axis, node) + node_share(grid, face, axis, node + 1)) /
-                    2 * grid_relative_width(grid, site, axis);
-        } else if (runs_along(grid, face, axis)) {
-            area *= node_cover(grid, face, axis, node);
-        }
+double face_site_width(const Grid *grid, const FluxFace *face, Axis axis, int64_t node) {
+    if (!runs_along(grid, face, axis)) {
+        return 1;
     }
-    return area;
+    if (axis != slot_axis(face->e_slot)) {
+        return node_cover(grid, face, axis, node);
+    }
+    const Site site = site_moved((Site){.slot = face_h_slot(face)}, axis, node);
+    return (node_share(grid, face, axis, node) + node_share(grid, face, axis, node + 1)) / 2 *
+           grid_relative_width(grid, site, axis);
 }
 
 Site face_middle(const FluxFace *face, Slot slot) {

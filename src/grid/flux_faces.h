@@ -28,8 +28,9 @@ static inline Slot face_h_slot(const FluxFace *face) {
 
 // The sites of a slot that a face needs: the layer of H on it, or the two layers of E beside it.
 Box face_box(const Grid *grid, const FluxFace *face, Slot slot);
-// The area of the face that a site of H stands for, in units of grid_reference_area.
-double face_site_area(const Grid *grid, const FluxFace *face, Site site);
+// The length of the face, over L, that the sites of H with this index stand for; 1 along an axis
+// that the face does not run along. A site's area is the product over the axes.
+double face_site_width(const Grid *grid, const FluxFace *face, Axis axis, int64_t node);
 // The site of H in the middle of a face, or that of E just before it.
 Site face_middle(const FluxFace *face, Slot slot);
 // In m², or in m in 2-D.

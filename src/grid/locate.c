@@ -28,13 +28,24 @@ static int64_t mirror_into_walls(const Grid *grid, Axis axis, Site site, Locatio
     return (int64_t)index;
 }
 
+static int64_t locate_index(const Grid *grid, Axis axis, Site site, Location *location) {
+    return grid_is_periodic(grid, axis) ? grid_wrap(grid, axis, site_index(site, axis))
+                                        : mirror_into_walls(grid, axis, site, location);
+}
+
 Location grid_locate(const Grid *grid, Site site) {
     Location location = {.factor = 1, .share = 1};
     int64_t index[AXES_3D] = {0};
     for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
-        index[axis] = grid_is_periodic(grid, axis) ? grid_wrap(grid, axis, site_index(site, axis))
-                                                   : mirror_into_walls(grid, axis, site, &location);
+        index[axis] = locate_index(grid, axis, site, &location);
     }
     location.site = site_at(site.slot, index);
+    return location;
+}
+
+Location grid_locate_along(const Grid *grid, Site site, Axis axis) {
+    Location location = {.factor = 1, .share = 1};
+    const int64_t index = locate_index(grid, axis, site, &location);
+    location.site = site_moved(site, axis, index - site_index(site, axis));
     return location;
 }

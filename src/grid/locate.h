@@ -15,6 +15,9 @@ typedef struct {
 
 Location grid_locate(const Grid *grid, Site site);
 
+// The same along one axis alone, as if the others had no walls.
+Location grid_locate_along(const Grid *grid, Site site, Axis axis);
+
 // The index within a period that an index stands for. Along other axes it is the index itself.
 static inline int64_t grid_wrap(const Grid *grid, Axis axis, int64_t index) {
     const int64_t period = grid->cells[axis];

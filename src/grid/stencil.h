@@ -15,3 +15,13 @@ typedef struct {
 
 // `point` is in metres, with one coordinate for each of the grid's axes.
 Stencil stencil_at(const Grid *grid, Slot slot, const double point[]);
+
+// One axis's factor of a stencil, for reading the stored fields: the weights also undo the share of
+// a magnetic field that a site on a wall holds, as scaling_field does.
+typedef struct {
+    int64_t indices[2];
+    double weights[2];
+    int count;
+} AxisStencil;
+
+AxisStencil stencil_along(const Grid *grid, Slot slot, Axis axis, double position);

@@ -19,7 +19,7 @@ static void add_probe(Footprint *footprint, const Grid *grid) {
     footprint->table_per_step += (1 + slots) * sizeof(double);
 }
 
-// A plot sorts a copy of its table, and makes a map of |E| in TE. A cut through a 3-D map is small.
+// A plot sorts a copy of its table. A cut through a 3-D map is small.
 static void add_sums(Footprint *footprint, const Grid *grid, const Monitor *monitor,
                      double frequencies) {
     const double sites =
@@ -35,7 +35,6 @@ static void add_sums(Footprint *footprint, const Grid *grid, const Monitor *moni
     footprint->tables += table;
     if (monitor->kind == MONITOR_FIELD) {
         footprint->maps += sums;
-        footprint->workspace += grid->polarization == POLARIZATION_TE ? sums / 3 : 0;
     } else {
         footprint->workspace += table + sites * FACE_SITE_BYTES;
     }

@@ -2,19 +2,42 @@
 
 #include "core/constants.h"
 #include "grid/site.h"
+#include "monitors/face_sites.h"
 #include "monitors/frequencies.h"
+#include "monitors/map_points.h"
 
-// The DFT regions so far.
+// The DFT regions so far. The pool's `failed` is set if memory runs out.
 typedef struct {
+    Problem *problem;
     DftRegion *items;
-    size_t count, sum_count;
+    LIST(int32_t) indices;
+    Pool *pool;
 } DftRegions;
 
-static void add_region(DftRegions *regions, Slot slot, Box box, size_t first_frequency,
-                       size_t frequency_count) {
-    regions->items[regions->count++] =
-        (DftRegion){box, slot, first_frequency, frequency_count, .first_sum = regions->sum_count};
-    regions->sum_count += frequency_count * (size_t)box_site_count(&box);
+static void add_region(DftRegions *regions, DftRegion region) {
+    Problem *problem = regions->problem;
+    region.first_sum = problem->sum_count;
+    regions->items[problem->dft_region_count++] = region;
+    problem->sum_count += region.frequency_count * dft_site_count(problem, &region);
+}
+
+static DftRegion region_of(const MonitorInfo *info, Slot slot, Box box) {
+    return (DftRegion){box, slot, info->first_frequency,
+                       .frequency_count = info->frequencies.count};
+}
+
+// Narrows a region to these rising indices along an axis.
+static void take_indices(DftRegions *regions, DftRegion *region, Axis axis, const int32_t *indices,
+                         int64_t count) {
+    region->box.from[axis] = indices[0];
+    region->box.to[axis] = indices[count - 1] + 1;
+    if (count == box_extent(&region->box, axis)) {
+        return;
+    }
+    region->thinned[axis] = (IndexList){regions->indices.count, count};
+    for (int64_t k = 0; k < count; k++) {
+        regions->pool->failed |= !LIST_PUSH(&regions->indices, indices[k]);
+    }
 }
 
 // The sites from which every point between the monitor's corners can be interpolated. At the face
@@ -34,26 +57,62 @@ static Box sites_around(const Grid *grid, const MonitorInfo *info, Slot slot) {
     return box;
 }
 
-static void add_regions(const Grid *grid, MonitorKind kind, MonitorInfo *info,
-                        DftRegions *regions) {
-    const size_t first = info->first_frequency, count = info->frequencies.count;
-    info->first_region = regions->count;
-    if (kind == MONITOR_PROBE || kind == MONITOR_FIELD) {
-        for (Slot slot = SLOT_HX; slot < grid_slots(grid); slot++) {
-            add_region(regions, slot, sites_around(grid, info, slot), first, count);
+// The checkpoints of release 1 hold a whole box for each map, with sites that no point needs.
+static void add_point_region(const MonitorBuilder *builder, Slot slot, DftRegions *regions) {
+    const Grid *grid = builder->media->grid;
+    const Monitor *monitor = builder->monitor;
+    DftRegion region = region_of(builder->info, slot, sites_around(grid, builder->info, slot));
+    const bool narrows = monitor->kind == MONITOR_FIELD &&
+                         (monitor->spacing > 0 || builder->media->scenario->run.release > 1);
+    for (Axis axis = AXIS_X; axis < grid_axes(grid) && narrows; axis++) {
+        const Numbers points = builder->info->points[axis];
+        int32_t *indices = calloc(2 * points.count, sizeof *indices);
+        regions->pool->failed |= !indices;
+        if (indices) {
+            take_indices(regions, &region, axis, indices,
+                         (int64_t)map_site_indices(grid, points, slot, axis, indices));
+        }
+        free(indices);
+    }
+    add_region(regions, region);
+}
+
+static void add_face_region(const MonitorBuilder *builder, size_t f, Slot slot,
+                            DftRegions *regions) {
+    const MonitorInfo *info = builder->info;
+    const FluxFace *face = &info->faces.items[f];
+    DftRegion region = region_of(info, slot, face_box(builder->media->grid, face, slot));
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+        const SiteRow *row = &info->face_sites[f].rows[axis];
+        if (axis != face->normal) {
+            take_indices(regions, &region, axis, row->indices, row->count);
         }
     }
-    for (size_t f = 0; f < info->faces.count; f++) {
-        const FluxFace *face = &info->faces.items[f];
-        const Slot h_slot = face_h_slot(face);
-        add_region(regions, face->e_slot, face_box(grid, face, face->e_slot), first, count);
-        add_region(regions, h_slot, face_box(grid, face, h_slot), first, count);
+    add_region(regions, region);
+}
+
+static Status add_regions(const MonitorBuilder *builder, DftRegions *regions, Report *report) {
+    const MonitorKind kind = builder->monitor->kind;
+    MonitorInfo *info = builder->info;
+    info->first_region = regions->problem->dft_region_count;
+    if (kind == MONITOR_PROBE || kind == MONITOR_FIELD) {
+        TRY(kind == MONITOR_FIELD ? map_points_choose(builder, regions->pool, report) : STATUS_OK);
+        for (Slot slot = SLOT_HX; slot < grid_slots(builder->media->grid); slot++) {
+            add_point_region(builder, slot, regions);
+        }
+        return STATUS_OK;
     }
+    TRY(face_sites_choose(builder, regions->pool, report));
+    for (size_t f = 0; f < info->faces.count; f++) {
+        add_face_region(builder, f, info->faces.items[f].e_slot, regions);
+        add_face_region(builder, f, face_h_slot(&info->faces.items[f]), regions);
+    }
+    return STATUS_OK;
 }
 
 static void add_site_region(DftRegions *regions, Site site, size_t frequency_count) {
     const Box box = {{site.i, site.j, site.k}, {site.i + 1, site.j + 1, site.k + 1}};
-    add_region(regions, site.slot, box, 0, frequency_count);
+    add_region(regions, (DftRegion){box, site.slot, .frequency_count = frequency_count});
 }
 
 // The checkpoints of release 1 have no room for these. False if memory ran out.
@@ -64,7 +123,7 @@ static bool add_pml_samples(const Media *media, Monitors *monitors, DftRegions *
         rings |= scenario->monitors[m].kind == MONITOR_RESONANCE;
     }
     monitors->pml = scenario->run.release > 1 ? pml_samples_of(media->grid) : (PmlSamples){0};
-    monitors->first_pml_region = regions->count;
+    monitors->first_pml_region = regions->problem->dft_region_count;
     monitors->first_pml_site = monitors->probe_sites.count;
     for (size_t k = 0; k < monitors->pml.count; k++) {
         const PmlSample *sample = &monitors->pml.items[k];
@@ -124,7 +183,8 @@ Status monitors_build(const Media *media, const Sources *sources, Pool *pool, Mo
                       Problem *problem, Report *report) {
     const Scenario *scenario = media->scenario;
     const size_t most_regions = 2 * (scenario->monitor_count * MOST_FLUX_FACES + MOST_PML_SAMPLES);
-    DftRegions regions = {.items = pool_allocate(pool, most_regions, sizeof(DftRegion))};
+    DftRegions regions = {problem, pool_allocate(pool, most_regions, sizeof(DftRegion)),
+                          .pool = pool};
     MonitorInfo *items = pool_allocate(pool, scenario->monitor_count, sizeof *items);
     if (!pool->failed) {
         monitors->items = items;
@@ -136,24 +196,24 @@ Status monitors_build(const Media *media, const Sources *sources, Pool *pool, Mo
     }
     Status status = STATUS_OK;
     for (size_t m = 0; m < scenario->monitor_count; m++) {
-        const Monitor *monitor = &scenario->monitors[m];
-        const Status placed =
-            monitor_place(&(MonitorBuilder){monitor, media, sources, &items[m]}, report);
-        if (placed != STATUS_OK) {
-            status = placed;
-        } else if (items[m].frequencies.count > 0) {
-            add_regions(media->grid, monitor->kind, &items[m], &regions);
+        const MonitorBuilder builder = {&scenario->monitors[m], media, sources, &items[m]};
+        Status added = monitor_place(&builder, report);
+        if (added == STATUS_OK && items[m].frequencies.count > 0) {
+            added = add_regions(&builder, &regions, report);
         }
+        status = added != STATUS_OK ? added : status;
     }
-    if (!add_pml_samples(media, monitors, &regions)) {
+    problem->dft_index_count = regions.indices.count;
+    problem->dft_indices =
+        pool_copy(pool, regions.indices.items, regions.indices.count, sizeof(int32_t));
+    LIST_FREE(&regions.indices);
+    if (!add_pml_samples(media, monitors, &regions) || pool->failed) {
         return report_out_of_memory(report);
     }
     if (monitors->frequency_count > 0) {
         warn_of_unlike_waveforms(scenario, report);
     }
     problem->dft_regions = regions.items;
-    problem->dft_region_count = regions.count;
-    problem->sum_count = regions.sum_count;
     problem->frequency_count = monitors->frequency_count;
     problem->probe_sites = monitors->probe_sites.items;
     problem->probe_site_count = monitors->probe_sites.count;

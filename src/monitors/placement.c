@@ -3,6 +3,7 @@
 #include "grid/nodes.h"
 #include "grid/site.h"
 #include "media/obstruction.h"
+#include "monitors/map_points.h"
 #include "monitors/port.h"
 #include "scenario/limits.h"
 
@@ -361,6 +362,7 @@ double monitor_site_estimate(const Grid *grid, const Monitor *monitor) {
     const bool open = monitor->kind == MONITOR_FLUX && section_has(&monitor->section, "from");
     const double margin = 4; // cells
     double content = 1;
+    double mapped = 1; // a map's point needs up to two sites along each axis
     double surface = 0;
     for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
         const double from = open ? monitor->from[axis] : low[axis];
@@ -371,12 +373,14 @@ double monitor_site_estimate(const Grid *grid, const Monitor *monitor) {
         const double extent = fmin(cells, (double)grid->cells[axis]) + margin;
         surface = surface * extent + 2 * content;
         content *= extent;
+        const int64_t step = map_step(grid, monitor, axis, from);
+        mapped *= step > 2 ? fmin(2 * (extent / (double)step + 1), extent) : extent;
     }
     const double per_surface = grid_is_3d(grid) ? 6 : 3;
     switch (monitor->kind) {
     case MONITOR_PROBE:
     case MONITOR_FIELD:
-        return grid_slots(grid) * content;
+        return grid_slots(grid) * mapped;
     case MONITOR_FARFIELD:
     case MONITOR_PORT:
         return per_surface * surface;

@@ -3,7 +3,17 @@
 
 #include "grid/flux_faces.h"
 #include "monitors/probes.h"
+#include "monitors/quadrature.h"
 #include "sources/sources.h"
+
+// The sites of H at which a face is summed: all combinations of its rows' indices.
+typedef struct {
+    SiteRow rows[AXES_3D];
+} FaceSites;
+
+static inline int64_t face_site_count(const FaceSites *sites) {
+    return sites->rows[AXIS_X].count * sites->rows[AXIS_Y].count * sites->rows[AXIS_Z].count;
+}
 
 // What the analysis needs to know of a built monitor. A probe and a field monitor have one DFT
 // region a slot. The others have two a face: for its E, then for its H.
@@ -11,9 +21,12 @@ typedef struct {
     Numbers frequencies;                  // Hz; none for a monitor without a spectrum
     size_t first_frequency, first_region; // among the problem's
     FluxFaces faces;
+    const FaceSites *face_sites; // one a face
+    bool is_thinned;             // whether those leave out sites
     // Transmission and scattering: the faces before this one see the scattered field alone.
     size_t first_total_face;
     double low[AXES_3D], high[AXES_3D]; // m: a field monitor's first and last corner
+    Numbers points[AXES_3D];            // m: of a field monitor's maps; none along z in 2-D
     ProbeWeights probe[SLOTS_3D];       // of a probe or a resonance monitor
 } MonitorInfo;
 

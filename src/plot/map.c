@@ -18,8 +18,8 @@ static const char *const AXIS_NAMES[AXES_3D] = {"x", "y", "z"};
 
 typedef struct {
     const Result *result;
-    const FieldMap *map;        // flat: its x and y are the slice's
-    const FieldMap *magnitudes; // on the same points
+    const FieldMap *map;      // flat: its x and y are the slice's
+    const FieldMap *electric; // in TE, Ex and then Ey; else NULL
     Slice slice;
     const Scenario *scenario;
     const Grid *grid;
@@ -41,33 +41,49 @@ static const char *axis_name(const Maps *maps, Axis in_slice) {
     return AXIS_NAMES[slice_axis(maps->slice.normal, in_slice)];
 }
 
-static const FieldMap *map_of(const Maps *maps, Panel panel) {
-    return panel.is_real_part ? maps->map : maps->magnitudes;
+static double squared(double complex value) {
+    return creal(value) * creal(value) + cimag(value) * cimag(value);
 }
 
-// Bilinear. `share` runs from 0 to 1 along each axis.
-static double value_at(const FieldMap *map, Panel panel, const double share[AXES_2D]) {
-    const size_t columns = map->positions[AXIS_X].count, rows = map->positions[AXIS_Y].count;
+static double point_value(const Maps *maps, Panel panel, size_t point) {
+    if (panel.is_real_part) {
+        return creal(maps->map->values[point]);
+    }
+    const FieldMap *electric = maps->electric;
+    return sqrt(electric ? squared(electric[0].values[point]) + squared(electric[1].values[point])
+                         : squared(maps->map->values[point]));
+}
+
+// Bilinear. `share` runs from 0 to 1 along each axis. Magnitudes are interpolated, not phasors,
+// which would partly cancel between the points.
+static double value_at(const Maps *maps, Panel panel, const double share[AXES_2D]) {
+    const Numbers *positions = maps->map->positions;
+    const size_t columns = positions[AXIS_X].count, rows = positions[AXIS_Y].count;
     const double x = share[AXIS_X] * (double)(columns - 1), y = share[AXIS_Y] * (double)(rows - 1);
     const size_t i = (size_t)x, j = (size_t)y;
     const size_t right = i + 1 < columns, up = j + 1 < rows ? columns : 0;
-    const double complex *corner = &map->values[(panel.row * rows + j) * columns + i];
-    const double complex below = corner[0] + (x - (double)i) * (corner[right] - corner[0]);
-    const double complex above = corner[up] + (x - (double)i) * (corner[up + right] - corner[up]);
-    const double complex value = below + (y - (double)j) * (above - below);
-    return panel.is_real_part ? creal(value) : cabs(value);
+    double sides[2];
+    for (size_t k = 0; k < 2; k++) {
+        const size_t point = (panel.row * rows + j) * columns + i + k * up;
+        const double left = point_value(maps, panel, point);
+        sides[k] = left + (x - (double)i) * (point_value(maps, panel, point + right) - left);
+    }
+    return sides[0] + (y - (double)j) * (sides[1] - sides[0]);
 }
 
-// Where cells are smaller than pixels, a pixel is the mean of several samples.
-static void sample_pixels(const FieldMap *map, Panel panel, const Image *image, float *values) {
+// Where the points lie closer than the pixels, a pixel is the mean of several samples.
+static void sample_pixels(const Maps *maps, Panel panel, const Image *image, float *values) {
     const int samples =
-        (int)fmin(ceil((double)map->positions[AXIS_X].count / image->width), MOST_SAMPLES);
+        (int)fmin(ceil((double)maps->map->positions[AXIS_X].count / image->width), MOST_SAMPLES);
     const int columns = samples * image->width, rows = samples * image->height;
-    for (int row = 0; row < rows; row++) {
-        for (int column = 0; column < columns; column++) {
-            const double share[] = {(column + 0.5) / columns, 1 - (row + 0.5) / rows};
-            values[row / samples * image->width + column / samples] +=
-                (float)(value_at(map, panel, share) / (samples * samples));
+#pragma omp parallel for if (samples > 1)
+    for (int line = 0; line < image->height; line++) {
+        for (int row = line * samples; row < (line + 1) * samples; row++) {
+            for (int column = 0; column < columns; column++) {
+                const double share[] = {(column + 0.5) / columns, 1 - (row + 0.5) / rows};
+                values[line * image->width + column / samples] +=
+                    (float)(value_at(maps, panel, share) / (samples * samples));
+            }
         }
     }
 }
@@ -155,8 +171,7 @@ static bool draw_panel(Maps *maps, const Figure *figure, Panel panel) {
     if (maps->pool.failed) {
         return false;
     }
-    const FieldMap *map = map_of(maps, panel);
-    sample_pixels(map, panel, &image, values);
+    sample_pixels(maps, panel, &image, values);
     const Levels levels = levels_of(values, count, range_has_near_fields(maps->scenario));
     const double range = maps->range > 0 ? maps->range : levels.range;
     const Colormap two_sided = figure->theme == &dark_theme ? COLORMAP_NIGHT : COLORMAP_DAY;
@@ -172,7 +187,9 @@ static bool draw_panel(Maps *maps, const Figure *figure, Panel panel) {
     const Axes axes = {figure, area,
                        ruler_create(axis_name(maps, AXIS_X), "m", maps->extent[AXIS_X], x_room),
                        ruler_create(axis_name(maps, AXIS_Y), "m", maps->extent[AXIS_Y], y_room)};
-    const Ruler bar = ruler_create(part_label(map, panel).text, map->unit,
+    const bool shows_e = maps->electric && !panel.is_real_part;
+    const Ruler bar = ruler_create(shows_e ? "|E|" : part_label(maps->map, panel).text,
+                                   (shows_e ? maps->electric : maps->map)->unit,
                                    (Interval){palette.centered ? -range : 0, range}, y_room);
     const bool outlined = draw_outlines(maps, &axes, palette.theme);
     draw_color_bar(&axes, &palette, &bar, levels.peak);
@@ -216,6 +233,7 @@ static bool draw_profiles(Maps *maps, const Figure *figure, const Panel *panels,
     if (values == NULL) {
         return false;
     }
+    maps->electric = NULL; // the curves share one unit
     char labels[MOST_PANELS][256];
     Chart chart = {.x_axis = {axis_name(maps, axis), "m", NULL},
                    .y_axis = {maps->map->label, maps->map->unit,
@@ -227,7 +245,7 @@ static bool draw_profiles(Maps *maps, const Figure *figure, const Panel *panels,
         double share[] = {0.5, 0.5};
         for (size_t point = 0; point < positions.count; point++) {
             share[axis] = (double)point / fmax((double)positions.count - 1, 1);
-            values[point] = value_at(maps->map, panels[k], share);
+            values[point] = value_at(maps, panels[k], share);
         }
         const ShortText part = part_label(maps->map, panels[k]);
         chart.curves[k] =
@@ -294,28 +312,13 @@ static bool slice_3d_maps(Maps *maps, FieldMap *flat) {
     return !maps->pool.failed;
 }
 
-// The length of the vector (Ex, Ey), which follows Hz among a TE monitor's maps.
-static bool join_electric(Maps *maps, FieldMap *joined) {
-    const FieldMap *x = &maps->result->maps[1], *y = &maps->result->maps[2];
-    const size_t count =
-        maps->result->row_count * x->positions[AXIS_X].count * x->positions[AXIS_Y].count;
-    *joined = *x;
-    joined->label = "E";
-    joined->values = pool_allocate(&maps->pool, count, sizeof *joined->values);
-    for (size_t k = 0; joined->values != NULL && k < count; k++) {
-        joined->values[k] = hypot(cabs(x->values[k]), cabs(y->values[k]));
-    }
-    maps->magnitudes = joined;
-    return joined->values != NULL;
-}
-
-// `flat` and `electric` take the maps that are shown. Free the pool whatever the outcome.
-static bool open_maps(Maps *maps, FieldMap *flat, FieldMap *electric) {
+// `flat` takes the map that is shown. Free the pool whatever the outcome.
+static bool open_maps(Maps *maps, FieldMap *flat) {
     *flat = maps->result->maps[0];
-    maps->map = maps->magnitudes = flat;
+    maps->map = flat;
+    maps->electric = maps->grid->polarization == POLARIZATION_TE ? &maps->result->maps[1] : NULL;
     maps->slice = (Slice){AXIS_Z, 0};
-    if ((grid_is_3d(maps->grid) && !slice_3d_maps(maps, flat)) ||
-        (maps->grid->polarization == POLARIZATION_TE && !join_electric(maps, electric))) {
+    if (grid_is_3d(maps->grid) && !slice_3d_maps(maps, flat)) {
         return false;
     }
     for (Axis axis = AXIS_X; axis < AXES_2D; axis++) {
@@ -326,8 +329,8 @@ static bool open_maps(Maps *maps, FieldMap *flat, FieldMap *electric) {
 }
 
 static bool draw_maps(Maps maps, const Figure *figure, const Panel *panels, size_t count) {
-    FieldMap flat, electric;
-    bool drawn = open_maps(&maps, &flat, &electric);
+    FieldMap flat;
+    bool drawn = open_maps(&maps, &flat);
     const double x = length(maps.extent[AXIS_X]), y = length(maps.extent[AXIS_Y]);
     drawn = drawn && (fmax(x, y) < MOST_ELONGATION * fmin(x, y)
                           ? draw_panels(&maps, figure, panels, count)
@@ -364,12 +367,12 @@ bool still_widen_range(Still *still) {
     const Image image = {.width = RANGE_SAMPLES, .height = RANGE_SAMPLES};
     const size_t count = (size_t)RANGE_SAMPLES * RANGE_SAMPLES;
     Maps maps = maps_of_still(still);
-    FieldMap flat, electric;
+    FieldMap flat;
     float *values = pool_allocate(&maps.pool, count, sizeof *values);
-    const bool is_open = values && open_maps(&maps, &flat, &electric);
+    const bool is_open = values && open_maps(&maps, &flat);
     if (is_open) {
         const Panel panel = panel_of_still(still);
-        sample_pixels(map_of(&maps, panel), panel, &image, values);
+        sample_pixels(&maps, panel, &image, values);
         const Levels levels = levels_of(values, count, range_has_near_fields(still->scenario));
         still->range = fmax(still->range, fmin(levels.range, levels.peak));
     }

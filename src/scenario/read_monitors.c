@@ -70,6 +70,8 @@ void read_monitor(Reader *reader, Form *form) {
         .band = form_band(form, "band"),
         .in_wavelengths = is_in_wavelengths(scenario, listed, form_value(form, "band")),
         .count = form_whole(form, "count"),
+        .spacing = form_number(form, "spacing"),
+        .fully_sampled = form_word(form, "sampling") != 0,
         .mode = form_whole(form, "mode"),
         .angles = form_whole(form, "angles"),
         .cut_normal = (Axis)form_word(form, "cut"),

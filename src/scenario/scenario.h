@@ -200,6 +200,8 @@ typedef struct {
     double position[AXES_3D]; // probe, resonance
     // Field, closed flux. The size is all 0 where not given; a field's may be 0 along some axes.
     double center[AXES_3D], size[AXES_3D];
+    double spacing;     // field: between its points; 0: not given
+    bool fully_sampled; // flux, transmission, scattering, far field: no site may be skipped
     // Open flux, port: the ends of a line, or in 3-D opposite corners of a rectangle. They are
     // equal along the direction's axis, and differ along the others.
     double from[AXES_3D], to[AXES_3D];

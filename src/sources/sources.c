@@ -1,5 +1,6 @@
 #include "sources/sources.h"
 
+#include "grid/site.h"
 #include "sources/beam.h"
 #include "sources/current_sources.h"
 #include "sources/mode_source.h"
@@ -19,6 +20,19 @@ static Status build_source(SourceBuilder *builder, SourceInfo *info, Report *rep
     __builtin_unreachable();
 }
 
+// Of the injections from `first` on.
+static Box bounds_of(const Currents *currents, size_t first) {
+    Box box = {0};
+    for (size_t k = first; k < currents->injections.count; k++) {
+        for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+            const int64_t index = site_index(currents->injections.items[k].site, axis);
+            box.from[axis] = k > first ? index_min(box.from[axis], index) : index;
+            box.to[axis] = index_max(box.to[axis], index + 1);
+        }
+    }
+    return box;
+}
+
 Status sources_build(const Media *media, const Excitations *excitations, Pool *pool,
                      Sources *sources, Problem *problem, Report *report) {
     SourceInfo *items = pool_allocate(pool, excitations->count, sizeof *items);
@@ -30,7 +44,9 @@ Status sources_build(const Media *media, const Excitations *excitations, Pool *p
     for (size_t k = 0; k < excitations->count; k++) {
         SourceBuilder builder = {&media->scenario->sources[k], &excitations->items[k], media,
                                  .currents = &currents};
+        const size_t first = currents.injections.count;
         const Status status = build_source(&builder, &items[k], report);
+        items[k].sites = bounds_of(&currents, first);
         items[k].lag = builder.lag;
         worst = status > worst ? status : worst;
     }

@@ -7,6 +7,7 @@
 // What the monitors and the stop rule need to know of a built source.
 typedef struct {
     double lag;      // s: how long after its waveform the source may still be injecting
+    Box sites;       // holds all of its currents; empty if it has none
     PlaneWave plane; // of a plane source
 } SourceInfo;
 

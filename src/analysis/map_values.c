@@ -1,0 +1,109 @@
+#include "analysis/map_values.h"
+
+#include "grid/locate.h"
+#include "grid/stencil.h"
+
+enum { MANY_POINTS = 1 << 14 };
+
+// One stencil a point, whose indices are offsets among the sums of one frequency.
+typedef struct {
+    AxisStencil *stencils;
+    size_t count;
+} PointRow;
+
+// Which of a region's indices along an axis stands for this one. A whole box that reaches past a
+// periodic side holds a site at one of its periodic images.
+static int64_t place_in_region(const Model *model, const DftRegion *region, Axis axis,
+                               int64_t index) {
+    if (region->thinned[axis].count == 0) {
+        return grid_wrap(&model->grid, axis, index - region->box.from[axis]);
+    }
+    int64_t low = 0, high = region->thinned[axis].count - 1;
+    while (low < high) {
+        const int64_t middle = (low + high) / 2;
+        const bool is_below = dft_index(&model->problem, region, axis, middle) < index;
+        low = is_below ? middle + 1 : low;
+        high = is_below ? high : middle;
+    }
+    return low;
+}
+
+static PointRow point_row(const Spectra *spectra, const DftRegion *region, Axis axis,
+                          int64_t stride, Pool *pool) {
+    const Numbers points = spectra->info->points[axis];
+    const size_t count = points.count > 0 ? points.count : 1;
+    AxisStencil *stencils = pool_allocate(pool, count, sizeof *stencils);
+    if (stencils) {
+        stencils[0] = (AxisStencil){.weights = {1}, .count = 1}; // along z in 2-D
+    }
+    for (size_t n = 0; stencils && n < points.count; n++) {
+        stencils[n] = stencil_along(&spectra->model->grid, region->slot, axis, points.values[n]);
+        for (int k = 0; k < stencils[n].count; k++) {
+            int64_t *index = &stencils[n].indices[k];
+            *index = stride * place_in_region(spectra->model, region, axis, *index);
+        }
+    }
+    return (PointRow){stencils, count};
+}
+
+// What one row of points takes from one row of sites.
+typedef struct {
+    const Phasor *sums;
+    double y_weight, z_weight, unit;
+    double complex factor;
+} SiteRowTerm;
+
+static void add_term(PointRow along_x, SiteRowTerm term, bool is_first, double complex *values) {
+    const double factor_re = creal(term.factor), factor_im = cimag(term.factor);
+    for (size_t n = 0; n < along_x.count; n++) {
+        const AxisStencil *x = &along_x.stencils[n];
+        double complex value = is_first ? 0 : values[n];
+        for (int k = 0; k < x->count; k++) {
+            const double weight = x->weights[k] * term.y_weight * term.z_weight;
+            const Phasor sum = term.sums[x->indices[k]];
+            const double re = weight * (term.unit * sum.re), im = weight * (term.unit * sum.im);
+            value += CMPLX(re * factor_re - im * factor_im, re * factor_im + im * factor_re);
+        }
+        values[n] = value;
+    }
+}
+
+static void fill_rows(const Spectra *spectra, const DftRegion *region, const PointRow *points,
+                      double complex *values) {
+    const Model *model = spectra->model;
+    const size_t width = points[AXIS_X].count, height = points[AXIS_Y].count;
+    const size_t rows_a_map = height * points[AXIS_Z].count, rows = rows_a_map * spectra->count;
+    const size_t sites = dft_site_count(&model->problem, region);
+#pragma omp parallel for if (rows * width > MANY_POINTS)
+    for (size_t row = 0; row < rows; row++) {
+        const size_t bin = row / rows_a_map;
+        const AxisStencil *y = &points[AXIS_Y].stencils[row % height];
+        const AxisStencil *z = &points[AXIS_Z].stencils[row % rows_a_map / height];
+        const Phasor *sums = spectra->sums + region->first_sum + bin * sites;
+        for (int k = 0; k < y->count * z->count; k++) {
+            const SiteRowTerm term = {sums + y->indices[k % y->count] + z->indices[k / y->count],
+                                      y->weights[k % y->count], z->weights[k / y->count],
+                                      model->sources.scaling.field_unit[region->slot],
+                                      spectra->bins[bin].factor[slot_phase(region->slot)]};
+            add_term(points[AXIS_X], term, k == 0, values + row * width);
+        }
+    }
+}
+
+bool map_values_fill(const Spectra *spectra, Slot slot, double complex *values) {
+    const Problem *problem = &spectra->model->problem;
+    const DftRegion *region = &problem->dft_regions[spectra->info->first_region + slot];
+    Pool pool = {0};
+    PointRow points[AXES_3D];
+    int64_t stride = 1;
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+        points[axis] = point_row(spectra, region, axis, stride, &pool);
+        stride *= dft_extent(problem, region, axis);
+    }
+    const bool had_memory = !pool.failed;
+    if (had_memory) {
+        fill_rows(spectra, region, points, values);
+    }
+    pool_free(&pool);
+    return had_memory;
+}

@@ -1,0 +1,131 @@
+#include "monitors/map_points.h"
+
+#include "core/constants.h"
+#include "core/format.h"
+#include "geometry/region.h"
+#include "geometry/site_box.h"
+#include "grid/nodes.h"
+#include "grid/stencil.h"
+#include "media/material.h"
+
+// A spacing that differs from whole cells by less than this share was meant to be that.
+static const double SAME_SPACING = 1e-3;
+
+int64_t map_step(const Grid *grid, const Monitor *monitor, Axis axis, double position) {
+    const double cells = round(monitor->spacing / grid_cell_at(grid, axis, position));
+    return (int64_t)fmin(fmax(cells, 1), INT32_MAX);
+}
+
+static Numbers points_along(const MonitorBuilder *builder, Axis axis, Pool *pool) {
+    const Grid *grid = builder->media->grid;
+    const double first = builder->info->low[axis], line = round(grid_line(grid, axis, first));
+    const int64_t cells = llround(grid_line(grid, axis, builder->info->high[axis]) - line);
+    const int64_t step = map_step(grid, builder->monitor, axis, first), count = cells / step + 1;
+    const Slot slot = node_slot(axis);
+    const double index = grid_edge_index(grid, slot, axis, SIDE_LOW) + line;
+    double *positions = pool_allocate(pool, (size_t)count, sizeof *positions);
+    for (int64_t n = 0; positions && n < count; n++) {
+        positions[n] = first + grid_span(grid, slot, axis, index, index + (double)(n * step)) *
+                                   grid_reference_length(grid);
+    }
+    return (Numbers){positions, (size_t)count};
+}
+
+// At the monitor's frequencies, in the dielectrics within its box, and at most that in vacuum.
+static double shortest_wavelength(const MonitorBuilder *builder) {
+    const Media *media = builder->media;
+    const MonitorInfo *info = builder->info;
+    double highest = 0, index = 1;
+    for (size_t k = 0; k < info->frequencies.count; k++) {
+        highest = fmax(highest, info->frequencies.values[k]);
+    }
+    const Region all = region_of_geometry(media->geometry);
+    RegionStore store = {0};
+    Region region;
+    if (!region_clip(&all, bounds_around(media->grid, info->low, info->high, 0.25), &store,
+                     &region)) {
+        region = all;
+    }
+    for (size_t k = 0; k <= region.count; k++) {
+        const size_t shape = k < region.count ? region.solids[k].shape : region.background;
+        const size_t material = shape_material(media->scenario, shape);
+        index = fmax(index, dielectric_index(&media->scenario->materials[material], highest));
+    }
+    region_store_free(&store);
+    return SPEED_OF_LIGHT / (highest * index);
+}
+
+static void warn_of_spacing(const MonitorBuilder *builder, Report *report) {
+    const Monitor *monitor = builder->monitor;
+    const MonitorInfo *info = builder->info;
+    const Origin origin = section_origin(&monitor->section, "spacing");
+    double widest = 0, worst = monitor->spacing;
+    for (Axis axis = AXIS_X; axis < grid_axes(builder->media->grid); axis++) {
+        const Numbers points = info->points[axis];
+        if (points.count > 1) {
+            const double spacing = points.values[1] - points.values[0];
+            widest = fmax(widest, spacing);
+            worst =
+                fabs(spacing - monitor->spacing) > fabs(worst - monitor->spacing) ? spacing : worst;
+        } else if (info->high[axis] > info->low[axis]) {
+            report_warning(report, origin,
+                           "monitor '%s' is only %s long along %c, so its map has one point there; "
+                           "use a smaller 'spacing'",
+                           monitor->section.name,
+                           format_quantity(info->high[axis] - info->low[axis], "m", 4).text,
+                           "xyz"[axis]);
+        }
+    }
+    if (fabs(worst / monitor->spacing - 1) > SAME_SPACING) {
+        report_warning(report, origin,
+                       "the points of monitor '%s' lie %s apart, not %s, since they are whole "
+                       "cells apart; give it 'spacing = %s'",
+                       monitor->section.name, format_quantity(worst, "m", 5).text,
+                       format_quantity(monitor->spacing, "m", 5).text,
+                       format_quantity(worst, "m", 5).text);
+    }
+    const double wavelength = shortest_wavelength(builder);
+    if (widest > wavelength / 2) {
+        report_warning(
+            report, origin,
+            "the 'spacing' of monitor '%s' is too coarse for the wave, which is as short "
+            "as %s there: each point is right, but the map may show false fringes; keep "
+            "it under %s",
+            monitor->section.name, format_quantity(wavelength, "m", 3).text,
+            format_quantity(wavelength / 2, "m", 3).text);
+    }
+}
+
+Status map_points_choose(const MonitorBuilder *builder, Pool *pool, Report *report) {
+    for (Axis axis = AXIS_X; axis < grid_axes(builder->media->grid); axis++) {
+        builder->info->points[axis] = points_along(builder, axis, pool);
+    }
+    if (pool->failed) {
+        return report_out_of_memory(report);
+    }
+    if (builder->monitor->spacing > 0) {
+        warn_of_spacing(builder, report);
+    }
+    return STATUS_OK;
+}
+
+static int compare_indices(const void *first, const void *second) {
+    return *(const int32_t *)first - *(const int32_t *)second;
+}
+
+size_t map_site_indices(const Grid *grid, Numbers points, Slot slot, Axis axis, int32_t *indices) {
+    size_t count = 0, kept = 1;
+    for (size_t n = 0; n < points.count; n++) {
+        const AxisStencil stencil = stencil_along(grid, slot, axis, points.values[n]);
+        for (int k = 0; k < stencil.count; k++) {
+            indices[count++] = (int32_t)stencil.indices[k];
+        }
+    }
+    qsort(indices, count, sizeof *indices, compare_indices);
+    for (size_t k = 1; k < count; k++) {
+        if (indices[k] != indices[kept - 1]) {
+            indices[kept++] = indices[k];
+        }
+    }
+    return kept;
+}
