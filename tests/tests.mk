@@ -7,7 +7,7 @@ PYTEST = FDTD=$(BUILD)/fdtd $(PYTHON) -m pytest tests $(PYTEST_FLAGS)
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/test_*.c))
 # Sanitizers keep loops from being vectorised, so the program gets the dense ones without them. The
 # conformance suite has its own copies, which are checked.
-DENSE_LOOPS := $(if $(SANITIZERS),$(addprefix kernels/cpu/,rows.c loops.c loops_avx2.c \
+DENSE_LOOPS := $(if $(SANITIZERS),$(addprefix kernels/cpu/,loops.c loops_avx2.c \
 	loops_avx512.c dft.c energy.c))
 CONFORMANCE_OBJECTS := $(call objects,$(wildcard tests/conformance/*.c) $(DENSE_LOOPS:%=checked/%) \
 	$(filter-out $(DENSE_LOOPS),$(filter kernels/% src/core/%,$(LIBRARY_SOURCES))))

@@ -6,10 +6,9 @@
 #include "cpu/volume_rows.h"
 
 typedef struct {
-    // As both phases of row_advance, on columns that lie in no layer. The H phase of column
-    // from - 1 must be done, and the E phase of column `to` must not.
-    void (*plane_row)(const RingRow *row, const RingRow *below, const RingRow *above, int from,
-                      int to);
+    // One phase or both, but for currents and poles. H needs the old E of column `to`, and E needs
+    // the new H of column from - 1.
+    void (*plane_row)(const RowStencil *stencil, RowPhases phases, int from, int to);
     // Half a step, in place, but for currents and poles.
     void (*volume_row)(const VolumeRows *rows, Phase phase, const RowStretch *stretch);
     // One step of a group that is not empty, in place. `state` is that of its first vector, and the

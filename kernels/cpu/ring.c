@@ -53,9 +53,6 @@ bool ring_create(Ring *ring, const FeatureMap *map, const PoleVectors *vectors, 
         return false;
     }
     fill_row(ring, ring->ones, 1);
-    for (Slot slot = SLOT_HX; slot < SLOTS_2D; slot++) {
-        ring->outside.field[slot] = ring->zeros;
-    }
     return true;
 }
 

@@ -17,7 +17,6 @@ typedef struct {
 typedef struct {
     RingRow rows[RING_ROWS];   // row y is rows[y % RING_ROWS]
     RowPoles poles[RING_ROWS]; // likewise
-    RingRow outside;           // all zero
     CpmlColumns columns;
     int depth;    // how many rows have memory of their own
     int stride;   // Reals from one of them to the next

@@ -38,12 +38,36 @@ RowPolesSize row_poles_size(const PoleVectors *poles, const Box *window, RowPole
     return size;
 }
 
+static ColumnMask mask_between(int64_t from, int64_t to) {
+    return ((ColumnMask)1 << divide_up(to, MASK_COLUMNS)) -
+           ((ColumnMask)1 << index_max(from, 0) / MASK_COLUMNS);
+}
+
+static ColumnMask columns_of(const PoleVectors *poles, const HeldGroup *held) {
+    const PoleVector *vectors = poles->vectors + held->group.first_vector;
+    const int32_t count = held->group.count;
+    const bool solid = vectors[count - 1].x - vectors[0].x == (count - 1) * POLE_LANES;
+    const int32_t stretch = solid ? count : 1;
+    ColumnMask mask = 0;
+    for (int32_t n = 0; n < count; n += stretch) {
+        const int64_t from = vectors[n].x - held->origin;
+        mask |= mask_between(from, from + stretch * POLE_LANES);
+    }
+    return mask;
+}
+
 void row_poles_find(RowPoles *row, const PoleVectors *poles, const Box *window, int64_t j) {
     RowPolesSize size = {0};
     for (Slot slot = SLOT_HX; slot < SLOTS_2D && poles->groups; slot++) {
         find_line(row, poles, window, j, slot, &size);
         row->first[slot_phase(slot) + 1] = (int)size.groups;
     }
+    ColumnMask mask = 0;
+    for (int n = 0; n < row->first[PHASE_E]; n++) {
+        mask |= columns_of(poles, &row->groups[n]);
+    }
+    // A gap of one or two bits would cost more to start than it saves.
+    row->h_columns = mask | ((mask << 1 | mask << 2) & (mask >> 1 | mask >> 2));
 }
 
 void row_poles_prefetch(const RowPoles *row, const Real *copy, PrefetchQueue *queue) {

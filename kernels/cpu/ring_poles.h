@@ -14,7 +14,13 @@ typedef struct {
     Real *state;
 } HeldGroup;
 
+enum { MASK_COLUMNS = 2 * ROW_BLOCK, MASK_BITS = 63 };
+
+// A bit for every MASK_COLUMNS columns of a window.
+typedef uint64_t ColumnMask;
+
 typedef struct {
+    ColumnMask h_columns; // covers the poles on H
     HeldGroup *groups;
     int first[PHASE_COUNT + 1]; // of each phase's groups
     Real *state;

@@ -1,4 +1,4 @@
-// The SIMD loops of the tuned path. Each advances one row of a window by half a step.
+// One row of a plane's window, as the SIMD loops see it.
 #pragma once
 
 #include "cell/state.h"
@@ -22,6 +22,11 @@ typedef struct {
     Real *decay[PHASE_COUNT], *drive[PHASE_COUNT], *scale[PHASE_COUNT];
 } CpmlColumns;
 
-// `neighbour` is the row above in the H phase, and the row below in the second.
-void row_advance(Phase phase, const RingRow *row, const RingRow *neighbour,
-                 const CpmlColumns *columns, int from, int to);
+// All that a row's step reads.
+typedef struct {
+    const RingRow *row;
+    const Real *hx_below, *ez_above;
+    const CpmlColumns *columns;
+} RowStencil;
+
+typedef enum { ROW_H = 1, ROW_E = 2, ROW_BOTH = ROW_H | ROW_E } RowPhases;

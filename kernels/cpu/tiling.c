@@ -13,6 +13,9 @@ enum {
     LOW_TILE = 96,          // rows below which the halo costs more than an even load saves
 };
 
+_Static_assert(WIDEST_TILE + 2 * (MOST_CPU_DEPTH + ROW_BLOCK) <= MASK_BITS * MASK_COLUMNS,
+               "a ColumnMask covers a window");
+
 // Tapering pays once each worker has this many rows of tiles.
 enum { TAPERED_SHARE = 12 * LOW_TILE };
 

@@ -2,7 +2,7 @@
 
 #include "cpu/processor.h"
 
-_Static_assert(MOST_CPU_DEPTH + 2 * SWEEP_ROWS + 1 <= RING_ROWS, "a pass must fit in the ring");
+_Static_assert(MOST_CPU_DEPTH + 2 * MOST_SWEEP_ROWS + 1 <= RING_ROWS, "a pass must fit in the ring");
 
 // One step's way up a window.
 typedef struct {
@@ -96,65 +96,48 @@ SHARED_INLINE void finish_phase(const Wavefront *front, WavefrontStep *stage, Ph
     }
 }
 
-static const RingRow *row_or_outside(const Wavefront *front, int64_t y) {
-    return y >= front->low && y < front->high ? ring_row(front->ring, y) : &front->ring->outside;
+static const Real *field_or_zeros(const Wavefront *front, Slot slot, int64_t y) {
+    return y >= front->low && y < front->high ? ring_row(front->ring, y)->field[slot]
+                                              : front->ring->zeros;
 }
 
-// Advances the columns of a stage that lie left of `from`, or from `to` on.
-static void advance_margins(const Ring *ring, const WavefrontStep *stage, Phase phase,
-                            const RingRow *row, const RingRow *neighbour, int from, int to) {
-    if (stage->from < from) {
-        row_advance(phase, row, neighbour, &ring->columns, stage->from, from);
-    }
-    if (to < stage->to) {
-        row_advance(phase, row, neighbour, &ring->columns, to, stage->to);
-    }
+// Removes a mask's first stretch of set bits, and gives its columns within a step's.
+static void take_columns(ColumnMask *mask, const WavefrontStep *stage, int *from, int *to) {
+    const int first = __builtin_ctzll(*mask);
+    const ColumnMask carried = *mask + ((ColumnMask)1 << first);
+    *mask &= carried;
+    *from = (int)index_min(index_max(first * MASK_COLUMNS, stage->from), stage->to);
+    *to = (int)index_min(index_max(__builtin_ctzll(carried) * MASK_COLUMNS, *from), stage->to);
 }
 
-// Takes one step on a row that has no currents or poles on H. What lies in layers is left to the
-// margins.
-static void advance_dense_row(const Wavefront *front, const WavefrontStep *stage, int64_t y) {
+// One loop takes both phases, except in the columns where currents or poles act between them.
+static void advance_row(const Wavefront *front, WavefrontStep *stage, int64_t y) {
     const Ring *ring = front->ring;
-    const RingRow *row = ring_row(ring, y);
-    const RingRow *below = row_or_outside(front, y - 1), *above = row_or_outside(front, y + 1);
-    const int to = (int)index_max(index_min(ring->columns.high, stage->to), stage->from);
-    const int from =
-        row->in_layer ? to : (int)index_min(index_max(ring->columns.low, stage->from), to);
-    advance_margins(ring, stage, PHASE_H, row, above, from, to);
-    front->pass->loops->plane_row(row, below, above, from, to);
-    advance_margins(ring, stage, PHASE_E, row, below, from, to);
-}
-
-static bool can_fuse(const Wavefront *front, const WavefrontStep *stage, int64_t low,
-                     int64_t high) {
-    bool fuses = stage->sparse_row >= high || next_row_of(front, stage, OPS_H_CURRENTS) >= high;
-    for (int64_t y = low; y < high; y++) {
-        fuses &= !has_poles(front->ring, PHASE_H, y);
+    const CpuLoops *loops = front->pass->loops;
+    const RowStencil stencil = {ring_row(ring, y), field_or_zeros(front, SLOT_HX, y - 1),
+                                field_or_zeros(front, SLOT_EZ, y + 1), &ring->columns};
+    const bool has_currents =
+        stage->sparse_row <= y && next_row_of(front, stage, OPS_H_CURRENTS) <= y;
+    const ColumnMask apart =
+        has_currents ? ((ColumnMask)1 << MASK_BITS) - 1 : ring_poles(ring, y)->h_columns;
+    int from, to, done = stage->from;
+    for (ColumnMask left = apart; left;) {
+        take_columns(&left, stage, &from, &to);
+        loops->plane_row(&stencil, ROW_H, from, to);
     }
-    return fuses;
-}
-
-// Takes one step on some rows. Unless they are fused, all have their H phase first: a loop that
-// read values just stored, shifted by a cell, would wait for the stores.
-static void advance_rows(const Wavefront *front, WavefrontStep *stage, int64_t low, int64_t high) {
-    const Ring *ring = front->ring;
-    const bool fuses = can_fuse(front, stage, low, high);
-    for (int64_t y = low; y < high && !fuses; y++) {
-        row_advance(PHASE_H, ring_row(ring, y), row_or_outside(front, y + 1), &ring->columns,
-                    stage->from, stage->to);
-        finish_phase(front, stage, PHASE_H, y);
-    }
-    for (int64_t y = low; y < high; y++) {
-        const RingRow *row = ring_row(ring, y);
-        if (fuses) {
-            advance_dense_row(front, stage, y);
-        } else {
-            row_advance(PHASE_E, row, row_or_outside(front, y - 1), &ring->columns, stage->from,
-                        stage->to);
+    finish_phase(front, stage, PHASE_H, y);
+    for (ColumnMask left = apart; left; done = to) {
+        take_columns(&left, stage, &from, &to);
+        if (done < from) {
+            loops->plane_row(&stencil, ROW_BOTH, done, from);
         }
-        row->field[SLOT_EZ][ring->width] = 0; // the last block may reach past the lattice
-        finish_phase(front, stage, PHASE_E, y);
+        loops->plane_row(&stencil, ROW_E, from, to);
     }
+    if (done < stage->to) {
+        loops->plane_row(&stencil, ROW_BOTH, done, stage->to);
+    }
+    stencil.row->field[SLOT_EZ][ring->width] = 0; // the last block may reach past the lattice
+    finish_phase(front, stage, PHASE_E, y);
 }
 
 static WavefrontStep stage_for(const Wavefront *front, int step) {
@@ -211,8 +194,10 @@ void wavefront_advance(const void *context, int64_t index, int worker) {
         for (int step = 0; step < pass->steps; step++) {
             prefetch_some(&queue, lines_a_step);
             WavefrontStep *stage = &stages[step];
-            advance_rows(&front, stage, index_max(sweep - 1 - step, stage->low),
-                         index_min(end - 1 - step, stage->high));
+            const int64_t high = index_min(end - 1 - step, stage->high);
+            for (int64_t y = index_max(sweep - 1 - step, stage->low); y < high; y++) {
+                advance_row(&front, stage, y);
+            }
         }
         for (int64_t y = first_stored; y < end_stored; y++) {
             ring_store(front.ring, &pass->out, y);
