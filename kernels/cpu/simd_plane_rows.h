@@ -47,7 +47,8 @@ SIMD_INLINE Vector through_layer(PlaneVariant with, const RingRow *row, const Cp
     return difference;
 }
 
-SIMD_INLINE void plane_loop(PlaneVariant with, const RowStencil *stencil, int64_t from, int64_t to) {
+SIMD_INLINE void plane_loop(PlaneVariant with, const RowStencil *stencil, int64_t from,
+                            int64_t to) {
     const RingRow *row = stencil->row;
     const CpmlColumns *columns = stencil->columns;
     Real *hx = row->field[SLOT_HX], *hy = row->field[SLOT_HY], *ez = row->field[SLOT_EZ];

@@ -2,7 +2,8 @@
 
 #include "cpu/processor.h"
 
-_Static_assert(MOST_CPU_DEPTH + 2 * MOST_SWEEP_ROWS + 1 <= RING_ROWS, "a pass must fit in the ring");
+_Static_assert(MOST_CPU_DEPTH + 2 * MOST_SWEEP_ROWS + 1 <= RING_ROWS,
+               "a pass must fit in the ring");
 
 // One step's way up a window.
 typedef struct {
