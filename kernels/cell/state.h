@@ -94,7 +94,7 @@ SHARED_INLINE Real material_at(const FieldView *view, Slot slot, CellIndex place
     const Real *array = view->problem.inverse_material[slot];
     return array ? array[place_index(&view->problem, place)]
            : view->patches.words
-               ? patch_coefficient(&view->patches, TABLE_MATERIAL + slot_phase(slot),
+               ? patch_coefficient(&view->patches, TABLE_MATERIAL + (int)slot_phase(slot),
                                    slot_axis(slot), place.at)
                : 1;
 }
@@ -103,7 +103,7 @@ SHARED_INLINE Real conductance_at(const FieldView *view, Slot slot, CellIndex pl
     const Real *array = view->problem.conductance[slot];
     return array ? array[place_index(&view->problem, place)]
            : view->patches.words
-               ? patch_coefficient(&view->patches, TABLE_CONDUCTANCE + slot_phase(slot),
+               ? patch_coefficient(&view->patches, TABLE_CONDUCTANCE + (int)slot_phase(slot),
                                    slot_axis(slot), place.at)
                : 0;
 }

@@ -18,9 +18,8 @@ static FeatureSet patch_features(const Problem *problem, const Real *array, Box 
             varies |= row[i] != first;
         }
     }
-    return varies ? feature | FEATURE_VARIED
-           : first != (feature & (FEATURE_LOSS_Z | FEATURE_LOSS_XY) ? 0 : 1) ? feature
-                                                                             : 0;
+    const Real neutral = (Real)((feature & (FEATURE_LOSS_Z | FEATURE_LOSS_XY)) == 0);
+    return varies ? feature | FEATURE_VARIED : first != neutral ? feature : 0;
 }
 
 static void add_coefficients(FeatureMap *map, const Real *array, Feature feature) {

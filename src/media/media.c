@@ -28,8 +28,7 @@ typedef struct {
     bool has_thin_walls;
     Scaling scaling;
     Real *inverse_material[SLOTS_3D];
-    Real *conductance[SLOTS_3D]; // m g, until m is final
-
+    Real *conductance[SLOTS_3D];  // m g, until m is final
     Real *pec_fraction[SLOTS_3D]; // NULL unless conductors cut cells
     PoleBlocks *bands;
     Seals *seals; // one a band
@@ -164,10 +163,14 @@ static bool allocate(MediaArrays *arrays, const MediaNeeds *needs, Pool *pool, P
     return !pool->failed && !scratch->failed;
 }
 
+// From m g to g.
 static void divide_loss(const MediaArrays *arrays, Slot slot) {
     const Real *inverse_material = arrays->inverse_material[slot];
     Real *conductance = arrays->conductance[slot];
-    const int64_t length = conductance ? lattice_length(&arrays->part->lattice) : 0;
+    if (!conductance || !inverse_material) {
+        return;
+    }
+    const int64_t length = lattice_length(&arrays->part->lattice);
 #pragma omp parallel for
     for (int64_t at = 0; at < length; at++) {
         if (conductance[at] != 0) {
@@ -186,7 +189,6 @@ static bool paint(MediaArrays *arrays, double frequency, Problem *problem) {
         if ((arrays->inverse_material[slot] || arrays->has_thin_walls) && !paint_slot(&job, slot)) {
             return false;
         }
-
         boundaries_apply(geometry->grid, part, arrays->absorber_index, slot,
                          arrays->inverse_material[slot], arrays->conductance[slot]);
         problem->inverse_material[slot] = arrays->inverse_material[slot];

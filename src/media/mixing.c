@@ -91,11 +91,14 @@ static BranchTotals totals_of(const Material *materials, ParallelMix branch, dou
     return totals;
 }
 
-// Whether the site's conductance can stand beside its poles. An absorber's acts on them, and
-// release 1's checkpoints hold conduction as a pole.
+bool mixing_has_conductance_beside_poles(const Scenario *scenario, const Grid *grid) {
+    return scenario->run.release != 1 && !grid_has_boundary(grid, BOUNDARY_ABSORBER);
+}
+
+// Across a face, conduction belongs to one branch and not to the whole site.
 static bool has_own_conductance(const Geometry *geometry, const Mixture *mixture) {
-    return mixture->normal_squared == 0 && geometry->scenario->run.release != 1 &&
-           !grid_has_boundary(geometry->grid, BOUNDARY_ABSORBER);
+    return mixture->normal_squared == 0 &&
+           mixing_has_conductance_beside_poles(geometry->scenario, geometry->grid);
 }
 
 Coefficients mixing_electric(const Geometry *geometry, const Mixture *mixture) {

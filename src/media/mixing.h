@@ -13,7 +13,6 @@
 typedef struct {
     double inverse_material; // 1/ε, or 1/μ, for a change within one step
     double loss;             // m g: the share of the field that one step takes away
-
     bool has_poles;
 } Coefficients;
 
@@ -21,6 +20,10 @@ typedef struct {
     LIST(Branch) branches;
     LIST(Pole) poles;
 } PoleLists;
+
+// Whether a site with poles keeps its conduction in its conductance, or else as one more pole. An
+// absorber's conductance acts on the poles too, and release 1's checkpoints hold that pole.
+bool mixing_has_conductance_beside_poles(const Scenario *scenario, const Grid *grid);
 
 // The mixture must not be empty.
 Coefficients mixing_electric(const Geometry *geometry, const Mixture *mixture);

@@ -4,6 +4,7 @@
 #include "grid/part.h"
 #include "grid/scaling.h"
 #include "media/material.h"
+#include "media/mixing.h"
 
 MediaNeeds media_needs(const Scenario *scenario, const Grid *grid, double main_frequency) {
     const Scaling scaling = scaling_of(scenario, grid);
@@ -27,6 +28,13 @@ MediaNeeds media_needs(const Scenario *scenario, const Grid *grid, double main_f
     return needs;
 }
 
+static double poles_of(const Scenario *scenario, const Grid *grid, size_t index) {
+    const Material *material = &scenario->materials[index];
+    const bool conduction_is_pole = material->response_count > 0 && material->conductivity > 0 &&
+                                    !mixing_has_conductance_beside_poles(scenario, grid);
+    return (double)(material->response_count + conduction_is_pole);
+}
+
 // The cells in the bounds of a shape's copies.
 static double cells_under(const Shape *shape, const Grid *grid) {
     Bounds bounds;
@@ -47,11 +55,10 @@ MediaBytes media_bytes(const Scenario *scenario, const Grid *grid, double main_f
     const MediaNeeds needs = media_needs(scenario, grid, main_frequency);
     const Part part = part_of_whole(grid);
     const double cells = (double)part.lattice.pitch * (double)lattice_rows(&part.lattice);
-    double most = (double)material_pole_count(&scenario->materials[scenario->domain.background]),
-           poles = most * cells;
+    double most = poles_of(scenario, grid, scenario->domain.background), poles = most * cells;
     for (size_t k = 0; k < scenario->shape_count; k++) {
         const Shape *shape = &scenario->shapes[k];
-        const double count = (double)material_pole_count(&scenario->materials[shape->material]);
+        const double count = poles_of(scenario, grid, shape->material);
         poles += count > 0 ? count * cells_under(shape, grid) : 0;
         most = fmax(most, count);
     }

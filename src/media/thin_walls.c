@@ -35,6 +35,9 @@ typedef struct {
 
 bool thin_walls_possible(const Geometry *geometry) {
     const Scenario *scenario = geometry->scenario;
+    if (scenario->run.release == 1) {
+        return false; // its checkpoints hold fields on the edges that would be sealed
+    }
     bool beneath = geometry->conductor[scenario->domain.background], possible = false;
     for (const Shape *shape = scenario->shapes; shape < scenario->shapes + scenario->shape_count;
          shape++) {

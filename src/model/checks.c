@@ -119,9 +119,9 @@ static void check_images(const Scenario *scenario, Report *report) {
 static void check_release(const RunLength *run, Report *report) {
     if (run->release < CURRENT_RELEASE) {
         report_warning(report, section_origin(&run->section, "release"),
-                       "this run keeps the PML, the weights at faces and the material fits of "
-                       "release 1, whose checkpoints need them; a run from the start, without "
-                       "'release', is more accurate");
+                       "this run keeps the PML, the weights at faces, the leaky thin walls and "
+                       "the material fits of release 1, whose checkpoints need them; a run from "
+                       "the start, without 'release', is more accurate");
     }
 }
 

@@ -10,7 +10,7 @@ enum { SLAB_CELLS = 1 << 22 };
 // In bytes, as doubles, which cannot overflow.
 typedef struct {
     double coefficients;       // constant
-    double state;              // one copy of the flux, the CPML and the poles
+    double state;              // one copy of the fields, the CPML and the poles
     double sums;               // one copy of STATE_SUMS
     double dft_row;            // one more sample of all the DFT's sites
     double average;            // for the intensity

@@ -133,6 +133,9 @@ static UniformAxis lay_out_axis(const Model *model, Axis axis, double cell) {
         .boundary = {low, high}};
 }
 
+// Cells past the domain's edge that the weights of a source or a probe on it may reach.
+enum { POINT_REACH = 3 };
+
 Grid layout_with_cell(const Model *model, double cell) {
     const Scenario *scenario = model->scenario;
     UniformAxis axes[AXES_3D];
@@ -142,7 +145,8 @@ Grid layout_with_cell(const Model *model, double cell) {
     Grid grid = grid_uniform(scenario->domain.polarization, axes);
     for (Axis axis = AXIS_X; axis < AXES_3D && grid_is_3d(&grid) && scenario->run.release != 1;
          axis++) {
-        grid.trimmed[axis] = grid.boundary[axis][SIDE_HIGH] == BOUNDARY_PML;
+        grid.trimmed[axis] = grid.boundary[axis][SIDE_HIGH] == BOUNDARY_PML &&
+                             grid.layer[axis][SIDE_HIGH] > POINT_REACH;
     }
     grid.dt = scenario->run.courant *
               material_stable_step(scenario, model->excitations.main_frequency, &grid);

@@ -3,7 +3,7 @@
 #include "core/constants.h"
 #include "sim/stop_rule.h"
 
-// The kernels' numbers are scaled so that a step adds about 1 to a flux.
+// The kernels' numbers are scaled so that a step adds about 1 to a field, at most.
 static const double IMPOSSIBLE_ENERGY = 1e36;
 static const double IMPOSSIBLE_GROWTH = 100, DRIVEN_MARGIN = 10;
 // If the mean energy of an epoch is more than this share of the last one's, it will not decay in

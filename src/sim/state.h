@@ -34,7 +34,7 @@ Status state_write_sums(Simulation *simulation, size_t first, size_t count, cons
 // all sites of a component, or the intensity. A variable is stored as [z][y][x] over its box, but
 // that of a pole as a list, with a value for each site that has the pole.
 typedef struct {
-    const char *name;   // of the variable: "flux/ez", "psi/x_low/ez", "poles/ez/p0", "intensity"
+    const char *name;   // of the variable: "field/ez", "psi/x_low/ez", "poles/ez/p0", "intensity"
     ArrayLayout layout; // of the variable
     ArraySlab stored;   // the piece, within that layout
     StateBox cells;     // the piece, within the grid

@@ -14,7 +14,6 @@ static const double NEGLIGIBLE_WEIGHT = 1e-9;
 // halfway between nodes n and n + 1 of E.
 typedef struct {
     double inverse_material, loss, pole_loss; // m, m g, and m g where it acts on the poles
-
     const Pole *poles;
     size_t pole_count;
     double pml_decay[PML_NODES];

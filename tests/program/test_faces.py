@@ -84,8 +84,8 @@ def test_a_dipole_and_a_probe_on_a_metal_plate_in_three_dimensions(fdtd, level, 
     run = fdtd(f"""
         [domain]\nsize = 200, 80, 120 mm\ncell = 10 mm\npml_cells = 8
         [run]\ndecay = 1e-6
-        [shape plate]\ntype = box\nfrom = -999, -999, {level - thickness} mm\nto = 999, 999, {level} mm
-        material = pec
+        [shape plate]\ntype = box\nfrom = -999, -999, {level - thickness} mm
+        to = 999, 999, {level} mm\nmaterial = pec
         [source a]\ntype = point\nposition = -62, 3, {level} mm\n{PULSE}
         {probes([f"71, -4, {level}", f"71, -4, {level - 15}"])}
     """)
@@ -176,8 +176,8 @@ def test_a_current_across_a_gap_feeds_a_short_dipole(fdtd, center, radius):
     run = fdtd(f"""
         [domain]\nsize = 50, 50, 110 mm\ncell = 5 mm\npml_cells = 8
         [run]\ndecay = 1e-6
-        [shape rod]\ntype = cylinder\nradius = {radius} mm\nheight = 75 mm\ncenter = {x}, {y}, {z} mm
-        material = pec
+        [shape rod]\ntype = cylinder\nradius = {radius} mm\nheight = 75 mm
+        center = {x}, {y}, {z} mm\nmaterial = pec
         [shape gap]\ntype = box\nsize = 30, 30, 5 mm\ncenter = {x}, {y}, {z} mm\nmaterial = air
         [source feed]\ntype = line\nfrom = {x}, {y}, {z - 2.5} mm\nto = {x}, {y}, {z + 2.5} mm
         band = 0.6, 1 GHz

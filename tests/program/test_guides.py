@@ -250,8 +250,8 @@ def test_like_guides_far_apart_have_orthogonal_modes(fdtd, count, pitch, polariz
         [domain]\nsize = 1, {2 * half + 2.2} um\ncell = 25 nm\nbackground = silica
         polarization = {polarization}
         [run]\ndecay = 1e-6
-        [shape guides]\ntype = rectangle\ncenter = 0, {-half} um\nsize = 40, 0.25 um\nmaterial = core
-        repeat = 1, {count}\npitch = 0, {pitch} um
+        [shape guides]\ntype = rectangle\ncenter = 0, {-half} um\nsize = 40, 0.25 um
+        material = core\nrepeat = 1, {count}\npitch = 0, {pitch} um
         [source feed]\ntype = mode\ndirection = +x\nband = 1.3, 1.8 um\nmode = 1
     """ + line("+x", -0.3, *span, "um")
     for mode in range(count):

@@ -131,6 +131,6 @@ def test_tarball_holds_all_that_make_needs(make, program, tmp_path):
         assert not [path for path in tarball.getnames() if re.search(r"/(build|\.git)/", path)]
     call("tar", "-xf", program.parent / f"{name}.tar.gz", cwd=tmp_path)
     planned = call("make", "--dry-run", "install", "test", "CUDA=0", cwd=tmp_path / name)
-    assert "src/viewer/lab.c" in planned and "configs/wave.ini" in planned
+    assert "src/viewer/editor.c" in planned and "configs/wave.ini" in planned
     planned = call("make", "--dry-run", "SDL=0", "CUDA=0", cwd=tmp_path / name)
     assert "src/viewer/absent.c" in planned and "SDL" not in planned

@@ -9,7 +9,8 @@ def cavity(material, volume=False):
     z = ", 20" if volume else ""
     return f"""
         [material m]\nepsilon = 2\n{material}
-        [domain]\nsize = 100, 80{z} mm\ncell = {5 if volume else 2} mm\nboundary = pec\nbackground = m
+        [domain]\nsize = 100, 80{z} mm\ncell = {5 if volume else 2} mm
+        boundary = pec\nbackground = m
         [source a]\ntype = point\nposition = 13, 7{z and ", 1"} mm\nband = 1.4, 2 GHz
         [monitor modes]\ntype = resonance\nposition = -21, -9{z and ", 2"} mm
     """

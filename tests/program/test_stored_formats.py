@@ -64,29 +64,29 @@ def test_damage_to_a_checkpoint_of_release_1_is_named(fdtd, tmp_path, precision,
 def test_a_checkpoint_holds_typed_arrays_in_global_indices(fdtd, precision):
     folder = fdtd(SAMPLES / "solid.ini", steps(30), "--set=output.snapshots=1").folder
     with h5py.File(folder / "checkpoint.h5") as file:
-        assert file["flux/ez"].shape == (11, 10, 13)
-        assert file["flux/ez"].dtype == {"single": "f4", "double": "f8"}[precision]
+        assert file["field/ez"].shape == (11, 10, 13)
+        assert file["field/ez"].dtype == {"single": "f4", "double": "f8"}[precision]
         assert "psi/y_low" not in file and file["psi/x_low/ez"].shape[:2] == (11, 10)
         high = file["psi/x_high/ez"]
         assert high.attrs["first_x"] + high.shape[2] == 13
         *_, lengths, poles = file["poles/ez/sites"][()].T
         assert len(file["poles/ez/q1"]) == lengths[poles > 1].sum() > 0
-        # In vacuum, the flux is the field times one factor.
-        ratios = file["flux/ez"][2, 1:7, 2:11] / file["snapshots/ez"][0, 0, 1:7]
+        # The stored field is the snapshot times one factor.
+        ratios = file["field/ez"][2, 1:7, 2:11] / file["snapshots/ez"][0, 0, 1:7]
         np.testing.assert_allclose(ratios, ratios[0, 0], rtol=1e-5)
 
 
 def test_a_state_of_many_slabs_goes_on_bit_for_bit(fdtd):
     scene = """
         [domain]\nsize = 1200, 500 nm\ncell = 1 nm\npml_cells = 4
-        [material metal]\ndrude = 400 THz, 20 THz
+        [material metal]\nlorentz = 2, 400 THz, 20 THz
         [shape film]\ntype = box\nsize = 1190, 490 nm\nmaterial = metal
         [source s]\ntype = line\nfrom = -590, -245 nm\nto = 590, 245 nm\nfrequency = 100 nm
         [run]\ncheckpoint = 1 h
         """
     folder = fdtd(scene, steps(12)).folder
     with h5py.File(folder / "checkpoint.h5") as file:
-        assert all(file[name].id.get_num_chunks() > 1 for name in ("flux/ez", "poles/ez/p0"))
+        assert all(file[name].id.get_num_chunks() > 1 for name in ("field/ez", "poles/ez/p0"))
     fdtd(scene, steps(24), "--resume", folder=folder)
     found = arrays(folder / "checkpoint.h5")
     for name, values in arrays(fdtd(scene, steps(24)).folder / "checkpoint.h5").items():

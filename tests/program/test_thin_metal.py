@@ -41,7 +41,8 @@ def hollow(kind, sizes, wall, place):
     }
     loss = wall if "radius" in keys[kind] else 2 * wall
     return "".join(
-        f"[shape {name}]\ntype = {kind}\n{keys[kind].format(*(s - less for s in sizes))} mm\n{place}\n{material}"
+        f"[shape {name}]\ntype = {kind}\n{keys[kind].format(*(s - less for s in sizes))} mm\n"
+        f"{place}\n{material}"
         for name, less, material in [("outer", 0, PEC), ("inner", loss, AIR)]
     )
 
@@ -231,8 +232,8 @@ def test_a_polygon_that_crosses_itself_is_not_called_thin(fdtd):
 
 def test_what_the_grid_leaves_out_is_reported(fdtd):
     layers = "".join(
-        f"[material m{k}]\nepsilon = {1 + k / 20}\n[shape s{k}]\ntype = rectangle\nmaterial = m{k}\n"
-        f"from = {5 + k / 20}, -9 mm\nto = 15, 9 mm\n"
+        f"[material m{k}]\nepsilon = {1 + k / 20}\n[shape s{k}]\ntype = rectangle\n"
+        f"material = m{k}\nfrom = {5 + k / 20}, -9 mm\nto = 15, 9 mm\n"
         for k in range(12)
     )
     assert "more than 7 other materials" in warnings_of(fdtd, layers)[0]
@@ -247,8 +248,8 @@ def test_what_the_grid_leaves_out_is_reported(fdtd):
 def test_what_is_left_out_of_thin_shapes_is_reported(fdtd):
     """Each shape is too thin as well, and there are more of them than get a warning each."""
     layers = "".join(
-        f"[material m{k}]\nepsilon = {1 + k / 20}\n[shape s{k}]\ntype = rectangle\nmaterial = m{k}\n"
-        f"center = {5 + k / 20} mm, 0\nsize = 0.05, 9 mm\n"
+        f"[material m{k}]\nepsilon = {1 + k / 20}\n[shape s{k}]\ntype = rectangle\n"
+        f"material = m{k}\ncenter = {5 + k / 20} mm, 0\nsize = 0.05, 9 mm\n"
         for k in range(12)
     )
     assert "more than 7 other materials" in warnings_of(fdtd, layers)[-1]

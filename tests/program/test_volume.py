@@ -278,3 +278,26 @@ def test_a_grid_that_cannot_work_is_refused(fdtd, changes, message):
 def test_the_example_of_the_manual_is_clean(fdtd):
     page = (ROOT / "docs" / "three-d.md").read_text()
     assert "warning" not in fdtd(re.search(r"```ini\n(.*?)```", page, re.S)[1], "--check").stderr
+
+
+@pytest.mark.parametrize("pml_cells", [1, 4])
+def test_the_high_sides_act_as_the_low_ones_do(fdtd, pml_cells):
+    """The arrays end differently there. A scene turned through its centre gives the same E."""
+
+    def run(s):
+        return fdtd(f"""
+            [domain]\nsize = 14, 12, 10 mm\ncell = 1 mm\npml_cells = {pml_cells}
+            [run]\nsteps = 200
+            [material soil]\nepsilon = 4\nconductivity = 0.1 S/m\ndebye = 2, 80 ps
+            [shape ground]\ntype = box\ncenter = 0, 0, {-52.3 * s} mm\nsize = 99, 99, 100 mm
+            material = soil
+            [shape post]\ntype = box\ncenter = {6 * s}, {2 * s}, 0 mm\nsize = 1.4, 3.4, 99 mm
+            material = pec
+            [source s]\ntype = point\nposition = {7 * s}, {-s}, {5 * s} mm\nband = 5, 12 GHz
+            [monitor p]\ntype = probe\nposition = {7 * s}, {2 * s}, {5 * s} mm
+            """).table("p")
+
+    high, low = run(1), run(-1)
+    for name in ("ex", "ey", "ez"):
+        np.testing.assert_allclose(high[name], low[name], atol=1e-4 * np.abs(low["ex"]).max())
+    assert np.abs(low["ex"]).max() > 0
