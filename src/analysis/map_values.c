@@ -62,7 +62,8 @@ static void add_term(PointRow along_x, SiteRowTerm term, bool is_first, double c
             const double weight = x->weights[k] * term.y_weight * term.z_weight;
             const Phasor sum = term.sums[x->indices[k]];
             const double re = weight * (term.unit * sum.re), im = weight * (term.unit * sum.im);
-            value += CMPLX(re * factor_re - im * factor_im, re * factor_im + im * factor_re);
+            value +=
+                __builtin_complex(re * factor_re - im * factor_im, re * factor_im + im * factor_re);
         }
         values[n] = value;
     }
@@ -100,7 +101,8 @@ bool map_values_fill(const Spectra *spectra, Slot slot, double complex *values) 
         points[axis] = point_row(spectra, region, axis, stride, &pool);
         stride *= dft_extent(problem, region, axis);
     }
-    const bool had_memory = !pool.failed;
+    const bool had_memory =
+        points[AXIS_X].stencils && points[AXIS_Y].stencils && points[AXIS_Z].stencils;
     if (had_memory) {
         fill_rows(spectra, region, points, values);
     }

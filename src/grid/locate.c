@@ -28,8 +28,12 @@ static int64_t mirror_into_walls(const Grid *grid, Axis axis, Site site, Locatio
     return (int64_t)index;
 }
 
-static int64_t locate_index(const Grid *grid, Axis axis, Site site, Location *location) {
-    return grid_is_periodic(grid, axis) ? grid_wrap(grid, axis, site_index(site, axis))
+static inline int64_t locate_index(const Grid *grid, Axis axis, Site site, Location *location) {
+    const int64_t index = site_index(site, axis);
+    if (index > 0 && index < grid->cells[axis]) {
+        return index; // no wall lies further in than half a cell
+    }
+    return grid_is_periodic(grid, axis) ? grid_wrap(grid, axis, index)
                                         : mirror_into_walls(grid, axis, site, location);
 }
 

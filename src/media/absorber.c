@@ -51,6 +51,7 @@ void boundaries_apply(const Grid *grid, const Part *part, double index, Slot slo
     const Box *box = &part->stored;
     const int64_t rows = inverse_material ? lattice_rows(&part->lattice) : 0;
     const int64_t high_side = grid_indices(grid, AXIS_X) - reach_of(grid, AXIS_X, SIDE_HIGH);
+    const bool absorbs = grid_has_boundary(grid, BOUNDARY_ABSORBER);
 #pragma omp parallel for schedule(dynamic, 16)
     for (int64_t row = 0; row < rows; row++) {
         Site site = site_in_box(box, slot, row * box_extent(box, AXIS_X));
@@ -61,7 +62,7 @@ void boundaries_apply(const Grid *grid, const Part *part, double index, Slot slo
                 continue;
             }
             const size_t at = part_element(part, site);
-            const double attenuation = attenuation_at(grid, site);
+            const double attenuation = absorbs ? attenuation_at(grid, site) : 0;
             inverse_material[at] *= (Real)wall_factor(grid, site);
             if (attenuation > 0) {
                 add_loss(attenuation * travel / 2, &inverse_material[at], &loss[at]);

@@ -167,6 +167,7 @@ static void find_edge_limits(CutCells *cuts, Site face) {
         const EdgeLimit limit = {pec_fraction_at(cuts, face_edge(cuts->grid, face, n)),
                                  (Real)(1 - 2 * open_fraction(cuts, face) / longest)};
         if (limit.pec_fraction && *limit.pec_fraction < limit.least) {
+#pragma omp critical(edge_limits)
             cuts->failed |= !LIST_PUSH(&cuts->limits, limit);
         }
     }
@@ -248,17 +249,27 @@ static void scale_face(CutCells *cuts, Site face) {
     *inverse_material_at(cuts, face) /= (Real)effective_area(area_of(cuts, face), strength);
 }
 
+static bool has_cut_site(const Real *fractions, int64_t count) {
+    int cut = 0;
+#pragma omp simd reduction(| : cut)
+    for (int64_t i = 0; i < count; i++) {
+        cut |= (fractions[i] > 0) & (fractions[i] < 1);
+    }
+    return cut;
+}
+
 // Visits the sites of E or H that lie partly in a conductor.
-static void visit_cut(CutCells *cuts, Phase phase, void (*visit)(CutCells *, Site), bool parallel) {
+static void visit_cut(CutCells *cuts, Phase phase, void (*visit)(CutCells *, Site)) {
     const Box *box = &cuts->part->stored;
     const int64_t rows = lattice_rows(&cuts->part->lattice), width = box_extent(box, AXIS_X);
     for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
         const Slot slot = slot_of(phase, axis);
-#pragma omp parallel for schedule(dynamic, 64) if (parallel)
+#pragma omp parallel for schedule(dynamic, 64)
         for (int64_t row = 0; row < rows; row++) {
             const Site first = site_in_box(box, slot, row * width);
             const Real *fraction = cuts->pec_fraction[slot] + part_element(cuts->part, first);
-            for (int64_t i = 0; i < width; i++) {
+            const int64_t end = has_cut_site(fraction, width) ? width : 0;
+            for (int64_t i = 0; i < end; i++) {
                 if (fraction[i] > 0 && fraction[i] < 1) {
                     visit(cuts, site_moved(first, AXIS_X, i));
                 }
@@ -268,15 +279,15 @@ static void visit_cut(CutCells *cuts, Phase phase, void (*visit)(CutCells *, Sit
 }
 
 static void apply_3d(CutCells *cuts) {
-    visit_cut(cuts, PHASE_E, remove_stub, true);
-    visit_cut(cuts, PHASE_H, find_edge_limits, false);
+    visit_cut(cuts, PHASE_E, remove_stub);
+    visit_cut(cuts, PHASE_H, find_edge_limits);
     for (size_t k = 0; k < cuts->limits.count; k++) {
         const EdgeLimit limit = cuts->limits.items[k];
         *limit.pec_fraction = (Real)fmax(*limit.pec_fraction, limit.least);
     }
     LIST_FREE(&cuts->limits);
-    visit_cut(cuts, PHASE_H, scale_face, true);
-    visit_cut(cuts, PHASE_E, scale_edge, true);
+    visit_cut(cuts, PHASE_H, scale_face);
+    visit_cut(cuts, PHASE_E, scale_edge);
 }
 
 bool conformal_apply(const Grid *grid, const Part *part, Real *const pec_fraction[SLOTS_3D],

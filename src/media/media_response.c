@@ -51,21 +51,25 @@ static double complex free_share(const Problem *problem, const Medium *medium, d
     return share;
 }
 
-double complex media_response(const Media *media, Site site, double frequency) {
+SiteCoefficients media_coefficients(const Media *media, Site site) {
     const double wall = wall_factor(media->grid, site);
     site = grid_locate(media->grid, site).site;
-    const double inverse_material = media_inverse_material(media, site);
-    if (inverse_material == 0 || wall == 0) {
+    return (SiteCoefficients){wall, media_inverse_material(media, site), media_loss(media, site),
+                              media_poles(media, site)};
+}
+
+double complex media_response(const Media *media, Site site, double frequency) {
+    const SiteCoefficients at = media_coefficients(media, site);
+    if (at.inverse_material == 0 || at.wall == 0) {
         return INFINITY;
     }
-    const double loss = media_loss(media, site), half_turn = PI * frequency * media->grid->dt;
+    const double loss = at.loss, half_turn = PI * frequency * media->grid->dt;
     const double complex own = loss == 0 ? 1 : 1 - loss / 2 + I * loss / (2 * tan(half_turn));
     const Problem *problem = &media->coefficients;
-    const Medium *poles = media_poles(media, site);
     const double complex total =
-        poles ? 1 / free_share(problem, poles, cexp(-2 * I * half_turn)) : 1;
+        at.poles ? 1 / free_share(problem, at.poles, cexp(-2 * I * half_turn)) : 1;
     const double vacuum = scaling_of(media->scenario, media->grid).vacuum_inverse[site.slot];
-    return vacuum * wall / inverse_material *
+    return vacuum * at.wall / at.inverse_material *
            (problem->loss_acts_on_poles ? own * total : own + total - 1);
 }
 

@@ -19,3 +19,12 @@ double complex media_response(const Media *media, Site site, double frequency);
 // The m of grid/tangential.h: Ω L ε0 ε in siemens, or Ω L μ0 μ in ohms. The product of the two is
 // (k L)², with k the wave number as the cells go to 0.
 double complex media_immittance(const Media *media, Site site, double frequency);
+
+// All that decides a site's response, through walls and periods.
+typedef struct {
+    double wall; // its wall_factor
+    double inverse_material, loss;
+    const Medium *poles;
+} SiteCoefficients;
+
+SiteCoefficients media_coefficients(const Media *media, Site site);

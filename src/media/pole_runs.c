@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "core/sort.h"
 #include "grid/site.h"
 
 typedef struct {
@@ -57,7 +58,7 @@ static bool add_rows(const PoleBlock *block, PoleTables *tables) {
 
 static bool add_blocks(const Geometry *geometry, PoleTables *tables) {
     const PoleBlock **blocks = tables->blocks.items;
-    qsort(blocks, tables->blocks.count, sizeof(const PoleBlock *), compare_mixtures);
+    sort_in_parallel(blocks, tables->blocks.count, sizeof(const PoleBlock *), compare_mixtures);
     for (size_t k = 0; k < tables->blocks.count; k++) {
         const bool known = k > 0 && compare_mixtures(&blocks[k - 1], &blocks[k]) == 0;
         if ((!known && !add_medium(geometry, &blocks[k]->mixture, tables)) ||
@@ -77,7 +78,7 @@ static bool continues(const PoleRun *run, const PoleRun *next) {
 // Sorts and joins the runs, gives each its place in the state, and returns the state's length.
 static size_t join_runs(PoleTables *tables) {
     PoleRun *runs = tables->runs.items;
-    qsort(runs, tables->runs.count, sizeof *runs, compare_runs);
+    sort_in_parallel(runs, tables->runs.count, sizeof *runs, compare_runs);
     size_t count = 0, state = 0;
     for (size_t k = 0; k < tables->runs.count; k++) {
         const PoleRun run = runs[k];

@@ -7,6 +7,8 @@
 #include "monitors/port.h"
 #include "scenario/limits.h"
 
+enum { MANY_SITES = 1 << 12 }; // worth the threads
+
 // Cells between an open side of the domain and the faces of a far-field monitor.
 static const double FARFIELD_MARGIN = 1.5;
 // The largest loss of a wave's amplitude across the domain that passes without a warning.
@@ -244,14 +246,21 @@ static Status report_crossing(const Monitor *monitor, LaunchMedium medium, Site 
 static Status check_one_medium(const MonitorBuilder *builder, Report *report) {
     const Media *media = builder->media;
     const LaunchMedium medium = medium_on_faces(media, builder->info);
+    const UniformMedium uniform = launch_medium_uniform(medium, media->frequency);
     for (size_t f = 0; f < builder->info->faces.count; f++) {
         const FluxFace *face = &builder->info->faces.items[f];
         const Box box = face_box(media->grid, face, face->e_slot);
-        for (int64_t n = 0; n < box_site_count(&box); n++) {
-            const Site cell = site_in_box(&box, face->e_slot, n);
-            if (!launch_medium_fills_cell(medium, cell, media->frequency)) {
-                return report_crossing(builder->monitor, medium, cell, report);
+        const int64_t count = box_site_count(&box);
+        int64_t first = count;
+#pragma omp parallel for reduction(min : first) if (count > MANY_SITES)
+        for (int64_t n = 0; n < count; n++) {
+            if (n < first && !medium_fills_cell(&uniform, site_in_box(&box, face->e_slot, n))) {
+                first = n;
             }
+        }
+        if (first < count) {
+            return report_crossing(builder->monitor, medium, site_in_box(&box, face->e_slot, first),
+                                   report);
         }
     }
     if (!(creal(launch_medium_k_squared(medium, media->frequency)) > 0)) {

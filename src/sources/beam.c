@@ -158,13 +158,13 @@ static void warn_of_obstacles(const Beam *beam, const IncidentSamples *samples, 
     const double cell = grid_largest_cell(beam->grid) / grid_reference_length(beam->grid);
     double low = 0, high = 0;
     const char *shape = NULL;
+    const UniformMedium uniform = launch_medium_uniform(beam->medium, beam->frequency);
     for (size_t k = 0; k < samples->count; k++) {
         const Site site = samples->items[k].pair.inside;
         const double offset = project(beam, site, beam->aside);
         low = fmin(low, offset - cell);
         high = fmax(high, offset + cell);
-        if (shape == NULL && fabs(offset) < core &&
-            !launch_medium_fills_cell(beam->medium, site, beam->frequency)) {
+        if (shape == NULL && fabs(offset) < core && !medium_fills_cell(&uniform, site)) {
             shape = shape_near(beam->medium.media, site);
         }
     }

@@ -1,7 +1,9 @@
 #include "sources/currents.h"
 
 #include <math.h>
+#include <string.h>
 
+#include "core/sort.h"
 #include "grid/site.h"
 
 // An excitation's signals: its real and imaginary part, at the time at which each phase needs it.
@@ -60,6 +62,18 @@ void currents_add_phasor(Currents *currents, Site site, double complex phasor, u
                  signals + (on_e ? SIGNAL_E_IMAGINARY : SIGNAL_H_IMAGINARY));
 }
 
+void currents_take(Currents *currents, Currents *part) {
+    const size_t count = part->injections.count;
+    if (part->pool->failed || !LIST_RESERVE(&currents->injections, count)) {
+        currents->pool->failed = true;
+    } else if (count > 0) {
+        memcpy(currents->injections.items + currents->injections.count, part->injections.items,
+               count * sizeof(Injection));
+        currents->injections.count += count;
+    }
+    LIST_FREE(&part->injections);
+}
+
 // By site, signal and weight: a total order, so that sums round alike with any qsort.
 static int compare_injections(const void *first, const void *second) {
     const Injection *a = first, *b = second;
@@ -77,9 +91,7 @@ static int compare_injections(const void *first, const void *second) {
 static void merge_injections(Currents *currents) {
     Injection *items = currents->injections.items;
     size_t kept = 0;
-    if (currents->injections.count > 0) {
-        qsort(items, currents->injections.count, sizeof *items, compare_injections);
-    }
+    sort_in_parallel(items, currents->injections.count, sizeof *items, compare_injections);
     for (size_t k = 0; k < currents->injections.count; k++) {
         if (kept > 0 && site_compare(items[kept - 1].site, items[k].site) == 0 &&
             items[kept - 1].signal == items[k].signal) {

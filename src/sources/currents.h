@@ -34,6 +34,10 @@ void currents_add(Currents *currents, Site site, double density, uint32_t signal
 // Adds the density Re(phasor x analytic signal), given what currents_add_excitation returned.
 void currents_add_phasor(Currents *currents, Site site, double complex phasor, uint32_t signals);
 
+// Takes over the injections that one thread has gathered, with a pool of its own. Their order does
+// not matter.
+void currents_take(Currents *currents, Currents *part);
+
 // Moves the currents into the problem, which uses them up. Their weights are divided by a power of
 // two, so that the kernels' numbers are near 1 whatever the amplitudes, and `fields` gets the
 // scaling that makes up for it.

@@ -242,6 +242,7 @@ static void add_pair(const IncidentLine *line, const TfsfPair *pair, const LineS
 
 static size_t nodes_in_use(const IncidentLine *line, const TfsfPairs *pairs) {
     double farthest = 0;
+#pragma omp parallel for reduction(max : farthest) if (pairs->count > MANY_PAIRS)
     for (size_t k = 0; k < pairs->count; k++) {
         Site sites[CURL_SITES];
         const int count = curl_sites(line->wave->medium.media->grid, &pairs->items[k], sites);
@@ -250,6 +251,26 @@ static size_t nodes_in_use(const IncidentLine *line, const TfsfPairs *pairs) {
         }
     }
     return (size_t)first_node(farthest) + STENCIL;
+}
+
+// Returns the greatest plane_wave_distance of a pair.
+static double add_pairs(const IncidentLine *line, const TfsfPairs *pairs, LineSignals signals) {
+    Currents *all = signals.currents;
+    double farthest = 0;
+#pragma omp parallel firstprivate(signals) reduction(max : farthest) if (pairs->count > MANY_PAIRS)
+    {
+        Pool pool = {0};
+        Currents own = {all->media, all->scaling, .pool = &pool};
+        signals.currents = &own;
+#pragma omp for nowait
+        for (size_t k = 0; k < pairs->count; k++) {
+            add_pair(line, &pairs->items[k], &signals);
+            farthest = fmax(farthest, plane_wave_distance(line->wave, pairs->items[k].inside));
+        }
+#pragma omp critical(take_currents)
+        currents_take(all, &own);
+    }
+    return farthest;
 }
 
 void incident_line_add(SourceBuilder *builder, const PlaneWave *wave, const TfsfPairs *pairs) {
@@ -277,9 +298,5 @@ void incident_line_add(SourceBuilder *builder, const PlaneWave *wave, const Tfsf
     const LineSignals signals = {currents,
                                  {first, first + (uint32_t)line->used},
                                  {scale * units[PHASE_H], scale * units[PHASE_E]}};
-    for (const TfsfPair *pair = pairs->items; pair < pairs->items + pairs->count; pair++) {
-        add_pair(line, pair, &signals);
-        const double steps = plane_wave_distance(wave, pair->inside) / speed;
-        builder->lag = fmax(builder->lag, steps * grid->dt);
-    }
+    builder->lag = fmax(builder->lag, add_pairs(line, pairs, signals) / speed * grid->dt);
 }

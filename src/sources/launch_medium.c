@@ -34,14 +34,29 @@ Status launch_medium_check(LaunchMedium medium, const Source *source, double fre
                         format_quantity(frequency, "Hz", 4).text);
 }
 
-bool launch_medium_fills_cell(LaunchMedium medium, Site cell, double frequency) {
+UniformMedium launch_medium_uniform(LaunchMedium medium, double frequency) {
     const Media *media = medium.media;
-    const double complex wanted[PHASE_COUNT] = {media_immittance(media, medium.h, frequency),
-                                                media_immittance(media, medium.e, frequency)};
+    return (UniformMedium){
+        medium,
+        frequency,
+        {media_immittance(media, medium.h, frequency),
+         media_immittance(media, medium.e, frequency)},
+        {media_coefficients(media, medium.h), media_coefficients(media, medium.e)}};
+}
+
+bool medium_fills_cell(const UniformMedium *uniform, Site cell) {
+    const Media *media = uniform->medium.media;
     for (cell.slot = SLOT_HX; cell.slot < grid_slots(media->grid); cell.slot++) {
-        const double difference =
-            cabs(media_immittance(media, cell, frequency) / wanted[slot_phase(cell.slot)] - 1);
-        if (wall_factor(media->grid, cell) != 0 && !(difference < SAME_MEDIUM)) {
+        const Phase phase = slot_phase(cell.slot);
+        const SiteCoefficients own = media_coefficients(media, cell);
+        const SiteCoefficients *wanted = &uniform->coefficients[phase];
+        if (own.wall == 0 ||
+            (own.wall == wanted->wall && own.inverse_material == wanted->inverse_material &&
+             own.loss == wanted->loss && own.poles == wanted->poles && own.inverse_material != 0)) {
+            continue;
+        }
+        const double complex immittance = media_immittance(media, cell, uniform->frequency);
+        if (!(cabs(immittance / uniform->immittance[phase] - 1) < SAME_MEDIUM)) {
             return false;
         }
     }

@@ -15,8 +15,18 @@ double complex launch_medium_k_squared(LaunchMedium medium, double frequency);
 // Refuses a medium that carries no wave at this frequency.
 Status launch_medium_check(LaunchMedium medium, const Source *source, double frequency,
                            Report *report);
+
+// The medium at one frequency, for comparing many cells with it.
+typedef struct {
+    LaunchMedium medium;
+    double frequency;
+    double complex immittance[PHASE_COUNT];
+    SiteCoefficients coefficients[PHASE_COUNT];
+} UniformMedium;
+
+UniformMedium launch_medium_uniform(LaunchMedium medium, double frequency);
 // Whether all the slots of a cell hold the medium.
-bool launch_medium_fills_cell(LaunchMedium medium, Site cell, double frequency);
+bool medium_fills_cell(const UniformMedium *uniform, Site cell);
 
 // The width of the medium's cells along an axis, over L.
 double launch_medium_cell(LaunchMedium medium, Axis axis);

@@ -193,13 +193,21 @@ static Status check_medium(const SourceBuilder *builder, LaunchMedium medium,
                            const TfsfPairs *pairs, Report *report) {
     const double frequency = builder->excitation->frequency;
     TRY(launch_medium_check(medium, builder->source, frequency, report));
-    for (size_t k = 0; k < 2 * pairs->count; k++) {
-        const Site cell = k % 2 == 0 ? pairs->items[k / 2].inside : pairs->items[k / 2].outside;
-        if (!launch_medium_fills_cell(medium, cell, frequency)) {
-            return report_crossing(builder->source, medium, cell, report);
+    const UniformMedium uniform = launch_medium_uniform(medium, frequency);
+    size_t first = pairs->count;
+#pragma omp parallel for reduction(min : first) if (pairs->count > MANY_PAIRS)
+    for (size_t k = 0; k < pairs->count; k++) {
+        if (k < first && !(medium_fills_cell(&uniform, pairs->items[k].inside) &&
+                           medium_fills_cell(&uniform, pairs->items[k].outside))) {
+            first = k;
         }
     }
-    return STATUS_OK;
+    if (first == pairs->count) {
+        return STATUS_OK;
+    }
+    const TfsfPair *pair = &pairs->items[first];
+    const Site cell = medium_fills_cell(&uniform, pair->inside) ? pair->outside : pair->inside;
+    return report_crossing(builder->source, medium, cell, report);
 }
 
 Status plane_wave_build(SourceBuilder *builder, PlaneWave *wave, Report *report) {

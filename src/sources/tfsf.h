@@ -18,3 +18,6 @@ typedef struct {
 typedef LIST(TfsfPair) TfsfPairs;
 
 TfsfPair tfsf_pair(const Grid *grid, Site inside, Direction inward);
+
+// Loops over more pairs than this are worth the threads.
+enum { MANY_PAIRS = 1 << 13 };
