@@ -141,6 +141,24 @@ bool tiler_cover(Tiler *tiler, Box box, TileKind kind) {
     return true;
 }
 
+void tiler_absorb(Tiler *tiler, Tiler *part) {
+    GpuTiling *all = tiler->tiling, *own = part->tiling;
+    for (size_t n = 0; n < own->plan.tiles.count; n++) {
+        own->plan.tiles.items[n].detail += all->held.windows.count;
+    }
+    for (size_t n = 0; n < own->held.windows.count; n++) {
+        HeldWindow *window = &own->held.windows.items[n];
+        window->start += window->spilled ? all->scratch_bytes : 0;
+    }
+    all->scratch_bytes += own->scratch_bytes;
+    all->shared_bytes = (size_t)index_max((int64_t)all->shared_bytes, (int64_t)own->shared_bytes);
+    tiler->failed |= part->failed || !LIST_APPEND(&all->plan.tiles, &own->plan.tiles) ||
+                     !LIST_APPEND(&tiler->filled, &part->filled) ||
+                     !held_poles_append(&all->held, &own->held);
+    LIST_FREE(&part->filled);
+    gpu_tiling_free(own);
+}
+
 static void add_strips(Tiler *tiler, Box owned, TileKind kind) {
     StripLists *strips = &tiler->tiling->strips;
     Tile tile = tile_of(tiler, owned, kind);

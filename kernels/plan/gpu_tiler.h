@@ -46,5 +46,7 @@ static inline bool reaches_layer(const Problem *problem, const Box *window, Axis
 // Covers a box with tiles of one kind, or with whichever general kinds suit for TILE_GENERAL. If a
 // fast kind has no room for the poles, it adds no tiles and returns false.
 bool tiler_cover(Tiler *tiler, Box box, TileKind kind);
+// Moves all that another tiler has made to this one. Neither has cut any strips yet.
+void tiler_absorb(Tiler *tiler, Tiler *part);
 // Cuts what is filled into tiles of strips.
 void tiler_cut_filled(Tiler *tiler);

@@ -173,6 +173,26 @@ static Box fast_box(const Tiler *tiler) {
     return box;
 }
 
+// Listing the poles of many windows takes long, so the threads share out the columns.
+static void cut_columns(Tiler *tiler, Box fast) {
+    const int64_t width = owned_extent(tiler, TILE_UNIFORM, AXIS_X);
+    const Tiler shared = *tiler;
+#pragma omp parallel for ordered schedule(dynamic) if (box_area(&fast) > 1 << 18)
+    for (int64_t x = fast.from[AXIS_X]; x < fast.to[AXIS_X]; x += width) {
+        GpuTiling tiling = {0};
+        Tiler part = shared;
+        part.tiling = &tiling;
+        Box column = fast;
+        column.from[AXIS_X] = x;
+        column.to[AXIS_X] = index_min(x + width, fast.to[AXIS_X]);
+        while (column.from[AXIS_Y] < column.to[AXIS_Y]) {
+            column.from[AXIS_Y] = cut_first_rows(&part, column).to[AXIS_Y];
+        }
+#pragma omp ordered
+        tiler_absorb(tiler, &part);
+    }
+}
+
 static void cut_lattice(Tiler *tiler) {
     const int64_t *count = tiler->problem->lattice.count;
     const Box fast = fast_box(tiler);
@@ -189,13 +209,7 @@ static void cut_lattice(Tiler *tiler) {
     cut_side(tiler, (Box){{left, top}, {right, count[AXIS_Y]}}, AXIS_Y);
     cut_side(tiler, (Box){{0, bottom}, {left, top}}, AXIS_X);
     cut_side(tiler, (Box){{right, bottom}, {count[AXIS_X], top}}, AXIS_X);
-    const int64_t width = owned_extent(tiler, TILE_UNIFORM, AXIS_X);
-    for (int64_t x = left; x < right; x += width) {
-        for (Box column = {{x, bottom}, {index_min(x + width, right), top}};
-             column.from[AXIS_Y] < top;) {
-            column.from[AXIS_Y] = cut_first_rows(tiler, column).to[AXIS_Y];
-        }
-    }
+    cut_columns(tiler, fast);
     tiler_cut_filled(tiler);
 }
 

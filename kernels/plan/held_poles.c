@@ -223,6 +223,16 @@ bool held_poles_add(HeldPoleLists *lists, const PoleLayout *layout, const SpanIn
     return !lister.failed;
 }
 
+bool held_poles_append(HeldPoleLists *lists, HeldPoleLists *more) {
+    for (size_t n = 0; n < more->windows.count; n++) {
+        more->windows.items[n].first_batch += lists->batches.count;
+        more->windows.items[n].first_term += lists->terms.count;
+    }
+    return LIST_APPEND(&lists->windows, &more->windows) &&
+           LIST_APPEND(&lists->batches, &more->batches) &&
+           LIST_APPEND(&lists->items, &more->items) && LIST_APPEND(&lists->terms, &more->terms);
+}
+
 void held_poles_truncate(HeldPoleLists *lists, size_t count) {
     if (count < lists->windows.count) {
         const HeldWindow *dropped = &lists->windows.items[count];

@@ -72,6 +72,8 @@ typedef struct {
 // Appends the HeldWindow of a tile, with no place for its area yet. False if memory ran out.
 bool held_poles_add(HeldPoleLists *lists, const PoleLayout *layout, const SpanIndex *runs,
                     const Tile *tile);
+// False if memory ran out.
+bool held_poles_append(HeldPoleLists *lists, HeldPoleLists *more);
 // Keeps only the first `count` windows.
 void held_poles_truncate(HeldPoleLists *lists, size_t count);
 void held_poles_free(HeldPoleLists *lists);

@@ -4,6 +4,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define LIST(Type)                                                                                 \
     struct {                                                                                       \
@@ -20,6 +21,13 @@
 // Appends one item. False if memory ran out.
 #define LIST_PUSH(list, ...)                                                                       \
     (LIST_RESERVE(list, 1) && ((list)->items[(list)->count] = (__VA_ARGS__), ++(list)->count))
+
+// Appends all items of another list. False if memory ran out.
+#define LIST_APPEND(list, other)                                                                   \
+    ((other)->count == 0 || (LIST_RESERVE(list, (other)->count) &&                                 \
+                             (memcpy((list)->items + (list)->count, (other)->items,                \
+                                     (other)->count * sizeof(__typeof__(*(list)->items))),         \
+                              (list)->count += (other)->count)))
 
 #define LIST_FREE(list)                                                                            \
     (free((list)->items), (list)->items = NULL, (list)->count = (list)->capacity = 0)
