@@ -5,8 +5,9 @@ BENCH_SOURCES := $(filter-out %_absent.c,$(wildcard bench/*.c)) \
 
 .PHONY: bench
 
-bench: $(BUILD)/bench ## check and time each path; BENCH_FLAGS=gpu or cpu picks a device
+bench: $(BUILD)/bench $(BUILD)/fdtd ## time each path, and whole jobs; BENCH_FLAGS=gpu, cpu or job picks rows
 	$(BUILD)/bench $(BENCH_FLAGS)
+	$(PYTHON) bench/jobs.py $(BUILD)/fdtd $(BENCH_FLAGS)
 	$(if $(BENCH_FLAGS),,$(PYTHON) bench/against_meep.py $(BUILD)/bench)
 
 $(BUILD)/bench: $(call objects,$(BENCH_SOURCES)) $(BUILD)/internal.a

@@ -121,6 +121,7 @@ static json_t *describe(const Outcome *outcome, const FileNames *files, bool fin
         {"finished", json_boolean(finished)},
         {"stepping_seconds", json_real(status->stepping_seconds)},
         {"mcells_per_second", json_real(outcome_mcells_per_second(outcome))},
+        {"device_bytes", json_integer((json_int_t)status->bytes)},
         {"refits", list_refits(outcome->refits)},
         {"warnings", list_warnings(outcome->messages)},
         {"frames", json_integer(outcome->frames)},

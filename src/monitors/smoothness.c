@@ -8,7 +8,7 @@
 enum { MOST_STRIPS = 128 };
 
 // The TF/SF currents leave the total field smooth on one side, and the scattered on the other.
-static bool crosses_plane_wave(const PlaneWave *wave, const Box *sites) {
+static bool crosses_box(const PlaneWave *wave, const Box *sites) {
     bool inside = true, outside = false;
     for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
         const bool low = wave->face[axis][SIDE_LOW], high = wave->face[axis][SIDE_HIGH];
@@ -18,6 +18,16 @@ static bool crosses_plane_wave(const PlaneWave *wave, const Box *sites) {
                    (high && sites->from[axis] >= wave->box.to[axis]);
     }
     return !inside && !outside;
+}
+
+static bool crosses_plane_wave(const MonitorBuilder *builder, const Box *sites) {
+    const Scenario *scenario = builder->media->scenario;
+    bool crosses = false;
+    for (size_t s = 0; s < scenario->source_count; s++) {
+        crosses |= scenario->sources[s].kind == SOURCE_PLANE &&
+                   crosses_box(&builder->sources->items[s].plane, sites);
+    }
+    return crosses;
 }
 
 static bool boxes_overlap(const Box *a, const Box *b) {
@@ -53,16 +63,14 @@ static bool reaches_absorber(const Grid *grid, const Box *box) {
     return reaches;
 }
 
-// Whether one medium, and no source, lies within so many cells of a strip.
+// Whether one medium, and no source but plane waves, lies within so many cells of a strip.
 static bool is_clear(const MonitorBuilder *builder, const Box *strip, int64_t cells,
                      RegionStore *store) {
     const Media *media = builder->media;
     const Box box = widened(media->grid, *strip, cells);
     for (size_t s = 0; s < media->scenario->source_count; s++) {
-        const SourceInfo *source = &builder->sources->items[s];
-        if (media->scenario->sources[s].kind == SOURCE_PLANE
-                ? crosses_plane_wave(&source->plane, strip)
-                : boxes_overlap(&source->sites, &box)) {
+        if (media->scenario->sources[s].kind != SOURCE_PLANE &&
+            boxes_overlap(&builder->sources->items[s].sites, &box)) {
             return false;
         }
     }
@@ -99,6 +107,9 @@ static double largest_wave_number(const MonitorBuilder *builder, const FluxFace 
 bool smoothness_along(const MonitorBuilder *builder, const FluxFace *face, Axis axis,
                       Smoothness *smoothness) {
     const Box sites = face_box(builder->media->grid, face, face->e_slot);
+    if (crosses_plane_wave(builder, &sites)) {
+        return true;
+    }
     const int64_t length = box_extent(&sites, axis), width = divide_up(length, MOST_STRIPS);
     RegionStore store = {0};
     int64_t clearance = 0;

@@ -6,7 +6,7 @@
 #include "monitors/placement.h"
 #include "monitors/quadrature.h"
 
-// Writes one Smoothness for each index of the face's sites along an axis, but the two ends. It
-// holds for all of the face's sites with that index. False if memory ran out.
+// Fills one Smoothness, which starts zeroed, for each index of the face's sites along an axis but
+// the two ends. It holds for all of the face's sites with that index. False if memory ran out.
 bool smoothness_along(const MonitorBuilder *builder, const FluxFace *face, Axis axis,
                       Smoothness *smoothness);

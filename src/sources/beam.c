@@ -8,7 +8,7 @@
 #include "sources/fir_source.h"
 #include "sources/launch_medium.h"
 
-enum { FEWEST_PLANE_WAVES = 24, MOST_PLANE_WAVES = 4096 };
+enum { FEWEST_PLANE_WAVES = 24, MOST_PLANE_WAVES = 4096, SAMPLES_A_TASK = 128 };
 
 // Distances from the axis, in radii of the beam: where its field is cut off, where it is 0.2% of
 // the peak, and where it is 10%.
@@ -145,9 +145,16 @@ static void sample_beam(const Beam *beam, const FirBand *band, const IncidentSam
         IncidentSample *sample = &samples->items[k];
         sample->delay = lead + delay_at(beam, project(beam, sample->pair.inside, beam->aside));
     }
-    for (size_t f = 0; f < band->count; f++) {
-        const double complex late = cexp(2 * PI * I * (band->hertz[f] - beam->frequency) * lead);
-        add_spectrum(beam, beam->source->amplitude * late, band->hertz[f], f, samples);
+#pragma omp parallel for schedule(dynamic) if (samples->count > SAMPLES_A_TASK)
+    for (size_t first = 0; first < samples->count; first += SAMPLES_A_TASK) {
+        const size_t left = samples->count - first;
+        const IncidentSamples some = {samples->items + first,
+                                      .count = left < SAMPLES_A_TASK ? left : SAMPLES_A_TASK};
+        for (size_t f = 0; f < band->count; f++) {
+            const double complex late =
+                cexp(2 * PI * I * (band->hertz[f] - beam->frequency) * lead);
+            add_spectrum(beam, beam->source->amplitude * late, band->hertz[f], f, &some);
+        }
     }
 }
 
