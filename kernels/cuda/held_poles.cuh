@@ -51,13 +51,15 @@ class HeldPoles {
     // After a phase's curls and currents. The barrier before those follows the last `advance`.
     template <Phase PHASE>
     __device__ __forceinline__ void exchange(Cells &held) const {
-        const uint64_t bits = unhoisted(sites);
-        UNROLLED_FOR(n, SLOTS_2D * Cells::ROWS) {
-            const int slot = n / Cells::ROWS, r = n % Cells::ROWS;
-            if (slot_phase((Slot)slot) == PHASE && may_be_in(PHASE)) {
-                const auto cells = (uint32_t)(bits >> (n - FIRST_SLOT * Cells::ROWS) * QUAD);
-                if (cells & PLACE_CELLS) {
-                    exchange_quad(held, slot, r, cells);
+        if constexpr (may_be_in(PHASE)) {
+            constexpr int FIRST = (PHASE == PHASE_E ? SLOT_EZ : SLOT_HX) * Cells::ROWS;
+            constexpr int QUADS = (PHASE == PHASE_E ? 1 : 2) * Cells::ROWS;
+            constexpr int TOGETHER = QUADS % 2 == 0 ? 2 : 1;
+            const uint64_t bits = unhoisted(sites) >> (FIRST - FIRST_SLOT * Cells::ROWS) * QUAD;
+            UNROLLED_FOR(group, QUADS / TOGETHER) {
+                const auto cells = (uint32_t)(bits >> group * TOGETHER * QUAD);
+                if (cells % (1U << TOGETHER * QUAD) != 0) {
+                    exchange_quads<TOGETHER>(held, FIRST + group * TOGETHER, cells);
                 }
             }
         }
@@ -96,25 +98,32 @@ class HeldPoles {
         return area.at<BatchHead>(heads)[n];
     }
 
-    __device__ __forceinline__ void exchange_quad(Cells &held, int slot, int r,
-                                                  uint32_t cells) const {
-        Quad *const place =
-            area.at<Quad>(0) + ((slot - first_slot) * Cells::ROWS + r) * TILE_THREADS + threadIdx.x;
-        Quad &field = held.field[slot][r];
-        const Quad change = *place;
-        UNROLLED_FOR(c, QUAD) {
-            field[c] = cells >> c & 1 ? field[c] - change[c] : field[c];
+    // A thread's quads are counted by slot and row. These wait for their loads together.
+    template <int COUNT>
+    __device__ __forceinline__ void exchange_quads(Cells &held, int first, uint32_t cells) const {
+        Quad *const places =
+            area.at<Quad>(0) + (first - first_slot * Cells::ROWS) * TILE_THREADS + threadIdx.x;
+        Quad change[COUNT];
+        UNROLLED_FOR(n, COUNT) {
+            change[n] = places[n * TILE_THREADS];
         }
-        if (ANY && area.second_exchange) {
-            const Quad earlier = place[area.second_exchange / QUAD];
+        UNROLLED_FOR(n, COUNT) {
+            const int slot = (first + n) / Cells::ROWS, r = (first + n) % Cells::ROWS;
+            Quad &field = held.field[slot][r], *const place = places + n * TILE_THREADS;
             UNROLLED_FOR(c, QUAD) {
-                field[c] = cells >> c & 1
-                               ? less_pole_loss(field[c], held.inverse_material[slot][r][c],
-                                                held.conductance[slot][r][c], earlier[c])
-                               : field[c];
+                field[c] = cells >> (n * QUAD + c) & 1 ? field[c] - change[n][c] : field[c];
             }
+            if (ANY && area.second_exchange) {
+                const Quad earlier = place[area.second_exchange / QUAD];
+                UNROLLED_FOR(c, QUAD) {
+                    field[c] = cells >> (n * QUAD + c) & 1
+                                   ? less_pole_loss(field[c], held.inverse_material[slot][r][c],
+                                                    held.conductance[slot][r][c], earlier[c])
+                                   : field[c];
+                }
+            }
+            *place = field;
         }
-        *place = field;
     }
 
     // Calls visit(n, batch, item) for this warp's batches, whose loads wait for memory together.

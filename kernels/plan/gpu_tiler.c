@@ -4,8 +4,10 @@ enum {
     LEAST_HALVED_SIDE = 2 * SECTOR,
     // The rows that a strip owns. It steps through some 26 more.
     LEAST_STRIP_ROWS = 32,
-    MOST_STRIP_ROWS = 192,
-    ROWS_IN_FAST_TIME = 32, // that a strip steps through while a fast tile takes its pass
+    MOST_STRIP_ROWS = 512,
+    // That a strip steps through while a window takes its pass, without poles and with them.
+    WINDOW_TIME = 20,
+    POLE_WINDOW_TIME = 32,
 };
 
 static Tile tile_of(const Tiler *tiler, Box owned, TileKind kind) {
@@ -168,7 +170,7 @@ static void add_strips(Tiler *tiler, Box owned, TileKind kind) {
 }
 
 // Tall strips waste the least on their ends, but the multiprocessors must finish a pass together.
-// So each tile takes two thirds of one multiprocessor's share of the work that is left (guided
+// So each tile takes half of one multiprocessor's share of the work that is left (guided
 // self-scheduling; Polychronopoulos and Kuck, 1987). `last_work` follows the strips, in their rows.
 static int64_t tile_height(const Tiler *tiler, TileKind kind, int64_t last_work) {
     const int strips = strips_in_tile(TILE_SHAPES[kind]);
@@ -177,7 +179,7 @@ static int64_t tile_height(const Tiler *tiler, TileKind kind, int64_t last_work)
         const Filled *filled = &tiler->filled.items[n];
         work += filled->kind == kind ? box_extent(&filled->owned, AXIS_Y) / strips : 0;
     }
-    const int64_t rows = work * 2 / 3 / tiler->limits.multiprocessors;
+    const int64_t rows = work / 2 / tiler->limits.multiprocessors;
     return strips * index_min(index_max(rows, LEAST_STRIP_ROWS), MOST_STRIP_ROWS);
 }
 
@@ -202,7 +204,8 @@ void tiler_cut_filled(Tiler *tiler) {
     const TilePlan *plan = &tiler->tiling->plan;
     int64_t last_work = 0;
     for (size_t n = 0; n < plan->tiles.count; n++) {
-        last_work += plan->tiles.items[n].kind < TILE_POLES_TM ? ROWS_IN_FAST_TIME : 0;
+        last_work += TILE_SHAPES[plan->tiles.items[n].kind].features & EVERY_POLE ? POLE_WINDOW_TIME
+                                                                                  : WINDOW_TIME;
     }
     for (TileKind kind = FIRST_STRIP_KIND; kind < TILE_GENERAL; kind++) {
         cut_kind(tiler, kind, last_work);

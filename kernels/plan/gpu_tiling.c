@@ -216,7 +216,7 @@ static void cut_lattice(Tiler *tiler) {
 // Tiles that take long start first, so that none is left running at the end of a pass.
 static int start_rank(const Tile *tile) {
     const TileShape *shape = &TILE_SHAPES[tile->kind];
-    return shape->poles > 0 ? 2 : shape->features & EVERY_POLE ? 0 : tile->dense_only ? 3 : 1;
+    return shape->poles > 0 ? 0 : shape->features & EVERY_POLE ? 1 : tile->dense_only ? 3 : 2;
 }
 
 // Within a rank they go row by row, so that a tile finds its halo in the L2 cache.
