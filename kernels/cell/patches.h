@@ -21,16 +21,16 @@ typedef enum {
 enum { RECORD_REALS = AXES_3D * PATCH_CELLS };
 
 // Word 0 is for cells past a closed end, whose E has m = 0.
-static const uint32_t WORD_GENERAL = 1U << 31; // it needs more than m on E
-static const uint32_t WORD_SPARSE = 1U << 30;  // its index is a SparsePatch's, not a record's
-static const uint32_t WORD_POLES = 1U << 29;   // it has bulk poles
+static const uint32_t WORD_MARKED = 1U << 31; // it is sparse, or has coefficients on H
+static const uint32_t WORD_SPARSE = 1U << 30; // its index is a SparsePatch's, not a record's
+static const uint32_t WORD_POLES = 1U << 29;  // it has bulk poles
 static const uint32_t WORD_INDEX = WORD_POLES - 1;
 
-// A patch with currents, probes or sparse poles. Its first two masks have a bit for each slot.
+// A patch with currents, probes or sparse poles. plan/sparse_stage.h has the tables.
 typedef struct {
     uint32_t record;
-    uint32_t injected;
-    uint32_t probed;
+    uint32_t injected; // a bit for each slot, and above those its entry in the injections' table
+    uint32_t probed;   // its entry in the probes' table, or 0
     uint32_t replaced; // a bit for each cell of each component of E: the sites with sparse poles
 } SparsePatch;
 

@@ -19,10 +19,11 @@ void CudaDevice::select() {
 }
 
 GpuLimits CudaDevice::limits() {
-    int multiprocessors = 1, shared_bytes = 0;
+    int multiprocessors = 1, capability = 0, shared_bytes = 0;
+    check(cudaDeviceGetAttribute(&capability, cudaDevAttrComputeCapabilityMajor, number));
     check(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, number));
     check(cudaDeviceGetAttribute(&shared_bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, number));
-    return {multiprocessors, (size_t)shared_bytes};
+    return {multiprocessors, capability, (size_t)shared_bytes};
 }
 
 void CudaDevice::check(cudaError_t result) {

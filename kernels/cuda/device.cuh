@@ -121,7 +121,7 @@ class CudaDevice {
 
 #ifdef __CUDACC__
 __device__ inline char *dynamic_shared_memory() {
-    extern __shared__ __align__(16) char dynamic_shared[];
+    extern __shared__ __align__(512) char dynamic_shared[];
     return dynamic_shared;
 }
 #endif

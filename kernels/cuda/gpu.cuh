@@ -51,7 +51,7 @@ struct Gpu : Backend {
     void plan_tiles(const Problem &host);
     void plan_march(const Problem &host, int depth);
     void plan_dft_samples(const Problem &host, int least_rows);
-    State zero_state(StateArray end);
+    State zero_state();
     void upload_views();
     const Real *pass_injections(SharedLaunches &shared);
 

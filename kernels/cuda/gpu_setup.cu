@@ -18,7 +18,7 @@ Gpu::Gpu(const Problem &host, const BackendOptions &options)
         plan_tiles(host);
     } else {
         upload_problem(host);
-        view.state = zero_state(STATE_SUMS);
+        view.state = zero_state();
         view.dz = device.zeros<Real>(is_3d ? 0 : lattice_length(&host.lattice));
     }
     sums = device.zeros<Phasor>(host.sum_count);
@@ -60,23 +60,11 @@ void Gpu::upload_problem(const Problem &host) {
     problem.poles = device.upload(host.poles, host.pole_count);
 }
 
-// The current state, with new arrays for those before `end`.
-State Gpu::zero_state(StateArray end) {
-    State state = view.state;
-    // Rows start half a sector late where that puts the seams between bricks on sectors'
-    // boundaries.
-    const size_t shift = path == PATH_MARCH && !view.problem.lattice.periodic[AXIS_X] ? QUAD : 0;
-    const auto allocate = [&](size_t length, size_t skipped) {
-        Real *array = device.zeros<Real>(length + skipped);
-        return array ? array + skipped : nullptr;
-    };
-    for (int array = 0; array < end; array++) {
-        const bool has_seams = array != STATE_PSI_X_H && array != STATE_PSI_X_E;
-        state.array[array] =
-            allocate(state_length(&view.problem, (StateArray)array), has_seams ? shift : 0);
+State Gpu::zero_state() {
+    State state = {};
+    for (int array = 0; array < STATE_SUMS; array++) {
+        state.array[array] = device.zeros<Real>(state_length(&view.problem, (StateArray)array));
     }
-    state.bulk = allocate(
-        (size_t)view.bulk.variable_count * AXES_3D * lattice_length(&view.problem.lattice), shift);
     return state;
 }
 
@@ -90,8 +78,8 @@ void Gpu::plan_tiles(const Problem &host) {
     const auto upload = [&](const auto &list) { return device.upload(list.items, list.count); };
     upload_problem(layout.problem);
     view.run_strides = device.upload(layout.strides, host.run_count);
-    view.state = zero_state(STATE_SUMS);
-    spare = zero_state(STATE_SUMS);
+    view.state = zero_state();
+    spare = zero_state();
     tiles = upload(tiling.plan.tiles);
     tile_count = (unsigned)tiling.plan.tiles.count;
     tile_shared_bytes = (unsigned)tiling.shared_bytes;
@@ -120,11 +108,8 @@ void Gpu::plan_march(const Problem &host, int depth) {
     device.check(pool.failed ? cudaErrorMemoryAllocation : cudaSuccess);
     upload_problem(plan.problem);
     march.upload(device, plan, view);
-    view.state = zero_state(STATE_SUMS);
+    march.allocate(device, view.state, spare);
     steps_per_pass = plan.depth;
-    if (steps_per_pass > 1) {
-        spare = zero_state(STATE_POLES); // sparse poles advance in place
-    }
     pool_free(&pool);
 }
 

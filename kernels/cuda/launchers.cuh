@@ -51,31 +51,6 @@ struct InjectionJob {
 void launch_injections(CudaDevice &device, const InjectionJob *jobs, size_t count);
 void launch_tiles(CudaDevice &device, const TileJob *jobs, size_t count);
 
-// march.cu. An axis has four arrays of psi, which belong to H and E in turn.
-enum { PSI_HZ, PSI_EZ, PSI_H_ACROSS, PSI_E_ACROSS, PSI_COUNT }; // along x and y
-enum { PSI_HX, PSI_EX, PSI_HY, PSI_EY };                        // along z
-
-struct MarchPass {
-    FieldView view; // with the state that the pass reads
-    State out;
-    const PlaneCpml *plane_cpml; // points to that of plane 0
-    const Real *injections;
-    Real *probes;
-
-    // The launcher fills in the rest. Strides are in elements.
-    const Brick *bricks = nullptr;
-    Real *psi_in[AXES_3D][PSI_COUNT] = {}, *psi_out[AXES_3D][PSI_COUNT] = {};
-    int64_t length = 0;
-    uint32_t pitch = 0, plane = 0, psi_x_pitch = 0, psi_plane[AXES_2D] = {};
-    uint32_t planes = 0, low_z = 0, high_z = 0;
-    int32_t inner_from = 0, inner_to = 0; // while step 0 is in these planes, none meets an end
-    int32_t period_z = 0;                 // INT32_MAX for none
-    bool ragged = false;                  // whether a period along x splits a quad
-    Real one = 1;
-};
-
-void launch_march(CudaDevice &device, MarchPass pass, const BrickPlan &plan);
-
 // pack.cu
 void launch_transfer(CudaDevice &device, PackJob transfer);
 

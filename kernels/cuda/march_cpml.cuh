@@ -1,38 +1,58 @@
 // The CPML in the march. Psi along x and y passes from step to step through shared memory, and psi
-// along z, which few planes need, through local memory.
+// along z too if there is room, or else through local memory.
 #pragma once
 
 #include "cuda/march_memory.cuh"
 
-// IN_Y: whether the warp lies in the CPML along y. All threads run the code for x, so that
-// neighbouring blocks keep pace.
-template <int T, bool IN_Y>
+// SIDES: 2 if the warp lies in the CPML along y, or else 1 if its window meets that along x.
+template <int T, int SIDES>
 class SideCpml {
   public:
-    static constexpr int AXES = 1 + IN_Y;
-
     __device__ __forceinline__ explicit SideCpml(const MarchThread<T> &of) : me(of) {
         UNROLLED_FOR(n, PHASE_COUNT * PATCH_SIDE) {
             const auto phase = (Phase)(n / PATCH_SIDE);
             const int r = n % PATCH_SIDE;
-            along_x[phase][r] = coefficients(AXIS_X, phase, me.x() + r);
-            if (IN_Y && my_lane() == 0) {
+            along_x[phase][r] = coefficients(AXIS_X, phase, SIDES > 0 ? me.x() + r : -1);
+            if (SIDES == AXES_2D && my_lane() == 0) {
                 const CpmlCoefficients layer = coefficients(AXIS_Y, phase, me.y + r);
-                me.warp->cpml_y[phase][0].row[0].cell[r] = layer.decay;
-                me.warp->cpml_y[phase][0].row[1].cell[r] = layer.drive;
-                me.warp->cpml_y[phase][1].row[0].cell[r] = layer.scale;
+                me.warp->extras.cpml_y[phase][0].row[0].cell[r] = layer.decay;
+                me.warp->extras.cpml_y[phase][0].row[1].cell[r] = layer.drive;
+                me.warp->extras.cpml_y[phase][1].row[0].cell[r] = layer.scale;
             }
         }
     }
 
-    // The psi that step t starts from.
-    __device__ __forceinline__ Patch load(int axis, int t, int n) const {
-        const QuadPsi<T> &own = *me.psi[axis];
-        const int half = my_lane() % 2;
+    // Stretches step t's differences for two components, from the psi `first` on. That of H is in
+    // plane z.
+    __device__ __forceinline__ void apply_all(int t, int first, int32_t z,
+                                              Patch (&differences)[AXES_2D][PHASE_COUNT]) const {
+        Patch psi[AXES_2D * PHASE_COUNT];
+        UNROLLED_FOR(m, SIDES * PHASE_COUNT) {
+            psi[m] = load(m / 2, t, first + m % 2, z);
+        }
+        UNROLLED_FOR(m, SIDES * PHASE_COUNT) {
+            const int n = first + m % 2;
+            apply(m / 2, t, n, n == PSI_EZ ? z - 1 : z, differences[m / 2][m % 2], psi[m]);
+        }
+    }
+
+    // Takes from the stage, which holds plane z, the psi that step 0 has not used yet.
+    __device__ __forceinline__ void take_staged(int axis, int32_t z) const {
+        if (axis == AXIS_Y || me.in_x) {
+            const Patch psi[] = {staged(axis, PSI_EZ), staged(axis, PSI_H_ACROSS),
+                                 staged(axis, PSI_E_ACROSS)};
+            UNROLLED_FOR(k, PSI_COUNT - 1) {
+                held(axis, 0, PSI_EZ + k, z) = psi[k];
+            }
+        }
+    }
+
+  private:
+    // The psi that step t starts from in plane z.
+    __device__ __forceinline__ Patch load(int axis, int t, int n, int32_t z) const {
         Patch psi = {};
         if (axis == AXIS_Y || me.in_x) {
-            psi = t > 0 ? own.held[t - 1][n][half]
-                        : Patch{{own.staged[n][0][half], own.staged[n][1][half]}};
+            psi = n == PSI_HZ && t == 0 ? staged(axis, n) : held(axis, t, n, z);
         }
         return psi;
     }
@@ -41,8 +61,8 @@ class SideCpml {
     __device__ __forceinline__ void apply(int axis, int t, int n, int32_t z, Patch &difference,
                                           Patch psi) const {
         const int phase = n % PHASE_COUNT;
-        const Patch rates = axis == AXIS_Y ? me.warp->cpml_y[phase][0] : Patch{};
-        const Pair scale = axis == AXIS_Y ? me.warp->cpml_y[phase][1].row[0] : Pair{};
+        const Patch rates = axis == AXIS_Y ? me.warp->extras.cpml_y[phase][0] : Patch{};
+        const Pair scale = axis == AXIS_Y ? me.warp->extras.cpml_y[phase][1].row[0] : Pair{};
         UNROLLED_FOR(c, PATCH_CELLS) {
             const int r = c / PATCH_SIDE;
             const CpmlCoefficients along_y = {rates.row[0].cell[r], rates.row[1].cell[r],
@@ -58,11 +78,23 @@ class SideCpml {
                      at + z * pass.psi_plane[axis], axis == AXIS_X ? pass.psi_x_pitch : pass.pitch,
                      psi);
         } else if (inside) {
-            me.psi[axis]->held[t][n][my_lane() % 2] = psi;
+            held(axis, t + 1, n, z) = psi;
         }
     }
 
-  private:
+    // Where step t finds its psi.
+    __device__ __forceinline__ Patch &held(int axis, int t, int n, int32_t z) const {
+        QuadPsi<T> &own = *me.psi[axis];
+        const int half = my_lane() % 2;
+        return n >= PSI_H_ACROSS ? own.across[(uint32_t)(z + 4 * T) % T][n % PHASE_COUNT][half]
+               : t > 0           ? own.normal[t - 1][n][half]
+                                 : own.staged_ez[half];
+    }
+
+    __device__ __forceinline__ Patch staged(int axis, int n) const {
+        return me.staged_psi[axis][psi_place((Axis)axis, n)];
+    }
+
     __device__ __forceinline__ CpmlCoefficients coefficients(Axis axis, Phase phase,
                                                              int32_t index) const {
         return cpml_at(&me.pass.view.problem.cpml[axis], phase,
@@ -73,24 +105,26 @@ class SideCpml {
     CpmlCoefficients along_x[PHASE_COUNT][PATCH_SIDE];
 };
 
-// By plane, modulo a power of two.
+// By plane, modulo a power of two. A store to a line whose load is under way would stall the L1
+// cache, so a step loads one plane and stores another.
 template <int T>
-using PsiQueue = Patch[T > 2 ? 4 : 2][PSI_COUNT];
+using LocalPsi = Patch[T > 2 ? 4 : 2][PSI_COUNT];
 
 // The CPML along z, for all steps that start from one plane.
 template <int T>
 class EndCpml {
   public:
-    __device__ __forceinline__ EndCpml(const MarchThread<T> &of, PsiQueue<T> &earlier, int32_t z)
+    __device__ __forceinline__ EndCpml(const MarchThread<T> &of, LocalPsi<T> &earlier, int32_t z)
         : me(of), pass(of.pass), queue(earlier) {
         if (holds(z)) {
-            UNROLLED_FOR(n, PSI_COUNT) {
-                psi[n] = me.load(pass.psi_in[AXIS_Z][n], plane_start(z));
-            }
+            pass.ragged ? load<true>(z) : load<false>(z);
         }
-        if (holds(z + 1) & me.quad_exists) {
+        prefetch_to_l1(pass.plane_cpml + z + 1);
+        const int r = my_lane() % PATCH_SIDE;
+        if (holds(z + 1) & me.exists[0] & me.exists[1]) {
             UNROLLED_FOR(n, PSI_COUNT) {
-                prefetch_to_l2(pass.psi_in[AXIS_Z][n] + (plane_start(z + 1) + me.quad_at));
+                prefetch_to_l2(pass.psi_in[n] +
+                               (plane_start(z + 1) + me.at + r * me.rows_up * pass.pitch));
             }
         }
     }
@@ -109,13 +143,31 @@ class EndCpml {
 
     // After step t in plane z: hands its psi on, and takes that of the plane below.
     __device__ __forceinline__ void leave(int t, int32_t z) {
-        constexpr int MASK = sizeof queue / sizeof queue[0] - 1;
-        UNROLLED_FOR(n, PSI_COUNT) {
-            if (t == T - 1) {
+        if (t == T - 1) {
+            UNROLLED_FOR(n, PSI_COUNT) {
                 me.store(holds(z) & me.owns_plane(z), pass.psi_out[AXIS_Z][n],
                          me.at + plane_start(z), pass.pitch, psi[n]);
-                continue;
             }
+        } else if (me.brick.shares_queue) {
+            exchange(
+                reinterpret_cast<PsiQueue<T> *>(me.shared + me.layout.queue)[threadIdx.x].held[t]);
+        } else {
+            pass_locally(z);
+        }
+    }
+
+  private:
+    __device__ __forceinline__ void exchange(Patch (&held)[PSI_COUNT]) {
+        UNROLLED_FOR(n, PSI_COUNT) {
+            const Patch next = held[n];
+            held[n] = psi[n];
+            psi[n] = next;
+        }
+    }
+
+    __device__ __forceinline__ void pass_locally(int32_t z) {
+        constexpr int MASK = sizeof queue / sizeof queue[0] - 1;
+        UNROLLED_FOR(n, PSI_COUNT) {
             Patch next = {};
             if (holds(z - 1)) {
                 next = queue[(z - 1) & MASK][n];
@@ -127,7 +179,13 @@ class EndCpml {
         }
     }
 
-  private:
+    template <bool RAGGED>
+    __device__ __forceinline__ void load(int32_t z) {
+        UNROLLED_FOR(n, PSI_COUNT) {
+            psi[n] = me.template load<RAGGED>(pass.psi_in[n], plane_start(z));
+        }
+    }
+
     __device__ __forceinline__ bool holds(int32_t z) const {
         return ((uint32_t)z < pass.low_z) | ((uint32_t)z - pass.high_z < pass.planes - pass.high_z);
     }
@@ -137,7 +195,7 @@ class EndCpml {
 
     const MarchThread<T> &me;
     const MarchPass &pass;
-    PsiQueue<T> &queue;
+    LocalPsi<T> &queue;
     Patch psi[PSI_COUNT] = {};
     PlaneCpml layers = {};
 };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cuda/async_copy.cuh"
+#include "cuda/march_pass.cuh"
 #include "cuda/quad.cuh"
 
 struct alignas(2 * sizeof(Real)) Pair {

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "cuda/quad.cuh"
+
 namespace {
 
 // Some quads of the lattice, a thread a cell.
@@ -50,11 +52,17 @@ __global__ void copy_cells(const __grid_constant__ FieldView view,
     });
 }
 
+// Each row of the grid takes one component, since these few cells wait only for their loads.
 template <Phase PHASE>
 __global__ void update_cells(const __grid_constant__ FieldView view,
                              const __grid_constant__ QuadList list) {
-    list.for_my_cell(view.problem.lattice,
-                     [&](CellIndex place) { yee_update_cell(&view, PHASE, place); });
+    list.for_my_cell(view.problem.lattice, [&](CellIndex place) {
+        UNROLLED_FOR(axis, AXES_3D) {
+            if (axis == (int)blockIdx.y) {
+                yee_update(&view, slot_of(PHASE, (Axis)axis), place);
+            }
+        }
+    });
 }
 
 __global__ void advance_bulk_poles(const __grid_constant__ FieldView view,
@@ -83,12 +91,18 @@ __global__ void tabulate_currents(const __grid_constant__ Problem problem,
     }
 }
 
+// The patch's other cells may hold currents.
 __global__ void tabulate_replacements(const __grid_constant__ State state,
-                                      const SparseTarget *targets, int64_t count, Real *table) {
+                                      const Replacement *replacements, int64_t count, Real *table) {
     if (flat_index() < count) {
-        const SparseTarget target = targets[flat_index()];
-        table[target.element] =
-            state.array[target.element / SPARSE_SLOT_REALS % SLOTS_3D][target.source];
+        const Replacement own = replacements[flat_index()];
+        const Real *field = state.array[own.element / SPARSE_SLOT_REALS % SLOTS_3D];
+        Quad values;
+        UNROLLED_FOR(c, PATCH_CELLS) {
+            values[c] =
+                own.sources[c] == NOT_REPLACED ? table[own.element + c] : field[own.sources[c]];
+        }
+        quad_at(table, own.element) = values;
     }
 }
 
@@ -139,8 +153,45 @@ void MarchPath::upload(CudaDevice &device, const MarchPlan &host, FieldView &vie
     for (BrickPlan &bricks : plan.bricks) {
         bricks.bricks = device.upload(bricks.bricks, bricks.count);
     }
-    injections = device.zeros<Real>(patches.sparse_count * SPARSE_PATCH_REALS);
+    injections = device.zeros<Real>(plan.stage.injected_patch_count * SPARSE_PATCH_REALS);
     probes = device.zeros<Real>(plan.stage.probed_patch_count * SPARSE_PATCH_REALS);
+}
+
+// Each array starts half a sector late where that puts the seams between bricks on sectors'
+// boundaries.
+State MarchPath::zero_state(CudaDevice &device) const {
+    const Problem &problem = plan.problem;
+    const auto allocate = [&](int64_t length, bool has_seams) {
+        const int64_t shift = has_seams && !problem.lattice.periodic[AXIS_X] ? QUAD : 0;
+        Real *array = device.zeros<Real>(length > 0 ? length + shift : 0);
+        return array ? array + shift : nullptr;
+    };
+    const int64_t length = lattice_length(&problem.lattice);
+    State state = {};
+    Real *fields = allocate(SLOTS_3D * length, true);
+    for (int slot = 0; fields && slot < SLOTS_3D; slot++) {
+        state.array[slot] = fields + field_place((Slot)slot) * length;
+    }
+    for (int axis = 0; axis < AXES_3D; axis++) {
+        const int64_t one_phase = 2 * psi_length(&problem, (Axis)axis);
+        Real **psi = state.array + STATE_PSI_X_H + (ptrdiff_t)PHASE_COUNT * axis;
+        psi[PHASE_H] = allocate(PHASE_COUNT * one_phase, axis != AXIS_X);
+        psi[PHASE_E] = psi[PHASE_H] ? psi[PHASE_H] + one_phase : nullptr;
+    }
+    state.bulk = allocate(length * plan.bulk.variable_count * AXES_3D, true);
+    return state;
+}
+
+void MarchPath::allocate(CudaDevice &device, State &state, State &spare) {
+    state = zero_state(device);
+    first_copy = state.array[SLOT_HX];
+    if (plan.depth > 1) {
+        spare = zero_state(device);
+        boxes[0] = map_state(device, plan.problem, state, plan.bulk.variable_count);
+        boxes[1] = map_state(device, plan.problem, spare, plan.bulk.variable_count);
+    }
+    state.array[STATE_POLES] = spare.array[STATE_POLES] =
+        device.zeros<Real>(plan.problem.pole_state_count);
 }
 
 int MarchPath::steps_within(int wanted) const {
@@ -163,22 +214,22 @@ void MarchPath::step_sparse_cells(CudaDevice &device, FieldView view, const Stat
     const Lattice &lattice = view.problem.lattice;
     const LinearMap map =
         linear_map_create(lattice.pitch, lattice.count[AXIS_Y], lattice.count[AXIS_Z]);
-    const auto launch_within = [&](int radius, auto kernel, auto... arguments) {
+    const auto launch_within = [&](int radius, unsigned rows, auto kernel, auto... arguments) {
         const QuadList list = {stage.quads[radius], (int64_t)stage.quad_count[radius], map};
-        device.launch(kernel, flat_blocks(QUAD * list.count), FLAT_THREADS, view, list,
-                      arguments...);
+        device.launch(kernel, dim3(flat_blocks(QUAD * list.count).x, rows), FLAT_THREADS, view,
+                      list, arguments...);
     };
-    launch_within(steps - 1, copy_cells, spare);
+    launch_within(steps - 1, 1, copy_cells, spare);
     view.state = spare;
     view.problem.currents = stage.currents;
     view.problem.current_count = stage.current_count;
     for (int t = 0; t < steps - 1; t++, signals += view.problem.signal_count) {
-        launch_within(steps - 1 - t, update_cells<PHASE_H>);
+        launch_within(steps - 1 - t, AXES_3D, update_cells<PHASE_H>);
         launch_currents(device, view, PHASE_H, signals);
-        launch_within(steps - 2 - t, update_cells<PHASE_E>);
+        launch_within(steps - 2 - t, AXES_3D, update_cells<PHASE_E>);
         launch_currents(device, view, PHASE_E, signals);
         if (view.bulk.count > 0) {
-            launch_within(steps - 2 - t, advance_bulk_poles);
+            launch_within(steps - 2 - t, 1, advance_bulk_poles);
         }
         advance_sparse_poles(device, view);
         const auto count = (int64_t)stage.replacement_count;
@@ -202,9 +253,9 @@ void MarchPath::take_pass(CudaDevice &device, FieldView &view, State &spare, int
     if (plan.stage.pole_site_count > 0) {
         step_sparse_cells(device, view, spare, steps, signals);
     }
-    launch_march(device,
-                 {view, spare, plan.planes + (size_t)2 * MOST_MARCH_STEPS, injections, probes},
-                 plan.bricks[steps]);
+    MarchPass pass = {view,       spare,  plan.planes + (size_t)2 * MOST_MARCH_STEPS,
+                      injections, probes, boxes[view.state.array[SLOT_HX] != first_copy]};
+    launch_march(device, pass, plan.bricks[steps]);
     std::swap(view.state, spare);
     advance_sparse_poles(device, view);
     if (probes) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cuda/launchers.cuh"
+#include "cuda/march_pass.cuh"
 
 class MarchPath {
   public:
@@ -11,15 +12,21 @@ class MarchPath {
     // The most steps, up to `wanted`, that one pass can take.
     int steps_within(int wanted) const;
 
+    // Both copies of the state, at rest. They share the sparse poles, which advance in place.
+    void allocate(CudaDevice &device, State &state, State &spare);
+
     // One step is taken in place. More go from the view's state to `spare`, and swap the two.
     void take_pass(CudaDevice &device, FieldView &view, State &spare, int steps,
                    const Real *signals, Real *traces) const;
 
   private:
+    State zero_state(CudaDevice &device) const;
     void step_sparse_cells(CudaDevice &device, FieldView view, const State &spare, int steps,
                            const Real *signals) const;
     void advance_sparse_poles(CudaDevice &device, const FieldView &view) const;
 
     MarchPlan plan = {};
+    const Real *first_copy = nullptr;              // its Hx
+    const StateBoxes *boxes[2] = {};               // by copy
     Real *injections = nullptr, *probes = nullptr; // the tables of sparse_stage.h
 };

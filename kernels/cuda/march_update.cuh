@@ -3,93 +3,161 @@
 
 #include "cuda/march_memory.cuh"
 
-// For warps in which no word is WORD_GENERAL.
-template <int T>
-class DielectricUpdate {
-  public:
-    __device__ __forceinline__ DielectricUpdate(const MarchThread<T> &me, uint32_t word, int,
-                                                int32_t, PoleRows *)
-        : record(me.pass.view.patches.tables[TABLE_MATERIAL + PHASE_E] +
-                 (size_t)word * RECORD_REALS) {
-    }
-
-    __device__ __forceinline__ Patch operator()(Slot slot, Patch field, const Patch &curl) const {
-        const bool electric = slot_phase(slot) == PHASE_E;
-        const Patch inverse_material =
-            electric ? load_constant<Patch>(record + (size_t)slot_axis(slot) * PATCH_CELLS)
-                     : Patch{};
-        UNROLLED_FOR(c, PATCH_CELLS) {
-            field[c] = electric ? next_lossless_field(field[c], inverse_material[c], curl[c])
-                                : field[c] + curl[c];
-        }
-        return field;
-    }
-
-  private:
-    const Real *record;
+// A warp's bulk poles in one plane, if it has any.
+struct PlanePoles {
+    StagedPatch rows; // by variable and axis
+    bool exist;
 };
 
-// Any coefficients, and then the sparse operation, the bulk poles and the probes.
-template <int T>
-class GeneralUpdate {
+// The coefficients, and then the sparse operation, the bulk poles and the probes. MARKED is for
+// warps with a WORD_MARKED. A deeper pass has room for less: see plan/bricks.h.
+template <int T, bool MARKED>
+class PatchUpdate {
+    static constexpr bool GENERAL = T <= MOST_GENERAL_STEPS;
+
   public:
-    // For step t in plane z, whose bulk poles are `rows`.
-    __device__ __forceinline__ GeneralUpdate(const MarchThread<T> &of, uint32_t own_word, int step,
-                                             int32_t plane, PoleRows *rows)
-        : me(of), pass(of.pass), word(own_word), t(step), z(plane),
-          poles(rows), sparse{own_word & WORD_INDEX, 0, 0, 0} {
-        if (word & WORD_SPARSE) {
+    // For step t in plane z.
+    __device__ __forceinline__ PatchUpdate(const MarchThread<T> &of, uint32_t word, int step,
+                                           int32_t plane, PlanePoles own_poles)
+        : me(of), pass(of.pass), t(step), z(plane),
+          poles(own_poles), sparse{GENERAL || MARKED ? word & WORD_INDEX : word, 0, 0, 0} {
+        if (MARKED && word & WORD_SPARSE) {
             sparse = load_constant<SparsePatch>(pass.view.patches.sparse + (word & WORD_INDEX));
+        }
+        injections =
+            pass.injections + (size_t)(sparse.injected >> INJECTED_SHIFT) * SPARSE_PATCH_REALS;
+    }
+
+    // For the later steps of this patch.
+    __device__ __forceinline__ void prefetch() const {
+        UNROLLED_FOR(k, SLOTS_3D / 2) {
+            if (sparse.injected >> 2 * k & 3) {
+                prefetch_to_l2(injections + table_offset((Slot)(2 * k)));
+            }
         }
     }
 
     __device__ __forceinline__ Patch operator()(Slot slot, Patch field, const Patch &curl) const {
         const Phase phase = slot_phase(slot);
         const Axis axis = slot_axis(slot);
-        const Patch inverse_material = coefficients(TABLE_MATERIAL + phase, axis),
-                    conductance = coefficients(TABLE_CONDUCTANCE + phase, axis);
-        const bool injected = sparse.injected >> slot & 1;
-        const Patch added =
-            injected ? load_constant<Patch>(pass.injections + table_offset(word & WORD_INDEX, slot))
-                     : Patch{};
+        const bool has_material = phase == PHASE_E || (GENERAL && MARKED),
+                   has_loss = GENERAL && has_material;
+        const Patch inverse_material =
+                        has_material ? coefficients(TABLE_MATERIAL + phase, axis) : Patch{},
+                    conductance =
+                        has_loss ? coefficients(TABLE_CONDUCTANCE + phase, axis) : Patch{};
         UNROLLED_FOR(c, PATCH_CELLS) {
-            field[c] = next_field(field[c], inverse_material[c], conductance[c], curl[c]);
-            const bool replaced =
-                phase == PHASE_E && t < T - 1 && sparse.replaced >> (PATCH_CELLS * axis + c) & 1;
-            field[c] = replaced ? added[c] : field[c] + added[c];
+            field[c] = has_loss ? next_field(field[c], inverse_material[c], conductance[c], curl[c])
+                       : has_material ? next_lossless_field(field[c], inverse_material[c], curl[c])
+                                      : field[c] + curl[c];
         }
-        if (phase == PHASE_E && word & WORD_POLES) {
-            subtract_polarisation(axis, field, inverse_material, conductance);
-            advance_poles(axis, field);
+        // Without these branches, more registers spill.
+        const bool has_poles = GENERAL && phase == PHASE_E,
+                   probed = t < T - 1 && sparse.probed != 0;
+        if (MARKED && ((sparse.injected >> slot & 1) | probed)) {
+            inject(slot, field);
+            if (!has_poles) {
+                probe(slot, field);
+            }
         }
-        if (t < T - 1 && sparse.probed >> slot & 1) {
-            me.store(me.owns_plane(z), pass.probes,
-                     table_offset(sparse.probed >> PROBED_SHIFT, slot), PATCH_SIDE, field);
+        if (has_poles) {
+            apply_poles(axis, field, inverse_material, conductance);
+        }
+        if (MARKED && has_poles && probed) {
+            probe(slot, field);
         }
         return field;
     }
 
   private:
     __device__ __forceinline__ Patch coefficients(int table, Axis axis) const {
-        return load_constant<Patch>(record_values(&pass.view.patches, table, sparse.record, axis));
+        const PatchMap &map = pass.view.patches;
+        const uint32_t record = table == TABLE_MATERIAL + PHASE_E || table >= TABLE_STRENGTH
+                                    ? sparse.record
+                                    : sparse.record & map.masks[table];
+        return load_constant<Patch>(map.tables[table] + (size_t)record * RECORD_REALS +
+                                    (size_t)axis * PATCH_CELLS);
     }
 
-    __device__ __forceinline__ uint32_t table_offset(uint32_t patch, Slot slot) const {
-        return patch * SPARSE_PATCH_REALS + slot * SPARSE_SLOT_REALS +
-               (MOST_MARCH_STEPS - T + t) * PATCH_CELLS;
+    __device__ __forceinline__ uint32_t table_offset(Slot slot) const {
+        return slot * SPARSE_SLOT_REALS + (MOST_MARCH_STEPS - T + t) * PATCH_CELLS;
+    }
+
+    __device__ __forceinline__ void inject(Slot slot, Patch &field) const {
+        const Patch added = sparse.injected >> slot & 1
+                                ? load_constant<Patch>(injections + table_offset(slot))
+                                : Patch{};
+        UNROLLED_FOR(c, PATCH_CELLS) {
+            const bool replaced = slot_phase(slot) == PHASE_E && t < T - 1 &&
+                                  sparse.replaced >> (PATCH_CELLS * slot_axis(slot) + c) & 1;
+            field[c] = replaced ? added[c] : field[c] + added[c];
+        }
+    }
+
+    // The last step's probes are read from the state.
+    __device__ __forceinline__ void probe(Slot slot, const Patch &field) const {
+        if (t < T - 1) {
+            me.store((sparse.probed != 0) & me.owns_plane(z),
+                     pass.probes + (size_t)sparse.probed * SPARSE_PATCH_REALS, table_offset(slot),
+                     PATCH_SIDE, field);
+        }
+    }
+
+    __device__ __forceinline__ void apply_poles(Axis axis, Patch &field,
+                                                const Patch &inverse_material,
+                                                const Patch &conductance) const {
+        if (T > MOST_POLE_STEPS) {
+            apply_relaxation(axis, field);
+        } else if (poles.exist && pass.has_one_pole) {
+            apply_only_pole(axis, field);
+        } else if (poles.exist) {
+            subtract_polarisation(axis, field, inverse_material, conductance);
+            advance_poles(axis, field);
+        }
+    }
+
+    // For at most one pole, which has no p. It does not branch, so that the steps can overlap.
+    __device__ __forceinline__ void apply_relaxation(Axis axis, Patch &field) const {
+        const Patch strength = poles.exist ? coefficients(TABLE_STRENGTH, axis) : Patch{};
+        Patch q = poles.exist ? variable(0, axis) : Patch{};
+        UNROLLED_FOR(c, PATCH_CELLS) {
+            field[c] -= q[c];
+            q[c] = drude_change({pass.view.bulk.poles[0].damping, 0, strength[c]}, q[c], field[c]);
+        }
+        set_variable(0, axis, q);
+    }
+
+    // The usual case, without loops. Its q is variable 0, and its p variable 1.
+    __device__ __forceinline__ void apply_only_pole(Axis axis, Patch &field) const {
+        const auto pole = pass.view.bulk.poles[0];
+        const Patch strength = coefficients(TABLE_STRENGTH, axis);
+        Patch q = variable(0, axis), p = pole.p < 0 ? Patch{} : variable(1, axis);
+        UNROLLED_FOR(c, PATCH_CELLS) {
+            field[c] -= q[c];
+            q[c] = pole_change({pole.damping, pole.spring, strength[c]}, p[c], q[c], field[c]);
+            p[c] += q[c];
+        }
+        set_variable(0, axis, q);
+        if (pole.p >= 0) {
+            set_variable(1, axis, p);
+        }
     }
 
     __device__ __forceinline__ Patch variable(int v, Axis axis) const {
-        return me.rows_of(poles[v].of[axis]);
+        return poles.rows[v * AXES_3D + axis];
     }
 
     __device__ __forceinline__ void set_variable(int v, Axis axis, const Patch &values) const {
         if (t == T - 1) {
-            me.store(pass.out.bulk + (v * AXES_3D + axis) * pass.length, z, values);
+            me.store(poles.exist & me.owns_plane(z),
+                     pass.out.bulk + (v * AXES_3D + axis) * pass.length, me.at + z * pass.plane,
+                     pass.pitch, values);
             return;
         }
         UNROLLED_FOR(r, PATCH_SIDE) {
-            poles[v].of[axis][r][my_lane()] = values.row[r];
+            if (poles.exist) {
+                poles.rows.at(v * AXES_3D + axis, r) = values.row[r];
+            }
         }
     }
 
@@ -138,9 +206,9 @@ class GeneralUpdate {
 
     const MarchThread<T> &me;
     const MarchPass &pass;
-    uint32_t word;
     int t;
     int32_t z;
-    PoleRows *poles;
+    PlanePoles poles;
     SparsePatch sparse;
+    const Real *injections;
 };

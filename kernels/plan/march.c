@@ -33,6 +33,14 @@ static void tabulate_planes(MarchPlan *plan, Pool *pool) {
     plan->planes = planes;
 }
 
+static bool is_dielectric(const PatchMap *map) {
+    bool only_m_on_e = true;
+    for (int table = 0; table < TABLE_COUNT; table++) {
+        only_m_on_e &= table == TABLE_MATERIAL + PHASE_E || map->masks[table] == 0;
+    }
+    return only_m_on_e;
+}
+
 // An estimate for one cell and one step.
 static double step_time(const MarchPlan *plan, int steps) {
     const double factor = 1 + VARIABLE_SHARE * plan->bulk.variable_count;
@@ -64,7 +72,10 @@ MarchPlan march_plan_create(const Problem *problem, int depth, GpuLimits limits,
     }
     plan.stage = sparse_stage_create(&plan.problem, &plan.patches, pool);
     tabulate_planes(&plan, pool);
-    for (int steps = 2; steps <= MOST_MARCH_STEPS && (depth == 0 || steps <= depth); steps++) {
+    const int deepest = is_dielectric(&plan.patches.map) ? MOST_MARCH_STEPS
+                        : plan.bulk.variable_count <= 1  ? MOST_GENERAL_STEPS
+                                                         : MOST_POLE_STEPS;
+    for (int steps = 2; steps <= deepest && (depth == 0 || steps <= depth); steps++) {
         plan.bricks[steps] = brick_plan_create(&plan.problem, &plan.patches.map,
                                                plan.bulk.variable_count, steps, limits, pool);
         if (plan.bricks[steps].count > 0 &&

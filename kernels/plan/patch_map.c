@@ -111,7 +111,7 @@ static void flag_cells(const PatchRow *row, int r, const SiteSpan *span, uint32_
     uint32_t *flags =
         row->flags + r * row->compressor->problem->lattice.count[AXIS_X] + span->site.i;
     for (int32_t c = 0; c < span->length; c++) {
-        flags[c] |= WORD_GENERAL | flag;
+        flags[c] |= flag;
     }
 }
 
@@ -122,7 +122,7 @@ static void spread_spans(const PatchRow *row, int r) {
         const SiteSpans spans =
             spans_of_row(compressor, &compressor->spans[kind], row->j[r], row->k);
         for (const SiteSpan *span = spans.first; span < spans.end; span++) {
-            flag_cells(row, r, span, WORD_SPARSE);
+            flag_cells(row, r, span, WORD_MARKED | WORD_SPARSE);
         }
     }
     const SiteSpans spans = spans_of_row(compressor, &compressor->bulk_spans, row->j[r], row->k);
@@ -170,7 +170,8 @@ static uint32_t fill_record(const PatchRow *row, const Real *const *sources, int
             const Real *source = sources[n * PATCH_SIDE + r];
             const Real value = record[n * PATCH_CELLS + cell] =
                 exists && source ? source[i] : usual;
-            flags |= !of_e && value != usual ? WORD_GENERAL : 0;
+            const bool of_h = table < TABLE_STRENGTH && table % PHASE_COUNT == PHASE_H;
+            flags |= of_h && value != usual ? WORD_MARKED : 0;
         }
     }
     return flags;
@@ -200,7 +201,7 @@ static void add_words(PatchRow *row, PatchStrip *strip) {
     const size_t cells = PATCH_SIDE * (size_t)compressor->problem->lattice.count[AXIS_X];
     memset(row->flags, 0, cells * sizeof *row->flags);
     memset(row->strengths, 0, cells * AXES_3D * compressor->bulk->count * sizeof(Real));
-    const Real *sources[TABLE_COUNT * AXES_3D * PATCH_SIDE];
+    const Real *sources[TABLE_COUNT * AXES_3D * PATCH_SIDE] = {0};
     for (int r = 0; r < PATCH_SIDE; r++) {
         if (row_exists(row, r)) {
             spread_spans(row, r);

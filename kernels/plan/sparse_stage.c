@@ -1,6 +1,11 @@
 #include "plan/sparse_stage.h"
 
+#include <string.h>
+
 #include "cell/state.h"
+
+enum { CACHE_BITS = 16 };
+static const uint32_t HASH_FACTOR = 0x9e3779b1; // 2³² over the golden ratio
 
 typedef LIST(SparseTarget) SparseTargets;
 
@@ -40,6 +45,111 @@ static bool add_targets(const Lattice *lattice, const PatchPlan *patches, Site s
     return added;
 }
 
+// A patch's currents: for each slot and cell a number, plus 1.
+typedef struct {
+    uint32_t of[SLOTS_3D * PATCH_CELLS];
+} PatchCurrents;
+
+static bool same_terms(const Problem *problem, const Current *a, const Current *b) {
+    bool same = a->term_count == b->term_count;
+    for (uint32_t k = 0; same && k < a->term_count; k++) {
+        const CurrentTerm own = problem->terms[a->first_term + k],
+                          other = problem->terms[b->first_term + k];
+        same = own.weight == other.weight && own.signal == other.signal;
+    }
+    return same;
+}
+
+static bool same_currents(const Problem *problem, const PatchCurrents *a, const PatchCurrents *b) {
+    bool same = true;
+    for (int n = 0; same && n < SLOTS_3D * PATCH_CELLS; n++) {
+        same = a->of[n] == 0 || b->of[n] == 0
+                   ? a->of[n] == b->of[n]
+                   : same_terms(problem, &problem->currents[a->of[n] - 1],
+                                &problem->currents[b->of[n] - 1]);
+    }
+    return same;
+}
+
+static uint32_t hash_of_currents(const Problem *problem, const PatchCurrents *currents) {
+    uint32_t hash = 0;
+    for (int n = 0; n < SLOTS_3D * PATCH_CELLS; n++) {
+        const Current *current = currents->of[n] ? &problem->currents[currents->of[n] - 1] : NULL;
+        const bool has_terms = current && current->term_count > 0;
+        hash =
+            (hash + (has_terms ? problem->terms[current->first_term].signal + 1 : 0)) * HASH_FACTOR;
+    }
+    return hash >> (32 - CACHE_BITS);
+}
+
+// Gives each patch its entry, and returns by patch whether it is the one that fills that entry.
+static bool *assign_entries(const Problem *problem, const PatchPlan *patches,
+                            const SparseTargets *injections, SparseStage *stage, Pool *scratch) {
+    PatchCurrents *currents = pool_allocate(scratch, patches->sparse_count + 1, sizeof *currents);
+    bool *fills = pool_allocate(scratch, patches->sparse_count + 1, sizeof *fills);
+    uint32_t *cache = pool_allocate(scratch, 1 << CACHE_BITS, sizeof *cache); // patches, plus 1
+    for (size_t n = 0; n < injections->count && !scratch->failed; n++) {
+        const uint32_t element = injections->items[n].element;
+        currents[element / SPARSE_PATCH_REALS]
+            .of[element / SPARSE_SLOT_REALS % SLOTS_3D * PATCH_CELLS + element % PATCH_CELLS] =
+            injections->items[n].source + 1;
+    }
+    for (uint32_t n = 0; n < patches->sparse_count && !scratch->failed; n++) {
+        SparsePatch *patch = &patches->sparse[n];
+        uint32_t *cached = patch->replaced ? NULL : &cache[hash_of_currents(problem, &currents[n])];
+        if (cached && *cached && same_currents(problem, &currents[n], &currents[*cached - 1])) {
+            patch->injected = patches->sparse[*cached - 1].injected;
+            continue;
+        }
+        patch->injected |= (uint32_t)stage->injected_patch_count++ << INJECTED_SHIFT;
+        fills[n] = true;
+        if (cached) {
+            *cached = n + 1;
+        }
+    }
+    return fills;
+}
+
+// Turns the patch of each target into its entry, and drops those that another patch fills.
+static void move_to_entries(const PatchPlan *patches, const bool *fills, SparseTargets *targets) {
+    size_t kept = 0;
+    for (size_t n = 0; n < targets->count; n++) {
+        const SparseTarget target = targets->items[n];
+        const uint32_t patch = target.element / SPARSE_PATCH_REALS,
+                       entry = patches->sparse[patch].injected >> INJECTED_SHIFT;
+        if (fills[patch]) {
+            targets->items[kept++] = (SparseTarget){
+                target.source, entry * SPARSE_PATCH_REALS + target.element % SPARSE_PATCH_REALS};
+        }
+    }
+    targets->count = kept;
+}
+
+// Gathers the targets of each patch and slot, so that one store can write them.
+static void join_replacements(const SparseTargets *targets, SparseStage *stage, Pool *pool) {
+    const size_t count = stage->injected_patch_count * SLOTS_3D;
+    uint32_t *numbers = calloc(count + 1, sizeof *numbers); // by entry and slot, plus 1
+    pool->failed |= !numbers;
+    for (size_t n = 0; numbers && n < targets->count; n++) {
+        numbers[targets->items[n].element / SPARSE_SLOT_REALS] = 1;
+    }
+    for (size_t n = 0; numbers && n < count; n++) {
+        numbers[n] = numbers[n] ? (uint32_t)++stage->replacement_count : 0;
+    }
+    Replacement *joined = pool_allocate(pool, stage->replacement_count, sizeof *joined);
+    for (size_t n = 0; joined && n < stage->replacement_count; n++) {
+        joined[n] = (Replacement){0, {NOT_REPLACED, NOT_REPLACED, NOT_REPLACED, NOT_REPLACED}};
+    }
+    for (size_t n = 0; joined && numbers && n < targets->count; n++) {
+        const SparseTarget target = targets->items[n];
+        Replacement *own = &joined[numbers[target.element / SPARSE_SLOT_REALS] - 1];
+        own->element = target.element - target.element % PATCH_CELLS;
+        own->sources[target.element % PATCH_CELLS] = target.source;
+    }
+    stage->replacements = joined;
+    free(numbers);
+}
+
 static void list_targets(const Problem *problem, const PatchPlan *patches, SparseStage *stage,
                          Pool *pool) {
     SparseTargets injections = {0}, replacements = {0};
@@ -57,11 +167,18 @@ static void list_targets(const Problem *problem, const PatchPlan *patches, Spars
                     LIST_PUSH(&sites, (PoleSite){(uint32_t)n, cell});
         }
     }
-    pool->failed |= !added;
+    Pool scratch = {.failed = !added};
+    const bool *fills = assign_entries(problem, patches, &injections, stage, &scratch);
+    if (!scratch.failed) {
+        move_to_entries(patches, fills, &injections);
+        move_to_entries(patches, fills, &replacements);
+        join_replacements(&replacements, stage, pool);
+    }
+    pool->failed |= scratch.failed;
+    pool_free(&scratch);
     stage->injections = pool_adopt(pool, injections.items);
     stage->injection_count = injections.count;
-    stage->replacements = pool_adopt(pool, replacements.items);
-    stage->replacement_count = replacements.count;
+    LIST_FREE(&replacements);
     stage->pole_sites = pool_adopt(pool, sites.items);
     stage->pole_site_count = sites.count;
 }
@@ -74,11 +191,30 @@ static void list_probes(const Problem *problem, const PatchPlan *patches, Sparse
         const CellIndex place = site_place(site);
         uint32_t *probed =
             &patches->sparse[patch_word(&patches->map, place.at) & WORD_INDEX].probed;
-        *probed = *probed ? *probed : (uint32_t)stage->probed_patch_count++ << PROBED_SHIFT;
-        *probed |= 1U << site.slot;
-        probes[n] = table_element(*probed >> PROBED_SHIFT, site.slot, place);
+        *probed = *probed ? *probed : (uint32_t)++stage->probed_patch_count;
+        probes[n] = table_element(*probed, site.slot, place);
     }
+    stage->probed_patch_count += stage->probed_patch_count > 0; // entry 0 is unused
     stage->probes = probes;
+}
+
+// Gives equal patches one word, so that the march finds them in its cache.
+static void merge_equal_patches(const PatchPlan *patches, Pool *pool) {
+    Pool scratch = {0};
+    uint32_t *cache = pool_allocate(&scratch, 1 << CACHE_BITS, sizeof *cache); // patches
+    pool->failed |= scratch.failed;
+    for (size_t n = 0; cache && n < patches->word_count; n++) {
+        uint32_t *word = (uint32_t *)&patches->map.words[n];
+        if (*word & WORD_SPARSE) {
+            const SparsePatch *own = &patches->sparse[*word & WORD_INDEX];
+            uint32_t *cached = &cache[(own->record * HASH_FACTOR + own->injected) * HASH_FACTOR >>
+                                      (32 - CACHE_BITS)];
+            *cached = memcmp(own, &patches->sparse[*cached], sizeof *own) == 0 ? *cached
+                                                                               : *word & WORD_INDEX;
+            *word = (*word & ~WORD_INDEX) | *cached;
+        }
+    }
+    pool_free(&scratch);
 }
 
 // A quad has a bit for each radius that reaches it.
@@ -141,6 +277,7 @@ SparseStage sparse_stage_create(const Problem *problem, const PatchPlan *patches
     SparseStage stage = {0};
     list_targets(problem, patches, &stage, pool);
     list_probes(problem, patches, &stage, pool);
+    merge_equal_patches(patches, pool);
     if (problem->run_count > 0) {
         uint8_t *radii = calloc((size_t)lattice_length(&problem->lattice) / QUAD, 1);
         pool->failed |= !radii;

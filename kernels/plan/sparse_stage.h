@@ -15,8 +15,9 @@ enum {
     SPARSE_SLOT_REALS = MOST_MARCH_STEPS * PATCH_CELLS,
     SPARSE_PATCH_REALS = SLOTS_3D * SPARSE_SLOT_REALS
 };
-// A SparsePatch's `probed` has its number in the probes' table above this many bits.
-enum { PROBED_SHIFT = SLOTS_3D };
+// A SparsePatch's `injected` has its entry above this many bits. Patches whose currents are equal
+// share one, so that the faces of a TF/SF box need few.
+enum { INJECTED_SHIFT = SLOTS_3D };
 
 // Where a value goes in a table, at step 0.
 typedef struct {
@@ -24,16 +25,26 @@ typedef struct {
     uint32_t element;
 } SparseTarget;
 
+// The sites with sparse poles among the cells of one patch and slot.
+typedef struct {
+    uint32_t element;              // in the table, at step 0
+    uint32_t sources[PATCH_CELLS]; // their elements, or NOT_REPLACED
+} Replacement;
+
+#define NOT_REPLACED UINT32_MAX
+
 typedef struct {
     uint32_t run;
     int32_t cell;
 } PoleSite;
 
 typedef struct {
-    const SparseTarget *injections, *replacements; // one for each periodic image
-    const uint32_t *probes;                        // for each, its element of the probes' table
+    const SparseTarget *injections;  // one for each periodic image
+    const Replacement *replacements; // likewise
+    const uint32_t *probes;          // for each, its element of the probes' table
     const PoleSite *pole_sites;
-    size_t injection_count, replacement_count, probed_patch_count, pole_site_count;
+    size_t injection_count, replacement_count, pole_site_count;
+    size_t injected_patch_count, probed_patch_count; // the entries of the two tables
 
     // By radius: the quads that hold a cell so close to a sparse pole, as elements over QUAD.
     const uint32_t *quads[MOST_MARCH_STEPS];

@@ -1,6 +1,7 @@
 #include "media/absorber.h"
 
 #include "core/constants.h"
+#include "grid/locate.h"
 #include "grid/scaling.h"
 #include "grid/site.h"
 
@@ -45,6 +46,11 @@ static bool is_inner(const Grid *grid, Axis axis, int64_t index) {
             index < grid_indices(grid, axis) - reach_of(grid, axis, SIDE_HIGH));
 }
 
+// It has no curl, and stays 0 whatever its m is. The GPU is faster where H has m = 1.
+static bool is_normal_h_on_pec(const Grid *grid, Site site) {
+    return grid_is_3d(grid) && !slot_is_electric(grid, site.slot) && grid_locate(grid, site).on_pec;
+}
+
 void boundaries_apply(const Grid *grid, const Part *part, double index, Slot slot,
                       Real *inverse_material, Real *loss) {
     const double travel = SPEED_OF_LIGHT * grid->dt / (index * grid_reference_length(grid));
@@ -63,7 +69,8 @@ void boundaries_apply(const Grid *grid, const Part *part, double index, Slot slo
             }
             const size_t at = part_element(part, site);
             const double attenuation = absorbs ? attenuation_at(grid, site) : 0;
-            inverse_material[at] *= (Real)wall_factor(grid, site);
+            inverse_material[at] *=
+                is_normal_h_on_pec(grid, site) ? 1 : (Real)wall_factor(grid, site);
             if (attenuation > 0) {
                 add_loss(attenuation * travel / 2, &inverse_material[at], &loss[at]);
             }

@@ -9,6 +9,8 @@
 static const double FACE_SITE_BYTES = 40;
 // The summaries by which a run sees its DFT sums change, for each frequency.
 static const double SKETCH_BYTES = 520;
+// Of the coefficients, what the GPU's march saves by its map of patches.
+static const double COMPRESSED_SHARE = 0.9;
 // The most columns of a spectral table: those of a probe in 3-D.
 static const double SPECTRAL_COLUMNS = 15, FARFIELD_COLUMNS = 8;
 
@@ -79,13 +81,14 @@ Footprint footprint_of(const Model *model, const Grid *grid) {
     const bool averages = model->scenario->view.field == VIEW_INTENSITY;
     const double fields = uncounted * arrays * sites * sizeof(Real);
     const double state = fields + uncounted * media.pole_state;
-    Footprint footprint = {.coefficients = uncounted * media.coefficients,
-                           .state = state,
-                           .average = averages ? sites * sizeof(Real) : 0,
-                           .scratch = is_3d ? 0 : uncounted * sites * sizeof(Real),
-                           .cpu_copy = is_3d ? 0 : state,
-                           .gpu_copy = is_3d ? fields : state,
-                           .indexable = indexable};
+    Footprint footprint = {
+        .coefficients = uncounted * media.coefficients,
+        .state = state,
+        .average = averages ? sites * sizeof(Real) : 0,
+        .scratch = is_3d ? 0 : uncounted * sites * sizeof(Real),
+        .cpu_copy = is_3d ? 0 : state,
+        .gpu_copy = state - (is_3d ? COMPRESSED_SHARE * uncounted * media.coefficients : 0),
+        .indexable = indexable};
     add_results(&footprint, model, grid);
     footprint.workspace += reading_bytes(model->scenario, sites);
     return footprint;

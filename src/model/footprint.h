@@ -15,7 +15,7 @@ typedef struct {
     double dft_row;            // one more sample of all the DFT's sites
     double average;            // for the intensity
     double scratch;            // of the plain kernels
-    double cpu_copy, gpu_copy; // the tuned kernels' second copy of the state
+    double cpu_copy, gpu_copy; // what the tuned kernels add: mostly a second copy of the state
     bool indexable;            // whether no axis is too long
 
     // On the host.

@@ -202,11 +202,29 @@ Status device_choose(const Model *model, const SimulationOptions *options, Devic
                       device, report);
 }
 
+// What the tuned kernels take for faces and poles is only estimated, so they may not fit after all.
+static Status open_gpu(const Model *model, DeviceChoice *device, Backend **backend,
+                       Report *report) {
+    if (device->options.kernels == KERNELS_TUNED &&
+        fits(model, model->grid, KERNELS_PLAIN, budget_on(device))) {
+        Report attempt = {0};
+        const Status status =
+            cuda_backend.create(&model->problem, &device->options, backend, &attempt);
+        report_free(&attempt);
+        if (status == STATUS_OK) {
+            return status;
+        }
+        device->options.kernels = KERNELS_PLAIN;
+        device->in_place_for_memory = true;
+    }
+    return cuda_backend.create(&model->problem, &device->options, backend, report);
+}
+
 Status device_open(const Model *model, const SimulationOptions *options, DeviceChoice *device,
                    Backend **backend, Report *report) {
     if (device->calls == &cuda_backend && options->device == DEVICE_AUTO) {
         Report attempt = {0};
-        Status status = cuda_backend.create(&model->problem, &device->options, backend, &attempt);
+        Status status = open_gpu(model, device, backend, &attempt);
         if (status != STATUS_OK) {
             static const char label[] = "error: ";
             const char *text = attempt.messages.count > 0 ? attempt.messages.items[0].text : "";
@@ -220,7 +238,9 @@ Status device_open(const Model *model, const SimulationOptions *options, DeviceC
             return status;
         }
     }
-    return device->calls->create(&model->problem, &device->options, backend, report);
+    return device->calls == &cuda_backend
+               ? open_gpu(model, device, backend, report)
+               : cpu_backend.create(&model->problem, &device->options, backend, report);
 }
 
 double device_copies_that_fit(const DeviceChoice *device) {

@@ -6,6 +6,7 @@
 #include "conformance/check.h"
 #include "conformance/naive.h"
 #include "conformance/subject.h"
+#include "plan/bricks.h"
 
 Path baseline_path(void) {
     return (Path){&cpu_backend, {.kernels = KERNELS_PLAIN, .threads = 1}};
@@ -30,6 +31,15 @@ void run_expect_ok(const Run *run, Status status) {
     }
 }
 
+static bool is_dielectric(const Problem *problem) {
+    bool dielectric = true;
+    for (Slot slot = SLOT_HX; slot < SLOTS_3D; slot++) {
+        dielectric &= !problem->conductance[slot] &&
+                      (slot_phase(slot) == PHASE_E || !problem->inverse_material[slot]);
+    }
+    return dielectric;
+}
+
 static void assert_steps_per_pass(const Run *run, const BackendOptions *options) {
     const Lattice *lattice = &run->trial->problem.lattice;
     const int limit =
@@ -40,7 +50,8 @@ static void assert_steps_per_pass(const Run *run, const BackendOptions *options)
     } else if (lattice_is_3d(lattice) && run->backend->calls != &cpu_backend) {
         // The march weighs its depths itself, and many bulk poles leave it no room for the deepest.
         const int wish = options->depth > 0 ? (int)index_min(options->depth, limit) : limit;
-        assert_in_range(steps, options->depth == 0 || run->trial->problem.run_count > 0 ? 1 : wish,
+        const int least = (int)index_min(wish, is_dielectric(&run->trial->problem) ? wish : MOST_GENERAL_STEPS);
+        assert_in_range(steps, options->depth == 0 || run->trial->problem.run_count > 0 ? 1 : least,
                         wish);
     } else if (options->depth == 0) {
         assert_in_range(steps, index_min(2, limit), limit);

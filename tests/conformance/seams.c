@@ -81,7 +81,7 @@ static TilesUsed tiles_used(Trial *trial) {
     for (size_t gpu = 0; gpu < COUNT_OF(SHARED_BYTES); gpu++) {
         GpuTiling tiling = {0};
         assert_true(gpu_tiling_create(&tiling, &layout, trial->recipe.depth,
-                                      (GpuLimits){3, SHARED_BYTES[gpu]}));
+                                      (GpuLimits){3, 9, SHARED_BYTES[gpu]}));
         assert_true(tiling.shared_bytes <= SHARED_BYTES[gpu]);
         used = (TilesUsed){.spilled = tiling.scratch_bytes > 0};
         for (size_t index = 0; index < tiling.plan.tiles.count; index++) {

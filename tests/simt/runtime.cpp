@@ -35,7 +35,9 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp *properties, int device) {
 }
 
 cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr attribute, int device) {
-    *value = attribute == cudaDevAttrMultiProcessorCount ? 3 : (int)simt::MOST_SHARED_BYTES;
+    *value = attribute == cudaDevAttrComputeCapabilityMajor ? 9
+             : attribute == cudaDevAttrMultiProcessorCount  ? 3
+                                                            : (int)simt::MOST_SHARED_BYTES;
     return cudaSetDevice(device);
 }
 
