@@ -6,7 +6,6 @@
 #include "core/backend.h"
 #include "core/host.h"
 #include "cpu/dft.h"
-#include "cpu/knob.h"
 #include "cpu/plain.h"
 #include "cpu/readout.h"
 #include "cpu/skew.h"
@@ -65,7 +64,7 @@ static void allocate_state(Cpu *cpu, State *state) {
                                   ? cpu->poles.state_length
                                   : state_length(cpu->problem, array);
         const size_t shift =
-            length > STAGGERED_LENGTH ? array * knob("STAGGER", 171) * CACHE_LINE_REALS : 0;
+            length > STAGGERED_LENGTH ? array * STAGGER_LINES * CACHE_LINE_REALS : 0;
         Real *block = pool_allocate(&cpu->pool, shift + length, sizeof(Real));
         state->array[array] = block ? block + shift : NULL;
     }
@@ -111,7 +110,7 @@ static Status create(const Problem *problem, const BackendOptions *options, Back
                  .problem = problem,
                  .view.problem = *problem,
                  .path = path,
-                 .loops = cpu_loops(knob("BYTES", options->vector_bytes)),
+                 .loops = cpu_loops(options->vector_bytes),
                  .threads = options->threads > 0 ? options->threads : host_threads()};
     BackendOptions settled = *options;
     settled.threads = cpu->threads;

@@ -1,7 +1,6 @@
 #include "cpu/skew.h"
 
 #include "cell/plain.h"
-#include "cpu/knob.h"
 #include "cpu/processor.h"
 
 enum { USUAL_DEPTH = 24 };
@@ -49,7 +48,7 @@ void skew_create(Skew *skew, const FieldView *view, const PoleVectors *poles,
                  const BackendOptions *options, Pool *pool) {
     const Lattice *lattice = &view->problem.lattice;
     const int threads = options->threads, depth = options->depth > 0 ? options->depth : USUAL_DEPTH;
-    *skew = (Skew){.loops = cpu_loops(knob("BYTES", options->vector_bytes)),
+    *skew = (Skew){.loops = cpu_loops(options->vector_bytes),
                    .poles = poles,
                    .depth = (int)index_min(depth, MOST_CPU_DEPTH)};
     volume_rows_create(&skew->rows, view, threads, pool);

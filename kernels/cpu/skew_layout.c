@@ -1,16 +1,18 @@
 #include "cpu/skew_layout.h"
 
-#include "cpu/knob.h"
 #include "cpu/workers.h"
 
-enum { BOX_PLANES = 8, MOST_PARTS = 256 };
-
-#define CACHE_BYTES (knob("CACHE", 768) << 10) // a thread's share of the second-level cache
+enum {
+    MOST_PARTS = 256,
+    CACHE_BYTES = 768 << 10, // a thread's share of the second-level cache
+};
 
 // In the time of one cell update within that cache: to bring a cell into it and back, the same from
 // main memory, and to start a row, a box and all workers.
 static const double CACHE_COST = 4, MEMORY_COST = 3, ROW_COST = 48, BOX_COST = 300,
                     START_COST = 5000;
+// The share of the longest chain of dependent boxes for which each further worker is idle.
+static const double IDLE_SHARE = 0.6;
 
 static int64_t index_count(const Lattice *lattice, Axis axis) {
     return divide_up(lattice->count[axis], axis == AXIS_X ? VOLUME_BLOCK : 1);
@@ -91,7 +93,7 @@ static double step_cost(const Lattice *lattice, const SkewLayout *layout, double
         chain += START_COST + box * (double)(count.band + count.stage + count.slab - 2) /
                                   (kind == REGIONS_SEAMS ? 2 : 1);
     }
-    return (work + chain * (layout->workers - 1) * knob("CHAIN", 60) / 100) / layout->workers /
+    return (work + chain * (layout->workers - 1) * IDLE_SHARE) / layout->workers /
            layout->round_steps;
 }
 
@@ -108,9 +110,9 @@ static SkewLayout with_best_boxes(const Lattice *lattice, SkewLayout layout, dou
     SkewLayout best = layout;
     double least = INFINITY;
     for (size_t k = 0; k < COUNT_OF(SHAPES); k++) {
-        layout.box_steps = equal_piece(layout.round_steps, knob("T", SHAPES[k][0]));
-        layout.box_rows = knob("R", SHAPES[k][1]);
-        layout.box_planes = knob("P", SHAPES[k][2]);
+        layout.box_steps = equal_piece(layout.round_steps, SHAPES[k][0]);
+        layout.box_rows = SHAPES[k][1];
+        layout.box_planes = SHAPES[k][2];
         const double cost = step_cost(lattice, &layout, cell_bytes);
         best = cost < least ? layout : best;
         least = fmin(cost, least);
@@ -125,8 +127,7 @@ SkewLayout skew_layout_choose(const Lattice *lattice, double cell_bytes, int thr
     SkewLayout best = with_best_boxes(lattice, whole, cell_bytes);
     for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
         // Two seams must not meet within a part.
-        const int64_t most_parts =
-            index_min(index_count(lattice, axis) / 2, knob("PARTS", MOST_PARTS));
+        const int64_t most_parts = index_min(index_count(lattice, axis) / 2, MOST_PARTS);
         for (int64_t parts = 2; parts <= most_parts; parts *= 2) {
             SkewLayout cut = {whole.workers, axis, parts,
                               .round_steps =
@@ -137,8 +138,5 @@ SkewLayout skew_layout_choose(const Lattice *lattice, double cell_bytes, int thr
             }
         }
     }
-    if (knob("SHOW", 0) == steps)
-        fprintf(stderr, "LAYOUT w%d ax%d p%d round%d T%d R%d P%d\n", best.workers, best.cut_axis,
-                (int)best.parts, best.round_steps, best.box_steps, best.box_rows, best.box_planes);
     return best;
 }

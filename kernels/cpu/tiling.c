@@ -1,6 +1,5 @@
 #include "cpu/tiling.h"
 
-#include "cpu/knob.h"
 #include "cpu/wavefront.h"
 #include "cpu/workers.h"
 
@@ -58,8 +57,7 @@ static int64_t fewest_columns(const PoleVectors *poles, bool streams) {
     const Lattice *lattice = &poles->problem->lattice;
     const double growth =
         1 + (double)poles->state_length / (double)lattice_length(lattice) / SLOTS_2D;
-    const double widest =
-        knob("WIDTH", (int)((streams ? WIDEST_STREAMED_TILE : WIDEST_TILE) / growth));
+    const double widest = (streams ? WIDEST_STREAMED_TILE : WIDEST_TILE) / growth;
     return divide_up(lattice->count[AXIS_X], index_max((int64_t)widest, NARROWEST_TILE));
 }
 
@@ -164,11 +162,7 @@ bool cpu_tiling_create(CpuTiling *tiling, const PoleVectors *poles, int threads,
                        Pool *pool) {
     const Problem *problem = poles->problem;
     const Lattice *lattice = &problem->lattice;
-    const TileLayout cut =
-        best_cut(poles, threads, (int)index_min(knob("DEPTH", depth), MOST_CPU_DEPTH));
-    if (knob("SHOW", 0))
-        fprintf(stderr, "LAYOUT w%d %dx%d depth%d\n", cut.workers, (int)cut.count[0],
-                (int)cut.count[1], cut.depth);
+    const TileLayout cut = best_cut(poles, threads, (int)index_min(depth, MOST_CPU_DEPTH));
     *tiling = (CpuTiling){.depth = cut.depth, .workers = cut.workers};
     return lay_tiles(&tiling->plan, lattice, cut) &&
            feature_map_build(&tiling->map, problem, pool) &&

@@ -2,8 +2,7 @@
 
 #include "cpu/processor.h"
 
-_Static_assert(MOST_CPU_DEPTH + 2 * MOST_SWEEP_ROWS + 1 <= RING_ROWS,
-               "a pass must fit in the ring");
+_Static_assert(MOST_CPU_DEPTH + 2 * SWEEP_ROWS + 1 <= RING_ROWS, "a pass must fit in the ring");
 
 // One step's way up a window.
 typedef struct {
@@ -168,7 +167,6 @@ void wavefront_advance(const void *context, int64_t index, int worker) {
                              .problem = pass->rings[worker].map->problem,
                              .tile = tile,
                              .ring = &pass->rings[worker],
-
                              .low = index_max(bottom - pass->steps, tile->window.from[AXIS_Y]),
                              .high = index_min(top + pass->steps, tile->window.to[AXIS_Y])};
     ring_start(front.ring, tile);

@@ -6,9 +6,7 @@
 #include "cpu/ring.h"
 #include "plan/tiles.h"
 
-enum { MOST_CPU_DEPTH = 32, MOST_SWEEP_ROWS = 8 };
-#include "cpu/knob.h"
-#define SWEEP_ROWS knob("SWEEP", 2)
+enum { MOST_CPU_DEPTH = 32, SWEEP_ROWS = 2 };
 
 typedef struct {
     const CpuLoops *loops;
