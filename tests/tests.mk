@@ -8,7 +8,7 @@ UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/t
 # Sanitizers keep loops from being vectorised, so the program gets the dense ones without them. The
 # conformance suite has its own copies, which are checked.
 DENSE_LOOPS := $(if $(SANITIZERS),$(addprefix kernels/cpu/,loops.c loops_avx2.c \
-	loops_avx512.c dft.c energy.c))
+	loops_avx512.c energy.c))
 CONFORMANCE_OBJECTS := $(call objects,$(wildcard tests/conformance/*.c) $(DENSE_LOOPS:%=checked/%) \
 	$(filter-out $(DENSE_LOOPS),$(filter kernels/% src/core/%,$(LIBRARY_SOURCES))))
 EMULATED_SOURCES := $(wildcard kernels/cuda/*.cu tests/simt/*.cpp)

@@ -95,7 +95,7 @@ static bool allocate(Cpu *cpu, const BackendOptions *options) {
         }
         cpu->base.steps_per_pass = cpu->tiling.depth;
     }
-    return cpu_dft_create(&cpu->dft, cpu->problem, cpu->threads, options->dft_rows, &cpu->pool);
+    return cpu_dft_create(&cpu->dft, cpu->problem, options, &cpu->pool);
 }
 
 static Status create(const Problem *problem, const BackendOptions *options, Backend **backend,

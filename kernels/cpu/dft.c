@@ -1,11 +1,13 @@
 #include "cpu/dft.h"
 
-#include <string.h>
-
 #include "cpu/processor.h"
 #include "cpu/workers.h"
 
-enum { DFT_LANES = 32 }; // independent sums, enough to hide the latency of an FMA
+enum {
+    JOBS_A_THREAD = 64,
+    MOST_JOB_SITES = 8192,
+    CACHED_SAMPLES = 1 << 23, // more than this leave the cache before they are accumulated
+};
 
 typedef struct {
     const CpuDft *dft;
@@ -13,52 +15,63 @@ typedef struct {
     const Phasor *dft_phases;
 } DftWork;
 
-bool cpu_dft_create(CpuDft *dft, const Problem *problem, int threads, int least_rows, Pool *pool) {
-    const DftPlan plan = dft_plan_create(problem, DFT_JOB_CELLS, least_rows, pool);
-    *dft = (CpuDft){.problem = problem, .threads = threads, .plan = plan};
+bool cpu_dft_create(CpuDft *dft, const Problem *problem, const BackendOptions *options,
+                    Pool *pool) {
+    const int64_t share = (int64_t)dft_total_sites(problem) / options->threads / JOBS_A_THREAD;
+    const int64_t job_sites = index_min(round_up(share + 1, DFT_JOB_CELLS), MOST_JOB_SITES);
+    const DftPlan plan = dft_plan_create(problem, job_sites, options->dft_rows, pool);
+    *dft = (CpuDft){.problem = problem,
+                    .loops = cpu_loops(options->vector_bytes),
+                    .threads = options->threads,
+                    .plan = plan};
     dft->sums = pool_allocate(pool, problem->sum_count, sizeof(Phasor));
-    // The last lanes of the last job read past its cells.
-    dft->samples = pool_allocate(pool, plan.row_length * plan.row_count + DFT_LANES, sizeof(Real));
+    dft->samples =
+        pool_allocate(pool, plan.row_length * plan.row_count + DFT_SPARE_SAMPLES, sizeof(Real));
     return !pool->failed;
 }
 
-// How many of a job's cells, from `cell` on, follow one another in a row of the lattice, and the
-// element of the first. None if that one lies past the lattice.
-static int64_t cells_in_row(const Problem *problem, const DftJob *job, int64_t cell,
-                            int64_t *first) {
+// Samples `count` sites of a region from `first` on, which all lie in one row.
+static void sample_row(const DftWork *work, const DftRegion *region, CellIndex first, int64_t count,
+                       Real *samples) {
+    const CpuDft *dft = work->dft;
+    const Problem *problem = dft->problem;
     const Lattice *lattice = &problem->lattice;
-    CellIndex place = linear_map_split(&job->map, cell);
-    for (Axis axis = AXIS_X; axis < lattice_axes(lattice); axis++) {
-        place.at[axis] = dft_index(problem, &job->region, axis, place.at[axis]);
-        if (place.at[axis] < 0 || place.at[axis] >= lattice->count[axis]) {
-            return 0;
+    int64_t at[AXES_3D] = {0};
+    for (Axis axis = AXIS_Y; axis < lattice_axes(lattice); axis++) {
+        at[axis] = lattice_wrap(lattice, axis, dft_index(problem, region, axis, first.at[axis]));
+        if (at[axis] < 0) {
+            return; // the samples stay zero
         }
     }
-    *first = lattice_element(lattice, place.at[AXIS_X], place.at[AXIS_Y], place.at[AXIS_Z]);
-    const int64_t end = index_min(job->region.box.to[AXIS_X], lattice->count[AXIS_X]);
-    return index_min(end - place.at[AXIS_X], job->to - cell);
+    const Real *row =
+        work->state->array[region->slot] + lattice_element(lattice, 0, at[AXIS_Y], at[AXIS_Z]);
+    for (int64_t n = 0, length; n < count; n += length) {
+        const int64_t i =
+            lattice_wrap(lattice, AXIS_X, dft_index(problem, region, AXIS_X, first.at[AXIS_X] + n));
+        const bool alone = i < 0 || region->thinned[AXIS_X].count > 0;
+        length = alone ? 1 : index_min(count - n, lattice->count[AXIS_X] - i);
+        if (length == 1) {
+            samples[n] = i < 0 ? 0 : row[i];
+        } else if (dft->plan.row_length * dft->plan.row_count > CACHED_SAMPLES) {
+            stream_copy(samples + n, row + i, (size_t)length * sizeof(Real));
+        } else {
+            memcpy(samples + n, row + i, (size_t)length * sizeof(Real));
+        }
+    }
 }
 
-SIMD_CLONES static void sample_job(const void *context, int64_t index, int worker) {
+static void sample_job(const void *context, int64_t index, int worker) {
     (void)worker;
     const DftWork *work = context;
     const CpuDft *dft = work->dft;
-    const Problem *problem = dft->problem;
     const DftJob *job = &dft->plan.jobs[index];
-
-    const Real *field = work->state->array[job->region.slot];
     Real *samples = dft->samples + dft->filled_rows * dft->plan.row_length + job->first_sample;
-    for (int64_t cell = job->from; cell < job->to;) {
-        int64_t first = 0;
-        const int64_t count =
-            job->region.thinned[AXIS_X].count > 0 ? 0 : cells_in_row(problem, job, cell, &first);
-        if (count == 0) {
-            samples[cell] = job_sample(problem, work->state, job, cell);
-        } else {
-            memcpy(samples + cell, field + first, (size_t)count * sizeof(Real));
-        }
-        cell += index_max(count, 1);
+    for (int64_t site = job->from, count; site < job->to; site += count) {
+        const CellIndex first = linear_map_split(&job->map, site);
+        count = index_min(job->map.width.divisor - first.at[AXIS_X], job->to - site);
+        sample_row(work, &job->region, first, count, samples + site);
     }
+    finish_streaming();
 }
 
 void cpu_dft_sample(CpuDft *dft, const State *state) {
@@ -68,44 +81,23 @@ void cpu_dft_sample(CpuDft *dft, const State *state) {
     dft->filled_rows++;
 }
 
-SHARED_INLINE void accumulate_lanes(const CpuDft *dft, const Real *samples,
-                                    const Phasor *dft_phases, Phasor *sums, int64_t count) {
-    double re[DFT_LANES] = {0}, im[DFT_LANES] = {0};
-#pragma omp simd
-    for (int64_t c = 0; c < count; c++) {
-        re[c] = sums[c].re;
-        im[c] = sums[c].im;
-    }
-    for (int row = 0; row < dft->filled_rows; row++) {
-        const Phasor dft_phase = dft_phases[row * dft->problem->frequency_count];
-        const Real *sample = samples + row * dft->plan.row_length;
-#pragma omp simd simdlen(DFT_LANES / 2)
-        for (int c = 0; c < DFT_LANES; c++) {
-            const Phasor sum = accumulated((Phasor){re[c], im[c]}, sample[c], dft_phase);
-            re[c] = sum.re;
-            im[c] = sum.im;
-        }
-    }
-#pragma omp simd
-    for (int64_t c = 0; c < count; c++) {
-        sums[c].re = re[c];
-        sums[c].im = im[c];
-    }
-}
-
-SIMD_CLONES static void accumulate_job(const void *context, int64_t index, int worker) {
+static void accumulate_job(const void *context, int64_t index, int worker) {
     (void)worker;
     const DftWork *work = context;
     const CpuDft *dft = work->dft;
     const DftJob *job = &dft->plan.jobs[index];
-    const DftRegion *region = &job->region;
-    for (size_t k = 0; k < region->frequency_count; k++) {
-        Phasor *sums = dft->sums + region->first_sum + k * job->map.count;
-        for (int64_t cell = job->from; cell < job->to; cell += DFT_LANES) {
-            accumulate_lanes(dft, dft->samples + job->first_sample + cell,
-                             work->dft_phases + region->first_frequency + k, sums + cell,
-                             index_min(DFT_LANES, job->to - cell));
-        }
+    DftBlock block = {.sums = dft->sums + job->region.first_sum + job->from,
+                      .sample_stride = dft->plan.row_length,
+                      .phase_stride = dft->problem->frequency_count,
+                      .sum_stride = (size_t)job->map.count,
+                      .site_count = job->to - job->from,
+                      .frequency_count = job->region.frequency_count};
+    for (int row = 0; row < dft->filled_rows; row += block.row_count) {
+        block.samples = dft->samples + row * block.sample_stride + job->first_sample + job->from;
+        block.dft_phases =
+            work->dft_phases + row * block.phase_stride + job->region.first_frequency;
+        block.row_count = (int)index_min(dft->filled_rows - row, DFT_ROWS_AT_ONCE);
+        dft->loops->dft_block(&block);
     }
 }
 

@@ -1,9 +1,11 @@
 #pragma once
 
+#include "cpu/loops.h"
 #include "plan/dft.h"
 
 typedef struct {
     const Problem *problem;
+    const CpuLoops *loops;
     int threads;
     Phasor *sums;
     DftPlan plan;
@@ -11,8 +13,8 @@ typedef struct {
     int filled_rows;
 } CpuDft;
 
-// False if memory ran out.
-bool cpu_dft_create(CpuDft *dft, const Problem *problem, int threads, int least_rows, Pool *pool);
+// The options' `threads` must not be 0. False if memory ran out.
+bool cpu_dft_create(CpuDft *dft, const Problem *problem, const BackendOptions *options, Pool *pool);
 // Fills the next row of samples.
 void cpu_dft_sample(CpuDft *dft, const State *state);
 // Accumulates the filled rows into the sums. `dft_phases` are those of the first of them.

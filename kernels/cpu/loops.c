@@ -1,10 +1,12 @@
 #include "cpu/loops.h"
 
+#include "cpu/simd_dft.h"
 #include "cpu/simd_plane_rows.h"
 #include "cpu/simd_poles.h"
 #include "cpu/simd_volume_rows.h"
 
-const CpuLoops portable_loops = {advance_plane_row, advance_volume_row, advance_pole_group};
+const CpuLoops portable_loops = {advance_plane_row, advance_volume_row, advance_pole_group,
+                                 accumulate_block};
 
 const CpuLoops *cpu_loops(int vector_bytes) {
     const int most = vector_bytes > 0 ? vector_bytes : INT32_MAX;

@@ -33,15 +33,19 @@
         FOUR_CASES(4, ACTION) FOUR_CASES(8, ACTION) FOUR_CASES(12, ACTION) default : break;        \
     }
 
-// Copies to the start of a cache line. Whole lines bypass the cache, which saves reading them from
-// memory first. Other threads may not see them until this one has called finish_streaming.
+// A copy whose whole cache lines bypass the cache, which saves reading them from memory first.
+// Other threads may not see them until this one has called finish_streaming.
 static inline void stream_copy(void *to, const void *from, size_t bytes) {
     size_t done = 0;
 #ifdef __x86_64__
     enum { LINE = 64 };
-    for (; done < bytes / LINE * LINE; done += sizeof(__m128i)) {
-        _mm_stream_si128((__m128i *)((char *)to + done),
-                         _mm_loadu_si128((const __m128i *)((const char *)from + done)));
+    const size_t head = -(uintptr_t)to % LINE;
+    if (head + LINE <= bytes) {
+        memcpy(to, from, head);
+        for (done = head; done < bytes - (bytes - head) % LINE; done += sizeof(__m128i)) {
+            _mm_stream_si128((__m128i *)((char *)to + done),
+                             _mm_loadu_si128((const __m128i *)((const char *)from + done)));
+        }
     }
 #endif
     memcpy((char *)to + done, (const char *)from + done, bytes - done);

@@ -24,6 +24,8 @@ enum { VECTOR_CELLS = VECTOR_BYTES / sizeof(Real), ALL_LANES = (1 << VECTOR_CELL
 
 typedef Real Vector __attribute__((vector_size(VECTOR_BYTES)));
 typedef Real UnalignedVector __attribute__((vector_size(VECTOR_BYTES), aligned(sizeof(Real))));
+typedef double Doubles __attribute__((vector_size(VECTOR_BYTES)));
+typedef double UnalignedDoubles __attribute__((vector_size(VECTOR_BYTES), aligned(sizeof(double))));
 typedef unsigned Lanes; // a bit for each
 
 SIMD_INLINE Vector vector_load(const Real *at) {
@@ -38,6 +40,10 @@ SIMD_INLINE Vector vector_of(Real value) {
     return value - (Vector){0};
 }
 
+SIMD_INLINE Doubles doubles_load(const double *at) {
+    return *(const UnalignedDoubles *)at;
+}
+
 // Each instruction set has these:
 //
 //   vector_fma(a, b, c)          a b + c with one rounding
@@ -46,6 +52,9 @@ SIMD_INLINE Vector vector_of(Real value) {
 //   select_lanes(lanes, a, b)    those from a, and the others from b
 //   cells_after(v, right)        the vector that starts one cell later than v
 //   cells_before(left, v)        the one that starts one cell earlier
+//   doubles_fma(a, b, c)         as vector_fma
+//   doubles_of(phasor)           its two parts, again and again
+//   doubles_twice(at)            each of the first Reals there, twice
 #if defined(SIMD_AVX512) || defined(SIMD_AVX2)
 #include <immintrin.h>
 
@@ -81,6 +90,20 @@ SIMD_INLINE Vector cells_after(Vector value, Vector right) {
 
 SIMD_INLINE Vector cells_before(Vector left, Vector value) {
     return (Vector)_mm512_alignr_epi32((__m512i)value, (__m512i)left, 16 - sizeof(Real) / 4);
+}
+
+SIMD_INLINE Doubles doubles_fma(Doubles a, Doubles b, Doubles c) {
+    return _mm512_fmadd_pd(a, b, c);
+}
+
+SIMD_INLINE Doubles doubles_of(const Phasor *phasor) {
+    return (Doubles)_mm512_broadcast_f32x4((__m128)_mm_loadu_pd(&phasor->re));
+}
+
+SIMD_INLINE Doubles doubles_twice(const Real *at) {
+    const __m256d four = {at[0], at[1], at[2], at[3]};
+    return _mm512_permutexvar_pd(_mm512_setr_epi64(0, 0, 1, 1, 2, 2, 3, 3),
+                                 _mm512_castpd256_pd512(four));
 }
 
 #elif defined(SIMD_AVX2)
@@ -125,6 +148,19 @@ SIMD_INLINE Vector cells_before(Vector left, Vector value) {
                                       16 - sizeof(Real));
 }
 
+SIMD_INLINE Doubles doubles_fma(Doubles a, Doubles b, Doubles c) {
+    return _mm256_fmadd_pd(a, b, c);
+}
+
+SIMD_INLINE Doubles doubles_of(const Phasor *phasor) {
+    const __m128d parts = _mm_loadu_pd(&phasor->re);
+    return _mm256_set_m128d(parts, parts);
+}
+
+SIMD_INLINE Doubles doubles_twice(const Real *at) {
+    return _mm256_permute4x64_pd(_mm256_castpd128_pd256((__m128d){at[0], at[1]}), 0x50);
+}
+
 #else
 #define RETURN_LANES(value_of_lane_c)                                                              \
     Vector result = {0};                                                                           \
@@ -159,6 +195,18 @@ SIMD_INLINE Vector cells_after(Vector value, Vector right) {
 
 SIMD_INLINE Vector cells_before(Vector left, Vector value) {
     RETURN_LANES(c > 0 ? value[(c + VECTOR_CELLS - 1) % VECTOR_CELLS] : left[VECTOR_CELLS - 1]);
+}
+
+SIMD_INLINE Doubles doubles_fma(Doubles a, Doubles b, Doubles c) {
+    return (Doubles){fma(a[0], b[0], c[0]), fma(a[1], b[1], c[1])};
+}
+
+SIMD_INLINE Doubles doubles_of(const Phasor *phasor) {
+    return (Doubles){phasor->re, phasor->im};
+}
+
+SIMD_INLINE Doubles doubles_twice(const Real *at) {
+    return (Doubles){*at, *at};
 }
 #endif
 
