@@ -11,8 +11,8 @@ enum { MANY_FACE_CELLS = 1 << 12, MANY_FACE_TERMS = 1 << 16 };
 // Below this level of the source's spectrum, the sums hold only rounding errors.
 static const double SILENT_LEVEL = 1e-7;
 
-// The largest share of a result that may be missing: as the run measured it, and in the worst case.
-static const double MISSING_SHARE = 0.007, WORST_MISSING_SHARE = 0.03;
+// The largest share of a result that may be missing in the worst case, if that was not measured.
+static const double WORST_MISSING_SHARE = 0.03;
 // The largest relative change, from one window to the next, of a wave that counts as steady.
 static const double STEADY_CHANGE = 1e-2;
 // Frequencies that differ by no more than this share are the same.

@@ -92,6 +92,9 @@ static Status check_energy(Simulation *simulation, bool scheduled, Report *repor
     if (progress->step == progress->history.window.last) {
         TRY(close_window(simulation, report));
     }
+    if (history_stop_reason(&simulation->rule, &progress->history, progress->step) == STOP_DECAY) {
+        TRY(readings_defer_stop(simulation, report));
+    }
     stop_if_due(simulation, report);
     return STATUS_OK;
 }

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/constants.h"
 #include "sim/internal.h"
 #include "sim/record.h"
 
@@ -13,6 +14,9 @@ static const double MOST_UNSETTLED = 1e-3;
 // automatic run goes on for the first number of periods, and up to the second while more than
 // AWAITED_SHARE of the result is missing.
 static const double LEAST_WAKE_PERIODS = 0.5, WAKE_PERIODS = 2, AWAITED_SHARE = 0.002;
+// Rounding errors, as a share of the field's root mean square at its peak. Double precision takes
+// the same, so that it stops at the same step.
+static const double NOISE_LEVEL = 1e-5;
 
 size_t readings_bytes(const Model *model) {
     return sizeof(DftReadings) +
@@ -115,7 +119,7 @@ static double squared(double complex value) {
 // Two estimates, of which the larger counts. Aitken's extrapolation is exact for one resonance,
 // however slowly it fades. Where several beat, the next change is taken to follow the energy.
 static double missing_share(const DftProjection *now, const DftProjection *read,
-                            ReadingInterval late, ReadingInterval early) {
+                            ReadingInterval late, ReadingInterval early, double noise) {
     double whole = 0, late_change = 0, early_change = 0, bend = 0;
     for (size_t k = 0; k < SUM_BUCKETS; k++) {
         const double complex middle = bucket_value(&read[late.reading], k);
@@ -126,7 +130,7 @@ static double missing_share(const DftProjection *now, const DftProjection *read,
         early_change += squared(before);
         bend += squared(after / late.steps - before / early.steps);
     }
-    if (late_change + early_change == 0) {
+    if (late_change + early_change <= noise * noise) {
         return 0;
     }
     const double rate_squared = late_change / (late.steps * late.steps);
@@ -144,6 +148,26 @@ static double wake_end(const Simulation *simulation, size_t frequency) {
     return rule->averaged_steps > 0 ? (double)rule->sources_end + WAKE_PERIODS * period : 0;
 }
 
+static double summed_sites(const Model *model, const MonitorInfo *info) {
+    const DftRegion *regions = model->problem.dft_regions;
+    size_t sites = 0;
+    for (size_t t = info->first_region; t < model->monitors.first_pml_region &&
+                                        regions[t].first_frequency == info->first_frequency;
+         t++) {
+        sites += dft_site_count(&model->problem, &regions[t]);
+    }
+    return (double)sites;
+}
+
+// By how much rounding errors alone may move the sums of a frequency. They leave a static field f,
+// which swings each sum by 2 f / (ω dt stride).
+static double rounding_noise(const Simulation *simulation, size_t frequency, double sites) {
+    const Model *model = &simulation->model;
+    const double field = sqrt(simulation->progress.history.peak / grid_cell_count(&model->grid));
+    const double turn = 2 * PI * model->monitors.frequencies[frequency] * model->grid.dt;
+    return NOISE_LEVEL * field * sqrt(sites) / fmin(turn * (double)model->dft_stride, 1);
+}
+
 // Sets `missing` from the projections of the present sums, if it can.
 static bool estimate(Simulation *simulation, int64_t step) {
     const DftReadings *readings = simulation->readings;
@@ -158,11 +182,15 @@ static bool estimate(Simulation *simulation, int64_t step) {
         interval_from(readings, latest, step, history_wave_energy(history));
     const ReadingInterval early =
         interval_from(readings, latest + 1, steps[latest], readings->energies[latest]);
-    for (size_t k = 0; k < simulation->model.problem.frequency_count; k++) {
-        const bool finished = unsettled <= DECAYED && (double)step >= wake_end(simulation, k);
-        simulation->missing[k] =
-            finished ? 0
-                     : missing_share(&simulation->projections[k], readings->sums[k], late, early);
+    const Model *model = &simulation->model;
+    for (size_t m = 0; m < model->scenario->monitor_count; m++) {
+        const MonitorInfo *info = &model->monitors.items[m];
+        const double sites = summed_sites(model, info);
+        for (size_t n = 0, k = info->first_frequency; n < info->frequencies.count; n++, k++) {
+            simulation->missing[k] =
+                missing_share(&simulation->projections[k], readings->sums[k], late, early,
+                              rounding_noise(simulation, k, sites));
+        }
     }
     return true;
 }
@@ -212,6 +240,26 @@ Status readings_take(Simulation *simulation, Report *report) {
     keep_reading(simulation);
     if (simulation->rule.averaged_steps > 0) {
         simulation->progress.history.wait_until = awaited_step(simulation);
+    }
+    return STATUS_OK;
+}
+
+Status readings_defer_stop(Simulation *simulation, Report *report) {
+    const Model *model = &simulation->model;
+    const int64_t step = simulation->progress.step;
+    if (step >= index_min(simulation->rule.awaits_sums_until, simulation->rule.end)) {
+        return STATUS_OK;
+    }
+    bool estimated;
+    TRY(readings_estimate(simulation, step, &estimated, report));
+    bool waits = !estimated;
+    for (size_t k = 0; k < model->problem.frequency_count && !waits; k++) {
+        waits = simulation->missing[k] > MISSING_SHARE &&
+                excitation_level(model->excitations.items, model->monitors.frequencies[k]) >=
+                    WEAK_LEVEL;
+    }
+    if (waits) {
+        simulation->progress.history.wait_until = (double)(step + 1);
     }
     return STATUS_OK;
 }

@@ -4,8 +4,11 @@
 #include "model/model.h"
 #include "sim/simulation.h"
 
-// A pulse whose waves are down to this share of their peak energy counts as finished.
+// A pulse whose waves are down to this share of their peak energy counts as finished, unless its
+// sums are seen to change.
 static const double DECAYED = 1e-8;
+// The largest share of a reliable result that the run may measure to be missing.
+static const double MISSING_SHARE = 0.007;
 
 // The pointers hold until the simulation next advances.
 typedef struct {

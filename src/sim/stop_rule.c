@@ -27,6 +27,7 @@ typedef struct {
 
 static const Duration LONGEST_RUN = {20000, 200};
 static const Duration RING_DOWN = {300, 10};
+static const Duration LONGEST_WAIT = {100, 20};
 static const Duration EPOCH = {500, 10};
 
 static int64_t steps_in(const Model *model, double time) {
@@ -171,7 +172,10 @@ static void plan_readings(const Model *model, StopRule *rule) {
         index_max(rule->crossing / READINGS_PER_SPAN, SPACING_PER_AVERAGE * rule->averaged_steps);
     rule->least_spacing = round_up(index_max(period, least), BATCH_MULTIPLE);
     rule->most_spacing = averages ? steps_of(model, EPOCH) / READINGS_PER_SPAN : INT64_MAX;
-    rule->reads_throughout = rule->automatic && (averages || rule->decay > DECAYED);
+    if (has_sums && rule->automatic && rule->decay <= DECAYED &&
+        model->scenario->run.release != 1) {
+        rule->awaits_sums_until = rule->arrived + steps_of(model, LONGEST_WAIT);
+    }
 }
 
 static int64_t first_reading(const StopRule *rule) {
@@ -194,8 +198,7 @@ int64_t stop_rule_next_reading(const StopRule *rule, int64_t step) {
     if (rule->least_spacing == 0) {
         return INT64_MAX;
     }
-    const int64_t soonest_end =
-        rule->reads_throughout ? index_min(rule->arrived, rule->end) : rule->end;
+    const int64_t soonest_end = rule->automatic ? index_min(rule->arrived, rule->end) : rule->end;
     const int64_t needed = soonest_end - (KEPT_READINGS + 1) * reading_spacing(rule, soonest_end);
     const int64_t first = first_reading(rule), after = index_max(step, needed);
     const int64_t next =

@@ -27,7 +27,9 @@ typedef struct {
     // The steps between the readings of dft_readings.h start at the least, and double as time goes
     // on.
     int64_t least_spacing, most_spacing; // 0: there are none
-    bool reads_throughout;               // and not only before `end`
+    // A run whose energy has decayed goes on up to this step while its sums are incomplete, as in a
+    // shadow. 0 if the scenario gives a large `decay`, and so asks for a short run.
+    int64_t awaits_sums_until;
     // If a source can leave static fields, they are averaged (static_field.h) over this many steps
     // before each reading and before the end, and a run stops only at those. Otherwise 0.
     int64_t averaged_steps;
@@ -43,9 +45,9 @@ typedef struct {
     double energy, peak, driven_peak; // the last, the largest, and the largest up to `arrived`
     double sum, mean, earlier_mean;   // of the current epoch or window, and the two before it
     double change, earlier_change;    // of the mean over the last two windows, relative
-    // Of pulses that leave static fields.
-    double wave_share; // the energy of the waves alone, as a share of the peak; it starts at 1
-    double wait_until; // the step before which the DFT at some low frequency is not yet right
+    // Of pulses.
+    double wave_share; // the energy less that of static fields, over the peak; it starts at 1
+    double wait_until; // the step before which the DFT at some frequency is not yet right
     double progress;
     DftWindow window;
 } EnergyHistory;

@@ -104,6 +104,28 @@ def test_a_faint_pulse_on_its_way_through_loss_is_waited_for(fdtd):
     assert abs(run.table("p")["ez"]).max() == pytest.approx(exact.ETA0 / 2 * loss, rel=0.15)
 
 
+@pytest.mark.parametrize("polarization, component", [("tm", "ez"), ("te", "ey")])
+def test_a_probe_in_a_shadow_is_waited_for(fdtd, polarization, component):
+    """A slab rings behind an absorbing wall, long after the energy as a whole has decayed."""
+    scene = f"""
+        [domain]\nsize = 1.2 m, 4 mm\ncell = 2 mm\nboundary_y = periodic
+        polarization = {polarization}
+        [material foam]\nconductivity = 110 mS/m
+        [material dense]\nindex = 8
+        [shape wall]\ntype = rectangle\nfrom = -0.5, -1 m\nto = 0.2, 1 m\nmaterial = foam
+        [shape slab]\ntype = rectangle\nfrom = 0.2, -1 m\nto = 0.35, 1 m\nmaterial = dense
+        [source light]\ntype = plane\nband = 0.3, 0.6 GHz
+        [monitor p]\ntype = probe\nposition = 0.55 m, 0\nfrequencies = 375, 437, 500 MHz
+    """
+    run, hasty = fdtd(scene), fdtd(scene, "--set=run.decay=1.1e-8")
+    table = run.table("p_spectrum")
+    foam = exact.lossy_epsilon(table["frequency_hz"], 1, 0.11)
+    _, power = exact.layers_power(table["frequency_hz"], [(foam, 0.7), (64, 0.15)])
+    assert table[f"{component}_abs"] == pytest.approx(np.sqrt(power), rel=0.025)
+    assert table["reliable"].all() and run.summary["stopped_by"] == "decay"
+    assert not hasty.table("p_spectrum")["reliable"].all()
+
+
 @pytest.mark.parametrize(
     "scenario",
     [WAVE, CAVITY, WAVE + "[source b]\ntype = point\nposition = 0, 0\nfrequency = 1.3 GHz\n"],
