@@ -7,6 +7,8 @@
 
 // Halvings of a band: 31 along x, and 6 each along y and z.
 enum { MOST_LEVELS = 48 };
+// Rounding away less than this share of a box is not worth a warning.
+static const double ROUNDED_SHARE = 0.01;
 
 typedef struct {
     const PaintJob *job;
@@ -34,6 +36,23 @@ static void mark_seen(ShapeFindings *findings, size_t shape) {
     }
 }
 
+// An image that fills a box in part, as a conductor or over one, takes all of it or none.
+static void mark_rounded(const PaintJob *job, const Region *region) {
+    bool beneath[2] = {false, false}; // a dielectric, a conductor
+    beneath[shape_is_conductor(job->geometry, region->background)] = true;
+    for (const Solid *solid = region->solids; solid < region->solids + region->count; solid++) {
+        const bool conductor = shape_is_conductor(job->geometry, solid->shape);
+        ShapeFindings *findings = &job->findings[solid->shape];
+        if (solid->kind->mean_density && beneath[!conductor] && !findings->rounded) {
+            const double density = solid->kind->mean_density(solid, &region->box);
+            if (density > ROUNDED_SHARE && density < 1 - ROUNDED_SHARE) {
+                findings->rounded = true;
+            }
+        }
+        beneath[conductor] = true;
+    }
+}
+
 static void note_findings(const BandPainter *painter, const Region *region) {
     const BoxScanner *scanner = &painter->smoother.scanner;
     ShapeFindings *findings = painter->job->findings;
@@ -45,6 +64,7 @@ static void note_findings(const BandPainter *painter, const Region *region) {
         const ShapeShare *share = &scanner->shares.items[k];
         mark_seen(findings, share->share > 0 ? share->shape : NO_SHAPE);
     }
+    mark_rounded(painter->job, region);
     if (painter->smoother.crowded) {
         findings[region->solids[region->count - 1].shape].crowded++;
     }

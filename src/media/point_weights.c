@@ -260,8 +260,8 @@ void report_doubts(Doubts doubts, const Section *section, const char *kind, cons
             kind, section->name);
     } else if (doubts.slanted_face) {
         report_note(report,
-                    "%s '%s' lies within a cell of a slanted face, where E is right to only "
-                    "about 10%%; a cell further away it is right to about 2%%",
+                    "%s '%s' lies within a cell of a slanted face, where E may be off by up to "
+                    "25%%; a cell further away it is right to 5%%",
                     kind, section->name);
     }
 }

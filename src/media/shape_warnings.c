@@ -167,8 +167,8 @@ static void tally_add(ShapeTally *tally, const Shape *shape, bool applies) {
     tally->count += applies;
 }
 
-// Material that is left out is reported whatever other flaws its shape has.
-static void warn_left_out(ShapeTally tally, const char *text, Report *report) {
+// For what is reported whatever other flaws a shape has.
+static void warn_tally(ShapeTally tally, const char *text, Report *report) {
     if (tally.count == 1) {
         report_warning(report, tally.first->origin, "shape '%s' %s", tally.first->name, text);
     } else if (tally.count > 1) {
@@ -180,7 +180,7 @@ static void warn_left_out(ShapeTally tally, const char *text, Report *report) {
 bool shape_warnings(const Geometry *geometry, double main_frequency, const ShapeFindings *findings,
                     Report *report) {
     const Scenario *scenario = geometry->scenario;
-    ShapeTally unlisted = {0}, cut_short = {0}, crowded = {0};
+    ShapeTally unlisted = {0}, cut_short = {0}, crowded = {0}, rounded = {0};
     size_t flawed = 0;
     bool coarse_metal = false;
     for (size_t k = 0; k < scenario->shape_count; k++) {
@@ -195,6 +195,8 @@ bool shape_warnings(const Geometry *geometry, double main_frequency, const Shape
         tally_add(&unlisted, shape, flaw != FLAW_NONE && flawed > MOST_WARNINGS);
         tally_add(&cut_short, shape, geometry->cut_short[k]);
         tally_add(&crowded, shape, findings[k].crowded > 0);
+        tally_add(&rounded, shape,
+                  findings[k].rounded && findings[k].seen && scenario->domain.smoothing);
     }
     if (unlisted.count > 0) {
         report_warning(
@@ -202,11 +204,16 @@ bool shape_warnings(const Geometry *geometry, double main_frequency, const Shape
             "%zu more, from shape '%s' on, are too thin, too coarse, hidden or outside the domain",
             unlisted.count, unlisted.first->name);
     }
-    warn_left_out(cut_short,
-                  "spans too many periods, so its far ends are left out; make it shorter", report);
-    warn_left_out(crowded,
-                  "shares cells with more than 7 other materials, of which the smallest parts are "
-                  "left out; use a smaller 'cell' or fewer materials",
-                  report);
+    warn_tally(cut_short, "spans too many periods, so its far ends are left out; make it shorter",
+               report);
+    warn_tally(crowded,
+               "shares cells with more than 7 other materials, of which the smallest parts are "
+               "left out; use a smaller 'cell' or fewer materials",
+               report);
+    warn_tally(rounded,
+               "draws the faces of a conductor with an image, so they are rounded to whole cells "
+               "and results may be off by about 10%; draw them with other shapes, or check the "
+               "error with --converge",
+               report);
     return coarse_metal;
 }

@@ -9,6 +9,7 @@ enum { MOST_WAYPOINTS = 48 };
 static const double INSET = 2e-6; // of a face's edges from its box
 static const double TIE = 1e-4;   // lengths this close are equal, so that symmetric scenes stay so
 static const double NUDGE = 1e-3; // from a corner into the open
+static const double WIDENING_MARGIN = 3; // more than widening adds to a shape
 
 typedef struct {
     double at[AXES_3D];
@@ -33,6 +34,27 @@ typedef struct {
     unsigned sealed;
 } FaceView;
 
+// Whether its copies, or its periodic images, may touch. Upright boxes meet over their full width.
+static bool may_touch_itself(const Shape *shape, const Grid *grid) {
+    const double margin = WIDENING_MARGIN * grid_largest_cell(grid);
+    Bounds bounds;
+    if (shape_traits(shape, grid).axial) {
+        return false;
+    }
+    if (!shape_bounds(shape, grid_smallest_cell(grid), &bounds)) {
+        return true;
+    }
+    bool touches = false;
+    for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
+        const double reach = bounds_extent(&bounds, axis) + margin;
+        const double pitch = fabs(shape->pitch[axis]), further = (double)shape->repeat[axis] - 1;
+        touches |= further > 0 && pitch < reach;
+        touches |= grid_is_periodic(grid, axis) &&
+                   grid->to[axis] - grid->from[axis] < further * pitch + reach;
+    }
+    return touches;
+}
+
 bool thin_walls_possible(const Geometry *geometry) {
     const Scenario *scenario = geometry->scenario;
     if (scenario->run.release == 1) {
@@ -42,8 +64,9 @@ bool thin_walls_possible(const Geometry *geometry) {
     for (const Shape *shape = scenario->shapes; shape < scenario->shapes + scenario->shape_count;
          shape++) {
         const bool conductor = geometry->conductor[shape->material];
-        possible =
-            possible || beneath || (conductor && !shape_traits(shape, geometry->grid).can_widen);
+        possible = possible || beneath ||
+                   (conductor && (!shape_traits(shape, geometry->grid).can_widen ||
+                                  may_touch_itself(shape, geometry->grid)));
         beneath |= conductor;
     }
     return possible;

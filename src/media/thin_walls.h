@@ -10,7 +10,7 @@
 #include "media/conformal.h"
 
 // Whether a scenario can have thin conductors that geometry_build does not widen. The joint of two
-// plates may be thinner than either.
+// shapes, or of two copies of one, may be thinner than either.
 bool thin_walls_possible(const Geometry *geometry);
 // Sets bit n of `edges` if face_edge n must be sealed. `region` is the site's box. False if memory
 // ran out.

@@ -112,6 +112,18 @@ def test_a_box_of_plates_is_closed_at_its_joints(fdtd, polarization, wall, half)
     assert far == 0 and near > 0
 
 
+@pytest.mark.parametrize("polarization", ["tm", "te", "both"])
+@pytest.mark.parametrize("x, y", [(7, 0), (7.3, 0.2), (7.5, 0.5)])
+def test_copies_that_barely_touch_make_a_closed_wall(fdtd, polarization, x, y):
+    z, count, height = (", 0", ", 1", "height = 1 m") if polarization == "both" else ("", "", "")
+    fence = f"""
+        [shape fence]\ntype = circle\nradius = 2.001 mm\ncenter = {x}, {y - 28}{z} mm\n{height}
+        repeat = 1, 15{count}\npitch = 0, 4{z} mm\n{PEC}
+    """
+    _, far, near = fields(fdtd, fence, polarization, ["--set=domain.boundary_y=pec"])
+    assert far == 0 and near > 0
+
+
 @pytest.mark.parametrize("mode", ["tm", "3d"])
 def test_a_magnetic_wall_halves_a_hollow_in_metal(fdtd, mode):
     """The hollow's faces cut the cells on the wall, and its lowest mode is even about the wall."""
@@ -257,3 +269,12 @@ def test_what_is_left_out_of_thin_shapes_is_reported(fdtd):
     flags = "--set=domain.boundary_y=periodic", "--set=domain.smoothing=off"
     warnings = warnings_of(fdtd, thread, *flags)
     assert any("far ends are left out" in text for text in warnings)
+
+
+def test_an_image_that_draws_the_faces_of_a_conductor_is_reported(fdtd, tmp_path):
+    Image.fromarray(np.uint8(255 * np.tri(30))).save(tmp_path / "a.png")
+    image = "[shape a]\ntype = image\nfile = a.png\ncenter = 10 mm, 0\nsize = 9, 9 mm\n"
+    block = "[shape b]\ntype = rectangle\ncenter = 10 mm, 0\nsize = 12, 12 mm\n" + PEC
+    for shapes in (image + PEC, block + image + AIR):
+        assert any("'a' draws the faces" in text for text in warnings_of(fdtd, shapes))
+    assert warnings_of(fdtd, image + "material = m\n[material m]\nepsilon = 2") == []
