@@ -79,7 +79,7 @@ SignalSpectrum signal_spectrum_of_table(const Polyline *table) {
     return spectrum;
 }
 
-SignalBand signal_band(const SignalSpectrum *spectrum) {
+SignalBand signal_band(const SignalSpectrum *spectrum, bool weighted) {
     const size_t count = spectrum->length / 2;
     const double bin = 1 / ((double)spectrum->length * spectrum->step);
     size_t peak = 0, low = count, high = 0, highest = 0;
@@ -93,7 +93,8 @@ SignalBand signal_band(const SignalSpectrum *spectrum) {
         const double level = cabs(spectrum->bins[k]) / largest;
         low = level >= BAND_LEVEL && k < low ? k : low;
         high = level >= BAND_LEVEL ? k : high;
-        highest = level >= NEGLIGIBLE_LEVEL ? k : highest;
+        const double gain = weighted ? (double)k / fmax((double)high, 1) : 1;
+        highest = level * gain >= NEGLIGIBLE_LEVEL ? k : highest;
     }
     const double top = fmax((double)high, 1) * bin;
     const Band band = {fmax((double)low * bin, LOWEST_SHARE * top), top};

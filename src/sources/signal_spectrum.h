@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
     Band band;        // within 20 dB of the peak
     double frequency; // Hz: of the peak, or the middle of the band if the peak is at DC
-    double highest;   // Hz: above this it is 80 dB below the peak
+    double highest;   // Hz: above this it is 80 dB below the peak, after any weighting
     double peak;      // s
 } SignalBand;
 
@@ -25,7 +25,9 @@ SignalSpectrum signal_spectrum_of(SignalValue *value, const void *signal, double
                                   size_t least_count);
 // From means, as many as the table's own changes need, however its rows are spaced.
 SignalSpectrum signal_spectrum_of_table(const Polyline *table);
-SignalBand signal_band(const SignalSpectrum *spectrum);
+// A current radiates more as the frequency rises. If `weighted`, the spectrum above the band is
+// therefore multiplied by f / band.high to find `highest`.
+SignalBand signal_band(const SignalSpectrum *spectrum, bool weighted);
 
 // Whether the samples can resolve the table.
 bool table_is_compact(const Polyline *table);

@@ -110,8 +110,7 @@ static bool needs_quadrature(const Source *source) {
            fabs(sin(source->waveform.phase)) > 1e-9;
 }
 
-static void adopt_band(const SignalSpectrum *spectrum, Excitation *excitation) {
-    const SignalBand found = signal_band(spectrum);
+static void adopt_band(SignalBand found, Excitation *excitation) {
     excitation->band = found.band;
     excitation->frequency = found.frequency;
     excitation->highest = found.highest;
@@ -126,7 +125,7 @@ static void analyse_points(const Source *source, Excitation *excitation, Pool *p
                            RELEASE_1_SAMPLES_PER_ROW * excitation->table.rows.count);
     pool->failed |= !spectrum.bins;
     if (spectrum.bins && source->waveform.kind == WAVEFORM_FILE) {
-        adopt_band(&spectrum, excitation);
+        adopt_band(signal_band(&spectrum, false), excitation);
     }
     if (spectrum.bins && needs_quadrature(source)) {
         excitation->quadrature = signal_quadrature(&spectrum, TAPER_SHARE * duration, pool);
@@ -146,7 +145,7 @@ static void analyse_table(const Source *source, Excitation *excitation, Pool *po
         pool->failed = true;
         return;
     }
-    adopt_band(&spectrum, excitation);
+    adopt_band(signal_band(&spectrum, true), excitation);
     // An edge has more spectrum than any samples show.
     if (excitation->highest * spectrum.step > 0.25) {
         excitation->highest = INFINITY;

@@ -122,6 +122,25 @@ static void silence_changes_neither_band_nor_spectrum_nor_quadrature(void **stat
     source.kind = SOURCE_POINT;
 }
 
+// A Gaussian of width w, which is 20 dB down at 0.48 / w, and a copy of it at the frequency 10 / w.
+static double highest_with_faint_tone(double share) {
+    enum { ROWS = 4001 };
+    static double times[ROWS], values[ROWS];
+    for (int k = 0; k < ROWS; k++) {
+        times[k] = 10.0 * k / (ROWS - 1);
+        values[k] = exp(-pow(times[k] - 5, 2)) * (1 + 2 * share * cos(2 * PI * 10 * times[k]));
+    }
+    return excite(
+               (Waveform){.kind = WAVEFORM_FILE, .times = {times, ROWS}, .values = {values, ROWS}})
+        .highest;
+}
+
+static void a_faint_tone_in_a_file_counts_as_strongly_as_it_radiates(void **state) {
+    (void)state;
+    assert_true(highest_with_faint_tone(2e-5) > 10);
+    assert_true(highest_with_faint_tone(1e-6) < 2);
+}
+
 static void steps_keep_the_charge_of_a_rectangle_and_give_its_spectrum(void **state) {
     (void)state;
     const double times[] = {0.3, 41.1}, values[] = {1, 1};
@@ -159,6 +178,7 @@ int main(void) {
         cmocka_unit_test(a_ricker_has_its_spectrum_and_takes_a_phase),
         cmocka_unit_test(a_file_is_interpolated_and_its_band_is_found),
         cmocka_unit_test(silence_changes_neither_band_nor_spectrum_nor_quadrature),
+        cmocka_unit_test(a_faint_tone_in_a_file_counts_as_strongly_as_it_radiates),
         cmocka_unit_test(steps_keep_the_charge_of_a_rectangle_and_give_its_spectrum),
         cmocka_unit_test(a_continuous_wave_starts_softly_and_leaves_no_charge),
     };
