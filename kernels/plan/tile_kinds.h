@@ -117,7 +117,7 @@ SHARED_CONSTANT TileShape TILE_SHAPES[TILE_KIND_COUNT] = {
 
 typedef struct {
     int multiprocessors;
-    int capability; // the major compute capability
+    int capability;      // the major compute capability
     size_t shared_bytes; // that a block may have
 } GpuLimits;
 

@@ -50,7 +50,8 @@ static void assert_steps_per_pass(const Run *run, const BackendOptions *options)
     } else if (lattice_is_3d(lattice) && run->backend->calls != &cpu_backend) {
         // The march weighs its depths itself, and many bulk poles leave it no room for the deepest.
         const int wish = options->depth > 0 ? (int)index_min(options->depth, limit) : limit;
-        const int least = (int)index_min(wish, is_dielectric(&run->trial->problem) ? wish : MOST_GENERAL_STEPS);
+        const int least =
+            (int)index_min(wish, is_dielectric(&run->trial->problem) ? wish : MOST_GENERAL_STEPS);
         assert_in_range(steps, options->depth == 0 || run->trial->problem.run_count > 0 ? 1 : least,
                         wish);
     } else if (options->depth == 0) {

@@ -42,7 +42,11 @@ static void the_sites_of_a_flux_face_make_up_its_area(void **state) {
         const Box box = face_box(&grid, face, face_h_slot(face));
         for (int64_t n = 0; n < box_site_count(&box); n++) {
             const Site site = site_in_box(&box, face_h_slot(face), n);
-            total += face->weight * face_site_area(&grid, face, site) * grid_reference_area(&grid);
+            double area = grid_reference_area(&grid);
+            for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+                area *= face_site_width(&grid, face, axis, site_index(site, axis));
+            }
+            total += face->weight * area;
         }
         assert_near(face_area(&grid, face), 10.8 * 12.5);
     }
