@@ -36,8 +36,10 @@ SHARED_INLINE Real yee_difference(const FieldView *grid, Slot slot, Axis axis, C
     const Real here = *field, there = offset == NO_NEIGHBOUR ? 0 : field[offset];
     const Real difference = phase == PHASE_H ? there - here : here - there;
     Real *psi = psi_at(problem, &grid->state, slot, axis, place);
-    return psi ? stretched(difference, cpml_at(&problem->cpml[axis], phase, place.at[axis]), psi)
-               : difference;
+    const CpmlAxis *cpml = &problem->cpml[axis];
+    return psi ? stretched(difference, cpml_at(cpml, phase, place.at[axis]), psi)
+           : cpml->width[phase] ? cpml->scale[phase][place.at[axis]] * difference
+                                : difference;
 }
 
 SHARED_INLINE Real yee_curl(const FieldView *grid, Slot slot, CellIndex place) {

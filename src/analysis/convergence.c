@@ -38,7 +38,7 @@ Refinement convergence_refinement(const Grid *grid, SimulationStatus end) {
         // An open side may move out by a part of a cell, which spares a 3-D run much work.
         const bool may_grow =
             is_3d && grid->layer[axis][SIDE_LOW] > 0 && grid->layer[axis][SIDE_HIGH] > 0;
-        even &= may_grow || grid_domain_cells(grid, axis) % 2 == 0;
+        even &= may_grow || axis_is_graded(grid, axis) || grid_domain_cells(grid, axis) % 2 == 0;
         updates *= (double)grid->cells[axis];
     }
     const bool large = updates > (is_3d ? SMALL_3D_RUN : SMALL_2D_RUN);
@@ -53,10 +53,11 @@ static bool gets_estimate(const Monitor *monitor) {
 Scenario convergence_scenario(const Scenario *scenario, const Grid *grid, SimulationStatus end,
                               double factor, Pool *pool) {
     Scenario finer = *scenario;
-    finer.domain.cell = grid_smallest_cell(grid) / factor;
+    finer.domain.subdivision = scenario->domain.graded ? factor : 1;
     finer.domain.fit_tolerance = 0;
     finer.domain.pml_cells = lround((double)scenario->domain.pml_cells * factor);
-    for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
+    for (Axis axis = AXIS_X; axis < grid_axes(grid) && !scenario->domain.graded; axis++) {
+        finer.domain.cell[axis] = axis_smallest_cell(grid, axis) / factor;
         finer.domain.size[axis] = grid->to[axis] - grid->from[axis];
     }
     const bool settled = end.stopped_by == STOP_DECAY || end.stopped_by == STOP_STEADY;

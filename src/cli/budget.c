@@ -23,7 +23,7 @@ SimulationOptions budget_options(const Scenario *scenario, SimulationOptions opt
 }
 
 // The base run's files are written first, which leaves some memory in use for good.
-static Status check_finest(const Scenario *finest, const Simulation *base,
+static Status check_finest(const Scenario *finest, double cell, const Simulation *base,
                            SimulationOptions options, Report *report) {
     options.reserve = simulation_reserve(base);
     options.reserve.host += FILE_BYTES + PLOT_BYTES;
@@ -42,7 +42,7 @@ static Status check_finest(const Scenario *finest, const Simulation *base,
                : report_error(report, (Origin){.file = finest->path},
                               "--converge needs that grid, with cells of %s, beside the run's own; "
                               "start from a larger 'cell', or leave --converge out",
-                              format_quantity(finest->domain.cell, "m", 4).text);
+                              format_quantity(cell, "m", 4).text);
 }
 
 // A short run takes the finer pair of grids, so a run of unknown length counts as short.
@@ -55,7 +55,7 @@ static Status check_refinement(const Scenario *scenario, const Simulation *base,
     Pool pool = {0};
     const Scenario finest = convergence_scenario(scenario, grid, end, factor, &pool);
     const Status status = pool.failed                ? report_out_of_memory(report)
-                          : finest.monitor_count > 0 ? check_finest(&finest, base, *options, report)
+                          : finest.monitor_count > 0 ? check_finest(&finest, grid_smallest_cell(grid) / factor, base, *options, report)
                                                      : STATUS_OK;
     pool_free(&pool);
     return status;

@@ -20,12 +20,12 @@ static Status start(Run *finer, const Run *base) {
 }
 
 // The finer runs would repeat the base run's notes and warnings, so only a failure is passed on.
-static Status measure(Scenario *scenario, const SimulationOptions *options, const Run *base,
+static Status measure(Scenario *scenario, double cell, const SimulationOptions *options, const Run *base,
                       Results *results) {
     Console *console = base->console;
     char activity[80];
     snprintf(activity, sizeof activity, "running with cells of %s",
-             format_quantity(scenario->domain.cell, "m", 3).text);
+             format_quantity(cell, "m", 3).text);
     Report messages = {0};
     Fdtd finer = {.scenario = scenario, .options = *options, .report = &messages};
     Run run = {.fdtd = &finer, .scenario = scenario, .console = console};
@@ -68,7 +68,7 @@ Status converge_results(const Run *base, const SimulationOptions *options, Resul
                            "--converge has nothing to estimate; add a monitor that gives a "
                            "spectrum or resonances");
         } else {
-            status = measure(&scenario, options, base, &grids[g]);
+            status = measure(&scenario, grid_smallest_cell(grid) / factor, options, base, &grids[g]);
         }
         going = status == STATUS_OK && grids[g].finished;
     }

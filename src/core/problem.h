@@ -24,10 +24,14 @@
 // The CPML along one axis: psi <- decay psi + drive d, and then d <- scale d + psi. It holds the
 // indices below `low` and those from `high` on; low = 0 and high = count mean none, as on a
 // periodic axis. The arrays have one element per index of the axis. Outside the layers, decay and
-// drive are 0 and scale is 1.
+// drive are 0, and d <- scale d.
+//
+// A graded grid is a real stretch of the same coordinate. Each difference is divided by `width`, the
+// distance that it spans in reference lengths, so scale and drive hold a factor of 1 / width.
 typedef struct {
     int64_t low, high;
     const Real *decay[PHASE_COUNT], *drive[PHASE_COUNT], *scale[PHASE_COUNT];
+    const Real *width[PHASE_COUNT]; // NULL for all 1; then scale is 1 outside the layers
 } CpmlAxis;
 
 // One slot of one cell within the lattice.
@@ -148,6 +152,11 @@ typedef enum {
     STATE_COUNT,
     STATE_AVERAGE = STATE_COUNT, // a lattice array that exists once it is gathered, read or written
 } StateArray;
+
+// Either all axes have a `width`, or none.
+SHARED_INLINE bool problem_is_graded(const Problem *problem) {
+    return problem->cpml[AXIS_X].width[PHASE_H] != NULL;
+}
 
 SHARED_INLINE bool medium_is_lone(const Problem *problem, const Medium *medium) {
     return medium->branch_count == 1 && problem->branches[medium->first_branch].inverse_share == 1;

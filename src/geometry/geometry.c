@@ -53,7 +53,9 @@ static bool place_shape(Placer *placer, size_t index) {
     Shape shape = geometry->scenario->shapes[index];
     context->conductor = geometry->conductor && geometry->conductor[shape.material];
     if (context->conductor) {
-        solid_kind(&shape)->widen(&shape, point_box(geometry->grid, shape.center).width);
+        double cell[AXES_3D];
+shape_cells(&shape, geometry->grid, true, cell);
+solid_kind(&shape)->widen(&shape, cell);
     }
     Solid first;
     bool placed = solid_create(&shape, context, &first);

@@ -2,10 +2,7 @@
 // past the other sides.
 #pragma once
 
-#include "geometry/solid.h"
-
-// Stands for the background where a shape's index is expected.
-#define NO_SHAPE SIZE_MAX
+#include "geometry/shape_cells.h"
 
 // The solids are right up to this many cells past the ends of the grid.
 enum { GEOMETRY_MARGIN = 4 };

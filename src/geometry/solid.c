@@ -35,10 +35,6 @@ bool solid_covers(const Solid *solid, const double point[AXES_3D]) {
            (!solid->kind->density || solid->kind->density(solid, point) >= 0.5);
 }
 
-ShapeTraits shape_traits(const Shape *shape, const Grid *grid) {
-    return solid_kind(shape)->traits(shape, point_box(grid, shape->center).width);
-}
-
 bool shape_bounds(const Shape *shape, double tolerance, Bounds *bounds) {
     SolidContext context = {.edges = ALL_SPACE, .tolerance = tolerance, .points_only = true};
     Solid solid;

@@ -116,8 +116,6 @@ void solid_move(Solid *solid, Axis axis, double distance);
 // Whether the solid contains a point, with a density of at least a half.
 bool solid_covers(const Solid *solid, const double point[AXES_3D]);
 
-// On the cells at the shape's centre.
-ShapeTraits shape_traits(const Shape *shape, const Grid *grid);
 // The bounds of the shape's first copy, to within `tolerance`. False if memory ran out.
 bool shape_bounds(const Shape *shape, double tolerance, Bounds *bounds);
 // For sections: a 2-D shape with no size, and the material, centre and repeats of a 3-D one.

@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 #include "core/components.h"
+#include "core/pool.h"
 #include "core/problem.h"
 
 // E lies on the cells' edges and H on their faces, so that tangential E lies on every wall. In 2-D,
@@ -19,24 +20,33 @@ typedef struct {
     int64_t layer[AXES_3D][SIDE_COUNT]; // cells of PML or absorber outside the domain
     int64_t cells[AXES_3D];             // with the layers
 
+    // m: a material whose skin depth is under a tenth of this is stepped as a perfect conductor. On a
+    // uniform grid it is the smallest cell.
+    double skin_cell;
+
     // Whether the last index is left out. Behind a PML it holds no field, and without it the rows
     // of a 3-D grid are as long as its cells, which the GPU's windows then fit more often.
     bool trimmed[AXES_3D];
 
     // Only grid.c reads these. All other code asks the metric below.
-    double spacing[AXES_3D]; // m
-    double reference_length; // m
+    const double *lines[AXES_3D]; // m: of the domain, from edge to edge; NULL if its cells are equal
+    double smallest[AXES_3D], largest[AXES_3D]; // m: the widths of the cells
+    double reference_length;                    // m
 } Grid;
 
-// An axis of equal cells. The counts are whole numbers of any size.
+// The counts are whole numbers of any size. A layer's cells are as wide as the domain's last one.
 typedef struct {
     double from, cell; // m: the domain's low edge, and the width of a cell
     double domain_cells, layer_cells[SIDE_COUNT];
     Boundary boundary[SIDE_COUNT];
-} UniformAxis;
+    const double *lines; // m: NULL, or domain_cells + 1 rising ones in place of `from` and `cell`
+} AxisLayout;
 
-// Takes two axes, or three for POLARIZATION_BOTH. The time step is left at 0.
-Grid grid_uniform(Polarization polarization, const UniformAxis axes[]);
+// Takes two axes, or three for POLARIZATION_BOTH, and borrows their lines. The time step is left at
+// 0.
+Grid grid_create(Polarization polarization, const AxisLayout axes[]);
+// The same grid with its lines in the pool, for a copy that outlives its model.
+Grid grid_copy(const Grid *grid, Pool *pool);
 
 // Positions this many cells apart, and sizes that differ by this share, count as the same.
 static const double GRID_TOLERANCE = 1e-6;
@@ -71,6 +81,11 @@ static inline bool side_is_wall(const Grid *grid, Axis axis, Side side) {
     return grid->boundary[axis][side] == BOUNDARY_PEC || grid->boundary[axis][side] == BOUNDARY_PMC;
 }
 
+// Whether the cells along an axis differ in width.
+static inline bool axis_is_graded(const Grid *grid, Axis axis) {
+    return grid->lines[axis] != NULL;
+}
+
 // The cells of PML and absorber on both sides of an axis.
 static inline int64_t grid_layer_cells(const Grid *grid, Axis axis) {
     return grid->layer[axis][SIDE_LOW] + grid->layer[axis][SIDE_HIGH];
@@ -87,6 +102,10 @@ static inline int64_t grid_indices(const Grid *grid, Axis axis) {
 
 // Whether two grids have the same lines, boundaries and time step.
 bool grids_equal(const Grid *a, const Grid *b);
+// Whether any axis is graded.
+bool grid_is_graded(const Grid *grid);
+// Whether all cells are the same square or cube, so that all relative widths are 1.
+bool grid_is_cubic(const Grid *grid);
 // Whether any side is of this kind.
 bool grid_has_boundary(const Grid *grid, Boundary boundary);
 // With the layers.
@@ -95,7 +114,8 @@ double grid_cell_count(const Grid *grid);
 Box grid_domain_box(const Grid *grid, Slot slot);
 
 // The position, in metres, of a grid line. Line 0 is the domain's low edge, so those in a low PML
-// are negative. Fractions lie between the lines.
+// are negative. Fractions divide a cell evenly. Lines go on past the grid: they repeat along a
+// periodic axis, and are mirrored in a wall.
 double grid_line_position(const Grid *grid, Axis axis, double line);
 // The inverse of grid_line_position.
 double grid_line(const Grid *grid, Axis axis, double position);
@@ -124,11 +144,14 @@ double grid_layer_width(const Grid *grid, Axis axis, Side side);
 // The least and the greatest width of any cell along any axis.
 double grid_smallest_cell(const Grid *grid);
 double grid_largest_cell(const Grid *grid);
+// The same along one axis.
+double axis_smallest_cell(const Grid *grid, Axis axis);
+double axis_largest_cell(const Grid *grid, Axis axis);
 // The largest stable time step in vacuum, in seconds: 1 / (c sqrt(1 / Δx² + 1 / Δy² + 1 / Δz²)).
 double grid_courant_limit(const Grid *grid);
 
-// The discrete equations count lengths in units of one reference length L, in metres. Where all
-// cells are equal it is their width, and all relative widths are exactly 1.
+// The discrete equations count lengths in units of one reference length L, in metres: the width
+// of the smallest cell. On a cubic grid all relative widths are exactly 1.
 double grid_reference_length(const Grid *grid);
 // L² in 3-D, and L in 2-D.
 double grid_reference_area(const Grid *grid);

@@ -8,10 +8,10 @@
 
 enum { CUBE_FACES = AXES_3D * SIDE_COUNT, BISECTIONS = 7 };
 
-// The limits that a whole square or cube sets: in 2-D on the sum of a site's couplings, and in 3-D
-// on the largest eigenvalue of its matrix, with room for rounding.
-static const float WHOLE_SQUARE = 4;
-static const double WHOLE_CUBE = 6 * (1 + 1e-6);
+// Room for rounding in the test of a cube's eigenvalues.
+static const double ROUNDING = 1e-6;
+// Of an edge, with room for rounding too.
+static const double THIRD = 0.34;
 
 // An edge's pec_fraction is to be raised to at least this.
 typedef struct {
@@ -24,6 +24,9 @@ typedef struct {
     const Part *part;
     Real *const *pec_fraction;
     Real *const *inverse_material;
+    // The limit that the smallest whole cell sets, 2 Σ 1 / width²: in 2-D on the sum of a site's
+    // couplings, and in 3-D on the largest eigenvalue of its matrix.
+    double whole;
     LIST(EdgeLimit) limits;
     bool failed;
 } CutCells;
@@ -89,15 +92,21 @@ static float in_plane_factor(const CutCells *cuts, Site z, Axis axis) {
     return fminf(own, 2 * (float)area);
 }
 
+// That factor, over the widths that the differences there and at `centre` span.
+static float coupling_of(const CutCells *cuts, Site centre, Axis axis, int64_t step) {
+    const Site z = site_moved(centre, axis, step);
+    const Site between = moved(z, axis == AXIS_X ? SLOT_HY : SLOT_HX, axis, 0);
+    return in_plane_factor(cuts, z, axis) / (float)(grid_relative_width(cuts->grid, centre, axis) *
+                                                    grid_relative_width(cuts->grid, between, axis));
+}
+
 static void scale_square(const CutCells *cuts, Site z) {
-    const float x = in_plane_factor(cuts, z, AXIS_X), y = in_plane_factor(cuts, z, AXIS_Y);
-    const float couplings = y + in_plane_factor(cuts, site_moved(z, AXIS_Y, -1), AXIS_Y) + x +
-                            in_plane_factor(cuts, site_moved(z, AXIS_X, -1), AXIS_X);
-    const float own = dey_mittra_factor(cuts, z);
-    *inverse_material_at(cuts, moved(z, SLOT_HX, AXIS_X, 0)) *= y;
-    *inverse_material_at(cuts, moved(z, SLOT_HY, AXIS_X, 0)) *= x;
-    *inverse_material_at(cuts, z) *=
-        own * couplings > WHOLE_SQUARE ? WHOLE_SQUARE / couplings : own;
+    const float couplings = coupling_of(cuts, z, AXIS_Y, 0) + coupling_of(cuts, z, AXIS_Y, -1) +
+                            coupling_of(cuts, z, AXIS_X, 0) + coupling_of(cuts, z, AXIS_X, -1);
+    const float own = dey_mittra_factor(cuts, z), whole = (float)cuts->whole;
+    *inverse_material_at(cuts, moved(z, SLOT_HX, AXIS_X, 0)) *= in_plane_factor(cuts, z, AXIS_Y);
+    *inverse_material_at(cuts, moved(z, SLOT_HY, AXIS_X, 0)) *= in_plane_factor(cuts, z, AXIS_X);
+    *inverse_material_at(cuts, z) *= own * couplings > whole ? whole / couplings : own;
 }
 
 // Whether the nine sites that scale_square reads are all outside conductors, or all inside.
@@ -137,6 +146,7 @@ static void apply_2d(const CutCells *cuts) {
 typedef struct {
     double area[CUBE_FACES];
     double coupling[CUBE_FACES][CUBE_FACES]; // curl diag(l) curlᵀ
+    double whole;
 } Cube;
 
 static void scale_edge(CutCells *cuts, Site edge) {
@@ -184,7 +194,11 @@ static double area_of(const CutCells *cuts, Site face) {
 
 // Faces are counted outwards, so two of them pass their common edge in opposite directions.
 static Cube cube_at(const CutCells *cuts, Site corner) {
-    Cube cube = {0};
+    Cube cube = {.whole = cuts->whole * (1 + ROUNDING)};
+    double width[AXES_3D];
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+        width[axis] = grid_relative_width(cuts->grid, moved(corner, slot_of(PHASE_E, axis), axis, 0), axis);
+    }
     for (int f = 0; f < CUBE_FACES; f++) {
         const Axis normal = (Axis)(f / SIDE_COUNT);
         const Site face = moved(corner, slot_of(PHASE_H, normal), normal, f % SIDE_COUNT);
@@ -193,9 +207,9 @@ static Cube cube_at(const CutCells *cuts, Site corner) {
             const Axis axis = (Axis)(g / SIDE_COUNT);
             const Slot edge = slot_of(PHASE_E, third_axis(normal, axis));
             const double length = open_fraction(cuts, moved(face, edge, axis, g % SIDE_COUNT));
-            cube.coupling[f][g] = cube.coupling[g][f] = -length;
-            cube.coupling[f][f] += length;
-            cube.coupling[g][g] += length;
+            cube.coupling[f][g] = cube.coupling[g][f] = -length / (width[normal] * width[axis]);
+            cube.coupling[f][f] += length / (width[axis] * width[axis]);
+            cube.coupling[g][g] += length / (width[normal] * width[normal]);
         }
     }
     return cube;
@@ -206,14 +220,14 @@ static double effective_area(double area, double strength) {
     return area > 0 ? fmin(area / strength, 1) : 1;
 }
 
-// Whether WHOLE_CUBE diag(area) - coupling is positive definite.
+// Whether whole diag(area) - coupling is positive definite.
 static bool is_stable(const Cube *cube, double strength) {
     double matrix[CUBE_FACES][CUBE_FACES];
     for (int f = 0; f < CUBE_FACES; f++) {
         for (int g = 0; g < CUBE_FACES; g++) {
             matrix[f][g] = -cube->coupling[f][g];
         }
-        matrix[f][f] += WHOLE_CUBE * effective_area(cube->area[f], strength);
+        matrix[f][f] += cube->whole * effective_area(cube->area[f], strength);
     }
     for (int pivot = 0; pivot < CUBE_FACES; pivot++) {
         if (matrix[pivot][pivot] <= 0) {
@@ -258,23 +272,26 @@ static bool has_cut_site(const Real *fractions, int64_t count) {
     return cut;
 }
 
-// Visits the sites of E or H that lie partly in a conductor.
-static void visit_cut(CutCells *cuts, Phase phase, void (*visit)(CutCells *, Site)) {
+// Visits a slot's sites that lie partly in a conductor.
+static void visit_cut_in(CutCells *cuts, Slot slot, void (*visit)(CutCells *, Site)) {
     const Box *box = &cuts->part->stored;
     const int64_t rows = lattice_rows(&cuts->part->lattice), width = box_extent(box, AXIS_X);
-    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
-        const Slot slot = slot_of(phase, axis);
 #pragma omp parallel for schedule(dynamic, 64)
-        for (int64_t row = 0; row < rows; row++) {
-            const Site first = site_in_box(box, slot, row * width);
-            const Real *fraction = cuts->pec_fraction[slot] + part_element(cuts->part, first);
-            const int64_t end = has_cut_site(fraction, width) ? width : 0;
-            for (int64_t i = 0; i < end; i++) {
-                if (fraction[i] > 0 && fraction[i] < 1) {
-                    visit(cuts, site_moved(first, AXIS_X, i));
-                }
+    for (int64_t row = 0; row < rows; row++) {
+        const Site first = site_in_box(box, slot, row * width);
+        const Real *fraction = cuts->pec_fraction[slot] + part_element(cuts->part, first);
+        const int64_t end = has_cut_site(fraction, width) ? width : 0;
+        for (int64_t i = 0; i < end; i++) {
+            if (fraction[i] > 0 && fraction[i] < 1) {
+                visit(cuts, site_moved(first, AXIS_X, i));
             }
         }
+    }
+}
+
+static void visit_cut(CutCells *cuts, Phase phase, void (*visit)(CutCells *, Site)) {
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+        visit_cut_in(cuts, slot_of(phase, axis), visit);
     }
 }
 
@@ -290,9 +307,46 @@ static void apply_3d(CutCells *cuts) {
     visit_cut(cuts, PHASE_E, scale_edge);
 }
 
+// Whether an edge is the tip of a sheet: the parallel edges on both sides of the sheet are open.
+static bool is_tip_of_sheet(const CutCells *cuts, Site edge) {
+    bool tip = false;
+    for (Axis axis = AXIS_X; axis < grid_axes(cuts->grid); axis++) {
+        tip |= axis != slot_axis(edge.slot) && open_fraction(cuts, site_moved(edge, axis, -1)) == 1 &&
+               open_fraction(cuts, site_moved(edge, axis, 1)) == 1;
+    }
+    return tip;
+}
+
+static void find_tip(CutCells *cuts, Site edge) {
+    Real *fraction = pec_fraction_at(cuts, edge);
+    if (*fraction < THIRD && is_tip_of_sheet(cuts, edge)) {
+#pragma omp critical(edge_limits)
+        cuts->failed |= !LIST_PUSH(&cuts->limits, (EdgeLimit){fraction, 0});
+    }
+}
+
+// The rule of thirds: a sheet that ends on a line acts as if it went on for a third of a cell.
+static void open_tips(CutCells *cuts) {
+    for (Slot slot = SLOT_HX; slot < grid_slots(cuts->grid); slot++) {
+        if (slot_is_electric(cuts->grid, slot) && slot_axis(slot) < grid_axes(cuts->grid)) {
+            visit_cut_in(cuts, slot, find_tip);
+        }
+    }
+    for (size_t k = 0; k < cuts->limits.count; k++) {
+        *cuts->limits.items[k].pec_fraction = 0;
+    }
+    LIST_FREE(&cuts->limits);
+}
+
 bool conformal_apply(const Grid *grid, const Part *part, Real *const pec_fraction[SLOTS_3D],
                      Real *const inverse_material[SLOTS_3D]) {
     CutCells cuts = {grid, part, pec_fraction, .inverse_material = inverse_material};
+    for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
+        cuts.whole += 2 * pow(grid_reference_length(grid) / axis_smallest_cell(grid, axis), 2);
+    }
+    if (grid_is_graded(grid)) {
+        open_tips(&cuts);
+    }
     if (grid_is_3d(grid)) {
         apply_3d(&cuts);
     } else {

@@ -137,7 +137,7 @@ static double depth_in(const Grid *grid, Axis axis, Side side, Phase phase, int6
 }
 
 typedef struct {
-    Real *decay, *drive, *scale;
+    Real *decay, *drive, *scale, *width;
 } CpmlArrays;
 
 // The drive is computed from the rounded decay, and kept a few roundings short of its value for
@@ -146,9 +146,9 @@ static void set_stretch(CpmlStretch stretch, CpmlArrays arrays, int64_t index) {
     const Real scale = (Real)(1 / stretch.kappa);
     const Real decay = (Real)(1 / (1 + stretch.sigma * scale + stretch.alpha));
     const double share = stretch.sigma / (stretch.sigma + stretch.kappa * stretch.alpha);
-    arrays.scale[index] = scale;
+    arrays.scale[index] *= scale;
     arrays.decay[index] = decay;
-    arrays.drive[index] = (Real)((decay - 1.0) * scale * fmin(share, 1 - 4 * REAL_EPSILON));
+    arrays.drive[index] = (Real)((decay - 1.0) * arrays.scale[index] * fmin(share, 1 - 4 * REAL_EPSILON));
 }
 
 static void fill_profile(const Media *media, const Cpml *cpml, Axis axis, Phase phase,
@@ -158,7 +158,10 @@ static void fill_profile(const Media *media, const Cpml *cpml, Axis axis, Phase 
         const int64_t index = media->part.stored.from[axis] + element;
         const double low = depth_in(grid, axis, SIDE_LOW, phase, index);
         const double depth = low + depth_in(grid, axis, SIDE_HIGH, phase, index);
-        arrays.scale[element] = 1;
+        const Site site = site_moved((Site){.slot = differenced_slot(grid, axis, phase)}, axis, index);
+        const double width = grid_relative_width(grid, site, axis);
+        arrays.width[element] = (Real)width;
+        arrays.scale[element] = (Real)(1 / width);
         if (depth == 0) {
             continue;
         }
@@ -182,15 +185,16 @@ void cpml_build(const Media *media, const CpmlLoad *load, const Cpml *earlier, P
         CpmlAxis *stretch = &problem->cpml[axis];
         *stretch = (CpmlAxis){.high = (int64_t)count};
         for (Phase phase = PHASE_H; phase < PHASE_COUNT; phase++) {
-            Real *values = pool_allocate(pool, 3 * count, sizeof *values);
+            Real *values = pool_allocate(pool, 4 * count, sizeof *values);
             if (!values) {
                 return;
             }
-            const CpmlArrays arrays = {values, values + count, values + 2 * count};
+            const CpmlArrays arrays = {values, values + count, values + 2 * count, values + 3 * count};
             fill_profile(media, cpml, axis, phase, stretch, arrays);
             stretch->decay[phase] = arrays.decay;
             stretch->drive[phase] = arrays.drive;
             stretch->scale[phase] = arrays.scale;
+            stretch->width[phase] = grid_is_cubic(media->grid) ? NULL : arrays.width;
         }
     }
 }

@@ -4,7 +4,7 @@
 
 #include "core/constants.h"
 
-enum { BISECTIONS = 60, OPAQUE_SKIN_DEPTHS = 10 };
+enum { BISECTIONS = 60 };
 
 static double complex response_at(const Response *response, double f) {
     const double f0 = response->frequency;
@@ -58,7 +58,7 @@ bool material_is_conductor(const Scenario *scenario, size_t index, double freque
     if (material->perfect_conductor || frequency == 0 || index == scenario->domain.background) {
         return material->perfect_conductor;
     }
-    return material_is_opaque(material, frequency, grid_smallest_cell(grid));
+    return material_is_opaque(material, frequency, grid->skin_cell);
 }
 
 // Damping, conductivity and Debye terms vanish there, and a central difference turns ω into 2 / dt.

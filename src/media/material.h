@@ -15,11 +15,11 @@ double complex material_index(const Material *material, double frequency);
 double dielectric_index(const Material *material, double frequency);
 // In metres: how far a wave goes until its amplitude is 1/e. Not for a perfect conductor.
 double material_skin_depth(const Material *material, double frequency);
-// Whether it is a perfect conductor, or its skin depth is a small part of a cell.
+// Whether it is a perfect conductor, or a cell holds more than this many of its skin depths.
+enum { OPAQUE_SKIN_DEPTHS = 10 };
 bool material_is_opaque(const Material *material, double frequency, double cell);
-// Whether it is stepped as a perfect conductor: it is one, or it is opaque even to the grid's
-// smallest cell, and not the background.
-// `frequency` may be 0.
+// Whether it is stepped as a perfect conductor: it is one, or it is opaque to the grid's
+// skin_cell, and not the background. `frequency` may be 0.
 bool material_is_conductor(const Scenario *scenario, size_t index, double frequency,
                            const Grid *grid);
 

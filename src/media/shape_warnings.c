@@ -16,6 +16,7 @@ typedef struct {
     const Shape *shape;
     const ShapeFindings *findings;
     ShapeTraits traits;
+    double least_height; // m: that the grid resolves
     bool conductor, metallic;
     bool staircased; // its faces are those of a plasmonic metal that the grid staircases
 } ShapeReview;
@@ -38,7 +39,9 @@ static bool is_stepped_plasmonic(const Geometry *geometry, size_t material, doub
 static ShapeReview review_of(const Geometry *geometry, const Shape *shape, double frequency,
                              const ShapeFindings *findings) {
     const Scenario *scenario = geometry->scenario;
-    const ShapeTraits traits = shape_traits(shape, geometry->grid);
+    double cell[AXES_3D];
+    shape_cells(shape, geometry->grid, geometry->conductor[shape->material], cell);
+    const ShapeTraits traits = solid_kind(shape)->traits(shape, cell);
     const bool metallic = material_is_metallic(&scenario->materials[shape->material], frequency);
     const bool hole = !metallic && findings->slanted_metal > 0;
     bool plasmonic = is_stepped_plasmonic(geometry, shape->material, frequency);
@@ -49,8 +52,7 @@ static ShapeReview review_of(const Geometry *geometry, const Shape *shape, doubl
     return (ShapeReview){geometry,
                          shape,
                          findings,
-                         traits,
-                         geometry->conductor[shape->material],
+                         traits, grid_is_3d(geometry->grid) ? cell[AXIS_Z] : 0, geometry->conductor[shape->material],
                          metallic,
                          plasmonic && !traits.axial && !tm};
 }
@@ -58,11 +60,6 @@ static ShapeReview review_of(const Geometry *geometry, const Shape *shape, doubl
 // In metres.
 static double least_thickness(const ShapeReview *review) {
     return review->conductor ? review->traits.gapless : review->traits.cell;
-}
-
-static double least_height(const ShapeReview *review) {
-    const Grid *grid = review->geometry->grid;
-    return grid_is_3d(grid) ? grid_cell_at(grid, AXIS_Z, review->shape->center[AXIS_Z]) : 0;
 }
 
 static bool is_narrow(const ShapeReview *review) {
@@ -81,7 +78,7 @@ static double fair_cells(const ShapeReview *review) {
 
 static Flaw flaw_of(const ShapeReview *review, bool placed) {
     const ShapeFindings *findings = review->findings;
-    const bool low = review->shape->size[AXIS_Z] < least_height(review) * (1 - GRID_TOLERANCE);
+    const bool low = review->shape->size[AXIS_Z] < review->least_height * (1 - GRID_TOLERANCE);
     const bool thin_wall = findings->sealed >= LEAST_SEALED &&
                            (double)findings->sealed > SEALED_SHARE * (double)findings->cut;
     const bool thin_metal =
@@ -99,7 +96,7 @@ static void warn_thin(const ShapeReview *review, Report *report) {
     const Shape *shape = review->shape;
     const bool narrow = is_narrow(review);
     const double thickness = narrow ? review->traits.thickness : shape->size[AXIS_Z];
-    const double least = narrow ? least_thickness(review) : least_height(review);
+    const double least = narrow ? least_thickness(review) : review->least_height;
     const char *outcome = review->geometry->scenario->domain.smoothing ? "it is only approximated"
                                                                        : "the grid may miss it";
     if (review->conductor) {

@@ -1,9 +1,11 @@
 #include "model/checks.h"
 
 #include <math.h>
+#include <stdio.h>
 
 #include "core/constants.h"
 #include "core/format.h"
+#include "media/surroundings.h"
 #include "model/footprint.h"
 #include "model/layout.h"
 #include "model/material_checks.h"
@@ -63,7 +65,7 @@ static void check_resolution(const Model *model, Report *report) {
         return;
     }
     const double cell = fair_cell(domain, densest.wavelength);
-    const Origin origin = section_origin(&domain->section, domain->cell ? "cell" : "resolution");
+    const Origin origin = section_origin(&domain->section, domain->cell[AXIS_X] > 0 ? "cell" : "resolution");
     const char *name = densest.material->section.name;
     const ShortText frequency = format_quantity(densest.frequency, "Hz", 3);
     const ShortText remedy = format_quantity(cell, "m", 8);
@@ -84,6 +86,36 @@ static void check_resolution(const Model *model, Report *report) {
                        densest.material == clear.material ? "waves travel too slowly"
                                                           : "the field and its loss are inaccurate",
                        remedy.text, memory.text);
+    }
+}
+
+// Each material gets `resolution` cells, but the background may have been given a 'cell'.
+static void check_graded_resolution(const Model *model, Report *report) {
+    const Domain *domain = &model->scenario->domain;
+    const double frequency = model->excitations.band.high;
+    const double wavelength = SPEED_OF_LIGHT / frequency / background_index(model->scenario, frequency);
+    const double cells =
+        fmin(wavelength / grid_largest_cell(&model->grid), domain->resolution * domain->subdivision) * (1 + 1e-9);
+    if (cells >= FAIR_CELLS_PER_WAVELENGTH) {
+        return;
+    }
+    const bool given = domain->cell[AXIS_X] > 0;
+    const Origin origin = section_origin(&domain->section, given ? "cell" : "resolution");
+    const bool blocks = cells < LEAST_CELLS_PER_WAVELENGTH && !model->scenario->run.allow_coarse;
+    char remedy[96];
+    snprintf(remedy, sizeof remedy, given ? "'cell = %s' or less" : "'resolution = %s' or more",
+             given ? format_quantity(fair_cell(domain, wavelength), "m", 8).text
+                   : format_quantity(FAIR_CELLS_PER_WAVELENGTH, "", 3).text);
+    const ShortText at = format_quantity(frequency, "Hz", 3);
+    if (blocks) {
+        report_error(report, origin,
+                     "the grid has only %g cells per wavelength at %s, too few for the wave to "
+                     "travel; use %s, or 'allow_coarse = yes' in [run]",
+                     floor(cells * 10) / 10, at.text, remedy);
+    } else {
+        report_warning(report, origin,
+                       "the grid has only %g cells per wavelength at %s, so waves travel too slowly; use %s",
+                       floor(cells * 10) / 10, at.text, remedy);
     }
 }
 
@@ -128,7 +160,7 @@ static void check_release(const RunLength *run, Report *report) {
 Status checks_run(const Model *model, Report *report) {
     const size_t errors = report->error_count;
     check_positions(model, report);
-    check_resolution(model, report);
+    (model->scenario->domain.graded ? check_graded_resolution : check_resolution)(model, report);
     check_length(model, report);
     check_release(&model->scenario->run, report);
     check_images(model->scenario, report);

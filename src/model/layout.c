@@ -117,7 +117,7 @@ static double layer_cells(const Model *model, Boundary boundary, double cell) {
     return fmax(least, ceil(ABSORBER_WAVELENGTHS * wavelength / cell));
 }
 
-static UniformAxis lay_out_axis(const Model *model, Axis axis, double cell) {
+static AxisLayout lay_out_axis(const Model *model, Axis axis, double cell) {
     const Domain *domain = &model->scenario->domain;
     const Boundary low = domain->boundary[axis][SIDE_LOW], high = domain->boundary[axis][SIDE_HIGH];
     const double size = domain->size[axis];
@@ -125,24 +125,31 @@ static UniformAxis lay_out_axis(const Model *model, Axis axis, double cell) {
     // Rounding up moves the open sides only.
     const double low_share =
         boundary_is_open(low) == boundary_is_open(high) ? 0.5 : boundary_is_open(low);
-    return (UniformAxis){
+    return (AxisLayout){
         .from = domain->center[axis] - size / 2 - low_share * (cells * cell - size),
         .cell = cell,
-        .domain_cells = cells,
-        .layer_cells = {layer_cells(model, low, cell), layer_cells(model, high, cell)},
-        .boundary = {low, high}};
+        .domain_cells = cells};
 }
 
 // Cells past the domain's edge that the weights of a source or a probe on it may reach.
 enum { POINT_REACH = 3 };
 
-Grid layout_with_cell(const Model *model, double cell) {
+static double edge_cell(const AxisLayout *axis, Side side) {
+    const size_t first = side == SIDE_LOW ? 0 : (size_t)axis->domain_cells - 1;
+    return axis->lines ? axis->lines[first + 1] - axis->lines[first] : axis->cell;
+}
+
+Grid layout_with_axes(const Model *model, AxisLayout axes[AXES_3D], double skin_cell) {
     const Scenario *scenario = model->scenario;
-    UniformAxis axes[AXES_3D];
     for (Axis axis = AXIS_X; axis < domain_axes(&scenario->domain); axis++) {
-        axes[axis] = lay_out_axis(model, axis, cell);
+        for (Side side = SIDE_LOW; side < SIDE_COUNT; side++) {
+            const Boundary boundary = scenario->domain.boundary[axis][side];
+            axes[axis].boundary[side] = boundary;
+            axes[axis].layer_cells[side] = layer_cells(model, boundary, edge_cell(&axes[axis], side));
+        }
     }
-    Grid grid = grid_uniform(scenario->domain.polarization, axes);
+    Grid grid = grid_create(scenario->domain.polarization, axes);
+    grid.skin_cell = skin_cell > 0 ? skin_cell : grid.skin_cell;
     for (Axis axis = AXIS_X; axis < AXES_3D && grid_is_3d(&grid) && scenario->run.release != 1;
          axis++) {
         grid.trimmed[axis] = grid.boundary[axis][SIDE_HIGH] == BOUNDARY_PML &&
@@ -151,6 +158,18 @@ Grid layout_with_cell(const Model *model, double cell) {
     grid.dt = scenario->run.courant *
               material_stable_step(scenario, model->excitations.main_frequency, &grid);
     return grid;
+}
+
+static Grid layout_with_cells(const Model *model, const double cell[AXES_3D]) {
+    AxisLayout axes[AXES_3D];
+    for (Axis axis = AXIS_X; axis < domain_axes(&model->scenario->domain); axis++) {
+        axes[axis] = lay_out_axis(model, axis, cell[axis]);
+    }
+    return layout_with_axes(model, axes, 0);
+}
+
+Grid layout_with_cell(const Model *model, double cell) {
+    return layout_with_cells(model, (const double[]){cell, cell, cell});
 }
 
 static Status refuse_sizes(const Domain *domain, double cell, Report *report) {
@@ -166,21 +185,39 @@ static Status refuse_sizes(const Domain *domain, double cell, Report *report) {
         format_lengths(rounded, domain_axes(domain), CELL_DIGITS).text);
 }
 
-static Status refuse_cell(const Domain *domain, Axis axis, Report *report) {
-    const double smaller = nearest_fitting_cell(domain, domain->cell, 1);
-    const double larger = nearest_fitting_cell(domain, domain->cell, -1);
+// `smaller` and `larger` are cells that would fit, or 0.
+static Status refuse_cell(const Domain *domain, Axis axis, double smaller, double larger,
+                          Report *report) {
     if (smaller == 0 && larger == 0) {
-        return refuse_sizes(domain, domain->cell, report);
+        return refuse_sizes(domain, domain->cell[axis], report);
     }
     const bool both = smaller > 0 && larger > 0;
     return report_error(
         report, section_origin(&domain->section, "cell"),
         "a 'cell' of %s does not divide the %s between the %s along %c; use %s%s%s",
-        format_quantity(domain->cell, "m", CELL_DIGITS).text,
+        format_quantity(domain->cell[axis], "m", CELL_DIGITS).text,
         format_quantity(domain->size[axis], "m", CELL_DIGITS).text,
         domain->boundary[axis][SIDE_LOW] == BOUNDARY_PERIODIC ? "periodic sides" : "walls",
         "xyz"[axis], smaller > 0 ? format_quantity(smaller, "m", CELL_DIGITS).text : "",
         both ? " or " : "", larger > 0 ? format_quantity(larger, "m", CELL_DIGITS).text : "");
+}
+
+static bool has_unequal_cells(const Domain *domain) {
+    return domain->cell[AXIS_X] != domain->cell[AXIS_Y] ||
+           domain->cell[AXIS_X] != domain->cell[domain_axes(domain) - 1];
+}
+
+static Status choose_unequal_cells(Model *model, Report *report) {
+    const Domain *domain = &model->scenario->domain;
+    for (Axis axis = AXIS_X; axis < domain_axes(domain); axis++) {
+        const double size = domain->size[axis], cells = size / domain->cell[axis];
+        if (is_closed(domain, axis) && !divides(domain->cell[axis], size)) {
+            return refuse_cell(domain, axis, size / ceil(cells),
+                               cells > 1 ? size / floor(cells) : 0, report);
+        }
+    }
+    model->grid = layout_with_cells(model, domain->cell);
+    return STATUS_OK;
 }
 
 static double wanted_cell(const Model *model, Report *report) {
@@ -207,7 +244,14 @@ static double wanted_cell(const Model *model, Report *report) {
 
 Status layout_choose(Model *model, Report *report) {
     const Domain *domain = &model->scenario->domain;
-    double cell = domain->cell;
+    if (model->scenario->refine_count > 0) {
+        report_warning(report, section_origin(&domain->section, "grid"),
+                       "'grid = uniform' leaves out the [refine] sections");
+    }
+    if (has_unequal_cells(domain)) {
+        return choose_unequal_cells(model, report);
+    }
+    double cell = domain->cell[AXIS_X];
     if (cell == 0) {
         const double wanted = wanted_cell(model, report);
         cell = layout_fitting_cell(domain, wanted);
@@ -218,7 +262,8 @@ Status layout_choose(Model *model, Report *report) {
     }
     const Axis undivided = undivided_axis(domain, cell);
     if (undivided != AXES_3D) {
-        return refuse_cell(domain, undivided, report);
+        return refuse_cell(domain, undivided, nearest_fitting_cell(domain, cell, 1),
+ nearest_fitting_cell(domain, cell, -1), report);
     }
     model->grid = layout_with_cell(model, cell);
     return STATUS_OK;

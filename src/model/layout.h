@@ -1,4 +1,4 @@
-// Chooses the cell, the extent and the time step of the grid.
+// Chooses the cells of a uniform grid, and the layers and the time step of any grid.
 #pragma once
 
 #include "model/model.h"
@@ -24,7 +24,10 @@ double layout_surrounding_index(const Model *model, double cell);
 // near.
 double layout_fitting_cell(const Domain *domain, double cell);
 
-// The grid that a cell size gives.
+// Gives the axes their boundaries and layers, and the grid its time step. A `skin_cell` of 0 stands
+// for the smallest cell.
+Grid layout_with_axes(const Model *model, AxisLayout axes[AXES_3D], double skin_cell);
+// The grid of cubes that a cell size gives.
 Grid layout_with_cell(const Model *model, double cell);
 // Sets the model's grid, or refuses a cell that does not fit between its walls or periods.
 Status layout_choose(Model *model, Report *report);

@@ -66,7 +66,7 @@ static void check_skin_depth(const Model *model, size_t index, Report *report) {
     const Material *material = &model->scenario->materials[index];
     const double frequency = model->excitations.main_frequency;
     if (material->perfect_conductor ||
-        !material_is_opaque(material, frequency, grid_smallest_cell(&model->grid))) {
+        !material_is_opaque(material, frequency, model->grid.skin_cell)) {
         return;
     }
     const double absorbed = 4 * material->mu * creal(1 / material_index(material, frequency));

@@ -6,6 +6,7 @@
 #include "media/material.h"
 #include "media/surroundings.h"
 #include "model/checks.h"
+#include "model/graded_layout.h"
 #include "model/layout.h"
 #include "model/table_checks.h"
 #include "model/time_step_checks.h"
@@ -25,7 +26,7 @@ Status model_plan(const Scenario *scenario, Model *model, Report *report) {
         return report_out_of_memory(report);
     }
     model->surroundings = surroundings;
-    TRY(layout_choose(model, report));
+    TRY(scenario->domain.graded ? graded_layout_choose(model, report) : layout_choose(model, report));
     if (time_step_check(model, report) != STATUS_OK) {
         // With such a time step, messages about the run's length and memory would only mislead.
         model->grid = (Grid){0};

@@ -7,6 +7,12 @@
 
 static const int64_t MOST_STEPS = 100000000000;
 
+// Along each axis of a graded grid: the feature that asks for its smallest cell, and the one that
+// asks for the most cells, as phrases. They are NULL on a uniform grid.
+typedef struct {
+    const char *finest[AXES_3D], *costliest[AXES_3D];
+} GridCauses;
+
 typedef struct {
     // From model_plan.
     const Scenario *scenario; // with the materials as they are stepped
@@ -14,6 +20,7 @@ typedef struct {
     Excitations excitations;
     const bool *surroundings; // by material: whether it reaches an open side
     Grid grid;
+    GridCauses grid_causes;
     int64_t dft_stride; // the DFT takes the fields after every step that this divides
 
     // From model_build.
@@ -29,7 +36,7 @@ typedef struct {
 } Model;
 
 // Chooses the grid and checks the scenario against it. It allocates nothing that grows with the
-// grid. `model` starts zeroed, must not move, and needs model_free whatever the outcome.
+// grid's volume. `model` starts zeroed, must not move, and needs model_free whatever the outcome.
 Status model_plan(const Scenario *scenario, Model *model, Report *report);
 // `earlier` is NULL, or a built model that outlives this one. Its media and its CPML's gradings are
 // shared if they are the same.

@@ -138,7 +138,7 @@ static FitLimits limits_of(const RefitJob *job) {
 static bool is_refittable(const RefitJob *job, size_t index) {
     const Material *material = &job->scenario->materials[index];
     return material->from_library && material->response_count > 0 &&
-           !material_is_opaque(material, job->main_frequency, grid_smallest_cell(job->grid));
+           !material_is_opaque(material, job->main_frequency, job->grid->skin_cell);
 }
 
 static void refit_material(const RefitJob *job, size_t index, Pool *pool, Refits *refits) {
@@ -153,7 +153,7 @@ static void refit_material(const RefitJob *job, size_t index, Pool *pool, Refits
     }
     const Material found = fit_material(&fit);
     if (material_pole_count(&found) > material_pole_count(library) ||
-        material_is_opaque(&found, job->main_frequency, grid_smallest_cell(job->grid))) {
+        material_is_opaque(&found, job->main_frequency, job->grid->skin_cell)) {
         return;
     }
     Material *fitted = &refits->scenario.materials[index];

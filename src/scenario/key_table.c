@@ -33,6 +33,7 @@ static const Measure POSITIVE = {DIMENSION_OTHER, 1e-30, 1e30, false};
 #define CHOICE(...) .kind = VALUE_WORDS, OR(__VA_ARGS__)
 #define SWITCH CHOICE("off", "on")
 #define BOUNDARIES CHOICE("pml", "absorber", "pec", "pmc", "periodic")
+#define MIRRORS CHOICE("none", "pec", "pmc")
 #define COMPONENTS "ex", "ey", "ez", "hx", "hy", "hz"
 #define DIRECTIONS CHOICE("+x", "-x", "+y", "-y")
 #define ALL_DIRECTIONS CHOICE("+x", "-x", "+y", "-y", "+z", "-z")
@@ -47,10 +48,22 @@ static const Key DOMAIN_KEYS[] = {
     {"size", VECTOR(LENGTH), .required = true,
      .help = "The lengths along x and y, and along z for 3-D, without the absorbing layers"},
     {"center", VECTOR(COORDINATE), .fallback = "0, 0", .help = "The middle of the domain"},
-    {"cell", ONE(LENGTH), OR("auto"), .fallback = "auto",
-     .help = "The side of a cell; `auto` follows `resolution`"},
+    {"cell", ONE(LENGTH), .most = 3, OR("auto"), .fallback = "auto",
+     .help = "The side of a cell, or one for each axis; on a graded grid, of the largest. `auto` "
+             "follows `resolution`"},
     {"resolution", NUMBER(1, 1e4), .fallback = "20", .instead_of = "cell", .serves_auto = true,
-     .help = "Cells per shortest wavelength in the densest material, for `cell = auto`"},
+     .help = "Cells per shortest wavelength: in the densest material for `cell = auto`, and in each "
+             "one on a graded grid"},
+    {"grid", CHOICE("uniform", "graded"),
+     .help = "`graded` has small cells only where they are needed, and is the default if there is "
+             "a `[refine]`"},
+    {"growth", NUMBER(1.02, 2), .fallback = "1.3",
+     .help = "The largest ratio of neighbouring cells on a graded grid"},
+    {"symmetry", CHOICE("off", "auto"), .fallback = "off",
+     .help = "`auto` finds the mirror planes through the domain's centre"},
+    {"symmetry_x", MIRRORS, .help = "What the mirror plane across x acts as; only half is stepped"},
+    {"symmetry_y", MIRRORS, .help = "The same across y"},
+    {"symmetry_z", MIRRORS, .help = "3-D: the same across z"},
     {"polarization", CHOICE("tm", "te"), .fallback = "tm",
      .help = "2-D: `tm` has Ez, Hx and Hy; `te` has Hz, Ex and Ey"},
     {"background", .kind = VALUE_MATERIAL, .fallback = "vacuum",
@@ -144,6 +157,18 @@ static const Key SHAPE_KEYS[] = {
      .help = "What 1 in that table stands for, such as `um` or `5 nm`, unless its header says so"},
     {"file", "image", .kind = VALUE_PATH, .required = true,
      .help = "A PNG: black is material, white or clear is none, grey is partly filled"},
+};
+
+static const Key REFINE_KEYS[] = {
+    {"cell", ONE(LENGTH), .most = 3, .required = true,
+     .help = "The largest cell there: one length, or one for each axis"},
+    {"size", VECTOR(LENGTH_OR_0), .required = true, .help = "The region's whole lengths"},
+    {"center", VECTOR(COORDINATE), .help = "Its middle; by default the domain's"},
+    {"from", VECTOR(COORDINATE), .instead_of = "size center", .needs = "to", .help = "One corner"},
+    {"to", VECTOR(COORDINATE), .instead_of = "size center", .needs = "from",
+     .help = "The opposite corner"},
+    {"shape", .kind = VALUE_TEXT, .instead_of = "size center from to",
+     .help = "The name of a shape, whose copies' bounds are the region"},
 };
 
 static const Key SOURCE_KEYS[] = {
@@ -305,6 +330,8 @@ static const SectionRules SECTIONS[SECTION_KIND_COUNT] = {
      .help = "A material, which replaces a built-in one of the same name. Time goes as exp(-iωt)."},
     {"shape", LIMIT_SECTIONS, KEYS(SHAPE_KEYS),
      .help = "An object. A later shape covers an earlier one."},
+    {"refine", LIMIT_REFINES, KEYS(REFINE_KEYS),
+     .help = "A region in which a graded grid has small cells."},
     {"source", LIMIT_SOURCES, KEYS(SOURCE_KEYS), .help = "What drives the fields."},
     {"monitor", LIMIT_MONITORS, KEYS(MONITOR_KEYS),
      .help = "A measurement, whose files bear its name."},

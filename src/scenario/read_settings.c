@@ -73,8 +73,6 @@ static void read_boundaries(Form *form, const char *key, Boundary sides[SIDE_COU
 void read_domain(Reader *reader, Form *form) {
     Domain *domain = &reader->scenario->domain;
     *domain = (Domain){.section = form_section(form, &reader->scenario->pool),
-                       .cell = form_number(form, "cell"),
-                       .resolution = form_number(form, "resolution"),
                        .polarization = (Polarization)form_word(form, "polarization"),
                        .background = reader_use_material(reader, form, "background"),
                        .pml_cells = form_whole(form, "pml_cells"),
@@ -85,6 +83,7 @@ void read_domain(Reader *reader, Form *form) {
     reader->axes = form_value(form, "size")->count;
     reader_vector(reader, form, "size", domain->size);
     reader_vector(reader, form, "center", domain->center);
+    read_grid_keys(reader, form);
     form_means(form, "boundary", 0); // it counts through each axis
     read_boundaries(form, "boundary_x", domain->boundary[AXIS_X]);
     read_boundaries(form, "boundary_y", domain->boundary[AXIS_Y]);

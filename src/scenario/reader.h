@@ -26,6 +26,7 @@ typedef struct {
     Document document, library, release_1_library;
     LIST(KnownMaterial) known;
     NameIndex known_by_name;
+    NameIndex shapes_by_name; // filled for the first [refine] that names a shape
     LIST(const char *) files;
     LIST(Contents) contents; // one a file
     size_t axes;             // 0 if the domain's size is faulty
@@ -40,8 +41,11 @@ Status scenario_read(const char *path, const char *text, Overrides overrides,
 void read_parameters(Reader *reader);
 void read_material(Reader *reader, Form *form);
 void read_domain(Reader *reader, Form *form);
+// The keys of [domain] that lay out the grid. The domain's size must have been read.
+void read_grid_keys(Reader *reader, Form *form);
 void read_run(Reader *reader, Form *form);
 void read_shape(Reader *reader, Form *form);
+void read_refine(Reader *reader, Form *form);
 void read_source(Reader *reader, Form *form);
 void read_monitor(Reader *reader, Form *form);
 void read_view(Reader *reader, Form *form);

@@ -40,6 +40,7 @@ static void read_sections(Reader *reader) {
     Scenario *scenario = reader->scenario;
     const size_t *counts = reader->document.counts;
     scenario->shapes = pool_allocate(&scenario->pool, counts[SECTION_SHAPE], sizeof(Shape));
+    scenario->refines = pool_allocate(&scenario->pool, counts[SECTION_REFINE], sizeof(Refine));
     scenario->sources = pool_allocate(&scenario->pool, counts[SECTION_SOURCE], sizeof(Source));
     scenario->monitors = pool_allocate(&scenario->pool, counts[SECTION_MONITOR], sizeof(Monitor));
     if (scenario->pool.failed) {
@@ -50,6 +51,7 @@ static void read_sections(Reader *reader) {
     read_one(reader, SECTION_RUN, read_run);
     read_one(reader, SECTION_DOMAIN, read_domain);
     read_each(reader, SECTION_SHAPE, read_shape);
+    read_each(reader, SECTION_REFINE, read_refine);
     read_each(reader, SECTION_SOURCE, read_source);
     read_each(reader, SECTION_MONITOR, read_monitor);
     read_one(reader, SECTION_VIEW, read_view);
@@ -107,6 +109,7 @@ static void reader_free(Reader *reader) {
     document_free(&reader->release_1_library);
     LIST_FREE(&reader->known);
     name_index_free(&reader->known_by_name);
+    name_index_free(&reader->shapes_by_name);
     LIST_FREE(&reader->files);
     LIST_FREE(&reader->contents);
 }

@@ -43,11 +43,19 @@ typedef struct {
 
 static const double FIT_TOLERANCE_AUTO = -1;
 
+// What a mirror plane through the domain's centre acts as.
+typedef enum { SYMMETRY_NONE, SYMMETRY_PEC, SYMMETRY_PMC } Symmetry;
+
 typedef struct {
     Section section;
     double size[AXES_3D], center[AXES_3D];
-    double cell; // 0: auto
+    double cell[AXES_3D]; // all 0: auto; on a graded grid, the largest
     double resolution;
+    bool graded;
+    double growth;      // the largest ratio of neighbouring cells
+    double subdivision; // how many times smaller all cells of a graded grid are made: 1 as read
+    Symmetry symmetry[AXES_3D];
+    bool finds_symmetry; // along the axes whose `symmetry_` key is not given
     Polarization polarization; // POLARIZATION_BOTH in 3-D
     size_t background;         // index into materials
     Boundary boundary[AXES_3D][SIDE_COUNT];
@@ -130,6 +138,17 @@ typedef struct {
     Numbers points;                    // polygon: x, y, x, y, ...
     Bitmap bitmap;                     // image
 } Shape;
+
+// Stands for the background, or for no shape, where a shape's index is expected.
+#define NO_SHAPE SIZE_MAX
+
+// A region that asks a graded grid for small cells.
+typedef struct {
+    Section section;
+    size_t shape; // the region is the bounds of each of its copies, unless this is NO_SHAPE
+    double from[AXES_3D], to[AXES_3D];
+    double cell[AXES_3D];
+} Refine;
 
 typedef enum {
     WAVEFORM_CONTINUOUS,
@@ -305,9 +324,10 @@ typedef struct {
     Parameter *parameters;
     Material *materials; // those that the domain or a shape uses
     Shape *shapes;       // a later one covers an earlier one
+    Refine *refines;
     Source *sources;
     Monitor *monitors;
-    size_t parameter_count, material_count, shape_count, source_count, monitor_count;
+    size_t parameter_count, material_count, shape_count, refine_count, source_count, monitor_count;
 
     uint64_t fingerprints[AFFECTS_NOTHING]; // see fingerprint.h
 

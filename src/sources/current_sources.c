@@ -45,7 +45,7 @@ static void add_point(CurrentSource *current, const double point[AXES_3D], doubl
     current->shape = spread.shape;
     current->doubts = doubts_of_both(current->doubts, spread.doubts);
     current->in_metal &= shape_is_conductor(media->geometry, spread.shape) ||
-                         stops_waves(material, media->frequency, grid_smallest_cell(media->grid));
+                         stops_waves(material, media->frequency, media->grid->skin_cell);
 }
 
 // A line that meets an open edge at a right angle goes on through the layer, as shapes do.

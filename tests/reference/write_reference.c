@@ -131,6 +131,7 @@ static void write_limits(void) {
         {"sections", LIMIT_SECTIONS},
         {"sources", LIMIT_SOURCES},
         {"monitors", LIMIT_MONITORS},
+        {"`[refine]` sections", LIMIT_REFINES},
         {"parameters", LIMIT_PARAMETERS},
         {"keys in any other section, poles included", LIMIT_SECTION_KEYS},
         {"bytes in a name", LIMIT_NAME_BYTES},

@@ -24,6 +24,7 @@ static const Sample SAMPLES[] = {
     {SECTION_SHAPE, "polygon", "material = pec\nfile = a.csv\nunit = um"},
     {SECTION_SHAPE, "image", "material = pec\nfile = a.png\nsize = 1, 1 um"},
     {SECTION_SHAPE, "sphere", "material = pec\nradius = 1 um"},
+    {SECTION_REFINE, NULL, "cell = 0.1 um\nsize = 1, 1@ um"},
     {SECTION_SOURCE, "point", "frequency = 1 um\nposition = 0, 0@ um"},
     {SECTION_SOURCE, "line", "frequency = 1 um\nfrom = 0, 0@ um\nto = 1, 1@ um"},
     {SECTION_SOURCE, "plane", "frequency = 1 um"},

@@ -51,7 +51,7 @@ static void overrides_replace_keys_and_their_alternatives(void **state) {
     assert_close(scenario->materials[scenario->shapes[0].material].epsilon, 4);
     assert_true(scenario->run.time == 1e-12 && scenario->run.steps == 0);
     assert_close(scenario->sources[0].waveform.frequency, 1e9);
-    assert_true(scenario->domain.cell == 0 && scenario->domain.resolution == 30);
+    assert_true(scenario->domain.cell[AXIS_X] == 0 && scenario->domain.resolution == 30);
     assert_int_equal(scenario->view.size[AXIS_Y], 32);
     scenario_free(scenario);
 }

@@ -152,7 +152,7 @@ static void the_error_band_surrounds_the_extrapolated_values(void **state) {
 
 static const Monitor MONITOR = {.section = {.name = "test"}};
 static const Scenario SCENARIO = {.name = "scene", .material_count = 1};
-static const UniformAxis AXES[] = {{.cell = 1, .domain_cells = 8}, {.cell = 1, .domain_cells = 6}};
+static const AxisLayout AXES[] = {{.cell = 1, .domain_cells = 8}, {.cell = 1, .domain_cells = 6}};
 
 static const char *const COLUMN_NAMES[][MOST_COLUMNS] = {
     [RESULT_PROBE] = {"time_s", "ez", "hx", "hy"},
@@ -185,7 +185,7 @@ static Result constant_result(Desk *desk, ResultKind kind, size_t rows, double v
 }
 
 static void draw(const Desk *desk, const Result *result) {
-    const Grid grid = grid_uniform(POLARIZATION_TM, AXES);
+    const Grid grid = grid_create(POLARIZATION_TM, AXES);
     assert_true(plot_draw(&desk->figure, result, &SCENARIO, &grid));
     assert_int_equal(cairo_status(desk->figure.canvas), CAIRO_STATUS_SUCCESS);
 }
@@ -268,7 +268,7 @@ static void a_slide_is_created(void **state) {
     Desk *desk = *state;
     const Result result = constant_result(desk, RESULT_TRANSMISSION, 30, 1);
     Image slide;
-    const Grid grid = grid_uniform(POLARIZATION_TM, AXES);
+    const Grid grid = grid_create(POLARIZATION_TM, AXES);
     assert_int_equal(plot_create(&result, &SCENARIO, &grid, &slide, &desk->report), STATUS_OK);
     assert_true(slide.width == 1600 && slide.height == 900);
     Interval x, y;

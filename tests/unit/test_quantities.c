@@ -127,8 +127,8 @@ static void a_length_is_the_same_double_in_every_unit(void **state) {
         snprintf(text, sizeof text, "[domain]\nsize = %zu nm, %zu.%03zu um\ncell = %zue-9 m",
                  nanometres, nanometres / 1000, nanometres % 1000, nanometres);
         Scenario *scenario = accepted(text, NO_OVERRIDES);
-        assert_true(scenario->domain.size[AXIS_X] == scenario->domain.cell);
-        assert_true(scenario->domain.size[AXIS_Y] == scenario->domain.cell);
+        assert_true(scenario->domain.size[AXIS_X] == scenario->domain.cell[AXIS_X]);
+        assert_true(scenario->domain.size[AXIS_Y] == scenario->domain.cell[AXIS_X]);
         scenario_free(scenario);
     }
 }

@@ -13,7 +13,7 @@ static void a_bare_domain_gets_the_defaults(void **state) {
     const Domain *domain = &scenario->domain;
     assert_string_equal(scenario->name, "test");
     assert_string_equal(scenario->materials[domain->background].section.name, "vacuum");
-    assert_true(domain->cell == 0 && domain->resolution == 20 && domain->pml_cells == 16);
+    assert_true(domain->cell[AXIS_X] == 0 && domain->resolution == 20 && domain->pml_cells == 16);
     assert_true(domain->smoothing && domain->boundary[AXIS_Y][SIDE_HIGH] == BOUNDARY_PML);
     assert_true(scenario->run.time == 0 && scenario->run.courant == 0.99);
     assert_true(scenario->run.decay == 1e-8 && !scenario->run.allow_coarse);

@@ -1,0 +1,55 @@
+// Collects what a scene asks of the lines of a graded grid, and remembers who asked for the most.
+#pragma once
+
+#include "geometry/geometry.h"
+#include "grid/grading.h"
+
+typedef enum {
+    FEATURE_BACKGROUND,
+    FEATURE_REFINE,
+    FEATURE_WAVELENGTH,
+    FEATURE_SKIN,
+    FEATURE_LAYER,
+    FEATURE_GAP,
+    FEATURE_CURVE,
+    FEATURE_EDGE,
+    FEATURE_PIXELS
+} FeatureKind;
+
+typedef struct {
+    FeatureKind kind;
+    const Section *section; // of its shape, material or [refine]
+    double size;            // m: a thickness, a radius or a skin depth
+    double point[AXES_3D];  // a layer or a gap lies here
+} Feature;
+
+// How a material shapes the grid.
+typedef struct {
+    bool conductor; // it is stepped as a perfect one
+    bool metal;     // a conductor, or Im ε > Re ε
+    bool plasmonic; // it is stepped with Re ε < 0
+    double cell;    // m: for its wavelength, or near the faces of a metal for its skin depth
+    double skin_depth;
+} MaterialNeeds;
+
+typedef struct {
+    const Geometry *geometry;
+    const MaterialNeeds *materials; // the scenario's, and then one for PEC walls
+    bool has_plasmonic;
+    AxisDemands axes[AXES_3D];
+    // Along each axis: what asks for the smallest cell, and what for the most cells.
+    Feature finest[AXES_3D], costliest[AXES_3D];
+    double finest_cell[AXES_3D], most_cells[AXES_3D];
+    bool failed; // memory ran out
+} CellDemands;
+
+// Weights of anchors. The sum of several faces may outweigh a metal's, but never a sheet's edge.
+static const double DIELECTRIC_FACE = 1, METAL_FACE = 100, SHEET_EDGE = 1e9;
+// No feature is resolved that is thinner than this share of the largest cell.
+static const double THINNEST_FEATURE = 1e-3;
+
+void demand_cells(CellDemands *demands, Axis axis, CellLimit limit, const Feature *feature);
+void demand_line(CellDemands *demands, Axis axis, double at, double weight);
+
+// Such as "the 5 nm gap at (0 m, 20 nm)". NULL if memory ran out.
+const char *feature_text(const Feature *feature, Axis axes, Pool *pool);

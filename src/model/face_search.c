@@ -1,0 +1,299 @@
+#include "model/face_search.h"
+
+#include "geometry/ray.h"
+
+enum {
+    SOLIDS_A_CAST = 32,  // a ray through more is cast in halves, since its cost is their square
+    MOST_HALVINGS = 24,
+    MOST_VERTICES = 512, // a polygon with more is searched through its middle only
+};
+
+// The cells across a gap between metals, a film of metal, and any other layer.
+static const double GAP_CELLS = 4, FILM_CELLS = 4, LAYER_CELLS = 2;
+// A dielectric layer under this share of the largest cell is left to subpixel smoothing.
+static const double THINNEST_LAYER = 0.02;
+// A metal has small cells to this many skin depths below a face.
+static const double SKIN_DEPTHS = 3;
+// Of a normal's squared component along a ray: the face is flat; it is met head-on.
+static const double FLAT = 1 - 1e-12, HEAD_ON = 0.95;
+// Rays pass corners at this share of the shape's size.
+static const double INSET = 1e-6;
+
+// A ray through the whole domain, whose segments have their coordinates along the axis. Curved and
+// slanted faces count only from `from` to `to`: elsewhere the ray may graze them.
+typedef struct {
+    CellDemands *demands;
+    const Solid *owner;
+    Axis axis;
+    double point[AXES_3D];
+    double from, to, slack;
+    RaySegments segments;
+    double gap; // the narrowest so far at the owner
+} Search;
+
+static void append_cast(Search *search, const Region *region, double from, double to) {
+    Ray ray = {.geometry = search->demands->geometry, .region = region};
+    double start[AXES_3D];
+    memcpy(start, search->point, sizeof start);
+    start[search->axis] = from;
+    ray_cast_along(&ray, start, search->axis, to - from);
+    RaySegments *all = &search->segments;
+    for (size_t k = 0; k < ray.segments.count; k++) {
+        RaySegment segment = ray.segments.items[k];
+        segment.from = from + segment.from * (to - from);
+        segment.to = from + segment.to * (to - from);
+        if (all->count > 0 && all->items[all->count - 1].material == segment.material) {
+            all->items[all->count - 1].to = segment.to;
+        } else {
+            search->demands->failed |= !LIST_PUSH(all, segment);
+        }
+    }
+    search->demands->failed |= !ray_close(&ray);
+}
+
+// The halves are unequal, so that they do not meet on a face of a regular scene.
+static void cast(Search *search, const Solid *solids, size_t count, double from, double to,
+                 int halvings) {
+    Region region = {.background = NO_SHAPE};
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+        region.box.from[axis] = axis == search->axis ? from : search->point[axis];
+        region.box.to[axis] = axis == search->axis ? to : search->point[axis];
+    }
+    Solids met = {0};
+    for (size_t k = 0; k < count; k++) {
+        if (bounds_overlap(&solids[k].bounds, &region.box)) {
+            search->demands->failed |= !LIST_PUSH(&met, solids[k]);
+        }
+    }
+    if (met.count > SOLIDS_A_CAST && met.count < count && halvings < MOST_HALVINGS) {
+        const double middle = from + (to - from) * (M_SQRT2 - 0.9);
+        cast(search, met.items, met.count, from, middle, halvings + 1);
+        cast(search, met.items, met.count, middle, to, halvings + 1);
+    } else {
+        region.solids = met.items;
+        region.count = met.count;
+        append_cast(search, &region, from, to);
+    }
+    LIST_FREE(&met);
+}
+
+static const MaterialNeeds *needs_of(const Search *search, const RaySegment *segment) {
+    return &search->demands->materials[segment->material];
+}
+
+static const Section *material_section(const Search *search, const RaySegment *segment) {
+    return &search->demands->geometry->scenario->materials[segment->material].section;
+}
+
+static bool begins_flat(const Search *search, const RaySegment *segment) {
+    return segment->normal_squared[search->axis] > FLAT;
+}
+
+static void demand_skin(Search *search, const RaySegment *metal, double face) {
+    const MaterialNeeds *needs = needs_of(search, metal);
+    if (needs->metal && !needs->conductor) {
+        const double depth = SKIN_DEPTHS * needs->skin_depth;
+        const CellLimit limit = {fmax(face - depth, metal->from), fmin(face + depth, metal->to),
+                                 needs->cell};
+        const Feature skin = {FEATURE_SKIN, material_section(search, metal), needs->skin_depth, {0}};
+        demand_cells(search->demands, search->axis, limit, &skin);
+    }
+}
+
+// At the start of a segment.
+static void demand_face(Search *search, const RaySegment *after) {
+    const RaySegment *before = after - 1;
+    demand_skin(search, before, after->from);
+    demand_skin(search, after, after->from);
+    if (begins_flat(search, after)) {
+        const bool metal = needs_of(search, before)->metal || needs_of(search, after)->metal;
+        demand_line(search->demands, search->axis, after->from,
+                    metal ? METAL_FACE : DIELECTRIC_FACE);
+    }
+}
+
+static bool lies_within(const Search *search, double at, double from, double to) {
+    return at >= from - search->slack && at <= to + search->slack;
+}
+
+// Whether the distance between the starts of two segments is a true thickness.
+static bool is_thickness(const Search *search, const RaySegment *first, const RaySegment *next) {
+    const double squared =
+        fmin(first->normal_squared[search->axis], next->normal_squared[search->axis]);
+    const bool aimed = lies_within(search, first->from, search->from, search->to) ||
+                       lies_within(search, next->from, search->from, search->to);
+    return squared > FLAT || (aimed && (squared > HEAD_ON || search->from == search->to));
+}
+
+// Returns whether it is thick enough to be resolved.
+static bool demand_across(Search *search, const RaySegment *first, const RaySegment *next,
+                          FeatureKind kind, double cells, double thinnest) {
+    Feature feature = {kind, material_section(search, first), next->from - first->from, {0}};
+    memcpy(feature.point, search->point, sizeof feature.point);
+    feature.point[search->axis] = (first->from + next->from) / 2;
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+        feature.point[axis] *= fabs(feature.point[axis]) > search->slack;
+    }
+    const bool resolved = feature.size >= thinnest * search->demands->axes[search->axis].largest &&
+                          is_thickness(search, first, next);
+    if (resolved) {
+        const CellLimit limit = {first->from, next->from, feature.size / cells};
+        demand_cells(search->demands, search->axis, limit, &feature);
+    }
+    return resolved;
+}
+
+static void demand_gap(Search *search, const RaySegment *first, const RaySegment *metal) {
+    const Bounds *owner = &search->owner->bounds;
+    const double from = owner->from[search->axis], to = owner->to[search->axis];
+    if (demand_across(search, first, metal, FEATURE_GAP, GAP_CELLS, THINNEST_FEATURE) &&
+        (lies_within(search, first->from, from, to) || lies_within(search, metal->from, from, to))) {
+        search->gap = fmin(search->gap, metal->from - first->from);
+    }
+}
+
+// The first and the last segment go on past the domain, or into their images.
+static void demand_segments(Search *search) {
+    const RaySegment *first = search->segments.items, *last_metal = NULL;
+    const RaySegment *end = first + search->segments.count;
+    for (const RaySegment *segment = first; segment < end; segment++) {
+        const MaterialNeeds *needs = needs_of(search, segment);
+        if (segment > first) {
+            demand_face(search, segment);
+        }
+        if (segment > first && segment + 1 < end && !needs->conductor && search->from != search->to) {
+            demand_across(search, segment, segment + 1, FEATURE_LAYER,
+                          needs->metal ? FILM_CELLS : LAYER_CELLS,
+                          needs->metal ? THINNEST_FEATURE : THINNEST_LAYER);
+        }
+        if (needs->metal && last_metal && last_metal + 1 < segment) {
+            demand_gap(search, last_metal + 1, segment);
+        }
+        last_metal = needs->metal ? segment : last_metal;
+    }
+}
+
+// A PEC wall counts as a face of a conductor, so that a board on it has a gap.
+static void add_wall(Search *search, Side side, double at) {
+    const Geometry *geometry = search->demands->geometry;
+    if (geometry->grid->boundary[search->axis][side] == BOUNDARY_PEC) {
+        RaySegment wall = {at, at, geometry->scenario->material_count, {0}};
+        wall.normal_squared[search->axis] = 1;
+        search->demands->failed |= !LIST_PUSH(&search->segments, wall);
+    }
+}
+
+// A periodic ray goes a cell past the seam, so that it sees thin features across it.
+static void search_ray(Search *search, const double point[AXES_3D], double from, double to) {
+    const Geometry *geometry = search->demands->geometry;
+    const AxisDemands *along = &search->demands->axes[search->axis];
+    const Bounds reach = bounds_around(geometry->grid, geometry->grid->from, geometry->grid->to,
+                                       along->periodic ? GEOMETRY_MARGIN - 1 : 0);
+    memcpy(search->point, point, sizeof search->point);
+    search->from = from;
+    search->to = to;
+    search->segments.count = 0;
+    add_wall(search, SIDE_LOW, along->from);
+    const size_t first = search->segments.count;
+    const double inset = TOUCHING_CELLS * grid_cell_at(geometry->grid, search->axis, along->from);
+    cast(search, geometry->solids.items, geometry->solids.count, reach.from[search->axis] + inset,
+         reach.to[search->axis] - inset, 0);
+    add_wall(search, SIDE_HIGH, along->to);
+    if (!search->demands->failed) {
+        search->segments.items[first].from = reach.from[search->axis];
+        search->segments.items[first].normal_squared[search->axis] = 1;
+        demand_segments(search);
+    }
+}
+
+// The part of a solid's bounds in the domain, a little smaller.
+static Bounds inner_bounds(const Grid *grid, const Solid *solid) {
+    Bounds inner = {0};
+    for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
+        const double from = fmax(solid->bounds.from[axis], grid->from[axis]);
+        const double to = fmin(solid->bounds.to[axis], grid->to[axis]);
+        inner.from[axis] = from + INSET * (to - from);
+        inner.to[axis] = to - INSET * (to - from);
+    }
+    return inner;
+}
+
+static void search_corners(Search *search, const Bounds *inner) {
+    const Axis axes = grid_axes(search->demands->geometry->grid);
+    for (int corner = 0; corner < 1 << axes; corner++) {
+        double point[AXES_3D] = {0};
+        for (Axis axis = AXIS_X; axis < axes; axis++) {
+            point[axis] = corner >> axis & 1 ? inner->to[axis] : inner->from[axis];
+        }
+        if (!(corner >> search->axis & 1)) {
+            search_ray(search, point, NAN, NAN);
+        }
+    }
+}
+
+// Through the middle of each edge that the ray meets head-on, and past each tip that points along
+// it.
+static void search_outline(Search *search, const double middle[AXES_3D]) {
+    const Solid *solid = search->owner;
+    const Axis along = search->axis, across = other_axis(along);
+    const size_t count = solid->outline.count;
+    const double nudge = INSET * search->demands->axes[across].largest;
+    for (size_t k = count; k < 2 * count && count <= MOST_VERTICES; k++) {
+        const double *before = polygon_vertex(solid->outline, (k - 1) % count)->at;
+        const double *at = polygon_vertex(solid->outline, k % count)->at;
+        const double *after = polygon_vertex(solid->outline, (k + 1) % count)->at;
+        double point[AXES_3D] = {[AXIS_Z] = middle[AXIS_Z]};
+        const double tip = at[along] + solid->offset[along];
+        if (fabs(after[along] - at[along]) < INSET * fabs(after[across] - at[across])) {
+            point[across] = (at[across] + after[across]) / 2 + solid->offset[across];
+            search_ray(search, point, NAN, NAN);
+        } else if ((before[along] - at[along]) * (after[along] - at[along]) > 0) {
+            for (int side = -1; side <= 1; side += 2) {
+                point[across] = at[across] + solid->offset[across] + side * nudge;
+                search_ray(search, point, tip, tip);
+            }
+        }
+    }
+}
+
+static void search_solid(Search *search, const Solid *solid) {
+    const Geometry *geometry = search->demands->geometry;
+    const Shape *shape = &geometry->scenario->shapes[solid->shape];
+    const Bounds inner = inner_bounds(geometry->grid, solid);
+    double middle[AXES_3D];
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+        middle[axis] = bounds_middle(&inner, axis);
+        if (bounds_extent(&inner, axis) < 0) {
+            return;
+        }
+    }
+    search->owner = solid;
+    for (Axis axis = AXIS_X; axis < grid_axes(geometry->grid); axis++) {
+        search->axis = axis;
+        search->slack = THINNEST_FEATURE * search->demands->axes[axis].largest;
+        search_ray(search, middle, solid->bounds.from[axis], solid->bounds.to[axis]);
+        if (shape_traits(shape, geometry->grid).axial) {
+            search_corners(search, &inner);
+        } else if (solid->may_cross_itself && axis != AXIS_Z) {
+            search_outline(search, middle);
+        }
+    }
+}
+
+double face_search_shape(CellDemands *demands, const Solid *first, const Solid *last) {
+    Search search = {demands, .gap = INFINITY};
+    const Grid *grid = demands->geometry->grid;
+    const Bounds domain = bounds_around(grid, grid->from, grid->to, 0);
+    while (first < last && !bounds_overlap(&first->bounds, &domain)) {
+        first++;
+    }
+    while (first < last && !bounds_overlap(&last->bounds, &domain)) {
+        last--;
+    }
+    search_solid(&search, first);
+    if (last != first) {
+        search_solid(&search, last);
+    }
+    LIST_FREE(&search.segments);
+    return search.gap;
+}

@@ -1,0 +1,9 @@
+// Finds flat faces, thin layers and gaps by casting rays along the axes through each shape. Rays see
+// the scene as it is painted, so hidden faces and the joints of one material ask for nothing.
+#pragma once
+
+#include "model/cell_demands.h"
+
+// `first` and `last` are copies of one shape. Returns the narrowest gap, in metres, between it and
+// another metal, or INFINITY.
+double face_search_shape(CellDemands *demands, const Solid *first, const Solid *last);
