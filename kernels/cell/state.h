@@ -25,6 +25,10 @@ typedef struct {
     const int32_t *run_strides;
 } FieldView;
 
+SHARED_INLINE Phase other_phase(Phase phase) {
+    return phase == PHASE_H ? PHASE_E : PHASE_H;
+}
+
 SHARED_INLINE Real *state_psi(const State *state, Axis axis, Phase phase) {
     return state->array[STATE_PSI_X_H + PHASE_COUNT * axis + phase];
 }
@@ -131,15 +135,41 @@ SHARED_INLINE double site_energy(Real field, Real inverse_material) {
     return (double)field * (field / (inverse_material == 0 ? (Real)INFINITY : inverse_material));
 }
 
-SHARED_INLINE double cell_energy(const FieldView *view, CellIndex place) {
+// The sides of the boxes around a slot's sites, on a graded grid. Along its own axis a component
+// lies where the other phase takes its differences.
+SHARED_INLINE const Real *site_widths(const Problem *problem, Slot slot, Axis axis) {
+    const Phase phase = slot_phase(slot);
+    return problem->cpml[axis].width[axis == slot_axis(slot) ? other_phase(phase) : phase];
+}
+
+// The cross-section of those boxes in one row.
+SHARED_INLINE double row_section(const Problem *problem, Slot slot, CellIndex place) {
+    const double height = site_widths(problem, slot, AXIS_Y)[place.at[AXIS_Y]];
+    return lattice_is_3d(&problem->lattice)
+               ? height * site_widths(problem, slot, AXIS_Z)[place.at[AXIS_Z]]
+               : height;
+}
+
+// If `weighted`, each site counts with the volume of its box.
+SHARED_INLINE double weighted_energy(const FieldView *view, CellIndex place, bool weighted) {
+    const Problem *problem = &view->problem;
     double sum = 0;
-    for (int slot = 0; slot < SLOTS_3D; slot++) {
-        if (slot < (int)lattice_slots(&view->problem.lattice)) {
-            sum += site_energy(*field_at(view, (Slot)slot, place),
-                               material_at(view, (Slot)slot, place));
+    for (int n = 0; n < SLOTS_3D; n++) {
+        const Slot slot = (Slot)n;
+        if (slot < lattice_slots(&problem->lattice)) {
+            const double density =
+                site_energy(*field_at(view, slot, place), material_at(view, slot, place));
+            sum += weighted ? density * (site_widths(problem, slot, AXIS_X)[place.at[AXIS_X]] *
+                                         row_section(problem, slot, place))
+                            : density;
         }
     }
     return sum;
+}
+
+// A density, on any grid.
+SHARED_INLINE double cell_energy(const FieldView *view, CellIndex place) {
+    return weighted_energy(view, place, false);
 }
 
 SHARED_INLINE double sum_of_rows(const double *rows, int64_t count) {

@@ -5,10 +5,6 @@
 #include "cell/poles.h"
 #include "cell/state.h"
 
-SHARED_INLINE Phase other_phase(Phase phase) {
-    return phase == PHASE_H ? PHASE_E : PHASE_H;
-}
-
 #define NO_NEIGHBOUR INT64_MIN
 
 // How many elements away the neighbour lies that a phase's differences read: the next cell along

@@ -28,6 +28,19 @@ SHARED_INLINE void add_slot(const FieldView *view, Slot slot, int64_t at, double
     }
 }
 
+// The same on a graded grid, for the cells from `place` on.
+SHARED_INLINE void add_graded_slot(const FieldView *view, Slot slot, CellIndex place,
+                                   double *cells) {
+    const Real *widths = site_widths(&view->problem, slot, AXIS_X) + place.at[AXIS_X];
+    const double section = row_section(&view->problem, slot, place);
+    double densities[ENERGY_LANES] = {0};
+    add_slot(view, slot, place_index(&view->problem, place), densities);
+#pragma omp simd
+    for (int c = 0; c < ENERGY_LANES; c++) {
+        cells[c] += densities[c] * (widths[c] * section);
+    }
+}
+
 SIMD_CLONES static void sum_row(const void *context, int64_t row, int worker) {
     (void)worker;
     const EnergyWork *work = context;
@@ -36,19 +49,23 @@ SIMD_CLONES static void sum_row(const void *context, int64_t row, int worker) {
     int64_t at = place_index(&view->problem, place);
     const int64_t end = at + box_extent(&work->box, AXIS_X);
     double lanes[ENERGY_LANES] = {0};
-    for (; at + ENERGY_LANES <= end; at += ENERGY_LANES) {
+    const bool graded = problem_is_graded(&view->problem);
+    for (; at + ENERGY_LANES <= end; at += ENERGY_LANES, place.at[AXIS_X] += ENERGY_LANES) {
         double cells[ENERGY_LANES] = {0};
         for (Slot slot = SLOT_HX; slot < lattice_slots(&view->problem.lattice); slot++) {
-            add_slot(view, slot, at, cells);
+            if (graded) {
+                add_graded_slot(view, slot, place, cells);
+            } else {
+                add_slot(view, slot, at, cells);
+            }
         }
 #pragma omp simd
         for (int c = 0; c < ENERGY_LANES; c++) {
             lanes[c] += cells[c];
         }
     }
-    for (int c = 0; at + c < end; c++) {
-        place.at[AXIS_X] = work->box.to[AXIS_X] - (end - at - c);
-        lanes[c] += cell_energy(view, place);
+    for (int c = 0; at + c < end; c++, place.at[AXIS_X]++) {
+        lanes[c] += weighted_energy(view, place, graded);
     }
     for (int half = ENERGY_LANES / 2; half > 0; half /= 2) {
         for (int c = 0; c < half; c++) {

@@ -5,6 +5,17 @@ namespace {
 
 static_assert(ENERGY_LANES == (int)WARP_LANES, "a warp sums a row");
 
+// Of every WARP_LANESth cell of a row, from `place` to before column `end`.
+template <bool GRADED>
+__device__ __forceinline__ double sum_lane(const FieldView &view, CellIndex place, int64_t end) {
+    double sum = 0;
+#pragma unroll 4
+    for (; place.at[AXIS_X] < end; place.at[AXIS_X] += WARP_LANES) {
+        sum += weighted_energy(&view, place, GRADED);
+    }
+    return sum;
+}
+
 __global__ void sum_rows(const __grid_constant__ JobRows<EnergyJob> runs) {
     const Box &box = runs.mine().box;
     const int64_t row = flat_index() / WARP_LANES, lane = threadIdx.x % WARP_LANES;
@@ -13,12 +24,9 @@ __global__ void sum_rows(const __grid_constant__ JobRows<EnergyJob> runs) {
     }
     const FieldView &view = *runs.mine().view;
     CellIndex place = box_row_place(&box, row);
-    double sum = 0;
-#pragma unroll 4
-    for (place.at[AXIS_X] += lane; place.at[AXIS_X] < box.to[AXIS_X];
-         place.at[AXIS_X] += WARP_LANES) {
-        sum += cell_energy(&view, place);
-    }
+    place.at[AXIS_X] += lane;
+    double sum = problem_is_graded(&view.problem) ? sum_lane<true>(view, place, box.to[AXIS_X])
+                                                  : sum_lane<false>(view, place, box.to[AXIS_X]);
     for (int half = WARP_LANES / 2; half > 0; half /= 2) {
         sum += __shfl_down_sync(WHOLE_WARP, sum, half);
     }

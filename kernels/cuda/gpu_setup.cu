@@ -52,6 +52,7 @@ void Gpu::upload_problem(const Problem &host) {
             cpml.decay[phase] = device.upload(cpml.decay[phase], host.lattice.count[axis]);
             cpml.drive[phase] = device.upload(cpml.drive[phase], host.lattice.count[axis]);
             cpml.scale[phase] = device.upload(cpml.scale[phase], host.lattice.count[axis]);
+            cpml.width[phase] = device.upload(cpml.width[phase], host.lattice.count[axis]);
         }
     }
     problem.terms = device.upload(host.terms, host.term_count);

@@ -40,7 +40,7 @@ typedef struct {
     int64_t first_dft_step, dft_stride;
     const Phasor *dft_phases; // [sample][frequency], or NULL for no samples
     // Unless NULL, it gets the sum of f² / m over all slots of a box within the lattice, after the
-    // last step and in one fixed order.
+    // last step and in one fixed order. On a graded grid each term is times its site's volume.
     double *energy;
     Box energy_box;
 } Batch;

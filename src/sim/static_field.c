@@ -26,6 +26,14 @@ static int64_t numbered_width(const Grid *grid) {
     return round_up(grid_indices(grid, AXIS_X), grid_is_3d(grid) ? 8 : 32);
 }
 
+// Of the box around a site, in reference lengths, as the energy counts it.
+static double relative_volume(const Model *model, Site site) {
+    const Grid *grid = &model->grid;
+    return problem_is_graded(&model->problem)
+               ? grid_volume(grid, site) / (grid_reference_area(grid) * grid_reference_length(grid))
+               : 1;
+}
+
 // Takes the part of some rows of one z layer that lies in the domain.
 static Status project_rows(Simulation *simulation, StateBox rows, double weight, Real *field,
                            Report *report) {
@@ -45,7 +53,8 @@ static Status project_rows(Simulation *simulation, StateBox rows, double weight,
         for (site.i = (int32_t)rows.box.from[AXIS_X]; site.i < rows.box.to[AXIS_X]; site.i++) {
             const Bucket bucket = bucket_of((uint64_t)(first + site.i), FIELD_BUCKETS);
             const double inverse_material = media_inverse_material(&simulation->model.media, site);
-            const double root = inverse_material == 0 ? 0 : 1 / sqrt(inverse_material);
+            const double volume = relative_volume(&simulation->model, site);
+            const double root = inverse_material == 0 ? 0 : sqrt(volume) / sqrt(inverse_material);
             simulation->average->rate[bucket.index] += bucket.sign * weight * root * *field++;
         }
     }

@@ -80,10 +80,10 @@ __attribute__((always_inline)) static inline double difference(const Solver *sol
         exists ? field(solver, other, at + (beside - index) * lattice_stride(lattice, axis)) : 0;
     const double plain = sense * (there - field(solver, other, at));
     double *psi = find_psi(solver, slot, axis, cell);
-    if (psi == NULL) {
-        return plain;
-    }
     const CpmlAxis *stretch = &solver->problem->cpml[axis];
+    if (psi == NULL) {
+        return stretch->width[phase] ? plain / stretch->width[phase][index] : plain;
+    }
     *psi = stretch->decay[phase][index] * *psi + stretch->drive[phase][index] * plain;
     return stretch->scale[phase][index] * plain + *psi;
 }

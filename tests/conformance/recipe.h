@@ -24,6 +24,7 @@ typedef struct {
     uint64_t seed;
     Lattice lattice;            // but for its pitch
     int64_t layers[AXES_3D][2]; // of CPML, on the low and the high side, as far as they fit
+    bool graded;                // each difference spans a width of its own
     Fill inverse_material[SLOTS_3D], conductance[SLOTS_3D];
     bool extruded; // coefficients do not vary along z, but for a patch in a few
     Cell speck; // unless it is in plane 0, every coefficient changes there, and stays so above it

@@ -66,6 +66,18 @@ void state_moves_between_back_ends(Round *round) {
     }
 }
 
+// H's differences are taken half a cell past the corner along their axis, and E's at the corner.
+// A component of E lies half a cell along its own axis, and one of H along the other two.
+static double naive_volume(const Problem *problem, Slot slot, Cell cell) {
+    double volume = 1;
+    for (Axis axis = 0; problem_is_graded(problem) && axis < lattice_axes(&problem->lattice);
+         axis++) {
+        const bool halfway = (slot_phase(slot) == PHASE_E) == (slot_axis(slot) == axis);
+        volume *= problem->cpml[axis].width[halfway ? PHASE_H : PHASE_E][cell.at[axis]];
+    }
+    return volume;
+}
+
 static double naive_energy(const Run *run, Box box) {
     const Problem *problem = &run->trial->problem;
     box = box_solid(&problem->lattice, box);
@@ -75,7 +87,8 @@ static double naive_energy(const Run *run, Box box) {
             const int64_t at = element_of(&problem->lattice, cell);
             const double field = ((const Real *)run->state.arrays[slot])[at];
             const double inverse_material = material_of(problem, slot, at);
-            energy += inverse_material == 0 ? 0 : field * field / inverse_material;
+            const double volume = naive_volume(problem, slot, cell);
+            energy += inverse_material == 0 ? 0 : volume * field * field / inverse_material;
         }
     }
     return (double)energy;

@@ -63,6 +63,15 @@ static const Real *coefficients(Trial *trial, Fill fill, Spread spread) {
     return values;
 }
 
+// No width is below 1, so the update stays as stable as on a uniform grid.
+static const Real *widths(Trial *trial, int64_t count) {
+    Real *width = allocate(&trial->pool, count, sizeof(Real));
+    for (int64_t index = 0; index < count; index++) {
+        width[index] = random_real(&trial->random, 1, 3);
+    }
+    return width;
+}
+
 static CpmlAxis stretch_along(Trial *trial, Axis axis) {
     const Recipe *recipe = &trial->recipe;
     const int64_t count = recipe->lattice.count[axis];
@@ -75,11 +84,12 @@ static CpmlAxis stretch_along(Trial *trial, Axis axis) {
         Real *decay = allocate(&trial->pool, count, sizeof(Real));
         Real *drive = allocate(&trial->pool, count, sizeof(Real));
         Real *scale = allocate(&trial->pool, count, sizeof(Real));
+        stretch.width[phase] = recipe->graded ? widths(trial, count) : NULL;
         for (int64_t index = 0; index < count; index++) {
-            scale[index] = 1;
+            scale[index] = recipe->graded ? 1 / stretch.width[phase][index] : 1;
             if (index < stretch.low || index >= stretch.high) {
                 decay[index] = random_real(&trial->random, 0.5, 1);
-                scale[index] = random_real(&trial->random, 0.25, 1);
+                scale[index] *= random_real(&trial->random, 0.25, 1);
                 drive[index] = scale[index] * random_real(&trial->random, decay[index] - 1, 0);
             }
         }
@@ -164,8 +174,9 @@ static void write_label(Trial *trial) {
     const bool *periodic = recipe->lattice.periodic;
     snprintf(trial->label, sizeof trial->label,
              "seed %" PRIx64 ", %" PRId64 " x %" PRId64 " x %" PRId64
-             " cells, periods [%s%s%s], %" PRId64 " steps",
-             recipe->seed, count[AXIS_X], count[AXIS_Y], count[AXIS_Z], periodic[AXIS_X] ? "x" : "",
+             "%s cells, periods [%s%s%s], %" PRId64 " steps",
+             recipe->seed, count[AXIS_X], count[AXIS_Y], count[AXIS_Z],
+             recipe->graded ? " graded" : "", periodic[AXIS_X] ? "x" : "",
              periodic[AXIS_Y] ? "y" : "", periodic[AXIS_Z] ? "z" : "", recipe->steps);
 }
 
