@@ -21,14 +21,43 @@ SHARED_INLINE Real cell_shown(const FieldView *view, Show show, Slot slot, CellI
     return show == SHOW_FLUX ? material * *field_at(view, slot, place) : material;
 }
 
+// The same for a cell of the whole lattice, of which the view holds the stepped part.
+SHARED_INLINE Real folded_cell_shown(const FieldView *view, const Fold *fold, Show show, Slot slot,
+                                     CellIndex place) {
+    Site site = {(int32_t)place.at[AXIS_X], (int32_t)place.at[AXIS_Y], (int32_t)place.at[AXIS_Z],
+                 slot};
+    if (show != SHOW_ENERGY) {
+        const FoldedSite folded = fold_site_as(fold, site, show != SHOW_AVERAGE);
+        const bool has_sign = show == SHOW_FIELD || show == SHOW_FLUX;
+        return (Real)(has_sign ? folded.sign : folded.sign != 0) *
+               cell_shown(view, show, slot, site_place(folded.site));
+    }
+    double sum = 0;
+    for (int n = 0; n < (int)lattice_slots(&view->problem.lattice); n++) {
+        site.slot = (Slot)n;
+        const FoldedSite folded = fold_site(fold, site);
+        const CellIndex stepped = site_place(folded.site);
+        sum += site_energy((Real)folded.sign * *field_at(view, site.slot, stepped),
+                           material_at(view, site.slot, stepped));
+    }
+    return (Real)sum;
+}
+
+SHARED_INLINE Real whole_cell_shown(const FieldView *view, const Fold *fold, Show show, Slot slot,
+                                    CellIndex place) {
+    return fold_has_planes(fold) ? folded_cell_shown(view, fold, show, slot, place)
+                                 : cell_shown(view, show, slot, place);
+}
+
 // The cells of a volume that a picture shows, in the order of the picture's own rows.
 SHARED_INLINE Excerpt slice_excerpt(const PictureRequest *request) {
-    Excerpt excerpt = {request->show,
-                       request->slot,
-                       request->scale,
-                       request->region,
-                       {slice_axis(request->normal, AXIS_X), slice_axis(request->normal, AXIS_Y),
-                        request->normal}};
+    Excerpt excerpt = {
+        request->show,
+        request->slot,
+        request->scale,
+        request->region,
+        {slice_axis(request->normal, AXIS_X), slice_axis(request->normal, AXIS_Y), request->normal},
+        request->fold};
     for (int n = 0; n < AXES_3D; n++) {
         excerpt.box.from[excerpt.order[n]] = n < AXES_2D ? request->region.from[n] : request->slice;
         excerpt.box.to[excerpt.order[n]] = n < AXES_2D ? request->region.to[n] : request->slice + 1;
@@ -53,11 +82,15 @@ SHARED_INLINE void show_slice(Real *values, FieldView *view, PictureRequest *req
     request->show = SHOW_FIELD;
     request->slot = SLOT_HX;
     request->scale = 1;
+    for (int axis = 0; axis < AXES_3D; axis++) {
+        request->fold.axes[axis].parity = 0;
+    }
 }
 
 SHARED_INLINE Real excerpt_value(const FieldView *view, const Excerpt *excerpt, CellIndex place) {
-    return unsigned_zero((Real)excerpt->scale *
-                         cell_shown(view, excerpt->show, excerpt->slot, place));
+    return unsigned_zero((Real)excerpt->scale * whole_cell_shown(view, &excerpt->fold,
+                                                                 excerpt->show, excerpt->slot,
+                                                                 place));
 }
 
 // How far an excerpt's values lie apart along each axis.

@@ -14,15 +14,17 @@ typedef struct {
     Between *places; // of an upright picture: each column's place along x
 } PictureWork;
 
-SHARED_INLINE void reduce_row(const PictureWork *work, Show show, Reduce reduce, int64_t row,
-                              Real *columns) {
+SHARED_INLINE void reduce_row(const PictureWork *work, Show show, Reduce reduce, bool folded,
+                              int64_t row, Real *columns) {
     const FieldView view = *work->view;
     const PictureRequest request = *work->request;
 
 #pragma omp simd
     for (int64_t c = 0; c < box_extent(&request.region, AXIS_X); c++) {
-        const Real value = cell_shown(&view, show, request.slot,
-                                      (CellIndex){{request.region.from[AXIS_X] + c, row, 0}});
+        const CellIndex place = {{request.region.from[AXIS_X] + c, row, 0}};
+        const Real value = folded
+                               ? folded_cell_shown(&view, &request.fold, show, request.slot, place)
+                               : cell_shown(&view, show, request.slot, place);
         columns[c] = reduced(reduce, columns[c], (Real)request.scale * value);
     }
 }
@@ -36,10 +38,12 @@ SIMD_CLONES static void coarsen(const void *context, int64_t block_row, int work
     memset(columns, 0, (size_t)width * sizeof(Real));
     const Box first = block_cells(request, 0, block_row);
     for (int64_t row = first.from[AXIS_Y]; row < first.to[AXIS_Y]; row++) {
-        if (request->show == SHOW_FIELD && request->reduce == REDUCE_MEAN) {
-            reduce_row(work, SHOW_FIELD, REDUCE_MEAN, row, columns);
+        if (fold_has_planes(&request->fold)) {
+            reduce_row(work, request->show, request->reduce, true, row, columns);
+        } else if (request->show == SHOW_FIELD && request->reduce == REDUCE_MEAN) {
+            reduce_row(work, SHOW_FIELD, REDUCE_MEAN, false, row, columns);
         } else {
-            reduce_row(work, request->show, request->reduce, row, columns);
+            reduce_row(work, request->show, request->reduce, false, row, columns);
         }
     }
     const int64_t count = block_count(request, AXIS_X);

@@ -9,7 +9,7 @@ namespace {
 constexpr int REDUCING_COLUMNS = 16, REDUCING_ROWS = 4;
 
 // Reduces every `stride`th cell of column i of a block, from row `offset` on. FIELD: the picture
-// is a field, and then, with no branch, the loads of several rows overlap.
+// is a field with no mirror planes, and then, with no branch, the loads of several rows overlap.
 template <bool FIELD>
 __device__ Real reduce_column(const FieldView &view, const PictureRequest &request,
                               const Box &cells, int64_t i, int offset, int stride) {
@@ -20,9 +20,9 @@ __device__ Real reduce_column(const FieldView &view, const PictureRequest &reque
     Real reduction = 0;
 #pragma unroll 4
     for (int y = offset; y < height; y += stride) {
-        const Real value =
-            FIELD ? field[first + y * view.problem.lattice.pitch]
-                  : cell_shown(&view, request.show, request.slot, {{i, cells.from[AXIS_Y] + y, 0}});
+        const Real value = FIELD ? field[first + y * view.problem.lattice.pitch]
+                                 : whole_cell_shown(&view, &request.fold, request.show,
+                                                    request.slot, {{i, cells.from[AXIS_Y] + y, 0}});
         reduction = reduced(request.reduce, reduction, scale * value);
     }
     return reduction;
@@ -92,7 +92,7 @@ void launch_coarsening(CudaDevice &device, const FieldView &view, const PictureR
                        float *blocks) {
     const Gather gather = gather_for(&request);
     const int64_t columns = gather.block_count[AXIS_X], rows = gather.block_count[AXIS_Y];
-    const bool field = request.show == SHOW_FIELD;
+    const bool field = request.show == SHOW_FIELD && !fold_has_planes(&request.fold);
     if (request.block >= REDUCING_COLUMNS) {
         device.launch(field ? coarsen_large<true> : coarsen_large<false>,
                       (unsigned)(columns * rows), REDUCING_COLUMNS * REDUCING_ROWS, view, gather,

@@ -18,6 +18,9 @@ typedef enum {
     BOUNDARY_PERIODIC
 } Boundary;
 
+// What a mirror plane through the domain's centre acts as.
+typedef enum { SYMMETRY_NONE, SYMMETRY_PEC, SYMMETRY_PMC } Symmetry;
+
 static inline bool boundary_is_open(Boundary boundary) {
     return boundary == BOUNDARY_PML || boundary == BOUNDARY_ABSORBER;
 }

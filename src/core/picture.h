@@ -3,7 +3,7 @@
 
 #include <stdint.h>
 
-#include "core/lattice.h"
+#include "core/fold.h"
 
 // What a cell shows, before `scale`. problem.h defines f, m and g.
 typedef enum {
@@ -24,6 +24,7 @@ typedef struct {
     double scale;
     Box box;
     Axis order[AXES_3D]; // from the one whose index runs fastest; z comes last in 2-D
+    Fold fold;           // if it has planes, the box is one of the whole lattice
 } Excerpt;
 
 // The axis of a volume that runs across (AXIS_X) or up (AXIS_Y) a slice: x and y, x and z, or y and
@@ -53,4 +54,6 @@ typedef struct {
     int width, height;
     double corner[AXES_2D], across[AXES_2D], down[AXES_2D];
     double clip_from[AXES_2D], clip_to[AXES_2D];
+
+    Fold fold; // if it has planes, all the indices above are those of the whole lattice
 } PictureRequest;

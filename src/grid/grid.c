@@ -57,10 +57,12 @@ Grid grid_copy(const Grid *grid, Pool *pool) {
 }
 
 bool grids_equal(const Grid *a, const Grid *b) {
-    bool equal = a->polarization == b->polarization && a->dt == b->dt && a->skin_cell == b->skin_cell;
+    bool equal =
+        a->polarization == b->polarization && a->dt == b->dt && a->skin_cell == b->skin_cell;
     for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
         equal &= a->from[axis] == b->from[axis] && a->smallest[axis] == b->smallest[axis] &&
-                 a->cells[axis] == b->cells[axis] && line_count(a, axis) == line_count(b, axis);
+                 a->cells[axis] == b->cells[axis] && line_count(a, axis) == line_count(b, axis) &&
+                 a->mirror[axis] == b->mirror[axis];
         for (Side side = SIDE_LOW; side < SIDE_COUNT; side++) {
             equal &= a->boundary[axis][side] == b->boundary[axis][side] &&
                      a->layer[axis][side] == b->layer[axis][side];
@@ -238,7 +240,8 @@ double grid_cell_at(const Grid *grid, Axis axis, double position) {
     const double held = grid_is_periodic(grid, axis)
                             ? line
                             : fmin(fmax(line, 0), (double)grid_domain_cells(grid, axis));
-    const double middle = fabs(held - round(held)) < GRID_TOLERANCE ? round(held) : floor(held) + 0.5;
+    const double middle =
+        fabs(held - round(held)) < GRID_TOLERANCE ? round(held) : floor(held) + 0.5;
     return distance(grid, axis, middle - 0.5, middle + 0.5);
 }
 

@@ -20,16 +20,21 @@ typedef struct {
     int64_t layer[AXES_3D][SIDE_COUNT]; // cells of PML or absorber outside the domain
     int64_t cells[AXES_3D];             // with the layers
 
-    // m: a material whose skin depth is under a tenth of this is stepped as a perfect conductor. On a
-    // uniform grid it is the smallest cell.
+    // m: a material whose skin depth is under a tenth of this is stepped as a perfect conductor. On
+    // a uniform grid it is the smallest cell.
     double skin_cell;
 
     // Whether the last index is left out. Behind a PML it holds no field, and without it the rows
     // of a 3-D grid are as long as its cells, which the GPU's windows then fit more often.
     bool trimmed[AXES_3D];
 
+    // Only one side of each mirror plane is stepped. Indices and cells are still those of the
+    // whole.
+    Symmetry mirror[AXES_3D];
+
     // Only grid.c reads these. All other code asks the metric below.
-    const double *lines[AXES_3D]; // m: of the domain, from edge to edge; NULL if its cells are equal
+    const double
+        *lines[AXES_3D]; // m: of the domain, from edge to edge; NULL if its cells are equal
     double smallest[AXES_3D], largest[AXES_3D]; // m: the widths of the cells
     double reference_length;                    // m
 } Grid;
@@ -100,7 +105,7 @@ static inline int64_t grid_indices(const Grid *grid, Axis axis) {
     return grid->cells[axis] + (!grid_is_periodic(grid, axis) && !grid->trimmed[axis]);
 }
 
-// Whether two grids have the same lines, boundaries and time step.
+// Whether two grids have the same lines, boundaries, mirror planes and time step.
 bool grids_equal(const Grid *a, const Grid *b);
 // Whether any axis is graded.
 bool grid_is_graded(const Grid *grid);

@@ -43,9 +43,6 @@ typedef struct {
 
 static const double FIT_TOLERANCE_AUTO = -1;
 
-// What a mirror plane through the domain's centre acts as.
-typedef enum { SYMMETRY_NONE, SYMMETRY_PEC, SYMMETRY_PMC } Symmetry;
-
 typedef struct {
     Section section;
     double size[AXES_3D], center[AXES_3D];
@@ -55,7 +52,7 @@ typedef struct {
     double growth;      // the largest ratio of neighbouring cells
     double subdivision; // how many times smaller all cells of a graded grid are made: 1 as read
     Symmetry symmetry[AXES_3D];
-    bool finds_symmetry; // along the axes whose `symmetry_` key is not given
+    bool finds_symmetry;       // along the axes whose `symmetry_` key is not given
     Polarization polarization; // POLARIZATION_BOTH in 3-D
     size_t background;         // index into materials
     Boundary boundary[AXES_3D][SIDE_COUNT];

@@ -8,7 +8,8 @@
 #include "sim/internal.h"
 
 static Status read_box(Simulation *simulation, Slot slot, Box box, Real *values, Report *report) {
-    const Excerpt excerpt = {SHOW_FIELD, slot, 1, box, {AXIS_X, AXIS_Y, AXIS_Z}};
+    const Excerpt excerpt = {
+        SHOW_FIELD, slot, 1, box, {AXIS_X, AXIS_Y, AXIS_Z}, simulation->model.media.part.fold};
     return simulation->backend->calls->excerpt(simulation->backend, &excerpt, values, report);
 }
 

@@ -126,7 +126,7 @@ static Status add_region(Simulation *simulation, const DftRegion *region, double
                          Real *fields, Report *report) {
     const Lattice *lattice = &simulation->model.problem.lattice;
     const Box box = box_solid(lattice, region->box), cover = covering_box(lattice, &box);
-    const Excerpt excerpt = {SHOW_FIELD, region->slot, 1, cover, {AXIS_X, AXIS_Y, AXIS_Z}};
+    const Excerpt excerpt = {SHOW_FIELD, region->slot, 1, cover, .order = {AXIS_X, AXIS_Y, AXIS_Z}};
     Real *covered = malloc((size_t)box_cell_count(lattice, &cover) * sizeof *covered);
     const Status status = covered ? simulation->backend->calls->excerpt(simulation->backend,
                                                                         &excerpt, covered, report)

@@ -14,7 +14,7 @@ static const Axis ORDERS[][AXES_3D] = {
 
 static Excerpt excerpt_of(Show show, Box box, int order) {
     const Axis *axes = ORDERS[order];
-    return (Excerpt){show, SLOT_EZ, 1, box, {axes[0], axes[1], axes[2]}};
+    return (Excerpt){show, SLOT_EZ, 1, box, .order = {axes[0], axes[1], axes[2]}};
 }
 
 static int64_t place_in_copy(const Excerpt *excerpt, const Box *box, Cell cell) {

@@ -1,0 +1,48 @@
+#include "grid/part.h"
+
+#include "grid/mirror.h"
+#include "grid/nodes.h"
+
+// The upper half is stepped, and of a period the lower one, so that no index wraps.
+static FoldAxis fold_along(const Grid *grid, Axis axis) {
+    const Slot node = node_slot(axis);
+    const int64_t edge = llround(2 * grid_edge_index(grid, node, axis, SIDE_LOW));
+    const int64_t middle = edge + grid_domain_cells(grid, axis);
+    const bool periodic = grid_is_periodic(grid, axis);
+    FoldAxis fold = {.parity = mirror_parity(grid, grid->mirror[axis], node, axis),
+                     .low = periodic ? edge : middle,
+                     .high = periodic ? middle : INT64_MAX,
+                     .period = periodic ? grid->cells[axis] : 0};
+    // The mean of E² follows the components that are even, which are the stronger near the plane.
+    fold.average_is_staggered = grid->polarization != POLARIZATION_TM && fold.parity < 0;
+    fold.origin = fold.low / 2;
+    fold.count = (periodic ? middle / 2 + 1 : grid_indices(grid, axis)) - fold.origin;
+    return fold;
+}
+
+Part part_of_stepped(const Grid *grid) {
+    Part part = part_of_whole(grid);
+    for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
+        if (grid->mirror[axis] != SYMMETRY_NONE) {
+            const FoldAxis fold = part.fold.axes[axis] = fold_along(grid, axis);
+            part.owned.from[axis] = fold.origin;
+            part.owned.to[axis] = fold.origin + fold.count;
+            part.lattice.count[axis] = fold.count;
+            part.lattice.periodic[axis] = false;
+        }
+    }
+    part.stored = part.owned;
+    part.lattice.pitch =
+        round_up(part.lattice.count[AXIS_X], grid_is_3d(grid) ? PITCH_MULTIPLE_3D : PITCH_MULTIPLE);
+    return part;
+}
+
+bool part_mirrors(const Part *part, Site site) {
+    bool behind = false;
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+        const FoldAxis *fold = &part->fold.axes[axis];
+        const int64_t place = 2 * site_index(site, axis) + slot_is_staggered(site.slot, axis);
+        behind |= fold->parity != 0 && (place < fold->low || place > fold->high);
+    }
+    return behind;
+}
