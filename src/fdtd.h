@@ -76,6 +76,9 @@ const char *fdtd_stopped_by(const Fdtd *fdtd);
 
 // A component as it is now, "ex" to "hz", over the domain without its PML: [y][x] or [z][y][x].
 int fdtd_read_field(Fdtd *fdtd, const char *component, FdtdArray **array);
+// The grid's lines along "x", "y" or "z", from one edge of the domain to the other. Their positions
+// are both the values and the coordinates.
+int fdtd_read_grid(Fdtd *fdtd, const char *axis, FdtdArray **array);
 // What a monitor has measured so far. `result` is the name of its CSV file without the extension,
 // and `column` a header in it. The columns "ex" to "hz" of a field monitor are its complex maps:
 // [frequency][y][x] or [frequency][z][y][x].
@@ -88,7 +91,7 @@ int fdtd_draw(Fdtd *fdtd, int width, int height, uint8_t *pixels);
 size_t fdtd_array_rank(const FdtdArray *array);
 // Dimensions count from 0, the slowest. Past the last, the length is 1 and the coordinates NULL.
 size_t fdtd_array_length(const FdtdArray *array, size_t dimension);
-// A place, time or frequency for each index along the dimension.
+// A place, time or frequency for each index along the dimension. They need not be evenly spaced.
 const double *fdtd_array_coordinates(const FdtdArray *array, size_t dimension);
 // The values, or their real parts, with the last dimension running fastest.
 const double *fdtd_array_values(const FdtdArray *array);

@@ -65,6 +65,10 @@ SHARED_INLINE Excerpt slice_excerpt(const PictureRequest *request) {
     return excerpt;
 }
 
+SHARED_INLINE bool has_block_tables(const PictureRequest *request) {
+    return request->tables[AXIS_X].count > 0;
+}
+
 // Makes the values of slice_excerpt a plane, and the request one for a picture of all of it.
 SHARED_INLINE void show_slice(Real *values, FieldView *view, PictureRequest *request) {
     Lattice *lattice = &view->problem.lattice;
@@ -72,9 +76,11 @@ SHARED_INLINE void show_slice(Real *values, FieldView *view, PictureRequest *req
         const int64_t shift = request->region.from[axis];
         request->region.from[axis] = 0;
         lattice->count[axis] = request->region.to[axis] -= shift;
-        request->corner[axis] -= (double)shift;
-        request->clip_from[axis] -= (double)shift;
-        request->clip_to[axis] -= (double)shift;
+        if (!has_block_tables(request)) {
+            request->corner[axis] -= (double)shift;
+            request->clip_from[axis] -= (double)shift;
+            request->clip_to[axis] -= (double)shift;
+        }
     }
     lattice->count[AXIS_Z] = 0;
     lattice->pitch = lattice->count[AXIS_X];
@@ -114,9 +120,12 @@ SHARED_INLINE Real reduced(Reduce reduce, Real a, Real b) {
 }
 
 SHARED_INLINE int64_t block_count(const PictureRequest *request, Axis axis) {
-    return divide_up(box_extent(&request->region, axis), request->block);
+    return has_block_tables(request)
+               ? request->tables[axis].count
+               : divide_up(box_extent(&request->region, axis), request->block);
 }
 
+// Of equal blocks.
 SHARED_INLINE Box block_cells(const PictureRequest *request, int64_t column, int64_t row) {
     const int64_t place[AXES_2D] = {column, row};
     Box box = request->region;
@@ -132,6 +141,11 @@ SHARED_INLINE float block_value(const PictureRequest *request, const Box *cells,
     return (float)(request->reduce == REDUCE_MEAN ? reduction / (Real)box_area(cells) : reduction);
 }
 
+// What a cell of a table's block is multiplied by, along one axis, before it is reduced.
+SHARED_INLINE Real table_weight(const PictureRequest *request, Axis axis, int64_t cell) {
+    return request->reduce == REDUCE_MEAN ? request->tables[axis].shares[cell] : 1;
+}
+
 // A request, with the divisions that all its pixels share.
 typedef struct {
     PictureRequest request;
@@ -141,7 +155,7 @@ typedef struct {
 
 SHARED_INLINE Gather gather_for(const PictureRequest *request) {
     const Gather gather = {*request,
-                           1 / (double)request->block,
+                           1 / (double)index_max(request->block, 1),
                            {block_count(request, AXIS_X), block_count(request, AXIS_Y)}};
     return gather;
 }
@@ -152,16 +166,39 @@ typedef struct {
     float share; // of `high`; NaN outside the clip
 } Between;
 
-SHARED_INLINE Between pixel_between(const Gather *gather, Axis axis, int column, int row) {
+// A fractional number of a block, by bisection. Past the outer centres it is that of their blocks.
+SHARED_INLINE double table_place(const BlockTable *table, double at) {
+    const double *centres = table->centres;
+    const int last = (int)table->count - 1;
+    if (at <= centres[0] || at >= centres[last]) {
+        return at <= centres[0] ? 0 : last;
+    }
+    int low = 0;
+    for (int left = last; left > 1; left -= left / 2) {
+        low += centres[low + left / 2] <= at ? left / 2 : 0;
+    }
+    return low + (at - centres[low]) / (centres[low + 1] - centres[low]);
+}
+
+// The same among equal blocks.
+SHARED_INLINE double equal_place(const Gather *gather, Axis axis, double at) {
+    const int last = (int)gather->block_count[axis] - 1;
+    const double centred =
+        (at - (double)gather->request.region.from[axis] + 0.5) * gather->blocks_per_cell - 0.5;
+    const double above_first = centred > 0 ? centred : 0;
+    return above_first < last ? above_first : last;
+}
+
+// `tabled` is has_block_tables. A loop that passes a constant for it has no branch.
+SHARED_INLINE Between pixel_between(const Gather *gather, bool tabled, Axis axis, int column,
+                                    int row) {
     const PictureRequest *request = &gather->request;
     const double at =
         request->corner[axis] + column * request->across[axis] + row * request->down[axis];
     const bool inside = (at >= request->clip_from[axis]) & (at <= request->clip_to[axis]);
     const int last = (int)gather->block_count[axis] - 1;
-    const double centred =
-        (at - (double)request->region.from[axis] + 0.5) * gather->blocks_per_cell - 0.5;
-    const double above_first = centred > 0 ? centred : 0;
-    const double place = above_first < last ? above_first : last;
+    const double place =
+        tabled ? table_place(&request->tables[axis], at) : equal_place(gather, axis, at);
     const int low = (int)place;
     const float share = (float)(place - low);
     const Between between = {low, low < last ? low + 1 : last, inside ? share : NAN};
@@ -178,7 +215,8 @@ SHARED_INLINE float blocks_blend(const Gather *gather, const float *blocks, Betw
 }
 
 // Rotates by gathering, so that no pixel is left out.
-SHARED_INLINE float pixel_value(const Gather *gather, const float *blocks, int column, int row) {
-    return blocks_blend(gather, blocks, pixel_between(gather, AXIS_X, column, row),
-                        pixel_between(gather, AXIS_Y, column, row));
+SHARED_INLINE float pixel_value(const Gather *gather, bool tabled, const float *blocks, int column,
+                                int row) {
+    return blocks_blend(gather, blocks, pixel_between(gather, tabled, AXIS_X, column, row),
+                        pixel_between(gather, tabled, AXIS_Y, column, row));
 }

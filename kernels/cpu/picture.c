@@ -15,7 +15,7 @@ typedef struct {
 } PictureWork;
 
 SHARED_INLINE void reduce_row(const PictureWork *work, Show show, Reduce reduce, bool folded,
-                              int64_t row, Real *columns) {
+                              int64_t row, Real weight, Real *columns) {
     const FieldView view = *work->view;
     const PictureRequest request = *work->request;
 
@@ -25,7 +25,18 @@ SHARED_INLINE void reduce_row(const PictureWork *work, Show show, Reduce reduce,
         const Real value = folded
                                ? folded_cell_shown(&view, &request.fold, show, request.slot, place)
                                : cell_shown(&view, show, request.slot, place);
-        columns[c] = reduced(reduce, columns[c], (Real)request.scale * value);
+        columns[c] = reduced(reduce, columns[c], (Real)request.scale * weight * value);
+    }
+}
+
+SHARED_INLINE void add_row(const PictureWork *work, int64_t row, Real weight, Real *columns) {
+    const PictureRequest *request = work->request;
+    if (fold_has_planes(&request->fold)) {
+        reduce_row(work, request->show, request->reduce, true, row, weight, columns);
+    } else if (request->show == SHOW_FIELD && request->reduce == REDUCE_MEAN) {
+        reduce_row(work, SHOW_FIELD, REDUCE_MEAN, false, row, weight, columns);
+    } else {
+        reduce_row(work, request->show, request->reduce, false, row, weight, columns);
     }
 }
 
@@ -38,13 +49,7 @@ SIMD_CLONES static void coarsen(const void *context, int64_t block_row, int work
     memset(columns, 0, (size_t)width * sizeof(Real));
     const Box first = block_cells(request, 0, block_row);
     for (int64_t row = first.from[AXIS_Y]; row < first.to[AXIS_Y]; row++) {
-        if (fold_has_planes(&request->fold)) {
-            reduce_row(work, request->show, request->reduce, true, row, columns);
-        } else if (request->show == SHOW_FIELD && request->reduce == REDUCE_MEAN) {
-            reduce_row(work, SHOW_FIELD, REDUCE_MEAN, false, row, columns);
-        } else {
-            reduce_row(work, request->show, request->reduce, false, row, columns);
-        }
+        add_row(work, row, 1, columns);
     }
     const int64_t count = block_count(request, AXIS_X);
     for (int64_t block = 0; block < count; block++) {
@@ -57,13 +62,39 @@ SIMD_CLONES static void coarsen(const void *context, int64_t block_row, int work
     }
 }
 
+// The same for the blocks of tables.
+SIMD_CLONES static void coarsen_unequal(const void *context, int64_t block_row, int worker) {
+    const PictureWork *work = context;
+    const PictureRequest *request = work->request;
+    const BlockTable *x = &request->tables[AXIS_X], *y = &request->tables[AXIS_Y];
+    const int64_t width = box_extent(&request->region, AXIS_X);
+    Real *columns = work->columns + worker * width;
+    memset(columns, 0, (size_t)width * sizeof(Real));
+    for (int64_t j = y->edges[block_row]; j < y->edges[block_row + 1]; j++) {
+        add_row(work, request->region.from[AXIS_Y] + j, table_weight(request, AXIS_Y, j), columns);
+    }
+    for (int64_t block = 0; block < x->count; block++) {
+        Real all = 0;
+        for (int64_t i = x->edges[block]; i < x->edges[block + 1]; i++) {
+            all = reduced(request->reduce, all, table_weight(request, AXIS_X, i) * columns[i]);
+        }
+        work->blocks[block_row * x->count + block] = (float)all;
+    }
+}
+
 SIMD_CLONES static void rotate(const void *context, int64_t row, int worker) {
     (void)worker;
     const PictureWork *work = context;
     const Gather gather = gather_for(work->request);
     float *pixels = work->pixels + row * gather.request.width;
-    for (int column = 0; column < gather.request.width; column++) {
-        pixels[column] = pixel_value(&gather, work->blocks, column, (int)row);
+    if (has_block_tables(&gather.request)) {
+        for (int column = 0; column < gather.request.width; column++) {
+            pixels[column] = pixel_value(&gather, true, work->blocks, column, (int)row);
+        }
+    } else {
+        for (int column = 0; column < gather.request.width; column++) {
+            pixels[column] = pixel_value(&gather, false, work->blocks, column, (int)row);
+        }
     }
 }
 
@@ -72,7 +103,7 @@ static void scale_row(const void *context, int64_t row, int worker) {
     (void)worker;
     const PictureWork *work = context;
     const Gather gather = gather_for(work->request);
-    const Between y = pixel_between(&gather, AXIS_Y, 0, (int)row);
+    const Between y = pixel_between(&gather, has_block_tables(work->request), AXIS_Y, 0, (int)row);
     float *pixels = work->pixels + row * gather.request.width;
     for (int column = 0; column < gather.request.width; column++) {
         pixels[column] = blocks_blend(&gather, work->blocks, work->places[column], y);
@@ -92,11 +123,12 @@ static bool render_plane(const FieldView *view, const PictureRequest *request, i
     work.pixels = pixels;
     const bool allocated = work.columns && work.blocks && work.places;
     if (allocated) {
-        run_jobs(coarsen, &work, rows, workers);
+        const bool tabled = has_block_tables(request);
+        run_jobs(tabled ? coarsen_unequal : coarsen, &work, rows, workers);
         const Gather gather = gather_for(request);
         const bool upright = request->across[AXIS_Y] == 0 && request->down[AXIS_X] == 0;
         for (int column = 0; column < request->width; column++) {
-            work.places[column] = pixel_between(&gather, AXIS_X, column, 0);
+            work.places[column] = pixel_between(&gather, tabled, AXIS_X, column, 0);
         }
         run_jobs(upright ? scale_row : rotate, &work, request->height,
                  workers_for(threads, 4 * (int64_t)request->width * request->height));

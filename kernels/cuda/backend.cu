@@ -119,11 +119,31 @@ Status average(Backend *backend, Phase phase, Real weight, Report *report) {
     return gpu.device.finish(report);
 }
 
+template <class Element>
+const Element *copy_into(CudaDevice &device, Buffer<Element> &buffer, const Element *host,
+                         int64_t count) {
+    device.copy_in(device.reserve(buffer, count), host, count * sizeof(Element));
+    return buffer.elements;
+}
+
+void upload_block_tables(Gpu &gpu, PictureRequest &request) {
+    for (int axis = 0; axis < AXES_2D; axis++) {
+        BlockTable &table = request.tables[axis];
+        const int64_t cells = box_extent(&request.region, (Axis)axis);
+        table.edges = copy_into(gpu.device, gpu.block_edges[axis], table.edges, table.count + 1);
+        table.shares = copy_into(gpu.device, gpu.block_shares[axis], table.shares, cells);
+        table.centres = copy_into(gpu.device, gpu.block_centres[axis], table.centres, table.count);
+    }
+}
+
 Status render(Backend *backend, const PictureRequest *wanted, float *pixels, Report *report) {
     Gpu &gpu = selected(backend);
     CudaDevice &device = gpu.device;
     FieldView view = gpu.view;
     PictureRequest request = *wanted;
+    if (has_block_tables(&request)) {
+        upload_block_tables(gpu, request);
+    }
     if (lattice_is_3d(&view.problem.lattice)) {
         Real *slice = device.reserve(gpu.excerpt, box_area(&request.region));
         launch_excerpt(device, view, slice_excerpt(&request), slice);

@@ -40,6 +40,9 @@ struct Gpu : Backend {
     FieldView view = {};  // with the current state
     Buffer<char> staging; // of the RunBatch that it leads
     Buffer<float> blocks, pixels;
+    Buffer<int32_t> block_edges[AXES_2D];
+    Buffer<Real> block_shares[AXES_2D];
+    Buffer<double> block_centres[AXES_2D];
     Buffer<Real> excerpt;
     Buffer<SumSlice> slices;
     Buffer<DftProjection> projections;

@@ -78,11 +78,53 @@ __global__ void coarsen_small(const __grid_constant__ FieldView view,
     }
 }
 
+// Reduces column i of the region over one row of a table's blocks.
+__device__ Real weigh_column(const FieldView &view, const PictureRequest &request, int64_t i,
+                             int64_t row) {
+    const int32_t *edges = request.tables[AXIS_Y].edges;
+    const int64_t *from = request.region.from;
+    Real all = 0;
+    for (int64_t j = edges[row]; j < edges[row + 1]; j++) {
+        const Real value = whole_cell_shown(&view, &request.fold, request.show, request.slot,
+ {{from[AXIS_X] + i, from[AXIS_Y] + j, 0}});
+        all = reduced(request.reduce, all,
+                      (Real)request.scale * table_weight(&request, AXIS_Y, j) * value);
+    }
+    return table_weight(&request, AXIS_X, i) * all;
+}
+
+// As coarsen_small, for the blocks of tables. A block of threads takes `group` of them in a row,
+// and passes over their columns in as many rounds as it needs.
+__global__ void coarsen_unequal(const __grid_constant__ FieldView view,
+                                const __grid_constant__ PictureRequest request, LinearMap groups,
+                                int64_t group, float *blocks) {
+    __shared__ Real columns[FLAT_THREADS];
+    const BlockTable &x = request.tables[AXIS_X];
+    const CellIndex place = linear_map_split(&groups, blockIdx.x);
+    const int64_t first = place.at[AXIS_X] * group, row = place.at[AXIS_Y];
+    const int64_t end = index_min(first + group, x.count), mine = first + threadIdx.x;
+    const int64_t from = x.edges[index_min(mine, end)], to = x.edges[index_min(mine + 1, end)];
+    Real all = 0;
+    for (int64_t left = x.edges[first]; left < x.edges[end]; left += FLAT_THREADS) {
+        const int64_t i = left + threadIdx.x;
+        columns[threadIdx.x] = i < x.edges[end] ? weigh_column(view, request, i, row) : 0;
+        __syncthreads(); // all columns are reduced
+        for (int64_t c = index_max(from, left); c < index_min(to, left + FLAT_THREADS); c++) {
+            all = reduced(request.reduce, all, columns[c - left]);
+        }
+        __syncthreads(); // all columns are read
+    }
+    if (mine < end) {
+        blocks[row * x.count + mine] = (float)all;
+    }
+}
+
+template <bool TABLED>
 __global__ void rotate_blocks(const __grid_constant__ Gather gather, const float *blocks,
                               float *pixels) {
     const int width = gather.request.width;
     for_my_cells(width, gather.request.height, [&](int64_t column, int64_t row) {
-        pixels[row * width + column] = pixel_value(&gather, blocks, (int)column, (int)row);
+        pixels[row * width + column] = pixel_value(&gather, TABLED, blocks, (int)column, (int)row);
     });
 }
 
@@ -93,7 +135,13 @@ void launch_coarsening(CudaDevice &device, const FieldView &view, const PictureR
     const Gather gather = gather_for(&request);
     const int64_t columns = gather.block_count[AXIS_X], rows = gather.block_count[AXIS_Y];
     const bool field = request.show == SHOW_FIELD && !fold_has_planes(&request.fold);
-    if (request.block >= REDUCING_COLUMNS) {
+    if (has_block_tables(&request)) {
+        const int64_t group =
+            index_max(FLAT_THREADS * columns / box_extent(&request.region, AXIS_X), 1);
+        const LinearMap groups = linear_map_create(divide_up(columns, group), rows, 1);
+        device.launch(coarsen_unequal, (unsigned)groups.count, FLAT_THREADS, view, request, groups,
+                      group, blocks);
+    } else if (request.block >= REDUCING_COLUMNS) {
         device.launch(field ? coarsen_large<true> : coarsen_large<false>,
                       (unsigned)(columns * rows), REDUCING_COLUMNS * REDUCING_ROWS, view, gather,
                       blocks);
@@ -107,6 +155,6 @@ void launch_coarsening(CudaDevice &device, const FieldView &view, const PictureR
 
 void launch_rotation(CudaDevice &device, const PictureRequest &request, const float *blocks,
                      float *pixels) {
-    device.launch(rotate_blocks, cell_blocks(request.width, request.height), cell_threads(),
+    device.launch(has_block_tables(&request) ? rotate_blocks<true> : rotate_blocks<false>, cell_blocks(request.width, request.height), cell_threads(),
                   gather_for(&request), blocks, pixels);
 }

@@ -33,6 +33,14 @@ SHARED_INLINE Axis slice_axis(Axis normal, Axis in_slice) {
     return in_slice < normal ? in_slice : (Axis)(in_slice + 1);
 }
 
+// Blocks of unequal size along one axis of a picture. Cells are counted from the region's first.
+typedef struct {
+    int64_t count;
+    const int32_t *edges;  // count + 1: each block's first cell, and then the region's extent
+    const Real *shares;    // each cell's share of its block's width, which weights it in a mean
+    const double *centres; // one for each block, rising
+} BlockTable;
+
 // In 3-D, the picture is of one slice, and its x and y are those of slice_axis.
 //
 // Blocks start at region.from; the last ones hold only the cells that are left. A pixel gathers
@@ -54,6 +62,10 @@ typedef struct {
     int width, height;
     double corner[AXES_2D], across[AXES_2D], down[AXES_2D];
     double clip_from[AXES_2D], clip_to[AXES_2D];
+
+    // For cells that are not equal squares; else both counts are 0. They replace `block`, and the
+    // pixels and the clip are then placed in the unit of their centres.
+    BlockTable tables[AXES_2D];
 
     Fold fold; // if it has planes, all the indices above are those of the whole lattice
 } PictureRequest;

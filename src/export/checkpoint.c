@@ -60,6 +60,7 @@ static Status save(Checkpoint *to) {
     save_schedule(&to->file, "frames", run->frames);
     save_schedule(&to->file, "snapshots", run->snapshots);
     hdf5_set_integer(&to->file, "frames", "last_png", last_png_checksum(to));
+    TRY(checkpoint_save_lines(to));
     TRY(checkpoint_move_state(to));
     TRY(checkpoint_move_frames(to));
     return checkpoint_move_snapshots(to);
@@ -148,12 +149,22 @@ static Status check_header(Checkpoint *from, int64_t version) {
     return STATUS_OK;
 }
 
+// The scene does not fix them, since another release may grade its grid otherwise.
+static Status check_lines(Checkpoint *from) {
+    bool same = false;
+    TRY(checkpoint_compare_lines(from, &same));
+    return same ? STATUS_OK
+                : refuse(from, "the checkpoint's grid has other lines than this run's",
+                         "use the fdtd and the machine that wrote it");
+}
+
 static Status restore(Checkpoint *from) {
     if (!from->buffer) {
         return report_out_of_memory(from->report);
     }
     const int64_t version = hdf5_integer(&from->file, "/", "format_version");
     TRY(check_header(from, version));
+    TRY(check_lines(from));
     TRY(version == 1 ? checkpoint_v1_restore_state(from) : checkpoint_move_state(from));
     const char *hash_name = version == 1 ? "recipe" : "settings_hash";
     TRY(restore_schedule(from, "frames", hash_name, from->run->frames));

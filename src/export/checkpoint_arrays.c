@@ -1,10 +1,12 @@
 #include "export/checkpoint_arrays.h"
 
+#include <math.h>
 #include <stddef.h>
 #include <string.h>
 
 #include "export/raw_frame.h"
 #include "export/snapshots.h"
+#include "grid/lines.h"
 #include "sim/record.h"
 #include "sim/state.h"
 
@@ -40,6 +42,50 @@ static Status move_host_array(Checkpoint *checkpoint, const char *name, ArrayLay
                       (char *)values + slab.offset * element_bytes(layout.element)));
     }
     return STATUS_OK;
+}
+
+static Path lines_name(Axis axis) {
+    return path_format("grid/%c_m", "xyz"[axis]);
+}
+
+Status checkpoint_save_lines(Checkpoint *checkpoint) {
+    const Grid *grid = simulation_grid(checkpoint->run->simulation);
+    Pool pool = {0};
+    Status status = STATUS_OK;
+    for (Axis axis = AXIS_X; axis < grid_axes(grid) && status == STATUS_OK; axis++) {
+        const ArrayLayout layout = {ELEMENT_DOUBLE, 1, {grid_line_count(grid, axis)}};
+        double *lines = grid_list_lines(grid, axis, &pool);
+        status = lines ? move_host_array(checkpoint, lines_name(axis).text, layout, lines)
+                       : report_out_of_memory(checkpoint->report);
+    }
+    pool_free(&pool);
+    return status;
+}
+
+static bool has_lines(const Grid *grid, Axis axis, const double *lines, size_t count) {
+    const double tolerance = GRID_TOLERANCE * axis_smallest_cell(grid, axis);
+    bool same = lines && count == grid_line_count(grid, axis);
+    for (size_t k = 0; same && k < count; k++) {
+        same = fabs(lines[k] - grid_line_position(grid, axis, (double)k)) <= tolerance;
+    }
+    return same;
+}
+
+Status checkpoint_compare_lines(Checkpoint *checkpoint, bool *same) {
+    const Grid *grid = simulation_grid(checkpoint->run->simulation);
+    const bool are_stored = hdf5_has(&checkpoint->file, "grid");
+    Pool pool = {0};
+    *same = are_stored || !grid_is_graded(grid);
+    for (Axis axis = AXIS_X; are_stored && axis < grid_axes(grid); axis++) {
+        size_t count = 0;
+        const double *lines = hdf5_read_array(&checkpoint->file, lines_name(axis).text,
+                                              ELEMENT_DOUBLE, &pool, &count);
+        *same &= has_lines(grid, axis, lines, count);
+    }
+    const Status status =
+        pool.failed ? report_out_of_memory(checkpoint->report) : checkpoint_check(checkpoint, true);
+    pool_free(&pool);
+    return status;
 }
 
 static Status move_variable(void *context, const StateSlab *slab, Report *report) {

@@ -16,6 +16,10 @@ typedef struct {
 // Refuses a checkpoint that is being restored, unless it is `sound` and all has been read well.
 Status checkpoint_check(const Checkpoint *checkpoint, bool sound);
 
+Status checkpoint_save_lines(Checkpoint *checkpoint);
+// Whether the run's grid has the stored lines. A checkpoint with none was of a uniform grid.
+Status checkpoint_compare_lines(Checkpoint *checkpoint, bool *same);
+
 // Each saves or restores its part. A series must know how many items it has taken.
 Status checkpoint_move_state(Checkpoint *checkpoint);
 Status checkpoint_move_frames(Checkpoint *checkpoint);

@@ -2,6 +2,7 @@
 
 #include "export/snapshots.h"
 #include "export/xdmf.h"
+#include "grid/lines.h"
 
 // Rises when something is renamed, moved or changes its meaning, and not for additions.
 enum { FORMAT_VERSION = 1 };
@@ -93,6 +94,18 @@ static Status write_xdmf_copies(Hdf5File *file, const Outcome *outcome, Report *
                : STATUS_OK;
 }
 
+static Status write_grid(Hdf5File *file, const Grid *grid, Report *report) {
+    Pool pool = {0};
+    hdf5_add_group(file, "/grid");
+    for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
+        hdf5_add_numbers(file, path_format("/grid/%c_m", "xyz"[axis]).text,
+                         grid_list_lines(grid, axis, &pool), grid_line_count(grid, axis), "m");
+    }
+    const Status status = pool.failed ? report_out_of_memory(report) : STATUS_OK;
+    pool_free(&pool);
+    return status;
+}
+
 static Status write_outcome(Hdf5File *file, const Outcome *outcome, Report *report) {
     TRY(results_file_add_scenario(file, outcome->scenario, report));
     hdf5_set_number(file, "/", "cell_m", grid_smallest_cell(outcome->grid));
@@ -100,6 +113,7 @@ static Status write_outcome(Hdf5File *file, const Outcome *outcome, Report *repo
     hdf5_set_integer(file, "/", "steps", outcome->status.stop_step);
     hdf5_set_text(file, "/", "stopped_by", STOP_REASON_NAMES[outcome->status.stopped_by]);
     hdf5_set_integer(file, "/", "finished", outcome->results->finished);
+    TRY(write_grid(file, outcome->grid, report));
     hdf5_add_group(file, "/monitors");
     for (size_t k = 0; k < outcome->results->count; k++) {
         write_result(file, &outcome->results->items[k]);

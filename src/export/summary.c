@@ -49,6 +49,15 @@ static json_t *list_cells(const Grid *grid) {
     return cells;
 }
 
+static json_t *list_cell_ranges(const Grid *grid) {
+    json_t *ranges = json_array();
+    for (Axis axis = 0; axis < grid_axes(grid); axis++) {
+        json_array_append_new(
+            ranges, json_pack("[ff]", axis_smallest_cell(grid, axis), axis_largest_cell(grid, axis)));
+    }
+    return ranges;
+}
+
 double outcome_mcells_per_second(const Outcome *outcome) {
     const double updates = outcome->totals
                                ? outcome->totals->updates
@@ -114,6 +123,8 @@ static json_t *describe(const Outcome *outcome, const FileNames *files, bool fin
         {"steps_per_pass", json_integer(status->steps_per_pass)},
         {"cells", list_cells(outcome->grid)},
         {"cell_m", json_real(grid_smallest_cell(outcome->grid))},
+        {"largest_cell_m", json_real(grid_largest_cell(outcome->grid))},
+        {"cell_ranges_m", list_cell_ranges(outcome->grid)},
         {"dt_s", json_real(outcome->grid->dt)},
         {"steps", json_integer(status->stop_step)},
         {"time_s", json_real((double)status->stop_step * outcome->grid->dt)},

@@ -23,15 +23,14 @@ static const Attribute OF_MAPS[] = {
     {"E_imag", COMPONENT_EX, PART_IMAGINARY}, {"H_abs", COMPONENT_HX, PART_MAGNITUDE},
     {"H_real", COMPONENT_HX, PART_REAL},      {"H_imag", COMPONENT_HX, PART_IMAGINARY}};
 
-// A series of 3-D arrays on evenly spaced points, one for each frequency or time. One of `maps` and
-// `snapshots` is NULL.
+// A series of 3-D arrays, one for each frequency or time. One of `maps` and `snapshots` is NULL.
 typedef struct {
     const char *name;
     const Result *maps;
     const Series *snapshots;
     const Grid *grid;
     size_t count, points[AXES_3D];
-    double origin[AXES_3D], spacing[AXES_3D];
+    double origin[AXES_3D], spacing[AXES_3D]; // m: not read on a graded grid
     const Attribute *attributes;
     size_t attribute_count;
 } XdmfSeries;
@@ -72,6 +71,10 @@ static XdmfSeries series_of_snapshots(const Series *snapshots, const Grid *grid)
 
 static Path array_path(const XdmfSeries *series, const Attribute *attribute, size_t number) {
     return path_format("/xdmf/%s/%s_%zu", series->name, attribute->name, number);
+}
+
+static Path coordinates_path(const XdmfSeries *series, Axis axis) {
+    return path_format("/xdmf/%s/%c_m", series->name, "xyz"[axis]);
 }
 
 static ArrayLayout array_layout(const XdmfSeries *series, const Attribute *attribute) {
@@ -124,10 +127,28 @@ static Status add_array(Hdf5File *file, const XdmfSeries *series, const Attribut
     return STATUS_OK;
 }
 
+static Status add_coordinates(Hdf5File *file, const XdmfSeries *series, Axis axis, Report *report) {
+    const size_t count = series->points[axis];
+    double *positions = malloc(count * sizeof *positions);
+    if (!positions) {
+        return report_out_of_memory(report);
+    }
+    for (size_t k = 0; k < count; k++) {
+        positions[k] = series->maps ? series->maps->maps[0].positions[axis].values[k]
+                                    : grid_line_position(series->grid, axis, (double)k + 0.5);
+    }
+    hdf5_add_numbers(file, coordinates_path(series, axis).text, positions, count, "m");
+    free(positions);
+    return STATUS_OK;
+}
+
 static Status add_series(Hdf5File *file, XdmfSeries series, Report *report) {
     float *values = calloc(series.points[AXIS_X] * series.points[AXIS_Y], AXES_3D * sizeof *values);
     Status status = values ? STATUS_OK : report_out_of_memory(report);
     hdf5_add_group(file, path_format("/xdmf/%s", series.name).text);
+    for (Axis axis = AXIS_X; axis < AXES_3D && grid_is_graded(series.grid); axis++) {
+        status = status == STATUS_OK ? add_coordinates(file, &series, axis, report) : status;
+    }
     for (size_t number = 0; number < series.count; number++) {
         for (size_t k = 0; k < series.attribute_count && status == STATUS_OK; k++) {
             status = add_array(file, &series, &series.attributes[k], number, values, report);
@@ -168,13 +189,9 @@ static void describe_time(FILE *stream, const XdmfSeries *series, size_t number)
     fprintf(stream, "    <Time Value=\"%.12g\"/>\n", value);
 }
 
-// XDMF lists every triple as z, y, x. A name needs no escaping: it is letters, digits, _ and -.
-static void describe_grid(FILE *stream, const XdmfSeries *series, size_t number) {
-    const size_t *points = series->points;
+// The origin and the spacing are listed as z, y, x, like all extents.
+static void describe_even_points(FILE *stream, const XdmfSeries *series, const char *extents) {
     const double *origin = series->origin, *spacing = series->spacing;
-    const Path extents = path_format("%zu %zu %zu", points[AXIS_Z], points[AXIS_Y], points[AXIS_X]);
-    fprintf(stream, "   <Grid Name=\"%s\" GridType=\"Uniform\">\n", series->name);
-    describe_time(stream, series, number);
     fprintf(stream,
             "    <Topology TopologyType=\"3DCoRectMesh\" Dimensions=\"%s\"/>\n"
             "    <Geometry GeometryType=\"ORIGIN_DXDYDZ\">\n"
@@ -183,8 +200,32 @@ static void describe_grid(FILE *stream, const XdmfSeries *series, size_t number)
             "     <DataItem Format=\"XML\" Precision=\"8\" Dimensions=\"3\">%.12g %.12g "
             "%.12g</DataItem>\n"
             "    </Geometry>\n",
-            extents.text, origin[AXIS_Z], origin[AXIS_Y], origin[AXIS_X], spacing[AXIS_Z],
+            extents, origin[AXIS_Z], origin[AXIS_Y], origin[AXIS_X], spacing[AXIS_Z],
             spacing[AXIS_Y], spacing[AXIS_X]);
+}
+
+// These arrays come in the order x, y, z.
+static void describe_uneven_points(FILE *stream, const XdmfSeries *series, const char *extents) {
+    fprintf(stream,
+            "    <Topology TopologyType=\"3DRectMesh\" Dimensions=\"%s\"/>\n"
+            "    <Geometry GeometryType=\"VXVYVZ\">\n",
+            extents);
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+        fprintf(stream,
+                "     <DataItem Format=\"HDF\" Precision=\"8\" "
+                "Dimensions=\"%zu\">results.h5:%s</DataItem>\n",
+                series->points[axis], coordinates_path(series, axis).text);
+    }
+    fputs("    </Geometry>\n", stream);
+}
+
+// A name needs no escaping: it is letters, digits, _ and -.
+static void describe_grid(FILE *stream, const XdmfSeries *series, size_t number) {
+    const size_t *points = series->points;
+    const Path extents = path_format("%zu %zu %zu", points[AXIS_Z], points[AXIS_Y], points[AXIS_X]);
+    fprintf(stream, "   <Grid Name=\"%s\" GridType=\"Uniform\">\n", series->name);
+    describe_time(stream, series, number);
+    (grid_is_graded(series->grid) ? describe_uneven_points : describe_even_points)(stream, series, extents.text);
     for (size_t k = 0; k < series->attribute_count; k++) {
         const Attribute *attribute = &series->attributes[k];
         const bool scalar = attribute->part == PART_MAGNITUDE;

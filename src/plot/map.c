@@ -7,6 +7,7 @@
 #include "plot/chart.h"
 #include "plot/colors.h"
 #include "plot/kinds.h"
+#include "plot/map_plane.h"
 #include "render/drawing.h"
 #include "render/range.h"
 
@@ -54,12 +55,12 @@ static double point_value(const Maps *maps, Panel panel, size_t point) {
                          : squared(maps->map->values[point]));
 }
 
-// Bilinear. `share` runs from 0 to 1 along each axis. Magnitudes are interpolated, not phasors,
+// Bilinear, at fractional indices. Magnitudes are interpolated, not phasors,
 // which would partly cancel between the points.
-static double value_at(const Maps *maps, Panel panel, const double share[AXES_2D]) {
+static double value_at(const Maps *maps, Panel panel, const double place[AXES_2D]) {
     const Numbers *positions = maps->map->positions;
     const size_t columns = positions[AXIS_X].count, rows = positions[AXIS_Y].count;
-    const double x = share[AXIS_X] * (double)(columns - 1), y = share[AXIS_Y] * (double)(rows - 1);
+    const double x = place[AXIS_X], y = place[AXIS_Y];
     const size_t i = (size_t)x, j = (size_t)y;
     const size_t right = i + 1 < columns, up = j + 1 < rows ? columns : 0;
     double sides[2];
@@ -71,21 +72,33 @@ static double value_at(const Maps *maps, Panel panel, const double share[AXES_2D
     return sides[0] + (y - (double)j) * (sides[1] - sides[0]);
 }
 
-// Where the points lie closer than the pixels, a pixel is the mean of several samples.
-static void sample_pixels(const Maps *maps, Panel panel, const Image *image, float *values) {
-    const int samples =
-        (int)fmin(ceil((double)maps->map->positions[AXIS_X].count / image->width), MOST_SAMPLES);
+// Where the points lie closer than the pixels, a pixel is the mean of several samples. False if
+// memory ran out.
+static bool sample_pixels(Maps *maps, Panel panel, const Image *image, float *values) {
+    const Numbers x = maps->map->positions[AXIS_X], y = maps->map->positions[AXIS_Y];
+    const double density =
+        fmax(map_densest_count(x) / image->width, map_densest_count(y) / image->height);
+    const int samples = (int)fmin(ceil(density), MOST_SAMPLES);
     const int columns = samples * image->width, rows = samples * image->height;
+    double *places = pool_allocate(&maps->pool, (size_t)columns, sizeof *places);
+    if (!places) {
+        return false;
+    }
+    for (int column = 0; column < columns; column++) {
+        places[column] = map_place(x, (column + 0.5) / columns);
+    }
 #pragma omp parallel for if (samples > 1)
     for (int line = 0; line < image->height; line++) {
         for (int row = line * samples; row < (line + 1) * samples; row++) {
+            double place[] = {0, map_place(y, 1 - (row + 0.5) / rows)};
             for (int column = 0; column < columns; column++) {
-                const double share[] = {(column + 0.5) / columns, 1 - (row + 0.5) / rows};
+                place[AXIS_X] = places[column];
                 values[line * image->width + column / samples] +=
-                    (float)(value_at(maps, panel, share) / (samples * samples));
+                    (float)(value_at(maps, panel, place) / (samples * samples));
             }
         }
     }
+    return true;
 }
 
 static bool draw_outlines(Maps *maps, const Axes *axes, const Theme *theme) {
@@ -168,10 +181,9 @@ static bool draw_panel(Maps *maps, const Figure *figure, Panel panel) {
     float *values = pool_allocate(&maps->pool, count, sizeof *values);
     Image image = {(int)area.width, (int)area.height,
                    pool_allocate(&maps->pool, count, sizeof *image.pixels)};
-    if (maps->pool.failed) {
+    if (maps->pool.failed || !sample_pixels(maps, panel, &image, values)) {
         return false;
     }
-    sample_pixels(maps, panel, &image, values);
     const Levels levels = levels_of(values, count, range_has_near_fields(maps->scenario));
     const double range = maps->range > 0 ? maps->range : levels.range;
     const Colormap two_sided = figure->theme == &dark_theme ? COLORMAP_NIGHT : COLORMAP_DAY;
@@ -242,10 +254,11 @@ static bool draw_profiles(Maps *maps, const Figure *figure, const Panel *panels,
                    .x = positions.values,
                    .curve_count = count};
     for (size_t k = 0; k < count; k++, values += positions.count) {
-        double share[] = {0.5, 0.5};
+        double place[] = {map_place(maps->map->positions[AXIS_X], 0.5),
+ map_place(maps->map->positions[AXIS_Y], 0.5)};
         for (size_t point = 0; point < positions.count; point++) {
-            share[axis] = (double)point / fmax((double)positions.count - 1, 1);
-            values[point] = value_at(maps, panels[k], share);
+            place[axis] = (double)point;
+            values[point] = value_at(maps, panels[k], place);
         }
         const ShortText part = part_label(maps->map, panels[k]);
         chart.curves[k] =
@@ -269,24 +282,6 @@ static size_t choose_panels(const Figure *figure, size_t frequencies, Panel *pan
     return count;
 }
 
-// Copies the middle plane across `normal`, and returns the sum of its magnitudes.
-static double copy_plane(const FieldMap *map, size_t rows, Axis normal, double complex *values) {
-    const Numbers *along = map->positions;
-    const size_t strides[] = {1, along[AXIS_X].count, along[AXIS_X].count * along[AXIS_Y].count};
-    const size_t points = strides[AXIS_Z] * along[AXIS_Z].count;
-    const Axis x = slice_axis(normal, AXIS_X), y = slice_axis(normal, AXIS_Y);
-    double sum = 0;
-    for (size_t row = 0; row < rows; row++) {
-        const double complex *plane =
-            &map->values[row * points + along[normal].count / 2 * strides[normal]];
-        for (size_t n = 0; n < along[x].count * along[y].count; n++, values++) {
-            *values = plane[n % along[x].count * strides[x] + n / along[x].count * strides[y]];
-            sum += cabs(*values);
-        }
-    }
-    return sum;
-}
-
 // Across the axis along which the maps are flat, or else as the view is cut.
 static bool slice_3d_maps(Maps *maps, FieldMap *flat) {
     const Result *result = maps->result;
@@ -295,7 +290,7 @@ static bool slice_3d_maps(Maps *maps, FieldMap *flat) {
     for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
         normal = along[axis].count == 1 ? axis : normal;
     }
-    const double middle = along[normal].values[along[normal].count / 2];
+    const double middle = along[normal].values[map_middle(along[normal])];
     maps->slice = (Slice){
         normal, fabs(middle) < GRID_TOLERANCE * grid_smallest_cell(maps->grid) ? 0 : middle};
     const Numbers x = along[slice_axis(normal, AXIS_X)], y = along[slice_axis(normal, AXIS_Y)];
@@ -303,7 +298,7 @@ static bool slice_3d_maps(Maps *maps, FieldMap *flat) {
     for (const FieldMap *map = result->maps; map <= &result->maps[COMPONENT_EZ]; map++) {
         double complex *values =
             pool_allocate(&maps->pool, result->row_count * x.count * y.count, sizeof *values);
-        const double sum = values ? copy_plane(map, result->row_count, normal, values) : -1;
+        const double sum = values ? map_copy_plane(map, result->row_count, normal, values) : -1;
         if (sum > strongest) {
             strongest = sum;
             *flat = (FieldMap){map->name, map->label, map->unit, {x, y}, values};
@@ -369,13 +364,12 @@ bool still_widen_range(Still *still) {
     Maps maps = maps_of_still(still);
     FieldMap flat;
     float *values = pool_allocate(&maps.pool, count, sizeof *values);
-    const bool is_open = values && open_maps(&maps, &flat);
-    if (is_open) {
-        const Panel panel = panel_of_still(still);
-        sample_pixels(&maps, panel, &image, values);
+    const bool is_sampled = values && open_maps(&maps, &flat) &&
+                            sample_pixels(&maps, panel_of_still(still), &image, values);
+    if (is_sampled) {
         const Levels levels = levels_of(values, count, range_has_near_fields(still->scenario));
         still->range = fmax(still->range, fmin(levels.range, levels.peak));
     }
     pool_free(&maps.pool);
-    return is_open;
+    return is_sampled;
 }

@@ -1,9 +1,10 @@
 #include "render/camera.h"
-#include "grid/locate.h"
 
 #include <math.h>
 #include <stdlib.h>
 
+#include "grid/locate.h"
+#include "render/blocks.h"
 #include "render/layout.h"
 
 // Centres the slice in the field's area. A spinning one keeps one size, at which it fits at every
@@ -70,6 +71,19 @@ bool camera_equal(const Camera *a, const Camera *b) {
            a->slice.position == b->slice.position;
 }
 
+Bounds camera_sight(const Camera *camera, const Grid *grid) {
+    const double cosine = fabs(cos(camera->angle)), sine = fabs(sin(camera->angle));
+    const double pixels[] = {cosine * camera->width + sine * camera->height,
+                             sine * camera->width + cosine * camera->height};
+    Bounds sight = slice_domain(camera->slice, grid);
+    for (Axis axis = AXIS_X; axis < AXES_2D; axis++) {
+        const double reach = pixels[axis] / 2 * camera->pixel;
+        sight.from[axis] = fmax(camera->center[axis] - reach, sight.from[axis]);
+        sight.to[axis] = fmin(camera->center[axis] + reach, sight.to[axis]);
+    }
+    return sight;
+}
+
 static Spot same_place(const Camera *from, Spot spot, const Camera *to) {
     double point[AXES_2D];
     camera_point(from, spot, point);
@@ -88,43 +102,6 @@ void camera_resample(const Camera *from, const float *values, const Camera *to, 
             *resampled++ = seen ? values[(int64_t)spot.y * from->width + (int64_t)spot.x] : NAN;
             spot = (Spot){spot.x + step.x, spot.y + step.y};
         }
-    }
-}
-
-// The map from pixels to indices is affine, so it holds on uniform cells.
-static void place_pixels(const Camera *camera, const Grid *grid, PictureRequest *request) {
-    const double cells = camera->pixel / grid_smallest_cell(grid);
-    const double cosine = cells * cos(camera->angle), sine = cells * sin(camera->angle);
-    const double across[] = {cosine, -sine}, down[] = {-sine, -cosine};
-    double corner[AXES_2D];
-    camera_point(camera, (Spot){0.5, 0.5}, corner);
-    for (Axis axis = AXIS_X; axis < AXES_2D; axis++) {
-        const Axis along = slice_axis(request->normal, axis);
-        request->corner[axis] = grid_index(grid, request->slot, along, corner[axis]);
-        request->across[axis] = across[axis];
-        request->down[axis] = down[axis];
-        request->clip_from[axis] = grid_index(grid, request->slot, along, grid->from[along]);
-        request->clip_to[axis] = grid_index(grid, request->slot, along, grid->to[along]);
-    }
-}
-
-// Only the blocks in sight are reduced. They keep their places as the camera moves.
-static void choose_region(const Grid *grid, PictureRequest *request) {
-    const Box domain = grid_domain_box(grid, request->slot);
-    const double block = (double)request->block;
-    for (Axis axis = AXIS_X; axis < AXES_2D; axis++) {
-        const Axis along = slice_axis(request->normal, axis);
-        const double across = request->across[axis] * request->width;
-        const double down = request->down[axis] * request->height;
-        const double corner = request->corner[axis] - (double)domain.from[along];
-        const double low = floor((corner + fmin(across, 0) + fmin(down, 0)) / block) - 1;
-        const double high = ceil((corner + fmax(across, 0) + fmax(down, 0)) / block) + 2;
-        const double blocks = (double)divide_up(box_extent(&domain, along), request->block);
-        const double first = fmin(fmax(low, 0), blocks - 1);
-        const double end = fmin(fmax(high, first + 1), blocks);
-        request->region.from[axis] = domain.from[along] + (int64_t)(first * block);
-        request->region.to[axis] =
-            index_min(domain.from[along] + (int64_t)(end * block), domain.to[along]);
     }
 }
 
@@ -155,8 +132,10 @@ static Status render_slice(Simulation *simulation, PictureRequest *request, doub
     }
     request->slice = plane_in_domain(grid, request, (int64_t)below + 1);
     const Status status = simulation_render(simulation, request, above, report);
+    const double share = grid_span(grid, request->slot, request->normal, below, exact) /
+                         grid_span(grid, request->slot, request->normal, below, below + 1);
     for (size_t k = 0; k < count && status == STATUS_OK; k++) {
-        values[k] += (float)(exact - below) * (above[k] - values[k]);
+        values[k] += (float)share * (above[k] - values[k]);
     }
     free(above);
     return status;
@@ -168,15 +147,16 @@ Status camera_capture(const Camera *camera, const View *view, Simulation *simula
     const bool is_3d = grid_is_3d(grid);
     PictureRequest request = {
         .normal = is_3d ? camera->slice.normal : AXIS_Z,
-        .block = view->coarsen ? view->coarsen
-                               : index_max(llround(camera->pixel / grid_smallest_cell(grid)), 1),
         .reduce = view->reduce,
         .width = camera->width,
         .height = camera->height,
     };
     simulation_select_field(simulation, view->field, &request);
-    place_pixels(camera, grid, &request);
-    choose_region(grid, &request);
-    return is_3d ? render_slice(simulation, &request, camera->slice.position, values, report)
-                 : simulation_render(simulation, &request, values, report);
+    Pool pool = {0};
+    const Status status =
+        !blocks_choose(camera, grid, view->coarsen, &request, &pool) ? report_out_of_memory(report)
+        : is_3d ? render_slice(simulation, &request, camera->slice.position, values, report)
+                : simulation_render(simulation, &request, values, report);
+    pool_free(&pool);
+    return status;
 }

@@ -34,6 +34,8 @@ Spot camera_project(const Camera *camera, const double point[AXES_3D]);
 // Moves the camera so that `point` appears at `spot`.
 void camera_pin(Camera *camera, const double point[AXES_2D], Spot spot);
 bool camera_equal(const Camera *a, const Camera *b);
+// The upright box around the part of the domain that is in the picture.
+Bounds camera_sight(const Camera *camera, const Grid *grid);
 
 // Fills in what `to` would see of the values that `from` took, and NaN where that is unknown.
 void camera_resample(const Camera *from, const float *values, const Camera *to, float *resampled);

@@ -30,17 +30,8 @@ typedef struct {
 } ShapeDrawer;
 
 static ShapeDrawer drawer_for(const Drawing *drawing) {
-    const Camera *camera = drawing->camera;
-    const double cosine = fabs(cos(camera->angle)), sine = fabs(sin(camera->angle));
-    const double pixels[] = {cosine * camera->width + sine * camera->height,
-                             sine * camera->width + cosine * camera->height};
     ShapeDrawer drawer = {.drawing = drawing,
-                          .visible = slice_domain(camera->slice, drawing->grid)};
-    for (Axis axis = AXIS_X; axis < AXES_2D; axis++) {
-        const double reach = pixels[axis] / 2 * camera->pixel;
-        drawer.visible.from[axis] = fmax(camera->center[axis] - reach, drawer.visible.from[axis]);
-        drawer.visible.to[axis] = fmin(camera->center[axis] + reach, drawer.visible.to[axis]);
-    }
+                          .visible = camera_sight(drawing->camera, drawing->grid)};
     cairo_save(drawing->canvas);
     trace_box(drawing, drawing->grid->from, drawing->grid->to);
     cairo_set_antialias(drawing->canvas, CAIRO_ANTIALIAS_NONE);

@@ -30,8 +30,13 @@ bool draw_shapes(const Drawing *drawing, const Tint *tints);
 // Outlines every copy of one shape. False if memory ran out.
 bool draw_highlight(const Drawing *drawing, const Shape *shape);
 
-// The domain's sides, and the cells once they are large.
-void draw_domain(const Drawing *drawing);
+void draw_sides(const Drawing *drawing);
+// The grid's lines, if all cells in sight are large.
+void draw_large_cells(const Drawing *drawing);
+// The grid's lines where they can be told apart, and elsewhere along a graded axis a shade.
+void draw_grid_lines(const Drawing *drawing);
+// Those that cross the slice. They pass through the domain's middle.
+void draw_mirror_planes(const Drawing *drawing, const Symmetry symmetry[AXES_3D]);
 void draw_sources(const Drawing *drawing, bool named);
 void draw_monitors(const Drawing *drawing);
 // A cross with a name.

@@ -7,6 +7,7 @@
 #include "core/format.h"
 #include "render/layout.h"
 #include "render/legend.h"
+#include "render/three_views.h"
 
 enum { WIDTH = 1600, HEIGHT = 900, MOST_LISTED = 20 };
 
@@ -100,8 +101,7 @@ static size_t listed_material(const Scenario *scenario, Tinting tinting, size_t 
     return tinting.order[plain + (row - plain) * (count - plain - 1) / (MOST_LISTED - plain - 1)];
 }
 
-static void list_materials(const Drawing *drawing, Tinting tinting) {
-    const Rect area = legend_area(drawing);
+static void list_materials(const Drawing *drawing, Rect area, Tinting tinting) {
     const double unit = drawing->unit, x = area.x + area.width + 12 * unit;
     const TextStyle style = {12 * unit, drawing->theme->ink, ALIGN_LEFT, false};
     const size_t count = drawing->scenario->material_count;
@@ -121,35 +121,87 @@ static void list_materials(const Drawing *drawing, Tinting tinting) {
     }
 }
 
-static void draw_title(const Drawing *drawing) {
-    const Grid *grid = drawing->grid;
-    char remark[256];
-    size_t length = 0;
+typedef struct {
+    char text[256];
+} Caption;
+
+// "3 µm × 2 µm", of one length for each axis.
+static Caption product_text(const Grid *grid, const double lengths[AXES_3D]) {
+    Caption product;
+    size_t used = 0;
     for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
-        length += (size_t)snprintf(remark + length, sizeof remark - length, "%s%s",
-                                   axis == AXIS_X ? "" : " × ",
-                                   format_quantity(grid->to[axis] - grid->from[axis], "m", 4).text);
+        used += (size_t)snprintf(product.text + used, sizeof product.text - used, "%s%s",
+                                 axis == AXIS_X ? "" : " × ",
+                                 format_quantity(lengths[axis], "m", 4).text);
     }
-    snprintf(remark + length, sizeof remark - length, ", in cells of %s",
-             format_quantity(grid_smallest_cell(grid), "m", 4).text);
-    legend_draw_title(drawing, remark);
+    return product;
+}
+
+static void draw_title(const Drawing *drawing, Rect area) {
+    const Grid *grid = drawing->grid;
+    double sizes[AXES_3D], widths[AXES_3D];
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+        sizes[axis] = grid->to[axis] - grid->from[axis];
+        widths[axis] = axis_smallest_cell(grid, axis);
+    }
+    Caption cells = product_text(grid, widths);
+    if (grid_is_cubic(grid)) {
+        snprintf(cells.text, sizeof cells.text, "%s", format_quantity(widths[AXIS_X], "m", 4).text);
+    } else if (grid_is_graded(grid)) {
+        snprintf(cells.text, sizeof cells.text, "%s to %s",
+                 format_quantity(grid_smallest_cell(grid), "m", 3).text,
+                 format_quantity(grid_largest_cell(grid), "m", 3).text);
+    }
+    char remark[3 * sizeof(Caption)];
+    snprintf(remark, sizeof remark, "%s, in cells of %s", product_text(grid, sizes).text,
+             cells.text);
+    legend_draw_title(drawing, area, remark);
+}
+
+// False if memory ran out.
+static bool draw_slice(const Drawing *drawing, Tinting tinting) {
+    const bool drawn = draw_shapes(drawing, tinting.tints);
+    draw_grid_lines(drawing);
+    draw_sides(drawing);
+    draw_mirror_planes(drawing, drawing->scenario->domain.symmetry);
+    draw_monitors(drawing);
+    draw_sources(drawing, true);
+    return drawn;
+}
+
+static void draw_legend(const Drawing *drawing, Rect area, Tinting tinting) {
+    legend_draw_scale_bar(drawing, area);
+    draw_title(drawing, area);
+    list_materials(drawing, area, tinting);
+}
+
+static bool draw_plane(Drawing drawing, Tinting tinting) {
+    const Camera camera = camera_fit(drawing.grid, (Slice){AXIS_Z, 0}, WIDTH, HEIGHT);
+    drawing.camera = &camera;
+    const bool drawn = draw_slice(&drawing, tinting);
+    draw_legend(&drawing, legend_area(&drawing), tinting);
+    return drawn;
+}
+
+static bool draw_volume(Drawing drawing, Tinting tinting) {
+    const ThreeViews views = three_views_of(&drawing.scenario->view, drawing.grid, WIDTH, HEIGHT);
+    bool drawn = true;
+    for (Axis normal = AXIS_X; normal < AXES_3D; normal++) {
+        drawing.camera = &views.cameras[normal];
+        drawn &= draw_slice(&drawing, tinting);
+        legend_draw_slice_at(&drawing, views.label_ends[normal]);
+    }
+    draw_legend(&drawing, views.area, tinting);
+    return drawn;
 }
 
 static Status draw(const Scenario *scenario, const Grid *grid, Tinting tinting, Image *image,
                    Report *report) {
-    const Camera camera = camera_fit(grid, slice_of_view(&scenario->view, grid), WIDTH, HEIGHT);
-    const Drawing drawing = {canvas_open(image),        scenario, grid, &camera, &light_theme,
-                             layout_unit(WIDTH, HEIGHT)};
+    const Drawing drawing = {canvas_open(image), scenario, grid, .theme = &light_theme,
+                             .unit = layout_unit(WIDTH, HEIGHT)};
     canvas_color(drawing.canvas, light_theme.paper, 1);
     cairo_paint(drawing.canvas);
-    const bool drawn = draw_shapes(&drawing, tinting.tints);
-    draw_domain(&drawing);
-    draw_monitors(&drawing);
-    draw_sources(&drawing, true);
-    legend_draw_scale_bar(&drawing);
-    legend_draw_slice(&drawing);
-    draw_title(&drawing);
-    list_materials(&drawing, tinting);
+    const bool drawn = (grid_is_3d(grid) ? draw_volume : draw_plane)(drawing, tinting);
     TRY(canvas_close(drawing.canvas, report));
     return drawn ? STATUS_OK : report_out_of_memory(report);
 }

@@ -5,5 +5,6 @@
 #include "render/image.h"
 #include "scenario/scenario.h"
 
-// Creates an image of the materials, with a legend, and of the named sources and monitors.
+// Creates an image of the materials, with a legend, of the grid, and of the named sources and
+// monitors. A volume is shown in three slices.
 Status geometry_draw(const Scenario *scenario, const Grid *grid, Image *image, Report *report);

@@ -31,8 +31,7 @@ Rect legend_area(const Drawing *drawing) {
     return upright && within ? domain : field;
 }
 
-void legend_draw_title(const Drawing *drawing, const char *remark) {
-    const Rect area = legend_area(drawing);
+void legend_draw_title(const Drawing *drawing, Rect area, const char *remark) {
     const double unit = drawing->unit, y = area.y - MARGIN_TOP * unit / 2;
     TextStyle style = style_of(drawing, 16, ALIGN_LEFT);
     style.bold = true;
@@ -42,9 +41,8 @@ void legend_draw_title(const Drawing *drawing, const char *remark) {
                  drawing->theme->paper, remark);
 }
 
-void legend_draw_scale_bar(const Drawing *drawing) {
+void legend_draw_scale_bar(const Drawing *drawing, Rect area) {
     cairo_t *canvas = drawing->canvas;
-    const Rect area = legend_area(drawing);
     const double unit = drawing->unit, y = round(area.y + area.height + MARGIN_BOTTOM * unit / 2);
     const double length = round_number_below(180 * unit * drawing->camera->pixel);
     const double width = length / drawing->camera->pixel;
@@ -68,20 +66,23 @@ static void draw_axis(const Drawing *drawing, Axis in_slice, double x, double y)
     cairo_stroke(drawing->canvas);
 }
 
-void legend_draw_slice(const Drawing *drawing) {
-    if (!grid_is_3d(drawing->grid)) {
-        return;
-    }
-    const Rect area = legend_area(drawing);
-    const double unit = drawing->unit, y = round(area.y + area.height + MARGIN_BOTTOM * unit / 2);
-    // Beside a narrow slice it stands under the colour bar, clear of the scale bar.
-    const double right = area.x + fmin(fmax(area.width, 460 * unit), area.width + 104 * unit);
+void legend_draw_slice_at(const Drawing *drawing, Spot end) {
+    const double unit = drawing->unit, right = end.x, y = end.y;
     canvas_box(drawing->canvas, (Rect){right - 84 * unit, y - 13 * unit, 88 * unit, 26 * unit},
                5 * unit, drawing->theme->paper, 0.8);
     draw_axis(drawing, AXIS_X, right - 56 * unit, y);
     draw_axis(drawing, AXIS_Y, right - 10 * unit, y);
     canvas_label(drawing->canvas, right - 98 * unit, y, style_of(drawing, 14, ALIGN_RIGHT),
                  drawing->theme->paper, slice_text(drawing->camera->slice).text);
+}
+
+void legend_draw_slice(const Drawing *drawing, Rect area) {
+    const double unit = drawing->unit, y = round(area.y + area.height + MARGIN_BOTTOM * unit / 2);
+    // Beside a narrow slice it stands under the colour bar, clear of the scale bar.
+    const double right = area.x + fmin(fmax(area.width, 460 * unit), area.width + 104 * unit);
+    if (grid_is_3d(drawing->grid)) {
+        legend_draw_slice_at(drawing, (Spot){right, y});
+    }
 }
 
 // `share` runs from 0 at the bar's foot to 1 at its top.

@@ -12,6 +12,7 @@ struct Painter {
     const Scenario *scenario;
     Grid grid;
     Tint *tints; // one for each material
+    Pool pool;   // holds those, and the grid's lines
 
     Palette palette; // its theme is NULL until the first frame
     View palette_view;
@@ -22,13 +23,15 @@ struct Painter {
 
 Status painter_create(const Scenario *scenario, const Grid *grid, Painter **painter,
                       Report *report) {
-    Tint *tints = calloc(scenario->material_count, sizeof *tints);
-    *painter = tints ? malloc(sizeof **painter) : NULL;
+    Pool pool = {0};
+    const Grid copy = grid_copy(grid, &pool);
+    Tint *tints = pool_allocate(&pool, scenario->material_count, sizeof *tints);
+    *painter = pool.failed ? NULL : malloc(sizeof **painter);
     if (!*painter) {
-        free(tints);
+        pool_free(&pool);
         return report_out_of_memory(report);
     }
-    **painter = (Painter){.scenario = scenario, .grid = *grid, .tints = tints};
+    **painter = (Painter){.scenario = scenario, .grid = copy, .tints = tints, .pool = pool};
     return STATUS_OK;
 }
 
@@ -40,9 +43,13 @@ static void drop_overlay(Painter *painter) {
 void painter_free(Painter *painter) {
     if (painter) {
         drop_overlay(painter);
-        free(painter->tints);
+        pool_free(&painter->pool);
         free(painter);
     }
+}
+
+const Grid *painter_grid(const Painter *painter) {
+    return &painter->grid;
 }
 
 static void update_palette(Painter *painter, const View *view) {
@@ -91,7 +98,8 @@ static Status update_overlay(Painter *painter, const Camera *camera, Report *rep
         painter->tints[k] = clear ? (Tint){0} : tint_of(&scenario->materials[k], drawing.theme);
     }
     const bool drawn = draw_shapes(&drawing, painter->tints);
-    draw_domain(&drawing);
+    draw_large_cells(&drawing);
+    draw_sides(&drawing);
     draw_monitors(&drawing);
     draw_sources(&drawing, false);
     TRY(canvas_close(drawing.canvas, report));
@@ -127,9 +135,10 @@ Status painter_draw(Painter *painter, const Frame *frame, Image *image, Report *
     paint_overlay(painter, &drawing);
     char clock[sizeof(ShortText) + 8];
     snprintf(clock, sizeof clock, "t = %s", format_quantity(frame->time, "s", 4).text);
-    legend_draw_title(&drawing, clock);
-    legend_draw_scale_bar(&drawing);
-    legend_draw_slice(&drawing);
+    const Rect area = legend_area(&drawing);
+    legend_draw_title(&drawing, area, clock);
+    legend_draw_scale_bar(&drawing, area);
+    legend_draw_slice(&drawing, area);
     legend_draw_color_bar(&drawing, &painter->palette, frame->view->field, frame->range);
     return canvas_close(drawing.canvas, report);
 }

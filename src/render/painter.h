@@ -23,6 +23,7 @@ typedef struct Painter Painter;
 Status painter_create(const Scenario *scenario, const Grid *grid, Painter **painter,
                       Report *report);
 void painter_free(Painter *painter);
+const Grid *painter_grid(const Painter *painter);
 
 // The image has the camera's size.
 Status painter_draw(Painter *painter, const Frame *frame, Image *image, Report *report);

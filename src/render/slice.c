@@ -42,6 +42,16 @@ Bounds slice_domain(Slice slice, const Grid *grid) {
     return (Bounds){{from.at[AXIS_X], from.at[AXIS_Y]}, {to.at[AXIS_X], to.at[AXIS_Y]}};
 }
 
+double slice_smallest_cell(Slice slice, const Grid *grid) {
+    return fmin(axis_smallest_cell(grid, slice_axis(slice.normal, AXIS_X)),
+                axis_smallest_cell(grid, slice_axis(slice.normal, AXIS_Y)));
+}
+
+double slice_largest_cell(Slice slice, const Grid *grid) {
+    return fmax(axis_largest_cell(grid, slice_axis(slice.normal, AXIS_X)),
+                axis_largest_cell(grid, slice_axis(slice.normal, AXIS_Y)));
+}
+
 bool slice_meets(Slice slice, const Grid *grid, const double a[AXES_3D], const double b[AXES_3D]) {
     const double reach = grid_cell_at(grid, slice.normal, slice.position) * (0.5 + 1e-6);
     return slice.position >= fmin(a[slice.normal], b[slice.normal]) - reach &&

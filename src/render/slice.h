@@ -28,6 +28,10 @@ void slice_lift(Slice slice, const double flat[AXES_2D], double point[AXES_3D]);
 // The domain along the slice's own x and y.
 Bounds slice_domain(Slice slice, const Grid *grid);
 
+// The least and the greatest width of a cell along those two axes.
+double slice_smallest_cell(Slice slice, const Grid *grid);
+double slice_largest_cell(Slice slice, const Grid *grid);
+
 // Whether the box between two opposite corners comes within half a cell of the slice.
 bool slice_meets(Slice slice, const Grid *grid, const double a[AXES_3D], const double b[AXES_3D]);
 

@@ -29,18 +29,16 @@ static bool is_in_mid_pulse(const Simulation *from, const Simulation *scene) {
            from->progress.step < scene->rule.sources_end;
 }
 
+bool simulations_share_cells(const Simulation *a, const Simulation *b) {
+    Grid other = b->model.grid;
+    other.dt = a->model.grid.dt;
+    other.skin_cell = a->model.grid.skin_cell;
+    return grids_equal(&a->model.grid, &other);
+}
+
 bool simulation_can_transfer_fields(const Simulation *from, const Simulation *to) {
-    const Grid *a = &from->model.grid, *b = &to->model.grid;
-    bool same =
-        a->polarization == b->polarization && grid_smallest_cell(a) == grid_smallest_cell(b);
-    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
-        same &= a->from[axis] == b->from[axis] && a->cells[axis] == b->cells[axis];
-        for (Side side = SIDE_LOW; side < SIDE_COUNT; side++) {
-            same &= a->boundary[axis][side] == b->boundary[axis][side] &&
-                    a->layer[axis][side] == b->layer[axis][side];
-        }
-    }
-    return same && !is_in_mid_pulse(from, from) && !is_in_mid_pulse(from, to);
+    return simulations_share_cells(from, to) && !is_in_mid_pulse(from, from) &&
+           !is_in_mid_pulse(from, to);
 }
 
 // What a field f is multiplied by, to stay the same in SI units.

@@ -49,26 +49,14 @@ static void paste(const Image *part, int x, const Image *whole) {
     }
 }
 
-static bool grids_look_alike(const Grid *a, const Grid *b) {
-    bool alike = a->polarization == b->polarization;
-    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
-        alike &= grid_domain_cells(a, axis) == grid_domain_cells(b, axis) &&
-                 a->from[axis] == b->from[axis] && a->to[axis] == b->to[axis] &&
-                 a->boundary[axis][SIDE_LOW] == b->boundary[axis][SIDE_LOW] &&
-                 a->boundary[axis][SIDE_HIGH] == b->boundary[axis][SIDE_HIGH];
-    }
-    return alike;
-}
-
 static Status update_painter(Gui *gui, Report *report) {
     WindowImages *images = &gui->images;
-    if (images->painted == gui->editor.scene &&
-        grids_look_alike(&images->painted_grid, &gui->grid)) {
+    if (images->painter && images->painted == gui->editor.scene &&
+        grids_equal(painter_grid(images->painter), &gui->grid)) {
         return STATUS_OK;
     }
     painter_free(images->painter);
     scene_assign(&images->painted, gui->editor.scene);
-    images->painted_grid = gui->grid;
     return painter_create(gui_scenario(gui), &gui->grid, &images->painter, report);
 }
 

@@ -206,7 +206,7 @@ Status gui_open(const GuiSetup *setup, Gui **gui, Report *report) {
     }
     self->mailbox = setup->mailbox;
     self->folder = setup->folder;
-    self->grid = *setup->grid;
+    self->grid = setup->picture->grid;
     self->updates.picture = setup->picture;
     self->controls.view = setup->scene->scenario->view;
     editor_open(&self->editor, setup->mailbox, setup->scene);

@@ -8,8 +8,7 @@ typedef struct Gui Gui;
 typedef struct {
     Mailbox *mailbox;
     Scene *scene;
-    const Grid *grid;
-    FieldPicture *picture; // an empty one, which is swapped for the first that arrives
+    FieldPicture *picture; // one with only a grid, which is swapped for the first that arrives
     const char *folder;
 } GuiSetup;
 

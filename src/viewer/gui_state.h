@@ -41,7 +41,6 @@ typedef struct {
     Image whole, frame, plots;
     Painter *painter;
     Scene *painted; // the painter's scene
-    Grid painted_grid;
     LIST(float) resampled;
     Camera camera;          // of the last frame
     double camera_time;     // on clock_seconds: when it last moved
@@ -61,7 +60,7 @@ struct Gui {
     Screen screen;
     Controls controls;
     Updates updates;
-    Grid grid; // of the last picture
+    Grid grid; // of the last picture, which holds its lines
     Navigator navigator;
     AutoRange auto_range;
     Mouse mouse;

@@ -1,5 +1,16 @@
 #include "viewer/mailbox.h"
 
+bool field_picture_set_grid(FieldPicture *picture, const Grid *grid) {
+    pool_free(&picture->lines);
+    picture->grid = grid_copy(grid, &picture->lines);
+    return !picture->lines.failed;
+}
+
+void field_picture_free(FieldPicture *picture) {
+    LIST_FREE(&picture->values);
+    pool_free(&picture->lines);
+}
+
 void live_results_free(LiveResults *live) {
     results_free(&live->results);
     scene_assign(&live->scene, NULL);

@@ -35,6 +35,7 @@ typedef struct {
 // One picture's values.
 typedef struct {
     Grid grid;
+    Pool lines; // of the grid, since an edit may free its simulation while the picture is shown
     Camera camera;
     ViewField field;
     LIST(float) values;
@@ -73,6 +74,9 @@ typedef struct {
     bool fresh_picture, fresh_results, fresh_notice;
 } Updates;
 
+// False if memory ran out.
+bool field_picture_set_grid(FieldPicture *picture, const Grid *grid);
+void field_picture_free(FieldPicture *picture);
 void live_results_free(LiveResults *live);
 
 // For the window's thread.

@@ -24,7 +24,12 @@ int64_t navigator_coarsen(const Navigator *navigator, const View *view, const Gr
     if (view->coarsen == 0 || zoom <= 1) {
         return view->coarsen;
     }
-    const double largest = LARGEST_ZOOMED_BLOCK * pixel / grid_smallest_cell(grid);
+    double cell = 0;
+    for (Axis axis = AXIS_X; axis < AXES_2D; axis++) {
+        const Axis along = slice_axis(navigator->camera.slice.normal, axis);
+        cell = fmax(cell, grid_cell_at(grid, along, navigator->camera.center[axis]));
+    }
+    const double largest = LARGEST_ZOOMED_BLOCK * pixel / cell;
     return index_max(llround(fmin((double)view->coarsen / zoom, largest)), 1);
 }
 
@@ -33,7 +38,7 @@ void navigator_zoom(Navigator *navigator, const View *view, const Grid *grid, Sp
     Camera *camera = &navigator->camera;
     const double whole = camera_of_frame(view, grid, navigator->spins).pixel;
     const double finest =
-        fmin(FEWEST_CELLS_IN_SIGHT * grid_smallest_cell(grid) / camera->height, whole);
+        fmin(FEWEST_CELLS_IN_SIGHT * slice_smallest_cell(camera->slice, grid) / camera->height, whole);
     double point[AXES_2D];
     camera_point(camera, spot, point);
     camera->pixel = fmin(fmax(camera->pixel / factor, finest), FARTHEST_ZOOM_OUT * whole);

@@ -35,10 +35,10 @@ static Status post_picture(Observer *observer, Simulation *simulation, const Con
     const double start = clock_seconds();
     const size_t count = (size_t)controls->camera.width * (size_t)controls->camera.height;
     FieldPicture *picture = observer->picture;
-    if (!LIST_RESERVE(&picture->values, count)) {
+    if (!LIST_RESERVE(&picture->values, count) ||
+        !field_picture_set_grid(picture, simulation_grid(simulation))) {
         return report_out_of_memory(report);
     }
-    picture->grid = *simulation_grid(simulation);
     View view = controls->view;
     view.field = field_in_polarization(view.field, picture->grid.polarization);
     TRY(camera_capture(&controls->camera, &view, simulation, picture->values.items, report));

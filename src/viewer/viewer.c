@@ -39,8 +39,8 @@ Status viewer_open(const ViewerOptions *options, const Grid *grid, Viewer **view
     self->observer = (Observer){.mailbox = &self->mailbox, .picture = &self->pictures[1]};
     scene_assign(&self->scene, &self->original);
     mailbox_answer(&self->mailbox, self->scene);
-    const GuiSetup setup = {&self->mailbox, self->scene, grid, &self->pictures[2], options->folder};
-    const Status status = gui_open(&setup, &self->gui, report);
+    const GuiSetup setup = {&self->mailbox, self->scene, &self->pictures[2], options->folder};
+    const Status status = field_picture_set_grid(setup.picture, grid) ? gui_open(&setup, &self->gui, report) : report_out_of_memory(report);
     if (self->gui) {
         *viewer = self;
     } else {
@@ -61,7 +61,7 @@ void viewer_close(Viewer *viewer) {
     scene_assign(&viewer->next_scene, NULL);
     scene_assign(&viewer->scene, NULL);
     for (size_t k = 0; k < COUNT_OF(viewer->pictures); k++) {
-        LIST_FREE(&viewer->pictures[k].values);
+        field_picture_free(&viewer->pictures[k]);
     }
     free(viewer);
 }
@@ -73,6 +73,14 @@ static void post_report(Viewer *viewer, Report *report) {
         mailbox_post_notice(&viewer->mailbox, &notice);
     }
     report_free(report);
+}
+
+static void post_change_of_grid(Viewer *viewer, const Simulation *before, const Simulation *after) {
+    if (!simulations_share_cells(before, after)) {
+        Notice notice;
+        notice_say(&notice, "The grid has changed, so the run starts again");
+        mailbox_post_notice(&viewer->mailbox, &notice);
+    }
 }
 
 // Says how the edited scene's materials are refitted, unless they are as before.
@@ -110,6 +118,7 @@ static void build_proposal(Viewer *viewer, const Simulation *running) {
         mailbox_answer(&viewer->mailbox, scene);
     } else if (simulation_create(scene->scenario, &viewer->options.simulation, &built, &report) ==
                STATUS_OK) {
+        post_change_of_grid(viewer, running, built);
         post_refits(viewer, running, built);
         viewer->next = built;
         scene_assign(&viewer->next_scene, scene);

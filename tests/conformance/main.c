@@ -50,6 +50,7 @@ static Test tests[] = {
     ON_BOTH(runs_advance_together_as_alone),
     ON_BOTH(blocks_are_exact_on_ragged_edges),
     ON_BOTH(pictures_rotate_and_clip),
+    ON_BOTH(unequal_blocks_are_weighted_and_placed),
     ON_BOTH(peak_prefers_the_positive_in_a_tie),
     ON_BOTH(pictures_show_the_average),
     ON_BOTH(excerpts_in_every_order),

@@ -12,38 +12,69 @@ typedef struct {
     double largest; // among the cells
 } Blocks;
 
-static double reduce_block(const Scene *scene, const PictureRequest *request, int64_t left,
-                           int64_t bottom, double *largest) {
-    const int64_t *end = request->region.to;
-    double sum = 0, peak = 0, cells = 0;
-    for (int64_t j = bottom; j < index_min(bottom + request->block, end[AXIS_Y]); j++) {
-        for (int64_t i = left; i < index_min(left + request->block, end[AXIS_X]); i++) {
+// The first cell of a block, or after the last block the region's end.
+static int64_t block_start(const PictureRequest *request, Axis axis, int64_t block) {
+    const BlockTable *table = &request->tables[axis];
+    const int64_t offset = table->count > 0 ? table->edges[block] : block * request->block;
+    return index_min(request->region.from[axis] + offset, request->region.to[axis]);
+}
+
+static double share_of_cell(const PictureRequest *request, Axis axis, int64_t block, int64_t cell) {
+    const BlockTable *table = &request->tables[axis];
+    return table->count > 0 ? table->shares[cell - request->region.from[axis]]
+                            : 1 / (double)(block_start(request, axis, block + 1) -
+                                           block_start(request, axis, block));
+}
+
+static double reduce_block(const Scene *scene, const PictureRequest *request, int64_t column,
+                           int64_t row, double *largest) {
+    const int64_t left = block_start(request, AXIS_X, column), right = block_start(request, AXIS_X, column + 1);
+    const int64_t bottom = block_start(request, AXIS_Y, row), top = block_start(request, AXIS_Y, row + 1);
+    double mean = 0, peak = 0;
+    for (int64_t j = bottom; j < top; j++) {
+        for (int64_t i = left; i < right; i++) {
             Cell cell = {{0}};
             cell.at[request->normal] = request->slice;
             cell.at[slice_axis(request->normal, AXIS_X)] = i;
             cell.at[slice_axis(request->normal, AXIS_Y)] = j;
             const double value = scene_shown(scene, request->show, request->slot, cell);
             peak = fabs(value) > fabs(peak) || value == fabs(peak) ? value : peak;
-            sum += value;
-            cells++;
+            mean += value * share_of_cell(request, AXIS_X, column, i) *
+                    share_of_cell(request, AXIS_Y, row, j);
         }
     }
     *largest = fmax(*largest, fabs(peak * request->scale));
-    return request->scale * (request->reduce == REDUCE_PEAK ? peak : sum / cells);
+    return request->scale * (request->reduce == REDUCE_PEAK ? peak : mean);
+}
+
+static int64_t count_blocks(const PictureRequest *request, Axis axis) {
+    const int64_t listed = request->tables[axis].count;
+    return listed > 0 ? listed : divide_up(box_extent(&request->region, axis), request->block);
 }
 
 static Blocks coarsen(Scene *scene, const PictureRequest *request) {
-    const Box *region = &request->region;
-    const int64_t columns = divide_up(box_extent(region, AXIS_X), request->block);
-    const int64_t rows = divide_up(box_extent(region, AXIS_Y), request->block);
+    const int64_t columns = count_blocks(request, AXIS_X), rows = count_blocks(request, AXIS_Y);
     Blocks blocks = {
         {columns, rows}, allocate(&scene->trial.pool, columns * rows, sizeof(double)), 0};
     for (int64_t index = 0; index < columns * rows; index++) {
         blocks.values[index] =
-            reduce_block(scene, request, region->from[AXIS_X] + index % columns * request->block,
-                         region->from[AXIS_Y] + index / columns * request->block, &blocks.largest);
+            reduce_block(scene, request, index % columns, index / columns, &blocks.largest);
     }
     return blocks;
+}
+
+// A fractional number of a block, which may lie past the first or the last.
+static double block_at(const PictureRequest *request, Axis axis, double place) {
+    const BlockTable *table = &request->tables[axis];
+    if (table->count == 0) {
+        const double side = (double)request->block;
+        return (place - (double)request->region.from[axis] - (side - 1) / 2) / side;
+    }
+    double passed = 0;
+    for (const double *centre = table->centres; centre + 1 < table->centres + table->count; centre++) {
+        passed += fmin(fmax((place - centre[0]) / (centre[1] - centre[0]), 0), 1);
+    }
+    return passed;
 }
 
 static double gather(const Blocks *blocks, const PictureRequest *request, int column, int row) {
@@ -55,9 +86,7 @@ static double gather(const Blocks *blocks, const PictureRequest *request, int co
         if (place < request->clip_from[axis] || place > request->clip_to[axis]) {
             return NAN;
         }
-        const double side = (double)request->block;
-        const double unclamped =
-            (place - (double)request->region.from[axis] - (side - 1) / 2) / side;
+        const double unclamped = block_at(request, axis, place);
         const double among_blocks = fmin(fmax(unclamped, 0), (double)blocks->count[axis] - 1);
         near[axis][0] = (int64_t)floor(among_blocks);
         near[axis][1] = (int64_t)ceil(among_blocks);
@@ -187,6 +216,56 @@ void pictures_rotate_and_clip(Round *round) {
         }
         scene_close(&scene);
     }
+}
+
+// Cells of any width, in blocks of 1 to `most` cells. The centres rise by random steps.
+static BlockTable random_table(Scene *scene, int64_t cells, int64_t most) {
+    Random *random = &scene->trial.random;
+    int32_t *edges = allocate(&scene->trial.pool, cells + 1, sizeof *edges);
+    Real *shares = allocate(&scene->trial.pool, cells, sizeof *shares);
+    double *centres = allocate(&scene->trial.pool, cells, sizeof *centres);
+    int64_t count = 0;
+    for (double centre = -7; edges[count] < cells; count++) {
+        const int64_t size = one_in(random, 2) ? 1 : random_between(random, 1, most);
+        edges[count + 1] = (int32_t)index_min(edges[count] + size, cells);
+        centres[count] = centre += random_double(random, 0.1, 3);
+        for (int64_t k = edges[count]; k < edges[count + 1]; k++) {
+            shares[k] = (Real)(random_double(random, 0.01, 1) / (double)size);
+        }
+    }
+    return (BlockTable){count, edges, shares, centres};
+}
+
+void unequal_blocks_are_weighted_and_placed(Round *round) {
+    static const int64_t MOST_CELLS[] = {1, 3, 9, 40, 400, 400};
+    const Recipe recipe = round->volume ? recipe_crowded(round, 41 + round->number, 23, 17)
+                                        : recipe_crowded(round, 601 + round->number, 29, 0);
+    Scene scene;
+    scene_open(&scene, &recipe, 1);
+    for (int index = 0; index < 2 * (int)COUNT_OF(MOST_CELLS); index++) {
+        const Box region = index % 4 == 3 ? recipe_pick_box(&recipe, &round->random, 300)
+                                          : whole_lattice(&recipe.lattice);
+        PictureRequest request = upright(&scene, region, 1, index);
+        request.show = index % 3 ? SHOW_FIELD : SHOW_ENERGY;
+        request.reduce = index % 2 ? REDUCE_MEAN : REDUCE_PEAK;
+        request.scale = -3;
+        request.block = 0;
+        request.width = 70;
+        request.height = 30;
+        const double turn = index % 5 ? 0.2 : 0;
+        for (Axis axis = 0; axis < AXES_2D; axis++) {
+            const BlockTable table = request.tables[axis] =
+                random_table(&scene, box_extent(&request.region, axis), MOST_CELLS[index / 2]);
+            const double low = table.centres[0] - 1, span = table.centres[table.count - 1] + 1 - low;
+            request.corner[axis] = low - turn * span / 2;
+            request.across[axis] = span / request.width * (axis == AXIS_X ? 1 : turn);
+            request.down[axis] = span / request.height * (axis == AXIS_Y ? 1 : turn);
+            request.clip_from[axis] = low + 0.3;
+            request.clip_to[axis] = low + span - 0.3;
+        }
+        check_picture(&scene, &request, 1e-5);
+    }
+    scene_close(&scene);
 }
 
 void peak_prefers_the_positive_in_a_tie(Round *round) {

@@ -43,6 +43,7 @@ void boxes_pack_and_unpack(Round *round);
 // pictures.c
 void blocks_are_exact_on_ragged_edges(Round *round);
 void pictures_rotate_and_clip(Round *round);
+void unequal_blocks_are_weighted_and_placed(Round *round);
 void peak_prefers_the_positive_in_a_tie(Round *round);
 void pictures_show_the_average(Round *round);
 

@@ -1,0 +1,14 @@
+// Lays out a slice across each axis of a volume, all at one scale.
+#pragma once
+
+#include "render/camera.h"
+
+typedef struct {
+    // By their normals. Each has the size of the whole picture.
+    Camera cameras[AXES_3D];
+    Spot label_ends[AXES_3D]; // below each slice, for legend_draw_slice_at
+    Rect area;                // around all of that
+} ThreeViews;
+
+// One slice is the view's. The others pass through the origin, or else the domain's middle.
+ThreeViews three_views_of(const View *view, const Grid *grid, int width, int height);
