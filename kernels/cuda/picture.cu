@@ -155,6 +155,7 @@ void launch_coarsening(CudaDevice &device, const FieldView &view, const PictureR
 
 void launch_rotation(CudaDevice &device, const PictureRequest &request, const float *blocks,
                      float *pixels) {
-    device.launch(has_block_tables(&request) ? rotate_blocks<true> : rotate_blocks<false>, cell_blocks(request.width, request.height), cell_threads(),
-                  gather_for(&request), blocks, pixels);
+    device.launch(has_block_tables(&request) ? rotate_blocks<true> : rotate_blocks<false>,
+                  cell_blocks(request.width, request.height), cell_threads(), gather_for(&request),
+                  blocks, pixels);
 }

@@ -52,8 +52,8 @@ static json_t *list_cells(const Grid *grid) {
 static json_t *list_cell_ranges(const Grid *grid) {
     json_t *ranges = json_array();
     for (Axis axis = 0; axis < grid_axes(grid); axis++) {
-        json_array_append_new(
-            ranges, json_pack("[ff]", axis_smallest_cell(grid, axis), axis_largest_cell(grid, axis)));
+        json_array_append_new(ranges, json_pack("[ff]", axis_smallest_cell(grid, axis),
+                                                axis_largest_cell(grid, axis)));
     }
     return ranges;
 }

@@ -225,7 +225,8 @@ static void describe_grid(FILE *stream, const XdmfSeries *series, size_t number)
     const Path extents = path_format("%zu %zu %zu", points[AXIS_Z], points[AXIS_Y], points[AXIS_X]);
     fprintf(stream, "   <Grid Name=\"%s\" GridType=\"Uniform\">\n", series->name);
     describe_time(stream, series, number);
-    (grid_is_graded(series->grid) ? describe_uneven_points : describe_even_points)(stream, series, extents.text);
+    (grid_is_graded(series->grid) ? describe_uneven_points : describe_even_points)(stream, series,
+                                                                                   extents.text);
     for (size_t k = 0; k < series->attribute_count; k++) {
         const Attribute *attribute = &series->attributes[k];
         const bool scalar = attribute->part == PART_MAGNITUDE;

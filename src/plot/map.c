@@ -255,7 +255,7 @@ static bool draw_profiles(Maps *maps, const Figure *figure, const Panel *panels,
                    .curve_count = count};
     for (size_t k = 0; k < count; k++, values += positions.count) {
         double place[] = {map_place(maps->map->positions[AXIS_X], 0.5),
- map_place(maps->map->positions[AXIS_Y], 0.5)};
+                          map_place(maps->map->positions[AXIS_Y], 0.5)};
         for (size_t point = 0; point < positions.count; point++) {
             place[axis] = (double)point;
             values[point] = value_at(maps, panels[k], place);

@@ -84,7 +84,8 @@ static void shade_cells(const Drawing *drawing, Axis axis) {
             grid_line(drawing->grid, along, low + pixel) - grid_line(drawing->grid, along, low);
         const double halvings = log2(cells_per_pixel * SMALLEST_DRAWN_CELL);
         if (halvings > 0) {
-            const double opacity = RULE_OPACITY / SMALLEST_DRAWN_CELL + SHADE_PER_HALVING * halvings;
+            const double opacity =
+                RULE_OPACITY / SMALLEST_DRAWN_CELL + SHADE_PER_HALVING * halvings;
             trace_rule(drawing, axis, low + pixel / 2);
             canvas_color(drawing->canvas, drawing->theme->ink, fmin(opacity, DARKEST_SHADE));
             cairo_stroke(drawing->canvas);
@@ -112,13 +113,13 @@ void draw_large_cells(const Drawing *drawing) {
 void draw_mirror_planes(const Drawing *drawing, const Symmetry symmetry[AXES_3D]) {
     const double unit = drawing->unit, dashes[] = {14 * unit, 4 * unit, 2 * unit, 4 * unit};
     const Bounds domain = slice_domain(drawing->camera->slice, drawing->grid);
-    const TextStyle style = {11 * unit, drawing->theme->series[0], ALIGN_LEFT, false};
+    const TextStyle style = {11 * unit, drawing->theme->series[0], ALIGN_RIGHT, false};
     for (Axis axis = AXIS_X; axis < AXES_2D; axis++) {
         const Symmetry kind = symmetry[slice_axis(drawing->camera->slice.normal, axis)];
         if (kind == SYMMETRY_NONE) {
             continue;
         }
-        double end[] = {domain.from[AXIS_X], domain.from[AXIS_Y]};
+        double end[] = {domain.to[AXIS_X], domain.to[AXIS_Y]};
         end[axis] = (domain.from[axis] + domain.to[axis]) / 2;
         trace_rule(drawing, axis, end[axis]);
         cairo_set_line_width(drawing->canvas, 1.5 * unit);
@@ -127,7 +128,7 @@ void draw_mirror_planes(const Drawing *drawing, const Symmetry symmetry[AXES_3D]
         cairo_stroke(drawing->canvas);
         cairo_set_dash(drawing->canvas, NULL, 0, 0);
         const Spot spot = camera_spot(drawing->camera, end);
-        canvas_label(drawing->canvas, spot.x + 8 * unit, spot.y - 13 * unit, style,
+        canvas_label(drawing->canvas, spot.x - 8 * unit, spot.y + 13 * unit, style,
                      drawing->theme->paper, kind == SYMMETRY_PEC ? "pec mirror" : "pmc mirror");
     }
 }

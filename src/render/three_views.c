@@ -32,7 +32,8 @@ static Tracks tracks_of(const Arrangement *arrangement, const Grid *grid, double
         double size[AXES_2D] = {0};
         for (Axis normal = AXIS_X; normal < AXES_3D; normal++) {
             const double wanted[] = {
-                fmax(extent_of(grid, normal, AXIS_X) / pixel, LABEL_WIDTH * unit) + COLUMN_GAP * unit,
+                fmax(extent_of(grid, normal, AXIS_X) / pixel, LABEL_WIDTH * unit) +
+                    COLUMN_GAP * unit,
                 extent_of(grid, normal, AXIS_Y) / pixel + LABEL_HEIGHT * unit};
             for (Axis axis = AXIS_X; axis < AXES_2D; axis++) {
                 const bool is_here = arrangement->place[normal][axis] == track;
@@ -91,7 +92,8 @@ ThreeViews three_views_of(const View *view, const Grid *grid, int width, int hei
                              views.area.y + rows[place[AXIS_Y] + 1] - LABEL_HEIGHT * unit};
         const double across = fmax(extent_of(grid, normal, AXIS_X) / pixel, LABEL_WIDTH * unit);
         Camera *camera = &views.cameras[normal];
-        *camera = (Camera){width, height, .pixel = pixel, .slice = slice_across(view, grid, normal)};
+        *camera =
+            (Camera){width, height, .pixel = pixel, .slice = slice_across(view, grid, normal)};
         camera_pin(camera, slice_flatten(camera->slice, grid->from).at, corner);
         views.label_ends[normal] = (Spot){corner.x + across, round(corner.y + 18 * unit)};
     }

@@ -37,8 +37,8 @@ void navigator_zoom(Navigator *navigator, const View *view, const Grid *grid, Sp
                     double factor) {
     Camera *camera = &navigator->camera;
     const double whole = camera_of_frame(view, grid, navigator->spins).pixel;
-    const double finest =
-        fmin(FEWEST_CELLS_IN_SIGHT * slice_smallest_cell(camera->slice, grid) / camera->height, whole);
+    const double finest = fmin(
+        FEWEST_CELLS_IN_SIGHT * slice_smallest_cell(camera->slice, grid) / camera->height, whole);
     double point[AXES_2D];
     camera_point(camera, spot, point);
     camera->pixel = fmin(fmax(camera->pixel / factor, finest), FARTHEST_ZOOM_OUT * whole);

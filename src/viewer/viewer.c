@@ -40,7 +40,9 @@ Status viewer_open(const ViewerOptions *options, const Grid *grid, Viewer **view
     scene_assign(&self->scene, &self->original);
     mailbox_answer(&self->mailbox, self->scene);
     const GuiSetup setup = {&self->mailbox, self->scene, &self->pictures[2], options->folder};
-    const Status status = field_picture_set_grid(setup.picture, grid) ? gui_open(&setup, &self->gui, report) : report_out_of_memory(report);
+    const Status status = field_picture_set_grid(setup.picture, grid)
+                              ? gui_open(&setup, &self->gui, report)
+                              : report_out_of_memory(report);
     if (self->gui) {
         *viewer = self;
     } else {

@@ -28,8 +28,10 @@ static double share_of_cell(const PictureRequest *request, Axis axis, int64_t bl
 
 static double reduce_block(const Scene *scene, const PictureRequest *request, int64_t column,
                            int64_t row, double *largest) {
-    const int64_t left = block_start(request, AXIS_X, column), right = block_start(request, AXIS_X, column + 1);
-    const int64_t bottom = block_start(request, AXIS_Y, row), top = block_start(request, AXIS_Y, row + 1);
+    const int64_t left = block_start(request, AXIS_X, column),
+                  right = block_start(request, AXIS_X, column + 1);
+    const int64_t bottom = block_start(request, AXIS_Y, row),
+                  top = block_start(request, AXIS_Y, row + 1);
     double mean = 0, peak = 0;
     for (int64_t j = bottom; j < top; j++) {
         for (int64_t i = left; i < right; i++) {
@@ -71,7 +73,8 @@ static double block_at(const PictureRequest *request, Axis axis, double place) {
         return (place - (double)request->region.from[axis] - (side - 1) / 2) / side;
     }
     double passed = 0;
-    for (const double *centre = table->centres; centre + 1 < table->centres + table->count; centre++) {
+    for (const double *centre = table->centres; centre + 1 < table->centres + table->count;
+         centre++) {
         passed += fmin(fmax((place - centre[0]) / (centre[1] - centre[0]), 0), 1);
     }
     return passed;
@@ -256,7 +259,8 @@ void unequal_blocks_are_weighted_and_placed(Round *round) {
         for (Axis axis = 0; axis < AXES_2D; axis++) {
             const BlockTable table = request.tables[axis] =
                 random_table(&scene, box_extent(&request.region, axis), MOST_CELLS[index / 2]);
-            const double low = table.centres[0] - 1, span = table.centres[table.count - 1] + 1 - low;
+            const double low = table.centres[0] - 1,
+                         span = table.centres[table.count - 1] + 1 - low;
             request.corner[axis] = low - turn * span / 2;
             request.across[axis] = span / request.width * (axis == AXIS_X ? 1 : turn);
             request.down[axis] = span / request.height * (axis == AXIS_Y ? 1 : turn);

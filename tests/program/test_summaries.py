@@ -112,7 +112,7 @@ def test_many_materials_are_coloured_in_the_order_of_their_density(fdtd):
         scene += f"[material m{k}]\nepsilon = {1.1 + 0.05 * k}\n[shape s{k}]\ntype = rectangle\n"
         scene += f"center = 0, {0.55 - 0.1 * k} um\nsize = 0.5, 0.1 um\nmaterial = m{k}\n"
     picture = Image.open(fdtd(scene, "--check").folder / "geometry.png").convert("L")
-    stretches = [(shade, len(list(run))) for shade, run in groupby(np.array(picture)[:, 800])]
+    stretches = [(shade, len(list(run))) for shade, run in groupby(np.array(picture)[:, 806])]
     bands = [*dict.fromkeys(shade for shade, length in stretches if length > 15 and shade < 243)]
     assert len(bands) == 12 and bands == sorted(bands, reverse=True)
 

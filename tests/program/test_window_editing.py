@@ -1,5 +1,6 @@
 """Editing the scene in the window, and in its file while the window is open."""
 
+import h5py
 import numpy as np
 import pytest
 from PIL import Image
@@ -121,3 +122,17 @@ def test_an_edited_pulse_is_sent_again_and_measured_cleanly(open_window, fdtd):
     headless = fdtd(save_scene(window)).folder
     assert (window.folder / "edited/p.csv").read_bytes() == (headless / "p.csv").read_bytes()
     assert (window.folder / "p.csv").read_bytes() != (headless / "p.csv").read_bytes()
+
+
+def test_a_graded_grid_follows_a_dragged_shape(open_window):
+    window = open_window(SCENE + "[refine rod]\nshape = rod\ncell = 4 mm\n", *MATERIALS)
+    wait_for_rod(window, *ROD)
+    window.drag(place(0.25, 0.2), place(-0.1, 0.1))
+    window.leave()
+    wait_for_rod(window, *place(-0.1, 0.1), 40)
+    window.click(*place(-0.1, 0.1), button=4, repeat=2)
+    window.wait_to_see(lambda picture: rod_in(picture)[2] > 50, "a larger rod")
+    assert window.quit() == 0
+    with h5py.File(window.folder / "edited" / "results.h5") as file:
+        lines = file["grid/x_m"][:]
+    assert np.diff(lines)[abs(lines[1:] + 0.1) < 0.09].max() < 4.01e-3

@@ -172,6 +172,28 @@ static void fields_lie_where_their_coordinates_say(void **state) {
     assert_field_agrees_with_probe(VOLUME, (double[]){0.05, -0.1, 0.2}, 3);
 }
 
+static void a_graded_grid_gives_its_lines_and_its_fields_lie_on_them(void **state) {
+    (void)state;
+    Fdtd *fdtd = started(PLANE "[refine r]\nfrom = 0.4, -0.3 m\nto = 0.6, -0.2 m\ncell = 10 mm\n");
+    FdtdArray *lines = NULL, *field = NULL;
+    assert_refused(fdtd, fdtd_read_grid(fdtd, "z", &lines), "read x or y");
+    assert_int_equal(fdtd_read_grid(fdtd, "x", &lines), FDTD_OK);
+    assert_int_equal(fdtd_read_field(fdtd, "hy", &field), FDTD_OK);
+    fdtd_free(fdtd);
+    const size_t cells = fdtd_array_length(field, 1);
+    const double *x = fdtd_array_values(lines), *middles = fdtd_array_coordinates(field, 1);
+    assert_int_equal(fdtd_array_length(lines, 0), cells + 1);
+    assert_near(x[0], -1, 1e-12);
+    assert_near(x[cells], 1, 1e-12);
+    assert_true(x[1] - x[0] > 0.04);
+    for (size_t k = 0; k < cells; k++) {
+        assert_near(middles[k], (x[k] + x[k + 1]) / 2, 1e-12);
+        assert_true(fabs(middles[k] - 0.5) > 0.1 || x[k + 1] - x[k] < 0.0101);
+    }
+    fdtd_array_free(lines);
+    fdtd_array_free(field);
+}
+
 static void a_map_agrees_with_a_probes_spectrum(void **state) {
     (void)state;
     Fdtd *fdtd = started(PLANE);
@@ -276,6 +298,7 @@ int main(void) {
         cmocka_unit_test(a_run_stops_and_then_plays_on),
         cmocka_unit_test(overrides_apply_at_the_next_start),
         cmocka_unit_test(fields_lie_where_their_coordinates_say),
+        cmocka_unit_test(a_graded_grid_gives_its_lines_and_its_fields_lie_on_them),
         cmocka_unit_test(a_map_agrees_with_a_probes_spectrum),
         cmocka_unit_test(a_steady_wave_shows_where_it_has_come_since_the_last_whole_window),
         cmocka_unit_test(a_frame_has_the_fields_colour_in_its_place),
