@@ -131,6 +131,7 @@ Status bench_picture(const Trial *trial, Report *report) {
                                     {0.6 * pixel, -0.8 * pixel},
                                     {(double)block, (double)block},
                                     {side - (double)block, side - (double)block},
+                                    {},
                                     {}};
     auto *blocks =
         device.zeros<float>(block_count(&request, AXIS_X) * block_count(&request, AXIS_Y));

@@ -86,7 +86,7 @@ __device__ Real weigh_column(const FieldView &view, const PictureRequest &reques
     Real all = 0;
     for (int64_t j = edges[row]; j < edges[row + 1]; j++) {
         const Real value = whole_cell_shown(&view, &request.fold, request.show, request.slot,
- {{from[AXIS_X] + i, from[AXIS_Y] + j, 0}});
+                                            {{from[AXIS_X] + i, from[AXIS_Y] + j, 0}});
         all = reduced(request.reduce, all,
                       (Real)request.scale * table_weight(&request, AXIS_Y, j) * value);
     }

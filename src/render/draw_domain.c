@@ -110,12 +110,13 @@ void draw_large_cells(const Drawing *drawing) {
     }
 }
 
-void draw_mirror_planes(const Drawing *drawing, const Symmetry symmetry[AXES_3D]) {
+void draw_mirror_planes(const Drawing *drawing) {
     const double unit = drawing->unit, dashes[] = {14 * unit, 4 * unit, 2 * unit, 4 * unit};
     const Bounds domain = slice_domain(drawing->camera->slice, drawing->grid);
     const TextStyle style = {11 * unit, drawing->theme->series[0], ALIGN_RIGHT, false};
     for (Axis axis = AXIS_X; axis < AXES_2D; axis++) {
-        const Symmetry kind = symmetry[slice_axis(drawing->camera->slice.normal, axis)];
+        const Symmetry kind =
+            drawing->grid->mirror[slice_axis(drawing->camera->slice.normal, axis)];
         if (kind == SYMMETRY_NONE) {
             continue;
         }

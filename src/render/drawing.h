@@ -36,7 +36,7 @@ void draw_large_cells(const Drawing *drawing);
 // The grid's lines where they can be told apart, and elsewhere along a graded axis a shade.
 void draw_grid_lines(const Drawing *drawing);
 // Those that cross the slice. They pass through the domain's middle.
-void draw_mirror_planes(const Drawing *drawing, const Symmetry symmetry[AXES_3D]);
+void draw_mirror_planes(const Drawing *drawing);
 void draw_sources(const Drawing *drawing, bool named);
 void draw_monitors(const Drawing *drawing);
 // A cross with a name.

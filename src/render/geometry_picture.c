@@ -139,7 +139,7 @@ static Caption product_text(const Grid *grid, const double lengths[AXES_3D]) {
 
 static void draw_title(const Drawing *drawing, Rect area) {
     const Grid *grid = drawing->grid;
-    double sizes[AXES_3D], widths[AXES_3D];
+    double sizes[AXES_3D] = {0}, widths[AXES_3D] = {0};
     for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
         sizes[axis] = grid->to[axis] - grid->from[axis];
         widths[axis] = axis_smallest_cell(grid, axis);
@@ -163,7 +163,7 @@ static bool draw_slice(const Drawing *drawing, Tinting tinting) {
     const bool drawn = draw_shapes(drawing, tinting.tints);
     draw_grid_lines(drawing);
     draw_sides(drawing);
-    draw_mirror_planes(drawing, drawing->scenario->domain.symmetry);
+    draw_mirror_planes(drawing);
     draw_monitors(drawing);
     draw_sources(drawing, true);
     return drawn;
