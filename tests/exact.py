@@ -160,3 +160,10 @@ def sphere_pattern(frequency, radius, epsilon, angles):
     tau = cos * pi - (1 - cos**2) * np.array([slope.deriv()(cos) for slope in slopes])
     a, b = np.array([a, b]) * (2 * n + 1) / (n * (n + 1))
     return 4 * np.pi / k**2 * abs(np.array([a @ pi + b @ tau, a @ tau + b @ pi])) ** 2
+
+
+def strip_grating_reflectance(frequency, period):
+    """R of thin metal strips as wide as their gaps, with E across them (Weinstein)."""
+    x = np.asarray(frequency)[..., None] * period / (2 * C0)
+    n = np.arange(1, 100000)
+    return np.sin(np.sum(np.arcsin(x / (n - 0.5)) - np.arcsin(x / n), axis=-1)) ** 2

@@ -3,6 +3,8 @@
 #include <inttypes.h>
 
 #include "core/format.h"
+#include "model/grid_advice.h"
+#include "sim/record.h"
 #include "sweep/message_filter.h"
 
 void describe_devices(void) {
@@ -28,7 +30,7 @@ static void print_cells(const Grid *grid) {
     for (Axis axis = 0; axis < grid_axes(grid); axis++) {
         printf("%s%" PRId64, axis == 0 ? "" : " x ", grid->cells[axis]);
     }
-    printf(" cells of %s", format_quantity(grid_smallest_cell(grid), "m", 4).text);
+    printf(" %s", advice_cell_sizes(grid).text);
 }
 
 static void print_length(const Grid *grid, int64_t steps) {
@@ -43,7 +45,8 @@ void describe_plan(const Scenario *scenario, const Simulation *simulation) {
     printf("scenario   %s\ngrid       ", scenario->path);
     print_cells(grid);
     printf(" with the boundary layers, %s\n", kinds[grid->polarization]);
-    printf("time step  %s\nlength     ", format_quantity(grid->dt, "s", 4).text);
+    printf("time step  %s, set by %s\nlength     ", format_quantity(grid->dt, "s", 4).text,
+           advice_time_step(simulation_model(simulation)).text);
     if (status.planned_steps > 0) {
         print_length(grid, status.planned_steps);
     } else {

@@ -55,6 +55,13 @@ static bool may_touch_itself(const Shape *shape, const Grid *grid) {
     return touches;
 }
 
+// On a graded grid, a slanted shape may also reach cells that are wider than it was made.
+static bool may_stay_thin(const Shape *shape, const Grid *grid) {
+    const ShapeTraits traits = shape_traits(shape, grid);
+    return !traits.can_widen || may_touch_itself(shape, grid) ||
+           (grid_is_graded(grid) && !traits.axial);
+}
+
 bool thin_walls_possible(const Geometry *geometry) {
     const Scenario *scenario = geometry->scenario;
     if (scenario->run.release == 1) {
@@ -64,9 +71,7 @@ bool thin_walls_possible(const Geometry *geometry) {
     for (const Shape *shape = scenario->shapes; shape < scenario->shapes + scenario->shape_count;
          shape++) {
         const bool conductor = geometry->conductor[shape->material];
-        possible = possible || beneath ||
-                   (conductor && (!shape_traits(shape, geometry->grid).can_widen ||
-                                  may_touch_itself(shape, geometry->grid)));
+        possible = possible || beneath || (conductor && may_stay_thin(shape, geometry->grid));
         beneath |= conductor;
     }
     return possible;

@@ -36,6 +36,7 @@ typedef struct {
     const Geometry *geometry;
     const MaterialNeeds *materials; // the scenario's, and then one for PEC walls
     bool has_plasmonic;
+    double fineness; // multiplies the cells across a feature, so that `resolution` refines all
     AxisDemands axes[AXES_3D];
     // Along each axis: what asks for the smallest cell, and what for the most cells.
     Feature finest[AXES_3D], costliest[AXES_3D];
@@ -47,6 +48,8 @@ typedef struct {
 static const double DIELECTRIC_FACE = 1, METAL_FACE = 100, SHEET_EDGE = 1e9;
 // No feature is resolved that is thinner than this share of the largest cell.
 static const double THINNEST_FEATURE = 1e-3;
+// Across a gap between metals.
+static const double GAP_CELLS = 4;
 
 void demand_cells(CellDemands *demands, Axis axis, CellLimit limit, const Feature *feature);
 void demand_line(CellDemands *demands, Axis axis, double at, double weight);

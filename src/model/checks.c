@@ -7,6 +7,7 @@
 #include "core/format.h"
 #include "media/surroundings.h"
 #include "model/footprint.h"
+#include "model/grid_advice.h"
 #include "model/layout.h"
 #include "model/material_checks.h"
 
@@ -65,7 +66,8 @@ static void check_resolution(const Model *model, Report *report) {
         return;
     }
     const double cell = fair_cell(domain, densest.wavelength);
-    const Origin origin = section_origin(&domain->section, domain->cell[AXIS_X] > 0 ? "cell" : "resolution");
+    const Origin origin =
+        section_origin(&domain->section, domain->cell[AXIS_X] > 0 ? "cell" : "resolution");
     const char *name = densest.material->section.name;
     const ShortText frequency = format_quantity(densest.frequency, "Hz", 3);
     const ShortText remedy = format_quantity(cell, "m", 8);
@@ -93,9 +95,11 @@ static void check_resolution(const Model *model, Report *report) {
 static void check_graded_resolution(const Model *model, Report *report) {
     const Domain *domain = &model->scenario->domain;
     const double frequency = model->excitations.band.high;
-    const double wavelength = SPEED_OF_LIGHT / frequency / background_index(model->scenario, frequency);
-    const double cells =
-        fmin(wavelength / grid_largest_cell(&model->grid), domain->resolution * domain->subdivision) * (1 + 1e-9);
+    const double wavelength =
+        SPEED_OF_LIGHT / frequency / background_index(model->scenario, frequency);
+    const double cells = fmin(wavelength / grid_largest_cell(&model->grid),
+                              domain->resolution * domain->subdivision) *
+                         (1 + 1e-9);
     if (cells >= FAIR_CELLS_PER_WAVELENGTH) {
         return;
     }
@@ -113,9 +117,10 @@ static void check_graded_resolution(const Model *model, Report *report) {
                      "travel; use %s, or 'allow_coarse = yes' in [run]",
                      floor(cells * 10) / 10, at.text, remedy);
     } else {
-        report_warning(report, origin,
-                       "the grid has only %g cells per wavelength at %s, so waves travel too slowly; use %s",
-                       floor(cells * 10) / 10, at.text, remedy);
+        report_warning(
+            report, origin,
+            "the grid has only %g cells per wavelength at %s, so waves travel too slowly; use %s",
+            floor(cells * 10) / 10, at.text, remedy);
     }
 }
 
@@ -127,6 +132,13 @@ static void check_length(const Model *model, Report *report) {
         return;
     }
     const Section *section = planned > 0 ? &run->section : &model->scenario->sources[0].section;
+    if (model->scenario->domain.graded) {
+        report_error(
+            report, section_origin(&model->scenario->domain.section, "grid"),
+            "the run would take %.3g steps, and the limit is %.0e; the time step is set by %s",
+            steps, (double)MOST_STEPS, advice_time_step(model).text);
+        return;
+    }
     report_error(report, section_origin(section, run->steps > 0 ? "steps" : "time"),
                  "%s %.3g steps of %s, and the limit is %.0e; check the units of %s",
                  planned > 0 ? "the run would take" : "the sources alone would take", steps,

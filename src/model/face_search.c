@@ -8,8 +8,8 @@ enum {
     MOST_VERTICES = 512, // a polygon with more is searched through its middle only
 };
 
-// The cells across a gap between metals, a film of metal, and any other layer.
-static const double GAP_CELLS = 4, FILM_CELLS = 4, LAYER_CELLS = 2;
+// The cells across a film of metal, and any other layer.
+static const double FILM_CELLS = 4, LAYER_CELLS = 2;
 // A dielectric layer under this share of the largest cell is left to subpixel smoothing.
 static const double THINNEST_LAYER = 0.02;
 // A metal has small cells to this many skin depths below a face.
@@ -132,12 +132,12 @@ static bool demand_across(Search *search, const RaySegment *first, const RaySegm
     memcpy(feature.point, search->point, sizeof feature.point);
     feature.point[search->axis] = (first->from + next->from) / 2;
     for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
-        feature.point[axis] *= fabs(feature.point[axis]) > search->slack;
+        feature.point[axis] = fabs(feature.point[axis]) > search->slack ? feature.point[axis] : 0;
     }
     const bool resolved = feature.size >= thinnest * search->demands->axes[search->axis].largest &&
                           is_thickness(search, first, next);
     if (resolved) {
-        const CellLimit limit = {first->from, next->from, feature.size / cells};
+        const CellLimit limit = {first->from, next->from, feature.size / round(cells * search->demands->fineness)};
         demand_cells(search->demands, search->axis, limit, &feature);
     }
     return resolved;

@@ -12,6 +12,10 @@ enum { BAND_SAMPLES = 9, MOST_GRADED_CELLS = 250000 };
 // Shapes are placed on a trial grid with cells this many times smaller than the largest, so that
 // their curves are fine enough to measure gaps between them.
 static const double TRIAL_SUBDIVISION = 64;
+// Above this `resolution`, features get more cells in proportion.
+static const double USUAL_RESOLUTION = 20;
+// A cell under this share of what any feature asks for has another cause.
+static const double FITTED_SHARE = 0.7;
 // The largest cell is at most this share of the domain's size between walls.
 static const double LARGEST_OF_SIZE = 0.25;
 // A metal is stepped as it is, and not as a perfect conductor, if a [refine] has cells of at most
@@ -214,11 +218,16 @@ static Status place_lines(Model *model, CellDemands *demands, const Grid *trial,
                                   graded.cells, .lines = graded.lines};
     }
     model->grid = layout_with_axes(model, axes, trial->skin_cell);
+    for (Axis axis = AXIS_X; axis < domain_axes(domain); axis++) {
+        if (axis_smallest_cell(&model->grid, axis) * domain->subdivision < FITTED_SHARE * demands->finest_cell[axis]) {
+            model->grid_causes.finest[axis] = "a whole number of cells between two faces or sides";
+        }
+    }
     return STATUS_OK;
 }
 
 Status graded_layout_choose(Model *model, Report *report) {
-    CellDemands demands = {0};
+    CellDemands demands = {.fineness = fmax(model->scenario->domain.resolution / USUAL_RESOLUTION, 1)};
     Geometry geometry = {0};
     Pool scratch = {0};
     start_axes(model, &demands);

@@ -7,6 +7,7 @@
 #include "media/surroundings.h"
 #include "model/checks.h"
 #include "model/graded_layout.h"
+#include "model/grid_advice.h"
 #include "model/layout.h"
 #include "model/table_checks.h"
 #include "model/time_step_checks.h"
@@ -26,13 +27,15 @@ Status model_plan(const Scenario *scenario, Model *model, Report *report) {
         return report_out_of_memory(report);
     }
     model->surroundings = surroundings;
-    TRY(scenario->domain.graded ? graded_layout_choose(model, report) : layout_choose(model, report));
+    TRY(scenario->domain.graded ? graded_layout_choose(model, report)
+                                : layout_choose(model, report));
     if (time_step_check(model, report) != STATUS_OK) {
         // With such a time step, messages about the run's length and memory would only mislead.
         model->grid = (Grid){0};
         return STATUS_BAD_INPUT;
     }
     TRY(checks_run(model, report));
+    advice_on_grid(model, report);
     if (!refit_materials(scenario, &model->excitations, &model->grid, surroundings, &model->pool,
                          &model->refits)) {
         return report_out_of_memory(report);

@@ -5,6 +5,7 @@
 
 #include "core/constants.h"
 #include "core/format.h"
+#include "geometry/shape_cells.h"
 #include "media/fit.h"
 #include "media/material.h"
 #include "media/mixing.h"
@@ -50,12 +51,26 @@ static FitError tolerance_of(const Domain *domain, const Material *material) {
                       .loss = automatic(material->loss_error, AUTO_LEAST.loss, AUTO_MOST.loss)};
 }
 
+// The widest cell of the shape of this material that is best resolved.
+static double cell_in(const RefitJob *job, const Material *material) {
+    const Scenario *scenario = job->scenario;
+    double least = grid_largest_cell(job->grid);
+    for (size_t k = 0; k < scenario->shape_count && grid_is_graded(job->grid); k++) {
+        if (&scenario->materials[scenario->shapes[k].material] == material) {
+            double cell[AXES_3D];
+            shape_cells(&scenario->shapes[k], job->grid, false, cell);
+            least = fmin(least, fmax(fmax(cell[AXIS_X], cell[AXIS_Y]),
+                                     grid_is_3d(job->grid) ? cell[AXIS_Z] : 0));
+        }
+    }
+    return least;
+}
+
 // The Yee grid's error in the group index, as a mean over the directions in a plane:
 // (k h)² / 8 (3/4 - (c dt / n h)²).
-static double grid_group_error(const Grid *grid, double index, double frequency) {
+static double grid_group_error(double cell, double dt, double index, double frequency) {
     const double omega = 2 * PI * frequency;
-    const double space = omega * index * grid_smallest_cell(grid) / SPEED_OF_LIGHT;
-    const double time = omega * grid->dt;
+    const double space = omega * index * cell / SPEED_OF_LIGHT, time = omega * dt;
     return fmax(0.75 * space * space - time * time, 0) / 8;
 }
 
@@ -75,25 +90,34 @@ static const Material *core_within(const RefitJob *job, size_t cladding) {
     return !job->confined[cladding] && own > 0 && least >= CORE_CONTRAST * own ? core : NULL;
 }
 
+// A material, and the cells that it lies on.
+typedef struct {
+    const Material *material;
+    double cell;
+} Resolved;
+
 // A resonator's free spectral range may move by as much as the grid moves it.
-static double group_tolerance(const Grid *grid, const Material *material, const Material *core,
-                              double frequency) {
-    const double complex epsilon = material_epsilon(material, frequency);
-    const double own = grid_group_error(grid, cabs(material_index(material, frequency)), frequency);
+static double group_tolerance(Resolved own, Resolved core, double dt, double frequency) {
+    const double complex epsilon = material_epsilon(own.material, frequency);
+    const double in_own =
+        grid_group_error(own.cell, dt, cabs(material_index(own.material, frequency)), frequency);
     const double in_core =
-        core ? grid_group_error(grid, dielectric_index(core, frequency), frequency) : 0;
-    return fmax(fmax(own, in_core / CLADDING_SHARE),
+        core.material
+            ? grid_group_error(core.cell, dt, dielectric_index(core.material, frequency), frequency)
+            : 0;
+    return fmax(fmax(in_own, in_core / CLADDING_SHARE),
                 fmax(UNSEEN_WIDTH * cimag(epsilon) / fabs(creal(epsilon)), REAL_EPSILON));
 }
 
 static void sample_material(const RefitJob *job, size_t index, FitSample *samples) {
     const Material *material = &job->scenario->materials[index], *core = core_within(job, index);
+    const Resolved own = {material, cell_in(job, material)}, inner = {core, cell_in(job, core)};
     const FitError tolerance = tolerance_of(&job->scenario->domain, material);
     for (size_t k = 0; k < job->run.count; k++) {
         const BandSample at = job->run.samples[k];
         const double complex epsilon = material_epsilon(material, at.frequency);
         const bool resonates = LEAST_Q * cimag(epsilon) < creal(epsilon);
-        const double group = fmax(group_tolerance(job->grid, material, core, at.frequency),
+        const double group = fmax(group_tolerance(own, inner, job->grid->dt, at.frequency),
                                   resonates ? 0 : tolerance.epsilon);
         samples[k] = (FitSample){
             at.frequency,

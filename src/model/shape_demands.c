@@ -15,9 +15,9 @@ static const double WALL_RADIUS_CELLS = 1.5;
 // A dielectric whose radius is under this share of the largest cell is left to subpixel smoothing.
 static const double SMALLEST_DIELECTRIC = 0.05;
 
-// A metal's edge has cells of at most these shares of the largest cell, of the metal's width, and
-// of its gap to the next metal.
-static const double EDGE_OF_LARGEST = 0.5, EDGE_OF_WIDTH = 0.25, EDGE_OF_GAP = 0.5;
+// A metal's edge has cells of at most these shares of its width, of its gap to the next metal, and
+// for a sheet of the largest cell.
+static const double EDGE_OF_WIDTH = 0.25, EDGE_OF_GAP = 0.5, EDGE_OF_LARGEST = 0.5;
 // A conductor that is this many times thinner than it is wide is a sheet, which needs one line.
 static const double SHEET_RATIO = 8;
 // The field at a sheet's edge is singular, so the grid sees the edge further out than it is. The
@@ -59,8 +59,9 @@ static void measure(ShapeNeeds *own, const Solid *solid) {
 static void demand_over(const ShapeNeeds *own, const Solid *solid, Axis axis, double cell,
                         FeatureKind kind) {
     const Feature feature = {kind, &own->shape->section, .size = 0};
-    const CellLimit limit = {solid->bounds.from[axis], solid->bounds.to[axis], cell};
-    if (cell >= THINNEST_FEATURE / STAIRCASE_RADIUS_CELLS * own->demands->axes[axis].largest) {
+    const double spare = kind == FEATURE_CURVE ? cell : 0; // for the cells that a curve's ends lie in
+    const CellLimit limit = {solid->bounds.from[axis] - spare, solid->bounds.to[axis] + spare, cell};
+    if (cell >= THINNEST_FEATURE / GAP_CELLS * own->demands->axes[axis].largest) {
         demand_cells(own->demands, axis, limit, &feature);
     }
 }
@@ -87,7 +88,7 @@ static double curve_cell(const ShapeNeeds *own, const Solid *solid) {
     if (!metal && half < SMALLEST_DIELECTRIC * own->demands->axes[AXIS_X].largest) {
         return INFINITY;
     }
-    const double cell = fmin(radius / cells, half / WALL_RADIUS_CELLS);
+    const double cell = fmin(radius / cells, half / WALL_RADIUS_CELLS) / own->demands->fineness;
     return own->needs->metal && !own->needs->conductor ? fmin(cell, own->needs->cell) : cell;
 }
 
@@ -104,8 +105,8 @@ static bool has_slanted_edges(const Solid *solid) {
 
 static double edge_cell(const ShapeNeeds *own, Axis axis) {
     const double largest = own->demands->axes[axis].largest;
-    const double cell = fmin(EDGE_OF_WIDTH * own->width, EDGE_OF_GAP * own->gap);
-    return fmin(fmax(cell, THINNEST_FEATURE * largest), EDGE_OF_LARGEST * largest);
+    const double cell = fmin(EDGE_OF_WIDTH * own->width, EDGE_OF_GAP * own->gap) / own->demands->fineness;
+    return fmin(fmax(cell, THINNEST_FEATURE * largest), (own->thin == AXES_3D ? 1 : EDGE_OF_LARGEST) * largest);
 }
 
 // `outwards` is 1 or -1 at a straight edge of a sheet, and otherwise 0. A subdivided grid keeps the

@@ -7,6 +7,7 @@
 #include "core/format.h"
 #include "core/host.h"
 #include "model/footprint.h"
+#include "model/grid_advice.h"
 #include "model/layout.h"
 #include "sim/host_memory.h"
 
@@ -107,8 +108,12 @@ static Status refuse(const Model *model, MemoryBudget budget, Report *report) {
                             cells_text(grid).text, grid_most_cells(grid));
     }
 
-    char largest[240] = "", advice[160] = "use a larger 'cell' or a smaller 'size'";
-    const double cell = finest_cell(model, budget);
+    char largest[640] = "", advice[160] = "use a larger 'cell' or a smaller 'size'";
+    const double cell = grid_is_cubic(grid) && !domain->graded ? finest_cell(model, budget) : 0;
+    if (domain->graded) {
+        snprintf(largest, sizeof largest, "most cells are for %s; ", advice_costliest(model));
+        snprintf(advice, sizeof advice, "ask for larger cells there, or use a smaller 'size'");
+    }
     if (cell > 0) {
         const Grid fitting = layout_with_cell(model, cell);
         snprintf(largest, sizeof largest, "the largest grid that fits is %s cells of %s; ",
@@ -124,9 +129,8 @@ static Status refuse(const Model *model, MemoryBudget budget, Report *report) {
                  "drawing the frames takes %s of it, so give [view] a smaller 'size'",
                  format_bytes(budget.reserve.pictures).text);
     }
-    return report_error(report, origin, "%s cells of %s need %s of %smemory, but %s is free; %s%s",
-                        cells_text(grid).text,
-                        format_quantity(grid_smallest_cell(grid), "m", 4).text,
+    return report_error(report, origin, "%s %s need %s of %smemory, but %s is free; %s%s",
+                        cells_text(grid).text, advice_cell_sizes(grid).text,
                         format_bytes(needed).text, on_gpu ? "GPU " : "",
                         format_bytes(on_gpu ? budget.device : budget.host).text, largest, advice);
 }
