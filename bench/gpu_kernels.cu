@@ -94,9 +94,9 @@ Status bench_index_maps(const Trial *trial, Report *report) {
         device.launch(copy_by_slice_map, slice_blocks(map), cell_threads(), lattice, map, from, to);
     });
     compare("x-z transpose", true, [&](Real *to) {
-        launch_excerpt(device, cube,
-                       {SHOW_FIELD, SLOT_HX, 1, {{0, 0, 0}, {n, n, n}}, {AXIS_Z, AXIS_Y, AXIS_X}},
-                       to);
+        launch_excerpt(
+            device, cube,
+            {SHOW_FIELD, SLOT_HX, 1, {{0, 0, 0}, {n, n, n}}, {AXIS_Z, AXIS_Y, AXIS_X}, {}}, to);
     });
     printf("of a copy's speed");
     return right ? device.finish(report) : report_failure(report, "a copy differs from its source");

@@ -71,19 +71,21 @@ static void rule_cells(const Drawing *drawing, Axis axis, double least_pixels) {
 }
 
 // Shades each pixel's width in which the lines are too close to draw. The shade starts as dark as
-// the closest drawn lines are on average, and deepens with each halving of the cells.
+// the closest drawn lines are on average, and deepens with each halving of the widest shaded cell.
 static void shade_cells(const Drawing *drawing, Axis axis) {
     const Bounds sight = camera_sight(drawing->camera, drawing->grid);
     const Axis along = slice_axis(drawing->camera->slice.normal, axis);
     const double pixel = drawing->camera->pixel;
+    const double widest = fmin(slice_largest_cell(drawing->camera->slice, drawing->grid) / pixel,
+                               SMALLEST_DRAWN_CELL);
     cairo_set_line_width(drawing->canvas, 1);
     cairo_set_antialias(drawing->canvas, CAIRO_ANTIALIAS_NONE);
     for (int k = 0; k + 0.5 < bounds_extent(&sight, axis) / pixel; k++) {
         const double low = sight.from[axis] + k * pixel;
         const double cells_per_pixel =
             grid_line(drawing->grid, along, low + pixel) - grid_line(drawing->grid, along, low);
-        const double halvings = log2(cells_per_pixel * SMALLEST_DRAWN_CELL);
-        if (halvings > 0) {
+        if (cells_per_pixel * SMALLEST_DRAWN_CELL > 1) {
+            const double halvings = log2(cells_per_pixel * widest);
             const double opacity =
                 RULE_OPACITY / SMALLEST_DRAWN_CELL + SHADE_PER_HALVING * halvings;
             trace_rule(drawing, axis, low + pixel / 2);

@@ -88,14 +88,15 @@ ThreeViews three_views_of(const View *view, const Grid *grid, int width, int hei
                                  columns[MOST_IN_LINE], rows[MOST_IN_LINE]}};
     for (Axis normal = AXIS_X; normal < AXES_3D; normal++) {
         const int *place = best->place[normal];
-        const Spot corner = {views.area.x + columns[place[AXIS_X]],
+        const double across = extent_of(grid, normal, AXIS_X) / pixel;
+        const double margin = fmax(LABEL_WIDTH * unit - across, 0) / 2;
+        const Spot corner = {views.area.x + columns[place[AXIS_X]] + margin,
                              views.area.y + rows[place[AXIS_Y] + 1] - LABEL_HEIGHT * unit};
-        const double across = fmax(extent_of(grid, normal, AXIS_X) / pixel, LABEL_WIDTH * unit);
         Camera *camera = &views.cameras[normal];
         *camera =
             (Camera){width, height, .pixel = pixel, .slice = slice_across(view, grid, normal)};
         camera_pin(camera, slice_flatten(camera->slice, grid->from).at, corner);
-        views.label_ends[normal] = (Spot){corner.x + across, round(corner.y + 18 * unit)};
+        views.label_ends[normal] = (Spot){corner.x + across + margin, round(corner.y + 18 * unit)};
     }
     return views;
 }
