@@ -30,7 +30,8 @@ static double pattern_unit(const Radiation *radiation, double hertz) {
     if (!lit_by_plane_wave(model)) {
         return radiation_mean(radiation);
     }
-    const double incident = cabs(plane_wave_e(&model->sources.items[0].plane, hertz));
+    const PlaneWave *wave = &model->sources.items[0].plane;
+    const double incident = cabs(plane_wave_e(wave, hertz)) * sqrt(plane_wave_gain(wave, hertz));
     const double spread = grid_is_3d(&model->grid) ? PI : sqrt(radiation->k_squared);
     return 4 * spread / grid_reference_area(&model->grid) * incident * incident;
 }

@@ -10,6 +10,7 @@ enum { N_EFF, S_ABS, S_DB, S_PHASE, COLUMN_COUNT };
 
 // With the amplitudes a leaving and b entering, the face's mean E is (a + b) e cos(β / 2), and its
 // H is (a - b) h, where e and h are the mode's. Other modes drop out of the overlaps with those.
+// Where the mean lies a phase s past the face, its a is turned by s and its b by -s.
 static double complex leaving_amplitude(const Spectra *spectra, const Guide *guide,
                                         const Mode *mode, size_t bin) {
     const Grid *grid = &spectra->model->grid;
@@ -24,7 +25,9 @@ static double complex leaving_amplitude(const Spectra *spectra, const Guide *gui
         difference += width * field.h * guide->line.direction.sign * mode->e[k];
         norm += width * mode->e[k] * mode->h[k];
     }
-    return (sum + difference) / (2 * norm) * cexp(-I * mode->beta * guide->offset);
+    const double complex skew = mode->beta * guide_skew(guide);
+    return (sum + difference * cexp(-I * skew)) / (2 * norm * ccos(skew)) *
+           cexp(-I * mode->beta * guide->offset);
 }
 
 // What turns a phasor into a share of the mode source's. Phasors refer to the first source.

@@ -34,6 +34,10 @@ static ProjectedFace project_face(const Radiation *radiation, size_t f, Pool *po
             result.steps[n][k] =
                 grid_span(grid, slot, axis, indices[k] + shift, indices[k + 1] + shift);
         }
+        result.points[n] = pool_allocate(pool, (size_t)result.count[n], sizeof(int64_t));
+        for (int64_t k = 0; result.points[n] && k < result.count[n]; k++) {
+            result.points[n][k] = axis_wave_point(grid, slot, axis, indices[k] + shift);
+        }
     }
     for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
         result.cell[axis] = grid_relative_width(grid, face_middle(face, face_h_slot(face)), axis);
@@ -41,6 +45,19 @@ static ProjectedFace project_face(const Radiation *radiation, size_t f, Pool *po
     result.fields =
         pool_allocate(pool, (size_t)(result.count[0] * result.count[1]), sizeof(FaceField));
     return result;
+}
+
+// At a wall the wave and its image must be mirror images, so it travels one way there.
+static void prepare_waves(Radiation *radiation, Pool *pool) {
+    const Grid *grid = &radiation->spectra->model->grid;
+    for (int n = 0; n < AXES_2D; n++) {
+        const Axis axis = radiation->axes[n];
+        const Mirror mirror = radiation->mirrors[axis];
+        radiation->waves[n] = axis_wave_create(grid, axis, pool);
+        radiation->anchors[n] = mirror.parity != 0 || pool->failed
+                                    ? axis_wave_point(grid, node_slot(axis), axis, mirror.index)
+                                    : axis_wave_finest(&radiation->waves[n]);
+    }
 }
 
 Radiation radiation_create(const Spectra *spectra, Pool *pool) {
@@ -51,6 +68,11 @@ Radiation radiation_create(const Spectra *spectra, Pool *pool) {
         .axes = {slice_axis(normal, AXIS_X), slice_axis(normal, AXIS_Y), normal}};
     for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
         radiation.mirrors[axis] = mirror_of(grid, axis);
+    }
+    radiation.is_graded =
+        axis_is_graded(grid, radiation.axes[0]) || axis_is_graded(grid, radiation.axes[1]);
+    if (radiation.is_graded) {
+        prepare_waves(&radiation, pool);
     }
     for (size_t f = 0; f < spectra->info->faces.count; f++) {
         radiation.faces[f] = project_face(&radiation, f, pool);
@@ -88,8 +110,10 @@ bool radiation_load(Radiation *radiation, size_t bin) {
     for (size_t f = 0; f < spectra->info->faces.count; f++) {
         load_face(radiation, f);
     }
-    const double *cell = radiation->faces[0].cell;
-    const double widest = fmax(cell[radiation->axes[0]], cell[radiation->axes[1]]);
+    const Grid *grid = &spectra->model->grid;
+    const double widest = fmax(axis_largest_cell(grid, radiation->axes[0]),
+                               axis_largest_cell(grid, radiation->axes[1])) /
+                          grid_reference_length(grid);
     return radiation->k_squared > 0 && radiation->k_squared * widest * widest < 4;
 }
 
@@ -163,6 +187,57 @@ static void add_integral(const Radiation *radiation, const double k[AXES_3D],
     }
 }
 
+static double finest_width(const Grid *grid, Axis axis) {
+    return axis_smallest_cell(grid, axis) / grid_reference_length(grid);
+}
+
+// Sets the waves to v, and returns the factor that makes its amplitude 1 in the smallest cells.
+static double aim_waves(const Radiation *radiation, const double k[AXES_3D]) {
+    double gain = 1;
+    for (int n = 0; n < AXES_2D; n++) {
+        const Axis axis = radiation->axes[n];
+        AxisWave wave = radiation->waves[n];
+        axis_wave_anchor(&wave, -k[axis], radiation->anchors[n]);
+        gain *= creal(power_share(k[axis], finest_width(&radiation->spectra->model->grid, axis)) /
+                      power_share(k[axis], axis_wave_width(&wave, radiation->anchors[n])));
+    }
+    return sqrt(gain);
+}
+
+// The sums of E times v, and of H times the mean of v on the face's two sides.
+static FaceField sum_graded_face(const Radiation *radiation, const ProjectedFace *face) {
+    FaceField sum = {0};
+    for (int64_t row = 0; row < face->count[1]; row++) {
+        const FaceField *fields = &face->fields[row * face->count[0]];
+        FaceField part = {0};
+        for (int64_t n = 0; n < face->count[0]; n++) {
+            const double complex v = radiation->waves[0].values[face->points[0][n]];
+            part.e += v * fields[n].e;
+            part.h += v * fields[n].h;
+        }
+        sum.e += radiation->waves[1].values[face->points[1][row]] * part.e;
+        sum.h += radiation->waves[1].values[face->points[1][row]] * part.h;
+    }
+    for (int n = 0; n < AXES_2D; n++) {
+        const double complex *v = &radiation->waves[n].values[face->points[n][0]];
+        sum.h *= radiation->axes[n] == face->face->normal ? (v[-1] + v[1]) / (2 * v[0]) : 1;
+    }
+    return sum;
+}
+
+// The same as add_integral. The differences of the separable wave act as k itself.
+static void add_graded_integral(const Radiation *radiation, const double k[AXES_3D],
+                                const double factors[AXES_3D], double complex integral[AXES_3D]) {
+    const double complex lead = -I * aim_waves(radiation, k);
+    for (size_t f = 0; f < radiation->spectra->info->faces.count; f++) {
+        const ProjectedFace *face = &radiation->faces[f];
+        const Axis normal = face->face->normal, own = slot_axis(face->face->e_slot);
+        const FaceField sum = sum_graded_face(radiation, face);
+        integral[own] += factors[own] * lead * (k[normal] * sum.e + radiation->immittance * sum.h);
+        integral[normal] -= factors[normal] * lead * k[own] * sum.e;
+    }
+}
+
 // Adds I of the image that is mirrored along the axes whose bits are set, if there is one.
 static void add_image(const Radiation *radiation, unsigned image, const double k[AXES_3D],
                       double complex integral[AXES_3D]) {
@@ -175,7 +250,8 @@ static void add_image(const Radiation *radiation, unsigned image, const double k
     }
     if (parity != 0) {
         const double factors[] = {parity * signs[0], parity * signs[1], parity * signs[2]};
-        add_integral(radiation, mirrored, factors, integral);
+        (radiation->is_graded ? add_graded_integral : add_integral)(radiation, mirrored, factors,
+                                                                    integral);
     }
 }
 
@@ -188,7 +264,8 @@ static FarField pattern_with_images(const Radiation *radiation, double angle) {
     const Axis *axes = radiation->axes;
     const double *cell = radiation->faces[0].cell;
     const double direction[AXES_2D] = {cos(angle), sin(angle)};
-    const double number = grid_wave_number(radiation, direction);
+    const double number =
+        radiation->is_graded ? sqrt(radiation->k_squared) : grid_wave_number(radiation, direction);
     double k[AXES_3D] = {0};
     k[axes[0]] = number * direction[0];
     k[axes[1]] = number * direction[1];
@@ -196,8 +273,12 @@ static FarField pattern_with_images(const Radiation *radiation, double angle) {
     for (unsigned image = 0; image < 1U << AXES_3D; image++) {
         add_image(radiation, image, k, integral);
     }
-    const double complex within = difference_factor(k[axes[0]], cell[axes[0]]) * integral[axes[1]] -
-                                  difference_factor(k[axes[1]], cell[axes[1]]) * integral[axes[0]];
+    double factors[AXES_2D];
+    for (int n = 0; n < AXES_2D; n++) {
+        factors[n] =
+            radiation->is_graded ? k[axes[n]] : difference_factor(k[axes[n]], cell[axes[n]]);
+    }
+    const double complex within = factors[0] * integral[axes[1]] - factors[1] * integral[axes[0]];
     return (FarField){squared(integral[axes[2]]), squared(within) / radiation->k_squared};
 }
 
@@ -228,13 +309,14 @@ static double mean_on_circle(const Radiation *radiation, const Grid *grid) {
 }
 
 // A sphere has too many directions, so this comes from the power, |I|² / (8π η). On the grid
-// that is larger by 5 (k w)² (x⁴ + y⁴ + z⁴) / 24 in a direction, with w the cell's width, which is
-// (k w)² / 8 on average.
+// that is larger by 5 (k w)² (x⁴ + y⁴ + z⁴) / 24 in a direction, with w the smallest cell's width,
+// which is (k w)² / 8 on average.
 static double mean_on_sphere(const Radiation *radiation, const Grid *grid) {
     const Spectra *spectra = radiation->spectra;
     const double power = spectra_power(spectra, 0, spectra->info->faces.count, radiation->bin);
     const double impedance = cabs(radiation->immittance) / sqrt(radiation->k_squared);
-    const double *cell = radiation->faces[0].cell;
+    const double cell[] = {finest_width(grid, AXIS_X), finest_width(grid, AXIS_Y),
+                           finest_width(grid, AXIS_Z)};
     const double mean_square = (cell[0] * cell[0] + cell[1] * cell[1] + cell[2] * cell[2]) / 3;
     return 8 * PI * impedance * fmax(power, 0) / grid_reference_area(grid) /
            (1 + radiation->k_squared * mean_square / 8);

@@ -9,10 +9,12 @@
 // |E|² = |I|² / (4π r)². Lengths are over the grid's reference length L.
 //
 // Here the derivatives are the grid's differences and k is its own wave vector, so I is the same on
-// any faces, and the way to them adds no error. Walls count by the method of images.
+// any faces, and the way to them adds no error. Walls count by the method of images. On a graded
+// grid v is the separable wave of grid/axis_wave.h, with the amplitude 1 in the smallest cells.
 #pragma once
 
 #include "analysis/spectra.h"
+#include "grid/axis_wave.h"
 
 // A face's fields at one frequency, times their areas, summed along the cut's normal. They lie in
 // rows along the cut's first axis.
@@ -23,6 +25,7 @@ typedef struct {
     double *steps[AXES_2D];         // from each place to the next
     double complex *turns[AXES_2D]; // working memory: v over each step
     double cell[AXES_3D];           // the widths of the cell in the face's middle
+    int64_t *points[AXES_2D];       // on a graded grid: those of the places in the AxisWaves
     FaceField *fields;
 } ProjectedFace;
 
@@ -39,6 +42,10 @@ typedef struct {
     Axis axes[AXES_3D]; // the cut's two, then its normal
     ProjectedFace faces[MOST_FLUX_FACES];
     Mirror mirrors[AXES_3D];
+    // Whether the cut has a graded axis. Then these hold v along its two, and where that is 1.
+    bool is_graded;
+    AxisWave waves[AXES_2D];
+    int64_t anchors[AXES_2D];
 
     size_t bin;
     double complex immittance; // of H on the faces

@@ -135,8 +135,12 @@ static void add_ghost(const Viewpoint *viewpoint, SiteKind kind, Site site, Anch
     const Site behind = site_moved(anchor.site, anchor.direction.axis, anchor.direction.sign);
     double share = kind == SITE_SHORTED ? shorted_ghost(viewpoint, anchor, site) : 1, factor;
     if ((kind == SITE_PAST_JUMP || kind == SITE_HIDDEN) && is_usable(viewpoint, behind, &factor)) {
-        share += anchor.steps;
-        add_weight(grid, result, behind, -anchor.steps * weight * factor);
+        const Axis axis = anchor.direction.axis;
+        const double at = (double)site_index(anchor.site, axis);
+        const double reach = grid_span(grid, site.slot, axis, (double)site_index(site, axis), at) /
+                             grid_span(grid, site.slot, axis, at, at + anchor.direction.sign);
+        share += reach;
+        add_weight(grid, result, behind, -reach * weight * factor);
     }
     add_weight(grid, result, anchor.site, share * weight * anchor.factor);
 }

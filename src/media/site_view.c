@@ -159,10 +159,13 @@ static SiteView view_through_dielectrics(const Viewpoint *viewpoint, const Mixtu
 
 // Whether a conductor cuts an edge at a slant, given a point on its open part.
 static bool ends_at_slant(const Viewpoint *viewpoint, const double place[AXES_3D]) {
+    const Axis axis = slot_axis(viewpoint->slot);
+    const double edge =
+        grid_cell_at(grid_of(viewpoint), axis, place[axis]) / viewpoint->interpolator->cell[axis];
     bool slanted = false;
     for (Side side = SIDE_LOW; side < SIDE_COUNT; side++) {
-        slanted |= conductor_ahead(viewpoint, place, side, 1, 0) >
-                   conductor_ahead(viewpoint, place, side, 1, 1 - AXIAL);
+        slanted |= conductor_ahead(viewpoint, place, side, edge, 0) >
+                   conductor_ahead(viewpoint, place, side, edge, 1 - AXIAL);
     }
     return slanted;
 }

@@ -5,7 +5,7 @@
 #include "core/constants.h"
 #include "core/format.h"
 #include "model/checks.h"
-#include "model/layout.h"
+#include "model/coarsest.h"
 
 // A table whose shortest wave is this many times the domain's size is hardly in seconds.
 static const double UNLIKELY_RATIO = 1e4;
@@ -65,16 +65,24 @@ static Band served_band(const Model *model) {
 }
 
 static void check_high_end(const Model *model, double high, Report *report) {
-    const double wavelength = layout_densest(model->scenario, high).wavelength;
-    const double cell = grid_largest_cell(&model->grid);
-    if (high > model->excitations.band.high && wavelength < FAIR_CELLS_PER_WAVELENGTH * cell) {
-        report_warning(report, section_origin(&model->scenario->domain.section, "cell"),
-                       "the monitors reach %s, above the band of source '%s', and there a "
-                       "wavelength has only %g cells; use a 'cell' under %s, or lower frequencies",
-                       format_quantity(high, "Hz", 3).text, model->scenario->sources->section.name,
-                       floor(10 * wavelength / cell) / 10,
-                       format_quantity(wavelength / FAIR_CELLS_PER_WAVELENGTH, "m", 3).text);
+    const Domain *domain = &model->scenario->domain;
+    const Coarsest coarsest = coarsest_at(model, high);
+    const double cells = coarsest.wavelength / coarsest.cell;
+    if (high <= model->excitations.band.high || cells >= FAIR_CELLS_PER_WAVELENGTH) {
+        return;
     }
+    const bool by_cell = !domain->graded || (domain->cell[AXIS_X] > 0 &&
+                                             coarsest.cell == grid_largest_cell(&model->grid));
+    const ShortText enough =
+        by_cell
+            ? format_quantity(coarsest.wavelength / FAIR_CELLS_PER_WAVELENGTH, "m", 3)
+            : format_quantity(ceil(domain->resolution * FAIR_CELLS_PER_WAVELENGTH / cells), "", 3);
+    report_warning(report, section_origin(&domain->section, by_cell ? "cell" : "resolution"),
+                   "the monitors reach %s, above the band of source '%s', and there a "
+                   "wavelength has only %g cells; use a %s %s, or lower frequencies",
+                   format_quantity(high, "Hz", 3).text, model->scenario->sources->section.name,
+                   floor(10 * cells) / 10, by_cell ? "'cell' under" : "'resolution' of",
+                   enough.text);
 }
 
 static void check_low_end(const Model *model, double low, Report *report) {

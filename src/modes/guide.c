@@ -18,9 +18,29 @@ Site guide_site(const Guide *guide, Slot slot, int64_t k) {
     return site_on_axis(slot, face->normal, face->index + ahead, guide->first + k);
 }
 
+double guide_step(const Guide *guide) {
+    const Site site = guide_site(guide, face_h_slot(&guide->face), 0);
+    return grid_relative_width(guide->media->grid, site, guide->face.normal);
+}
+
+// From the face to a place so many nodes past it along the normal, in units of guide_step.
+static double steps_from_face(const Guide *guide, double nodes) {
+    const double face = (double)guide->face.index + 0.5;
+    return grid_span(guide->media->grid, SLOT_EZ, guide->face.normal, face, face + nodes) /
+           guide_step(guide);
+}
+
+double guide_skew(const Guide *guide) {
+    return guide->line.direction.sign *
+           (steps_from_face(guide, 0.5) + steps_from_face(guide, -0.5)) / 2;
+}
+
 void guide_shift(Guide *guide, int cells) {
-    guide->face.index += cells * guide->line.direction.sign;
-    guide->offset += cells;
+    const int sign = guide->line.direction.sign;
+    const double step = guide_step(guide);
+    guide->offset += sign * steps_from_face(guide, cells * sign);
+    guide->face.index += cells * sign;
+    guide->offset *= step / guide_step(guide);
 }
 
 static bool conducts(const Guide *guide, Slot slot, int64_t k) {
@@ -68,7 +88,8 @@ static void place_face(const Grid *grid, Guide *guide) {
     guide->face.from[across] = fmax(round(low - GRID_TOLERANCE), (double)domain.from[across]) - 0.5;
     guide->face.to[across] =
         fmin(round(high + GRID_TOLERANCE), (double)domain.to[across] - 1) + 0.5;
-    guide->offset = ((double)index + 0.5 - place) * line->direction.sign;
+    guide->offset = grid_span(grid, SLOT_EZ, normal, place, (double)index + 0.5) /
+                    guide_step(guide) * line->direction.sign;
 }
 
 Status guide_open(const Media *media, GuideLine line, Guide *guide, Report *report) {

@@ -16,7 +16,7 @@ typedef struct {
     const Media *media;
     GuideLine line;
     FluxFace face; // the one nearest to the line
-    double offset; // cells from the line to the face, counted along the line's direction
+    double offset; // from the line to the face along the line's direction, in units of guide_step
     // The sites of E along the face. They stop at the first conductor on either side of the line's
     // middle; an end that meets none is open.
     int64_t first;
@@ -30,6 +30,12 @@ GuideLine guide_line_of_port(const Monitor *port);
 Status guide_open(const Media *media, GuideLine line, Guide *guide, Report *report);
 // Moves the face by whole cells along the line's direction.
 void guide_shift(Guide *guide, int cells);
+
+// The distance, over L, between the sites of E on the face's two sides.
+double guide_step(const Guide *guide);
+// How far the middle between those lies past the face, in that unit and along the line's direction.
+// It is 0 but between graded cells in TE.
+double guide_skew(const Guide *guide);
 
 // Site k of the guide in a slot. The slots that do not lie on the face are taken on the side that
 // the line's direction points to.

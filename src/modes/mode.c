@@ -9,15 +9,12 @@
 // A larger `tail` gets a warning.
 static const double LONGEST_TAIL = 0.03;
 
+// The K of a wavelength of 4 cells, along the guide or across it. Modes beyond are artefacts.
+static const double LARGEST_K = 2;
+
 // Modes can be counted only without loss. A medium with more loss than ε then acts as a metal.
 static double complex without_loss(double complex immittance) {
     return fabs(cimag(immittance)) > creal(immittance) ? -cabs(immittance) : creal(immittance);
-}
-
-// The relative width of the cells along the guide.
-static double step_along(const Guide *guide) {
-    const Site site = guide_site(guide, face_h_slot(&guide->face), 0);
-    return grid_relative_width(guide->media->grid, site, guide->face.normal);
 }
 
 // The relative width of a site's box across the guide.
@@ -47,9 +44,9 @@ static double complex coupling_after(const Guide *guide, int64_t k, double frequ
 static Tridiagonal assemble(const Guide *guide, double frequency, bool lossy,
                             double complex *storage) {
     const size_t size = guide->count;
-    const double step = step_along(guide);
+    const double step = guide_step(guide);
     double complex *const rows[] = {storage, storage + size, storage + 2 * size};
-    Tridiagonal pencil = {size, rows[0], rows[1], rows[2], 0};
+    Tridiagonal pencil = {size, rows[0], rows[1], rows[2], .ceiling = 0};
     double complex before = coupling_after(guide, -1, frequency, lossy);
     for (int64_t k = 0; k < (int64_t)size; k++) {
         const double width = width_across(guide, SLOT_EZ, k);
@@ -59,6 +56,7 @@ static Tridiagonal assemble(const Guide *guide, double frequency, bool lossy,
         pencil.coupling[k] = coupling_after(guide, k, frequency, lossy);
         pencil.diagonal[k] = own - before - pencil.coupling[k];
         before = pencil.coupling[k];
+        pencil.ceiling = fmax(pencil.ceiling, LARGEST_K * fmin(step * step / (width * width), 1));
         const bool open_end =
             (k == 0 && guide->open[SIDE_LOW]) || (k + 1 == (int64_t)size && guide->open[SIDE_HIGH]);
         if (open_end && pencil.b[k] != 0) {
@@ -74,7 +72,7 @@ static double tail_at(const Guide *guide, const Tridiagonal *pencil, const Mode 
     const size_t k = side == SIDE_LOW ? 0 : pencil->size - 1;
     const double excess = creal(rayleigh_quotient(pencil, mode->e)) - pencil->cladding;
     const double decay =
-        sqrt(fabs(excess)) * width_across(guide, SLOT_EZ, (int64_t)k) / step_along(guide);
+        sqrt(fabs(excess)) * width_across(guide, SLOT_EZ, (int64_t)k) / guide_step(guide);
     const double end = guide->open[side] * cabs(mode->e[k]);
     return end > 0 ? fmin(end / -expm1(-2 * decay), 1) : 0;
 }
@@ -87,7 +85,7 @@ static void normalise(const Guide *guide, const Tridiagonal *pencil, Mode *mode)
     mode->beta = 2 * casin(csqrt(rayleigh_quotient(pencil, mode->e)) / 2);
     mode->tail =
         fmax(tail_at(guide, pencil, mode, SIDE_LOW), tail_at(guide, pencil, mode, SIDE_HIGH));
-    const double complex difference = 2 * csin(mode->beta / 2) * step_along(guide);
+    const double complex difference = 2 * csin(mode->beta / 2) * guide_step(guide);
     const double complex mean = ccos(mode->beta / 2);
     double power = 0;
     double complex lobe = 0;

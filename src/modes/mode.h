@@ -7,7 +7,8 @@
 //   m_e E + Δ(ΔE / m_longitudinal) = K E / m_tangential,        K = 4 sin²(β / 2),
 //
 // where Δ is the difference across the guide, and the m are the immittances of E and of the two
-// components of H. E is zero past an open end.
+// components of H. E is zero past an open end. On a graded grid each difference is divided by its
+// own width, and the cells along the guide are taken to be as long as that of the face.
 #pragma once
 
 #include "modes/guide.h"

@@ -8,7 +8,6 @@
 
 enum { BISECTIONS = 52, REAL_ITERATIONS = 3, COMPLEX_ITERATIONS = 6 };
 
-static const double LARGEST_K = 2;      // a wavelength of 4 cells; modes beyond are artefacts
 static const double NEAR_SHIFT = 1e-11; // keeps the shifted matrix from being singular
 // Modes whose K differ by less than this share are degenerate. Their beat is too long to matter.
 static const double DEGENERATE = 1e-6;
@@ -35,7 +34,7 @@ static int64_t positive_pivots(const Tridiagonal *pencil, double shift) {
 }
 
 static double bisect(const Tridiagonal *pencil, int64_t pivots_above) {
-    double low = pencil->cladding, high = LARGEST_K;
+    double low = pencil->cladding, high = pencil->ceiling;
     for (int k = 0; k < BISECTIONS; k++) {
         const double middle = (low + high) / 2;
         *(positive_pivots(pencil, middle) > pivots_above ? &low : &high) = middle;
@@ -138,8 +137,8 @@ static size_t sites_holding(const Tridiagonal *real, ModeCluster cluster, int64_
 }
 
 static Tridiagonal sub_pencil(const Tridiagonal *pencil, size_t from, size_t to) {
-    return (Tridiagonal){to - from, pencil->diagonal + from, pencil->coupling + from,
-                         pencil->b + from, pencil->cladding};
+    return (Tridiagonal){to - from,        pencil->diagonal + from, pencil->coupling + from,
+                         pencil->b + from, pencil->cladding,        pencil->ceiling};
 }
 
 // The sign of the first or last lobe of a profile whose peak is 1.
@@ -205,12 +204,13 @@ static bool find_degenerate_profile(const Tridiagonal *real, const Tridiagonal *
 }
 
 int64_t tridiagonal_mode_count(const Tridiagonal *real) {
-    return index_max(positive_pivots(real, real->cladding) - positive_pivots(real, LARGEST_K), 0);
+    return index_max(positive_pivots(real, real->cladding) - positive_pivots(real, real->ceiling),
+                     0);
 }
 
 bool tridiagonal_solve(const Tridiagonal *real, const Tridiagonal *lossy, int64_t mode,
                        bool separate, double complex *e, double complex *work) {
-    const int64_t number = positive_pivots(real, LARGEST_K) + mode;
+    const int64_t number = positive_pivots(real, real->ceiling) + mode;
     const ModeCluster cluster = cluster_around(real, number);
     return separate && cluster.count > 1
                ? find_degenerate_profile(real, lossy, cluster, number, e, work)

@@ -11,7 +11,7 @@
 typedef struct {
     size_t size;
     double complex *diagonal, *coupling, *b;
-    double cladding; // guided modes have a larger K than this
+    double cladding, ceiling; // the K of guided modes lie between these
 } Tridiagonal;
 
 // A profile's first lobe is the first that reaches this share of its peak.

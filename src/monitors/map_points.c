@@ -11,16 +11,43 @@
 // A spacing that differs from whole cells by less than this share was meant to be that.
 static const double SAME_SPACING = 1e-3;
 
-int64_t map_step(const Grid *grid, const Monitor *monitor, Axis axis, double position) {
-    const double cells = round(monitor->spacing / grid_cell_at(grid, axis, position));
+// The cells from one point to the next, unless the map is resampled.
+static int64_t map_step(const Grid *grid, const Monitor *monitor, Axis axis) {
+    const double cells = round(monitor->spacing / axis_smallest_cell(grid, axis));
     return (int64_t)fmin(fmax(cells, 1), INT32_MAX);
+}
+
+static double resampled_spacing(const Grid *grid, const Monitor *monitor) {
+    return fmax(monitor->spacing, grid_smallest_cell(grid));
+}
+
+// A point needs up to two sites.
+double map_extent_estimate(const Grid *grid, const Monitor *monitor, Axis axis, double cells,
+                           double length) {
+    if (map_is_resampled(grid, monitor)) {
+        const double points = length / resampled_spacing(grid, monitor) + 1;
+        return fmax(points, fmin(2 * points, cells));
+    }
+    const int64_t step = map_step(grid, monitor, axis);
+    return step > 2 ? fmin(2 * (cells / (double)step + 1), cells) : cells;
+}
+
+static Numbers resampled_points(const MonitorBuilder *builder, Axis axis, Pool *pool) {
+    const double first = builder->info->low[axis], last = builder->info->high[axis];
+    const double spacing = resampled_spacing(builder->media->grid, builder->monitor);
+    const size_t count = (size_t)((last - first) / spacing + SAME_SPACING) + 1;
+    double *positions = pool_allocate(pool, count, sizeof *positions);
+    for (size_t n = 0; positions && n < count; n++) {
+        positions[n] = fmin(first + (double)n * spacing, last);
+    }
+    return (Numbers){positions, count};
 }
 
 static Numbers points_along(const MonitorBuilder *builder, Axis axis, Pool *pool) {
     const Grid *grid = builder->media->grid;
     const double first = builder->info->low[axis], line = round(grid_line(grid, axis, first));
     const int64_t cells = llround(grid_line(grid, axis, builder->info->high[axis]) - line);
-    const int64_t step = map_step(grid, builder->monitor, axis, first), count = cells / step + 1;
+    const int64_t step = map_step(grid, builder->monitor, axis), count = cells / step + 1;
     const Slot slot = node_slot(axis);
     const double index = grid_edge_index(grid, slot, axis, SIDE_LOW) + line;
     double *positions = pool_allocate(pool, (size_t)count, sizeof *positions);
@@ -78,10 +105,13 @@ static void warn_of_spacing(const MonitorBuilder *builder, Report *report) {
     }
     if (fabs(worst / monitor->spacing - 1) > SAME_SPACING) {
         report_warning(report, origin,
-                       "the points of monitor '%s' lie %s apart, not %s, since they are whole "
-                       "cells apart; give it 'spacing = %s'",
+                       "the points of monitor '%s' lie %s apart, not %s, since they are %s; give "
+                       "it 'spacing = %s'",
                        monitor->section.name, format_quantity(worst, "m", 5).text,
                        format_quantity(monitor->spacing, "m", 5).text,
+                       map_is_resampled(builder->media->grid, monitor)
+                           ? "no closer than the smallest cell"
+                           : "whole cells apart",
                        format_quantity(worst, "m", 5).text);
     }
     const double wavelength = shortest_wavelength(builder);
@@ -97,8 +127,10 @@ static void warn_of_spacing(const MonitorBuilder *builder, Report *report) {
 }
 
 Status map_points_choose(const MonitorBuilder *builder, Pool *pool, Report *report) {
+    const bool resampled = map_is_resampled(builder->media->grid, builder->monitor);
     for (Axis axis = AXIS_X; axis < grid_axes(builder->media->grid); axis++) {
-        builder->info->points[axis] = points_along(builder, axis, pool);
+        builder->info->points[axis] =
+            (resampled ? resampled_points : points_along)(builder, axis, pool);
     }
     if (pool->failed) {
         return report_out_of_memory(report);

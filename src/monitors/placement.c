@@ -54,7 +54,7 @@ static double nearest_corner(const Grid *grid, Axis axis, double position) {
 static Status place_field(const Grid *grid, const Monitor *monitor, MonitorInfo *info,
                           Report *report) {
     TRY(checked_box(grid, monitor, info, report));
-    for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
+    for (Axis axis = AXIS_X; axis < grid_axes(grid) && !map_is_resampled(grid, monitor); axis++) {
         info->low[axis] = nearest_corner(grid, axis, info->low[axis]);
         info->high[axis] = nearest_corner(grid, axis, info->high[axis]);
     }
@@ -152,9 +152,7 @@ static Status place_transmission(const MonitorBuilder *builder, Report *report) 
                   "[domain] for a wave along x, or use type = scattering for one object",
             report);
     }
-    const Axis axis = wave->direction[AXIS_X] != 0   ? AXIS_X
-                      : wave->direction[AXIS_Y] != 0 ? AXIS_Y
-                                                     : AXIS_Z;
+    const Axis axis = plane_wave_axis(wave);
     const int sign = wave->direction[axis] > 0 ? 1 : -1;
     const double *entry = sign > 0 ? info->low : info->high;
     const double *exit = sign > 0 ? info->high : info->low;
@@ -371,7 +369,7 @@ double monitor_site_estimate(const Grid *grid, const Monitor *monitor) {
     const bool open = monitor->kind == MONITOR_FLUX && section_has(&monitor->section, "from");
     const double margin = 4; // cells
     double content = 1;
-    double mapped = 1; // a map's point needs up to two sites along each axis
+    double mapped = 1;
     double surface = 0;
     for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
         const double from = open ? monitor->from[axis] : low[axis];
@@ -382,8 +380,8 @@ double monitor_site_estimate(const Grid *grid, const Monitor *monitor) {
         const double extent = fmin(cells, (double)grid->cells[axis]) + margin;
         surface = surface * extent + 2 * content;
         content *= extent;
-        const int64_t step = map_step(grid, monitor, axis, from);
-        mapped *= step > 2 ? fmin(2 * (extent / (double)step + 1), extent) : extent;
+        mapped *= map_extent_estimate(grid, monitor, axis, extent,
+                                      fmin(to - from, grid->to[axis] - grid->from[axis]));
     }
     const double per_surface = grid_is_3d(grid) ? 6 : 3;
     switch (monitor->kind) {

@@ -38,11 +38,20 @@ static bool boxes_overlap(const Box *a, const Box *b) {
     return overlap;
 }
 
+// The index at or beyond the place that lies a distance, in metres, from a node.
+static int64_t index_past(const Grid *grid, Axis axis, int64_t node, double distance) {
+    const double index = node_index(grid, axis, node_position(grid, axis, (double)node) + distance);
+    return (int64_t)(distance < 0 ? floor(index + GRID_TOLERANCE) : ceil(index - GRID_TOLERANCE));
+}
+
 // It ends at walls, whose images lie further away. Past a periodic side it takes the whole period.
-static Box widened(const Grid *grid, Box box, int64_t cells) {
+static Box widened(const Grid *grid, Box box, double distance) {
+    for (Axis axis = AXIS_X; axis < grid_axes(grid) && distance > 0; axis++) {
+        box.from[axis] = index_past(grid, axis, box.from[axis], -distance);
+        box.to[axis] = index_past(grid, axis, box.to[axis] - 1, distance) + 1;
+    }
     for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
-        const int64_t end = grid_indices(grid, axis);
-        const int64_t from = box.from[axis] - cells, to = box.to[axis] + cells;
+        const int64_t end = grid_indices(grid, axis), from = box.from[axis], to = box.to[axis];
         const bool wraps = grid_is_periodic(grid, axis) && (from < 0 || to > end);
         box.from[axis] = wraps ? 0 : index_max(from, 0);
         box.to[axis] = wraps ? end : index_min(to, end);
@@ -63,11 +72,11 @@ static bool reaches_absorber(const Grid *grid, const Box *box) {
     return reaches;
 }
 
-// Whether one medium, and no source but plane waves, lies within so many cells of a strip.
-static bool is_clear(const MonitorBuilder *builder, const Box *strip, int64_t cells,
+// Whether one medium, and no source but plane waves, lies within a distance of a strip.
+static bool is_clear(const MonitorBuilder *builder, const Box *strip, double distance,
                      RegionStore *store) {
     const Media *media = builder->media;
-    const Box box = widened(media->grid, *strip, cells);
+    const Box box = widened(media->grid, *strip, distance);
     for (size_t s = 0; s < media->scenario->source_count; s++) {
         if (media->scenario->sources[s].kind != SOURCE_PLANE &&
             boxes_overlap(&builder->sources->items[s].sites, &box)) {
@@ -104,6 +113,19 @@ static double largest_wave_number(const MonitorBuilder *builder, const FluxFace 
     return sine < 1 ? 2 * asin(sine) : INFINITY;
 }
 
+// The width of a strip's cells along an axis and of those next to it, or 0 if they differ. The
+// fields have a kink, as functions of the index, wherever they do.
+static double even_width(const Grid *grid, const Box *strip, Axis axis) {
+    const Site first = site_at(node_slot(axis), strip->from);
+    const double width = grid_width(grid, first, axis);
+    for (int64_t n = -1; n <= box_extent(strip, axis) + 1 && axis_is_graded(grid, axis); n++) {
+        if (fabs(grid_width(grid, site_moved(first, axis, n), axis) / width - 1) > GRID_TOLERANCE) {
+            return 0;
+        }
+    }
+    return width;
+}
+
 bool smoothness_along(const MonitorBuilder *builder, const FluxFace *face, Axis axis,
                       Smoothness *smoothness) {
     const Box sites = face_box(builder->media->grid, face, face->e_slot);
@@ -121,8 +143,11 @@ bool smoothness_along(const MonitorBuilder *builder, const FluxFace *face, Axis 
         strip.to[axis] = sites.from[axis] + end;
         const bool same_medium = clearance > 0;
         // The clearance falls by no more than the way from the last strip.
-        clearance = is_clear(builder, &strip, 0, &store) ? index_max(clearance - width, 0) : 0;
-        while (clearance < length && is_clear(builder, &strip, clearance + width, &store)) {
+        const double cell = even_width(builder->media->grid, &strip, axis);
+        clearance =
+            cell > 0 && is_clear(builder, &strip, 0, &store) ? index_max(clearance - width, 0) : 0;
+        while (cell > 0 && clearance < length &&
+               is_clear(builder, &strip, (double)(clearance + width) * cell, &store)) {
             clearance += width;
         }
         if (clearance > 0 && !same_medium) {

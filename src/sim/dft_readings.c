@@ -163,7 +163,11 @@ static double summed_sites(const Model *model, const MonitorInfo *info) {
 // which swings each sum by 2 f / (ω dt stride).
 static double rounding_noise(const Simulation *simulation, size_t frequency, double sites) {
     const Model *model = &simulation->model;
-    const double field = sqrt(simulation->progress.history.peak / grid_cell_count(&model->grid));
+    double volume = 1; // in the energy's units
+    for (Axis axis = AXIS_X; axis < grid_axes(&model->grid); axis++) {
+        volume *= grid_span(&model->grid, SLOT_EZ, axis, 0, (double)model->grid.cells[axis]);
+    }
+    const double field = sqrt(simulation->progress.history.peak / volume);
     const double turn = 2 * PI * model->monitors.frequencies[frequency] * model->grid.dt;
     return NOISE_LEVEL * field * sqrt(sites) / fmin(turn * (double)model->dft_stride, 1);
 }

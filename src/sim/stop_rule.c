@@ -5,8 +5,8 @@
 #include "core/constants.h"
 #include "media/material.h"
 #include "media/surroundings.h"
+#include "model/coarsest.h"
 #include "model/footprint.h"
-#include "model/layout.h"
 #include "sim/record.h"
 #include "sources/sources.h"
 
@@ -132,9 +132,9 @@ static void plan_end(const Model *model, StopRule *rule) {
 // wavelength, and does not travel.
 static double grid_cutoff(const Model *model) {
     const Grid *grid = &model->grid;
-    const double speed = layout_densest(model->scenario, model->excitations.band.high).wavelength *
-                         model->excitations.band.high;
-    return asin(fmin(speed * grid->dt / grid_largest_cell(grid), 1)) / (PI * grid->dt);
+    const Coarsest coarsest = coarsest_at(model, model->excitations.band.high);
+    const double speed = coarsest.wavelength * model->excitations.band.high;
+    return asin(fmin(speed * grid->dt / coarsest.cell, 1)) / (PI * grid->dt);
 }
 
 // Whether some tabulated waveform has DC, or frequencies near the grid's cutoff, which cannot

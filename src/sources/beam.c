@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "core/constants.h"
+#include "grid/axis_wave.h"
 #include "grid/site.h"
 #include "media/obstruction.h"
 #include "sources/fir_source.h"
@@ -117,9 +118,67 @@ static void add_plane_wave(const Beam *beam, double angle, double complex phasor
     }
 }
 
-// The waist's profile exp(-v² / w²) has the spectrum exp(-q² w² / 4), with q = k sin(angle).
-static void add_spectrum(const Beam *beam, double complex phasor, double frequency, size_t bin,
-                         const IncidentSamples *samples) {
+// The ways along the axes from the beam's position to a point.
+typedef struct {
+    AxisPath along[AXES_2D];
+} BeamPath;
+
+// On a graded grid: those to the waist, and to the sites of E and H of some samples.
+typedef struct {
+    BeamPath waist, sites[SAMPLES_A_TASK][PHASE_COUNT];
+} BeamPaths;
+
+static BeamPath path_to(const Beam *beam, const double point[AXES_2D]) {
+    const double *from = beam->source->position;
+    return (BeamPath){{axis_path(beam->grid, AXIS_X, from[AXIS_X], point[AXIS_X]),
+                       axis_path(beam->grid, AXIS_Y, from[AXIS_Y], point[AXIS_Y])}};
+}
+
+static void find_paths(const Beam *beam, const IncidentSamples *samples, BeamPaths *paths) {
+    double point[AXES_3D];
+    for (Axis axis = AXIS_X; axis < AXES_2D; axis++) {
+        point[axis] = beam->source->position[axis] + beam->source->focus * beam->ahead[axis];
+    }
+    paths->waist = path_to(beam, point);
+    for (size_t k = 0; k < samples->count; k++) {
+        const TfsfPair *pair = &samples->items[k].pair;
+        for (Phase phase = PHASE_H; phase < PHASE_COUNT; phase++) {
+            site_position(beam->grid, phase == PHASE_E ? pair->inside : pair->between, point);
+            paths->sites[k][phase] = path_to(beam, point);
+        }
+    }
+}
+
+static double complex exponent_along(const BeamPath *path, double complex number,
+                                     const double direction[AXES_2D]) {
+    return axis_path_exponent(&path->along[AXIS_X], number * direction[AXIS_X]) +
+           axis_path_exponent(&path->along[AXIS_Y], number * direction[AXIS_Y]);
+}
+
+// Adds a separable wave that has `phasor` at the waist's centre.
+static void add_graded_wave(const Beam *beam, const BeamPaths *paths, double angle,
+                            double complex phasor, double frequency, size_t bin,
+                            const IncidentSamples *samples) {
+    const double direction[AXES_2D] = {cos(beam->source->angle + angle),
+                                       sin(beam->source->angle + angle)};
+    const double complex number = launch_medium_k(beam->medium, frequency);
+    const double complex admittance =
+        number / media_immittance(beam->medium.media, beam->medium.h, frequency);
+    const double complex waist = exponent_along(&paths->waist, number, direction);
+    for (size_t k = 0; k < samples->count; k++) {
+        IncidentSample *sample = &samples->items[k];
+        const Direction inward = sample->pair.inward;
+        const BeamPath *sites = paths->sites[k];
+        sample->e[bin] += phasor * cexp(exponent_along(&sites[PHASE_E], number, direction) - waist);
+        sample->h[bin] += phasor * admittance * (inward.sign * direction[inward.axis]) *
+                          cexp(exponent_along(&sites[PHASE_H], number, direction) - waist);
+    }
+}
+
+// `paths` is NULL unless the grid is graded. The waist's profile exp(-v² / w²) has the spectrum
+// exp(-q² w² / 4), with q = k sin(angle).
+static void add_spectrum(const Beam *beam, const BeamPaths *paths, double complex phasor,
+                         double frequency, size_t bin, const IncidentSamples *samples) {
     const AngularSampling sampling = sampling_at(beam, frequency);
     const double number = wave_number(beam, frequency);
     double angles[MOST_PLANE_WAVES], weights[MOST_PLANE_WAVES], total = 0;
@@ -129,10 +188,17 @@ static void add_spectrum(const Beam *beam, double complex phasor, double frequen
         weights[k] = exp(-pow(number * beam->waist * sin(angles[k]) / 2, 2)) * cos(angles[k]);
         total += weights[k];
     }
-    phasor *=
-        launch_medium_e_per_volt(beam->medium, frequency) * cexp(I * number * beam->focus) / total;
+    const double complex to_waist =
+        paths ? I * cimag(exponent_along(&paths->waist, launch_medium_k(beam->medium, frequency),
+                                         beam->ahead))
+              : I * number * beam->focus;
+    phasor *= launch_medium_e_per_volt(beam->medium, frequency) * cexp(to_waist) / total;
     for (int k = 0; k < count; k++) {
-        add_plane_wave(beam, angles[k], phasor * weights[k], frequency, bin, samples);
+        if (paths) {
+            add_graded_wave(beam, paths, angles[k], phasor * weights[k], frequency, bin, samples);
+        } else {
+            add_plane_wave(beam, angles[k], phasor * weights[k], frequency, bin, samples);
+        }
     }
 }
 
@@ -150,10 +216,16 @@ static void sample_beam(const Beam *beam, const FirBand *band, const IncidentSam
         const size_t left = samples->count - first;
         const IncidentSamples some = {samples->items + first,
                                       .count = left < SAMPLES_A_TASK ? left : SAMPLES_A_TASK};
+        BeamPaths paths;
+        const bool graded = grid_is_graded(beam->grid);
+        if (graded) {
+            find_paths(beam, &some, &paths);
+        }
         for (size_t f = 0; f < band->count; f++) {
             const double complex late =
                 cexp(2 * PI * I * (band->hertz[f] - beam->frequency) * lead);
-            add_spectrum(beam, beam->source->amplitude * late, band->hertz[f], f, &some);
+            add_spectrum(beam, graded ? &paths : NULL, beam->source->amplitude * late,
+                         band->hertz[f], f, &some);
         }
     }
 }

@@ -1,10 +1,6 @@
-// The auxiliary 1-D FDTD grid that carries a TF/SF source's incident plane wave, with matched
-// numerical dispersion (Taflove and Hagness, Computational Electrodynamics, 3rd edition, chapter
-// 5).
-//
-// It steps the launch medium, poles included. A hard source drives its first electric node, and a
-// PML ends it. Its nodes' fields are the signals of the source's currents. The cells along the
-// TF/SF boundary must be those of the launch medium.
+// The currents of a plane wave that crosses equal cells. They are interpolated from an auxiliary
+// line with matched numerical dispersion (Taflove and Hagness, Computational Electrodynamics, 3rd
+// edition, chapter 5).
 #pragma once
 
 #include "sources/plane_wave.h"

@@ -20,6 +20,11 @@ double complex launch_medium_k_squared(LaunchMedium medium, double frequency) {
            media_immittance(medium.media, medium.h, frequency);
 }
 
+double complex launch_medium_k(LaunchMedium medium, double frequency) {
+    return csqrt(media_immittance(medium.media, medium.e, frequency)) *
+           csqrt(media_immittance(medium.media, medium.h, frequency));
+}
+
 Status launch_medium_check(LaunchMedium medium, const Source *source, double frequency,
                            Report *report) {
     const double complex square = launch_medium_k_squared(medium, frequency);
@@ -79,9 +84,7 @@ double matched_spacing(LaunchMedium medium, const double direction[AXES_3D]) {
 double complex matched_wave_number(LaunchMedium medium, const double direction[AXES_3D],
                                    double frequency) {
     const double spacing = matched_spacing(medium, direction);
-    const double complex root = csqrt(media_immittance(medium.media, medium.e, frequency)) *
-                                csqrt(media_immittance(medium.media, medium.h, frequency));
-    return 2 / spacing * casin(spacing * root / 2);
+    return 2 / spacing * casin(spacing * launch_medium_k(medium, frequency) / 2);
 }
 
 double complex launch_medium_e_per_volt(LaunchMedium medium, double frequency) {

@@ -12,6 +12,8 @@ typedef struct {
 LaunchMedium launch_medium_at(const Media *media, Site site, const double direction[AXES_3D]);
 // (k L)², with k the wave number as the cells go to 0, and L the grid's reference length.
 double complex launch_medium_k_squared(LaunchMedium medium, double frequency);
+// Its root, for a wave that travels and decays forwards.
+double complex launch_medium_k(LaunchMedium medium, double frequency);
 // Refuses a medium that carries no wave at this frequency.
 Status launch_medium_check(LaunchMedium medium, const Source *source, double frequency,
                            Report *report);

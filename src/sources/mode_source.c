@@ -17,7 +17,7 @@ static Status sample_mode(const Guide *guide, double amplitude, const FirBand *b
         Mode mode;
         TRY(mode_solve(guide, band->hertz[f], pool, &mode, report));
         const double complex on_face = amplitude * cexp(I * mode.beta * guide->offset);
-        const double complex inside = on_face * cexp(I * mode.beta / 2);
+        const double complex inside = on_face * cexp(I * mode.beta * (0.5 + guide_skew(guide)));
         for (size_t k = 0; k < guide->count; k++) {
             samples->items[k].e[f] = inside * mode.e[k];
             samples->items[k].h[f] = on_face * mode.h[k];

@@ -2,9 +2,11 @@
 
 #include <math.h>
 
+#include "grid/axis_wave.h"
 #include "grid/nodes.h"
 #include "grid/site.h"
 #include "media/obstruction.h"
+#include "sources/graded_incident.h"
 #include "sources/incident_line.h"
 
 // The box's faces lie at least this many cells within the domain.
@@ -210,20 +212,34 @@ static Status check_medium(const SourceBuilder *builder, LaunchMedium medium,
     return report_crossing(builder->source, medium, cell, report);
 }
 
+static bool crosses_grading(const PlaneWave *wave) {
+    bool crosses = false;
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+        crosses |= wave->direction[axis] != 0 && axis_is_graded(wave->medium.media->grid, axis);
+    }
+    return crosses;
+}
+
 Status plane_wave_build(SourceBuilder *builder, PlaneWave *wave, Report *report) {
     const Grid *grid = builder->media->grid;
     aim(grid, builder->source, wave);
     TRY(place_box(grid, builder->source, wave, report));
     wave->medium = medium_at_entry(builder->media, wave);
     TfsfPairs pairs = {0};
-    const Status status = list_pairs(grid, wave, &pairs)
-                              ? check_medium(builder, wave->medium, &pairs, report)
-                              : report_out_of_memory(report);
-    if (status == STATUS_OK) {
+    Status status = list_pairs(grid, wave, &pairs)
+                        ? check_medium(builder, wave->medium, &pairs, report)
+                        : report_out_of_memory(report);
+    if (status == STATUS_OK && crosses_grading(wave)) {
+        status = graded_incident_add(builder, wave, &pairs, report);
+    } else if (status == STATUS_OK) {
         incident_line_add(builder, wave, &pairs);
     }
     LIST_FREE(&pairs);
     return status;
+}
+
+Axis plane_wave_axis(const PlaneWave *wave) {
+    return wave->direction[AXIS_X] != 0 ? AXIS_X : wave->direction[AXIS_Y] != 0 ? AXIS_Y : AXIS_Z;
 }
 
 double plane_wave_distance(const PlaneWave *wave, Site site) {
@@ -241,7 +257,55 @@ double complex plane_wave_e(const PlaneWave *wave, double frequency) {
     return wave->amplitude * launch_medium_e_per_volt(wave->medium, frequency);
 }
 
+// The width of the cells at the origin, over L.
+static double first_width(const PlaneWave *wave, Axis axis) {
+    const Grid *grid = wave->medium.media->grid;
+    return grid_layer_width(grid, axis, wave->direction[axis] < 0 ? SIDE_HIGH : SIDE_LOW) /
+           grid_reference_length(grid);
+}
+
+static double gain_along(const PlaneWave *wave, Axis axis, double frequency) {
+    const Grid *grid = wave->medium.media->grid;
+    if (!axis_is_graded(grid, axis)) {
+        return 1;
+    }
+    const double complex k = launch_medium_k(wave->medium, frequency) * wave->direction[axis];
+    const double finest = axis_smallest_cell(grid, axis) / grid_reference_length(grid);
+    return cabs(power_share(k, first_width(wave, axis)) / power_share(k, finest));
+}
+
+double plane_wave_gain(const PlaneWave *wave, double frequency) {
+    return gain_along(wave, AXIS_X, frequency) * gain_along(wave, AXIS_Y, frequency) *
+           gain_along(wave, AXIS_Z, frequency);
+}
+
+// The separable wave keeps its flux along each axis, but for what the medium absorbs on the way to
+// the box.
+static double graded_intensity(const PlaneWave *wave, double frequency) {
+    const LaunchMedium medium = wave->medium;
+    const Grid *grid = medium.media->grid;
+    const double complex number = launch_medium_k(medium, frequency);
+    const double complex admittance = number / media_immittance(medium.media, medium.h, frequency);
+    double entry[AXES_3D], poynting[AXES_3D] = {0};
+    site_position(grid, medium.e, entry);
+    double size = cabs(plane_wave_e(wave, frequency));
+    for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
+        const double complex k = number * wave->direction[axis];
+        AxisPath path = axis_path(grid, axis, wave->origin[axis], entry[axis]);
+        path.widening = 0; // it changes the amplitude, but not the flux
+        size *= exp(creal(axis_path_exponent(&path, k)));
+        const double half = fabs(wave->direction[axis]) * launch_medium_cell(medium, axis) / 2;
+        const double complex h_on = power_share(k, first_width(wave, axis)) + I * number * half;
+        poynting[axis] = wave->direction[axis] / gain_along(wave, axis, frequency) *
+                         creal(admittance * h_on) / 2;
+    }
+    return size * size * plane_wave_gain(wave, frequency) * length_of(poynting);
+}
+
 double plane_wave_intensity(const PlaneWave *wave, double frequency) {
+    if (crosses_grading(wave)) {
+        return graded_intensity(wave, frequency);
+    }
     const LaunchMedium medium = wave->medium;
     const double complex number = matched_wave_number(medium, wave->direction, frequency);
     const double distance = plane_wave_distance(wave, medium.e);

@@ -19,6 +19,8 @@ typedef struct {
 
 Status plane_wave_build(SourceBuilder *builder, PlaneWave *wave, Report *report);
 
+// The first axis along which it travels at all.
+Axis plane_wave_axis(const PlaneWave *wave);
 // How far a site lies past the wave's origin, over the grid's reference length.
 double plane_wave_distance(const PlaneWave *wave, Site site);
 
@@ -27,3 +29,6 @@ double plane_wave_distance(const PlaneWave *wave, Site site);
 double complex plane_wave_e(const PlaneWave *wave, double frequency);
 // In W/m², as flux faces would measure it where the wave enters its box.
 double plane_wave_intensity(const PlaneWave *wave, double frequency);
+// A wave keeps its power through graded cells, and so its amplitude changes a little. This is |E|²
+// in the smallest cells, over that at the origin.
+double plane_wave_gain(const PlaneWave *wave, double frequency);
