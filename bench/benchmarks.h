@@ -3,7 +3,7 @@
 
 #include "trial.h"
 
-enum { LARGE_CELLS = 8192 };
+enum { LARGE_CELLS = 8192, COMPARED_STEPS = 25 };
 
 typedef Status Benchmark(const Trial *trial, Report *report);
 
@@ -13,6 +13,8 @@ Benchmark bench_volume;    // against the GPU's copy bandwidth
 Benchmark bench_rate;      // alone, for against_meep.py
 Benchmark bench_threads;   // all threads against one
 Benchmark bench_stop_rule; // `time = auto` against a fixed length
+// graded.c
+Benchmark bench_graded_plane, bench_graded_volume;
 // apart.c
 Benchmark bench_apart;
 // batch.c

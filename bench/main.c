@@ -5,12 +5,9 @@
 
 #include "benchmarks.h"
 
-#define GPU                                                                                        \
-    { .device = DEVICE_GPU }
-#define CPU                                                                                        \
-    { .device = DEVICE_CPU }
-#define ONE_CORE                                                                                   \
-    { .device = DEVICE_CPU, .backend.threads = 1 }
+#define GPU .options = {.device = DEVICE_GPU}
+#define CPU .options = {.device = DEVICE_CPU}
+#define ONE_CORE .options = {.device = DEVICE_CPU, .backend.threads = 1}
 #define TE "domain.polarization=te"
 
 static const struct {
@@ -29,6 +26,10 @@ static const struct {
     {"gpu batch", bench_batch, {"cylinder", 400, NULL, GPU}},
     {"gpu volume", bench_volume, {"sphere", 512, NULL, GPU}},
     {"gpu scatter", bench_rate, {"scatter", 256, NULL, GPU}},
+    {"gpu graded tm", bench_graded_plane, {"optics", 7680, NULL, GPU}},
+    {"gpu graded te", bench_graded_plane, {"optics", 7680, TE, GPU}},
+    {"gpu graded volume", bench_graded_volume, {"sphere", 368, NULL, GPU}},
+    {"gpu graded scatter", bench_graded_volume, {"scatter", 224, NULL, GPU}},
     {"gpu maps", bench_index_maps, {NULL, 512, NULL, GPU}},
     {"gpu picture", bench_picture, {NULL, LARGE_CELLS, NULL, GPU}},
     {"cpu tm", bench_plane, {"optics", LARGE_CELLS, NULL, CPU}},
@@ -36,6 +37,8 @@ static const struct {
     {"cpu apart", bench_apart, {"cylinder", 2048, NULL, ONE_CORE}},
     {"cpu strip", bench_threads, {"strip", 800, NULL, CPU}},
     {"cpu volume", bench_threads, {"sphere", 160, NULL, CPU}},
+    {"cpu graded tm", bench_graded_plane, {"optics", 7680, NULL, CPU}},
+    {"cpu graded volume", bench_graded_volume, {"sphere", 144, NULL, CPU}},
     {"cpu frame", bench_frame, {"film", 1024, NULL, CPU}},
     {"core plane", bench_rate, {"cylinder", 2048, NULL, ONE_CORE}},
     {"core volume", bench_rate, {"sphere", 160, NULL, ONE_CORE}},
@@ -59,7 +62,7 @@ int main(int argc, char **argv) {
     for (size_t k = 0; k < COUNT_OF(ROWS); k++) {
         if (is_wanted(ROWS[k].name, argc, argv) &&
             !(no_gpu && ROWS[k].trial.options.device == DEVICE_GPU)) {
-            printf("%-14s", ROWS[k].name);
+            printf("%-19s", ROWS[k].name);
             puts(ROWS[k].run(&ROWS[k].trial, &report) == STATUS_OK ? "" : " FAILED");
             fflush(stdout);
         }

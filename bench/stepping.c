@@ -4,10 +4,7 @@
 #include "benchmarks.h"
 #include "textbook.h"
 
-enum {
-    CHECKED_STEPS = 25,
-    BYTES_A_VOLUME_UPDATE = 12 * sizeof(Real), // six values read, and six written
-};
+enum { BYTES_A_VOLUME_UPDATE = 12 * sizeof(Real) }; // six values read, and six written
 
 typedef struct {
     double rate, cells, bytes_a_cell, setup_seconds;
@@ -18,7 +15,7 @@ typedef struct {
 static Status measure(const Trial *trial, Outcome *outcome, Report *report) {
     Running running;
     Status status = trial_start(trial, &running, report);
-    status = status ? status : trial_checksum(&running, CHECKED_STEPS, &outcome->checksum, report);
+    status = status ? status : trial_checksum(&running, COMPARED_STEPS, &outcome->checksum, report);
     status = status ? status : trial_rate(&running, &outcome->rate, report);
     if (status == STATUS_OK) {
         const SimulationStatus state = simulation_status(running.simulation);

@@ -39,14 +39,19 @@ static Status add_to_checksum(void *context, const StateSlab *slab, Report *repo
 }
 
 Status trial_load(const Trial *trial, Running *running, Report *report) {
-    char path[128], cells[64];
+    char path[128], cells[64], refined[96];
     snprintf(path, sizeof path, "bench/scenes/%s.ini", trial->scene);
     snprintf(cells, sizeof cells, "params.cells=%lld", (long long)trial->cells);
-    const char *const settings[] = {cells, trial->setting};
+    const char *settings[4] = {cells, trial->setting};
+    size_t count = trial->setting ? 2 : 1;
+    if (trial->refined_size) {
+        snprintf(refined, sizeof refined, "refine.middle.size=%s", trial->refined_size);
+        settings[count++] = refined;
+        settings[count++] = "refine.middle.cell=side / cells / 2";
+    }
     *running = (Running){.cells = 1};
     const double start = clock_seconds();
-    TRY(scenario_load(path, (Overrides){settings, trial->setting ? 2 : 1}, &running->scenario,
-                      report));
+    TRY(scenario_load(path, (Overrides){settings, count}, &running->scenario, report));
     TRY(simulation_create(running->scenario, &trial->options, &running->simulation, report));
     running->setup_seconds = clock_seconds() - start;
     const Grid *grid = simulation_grid(running->simulation);

@@ -8,6 +8,7 @@ typedef struct {
     int64_t cells;       // a side, without the PML
     const char *setting; // an override, or NULL
     SimulationOptions options;
+    const char *refined_size; // of a box in the middle with cells half as wide, or NULL
 } Trial;
 
 typedef struct {

@@ -21,9 +21,13 @@ SHARED_INLINE CpmlCoefficients cpml_at(const CpmlAxis *cpml, Phase phase, int64_
     return layer;
 }
 
+SHARED_INLINE Real next_psi(Real difference, CpmlCoefficients layer, Real psi) {
+    return real_fma(layer.decay, psi, layer.drive * difference);
+}
+
 // A difference as the CPML's stretched coordinate sees it.
 SHARED_INLINE Real stretched(Real difference, CpmlCoefficients layer, Real *psi) {
-    *psi = real_fma(layer.decay, *psi, layer.drive * difference);
+    *psi = next_psi(difference, layer, *psi);
     return real_fma(layer.scale, difference, *psi);
 }
 

@@ -6,17 +6,27 @@
 #include "cell/poles.h"
 #include "cell/yee.h"
 
+SHARED_INLINE void plain_h(const FieldView *grid, Slot slot, CellIndex place) {
+    if (problem_is_graded(&grid->problem)) {
+        graded_plane_update(grid, slot, place);
+    } else {
+        yee_update(grid, slot, place);
+    }
+}
+
 SHARED_INLINE void plain_hx(const FieldView *grid, CellIndex place) {
-    yee_update(grid, SLOT_HX, place);
+    plain_h(grid, SLOT_HX, place);
 }
 
 SHARED_INLINE void plain_hy(const FieldView *grid, CellIndex place) {
-    yee_update(grid, SLOT_HY, place);
+    plain_h(grid, SLOT_HY, place);
 }
 
 // Ampère's law gives the change of Dz, and the material turns that into the change of Ez.
 SHARED_INLINE void plain_dz(const FieldView *grid, CellIndex place) {
-    grid->dz[place_index(&grid->problem, place)] = yee_curl(grid, SLOT_EZ, place);
+    grid->dz[place_index(&grid->problem, place)] = problem_is_graded(&grid->problem)
+                                                       ? graded_plane_curl(grid, place)
+                                                       : yee_curl(grid, SLOT_EZ, place);
 }
 
 SHARED_INLINE void plain_ez(const FieldView *grid, CellIndex place) {

@@ -2,6 +2,7 @@
 // 1966). A 2-D lattice has Hx, Hy and Ez alone, and no differences along z.
 #pragma once
 
+#include "cell/graded.h"
 #include "cell/poles.h"
 #include "cell/state.h"
 
@@ -19,21 +20,28 @@ SHARED_INLINE int64_t neighbour_offset(const Lattice *lattice, Phase phase, Axis
     return lattice->periodic[axis] ? -last * step : NO_NEIGHBOUR;
 }
 
-// The difference along an axis in a slot's update, after the CPML, whose psi it advances.
+// The difference along an axis in a slot's update.
+SHARED_INLINE Real bare_difference(const FieldView *grid, Slot slot, Axis axis, CellIndex place) {
+    const Problem *problem = &grid->problem;
+    const Phase phase = slot_phase(slot);
+    const Slot other = slot_of(other_phase(phase), third_axis(slot_axis(slot), axis));
+    const Real *field = field_at(grid, other, place);
+    const int64_t offset = neighbour_offset(&problem->lattice, phase, axis, place.at[axis]);
+    const Real here = *field, there = offset == NO_NEIGHBOUR ? 0 : field[offset];
+    return phase == PHASE_H ? there - here : here - there;
+}
+
+// The same after the CPML, whose psi it advances. Not for a graded plane.
 SHARED_INLINE Real yee_difference(const FieldView *grid, Slot slot, Axis axis, CellIndex place) {
     const Problem *problem = &grid->problem;
     if (axis >= lattice_axes(&problem->lattice)) {
         return 0;
     }
     const Phase phase = slot_phase(slot);
-    const Slot other = slot_of(other_phase(phase), third_axis(slot_axis(slot), axis));
-    const Real *field = field_at(grid, other, place);
-    const int64_t offset = neighbour_offset(&problem->lattice, phase, axis, place.at[axis]);
-    const Real here = *field, there = offset == NO_NEIGHBOUR ? 0 : field[offset];
-    const Real difference = phase == PHASE_H ? there - here : here - there;
+    const Real difference = bare_difference(grid, slot, axis, place);
     Real *psi = psi_at(problem, &grid->state, slot, axis, place);
     const CpmlAxis *cpml = &problem->cpml[axis];
-    return psi ? stretched(difference, cpml_at(cpml, phase, place.at[axis]), psi)
+    return psi                  ? stretched(difference, cpml_at(cpml, phase, place.at[axis]), psi)
            : cpml->width[phase] ? cpml->scale[phase][place.at[axis]] * difference
                                 : difference;
 }
@@ -52,6 +60,41 @@ SHARED_INLINE void yee_add_curl(const FieldView *grid, Slot slot, CellIndex plac
 
 SHARED_INLINE void yee_update(const FieldView *grid, Slot slot, CellIndex place) {
     yee_add_curl(grid, slot, place, yee_curl(grid, slot, place));
+}
+
+// Advances the psi of a difference, and returns it, or 0 outside the CPML.
+SHARED_INLINE Real advanced_psi(const FieldView *grid, Slot slot, Axis axis, CellIndex place,
+                                Real difference) {
+    Real *psi = psi_at(&grid->problem, &grid->state, slot, axis, place);
+    if (!psi) {
+        return 0;
+    }
+    const CpmlAxis *cpml = &grid->problem.cpml[axis];
+    *psi = next_psi(difference, cpml_at(cpml, slot_phase(slot), place.at[axis]), *psi);
+    return *psi;
+}
+
+// As yee_update, for Hx or Hy of a graded plane.
+SHARED_INLINE void graded_plane_update(const FieldView *grid, Slot slot, CellIndex place) {
+    const Axis axis = slot == SLOT_HX ? AXIS_Y : AXIS_X;
+    const Real scale = grid->problem.cpml[axis].scale[PHASE_H][place.at[axis]];
+    const Real span = span_at(&grid->problem, axis, place.at[axis]);
+    const Real difference = bare_difference(grid, slot, axis, place);
+    const Real seen = real_fma(span, advanced_psi(grid, slot, axis, place, difference), difference);
+    Real *field = field_at(grid, slot, place);
+    *field = next_field(*field, material_at(grid, slot, place) * scale,
+                        conductance_at(grid, slot, place) * span, slot == SLOT_HX ? -seen : seen);
+}
+
+// As yee_curl, for Ez of a graded plane.
+SHARED_INLINE Real graded_plane_curl(const FieldView *grid, CellIndex place) {
+    Real scale[AXES_2D], difference[AXES_2D], psi[AXES_2D];
+    for (int axis = 0; axis < AXES_2D; axis++) {
+        scale[axis] = grid->problem.cpml[axis].scale[PHASE_E][place.at[axis]];
+        difference[axis] = bare_difference(grid, SLOT_EZ, (Axis)axis, place);
+        psi[axis] = advanced_psi(grid, SLOT_EZ, (Axis)axis, place, difference[axis]);
+    }
+    return graded_curl(scale, difference, psi);
 }
 
 // Updates a phase's three components in 3-D.

@@ -5,7 +5,9 @@
 #include "cpu/simd_poles.h"
 #include "cpu/simd_volume_rows.h"
 
-const CpuLoops portable_loops = {advance_plane_row, advance_volume_row, advance_pole_group,
+const CpuLoops portable_loops = {{advance_plane_row, advance_graded_plane_row},
+                                 {advance_volume_row, advance_graded_volume_row},
+                                 advance_pole_group,
                                  accumulate_block};
 
 const CpuLoops *cpu_loops(int vector_bytes) {

@@ -19,12 +19,15 @@ typedef struct {
     size_t frequency_count;
 } DftBlock;
 
+// One phase or both, but for currents and poles. H needs the old E of column `to`, and E needs the
+// new H of column from - 1.
+typedef void PlaneRowLoop(const RowStencil *stencil, RowPhases phases, int from, int to);
+// Half a step, in place, but for currents and poles.
+typedef void VolumeRowLoop(const VolumeRows *rows, Phase phase, const RowStretch *stretch);
+
 typedef struct {
-    // One phase or both, but for currents and poles. H needs the old E of column `to`, and E needs
-    // the new H of column from - 1.
-    void (*plane_row)(const RowStencil *stencil, RowPhases phases, int from, int to);
-    // Half a step, in place, but for currents and poles.
-    void (*volume_row)(const VolumeRows *rows, Phase phase, const RowStretch *stretch);
+    PlaneRowLoop *plane_row[2]; // by problem_is_graded
+    VolumeRowLoop *volume_row[2];
     // One step of a group that is not empty, in place. `state` is that of its first vector, and the
     // arrays of `row` start in column `origin`.
     void (*pole_group)(const PoleVectors *poles, const PoleGroup *group, Real *state,

@@ -7,6 +7,8 @@
 #include "cpu/simd_poles.h"
 #include "cpu/simd_volume_rows.h"
 
-const CpuLoops avx512_loops = {advance_plane_row, advance_volume_row, advance_pole_group,
+const CpuLoops avx512_loops = {{advance_plane_row, advance_graded_plane_row},
+                               {advance_volume_row, advance_graded_volume_row},
+                               advance_pole_group,
                                accumulate_block};
 #endif

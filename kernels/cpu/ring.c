@@ -44,6 +44,7 @@ bool ring_create(Ring *ring, const FeatureMap *map, const PoleVectors *vectors, 
         ring->columns.drive[phase] = allocate_rows(ring, 1, pool);
         ring->columns.scale[phase] = allocate_rows(ring, 1, pool);
     }
+    ring->columns.span = allocate_rows(ring, 1, pool);
     for (Slot slot = SLOT_HX; slot < SLOTS_2D; slot++) {
         ring->material_levels[slot].values = allocate_rows(ring, 1, pool);
         ring->loss_levels[slot].values = allocate_rows(ring, 1, pool);
@@ -60,6 +61,27 @@ static const Problem *problem_of(const Ring *ring) {
     return ring->map->problem;
 }
 
+static CpmlCoefficients coefficients_at(const Problem *problem, Axis axis, Phase phase,
+                                        int64_t index) {
+    return problem_is_graded(problem) ? graded_at(problem, axis, phase, index)
+                                      : cpml_at(&problem->cpml[axis], phase, index);
+}
+
+static void fill_columns(Ring *ring) {
+    const Problem *problem = problem_of(ring);
+    CpmlColumns *columns = &ring->columns;
+    for (int x = 0; x < round_up(ring->width, ROW_BLOCK); x++) {
+        const int64_t i = x < ring->width ? ring->tile->window.from[AXIS_X] + x : -1;
+        for (Phase phase = PHASE_H; phase < PHASE_COUNT; phase++) {
+            const CpmlCoefficients layer = coefficients_at(problem, AXIS_X, phase, i);
+            columns->decay[phase][x] = layer.decay;
+            columns->drive[phase][x] = layer.drive;
+            columns->scale[phase][x] = layer.scale;
+        }
+        columns->span[x] = problem_is_graded(problem) ? span_at(problem, AXIS_X, i) : 1;
+    }
+}
+
 // Windows end where the lattice does, unless it is periodic, and then it has no layers.
 void ring_start(Ring *ring, const Tile *tile) {
     const CpmlAxis *cpml = &problem_of(ring)->cpml[AXIS_X];
@@ -73,21 +95,17 @@ void ring_start(Ring *ring, const Tile *tile) {
     CpmlColumns *columns = &ring->columns;
     columns->low = 0;
     columns->high = blocked_width;
-    if (cpml_thickness(problem_of(ring), AXIS_X) == 0) {
+    const bool layered = cpml_thickness(problem_of(ring), AXIS_X) > 0;
+    if (layered || problem_is_graded(problem_of(ring))) {
+        fill_columns(ring);
+    }
+    if (!layered) {
         return;
     }
     const int64_t low = index_max(cpml->low - left, 0), high = index_max(cpml->high - left, 0);
     columns->low = (int)index_min(round_up(low, ROW_BLOCK), blocked_width);
     if (high < ring->width) {
         columns->high = (int)index_max(high / ROW_BLOCK * ROW_BLOCK, columns->low);
-    }
-    for (Phase phase = PHASE_H; phase < PHASE_COUNT; phase++) {
-        for (int x = 0; x < blocked_width; x++) {
-            const CpmlCoefficients layer = cpml_at(cpml, phase, x < ring->width ? left + x : -1);
-            columns->decay[phase][x] = layer.decay;
-            columns->drive[phase][x] = layer.drive;
-            columns->scale[phase][x] = layer.scale;
-        }
     }
 }
 
@@ -179,8 +197,8 @@ static void load_psi(const Ring *ring, RingRow *row, const State *in, Phase phas
     const CpmlColumns *columns = &ring->columns;
     Real *psi_x = row->psi[AXIS_X][phase] = row_memory(ring, ARRAY_PSI + phase, y);
     Real *psi_y = row->psi[AXIS_Y][phase] = row_memory(ring, ARRAY_PSI + PHASE_COUNT + phase, y);
+    row->layer[phase] = coefficients_at(problem, AXIS_Y, phase, j);
     if (row->in_layer) {
-        row->layer[phase] = cpml_at(&problem->cpml[AXIS_Y], phase, j);
         gather(ring, state_psi(in, AXIS_Y, phase) + psi_index(problem, AXIS_Y, 0, j, 0), psi_y);
     }
     const int blocked_width = (int)round_up(ring->width, ROW_BLOCK);
@@ -227,6 +245,7 @@ void ring_load(Ring *ring, const State *in, int64_t y) {
     const int64_t j = lattice_wrap(&problem->lattice, AXIS_Y, y);
     RingRow *row = &ring->rows[y & (RING_ROWS - 1)];
     row->in_layer = psi_index(problem, AXIS_Y, 0, j, 0) >= 0;
+    row->span = problem_is_graded(problem) ? span_at(problem, AXIS_Y, j) : 1;
     for (Slot slot = SLOT_HX; slot < SLOTS_2D; slot++) {
         load_slot(ring, row, in, slot, y, cell_index(problem, 0, j));
     }

@@ -1,6 +1,7 @@
 // One row of a plane's window, as the SIMD loops see it.
 #pragma once
 
+#include "cell/graded.h"
 #include "cell/state.h"
 #include "plan/features.h"
 
@@ -11,15 +12,17 @@ typedef struct {
     Real *field[SLOTS_2D];
     const Real *inverse_material[SLOTS_2D], *conductance[SLOTS_2D]; // never NULL
     Real *psi[AXES_2D][PHASE_COUNT];
-    CpmlCoefficients layer[PHASE_COUNT]; // along y
+    CpmlCoefficients layer[PHASE_COUNT]; // along y: in the CPML, or on a graded grid
+    Real span;                           // on a graded grid
     bool in_layer;
     FeatureSet features;
 } RingRow;
 
 // The CPML along x, by the window's columns. The blocks before `low` and from `high` on hold it.
+// On a graded grid, all columns have their scale and span.
 typedef struct {
     int low, high;
-    Real *decay[PHASE_COUNT], *drive[PHASE_COUNT], *scale[PHASE_COUNT];
+    Real *decay[PHASE_COUNT], *drive[PHASE_COUNT], *scale[PHASE_COUNT], *span;
 } CpmlColumns;
 
 // All that a row's step reads.

@@ -215,9 +215,14 @@ SIMD_INLINE Lanes lanes_before(int64_t column, int64_t i) {
     return (1U << index_min(index_max(column - i, 0), VECTOR_CELLS)) - 1;
 }
 
+// As next_psi.
+SIMD_INLINE Vector vector_next_psi(Vector difference, Vector decay, Vector drive, Vector psi) {
+    return vector_fma(decay, psi, drive * difference);
+}
+
 // As `stretched`.
 SIMD_INLINE Vector vector_stretched(Vector difference, Vector decay, Vector drive, Vector scale,
                                     Vector *psi) {
-    *psi = vector_fma(decay, *psi, drive * difference);
+    *psi = vector_next_psi(difference, decay, drive, *psi);
     return vector_fma(scale, difference, *psi);
 }

@@ -12,13 +12,14 @@ typedef struct {
     const Real *beside[AXES_3D][2]; // the neighbouring row; along x, the cell past the row's end
     Real *psi[AXES_3D][2];          // along y and z, NULL outside the layers
     CpmlCoefficients layers[AXES_3D];
+    const Real *scale_x;
 } RowPlan;
 
 // What a loop includes. `layers` are those along y and z, and `edge` is for a vector that meets a
 // layer along x or an end.
 typedef struct {
     Phase phase;
-    bool inverse_materials, conductances, layers, edge;
+    bool graded, inverse_materials, conductances, layers, edge;
 } Variant;
 
 // Of a vector at an edge: its cells, those in the row's memory, the one whose neighbour lies past
@@ -31,7 +32,8 @@ SIMD_INLINE Axis axis_after(Axis axis, int n) {
     return n == 0 ? next_axis(axis) : next_axis(next_axis(axis));
 }
 
-SIMD_INLINE void plan_row(RowPlan *plan, const VolumeRows *rows, Phase phase, RowStretch stretch) {
+SIMD_INLINE void plan_row(RowPlan *plan, const VolumeRows *rows, Phase phase, bool graded,
+                          RowStretch stretch) {
     const Problem *problem = &rows->view->problem;
     const CellIndex place = {{0, stretch.j, stretch.k}};
     const int64_t last = phase == PHASE_H ? problem->lattice.count[AXIS_X] - 1 : 0;
@@ -52,7 +54,11 @@ SIMD_INLINE void plan_row(RowPlan *plan, const VolumeRows *rows, Phase phase, Ro
             plan->psi[axis][n] = depth < 0 ? NULL : rows->psi[axis][phase][n] + psi;
         }
         plan->layers[axis] = cpml_at(&problem->cpml[axis], phase, index);
+        if (graded) {
+            plan->layers[axis].scale = problem->cpml[axis].scale[phase][index];
+        }
     }
+    plan->scale_x = problem->cpml[AXIS_X].scale[phase];
 }
 
 SIMD_INLINE EdgeLanes edge_lanes(const Problem *problem, Phase phase, int64_t i) {
@@ -83,6 +89,7 @@ SIMD_INLINE void differences_along_row(Variant with, const CpmlAxis *cpml, const
                                        int64_t i, const EdgeLanes *lanes, const Vector *here,
                                        Vector along[2]) {
     const Phase phase = with.phase;
+    Vector bare[2];
     UNROLLED for (int n = 0; n < 2; n++) {
         const Axis source = axis_after(AXIS_X, 1 - n);
         const Real *shifted = plan->here[source] + (phase == PHASE_H ? i + 1 : i - 1);
@@ -91,7 +98,8 @@ SIMD_INLINE void differences_along_row(Variant with, const CpmlAxis *cpml, const
         if (with.edge && lanes->end) {
             there = select_lanes(lanes->end, vector_of(*plan->beside[AXIS_X][n]), there);
         }
-        along[n] = phase == PHASE_H ? there - here[source] : here[source] - there;
+        bare[n] = phase == PHASE_H ? there - here[source] : here[source] - there;
+        along[n] = with.graded ? load_cells(with, plan->scale_x + i, lanes) * bare[n] : bare[n];
     }
     UNROLLED for (int side = 0; side < 2; side++) {
         const Lanes layered = with.edge ? lanes->layered[side] : 0;
@@ -104,8 +112,9 @@ SIMD_INLINE void differences_along_row(Variant with, const CpmlAxis *cpml, const
         UNROLLED for (int n = 0; n < 2; n++) {
             Real *at = plan->psi[AXIS_X][n] + (side == 0 ? i : i - cpml->high + cpml->low);
             Vector psi = load_lanes(at, layered);
-            along[n] = select_lanes(layered, vector_stretched(along[n], decay, drive, scale, &psi),
-                                    along[n]);
+            const Vector difference = with.graded ? bare[n] : along[n];
+            along[n] = select_lanes(
+                layered, vector_stretched(difference, decay, drive, scale, &psi), along[n]);
             store_lanes(at, layered, psi);
         }
     }
@@ -127,6 +136,10 @@ SIMD_INLINE void differences_across_rows(Variant with, Axis axis, const RowPlan 
             along[n] = vector_stretched(along[n], vector_of(layer.decay), vector_of(layer.drive),
                                         vector_of(layer.scale), &psi);
             store_cells(with, plan->psi[axis][n] + i, lanes, psi);
+        }
+    } else if (with.graded) {
+        UNROLLED for (int n = 0; n < 2; n++) {
+            along[n] *= vector_of(plan->layers[axis].scale);
         }
     }
 }
@@ -191,29 +204,40 @@ SIMD_INLINE void advance_stretch(Variant with, const Problem *problem, const Row
     }
 }
 
-SIMD_INLINE void advance_phase(const VolumeRows *rows, Phase phase, RowStretch stretch) {
+SIMD_INLINE void advance_phase(const VolumeRows *rows, Phase phase, bool graded,
+                               RowStretch stretch) {
     const Problem *problem = &rows->view->problem;
     RowPlan plan;
-    plan_row(&plan, rows, phase, stretch);
+    plan_row(&plan, rows, phase, graded, stretch);
     bool inverse_materials = false, conductances = false;
     UNROLLED for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
         inverse_materials |= plan.own[axis].inverse_material != rows->ones;
         conductances |= plan.own[axis].conductance != rows->zeros;
     }
     if (conductances) {
-        advance_stretch((Variant){phase, true, true, true, true}, problem, &plan, stretch);
+        advance_stretch((Variant){phase, graded, true, true, true, true}, problem, &plan, stretch);
     } else if (inverse_materials) {
-        advance_stretch((Variant){phase, true, false, true, true}, problem, &plan, stretch);
+        advance_stretch((Variant){phase, graded, true, false, true, true}, problem, &plan, stretch);
     } else {
-        advance_stretch((Variant){phase, false, false, true, true}, problem, &plan, stretch);
+        advance_stretch((Variant){phase, graded, false, false, true, true}, problem, &plan,
+                        stretch);
     }
 }
 
 SIMD_TARGET static void advance_volume_row(const VolumeRows *rows, Phase phase,
                                            const RowStretch *stretch) {
     if (phase == PHASE_H) {
-        advance_phase(rows, PHASE_H, *stretch);
+        advance_phase(rows, PHASE_H, false, *stretch);
     } else {
-        advance_phase(rows, PHASE_E, *stretch);
+        advance_phase(rows, PHASE_E, false, *stretch);
+    }
+}
+
+SIMD_TARGET static void advance_graded_volume_row(const VolumeRows *rows, Phase phase,
+                                                  const RowStretch *stretch) {
+    if (phase == PHASE_H) {
+        advance_phase(rows, PHASE_H, true, *stretch);
+    } else {
+        advance_phase(rows, PHASE_E, true, *stretch);
     }
 }

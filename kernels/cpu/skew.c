@@ -116,7 +116,8 @@ static void advance_stretch(const SkewRound *round, Phase phase, const RowStretc
                             int step) {
     const Skew *skew = round->skew;
     const Lattice *lattice = &skew->rows.view->problem.lattice;
-    skew->loops->volume_row(&skew->rows, phase, stretch);
+    skew->loops->volume_row[problem_is_graded(&skew->rows.view->problem)](&skew->rows, phase,
+                                                                          stretch);
     const unsigned sparse = skew->sparse_rows[stretch->k * lattice->count[AXIS_Y] + stretch->j];
     for (Axis axis = AXIS_X; axis < AXES_3D && sparse; axis++) {
         const Slot slot = slot_of(phase, axis);

@@ -113,7 +113,7 @@ static void take_columns(ColumnMask *mask, const WavefrontStep *stage, int *from
 // One loop takes both phases, except in the columns where currents or poles act between them.
 static void advance_row(const Wavefront *front, WavefrontStep *stage, int64_t y) {
     const Ring *ring = front->ring;
-    const CpuLoops *loops = front->pass->loops;
+    PlaneRowLoop *plane_row = front->pass->loops->plane_row[problem_is_graded(front->problem)];
     const RowStencil stencil = {ring_row(ring, y), field_or_zeros(front, SLOT_HX, y - 1),
                                 field_or_zeros(front, SLOT_EZ, y + 1), &ring->columns};
     const bool has_currents =
@@ -123,18 +123,18 @@ static void advance_row(const Wavefront *front, WavefrontStep *stage, int64_t y)
     int from, to, done = stage->from;
     for (ColumnMask left = apart; left;) {
         take_columns(&left, stage, &from, &to);
-        loops->plane_row(&stencil, ROW_H, from, to);
+        plane_row(&stencil, ROW_H, from, to);
     }
     finish_phase(front, stage, PHASE_H, y);
     for (ColumnMask left = apart; left; done = to) {
         take_columns(&left, stage, &from, &to);
         if (done < from) {
-            loops->plane_row(&stencil, ROW_BOTH, done, from);
+            plane_row(&stencil, ROW_BOTH, done, from);
         }
-        loops->plane_row(&stencil, ROW_E, from, to);
+        plane_row(&stencil, ROW_E, from, to);
     }
     if (done < stage->to) {
-        loops->plane_row(&stencil, ROW_BOTH, done, stage->to);
+        plane_row(&stencil, ROW_BOTH, done, stage->to);
     }
     stencil.row->field[SLOT_EZ][ring->width] = 0; // the last block may reach past the lattice
     finish_phase(front, stage, PHASE_E, y);

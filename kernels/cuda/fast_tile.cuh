@@ -37,12 +37,11 @@ class FastLoader {
 
     __device__ __forceinline__ void load_coefficients(const Real *array, Real absent,
                                                       Quad *rows) const {
-        constexpr bool VARIED = Shape::FEATURES & FEATURE_VARIED;
-        if (VARIED && array) {
+        if (Shape::VARIED && array) {
             load(array, rows);
             return;
         }
-        const Real value = VARIED || !array ? absent : __ldg(array + corner);
+        const Real value = Shape::VARIED || !array ? absent : __ldg(array + corner);
         UNROLLED_FOR(r, Shape::ROWS) {
             rows[r] = quad_of(value);
         }
@@ -99,21 +98,24 @@ __device__ __forceinline__ void store_fast(const TileCells<KIND> &held,
     });
 }
 
-template <TileKind KIND>
+template <TileKind KIND, bool GRADED>
 __device__ __forceinline__ void advance_fast(const TilePass &pass, const Tile &tile, int steps,
-                                             Edges &edges, Destination &destination) {
+                                             Edges &edges, Destination &destination,
+                                             TileGrading &grading) {
     const WindowPoles<KIND> poles(pass, tile);
     TileCells<KIND> held;
+    WindowGrading<TileCells<KIND>, GRADED> factors(pass.problem, tile.window);
     load_fast(held, pass, tile.window);
     note_destination(destination, pass, held.owned_rows(tile));
+    factors.finish(held, grading, pass.problem, tile.window);
     poles.finish_loading();
     ROLLED for (int step = 0; step < steps; step++) {
-        held.advance_h(edges);
+        held.template advance_h<GRADED>(edges);
         poles.template exchange<PHASE_H>(held);
         if (step > 0) {
             poles.template advance<PHASE_E>();
         }
-        held.advance_e(edges);
+        held.template advance_e<GRADED>(edges);
         poles.template exchange<PHASE_E>(held);
         poles.template advance<PHASE_H>();
     }

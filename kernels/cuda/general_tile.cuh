@@ -172,17 +172,20 @@ __device__ __forceinline__ void finish_phase(TileCells<KIND> &held, const Window
     }
 }
 
-template <TileKind KIND>
+template <TileKind KIND, bool GRADED>
 __device__ __forceinline__ void advance_general(const TileJob &job, const Tile &tile, Edges &edges,
-                                                TileCpml &cpml, SharedFields &fields) {
+                                                TileCpml &cpml, SharedFields &fields,
+                                                TileGrading &grading) {
     const TilePass &pass = *job.pass;
     const WindowPoles<KIND> poles(pass, tile);
     TileCells<KIND> held;
+    WindowGrading<TileCells<KIND>, GRADED> factors(pass.problem, tile.window);
     load_general(held, pass, tile.window);
     if constexpr (TileCells<KIND>::LAYERED_X || TileCells<KIND>::LAYERED_Y) {
         load_cpml(cpml, pass.problem, tile.window);
         held.cpml = &cpml;
     }
+    factors.finish(held, grading, pass.problem, tile.window);
     poles.finish_loading();
     SparseStep sparse = {job, pass, tile, fields, 0};
     constexpr bool SPARSE = TileCells<KIND>::FEATURES & FEATURE_SPARSE;
@@ -190,12 +193,12 @@ __device__ __forceinline__ void advance_general(const TileJob &job, const Tile &
     const bool e_currents = SPARSE && sparse.has(OPS_E_CURRENTS);
     const bool probes = SPARSE && sparse.has(OPS_PROBES);
     ROLLED for (; sparse.step < job.steps; sparse.step++) {
-        held.advance_h(edges);
+        held.template advance_h<GRADED>(edges);
         finish_phase<PHASE_H>(held, poles, sparse, h_currents, probes);
         if (sparse.step > 0) {
             poles.template advance<PHASE_E>();
         }
-        held.advance_e(edges);
+        held.template advance_e<GRADED>(edges);
         finish_phase<PHASE_E>(held, poles, sparse, e_currents, probes);
         poles.template advance<PHASE_H>();
     }

@@ -50,8 +50,9 @@ void Gpu::start_pass(SharedLaunches &shared) {
         }
         return;
     }
-    shared.tiles.add({tile_passes[0], tiles, pass_injections(shared), first_traces, tile_count,
-                      tile_shared_bytes, pass.steps});
+    JobList<TileJob> &jobs = problem_is_graded(&problem) ? shared.graded_tiles : shared.tiles;
+    jobs.add({tile_passes[0], tiles, pass_injections(shared), first_traces, tile_count,
+              tile_shared_bytes, pass.steps});
     std::swap(view.state, spare);
     std::swap(tile_passes[0], tile_passes[1]);
     std::swap(views[0], views[1]);

@@ -17,7 +17,7 @@ struct JobList {
 // The launches that several runs share.
 struct SharedLaunches {
     JobList<InjectionJob> injections;
-    JobList<TileJob> tiles;
+    JobList<TileJob> tiles, graded_tiles;
     JobList<EnergyJob> energies;
 };
 

@@ -8,7 +8,7 @@ void launch_plain_step(CudaDevice &device, const FieldView &grid, const Real *si
                        Real *traces);
 void launch_currents(CudaDevice &device, const FieldView &grid, Phase phase, const Real *signals);
 
-// tiles.cu
+// tiles.cu and tiles_graded.cu
 struct TilePass {
     Problem problem;
     State in, out;
@@ -50,6 +50,7 @@ struct InjectionJob {
 // These take one job for each of several runs.
 void launch_injections(CudaDevice &device, const InjectionJob *jobs, size_t count);
 void launch_tiles(CudaDevice &device, const TileJob *jobs, size_t count);
+void launch_graded_tiles(CudaDevice &device, const TileJob *jobs, size_t count);
 
 // pack.cu
 void launch_transfer(CudaDevice &device, PackJob transfer);

@@ -42,6 +42,13 @@ void work_out_strides(MarchPass &pass, int steps) {
     }
 }
 
+template <bool GRADED>
+MarchKernel kernel_for(int steps) {
+    return steps == 4   ? march_kernel<4, GRADED>()
+           : steps == 3 ? march_kernel<3, GRADED>()
+                        : march_kernel<2, GRADED>();
+}
+
 } // namespace
 
 const StateBoxes *map_state(CudaDevice &device, const Problem &problem, const State &state,
@@ -70,9 +77,9 @@ void launch_march(CudaDevice &device, MarchPass &pass, const BrickPlan &plan) {
     work_out_strides(pass, plan.steps);
 
     pass.bricks = plan.bricks;
-    const MarchKernel kernel = plan.steps == 4   ? march_kernel<4>()
-                               : plan.steps == 3 ? march_kernel<3>()
-                                                 : march_kernel<2>();
+    const MarchKernel kernel = problem_is_graded(&pass.view.problem)
+                                   ? kernel_for<true>(plan.steps)
+                                   : kernel_for<false>(plan.steps);
     device.launch_with_shared(kernel, (unsigned)plan.count, plan.most_warps * WARP_LANES,
                               plan.shared_bytes, pass);
 }

@@ -1,4 +1,4 @@
-// Each depth has a file of its own, so that they compile side by side.
+// Each kernel has a file of its own, so that they compile side by side.
 #include "cuda/march_kernel.cuh"
 
-template MarchKernel march_kernel<4>();
+template MarchKernel march_kernel<4, false>();

@@ -4,20 +4,24 @@
 
 #include "cuda/march_memory.cuh"
 
-// SIDES: 2 if the warp lies in the CPML along y, or else 1 if its window meets that along x.
-template <int T, int SIDES>
+// SIDES: 2 if the warp lies in the CPML along y, or else 1 if its window meets that along x. On a
+// graded grid, the differences along the other axes are only scaled.
+template <int T, int SIDES, bool GRADED>
 class SideCpml {
   public:
     __device__ __forceinline__ explicit SideCpml(const MarchThread<T> &of) : me(of) {
         UNROLLED_FOR(n, PHASE_COUNT * PATCH_SIDE) {
             const auto phase = (Phase)(n / PATCH_SIDE);
             const int r = n % PATCH_SIDE;
-            along_x[phase][r] = coefficients(AXIS_X, phase, SIDES > 0 ? me.x() + r : -1);
+            along_x[phase][r] = coefficients(AXIS_X, phase, SIDES > 0 || GRADED ? me.x() + r : -1);
             if (SIDES == AXES_2D && my_lane() == 0) {
                 const CpmlCoefficients layer = coefficients(AXIS_Y, phase, me.y + r);
                 me.warp->extras.cpml_y[phase][0].row[0].cell[r] = layer.decay;
                 me.warp->extras.cpml_y[phase][0].row[1].cell[r] = layer.drive;
                 me.warp->extras.cpml_y[phase][1].row[0].cell[r] = layer.scale;
+            } else if (GRADED && my_lane() == 0) {
+                me.warp->extras.scale_y.row[phase].cell[r] =
+                    coefficients(AXIS_Y, phase, me.y + r).scale;
             }
         }
     }
@@ -34,6 +38,9 @@ class SideCpml {
             const int n = first + m % 2;
             apply(m / 2, t, n, n == PSI_EZ ? z - 1 : z, differences[m / 2][m % 2], psi[m]);
         }
+        if constexpr (GRADED && SIDES < AXES_2D) {
+            scale_others(differences);
+        }
     }
 
     // Takes from the stage, which holds plane z, the psi that step 0 has not used yet.
@@ -48,6 +55,17 @@ class SideCpml {
     }
 
   private:
+    __device__ __forceinline__ void scale_others(Patch (&differences)[AXES_2D][PHASE_COUNT]) const {
+        const Patch scale_y = me.warp->extras.scale_y;
+        UNROLLED_FOR(n, PHASE_COUNT * PATCH_CELLS) {
+            const int phase = n / PATCH_CELLS, c = n % PATCH_CELLS;
+            if (SIDES == 0) {
+                differences[AXIS_X][phase][c] *= along_x[phase][c % PATCH_SIDE].scale;
+            }
+            differences[AXIS_Y][phase][c] *= scale_y.row[phase].cell[c / PATCH_SIDE];
+        }
+    }
+
     // The psi that step t starts from in plane z.
     __device__ __forceinline__ Patch load(int axis, int t, int n, int32_t z) const {
         Patch psi = {};
@@ -97,8 +115,10 @@ class SideCpml {
 
     __device__ __forceinline__ CpmlCoefficients coefficients(Axis axis, Phase phase,
                                                              int32_t index) const {
-        return cpml_at(&me.pass.view.problem.cpml[axis], phase,
-                       index < me.lattice().count[axis] ? index : -1);
+        const Problem &problem = me.pass.view.problem;
+        return GRADED ? graded_at(&problem, axis, phase, index)
+                      : cpml_at(&problem.cpml[axis], phase,
+                                index < me.lattice().count[axis] ? index : -1);
     }
 
     const MarchThread<T> &me;
@@ -200,7 +220,35 @@ class EndCpml {
     PlaneCpml layers = {};
 };
 
-// For the other planes.
+// For the other planes of a graded grid.
+class PlaneScales {
+  public:
+    template <int T>
+    __device__ __forceinline__ PlaneScales(const MarchThread<T> &me, const LocalPsi<T> &, int32_t z)
+        : planes(me.pass.plane_cpml) {
+        prefetch_to_l1(planes + z + 1);
+    }
+
+    __device__ __forceinline__ void enter(int32_t z) {
+        scales = load_constant<Pair>(&planes[z].of[PHASE_H][2]);
+    }
+
+    __device__ __forceinline__ Patch apply(Patch difference, int n) const {
+        UNROLLED_FOR(c, PATCH_CELLS) {
+            difference[c] *= scales.cell[n % PHASE_COUNT];
+        }
+        return difference;
+    }
+
+    __device__ static void leave(int, int32_t) {
+    }
+
+  private:
+    const PlaneCpml *planes;
+    Pair scales = {}; // by phase
+};
+
+// And for those of a uniform one.
 struct NoEndCpml {
     template <class... Arguments>
     __device__ explicit NoEndCpml(const Arguments &...) {

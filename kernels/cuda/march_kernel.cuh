@@ -26,8 +26,9 @@ struct Transverse {
 };
 
 // SIDES is as in SideCpml.
-template <int T, int SIDES>
+template <int T, int SIDES, bool GRADED>
 class March {
+    using InnerPlanes = std::conditional_t<GRADED, PlaneScales, NoEndCpml>;
 
   public:
     __device__ __forceinline__ March(const MarchThread<T> &thread, LocalPsi<T> &psi_queue)
@@ -68,7 +69,7 @@ class March {
         using Update = PatchUpdate<T, MARKED>;
         ROLLED while (has_planes_left() & ((marked_planes != 0) == MARKED) &
                       (((n < pass.inner_from) | (n >= pass.inner_to)) == AT_END)) {
-            std::conditional_t<AT_END, EndCpml<T>, NoEndCpml> ends(me, queue, n);
+            std::conditional_t<AT_END, EndCpml<T>, InnerPlanes> ends(me, queue, n);
             block_barrier(); // Hz and Ez are written, and the stage is empty
             loader.start(n + 1, ring == T ? 0 : ring + 1);
             step_transverse<Update>(ends);
@@ -216,7 +217,7 @@ class March {
     const MarchThread<T> &me;
     const MarchPass &pass;
     LocalPsi<T> &queue;
-    const SideCpml<T, SIDES> sides;
+    const SideCpml<T, SIDES, GRADED> sides;
     int32_t n;
     PlaneLoader<T, SIDES> loader;
     int ring = 0;               // n modulo T + 1, give or take a constant
@@ -229,7 +230,7 @@ class March {
     Transverse held[T] = {}, handed = {};
 };
 
-template <int T>
+template <int T, bool GRADED>
 __global__ void __launch_bounds__(MOST_MARCH_WARPS *WARP_LANES, 1)
     march_through_bricks(const __grid_constant__ MarchPass pass) {
     const Brick brick = pass.bricks[blockIdx.x];
@@ -252,18 +253,18 @@ __global__ void __launch_bounds__(MOST_MARCH_WARPS *WARP_LANES, 1)
     }
     LocalPsi<T> queue;
     if (__any_sync(WHOLE_WARP, thread.cpml_cells(AXIS_Y, thread.y, thread.y + 1) > 0)) {
-        March<T, 2>(thread, queue).run();
+        March<T, 2, GRADED>(thread, queue).run();
     } else if (__any_sync(WHOLE_WARP, thread.in_x)) {
-        March<T, 1>(thread, queue).run();
+        March<T, 1, GRADED>(thread, queue).run();
     } else {
-        March<T, 0>(thread, queue).run();
+        March<T, 0, GRADED>(thread, queue).run();
     }
 }
 
-template <int T>
+template <int T, bool GRADED>
 MarchKernel march_kernel() {
     if constexpr (T <= MOST_MARCH_STEPS) {
-        return march_through_bricks<T>;
+        return march_through_bricks<T, GRADED>;
     }
     return nullptr;
 }

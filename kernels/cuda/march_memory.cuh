@@ -18,6 +18,7 @@ struct BoxPlan {
 struct alignas(sizeof(PairRow)) WarpExtras {
     uint32_t words[WARP_LANES];    // of the staged plane
     Patch cpml_y[PHASE_COUNT][2];  // decay and drive of the two rows, and then their scale
+    Patch scale_y;                 // by phase and row, outside the CPML of a graded grid
     int32_t first_word, last_word; // of the window, in a row of the patch map
 };
 

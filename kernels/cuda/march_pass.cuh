@@ -53,7 +53,7 @@ struct MarchPass {
 using MarchKernel = void (*)(MarchPass);
 
 // For T steps a pass.
-template <int T>
+template <int T, bool GRADED>
 MarchKernel march_kernel();
 
 void launch_march(CudaDevice &device, MarchPass &pass, const BrickPlan &plan);

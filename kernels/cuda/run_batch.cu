@@ -7,6 +7,7 @@ RunBatch::RunBatch(Gpu &first, Backend *const *backends, const Batch *batches, s
     : leader(first), count(run_count),
       members(allocate<Member>(count)), shared{{allocate<InjectionJob>(count), 0},
                                                {allocate<TileJob>(count), 0},
+                                               {allocate<TileJob>(count), 0},
                                                {allocate<EnergyJob>(count), 0}} {
     if (pool.failed) {
         return;
@@ -81,6 +82,8 @@ void RunBatch::take_passes() {
         launch_injections(device, shared.injections.jobs,
                           std::exchange(shared.injections.count, 0));
         launch_tiles(device, shared.tiles.jobs, std::exchange(shared.tiles.count, 0));
+        launch_graded_tiles(device, shared.graded_tiles.jobs,
+                            std::exchange(shared.graded_tiles.count, 0));
         busy = false;
         for (const Member *member = members; member < members + count; member++) {
             busy |= member->gpu->finish_pass();

@@ -4,102 +4,7 @@
 #pragma once
 
 #include "cuda/async_copy.cuh"
-#include "cuda/quad.cuh"
-
-template <TileKind KIND>
-struct StripShape {
-    static constexpr TileShape SHAPE = TILE_SHAPES[KIND];
-    static constexpr int ROWS = SHAPE.rows, POLES = SHAPE.poles, SLOTS = strip_pole_slots(SHAPE);
-    static constexpr int STAGES = strip_stages(SHAPE), STRIPS = strips_in_tile(SHAPE);
-    static constexpr int VARIABLES = strip_variables(SHAPE), BUFFERS = strip_buffers(SHAPE);
-    static constexpr int FIRST_SLOT = SLOTS == 1 ? SLOT_EZ : SLOT_HX;
-    static constexpr bool HAS_P = SHAPE.has_p, LOSSY = SHAPE.features & EVERY_LOSS;
-    static_assert(STAGES * ROWS == MOST_GPU_DEPTH && STAGES > 1 && POLES <= MOST_STRIP_POLES);
-
-    // A thread's quad of each variable.
-    struct Row {
-        Quad of[VARIABLES];
-    };
-    // A warp's row in shared memory.
-    struct Buffer {
-        Quad of[VARIABLES][WARP_LANES];
-    };
-
-    // The variable that is q of pole k in the nth slot with poles. Any p is the one before.
-    __device__ static constexpr int q_of(int n, int k) {
-        return SLOTS_2D + (HAS_P ? 2 * (n * POLES + k) + 1 : n * POLES + k);
-    }
-};
-
-// One step of one row.
-template <TileKind KIND>
-class StripUpdate : StripShape<KIND> {
-    using Shape = StripShape<KIND>;
-    using Row = typename Shape::Row;
-
-  public:
-    __device__ __forceinline__ StripUpdate(const Problem &problem, const Box &window,
-                                           const StripMedium &medium) {
-        const int64_t corner = cell_index(&problem, window.from[AXIS_X], window.from[AXIS_Y]);
-        UNROLLED_FOR(n, Shape::SLOTS) {
-            const Real *material = problem.inverse_material[Shape::FIRST_SLOT + n];
-            const Real *loss = problem.conductance[Shape::FIRST_SLOT + n];
-            inverse_material[n] = material ? material[corner] : 1;
-            conductance[n] = loss ? loss[corner] : 0;
-        }
-        UNROLLED_FOR(k, Shape::POLES) {
-            poles[k] = medium.poles[k];
-        }
-    }
-
-    // `above` is Ez of the next row before this step, and `below` Hx of the last one after it.
-    __device__ __forceinline__ void advance(Row &row, const Quad &above, const Quad &below) const {
-        const Quad here = row.of[SLOT_EZ];
-        const Real right = __shfl_down_sync(WHOLE_WARP, here[0], 1);
-        UNROLLED_FOR(c, QUAD) {
-            add_curl<SLOT_HX>(row, c, -(above[c] - here[c]));
-            add_curl<SLOT_HY>(row, c, (c + 1 < QUAD ? here[c + 1] : right) - here[c]);
-        }
-        const Quad field_y = row.of[SLOT_HY];
-        const Real left = __shfl_up_sync(WHOLE_WARP, field_y[QUAD - 1], 1);
-        UNROLLED_FOR(c, QUAD) {
-            const Real along_x = field_y[c] - (c > 0 ? field_y[c - 1] : left);
-            add_curl<SLOT_EZ>(row, c, along_x - (row.of[SLOT_HX][c] - below[c]));
-        }
-    }
-
-  private:
-    // With the poles, as in lone_poles_advance.
-    template <Slot SLOT>
-    __device__ __forceinline__ void add_curl(Row &row, int c, Real curl) const {
-        constexpr int N = SLOT - Shape::FIRST_SLOT;
-        Real &field = row.of[SLOT][c];
-        if constexpr (N < 0 || N >= Shape::SLOTS) {
-            field += curl;
-        } else {
-            Real change = row.of[Shape::q_of(N, 0)][c];
-            UNROLLED_FOR(k, Shape::POLES - 1) {
-                change += row.of[Shape::q_of(N, k + 1)][c];
-            }
-            field = (Shape::LOSSY ? next_field(field, inverse_material[N], conductance[N], curl)
-                                  : next_lossless_field(field, inverse_material[N], curl)) -
-                    change;
-            UNROLLED_FOR(k, Shape::POLES) {
-                Real &q = row.of[Shape::q_of(N, k)][c];
-                if constexpr (Shape::HAS_P) {
-                    Real &p = row.of[Shape::q_of(N, k) - 1][c];
-                    q = pole_change(poles[k], p, q, field);
-                    p += q;
-                } else {
-                    q = drude_change(poles[k], q, field);
-                }
-            }
-        }
-    }
-
-    Real inverse_material[Shape::SLOTS], conductance[Shape::SLOTS];
-    Pole poles[Shape::POLES];
-};
+#include "cuda/strip_update.cuh"
 
 // The first stage's loads from global memory, or the last one's stores. Rows count from the
 // window's first. Threads past a narrow window load its last cells again.
@@ -178,7 +83,7 @@ class StripMemory {
 };
 
 // One warp's part in a tile.
-template <TileKind KIND>
+template <TileKind KIND, bool GRADED>
 class StripStage {
     using Shape = StripShape<KIND>;
     using Row = typename Shape::Row;
@@ -204,6 +109,7 @@ class StripStage {
         buffers = reinterpret_cast<Buffer *>(dynamic_shared_memory()) + strip * Shape::BUFFERS;
         turns = halo + height + DELAY;
         first_row = strip * height + (stage() == 0 ? AHEAD : -DELAY);
+        top_row = (int32_t)tile.window.from[AXIS_Y] + strip * height - stage() * (ROWS + 1) - 1;
         const int end_row = min((strip + 1) * height, owned_rows) + (stage() == 0 ? 2 : 1) * halo;
         first_turn = stage() == 0 ? 0 : halo + DELAY;
         end_turn = stage() == 0 || stores ? end_row - first_row : 0;
@@ -249,7 +155,7 @@ class StripStage {
         UNROLLED_FOR(r, ROWS) {
             if (r < steps) {
                 update.advance(rows[r], r > 0 ? rows[r - 1].of[SLOT_EZ] : top,
-                               r + 1 < ROWS ? rows[r + 1].of[SLOT_HX] : bottom);
+                               r + 1 < ROWS ? rows[r + 1].of[SLOT_HX] : bottom, top_row + turn, r);
             }
         }
         bottom = rows[ROWS - 1].of[SLOT_HX];
@@ -273,19 +179,20 @@ class StripStage {
         close_copy_group();
     }
 
-    StripUpdate<KIND> update;
+    StripUpdate<KIND, GRADED> update;
     StripMemory<KIND> memory;
     Buffer *buffers;
     int turns;
     // The row that goes from or to global memory in turn 0, and the turns in which one does.
     int first_row, first_turn, end_turn;
+    int32_t top_row;     // the lattice's row that is the first of `rows` in turn 0
     Row rows[ROWS] = {}; // from the top down
     Quad bottom = {};    // Hx of the row that was handed on last
 };
 
-template <TileKind KIND>
+template <TileKind KIND, bool GRADED>
 __device__ __forceinline__ void advance_strips(const TilePass &pass, const Tile &tile, int steps) {
-    if (StripStage<KIND>::stage() < StripShape<KIND>::STAGES) {
-        StripStage<KIND>(pass, tile, pass.strip_media[tile.detail]).take_pass(steps);
+    if (StripStage<KIND, GRADED>::stage() < StripShape<KIND>::STAGES) {
+        StripStage<KIND, GRADED>(pass, tile, pass.strip_media[tile.detail]).take_pass(steps);
     }
 }

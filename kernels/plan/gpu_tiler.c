@@ -17,6 +17,12 @@ static Tile tile_of(const Tiler *tiler, Box owned, TileKind kind) {
                   .window = with_halo(tiler, owned)};
 }
 
+// Of shared memory, before any poles.
+static size_t window_bytes(const Tiler *tiler, bool sparse) {
+    return (problem_is_graded(tiler->problem) ? GRADING_BYTES : 0) +
+           (sparse ? SPARSE_WINDOW_BYTES : WINDOW_BYTES);
+}
+
 static void push_tile(Tiler *tiler, Tile tile, size_t shared_bytes) {
     GpuTiling *tiling = tiler->tiling;
     tiling->shared_bytes = (size_t)index_max((int64_t)tiling->shared_bytes, (int64_t)shared_bytes);
@@ -57,9 +63,10 @@ static HeldWindow *hold_poles(Tiler *tiler, Tile *tile, size_t start) {
 // False if its poles find no room.
 static bool add_fast(Tiler *tiler, Box owned, TileKind kind) {
     Tile tile = tile_of(tiler, owned, kind);
+    const size_t start = window_bytes(tiler, false);
     const HeldWindow *window =
-        TILE_SHAPES[kind].features & EVERY_POLE ? hold_poles(tiler, &tile, WINDOW_BYTES) : NULL;
-    const size_t bytes = WINDOW_BYTES + (window ? window->bytes : 0);
+        TILE_SHAPES[kind].features & EVERY_POLE ? hold_poles(tiler, &tile, start) : NULL;
+    const size_t bytes = start + (window ? window->bytes : 0);
     push_tile(tiler, tile, bytes);
     return bytes <= tiler->limits.shared_bytes;
 }
@@ -70,7 +77,7 @@ static void add_spilled(Tiler *tiler, Box owned) {
     if (window) {
         window->spilled = true;
         tiler->tiling->scratch_bytes += window->bytes;
-        push_tile(tiler, tile, SPARSE_WINDOW_BYTES);
+        push_tile(tiler, tile, window_bytes(tiler, true));
     }
 }
 
@@ -93,7 +100,7 @@ static void add_general(Tiler *tiler, Box owned) {
         for (Axis axis = AXIS_X; axis < AXES_2D; axis++) {
             tile.kind += reaches_layer(tiler->problem, &tile.window, axis) << axis;
         }
-        push_tile(tiler, tile, SPARSE_WINDOW_BYTES);
+        push_tile(tiler, tile, window_bytes(tiler, true));
         return;
     }
     tile.kind = TILE_GENERAL_POLES_TM;
@@ -101,7 +108,7 @@ static void add_general(Tiler *tiler, Box owned) {
         tile.kind++;
     }
     const HeldWindow *window =
-        hold_poles(tiler, &tile, features & FEATURE_SPARSE ? SPARSE_WINDOW_BYTES : WINDOW_BYTES);
+        hold_poles(tiler, &tile, window_bytes(tiler, features & FEATURE_SPARSE));
     if (!window || window->start + window->bytes <= tiler->limits.shared_bytes) {
         push_tile(tiler, tile, window ? window->start + window->bytes : 0);
         return;

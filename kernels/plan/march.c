@@ -18,17 +18,21 @@ static void thicken_layers(Problem *problem, Axis axis, int multiple) {
 }
 
 static void tabulate_planes(MarchPlan *plan, Pool *pool) {
-    const int64_t count = plan->problem.lattice.count[AXIS_Z];
+    const Problem *problem = &plan->problem;
+    const int64_t count = problem->lattice.count[AXIS_Z];
     plan->plane_count = (size_t)count + 4 * (size_t)MOST_MARCH_STEPS;
     PlaneCpml *planes = pool_allocate(pool, plan->plane_count, sizeof *planes);
     for (size_t n = 0; planes && n < plan->plane_count * PHASE_COUNT; n++) {
         const int64_t k = (int64_t)(n / PHASE_COUNT) - 2 * (int64_t)MOST_MARCH_STEPS;
+        const Phase phase = (Phase)(n % PHASE_COUNT);
         const CpmlCoefficients layer =
-            cpml_at(&plan->problem.cpml[AXIS_Z], (Phase)(n % PHASE_COUNT), k < count ? k : -1);
-        Real *values = planes[n / PHASE_COUNT].of[n % PHASE_COUNT];
+            problem_is_graded(problem) ? graded_at(problem, AXIS_Z, phase, k)
+                                       : cpml_at(&problem->cpml[AXIS_Z], phase, k < count ? k : -1);
+        Real *values = planes[n / PHASE_COUNT].of[phase];
         values[0] = layer.decay;
         values[1] = layer.drive;
-        values[2] = k < 0 ? 0 : layer.scale;
+        values[2] = k < 0 && !problem->lattice.periodic[AXIS_Z] ? 0 : layer.scale;
+        planes[n / PHASE_COUNT].of[PHASE_E - phase][3] = values[2];
     }
     plan->planes = planes;
 }

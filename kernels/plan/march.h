@@ -1,10 +1,11 @@
 // All that the GPU's march needs to know of a 3-D problem.
 #pragma once
 
-#include "cell/cell.h"
+#include "cell/graded.h"
 #include "plan/sparse_stage.h"
 
-// The CPML's coefficients in one plane, padded for loads of 16 bytes.
+// The CPML's coefficients in one plane, padded for loads of 16 bytes. The padding repeats the other
+// phase's scale, so that one load brings both.
 typedef struct {
     Real of[PHASE_COUNT][QUAD]; // decay, drive, scale
 } PlaneCpml;
@@ -14,7 +15,8 @@ typedef struct {
     BulkPoles bulk;
     PatchPlan patches;
     SparseStage stage;
-    // From plane -2 MOST_MARCH_STEPS on. Below plane 0 the scale is 0, so that H stays 0 there.
+    // From plane -2 MOST_MARCH_STEPS on. Below a closed end the scale is 0, so that H stays 0
+    // there.
     const PlaneCpml *planes;
     size_t plane_count;
     int depth;

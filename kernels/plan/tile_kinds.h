@@ -16,6 +16,7 @@ enum {
     // The shared memory of a window, but for its poles: without currents and probes, and with them.
     WINDOW_BYTES = (4 + 12 * REAL_WORDS) << 10,
     SPARSE_WINDOW_BYTES = (32 + 12 * REAL_WORDS) << 10,
+    GRADING_BYTES = 4 * REAL_WORDS << 10, // before these, on a graded grid
 };
 
 typedef enum {

@@ -161,9 +161,6 @@ static void hold_dft_samples(Footprint footprint, MemoryBudget budget, DeviceCho
 // Takes the kernels asked for, or else the plain ones. False if neither fit.
 static bool choose_kernels(const Model *model, DeviceChoice *device) {
     const MemoryBudget budget = budget_on(device);
-    if (!grid_is_cubic(&model->grid)) {
-        device->options.kernels = KERNELS_PLAIN; // TEMPORARY: until the tuned kernels take `width`
-    }
     device->in_place_for_memory = !fits(model, model->grid, device->options.kernels, budget);
     if (device->in_place_for_memory) {
         device->options.kernels = KERNELS_PLAIN;

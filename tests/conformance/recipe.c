@@ -23,6 +23,7 @@ static Recipe recipe_bare(Round *round, int64_t columns, int64_t rows, int64_t p
     Recipe recipe = {.seed = random_bits(random),
                      .lattice.count = {columns, rows, round->volume ? planes : 0},
                      .amplitude = 1};
+    recipe.graded = recipe.seed % 3 == 0;
     for (Axis axis = 0; axis < lattice_axes(&recipe.lattice); axis++) {
         recipe.lattice.periodic[axis] = one_in(random, 4);
         recipe.layers[axis][0] = some(random, round->volume ? 7 : 20);

@@ -101,13 +101,22 @@ static Recipe recipe_for_tile(Round *round, int kind) {
     return recipe;
 }
 
+// A subject with little time does less for the graded twin of each kind.
+static void verify_kind(Trial *trial) {
+    if (trial->recipe.graded && subject.rounds == 1) {
+        verify_tuned(trial);
+    } else {
+        verify_trial(trial);
+    }
+}
+
 // Verifies the recipe only if a GPU would use that kind of tile on it.
 static bool verify_if_used(const Recipe *recipe, int kind) {
     Trial trial;
     trial_build(&trial, recipe);
     const bool suits = tiles_used(&trial).kinds[kind];
     if (suits) {
-        verify_trial(&trial);
+        verify_kind(&trial);
     }
     trial_free(&trial);
     return suits;
@@ -120,10 +129,11 @@ static bool can_occur(int kind) {
 }
 
 // Strips have a loop of their own for passes of the greatest depth.
-void every_kind_of_tile(Round *round) {
+static void verify_kinds_of_tile(Round *round, bool graded) {
     for (int kind = 0; kind < TILE_KIND_COUNT; kind++) {
         for (int attempts = 0; can_occur(kind); attempts++) {
             Recipe recipe = recipe_for_tile(round, kind);
+            recipe.graded = graded;
             if (TILE_SHAPES[kind].poles > 0 && round->number % 2 == 0) {
                 recipe_set_depth(&recipe, &round->random, MOST_GPU_DEPTH);
             }
@@ -137,8 +147,16 @@ void every_kind_of_tile(Round *round) {
     }
 }
 
+void every_kind_of_tile(Round *round) {
+    verify_kinds_of_tile(round, false);
+}
+
+void every_kind_of_graded_tile(Round *round) {
+    verify_kinds_of_tile(round, true);
+}
+
 // Each depth meets each of these, on several bricks along every axis.
-void every_kind_of_march(Round *round) {
+static void verify_kinds_of_march(Round *round, bool graded) {
     enum { DIELECTRIC, GENERAL, BULK_POLES, PERIOD_OF_QUADS, OTHER_PERIOD, KIND_COUNT };
     for (int mix = 0; mix < KIND_COUNT * (MOST_MARCH_STEPS - 1); mix++) {
         const int kind = mix % KIND_COUNT, depth = 2 + mix / KIND_COUNT;
@@ -148,6 +166,7 @@ void every_kind_of_march(Round *round) {
         Recipe recipe = recipe_crowded(round, columns, bricks * brick_side(AXIS_Y, depth) + 11,
                                        bricks * LEAST_BRICK_DEPTH + 15);
         recipe.lattice.periodic[AXIS_X] = kind >= PERIOD_OF_QUADS;
+        recipe.graded = graded;
         recipe.extruded = (mix + round->number) % 2 == 0;
         if (kind == DIELECTRIC || (kind > BULK_POLES && depth % 2 == 0)) {
             recipe_make_dielectric(&recipe, FILL_TERRACES);
@@ -157,8 +176,19 @@ void every_kind_of_march(Round *round) {
         recipe.family_poles = kind == BULK_POLES || (kind > BULK_POLES && depth == 3);
         recipe.dft_regions = 0;
         recipe_set_depth(&recipe, &round->random, depth);
-        verify(&recipe);
+        Trial trial;
+        trial_build(&trial, &recipe);
+        verify_kind(&trial);
+        trial_free(&trial);
     }
+}
+
+void every_kind_of_march(Round *round) {
+    verify_kinds_of_march(round, false);
+}
+
+void every_kind_of_graded_march(Round *round) {
+    verify_kinds_of_march(round, true);
 }
 
 // A brick must notice the planes in which a single cell of its halo changes its coefficients.

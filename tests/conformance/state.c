@@ -6,7 +6,7 @@
 #include "conformance/suite.h"
 
 // A volume is a third as wide.
-static void build_with_all_state(Trial *trial, Round *round, int64_t widest) {
+static Recipe recipe_with_all_state(Round *round, int64_t widest) {
     Random *random = &round->random;
     widest /= round->volume ? 3 : 1;
     const int64_t columns = random_between(random, widest / 2, widest);
@@ -14,6 +14,11 @@ static void build_with_all_state(Trial *trial, Round *round, int64_t widest) {
     Recipe recipe = recipe_crowded(round, columns, rows, random_between(random, 1, 20));
     recipe.runs = recipe.probe_sites = 20;
     recipe.dft_regions = 2;
+    return recipe;
+}
+
+static void build_with_all_state(Trial *trial, Round *round, int64_t widest) {
+    const Recipe recipe = recipe_with_all_state(round, widest);
     trial_build(trial, &recipe);
 }
 
@@ -113,7 +118,9 @@ static void compare_energies(Run *baseline, Run *other, Box box) {
 void energy_is_the_same_everywhere(Round *round) {
     for (int index = 0; index < 6; index++) {
         Trial trial;
-        build_with_all_state(&trial, round, 10 << index);
+        Recipe recipe = recipe_with_all_state(round, 10 << index);
+        recipe.graded = (index + round->number) % 2 == 1;
+        trial_build(&trial, &recipe);
         Run baseline = run_start(&trial, baseline_path());
         Run other = run_start(&trial, subject_path(&trial, (Kernels)(index % 3 == 0)));
         run_advance(&baseline, 1);

@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "conformance/check.h"
-#include "conformance/compare.h"
 #include "conformance/suite.h"
 #include "conformance/verify.h"
 
@@ -127,9 +126,7 @@ void more_currents_than_one_table(Round *round) {
     Trial trial;
     trial_build(&trial, &recipe);
     assert_true(trial.problem.current_count * recipe.steps > 1 << 22);
-    const Run baseline = run_whole(&trial, baseline_path());
-    const Run tuned = run_whole(&trial, subject_path(&trial, KERNELS_TUNED));
-    assert_same_bits(&tuned, &baseline.state);
+    verify_tuned(&trial);
     trial_free(&trial);
 }
 

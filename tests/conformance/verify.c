@@ -26,6 +26,12 @@ void verify_trial(Trial *trial) {
     assert_same_bits(&split, &baseline.state);
 }
 
+void verify_tuned(Trial *trial) {
+    const Run baseline = run_whole(trial, baseline_path());
+    const Run tuned = run_whole(trial, subject_path(trial, KERNELS_TUNED));
+    assert_same_bits(&tuned, &baseline.state);
+}
+
 void verify(const Recipe *recipe) {
     Trial trial;
     trial_build(&trial, recipe);
