@@ -21,7 +21,7 @@ static int64_t place_in_region(const Model *model, const DftRegion *region, Axis
     int64_t low = 0, high = region->thinned[axis].count - 1;
     while (low < high) {
         const int64_t middle = (low + high) / 2;
-        const bool is_below = dft_index(&model->problem, region, axis, middle) < index;
+        const bool is_below = dft_index(&model->whole, region, axis, middle) < index;
         low = is_below ? middle + 1 : low;
         high = is_below ? high : middle;
     }
@@ -74,7 +74,7 @@ static void fill_rows(const Spectra *spectra, const DftRegion *region, const Poi
     const Model *model = spectra->model;
     const size_t width = points[AXIS_X].count, height = points[AXIS_Y].count;
     const size_t rows_a_map = height * points[AXIS_Z].count, rows = rows_a_map * spectra->count;
-    const size_t sites = dft_site_count(&model->problem, region);
+    const size_t sites = dft_site_count(&model->whole, region);
 #pragma omp parallel for if (rows * width > MANY_POINTS)
     for (size_t row = 0; row < rows; row++) {
         const size_t bin = row / rows_a_map;
@@ -92,7 +92,7 @@ static void fill_rows(const Spectra *spectra, const DftRegion *region, const Poi
 }
 
 bool map_values_fill(const Spectra *spectra, Slot slot, double complex *values) {
-    const Problem *problem = &spectra->model->problem;
+    const Problem *problem = &spectra->model->whole;
     const DftRegion *region = &problem->dft_regions[spectra->info->first_region + slot];
     Pool pool = {0};
     PointRow points[AXES_3D];

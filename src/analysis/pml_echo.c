@@ -11,7 +11,7 @@
 static const double LARGEST_ECHO = 0.02, LARGEST_DECAY_SHARE = 0.2;
 
 static double largest_sum(const Record *record, const DftRegion *region, size_t frequency) {
-    const size_t cells = dft_site_count(&record->model->problem, region);
+    const size_t cells = dft_site_count(&record->model->whole, region);
     const Phasor *sums =
         record->sums + region->first_sum + (frequency - region->first_frequency) * cells;
     double largest = 0;
@@ -24,7 +24,7 @@ static double largest_sum(const Record *record, const DftRegion *region, size_t 
 // The strongest field of PHASE_E that the monitor itself sees.
 static double monitor_field(const Record *record, const DftRegion *first, size_t frequency) {
     const Model *model = record->model;
-    const DftRegion *end = model->problem.dft_regions + model->monitors.first_pml_region;
+    const DftRegion *end = model->whole.dft_regions + model->monitors.first_pml_region;
     double largest = 0;
     for (const DftRegion *own = first; own < end && own->first_frequency == first->first_frequency;
          own++) {
@@ -40,7 +40,7 @@ static double monitor_field(const Record *record, const DftRegion *first, size_t
 // the geometric mean of those two for a.
 bool pml_echo_spoils_spectrum(const Record *record, size_t monitor, size_t bin) {
     const Monitors *monitors = &record->model->monitors;
-    const DftRegion *dft_regions = record->model->problem.dft_regions;
+    const DftRegion *dft_regions = record->model->whole.dft_regions;
     const DftRegion *own = &dft_regions[monitors->items[monitor].first_region];
     const DftRegion *pair = &dft_regions[monitors->first_pml_region];
     double echo = 0, field = 0;

@@ -99,7 +99,7 @@ typedef struct {
 
 // `number` counts among the monitor's regions, and `cell` among that region's sites.
 static SiteSums sums_of_cell(const Spectra *spectra, size_t number, int64_t cell, double unit) {
-    const Problem *problem = &spectra->model->problem;
+    const Problem *problem = &spectra->model->whole;
     const DftRegion *region = &problem->dft_regions[spectra->info->first_region + number];
     return (SiteSums){spectra->sums + region->first_sum + cell, dft_site_count(problem, region),
                       unit};
@@ -108,7 +108,7 @@ static SiteSums sums_of_cell(const Spectra *spectra, size_t number, int64_t cell
 // A region that reaches past a periodic side holds the site at one of its periodic images.
 static SiteSums probe_site_sums(const Spectra *spectra, Site site, Slot slot, double unit) {
     const Model *model = spectra->model;
-    const Box *box = &model->problem.dft_regions[spectra->info->first_region + slot].box;
+    const Box *box = &model->whole.dft_regions[spectra->info->first_region + slot].box;
     int64_t cell = 0;
     for (int axis = (int)grid_axes(&model->grid) - 1; axis >= 0; axis--) {
         const int64_t offset = site_index(site, axis) - box->from[axis];

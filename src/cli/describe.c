@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "core/format.h"
+#include "grid/mirror.h"
 #include "model/grid_advice.h"
 #include "sim/record.h"
 #include "sweep/message_filter.h"
@@ -28,7 +29,7 @@ void describe_devices(void) {
 
 static void print_cells(const Grid *grid) {
     for (Axis axis = 0; axis < grid_axes(grid); axis++) {
-        printf("%s%" PRId64, axis == 0 ? "" : " x ", grid->cells[axis]);
+        printf("%s%" PRId64, axis == 0 ? "" : " x ", grid_stepped_cells(grid, axis));
     }
     printf(" %s", advice_cell_sizes(grid).text);
 }
@@ -45,6 +46,10 @@ void describe_plan(const Scenario *scenario, const Simulation *simulation) {
     printf("scenario   %s\ngrid       ", scenario->path);
     print_cells(grid);
     printf(" with the boundary layers, %s\n", kinds[grid->polarization]);
+    if (grid_mirror_copies(grid) > 1) {
+        printf("mirrors    %s: those cells are 1/%d of the scene\n", grid_mirror_text(grid).text,
+               grid_mirror_copies(grid));
+    }
     printf("time step  %s, set by %s\nlength     ", format_quantity(grid->dt, "s", 4).text,
            advice_time_step(simulation_model(simulation)).text);
     if (status.planned_steps > 0) {

@@ -6,6 +6,7 @@
 #include <zlib.h>
 
 #include "export/checkpoint_v1.h"
+#include "grid/mirror.h"
 #include "scenario/fingerprint.h"
 #include "scenario/fingerprint_v1.h"
 #include "sim/record.h"
@@ -136,8 +137,10 @@ static Status check_header(Checkpoint *from, int64_t version) {
             from, "this fdtd works in " PRECISION_NAME " precision, and the checkpoint does not",
             "use the fdtd that wrote it");
     }
-    if (scene !=
-        (version == 1 ? fingerprint_v1_of_fields : scenario_fingerprint)(from->run->scenario)) {
+    const bool is_folded = grid_mirror_copies(simulation_grid(from->run->simulation)) > 1;
+    if ((version == 1 && is_folded) ||
+        scene !=
+            (version == 1 ? fingerprint_v1_of_fields : scenario_fingerprint)(from->run->scenario)) {
         return refuse(from, "the scene has changed since the checkpoint was written",
                       "give the same scenario and --set options");
     }

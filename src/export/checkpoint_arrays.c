@@ -93,10 +93,11 @@ static Status move_variable(void *context, const StateSlab *slab, Report *report
     Simulation *simulation = checkpoint->run->simulation;
     TRY(checkpoint->restores ? STATUS_OK : state_read_slab(simulation, slab, report));
     TRY(move_slab(checkpoint, slab->name, &slab->layout, &slab->stored, slab->values));
+    const int64_t *origin = simulation_model(simulation)->media.part.stored.from;
     const bool starts_box = slab->stored.offset == 0 && slab->cells.kind != VARIABLE_POLE;
     for (Axis axis = AXIS_X; axis < AXES_3D && starts_box && !checkpoint->restores; axis++) {
         hdf5_set_integer(&checkpoint->file, slab->name, path_format("first_%c", "xyz"[axis]).text,
-                         slab->cells.box.from[axis]);
+                         slab->cells.box.from[axis] + origin[axis]);
     }
     return checkpoint->restores ? state_write_slab(simulation, slab, report) : STATUS_OK;
 }
@@ -148,7 +149,7 @@ static Status move_pole_sites(Checkpoint *checkpoint, const Model *model) {
     for (Slot slot = SLOT_HX; slot < grid_slots(&model->grid) && status == STATUS_OK; slot++) {
         const char *component = component_name(slot_component(slot, model->grid.polarization));
         status = move_index(checkpoint, path_format("poles/%s/sites", component).text, rows,
-                            list_pole_sites(&model->problem, slot, rows), sizeof *rows);
+                            list_pole_sites(&model->media.coefficients, slot, rows), sizeof *rows);
     }
     free(rows);
     return status;

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "core/version.h"
+#include "grid/mirror.h"
 
 const char SUMMARY_NAME[] = "summary.json";
 
@@ -44,7 +45,7 @@ static json_t *list_files(const FileNames *files) {
 static json_t *list_cells(const Grid *grid) {
     json_t *cells = json_array();
     for (Axis axis = 0; axis < grid_axes(grid); axis++) {
-        json_array_append_new(cells, json_integer(grid->cells[axis]));
+        json_array_append_new(cells, json_integer(grid_stepped_cells(grid, axis)));
     }
     return cells;
 }
@@ -58,10 +59,18 @@ static json_t *list_cell_ranges(const Grid *grid) {
     return ranges;
 }
 
+static json_t *list_planes(const Grid *grid) {
+    json_t *planes = json_array();
+    for (Axis axis = 0; axis < grid_axes(grid); axis++) {
+        json_array_append_new(planes, json_string(symmetry_name(grid->mirror[axis])));
+    }
+    return planes;
+}
+
 double outcome_mcells_per_second(const Outcome *outcome) {
-    const double updates = outcome->totals
-                               ? outcome->totals->updates
-                               : grid_cell_count(outcome->grid) * (double)outcome->status.stop_step;
+    const double updates = outcome->totals ? outcome->totals->updates
+                                           : grid_stepped_cell_count(outcome->grid) *
+                                                 (double)outcome->status.stop_step;
     const double seconds = outcome->status.stepping_seconds;
     return seconds > 0 ? updates / seconds / 1e6 : 0;
 }
@@ -122,6 +131,7 @@ static json_t *describe(const Outcome *outcome, const FileNames *files, bool fin
         {"kernels", json_string(status->kernels == KERNELS_TUNED ? "tuned" : "plain")},
         {"steps_per_pass", json_integer(status->steps_per_pass)},
         {"cells", list_cells(outcome->grid)},
+        {"symmetry", list_planes(outcome->grid)},
         {"cell_m", json_real(grid_smallest_cell(outcome->grid))},
         {"largest_cell_m", json_real(grid_largest_cell(outcome->grid))},
         {"cell_ranges_m", list_cell_ranges(outcome->grid)},

@@ -197,7 +197,8 @@ static Cube cube_at(const CutCells *cuts, Site corner) {
     Cube cube = {.whole = cuts->whole * (1 + ROUNDING)};
     double width[AXES_3D];
     for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
-        width[axis] = grid_relative_width(cuts->grid, moved(corner, slot_of(PHASE_E, axis), axis, 0), axis);
+        width[axis] =
+            grid_relative_width(cuts->grid, moved(corner, slot_of(PHASE_E, axis), axis, 0), axis);
     }
     for (int f = 0; f < CUBE_FACES; f++) {
         const Axis normal = (Axis)(f / SIDE_COUNT);
@@ -282,7 +283,8 @@ static void visit_cut_in(CutCells *cuts, Slot slot, void (*visit)(CutCells *, Si
         const Real *fraction = cuts->pec_fraction[slot] + part_element(cuts->part, first);
         const int64_t end = has_cut_site(fraction, width) ? width : 0;
         for (int64_t i = 0; i < end; i++) {
-            if (fraction[i] > 0 && fraction[i] < 1) {
+            if (fraction[i] > 0 && fraction[i] < 1 &&
+                !part_mirrors(cuts->part, site_moved(first, AXIS_X, i))) {
                 visit(cuts, site_moved(first, AXIS_X, i));
             }
         }
@@ -311,7 +313,8 @@ static void apply_3d(CutCells *cuts) {
 static bool is_tip_of_sheet(const CutCells *cuts, Site edge) {
     bool tip = false;
     for (Axis axis = AXIS_X; axis < grid_axes(cuts->grid); axis++) {
-        tip |= axis != slot_axis(edge.slot) && open_fraction(cuts, site_moved(edge, axis, -1)) == 1 &&
+        tip |= axis != slot_axis(edge.slot) &&
+               open_fraction(cuts, site_moved(edge, axis, -1)) == 1 &&
                open_fraction(cuts, site_moved(edge, axis, 1)) == 1;
     }
     return tip;

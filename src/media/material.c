@@ -152,7 +152,7 @@ static bool responses_equal(const Response *a, const Response *b) {
            a->gamma == b->gamma && a->tau == b->tau;
 }
 
-static bool material_equals(const Material *a, const Material *b) {
+bool material_equals(const Material *a, const Material *b) {
     bool equal = a->perfect_conductor == b->perfect_conductor && a->epsilon == b->epsilon &&
                  a->mu == b->mu && a->conductivity == b->conductivity &&
                  a->response_count == b->response_count;

@@ -32,7 +32,8 @@ bool material_is_plasmonic(const Material *material, double frequency);
 // Whether Im ε > Re ε there.
 bool material_is_metallic(const Material *material, double frequency);
 
-// Whether two scenarios have the same materials, term by term.
+// Whether two materials, or those of two scenarios, are the same term by term.
+bool material_equals(const Material *a, const Material *b);
 bool materials_equal(const Scenario *a, const Scenario *b);
 // Whether two frequencies make the same materials conductors, and the same ones plasmonic. Nothing
 // else in the media depends on the frequency.

@@ -1,5 +1,6 @@
 #include "media/media.h"
 
+#include "grid/mirror.h"
 #include "grid/site.h"
 #include "media/absorber.h"
 #include "media/conformal.h"
@@ -210,7 +211,7 @@ static bool paint(MediaArrays *arrays, double frequency, Problem *problem) {
     return true;
 }
 
-static Status place_shapes(const Media *media, Pool *pool, Geometry *geometry, Report *report) {
+Status media_place_shapes(const Media *media, Pool *pool, Geometry *geometry, Report *report) {
     const Scenario *scenario = media->scenario;
     bool *conductor = pool_allocate(pool, scenario->material_count, sizeof *conductor);
     if (!conductor) {
@@ -222,9 +223,27 @@ static Status place_shapes(const Media *media, Pool *pool, Geometry *geometry, R
     return geometry_build(scenario, media->grid, conductor, geometry, report);
 }
 
+// What lies behind a mirror plane is not painted, and shows as its image does.
+static void credit_mirrored_shapes(const Geometry *geometry, ShapeFindings *findings) {
+    const Grid *grid = geometry->grid;
+    for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
+        const double inwards = grid_is_periodic(grid, axis) ? -1 : 1;
+        const double slack = GRID_TOLERANCE * axis_smallest_cell(grid, axis);
+        for (size_t k = 0; k < geometry->solids.count && grid->mirror[axis] != SYMMETRY_NONE; k++) {
+            const Solid *solid = &geometry->solids.items[k];
+            const double middle = (fmax(solid->bounds.from[axis], grid->from[axis]) +
+                                   fmin(solid->bounds.to[axis], grid->to[axis])) /
+                                  2;
+            if (inwards * (middle - mirror_position(grid, axis)) < -slack) {
+                findings[solid->shape].seen = true;
+            }
+        }
+    }
+}
+
 Status media_build(Media *media, double absorber_index, Pool *pool, Geometry *geometry,
                    Report *report) {
-    TRY(place_shapes(media, pool, geometry, report));
+    TRY(media_place_shapes(media, pool, geometry, report));
     media->geometry = geometry;
     const MediaNeeds needs = media_needs(media->scenario, media->grid, media->frequency);
     Problem *problem = &media->coefficients;
@@ -235,6 +254,7 @@ Status media_build(Media *media, double absorber_index, Pool *pool, Geometry *ge
                        paint(&arrays, media->frequency, problem) &&
                        pole_runs_build(geometry, arrays.bands, arrays.band_count, pool, problem);
     if (built) {
+        credit_mirrored_shapes(geometry, arrays.findings);
         geometry->coarse_metal =
             shape_warnings(geometry, media->frequency, arrays.findings, report);
     }

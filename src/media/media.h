@@ -18,10 +18,12 @@ typedef struct {
     // From media_build.
     const Geometry *geometry;
     // Only its lattice, inverse_material, conductance, runs, media, branches and poles, with their
-    // counts. Runs are sorted by site_compare.
+    // counts. Runs are in the grid's indices, and sorted by site_compare.
     Problem coefficients;
 } Media;
 
+// Fills `geometry` alone, which needs geometry_free even after a failure.
+Status media_place_shapes(const Media *media, Pool *pool, Geometry *geometry, Report *report);
 // Absorbers are graded for `absorber_index`. Warns of shapes that the grid does not show as they
 // were given. `geometry` is filled, and needs geometry_free even after a failure.
 Status media_build(Media *media, double absorber_index, Pool *pool, Geometry *geometry,

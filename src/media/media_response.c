@@ -13,9 +13,9 @@ double media_inverse_material(const Media *media, Site site) {
 
 double media_loss(const Media *media, Site site) {
     const Real *values = media->coefficients.conductance[site.slot];
-    const double inverse_material = media_inverse_material(media, site);
-    return values && inverse_material != 0
-               ? inverse_material * values[part_element(&media->part, site)]
+    size_t at;
+    return values && part_find(&media->part, site, &at)
+               ? media_inverse_material(media, site) * values[at]
                : 0;
 }
 
@@ -29,9 +29,14 @@ static int compare_site_to_run(const void *key, const void *item) {
 
 const Medium *media_poles(const Media *media, Site site) {
     const Problem *problem = &media->coefficients;
-    const PoleRun *run = problem->run_count == 0 ? NULL
-                                                 : bsearch(&site, problem->runs, problem->run_count,
-                                                           sizeof *run, compare_site_to_run);
+    if (problem->run_count == 0) {
+        return NULL;
+    }
+    const FoldedSite stored = part_site(&media->part, site);
+    site = part_global_site(&media->part, stored.site);
+    const PoleRun *run = stored.sign == 0 ? NULL
+                                          : bsearch(&site, problem->runs, problem->run_count,
+                                                    sizeof *run, compare_site_to_run);
     return run ? &problem->media[run->medium] : NULL;
 }
 

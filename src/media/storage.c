@@ -1,6 +1,7 @@
 #include "media/storage.h"
 
 #include "geometry/solid.h"
+#include "grid/mirror.h"
 #include "grid/part.h"
 #include "grid/scaling.h"
 #include "media/material.h"
@@ -35,7 +36,7 @@ static double poles_of(const Scenario *scenario, const Grid *grid, size_t index)
     return (double)(material->response_count + conduction_is_pole);
 }
 
-// The cells in the bounds of a shape's copies.
+// The cells in the bounds of a shape's copies. Those on a mirror plane count for both sides.
 static double cells_under(const Shape *shape, const Grid *grid) {
     Bounds bounds;
     const bool traced = shape_bounds(shape, grid_smallest_cell(grid), &bounds);
@@ -46,20 +47,21 @@ static double cells_under(const Shape *shape, const Grid *grid) {
                                      : INFINITY;
         const double layers = (double)grid_layer_cells(grid, axis);
         cells *= fmin((extent + 2) * fmax((double)shape->repeat[axis], 1) + layers,
-                      (double)grid_indices(grid, axis));
+                      (double)grid_indices(grid, axis)) +
+                 (grid->mirror[axis] == SYMMETRY_NONE ? 0 : 2);
     }
     return cells;
 }
 
 MediaBytes media_bytes(const Scenario *scenario, const Grid *grid, double main_frequency) {
     const MediaNeeds needs = media_needs(scenario, grid, main_frequency);
-    const Part part = part_of_whole(grid);
+    const Part part = part_of_stepped(grid);
     const double cells = (double)part.lattice.pitch * (double)lattice_rows(&part.lattice);
     double most = poles_of(scenario, grid, scenario->domain.background), poles = most * cells;
     for (size_t k = 0; k < scenario->shape_count; k++) {
         const Shape *shape = &scenario->shapes[k];
         const double count = poles_of(scenario, grid, shape->material);
-        poles += count > 0 ? count * cells_under(shape, grid) : 0;
+        poles += count > 0 ? count * cells_under(shape, grid) / grid_mirror_copies(grid) : 0;
         most = fmax(most, count);
     }
     MediaBytes bytes = {0};

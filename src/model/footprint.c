@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "grid/mirror.h"
 #include "media/storage.h"
 #include "monitors/frequencies.h"
 
@@ -21,6 +22,23 @@ static void add_probe(Footprint *footprint, const Grid *grid) {
     footprint->table_per_step += (1 + slots) * sizeof(double);
 }
 
+// At most this share of a monitor's sites is accumulated; the others are mirror images.
+static double stepped_share(const Grid *grid, const Monitor *monitor) {
+    const bool open = section_has(&monitor->section, "from");
+    double low[AXES_3D], high[AXES_3D], share = 1;
+    monitor_box(grid, monitor, low, high);
+    for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
+        const double from = grid_line(grid, axis, open ? monitor->from[axis] : low[axis]);
+        const double to = grid_line(grid, axis, open ? monitor->to[axis] : high[axis]);
+        const bool centred = fabs(from + to - (double)grid_domain_cells(grid, axis)) < 1;
+        if (grid->mirror[axis] != SYMMETRY_NONE && centred && monitor->spacing == 0 &&
+            monitor->kind != MONITOR_PROBE) {
+            share *= 0.5 + 1 / (fabs(to - from) + 2);
+        }
+    }
+    return share;
+}
+
 // A plot sorts a copy of its table. A cut through a 3-D map is small.
 static void add_sums(Footprint *footprint, const Grid *grid, const Monitor *monitor,
                      double frequencies) {
@@ -31,9 +49,12 @@ static void add_sums(Footprint *footprint, const Grid *grid, const Monitor *moni
                              ? FARFIELD_COLUMNS * (double)monitor->angles
                              : SPECTRAL_COLUMNS;
     const double table = frequencies * cells * sizeof(double);
-    footprint->sums += sums + sites * sizeof(Real);
-    footprint->dft_row += sites * sizeof(Real);
-    footprint->records += sums + frequencies * SKETCH_BYTES + sites * sizeof(Real);
+    const double share = stepped_share(grid, monitor);
+    const double unfolded = grid_mirror_copies(grid) > 1 ? sums : 0;
+    footprint->sums += share * (sums + sites * sizeof(Real));
+    footprint->dft_row += share * sites * sizeof(Real);
+    footprint->records +=
+        share * (sums + sites * sizeof(Real)) + unfolded + frequencies * SKETCH_BYTES;
     footprint->tables += table;
     if (monitor->kind == MONITOR_FIELD) {
         footprint->maps += sums;
@@ -61,7 +82,7 @@ static void add_results(Footprint *footprint, const Model *model, const Grid *gr
 }
 
 Footprint footprint_of(const Model *model, const Grid *grid) {
-    const Part part = part_of_whole(grid);
+    const Part part = part_of_stepped(grid);
     const double sites = (double)lattice_length(&part.lattice);
     const bool is_3d = grid_is_3d(grid);
     const double psi_arrays = PHASE_COUNT * (is_3d ? 2 : 1);
@@ -90,7 +111,8 @@ Footprint footprint_of(const Model *model, const Grid *grid) {
         .gpu_copy = state - (is_3d ? COMPRESSED_SHARE * uncounted * media.coefficients : 0),
         .indexable = indexable};
     add_results(&footprint, model, grid);
-    footprint.workspace += reading_bytes(model->scenario, sites);
+    const Part whole = part_of_whole(grid);
+    footprint.workspace += reading_bytes(model->scenario, (double)lattice_length(&whole.lattice));
     return footprint;
 }
 

@@ -125,10 +125,9 @@ static AxisLayout lay_out_axis(const Model *model, Axis axis, double cell) {
     // Rounding up moves the open sides only.
     const double low_share =
         boundary_is_open(low) == boundary_is_open(high) ? 0.5 : boundary_is_open(low);
-    return (AxisLayout){
-        .from = domain->center[axis] - size / 2 - low_share * (cells * cell - size),
-        .cell = cell,
-        .domain_cells = cells};
+    return (AxisLayout){.from = domain->center[axis] - size / 2 - low_share * (cells * cell - size),
+                        .cell = cell,
+                        .domain_cells = cells};
 }
 
 // Cells past the domain's edge that the weights of a source or a probe on it may reach.
@@ -145,7 +144,8 @@ Grid layout_with_axes(const Model *model, AxisLayout axes[AXES_3D], double skin_
         for (Side side = SIDE_LOW; side < SIDE_COUNT; side++) {
             const Boundary boundary = scenario->domain.boundary[axis][side];
             axes[axis].boundary[side] = boundary;
-            axes[axis].layer_cells[side] = layer_cells(model, boundary, edge_cell(&axes[axis], side));
+            axes[axis].layer_cells[side] =
+                layer_cells(model, boundary, edge_cell(&axes[axis], side));
         }
     }
     Grid grid = grid_create(scenario->domain.polarization, axes);
@@ -169,7 +169,9 @@ static Grid layout_with_cells(const Model *model, const double cell[AXES_3D]) {
 }
 
 Grid layout_with_cell(const Model *model, double cell) {
-    return layout_with_cells(model, (const double[]){cell, cell, cell});
+    Grid grid = layout_with_cells(model, (const double[]){cell, cell, cell});
+    memcpy(grid.mirror, model->grid.mirror, sizeof grid.mirror);
+    return grid;
 }
 
 static Status refuse_sizes(const Domain *domain, double cell, Report *report) {
@@ -263,7 +265,7 @@ Status layout_choose(Model *model, Report *report) {
     const Axis undivided = undivided_axis(domain, cell);
     if (undivided != AXES_3D) {
         return refuse_cell(domain, undivided, nearest_fitting_cell(domain, cell, 1),
- nearest_fitting_cell(domain, cell, -1), report);
+                           nearest_fitting_cell(domain, cell, -1), report);
     }
     model->grid = layout_with_cell(model, cell);
     return STATUS_OK;

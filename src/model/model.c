@@ -9,6 +9,7 @@
 #include "model/graded_layout.h"
 #include "model/grid_advice.h"
 #include "model/layout.h"
+#include "model/symmetry.h"
 #include "model/table_checks.h"
 #include "model/time_step_checks.h"
 #include "scenario/fingerprint.h"
@@ -33,6 +34,11 @@ Status model_plan(const Scenario *scenario, Model *model, Report *report) {
         // With such a time step, messages about the run's length and memory would only mislead.
         model->grid = (Grid){0};
         return STATUS_BAD_INPUT;
+    }
+    const Status mirrored = symmetry_choose(model, report);
+    if (mirrored != STATUS_OK) {
+        model->grid = (Grid){0}; // so would those about the memory of a grid without its planes
+        return mirrored;
     }
     TRY(checks_run(model, report));
     advice_on_grid(model, report);
@@ -65,7 +71,7 @@ static Status build_media(Model *model, const Model *earlier, Report *report) {
     Media *media = &model->media;
     *media = (Media){.scenario = model->scenario,
                      .grid = &model->grid,
-                     .part = part_of_whole(&model->grid),
+                     .part = part_of_stepped(&model->grid),
                      .band = model->excitations.band,
                      .frequency = model->excitations.main_frequency};
     model->shares_media = earlier && have_same_media(model, earlier);
@@ -85,7 +91,7 @@ static double pulse_level(const void *excitations, double frequency) {
 Status model_build(Model *model, const Model *earlier, Report *report) {
     const Media *media = &model->media;
     Excitations *excitations = &model->excitations;
-    Problem *problem = &model->problem;
+    Problem *problem = &model->whole;
     Pool *pool = &model->pool;
     TRY(build_media(model, earlier, report));
     *problem = media->coefficients;
@@ -97,8 +103,12 @@ Status model_build(Model *model, const Model *earlier, Report *report) {
     TRY(excitations_step_tables(excitations, model->scenario, &model->grid, pool, report));
     TRY(sources_build(media, excitations, pool, &model->sources, problem, report));
     TRY(monitors_build(media, &model->sources, pool, &model->monitors, problem, report));
+    TRY(symmetry_check_currents(model, report));
+    model->first_pml_region = model->monitors.first_pml_region;
+    model->folding =
+        fold_problem(problem, &media->part, &model->first_pml_region, pool, &model->problem);
     table_checks_band(model, report);
-    return STATUS_OK;
+    return pool->failed ? report_out_of_memory(report) : STATUS_OK;
 }
 
 void model_free(Model *model) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "media/cpml.h"
+#include "model/folding.h"
 #include "model/refit.h"
 #include "monitors/monitors.h"
 
@@ -14,6 +15,10 @@ typedef struct {
 } GridCauses;
 
 typedef struct {
+    // By axis: NULL, or a source whose currents break a mirror plane that its description allows.
+    // model_build fails if it finds one. A model that is planned with it leaves that plane out.
+    const Source *uneven[AXES_3D];
+
     // From model_plan.
     const Scenario *scenario; // with the materials as they are stepped
     Refits refits;
@@ -30,13 +35,17 @@ typedef struct {
     Cpml cpml;
     Sources sources;
     Monitors monitors;
-    Problem problem;
+    Problem problem;         // what is stepped, in the indices of the media's part
+    Problem whole;           // its currents, probes and DFT regions are those of the whole grid
+    Folding folding;         // how the first one's records give the second's
+    size_t first_pml_region; // as in Monitors, but among the stepped regions
 
     Pool pool; // owns all of the above
 } Model;
 
 // Chooses the grid and checks the scenario against it. It allocates nothing that grows with the
-// grid's volume. `model` starts zeroed, must not move, and needs model_free whatever the outcome.
+// grid's volume. `model` starts zeroed but for `uneven`, must not move, and needs model_free
+// whatever the outcome.
 Status model_plan(const Scenario *scenario, Model *model, Report *report);
 // `earlier` is NULL, or a built model that outlives this one. Its media and its CPML's gradings are
 // shared if they are the same.

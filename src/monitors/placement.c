@@ -14,9 +14,8 @@ static const double FARFIELD_MARGIN = 1.5;
 // The largest loss of a wave's amplitude across the domain that passes without a warning.
 static const double SLIGHT_LOSS = 0.01;
 
-// The box of a field or closed flux monitor, in metres. Its default is the whole domain.
-static void monitor_box(const Grid *grid, const Monitor *monitor, double low[AXES_3D],
-                        double high[AXES_3D]) {
+void monitor_box(const Grid *grid, const Monitor *monitor, double low[AXES_3D],
+                 double high[AXES_3D]) {
     const bool sized = monitor->size[AXIS_X] + monitor->size[AXIS_Y] + monitor->size[AXIS_Z] > 0;
     for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
         const double half = monitor->size[axis] / 2;

@@ -49,3 +49,6 @@ static inline LaunchMedium medium_on_faces(const Media *media, const MonitorInfo
 
 // About how many sites a monitor gathers at each of its frequencies, and no fewer.
 double monitor_site_estimate(const Grid *grid, const Monitor *monitor);
+// The box of a field or closed flux monitor, in metres. Its default is the whole domain.
+void monitor_box(const Grid *grid, const Monitor *monitor, double low[AXES_3D],
+                 double high[AXES_3D]);

@@ -2,6 +2,7 @@
 // DFT sums, a sample of the static field or of the intensity, or the end.
 #include "core/clock.h"
 #include "core/format.h"
+#include "grid/mirror.h"
 #include "sim/internal.h"
 
 // The energy of a passive scene ripples by less than this factor.
@@ -58,6 +59,17 @@ Box energy_box(const Grid *grid) {
     return box;
 }
 
+// Those that are stepped, in the problem's indices.
+static Box stepped_energy_box(const Model *model) {
+    const Box *stored = &model->media.part.stored;
+    Box box = energy_box(&model->grid);
+    for (Axis axis = AXIS_X; axis < grid_axes(&model->grid); axis++) {
+        box.from[axis] = index_max(box.from[axis] - stored->from[axis], 0);
+        box.to[axis] = index_min(box.to[axis], stored->to[axis]) - stored->from[axis];
+    }
+    return box;
+}
+
 // Keeps the DFT sums of a continuous wave's window as the result, unless the window was cut short,
 // and starts the next one from zero.
 static Status close_window(Simulation *simulation, Report *report) {
@@ -75,7 +87,7 @@ static Status close_window(Simulation *simulation, Report *report) {
 // are.
 static Status check_energy(Simulation *simulation, bool scheduled, Report *report) {
     RunProgress *progress = &simulation->progress;
-    const double energy = simulation->batch_energy;
+    const double energy = simulation->batch_energy * grid_mirror_copies(&simulation->model.grid);
     if (history_shows_blow_up(&simulation->rule, &progress->history, progress->step, energy)) {
         return blow_up_report(simulation, report);
     }
@@ -128,7 +140,7 @@ static Status before_batch(Simulation *simulation, int64_t most, Batch *batch, R
     TRY(batch_prepare(simulation, steps, batch, report));
     if (step + steps == next_check) {
         batch->energy = &simulation->batch_energy;
-        batch->energy_box = energy_box(&simulation->model.grid);
+        batch->energy_box = stepped_energy_box(&simulation->model);
     }
     return STATUS_OK;
 }

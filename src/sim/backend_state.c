@@ -169,8 +169,9 @@ Status state_visit(Simulation *simulation, SlabVisitor *visit, void *context, Re
     StateWalk walk = {&simulation->model.problem, visit, context, report,
                       .values = malloc(SLAB_BYTES)};
     Status status = walk.values ? STATUS_OK : report_out_of_memory(report);
+    const Lattice *lattice = &walk.problem->lattice;
     const Box all = {
-        .to = {grid_indices(grid, AXIS_X), grid_indices(grid, AXIS_Y), grid_indices(grid, AXIS_Z)}};
+        .to = {lattice->count[AXIS_X], lattice->count[AXIS_Y], lattice_planes(lattice)}};
     for (Slot slot = SLOT_HX; slot < grid_slots(grid) && status == STATUS_OK; slot++) {
         const char *component = component_name(slot_component(slot, grid->polarization));
         status = visit_component(&walk, slot, component, all);

@@ -76,5 +76,7 @@ Status batch_finish(Simulation *simulation, const Batch *batch, Report *report) 
     const size_t recorded = recorded_values(simulation, batch->steps);
     simulation->progress.step += batch->steps;
     simulation->traces.count += recorded;
+    unfold_traces(&simulation->model.folding, &simulation->model.problem, batch->steps,
+                  batch->traces);
     return all_finite(batch->traces, recorded) ? STATUS_OK : blow_up_report(simulation, report);
 }

@@ -34,9 +34,9 @@ static Status search_slab(void *context, const StateSlab *slab, Report *report) 
     }
     TRY(state_read_slab(search->simulation, slab, report));
     for (size_t cell = 0; cell < slab->stored.count; cell++) {
-        search_site(&search->simulation->model.media,
-                    site_in_box(&slab->cells.box, slab->cells.slot, (int64_t)cell),
-                    slab->values[cell], search);
+        const Media *media = &search->simulation->model.media;
+        const Site site = site_in_box(&slab->cells.box, slab->cells.slot, (int64_t)cell);
+        search_site(media, part_global_site(&media->part, site), slab->values[cell], search);
     }
     return STATUS_OK;
 }

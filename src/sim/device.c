@@ -76,10 +76,11 @@ static double finest_cell(const Model *model, MemoryBudget budget) {
 
 static double cells_along(const Grid *grid, Axis axis) {
     const double inner = round(grid_line(grid, axis, grid->to[axis]));
-    return inner + (double)(grid->layer[axis][SIDE_LOW] + grid->layer[axis][SIDE_HIGH]);
+    const double whole = inner + (double)grid_layer_cells(grid, axis);
+    return grid->mirror[axis] == SYMMETRY_NONE ? whole : ceil(whole / 2);
 }
 
-// "640 x 480"
+// Those that are stepped: "640 x 480"
 static ListText cells_text(const Grid *grid) {
     ListText cells;
     snprintf(cells.text, sizeof cells.text,

@@ -59,7 +59,7 @@ static Status project_queue(Simulation *simulation, SliceQueue *queue, Report *r
 
 static Status project_regions(Simulation *simulation, SliceQueue *queue, Report *report) {
     const Problem *problem = &simulation->model.problem;
-    for (size_t t = 0; t < simulation->model.monitors.first_pml_region; t++) {
+    for (size_t t = 0; t < simulation->model.first_pml_region; t++) {
         const DftRegion *region = &problem->dft_regions[t];
         const size_t sites = dft_site_count(problem, region);
         for (size_t k = 0; k < region->frequency_count; k++) {
@@ -148,15 +148,17 @@ static double wake_end(const Simulation *simulation, size_t frequency) {
     return rule->averaged_steps > 0 ? (double)rule->sources_end + WAKE_PERIODS * period : 0;
 }
 
+// Mirror planes are taken to spare all monitors the same share of their sites.
 static double summed_sites(const Model *model, const MonitorInfo *info) {
-    const DftRegion *regions = model->problem.dft_regions;
+    const DftRegion *regions = model->whole.dft_regions;
     size_t sites = 0;
     for (size_t t = info->first_region; t < model->monitors.first_pml_region &&
                                         regions[t].first_frequency == info->first_frequency;
          t++) {
-        sites += dft_site_count(&model->problem, &regions[t]);
+        sites += dft_site_count(&model->whole, &regions[t]);
     }
-    return (double)sites;
+    return (double)sites * (double)model->problem.sum_count /
+           fmax((double)model->whole.sum_count, 1);
 }
 
 // By how much rounding errors alone may move the sums of a frequency. They leave a static field f,

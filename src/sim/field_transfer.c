@@ -61,7 +61,8 @@ static void scale_field(FieldTransfer *transfer, const StateSlab *slab) {
     const Media *before = &transfer->from->model.media, *after = &transfer->to->model.media;
     const Slot slot = slab->cells.slot;
     for (size_t cell = 0; cell < slab->stored.count; cell++) {
-        const Site site = site_in_box(&slab->cells.box, slab->cells.slot, (int64_t)cell);
+        const Site site =
+            part_global_site(&after->part, site_in_box(&slab->cells.box, slot, (int64_t)cell));
         const double old_inverse = media_inverse_material(before, site);
         const double new_inverse =
             media_inverse_material(after, site) * inverse_ratio(transfer, slot);

@@ -7,7 +7,7 @@
 #include "model/footprint.h"
 #include "sim/internal.h"
 
-static Status read_box(Simulation *simulation, Slot slot, Box box, Real *values, Report *report) {
+Status fields_read_box(Simulation *simulation, Slot slot, Box box, Real *values, Report *report) {
     const Excerpt excerpt = {
         SHOW_FIELD, slot, 1, box, {AXIS_X, AXIS_Y, AXIS_Z}, simulation->model.media.part.fold};
     return simulation->backend->calls->excerpt(simulation->backend, &excerpt, values, report);
@@ -31,7 +31,7 @@ static bool row_to_si(const Model *model, Site first, int64_t width, const Real 
 
 static Status read_slab(Simulation *simulation, Slot slot, Box slab, Real *fields, float *values,
                         Report *report) {
-    TRY(read_box(simulation, slot, slab, fields, report));
+    TRY(fields_read_box(simulation, slot, slab, fields, report));
     const int64_t width = box_extent(&slab, AXIS_X), height = box_extent(&slab, AXIS_Y);
     bool finite = true;
     for (int64_t row = 0; row < height * box_extent(&slab, AXIS_Z); row++) {
@@ -73,8 +73,7 @@ static Status read_weighted(Simulation *simulation, const PointWeights *point, d
         const Site site = point->sites[k];
         Real field = 0;
         const Box cell = {{site.i, site.j, site.k}, {site.i + 1, site.j + 1, site.k + 1}};
-        TRY(state_pack(simulation, &(StateBox){VARIABLE_FIELD, site.slot, .box = cell}, &field,
-                       report));
+        TRY(fields_read_box(simulation, site.slot, cell, &field, report));
         const double unit = scaling_field(&model->sources.scaling, &model->grid, site);
         *value += point->weights[k] * (unit * field);
     }

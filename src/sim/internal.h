@@ -30,7 +30,8 @@ struct Simulation {
     int64_t stop_step;
     LIST(Real) traces;
     Phasor *sums;
-    Phasor *open_sums; // NULL, or from malloc: room for those of a window that has not ended
+    Phasor *whole_sums; // with mirror planes: the record's, unfolded
+    Phasor *open_sums;  // NULL, or from malloc: room for those of a window that has not ended
     FieldAverage *average;
     DftReadings *readings;
     DftProjection *projections; // scratch, one a frequency
@@ -62,6 +63,8 @@ Status state_clear_sums(Simulation *simulation, Report *report);
 
 // All the sites of the domain, in any slot.
 Box energy_box(const Grid *grid);
+// The fields of a box of the whole grid, along x, then y, then z.
+Status fields_read_box(Simulation *simulation, Slot slot, Box box, Real *values, Report *report);
 
 // The first step after the current one at which the intensity takes a sample.
 int64_t intensity_next_step(const Simulation *simulation);

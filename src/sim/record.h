@@ -14,7 +14,7 @@ static const double MISSING_SHARE = 0.007;
 typedef struct {
     const Model *model;
     Traces traces;
-    const Phasor *sums; // STATE_SUMS
+    const Phasor *sums; // STATE_SUMS of the model's `whole`
     DftWindow window;   // of the sums
     int64_t step;       // the last one recorded; it may lie before the window's end
     StopReason stopped_by;

@@ -39,6 +39,10 @@ static Status start_backend(Simulation *simulation, const SimulationOptions *opt
     Model *model = &simulation->model;
     batch_allocate(simulation);
     simulation->sums = pool_allocate(&model->pool, model->problem.sum_count, sizeof(Phasor));
+    if (model->folding.regions) {
+        simulation->whole_sums =
+            pool_allocate(&model->pool, model->whole.sum_count, sizeof(Phasor));
+    }
     const size_t frequencies = model->problem.frequency_count;
     simulation->readings = pool_allocate(&model->pool, 1, readings_bytes(model));
     simulation->average = pool_allocate(&model->pool, 1, field_average_bytes(simulation));
@@ -72,6 +76,30 @@ static Status prepare(Simulation *simulation, const Scenario *scenario,
     return STATUS_OK;
 }
 
+// Starts afresh whenever the currents break a plane that `symmetry = auto` has taken.
+static Status prepare_with_planes(Simulation *simulation, const Scenario *scenario,
+                                  const SimulationOptions *options, SetupStage stage,
+                                  Report *report) {
+    Model *model = &simulation->model;
+    Report attempt = {0};
+    Status status = prepare(simulation, scenario, options, stage, &attempt);
+    Model next = {0};
+    bool again = false;
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+        next.uneven[axis] = model->uneven[axis];
+        again |= model->uneven[axis] && model->grid.mirror[axis] != scenario->domain.symmetry[axis];
+    }
+    if (again) {
+        model_free(model);
+        *model = next;
+        status = prepare_with_planes(simulation, scenario, options, stage, report);
+    } else {
+        report_move(&attempt, report);
+    }
+    report_free(&attempt);
+    return status;
+}
+
 static Status create(const Scenario *scenario, const SimulationOptions *options, SetupStage stage,
                      Simulation **result, Report *report) {
     *result = NULL;
@@ -79,7 +107,7 @@ static Status create(const Scenario *scenario, const SimulationOptions *options,
     if (!simulation) {
         return report_out_of_memory(report);
     }
-    const Status status = prepare(simulation, scenario, options, stage, report);
+    const Status status = prepare_with_planes(simulation, scenario, options, stage, report);
     if (status == STATUS_OK) {
         *result = simulation;
     } else {
@@ -253,5 +281,12 @@ Status simulation_record(Simulation *simulation, Record *record, Report *report)
                        .unsettled = history_unsettled(&simulation->rule, &progress->history, step),
                        .missing = estimated ? simulation->missing : NULL,
                        .edited = progress->origin > 0};
-    return prefer_open_window(simulation, record, report);
+    TRY(prefer_open_window(simulation, record, report));
+    if (simulation->whole_sums) {
+        const Model *model = &simulation->model;
+        unfold_sums(model->folding.regions, &model->whole, &model->problem, record->sums,
+                    simulation->whole_sums);
+        record->sums = simulation->whole_sums;
+    }
+    return STATUS_OK;
 }

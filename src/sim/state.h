@@ -1,4 +1,5 @@
-// All that a run needs to go on bit for bit, on any device: named, typed arrays in global indices.
+// All that a run needs to go on bit for bit, on any device: named, typed arrays, indexed by cell.
+// With mirror planes they hold the stepped part alone.
 // Save it before simulation_interrupt, and no later than at the stop. Restore it into a new
 // simulation of the same scene, from the top of this file downwards.
 #pragma once
@@ -37,7 +38,7 @@ typedef struct {
     const char *name;   // of the variable: "field/ez", "psi/x_low/ez", "poles/ez/p0", "intensity"
     ArrayLayout layout; // of the variable
     ArraySlab stored;   // the piece, within that layout
-    StateBox cells;     // the piece, within the grid
+    StateBox cells;     // the piece, within the problem's lattice
     const PoleRun *runs, *runs_end; // poles only: no others reach into those cells
     Real *values;                   // room for one a cell
 } StateSlab;

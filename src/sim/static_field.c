@@ -46,7 +46,7 @@ static Status project_rows(Simulation *simulation, StateBox rows, double weight,
             return STATUS_OK;
         }
     }
-    TRY(state_pack(simulation, &rows, field, report));
+    TRY(fields_read_box(simulation, rows.slot, rows.box, field, report));
     for (Site site = site_at(rows.slot, rows.box.from); site.j < rows.box.to[AXIS_Y]; site.j++) {
         const int64_t layer = site.slot * grid_indices(grid, AXIS_Z) + site.k;
         const int64_t first = (layer * grid_indices(grid, AXIS_Y) + site.j) * numbered_width(grid);
@@ -220,7 +220,7 @@ void field_average_complete_projections(Simulation *simulation, int64_t step) {
     const Model *model = &simulation->model;
     const FieldAverage *average = simulation->average;
     const Real *fields = average->fields;
-    for (size_t t = 0; t < model->monitors.first_pml_region && average->weight > 0; t++) {
+    for (size_t t = 0; t < model->first_pml_region && average->weight > 0; t++) {
         const DftRegion *region = &model->problem.dft_regions[t];
         const size_t cells = dft_site_count(&model->problem, region);
         double projected[SUM_BUCKETS] = {0};

@@ -84,6 +84,7 @@ Status simulation_render(Simulation *simulation, const PictureRequest *request, 
         TRY(intensity_sample(simulation, report));
     }
     PictureRequest scaled = *request;
+    scaled.fold = simulation->model.media.part.fold;
     scaled.scale *= picture_wall_factor(&simulation->model, request);
     return simulation->backend->calls->render(simulation->backend, &scaled, pixels, report);
 }

@@ -4,6 +4,7 @@
 
 #include "export/outcome.h"
 #include "export/video.h"
+#include "grid/mirror.h"
 #include "scenario/fingerprint.h"
 #include "sim/record.h"
 
@@ -98,7 +99,7 @@ typedef struct {
 } ValueCheck;
 
 static bool is_large(const Grid *grid) {
-    return grid_cell_count(grid) > SMALL_CELLS;
+    return grid_stepped_cell_count(grid) > SMALL_CELLS;
 }
 
 // A Builder that gives no simulation for a large run.

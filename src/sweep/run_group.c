@@ -1,5 +1,7 @@
 #include "sweep/run_group.h"
 
+#include "grid/mirror.h"
+
 void group_add(RunGroup *group, const size_t *runs, size_t count) {
     const RunSettings *settings = group->settings;
 #pragma omp parallel for schedule(dynamic) if (count > 1)
@@ -42,7 +44,7 @@ static Status measure(const RunSettings *settings, const Instance *instance, Run
     const Grid *grid = simulation_grid(instance->simulation);
     record->cell = grid_smallest_cell(grid);
     record->dt = grid->dt;
-    record->cell_count = grid_cell_count(grid);
+    record->cell_count = grid_stepped_cell_count(grid);
     record->status = simulation_status(instance->simulation);
     record->status.stepping_seconds /= (double)settings->groups; // which step at the same time
     TRY(results_collect(instance->simulation, &record->results, &record->messages));

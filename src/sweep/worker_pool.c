@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "core/host.h"
+#include "grid/mirror.h"
 
 // A larger run keeps all cores busy by itself, and more cells than this gain nothing on a GPU.
 static const double MOST_CELLS_ON_A_CORE = 1 << 22, MOST_CELLS_ON_A_GPU = 1 << 27;
@@ -115,7 +116,7 @@ static SimulationOptions own_options(SimulationOptions options, Ranks ranks) {
 static void divide_work(WorkerPool *pool, Ranks ranks, size_t runs, Report *report) {
     const Simulation *largest = pool->largest.simulation;
     SimulationOptions *options = &pool->settings.options;
-    const double cells = grid_cell_count(simulation_grid(largest));
+    const double cells = grid_stepped_cell_count(simulation_grid(largest));
     const bool on_gpu = strcmp(simulation_status(largest).device, "gpu") == 0;
     // Each group on the CPU may hold a grid three times as fine beside its run.
     const Axis axes = grid_axes(simulation_grid(largest));

@@ -1,0 +1,251 @@
+#include "model/symmetry.h"
+
+#include <stdio.h>
+
+#include "core/format.h"
+#include "grid/mirror.h"
+#include "media/shape_symmetry.h"
+#include "sources/source_symmetry.h"
+
+static const char *const KEYS[AXES_3D] = {"symmetry_x", "symmetry_y", "symmetry_z"};
+
+// `symmetry = auto` leaves a shorter axis whole, as its planes would cost what they save.
+enum { FEWEST_FOLDED_CELLS = 8 };
+// A run is told of its planes from this many cell updates on, if they divide it by this much.
+static const double LONG_RUN = 5e9, WORTHWHILE_COPIES = 4;
+
+// The kind of plane that fits, or else why there is none.
+typedef struct {
+    Symmetry kind;
+    char obstacle[320];
+} Verdict;
+
+#define OBSTACLE(verdict, ...)                                                                     \
+    ((verdict)->kind = SYMMETRY_NONE,                                                              \
+     (void)snprintf((verdict)->obstacle, sizeof((verdict)->obstacle), __VA_ARGS__))
+
+typedef struct {
+    Model *model;
+    Geometry geometry; // built when it is first needed
+    Pool pool;
+} Judge;
+
+static bool lines_are_symmetric(const Grid *grid, Axis axis) {
+    const int64_t cells = axis_is_graded(grid, axis) ? grid_domain_cells(grid, axis) : 0;
+    bool symmetric = true;
+    for (int64_t line = 0; line < cells && symmetric; line++) {
+        const double middle = (grid_line_position(grid, axis, (double)line) +
+                               grid_line_position(grid, axis, (double)(cells - line))) /
+                              2;
+        symmetric = fabs(middle - mirror_position(grid, axis)) <=
+                    GRID_TOLERANCE * axis_smallest_cell(grid, axis);
+    }
+    return symmetric;
+}
+
+static void judge_sources(const Model *model, Axis axis, Verdict *verdict) {
+    const SourceSymmetry found = sources_symmetry(model->scenario, &model->grid, axis);
+    const Symmetry given = model->scenario->domain.symmetry[axis];
+    verdict->kind = found.needs_pec                             ? SYMMETRY_PEC
+                    : found.needs_pmc || given == SYMMETRY_NONE ? SYMMETRY_PMC
+                                                                : given;
+    if (found.lone) {
+        OBSTACLE(verdict, "source '%s' has no mirror image", found.lone->section.name);
+    } else if (found.needs_pec && found.needs_pmc) {
+        OBSTACLE(verdict, "source '%s' needs a pec plane and source '%s' a pmc plane",
+                 found.needs_pec->section.name, found.needs_pmc->section.name);
+    } else if (model->uneven[axis]) {
+        OBSTACLE(
+            verdict,
+            "the grid makes source '%s' lean to one side, which a shift by part of a cell may cure",
+            model->uneven[axis]->section.name);
+    }
+}
+
+static Status judge_shapes(Judge *judge, Axis axis, Verdict *verdict, Report *report) {
+    const Model *model = judge->model;
+    const Scenario *scenario = model->scenario;
+    if (!judge->geometry.scenario) {
+        const Media media = {scenario, &model->grid,
+                             .frequency = model->excitations.main_frequency};
+        TRY(media_place_shapes(&media, &judge->pool, &judge->geometry, report));
+    }
+    ShapeAsymmetry found;
+    if (!shapes_find_asymmetry(&judge->geometry, axis, &found)) {
+        return report_out_of_memory(report);
+    }
+    if (found.shape != NO_SHAPE) {
+        OBSTACLE(verdict, "shape '%s' has no mirror image of its part at (%s)",
+                 scenario->shapes[found.shape].section.name,
+                 format_lengths(found.point, (int)grid_axes(&model->grid), 4).text);
+    }
+    return STATUS_OK;
+}
+
+// All but the shapes, which cost the most.
+static Verdict first_verdict(const Model *model, Axis axis) {
+    Verdict verdict = {0};
+    if (model->grid.boundary[axis][SIDE_LOW] != model->grid.boundary[axis][SIDE_HIGH]) {
+        OBSTACLE(&verdict, "the 'boundary' differs between the two sides");
+    } else {
+        judge_sources(model, axis, &verdict);
+    }
+    return verdict;
+}
+
+// The grid comes last, since a shape that is not symmetric would be the cause of uneven lines.
+static Status finish_verdict(Judge *judge, Axis axis, Verdict *verdict, Report *report) {
+    TRY(verdict->kind != SYMMETRY_NONE ? judge_shapes(judge, axis, verdict, report) : STATUS_OK);
+    if (verdict->kind != SYMMETRY_NONE && !lines_are_symmetric(&judge->model->grid, axis)) {
+        OBSTACLE(verdict, "the graded grid's lines are not symmetric, as with a [refine] on one "
+                          "side");
+    }
+    return STATUS_OK;
+}
+
+static Status refuse(const Model *model, Axis axis, const char *obstacle, Report *report) {
+    const Domain *domain = &model->scenario->domain;
+    return report_error(report, section_origin(&domain->section, KEYS[axis]),
+                        "the scene is not symmetric about %c = %s: %s; make it so, or remove '%s'",
+                        "xyz"[axis], format_quantity(domain->center[axis], "m", 4).text, obstacle,
+                        KEYS[axis]);
+}
+
+static Status take_given(Judge *judge, Axis axis, Report *report) {
+    Model *model = judge->model;
+    const Domain *domain = &model->scenario->domain;
+    Verdict verdict = first_verdict(model, axis);
+    TRY(finish_verdict(judge, axis, &verdict, report));
+    if (verdict.kind == SYMMETRY_NONE) {
+        return refuse(model, axis, verdict.obstacle, report);
+    }
+    if (verdict.kind != domain->symmetry[axis]) {
+        const SourceSymmetry found = sources_symmetry(model->scenario, &model->grid, axis);
+        return report_error(report, section_origin(&domain->section, KEYS[axis]),
+                            "the field of source '%s' does not fit a %s plane across %c; use '%s = "
+                            "%s', which does",
+                            (found.needs_pec ? found.needs_pec : found.needs_pmc)->section.name,
+                            symmetry_name(domain->symmetry[axis]), "xyz"[axis], KEYS[axis],
+                            symmetry_name(verdict.kind));
+    }
+    model->grid.mirror[axis] = verdict.kind;
+    return STATUS_OK;
+}
+
+// The first verdicts on the axes whose keys are not given. Returns how many times smaller they
+// could make the run.
+static int first_verdicts(const Model *model, Verdict verdicts[AXES_3D]) {
+    int copies = 1;
+    for (Axis axis = AXIS_X; axis < grid_axes(&model->grid); axis++) {
+        Verdict *verdict = &verdicts[axis];
+        if (section_has(&model->scenario->domain.section, KEYS[axis])) {
+            OBSTACLE(verdict, "'%s' is 'none'", KEYS[axis]);
+        } else if (model->grid.cells[axis] < FEWEST_FOLDED_CELLS) {
+            OBSTACLE(verdict, "there are too few cells to gain from one");
+        } else {
+            *verdict = first_verdict(model, axis);
+        }
+        copies *= verdict->kind == SYMMETRY_NONE ? 1 : 2;
+    }
+    return copies;
+}
+
+// Gives `grid` the planes that the verdicts leave.
+static Status finish_verdicts(Judge *judge, Verdict verdicts[AXES_3D], Grid *grid, Report *report) {
+    for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
+        TRY(finish_verdict(judge, axis, &verdicts[axis], report));
+        if (verdicts[axis].kind != SYMMETRY_NONE) {
+            grid->mirror[axis] = verdicts[axis].kind;
+        }
+    }
+    return STATUS_OK;
+}
+
+static const char *stepped_share(const Grid *grid) {
+    const int copies = grid_mirror_copies(grid);
+    return copies == 2 ? "half" : copies == 4 ? "a quarter" : "an eighth";
+}
+
+static Status find_planes(Judge *judge, Report *report) {
+    Grid *grid = &judge->model->grid;
+    Verdict verdicts[AXES_3D];
+    first_verdicts(judge->model, verdicts);
+    TRY(finish_verdicts(judge, verdicts, grid, report));
+    char obstacles[AXES_3D * (sizeof verdicts[0].obstacle + 16)] = "";
+    for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
+        const size_t used = strlen(obstacles);
+        if (grid->mirror[axis] == SYMMETRY_NONE) {
+            snprintf(obstacles + used, sizeof obstacles - used, "; across %c, %s", "xyz"[axis],
+                     verdicts[axis].obstacle);
+        }
+    }
+    if (grid_mirror_copies(grid) == 1) {
+        report_note(report, "'symmetry = auto' finds no mirror plane%s", obstacles);
+    } else {
+        report_note(report, "'symmetry = auto' takes %s, and steps %s of the cells%s",
+                    grid_mirror_text(grid).text, stepped_share(grid), obstacles);
+    }
+    return STATUS_OK;
+}
+
+// A run of unknown length lasts at least until a wave has crossed the grid.
+static bool is_long(const Model *model) {
+    const Grid *grid = &model->grid;
+    const bool automatic = planned_steps(&model->scenario->run, grid->dt) == 0;
+    const int64_t crossing = 2 * (grid->cells[AXIS_X] + grid->cells[AXIS_Y] + grid->cells[AXIS_Z]);
+    const double steps = least_steps(model, grid->dt) + (automatic ? (double)crossing : 0);
+    return grid_cell_count(grid) * steps >= LONG_RUN;
+}
+
+// Mistakes in the shapes are left for the painting to report.
+static void suggest_planes(Judge *judge, Report *report) {
+    Grid folded = judge->model->grid;
+    Verdict verdicts[AXES_3D];
+    Report ignored = {0};
+    if (is_long(judge->model) && first_verdicts(judge->model, verdicts) >= WORTHWHILE_COPIES &&
+        finish_verdicts(judge, verdicts, &folded, &ignored) == STATUS_OK &&
+        grid_mirror_copies(&folded) >= WORTHWHILE_COPIES) {
+        report_note(report,
+                    "the scene has mirror planes: 'symmetry = auto' in [domain] gives the same "
+                    "results from %s of the cells",
+                    stepped_share(&folded));
+    }
+    report_free(&ignored);
+}
+
+Status symmetry_choose(Model *model, Report *report) {
+    const Domain *domain = &model->scenario->domain;
+    Judge judge = {.model = model};
+    Status status = STATUS_OK;
+    for (Axis axis = AXIS_X; axis < grid_axes(&model->grid) && status == STATUS_OK; axis++) {
+        status =
+            domain->symmetry[axis] == SYMMETRY_NONE ? STATUS_OK : take_given(&judge, axis, report);
+    }
+    if (status == STATUS_OK && domain->finds_symmetry) {
+        status = find_planes(&judge, report);
+    } else if (status == STATUS_OK && grid_mirror_copies(&model->grid) == 1 &&
+               !section_has(&domain->section, "symmetry")) {
+        suggest_planes(&judge, report);
+    }
+    geometry_free(&judge.geometry);
+    pool_free(&judge.pool);
+    return status;
+}
+
+Status symmetry_check_currents(Model *model, Report *report) {
+    for (Axis axis = AXIS_X; axis < grid_axes(&model->grid); axis++) {
+        const Source *source = NULL;
+        if (model->grid.mirror[axis] != SYMMETRY_NONE &&
+            !currents_find_asymmetry(&model->media, &model->sources, &model->whole, axis,
+                                     &source)) {
+            return report_out_of_memory(report);
+        }
+        if (source) {
+            Verdict verdict;
+            model->uneven[axis] = source;
+            judge_sources(model, axis, &verdict);
+            return refuse(model, axis, verdict.obstacle, report);
+        }
+    }
+    return STATUS_OK;
+}
