@@ -26,6 +26,7 @@ typedef struct {
     const bool *surroundings; // by material: whether it reaches an open side
     Grid grid;
     GridCauses grid_causes;
+    const char *symmetry_note; // NULL, or the mirror planes that were found or could be
     int64_t dft_stride; // the DFT takes the fields after every step that this divides
 
     // From model_build.

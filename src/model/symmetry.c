@@ -179,12 +179,14 @@ static Status find_planes(Judge *judge, Report *report) {
                      verdicts[axis].obstacle);
         }
     }
+    char note[sizeof obstacles + 160];
     if (grid_mirror_copies(grid) == 1) {
-        report_note(report, "'symmetry = auto' finds no mirror plane%s", obstacles);
+        snprintf(note, sizeof note, "'symmetry = auto' finds no mirror plane%s", obstacles);
     } else {
-        report_note(report, "'symmetry = auto' takes %s, and steps %s of the cells%s",
+        snprintf(note, sizeof note, "'symmetry = auto' takes %s, and steps %s of the cells%s",
                     grid_mirror_text(grid).text, stepped_share(grid), obstacles);
     }
+    judge->model->symmetry_note = pool_copy_text(&judge->model->pool, note);
     return STATUS_OK;
 }
 
@@ -198,19 +200,27 @@ static bool is_long(const Model *model) {
 }
 
 // Mistakes in the shapes are left for the painting to report.
-static void suggest_planes(Judge *judge, Report *report) {
+static void suggest_planes(Judge *judge) {
     Grid folded = judge->model->grid;
     Verdict verdicts[AXES_3D];
     Report ignored = {0};
     if (is_long(judge->model) && first_verdicts(judge->model, verdicts) >= WORTHWHILE_COPIES &&
         finish_verdicts(judge, verdicts, &folded, &ignored) == STATUS_OK &&
         grid_mirror_copies(&folded) >= WORTHWHILE_COPIES) {
-        report_note(report,
+        char note[160];
+        snprintf(note, sizeof note,
                     "the scene has mirror planes: 'symmetry = auto' in [domain] gives the same "
                     "results from %s of the cells",
                     stepped_share(&folded));
+        judge->model->symmetry_note = pool_copy_text(&judge->model->pool, note);
     }
     report_free(&ignored);
+}
+
+void symmetry_report(const Model *model, Report *report) {
+    if (model->symmetry_note) {
+        report_note(report, "%s", model->symmetry_note);
+    }
 }
 
 Status symmetry_choose(Model *model, Report *report) {
@@ -225,8 +235,9 @@ Status symmetry_choose(Model *model, Report *report) {
         status = find_planes(&judge, report);
     } else if (status == STATUS_OK && grid_mirror_copies(&model->grid) == 1 &&
                !section_has(&domain->section, "symmetry")) {
-        suggest_planes(&judge, report);
+        suggest_planes(&judge);
     }
+    symmetry_report(model, report);
     geometry_free(&judge.geometry);
     pool_free(&judge.pool);
     return status;

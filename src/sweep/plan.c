@@ -5,6 +5,7 @@
 #include "export/outcome.h"
 #include "export/video.h"
 #include "grid/mirror.h"
+#include "model/symmetry.h"
 #include "scenario/fingerprint.h"
 #include "sim/record.h"
 
@@ -91,7 +92,7 @@ Status plan_begin(Plan *plan, const Scenario *scenario, const SimulationOptions 
 
 // What the check of one value has shown.
 typedef struct {
-    Report messages, refits;
+    Report messages, notes; // those notes that are passed on
     uint64_t key;
     size_t bytes;
     Status status;
@@ -122,7 +123,8 @@ static ValueCheck check_value(const Plan *plan, Instance *instance, Builder *che
         found.key = scenario_results_fingerprint(instance->scenario);
         found.bytes = simulation_status(simulation).bytes;
         found.has_own_geometry = !simulation_model(simulation)->shares_media;
-        refits_report(&simulation_model(simulation)->refits, &found.refits);
+        refits_report(&simulation_model(simulation)->refits, &found.notes);
+        symmetry_report(simulation_model(simulation), &found.notes);
     }
     found.is_large = simulation ? is_large(simulation_grid(simulation)) : found.status == STATUS_OK;
     return found;
@@ -137,7 +139,7 @@ static void share_media_of(Plan *plan, Instance instance) {
 static void note_check(Plan *plan, const ValueCheck *found, Report *report) {
     const size_t run = plan->checked++;
     message_filter_pass(&plan->filter, run, &found->messages, report);
-    message_filter_pass_notes(&plan->filter, run, &found->refits, report);
+    message_filter_pass_notes(&plan->filter, run, &found->notes, report);
     plan->faulty += found->status != STATUS_OK;
     plan->keys[run] = found->key;
     if (found->bytes > plan->largest_bytes) {
@@ -161,7 +163,7 @@ static void check_one(Plan *plan, Report *report) {
     note_check(plan, &found, report);
     plan->checks_together = !found.is_large && omp_get_max_threads() > 1;
     report_free(&found.messages);
-    report_free(&found.refits);
+    report_free(&found.notes);
 }
 
 // Checks some values in parallel, up to the first large run.
@@ -182,7 +184,7 @@ static void check_together(Plan *plan, Report *report) {
             note_check(plan, found, report);
         }
         report_free(&found->messages);
-        report_free(&found->refits);
+        report_free(&found->notes);
     }
 }
 
