@@ -46,9 +46,9 @@ static Status measure(const Trial *trial, Speed *speed, Report *report) {
     return status;
 }
 
-static Status compare_grids(const Trial *trial, const char *refined_size, Report *report) {
+static Status compare_grids(const Trial *trial, int axes, Report *report) {
     Trial graded = *trial, uniform = *trial;
-    graded.refined_size = refined_size;
+    graded.refined_axes = axes;
     Speed own = {0}, usual = {0};
     TRY(check_against_plain(graded, report));
     TRY(measure(&graded, &own, report));
@@ -62,9 +62,9 @@ static Status compare_grids(const Trial *trial, const char *refined_size, Report
 }
 
 Status bench_graded_plane(const Trial *trial, Report *report) {
-    return compare_grids(trial, "side / 16, side / 16", report);
+    return compare_grids(trial, AXES_2D, report);
 }
 
 Status bench_graded_volume(const Trial *trial, Report *report) {
-    return compare_grids(trial, "side / 16, side / 16, side / 16", report);
+    return compare_grids(trial, AXES_3D, report);
 }

@@ -9,9 +9,17 @@
 
 enum {
     STRETCHES = 5,
+    REFINEMENT_KEYS = 3,
     STEP_MULTIPLE = 24, // of every path's steps per pass
 };
 static const double STRETCH_SECONDS = 0.2;
+
+// For a plane and a volume. The box lies off the middle, so that the bodies there keep their cells.
+static const char *const REFINEMENTS[][REFINEMENT_KEYS] = {
+    {"refine.box.cell=side / cells / 2", "refine.box.size=side / 16, side / 16",
+     "refine.box.center=side / 3, side / 3"},
+    {"refine.box.cell=side / cells / 2", "refine.box.size=side / 16, side / 16, side / 16",
+     "refine.box.center=side / 3, side / 3, side / 3"}};
 
 // Noise in the fields, which is the same on every device.
 static Status write_noise(void *simulation, const StateSlab *slab, Report *report) {
@@ -39,15 +47,13 @@ static Status add_to_checksum(void *context, const StateSlab *slab, Report *repo
 }
 
 Status trial_load(const Trial *trial, Running *running, Report *report) {
-    char path[128], cells[64], refined[96];
+    char path[128], cells[64];
     snprintf(path, sizeof path, "bench/scenes/%s.ini", trial->scene);
     snprintf(cells, sizeof cells, "params.cells=%lld", (long long)trial->cells);
-    const char *settings[4] = {cells, trial->setting};
+    const char *settings[2 + REFINEMENT_KEYS] = {cells, trial->setting};
     size_t count = trial->setting ? 2 : 1;
-    if (trial->refined_size) {
-        snprintf(refined, sizeof refined, "refine.middle.size=%s", trial->refined_size);
-        settings[count++] = refined;
-        settings[count++] = "refine.middle.cell=side / cells / 2";
+    for (size_t k = 0; trial->refined_axes > 0 && k < REFINEMENT_KEYS; k++) {
+        settings[count++] = REFINEMENTS[trial->refined_axes - AXES_2D][k];
     }
     *running = (Running){.cells = 1};
     const double start = clock_seconds();

@@ -8,7 +8,7 @@ typedef struct {
     int64_t cells;       // a side, without the PML
     const char *setting; // an override, or NULL
     SimulationOptions options;
-    const char *refined_size; // of a box in the middle with cells half as wide, or NULL
+    int refined_axes; // 0, or the scene's axes: it then gets a box with cells half as wide
 } Trial;
 
 typedef struct {
