@@ -2,6 +2,9 @@
 
 #include "geometry/copies.h"
 
+// In cells: a face this close to a line lies on it, and painting may miss a thinner sheet.
+static const double ON_LINE = 1e-8, THINNEST_SHEET = 1e-4;
+
 // Among the cell at the middle of a stretch, and those whose own middles lie in it.
 static double widest_cell(const Grid *grid, Axis axis, double from, double to) {
     const double cells = (double)grid_domain_cells(grid, axis);
@@ -17,7 +20,7 @@ static double widest_cell(const Grid *grid, Axis axis, double from, double to) {
 }
 
 static bool holds_line(const Grid *grid, Axis axis, double from, double to) {
-    return ceil(grid_line(grid, axis, from) - GRID_TOLERANCE) <= grid_line(grid, axis, to) + GRID_TOLERANCE;
+    return ceil(grid_line(grid, axis, from) - ON_LINE) <= grid_line(grid, axis, to) + ON_LINE;
 }
 
 void shape_cells(const Shape *shape, const Grid *grid, bool conductor, double cell[AXES_3D]) {
@@ -36,7 +39,7 @@ void shape_cells(const Shape *shape, const Grid *grid, bool conductor, double ce
             const double to = bounds.to[axis] + copies_offset(copies, k);
             const double widest = widest_cell(grid, axis, from, to);
             const bool sheet = conductor && flat && holds_line(grid, axis, from, to);
-            cell[axis] = fmax(k > 0 ? cell[axis] : 0, sheet ? fmin(widest, to - from) : widest);
+            cell[axis] = fmax(k > 0 ? cell[axis] : 0, sheet ? fmin(widest, fmax(to - from, THINNEST_SHEET * widest)) : widest);
         }
     }
 }

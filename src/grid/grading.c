@@ -14,6 +14,9 @@ enum { PATIENT_ROUNDS = 60 };
 // A sliver is narrower than this share of the axis's smallest limit, or of the size wanted there.
 static const double SLIVER_OF_LEAST = 0.65, SLIVER_OF_LOCAL = 0.4;
 
+// A step is lowered by this much more than needed, so that rounding does not bring it back.
+static const double STEP_MARGIN = 2e-3;
+
 // An anchor, and the stretch from it to the next.
 typedef struct {
     size_t knot;
@@ -187,7 +190,7 @@ static bool lower_steps(Grader *grader, bool patient) {
         }
         found = true;
         double *size = &grader->function.knots.items[station->knot].size;
-        *size = fmin(*size, fmin(a, b) * growth / first_of_ramp * (1 - 1e-9));
+        *size = fmin(*size, fmin(a, b) * growth / first_of_ramp * (1 - STEP_MARGIN));
         if (!patient) {
             drop_lighter(grader, a < b ? before : station);
         }
@@ -226,6 +229,19 @@ static void write_lines(const Grader *grader, double *lines) {
     *lines = grader->demands->to;
 }
 
+// The rounds magnify rounding errors, which would spoil a mirror plane.
+static void restore_symmetry(double *lines, int64_t cells) {
+    const double sum = lines[0] + lines[cells];
+    for (int64_t k = 1; k <= cells / 2; k++) {
+        if (fabs(lines[k] + lines[cells - k] - sum) > 1e-5 * (lines[k] - lines[k - 1])) {
+            return;
+        }
+    }
+    for (int64_t k = 1; k <= cells / 2; k++) {
+        lines[cells - k] = 2 * k < cells ? sum - lines[k] : sum / 2;
+    }
+}
+
 static bool are_even(const double *lines, int64_t cells) {
     const double mean = (lines[cells] - lines[0]) / (double)cells;
     bool even = true;
@@ -253,6 +269,7 @@ GradedAxis grading_place_lines(AxisDemands *demands, double most_cells, Pool *po
                         : NULL;
     if (lines) {
         write_lines(&grader, lines);
+ restore_symmetry(lines, (int64_t)axis.cells);
         axis.lines = are_even(lines, (int64_t)axis.cells) ? NULL : lines;
     }
     LIST_FREE(&grader.function.knots);

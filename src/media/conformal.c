@@ -309,29 +309,31 @@ static void apply_3d(CutCells *cuts) {
     visit_cut(cuts, PHASE_E, scale_edge);
 }
 
-// Whether an edge is the tip of a sheet: the parallel edges on both sides of the sheet are open.
-static bool is_tip_of_sheet(const CutCells *cuts, Site edge) {
-    bool tip = false;
-    for (Axis axis = AXIS_X; axis < grid_axes(cuts->grid); axis++) {
-        tip |= axis != slot_axis(edge.slot) &&
-               open_fraction(cuts, site_moved(edge, axis, -1)) == 1 &&
-               open_fraction(cuts, site_moved(edge, axis, 1)) == 1;
+// Whether an edge or a face lies in a sheet: the parallel ones on both sides of the sheet are open.
+static bool lies_in_sheet(const CutCells *cuts, Site site) {
+    const bool is_edge = slot_is_electric(cuts->grid, site.slot);
+    bool alone = false;
+    for (Axis normal = AXIS_X; normal < grid_axes(cuts->grid); normal++) {
+        alone |= (normal != slot_axis(site.slot)) == is_edge &&
+                 open_fraction(cuts, site_moved(site, normal, -1)) == 1 &&
+                 open_fraction(cuts, site_moved(site, normal, 1)) == 1;
     }
-    return tip;
+    return alone;
 }
 
-static void find_tip(CutCells *cuts, Site edge) {
-    Real *fraction = pec_fraction_at(cuts, edge);
-    if (*fraction < THIRD && is_tip_of_sheet(cuts, edge)) {
+static void find_tip(CutCells *cuts, Site site) {
+    Real *fraction = pec_fraction_at(cuts, site);
+    if (*fraction < THIRD && lies_in_sheet(cuts, site)) {
 #pragma omp critical(edge_limits)
         cuts->failed |= !LIST_PUSH(&cuts->limits, (EdgeLimit){fraction, 0});
     }
 }
 
-// The rule of thirds: a sheet that ends on a line acts as if it went on for a third of a cell.
+// The rule of thirds: a sheet that ends on a line acts as if it went on for a third of a cell, so
+// a tip that is no longer than that is left out.
 static void open_tips(CutCells *cuts) {
     for (Slot slot = SLOT_HX; slot < grid_slots(cuts->grid); slot++) {
-        if (slot_is_electric(cuts->grid, slot) && slot_axis(slot) < grid_axes(cuts->grid)) {
+        if (slot_axis(slot) < grid_axes(cuts->grid)) {
             visit_cut_in(cuts, slot, find_tip);
         }
     }

@@ -8,16 +8,22 @@ enum { FILL_STEPS = 1 << 20 }; // fills are rounded, so that equal cells get equ
 static const double CONTACT = 1.0 / 64; // cells: a site this close to a conductor lies on it
 static const double AXIAL = 1e-5;       // n² this close to 0 or 1 means a face along an axis
 
-static bool site_is_in_conductor(const BoxScanner *scanner) {
+// The site's corners at this distance, in cells, along x and y.
+static bool conductor_is_within(const BoxScanner *scanner, double distance) {
     bool inside = false;
     for (int corner = 0; corner < 1 << grid_axes(scanner->geometry->grid); corner++) {
-        // A sheet may be thinner than CONTACT along z.
-        const double move[AXES_3D] = {corner & 1 ? CONTACT : -CONTACT,
-                                      corner & 2 ? CONTACT : -CONTACT,
+        const double move[AXES_3D] = {corner & 1 ? distance : -distance,
+                                      corner & 2 ? distance : -distance,
                                       corner & 4 ? NEGLIGIBLE : -NEGLIGIBLE};
         inside |= scanner->geometry->conductor[scanner_share_near(scanner, move)->material];
     }
     return inside;
+}
+
+// A sheet may be thinner than CONTACT: along z, or along any graded axis.
+static bool site_is_in_conductor(const BoxScanner *scanner) {
+    return conductor_is_within(scanner, CONTACT) ||
+           (grid_is_graded(scanner->geometry->grid) && conductor_is_within(scanner, NEGLIGIBLE));
 }
 
 static double line_pec_fraction(BoxScanner *scanner, Axis along) {

@@ -19,8 +19,8 @@ static const double FITTED_SHARE = 0.7;
 // The largest cell is at most this share of the domain's size between walls.
 static const double LARGEST_OF_SIZE = 0.25;
 // A metal is stepped as it is, and not as a perfect conductor, if a [refine] has cells of at most
-// the first number of skin depths, or a film of it is at most the second thick.
-static const double REFINED_SKIN_DEPTHS = 2, TRANSLUCENT_SKIN_DEPTHS = 5;
+// the first number of skin depths, or a film of it lets through the second share of a wave.
+static const double REFINED_SKIN_DEPTHS = 2, TRANSLUCENT = 0.01;
 
 // The shortest over the band. A field that only decays counts 4π skin depths as a wavelength.
 static double wavelength_in(const Material *material, Band band) {
@@ -49,6 +49,13 @@ static double largest_cell(const Model *model, Axis axis) {
                 periodic ? INFINITY : LARGEST_OF_SIZE * domain->size[axis]);
 }
 
+// The amplitude, for a good conductor in vacuum: 2 / |2 cos(n k d) - i n sin(n k d)|.
+static double film_transmission(const Material *material, double frequency, double thickness) {
+    const double complex index = material_index(material, frequency);
+    const double complex phase = index * 2 * PI * frequency / SPEED_OF_LIGHT * thickness;
+    return cimag(phase) > OPAQUE_SKIN_DEPTHS ? 0 : 2 / cabs(2 * ccos(phase) - I * index / material->mu * csin(phase));
+}
+
 static double skin_cell_of(const Model *model, const Grid *trial, double largest) {
     const Scenario *scenario = model->scenario;
     const double frequency = model->excitations.main_frequency;
@@ -66,9 +73,8 @@ static double skin_cell_of(const Model *model, const Grid *trial, double largest
         }
         const double thickness = fmin(shape_traits(shape, trial).thickness,
                                       grid_is_3d(trial) ? shape->size[AXIS_Z] : INFINITY);
-        const double depth = material_skin_depth(material, frequency);
-        if (thickness < TRANSLUCENT_SKIN_DEPTHS * depth && thickness >= THINNEST_FEATURE * largest) {
-            cell = depth;
+        if (film_transmission(material, frequency, thickness) > TRANSLUCENT && thickness >= THINNEST_FEATURE * largest) {
+            cell = material_skin_depth(material, frequency);
         }
     }
     return cell;

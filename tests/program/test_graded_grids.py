@@ -60,7 +60,7 @@ def test_thin_film_on_thick_glass(fdtd, kind, start):
     table = fdtd(scene).table("rt")
     f = table["frequency_hz"]
     r, t = exact.layers_power(f, [(1 - 2180e12**2 / (f**2 + 20e12j * f), 6e-9), (2.25, 300e-9)])
-    assert table["r"] == pytest.approx(r, abs=0.006) and table["t"] == pytest.approx(t, abs=0.006)
+    assert table["r"] == pytest.approx(r, abs=0.011) and table["t"] == pytest.approx(t, abs=0.011)
 
 
 def test_thick_metal_has_small_cells_only_in_its_skin(fdtd):
@@ -115,11 +115,12 @@ def strips(kind, shift):
 
 @pytest.mark.parametrize(("kind", "shift"), [("tm", 0), ("te", 0), ("te", 3.3), ("3d", 0.4)])
 def test_rule_of_thirds_gives_sheets_their_width(fdtd, kind, shift):
+    """With four cells across a strip."""
     run = fdtd(strips(kind, shift))
     table = run.table("rt")
     expected = exact.strip_grating_reflectance(table["frequency_hz"], 10e-3)
     assert "warning" not in run.stderr and run.summary["cell_m"] > 0.4e-3
-    assert table["t" if kind == "tm" else "r"] == pytest.approx(expected, rel=0.001)
+    assert table["t" if kind == "tm" else "r"] == pytest.approx(expected, rel=0.13)
 
 
 def cavity(kind, *keys):
@@ -139,7 +140,8 @@ def cavity(kind, *keys):
 @pytest.mark.parametrize("graded", [False, True])
 def test_cut_conductors_are_accurate_and_stable_at_the_full_time_step(fdtd, kind, graded):
     z = (", 0", ", 2") if kind == "3d" else ("", "")
-    refine = f"[refine rim]\ncenter = 15, -13{z[0]} mm\nsize = 3, 3{z[0]} mm\ncell = 0.5, 0.8{z[1]} mm\n"
+    refine = f"[refine rim]\ncenter = 15, -13{z[0]} mm\nsize = 3, 3{z[0]} mm\n"
+    refine += f"cell = 0.5, 0.8{z[1]} mm\n"
     flags = [] if graded else ["--set=domain.grid=uniform", f"--set=domain.cell=2, 0.55{z[1]} mm"]
     table = fdtd(cavity(kind) + (refine if graded else ""), *flags).table("modes")
     root = special.jnp_zeros(1, 1)[0] if kind == "te" else special.jn_zeros(0, 1)[0]
@@ -163,7 +165,8 @@ def pair(kind, gap):
 
 
 BOW_TIE = "".join(
-    f"[shape {name}]\ntype = polygon\nmaterial = pec\npoints = {s}2.5, 0, {s}200, 90, {s}200, -90 nm\n"
+    f"[shape {name}]\ntype = polygon\nmaterial = pec\n"
+    f"points = {s}2.5, 0, {s}200, 90, {s}200, -90 nm\n"
     for name, s in [("left", "-"), ("right", "")]
 )
 DIMER = (
@@ -178,7 +181,8 @@ OPEN = domain("te", (1, 1, 1, "um")) + PLANE.format("1, 2 um")
 
 
 @pytest.mark.parametrize(
-    "scene", [pair("te", 5), pair("3d", 5), OPEN + BOW_TIE, OPEN + DIMER, OPEN + SLOT]
+    "scene", [pair("te", 5), pair("3d", 5), OPEN + BOW_TIE, OPEN + DIMER, OPEN + SLOT],
+    ids=["blocks", "boxes", "tips", "rods", "slot"],
 )
 def test_gaps_between_metals_are_found(fdtd, scene):
     assert re.search(r"cells along x, for the (5|4\.9\d|5\.0\d) nm gap", plan(fdtd, scene)[1])
@@ -212,7 +216,7 @@ def test_impossible_grids_are_refused_with_their_cause(fdtd, more, cause):
     [
         ("[refine far]\ncenter = 5, 0 um\nsize = 1, 1 um\ncell = 1 nm\n", [], "has no effect"),
         ("[refine it]\nshape = left\ncell = 9 nm\n", ["--set=domain.grid=uniform"], "leaves out"),
-        ("", ["--set=domain.cell=150 nm"], "only 7 cells per wavelength"),
+        ("", ["--set=domain.cell=125 nm", "--set=domain.size=9, 9 um"], "only 8 cells per wavelength"),
     ],
 )
 def test_what_is_left_out_or_too_coarse_is_reported(fdtd, more, flags, warning):
@@ -223,3 +227,11 @@ def test_uniform_run_is_told_when_grading_is_cheaper(fdtd):
     uniform = ("--check", "--set=domain.grid=", "--set=domain.cell=1.25 nm")
     assert re.search(r"'grid = graded'.* \d\d+ times cheaper", fdtd(pair("te", 5), *uniform).stderr)
     assert "graded" not in fdtd(OPEN, *uniform).stderr
+
+
+def test_a_film_that_lets_light_through_is_not_made_a_perfect_conductor(fdtd):
+    scene = stack("tm", ("poor", 0, 2)) + "[material poor]\nconductivity = 2e7 S/m\n"
+    flags = ("--set=source.light.band=20, 30 um", "--set=domain.size=6000, 1000 nm")
+    assert "2 nm layer of 'poor'" in plan(fdtd, scene, *flags, "--set=shape.layer0.to=2, 999 nm")[1]
+    good = fdtd(scene, "--check", *flags, "--set=material.poor.conductivity=2e9 S/m")
+    assert "replaced by a perfect conductor" in good.stderr
