@@ -29,9 +29,11 @@ SHARED_INLINE CpmlCoefficients graded_at(const Problem *problem, Axis axis, Phas
 SHARED_INLINE Real span_at(const Problem *problem, Axis axis, int64_t index) {
     const CpmlAxis *cpml = &problem->cpml[axis];
     index = lattice_wrap(&problem->lattice, axis, index);
-    return index < 0                                  ? 1
-           : index < cpml->low || index >= cpml->high ? 1 / cpml->scale[PHASE_H][index]
-                                                      : cpml->width[PHASE_H][index];
+    if (index < 0 || cpml->scale[PHASE_H][index] == 0) {
+        return 1; // the field stays as it is, with any finite span
+    }
+    return index < cpml->low || index >= cpml->high ? 1 / cpml->scale[PHASE_H][index]
+                                                    : cpml->width[PHASE_H][index];
 }
 
 // The curl of a plane's Ez, from its two differences.

@@ -256,6 +256,11 @@ bool shapes_find_asymmetry(const Geometry *geometry, Axis axis, ShapeAsymmetry *
     label_materials(geometry->scenario, search.labels);
     const RegionPair all = {region_of_geometry(geometry), region_of_geometry(geometry)};
     Bounds half = bounds_around(grid, grid->from, grid->to, 0);
+    for (Axis each = AXIS_X; each < AXES_3D; each++) {
+        // Past these edges, shapes go straight on.
+        half.from[each] = bounds_clamp(&geometry->context.edges, each, half.from[each]);
+        half.to[each] = bounds_clamp(&geometry->context.edges, each, half.to[each]);
+    }
     half.from[axis] = mirror_position(grid, axis);
     compare_box(&search, &all, half, 0);
     for (int level = 0; level < MOST_LEVELS; level++) {

@@ -5,6 +5,7 @@
 #include "core/format.h"
 #include "grid/mirror.h"
 #include "media/shape_symmetry.h"
+#include "model/graded_layout.h"
 #include "sources/source_symmetry.h"
 
 static const char *const KEYS[AXES_3D] = {"symmetry_x", "symmetry_y", "symmetry_z"};
@@ -65,6 +66,9 @@ static void judge_sources(const Model *model, Axis axis, Verdict *verdict) {
 static Status judge_shapes(Judge *judge, Axis axis, Verdict *verdict, Report *report) {
     const Model *model = judge->model;
     const Scenario *scenario = model->scenario;
+    if (verdict->kind == SYMMETRY_NONE) {
+        return STATUS_OK;
+    }
     if (!judge->geometry.scenario) {
         const Media media = {scenario, &model->grid,
                              .frequency = model->excitations.main_frequency};
@@ -75,9 +79,12 @@ static Status judge_shapes(Judge *judge, Axis axis, Verdict *verdict, Report *re
         return report_out_of_memory(report);
     }
     if (found.shape != NO_SHAPE) {
-        OBSTACLE(verdict, "shape '%s' has no mirror image of its part at (%s)",
-                 scenario->shapes[found.shape].section.name,
-                 format_lengths(found.point, (int)grid_axes(&model->grid), 4).text);
+        const Shape *shape = &scenario->shapes[found.shape];
+        const bool moved = axis == AXIS_Z && shape_is_conductor(&judge->geometry, found.shape) &&
+                           shape->size[axis] < grid_cell_at(&model->grid, axis, shape->center[axis]);
+        OBSTACLE(verdict, "shape '%s' has no mirror image of its part at (%s)%s", shape->section.name,
+                 format_lengths(found.point, (int)grid_axes(&model->grid), 4).text,
+                 moved ? ", once this sheet is moved onto a plane of the grid" : "");
     }
     return STATUS_OK;
 }
@@ -93,12 +100,37 @@ static Verdict first_verdict(const Model *model, Axis axis) {
     return verdict;
 }
 
+// Lays a graded grid out as if the plane had been given. It stays as it was if that fails.
+static void mirror_lines(Judge *judge, Axis axis, Symmetry kind) {
+    Model *model = judge->model;
+    Scenario scenario = *model->scenario;
+    memcpy(scenario.domain.symmetry, model->grid.mirror, sizeof scenario.domain.symmetry);
+    scenario.domain.symmetry[axis] = kind;
+    Model mirrored = *model;
+    mirrored.scenario = &scenario;
+    Report repeated = {0};
+    if (graded_layout_choose(&mirrored, &repeated) == STATUS_OK) {
+        memcpy(mirrored.grid.mirror, model->grid.mirror, sizeof mirrored.grid.mirror);
+        model->grid = mirrored.grid;
+        model->grid_causes = mirrored.grid_causes;
+    }
+    model->pool = mirrored.pool;
+    report_free(&repeated);
+    geometry_free(&judge->geometry);
+    judge->geometry = (Geometry){0};
+}
+
 // The grid comes last, since a shape that is not symmetric would be the cause of uneven lines.
 static Status finish_verdict(Judge *judge, Axis axis, Verdict *verdict, Report *report) {
-    TRY(verdict->kind != SYMMETRY_NONE ? judge_shapes(judge, axis, verdict, report) : STATUS_OK);
-    if (verdict->kind != SYMMETRY_NONE && !lines_are_symmetric(&judge->model->grid, axis)) {
-        OBSTACLE(verdict, "the graded grid's lines are not symmetric, as with a [refine] on one "
-                          "side");
+    const Model *model = judge->model;
+    TRY(judge_shapes(judge, axis, verdict, report));
+    if (verdict->kind != SYMMETRY_NONE && !lines_are_symmetric(&model->grid, axis) &&
+        model->scenario->domain.finds_symmetry) {
+        mirror_lines(judge, axis, verdict->kind);
+        TRY(judge_shapes(judge, axis, verdict, report));
+    }
+    if (verdict->kind != SYMMETRY_NONE && !lines_are_symmetric(&model->grid, axis)) {
+        OBSTACLE(verdict, "the graded grid's lines are not symmetric");
     }
     return STATUS_OK;
 }
@@ -238,6 +270,12 @@ Status symmetry_choose(Model *model, Report *report) {
         suggest_planes(&judge);
     }
     symmetry_report(model, report);
+    if (grid_mirror_copies(&model->grid) > 1 && !domain->smoothing && model->scenario->shape_count > 0) {
+        report_warning(report, section_origin(&domain->section, "smoothing"),
+                       "without smoothing, a face that passes exactly through the grid's sites is "
+                       "moved to one side, and mirror planes move its image the other way; results "
+                       "may then differ from the whole grid's, by the error of half a cell");
+    }
     geometry_free(&judge.geometry);
     pool_free(&judge.pool);
     return status;

@@ -66,6 +66,46 @@ void excerpts_in_every_order(Round *round) {
     scene_close(&scene);
 }
 
+// The whole lattice has an odd plane on an index across x, and an even one between two across y.
+static Fold two_planes(const Lattice *lattice) {
+    const int64_t width = lattice->count[AXIS_X], height = lattice->count[AXIS_Y];
+    return (Fold){{{-1, false, 2 * width - 2, INT64_MAX, width - 1, width, 0},
+                   {1, false, 2 * height - 1, INT64_MAX, height - 1, height, 0}}};
+}
+
+// Ez lies on the indices of both axes.
+static double unfolded_ez(const Scene *scene, Cell cell) {
+    const int64_t *count = scene->trial.problem.lattice.count;
+    const int64_t x = cell.at[AXIS_X] - count[AXIS_X] + 1, y = cell.at[AXIS_Y] - count[AXIS_Y] + 1;
+    const Cell stepped = {{llabs(x), y > 0 ? y : 1 - y, cell.at[AXIS_Z]}};
+    return stepped.at[AXIS_Y] == count[AXIS_Y]
+               ? 0
+               : (x < 0 ? -1 : 1) * scene_shown(scene, SHOW_FIELD, SLOT_EZ, stepped);
+}
+
+void mirror_images_are_unfolded(Round *round) {
+    const Recipe recipe = recipe_crowded(round, 37 + round->number, 21, 2);
+    Scene scene;
+    scene_open(&scene, &recipe, 1);
+    Run *run = &scene.run;
+    const int width = 2 * (int)recipe.lattice.count[AXIS_X] - 1, height = 2 * (int)recipe.lattice.count[AXIS_Y] - 1;
+    Excerpt excerpt = excerpt_of(SHOW_FIELD, (Box){.to = {width, height, 1}}, 0);
+    excerpt.fold = two_planes(&recipe.lattice);
+    const PictureRequest request = {.slot = SLOT_EZ, .scale = 1, .normal = AXIS_Z, .region = excerpt.box,
+                                    .block = 1, .width = width, .height = height, .across = {1, 0},
+                                    .down = {0, 1}, .clip_to = {width, height}, .fold = excerpt.fold};
+    Real *values = allocate(&scene.trial.pool, box_area(&excerpt.box), sizeof(Real));
+    float *pixels = allocate(&scene.trial.pool, box_area(&excerpt.box), sizeof(float));
+    run_expect_ok(run, run->backend->calls->excerpt(run->backend, &excerpt, values, &run->report));
+    run_expect_ok(run, run->backend->calls->render(run->backend, &request, pixels, &run->report));
+    FOR_EACH_CELL (cell, excerpt.box) {
+        const int64_t place = place_in_copy(&excerpt, &excerpt.box, cell);
+        assert_true(values[place] == (Real)unfolded_ez(&scene, cell));
+        assert_true(pixels[place] == (float)values[place]);
+    }
+    scene_close(&scene);
+}
+
 void more_slices_than_a_launch_has_rows(Round *round) {
     const Recipe recipe = recipe_tower(round, MOST_BLOCK_ROWS * round_scale(round) + 2);
     Scene scene;

@@ -56,6 +56,7 @@ static Test tests[] = {
     ON_BOTH(peak_prefers_the_positive_in_a_tie),
     ON_BOTH(pictures_show_the_average),
     ON_BOTH(excerpts_in_every_order),
+    ON_BOTH(mirror_images_are_unfolded),
     ON_VOLUMES(more_slices_than_a_launch_has_rows),
     ON_BOTH(average_follows_the_field),
     ON_BOTH(average_reads_back_as_written),

@@ -28,6 +28,9 @@ static Recipe recipe_bare(Round *round, int64_t columns, int64_t rows, int64_t p
         recipe.lattice.periodic[axis] = one_in(random, 4);
         recipe.layers[axis][0] = some(random, round->volume ? 7 : 20);
         recipe.layers[axis][1] = some(random, round->volume ? 7 : 20);
+        if ((recipe.seed >> (8 + 2 * axis)) % 4 == 0) {
+            recipe.layers[axis][0] = 1; // a mirror plane
+        }
     }
     const int deepest = 1 + random_below(random, round_depth_limit(round));
     recipe_set_depth(&recipe, random, round->volume ? 1 + random_below(random, deepest) : deepest);

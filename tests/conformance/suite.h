@@ -51,6 +51,7 @@ void pictures_show_the_average(Round *round);
 
 // excerpts.c
 void excerpts_in_every_order(Round *round);
+void mirror_images_are_unfolded(Round *round);
 void more_slices_than_a_launch_has_rows(Round *round);
 void average_follows_the_field(Round *round);
 void average_reads_back_as_written(Round *round);

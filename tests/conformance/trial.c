@@ -72,6 +72,13 @@ static const Real *widths(Trial *trial, int64_t count) {
     return width;
 }
 
+// A layer of one index is a mirror plane, with any of the scales that such a plane can have.
+static Real plane_scale(const Recipe *recipe, int side, Phase phase) {
+    static const Real scales[2][4][PHASE_COUNT] = {{{1, 2}, {1, 0}, {0, 0}, {2, 0}},
+                                                   {{0, 2}, {0, 0}, {0, 1}, {2, 1}}};
+    return scales[side][recipe->seed / 3 % 4][phase];
+}
+
 static CpmlAxis stretch_along(Trial *trial, Axis axis) {
     const Recipe *recipe = &trial->recipe;
     const int64_t count = recipe->lattice.count[axis];
@@ -87,7 +94,10 @@ static CpmlAxis stretch_along(Trial *trial, Axis axis) {
         stretch.width[phase] = recipe->graded ? widths(trial, count) : NULL;
         for (int64_t index = 0; index < count; index++) {
             scale[index] = recipe->graded ? 1 / stretch.width[phase][index] : 1;
-            if (index < stretch.low || index >= stretch.high) {
+            const bool high = index >= stretch.high;
+            if (count > 2 && (high ? stretch.high == count - 1 : index == 0 && stretch.low == 1)) {
+                scale[index] *= plane_scale(recipe, high, phase);
+            } else if (index < stretch.low || high) {
                 decay[index] = random_real(&trial->random, 0.5, 1);
                 scale[index] *= random_real(&trial->random, 0.25, 1);
                 drive[index] = scale[index] * random_real(&trial->random, decay[index] - 1, 0);

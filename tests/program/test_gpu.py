@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from mirror_scenes import ANTIPHASE, SOLID
 from small_runs import contents, steps
 
 GPU, CPU = "--device=gpu", "--device=cpu"
@@ -134,3 +135,13 @@ def test_a_pulse_in_the_last_corner_matches_a_small_run(fdtd, axes, side):
     for name, wanted in small.items():
         tolerance = 1e-5 * max(np.abs(small[alike]).max() for alike in small if alike[0] == name[0])
         np.testing.assert_allclose(large.table("corner")[name], wanted, rtol=0, atol=tolerance)
+
+
+@pytest.mark.gpu
+@pytest.mark.parametrize("extra_cells", [0, 1])
+@pytest.mark.parametrize("scene", [ANTIPHASE, SOLID["dipole"], SOLID["plane wave"]])
+def test_mirror_planes_give_the_bits_of_the_cpu(fdtd, scene, extra_cells):
+    text = scene.text(extra_cells, symmetry="auto")
+    on_gpu = run_on(fdtd, GPU, text)
+    assert on_gpu.summary["kernels"] == "tuned" and "pec" in on_gpu.summary["symmetry"]
+    assert contents(on_gpu.folder) == contents(run_on(fdtd, CPU, text).folder)
