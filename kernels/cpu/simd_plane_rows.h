@@ -50,6 +50,7 @@ SIMD_INLINE Vector through_layer(PlaneVariant with, const RingRow *row, const Cp
 
 // The factors of a graded row, where no store of a field can seem to change them.
 typedef struct {
+    const CpmlColumns *columns;
     const Real *scale_x[PHASE_COUNT], *span_x;
     Vector scale_y[PHASE_COUNT], span_y;
 } RowGrading;
@@ -57,7 +58,8 @@ typedef struct {
 SIMD_INLINE RowGrading row_grading(const RowStencil *stencil) {
     const CpmlColumns *columns = stencil->columns;
     const CpmlCoefficients *layer = stencil->row->layer;
-    return (RowGrading){{columns->scale[PHASE_H], columns->scale[PHASE_E]},
+    return (RowGrading){columns,
+                        {columns->scale[PHASE_H], columns->scale[PHASE_E]},
                         columns->span,
                         {vector_of(layer[PHASE_H].scale), vector_of(layer[PHASE_E].scale)},
                         vector_of(stencil->row->span)};
@@ -77,16 +79,15 @@ SIMD_INLINE Vector psi_in_row(const RingRow *row, const CpmlColumns *columns, Ax
 }
 
 // As graded_plane_update.
-SIMD_INLINE Vector next_graded_h(PlaneVariant with, const RingRow *row, const CpmlColumns *columns,
-                                 const RowGrading *grading, Slot slot, int64_t i, Vector field,
-                                 Vector difference) {
+SIMD_INLINE Vector next_graded_h(PlaneVariant with, const RingRow *row, const RowGrading *grading,
+                                 Slot slot, int64_t i, Vector field, Vector difference) {
     const bool x = slot == SLOT_HY;
     const Axis axis = x ? AXIS_X : AXIS_Y;
     const Vector span = x ? vector_load(grading->span_x + i) : grading->span_y;
     Vector gain = x ? vector_load(grading->scale_x[PHASE_H] + i) : grading->scale_y[PHASE_H];
     if (with.layer[axis]) {
-        difference =
-            vector_fma(span, psi_in_row(row, columns, axis, PHASE_H, i, difference), difference);
+        difference = vector_fma(
+            span, psi_in_row(row, grading->columns, axis, PHASE_H, i, difference), difference);
     }
     Vector curl = x ? difference : -difference;
     if (with.coefficients & FEATURE_LOSS_XY) {
@@ -99,17 +100,17 @@ SIMD_INLINE Vector next_graded_h(PlaneVariant with, const RingRow *row, const Cp
 }
 
 // As graded_plane_curl.
-SIMD_INLINE Vector graded_row_curl(PlaneVariant with, const RingRow *row,
-                                   const CpmlColumns *columns, const RowGrading *grading, int64_t i,
-                                   Vector along_x, Vector along_y) {
+SIMD_INLINE Vector graded_row_curl(PlaneVariant with, const RingRow *row, const RowGrading *grading,
+                                   int64_t i, Vector along_x, Vector along_y) {
     const Vector scale_y = grading->scale_y[PHASE_E];
     const Vector seen_y =
         with.layer[AXIS_Y]
-            ? vector_fma(scale_y, along_y, psi_in_row(row, columns, AXIS_Y, PHASE_E, i, along_y))
+            ? vector_fma(scale_y, along_y,
+                         psi_in_row(row, grading->columns, AXIS_Y, PHASE_E, i, along_y))
             : scale_y * along_y;
     return vector_fma(vector_load(grading->scale_x[PHASE_E] + i), along_x,
                       with.layer[AXIS_X]
-                          ? psi_in_row(row, columns, AXIS_X, PHASE_E, i, along_x) - seen_y
+                          ? psi_in_row(row, grading->columns, AXIS_X, PHASE_E, i, along_x) - seen_y
                           : -seen_y);
 }
 
@@ -129,8 +130,8 @@ SIMD_INLINE void plane_loop(PlaneVariant with, const RowStencil *stencil, int64_
             const Vector above = vector_load(ez_above + i);
             const Vector along_x = cells_after(z, z_right) - z;
             if (with.graded) {
-                x = next_graded_h(with, row, columns, &grading, SLOT_HX, i, x, above - z);
-                y = next_graded_h(with, row, columns, &grading, SLOT_HY, i, y, along_x);
+                x = next_graded_h(with, row, &grading, SLOT_HX, i, x, above - z);
+                y = next_graded_h(with, row, &grading, SLOT_HY, i, y, along_x);
             } else {
                 x = next_in_row(with, row, SLOT_HX, i, x,
                                 with.layer[AXIS_Y] ? -ALONG(AXIS_Y, PHASE_H, above - z)
@@ -144,7 +145,7 @@ SIMD_INLINE void plane_loop(PlaneVariant with, const RowStencil *stencil, int64_
             const Vector along_x = y - cells_before(y_left, y),
                          along_y = x - vector_load(hx_below + i);
             const Vector curl =
-                with.graded ? graded_row_curl(with, row, columns, &grading, i, along_x, along_y)
+                with.graded ? graded_row_curl(with, row, &grading, i, along_x, along_y)
                             : ALONG(AXIS_X, PHASE_E, along_x) - ALONG(AXIS_Y, PHASE_E, along_y);
             vector_store(ez + i, next_in_row(with, row, SLOT_EZ, i, z, curl));
         }
