@@ -6,7 +6,8 @@
 //
 //   f <- f + (m s) (±(d + span psi) - (g span) f)
 //
-// psi = 0 rounds nothing, so a loop outside the layers may leave it out.
+// psi = 0 rounds nothing, so a loop outside the layers may leave it out. At a mirror plane s may be
+// 0, and then f takes no loss either; but there it is 0 from the start.
 #pragma once
 
 #include "cell/cell.h"

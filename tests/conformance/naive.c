@@ -88,6 +88,14 @@ __attribute__((always_inline)) static inline double difference(const Solver *sol
     return stretch->scale[phase][index] * plain + *psi;
 }
 
+// In a graded plane, H has no loss where its one difference has a scale of 0.
+static double loss_of(const Problem *problem, Slot slot, Cell cell) {
+    const Axis axis = slot == SLOT_HX ? AXIS_Y : AXIS_X;
+    const bool held = problem_is_graded(problem) && !lattice_is_3d(&problem->lattice) &&
+                      slot != SLOT_EZ && problem->cpml[axis].scale[PHASE_H][cell.at[axis]] == 0;
+    return held ? 0 : conductance_of(problem, slot, element_of(&problem->lattice, cell));
+}
+
 static void update(Solver *solver, Slot slot) {
     const Problem *problem = solver->problem;
     const Box all = whole_lattice(&problem->lattice);
@@ -97,7 +105,7 @@ static void update(Solver *solver, Slot slot) {
         const int64_t at = element_of(&problem->lattice, cell);
         double *own = &solver->arrays[slot][at];
         *own += material_of(problem, slot, at) * ((slot_phase(slot) == PHASE_H ? -curl : curl) -
-                                                  conductance_of(problem, slot, at) * *own);
+                                                  loss_of(problem, slot, cell) * *own);
     }
 }
 
