@@ -22,7 +22,7 @@ static double gross_power(const Spectra *spectra, size_t bin) {
     return sum * grid_reference_area(&spectra->model->grid) / 2;
 }
 
-static void warn_of_empty_box(const Spectra *spectra, const double *power, Report *report) {
+static void note_empty_box(const Spectra *spectra, const double *power, Report *report) {
     const Section *section = &spectra->monitor->section;
     bool is_empty = false;
     for (size_t k = 0; k < spectra->count && !section_has(section, "from"); k++) {
@@ -35,12 +35,11 @@ static void warn_of_empty_box(const Spectra *spectra, const double *power, Repor
         }
     }
     if (is_empty) {
-        report_warning(
-            report, section_origin(section, "size"),
-            "monitor '%s' gives only the run's rounding and truncation errors: as much "
-            "power leaves its box as enters it; put it around a source or something that "
-            "absorbs, or give 'from' and 'to' for the power through one side",
-            section->name);
+        report_note(report,
+                    "monitor '%s' gives only the run's rounding and truncation errors: as much "
+                    "power leaves its box as enters it; put it around a source or something that "
+                    "absorbs, or give 'from' and 'to' for the power through one side",
+                    section->name);
     }
 }
 
@@ -55,7 +54,7 @@ Status flux_measure(const Spectra *spectra, Pool *pool, Result *result, Report *
     for (size_t k = 0; k < spectra->count; k++) {
         power->values[k] = spectra_power(spectra, 0, spectra->info->faces.count, k);
     }
-    warn_of_empty_box(spectra, power->values, report);
+    note_empty_box(spectra, power->values, report);
     return STATUS_OK;
 }
 

@@ -72,9 +72,10 @@ def test_a_cut_that_misses_the_echo_says_so(fdtd):
 @pytest.mark.parametrize("scenario", [PULSE, WAVE], ids=["pulse", "wave"])
 def test_a_box_that_holds_only_noise_gives_a_hint(fdtd, scenario):
     scenario += BOX.replace("count = 5", "")
-    assert "as much power leaves its box as enters it" in fdtd(scenario).stderr
+    hint, run = "as much power leaves its box as enters it", fdtd(scenario)
+    assert hint in run.stderr and "warning" not in run.stderr
     for change in ("monitor.box.size=1.4,1um", "material.glass.conductivity=10S/m"):
-        assert "warning" not in fdtd(scenario, "--set", change).stderr
+        assert hint not in fdtd(scenario, "--set", change).stderr
 
 
 @pytest.mark.parametrize(
