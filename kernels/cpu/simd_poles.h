@@ -150,7 +150,8 @@ SIMD_TARGET static void advance_pole_group(const PoleVectors *poles, const PoleG
                      medium.pole_count, medium.branch_count, .lone = group->lone};
     const PoleVector *first = poles->vectors + group->first_vector;
     PoleStretch at = {
-        first, first + group->count, poles->coefficients, state, group->state_length, *row, origin};
+        first, first + group->count, poles->coefficients, NULL, group->state_length, *row, origin};
+    at.state = state;
     at.row.conductance = problem->loss_acts_on_poles ? row->conductance : NULL;
 
     // A volume's row may end halfway through a vector, and another thread may own the next row.

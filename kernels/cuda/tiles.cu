@@ -37,7 +37,7 @@ __device__ __forceinline__ void advance_tile(const TileJob &job, const Tile &til
         if constexpr (KIND + 1 < TILE_KIND_COUNT) {
             advance_tile<KIND + 1>(job, tile, shared);
         }
-    } else if constexpr (KIND < FIRST_STRIP_KIND) {
+    } else if constexpr (KIND < FIRST_STRIP_KIND) { // NOLINT(bugprone-branch-clone): they differ
         advance_fast<(TileKind)KIND>(*job.pass, tile, job.steps, shared.edges, shared.destination);
     } else if constexpr (KIND < TILE_GENERAL) {
         advance_strips<(TileKind)KIND>(*job.pass, tile, job.steps);

@@ -224,7 +224,7 @@ BrickPlan brick_plan_create(const Problem *problem, const PatchMap *patches, int
     }
     BrickPlanner planner = {problem, patches, bulk_variables, steps, .limits = limits};
     BrickPlan plan = {.steps = steps};
-    if (lay_windows(&planner, &plan)) {
+    if (lay_windows(&planner, &plan) && planner.columns.items) {
         cut_columns(&planner, &plan, pool);
     }
     pool->failed |= planner.scratch.failed;

@@ -1,6 +1,7 @@
 // Copies through tensor maps. They happen at once, and are checked against the hardware's rules.
 #include "cuda.h"
 
+// NOLINTNEXTLINE(readability-function-size): the parameters are CUDA's
 CUresult cuTensorMapEncodeTiled(CUtensorMap *map, CUtensorMapDataType type, cuuint32_t rank,
                                 void *first, const cuuint64_t *counts, const cuuint64_t *strides,
                                 const cuuint32_t *box, const cuuint32_t *, CUtensorMapOption,
