@@ -310,9 +310,16 @@ Status convergence_apply(Results *base, const Results *unfitted, const Results f
             continue;
         }
         GridSeries series = {result, {result_named(unfitted, result->stem)}, .cells = {1}};
+        bool complete = series.results[0] != NULL;
         for (int g = 1; g < GRID_COUNT; g++) {
             series.results[g] = result_named(&finer[g - 1], result->stem);
             series.cells[g] = 1 / refinement.factors[g - 1];
+            complete = complete && series.results[g] != NULL;
+        }
+        if (!complete) {
+            return report_error(report, result->monitor->section.origin,
+                                "monitor '%s' has no result on one of the grids of --converge",
+                                result->monitor->section.name);
         }
         match_rows(&series, pool);
         estimate_result(&series, result, pool, report);

@@ -28,7 +28,7 @@ static Numbers points_along(const MonitorBuilder *builder, Axis axis, Pool *pool
         positions[n] = first + grid_span(grid, slot, axis, index, index + (double)(n * step)) *
                                    grid_reference_length(grid);
     }
-    return (Numbers){positions, (size_t)count};
+    return (Numbers){positions, positions ? (size_t)count : 0};
 }
 
 // At the monitor's frequencies, in the dielectrics within its box, and at most that in vacuum.

@@ -52,7 +52,8 @@ static void check_fit(const Planned *planned, Band band, double tolerance) {
                      cimag(error), f);
         }
     }
-    for (double f = band.low / 1e3; f < 1e3 * band.high; f *= 1.1) {
+    for (int k = 0; k <= 200; k++) {
+        const double f = band.low / 1e3 * pow(1e6 * band.high / band.low, k / 200.0);
         assert_true(cimag(material_epsilon(fitted, f)) >= 0);
     }
     const double stable =
