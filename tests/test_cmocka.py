@@ -26,9 +26,9 @@ def count_outcomes(tap):
 def cmocka(program, record_property):
     """Runs a test program, and hands its counts to the closing line of totals."""
 
-    def run(name):
+    def run(name, *arguments):
         done = subprocess.run(
-            [program.parent / "tests" / name],
+            [program.parent / "tests" / name, *arguments],
             cwd=TESTS.parent,
             env={**os.environ, "CMOCKA_MESSAGE_OUTPUT": "TAP"},
             stdout=subprocess.PIPE,
@@ -48,8 +48,9 @@ def cmocka(program, record_property):
 
 
 @pytest.mark.parametrize("back_end", BACK_ENDS)
-def test_conformance(cmocka, back_end):
-    cmocka(f"conformance-{back_end}")
+@pytest.mark.parametrize("lattice", ["plane", "volume"])
+def test_conformance(cmocka, back_end, lattice):
+    cmocka(f"conformance-{back_end}", f"{lattice}:*")
 
 
 @pytest.mark.parametrize("name", UNITS)
