@@ -25,40 +25,36 @@ static Status check_against_plain(Trial trial, Report *report) {
                : report_failure(report, "two runs of %s that must agree do not", trial.scene);
 }
 
-typedef struct {
-    double rate, cells;
-    int64_t side; // of a square or a cube of as many cells, without the PML
-    int steps_per_pass;
-} Speed;
+// The side of a square or a cube of as many cells, without the PML.
+static int64_t equal_side(const Running *running) {
+    const Grid *grid = simulation_grid(running->simulation);
+    return llround(pow(running->cells, 1.0 / grid_axes(grid))) - grid->layer[AXIS_X][SIDE_LOW] -
+           grid->layer[AXIS_X][SIDE_HIGH];
+}
 
-static Status measure(const Trial *trial, Speed *speed, Report *report) {
-    Running running;
-    Status status = trial_start(trial, &running, report);
-    status = status ? status : trial_rate(&running, &speed->rate, report);
-    if (status == STATUS_OK) {
-        const Grid *grid = simulation_grid(running.simulation);
-        speed->cells = running.cells;
-        speed->side = llround(pow(running.cells, 1.0 / grid_axes(grid))) -
-                      grid->layer[AXIS_X][SIDE_LOW] - grid->layer[AXIS_X][SIDE_HIGH];
-        speed->steps_per_pass = simulation_status(running.simulation).steps_per_pass;
-    }
-    trial_stop(&running);
-    return status;
+static Status time_pair(Trial trial, Running pair[2], Report *report) {
+    TRY(trial_start(&trial, &pair[0], report));
+    trial.refined_axes = 0;
+    trial.cells = equal_side(&pair[0]);
+    TRY(trial_start(&trial, &pair[1], report));
+    double rates[2];
+    TRY(trial_pair_rates(pair, rates, report));
+    printf("%8.3f Gcell/s, %.3g cells, %d steps a pass: %.0f%% of uniform (%.3f, %.3g, %d)",
+           rates[0] / 1e9, pair[0].cells, simulation_status(pair[0].simulation).steps_per_pass,
+           100 * rates[0] / rates[1], rates[1] / 1e9, pair[1].cells,
+           simulation_status(pair[1].simulation).steps_per_pass);
+    return STATUS_OK;
 }
 
 static Status compare_grids(const Trial *trial, int axes, Report *report) {
-    Trial graded = *trial, uniform = *trial;
+    Trial graded = *trial;
     graded.refined_axes = axes;
-    Speed own = {0}, usual = {0};
     TRY(check_against_plain(graded, report));
-    TRY(measure(&graded, &own, report));
-    uniform.cells = own.side;
-    TRY(measure(&uniform, &usual, report));
-    printf("%8.3f Gcell/s, %.3g cells, %d steps a pass: %.0f%% of uniform (%.3f, %.3g cells, %d "
-           "steps)",
-           own.rate / 1e9, own.cells, own.steps_per_pass, 100 * own.rate / usual.rate,
-           usual.rate / 1e9, usual.cells, usual.steps_per_pass);
-    return STATUS_OK;
+    Running pair[2] = {0};
+    const Status status = time_pair(graded, pair, report);
+    trial_stop(&pair[0]);
+    trial_stop(&pair[1]);
+    return status;
 }
 
 Status bench_graded_plane(const Trial *trial, Report *report) {

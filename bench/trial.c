@@ -103,15 +103,40 @@ static int compare_doubles(const void *a, const void *b) {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
+// As many as take a stretch's time.
+static Status count_steps(const Running *running, int64_t *steps, Report *report) {
+    double seconds;
+    *steps = simulation_status(running->simulation).steps_per_pass > 1 ? STEP_MULTIPLE : 1;
+    TRY(time_steps(running, *steps, &seconds, report));
+    *steps *= (int64_t)ceil(STRETCH_SECONDS / seconds);
+    return STATUS_OK;
+}
+
+static double median_rate(const Running *running, int64_t steps, double seconds[STRETCHES]) {
+    qsort(seconds, STRETCHES, sizeof *seconds, compare_doubles);
+    return running->cells * (double)steps / seconds[STRETCHES / 2];
+}
+
 Status trial_rate(const Running *running, double *rate, Report *report) {
-    int64_t steps = simulation_status(running->simulation).steps_per_pass > 1 ? STEP_MULTIPLE : 1;
+    int64_t steps;
     double seconds[STRETCHES];
-    TRY(time_steps(running, steps, seconds, report));
-    steps *= (int64_t)ceil(STRETCH_SECONDS / seconds[0]);
+    TRY(count_steps(running, &steps, report));
     for (int k = 0; k < STRETCHES; k++) {
         TRY(time_steps(running, steps, &seconds[k], report));
     }
-    qsort(seconds, STRETCHES, sizeof *seconds, compare_doubles);
-    *rate = running->cells * (double)steps / seconds[STRETCHES / 2];
+    *rate = median_rate(running, steps, seconds);
+    return STATUS_OK;
+}
+
+Status trial_pair_rates(const Running pair[2], double rates[2], Report *report) {
+    int64_t steps;
+    double seconds[2][STRETCHES];
+    TRY(count_steps(pair, &steps, report));
+    for (int k = 0; k < 2 * STRETCHES; k++) {
+        TRY(time_steps(&pair[k % 2], steps, &seconds[k % 2][k / 2], report));
+    }
+    for (int k = 0; k < 2; k++) {
+        rates[k] = median_rate(&pair[k], steps, seconds[k]);
+    }
     return STATUS_OK;
 }

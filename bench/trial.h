@@ -28,3 +28,5 @@ Status trial_checksum(const Running *running, int64_t steps, uint32_t *checksum,
 
 // Cell updates per second: the median of several stretches of steps.
 Status trial_rate(const Running *running, double *rate, Report *report);
+// The same for two runs, whose stretches take turns, so that a busy machine slows both alike.
+Status trial_pair_rates(const Running pair[2], double rates[2], Report *report);
