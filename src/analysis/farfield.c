@@ -135,6 +135,7 @@ Status farfield_measure(const Spectra *spectra, Pool *pool, Result *result, Repo
     if (pool->failed || !measure_patterns(spectra, own, back, echoes.values)) {
         return report_out_of_memory(report);
     }
+    spectra_warn_of_leak(spectra, own[VALUE].values, angles, report);
     result->summary = peak_text(result, own, quantity, pool);
     if (lit_by_plane_wave(spectra->model)) {
         result->summary =

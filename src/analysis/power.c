@@ -131,6 +131,7 @@ Status scattering_measure(const Spectra *spectra, Pool *pool, Result *result, Re
         own[1].values[k] = 0 - sections.total;
         own[2].values[k] = sections.scattered - sections.total;
     }
+    spectra_warn_of_leak(spectra, own[0].values, 1, report);
     warn_of_faint_extinction(spectra, own[2].values, report);
     return STATUS_OK;
 }

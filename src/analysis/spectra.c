@@ -17,6 +17,9 @@ static const double WORST_MISSING_SHARE = 0.03;
 static const double STEADY_CHANGE = 1e-2;
 // Frequencies that differ by no more than this share are the same.
 static const double SAME_FREQUENCY = 1e-6;
+// A fitted plane wave leaks about 0.2 misfit² times the power that crosses a side of its box. This
+// many times the latter is a hundred times the leak.
+static const double CLEAR_OF_LEAK = 20;
 // The half width of the sin⁴ window's main lobe, in units of one over its length.
 static const double MAIN_LOBE = 3;
 
@@ -252,6 +255,28 @@ void spectra_warn(const Spectra *spectra, Report *report) {
                        section->name,
                        spectra->model->excitations.continuous ? "become steady" : "die away",
                        cut_short, spectra->count);
+    }
+}
+
+void spectra_warn_of_leak(const Spectra *spectra, const double *sections, size_t rows, Report *report) {
+    const Model *model = spectra->model;
+    const double misfit = model->sources.items[0].plane.misfit;
+    const double least = CLEAR_OF_LEAK * misfit * misfit * face_area(&model->grid, &spectra->info->faces.items[0]);
+    size_t faint = 0;
+    for (size_t k = 0; k < spectra->count && misfit > 0; k++) {
+        double largest = 0;
+        for (size_t row = 0; row < rows; row++) {
+            largest = fmax(largest, sections[k * rows + row]);
+        }
+        faint += spectra->bins[k].trust == TRUST_RELIABLE && largest < least;
+    }
+    if (faint > 0) {
+        const Section *source = &model->scenario->sources[0].section;
+        report_warning(report, section_origin(source, "angle"),
+                       "monitor '%s': at %zu of %zu frequencies the object scatters so little that "
+                       "the leak of source '%s', which crosses graded cells at a slant, may pass 1%% "
+                       "of it; send the wave along an axis, or give it a smaller 'size'",
+                       spectra->monitor->section.name, faint, spectra->count, source->name);
     }
 }
 

@@ -40,7 +40,7 @@ static Numbers resampled_points(const MonitorBuilder *builder, Axis axis, Pool *
     for (size_t n = 0; positions && n < count; n++) {
         positions[n] = fmin(first + (double)n * spacing, last);
     }
-    return (Numbers){positions, count};
+    return (Numbers){positions, positions ? count : 0};
 }
 
 static Numbers points_along(const MonitorBuilder *builder, Axis axis, Pool *pool) {

@@ -109,7 +109,7 @@ static double add_fitted_pairs(const IncidentFit *fit, const LineSignals *signal
     return error;
 }
 
-static Status add_at_slant(const SourceBuilder *builder, const PlaneWave *wave,
+static Status add_at_slant(const SourceBuilder *builder, PlaneWave *wave,
                            const TfsfPairs *pairs, LineSignals *signals, Report *report) {
     const Section *section = &builder->source->section;
     Pool pool = {0};
@@ -117,20 +117,20 @@ static Status add_at_slant(const SourceBuilder *builder, const PlaneWave *wave,
     const Status status = incident_fit_create(builder, wave, &pool, &fit, report);
     if (status == STATUS_OK) {
         *signals = auxiliary_line_add(builder, wave, fit.layout);
-        const double error = add_fitted_pairs(&fit, signals, pairs, builder->currents);
-        if (error > LARGEST_ERROR) {
+        wave->misfit = add_fitted_pairs(&fit, signals, pairs, builder->currents);
+        if (wave->misfit > LARGEST_ERROR) {
             report_warning(
                 report, section_origin(section, "angle"),
                 "source '%s' crosses so many changes of the cells' size that it may leak "
                 "%.0f dB from its box; give it a narrower 'band', or send it along an axis",
-                section->name, 20 * log10(error));
+                section->name, 20 * log10(wave->misfit));
         }
     }
     pool_free(&pool);
     return status;
 }
 
-Status graded_incident_add(SourceBuilder *builder, const PlaneWave *wave, const TfsfPairs *pairs,
+Status graded_incident_add(SourceBuilder *builder, PlaneWave *wave, const TfsfPairs *pairs,
                            Report *report) {
     LineSignals signals;
     if (fabs(wave->direction[plane_wave_axis(wave)]) == 1) {

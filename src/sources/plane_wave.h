@@ -15,6 +15,7 @@ typedef struct {
     double origin[AXES_3D];      // m: the domain's corner that the wave meets first
     double amplitude;            // V/m at the origin
     LaunchMedium medium;
+    double misfit; // the largest relative error of its currents, if those are fitted
 } PlaneWave;
 
 Status plane_wave_build(SourceBuilder *builder, PlaneWave *wave, Report *report);
