@@ -258,10 +258,12 @@ void spectra_warn(const Spectra *spectra, Report *report) {
     }
 }
 
-void spectra_warn_of_leak(const Spectra *spectra, const double *sections, size_t rows, Report *report) {
+void spectra_warn_of_leak(const Spectra *spectra, const double *sections, size_t rows,
+                          Report *report) {
     const Model *model = spectra->model;
     const double misfit = model->sources.items[0].plane.misfit;
-    const double least = CLEAR_OF_LEAK * misfit * misfit * face_area(&model->grid, &spectra->info->faces.items[0]);
+    const double least =
+        CLEAR_OF_LEAK * misfit * misfit * face_area(&model->grid, &spectra->info->faces.items[0]);
     size_t faint = 0;
     for (size_t k = 0; k < spectra->count && misfit > 0; k++) {
         double largest = 0;
@@ -272,11 +274,12 @@ void spectra_warn_of_leak(const Spectra *spectra, const double *sections, size_t
     }
     if (faint > 0) {
         const Section *source = &model->scenario->sources[0].section;
-        report_warning(report, section_origin(source, "angle"),
-                       "monitor '%s': at %zu of %zu frequencies the object scatters so little that "
-                       "the leak of source '%s', which crosses graded cells at a slant, may pass 1%% "
-                       "of it; send the wave along an axis, or give it a smaller 'size'",
-                       spectra->monitor->section.name, faint, spectra->count, source->name);
+        report_warning(
+            report, section_origin(source, "angle"),
+            "monitor '%s': at %zu of %zu frequencies the object scatters so little that "
+            "the leak of source '%s', which crosses graded cells at a slant, may pass 1%% "
+            "of it; send the wave along an axis, or give it a smaller 'size'",
+            spectra->monitor->section.name, faint, spectra->count, source->name);
     }
 }
 

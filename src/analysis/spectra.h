@@ -49,7 +49,8 @@ Status spectra_open(const Record *record, size_t monitor, Pool *pool, Spectra *s
 void spectra_warn(const Spectra *spectra, Report *report);
 // Warns of cross-sections so small that a plane wave's leak adds to them. There are `rows` of them
 // for each frequency, of which the largest counts.
-void spectra_warn_of_leak(const Spectra *spectra, const double *sections, size_t rows, Report *report);
+void spectra_warn_of_leak(const Spectra *spectra, const double *sections, size_t rows,
+                          Report *report);
 
 // For a probe: a slot's component, one value a frequency.
 void spectra_of_probe(const Spectra *spectra, Slot slot, double complex *values);

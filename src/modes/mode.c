@@ -9,6 +9,8 @@
 // A larger `tail` gets a warning.
 static const double LONGEST_TAIL = 0.03;
 
+// A graded grid does not foresee a slow mode, so one with fewer cells a wavelength gets a warning.
+static const double FEWEST_CELLS = 10;
 // The K of a wavelength of 4 cells, along the guide or across it. Modes beyond are artefacts.
 static const double LARGEST_K = 2;
 
@@ -147,6 +149,20 @@ Status mode_solve(const Guide *guide, double frequency, Pool *pool, Mode *mode, 
     return travels ? STATUS_OK : report_unguided(guide, frequency, guide->line.mode, report);
 }
 
+static void warn_of_long_cells(const Guide *guide, const Mode *mode, Report *report) {
+    const Media *media = guide->media;
+    const double cells = 2 * PI / creal(mode->beta);
+    const double wavelength = cells * guide_step(guide) * grid_reference_length(media->grid);
+    if (media->scenario->domain.graded && cells < FEWEST_CELLS) {
+        report_warning(
+            report, section_origin(guide->line.section, "from"),
+            "the mode of '%s' has only %g cells per wavelength along its guide, so it "
+            "travels too slowly; give the guide a [refine] with a 'cell' under %s along %c",
+            guide->line.section->name, floor(10 * cells) / 10,
+            format_quantity(wavelength / FEWEST_CELLS, "m", 3).text, "xy"[guide->face.normal]);
+    }
+}
+
 Status mode_check(const Guide *guide, Band band, Report *report) {
     Pool pool = {0};
     Mode low = {0}, high = {0};
@@ -155,6 +171,9 @@ Status mode_check(const Guide *guide, Band band, Report *report) {
         status = mode_solve(guide, band.high, &pool, &high, report);
     }
     pool_free(&pool);
+    if (status == STATUS_OK) {
+        warn_of_long_cells(guide, &high, report);
+    }
     const double tail = fmax(low.tail, high.tail);
     if (status == STATUS_OK && tail > LONGEST_TAIL) {
         report_warning(report, section_origin(guide->line.section, "from"),

@@ -24,5 +24,6 @@ typedef struct {
 // Refuses a mode that is not guided at this frequency. The arrays live in `pool`.
 Status mode_solve(const Guide *guide, double frequency, Pool *pool, Mode *mode, Report *report);
 
-// Checks that the mode is guided at both ends of a band, and warns if the line cuts it short.
+// Checks that the mode is guided at both ends of a band, and warns if the line cuts it short,
+// or if graded cells are too long for it.
 Status mode_check(const Guide *guide, Band band, Report *report);

@@ -26,17 +26,15 @@ static int64_t numbered_width(const Grid *grid) {
     return round_up(grid_indices(grid, AXIS_X), grid_is_3d(grid) ? 8 : 32);
 }
 
-// Of the box around a site, in reference lengths, as the energy counts it.
-static double relative_volume(const Model *model, Site site) {
-    const Grid *grid = &model->grid;
-    return problem_is_graded(&model->problem)
-               ? grid_volume(grid, site) / (grid_reference_area(grid) * grid_reference_length(grid))
-               : 1;
+// The energy counts a site by its box, so its field counts by the root of each relative width.
+static double root_width(const Grid *grid, Site site, Axis axis) {
+    return axis < grid_axes(grid) ? sqrt(grid_relative_width(grid, site, axis)) : 1;
 }
 
-// Takes the part of some rows of one z layer that lies in the domain.
-static Status project_rows(Simulation *simulation, StateBox rows, double weight, Real *field,
-                           Report *report) {
+// Takes the part of some rows of one z layer that lies in the domain. `along_x` holds the
+// root_width of each index.
+static Status project_rows(Simulation *simulation, StateBox rows, double weight,
+                           const double *along_x, Real *field, Report *report) {
     const Grid *grid = &simulation->model.grid;
     const Box domain = box_solid(&simulation->model.problem.lattice, energy_box(grid));
     for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
@@ -50,11 +48,12 @@ static Status project_rows(Simulation *simulation, StateBox rows, double weight,
     for (Site site = site_at(rows.slot, rows.box.from); site.j < rows.box.to[AXIS_Y]; site.j++) {
         const int64_t layer = site.slot * grid_indices(grid, AXIS_Z) + site.k;
         const int64_t first = (layer * grid_indices(grid, AXIS_Y) + site.j) * numbered_width(grid);
+        const double across = root_width(grid, site, AXIS_Y) * root_width(grid, site, AXIS_Z);
         for (site.i = (int32_t)rows.box.from[AXIS_X]; site.i < rows.box.to[AXIS_X]; site.i++) {
             const Bucket bucket = bucket_of((uint64_t)(first + site.i), FIELD_BUCKETS);
             const double inverse_material = media_inverse_material(&simulation->model.media, site);
-            const double volume = relative_volume(&simulation->model, site);
-            const double root = inverse_material == 0 ? 0 : sqrt(volume) / sqrt(inverse_material);
+            const double root =
+                inverse_material == 0 ? 0 : along_x[site.i] * across / sqrt(inverse_material);
             simulation->average->rate[bucket.index] += bucket.sign * weight * root * *field++;
         }
     }
@@ -68,16 +67,21 @@ static Status project_slot(Simulation *simulation, Slot slot, double weight, Rep
                   slab_rows = divide_up(CELLS_PER_SLAB, width);
     const int64_t slabs = divide_up(rows, slab_rows), stride = divide_up(slabs, MOST_SLABS);
     Real *field = malloc((size_t)(slab_rows * width) * sizeof *field);
-    Status status = field ? STATUS_OK : report_out_of_memory(report);
+    double *along_x = calloc((size_t)width, sizeof *along_x);
+    for (int32_t i = 0; along_x && i < width; i++) {
+        along_x[i] = root_width(grid, (Site){.i = i, .slot = slot}, AXIS_X);
+    }
+    Status status = field && along_x ? STATUS_OK : report_out_of_memory(report);
     for (int64_t group = 0; group < slabs; group += stride) {
         const size_t chosen = bucket_of((uint64_t)group, (size_t)stride).index;
         const int64_t first = (group + (int64_t)chosen) * slab_rows, end = first + slab_rows;
         for (int64_t k = first / height; k * height < end && status == STATUS_OK; k++) {
             const Box box = {{0, first - k * height, k}, {width, end - k * height, k + 1}};
             status = project_rows(simulation, (StateBox){VARIABLE_FIELD, slot, .box = box},
-                                  weight * sqrt((double)stride), field, report);
+                                  weight * sqrt((double)stride), along_x, field, report);
         }
     }
+    free(along_x);
     free(field);
     return status;
 }

@@ -109,8 +109,8 @@ static double add_fitted_pairs(const IncidentFit *fit, const LineSignals *signal
     return error;
 }
 
-static Status add_at_slant(const SourceBuilder *builder, PlaneWave *wave,
-                           const TfsfPairs *pairs, LineSignals *signals, Report *report) {
+static Status add_at_slant(const SourceBuilder *builder, PlaneWave *wave, const TfsfPairs *pairs,
+                           LineSignals *signals, Report *report) {
     const Section *section = &builder->source->section;
     Pool pool = {0};
     IncidentFit fit;

@@ -6,6 +6,7 @@
 #include "sources/plane_wave.h"
 #include "sources/tfsf.h"
 
-// Adds the line's signals and the pairs' currents, and sets the builder's lag and the wave's misfit.
+// Adds the line's signals and the pairs' currents, and sets the builder's lag and the wave's
+// misfit.
 Status graded_incident_add(SourceBuilder *builder, PlaneWave *wave, const TfsfPairs *pairs,
                            Report *report);
