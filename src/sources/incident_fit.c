@@ -8,9 +8,11 @@
 #include "grid/nodes.h"
 #include "grid/site.h"
 
-enum { FEWEST_FREQUENCIES = 32, FEWEST_BENDS = 16, MOST_BENDS = 4096, MOST_TERMS = 256 };
+enum { FEWEST_FREQUENCIES = 32, FEWEST_BENDS = 16, MOST_TERMS = 256 };
 
 static const double BENDS_PER_WAVELENGTH = 8;
+// The longest way through the box. The work of each fit grows with its square.
+static const double MOST_WAVELENGTHS = 100;
 // A current's error δ leaves a field of about δ / (k w) beside it, with w the width of its cell.
 // This is the most that is left so.
 static const double TOLERANCE = 1.5e-4;
@@ -182,12 +184,14 @@ Status incident_fit_create(const SourceBuilder *builder, const PlaneWave *wave, 
                                     cabs(launch_medium_k(wave->medium, excitation->frequency)));
     *fit = (IncidentFit){wave, layout_for(wave, wave_number), .wave_number = wave_number};
     const size_t bends = fit->layout.bends.count;
-    if (bends > MOST_BENDS) {
-        return report_error(report, section_origin(&builder->source->section, "size"),
-                            "source '%s' crosses over about %.0f wavelengths of a graded grid at a "
-                            "slant, which is the limit; send it along an axis and turn the shapes, "
-                            "or use 'grid = uniform'",
-                            builder->source->section.name, MOST_BENDS / (2 * BENDS_PER_WAVELENGTH));
+    const double line = (double)(bends * fit->layout.bends.stride) * fit->layout.spacing;
+    const double wavelengths = line / 2 * wave_number / (2 * PI);
+    if (wavelengths > MOST_WAVELENGTHS) {
+        return report_error(report, section_origin(&builder->source->section, "angle"),
+                            "source '%s' crosses %.0f wavelengths of a graded grid at a slant, and "
+                            "the limit is %.0f; send it along an axis and turn the shapes, or use "
+                            "'grid = uniform'",
+                            builder->source->section.name, ceil(wavelengths), MOST_WAVELENGTHS);
     }
     const size_t count = fit->frequencies = frequencies_needed(fit, spectrum_of(excitation));
     Passage passages[AXES_3D] = {0};

@@ -124,6 +124,12 @@ def test_plane_wave_in_a_lossy_dispersive_magnetic_medium(fdtd, mode, angle):
     assert error < 0.06
 
 
+def test_slanted_wave_past_the_limit_is_refused(fdtd):
+    text = domain("tm", [150, 1.6], 0.05) + PATCHES
+    text += section("source light", type="plane", angle=10, band=BAND)
+    assert "at a slant, and the limit is 100" in fdtd(text, "--check", status=2).stderr
+
+
 def test_plane_wave_of_a_broad_pulse(fdtd):
     error, leak = flat_wave(fdtd, "te", 30, pulse="waveform = ricker\nfrequency = 115 THz")
     assert leak < -60
