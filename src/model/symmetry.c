@@ -13,7 +13,7 @@ static const char *const KEYS[AXES_3D] = {"symmetry_x", "symmetry_y", "symmetry_
 // `symmetry = auto` leaves a shorter axis whole, as its planes would cost what they save.
 enum { FEWEST_FOLDED_CELLS = 8 };
 // A run is told of its planes from this many cell updates on, if they divide it by this much.
-static const double LONG_RUN = 5e9, WORTHWHILE_COPIES = 4;
+static const double LONG_RUN = 1e9, WORTHWHILE_COPIES = 4;
 
 // The kind of plane that fits, or else why there is none.
 typedef struct {
