@@ -29,9 +29,31 @@ SHARED_INLINE void reduce_row(const PictureWork *work, Show show, Reduce reduce,
     }
 }
 
+// The same for a field with mirror planes, whose row is looked up only once.
+SHARED_INLINE void reduce_folded_field(const PictureWork *work, int64_t row, Real weight,
+                                       Real *columns) {
+    const PictureRequest *request = work->request;
+    const Slot slot = request->slot;
+    const FoldAxis along = request->fold.axes[AXIS_X];
+    const FoldedIndex y =
+        fold_index(&request->fold.axes[AXIS_Y], slot_is_staggered(slot, AXIS_Y), row);
+    const Real *field = field_at(work->view, slot, (CellIndex){{0, y.index, 0}});
+    const Real scale = (Real)request->scale * weight * (Real)y.sign;
+    const bool staggered = slot_is_staggered(slot, AXIS_X);
+    const Reduce reduce = request->reduce;
+    const int64_t first = request->region.from[AXIS_X],
+                  width = box_extent(&request->region, AXIS_X);
+    for (int64_t c = 0; c < width; c++) {
+        const FoldedIndex x = fold_index(&along, staggered, first + c);
+        columns[c] = reduced(reduce, columns[c], scale * (Real)x.sign * field[x.index]);
+    }
+}
+
 SHARED_INLINE void add_row(const PictureWork *work, int64_t row, Real weight, Real *columns) {
     const PictureRequest *request = work->request;
-    if (fold_has_planes(&request->fold)) {
+    if (fold_has_planes(&request->fold) && request->show == SHOW_FIELD) {
+        reduce_folded_field(work, row, weight, columns);
+    } else if (fold_has_planes(&request->fold)) {
         reduce_row(work, request->show, request->reduce, true, row, weight, columns);
     } else if (request->show == SHOW_FIELD && request->reduce == REDUCE_MEAN) {
         reduce_row(work, SHOW_FIELD, REDUCE_MEAN, false, row, weight, columns);

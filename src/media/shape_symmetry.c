@@ -20,6 +20,7 @@ typedef struct {
     Axis axis;
     double tolerance; // m
     double *labels;   // by material: equal for equal ones
+    bool *even;       // by shape: whether its keys alone show that it is its own mirror image
     RegionStore stores[MOST_LEVELS][2];
     Crossings crossings; // its `failed` serves the whole search
     ShapeAsymmetry *found;
@@ -212,6 +213,14 @@ static Axis axis_to_halve(const Search *search, const RegionPair *pair) {
     return longest;
 }
 
+static bool holds_only_even_shapes(const Search *search, const Region *region) {
+    bool even = region->background == NO_SHAPE || search->even[region->background];
+    for (size_t k = 0; k < region->count && even; k++) {
+        even = search->even[region->solids[k].shape];
+    }
+    return even;
+}
+
 static void compare_box(Search *search, const RegionPair *outer, Bounds box, int level) {
     Bounds image = box;
     image.from[search->axis] = reflected(search, search->axis, box.to[search->axis]);
@@ -220,7 +229,8 @@ static void compare_box(Search *search, const RegionPair *outer, Bounds box, int
     search->crossings.failed |=
         !region_clip(&outer->own, box, &search->stores[level][0], &pair.own) ||
         !region_clip(&outer->image, image, &search->stores[level][1], &pair.image);
-    if (is_over(search)) {
+    if (is_over(search) || (holds_only_even_shapes(search, &pair.own) &&
+                            holds_only_even_shapes(search, &pair.image))) {
         return;
     }
     const Axis axis = level + 1 < MOST_LEVELS ? axis_to_halve(search, &pair) : AXES_3D;
@@ -245,29 +255,59 @@ static void label_materials(const Scenario *scenario, double *labels) {
     }
 }
 
-bool shapes_find_asymmetry(const Geometry *geometry, Axis axis, ShapeAsymmetry *found) {
+// A conductor that is lower than a cell is moved along z.
+static bool is_even(const Search *search, size_t index) {
+    const Grid *grid = search->geometry->grid;
+    const Shape *shape = &search->geometry->scenario->shapes[index];
+    const Axis axis = search->axis;
+    const bool whole_ring = shape->kind == SHAPE_RING && !section_has(&shape->section, "arc");
+    const bool plain = shape->kind == SHAPE_RECTANGLE || shape->kind == SHAPE_ELLIPSE ||
+                       shape->kind == SHAPE_SPHERE || whole_ring;
+    const bool sheet = shape_is_conductor(search->geometry, index) &&
+                       shape->size[AXIS_Z] < axis_largest_cell(grid, AXIS_Z);
+    const double middle =
+        shape->center[axis] + (double)(shape->repeat[axis] - 1) * shape->pitch[axis] / 2;
+    return plain && (axis == AXIS_Z ? !sheet : shape->angle == 0) &&
+           !search->geometry->cut_short[index] &&
+           fabs(middle - reflected(search, axis, middle)) <= search->tolerance;
+}
+
+// The upper half, up to the edges past which shapes go straight on.
+static Bounds half_of_domain(const Geometry *geometry, Axis normal) {
     const Grid *grid = geometry->grid;
-    *found = (ShapeAsymmetry){.shape = NO_SHAPE};
-    Search search = {geometry, axis, MATCHING_CELLS * grid_smallest_cell(grid),
-                     calloc(geometry->scenario->material_count, sizeof(double)), .found = found};
-    if (!search.labels) {
-        return false;
-    }
-    label_materials(geometry->scenario, search.labels);
-    const RegionPair all = {region_of_geometry(geometry), region_of_geometry(geometry)};
     Bounds half = bounds_around(grid, grid->from, grid->to, 0);
-    for (Axis each = AXIS_X; each < AXES_3D; each++) {
-        // Past these edges, shapes go straight on.
-        half.from[each] = bounds_clamp(&geometry->context.edges, each, half.from[each]);
-        half.to[each] = bounds_clamp(&geometry->context.edges, each, half.to[each]);
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+        half.from[axis] = bounds_clamp(&geometry->context.edges, axis, half.from[axis]);
+        half.to[axis] = bounds_clamp(&geometry->context.edges, axis, half.to[axis]);
     }
-    half.from[axis] = mirror_position(grid, axis);
-    compare_box(&search, &all, half, 0);
+    half.from[normal] = mirror_position(grid, normal);
+    return half;
+}
+
+bool shapes_find_asymmetry(const Geometry *geometry, Axis axis, ShapeAsymmetry *found) {
+    const Scenario *scenario = geometry->scenario;
+    *found = (ShapeAsymmetry){.shape = NO_SHAPE};
+    Pool pool = {0};
+    Search search = {geometry,
+                     axis,
+                     MATCHING_CELLS * grid_smallest_cell(geometry->grid),
+                     pool_allocate(&pool, scenario->material_count, sizeof(double)),
+                     pool_allocate(&pool, scenario->shape_count, sizeof(bool)),
+                     .found = found};
+    search.crossings.failed = pool.failed;
+    if (!pool.failed) {
+        label_materials(scenario, search.labels);
+        for (size_t k = 0; k < scenario->shape_count; k++) {
+            search.even[k] = is_even(&search, k);
+        }
+        const RegionPair all = {region_of_geometry(geometry), region_of_geometry(geometry)};
+        compare_box(&search, &all, half_of_domain(geometry, axis), 0);
+    }
     for (int level = 0; level < MOST_LEVELS; level++) {
         region_store_free(&search.stores[level][0]);
         region_store_free(&search.stores[level][1]);
     }
     LIST_FREE(&search.crossings.list);
-    free(search.labels);
+    pool_free(&pool);
     return !search.crossings.failed;
 }

@@ -103,7 +103,8 @@ static GradedCost graded_cost(const Model *uniform, double resolution) {
     Scenario scenario = *uniform->scenario;
     memset(scenario.domain.cell, 0, sizeof scenario.domain.cell);
     scenario.domain.resolution = resolution;
-    Model graded = {.scenario = &scenario, .excitations = uniform->excitations,
+    Model graded = {.scenario = &scenario,
+                    .excitations = uniform->excitations,
                     .surroundings = uniform->surroundings};
     Report unheard = {0};
     GradedCost cost = {0};

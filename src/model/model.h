@@ -27,7 +27,7 @@ typedef struct {
     Grid grid;
     GridCauses grid_causes;
     const char *symmetry_note; // NULL, or the mirror planes that were found or could be
-    int64_t dft_stride; // the DFT takes the fields after every step that this divides
+    int64_t dft_stride;        // the DFT takes the fields after every step that this divides
 
     // From model_build.
     Geometry own_geometry; // empty if the media are shared

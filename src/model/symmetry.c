@@ -80,9 +80,11 @@ static Status judge_shapes(Judge *judge, Axis axis, Verdict *verdict, Report *re
     }
     if (found.shape != NO_SHAPE) {
         const Shape *shape = &scenario->shapes[found.shape];
-        const bool moved = axis == AXIS_Z && shape_is_conductor(&judge->geometry, found.shape) &&
-                           shape->size[axis] < grid_cell_at(&model->grid, axis, shape->center[axis]);
-        OBSTACLE(verdict, "shape '%s' has no mirror image of its part at (%s)%s", shape->section.name,
+        const bool moved =
+            axis == AXIS_Z && shape_is_conductor(&judge->geometry, found.shape) &&
+            shape->size[axis] < grid_cell_at(&model->grid, axis, shape->center[axis]);
+        OBSTACLE(verdict, "shape '%s' has no mirror image of its part at (%s)%s",
+                 shape->section.name,
                  format_lengths(found.point, (int)grid_axes(&model->grid), 4).text,
                  moved ? ", once this sheet is moved onto a plane of the grid" : "");
     }
@@ -216,7 +218,7 @@ static Status find_planes(Judge *judge, Report *report) {
         snprintf(note, sizeof note, "'symmetry = auto' finds no mirror plane%s", obstacles);
     } else {
         snprintf(note, sizeof note, "'symmetry = auto' takes %s, and steps %s of the cells%s",
-                    grid_mirror_text(grid).text, stepped_share(grid), obstacles);
+                 grid_mirror_text(grid).text, stepped_share(grid), obstacles);
     }
     judge->model->symmetry_note = pool_copy_text(&judge->model->pool, note);
     return STATUS_OK;
@@ -241,9 +243,9 @@ static void suggest_planes(Judge *judge) {
         grid_mirror_copies(&folded) >= WORTHWHILE_COPIES) {
         char note[160];
         snprintf(note, sizeof note,
-                    "the scene has mirror planes: 'symmetry = auto' in [domain] gives the same "
-                    "results from %s of the cells",
-                    stepped_share(&folded));
+                 "the scene has mirror planes: 'symmetry = auto' in [domain] gives the same "
+                 "results from %s of the cells",
+                 stepped_share(&folded));
         judge->model->symmetry_note = pool_copy_text(&judge->model->pool, note);
     }
     report_free(&ignored);
@@ -270,7 +272,8 @@ Status symmetry_choose(Model *model, Report *report) {
         suggest_planes(&judge);
     }
     symmetry_report(model, report);
-    if (grid_mirror_copies(&model->grid) > 1 && !domain->smoothing && model->scenario->shape_count > 0) {
+    if (grid_mirror_copies(&model->grid) > 1 && !domain->smoothing &&
+        model->scenario->shape_count > 0) {
         report_warning(report, section_origin(&domain->section, "smoothing"),
                        "without smoothing, a face that passes exactly through the grid's sites is "
                        "moved to one side, and mirror planes move its image the other way; results "

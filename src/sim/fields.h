@@ -13,7 +13,8 @@ Status simulation_read_field(Simulation *simulation, Component component, float 
 Status simulation_fields_at(Simulation *simulation, const double point[], double values[],
                             Report *report);
 
-// Whether the two have the same grid lines, boundaries and mirror planes, whatever their time steps.
+// Whether the two have the same grid lines, boundaries and mirror planes, whatever their time
+// steps.
 bool simulations_share_cells(const Simulation *a, const Simulation *b);
 // Whether the fields can be transferred. The two need the same cells, and in 3-D no source may be
 // in the middle of a pulse.

@@ -88,12 +88,21 @@ void mirror_images_are_unfolded(Round *round) {
     Scene scene;
     scene_open(&scene, &recipe, 1);
     Run *run = &scene.run;
-    const int width = 2 * (int)recipe.lattice.count[AXIS_X] - 1, height = 2 * (int)recipe.lattice.count[AXIS_Y] - 1;
+    const int width = 2 * (int)recipe.lattice.count[AXIS_X] - 1,
+              height = 2 * (int)recipe.lattice.count[AXIS_Y] - 1;
     Excerpt excerpt = excerpt_of(SHOW_FIELD, (Box){.to = {width, height, 1}}, 0);
     excerpt.fold = two_planes(&recipe.lattice);
-    const PictureRequest request = {.slot = SLOT_EZ, .scale = 1, .normal = AXIS_Z, .region = excerpt.box,
-                                    .block = 1, .width = width, .height = height, .across = {1, 0},
-                                    .down = {0, 1}, .clip_to = {width, height}, .fold = excerpt.fold};
+    const PictureRequest request = {.slot = SLOT_EZ,
+                                    .scale = 1,
+                                    .normal = AXIS_Z,
+                                    .region = excerpt.box,
+                                    .block = 1,
+                                    .width = width,
+                                    .height = height,
+                                    .across = {1, 0},
+                                    .down = {0, 1},
+                                    .clip_to = {width, height},
+                                    .fold = excerpt.fold};
     Real *values = allocate(&scene.trial.pool, box_area(&excerpt.box), sizeof(Real));
     float *pixels = allocate(&scene.trial.pool, box_area(&excerpt.box), sizeof(float));
     run_expect_ok(run, run->backend->calls->excerpt(run->backend, &excerpt, values, &run->report));

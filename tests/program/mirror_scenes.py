@@ -1,6 +1,6 @@
 """Small scenes with mirror planes. Lengths are in mm, and a cell is 1 mm."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from scenes import mm, section
 
@@ -38,21 +38,22 @@ class Scene:
     steps: int = 150
 
     def text(self, extra_cells=0, **domain):
-        """With a probe and two maps that are not symmetric, and a snapshot of all fields."""
-        axes = len(self.size)
+        """With a snapshot of all fields."""
         size = tuple(length + extra_cells for length in self.size)
-        corner = tuple(-0.3 * length for length in self.size)
         return (
             section("domain", size=mm(size), cell="1 mm", pml_cells=5, **domain)
             + section("run", steps=self.steps, allow_coarse="on")
             + section("output", snapshots=1)
             + MATERIALS
             + self.parts
-            + monitor("probe", "probe", position=corner)
-            + monitor("middle", "probe", position=(0.2, -0.1, 0.3)[:axes])
-            + monitor("map", "field")
-            + monitor("sparse", "field", from_=corner, to=(3, 2, 3)[:axes], spacing=3.0)
         )
+
+    def watched(self):
+        """With a probe behind the planes, and a sparse map that is not symmetric."""
+        corner = tuple(-0.3 * length for length in self.size)
+        probe = monitor("probe", "probe", position=corner)
+        sparse = monitor("map", "field", from_=corner, to=(3, 2, 3)[: len(corner)], spacing=3.0)
+        return replace(self, parts=self.parts + probe + sparse)
 
 
 RODS = (
@@ -78,18 +79,17 @@ ANTIPHASE = Scene(
     (24, 24),
     RODS
     + source("a", "point", position=(-8.3, 0))
-    + source("b", "point", position=(8.3, 0), phase=180)
-    + monitor("line", "flux", from_=(-10, -9), to=(-10, 4)),
+    + source("b", "point", position=(8.3, 0), phase=180),
 )
 # The planes are those of TM. In TE, where the same sources drive Hz, pec and pmc change places.
 FLAT = {
     "point on both planes": Scene(
         "pmc pmc", (24, 24), RODS.replace("metal", "glass") + source("s", "point", position=(0, 0))
         + AROUND),
-    "points in antiphase": ANTIPHASE,
     "slanted lines": Scene(
         "none pec", (24, 24), HORN + source("a", "line", from_=(0, 0.4), to=(3, 2))
-        + source("b", "line", from_=(3, -2), to=(0, -0.4), amplitude=-1) + AROUND),
+        + source("b", "line", from_=(3, -2), to=(0, -0.4), amplitude=-1)
+        + monitor("line", "flux", from_=(-10, -9), to=(-10, 4))),
     "plane wave": Scene("none pmc", (32, 32), HORN + source("s", "plane") + SCATTERED),
     "slanted plane waves": Scene(
         "pmc none", (28, 28), RODS + source("a", "plane", angle=60)
@@ -123,8 +123,7 @@ SOLID = {
                     PLATES + source("s", "point", position=(0, 0, 0)) + BOX, 60),
     "loops": Scene("pec pec pec", (12, 12, 12), BALL
                    + source("a", "point", position=(4.2, 0, 0), component="hx")
-                   + source("b", "point", position=(-4.2, 0, 0), component="hx", phase=180)
-                   + BOX, 60),
+                   + source("b", "point", position=(-4.2, 0, 0), component="hx", phase=180), 60),
     "line": Scene("pec pmc none", (12, 12, 12), shape("ball", "sphere", "pec", radius=2.7)
                   + source("s", "line", from_=(-2, 0, 4), to=(2, 0, 4)), 60),
     "plane wave": Scene("none pmc pec", (18, 18, 18), BALL + source("s", "plane") + SCATTERED, 80),

@@ -141,7 +141,7 @@ def test_a_pulse_in_the_last_corner_matches_a_small_run(fdtd, axes, side):
 @pytest.mark.parametrize("extra_cells", [0, 1])
 @pytest.mark.parametrize("scene", [ANTIPHASE, SOLID["dipole"], SOLID["plane wave"]])
 def test_mirror_planes_give_the_bits_of_the_cpu(fdtd, scene, extra_cells):
-    text = scene.text(extra_cells, symmetry="auto")
+    text = scene.watched().text(extra_cells, symmetry="auto")
     on_gpu = run_on(fdtd, GPU, text)
     assert on_gpu.summary["kernels"] == "tuned" and "pec" in on_gpu.summary["symmetry"]
     assert contents(on_gpu.folder) == contents(run_on(fdtd, CPU, text).folder)

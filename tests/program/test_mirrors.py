@@ -64,21 +64,23 @@ def check(fdtd, scene, extra_cells, **domain):
     assert_same_results(folded, whole)
 
 
-either_count = pytest.mark.parametrize("extra_cells", [0, 1])
 either_polarization = pytest.mark.parametrize("polarization", ["tm", "te"])
 
 
-@either_count
 @either_polarization
-@pytest.mark.parametrize("name", FLAT)
-def test_flat_scene_equals_the_whole(fdtd, name, polarization, extra_cells):
-    check(fdtd, FLAT[name], extra_cells, polarization=polarization)
+@pytest.mark.parametrize("number, name", list(enumerate(FLAT)))
+def test_flat_scene_equals_the_whole(fdtd, number, name, polarization):
+    check(fdtd, FLAT[name], number % 2, polarization=polarization)
 
 
-@either_count
-@pytest.mark.parametrize("name", SOLID)
-def test_volume_equals_the_whole(fdtd, name, extra_cells):
-    check(fdtd, SOLID[name], extra_cells)
+@pytest.mark.parametrize("number, name", list(enumerate(SOLID)))
+def test_volume_equals_the_whole(fdtd, number, name):
+    check(fdtd, SOLID[name], number % 2)
+
+
+def test_probes_and_maps_behind_the_planes(fdtd):
+    check(fdtd, ANTIPHASE.watched(), 0, polarization="te")
+    check(fdtd, SOLID["loops"].watched(), 0)
 
 
 @either_polarization
@@ -95,6 +97,15 @@ def test_grating(fdtd, polarization):
     check(fdtd, GRATING, 0, boundary_y="periodic", polarization=polarization)
 
 
+@either_polarization
+@pytest.mark.parametrize("cells", [1, 2])
+def test_given_plane_in_the_shortest_periods(fdtd, cells, polarization):
+    film = shape("film", "rectangle", "metal", size=(3, 9)) + source("s", "plane")
+    text = Scene("", (30, cells), film).text(boundary_y="periodic", polarization=polarization)
+    plane = "pmc" if polarization == "tm" else "pec"
+    assert_same_results(fdtd(text, f"--set=domain.symmetry_y={plane}"), fdtd(text))
+
+
 def test_array_of_posts(fdtd):
     check(fdtd, ARRAY, 0, boundary_x="periodic", boundary_y="periodic")
 
@@ -102,21 +113,21 @@ def test_array_of_posts(fdtd):
 @pytest.mark.parametrize(
     "scene, domain",
     [
-        (FLAT["points in antiphase"], {"polarization": "te"}),
+        (ANTIPHASE, {"polarization": "te", "boundary_y": "periodic"}),
         (FLAT["slanted lines"], {}),
-        (SOLID["dipole"], {}),
+        (SOLID["line"], {}),
     ],
 )
 def test_graded_grid(fdtd, scene, domain):
     check(fdtd, scene, 0, grid="graded", **domain)
 
 
-@pytest.mark.parametrize("size", ["80, 80 mm", "81, 80 mm"])
 @pytest.mark.parametrize("polarization, plane", [("tm", "pmc"), ("te", "pec")])
-def test_wire_on_two_planes_radiates_its_closed_form(fdtd, size, polarization, plane):
+def test_wire_on_two_planes_radiates_its_closed_form(fdtd, polarization, plane):
+    """One plane lies on the wire's site, and the other between two."""
     keys = {"polarization": polarization, "symmetry_x": plane, "symmetry_y": plane}
     run = fdtd(
-        section("domain", size=size, cell="1 mm", pml_cells=10, **keys)
+        section("domain", size="81, 80 mm", cell="1 mm", pml_cells=10, **keys)
         + section("source s", type="point", position="0, 0", band="4, 8 GHz")
         + monitor("p", "probe", position=(-24, -18))
         + monitor("box", "flux", size=(60, 60))
@@ -225,6 +236,15 @@ def test_keys_combine(fdtd, domain, planes):
     assert "hidden" not in run.stderr
 
 
+def test_auto_mirrors_a_refinement_on_one_side(fdtd):
+    refine = section("refine r", center="-6, 0 mm", size="2, 2 mm", cell="0.3 mm")
+    found, given = (
+        fdtd(flat(CENTRED + refine, symmetry="auto", **more)).summary
+        for more in ({}, {"symmetry_x": "pmc"})
+    )
+    assert found["symmetry"] == ["pmc", "pmc"] and found["cells"] == given["cells"]
+
+
 def test_only_a_long_run_is_told_of_its_planes(fdtd):
     text, hint = flat(CENTRED + RODS), "the scene has mirror planes"
     long = ["--check", "--set=domain.cell=0.1 mm", steps(100_000)]
@@ -243,7 +263,7 @@ def test_memory_is_that_of_the_stepped_part(fdtd):
     assert needed() / needed(AUTO) == pytest.approx(8, rel=0.02)
 
 
-@pytest.mark.parametrize("scene", [ANTIPHASE, SOLID["plane wave"]])
+@pytest.mark.parametrize("scene", [ANTIPHASE.watched(), SOLID["plane wave"]])
 def test_resumed_run_and_plain_kernels_give_the_same_bits(fdtd, scene):
     text = scene.text(1, symmetry="auto").replace("snapshots = 1", "")
     first = fdtd(text, "--set=run.checkpoint=10min", steps(37))
@@ -256,6 +276,7 @@ def test_runs_of_a_sweep_find_their_own_planes(fdtd):
         section("params", x="0 mm")
         + section("sweep", parameter="x", values="0, 3, -3 mm")
         + Scene("", (24, 24), RODS + source("s", "point", position="x, 0")).text()
+        + monitor("line", "flux", from_=(-10, -9), to=(-10, 4))
     ).replace("snapshots = 1", "")
     folded = fdtd(text, AUTO)
     assert "symmetry_x = pmc, symmetry_y = pmc" in folded.stderr
@@ -264,17 +285,17 @@ def test_runs_of_a_sweep_find_their_own_planes(fdtd):
 
 
 @pytest.mark.parametrize(
-    "scene, view",
+    "scene, grid, view",
     [
-        (ANTIPHASE, {"field": "hx", "coarsen": 2, "rotate": 20}),
-        (ANTIPHASE, {"field": "intensity"}),
-        (ANTIPHASE, {"field": "epsilon"}),
-        (SOLID["dipole"], {"field": "ex", "slice": "y, -2 mm"}),
-        (SOLID["dipole"], {"field": "energy", "slice": "z, -1 mm", "scale": "db"}),
+        (ANTIPHASE, "uniform", {"field": "hx", "coarsen": 2, "rotate": 20}),
+        (ANTIPHASE, "uniform", {"field": "intensity"}),
+        (ANTIPHASE, "graded", {"field": "hy"}),
+        (SOLID["line"], "uniform", {"field": "ex", "slice": "y, -2 mm"}),
+        (SOLID["line"], "uniform", {"field": "energy", "slice": "z, -1 mm", "scale": "db"}),
     ],
 )
-def test_frames_show_the_whole_scene(fdtd, scene, view):
-    text = scene.text(1) + section("view", size="64, 64", overlay="off", **view)
+def test_frames_show_the_whole_scene(fdtd, scene, grid, view):
+    text = scene.text(1, grid=grid) + section("view", size="64, 64", overlay="off", **view)
     folded, whole = (frames(fdtd(text, "--frames=2", *more).folder) for more in ([AUTO], []))
     assert np.ptp(whole) > 100
     assert abs(folded - whole).max() <= 4

@@ -136,3 +136,20 @@ def test_a_graded_grid_follows_a_dragged_shape(open_window):
     with h5py.File(window.folder / "edited" / "results.h5") as file:
         lines = file["grid/x_m"][:]
     assert np.diff(lines)[abs(lines[1:] + 0.1) < 0.09].max() < 4.01e-3
+
+
+def test_an_edit_changes_found_planes_and_is_refused_by_given_ones(open_window):
+    centred = SCENE.replace("25 cm, height", "25 cm, 0")
+    found = centred.replace("[domain]", "[domain]\nsymmetry = auto")
+    window = open_window(found, *MATERIALS)
+    wait_for_rod(window, *place(0.25, 0), 40)
+    window.drag(place(0.25, 0), place(0.25, -0.2))
+    wait_for_rod(window, *place(0.25, -0.2), 40)
+
+    given = centred.replace("[domain]", "[domain]\nsymmetry_y = pmc")
+    save_by_rename(window.scenario, given)
+    wait_for_rod(window, *place(0.25, 0), 40)
+    window.drag(place(0.25, 0), place(0.25, -0.2))
+    shown = window.wait_to_see(lambda now: ink(now, ERROR_INK).sum() > 20, "the message")
+    assert rod_in(shown)[1] == pytest.approx(place(0.25, 0)[1], abs=3)
+    assert window.quit() == 0
