@@ -162,7 +162,11 @@ static Status take_given(Judge *judge, Axis axis, Report *report) {
                             symmetry_name(domain->symmetry[axis]), "xyz"[axis], KEYS[axis],
                             symmetry_name(verdict.kind));
     }
-    model->grid.mirror[axis] = verdict.kind;
+    if (grid_is_periodic(&model->grid, axis) && model->grid.cells[axis] == 1) {
+        report_note(report, "'%s' is left out, since a period of one cell has no half", KEYS[axis]);
+    } else {
+        model->grid.mirror[axis] = verdict.kind;
+    }
     return STATUS_OK;
 }
 
