@@ -259,6 +259,22 @@ static void moving_a_shape_through_a_pulse_leaves_no_burst_and_nothing_static(vo
     }
 }
 
+static void an_edit_that_keeps_the_mirror_planes_carries_the_fields(void **state) {
+    (void)state;
+    const char *const keys[] = {"domain.symmetry=off", "domain.symmetry=auto"};
+    const char *plasma = "shape.rod.material=plasma", *te = "domain.polarization=te";
+    const double behind[AXES_2D] = {0.2, -0.13};
+    Simulation *edited[COUNT_OF(keys)];
+    for (size_t k = 0; k < COUNT_OF(keys); k++) {
+        Simulation *old = advance(start(WAVE, SETTINGS(keys[k], plasma, te)), 300);
+        Simulation *new = start(WAVE, SETTINGS(keys[k], plasma, te, "shape.rod.center=7 cm, 0"));
+        edited[k] = advance(carry(old, new), 50);
+    }
+    assert_int_equal(simulation_grid(edited[1])->mirror[AXIS_Y], SYMMETRY_PEC);
+    assert_true(fabs(scalar_at(edited[1], behind) / scalar_at(edited[0], behind) - 1) < 1e-4);
+    assert_false(simulation_can_transfer_fields(edited[1], edited[0]));
+}
+
 static void a_volume_is_carried_into_an_edited_scene(void **state) {
     (void)state;
     assert_false(
@@ -352,6 +368,7 @@ int main(void) {
         cmocka_unit_test(pictures_are_in_si_units),
         cmocka_unit_test(an_edit_that_changes_nothing_leaves_the_wave_as_it_is),
         cmocka_unit_test(moving_a_shape_through_a_pulse_leaves_no_burst_and_nothing_static),
+        cmocka_unit_test(an_edit_that_keeps_the_mirror_planes_carries_the_fields),
         cmocka_unit_test(a_volume_is_carried_into_an_edited_scene),
         cmocka_unit_test(a_volume_is_read_with_x_fastest_up_to_its_walls),
         cmocka_unit_test(measurements_restart_after_an_edit),
