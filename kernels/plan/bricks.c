@@ -69,7 +69,6 @@ static bool lay_windows(BrickPlanner *planner, BrickPlan *plan) {
     const int steps = planner->steps;
     const int64_t end = lattice->count[AXIS_Y] + (lattice->periodic[AXIS_Y] ? steps : 0);
     Brick band = {.corner[AXIS_Y] = first_corner(lattice, AXIS_Y, steps)};
-    plan->least_warps = MOST_MARCH_WARPS;
     for (int most = MOST_MARCH_WARPS; band.from[AXIS_Y] < lattice->count[AXIS_Y];) {
         band.warps = (int32_t)index_min(most, divide_up(end - band.corner[AXIS_Y], PATCH_SIDE));
         band.to[AXIS_Y] =
@@ -77,13 +76,13 @@ static bool lay_windows(BrickPlanner *planner, BrickPlan *plan) {
         const size_t before = planner->columns.count, bytes = add_band(planner, band);
         if (bytes > planner->limits.shared_bytes) {
             planner->columns.count = before;
-            plan->least_warps = (int)index_min(plan->least_warps, --most);
-            if (most <= steps) {
+            if (--most <= steps) {
                 return false;
             }
             continue;
         }
         plan->most_warps = (int)index_max(plan->most_warps, band.warps);
+        plan->band_count++;
         band.from[AXIS_Y] = band.to[AXIS_Y];
         band.corner[AXIS_Y] = band.to[AXIS_Y] - steps;
         most = MOST_MARCH_WARPS;

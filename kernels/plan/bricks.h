@@ -33,7 +33,8 @@ typedef struct {
     int steps;
     const Brick *bricks; // in the order in which they should start
     size_t count;        // 0 if no window fits in shared memory
-    int most_warps, least_warps;
+    int most_warps;
+    int band_count; // of windows, side by side along y
     size_t shared_bytes;
 } BrickPlan;
 

@@ -4,7 +4,7 @@
 
 // In picoseconds on an H100, for one cell and one step: of the plain kernels, and of the march for
 // each cell of a window. Each bulk variable adds a share of that.
-static const double PLAIN_TIME = 45, MARCH_TIME[] = {0, 0, 9.5, 6, 4.8}, VARIABLE_SHARE = 0.3;
+static const double PLAIN_TIME = 45, MARCH_TIME[] = {0, 0, 9.5, 6.8, 4.8}, VARIABLE_SHARE = 0.3;
 
 bool march_suits(const Problem *problem) {
     return lattice_length(&problem->lattice) < UINT32_MAX / 2;
@@ -55,8 +55,9 @@ static double step_time(const MarchPlan *plan, int steps) {
     for (int radius = 0; radius < steps; radius++) {
         sparse_cells += QUAD * (double)plan->stage.quad_count[radius];
     }
-    const int warps = plan->bricks[steps].least_warps;
-    return MARCH_TIME[steps] * factor * MOST_MARCH_WARPS / (warps - steps) +
+    // A window takes about as long with fewer warps.
+    const double window_rows = (double)plan->bricks[steps].band_count * PATCH_SIDE * MOST_MARCH_WARPS;
+    return MARCH_TIME[steps] * factor * window_rows / (double)plan->problem.lattice.count[AXIS_Y] +
            PLAIN_TIME * factor * sparse_cells / steps /
                (double)lattice_length(&plan->problem.lattice);
 }

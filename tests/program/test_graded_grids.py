@@ -216,7 +216,7 @@ def test_impossible_grids_are_refused_with_their_cause(fdtd, more, cause):
     [
         ("[refine far]\ncenter = 5, 0 um\nsize = 1, 1 um\ncell = 1 nm\n", [], "has no effect"),
         ("[refine it]\nshape = left\ncell = 9 nm\n", ["--set=domain.grid=uniform"], "leaves out"),
-        ("", ["--set=domain.cell=125 nm", "--set=domain.size=9, 9 um"], "only 8 cells per wavelength"),
+        ("", ["--set=domain.cell=125 nm", "--set=domain.size=9, 9 um"], "only 8.1 cells per"),
     ],
 )
 def test_what_is_left_out_or_too_coarse_is_reported(fdtd, more, flags, warning):
