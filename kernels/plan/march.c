@@ -56,7 +56,8 @@ static double step_time(const MarchPlan *plan, int steps) {
         sparse_cells += QUAD * (double)plan->stage.quad_count[radius];
     }
     // A window takes about as long with fewer warps.
-    const double window_rows = (double)plan->bricks[steps].band_count * PATCH_SIDE * MOST_MARCH_WARPS;
+    const double window_rows =
+        (double)plan->bricks[steps].band_count * PATCH_SIDE * MOST_MARCH_WARPS;
     return MARCH_TIME[steps] * factor * window_rows / (double)plan->problem.lattice.count[AXIS_Y] +
            PLAIN_TIME * factor * sparse_cells / steps /
                (double)lattice_length(&plan->problem.lattice);

@@ -54,9 +54,11 @@ static Status check_refinement(const Scenario *scenario, const Simulation *base,
     const double factor = convergence_refinement(grid, end).factors[FINER_GRIDS - 1];
     Pool pool = {0};
     const Scenario finest = convergence_scenario(scenario, grid, end, factor, &pool);
-    const Status status = pool.failed                ? report_out_of_memory(report)
-                          : finest.monitor_count > 0 ? check_finest(&finest, grid_smallest_cell(grid) / factor, base, *options, report)
-                                                     : STATUS_OK;
+    const Status status =
+        pool.failed ? report_out_of_memory(report)
+        : finest.monitor_count > 0
+            ? check_finest(&finest, grid_smallest_cell(grid) / factor, base, *options, report)
+            : STATUS_OK;
     pool_free(&pool);
     return status;
 }

@@ -20,8 +20,8 @@ static Status start(Run *finer, const Run *base) {
 }
 
 // The finer runs would repeat the base run's notes and warnings, so only a failure is passed on.
-static Status measure(Scenario *scenario, double cell, const SimulationOptions *options, const Run *base,
-                      Results *results) {
+static Status measure(Scenario *scenario, double cell, const SimulationOptions *options,
+                      const Run *base, Results *results) {
     Console *console = base->console;
     char activity[80];
     snprintf(activity, sizeof activity, "running with cells of %s",
@@ -68,7 +68,8 @@ Status converge_results(const Run *base, const SimulationOptions *options, Resul
                            "--converge has nothing to estimate; add a monitor that gives a "
                            "spectrum or resonances");
         } else {
-            status = measure(&scenario, grid_smallest_cell(grid) / factor, options, base, &grids[g]);
+            status =
+                measure(&scenario, grid_smallest_cell(grid) / factor, options, base, &grids[g]);
         }
         going = status == STATUS_OK && grids[g].finished;
     }

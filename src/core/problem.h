@@ -26,8 +26,8 @@
 // periodic axis. The arrays have one element per index of the axis. Outside the layers, decay and
 // drive are 0, and d <- scale d.
 //
-// A graded grid is a real stretch of the same coordinate. Each difference is divided by `width`, the
-// distance that it spans in reference lengths, so scale and drive hold a factor of 1 / width.
+// A graded grid is a real stretch of the same coordinate. Each difference is divided by `width`,
+// the distance that it spans in reference lengths, so scale and drive hold a factor of 1 / width.
 typedef struct {
     int64_t low, high;
     const Real *decay[PHASE_COUNT], *drive[PHASE_COUNT], *scale[PHASE_COUNT];

@@ -54,8 +54,8 @@ static bool place_shape(Placer *placer, size_t index) {
     context->conductor = geometry->conductor && geometry->conductor[shape.material];
     if (context->conductor) {
         double cell[AXES_3D];
-shape_cells(&shape, geometry->grid, true, cell);
-solid_kind(&shape)->widen(&shape, cell);
+        shape_cells(&shape, geometry->grid, true, cell);
+        solid_kind(&shape)->widen(&shape, cell);
     }
     Solid first;
     bool placed = solid_create(&shape, context, &first);

@@ -14,7 +14,8 @@ static double widest_cell(const Grid *grid, Axis axis, double from, double to) {
     double widest = grid_cell_at(grid, axis, (from + to) / 2);
     for (int64_t k = 0; (double)k < end - first; k++) {
         const double line = first + (double)k;
-        widest = fmax(widest, grid_line_position(grid, axis, line + 1) - grid_line_position(grid, axis, line));
+        widest = fmax(widest, grid_line_position(grid, axis, line + 1) -
+                                  grid_line_position(grid, axis, line));
     }
     return widest;
 }
@@ -32,14 +33,17 @@ void shape_cells(const Shape *shape, const Grid *grid, bool conductor, double ce
     const Bounds domain = bounds_around(grid, grid->from, grid->to, 0);
     const bool axial = solid_kind(shape)->traits(shape, cell).axial;
     for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
-        const Copies copies = copies_in_array(shape, axis, &bounds, grid_is_periodic(grid, axis) ? &ALL_SPACE : &domain);
+        const Copies copies = copies_in_array(shape, axis, &bounds,
+                                              grid_is_periodic(grid, axis) ? &ALL_SPACE : &domain);
         const bool flat = axial || (axis == AXIS_Z && shape->kind != SHAPE_SPHERE);
         for (int64_t k = 0; k < (int64_t)copies.count && axis_is_graded(grid, axis); k++) {
             const double from = bounds.from[axis] + copies_offset(copies, k);
             const double to = bounds.to[axis] + copies_offset(copies, k);
             const double widest = widest_cell(grid, axis, from, to);
             const bool sheet = conductor && flat && holds_line(grid, axis, from, to);
-            cell[axis] = fmax(k > 0 ? cell[axis] : 0, sheet ? fmin(widest, fmax(to - from, THINNEST_SHEET * widest)) : widest);
+            cell[axis] =
+                fmax(k > 0 ? cell[axis] : 0,
+                     sheet ? fmin(widest, fmax(to - from, THINNEST_SHEET * widest)) : widest);
         }
     }
 }

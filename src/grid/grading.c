@@ -1,6 +1,6 @@
-// Anchors part the axis into stretches, and each takes a whole number of cells. That makes its cells
-// smaller than wanted, and so a step at its ends. Rounds then lower the size function where a step
-// is too high, and drop anchors where cells have become too small, until neither is left.
+// Anchors part the axis into stretches, and each takes a whole number of cells. That makes its
+// cells smaller than wanted, and so a step at its ends. Rounds then lower the size function where a
+// step is too high, and drop anchors where cells have become too small, until neither is left.
 #include "grid/grading.h"
 
 #include <math.h>
@@ -22,7 +22,7 @@ typedef struct {
     size_t knot;
     double weight; // infinite on the domain's edges
     bool dropped;
-    double cells, cap, step;      // a cell takes this step of the integral of 1 / h
+    double cells, cap, step;     // a cell takes this step of the integral of 1 / h
     double end_cell[SIDE_COUNT]; // the widths of the first and the last one
 } Station;
 
@@ -47,7 +47,9 @@ static bool clip_limits(AxisDemands *demands) {
     for (size_t k = demands->limits.count; k-- > 0 && demands->periodic && fits;) {
         CellLimit *limit = &demands->limits.items[k];
         const double length = fmin(limit->to - limit->from, period);
-        limit->from = length < period ? limit->from - period * floor((limit->from - demands->from) / period) : demands->from;
+        limit->from = length < period
+                          ? limit->from - period * floor((limit->from - demands->from) / period)
+                          : demands->from;
         limit->to = limit->from + length;
         const CellLimit rest = {demands->from, limit->to - period, limit->cell};
         fits = rest.to < rest.from || LIST_PUSH(&demands->limits, rest);
@@ -269,7 +271,7 @@ GradedAxis grading_place_lines(AxisDemands *demands, double most_cells, Pool *po
                         : NULL;
     if (lines) {
         write_lines(&grader, lines);
- restore_symmetry(lines, (int64_t)axis.cells);
+        restore_symmetry(lines, (int64_t)axis.cells);
         axis.lines = are_even(lines, (int64_t)axis.cells) ? NULL : lines;
     }
     LIST_FREE(&grader.function.knots);

@@ -110,7 +110,7 @@ void size_function_spread(SizeFunction *function) {
 // Between two knots h rises from `start` to `top`, stays there, and falls.
 typedef struct {
     double start, top;
-    double rise, flat, fall;       // the cells of each part
+    double rise, flat, fall; // the cells of each part
     double rise_length, flat_length;
 } Trapezoid;
 

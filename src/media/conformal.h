@@ -7,9 +7,9 @@
 // of Ez, and its edges are those points.
 //
 // A small A would need a small time step. To keep the full step, one rule holds in 2-D and 3-D: no
-// cut cell may have a higher eigenfrequency than the smallest whole one. First an edge is shortened beside a
-// narrow face, where E is nearly 0 anyway. What is still too fast then has its coefficients
-// lowered.
+// cut cell may have a higher eigenfrequency than the smallest whole one. First an edge is shortened
+// beside a narrow face, where E is nearly 0 anyway. What is still too fast then has its
+// coefficients lowered.
 #pragma once
 
 #include "grid/part.h"

@@ -148,7 +148,8 @@ static void set_stretch(CpmlStretch stretch, CpmlArrays arrays, int64_t index) {
     const double share = stretch.sigma / (stretch.sigma + stretch.kappa * stretch.alpha);
     arrays.scale[index] *= scale;
     arrays.decay[index] = decay;
-    arrays.drive[index] = (Real)((decay - 1.0) * arrays.scale[index] * fmin(share, 1 - 4 * REAL_EPSILON));
+    arrays.drive[index] =
+        (Real)((decay - 1.0) * arrays.scale[index] * fmin(share, 1 - 4 * REAL_EPSILON));
 }
 
 static void fill_profile(const Media *media, const Cpml *cpml, Axis axis, Phase phase,
@@ -158,7 +159,8 @@ static void fill_profile(const Media *media, const Cpml *cpml, Axis axis, Phase 
         const int64_t index = media->part.stored.from[axis] + element;
         const double low = depth_in(grid, axis, SIDE_LOW, phase, index);
         const double depth = low + depth_in(grid, axis, SIDE_HIGH, phase, index);
-        const Site site = site_moved((Site){.slot = differenced_slot(grid, axis, phase)}, axis, index);
+        const Site site =
+            site_moved((Site){.slot = differenced_slot(grid, axis, phase)}, axis, index);
         const double width = grid_relative_width(grid, site, axis);
         arrays.width[element] = (Real)width;
         arrays.scale[element] = (Real)(1 / width);
@@ -189,7 +191,8 @@ void cpml_build(const Media *media, const CpmlLoad *load, const Cpml *earlier, P
             if (!values) {
                 return;
             }
-            const CpmlArrays arrays = {values, values + count, values + 2 * count, values + 3 * count};
+            const CpmlArrays arrays = {values, values + count, values + 2 * count,
+                                       values + 3 * count};
             fill_profile(media, cpml, axis, phase, stretch, arrays);
             stretch->decay[phase] = arrays.decay;
             stretch->drive[phase] = arrays.drive;

@@ -52,7 +52,9 @@ static ShapeReview review_of(const Geometry *geometry, const Shape *shape, doubl
     return (ShapeReview){geometry,
                          shape,
                          findings,
-                         traits, grid_is_3d(geometry->grid) ? cell[AXIS_Z] : 0, geometry->conductor[shape->material],
+                         traits,
+                         grid_is_3d(geometry->grid) ? cell[AXIS_Z] : 0,
+                         geometry->conductor[shape->material],
                          metallic,
                          plasmonic && !traits.axial && !tm};
 }
@@ -84,11 +86,12 @@ static Flaw flaw_of(const ShapeReview *review, bool placed) {
     const bool thin_metal =
         (double)findings->thin_metal > THIN_METAL_SHARE * (double)findings->slanted_metal;
     // Without smoothing, only the edges on a sheet see it.
-    const bool may_be_unseen = review->conductor && grid_is_graded(review->geometry->grid) && !review->geometry->scenario->domain.smoothing;
-    return !placed ? FLAW_OUTSIDE
+    const bool may_be_unseen = review->conductor && grid_is_graded(review->geometry->grid) &&
+                               !review->geometry->scenario->domain.smoothing;
+    return !placed                                        ? FLAW_OUTSIDE
            : is_narrow(review) || low                     ? FLAW_THIN
            : thin_wall                                    ? FLAW_THIN_WALL
-           : !findings->seen && !may_be_unseen ? FLAW_HIDDEN
+           : !findings->seen && !may_be_unseen            ? FLAW_HIDDEN
            : cells_in_radius(review) < fair_cells(review) ? FLAW_COARSE_METAL
            : thin_metal                                   ? FLAW_THIN_METAL
                                                           : FLAW_NONE;

@@ -15,8 +15,9 @@ static double mirrored(const AxisDemands *along, double at) {
 
 void demand_cells(CellDemands *demands, Axis axis, CellLimit limit, const Feature *feature) {
     AxisDemands *along = &demands->axes[axis];
-    const double length = along->periodic ? fmin(limit.to - limit.from, along->to - along->from)
-                                          : fmin(limit.to, along->to) - fmax(limit.from, along->from);
+    const double length = along->periodic
+                              ? fmin(limit.to - limit.from, along->to - along->from)
+                              : fmin(limit.to, along->to) - fmax(limit.from, along->from);
     if (limit.cell >= along->largest || length < 0) {
         return;
     }

@@ -3,7 +3,7 @@
 #include "geometry/ray.h"
 
 enum {
-    SOLIDS_A_CAST = 32,  // a ray through more is cast in halves, since its cost is their square
+    SOLIDS_A_CAST = 32, // a ray through more is cast in halves, since its cost is their square
     MOST_HALVINGS = 24,
     MOST_VERTICES = 512, // a polygon with more is searched through its middle only
 };
@@ -95,7 +95,8 @@ static void demand_skin(Search *search, const RaySegment *metal, double face) {
         const double depth = SKIN_DEPTHS * needs->skin_depth;
         const CellLimit limit = {fmax(face - depth, metal->from), fmin(face + depth, metal->to),
                                  needs->cell};
-        const Feature skin = {FEATURE_SKIN, material_section(search, metal), needs->skin_depth, {0}};
+        const Feature skin = {
+            FEATURE_SKIN, material_section(search, metal), needs->skin_depth, {0}};
         demand_cells(search->demands, search->axis, limit, &skin);
     }
 }
@@ -137,7 +138,8 @@ static bool demand_across(Search *search, const RaySegment *first, const RaySegm
     const bool resolved = feature.size >= thinnest * search->demands->axes[search->axis].largest &&
                           is_thickness(search, first, next);
     if (resolved) {
-        const CellLimit limit = {first->from, next->from, feature.size / round(cells * search->demands->fineness)};
+        const CellLimit limit = {first->from, next->from,
+                                 feature.size / round(cells * search->demands->fineness)};
         demand_cells(search->demands, search->axis, limit, &feature);
     }
     return resolved;
@@ -147,7 +149,8 @@ static void demand_gap(Search *search, const RaySegment *first, const RaySegment
     const Bounds *owner = &search->owner->bounds;
     const double from = owner->from[search->axis], to = owner->to[search->axis];
     if (demand_across(search, first, metal, FEATURE_GAP, GAP_CELLS, THINNEST_FEATURE) &&
-        (lies_within(search, first->from, from, to) || lies_within(search, metal->from, from, to))) {
+        (lies_within(search, first->from, from, to) ||
+         lies_within(search, metal->from, from, to))) {
         search->gap = fmin(search->gap, metal->from - first->from);
     }
 }
@@ -161,7 +164,8 @@ static void demand_segments(Search *search) {
         if (segment > first) {
             demand_face(search, segment);
         }
-        if (segment > first && segment + 1 < end && !needs->conductor && search->from != search->to) {
+        if (segment > first && segment + 1 < end && !needs->conductor &&
+            search->from != search->to) {
             demand_across(search, segment, segment + 1, FEATURE_LAYER,
                           needs->metal ? FILM_CELLS : LAYER_CELLS,
                           needs->metal ? THINNEST_FEATURE : THINNEST_LAYER);

@@ -1,5 +1,5 @@
-// Finds flat faces, thin layers and gaps by casting rays along the axes through each shape. Rays see
-// the scene as it is painted, so hidden faces and the joints of one material ask for nothing.
+// Finds flat faces, thin layers and gaps by casting rays along the axes through each shape. Rays
+// see the scene as it is painted, so hidden faces and the joints of one material ask for nothing.
 #pragma once
 
 #include "model/cell_demands.h"

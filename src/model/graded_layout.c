@@ -28,7 +28,8 @@ static double wavelength_in(const Material *material, Band band) {
     for (int n = 0; n < BAND_SAMPLES && !material->perfect_conductor; n++) {
         const double frequency = band.high - (band.high - band.low) * n / (BAND_SAMPLES - 1);
         const double complex index = material_index(material, frequency);
-        shortest = fmin(shortest, SPEED_OF_LIGHT / (frequency * fmax(creal(index), cimag(index) / 2)));
+        shortest =
+            fmin(shortest, SPEED_OF_LIGHT / (frequency * fmax(creal(index), cimag(index) / 2)));
     }
     return shortest;
 }
@@ -53,7 +54,9 @@ static double largest_cell(const Model *model, Axis axis) {
 static double film_transmission(const Material *material, double frequency, double thickness) {
     const double complex index = material_index(material, frequency);
     const double complex phase = index * 2 * PI * frequency / SPEED_OF_LIGHT * thickness;
-    return cimag(phase) > OPAQUE_SKIN_DEPTHS ? 0 : 2 / cabs(2 * ccos(phase) - I * index / material->mu * csin(phase));
+    return cimag(phase) > OPAQUE_SKIN_DEPTHS
+               ? 0
+               : 2 / cabs(2 * ccos(phase) - I * index / material->mu * csin(phase));
 }
 
 static double skin_cell_of(const Model *model, const Grid *trial, double largest) {
@@ -62,7 +65,8 @@ static double skin_cell_of(const Model *model, const Grid *trial, double largest
     double cell = largest;
     for (size_t k = 0; k < scenario->refine_count; k++) {
         for (Axis axis = AXIS_X; axis < grid_axes(trial); axis++) {
-            cell = fmin(cell, scenario->refines[k].cell[axis] * OPAQUE_SKIN_DEPTHS / REFINED_SKIN_DEPTHS);
+            cell = fmin(cell,
+                        scenario->refines[k].cell[axis] * OPAQUE_SKIN_DEPTHS / REFINED_SKIN_DEPTHS);
         }
     }
     for (size_t k = 0; k < scenario->shape_count; k++) {
@@ -73,7 +77,8 @@ static double skin_cell_of(const Model *model, const Grid *trial, double largest
         }
         const double thickness = fmin(shape_traits(shape, trial).thickness,
                                       grid_is_3d(trial) ? shape->size[AXIS_Z] : INFINITY);
-        if (film_transmission(material, frequency, thickness) > TRANSLUCENT && thickness >= THINNEST_FEATURE * largest) {
+        if (film_transmission(material, frequency, thickness) > TRANSLUCENT &&
+            thickness >= THINNEST_FEATURE * largest) {
             cell = material_skin_depth(material, frequency);
         }
     }
@@ -88,15 +93,18 @@ static MaterialNeeds needs_of(const Model *model, size_t index, const Grid *tria
         return (MaterialNeeds){.conductor = true, .metal = true, .cell = INFINITY};
     }
     const bool metal = material_is_metallic(material, frequency);
-    const double cell = wavelength_in(material, model->excitations.band) / scenario->domain.resolution;
+    const double cell =
+        wavelength_in(material, model->excitations.band) / scenario->domain.resolution;
     // A pole without damping has no shortest wavelength.
-    const double least = metal ? 0 : wavelength_in(material, (Band){frequency, frequency}) /
-                                         scenario->domain.resolution / 8;
+    const double least = metal ? 0
+                               : wavelength_in(material, (Band){frequency, frequency}) /
+                                     scenario->domain.resolution / 8;
     const bool is_background = index == scenario->domain.background && !metal;
-    return (MaterialNeeds){.metal = metal,
-                           .plasmonic = material_is_plasmonic(material, frequency),
-                           .cell = is_background ? INFINITY : fmax(cell, fmax(least, THINNEST_FEATURE * largest)),
-                           .skin_depth = material_skin_depth(material, frequency)};
+    return (MaterialNeeds){
+        .metal = metal,
+        .plasmonic = material_is_plasmonic(material, frequency),
+        .cell = is_background ? INFINITY : fmax(cell, fmax(least, THINNEST_FEATURE * largest)),
+        .skin_depth = material_skin_depth(material, frequency)};
 }
 
 // With one cell to spare on each side, so that every cell that meets the region is small.
@@ -104,13 +112,15 @@ static void demand_refined(CellDemands *demands, const Refine *refine, const Bou
     const Feature feature = {FEATURE_REFINE, &refine->section, .size = 0};
     for (Axis axis = AXIS_X; axis < grid_axes(demands->geometry->grid); axis++) {
         const double cell = refine->cell[axis];
-        const Shape *shape = refine->shape == NO_SHAPE ? NULL : &demands->geometry->scenario->shapes[refine->shape];
+        const Shape *shape =
+            refine->shape == NO_SHAPE ? NULL : &demands->geometry->scenario->shapes[refine->shape];
         const Copies copies =
             shape ? copies_in_array(shape, axis, region, &demands->geometry->context.edges)
                   : (Copies){.count = 1};
         for (int64_t k = 0; k < (int64_t)copies.count; k++) {
             const double offset = copies_offset(copies, k);
-            const CellLimit limit = {region->from[axis] + offset - cell, region->to[axis] + offset + cell, cell};
+            const CellLimit limit = {region->from[axis] + offset - cell,
+                                     region->to[axis] + offset + cell, cell};
             demand_cells(demands, axis, limit, &feature);
         }
     }
@@ -128,7 +138,8 @@ static bool meets_domain(const Grid *grid, const Bounds *region) {
 static void demand_refines(CellDemands *demands, Report *report) {
     const Geometry *geometry = demands->geometry;
     const Scenario *scenario = geometry->scenario;
-    for (const Refine *refine = scenario->refines; refine < scenario->refines + scenario->refine_count; refine++) {
+    for (const Refine *refine = scenario->refines;
+         refine < scenario->refines + scenario->refine_count; refine++) {
         Bounds region;
         memcpy(region.from, refine->from, sizeof region.from);
         memcpy(region.to, refine->to, sizeof region.to);
@@ -136,12 +147,14 @@ static void demand_refines(CellDemands *demands, Report *report) {
             demands->failed |= !shape_bounds(&scenario->shapes[refine->shape],
                                              geometry->context.tolerance, &region);
         }
-        if (refine->shape == NO_SHAPE ? meets_domain(geometry->grid, &region) : geometry->placed[refine->shape]) {
+        if (refine->shape == NO_SHAPE ? meets_domain(geometry->grid, &region)
+                                      : geometry->placed[refine->shape]) {
             demand_refined(demands, refine, &region);
         } else {
             report_warning(report, refine->section.origin,
                            "[refine %s] lies outside the domain and has no effect; move it, or "
-                           "enlarge the domain's 'size'", refine->section.name);
+                           "enlarge the domain's 'size'",
+                           refine->section.name);
         }
     }
 }
@@ -150,9 +163,12 @@ static void start_axes(const Model *model, CellDemands *demands) {
     const Domain *domain = &model->scenario->domain;
     for (Axis axis = AXIS_X; axis < domain_axes(domain); axis++) {
         const double largest = largest_cell(model, axis), half = domain->size[axis] / 2;
-        demands->axes[axis] = (AxisDemands){domain->center[axis] - half, domain->center[axis] + half,
+        demands->axes[axis] = (AxisDemands){domain->center[axis] - half,
+                                            domain->center[axis] + half,
                                             domain->boundary[axis][SIDE_LOW] == BOUNDARY_PERIODIC,
-                                            largest, domain->growth, .subdivision = domain->subdivision};
+                                            largest,
+                                            domain->growth,
+                                            .subdivision = domain->subdivision};
         demands->finest[axis] = demands->costliest[axis] =
             (Feature){FEATURE_BACKGROUND, .size = domain->cell[axis]};
         demands->finest_cell[axis] = largest;
@@ -165,9 +181,9 @@ static Grid trial_grid(const Domain *domain, const CellDemands *demands) {
     AxisLayout axes[AXES_3D];
     for (Axis axis = AXIS_X; axis < domain_axes(domain); axis++) {
         const double cells = fmin(ceil(TRIAL_SUBDIVISION * demands->most_cells[axis]), 1 << 18);
-        axes[axis] = (AxisLayout){demands->axes[axis].from, domain->size[axis] / cells, cells,
-                                  .boundary = {domain->boundary[axis][SIDE_LOW],
-                                               domain->boundary[axis][SIDE_HIGH]}};
+        axes[axis] = (AxisLayout){
+            demands->axes[axis].from, domain->size[axis] / cells, cells,
+            .boundary = {domain->boundary[axis][SIDE_LOW], domain->boundary[axis][SIDE_HIGH]}};
     }
     return grid_create(domain->polarization, axes);
 }
@@ -180,7 +196,8 @@ static Status collect(const Model *model, Grid *trial, CellDemands *demands, Geo
         largest = fmax(largest, demands->axes[axis].largest);
     }
     trial->skin_cell = skin_cell_of(model, trial, largest);
-    MaterialNeeds *materials = pool_allocate(scratch, scenario->material_count + 1, sizeof *materials);
+    MaterialNeeds *materials =
+        pool_allocate(scratch, scenario->material_count + 1, sizeof *materials);
     if (!materials) {
         return report_out_of_memory(report);
     }
@@ -197,7 +214,8 @@ static Status collect(const Model *model, Grid *trial, CellDemands *demands, Geo
     if (skipped > 0) {
         report_warning(report, section_origin(&scenario->domain.section, "grid"),
                        "the scene has too many shapes for the grid to follow the faces and gaps of "
-                       "the last %zu; give those a [refine] if they need small cells", skipped);
+                       "the last %zu; give those a [refine] if they need small cells",
+                       skipped);
     }
     return demands->failed ? report_out_of_memory(report) : STATUS_OK;
 }
@@ -207,9 +225,12 @@ static Status place_lines(Model *model, CellDemands *demands, const Grid *trial,
     AxisLayout axes[AXES_3D];
     for (Axis axis = AXIS_X; axis < domain_axes(domain); axis++) {
         GridCauses *causes = &model->grid_causes;
-        const GradedAxis graded = grading_place_lines(&demands->axes[axis], MOST_GRADED_CELLS, &model->pool);
-        causes->finest[axis] = feature_text(&demands->finest[axis], domain_axes(domain), &model->pool);
-        causes->costliest[axis] = feature_text(&demands->costliest[axis], domain_axes(domain), &model->pool);
+        const GradedAxis graded =
+            grading_place_lines(&demands->axes[axis], MOST_GRADED_CELLS, &model->pool);
+        causes->finest[axis] =
+            feature_text(&demands->finest[axis], domain_axes(domain), &model->pool);
+        causes->costliest[axis] =
+            feature_text(&demands->costliest[axis], domain_axes(domain), &model->pool);
         if (model->pool.failed) {
             return report_out_of_memory(report);
         }
@@ -217,7 +238,8 @@ static Status place_lines(Model *model, CellDemands *demands, const Grid *trial,
             return report_error(report, section_origin(&domain->section, "grid"),
                                 "the graded grid would have %.3g cells along %c, most of them for "
                                 "%s, and the limit is %d; ask for larger cells there, or use a "
-                                "smaller 'size'", graded.cells, "xyz"[axis], causes->costliest[axis],
+                                "smaller 'size'",
+                                graded.cells, "xyz"[axis], causes -> costliest[axis],
                                 MOST_GRADED_CELLS);
         }
         axes[axis] = (AxisLayout){demands->axes[axis].from, domain->size[axis] / graded.cells,
@@ -225,7 +247,8 @@ static Status place_lines(Model *model, CellDemands *demands, const Grid *trial,
     }
     model->grid = layout_with_axes(model, axes, trial->skin_cell);
     for (Axis axis = AXIS_X; axis < domain_axes(domain); axis++) {
-        if (axis_smallest_cell(&model->grid, axis) * domain->subdivision < FITTED_SHARE * demands->finest_cell[axis]) {
+        if (axis_smallest_cell(&model->grid, axis) * domain->subdivision <
+            FITTED_SHARE * demands->finest_cell[axis]) {
             model->grid_causes.finest[axis] = "a whole number of cells between two faces or sides";
         }
     }
@@ -233,7 +256,8 @@ static Status place_lines(Model *model, CellDemands *demands, const Grid *trial,
 }
 
 Status graded_layout_choose(Model *model, Report *report) {
-    CellDemands demands = {.fineness = fmax(model->scenario->domain.resolution / USUAL_RESOLUTION, 1)};
+    CellDemands demands = {.fineness =
+                               fmax(model->scenario->domain.resolution / USUAL_RESOLUTION, 1)};
     Geometry geometry = {0};
     Pool scratch = {0};
     start_axes(model, &demands);

@@ -9,7 +9,8 @@ static const double MOST_SEARCHED_PAIRS = 2e7;
 
 // The cells in the radius, or half the thickness, of a shape with curved or slanted faces. The grid
 // staircases a plasmonic face, except in TM.
-static const double DIELECTRIC_RADIUS_CELLS = 3, METAL_RADIUS_CELLS = 6, STAIRCASE_RADIUS_CELLS = 20;
+static const double DIELECTRIC_RADIUS_CELLS = 3, METAL_RADIUS_CELLS = 6,
+                    STAIRCASE_RADIUS_CELLS = 20;
 // The same for a thin wall, in half its thickness.
 static const double WALL_RADIUS_CELLS = 1.5;
 // A dielectric whose radius is under this share of the largest cell is left to subpixel smoothing.
@@ -31,9 +32,9 @@ typedef struct {
     const Shape *shape;
     const MaterialNeeds *needs;
     ShapeTraits traits;
-    double gap;     // to another metal
-    Axis thin;      // across a sheet, or AXES_3D
-    double width;   // its least size along the other axes
+    double gap;   // to another metal
+    Axis thin;    // across a sheet, or AXES_3D
+    double width; // its least size along the other axes
 } ShapeNeeds;
 
 static Axis axes_of(const ShapeNeeds *own) {
@@ -59,8 +60,10 @@ static void measure(ShapeNeeds *own, const Solid *solid) {
 static void demand_over(const ShapeNeeds *own, const Solid *solid, Axis axis, double cell,
                         FeatureKind kind) {
     const Feature feature = {kind, &own->shape->section, .size = 0};
-    const double spare = kind == FEATURE_CURVE ? cell : 0; // for the cells that a curve's ends lie in
-    const CellLimit limit = {solid->bounds.from[axis] - spare, solid->bounds.to[axis] + spare, cell};
+    const double spare =
+        kind == FEATURE_CURVE ? cell : 0; // for the cells that a curve's ends lie in
+    const CellLimit limit = {solid->bounds.from[axis] - spare, solid->bounds.to[axis] + spare,
+                             cell};
     if (cell >= THINNEST_FEATURE / GAP_CELLS * own->demands->axes[axis].largest) {
         demand_cells(own->demands, axis, limit, &feature);
     }
@@ -81,10 +84,10 @@ static double curve_cell(const ShapeNeeds *own, const Solid *solid) {
     const double half = own->traits.thickness / 2, radius = own->traits.radius;
     const bool staircased = grid->polarization != POLARIZATION_TM && meets_plasmonic(own, solid);
     const bool metal = own->needs->metal || isfinite(own->gap);
-    const double cells = staircased ? STAIRCASE_RADIUS_CELLS
+    const double cells = staircased            ? STAIRCASE_RADIUS_CELLS
                          : !own->traits.curved ? WALL_RADIUS_CELLS
-                         : metal    ? METAL_RADIUS_CELLS
-                                    : DIELECTRIC_RADIUS_CELLS;
+                         : metal               ? METAL_RADIUS_CELLS
+                                               : DIELECTRIC_RADIUS_CELLS;
     if (!metal && half < SMALLEST_DIELECTRIC * own->demands->axes[AXIS_X].largest) {
         return INFINITY;
     }
@@ -105,8 +108,10 @@ static bool has_slanted_edges(const Solid *solid) {
 
 static double edge_cell(const ShapeNeeds *own, Axis axis) {
     const double largest = own->demands->axes[axis].largest;
-    const double cell = fmin(EDGE_OF_WIDTH * own->width, EDGE_OF_GAP * own->gap) / own->demands->fineness;
-    return fmin(fmax(cell, THINNEST_FEATURE * largest), (own->thin == AXES_3D ? 1 : EDGE_OF_LARGEST) * largest);
+    const double cell =
+        fmin(EDGE_OF_WIDTH * own->width, EDGE_OF_GAP * own->gap) / own->demands->fineness;
+    return fmin(fmax(cell, THINNEST_FEATURE * largest),
+                (own->thin == AXES_3D ? 1 : EDGE_OF_LARGEST) * largest);
 }
 
 // `outwards` is 1 or -1 at a straight edge of a sheet, and otherwise 0. A subdivided grid keeps the
@@ -114,7 +119,8 @@ static double edge_cell(const ShapeNeeds *own, Axis axis) {
 static void demand_edge(const ShapeNeeds *own, Axis axis, double at, int outwards) {
     const AxisDemands *along = &own->demands->axes[axis];
     const double cell = edge_cell(own, axis);
-    const double inner = at - outwards * METAL_SHARE_OF_EDGE_CELL * cell / round(along->subdivision);
+    const double inner =
+        at - outwards * METAL_SHARE_OF_EDGE_CELL * cell / round(along->subdivision);
     const double outer = inner + outwards * cell;
     const Feature feature = {FEATURE_EDGE, &own->shape->section, .size = 0};
     if (at <= along->from || at >= along->to) {
@@ -138,7 +144,8 @@ static void middle_in_domain(const ShapeNeeds *own, const Solid *solid, double p
     for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
         const AxisDemands *along = &own->demands->axes[axis];
         point[axis] = (fmax(solid->bounds.from[axis], along->from) +
-                       fmin(solid->bounds.to[axis], along->to)) / 2;
+                       fmin(solid->bounds.to[axis], along->to)) /
+                      2;
     }
 }
 
@@ -165,7 +172,8 @@ static double turn_at(Polygon outline, size_t k) {
 static void demand_outline_edges(const ShapeNeeds *own, const Solid *solid, Axis axis) {
     const Axis across = other_axis(axis);
     for (size_t k = 0; k < solid->outline.count; k++) {
-        const Vertex *a = polygon_vertex(solid->outline, k), *b = polygon_vertex(solid->outline, k + 1);
+        const Vertex *a = polygon_vertex(solid->outline, k),
+                     *b = polygon_vertex(solid->outline, k + 1);
         const double at = a->at[axis] + solid->offset[axis];
         const double length = fabs(b->at[across] - a->at[across]);
         if (own->thin == AXIS_Z && a->face && fabs(b->at[axis] - a->at[axis]) < 1e-6 * length &&

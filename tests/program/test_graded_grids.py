@@ -145,7 +145,9 @@ def test_cut_conductors_are_accurate_and_stable_at_the_full_time_step(fdtd, kind
     flags = [] if graded else ["--set=domain.grid=uniform", f"--set=domain.cell=2, 0.55{z[1]} mm"]
     table = fdtd(cavity(kind) + (refine if graded else ""), *flags).table("modes")
     root = special.jnp_zeros(1, 1)[0] if kind == "te" else special.jn_zeros(0, 1)[0]
-    assert table["frequency_hz"][0] == pytest.approx(root * exact.C0 / (2 * np.pi * 0.02), rel=0.006)
+    assert table["frequency_hz"][0] == pytest.approx(
+        root * exact.C0 / (2 * np.pi * 0.02), rel=0.006
+    )
 
 
 def test_converge_refines_the_same_lines(fdtd):
@@ -181,7 +183,8 @@ OPEN = domain("te", (1, 1, 1, "um")) + PLANE.format("1, 2 um")
 
 
 @pytest.mark.parametrize(
-    "scene", [pair("te", 5), pair("3d", 5), OPEN + BOW_TIE, OPEN + DIMER, OPEN + SLOT],
+    "scene",
+    [pair("te", 5), pair("3d", 5), OPEN + BOW_TIE, OPEN + DIMER, OPEN + SLOT],
     ids=["blocks", "boxes", "tips", "rods", "slot"],
 )
 def test_gaps_between_metals_are_found(fdtd, scene):

@@ -10,8 +10,12 @@ enum { ROUNDS = 400, MOST_FEATURES = 12 };
 
 // On an axis from -1 to 1.
 static AxisDemands random_demands(Random *random, bool symmetric) {
-    AxisDemands demands = {-1, 1, one_in(random, 2), random_double(random, 0.02, 0.22),
-                           random_double(random, 1.05, 1.65), .subdivision = 1};
+    AxisDemands demands = {-1,
+                           1,
+                           one_in(random, 2),
+                           random_double(random, 0.02, 0.22),
+                           random_double(random, 1.05, 1.65),
+                           .subdivision = 1};
     for (int k = random_below(random, MOST_FEATURES); k > 0; k--) {
         const double from = random_double(random, -1, 1);
         const double to = fmin(from + pow(random_double(random, 0, 1), 6), 1);
@@ -107,7 +111,8 @@ static void lines_go_on_through_periods_walls_and_layers(void **state) {
                  {{BOUNDARY_PML, BOUNDARY_PEC}, -1, 14, 16.5},
                  {{BOUNDARY_PMC, BOUNDARY_ABSORBER}, -2, 16, 26}};
     for (size_t k = 0; k < COUNT_OF(cases); k++) {
-        const AxisLayout axis = {.domain_cells = 3, .boundary = {cases[k].sides[0], cases[k].sides[1]}, .lines = lines};
+        const AxisLayout axis = {
+            .domain_cells = 3, .boundary = {cases[k].sides[0], cases[k].sides[1]}, .lines = lines};
         const Grid grid = grid_create(POLARIZATION_TM, (const AxisLayout[]){axis, axis});
         assert_true(line_at(&grid, -2) == cases[k].before && line_at(&grid, 5) == cases[k].after);
         assert_true(grid_line_position(&grid, AXIS_X, 7.5) == cases[k].far);

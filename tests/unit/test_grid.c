@@ -10,8 +10,8 @@
 // 8 x 6 x 4 cells of 2 x 3 x 5 m: between unlike walls along x, periodic along y, open along z.
 static Grid unequal_grid(void) {
     const AxisLayout axes[] = {{-1, 2, 8, .boundary = {BOUNDARY_PEC, BOUNDARY_PMC}},
-                                {0, 3, 6, .boundary = {BOUNDARY_PERIODIC, BOUNDARY_PERIODIC}},
-                                {7, 5, 4, {2, 2}, {BOUNDARY_PML, BOUNDARY_PML}}};
+                               {0, 3, 6, .boundary = {BOUNDARY_PERIODIC, BOUNDARY_PERIODIC}},
+                               {7, 5, 4, {2, 2}, {BOUNDARY_PML, BOUNDARY_PML}}};
     return grid_create(POLARIZATION_BOTH, axes);
 }
 
