@@ -161,12 +161,13 @@ static void demand_box_edges(const ShapeNeeds *own, const Solid *solid, Axis axi
     }
 }
 
-static double turn_at(Polygon outline, size_t k) {
-    const double *a = polygon_vertex(outline, (k + outline.count - 1) % outline.count)->at;
-    const double *b = polygon_vertex(outline, k)->at, *c = polygon_vertex(outline, k + 1)->at;
-    const double ux = b[AXIS_X] - a[AXIS_X], uy = b[AXIS_Y] - a[AXIS_Y];
-    const double vx = c[AXIS_X] - b[AXIS_X], vy = c[AXIS_Y] - b[AXIS_Y];
-    return fabs(atan2(ux * vy - uy * vx, ux * vx + uy * vy));
+// The seam at which a ring's outline is cut open has no corners.
+static bool is_corner(Polygon outline, size_t k) {
+    const Vertex *a = polygon_vertex(outline, (k + outline.count - 1) % outline.count);
+    const Vertex *b = polygon_vertex(outline, k), *c = polygon_vertex(outline, k + 1);
+    const double ux = b->at[AXIS_X] - a->at[AXIS_X], uy = b->at[AXIS_Y] - a->at[AXIS_Y];
+    const double vx = c->at[AXIS_X] - b->at[AXIS_X], vy = c->at[AXIS_Y] - b->at[AXIS_Y];
+    return a->face && b->face && fabs(atan2(ux * vy - uy * vx, ux * vx + uy * vy)) > SHARP_TURN;
 }
 
 static void demand_outline_edges(const ShapeNeeds *own, const Solid *solid, Axis axis) {
@@ -183,7 +184,7 @@ static void demand_outline_edges(const ShapeNeeds *own, const Solid *solid, Axis
             point[across] = (a->at[across] + b->at[across]) / 2 + solid->offset[across];
             point[axis] = at + 1e-6 * length;
             demand_edge(own, axis, at, solid->kind->contains(solid, point) ? -1 : 1);
-        } else if (turn_at(solid->outline, k) > SHARP_TURN) {
+        } else if (is_corner(solid->outline, k)) {
             demand_edge(own, axis, at, 0);
         }
     }

@@ -52,8 +52,8 @@ static const Key DOMAIN_KEYS[] = {
      .help = "The side of a cell, or one for each axis; on a graded grid, of the largest. `auto` "
              "follows `resolution`"},
     {"resolution", NUMBER(1, 1e4), .fallback = "20", .instead_of = "cell", .serves_auto = true,
-     .help = "Cells per shortest wavelength: in the densest material for `cell = auto`, and in each "
-             "one on a graded grid"},
+     .help = "For `cell = auto`: cells per shortest wavelength in the densest material, or on a "
+             "graded grid in each"},
     {"grid", CHOICE("uniform", "graded"),
      .help = "`graded` has small cells only where they are needed, and is the default if there is "
              "a `[refine]`"},
