@@ -11,7 +11,7 @@
 static Grid unequal_grid(void) {
     const AxisLayout axes[] = {{-1, 2, 8, .boundary = {BOUNDARY_PEC, BOUNDARY_PMC}},
                                {0, 3, 6, .boundary = {BOUNDARY_PERIODIC, BOUNDARY_PERIODIC}},
-                               {7, 5, 4, {2, 2}, {BOUNDARY_PML, BOUNDARY_PML}}};
+                               {7, 5, 4, {2, 2}, .boundary = {BOUNDARY_PML, BOUNDARY_PML}}};
     return grid_create(POLARIZATION_BOTH, axes);
 }
 
