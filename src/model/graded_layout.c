@@ -16,6 +16,8 @@ static const double TRIAL_SUBDIVISION = 64;
 static const double USUAL_RESOLUTION = 20;
 // A cell under this share of what any feature asks for has another cause.
 static const double FITTED_SHARE = 0.7;
+// Rounding would distort a cell under this share of its distance from the origin.
+static const double LEAST_OF_COORDINATE = 1e-10;
 // The largest cell is at most this share of the domain's size between walls.
 static const double LARGEST_OF_SIZE = 0.25;
 // A metal is stepped as it is, and not as a perfect conductor, if a [refine] has cells of at most
@@ -220,32 +222,70 @@ static Status collect(const Model *model, Grid *trial, CellDemands *demands, Geo
     return demands->failed ? report_out_of_memory(report) : STATUS_OK;
 }
 
+static Status lay_out_axis(Model *model, CellDemands *demands, Axis axis, AxisLayout *layout,
+                           Report *report) {
+    const Domain *domain = &model->scenario->domain;
+    const Origin origin = section_origin(&domain->section, "grid");
+    const char name = "xyz"[axis];
+    AxisDemands *along = &demands->axes[axis];
+    GridCauses *causes = &model->grid_causes;
+    causes->finest[axis] = feature_text(&demands->finest[axis], domain_axes(domain), &model->pool);
+    causes->costliest[axis] =
+        feature_text(&demands->costliest[axis], domain_axes(domain), &model->pool);
+    if (model->pool.failed) {
+        return report_out_of_memory(report);
+    }
+    const double farthest = fmax(fabs(along->from), fabs(along->to));
+    if (demands->finest_cell[axis] < LEAST_OF_COORDINATE * farthest) {
+        return report_error(report, origin,
+                            "the %s cells along %c, for %s, are too small for a domain that reaches "
+                            "%s from the origin; a graded grid needs at least %s there",
+                            format_quantity(demands->finest_cell[axis], "m", 3).text, name,
+                            causes->finest[axis], format_quantity(farthest, "m", 3).text,
+                            format_quantity(LEAST_OF_COORDINATE * farthest, "m", 3).text);
+    }
+    const GradedAxis graded = grading_place_lines(along, MOST_GRADED_CELLS, &model->pool);
+    if (model->pool.failed) {
+        return report_out_of_memory(report);
+    }
+    if (graded.cells > MOST_GRADED_CELLS) {
+        return report_error(report, origin,
+                            "the graded grid would have %.3g cells along %c, most of them for %s, "
+                            "and the limit is %d; ask for larger cells there, or use a smaller "
+                            "'size'",
+                            graded.cells, name, causes->costliest[axis], MOST_GRADED_CELLS);
+    }
+    *layout = (AxisLayout){along->from, domain->size[axis] / graded.cells, graded.cells,
+                           .lines = graded.lines};
+    return STATUS_OK;
+}
+
+// A grid whose layers were cut short no longer knows how many lines it has.
+static Status check_layers(const Domain *domain, const Grid *grid, const AxisLayout axes[],
+                           Report *report) {
+    for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
+        for (Side side = SIDE_LOW; side < SIDE_COUNT; side++) {
+            if ((double)grid->layer[axis][side] < axes[axis].layer_cells[side]) {
+                return report_error(report, section_origin(&domain->section, "boundary"),
+                                    "the absorber along %c would be %.3g cells thick, and the limit "
+                                    "is %.0f; use 'pml', or check the units of the frequencies",
+                                    "xyz"[axis], axes[axis].layer_cells[side],
+                                    (double)grid->layer[axis][side]);
+            }
+        }
+    }
+    return STATUS_OK;
+}
+
 static Status place_lines(Model *model, CellDemands *demands, const Grid *trial, Report *report) {
     const Domain *domain = &model->scenario->domain;
     AxisLayout axes[AXES_3D];
     for (Axis axis = AXIS_X; axis < domain_axes(domain); axis++) {
-        GridCauses *causes = &model->grid_causes;
-        const GradedAxis graded =
-            grading_place_lines(&demands->axes[axis], MOST_GRADED_CELLS, &model->pool);
-        causes->finest[axis] =
-            feature_text(&demands->finest[axis], domain_axes(domain), &model->pool);
-        causes->costliest[axis] =
-            feature_text(&demands->costliest[axis], domain_axes(domain), &model->pool);
-        if (model->pool.failed) {
-            return report_out_of_memory(report);
-        }
-        if (graded.cells > MOST_GRADED_CELLS) {
-            return report_error(report, section_origin(&domain->section, "grid"),
-                                "the graded grid would have %.3g cells along %c, most of them for "
-                                "%s, and the limit is %d; ask for larger cells there, or use a "
-                                "smaller 'size'",
-                                graded.cells, "xyz"[axis], causes -> costliest[axis],
-                                MOST_GRADED_CELLS);
-        }
-        axes[axis] = (AxisLayout){demands->axes[axis].from, domain->size[axis] / graded.cells,
-                                  graded.cells, .lines = graded.lines};
+        TRY(lay_out_axis(model, demands, axis, &axes[axis], report));
     }
-    model->grid = layout_with_axes(model, axes, trial->skin_cell);
+    const Grid grid = layout_with_axes(model, axes, trial->skin_cell);
+    TRY(check_layers(domain, &grid, axes, report));
+    model->grid = grid;
     for (Axis axis = AXIS_X; axis < domain_axes(domain); axis++) {
         if (axis_smallest_cell(&model->grid, axis) * domain->subdivision <
             FITTED_SHARE * demands->finest_cell[axis]) {

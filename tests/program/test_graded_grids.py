@@ -214,6 +214,24 @@ def test_impossible_grids_are_refused_with_their_cause(fdtd, more, cause):
     assert re.search(cause, fdtd(pair("3d", 50) + more, steps(1), status=2).stderr)
 
 
+def test_an_absorber_of_too_many_cells_is_refused(fdtd):
+    scene = (
+        domain("3d", (1, 1, 1, "um"), "boundary = absorber")
+        + "[refine spot]\nsize = 0, 0, 0 um\ncell = 10 nm\n"
+        + "[source feed]\ntype = point\nposition = 0, 0, 0\nband = 1, 2 GHz\n"
+    )
+    assert "the absorber along x would be" in fdtd(scene, "--check", status=2).stderr
+
+
+def test_cells_that_rounding_would_close_are_refused(fdtd):
+    scene = (
+        domain("tm", (2e5, 2e5, 0, "m"))
+        + "[refine spot]\ncenter = 9e4 m, 0\nsize = 0, 0 m\ncell = 1 pm\n"
+        + "[source feed]\ntype = point\nposition = 0, 0\nband = 10, 20 kHz\n"
+    )
+    assert "for [refine spot], are too small" in fdtd(scene, "--check", status=2).stderr
+
+
 @pytest.mark.parametrize(
     ("more", "flags", "warning"),
     [
