@@ -41,7 +41,8 @@ typedef struct {
     // Along each axis: what asks for the smallest cell, and what for the most cells.
     Feature finest[AXES_3D], costliest[AXES_3D];
     double finest_cell[AXES_3D], most_cells[AXES_3D];
-    bool failed; // memory ran out
+    double search_work; // so far; see face_search.c
+    bool failed;        // memory ran out
 } CellDemands;
 
 // Weights of anchors. The sum of several faces may outweigh a metal's, but never a sheet's edge.

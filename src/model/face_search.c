@@ -3,11 +3,13 @@
 #include "geometry/ray.h"
 
 enum {
-    SOLIDS_A_CAST = 32, // a ray through more is cast in halves, since its cost is their square
+    ENDS_A_CAST = 32, // a ray on which more solids end is cast in halves, as it costs their square
     MOST_HALVINGS = 24,
     MOST_VERTICES = 512, // a polygon with more is searched through its middle only
 };
 
+// Work counts tests of a solid's bounds, and a solid that a ray meets costs as much as so many.
+static const double WORK_A_MET_SOLID = 100, MOST_WORK = 2e8;
 // The cells across a film of metal, and any other layer.
 static const double FILM_CELLS = 4, LAYER_CELLS = 2;
 // A dielectric layer under this share of the largest cell is left to subpixel smoothing.
@@ -20,7 +22,8 @@ static const double FLAT = 1 - 1e-12, HEAD_ON = 0.95;
 static const double INSET = 1e-6;
 
 // A ray through the whole domain, whose segments have their coordinates along the axis. Curved and
-// slanted faces count only from `from` to `to`: elsewhere the ray may graze them.
+// slanted faces count only from `from` to `to`: elsewhere the ray may graze them. The two are equal
+// for a ray past a tip, which looks only for gaps, and NAN where only flat faces count.
 typedef struct {
     CellDemands *demands;
     const Solid *owner;
@@ -60,18 +63,23 @@ static void cast(Search *search, const Solid *solids, size_t count, double from,
         region.box.to[axis] = axis == search->axis ? to : search->point[axis];
     }
     Solids met = {0};
+    size_t ending = 0;
     for (size_t k = 0; k < count; k++) {
         if (bounds_overlap(&solids[k].bounds, &region.box)) {
             search->demands->failed |= !LIST_PUSH(&met, solids[k]);
+            ending += solids[k].bounds.from[search->axis] > from ||
+                      solids[k].bounds.to[search->axis] < to;
         }
     }
-    if (met.count > SOLIDS_A_CAST && met.count < count && halvings < MOST_HALVINGS) {
+    search->demands->search_work += (double)count;
+    if (ending > ENDS_A_CAST && halvings < MOST_HALVINGS) {
         const double middle = from + (to - from) * (M_SQRT2 - 0.9);
         cast(search, met.items, met.count, from, middle, halvings + 1);
         cast(search, met.items, met.count, middle, to, halvings + 1);
     } else {
         region.solids = met.items;
         region.count = met.count;
+        search->demands->search_work += WORK_A_MET_SOLID * (double)met.count;
         append_cast(search, &region, from, to);
     }
     LIST_FREE(&met);
@@ -187,8 +195,15 @@ static void add_wall(Search *search, Side side, double at) {
     }
 }
 
+bool face_search_has_stopped(const CellDemands *demands) {
+    return demands->search_work > MOST_WORK;
+}
+
 // A periodic ray goes a cell past the seam, so that it sees thin features across it.
 static void search_ray(Search *search, const double point[AXES_3D], double from, double to) {
+    if (face_search_has_stopped(search->demands)) {
+        return;
+    }
     const Geometry *geometry = search->demands->geometry;
     const AxisDemands *along = &search->demands->axes[search->axis];
     const Bounds reach = bounds_around(geometry->grid, geometry->grid->from, geometry->grid->to,

@@ -7,3 +7,5 @@
 // `first` and `last` are copies of one shape. Returns the narrowest gap, in metres, between it and
 // another metal, or INFINITY.
 double face_search_shape(CellDemands *demands, const Solid *first, const Solid *last);
+// Whether the search has used up its work, of a few seconds. It then casts no more rays.
+bool face_search_has_stopped(const CellDemands *demands);

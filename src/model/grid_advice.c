@@ -7,9 +7,10 @@
 #include "media/material.h"
 #include "model/graded_layout.h"
 
-// A graded grid is tried for a uniform one of at least the first number of cells, unless the scene
-// has more copies of shapes than the second, and named if it saves the factor that is the third.
-static const double LEAST_CELLS = 1e5, MOST_COPIES = 1000, NOTABLE_SAVING = 3;
+// A graded grid is tried for a uniform one of this many cells, and named if it saves this factor.
+static const double LEAST_CELLS = 1e5, NOTABLE_SAVING = 3;
+// The trial would delay a scene with more shapes, copies of them, or vertices than these.
+static const double MOST_SHAPES = 100, MOST_COPIES = 1000, MOST_VERTICES = 2000;
 // A material sets the time step if it shortens it by this factor.
 static const double NOTABLE_SHORTENING = 1.05;
 
@@ -85,13 +86,16 @@ const char *advice_costliest(const Model *model) {
     return model->grid_causes.costliest[costliest];
 }
 
-static double copy_count(const Scenario *scenario) {
-    double copies = 0;
+static bool is_quick_to_grade(const Scenario *scenario) {
+    double copies = 0, vertices = 0;
     for (size_t k = 0; k < scenario->shape_count; k++) {
         const int64_t *repeat = scenario->shapes[k].repeat;
-        copies += (double)repeat[AXIS_X] * (double)repeat[AXIS_Y] * (double)repeat[AXIS_Z];
+        const double own = (double)repeat[AXIS_X] * (double)repeat[AXIS_Y] * (double)repeat[AXIS_Z];
+        copies += own;
+        vertices += own * (double)scenario->shapes[k].points.count / 2;
     }
-    return copies;
+    return (double)scenario->shape_count <= MOST_SHAPES && copies <= MOST_COPIES &&
+           vertices <= MOST_VERTICES;
 }
 
 typedef struct {
@@ -148,8 +152,7 @@ void advice_on_grid(const Model *model, Report *report) {
     if (scenario->domain.graded) {
         report_note(report, "the graded grid has %s; the time step is set by %s",
                     advice_cell_sizes(&model->grid).text, advice_time_step(model).text);
-    } else if (grid_cell_count(&model->grid) >= LEAST_CELLS &&
-               copy_count(scenario) <= MOST_COPIES &&
+    } else if (grid_cell_count(&model->grid) >= LEAST_CELLS && is_quick_to_grade(scenario) &&
                !section_has(&scenario->domain.section, "grid") &&
                scenario->run.release == CURRENT_RELEASE) {
         suggest_grading(model, report);

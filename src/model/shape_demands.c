@@ -3,10 +3,6 @@
 #include "core/constants.h"
 #include "model/face_search.h"
 
-// The search of one shape tests the bounds of all solids for each ray. This many pairs of a shape
-// and a solid take about a second.
-static const double MOST_SEARCHED_PAIRS = 2e7;
-
 // The cells in the radius, or half the thickness, of a shape with curved or slanted faces. The grid
 // staircases a plasmonic face, except in TM.
 static const double DIELECTRIC_RADIUS_CELLS = 3, METAL_RADIUS_CELLS = 6,
@@ -222,12 +218,12 @@ static bool is_in_first_row(const Solid *solid, const Solid *first, Axis along) 
     return same;
 }
 
-static void demand_shape(CellDemands *demands, const Solid *first, const Solid *last, bool search) {
+static void demand_shape(CellDemands *demands, const Solid *first, const Solid *last) {
     const Geometry *geometry = demands->geometry;
     const Shape *shape = &geometry->scenario->shapes[first->shape];
     ShapeNeeds own = {demands, shape, &demands->materials[shape->material],
                       shape_traits(shape, geometry->grid),
-                      .gap = search ? face_search_shape(demands, first, last) : INFINITY};
+                      .gap = face_search_shape(demands, first, last)};
     for (const Solid *solid = first; solid <= last; solid++) {
         for (Axis axis = AXIS_X; axis < axes_of(&own); axis++) {
             if (is_in_first_row(solid, first, axis)) {
@@ -241,14 +237,12 @@ static void demand_shape(CellDemands *demands, const Solid *first, const Solid *
 size_t shape_demands_add(CellDemands *demands) {
     const Solids *solids = &demands->geometry->solids;
     size_t skipped = 0;
-    double pairs = 0;
     for (size_t first = 0, next = 0; first < solids->count && !demands->failed; first = next) {
         while (next < solids->count && solids->items[next].shape == solids->items[first].shape) {
             next++;
         }
-        pairs += (double)solids->count;
-        skipped += pairs > MOST_SEARCHED_PAIRS;
-        demand_shape(demands, &solids->items[first], &solids->items[next - 1], skipped == 0);
+        demand_shape(demands, &solids->items[first], &solids->items[next - 1]);
+        skipped += face_search_has_stopped(demands);
     }
     return skipped;
 }

@@ -3,6 +3,6 @@
 
 #include "model/cell_demands.h"
 
-// Adds those demands, and those of face_search.h. Returns how many shapes were not searched, as
-// the search would have taken too long.
+// Adds those demands, and those of face_search.h. Returns how many shapes were not searched to the
+// end, as that would have taken too long.
 size_t shape_demands_add(CellDemands *demands);

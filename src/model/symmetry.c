@@ -14,6 +14,8 @@ static const char *const KEYS[AXES_3D] = {"symmetry_x", "symmetry_y", "symmetry_
 enum { FEWEST_FOLDED_CELLS = 8 };
 // A run is told of its planes from this many cell updates on, if they divide it by this much.
 static const double LONG_RUN = 1e9, WORTHWHILE_COPIES = 4;
+// It is not if it has more sources than this, since the search compares all pairs of them.
+enum { MOST_SOURCES_FOR_ADVICE = 1000 };
 
 // The kind of plane that fits, or else why there is none.
 typedef struct {
@@ -242,7 +244,8 @@ static void suggest_planes(Judge *judge) {
     Grid folded = judge->model->grid;
     Verdict verdicts[AXES_3D];
     Report ignored = {0};
-    if (is_long(judge->model) && first_verdicts(judge->model, verdicts) >= WORTHWHILE_COPIES &&
+    if (is_long(judge->model) && judge->model->scenario->source_count <= MOST_SOURCES_FOR_ADVICE &&
+        first_verdicts(judge->model, verdicts) >= WORTHWHILE_COPIES &&
         finish_verdicts(judge, verdicts, &folded, &ignored) == STATUS_OK &&
         grid_mirror_copies(&folded) >= WORTHWHILE_COPIES) {
         char note[160];

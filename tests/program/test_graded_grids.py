@@ -214,6 +214,17 @@ def test_impossible_grids_are_refused_with_their_cause(fdtd, more, cause):
     assert re.search(cause, fdtd(pair("3d", 50) + more, steps(1), status=2).stderr)
 
 
+def test_a_long_stack_gets_a_line_on_every_face(fdtd):
+    """Its 40,000 faces are found in a time that grows with their number, not with its square."""
+    scene = (
+        domain("tm", (4000.2, 0.05, 0, "um"), "boundary = periodic", "cell = 50 nm")
+        + box("tm", "layer", "glass", (-1999950, -99), (-1999850, 99), "nm")
+        + "repeat = 20000, 1\npitch = 200 nm, 0\n[material glass]\nindex = 1.5\n"
+        + "[source feed]\ntype = point\nposition = 0, 0\nband = 10, 20 um\n"
+    )
+    assert plan(fdtd, scene)[0][0] == 80004
+
+
 def test_an_absorber_of_too_many_cells_is_refused(fdtd):
     scene = (
         domain("3d", (1, 1, 1, "um"), "boundary = absorber")
