@@ -195,7 +195,8 @@ static bool curve(const Solid *solid, const Shape *shape, int k, const double po
                          point[AXIS_Y] - solid->offset[AXIS_Y], offset);
 }
 
-const SolidKind extrusion_kind = {.traits = outline_traits,
+const SolidKind extrusion_kind = {.extruded = true,
+                                  .traits = outline_traits,
                                   .widen = outline_widen,
                                   .create = extrusion_create,
                                   .extend = extend,

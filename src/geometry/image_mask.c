@@ -203,7 +203,8 @@ static bool section(const Solid *solid, const Shape *shape, Axis normal, double 
     return added;
 }
 
-const SolidKind image_mask_kind = {.traits = traits,
+const SolidKind image_mask_kind = {.extruded = true,
+                                   .traits = traits,
                                    .widen = outline_widen,
                                    .create = create,
                                    .extend = extrusion_extend,

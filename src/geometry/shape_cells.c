@@ -35,7 +35,7 @@ void shape_cells(const Shape *shape, const Grid *grid, bool conductor, double ce
     for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
         const Copies copies = copies_in_array(shape, axis, &bounds,
                                               grid_is_periodic(grid, axis) ? &ALL_SPACE : &domain);
-        const bool flat = axial || (axis == AXIS_Z && shape->kind != SHAPE_SPHERE);
+        const bool flat = axial || (axis == AXIS_Z && solid_kind(shape)->extruded);
         for (int64_t k = 0; k < (int64_t)copies.count && axis_is_graded(grid, axis); k++) {
             const double from = bounds.from[axis] + copies_offset(copies, k);
             const double to = bounds.to[axis] + copies_offset(copies, k);

@@ -64,6 +64,7 @@ typedef LIST(Shape) FlatShapes;
 static const double TOUCHING_CELLS = 1e-4;
 
 struct SolidKind {
+    bool extruded; // along z, so that its top and its bottom are flat
     ShapeTraits (*traits)(const Shape *shape, const double cell[AXES_3D]);
     // Makes the shape gapless, if its traits say that it can be widened.
     void (*widen)(Shape *shape, const double cell[AXES_3D]);

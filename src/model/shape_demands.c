@@ -187,7 +187,7 @@ static void demand_outline_edges(const ShapeNeeds *own, const Solid *solid, Axis
 }
 
 static void demand_solid(const ShapeNeeds *own, const Solid *solid, Axis axis) {
-    const bool flat = axis == AXIS_Z ? solid->kind != &sphere_kind : !has_slanted_edges(solid);
+    const bool flat = axis == AXIS_Z ? solid->kind->extruded : !has_slanted_edges(solid);
     const Bitmap *bitmap = &own->shape->bitmap;
     if (!own->needs->metal) {
         demand_over(own, solid, axis, own->needs->cell, FEATURE_WAVELENGTH);
