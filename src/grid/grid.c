@@ -3,12 +3,13 @@
 #include <math.h>
 
 #include "core/constants.h"
+#include "core/fold.h"
 #include "grid/site.h"
 
 // How far index 0 lies past the first corner, in cells: -1/2, 0 or 1/2.
 static double stagger(const Grid *grid, Slot slot, Axis axis) {
-    const bool shifted = (slot_axis(slot) == axis) == (slot_phase(slot) == PHASE_E);
-    return (shifted ? 0.5 : 0) - (grid->polarization == POLARIZATION_TE ? 0.5 : 0);
+    return (slot_is_staggered(slot, axis) ? 0.5 : 0) -
+           (grid->polarization == POLARIZATION_TE ? 0.5 : 0);
 }
 
 static void set_lines(Grid *grid, Axis axis, const AxisLayout *layout) {

@@ -43,6 +43,11 @@ double dielectric_index(const Material *material, double frequency) {
     return dielectric ? creal(csqrt(epsilon * material->mu)) : 0;
 }
 
+double material_wavelength(const Material *material, double frequency) {
+    const double complex index = material_index(material, frequency);
+    return SPEED_OF_LIGHT / (frequency * fmax(creal(index), cimag(index) / 2));
+}
+
 double material_skin_depth(const Material *material, double frequency) {
     return SPEED_OF_LIGHT / (2 * PI * frequency * cimag(material_index(material, frequency)));
 }

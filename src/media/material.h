@@ -13,6 +13,9 @@ double complex material_epsilon(const Material *material, double frequency);
 double complex material_index(const Material *material, double frequency);
 // The real refractive index, or 0 for a metal: one with Re ε < 0, or with Im ε > Re ε.
 double dielectric_index(const Material *material, double frequency);
+// In metres. A field that only decays counts 4π skin depths as a wavelength. Not for a perfect
+// conductor.
+double material_wavelength(const Material *material, double frequency);
 // In metres: how far a wave goes until its amplitude is 1/e. Not for a perfect conductor.
 double material_skin_depth(const Material *material, double frequency);
 // Whether it is a perfect conductor, or a cell holds more than this many of its skin depths.

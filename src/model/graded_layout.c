@@ -14,24 +14,25 @@ enum { BAND_SAMPLES = 9, MOST_GRADED_CELLS = 250000 };
 static const double TRIAL_SUBDIVISION = 64;
 // Above this `resolution`, features get more cells in proportion.
 static const double USUAL_RESOLUTION = 20;
-// A cell under this share of what any feature asks for has another cause.
+// A cell under this share of the least that any feature asks for comes from fitting whole cells
+// between two lines, and the messages say so.
 static const double FITTED_SHARE = 0.7;
 // Rounding would distort a cell under this share of its distance from the origin.
 static const double LEAST_OF_COORDINATE = 1e-10;
 // The largest cell is at most this share of the domain's size between walls.
 static const double LARGEST_OF_SIZE = 0.25;
 // A metal is stepped as it is, and not as a perfect conductor, if a [refine] has cells of at most
-// the first number of skin depths, or a film of it lets through the second share of a wave.
-static const double REFINED_SKIN_DEPTHS = 2, TRANSLUCENT = 0.01;
+// this many skin depths,
+static const double REFINED_SKIN_DEPTHS = 2;
+// or if a film of it lets through this share of a wave's amplitude.
+static const double TRANSLUCENT = 0.01;
 
-// The shortest over the band. A field that only decays counts 4π skin depths as a wavelength.
+// The shortest over the band.
 static double wavelength_in(const Material *material, Band band) {
     double shortest = SPEED_OF_LIGHT / band.high;
     for (int n = 0; n < BAND_SAMPLES && !material->perfect_conductor; n++) {
         const double frequency = band.high - (band.high - band.low) * n / (BAND_SAMPLES - 1);
-        const double complex index = material_index(material, frequency);
-        shortest =
-            fmin(shortest, SPEED_OF_LIGHT / (frequency * fmax(creal(index), cimag(index) / 2)));
+        shortest = fmin(shortest, material_wavelength(material, frequency));
     }
     return shortest;
 }
@@ -178,7 +179,8 @@ static void start_axes(const Model *model, CellDemands *demands) {
     }
 }
 
-// It has no layers, so its cells only set the tolerances of the shapes.
+// The uniform grid on which the shapes are placed to be measured. It has no layers and is never
+// stepped: its cells only set the shapes' tolerances.
 static Grid trial_grid(const Domain *domain, const CellDemands *demands) {
     AxisLayout axes[AXES_3D];
     for (Axis axis = AXIS_X; axis < domain_axes(domain); axis++) {
@@ -237,12 +239,13 @@ static Status lay_out_axis(Model *model, CellDemands *demands, Axis axis, AxisLa
     }
     const double farthest = fmax(fabs(along->from), fabs(along->to));
     if (demands->finest_cell[axis] < LEAST_OF_COORDINATE * farthest) {
-        return report_error(report, origin,
-                            "the %s cells along %c, for %s, are too small for a domain that reaches "
-                            "%s from the origin; a graded grid needs at least %s there",
-                            format_quantity(demands->finest_cell[axis], "m", 3).text, name,
-                            causes->finest[axis], format_quantity(farthest, "m", 3).text,
-                            format_quantity(LEAST_OF_COORDINATE * farthest, "m", 3).text);
+        return report_error(
+            report, origin,
+            "the %s cells along %c, for %s, are too small for a domain that reaches "
+            "%s from the origin; a graded grid needs at least %s there",
+            format_quantity(demands->finest_cell[axis], "m", 3).text, name, causes->finest[axis],
+            format_quantity(farthest, "m", 3).text,
+            format_quantity(LEAST_OF_COORDINATE * farthest, "m", 3).text);
     }
     const GradedAxis graded = grading_place_lines(along, MOST_GRADED_CELLS, &model->pool);
     if (model->pool.failed) {
@@ -266,11 +269,11 @@ static Status check_layers(const Domain *domain, const Grid *grid, const AxisLay
     for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
         for (Side side = SIDE_LOW; side < SIDE_COUNT; side++) {
             if ((double)grid->layer[axis][side] < axes[axis].layer_cells[side]) {
-                return report_error(report, section_origin(&domain->section, "boundary"),
-                                    "the absorber along %c would be %.3g cells thick, and the limit "
-                                    "is %.0f; use 'pml', or check the units of the frequencies",
-                                    "xyz"[axis], axes[axis].layer_cells[side],
-                                    (double)grid->layer[axis][side]);
+                return report_error(
+                    report, section_origin(&domain->section, "boundary"),
+                    "the absorber along %c would be %.3g cells thick, and the limit "
+                    "is %.0f; use 'pml', or check the units of the frequencies",
+                    "xyz"[axis], axes[axis].layer_cells[side], (double)grid->layer[axis][side]);
             }
         }
     }

@@ -42,9 +42,7 @@ Densest layout_densest_with_loss(const Model *model, double cell) {
         const bool opaque = material_is_opaque(material, model->excitations.main_frequency, cell);
         for (int n = 0; n < BAND_SAMPLES && !opaque; n++) {
             const double frequency = band.high - (band.high - band.low) * n / (BAND_SAMPLES - 1);
-            const double complex index = material_index(material, frequency);
-            const double wavelength =
-                SPEED_OF_LIGHT / (frequency * fmax(creal(index), cimag(index) / 2));
+            const double wavelength = material_wavelength(material, frequency);
             // A pole without damping has no shortest wavelength.
             if (wavelength < densest.wavelength * (1 - GRID_TOLERANCE) && wavelength > cell / 4) {
                 densest = (Densest){material, wavelength, frequency};
