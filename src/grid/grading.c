@@ -1,6 +1,7 @@
-// Anchors part the axis into stretches, and each takes a whole number of cells. That makes its
-// cells smaller than wanted, and so a step at its ends. Rounds then lower the size function where a
-// step is too high, and drop anchors where cells have become too small, until neither is left.
+// Anchors divide the axis into stretches, and each takes a whole number of cells. That makes its
+// cells smaller than wanted, so the width jumps at its ends. Rounds then lower the size function
+// where a jump exceeds `growth`, and drop anchors where cells have become too small, until neither
+// is left.
 #include "grid/grading.h"
 
 #include <math.h>
@@ -8,14 +9,15 @@
 #include "grid/grid.h"
 #include "grid/size_function.h"
 
-// After this many rounds a step costs an anchor. With none left, the size function alone rules.
-enum { PATIENT_ROUNDS = 60 };
+// After this many rounds, each jump that is still too high also drops one of its anchors. The
+// rounds end when only the domain's edges are left.
+enum { ROUNDS_KEEPING_ANCHORS = 60 };
 
 // A sliver is narrower than this share of the axis's smallest limit, or of the size wanted there.
 static const double SLIVER_OF_LEAST = 0.65, SLIVER_OF_LOCAL = 0.4;
 
-// A step is lowered by this much more than needed, so that rounding does not bring it back.
-static const double STEP_MARGIN = 2e-3;
+// A jump is lowered by this much more than needed, so that rounding does not bring it back.
+static const double JUMP_MARGIN = 2e-3;
 
 // An anchor, and the stretch from it to the next.
 typedef struct {
@@ -24,14 +26,14 @@ typedef struct {
     bool dropped;
     double cells, cap, step;     // a cell takes this step of the integral of 1 / h
     double end_cell[SIDE_COUNT]; // the widths of the first and the last one
-} Station;
+} Segment;
 
 typedef struct {
     const AxisDemands *demands;
     SizeFunction function;
     Knot *wanted; // the knots before any was lowered
     double least; // of their sizes
-    Station *stations;
+    Segment *segments;
     size_t count;
 } Grader;
 
@@ -101,43 +103,43 @@ static bool start(AxisDemands *demands, Grader *grader, Pool *scratch) {
     }
     const Knot *knots = grader->function.knots.items;
     grader->wanted = pool_copy(scratch, knots, grader->function.knots.count, sizeof *knots);
-    grader->stations = pool_allocate(scratch, demands->anchors.count, sizeof(Station));
+    grader->segments = pool_allocate(scratch, demands->anchors.count, sizeof(Segment));
     for (size_t k = 0; k < grader->function.knots.count && !scratch->failed; k++) {
         const Anchor *anchor = &demands->anchors.items[grader->count];
         grader->least = fmin(grader->least, knots[k].size);
         if (knots[k].at == anchor->at) {
-            grader->stations[grader->count++] = (Station){k, anchor->weight, .dropped = false};
+            grader->segments[grader->count++] = (Segment){k, anchor->weight, .dropped = false};
         }
     }
     return !scratch->failed;
 }
 
-static Stretch stretch_after(const Grader *grader, const Station *station, double cap) {
+static Stretch stretch_after(const Grader *grader, const Segment *segment, double cap) {
     const Knot *knots = grader->function.knots.items;
-    return (Stretch){&knots[station->knot], &knots[station[1].knot], grader->function.slope, cap};
+    return (Stretch){&knots[segment->knot], &knots[segment[1].knot], grader->function.slope, cap};
 }
 
 // Returns the cells of all stretches.
 static double fit_stretches(const Grader *grader) {
     double total = 0;
-    for (Station *station = grader->stations; station + 1 < grader->stations + grader->count;
-         station++) {
-        Stretch stretch = stretch_after(grader, station, INFINITY);
-        station->cells = fmax(ceil(stretch_cells(stretch) - GRID_TOLERANCE), 1);
-        stretch.cap = station->cap = stretch_fitting_cap(stretch, station->cells);
-        station->step = stretch_cells(stretch) / station->cells;
+    for (Segment *segment = grader->segments; segment + 1 < grader->segments + grader->count;
+         segment++) {
+        Stretch stretch = stretch_after(grader, segment, INFINITY);
+        segment->cells = fmax(ceil(stretch_cells(stretch) - GRID_TOLERANCE), 1);
+        stretch.cap = segment->cap = stretch_fitting_cap(stretch, segment->cells);
+        segment->step = stretch_cells(stretch) / segment->cells;
         double second, last_but_one;
-        stretch_lines(stretch, station->step, 0, 1, &second);
-        stretch_lines(stretch, (station->cells - 1) * station->step, 0, 1, &last_but_one);
-        station->end_cell[SIDE_LOW] = second - stretch.first->at;
-        station->end_cell[SIDE_HIGH] = stretch.last->at - last_but_one;
-        total += station->cells;
+        stretch_lines(stretch, segment->step, 0, 1, &second);
+        stretch_lines(stretch, (segment->cells - 1) * segment->step, 0, 1, &last_but_one);
+        segment->end_cell[SIDE_LOW] = second - stretch.first->at;
+        segment->end_cell[SIDE_HIGH] = stretch.last->at - last_but_one;
+        total += segment->cells;
     }
     return total;
 }
 
 // Of equal weights the one nearer to the middle goes, and of a mirror pair both.
-static void drop_lighter(const Grader *grader, Station pair[2]) {
+static void drop_lighter(const Grader *grader, Segment pair[2]) {
     const AxisDemands *demands = grader->demands;
     const double sum = grader->wanted[pair[0].knot].at + grader->wanted[pair[1].knot].at;
     const double outwards = (sum - demands->from - demands->to) / (demands->to - demands->from);
@@ -148,16 +150,16 @@ static void drop_lighter(const Grader *grader, Station pair[2]) {
 }
 
 static void mark_slivers(const Grader *grader) {
-    for (Station *station = grader->stations; station + 1 < grader->stations + grader->count;
-         station++) {
+    for (Segment *segment = grader->segments; segment + 1 < grader->segments + grader->count;
+         segment++) {
         bool sliver = false;
         for (Side side = SIDE_LOW; side < SIDE_COUNT; side++) {
-            const double wanted = grader->wanted[station[side].knot].size;
-            sliver |= station->end_cell[side] * (1 + GRID_TOLERANCE) <
+            const double wanted = grader->wanted[segment[side].knot].size;
+            sliver |= segment->end_cell[side] * (1 + GRID_TOLERANCE) <
                       fmax(SLIVER_OF_LEAST * grader->least, SLIVER_OF_LOCAL * wanted);
         }
         if (sliver) {
-            drop_lighter(grader, station);
+            drop_lighter(grader, segment);
         }
     }
 }
@@ -167,8 +169,8 @@ static bool remove_dropped(Grader *grader) {
     const size_t before = grader->count;
     grader->count = 0;
     for (size_t k = 0; k < before; k++) {
-        if (!grader->stations[k].dropped) {
-            grader->stations[grader->count++] = grader->stations[k];
+        if (!grader->segments[k].dropped) {
+            grader->segments[grader->count++] = grader->segments[k];
         }
     }
     if (grader->count < before) {
@@ -179,22 +181,22 @@ static bool remove_dropped(Grader *grader) {
 }
 
 // A ramp from the new size starts with a cell that is just under `growth` times the smaller one.
-// Returns whether there was a step.
-static bool lower_steps(Grader *grader, bool patient) {
+// Returns whether there was a jump.
+static bool lower_jumps(Grader *grader, bool keeps_anchors) {
     const double growth = grader->demands->growth, first_of_ramp = (growth - 1) / log(growth);
-    Station *first = grader->stations, *last = first + grader->count - 1;
+    Segment *first = grader->segments, *last = first + grader->count - 1;
     bool found = false;
-    for (Station *station = first + !grader->demands->periodic; station < last; station++) {
-        Station *before = (station > first ? station : last) - 1;
-        const double a = before->end_cell[SIDE_HIGH], b = station->end_cell[SIDE_LOW];
+    for (Segment *segment = first + !grader->demands->periodic; segment < last; segment++) {
+        Segment *before = (segment > first ? segment : last) - 1;
+        const double a = before->end_cell[SIDE_HIGH], b = segment->end_cell[SIDE_LOW];
         if (fmax(a, b) <= growth * fmin(a, b) * (1 + 1e-9)) {
             continue;
         }
         found = true;
-        double *size = &grader->function.knots.items[station->knot].size;
-        *size = fmin(*size, fmin(a, b) * growth / first_of_ramp * (1 - STEP_MARGIN));
-        if (!patient) {
-            drop_lighter(grader, a < b ? before : station);
+        double *size = &grader->function.knots.items[segment->knot].size;
+        *size = fmin(*size, fmin(a, b) * growth / first_of_ramp * (1 - JUMP_MARGIN));
+        if (!keeps_anchors) {
+            drop_lighter(grader, a < b ? before : segment);
         }
     }
     size_function_spread(&grader->function);
@@ -208,24 +210,25 @@ static void settle(Grader *grader, double most_cells) {
         if (remove_dropped(grader)) {
             continue;
         }
-        const bool hopeless = cells > most_cells || (round > PATIENT_ROUNDS && grader->count == 2);
-        if (hopeless || !lower_steps(grader, round < PATIENT_ROUNDS)) {
+        const bool stops =
+            cells > most_cells || (round > ROUNDS_KEEPING_ANCHORS && grader->count == 2);
+        if (stops || !lower_jumps(grader, round < ROUNDS_KEEPING_ANCHORS)) {
             return;
         }
         remove_dropped(grader);
     }
 }
 
-static double subdivided(const Grader *grader, const Station *station) {
-    return round(station->cells * grader->demands->subdivision);
+static double subdivided(const Grader *grader, const Segment *segment) {
+    return round(segment->cells * grader->demands->subdivision);
 }
 
 static void write_lines(const Grader *grader, double *lines) {
-    for (const Station *station = grader->stations; station + 1 < grader->stations + grader->count;
-         station++) {
-        const double cells = subdivided(grader, station);
-        stretch_lines(stretch_after(grader, station, station->cap), 0,
-                      station->step * station->cells / cells, (int64_t)cells, lines);
+    for (const Segment *segment = grader->segments; segment + 1 < grader->segments + grader->count;
+         segment++) {
+        const double cells = subdivided(grader, segment);
+        stretch_lines(stretch_after(grader, segment, segment->cap), 0,
+                      segment->step * segment->cells / cells, (int64_t)cells, lines);
         lines += (int64_t)cells;
     }
     *lines = grader->demands->to;
@@ -261,7 +264,7 @@ GradedAxis grading_place_lines(AxisDemands *demands, double most_cells, Pool *po
         settle(&grader, most_cells);
         axis.cells = 0;
         for (size_t k = 0; k + 1 < grader.count; k++) {
-            axis.cells += subdivided(&grader, &grader.stations[k]);
+            axis.cells += subdivided(&grader, &grader.segments[k]);
         }
     } else {
         pool->failed = true;

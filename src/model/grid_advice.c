@@ -110,13 +110,13 @@ static GradedCost graded_cost(const Model *uniform, double resolution) {
     Model graded = {.scenario = &scenario,
                     .excitations = uniform->excitations,
                     .surroundings = uniform->surroundings};
-    Report unheard = {0};
+    Report ignored = {0};
     GradedCost cost = {0};
-    if (graded_layout_choose(&graded, &unheard) == STATUS_OK) {
+    if (graded_layout_choose(&graded, &ignored) == STATUS_OK) {
         cost = (GradedCost){grid_cell_count(&graded.grid) / graded.grid.dt,
                             grid_smallest_cell(&graded.grid)};
     }
-    report_free(&unheard);
+    report_free(&ignored);
     pool_free(&graded.pool);
     return cost;
 }

@@ -21,17 +21,17 @@ enum { MOST_SOURCES_FOR_ADVICE = 1000 };
 typedef struct {
     Symmetry kind;
     char obstacle[320];
-} Verdict;
+} Candidate;
 
-#define OBSTACLE(verdict, ...)                                                                     \
-    ((verdict)->kind = SYMMETRY_NONE,                                                              \
-     (void)snprintf((verdict)->obstacle, sizeof((verdict)->obstacle), __VA_ARGS__))
+#define OBSTACLE(candidate, ...)                                                                   \
+    ((candidate)->kind = SYMMETRY_NONE,                                                            \
+     (void)snprintf((candidate)->obstacle, sizeof((candidate)->obstacle), __VA_ARGS__))
 
 typedef struct {
     Model *model;
     Geometry geometry; // built when it is first needed
     Pool pool;
-} Judge;
+} PlaneSearch;
 
 static bool lines_are_symmetric(const Grid *grid, Axis axis) {
     const int64_t cells = axis_is_graded(grid, axis) ? grid_domain_cells(grid, axis) : 0;
@@ -46,46 +46,46 @@ static bool lines_are_symmetric(const Grid *grid, Axis axis) {
     return symmetric;
 }
 
-static void judge_sources(const Model *model, Axis axis, Verdict *verdict) {
+static void test_sources(const Model *model, Axis axis, Candidate *candidate) {
     const SourceSymmetry found = sources_symmetry(model->scenario, &model->grid, axis);
     const Symmetry given = model->scenario->domain.symmetry[axis];
-    verdict->kind = found.needs_pec                             ? SYMMETRY_PEC
-                    : found.needs_pmc || given == SYMMETRY_NONE ? SYMMETRY_PMC
-                                                                : given;
+    candidate->kind = found.needs_pec                             ? SYMMETRY_PEC
+                      : found.needs_pmc || given == SYMMETRY_NONE ? SYMMETRY_PMC
+                                                                  : given;
     if (found.lone) {
-        OBSTACLE(verdict, "source '%s' has no mirror image", found.lone->section.name);
+        OBSTACLE(candidate, "source '%s' has no mirror image", found.lone->section.name);
     } else if (found.needs_pec && found.needs_pmc) {
-        OBSTACLE(verdict, "source '%s' needs a pec plane and source '%s' a pmc plane",
+        OBSTACLE(candidate, "source '%s' needs a pec plane and source '%s' a pmc plane",
                  found.needs_pec->section.name, found.needs_pmc->section.name);
     } else if (model->uneven[axis]) {
         OBSTACLE(
-            verdict,
+            candidate,
             "the grid makes source '%s' lean to one side, which a shift by part of a cell may cure",
             model->uneven[axis]->section.name);
     }
 }
 
-static Status judge_shapes(Judge *judge, Axis axis, Verdict *verdict, Report *report) {
-    const Model *model = judge->model;
+static Status test_shapes(PlaneSearch *search, Axis axis, Candidate *candidate, Report *report) {
+    const Model *model = search->model;
     const Scenario *scenario = model->scenario;
-    if (verdict->kind == SYMMETRY_NONE) {
+    if (candidate->kind == SYMMETRY_NONE) {
         return STATUS_OK;
     }
-    if (!judge->geometry.scenario) {
+    if (!search->geometry.scenario) {
         const Media media = {scenario, &model->grid,
                              .frequency = model->excitations.main_frequency};
-        TRY(media_place_shapes(&media, &judge->pool, &judge->geometry, report));
+        TRY(media_place_shapes(&media, &search->pool, &search->geometry, report));
     }
     ShapeAsymmetry found;
-    if (!shapes_find_asymmetry(&judge->geometry, axis, &found)) {
+    if (!shapes_find_asymmetry(&search->geometry, axis, &found)) {
         return report_out_of_memory(report);
     }
     if (found.shape != NO_SHAPE) {
         const Shape *shape = &scenario->shapes[found.shape];
         const bool moved =
-            axis == AXIS_Z && shape_is_conductor(&judge->geometry, found.shape) &&
+            axis == AXIS_Z && shape_is_conductor(&search->geometry, found.shape) &&
             shape->size[axis] < grid_cell_at(&model->grid, axis, shape->center[axis]);
-        OBSTACLE(verdict, "shape '%s' has no mirror image of its part at (%s)%s",
+        OBSTACLE(candidate, "shape '%s' has no mirror image of its part at (%s)%s",
                  shape->section.name,
                  format_lengths(found.point, (int)grid_axes(&model->grid), 4).text,
                  moved ? ", once this sheet is moved onto a plane of the grid" : "");
@@ -93,20 +93,20 @@ static Status judge_shapes(Judge *judge, Axis axis, Verdict *verdict, Report *re
     return STATUS_OK;
 }
 
-// All but the shapes, which cost the most.
-static Verdict first_verdict(const Model *model, Axis axis) {
-    Verdict verdict = {0};
+// Tests all but the shapes, which cost the most.
+static Candidate start_candidate(const Model *model, Axis axis) {
+    Candidate candidate = {0};
     if (model->grid.boundary[axis][SIDE_LOW] != model->grid.boundary[axis][SIDE_HIGH]) {
-        OBSTACLE(&verdict, "the 'boundary' differs between the two sides");
+        OBSTACLE(&candidate, "the 'boundary' differs between the two sides");
     } else {
-        judge_sources(model, axis, &verdict);
+        test_sources(model, axis, &candidate);
     }
-    return verdict;
+    return candidate;
 }
 
 // Lays a graded grid out as if the plane had been given. It stays as it was if that fails.
-static void mirror_lines(Judge *judge, Axis axis, Symmetry kind) {
-    Model *model = judge->model;
+static void mirror_lines(PlaneSearch *search, Axis axis, Symmetry kind) {
+    Model *model = search->model;
     Scenario scenario = *model->scenario;
     memcpy(scenario.domain.symmetry, model->grid.mirror, sizeof scenario.domain.symmetry);
     scenario.domain.symmetry[axis] = kind;
@@ -120,21 +120,22 @@ static void mirror_lines(Judge *judge, Axis axis, Symmetry kind) {
     }
     model->pool = mirrored.pool;
     report_free(&repeated);
-    geometry_free(&judge->geometry);
-    judge->geometry = (Geometry){0};
+    geometry_free(&search->geometry);
+    search->geometry = (Geometry){0};
 }
 
 // The grid comes last, since a shape that is not symmetric would be the cause of uneven lines.
-static Status finish_verdict(Judge *judge, Axis axis, Verdict *verdict, Report *report) {
-    const Model *model = judge->model;
-    TRY(judge_shapes(judge, axis, verdict, report));
-    if (verdict->kind != SYMMETRY_NONE && !lines_are_symmetric(&model->grid, axis) &&
+static Status finish_candidate(PlaneSearch *search, Axis axis, Candidate *candidate,
+                               Report *report) {
+    const Model *model = search->model;
+    TRY(test_shapes(search, axis, candidate, report));
+    if (candidate->kind != SYMMETRY_NONE && !lines_are_symmetric(&model->grid, axis) &&
         model->scenario->domain.finds_symmetry) {
-        mirror_lines(judge, axis, verdict->kind);
-        TRY(judge_shapes(judge, axis, verdict, report));
+        mirror_lines(search, axis, candidate->kind);
+        TRY(test_shapes(search, axis, candidate, report));
     }
-    if (verdict->kind != SYMMETRY_NONE && !lines_are_symmetric(&model->grid, axis)) {
-        OBSTACLE(verdict, "the graded grid's lines are not symmetric");
+    if (candidate->kind != SYMMETRY_NONE && !lines_are_symmetric(&model->grid, axis)) {
+        OBSTACLE(candidate, "the graded grid's lines are not symmetric");
     }
     return STATUS_OK;
 }
@@ -147,55 +148,56 @@ static Status refuse(const Model *model, Axis axis, const char *obstacle, Report
                         KEYS[axis]);
 }
 
-static Status take_given(Judge *judge, Axis axis, Report *report) {
-    Model *model = judge->model;
+static Status take_given(PlaneSearch *search, Axis axis, Report *report) {
+    Model *model = search->model;
     const Domain *domain = &model->scenario->domain;
-    Verdict verdict = first_verdict(model, axis);
-    TRY(finish_verdict(judge, axis, &verdict, report));
-    if (verdict.kind == SYMMETRY_NONE) {
-        return refuse(model, axis, verdict.obstacle, report);
+    Candidate candidate = start_candidate(model, axis);
+    TRY(finish_candidate(search, axis, &candidate, report));
+    if (candidate.kind == SYMMETRY_NONE) {
+        return refuse(model, axis, candidate.obstacle, report);
     }
-    if (verdict.kind != domain->symmetry[axis]) {
+    if (candidate.kind != domain->symmetry[axis]) {
         const SourceSymmetry found = sources_symmetry(model->scenario, &model->grid, axis);
         return report_error(report, section_origin(&domain->section, KEYS[axis]),
                             "the field of source '%s' does not fit a %s plane across %c; use '%s = "
                             "%s', which does",
                             (found.needs_pec ? found.needs_pec : found.needs_pmc)->section.name,
                             symmetry_name(domain->symmetry[axis]), "xyz"[axis], KEYS[axis],
-                            symmetry_name(verdict.kind));
+                            symmetry_name(candidate.kind));
     }
     if (grid_is_periodic(&model->grid, axis) && model->grid.cells[axis] == 1) {
         report_note(report, "'%s' is left out, since a period of one cell has no half", KEYS[axis]);
     } else {
-        model->grid.mirror[axis] = verdict.kind;
+        model->grid.mirror[axis] = candidate.kind;
     }
     return STATUS_OK;
 }
 
-// The first verdicts on the axes whose keys are not given. Returns how many times smaller they
+// Starts one on each axis whose key is not given. Returns how many times smaller they
 // could make the run.
-static int first_verdicts(const Model *model, Verdict verdicts[AXES_3D]) {
+static int start_candidates(const Model *model, Candidate candidates[AXES_3D]) {
     int copies = 1;
     for (Axis axis = AXIS_X; axis < grid_axes(&model->grid); axis++) {
-        Verdict *verdict = &verdicts[axis];
+        Candidate *candidate = &candidates[axis];
         if (section_has(&model->scenario->domain.section, KEYS[axis])) {
-            OBSTACLE(verdict, "'%s' is 'none'", KEYS[axis]);
+            OBSTACLE(candidate, "'%s' is 'none'", KEYS[axis]);
         } else if (model->grid.cells[axis] < FEWEST_FOLDED_CELLS) {
-            OBSTACLE(verdict, "there are too few cells to gain from one");
+            OBSTACLE(candidate, "there are too few cells to gain from one");
         } else {
-            *verdict = first_verdict(model, axis);
+            *candidate = start_candidate(model, axis);
         }
-        copies *= verdict->kind == SYMMETRY_NONE ? 1 : 2;
+        copies *= candidate->kind == SYMMETRY_NONE ? 1 : 2;
     }
     return copies;
 }
 
-// Gives `grid` the planes that the verdicts leave.
-static Status finish_verdicts(Judge *judge, Verdict verdicts[AXES_3D], Grid *grid, Report *report) {
+// Gives `grid` the planes that the candidates leave.
+static Status finish_candidates(PlaneSearch *search, Candidate candidates[AXES_3D], Grid *grid,
+                                Report *report) {
     for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
-        TRY(finish_verdict(judge, axis, &verdicts[axis], report));
-        if (verdicts[axis].kind != SYMMETRY_NONE) {
-            grid->mirror[axis] = verdicts[axis].kind;
+        TRY(finish_candidate(search, axis, &candidates[axis], report));
+        if (candidates[axis].kind != SYMMETRY_NONE) {
+            grid->mirror[axis] = candidates[axis].kind;
         }
     }
     return STATUS_OK;
@@ -206,17 +208,17 @@ static const char *stepped_share(const Grid *grid) {
     return copies == 2 ? "half" : copies == 4 ? "a quarter" : "an eighth";
 }
 
-static Status find_planes(Judge *judge, Report *report) {
-    Grid *grid = &judge->model->grid;
-    Verdict verdicts[AXES_3D];
-    first_verdicts(judge->model, verdicts);
-    TRY(finish_verdicts(judge, verdicts, grid, report));
-    char obstacles[AXES_3D * (sizeof verdicts[0].obstacle + 16)] = "";
+static Status find_planes(PlaneSearch *search, Report *report) {
+    Grid *grid = &search->model->grid;
+    Candidate candidates[AXES_3D];
+    start_candidates(search->model, candidates);
+    TRY(finish_candidates(search, candidates, grid, report));
+    char obstacles[AXES_3D * (sizeof candidates[0].obstacle + 16)] = "";
     for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
         const size_t used = strlen(obstacles);
         if (grid->mirror[axis] == SYMMETRY_NONE) {
             snprintf(obstacles + used, sizeof obstacles - used, "; across %c, %s", "xyz"[axis],
-                     verdicts[axis].obstacle);
+                     candidates[axis].obstacle);
         }
     }
     char note[sizeof obstacles + 160];
@@ -226,7 +228,7 @@ static Status find_planes(Judge *judge, Report *report) {
         snprintf(note, sizeof note, "'symmetry = auto' takes %s, and steps %s of the cells%s",
                  grid_mirror_text(grid).text, stepped_share(grid), obstacles);
     }
-    judge->model->symmetry_note = pool_copy_text(&judge->model->pool, note);
+    search->model->symmetry_note = pool_copy_text(&search->model->pool, note);
     return STATUS_OK;
 }
 
@@ -240,20 +242,21 @@ static bool is_long(const Model *model) {
 }
 
 // Mistakes in the shapes are left for the painting to report.
-static void suggest_planes(Judge *judge) {
-    Grid folded = judge->model->grid;
-    Verdict verdicts[AXES_3D];
+static void suggest_planes(PlaneSearch *search) {
+    Grid folded = search->model->grid;
+    Candidate candidates[AXES_3D];
     Report ignored = {0};
-    if (is_long(judge->model) && judge->model->scenario->source_count <= MOST_SOURCES_FOR_ADVICE &&
-        first_verdicts(judge->model, verdicts) >= WORTHWHILE_COPIES &&
-        finish_verdicts(judge, verdicts, &folded, &ignored) == STATUS_OK &&
+    if (is_long(search->model) &&
+        search->model->scenario->source_count <= MOST_SOURCES_FOR_ADVICE &&
+        start_candidates(search->model, candidates) >= WORTHWHILE_COPIES &&
+        finish_candidates(search, candidates, &folded, &ignored) == STATUS_OK &&
         grid_mirror_copies(&folded) >= WORTHWHILE_COPIES) {
         char note[160];
         snprintf(note, sizeof note,
                  "the scene has mirror planes: 'symmetry = auto' in [domain] gives the same "
                  "results from %s of the cells",
                  stepped_share(&folded));
-        judge->model->symmetry_note = pool_copy_text(&judge->model->pool, note);
+        search->model->symmetry_note = pool_copy_text(&search->model->pool, note);
     }
     report_free(&ignored);
 }
@@ -266,17 +269,17 @@ void symmetry_report(const Model *model, Report *report) {
 
 Status symmetry_choose(Model *model, Report *report) {
     const Domain *domain = &model->scenario->domain;
-    Judge judge = {.model = model};
+    PlaneSearch search = {.model = model};
     Status status = STATUS_OK;
     for (Axis axis = AXIS_X; axis < grid_axes(&model->grid) && status == STATUS_OK; axis++) {
         status =
-            domain->symmetry[axis] == SYMMETRY_NONE ? STATUS_OK : take_given(&judge, axis, report);
+            domain->symmetry[axis] == SYMMETRY_NONE ? STATUS_OK : take_given(&search, axis, report);
     }
     if (status == STATUS_OK && domain->finds_symmetry) {
-        status = find_planes(&judge, report);
+        status = find_planes(&search, report);
     } else if (status == STATUS_OK && grid_mirror_copies(&model->grid) == 1 &&
                !section_has(&domain->section, "symmetry")) {
-        suggest_planes(&judge);
+        suggest_planes(&search);
     }
     symmetry_report(model, report);
     if (grid_mirror_copies(&model->grid) > 1 && !domain->smoothing &&
@@ -286,8 +289,8 @@ Status symmetry_choose(Model *model, Report *report) {
                        "moved to one side, and mirror planes move its image the other way; results "
                        "may then differ from the whole grid's, by the error of half a cell");
     }
-    geometry_free(&judge.geometry);
-    pool_free(&judge.pool);
+    geometry_free(&search.geometry);
+    pool_free(&search.pool);
     return status;
 }
 
@@ -300,10 +303,10 @@ Status symmetry_check_currents(Model *model, Report *report) {
             return report_out_of_memory(report);
         }
         if (source) {
-            Verdict verdict;
+            Candidate candidate;
             model->uneven[axis] = source;
-            judge_sources(model, axis, &verdict);
-            return refuse(model, axis, verdict.obstacle, report);
+            test_sources(model, axis, &candidate);
+            return refuse(model, axis, candidate.obstacle, report);
         }
     }
     return STATUS_OK;
