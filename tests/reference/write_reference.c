@@ -39,10 +39,11 @@ static void write_value(const Key *key) {
         return;
     }
     if (key->most > 1 && !key->measures[1]) {
-        printf(key->most > AXES_3D    ? "list: "
-               : key->most == AXES_3D ? "two or three: "
-               : key->least == 2      ? "two: "
-                                      : "one or two: ");
+        printf(key->most > AXES_3D ? "list: "
+               : key->most == AXES_3D
+                   ? (key->least == 2 ? "two or three: " : "one, or one an axis: ")
+               : key->least == 2 ? "two: "
+                                 : "one or two: ");
     }
     for (size_t k = 0; k < KEY_MEASURES && key->measures[k]; k++) {
         printf("%s", k > 0 ? ", " : "");
