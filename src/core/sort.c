@@ -42,3 +42,19 @@ void sort_in_parallel(void *items, size_t count, size_t size, Comparison *compar
     }
     free(spare);
 }
+
+int compare_indices(const void *first, const void *second) {
+    const int32_t a = *(const int32_t *)first, b = *(const int32_t *)second;
+    return (a > b) - (a < b);
+}
+
+size_t sort_unique_indices(int32_t *indices, size_t count) {
+    qsort(indices, count, sizeof *indices, compare_indices);
+    size_t kept = 0;
+    for (size_t k = 0; k < count; k++) {
+        if (kept == 0 || indices[kept - 1] != indices[k]) {
+            indices[kept++] = indices[k];
+        }
+    }
+    return kept;
+}

@@ -1,26 +1,11 @@
 #include "model/folded_sums.h"
 
+#include "core/sort.h"
+
 // Fewer sums than this are not worth the threads.
 enum { MANY_UNFOLDED = 1 << 18 };
 
 typedef LIST(int32_t) Indices;
-
-static int compare_indices(const void *first, const void *second) {
-    const int32_t a = *(const int32_t *)first, b = *(const int32_t *)second;
-    return (a > b) - (a < b);
-}
-
-// Sorts them, and returns how many different ones are left.
-static size_t sort_unique(int32_t *indices, size_t count) {
-    qsort(indices, count, sizeof *indices, compare_indices);
-    size_t kept = 0;
-    for (size_t k = 0; k < count; k++) {
-        if (kept == 0 || indices[kept - 1] != indices[k]) {
-            indices[kept++] = indices[k];
-        }
-    }
-    return kept;
-}
 
 // Narrows `folded` along an axis to the stepped indices that the region needs. If those have gaps,
 // they are appended to the list. Returns the map of a RegionFold.
@@ -44,7 +29,7 @@ static const FoldedIndex *fold_axis(const Problem *whole, const DftRegion *regio
             own[count++] = (int32_t)map[n].index;
         }
     }
-    count = count > 0 ? sort_unique(own, count) : 1;
+    count = count > 0 ? sort_unique_indices(own, count) : 1;
     for (size_t n = 0; n < extent; n++) {
         const int32_t index = (int32_t)map[n].index;
         const int32_t *found = bsearch(&index, own, count, sizeof *own, compare_indices);

@@ -2,6 +2,7 @@
 
 #include "core/constants.h"
 #include "core/format.h"
+#include "core/sort.h"
 #include "geometry/region.h"
 #include "geometry/site_box.h"
 #include "grid/nodes.h"
@@ -141,23 +142,13 @@ Status map_points_choose(const MonitorBuilder *builder, Pool *pool, Report *repo
     return STATUS_OK;
 }
 
-static int compare_indices(const void *first, const void *second) {
-    return *(const int32_t *)first - *(const int32_t *)second;
-}
-
 size_t map_site_indices(const Grid *grid, Numbers points, Slot slot, Axis axis, int32_t *indices) {
-    size_t count = 0, kept = 1;
+    size_t count = 0;
     for (size_t n = 0; n < points.count; n++) {
         const AxisStencil stencil = stencil_along(grid, slot, axis, points.values[n]);
         for (int k = 0; k < stencil.count; k++) {
             indices[count++] = (int32_t)stencil.indices[k];
         }
     }
-    qsort(indices, count, sizeof *indices, compare_indices);
-    for (size_t k = 1; k < count; k++) {
-        if (indices[k] != indices[kept - 1]) {
-            indices[kept++] = indices[k];
-        }
-    }
-    return kept;
+    return sort_unique_indices(indices, count);
 }
