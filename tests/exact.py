@@ -167,3 +167,11 @@ def strip_grating_reflectance(frequency, period):
     x = np.asarray(frequency)[..., None] * period / (2 * C0)
     n = np.arange(1, 100000)
     return np.sin(np.sum(np.arcsin(x / (n - 0.5)) - np.arcsin(x / n), axis=-1)) ** 2
+
+
+def slit_grating_transmittance(frequency, period, slit):
+    """T of slits in a thin metal sheet, with E across them, for a short period (Marcuvitz)."""
+    x, s = np.asarray(frequency) * period / C0, np.sin(np.pi * slit / (2 * period))
+    q = 1 / np.sqrt(1 - x**2) - 1
+    susceptance = 4 * x * (-np.log(s) + q * (1 - s**2) ** 2 / (1 + q * s**4))
+    return 4 / (4 + susceptance**2)

@@ -93,10 +93,13 @@ SHARED_INLINE void show_slice(Real *values, FieldView *view, PictureRequest *req
     }
 }
 
-SHARED_INLINE Real excerpt_value(const FieldView *view, const Excerpt *excerpt, CellIndex place) {
-    return unsigned_zero((Real)excerpt->scale * whole_cell_shown(view, &excerpt->fold,
-                                                                 excerpt->show, excerpt->slot,
-                                                                 place));
+// `folded` is fold_has_planes. A kernel that passes a constant for it has no branch.
+SHARED_INLINE Real excerpt_value(const FieldView *view, const Excerpt *excerpt, bool folded,
+                                 CellIndex place) {
+    const Real shown =
+        folded ? folded_cell_shown(view, &excerpt->fold, excerpt->show, excerpt->slot, place)
+               : cell_shown(view, excerpt->show, excerpt->slot, place);
+    return unsigned_zero((Real)excerpt->scale * shown);
 }
 
 // How far an excerpt's values lie apart along each axis.

@@ -17,7 +17,8 @@ static void copy_row(const void *context, int64_t row, int worker) {
     CellIndex place = box_row_place(&excerpt->box, row);
     Real *values = work->values + row % height * strides[AXIS_Y] + row / height * strides[AXIS_Z];
     for (int64_t c = 0; c < box_extent(&excerpt->box, AXIS_X); c++, place.at[AXIS_X]++) {
-        values[c * strides[AXIS_X]] = excerpt_value(work->view, excerpt, place);
+        values[c * strides[AXIS_X]] =
+            excerpt_value(work->view, excerpt, fold_has_planes(&excerpt->fold), place);
     }
 }
 

@@ -15,6 +15,7 @@ struct Transposition {
 };
 
 // A sheet is read along x and written along the fastest axis, so that both are coalesced.
+template <bool FOLDED>
 __global__ void transpose(const __grid_constant__ FieldView view,
                           const __grid_constant__ Transposition job, Real *values) {
     __shared__ Real sheet[SHEET][SHEET + 1]; // padded, so that a column spans all banks
@@ -36,7 +37,7 @@ __global__ void transpose(const __grid_constant__ FieldView view,
         const CellIndex cell = {{corner[AXIS_X] + left + lane,
                                  corner[AXIS_Y] + (flat ? bottom + y : slice),
                                  corner[AXIS_Z] + (flat ? slice : bottom + y)}};
-        held[n] = within(lane, y) ? excerpt_value(&view, &job.excerpt, cell) : 0;
+        held[n] = within(lane, y) ? excerpt_value(&view, &job.excerpt, FOLDED, cell) : 0;
     }
     UNROLLED_FOR(n, SHEET / SHEET_ROWS) {
         sheet[threadIdx.y + n * SHEET_ROWS][lane] = held[n];
@@ -68,5 +69,6 @@ void launch_excerpt(CudaDevice &device, const FieldView &view, Excerpt excerpt, 
                                up,
                                {width, height},
                                {to.at[AXIS_X], to.at[up], to.at[through]}};
-    device.launch(transpose, slice_blocks(job.map), dim3(SHEET, SHEET_ROWS), view, job, values);
+    device.launch(fold_has_planes(&excerpt.fold) ? transpose<true> : transpose<false>,
+                  slice_blocks(job.map), dim3(SHEET, SHEET_ROWS), view, job, values);
 }

@@ -2,10 +2,10 @@
 
 #include "geometry/copies.h"
 #include "geometry/outline.h"
+#include "geometry/sheets.h"
 
-// In cells.
-static const double SHEET_OVERLAP = 1e-3; // how far a thin conductor reaches past a grid plane
-static const double OVERHANG = 8;         // how far cut ends reach past the grid
+// In cells: how far cut ends reach past the grid.
+static const double OVERHANG = 8;
 
 bool extrusion_create(Solid *solid, const Shape *shape, SolidContext *context) {
     if (!outline_of_shape(shape, context->tolerance, &context->store.vertices, &solid->outline)) {
@@ -48,22 +48,12 @@ static bool spans_period(const Solid *solid, const Grid *grid, Axis axis) {
            bounds_extent(&solid->bounds, axis) > period_along(grid, axis) - slack;
 }
 
-// A conductor that is lower than a cell could lie between two grid planes, and be lost.
-static void reach_grid_plane(Solid *solid, const Grid *grid) {
-    double *bottom = &solid->bounds.from[AXIS_Z], *top = &solid->bounds.to[AXIS_Z];
-    const double middle = solid->offset[AXIS_Z], plane = round(grid_line(grid, AXIS_Z, middle));
-    if (*top - *bottom < (1 - 1e-9) * grid_cell_at(grid, AXIS_Z, middle)) {
-        *bottom = fmin(*bottom, grid_line_position(grid, AXIS_Z, plane - SHEET_OVERLAP));
-        *top = fmax(*top, grid_line_position(grid, AXIS_Z, plane + SHEET_OVERLAP));
-    }
-}
-
 bool extrusion_extend(Solid *solid, SolidContext *context, bool endless[AXES_3D]) {
     const Grid *grid = context->grid;
     const Bounds *edges = &context->edges;
     double *bottom = &solid->bounds.from[AXIS_Z], *top = &solid->bounds.to[AXIS_Z];
     if (context->conductor && grid_is_3d(grid)) {
-        reach_grid_plane(solid, grid);
+        sheet_reach_grid_plane(grid, bottom, top);
     }
     const bool within = *top > edges->from[AXIS_Z] && *bottom < edges->to[AXIS_Z];
     endless[AXIS_Z] = !grid_is_3d(grid) || spans_period(solid, grid, AXIS_Z);

@@ -1,6 +1,7 @@
 #include "geometry/geometry.h"
 
 #include "geometry/copies.h"
+#include "geometry/sheets.h"
 
 enum {
     MOST_IMAGES = 1024,   // periodic images of one copy; a longer shape loses its ends
@@ -14,6 +15,7 @@ typedef struct {
     Geometry *geometry;
     Bounds window; // what lies outside is left out
     int64_t copies;
+    Sheets *sheets; // NULL if no conductor is thickened
 } Placer;
 
 // Copy k among those along all three axes, counted along x first.
@@ -57,6 +59,12 @@ static bool place_shape(Placer *placer, size_t index) {
         shape_cells(&shape, geometry->grid, true, cell);
         solid_kind(&shape)->widen(&shape, cell);
     }
+    if (placer->sheets && context->conductor) {
+        sheets_add(placer->sheets, &geometry->scenario->shapes[index], &shape, geometry->grid);
+    } else if (placer->sheets) {
+        geometry->cuts_sheet[index] =
+            (uint8_t)sheets_extend_cut(placer->sheets, &shape, geometry->grid);
+    }
     Solid first;
     bool placed = solid_create(&shape, context, &first);
     first.shape = (uint32_t)index;
@@ -97,6 +105,7 @@ static bool start(const Scenario *scenario, const Grid *grid, Geometry *geometry
     Pool *pool = &geometry->context.pool;
     geometry->placed = pool_allocate(pool, scenario->shape_count, sizeof(bool));
     geometry->cut_short = pool_allocate(pool, scenario->shape_count, sizeof(bool));
+    geometry->cuts_sheet = pool_allocate(pool, scenario->shape_count, sizeof(uint8_t));
     return !pool->failed;
 }
 
@@ -106,8 +115,9 @@ Status geometry_build(const Scenario *scenario, const Grid *grid, const bool *co
         return report_out_of_memory(report);
     }
     geometry->conductor = conductor;
-    Placer placer = {geometry,
-                     .window = bounds_around(grid, grid->from, grid->to, GEOMETRY_MARGIN)};
+    Sheets sheets = {0};
+    Placer placer = {geometry, .window = bounds_around(grid, grid->from, grid->to, GEOMETRY_MARGIN),
+                     .sheets = conductor && scenario->run.release > 1 ? &sheets : NULL};
     for (size_t k = 0; k < scenario->shape_count; k++) {
         if (place_shape(&placer, k)) {
             continue;

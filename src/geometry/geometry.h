@@ -17,6 +17,7 @@ typedef struct {
     Solids solids;         // a later one covers an earlier one
     bool *placed;          // by shape: whether any of it lies in the domain
     bool *cut_short;       // by shape: whether it spans so many periods that it lost its ends
+    uint8_t *cuts_sheet;   // by shape: see sheets_extend_cut
     bool coarse_metal; // set by painting: a curved metal has too few cells for any result to hold
     SolidContext context;
 } Geometry;

@@ -27,7 +27,7 @@ static bool holds_line(const Grid *grid, Axis axis, double from, double to) {
 void shape_cells(const Shape *shape, const Grid *grid, bool conductor, double cell[AXES_3D]) {
     memcpy(cell, point_box(grid, shape->center).width, AXES_3D * sizeof *cell);
     Bounds bounds;
-    if (!grid_is_graded(grid) || !shape_bounds(shape, grid_smallest_cell(grid), &bounds)) {
+    if (!grid->fitted || !shape_bounds(shape, grid_smallest_cell(grid), &bounds)) {
         return;
     }
     const Bounds domain = bounds_around(grid, grid->from, grid->to, 0);
@@ -36,7 +36,7 @@ void shape_cells(const Shape *shape, const Grid *grid, bool conductor, double ce
         const Copies copies = copies_in_array(shape, axis, &bounds,
                                               grid_is_periodic(grid, axis) ? &ALL_SPACE : &domain);
         const bool flat = axial || (axis == AXIS_Z && solid_kind(shape)->extruded);
-        for (int64_t k = 0; k < (int64_t)copies.count && axis_is_graded(grid, axis); k++) {
+        for (int64_t k = 0; k < (int64_t)copies.count; k++) {
             const double from = bounds.from[axis] + copies_offset(copies, k);
             const double to = bounds.to[axis] + copies_offset(copies, k);
             const double widest = widest_cell(grid, axis, from, to);

@@ -23,7 +23,7 @@ static const double JUMP_MARGIN = 2e-3;
 typedef struct {
     size_t knot;
     double weight; // infinite on the domain's edges
-    bool dropped;
+    bool dropped, merged;
     double cells, cap, step;     // a cell takes this step of the integral of 1 / h
     double end_cell[SIDE_COUNT]; // the widths of the first and the last one
 } Segment;
@@ -31,8 +31,9 @@ typedef struct {
 typedef struct {
     const AxisDemands *demands;
     SizeFunction function;
-    Knot *wanted; // the knots before any was lowered
-    double least; // of their sizes
+    Knot *wanted;  // the knots before any was lowered
+    double least;  // of their sizes
+    size_t middle; // the knot in the middle of the axis
     Segment *segments;
     size_t count;
 } Grader;
@@ -97,7 +98,9 @@ static bool merge_anchors(AxisDemands *demands) {
 
 static bool start(AxisDemands *demands, Grader *grader, Pool *scratch) {
     *grader = (Grader){demands, .least = demands->largest};
+    const double middle = (demands->from + demands->to) / 2;
     if (!clip_limits(demands) || !merge_anchors(demands) ||
+        !LIST_PUSH(&demands->limits, (CellLimit){middle, middle, demands->largest}) ||
         !size_function_create(demands, &grader->function)) {
         return false;
     }
@@ -107,6 +110,7 @@ static bool start(AxisDemands *demands, Grader *grader, Pool *scratch) {
     for (size_t k = 0; k < grader->function.knots.count && !scratch->failed; k++) {
         const Anchor *anchor = &demands->anchors.items[grader->count];
         grader->least = fmin(grader->least, knots[k].size);
+        grader->middle = knots[k].at == middle ? k : grader->middle;
         if (knots[k].at == anchor->at) {
             grader->segments[grader->count++] = (Segment){k, anchor->weight, .dropped = false};
         }
@@ -138,15 +142,20 @@ static double fit_stretches(const Grader *grader) {
     return total;
 }
 
-// Of equal weights the one nearer to the middle goes, and of a mirror pair both.
+// Of equal weights the one nearer to the middle goes. A mirror pair merges in the middle.
 static void drop_lighter(const Grader *grader, Segment pair[2]) {
     const AxisDemands *demands = grader->demands;
     const double sum = grader->wanted[pair[0].knot].at + grader->wanted[pair[1].knot].at;
     const double outwards = (sum - demands->from - demands->to) / (demands->to - demands->from);
+    const bool mirrored = fabs(outwards) < 1e-10 && isfinite(pair[0].weight);
     const double second_more =
         pair[0].weight == pair[1].weight ? outwards : pair[1].weight - pair[0].weight;
-    pair[0].dropped |= second_more > -1e-10 && isfinite(pair[0].weight);
-    pair[1].dropped |= second_more < 1e-10 && isfinite(pair[1].weight);
+    if (mirrored && pair[0].weight == pair[1].weight) {
+        pair[0].merged = pair[1].dropped = true;
+    } else {
+        Segment *lighter = &pair[second_more < 0];
+        lighter->dropped |= isfinite(lighter->weight);
+    }
 }
 
 static void mark_slivers(const Grader *grader) {
@@ -169,8 +178,10 @@ static bool remove_dropped(Grader *grader) {
     const size_t before = grader->count;
     grader->count = 0;
     for (size_t k = 0; k < before; k++) {
-        if (!grader->segments[k].dropped) {
-            grader->segments[grader->count++] = grader->segments[k];
+        Segment segment = grader->segments[k];
+        segment.knot = segment.merged ? grader->middle : segment.knot;
+        if (!segment.dropped) {
+            grader->segments[grader->count++] = segment;
         }
     }
     if (grader->count < before) {

@@ -58,8 +58,8 @@ Grid grid_copy(const Grid *grid, Pool *pool) {
 }
 
 bool grids_equal(const Grid *a, const Grid *b) {
-    bool equal =
-        a->polarization == b->polarization && a->dt == b->dt && a->skin_cell == b->skin_cell;
+    bool equal = a->polarization == b->polarization && a->dt == b->dt &&
+                 a->skin_cell == b->skin_cell && a->fitted == b->fitted;
     for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
         equal &= a->from[axis] == b->from[axis] && a->smallest[axis] == b->smallest[axis] &&
                  a->cells[axis] == b->cells[axis] && line_count(a, axis) == line_count(b, axis) &&

@@ -24,6 +24,10 @@ typedef struct {
     // a uniform grid it is the smallest cell.
     double skin_cell;
 
+    // Whether the lines were placed on the shapes, as `grid = graded` does. Its axes may still be
+    // even.
+    bool fitted;
+
     // Whether the last index is left out. Behind a PML it holds no field, and without it the rows
     // of a 3-D grid are as long as its cells, which the GPU's windows then fit more often.
     bool trimmed[AXES_3D];

@@ -349,7 +349,7 @@ bool conformal_apply(const Grid *grid, const Part *part, Real *const pec_fractio
     for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
         cuts.whole += 2 * pow(grid_reference_length(grid) / axis_smallest_cell(grid, axis), 2);
     }
-    if (grid_is_graded(grid)) {
+    if (grid->fitted) {
         open_tips(&cuts);
     }
     if (grid_is_3d(grid)) {

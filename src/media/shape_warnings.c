@@ -41,6 +41,10 @@ static ShapeReview review_of(const Geometry *geometry, const Shape *shape, doubl
     const Scenario *scenario = geometry->scenario;
     double cell[AXES_3D];
     shape_cells(shape, geometry->grid, geometry->conductor[shape->material], cell);
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+        // The sheet's own warning speaks for a cut through it.
+        cell[axis] *= !(geometry->cuts_sheet[shape - scenario->shapes] >> axis & 1);
+    }
     const ShapeTraits traits = solid_kind(shape)->traits(shape, cell);
     const bool metallic = material_is_metallic(&scenario->materials[shape->material], frequency);
     const bool hole = !metallic && findings->slanted_metal > 0;
@@ -86,7 +90,7 @@ static Flaw flaw_of(const ShapeReview *review, bool placed) {
     const bool thin_metal =
         (double)findings->thin_metal > THIN_METAL_SHARE * (double)findings->slanted_metal;
     // Without smoothing, only the edges on a sheet see it.
-    const bool may_be_unseen = review->conductor && grid_is_graded(review->geometry->grid) &&
+    const bool may_be_unseen = review->conductor && review->geometry->grid->fitted &&
                                !review->geometry->scenario->domain.smoothing;
     return !placed                                        ? FLAW_OUTSIDE
            : is_narrow(review) || low                     ? FLAW_THIN

@@ -20,10 +20,10 @@ static bool conductor_is_within(const BoxScanner *scanner, double distance) {
     return inside;
 }
 
-// A sheet may be thinner than CONTACT: along z, or along any graded axis.
+// A sheet may be thinner than CONTACT: along z, or along any axis of a fitted grid.
 static bool site_is_in_conductor(const BoxScanner *scanner) {
     return conductor_is_within(scanner, CONTACT) ||
-           (grid_is_graded(scanner->geometry->grid) && conductor_is_within(scanner, NEGLIGIBLE));
+           (scanner->geometry->grid->fitted && conductor_is_within(scanner, NEGLIGIBLE));
 }
 
 static double line_pec_fraction(BoxScanner *scanner, Axis along) {

@@ -78,3 +78,14 @@ const char *feature_text(const Feature *feature, Axis axes, Pool *pool) {
     }
     return pool_copy_text(pool, text);
 }
+
+double solid_extent(const CellDemands *demands, const Solid *solid, Axis axis) {
+    const Grid *grid = demands->geometry->grid;
+    const double from = solid->bounds.from[axis], to = solid->bounds.to[axis];
+    const bool low = from<grid->from[axis], high = to> grid->to[axis];
+    if (grid_is_periodic(grid, axis) || (!low && !high)) {
+        return to - from;
+    }
+    const bool mirrored = low != high && side_is_wall(grid, axis, low ? SIDE_LOW : SIDE_HIGH);
+    return mirrored ? 2 * (fmin(to, grid->to[axis]) - fmax(from, grid->from[axis])) : INFINITY;
+}

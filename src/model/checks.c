@@ -107,9 +107,13 @@ static void check_graded_resolution(const Model *model, Report *report) {
     const Origin origin = section_origin(&domain->section, given ? "cell" : "resolution");
     const bool blocks = cells < LEAST_CELLS_PER_WAVELENGTH && !model->scenario->run.allow_coarse;
     char remedy[96];
-    snprintf(remedy, sizeof remedy, given ? "'cell = %s' or less" : "'resolution = %s' or more",
-             given ? format_quantity(fair_cell(domain, wavelength), "m", 8).text
-                   : format_quantity(FAIR_CELLS_PER_WAVELENGTH, "", 3).text);
+    if (given) {
+        snprintf(remedy, sizeof remedy, "'cell = %s' or less",
+                 format_quantity(fair_cell(domain, wavelength), "m", 8).text);
+    } else {
+        snprintf(remedy, sizeof remedy, "'resolution = %g' or more",
+                 (double)FAIR_CELLS_PER_WAVELENGTH);
+    }
     const ShortText at = format_quantity(frequency, "Hz", 3);
     if (blocks) {
         report_error(report, origin,

@@ -1,5 +1,6 @@
 #include "model/face_search.h"
 
+#include "geometry/copies.h"
 #include "geometry/ray.h"
 
 enum {
@@ -31,8 +32,18 @@ typedef struct {
     double point[AXES_3D];
     double from, to, slack;
     RaySegments segments;
-    double gap; // the narrowest so far at the owner
+    double gaps[AXES_3D]; // the narrowest so far at the owner
 } Search;
+
+// Or lengthens the last segment, if that is of the same material.
+static void append(Search *search, RaySegment segment) {
+    RaySegments *all = &search->segments;
+    if (all->count > 0 && all->items[all->count - 1].material == segment.material) {
+        all->items[all->count - 1].to = segment.to;
+    } else {
+        search->demands->failed |= !LIST_PUSH(all, segment);
+    }
+}
 
 static void append_cast(Search *search, const Region *region, double from, double to) {
     Ray ray = {.geometry = search->demands->geometry, .region = region};
@@ -40,16 +51,11 @@ static void append_cast(Search *search, const Region *region, double from, doubl
     memcpy(start, search->point, sizeof start);
     start[search->axis] = from;
     ray_cast_along(&ray, start, search->axis, to - from);
-    RaySegments *all = &search->segments;
     for (size_t k = 0; k < ray.segments.count; k++) {
         RaySegment segment = ray.segments.items[k];
         segment.from = from + segment.from * (to - from);
         segment.to = from + segment.to * (to - from);
-        if (all->count > 0 && all->items[all->count - 1].material == segment.material) {
-            all->items[all->count - 1].to = segment.to;
-        } else {
-            search->demands->failed |= !LIST_PUSH(all, segment);
-        }
+        append(search, segment);
     }
     search->demands->failed |= !ray_close(&ray);
 }
@@ -99,7 +105,7 @@ static bool begins_flat(const Search *search, const RaySegment *segment) {
 
 static void demand_skin(Search *search, const RaySegment *metal, double face) {
     const MaterialNeeds *needs = needs_of(search, metal);
-    if (needs->metal && !needs->conductor) {
+    if (needs->metal && !needs->conductor && metal->to - metal->from > needs->cell) {
         const double depth = SKIN_DEPTHS * needs->skin_depth;
         const CellLimit limit = {fmax(face - depth, metal->from), fmin(face + depth, metal->to),
                                  needs->cell};
@@ -134,15 +140,22 @@ static bool is_thickness(const Search *search, const RaySegment *first, const Ra
     return squared > FLAT || (aimed && (squared > HEAD_ON || search->from == search->to));
 }
 
-// Returns whether it is thick enough to be resolved.
-static bool demand_across(Search *search, const RaySegment *first, const RaySegment *next,
-                          FeatureKind kind, double cells, double thinnest) {
+// From the start of one segment to that of another.
+static Feature feature_between(const Search *search, const RaySegment *first,
+                               const RaySegment *next, FeatureKind kind) {
     Feature feature = {kind, material_section(search, first), next->from - first->from, {0}};
     memcpy(feature.point, search->point, sizeof feature.point);
     feature.point[search->axis] = (first->from + next->from) / 2;
     for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
         feature.point[axis] = fabs(feature.point[axis]) > search->slack ? feature.point[axis] : 0;
     }
+    return feature;
+}
+
+// Returns whether it is thick enough to be resolved.
+static bool demand_across(Search *search, const RaySegment *first, const RaySegment *next,
+                          FeatureKind kind, double cells, double thinnest) {
+    const Feature feature = feature_between(search, first, next, kind);
     const bool resolved = feature.size >= thinnest * search->demands->axes[search->axis].largest &&
                           is_thickness(search, first, next);
     if (resolved) {
@@ -153,13 +166,28 @@ static bool demand_across(Search *search, const RaySegment *first, const RaySegm
     return resolved;
 }
 
-static void demand_gap(Search *search, const RaySegment *first, const RaySegment *metal) {
+static bool touches_owner(const Search *search, double at) {
     const Bounds *owner = &search->owner->bounds;
+    const double period = period_along(search->demands->geometry->grid, search->axis);
     const double from = owner->from[search->axis], to = owner->to[search->axis];
-    if (demand_across(search, first, metal, FEATURE_GAP, GAP_CELLS, THINNEST_FEATURE) &&
-        (lies_within(search, first->from, from, to) ||
-         lies_within(search, metal->from, from, to))) {
-        search->gap = fmin(search->gap, metal->from - first->from);
+    return lies_within(search, at, from, to) || lies_within(search, at - period, from, to);
+}
+
+static void demand_gap(Search *search, const RaySegment *first, const RaySegment *metal) {
+    CellDemands *demands = search->demands;
+    const bool perfect =
+        needs_of(search, first - 1)->conductor && needs_of(search, metal)->conductor;
+    if (demand_across(search, first, metal, FEATURE_GAP, GAP_CELLS,
+                      perfect ? THINNEST_FEATURE : THINNEST_FILM)) {
+        if (touches_owner(search, first->from) || touches_owner(search, metal->from)) {
+            search->gaps[search->axis] =
+                fmin(search->gaps[search->axis], metal->from - first->from);
+        }
+    } else if (begins_flat(search, first) && begins_flat(search, metal) &&
+               demands->thin_gap_count < MOST_THIN_GAPS) {
+        demands->thin_gaps[demands->thin_gap_count].gap =
+            feature_between(search, first, metal, FEATURE_GAP);
+        demands->thin_gaps[demands->thin_gap_count++].axis = search->axis;
     }
 }
 
@@ -176,19 +204,21 @@ static void demand_segments(Search *search) {
             search->from != search->to) {
             demand_across(search, segment, segment + 1, FEATURE_LAYER,
                           needs->metal ? FILM_CELLS : LAYER_CELLS,
-                          needs->metal ? THINNEST_FEATURE : THINNEST_LAYER);
+                          needs->metal ? THINNEST_FILM : THINNEST_LAYER);
         }
-        if (needs->metal && last_metal && last_metal + 1 < segment) {
+        const bool between_walls =
+            last_metal && last_metal->from == last_metal->to && segment->from == segment->to;
+        if (needs->metal && last_metal && last_metal + 1 < segment && !between_walls) {
             demand_gap(search, last_metal + 1, segment);
         }
         last_metal = needs->metal ? segment : last_metal;
     }
 }
 
-// A PEC wall counts as a face of a conductor, so that a board on it has a gap.
+// A wall counts as a face of a conductor, since a metal near it has a gap to its image.
 static void add_wall(Search *search, Side side, double at) {
     const Geometry *geometry = search->demands->geometry;
-    if (geometry->grid->boundary[search->axis][side] == BOUNDARY_PEC) {
+    if (side_is_wall(geometry->grid, search->axis, side)) {
         RaySegment wall = {at, at, geometry->scenario->material_count, {0}};
         wall.normal_squared[search->axis] = 1;
         search->demands->failed |= !LIST_PUSH(&search->segments, wall);
@@ -199,15 +229,24 @@ bool face_search_has_stopped(const CellDemands *demands) {
     return demands->search_work > MOST_WORK;
 }
 
-// A periodic ray goes a cell past the seam, so that it sees thin features across it.
+// So that the features across the seam are seen whole.
+static void append_next_period(Search *search, double period) {
+    const size_t count = search->segments.count;
+    const double last_end = search->segments.items[count - 1].to;
+    for (size_t k = 0; k < count; k++) {
+        RaySegment image = search->segments.items[k];
+        image.from += period;
+        image.to = (k + 1 < count ? image.to : last_end) + period;
+        append(search, image);
+    }
+}
+
 static void search_ray(Search *search, const double point[AXES_3D], double from, double to) {
     if (face_search_has_stopped(search->demands)) {
         return;
     }
     const Geometry *geometry = search->demands->geometry;
     const AxisDemands *along = &search->demands->axes[search->axis];
-    const Bounds reach = bounds_around(geometry->grid, geometry->grid->from, geometry->grid->to,
-                                       along->periodic ? GEOMETRY_MARGIN - 1 : 0);
     memcpy(search->point, point, sizeof search->point);
     search->from = from;
     search->to = to;
@@ -215,14 +254,18 @@ static void search_ray(Search *search, const double point[AXES_3D], double from,
     add_wall(search, SIDE_LOW, along->from);
     const size_t first = search->segments.count;
     const double inset = TOUCHING_CELLS * grid_cell_at(geometry->grid, search->axis, along->from);
-    cast(search, geometry->solids.items, geometry->solids.count, reach.from[search->axis] + inset,
-         reach.to[search->axis] - inset, 0);
-    add_wall(search, SIDE_HIGH, along->to);
-    if (!search->demands->failed) {
-        search->segments.items[first].from = reach.from[search->axis];
-        search->segments.items[first].normal_squared[search->axis] = 1;
-        demand_segments(search);
+    cast(search, geometry->solids.items, geometry->solids.count, along->from + inset,
+         along->to - inset, 0);
+    if (search->demands->failed || search->segments.count == first) {
+        return;
     }
+    search->segments.items[first].from = along->from;
+    search->segments.items[first].normal_squared[search->axis] = 1;
+    if (along->periodic) {
+        append_next_period(search, along->to - along->from);
+    }
+    add_wall(search, SIDE_HIGH, along->to);
+    demand_segments(search);
 }
 
 // The part of a solid's bounds in the domain, a little smaller.
@@ -299,8 +342,9 @@ static void search_solid(Search *search, const Solid *solid) {
     }
 }
 
-double face_search_shape(CellDemands *demands, const Solid *first, const Solid *last) {
-    Search search = {demands, .gap = INFINITY};
+void face_search_shape(CellDemands *demands, const Solid *first, const Solid *last,
+                       double gaps[AXES_3D]) {
+    Search search = {demands, .gaps = {INFINITY, INFINITY, INFINITY}};
     const Grid *grid = demands->geometry->grid;
     const Bounds domain = bounds_around(grid, grid->from, grid->to, 0);
     while (first < last && !bounds_overlap(&first->bounds, &domain)) {
@@ -314,5 +358,5 @@ double face_search_shape(CellDemands *demands, const Solid *first, const Solid *
         search_solid(&search, last);
     }
     LIST_FREE(&search.segments);
-    return search.gap;
+    memcpy(gaps, search.gaps, sizeof search.gaps);
 }

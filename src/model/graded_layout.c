@@ -80,8 +80,7 @@ static double skin_cell_of(const Model *model, const Grid *trial, double largest
         }
         const double thickness = fmin(shape_traits(shape, trial).thickness,
                                       grid_is_3d(trial) ? shape->size[AXIS_Z] : INFINITY);
-        if (film_transmission(material, frequency, thickness) > TRANSLUCENT &&
-            thickness >= THINNEST_FEATURE * largest) {
+        if (film_transmission(material, frequency, thickness) > TRANSLUCENT) {
             cell = material_skin_depth(material, frequency);
         }
     }
@@ -280,6 +279,22 @@ static Status check_layers(const Domain *domain, const Grid *grid, const AxisLay
     return STATUS_OK;
 }
 
+static void warn_of_thin_gap(const Model *model, const CellDemands *demands, Report *report) {
+    for (size_t k = 0; k < demands->thin_gap_count; k++) {
+        const Feature *gap = &demands->thin_gaps[k].gap;
+        const Axis axis = demands->thin_gaps[k].axis;
+        if (grid_cell_at(&model->grid, axis, gap->point[axis]) > gap->size * (1 + GRID_TOLERANCE)) {
+            report_warning(
+                report, section_origin(&model->scenario->domain.section, "grid"),
+                "the %s gap between metals at (%s) is too narrow to get cells of its own, "
+                "so it is only approximated, and may be closed; give it a [refine], or close it",
+                format_quantity(gap->size, "m", 3).text,
+                format_lengths(gap->point, grid_axes(&model->grid), 3).text);
+            return;
+        }
+    }
+}
+
 static Status place_lines(Model *model, CellDemands *demands, const Grid *trial, Report *report) {
     const Domain *domain = &model->scenario->domain;
     AxisLayout axes[AXES_3D];
@@ -289,6 +304,8 @@ static Status place_lines(Model *model, CellDemands *demands, const Grid *trial,
     const Grid grid = layout_with_axes(model, axes, trial->skin_cell);
     TRY(check_layers(domain, &grid, axes, report));
     model->grid = grid;
+    model->grid.fitted = true;
+    warn_of_thin_gap(model, demands, report);
     for (Axis axis = AXIS_X; axis < domain_axes(domain); axis++) {
         if (axis_smallest_cell(&model->grid, axis) * domain->subdivision <
             FITTED_SHARE * demands->finest_cell[axis]) {

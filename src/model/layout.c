@@ -248,6 +248,9 @@ Status layout_choose(Model *model, Report *report) {
         report_warning(report, section_origin(&domain->section, "grid"),
                        "'grid = uniform' leaves out the [refine] sections");
     }
+    if (section_has(&domain->section, "growth")) {
+        report_note(report, "'growth' has no effect on a uniform grid");
+    }
     if (has_unequal_cells(domain)) {
         return choose_unequal_cells(model, report);
     }

@@ -120,7 +120,7 @@ def test_rule_of_thirds_gives_sheets_their_width(fdtd, kind, shift):
     table = run.table("rt")
     expected = exact.strip_grating_reflectance(table["frequency_hz"], 10e-3)
     assert "warning" not in run.stderr and run.summary["cell_m"] > 0.4e-3
-    assert table["t" if kind == "tm" else "r"] == pytest.approx(expected, rel=0.13)
+    assert table["t" if kind == "tm" else "r"] == pytest.approx(expected, rel=0.08)
 
 
 def cavity(kind, *keys):
@@ -261,9 +261,98 @@ def test_uniform_run_is_told_when_grading_is_cheaper(fdtd):
     assert "graded" not in fdtd(OPEN, *uniform).stderr
 
 
-def test_a_film_that_lets_light_through_is_not_made_a_perfect_conductor(fdtd):
-    scene = stack("tm", ("poor", 0, 2)) + "[material poor]\nconductivity = 2e7 S/m\n"
-    flags = ("--set=source.light.band=20, 30 um", "--set=domain.size=6000, 1000 nm")
-    assert "2 nm layer of 'poor'" in plan(fdtd, scene, *flags, "--set=shape.layer0.to=2, 999 nm")[1]
-    good = fdtd(scene, "--check", *flags, "--set=material.poor.conductivity=2e9 S/m")
-    assert "replaced by a perfect conductor" in good.stderr
+@pytest.mark.parametrize("thickness", [1e-7, 1e-4])
+def test_a_resistive_film_is_not_made_a_perfect_conductor(fdtd, thickness):
+    scene = (
+        domain("tm", (100, 5, 0, "mm"), "boundary_y = periodic")
+        + f"[material ink]\nconductivity = {exact.C0 * exact.EPS0 / thickness} S/m\n"
+        + box("tm", "film", "ink", (3e-4, -1), (3e-4 + thickness, 1), "m")
+        + PLANE.format("2, 6 GHz")
+        + "[monitor rt]\ntype = transmission\ncount = 3\n"
+    )
+    table = fdtd(scene).table("rt")
+    assert table["r"] == pytest.approx(1 / 9, abs=0.003)
+    assert table["t"] == pytest.approx(4 / 9, abs=0.003)
+
+
+def slit(kind, drawing):
+    """Foil with a slit of 1 mm every 20 mm, drawn in one of several ways."""
+    foil = {
+        "across the seam": [("pec", -0.005, -9.5, 0.005, 9.5)],
+        "two halves": [("pec", 0, -10, 0.01, -0.5), ("pec", 0, 0.5, 0.01, 10)],
+        "flush cut": [("pec", 3, -99, 3.01, 99), ("vacuum", 3, 2, 3.01, 3)],
+        "deep cut": [("pec", 3, -99, 3.01, 99), ("vacuum", 2, 2, 9, 3)],
+    }[drawing]
+    return (
+        domain(kind, (60, 20, 3, "mm"), "boundary = periodic", "boundary_x = pml")
+        + "".join(
+            box(kind, f"s{k}", material, (x0, y0, -9), (x1, y1, 9), "mm")
+            for k, (material, x0, y0, x1, y1) in enumerate(foil)
+        )
+        + PLANE.format("2, 4 GHz")
+        + ("component = ey\n" if kind == "3d" else "")
+        + "[monitor rt]\ntype = transmission\ncount = 3\n"
+    )
+
+
+@pytest.mark.parametrize(
+    ("kind", "drawing"),
+    [
+        ("te", "across the seam"),
+        ("te", "two halves"),
+        ("te", "deep cut"),
+        ("te", "flush cut"),
+        ("3d", "flush cut"),
+    ],
+)
+def test_slit_in_a_foil(fdtd, kind, drawing):
+    run = fdtd(slit(kind, drawing))
+    table = run.table("rt")
+    expected = exact.slit_grating_transmittance(table["frequency_hz"], 20e-3, 1e-3)
+    assert "warning" not in run.stderr
+    assert table["t"] == pytest.approx(expected, rel=0.08)
+
+
+@pytest.mark.parametrize("normal", ["x", "z"])
+def test_a_flush_cut_stays_open_in_a_foil_that_a_uniform_grid_thickens(fdtd, normal):
+    order = slice(None, None, 1 if normal == "x" else -1)
+    scene = (
+        domain("3d", (*(30, 20, 1)[order], "mm"), "boundary = periodic", f"boundary_{normal} = pml")
+        + box("3d", "foil", "pec", (0.2, -99, -9)[order], (0.21, 99, 9)[order], "mm")
+        + box("3d", "cut", "vacuum", (0.2, -3, -9)[order], (0.21, 3, 9)[order], "mm")
+        + PLANE.format("2, 4 GHz")
+        + f"component = ey\nelevation = {0 if normal == 'x' else 90}\n"
+        + "[monitor rt]\ntype = transmission\ncount = 3\n"
+    )
+    table = fdtd(scene, "--set=domain.grid=uniform", "--set=domain.cell=0.5 mm").table("rt")
+    expected = exact.slit_grating_transmittance(table["frequency_hz"], 20e-3, 6e-3)
+    assert table["t"] == pytest.approx(expected, rel=0.1)  # the slot is a whole cell deep
+
+
+def test_foils_that_meet_keep_their_places(fdtd):
+    walls = [
+        ((-30, -20.01), (30, -20)),
+        ((-30, 20), (30, 20.01)),
+        ((-30.01, -20), (-30, 20)),
+        ((30, -20), (30.01, 20)),
+    ]
+    run = fdtd(
+        domain("tm", (80, 60, 0, "mm"))
+        + "".join(box("tm", f"wall{k}", "pec", *ends, "mm") for k, ends in enumerate(walls))
+        + "[source kick]\ntype = point\nposition = 3, 2 mm\nband = 3, 6 GHz\n[run]\ntime = 6 ns\n"
+        + "[monitor modes]\ntype = resonance\nposition = -7, 5 mm\n"
+    )
+    assert "warning" not in run.stderr
+    expected = exact.box_frequency(0.06, 0.04, 1, 1)
+    assert run.table("modes")["frequency_hz"][0] == pytest.approx(expected, rel=0.002)
+
+
+def test_a_slanted_foil_is_not_resolved_through_its_thickness(fdtd):
+    foil = "[shape foil]\ntype = rectangle\nsize = 1, 500 nm\nangle = 30\nmaterial = pec\n"
+    run = fdtd(OPEN + foil, steps(1))
+    assert run.summary["cell_m"] > 5e-9 and "widened" in run.stderr
+
+
+def test_a_gap_that_is_too_narrow_is_reported_until_it_is_refined(fdtd):
+    assert "10 pm gap between metals" in fdtd(pair("te", 0.01), "--check").stderr
+    plan(fdtd, pair("te", 0.01) + "[refine gap]\nsize = 0.02, 0 nm\ncell = 0.005, 50 nm\n")

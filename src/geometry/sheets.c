@@ -1,0 +1,94 @@
+#include "geometry/sheets.h"
+
+#include "geometry/copies.h"
+
+// In cells: how far a thin conductor reaches past a grid plane.
+static const double SHEET_OVERLAP = 1e-3;
+
+void sheet_reach_grid_plane(const Grid *grid, double *bottom, double *top) {
+    const double middle = (*bottom + *top) / 2, plane = round(grid_line(grid, AXIS_Z, middle));
+    if (*top - *bottom < (1 - 1e-9) * grid_cell_at(grid, AXIS_Z, middle)) {
+        *bottom = fmin(*bottom, grid_line_position(grid, AXIS_Z, plane - SHEET_OVERLAP));
+        *top = fmax(*top, grid_line_position(grid, AXIS_Z, plane + SHEET_OVERLAP));
+    }
+}
+
+// Which of a shape's sizes lies between two flat faces across an axis, or AXES_3D if none does.
+static Axis size_across(const Shape *shape, Axis normal) {
+    const SolidKind *kind = solid_kind(shape);
+    if (normal == AXIS_Z) {
+        return kind->extruded ? AXIS_Z : AXES_3D;
+    }
+    if (shape->kind != SHAPE_RECTANGLE || !kind->traits(shape, (const double[]){1, 1, 1}).axial) {
+        return AXES_3D;
+    }
+    return fabs(cos(shape->angle)) > 0.5 ? normal : other_axis(normal);
+}
+
+static bool is_thin(const Shape *shape, Axis normal, Axis size, const Grid *grid) {
+    return shape->size[size] < grid_cell_at(grid, normal, shape->center[normal]);
+}
+
+static bool array_bounds_of(const Shape *shape, const Grid *grid, Bounds *bounds) {
+    const bool found = shape_bounds(shape, grid_smallest_cell(grid), bounds);
+    *bounds = array_bounds(shape, *bounds);
+    return found;
+}
+
+void sheets_add(Sheets *sheets, const Shape *given, const Shape *widened, const Grid *grid) {
+    for (Axis normal = AXIS_X; normal < grid_axes(grid); normal++) {
+        const Axis size = size_across(given, normal);
+        if (size == AXES_3D) {
+            continue;
+        }
+        const double middle = given->center[normal], half = given->size[size] / 2;
+        Sheet sheet = {normal, .from = middle - widened->size[size] / 2,
+                       .to = middle + widened->size[size] / 2};
+        if (normal == AXIS_Z) {
+            sheet_reach_grid_plane(grid, &sheet.from, &sheet.to);
+        }
+        if (is_thin(given, normal, size, grid) && array_bounds_of(given, grid, &sheet.given)) {
+            sheet.given.from[normal] = middle - half;
+            sheet.given.to[normal] = middle + half;
+            sheets->items[sheets->count++ % REMEMBERED_SHEETS] = sheet;
+        }
+    }
+}
+
+// Along a periodic axis, some image may lie on the sheet.
+static bool lies_over(const Sheet *sheet, const Shape *cut, const Grid *grid) {
+    Bounds bounds;
+    bool over = array_bounds_of(cut, grid, &bounds);
+    for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
+        over &= axis == sheet->normal || grid_is_periodic(grid, axis) ||
+                (bounds.from[axis] < sheet->given.to[axis] &&
+                 bounds.to[axis] > sheet->given.from[axis]);
+    }
+    return over;
+}
+
+unsigned sheets_extend_cut(const Sheets *sheets, Shape *cut, const Grid *grid) {
+    unsigned extended = 0;
+    for (size_t k = 0; k < sheets->count && k < REMEMBERED_SHEETS; k++) {
+        const Sheet *sheet = &sheets->items[k];
+        const Axis normal = sheet->normal, size = size_across(cut, normal);
+        if (size == AXES_3D) {
+            continue;
+        }
+        const double from = cut->center[normal] - cut->size[size] / 2, to = from + cut->size[size];
+        const double slack = GRID_TOLERANCE * bounds_extent(&sheet->given, normal);
+        const bool pierces =
+            from <= sheet->given.from[normal] + slack && to >= sheet->given.to[normal] - slack;
+        const bool falls_short = from > sheet->from + slack || to < sheet->to - slack;
+        if (!pierces || !(falls_short || is_thin(cut, normal, size, grid)) ||
+            !lies_over(sheet, cut, grid)) {
+            continue;
+        }
+        extended |= 1U << normal;
+        if (falls_short) {
+            cut->size[size] = fmax(to, sheet->to) - fmin(from, sheet->from);
+            cut->center[normal] = fmin(from, sheet->from) + cut->size[size] / 2;
+        }
+    }
+    return extended;
+}
