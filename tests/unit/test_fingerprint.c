@@ -24,7 +24,10 @@ static const Sample SAMPLES[] = {
     {SECTION_SHAPE, "polygon", "material = pec\nfile = a.csv\nunit = um"},
     {SECTION_SHAPE, "image", "material = pec\nfile = a.png\nsize = 1, 1 um"},
     {SECTION_SHAPE, "sphere", "material = pec\nradius = 1 um"},
-    {SECTION_REFINE, NULL, "cell = 0.1 um\nsize = 1, 1@ um"},
+    {SECTION_REFINE, NULL,
+     "cell = 0.1 um\nsize = 1, 1@ um\n"
+     "[shape a]\ntype = box\nmaterial = pec\nsize = 1, 1@ um\n"
+     "[shape b]\ntype = box\nmaterial = pec\nsize = 1, 2@ um"},
     {SECTION_SOURCE, "point", "frequency = 1 um\nposition = 0, 0@ um"},
     {SECTION_SOURCE, "line", "frequency = 1 um\nfrom = 0, 0@ um\nto = 1, 1@ um"},
     {SECTION_SOURCE, "plane", "frequency = 1 um"},
@@ -61,6 +64,7 @@ static const char *const PAIRS[][2] = {
     {"2, 3, 4", "2, 3, 5"},
     {"0, 0, 1, 0, 0, 1 um", "0, 0, 1, 0, 0, 2 um"},
     {"vacuum", "pec"},
+    {"a", "b"},
     {"a.csv", "b.csv"},
     {"a.png", "b.png"},
     {"a.mp4", "b.mp4"},
