@@ -36,5 +36,5 @@ typedef struct {
     const double *lines; // cells + 1 of them; NULL if the cells are equal or too many
 } GradedAxis;
 
-// Reorders the demands. Memory that runs out fails the pool.
+// Reorders the demands, and adds to both lists. Memory that runs out fails the pool.
 GradedAxis grading_place_lines(AxisDemands *demands, double most_cells, Pool *pool);

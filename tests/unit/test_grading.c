@@ -96,6 +96,7 @@ static void anchors_get_lines_unless_a_heavier_one_is_too_near(void **state) {
         assert_true(has_line(&grid, -0.53) && has_line(&grid, 0.2001) && has_line(&grid, 0.77));
         assert_false(has_line(&grid, 0.2));
         assert_int_equal(grid.cells[AXIS_X], subdivision * (5 + 8 + 6 + 3));
+        LIST_FREE(&demands.limits);
         pool_free(&pool);
     }
 }
