@@ -1,6 +1,8 @@
 // Collects what a scene asks of the lines of a graded grid, and remembers who asked for the most.
 #pragma once
 
+#include <complex.h>
+
 #include "geometry/geometry.h"
 #include "grid/grading.h"
 
@@ -32,6 +34,8 @@ typedef struct {
     bool plasmonic; // it is stepped with Re ε < 0
     double cell;    // m: for its wavelength, or near the faces of a metal for its skin depth
     double skin_depth;
+    double complex epsilon; // at the main frequency; 0 for a conductor
+    double mu;
 } MaterialNeeds;
 
 typedef struct {

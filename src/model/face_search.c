@@ -19,6 +19,8 @@ static const double THINNEST_LAYER = 0.02;
 static const double SKIN_DEPTHS = 3;
 // Of a normal's squared component along a ray: the face is flat; it is met head-on.
 static const double FLAT = 1 - 1e-12, HEAD_ON = 0.95;
+// Two materials whose ε differs by this share, as air and vacuum do, have no face between them.
+static const double NO_CONTRAST = 1e-3;
 // Rays pass corners at this share of the shape's size.
 static const double INSET = 1e-6;
 
@@ -35,10 +37,17 @@ typedef struct {
     double gaps[AXES_3D]; // the narrowest so far at the owner
 } Search;
 
-// Or lengthens the last segment, if that is of the same material.
+static bool are_alike(const CellDemands *demands, size_t first, size_t second) {
+    const MaterialNeeds *a = &demands->materials[first], *b = &demands->materials[second];
+    return a->mu == b->mu &&
+           cabs(a->epsilon - b->epsilon) <= NO_CONTRAST * cabs(a->epsilon + b->epsilon);
+}
+
+// Or lengthens the last segment, if no face parts them.
 static void append(Search *search, RaySegment segment) {
     RaySegments *all = &search->segments;
-    if (all->count > 0 && all->items[all->count - 1].material == segment.material) {
+    if (all->count > 0 &&
+        are_alike(search->demands, all->items[all->count - 1].material, segment.material)) {
         all->items[all->count - 1].to = segment.to;
     } else {
         search->demands->failed |= !LIST_PUSH(all, segment);

@@ -106,7 +106,9 @@ static MaterialNeeds needs_of(const Model *model, size_t index, const Grid *tria
         .metal = metal,
         .plasmonic = material_is_plasmonic(material, frequency),
         .cell = is_background ? INFINITY : fmax(cell, fmax(least, THINNEST_FEATURE * largest)),
-        .skin_depth = material_skin_depth(material, frequency)};
+        .skin_depth = material_skin_depth(material, frequency),
+        .epsilon = material_epsilon(material, frequency),
+        .mu = material->mu};
 }
 
 // With one cell to spare on each side, so that every cell that meets the region is small.

@@ -356,3 +356,8 @@ def test_a_slanted_foil_is_not_resolved_through_its_thickness(fdtd):
 def test_a_gap_that_is_too_narrow_is_reported_until_it_is_refined(fdtd):
     assert "10 pm gap between metals" in fdtd(pair("te", 0.01), "--check").stderr
     plan(fdtd, pair("te", 0.01) + "[refine gap]\nsize = 0.02, 0 nm\ncell = 0.005, 50 nm\n")
+
+
+def test_air_in_vacuum_is_no_layer(fdtd):
+    run = fdtd(OPEN + box("te", "film", "air", (0, -99), (2, 99), "nm"), steps(1))
+    assert run.summary["cell_m"] > 30e-9
