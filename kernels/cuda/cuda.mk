@@ -7,8 +7,11 @@ endif
 
 ifeq ($(CUDA),1)
 $(if $(NVCC),,$(error CUDA=1 needs an nvcc that works; name one with NVCC=))
-# Machine code for each of these that nvcc knows, and PTX of the oldest for any other GPU.
-CUDA_ARCHS ?= $(filter 75 80 90 120,$(subst sm_,,$(shell $(NVCC) --list-gpu-code)))
+# Machine code for each of these, and PTX of the first for any other GPU. Each takes minutes to
+# compile, so by default they are this machine's own, or else the oldest and the one tuned for.
+KNOWN_ARCHS = $(filter-out 3% 5% 6% 70 72,$(subst sm_,,$(shell $(NVCC) --list-gpu-code)))
+OWN_ARCHS = $(subst .,,$(shell nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null))
+CUDA_ARCHS ?= $(or $(filter $(OWN_ARCHS),$(KNOWN_ARCHS)),$(filter 75 90,$(KNOWN_ARCHS)))
 CUDA_ARCHS := $(CUDA_ARCHS)
 CUDA_SOURCES := $(wildcard kernels/cuda/*.cu)
 # nvcc may be a wrapper, so it is asked where its libraries are. Some toolkits say lib64 for lib.
