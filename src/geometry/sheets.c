@@ -5,12 +5,17 @@
 // In cells: how far a thin conductor reaches past a grid plane.
 static const double SHEET_OVERLAP = 1e-3;
 
-void sheet_reach_grid_plane(const Grid *grid, double *bottom, double *top) {
-    const double middle = (*bottom + *top) / 2, plane = round(grid_line(grid, AXIS_Z, middle));
+void sheet_reach_grid_plane(const Grid *grid, double middle, double *bottom, double *top) {
+    const double plane = round(grid_line(grid, AXIS_Z, middle));
     if (*top - *bottom < (1 - 1e-9) * grid_cell_at(grid, AXIS_Z, middle)) {
         *bottom = fmin(*bottom, grid_line_position(grid, AXIS_Z, plane - SHEET_OVERLAP));
         *top = fmax(*top, grid_line_position(grid, AXIS_Z, plane + SHEET_OVERLAP));
     }
+}
+
+bool sheet_is_pierced(const Bounds *sheet, Axis normal, double from, double to) {
+    const double slack = GRID_TOLERANCE * bounds_extent(sheet, normal);
+    return from <= sheet->from[normal] + slack && to >= sheet->to[normal] - slack;
 }
 
 // Which of a shape's sizes lies between two flat faces across an axis, or AXES_3D if none does.
@@ -38,16 +43,16 @@ static bool array_bounds_of(const Shape *shape, const Grid *grid, Bounds *bounds
 void sheets_add(Sheets *sheets, const Shape *given, const Shape *widened, const Grid *grid) {
     for (Axis normal = AXIS_X; normal < grid_axes(grid); normal++) {
         const Axis size = size_across(given, normal);
-        if (size == AXES_3D) {
+        if (size == AXES_3D || !is_thin(given, normal, size, grid)) {
             continue;
         }
         const double middle = given->center[normal], half = given->size[size] / 2;
         Sheet sheet = {normal, .from = middle - widened->size[size] / 2,
                        .to = middle + widened->size[size] / 2};
         if (normal == AXIS_Z) {
-            sheet_reach_grid_plane(grid, &sheet.from, &sheet.to);
+            sheet_reach_grid_plane(grid, middle, &sheet.from, &sheet.to);
         }
-        if (is_thin(given, normal, size, grid) && array_bounds_of(given, grid, &sheet.given)) {
+        if (array_bounds_of(given, grid, &sheet.given)) {
             sheet.given.from[normal] = middle - half;
             sheet.given.to[normal] = middle + half;
             sheets->items[sheets->count++ % REMEMBERED_SHEETS] = sheet;
@@ -77,11 +82,9 @@ unsigned sheets_extend_cut(const Sheets *sheets, Shape *cut, const Grid *grid) {
         }
         const double from = cut->center[normal] - cut->size[size] / 2, to = from + cut->size[size];
         const double slack = GRID_TOLERANCE * bounds_extent(&sheet->given, normal);
-        const bool pierces =
-            from <= sheet->given.from[normal] + slack && to >= sheet->given.to[normal] - slack;
         const bool falls_short = from > sheet->from + slack || to < sheet->to - slack;
-        if (!pierces || !(falls_short || is_thin(cut, normal, size, grid)) ||
-            !lies_over(sheet, cut, grid)) {
+        if (!sheet_is_pierced(&sheet->given, normal, from, to) ||
+            !(falls_short || is_thin(cut, normal, size, grid)) || !lies_over(sheet, cut, grid)) {
             continue;
         }
         extended |= 1U << normal;

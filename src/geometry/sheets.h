@@ -20,7 +20,9 @@ typedef struct {
 } Sheets;
 
 // Extends a conductor that is lower than a cell to the nearest plane of the grid, lest it be lost.
-void sheet_reach_grid_plane(const Grid *grid, double *bottom, double *top);
+void sheet_reach_grid_plane(const Grid *grid, double middle, double *bottom, double *top);
+// Whether a stretch along a sheet's normal covers its whole thickness.
+bool sheet_is_pierced(const Bounds *sheet, Axis normal, double from, double to);
 
 // Remembers a conductor along each axis on which it is thinner than a cell.
 void sheets_add(Sheets *sheets, const Shape *given, const Shape *widened, const Grid *grid);

@@ -82,7 +82,8 @@ const char *feature_text(const Feature *feature, Axis axes, Pool *pool) {
 double solid_extent(const CellDemands *demands, const Solid *solid, Axis axis) {
     const Grid *grid = demands->geometry->grid;
     const double from = solid->bounds.from[axis], to = solid->bounds.to[axis];
-    const bool low = from<grid->from[axis], high = to> grid->to[axis];
+    const bool low = from < grid->from[axis];
+    const bool high = to > grid->to[axis];
     if (grid_is_periodic(grid, axis) || (!low && !high)) {
         return to - from;
     }

@@ -1,5 +1,6 @@
 #include "model/shape_demands.h"
 
+#include "geometry/sheets.h"
 #include "model/edge_demands.h"
 #include "model/face_search.h"
 
@@ -15,7 +16,7 @@ static const double SMALLEST_DIELECTRIC = 0.05;
 // An image gets no cells under this share of the largest.
 static const double PIXEL_OF_LARGEST = 0.25;
 // Holes are looked for in this many of the latest sheets.
-enum { REMEMBERED_SHEETS = 64 };
+enum { SEARCHED_SHEETS = 64 };
 
 typedef struct {
     const Solid *solid;
@@ -24,7 +25,7 @@ typedef struct {
 
 typedef struct {
     CellDemands *demands;
-    SheetSolid sheets[REMEMBERED_SHEETS];
+    SheetSolid sheets[SEARCHED_SHEETS];
     size_t sheet_count; // of all that were added
 
     // Of the shape in hand.
@@ -43,13 +44,11 @@ static Axis axes_of(const ShapeNeeds *own) {
 // Sets `pierced`, and the edges of the hole.
 static void find_hole(ShapeNeeds *own, const Solid *solid) {
     own->pierced = NULL;
-    for (size_t k = 0; k < own->sheet_count && k < REMEMBERED_SHEETS && !own->pierced; k++) {
+    for (size_t k = 0; k < own->sheet_count && k < SEARCHED_SHEETS && !own->pierced; k++) {
         const Bounds *sheet = &own->sheets[k].solid->bounds;
         const Axis normal = own->sheets[k].normal;
-        const double slack = GRID_TOLERANCE * bounds_extent(sheet, normal);
         if (bounds_overlap(sheet, &solid->bounds) &&
-            solid->bounds.from[normal] <= sheet->from[normal] + slack &&
-            solid->bounds.to[normal] >= sheet->to[normal] - slack) {
+            sheet_is_pierced(sheet, normal, solid->bounds.from[normal], solid->bounds.to[normal])) {
             own->pierced = own->sheets[k].solid;
             own->edges.thin = normal;
         }
@@ -176,7 +175,7 @@ static void demand_shape(ShapeNeeds *own, const Solid *first, const Solid *last)
             }
             demand_solid(own, solid, axis);
             if (own->needs->metal && axis == own->edges.thin) {
-                own->sheets[own->sheet_count++ % REMEMBERED_SHEETS] = (SheetSolid){solid, axis};
+                own->sheets[own->sheet_count++ % SEARCHED_SHEETS] = (SheetSolid){solid, axis};
             }
         }
     }
