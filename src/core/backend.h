@@ -50,7 +50,13 @@ typedef struct {
     size_t first, count;
 } SumRange;
 
-typedef enum { VARIABLE_FIELD, VARIABLE_PSI, VARIABLE_POLE, VARIABLE_AVERAGE } VariableKind;
+typedef enum {
+    VARIABLE_FIELD,
+    VARIABLE_PSI,
+    VARIABLE_POLE,
+    VARIABLE_AVERAGE,
+    VARIABLE_COUPLED, // its box is one row, whose cells are the elements of STATE_COUPLED
+} VariableKind;
 
 // One variable of the state over a box, named by what it means and not by how it is stored. It has
 // one value for each cell of the box, along x, then y, then z, with no padding. A cell that lacks

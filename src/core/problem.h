@@ -5,8 +5,8 @@
 //
 //   f <- f + m (curl - g f)
 //
-// and after each of the two it applies that phase's currents, and then its poles. The probes come
-// last. With (a, b, c) each cyclic order of the axes, the curls are
+// and after each of the two it applies that phase's currents, and then its poles and its coupled
+// sites. The probes come last. With (a, b, c) each cyclic order of the axes, the curls are
 //
 //   for Ha:  [forward difference of Eb along c] - [forward difference of Ec along b]
 //   for Ea:  [backward difference of Hc along b] - [backward difference of Hb along c]
@@ -88,6 +88,53 @@ typedef struct {
     size_t first_state;
 } PoleRun;
 
+// One material's part of the flux through a coupled site, held as the field u that it gives. With c
+// and r as below, a step does
+//
+//   u <- u + drive c + exchange r - loss u
+//
+// and then advances the medium's poles, with u in place of f and `loss` in place of m g.
+typedef struct {
+    Real drive, exchange, loss;
+    uint32_t medium; // or NO_POLES
+} Flux;
+
+#define NO_POLES UINT32_MAX
+
+typedef struct {
+    Real weight;
+    uint32_t state; // the element of STATE_COUPLED that holds a flux's u
+} CouplingTerm;
+
+// An edge of the electric field at a curved or slanted face. Its field depends on the fluxes of all
+// the edges that share an end with it, which are coupled sites too. A step first advances the
+// fluxes of every site, by what the curl and the currents have added to the field f' of the step
+// before:
+//
+//   c = f - f' + loss f'
+//
+// Then it sets f to the sum of weight u over the first terms, and adds the same sum over the others
+// to r, the rate at which flux passes from one material to the other. The site has no run of poles.
+typedef struct {
+    Site site;
+    Real loss; // its m g
+    uint32_t first_state;
+    uint32_t first_flux, flux_count;
+    uint32_t first_term, field_terms, exchange_terms;
+} CoupledSite;
+
+// A site's elements of STATE_COUPLED. For each flux there follow u, and p and q of each pole.
+enum { COUPLED_FIELD, COUPLED_RATE, COUPLED_FLUXES };
+
+// The sites are sorted by slot, then z, y and x, and their states follow each other in that order.
+// In 2-D they belong to PHASE_H, and in 3-D to PHASE_E.
+typedef struct {
+    const CoupledSite *sites;
+    const Flux *fluxes;
+    const CouplingTerm *terms;
+    size_t site_count, flux_count, term_count, state_count;
+} Coupling;
+
 // A stretch of the problem's dft_indices, which rise within it.
 typedef struct {
     size_t first;
@@ -123,6 +170,8 @@ typedef struct {
     size_t run_count, medium_count, branch_count, pole_count, pole_state_count;
     bool loss_acts_on_poles; // as in an absorber, which damps all of D
 
+    Coupling coupling;
+
     const Site *probe_sites; // fields that are recorded after every step
     size_t probe_site_count;
 
@@ -148,6 +197,7 @@ typedef enum {
     STATE_PSI_Z_H,
     STATE_PSI_Z_E,
     STATE_POLES,
+    STATE_COUPLED,
     STATE_SUMS, // Phasors; all the others hold Reals
     STATE_COUNT,
     STATE_AVERAGE = STATE_COUNT, // a lattice array that exists once it is gathered, read or written
@@ -166,6 +216,11 @@ SHARED_INLINE bool medium_is_lone(const Problem *problem, const Medium *medium) 
 SHARED_INLINE bool pole_has_p(const Problem *problem, const Medium *medium, uint32_t k) {
     return problem->poles[medium->first_pole + k].spring != 0 || problem->loss_acts_on_poles ||
            !medium_is_lone(problem, medium);
+}
+
+// The elements of STATE_COUPLED that a flux has.
+SHARED_INLINE uint32_t flux_state_count(const Problem *problem, const Flux *flux) {
+    return 1 + (flux->medium == NO_POLES ? 0 : 2 * problem->media[flux->medium].pole_count);
 }
 
 // How many indices a region takes along an axis.
@@ -222,6 +277,9 @@ SHARED_INLINE size_t state_length(const Problem *problem, StateArray array) {
     const Lattice *lattice = &problem->lattice;
     if (array == STATE_POLES || array == STATE_SUMS) {
         return array == STATE_POLES ? problem->pole_state_count : problem->sum_count;
+    }
+    if (array == STATE_COUPLED) {
+        return problem->coupling.state_count;
     }
     if (array >= STATE_PSI_X_H && array < STATE_POLES) {
         const Axis axis = (Axis)((array - STATE_PSI_X_H) / PHASE_COUNT);

@@ -28,7 +28,7 @@ static void add_numbers(uint64_t *hash, Numbers numbers) {
 static void add_domain(uint64_t *hash, const Domain *domain) {
     ADD(hash, domain->cell[AXIS_X], domain->cell[AXIS_X] > 0 ? 0 : domain->resolution,
         domain->polarization, (double)domain->background, (double)domain->pml_cells,
-        domain->smoothing);
+        domain->smoothing != SMOOTHING_OFF);
     for (Axis axis = 0; axis < domain_axes(domain); axis++) {
         ADD(hash, domain->size[axis], domain->center[axis], domain->boundary[axis][SIDE_LOW],
             domain->boundary[axis][SIDE_HIGH]);

@@ -78,7 +78,11 @@ static const Key DOMAIN_KEYS[] = {
      .help = "3-D: replaces `boundary` on both z sides, or on the low and then the high one"},
     {"pml_cells", WHOLE(1, 1000), .fallback = "16",
      .help = "The thickness of the PML, and the least thickness of an absorber"},
-    {"smoothing", SWITCH, .fallback = "on", .help = "Averages the materials within each cell"},
+    {"smoothing", CHOICE("off", "on", "diagonal"), .fallback = "on",
+     .help = "Follows the faces of materials within each cell; `diagonal` is cheaper, and less "
+             "accurate at curved and slanted faces"},
+    {"dispersion_correction", SWITCH, .fallback = "on",
+     .help = "Tunes the materials so that waves in the sources' band travel at their true speed"},
     {"fit_tolerance", NUMBER(0, 0.5), OR("auto"), .fallback = "auto",
      .help = "The share by which ε and its loss may be off when a built-in material is refitted "
              "with fewer poles; 0 keeps its poles"},

@@ -76,10 +76,15 @@ void read_domain(Reader *reader, Form *form) {
                        .polarization = (Polarization)form_word(form, "polarization"),
                        .background = reader_use_material(reader, form, "background"),
                        .pml_cells = form_whole(form, "pml_cells"),
-                       .smoothing = form_word(form, "smoothing"),
+                       .smoothing = (Smoothing)form_word(form, "smoothing"),
+                       .corrects_dispersion = form_word(form, "dispersion_correction"),
                        .fit_tolerance = form_value(form, "fit_tolerance")->count > 0
                                             ? form_number(form, "fit_tolerance")
                                             : FIT_TOLERANCE_AUTO};
+    if (reader->scenario->run.release == 1) {
+        domain->smoothing = domain->smoothing ? SMOOTHING_DIAGONAL : SMOOTHING_OFF;
+        domain->corrects_dispersion = false;
+    }
     reader->axes = form_value(form, "size")->count;
     reader_vector(reader, form, "size", domain->size);
     reader_vector(reader, form, "center", domain->center);

@@ -43,6 +43,8 @@ typedef struct {
 
 static const double FIT_TOLERANCE_AUTO = -1;
 
+typedef enum { SMOOTHING_OFF, SMOOTHING_FULL, SMOOTHING_DIAGONAL } Smoothing;
+
 typedef struct {
     Section section;
     double size[AXES_3D], center[AXES_3D];
@@ -57,7 +59,9 @@ typedef struct {
     size_t background;         // index into materials
     Boundary boundary[AXES_3D][SIDE_COUNT];
     int64_t pml_cells;
-    bool smoothing;
+    Smoothing
+        smoothing; // SMOOTHING_DIAGONAL at most, and no correction, with the methods of release 1
+    bool corrects_dispersion;
     double fit_tolerance; // a share, or FIT_TOLERANCE_AUTO; 0 keeps the library's fits
 } Domain;
 

@@ -16,21 +16,21 @@ static const double LARGEST_ERROR = 1e-3;
 typedef struct {
     Site site, partner;
     double density;
-} Coupling;
+} LineCoupling;
 
 // The incident H is the curl of E, whose differences act as the direction's components. Returns how
 // many of the two currents are not 0.
-static int couplings_of(const PlaneWave *wave, const TfsfPair *pair, Coupling couplings[2]) {
+static int couplings_of(const PlaneWave *wave, const TfsfPair *pair, LineCoupling couplings[2]) {
     const Axis normal = pair->inward.axis, own = slot_axis(pair->inside.slot);
     const double *d = wave->direction, *e = wave->e_direction;
     const double h = pair->inward.sign * (d[own] * e[normal] - d[normal] * e[own]);
     int count = 0;
     if (fabs(e[own]) > NEGLIGIBLE_SHARE) {
         couplings[count++] =
-            (Coupling){pair->between, pair->inside, pair->between_density * e[own]};
+            (LineCoupling){pair->between, pair->inside, pair->between_density * e[own]};
     }
     if (fabs(h) > NEGLIGIBLE_SHARE) {
-        couplings[count++] = (Coupling){pair->inside, pair->between, pair->inside_density * h};
+        couplings[count++] = (LineCoupling){pair->inside, pair->between, pair->inside_density * h};
     }
     return count;
 }
@@ -52,7 +52,7 @@ static LineSignals add_along_axis(const SourceBuilder *builder, const PlaneWave 
     }
     const LineSignals signals = auxiliary_line_add(builder, wave, (LineLayout){.nodes = last + 3});
     for (const TfsfPair *pair = pairs->items; pair < pairs->items + pairs->count; pair++) {
-        Coupling couplings[2];
+        LineCoupling couplings[2];
         for (int k = couplings_of(wave, pair, couplings); k-- > 0;) {
             const Phase phase = slot_phase(couplings[k].partner.slot);
             currents_add(
@@ -66,7 +66,7 @@ static LineSignals add_along_axis(const SourceBuilder *builder, const PlaneWave 
 // Returns the larger error of the two fits.
 static double add_fitted_pair(const IncidentFit *fit, const LineSignals *signals,
                               const TfsfPair *pair, SiteFit *result, Currents *currents) {
-    Coupling couplings[2];
+    LineCoupling couplings[2];
     double error = 0;
     for (int k = couplings_of(fit->wave, pair, couplings); k-- > 0;) {
         const Site site = couplings[k].site;
