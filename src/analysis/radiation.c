@@ -26,13 +26,13 @@ static ProjectedFace project_face(const Radiation *radiation, size_t f, Pool *po
         const double shift = axis == face->normal || axis == slot_axis(face->e_slot) ? 0.5 : 0;
         const int32_t *indices = rows[axis].indices;
         result.first[n] =
-            grid_span(grid, slot, axis, radiation->mirrors[axis].index, indices[0] + shift);
+            grid_span(grid_corrected(grid), slot, axis, radiation->mirrors[axis].index, indices[0] + shift);
         result.count[n] = rows[axis].count;
         result.steps[n] = pool_allocate(pool, (size_t)result.count[n], sizeof(double));
         result.turns[n] = pool_allocate(pool, (size_t)result.count[n], sizeof(double complex));
         for (int64_t k = 0; result.steps[n] && k + 1 < result.count[n]; k++) {
             result.steps[n][k] =
-                grid_span(grid, slot, axis, indices[k] + shift, indices[k + 1] + shift);
+                grid_span(grid_corrected(grid), slot, axis, indices[k] + shift, indices[k + 1] + shift);
         }
         result.points[n] = pool_allocate(pool, (size_t)result.count[n], sizeof(int64_t));
         for (int64_t k = 0; result.points[n] && k < result.count[n]; k++) {
@@ -188,7 +188,7 @@ static void add_integral(const Radiation *radiation, const double k[AXES_3D],
 }
 
 static double finest_width(const Grid *grid, Axis axis) {
-    return axis_smallest_cell(grid, axis) / grid_reference_length(grid);
+    return axis_smallest_cell(grid_corrected(grid), axis) / grid_reference_length(grid);
 }
 
 // Sets the waves to v, and returns the factor that makes its amplitude 1 in the smallest cells.

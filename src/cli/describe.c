@@ -38,6 +38,28 @@ static void print_length(const Grid *grid, int64_t steps) {
     printf("%" PRId64 " steps (%s)", steps, format_quantity((double)steps * grid->dt, "s", 4).text);
 }
 
+static ShortText corrected_at(const DispersionCorrection *correction) {
+    return format_spectral(correction->frequency,
+                           correction->scenario.sources[0].waveform.in_wavelengths);
+}
+
+static void print_correction(const Model *model) {
+    const DispersionCorrection *correction = &model->correction;
+    if (correction->frequency == 0) {
+        printf("dispersion not corrected%s\n",
+               model->scenario->domain.corrects_dispersion
+                   ? ": the band is too wide, or the grid resolves no dielectric"
+                   : "");
+        return;
+    }
+    printf("dispersion corrected at %s", corrected_at(correction).text);
+    if (model->grid.dt < correction->plain_dt) {
+        printf(", which takes %.2g%% off the time step",
+               100 * (1 - model->grid.dt / correction->plain_dt));
+    }
+    printf("\n");
+}
+
 void describe_plan(const Scenario *scenario, const Simulation *simulation) {
     static const char *const kinds[] = {
         [POLARIZATION_TM] = "TM", [POLARIZATION_TE] = "TE", [POLARIZATION_BOTH] = "3-D"};
@@ -50,8 +72,10 @@ void describe_plan(const Scenario *scenario, const Simulation *simulation) {
         printf("mirrors    %s: those cells are 1/%d of the scene\n", grid_mirror_text(grid).text,
                grid_mirror_copies(grid));
     }
-    printf("time step  %s, set by %s\nlength     ", format_quantity(grid->dt, "s", 4).text,
+    printf("time step  %s, set by %s\n", format_quantity(grid->dt, "s", 4).text,
            advice_time_step(simulation_model(simulation)).text);
+    print_correction(simulation_model(simulation));
+    printf("length     ");
     if (status.planned_steps > 0) {
         print_length(grid, status.planned_steps);
     } else {
@@ -116,6 +140,9 @@ void describe_outcome(const Outcome *outcome, const Folder *folder) {
         print_sweep(outcome);
     } else {
         print_run(outcome);
+    }
+    if (!outcome->totals && outcome->correction->frequency > 0) {
+        printf("The grid's dispersion was corrected at %s.\n", corrected_at(outcome->correction).text);
     }
     printf("Stepping took %.2f s on the %s, at %.0f Mcell/s.\n", status->stepping_seconds,
            status->device, outcome_mcells_per_second(outcome));

@@ -4,6 +4,7 @@
 #include "analysis/result.h"
 #include "export/folder.h"
 #include "export/series.h"
+#include "model/dispersion_correction.h"
 #include "model/refit.h"
 
 // What a sweep adds. Its outcome is that of its first run, with the stepping time of all.
@@ -18,6 +19,7 @@ typedef struct {
     const Scenario *scenario;
     const Grid *grid;
     const Refits *refits;
+    const DispersionCorrection *correction;
     SimulationStatus status;
     const Results *results;
     const Series *snapshots;   // may be NULL

@@ -117,6 +117,18 @@ static json_t *list_refits(const Refits *refits) {
     return list;
 }
 
+static json_t *describe_correction(const DispersionCorrection *correction) {
+    if (correction->frequency == 0) {
+        return json_null();
+    }
+    json_t *factors = json_object();
+    for (size_t k = 0; k < correction->scenario.material_count; k++) {
+        json_object_set_new(factors, correction->plain[k].section.name,
+                            json_real(correction_factor(correction, k)));
+    }
+    return json_pack("{sf so}", "frequency_hz", correction->frequency, "epsilon_factors", factors);
+}
+
 // NULL if memory ran out.
 static json_t *describe(const Outcome *outcome, const FileNames *files, bool finished) {
     const SimulationStatus *status = &outcome->status;
@@ -144,6 +156,7 @@ static json_t *describe(const Outcome *outcome, const FileNames *files, bool fin
         {"mcells_per_second", json_real(outcome_mcells_per_second(outcome))},
         {"device_bytes", json_integer((json_int_t)status->bytes)},
         {"refits", list_refits(outcome->refits)},
+        {"dispersion_correction", describe_correction(outcome->correction)},
         {"warnings", list_warnings(outcome->messages)},
         {"frames", json_integer(outcome->frames)},
         {"files", list_files(files)},

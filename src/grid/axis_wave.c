@@ -8,6 +8,7 @@ enum { OUTER_POINTS = 4 }; // on each side of the domain
 static const double NEARLY_FINEST = 1.01;
 
 AxisWave axis_wave_create(const Grid *grid, Axis axis, Pool *pool) {
+    grid = grid_corrected(grid);
     const int64_t count = 2 * (grid_domain_cells(grid, axis) + OUTER_POINTS) + 1;
     const AxisWave wave = {count, pool_allocate(pool, (size_t)count, sizeof *wave.places),
                            pool_allocate(pool, (size_t)count, sizeof *wave.values)};
@@ -77,6 +78,9 @@ void axis_wave_anchor(AxisWave *wave, double k, int64_t anchor) {
 
 // Past the domain, the cells are taken to stay as they are at its edge.
 AxisPath axis_path(const Grid *grid, Axis axis, double from, double to) {
+    from = grid_corrected_position(grid, axis, from);
+    to = grid_corrected_position(grid, axis, to);
+    grid = grid_corrected(grid);
     const double unit = grid_reference_length(grid), low = fmin(from, to), high = fmax(from, to);
     const double last = (double)grid_domain_cells(grid, axis) - 1;
     const double first = fmin(fmax(floor(grid_line(grid, axis, low)), 0), last);

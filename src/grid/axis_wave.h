@@ -6,7 +6,8 @@
 // at all lines and middles of cells, where `before` and `after` lie half a cell away and w apart.
 // The differences then act as i k, so the k of the three axes form the wave vector of the medium as
 // the cells go to 0, and E and H are polarised as in that medium. Cells that change in width
-// reflect about Δ(k w)² / 16 of such a wave. Lengths are over the grid's reference length.
+// reflect about Δ(k w)² / 16 of such a wave. Lengths are those of the corrected grid, over the
+// reference length.
 #pragma once
 
 #include <complex.h>
@@ -48,7 +49,7 @@ typedef struct {
     double widening;               // w² at its end, less that at its start
 } AxisPath;
 
-// Between two positions, in metres.
+// Between two positions of the true grid, in metres.
 AxisPath axis_path(const Grid *grid, Axis axis, double from, double to);
 // The logarithm of u at the end over u at the start.
 double complex axis_path_exponent(const AxisPath *path, double complex k);

@@ -25,7 +25,7 @@ Box face_box(const Grid *grid, const FluxFace *face, Slot slot) {
 static double node_cover(const Grid *grid, const FluxFace *face, Axis axis, int64_t node) {
     const double low = fmax(face->from[axis], (double)node - 0.5);
     const double high = fmin(face->to[axis], (double)node + 0.5);
-    return fmax(grid_span(grid, node_slot(axis), axis, low, high), 0);
+    return fmax(grid_span(grid_corrected(grid), node_slot(axis), axis, low, high), 0);
 }
 
 // The share of that box which the face covers. On a wall, only the inner half of the box counts.
@@ -34,7 +34,7 @@ static double node_share(const Grid *grid, const FluxFace *face, Axis axis, int6
                          (node == grid->cells[axis] && side_is_wall(grid, axis, SIDE_HIGH));
     const double low = (double)node - 0.5;
     return (on_wall ? 2 : 1) * node_cover(grid, face, axis, node) /
-           grid_span(grid, node_slot(axis), axis, low, low + 1);
+           grid_span(grid_corrected(grid), node_slot(axis), axis, low, low + 1);
 }
 
 // Along E a site lies between two nodes, and takes the mean of their shares. Surfaces are
@@ -64,7 +64,7 @@ double face_area(const Grid *grid, const FluxFace *face) {
     double area = 1;
     for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
         area *= runs_along(grid, face, axis)
-                    ? grid_span(grid, node_slot(axis), axis, face->from[axis], face->to[axis])
+                    ? grid_span(grid_corrected(grid), node_slot(axis), axis, face->from[axis], face->to[axis])
                     : 1;
     }
     return area * grid_reference_area(grid);

@@ -42,12 +42,21 @@ Grid grid_create(Polarization polarization, const AxisLayout axes[]) {
     return grid;
 }
 
+Grid grid_with_lines(const Grid *grid, const AxisLayout axes[]) {
+    Grid result = *grid;
+    for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
+        set_lines(&result, axis, &axes[axis]);
+    }
+    return result;
+}
+
 static size_t line_count(const Grid *grid, Axis axis) {
     return axis_is_graded(grid, axis) ? (size_t)grid_domain_cells(grid, axis) + 1 : 0;
 }
 
 Grid grid_copy(const Grid *grid, Pool *pool) {
     Grid copy = *grid;
+    copy.corrected = NULL;
     for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
         if (axis_is_graded(grid, axis)) {
             copy.lines[axis] =
@@ -292,9 +301,19 @@ double axis_largest_cell(const Grid *grid, Axis axis) {
 double grid_courant_limit(const Grid *grid) {
     double sum = 0;
     for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
-        sum += pow(grid->reference_length / grid->smallest[axis], 2);
+        sum += pow(grid->reference_length / grid_corrected(grid)->smallest[axis], 2);
     }
     return grid->reference_length / (SPEED_OF_LIGHT * sqrt(sum));
+}
+
+const Grid *grid_corrected(const Grid *grid) {
+    return grid->corrected ? grid->corrected : grid;
+}
+
+double grid_corrected_position(const Grid *grid, Axis axis, double position) {
+    return grid->corrected
+               ? grid_line_position(grid->corrected, axis, grid_line(grid, axis, position))
+               : position;
 }
 
 double grid_reference_length(const Grid *grid) {
@@ -307,7 +326,7 @@ double grid_reference_area(const Grid *grid) {
 }
 
 double grid_relative_width(const Grid *grid, Site site, Axis axis) {
-    return grid_width(grid, site, axis) / grid_reference_length(grid);
+    return grid_width(grid_corrected(grid), site, axis) / grid_reference_length(grid);
 }
 
 double grid_span(const Grid *grid, Slot slot, Axis axis, double from, double to) {

@@ -12,7 +12,7 @@
 // E lies on the cells' edges and H on their faces, so that tangential E lies on every wall. In 2-D,
 // Ez lies on the corners and Hz at the centres; in TE, index 0 of Hz is half a cell before the
 // first corner. An axis of n cells has n + 1 indices, or n if it is periodic.
-typedef struct {
+typedef struct Grid {
     Polarization polarization;
     double dt;                         // s
     double from[AXES_3D], to[AXES_3D]; // m: the domain, in whole cells, without its layers
@@ -41,6 +41,7 @@ typedef struct {
         *lines[AXES_3D]; // m: of the domain, from edge to edge; NULL if its cells are equal
     double smallest[AXES_3D], largest[AXES_3D]; // m: the widths of the cells
     double reference_length;                    // m
+    const struct Grid *corrected; // NULL, or see grid_corrected
 } Grid;
 
 // The counts are whole numbers of any size. A layer's cells are as wide as the domain's last one.
@@ -54,7 +55,10 @@ typedef struct {
 // Takes two axes, or three for POLARIZATION_BOTH, and borrows their lines. The time step is left at
 // 0.
 Grid grid_create(Polarization polarization, const AxisLayout axes[]);
-// The same grid with its lines in the pool, for a copy that outlives its model.
+// The same grid with other lines: those of the axes, whose counts must be its own.
+Grid grid_with_lines(const Grid *grid, const AxisLayout axes[]);
+// The same grid with its lines in the pool, for a copy that outlives its model. It has no corrected
+// widths.
 Grid grid_copy(const Grid *grid, Pool *pool);
 
 // Positions this many cells apart, and sizes that differ by this share, count as the same.
@@ -156,15 +160,23 @@ double grid_largest_cell(const Grid *grid);
 // The same along one axis.
 double axis_smallest_cell(const Grid *grid, Axis axis);
 double axis_largest_cell(const Grid *grid, Axis axis);
-// The largest stable time step in vacuum, in seconds: 1 / (c sqrt(1 / Δx² + 1 / Δy² + 1 / Δz²)).
+// The largest stable time step in vacuum, in seconds: 1 / (c sqrt(1 / Δx² + 1 / Δy² + 1 / Δz²)),
+// with the corrected widths.
 double grid_courant_limit(const Grid *grid);
+
+// The grid as the fields see it, for its metric alone. The dispersion correction narrows the larger
+// cells of unequal ones (grid/corrected_widths.h). Shapes and positions belong to the true grid;
+// differences, current densities, fluxes and energies to this one.
+const Grid *grid_corrected(const Grid *grid);
+// Where a position of the true grid lies on it.
+double grid_corrected_position(const Grid *grid, Axis axis, double position);
 
 // The discrete equations count lengths in units of one reference length L, in metres: the width
 // of the smallest cell. On a cubic grid all relative widths are exactly 1.
 double grid_reference_length(const Grid *grid);
 // L² in 3-D, and L in 2-D.
 double grid_reference_area(const Grid *grid);
-// grid_width / L.
+// The corrected grid's grid_width / L.
 double grid_relative_width(const Grid *grid, Site site, Axis axis);
 // The signed distance, over L, from one fractional index of a slot to another.
 double grid_span(const Grid *grid, Slot slot, Axis axis, double from, double to);

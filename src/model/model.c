@@ -50,13 +50,21 @@ Status model_plan(const Scenario *scenario, Model *model, Report *report) {
         model->scenario = &model->refits.scenario;
     }
     refits_report(&model->refits, report);
+    if (!dispersion_correct(model->scenario, &model->excitations, &model->grid, &model->pool,
+                            &model->correction)) {
+        return report_out_of_memory(report);
+    }
+    if (model->correction.frequency > 0) {
+        model->scenario = &model->correction.scenario;
+    }
     model->dft_stride = dft_stride_of(scenario, &model->excitations, model->grid.dt);
     return STATUS_OK;
 }
 
-// A refit follows the sources and monitors, which the geometry's fingerprint leaves out.
+// Refits and the dispersion correction follow keys that the geometry's fingerprint leaves out.
 static bool have_same_media(const Model *a, const Model *b) {
     return grids_equal(&a->grid, &b->grid) &&
+           grids_equal(grid_corrected(&a->grid), grid_corrected(&b->grid)) &&
            (!grid_has_boundary(&a->grid, BOUNDARY_ABSORBER) ||
             layout_surrounding_index(a, grid_largest_cell(&a->grid)) ==
                 layout_surrounding_index(b, grid_largest_cell(&b->grid))) &&

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "media/cpml.h"
+#include "model/dispersion_correction.h"
 #include "model/folding.h"
 #include "model/refit.h"
 #include "monitors/monitors.h"
@@ -22,6 +23,7 @@ typedef struct {
     // From model_plan.
     const Scenario *scenario; // with the materials as they are stepped
     Refits refits;
+    DispersionCorrection correction;
     Excitations excitations;
     const bool *surroundings; // by material: whether it reaches an open side
     Grid grid;

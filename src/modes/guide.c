@@ -26,7 +26,7 @@ double guide_step(const Guide *guide) {
 // From the face to a place so many nodes past it along the normal, in units of guide_step.
 static double steps_from_face(const Guide *guide, double nodes) {
     const double face = (double)guide->face.index + 0.5;
-    return grid_span(guide->media->grid, SLOT_EZ, guide->face.normal, face, face + nodes) /
+    return grid_span(grid_corrected(guide->media->grid), SLOT_EZ, guide->face.normal, face, face + nodes) /
            guide_step(guide);
 }
 
@@ -88,7 +88,7 @@ static void place_face(const Grid *grid, Guide *guide) {
     guide->face.from[across] = fmax(round(low - GRID_TOLERANCE), (double)domain.from[across]) - 0.5;
     guide->face.to[across] =
         fmin(round(high + GRID_TOLERANCE), (double)domain.to[across] - 1) + 0.5;
-    guide->offset = grid_span(grid, SLOT_EZ, normal, place, (double)index + 0.5) /
+    guide->offset = grid_span(grid_corrected(grid), SLOT_EZ, normal, place, (double)index + 0.5) /
                     guide_step(guide) * line->direction.sign;
 }
 

@@ -1,9 +1,11 @@
 // What pictures show: fields in SI units, and the running mean of |E|².
 #include <math.h>
+#include <stdlib.h>
 
 #include "core/constants.h"
 #include "grid/site.h"
 #include "sim/internal.h"
+#include "sim/plain_epsilon.h"
 
 // The intensity of a pulse follows it within a few periods. That of a continuous wave forgets the
 // past ever more slowly, which smooths away the ripple that is left.
@@ -77,6 +79,36 @@ static double picture_wall_factor(const Model *model, const PictureRequest *requ
            model->sources.scaling.field_unit[request->slot];
 }
 
+// D is shown as the given ε times E, so it takes a second picture, of ε.
+static Status restore_flux(Simulation *simulation, PictureRequest request, float *pixels,
+                           Report *report) {
+    const size_t count = (size_t)request.width * (size_t)request.height;
+    float *epsilons = malloc(count * sizeof *epsilons);
+    if (!epsilons) {
+        return report_out_of_memory(report);
+    }
+    simulation_select_field(simulation, VIEW_EPSILON, &request);
+    Status status =
+        simulation->backend->calls->render(simulation->backend, &request, epsilons, report);
+    if (status == STATUS_OK &&
+        !plain_epsilon_restore(&simulation->model.correction, epsilons, pixels, count)) {
+        status = report_out_of_memory(report);
+    }
+    free(epsilons);
+    return status;
+}
+
+static Status restore_materials(Simulation *simulation, const PictureRequest *request,
+                                float *pixels, Report *report) {
+    const size_t count = (size_t)request->width * (size_t)request->height;
+    if (request->show == SHOW_MATERIAL &&
+        !plain_epsilon_restore(&simulation->model.correction, pixels, pixels, count)) {
+        return report_out_of_memory(report);
+    }
+    return request->show == SHOW_FLUX ? restore_flux(simulation, *request, pixels, report)
+                                      : STATUS_OK;
+}
+
 Status simulation_render(Simulation *simulation, const PictureRequest *request, float *pixels,
                          Report *report) {
     if (request->show == SHOW_AVERAGE && simulation->progress.averaged < 0) {
@@ -86,5 +118,8 @@ Status simulation_render(Simulation *simulation, const PictureRequest *request, 
     PictureRequest scaled = *request;
     scaled.fold = simulation->model.media.part.fold;
     scaled.scale *= picture_wall_factor(&simulation->model, request);
-    return simulation->backend->calls->render(simulation->backend, &scaled, pixels, report);
+    TRY(simulation->backend->calls->render(simulation->backend, &scaled, pixels, report));
+    return simulation->model.correction.frequency > 0
+               ? restore_materials(simulation, &scaled, pixels, report)
+               : STATUS_OK;
 }

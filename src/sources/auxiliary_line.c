@@ -126,7 +126,7 @@ static double width_at(const PlaneWave *wave, const LineLayout *layout, double c
     if (layout->spacing > 0) {
         return layout->spacing;
     }
-    const Grid *grid = wave->medium.media->grid;
+    const Grid *grid = grid_corrected(wave->medium.media->grid);
     const Axis axis = plane_wave_axis(wave);
     const double held = fmin(fmax(cells, 0.5), (double)layout->nodes - 1.5);
     const double line =

@@ -42,7 +42,7 @@ static double radius(const Beam *beam, double frequency) {
 }
 
 static double offset_along(const Beam *beam, Axis axis, int64_t index) {
-    return grid_span(beam->grid, SLOT_EZ, axis, beam->middle[axis], (double)index);
+    return grid_span(grid_corrected(beam->grid), SLOT_EZ, axis, beam->middle[axis], (double)index);
 }
 
 static double project(const Beam *beam, Site site, const double direction[AXES_2D]) {
@@ -65,10 +65,11 @@ static bool list_pairs(const Beam *beam, Axis axis, IncidentSamples *samples) {
     const Box domain = grid_domain_box(grid, SLOT_EZ);
     const Axis across = other_axis(axis);
     const Direction inward = {axis, beam->ahead[axis] > 0 ? 1 : -1};
+    const double middle = grid_corrected_position(grid, axis, beam->source->position[axis]);
     for (int64_t k = domain.from[across]; k < domain.to[across]; k++) {
         const double lead = OFF_SITE + offset_along(beam, across, k) * beam->ahead[across];
         const double back = lead / beam->ahead[axis] * grid_reference_length(grid);
-        const double cut = grid_index(grid, SLOT_EZ, axis, beam->source->position[axis] - back);
+        const double cut = grid_index(grid_corrected(grid), SLOT_EZ, axis, middle - back);
         const double along = inward.sign > 0 ? ceil(cut) : floor(cut);
         if (!(along >= (double)domain.from[axis] && along < (double)domain.to[axis])) {
             continue;

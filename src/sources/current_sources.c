@@ -12,7 +12,7 @@ typedef struct {
     Interpolator interpolator;
     Slot slot;
     uint32_t signals;
-    bool is_line;
+    bool is_line, follows_line;
     bool radiates; // whether some of the current lies where a field can exist
     Doubts doubts;
     bool in_metal; // whether all of it so far lies in metal
@@ -33,7 +33,7 @@ static void add_point(CurrentSource *current, const double point[AXES_3D], doubl
         interpolator_weights(&current->interpolator, current->slot, point, current->is_line);
     for (int k = 0; k < spread.count; k++) {
         const Site site = spread.sites[k];
-        const double volume = wall_share(media->grid, site) * grid_volume(media->grid, site);
+        const double volume = wall_share(media->grid, site) * grid_volume(grid_corrected(media->grid), site);
         if (volume > 0 && media_inverse_material(media, site) != 0) {
             current->radiates = true;
             currents_add_phasor(current->currents, site, amplitude * spread.weights[k] / volume,
@@ -94,6 +94,24 @@ static bool runs_along(const Source *source, Axis axis) {
            1e-9 * fabs(source->to[axis] - source->from[axis]);
 }
 
+// What the corrected widths multiply a piece of a line by, between two shares of its way. Of a
+// current that follows the line, the part along its own axis counts.
+static double corrected_share(const CurrentSource *current, const double from[], const double to[],
+                              double start, double end) {
+    const Grid *grid = current->media->grid;
+    double ends[2][AXES_3D], plain = 0, corrected = 0;
+    point_between(from, to, start, ends[0]);
+    point_between(from, to, end, ends[1]);
+    for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
+        if (!current->follows_line || axis == slot_axis(current->slot)) {
+            plain = hypot(plain, ends[1][axis] - ends[0][axis]);
+            corrected = hypot(corrected, grid_corrected_position(grid, axis, ends[1][axis]) -
+                                             grid_corrected_position(grid, axis, ends[0][axis]));
+        }
+    }
+    return plain > 0 ? corrected / plain : 1;
+}
+
 // Within a cell the weights are at most cubic along the line, so two-point Gauss quadrature is
 // exact.
 static void add_segment(CurrentSource *current, const double from[], const double to[],
@@ -102,10 +120,11 @@ static void add_segment(CurrentSource *current, const double from[], const doubl
     double done = 0;
     while (done < 1) {
         const double next = next_crossing(current, from, to, done), half = (next - done) / 2;
+        const double share = corrected_share(current, from, to, done, next);
         for (int sign = -1; sign <= 1; sign += 2) {
             double point[AXES_3D];
             point_between(from, to, done + half * (1 + sign / sqrt(3)), point);
-            add_point(current, point, amplitude * length * half);
+            add_point(current, point, amplitude * length * half * share);
         }
         done = next;
     }
@@ -185,6 +204,7 @@ Status current_source_build(const SourceBuilder *builder, Report *report) {
         .slot = component_slot(given->component, builder->media->grid->polarization),
         .signals = currents_add_excitation(builder->currents, builder->excitation, 0),
         .is_line = given->kind == SOURCE_LINE,
+        .follows_line = given->follows_line,
         .in_metal = true};
     if (given->kind == SOURCE_POINT) {
         interpolator_aim(&current.interpolator, given->position, given->position);

@@ -245,10 +245,11 @@ Axis plane_wave_axis(const PlaneWave *wave) {
 double plane_wave_distance(const PlaneWave *wave, Site site) {
     const Grid *grid = wave->medium.media->grid;
     double point[AXES_3D];
-    site_position(grid, site, point);
+    site_position(grid_corrected(grid), site, point);
     double distance = 0;
     for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
-        distance += (point[axis] - wave->origin[axis]) * wave->direction[axis];
+        const double origin = grid_corrected_position(grid, axis, wave->origin[axis]);
+        distance += (point[axis] - origin) * wave->direction[axis];
     }
     return distance / grid_reference_length(grid);
 }
@@ -259,13 +260,13 @@ double complex plane_wave_e(const PlaneWave *wave, double frequency) {
 
 // The width of the cells at the origin, over L.
 static double first_width(const PlaneWave *wave, Axis axis) {
-    const Grid *grid = wave->medium.media->grid;
+    const Grid *grid = grid_corrected(wave->medium.media->grid);
     return grid_layer_width(grid, axis, wave->direction[axis] < 0 ? SIDE_HIGH : SIDE_LOW) /
            grid_reference_length(grid);
 }
 
 static double gain_along(const PlaneWave *wave, Axis axis, double frequency) {
-    const Grid *grid = wave->medium.media->grid;
+    const Grid *grid = grid_corrected(wave->medium.media->grid);
     if (!axis_is_graded(grid, axis)) {
         return 1;
     }

@@ -13,6 +13,6 @@ TfsfPair tfsf_pair(const Grid *grid, Site inside, Direction inward) {
                       .between = between,
                       .outside = site_moved(inside, normal, -inward.sign),
                       .inward = inward,
-                      .between_density = -sign / grid_width(grid, between, normal),
-                      .inside_density = -1 / grid_width(grid, inside, normal)};
+                      .between_density = -sign / grid_width(grid_corrected(grid), between, normal),
+                      .inside_density = -1 / grid_width(grid_corrected(grid), inside, normal)};
 }

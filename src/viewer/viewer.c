@@ -3,7 +3,6 @@
 
 #include <stdlib.h>
 
-#include "media/material.h"
 #include "scenario/fingerprint.h"
 #include "sim/fields.h"
 #include "sim/record.h"
@@ -88,7 +87,7 @@ static void post_change_of_grid(Viewer *viewer, const Simulation *before, const 
 // Says how the edited scene's materials are refitted, unless they are as before.
 static void post_refits(Viewer *viewer, const Simulation *before, const Simulation *after) {
     const Model *model = simulation_model(after);
-    if (materials_equal(simulation_model(before)->scenario, model->scenario)) {
+    if (refits_hash(&simulation_model(before)->refits) == refits_hash(&model->refits)) {
         return;
     }
     Report notes = {0};
