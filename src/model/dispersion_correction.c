@@ -109,8 +109,8 @@ static bool is_resolved(const CorrectionJob *job, const Dielectric *dielectric) 
     const CorrectedWave wave = wave_in(job, dielectric->index_squared);
     bool resolved = true;
     for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
-        const double cells = 2 * PI / (wave.number * dielectric->cell[axis]);
-        resolved &= !wave.travels[axis] || cells >= LEAST_CORRECTED_CELLS * (1 - GRID_TOLERANCE);
+        const double turn = wave.number * dielectric->cell[axis] * (1 - GRID_TOLERANCE);
+        resolved &= !wave.travels[axis] || turn <= 2 * PI / LEAST_CORRECTED_CELLS;
     }
     return resolved;
 }
@@ -201,7 +201,8 @@ static void scale_materials(const CorrectionJob *job, Material *materials, Pool 
 // A shorter step lowers the factors a little, so they are found twice.
 static void settle_time_step(const CorrectionJob *job, double main_frequency, Scenario *corrected,
                              Pool *pool) {
-    const double allowed = 1 - KEPT_MARGIN * (1 - corrected->run.courant);
+    const double courant = corrected->run.courant;
+    const double allowed = fmax(1 - KEPT_MARGIN * (1 - courant), courant);
     for (int pass = 0; pass < 2; pass++) {
         scale_materials(job, corrected->materials, pool);
         job->grid->dt = fmin(job->grid->dt,

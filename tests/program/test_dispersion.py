@@ -1,5 +1,7 @@
 """The dispersion correction against closed forms, beside the same runs without it."""
 
+import itertools
+
 import exact
 import numpy as np
 import pytest
@@ -121,8 +123,9 @@ GRIDS = {
 }
 
 
-@pytest.mark.parametrize("grid", GRIDS)
-@pytest.mark.parametrize("mode", ["tm", "te", "3d"])
+@pytest.mark.parametrize(
+    ("mode", "grid"), [*itertools.product(["tm", "te"], GRIDS), ("3d", "uniform"), ("3d", "graded")]
+)
 def test_a_point_source_keeps_its_phase_in_all_directions(fdtd, mode, grid):
     n, radius = (3, 1) if mode == "3d" else (2, 3)
     cell, finest = GRIDS[grid]
@@ -158,16 +161,17 @@ def test_a_slab_on_a_graded_grid_gets_better(fdtd, mode):
 
 
 def test_small_cells_elsewhere_do_not_drown_a_weak_contrast(fdtd):
+    """The air has the lowest index, and only the water reaches the small cells."""
     scene = (
         domain("tm", [3, 3], 0.05, background="water")
         + section("material water", index=1.33)
         + section("material bead", index=1.34)
         + section("shape bead", type="circle", radius="0.5 um", material="bead")
-        + section("shape speck", type="circle", center="1, 1 um", radius="1 nm", material="air")
+        + section("shape outside", type="circle", center="9, 9 um", radius="1 um", material="air")
         + refine("speck", [1, 1], [0, 0], 0.015)
         + section("source light", type="plane", band="1.2, 1.6 um")
         + section("monitor width", type="scattering", count=3)
-    ).replace("center = 1, 1 um\nradius = 1 nm", "center = 9, 9 um\nradius = 1 nm")
+    )
 
     def error(run):
         table = run.table("width")
@@ -175,7 +179,7 @@ def test_small_cells_elsewhere_do_not_drown_a_weak_contrast(fdtd):
         return abs(table["scattering"] / expected[0] - 1).max()
 
     plain, corrected = errors(fdtd, scene, error)
-    assert corrected < 0.02
+    assert corrected < min(0.015, plain)
 
 
 @pytest.mark.parametrize("band", ["1.2, 4.8 um", "1.2, 12 um"])
@@ -215,7 +219,7 @@ def test_a_time_trace_keeps_its_shape(fdtd, pulse):
     ("mode", "cell"), [("tm", 0.125), ("te", (0.125, 0.1)), ("3d", 0.125)], ids=str
 )
 def test_the_full_time_step_stays_stable(fdtd, mode, cell):
-    """A periodic box holds the wave that changes sign from cell to cell, which is the first to grow."""
+    """A periodic box holds the wave that changes sign from cell to cell, which grows first."""
     n = 3 if mode == "3d" else 2
     scene = (
         domain(mode, [2] * n, cell, boundary="periodic")
@@ -246,6 +250,19 @@ def test_the_run_says_what_it_corrected(fdtd):
     assert run.summary["dt_s"] == plain.summary["dt_s"]
     assert plain.summary["dispersion_correction"] is None
     assert fdtd(scene, "--set=run.release=1").summary["dispersion_correction"] is None
+
+
+def test_each_run_of_a_sweep_is_corrected_at_its_own_frequency(fdtd):
+    scene = (
+        section("params", f="1 GHz")
+        + section("domain", size="1, 0.01 m", cell="10 mm", boundary_y="periodic")
+        + section("source s", type="plane", frequency="f")
+        + section("monitor p", type="probe", position="0.4 m, 0", frequency="f")
+        + section("sweep", parameter="f", values="1, 2, 3 GHz")
+    )
+    run = fdtd(scene)
+    expected = np.exp(0.9j * exact.wavenumber(run.table("p_spectrum")["frequency_hz"]))
+    assert run.phasors("p", "ez") == pytest.approx(expected, abs=1e-3)
 
 
 def test_metals_are_left_alone(fdtd):

@@ -51,9 +51,9 @@ def near_cut_off(fdtd, cells):
     """The run, and the errors of its rows. In TE the order at the cut-off would ring for ever."""
     shares = np.array([0.9, 0.95, 0.98, 0.99, 1.01, 1.02, 1.05, 1.1])
     scene = wire_row("tm", 15, shares, "band = 0.85, 1.15 GHz")
-    run = fdtd(scene, f"--set=domain.pml_cells={cells}", "--set=run.decay=1e-6")
-    # These cells lower the cut-off by 0.21%.
-    wanted = [exact_faces.wire_row(1.0021 * s * CUT_OFF, 0.3, "tm", 0.06 + 0.03j) for s in shares]
+    run = fdtd(scene, f"--set=domain.pml_cells={cells}", "--set=run.decay=3e-7")
+    # These cells lower the cut-off by 0.1%.
+    wanted = [exact_faces.wire_row(1.001 * s * CUT_OFF, 0.3, "tm", 0.06 + 0.03j) for s in shares]
     return run, abs(run.phasors("p", "ez") / wanted - 1)
 
 

@@ -10,6 +10,7 @@ size = 240, 170 mm
 cell = 10 mm
 boundary = pec
 background = filling
+dispersion_correction = off
 [material filling]
 epsilon = 1
 [source kick]

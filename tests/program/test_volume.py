@@ -56,6 +56,7 @@ def test_a_box_rings_at_the_frequencies_of_its_lattice(fdtd, sides):
         boundary_x = {sides[0]}
         boundary_y = {sides[1]}
         boundary_z = {sides[2]}
+        dispersion_correction = off
         [run]
         time = 100 ns
         [source kick]

@@ -20,7 +20,7 @@ static void plan(Planned *planned, const char *material, Band band, const char *
     snprintf(text, sizeof text,
              "[source s]\ntype = point\nposition = 0, 0\nband = %.9g, %.9g Hz\n"
              "[shape rod]\ntype = circle\nradius = %g m\nmaterial = %s\n"
-             "[domain]\nsize = %g, %g m\n%s\n",
+             "[domain]\nsize = %g, %g m\ndispersion_correction = off\n%s\n",
              band.low, band.high, length / 4, material, length, length, more);
     *planned = (Planned){.scenario = accepted(text, NO_OVERRIDES)};
     Report report = {0};
