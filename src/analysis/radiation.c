@@ -25,14 +25,14 @@ static ProjectedFace project_face(const Radiation *radiation, size_t f, Pool *po
         const Slot slot = node_slot(axis);
         const double shift = axis == face->normal || axis == slot_axis(face->e_slot) ? 0.5 : 0;
         const int32_t *indices = rows[axis].indices;
-        result.first[n] =
-            grid_span(grid_corrected(grid), slot, axis, radiation->mirrors[axis].index, indices[0] + shift);
+        result.first[n] = grid_span(grid_corrected(grid), slot, axis,
+                                    radiation->mirrors[axis].index, indices[0] + shift);
         result.count[n] = rows[axis].count;
         result.steps[n] = pool_allocate(pool, (size_t)result.count[n], sizeof(double));
         result.turns[n] = pool_allocate(pool, (size_t)result.count[n], sizeof(double complex));
         for (int64_t k = 0; result.steps[n] && k + 1 < result.count[n]; k++) {
-            result.steps[n][k] =
-                grid_span(grid_corrected(grid), slot, axis, indices[k] + shift, indices[k + 1] + shift);
+            result.steps[n][k] = grid_span(grid_corrected(grid), slot, axis, indices[k] + shift,
+                                           indices[k + 1] + shift);
         }
         result.points[n] = pool_allocate(pool, (size_t)result.count[n], sizeof(int64_t));
         for (int64_t k = 0; result.points[n] && k < result.count[n]; k++) {

@@ -142,7 +142,8 @@ void describe_outcome(const Outcome *outcome, const Folder *folder) {
         print_run(outcome);
     }
     if (!outcome->totals && outcome->correction->frequency > 0) {
-        printf("The grid's dispersion was corrected at %s.\n", corrected_at(outcome->correction).text);
+        printf("The grid's dispersion was corrected at %s.\n",
+               corrected_at(outcome->correction).text);
     }
     printf("Stepping took %.2f s on the %s, at %.0f Mcell/s.\n", status->stepping_seconds,
            status->device, outcome_mcells_per_second(outcome));

@@ -30,7 +30,7 @@ static Outcome outcome_of(const RunJob *job) {
     return (Outcome){.scenario = job->scenario,
                      .grid = simulation_grid(run->simulation),
                      .refits = &simulation_model(run->simulation)->refits,
-.correction = &simulation_model(run->simulation)->correction,
+                     .correction = &simulation_model(run->simulation)->correction,
                      .status = simulation_status(run->simulation),
                      .results = &job->results,
                      .snapshots = &run->snapshots,
@@ -53,7 +53,7 @@ static Status save_edited(void *context, const Scenario *scenario, Simulation *s
         const Outcome outcome = {.scenario = scenario,
                                  .grid = simulation_grid(simulation),
                                  .refits = &simulation_model(simulation)->refits,
-.correction = &simulation_model(simulation)->correction,
+                                 .correction = &simulation_model(simulation)->correction,
                                  .status = simulation_status(simulation),
                                  .results = &results,
                                  .messages = &messages};

@@ -63,9 +63,9 @@ Site face_middle(const FluxFace *face, Slot slot) {
 double face_area(const Grid *grid, const FluxFace *face) {
     double area = 1;
     for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
-        area *= runs_along(grid, face, axis)
-                    ? grid_span(grid_corrected(grid), node_slot(axis), axis, face->from[axis], face->to[axis])
-                    : 1;
+        area *= runs_along(grid, face, axis) ? grid_span(grid_corrected(grid), node_slot(axis),
+                                                         axis, face->from[axis], face->to[axis])
+                                             : 1;
     }
     return area * grid_reference_area(grid);
 }

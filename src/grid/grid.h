@@ -41,7 +41,7 @@ typedef struct Grid {
         *lines[AXES_3D]; // m: of the domain, from edge to edge; NULL if its cells are equal
     double smallest[AXES_3D], largest[AXES_3D]; // m: the widths of the cells
     double reference_length;                    // m
-    const struct Grid *corrected; // NULL, or see grid_corrected
+    const struct Grid *corrected;               // NULL, or see grid_corrected
 } Grid;
 
 // The counts are whole numbers of any size. A layer's cells are as wide as the domain's last one.

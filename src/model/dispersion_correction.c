@@ -89,9 +89,9 @@ static bool find_cells(const CorrectionJob *job) {
         for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
             if (cell[axis] > axis_smallest_cell(grid, axis)) {
                 const double span = (double)(shape->repeat[axis] - 1) * shape->pitch[axis];
-                cell[axis] = fmin(cell[axis],
-                                  smallest_cell_between(grid, axis, bounds.from[axis] + fmin(span, 0),
-                                                        bounds.to[axis] + fmax(span, 0)));
+                cell[axis] = fmin(
+                    cell[axis], smallest_cell_between(grid, axis, bounds.from[axis] + fmin(span, 0),
+                                                      bounds.to[axis] + fmax(span, 0)));
             }
         }
     }
@@ -157,7 +157,8 @@ static void find_shares(const CorrectionJob *job) {
             own->share = share_in(job, own);
             const CorrectedWave wave = wave_in(job, own->index_squared);
             for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
-                slope = fmax(slope, wave.travels[axis] * pow(wave.number * own->cell[axis], 2) / 12);
+                slope =
+                    fmax(slope, wave.travels[axis] * pow(wave.number * own->cell[axis], 2) / 12);
             }
         }
     }
@@ -214,7 +215,8 @@ bool dispersion_correct(const Scenario *scenario, const Excitations *excitations
                         Pool *pool, DispersionCorrection *correction) {
     const Band band = excitations->band;
     CorrectionJob job = {scenario, grid, band, .frequency = frequency_for(band)};
-    if (!scenario->domain.corrects_dispersion || !(job.frequency > LEAST_USEFUL_SHARE * band.high)) {
+    if (!scenario->domain.corrects_dispersion ||
+        !(job.frequency > LEAST_USEFUL_SHARE * band.high)) {
         return true;
     }
     job.dielectrics = pool_allocate(pool, scenario->material_count, sizeof(Dielectric));

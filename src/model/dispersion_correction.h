@@ -10,16 +10,16 @@
 #include "sources/excitations.h"
 
 typedef struct {
-    Scenario scenario;       // with the corrected materials; it owns nothing
-    const Material *plain;   // the same materials without the correction
-    double frequency;        // Hz; 0 if nothing is corrected, and then the rest is empty
-    double plain_dt; // s: the time step without the correction
+    Scenario scenario;     // with the corrected materials; it owns nothing
+    const Material *plain; // the same materials without the correction
+    double frequency;      // Hz; 0 if nothing is corrected, and then the rest is empty
+    double plain_dt;       // s: the time step without the correction
 } DispersionCorrection;
 
 // It may shorten the grid's time step, and give it `corrected` widths. The
 // result lives in `pool` and `scenario`. False if memory ran out.
-bool dispersion_correct(const Scenario *scenario, const Excitations *excitations, Grid *grid, Pool *pool,
-                        DispersionCorrection *correction);
+bool dispersion_correct(const Scenario *scenario, const Excitations *excitations, Grid *grid,
+                        Pool *pool, DispersionCorrection *correction);
 
 // What a material's ε was multiplied by.
 double correction_factor(const DispersionCorrection *correction, size_t material);

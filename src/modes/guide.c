@@ -26,7 +26,8 @@ double guide_step(const Guide *guide) {
 // From the face to a place so many nodes past it along the normal, in units of guide_step.
 static double steps_from_face(const Guide *guide, double nodes) {
     const double face = (double)guide->face.index + 0.5;
-    return grid_span(grid_corrected(guide->media->grid), SLOT_EZ, guide->face.normal, face, face + nodes) /
+    return grid_span(grid_corrected(guide->media->grid), SLOT_EZ, guide->face.normal, face,
+                     face + nodes) /
            guide_step(guide);
 }
 

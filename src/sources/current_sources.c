@@ -33,7 +33,8 @@ static void add_point(CurrentSource *current, const double point[AXES_3D], doubl
         interpolator_weights(&current->interpolator, current->slot, point, current->is_line);
     for (int k = 0; k < spread.count; k++) {
         const Site site = spread.sites[k];
-        const double volume = wall_share(media->grid, site) * grid_volume(grid_corrected(media->grid), site);
+        const double volume =
+            wall_share(media->grid, site) * grid_volume(grid_corrected(media->grid), site);
         if (volume > 0 && media_inverse_material(media, site) != 0) {
             current->radiates = true;
             currents_add_phasor(current->currents, site, amplitude * spread.weights[k] / volume,

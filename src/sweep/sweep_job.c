@@ -77,7 +77,7 @@ static Status save(SweepJob *job) {
     Outcome outcome = {.scenario = job->setup.scenario,
                        .grid = &overview->first_layout.model.grid,
                        .refits = &overview->first_layout.model.refits,
-.correction = &overview->first_layout.model.correction,
+                       .correction = &overview->first_layout.model.correction,
                        .status = overview->first.status,
                        .results = &overview->first.results,
                        .frames =

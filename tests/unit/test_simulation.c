@@ -188,7 +188,8 @@ static void pictures_are_in_si_units(void **state) {
     const double h = hypot(pixel_at(wave, VIEW_HX, ROD_POINT), pixel_at(wave, VIEW_HY, ROD_POINT));
     // The energy is the one that the grid conserves, with the corrected ε.
     const double stepped = 4 * correction_factor(&simulation_model(wave)->correction, 1);
-    const double energy = (stepped * VACUUM_PERMITTIVITY * ez * ez + VACUUM_PERMEABILITY * h * h) / 2;
+    const double energy =
+        (stepped * VACUUM_PERMITTIVITY * ez * ez + VACUUM_PERMEABILITY * h * h) / 2;
     assert_true(fabs(pixel_at(wave, VIEW_EZ, ROD_POINT) / ez - 1) < 1e-5);
     assert_true(fabs(pixel_at(wave, VIEW_DZ, ROD_POINT) / (VACUUM_PERMITTIVITY * ez) - 4) < 1e-5);
     assert_true(fabs(pixel_at(wave, VIEW_EPSILON, ROD_POINT) - 4) < 1e-5);

@@ -89,7 +89,7 @@ static void together_is_as_alone(void **state) {
 static void geometry_is_lent_while_the_frequency_changes_no_material(void **state) {
     (void)state;
     static const char text[] = "[params]\nf = 1 GHz\n[domain]\nsize = 0.1, 0.1 m\ncell = 2 mm\n"
-"dispersion_correction = off\n"
+                               "dispersion_correction = off\n"
                                "[material metal]\ndrude = 3 GHz, 1 MHz\n"
                                "[shape rod]\ntype = circle\nradius = 2 cm\nmaterial = metal\n"
                                "[source s]\ntype = point\nposition = 4, 0 cm\nfrequency = f\n"
