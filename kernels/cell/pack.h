@@ -30,6 +30,8 @@ SHARED_INLINE void transfer_cell(const PackJob *job, CellIndex place, int64_t ce
         transfer_value(job, field_at(view, what->slot, place), cell);
     } else if (what->kind == VARIABLE_AVERAGE) {
         transfer_value(job, view->average + place_index(&view->problem, place), cell);
+    } else if (what->kind == VARIABLE_COUPLED) {
+        transfer_value(job, view->state.array[STATE_COUPLED] + place.at[AXIS_X], cell);
     } else if (layer_depth(&job->cpml, place.at[what->axis]) >= 0) {
         transfer_value(job, psi_at(&view->problem, &view->state, what->slot, what->axis, place),
                        cell);

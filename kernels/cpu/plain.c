@@ -66,6 +66,16 @@ SIMD_CLONES static void advance_run(const void *context, int64_t index, int work
     }
 }
 
+SIMD_CLONES static void advance_fluxes(const void *context, int64_t index, int worker) {
+    (void)worker;
+    plain_coupled_fluxes(((const PlainStep *)context)->grid, (size_t)index);
+}
+
+SIMD_CLONES static void advance_coupled_field(const void *context, int64_t index, int worker) {
+    (void)worker;
+    plain_coupled_field(((const PlainStep *)context)->grid, (size_t)index);
+}
+
 static void record_probe(const void *context, int64_t index, int worker) {
     (void)worker;
     const PlainStep *step = context;
@@ -79,6 +89,11 @@ static void apply_sparse_ops(PlainStep *step, Phase phase, int threads) {
              workers_for(threads, (int64_t)problem->term_count));
     run_jobs(advance_run, step, (int64_t)problem->run_count,
              workers_for(threads, (int64_t)problem->pole_state_count));
+    if (lattice_is_3d(&problem->lattice) == (phase == PHASE_E)) {
+        const int workers = workers_for(threads, (int64_t)problem->coupling.term_count);
+        run_jobs(advance_fluxes, step, (int64_t)problem->coupling.site_count, workers);
+        run_jobs(advance_coupled_field, step, (int64_t)problem->coupling.site_count, workers);
+    }
 }
 
 void cpu_plain_step(const FieldView *grid, const Real *signals, Real *traces, int threads) {

@@ -28,6 +28,7 @@ static void mark_row(Skew *skew, SpanKind kind, Site site) {
 
 static void index_sparse_rows(Skew *skew, const Problem *problem, Pool *pool) {
     skew->currents = spans_index_kind(problem, SPANS_CURRENTS, pool);
+    skew->coupled = spans_index_kind(problem, SPANS_COUPLED, pool);
     skew->probes = spans_index_kind(problem, SPANS_PROBES, pool);
     skew->sparse_rows = pool_allocate(pool, (size_t)lattice_rows(&problem->lattice), 1);
     if (pool->failed) {
@@ -38,6 +39,9 @@ static void index_sparse_rows(Skew *skew, const Problem *problem, Pool *pool) {
     }
     for (size_t k = 0; k < problem->run_count; k++) {
         mark_row(skew, SPANS_POLES, problem->runs[k].site);
+    }
+    for (size_t k = 0; k < problem->coupling.site_count; k++) {
+        mark_row(skew, SPANS_COUPLED, problem->coupling.sites[k].site);
     }
     for (size_t k = 0; k < problem->probe_site_count; k++) {
         mark_row(skew, SPANS_PROBES, problem->probe_sites[k]);
@@ -57,7 +61,7 @@ void skew_create(Skew *skew, const FieldView *view, const PoleVectors *poles,
         sizeof(Real) * (SLOTS_3D + (double)poles->state_length / (double)lattice_length(lattice));
     int64_t columns = 0;
     for (int steps = 1; steps <= skew->depth; steps++) {
-        const SkewLayout layout = skew_layout_choose(lattice, cell_bytes, threads, steps);
+        const SkewLayout layout = skew_layout_choose(&view->problem, cell_bytes, threads, steps);
         skew->layouts[steps] = layout;
         for (RegionKind kind = 0; kind < REGION_KIND_COUNT; kind++) {
             const BoxIndex count = skew_box_count(lattice, &layout, kind, layout.round_steps);
@@ -112,39 +116,61 @@ static void record_probes(const SkewRound *round, size_t line, const RowStretch 
     }
 }
 
-static void advance_stretch(const SkewRound *round, Phase phase, const RowStretch *stretch,
+// The sites of a line follow each other in the problem.
+SIMD_CLONES static void advance_coupled(const Skew *skew, SkewStage stage, size_t line,
+                                        const RowStretch *stretch) {
+    const SiteSpans found = spans_within(&skew->coupled, line, stretch);
+    const size_t count = (size_t)(found.end - found.first), first = count ? found.first->index : 0;
+    for (size_t n = first; n < first + count; n++) {
+        if (stage == STAGE_E) {
+            plain_coupled_fluxes(skew->rows.view, n);
+        } else {
+            plain_coupled_field(skew->rows.view, n);
+        }
+    }
+}
+
+static void advance_stretch(const SkewRound *round, SkewStage stage, const RowStretch *stretch,
                             int step) {
     const Skew *skew = round->skew;
-    const Lattice *lattice = &skew->rows.view->problem.lattice;
-    skew->loops->volume_row[problem_is_graded(&skew->rows.view->problem)](&skew->rows, phase,
-                                                                          stretch);
-    const unsigned sparse = skew->sparse_rows[stretch->k * lattice->count[AXIS_Y] + stretch->j];
+    const Problem *problem = &skew->rows.view->problem;
+    const Phase phase = stage == STAGE_H ? PHASE_H : PHASE_E;
+    const bool has_curl = stage != STAGE_COUPLED,
+               is_last = stage != STAGE_E || round->layout->reach == 1; // of its phase
+    if (has_curl) {
+        skew->loops->volume_row[problem_is_graded(problem)](&skew->rows, phase, stretch);
+    }
+    const unsigned sparse =
+        skew->sparse_rows[stretch->k * problem->lattice.count[AXIS_Y] + stretch->j];
     for (Axis axis = AXIS_X; axis < AXES_3D && sparse; axis++) {
         const Slot slot = slot_of(phase, axis);
-        const size_t line = span_line(lattice, stretch->j, stretch->k, slot);
-        if (sparse & sparse_bit(SPANS_CURRENTS, phase)) {
+        const size_t line = span_line(&problem->lattice, stretch->j, stretch->k, slot);
+        if (has_curl && sparse & sparse_bit(SPANS_CURRENTS, phase)) {
             add_currents(round, line, stretch, step);
         }
-        if (sparse & sparse_bit(SPANS_POLES, phase)) {
+        if (has_curl && sparse & sparse_bit(SPANS_POLES, phase)) {
             advance_poles(skew, slot, line, stretch);
         }
-        if (sparse & sparse_bit(SPANS_PROBES, phase)) {
+        if (sparse & sparse_bit(SPANS_COUPLED, phase)) {
+            advance_coupled(skew, stage, line, stretch);
+        }
+        if (is_last && sparse & sparse_bit(SPANS_PROBES, phase)) {
             record_probes(round, line, stretch, step);
         }
     }
 }
 
-// Half a step of some blocks of a row. Those of a seam may go on around the period.
-static void advance_blocks(const SkewRound *round, Phase phase, IndexRange blocks, int64_t j,
+// One stage of some blocks of a row. Those of a seam may go on around the period.
+static void advance_blocks(const SkewRound *round, SkewStage stage, IndexRange blocks, int64_t j,
                            int64_t k, int step) {
     const int64_t cells = round->skew->rows.view->problem.lattice.count[AXIS_X];
     const int64_t from = blocks.from * VOLUME_BLOCK, to = blocks.to * VOLUME_BLOCK;
     const int64_t wrapped = to - round_up(cells, VOLUME_BLOCK);
     if (from < index_min(to, cells)) {
-        advance_stretch(round, phase, &(RowStretch){j, k, from, index_min(to, cells)}, step);
+        advance_stretch(round, stage, &(RowStretch){j, k, from, index_min(to, cells)}, step);
     }
     if (wrapped > 0) {
-        advance_stretch(round, phase, &(RowStretch){j, k, 0, wrapped}, step);
+        advance_stretch(round, stage, &(RowStretch){j, k, 0, wrapped}, step);
     }
 }
 
@@ -152,22 +178,28 @@ static bool contains(IndexRange range, int64_t index) {
     return index >= range.from && index < range.to;
 }
 
-// One step of a band's rows in plane k, as far as they lie in the region.
+// One step of a band's rows in plane k, as far as they lie in the region. The coupled stage works
+// one row and one plane behind.
 static void advance_band(const SkewRound *round, const SkewRegion *region, IndexRange band,
                          int64_t k, int step) {
     const Lattice *lattice = &round->skew->rows.view->problem.lattice;
-    IndexRange rows[PHASE_COUNT], blocks[PHASE_COUNT];
-    for (Phase phase = PHASE_H; phase < PHASE_COUNT; phase++) {
-        const bool in_plane = contains(skew_range(region, AXIS_Z, phase, step), k);
-        rows[phase] = in_plane ? skew_range(region, AXIS_Y, phase, step) : (IndexRange){0, 0};
-        blocks[phase] = skew_range(region, AXIS_X, phase, step);
+    const SkewStage stages = round->layout->reach > 1 ? STAGE_COUNT : STAGE_COUPLED;
+    IndexRange rows[STAGE_COUNT], blocks[STAGE_COUNT];
+    int64_t end = 0;
+    for (SkewStage stage = STAGE_H; stage < stages; stage++) {
+        const int behind = stage == STAGE_COUPLED;
+        const bool in_plane = contains(skew_range(region, AXIS_Z, stage, step), k - behind);
+        rows[stage] = in_plane ? skew_range(region, AXIS_Y, stage, step) : (IndexRange){0, 0};
+        blocks[stage] = skew_range(region, AXIS_X, stage, step);
+        end = index_max(end, rows[stage].to + behind);
     }
-    const int64_t to = index_min(band.to, index_max(rows[PHASE_H].to, rows[PHASE_E].to));
-    for (int64_t j = index_max(band.from, 0); j < to; j++) {
-        for (Phase phase = PHASE_H; phase < PHASE_COUNT; phase++) {
-            if (contains(rows[phase], j)) {
-                advance_blocks(round, phase, blocks[phase], lattice_wrap(lattice, AXIS_Y, j),
-                               lattice_wrap(lattice, AXIS_Z, k), step);
+    for (int64_t j = index_max(band.from, 0); j < index_min(band.to, end); j++) {
+        for (SkewStage stage = STAGE_H; stage < stages; stage++) {
+            const int behind = stage == STAGE_COUPLED;
+            if (contains(rows[stage], j - behind)) {
+                advance_blocks(round, stage, blocks[stage],
+                               lattice_wrap(lattice, AXIS_Y, j - behind),
+                               lattice_wrap(lattice, AXIS_Z, k - behind), step);
             }
         }
     }
@@ -184,8 +216,9 @@ static void advance_box(const void *context, BoxIndex box) {
     const int end = (int)index_min(first + layout->box_steps, round->steps);
     for (int64_t front = k; front < k + layout->box_planes; front++) {
         for (int step = first; step < end; step++) {
-            advance_band(round, &region, (IndexRange){j - step, j - step + layout->box_rows},
-                         front - step, step);
+            const int skew = layout->reach * step;
+            advance_band(round, &region, (IndexRange){j - skew, j - skew + layout->box_rows},
+                         front - skew, step);
         }
     }
 }

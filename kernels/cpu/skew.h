@@ -3,7 +3,8 @@
 // A row's step updates H and then E. It needs the same step of the rows before it in y and z, and
 // the last step of those after it. In the skewed coordinates (j + step, k + step, step), nothing
 // that it needs lies further along any of the three. So boxes of those coordinates can be done one
-// after another, each within the cache, or in a pipeline by several threads.
+// after another, each within the cache, or in a pipeline by several threads. With coupled
+// sites, the skew is two indices a step.
 #pragma once
 
 #include "cpu/loops.h"
@@ -14,7 +15,7 @@ typedef struct {
     const CpuLoops *loops;
     VolumeRows rows;
     const PoleVectors *poles;
-    SpanIndex currents, probes;
+    SpanIndex currents, coupled, probes;
     uint8_t *sparse_rows; // which kinds of span each row has in each phase
     int depth;
     SkewLayout layouts[MOST_CPU_DEPTH + 1]; // by the steps of a pass

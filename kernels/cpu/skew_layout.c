@@ -20,32 +20,36 @@ static int64_t index_count(const Lattice *lattice, Axis axis) {
 
 SkewRegion skew_region(const Lattice *lattice, const SkewLayout *layout, RegionKind kind,
                        int64_t part) {
+    const int reach = layout->reach;
     SkewRegion region;
     for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
         const bool slides = lattice->periodic[axis] && axis != AXIS_X; // a row wraps by itself
         region.start[axis] = (IndexRange){0, index_count(lattice, axis)};
-        region.slope[axis] = (IndexRange){slides, slides};
+        region.slope[axis] = (IndexRange){slides ? reach : 0, slides ? reach : 0};
     }
     if (layout->parts > 1) {
         const Axis axis = layout->cut_axis;
         const int64_t count = index_count(lattice, axis);
         const int64_t from = count * part / layout->parts, to = count * (part + 1) / layout->parts;
         const bool periodic = lattice->periodic[axis];
-        const IndexRange inward = {periodic || from > 0, periodic || to < count ? -1 : 0};
+        const IndexRange inward = {periodic || from > 0 ? reach : 0, periodic || to < count ? -reach : 0};
         region.start[axis] = (IndexRange){kind == REGIONS_PARTS ? from : to, to};
-        region.slope[axis] = kind == REGIONS_PARTS ? inward : (IndexRange){-1, 1};
+        region.slope[axis] = kind == REGIONS_PARTS ? inward : (IndexRange){-reach, reach};
     }
     return region;
 }
 
-// How far any region of a kind reaches along an axis, in the skewed coordinate index + step.
+// How far any region of a kind reaches along an axis, in the skewed coordinate index + reach step.
+// The coupled stage follows one index behind.
 static int64_t skewed_extent(const Lattice *lattice, const SkewLayout *layout, RegionKind kind,
                              Axis axis, int steps) {
-    const int64_t count = lattice->count[axis];
+    const int64_t count = lattice->count[axis], reach = layout->reach;
+    const int64_t skew = reach * (steps - 1), lead = reach > 1 ? STAGE_COUPLED + 1 : STAGE_E;
     if (layout->parts > 1 && axis == layout->cut_axis) {
-        return kind == REGIONS_SEAMS ? 2 * steps - 1 : divide_up(count, layout->parts) + steps - 1;
+        return kind == REGIONS_SEAMS ? 2 * skew + lead
+                                     : divide_up(count, layout->parts) + skew + reach - 1;
     }
-    return count + (lattice->periodic[axis] ? 2 * steps : steps) - 1;
+    return count + (lattice->periodic[axis] ? 2 * skew + lead : skew + reach - 1);
 }
 
 BoxIndex skew_box_count(const Lattice *lattice, const SkewLayout *layout, RegionKind kind,
@@ -68,11 +72,11 @@ static double cell_cost(const Lattice *lattice, const SkewLayout *layout, double
     const bool cut = layout->parts > 1;
     const double width = part_side(lattice, layout, AXIS_X);
     const double rows = fmin(layout->box_rows, part_side(lattice, layout, AXIS_Y));
-    const double planes = fmin(layout->box_steps, part_side(lattice, layout, AXIS_Z));
+    const double planes = fmin(layout->reach * layout->box_steps, part_side(lattice, layout, AXIS_Z));
     const double held_bytes = (rows + 1) * (planes + 1) * width * cell_bytes;
-    const double reloads = 1.0 / layout->box_steps + 1.0 / layout->box_rows;
+    const double reloads = 1.0 / layout->box_steps + (double)layout->reach / layout->box_rows;
     const double spills = fmin(fmax(held_bytes / CACHE_BYTES - 1, 0), 1);
-    const double seam_share = cut ? 2.0 * layout->round_steps * (double)layout->parts /
+    const double seam_share = cut ? 2.0 * layout->reach * layout->round_steps * (double)layout->parts /
                                         (double)index_count(lattice, layout->cut_axis)
                                   : 0;
     return 1 + CACHE_COST * (reloads * (1 + seam_share / 4) + spills) +
@@ -120,18 +124,20 @@ static SkewLayout with_best_boxes(const Lattice *lattice, SkewLayout layout, dou
     return best;
 }
 
-SkewLayout skew_layout_choose(const Lattice *lattice, double cell_bytes, int threads, int steps) {
+SkewLayout skew_layout_choose(const Problem *problem, double cell_bytes, int threads, int steps) {
+    const Lattice *lattice = &problem->lattice;
+    const int reach = problem->coupling.site_count > 0 ? 2 : 1;
     const SkewLayout whole = {.workers = workers_for(threads, lattice_length(lattice) * steps),
-                              .parts = 1,
+                              .reach = reach, .parts = 1,
                               .round_steps = steps};
     SkewLayout best = with_best_boxes(lattice, whole, cell_bytes);
     for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
         // Two seams must not meet within a part.
-        const int64_t most_parts = index_min(index_count(lattice, axis) / 2, MOST_PARTS);
-        for (int64_t parts = 2; parts <= most_parts; parts *= 2) {
-            SkewLayout cut = {whole.workers, axis, parts,
+        const int64_t room = index_count(lattice, axis) / 2 / reach;
+        for (int64_t parts = 2; parts <= index_min(room, MOST_PARTS); parts *= 2) {
+            SkewLayout cut = {whole.workers, reach, axis, parts,
                               .round_steps =
-                                  equal_piece(steps, index_count(lattice, axis) / parts / 2)};
+                                  equal_piece(steps, room / parts)};
             cut = with_best_boxes(lattice, cut, cell_bytes);
             if (step_cost(lattice, &cut, cell_bytes) < step_cost(lattice, &best, cell_bytes)) {
                 best = cut;

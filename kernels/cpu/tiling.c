@@ -144,9 +144,12 @@ static bool lay_tiles(TilePlan *plan, const Lattice *lattice, TileLayout cut) {
 }
 
 static bool create_rings(CpuTiling *tiling, const PoleVectors *poles, bool streams, Pool *pool) {
-    RingSize size = {.depth = tiling->depth + SWEEP_ROWS + 1};
+    RingSize size = {0};
     for (size_t k = 0; k < tiling->plan.tiles.count; k++) {
-        const Box *window = &tiling->plan.tiles.items[k].window;
+        const Tile *tile = &tiling->plan.tiles.items[k];
+        const Box *window = &tile->window;
+        size.depth = (int)index_max(size.depth, wavefront_rows(tile, tiling->depth));
+        size.coupled_state = (size_t)index_max((int64_t)size.coupled_state, tile->coupling.state_count);
         size.width = (int)index_max(size.width, box_extent(window, AXIS_X));
         size.poles = row_poles_size(poles, window, size.poles);
     }

@@ -1,8 +1,9 @@
 #include "cpu/wavefront.h"
 
+#include "cell/coupling.h"
 #include "cpu/processor.h"
 
-_Static_assert(MOST_CPU_DEPTH + 2 * SWEEP_ROWS + 1 <= RING_ROWS, "a pass must fit in the ring");
+_Static_assert(2 * MOST_CPU_DEPTH + 2 * SWEEP_ROWS + 1 <= RING_ROWS, "a pass must fit in the ring");
 
 // One step's way up a window.
 typedef struct {
@@ -11,6 +12,8 @@ typedef struct {
     int64_t low, high;  // rows, likewise
     int64_t sparse_row; // the next row with a current or a probe
     size_t next_op[OP_KIND_COUNT];
+    int64_t h_row;                  // the last row whose H was updated ahead of its turn
+    uint32_t next_flux, next_field; // the coupled sites that are next in each stage
 } WavefrontStep;
 
 typedef struct {
@@ -19,6 +22,7 @@ typedef struct {
     const Tile *tile;
     Ring *ring;
     int64_t low, high; // the rows that are loaded
+    const WindowSite *sites;
 } Wavefront;
 
 // Applies the currents or probes of one kind in row y, and passes over those of rows below it.
@@ -110,12 +114,66 @@ static void take_columns(ColumnMask *mask, const WavefrontStep *stage, int *from
     *to = (int)index_min(index_max(__builtin_ctzll(carried) * MASK_COLUMNS, *from), stage->to);
 }
 
+// Passes over the coupled sites below row y, and says whether the next one is in that row.
+static bool has_sites(const Wavefront *front, uint32_t *next, int64_t y) {
+    const int64_t j = y - front->tile->window.from[AXIS_Y];
+    const uint32_t count = front->tile->coupling.site_count;
+    while (*next < count && front->sites[*next].own.site.j < j) {
+        ++*next;
+    }
+    return *next < count && front->sites[*next].own.site.j == j;
+}
+
+SIMD_CLONES static void advance_fluxes(const Wavefront *front, WavefrontStep *stage, int64_t y) {
+    const RingRow *row = ring_row(front->ring, y);
+    for (uint32_t *next = &stage->next_flux; has_sites(front, next, y); ++*next) {
+        const CoupledSite *site = &front->sites[*next].own;
+        coupled_advance_fluxes(front->problem, site, row->field[site->site.slot][site->site.i],
+                               front->ring->coupled_state);
+    }
+}
+
+SIMD_CLONES static void advance_coupled_fields(const Wavefront *front, WavefrontStep *stage,
+                                               int64_t y) {
+    const RingRow *row = ring_row(front->ring, y);
+    const CouplingTerm *terms = front->pass->plan->terms.items + front->tile->coupling.first_term;
+    for (uint32_t *next = &stage->next_field; has_sites(front, next, y); ++*next) {
+        const CoupledSite *site = &front->sites[*next].own;
+        row->field[site->site.slot][site->site.i] =
+            coupled_advance_field(terms, site, front->ring->coupled_state);
+    }
+}
+
+static RowStencil stencil_of(const Wavefront *front, int64_t y) {
+    return (RowStencil){ring_row(front->ring, y), field_or_zeros(front, SLOT_HX, y - 1),
+                        field_or_zeros(front, SLOT_EZ, y + 1), &front->ring->columns};
+}
+
+static void advance_phase(const Wavefront *front, WavefrontStep *stage, Phase phase, int64_t y) {
+    const RowStencil stencil = stencil_of(front, y);
+    front->pass->loops->plane_row[problem_is_graded(front->problem)](
+        &stencil, phase == PHASE_H ? ROW_H : ROW_E, stage->from, stage->to);
+    stencil.row->field[SLOT_EZ][front->ring->width] = 0;
+    finish_phase(front, stage, phase, y);
+}
+
+// A row with coupled sites needs the fluxes of the row above, whose H is therefore updated first.
+static void advance_coupled_row(const Wavefront *front, WavefrontStep *stage, int64_t y) {
+    const bool looks_ahead = has_sites(front, &stage->next_field, y) && y + 1 < front->high;
+    for (int64_t row = y + (stage->h_row == y); row <= y + looks_ahead; row++) {
+        advance_phase(front, stage, PHASE_H, row);
+        advance_fluxes(front, stage, row);
+        stage->h_row = row;
+    }
+    advance_coupled_fields(front, stage, y);
+    advance_phase(front, stage, PHASE_E, y);
+}
+
 // One loop takes both phases, except in the columns where currents or poles act between them.
 static void advance_row(const Wavefront *front, WavefrontStep *stage, int64_t y) {
     const Ring *ring = front->ring;
     PlaneRowLoop *plane_row = front->pass->loops->plane_row[problem_is_graded(front->problem)];
-    const RowStencil stencil = {ring_row(ring, y), field_or_zeros(front, SLOT_HX, y - 1),
-                                field_or_zeros(front, SLOT_EZ, y + 1), &ring->columns};
+    const RowStencil stencil = stencil_of(front, y);
     const bool has_currents =
         stage->sparse_row <= y && next_row_of(front, stage, OPS_H_CURRENTS) <= y;
     const ColumnMask apart =
@@ -144,12 +202,14 @@ static WavefrontStep stage_for(const Wavefront *front, int step) {
     const Tile *tile = front->tile;
     const int later = front->pass->steps - 1 - step;
     const int64_t left = tile->owned.from[AXIS_X] - tile->window.from[AXIS_X] - later - 1;
-    const int64_t right = tile->owned.to[AXIS_X] - tile->window.from[AXIS_X] + later;
+    const int64_t right =
+        tile->owned.to[AXIS_X] - tile->window.from[AXIS_X] + later + wavefront_lag(tile) - 1;
     WavefrontStep stage = {.step = step,
                            .from = (int)index_max(left, 0) / ROW_BLOCK * ROW_BLOCK,
                            .to = (int)round_up(index_min(right, front->ring->width), ROW_BLOCK),
                            .low = index_max(tile->owned.from[AXIS_Y] - later - 1, front->low),
-                           .high = index_min(tile->owned.to[AXIS_Y] + later, front->high)};
+                           .high = index_min(tile->owned.to[AXIS_Y] + later, front->high),
+.h_row = INT64_MIN};
     for (SparseOpKind kind = 0; kind < OP_KIND_COUNT; kind++) {
         stage.next_op[kind] = tile->first_op[kind];
     }
@@ -157,50 +217,77 @@ static WavefrontStep stage_for(const Wavefront *front, int step) {
     return stage;
 }
 
-// Each sweep loads a few rows and carries them down through all steps. The next step works one row
-// lower, so it finds most of its rows in the first-level cache.
+// Carries a sweep's rows down through all steps. The next step works a little lower, so it finds
+// most of its rows in the first-level cache.
+static void advance_sweep(const Wavefront *front, WavefrontStep *stages, int64_t sweep,
+                          PrefetchQueue *queue) {
+    const int steps = front->pass->steps, lag = wavefront_lag(front->tile);
+    const int64_t lines_a_step = divide_up(queue->lines, steps);
+    for (WavefrontStep *stage = stages; stage < stages + steps; stage++) {
+        prefetch_some(queue, lines_a_step);
+        sweep -= lag;
+        const int64_t high = index_min(sweep + SWEEP_ROWS, stage->high);
+        for (int64_t y = index_max(sweep, stage->low); y < high; y++) {
+            if (lag > 1 && (stage->h_row == y || has_sites(front, &stage->next_field, y))) {
+                advance_coupled_row(front, stage, y);
+            } else {
+                advance_row(front, stage, y);
+            }
+        }
+    }
+}
+
+// Each sweep loads a few rows, and stores those that have taken all steps.
+static void stream_rows(const Wavefront *front, WavefrontStep *stages) {
+    const WavefrontPass *pass = front->pass;
+    const int64_t bottom = front->tile->owned.from[AXIS_Y], top = front->tile->owned.to[AXIS_Y];
+    const int delay = wavefront_lag(front->tile) * pass->steps;
+    PrefetchQueue queue;
+    for (int64_t sweep = front->low - SWEEP_ROWS; sweep - delay < top; sweep += SWEEP_ROWS) {
+        const int64_t end = sweep + SWEEP_ROWS;
+        const int64_t first_stored = index_max(sweep - delay, bottom),
+                      end_stored = index_min(end - delay, top);
+        for (int64_t y = index_max(sweep, front->low); y < index_min(end, front->high); y++) {
+            ring_load(front->ring, &pass->in, y);
+        }
+        prefetch_clear(&queue);
+        for (int64_t y = first_stored; y < end_stored; y++) {
+            ring_prepare_store(front->ring, &pass->out, y, &queue);
+        }
+        for (int64_t y = end; y < index_min(end + SWEEP_ROWS, front->high); y++) {
+            ring_prepare_load(front->ring, &pass->in, y, &queue);
+        }
+        advance_sweep(front, stages, sweep, &queue);
+        for (int64_t y = first_stored; y < end_stored; y++) {
+            ring_store(front->ring, &pass->out, y);
+        }
+    }
+    finish_streaming();
+}
+
 void wavefront_advance(const void *context, int64_t index, int worker) {
     const WavefrontPass *pass = context;
     const Tile *tile = &pass->plan->tiles.items[index];
-    const int64_t bottom = tile->owned.from[AXIS_Y], top = tile->owned.to[AXIS_Y];
-    const Wavefront front = {.pass = pass,
-                             .problem = pass->rings[worker].map->problem,
-                             .tile = tile,
-                             .ring = &pass->rings[worker],
-                             .low = index_max(bottom - pass->steps, tile->window.from[AXIS_Y]),
-                             .high = index_min(top + pass->steps, tile->window.to[AXIS_Y])};
-    ring_start(front.ring, tile);
+    const uint32_t site_count = tile->coupling.site_count;
+    const Wavefront front = {
+        .pass = pass,
+        .problem = pass->rings[worker].map->problem,
+        .tile = tile,
+        .ring = &pass->rings[worker],
+        .low = index_max(tile->owned.from[AXIS_Y] - pass->steps, tile->window.from[AXIS_Y]),
+        .high = index_min(tile->owned.to[AXIS_Y] + pass->steps, tile->window.to[AXIS_Y]),
+        .sites = site_count > 0 ? pass->plan->sites.items + tile->coupling.first_site : NULL};
+    ring_start(front.ring, tile, wavefront_rows(tile, pass->steps));
     WavefrontStep stages[MOST_CPU_DEPTH];
     for (int step = 0; step < pass->steps; step++) {
         stages[step] = stage_for(&front, step);
     }
-    PrefetchQueue queue;
-    for (int64_t sweep = front.low - SWEEP_ROWS; sweep - pass->steps < top; sweep += SWEEP_ROWS) {
-        const int64_t end = sweep + SWEEP_ROWS;
-        const int64_t first_stored = index_max(sweep - pass->steps, bottom),
-                      end_stored = index_min(end - pass->steps, top);
-        for (int64_t y = index_max(sweep, front.low); y < index_min(end, front.high); y++) {
-            ring_load(front.ring, &pass->in, y);
-        }
-        prefetch_clear(&queue);
-        for (int64_t y = first_stored; y < end_stored; y++) {
-            ring_prepare_store(front.ring, &pass->out, y, &queue);
-        }
-        for (int64_t y = end; y < index_min(end + SWEEP_ROWS, front.high); y++) {
-            ring_prepare_load(front.ring, &pass->in, y, &queue);
-        }
-        const int64_t lines_a_step = divide_up(queue.lines, pass->steps);
-        for (int step = 0; step < pass->steps; step++) {
-            prefetch_some(&queue, lines_a_step);
-            WavefrontStep *stage = &stages[step];
-            const int64_t high = index_min(end - 1 - step, stage->high);
-            for (int64_t y = index_max(sweep - 1 - step, stage->low); y < high; y++) {
-                advance_row(&front, stage, y);
-            }
-        }
-        for (int64_t y = first_stored; y < end_stored; y++) {
-            ring_store(front.ring, &pass->out, y);
-        }
+    for (uint32_t n = 0; n < site_count; n++) {
+        window_site_load(&front.sites[n], pass->in.array[STATE_COUPLED], front.ring->coupled_state);
     }
-    finish_streaming();
+    stream_rows(&front, stages);
+    for (uint32_t n = 0; n < site_count; n++) {
+        window_site_store(&front.sites[n], front.ring->coupled_state,
+                          pass->out.array[STATE_COUPLED]);
+    }
 }

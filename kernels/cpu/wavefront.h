@@ -18,5 +18,15 @@ typedef struct {
     Real *traces;
 } WavefrontPass;
 
+// The rows by which each step follows the last. Coupled sites read one row further.
+static inline int wavefront_lag(const Tile *tile) {
+    return tile->coupling.site_count > 0 ? 2 : 1;
+}
+
+// The rows that a ring holds at a time.
+static inline int wavefront_rows(const Tile *tile, int steps) {
+    return wavefront_lag(tile) * steps + SWEEP_ROWS + 1;
+}
+
 // A Job: advances one tile. The context is a WavefrontPass.
 void wavefront_advance(const void *context, int64_t index, int worker);

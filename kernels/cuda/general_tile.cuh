@@ -159,14 +159,24 @@ __device__ __forceinline__ void store_general(const TileCells<KIND> &held, const
     }
 }
 
+// A window with coupled sites has FEATURE_SPARSE and FEATURE_MATERIAL_XY.
+template <TileKind KIND>
+__device__ __forceinline__ bool has_coupled_sites(const Tile &tile) {
+    return TileCells<KIND>::FEATURES & FEATURE_SPARSE &&
+           TileCells<KIND>::FEATURES & FEATURE_MATERIAL_XY && tile.coupling.site_count > 0;
+}
+
 // What follows a phase's curls.
 template <Phase PHASE, TileKind KIND>
 __device__ __forceinline__ void finish_phase(TileCells<KIND> &held, const WindowPoles<KIND> &poles,
-                                             const SparseStep &sparse, bool currents, bool probes) {
+                                             const SparseStep &sparse, bool currents, bool coupled, bool probes) {
     if (currents) {
         add_currents<PHASE>(held, sparse);
     }
     poles.template exchange<PHASE>(held);
+    if (PHASE == PHASE_H && coupled) {
+        advance_coupled(held, sparse);
+    }
     if (probes) {
         record_probes<PHASE>(held, sparse);
     }
@@ -192,17 +202,28 @@ __device__ __forceinline__ void advance_general(const TileJob &job, const Tile &
     const bool h_currents = SPARSE && sparse.has(OPS_H_CURRENTS);
     const bool e_currents = SPARSE && sparse.has(OPS_E_CURRENTS);
     const bool probes = SPARSE && sparse.has(OPS_PROBES);
+    const bool coupled = has_coupled_sites<KIND>(tile);
+    if (coupled) {
+        sparse.for_sites([&](const WindowSite &site, Real *state) {
+            window_site_load(&site, pass.in.array[STATE_COUPLED], state);
+        });
+    }
     ROLLED for (; sparse.step < job.steps; sparse.step++) {
         held.template advance_h<GRADED>(edges);
-        finish_phase<PHASE_H>(held, poles, sparse, h_currents, probes);
+        finish_phase<PHASE_H>(held, poles, sparse, h_currents, coupled, probes);
         if (sparse.step > 0) {
             poles.template advance<PHASE_E>();
         }
         held.template advance_e<GRADED>(edges);
-        finish_phase<PHASE_E>(held, poles, sparse, e_currents, probes);
+        finish_phase<PHASE_E>(held, poles, sparse, e_currents, coupled, probes);
         poles.template advance<PHASE_H>();
     }
     held.for_rows(held.owned_rows(tile),
                   [&](int r, int64_t i, int64_t j) { store_general(held, pass, r, i, j); });
     poles.finish(pass, tile);
+    if (coupled) {
+        sparse.for_sites([&](const WindowSite &site, const Real *state) {
+            window_site_store(&site, state, pass.out.array[STATE_COUPLED]);
+        });
+    }
 }

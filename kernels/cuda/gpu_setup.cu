@@ -59,6 +59,11 @@ void Gpu::upload_problem(const Problem &host) {
     problem.media = device.upload(host.media, host.medium_count);
     problem.branches = device.upload(host.branches, host.branch_count);
     problem.poles = device.upload(host.poles, host.pole_count);
+    Coupling &coupling = problem.coupling;
+    coupling.fluxes = device.upload(coupling.fluxes, coupling.flux_count);
+    // Windows have their own sites and terms.
+    coupling.sites = device.upload(coupling.sites, path == PATH_TILES ? 0 : coupling.site_count);
+    coupling.terms = device.upload(coupling.terms, path == PATH_TILES ? 0 : coupling.term_count);
 }
 
 State Gpu::zero_state() {
@@ -94,7 +99,10 @@ void Gpu::plan_tiles(const Problem &host) {
                       upload(tiling.held.terms),
                       device.zeros<char>(tiling.scratch_bytes),
                       upload(tiling.strips.media),
-                      upload(tiling.strips.rows)};
+                      upload(tiling.strips.rows),
+upload(tiling.plan.sites),
+upload(tiling.plan.terms),
+device.zeros<Real>(tiling.plan.state_count)};
     for (const TilePass *&uploaded : tile_passes) {
         uploaded = device.upload(&there, 1);
         std::swap(there.in, there.out);

@@ -7,6 +7,7 @@
 void launch_plain_step(CudaDevice &device, const FieldView &grid, const Real *signals,
                        Real *traces);
 void launch_currents(CudaDevice &device, const FieldView &grid, Phase phase, const Real *signals);
+void launch_coupled_sites(CudaDevice &device, const FieldView &grid);
 
 // tiles.cu and tiles_graded.cu
 struct TilePass {
@@ -20,6 +21,9 @@ struct TilePass {
     char *scratch;
     const StripMedium *strip_media;
     const StripRow *strip_rows;
+ const WindowSite *sites;
+ const CouplingTerm *terms;
+ Real *window_states; // of the windows' coupled sites
 };
 
 // What changes from one pass of a run to the next.

@@ -192,6 +192,8 @@ void MarchPath::allocate(CudaDevice &device, State &state, State &spare) {
     }
     state.array[STATE_POLES] = spare.array[STATE_POLES] =
         device.zeros<Real>(plan.problem.pole_state_count);
+    state.array[STATE_COUPLED] = spare.array[STATE_COUPLED] =
+        device.zeros<Real>(plan.problem.coupling.state_count);
 }
 
 int MarchPath::steps_within(int wanted) const {
@@ -201,10 +203,11 @@ int MarchPath::steps_within(int wanted) const {
     return wanted;
 }
 
-void MarchPath::advance_sparse_poles(CudaDevice &device, const FieldView &view) const {
+void MarchPath::advance_replaced_sites(CudaDevice &device, const FieldView &view) const {
     const auto count = (int64_t)plan.stage.pole_site_count;
     device.launch(advance_pole_sites, flat_blocks(count), FLAT_THREADS, view, plan.stage.pole_sites,
                   count);
+    launch_coupled_sites(device, view);
 }
 
 // It works in the spare state, which the march then overwrites. Each step needs fewer cells.
@@ -231,7 +234,7 @@ void MarchPath::step_sparse_cells(CudaDevice &device, FieldView view, const Stat
         if (view.bulk.count > 0) {
             launch_within(steps - 2 - t, 1, advance_bulk_poles);
         }
-        advance_sparse_poles(device, view);
+        advance_replaced_sites(device, view);
         const auto count = (int64_t)stage.replacement_count;
         device.launch(tabulate_replacements, flat_blocks(count), FLAT_THREADS, view.state,
                       stage.replacements, count, injections + table_start(steps, t));
@@ -250,14 +253,14 @@ void MarchPath::take_pass(CudaDevice &device, FieldView &view, State &spare, int
                       plan.stage.injections, currents, signals, steps,
                       injections + table_start(steps, 0));
     }
-    if (plan.stage.pole_site_count > 0) {
+    if (plan.stage.replacement_count > 0) {
         step_sparse_cells(device, view, spare, steps, signals);
     }
     MarchPass pass = {view,       spare,  plan.planes + (size_t)2 * MOST_MARCH_STEPS,
                       injections, probes, boxes[view.state.array[SLOT_HX] != first_copy]};
     launch_march(device, pass, plan.bricks[steps]);
     std::swap(view.state, spare);
-    advance_sparse_poles(device, view);
+    advance_replaced_sites(device, view);
     if (probes) {
         device.launch(collect_probes, flat_blocks((int64_t)view.problem.probe_site_count),
                       FLAT_THREADS, view, plan.stage.probes, probes + table_start(steps, 0), steps,

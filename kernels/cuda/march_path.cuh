@@ -12,7 +12,8 @@ class MarchPath {
     // The most steps, up to `wanted`, that one pass can take.
     int steps_within(int wanted) const;
 
-    // Both copies of the state, at rest. They share the sparse poles, which advance in place.
+    // Both copies of the state, at rest. They share the sparse poles and the coupled sites,
+    // which advance in place.
     void allocate(CudaDevice &device, State &state, State &spare);
 
     // One step is taken in place. More go from the view's state to `spare`, and swap the two.
@@ -23,7 +24,7 @@ class MarchPath {
     State zero_state(CudaDevice &device) const;
     void step_sparse_cells(CudaDevice &device, FieldView view, const State &spare, int steps,
                            const Real *signals) const;
-    void advance_sparse_poles(CudaDevice &device, const FieldView &view) const;
+    void advance_replaced_sites(CudaDevice &device, const FieldView &view) const;
 
     MarchPlan plan = {};
     const Real *first_copy = nullptr;              // its Hx

@@ -62,6 +62,13 @@ __global__ void advance_runs(const __grid_constant__ FieldView grid, Phase phase
     }
 }
 
+template <void UPDATE(const FieldView *, size_t)>
+__global__ void advance_coupled_sites(const __grid_constant__ FieldView grid) {
+    if ((size_t)flat_index() < grid.problem.coupling.site_count) {
+        UPDATE(&grid, flat_index());
+    }
+}
+
 __global__ void record_probes(const __grid_constant__ FieldView grid, Real *traces) {
     if ((size_t)flat_index() < grid.problem.probe_site_count) {
         traces[flat_index()] = plain_probe(&grid, flat_index());
@@ -80,6 +87,12 @@ void launch_currents(CudaDevice &device, const FieldView &grid, Phase phase, con
                   grid, phase, signals);
 }
 
+void launch_coupled_sites(CudaDevice &device, const FieldView &grid) {
+    const dim3 blocks = flat_blocks((int64_t)grid.problem.coupling.site_count);
+    device.launch(advance_coupled_sites<plain_coupled_fluxes>, blocks, FLAT_THREADS, grid);
+    device.launch(advance_coupled_sites<plain_coupled_field>, blocks, FLAT_THREADS, grid);
+}
+
 void launch_plain_step(CudaDevice &device, const FieldView &grid, const Real *signals,
                        Real *traces) {
     const int64_t *count = grid.problem.lattice.count;
@@ -91,12 +104,14 @@ void launch_plain_step(CudaDevice &device, const FieldView &grid, const Real *si
         launch_currents(device, grid, PHASE_E, signals);
         device.launch(advance_bulk_poles, flat_blocks(grid.bulk.count > 0 ? map.count : 0),
                       FLAT_THREADS, grid, map);
+        launch_coupled_sites(device, grid);
     } else {
         const dim3 blocks = cell_blocks(count[AXIS_X], count[AXIS_Y]);
         device.launch(update_hx, blocks, cell_threads(), grid);
         device.launch(update_hy, blocks, cell_threads(), grid);
         launch_currents(device, grid, PHASE_H, signals);
         launch_poles(device, grid, PHASE_H);
+launch_coupled_sites(device, grid);
         device.launch(update_dz, blocks, cell_threads(), grid);
         device.launch(update_ez, blocks, cell_threads(), grid);
         launch_currents(device, grid, PHASE_E, signals);

@@ -1,5 +1,5 @@
-// Currents and probes within a general tile. A register cannot be picked by a run-time index, so
-// threads post a phase's fields in shared memory, share out the sparse operations, and fetch the
+// Currents, coupled sites and probes within a general tile. A register cannot be picked by a
+// run-time index, so threads post a phase's fields in shared memory, share out the sparse operations, and fetch the
 // fields back.
 #pragma once
 
@@ -14,6 +14,9 @@ class SharedFields {
     }
     __device__ Real &field(const SparseOp &op) {
         return reinterpret_cast<Real *>(&quad(op.slot, 0, op.y))[op.x];
+    }
+    __device__ Real &field(const Site &site) {
+        return field({site.i, site.j, site.slot, 0});
     }
 
   private:
@@ -37,6 +40,15 @@ struct SparseStep {
         const size_t end = tile.first_op[kind + 1];
         ROLLED for (size_t k = tile.first_op[kind] + threadIdx.x; k < end; k += TILE_THREADS) {
             visit(pass.ops[k]);
+        }
+    }
+
+    // Calls visit(site, state) for the thread's coupled sites, with the state of the window's.
+    template <class Visit>
+    __device__ void for_sites(Visit visit) const {
+        const WindowCoupling window = tile.coupling;
+        ROLLED for (uint32_t n = threadIdx.x; n < window.site_count; n += TILE_THREADS) {
+            visit(pass.sites[window.first_site + n], pass.window_states + window.first_state);
         }
     }
 };
@@ -68,6 +80,22 @@ __device__ __forceinline__ void add_currents(TileCells<KIND> &own, const SparseS
                    [&](const SparseOp &op) { sparse.fields.field(op) += injections[op.index]; });
     __syncthreads(); // the owners see the currents
     for_posted<PHASE>(own, sparse.fields, [](Quad &mine, const Quad &posted) { mine = posted; });
+}
+
+template <TileKind KIND>
+__device__ __forceinline__ void advance_coupled(TileCells<KIND> &own, const SparseStep &sparse) {
+    post_fields<PHASE_H>(own, sparse.fields);
+    sparse.for_sites([&](const WindowSite &site, Real *state) {
+        coupled_advance_fluxes(&sparse.pass.problem, &site.own, sparse.fields.field(site.own.site),
+                               state);
+    });
+    __syncthreads(); // all fluxes are written
+    const CouplingTerm *terms = sparse.pass.terms + sparse.tile.coupling.first_term;
+    sparse.for_sites([&](const WindowSite &site, Real *state) {
+        sparse.fields.field(site.own.site) = coupled_advance_field(terms, &site.own, state);
+    });
+    __syncthreads(); // the owners see the fields
+    for_posted<PHASE_H>(own, sparse.fields, [](Quad &mine, const Quad &posted) { mine = posted; });
 }
 
 // The barrier in the next half step keeps its posts from overtaking these probes.

@@ -39,10 +39,10 @@ static void add_coefficients(FeatureMap *map, const Real *array, Feature feature
     }
 }
 
-static void flag(FeatureMap *map, Site site, int64_t length, Feature feature) {
+static void flag(FeatureMap *map, Site site, int64_t length, FeatureSet features) {
     uint8_t *row = map->patches + site.j / PATCH[AXIS_Y] * map->count[AXIS_X];
     for (int64_t x = site.i / PATCH[AXIS_X]; x * PATCH[AXIS_X] < site.i + length; x++) {
-        row[x] |= (uint8_t)feature;
+        row[x] |= (uint8_t)features;
     }
 }
 
@@ -66,6 +66,9 @@ bool feature_map_build(FeatureMap *map, const Problem *problem, Pool *pool) {
     }
     for (size_t k = 0; k < problem->probe_site_count; k++) {
         flag(map, problem->probe_sites[k], 1, FEATURE_SPARSE);
+    }
+    for (size_t k = 0; k < problem->coupling.site_count; k++) {
+        flag(map, problem->coupling.sites[k].site, 1, FEATURE_SPARSE | FEATURE_MATERIAL_XY);
     }
     for (size_t k = 0; k < problem->run_count; k++) {
         const PoleRun *run = &problem->runs[k];

@@ -11,7 +11,7 @@ typedef enum {
     FEATURE_MATERIAL_XY = 4,
     FEATURE_LOSS_XY = 8,
     FEATURE_VARIED = 16, // some coefficient differs from cell to cell
-    FEATURE_SPARSE = 32, // a current or a probe
+    FEATURE_SPARSE = 32, // a current, a coupled site or a probe
     FEATURE_POLES_Z = 64,
     FEATURE_POLES_XY = 128,
 } Feature;

@@ -15,5 +15,8 @@ SHARED_INLINE size_t footprint_bytes(const Problem *problem, bool second_copy) {
         reals += (problem->inverse_material[slot] ? cells : 0) +
                  (problem->conductance[slot] ? cells : 0);
     }
-    return reals * sizeof(Real) + problem->sum_count * sizeof(Phasor);
+    const Coupling *coupling = &problem->coupling;
+    return reals * sizeof(Real) + problem->sum_count * sizeof(Phasor) +
+           coupling->site_count * sizeof(CoupledSite) + coupling->flux_count * sizeof(Flux) +
+           coupling->term_count * sizeof(CouplingTerm);
 }

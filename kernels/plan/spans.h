@@ -1,12 +1,12 @@
-// A problem's currents, pole runs and probes, found by the row that they lie in.
+// A problem's currents, pole runs, coupled sites and probes, found by the row that they lie in.
 #pragma once
 
 #include "core/pool.h"
 #include "core/problem.h"
 
-typedef enum { SPANS_CURRENTS, SPANS_POLES, SPANS_PROBES, SPAN_KIND_COUNT } SpanKind;
+typedef enum { SPANS_CURRENTS, SPANS_POLES, SPANS_COUPLED, SPANS_PROBES, SPAN_KIND_COUNT } SpanKind;
 
-// The cells of a current, a pole run or a probe.
+// The cells of one of them.
 typedef struct {
     Site site;
     int32_t length;

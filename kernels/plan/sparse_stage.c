@@ -167,6 +167,11 @@ static void list_targets(const Problem *problem, const PatchPlan *patches, Spars
                     LIST_PUSH(&sites, (PoleSite){(uint32_t)n, cell});
         }
     }
+    for (size_t n = 0; n < problem->coupling.site_count && added; n++) {
+        const Site site = problem->coupling.sites[n].site;
+        added = add_targets(&problem->lattice, patches, site, (uint32_t)site_offset(problem, site),
+                            true, &replacements);
+    }
     Pool scratch = {.failed = !added};
     const bool *fills = assign_entries(problem, patches, &injections, stage, &scratch);
     if (!scratch.failed) {
@@ -253,6 +258,10 @@ static void list_surroundings(const Problem *problem, uint8_t *radii, SparseStag
     for (size_t n = 0; n < problem->run_count; n++) {
         mark_around(&problem->lattice, &problem->runs[n], radii);
     }
+    for (size_t n = 0; n < problem->coupling.site_count; n++) {
+        mark_around(&problem->lattice,
+                    &(PoleRun){.site = problem->coupling.sites[n].site, .length = 1}, radii);
+    }
     LIST(uint32_t) quads[MOST_MARCH_STEPS] = {0};
     for (int64_t quad = 0; quad < lattice_length(&problem->lattice) / QUAD; quad++) {
         for (unsigned left = radii[quad]; left != 0; left &= left - 1) {
@@ -278,7 +287,7 @@ SparseStage sparse_stage_create(const Problem *problem, const PatchPlan *patches
     list_targets(problem, patches, &stage, pool);
     list_probes(problem, patches, &stage, pool);
     merge_equal_patches(patches, pool);
-    if (problem->run_count > 0) {
+    if (stage.replacement_count > 0) {
         uint8_t *radii = calloc((size_t)lattice_length(&problem->lattice) / QUAD, 1);
         pool->failed |= !radii;
         if (radii) {

@@ -1,9 +1,9 @@
-// Currents, probes and sparse poles in the GPU's march.
+// Currents, probes, sparse poles and coupled sites in the GPU's march.
 //
 // The march knows one sparse operation: at each step it adds a value from a table to a site, or
-// replaces the site by it. Currents are tabulated. For the sites with sparse poles, the plain
-// kernels first take all but the last step of the pass on the few cells around them, and fill the
-// table with what they find. The poles of the last step follow the march.
+// replaces the site by it. Currents are tabulated. Coupled sites and those with sparse poles are
+// replaced: the plain kernels first take all but the last step of the pass on the few cells around
+// them, and fill the table with what they find. Their last step is finished after the march.
 #pragma once
 
 #include "plan/bricks.h"
@@ -25,7 +25,7 @@ typedef struct {
     uint32_t element;
 } SparseTarget;
 
-// The sites with sparse poles among the cells of one patch and slot.
+// The replaced sites among the cells of one patch and slot.
 typedef struct {
     uint32_t element;              // in the table, at step 0
     uint32_t sources[PATCH_CELLS]; // their elements, or NOT_REPLACED
@@ -46,7 +46,7 @@ typedef struct {
     size_t injection_count, replacement_count, pole_site_count;
     size_t injected_patch_count, probed_patch_count; // the entries of the two tables
 
-    // By radius: the quads that hold a cell so close to a sparse pole, as elements over QUAD.
+    // By radius: the quads that hold a cell so close to a replaced site, as elements over QUAD.
     const uint32_t *quads[MOST_MARCH_STEPS];
     size_t quad_count[MOST_MARCH_STEPS];
     const Current *currents; // those in the largest of these sets

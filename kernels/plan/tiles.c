@@ -1,6 +1,7 @@
 #include "plan/tiles.h"
 
-#include "plan/spans.h"
+
+#include "plan/window_sites.h"
 
 static const struct {
     SpanKind spans;
@@ -15,27 +16,25 @@ typedef struct {
     const Problem *problem;
     TilePlan *plan;
     SpanIndex indices[SPAN_KIND_COUNT];
+    SparseOpKind kind; // that is being listed
     bool failed;
 } OpLister;
 
-static void list_site(OpLister *lister, const Tile *tile, SpanKind kind, const SiteSpan *span,
-                      int64_t x, int64_t y) {
-    const Box *owned = &tile->owned, *window = &tile->window;
-    const bool is_owned = x >= owned->from[AXIS_X] && x < owned->to[AXIS_X] &&
-                          y >= owned->from[AXIS_Y] && y < owned->to[AXIS_Y];
+static void list_site(void *context, const Tile *tile, const SiteSpan *span, int64_t x, int64_t y) {
+    OpLister *lister = context;
+    const Box *window = &tile->window;
     const SparseOp op = {(int32_t)(x - window->from[AXIS_X]), (int32_t)(y - window->from[AXIS_Y]),
                          span->site.slot, (uint32_t)span->index};
-    if (kind != SPANS_PROBES || is_owned) {
+    if (lister->kind != OPS_PROBES || tile_owns(tile, x, y)) {
         lister->failed |= !LIST_PUSH(&lister->plan->ops, op);
     }
 }
 
-// Marks one slot in row y of a window.
-static void list_line(OpLister *lister, Tile *tile, SpanKind kind, Slot slot, int64_t y) {
-    const Lattice *lattice = &lister->problem->lattice;
-    const SpanIndex *index = &lister->indices[kind];
+// One slot in row y of a window.
+static void visit_line(const WindowWalk *walk, const Tile *tile, Slot slot, int64_t y) {
+    const Lattice *lattice = walk->lattice;
     const size_t line = span_line(lattice, lattice_wrap(lattice, AXIS_Y, y), 0, slot);
-    if (index->first[line] == index->first[line + 1]) {
+    if (walk->index->first[line] == walk->index->first[line + 1]) {
         return;
     }
     ContiguousCells piece;
@@ -45,9 +44,18 @@ static void list_line(OpLister *lister, Tile *tile, SpanKind kind, Slot slot, in
         if (piece.source < 0) {
             continue;
         }
-        const SiteSpans found = spans_between(index, line, piece.source, limit);
+        const SiteSpans found = spans_between(walk->index, line, piece.source, limit);
         for (const SiteSpan *span = found.first; span < found.end; span++) {
-            list_site(lister, tile, kind, span, span->site.i + shift, y);
+            walk->visit(walk->context, tile, span, span->site.i + shift, y);
+        }
+    }
+}
+
+void window_walk(const WindowWalk *walk, const Tile *tile) {
+    for (int64_t y = tile->window.from[AXIS_Y]; y < tile->window.to[AXIS_Y]; y++) {
+        const bool exists = lattice_wrap(walk->lattice, AXIS_Y, y) >= 0;
+        for (Slot slot = walk->first_slot; exists && slot <= walk->last_slot; slot++) {
+            visit_line(walk, tile, slot, y);
         }
     }
 }
@@ -56,15 +64,12 @@ static void list_tile(OpLister *lister, Tile *tile) {
     TilePlan *plan = lister->plan;
     for (SparseOpKind kind = 0; kind < OP_KIND_COUNT; kind++) {
         tile->first_op[kind] = plan->ops.count;
-        for (int64_t y = tile->window.from[AXIS_Y]; y < tile->window.to[AXIS_Y]; y++) {
-            if (lattice_wrap(&lister->problem->lattice, AXIS_Y, y) < 0) {
-                continue;
-            }
-            for (Slot slot = OP_SOURCES[kind].first_slot; slot <= OP_SOURCES[kind].last_slot;
-                 slot++) {
-                list_line(lister, tile, OP_SOURCES[kind].spans, slot, y);
-            }
-        }
+        lister->kind = kind;
+        window_walk(&(WindowWalk){&lister->problem->lattice,
+                                  &lister->indices[OP_SOURCES[kind].spans],
+                                  OP_SOURCES[kind].first_slot, OP_SOURCES[kind].last_slot,
+                                  list_site, lister},
+                    tile);
     }
     tile->first_op[OP_KIND_COUNT] = plan->ops.count;
 }
@@ -81,10 +86,12 @@ bool tile_plan_list_ops(TilePlan *plan, const Problem *problem) {
         }
     }
     pool_free(&pool);
-    return !lister.failed;
+    return !lister.failed && window_sites_list(plan, problem);
 }
 
 void tile_plan_free(TilePlan *plan) {
     LIST_FREE(&plan->tiles);
     LIST_FREE(&plan->ops);
+LIST_FREE(&plan->sites);
+LIST_FREE(&plan->terms);
 }

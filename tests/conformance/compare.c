@@ -19,7 +19,7 @@ typedef struct {
 static Part part_of(const Trial *trial, const Snapshot *state, int index) {
     static const char *const NAMES[PART_COUNT] = {
         "hx",      "hy",      "ez",      "ex",      "ey",    "hz",   "psi x h", "psi x e",
-        "psi y h", "psi y e", "psi z h", "psi z e", "poles", "sums", "traces"};
+        "psi y h", "psi y e", "psi z h", "psi z e", "poles", "coupled", "sums", "traces"};
     const Problem *problem = &trial->problem;
     if (index == PART_TRACES) {
         return (Part){NAMES[index], (const char *)state->traces,
@@ -30,7 +30,7 @@ static Part part_of(const Trial *trial, const Snapshot *state, int index) {
                  sizeof(Real), problem->lattice.pitch};
     if (index == STATE_PSI_X_H || index == STATE_PSI_X_E) {
         part.row_length = psi_lattice(problem, AXIS_X).pitch;
-    } else if (index == STATE_POLES) {
+    } else if (index == STATE_POLES || index == STATE_COUPLED) {
         part.row_length = part.count;
     } else if (index == STATE_SUMS) {
         part.row_length = part.count *= 2;

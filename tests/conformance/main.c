@@ -44,6 +44,7 @@ static Test tests[] = {
     ON_BOTH(lines_of_currents_and_taps),
     ON_PLANES(more_currents_than_one_table),
     ON_BOTH(sheets_of_poles),
+    ON_BOTH(coupled_sites_everywhere),
     ON_BOTH(long_runs_from_rest),
     ON_BOTH(denormals_are_treated_alike),
     ON_BOTH(state_moves_between_back_ends),

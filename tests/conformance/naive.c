@@ -130,20 +130,14 @@ static double sum_strided(const double *values, int64_t stride, int64_t count) {
     return sum;
 }
 
-static void update_poles(Solver *solver, const PoleRun *run, int64_t offset) {
-    const Problem *problem = solver->problem;
-    const Medium *medium = &problem->media[run->medium];
-    const int64_t cell = element_of(&problem->lattice, cell_of(run->site)) + offset;
-    const int64_t stride = 2 * run->length;
-    double *p = &solver->arrays[STATE_POLES][run->first_state + offset], *q = p + run->length;
+// The p of its poles lie 2 `length` apart, and each q lies `length` further.
+static void update_poles(const Problem *problem, const Medium *medium, double *own, double loss,
+                         double *p, int64_t length) {
+    const int64_t stride = 2 * length;
+    double *q = p + length;
     const double all_p = sum_strided(p, stride, medium->pole_count);
     const double all_q = sum_strided(q, stride, medium->pole_count);
-    const Slot slot = run->site.slot;
-    double *own = &solver->arrays[slot][cell];
-    const double loss = problem->loss_acts_on_poles
-                            ? material_of(problem, slot, cell) * conductance_of(problem, slot, cell)
-                            : 0;
-    *own -= all_q + loss * (all_p - all_q);
+    *own -= all_q + (problem->loss_acts_on_poles ? loss : 0) * (all_p - all_q);
 
     const Pole *pole = &problem->poles[medium->first_pole];
     for (uint32_t index = 0; index < medium->branch_count; index++) {
@@ -160,6 +154,54 @@ static void update_poles(Solver *solver, const PoleRun *run, int64_t offset) {
     }
 }
 
+static void update_run(Solver *solver, const PoleRun *run) {
+    const Problem *problem = solver->problem;
+    const Slot slot = run->site.slot;
+    for (int64_t c = 0; c < run->length; c++) {
+        const int64_t cell = element_of(&problem->lattice, cell_of(run->site)) + c;
+        update_poles(problem, &problem->media[run->medium], &solver->arrays[slot][cell],
+                     material_of(problem, slot, cell) * conductance_of(problem, slot, cell),
+                     &solver->arrays[STATE_POLES][run->first_state + c], run->length);
+    }
+}
+
+static double *field_of(const Solver *solver, Site site) {
+    return &solver->arrays[site.slot][element_of(&solver->problem->lattice, cell_of(site))];
+}
+
+static void update_fluxes(Solver *solver, const CoupledSite *site) {
+    const Problem *problem = solver->problem;
+    double *state = solver->arrays[STATE_COUPLED] + site->first_state, *u = state + COUPLED_FLUXES;
+    const double change = *field_of(solver, site->site) - (1.0 - site->loss) * state[COUPLED_FIELD];
+    for (uint32_t k = 0; k < site->flux_count; k++) {
+        const Flux *flux = &problem->coupling.fluxes[site->first_flux + k];
+        *u += flux->drive * change + flux->exchange * state[COUPLED_RATE] - flux->loss * *u;
+        if (flux->medium != NO_POLES) {
+            update_poles(problem, &problem->media[flux->medium], u, flux->loss, u + 1, 1);
+        }
+        u += flux_state_count(problem, flux);
+    }
+}
+
+static void update_coupled_sites(Solver *solver) {
+    const Coupling *coupling = &solver->problem->coupling;
+    double *state = solver->arrays[STATE_COUPLED];
+    for (size_t index = 0; index < coupling->site_count; index++) {
+        update_fluxes(solver, &coupling->sites[index]);
+    }
+    for (size_t index = 0; index < coupling->site_count; index++) {
+        const CoupledSite *site = &coupling->sites[index];
+        double *own = state + site->first_state;
+        own[COUPLED_FIELD] = 0;
+        for (uint32_t k = 0; k < site->field_terms + site->exchange_terms; k++) {
+            const CouplingTerm term = coupling->terms[site->first_term + k];
+            own[k < site->field_terms ? COUPLED_FIELD : COUPLED_RATE] +=
+                term.weight * state[term.state];
+        }
+        *field_of(solver, site->site) = own[COUPLED_FIELD];
+    }
+}
+
 static void half_step(Solver *solver, Phase phase, const Real *signals) {
     const Problem *problem = solver->problem;
     for (Slot slot = 0; slot < lattice_slots(&problem->lattice); slot++) {
@@ -169,10 +211,12 @@ static void half_step(Solver *solver, Phase phase, const Real *signals) {
     }
     add_currents(solver, phase, signals);
     for (size_t index = 0; index < problem->run_count; index++) {
-        const PoleRun *run = &problem->runs[index];
-        for (int64_t c = 0; slot_phase(run->site.slot) == phase && c < run->length; c++) {
-            update_poles(solver, run, c);
+        if (slot_phase(problem->runs[index].site.slot) == phase) {
+            update_run(solver, &problem->runs[index]);
         }
+    }
+    if (phase == (lattice_is_3d(&problem->lattice) ? PHASE_E : PHASE_H)) {
+        update_coupled_sites(solver);
     }
 }
 

@@ -174,6 +174,18 @@ static void transfer_slot(Run *run, const Snapshot *state, Slot slot, Real *valu
     }
 }
 
+static void transfer_coupled(Run *run, const Snapshot *state, bool is_write) {
+    const int64_t count = (int64_t)run->trial->problem.coupling.state_count;
+    const BackendCalls *calls = run->backend->calls;
+    for (int64_t from = 0, to = 0; from < count; from = to) {
+        to = random_between(&run->trial->random, from + 1, count);
+        const StateBox what = {VARIABLE_COUPLED, .box = {{from, 0, 0}, {to, 1, 1}}};
+        Real *values = (Real *)state->arrays[STATE_COUPLED] + from;
+        run_expect_ok(run, is_write ? calls->unpack(run->backend, &what, values, &run->report)
+                                    : calls->pack(run->backend, &what, values, &run->report));
+    }
+}
+
 static void transfer(Run *run, const Snapshot *state, bool is_write) {
     const Problem *problem = &run->trial->problem;
     const BackendCalls *calls = run->backend->calls;
@@ -183,6 +195,7 @@ static void transfer(Run *run, const Snapshot *state, bool is_write) {
         transfer_slot(run, state, slot, values, is_write);
     }
     free(values);
+    transfer_coupled(run, state, is_write);
     for (SumRange range = {0}; range.first < problem->sum_count; range.first += range.count) {
         range.count =
             random_between(&run->trial->random, 1, (int64_t)(problem->sum_count - range.first));

@@ -140,8 +140,18 @@ void sheets_of_poles(Round *round) {
     }
 }
 
-// Nothing is written, so this also shows that all state starts at zero. Random CPML profiles and
-// poles need not be passive, and so have no place in a long run.
+void coupled_sites_everywhere(Round *round) {
+    for (int axes = 0; axes < count_mixes(round, 2); axes++) {
+        Recipe recipe = recipe_moderate(round);
+        set_periods(&recipe, axes);
+        recipe.coupled_boxes = 60;
+        recipe.lines = true;
+        verify(&recipe);
+    }
+}
+
+// Nothing is written, so this also shows that all state starts at zero. Random CPML profiles,
+// poles and couplings need not be passive, and so have no place in a long run.
 void long_runs_from_rest(Round *round) {
     Recipe recipe = recipe_moderate(round);
     recipe.at_rest = recipe.sheet = true;
@@ -157,7 +167,7 @@ void long_runs_from_rest(Round *round) {
     }
     set_periods(&recipe, 1 << AXIS_X | 1 << AXIS_Y);
     recipe.sheet = false;
-    recipe.runs = 0;
+    recipe.runs = recipe.coupled_boxes = 0;
     recipe.steps = 1103;
     verify(&recipe);
 }

@@ -13,6 +13,7 @@ void every_mix_of_absent_arrays(Round *round);
 void lines_of_currents_and_taps(Round *round);
 void more_currents_than_one_table(Round *round);
 void sheets_of_poles(Round *round);
+void coupled_sites_everywhere(Round *round);
 void long_runs_from_rest(Round *round);
 void denormals_are_treated_alike(Round *round);
 

@@ -146,6 +146,22 @@ static void clear_absent(const Trial *trial, const Snapshot *state) {
     }
 }
 
+// The same among the fluxes of coupled sites.
+static void clear_absent_in_fluxes(const Problem *problem, Real *state) {
+    const Coupling *coupling = &problem->coupling;
+    for (size_t n = 0; n < coupling->site_count; n++) {
+        const CoupledSite *site = &coupling->sites[n];
+        Real *u = state + site->first_state + COUPLED_FLUXES;
+        for (uint32_t k = 0; k < site->flux_count; k++) {
+            const Flux *flux = &coupling->fluxes[site->first_flux + k];
+            for (uint32_t at = 1; at < flux_state_count(problem, flux); at += 2) {
+                u[at] = pole_has_p(problem, &problem->media[flux->medium], at / 2) ? u[at] : 0;
+            }
+            u += flux_state_count(problem, flux);
+        }
+    }
+}
+
 static void add_start(Trial *trial) {
     trial->start = trial_new_state(trial);
     if (trial->recipe.at_rest) {
@@ -157,6 +173,7 @@ static void add_start(Trial *trial) {
     fill_phasors(trial, trial->start.arrays[STATE_SUMS], trial->problem.sum_count,
                  trial->recipe.amplitude);
     clear_absent(trial, &trial->start);
+clear_absent_in_fluxes(&trial->problem, trial->start.arrays[STATE_COUPLED]);
 }
 
 static void add_input(Trial *trial) {
@@ -210,6 +227,7 @@ void trial_build(Trial *trial, const Recipe *recipe) {
     trial_add_probe_sites(trial);
     trial_add_poles(trial);
     trial_add_dft_regions(trial);
+trial_add_coupling(trial);
     add_start(trial);
     add_input(trial);
 }

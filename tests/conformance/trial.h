@@ -29,8 +29,9 @@ Snapshot trial_new_state(Trial *trial);
 // The number of folds in the first `steps` steps.
 int64_t trial_dft_samples_within(const Trial *trial, int64_t steps);
 
-// The parts of trial_build that features.c holds.
+// The parts of trial_build that other files hold.
 void trial_add_currents(Trial *trial);
 void trial_add_probe_sites(Trial *trial);
 void trial_add_poles(Trial *trial);
 void trial_add_dft_regions(Trial *trial);
+void trial_add_coupling(Trial *trial);
