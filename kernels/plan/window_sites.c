@@ -10,16 +10,11 @@ typedef struct {
     bool failed;
 } SiteLister;
 
-static uint32_t state_end(const Coupling *coupling, size_t index) {
-    return index + 1 < coupling->site_count ? coupling->sites[index + 1].first_state
-                                            : (uint32_t)coupling->state_count;
-}
-
 static const uint32_t *index_states(const Coupling *coupling, Pool *pool) {
     uint32_t *site_of_state = pool_allocate(pool, coupling->state_count, sizeof *site_of_state);
     for (size_t n = 0, state = 0; site_of_state && n < coupling->site_count; n++) {
-        for (; state < state_end(coupling, n); state++) {
-            site_of_state[state] = (uint32_t)n;
+        for (uint32_t k = 0; k < coupled_state_count(coupling, n); k++) {
+            site_of_state[state++] = (uint32_t)n;
         }
     }
     return site_of_state;
@@ -30,7 +25,7 @@ static void add_site(void *context, const Tile *tile, const SiteSpan *span, int6
     const Coupling *coupling = &lister->problem->coupling;
     const CoupledSite *given = &coupling->sites[span->index];
     WindowSite site = {*given, given->first_state,
-                       state_end(coupling, span->index) - given->first_state,
+                       coupled_state_count(coupling, span->index),
                        tile_owns(tile, x, y)};
     site.own.site.i = (int32_t)(x - tile->window.from[AXIS_X]);
     site.own.site.j = (int32_t)(y - tile->window.from[AXIS_Y]);

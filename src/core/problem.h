@@ -223,6 +223,13 @@ SHARED_INLINE uint32_t flux_state_count(const Problem *problem, const Flux *flux
     return 1 + (flux->medium == NO_POLES ? 0 : 2 * problem->media[flux->medium].pole_count);
 }
 
+// The same for a whole site.
+SHARED_INLINE uint32_t coupled_state_count(const Coupling *coupling, size_t index) {
+    const bool is_last = index + 1 == coupling->site_count;
+    return (is_last ? (uint32_t)coupling->state_count : coupling->sites[index + 1].first_state) -
+           coupling->sites[index].first_state;
+}
+
 // How many indices a region takes along an axis.
 SHARED_INLINE int64_t dft_extent(const Problem *problem, const DftRegion *region, Axis axis) {
     const int64_t listed = region->thinned[axis].count;

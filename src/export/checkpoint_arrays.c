@@ -94,7 +94,7 @@ static Status move_variable(void *context, const StateSlab *slab, Report *report
     TRY(checkpoint->restores ? STATUS_OK : state_read_slab(simulation, slab, report));
     TRY(move_slab(checkpoint, slab->name, &slab->layout, &slab->stored, slab->values));
     const int64_t *origin = simulation_model(simulation)->media.part.stored.from;
-    const bool starts_box = slab->stored.offset == 0 && slab->cells.kind != VARIABLE_POLE;
+    const bool starts_box = slab->stored.offset == 0 && slab->layout.rank == AXES_3D;
     for (Axis axis = AXIS_X; axis < AXES_3D && starts_box && !checkpoint->restores; axis++) {
         hdf5_set_integer(&checkpoint->file, slab->name, path_format("first_%c", "xyz"[axis]).text,
                          slab->cells.box.from[axis] + origin[axis]);
@@ -151,6 +151,28 @@ static Status move_pole_sites(Checkpoint *checkpoint, const Model *model) {
         status = move_index(checkpoint, path_format("poles/%s/sites", component).text, rows,
                             list_pole_sites(&model->media.coefficients, slot, rows), sizeof *rows);
     }
+    free(rows);
+    return status;
+}
+
+// A coupled site, and how many values of "coupled/state" it has.
+typedef struct {
+    int32_t component, i, j, k, values;
+} StoredCoupledSite;
+
+static Status move_coupled_sites(Checkpoint *checkpoint, const Model *model) {
+    const Coupling *coupling = &model->problem.coupling;
+    StoredCoupledSite *rows = calloc(coupling->site_count + 1, sizeof *rows);
+    if (!rows) {
+        return report_out_of_memory(checkpoint->report);
+    }
+    for (size_t k = 0; k < coupling->site_count; k++) {
+        const Site site = part_global_site(&model->media.part, coupling->sites[k].site);
+        rows[k] = (StoredCoupledSite){slot_component(site.slot, model->grid.polarization), site.i,
+                                      site.j, site.k, (int32_t)coupled_state_count(coupling, k)};
+    }
+    const Status status =
+        move_index(checkpoint, "coupled/sites", rows, coupling->site_count, sizeof *rows);
     free(rows);
     return status;
 }
@@ -230,6 +252,7 @@ Status checkpoint_move_state(Checkpoint *checkpoint) {
     TRY(move_dft_regions(checkpoint, model));
     TRY(move_dft_sums(checkpoint, model));
     TRY(move_pole_sites(checkpoint, model));
+TRY(move_coupled_sites(checkpoint, model));
     return state_visit(simulation, move_variable, checkpoint, checkpoint->report);
 }
 

@@ -42,3 +42,11 @@ size_t region_shape_at(const Region *region, const double point[AXES_3D]) {
     }
     return region->background;
 }
+
+bool region_has_image(const Region *region) {
+    bool image = false;
+    for (size_t k = 0; k < region->count; k++) {
+        image |= region->solids[k].kind->mean_density != NULL;
+    }
+    return image;
+}

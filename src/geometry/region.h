@@ -25,3 +25,5 @@ void region_store_free(RegionStore *store);
 
 // The topmost shape at a point, or NO_SHAPE.
 size_t region_shape_at(const Region *region, const double point[AXES_3D]);
+// Whether any of its solids is only partly filled.
+bool region_has_image(const Region *region);

@@ -57,7 +57,7 @@ bool scanner_start(BoxScanner *scanner, const Region *region, const SiteBox *sit
     scanner->site = *site;
     scanner->smooth = NULL;
     scanner->most_faces = 0;
-    scanner->blends_over_solids = false;
+    scanner->blends_over_solids = scanner->slanted = false;
     scanner->shares.items[scanner->shares.count++] = (ShapeShare){
         region->background, shape_material(scenario, region->background), .opacity = 1};
     for (const Solid *solid = region->solids; solid < region->solids + region->count; solid++) {
@@ -148,6 +148,16 @@ static void add_in_pieces(BoxScanner *scanner, Axis along, double from, double t
     }
 }
 
+static void add_face(BoxScanner *scanner, const double normal[AXES_3D], Axis along,
+                     LineSums *sums) {
+    const double squared = normal_squared(normal, along), facing = sqrt(squared);
+    sums->facing += facing;
+    for (Axis axis = AXIS_X; axis < AXES_3D && normal[along] != 0; axis++) {
+        sums->normal[axis] += facing * normal[axis] / normal[along];
+    }
+    scanner->slanted |= squared < 1 - NEGLIGIBLE * NEGLIGIBLE;
+}
+
 LineSums scanner_follow_line(BoxScanner *scanner, Axis along, const double point[AXES_3D],
                              double area) {
     find_crossings(scanner, along, point);
@@ -169,7 +179,7 @@ LineSums scanner_follow_line(BoxScanner *scanner, Axis along, const double point
             const bool conductor = scanner->geometry->conductor[material];
             sums.in_conductors += conductor ? length : 0;
             if (!conductor && before != SIZE_MAX && material != before) {
-                sums.facing += sqrt(normal_squared(crossings[k - 1].normal, along));
+                add_face(scanner, crossings[k - 1].normal, along, &sums);
                 faces++;
             }
             before = conductor ? SIZE_MAX : material;

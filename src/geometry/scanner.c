@@ -12,9 +12,9 @@ enum {
 // In cells: the thickness that a plane is given.
 static const double FLAT = 4e-6;
 
-// Over the faces in a box, per volume: the integrals of n² along each axis, and of 1.
+// Over the faces in a box, per volume: the integrals of n² along each axis, of 1, and of n nᵀ.
 typedef struct {
-    double along[AXES_3D], total;
+    double along[AXES_3D], total, products[AXES_3D][AXES_3D];
 } SurfaceSums;
 
 // The borders of the strips along one axis, rising. Each strip has one scan line.
@@ -103,6 +103,9 @@ static LineSums scan_part(BoxScanner *scanner, const Bounds *part, Axis along, d
                 const LineSums line = scanner_follow_line(scanner, along, point, weight * area);
                 total.in_conductors += area * line.in_conductors;
                 total.facing += area * line.facing;
+                for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+                    total.normal[axis] += area * line.normal[axis];
+                }
             }
         }
     }
@@ -152,6 +155,9 @@ static SurfaceSums scan_faces(BoxScanner *scanner) {
         const LineSums lines = scan_part(scanner, &region->box, axis, weight_of(scanner, axis));
         sums.along[axis] = lines.facing / scanner->site.width[axis];
         sums.total += sums.along[axis];
+        for (Axis other = AXIS_X; other < AXES_3D; other++) {
+            sums.products[axis][other] = lines.normal[other] / scanner->site.width[axis];
+        }
     }
     for (size_t k = 0; k < region->count; k++) {
         const ShapeShare *share = &scanner->shares.items[k + 1];
@@ -166,18 +172,49 @@ static SurfaceSums scan_faces(BoxScanner *scanner) {
     return sums;
 }
 
-double scanner_measure_box(BoxScanner *scanner, Axis field) {
+// For a box in which one smooth solid knows its own share. False if it must be scanned.
+static bool fill_smooth(BoxScanner *scanner, double normal[AXES_3D]) {
     const Region *region = scanner->region;
     const Solid *solid = &region->solids[0];
     const double fill = region->count == 1 && solid->kind->fill
                             ? solid->kind->fill(solid, &region->box, &scanner->site)
                             : -1;
     if (fill >= 0) {
-        double normal[AXES_3D];
         solid->kind->normal(solid, &scanner->site, normal);
         scanner->shares.items[0].share = 1 - fill;
         scanner->shares.items[1].share = fill;
         scanner->most_faces = 1;
+        scanner->slanted = true;
+    }
+    return fill >= 0;
+}
+
+void scanner_measure_normals(BoxScanner *scanner, double mean[AXES_3D][AXES_3D]) {
+    double normal[AXES_3D];
+    const bool smooth = fill_smooth(scanner, normal);
+    SurfaceSums sums = smooth ? (SurfaceSums){0} : scan_faces(scanner);
+    for (Axis a = AXIS_X; a < AXES_3D && smooth; a++) {
+        sums.total += normal[a] * normal[a];
+        for (Axis b = AXIS_X; b < AXES_3D; b++) {
+            sums.products[a][b] = normal[a] * normal[b];
+        }
+    }
+    // Lines along an axis sample the faces that they graze poorly, so the others count more.
+    for (Axis a = AXIS_X; a < AXES_3D; a++) {
+        for (Axis b = AXIS_X; b < AXES_3D; b++) {
+            const double own = sums.products[a][a], other = sums.products[b][b];
+            mean[a][b] = own + other > 0
+                             ? (own * sums.products[a][b] + other * sums.products[b][a]) /
+                                   ((own + other) * sums.total)
+                             : 0;
+        }
+    }
+}
+
+double scanner_measure_box(BoxScanner *scanner, Axis field) {
+    const Region *region = scanner->region;
+    double normal[AXES_3D];
+    if (fill_smooth(scanner, normal)) {
         return normal_squared(normal, field);
     }
     if (!region->varies[field]) {
@@ -241,4 +278,21 @@ double scanner_plane_pec_fraction(BoxScanner *scanner, Axis normal) {
         most = fmax(most, sum / share_of_width(scanner, &plane, normal));
     }
     return most / ((weights[0] + weights[1]) * area);
+}
+
+void scanner_measure_side(BoxScanner *scanner, Axis normal, Side side) {
+    for (size_t k = 0; k < scanner->shares.count; k++) {
+        scanner->shares.items[k].share = 0;
+    }
+    const double thickness = FLAT * scanner->site.width[normal];
+    Bounds plane = scanner->region->box;
+    plane.from[normal] = side == SIDE_LOW ? plane.from[normal] + thickness
+                                          : plane.to[normal] - 2 * thickness;
+    plane.to[normal] = plane.from[normal] + thickness;
+    for (Axis along = next_axis(normal); along != normal; along = next_axis(along)) {
+        const double weight = weight_of(scanner, along);
+        if (weight > 0) {
+            scan_part(scanner, &plane, along, weight);
+        }
+    }
 }

@@ -20,6 +20,15 @@ SiteBox point_box(const Grid *grid, const double point[]) {
     return box;
 }
 
+SiteBox middle_box(const Bounds *bounds) {
+    SiteBox box;
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+        box.at[axis] = bounds_middle(bounds, axis);
+        box.width[axis] = bounds_extent(bounds, axis);
+    }
+    return box;
+}
+
 static double box_side(const Grid *grid, Slot slot, Axis axis, Side side, double index) {
     if (grid->boundary[axis][side] == BOUNDARY_PMC) {
         const double line = side == SIDE_LOW ? 0 : (double)grid_domain_cells(grid, axis);

@@ -14,6 +14,9 @@ SiteBox site_box(const Grid *grid, Site site);
 // `point` has one coordinate for each of the grid's axes.
 SiteBox point_box(const Grid *grid, const double point[]);
 
+// About the middle of any box.
+SiteBox middle_box(const Bounds *bounds);
+
 // The boxes of a slot's sites, less the half that a PMC wall through a site cuts off.
 Bounds sites_bounds(const Grid *grid, Slot slot, const Box *sites);
 // The box between two points, with a margin of so many cells.

@@ -46,3 +46,15 @@ bool part_mirrors(const Part *part, Site site) {
     }
     return behind;
 }
+
+bool part_carries_field(const Part *part, Site site) {
+    bool carries = !part_mirrors(part, site);
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+        const FoldAxis *fold = &part->fold.axes[axis];
+        const bool staggered = slot_is_staggered(site.slot, axis);
+        const int64_t place = 2 * site_index(site, axis) + staggered;
+        carries &= fold->parity == 0 || (place != fold->low && place != fold->high) ||
+                   staggered == (fold->parity < 0);
+    }
+    return carries;
+}

@@ -62,6 +62,9 @@ static inline Site part_global_site(const Part *part, Site local) {
 // Whether a site lies behind a mirror plane. If it is stored all the same, its field stays 0.
 bool part_mirrors(const Part *part, Site site);
 
+// Whether a site's own field is stepped: it is not behind a plane, nor odd and on one.
+bool part_carries_field(const Part *part, Site site);
+
 // The element of a stored site in an array with one value a cell.
 static inline size_t part_element(const Part *part, Site site) {
     const int64_t *origin = part->stored.from;

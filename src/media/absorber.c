@@ -35,6 +35,15 @@ static void add_loss(double a, Real *inverse_material, Real *loss) {
     *loss = (Real)((*loss + 2 * added) / (1 + added));
 }
 
+void absorber_add_loss(const Grid *grid, double index, Site site, Real *inverse_material,
+                       Real *loss) {
+    const double travel = SPEED_OF_LIGHT * grid->dt / (index * grid_reference_length(grid));
+    const double attenuation = attenuation_at(grid, site);
+    if (attenuation > 0) {
+        add_loss(attenuation * travel / 2, inverse_material, loss);
+    }
+}
+
 // How many indices from one end of an axis its boundary can change.
 static int64_t reach_of(const Grid *grid, Axis axis, Side side) {
     return 2 + (grid->boundary[axis][side] == BOUNDARY_ABSORBER ? grid->layer[axis][side] : 0);
@@ -53,7 +62,6 @@ static bool is_normal_h_on_pec(const Grid *grid, Site site) {
 
 void boundaries_apply(const Grid *grid, const Part *part, double index, Slot slot,
                       Real *inverse_material, Real *loss) {
-    const double travel = SPEED_OF_LIGHT * grid->dt / (index * grid_reference_length(grid));
     const Box *box = &part->stored;
     const int64_t rows = inverse_material ? lattice_rows(&part->lattice) : 0;
     const int64_t high_side = grid_indices(grid, AXIS_X) - reach_of(grid, AXIS_X, SIDE_HIGH);
@@ -68,11 +76,11 @@ void boundaries_apply(const Grid *grid, const Part *part, double index, Slot slo
                 continue;
             }
             const size_t at = part_element(part, site);
-            const double attenuation = absorbs ? attenuation_at(grid, site) : 0;
+            
             inverse_material[at] *=
                 is_normal_h_on_pec(grid, site) ? 1 : (Real)wall_factor(grid, site);
-            if (attenuation > 0) {
-                add_loss(attenuation * travel / 2, &inverse_material[at], &loss[at]);
+            if (absorbs) {
+                absorber_add_loss(grid, index, site, &inverse_material[at], &loss[at]);
             }
         }
     }

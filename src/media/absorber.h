@@ -11,3 +11,6 @@
 // refractive index. Either array may be NULL if no boundary changes it.
 void boundaries_apply(const Grid *grid, const Part *part, double index, Slot slot,
                       Real *inverse_material, Real *loss);
+// Adds an absorber's loss at a site to the m and m g of any material, as boundaries_apply does.
+void absorber_add_loss(const Grid *grid, double index, Site site, Real *inverse_material,
+                       Real *loss);

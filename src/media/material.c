@@ -102,7 +102,7 @@ double material_step_shortening(const Material *material, const Grid *grid) {
 }
 
 // At a face, one material's ε meets another's μ.
-static double least_mu(const Scenario *scenario) {
+double material_least_mu(const Scenario *scenario) {
     double mu = INFINITY;
     for (size_t k = 0; k < scenario->material_count; k++) {
         const Material *material = &scenario->materials[k];
@@ -113,11 +113,11 @@ static double least_mu(const Scenario *scenario) {
 
 double material_least_epsilon(const Scenario *scenario, const Grid *grid, double dt) {
     const double ratio = dt / grid_courant_limit(grid);
-    return ratio * ratio / least_mu(scenario);
+    return ratio * ratio / material_least_mu(scenario);
 }
 
 double material_stable_step(const Scenario *scenario, double frequency, const Grid *grid) {
-    const double vacuum_step = grid_courant_limit(grid), mu = least_mu(scenario);
+    const double vacuum_step = grid_courant_limit(grid), mu = material_least_mu(scenario);
     double step = INFINITY;
     for (size_t k = 0; k < scenario->material_count; k++) {
         Material stepped = scenario->materials[k];

@@ -44,6 +44,8 @@ bool materials_act_alike(const Scenario *scenario, double first, double second, 
 
 // The stepped ε at the Nyquist frequency, where a field changes sign every step.
 double material_nyquist_epsilon(const Material *material, double dt);
+// Among the scenario's materials.
+double material_least_mu(const Scenario *scenario);
 // The least such ε at which a material of this scenario is stable.
 double material_least_epsilon(const Scenario *scenario, const Grid *grid, double dt);
 // The largest stable time step, in seconds, for all the scenario's materials and their mixtures.

@@ -4,6 +4,7 @@
 #include "grid/site.h"
 #include "media/absorber.h"
 #include "media/conformal.h"
+#include "media/coupling.h"
 #include "media/material.h"
 #include "media/paint.h"
 #include "media/pole_runs.h"
@@ -211,6 +212,16 @@ static bool paint(MediaArrays *arrays, double frequency, Problem *problem) {
     return true;
 }
 
+// In TM, E lies along every face.
+static bool couple(const MediaArrays *arrays, Pool *pool, Media *media) {
+    const CornerSearch search = {arrays->geometry, arrays->part, media->frequency,
+                                 arrays->pec_fraction, arrays->findings};
+    return media->scenario->domain.smoothing != SMOOTHING_FULL ||
+           media->grid->polarization == POLARIZATION_TM ||
+           coupling_build(&search, arrays->absorber_index, arrays->inverse_material,
+                          arrays->conductance, pool, media);
+}
+
 Status media_place_shapes(const Media *media, Pool *pool, Geometry *geometry, Report *report) {
     const Scenario *scenario = media->scenario;
     bool *conductor = pool_allocate(pool, scenario->material_count, sizeof *conductor);
@@ -252,7 +263,8 @@ Status media_build(Media *media, double absorber_index, Pool *pool, Geometry *ge
                           .scaling = scaling_of(media->scenario, media->grid)};
     const bool built = allocate(&arrays, &needs, pool, &scratch) &&
                        paint(&arrays, media->frequency, problem) &&
-                       pole_runs_build(geometry, arrays.bands, arrays.band_count, pool, problem);
+                       pole_runs_build(geometry, arrays.bands, arrays.band_count, pool, problem) &&
+ couple(&arrays, pool, media);
     if (built) {
         credit_mirrored_shapes(geometry, arrays.findings);
         geometry->coarse_metal =

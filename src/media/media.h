@@ -7,6 +7,12 @@
 #include "grid/part.h"
 #include "grid/scaling.h"
 
+// Sorted by site_compare.
+typedef struct {
+    const PoleRun *items;
+    size_t count;
+} PoleRuns;
+
 // The materials as the kernels step them. Sources, modes and monitors are fitted to these.
 typedef struct {
     const Scenario *scenario;
@@ -17,9 +23,10 @@ typedef struct {
 
     // From media_build.
     const Geometry *geometry;
-    // Only its lattice, inverse_material, conductance, runs, media, branches and poles, with their
-    // counts. Runs are in the grid's indices, and sorted by site_compare.
+    // Only its lattice, inverse_material, conductance, runs, media, branches, poles and coupling,
+    // with their counts. Runs are in the grid's indices, and sorted by site_compare.
     Problem coefficients;
+    PoleRuns coupled_runs; // the diagonal poles of coupled sites, which are not stepped
 } Media;
 
 // Fills `geometry` alone, which needs geometry_free even after a failure.

@@ -27,17 +27,22 @@ static int compare_site_to_run(const void *key, const void *item) {
     return site_compare(*site, run->site) < 0 ? -1 : site_compare(*site, last) > 0;
 }
 
+static const PoleRun *find_run(PoleRuns runs, Site site) {
+    return runs.count > 0
+               ? bsearch(&site, runs.items, runs.count, sizeof(PoleRun), compare_site_to_run)
+               : NULL;
+}
+
 const Medium *media_poles(const Media *media, Site site) {
     const Problem *problem = &media->coefficients;
-    if (problem->run_count == 0) {
+    if (problem->medium_count == 0) {
         return NULL;
     }
     const FoldedSite stored = part_site(&media->part, site);
     site = part_global_site(&media->part, stored.site);
-    const PoleRun *run = stored.sign == 0 ? NULL
-                                          : bsearch(&site, problem->runs, problem->run_count,
-                                                    sizeof *run, compare_site_to_run);
-    return run ? &problem->media[run->medium] : NULL;
+    const PoleRun *run = find_run((PoleRuns){problem->runs, problem->run_count}, site);
+    run = run ? run : find_run(media->coupled_runs, site);
+    return run && stored.sign != 0 ? &problem->media[run->medium] : NULL;
 }
 
 // f / (f + C): the share of D that is not the poles' polarisation C.

@@ -1,12 +1,11 @@
-// Halves a box of sites, and clips the solids to each half, until it is one site wide along every
-// axis along which anything changes in it.
 #include "media/paint.h"
 
+#include "geometry/subdivision.h"
 #include "grid/site.h"
 #include "media/material.h"
+#include "media/tent.h"
 
-// Halvings of a band: 31 along x, and 6 each along y and z.
-enum { MOST_LEVELS = 48 };
+
 // Rounding away less than this share of a box is not worth a warning.
 static const double ROUNDED_SHARE = 0.01;
 
@@ -14,16 +13,14 @@ typedef struct {
     const PaintJob *job;
     Slot slot;
     Smoother smoother;
-    RegionStore levels[MOST_LEVELS];
+    bool has_tent;
+    RegionStore first, interval;
 } BandPainter;
 
-// The topmost metal among a region's solids, or else the topmost.
-static size_t metal_shape(const PaintJob *job, const Region *region) {
-    const Scenario *scenario = job->geometry->scenario;
+size_t metal_shape(const Scenario *scenario, double frequency, const Region *region) {
     for (size_t k = region->count; k-- > 0;) {
         const size_t shape = region->solids[k].shape;
-        if (material_is_metallic(&scenario->materials[shape_material(scenario, shape)],
-                                 job->frequency)) {
+        if (material_is_metallic(&scenario->materials[shape_material(scenario, shape)], frequency)) {
             return shape;
         }
     }
@@ -69,7 +66,7 @@ static void note_findings(const BandPainter *painter, const Region *region) {
         findings[region->solids[region->count - 1].shape].crowded++;
     }
     if (painter->smoother.slanted_metal) {
-        ShapeFindings *metal = &findings[metal_shape(painter->job, region)];
+        ShapeFindings *metal = &findings[metal_shape(painter->job->geometry->scenario, painter->job->frequency, region)];
         metal->slanted_metal++;
         if (scanner->most_faces > 1) {
             metal->thin_metal++;
@@ -77,60 +74,42 @@ static void note_findings(const BandPainter *painter, const Region *region) {
     }
 }
 
+static Bounds painted_bounds(const void *context, const Box *sites) {
+    const BandPainter *painter = context;
+    return (painter->has_tent ? tent_bounds : sites_bounds)(painter->job->geometry->grid,
+                                                            painter->slot, sites);
+}
+
 // Paints sites whose boxes all hold the same mixture as the first's.
-static bool paint_alike(BandPainter *painter, const Box *sites, const Region *region,
-                        RegionStore *level) {
+static bool paint_alike(void *context, const Box *sites, const Region *region) {
+    BandPainter *painter = context;
     const Grid *grid = painter->job->geometry->grid;
     const Site site = site_at(painter->slot, sites->from);
     const Box one = {{site.i, site.j, site.k}, {site.i + 1, site.j + 1, site.k + 1}};
-    const bool several = region->count > 0 && box_area(sites) * box_extent(sites, AXIS_Z) > 1;
+    const bool is_larger = region->count > 0 && (painter->has_tent || box_site_count(sites) > 1);
     Region first = *region;
     PaintedBlock block = {painter->slot, *sites, .region = &first};
-    if ((several && !region_clip(region, sites_bounds(grid, site.slot, &one), level, &first)) ||
+    if ((is_larger &&
+         !region_clip(region, sites_bounds(grid, site.slot, &one), &painter->first, &first)) ||
         !subpixel_mixture(&painter->smoother, &first, site, &block.mixture)) {
         return false;
     }
     note_findings(painter, &first);
-    return painter->job->store(painter->job->context, &block);
-}
-
-// `box` is the sites' bounds.
-static bool paint_box(BandPainter *painter, const Box *sites, Bounds box, const Region *outer,
-                      RegionStore *level) {
-    Region region;
-    if (!region_clip(outer, box, level, &region)) {
-        return false;
-    }
-    Axis longest = AXIS_X;
-    int64_t length = 1;
-    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
-        if (region.varies[axis] && box_extent(sites, axis) >= length) {
-            longest = axis;
-            length = box_extent(sites, axis);
-        }
-    }
-    if (length == 1) {
-        return paint_alike(painter, sites, &region, level + 1);
-    }
-    Box low = *sites, high = *sites;
-    low.to[longest] = high.from[longest] = sites->from[longest] + length / 2;
-    Bounds below = box, above = box;
-    below.to[longest] = above.from[longest] = grid_position(
-        painter->job->geometry->grid, painter->slot, longest, (double)low.to[longest] - 0.5);
-    return paint_box(painter, &low, below, &region, level + 1) &&
-           paint_box(painter, &high, above, &region, level + 1);
+    return (!painter->has_tent ||
+            tent_apply(&painter->smoother, region, site, &painter->interval, &block.mixture)) &&
+           painter->job->store(painter->job->context, &block);
 }
 
 static bool paint_band(const PaintJob *job, Slot slot, const Box *band) {
-    const Region all = region_of_geometry(job->geometry);
-    BandPainter painter = {job, slot,
-                           .smoother = {{.geometry = job->geometry}, .frequency = job->frequency}};
-    const Bounds box = sites_bounds(job->geometry->grid, slot, band);
-    const bool painted = paint_box(&painter, band, box, &all, painter.levels);
+    const Geometry *geometry = job->geometry;
+    BandPainter painter = {job, slot, {{.geometry = geometry}, .frequency = job->frequency},
+                           .has_tent = geometry->scenario->domain.smoothing == SMOOTHING_FULL &&
+                                       slot_is_electric(geometry->grid, slot)};
+    const bool painted =
+        subdivide(&(Subdivision){geometry, painted_bounds, paint_alike, &painter}, band);
     scanner_free(&painter.smoother.scanner);
-    for (int level = 0; level < MOST_LEVELS; level++) {
-        region_store_free(&painter.levels[level]);
-    }
+    region_store_free(&painter.first);
+    region_store_free(&painter.interval);
     return painted;
 }
 

@@ -25,10 +25,15 @@ static inline size_t band_count(const Part *part) {
 typedef struct {
     atomic_bool seen;                        // whether it shows anywhere
     atomic_size_t slanted_metal, thin_metal; // with a slanted face of a metal; with two such faces
+    atomic_size_t split_metal; // corners at which such a face has split flux
     atomic_size_t cut, sealed; // with a face of a conductor; with edges of thin_walls.h
     atomic_bool rounded;       // whether it is an image whose pixels draw the face of a conductor
     atomic_size_t crowded;     // with more than MOST_MIXED_MATERIALS
 } ShapeFindings;
+
+// The shape that a metal's face counts for: the topmost metal among a region's solids, or else the
+// topmost.
+size_t metal_shape(const Scenario *scenario, double frequency, const Region *region);
 
 // Sites that share one mixture. `region` has no solids, or is the box of the first of them.
 typedef struct {

@@ -75,10 +75,10 @@ static bool continues(const PoleRun *run, const PoleRun *next) {
     return next->medium == run->medium && site_compare(next->site, end) == 0;
 }
 
-// Sorts and joins the runs, gives each its place in the state, and returns the state's length.
-static size_t join_runs(PoleTables *tables) {
+// Joins the sorted runs, gives each its place in the state, and returns the state's length.
+static size_t join_runs(PoleTables *tables, const Medium *media) {
     PoleRun *runs = tables->runs.items;
-    sort_in_parallel(runs, tables->runs.count, sizeof *runs, compare_runs);
+    
     size_t count = 0, state = 0;
     for (size_t k = 0; k < tables->runs.count; k++) {
         const PoleRun run = runs[k];
@@ -88,20 +88,24 @@ static size_t join_runs(PoleTables *tables) {
             runs[count] = run;
             runs[count++].first_state = state;
         }
-        state += 2 * (size_t)run.length * tables->media.items[run.medium].pole_count;
+        state += 2 * (size_t)run.length * media[run.medium].pole_count;
     }
     tables->runs.count = count;
     return state;
 }
 
-static bool publish(PoleTables *tables, Pool *pool, Problem *problem) {
-    const PoleLists *lists = &tables->lists;
-    problem->pole_state_count = join_runs(tables);
+static bool publish_runs(PoleTables *tables, Pool *pool, Problem *problem) {
+    problem->pole_state_count = join_runs(tables, problem->media);
     problem->run_count = tables->runs.count;
+    problem->runs = pool_copy(pool, tables->runs.items, problem->run_count, sizeof(PoleRun));
+    return !pool->failed;
+}
+
+static bool publish_media(const PoleTables *tables, Pool *pool, Problem *problem) {
+    const PoleLists *lists = &tables->lists;
     problem->medium_count = tables->media.count;
     problem->branch_count = lists->branches.count;
     problem->pole_count = lists->poles.count;
-    problem->runs = pool_copy(pool, tables->runs.items, problem->run_count, sizeof(PoleRun));
     problem->media = pool_copy(pool, tables->media.items, problem->medium_count, sizeof(Medium));
     problem->branches =
         pool_copy(pool, lists->branches.items, problem->branch_count, sizeof(Branch));
@@ -109,16 +113,78 @@ static bool publish(PoleTables *tables, Pool *pool, Problem *problem) {
     return !pool->failed;
 }
 
+static void free_tables(PoleTables *tables) {
+    LIST_FREE(&tables->blocks);
+    LIST_FREE(&tables->runs);
+    LIST_FREE(&tables->media);
+    LIST_FREE(&tables->lists.branches);
+    LIST_FREE(&tables->lists.poles);
+}
+
 bool pole_runs_build(const Geometry *geometry, const PoleBlocks *lists, size_t list_count,
                      Pool *pool, Problem *problem) {
     PoleTables tables = {0};
-    const bool built = list_blocks(lists, list_count, &tables) &&
-                       (tables.blocks.count == 0 ||
-                        (add_blocks(geometry, &tables) && publish(&tables, pool, problem)));
-    LIST_FREE(&tables.blocks);
-    LIST_FREE(&tables.runs);
-    LIST_FREE(&tables.media);
-    LIST_FREE(&tables.lists.branches);
-    LIST_FREE(&tables.lists.poles);
+    bool built = list_blocks(lists, list_count, &tables);
+    if (built && tables.blocks.count > 0) {
+        built = add_blocks(geometry, &tables) && publish_media(&tables, pool, problem);
+        sort_in_parallel(tables.runs.items, tables.runs.count, sizeof(PoleRun), compare_runs);
+        built = built && publish_runs(&tables, pool, problem);
+    }
+    free_tables(&tables);
     return built;
+}
+
+static bool copy_media(const Problem *problem, PoleTables *tables) {
+    bool copied = true;
+    for (size_t k = 0; k < problem->medium_count && copied; k++) {
+        copied = LIST_PUSH(&tables->media, problem->media[k]);
+    }
+    for (size_t k = 0; k < problem->branch_count && copied; k++) {
+        copied = LIST_PUSH(&tables->lists.branches, problem->branches[k]);
+    }
+    for (size_t k = 0; k < problem->pole_count && copied; k++) {
+        copied = LIST_PUSH(&tables->lists.poles, problem->poles[k]);
+    }
+    return copied;
+}
+
+bool pole_media_append(const Geometry *geometry, const Mixture *mixtures, const bool *wanted,
+                       size_t count, Pool *pool, Problem *problem, uint32_t *media) {
+    PoleTables tables = {0};
+    bool added = copy_media(problem, &tables);
+    for (size_t k = 0; k < count && added; k++) {
+        const bool has_poles = wanted[k] && mixing_electric(geometry, &mixtures[k]).has_poles;
+        media[k] = has_poles ? (uint32_t)tables.media.count : NO_POLES;
+        added = !has_poles || add_medium(geometry, &mixtures[k], &tables);
+    }
+    added = added &&
+            (tables.media.count == problem->medium_count || publish_media(&tables, pool, problem));
+    free_tables(&tables);
+    return added;
+}
+
+bool pole_runs_remove(const Site *sites, size_t count, Pool *pool, Problem *problem,
+                      PoleRuns *removed) {
+    PoleTables kept = {0};
+    LIST(PoleRun) taken = {0};
+    bool done = true;
+    const Site *next = sites;
+    for (size_t k = 0; k < problem->run_count && done; k++) {
+        PoleRun rest = problem->runs[k];
+        const Site end = site_moved(rest.site, AXIS_X, rest.length);
+        for (; next < sites + count && site_compare(*next, end) < 0 && done; next++) {
+            if (site_compare(*next, rest.site) >= 0) {
+                const PoleRun before = {rest.site, next->i - rest.site.i, rest.medium, 0};
+                done = (before.length == 0 || LIST_PUSH(&kept.runs, before)) &&
+                       LIST_PUSH(&taken, (PoleRun){*next, 1, rest.medium, 0});
+                rest.site.i = next->i + 1;
+                rest.length = end.i - rest.site.i;
+            }
+        }
+        done = done && (rest.length == 0 || LIST_PUSH(&kept.runs, rest));
+    }
+    *removed = (PoleRuns){pool_adopt(pool, taken.items), taken.count};
+    done = done && (removed->count == 0 || publish_runs(&kept, pool, problem));
+    free_tables(&kept);
+    return done;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/pool.h"
+#include "media/media.h"
 #include "media/mixing.h"
 
 typedef struct {
@@ -16,3 +17,12 @@ typedef LIST(PoleBlock) PoleBlocks;
 // out.
 bool pole_runs_build(const Geometry *geometry, const PoleBlocks *lists, size_t list_count,
                      Pool *pool, Problem *problem);
+
+// Gives the problem a medium for each `wanted` mixture that has poles. `media` gets their numbers,
+// and NO_POLES for the others. False if memory ran out.
+bool pole_media_append(const Geometry *geometry, const Mixture *mixtures, const bool *wanted,
+                       size_t count, Pool *pool, Problem *problem, uint32_t *media);
+
+// Takes some sites, sorted by site_compare, out of the problem's runs. False if memory ran out.
+bool pole_runs_remove(const Site *sites, size_t count, Pool *pool, Problem *problem,
+                      PoleRuns *removed);

@@ -169,21 +169,26 @@ static Mixture scanned_mixture(Smoother *smoother, Slot slot) {
     if (slot_is_electric(scanner->geometry->grid, slot)) {
         staircase_slanted_metal(smoother, &mixture);
     }
-    if (mixture.count == 2 && one_face) {
+    const bool is_left_whole = scanner->geometry->scenario->domain.smoothing == SMOOTHING_FULL &&
+                           !scanner->slanted && !region_has_image(scanner->region);
+    if (mixture.count == 2 && one_face && !is_left_whole) {
         sharpen(&mixture);
     }
     mixture.normal_squared = mixture.count > 1 ? mixture.normal_squared : 0;
     return mixture;
 }
 
+static Mixture background_mixture(const Geometry *geometry, const Region *region) {
+    const size_t material = shape_material(geometry->scenario, region->background);
+    return geometry->conductor[material] ? (Mixture){.pec_fraction = 1}
+                                         : (Mixture){.parts = {{(uint32_t)material, 1}}, .count = 1};
+}
+
 bool subpixel_mixture(Smoother *smoother, const Region *region, Site site, Mixture *mixture) {
     const Geometry *geometry = smoother->scanner.geometry;
     smoother->crowded = smoother->slanted_metal = false;
     if (region->count == 0) {
-        const size_t material = shape_material(geometry->scenario, region->background);
-        *mixture = geometry->conductor[material]
-                       ? (Mixture){.pec_fraction = 1}
-                       : (Mixture){.parts = {{(uint32_t)material, 1}}, .count = 1};
+        *mixture = background_mixture(geometry, region);
         return true;
     }
     const SiteBox box = site_box(geometry->grid, site);
@@ -192,4 +197,42 @@ bool subpixel_mixture(Smoother *smoother, const Region *region, Site site, Mixtu
     }
     *mixture = scanned_mixture(smoother, site.slot);
     return !smoother->scanner.crossings.failed;
+}
+
+bool subpixel_box_mixture(Smoother *smoother, const Region *region, Axis field, Mixture *mixture) {
+    BoxScanner *scanner = &smoother->scanner;
+    *mixture = background_mixture(scanner->geometry, region);
+    if (region->count == 0) {
+        return true;
+    }
+    const SiteBox box = middle_box(&region->box);
+    if (!scanner_start(scanner, region, &box)) {
+        return false;
+    }
+    *mixture = (Mixture){.normal_squared = rounded(scanner_measure_box(scanner, field))};
+    gather_materials(smoother, mixture);
+    staircase_slanted_metal(smoother, mixture);
+    mixture->normal_squared = mixture->count > 1 ? mixture->normal_squared : 0;
+    return !scanner->crossings.failed;
+}
+
+void mixture_add(Mixture *mixture, uint32_t material, double fill) {
+    add_part(mixture, (MixturePart){material, (float)fill});
+}
+
+void mixture_normalise(Mixture *mixture) {
+    const Mixture given = *mixture;
+    double total = 0;
+    for (uint32_t k = 0; k < given.count; k++) {
+        total += fmaxf(given.parts[k].fill, 0);
+    }
+    *mixture = (Mixture){.pec_fraction = given.pec_fraction};
+    for (uint32_t k = 0; k < given.count; k++) {
+        const MixturePart part = {given.parts[k].material, rounded(given.parts[k].fill / total)};
+        if (part.fill > 10 * NEGLIGIBLE) {
+            mixture->parts[mixture->count++] = part;
+        }
+    }
+    mixture->parts[0].fill = mixture->count == 1 ? 1 : mixture->parts[0].fill;
+    mixture->normal_squared = mixture->count > 1 ? given.normal_squared : 0;
 }

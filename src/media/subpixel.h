@@ -1,6 +1,6 @@
 // Subpixel smoothing (Farjadpour and others, Optics Letters 31, 2972, 2006), with only the diagonal
 // of its tensor: the fill fractions and the faces' normal in the box around one site. mixing.h
-// turns them into coefficients.
+// turns them into coefficients. At slanted faces, corner.h replaces them where it can.
 #pragma once
 
 #include "geometry/scanner.h"
@@ -34,3 +34,9 @@ typedef struct {
 // The region has no solids, or is the site's box. In the second case the scanner is left with their
 // shares. False if memory ran out.
 bool subpixel_mixture(Smoother *smoother, const Region *region, Site site, Mixture *mixture);
+// Of any box, which the region has. It is that of an electric site, with no conductor in it.
+bool subpixel_box_mixture(Smoother *smoother, const Region *region, Axis field, Mixture *mixture);
+
+// Changes the fill of a material. Once all changes are made, the mixture must be normalised.
+void mixture_add(Mixture *mixture, uint32_t material, double fill);
+void mixture_normalise(Mixture *mixture);

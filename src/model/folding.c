@@ -26,24 +26,12 @@ static void add_planes(const FoldAxis *fold, Pool *pool, CpmlAxis *cpml) {
     cpml->high = fold->period > 0 ? last : index_max(cpml->high, 1);
 }
 
-// Whether a site's own field is stepped: it is not behind a plane, nor odd and on one.
-static bool carries_field(const Part *part, Site site) {
-    bool carries = true;
-    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
-        const FoldAxis *fold = &part->fold.axes[axis];
-        const int64_t place = 2 * site_index(site, axis) + slot_is_staggered(site.slot, axis);
-        carries &= fold->parity == 0 || (mirror_scale(fold, SIDE_LOW, place) != 0 &&
-                                         mirror_scale(fold, SIDE_HIGH, place) != 0);
-    }
-    return carries;
-}
-
 static void fold_currents(const Problem *whole, const Part *part, Pool *pool, Problem *stepped) {
     LIST(Current) currents = {0};
     LIST(CurrentTerm) terms = {0};
     for (size_t k = 0; k < whole->current_count && !pool->failed; k++) {
         const Current *given = &whole->currents[k];
-        if (carries_field(part, given->site)) {
+        if (part_carries_field(part, given->site)) {
             const Current current = {part_site(part, given->site).site, given->term_count,
                                      terms.count};
             pool->failed |= !LIST_PUSH(&currents, current);

@@ -164,6 +164,17 @@ static Status visit_component(StateWalk *walk, Slot slot, const char *component,
     }
 }
 
+static Status visit_coupled(const StateWalk *walk) {
+    StateSlab slab = {"coupled/state",
+                      {ELEMENT_REAL, 1, {walk->problem->coupling.state_count}},
+                      .values = walk->values};
+    while (array_next_slab(&slab.layout, &slab.stored)) {
+        slab.cells = state_coupled_box(slab.stored.offset, slab.stored.count);
+        TRY(walk->visit(walk->context, &slab, walk->report));
+    }
+    return STATUS_OK;
+}
+
 Status state_visit(Simulation *simulation, SlabVisitor *visit, void *context, Report *report) {
     const Grid *grid = &simulation->model.grid;
     StateWalk walk = {&simulation->model.problem, visit, context, report,
@@ -176,6 +187,7 @@ Status state_visit(Simulation *simulation, SlabVisitor *visit, void *context, Re
         const char *component = component_name(slot_component(slot, grid->polarization));
         status = visit_component(&walk, slot, component, all);
     }
+    status = status == STATUS_OK ? visit_coupled(&walk) : status;
     if (status == STATUS_OK && simulation->progress.averaged > 0) {
         strcpy(walk.name, "intensity");
         status = visit_variable(&walk, (StateBox){VARIABLE_AVERAGE, .box = all}, 0);

@@ -13,6 +13,9 @@
 
 enum { REPLAYED_CROSSINGS = 16 };
 
+// Fluxes whose drives differ by a smaller share are taken to be of one material.
+static const double SAME_DRIVE = 0.02;
+
 typedef struct {
     Simulation *from, *to;
     LIST(PoleRun) kept_poles; // the sites whose poles the edit has not changed
@@ -97,6 +100,9 @@ static void scale_poles(const FieldTransfer *transfer, const StateSlab *slab) {
 
 static Status transfer_slab(void *context, const StateSlab *slab, Report *report) {
     FieldTransfer *transfer = context;
+    if (slab->cells.kind == VARIABLE_COUPLED) {
+        return STATUS_OK; // the two scenes number its values differently
+    }
     TRY(state_pack(transfer->from, &slab->cells, slab->values, report));
     if (slab->cells.kind == VARIABLE_FIELD) {
         scale_field(transfer, slab);
@@ -146,6 +152,63 @@ static Status find_kept_poles(FieldTransfer *transfer, Report *report) {
     }
     transfer->leaves_statics |= before->run_count != after->run_count;
     return STATUS_OK;
+}
+
+static bool have_same_fluxes(const Problem *before, size_t old_index, const Problem *after,
+                             size_t new_index) {
+    const CoupledSite *old_site = &before->coupling.sites[old_index],
+                      *new_site = &after->coupling.sites[new_index];
+    bool same = old_site->flux_count == new_site->flux_count;
+    for (uint32_t k = 0; same && k < new_site->flux_count; k++) {
+        const Flux *old_flux = &before->coupling.fluxes[old_site->first_flux + k],
+                   *new_flux = &after->coupling.fluxes[new_site->first_flux + k];
+        same = fabs((double)old_flux->drive - new_flux->drive) <= SAME_DRIVE * new_flux->drive &&
+               flux_state_count(before, old_flux) == flux_state_count(after, new_flux);
+    }
+    return same;
+}
+
+// A coupled site keeps its state if it keeps its fluxes. Any other starts from rest, and so takes
+// its field for a change of its fluxes. Returns how many keep it.
+static size_t keep_coupled_states(const FieldTransfer *transfer, const Real *old_state,
+                                  Real *new_state) {
+    const Problem *before = &transfer->from->model.problem, *after = &transfer->to->model.problem;
+    size_t old_index = 0, new_index = 0, kept = 0;
+    while (old_index < before->coupling.site_count && new_index < after->coupling.site_count) {
+        const CoupledSite *old_site = &before->coupling.sites[old_index],
+                          *new_site = &after->coupling.sites[new_index];
+        const int order = site_compare(old_site->site, new_site->site);
+        if (order == 0 && have_same_fluxes(before, old_index, after, new_index)) {
+            const size_t count = coupled_state_count(&after->coupling, new_index);
+            Real *values = new_state + new_site->first_state;
+            memcpy(values, old_state + old_site->first_state, count * sizeof(Real));
+            scale(values, count, field_ratio(transfer, new_site->site.slot));
+            kept++;
+        }
+        old_index += order <= 0;
+        new_index += order >= 0;
+    }
+    return kept;
+}
+
+static Status transfer_coupled(FieldTransfer *transfer, Pool *pool, Report *report) {
+    const Coupling *before = &transfer->from->model.problem.coupling,
+                   *after = &transfer->to->model.problem.coupling;
+    if (before->site_count == 0 || after->site_count == 0) {
+        transfer->leaves_statics |= before->site_count != after->site_count;
+        return STATUS_OK;
+    }
+    const StateBox old_box = state_coupled_box(0, before->state_count),
+                   new_box = state_coupled_box(0, after->state_count);
+    Real *old_state = pool_allocate(pool, before->state_count, sizeof(Real));
+    Real *new_state = pool_allocate(pool, after->state_count, sizeof(Real));
+    if (pool->failed) {
+        return report_out_of_memory(report);
+    }
+    TRY(state_pack(transfer->from, &old_box, old_state, report));
+    const size_t kept = keep_coupled_states(transfer, old_state, new_state);
+    transfer->leaves_statics |= kept != before->site_count || kept != after->site_count;
+    return state_unpack(transfer->to, &new_box, new_state, report);
 }
 
 // A current that is switched, moved or retuned leaves its charge behind.
@@ -231,7 +294,8 @@ static Status remove_statics(FieldTransfer *transfer, Pool *pool, Report *report
 static Status transfer_state(FieldTransfer *transfer, Pool *pool, Report *report) {
     TRY(find_kept_poles(transfer, report));
     TRY(state_visit(transfer->to, transfer_slab, transfer, report));
-    return transfer->leaves_statics ? remove_statics(transfer, pool, report) : STATUS_OK;
+    TRY(transfer_coupled(transfer, pool, report));
+return transfer->leaves_statics ? remove_statics(transfer, pool, report) : STATUS_OK;
 }
 
 Status simulation_transfer_fields(Simulation *from, Simulation *to, Report *report) {

@@ -32,8 +32,9 @@ Status state_write_sums(Simulation *simulation, size_t first, size_t count, cons
                         Report *report);
 
 // A piece of one of the back end's variables: a flux, a psi in one layer, p or q of the nth pole of
-// all sites of a component, or the intensity. A variable is stored as [z][y][x] over its box, but
-// that of a pole as a list, with a value for each site that has the pole.
+// all sites of a component, the state of the coupled sites, or the intensity. A variable is stored
+// as [z][y][x] over its box, but that of a pole as a list, with a value for each site that has the
+// pole, and that of the coupled sites as in the problem.
 typedef struct {
     const char *name;   // of the variable: "field/ez", "psi/x_low/ez", "poles/ez/p0", "intensity"
     ArrayLayout layout; // of the variable
@@ -42,6 +43,10 @@ typedef struct {
     const PoleRun *runs, *runs_end; // poles only: no others reach into those cells
     Real *values;                   // room for one a cell
 } StateSlab;
+
+static inline StateBox state_coupled_box(size_t first, size_t count) {
+    return (StateBox){VARIABLE_COUPLED, .box = {{(int64_t)first}, {(int64_t)(first + count), 1, 1}}};
+}
 
 // Visits all variables, and the slabs of each in order.
 typedef Status SlabVisitor(void *context, const StateSlab *slab, Report *report);

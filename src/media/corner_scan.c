@@ -1,0 +1,267 @@
+#include "media/corner_scan.h"
+
+#include "media/material.h"
+
+// In cells: a point on a face is looked up this far to both sides, and a line beside itself.
+static const double NUDGE[AXES_3D] = {1.0e-7, 1.37e-7, 1.91e-7};
+// A smaller mean of one product of two components of the normal is a rounding error.
+static const double NO_SLANT = 1e-7;
+// By how much of a box the flat cut may miss the true fill. The alternative keeps the fill for a
+// dielectric, but is a staircase for a plasmonic metal.
+static const double DIELECTRIC_MISS = 0.1, PLASMONIC_MISS = 0.5;
+
+typedef struct {
+    CornerScanner *scanner;
+    const Geometry *geometry;
+    SiteBox site;
+    Bounds bounds;
+    const int *inside;
+} CornerView;
+
+Bounds corners_bounds(const Grid *grid, const Box *corners, double margin) {
+    Bounds bounds = {.from[AXIS_Z] = -0.5, .to[AXIS_Z] = 0.5};
+    for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
+        bounds.from[axis] = corner_position(grid, axis, (double)corners->from[axis] - 0.5 - margin);
+        bounds.to[axis] = corner_position(grid, axis, (double)corners->to[axis] - 0.5 + margin);
+    }
+    return bounds;
+}
+
+static Bounds corner_bounds(const Grid *grid, Site corner) {
+    return corners_bounds(
+        grid, &(Box){{corner.i, corner.j, corner.k}, {corner.i + 1, corner.j + 1, corner.k + 1}}, 0);
+}
+
+static const Material *material_of(const CornerView *view, size_t material) {
+    return &view->geometry->scenario->materials[material];
+}
+
+static bool is_constant(const Material *material) {
+    return material->response_count == 0 && material->conductivity == 0;
+}
+
+// Of ε to a power, over the scanner's shares.
+static double mean_of_shares(const CornerView *view, int power) {
+    const BoxScanner *scanner = &view->scanner->smoother.scanner;
+    double sum = 0, total = 0;
+    for (size_t k = 0; k < scanner->shares.count; k++) {
+        const ShapeShare *share = &scanner->shares.items[k];
+        const double epsilon = material_of(view, share->material)->epsilon;
+        sum += share->share > 0 ? share->share * (power > 0 ? epsilon : 1 / epsilon) : 0;
+        total += share->share;
+    }
+    return sum / total;
+}
+
+static double mean_inverse_along(const CornerView *view, int edge) {
+    Ray *ray = &view->scanner->ray;
+    const Axis along = edge_axis(edge);
+    const double end = edge_sign(edge) < 0 ? view->bounds.from[along] : view->bounds.to[along];
+    double mean = 0;
+    for (int sign = -1; sign <= 1; sign += 2) {
+        double start[AXES_3D];
+        for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+            start[axis] = view->site.at[axis] +
+                          (axis == along ? 0 : sign * NUDGE[axis] * view->site.width[axis]);
+        }
+        ray_cast_along(ray, start, along, end - start[along]);
+        for (size_t k = 0; k < ray->segments.count; k++) {
+            const RaySegment *segment = &ray->segments.items[k];
+            mean += (segment->to - segment->from) / material_of(view, segment->material)->epsilon / 2;
+        }
+    }
+    return mean;
+}
+
+// An edge, or on a wall its image within.
+static int inner_edge(const CornerView *view, int edge) {
+    return edge_sign(edge) * view->inside[edge_axis(edge)] < 0 ? edge ^ 1 : edge;
+}
+
+static void measure_means(const CornerView *view, EpsilonMeans *means) {
+    means->mean = mean_of_shares(view, 1);
+    means->mean_inverse = mean_of_shares(view, -1);
+    for (int k = 0; k < corner_edge_count(view->geometry->grid); k++) {
+        const int edge = inner_edge(view, k);
+        scanner_measure_side(&view->scanner->smoother.scanner, edge_axis(edge),
+                             (Side)(edge % SIDE_COUNT));
+        means->across[k] = mean_of_shares(view, 1);
+        means->inverse_along[k] = mean_inverse_along(view, edge);
+    }
+    for (int n = 0; n < AXES_3D * AXES_3D; n++) {
+        const int a = n / AXES_3D, b = n % AXES_3D;
+        const bool cancels = a != b && (view->inside[a] || view->inside[b]);
+        means->normals[a][b] =
+            cancels || (a != b && fabs(means->normals[a][b]) < NO_SLANT) ? 0 : means->normals[a][b];
+    }
+}
+
+static void vertex_position(const CornerView *view, int vertex, double point[AXES_3D]) {
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+        point[axis] = vertex >> axis & 1 ? view->bounds.to[axis] : view->bounds.from[axis];
+    }
+    point[AXIS_Z] = grid_is_3d(view->geometry->grid) ? point[AXIS_Z] : 0;
+}
+
+// On a face it is the later material, so that mirror images agree.
+static size_t material_at_vertex(const CornerView *view, int vertex) {
+    const double cell = grid_smallest_cell(view->geometry->grid);
+    size_t latest = 0;
+    for (int sign = -1; sign <= 1; sign += 2) {
+        double point[AXES_3D];
+        vertex_position(view, vertex, point);
+        for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+            point[axis] += sign * NUDGE[axis] * cell;
+        }
+        const size_t material = shape_material(view->geometry->scenario,
+                                               region_shape_at(view->scanner->ray.region, point));
+        latest = material > latest ? material : latest;
+    }
+    return latest;
+}
+
+// The share of an edge of the box that its low end's material takes.
+static double crossing_of(const CornerView *view, int low, Axis axis, size_t material) {
+    Ray *ray = &view->scanner->ray;
+    double start[AXES_3D], share = 0;
+    vertex_position(view, low, start);
+    ray_cast_along(ray, start, axis, view->site.width[axis]);
+    for (size_t k = 0; k < ray->segments.count; k++) {
+        const RaySegment *segment = &ray->segments.items[k];
+        share += segment->material == material ? segment->to - segment->from : 0;
+    }
+    return share;
+}
+
+// A vertex, or its image within a wall. A square has only the lower ones.
+static int inner_vertex(const CornerView *view, int vertex) {
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+        const int inside = axis < grid_axes(view->geometry->grid) ? view->inside[axis] : -1;
+        vertex = inside < 0 ? vertex & ~(1 << axis) : inside > 0 ? vertex | 1 << axis : vertex;
+    }
+    return vertex;
+}
+
+// False if a vertex lies in neither material.
+static bool sample_cube(const CornerView *view, const MixturePart parts[MOST_PIECES],
+                        CubeSamples *samples) {
+    for (int vertex = 0; vertex < CUBE_VERTICES; vertex++) {
+        const size_t material = material_at_vertex(view, inner_vertex(view, vertex));
+        samples->piece[vertex] = material == parts[1].material;
+        if (material != parts[samples->piece[vertex]].material) {
+            return false;
+        }
+    }
+    for (int n = 0; n < CUBE_VERTICES * AXES_3D; n++) {
+        const int low = n / AXES_3D, piece = samples->piece[low];
+        const Axis axis = (Axis)(n % AXES_3D);
+        if (piece != samples->piece[low | 1 << axis]) {
+            samples->crossing[low][axis] =
+                crossing_of(view, inner_vertex(view, low), axis, parts[piece].material);
+        }
+    }
+    return true;
+}
+
+static bool measure_cut(const CornerView *view, const Mixture *mixture, CornerScan *scan) {
+    const bool in_order = mixture->parts[0].material < mixture->parts[1].material;
+    const MixturePart parts[] = {mixture->parts[!in_order], mixture->parts[in_order]};
+    bool plasmonic = false;
+    for (int n = 0; n < MOST_PIECES; n++) {
+        const Material *material = material_of(view, parts[n].material);
+        scan->materials[n] =
+            (SplitMaterial){parts[n].material, is_constant(material),
+                            1 / material_nyquist_epsilon(material, view->geometry->grid->dt)};
+        plasmonic |= material_is_plasmonic(material, view->scanner->smoother.frequency);
+    }
+    CubeSamples samples;
+    return sample_cube(view, parts, &samples) &&
+           cube_cut(&samples, corner_edge_count(view->geometry->grid), &scan->cube) &&
+           fabs(scan->cube.pieces[0].volume - parts[0].fill) <
+               (plasmonic ? PLASMONIC_MISS : DIELECTRIC_MISS);
+}
+
+// Of the scanner's shares, with no parts if there is a conductor.
+static Mixture mixture_of_shares(const CornerView *view) {
+    const BoxScanner *scanner = &view->scanner->smoother.scanner;
+    Mixture mixture = {0};
+    for (size_t k = 0; k < scanner->shares.count; k++) {
+        const ShapeShare *share = &scanner->shares.items[k];
+        if (share->share > 0 && view->geometry->conductor[share->material]) {
+            return (Mixture){0};
+        }
+        if (share->share > 0) {
+            mixture_add(&mixture, (uint32_t)share->material, share->share);
+        }
+    }
+    mixture_normalise(&mixture);
+    return mixture;
+}
+
+static CornerMethod measure(const CornerView *view, CornerScan *scan) {
+    BoxScanner *scanner = &view->scanner->smoother.scanner;
+    scanner_measure_normals(scanner, scan->means.normals);
+    const Mixture mixture = mixture_of_shares(view);
+    bool constant = true, alike = true;
+    scan->means.largest = 0;
+    for (uint32_t k = 0; k < mixture.count; k++) {
+        const Material *material = material_of(view, mixture.parts[k].material);
+        constant &= is_constant(material);
+        alike &= material_equals(material, material_of(view, mixture.parts[0].material));
+        scan->means.largest = fmax(scan->means.largest, material->epsilon);
+    }
+    if (!scanner->slanted || alike) {
+        return CORNER_DIAGONAL;
+    }
+    if (constant) {
+        measure_means(view, &scan->means);
+        return CORNER_TENSOR;
+    }
+    return mixture.count == MOST_PIECES && measure_cut(view, &mixture, scan) ? CORNER_SPLIT
+                                                                             : CORNER_DIAGONAL;
+}
+
+bool corner_scan(CornerScanner *scanner, const Region *near, Site corner, const int inside[AXES_3D],
+                 CornerScan *scan) {
+    const Geometry *geometry = scanner->ray.geometry;
+    CornerView view = {scanner, geometry, .bounds = corner_bounds(geometry->grid, corner), inside};
+    Region region;
+    scan->method = CORNER_DIAGONAL;
+    if (!region_clip(near, view.bounds, &scanner->store, &region)) {
+        return false;
+    }
+    if (region.varies[AXIS_X] + region.varies[AXIS_Y] + region.varies[AXIS_Z] < 2 ||
+        region_has_image(&region)) {
+        return true;
+    }
+    view.site = middle_box(&view.bounds);
+    for (Axis axis = AXIS_X; axis < grid_axes(geometry->grid); axis++) {
+        view.site.at[axis] = corner_position(geometry->grid, axis, (double)site_index(corner, axis));
+    }
+    if (!scanner_start(&scanner->smoother.scanner, &region, &view.site)) {
+        return false;
+    }
+    scanner->ray.region = near;
+    scan->method = measure(&view, scan);
+    return true;
+}
+
+bool corner_scan_beyond(CornerScanner *scanner, const Region *near, Site corner, int edge,
+                        Mixture *mixture) {
+    const Grid *grid = scanner->ray.geometry->grid;
+    const Axis axis = edge_axis(edge);
+    const double first = (double)site_index(corner, axis) + (edge_sign(edge) < 0 ? -1 : 0.5);
+    Bounds bounds = corner_bounds(grid, corner);
+    bounds.from[axis] = corner_position(grid, axis, first);
+    bounds.to[axis] = corner_position(grid, axis, first + 0.5);
+    Region region;
+    return region_clip(near, bounds, &scanner->store, &region) &&
+           subpixel_box_mixture(&scanner->smoother, &region, axis, mixture);
+}
+
+bool corner_scanner_close(CornerScanner *scanner) {
+    const bool had_memory = !scanner->smoother.scanner.crossings.failed;
+    scanner_free(&scanner->smoother.scanner);
+    region_store_free(&scanner->store);
+    return ray_close(&scanner->ray) && had_memory;
+}

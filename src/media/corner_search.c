@@ -1,0 +1,245 @@
+#include "media/corner_search.h"
+
+#include "geometry/subdivision.h"
+#include "grid/locate.h"
+#include "grid/scaling.h"
+#include "media/corner_scan.h"
+#include "media/material.h"
+
+enum {
+    SEARCH_BAND = 16, // rows along y and z that one thread takes
+    // In cells. Conformal cells are shown to be stable by themselves, with a diagonal ε about them.
+    CONDUCTOR_MARGIN = 2,
+};
+
+typedef struct {
+    const CornerSearch *search;
+    CornerBox blank; // with all but the lengths
+    CornerScanner scanner;
+    Corners *found; // its mixtures are numbered after the scenario's materials
+} BandSearch;
+
+static int64_t corner_place(const Grid *grid, Site corner, Axis axis) {
+    return 2 * site_index(corner, axis) + !grid_is_3d(grid);
+}
+
+int corner_inside(const Grid *grid, const Part *part, Site corner, Axis axis) {
+    const FoldAxis *fold = &part->fold.axes[axis];
+    const int64_t place = corner_place(grid, corner, axis), index = site_index(corner, axis);
+    const bool has_walls = axis < grid_axes(grid) && !grid_is_periodic(grid, axis);
+    if (fold->parity != 0 && (place == fold->low || place == fold->high)) {
+        return place == fold->low ? 1 : -1;
+    }
+    return !has_walls ? 0 : index == 0 ? 1 : index == grid->cells[axis] ? -1 : 0;
+}
+
+double edge_length(const Grid *grid, Site edge) {
+    return grid_relative_width(grid, edge, slot_axis(edge.slot));
+}
+
+double edge_volume(const Grid *grid, Site edge) {
+    double volume = 1;
+    for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
+        volume *= grid_relative_width(grid, edge, axis);
+    }
+    return volume;
+}
+
+// The stored corners that are not behind a mirror plane.
+static Box stepped_corners(const Grid *grid, const Part *part) {
+    Box corners = part->stored;
+    for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
+        const FoldAxis *fold = &part->fold.axes[axis];
+        const Site first = site_at(SLOT_EZ, corners.from);
+        const int64_t last_place = 2 * (corners.to[axis] - 1) + !grid_is_3d(grid);
+        corners.from[axis] += fold->parity != 0 && corner_place(grid, first, axis) < fold->low;
+        corners.to[axis] -= fold->parity != 0 && last_place > fold->high;
+    }
+    return corners;
+}
+
+static bool is_near_conductor(const CornerSearch *search, Site corner) {
+    const Grid *grid = search->geometry->grid;
+    Box near = {.to[AXIS_Z] = 1};
+    for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
+        near.from[axis] = site_index(corner, axis) - CONDUCTOR_MARGIN - 1;
+        near.to[axis] = site_index(corner, axis) + CONDUCTOR_MARGIN + 2;
+    }
+    for (int64_t n = 0; search->pec_fraction[SLOT_EZ] && n < box_site_count(&near); n++) {
+        for (Slot slot = SLOT_HX; slot < grid_slots(grid); slot++) {
+            const Site site = site_in_box(&near, slot, n);
+            bool within = true;
+            for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
+                const int64_t place = 2 * site_index(site, axis) + slot_is_staggered(slot, axis);
+                within &= llabs(place - corner_place(grid, corner, axis)) <= 2 * CONDUCTOR_MARGIN + 1;
+            }
+            size_t at;
+            if (within && part_find(search->part, site, &at) && search->pec_fraction[slot][at] > 0) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static CornerBox box_of(const BandSearch *band, Site corner) {
+    const Grid *grid = band->search->geometry->grid;
+    CornerBox box = band->blank;
+    for (int edge = 0; edge < CORNER_EDGES; edge++) {
+        box.half[edge] = edge < box.edges ? edge_length(grid, corner_edge(grid, corner, edge)) / 2 : 0.5;
+        box.width[edge_axis(edge)] += box.half[edge];
+    }
+    return box;
+}
+
+// A PML stretches the differences, so the offsets' voltages would have a curl there.
+static void clear_offsets_in_pml(const Grid *grid, Corner *corner) {
+    bool is_near = false;
+    for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
+        const int64_t low = site_index(corner->site, axis) - grid->layer[axis][SIDE_LOW];
+        is_near |= (grid->boundary[axis][SIDE_LOW] == BOUNDARY_PML && low < 1) ||
+                   (grid->boundary[axis][SIDE_HIGH] == BOUNDARY_PML &&
+                    low >= grid_domain_cells(grid, axis));
+    }
+    for (int n = 0; n < MOST_PIECES && is_near; n++) {
+        memset(corner->pieces[n].offset, 0, sizeof corner->pieces[n].offset);
+    }
+}
+
+// Whether the corner takes the scan's method.
+static bool build_corner(const BandSearch *band, const CornerScan *scan, Corner *corner) {
+    if (is_near_conductor(band->search, corner->site)) {
+        return false;
+    }
+    const CornerBox box = box_of(band, corner->site);
+    if (scan->method == CORNER_TENSOR) {
+        full_tensor_build(&box, &scan->means, corner);
+        return true;
+    }
+    const bool built = split_flux_build(&box, &scan->cube, scan->materials, corner);
+    clear_offsets_in_pml(band->search->geometry->grid, corner);
+    return built;
+}
+
+static bool scan_beyond(BandSearch *band, const Region *near, Corner *corner) {
+    const size_t materials = band->search->geometry->scenario->material_count;
+    for (int edge = 0; edge < band->blank.edges; edge++) {
+        Mixture mixture;
+        if (!corner_scan_beyond(&band->scanner, near, corner->site, edge, &mixture) ||
+            (mixture.count > 1 && !LIST_PUSH(&band->found->mixtures, mixture))) {
+            return false;
+        }
+        corner->beyond[edge] = mixture.count > 1
+                                   ? (uint32_t)(materials + band->found->mixtures.count - 1)
+                                   : mixture.parts[0].material;
+    }
+    return true;
+}
+
+static void count_split_metal(const CornerSearch *search, const CornerScan *scan,
+                              const Region *near) {
+    const Scenario *scenario = search->geometry->scenario;
+    for (int n = 0; n < MOST_PIECES && scan->method == CORNER_SPLIT; n++) {
+        if (material_is_metallic(&scenario->materials[scan->materials[n].material],
+                                 search->frequency)) {
+            search->findings[metal_shape(scenario, search->frequency, near)].split_metal++;
+            return;
+        }
+    }
+}
+
+// Along an axis that the corners span, nothing changes, and a wall has no effect on the scan.
+static bool add_corners(void *context, const Box *corners, const Region *near) {
+    BandSearch *band = context;
+    const CornerSearch *search = band->search;
+    if (near->varies[AXIS_X] + near->varies[AXIS_Y] + near->varies[AXIS_Z] < 2) {
+        return true;
+    }
+    Corner first = {.site = site_at(SLOT_EZ, corners->from)};
+    int inside[AXES_3D];
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+        inside[axis] = corner_inside(search->geometry->grid, search->part, first.site, axis);
+    }
+    CornerScan scan;
+    if (!corner_scan(&band->scanner, near, first.site, inside, &scan) ||
+        (scan.method != CORNER_DIAGONAL && !scan_beyond(band, near, &first))) {
+        return false;
+    }
+    const size_t before = band->found->corners.count;
+    for (int64_t n = 0; scan.method != CORNER_DIAGONAL && n < box_site_count(corners); n++) {
+        Corner corner = first;
+        corner.site = site_in_box(corners, SLOT_EZ, n);
+        if (build_corner(band, &scan, &corner) && !LIST_PUSH(&band->found->corners, corner)) {
+            return false;
+        }
+    }
+    if (band->found->corners.count > before) {
+        count_split_metal(search, &scan, near);
+    }
+    return true;
+}
+
+static Bounds edges_bounds(const void *context, const Box *corners) {
+    return corners_bounds(((const BandSearch *)context)->search->geometry->grid, corners, 0.5);
+}
+
+static bool search_band(const CornerSearch *search, const Box *corners, Corners *found) {
+    const Geometry *geometry = search->geometry;
+    const Scaling scaling = scaling_of(geometry->scenario, geometry->grid);
+    const bool is_3d = grid_is_3d(geometry->grid);
+    BandSearch band = {
+        search,
+        {corner_edge_count(geometry->grid),
+         .inverse_epsilon = scaling.vacuum_inverse[is_3d ? SLOT_EZ : SLOT_HX],
+         scaling.vacuum_inverse[is_3d ? SLOT_HX : SLOT_EZ] / material_least_mu(geometry->scenario)},
+        {{{.geometry = geometry}, .frequency = search->frequency}, .ray.geometry = geometry},
+        found};
+    const bool done = subdivide(&(Subdivision){geometry, edges_bounds, add_corners, &band}, corners);
+    return corner_scanner_close(&band.scanner) && done;
+}
+
+static bool append_band(Corners *all, Corners *band, size_t materials) {
+    const uint32_t shift = (uint32_t)(all->mixtures.count - materials);
+    for (size_t n = 0; n < band->corners.count; n++) {
+        uint32_t *beyond = band->corners.items[n].beyond;
+        for (int edge = 0; edge < CORNER_EDGES; edge++) {
+            beyond[edge] += beyond[edge] < materials ? 0 : shift;
+        }
+    }
+    return LIST_APPEND(&all->corners, &band->corners) && LIST_APPEND(&all->mixtures, &band->mixtures);
+}
+
+bool corners_find(const CornerSearch *search, Corners *found) {
+    const size_t materials = search->geometry->scenario->material_count;
+    bool done = true;
+    for (uint32_t k = 0; k < materials && done; k++) {
+        done = LIST_PUSH(&found->mixtures, (Mixture){.parts = {{k, 1}}, .count = 1});
+    }
+    const Box all = stepped_corners(search->geometry->grid, search->part);
+    const int64_t across = divide_up(box_extent(&all, AXIS_Y), SEARCH_BAND);
+    const int64_t count = across * divide_up(box_extent(&all, AXIS_Z), SEARCH_BAND);
+    Corners *bands = calloc((size_t)count + 1, sizeof *bands);
+    if (!bands) {
+        return false;
+    }
+#pragma omp parallel for schedule(dynamic) reduction(&& : done)
+    for (int64_t n = 0; n < count; n++) {
+        const int64_t j = all.from[AXIS_Y] + n % across * SEARCH_BAND,
+                      k = all.from[AXIS_Z] + n / across * SEARCH_BAND;
+        const Box band = {{all.from[AXIS_X], j, k},
+                          {all.to[AXIS_X], index_min(j + SEARCH_BAND, all.to[AXIS_Y]),
+                           index_min(k + SEARCH_BAND, all.to[AXIS_Z])}};
+        done = done && search_band(search, &band, &bands[n]);
+    }
+    for (int64_t n = 0; n < count; n++) {
+        done = done && append_band(found, &bands[n], materials);
+        corners_free(&bands[n]);
+    }
+    free(bands);
+    return done;
+}
+
+void corners_free(Corners *corners) {
+    LIST_FREE(&corners->corners);
+    LIST_FREE(&corners->mixtures);
+}

@@ -1,0 +1,107 @@
+#include "media/split_flux.h"
+
+#include <math.h>
+
+#include "media/corner_stability.h"
+
+enum { DOUBLINGS = 4 }; // of the inertia
+
+// Couplings below this share of the diagonal are rounding errors.
+static const double NO_COUPLING = 1e-9;
+
+// A piece's mean D, and by how much that on each side exceeds it, for a unit flux through each.
+typedef struct {
+    double mean[AXES_3D][CORNER_EDGES], rest[CORNER_EDGES][CORNER_EDGES];
+} PieceFields;
+
+static PieceFields fields_of(const CornerBox *box, const CubePiece *piece) {
+    PieceFields fields = {0};
+    for (int k = 0; k < box->edges; k++) {
+        if (piece->share[k] == 0) {
+            continue;
+        }
+        // On a graded grid the corner is off centre, and each side has the energy of its own half.
+        const double width = box->width[edge_axis(k)], lever = sqrt(2 * box->half[k] / width);
+        for (Axis axis = AXIS_X; axis < (Axis)(box->edges / SIDE_COUNT); axis++) {
+            fields.mean[axis][k] = lever * edge_sign(k) * piece->arm[k][axis] * box->width[axis] /
+                                   (width * piece->volume);
+        }
+        for (int n = 0; n < box->edges; n++) {
+            fields.rest[n][k] = (n == k) * lever / piece->share[k] - fields.mean[edge_axis(n)][k];
+        }
+    }
+    return fields;
+}
+
+static double energy_between(const CornerBox *box, const CubePiece *piece,
+                             const PieceFields *fields, int k, int n) {
+    double mean = 0, rest = 0, area = 0;
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+        mean += fields->mean[axis][k] * fields->mean[axis][n];
+    }
+    for (int side = 0; side < box->edges; side++) {
+        rest += piece->share[side] * (fields->rest[side][k] * fields->rest[side][n]);
+        area += piece->share[side];
+    }
+    return corner_volume(box) * piece->volume * (mean + box->edges * rest / (4 * area));
+}
+
+// From the corner to the cut's centroid, as shares of the box's widths.
+static double to_centroid(const CornerBox *box, const CutCube *cube, Axis axis) {
+    return cube->centroid[axis] + 0.5 - box->half[SIDE_COUNT * (size_t)axis] / box->width[axis];
+}
+
+static int piece_at_corner(const CornerBox *box, const CutCube *cube) {
+    double height = 0;
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+        height += cube->normal[axis] * to_centroid(box, cube, axis);
+    }
+    return height > 0;
+}
+
+static CornerPiece piece_of(const CornerBox *box, const CutCube *cube, int number,
+                            SplitMaterial material) {
+    const CubePiece *shape = &cube->pieces[number];
+    const PieceFields fields = fields_of(box, shape);
+    const double scale = material.is_constant ? material.fastest : 1;
+    CornerPiece piece = {material.material,
+                         .mixture = material.is_constant ? CONSTANT_MIXTURE : material.material};
+    for (int k = 0; k < box->edges; k++) {
+        piece.share[k] = (float)shape->share[k];
+        piece.energy[k][k] = (float)(scale * energy_between(box, shape, &fields, k, k));
+        for (int n = 0; n < k; n++) {
+            const double energy = scale * energy_between(box, shape, &fields, k, n);
+            const double least = NO_COUPLING * sqrt((double)piece.energy[k][k] * piece.energy[n][n]);
+            piece.energy[k][n] = piece.energy[n][k] = fabs(energy) > least ? (float)energy : 0;
+        }
+        double offset = 0;
+        for (Axis axis = AXIS_X; axis < AXES_3D && number == piece_at_corner(box, cube); axis++) {
+            offset += to_centroid(box, cube, axis) * box->width[axis] * fields.mean[axis][k];
+        }
+        piece.offset[k] = fabs(offset) > NO_COUPLING ? (float)(scale * offset) : 0;
+    }
+    return piece;
+}
+
+bool split_flux_build(const CornerBox *box, const CutCube *cube,
+                      const SplitMaterial materials[MOST_PIECES], Corner *corner) {
+    double fastest[MOST_PIECES];
+    corner->piece_count = MOST_PIECES;
+    for (int n = 0; n < MOST_PIECES; n++) {
+        corner->pieces[n] = piece_of(box, cube, n, materials[n]);
+        fastest[n] = materials[n].is_constant ? 1 : materials[n].fastest;
+    }
+    for (int doublings = 0; doublings <= DOUBLINGS; doublings++) {
+        for (int k = 0; k < box->edges; k++) {
+            const double stiffness = fastest[0] * corner->pieces[0].energy[k][k] +
+                                     fastest[1] * corner->pieces[1].energy[k][k];
+            corner->inertia[k] = corner_side_is_cut(corner, k)
+                                     ? (float)ldexp(stiffness / box->inverse_mu, doublings)
+                                     : 0;
+        }
+        if (corner_allows_step(box, corner, fastest)) {
+            return true;
+        }
+    }
+    return false;
+}
