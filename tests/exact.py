@@ -175,3 +175,19 @@ def slit_grating_transmittance(frequency, period, slit):
     q = 1 / np.sqrt(1 - x**2) - 1
     susceptance = 4 * x * (-np.log(s) + q * (1 - s**2) ** 2 / (1 + q * s**4))
     return 4 / (4 + susceptance**2)
+
+
+def conducting_rod_width(frequencies, radius):
+    """The scattering width of a perfectly conducting rod in TE, in metres."""
+    k = 2 * np.pi * np.asarray(frequencies) / C0
+    m = np.arange(-15, 16)[:, None]
+    return 4 / k * np.sum(abs(special.jvp(m, k * radius) / special.h1vp(m, k * radius)) ** 2, 0)
+
+
+def conducting_sphere_section(frequency, radius):
+    """The scattering cross-section of a perfectly conducting sphere, in m²."""
+    k = 2 * np.pi * frequency / C0
+    n, x = np.arange(1, 16), k * radius
+    j, y = special.spherical_jn(n, x), special.spherical_yn(n, x)
+    dj, dy = j + x * special.spherical_jn(n, x, True), y + x * special.spherical_yn(n, x, True)
+    return 2 * np.pi / k**2 * (2 * n + 1) @ (j**2 / (j**2 + y**2) + dj**2 / (dj**2 + dy**2))

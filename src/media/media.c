@@ -202,7 +202,8 @@ static bool paint(MediaArrays *arrays, double frequency, Problem *problem) {
         }
     }
     if (arrays->pec_fraction[SLOT_EZ] &&
-        !conformal_apply(geometry->grid, part, arrays->pec_fraction, arrays->inverse_material)) {
+        !conformal_apply(geometry->scenario, geometry->grid, part, arrays->pec_fraction,
+                         arrays->inverse_material)) {
         return false;
     }
     for (Slot slot = SLOT_HX; slot < grid_slots(geometry->grid); slot++) {

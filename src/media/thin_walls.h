@@ -7,7 +7,7 @@
 #pragma once
 
 #include "geometry/region.h"
-#include "media/conformal.h"
+#include "media/cut_cells.h"
 
 // Whether a scenario can have thin conductors that geometry_build does not widen. The joint of two
 // shapes, or of two copies of one, may be thinner than either.
