@@ -1,4 +1,5 @@
-// What the monitors measured, as plain data in SI units. No value is NaN; only a `q` may be inf.
+// What the monitors measured, as plain data in SI units. No value is NaN; only a `q`, and an
+// estimate's `error`, may be inf.
 #pragma once
 
 #include <complex.h>
@@ -37,7 +38,7 @@ typedef struct {
     const char *unit;  // "Hz", "W/m", "dB", "°", or ""
     ColumnRole role;
     double *values; // one a row
-    // NULL unless the run was repeated on finer grids. Files name them NAME_extrapolated and
+    // NULL unless the run was repeated on other grids. Files name them NAME_extrapolated and
     // NAME_error. The truth should lie within `error` of `extrapolated`.
     double *extrapolated, *error;
 } Column;

@@ -1,11 +1,13 @@
 #include "cli/check.h"
 
+#include "analysis/coarsening.h"
 #include "cli/budget.h"
 #include "cli/describe.h"
 #include "cli/signals.h"
 #include "export/frame_recorder.h"
 #include "export/png.h"
 #include "render/geometry_picture.h"
+#include "sim/record.h"
 
 static Status save_image(const char *directory, const Image *image, Report *report) {
     Folder folder;
@@ -47,9 +49,12 @@ static Status check(const Scenario *scenario, const Simulation *simulation, Cons
 Status check_scenario(const Scenario *scenario, const Options *options, Console *console) {
     Simulation *simulation = NULL;
     const SimulationOptions budgeted = budget_options(scenario, options->simulation);
-    TRY(options->converge ? budget_check_converge(scenario, &budgeted, &console->report)
-                          : STATUS_OK);
+    TRY(budget_check_study(options->study, scenario, &budgeted, &console->report));
     TRY(simulation_check(scenario, &budgeted, &simulation, &console->report));
+    if (options->study == STUDY_EXTRAPOLATE) {
+        double ratios[COARSER_RATIOS];
+        coarser_ratios(simulation_model(simulation), ratios, &console->report);
+    }
     const Status status = check(scenario, simulation, console);
     simulation_free(simulation);
     return status;

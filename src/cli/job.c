@@ -3,10 +3,10 @@
 #include <inttypes.h>
 
 #include "cli/budget.h"
-#include "cli/converge.h"
 #include "cli/describe.h"
 #include "cli/run.h"
 #include "cli/signals.h"
+#include "cli/study.h"
 #include "core/format.h"
 #include "export/listing.h"
 #include "export/snapshots.h"
@@ -118,8 +118,7 @@ static Status build(RunJob *job) {
     TRY(outcome_check_names(job->scenario, job->report));
     SimulationOptions *options = &job->run.fdtd->options;
     *options = budget_options(job->scenario, *options);
-    TRY(job->options->converge ? budget_check_converge(job->scenario, options, job->report)
-                               : STATUS_OK);
+    TRY(budget_check_study(job->options->study, job->scenario, options, job->report));
     TRY(run_start(&job->run));
     return recorder_plan(&job->run.recorder, job->scenario, job->run.simulation, job->report);
 }
@@ -184,10 +183,10 @@ static Status simulate(RunJob *job) {
     return run_to_stop(run, "running");
 }
 
-// A signal may end the process while a finer grid is set up, so the run's numbers and its
+// A signal may end the process while another grid is set up, so the run's numbers and its
 // checkpoint are on the disk first. They would also outlast a kill.
-static Status converge(RunJob *job) {
-    if (!job->results.finished) {
+static Status study(RunJob *job) {
+    if (job->options->study == STUDY_NONE || !job->results.finished) {
         return STATUS_OK;
     }
     TRY(job->scenario->run.checkpoint > 0 ? STATUS_OK : run_save_checkpoint(&job->run));
@@ -201,7 +200,7 @@ static Status converge(RunJob *job) {
     }
     report_free(&repeated);
     TRY(saved);
-    return converge_results(&job->run, &job->options->simulation, &job->results);
+    return study_results(job->options->study, &job->run, &job->options->simulation, &job->results);
 }
 
 static Status record_loop(RunJob *job) {
@@ -265,14 +264,14 @@ static Status work(RunJob *job) {
     TRY(make_way_for_frames(job));
     TRY(simulate(job));
     TRY(results_collect(run->simulation, &job->results, job->report));
-    // A failure on the finer grids or in the loop must not lose the results.
-    const Status converged = job->options->converge ? converge(job) : STATUS_OK;
+    // A failure on the other grids or in the loop must not lose the results.
+    const Status studied = study(job);
     const Status recorded = record_loop(job);
     if (recorded != STATUS_OK) {
         recorder_rewind(&run->recorder, job->report);
     }
     TRY(save(job));
-    TRY(converged);
+    TRY(studied);
     TRY(recorded);
     return run->viewer ? viewer_continue(run->viewer, &run->fdtd->simulation, job->report)
                        : STATUS_OK;

@@ -22,7 +22,8 @@ static const char HELP[] =
     "      --kernels KIND     tuned, or plain for the simple path with the same numbers (tuned)\n"
     "      --check            check the scenario and draw geometry.png, but do not run\n"
     "      --resume           go on from the checkpoint in the output folder\n"
-    "      --converge         run again on finer grids, and add an error estimate to each result\n"
+    "      --extrapolate      run again on a coarser grid, for better values and error bars\n"
+    "      --converge         the same from two finer grids: tighter, but much more work\n"
     "  -q, --quiet            print only warnings and errors\n"
     "      --examples         list the built-in examples\n"
     "      --example NAME     print one to start from: fdtd --example wave > wave.ini\n"
@@ -46,6 +47,7 @@ typedef enum {
     FLAG_KERNELS,
     FLAG_CHECK,
     FLAG_RESUME,
+    FLAG_EXTRAPOLATE,
     FLAG_CONVERGE,
     FLAG_EXAMPLES,
     FLAG_EXAMPLE,
@@ -64,6 +66,7 @@ static const struct option FLAGS[] = {
     {"kernels", required_argument, NULL, FLAG_KERNELS},
     {"check", no_argument, NULL, FLAG_CHECK},
     {"resume", no_argument, NULL, FLAG_RESUME},
+    {"extrapolate", no_argument, NULL, FLAG_EXTRAPOLATE},
     {"converge", no_argument, NULL, FLAG_CONVERGE},
     {"quiet", no_argument, NULL, FLAG_QUIET},
     {"examples", no_argument, NULL, FLAG_EXAMPLES},
@@ -88,7 +91,6 @@ static Status take_scenario(Options *options, const char *path, Report *report) 
 static void take_switch(Options *options, Flag flag) {
     options->headless |= flag == FLAG_HEADLESS;
     options->resume |= flag == FLAG_RESUME;
-    options->converge |= flag == FLAG_CONVERGE;
     options->quiet |= flag == FLAG_QUIET;
     const Task task = flag == FLAG_CHECK      ? TASK_CHECK
                       : flag == FLAG_EXAMPLE  ? TASK_EXAMPLE
@@ -98,6 +100,15 @@ static void take_switch(Options *options, Flag flag) {
                       : flag == FLAG_HELP     ? TASK_HELP
                                               : TASK_RUN;
     options->task = task > options->task ? task : options->task;
+}
+
+static Status take_study(Options *options, GridStudy study, Report *report) {
+    if (options->study != STUDY_NONE && options->study != study) {
+        return report_error(report, (Origin){0},
+                            "--extrapolate and --converge fill the same columns; give only one");
+    }
+    options->study = study;
+    return STATUS_OK;
 }
 
 static Status take_value(Options *options, Flag flag, const char *value, Report *report) {
@@ -140,6 +151,9 @@ Status options_parse(int count, char **arguments, Options *options, Report *repo
         }
         if (optarg) {
             TRY(take_value(options, flag, optarg, report));
+        } else if (flag == FLAG_EXTRAPOLATE || flag == FLAG_CONVERGE) {
+            TRY(take_study(options, flag == FLAG_CONVERGE ? STUDY_CONVERGE : STUDY_EXTRAPOLATE,
+                           report));
         } else {
             take_switch(options, flag);
         }

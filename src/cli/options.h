@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 
+#include "analysis/other_grids.h"
 #include "api/handle.h"
 
 // Of several that are asked for, the last in this list is done.
@@ -24,7 +25,8 @@ typedef struct {
     int64_t frames;             // -1: not given
     LIST(const char *) overrides;
     SimulationOptions simulation;
-    bool headless, resume, converge, quiet;
+    GridStudy study;
+    bool headless, resume, quiet;
 } Options;
 
 // Call options_free whatever the status.

@@ -4,9 +4,9 @@
 
 #include "cli/budget.h"
 #include "cli/check.h"
-#include "cli/converge.h"
 #include "cli/describe.h"
 #include "cli/signals.h"
+#include "cli/study.h"
 #include "sweep/dispatch.h"
 #include "sweep/sweep_job.h"
 
@@ -30,19 +30,19 @@ static void saved(void *context, const Outcome *outcome, const Folder *folder) {
     }
 }
 
-static Status converge(const Scenario *scenario, Simulation *simulation,
+static Status estimate(GridStudy study, const Scenario *scenario, Simulation *simulation,
                        const SimulationOptions *options, Results *results, Report *report) {
     Console console = {.quiet = true, .mute = true};
     const Run run = {.scenario = scenario, .simulation = simulation, .console = &console};
-    const Status status = converge_results(&run, options, results);
+    const Status status = study_results(study, &run, options, results);
     report_move(&console.report, report);
     return status;
 }
 
-static Status check_converge(const Plan *plan, Report *report) {
+static Status check_study(GridStudy study, const Plan *plan, Report *report) {
     Scenario *largest = NULL;
     TRY(scenario_of_run(plan->scenario, plan->largest, &largest, report));
-    const Status status = budget_check_converge(largest, &plan->options, report);
+    const Status status = budget_check_study(study, largest, &plan->options, report);
     scenario_free(largest);
     return status;
 }
@@ -70,8 +70,8 @@ static Status show_plan(const Plan *plan, Console *console) {
 static Status lead(SweepJob *job, const Options *options, Console *console) {
     const SimulationOptions budgeted = budget_options(job->setup.scenario, options->simulation);
     Status status = sweep_job_check(job, &budgeted);
-    if (status == STATUS_OK && options->converge) {
-        status = check_converge(&job->plan, &console->report);
+    if (status == STATUS_OK && options->study != STUDY_NONE) {
+        status = check_study(options->study, &job->plan, &console->report);
     }
     if (status == STATUS_OK && options->task != TASK_CHECK) {
         return sweep_job_run(job);
@@ -81,14 +81,9 @@ static Status lead(SweepJob *job, const Options *options, Console *console) {
 }
 
 Status sweep_run(const Scenario *scenario, const Options *options, Console *console) {
-    const SweepHooks hooks = {console,
-                              begin,
-                              progress,
-                              end,
-                              saved,
-                              signals_interrupted,
-                              signals_allow_exit,
-                              options->converge ? converge : NULL};
+    const SweepHooks hooks = {
+        console,        begin,   progress, end, saved, signals_interrupted, signals_allow_exit,
+        options->study, estimate};
     SweepJob job = {.setup = {scenario, options->simulation, options->resume, cluster_join(), hooks,
                               &console->report}};
     const Status status =

@@ -163,7 +163,7 @@ static Grid layout_with_cells(const Model *model, const double cell[AXES_3D]) {
     for (Axis axis = AXIS_X; axis < domain_axes(&model->scenario->domain); axis++) {
         axes[axis] = lay_out_axis(model, axis, cell[axis]);
     }
-    return layout_with_axes(model, axes, 0);
+    return layout_with_axes(model, axes, model->scenario->domain.skin_cell);
 }
 
 Grid layout_with_cell(const Model *model, double cell) {

@@ -50,7 +50,7 @@ static Interval y_span(const Chart *chart) {
                 continue;
             }
             interval_add(&span, curve->values[k]);
-            if (curve->error != NULL) {
+            if (curve->error != NULL && isfinite(curve->error[k])) {
                 interval_add(&span, curve->extrapolated[k] - curve->error[k]);
                 interval_add(&span, curve->extrapolated[k] + curve->error[k]);
             }

@@ -51,7 +51,8 @@ void curve_draw_band(const Track *track, const Curve *curve, Color color) {
     const size_t stride = 1 + (size_t)((double)track->count / fmax(track->figure->box.width, 1));
     for (size_t from = 0; from + (track->is_closed ? 0 : stride) < track->count; from += stride) {
         const size_t to = from + stride < track->count ? from + stride : 0;
-        if (track->largest_jump == 0 || fabs(middle[to] - middle[from]) <= track->largest_jump) {
+        if (isfinite(error[from] + error[to]) &&
+            (track->largest_jump == 0 || fabs(middle[to] - middle[from]) <= track->largest_jump)) {
             line_to(track, from, middle[from] - error[from]);
             line_to(track, from, middle[from] + error[from]);
             line_to(track, to, middle[to] + error[to]);
@@ -67,7 +68,7 @@ void curve_draw_dots(const Track *track, const Curve *curve, Color color) {
     cairo_t *canvas = track->figure->canvas;
     const double radius = 0.25 * track->figure->font;
     for (size_t k = 0; k < track->count; k++) {
-        if (curve->error != NULL) {
+        if (curve->error != NULL && isfinite(curve->error[k])) {
             const double middle = curve->extrapolated[k];
             const Spot top = track->place(track->axes, track->x[k], middle + curve->error[k]);
             const Spot foot = track->place(track->axes, track->x[k], middle - curve->error[k]);

@@ -53,6 +53,7 @@ typedef struct {
     bool graded;
     double growth;      // the largest ratio of neighbouring cells
     double subdivision; // how many times smaller all cells of a graded grid are made: 1 as read
+    double skin_cell;   // 0 as read; or that of another uniform grid, whose conductors are kept
     Symmetry symmetry[AXES_3D];
     bool finds_symmetry;       // along the axes whose `symmetry_` key is not given
     Polarization polarization; // POLARIZATION_BOTH in 3-D

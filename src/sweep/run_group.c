@@ -48,9 +48,10 @@ static Status measure(const RunSettings *settings, const Instance *instance, Run
     record->status = simulation_status(instance->simulation);
     record->status.stepping_seconds /= (double)settings->groups; // which step at the same time
     TRY(results_collect(instance->simulation, &record->results, &record->messages));
-    return settings->hooks->converge
-               ? settings->hooks->converge(instance->scenario, instance->simulation,
-                                           &settings->options, &record->results, &record->messages)
+    return settings->hooks->study != STUDY_NONE
+               ? settings->hooks->estimate(settings->hooks->study, instance->scenario,
+                                           instance->simulation, &settings->options,
+                                           &record->results, &record->messages)
                : STATUS_OK;
 }
 
@@ -93,9 +94,9 @@ static EndedRun record_and_free(const RunSettings *settings, GroupMember *member
 size_t group_take_ended(RunGroup *group, EndedRun ended_runs[GROUP_MOST_RUNS]) {
     const size_t count = separate_ended(group);
     GroupMember *members = group->members + group->count;
-    // The device has room for the finer grids of one run only. An `if` clause would not do: inside
+    // The device has room for the other grids of one run only. An `if` clause would not do: inside
     // any parallel region, even one of a single thread, each pass would start new threads.
-    if (count <= 1 || group->settings->hooks->converge) {
+    if (count <= 1 || group->settings->hooks->study != STUDY_NONE) {
         for (size_t k = 0; k < count; k++) {
             ended_runs[k] = record_and_free(group->settings, &members[k]);
         }

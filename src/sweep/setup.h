@@ -1,6 +1,7 @@
 // What a sweep is given by the program that runs it.
 #pragma once
 
+#include "analysis/other_grids.h"
 #include "export/outcome.h"
 #include "sweep/cluster.h"
 
@@ -17,8 +18,9 @@ typedef struct {
     bool (*is_interrupted)(void);
     // While this is on, nothing is unsaved and is_interrupted may not be asked for minutes.
     void (*allow_exit)(bool allowed);
-    // NULL, or it repeats a finished run on finer grids, and adds error estimates to its results.
-    Status (*converge)(const Scenario *scenario, Simulation *simulation,
+    // With a study, `estimate` repeats a finished run on other grids, and adds to its results.
+    GridStudy study;
+    Status (*estimate)(GridStudy study, const Scenario *scenario, Simulation *simulation,
                        const SimulationOptions *options, Results *results, Report *report);
 } SweepHooks;
 

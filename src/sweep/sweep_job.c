@@ -23,7 +23,7 @@ Status sweep_job_check(SweepJob *job, const SimulationOptions *reserving) {
         }
     }
     hooks->end(hooks->context);
-    return plan_finish(plan, hooks->converge != NULL, job->setup.report);
+    return plan_finish(plan, hooks->study, job->setup.report);
 }
 
 static Status open_outputs(SweepJob *job) {
@@ -42,7 +42,7 @@ static Status open_outputs(SweepJob *job) {
                       : STATUS_OK);
     job->listing = listing_of(&job->folder);
     TRY(journal_open(&job->journal, &job->folder, job->setup.scenario, job->plan.keys, resumes,
-                     job->setup.hooks.converge != NULL, job->setup.report));
+                     job->setup.hooks.study == STUDY_CONVERGE, job->setup.report));
     if (resumes) {
         report_note(job->setup.report, "the checkpoint has %zu of the %zu runs",
                     job->journal.finished, run_count(job));

@@ -71,8 +71,8 @@ static bool refill(Worker *worker) {
 
 static void put_ended(Worker *worker, EndedRun ended) {
     WorkerPool *pool = worker->pool;
-    if (pool->settings.hooks->converge &&
-        pool->settings.hooks->is_interrupted()) { // it may lack its finer grids
+    if (pool->settings.hooks->study != STUDY_NONE &&
+        pool->settings.hooks->is_interrupted()) { // it may lack its other grids
         free(ended.image.bytes);
         return;
     }
@@ -118,9 +118,10 @@ static void divide_work(WorkerPool *pool, Ranks ranks, size_t runs, Report *repo
     SimulationOptions *options = &pool->settings.options;
     const double cells = grid_stepped_cell_count(simulation_grid(largest));
     const bool on_gpu = strcmp(simulation_status(largest).device, "gpu") == 0;
-    // Each group on the CPU may hold a grid three times as fine beside its run.
+    // Each group on the CPU may hold a grid three times as fine, or a coarser one, beside its run.
     const Axis axes = grid_axes(simulation_grid(largest));
-    const double grids = pool->settings.hooks->converge && !on_gpu ? 1 + pow(3, axes) : 1;
+    const GridStudy study = on_gpu ? STUDY_NONE : pool->settings.hooks->study;
+    const double grids = study == STUDY_CONVERGE ? 1 + pow(3, axes) : study == STUDY_NONE ? 1 : 2;
     const double fitting =
         SHARE_OF_MEMORY * simulation_copies_that_fit(largest) / ranks.local_size / grids;
     const double most = fmin(fitting, ceil((double)runs / ranks.size));
