@@ -118,8 +118,8 @@ bool cube_cut(const CubeSamples *samples, int edges, CutCube *cube) {
     *cube = (CutCube){0};
     bool simple = true;
     for (int n = 0; n < MOST_PIECES * CORNER_EDGES; n++) {
-        simple &= measure_side(samples, n % MOST_PIECES, n / MOST_PIECES,
-                               &cube->pieces[n % MOST_PIECES]);
+        simple &=
+            measure_side(samples, n % MOST_PIECES, n / MOST_PIECES, &cube->pieces[n % MOST_PIECES]);
     }
     simple = simple && place_cut(samples, cube);
     for (int piece = 0; piece < MOST_PIECES && simple; piece++) {

@@ -1,6 +1,6 @@
-// Cuts a unit cube about the origin in two, by joining the points where a face crosses its edges, as
-// marching cubes does (Lorensen and Cline, Computer Graphics 21, 163, 1987). Cubes that share a side
-// thus cut it alike. A square is a cube whose upper vertices repeat the lower ones.
+// Cuts a unit cube about the origin in two, by joining the points where a face crosses its edges,
+// as marching cubes does (Lorensen and Cline, Computer Graphics 21, 163, 1987). Cubes that share a
+// side thus cut it alike. A square is a cube whose upper vertices repeat the lower ones.
 #pragma once
 
 #include "media/corner.h"

@@ -150,7 +150,7 @@ def last_energy(run):
         return file.attrs["energy"]
 
 
-# Without the check of the largest eigenvalue, the volumes 38 and 165 blow up.
+# Without the check of the largest eigenvalue, the volume 165 blows up.
 @pytest.mark.parametrize(
     ("axes", "seed", "courant"),
     [(2, seed, 1) for seed in range(6)] + [(3, 0, 1), (3, 1, 0.99), (3, 38, 0.999), (3, 165, 0.99)],
