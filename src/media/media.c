@@ -202,7 +202,7 @@ static bool paint(MediaArrays *arrays, double frequency, Problem *problem) {
         }
     }
     if (arrays->pec_fraction[SLOT_EZ] &&
-        !conformal_apply(geometry->scenario, geometry->grid, part, arrays->pec_fraction,
+        !conformal_apply(geometry, frequency, part, arrays->pec_fraction,
                          arrays->inverse_material)) {
         return false;
     }
@@ -265,7 +265,7 @@ Status media_build(Media *media, double absorber_index, Pool *pool, Geometry *ge
     const bool built = allocate(&arrays, &needs, pool, &scratch) &&
                        paint(&arrays, media->frequency, problem) &&
                        pole_runs_build(geometry, arrays.bands, arrays.band_count, pool, problem) &&
- couple(&arrays, pool, media);
+                       couple(&arrays, pool, media);
     if (built) {
         credit_mirrored_shapes(geometry, arrays.findings);
         geometry->coarse_metal =

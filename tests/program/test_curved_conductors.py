@@ -164,6 +164,17 @@ def test_random_closed_scenes_hold_their_energy(fdtd, axes, seed, courant):
     assert 0.5 < late / early < 2
 
 
+@pytest.mark.parametrize(("axes", "seed"), [(2, 4), (3, 4), (3, 165)])
+def test_they_hold_it_with_the_smaller_margin_of_the_dispersion_correction(fdtd, axes, seed):
+    early, late = (
+        last_energy(
+            fdtd(random_closed_scene(axes, seed, steps), "--set=domain.dispersion_correction=on")
+        )
+        for steps in (1000, 4000)
+    )
+    assert 0.5 < late / early < 2
+
+
 def test_the_number_of_threads_changes_no_bit(fdtd):
     scene = random_closed_scene(3, 165, 200) + section(
         "monitor probe", type="probe", position="-1, 2.2, 0 mm"
