@@ -142,15 +142,19 @@ static int inner_vertex(const CornerView *view, int vertex) {
     return vertex;
 }
 
-// False if a vertex lies in neither material.
-static bool sample_cube(const CornerView *view, const MixturePart parts[MOST_PIECES],
-                        CubeSamples *samples) {
+// Adds the materials at the vertices, which a sampled fill may miss.
+static void add_vertex_materials(const CornerView *view, size_t materials[CUBE_VERTICES],
+                                 Mixture *mixture) {
     for (int vertex = 0; vertex < CUBE_VERTICES; vertex++) {
-        const size_t material = material_at_vertex(view, inner_vertex(view, vertex));
-        samples->piece[vertex] = material == parts[1].material;
-        if (material != parts[samples->piece[vertex]].material) {
-            return false;
-        }
+        materials[vertex] = material_at_vertex(view, inner_vertex(view, vertex));
+        mixture_add(mixture, (uint32_t)materials[vertex], 0);
+    }
+}
+
+static void sample_cube(const CornerView *view, const size_t materials[CUBE_VERTICES],
+                        const MixturePart parts[MOST_PIECES], CubeSamples *samples) {
+    for (int vertex = 0; vertex < CUBE_VERTICES; vertex++) {
+        samples->piece[vertex] = materials[vertex] == parts[1].material;
     }
     for (int n = 0; n < CUBE_VERTICES * AXES_3D; n++) {
         const int low = n / AXES_3D, piece = samples->piece[low];
@@ -160,12 +164,17 @@ static bool sample_cube(const CornerView *view, const MixturePart parts[MOST_PIE
                 crossing_of(view, inner_vertex(view, low), axis, parts[piece].material);
         }
     }
-    return true;
 }
 
-static bool measure_cut(const CornerView *view, const Mixture *mixture, CornerScan *scan) {
-    const bool in_order = mixture->parts[0].material < mixture->parts[1].material;
-    const MixturePart parts[] = {mixture->parts[!in_order], mixture->parts[in_order]};
+static bool measure_cut(const CornerView *view, Mixture mixture, CornerScan *scan) {
+    size_t materials[CUBE_VERTICES];
+    add_vertex_materials(view, materials, &mixture);
+    const bool in_order = mixture.parts[0].material < mixture.parts[1].material;
+    const MixturePart parts[] = {mixture.parts[!in_order], mixture.parts[in_order]};
+    if (mixture.count != MOST_PIECES || view->geometry->conductor[parts[0].material] ||
+        view->geometry->conductor[parts[1].material]) {
+        return false;
+    }
     bool plasmonic = false;
     for (int n = 0; n < MOST_PIECES; n++) {
         const Material *material = material_of(view, parts[n].material);
@@ -174,8 +183,10 @@ static bool measure_cut(const CornerView *view, const Mixture *mixture, CornerSc
                             1 / material_nyquist_epsilon(material, view->geometry->grid->dt)};
         plasmonic |= material_is_plasmonic(material, view->scanner->smoother.frequency);
     }
-    CubeSamples samples;
-    return sample_cube(view, parts, &samples) &&
+    CubeSamples samples = {.fill = parts[0].fill};
+    sample_cube(view, materials, parts, &samples);
+    return !(scan->materials[0].is_constant && scan->materials[1].is_constant) &&
+           !material_equals(material_of(view, parts[0].material), material_of(view, parts[1].material)) &&
            cube_cut(&samples, corner_edge_count(view->geometry->grid), &scan->cube) &&
            fabs(scan->cube.pieces[0].volume - parts[0].fill) <
                (plasmonic ? PLASMONIC_MISS : DIELECTRIC_MISS);
@@ -210,15 +221,14 @@ static CornerMethod measure(const CornerView *view, CornerScan *scan) {
         alike &= material_equals(material, material_of(view, mixture.parts[0].material));
         scan->means.largest = fmax(scan->means.largest, material->epsilon);
     }
-    if (!scanner->slanted || alike) {
+    if (!scanner->slanted || mixture.count == 0) {
         return CORNER_DIAGONAL;
     }
-    if (constant) {
+    if (constant && !alike) {
         measure_means(view, &scan->means);
         return CORNER_TENSOR;
     }
-    return mixture.count == MOST_PIECES && measure_cut(view, &mixture, scan) ? CORNER_SPLIT
-                                                                             : CORNER_DIAGONAL;
+    return measure_cut(view, mixture, scan) ? CORNER_SPLIT : CORNER_DIAGONAL;
 }
 
 bool corner_scan(CornerScanner *scanner, const Region *near, Site corner, const int inside[AXES_3D],

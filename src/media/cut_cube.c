@@ -2,12 +2,16 @@
 
 #include <math.h>
 
-enum { CUBE_EDGES = 12, SIDE_VERTICES = 4 };
+enum { CUBE_EDGES = 12, SIDE_VERTICES = 4, SHIFTS = 2 };
 
 // A crossing keeps this far from a vertex, so that no piece vanishes.
 static const double LEAST_CROSSING = 0.01;
 // How far a crossing may lie off the plane of the cut.
 static const double MOST_WARP = 0.2;
+// How far the cut may be moved. A smooth face needs about 1 / (4 radius).
+static const double MOST_SHIFT = 0.08;
+// A smaller cut is moved less, since errors of the fill would decide its place.
+static const double SMALL_AREA = 0.2;
 
 typedef struct {
     double at[AXES_3D];
@@ -114,7 +118,7 @@ static void measure_volume(const CutCube *cube, int edges, CubePiece *piece) {
     }
 }
 
-bool cube_cut(const CubeSamples *samples, int edges, CutCube *cube) {
+static bool cut_flat(const CubeSamples *samples, int edges, CutCube *cube) {
     *cube = (CutCube){0};
     bool simple = true;
     for (int n = 0; n < MOST_PIECES * CORNER_EDGES; n++) {
@@ -127,4 +131,38 @@ bool cube_cut(const CubeSamples *samples, int edges, CutCube *cube) {
         simple = cube->pieces[piece].volume > 0;
     }
     return simple;
+}
+
+// Moves each crossing so that piece 0 grows by a layer of this thickness.
+static CubeSamples shifted(CubeSamples samples, const double normal[AXES_3D], double shift) {
+    const double area = sqrt(dot(normal, normal));
+    for (int n = 0; n < CUBE_VERTICES * AXES_3D; n++) {
+        const int low = n / AXES_3D, axis = n % AXES_3D;
+        if (samples.piece[low] != samples.piece[low | 1 << axis] && normal[axis] != 0) {
+            samples.crossing[low][axis] +=
+                (samples.piece[low] == 0 ? shift : -shift) * area / fabs(normal[axis]);
+        }
+    }
+    return samples;
+}
+
+bool cube_cut(const CubeSamples *samples, int edges, CutCube *cube) {
+    if (!cut_flat(samples, edges, cube)) {
+        return false;
+    }
+    
+    const CutCube first = *cube;
+    double shift = 0;
+    for (int k = 0; k < SHIFTS; k++) {
+        const double area = sqrt(dot(cube->normal, cube->normal));
+        shift += (samples->fill - cube->pieces[0].volume) / fmax(area, SMALL_AREA);
+        shift = fmin(fmax(shift, -MOST_SHIFT), MOST_SHIFT);
+        const CubeSamples moved = shifted(*samples, first.normal, shift);
+        CutCube next;
+        if (!cut_flat(&moved, edges, &next)) {
+            break;
+        }
+        *cube = next;
+    }
+    return true;
 }

@@ -43,7 +43,7 @@ static double energy_between(const CornerBox *box, const CubePiece *piece,
         rest += piece->share[side] * (fields->rest[side][k] * fields->rest[side][n]);
         area += piece->share[side];
     }
-    return corner_volume(box) * piece->volume * (mean + box->edges * rest / (4 * area));
+    return corner_volume(box) * piece->volume * (mean + box->edges * rest / (8 * area));
 }
 
 // From the corner to the cut's centroid, as shares of the box's widths.
@@ -96,7 +96,7 @@ bool split_flux_build(const CornerBox *box, const CutCube *cube,
             const double stiffness = fastest[0] * corner->pieces[0].energy[k][k] +
                                      fastest[1] * corner->pieces[1].energy[k][k];
             corner->inertia[k] = corner_side_is_cut(corner, k)
-                                     ? (float)ldexp(stiffness / box->inverse_mu, doublings)
+                                     ? (float)ldexp(stiffness / box->inverse_mu , doublings)
                                      : 0;
         }
         if (corner_allows_step(box, corner, fastest)) {
