@@ -166,7 +166,7 @@ static void sample_cube(const CornerView *view, const size_t materials[CUBE_VERT
     }
 }
 
-static bool measure_cut(const CornerView *view, Mixture mixture, CornerScan *scan) {
+static bool measure_cut(const CornerView *view, Mixture mixture, SplitBox *split) {
     size_t materials[CUBE_VERTICES];
     add_vertex_materials(view, materials, &mixture);
     const bool in_order = mixture.parts[0].material < mixture.parts[1].material;
@@ -178,18 +178,24 @@ static bool measure_cut(const CornerView *view, Mixture mixture, CornerScan *sca
     bool plasmonic = false;
     for (int n = 0; n < MOST_PIECES; n++) {
         const Material *material = material_of(view, parts[n].material);
-        scan->materials[n] =
+        split->materials[n] =
             (SplitMaterial){parts[n].material, is_constant(material),
                             1 / material_nyquist_epsilon(material, view->geometry->grid->dt)};
         plasmonic |= material_is_plasmonic(material, view->scanner->smoother.frequency);
     }
-    CubeSamples samples = {.fill = parts[0].fill};
+    if ((split->materials[0].is_constant && split->materials[1].is_constant) ||
+        material_equals(material_of(view, parts[0].material), material_of(view, parts[1].material))) {
+        return false;
+    }
+    const int edges = corner_edge_count(view->geometry->grid);
+    CubeSamples samples = {0};
     sample_cube(view, materials, parts, &samples);
-    return !(scan->materials[0].is_constant && scan->materials[1].is_constant) &&
-           !material_equals(material_of(view, parts[0].material), material_of(view, parts[1].material)) &&
-           cube_cut(&samples, corner_edge_count(view->geometry->grid), &scan->cube) &&
-           fabs(scan->cube.pieces[0].volume - parts[0].fill) <
-               (plasmonic ? PLASMONIC_MISS : DIELECTRIC_MISS);
+    if (!cube_cut(&samples, edges, &split->cube)) {
+        return false;
+    }
+    split->shifted = cube_shift(&samples, edges, &split->cube, parts[0].fill);
+    return fabs(split->shifted.pieces[0].volume - parts[0].fill) <
+           (plasmonic ? PLASMONIC_MISS : DIELECTRIC_MISS);
 }
 
 // Of the scanner's shares, with no parts if there is a conductor.
@@ -228,7 +234,7 @@ static CornerMethod measure(const CornerView *view, CornerScan *scan) {
         measure_means(view, &scan->means);
         return CORNER_TENSOR;
     }
-    return measure_cut(view, mixture, scan) ? CORNER_SPLIT : CORNER_DIAGONAL;
+    return measure_cut(view, mixture, &scan->split) ? CORNER_SPLIT : CORNER_DIAGONAL;
 }
 
 bool corner_scan(CornerScanner *scanner, const Region *near, Site corner, const int inside[AXES_3D],

@@ -15,8 +15,7 @@ typedef enum {
 typedef struct {
     CornerMethod method;
     EpsilonMeans means; // for the tensor
-    CutCube cube;       // for split flux
-    SplitMaterial materials[MOST_PIECES];
+    SplitBox split;
 } CornerScan;
 
 // One thread's working memory. It starts zeroed, but for what a Smoother and a Ray need.

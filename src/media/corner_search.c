@@ -116,7 +116,7 @@ static bool build_corner(const BandSearch *band, const CornerScan *scan, Corner 
         full_tensor_build(&box, &scan->means, corner);
         return true;
     }
-    const bool built = split_flux_build(&box, &scan->cube, scan->materials, corner);
+    const bool built = split_flux_build(&box, &scan->split, corner);
     clear_offsets_in_pml(band->search->geometry->grid, corner);
     return built;
 }
@@ -140,7 +140,7 @@ static void count_split_metal(const CornerSearch *search, const CornerScan *scan
                               const Region *near) {
     const Scenario *scenario = search->geometry->scenario;
     for (int n = 0; n < MOST_PIECES && scan->method == CORNER_SPLIT; n++) {
-        if (material_is_metallic(&scenario->materials[scan->materials[n].material],
+        if (material_is_metallic(&scenario->materials[scan->split.materials[n].material],
                                  search->frequency)) {
             search->findings[metal_shape(scenario, search->frequency, near)].split_metal++;
             return;

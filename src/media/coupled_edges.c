@@ -52,13 +52,22 @@ static uint8_t add_flux(CoupledEdge *edge, EdgeFlux flux) {
     return (uint8_t)edge->flux_count++;
 }
 
+// Two boxes differ about their common side only by rounding, as across a period.
+static bool cut_alike(const Corner *a, int a_edge, const Corner *b, int b_edge) {
+    bool alike = true;
+    for (int n = 0; n < MOST_PIECES; n++) {
+        alike &= a->pieces[n].material == b->pieces[n].material &&
+                 fabsf(a->pieces[n].share[a_edge] / b->pieces[n].share[b_edge] - 1) < 1e-3F;
+    }
+    return alike;
+}
+
 // `first` is the corner at the other end if its fluxes were added before, and else NULL.
 static void add_corner_fluxes(const Corner *corner, const Corner *first, CoupledEdge *edge,
                               EdgeEnd *end) {
     const bool is_cut = corner_side_is_cut(corner, end->edge);
     const bool has_exchange = first && corner_side_is_cut(first, edge->ends[SIDE_LOW].edge);
-    if (is_cut && has_exchange && first->pieces[0].material == corner->pieces[0].material &&
-        first->pieces[1].material == corner->pieces[1].material) {
+    if (is_cut && has_exchange && cut_alike(first, edge->ends[SIDE_LOW].edge, corner, end->edge)) {
         memcpy(end->flux, edge->ends[SIDE_LOW].flux, sizeof end->flux);
         return;
     }

@@ -118,7 +118,7 @@ static void measure_volume(const CutCube *cube, int edges, CubePiece *piece) {
     }
 }
 
-static bool cut_flat(const CubeSamples *samples, int edges, CutCube *cube) {
+bool cube_cut(const CubeSamples *samples, int edges, CutCube *cube) {
     *cube = (CutCube){0};
     bool simple = true;
     for (int n = 0; n < MOST_PIECES * CORNER_EDGES; n++) {
@@ -146,23 +146,15 @@ static CubeSamples shifted(CubeSamples samples, const double normal[AXES_3D], do
     return samples;
 }
 
-bool cube_cut(const CubeSamples *samples, int edges, CutCube *cube) {
-    if (!cut_flat(samples, edges, cube)) {
-        return false;
-    }
-    
-    const CutCube first = *cube;
+CutCube cube_shift(const CubeSamples *samples, int edges, const CutCube *cube, double volume) {
+    CutCube best = *cube, next;
     double shift = 0;
     for (int k = 0; k < SHIFTS; k++) {
-        const double area = sqrt(dot(cube->normal, cube->normal));
-        shift += (samples->fill - cube->pieces[0].volume) / fmax(area, SMALL_AREA);
+        const double area = sqrt(dot(best.normal, best.normal));
+        shift += (volume - best.pieces[0].volume) / fmax(area, SMALL_AREA);
         shift = fmin(fmax(shift, -MOST_SHIFT), MOST_SHIFT);
-        const CubeSamples moved = shifted(*samples, first.normal, shift);
-        CutCube next;
-        if (!cut_flat(&moved, edges, &next)) {
-            break;
-        }
-        *cube = next;
+        const CubeSamples moved = shifted(*samples, cube->normal, shift);
+        best = cube_cut(&moved, edges, &next) ? next : best;
     }
-    return true;
+    return best;
 }

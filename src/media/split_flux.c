@@ -67,7 +67,7 @@ static CornerPiece piece_of(const CornerBox *box, const CutCube *cube, int numbe
     CornerPiece piece = {material.material,
                          .mixture = material.is_constant ? CONSTANT_MIXTURE : material.material};
     for (int k = 0; k < box->edges; k++) {
-        piece.share[k] = (float)shape->share[k];
+        
         piece.energy[k][k] = (float)(scale * energy_between(box, shape, &fields, k, k));
         for (int n = 0; n < k; n++) {
             const double energy = scale * energy_between(box, shape, &fields, k, n);
@@ -83,12 +83,16 @@ static CornerPiece piece_of(const CornerBox *box, const CutCube *cube, int numbe
     return piece;
 }
 
-bool split_flux_build(const CornerBox *box, const CutCube *cube,
-                      const SplitMaterial materials[MOST_PIECES], Corner *corner) {
+static bool build_from(const CornerBox *box, const SplitBox *split, const CutCube *cube,
+                       Corner *corner) {
+    const SplitMaterial *materials = split->materials;
     double fastest[MOST_PIECES];
     corner->piece_count = MOST_PIECES;
     for (int n = 0; n < MOST_PIECES; n++) {
         corner->pieces[n] = piece_of(box, cube, n, materials[n]);
+        for (int k = 0; k < box->edges; k++) {
+            corner->pieces[n].share[k] = (float)split->cube.pieces[n].share[k];
+        }
         fastest[n] = materials[n].is_constant ? 1 : materials[n].fastest;
     }
     for (int doublings = 0; doublings <= DOUBLINGS; doublings++) {
@@ -104,4 +108,9 @@ bool split_flux_build(const CornerBox *box, const CutCube *cube,
         }
     }
     return false;
+}
+
+bool split_flux_build(const CornerBox *box, const SplitBox *split, Corner *corner) {
+    return build_from(box, split, &split->shifted, corner) ||
+           build_from(box, split, &split->cube, corner);
 }

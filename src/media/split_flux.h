@@ -22,6 +22,11 @@ typedef struct {
     double fastest;   // 1/ε at the Nyquist frequency
 } SplitMaterial;
 
+typedef struct {
+    CutCube cube;    // its shares divide each side's curl, so neighbours must agree on them
+    CutCube shifted; // gives the energy, where that is stable
+    SplitMaterial materials[MOST_PIECES];
+} SplitBox;
+
 // Fills the corner's two pieces. False if no inertia lets the box take the time step.
-bool split_flux_build(const CornerBox *box, const CutCube *cube,
-                      const SplitMaterial materials[MOST_PIECES], Corner *corner);
+bool split_flux_build(const CornerBox *box, const SplitBox *split, Corner *corner);
