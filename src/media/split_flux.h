@@ -14,7 +14,7 @@
 // inertia, which puts its resonance near the grid's highest frequency. Every term is passive.
 #pragma once
 
-#include "media/cut_cube.h"
+#include "media/marching_cube.h"
 
 typedef struct {
     uint32_t material;

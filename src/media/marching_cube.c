@@ -1,4 +1,4 @@
-#include "media/cut_cube.h"
+#include "media/marching_cube.h"
 
 #include <math.h>
 
