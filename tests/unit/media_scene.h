@@ -35,7 +35,7 @@ static int close_scene(void **state) {
     return 0;
 }
 
-PRINTF_LIKE(2) static void open_after(const char *preamble, const char *format, ...) {
+PRINTF_LIKE(2) static inline void open_after(const char *preamble, const char *format, ...) {
     char text[2000];
     va_list arguments;
     va_start(arguments, format);

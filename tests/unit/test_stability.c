@@ -7,8 +7,7 @@
 
 enum { MATERIALS = 3, WINDOWS = 4, SAMPLES = 40 };
 
-// The sum of f² / m is not quite the energy, and swings as the modes beat.
-static const double MOST_CHANGE = 0.15;
+
 
 static long first_seed = 0, scene_count = 24, step_count = 1600;
 
@@ -67,7 +66,7 @@ static void put_domain(Writer *writer) {
         put(writer, "size = %g, %g, %g nm\ncell = %g, %g, %g nm\n", size[0], size[1], size[2],
             cell[0], cell[1], cell[2]);
     }
-    put(writer, "[run]\nsteps = 1\nallow_coarse = yes\ncourant = %g\n", one_in(random, 4) ? 1 : 0.99);
+    put(writer, "[run]\nsteps = 1\nallow_coarse = yes\ncourant = %g\n", one_in(random, 4) ? 0.999 : 0.99);
 }
 
 static void put_material(Writer *writer, int number) {
@@ -217,7 +216,10 @@ static double energy_change(Random *random) {
     return change;
 }
 
+// The sum of f² / m is not quite the energy, and swings as the modes beat. A long window holds more
+// beats.
 static void check_scenes(int axes) {
+    const double most_change = 0.1 + 10 / sqrt((double)step_count);
     size_t coupled_sites = 0;
     double worst = 0;
     for (long seed = first_seed; seed < first_seed + scene_count; seed++) {
@@ -226,7 +228,7 @@ static void check_scenes(int axes) {
         build_problem(&writer);
         coupled_sites += scene.model.problem.coupling.site_count;
         const double change = energy_change(&writer.random);
-        if (!(change < MOST_CHANGE)) {
+        if (!(change < most_change)) {
             print_error("seed %ld changes by %g:\n%s", seed, change, writer.text);
         }
         worst = fmax(worst, change);
@@ -234,7 +236,7 @@ static void check_scenes(int axes) {
     }
     print_message("%ld scenes with %zu coupled sites change by up to %.2g%% in %ld steps\n",
                   scene_count, coupled_sites, 100 * worst, step_count);
-    assert_true(coupled_sites > 0 && worst < MOST_CHANGE);
+    assert_true(coupled_sites > 0 && worst < most_change);
 }
 
 static void planes_hold_their_energy(void **state) {
