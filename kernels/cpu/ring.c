@@ -29,7 +29,7 @@ bool ring_create(Ring *ring, const FeatureMap *map, const PoleVectors *vectors, 
     const int stride = ((int)divide_up(size.width, ROW_BLOCK) + 2) | 1;
     *ring = (Ring){.map = map,
                    .vectors = vectors,
-                   
+
                    .stride = stride * ROW_BLOCK,
                    .pole_stride = (size.poles.state / ROW_BLOCK | 1) * ROW_BLOCK};
     ring->memory = allocate_rows(ring, ARRAY_COUNT * size.depth, pool);
@@ -50,7 +50,7 @@ bool ring_create(Ring *ring, const FeatureMap *map, const PoleVectors *vectors, 
         ring->loss_levels[slot].values = allocate_rows(ring, 1, pool);
     }
     ring->zeros = allocate_rows(ring, 1, pool);
-ring->coupled_state = pool_allocate(pool, size.coupled_state, sizeof(Real));
+    ring->coupled_state = pool_allocate(pool, size.coupled_state, sizeof(Real));
     if (pool->failed) {
         return false;
     }
@@ -88,7 +88,7 @@ void ring_start(Ring *ring, const Tile *tile, int depth) {
     const CpmlAxis *cpml = &problem_of(ring)->cpml[AXIS_X];
     const int64_t left = tile->window.from[AXIS_X];
     ring->tile = tile;
-ring->depth = depth;
+    ring->depth = depth;
     for (Slot slot = SLOT_HX; slot < SLOTS_2D; slot++) {
         ring->material_levels[slot].free_from = ring->loss_levels[slot].free_from = INT64_MIN;
     }

@@ -26,7 +26,7 @@ typedef struct {
     Real *ones, *zeros; // stand in for m and g
     Level material_levels[SLOTS_2D], loss_levels[SLOTS_2D];
     Real *coupled_state; // of the window's coupled sites
-    bool streams; // whether stored fields bypass the cache
+    bool streams;        // whether stored fields bypass the cache
 
     const FeatureMap *map;
     const PoleVectors *vectors;
@@ -39,7 +39,7 @@ typedef struct {
 typedef struct {
     int width, depth;
     RowPolesSize poles;
- size_t coupled_state;
+    size_t coupled_state;
 } RingSize;
 
 // False if memory ran out.

@@ -32,7 +32,8 @@ SkewRegion skew_region(const Lattice *lattice, const SkewLayout *layout, RegionK
         const int64_t count = index_count(lattice, axis);
         const int64_t from = count * part / layout->parts, to = count * (part + 1) / layout->parts;
         const bool periodic = lattice->periodic[axis];
-        const IndexRange inward = {periodic || from > 0 ? reach : 0, periodic || to < count ? -reach : 0};
+        const IndexRange inward = {periodic || from > 0 ? reach : 0,
+                                   periodic || to < count ? -reach : 0};
         region.start[axis] = (IndexRange){kind == REGIONS_PARTS ? from : to, to};
         region.slope[axis] = kind == REGIONS_PARTS ? inward : (IndexRange){-reach, reach};
     }
@@ -72,11 +73,13 @@ static double cell_cost(const Lattice *lattice, const SkewLayout *layout, double
     const bool cut = layout->parts > 1;
     const double width = part_side(lattice, layout, AXIS_X);
     const double rows = fmin(layout->box_rows, part_side(lattice, layout, AXIS_Y));
-    const double planes = fmin(layout->reach * layout->box_steps, part_side(lattice, layout, AXIS_Z));
+    const double planes =
+        fmin(layout->reach * layout->box_steps, part_side(lattice, layout, AXIS_Z));
     const double held_bytes = (rows + 1) * (planes + 1) * width * cell_bytes;
     const double reloads = 1.0 / layout->box_steps + (double)layout->reach / layout->box_rows;
     const double spills = fmin(fmax(held_bytes / CACHE_BYTES - 1, 0), 1);
-    const double seam_share = cut ? 2.0 * layout->reach * layout->round_steps * (double)layout->parts /
+    const double seam_share = cut ? 2.0 * layout->reach * layout->round_steps *
+                                        (double)layout->parts /
                                         (double)index_count(lattice, layout->cut_axis)
                                   : 0;
     return 1 + CACHE_COST * (reloads * (1 + seam_share / 4) + spills) +
@@ -128,7 +131,8 @@ SkewLayout skew_layout_choose(const Problem *problem, double cell_bytes, int thr
     const Lattice *lattice = &problem->lattice;
     const int reach = problem->coupling.site_count > 0 ? 2 : 1;
     const SkewLayout whole = {.workers = workers_for(threads, lattice_length(lattice) * steps),
-                              .reach = reach, .parts = 1,
+                              .reach = reach,
+                              .parts = 1,
                               .round_steps = steps};
     SkewLayout best = with_best_boxes(lattice, whole, cell_bytes);
     for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
@@ -136,8 +140,7 @@ SkewLayout skew_layout_choose(const Problem *problem, double cell_bytes, int thr
         const int64_t room = index_count(lattice, axis) / 2 / reach;
         for (int64_t parts = 2; parts <= index_min(room, MOST_PARTS); parts *= 2) {
             SkewLayout cut = {whole.workers, reach, axis, parts,
-                              .round_steps =
-                                  equal_piece(steps, room / parts)};
+                              .round_steps = equal_piece(steps, room / parts)};
             cut = with_best_boxes(lattice, cut, cell_bytes);
             if (step_cost(lattice, &cut, cell_bytes) < step_cost(lattice, &best, cell_bytes)) {
                 best = cut;

@@ -149,7 +149,8 @@ static bool create_rings(CpuTiling *tiling, const PoleVectors *poles, bool strea
         const Tile *tile = &tiling->plan.tiles.items[k];
         const Box *window = &tile->window;
         size.depth = (int)index_max(size.depth, wavefront_rows(tile, tiling->depth));
-        size.coupled_state = (size_t)index_max((int64_t)size.coupled_state, tile->coupling.state_count);
+        size.coupled_state =
+            (size_t)index_max((int64_t)size.coupled_state, tile->coupling.state_count);
         size.width = (int)index_max(size.width, box_extent(window, AXIS_X));
         size.poles = row_poles_size(poles, window, size.poles);
     }

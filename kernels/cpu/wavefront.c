@@ -209,7 +209,7 @@ static WavefrontStep stage_for(const Wavefront *front, int step) {
                            .to = (int)round_up(index_min(right, front->ring->width), ROW_BLOCK),
                            .low = index_max(tile->owned.from[AXIS_Y] - later - 1, front->low),
                            .high = index_min(tile->owned.to[AXIS_Y] + later, front->high),
-.h_row = INT64_MIN};
+                           .h_row = INT64_MIN};
     for (SparseOpKind kind = 0; kind < OP_KIND_COUNT; kind++) {
         stage.next_op[kind] = tile->first_op[kind];
     }

@@ -169,7 +169,8 @@ __device__ __forceinline__ bool has_coupled_sites(const Tile &tile) {
 // What follows a phase's curls.
 template <Phase PHASE, TileKind KIND>
 __device__ __forceinline__ void finish_phase(TileCells<KIND> &held, const WindowPoles<KIND> &poles,
-                                             const SparseStep &sparse, bool currents, bool coupled, bool probes) {
+                                             const SparseStep &sparse, bool currents, bool coupled,
+                                             bool probes) {
     if (currents) {
         add_currents<PHASE>(held, sparse);
     }

@@ -100,9 +100,9 @@ void Gpu::plan_tiles(const Problem &host) {
                       device.zeros<char>(tiling.scratch_bytes),
                       upload(tiling.strips.media),
                       upload(tiling.strips.rows),
-upload(tiling.plan.sites),
-upload(tiling.plan.terms),
-device.zeros<Real>(tiling.plan.state_count)};
+                      upload(tiling.plan.sites),
+                      upload(tiling.plan.terms),
+                      device.zeros<Real>(tiling.plan.state_count)};
     for (const TilePass *&uploaded : tile_passes) {
         uploaded = device.upload(&there, 1);
         std::swap(there.in, there.out);

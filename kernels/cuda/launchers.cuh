@@ -21,9 +21,9 @@ struct TilePass {
     char *scratch;
     const StripMedium *strip_media;
     const StripRow *strip_rows;
- const WindowSite *sites;
- const CouplingTerm *terms;
- Real *window_states; // of the windows' coupled sites
+    const WindowSite *sites;
+    const CouplingTerm *terms;
+    Real *window_states; // of the windows' coupled sites
 };
 
 // What changes from one pass of a run to the next.

@@ -111,7 +111,7 @@ void launch_plain_step(CudaDevice &device, const FieldView &grid, const Real *si
         device.launch(update_hy, blocks, cell_threads(), grid);
         launch_currents(device, grid, PHASE_H, signals);
         launch_poles(device, grid, PHASE_H);
-launch_coupled_sites(device, grid);
+        launch_coupled_sites(device, grid);
         device.launch(update_dz, blocks, cell_threads(), grid);
         device.launch(update_ez, blocks, cell_threads(), grid);
         launch_currents(device, grid, PHASE_E, signals);

@@ -1,6 +1,6 @@
 // Currents, coupled sites and probes within a general tile. A register cannot be picked by a
-// run-time index, so threads post a phase's fields in shared memory, share out the sparse operations, and fetch the
-// fields back.
+// run-time index, so threads post a phase's fields in shared memory, share out the sparse
+// operations, and fetch the fields back.
 #pragma once
 
 #include "cuda/tile_cells.cuh"

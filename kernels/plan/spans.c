@@ -8,19 +8,19 @@ static int compare_spans(const void *first, const void *second) {
 }
 
 static SiteSpan span_of(const Problem *problem, SpanKind kind, size_t index) {
-    const Site site = kind == SPANS_POLES    ? problem->runs[index].site
+    const Site site = kind == SPANS_POLES     ? problem->runs[index].site
                       : kind == SPANS_COUPLED ? problem->coupling.sites[index].site
-: kind == SPANS_PROBES ? problem->probe_sites[index]
-                                             : problem->currents[index].site;
+                      : kind == SPANS_PROBES  ? problem->probe_sites[index]
+                                              : problem->currents[index].site;
     return (SiteSpan){site, kind == SPANS_POLES ? problem->runs[index].length : 1, index,
                       span_line(&problem->lattice, site.j, site.k, site.slot)};
 }
 
 SpanIndex spans_index_kind(const Problem *problem, SpanKind kind, Pool *pool) {
-    const size_t count = kind == SPANS_POLES    ? problem->run_count
+    const size_t count = kind == SPANS_POLES     ? problem->run_count
                          : kind == SPANS_COUPLED ? problem->coupling.site_count
-: kind == SPANS_PROBES ? problem->probe_site_count
-                                                : problem->current_count;
+                         : kind == SPANS_PROBES  ? problem->probe_site_count
+                                                 : problem->current_count;
     const size_t lines =
         span_line(&problem->lattice, 0, lattice_planes(&problem->lattice), SLOT_HX);
     const SpanIndex index = {pool_allocate(pool, count, sizeof(SiteSpan)),

@@ -1,6 +1,5 @@
 #include "plan/tiles.h"
 
-
 #include "plan/window_sites.h"
 
 static const struct {
@@ -92,6 +91,6 @@ bool tile_plan_list_ops(TilePlan *plan, const Problem *problem) {
 void tile_plan_free(TilePlan *plan) {
     LIST_FREE(&plan->tiles);
     LIST_FREE(&plan->ops);
-LIST_FREE(&plan->sites);
-LIST_FREE(&plan->terms);
+    LIST_FREE(&plan->sites);
+    LIST_FREE(&plan->terms);
 }

@@ -24,8 +24,7 @@ static void add_site(void *context, const Tile *tile, const SiteSpan *span, int6
     SiteLister *lister = context;
     const Coupling *coupling = &lister->problem->coupling;
     const CoupledSite *given = &coupling->sites[span->index];
-    WindowSite site = {*given, given->first_state,
-                       coupled_state_count(coupling, span->index),
+    WindowSite site = {*given, given->first_state, coupled_state_count(coupling, span->index),
                        tile_owns(tile, x, y)};
     site.own.site.i = (int32_t)(x - tile->window.from[AXIS_X]);
     site.own.site.j = (int32_t)(y - tile->window.from[AXIS_Y]);
@@ -63,8 +62,9 @@ static uint32_t add_terms(SiteLister *lister, const WindowSite *site, size_t fir
         const Site place = {site->own.site.i + cells_between(lattice, AXIS_X, from, to),
                             site->own.site.j + cells_between(lattice, AXIS_Y, from, to), 0,
                             to.slot};
-        const WindowSite *found = bsearch(&place, plan->sites.items + lister->window->first_site,
-                                          lister->window->site_count, sizeof *found, compare_places);
+        const WindowSite *found =
+            bsearch(&place, plan->sites.items + lister->window->first_site,
+                    lister->window->site_count, sizeof *found, compare_places);
         if (found) {
             term.state += found->own.first_state - found->source;
             lister->failed |= !LIST_PUSH(&plan->terms, term);
@@ -77,8 +77,8 @@ static void list_window(SiteLister *lister, const SpanIndex *index, Tile *tile) 
     TilePlan *plan = lister->plan;
     WindowCoupling *window = lister->window = &tile->coupling;
     *window = (WindowCoupling){plan->sites.count, plan->terms.count, plan->state_count, 0, 0};
-    window_walk(
-        &(WindowWalk){&lister->problem->lattice, index, SLOT_HX, SLOT_HY, add_site, lister}, tile);
+    window_walk(&(WindowWalk){&lister->problem->lattice, index, SLOT_HX, SLOT_HY, add_site, lister},
+                tile);
     window->site_count = (uint32_t)(plan->sites.count - window->first_site);
     plan->state_count += window->state_count;
     for (size_t n = window->first_site; n < plan->sites.count; n++) {

@@ -252,7 +252,7 @@ Status checkpoint_move_state(Checkpoint *checkpoint) {
     TRY(move_dft_regions(checkpoint, model));
     TRY(move_dft_sums(checkpoint, model));
     TRY(move_pole_sites(checkpoint, model));
-TRY(move_coupled_sites(checkpoint, model));
+    TRY(move_coupled_sites(checkpoint, model));
     return state_visit(simulation, move_variable, checkpoint, checkpoint->report);
 }
 

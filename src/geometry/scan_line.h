@@ -30,14 +30,14 @@ typedef struct {
     Bounds strip;            // what the current line stands for
     const Solid *smooth;     // the topmost with a smooth surface, or NULL
     bool blends_over_solids; // a share that blends is not alone in the box
-    bool slanted; // a face of a dielectric is curved, or does not lie along the axes
+    bool slanted;            // a face of a dielectric is curved, or does not lie along the axes
     int most_faces;          // that one line through the box has met
 } BoxScanner;
 
 // Of one line, or integrated over many.
 typedef struct {
-    double in_conductors; // the length
-    double facing;        // the sum, over changes of dielectric, of |cos| between line and normal
+    double in_conductors;   // the length
+    double facing;          // the sum, over changes of dielectric, of |cos| between line and normal
     double normal[AXES_3D]; // the same sum of the unit normals, each turned along the line
 } LineSums;
 

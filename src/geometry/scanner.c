@@ -286,8 +286,8 @@ void scanner_measure_side(BoxScanner *scanner, Axis normal, Side side) {
     }
     const double thickness = FLAT * scanner->site.width[normal];
     Bounds plane = scanner->region->box;
-    plane.from[normal] = side == SIDE_LOW ? plane.from[normal] + thickness
-                                          : plane.to[normal] - 2 * thickness;
+    plane.from[normal] =
+        side == SIDE_LOW ? plane.from[normal] + thickness : plane.to[normal] - 2 * thickness;
     plane.to[normal] = plane.from[normal] + thickness;
     for (Axis along = next_axis(normal); along != normal; along = next_axis(along)) {
         const double weight = weight_of(scanner, along);

@@ -12,7 +12,8 @@
 
 enum { CORNER_EDGES = AXES_3D * SIDE_COUNT, MOST_PIECES = 2 };
 
-// Stands for all materials without loss or poles. Their flux is held as D, and 1/ε is in the energy.
+// Stands for all materials without loss or poles. Their flux is held as D, and 1/ε is in the
+// energy.
 #define CONSTANT_MIXTURE UINT32_MAX
 
 // The part of a box that one material fills. Its energy is φᵀ energy u / 2, with u = φ / ε.
@@ -20,7 +21,8 @@ typedef struct {
     uint32_t material, mixture; // the second is the first, or CONSTANT_MIXTURE
     float share[CORNER_EDGES];  // of each side
     float energy[CORNER_EDGES][CORNER_EDGES];
-    float offset[CORNER_EDGES]; // times u: the voltage from the corner to where the energy's ones end
+    float
+        offset[CORNER_EDGES]; // times u: the voltage from the corner to where the energy's ones end
 } CornerPiece;
 
 typedef struct {

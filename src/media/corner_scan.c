@@ -29,7 +29,8 @@ Bounds corners_bounds(const Grid *grid, const Box *corners, double margin) {
 
 static Bounds corner_bounds(const Grid *grid, Site corner) {
     return corners_bounds(
-        grid, &(Box){{corner.i, corner.j, corner.k}, {corner.i + 1, corner.j + 1, corner.k + 1}}, 0);
+        grid, &(Box){{corner.i, corner.j, corner.k}, {corner.i + 1, corner.j + 1, corner.k + 1}},
+        0);
 }
 
 static const Material *material_of(const CornerView *view, size_t material) {
@@ -67,7 +68,8 @@ static double mean_inverse_along(const CornerView *view, int edge) {
         ray_cast_along(ray, start, along, end - start[along]);
         for (size_t k = 0; k < ray->segments.count; k++) {
             const RaySegment *segment = &ray->segments.items[k];
-            mean += (segment->to - segment->from) / material_of(view, segment->material)->epsilon / 2;
+            mean +=
+                (segment->to - segment->from) / material_of(view, segment->material)->epsilon / 2;
         }
     }
     return mean;
@@ -184,7 +186,8 @@ static bool measure_cut(const CornerView *view, Mixture mixture, SplitBox *split
         plasmonic |= material_is_plasmonic(material, view->scanner->smoother.frequency);
     }
     if ((split->materials[0].is_constant && split->materials[1].is_constant) ||
-        material_equals(material_of(view, parts[0].material), material_of(view, parts[1].material))) {
+        material_equals(material_of(view, parts[0].material),
+                        material_of(view, parts[1].material))) {
         return false;
     }
     const int edges = corner_edge_count(view->geometry->grid);
@@ -228,13 +231,15 @@ static CornerMethod measure(const CornerView *view, CornerScan *scan) {
         scan->means.largest = fmax(scan->means.largest, material->epsilon);
     }
     if (!scanner->slanted || mixture.count == 0) {
-        return CORNER_DIAGONAL;
+        return CORNER_UNCUT;
     }
     if (constant && !alike) {
         measure_means(view, &scan->means);
         return CORNER_TENSOR;
     }
-    return measure_cut(view, mixture, &scan->split) ? CORNER_SPLIT : CORNER_DIAGONAL;
+    return measure_cut(view, mixture, &scan->split) ? CORNER_SPLIT
+           : alike                                  ? CORNER_UNCUT
+                                                    : CORNER_DIAGONAL;
 }
 
 bool corner_scan(CornerScanner *scanner, const Region *near, Site corner, const int inside[AXES_3D],
@@ -242,17 +247,21 @@ bool corner_scan(CornerScanner *scanner, const Region *near, Site corner, const 
     const Geometry *geometry = scanner->ray.geometry;
     CornerView view = {scanner, geometry, .bounds = corner_bounds(geometry->grid, corner), inside};
     Region region;
-    scan->method = CORNER_DIAGONAL;
+    scan->method = CORNER_UNCUT;
     if (!region_clip(near, view.bounds, &scanner->store, &region)) {
         return false;
     }
-    if (region.varies[AXIS_X] + region.varies[AXIS_Y] + region.varies[AXIS_Z] < 2 ||
-        region_has_image(&region)) {
+    if (region.varies[AXIS_X] + region.varies[AXIS_Y] + region.varies[AXIS_Z] < 2) {
+        return true;
+    }
+    if (region_has_image(&region)) {
+        scan->method = CORNER_DIAGONAL;
         return true;
     }
     view.site = middle_box(&view.bounds);
     for (Axis axis = AXIS_X; axis < grid_axes(geometry->grid); axis++) {
-        view.site.at[axis] = corner_position(geometry->grid, axis, (double)site_index(corner, axis));
+        view.site.at[axis] =
+            corner_position(geometry->grid, axis, (double)site_index(corner, axis));
     }
     if (!scanner_start(&scanner->smoother.scanner, &region, &view.site)) {
         return false;

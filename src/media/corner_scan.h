@@ -7,7 +7,8 @@
 #include "media/subpixel.h"
 
 typedef enum {
-    CORNER_DIAGONAL, // it has no slanted face, or none that the others can take
+    CORNER_UNCUT,    // by any slanted face
+    CORNER_DIAGONAL, // no other method can take its face
     CORNER_TENSOR,
     CORNER_SPLIT,
 } CornerMethod;

@@ -71,10 +71,12 @@ static bool is_near_conductor(const CornerSearch *search, Site corner) {
             bool within = true;
             for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
                 const int64_t place = 2 * site_index(site, axis) + slot_is_staggered(slot, axis);
-                within &= llabs(place - corner_place(grid, corner, axis)) <= 2 * CONDUCTOR_MARGIN + 1;
+                within &=
+                    llabs(place - corner_place(grid, corner, axis)) <= 2 * CONDUCTOR_MARGIN + 1;
             }
             size_t at;
-            if (within && part_find(search->part, site, &at) && search->pec_fraction[slot][at] > 0) {
+            if (within && part_find(search->part, site, &at) &&
+                search->pec_fraction[slot][at] > 0) {
                 return true;
             }
         }
@@ -86,7 +88,8 @@ static CornerBox box_of(const BandSearch *band, Site corner) {
     const Grid *grid = band->search->geometry->grid;
     CornerBox box = band->blank;
     for (int edge = 0; edge < CORNER_EDGES; edge++) {
-        box.half[edge] = edge < box.edges ? edge_length(grid, corner_edge(grid, corner, edge)) / 2 : 0.5;
+        box.half[edge] =
+            edge < box.edges ? edge_length(grid, corner_edge(grid, corner, edge)) / 2 : 0.5;
         box.width[edge_axis(edge)] += box.half[edge];
     }
     return box;
@@ -136,16 +139,19 @@ static bool scan_beyond(BandSearch *band, const Region *near, Corner *corner) {
     return true;
 }
 
-static void count_split_metal(const CornerSearch *search, const CornerScan *scan,
-                              const Region *near) {
+// `taken` of the `count` corners took the scan's method.
+static void note_findings(const CornerSearch *search, const CornerScan *scan, const Region *near,
+                          size_t count, size_t taken) {
     const Scenario *scenario = search->geometry->scenario;
-    for (int n = 0; n < MOST_PIECES && scan->method == CORNER_SPLIT; n++) {
-        if (material_is_metallic(&scenario->materials[scan->split.materials[n].material],
-                                 search->frequency)) {
-            search->findings[metal_shape(scenario, search->frequency, near)].split_metal++;
-            return;
-        }
+    ShapeFindings *findings = &search->findings[metal_shape(scenario, search->frequency, near)];
+    bool metal = false;
+    for (int n = 0; n < MOST_PIECES && scan->method == CORNER_SPLIT && taken > 0; n++) {
+        metal |= material_is_metallic(&scenario->materials[scan->split.materials[n].material],
+                                      search->frequency);
     }
+    findings->split_metal += metal;
+    findings->coupled += taken;
+    findings->diagonal += count - taken;
 }
 
 // Along an axis that the corners span, nothing changes, and a wall has no effect on the scan.
@@ -162,19 +168,20 @@ static bool add_corners(void *context, const Box *corners, const Region *near) {
     }
     CornerScan scan;
     if (!corner_scan(&band->scanner, near, first.site, inside, &scan) ||
-        (scan.method != CORNER_DIAGONAL && !scan_beyond(band, near, &first))) {
+        (scan.method > CORNER_DIAGONAL && !scan_beyond(band, near, &first))) {
         return false;
     }
     const size_t before = band->found->corners.count;
-    for (int64_t n = 0; scan.method != CORNER_DIAGONAL && n < box_site_count(corners); n++) {
+    for (int64_t n = 0; scan.method > CORNER_DIAGONAL && n < box_site_count(corners); n++) {
         Corner corner = first;
         corner.site = site_in_box(corners, SLOT_EZ, n);
         if (build_corner(band, &scan, &corner) && !LIST_PUSH(&band->found->corners, corner)) {
             return false;
         }
     }
-    if (band->found->corners.count > before) {
-        count_split_metal(search, &scan, near);
+    if (scan.method != CORNER_UNCUT) {
+        note_findings(search, &scan, near, (size_t)box_site_count(corners),
+                      band->found->corners.count - before);
     }
     return true;
 }
@@ -194,7 +201,8 @@ static bool search_band(const CornerSearch *search, const Box *corners, Corners 
          scaling.vacuum_inverse[is_3d ? SLOT_HX : SLOT_EZ] / material_least_mu(geometry->scenario)},
         {{{.geometry = geometry}, .frequency = search->frequency}, .ray.geometry = geometry},
         found};
-    const bool done = subdivide(&(Subdivision){geometry, edges_bounds, add_corners, &band}, corners);
+    const bool done =
+        subdivide(&(Subdivision){geometry, edges_bounds, add_corners, &band}, corners);
     return corner_scanner_close(&band.scanner) && done;
 }
 
@@ -206,7 +214,8 @@ static bool append_band(Corners *all, Corners *band, size_t materials) {
             beyond[edge] += beyond[edge] < materials ? 0 : shift;
         }
     }
-    return LIST_APPEND(&all->corners, &band->corners) && LIST_APPEND(&all->mixtures, &band->mixtures);
+    return LIST_APPEND(&all->corners, &band->corners) &&
+           LIST_APPEND(&all->mixtures, &band->mixtures);
 }
 
 bool corners_find(const CornerSearch *search, Corners *found) {

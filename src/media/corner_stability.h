@@ -1,6 +1,6 @@
 // The leapfrog scheme is stable if the electric energy is positive, and no eigenvalue of the curl
-// curl operator exceeds 4 / dt². H's energy is shared out among the corners' boxes too, so both hold
-// for the whole grid if they hold for each box alone.
+// curl operator exceeds 4 / dt². H's energy is shared out among the corners' boxes too, so both
+// hold for the whole grid if they hold for each box alone.
 #pragma once
 
 #include "media/corner.h"

@@ -18,8 +18,9 @@ static void add_piece(const CoupledEdges *coupled, uint32_t corner, int piece, i
     for (int k = 0; k < edges && factor != 0; k++) {
         const EdgeLink link = coupled->links[corner][k];
         if (link.edge != NO_INDEX && weights[k] != 0) {
-            add_term(sum, (EdgeTerm){link.edge, coupled->edges[link.edge].ends[link.end].flux[piece],
-                                     factor * link.sign * weights[k]});
+            add_term(sum,
+                     (EdgeTerm){link.edge, coupled->edges[link.edge].ends[link.end].flux[piece],
+                                factor * link.sign * weights[k]});
         }
     }
 }
@@ -50,8 +51,8 @@ void coupled_equations(const Grid *grid, const CoupledEdges *coupled, size_t ind
         const Corner *corner = &coupled->corners->corners.items[end->corner];
         for (int n = 0; n < corner->piece_count; n++) {
             const CornerPiece *piece = &corner->pieces[n];
-            const EdgeFlux flux = piece->share[end->edge] > 0 ? edge->fluxes[end->flux[n]]
-                                                              : (EdgeFlux){0};
+            const EdgeFlux flux =
+                piece->share[end->edge] > 0 ? edge->fluxes[end->flux[n]] : (EdgeFlux){0};
             add_piece(coupled, end->corner, n, edges, piece->energy[end->edge], flux.share / volume,
                       &equations->field);
             add_piece(coupled, end->corner, n, edges, piece->offset, edge_sign(end->edge) / length,

@@ -22,7 +22,8 @@ static Flux flux_of(const Lowering *lowering, Site site, uint32_t mixture) {
     const Coefficients own =
         mixture == CONSTANT_MIXTURE
             ? (Coefficients){.inverse_material = 1}
-            : mixing_electric(lowering->geometry, &lowering->coupled.corners->mixtures.items[mixture]);
+            : mixing_electric(lowering->geometry,
+                              &lowering->coupled.corners->mixtures.items[mixture]);
     Flux flux = {(Real)(own.inverse_material * lowering->vacuum_inverse), 0, (Real)own.loss,
                  mixture == CONSTANT_MIXTURE ? NO_POLES : lowering->media[mixture]};
     if (lowering->problem->loss_acts_on_poles) {
@@ -64,8 +65,8 @@ static void make_ordinary(const Lowering *lowering, Site site, double inverse_ep
 
 // Whether no other edge's equations hold its flux. In a box with one piece, they are symmetric.
 static bool is_alone(const CoupledEdges *coupled, const CoupledEdge *edge, const FluxSum *field) {
-    bool alone = field->count == 1 && edge->flux_count == 1 &&
-                 edge->fluxes[0].mixture == CONSTANT_MIXTURE;
+    bool alone =
+        field->count == 1 && edge->flux_count == 1 && edge->fluxes[0].mixture == CONSTANT_MIXTURE;
     for (const EdgeEnd *end = edge->ends; end < edge->ends + SIDE_COUNT; end++) {
         alone &= end->corner == NO_INDEX ||
                  coupled->corners->corners.items[end->corner].piece_count == 1;
@@ -119,7 +120,8 @@ static bool place_sites(const Lowering *lowering, Coupling *coupling) {
     return coupling->state_count < UINT32_MAX && coupling->term_count < UINT32_MAX;
 }
 
-static CouplingTerm *write_terms(const Lowering *lowering, const FluxSum *sum, CouplingTerm *terms) {
+static CouplingTerm *write_terms(const Lowering *lowering, const FluxSum *sum,
+                                 CouplingTerm *terms) {
     for (const EdgeTerm *term = sum->terms; term < sum->terms + sum->count; term++) {
         *terms++ = (CouplingTerm){(Real)term->weight,
                                   (uint32_t)state_of(lowering, term->edge, term->flux)};
@@ -198,15 +200,15 @@ bool coupling_build(const CornerSearch *search, double absorber_index,
     Pool scratch = {0};
     bool built = corners_find(search, &corners);
     if (built && corners.corners.count > 0) {
-        Lowering lowering = {geometry,
-                             search->part,
-                             absorber_index,
-                             scaling_of(geometry->scenario, geometry->grid).vacuum_inverse[electric],
-                             inverse_material,
-                             conductance,
-                             &media->coefficients,
-                             .coupled =
-                                 coupled_edges_create(geometry, search->part, &corners, &scratch)};
+        Lowering lowering = {
+            geometry,
+            search->part,
+            absorber_index,
+            scaling_of(geometry->scenario, geometry->grid).vacuum_inverse[electric],
+            inverse_material,
+            conductance,
+            &media->coefficients,
+            .coupled = coupled_edges_create(geometry, search->part, &corners, &scratch)};
         lowering.sites = pool_allocate(&scratch, lowering.coupled.count, sizeof *lowering.sites);
         built = add_media(&lowering, pool, &scratch) && write_coupling(&lowering, pool) &&
                 remove_runs(&lowering, pool, &scratch, media);

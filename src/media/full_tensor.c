@@ -23,7 +23,8 @@ static Tensor inverse_of(const Tensor *given) {
         const Axis b = next_axis(a), c = next_axis(b);
         for (Axis u = AXIS_X; u < AXES_3D; u++) {
             const Axis v = next_axis(u), w = next_axis(v);
-            inverse.of[u][a] = given->of[b][v] * given->of[c][w] - given->of[b][w] * given->of[c][v];
+            inverse.of[u][a] =
+                given->of[b][v] * given->of[c][w] - given->of[b][w] * given->of[c][v];
         }
         determinant += given->of[a][AXIS_X] * inverse.of[AXIS_X][a];
     }
@@ -40,7 +41,8 @@ static Tensor exact_tensor(const CornerBox *box, const EpsilonMeans *means,
     for (int n = 0; n < AXES_3D * AXES_3D; n++) {
         const int a = n / AXES_3D, b = n % AXES_3D, edge = edges[a];
         const double normal = means->normals[a][b], tangential = (a == b) - normal;
-        to_e.of[a][b] = edge < box->edges ? tangential + means->inverse_along[edge] * normal : a == b;
+        to_e.of[a][b] =
+            edge < box->edges ? tangential + means->inverse_along[edge] * normal : a == b;
         to_d.of[a][b] = edge < box->edges ? normal + means->across[edge] * tangential : a == b;
     }
     const Tensor from_d = inverse_of(&to_d);
@@ -96,7 +98,8 @@ static double share_for_sharpness(const EpsilonMeans *means) {
 
 void full_tensor_build(const CornerBox *box, const EpsilonMeans *means, Corner *corner) {
     corner->piece_count = 1;
-    corner->pieces[0] = (CornerPiece){CONSTANT_MIXTURE, CONSTANT_MIXTURE, .share = {1, 1, 1, 1, 1, 1}};
+    corner->pieces[0] =
+        (CornerPiece){CONSTANT_MIXTURE, CONSTANT_MIXTURE, .share = {1, 1, 1, 1, 1, 1}};
     Energies energies = {0};
     for (int octant = 0; octant < 1 << box->edges / SIDE_COUNT; octant++) {
         const int edges[AXES_3D] = {octant & 1, 2 + (octant >> 1 & 1), 4 + (octant >> 2)};

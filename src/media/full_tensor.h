@@ -7,8 +7,8 @@
 //   E = Γ F,  Γ = T + diag(mean of 1/ε along each half edge) P
 //   D = Π F,  Π = P + diag(mean of ε over each side) T
 //
-// The symmetric part of Γ Π⁻¹ holds in their octant of the box. At a sharp edge of a solid, or where
-// that is not safe, it is blended with P <1/ε> + T / <ε> of the whole box, which always is.
+// The symmetric part of Γ Π⁻¹ holds in their octant of the box. At a sharp edge of a solid, or
+// where that is not safe, it is blended with P <1/ε> + T / <ε> of the whole box, which always is.
 #pragma once
 
 #include "media/corner.h"

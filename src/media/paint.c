@@ -5,7 +5,6 @@
 #include "media/material.h"
 #include "media/tent.h"
 
-
 // Rounding away less than this share of a box is not worth a warning.
 static const double ROUNDED_SHARE = 0.01;
 
@@ -20,7 +19,8 @@ typedef struct {
 size_t metal_shape(const Scenario *scenario, double frequency, const Region *region) {
     for (size_t k = region->count; k-- > 0;) {
         const size_t shape = region->solids[k].shape;
-        if (material_is_metallic(&scenario->materials[shape_material(scenario, shape)], frequency)) {
+        if (material_is_metallic(&scenario->materials[shape_material(scenario, shape)],
+                                 frequency)) {
             return shape;
         }
     }
@@ -66,12 +66,23 @@ static void note_findings(const BandPainter *painter, const Region *region) {
         findings[region->solids[region->count - 1].shape].crowded++;
     }
     if (painter->smoother.slanted_metal) {
-        ShapeFindings *metal = &findings[metal_shape(painter->job->geometry->scenario, painter->job->frequency, region)];
+        ShapeFindings *metal = &findings[metal_shape(painter->job->geometry->scenario,
+                                                     painter->job->frequency, region)];
         metal->slanted_metal++;
         if (scanner->most_faces > 1) {
             metal->thin_metal++;
         }
     }
+}
+
+// Whether a slanted face parts two values of μ, for which only the diagonal of the tensor is kept.
+static bool has_slanted_mu(const BandPainter *painter, const PaintedBlock *block) {
+    const Scenario *scenario = painter->job->geometry->scenario;
+    const MixturePart *parts = block->mixture.parts;
+    return scenario->domain.smoothing == SMOOTHING_FULL && block->mixture.count > 1 &&
+           block->slot == SLOT_HX && !slot_is_electric(painter->job->geometry->grid, SLOT_HX) &&
+           painter->smoother.scanner.slanted &&
+           scenario->materials[parts[0].material].mu != scenario->materials[parts[1].material].mu;
 }
 
 static Bounds painted_bounds(const void *context, const Box *sites) {
@@ -95,6 +106,10 @@ static bool paint_alike(void *context, const Box *sites, const Region *region) {
         return false;
     }
     note_findings(painter, &first);
+    if (has_slanted_mu(painter, &block)) {
+        painter->job->findings[first.solids[first.count - 1].shape].diagonal +=
+            (size_t)box_site_count(sites);
+    }
     return (!painter->has_tent ||
             tent_apply(&painter->smoother, region, site, &painter->interval, &block.mixture)) &&
            painter->job->store(painter->job->context, &block);
@@ -102,7 +117,9 @@ static bool paint_alike(void *context, const Box *sites, const Region *region) {
 
 static bool paint_band(const PaintJob *job, Slot slot, const Box *band) {
     const Geometry *geometry = job->geometry;
-    BandPainter painter = {job, slot, {{.geometry = geometry}, .frequency = job->frequency},
+    BandPainter painter = {job,
+                           slot,
+                           {{.geometry = geometry}, .frequency = job->frequency},
                            .has_tent = geometry->scenario->domain.smoothing == SMOOTHING_FULL &&
                                        slot_is_electric(geometry->grid, slot)};
     const bool painted =

@@ -78,7 +78,7 @@ static bool continues(const PoleRun *run, const PoleRun *next) {
 // Joins the sorted runs, gives each its place in the state, and returns the state's length.
 static size_t join_runs(PoleTables *tables, const Medium *media) {
     PoleRun *runs = tables->runs.items;
-    
+
     size_t count = 0, state = 0;
     for (size_t k = 0; k < tables->runs.count; k++) {
         const PoleRun run = runs[k];

@@ -4,9 +4,20 @@
 #include "media/material.h"
 
 enum { MOST_WARNINGS = 10, LEAST_SEALED = 4 };
-// Cells in the radius of a curved metal. A plasmonic one is staircased, so its error is about 25%
-// at 10 cells; a perfect conductor is not.
-static const double FAIR_PLASMONIC_CELLS = 20, LEAST_PLASMONIC_CELLS = 5, FAIR_CONDUCTOR_CELLS = 2;
+// Cells in the radius of a curved metal: below the first a warning is given, and below the second
+// no spectrum is reliable.
+typedef struct {
+    double fair, least;
+    const char *outcome;
+} CurveLimits;
+
+static const CurveLimits STAIRCASE_LIMITS = {20, 5, "its resonances may be off by tens of percent"},
+                         SPLIT_LIMITS = {6, 2.5, "its resonances may be off by 5% or more"},
+                         CONDUCTOR_LIMITS = {2, 0, "its size is only approximated"},
+                         NO_LIMITS = {0};
+// Of all boxes with slanted faces: if more than this share keep the diagonal mixture, the run says
+// so.
+static const double NOTABLE_DIAGONAL_SHARE = 0.25;
 // Shares of a shape's boxes with a face, above which its thin parts are more than tips.
 static const double SEALED_SHARE = 0.05, THIN_METAL_SHARE = 0.4;
 
@@ -17,8 +28,8 @@ typedef struct {
     const ShapeFindings *findings;
     ShapeTraits traits;
     double least_height; // m: that the grid resolves
-    bool conductor, metallic;
-    bool staircased; // its faces are those of a plasmonic metal that the grid staircases
+    bool conductor;
+    const CurveLimits *limits;
 } ShapeReview;
 
 typedef enum {
@@ -53,14 +64,18 @@ static ShapeReview review_of(const Geometry *geometry, const Shape *shape, doubl
         plasmonic = is_stepped_plasmonic(geometry, k, frequency);
     }
     const bool tm = scenario->domain.polarization == POLARIZATION_TM;
-    return (ShapeReview){geometry,
-                         shape,
-                         findings,
-                         traits,
-                         grid_is_3d(geometry->grid) ? cell[AXIS_Z] : 0,
-                         geometry->conductor[shape->material],
-                         metallic,
-                         plasmonic && !traits.axial && !tm};
+    const bool conductor = geometry->conductor[shape->material];
+    // A corner has a site along each axis, and half of them will do.
+    const bool split =
+        scenario->domain.smoothing == SMOOTHING_FULL &&
+        2 * (size_t)grid_axes(geometry->grid) * findings->split_metal >= findings->slanted_metal;
+    const CurveLimits *limits = plasmonic && !traits.axial && !tm
+                                    ? (split ? &SPLIT_LIMITS : &STAIRCASE_LIMITS)
+                                : traits.curved && (conductor || metallic) ? &CONDUCTOR_LIMITS
+                                                                           : &NO_LIMITS;
+    return (ShapeReview){
+        geometry,  shape, findings, traits, grid_is_3d(geometry->grid) ? cell[AXIS_Z] : 0,
+        conductor, limits};
 }
 
 // In metres.
@@ -76,12 +91,6 @@ static double cells_in_radius(const ShapeReview *review) {
     return review->traits.radius / review->traits.cell * (1 + GRID_TOLERANCE);
 }
 
-// The cells that its radius should have, or 0.
-static double fair_cells(const ShapeReview *review) {
-    const bool curved_metal = review->traits.curved && (review->conductor || review->metallic);
-    return review->staircased ? FAIR_PLASMONIC_CELLS : curved_metal ? FAIR_CONDUCTOR_CELLS : 0;
-}
-
 static Flaw flaw_of(const ShapeReview *review, bool placed) {
     const ShapeFindings *findings = review->findings;
     const bool low = review->shape->size[AXIS_Z] < review->least_height * (1 - GRID_TOLERANCE);
@@ -92,13 +101,13 @@ static Flaw flaw_of(const ShapeReview *review, bool placed) {
     // Without smoothing, only the edges on a sheet see it.
     const bool may_be_unseen = review->conductor && review->geometry->grid->fitted &&
                                !review->geometry->scenario->domain.smoothing;
-    return !placed                                        ? FLAW_OUTSIDE
-           : is_narrow(review) || low                     ? FLAW_THIN
-           : thin_wall                                    ? FLAW_THIN_WALL
-           : !findings->seen && !may_be_unseen            ? FLAW_HIDDEN
-           : cells_in_radius(review) < fair_cells(review) ? FLAW_COARSE_METAL
-           : thin_metal                                   ? FLAW_THIN_METAL
-                                                          : FLAW_NONE;
+    return !placed                                          ? FLAW_OUTSIDE
+           : is_narrow(review) || low                       ? FLAW_THIN
+           : thin_wall                                      ? FLAW_THIN_WALL
+           : !findings->seen && !may_be_unseen              ? FLAW_HIDDEN
+           : cells_in_radius(review) < review->limits->fair ? FLAW_COARSE_METAL
+           : thin_metal                                     ? FLAW_THIN_METAL
+                                                            : FLAW_NONE;
 }
 
 static void warn_thin(const ShapeReview *review, Report *report) {
@@ -123,16 +132,15 @@ static void warn_thin(const ShapeReview *review, Report *report) {
 
 static void warn_coarse(const ShapeReview *review, Report *report) {
     const Section *section = &review->shape->section;
-    const double cells = cells_in_radius(review), fair = fair_cells(review);
+    const double cells = cells_in_radius(review), fair = review->limits->fair;
     report_warning(report, section->origin,
                    "shape '%s' has only %g cells in %s, too few for a %s metal face, so %s; use "
                    "'cell = %s' or less",
                    section->name, floor(10 * cells) / 10,
                    review->traits.curved ? "its radius" : "half its thickness",
                    review->traits.curved ? "curved" : "slanted",
-                   fair < FAIR_PLASMONIC_CELLS     ? "its size is only approximated"
-                   : cells < LEAST_PLASMONIC_CELLS ? "its resonances are wrong"
-                                                   : "its resonances may be off by tens of percent",
+                   cells < review->limits->least ? "its resonances are wrong"
+                                                 : review->limits->outcome,
                    format_quantity(cells * review->traits.cell / fair, "m", 2).text);
 }
 
@@ -183,6 +191,24 @@ static void warn_tally(ShapeTally tally, const char *text, Report *report) {
     }
 }
 
+static void note_diagonal_faces(const Scenario *scenario, const ShapeFindings *findings,
+                                Report *report) {
+    double coupled = 0, diagonal = 0;
+    size_t most = 0;
+    for (size_t k = 0; k < scenario->shape_count; k++) {
+        coupled += (double)findings[k].coupled;
+        diagonal += (double)findings[k].diagonal;
+        most = findings[k].diagonal > findings[most].diagonal ? k : most;
+    }
+    if (diagonal > NOTABLE_DIAGONAL_SHARE * (coupled + diagonal)) {
+        report_note(report,
+                    "%.0f%% of the cells with slanted faces, most of them on shape '%s', are "
+                    "smoothed only as by 'smoothing = diagonal': those in images, at faces of μ, "
+                    "beside conductors, and at edges and junctions of materials with loss or poles",
+                    100 * diagonal / (coupled + diagonal), scenario->shapes[most].section.name);
+    }
+}
+
 bool shape_warnings(const Geometry *geometry, double main_frequency, const ShapeFindings *findings,
                     Report *report) {
     const Scenario *scenario = geometry->scenario;
@@ -193,8 +219,8 @@ bool shape_warnings(const Geometry *geometry, double main_frequency, const Shape
         const Shape *shape = &scenario->shapes[k];
         const ShapeReview review = review_of(geometry, shape, main_frequency, &findings[k]);
         const Flaw flaw = flaw_of(&review, geometry->placed[k]);
-        coarse_metal |= findings[k].seen && review.traits.curved && review.staircased &&
-                        cells_in_radius(&review) < LEAST_PLASMONIC_CELLS;
+        coarse_metal |= findings[k].seen && review.traits.curved &&
+                        cells_in_radius(&review) < review.limits->least;
         if (flaw != FLAW_NONE && ++flawed <= MOST_WARNINGS) {
             warn(&review, flaw, report);
         }
@@ -221,5 +247,6 @@ bool shape_warnings(const Geometry *geometry, double main_frequency, const Shape
                "and results may be off by about 10%; draw them with other shapes, or check the "
                "error with --converge",
                report);
+    note_diagonal_faces(scenario, findings, report);
     return coarse_metal;
 }

@@ -67,11 +67,12 @@ static CornerPiece piece_of(const CornerBox *box, const CutCube *cube, int numbe
     CornerPiece piece = {material.material,
                          .mixture = material.is_constant ? CONSTANT_MIXTURE : material.material};
     for (int k = 0; k < box->edges; k++) {
-        
+
         piece.energy[k][k] = (float)(scale * energy_between(box, shape, &fields, k, k));
         for (int n = 0; n < k; n++) {
             const double energy = scale * energy_between(box, shape, &fields, k, n);
-            const double least = NO_COUPLING * sqrt((double)piece.energy[k][k] * piece.energy[n][n]);
+            const double least =
+                NO_COUPLING * sqrt((double)piece.energy[k][k] * piece.energy[n][n]);
             piece.energy[k][n] = piece.energy[n][k] = fabs(energy) > least ? (float)energy : 0;
         }
         double offset = 0;
@@ -100,7 +101,7 @@ static bool build_from(const CornerBox *box, const SplitBox *split, const CutCub
             const double stiffness = fastest[0] * corner->pieces[0].energy[k][k] +
                                      fastest[1] * corner->pieces[1].energy[k][k];
             corner->inertia[k] = corner_side_is_cut(corner, k)
-                                     ? (float)ldexp(stiffness / box->inverse_mu , doublings)
+                                     ? (float)ldexp(stiffness / box->inverse_mu, doublings)
                                      : 0;
         }
         if (corner_allows_step(box, corner, fastest)) {

@@ -7,6 +7,10 @@
 #include "media/material.h"
 #include "media/mixing.h"
 
+// For each corner that a slanted face cuts: its coupled sites, with the tiles' copies of them in
+// 2-D, and what it takes to find them.
+static const double CORNER_BYTES = 1100, CORNER_BUILDING_BYTES = 1500;
+
 MediaNeeds media_needs(const Scenario *scenario, const Grid *grid, double main_frequency) {
     const Scaling scaling = scaling_of(scenario, grid);
     const double mu = scaling.vacuum_inverse[slot_is_electric(grid, SLOT_EZ) ? SLOT_HX : SLOT_EZ];
@@ -53,6 +57,59 @@ static double cells_under(const Shape *shape, const Grid *grid) {
     return cells;
 }
 
+// The cells between two coordinates, as far as the grid goes.
+static double cells_between(const Grid *grid, Axis axis, double from, double to) {
+    return fmin(fabs(grid_line(grid, axis, to) - grid_line(grid, axis, from)),
+                (double)grid->cells[axis]);
+}
+
+// The cells that a polygon's slanted sides pass through.
+static double cells_on_sides(const Shape *shape, const Grid *grid) {
+    const Numbers points = shape->points;
+    double cells = 0;
+    for (size_t k = 0; k < points.count; k += 2) {
+        const double *a = points.values + k, *b = points.values + (k + 2) % points.count;
+        const double x = cells_between(grid, AXIS_X, a[AXIS_X], b[AXIS_X]),
+                     y = cells_between(grid, AXIS_Y, a[AXIS_Y], b[AXIS_Y]);
+        cells += (x > 0 && y > 0) || shape->angle != 0 ? x + y : 0;
+    }
+    return cells;
+}
+
+// A convex outline passes through as many cells as its bounds do.
+static double cut_corners(const Shape *shape, const Grid *grid) {
+    const double cell = grid_smallest_cell(grid);
+    const ShapeTraits traits = solid_kind(shape)->traits(shape, (const double[]){cell, cell, cell});
+    Bounds bounds;
+    if (traits.axial || !shape_bounds(shape, cell, &bounds)) {
+        return 0;
+    }
+    double side[AXES_3D] = {1, 1, 1}, copies = 1.0 / grid_mirror_copies(grid);
+    for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
+        side[axis] = cells_between(grid, axis, bounds.from[axis], bounds.to[axis]) + 1;
+        copies *=
+            fmin(fmax((double)shape->repeat[axis], 1), (double)grid->cells[axis] / side[axis] + 1);
+    }
+    const double outline = shape->kind == SHAPE_POLYGON ? cells_on_sides(shape, grid)
+                                                        : 2 * (side[AXIS_X] + side[AXIS_Y]);
+    const double caps = solid_kind(shape)->extruded ? 0 : 2 * side[AXIS_X] * side[AXIS_Y];
+    return copies * ((shape->kind == SHAPE_RING ? 2 : 1) * outline * side[AXIS_Z] + caps);
+}
+
+static double all_cut_corners(const Scenario *scenario, const Grid *grid, double main_frequency) {
+    double corners = 0;
+    if (scenario->domain.smoothing != SMOOTHING_FULL || grid->polarization == POLARIZATION_TM) {
+        return 0;
+    }
+    for (size_t k = 0; k < scenario->shape_count; k++) {
+        const Shape *shape = &scenario->shapes[k];
+        corners += material_is_conductor(scenario, shape->material, main_frequency, grid)
+                       ? 0
+                       : cut_corners(shape, grid);
+    }
+    return fmin(corners, grid_stepped_cell_count(grid));
+}
+
 MediaBytes media_bytes(const Scenario *scenario, const Grid *grid, double main_frequency) {
     const MediaNeeds needs = media_needs(scenario, grid, main_frequency);
     const Part part = part_of_stepped(grid);
@@ -64,7 +121,9 @@ MediaBytes media_bytes(const Scenario *scenario, const Grid *grid, double main_f
         poles += count > 0 ? count * cells_under(shape, grid) / grid_mirror_copies(grid) : 0;
         most = fmax(most, count);
     }
-    MediaBytes bytes = {0};
+    const double corners = all_cut_corners(scenario, grid, main_frequency);
+    MediaBytes bytes = {.coupling = corners * CORNER_BYTES,
+                        .building = corners * CORNER_BUILDING_BYTES};
     for (Slot slot = SLOT_HX; slot < grid_slots(grid); slot++) {
         bytes.coefficients +=
             (needs.inverse_material[slot] + needs.conductance[slot]) * cells * sizeof(Real);

@@ -13,8 +13,9 @@ MediaNeeds media_needs(const Scenario *scenario, const Grid *grid, double main_f
 
 // Upper estimates, in bytes, that cost no painting.
 typedef struct {
-    double coefficients; // what media_build allocates
-    double pole_state;   // one copy of STATE_POLES
+    double coefficients, coupling; // what media_build allocates
+    double building;               // what it needs besides, for a while
+    double pole_state;             // one copy of STATE_POLES
 } MediaBytes;
 
 MediaBytes media_bytes(const Scenario *scenario, const Grid *grid, double main_frequency);

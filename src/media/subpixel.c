@@ -170,7 +170,7 @@ static Mixture scanned_mixture(Smoother *smoother, Slot slot) {
         staircase_slanted_metal(smoother, &mixture);
     }
     const bool is_left_whole = scanner->geometry->scenario->domain.smoothing == SMOOTHING_FULL &&
-                           !scanner->slanted && !region_has_image(scanner->region);
+                               !scanner->slanted && !region_has_image(scanner->region);
     if (mixture.count == 2 && one_face && !is_left_whole) {
         sharpen(&mixture);
     }
@@ -180,8 +180,9 @@ static Mixture scanned_mixture(Smoother *smoother, Slot slot) {
 
 static Mixture background_mixture(const Geometry *geometry, const Region *region) {
     const size_t material = shape_material(geometry->scenario, region->background);
-    return geometry->conductor[material] ? (Mixture){.pec_fraction = 1}
-                                         : (Mixture){.parts = {{(uint32_t)material, 1}}, .count = 1};
+    return geometry->conductor[material]
+               ? (Mixture){.pec_fraction = 1}
+               : (Mixture){.parts = {{(uint32_t)material, 1}}, .count = 1};
 }
 
 bool subpixel_mixture(Smoother *smoother, const Region *region, Site site, Mixture *mixture) {

@@ -16,7 +16,8 @@ Bounds tent_bounds(const Grid *grid, Slot slot, const Box *sites) {
     return bounds;
 }
 
-// The integral of the tent's weight less the box's, from a site to a share x of the way to the next.
+// The integral of the tent's weight less the box's, from a site to a share x of the way to the
+// next.
 static double excess_weight(double x) {
     return x - x * x / 2 - fmin(x, 0.5);
 }

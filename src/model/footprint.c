@@ -103,7 +103,7 @@ Footprint footprint_of(const Model *model, const Grid *grid) {
     const double fields = uncounted * arrays * sites * sizeof(Real);
     const double state = fields + uncounted * media.pole_state;
     Footprint footprint = {
-        .coefficients = uncounted * media.coefficients,
+        .coefficients = uncounted * media.coefficients + media.coupling,
         .state = state,
         .average = averages ? sites * sizeof(Real) : 0,
         .scratch = is_3d ? 0 : uncounted * sites * sizeof(Real),
@@ -113,6 +113,8 @@ Footprint footprint_of(const Model *model, const Grid *grid) {
     add_results(&footprint, model, grid);
     const Part whole = part_of_whole(grid);
     footprint.workspace += reading_bytes(model->scenario, (double)lattice_length(&whole.lattice));
+    // Building ends before the fields or the results take their memory.
+    footprint.workspace = fmax(footprint.workspace, media.building - state);
     return footprint;
 }
 

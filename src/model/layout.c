@@ -6,13 +6,14 @@
 #include "core/format.h"
 #include "media/material.h"
 #include "media/surroundings.h"
+#include "model/curved_metal.h"
 
 enum { MOST_COUNTS_TRIED = 100000, CELL_DIGITS = 8, BAND_SAMPLES = 9 };
 
 // How many times smaller or larger than asked for a fitting cell may be.
 static const double FITTING_RANGE = 4;
 static const double ABSORBER_WAVELENGTHS = 2;
-// `cell = auto` resolves lossy materials only as far as this many cells allow.
+// `cell = auto` resolves lossy materials and curved metals only as far as this many cells allow.
 static const double MOST_CELLS_FOR_LOSS = 1 << 24;
 
 Densest layout_densest(const Scenario *scenario, double frequency) {
@@ -234,12 +235,20 @@ static double wanted_cell(const Model *model, Report *report) {
     const double affordable = pow(content / MOST_CELLS_FOR_LOSS, 1.0 / domain_axes(domain));
     const Densest lossy = layout_densest_with_loss(model, plain);
     const double cell = fmin(fmax(lossy.wavelength / domain->resolution, affordable), plain);
-    if (lossy.material && cell < plain / 2) {
+    const CurveCell curve = domain->smoothing == SMOOTHING_FULL
+                                ? curved_metal_cell(model, cell, affordable)
+                                : (CurveCell){cell, NULL};
+    if (curve.shape) {
+        report_note(
+            report,
+            "'cell = auto' takes cells %.2g times smaller for the metal faces of shape '%s'",
+            plain / curve.cell, curve.shape->section.name);
+    } else if (lossy.material && cell < plain / 2) {
         report_note(report,
                     "'cell = auto' takes cells %.2g times smaller to resolve the field in '%s'",
                     plain / cell, lossy.material->section.name);
     }
-    return cell;
+    return curve.cell;
 }
 
 Status layout_choose(Model *model, Report *report) {

@@ -86,7 +86,7 @@ static Status build_media(Model *model, const Model *earlier, Report *report) {
     if (model->shares_media) {
         media->geometry = earlier->media.geometry;
         media->coefficients = earlier->media.coefficients;
-media->coupled_runs = earlier->media.coupled_runs;
+        media->coupled_runs = earlier->media.coupled_runs;
         return STATUS_OK;
     }
     const double absorber_index = layout_surrounding_index(model, grid_largest_cell(&model->grid));

@@ -1,13 +1,12 @@
 #include "model/shape_demands.h"
 
 #include "geometry/sheets.h"
+#include "model/curved_metal.h"
 #include "model/edge_demands.h"
 #include "model/face_search.h"
 
-// The cells in the radius, or half the thickness, of a shape with curved or slanted faces. The grid
-// staircases a plasmonic face, except in TM.
-static const double DIELECTRIC_RADIUS_CELLS = 3, METAL_RADIUS_CELLS = 6,
-                    STAIRCASE_RADIUS_CELLS = 20;
+// The cells in the radius, or half the thickness, of a shape with curved or slanted faces.
+static const double DIELECTRIC_RADIUS_CELLS = 3, METAL_RADIUS_CELLS = 6;
 // The same for a thin wall, in half its thickness.
 static const double WALL_RADIUS_CELLS = 1.5;
 // A dielectric whose radius is under this share of the largest cell is left to subpixel smoothing.
@@ -88,17 +87,18 @@ static bool meets_plasmonic(const ShapeNeeds *own, const Solid *solid) {
 static double curve_cell(const ShapeNeeds *own, const Solid *solid) {
     const Grid *grid = own->demands->geometry->grid;
     const double half = own->traits.thickness / 2, radius = own->traits.radius;
-    const bool staircased = grid->polarization != POLARIZATION_TM && meets_plasmonic(own, solid);
+    const bool plasmonic = grid->polarization != POLARIZATION_TM && meets_plasmonic(own, solid);
     const bool metal = own->needs->metal || own->pierced || isfinite(own->gap);
-    const double cells = staircased ? STAIRCASE_RADIUS_CELLS
-                         : metal    ? METAL_RADIUS_CELLS
-                                    : DIELECTRIC_RADIUS_CELLS;
+    const double cells = plasmonic
+                             ? plasmonic_radius_cells(&own->demands->geometry->scenario->domain)
+                         : metal ? METAL_RADIUS_CELLS
+                                 : DIELECTRIC_RADIUS_CELLS;
     if (!metal && half < SMALLEST_DIELECTRIC * own->demands->axes[AXIS_X].largest) {
         return INFINITY;
     }
     const double wall =
         fmax(half / WALL_RADIUS_CELLS, own->needs->conductor ? wall_cell(own->demands, solid) : 0);
-    const double cell = fmin(own->traits.curved || staircased ? radius / cells : INFINITY, wall) /
+    const double cell = fmin(own->traits.curved || plasmonic ? radius / cells : INFINITY, wall) /
                         own->demands->fineness;
     return own->needs->metal && !own->needs->conductor ? fmin(cell, own->needs->cell) : cell;
 }

@@ -295,7 +295,7 @@ static Status transfer_state(FieldTransfer *transfer, Pool *pool, Report *report
     TRY(find_kept_poles(transfer, report));
     TRY(state_visit(transfer->to, transfer_slab, transfer, report));
     TRY(transfer_coupled(transfer, pool, report));
-return transfer->leaves_statics ? remove_statics(transfer, pool, report) : STATUS_OK;
+    return transfer->leaves_statics ? remove_statics(transfer, pool, report) : STATUS_OK;
 }
 
 Status simulation_transfer_fields(Simulation *from, Simulation *to, Report *report) {

@@ -45,7 +45,8 @@ typedef struct {
 } StateSlab;
 
 static inline StateBox state_coupled_box(size_t first, size_t count) {
-    return (StateBox){VARIABLE_COUPLED, .box = {{(int64_t)first}, {(int64_t)(first + count), 1, 1}}};
+    return (StateBox){VARIABLE_COUPLED,
+                      .box = {{(int64_t)first}, {(int64_t)(first + count), 1, 1}}};
 }
 
 // Visits all variables, and the slabs of each in order.

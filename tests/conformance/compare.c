@@ -18,8 +18,8 @@ typedef struct {
 
 static Part part_of(const Trial *trial, const Snapshot *state, int index) {
     static const char *const NAMES[PART_COUNT] = {
-        "hx",      "hy",      "ez",      "ex",      "ey",    "hz",   "psi x h", "psi x e",
-        "psi y h", "psi y e", "psi z h", "psi z e", "poles", "coupled", "sums", "traces"};
+        "hx",      "hy",      "ez",      "ex",      "ey",    "hz",      "psi x h", "psi x e",
+        "psi y h", "psi y e", "psi z h", "psi z e", "poles", "coupled", "sums",    "traces"};
     const Problem *problem = &trial->problem;
     if (index == PART_TRACES) {
         return (Part){NAMES[index], (const char *)state->traces,

@@ -33,7 +33,8 @@ static void choose_sites(const Coupler *coupler) {
         FOR_EACH_CELL (cell, box) {
             Cell moved = cell;
             for (Axis axis = 0; axis < lattice_axes(lattice); axis++) {
-                moved.at[axis] = (cell.at[axis] + 2 * lattice->count[axis] - 2) % lattice->count[axis];
+                moved.at[axis] =
+                    (cell.at[axis] + 2 * lattice->count[axis] - 2) % lattice->count[axis];
             }
             for (Slot slot = 0; slot < lattice_slots(lattice); slot++) {
                 *number_of(coupler, slot, moved) =
@@ -144,7 +145,9 @@ void trial_add_coupling(Trial *trial) {
     *coupling = (Coupling){pool_adopt(&trial->pool, coupler.sites.items),
                            pool_adopt(&trial->pool, coupler.fluxes.items),
                            pool_adopt(&trial->pool, coupler.terms.items),
-                           coupler.sites.count, coupler.fluxes.count, coupler.terms.count,
+                           coupler.sites.count,
+                           coupler.fluxes.count,
+                           coupler.terms.count,
                            coupling->state_count};
     assert_false(trial->pool.failed);
 }

@@ -62,7 +62,7 @@ Recipe recipe_crowded(Round *round, int64_t columns, int64_t rows, int64_t plane
     recipe.runs = some(random, 40);
     recipe.dft_regions = some(random, round->volume ? 2 : 5);
     recipe.coupled_boxes = recipe.seed / 7 % 2 ? (int)(1 + recipe.seed / 14 % 8) : 0;
-recipe.lines = one_in(random, 4);
+    recipe.lines = one_in(random, 4);
     recipe.sheet = one_in(random, 4);
     if (round->volume && one_in(random, 4)) {
         recipe.family_poles = 1 + random_below(random, 3);
@@ -100,7 +100,7 @@ Recipe recipe_open(Round *round, const TileShape *shape) {
     }
     recipe.currents = recipe.probe_sites = recipe.runs = (int)scale;
     recipe.coupled_boxes = (int)(recipe.seed / 7 % 2);
-recipe.dft_regions = one_in(random, 3);
+    recipe.dft_regions = one_in(random, 3);
     recipe.filled = shape->poles > 0;
     recipe.springless = recipe.filled && !shape->has_p;
     recipe.family_poles = recipe.filled ? shape->poles - (shape->poles > 2 && one_in(random, 2))

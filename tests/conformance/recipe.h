@@ -30,9 +30,9 @@ typedef struct {
     Cell speck; // unless it is in plane 0, every coefficient changes there, and stays so above it
     int currents, probe_sites, runs, dft_regions; // how many are scattered over the grid
     int coupled_boxes; // how many boxes are mostly filled with coupled sites
-    bool lines;                                   // adds currents and probes all along each axis
-    bool sheet;                                   // adds a block of rows full of poles
-    int family_poles; // unless 0, adds a large, ragged patch of poles of one family
+    bool lines;        // adds currents and probes all along each axis
+    bool sheet;        // adds a block of rows full of poles
+    int family_poles;  // unless 0, adds a large, ragged patch of poles of one family
     Phase family_phase;
     bool filled;      // in a plane, one medium fills that patch, and it reaches the sides
     bool springless;  // the family is of Drude poles

@@ -58,7 +58,7 @@ void long_volumes_in_parts(Round *round) {
             recipe.lattice.periodic[axis] = mix / AXES_3D >> (axis == along) & 1;
         }
         recipe.family_poles = mix % 2;
-recipe.coupled_boxes = (mix / 2 + round->number) % 2 ? 600 : 0;
+        recipe.coupled_boxes = (mix / 2 + round->number) % 2 ? 600 : 0;
         recipe.lines = true;
         recipe.dft_regions = 0;
         recipe_set_depth(&recipe, &round->random, 13 + mix);

@@ -173,7 +173,7 @@ static void add_start(Trial *trial) {
     fill_phasors(trial, trial->start.arrays[STATE_SUMS], trial->problem.sum_count,
                  trial->recipe.amplitude);
     clear_absent(trial, &trial->start);
-clear_absent_in_fluxes(&trial->problem, trial->start.arrays[STATE_COUPLED]);
+    clear_absent_in_fluxes(&trial->problem, trial->start.arrays[STATE_COUPLED]);
 }
 
 static void add_input(Trial *trial) {
@@ -227,7 +227,7 @@ void trial_build(Trial *trial, const Recipe *recipe) {
     trial_add_probe_sites(trial);
     trial_add_poles(trial);
     trial_add_dft_regions(trial);
-trial_add_coupling(trial);
+    trial_add_coupling(trial);
     add_start(trial);
     add_input(trial);
 }

@@ -1,13 +1,11 @@
-// Closed scenes without loss hold their energy, whatever their faces are like. They start from noise
-// in H, so that every mode rings. The arguments are the first seed, the number of scenes and the
-// steps of each.
+// Closed scenes without loss hold their energy, whatever their faces are like. They start from
+// noise in H, so that every mode rings. The arguments are the first seed, the number of scenes and
+// the steps of each.
 #include "conformance/random.h"
 #include "core/backend.h"
 #include "media_scene.h"
 
 enum { MATERIALS = 3, WINDOWS = 4, SAMPLES = 40 };
-
-
 
 static long first_seed = 0, scene_count = 24, step_count = 1600;
 
@@ -15,7 +13,7 @@ typedef struct {
     Random random;
     int axes;
     double size[AXES_3D]; // nm
-    bool snaps;           // lengths are whole half cells, so that faces touch and pass through sites
+    bool snaps; // lengths are whole half cells, so that faces touch and pass through sites
     char text[4000];
 } Writer;
 
@@ -55,8 +53,10 @@ static void put_domain(Writer *writer) {
     put(writer, "[domain]\nbackground = %s\n", one_in(random, 3) ? "m0" : "vacuum");
     for (int axis = 0; axis < writer->axes; axis++) {
         cell[axis] = cubic ? 10 : 5 * (double)random_between(random, 2, 5);
-        writer->size[axis] = cell[axis] * (double)random_between(random, flat ? 10 : 5, flat ? 18 : 9);
-        put(writer, "boundary_%c = %s\n", "xyz"[axis], SIDES[random_below(random, COUNT_OF(SIDES))]);
+        writer->size[axis] =
+            cell[axis] * (double)random_between(random, flat ? 10 : 5, flat ? 18 : 9);
+        put(writer, "boundary_%c = %s\n", "xyz"[axis],
+            SIDES[random_below(random, COUNT_OF(SIDES))]);
     }
     const double *size = writer->size;
     if (flat) {
@@ -66,7 +66,8 @@ static void put_domain(Writer *writer) {
         put(writer, "size = %g, %g, %g nm\ncell = %g, %g, %g nm\n", size[0], size[1], size[2],
             cell[0], cell[1], cell[2]);
     }
-    put(writer, "[run]\nsteps = 1\nallow_coarse = yes\ncourant = %g\n", one_in(random, 4) ? 0.999 : 0.99);
+    put(writer, "[run]\nsteps = 1\nallow_coarse = yes\ncourant = %g\n",
+        one_in(random, 4) ? 0.999 : 0.99);
 }
 
 static void put_material(Writer *writer, int number) {
@@ -100,8 +101,9 @@ static void put_outline(Writer *writer) {
         put(writer, "type = polygon\npoints = 0, 0, %g, %g, %g, %g nm\n", 2 * radius, width, -width,
             radius);
     } else {
-        put(writer, "type = %s\nsize = %g, %g nm\nangle = %g\n", kind == 2 ? "ellipse" : "rectangle",
-            2 * radius, width, angles[random_below(random, COUNT_OF(angles))]);
+        put(writer, "type = %s\nsize = %g, %g nm\nangle = %g\n",
+            kind == 2 ? "ellipse" : "rectangle", 2 * radius, width,
+            angles[random_below(random, COUNT_OF(angles))]);
     }
 }
 
