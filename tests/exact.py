@@ -58,9 +58,18 @@ def layers_power(frequencies, layers, substrate=1.0):
     return abs((e - h) / (e + h)) ** 2, np.sqrt(substrate) * abs(2 / (e + h)) ** 2
 
 
+def drude_epsilon(frequency, plasma_frequency, gamma, epsilon=1):
+    frequency = np.asarray(frequency)
+    return epsilon - plasma_frequency**2 / (frequency**2 + 1j * frequency * gamma)
+
+
 def rod_orders(size, epsilon, polarization):
-    """Orders m, and the outgoing H_m that a rod of k radius = `size` makes of an incoming J_m."""
+    """Orders m, and the outgoing H_m that a rod of k radius = `size` makes of an incoming J_m.
+    An `epsilon` of None is a perfect conductor."""
     m = np.arange(-int(size) - 15, int(size) + 16)
+    if epsilon is None:
+        slopes = int(polarization == "te")
+        return m, -special.jvp(m, size, slopes) / special.h1vp(m, size, slopes)
     n = np.sqrt(epsilon + 0j)
     slope = (n if polarization == "tm" else 1 / n) * special.jvp(m, n * size)
     inner = special.jv(m, n * size)
@@ -71,7 +80,8 @@ def rod_orders(size, epsilon, polarization):
 def rod_widths(frequencies, radius, epsilon, polarization):
     """The scattering and the extinction width of a rod in vacuum, in metres."""
     k = 2 * np.pi * np.asarray(frequencies) / C0
-    terms = [rod_orders(size, epsilon, polarization)[1] for size in k * radius]
+    each = zip(k * radius, np.broadcast_to(epsilon, k.shape))
+    terms = [rod_orders(size, own, polarization)[1] for size, own in each]
     return 4 / k * [np.sum(abs(t) ** 2) for t in terms], -4 / k * [t.sum().real for t in terms]
 
 
@@ -97,13 +107,13 @@ def disc_resonance(order, index, radius, guess):
     return complex(*optimize.fsolve(parts, [guess * scale, 0], xtol=1e-12)) / scale
 
 
-def ring_resonance(order, index, inner_radius, outer_radius, guess):
-    """The complex frequency, near `guess`, of a TM mode of a ring in vacuum."""
+def ring_resonance(order, index, inner_radius, outer_radius, guess, polarization="tm"):
+    """The complex frequency, near `guess`, of a mode of a ring in vacuum."""
     scale = 2 * np.pi * outer_radius / C0
 
     def face(x, wave, slope):
         """How far J and Y in the ring each fail to join a wave in the vacuum at k r = x."""
-        ratio = slope(order, x) / wave(order, x) / index
+        ratio = slope(order, x) / wave(order, x) * (1 / index if polarization == "tm" else index)
         pairs = (special.jv, special.jvp), (special.yv, special.yvp)
         return [d(order, index * x) - ratio * f(order, index * x) for f, d in pairs]
 
@@ -113,6 +123,20 @@ def ring_resonance(order, index, inner_radius, outer_radius, guess):
 
     start = guess * scale + 0j
     return optimize.newton(mismatch, start, x1=1.001 * start, tol=1e-13) / scale
+
+
+def round_cavity_frequencies(radius, polarization, orders=16):
+    """The lowest modes of an empty circle in a conductor, unsorted."""
+    zeros = special.jn_zeros if polarization == "tm" else special.jnp_zeros
+    return np.ravel([zeros(m, orders) for m in range(orders)]) * C0 / (2 * np.pi * radius)
+
+
+def l_cavity_frequencies(arm, polarization):
+    """The five lowest modes of three squares of side `arm` that form an L within a conductor
+    (Trefethen and Betcke, Contemp. Math. 412, 297, 2006; Dauge's benchmark for TE)."""
+    tm = [9.6397238, 15.1972519, 2 * np.pi**2, 29.5214811, 31.9126360]
+    te = [1.4756218, 3.5340314, np.pi**2, np.pi**2, 11.3894794]
+    return np.sqrt(tm if polarization == "tm" else te) * C0 / (2 * np.pi * arm)
 
 
 def dipole_fields(frequency, offset, moment):
@@ -127,15 +151,18 @@ def dipole_fields(frequency, offset, moment):
 
 
 def sphere_orders(size, epsilon):
-    """Orders n, and Mie's coefficients a_n and b_n of a sphere of k radius = `size`."""
+    """Orders n, and Mie's coefficients a_n and b_n of a sphere of k radius = `size`. An
+    `epsilon` of None is a perfect conductor."""
     n = np.arange(1, int(size) + 12)
-    index = np.sqrt(epsilon + 0j)
 
     def riccati(bessel, x):
         return np.array([x * bessel(n, x), bessel(n, x) + x * bessel(n, x, True)])
 
     regular = riccati(special.spherical_jn, size)
     outgoing = regular + 1j * riccati(special.spherical_yn, size)
+    if epsilon is None:
+        return n, regular[1] / outgoing[1], regular[0] / outgoing[0]
+    index = np.sqrt(epsilon + 0j)
     inner = riccati(special.spherical_jn, index * size)
     slopes = inner[1] / inner[0] / index, inner[1] / inner[0] * index
     return n, *((s * regular[0] - regular[1]) / (s * outgoing[0] - outgoing[1]) for s in slopes)

@@ -2,22 +2,7 @@
 // scene.
 #pragma once
 
-#include "model/model.h"
-
-// What a run's own grid resolves worst. A count is INFINITY if the scene has no such thing.
-typedef struct {
-    double wavelength_cells; // at the top of the sources' band
-    double frequency;        // Hz: that top
-    double radius_cells;     // of a curved shape
-    double metal_cells;      // in the radius of a curved metal
-    double thickness_cells;  // of a shape that is at least one cell thick
-    const Shape *metal;      // the one of `metal_cells`
-    // Whether a part of the error falls more slowly than the cell's square: at corners, at metals
-    // thinner than a cell, and at faces without their full smoothing.
-    bool first_order;
-} Resolution;
-
-Resolution resolution_of(const Model *model);
+#include "analysis/resolution.h"
 
 enum { COARSER_RATIOS = 2 };
 // Writes the ratios of cells that leave enough of them, the best first, and returns their number.

@@ -4,8 +4,10 @@
 
 #include "analysis/other_grids.h"
 #include "analysis/result.h"
+#include "model/model.h"
 
 // Gives the columns their `extrapolated` and `error`, and warns of those that do not converge yet.
 // `unfitted` holds the results of the base's grid with the library's own poles, and may be `base`.
+// `model` is that of the base run.
 Status convergence_apply(Results *base, const Results *unfitted, const Results finer[FINER_GRIDS],
-                         Refinement refinement, Report *report);
+                         Refinement refinement, const Model *model, Report *report);

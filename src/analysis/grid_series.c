@@ -19,11 +19,6 @@ bool series_values(const GridSeries *series, size_t column, size_t row, double v
     return true;
 }
 
-Estimate series_no_estimate(const GridSeries *series, size_t column, size_t row) {
-    const double own = series->base->columns[column].values[row];
-    return (Estimate){own, fabs(own)};
-}
-
 double series_richardson(const GridSeries *series, const double values[MOST_GRIDS], int coarse,
                          int fine) {
     const double ratio = series->cells[coarse] / series->cells[fine];

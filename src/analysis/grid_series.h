@@ -34,8 +34,6 @@ Status series_estimate(Results *base, const GridSet *grids, Estimator *estimator
 
 // A row's values on all grids, with phases unwrapped. False if some grid lacks the row.
 bool series_values(const GridSeries *series, size_t column, size_t row, double values[MOST_GRIDS]);
-// For a row that some grid lacks: its own value, with an error as large.
-Estimate series_no_estimate(const GridSeries *series, size_t column, size_t row);
 // Richardson's value for cells of size 0, from those on two of the grids.
 double series_richardson(const GridSeries *series, const double values[MOST_GRIDS], int coarse,
                          int fine);

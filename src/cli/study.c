@@ -91,7 +91,7 @@ static Status converge(const Run *base, const SimulationOptions *options, Result
     }
     if (going) {
         status = convergence_apply(results, refitted ? &grids[0] : results, &grids[1], refinement,
-                                   report);
+                                   simulation_model(base->simulation), report);
     }
     for (int g = 0; g <= FINER_GRIDS; g++) {
         results_free(&grids[g]);

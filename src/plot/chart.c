@@ -154,7 +154,7 @@ static void draw_heading(const Axes *axes, const Chart *chart) {
     if (count_reliable(chart) < chart->count) {
         captions[count++] = (Caption){"not reliable", figure->theme->alarm, SWATCH_AREA};
     }
-    if (chart->curves[0].error != NULL) {
+    if (curve_has_band(chart->curves[0].error, chart->count)) {
         captions[count++] = curve_band_caption(figure);
     }
     double left = figure->box.x + 0.4 * figure->font;

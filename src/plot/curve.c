@@ -4,6 +4,14 @@
 
 #include "core/constants.h"
 
+bool curve_has_band(const double *errors, size_t count) {
+    bool any = false;
+    for (size_t k = 0; k < count && errors != NULL; k++) {
+        any |= isfinite(errors[k]);
+    }
+    return any;
+}
+
 Caption curve_band_caption(const Figure *figure) {
     return (Caption){"extrapolated ± error", figure->theme->faint, SWATCH_AREA};
 }

@@ -22,6 +22,8 @@ typedef struct {
     bool is_closed;
 } Track;
 
+// Whether any of these errors is finite. They may be NULL.
+bool curve_has_band(const double *errors, size_t count);
 // The legend's entry for bands.
 Caption curve_band_caption(const Figure *figure);
 

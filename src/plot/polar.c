@@ -178,7 +178,7 @@ static void draw_key(const Polar *polar) {
             draw_remark(polar, k, x + 1.7 * font, y + 1.2 * font);
         }
     }
-    if (polar->level->error != NULL && !is_small) {
+    if (curve_has_band(polar->level->error, polar->result->row_count) && !is_small) {
         const Caption band = curve_band_caption(figure);
         figure_draw_caption(figure, x, y, &band);
     }

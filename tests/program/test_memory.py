@@ -51,9 +51,10 @@ def least_cap(capped, scenario, *flags):
         (PULSE + MAP, [WIDE, "--set=output.snapshots=1", "--set=domain.polarization=te"]),
         (PULSE, ["--frames=3", "--set=view.size=2000,1500", "--set=view.overlay=on"]),
         (PULSE + FLUX, [WIDE, "--converge"]),
+        (PULSE + FLUX, [WIDE, "--extrapolate"]),
         (PULSE + MAP + SWEEP, [WIDE]),
     ],
-    ids=["maps", "frames", "converge", "sweep"],
+    ids=["maps", "frames", "converge", "extrapolate", "sweep"],
 )
 def test_a_run_that_is_just_accepted_finishes(capped, tmp_path, scenario, flags):
     cap, done = least_cap(capped, scenario, steps(12), *flags)
