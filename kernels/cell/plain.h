@@ -3,7 +3,7 @@
 // poles on E, the probes. The names are those of TM.
 #pragma once
 
-#include "cell/coupling.h"
+#include "cell/poles.h"
 #include "cell/yee.h"
 
 SHARED_INLINE void plain_h(const FieldView *grid, Slot slot, CellIndex place) {
@@ -53,20 +53,6 @@ SHARED_INLINE void plain_poles(const FieldView *grid, const PoleRun *run, int32_
     const PoleSites sites = {field_at(grid, slot, place), &inverse_material, &conductance};
     poles_advance(problem, &problem->media[run->medium], sites,
                   grid->state.array[STATE_POLES] + run->first_state + cell, (size_t)run->length);
-}
-
-SHARED_INLINE void plain_coupled_fluxes(const FieldView *grid, size_t index) {
-    const CoupledSite *site = &grid->problem.coupling.sites[index];
-    coupled_advance_fluxes(&grid->problem, site,
-                           *field_at(grid, site->site.slot, site_place(site->site)),
-                           grid->state.array[STATE_COUPLED]);
-}
-
-SHARED_INLINE void plain_coupled_field(const FieldView *grid, size_t index) {
-    const Coupling *coupling = &grid->problem.coupling;
-    const CoupledSite *site = &coupling->sites[index];
-    *field_at(grid, site->site.slot, site_place(site->site)) =
-        coupled_advance_field(coupling->terms, site, grid->state.array[STATE_COUPLED]);
 }
 
 SHARED_INLINE void plain_bulk_poles(const FieldView *grid, Axis axis, CellIndex place) {

@@ -23,6 +23,8 @@ typedef struct {
     BulkPoles bulk;
     // For the GPU's tiles: how far each run's variables lie apart. NULL where that is its length.
     const int32_t *run_strides;
+    // On a GPU, these stand in for the coupled sites, and the problem has their fluxes and terms.
+    const struct LaneSite *lane_sites;
 } FieldView;
 
 SHARED_INLINE Phase other_phase(Phase phase) {

@@ -1,5 +1,6 @@
 #include "cpu/plain.h"
 
+#include "cpu/coupled.h"
 #include "cpu/processor.h"
 #include "cpu/workers.h"
 

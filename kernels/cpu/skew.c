@@ -1,6 +1,7 @@
 #include "cpu/skew.h"
 
 #include "cell/plain.h"
+#include "cpu/coupled.h"
 #include "cpu/processor.h"
 
 enum { USUAL_DEPTH = 24 };

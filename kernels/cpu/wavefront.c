@@ -128,7 +128,8 @@ SIMD_CLONES static void advance_fluxes(const Wavefront *front, WavefrontStep *st
     const RingRow *row = ring_row(front->ring, y);
     for (uint32_t *next = &stage->next_flux; has_sites(front, next, y); ++*next) {
         const CoupledSite *site = &front->sites[*next].own;
-        coupled_advance_fluxes(front->problem, site, row->field[site->site.slot][site->site.i],
+        coupled_advance_fluxes(front->problem, site, front->problem->coupling.fluxes, 1,
+                               row->field[site->site.slot][site->site.i],
                                front->ring->coupled_state);
     }
 }
@@ -140,7 +141,7 @@ SIMD_CLONES static void advance_coupled_fields(const Wavefront *front, Wavefront
     for (uint32_t *next = &stage->next_field; has_sites(front, next, y); ++*next) {
         const CoupledSite *site = &front->sites[*next].own;
         row->field[site->site.slot][site->site.i] =
-            coupled_advance_field(terms, site, front->ring->coupled_state);
+            coupled_advance_field(site, terms, 1, front->ring->coupled_state);
     }
 }
 
@@ -283,11 +284,15 @@ void wavefront_advance(const void *context, int64_t index, int worker) {
         stages[step] = stage_for(&front, step);
     }
     for (uint32_t n = 0; n < site_count; n++) {
-        window_site_load(&front.sites[n], pass->in.array[STATE_COUPLED], front.ring->coupled_state);
+        const WindowSite *site = &front.sites[n];
+        memcpy(front.ring->coupled_state + site->own.first_state,
+               pass->in.array[STATE_COUPLED] + site->source, site->state_count * sizeof(Real));
     }
     stream_rows(&front, stages);
     for (uint32_t n = 0; n < site_count; n++) {
-        window_site_store(&front.sites[n], front.ring->coupled_state,
-                          pass->out.array[STATE_COUPLED]);
+        const WindowSite *site = &front.sites[n];
+        memcpy(pass->out.array[STATE_COUPLED] + site->source,
+               front.ring->coupled_state + site->own.first_state,
+               site->owned ? site->state_count * sizeof(Real) : 0);
     }
 }

@@ -8,6 +8,7 @@
 #include <cstdlib>
 
 extern "C" {
+#include "cell/coupling.h"
 #include "cell/pack.h"
 #include "cell/pixel.h"
 #include "cell/plain.h"

@@ -205,9 +205,9 @@ __device__ __forceinline__ void advance_general(const TileJob &job, const Tile &
     const bool probes = SPARSE && sparse.has(OPS_PROBES);
     const bool coupled = has_coupled_sites<KIND>(tile);
     if (coupled) {
-        sparse.for_sites([&](const WindowSite &site, Real *state) {
-            window_site_load(&site, pass.in.array[STATE_COUPLED], state);
-        });
+        const Real *whole = pass.in.array[STATE_COUPLED];
+        sparse.for_states(
+            [&](Real &value, uint32_t source) { value = __ldg(whole + (source & ~SOURCE_OWNED)); });
     }
     ROLLED for (; sparse.step < job.steps; sparse.step++) {
         held.template advance_h<GRADED>(edges);
@@ -223,8 +223,11 @@ __device__ __forceinline__ void advance_general(const TileJob &job, const Tile &
                   [&](int r, int64_t i, int64_t j) { store_general(held, pass, r, i, j); });
     poles.finish(pass, tile);
     if (coupled) {
-        sparse.for_sites([&](const WindowSite &site, const Real *state) {
-            window_site_store(&site, state, pass.out.array[STATE_COUPLED]);
+        Real *whole = pass.out.array[STATE_COUPLED];
+        sparse.for_states([&](Real value, uint32_t source) {
+            if (source & SOURCE_OWNED) {
+                whole[source & ~SOURCE_OWNED] = value;
+            }
         });
     }
 }

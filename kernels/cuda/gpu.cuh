@@ -51,6 +51,7 @@ struct Gpu : Backend {
     enum KernelPath { PATH_PLAIN, PATH_TILES, PATH_MARCH };
 
     void upload_problem(const Problem &host);
+    void upload_lanes(const LaneSites &lanes);
     void plan_tiles(const Problem &host);
     void plan_march(const Problem &host, int depth);
     void plan_dft_samples(const Problem &host, int least_rows);

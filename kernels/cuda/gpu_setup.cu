@@ -59,11 +59,21 @@ void Gpu::upload_problem(const Problem &host) {
     problem.media = device.upload(host.media, host.medium_count);
     problem.branches = device.upload(host.branches, host.branch_count);
     problem.poles = device.upload(host.poles, host.pole_count);
-    Coupling &coupling = problem.coupling;
-    coupling.fluxes = device.upload(coupling.fluxes, coupling.flux_count);
-    // Windows have their own sites and terms.
-    coupling.sites = device.upload(coupling.sites, path == PATH_TILES ? 0 : coupling.site_count);
-    coupling.terms = device.upload(coupling.terms, path == PATH_TILES ? 0 : coupling.term_count);
+    if (path != PATH_TILES) {
+        LaneSites lanes = {};
+        device.check(lane_sites_of_problem(&lanes, &host) ? cudaSuccess
+                                                          : cudaErrorMemoryAllocation);
+        upload_lanes(lanes);
+        lane_sites_free(&lanes);
+    }
+}
+
+void Gpu::upload_lanes(const LaneSites &lanes) {
+    Coupling &coupling = view.problem.coupling;
+    coupling.sites = nullptr;
+    coupling.fluxes = device.upload(lanes.fluxes.items, lanes.fluxes.count);
+    coupling.terms = device.upload(lanes.terms.items, lanes.terms.count);
+    view.lane_sites = device.upload(lanes.sites.items, lanes.sites.count);
 }
 
 State Gpu::zero_state() {
@@ -83,6 +93,7 @@ void Gpu::plan_tiles(const Problem &host) {
     device.check(tiled ? cudaSuccess : cudaErrorMemoryAllocation);
     const auto upload = [&](const auto &list) { return device.upload(list.items, list.count); };
     upload_problem(layout.problem);
+    upload_lanes(tiling.lanes);
     view.run_strides = device.upload(layout.strides, host.run_count);
     view.state = zero_state();
     spare = zero_state();
@@ -100,8 +111,8 @@ void Gpu::plan_tiles(const Problem &host) {
                       device.zeros<char>(tiling.scratch_bytes),
                       upload(tiling.strips.media),
                       upload(tiling.strips.rows),
-                      upload(tiling.plan.sites),
-                      upload(tiling.plan.terms),
+                      view.lane_sites,
+                      upload(tiling.lanes.sources),
                       device.zeros<Real>(tiling.plan.state_count)};
     for (const TilePass *&uploaded : tile_passes) {
         uploaded = device.upload(&there, 1);

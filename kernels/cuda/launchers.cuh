@@ -21,9 +21,9 @@ struct TilePass {
     char *scratch;
     const StripMedium *strip_media;
     const StripRow *strip_rows;
-    const WindowSite *sites;
-    const CouplingTerm *terms;
-    Real *window_states; // of the windows' coupled sites
+    const LaneSite *sites; // the problem has their fluxes and terms
+    const uint32_t *state_sources;
+    Real *window_states; // for those that find no room in shared memory
 };
 
 // What changes from one pass of a run to the next.

@@ -2,11 +2,11 @@
 
 #include <utility>
 
-#include "cuda/quad.cuh"
+#include "cuda/quad_update.cuh"
 
 namespace {
 
-// Some quads of the lattice, a thread a cell.
+// Some quads of the lattice.
 struct QuadList {
     const uint32_t *quads;
     int64_t count;
@@ -52,17 +52,14 @@ __global__ void copy_cells(const __grid_constant__ FieldView view,
     });
 }
 
-// Each row of the grid takes one component, since these few cells wait only for their loads.
+// A thread a quad.
 template <Phase PHASE>
-__global__ void update_cells(const __grid_constant__ FieldView view,
+__global__ void update_quads(const __grid_constant__ FieldView view,
                              const __grid_constant__ QuadList list) {
-    list.for_my_cell(view.problem.lattice, [&](CellIndex place) {
-        UNROLLED_FOR(axis, AXES_3D) {
-            if (axis == (int)blockIdx.y) {
-                yee_update(&view, slot_of(PHASE, (Axis)axis), place);
-            }
-        }
-    });
+    if (flat_index() < list.count) {
+        const int64_t first = (int64_t)QUAD * list.quads[flat_index()];
+        QuadUpdate<PHASE>(view, linear_map_split(&list.map, first)).run();
+    }
 }
 
 __global__ void advance_bulk_poles(const __grid_constant__ FieldView view,
@@ -217,22 +214,22 @@ void MarchPath::step_sparse_cells(CudaDevice &device, FieldView view, const Stat
     const Lattice &lattice = view.problem.lattice;
     const LinearMap map =
         linear_map_create(lattice.pitch, lattice.count[AXIS_Y], lattice.count[AXIS_Z]);
-    const auto launch_within = [&](int radius, unsigned rows, auto kernel, auto... arguments) {
+    const auto launch_within = [&](int radius, int threads_a_quad, auto kernel, auto... arguments) {
         const QuadList list = {stage.quads[radius], (int64_t)stage.quad_count[radius], map};
-        device.launch(kernel, dim3(flat_blocks(QUAD * list.count).x, rows), FLAT_THREADS, view,
-                      list, arguments...);
+        device.launch(kernel, flat_blocks(threads_a_quad * list.count), FLAT_THREADS, view, list,
+                      arguments...);
     };
-    launch_within(steps - 1, 1, copy_cells, spare);
+    launch_within(steps - 1, QUAD, copy_cells, spare);
     view.state = spare;
     view.problem.currents = stage.currents;
     view.problem.current_count = stage.current_count;
     for (int t = 0; t < steps - 1; t++, signals += view.problem.signal_count) {
-        launch_within(steps - 1 - t, AXES_3D, update_cells<PHASE_H>);
+        launch_within(steps - 1 - t, 1, update_quads<PHASE_H>);
         launch_currents(device, view, PHASE_H, signals);
-        launch_within(steps - 2 - t, AXES_3D, update_cells<PHASE_E>);
+        launch_within(steps - 2 - t, 1, update_quads<PHASE_E>);
         launch_currents(device, view, PHASE_E, signals);
         if (view.bulk.count > 0) {
-            launch_within(steps - 2 - t, 1, advance_bulk_poles);
+            launch_within(steps - 2 - t, QUAD, advance_bulk_poles);
         }
         advance_replaced_sites(device, view);
         const auto count = (int64_t)stage.replacement_count;

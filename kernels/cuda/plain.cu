@@ -62,10 +62,24 @@ __global__ void advance_runs(const __grid_constant__ FieldView grid, Phase phase
     }
 }
 
-template <void UPDATE(const FieldView *, size_t)>
-__global__ void advance_coupled_sites(const __grid_constant__ FieldView grid) {
-    if ((size_t)flat_index() < grid.problem.coupling.site_count) {
-        UPDATE(&grid, flat_index());
+__global__ void advance_fluxes(const __grid_constant__ FieldView grid) {
+    const Coupling &coupling = grid.problem.coupling;
+    if ((size_t)flat_index() < coupling.site_count) {
+        const LaneSite lane = grid.lane_sites[flat_index()];
+        const CoupledSite site = coupled_site_of(lane);
+        coupled_advance_fluxes(&grid.problem, &site, coupling.fluxes, WARP_LANES,
+                               grid.state.array[lane.slot][lane.place],
+                               grid.state.array[STATE_COUPLED]);
+    }
+}
+
+__global__ void advance_coupled_fields(const __grid_constant__ FieldView grid) {
+    const Coupling &coupling = grid.problem.coupling;
+    if ((size_t)flat_index() < coupling.site_count) {
+        const LaneSite lane = grid.lane_sites[flat_index()];
+        const CoupledSite site = coupled_site_of(lane);
+        grid.state.array[lane.slot][lane.place] = coupled_advance_field(
+            &site, coupling.terms, WARP_LANES, grid.state.array[STATE_COUPLED]);
     }
 }
 
@@ -89,8 +103,8 @@ void launch_currents(CudaDevice &device, const FieldView &grid, Phase phase, con
 
 void launch_coupled_sites(CudaDevice &device, const FieldView &grid) {
     const dim3 blocks = flat_blocks((int64_t)grid.problem.coupling.site_count);
-    device.launch(advance_coupled_sites<plain_coupled_fluxes>, blocks, FLAT_THREADS, grid);
-    device.launch(advance_coupled_sites<plain_coupled_field>, blocks, FLAT_THREADS, grid);
+    device.launch(advance_fluxes, blocks, FLAT_THREADS, grid);
+    device.launch(advance_coupled_fields, blocks, FLAT_THREADS, grid);
 }
 
 void launch_plain_step(CudaDevice &device, const FieldView &grid, const Real *signals,

@@ -15,8 +15,10 @@ class SharedFields {
     __device__ Real &field(const SparseOp &op) {
         return reinterpret_cast<Real *>(&quad(op.slot, 0, op.y))[op.x];
     }
-    __device__ Real &field(const Site &site) {
-        return field({site.i, site.j, site.slot, 0});
+    __device__ Real &field(const LaneSite &site) {
+        const auto place = (uint32_t)site.place;
+        return field(
+            {(int32_t)(place % WINDOW_PITCH), (int32_t)(place / WINDOW_PITCH), (Slot)site.slot, 0});
     }
 
   private:
@@ -43,12 +45,34 @@ struct SparseStep {
         }
     }
 
-    // Calls visit(site, state) for the thread's coupled sites, with the state of the window's.
+    __device__ Real *coupled_state() const {
+        const WindowCoupling &window = tile.coupling;
+        return window.shared_start > 0
+                   ? reinterpret_cast<Real *>(dynamic_shared_memory() + window.shared_start)
+                   : pass.window_states + window.first_state;
+    }
+
+    // Calls visit(value, source) for the thread's share of that state.
+    template <class Visit>
+    __device__ void for_states(Visit visit) const {
+        const uint32_t *sources = pass.state_sources + tile.coupling.first_state;
+        const uint32_t count = tile.coupling.state_count;
+        Real *state = coupled_state();
+        for (uint32_t n = threadIdx.x; n < count; n += TILE_THREADS) {
+            visit(state[n], __ldg(sources + n));
+        }
+    }
+
+    // Each site is loaded while the one before is visited.
     template <class Visit>
     __device__ void for_sites(Visit visit) const {
-        const WindowCoupling window = tile.coupling;
-        ROLLED for (uint32_t n = threadIdx.x; n < window.site_count; n += TILE_THREADS) {
-            visit(pass.sites[window.first_site + n], pass.window_states + window.first_state);
+        const LaneSite *sites = pass.sites + tile.coupling.first_site;
+        const uint32_t count = tile.coupling.site_count;
+        auto next = load_constant<LaneSite>(sites + min(threadIdx.x, count - 1));
+        ROLLED for (uint32_t n = threadIdx.x; n < count; n += TILE_THREADS) {
+            const LaneSite lane = next;
+            next = load_constant<LaneSite>(sites + min(n + TILE_THREADS, count - 1));
+            visit(coupled_site_of(lane), fields.field(lane));
         }
     }
 };
@@ -84,15 +108,17 @@ __device__ __forceinline__ void add_currents(TileCells<KIND> &own, const SparseS
 
 template <TileKind KIND>
 __device__ __forceinline__ void advance_coupled(TileCells<KIND> &own, const SparseStep &sparse) {
+    const Problem &problem = sparse.pass.problem;
+    const Flux *fluxes = problem.coupling.fluxes;
+    const CouplingTerm *terms = problem.coupling.terms;
+    Real *state = sparse.coupled_state();
     post_fields<PHASE_H>(own, sparse.fields);
-    sparse.for_sites([&](const WindowSite &site, Real *state) {
-        coupled_advance_fluxes(&sparse.pass.problem, &site.own, sparse.fields.field(site.own.site),
-                               state);
+    sparse.for_sites([&](const CoupledSite &site, Real field) {
+        coupled_advance_fluxes(&problem, &site, fluxes, WARP_LANES, field, state);
     });
     __syncthreads(); // all fluxes are written
-    const CouplingTerm *terms = sparse.pass.terms + sparse.tile.coupling.first_term;
-    sparse.for_sites([&](const WindowSite &site, Real *state) {
-        sparse.fields.field(site.own.site) = coupled_advance_field(terms, &site.own, state);
+    sparse.for_sites([&](const CoupledSite &site, Real &field) {
+        field = coupled_advance_field(&site, terms, WARP_LANES, state);
     });
     __syncthreads(); // the owners see the fields
     for_posted<PHASE_H>(own, sparse.fields, [](Quad &mine, const Quad &posted) { mine = posted; });

@@ -26,6 +26,7 @@ static size_t window_bytes(const Tiler *tiler, bool sparse) {
 static void push_tile(Tiler *tiler, Tile tile, size_t shared_bytes) {
     GpuTiling *tiling = tiler->tiling;
     tiling->shared_bytes = (size_t)index_max((int64_t)tiling->shared_bytes, (int64_t)shared_bytes);
+    tile.coupling.shared_start = (uint32_t)round_up((int64_t)shared_bytes, sizeof(Real));
     tiler->failed |= !LIST_PUSH(&tiling->plan.tiles, tile);
 }
 

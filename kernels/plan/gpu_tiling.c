@@ -229,6 +229,19 @@ static int compare_tiles(const void *first, const void *second) {
     return (difference > 0) - (difference < 0);
 }
 
+// They follow all else that a tile has in shared memory.
+static void place_coupled_states(GpuTiling *tiling, GpuLimits limits) {
+    for (size_t k = 0; k < tiling->plan.tiles.count; k++) {
+        WindowCoupling *window = &tiling->plan.tiles.items[k].coupling;
+        const size_t end = window->shared_start + window->state_count * sizeof(Real);
+        if (window->state_count == 0 || end > limits.shared_bytes) {
+            window->shared_start = 0;
+        } else if (end > tiling->shared_bytes) {
+            tiling->shared_bytes = end;
+        }
+    }
+}
+
 bool gpu_tiling_create(GpuTiling *tiling, const PoleLayout *layout, int depth, GpuLimits limits) {
     Pool pool = {0};
     TilePlan *plan = &tiling->plan;
@@ -248,11 +261,16 @@ bool gpu_tiling_create(GpuTiling *tiling, const PoleLayout *layout, int depth, G
         return false;
     }
     qsort(plan->tiles.items, plan->tiles.count, sizeof(Tile), compare_tiles);
-    return tile_plan_list_ops(plan, tiler.problem);
+    if (!tile_plan_list_ops(plan, tiler.problem)) {
+        return false;
+    }
+    place_coupled_states(tiling, limits);
+    return lane_sites_of_windows(&tiling->lanes, plan, tiler.problem);
 }
 
 void gpu_tiling_free(GpuTiling *tiling) {
     tile_plan_free(&tiling->plan);
     held_poles_free(&tiling->held);
     strips_free(&tiling->strips);
+    lane_sites_free(&tiling->lanes);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "plan/held_poles.h"
+#include "plan/lane_sites.h"
 #include "plan/strips.h"
 
 typedef struct {
@@ -9,6 +10,7 @@ typedef struct {
     // A tile's `detail` is its number among the windows of one of these, or the media of the other.
     HeldPoleLists held;
     StripLists strips;
+    LaneSites lanes;
     size_t shared_bytes;  // that a block needs
     size_t scratch_bytes; // for the poles that find no room there
 } GpuTiling;

@@ -31,6 +31,7 @@ typedef struct {
 typedef struct {
     size_t first_site, first_term, first_state; // among those of all windows
     uint32_t site_count, state_count;
+    uint32_t shared_start; // on a GPU: the state's first byte of shared memory, or 0 for no room
 } WindowCoupling;
 
 typedef struct {
@@ -53,19 +54,6 @@ typedef struct {
 // Gives each tile its sparse operations and its coupled sites. False if memory ran out.
 bool tile_plan_list_ops(TilePlan *plan, const Problem *problem);
 void tile_plan_free(TilePlan *plan);
-
-// A window's copy of a site's state, from that of the whole problem, and back.
-SHARED_INLINE void window_site_load(const WindowSite *site, const Real *whole, Real *window) {
-    for (uint32_t k = 0; k < site->state_count; k++) {
-        window[site->own.first_state + k] = whole[site->source + k];
-    }
-}
-
-SHARED_INLINE void window_site_store(const WindowSite *site, const Real *window, Real *whole) {
-    for (uint32_t k = 0; site->owned && k < site->state_count; k++) {
-        whole[site->source + k] = window[site->own.first_state + k];
-    }
-}
 
 static inline bool tile_owns(const Tile *tile, int64_t x, int64_t y) {
     const Box *owned = &tile->owned;

@@ -76,7 +76,9 @@ static uint32_t add_terms(SiteLister *lister, const WindowSite *site, size_t fir
 static void list_window(SiteLister *lister, const SpanIndex *index, Tile *tile) {
     TilePlan *plan = lister->plan;
     WindowCoupling *window = lister->window = &tile->coupling;
-    *window = (WindowCoupling){plan->sites.count, plan->terms.count, plan->state_count, 0, 0};
+    window->first_site = plan->sites.count;
+    window->first_term = plan->terms.count;
+    window->first_state = plan->state_count;
     window_walk(&(WindowWalk){&lister->problem->lattice, index, SLOT_HX, SLOT_HY, add_site, lister},
                 tile);
     window->site_count = (uint32_t)(plan->sites.count - window->first_site);

@@ -94,14 +94,14 @@ typedef struct {
 //   u <- u + drive c + exchange r - loss u
 //
 // and then advances the medium's poles, with u in place of f and `loss` in place of m g.
-typedef struct {
+typedef struct __attribute__((aligned(16))) {
     Real drive, exchange, loss;
     uint32_t medium; // or NO_POLES
 } Flux;
 
 #define NO_POLES UINT32_MAX
 
-typedef struct {
+typedef struct __attribute__((aligned(8))) {
     Real weight;
     uint32_t state; // the element of STATE_COUPLED that holds a flux's u
 } CouplingTerm;

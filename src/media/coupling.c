@@ -117,7 +117,7 @@ static bool place_sites(const Lowering *lowering, Coupling *coupling) {
             coupling->term_count += site->field_terms + site->exchange_terms;
         }
     }
-    return coupling->state_count < UINT32_MAX && coupling->term_count < UINT32_MAX;
+    return coupling->state_count < INT32_MAX && coupling->term_count < INT32_MAX;
 }
 
 static CouplingTerm *write_terms(const Lowering *lowering, const FluxSum *sum,
