@@ -45,6 +45,18 @@ const Medium *media_poles(const Media *media, Site site) {
     return run && stored.sign != 0 ? &problem->media[run->medium] : NULL;
 }
 
+static int compare_site_to_coupled(const void *key, const void *item) {
+    return site_compare(*(const Site *)key, ((const CoupledSite *)item)->site);
+}
+
+bool media_is_coupled(const Media *media, Site site) {
+    const Coupling *coupling = &media->coefficients.coupling;
+    const FoldedSite stored = part_site(&media->part, grid_locate(media->grid, site).site);
+    return coupling->site_count > 0 && stored.sign != 0 &&
+           bsearch(&stored.site, coupling->sites, coupling->site_count, sizeof(CoupledSite),
+                   compare_site_to_coupled);
+}
+
 // f / (f + C): the share of D that is not the poles' polarisation C.
 static double complex free_share(const Problem *problem, const Medium *medium, double complex z) {
     const Pole *pole = &problem->poles[medium->first_pole];

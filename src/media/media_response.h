@@ -28,3 +28,6 @@ typedef struct {
 } SiteCoefficients;
 
 SiteCoefficients media_coefficients(const Media *media, Site site);
+
+// Whether the site's field depends on the fluxes of its neighbours too.
+bool media_is_coupled(const Media *media, Site site);

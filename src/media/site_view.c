@@ -85,11 +85,30 @@ static void move_into_open(const Viewpoint *viewpoint, SiteBox *site) {
     site->at[best] += move * site->width[best];
 }
 
+// A coupled site holds the mean of E along its edge, whatever else its box holds.
+static Mixture mixture_on_edge(Interpolator *interpolator, Site site) {
+    SiteBox box = site_box(interpolator->geometry->grid, site);
+    const Axis axis = slot_axis(site.slot);
+    box.at[axis] -= box.width[axis] / 2;
+    ray_cast_along(&interpolator->ray, box.at, axis, box.width[axis]);
+    Mixture mixture = {0};
+    for (size_t k = 0; k < interpolator->ray.segments.count; k++) {
+        const RaySegment *segment = &interpolator->ray.segments.items[k];
+        mixture_add(&mixture, (uint32_t)segment->material, segment->to - segment->from);
+        mixture.normal_squared = (float)segment->normal_squared[axis];
+    }
+    mixture_normalise(&mixture);
+    return mixture;
+}
+
 static Mixture mixture_at(Interpolator *interpolator, Site site) {
     const Box box = {{site.i, site.j, site.k}, {site.i + 1, site.j + 1, site.k + 1}};
     const Bounds bounds = sites_bounds(interpolator->geometry->grid, site.slot, &box);
     Region region;
     Mixture mixture = {0};
+    if (media_is_coupled(interpolator->media, site)) {
+        return mixture_on_edge(interpolator, site);
+    }
     interpolator->failed |=
         !region_clip(&interpolator->near, bounds, &interpolator->stores[2], &region) ||
         !subpixel_mixture(&interpolator->smoother, &region, site, &mixture);
