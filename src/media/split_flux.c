@@ -43,7 +43,7 @@ static double energy_between(const CornerBox *box, const CubePiece *piece,
         rest += piece->share[side] * (fields->rest[side][k] * fields->rest[side][n]);
         area += piece->share[side];
     }
-    return corner_volume(box) * piece->volume * (mean + box->edges * rest / (8 * area));
+    return corner_volume(box) * piece->volume * (mean + box->edges * rest / (16 * area));
 }
 
 // From the corner to the cut's centroid, as shares of the box's widths.

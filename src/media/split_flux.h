@@ -6,9 +6,9 @@
 // With outward fluxes Φ through sides of area a, normal n and centroid x, and x0 the centroid of
 // the cut, in d dimensions:
 //
-//   D = Σ Φ (x - x0) / V        ε U = V |D|² / 2 + (d V / 8) Σ a (Φ / a - n·D)² / Σ a
+//   D = Σ Φ (x - x0) / V        ε U = V |D|² / 2 + (d V / 16) Σ a (Φ / a - n·D)² / Σ a
 //
-// The second term is a quarter of Yee's, which lessens the blue shift of plasmons.
+// The second term is an eighth of Yee's, which lessens the blue shift of plasmons.
 //
 // Flux passes between the two materials on a side until their voltages agree. That exchange has an
 // inertia, which puts its resonance near the grid's highest frequency. Every term is passive.
