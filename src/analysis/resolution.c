@@ -50,8 +50,8 @@ static SceneClass class_of_faces(const Model *model, const Shape *shape, ShapeTr
     if (traits.curved) {
         return along_faces ? SCENE_SMOOTH : SCENE_UNEVEN;
     }
-    // Many flat faces add up errors that depend on their places, and so seem of no fixed order.
-    return traits.axial && !corners ? SCENE_SINGULAR : SCENE_UNEVEN;
+    return metal || corners || !traits.axial || smoothing != SMOOTHING_FULL ? SCENE_UNEVEN
+                                                                            : SCENE_LAYERED;
 }
 
 static void raise_class(Resolution *resolution, SceneClass least) {

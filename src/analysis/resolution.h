@@ -6,10 +6,10 @@
 
 // The least regular part of a scene, in rising order.
 typedef enum {
-    SCENE_LAYERED,  // no face whose place between the cells matters, and transmission alone
-    SCENE_SMOOTH,   // E lies along every face that is curved
-    SCENE_UNEVEN,   // the error depends on where faces or monitors fall between the cells
-    SCENE_SINGULAR, // a part of it is of a lower order: at corners, layers, or with less smoothing
+    SCENE_LAYERED,    // flat dielectrics, and transmission monitors alone
+    SCENE_SMOOTH,     // E lies along every face that is curved
+    SCENE_UNEVEN,     // the error depends on where faces or monitors fall between the cells
+    SCENE_SINGULAR,   // a part of it is of a lower order: at corners, or without full smoothing
     SCENE_THIN_METAL, // the grid changes a metal's thickness
     SCENE_CLASSES
 } SceneClass;

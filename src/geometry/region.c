@@ -50,3 +50,22 @@ bool region_has_image(const Region *region) {
     }
     return image;
 }
+
+static bool faces_lie_across(Polygon outline, Axis axis, double tolerance) {
+    bool across = true;
+    for (size_t k = 0; k < outline.count && across; k++) {
+        const Vertex *a = polygon_vertex(outline, k), *b = polygon_vertex(outline, k + 1);
+        across = !a->face || fabs(b->at[axis] - a->at[axis]) <= tolerance;
+    }
+    return across;
+}
+
+bool region_is_layered(const Region *region, Axis axis) {
+    bool layered = region->varies[axis] && !region->varies[axis == AXIS_Z ? AXIS_X : AXIS_Z] &&
+                   !region_has_image(region);
+    const double tolerance = GRID_TOLERANCE * bounds_extent(&region->box, axis);
+    for (size_t k = 0; k < region->count && layered && axis != AXIS_Z; k++) {
+        layered = faces_lie_across(region->solids[k].outline, axis, tolerance);
+    }
+    return layered;
+}

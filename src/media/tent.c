@@ -22,12 +22,6 @@ static double excess_weight(double x) {
     return x - x * x / 2 - fmin(x, 0.5);
 }
 
-static bool has_only_faces_across(const Region *region, Axis axis) {
-    const Axis b = next_axis(axis), c = next_axis(b);
-    return region->varies[axis] && !region->varies[b] && !region->varies[c] &&
-           !region_has_image(region);
-}
-
 static bool meets_metal(const Ray *ray, double frequency) {
     bool metal = false;
     for (size_t k = 0; k < ray->segments.count; k++) {
@@ -84,7 +78,7 @@ bool tent_apply(const Smoother *smoother, const Region *near, Site site, RegionS
         if (!region_clip(near, bounds, store, &interval)) {
             return false;
         }
-        const bool is_flat = has_only_faces_across(&interval, axis);
+        const bool is_flat = region_is_layered(&interval, axis);
         if (is_flat && !add_interval(smoother, &interval, &box, axis, side, mixture)) {
             return false;
         }

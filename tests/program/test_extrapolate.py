@@ -82,13 +82,21 @@ def test_a_rod_gains_and_keeps_its_own_values(fdtd, settings, ratio):
 )
 def test_a_film_gains(fdtd, settings):
     table = extrapolate(fdtd, FILM, *settings).table("rt")
-    check(table, "r", exact.layers_power(table["frequency_hz"], [(6, 320e-9)])[0], gain=2, widest=5)
+    check(table, "r", exact.layers_power(table["frequency_hz"], [(6, 320e-9)])[0], gain=2)
+
+
+@pytest.mark.parametrize("polarization", ["tm", "te"])
+@pytest.mark.parametrize("shift", [2.5, 5, 7])
+def test_a_film_gains_tenfold_wherever_its_faces_fall(fdtd, polarization, shift):
+    place = f"shape.film.center={shift} nm, 0"
+    table = extrapolate(fdtd, FILM, place, f"domain.polarization={polarization}").table("rt")
+    check(table, "r", exact.layers_power(table["frequency_hz"], [(6, 320e-9)])[0], 10, widest=1)
 
 
 def test_a_steady_wave_gains(fdtd):
     scene = FILM.replace("band = 600, 900 nm", "frequency = 640 nm").replace("count = 11", "")
     table = extrapolate(fdtd, scene, "domain.dispersion_correction=off").table("rt")
-    check(table, "r", exact.layers_power(table["frequency_hz"], [(6, 320e-9)])[0], gain=4, widest=5)
+    check(table, "r", exact.layers_power(table["frequency_hz"], [(6, 320e-9)])[0], gain=4)
 
 
 @pytest.mark.parametrize("width", [41, 30], ids=["unequal ratios", "degenerate"])

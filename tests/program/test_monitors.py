@@ -289,7 +289,7 @@ def test_unmet_needs_are_refused(fdtd, message):
 
 def test_converge_improves_on_the_run_and_covers_nine_points_in_ten(fdtd):
     covered = []
-    grid = sets(domain__cell="20 nm", domain__dispersion_correction="off")
+    grid = sets(domain__cell="20 nm")
     for thickness in [420e-9, 467e-9]:
         flags = sets(material__film__epsilon=8, shape__film__size=f"{thickness} m, 1 m")
         run = fdtd(FILM, "--converge", *flags, *grid)
