@@ -35,15 +35,17 @@ static PieceFields fields_of(const CornerBox *box, const CubePiece *piece) {
 
 static double energy_between(const CornerBox *box, const CubePiece *piece,
                              const PieceFields *fields, int k, int n) {
-    double mean = 0, rest = 0, area = 0;
+    double sum = 0;
     for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
-        mean += fields->mean[axis][k] * fields->mean[axis][n];
+        sum += fields->mean[axis][k] * fields->mean[axis][n];
     }
     for (int side = 0; side < box->edges; side++) {
-        rest += piece->share[side] * (fields->rest[side][k] * fields->rest[side][n]);
-        area += piece->share[side];
+        const double share = piece->share[side];
+        sum += share > 0 ? share / (share + piece->share[side ^ 1]) *
+                               (fields->rest[side][k] * fields->rest[side][n]) / 8
+                         : 0;
     }
-    return corner_volume(box) * piece->volume * (mean + box->edges * rest / (16 * area));
+    return corner_volume(box) * piece->volume * sum;
 }
 
 // From the corner to the cut's centroid, as shares of the box's widths.

@@ -4,9 +4,9 @@
 // Simoncini, Mathematical Models and Methods in Applied Sciences 15, 1533, 2005).
 //
 // With outward fluxes Φ through sides of area a, normal n and centroid x, and x0 the centroid of
-// the cut, in d dimensions:
+// the cut, and a' the area of the opposite side:
 //
-//   D = Σ Φ (x - x0) / V        ε U = V |D|² / 2 + (d V / 16) Σ a (Φ / a - n·D)² / Σ a
+//   D = Σ Φ (x - x0) / V        ε U = V |D|² / 2 + (V / 16) Σ a (Φ / a - n·D)² / (a + a')
 //
 // The second term is an eighth of Yee's, which lessens the blue shift of plasmons.
 //

@@ -33,11 +33,11 @@ typedef struct {
 } CorrectionJob;
 
 // The error in speed goes as f² - f0². The mean of the ends' squares makes its largest value least.
-// In a band of over an octave that would spoil the low end, so there f0² falls towards twice the
-// low end's square, at which no frequency gets worse.
+// In a band of over an octave that would spoil the low end, so there f0² falls below twice the
+// low end's square, where no frequency gets worse.
 static double frequency_for(Band band) {
     const double low = band.low * band.low, high = band.high * band.high;
-    return sqrt(fmin((low + high) / 2, low * (2 + 2 * low / high)));
+    return sqrt(fmin((low + high) / 2, low * (1.8 + 2.8 * low / high)));
 }
 
 static double least_index_squared(const Material *material, Band band) {

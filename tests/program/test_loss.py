@@ -67,10 +67,12 @@ def test_a_metal_that_becomes_a_perfect_conductor_is_reported(fdtd):
     assert f"absorbs {100 * absorbed:.2g}%" in run.stderr
 
 
-@pytest.mark.parametrize("radius, reliable", [(30, 0), (100, 1)])
-def test_a_curved_metal_with_few_cells_is_reported(fdtd, radius, reliable):
+@pytest.mark.parametrize("smoothing, radius, reliable",
+    [("diagonal", 30, 0), ("diagonal", 100, 1), ("on", 20, 0), ("on", 50, 1)],
+)
+def test_a_curved_metal_with_few_cells_is_reported(fdtd, smoothing, radius, reliable):
     run = fdtd(f"""
-        [domain]\nsize = 360, 360 nm\ncell = 10 nm\npolarization = te
+        [domain]\nsize = 360, 360 nm\ncell = 10 nm\npolarization = te\nsmoothing = {smoothing}
         [shape wire]\ntype = circle\nradius = {radius} nm\nmaterial = silver
         [source a]\ntype = plane\nband = 400, 600 nm
         [monitor width]\ntype = scattering\ncount = 3

@@ -27,8 +27,10 @@ EXCHANGED = {"pec": "pmc", "pmc": "pec", "none": "none"}
 
 
 def family(name):
-    """Arrays that share a scale: all components of E in one group, or of H."""
+    """Arrays that share a scale: all components of E in one group, of H, or of a far field."""
     group, _, last = name.rpartition("/")
+    if last.startswith("value"):
+        return (group, "value")
     return (group, last[0]) if last[:2] in ("ex", "ey", "ez", "hx", "hy", "hz") else name
 
 

@@ -62,7 +62,8 @@ def test_damage_to_a_checkpoint_of_release_1_is_named(fdtd, tmp_path, precision,
 
 
 def test_a_checkpoint_holds_typed_arrays_in_global_indices(fdtd, precision):
-    folder = fdtd(SAMPLES / "solid.ini", steps(30), "--set=output.snapshots=1").folder
+    flags = "--set=output.snapshots=1", "--set=shape.ball.radius=130 nm"
+    folder = fdtd(SAMPLES / "solid.ini", steps(30), *flags).folder
     with h5py.File(folder / "checkpoint.h5") as file:
         assert file["field/ez"].shape == (11, 10, 13)
         assert file["field/ez"].dtype == {"single": "f4", "double": "f8"}[precision]
@@ -71,6 +72,8 @@ def test_a_checkpoint_holds_typed_arrays_in_global_indices(fdtd, precision):
         assert high.attrs["first_x"] + high.shape[2] == 13
         *_, lengths, poles = file["poles/ez/sites"][()].T
         assert len(file["poles/ez/q1"]) == lengths[poles > 1].sum() > 0
+        *_, values = file["coupled/sites"][()].T
+        assert len(file["coupled/state"]) == values.sum() > 0
         # The stored field is the snapshot times one factor.
         ratios = file["field/ez"][2, 1:7, 2:11] / file["snapshots/ez"][0, 0, 1:7]
         np.testing.assert_allclose(ratios, ratios[0, 0], rtol=1e-5)

@@ -86,7 +86,8 @@ static void a_slab_along_any_axis_fills_its_cells_exactly(void **state) {
             const double fill = step / 8.0, next = fmin(fill + 0.5, 1);
             double to[] = {99, 99, 99};
             to[normal] = fill;
-            open_scene("[material m]\nepsilon = 5\nmu = 3\n[shape a]\ntype = box\nmaterial = m\n"
+            open_scene("smoothing = diagonal\n"
+"[material m]\nepsilon = 5\nmu = 3\n[shape a]\ntype = box\nmaterial = m\n"
                        "from = -99, -99, -99 mm\nto = %g, %g, %g mm",
                        to[0], to[1], to[2]);
             for (Axis field = AXIS_X; field < AXES_3D; field++) {
@@ -97,6 +98,25 @@ static void a_slab_along_any_axis_fills_its_cells_exactly(void **state) {
                 assert_close(response_near(slot_of(PHASE_H, field), face),
                              field == normal ? 1 / (next / 3 + 1 - next) : 1 + 2 * fill, 1e-6);
             }
+        }
+    }
+}
+
+static void a_flat_face_is_shared_by_the_two_nearest_sites(void **state) {
+    (void)state;
+    for (Axis normal = AXIS_X; normal < AXES_3D; normal++) {
+        for (int step = 0; step <= 8; step++) {
+            const double x = step / 8.0;
+            double to[] = {99, 99, 99}, edge[AXES_3D] = {0};
+            to[normal] = x;
+            open_scene("[shape a]\ntype = box\nmaterial = five\nfrom = -99, -99, -99 mm\n"
+                       "to = %g, %g, %g mm",
+                       to[0], to[1], to[2]);
+            const Slot slot = slot_of(PHASE_E, next_axis(normal));
+            edge[next_axis(normal)] = 0.5;
+            assert_close(response_near(slot, edge), 5 - 2 * (1 - x) * (1 - x), 1e-5);
+            edge[normal] = 1;
+            assert_close(response_near(slot, edge), 1 + 2 * x * x, 1e-5);
         }
     }
 }
@@ -119,7 +139,8 @@ static void a_sphere_has_its_fill_and_normal(void **state) {
     (void)state;
     // The face passes through the middle of the box, with n² = 1 along the field, and then 0.
     const double fill = 0.5 - 1 / (12 * 9.0);
-    open_scene("[shape a]\ntype = sphere\nmaterial = five\ncenter = 0.5, 0, 0 mm\nradius = 9 mm");
+    open_scene("smoothing = diagonal\n"
+"[shape a]\ntype = sphere\nmaterial = five\ncenter = 0.5, 0, 0 mm\nradius = 9 mm");
     assert_close(response_at(COMPONENT_EX, 9.5, 0, 0), 1 / (fill / 5 + 1 - fill), 2e-3);
     assert_close(response_at(COMPONENT_EX, 0.5, 0, 9), 1 + 4 * fill, 2e-3);
 }
@@ -267,7 +288,8 @@ int main(void) {
         cmocka_unit_test(extruded_shapes_keep_their_volume),
         cmocka_unit_test(spheres_keep_their_volume),
         cmocka_unit_test(a_slab_along_any_axis_fills_its_cells_exactly),
-        cmocka_unit_test(layers_that_share_a_cell_keep_their_loss_and_poles),
+        cmocka_unit_test(a_flat_face_is_shared_by_the_two_nearest_sites),
+cmocka_unit_test(layers_that_share_a_cell_keep_their_loss_and_poles),
         cmocka_unit_test(a_sphere_has_its_fill_and_normal),
         cmocka_unit_test(a_thin_shell_has_its_volume),
         cmocka_unit_test(periodic_sides_wrap_solids),

@@ -1,0 +1,179 @@
+"""Curved and slanted faces of dielectrics and metals, by the full tensor and by split flux."""
+
+import exact
+import exact_faces
+import numpy as np
+import pytest
+from scenes import section
+from small_runs import arrays, steps
+
+RADIUS = 25e-9
+PLACES = [(0, 0), (0.23, -0.37), (0.5, 0.1)]  # in cells
+# Each has its keys, its ε and a band.
+MATERIALS = {
+    "dense": ({"epsilon": 12}, lambda f: 12, "900, 1100 nm"),
+    "lossy": (
+        {"epsilon": 12, "conductivity": "50 kS/m"},
+        lambda f: exact.lossy_epsilon(f, 12, 5e4),
+        "900, 1100 nm",
+    ),
+    "plasma": (
+        {"epsilon": 4, "drude": "2180 THz, 100 THz"},
+        lambda f: 4 - 2180e12**2 / (f * f + 100e12j * f),
+        "280, 420 nm",
+    ),
+}
+
+
+def nm(values):
+    return ", ".join(f"{value * 1e9:.9f}" for value in np.ravel(values)) + " nm"
+
+
+def scene(material, cells, place=(0, 0), axes=2, shape=None, **domain):
+    """A rod or a sphere with so many cells in its radius, under a plane wave."""
+    keys, _, band = MATERIALS[material]
+    cell = RADIUS / cells
+    side = 2 * (int(cells) + 7) * cell
+    domain = {"size": nm([side] * axes), "cell": nm(cell), "pml_cells": 8} | domain
+    shape = shape or {"type": "circle" if axes == 2 else "sphere", "radius": nm(RADIUS)}
+    return (
+        section("domain", **domain, **{"polarization": "te"} if axes == 2 else {})
+        + section("run", decay=1e-7)
+        + section("material m", **keys)
+        + section("shape a", material="m", center=nm(cell * np.r_[place, 0][:axes]), **shape)
+        + section("source light", type="plane", band=band)
+        + section("monitor width", type="scattering", count=15)
+    )
+
+
+def extinction_error(run, material, axes=2):
+    """As a share of the peak. Without loss it is all scattering, which is measured more finely."""
+    table = run.table("width")
+    epsilon = MATERIALS[material][1]
+    wanted = [
+        exact.rod_widths([f], RADIUS, epsilon(f), "te")[1][0]
+        if axes == 2
+        else exact.sphere_sections(f, RADIUS, epsilon(f))[1]
+        for f in table["frequency_hz"]
+    ]
+    column = "scattering" if material == "dense" else "extinction"
+    return abs(table[column] - wanted).max() / max(wanted)
+
+
+@pytest.mark.parametrize("material, bound", [("dense", 0.005), ("lossy", 0.01), ("plasma", 0.012)])
+def test_a_rod_is_right_wherever_it_lies(fdtd, material, bound):
+    for place in PLACES:
+        assert extinction_error(fdtd(scene(material, 7.3, place)), material) < bound
+    diagonal = fdtd(scene(material, 7.3, PLACES[1], smoothing="diagonal"))
+    assert extinction_error(diagonal, material) > bound
+
+
+@pytest.mark.parametrize("material", ["lossy", "plasma"])
+def test_the_error_falls_with_the_square_of_the_cell(fdtd, material):
+    coarse, fine = (extinction_error(fdtd(scene(material, n, PLACES[1])), material) for n in (6, 12))
+    assert 3 < coarse / fine < 5.5
+
+
+@pytest.mark.parametrize("material, bound", [("dense", 0.015), ("lossy", 0.03), ("plasma", 0.06)])
+def test_a_sphere_is_right_with_five_cells_in_its_radius(fdtd, material, bound):
+    run = fdtd(scene(material, 5.3, (0.23, 0), axes=3, symmetry="auto"))
+    assert extinction_error(run, material, axes=3) < bound
+
+
+@pytest.mark.parametrize("material, bound", [("dense", 0.01), ("plasma", 0.02)])
+@pytest.mark.parametrize("cells", ["graded", "unequal", "absorber"])
+def test_other_grids_and_sides(fdtd, material, bound, cells):
+    domain = {
+        "graded": {"grid": "graded", "cell": nm(RADIUS / 8)},
+        "unequal": {"cell": nm([RADIUS / 8, RADIUS / 11])},
+        "absorber": {"boundary_y": "absorber", "pml_cells": 8, "cell": nm(RADIUS / 5)},
+    }[cells]
+    text = scene(material, 6, PLACES[1], **domain)
+    if cells == "graded":
+        text += section("refine side", center="20, 10 nm", size="4, 4 nm", cell="1.5 nm")
+    if cells == "absorber":
+        text = text.replace("radius = ", "repeat = 1, 9\npitch = 0, 70 nm\nradius = ")
+        text = text[: text.index("[source")] + section(
+            "source s", type="point", position="40, 0 nm", band="280, 420 nm"
+        )
+        assert fdtd(text).summary["stopped_by"] == "decay"
+    else:
+        assert extinction_error(fdtd(text), material) < bound
+
+
+def test_the_field_on_a_metal_has_no_false_hot_spots(fdtd):
+    points = 1.0001 * RADIUS * np.exp(1j * np.radians(np.arange(3, 360, 45)))
+    text = scene("plasma", 10) + "".join(
+        section(f"monitor p{k}", type="probe", position=nm([p.real, p.imag]), wavelength="400 nm")
+        for k, p in enumerate(points)
+    )
+    run, f = fdtd(text), exact.C0 / 400e-9
+    found = [[run.phasors(f"p{k}", e)[0] for e in ("ex", "ey")] for k in range(len(points))]
+    epsilon = MATERIALS["plasma"][1](f)
+    wanted = np.abs([exact_faces.rod_near_field(f, RADIUS, epsilon, p) for p in points])
+    assert np.abs(found) == pytest.approx(wanted, abs=0.06 * wanted.max())
+
+
+def test_results_change_smoothly_as_a_dielectric_moves(fdtd):
+    """A true shift changes no width, so all of the change is the grid's."""
+    ellipse = {"type": "ellipse", "size": "50, 30 nm", "angle": 25}
+
+    def spread(smoothing):
+        texts = (
+            scene("dense", 8, (shift, shift / 2), shape=ellipse, smoothing=smoothing)
+            for shift in np.linspace(0, 0.8, 5)
+        )
+        widths = [fdtd(text).table("width")["scattering"][7] for text in texts]
+        return np.ptp(widths) / np.mean(widths)
+
+    assert spread("on") < min(0.005, spread("diagonal") / 2)
+
+
+@pytest.mark.parametrize("material", ["dense", "plasma"])
+@pytest.mark.parametrize("axes", [2, 3])
+def test_paths_and_checkpoints_give_the_same_bits(fdtd, tmp_path, material, axes):
+    text = scene(material, 3.3, PLACES[1], axes)
+    whole = fdtd(text, steps(150))
+    plain = fdtd(text, steps(150), "--kernels=plain")
+    fdtd(text, steps(70), "--set=run.checkpoint=1 h", folder=tmp_path / "halves")
+    halves = fdtd(text, steps(150), "--resume", folder=tmp_path / "halves")
+    wanted = arrays(whole.folder / "results.h5")["monitors/width/scattering"]
+    assert wanted.any()
+    for run in (plain, halves):
+        got = arrays(run.folder / "results.h5")["monitors/width/scattering"]
+        np.testing.assert_array_equal(got, wanted)
+
+
+@pytest.mark.parametrize("material", ["dense", "plasma"])
+@pytest.mark.parametrize("wall", ["pec", "pmc"])
+def test_a_wall_through_a_rod_is_its_mirror(fdtd, material, wall):
+    def probe(sources, **domain):
+        keys, _, band = MATERIALS[material]
+        return fdtd(
+            section("domain", cell="4 nm", polarization="te", pml_cells=8, **domain)
+            + section("run", steps=1500)
+            + section("material m", **keys)
+            + section("shape a", type="circle", radius="25 nm", center="1, 0 nm", material="m")
+            + "".join(
+                section(f"source s{y}", type="point", position=f"-34, {y} nm", band=band, amplitude=a)
+                for y, a in sources
+            )
+            + section("monitor p", type="probe", position="34, 10 nm")
+        ).table("p")["hz"]
+
+    half = probe([(14, 1)], size="96, 48 nm", center="0, 24 nm", boundary_y=f"{wall}, pml")
+    whole = probe([(14, 1), (-14, 1 if wall == "pec" else -1)], size="96, 96 nm")
+    assert abs(half - whole).max() < 1e-3 * abs(whole).max()
+
+
+def test_cell_auto_resolves_a_curved_metal(fdtd):
+    run = fdtd(scene("plasma", 10, PLACES[1], cell="auto"))
+    assert "for the metal faces of shape 'a'" in run.stderr and "warning" not in run.stderr
+    assert run.summary["cell_m"] == pytest.approx(RADIUS / 10)
+    assert extinction_error(run, "plasma") < 0.01
+
+
+def test_faces_that_stay_diagonal_are_reported(fdtd):
+    core = section("shape core", type="circle", radius="21 nm", material="pec")
+    assert "as by 'smoothing = diagonal'" in fdtd(scene("dense", 6) + core, steps(1)).stderr
+    assert "as by 'smoothing = diagonal'" not in fdtd(scene("dense", 6), steps(1)).stderr
