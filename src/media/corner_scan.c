@@ -197,10 +197,6 @@ static bool measure_cut(const CornerView *view, Mixture mixture, SplitBox *split
         return false;
     }
     split->shifted = cube_shift(&samples, edges, &split->cube, parts[0].fill);
-    if (!view->scanner->ray.region->varies[AXIS_Z]) {
-        cube_make_prism(&split->cube, AXIS_Z);
-        cube_make_prism(&split->shifted, AXIS_Z);
-    }
     return fabs(split->shifted.pieces[0].volume - parts[0].fill) <
            (plasmonic ? PLASMONIC_MISS : DIELECTRIC_MISS);
 }

@@ -95,18 +95,39 @@ static CornerBox box_of(const BandSearch *band, Site corner) {
     return box;
 }
 
-// A PML stretches the differences, so the offsets' voltages would have a curl there.
-static void clear_offsets_in_pml(const Grid *grid, Corner *corner) {
-    bool is_near = false;
+static bool touches_pml(const Grid *grid, Site corner) {
+    bool touches = false;
     for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
-        const int64_t low = site_index(corner->site, axis) - grid->layer[axis][SIDE_LOW];
-        is_near |= (grid->boundary[axis][SIDE_LOW] == BOUNDARY_PML && low < 1) ||
+        const int64_t line = site_index(corner, axis) - grid->layer[axis][SIDE_LOW];
+        touches |= (grid->boundary[axis][SIDE_LOW] == BOUNDARY_PML && line <= 0) ||
                    (grid->boundary[axis][SIDE_HIGH] == BOUNDARY_PML &&
-                    low >= grid_domain_cells(grid, axis));
+                    line >= grid_domain_cells(grid, axis));
     }
-    for (int n = 0; n < MOST_PIECES && is_near; n++) {
-        memset(corner->pieces[n].offset, 0, sizeof corner->pieces[n].offset);
+    return touches;
+}
+
+// Whether a solid's slanted faces go on through a PML. An outline's go on as flat ones.
+static bool has_slant_in_pml(const Geometry *geometry, const Solid *solid) {
+    const Grid *grid = geometry->grid;
+    bool enters = false;
+    for (Axis axis = solid->kind->extruded ? AXIS_Z : AXIS_X; axis < grid_axes(grid); axis++) {
+        enters |= (grid->boundary[axis][SIDE_LOW] == BOUNDARY_PML &&
+                   solid->bounds.from[axis] < grid->from[axis]) ||
+                  (grid->boundary[axis][SIDE_HIGH] == BOUNDARY_PML &&
+                   solid->bounds.to[axis] > grid->to[axis]);
     }
+    return enters && !solid->kind->traits(&geometry->scenario->shapes[solid->shape],
+                                          (const double[AXES_3D]){1, 1, 1}).axial;
+}
+
+// A PML amplifies the waves that split flux's exchange guides along a face. Such a solid keeps one
+// method over all its length, since a change of method would reflect.
+static bool suits_split_flux(const Geometry *geometry, const Region *near) {
+    bool suits = true;
+    for (size_t k = 0; k < near->count && suits; k++) {
+        suits = !has_slant_in_pml(geometry, &near->solids[k]);
+    }
+    return suits;
 }
 
 // Whether the corner takes the scan's method.
@@ -119,9 +140,8 @@ static bool build_corner(const BandSearch *band, const CornerScan *scan, Corner 
         full_tensor_build(&box, &scan->means, corner);
         return true;
     }
-    const bool built = split_flux_build(&box, &scan->split, corner);
-    clear_offsets_in_pml(band->search->geometry->grid, corner);
-    return built;
+    return !touches_pml(band->search->geometry->grid, corner->site) &&
+           split_flux_build(&box, &scan->split, corner);
 }
 
 static bool scan_beyond(BandSearch *band, const Region *near, Corner *corner) {
@@ -167,8 +187,13 @@ static bool add_corners(void *context, const Box *corners, const Region *near) {
         inside[axis] = corner_inside(search->geometry->grid, search->part, first.site, axis);
     }
     CornerScan scan;
-    if (!corner_scan(&band->scanner, near, first.site, inside, &scan) ||
-        (scan.method > CORNER_DIAGONAL && !scan_beyond(band, near, &first))) {
+    if (!corner_scan(&band->scanner, near, first.site, inside, &scan)) {
+        return false;
+    }
+    if (scan.method == CORNER_SPLIT && !suits_split_flux(search->geometry, near)) {
+        scan.method = CORNER_DIAGONAL;
+    }
+    if (scan.method > CORNER_DIAGONAL && !scan_beyond(band, near, &first)) {
         return false;
     }
     const size_t before = band->found->corners.count;

@@ -158,10 +158,3 @@ CutCube cube_shift(const CubeSamples *samples, int edges, const CutCube *cube, d
     }
     return best;
 }
-
-void cube_make_prism(CutCube *cube, Axis axis) {
-    for (int n = 0; n < MOST_PIECES * SIDE_COUNT; n++) {
-        double *arm = cube->pieces[n / SIDE_COUNT].arm[SIDE_COUNT * (int)axis + n % SIDE_COUNT];
-        arm[next_axis(axis)] = arm[next_axis(next_axis(axis))] = 0;
-    }
-}

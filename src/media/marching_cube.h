@@ -31,6 +31,3 @@ bool cube_cut(const CubeSamples *samples, int edges, CutCube *cube);
 // The same cut, moved along its normal until piece 0 has this volume, but not far. That makes up
 // for what flat cuts take from a curved solid.
 CutCube cube_shift(const CubeSamples *samples, int edges, const CutCube *cube, double volume);
-// For a cube that goes on unchanged past both its sides across an axis. Their arms become parallel
-// to it, so that the flux along it does not couple to the others.
-void cube_make_prism(CutCube *cube, Axis axis);

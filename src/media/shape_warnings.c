@@ -203,8 +203,9 @@ static void note_diagonal_faces(const Scenario *scenario, const ShapeFindings *f
     if (diagonal > NOTABLE_DIAGONAL_SHARE * (coupled + diagonal)) {
         report_note(report,
                     "%.0f%% of the cells with slanted faces, most of them on shape '%s', are "
-                    "smoothed only as by 'smoothing = diagonal': those in images, at faces of μ, "
-                    "beside conductors, and at edges and junctions of materials with loss or poles",
+                    "smoothed only as by 'smoothing = diagonal'; that holds in images, at faces of "
+                    "μ, beside conductors, and with loss or poles at edges, at junctions and on "
+                    "shapes that run into the PML",
                     100 * diagonal / (coupled + diagonal), scenario->shapes[most].section.name);
     }
 }

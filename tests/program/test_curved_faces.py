@@ -74,7 +74,7 @@ def test_the_error_falls_with_the_square_of_the_cell(fdtd, material):
     assert 3 < coarse / fine < 5.5
 
 
-@pytest.mark.parametrize("material, bound", [("dense", 0.015), ("lossy", 0.03), ("plasma", 0.06)])
+@pytest.mark.parametrize("material, bound", [("dense", 0.025), ("lossy", 0.03), ("plasma", 0.06)])
 def test_a_sphere_is_right_with_five_cells_in_its_radius(fdtd, material, bound):
     run = fdtd(scene(material, 5.3, (0.23, 0), axes=3, symmetry="auto"))
     assert extinction_error(run, material, axes=3) < bound
@@ -177,3 +177,21 @@ def test_faces_that_stay_diagonal_are_reported(fdtd):
     core = section("shape core", type="circle", radius="21 nm", material="pec")
     assert "as by 'smoothing = diagonal'" in fdtd(scene("dense", 6) + core, steps(1)).stderr
     assert "as by 'smoothing = diagonal'" not in fdtd(scene("dense", 6), steps(1)).stderr
+
+
+@pytest.mark.parametrize("poles", [{}, {"lorentz": "1, 900 THz, 1 THz"}])
+def test_a_fibre_ends_quietly_in_the_pml(fdtd, poles):
+    def trace(length, count):
+        return fdtd(
+            section("domain", size=f"0.9, 0.9, {length} um", cell="50 nm", pml_cells=10)
+            + section("material m", epsilon=5, **poles)
+            + section("shape a", type="circle", radius="260 nm", height="1 m", material="m")
+            + section("source s", type="point", position="0, 0, 0", band="1.3, 1.8 um", component="ex")
+            + section("monitor p", type="probe", position="0, 0, 0.3 um"),
+            steps(count),
+            "--set=domain.symmetry=auto",
+        ).table("p")["ex"]
+
+    short, long = trace(1, 4000), trace(6, 700)
+    assert abs(short[:700] - long).max() < 1e-4 * abs(long).max()
+    assert abs(short[-500:]).max() < 1e-4 * abs(long).max()

@@ -209,14 +209,22 @@ def rod_scene(component, volume):
     """
 
 
-@pytest.mark.parametrize("component", ["ez", "hz"])
-def test_a_scene_that_is_uniform_along_z_matches_the_plane(fdtd, component):
-    plane, volume = (fdtd(rod_scene(component, v)).table("behind_spectrum") for v in (False, True))
+# In 3-D, split flux also takes Ez, which lies along every face and is simply averaged in TM.
+@pytest.mark.parametrize(
+    "component, smoothing, tolerance",
+    [("ez", "diagonal", 1e-5), ("hz", "diagonal", 1e-5), ("ez", "on", 1e-2), ("hz", "on", 1e-5)],
+)
+def test_a_scene_that_is_uniform_along_z_matches_the_plane(fdtd, component, smoothing, tolerance):
+    plane, volume = (
+        fdtd(rod_scene(component, v), f"--set=domain.smoothing={smoothing}").table("behind_spectrum")
+        for v in (False, True)
+    )
     for name in COMPONENTS:
         if f"{name}_abs" in plane:
-            assert mismatch(spectrum(volume, name), spectrum(plane, name)) < 1e-5
+            assert mismatch(spectrum(volume, name), spectrum(plane, name)) < tolerance
         else:
-            assert not spectrum(volume, name).any()
+            strongest = max(volume[f"{name[0]}{axis}_abs"].max() for axis in "xyz")
+            assert volume[f"{name}_abs"].max() <= (smoothing == "on") * 1e-5 * strongest
 
 
 RICH = """

@@ -57,11 +57,11 @@ static void a_face_fills_its_cell_exactly(void **state) {
     for (int step = 0; step <= 8; step++) {
         const double fill = step / 8.0;
         const char *const shape = "type = rectangle\nmaterial = five\nfrom = -9 mm, -1 m";
-        open_scene("[shape a]\n%s\nto = %g mm, 1 m", shape, fill - 0.5);
+        open_scene("smoothing = diagonal\n[shape a]\n%s\nto = %g mm, 1 m", shape, fill - 0.5);
         assert_close(response_at(SLOT_EZ, 0, 3), 1 + 4 * fill, 1e-6);
         open_scene("polarization = te\n[shape a]\n%s\nto = %g mm, 1 m", shape, fill);
         assert_close(response_at(SLOT_HX, 0.5, 3), 1 / (fill / 5 + 1 - fill), 1e-6);
-        assert_close(response_at(SLOT_HY, 0, 3.5), 1 + 4 * fmin(fill + 0.5, 1), 1e-6);
+        assert_close(response_at(SLOT_HY, 0, 3.5), 5 - 2 * (1 - fill) * (1 - fill), 1e-5);
     }
 }
 
@@ -79,7 +79,8 @@ static void shapes_that_share_a_cell_leave_no_gap(void **state) {
         open_scene("[shape a]\ntype = rectangle\nmaterial = five\nfrom = -9, -9 mm\nto = %g, 9 mm\n"
                    "[shape b]\ntype = rectangle\nmaterial = two\nfrom = 0.2, -9 mm\nto = 9, 9 mm",
                    ends[k]);
-        assert_close(response_at(SLOT_EZ, 0, 0), 0.7 * 5 + 0.3 * 2, 1e-6);
+        const double beyond = 0.8 * 0.8 / 2; // of the tent's weight
+        assert_close(response_at(SLOT_EZ, 0, 0), (1 - beyond) * 5 + beyond * 2, 1e-5);
     }
 }
 
