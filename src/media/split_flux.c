@@ -4,7 +4,9 @@
 
 #include "media/corner_stability.h"
 
-enum { DOUBLINGS = 4 }; // of the inertia
+// The inertia is tried from 2^-2 to 2^4 times that at which the exchange alone resonates at c / cell.
+// The least puts the lowest of its modes at about 5 cells a wavelength.
+enum { LEAST_DOUBLINGS = -2, MOST_DOUBLINGS = 4 };
 
 // Couplings below this share of the diagonal are rounding errors.
 static const double NO_COUPLING = 1e-9;
@@ -98,7 +100,7 @@ static bool build_from(const CornerBox *box, const SplitBox *split, const CutCub
         }
         fastest[n] = materials[n].is_constant ? 1 : materials[n].fastest;
     }
-    for (int doublings = 0; doublings <= DOUBLINGS; doublings++) {
+    for (int doublings = LEAST_DOUBLINGS; doublings <= MOST_DOUBLINGS; doublings++) {
         for (int k = 0; k < box->edges; k++) {
             const double stiffness = fastest[0] * corner->pieces[0].energy[k][k] +
                                      fastest[1] * corner->pieces[1].energy[k][k];
