@@ -10,9 +10,7 @@ SHARED_INLINE void coupled_advance_fluxes(const Problem *problem, const CoupledS
                                           const Flux *fluxes, uint32_t stride, Real field,
                                           Real *state) {
     state += site->first_state;
-    const Real before = state[COUPLED_FIELD], rate = state[COUPLED_RATE], one = 1;
-    const Real change = real_fma(site->loss, before, field - before);
-
+    const Real change = field - state[COUPLED_FIELD], rate = state[COUPLED_RATE], one = 1;
     state += COUPLED_FLUXES;
     for (uint32_t k = 0; k < site->flux_count; k++) {
         const Flux flux = fluxes[site->first_flux + k * stride];

@@ -29,7 +29,6 @@ bool ring_create(Ring *ring, const FeatureMap *map, const PoleVectors *vectors, 
     const int stride = ((int)divide_up(size.width, ROW_BLOCK) + 2) | 1;
     *ring = (Ring){.map = map,
                    .vectors = vectors,
-
                    .stride = stride * ROW_BLOCK,
                    .pole_stride = (size.poles.state / ROW_BLOCK | 1) * ROW_BLOCK};
     ring->memory = allocate_rows(ring, ARRAY_COUNT * size.depth, pool);

@@ -8,7 +8,6 @@
 // A CoupledSite in two loads.
 typedef struct __attribute__((aligned(16))) LaneSite {
     int64_t place; // its element of the lattice, or x + WINDOW_PITCH y in a window
-    Real loss;
     uint32_t first_state, first_flux, first_term;
     uint8_t slot, flux_count, field_terms, exchange_terms;
 } LaneSite;
@@ -34,7 +33,6 @@ void lane_sites_free(LaneSites *lanes);
 
 SHARED_INLINE CoupledSite coupled_site_of(LaneSite lane) {
     const CoupledSite site = {{0, 0, 0, (Slot)lane.slot},
-                              lane.loss,
                               lane.first_state,
                               lane.first_flux,
                               lane.flux_count,

@@ -108,22 +108,17 @@ typedef struct __attribute__((aligned(8))) {
 
 // An edge of the electric field at a curved or slanted face. Its field depends on the fluxes of all
 // the edges that share an end with it, which are coupled sites too. A step first advances the
-// fluxes of every site, by what the curl and the currents have added to the field f' of the step
-// before:
-//
-//   c = f - f' + loss f'
-//
-// Then it sets f to the sum of weight u over the first terms, and adds the same sum over the others
-// to r, the rate at which flux passes from one material to the other. The site has no run of poles.
+// fluxes of every site, by the c that the curl and the currents have added to its field. Then it
+// sets f to the sum of weight u over the first terms, and adds the same sum over the others to r,
+// the rate at which flux passes from one material to the other. The site has no conductance and no run of poles.
 typedef struct {
     Site site;
-    Real loss; // its m g
     uint32_t first_state;
     uint32_t first_flux, flux_count;
     uint32_t first_term, field_terms, exchange_terms;
 } CoupledSite;
 
-// A site's elements of STATE_COUPLED. For each flux there follow u, and p and q of each pole.
+// A site's elements of STATE_COUPLED: f before the curl, and r. For each flux there follow u, and p and q of each pole.
 enum { COUPLED_FIELD, COUPLED_RATE, COUPLED_FLUXES };
 
 // The sites are sorted by slot, then z, y and x, and their states follow each other in that order.

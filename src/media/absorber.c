@@ -76,7 +76,6 @@ void boundaries_apply(const Grid *grid, const Part *part, double index, Slot slo
                 continue;
             }
             const size_t at = part_element(part, site);
-
             inverse_material[at] *=
                 is_normal_h_on_pec(grid, site) ? 1 : (Real)wall_factor(grid, site);
             if (absorbs) {

@@ -218,6 +218,19 @@ static Mixture mixture_of_shares(const CornerView *view) {
     return mixture;
 }
 
+static double plasmonic_share(const CornerView *view) {
+    const Smoother *smoother = &view->scanner->smoother;
+    double plasmonic = 0, total = 0;
+    for (size_t k = 0; k < smoother->scanner.shares.count; k++) {
+        const ShapeShare *share = &smoother->scanner.shares.items[k];
+        const bool counts = !view->geometry->conductor[share->material] &&
+                            material_is_plasmonic(material_of(view, share->material), smoother->frequency);
+        plasmonic += counts ? share->share : 0;
+        total += share->share;
+    }
+    return plasmonic / total;
+}
+
 static CornerMethod measure(const CornerView *view, CornerScan *scan) {
     BoxScanner *scanner = &view->scanner->smoother.scanner;
     scanner_measure_normals(scanner, scan->means.normals);
@@ -230,8 +243,12 @@ static CornerMethod measure(const CornerView *view, CornerScan *scan) {
         alike &= material_equals(material, material_of(view, mixture.parts[0].material));
         scan->means.largest = fmax(scan->means.largest, material->epsilon);
     }
-    if (!scanner->slanted || mixture.count == 0) {
+    if (!scanner->slanted) {
         return CORNER_UNCUT;
+    }
+    scan->is_plasmonic = fabs(plasmonic_share(view) - 0.5) < 0.4;
+    if (mixture.count == 0) {
+        return CORNER_DIAGONAL;
     }
     if (constant && !alike) {
         measure_means(view, &scan->means);
@@ -248,6 +265,7 @@ bool corner_scan(CornerScanner *scanner, const Region *near, Site corner, const 
     CornerView view = {scanner, geometry, .bounds = corner_bounds(geometry->grid, corner), inside};
     Region region;
     scan->method = CORNER_UNCUT;
+scan->is_plasmonic = false;
     if (!region_clip(near, view.bounds, &scanner->store, &region)) {
         return false;
     }

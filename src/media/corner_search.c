@@ -58,6 +58,18 @@ static Box stepped_corners(const Grid *grid, const Part *part) {
     return corners;
 }
 
+static bool has_closed_edge(const CornerSearch *search, Site corner) {
+    const Grid *grid = search->geometry->grid;
+    bool closed = false;
+    for (int edge = 0; edge < corner_edge_count(grid); edge++) {
+        const Site site = grid_locate(grid, corner_edge(grid, corner, edge)).site;
+        size_t at;
+        closed |= part_find(search->part, site, &at) && search->pec_fraction[site.slot][at] > 0;
+    }
+    return closed;
+}
+
+// Conductors that cut no cell are like walls, unless they take one of the corner's own edges.
 static bool is_near_conductor(const CornerSearch *search, Site corner) {
     const Grid *grid = search->geometry->grid;
     Box near = {.to[AXIS_Z] = 1};
@@ -76,12 +88,12 @@ static bool is_near_conductor(const CornerSearch *search, Site corner) {
             }
             size_t at;
             if (within && part_find(search->part, site, &at) &&
-                search->pec_fraction[slot][at] > 0) {
+                search->pec_fraction[slot][at] > 0 && search->pec_fraction[slot][at] < 1) {
                 return true;
             }
         }
     }
-    return false;
+    return search->pec_fraction[SLOT_EZ] && has_closed_edge(search, corner);
 }
 
 static CornerBox box_of(const BandSearch *band, Site corner) {
@@ -144,7 +156,8 @@ static bool build_corner(const BandSearch *band, const CornerScan *scan, Corner 
            split_flux_build(&box, &scan->split, corner);
 }
 
-static bool scan_beyond(BandSearch *band, const Region *near, Corner *corner) {
+// A conductor that fills the other half of an edge leaves the corner diagonal.
+static bool scan_beyond(BandSearch *band, const Region *near, Corner *corner, CornerScan *scan) {
     const size_t materials = band->search->geometry->scenario->material_count;
     for (int edge = 0; edge < band->blank.edges; edge++) {
         Mixture mixture;
@@ -152,7 +165,8 @@ static bool scan_beyond(BandSearch *band, const Region *near, Corner *corner) {
             (mixture.count > 1 && !LIST_PUSH(&band->found->mixtures, mixture))) {
             return false;
         }
-        corner->beyond[edge] = mixture.count > 1
+        scan->method = mixture.count > 0 ? scan->method : CORNER_DIAGONAL;
+corner->beyond[edge] = mixture.count > 1
                                    ? (uint32_t)(materials + band->found->mixtures.count - 1)
                                    : mixture.parts[0].material;
     }
@@ -171,6 +185,7 @@ static void note_findings(const CornerSearch *search, const CornerScan *scan, co
     }
     findings->split_metal += metal;
     findings->coupled += taken;
+findings->stairs += scan->is_plasmonic ? count - taken : 0;
     findings->diagonal += count - taken;
 }
 
@@ -193,7 +208,7 @@ static bool add_corners(void *context, const Box *corners, const Region *near) {
     if (scan.method == CORNER_SPLIT && !suits_split_flux(search->geometry, near)) {
         scan.method = CORNER_DIAGONAL;
     }
-    if (scan.method > CORNER_DIAGONAL && !scan_beyond(band, near, &first)) {
+    if (scan.method > CORNER_DIAGONAL && !scan_beyond(band, near, &first, &scan)) {
         return false;
     }
     const size_t before = band->found->corners.count;

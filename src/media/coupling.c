@@ -1,9 +1,15 @@
 #include "media/coupling.h"
 
+#include <math.h>
+
 #include "grid/scaling.h"
 #include "media/absorber.h"
 #include "media/coupled_terms.h"
 #include "media/pole_runs.h"
+
+// A site's curl is found as a change of its field, with the field's rounding. So its m is at least
+// this share of vacuum's.
+static const double LEAST_INVERSE = 0.01;
 
 typedef struct {
     const Geometry *geometry;
@@ -15,6 +21,7 @@ typedef struct {
     uint32_t *media; // by mixture, or NO_POLES
     // By edge. One with no fluxes depends on no other, and is an ordinary site.
     CoupledSite *sites;
+    uint32_t *painted_media; // that its run of poles had
 } Lowering;
 
 // The m and m g of a mixture at a site, which no wall cuts.
@@ -82,11 +89,8 @@ static void count_terms(const Lowering *lowering, size_t index) {
         make_ordinary(lowering, edge->site, equations.field.terms[0].weight);
         return;
     }
-    const size_t at = part_element(lowering->part, edge->site);
-    const Real *conductance = lowering->conductance[edge->site.slot];
     lowering->sites[index] = (CoupledSite){
         part_site(lowering->part, edge->site).site,
-        conductance ? lowering->inverse_material[edge->site.slot][at] * conductance[at] : 0,
         .flux_count = (uint32_t)edge->flux_count, .field_terms = (uint32_t)equations.field.count,
         (uint32_t)equations.exchange.count};
 }
@@ -129,6 +133,22 @@ static CouplingTerm *write_terms(const Lowering *lowering, const FluxSum *sum,
     return terms;
 }
 
+// Leaves the site no loss, and the m of its ε alone, which pictures show.
+static DiagonalSite take_diagonal(const Lowering *lowering, size_t index) {
+    const Site site = lowering->coupled.edges[index].site;
+    const size_t at = part_element(lowering->part, site);
+    Real *inverse = &lowering->inverse_material[site.slot][at], *conductance = lowering->conductance[site.slot];
+    const DiagonalSite diagonal = {*inverse, conductance ? *inverse * conductance[at] : 0,
+                                   lowering->painted_media[index]};
+    const double least = LEAST_INVERSE * lowering->vacuum_inverse,
+                 most = lowering->vacuum_inverse * wall_factor(lowering->geometry->grid, site);
+    *inverse = (Real)fmax(fmin(*inverse / fmax(1 - diagonal.loss / 2.0, 0), fmax(most, *inverse)), least);
+    if (conductance) {
+        conductance[at] = 0;
+    }
+    return diagonal;
+}
+
 static void write_site(const Lowering *lowering, size_t index, Flux *fluxes, CouplingTerm *terms) {
     const Grid *grid = lowering->geometry->grid;
     const CoupledEdge *edge = &lowering->coupled.edges[index];
@@ -149,7 +169,7 @@ static void write_site(const Lowering *lowering, size_t index, Flux *fluxes, Cou
                 write_terms(lowering, &equations.field, terms + site->first_term));
 }
 
-static bool write_coupling(const Lowering *lowering, Pool *pool) {
+static bool write_coupling(const Lowering *lowering, Pool *pool, Media *media) {
     const size_t count = lowering->coupled.count;
 #pragma omp parallel for
     for (size_t n = 0; n < count; n++) {
@@ -162,33 +182,38 @@ static bool write_coupling(const Lowering *lowering, Pool *pool) {
     CoupledSite *sites = pool_allocate(pool, coupling->site_count, sizeof *sites);
     Flux *fluxes = pool_allocate(pool, coupling->flux_count, sizeof *fluxes);
     CouplingTerm *terms = pool_allocate(pool, coupling->term_count, sizeof *terms);
+    DiagonalSite *diagonals = pool_allocate(pool, coupling->site_count, sizeof *diagonals);
     if (pool->failed) {
         return false;
     }
+    media->diagonals = diagonals;
     coupling->sites = sites;
     coupling->fluxes = fluxes;
     coupling->terms = terms;
+    for (size_t n = 0; n < count; n++) {
+        if (lowering->sites[n].flux_count > 0) {
+            *sites++ = lowering->sites[n];
+            *diagonals++ = take_diagonal(lowering, n);
+        }
+    }
 #pragma omp parallel for
     for (size_t n = 0; n < count; n++) {
         if (lowering->sites[n].flux_count > 0) {
             write_site(lowering, n, fluxes, terms);
         }
     }
-    for (size_t n = 0; n < count; n++) {
-        if (lowering->sites[n].flux_count > 0) {
-            *sites++ = lowering->sites[n];
-        }
-    }
     return true;
 }
 
-static bool remove_runs(const Lowering *lowering, Pool *pool, Pool *scratch, Media *media) {
-    Site *sites = pool_allocate(scratch, lowering->coupled.count, sizeof *sites);
-    for (size_t n = 0; sites && n < lowering->coupled.count; n++) {
+static bool remove_runs(Lowering *lowering, Pool *pool, Pool *scratch) {
+    const size_t count = lowering->coupled.count;
+    Site *sites = pool_allocate(scratch, count, sizeof *sites);
+    lowering->painted_media = pool_allocate(scratch, count, sizeof *lowering->painted_media);
+    for (size_t n = 0; sites && n < count; n++) {
         sites[n] = lowering->coupled.edges[n].site;
     }
-    return !scratch->failed && pole_runs_remove(sites, lowering->coupled.count, pool,
-                                                lowering->problem, &media->coupled_runs);
+    return !scratch->failed &&
+           pole_runs_remove(sites, count, pool, lowering->problem, lowering->painted_media);
 }
 
 bool coupling_build(const CornerSearch *search, double absorber_index,
@@ -210,8 +235,7 @@ bool coupling_build(const CornerSearch *search, double absorber_index,
             &media->coefficients,
             .coupled = coupled_edges_create(geometry, search->part, &corners, &scratch)};
         lowering.sites = pool_allocate(&scratch, lowering.coupled.count, sizeof *lowering.sites);
-        built = add_media(&lowering, pool, &scratch) && write_coupling(&lowering, pool) &&
-                remove_runs(&lowering, pool, &scratch, media);
+        built = add_media(&lowering, pool, &scratch) && remove_runs(&lowering, pool, &scratch) && write_coupling(&lowering, pool, media);
     }
     pool_free(&scratch);
     corners_free(&corners);

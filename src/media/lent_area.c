@@ -58,14 +58,14 @@ bool lent_area_find_slanted(CutCells *cuts, Pool *pool) {
     return true;
 }
 
-static double edge_length(const Account *account, int n) {
+static double open_length(const Account *account, int n) {
     return account->edges[n] ? 1.0 - *account->edges[n] : 0;
 }
 
 static double need_of(const Account *account) {
     double need = 0;
     for (int n = 0; n < FACE_EDGES; n++) {
-        need += account->weights[n] * edge_length(account, n);
+        need += account->weights[n] * open_length(account, n);
     }
     return need;
 }
@@ -109,7 +109,7 @@ static void open_accounts(const CutCells *cuts, const BitSet *faces, Account *ac
         accounts[k] = account_of(cuts, face);
         for (int n = 0; n < FACE_EDGES; n++) {
             size_t other;
-            if (edge_length(&accounts[k], n) > 0 &&
+            if (open_length(&accounts[k], n) > 0 &&
                 cut_site_number(cuts, face_across(cuts->grid, face, n), &other) &&
                 bit_set_has(faces, other)) {
                 accounts[k].across[n] = &accounts[bit_set_rank(faces, other)];
@@ -170,8 +170,8 @@ static void find_longest(Account *account) {
     for (int step = 0; step < FACE_EDGES && lack > 0; step++) {
         double need = 0, weight = 0;
         for (int n = 0; n < FACE_EDGES; n++) {
-            const bool is_long = edge_length(account, n) >= account->longest;
-            need += is_long ? account->weights[n] * edge_length(account, n) : 0;
+            const bool is_long = open_length(account, n) >= account->longest;
+            need += is_long ? account->weights[n] * open_length(account, n) : 0;
             weight += is_long ? account->weights[n] : 0;
         }
         account->longest = weight > 0 ? (need - lack / 2) / weight : 1;
@@ -196,7 +196,7 @@ static void shorten(Account *accounts, size_t count) {
     for_each(accounts, count, find_longest);
     for (const Account *account = accounts; account < accounts + count; account++) {
         for (int n = 0; n < FACE_EDGES; n++) {
-            if (edge_length(account, n) > account->longest) {
+            if (open_length(account, n) > account->longest) {
                 *account->edges[n] = (Real)(1 - account->longest);
             }
         }

@@ -7,11 +7,11 @@
 #include "grid/part.h"
 #include "grid/scaling.h"
 
-// Sorted by site_compare.
+// The coefficients that a coupled site would have without its neighbours. They are not stepped.
 typedef struct {
-    const PoleRun *items;
-    size_t count;
-} PoleRuns;
+    Real inverse_material, loss; // m and m g
+    uint32_t medium;             // or NO_POLES
+} DiagonalSite;
 
 // The materials as the kernels step them. Sources, modes and monitors are fitted to these.
 typedef struct {
@@ -26,7 +26,7 @@ typedef struct {
     // Only its lattice, inverse_material, conductance, runs, media, branches, poles and coupling,
     // with their counts. Runs are in the grid's indices, and sorted by site_compare.
     Problem coefficients;
-    PoleRuns coupled_runs; // the diagonal poles of coupled sites, which are not stepped
+    const DiagonalSite *diagonals; // by coupled site
 } Media;
 
 // Fills `geometry` alone, which needs geometry_free even after a failure.

@@ -27,34 +27,37 @@ static int compare_site_to_run(const void *key, const void *item) {
     return site_compare(*site, run->site) < 0 ? -1 : site_compare(*site, last) > 0;
 }
 
-static const PoleRun *find_run(PoleRuns runs, Site site) {
-    return runs.count > 0
-               ? bsearch(&site, runs.items, runs.count, sizeof(PoleRun), compare_site_to_run)
-               : NULL;
-}
-
 const Medium *media_poles(const Media *media, Site site) {
     const Problem *problem = &media->coefficients;
-    if (problem->medium_count == 0) {
+    if (problem->run_count == 0) {
         return NULL;
     }
     const FoldedSite stored = part_site(&media->part, site);
     site = part_global_site(&media->part, stored.site);
-    const PoleRun *run = find_run((PoleRuns){problem->runs, problem->run_count}, site);
-    run = run ? run : find_run(media->coupled_runs, site);
-    return run && stored.sign != 0 ? &problem->media[run->medium] : NULL;
+    const PoleRun *run = stored.sign == 0 ? NULL
+                                          : bsearch(&site, problem->runs, problem->run_count,
+                                                    sizeof *run, compare_site_to_run);
+    return run ? &problem->media[run->medium] : NULL;
 }
 
 static int compare_site_to_coupled(const void *key, const void *item) {
     return site_compare(*(const Site *)key, ((const CoupledSite *)item)->site);
 }
 
-bool media_is_coupled(const Media *media, Site site) {
+// NULL unless the site is coupled.
+static const DiagonalSite *find_diagonal(const Media *media, Site site) {
     const Coupling *coupling = &media->coefficients.coupling;
-    const FoldedSite stored = part_site(&media->part, grid_locate(media->grid, site).site);
-    return coupling->site_count > 0 && stored.sign != 0 &&
-           bsearch(&stored.site, coupling->sites, coupling->site_count, sizeof(CoupledSite),
-                   compare_site_to_coupled);
+    if (coupling->site_count == 0) {
+        return NULL;
+    }
+    const FoldedSite stored = part_site(&media->part, site);
+    const CoupledSite *found = bsearch(&stored.site, coupling->sites, coupling->site_count,
+                                       sizeof *found, compare_site_to_coupled);
+    return found && stored.sign != 0 ? &media->diagonals[found - coupling->sites] : NULL;
+}
+
+bool media_is_coupled(const Media *media, Site site) {
+    return find_diagonal(media, grid_locate(media->grid, site).site) != NULL;
 }
 
 // f / (f + C): the share of D that is not the poles' polarisation C.
@@ -76,8 +79,13 @@ static double complex free_share(const Problem *problem, const Medium *medium, d
 SiteCoefficients media_coefficients(const Media *media, Site site) {
     const double wall = wall_factor(media->grid, site);
     site = grid_locate(media->grid, site).site;
+    const DiagonalSite *own = find_diagonal(media, site);
+    if (own) {
+        const Medium *poles = own->medium == NO_POLES ? NULL : &media->coefficients.media[own->medium];
+        return (SiteCoefficients){wall, own->inverse_material, own->loss, poles, true};
+    }
     return (SiteCoefficients){wall, media_inverse_material(media, site), media_loss(media, site),
-                              media_poles(media, site)};
+                              media_poles(media, site), false};
 }
 
 double complex media_response(const Media *media, Site site, double frequency) {

@@ -25,6 +25,7 @@ typedef struct {
     double wall; // its wall_factor
     double inverse_material, loss;
     const Medium *poles;
+    bool is_coupled; // the others are then those of its DiagonalSite
 } SiteCoefficients;
 
 SiteCoefficients media_coefficients(const Media *media, Site site);

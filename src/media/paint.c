@@ -79,10 +79,13 @@ static void note_findings(const BandPainter *painter, const Region *region) {
 static bool has_slanted_mu(const BandPainter *painter, const PaintedBlock *block) {
     const Scenario *scenario = painter->job->geometry->scenario;
     const MixturePart *parts = block->mixture.parts;
-    return scenario->domain.smoothing == SMOOTHING_FULL && block->mixture.count > 1 &&
+    bool differs = false;
+    for (uint32_t k = 1; k < block->mixture.count; k++) {
+        differs |= scenario->materials[parts[k].material].mu != scenario->materials[parts[0].material].mu;
+    }
+    return differs && scenario->domain.smoothing == SMOOTHING_FULL &&
            block->slot == SLOT_HX && !slot_is_electric(painter->job->geometry->grid, SLOT_HX) &&
-           painter->smoother.scanner.slanted &&
-           scenario->materials[parts[0].material].mu != scenario->materials[parts[1].material].mu;
+           painter->smoother.scanner.slanted;
 }
 
 static Bounds painted_bounds(const void *context, const Box *sites) {

@@ -78,7 +78,6 @@ static bool continues(const PoleRun *run, const PoleRun *next) {
 // Joins the sorted runs, gives each its place in the state, and returns the state's length.
 static size_t join_runs(PoleTables *tables, const Medium *media) {
     PoleRun *runs = tables->runs.items;
-
     size_t count = 0, state = 0;
     for (size_t k = 0; k < tables->runs.count; k++) {
         const PoleRun run = runs[k];
@@ -164,10 +163,12 @@ bool pole_media_append(const Geometry *geometry, const Mixture *mixtures, const 
 }
 
 bool pole_runs_remove(const Site *sites, size_t count, Pool *pool, Problem *problem,
-                      PoleRuns *removed) {
+                      uint32_t *media) {
     PoleTables kept = {0};
-    LIST(PoleRun) taken = {0};
-    bool done = true;
+    bool done = true, changed = false;
+    for (size_t k = 0; k < count; k++) {
+        media[k] = NO_POLES;
+    }
     const Site *next = sites;
     for (size_t k = 0; k < problem->run_count && done; k++) {
         PoleRun rest = problem->runs[k];
@@ -175,16 +176,16 @@ bool pole_runs_remove(const Site *sites, size_t count, Pool *pool, Problem *prob
         for (; next < sites + count && site_compare(*next, end) < 0 && done; next++) {
             if (site_compare(*next, rest.site) >= 0) {
                 const PoleRun before = {rest.site, next->i - rest.site.i, rest.medium, 0};
-                done = (before.length == 0 || LIST_PUSH(&kept.runs, before)) &&
-                       LIST_PUSH(&taken, (PoleRun){*next, 1, rest.medium, 0});
+                done = before.length == 0 || LIST_PUSH(&kept.runs, before);
+                media[next - sites] = rest.medium;
+                changed = true;
                 rest.site.i = next->i + 1;
                 rest.length = end.i - rest.site.i;
             }
         }
         done = done && (rest.length == 0 || LIST_PUSH(&kept.runs, rest));
     }
-    *removed = (PoleRuns){pool_adopt(pool, taken.items), taken.count};
-    done = done && (removed->count == 0 || publish_runs(&kept, pool, problem));
+    done = done && (!changed || publish_runs(&kept, pool, problem));
     free_tables(&kept);
     return done;
 }

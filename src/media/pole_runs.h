@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/pool.h"
-#include "media/media.h"
+
 #include "media/mixing.h"
 
 typedef struct {
@@ -23,6 +23,7 @@ bool pole_runs_build(const Geometry *geometry, const PoleBlocks *lists, size_t l
 bool pole_media_append(const Geometry *geometry, const Mixture *mixtures, const bool *wanted,
                        size_t count, Pool *pool, Problem *problem, uint32_t *media);
 
-// Takes some sites, sorted by site_compare, out of the problem's runs. False if memory ran out.
+// Takes some sites, sorted by site_compare, out of the problem's runs. `media` gets the medium that
+// each had, or NO_POLES. False if memory ran out.
 bool pole_runs_remove(const Site *sites, size_t count, Pool *pool, Problem *problem,
-                      PoleRuns *removed);
+                      uint32_t *media);

@@ -210,10 +210,20 @@ static void note_diagonal_faces(const Scenario *scenario, const ShapeFindings *f
     }
 }
 
+static void note_stairs(ShapeTally tally, Report *report) {
+    if (tally.count > 0) {
+        report_note(report,
+                    "the metal of shape '%s'%s is a staircase where it meets a conductor or a "
+                    "third material, or has a sharp edge; the field there may be off by tens of "
+                    "percent, so check it with --converge",
+                    tally.first->name, tally.count > 1 ? ", and of others," : "");
+    }
+}
+
 bool shape_warnings(const Geometry *geometry, double main_frequency, const ShapeFindings *findings,
                     Report *report) {
     const Scenario *scenario = geometry->scenario;
-    ShapeTally unlisted = {0}, cut_short = {0}, crowded = {0}, rounded = {0};
+    ShapeTally unlisted = {0}, cut_short = {0}, crowded = {0}, rounded = {0}, stairs = {0};
     size_t flawed = 0;
     bool coarse_metal = false;
     for (size_t k = 0; k < scenario->shape_count; k++) {
@@ -227,7 +237,8 @@ bool shape_warnings(const Geometry *geometry, double main_frequency, const Shape
         }
         tally_add(&unlisted, shape, flaw != FLAW_NONE && flawed > MOST_WARNINGS);
         tally_add(&cut_short, shape, geometry->cut_short[k]);
-        tally_add(&crowded, shape, findings[k].crowded > 0);
+        tally_add(&stairs, shape, findings[k].stairs > 0 && review.limits != &STAIRCASE_LIMITS);
+tally_add(&crowded, shape, findings[k].crowded > 0);
         tally_add(&rounded, shape,
                   findings[k].rounded && findings[k].seen && scenario->domain.smoothing);
     }
@@ -249,5 +260,6 @@ bool shape_warnings(const Geometry *geometry, double main_frequency, const Shape
                "error with --converge",
                report);
     note_diagonal_faces(scenario, findings, report);
+note_stairs(stairs, report);
     return coarse_metal;
 }

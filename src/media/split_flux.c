@@ -71,7 +71,6 @@ static CornerPiece piece_of(const CornerBox *box, const CutCube *cube, int numbe
     CornerPiece piece = {material.material,
                          .mixture = material.is_constant ? CONSTANT_MIXTURE : material.material};
     for (int k = 0; k < box->edges; k++) {
-
         piece.energy[k][k] = (float)(scale * energy_between(box, shape, &fields, k, k));
         for (int n = 0; n < k; n++) {
             const double energy = scale * energy_between(box, shape, &fields, k, n);

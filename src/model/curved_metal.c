@@ -1,5 +1,6 @@
 #include "model/curved_metal.h"
 
+#include "geometry/copies.h"
 #include "geometry/solid.h"
 #include "media/material.h"
 
@@ -8,6 +9,8 @@ static const double USUAL_RESOLUTION = 20;
 static const double METAL_RADIUS_CELLS = 4, WALL_CELLS = 4;
 // A conductor that needs cells so many times smaller still is a thin wire, for a graded grid.
 static const double MOST_CONDUCTOR_FACTOR = 4;
+
+enum { SEARCHED_METALS = 16 };
 
 typedef enum { FACE_DIELECTRIC, FACE_METAL, FACE_PLASMONIC } FaceKind;
 
@@ -23,18 +26,47 @@ static FaceKind kind_of(const Model *model, size_t index, double cell) {
     return model->scenario->domain.polarization == POLARIZATION_TM ? FACE_METAL : FACE_PLASMONIC;
 }
 
-// A dielectric within the bounds of a metal is a hole in it, or a coat on it.
-static FaceKind kind_beneath(const Model *model, const Bounds *bounds, const size_t *metals,
-                             size_t metal_count, double cell) {
-    const Scenario *scenario = model->scenario;
-    for (size_t n = metal_count; n-- > 0;) {
-        const Shape *metal = &scenario->shapes[metals[n]];
-        Bounds around;
-        if (shape_bounds(metal, cell, &around) && bounds_overlap(&around, bounds)) {
-            return kind_of(model, metal->material, cell);
+// The first copies of some metals, in which holes are looked for.
+typedef struct {
+    Solid solids[SEARCHED_METALS];
+    FaceKind kinds[SEARCHED_METALS];
+    size_t count;
+    SolidContext context;
+} Metals;
+
+static void add_metal(Metals *metals, const Shape *shape, FaceKind kind) {
+    if (metals->count < SEARCHED_METALS &&
+        solid_create(shape, &metals->context, &metals->solids[metals->count])) {
+        metals->kinds[metals->count++] = kind;
+    }
+}
+
+// A dielectric whose middle lies in a metal is a hole in it.
+static FaceKind kind_beneath(const Model *model, const Metals *metals, const Bounds *bounds,
+                             double cell) {
+    double middle[AXES_3D] = {0};
+    for (Axis axis = AXIS_X; axis < domain_axes(&model->scenario->domain); axis++) {
+        middle[axis] = bounds_middle(bounds, axis);
+    }
+    for (size_t n = metals->count; n-- > 0;) {
+        const Solid *metal = &metals->solids[n];
+        const double point[] = {middle[AXIS_X], middle[AXIS_Y],
+                                bounds_clamp(bounds, AXIS_Z, bounds_middle(&metal->bounds, AXIS_Z))};
+        if (solid_covers(metal, middle) || solid_covers(metal, point)) {
+            return metals->kinds[n];
         }
     }
-    return kind_of(model, scenario->domain.background, cell);
+    return kind_of(model, model->scenario->domain.background, cell);
+}
+
+static bool meets_domain(const Domain *domain, const Bounds *bounds) {
+    bool meets = true;
+    for (Axis axis = AXIS_X; axis < domain_axes(domain); axis++) {
+        meets &= domain->boundary[axis][SIDE_LOW] == BOUNDARY_PERIODIC ||
+                 (bounds->to[axis] > domain->center[axis] - domain->size[axis] / 2 &&
+                  bounds->from[axis] < domain->center[axis] + domain->size[axis] / 2);
+    }
+    return meets;
 }
 
 // INFINITY if its faces ask for none.
@@ -51,22 +83,36 @@ static double cell_for(const Domain *domain, const Shape *shape, FaceKind kind, 
                                                                                         : INFINITY;
 }
 
+static bool has_metal(const Model *model, double cell) {
+    bool found = false;
+    for (size_t k = 0; k < model->scenario->material_count && !found; k++) {
+        found = kind_of(model, k, cell) != FACE_DIELECTRIC;
+    }
+    return found;
+}
+
 CurveCell curved_metal_cell(const Model *model, double cell, double affordable) {
-    enum { SEARCHED_METALS = 16 }; // holes are looked for in the first ones
     const Scenario *scenario = model->scenario;
+    const size_t count = has_metal(model, cell) ? scenario->shape_count : 0;
     CurveCell finest = {cell, NULL};
-    size_t metals[SEARCHED_METALS], metal_count = 0;
-    for (size_t k = 0; k < scenario->shape_count; k++) {
-        const Shape *shape = &scenario->shapes[k];
+    Metals metals = {.context = {.edges = ALL_SPACE, .tolerance = cell / 10, .points_only = true}};
+    for (const Shape *shape = scenario->shapes; count > 0 && shape < scenario->shapes + count; shape++) {
+        Bounds first;
+        if (!shape_bounds(shape, cell / 10, &first)) {
+            continue;
+        }
+        const Bounds all = array_bounds(shape, first);
         FaceKind kind = kind_of(model, shape->material, cell);
-        Bounds bounds;
-        if (kind == FACE_DIELECTRIC && shape_bounds(shape, cell, &bounds)) {
-            kind = kind_beneath(model, &bounds, metals, metal_count, cell);
-        } else if (metal_count < SEARCHED_METALS) {
-            metals[metal_count++] = k;
+        if (kind == FACE_DIELECTRIC) {
+            kind = kind_beneath(model, &metals, &first, cell);
+        } else {
+            add_metal(&metals, shape, kind);
         }
         const double wanted = fmax(cell_for(&scenario->domain, shape, kind, cell), affordable);
-        finest = wanted < finest.cell * (1 - GRID_TOLERANCE) ? (CurveCell){wanted, shape} : finest;
+        if (wanted < finest.cell * (1 - GRID_TOLERANCE) && meets_domain(&scenario->domain, &all)) {
+            finest = (CurveCell){wanted, shape};
+        }
     }
+    solid_context_free(&metals.context);
     return finest;
 }

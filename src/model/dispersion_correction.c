@@ -147,9 +147,43 @@ static double share_in(const CorrectionJob *job, const Dielectric *dielectric) {
     return fmax(mean, along_finest);
 }
 
+static int compare_indices_squared(const void *first, const void *second) {
+    const double a = (*(Dielectric *const *)first)->index_squared,
+                 b = (*(Dielectric *const *)second)->index_squared;
+    return (a > b) - (a < b);
+}
+
+static void raise_to(Dielectric *own, const Dielectric *other, double slope) {
+    if (own->index_squared > 0 && other->index_squared > 0) {
+        const double contrast = fabs(log(other->index_squared / own->index_squared));
+        own->share = fmax(own->share, other->share - slope * contrast);
+    }
+}
+
+// In the order of the indices, one sweep each way passes every limit on.
+static bool limit_differences(Dielectric *dielectrics, size_t count, double slope) {
+    Dielectric **sorted = malloc(count * sizeof(Dielectric *));
+    if (!sorted) {
+        return false;
+    }
+    for (size_t k = 0; k < count; k++) {
+        sorted[k] = &dielectrics[k];
+    }
+    qsort((void *)sorted, count, sizeof(Dielectric *), compare_indices_squared);
+    for (size_t k = 1; k < count; k++) {
+        raise_to(sorted[k], sorted[k - 1], slope);
+    }
+    for (size_t k = count; k-- > 1;) {
+        raise_to(sorted[k - 1], sorted[k], slope);
+    }
+    free((void *)sorted);
+    return true;
+}
+
 // Two like materials may lie in unlike cells, and their corrections must not drown their contrast.
 // So the shares differ by no more, for a ratio of indices, than on the coarsest of those cells.
-static void find_shares(const CorrectionJob *job) {
+// False if memory ran out.
+static bool find_shares(const CorrectionJob *job) {
     Dielectric *const first = job->dielectrics, *const end = first + job->scenario->material_count;
     double slope = 0;
     for (Dielectric *own = first; own < end; own++) {
@@ -162,14 +196,7 @@ static void find_shares(const CorrectionJob *job) {
             }
         }
     }
-    for (Dielectric *own = first; own < end; own++) {
-        for (const Dielectric *other = first; other < end && own->index_squared > 0; other++) {
-            if (other->share > own->share) {
-                const double contrast = fabs(log(other->index_squared / own->index_squared));
-                own->share = fmax(own->share, other->share - slope * contrast);
-            }
-        }
-    }
+    return limit_differences(first, job->scenario->material_count, slope);
 }
 
 // All of ε(f) is scaled, which keeps its poles and zeros where they are. `terms` receives the
@@ -234,10 +261,9 @@ bool dispersion_correct(const Scenario *scenario, const Excitations *excitations
         job.dielectrics[background].index_squared > 0) {
         job.longest = wave_in(&job, lowest);
     }
-    if (!corrected_widths_build(grid, &job.longest, pool)) {
+    if (!corrected_widths_build(grid, &job.longest, pool) || !find_shares(&job)) {
         return false;
     }
-    find_shares(&job);
     *correction = (DispersionCorrection){*scenario, scenario->materials, job.frequency, grid->dt};
     correction->scenario.materials = materials;
     settle_time_step(&job, excitations->main_frequency, &correction->scenario, pool);

@@ -63,7 +63,7 @@ Status model_plan(const Scenario *scenario, Model *model, Report *report) {
 
 // Refits and the dispersion correction follow keys that the geometry's fingerprint leaves out.
 static bool have_same_media(const Model *a, const Model *b) {
-    return grids_equal(&a->grid, &b->grid) &&
+    return grids_equal(&a->grid, &b->grid) && a->scenario->domain.smoothing == b->scenario->domain.smoothing &&
            grids_equal(grid_corrected(&a->grid), grid_corrected(&b->grid)) &&
            (!grid_has_boundary(&a->grid, BOUNDARY_ABSORBER) ||
             layout_surrounding_index(a, grid_largest_cell(&a->grid)) ==
@@ -86,7 +86,7 @@ static Status build_media(Model *model, const Model *earlier, Report *report) {
     if (model->shares_media) {
         media->geometry = earlier->media.geometry;
         media->coefficients = earlier->media.coefficients;
-        media->coupled_runs = earlier->media.coupled_runs;
+        media->diagonals = earlier->media.diagonals;
         return STATUS_OK;
     }
     const double absorber_index = layout_surrounding_index(model, grid_largest_cell(&model->grid));
@@ -110,8 +110,12 @@ Status model_build(Model *model, const Model *earlier, Report *report) {
         return report_out_of_memory(report);
     }
     TRY(excitations_step_tables(excitations, model->scenario, &model->grid, pool, report));
-    TRY(sources_build(media, excitations, pool, &model->sources, problem, report));
-    TRY(monitors_build(media, &model->sources, pool, &model->monitors, problem, report));
+    Status placed = sources_build(media, excitations, pool, &model->sources, problem, report);
+    if (placed == STATUS_OK) {
+        placed = monitors_build(media, &model->sources, pool, &model->monitors, problem, report);
+    }
+    model->has_misplaced_part = placed == STATUS_BAD_INPUT;
+    TRY(placed);
     TRY(symmetry_check_currents(model, report));
     model->first_pml_region = model->monitors.first_pml_region;
     model->folding =

@@ -20,6 +20,10 @@ typedef struct {
     // model_build fails if it finds one. A model that is planned with it leaves that plane out.
     const Source *uneven[AXES_3D];
 
+    // Whether model_build failed at a source or a monitor. With `smoothing = on`, a face reaches a
+    // little further towards them.
+    bool has_misplaced_part;
+
     // From model_plan.
     const Scenario *scenario; // with the materials as they are stepped
     Refits refits;

@@ -115,17 +115,21 @@ static Status transfer_slab(void *context, const StateSlab *slab, Report *report
     return state_unpack(transfer->to, &slab->cells, slab->values, report);
 }
 
+static bool have_same_poles(const Problem *before, uint32_t old_index, const Problem *after,
+                            uint32_t new_index) {
+    const Medium *old_medium = &before->media[old_index], *new_medium = &after->media[new_index];
+    return old_medium->pole_count == new_medium->pole_count &&
+           memcmp(before->poles + old_medium->first_pole, after->poles + new_medium->first_pole,
+                  new_medium->pole_count * sizeof(Pole)) == 0;
+}
+
 // The sites that two runs share, if they have the same poles. Else its length is 0 or less.
 static PoleRun overlap_of(const FieldTransfer *transfer, const PoleRun *old_run,
                           const PoleRun *new_run) {
     const Problem *before = &transfer->from->model.problem, *after = &transfer->to->model.problem;
-    const Medium *old_medium = &before->media[old_run->medium];
-    const Medium *new_medium = &after->media[new_run->medium];
-    const size_t poles = new_medium->pole_count;
     if (old_run->site.slot != new_run->site.slot || old_run->site.j != new_run->site.j ||
-        old_run->site.k != new_run->site.k || old_medium->pole_count != poles ||
-        memcmp(before->poles + old_medium->first_pole, after->poles + new_medium->first_pole,
-               poles * sizeof(Pole)) != 0) {
+        old_run->site.k != new_run->site.k ||
+        !have_same_poles(before, old_run->medium, after, new_run->medium)) {
         return (PoleRun){0};
     }
     PoleRun overlap = *new_run;
@@ -163,7 +167,9 @@ static bool have_same_fluxes(const Problem *before, size_t old_index, const Prob
         const Flux *old_flux = &before->coupling.fluxes[old_site->first_flux + k],
                    *new_flux = &after->coupling.fluxes[new_site->first_flux + k];
         same = fabs((double)old_flux->drive - new_flux->drive) <= SAME_DRIVE * new_flux->drive &&
-               flux_state_count(before, old_flux) == flux_state_count(after, new_flux);
+               (old_flux->medium == NO_POLES || new_flux->medium == NO_POLES
+                    ? old_flux->medium == new_flux->medium
+                    : have_same_poles(before, old_flux->medium, after, new_flux->medium));
     }
     return same;
 }

@@ -21,6 +21,7 @@ typedef struct {
 
 struct Simulation {
     Model model;
+    Scenario diagonal_scenario; // the given one, if it had to fall back to `smoothing = diagonal`
     DeviceChoice device;
     Backend *backend; // NULL after simulation_check
     StopRule rule;

@@ -100,6 +100,35 @@ static Status prepare_with_planes(Simulation *simulation, const Scenario *scenar
     return status;
 }
 
+// A shape may lie so near the box of a source or a monitor that only diagonal smoothing leaves the
+// box in one material. If that does not help either, the first messages stand.
+static Status prepare_with_smoothing(Simulation *simulation, const Scenario *scenario,
+                                     const SimulationOptions *options, SetupStage stage,
+                                     Report *report) {
+    Model *model = &simulation->model;
+    Report first = {0}, second = {0};
+    Status status = prepare_with_planes(simulation, scenario, options, stage, &first);
+    const bool retries = status == STATUS_BAD_INPUT && model->has_misplaced_part &&
+                         scenario->domain.smoothing == SMOOTHING_FULL && !options->keeps_smoothing;
+    if (retries) {
+        model_free(model);
+        *model = (Model){0};
+        simulation->diagonal_scenario = *scenario;
+        simulation->diagonal_scenario.domain.smoothing = SMOOTHING_DIAGONAL;
+        status = prepare_with_planes(simulation, &simulation->diagonal_scenario, options, stage, &second);
+    }
+    if (retries && status == STATUS_OK) {
+        report_warning(&second, section_origin(&scenario->domain.section, "smoothing"),
+                       "a shape lies within two cells of where a source or a monitor needs one "
+                       "material, so the run takes 'smoothing = diagonal', which is less accurate; "
+                       "leave more room between them");
+    }
+    report_move(retries && status != STATUS_BAD_INPUT ? &second : &first, report);
+    report_free(&first);
+    report_free(&second);
+    return status;
+}
+
 static Status create(const Scenario *scenario, const SimulationOptions *options, SetupStage stage,
                      Simulation **result, Report *report) {
     *result = NULL;
@@ -107,7 +136,7 @@ static Status create(const Scenario *scenario, const SimulationOptions *options,
     if (!simulation) {
         return report_out_of_memory(report);
     }
-    const Status status = prepare_with_planes(simulation, scenario, options, stage, report);
+    const Status status = prepare_with_smoothing(simulation, scenario, options, stage, report);
     if (status == STATUS_OK) {
         *result = simulation;
     } else {

@@ -34,6 +34,7 @@ typedef struct {
     // NULL, or a simulation whose media are shared if they are the same. It must outlive the new
     // one.
     const Simulation *shared_media;
+    bool keeps_smoothing; // it fails rather than fall back to `smoothing = diagonal`
 } SimulationOptions;
 
 typedef enum {

@@ -1,7 +1,7 @@
 // The coupled sites of a random problem.
 #include "conformance/check.h"
 #include "conformance/features.h"
-#include "conformance/naive.h"
+
 
 enum { MOST_FLUXES = 3 };
 
@@ -51,9 +51,11 @@ static void choose_sites(const Coupler *coupler) {
 static void add_site(Coupler *coupler, Site site) {
     Problem *problem = &coupler->trial->problem;
     Random *random = &coupler->trial->random;
-    const int64_t at = element_of(&problem->lattice, cell_of(site));
+    if (problem->conductance[site.slot]) {
+        ((Real *)problem->conductance[site.slot])[element_of(&problem->lattice, cell_of(site))] = 0;
+    }
     const CoupledSite own = {
-        site, (Real)(material_of(problem, site.slot, at) * conductance_of(problem, site.slot, at)),
+        site, 
         (uint32_t)problem->coupling.state_count, (uint32_t)coupler->fluxes.count,
         .flux_count = 1 + random_below(random, MOST_FLUXES)};
     problem->coupling.state_count += COUPLED_FLUXES;

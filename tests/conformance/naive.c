@@ -172,7 +172,7 @@ static double *field_of(const Solver *solver, Site site) {
 static void update_fluxes(Solver *solver, const CoupledSite *site) {
     const Problem *problem = solver->problem;
     double *state = solver->arrays[STATE_COUPLED] + site->first_state, *u = state + COUPLED_FLUXES;
-    const double change = *field_of(solver, site->site) - (1.0 - site->loss) * state[COUPLED_FIELD];
+    const double change = *field_of(solver, site->site) - state[COUPLED_FIELD];
     for (uint32_t k = 0; k < site->flux_count; k++) {
         const Flux *flux = &problem->coupling.fluxes[site->first_flux + k];
         *u += flux->drive * change + flux->exchange * state[COUPLED_RATE] - flux->loss * *u;

@@ -195,3 +195,48 @@ def test_a_fibre_ends_quietly_in_the_pml(fdtd, poles):
     short, long = trace(1, 4000), trace(6, 700)
     assert abs(short[:700] - long).max() < 1e-4 * abs(long).max()
     assert abs(short[-500:]).max() < 1e-4 * abs(long).max()
+
+
+def test_rounding_does_not_grow_at_a_good_conductor(fdtd):
+    """Conduction makes ε a million within one step, on the edges of a field that is the air's."""
+    text = (
+        section("domain", size="30, 30 mm", cell="1 mm", polarization="te", boundary="pec")
+        + section("run", steps=4000, allow_coarse="on")
+        + section("material m", conductivity="1e6 S/m")
+        + section("shape a", type="circle", radius="7.3 mm", center="0.3, 0.2 mm", material="m")
+        + section("monitor p", type="probe", position="9, 3 mm", count=1)
+        + section("source s", type="point", component="ey", position="-11, 2 mm")
+        + "band = 10, 30 MHz\ndelay = 0 s\n"
+    )
+    usual, larger = (fdtd(text + f"amplitude = {a}\n").table("p")["ex"] / a for a in (1, 1.1))
+    assert abs(usual - larger).max() < 1e-3 * abs(usual).max()
+
+
+def test_a_box_too_near_a_face_falls_back_with_a_warning(fdtd):
+    def absorption(box):
+        run = fdtd(scene("plasma", 10), f"--set=source.light.size={box}, {box} nm")
+        return run.table("width")["absorption"], "takes 'smoothing = diagonal'" in run.stderr
+
+    roomy, close, tight = absorption(70), absorption(60), absorption(55)
+    assert (roomy[1], close[1], tight[1]) == (False, False, True)
+    assert close[0] == pytest.approx(roomy[0], rel=2e-3)
+
+
+@pytest.mark.parametrize("center, cell", [("0, 0 nm", 3e-9), ("900, 0 nm", None)])
+def test_cell_auto_resolves_a_hole_unless_it_lies_outside(fdtd, center, cell):
+    run = fdtd(
+        section("domain", size="300, 300 nm", polarization="te")
+        + section("shape block", type="rectangle", size="2000, 120 nm", material="gold")
+        + section("shape hole", type="circle", center=center, radius="30 nm", material="air")
+        + section("source s", type="point", position="0, 100 nm", band="600, 800 nm"),
+        steps(1),
+    )
+    assert run.summary["cell_m"] == pytest.approx(cell) if cell else run.summary["cell_m"] > 1e-8
+
+
+def test_a_staircase_at_a_junction_is_reported(fdtd):
+    chip = section("material glass", index=1.5) + section(
+        "shape chip", type="rectangle", size="8, 20 nm", center="25, 0 nm", material="glass"
+    )
+    assert "is a staircase where it meets" in fdtd(scene("plasma", 10) + chip, steps(1)).stderr
+    assert "is a staircase" not in fdtd(scene("plasma", 10), steps(1)).stderr
