@@ -8,5 +8,6 @@ validate: $(BUILD)/fdtd ## check the errors of the validation CASES (all)
 validate-bars: $(BUILD)/fdtd ## check the error bars of --extrapolate and --converge on random scenes
 	@PYTHONPATH=tests $(PYTHON) -m validation.calibrate $(BUILD)/fdtd $(BARS_FLAGS)
 
-validate-meep: ## print Meep's errors on four of them (needs python3-meep)
-	@PYTHONPATH=tests $(PYTHON) -m validation.with_meep $(MEEP_FLAGS)
+validate-meep: $(BUILD)/fdtd ## compare errors and times with Meep's (needs python3-meep, python3-matplotlib)
+	@OMP_NUM_THREADS=1 PYTHONPATH=tests $(PYTHON) -m validation.with_meep $(BUILD)/fdtd \
+		--plot assets/convergence.png $(MEEP_FLAGS)

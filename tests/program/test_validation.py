@@ -26,4 +26,4 @@ def test_the_command_fails_past_a_bound(program):
         text=True,
     )
     assert done.returncode == 1
-    assert "slab: the error in R is" in done.stderr
+    assert "slab: the error in R and T is" in done.stderr

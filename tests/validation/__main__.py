@@ -1,21 +1,14 @@
 """Runs validation cases, prints their errors against the exact answers, and fails past a bound."""
 
 import argparse
-import os
-import shlex
-import subprocess
 import sys
-import tempfile
-from pathlib import Path
 
-from .cases import CASES, Case, Table, failures, print_errors, read_result
+from .cases import CASES, Table, failures, simulate
 
 
-def simulate(program: str, case: Case) -> Table:
-    flags = [*shlex.split(os.environ.get("FDTD_FLAGS", "")), *case.flags]
-    with tempfile.TemporaryDirectory() as folder:
-        subprocess.run([program, case.path, "--headless", "-q", "-o", folder, *flags], check=True)
-        return read_result(Path(folder))
+def print_errors(name: str, table: Table) -> None:
+    errors = CASES[name].errors(table)
+    print(f"{name:12}", ", ".join(f"{what} {error}" for what, error in errors.items()), flush=True)
 
 
 def main() -> None:

@@ -1,5 +1,9 @@
 """The validation cases: a scenario each, and how far its results lie from the exact answer."""
 
+import os
+import shlex
+import subprocess
+import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -52,6 +56,10 @@ def relative(measured, expected, percent: float) -> Error:
     return Error(100 * np.max(abs(measured / expected - 1)), percent, "%")
 
 
+def of_peak(measured, expected, percent: float) -> Error:
+    return Error(100 * np.max(abs(measured - expected)) / np.max(expected), percent, "%")
+
+
 def read_result(folder: Path) -> Table:
     # A probe's spectrum sorts after its record.
     rows = np.genfromtxt(max(folder.glob("result*.csv")), delimiter=",", names=True)
@@ -63,13 +71,13 @@ def nearest_rows(table: Table, frequencies) -> np.ndarray:
 
 
 def layer(table: Table, epsilon, thickness: float, bound: float) -> Errors:
-    r, t = exact.layers_power(table["frequency_hz"], [(epsilon, thickness)])
-    return {"R": absolute(table["r"], r, bound), "T": absolute(table["t"], t, bound)}
+    powers = exact.layers_power(table["frequency_hz"], [(epsilon, thickness)])
+    return {"R and T": absolute(np.array([table["r"], table["t"]]), powers, bound)}
 
 
 def metal_film(table: Table) -> Errors:
-    f = table["frequency_hz"]
-    return layer(table, 1 - 2200e12**2 / (f**2 + 17e12j * f), 25e-9, bound=1e-4)
+    epsilon = exact.drude_epsilon(table["frequency_hz"], 2200e12, 17e12)
+    return layer(table, epsilon, 25e-9, bound=7e-5)
 
 
 def cylinder(table: Table, polarization: str, percent: float) -> Errors:
@@ -79,16 +87,26 @@ def cylinder(table: Table, polarization: str, percent: float) -> Errors:
 
 def pattern(table: Table) -> Errors:
     width = exact.rod_pattern(2.5e9, 0.08, 3, "tm", np.radians(table["angle_deg"] - 25))
-    peak = width.max()
-    return {"width over its peak": absolute(table["value"] / peak, width / peak, 0.026)}
+    return {"width": of_peak(table["value"], width, 0.34)}
+
+
+def silver_wire(table: Table) -> Errors:
+    f = table["frequency_hz"]
+    width, _ = exact.rod_widths(f, 26e-9, exact.drude_epsilon(f, 2180e12, 20e12, 4), "te")
+    return {"width": of_peak(table["scattering"], width, 0.9)}
+
+
+def round_cavity(table: Table) -> Errors:
+    modes = np.sort(exact.round_cavity_frequencies(0.052, "te"))[:2]
+    return {"frequency": relative(table["frequency_hz"][nearest_rows(table, modes)], modes, 0.087)}
 
 
 def ring(table: Table) -> Errors:
     modes = np.array([exact.ring_resonance(m, 3, 500e-9, 800e-9, f) for m, f in RING_MODES.items()])
     rows = nearest_rows(table, modes.real)
     return {
-        "frequency": relative(table["frequency_hz"][rows], modes.real, 0.16),
-        "Q": relative(table["q"][rows], -modes.real / (2 * modes.imag), 2.5),
+        "frequency": relative(table["frequency_hz"][rows], modes.real, 0.085),
+        "Q": relative(table["q"][rows], -modes.real / (2 * modes.imag), 0.6),
     }
 
 
@@ -100,40 +118,53 @@ def wire(table: Table) -> Errors:
 
 def box(table: Table) -> Errors:
     modes = exact.box_frequency(0.12, 0.09, np.array([1, 2]), 1)
-    return {"frequency": relative(table["frequency_hz"][nearest_rows(table, modes)], modes, 0.02)}
+    return {"frequency": relative(table["frequency_hz"][nearest_rows(table, modes)], modes, 0.018)}
 
 
 def dipole(table: Table) -> Errors:
     k = exact.wavenumber(table["frequency_hz"]).real
-    return {"power": relative(table["power"], exact.ETA0 * k**2 / (12 * np.pi), 0.4)}
+    return {"power": relative(table["power"], exact.ETA0 * k**2 / (12 * np.pi), 0.33)}
 
 
 def sphere(table: Table) -> Errors:
     areas = [exact.sphere_sections(f, 310e-9, 1.8**2)[0] for f in table["frequency_hz"]]
-    return {"cross-section": relative(table["scattering"], np.array(areas), 1.3)}
+    return {"cross-section": relative(table["scattering"], np.array(areas), 0.4)}
+
+
+def gold_sphere(table: Table) -> Errors:
+    f, water = table["frequency_hz"], 1.33
+    lorentz = 1.1 * 650e12**2 / (650e12**2 - f**2 - 105e12j * f)
+    contrast = (exact.drude_epsilon(f, 2100e12, 16e12, 6) + lorentz) / water**2
+    areas = [exact.sphere_sections(water * own, 41e-9, e)[1] for own, e in zip(f, contrast)]
+    return {"extinction": of_peak(table["extinction"], np.array(areas), 2.8)}
 
 
 CASES = {
-    "slab": Case("slab.ini", partial(layer, epsilon=3.5**2, thickness=430e-9, bound=0.026)),
-    "cylinder_tm": Case("cylinder.ini", partial(cylinder, polarization="tm", percent=3.2)),
+    "slab": Case("slab.ini", partial(layer, epsilon=3.5**2, thickness=430e-9, bound=0.012)),
+    "cylinder_tm": Case("cylinder.ini", partial(cylinder, polarization="tm", percent=1.1)),
     "cylinder_te": Case(
         "cylinder.ini",
-        partial(cylinder, polarization="te", percent=2.3),
+        partial(cylinder, polarization="te", percent=1.25),
         ("domain.polarization=te",),
     ),
     "ring": Case("ring.ini", ring),
     "metal_film": Case("metal_film.ini", metal_film),
+    "silver_wire": Case("silver_wire.ini", silver_wire),
+    "round_cavity": Case("round_cavity.ini", round_cavity),
     "pattern": Case("pattern.ini", pattern),
     "wire": Case("wire.ini", wire),
     "box": Case("box.ini", box),
     "dipole": Case("dipole.ini", dipole),
     "sphere": Case("sphere.ini", sphere, quick=False),
+    "gold_sphere": Case("gold_sphere.ini", gold_sphere, quick=False),
 }
 
 
-def print_errors(name: str, table: Table) -> None:
-    errors = CASES[name].errors(table)
-    print(f"{name:12}", ", ".join(f"{what} {error}" for what, error in errors.items()), flush=True)
+def simulate(program: str, case: Case, *more_flags: str) -> Table:
+    flags = [*shlex.split(os.environ.get("FDTD_FLAGS", "")), *case.flags, *more_flags]
+    with tempfile.TemporaryDirectory() as folder:
+        subprocess.run([program, case.path, "--headless", "-q", "-o", folder, *flags], check=True)
+        return read_result(Path(folder))
 
 
 def failures(name: str, table: Table) -> list[str]:
