@@ -41,7 +41,7 @@ static bool add_warp(LaneSites *lanes, const WarpSites *warp) {
                 warp->terms[site->first_term + k];
         }
         added = LIST_PUSH(&lanes->sites,
-                          (LaneSite){warp->places[lane],  site->first_state,
+                          (LaneSite){warp->places[lane], site->first_state,
                                      (uint32_t)(first_flux + lane), (uint32_t)(first_term + lane),
                                      (uint8_t)site->site.slot, (uint8_t)site->flux_count,
                                      (uint8_t)site->field_terms, (uint8_t)site->exchange_terms});

@@ -31,7 +31,8 @@ static Status rerun_start(Rerun *rerun, const Run *base, const SimulationOptions
     rerun->fdtd =
         (Fdtd){.scenario = &rerun->scenario, .options = *options, .report = &rerun->messages};
     rerun->fdtd.options.keeps_smoothing = true;
-    rerun->scenario.domain.smoothing = simulation_model(base->simulation)->scenario->domain.smoothing;
+    rerun->scenario.domain.smoothing =
+        simulation_model(base->simulation)->scenario->domain.smoothing;
     rerun->run =
         (Run){.fdtd = &rerun->fdtd, .scenario = &rerun->scenario, .console = base->console};
     if (!base->folder) {

@@ -110,7 +110,8 @@ typedef struct __attribute__((aligned(8))) {
 // the edges that share an end with it, which are coupled sites too. A step first advances the
 // fluxes of every site, by the c that the curl and the currents have added to its field. Then it
 // sets f to the sum of weight u over the first terms, and adds the same sum over the others to r,
-// the rate at which flux passes from one material to the other. The site has no conductance and no run of poles.
+// the rate at which flux passes from one material to the other. The site has no conductance and no
+// run of poles.
 typedef struct {
     Site site;
     uint32_t first_state;
@@ -118,7 +119,8 @@ typedef struct {
     uint32_t first_term, field_terms, exchange_terms;
 } CoupledSite;
 
-// A site's elements of STATE_COUPLED: f before the curl, and r. For each flux there follow u, and p and q of each pole.
+// A site's elements of STATE_COUPLED: f before the curl, and r. For each flux there follow u, and p
+// and q of each pole.
 enum { COUPLED_FIELD, COUPLED_RATE, COUPLED_FLUXES };
 
 // The sites are sorted by slot, then z, y and x, and their states follow each other in that order.

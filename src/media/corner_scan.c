@@ -223,8 +223,9 @@ static double plasmonic_share(const CornerView *view) {
     double plasmonic = 0, total = 0;
     for (size_t k = 0; k < smoother->scanner.shares.count; k++) {
         const ShapeShare *share = &smoother->scanner.shares.items[k];
-        const bool counts = !view->geometry->conductor[share->material] &&
-                            material_is_plasmonic(material_of(view, share->material), smoother->frequency);
+        const bool counts =
+            !view->geometry->conductor[share->material] &&
+            material_is_plasmonic(material_of(view, share->material), smoother->frequency);
         plasmonic += counts ? share->share : 0;
         total += share->share;
     }
@@ -265,7 +266,7 @@ bool corner_scan(CornerScanner *scanner, const Region *near, Site corner, const 
     CornerView view = {scanner, geometry, .bounds = corner_bounds(geometry->grid, corner), inside};
     Region region;
     scan->method = CORNER_UNCUT;
-scan->is_plasmonic = false;
+    scan->is_plasmonic = false;
     if (!region_clip(near, view.bounds, &scanner->store, &region)) {
         return false;
     }

@@ -128,8 +128,10 @@ static bool has_slant_in_pml(const Geometry *geometry, const Solid *solid) {
                   (grid->boundary[axis][SIDE_HIGH] == BOUNDARY_PML &&
                    solid->bounds.to[axis] > grid->to[axis]);
     }
-    return enters && !solid->kind->traits(&geometry->scenario->shapes[solid->shape],
-                                          (const double[AXES_3D]){1, 1, 1}).axial;
+    return enters && !solid->kind
+                          ->traits(&geometry->scenario->shapes[solid->shape],
+                                   (const double[AXES_3D]){1, 1, 1})
+                          .axial;
 }
 
 // A PML amplifies the waves that split flux's exchange guides along a face. Such a solid keeps one
@@ -166,7 +168,7 @@ static bool scan_beyond(BandSearch *band, const Region *near, Corner *corner, Co
             return false;
         }
         scan->method = mixture.count > 0 ? scan->method : CORNER_DIAGONAL;
-corner->beyond[edge] = mixture.count > 1
+        corner->beyond[edge] = mixture.count > 1
                                    ? (uint32_t)(materials + band->found->mixtures.count - 1)
                                    : mixture.parts[0].material;
     }
@@ -185,7 +187,7 @@ static void note_findings(const CornerSearch *search, const CornerScan *scan, co
     }
     findings->split_metal += metal;
     findings->coupled += taken;
-findings->stairs += scan->is_plasmonic ? count - taken : 0;
+    findings->stairs += scan->is_plasmonic ? count - taken : 0;
     findings->diagonal += count - taken;
 }
 

@@ -90,9 +90,8 @@ static void count_terms(const Lowering *lowering, size_t index) {
         return;
     }
     lowering->sites[index] = (CoupledSite){
-        part_site(lowering->part, edge->site).site,
-        .flux_count = (uint32_t)edge->flux_count, .field_terms = (uint32_t)equations.field.count,
-        (uint32_t)equations.exchange.count};
+        part_site(lowering->part, edge->site).site, .flux_count = (uint32_t)edge->flux_count,
+        .field_terms = (uint32_t)equations.field.count, (uint32_t)equations.exchange.count};
 }
 
 // The element of the state that holds a flux's u. It may be the one after the site's last.
@@ -137,12 +136,14 @@ static CouplingTerm *write_terms(const Lowering *lowering, const FluxSum *sum,
 static DiagonalSite take_diagonal(const Lowering *lowering, size_t index) {
     const Site site = lowering->coupled.edges[index].site;
     const size_t at = part_element(lowering->part, site);
-    Real *inverse = &lowering->inverse_material[site.slot][at], *conductance = lowering->conductance[site.slot];
+    Real *inverse = &lowering->inverse_material[site.slot][at],
+         *conductance = lowering->conductance[site.slot];
     const DiagonalSite diagonal = {*inverse, conductance ? *inverse * conductance[at] : 0,
                                    lowering->painted_media[index]};
     const double least = LEAST_INVERSE * lowering->vacuum_inverse,
                  most = lowering->vacuum_inverse * wall_factor(lowering->geometry->grid, site);
-    *inverse = (Real)fmax(fmin(*inverse / fmax(1 - diagonal.loss / 2.0, 0), fmax(most, *inverse)), least);
+    *inverse =
+        (Real)fmax(fmin(*inverse / fmax(1 - diagonal.loss / 2.0, 0), fmax(most, *inverse)), least);
     if (conductance) {
         conductance[at] = 0;
     }
@@ -235,7 +236,8 @@ bool coupling_build(const CornerSearch *search, double absorber_index,
             &media->coefficients,
             .coupled = coupled_edges_create(geometry, search->part, &corners, &scratch)};
         lowering.sites = pool_allocate(&scratch, lowering.coupled.count, sizeof *lowering.sites);
-        built = add_media(&lowering, pool, &scratch) && remove_runs(&lowering, pool, &scratch) && write_coupling(&lowering, pool, media);
+        built = add_media(&lowering, pool, &scratch) && remove_runs(&lowering, pool, &scratch) &&
+                write_coupling(&lowering, pool, media);
     }
     pool_free(&scratch);
     corners_free(&corners);

@@ -81,7 +81,8 @@ SiteCoefficients media_coefficients(const Media *media, Site site) {
     site = grid_locate(media->grid, site).site;
     const DiagonalSite *own = find_diagonal(media, site);
     if (own) {
-        const Medium *poles = own->medium == NO_POLES ? NULL : &media->coefficients.media[own->medium];
+        const Medium *poles =
+            own->medium == NO_POLES ? NULL : &media->coefficients.media[own->medium];
         return (SiteCoefficients){wall, own->inverse_material, own->loss, poles, true};
     }
     return (SiteCoefficients){wall, media_inverse_material(media, site), media_loss(media, site),

@@ -81,10 +81,11 @@ static bool has_slanted_mu(const BandPainter *painter, const PaintedBlock *block
     const MixturePart *parts = block->mixture.parts;
     bool differs = false;
     for (uint32_t k = 1; k < block->mixture.count; k++) {
-        differs |= scenario->materials[parts[k].material].mu != scenario->materials[parts[0].material].mu;
+        differs |=
+            scenario->materials[parts[k].material].mu != scenario->materials[parts[0].material].mu;
     }
-    return differs && scenario->domain.smoothing == SMOOTHING_FULL &&
-           block->slot == SLOT_HX && !slot_is_electric(painter->job->geometry->grid, SLOT_HX) &&
+    return differs && scenario->domain.smoothing == SMOOTHING_FULL && block->slot == SLOT_HX &&
+           !slot_is_electric(painter->job->geometry->grid, SLOT_HX) &&
            painter->smoother.scanner.slanted;
 }
 

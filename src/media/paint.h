@@ -28,7 +28,7 @@ typedef struct {
     atomic_size_t split_metal;               // corners at which such a face has split flux
     // Single cells with a slanted face that corner.h takes, and that are left to subpixel.h.
     atomic_size_t coupled, diagonal;
-    atomic_size_t stairs; // those of the second kind that a plasmonic face divides
+    atomic_size_t stairs;      // those of the second kind that a plasmonic face divides
     atomic_size_t cut, sealed; // with a face of a conductor; with edges of thin_walls.h
     atomic_bool rounded;       // whether it is an image whose pixels draw the face of a conductor
     atomic_size_t crowded;     // with more than MOST_MIXED_MATERIALS

@@ -238,7 +238,7 @@ bool shape_warnings(const Geometry *geometry, double main_frequency, const Shape
         tally_add(&unlisted, shape, flaw != FLAW_NONE && flawed > MOST_WARNINGS);
         tally_add(&cut_short, shape, geometry->cut_short[k]);
         tally_add(&stairs, shape, findings[k].stairs > 0 && review.limits != &STAIRCASE_LIMITS);
-tally_add(&crowded, shape, findings[k].crowded > 0);
+        tally_add(&crowded, shape, findings[k].crowded > 0);
         tally_add(&rounded, shape,
                   findings[k].rounded && findings[k].seen && scenario->domain.smoothing);
     }
@@ -260,6 +260,6 @@ tally_add(&crowded, shape, findings[k].crowded > 0);
                "error with --converge",
                report);
     note_diagonal_faces(scenario, findings, report);
-note_stairs(stairs, report);
+    note_stairs(stairs, report);
     return coarse_metal;
 }

@@ -4,8 +4,8 @@
 
 #include "media/corner_stability.h"
 
-// The inertia is tried from 2^-2 to 2^4 times that at which the exchange alone resonates at c / cell.
-// The least puts the lowest of its modes at about 5 cells a wavelength.
+// The inertia is tried from 2^-2 to 2^4 times that at which the exchange alone resonates at c /
+// cell. The least puts the lowest of its modes at about 5 cells a wavelength.
 enum { LEAST_DOUBLINGS = -2, MOST_DOUBLINGS = 4 };
 
 // Couplings below this share of the diagonal are rounding errors.

@@ -50,8 +50,9 @@ static FaceKind kind_beneath(const Model *model, const Metals *metals, const Bou
     }
     for (size_t n = metals->count; n-- > 0;) {
         const Solid *metal = &metals->solids[n];
-        const double point[] = {middle[AXIS_X], middle[AXIS_Y],
-                                bounds_clamp(bounds, AXIS_Z, bounds_middle(&metal->bounds, AXIS_Z))};
+        const double point[] = {
+            middle[AXIS_X], middle[AXIS_Y],
+            bounds_clamp(bounds, AXIS_Z, bounds_middle(&metal->bounds, AXIS_Z))};
         if (solid_covers(metal, middle) || solid_covers(metal, point)) {
             return metals->kinds[n];
         }
@@ -96,7 +97,8 @@ CurveCell curved_metal_cell(const Model *model, double cell, double affordable) 
     const size_t count = has_metal(model, cell) ? scenario->shape_count : 0;
     CurveCell finest = {cell, NULL};
     Metals metals = {.context = {.edges = ALL_SPACE, .tolerance = cell / 10, .points_only = true}};
-    for (const Shape *shape = scenario->shapes; count > 0 && shape < scenario->shapes + count; shape++) {
+    for (const Shape *shape = scenario->shapes; count > 0 && shape < scenario->shapes + count;
+         shape++) {
         Bounds first;
         if (!shape_bounds(shape, cell / 10, &first)) {
             continue;

@@ -63,7 +63,8 @@ Status model_plan(const Scenario *scenario, Model *model, Report *report) {
 
 // Refits and the dispersion correction follow keys that the geometry's fingerprint leaves out.
 static bool have_same_media(const Model *a, const Model *b) {
-    return grids_equal(&a->grid, &b->grid) && a->scenario->domain.smoothing == b->scenario->domain.smoothing &&
+    return grids_equal(&a->grid, &b->grid) &&
+           a->scenario->domain.smoothing == b->scenario->domain.smoothing &&
            grids_equal(grid_corrected(&a->grid), grid_corrected(&b->grid)) &&
            (!grid_has_boundary(&a->grid, BOUNDARY_ABSORBER) ||
             layout_surrounding_index(a, grid_largest_cell(&a->grid)) ==

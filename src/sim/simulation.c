@@ -115,7 +115,8 @@ static Status prepare_with_smoothing(Simulation *simulation, const Scenario *sce
         *model = (Model){0};
         simulation->diagonal_scenario = *scenario;
         simulation->diagonal_scenario.domain.smoothing = SMOOTHING_DIAGONAL;
-        status = prepare_with_planes(simulation, &simulation->diagonal_scenario, options, stage, &second);
+        status = prepare_with_planes(simulation, &simulation->diagonal_scenario, options, stage,
+                                     &second);
     }
     if (retries && status == STATUS_OK) {
         report_warning(&second, section_origin(&scenario->domain.section, "smoothing"),

@@ -56,9 +56,9 @@ bool medium_fills_cell(const UniformMedium *uniform, Site cell) {
         const SiteCoefficients own = media_coefficients(media, cell);
         const SiteCoefficients *wanted = &uniform->coefficients[phase];
         if (own.is_coupled) {
-return false;
-}
-if (own.wall == 0 ||
+            return false;
+        }
+        if (own.wall == 0 ||
             (own.wall == wanted->wall && own.inverse_material == wanted->inverse_material &&
              own.loss == wanted->loss && own.poles == wanted->poles && own.inverse_material != 0)) {
             continue;

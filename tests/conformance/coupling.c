@@ -2,7 +2,6 @@
 #include "conformance/check.h"
 #include "conformance/features.h"
 
-
 enum { MOST_FLUXES = 3 };
 
 typedef struct {
@@ -54,10 +53,9 @@ static void add_site(Coupler *coupler, Site site) {
     if (problem->conductance[site.slot]) {
         ((Real *)problem->conductance[site.slot])[element_of(&problem->lattice, cell_of(site))] = 0;
     }
-    const CoupledSite own = {
-        site, 
-        (uint32_t)problem->coupling.state_count, (uint32_t)coupler->fluxes.count,
-        .flux_count = 1 + random_below(random, MOST_FLUXES)};
+    const CoupledSite own = {site, (uint32_t)problem->coupling.state_count,
+                             (uint32_t)coupler->fluxes.count,
+                             .flux_count = 1 + random_below(random, MOST_FLUXES)};
     problem->coupling.state_count += COUPLED_FLUXES;
     for (uint32_t k = 0; k < own.flux_count; k++) {
         const bool has_poles = problem->medium_count > 0 && one_in(random, 2);

@@ -70,7 +70,9 @@ def test_a_rod_is_right_wherever_it_lies(fdtd, material, bound):
 
 @pytest.mark.parametrize("material", ["lossy", "plasma"])
 def test_the_error_falls_with_the_square_of_the_cell(fdtd, material):
-    coarse, fine = (extinction_error(fdtd(scene(material, n, PLACES[1])), material) for n in (6, 12))
+    coarse, fine = (
+        extinction_error(fdtd(scene(material, n, PLACES[1])), material) for n in (6, 12)
+    )
     assert 3 < coarse / fine < 5.5
 
 
@@ -155,7 +157,9 @@ def test_a_wall_through_a_rod_is_its_mirror(fdtd, material, wall):
             + section("material m", **keys)
             + section("shape a", type="circle", radius="25 nm", center="1, 0 nm", material="m")
             + "".join(
-                section(f"source s{y}", type="point", position=f"-34, {y} nm", band=band, amplitude=a)
+                section(
+                    f"source s{y}", type="point", position=f"-34, {y} nm", band=band, amplitude=a
+                )
                 for y, a in sources
             )
             + section("monitor p", type="probe", position="34, 10 nm")
@@ -186,7 +190,9 @@ def test_a_fibre_ends_quietly_in_the_pml(fdtd, poles):
             section("domain", size=f"0.9, 0.9, {length} um", cell="50 nm", pml_cells=10)
             + section("material m", epsilon=5, **poles)
             + section("shape a", type="circle", radius="260 nm", height="1 m", material="m")
-            + section("source s", type="point", position="0, 0, 0", band="1.3, 1.8 um", component="ex")
+            + section(
+                "source s", type="point", position="0, 0, 0", band="1.3, 1.8 um", component="ex"
+            )
             + section("monitor p", type="probe", position="0, 0, 0.3 um"),
             steps(count),
             "--set=domain.symmetry=auto",

@@ -67,7 +67,8 @@ def test_a_metal_that_becomes_a_perfect_conductor_is_reported(fdtd):
     assert f"absorbs {100 * absorbed:.2g}%" in run.stderr
 
 
-@pytest.mark.parametrize("smoothing, radius, reliable",
+@pytest.mark.parametrize(
+    "smoothing, radius, reliable",
     [("diagonal", 30, 0), ("diagonal", 100, 1), ("on", 20, 0), ("on", 50, 1)],
 )
 def test_a_curved_metal_with_few_cells_is_reported(fdtd, smoothing, radius, reliable):

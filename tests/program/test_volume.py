@@ -216,7 +216,9 @@ def rod_scene(component, volume):
 )
 def test_a_scene_that_is_uniform_along_z_matches_the_plane(fdtd, component, smoothing, tolerance):
     plane, volume = (
-        fdtd(rod_scene(component, v), f"--set=domain.smoothing={smoothing}").table("behind_spectrum")
+        fdtd(rod_scene(component, v), f"--set=domain.smoothing={smoothing}").table(
+            "behind_spectrum"
+        )
         for v in (False, True)
     )
     for name in COMPONENTS:

@@ -87,7 +87,7 @@ static void a_slab_along_any_axis_fills_its_cells_exactly(void **state) {
             double to[] = {99, 99, 99};
             to[normal] = fill;
             open_scene("smoothing = diagonal\n"
-"[material m]\nepsilon = 5\nmu = 3\n[shape a]\ntype = box\nmaterial = m\n"
+                       "[material m]\nepsilon = 5\nmu = 3\n[shape a]\ntype = box\nmaterial = m\n"
                        "from = -99, -99, -99 mm\nto = %g, %g, %g mm",
                        to[0], to[1], to[2]);
             for (Axis field = AXIS_X; field < AXES_3D; field++) {
@@ -140,7 +140,7 @@ static void a_sphere_has_its_fill_and_normal(void **state) {
     // The face passes through the middle of the box, with n² = 1 along the field, and then 0.
     const double fill = 0.5 - 1 / (12 * 9.0);
     open_scene("smoothing = diagonal\n"
-"[shape a]\ntype = sphere\nmaterial = five\ncenter = 0.5, 0, 0 mm\nradius = 9 mm");
+               "[shape a]\ntype = sphere\nmaterial = five\ncenter = 0.5, 0, 0 mm\nradius = 9 mm");
     assert_close(response_at(COMPONENT_EX, 9.5, 0, 0), 1 / (fill / 5 + 1 - fill), 2e-3);
     assert_close(response_at(COMPONENT_EX, 0.5, 0, 9), 1 + 4 * fill, 2e-3);
 }
@@ -289,7 +289,7 @@ int main(void) {
         cmocka_unit_test(spheres_keep_their_volume),
         cmocka_unit_test(a_slab_along_any_axis_fills_its_cells_exactly),
         cmocka_unit_test(a_flat_face_is_shared_by_the_two_nearest_sites),
-cmocka_unit_test(layers_that_share_a_cell_keep_their_loss_and_poles),
+        cmocka_unit_test(layers_that_share_a_cell_keep_their_loss_and_poles),
         cmocka_unit_test(a_sphere_has_its_fill_and_normal),
         cmocka_unit_test(a_thin_shell_has_its_volume),
         cmocka_unit_test(periodic_sides_wrap_solids),
