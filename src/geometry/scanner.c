@@ -117,7 +117,7 @@ static double weight_of(const BoxScanner *scanner, Axis along) {
     if (!scanner->smooth) {
         return along != AXIS_Z;
     }
-    double normal[AXES_3D];
+    double normal[AXES_3D] = {0};
     scanner->smooth->kind->normal(scanner->smooth, &scanner->site, normal);
     return line_weight(normal, along);
 }
@@ -190,7 +190,7 @@ static bool fill_smooth(BoxScanner *scanner, double normal[AXES_3D]) {
 }
 
 void scanner_measure_normals(BoxScanner *scanner, double mean[AXES_3D][AXES_3D]) {
-    double normal[AXES_3D];
+    double normal[AXES_3D] = {0};
     const bool smooth = fill_smooth(scanner, normal);
     SurfaceSums sums = smooth ? (SurfaceSums){0} : scan_faces(scanner);
     for (Axis a = AXIS_X; a < AXES_3D && smooth; a++) {
@@ -213,7 +213,7 @@ void scanner_measure_normals(BoxScanner *scanner, double mean[AXES_3D][AXES_3D])
 
 double scanner_measure_box(BoxScanner *scanner, Axis field) {
     const Region *region = scanner->region;
-    double normal[AXES_3D];
+    double normal[AXES_3D] = {0};
     if (fill_smooth(scanner, normal)) {
         return normal_squared(normal, field);
     }

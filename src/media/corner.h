@@ -18,7 +18,7 @@ enum { CORNER_EDGES = AXES_3D * SIDE_COUNT, MOST_PIECES = 2 };
 
 // The part of a box that one material fills. Its energy is φᵀ energy u / 2, with u = φ / ε.
 typedef struct {
-    uint32_t material, mixture; // the second is the first, or CONSTANT_MIXTURE
+    uint32_t mixture; // its material, or CONSTANT_MIXTURE
     float share[CORNER_EDGES];  // of each side
     float energy[CORNER_EDGES][CORNER_EDGES];
     float

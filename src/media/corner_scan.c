@@ -1,6 +1,7 @@
 #include "media/corner_scan.h"
 
 #include "media/material.h"
+#include "media/two_pieces.h"
 
 // In cells: a point on a face is looked up this far to both sides, and a line beside itself.
 static const double NUDGE[AXES_3D] = {1.0e-7, 1.37e-7, 1.91e-7};
@@ -122,8 +123,10 @@ static size_t material_at_vertex(const CornerView *view, int vertex) {
     return latest;
 }
 
-// The share of an edge of the box that its low end's material takes.
-static double crossing_of(const CornerView *view, int low, Axis axis, size_t material) {
+// The share of an edge of the box that a material takes. The other materials gain a vote for each
+// face that they have with it.
+static double share_of_edge(const CornerView *view, int low, Axis axis, size_t material,
+                            Mixture *votes) {
     Ray *ray = &view->scanner->ray;
     double start[AXES_3D], share = 0;
     vertex_position(view, low, start);
@@ -131,6 +134,9 @@ static double crossing_of(const CornerView *view, int low, Axis axis, size_t mat
     for (size_t k = 0; k < ray->segments.count; k++) {
         const RaySegment *segment = &ray->segments.items[k];
         share += segment->material == material ? segment->to - segment->from : 0;
+        if (k > 0 && (segment->material == material || segment[-1].material == material)) {
+            mixture_add(votes, (uint32_t)segment[-(segment->material == material)].material, 1);
+        }
     }
     return share;
 }
@@ -153,51 +159,74 @@ static void add_vertex_materials(const CornerView *view, size_t materials[CUBE_V
     }
 }
 
-static void sample_cube(const CornerView *view, const size_t materials[CUBE_VERTICES],
-                        const MixturePart parts[MOST_PIECES], CubeSamples *samples) {
+static float fill_of(const Mixture *mixture, uint32_t material) {
+    float fill = 0;
+    for (uint32_t k = 0; k < mixture->count; k++) {
+        fill += mixture->parts[k].material == material ? mixture->parts[k].fill : 0;
+    }
+    return fill;
+}
+
+// Piece 1 is the material `first`. Returns the one of the mixture that touches it most often.
+static uint32_t sample_cube(const CornerView *view, const size_t materials[CUBE_VERTICES],
+                            const Mixture *mixture, uint32_t first, CubeSamples *samples) {
+    Mixture votes = {0};
     for (int vertex = 0; vertex < CUBE_VERTICES; vertex++) {
-        samples->piece[vertex] = materials[vertex] == parts[1].material;
+        samples->piece[vertex] = materials[vertex] == first;
     }
     for (int n = 0; n < CUBE_VERTICES * AXES_3D; n++) {
         const int low = n / AXES_3D, piece = samples->piece[low];
         const Axis axis = (Axis)(n % AXES_3D);
         if (piece != samples->piece[low | 1 << axis]) {
-            samples->crossing[low][axis] =
-                crossing_of(view, inner_vertex(view, low), axis, parts[piece].material);
+            const double share = share_of_edge(view, inner_vertex(view, low), axis, first, &votes);
+            samples->crossing[low][axis] = piece ? share : 1 - share;
         }
+    }
+    MixturePart best = {.fill = -1};
+    for (uint32_t k = 0; k < mixture->count; k++) {
+        const MixturePart part = mixture->parts[k];
+        const float score = fill_of(&votes, part.material) + part.fill;
+        best = part.material != first && score > best.fill ? (MixturePart){part.material, score} : best;
+    }
+    return best.material;
+}
+
+static void swap_pieces(CubeSamples *samples) {
+    for (int vertex = 0; vertex < CUBE_VERTICES; vertex++) {
+        samples->piece[vertex] = !samples->piece[vertex];
     }
 }
 
 static bool measure_cut(const CornerView *view, Mixture mixture, SplitBox *split) {
+    const Smoother *smoother = &view->scanner->smoother;
     size_t materials[CUBE_VERTICES];
     add_vertex_materials(view, materials, &mixture);
-    const bool in_order = mixture.parts[0].material < mixture.parts[1].material;
-    const MixturePart parts[] = {mixture.parts[!in_order], mixture.parts[in_order]};
-    if (mixture.count != MOST_PIECES || view->geometry->conductor[parts[0].material] ||
-        view->geometry->conductor[parts[1].material]) {
+    uint32_t first = 0;
+    if (!two_pieces_first(smoother, &mixture, &first)) {
         return false;
     }
-    bool plasmonic = false;
-    for (int n = 0; n < MOST_PIECES; n++) {
-        const Material *material = material_of(view, parts[n].material);
-        split->materials[n] =
-            (SplitMaterial){parts[n].material, is_constant(material),
-                            1 / material_nyquist_epsilon(material, view->geometry->grid->dt)};
-        plasmonic |= material_is_plasmonic(material, view->scanner->smoother.frequency);
-    }
-    if ((split->materials[0].is_constant && split->materials[1].is_constant) ||
-        material_equals(material_of(view, parts[0].material),
-                        material_of(view, parts[1].material))) {
-        return false;
-    }
-    const int edges = corner_edge_count(view->geometry->grid);
     CubeSamples samples = {0};
-    sample_cube(view, materials, parts, &samples);
+    const uint32_t adjacent = sample_cube(view, materials, &mixture, first, &samples);
+    const Material *one = material_of(view, first), *other = material_of(view, adjacent);
+    if ((is_constant(one) && is_constant(other)) || material_equals(one, other)) {
+        return false;
+    }
+    // Neighbours must number their pieces alike.
+    const bool first_leads = is_constant(one) == is_constant(other) ? first < adjacent : is_constant(one);
+    if (first_leads) {
+        swap_pieces(&samples);
+    }
+    split->materials[!first_leads] = two_pieces_pure(view->geometry, first);
+    split->materials[first_leads] = two_pieces_rest(smoother, &mixture, first, adjacent);
+    const int edges = corner_edge_count(view->geometry->grid);
     if (!cube_cut(&samples, edges, &split->cube)) {
         return false;
     }
-    split->shifted = cube_shift(&samples, edges, &split->cube, parts[0].fill);
-    return fabs(split->shifted.pieces[0].volume - parts[0].fill) <
+    const double fill = first_leads ? fill_of(&mixture, first) : 1 - fill_of(&mixture, first);
+    split->shifted = cube_shift(&samples, edges, &split->cube, fill);
+    const bool plasmonic = material_is_plasmonic(one, smoother->frequency) ||
+                           material_is_plasmonic(other, smoother->frequency);
+    return fabs(split->shifted.pieces[0].volume - fill) <
            (plasmonic ? PLASMONIC_MISS : DIELECTRIC_MISS);
 }
 

@@ -56,7 +56,7 @@ static uint8_t add_flux(CoupledEdge *edge, EdgeFlux flux) {
 static bool cut_alike(const Corner *a, int a_edge, const Corner *b, int b_edge) {
     bool alike = true;
     for (int n = 0; n < MOST_PIECES; n++) {
-        alike &= a->pieces[n].material == b->pieces[n].material &&
+        alike &= a->pieces[n].mixture == b->pieces[n].mixture &&
                  fabsf(a->pieces[n].share[a_edge] / b->pieces[n].share[b_edge] - 1) < 1e-3F;
     }
     return alike;

@@ -60,7 +60,7 @@ typedef struct {
 
 static void add_octant(const CornerBox *box, const EpsilonMeans *means, const int edges[AXES_3D],
                        Energies *energies) {
-    const int axes = box->edges / SIDE_COUNT;
+    const int axes = box->edges == CORNER_EDGES ? AXES_3D : AXES_2D;
     const Tensor exact = exact_tensor(box, means, edges);
     const double volume = box->half[edges[AXIS_X]] * box->half[edges[AXIS_Y]] *
                           (axes == AXES_3D ? box->half[edges[AXIS_Z]] : 1);
@@ -99,7 +99,7 @@ static double share_for_sharpness(const EpsilonMeans *means) {
 void full_tensor_build(const CornerBox *box, const EpsilonMeans *means, Corner *corner) {
     corner->piece_count = 1;
     corner->pieces[0] =
-        (CornerPiece){CONSTANT_MIXTURE, CONSTANT_MIXTURE, .share = {1, 1, 1, 1, 1, 1}};
+        (CornerPiece){CONSTANT_MIXTURE, .share = {1, 1, 1, 1, 1, 1}};
     Energies energies = {0};
     for (int octant = 0; octant < 1 << box->edges / SIDE_COUNT; octant++) {
         const int edges[AXES_3D] = {octant & 1, 2 + (octant >> 1 & 1), 4 + (octant >> 2)};

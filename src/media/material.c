@@ -176,11 +176,14 @@ bool materials_equal(const Scenario *a, const Scenario *b) {
 }
 
 bool materials_act_alike(const Scenario *scenario, double first, double second, const Grid *grid) {
+    const bool may_share_pieces = first != second && scenario->material_count > 2 &&
+                                  scenario->domain.smoothing == SMOOTHING_FULL;
     for (size_t k = 0; k < scenario->material_count; k++) {
         const Material *material = &scenario->materials[k];
         if (material_is_plasmonic(material, first) != material_is_plasmonic(material, second) ||
             material_is_conductor(scenario, k, first, grid) !=
-                material_is_conductor(scenario, k, second, grid)) {
+                material_is_conductor(scenario, k, second, grid) ||
+ (may_share_pieces && material_pole_count(material) + material_is_resistive(material) > 0)) {
             return false;
         }
     }

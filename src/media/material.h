@@ -38,8 +38,8 @@ bool material_is_metallic(const Material *material, double frequency);
 // Whether two materials, or those of two scenarios, are the same term by term.
 bool material_equals(const Material *a, const Material *b);
 bool materials_equal(const Scenario *a, const Scenario *b);
-// Whether two frequencies make the same materials conductors, and the same ones plasmonic. Nothing
-// else in the media depends on the frequency.
+// Whether two frequencies give the same media. They decide which materials are conductors and
+// which plasmonic, and the ε at which split flux joins materials into one piece.
 bool materials_act_alike(const Scenario *scenario, double first, double second, const Grid *grid);
 
 // The stepped ε at the Nyquist frequency, where a field changes sign every step.

@@ -11,9 +11,11 @@ enum { LEAST_DOUBLINGS = -2, MOST_DOUBLINGS = 4 };
 // Couplings below this share of the diagonal are rounding errors.
 static const double NO_COUPLING = 1e-9;
 
-// A piece's mean D, and by how much that on each side exceeds it, for a unit flux through each.
+// For a unit flux through each side: a piece's mean D, that times the material's factors, and by how
+// much D on each side exceeds the mean.
 typedef struct {
-    double mean[AXES_3D][CORNER_EDGES], rest[CORNER_EDGES][CORNER_EDGES];
+    double mean[AXES_3D][CORNER_EDGES], weighted[AXES_3D][CORNER_EDGES];
+    double rest[CORNER_EDGES][CORNER_EDGES];
 } PieceFields;
 
 static PieceFields fields_of(const CornerBox *box, const CubePiece *piece) {
@@ -35,11 +37,30 @@ static PieceFields fields_of(const CornerBox *box, const CubePiece *piece) {
     return fields;
 }
 
+static void weigh_fields(const CornerBox *box, const CutCube *cube, SplitMaterial material,
+                         PieceFields *fields) {
+    double normal[AXES_3D], norm = 0;
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+        normal[axis] = cube->normal[axis] / box->width[axis];
+        norm += normal[axis] * normal[axis];
+    }
+    for (int k = 0; k < box->edges; k++) {
+        double across = 0;
+        for (Axis axis = AXIS_X; axis < AXES_3D && norm > 0; axis++) {
+            across += normal[axis] * fields->mean[axis][k] / norm;
+        }
+        for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+            fields->weighted[axis][k] = material.along * fields->mean[axis][k] +
+                                        (material.across - material.along) * across * normal[axis];
+        }
+    }
+}
+
 static double energy_between(const CornerBox *box, const CubePiece *piece,
                              const PieceFields *fields, int k, int n) {
     double sum = 0;
     for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
-        sum += fields->mean[axis][k] * fields->mean[axis][n];
+        sum += fields->weighted[axis][k] * fields->mean[axis][n];
     }
     for (int side = 0; side < box->edges; side++) {
         const double share = piece->share[side];
@@ -66,10 +87,10 @@ static int piece_at_corner(const CornerBox *box, const CutCube *cube) {
 static CornerPiece piece_of(const CornerBox *box, const CutCube *cube, int number,
                             SplitMaterial material) {
     const CubePiece *shape = &cube->pieces[number];
-    const PieceFields fields = fields_of(box, shape);
+    PieceFields fields = fields_of(box, shape);
+    weigh_fields(box, cube, material, &fields);
     const double scale = material.is_constant ? material.fastest : 1;
-    CornerPiece piece = {material.material,
-                         .mixture = material.is_constant ? CONSTANT_MIXTURE : material.material};
+    CornerPiece piece = {.mixture = material.is_constant ? CONSTANT_MIXTURE : material.material};
     for (int k = 0; k < box->edges; k++) {
         piece.energy[k][k] = (float)(scale * energy_between(box, shape, &fields, k, k));
         for (int n = 0; n < k; n++) {
@@ -80,7 +101,7 @@ static CornerPiece piece_of(const CornerBox *box, const CutCube *cube, int numbe
         }
         double offset = 0;
         for (Axis axis = AXIS_X; axis < AXES_3D && number == piece_at_corner(box, cube); axis++) {
-            offset += to_centroid(box, cube, axis) * box->width[axis] * fields.mean[axis][k];
+            offset += to_centroid(box, cube, axis) * box->width[axis] * fields.weighted[axis][k];
         }
         piece.offset[k] = fabs(offset) > NO_COUPLING ? (float)(scale * offset) : 0;
     }

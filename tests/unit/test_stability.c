@@ -49,7 +49,7 @@ static void put_domain(Writer *writer) {
     static const char *const SIDES[] = {"pec", "pec", "pmc", "periodic", "pec, pmc"};
     Random *random = &writer->random;
     const bool cubic = !one_in(random, 4), flat = writer->axes == AXES_2D;
-    double cell[AXES_3D];
+    double cell[AXES_3D] = {0};
     put(writer, "[domain]\nbackground = %s\n", one_in(random, 3) ? "m0" : "vacuum");
     for (int axis = 0; axis < writer->axes; axis++) {
         cell[axis] = cubic ? 10 : 5 * (double)random_between(random, 2, 5);
