@@ -20,6 +20,7 @@ GIB = 2**30
 CONSTANT = ("material.silicon.index=3.476", "material.silica.index=1.444")
 OPEN = ("domain.boundary_y=pml", "domain.boundary_z=pml")
 TE = ("domain.polarization=te",)
+DIAGONAL = ("domain.smoothing=diagonal",)
 
 
 class Job(NamedTuple):
@@ -32,15 +33,18 @@ class Job(NamedTuple):
 
 
 JOBS = [
-    Job("ring 3d constant", "ring_3d", 0.4, 600, CONSTANT),
+    Job("ring 3d diagonal", "ring_3d", 0.4, 600, CONSTANT + DIAGONAL),
+    Job("ring 3d constant", "ring_3d", 0.4, 600, CONSTANT, yardstick="ring 3d diagonal"),
     Job("ring 3d", "ring_3d", 0.4, 600, yardstick="ring 3d constant"),
     Job("ground", "ground", 0.4, 600),
-    Job("particle", "particle", 0.6, 1200),
+    Job("particle diagonal", "particle", 0.6, 1200, DIAGONAL),
+    Job("particle", "particle", 0.6, 1200, yardstick="particle diagonal"),
     Job("array open", "array", 0.75, 600, OPEN),
     Job("array", "array", 0.75, 600, yardstick="array open"),
     Job("ring 2d constant", "ring_2d", 0.5, 2400, CONSTANT),
     Job("ring 2d", "ring_2d", 0.5, 2400, yardstick="ring 2d constant"),
-    Job("ring 2d te", "ring_2d", 0.5, 2400, TE),
+    Job("ring 2d te diagonal", "ring_2d", 0.5, 2400, TE + DIAGONAL),
+    Job("ring 2d te", "ring_2d", 0.5, 2400, TE, yardstick="ring 2d te diagonal"),
     Job("grating", "grating", 0.4, 2400),
 ]
 
@@ -100,7 +104,7 @@ def main(program: str, words: list[str]) -> None:
                 continue
             timing = sorted(time_command(program, job, device) for _ in range(ROUNDS))[ROUNDS // 2]
             rates[job.name] = timing.rate
-            line = f"{name:26}{describe(timing)}"
+            line = f"{name:28}{describe(timing)}"
             if job.yardstick in rates:
                 line += f": {timing.rate / rates[job.yardstick]:.0%} of {job.yardstick}"
             print(line, flush=True)

@@ -69,3 +69,19 @@ def rod_near_field(frequency, radius, epsilon, point):
     around = -1j * np.sum(turns * (special.jvp(m, k * r) + terms * special.h1vp(m, k * r)))
     cos, sin = np.cos(angle), np.sin(angle)
     return np.array([radial * cos - around * sin, radial * sin + around * cos])
+
+
+def coated_rod_extinction(frequency, radii, epsilons, orders=12):
+    """The TE extinction width of concentric layers in vacuum, listed from the middle outwards."""
+    k, order = wavenumber(frequency), np.arange(orders)
+    indices = [*np.sqrt(np.array(epsilons) + 0j), 1]
+    outgoing = 0
+    for radius, inner, outer in zip(radii, indices, indices[1:], strict=False):
+        x, y = inner * k * radius, outer * k * radius
+        impedance = (special.jvp(order, x) + outgoing * special.h1vp(order, x)) / (
+            inner * (special.jv(order, x) + outgoing * special.hankel1(order, x))
+        )
+        outgoing = -(special.jvp(order, y) / outer - impedance * special.jv(order, y)) / (
+            special.h1vp(order, y) / outer - impedance * special.hankel1(order, y)
+        )
+    return -4 / k.real * (np.where(order, 2, 1) * outgoing.real).sum()

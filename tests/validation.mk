@@ -1,12 +1,17 @@
 # The errors against exact answers that docs/validation.md lists.
 
-.PHONY: validate validate-bars validate-meep
+.PHONY: validate validate-bars validate-stability validate-meep
 
 validate: $(BUILD)/fdtd ## check the errors of the validation CASES (all)
 	@PYTHONPATH=tests $(PYTHON) -m validation $(BUILD)/fdtd $(CASES)
 
 validate-bars: $(BUILD)/fdtd ## check the error bars of --extrapolate and --converge on random scenes
 	@PYTHONPATH=tests $(PYTHON) -m validation.calibrate $(BUILD)/fdtd $(BARS_FLAGS)
+
+# The first seed, the number of scenes in 2-D and again in 3-D, and the steps of each.
+STABILITY_FLAGS ?= 1 12 1000000
+validate-stability: $(BUILD)/tests/test_stability ## check that random closed scenes hold their energy
+	@$< $(STABILITY_FLAGS)
 
 validate-meep: $(BUILD)/fdtd ## compare errors and times with Meep's (needs python3-meep, python3-matplotlib)
 	@OMP_NUM_THREADS=1 PYTHONPATH=tests $(PYTHON) -m validation.with_meep $(BUILD)/fdtd \

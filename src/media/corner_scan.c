@@ -276,7 +276,8 @@ static CornerMethod measure(const CornerView *view, CornerScan *scan) {
     if (!scanner->slanted) {
         return CORNER_UNCUT;
     }
-    scan->is_plasmonic = fabs(plasmonic_share(view) - 0.5) < 0.4;
+    const double metal = plasmonic_share(view);
+    scan->is_plasmonic = mixture.count > MOST_PIECES ? metal > 0 : fabs(metal - 0.5) < 0.4;
     if (mixture.count == 0) {
         return CORNER_DIAGONAL;
     }

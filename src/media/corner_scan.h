@@ -15,7 +15,7 @@ typedef enum {
 
 typedef struct {
     CornerMethod method;
-    bool is_plasmonic;  // such a metal fills between a tenth and nine tenths of the box
+    bool is_plasmonic;  // such a metal fills a tenth to nine tenths of the box, or meets two materials
     EpsilonMeans means; // for the tensor
     SplitBox split;
 } CornerScan;

@@ -5,8 +5,9 @@
 #include "media/material.h"
 
 static const double USUAL_RESOLUTION = 20;
-// In the radius of any other curved metal, and across a plasmonic wall.
-static const double METAL_RADIUS_CELLS = 4, WALL_CELLS = 4;
+// In the radius of any other curved metal, across a plasmonic wall, and in half the thickness of a
+// plasmonic shape with flat slanted faces.
+static const double METAL_RADIUS_CELLS = 4, WALL_CELLS = 4, SLANT_CELLS = 6;
 // A conductor that needs cells so many times smaller still is a thin wire, for a graded grid.
 static const double MOST_CONDUCTOR_FACTOR = 4;
 
@@ -75,8 +76,8 @@ static double cell_for(const Domain *domain, const Shape *shape, FaceKind kind, 
     const ShapeTraits traits = solid_kind(shape)->traits(shape, (const double[]){cell, cell, cell});
     const double fineness = domain->resolution / USUAL_RESOLUTION;
     if (kind == FACE_PLASMONIC && !traits.axial) {
-        const double radius = traits.curved ? traits.radius : INFINITY;
-        return fmin(radius / plasmonic_radius_cells(domain), traits.thickness / WALL_CELLS) /
+        const double cells = traits.curved ? plasmonic_radius_cells(domain) : SLANT_CELLS;
+        return fmin(traits.radius / cells, traits.thickness / WALL_CELLS) /
                fineness;
     }
     const double wanted = traits.radius / METAL_RADIUS_CELLS / fineness;

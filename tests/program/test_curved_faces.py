@@ -241,8 +241,37 @@ def test_cell_auto_resolves_a_hole_unless_it_lies_outside(fdtd, center, cell):
 
 
 def test_a_staircase_at_a_junction_is_reported(fdtd):
-    chip = section("material glass", index=1.5) + section(
+    chip = section("material glass", index=1.5, conductivity="1 MS/m") + section(
         "shape chip", type="rectangle", size="8, 20 nm", center="25, 0 nm", material="glass"
     )
     assert "is a staircase where it meets" in fdtd(scene("plasma", 10) + chip, steps(1)).stderr
     assert "is a staircase" not in fdtd(scene("plasma", 10), steps(1)).stderr
+
+
+@pytest.mark.parametrize("cells", [0.3, 1, 1.3])
+@pytest.mark.parametrize("coat", [1, 2.1])
+def test_a_thin_coat_on_a_metal_adds_no_false_line(fdtd, cells, coat):
+    outer = RADIUS * (1 + cells / 10)
+    plasma = MATERIALS["plasma"][1]
+    for place in PLACES:
+        layer = section("material glass", epsilon=coat) + section(
+            "shape coat",
+            type="circle",
+            radius=nm(outer),
+            center=nm(np.array(place) * RADIUS / 10),
+            material="glass",
+        )
+        run = fdtd(layer + scene("plasma", 10, place))
+        table = run.table("width")
+        wanted = [
+            exact_faces.coated_rod_extinction(f, [RADIUS, outer], [plasma(f), coat])
+            for f in table["frequency_hz"]
+        ]
+        assert abs(table["extinction"] - wanted).max() < 0.03 * max(wanted)
+        assert "staircase" not in run.stderr
+
+
+def test_cell_auto_resolves_flat_slanted_faces_of_a_metal(fdtd):
+    square = {"type": "rectangle", "size": "48, 48 nm", "angle": 20}
+    run = fdtd(scene("plasma", 10, shape=square, cell="auto"), steps(1))
+    assert run.summary["cell_m"] == pytest.approx(4e-9) and "too few" not in run.stderr
