@@ -10,6 +10,8 @@ static const double NO_SLANT = 1e-7;
 // By how much of a box the flat cut may miss the true fill. The alternative keeps the fill for a
 // dielectric, but is a staircase for a plasmonic metal.
 static const double DIELECTRIC_MISS = 0.1, PLASMONIC_MISS = 0.5;
+// Shares of a box: with less metal than this, or less of the rest, a staircase does little harm.
+static const double LEAST_AT_FACE = 0.1, LEAST_AT_JUNCTION = 0.01;
 
 typedef struct {
     CornerScanner *scanner;
@@ -276,8 +278,8 @@ static CornerMethod measure(const CornerView *view, CornerScan *scan) {
     if (!scanner->slanted) {
         return CORNER_UNCUT;
     }
-    const double metal = plasmonic_share(view);
-    scan->is_plasmonic = mixture.count > MOST_PIECES ? metal > 0 : fabs(metal - 0.5) < 0.4;
+    const double least = mixture.count > MOST_PIECES ? LEAST_AT_JUNCTION : LEAST_AT_FACE;
+    scan->is_plasmonic = fabs(plasmonic_share(view) - 0.5) < 0.5 - least;
     if (mixture.count == 0) {
         return CORNER_DIAGONAL;
     }

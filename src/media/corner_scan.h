@@ -15,7 +15,7 @@ typedef enum {
 
 typedef struct {
     CornerMethod method;
-    bool is_plasmonic;  // such a metal fills a tenth to nine tenths of the box, or meets two materials
+    bool is_plasmonic;  // such a metal fills a notable part of the box, but not all
     EpsilonMeans means; // for the tensor
     SplitBox split;
 } CornerScan;

@@ -261,17 +261,17 @@ def test_a_thin_coat_on_a_metal_adds_no_false_line(fdtd, cells, coat):
             center=nm(np.array(place) * RADIUS / 10),
             material="glass",
         )
-        run = fdtd(layer + scene("plasma", 10, place))
+        run = fdtd(layer + scene("plasma", 10, place, size="100, 100 nm"))
         table = run.table("width")
         wanted = [
             exact_faces.coated_rod_extinction(f, [RADIUS, outer], [plasma(f), coat])
             for f in table["frequency_hz"]
         ]
-        assert abs(table["extinction"] - wanted).max() < 0.03 * max(wanted)
+        assert abs(table["extinction"] - wanted).max() < 0.015 * max(wanted)
         assert "staircase" not in run.stderr
 
 
 def test_cell_auto_resolves_flat_slanted_faces_of_a_metal(fdtd):
     square = {"type": "rectangle", "size": "48, 48 nm", "angle": 20}
-    run = fdtd(scene("plasma", 10, shape=square, cell="auto"), steps(1))
+    run = fdtd(scene("plasma", 10, shape=square, cell="auto", size="160, 160 nm"), steps(1))
     assert run.summary["cell_m"] == pytest.approx(4e-9) and "too few" not in run.stderr
