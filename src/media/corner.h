@@ -18,8 +18,8 @@ enum { CORNER_EDGES = AXES_3D * SIDE_COUNT, MOST_PIECES = 2 };
 
 // The part of a box that one material fills. Its energy is φᵀ energy u / 2, with u = φ / ε.
 typedef struct {
-    uint32_t mixture; // its material, or CONSTANT_MIXTURE
-    float share[CORNER_EDGES];  // of each side
+    uint32_t mixture;          // its material, or CONSTANT_MIXTURE
+    float share[CORNER_EDGES]; // of each side
     float energy[CORNER_EDGES][CORNER_EDGES];
     float
         offset[CORNER_EDGES]; // times u: the voltage from the corner to where the energy's ones end

@@ -188,7 +188,8 @@ static uint32_t sample_cube(const CornerView *view, const size_t materials[CUBE_
     for (uint32_t k = 0; k < mixture->count; k++) {
         const MixturePart part = mixture->parts[k];
         const float score = fill_of(&votes, part.material) + part.fill;
-        best = part.material != first && score > best.fill ? (MixturePart){part.material, score} : best;
+        best = part.material != first && score > best.fill ? (MixturePart){part.material, score}
+                                                           : best;
     }
     return best.material;
 }
@@ -214,7 +215,8 @@ static bool measure_cut(const CornerView *view, Mixture mixture, SplitBox *split
         return false;
     }
     // Neighbours must number their pieces alike.
-    const bool first_leads = is_constant(one) == is_constant(other) ? first < adjacent : is_constant(one);
+    const bool first_leads =
+        is_constant(one) == is_constant(other) ? first < adjacent : is_constant(one);
     if (first_leads) {
         swap_pieces(&samples);
     }

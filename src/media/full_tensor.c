@@ -98,8 +98,7 @@ static double share_for_sharpness(const EpsilonMeans *means) {
 
 void full_tensor_build(const CornerBox *box, const EpsilonMeans *means, Corner *corner) {
     corner->piece_count = 1;
-    corner->pieces[0] =
-        (CornerPiece){CONSTANT_MIXTURE, .share = {1, 1, 1, 1, 1, 1}};
+    corner->pieces[0] = (CornerPiece){CONSTANT_MIXTURE, .share = {1, 1, 1, 1, 1, 1}};
     Energies energies = {0};
     for (int octant = 0; octant < 1 << box->edges / SIDE_COUNT; octant++) {
         const int edges[AXES_3D] = {octant & 1, 2 + (octant >> 1 & 1), 4 + (octant >> 2)};

@@ -183,7 +183,8 @@ bool materials_act_alike(const Scenario *scenario, double first, double second, 
         if (material_is_plasmonic(material, first) != material_is_plasmonic(material, second) ||
             material_is_conductor(scenario, k, first, grid) !=
                 material_is_conductor(scenario, k, second, grid) ||
- (may_share_pieces && material_pole_count(material) + material_is_resistive(material) > 0)) {
+            (may_share_pieces &&
+             material_pole_count(material) + material_is_resistive(material) > 0)) {
             return false;
         }
     }

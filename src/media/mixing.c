@@ -163,7 +163,10 @@ static bool add_branch(const Geometry *geometry, ParallelMix branch, double inve
                              fill_within(branch, k) * scale);
         }
     }
-    const Branch result = {(uint32_t)(lists->poles.count - first), (Real)(1 / share)};
+    // Shares that rounding lifts above a sum of 1 would amplify a steady current through them all.
+    const bool rounds_up = branch.weight < 1 && geometry->scenario->run.release != 1;
+    const Branch result = {(uint32_t)(lists->poles.count - first),
+                           (Real)((1 + rounds_up * (double)REAL_EPSILON) / share)};
     return added && (result.pole_count == 0 || LIST_PUSH(&lists->branches, result));
 }
 

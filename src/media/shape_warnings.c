@@ -154,7 +154,7 @@ static void warn(const ShapeReview *review, Flaw flaw, Report *report) {
             "makes a metal wall thinner than a cell, which stays closed but is moved to the "
             "nearest lines of the grid; use a smaller 'cell' if its place matters",
         [FLAW_THIN_METAL] = "makes a slanted metal film or gap thinner than a cell, which the grid "
-"may break up, or has a coat as thin; use a smaller 'cell'"};
+                            "may break up, or has a coat as thin; use a smaller 'cell'"};
     const Section *section = &review->shape->section;
     if (flaw == FLAW_THIN) {
         warn_thin(review, report);
@@ -204,7 +204,8 @@ static void note_diagonal_faces(const Scenario *scenario, const ShapeFindings *f
         report_note(report,
                     "%.0f%% of the cells with slanted faces, most of them on shape '%s', are "
                     "smoothed only as by 'smoothing = diagonal'; that holds in images, at faces of "
-                    "μ, beside conductors, and with loss or poles at edges, where two lossy materials meet a third, and on "
+                    "μ, beside conductors, and with loss or poles at edges, where two lossy "
+                    "materials meet a third, and on "
                     "shapes that run into the PML",
                     100 * diagonal / (coupled + diagonal), scenario->shapes[most].section.name);
     }
@@ -212,11 +213,12 @@ static void note_diagonal_faces(const Scenario *scenario, const ShapeFindings *f
 
 static void note_stairs(ShapeTally tally, Report *report) {
     if (tally.count > 0) {
-        report_note(report,
-                    "the metal of shape '%s'%s is a staircase where it meets a conductor or a "
-                    "second lossy material, or has a sharp edge; the field there may be off by tens of "
-                    "percent, so check it with --converge",
-                    tally.first->name, tally.count > 1 ? ", and of others," : "");
+        report_note(
+            report,
+            "the metal of shape '%s'%s is a staircase where it meets a conductor or a "
+            "second lossy material, or has a sharp edge; the field there may be off by tens of "
+            "percent, so check it with --converge",
+            tally.first->name, tally.count > 1 ? ", and of others," : "");
     }
 }
 

@@ -11,8 +11,8 @@ enum { LEAST_DOUBLINGS = -2, MOST_DOUBLINGS = 4 };
 // Couplings below this share of the diagonal are rounding errors.
 static const double NO_COUPLING = 1e-9;
 
-// For a unit flux through each side: a piece's mean D, that times the material's factors, and by how
-// much D on each side exceeds the mean.
+// For a unit flux through each side: a piece's mean D, that times the material's factors, and by
+// how much D on each side exceeds the mean.
 typedef struct {
     double mean[AXES_3D][CORNER_EDGES], weighted[AXES_3D][CORNER_EDGES];
     double rest[CORNER_EDGES][CORNER_EDGES];

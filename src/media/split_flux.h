@@ -18,8 +18,8 @@
 
 typedef struct {
     uint32_t material;
-    bool is_constant; // it has no loss and no poles
-    double fastest;   // 1/ε at the Nyquist frequency
+    bool is_constant;     // it has no loss and no poles
+    double fastest;       // 1/ε at the Nyquist frequency
     double across, along; // factors on 1/ε for D across the cut and along it
 } SplitMaterial;
 

@@ -42,8 +42,8 @@ SplitMaterial two_pieces_rest(const Smoother *smoother, const Mixture *mixture, 
     for (uint32_t k = 0; k < mixture->count && mixture->count > MOST_PIECES; k++) {
         const MixturePart part = mixture->parts[k];
         if (part.material != first) {
-            const double ratio = creal(epsilon_of(smoother, part.material)) /
-                                 creal(epsilon_of(smoother, adjacent));
+            const double ratio =
+                creal(epsilon_of(smoother, part.material)) / creal(epsilon_of(smoother, adjacent));
             total += part.fill;
             sum += part.fill * ratio;
             inverse_sum += part.fill / ratio;

@@ -1,5 +1,6 @@
 // Split flux cuts a box in two. Where a box holds more materials, as at a thin coat or at the foot
-// of a particle, the metal or else the densest is one piece, and the others together are the second.
+// of a particle, the metal or else the densest is one piece, and the others together are the
+// second.
 #pragma once
 
 #include "media/split_flux.h"

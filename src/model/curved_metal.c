@@ -77,8 +77,7 @@ static double cell_for(const Domain *domain, const Shape *shape, FaceKind kind, 
     const double fineness = domain->resolution / USUAL_RESOLUTION;
     if (kind == FACE_PLASMONIC && !traits.axial) {
         const double cells = traits.curved ? plasmonic_radius_cells(domain) : SLANT_CELLS;
-        return fmin(traits.radius / cells, traits.thickness / WALL_CELLS) /
-               fineness;
+        return fmin(traits.radius / cells, traits.thickness / WALL_CELLS) / fineness;
     }
     const double wanted = traits.radius / METAL_RADIUS_CELLS / fineness;
     return kind == FACE_METAL && traits.curved && wanted * MOST_CONDUCTOR_FACTOR > cell ? wanted

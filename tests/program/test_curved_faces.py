@@ -275,3 +275,19 @@ def test_cell_auto_resolves_flat_slanted_faces_of_a_metal(fdtd):
     square = {"type": "rectangle", "size": "48, 48 nm", "angle": 20}
     run = fdtd(scene("plasma", 10, shape=square, cell="auto", size="160, 160 nm"), steps(1))
     assert run.summary["cell_m"] == pytest.approx(4e-9) and "too few" not in run.stderr
+
+
+def test_a_steady_current_between_two_lossless_metals_does_not_grow(fdtd):
+    """A sliver too thin for split flux puts the two in series."""
+    text = (
+        section("domain", background="host", boundary_x="pec", boundary_y="periodic")
+        + "polarization = te\nsize = 250, 225 nm\ncell = 25, 15 nm\n"
+        + section("run", allow_coarse="yes", courant=0.99)
+        + section("material host", drude="620.73 THz, 0 Hz", lorentz="12.0613, 792.902 THz, 0 Hz")
+        + section("material m", epsilon=7.12267, drude="1592.46 THz, 0 Hz")
+        + "lorentz = 4.44036, 335.466 THz, 0 Hz\n"
+        + section("shape s", type="ellipse", size="35.4865, 1.47702 nm", angle=45, material="m")
+        + "center = -18.971822, 71.052052 nm\n"
+        + section("source s", type="point", band="300, 600 nm", position="13, 21 nm")
+    )
+    assert fdtd(text, steps(1_300_000)).summary["steps"] == 1_300_000
