@@ -25,6 +25,7 @@ static const struct {
     {"gpu stop rule", bench_stop_rule, {"optics", LARGE_CELLS, NULL, GPU}},
     {"gpu batch", bench_batch, {"cylinder", 400, NULL, GPU}},
     {"gpu volume", bench_volume, {"sphere", 512, NULL, GPU}},
+    {"gpu diagonal", bench_volume, {"sphere", 512, "domain.smoothing=diagonal", GPU}},
     {"gpu scatter", bench_rate, {"scatter", 256, NULL, GPU}},
     {"gpu graded tm", bench_graded_plane, {"optics", 7680, NULL, GPU}},
     {"gpu graded te", bench_graded_plane, {"optics", 7680, TE, GPU}},
