@@ -17,8 +17,8 @@ class SharedFields {
     }
     __device__ Real &field(const LaneSite &site) {
         const auto place = (uint32_t)site.place;
-        return field(
-            {(int32_t)(place % WINDOW_PITCH), (int32_t)(place / WINDOW_PITCH), (Slot)site.slot, 0});
+        return field(SparseOp{(int32_t)(place % WINDOW_PITCH), (int32_t)(place / WINDOW_PITCH),
+                              (Slot)site.slot, 0});
     }
 
   private:
