@@ -117,9 +117,12 @@ def test_film_reflects_and_transmits_alike_along_every_axis(fdtd, direction, com
     assert run.table("quarter")["power"] / power == pytest.approx(1, abs=4e-3)
 
 
-def test_lossy_sphere_lit_at_a_slant_follows_mie(fdtd):
-    run = fdtd("""
+@pytest.mark.parametrize("smoothing, bound", [("diagonal", 0.02), ("on", 0.025)])
+def test_lossy_sphere_lit_at_a_slant_follows_mie(fdtd, smoothing, bound):
+    """At so low a contrast and under 7 cells a radius, split flux is the less accurate method."""
+    run = fdtd(f"""
 [domain]
+smoothing = {smoothing}
 size = 0.78, 0.81, 0.75 um
 cell = 30 nm
 pml_cells = 6
@@ -147,7 +150,7 @@ angles = 24
     for row, frequency in enumerate(area["frequency_hz"]):
         wanted = exact.sphere_sections(frequency, 200e-9, exact.lossy_epsilon(frequency, 3, 4000))
         measured = np.array([area["scattering"][row], area["extinction"][row]])
-        assert measured / wanted == pytest.approx(1, abs=0.02)
+        assert measured / wanted == pytest.approx(1, abs=bound)
     echo = run.table("echo")
     frequency, angles = echo["frequency_hz"][0], np.radians(echo["angle_deg"] - 30)
     across, _ = exact.sphere_pattern(
