@@ -40,10 +40,6 @@ static const Material *material_of(const CornerView *view, size_t material) {
     return &view->geometry->scenario->materials[material];
 }
 
-static bool is_constant(const Material *material) {
-    return material->response_count == 0 && material->conductivity == 0;
-}
-
 // Of ε to a power, over the scanner's shares.
 static double mean_of_shares(const CornerView *view, int power) {
     const BoxScanner *scanner = &view->scanner->smoother.scanner;
@@ -211,12 +207,13 @@ static bool measure_cut(const CornerView *view, Mixture mixture, SplitBox *split
     CubeSamples samples = {0};
     const uint32_t adjacent = sample_cube(view, materials, &mixture, first, &samples);
     const Material *one = material_of(view, first), *other = material_of(view, adjacent);
-    if ((is_constant(one) && is_constant(other)) || material_equals(one, other)) {
+    if ((material_is_constant(one) && material_is_constant(other)) || material_equals(one, other)) {
         return false;
     }
     // Neighbours must number their pieces alike.
-    const bool first_leads =
-        is_constant(one) == is_constant(other) ? first < adjacent : is_constant(one);
+    const bool first_leads = material_is_constant(one) == material_is_constant(other)
+                                 ? first < adjacent
+                                 : material_is_constant(one);
     if (first_leads) {
         swap_pieces(&samples);
     }
@@ -273,7 +270,7 @@ static CornerMethod measure(const CornerView *view, CornerScan *scan) {
     scan->means.largest = 0;
     for (uint32_t k = 0; k < mixture.count; k++) {
         const Material *material = material_of(view, mixture.parts[k].material);
-        constant &= is_constant(material);
+        constant &= material_is_constant(material);
         alike &= material_equals(material, material_of(view, mixture.parts[0].material));
         scan->means.largest = fmax(scan->means.largest, material->epsilon);
     }

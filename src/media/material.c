@@ -130,6 +130,10 @@ double material_stable_step(const Scenario *scenario, double frequency, const Gr
     return isfinite(step) ? step : vacuum_step;
 }
 
+bool material_is_constant(const Material *material) {
+    return material->response_count == 0 && material->conductivity == 0;
+}
+
 bool material_is_resistive(const Material *material) {
     bool resistive = material->conductivity > 0;
     for (size_t k = 0; k < material->response_count; k++) {
@@ -183,8 +187,7 @@ bool materials_act_alike(const Scenario *scenario, double first, double second, 
         if (material_is_plasmonic(material, first) != material_is_plasmonic(material, second) ||
             material_is_conductor(scenario, k, first, grid) !=
                 material_is_conductor(scenario, k, second, grid) ||
-            (may_share_pieces &&
-             material_pole_count(material) + material_is_resistive(material) > 0)) {
+            (may_share_pieces && !material_is_constant(material))) {
             return false;
         }
     }

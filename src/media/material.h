@@ -26,6 +26,8 @@ bool material_is_opaque(const Material *material, double frequency, double cell)
 bool material_is_conductor(const Scenario *scenario, size_t index, double frequency,
                            const Grid *grid);
 
+// Whether it has no loss and no poles.
+bool material_is_constant(const Material *material);
 // Whether it has a conductivity or a Debye term.
 bool material_is_resistive(const Material *material);
 // Its terms, and a conductivity beside them, which is a pole on faces and with an absorber.

@@ -31,7 +31,7 @@ bool two_pieces_first(const Smoother *smoother, const Mixture *mixture, uint32_t
 
 SplitMaterial two_pieces_pure(const Geometry *geometry, uint32_t material) {
     const Material *own = &geometry->scenario->materials[material];
-    return (SplitMaterial){material, own->response_count == 0 && own->conductivity == 0,
+    return (SplitMaterial){material, material_is_constant(own),
                            1 / material_nyquist_epsilon(own, geometry->grid->dt), 1, 1};
 }
 
