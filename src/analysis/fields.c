@@ -114,10 +114,16 @@ Status field_measure(const Spectra *spectra, Pool *pool, Result *result, Report 
                            map.positions[axis].count);
     }
     result->maps = pool_allocate(pool, component_count(model), sizeof *result->maps);
+    if (pool->failed) {
+        return report_out_of_memory(report);
+    }
+    const size_t count = spectra->count * point_count(map.positions);
     for (size_t c = 0; c < component_count(model); c++) {
-        map.values =
-            pool_allocate(pool, spectra->count * point_count(map.positions), sizeof *map.values);
-        if (pool->failed || !map_values_fill(spectra, slot_in_place(model, c), map.values)) {
+        map.values = disk_pool_allocate(result->disk, pool, count, sizeof *map.values, report);
+        if (!map.values) {
+            return STATUS_FAILED;
+        }
+        if (!map_values_fill(spectra, slot_in_place(model, c), map.values, result->disk)) {
             return report_out_of_memory(report);
         }
         const Column field = component_column(model, c);

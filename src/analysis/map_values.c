@@ -69,14 +69,15 @@ static void add_term(PointRow along_x, SiteRowTerm term, bool is_first, double c
     }
 }
 
+// The rows along x are counted through y, z and the frequencies.
 static void fill_rows(const Spectra *spectra, const DftRegion *region, const PointRow *points,
-                      double complex *values) {
+                      DiskSlab rows, double complex *values) {
     const Model *model = spectra->model;
     const size_t width = points[AXIS_X].count, height = points[AXIS_Y].count;
-    const size_t rows_a_map = height * points[AXIS_Z].count, rows = rows_a_map * spectra->count;
+    const size_t rows_a_map = height * points[AXIS_Z].count;
     const size_t sites = dft_site_count(&model->whole, region);
-#pragma omp parallel for if (rows * width > MANY_POINTS)
-    for (size_t row = 0; row < rows; row++) {
+#pragma omp parallel for if ((rows.end - rows.first) * width > MANY_POINTS)
+    for (size_t row = rows.first; row < rows.end; row++) {
         const size_t bin = row / rows_a_map;
         const AxisStencil *y = &points[AXIS_Y].stencils[row % height];
         const AxisStencil *z = &points[AXIS_Z].stencils[row % rows_a_map / height];
@@ -91,7 +92,20 @@ static void fill_rows(const Spectra *spectra, const DftRegion *region, const Poi
     }
 }
 
-bool map_values_fill(const Spectra *spectra, Slot slot, double complex *values) {
+static void fill_maps(const Spectra *spectra, const DftRegion *region, const PointRow *points,
+                      double complex *values, DiskPool *disk) {
+    const size_t rows_a_map = points[AXIS_Y].count * points[AXIS_Z].count;
+    const size_t sites_a_row = dft_site_count(&spectra->model->whole, region) / rows_a_map;
+    // A row's values and its share of the sums.
+    const size_t bytes = (points[AXIS_X].count + sites_a_row) * sizeof(Phasor);
+    for (DiskSlab rows = {0};
+         disk_pool_next_slab(disk, rows_a_map * spectra->count, bytes, &rows);) {
+        fill_rows(spectra, region, points, rows, values);
+        disk_pool_passed(spectra->disk, (rows.end - rows.first) * bytes);
+    }
+}
+
+bool map_values_fill(const Spectra *spectra, Slot slot, double complex *values, DiskPool *disk) {
     const Problem *problem = &spectra->model->whole;
     const DftRegion *region = &problem->dft_regions[spectra->info->first_region + slot];
     Pool pool = {0};
@@ -104,7 +118,7 @@ bool map_values_fill(const Spectra *spectra, Slot slot, double complex *values) 
     const bool had_memory =
         points[AXIS_X].stencils && points[AXIS_Y].stencils && points[AXIS_Z].stencils;
     if (had_memory) {
-        fill_rows(spectra, region, points, values);
+        fill_maps(spectra, region, points, values, disk);
     }
     pool_free(&pool);
     return had_memory;

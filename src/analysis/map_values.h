@@ -3,5 +3,6 @@
 
 #include "analysis/spectra.h"
 
-// Writes a slot's phasors as [frequency][z][y][x]. False if memory ran out.
-bool map_values_fill(const Spectra *spectra, Slot slot, double complex *values);
+// Writes a slot's phasors as [frequency][z][y][x], into an array of `disk`. False if memory ran
+// out.
+bool map_values_fill(const Spectra *spectra, Slot slot, double complex *values, DiskPool *disk);

@@ -15,8 +15,10 @@ static double largest_sum(const Record *record, const DftRegion *region, size_t 
     const Phasor *sums =
         record->sums + region->first_sum + (frequency - region->first_frequency) * cells;
     double largest = 0;
-    for (size_t k = 0; k < cells; k++) {
-        largest = fmax(largest, sums[k].re * sums[k].re + sums[k].im * sums[k].im);
+    for (DiskSlab slab = {0}; disk_pool_next_slab(record->disk, cells, sizeof *sums, &slab);) {
+        for (size_t k = slab.first; k < slab.end; k++) {
+            largest = fmax(largest, sums[k].re * sums[k].re + sums[k].im * sums[k].im);
+        }
     }
     return sqrt(largest);
 }

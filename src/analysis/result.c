@@ -26,6 +26,7 @@ static Result *add_result(Results *results, const Monitor *monitor, ResultKind k
             kind == RESULT_PROBE_SPECTRUM ? table_text(&results->pool, "%s_spectrum", name) : name,
         .kind = kind,
         .monitor = monitor,
+        .disk = results->disk,
     };
     return result;
 }
@@ -56,6 +57,7 @@ Status results_collect(Simulation *simulation, Results *results, Report *report)
     const size_t monitor_count = record.model->scenario->monitor_count;
     Pool *pool = &results->pool;
     results->finished = record.stopped_by != STOP_NOT_YET && record.stopped_by != STOP_INTERRUPTED;
+    results->disk = disk_pool_create(disk_pool_folder(record.disk), pool);
     results->items = pool_allocate(pool, 2 * monitor_count, sizeof *results->items);
     for (size_t m = 0; m < monitor_count && !pool->failed; m++) {
         TRY(add_monitor(&record, m, results, report));
@@ -70,6 +72,7 @@ Status results_collect(Simulation *simulation, Results *results, Report *report)
 }
 
 void results_free(Results *results) {
+    disk_pool_free(results->disk);
     pool_free(&results->pool);
     *results = (Results){0};
 }

@@ -6,6 +6,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "core/disk_pool.h"
 #include "core/pool.h"
 #include "core/report.h"
 #include "scenario/scenario.h"
@@ -61,6 +62,7 @@ typedef struct {
     size_t column_count, row_count;
     FieldMap *maps; // in 2-D, the z component first; in 3-D, ex to hz
     size_t map_count;
+    DiskPool *disk;      // that of the Results, which holds the maps' values
     const char *summary; // one line for people, without the stem
 } Result;
 
@@ -68,8 +70,9 @@ typedef struct {
 typedef struct {
     Result *items;
     size_t count;
-    bool finished; // false before the stop, and after an interrupt
-    Pool pool;     // owns all of the above
+    bool finished;  // false before the stop, and after an interrupt
+    DiskPool *disk; // NULL unless the simulation keeps its maps on the disk
+    Pool pool;      // owns all of the above
 } Results;
 
 // The results at the stop, or so far. Warns of each one that is not reliable; a live plot passes a

@@ -195,6 +195,7 @@ Status spectra_open(const Record *record, size_t monitor, Pool *pool, Spectra *s
                          .monitor = &model->scenario->monitors[monitor],
                          .info = info,
                          .sums = record->sums,
+                         .disk = record->disk,
                          .bins = bins,
                          .count = count,
                          .stopped_by_decay = record->stopped_by == STOP_DECAY && !record->edited};

@@ -29,6 +29,7 @@ typedef struct {
     const Monitor *monitor;
     const MonitorInfo *info;
     const Phasor *sums;
+    DiskPool *disk; // NULL, or where the sums lie
     const FrequencyBin *bins;
     size_t count; // of the bins
     bool stopped_by_decay;

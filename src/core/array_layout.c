@@ -1,7 +1,5 @@
 #include "core/array_layout.h"
 
-#include "core/lattice.h"
-
 size_t element_bytes(Element element) {
     static const size_t bytes[] = {[ELEMENT_UINT16] = 2,
                                    [ELEMENT_INT32] = 4,
@@ -40,4 +38,21 @@ bool array_next_slab(const ArrayLayout *layout, ArraySlab *slab) {
         room = index_max(room / whole, 1);
     }
     return true;
+}
+
+ArrayLayout array_layout_of_box(Element element, const Box *box) {
+    ArrayLayout layout = {element, AXES_3D, {0}};
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+        layout.extents[AXIS_Z - axis] = (size_t)box_extent(box, axis);
+    }
+    return layout;
+}
+
+Box array_slab_box(const ArraySlab *slab, const Box *whole) {
+    Box box;
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+        box.from[axis] = whole->from[axis] + (int64_t)slab->first[AXIS_Z - axis];
+        box.to[axis] = box.from[axis] + (int64_t)slab->extents[AXIS_Z - axis];
+    }
+    return box;
 }

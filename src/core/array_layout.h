@@ -4,6 +4,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "core/lattice.h"
 #include "core/real.h"
 
 typedef enum {
@@ -36,3 +37,7 @@ size_t array_count(const ArrayLayout *layout);
 // Moves a slab, which starts zeroed, on to the array's next. None is larger than the first, or than
 // SLAB_BYTES. False after the last.
 bool array_next_slab(const ArrayLayout *layout, ArraySlab *slab);
+
+// The cells of a box as [z][y][x], and those of them that a slab of that array holds.
+ArrayLayout array_layout_of_box(Element element, const Box *box);
+Box array_slab_box(const ArraySlab *slab, const Box *whole);

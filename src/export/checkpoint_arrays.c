@@ -40,6 +40,8 @@ static Status move_host_array(Checkpoint *checkpoint, const char *name, ArrayLay
     for (ArraySlab slab = {0}; array_next_slab(&layout, &slab);) {
         TRY(move_slab(checkpoint, name, &layout, &slab,
                       (char *)values + slab.offset * element_bytes(layout.element)));
+        disk_pool_passed(state_disk_pool(checkpoint->run->simulation),
+                         slab.count * element_bytes(layout.element));
     }
     return STATUS_OK;
 }
@@ -241,6 +243,7 @@ static Status move_scalars(Checkpoint *checkpoint) {
 Status checkpoint_move_state(Checkpoint *checkpoint) {
     Simulation *simulation = checkpoint->run->simulation;
     TRY(move_scalars(checkpoint));
+    TRY(state_reserve_arrays(simulation, checkpoint->report));
     const HostArrays arrays = state_host_arrays(simulation);
     for (const HostArray *array = arrays.items; array->name; array++) {
         if (!checkpoint->restores || !array->is_optional ||

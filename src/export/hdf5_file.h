@@ -45,12 +45,13 @@ Hdf5File hdf5_create(const char *path, const char *format, int format_version, b
 Status hdf5_publish(Hdf5File *file, Status status, Report *report);
 
 void hdf5_add_group(Hdf5File *file, const char *group);
-// With NULL for `values`, hdf5_write_rows fills it.
+// With NULL for `values`, hdf5_write_rows or hdf5_write_box fills it.
 void hdf5_add_array(Hdf5File *file, const char *array, ArrayLayout layout, const void *values);
 // A row of doubles with the attribute `units`.
 void hdf5_add_numbers(Hdf5File *file, const char *array, const double *values, size_t count,
                       const char *units);
 void hdf5_write_rows(Hdf5File *file, const char *array, Hdf5Rows rows, const void *values);
+void hdf5_write_box(Hdf5File *file, const char *array, const ArraySlab *box, const void *values);
 void hdf5_add_structs(Hdf5File *file, const char *array, StructType *type, const void *items,
                       size_t count);
 void hdf5_set_attribute(Hdf5File *file, const char *object, const char *name, Element element,

@@ -151,6 +151,16 @@ void hdf5_write_rows(Hdf5File *file, const char *array, Hdf5Rows rows, const voi
     hdf5_checked(file, H5Dclose(opened));
 }
 
+void hdf5_write_box(Hdf5File *file, const char *array, const ArraySlab *box, const void *values) {
+    if (file->error) {
+        return;
+    }
+    const hid_t opened = H5Dopen2(file->id, array, H5P_DEFAULT), type = H5Dget_type(opened);
+    move_box(file, opened, type, SIZES(box->first), SIZES(box->extents), values, NULL);
+    H5Tclose(type);
+    hdf5_checked(file, H5Dclose(opened));
+}
+
 // Fletcher-32 alone passes a chunk that has been wiped to zeros, and takes 0xFFFF for 0. Deflate at
 // level 0 compresses nothing, and adds zlib's header and Adler-32, which show both.
 void hdf5_create_checksummed(Hdf5File *file, const char *array, const ArrayLayout *layout) {

@@ -55,7 +55,11 @@ void results_file_add_maps(Hdf5File *file, const char *group, const Result *resu
     }
     for (const FieldMap *map = result->maps; map < result->maps + result->map_count; map++) {
         const Path array = path_format("%s/%s", group, map->name);
-        hdf5_add_array(file, array.text, layout, map->values);
+        hdf5_add_array(file, array.text, layout, NULL);
+        for (ArraySlab slab = {0}; array_next_slab(&layout, &slab);) {
+            hdf5_write_box(file, array.text, &slab, map->values + slab.offset);
+            disk_pool_passed(result->disk, slab.count * sizeof *map->values);
+        }
         hdf5_set_text(file, array.text, "units", map->unit);
         hdf5_set_text(file, array.text, "label", map->label);
         hdf5_set_text(file, array.text, "axes",

@@ -1,18 +1,16 @@
 #include "export/scratch_file.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <unistd.h>
 
+#include "core/disk_pool.h"
 #include "export/file.h"
 
 static FILE *open_nameless(const char *folder) {
-    Path path = path_format("%s/.scratch-XXXXXX", folder);
-    const int descriptor = mkostemp(path.text, O_CLOEXEC);
+    const int descriptor = disk_open_nameless(folder);
     if (descriptor < 0) {
         return NULL;
     }
-    unlink(path.text);
     FILE *file = fdopen(descriptor, "w+");
     if (!file) {
         close(descriptor);

@@ -34,29 +34,35 @@ double snapshots_scratch_bytes(const Series *snapshots, const Grid *grid) {
     return (double)snapshots->count * (double)bytes_before(grid, grid_slots(grid));
 }
 
-static Status capture_field(Series *snapshots, Simulation *simulation, Slot slot, Report *report) {
+// Through `values`, which holds a slab.
+static Status capture_field(Series *snapshots, Simulation *simulation, Slot slot, float *values,
+                            Report *report) {
     const Grid *grid = simulation_grid(simulation);
-    float *values = malloc(field_bytes(grid, slot));
-    if (!values) {
-        return report_out_of_memory(report);
+    const Box whole = grid_domain_box(grid, slot);
+    const ArrayLayout layout = array_layout_of_box(ELEMENT_FLOAT, &whole);
+    const size_t start = snapshot_offset(grid, (size_t)snapshots->taken, slot);
+    for (ArraySlab slab = {0}; array_next_slab(&layout, &slab);) {
+        TRY(simulation_read_box(simulation, slot, array_slab_box(&slab, &whole), values, report));
+        TRY(scratch_write(&snapshots->scratch, start + slab.offset * sizeof *values, values,
+                          slab.count * sizeof *values, report));
     }
-    Status status =
-        simulation_read_field(simulation, slot_component(slot, grid->polarization), values, report);
-    if (status == STATUS_OK) {
-        status = scratch_write(&snapshots->scratch,
-                               snapshot_offset(grid, (size_t)snapshots->taken, slot), values,
-                               field_bytes(grid, slot), report);
+    return STATUS_OK;
+}
+
+static Status capture_fields(Series *snapshots, Simulation *simulation, Report *report) {
+    const Slot slots = grid_slots(simulation_grid(simulation));
+    float *values = malloc(SLAB_BYTES);
+    Status status = values ? STATUS_OK : report_out_of_memory(report);
+    for (Slot slot = 0; slot < slots && status == STATUS_OK; slot++) {
+        status = capture_field(snapshots, simulation, slot, values, report);
     }
     free(values);
     return status;
 }
 
 Status snapshots_capture(Series *snapshots, Simulation *simulation, Report *report) {
-    const Slot slots = grid_slots(simulation_grid(simulation));
     for (; series_next_step(snapshots) <= simulation_status(simulation).step; snapshots->taken++) {
-        for (Slot slot = 0; slot < slots; slot++) {
-            TRY(capture_field(snapshots, simulation, slot, report));
-        }
+        TRY(capture_fields(snapshots, simulation, report));
     }
     return STATUS_OK;
 }
@@ -111,15 +117,20 @@ static Status write_group(Group *group, const char *units, Report *report) {
     hdf5_set_text(group->file, array.text, "axes",
                   axes == AXES_3D ? "time_s, z_m, y_m, x_m" : "time_s, y_m, x_m");
 
-    const size_t bytes = field_bytes(grid, group->slot);
-    void *values = pool_allocate(&group->pool, bytes, 1);
+    float *values = pool_allocate(&group->pool, SLAB_BYTES, 1);
     if (group->pool.failed) {
         return report_out_of_memory(report);
     }
+    ArrayLayout one = layout;
+    one.extents[0] = 1;
     for (size_t k = 0; k < layout.extents[0]; k++) {
-        const size_t offset = snapshot_offset(grid, k, group->slot);
-        TRY(scratch_read(&group->snapshots->scratch, offset, values, bytes, report));
-        hdf5_write_rows(group->file, array.text, (Hdf5Rows){k, 1}, values);
+        const size_t start = snapshot_offset(grid, k, group->slot);
+        for (ArraySlab slab = {0}; array_next_slab(&one, &slab);) {
+            TRY(scratch_read(&group->snapshots->scratch, start + slab.offset * sizeof *values,
+                             values, slab.count * sizeof *values, report));
+            slab.first[0] = k;
+            hdf5_write_box(group->file, array.text, &slab, values);
+        }
     }
     return STATUS_OK;
 }

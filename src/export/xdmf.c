@@ -103,6 +103,7 @@ static void map_layer(const XdmfSeries *series, const Attribute *attribute, size
             *values++ = (float)sqrt(square);
         }
     }
+    disk_pool_passed(series->maps->disk, AXES_3D * area * sizeof *maps->values);
 }
 
 // One z layer at a time, through `values`.

@@ -100,17 +100,18 @@ const RegionFold *fold_regions(const Problem *whole, const Part *part, size_t *f
     return folds;
 }
 
-static void unfold_region(const RegionFold *fold, const Problem *whole, const DftRegion *region,
-                          const Problem *stepped, const Phasor *folded, Phasor *sums) {
+// The rows along x are counted through y, z and the frequencies.
+static void unfold_rows(const RegionFold *fold, const Problem *whole, const DftRegion *region,
+                        const Problem *stepped, DiskSlab rows, const Phasor *folded, Phasor *sums) {
     const DftRegion *source = &stepped->dft_regions[fold->region];
     int64_t own[AXES_3D], held[AXES_3D];
     for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
         own[axis] = dft_extent(whole, region, axis);
         held[axis] = dft_extent(stepped, source, axis);
     }
-    const int64_t rows = own[AXIS_Y] * own[AXIS_Z] * (int64_t)region->frequency_count;
-#pragma omp parallel for if (rows * own[AXIS_X] > MANY_UNFOLDED)
-    for (int64_t row = 0; row < rows; row++) {
+    const int64_t first = (int64_t)rows.first, end = (int64_t)rows.end;
+#pragma omp parallel for if ((end - first) * own[AXIS_X] > MANY_UNFOLDED)
+    for (int64_t row = first; row < end; row++) {
         const FoldedIndex y = fold->indices[AXIS_Y][row % own[AXIS_Y]];
         const FoldedIndex z = fold->indices[AXIS_Z][row / own[AXIS_Y] % own[AXIS_Z]];
         const int64_t layer = row / own[AXIS_Y] / own[AXIS_Z] * held[AXIS_Z] + z.index;
@@ -127,8 +128,14 @@ static void unfold_region(const RegionFold *fold, const Problem *whole, const Df
 }
 
 void unfold_sums(const RegionFold *folds, const Problem *whole, const Problem *stepped,
-                 const Phasor *folded, Phasor *sums) {
+                 const Phasor *folded, Phasor *sums, DiskPool *disk) {
     for (size_t k = 0; k < whole->dft_region_count; k++) {
-        unfold_region(&folds[k], whole, &whole->dft_regions[k], stepped, folded, sums);
+        const DftRegion *region = &whole->dft_regions[k];
+        const size_t row_bytes = (size_t)dft_extent(whole, region, AXIS_X) * sizeof *sums;
+        const size_t rows = region->frequency_count * (size_t)(dft_extent(whole, region, AXIS_Y) *
+                                                               dft_extent(whole, region, AXIS_Z));
+        for (DiskSlab slab = {0}; disk_pool_next_slab(disk, rows, row_bytes, &slab);) {
+            unfold_rows(&folds[k], whole, region, stepped, slab, folded, sums);
+        }
     }
 }

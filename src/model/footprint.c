@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "core/array_layout.h"
 #include "grid/mirror.h"
 #include "media/storage.h"
 #include "monitors/frequencies.h"
@@ -14,6 +15,8 @@ static const double SKETCH_BYTES = 520;
 static const double COMPRESSED_SHARE = 0.9;
 // The most columns of a spectral table: those of a probe in 3-D.
 static const double SPECTRAL_COLUMNS = 15, FARFIELD_COLUMNS = 8;
+// What stays resident of the maps on the disk, besides some planes.
+static const double RESIDENT_MAP_BYTES = 32 << 20;
 
 // The traces go into a list that may be half empty.
 static void add_probe(Footprint *footprint, const Grid *grid) {
@@ -39,9 +42,15 @@ static double stepped_share(const Grid *grid, const Monitor *monitor) {
     return share;
 }
 
-// A plot sorts a copy of its table. A cut through a 3-D map is small.
+// The copies for ParaView are made from one z layer of three components at a time.
+static double layer_bytes(const Grid *grid, size_t value_bytes) {
+    const double cells = (double)grid_indices(grid, AXIS_X) * (double)grid_indices(grid, AXIS_Y);
+    return grid_is_3d(grid) ? cells * AXES_3D * (double)(value_bytes + sizeof(float)) : 0;
+}
+
+// A plot sorts a copy of its table.
 static void add_sums(Footprint *footprint, const Grid *grid, const Monitor *monitor,
-                     double frequencies) {
+                     double frequencies, bool maps_on_disk) {
     const double sites =
         frequencies > 0 ? monitor_site_estimate(grid, monitor) + 2 * MOST_PML_SAMPLES : 0;
     const double sums = frequencies * sites * sizeof(Phasor);
@@ -53,20 +62,30 @@ static void add_sums(Footprint *footprint, const Grid *grid, const Monitor *moni
     const double unfolded = grid_mirror_copies(grid) > 1 ? sums : 0;
     footprint->sums += share * (sums + sites * sizeof(Real));
     footprint->dft_row += share * sites * sizeof(Real);
-    footprint->records +=
-        share * (sums + sites * sizeof(Real)) + unfolded + frequencies * SKETCH_BYTES;
+    const double copies = share * (sums + sites * sizeof(Real)) + unfolded;
+    const bool on_disk = maps_on_disk && monitor->kind == MONITOR_FIELD;
+    footprint->records += (on_disk ? 0 : copies) + frequencies * SKETCH_BYTES;
     footprint->tables += table;
-    if (monitor->kind == MONITOR_FIELD) {
+    if (on_disk) {
+        const double resident = RESIDENT_MAP_BYTES + layer_bytes(grid, sizeof(Phasor));
+        footprint->maps = fmin(footprint->maps + copies + sums, resident);
+    } else if (monitor->kind == MONITOR_FIELD) {
         footprint->maps += sums;
     } else {
         footprint->workspace += table + sites * FACE_SITE_BYTES;
     }
 }
 
-// A snapshot reads one component at a time, and a picture with `coarsen` may keep all its cells.
-static double reading_bytes(const Scenario *scenario, double sites) {
-    const bool reads = scenario->output.snapshots > 0 || scenario->view.coarsen > 0;
-    return reads ? sites * sizeof(float) + fmin(sites, SLAB_CELLS) * sizeof(Real) : 0;
+// A snapshot is read in slabs, and a picture with `coarsen` may keep all its cells.
+static double reading_bytes(const Scenario *scenario, const Grid *grid) {
+    const Part whole = part_of_whole(grid);
+    const double sites = (double)lattice_length(&whole.lattice);
+    const double slab =
+        fmin(sites * sizeof(float), SLAB_BYTES) * (1 + (double)sizeof(Real) / sizeof(float));
+    const double snapshot = slab + layer_bytes(grid, sizeof(float));
+    const double picture = sites * sizeof(float) + fmin(sites, SLAB_CELLS) * sizeof(Real);
+    return fmax(scenario->output.snapshots > 0 ? snapshot : 0,
+                scenario->view.coarsen > 0 ? picture : 0);
 }
 
 static void add_results(Footprint *footprint, const Model *model, const Grid *grid) {
@@ -75,7 +94,8 @@ static void add_results(Footprint *footprint, const Model *model, const Grid *gr
         if (monitor_has_probe(monitor)) {
             add_probe(footprint, grid);
         }
-        add_sums(footprint, grid, monitor, (double)frequency_count(&model->excitations, monitor));
+        add_sums(footprint, grid, monitor, (double)frequency_count(&model->excitations, monitor),
+                 model->maps_on_disk);
     }
     footprint->records += least_steps(model, grid->dt) * footprint->record_per_step;
     footprint->tables += least_steps(model, grid->dt) * footprint->table_per_step;
@@ -111,8 +131,7 @@ Footprint footprint_of(const Model *model, const Grid *grid) {
         .gpu_copy = state - (is_3d ? COMPRESSED_SHARE * uncounted * media.coefficients : 0),
         .indexable = indexable};
     add_results(&footprint, model, grid);
-    const Part whole = part_of_whole(grid);
-    footprint.workspace += reading_bytes(model->scenario, (double)lattice_length(&whole.lattice));
+    footprint.workspace += reading_bytes(model->scenario, grid);
     // Building ends before the fields or the results take their memory.
     footprint.workspace = fmax(footprint.workspace, media.building - state);
     return footprint;

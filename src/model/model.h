@@ -24,6 +24,8 @@ typedef struct {
     // little further towards them.
     bool has_misplaced_part;
 
+    bool maps_on_disk; // set by the simulation: footprint_of then leaves the field maps out
+
     // From model_plan.
     const Scenario *scenario; // with the materials as they are stepped
     Refits refits;

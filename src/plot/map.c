@@ -19,8 +19,9 @@ static const char *const AXIS_NAMES[AXES_3D] = {"x", "y", "z"};
 
 typedef struct {
     const Result *result;
-    const FieldMap *map;      // flat: its x and y are the slice's
+    const FieldMap *map;      // its x and y are the slice's
     const FieldMap *electric; // in TE, Ex and then Ey; else NULL
+    MapPlane plane;           // of both
     Slice slice;
     const Scenario *scenario;
     const Grid *grid;
@@ -62,14 +63,30 @@ static double value_at(const Maps *maps, Panel panel, const double place[AXES_2D
     const size_t columns = positions[AXIS_X].count, rows = positions[AXIS_Y].count;
     const double x = place[AXIS_X], y = place[AXIS_Y];
     const size_t i = (size_t)x, j = (size_t)y;
-    const size_t right = i + 1 < columns, up = j + 1 < rows ? columns : 0;
+    const MapPlane *plane = &maps->plane;
+    const size_t right = i + 1 < columns ? plane->x : 0, up = j + 1 < rows ? plane->y : 0;
     double sides[2];
     for (size_t k = 0; k < 2; k++) {
-        const size_t point = (panel.row * rows + j) * columns + i + k * up;
+        const size_t point =
+            plane->first + panel.row * plane->row + j * plane->y + i * plane->x + k * up;
         const double left = point_value(maps, panel, point);
         sides[k] = left + (x - (double)i) * (point_value(maps, panel, point + right) - left);
     }
     return sides[0] + (y - (double)j) * (sides[1] - sides[0]);
+}
+
+// One line of pixels, counted from the top. `places` are the indices of its samples along x.
+static void sample_line(const Maps *maps, Panel panel, const Image *image, int samples,
+                        const double *places, int line, float *values) {
+    const int rows = samples * image->height;
+    for (int row = line * samples; row < (line + 1) * samples; row++) {
+        double place[] = {0, map_place(maps->map->positions[AXIS_Y], 1 - (row + 0.5) / rows)};
+        for (int column = 0; column < samples * image->width; column++) {
+            place[AXIS_X] = places[column];
+            values[line * image->width + column / samples] +=
+                (float)(value_at(maps, panel, place) / (samples * samples));
+        }
+    }
 }
 
 // Where the points lie closer than the pixels, a pixel is the mean of several samples. False if
@@ -79,7 +96,7 @@ static bool sample_pixels(Maps *maps, Panel panel, const Image *image, float *va
     const double density =
         fmax(map_densest_count(x) / image->width, map_densest_count(y) / image->height);
     const int samples = (int)fmin(ceil(density), MOST_SAMPLES);
-    const int columns = samples * image->width, rows = samples * image->height;
+    const int columns = samples * image->width;
     double *places = pool_allocate(&maps->pool, (size_t)columns, sizeof *places);
     if (!places) {
         return false;
@@ -87,15 +104,12 @@ static bool sample_pixels(Maps *maps, Panel panel, const Image *image, float *va
     for (int column = 0; column < columns; column++) {
         places[column] = map_place(x, (column + 0.5) / columns);
     }
+    const size_t height = (size_t)image->height;
+    const size_t bytes = y.count * maps->plane.y * sizeof(double complex) / height;
+    for (DiskSlab lines = {0}; disk_pool_next_slab(maps->result->disk, height, bytes, &lines);) {
 #pragma omp parallel for if (samples > 1)
-    for (int line = 0; line < image->height; line++) {
-        for (int row = line * samples; row < (line + 1) * samples; row++) {
-            double place[] = {0, map_place(y, 1 - (row + 0.5) / rows)};
-            for (int column = 0; column < columns; column++) {
-                place[AXIS_X] = places[column];
-                values[line * image->width + column / samples] +=
-                    (float)(value_at(maps, panel, place) / (samples * samples));
-            }
+        for (size_t line = lines.first; line < lines.end; line++) {
+            sample_line(maps, panel, image, samples, places, (int)line, values);
         }
     }
     return true;
@@ -241,6 +255,7 @@ static bool draw_profiles(Maps *maps, const Figure *figure, const Panel *panels,
     const Axis axis =
         length(maps->extent[AXIS_X]) >= length(maps->extent[AXIS_Y]) ? AXIS_X : AXIS_Y;
     const Numbers positions = maps->map->positions[axis];
+    const size_t stride = axis == AXIS_X ? maps->plane.x : maps->plane.y;
     double *values = pool_allocate(&maps->pool, count * positions.count, sizeof *values);
     if (values == NULL) {
         return false;
@@ -259,6 +274,7 @@ static bool draw_profiles(Maps *maps, const Figure *figure, const Panel *panels,
         for (size_t point = 0; point < positions.count; point++) {
             place[axis] = (double)point;
             values[point] = value_at(maps, panels[k], place);
+            disk_pool_passed(maps->result->disk, stride * sizeof(double complex));
         }
         const ShortText part = part_label(maps->map, panels[k]);
         chart.curves[k] =
@@ -283,7 +299,7 @@ static size_t choose_panels(const Figure *figure, size_t frequencies, Panel *pan
 }
 
 // Across the axis along which the maps are flat, or else as the view is cut.
-static bool slice_3d_maps(Maps *maps, FieldMap *flat) {
+static void slice_3d_maps(Maps *maps, FieldMap *flat) {
     const Result *result = maps->result;
     const Numbers *along = result->maps[0].positions;
     Axis normal = maps->scenario->view.slice_normal;
@@ -296,40 +312,37 @@ static bool slice_3d_maps(Maps *maps, FieldMap *flat) {
     const Numbers x = along[slice_axis(normal, AXIS_X)], y = along[slice_axis(normal, AXIS_Y)];
     double strongest = -1;
     for (const FieldMap *map = result->maps; map <= &result->maps[COMPONENT_EZ]; map++) {
-        double complex *values =
-            pool_allocate(&maps->pool, result->row_count * x.count * y.count, sizeof *values);
-        const double sum = values ? map_copy_plane(map, result->row_count, normal, values) : -1;
+        const double sum = map_plane_strength(result, map, normal);
         if (sum > strongest) {
             strongest = sum;
-            *flat = (FieldMap){map->name, map->label, map->unit, {x, y}, values};
+            *flat = (FieldMap){map->name, map->label, map->unit, {x, y}, map->values};
         }
     }
-    return !maps->pool.failed;
 }
 
-// `flat` takes the map that is shown. Free the pool whatever the outcome.
-static bool open_maps(Maps *maps, FieldMap *flat) {
+// `flat` takes the map that is shown.
+static void open_maps(Maps *maps, FieldMap *flat) {
     *flat = maps->result->maps[0];
     maps->map = flat;
     maps->electric = maps->grid->polarization == POLARIZATION_TE ? &maps->result->maps[1] : NULL;
     maps->slice = (Slice){AXIS_Z, 0};
-    if (grid_is_3d(maps->grid) && !slice_3d_maps(maps, flat)) {
-        return false;
+    if (grid_is_3d(maps->grid)) {
+        slice_3d_maps(maps, flat);
     }
+    maps->plane = map_middle_plane(&maps->result->maps[0], maps->slice.normal);
     for (Axis axis = AXIS_X; axis < AXES_2D; axis++) {
         const Numbers positions = flat->positions[axis];
         maps->extent[axis] = (Interval){positions.values[0], positions.values[positions.count - 1]};
     }
-    return true;
 }
 
 static bool draw_maps(Maps maps, const Figure *figure, const Panel *panels, size_t count) {
     FieldMap flat;
-    bool drawn = open_maps(&maps, &flat);
+    open_maps(&maps, &flat);
     const double x = length(maps.extent[AXIS_X]), y = length(maps.extent[AXIS_Y]);
-    drawn = drawn && (fmax(x, y) < MOST_ELONGATION * fmin(x, y)
-                          ? draw_panels(&maps, figure, panels, count)
-                          : draw_profiles(&maps, figure, panels, count));
+    const bool drawn = fmax(x, y) < MOST_ELONGATION * fmin(x, y)
+                           ? draw_panels(&maps, figure, panels, count)
+                           : draw_profiles(&maps, figure, panels, count);
     pool_free(&maps.pool);
     return drawn;
 }
@@ -364,8 +377,8 @@ bool still_widen_range(Still *still) {
     Maps maps = maps_of_still(still);
     FieldMap flat;
     float *values = pool_allocate(&maps.pool, count, sizeof *values);
-    const bool is_sampled = values && open_maps(&maps, &flat) &&
-                            sample_pixels(&maps, panel_of_still(still), &image, values);
+    open_maps(&maps, &flat);
+    const bool is_sampled = values && sample_pixels(&maps, panel_of_still(still), &image, values);
     if (is_sampled) {
         const Levels levels = levels_of(values, count, range_has_near_fields(still->scenario));
         still->range = fmax(still->range, fmin(levels.range, levels.peak));

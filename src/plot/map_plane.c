@@ -29,19 +29,30 @@ double map_densest_count(Numbers positions) {
     return round((at[positions.count - 1] - at[0]) / closest) + 1;
 }
 
-double map_copy_plane(const FieldMap *map, size_t rows, Axis normal, double complex *values) {
+MapPlane map_middle_plane(const FieldMap *map, Axis normal) {
     const Numbers *along = map->positions;
     const size_t strides[] = {1, along[AXIS_X].count, along[AXIS_X].count * along[AXIS_Y].count};
-    const size_t points = strides[AXIS_Z] * along[AXIS_Z].count;
-    const Axis x = slice_axis(normal, AXIS_X), y = slice_axis(normal, AXIS_Y);
+    const size_t layers = along[AXIS_Z].count;
+    return (MapPlane){.first = layers > 0 ? map_middle(along[normal]) * strides[normal] : 0,
+                      .x = strides[slice_axis(normal, AXIS_X)],
+                      .y = strides[slice_axis(normal, AXIS_Y)],
+                      .row = strides[AXIS_Z] * (layers > 0 ? layers : 1)};
+}
+
+double map_plane_strength(const Result *result, const FieldMap *map, Axis normal) {
+    const MapPlane plane = map_middle_plane(map, normal);
+    const size_t width = map->positions[slice_axis(normal, AXIS_X)].count;
+    const size_t height = map->positions[slice_axis(normal, AXIS_Y)].count;
     double sum = 0;
-    for (size_t row = 0; row < rows; row++) {
-        const double complex *plane =
-            &map->values[row * points + map_middle(along[normal]) * strides[normal]];
-        for (size_t n = 0; n < along[x].count * along[y].count; n++, values++) {
-            *values = plane[n % along[x].count * strides[x] + n / along[x].count * strides[y]];
-            sum += cabs(*values);
+    for (size_t row = 0; row < result->row_count; row++) {
+        for (size_t j = 0; j < height; j++) {
+            const double complex *line = &map->values[plane.first + row * plane.row + j * plane.y];
+            for (size_t i = 0; i < width; i++) {
+                sum += cabs(line[i * plane.x]);
+            }
+            disk_pool_passed(result->disk, plane.y * sizeof *line);
         }
+        disk_pool_passed(result->disk, (plane.row - height * plane.y) * sizeof *map->values);
     }
     return sum;
 }

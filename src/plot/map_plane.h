@@ -10,5 +10,13 @@ size_t map_middle(Numbers positions);
 // How many points there would be if all lay as close as the closest two.
 double map_densest_count(Numbers positions);
 
-// Copies the middle plane across `normal` at each frequency, and returns the sum of its magnitudes.
-double map_copy_plane(const FieldMap *map, size_t rows, Axis normal, double complex *values);
+// Where one plane lies among a map's values: its point (i, j) at the result's row r is
+// first + i x + j y + r row.
+typedef struct {
+    size_t first, x, y, row;
+} MapPlane;
+
+// The middle plane across `normal`. In 2-D, that across z is the whole map.
+MapPlane map_middle_plane(const FieldMap *map, Axis normal);
+// The sum of the magnitudes in it, at all of the result's frequencies.
+double map_plane_strength(const Result *result, const FieldMap *map, Axis normal);

@@ -12,17 +12,6 @@ Status state_read_sums(Simulation *simulation, size_t first, size_t count, Phaso
     return count > 0 ? backend->calls->read_sums(backend, range, sums, report) : STATUS_OK;
 }
 
-// One thread copies, and would spend most of its time on page faults. So all touch the pages first.
-Status state_read_all_sums(Simulation *simulation, Phasor *sums, Report *report) {
-    enum { SUMS_A_PAGE = 4096 / sizeof(Phasor) };
-    const size_t count = simulation->model.problem.sum_count;
-#pragma omp parallel for if (count > MANY_SUMS)
-    for (size_t k = 0; k < count; k += SUMS_A_PAGE) {
-        sums[k].re = 0;
-    }
-    return state_read_sums(simulation, 0, count, sums, report);
-}
-
 Status state_write_sums(Simulation *simulation, size_t first, size_t count, const Phasor *sums,
                         Report *report) {
     Backend *backend = simulation->backend;
@@ -96,19 +85,12 @@ static void find_pole_sites(const Problem *problem, StateSlab *slab) {
 
 // `sites` is the length of a pole's list, and 0 for the other variables.
 static Status visit_variable(const StateWalk *walk, StateBox whole, size_t sites) {
-    ArrayLayout dense = {ELEMENT_REAL, AXES_3D, {0}};
-    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
-        dense.extents[AXIS_Z - axis] = (size_t)box_extent(&whole.box, axis);
-    }
+    const ArrayLayout dense = array_layout_of_box(ELEMENT_REAL, &whole.box);
     StateSlab slab = {walk->name, sites ? (ArrayLayout){ELEMENT_REAL, 1, {sites}} : dense,
                       .cells = whole, .runs = sites ? walk->problem->runs : NULL,
                       .values = walk->values};
     for (ArraySlab piece = {0}; array_next_slab(&dense, &piece);) {
-        Box *box = &slab.cells.box;
-        for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
-            box->from[axis] = whole.box.from[axis] + (int64_t)piece.first[AXIS_Z - axis];
-            box->to[axis] = box->from[axis] + (int64_t)piece.extents[AXIS_Z - axis];
-        }
+        slab.cells.box = array_slab_box(&piece, &whole.box);
         if (sites) {
             find_pole_sites(walk->problem, &slab);
         } else {

@@ -52,6 +52,7 @@ static size_t recorded_values(const Simulation *simulation, int64_t steps) {
 }
 
 Status batch_prepare(Simulation *simulation, int64_t steps, Batch *batch, Report *report) {
+    TRY(state_reserve_arrays(simulation, report));
     Model *model = &simulation->model;
     const size_t recorded = recorded_values(simulation, steps);
     *batch = (Batch){.steps = steps,

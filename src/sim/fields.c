@@ -44,11 +44,9 @@ static Status read_slab(Simulation *simulation, Slot slot, Box slab, Real *field
     return finite ? STATUS_OK : blow_up_report(simulation, report);
 }
 
-Status simulation_read_field(Simulation *simulation, Component component, float *values,
-                             Report *report) {
+Status simulation_read_box(Simulation *simulation, Slot slot, Box box, float *values,
+                           Report *report) {
     const Grid *grid = &simulation->model.grid;
-    const Slot slot = component_slot(component, grid->polarization);
-    const Box box = grid_domain_box(grid, slot);
     const Axis slowest = (Axis)(grid_axes(grid) - 1);
     const int64_t layers = box_extent(&box, slowest);
     const int64_t layer_cells = box_site_count(&box) / layers;
@@ -63,6 +61,13 @@ Status simulation_read_field(Simulation *simulation, Component component, float 
     }
     free(fields);
     return status;
+}
+
+Status simulation_read_field(Simulation *simulation, Component component, float *values,
+                             Report *report) {
+    const Grid *grid = &simulation->model.grid;
+    const Slot slot = component_slot(component, grid->polarization);
+    return simulation_read_box(simulation, slot, grid_domain_box(grid, slot), values, report);
 }
 
 static Status read_weighted(Simulation *simulation, const PointWeights *point, double *value,

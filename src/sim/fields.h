@@ -8,6 +8,9 @@
 // z slowest. The second phase's slots are at the time step dt, and the first's half a step earlier.
 Status simulation_read_field(Simulation *simulation, Component component, float *values,
                              Report *report);
+// The same for a box within that one.
+Status simulation_read_box(Simulation *simulation, Slot slot, Box box, float *values,
+                           Report *report);
 
 // One value for each of the lattice's slots, at a point with a coordinate in metres for each axis.
 Status simulation_fields_at(Simulation *simulation, const double point[], double values[],

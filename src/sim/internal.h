@@ -1,6 +1,7 @@
 // The inside of a Simulation, for the files of this folder.
 #pragma once
 
+#include "core/disk_pool.h"
 #include "model/model.h"
 #include "sim/device.h"
 #include "sim/dft_readings.h"
@@ -30,9 +31,10 @@ struct Simulation {
     StopReason stopped_by;
     int64_t stop_step;
     LIST(Real) traces;
+    DiskPool *disk; // NULL, or where the sums and the average's fields lie
     Phasor *sums;
     Phasor *whole_sums; // with mirror planes: the record's, unfolded
-    Phasor *open_sums;  // NULL, or from malloc: room for those of a window that has not ended
+    Phasor *open_sums;  // NULL, or room for those of a window that has not ended
     FieldAverage *average;
     DftReadings *readings;
     DftProjection *projections; // scratch, one a frequency
@@ -84,9 +86,9 @@ static inline Status state_unpack(Simulation *simulation, const StateBox *cells,
     return simulation->backend->calls->unpack(simulation->backend, cells, values, report);
 }
 
-// Loops over more sums than this are worth the threads.
-enum { MANY_SUMS = 1 << 18 };
-
+// Makes room for `count` sums, unless `*sums` has it already.
+Status host_sums_allocate(Simulation *simulation, size_t count, Phasor **sums, Report *report);
+bool host_sums_are_finite(const Simulation *simulation);
 Status state_read_all_sums(Simulation *simulation, Phasor *sums, Report *report);
 
 // The site after a run's last.

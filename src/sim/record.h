@@ -1,6 +1,7 @@
 // What a run has gathered so far, for the analysis. After the stop it no longer changes.
 #pragma once
 
+#include "core/disk_pool.h"
 #include "model/model.h"
 #include "sim/simulation.h"
 
@@ -15,6 +16,7 @@ typedef struct {
     const Model *model;
     Traces traces;
     const Phasor *sums; // STATE_SUMS of the model's `whole`
+    DiskPool *disk;     // NULL, or where the sums lie
     DftWindow window;   // of the sums
     int64_t step;       // the last one recorded; it may lie before the window's end
     StopReason stopped_by;

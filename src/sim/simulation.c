@@ -30,7 +30,7 @@ void measurements_begin(Simulation *simulation) {
     simulation->traces.count = 0;
     if (simulation->readings) {
         memset(simulation->readings, 0, readings_bytes(&simulation->model));
-        memset(simulation->average, 0, field_average_bytes(simulation));
+        field_average_clear(simulation);
     }
 }
 
@@ -38,20 +38,26 @@ static Status start_backend(Simulation *simulation, const SimulationOptions *opt
                             Report *report) {
     Model *model = &simulation->model;
     batch_allocate(simulation);
-    simulation->sums = pool_allocate(&model->pool, model->problem.sum_count, sizeof(Phasor));
-    if (model->folding.regions) {
-        simulation->whole_sums =
-            pool_allocate(&model->pool, model->whole.sum_count, sizeof(Phasor));
-    }
+    simulation->disk =
+        disk_pool_create(model->maps_on_disk ? options->scratch_folder : NULL, &model->pool);
     const size_t frequencies = model->problem.frequency_count;
     simulation->readings = pool_allocate(&model->pool, 1, readings_bytes(model));
-    simulation->average = pool_allocate(&model->pool, 1, field_average_bytes(simulation));
+    simulation->average = pool_allocate(&model->pool, 1, sizeof(FieldAverage));
     simulation->projections = pool_allocate(&model->pool, frequencies, sizeof(DftProjection));
     simulation->missing = pool_allocate(&model->pool, frequencies, sizeof(double));
     if (model->pool.failed) {
         return report_out_of_memory(report);
     }
+    TRY(simulation->disk ? STATUS_OK : state_reserve_arrays(simulation, report));
     return device_open(model, options, &simulation->device, &simulation->backend, report);
+}
+
+static bool has_field_map(const Scenario *scenario) {
+    bool any = false;
+    for (size_t m = 0; m < scenario->monitor_count; m++) {
+        any |= scenario->monitors[m].kind == MONITOR_FIELD;
+    }
+    return any;
 }
 
 typedef enum { STAGE_PLAN, STAGE_MODEL, STAGE_BACKEND } SetupStage;
@@ -59,6 +65,7 @@ typedef enum { STAGE_PLAN, STAGE_MODEL, STAGE_BACKEND } SetupStage;
 static Status prepare(Simulation *simulation, const Scenario *scenario,
                       const SimulationOptions *options, SetupStage stage, Report *report) {
     const Status planned = model_plan(scenario, &simulation->model, report);
+    simulation->model.maps_on_disk = options->scratch_folder && has_field_map(scenario);
     // A grid that is too large is reported together with the other mistakes.
     if (simulation->model.grid.dt > 0) {
         TRY(device_choose(&simulation->model, options, &simulation->device, report));
@@ -169,7 +176,7 @@ void simulation_free(Simulation *simulation) {
         simulation->backend->calls->destroy(simulation->backend);
     }
     LIST_FREE(&simulation->traces);
-    free(simulation->open_sums);
+    disk_pool_free(simulation->disk);
     model_free(&simulation->model);
     free(simulation);
 }
@@ -252,16 +259,6 @@ Status simulation_restart(Simulation *simulation, Report *report) {
     return STATUS_OK;
 }
 
-static bool sums_are_finite(const Simulation *simulation) {
-    const size_t count = simulation->model.problem.sum_count;
-    double total = 0;
-#pragma omp parallel for reduction(+ : total) if (count > MANY_SUMS)
-    for (size_t k = 0; k < count; k++) {
-        total += simulation->sums[k].re + simulation->sums[k].im;
-    }
-    return isfinite(total);
-}
-
 // While a steady wave spreads, the last whole window misses where it has come since. So a run that
 // goes on shows the open window, once that holds two periods.
 static Status prefer_open_window(Simulation *simulation, Record *record, Report *report) {
@@ -274,12 +271,7 @@ static Status prefer_open_window(Simulation *simulation, Record *record, Report 
         progress->kept.first >= simulation->rule.arrived || periods < 2) {
         return STATUS_OK;
     }
-    if (!simulation->open_sums) {
-        simulation->open_sums = calloc(model->problem.sum_count + 1, sizeof(Phasor));
-    }
-    if (!simulation->open_sums) {
-        return report_out_of_memory(report);
-    }
+    TRY(host_sums_allocate(simulation, model->problem.sum_count, &simulation->open_sums, report));
     record->sums = simulation->open_sums;
     record->window = open;
     record->step = progress->step;
@@ -291,10 +283,11 @@ Status simulation_record(Simulation *simulation, Record *record, Report *report)
     const bool has_kept = progress->kept.last > 0;
     const int64_t step =
         simulation->stopped_by == STOP_NOT_YET ? progress->step : simulation->stop_step;
+    TRY(state_reserve_arrays(simulation, report));
     if (!has_kept) {
         TRY(readings_fetch_sums(simulation, step, report));
     }
-    if (!sums_are_finite(simulation)) {
+    if (!host_sums_are_finite(simulation)) {
         return blow_up_report(simulation, report);
     }
     bool estimated = false;
@@ -305,6 +298,7 @@ Status simulation_record(Simulation *simulation, Record *record, Report *report)
                                   .first_step = progress->origin,
                                   .rows = step - progress->origin},
                        .sums = simulation->sums,
+                       .disk = simulation->disk,
                        .window = has_kept ? progress->kept : progress->history.window,
                        .step = has_kept ? progress->kept.last : step,
                        .stopped_by = simulation->stopped_by,
@@ -315,7 +309,7 @@ Status simulation_record(Simulation *simulation, Record *record, Report *report)
     if (simulation->whole_sums) {
         const Model *model = &simulation->model;
         unfold_sums(model->folding.regions, &model->whole, &model->problem, record->sums,
-                    simulation->whole_sums);
+                    simulation->whole_sums, simulation->disk);
         record->sums = simulation->whole_sums;
     }
     return STATUS_OK;

@@ -35,6 +35,9 @@ typedef struct {
     // one.
     const Simulation *shared_media;
     bool keeps_smoothing; // it fails rather than fall back to `smoothing = diagonal`
+    // NULL, or a folder whose disk holds the field maps and their sums, in place of the memory. It
+    // must exist by the first step, and the text must outlive the simulation.
+    const char *scratch_folder;
 } SimulationOptions;
 
 typedef enum {

@@ -44,6 +44,7 @@ Status state_adopt_scalars(Simulation *simulation, Report *report) {
         return report_error(report, (Origin){0},
                             "the checkpoint is damaged; run again without '--resume'");
     }
+    TRY(state_reserve_arrays(simulation, report));
     const size_t recorded =
         (size_t)(progress->step - progress->origin) * simulation->model.problem.probe_site_count;
     if (recorded > 0 && !LIST_RESERVE(&simulation->traces, recorded)) {
@@ -96,7 +97,7 @@ HostArrays state_host_arrays(Simulation *simulation) {
         {"static_field/weight", {ELEMENT_DOUBLE, 1, {averages}}, &average->weight, true},
         {"static_field/rate", {ELEMENT_DOUBLE, 1, {averages * FIELD_BUCKETS}}, average->rate, true},
         {"static_field/fields",
-         {ELEMENT_REAL, 1, {averages * dft_total_sites(problem)}},
+         {ELEMENT_REAL, 1, {field_average_sites(simulation)}},
          average->fields,
          true},
     }};

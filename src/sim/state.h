@@ -5,6 +5,7 @@
 #pragma once
 
 #include "core/array_layout.h"
+#include "core/disk_pool.h"
 #include "sim/simulation.h"
 
 // A number, which has rank 0, or an array in the host's memory.
@@ -23,7 +24,11 @@ HostArrays state_scalars(Simulation *simulation);
 // Call it once the scalars are restored, since they set the sizes of the rest. A run that had
 // stopped goes on if the scenario now asks for more.
 Status state_adopt_scalars(Simulation *simulation, Report *report);
+// Arrays on the disk get their space at the first step, at state_adopt_scalars, or here.
+Status state_reserve_arrays(Simulation *simulation, Report *report);
 HostArrays state_host_arrays(Simulation *simulation);
+// NULL, or the pool that holds the largest of them.
+DiskPool *state_disk_pool(Simulation *simulation);
 
 // The DFT sums that the back end is adding to, counted as in DftRegion.
 Status state_read_sums(Simulation *simulation, size_t first, size_t count, Phasor *sums,

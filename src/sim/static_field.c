@@ -10,9 +10,20 @@
 // The fields are read in slabs of whole rows. Of a large grid, only some slabs are, evenly spread.
 enum { CELLS_PER_SLAB = 1 << 13, MOST_SLABS = 64 };
 
-size_t field_average_bytes(const Simulation *simulation) {
-    const size_t cells = dft_total_sites(&simulation->model.problem);
-    return sizeof(FieldAverage) + (simulation->rule.averaged_steps > 0 ? cells * sizeof(Real) : 0);
+size_t field_average_sites(const Simulation *simulation) {
+    return simulation->rule.averaged_steps > 0 ? dft_total_sites(&simulation->model.problem) : 0;
+}
+
+void field_average_clear(Simulation *simulation) {
+    Real *fields = simulation->average->fields;
+    *simulation->average = (FieldAverage){.fields = fields};
+    if (!fields) {
+        return;
+    }
+    const size_t count = field_average_sites(simulation);
+    for (DiskSlab slab = {0}; disk_pool_next_slab(simulation->disk, count, sizeof(Real), &slab);) {
+        memset(fields + slab.first, 0, (slab.end - slab.first) * sizeof(Real));
+    }
 }
 
 // The window sin⁸, for the sample that comes `left` steps before the last.
@@ -100,14 +111,14 @@ static Box covering_box(const Lattice *lattice, const Box *box) {
     return cover;
 }
 
-// A region's nth index along an axis, counted within `cover`; negative past the lattice.
+// A region's nth index along an axis, counted within `cover`; negative outside it.
 static int64_t covered_index(const Problem *problem, const DftRegion *region, const Box *cover,
                              Axis axis, int64_t n) {
     const Lattice *lattice = &problem->lattice;
-    return axis < lattice_axes(lattice)
-               ? lattice_wrap(lattice, axis, dft_index(problem, region, axis, n)) -
-                     cover->from[axis]
-               : 0;
+    const int64_t index = axis < lattice_axes(lattice)
+                              ? lattice_wrap(lattice, axis, dft_index(problem, region, axis, n))
+                              : 0;
+    return index < cover->to[axis] ? index - cover->from[axis] : -1;
 }
 
 // `covered` holds the fields of `cover`, and `fields` those of the region.
@@ -115,21 +126,24 @@ static void add_covered(const Problem *problem, const DftRegion *region, const B
                         const Real *covered, double weight, Real *fields) {
     const int64_t width = dft_extent(problem, region, AXIS_X);
     const int64_t height = dft_extent(problem, region, AXIS_Y);
-    for (int64_t row = 0; row < height * dft_extent(problem, region, AXIS_Z); row++) {
-        const int64_t j = covered_index(problem, region, cover, AXIS_Y, row % height);
-        const int64_t k = covered_index(problem, region, cover, AXIS_Z, row / height);
-        const int64_t first = (k * box_extent(cover, AXIS_Y) + j) * box_extent(cover, AXIS_X);
-        for (int64_t cell = 0; cell < width && j >= 0 && k >= 0; cell++) {
-            const int64_t i = covered_index(problem, region, cover, AXIS_X, cell);
-            fields[row * width + cell] += i >= 0 ? (Real)(weight * covered[first + i]) : 0;
+    for (int64_t layer = 0; layer < dft_extent(problem, region, AXIS_Z); layer++) {
+        const int64_t k = covered_index(problem, region, cover, AXIS_Z, layer);
+        for (int64_t row = 0; row < height && k >= 0; row++) {
+            const int64_t j = covered_index(problem, region, cover, AXIS_Y, row);
+            const int64_t first = (k * box_extent(cover, AXIS_Y) + j) * box_extent(cover, AXIS_X);
+            Real *own = fields + (layer * height + row) * width;
+            for (int64_t cell = 0; cell < width && j >= 0; cell++) {
+                const int64_t i = covered_index(problem, region, cover, AXIS_X, cell);
+                own[cell] += i >= 0 ? (Real)(weight * covered[first + i]) : 0;
+            }
         }
     }
 }
 
-static Status add_region(Simulation *simulation, const DftRegion *region, double weight,
-                         Real *fields, Report *report) {
+// Adds those of the region's sites that lie in `cover`.
+static Status add_box(Simulation *simulation, const DftRegion *region, Box cover, double weight,
+                      Real *fields, Report *report) {
     const Lattice *lattice = &simulation->model.problem.lattice;
-    const Box box = box_solid(lattice, region->box), cover = covering_box(lattice, &box);
     const Excerpt excerpt = {SHOW_FIELD, region->slot, 1, cover, .order = {AXIS_X, AXIS_Y, AXIS_Z}};
     Real *covered = malloc((size_t)box_cell_count(lattice, &cover) * sizeof *covered);
     const Status status = covered ? simulation->backend->calls->excerpt(simulation->backend,
@@ -140,6 +154,22 @@ static Status add_region(Simulation *simulation, const DftRegion *region, double
     }
     free(covered);
     return status;
+}
+
+static Status add_region(Simulation *simulation, const DftRegion *region, double weight,
+                         Real *fields, Report *report) {
+    const Lattice *lattice = &simulation->model.problem.lattice;
+    const Box box = box_solid(lattice, region->box), cover = covering_box(lattice, &box);
+    const Axis slowest = (Axis)(lattice_axes(lattice) - 1);
+    const size_t layers = (size_t)box_extent(&cover, slowest);
+    const size_t bytes = (size_t)box_cell_count(lattice, &cover) / layers * sizeof(Real);
+    for (DiskSlab slab = {0}; disk_pool_next_slab(simulation->disk, layers, bytes, &slab);) {
+        Box piece = cover;
+        piece.from[slowest] = cover.from[slowest] + (int64_t)slab.first;
+        piece.to[slowest] = cover.from[slowest] + (int64_t)slab.end;
+        TRY(add_box(simulation, region, piece, weight, fields, report));
+    }
+    return STATUS_OK;
 }
 
 // The reading or the end that the next average after `step` leads up to.
@@ -171,7 +201,7 @@ Status field_average_add(Simulation *simulation, Report *report) {
     FieldAverage *average = simulation->average;
     const int64_t step = simulation->progress.step, last_step = next_last_step(rule, step - 1);
     if (average->last_step != last_step) {
-        memset(average, 0, field_average_bytes(simulation));
+        field_average_clear(simulation);
         average->last_step = last_step;
     }
     const double weight = window_at(rule, last_step - step);
@@ -200,6 +230,16 @@ static double complex later_phases(const Model *model, int64_t step, double hert
     return I * cexp(I * (angle_per_step * next - half_turn)) / (2 * sin(half_turn));
 }
 
+static void add_later_samples(DiskPool *disk, const Real *fields, size_t cells,
+                              double complex later, Phasor *sums) {
+    for (DiskSlab slab = {0}; disk_pool_next_slab(disk, cells, sizeof *sums, &slab);) {
+        for (size_t cell = slab.first; cell < slab.end; cell++) {
+            sums[cell].re += fields[cell] * creal(later);
+            sums[cell].im += fields[cell] * cimag(later);
+        }
+    }
+}
+
 void field_average_complete_sums(Simulation *simulation, int64_t step) {
     const Model *model = &simulation->model;
     const FieldAverage *average = simulation->average;
@@ -210,13 +250,20 @@ void field_average_complete_sums(Simulation *simulation, int64_t step) {
         for (size_t k = 0; k < region->frequency_count; k++) {
             const double hertz = model->monitors.frequencies[region->first_frequency + k];
             const double complex later = later_phases(model, step, hertz) / average->weight;
-            Phasor *sums = simulation->sums + region->first_sum + k * cells;
-            for (size_t cell = 0; cell < cells; cell++) {
-                sums[cell].re += fields[cell] * creal(later);
-                sums[cell].im += fields[cell] * cimag(later);
-            }
+            add_later_samples(simulation->disk, fields, cells, later,
+                              simulation->sums + region->first_sum + k * cells);
         }
         fields += cells;
+    }
+}
+
+static void project_fields(DiskPool *disk, const Real *fields, size_t cells, size_t first_sum,
+                           double projected[SUM_BUCKETS]) {
+    for (DiskSlab slab = {0}; disk_pool_next_slab(disk, cells, sizeof *fields, &slab);) {
+        for (size_t cell = slab.first; cell < slab.end; cell++) {
+            const Bucket bucket = bucket_of(first_sum + cell, SUM_BUCKETS);
+            projected[bucket.index] += bucket.sign * fields[cell];
+        }
     }
 }
 
@@ -228,10 +275,7 @@ void field_average_complete_projections(Simulation *simulation, int64_t step) {
         const DftRegion *region = &model->problem.dft_regions[t];
         const size_t cells = dft_site_count(&model->problem, region);
         double projected[SUM_BUCKETS] = {0};
-        for (size_t cell = 0; cell < cells; cell++) {
-            const Bucket bucket = bucket_of(region->first_sum + cell, SUM_BUCKETS);
-            projected[bucket.index] += bucket.sign * fields[cell];
-        }
+        project_fields(simulation->disk, fields, cells, region->first_sum, projected);
         for (size_t k = 0; k < region->frequency_count; k++) {
             const size_t number = region->first_frequency + k;
             const double complex later =

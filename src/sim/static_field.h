@@ -8,16 +8,17 @@
 
 enum { FIELD_BUCKETS = 512 };
 
-// It starts zeroed.
 typedef struct {
     int64_t last_step; // of the average that is being taken, or was taken last
     int64_t samples;
     double weight;              // of the samples so far
     double rate[FIELD_BUCKETS]; // the projection of the change of √m F in a step, times `weight`
-    Real fields[];              // at each cell of each DFT region, times `weight`
+    Real *fields;               // at each cell of each DFT region, times `weight`
 } FieldAverage;
 
-size_t field_average_bytes(const Simulation *simulation);
+// The length of `fields`: 0 if the run takes no averages.
+size_t field_average_sites(const Simulation *simulation);
+void field_average_clear(Simulation *simulation);
 // The first step after `step` that belongs to an average, or INT64_MAX.
 int64_t field_average_next_step(const StopRule *rule, int64_t step);
 // Adds the current step. A whole average sets `wave_share` in the energy's history.
