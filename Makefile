@@ -20,6 +20,7 @@ BUILD ?= build
 SCENARIO ?= configs/wave.ini
 CFLAGS ?= -O2 -g
 MPICC ?= mpicc
+MPIRUN ?= mpirun
 JOBS ?= $(shell nproc)
 MAKEFLAGS += --no-builtin-rules -j$(JOBS)
 
@@ -49,7 +50,7 @@ LIBRARIES = $(HDF5_LIBRARIES) $(call package_flags,--libs) -liniparser -lunistri
 
 objects = $(patsubst %,$(BUILD)/objects/%.o,$(1))
 # Linked before the library, it takes the place of cluster_alone.c.
-CLUSTER_SOURCE := $(if $(filter 1,$(MPI)),src/sweep/cluster_mpi.c)
+CLUSTER_SOURCE := $(if $(filter 1,$(MPI)),src/parts/cluster_mpi.c)
 VIEWER_SOURCES := $(if $(filter 0,$(SDL)),src/viewer/absent.c, \
 	$(filter-out %/absent.c,$(wildcard src/viewer/*.c)))
 PROGRAM_SOURCES := $(wildcard src/cli/*.c) $(VIEWER_SOURCES)
@@ -73,13 +74,13 @@ $(BUILD)/fdtd: $(call objects,$(PROGRAM_SOURCES) $(CLUSTER_SOURCE)) $(BUILD)/int
 	@$(LINK) $(filter %.o %.a,$^) $(LIBRARIES) $(if $(filter 1,$(MPI)),$(MPI_LIBRARIES)) -o $@
 
 # The MPI build under another name, so that tests can compare the two.
-$(BUILD)/fdtd-mpi: $(call objects,$(PROGRAM_SOURCES) src/sweep/cluster_mpi.c) $(BUILD)/internal.a
+$(BUILD)/fdtd-mpi: $(call objects,$(PROGRAM_SOURCES) src/parts/cluster_mpi.c) $(BUILD)/internal.a
 	@echo "  link  $@"
 	@$(LINK) $^ $(LIBRARIES) $(MPI_LIBRARIES) -o $@
 
-$(call objects,src/sweep/cluster_mpi.c) tidy/src/sweep/cluster_mpi.c: \
+$(call objects,src/parts/cluster_mpi.c) tidy/src/parts/cluster_mpi.c: \
 	INCLUDES += $(patsubst -I%,-isystem %,$(filter -I%,$(MPI_FLAGS)))
-$(call objects,src/sweep/cluster_mpi.c): $(BUILD)/mpi-flags
+$(call objects,src/parts/cluster_mpi.c): $(BUILD)/mpi-flags
 
 # Writes a file only if its text changes, so that what depends on it is rebuilt just then.
 remember = @mkdir -p $(@D); echo '$(1)' | cmp -s - $@ || echo '$(1)' > $@

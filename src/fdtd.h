@@ -49,7 +49,8 @@ int fdtd_load_text(Fdtd *fdtd, const char *text, const char *path);
 int fdtd_override(Fdtd *fdtd, const char *assignment);
 
 // Sets an option for the next start, as the program's flag of that name does:
-//   "device"   "auto", "cpu", "gpu" or "gpu:N"
+//   "device"   "auto", "cpu", "gpu", "gpu:N", or "gpu:N,M,..." to split the run among those GPUs
+//   "parts"    into how many the run is split; by default 1, or one for each GPU of such a list
 //   "threads"  how many work on the CPU; all cores by default
 //   "kernels"  "tuned" or "plain"
 int fdtd_set_option(Fdtd *fdtd, const char *name, const char *value);

@@ -11,6 +11,7 @@ LAYERS = [
     "grid",
     "geometry",
     "media",
+    "parts",
     "modes",
     "sources",
     "monitors",

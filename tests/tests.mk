@@ -2,15 +2,17 @@
 
 # Debian's own Python is the one that sees the packages of `make deps`.
 PYTHON ?= /usr/bin/python3
-PYTEST = FDTD=$(BUILD)/fdtd $(PYTHON) -m pytest tests $(PYTEST_FLAGS)
+PYTEST = FDTD=$(BUILD)/fdtd MPIRUN='$(MPIRUN)' $(PYTHON) -m pytest tests $(PYTEST_FLAGS)
 
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/test_*.c))
 # Sanitizers keep loops from being vectorised, so the program gets the dense ones without them. The
 # conformance suite has its own copies, which are checked.
 DENSE_LOOPS := $(if $(SANITIZERS),$(addprefix kernels/cpu/,loops.c loops_avx2.c \
 	loops_avx512.c energy.c))
+# All of src/parts that needs no scenario.
+STEPPING_PARTS := $(filter-out %/split_media.c %/window_painting.c,$(filter src/parts/%,$(LIBRARY_SOURCES)))
 CONFORMANCE_OBJECTS := $(call objects,$(wildcard tests/conformance/*.c) $(DENSE_LOOPS:%=checked/%) \
-	$(filter-out $(DENSE_LOOPS),$(filter kernels/% src/core/%,$(LIBRARY_SOURCES))))
+	$(STEPPING_PARTS) $(filter-out $(DENSE_LOOPS),$(filter kernels/% src/core/%,$(LIBRARY_SOURCES))))
 EMULATED_SOURCES := $(wildcard kernels/cuda/*.cu tests/simt/*.cpp)
 EMULATED_OBJECTS := $(patsubst %,$(BUILD)/objects/emulated/%.o,$(EMULATED_SOURCES))
 EMULATED_LANGUAGE := -x c++ -std=c++17 -ffp-contract=off -fno-math-errno -Itests/simt
@@ -22,13 +24,13 @@ EMULATED_EFFORT := -g1 $(if $(SANITIZERS),-O1 -fno-sanitize-address-use-after-sc
 test: test-programs ## run all tests that need no GPU
 	$(PYTEST)
 
-test-mpi: test-programs $(BUILD)/fdtd-mpi ## the same, with sweeps under mpirun too
+test-mpi: test-programs $(BUILD)/fdtd-mpi ## the same, with jobs under mpirun too
 	$(PYTEST)
 
 test-conformance: $(addprefix $(BUILD)/tests/conformance-,cpu emulated-cuda) ## test the kernels alone
 	FDTD=$(BUILD)/fdtd $(PYTHON) -m pytest tests/test_cmocka.py -k conformance $(PYTEST_FLAGS)
 
-test-gpu: $(BUILD)/fdtd $(BUILD)/tests/conformance-gpu ## run the tests that need a GPU
+test-gpu: $(BUILD)/fdtd $(BUILD)/tests/conformance-gpu $(if $(filter 1,$(MPI)),$(BUILD)/fdtd-mpi) ## run the tests that need a GPU
 	$(PYTEST) -m gpu
 
 test-programs: all $(UNIT_TESTS) \
@@ -41,6 +43,7 @@ $(BUILD)/tests/test_%: $(call objects,tests/unit/test_%.c) $(BUILD)/internal.a
 	@echo "  link  $@"
 	@$(LINK) $^ $(LIBRARIES) -lcmocka -o $@
 
+$(BUILD)/tests/conformance-cpu: $(call objects,kernels/cuda/absent.c)
 $(BUILD)/tests/conformance-emulated-cuda: $(EMULATED_OBJECTS)
 $(BUILD)/tests/conformance-gpu: $(call objects,$(CUDA_SOURCES))
 $(BUILD)/tests/conformance-%: $(call objects,tests/conformance/subjects/%.c) $(CONFORMANCE_OBJECTS)

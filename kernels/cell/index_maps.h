@@ -3,10 +3,6 @@
 
 #include "core/lattice.h"
 
-typedef struct {
-    int64_t at[AXES_3D];
-} CellIndex;
-
 __extension__ typedef unsigned __int128 Wide;
 
 // Divides by a multiply and a shift. With l = ceil(log2 d) and m = ceil(2^(63 + l) / d), the error

@@ -9,10 +9,14 @@ typedef struct {
     Real *values;  // zeroed before packing
     bool unpack;
     CpmlAxis cpml; // along what.axis, as the problem was given: a back end may store thicker layers
+    Real **
+        addresses; // NULL, or zeroed: it then gets where each value is stored, in place of `values`
 } PackJob;
 
 SHARED_INLINE void transfer_value(const PackJob *job, Real *stored, int64_t cell) {
-    if (job->unpack) {
+    if (job->addresses) {
+        job->addresses[cell] = stored;
+    } else if (job->unpack) {
         *stored = job->values[cell];
     } else {
         job->values[cell] = unsigned_zero(*stored);

@@ -49,26 +49,6 @@ SHARED_INLINE Real whole_cell_shown(const FieldView *view, const Fold *fold, Sho
                                  : cell_shown(view, show, slot, place);
 }
 
-// The cells of a volume that a picture shows, in the order of the picture's own rows.
-SHARED_INLINE Excerpt slice_excerpt(const PictureRequest *request) {
-    Excerpt excerpt = {
-        request->show,
-        request->slot,
-        request->scale,
-        request->region,
-        {slice_axis(request->normal, AXIS_X), slice_axis(request->normal, AXIS_Y), request->normal},
-        request->fold};
-    for (int n = 0; n < AXES_3D; n++) {
-        excerpt.box.from[excerpt.order[n]] = n < AXES_2D ? request->region.from[n] : request->slice;
-        excerpt.box.to[excerpt.order[n]] = n < AXES_2D ? request->region.to[n] : request->slice + 1;
-    }
-    return excerpt;
-}
-
-SHARED_INLINE bool has_block_tables(const PictureRequest *request) {
-    return request->tables[AXIS_X].count > 0;
-}
-
 // Makes the values of slice_excerpt a plane, and the request one for a picture of all of it.
 SHARED_INLINE void show_slice(Real *values, FieldView *view, PictureRequest *request) {
     Lattice *lattice = &view->problem.lattice;
@@ -100,32 +80,6 @@ SHARED_INLINE Real excerpt_value(const FieldView *view, const Excerpt *excerpt, 
         folded ? folded_cell_shown(view, &excerpt->fold, excerpt->show, excerpt->slot, place)
                : cell_shown(view, excerpt->show, excerpt->slot, place);
     return unsigned_zero((Real)excerpt->scale * shown);
-}
-
-// How far an excerpt's values lie apart along each axis.
-SHARED_INLINE CellIndex excerpt_strides(const Excerpt *excerpt) {
-    CellIndex strides = {{0}};
-    int64_t stride = 1;
-    for (int n = 0; n < AXES_3D; n++) {
-        strides.at[excerpt->order[n]] = stride;
-        stride *= box_extent(&excerpt->box, excerpt->order[n]);
-    }
-    return strides;
-}
-
-// Associative and commutative (a mean's sum, up to rounding), and 0 changes nothing.
-SHARED_INLINE Real reduced(Reduce reduce, Real a, Real b) {
-    if (reduce == REDUCE_MEAN) {
-        return a + b;
-    }
-    const Real size_a = a < 0 ? -a : a, size_b = b < 0 ? -b : b;
-    return size_a > size_b || (size_a == size_b && a > b) ? a : b;
-}
-
-SHARED_INLINE int64_t block_count(const PictureRequest *request, Axis axis) {
-    return has_block_tables(request)
-               ? request->tables[axis].count
-               : divide_up(box_extent(&request->region, axis), request->block);
 }
 
 // Of equal blocks.

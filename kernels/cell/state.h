@@ -27,6 +27,13 @@ typedef struct {
     const struct LaneSite *lane_sites;
 } FieldView;
 
+// A state's arrays are numbered as in StateArray, and the bulk poles come after them.
+enum { BULK_ARRAY = STATE_SUMS, STATE_ARRAYS };
+
+SHARED_INLINE Real *state_array(const State *state, int number) {
+    return number == BULK_ARRAY ? state->bulk : state->array[number];
+}
+
 SHARED_INLINE Phase other_phase(Phase phase) {
     return phase == PHASE_H ? PHASE_E : PHASE_H;
 }
@@ -128,11 +135,6 @@ SHARED_INLINE Real field_anywhere(const Problem *problem, const State *state, Sl
     return i < 0 || j < 0 || k < 0 ? 0 : state->array[slot][lattice_element(lattice, i, j, k)];
 }
 
-// The energy is summed in this order on every device: within a row, cell c of the box goes to lane
-// c % ENERGY_LANES; the upper half of the lanes is added to the lower until one is left; then the
-// rows are added from the first to the last.
-enum { ENERGY_LANES = 32 };
-
 SHARED_INLINE double site_energy(Real field, Real inverse_material) {
     return (double)field * (field / (inverse_material == 0 ? (Real)INFINITY : inverse_material));
 }
@@ -172,14 +174,6 @@ SHARED_INLINE double weighted_energy(const FieldView *view, CellIndex place, boo
 // A density, on any grid.
 SHARED_INLINE double cell_energy(const FieldView *view, CellIndex place) {
     return weighted_energy(view, place, false);
-}
-
-SHARED_INLINE double sum_of_rows(const double *rows, int64_t count) {
-    double sum = 0;
-    for (int64_t row = 0; row < count; row++) {
-        sum += rows[row];
-    }
-    return sum;
 }
 
 // The next value of a cell's running mean of f².

@@ -6,6 +6,7 @@
 #include "core/backend.h"
 #include "core/host.h"
 #include "cpu/dft.h"
+#include "cpu/halo.h"
 #include "cpu/plain.h"
 #include "cpu/readout.h"
 #include "cpu/skew.h"
@@ -30,6 +31,7 @@ typedef struct {
     CpuTiling tiling;
     Skew skew;
     CpuDft dft;
+    CpuHalo halo;
     Pool pool;
 } Cpu;
 
@@ -74,6 +76,11 @@ static Real *allocate_cells(Cpu *cpu) {
     return pool_allocate(&cpu->pool, (size_t)lattice_length(&cpu->problem->lattice), sizeof(Real));
 }
 
+// NULL where the poles lie as in the problem.
+static const PoleVectors *pole_layout(const Cpu *cpu) {
+    return cpu->path == PATH_PLAIN ? NULL : &cpu->poles;
+}
+
 static bool allocate(Cpu *cpu, const BackendOptions *options) {
     if (cpu->path != PATH_PLAIN) {
         cpu->poles = pole_vectors_create(cpu->problem, &cpu->pool);
@@ -89,13 +96,15 @@ static bool allocate(Cpu *cpu, const BackendOptions *options) {
         cpu->base.steps_per_pass = cpu->skew.depth;
     } else {
         allocate_state(cpu, &cpu->spare);
-        if (!cpu_tiling_create(&cpu->tiling, &cpu->poles, cpu->threads, options->depth,
-                               &cpu->pool)) {
+        if (!cpu_tiling_create(&cpu->tiling, &cpu->poles, options, &cpu->pool)) {
             return false;
         }
         cpu->base.steps_per_pass = cpu->tiling.depth;
     }
-    return cpu_dft_create(&cpu->dft, cpu->problem, options, &cpu->pool);
+    if (options->halo && !cpu->pool.failed) {
+        cpu->halo = cpu_halo_create(&cpu->view, pole_layout(cpu), options, &cpu->pool);
+    }
+    return cpu_dft_create(&cpu->dft, cpu->problem, options, &cpu->pool) && !cpu->pool.failed;
 }
 
 static Status create(const Problem *problem, const BackendOptions *options, Backend **backend,
@@ -122,8 +131,9 @@ static Status create(const Problem *problem, const BackendOptions *options, Back
     return STATUS_OK;
 }
 
-static void take_pass(Cpu *cpu, const Batch *batch, int64_t done, int steps) {
+static void take_pass(Cpu *cpu, const Batch *batch, PassClock clock, int steps) {
     const Problem *problem = cpu->problem;
+    const int64_t done = clock.done;
     const Real *signals = batch->signals ? batch->signals + done * problem->signal_count : NULL;
     Real *traces = batch->traces ? batch->traces + done * problem->probe_site_count : NULL;
     if (cpu->path == PATH_PLAIN) {
@@ -131,7 +141,10 @@ static void take_pass(Cpu *cpu, const Batch *batch, int64_t done, int steps) {
         return;
     }
     if (cpu->path == PATH_SKEW) {
-        skew_advance(&cpu->skew, steps, signals, traces);
+        const Halo *halo = cpu->halo.halo;
+        const Box needed =
+            halo ? halo_needed(halo, problem, clock.exchange_at - done - steps) : (Box){0};
+        skew_advance(&cpu->skew, steps, halo ? &needed : NULL, signals, traces);
         return;
     }
     const CpuTiling *tiling = &cpu->tiling;
@@ -146,10 +159,16 @@ static Status advance(Backend *backend, const Batch *batch, Report *report) {
     Cpu *cpu = (Cpu *)backend;
     CpuDft *dft = &cpu->dft;
     const Phasor *dft_phases = batch->dft_phases;
-    for (int64_t done = 0; done < batch->steps;) {
-        const StepPass pass = next_pass(batch, done, backend->steps_per_pass);
-        take_pass(cpu, batch, done, pass.steps);
-        done += pass.steps;
+    Halo *halo = cpu->halo.halo;
+    for (PassClock clock = {0}; clock.done < batch->steps;) {
+        const int depth = pass_depth(&clock, batch, halo, backend->steps_per_pass);
+        const StepPass pass = next_pass(batch, clock.done, depth);
+        take_pass(cpu, batch, clock, pass.steps);
+        if (pass_exchanges(&clock, pass.steps) &&
+            !cpu_halo_exchange(&cpu->halo, &cpu->view.state)) {
+            return halo->team->check(halo->team, report);
+        }
+        clock.done += pass.steps;
         if (pass.sampled) {
             cpu_dft_sample(dft, &cpu->view.state);
         }
@@ -207,7 +226,7 @@ static Status transfer(Cpu *cpu, PackJob job, Report *report) {
     }
     job.view = cpu->view;
     job.cpml = cpu->problem->cpml[job.what.axis];
-    cpu_transfer(job, cpu->path == PATH_PLAIN ? NULL : &cpu->poles, cpu->threads);
+    cpu_transfer(job, pole_layout(cpu), cpu->threads);
     return STATUS_OK;
 }
 

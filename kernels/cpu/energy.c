@@ -8,7 +8,7 @@
 typedef struct {
     const FieldView *view;
     Box box;
-    double *rows;
+    EnergySum *sums; // by worker
 } EnergyWork;
 
 // Adds one slot's share of cell_energy.
@@ -17,13 +17,13 @@ SHARED_INLINE void add_slot(const FieldView *view, Slot slot, int64_t at, double
                *inverse_material = view->problem.inverse_material[slot];
     if (inverse_material) {
 #pragma omp simd
-        for (int c = 0; c < ENERGY_LANES; c++) {
+        for (int c = 0; c < ENERGY_GROUP; c++) {
             cells[c] += site_energy(field[c], inverse_material[at + c]);
         }
         return;
     }
 #pragma omp simd
-    for (int c = 0; c < ENERGY_LANES; c++) {
+    for (int c = 0; c < ENERGY_GROUP; c++) {
         cells[c] += (double)field[c] * field[c];
     }
 }
@@ -33,58 +33,64 @@ SHARED_INLINE void add_graded_slot(const FieldView *view, Slot slot, CellIndex p
                                    double *cells) {
     const Real *widths = site_widths(&view->problem, slot, AXIS_X) + place.at[AXIS_X];
     const double section = row_section(&view->problem, slot, place);
-    double densities[ENERGY_LANES] = {0};
+    double densities[ENERGY_GROUP] = {0};
     add_slot(view, slot, place_index(&view->problem, place), densities);
 #pragma omp simd
-    for (int c = 0; c < ENERGY_LANES; c++) {
+    for (int c = 0; c < ENERGY_GROUP; c++) {
         cells[c] += densities[c] * (widths[c] * section);
     }
 }
 
+SHARED_INLINE void add_group(EnergySum *sum, double cells[ENERGY_GROUP]) {
+#pragma GCC unroll 4
+    for (int half = ENERGY_GROUP / 2; half > 0; half /= 2) {
+        for (int c = 0; c < half; c++) {
+            cells[c] += cells[c + half];
+        }
+    }
+    energy_sum_add(sum, cells[0]);
+}
+
 SIMD_CLONES static void sum_row(const void *context, int64_t row, int worker) {
-    (void)worker;
     const EnergyWork *work = context;
     const FieldView *view = work->view;
     CellIndex place = box_row_place(&work->box, row);
-    int64_t at = place_index(&view->problem, place);
-    const int64_t end = at + box_extent(&work->box, AXIS_X);
-    double lanes[ENERGY_LANES] = {0};
+    const int64_t end = work->box.to[AXIS_X];
     const bool graded = problem_is_graded(&view->problem);
-    for (; at + ENERGY_LANES <= end; at += ENERGY_LANES, place.at[AXIS_X] += ENERGY_LANES) {
-        double cells[ENERGY_LANES] = {0};
+    EnergySum sum = {0};
+    for (; place.at[AXIS_X] + ENERGY_GROUP <= end; place.at[AXIS_X] += ENERGY_GROUP) {
+        double cells[ENERGY_GROUP] = {0};
         for (Slot slot = SLOT_HX; slot < lattice_slots(&view->problem.lattice); slot++) {
             if (graded) {
                 add_graded_slot(view, slot, place, cells);
             } else {
-                add_slot(view, slot, at, cells);
+                add_slot(view, slot, place_index(&view->problem, place), cells);
             }
         }
-#pragma omp simd
-        for (int c = 0; c < ENERGY_LANES; c++) {
-            lanes[c] += cells[c];
-        }
+        add_group(&sum, cells);
     }
-    for (int c = 0; at + c < end; c++, place.at[AXIS_X]++) {
-        lanes[c] += weighted_energy(view, place, graded);
+    double rest[ENERGY_GROUP] = {0};
+    for (int c = 0; place.at[AXIS_X] < end; c++, place.at[AXIS_X]++) {
+        rest[c] = weighted_energy(view, place, graded);
     }
-    for (int half = ENERGY_LANES / 2; half > 0; half /= 2) {
-        for (int c = 0; c < half; c++) {
-            lanes[c] += lanes[c + half];
-        }
-    }
-    work->rows[row] = lanes[0];
+    add_group(&sum, rest);
+    energy_sum_merge(&work->sums[worker], &sum);
 }
 
-bool cpu_energy(const FieldView *view, Box box, int threads, double *energy) {
+bool cpu_energy(const FieldView *view, Box box, int threads, EnergySum *energy) {
     box = box_solid(&view->problem.lattice, box);
-    const int64_t count = box_row_count(&box);
-    const EnergyWork work = {view, box, calloc((size_t)count + 1, sizeof(double))};
-    if (!work.rows) {
+    const int64_t rows = box_row_count(&box);
+    const int workers = workers_for(threads, rows * box_extent(&box, AXIS_X));
+    const EnergyWork work = {view, box, calloc((size_t)workers, sizeof(EnergySum))};
+    if (!work.sums) {
         return false;
     }
-    run_jobs(sum_row, &work, count, workers_for(threads, count * box_extent(&box, AXIS_X)));
-    *energy = sum_of_rows(work.rows, count);
-    free(work.rows);
+    run_jobs(sum_row, &work, rows, workers);
+    *energy = (EnergySum){0};
+    for (int worker = 0; worker < workers; worker++) {
+        energy_sum_merge(energy, &work.sums[worker]);
+    }
+    free(work.sums);
     return true;
 }
 

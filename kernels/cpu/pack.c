@@ -35,7 +35,7 @@ void cpu_transfer(PackJob transfer, const PoleVectors *vectors, int threads) {
     const Problem *problem = &transfer.view.problem;
     const Box box = transfer.what.box = box_solid(&problem->lattice, transfer.what.box);
     const int64_t cells = box_cell_count(&problem->lattice, &box);
-    if (!transfer.unpack && cells > 0) {
+    if (transfer.values && !transfer.unpack && cells > 0) {
         memset(transfer.values, 0, (size_t)cells * sizeof(Real));
     }
     const int workers = workers_for(threads, cells);

@@ -132,33 +132,42 @@ static void scale_row(const void *context, int64_t row, int worker) {
     }
 }
 
+bool cpu_rotate(const PictureRequest *request, const float *blocks, int threads, float *pixels) {
+    PictureWork work = {.request = request,
+                        .blocks = (float *)blocks,
+                        .places = malloc((size_t)request->width * sizeof(Between))};
+    if (!work.places) {
+        return false;
+    }
+    work.pixels = pixels;
+    const Gather gather = gather_for(request);
+    const bool upright = request->across[AXIS_Y] == 0 && request->down[AXIS_X] == 0;
+    for (int column = 0; column < request->width; column++) {
+        work.places[column] = pixel_between(&gather, has_block_tables(request), AXIS_X, column, 0);
+    }
+    run_jobs(upright ? scale_row : rotate, &work, request->height,
+             workers_for(threads, 4 * (int64_t)request->width * request->height));
+    free(work.places);
+    return true;
+}
+
 static bool render_plane(const FieldView *view, const PictureRequest *request, int threads,
                          float *pixels) {
     const int64_t rows = block_count(request, AXIS_Y);
     const int workers = workers_for(threads, box_area(&request->region));
-    PictureWork work = {
+    const PictureWork work = {
         .view = view,
         .request = request,
-        .places = malloc((size_t)request->width * sizeof(Between)),
         .columns = malloc((size_t)(workers * box_extent(&request->region, AXIS_X)) * sizeof(Real)),
         .blocks = malloc((size_t)(rows * block_count(request, AXIS_X)) * sizeof(float))};
-    work.pixels = pixels;
-    const bool allocated = work.columns && work.blocks && work.places;
+    const bool allocated = work.columns && work.blocks;
     if (allocated) {
-        const bool tabled = has_block_tables(request);
-        run_jobs(tabled ? coarsen_unequal : coarsen, &work, rows, workers);
-        const Gather gather = gather_for(request);
-        const bool upright = request->across[AXIS_Y] == 0 && request->down[AXIS_X] == 0;
-        for (int column = 0; column < request->width; column++) {
-            work.places[column] = pixel_between(&gather, tabled, AXIS_X, column, 0);
-        }
-        run_jobs(upright ? scale_row : rotate, &work, request->height,
-                 workers_for(threads, 4 * (int64_t)request->width * request->height));
+        run_jobs(has_block_tables(request) ? coarsen_unequal : coarsen, &work, rows, workers);
     }
+    const bool rendered = allocated && cpu_rotate(request, work.blocks, threads, pixels);
     free(work.columns);
     free(work.blocks);
-    free(work.places);
-    return allocated;
+    return rendered;
 }
 
 bool cpu_render(const FieldView *view, const PictureRequest *request, int threads, float *pixels) {

@@ -5,7 +5,7 @@
 #include "cell/pixel.h"
 #include "cpu/pole_vectors.h"
 
-bool cpu_energy(const FieldView *view, Box box, int threads, double *energy);
+bool cpu_energy(const FieldView *view, Box box, int threads, EnergySum *energy);
 void cpu_average(const FieldView *view, Phase phase, Real weight, int threads);
 void cpu_excerpt(const FieldView *view, Excerpt excerpt, int threads, Real *values);
 // `vectors` is NULL if the poles lie as in the Problem.

@@ -16,6 +16,7 @@ typedef struct {
     int steps;
     const Real *signals; // of the first step
     Real *traces;
+    Box needed; // by the first step
 } SkewRound;
 
 static unsigned sparse_bit(SpanKind kind, Phase phase) {
@@ -131,6 +132,12 @@ SIMD_CLONES static void advance_coupled(const Skew *skew, SkewStage stage, size_
     }
 }
 
+static bool is_needed(const SkewRound *round, int64_t j, int64_t k, int step) {
+    const Box *box = &round->needed;
+    return j >= box->from[AXIS_Y] + step && j < box->to[AXIS_Y] - step &&
+           k >= box->from[AXIS_Z] + step && k < box->to[AXIS_Z] - step;
+}
+
 static void advance_stretch(const SkewRound *round, SkewStage stage, const RowStretch *stretch,
                             int step) {
     const Skew *skew = round->skew;
@@ -197,7 +204,8 @@ static void advance_band(const SkewRound *round, const SkewRegion *region, Index
     for (int64_t j = index_max(band.from, 0); j < index_min(band.to, end); j++) {
         for (SkewStage stage = STAGE_H; stage < stages; stage++) {
             const int behind = stage == STAGE_COUPLED;
-            if (contains(rows[stage], j - behind)) {
+            if (contains(rows[stage], j - behind) &&
+                is_needed(round, j - behind, k - behind, step)) {
                 advance_blocks(round, stage, blocks[stage],
                                lattice_wrap(lattice, AXIS_Y, j - behind),
                                lattice_wrap(lattice, AXIS_Z, k - behind), step);
@@ -224,12 +232,18 @@ static void advance_box(const void *context, BoxIndex box) {
     }
 }
 
-void skew_advance(const Skew *skew, int steps, const Real *signals, Real *traces) {
+void skew_advance(const Skew *skew, int steps, const Box *needed, const Real *signals,
+                  Real *traces) {
     const Problem *problem = &skew->rows.view->problem;
     const SkewLayout *layout = &skew->layouts[steps];
     SkewRound round = {.skew = skew, .layout = layout};
     for (int done = 0; done < steps; done += round.steps) {
         round.steps = (int)index_min(layout->round_steps, steps - done);
+        for (Axis axis = AXIS_Y; axis < AXES_3D; axis++) {
+            round.needed.from[axis] =
+                (needed ? needed->from[axis] : INT32_MIN) - (steps - 1 - done);
+            round.needed.to[axis] = (needed ? needed->to[axis] : INT32_MAX) + (steps - 1 - done);
+        }
         round.signals = signals ? signals + done * problem->signal_count : NULL;
         round.traces = traces ? traces + done * problem->probe_site_count : NULL;
         for (round.kind = 0; round.kind < REGION_KIND_COUNT; round.kind++) {

@@ -25,4 +25,7 @@ typedef struct {
 // The options' `threads` must not be 0. Sets the pool's `failed` if memory ran out.
 void skew_create(Skew *skew, const FieldView *view, const PoleVectors *poles,
                  const BackendOptions *options, Pool *pool);
-void skew_advance(const Skew *skew, int steps, const Real *signals, Real *traces);
+// `needed` is NULL, or the cells that the last step must update. Each earlier one takes one more
+// row and plane on every side.
+void skew_advance(const Skew *skew, int steps, const Box *needed, const Real *signals,
+                  Real *traces);

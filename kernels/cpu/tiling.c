@@ -18,7 +18,7 @@ _Static_assert(WIDEST_TILE + 2 * (MOST_CPU_DEPTH + ROW_BLOCK) <= MASK_BITS * MAS
 // Tapering pays once each worker has this many rows of tiles.
 enum { TAPERED_SHARE = 12 * LOW_TILE };
 
-// On more cells than this, several workers vie for main memory and for shared caches.
+// With more cells than this in all parts, what a pass writes has left the caches before the next.
 enum { STREAMED_CELLS = 1 << 23, WIDEST_STREAMED_TILE = 768 };
 
 // In the time of one cell update.
@@ -62,12 +62,14 @@ static int64_t fewest_columns(const PoleVectors *poles, bool streams) {
 }
 
 // With at least `workers / bands` columns of tiles, where the lattice is wide enough.
-static TileLayout cut_for(const PoleVectors *poles, int threads, int depth, int bands) {
+static TileLayout cut_for(const PoleVectors *poles, const BackendOptions *options, int depth,
+                          int bands) {
     const Lattice *lattice = &poles->problem->lattice;
+    const int parts = options->halo ? options->halo->team->size : 1;
     const int64_t rows = lattice->count[AXIS_Y];
     TileLayout cut = {.depth = depth,
-                      .workers = workers_for(threads, lattice_length(lattice) * depth)};
-    cut.streams = cut.workers > 1 && lattice_length(lattice) > STREAMED_CELLS;
+                      .workers = workers_for(options->threads, lattice_length(lattice) * depth)};
+    cut.streams = parts * lattice_length(lattice) > STREAMED_CELLS;
     const int64_t columns =
         round_up(fewest_columns(poles, cut.streams), divide_up(cut.workers, bands));
     cut.count[AXIS_X] = index_min(columns, divide_up(lattice->count[AXIS_X], NARROWEST_TILE));
@@ -95,14 +97,15 @@ static double cost_of(const Lattice *lattice, TileLayout cut) {
            (1 + copy / cut.depth) / (double)index_min(cut.workers, tiles);
 }
 
-// A strip with few rows has its workers side by side. `depth` is 0 for the best one.
-static TileLayout best_cut(const PoleVectors *poles, int threads, int depth) {
+// A strip with few rows has its workers side by side.
+static TileLayout best_cut(const PoleVectors *poles, const BackendOptions *options) {
+    const int threads = options->threads, depth = (int)index_min(options->depth, MOST_CPU_DEPTH);
     static const int DEPTHS[] = {2, 4, 6, 8, 12, 24};
     const Lattice *lattice = &poles->problem->lattice;
-    TileLayout best = cut_for(poles, threads, depth > 0 ? depth : DEPTHS[0], threads);
+    TileLayout best = cut_for(poles, options, depth > 0 ? depth : DEPTHS[0], threads);
     for (size_t k = 0; k < (depth > 0 ? 1 : COUNT_OF(DEPTHS)); k++) {
         for (int bands = threads; bands > 0; bands /= 2) {
-            const TileLayout cut = cut_for(poles, threads, depth > 0 ? depth : DEPTHS[k], bands);
+            const TileLayout cut = cut_for(poles, options, depth > 0 ? depth : DEPTHS[k], bands);
             best = cost_of(lattice, cut) < cost_of(lattice, best) ? cut : best;
         }
     }
@@ -162,11 +165,11 @@ static bool create_rings(CpuTiling *tiling, const PoleVectors *poles, bool strea
     return !pool->failed;
 }
 
-bool cpu_tiling_create(CpuTiling *tiling, const PoleVectors *poles, int threads, int depth,
+bool cpu_tiling_create(CpuTiling *tiling, const PoleVectors *poles, const BackendOptions *options,
                        Pool *pool) {
     const Problem *problem = poles->problem;
     const Lattice *lattice = &problem->lattice;
-    const TileLayout cut = best_cut(poles, threads, (int)index_min(depth, MOST_CPU_DEPTH));
+    const TileLayout cut = best_cut(poles, options);
     *tiling = (CpuTiling){.depth = cut.depth, .workers = cut.workers};
     return lay_tiles(&tiling->plan, lattice, cut) &&
            feature_map_build(&tiling->map, problem, pool) &&

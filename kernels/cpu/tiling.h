@@ -13,6 +13,6 @@ typedef struct {
     Ring *rings; // one a worker
 } CpuTiling;
 
-// `depth` is 0 for the best one. False if memory ran out.
-bool cpu_tiling_create(CpuTiling *tiling, const PoleVectors *poles, int threads, int depth,
+// The options' `threads` must not be 0. False if memory ran out.
+bool cpu_tiling_create(CpuTiling *tiling, const PoleVectors *poles, const BackendOptions *options,
                        Pool *pool);

@@ -31,6 +31,7 @@ const char *probe(int device, DeviceInfo *info) {
         return cudaGetErrorString(error);
     }
     snprintf(info->name, sizeof info->name, "%.127s", properties.name);
+    memcpy(info->uuid, &properties.uuid, sizeof info->uuid);
     return is_recent(properties) ? nullptr : "the GPU's compute capability is below 7.5";
 }
 
@@ -57,7 +58,9 @@ Status advance_together(Backend *const *backends, const Batch *batches, size_t c
 }
 
 Status advance(Backend *backend, const Batch *batch, Report *report) {
-    return advance_together(&backend, batch, 1, report);
+    TRY(advance_together(&backend, batch, 1, report));
+    const Halo *halo = static_cast<Gpu *>(backend)->halo.halo;
+    return halo ? halo->team->check(halo->team, report) : STATUS_OK;
 }
 
 Status read_sums(Backend *backend, SumRange range, Phasor *sums, Report *report) {
@@ -88,9 +91,12 @@ PackJob transfer_of(Gpu &gpu, const StateBox &what, bool unpack) {
     if (what.kind == VARIABLE_AVERAGE) {
         gpu.average_array();
     }
-    return {gpu.view, what,
+    return {gpu.view,
+            what,
             gpu.device.reserve(gpu.excerpt, box_cell_count(&gpu.view.problem.lattice, &what.box)),
-            unpack, gpu.given.cpml[what.axis]};
+            unpack,
+            gpu.given.cpml[what.axis],
+            nullptr};
 }
 
 size_t bytes_of(const PackJob &transfer) {

@@ -12,6 +12,10 @@ CudaDevice::~CudaDevice() {
     for (void *memory : allocations) {
         cudaFree(memory);
     }
+    if (side) {
+        cudaStreamDestroy(side);
+        cudaEventDestroy(event);
+    }
 }
 
 void CudaDevice::select() {
@@ -31,7 +35,7 @@ void CudaDevice::check(cudaError_t result) {
 }
 
 Status CudaDevice::finish(Report *report) {
-    check(cudaStreamSynchronize(cudaStreamPerThread));
+    wait();
     if (error == cudaErrorMemoryAllocation) {
         return report_failure(report, "the GPU ran out of memory; close other programs that use "
                                       "it, use a larger cell, or run with --device cpu");
@@ -57,27 +61,58 @@ void *CudaDevice::allocate_zeroed(size_t bytes) {
 
 void CudaDevice::clear(void *memory, size_t bytes) {
     if (!failed() && bytes > 0) {
-        check(cudaMemsetAsync(memory, 0, bytes, cudaStreamPerThread));
+        check(cudaMemsetAsync(memory, 0, bytes, stream));
     }
 }
 
 void CudaDevice::release(void *memory) {
     if (memory) {
-        check(cudaStreamSynchronize(cudaStreamPerThread));
+        wait();
         check(cudaFree(memory));
         *std::find(std::begin(allocations), std::end(allocations), memory) = nullptr;
     }
 }
 
-// Host memory is pageable, so it has been read when the call returns.
+// Pageable memory has been read when the call returns.
 void CudaDevice::copy_in(void *to, const void *host, size_t bytes) {
     if (!failed() && bytes > 0) {
-        check(cudaMemcpyAsync(to, host, bytes, cudaMemcpyHostToDevice, cudaStreamPerThread));
+        check(cudaMemcpyAsync(to, host, bytes, cudaMemcpyHostToDevice, stream));
     }
 }
 
 void CudaDevice::copy_out(void *host, const void *from, size_t bytes) {
     if (!failed() && bytes > 0) {
-        check(cudaMemcpyAsync(host, from, bytes, cudaMemcpyDeviceToHost, cudaStreamPerThread));
+        check(cudaMemcpyAsync(host, from, bytes, cudaMemcpyDeviceToHost, stream));
     }
+}
+
+void CudaDevice::copy_across(void *to, const void *from, size_t bytes) {
+    if (!failed() && bytes > 0) {
+        check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream));
+    }
+}
+
+void CudaDevice::order(cudaStream_t earlier, cudaStream_t later) {
+    if (!failed()) {
+        check(cudaEventRecord(event, earlier));
+        check(cudaStreamWaitEvent(later, event, 0));
+    }
+}
+
+void CudaDevice::fork() {
+    if (!side) {
+        int least = 0, most = 0;
+        check(cudaDeviceGetStreamPriorityRange(&least, &most));
+        check(cudaStreamCreateWithPriority(&side, cudaStreamNonBlocking, most));
+        check(cudaEventCreateWithFlags(&event, cudaEventDisableTiming));
+    }
+    order(cudaStreamPerThread, side);
+}
+
+void CudaDevice::join() {
+    order(side, cudaStreamPerThread);
+}
+
+void CudaDevice::wait() {
+    check(cudaStreamSynchronize(stream));
 }

@@ -17,6 +17,7 @@ extern "C" {
 #include "plan/dft.h"
 
 #include "plan/gpu_tiling.h"
+#include "plan/halo_spans.h"
 #include "plan/march.h"
 }
 
@@ -77,13 +78,31 @@ class CudaDevice {
 
     template <class Element>
     void drop(Buffer<Element> &buffer) {
-        release(buffer.elements);
+        release(static_cast<void *>(buffer.elements));
+        allocated -= buffer.capacity * sizeof(Element);
         buffer = {};
     }
 
     void clear(void *memory, size_t bytes);
     void copy_in(void *to, const void *host, size_t bytes);
     void copy_out(void *host, const void *from, size_t bytes);
+    // From this GPU or another.
+    void copy_across(void *to, const void *from, size_t bytes);
+
+    // Queues work in a second, more urgent stream.
+    template <class Work>
+    void aside(Work work) {
+        stream = side;
+        work();
+        stream = cudaStreamPerThread;
+    }
+
+    // The second stream's later work waits for the first's earlier work, or the other way round.
+    // The first fork creates that stream.
+    void fork();
+    void join();
+    // The host waits for the current stream.
+    void wait();
 
     template <class... Parameters, class... Arguments>
     void launch_with_shared(void (*kernel)(Parameters...), dim3 blocks, dim3 threads,
@@ -96,8 +115,7 @@ class CudaDevice {
             check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
                                        (int)limits().shared_bytes));
         }
-        const cudaLaunchConfig_t config = {blocks,  threads, shared_bytes, cudaStreamPerThread,
-                                           nullptr, 0};
+        const cudaLaunchConfig_t config = {blocks, threads, shared_bytes, stream, nullptr, 0};
         check(cudaLaunchKernelEx(&config, kernel, arguments...));
     }
 
@@ -109,12 +127,15 @@ class CudaDevice {
   private:
     void *allocate_zeroed(size_t bytes);
     void release(void *memory);
+    void order(cudaStream_t earlier, cudaStream_t later);
 
     static constexpr size_t DEFAULT_SHARED_BYTES = 48 << 10; // that a block gets without asking
 
     int number;
-    size_t allocated = 0; // bytes, of all allocations so far
+    size_t allocated = 0; // bytes
     cudaError_t error = cudaSuccess;
+    cudaStream_t stream = cudaStreamPerThread, side = nullptr;
+    cudaEvent_t event = nullptr;
     // More than the arrays of a problem, its state and all buffers.
     static constexpr int MOST_ALLOCATIONS = 160;
     void *allocations[MOST_ALLOCATIONS] = {};

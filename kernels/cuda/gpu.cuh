@@ -30,12 +30,13 @@ struct Gpu : Backend {
     void start_batch(const Batch &next);
     void start_pass(SharedLaunches &shared);
     bool finish_pass();
-    EnergyJob energy_job(Box box, double *rows) const;
+    EnergyJob energy_job(Box box, EnergySum *sum) const;
 
     Real *average_array();
 
     CudaDevice device;
     const Problem &given;
+    GpuHalo halo;
     Phasor *sums = nullptr;
     FieldView view = {};  // with the current state
     Buffer<char> staging; // of the RunBatch that it leads
@@ -58,6 +59,7 @@ struct Gpu : Backend {
     State zero_state();
     void upload_views();
     const Real *pass_injections(SharedLaunches &shared);
+    void start_tiles(SharedLaunches &shared);
 
     KernelPath path;
     State spare = {};               // what the next tuned pass writes
@@ -67,15 +69,16 @@ struct Gpu : Backend {
 
     const TilePass *tile_passes[2] = {}; // to the spare state, and back
     const Tile *tiles = nullptr;
-    unsigned tile_count = 0, tile_shared_bytes = 0;
+    unsigned tile_count = 0, rim_tiles = 0, tile_shared_bytes = 0;
     MarchPath march;
     DftPlan dft = {};
     Real *samples = nullptr;
 
     Batch batch = {};
     StepPass pass = {};
-    int64_t done = 0, injected_from = 0, injected_to = 0; // steps of the batch
-    int64_t accumulated = 0;                              // DFT samples of the batch
+    PassClock clock = {};
+    int64_t injected_from = 0, injected_to = 0; // steps of the batch
+    int64_t accumulated = 0;                    // DFT samples of the batch
     int sample_rows = 0;
     Buffer<Real> injections;
 };

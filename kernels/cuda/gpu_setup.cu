@@ -4,7 +4,7 @@
 #include "cuda/gpu.cuh"
 
 Gpu::Gpu(const Problem &host, const BackendOptions &options)
-    : Backend{&cuda_backend, 1, 0}, device(options.device), given(host) {
+    : Backend{&cuda_backend, 1, 0}, device(options.device), given(host), halo(options.halo) {
     const bool is_3d = lattice_is_3d(&host.lattice);
     path = options.kernels == KERNELS_PLAIN ? PATH_PLAIN
            : !is_3d                         ? PATH_TILES
@@ -24,6 +24,9 @@ Gpu::Gpu(const Problem &host, const BackendOptions &options)
     sums = device.zeros<Phasor>(host.sum_count);
     plan_dft_samples(host, options.dft_rows);
     upload_views();
+    if (options.halo) {
+        halo.plan(device, host, view);
+    }
     bytes = device.used_bytes();
 }
 
@@ -97,6 +100,9 @@ void Gpu::plan_tiles(const Problem &host) {
     view.run_strides = device.upload(layout.strides, host.run_count);
     view.state = zero_state();
     spare = zero_state();
+    rim_tiles = (unsigned)halo.put_rim_first(
+        tiling.plan.tiles.items, tiling.plan.tiles.count,
+        [&](const Tile &tile) { return box_solid(&host.lattice, tile.owned); });
     tiles = upload(tiling.plan.tiles);
     tile_count = (unsigned)tiling.plan.tiles.count;
     tile_shared_bytes = (unsigned)tiling.shared_bytes;
@@ -127,7 +133,7 @@ void Gpu::plan_march(const Problem &host, int depth) {
     const MarchPlan plan = march_plan_create(&host, depth, device.limits(), &pool);
     device.check(pool.failed ? cudaErrorMemoryAllocation : cudaSuccess);
     upload_problem(plan.problem);
-    march.upload(device, plan, view);
+    march.upload(device, plan, halo, view);
     march.allocate(device, view.state, spare);
     steps_per_pass = plan.depth;
     pool_free(&pool);

@@ -7,7 +7,20 @@
 void launch_plain_step(CudaDevice &device, const FieldView &grid, const Real *signals,
                        Real *traces);
 void launch_currents(CudaDevice &device, const FieldView &grid, Phase phase, const Real *signals);
-void launch_coupled_sites(CudaDevice &device, const FieldView &grid);
+
+// The sites that lie inside a box, or else those outside it. Zeroed, it takes all.
+struct SiteFilter {
+    Box box;
+    bool inside;
+
+    __device__ bool takes(CellIndex place) const {
+        return box_holds(&box, place.at) == inside;
+    }
+};
+
+// Advances the fluxes of some coupled sites, and then the fields of some.
+void launch_coupled_sites(CudaDevice &device, const FieldView &grid, SiteFilter fluxes = {},
+                          SiteFilter fields = {});
 
 // tiles.cu and tiles_graded.cu
 struct TilePass {
@@ -58,6 +71,8 @@ void launch_graded_tiles(CudaDevice &device, const TileJob *jobs, size_t count);
 
 // pack.cu
 void launch_transfer(CudaDevice &device, PackJob transfer);
+void launch_halo_copy(CudaDevice &device, const State &state, const HaloSpans &spans, HaloWay way,
+                      Real *buffer);
 
 // excerpt.cu
 void launch_excerpt(CudaDevice &device, const FieldView &view, Excerpt excerpt, Real *values);
@@ -74,15 +89,18 @@ void launch_sum_projection(CudaDevice &device, const Phasor *sums, const SumSlic
 // energy.cu
 struct EnergyJob {
     const FieldView *view;
-    Box box; // solid
-    double *rows;
+    Box box;        // solid
+    EnergySum *sum; // zeroed
+
+    // More would only add more often to the one sum.
+    static constexpr int64_t MOST_WARPS = 1 << 15;
 
     unsigned blocks() const {
-        return flat_blocks(box_row_count(&box) * WARP_LANES).x;
+        return flat_blocks(index_min(box_row_count(&box), MOST_WARPS) * WARP_LANES).x;
     }
 };
 
-void launch_row_energies(CudaDevice &device, const EnergyJob *jobs, size_t count);
+void launch_energies(CudaDevice &device, const EnergyJob *jobs, size_t count);
 void launch_average(CudaDevice &device, const FieldView &view, Phase phase, Real weight,
                     Real *average);
 

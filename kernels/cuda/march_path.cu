@@ -68,10 +68,13 @@ __global__ void advance_bulk_poles(const __grid_constant__ FieldView view,
 }
 
 __global__ void advance_pole_sites(const __grid_constant__ FieldView view, const PoleSite *sites,
-                                   int64_t count) {
+                                   int64_t count, const __grid_constant__ SiteFilter filter) {
     if (flat_index() < count) {
         const PoleSite site = sites[flat_index()];
-        plain_poles(&view, &view.problem.runs[site.run], site.cell);
+        const PoleRun &run = view.problem.runs[site.run];
+        if (filter.takes({{run.site.i + site.cell, run.site.j, run.site.k}})) {
+            plain_poles(&view, &run, site.cell);
+        }
     }
 }
 
@@ -127,9 +130,15 @@ void upload_stage(CudaDevice &device, SparseStage &stage) {
     }
 }
 
+Box owned_cells(const Brick &brick) {
+    return {{brick.from[AXIS_X], brick.from[AXIS_Y], brick.from[AXIS_Z]},
+            {brick.to[AXIS_X], brick.to[AXIS_Y], brick.to[AXIS_Z]}};
+}
+
 } // namespace
 
-void MarchPath::upload(CudaDevice &device, const MarchPlan &host, FieldView &view) {
+void MarchPath::upload(CudaDevice &device, const MarchPlan &host, const GpuHalo &halo,
+                       FieldView &view) {
     plan = host;
     const PatchPlan &patches = host.patches;
     PatchMap &map = view.patches = patches.map;
@@ -148,6 +157,8 @@ void MarchPath::upload(CudaDevice &device, const MarchPlan &host, FieldView &vie
     plan.stage.probes = device.upload(host.stage.probes, host.problem.probe_site_count);
     plan.planes = device.upload(host.planes, host.plane_count);
     for (BrickPlan &bricks : plan.bricks) {
+        rim_bricks[&bricks - plan.bricks] =
+            halo.put_rim_first(const_cast<Brick *>(bricks.bricks), bricks.count, owned_cells);
         bricks.bricks = device.upload(bricks.bricks, bricks.count);
     }
     injections = device.zeros<Real>(plan.stage.injected_patch_count * SPARSE_PATCH_REALS);
@@ -200,11 +211,12 @@ int MarchPath::steps_within(int wanted) const {
     return wanted;
 }
 
-void MarchPath::advance_replaced_sites(CudaDevice &device, const FieldView &view) const {
+void MarchPath::advance_replaced_sites(CudaDevice &device, const FieldView &view, SiteFilter sites,
+                                       SiteFilter coupled_fields) const {
     const auto count = (int64_t)plan.stage.pole_site_count;
     device.launch(advance_pole_sites, flat_blocks(count), FLAT_THREADS, view, plan.stage.pole_sites,
-                  count);
-    launch_coupled_sites(device, view);
+                  count, sites);
+    launch_coupled_sites(device, view, sites, coupled_fields);
 }
 
 // It works in the spare state, which the march then overwrites. Each step needs fewer cells.
@@ -238,12 +250,26 @@ void MarchPath::step_sparse_cells(CudaDevice &device, FieldView view, const Stat
     }
 }
 
+void MarchPath::march_rim_first(CudaDevice &device, MarchPass &pass, int steps,
+                                const GpuHalo &halo) const {
+    BrickPlan rim = plan.bricks[steps], rest = rim;
+    rim.count = rim_bricks[steps];
+    rest.bricks += rim.count;
+    rest.count -= rim.count;
+    FieldView after = pass.view;
+    after.state = pass.out;
+    const Box interior = halo_interior(halo.halo), unsent = halo.halo->inside;
+    halo.pack_after(device, pass.out, [&] {
+        launch_march(device, pass, rim);
+        advance_replaced_sites(device, after, {interior, false}, {unsent, false});
+    });
+    launch_march(device, pass, rest);
+    device.join();
+    advance_replaced_sites(device, after, {interior, true}, {unsent, true});
+}
+
 void MarchPath::take_pass(CudaDevice &device, FieldView &view, State &spare, int steps,
-                          const Real *signals, Real *traces) const {
-    if (steps == 1) {
-        launch_plain_step(device, view, signals, traces);
-        return;
-    }
+                          const Real *signals, Real *traces, const GpuHalo *halo) const {
     const auto currents = (int64_t)plan.stage.injection_count;
     if (currents > 0) {
         device.launch(tabulate_currents, flat_blocks(currents), FLAT_THREADS, view.problem,
@@ -255,9 +281,13 @@ void MarchPath::take_pass(CudaDevice &device, FieldView &view, State &spare, int
     }
     MarchPass pass = {view,       spare,  plan.planes + (size_t)2 * MOST_MARCH_STEPS,
                       injections, probes, boxes[view.state.array[SLOT_HX] != first_copy]};
-    launch_march(device, pass, plan.bricks[steps]);
     std::swap(view.state, spare);
-    advance_replaced_sites(device, view);
+    if (halo) {
+        march_rim_first(device, pass, steps, *halo);
+    } else {
+        launch_march(device, pass, plan.bricks[steps]);
+        advance_replaced_sites(device, view);
+    }
     if (probes) {
         device.launch(collect_probes, flat_blocks((int64_t)view.problem.probe_site_count),
                       FLAT_THREADS, view, plan.stage.probes, probes + table_start(steps, 0), steps,

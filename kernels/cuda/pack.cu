@@ -1,4 +1,5 @@
-// Packs and unpacks a box of the state: a thread a cell, or a warp a run of poles.
+// Packs and unpacks a box of the state: a thread a cell, or a warp a run of poles. Also copies
+// halos, a few threads a span.
 #include "cuda/launchers.cuh"
 
 namespace {
@@ -17,12 +18,36 @@ __global__ void transfer_poles(const __grid_constant__ PackJob transfer) {
     }
 }
 
+constexpr int SPAN_THREADS = 8;
+
+__global__ void copy_spans(const __grid_constant__ State state, const HaloSpan *spans,
+                           int64_t count, HaloWay way, Real *buffer) {
+    if (flat_index() / SPAN_THREADS >= count) {
+        return;
+    }
+    const HaloSpan span = spans[flat_index() / SPAN_THREADS];
+    Real *stored = state_array(&state, span.array) + span.stored, *packed = buffer + span.packed;
+    const Real *__restrict__ from = way == HALO_SENT ? stored : packed;
+    Real *__restrict__ to = way == HALO_SENT ? packed : stored;
+#pragma unroll 8
+    for (int k = (int)threadIdx.x % SPAN_THREADS; k < span.length; k += SPAN_THREADS) {
+        to[k] = from[k];
+    }
+}
+
 } // namespace
+
+void launch_halo_copy(CudaDevice &device, const State &state, const HaloSpans &spans, HaloWay way,
+                      Real *buffer) {
+    const auto count = (int64_t)spans.span_count;
+    device.launch(copy_spans, flat_blocks(count * SPAN_THREADS), FLAT_THREADS, state, spans.spans,
+                  count, way, buffer);
+}
 
 void launch_transfer(CudaDevice &device, PackJob transfer) {
     transfer.what.box = box_solid(&transfer.view.problem.lattice, transfer.what.box);
     const LinearMap map = linear_map_of(transfer.what.box);
-    if (!transfer.unpack) {
+    if (transfer.values && !transfer.unpack) {
         device.clear(transfer.values, map.count * sizeof(Real));
     }
     if (transfer.what.kind == VARIABLE_POLE) {

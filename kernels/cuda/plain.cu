@@ -62,25 +62,36 @@ __global__ void advance_runs(const __grid_constant__ FieldView grid, Phase phase
     }
 }
 
-__global__ void advance_fluxes(const __grid_constant__ FieldView grid) {
-    const Coupling &coupling = grid.problem.coupling;
-    if ((size_t)flat_index() < coupling.site_count) {
-        const LaneSite lane = grid.lane_sites[flat_index()];
-        const CoupledSite site = coupled_site_of(lane);
-        coupled_advance_fluxes(&grid.problem, &site, coupling.fluxes, WARP_LANES,
-                               grid.state.array[lane.slot][lane.place],
-                               grid.state.array[STATE_COUPLED]);
+// The coupled sites that a filter takes.
+struct CoupledSites {
+    SiteFilter filter;
+    LinearMap map; // of the lattice's elements
+
+    template <class Visit>
+    __device__ void for_my_site(const FieldView &grid, Visit visit) const {
+        if ((size_t)flat_index() < grid.problem.coupling.site_count) {
+            const LaneSite lane = grid.lane_sites[flat_index()];
+            if (filter.takes(linear_map_split(&map, lane.place))) {
+                visit(coupled_site_of(lane), grid.state.array[lane.slot][lane.place]);
+            }
+        }
     }
+};
+
+__global__ void advance_fluxes(const __grid_constant__ FieldView grid,
+                               const __grid_constant__ CoupledSites sites) {
+    sites.for_my_site(grid, [&](const CoupledSite &site, const Real &field) {
+        coupled_advance_fluxes(&grid.problem, &site, grid.problem.coupling.fluxes, WARP_LANES,
+                               field, grid.state.array[STATE_COUPLED]);
+    });
 }
 
-__global__ void advance_coupled_fields(const __grid_constant__ FieldView grid) {
-    const Coupling &coupling = grid.problem.coupling;
-    if ((size_t)flat_index() < coupling.site_count) {
-        const LaneSite lane = grid.lane_sites[flat_index()];
-        const CoupledSite site = coupled_site_of(lane);
-        grid.state.array[lane.slot][lane.place] = coupled_advance_field(
-            &site, coupling.terms, WARP_LANES, grid.state.array[STATE_COUPLED]);
-    }
+__global__ void advance_coupled_fields(const __grid_constant__ FieldView grid,
+                                       const __grid_constant__ CoupledSites sites) {
+    sites.for_my_site(grid, [&](const CoupledSite &site, Real &field) {
+        field = coupled_advance_field(&site, grid.problem.coupling.terms, WARP_LANES,
+                                      grid.state.array[STATE_COUPLED]);
+    });
 }
 
 __global__ void record_probes(const __grid_constant__ FieldView grid, Real *traces) {
@@ -101,10 +112,14 @@ void launch_currents(CudaDevice &device, const FieldView &grid, Phase phase, con
                   grid, phase, signals);
 }
 
-void launch_coupled_sites(CudaDevice &device, const FieldView &grid) {
+void launch_coupled_sites(CudaDevice &device, const FieldView &grid, SiteFilter fluxes,
+                          SiteFilter fields) {
+    const Lattice &lattice = grid.problem.lattice;
+    const LinearMap map =
+        linear_map_create(lattice.pitch, lattice.count[AXIS_Y], lattice_planes(&lattice));
     const dim3 blocks = flat_blocks((int64_t)grid.problem.coupling.site_count);
-    device.launch(advance_fluxes, blocks, FLAT_THREADS, grid);
-    device.launch(advance_coupled_fields, blocks, FLAT_THREADS, grid);
+    device.launch(advance_fluxes, blocks, FLAT_THREADS, grid, CoupledSites{fluxes, map});
+    device.launch(advance_coupled_fields, blocks, FLAT_THREADS, grid, CoupledSites{fields, map});
 }
 
 void launch_plain_step(CudaDevice &device, const FieldView &grid, const Real *signals,

@@ -43,11 +43,14 @@ void RunBatch::lay_out_staging() {
         member->dft_phases =
             add_range(batch_dft_samples(batch) * problem.frequency_count * sizeof(Phasor));
     }
+    outbound_start = staging_size;
+    for (Member *member = members; member < members + count; member++) {
+        member->energy = add_range(member->batch->energy ? sizeof(EnergySum) : 0);
+    }
     inbound_size = staging_size;
     for (Member *member = members; member < members + count; member++) {
         const size_t probe_sites = member->gpu->view.problem.probe_site_count;
         member->traces = add_range(member->batch->steps * probe_sites * sizeof(Real));
-        member->row_energies = add_range(box_row_count(&member->energy_box) * sizeof(double));
     }
 }
 
@@ -94,22 +97,20 @@ void RunBatch::take_passes() {
 
 void RunBatch::fetch() {
     for (const Member *member = members; member < members + count; member++) {
-        auto *rows = reinterpret_cast<double *>(on_device + member->row_energies.first);
-        shared.energies.add(member->gpu->energy_job(member->energy_box, rows));
+        auto *sum = reinterpret_cast<EnergySum *>(on_device + member->energy.first);
+        shared.energies.add(member->gpu->energy_job(member->energy_box, sum));
     }
-    launch_row_energies(leader.device, shared.energies.jobs, shared.energies.count);
-    leader.device.copy_out(on_host + inbound_size, on_device + inbound_size,
-                           staging_size - inbound_size);
+    launch_energies(leader.device, shared.energies.jobs, shared.energies.count);
+    leader.device.copy_out(on_host + outbound_start, on_device + outbound_start,
+                           staging_size - outbound_start);
 }
 
 void RunBatch::deliver() const {
     for (const Member *member = members; member < members + count; member++) {
         std::copy_n(on_host + member->traces.first, member->traces.size,
                     reinterpret_cast<char *>(member->batch->traces));
-        if (member->batch->energy) {
-            const auto *rows = reinterpret_cast<double *>(on_host + member->row_energies.first);
-            *member->batch->energy = sum_of_rows(rows, box_row_count(&member->energy_box));
-        }
+        std::copy_n(on_host + member->energy.first, member->energy.size,
+                    reinterpret_cast<char *>(member->batch->energy));
     }
 }
 

@@ -24,7 +24,7 @@ class RunBatch {
         Gpu *gpu;
         const Batch *batch;
         Box energy_box; // solid, or empty if none is wanted
-        ByteRange signals, dft_phases, traces, row_energies;
+        ByteRange signals, dft_phases, energy, traces;
     };
 
     template <class Element>
@@ -44,7 +44,8 @@ class RunBatch {
     Pool pool = {};
     Member *members;
     SharedLaunches shared;
-    // What goes in comes first in the staging buffer, and then what comes out.
-    size_t inbound_size = 0, staging_size = 0;
+    // What goes in comes first in the staging buffer, and then what comes out. The energies do
+    // both, as they must start at zero.
+    size_t inbound_size = 0, outbound_start = 0, staging_size = 0;
     char *on_host = nullptr, *on_device = nullptr;
 };

@@ -26,11 +26,6 @@ SHARED_INLINE StepPass next_pass(const Batch *batch, int64_t done, int depth) {
     return pass;
 }
 
-SHARED_INLINE int64_t batch_dft_samples(const Batch *batch) {
-    const bool any = batch->dft_phases && batch->steps >= batch->first_dft_step;
-    return any ? 1 + (batch->steps - batch->first_dft_step) / batch->dft_stride : 0;
-}
-
 enum { DFT_JOB_CELLS = 256 };
 
 // A stretch of one region's sites, in the order of its sums.

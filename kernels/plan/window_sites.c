@@ -1,6 +1,6 @@
 #include "plan/window_sites.h"
 
-#include "core/fold.h"
+#include "core/coupled_sites.h"
 
 typedef struct {
     const Problem *problem;
@@ -9,16 +9,6 @@ typedef struct {
     WindowCoupling *window; // that is being listed
     bool failed;
 } SiteLister;
-
-static const uint32_t *index_states(const Coupling *coupling, Pool *pool) {
-    uint32_t *site_of_state = pool_allocate(pool, coupling->state_count, sizeof *site_of_state);
-    for (size_t n = 0, state = 0; site_of_state && n < coupling->site_count; n++) {
-        for (uint32_t k = 0; k < coupled_state_count(coupling, n); k++) {
-            site_of_state[state++] = (uint32_t)n;
-        }
-    }
-    return site_of_state;
-}
 
 static void add_site(void *context, const Tile *tile, const SiteSpan *span, int64_t x, int64_t y) {
     SiteLister *lister = context;
@@ -31,16 +21,6 @@ static void add_site(void *context, const Tile *tile, const SiteSpan *span, int6
     site.own.first_state = lister->window->state_count;
     lister->window->state_count += site.state_count;
     lister->failed |= !LIST_PUSH(&lister->plan->sites, site);
-}
-
-// From one site to the nearest periodic image of another.
-static int32_t cells_between(const Lattice *lattice, Axis axis, Site from, Site to) {
-    const int32_t period = (int32_t)lattice->count[axis];
-    const int32_t cells = axis == AXIS_X ? to.i - from.i : to.j - from.j;
-    const int32_t halves =
-        2 * cells + slot_is_staggered(to.slot, axis) - slot_is_staggered(from.slot, axis);
-    const bool wraps = lattice->periodic[axis] && abs(halves) > period;
-    return wraps ? cells + (halves > 0 ? -period : period) : cells;
 }
 
 static int compare_places(const void *key, const void *item) {
@@ -59,8 +39,8 @@ static uint32_t add_terms(SiteLister *lister, const WindowSite *site, size_t fir
     for (size_t k = first; k < first + count; k++) {
         CouplingTerm term = coupling->terms[k];
         const Site to = coupling->sites[lister->site_of_state[term.state]].site;
-        const Site place = {site->own.site.i + cells_between(lattice, AXIS_X, from, to),
-                            site->own.site.j + cells_between(lattice, AXIS_Y, from, to), 0,
+        const Site place = {site->own.site.i + cells_to_neighbour(lattice, AXIS_X, from, to),
+                            site->own.site.j + cells_to_neighbour(lattice, AXIS_Y, from, to), 0,
                             to.slot};
         const WindowSite *found =
             bsearch(&place, plan->sites.items + lister->window->first_site,
@@ -99,7 +79,8 @@ bool window_sites_list(TilePlan *plan, const Problem *problem) {
     }
     Pool pool = {0};
     const SpanIndex index = spans_index_kind(problem, SPANS_COUPLED, &pool);
-    SiteLister lister = {problem, plan, .site_of_state = index_states(&problem->coupling, &pool)};
+    SiteLister lister = {problem, plan,
+                         .site_of_state = coupled_sites_by_state(&problem->coupling, &pool)};
     lister.failed = pool.failed;
     for (size_t k = 0; k < plan->tiles.count && !lister.failed; k++) {
         if (!plan->tiles.items[k].dense_only) {

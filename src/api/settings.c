@@ -16,19 +16,45 @@ Status setting_refuse(Report *report, const char *name, const char *wanted, cons
     return report_error(report, (Origin){0}, "--%s takes %s, not '%s'", name, wanted, value);
 }
 
+// "0,1,2". False for anything else.
+static bool read_gpus(const char *text, GpuList *gpus) {
+    for (char *end = NULL; gpus->count < MOST_LISTED_GPUS; text = end + 1) {
+        const long long number = strtoll(text, &end, 10);
+        if (end == text || number < 0 || number > MAX_GPU_NUMBER) {
+            return false;
+        }
+        gpus->numbers[gpus->count++] = (int)number;
+        if (*end != ',') {
+            return *end == '\0';
+        }
+    }
+    return false;
+}
+
 static Status take_device(SimulationOptions *options, const char *text, Report *report) {
-    const bool numbered = strncasecmp(text, "gpu:", 4) == 0;
-    const int number = numbered ? setting_count(text + 4, MAX_GPU_NUMBER) : 0;
+    GpuList gpus = {0};
     if (strcasecmp(text, "auto") == 0) {
         options->device = DEVICE_AUTO;
     } else if (strcasecmp(text, "cpu") == 0) {
         options->device = DEVICE_CPU;
-    } else if (strcasecmp(text, "gpu") == 0 || (numbered && number >= 0)) {
+    } else if (strcasecmp(text, "gpu") == 0 ||
+               (strncasecmp(text, "gpu:", 4) == 0 && read_gpus(text + 4, &gpus))) {
         options->device = DEVICE_GPU;
     } else {
-        return setting_refuse(report, "device", "auto, cpu, gpu or gpu:N", text);
+        return setting_refuse(report, "device",
+                              "auto, cpu, gpu, gpu:N or gpu:N,M,... with up to 64 GPUs", text);
     }
-    options->backend.device = number;
+    options->backend.device = gpus.numbers[0];
+    options->gpus = gpus.count > 1 ? gpus : (GpuList){0};
+    return STATUS_OK;
+}
+
+static Status take_parts(SimulationOptions *options, const char *text, Report *report) {
+    const int parts = setting_count(text, MAX_THREADS);
+    if (parts <= 0) {
+        return setting_refuse(report, "parts", "a whole number from 1 to 1024", text);
+    }
+    options->parts = parts;
     return STATUS_OK;
 }
 
@@ -61,8 +87,11 @@ Status setting_apply(SimulationOptions *options, const char *name, const char *v
     if (strcasecmp(name, "kernels") == 0) {
         return take_kernels(&options->backend, value, report);
     }
-    return report_error(report, (Origin){0}, "'%s' is no option; use device, threads or kernels",
-                        name);
+    if (strcasecmp(name, "parts") == 0) {
+        return take_parts(options, value, report);
+    }
+    return report_error(report, (Origin){0},
+                        "'%s' is no option; use device, threads, kernels or parts", name);
 }
 
 int fdtd_set_option(Fdtd *fdtd, const char *name, const char *value) {

@@ -60,6 +60,19 @@ static void print_correction(const Model *model) {
     printf("\n");
 }
 
+static void print_part(const Simulation *simulation, int rank) {
+    const PartStatus part = simulation_part(simulation, rank);
+    printf("part %-5d ", rank);
+    for (Axis axis = AXIS_X; axis < grid_axes(simulation_grid(simulation)); axis++) {
+        printf("%s%" PRId64, axis == AXIS_X ? "" : " x ", box_extent(&part.cells, axis));
+    }
+    printf(" cells: ");
+    if (part.device_bytes > 0) {
+        printf("%s on GPU %d, and ", format_bytes(part.device_bytes).text, part.gpu);
+    }
+    printf("%s of the host's memory\n", format_bytes(part.host_bytes).text);
+}
+
 void describe_plan(const Scenario *scenario, const Simulation *simulation) {
     static const char *const kinds[] = {
         [POLARIZATION_TM] = "TM", [POLARIZATION_TE] = "TE", [POLARIZATION_BOTH] = "3-D"};
@@ -83,6 +96,9 @@ void describe_plan(const Scenario *scenario, const Simulation *simulation) {
     }
     printf("\nmemory     %s on the %s (%s)\n", format_bytes((double)status.bytes).text,
            status.device, status.device_name);
+    for (int rank = 0; status.parts > 1 && rank < status.parts; rank++) {
+        print_part(simulation, rank);
+    }
 }
 
 static const char *ending_of(StopReason reason) {

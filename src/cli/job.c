@@ -8,9 +8,9 @@
 #include "cli/signals.h"
 #include "cli/study.h"
 #include "core/format.h"
+#include "core/host_memory.h"
 #include "export/listing.h"
 #include "export/snapshots.h"
-#include "sim/host_memory.h"
 #include "sim/record.h"
 
 typedef struct {
@@ -130,7 +130,8 @@ static Status check_room(const RunJob *job) {
         recorder_scratch_bytes(&run->recorder, simulation_status(run->simulation).planned_steps);
     const double snapshots =
         snapshots_scratch_bytes(&run->snapshots, simulation_grid(run->simulation));
-    return folder_check_room(&job->folder, frames + 2 * snapshots, job->report);
+    const double maps = simulation_scratch_bytes(run->simulation);
+    return folder_check_room(&job->folder, frames + 2 * snapshots + maps, job->report);
 }
 
 static Status open_outputs(RunJob *job) {

@@ -2,11 +2,14 @@
 #include "cli/describe.h"
 #include "cli/examples.h"
 #include "cli/job.h"
+#include "cli/ranks.h"
 #include "cli/signals.h"
 #include "cli/sweep.h"
 #include "core/host.h"
+#include "core/host_memory.h"
 #include "export/checkpoint.h"
-#include "sim/host_memory.h"
+#include "parts/parts.h"
+#include "parts/window_painting.h"
 #include "sweep/journal.h"
 
 // A stored run goes on by the rules that it began with.
@@ -22,24 +25,56 @@ static Status take_stored_release(const Options *options, Fdtd *fdtd) {
     return options_load_scenario(options, fdtd);
 }
 
+static Status load(const Options *options, Fdtd *fdtd) {
+    TRY(options_apply_overrides(options, fdtd));
+    TRY(options_load_scenario(options, fdtd));
+    return options->resume ? take_stored_release(options, fdtd) : STATUS_OK;
+}
+
+// The runs of a sweep are dealt out to the ranks, and any other run is split among them.
+static Status lead(Options options, Cluster cluster, Fdtd *fdtd, Console *console) {
+    Status status = load(&options, fdtd);
+    if (ranks_agree_on_sweep(cluster, status == STATUS_OK && fdtd->scenario->sweep.parameter)) {
+        return sweep_run(fdtd->scenario, &options, cluster, console);
+    }
+    if (status == STATUS_OK) {
+        ranks_share_run(cluster, fdtd->scenario, &options.simulation, &console->report);
+        fdtd->options = options.simulation;
+        status = options.task == TASK_CHECK ? check_scenario(fdtd->scenario, &options, console)
+                                            : job_run(fdtd, &options, console);
+    }
+    if (cluster.team) {
+        parts_dismiss(cluster.team);
+    }
+    return status;
+}
+
+static Status follow(const Options *options, Cluster cluster, Fdtd *fdtd, Console *console) {
+    if (!ranks_agree_on_sweep(cluster, false)) {
+        signals_allow_exit(false); // the leader needs this part for its checkpoint
+        parts_serve(cluster, paint_window);
+        return STATUS_OK;
+    }
+    if (load(options, fdtd) != STATUS_OK) {
+        cluster.team->fail(cluster.team, &console->report);
+    }
+    return sweep_run(fdtd->scenario, options, cluster, console);
+}
+
 static Status use_scenario(const Options *options, Console *console) {
     Fdtd *fdtd = fdtd_create();
     if (!fdtd) {
         return report_out_of_memory(&console->report);
     }
     fdtd->report = &console->report;
-    fdtd->options = options->simulation;
     signals_allow_exit(true);
-    Status status = options_apply_overrides(options, fdtd);
-    status = status == STATUS_OK ? options_load_scenario(options, fdtd) : status;
-    status = status == STATUS_OK && options->resume ? take_stored_release(options, fdtd) : status;
-    if (status == STATUS_OK && fdtd->scenario->sweep.parameter) {
-        status = sweep_run(fdtd->scenario, options, console);
-    } else if (status == STATUS_OK) {
-        status = options->task == TASK_CHECK ? check_scenario(fdtd->scenario, options, console)
-                                             : job_run(fdtd, options, console);
-    }
+    const Cluster cluster = cluster_join();
+    ranks_warn_of_copies(&console->report);
+    const Status status = cluster.ranks.rank == LEADER ? lead(*options, cluster, fdtd, console)
+                                                       : follow(options, cluster, fdtd, console);
     fdtd_free(fdtd);
+    console_end(console);
+    cluster_leave();
     return status;
 }
 

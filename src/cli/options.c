@@ -17,7 +17,9 @@ static const char HELP[] =
     "      --frames N         export N PNG frames, evenly spaced over the run; 0 for none\n"
     "      --video FILE       export an .mp4, .webm or .gif file\n"
     "      --set KEY=VALUE    override a key, as in --set shape.ring.radius=2um; repeatable\n"
-    "      --device DEVICE    auto, cpu, gpu or gpu:N (auto)\n"
+    "      --device DEVICE    auto, cpu, gpu, gpu:N, or gpu:N,M,... to split the run (auto)\n"
+    "      --parts N          split the run into N parts in this process; mpirun gives each rank "
+    "one\n"
     "      --threads N        CPU threads (all cores)\n"
     "      --kernels KIND     tuned, or plain for the simple path with the same numbers (tuned)\n"
     "      --check            check the scenario and draw geometry.png, but do not run\n"
@@ -43,6 +45,7 @@ typedef enum {
     FLAG_VIDEO,
     FLAG_SET,
     FLAG_DEVICE,
+    FLAG_PARTS,
     FLAG_THREADS,
     FLAG_KERNELS,
     FLAG_CHECK,
@@ -62,6 +65,7 @@ static const struct option FLAGS[] = {
     {"video", required_argument, NULL, FLAG_VIDEO},
     {"set", required_argument, NULL, FLAG_SET},
     {"device", required_argument, NULL, FLAG_DEVICE},
+    {"parts", required_argument, NULL, FLAG_PARTS},
     {"threads", required_argument, NULL, FLAG_THREADS},
     {"kernels", required_argument, NULL, FLAG_KERNELS},
     {"check", no_argument, NULL, FLAG_CHECK},
@@ -124,6 +128,8 @@ static Status take_value(Options *options, Flag flag, const char *value, Report 
         return options->frames >= 0
                    ? STATUS_OK
                    : setting_refuse(report, "frames", "a whole number from 0 to 100000", value);
+    case FLAG_PARTS:
+        return setting_apply(&options->simulation, "parts", value, report);
     case FLAG_THREADS:
         return setting_apply(&options->simulation, "threads", value, report);
     case FLAG_KERNELS:

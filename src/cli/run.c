@@ -4,7 +4,8 @@
 #include "core/clock.h"
 #include "export/snapshots.h"
 
-static const double BATCH_SECONDS = 0.04;
+// Parts all wait for the slowest after a batch, so without a window theirs are longer.
+static const double BATCH_SECONDS = 0.04, SPLIT_BATCH_SECONDS = 0.3;
 
 RunState run_state(Run *run) {
     return (RunState){run->scenario,
@@ -71,9 +72,10 @@ static Status advance(Run *run, int64_t steps) {
     const double start = clock_seconds();
     TRY(fdtd_advance(run->fdtd, steps));
     const double seconds = clock_seconds() - start;
-    if (steps == run->batch && seconds < BATCH_SECONDS) {
+    const double aim = before.parts > 1 && !run->viewer ? SPLIT_BATCH_SECONDS : BATCH_SECONDS;
+    if (steps == run->batch && seconds < aim) {
         run->batch *= 2;
-    } else if (seconds > 3 * BATCH_SECONDS && run->batch > before.steps_per_pass) {
+    } else if (seconds > 3 * aim && run->batch > before.steps_per_pass) {
         run->batch /= 2;
     }
     return STATUS_OK;

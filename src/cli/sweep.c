@@ -80,14 +80,15 @@ static Status lead(SweepJob *job, const Options *options, Console *console) {
     return status == STATUS_OK ? show_plan(&job->plan, console) : status;
 }
 
-Status sweep_run(const Scenario *scenario, const Options *options, Console *console) {
+Status sweep_run(const Scenario *scenario, const Options *options, Cluster cluster,
+                 Console *console) {
     const SweepHooks hooks = {
         console,        begin,   progress, end, saved, signals_interrupted, signals_allow_exit,
         options->study, estimate};
-    SweepJob job = {.setup = {scenario, options->simulation, options->resume, cluster_join(), hooks,
+    SweepJob job = {.setup = {scenario, options->simulation, options->resume, cluster, hooks,
                               &console->report}};
-    const Status status =
-        job.setup.ranks.rank == LEADER ? lead(&job, options, console) : dispatch_follow(&job.setup);
+    const Status status = job.setup.cluster.ranks.rank == LEADER ? lead(&job, options, console)
+                                                                 : dispatch_follow(&job.setup);
     console_flush(console);
     if (signals_interrupted()) { // see sweep_job_free
         cluster_leave();
@@ -95,6 +96,5 @@ Status sweep_run(const Scenario *scenario, const Options *options, Console *cons
         _exit(status == STATUS_OK ? EXIT_INTERRUPTED : (int)status);
     }
     sweep_job_free(&job);
-    cluster_leave();
     return status;
 }

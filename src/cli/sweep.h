@@ -5,4 +5,5 @@
 
 // Checks every value of the scenario's sweep. Unless the task is --check, it then makes the runs,
 // together with any other processes, and writes the files. No window opens.
-Status sweep_run(const Scenario *scenario, const Options *options, Console *console);
+Status sweep_run(const Scenario *scenario, const Options *options, Cluster cluster,
+                 Console *console);

@@ -5,6 +5,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "core/energy_sum.h"
+#include "core/halo.h"
 #include "core/picture.h"
 #include "core/problem.h"
 #include "core/projection.h"
@@ -19,11 +21,15 @@ typedef struct {
     int depth;        // steps per pass of the tuned kernels, up to their limit; 0: their own choice
     int vector_bytes; // the widest SIMD that the CPU's tuned kernels may use; 0: any
     int dft_rows;     // DFT samples to hold at least, for fewer visits to large sums; 0: no least
+    // NULL, or it makes the problem a part. All parts must then advance by the same batches, each
+    // alone, and each batch ends with an exchange. It must outlive the back end.
+    Halo *halo;
 } BackendOptions;
 
 typedef struct {
     char name[128];
     size_t free_bytes; // 0 for a device that works in the host's memory
+    char uuid[16];     // of a GPU, whose number may differ from one process to the next
 } DeviceInfo;
 
 // A DFT sample ends a pass of the tuned kernels, so a long dft_stride is a multiple of this, which
@@ -40,10 +46,15 @@ typedef struct {
     int64_t first_dft_step, dft_stride;
     const Phasor *dft_phases; // [sample][frequency], or NULL for no samples
     // Unless NULL, it gets the sum of f² / m over all slots of a box within the lattice, after the
-    // last step and in one fixed order. On a graded grid each term is times its site's volume.
-    double *energy;
+    // last step. On a graded grid each term is times its site's volume.
+    EnergySum *energy;
     Box energy_box;
 } Batch;
+
+SHARED_INLINE int64_t batch_dft_samples(const Batch *batch) {
+    const bool any = batch->dft_phases && batch->steps >= batch->first_dft_step;
+    return any ? 1 + (batch->steps - batch->first_dft_step) / batch->dft_stride : 0;
+}
 
 // Some of the DFT's sums, numbered as in a DftRegion.
 typedef struct {
@@ -68,6 +79,15 @@ typedef struct {
     uint32_t index; // poles only: 2 k for p of each site's pole k, and 2 k + 1 for its q
     Box box;        // within the lattice
 } StateBox;
+
+static inline StateBox state_coupled_box(size_t first, size_t count) {
+    const StateBox elements = {VARIABLE_COUPLED,
+                               SLOT_HX,
+                               AXIS_X,
+                               0,
+                               {{(int64_t)first, 0, 0}, {(int64_t)(first + count), 1, 1}}};
+    return elements;
+}
 
 typedef struct BackendCalls BackendCalls;
 
@@ -114,3 +134,6 @@ extern const BackendCalls cpu_backend;
 extern const BackendCalls cuda_backend;
 // The GPUs up to the first that is too old. Unlike `probe`, it opens no context on any of them.
 int cuda_device_count(void);
+// The second half of `render`, on the host: from the request's blocks, row by row, to its pixels.
+// False if memory ran out.
+bool cpu_rotate(const PictureRequest *request, const float *blocks, int threads, float *pixels);

@@ -36,6 +36,10 @@ typedef struct {
     bool periodic[AXES_3D];
 } Lattice;
 
+typedef struct {
+    int64_t at[AXES_3D];
+} CellIndex;
+
 // The cells with from <= index < to. In 2-D, the range along z is not read.
 typedef struct {
     int64_t from[AXES_3D], to[AXES_3D];
@@ -96,6 +100,13 @@ SHARED_INLINE int64_t round_up(int64_t count, int64_t multiple) {
     return divide_up(count, multiple) * multiple;
 }
 
+// With the pitch that its rows need.
+SHARED_INLINE Lattice lattice_padded(Lattice lattice) {
+    lattice.pitch = round_up(lattice.count[AXIS_X],
+                             lattice_is_3d(&lattice) ? PITCH_MULTIPLE_3D : PITCH_MULTIPLE);
+    return lattice;
+}
+
 // The index within the lattice that `index` stands for, or -1 past an end that is not periodic.
 SHARED_INLINE int64_t lattice_wrap(const Lattice *lattice, Axis axis, int64_t index) {
     const int64_t count = lattice->count[axis];
@@ -152,4 +163,42 @@ SHARED_INLINE Box box_solid(const Lattice *lattice, Box box) {
 
 SHARED_INLINE int64_t box_cell_count(const Lattice *lattice, const Box *box) {
     return box_area(box) * (lattice_is_3d(lattice) ? box_extent(box, AXIS_Z) : 1);
+}
+
+// All its cells, as a solid box.
+SHARED_INLINE Box lattice_box(const Lattice *lattice) {
+    const Box box = {{0, 0, 0},
+                     {lattice->count[AXIS_X], lattice->count[AXIS_Y], lattice_planes(lattice)}};
+    return box;
+}
+
+// These take solid boxes. The overlap of two that are apart has no cells.
+SHARED_INLINE Box box_overlap(const Box *a, const Box *b) {
+    Box both;
+    for (int axis = 0; axis < AXES_3D; axis++) {
+        both.from[axis] = index_max(a->from[axis], b->from[axis]);
+        both.to[axis] = index_max(index_min(a->to[axis], b->to[axis]), both.from[axis]);
+    }
+    return both;
+}
+
+SHARED_INLINE bool box_is_empty(const Box *box) {
+    return box_area(box) * box_extent(box, AXIS_Z) == 0;
+}
+
+SHARED_INLINE bool box_holds(const Box *box, const int64_t cell[AXES_3D]) {
+    bool holds = true;
+    for (int axis = 0; axis < AXES_3D; axis++) {
+        holds &= cell[axis] >= box->from[axis] && cell[axis] < box->to[axis];
+    }
+    return holds;
+}
+
+// `sign` is 1 to move it by the offset, and -1 to count it from there.
+SHARED_INLINE Box box_moved(Box box, int sign, const int64_t offset[AXES_3D]) {
+    for (int axis = 0; axis < AXES_3D; axis++) {
+        box.from[axis] += sign * offset[axis];
+        box.to[axis] += sign * offset[axis];
+    }
+    return box;
 }

@@ -3,9 +3,9 @@
 #include <pthread.h>
 
 #include "core/host.h"
+#include "core/host_memory.h"
 #include "export/png.h"
 #include "render/painter.h"
-#include "sim/host_memory.h"
 
 enum { MAX_WORKERS = 16, QUEUE_LENGTH = 8 };
 

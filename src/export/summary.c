@@ -142,6 +142,7 @@ static json_t *describe(const Outcome *outcome, const FileNames *files, bool fin
         {"device_name", text_value(status->device_name)},
         {"kernels", json_string(status->kernels == KERNELS_TUNED ? "tuned" : "plain")},
         {"steps_per_pass", json_integer(status->steps_per_pass)},
+        {"parts", json_integer(status->parts)},
         {"cells", list_cells(outcome->grid)},
         {"symmetry", list_planes(outcome->grid)},
         {"cell_m", json_real(grid_smallest_cell(outcome->grid))},

@@ -6,6 +6,10 @@ enum { MOST_LEVELS = 48 };
 // NOLINTNEXTLINE(misc-no-recursion): at most MOST_LEVELS deep
 static bool halve(const Subdivision *job, const Box *cells, const Region *outer,
                   RegionStore *level) {
+    Box stored[MOST_STORED_PIECES];
+    if (part_pieces(job->part, cells, stored) == 0) {
+        return true;
+    }
     Region region;
     if (!region_clip(outer, job->bounds(job->context, cells), level, &region)) {
         return false;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "geometry/region.h"
+#include "grid/part.h"
 
 typedef struct {
     const Geometry *geometry;
@@ -11,6 +12,9 @@ typedef struct {
     // Takes cells that all see the same, with the region of their bounds. False if memory ran out.
     bool (*visit)(void *context, const Box *cells, const Region *region);
     void *context;
+    // Cells that it does not store are skipped. The halves do not depend on it, so neither does any
+    // rounding, and a visit may get cells that lie outside it too.
+    const Part *part;
 } Subdivision;
 
 // For at most 64 cells along y and z. False if memory ran out.

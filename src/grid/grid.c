@@ -4,6 +4,7 @@
 
 #include "core/constants.h"
 #include "core/fold.h"
+#include "grid/locate.h"
 #include "grid/site.h"
 
 // How far index 0 lies past the first corner, in cells: -1/2, 0 or 1/2.
@@ -259,7 +260,9 @@ double grid_width(const Grid *grid, Site site, Axis axis) {
     if (!axis_is_graded(grid, axis)) {
         return grid->smallest[axis];
     }
-    const double line = line_of_index(grid, site.slot, axis, (double)site_index(site, axis));
+    // Within the first period, so that all images of a site round alike.
+    const int64_t index = grid_wrap(grid, axis, site_index(site, axis));
+    const double line = line_of_index(grid, site.slot, axis, (double)index);
     return distance(grid, axis, line - 0.5, line + 0.5);
 }
 

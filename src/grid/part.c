@@ -32,9 +32,49 @@ Part part_of_stepped(const Grid *grid) {
         }
     }
     part.stored = part.owned;
-    part.lattice.pitch =
-        round_up(part.lattice.count[AXIS_X], grid_is_3d(grid) ? PITCH_MULTIPLE_3D : PITCH_MULTIPLE);
+    part.lattice = lattice_padded(part.lattice);
     return part;
+}
+
+Part part_of_window(const Grid *grid, Box owned, int64_t margin) {
+    Part part = part_of_stepped(grid);
+    part.owned = owned;
+    for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
+        int64_t *from = &part.stored.from[axis], *to = &part.stored.to[axis];
+        if (!part.lattice.periodic[axis]) {
+            *from = index_max(*from, owned.from[axis] - margin);
+            *to = index_min(*to, owned.to[axis] + margin);
+        } else if (box_extent(&owned, axis) + 2 * margin < *to) {
+            part.period[axis] = *to;
+            part.lattice.periodic[axis] = false;
+            *from = owned.from[axis] - margin;
+            *to = owned.to[axis] + margin;
+        }
+        part.lattice.count[axis] = *to - *from;
+    }
+    part.lattice = lattice_padded(part.lattice);
+    return part;
+}
+
+// A window reaches past one end of a period at most.
+int part_pieces(const Part *part, const Box *box, Box pieces[MOST_STORED_PIECES]) {
+    int count = 1;
+    pieces[0] = *box;
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+        const int64_t period = part->period[axis];
+        const int64_t shift = part->stored.from[axis] < 0 ? -period : period;
+        for (int k = 0, before = count; k < before && period > 0; k++, count++) {
+            pieces[count] = pieces[k];
+            pieces[count].from[axis] += shift;
+            pieces[count].to[axis] += shift;
+        }
+    }
+    int kept = 0;
+    for (int k = 0; k < count; k++) {
+        pieces[kept] = box_overlap(&pieces[k], &part->stored);
+        kept += !box_is_empty(&pieces[kept]);
+    }
+    return kept;
 }
 
 bool part_mirrors(const Part *part, Site site) {

@@ -11,6 +11,9 @@ typedef struct {
     Box stored;      // those, and any halo around them
     Lattice lattice; // the arrays' layout; its cell 0 is the first of `stored`
     Fold fold;       // how the sites behind mirror planes map to those cells
+    // Of a periodic axis that it stores only in part, else 0. Its indices then go on past the
+    // period.
+    int64_t period[AXES_3D];
 } Part;
 
 static inline Part part_of_whole(const Grid *grid) {
@@ -20,24 +23,40 @@ static inline Part part_of_whole(const Grid *grid) {
         part.lattice.periodic[axis] = grid_is_periodic(grid, axis);
     }
     part.stored = part.owned;
-    part.lattice.pitch =
-        round_up(part.lattice.count[AXIS_X], grid_is_3d(grid) ? PITCH_MULTIPLE_3D : PITCH_MULTIPLE);
+    part.lattice = lattice_padded(part.lattice);
     return part;
 }
 
 // The cells on the stepped side of all the grid's mirror planes, with those that the planes touch.
 Part part_of_stepped(const Grid *grid);
+// Some of those, with `margin` more on each side.
+Part part_of_window(const Grid *grid, Box owned, int64_t margin);
+
+enum { MOST_STORED_PIECES = 1 << AXES_3D };
+
+// What the part stores of a box of the grid's own indices. Returns the number of pieces.
+int part_pieces(const Part *part, const Box *box, Box pieces[MOST_STORED_PIECES]);
+
+static inline bool part_owns(const Part *part, Site site) {
+    return box_holds(&part->owned, (const int64_t[]){site.i, site.j, site.k});
+}
+
+static inline int64_t index_in_period(int64_t index, int64_t period) {
+    return period > 0 ? (index % period + period) % period : index;
+}
 
 // The cell of the arrays that any index stands for, through periodic sides and mirror planes.
 static inline FoldedIndex part_index(const Part *part, Slot slot, Axis axis, int64_t index) {
     const FoldAxis *fold = &part->fold.axes[axis];
-    if (fold->parity == 0) {
-        const int64_t within = lattice_wrap(&part->lattice, axis, index - part->stored.from[axis]);
-        return (FoldedIndex){index_max(within, 0), within >= 0};
+    const int64_t origin = part->stored.from[axis];
+    FoldedIndex found = {index_in_period(index - origin, part->period[axis]), 1};
+    if (fold->parity != 0) {
+        found =
+            fold_index(fold, slot_is_staggered(slot, axis), index_in_period(index, fold->period));
+        found.index += fold->origin - origin;
     }
-    const int64_t period = fold->period;
-    return fold_index(fold, slot_is_staggered(slot, axis),
-                      period > 0 ? (index % period + period) % period : index);
+    const int64_t within = lattice_wrap(&part->lattice, axis, found.index);
+    return within >= 0 ? (FoldedIndex){within, found.sign} : (FoldedIndex){0, 0};
 }
 
 // The same for a site.

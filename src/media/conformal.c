@@ -37,11 +37,15 @@ static bool apply(CutCells *cuts, double courant, Pool *scratch) {
     return grid_is_3d(cuts->grid) ? apply_3d(cuts, courant, scratch) : apply_2d(cuts, scratch);
 }
 
-bool conformal_apply(const Geometry *geometry, double frequency, const Part *part,
+bool conformal_apply(const Geometry *geometry, double frequency, const Part *part, Team *team,
                      Real *const pec_fraction[SLOTS_3D], Real *const inverse_material[SLOTS_3D]) {
     const Scenario *scenario = geometry->scenario;
     const Grid *grid = geometry->grid;
-    CutCells cuts = {grid, part, pec_fraction, inverse_material,
+    CutCells cuts = {grid,
+                     part,
+                     team,
+                     pec_fraction,
+                     inverse_material,
                      .lends = scenario->domain.smoothing == SMOOTHING_FULL &&
                               grid->polarization != POLARIZATION_TM};
     for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {

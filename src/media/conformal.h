@@ -12,11 +12,12 @@
 // (cut_squares.h, cut_cubes.h), in 3-D no further than cut_spectrum.h finds necessary.
 #pragma once
 
+#include "core/team.h"
 #include "geometry/geometry.h"
 #include "grid/part.h"
 
 // `frequency` is the main one, in Hz.
 // `pec_fraction` holds that of each site's Mixture, and may be changed. Scales `inverse_material`,
 // only at sites that are cut and at the edges and neighbours of cut faces. False if memory ran out.
-bool conformal_apply(const Geometry *geometry, double frequency, const Part *part,
+bool conformal_apply(const Geometry *geometry, double frequency, const Part *part, Team *team,
                      Real *const pec_fraction[SLOTS_3D], Real *const inverse_material[SLOTS_3D]);

@@ -45,11 +45,12 @@ double edge_volume(const Grid *grid, Site edge) {
     return volume;
 }
 
-// The stored corners that are not behind a mirror plane.
-static Box stepped_corners(const Grid *grid, const Part *part) {
-    Box corners = part->stored;
+// The corners of the stepped cells that are not behind a mirror plane.
+static Box stepped_corners(const Grid *grid) {
+    const Part stepped = part_of_stepped(grid);
+    Box corners = stepped.stored;
     for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
-        const FoldAxis *fold = &part->fold.axes[axis];
+        const FoldAxis *fold = &stepped.fold.axes[axis];
         const Site first = site_at(SLOT_EZ, corners.from);
         const int64_t last_place = 2 * (corners.to[axis] - 1) + !grid_is_3d(grid);
         corners.from[axis] += fold->parity != 0 && corner_place(grid, first, axis) < fold->low;
@@ -175,9 +176,11 @@ static bool scan_beyond(BandSearch *band, const Region *near, Corner *corner, Co
     return true;
 }
 
-// `taken` of the `count` corners took the scan's method.
+// `taken` of the corners that the part owns took the scan's method.
 static void note_findings(const CornerSearch *search, const CornerScan *scan, const Region *near,
-                          size_t count, size_t taken) {
+                          const Box *corners, size_t taken) {
+    const Box owned = box_overlap(corners, &search->part->owned);
+    const size_t count = (size_t)box_site_count(&owned);
     const Scenario *scenario = search->geometry->scenario;
     ShapeFindings *findings = &search->findings[metal_shape(scenario, search->frequency, near)];
     bool metal = false;
@@ -185,10 +188,16 @@ static void note_findings(const CornerSearch *search, const CornerScan *scan, co
         metal |= material_is_metallic(&scenario->materials[scan->split.materials[n].material],
                                       search->frequency);
     }
-    findings->split_metal += metal;
+    findings->split_metal += metal && box_holds(&owned, corners->from);
     findings->coupled += taken;
     findings->stairs += scan->is_plasmonic ? count - taken : 0;
     findings->diagonal += count - taken;
+}
+
+static bool is_stored(const Part *part, Site corner) {
+    const Box cell = {{corner.i, corner.j, corner.k}, {corner.i + 1, corner.j + 1, corner.k + 1}};
+    Box pieces[MOST_STORED_PIECES];
+    return part_pieces(part, &cell, pieces) > 0;
 }
 
 // Along an axis that the corners span, nothing changes, and a wall has no effect on the scan.
@@ -213,17 +222,19 @@ static bool add_corners(void *context, const Box *corners, const Region *near) {
     if (scan.method > CORNER_DIAGONAL && !scan_beyond(band, near, &first, &scan)) {
         return false;
     }
-    const size_t before = band->found->corners.count;
+    size_t taken = 0;
     for (int64_t n = 0; scan.method > CORNER_DIAGONAL && n < box_site_count(corners); n++) {
         Corner corner = first;
         corner.site = site_in_box(corners, SLOT_EZ, n);
-        if (build_corner(band, &scan, &corner) && !LIST_PUSH(&band->found->corners, corner)) {
-            return false;
+        if (is_stored(search->part, corner.site) && build_corner(band, &scan, &corner)) {
+            taken += part_owns(search->part, corner.site);
+            if (!LIST_PUSH(&band->found->corners, corner)) {
+                return false;
+            }
         }
     }
     if (scan.method != CORNER_UNCUT) {
-        note_findings(search, &scan, near, (size_t)box_site_count(corners),
-                      band->found->corners.count - before);
+        note_findings(search, &scan, near, corners, taken);
     }
     return true;
 }
@@ -243,8 +254,8 @@ static bool search_band(const CornerSearch *search, const Box *corners, Corners 
          scaling.vacuum_inverse[is_3d ? SLOT_HX : SLOT_EZ] / material_least_mu(geometry->scenario)},
         {{{.geometry = geometry}, .frequency = search->frequency}, .ray.geometry = geometry},
         found};
-    const bool done =
-        subdivide(&(Subdivision){geometry, edges_bounds, add_corners, &band}, corners);
+    const bool done = subdivide(
+        &(Subdivision){geometry, edges_bounds, add_corners, &band, search->part}, corners);
     return corner_scanner_close(&band.scanner) && done;
 }
 
@@ -266,7 +277,7 @@ bool corners_find(const CornerSearch *search, Corners *found) {
     for (uint32_t k = 0; k < materials && done; k++) {
         done = LIST_PUSH(&found->mixtures, (Mixture){.parts = {{k, 1}}, .count = 1});
     }
-    const Box all = stepped_corners(search->geometry->grid, search->part);
+    const Box all = stepped_corners(search->geometry->grid);
     const int64_t across = divide_up(box_extent(&all, AXIS_Y), SEARCH_BAND);
     const int64_t count = across * divide_up(box_extent(&all, AXIS_Z), SEARCH_BAND);
     Corners *bands = calloc((size_t)count + 1, sizeof *bands);

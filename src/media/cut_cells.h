@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/bit_set.h"
+#include "core/team.h"
 #include "grid/part.h"
 
 enum { FACE_EDGES = 4 };
@@ -15,6 +16,7 @@ typedef struct {
 typedef struct {
     const Grid *grid;
     const Part *part;
+    Team *team; // NULL, or it paints the grid in windows
     Real *const *pec_fraction;
     Real *const *inverse_material;
     // The limit that the smallest whole cell sets, 2 Σ 1 / width²: in 2-D on the sum of a site's

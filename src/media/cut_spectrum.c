@@ -3,9 +3,11 @@
 #include <math.h>
 
 #include "grid/locate.h"
+#include "grid/nodes.h"
 #include "media/cut_cubes.h"
+#include "media/growth_trial.h"
 
-enum { LAYERS = 2, PARALLEL_CELLS = 4096 };
+enum { LAYERS = 2 };
 
 // The values of slanted_limit that are tried, over `whole`.
 static const double LIMITS[] = {INFINITY, 1.25, 1.16, 1.1, 1.06};
@@ -14,39 +16,66 @@ static const double CERTAINTY = 1e5;
 // In nepers a step. To find a slower growth would take more than about 500 steps.
 static const double LEAST_GROWTH = 0.05;
 
-// The three edges and the three faces at the lowest corner of a cube. With (a, b, c) in cyclic
-// order, edge a lies between the faces c of this cell and of the one below along b, and likewise
-// the faces b along c. The operator is curlᵀ curl / mass.
+// Along one axis: the nodes whose cells the part stores, and their mirror images.
 typedef struct {
-    size_t below[AXES_3D], above[AXES_3D]; // the last cell, which stays 0, stands for missing ones
-    float curl[AXES_3D][2][SIDE_COUNT];    // [a][along b or c][the face below, or its own]
-    float inverse_root_mass[AXES_3D];
-    float e[AXES_3D], h[AXES_3D], change[AXES_3D];
-} Cell;
+    int32_t *place;   // by index: its place among those, or -1
+    int32_t *indices; // by place
+    bool *owned;      // by index
+} NodeAxis;
 
-// Both sets hold numbers of node_number.
+// The set holds numbers of node_number.
 typedef struct {
     const CutCells *cuts;
-    Box nodes;
+    NodeAxis axes[AXES_3D];
+    Box places;
     BitSet cubes;
-    BitSet corners; // of those cubes
-    Cell *cells;    // one for each of them, and one more
+    Site *corners; // of those cubes, as far as the part owns them
+    size_t corner_count;
 } Subproblem;
 
-// False past a wall.
+// A node past the last stepped cell belongs to that cell.
+static void list_nodes(Subproblem *sub, Axis axis, Pool *pool) {
+    const Part *part = sub->cuts->part, stepped = part_of_stepped(sub->cuts->grid);
+    const size_t count = (size_t)sub->cuts->grid->cells[axis] + 1;
+    const NodeAxis own = sub->axes[axis] = (NodeAxis){pool_allocate(pool, count, sizeof(int32_t)),
+                                                      pool_allocate(pool, count, sizeof(int32_t)),
+                                                      pool_allocate(pool, count, sizeof(bool))};
+    for (int32_t index = 0; !pool->failed && (size_t)index < count; index++) {
+        const FoldedIndex folded = part_index(&stepped, node_slot(axis), axis, index);
+        const int64_t cell = folded.sign != 0 ? stepped.stored.from[axis] + folded.index
+                                              : stepped.stored.to[axis] - 1;
+        const int64_t offset = index_in_period(cell - part->stored.from[axis], part->period[axis]);
+        own.owned[index] = cell >= part->owned.from[axis] && cell < part->owned.to[axis];
+        own.place[index] = -1;
+        if (offset >= 0 && offset < part->lattice.count[axis]) {
+            own.place[index] = (int32_t)sub->places.to[axis]++;
+            own.indices[own.place[index]] = index;
+        }
+    }
+}
+
+// False past a wall, or past the part.
 static bool node_number(const Subproblem *sub, Site site, size_t *number) {
-    bool inside = true;
+    const Grid *grid = sub->cuts->grid;
     *number = 0;
     for (Axis axis = AXES_3D; axis-- > AXIS_X;) {
-        const int64_t index = grid_wrap(sub->cuts->grid, axis, site_index(site, axis));
-        inside &= index >= 0 && index < sub->nodes.to[axis];
-        *number = *number * (size_t)sub->nodes.to[axis] + (size_t)index;
+        const int64_t index = grid_wrap(grid, axis, site_index(site, axis));
+        if (index < 0 || index > grid->cells[axis] || sub->axes[axis].place[index] < 0) {
+            return false;
+        }
+        *number = *number * (size_t)sub->places.to[axis] + (size_t)sub->axes[axis].place[index];
     }
-    return inside;
+    return true;
 }
 
 static Site node_of(const Subproblem *sub, size_t number) {
-    return site_in_box(&sub->nodes, SLOT_EX, (int64_t)number);
+    const Site place = site_in_box(&sub->places, SLOT_EX, (int64_t)number);
+    return (Site){sub->axes[AXIS_X].indices[place.i], sub->axes[AXIS_Y].indices[place.j],
+                  sub->axes[AXIS_Z].indices[place.k], SLOT_EX};
+}
+
+static BitSet node_set(const Subproblem *sub, Pool *pool) {
+    return bit_set_create((size_t)box_site_count(&sub->places), pool);
 }
 
 static void add_node(const Subproblem *sub, BitSet *set, Site site) {
@@ -76,8 +105,8 @@ static void add_around(Subproblem *sub, Site cube, Axis axis) {
 
 static bool find_cubes(Subproblem *sub, double limit, Pool *pool) {
     const CutCells *cuts = sub->cuts;
-    BitSet slanted = bit_set_create((size_t)box_site_count(&sub->nodes), pool);
-    sub->cubes = bit_set_create((size_t)box_site_count(&sub->nodes), pool);
+    BitSet slanted = node_set(sub, pool);
+    sub->cubes = node_set(sub, pool);
     for (size_t k = 0; k < cuts->slanted.count && !pool->failed; k++) {
         const Site face = cut_site_of(cuts, cuts->slanted.members[k]);
         add_node(sub, &slanted, face);
@@ -96,14 +125,8 @@ static bool find_cubes(Subproblem *sub, double limit, Pool *pool) {
     return bit_set_list(&sub->cubes, pool);
 }
 
-static size_t cell_at(const Subproblem *sub, Site site) {
-    size_t number;
-    const bool found = node_number(sub, site, &number) && bit_set_has(&sub->corners, number);
-    return found ? bit_set_rank(&sub->corners, number) : sub->corners.count;
-}
-
-static bool link_cells(Subproblem *sub, Pool *pool) {
-    sub->corners = bit_set_create((size_t)box_site_count(&sub->nodes), pool);
+static bool find_corners(Subproblem *sub, Pool *pool) {
+    BitSet corners = node_set(sub, pool);
     if (pool->failed) {
         return false;
     }
@@ -112,20 +135,17 @@ static bool link_cells(Subproblem *sub, Pool *pool) {
         const Site cube = node_of(sub, sub->cubes.members[k]);
         for (int n = 0; n < 1 << AXES_3D; n++) {
             const int64_t corner[] = {cube.i + (n & 1), cube.j + (n >> 1 & 1), cube.k + (n >> 2)};
-            add_node(sub, &sub->corners, site_at(cube.slot, corner));
+            add_node(sub, &corners, site_at(cube.slot, corner));
         }
     }
-    if (!bit_set_list(&sub->corners, pool) ||
-        !(sub->cells = pool_allocate(pool, sub->corners.count + 1, sizeof(Cell)))) {
+    if (!bit_set_list(&corners, pool) ||
+        !(sub->corners = pool_allocate(pool, corners.count, sizeof(Site)))) {
         return false;
     }
-#pragma omp parallel for
-    for (size_t k = 0; k < sub->corners.count; k++) {
-        const Site node = node_of(sub, sub->corners.members[k]);
-        for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
-            sub->cells[k].below[axis] = cell_at(sub, site_moved(node, axis, -1));
-            sub->cells[k].above[axis] = cell_at(sub, site_moved(node, axis, 1));
-        }
+    for (size_t k = 0; k < corners.count; k++) {
+        const Site node = sub->corners[sub->corner_count] = node_of(sub, corners.members[k]);
+        sub->corner_count += sub->axes[AXIS_X].owned[node.i] && sub->axes[AXIS_Y].owned[node.j] &&
+                             sub->axes[AXIS_Z].owned[node.k];
     }
     return true;
 }
@@ -157,7 +177,7 @@ static Neighbourhood neighbourhood_of(const Subproblem *sub, Site node) {
 
 // A cube of volume V adds V / 4 to the edge's volume, and V / 4 times ±2 H / width to its sum for
 // each of two faces. The edge's energy is its open length times sum² / volume.
-static void set_curl(const Neighbourhood *near, Axis a, double length, Cell *cell) {
+static void set_curl(const Neighbourhood *near, Axis a, double length, TrialCell *cell) {
     const Axis b = next_axis(a), c = next_axis(b);
     double sums[2][SIDE_COUNT] = {0}, volume = 0;
     for (int n = 0; n < SIDE_COUNT * SIDE_COUNT; n++) {
@@ -182,8 +202,8 @@ static float random_of(uint64_t number) {
     return (float)(number >> 40) / (1 << 23) - 1;
 }
 
-static void start_cell(const Subproblem *sub, size_t number, Cell *cell) {
-    Site site = node_of(sub, number);
+static void start_cell(const Subproblem *sub, Site site, TrialCell *cell) {
+    const size_t number = grid_node_number(sub->cuts->grid, site);
     const Neighbourhood near = neighbourhood_of(sub, site);
     for (Axis a = AXIS_X; a < AXES_3D; a++) {
         site.slot = slot_of(PHASE_E, a);
@@ -196,83 +216,64 @@ static void start_cell(const Subproblem *sub, size_t number, Cell *cell) {
     }
 }
 
-static void step_edges(const Cell *cells, Cell *cell) {
-    for (Axis a = AXIS_X; a < AXES_3D; a++) {
-        const Axis b = next_axis(a), c = next_axis(b);
-        cell->e[a] = cell->curl[a][0][SIDE_LOW] * cells[cell->below[b]].h[c] +
-                     cell->curl[a][0][SIDE_HIGH] * cell->h[c] +
-                     cell->curl[a][1][SIDE_LOW] * cells[cell->below[c]].h[b] +
-                     cell->curl[a][1][SIDE_HIGH] * cell->h[b];
-    }
+// The trial is one for the whole grid, so the leader of a team takes it alone.
+static void *collect(Team *team, void *items, size_t *count, size_t size, Pool *pool) {
+    return team ? team_gather(team, items, count, size, pool) : items;
 }
 
-// Returns whether H² times the mass exceeds `bound` on a face.
-static bool step_faces(const Cell *cells, Cell *cell, float gain, bool first, float bound) {
-    bool exceeds = false;
-    for (Axis c = AXIS_X; c < AXES_3D; c++) {
-        const Axis a = next_axis(c), b = next_axis(a);
-        const Cell *along_a = &cells[cell->above[a]], *along_b = &cells[cell->above[b]];
-        const float force = cell->curl[a][0][SIDE_HIGH] * cell->e[a] +
-                            along_b->curl[a][0][SIDE_LOW] * along_b->e[a] +
-                            cell->curl[b][1][SIDE_HIGH] * cell->e[b] +
-                            along_a->curl[b][1][SIDE_LOW] * along_a->e[b];
-        const float inverse_mass = cell->inverse_root_mass[c] * cell->inverse_root_mass[c];
-        const float change = gain * inverse_mass * force;
-        cell->change[c] = first ? -change / 2 : cell->change[c] - change;
-        cell->h[c] += cell->change[c];
-        exceeds |= cell->h[c] * cell->h[c] > bound * inverse_mass;
-    }
-    return exceeds;
-}
+typedef struct {
+    const TrialLinks *links;
+    double top;
+    int steps;
+} GrowthTrial;
 
-// Leapfrog steps apply Chebyshev's polynomials of 1 - 2 λ / top. If no λ is above `top`, the sum of
-// H² times mass never exceeds its first value, which is below the number of faces.
-static bool grows(const Subproblem *sub, double top, int steps) {
-    const size_t count = sub->corners.count;
+// With the present slanted_limit. False if memory ran out.
+static bool try_limit(const Subproblem *sub, const GrowthTrial *trial, bool *grows) {
+    Team *team = sub->cuts->team;
+    const bool is_last = !team || team->rank == team->size - 1;
+    Pool pool = {0};
+    size_t count = sub->corner_count + is_last;
+    TrialCell *cells = pool_allocate(&pool, count, sizeof *cells);
 #pragma omp parallel for schedule(dynamic, 256)
-    for (size_t k = 0; k < count; k++) {
-        start_cell(sub, sub->corners.members[k], &sub->cells[k]);
+    for (size_t k = 0; k < (cells ? sub->corner_count : 0); k++) {
+        start_cell(sub, sub->corners[k], &cells[k]);
     }
-    bool grown = false;
-    for (int step = 0; step < steps && !grown; step++) {
-#pragma omp parallel for if (count > PARALLEL_CELLS)
-        for (size_t k = 0; k < count; k++) {
-            step_edges(sub->cells, &sub->cells[k]);
-        }
-#pragma omp parallel for if (count > PARALLEL_CELLS) reduction(|| : grown)
-        for (size_t k = 0; k < count; k++) {
-            grown = step_faces(sub->cells, &sub->cells[k], (float)(4 / top), step == 0,
-                               (float)(AXES_3D * count)) ||
-                    grown;
-        }
-    }
-    return grown;
+    cells = cells ? collect(team, cells, &count, sizeof *cells, &pool) : NULL;
+    *grows = cells && count > 0 &&
+             growth_trial_grows(cells, trial->links, count - 1, trial->top, trial->steps);
+    const bool tried = !pool.failed && (!team || team_broadcast(team, grows, sizeof *grows));
+    pool_free(&pool);
+    return tried;
 }
 
 bool cut_spectrum_choose_limit(CutCells *cuts, double courant, Pool *pool) {
     // The time step allows `most`. Modes above `safe` grow in the trial, so that those at `most`
     // show.
     const double most = cuts->whole / pow(fmin(courant, 1), 2), safe = (cuts->whole + most) / 2;
-    Subproblem sub = {.cuts = cuts};
-    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
-        sub.nodes.to[axis] = cuts->grid->cells[axis] + 1;
-    }
     cuts->slanted_limit = safe;
     const double growth = acosh(2 * most / safe - 1); // of a mode at `most`, in nepers a step
-    if (cuts->slanted.count == 0 || growth < LEAST_GROWTH) {
+    if ((cuts->slanted.count == 0 && !cuts->team) || growth < LEAST_GROWTH) {
         return true;
     }
-    if (!find_cubes(&sub, safe, pool) || !link_cells(&sub, pool)) {
+    Subproblem sub = {.cuts = cuts};
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+        list_nodes(&sub, axis, pool);
+    }
+    if (pool->failed || !find_cubes(&sub, safe, pool) || !find_corners(&sub, pool)) {
         return false;
     }
-    const double steps = ceil(log(CERTAINTY * AXES_3D * (double)(sub.corners.count + 1)) / growth);
-    for (size_t k = 0; k < COUNT_OF(LIMITS) && LIMITS[k] * cuts->whole > safe; k++) {
+    size_t count = sub.corner_count;
+    const Site *corners = collect(cuts->team, sub.corners, &count, sizeof(Site), pool);
+    // A cube holds half of each face's mass, which the limits leave out.
+    const GrowthTrial trial = {growth_trial_link(cuts->grid, corners, count, pool), 2 * safe,
+                               (int)ceil(log(CERTAINTY * AXES_3D * (double)(count + 1)) / growth)};
+    bool grows = true;
+    for (size_t k = 0; k < COUNT_OF(LIMITS) && LIMITS[k] * cuts->whole > safe && grows; k++) {
         cuts->slanted_limit = LIMITS[k] * cuts->whole;
-        // A cube holds half of each face's mass, which the limits leave out.
-        if (!grows(&sub, 2 * safe, (int)steps)) {
-            return true;
+        if (!trial.links || !try_limit(&sub, &trial, &grows)) {
+            return false;
         }
     }
-    cuts->slanted_limit = safe;
+    cuts->slanted_limit = grows ? safe : cuts->slanted_limit;
     return true;
 }

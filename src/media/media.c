@@ -28,6 +28,7 @@ typedef struct {
     const Part *part;
     double absorber_index;
     bool has_thin_walls;
+    Team *team;
     Scaling scaling;
     Real *inverse_material[SLOTS_3D];
     Real *conductance[SLOTS_3D];  // m g, until m is final
@@ -86,7 +87,7 @@ static bool find_seal(const MediaArrays *arrays, const PaintedBlock *block, Seal
     const Site first = site_at(seal.slot, seal.sites.from);
     bool had_memory = true;
     if (!slot_is_electric(geometry->grid, seal.slot)) {
-        arrays->findings[seal.shape].cut++;
+        arrays->findings[seal.shape].cut += part_owns(arrays->part, first);
         had_memory = thin_walls_find(geometry, block->region, first, &seal.edges);
     } else if (geometry->grid->polarization != POLARIZATION_TM && block->mixture.pec_fraction > 0 &&
                block->mixture.pec_fraction < 1) {
@@ -116,19 +117,14 @@ static void apply_seal(const MediaArrays *arrays, const Seal *seal) {
             }
         }
     }
-    arrays->findings[seal->shape].sealed += changed;
+    arrays->findings[seal->shape].sealed +=
+        changed && part_owns(arrays->part, site_at(seal->slot, seal->sites.from));
 }
 
-static bool store_block(void *context, const PaintedBlock *painted) {
-    const MediaArrays *arrays = context;
+static bool store_piece(const MediaArrays *arrays, const PaintedBlock *painted, const Box *sites) {
     const Slot slot = painted->slot;
-    const Box *sites = &painted->sites;
     const Mixture *mixture = &painted->mixture;
     const Part *part = arrays->part;
-    const size_t band = band_of(part, sites->from[AXIS_Y], sites->from[AXIS_Z]);
-    if (arrays->has_thin_walls && !find_seal(arrays, painted, &arrays->seals[band])) {
-        return false;
-    }
     const Coefficients coefficients = coefficients_of(arrays, slot, mixture);
     fill_box(arrays->inverse_material[slot], part, sites, (Real)coefficients.inverse_material);
     fill_box(coefficients.loss > 0 ? arrays->conductance[slot] : NULL, part, sites,
@@ -141,7 +137,19 @@ static bool store_block(void *context, const PaintedBlock *painted) {
     }
     PoleBlock block = {slot, *sites, *mixture};
     block.mixture.pec_fraction = 0;
-    return LIST_PUSH(&arrays->bands[band], block);
+    return LIST_PUSH(&arrays->bands[painted->band], block);
+}
+
+static bool store_block(void *context, const PaintedBlock *painted) {
+    const MediaArrays *arrays = context;
+    bool stored =
+        !arrays->has_thin_walls || find_seal(arrays, painted, &arrays->seals[painted->band]);
+    Box pieces[MOST_STORED_PIECES];
+    const int count = part_pieces(arrays->part, &painted->sites, pieces);
+    for (int k = 0; k < count && stored; k++) {
+        stored = store_piece(arrays, painted, &pieces[k]);
+    }
+    return stored;
 }
 
 static bool allocate(MediaArrays *arrays, const MediaNeeds *needs, Pool *pool, Pool *scratch) {
@@ -156,12 +164,11 @@ static bool allocate(MediaArrays *arrays, const MediaNeeds *needs, Pool *pool, P
         arrays->pec_fraction[slot] =
             needs->conformal ? pool_allocate(scratch, length, sizeof(Real)) : NULL;
     }
-    const size_t bands = band_count(part);
+    const size_t bands = band_count(geometry->grid);
     arrays->bands = pool_allocate(scratch, bands, sizeof(PoleBlocks));
     arrays->seals = pool_allocate(scratch, bands, sizeof(Seals));
     arrays->band_count = arrays->bands && arrays->seals ? bands : 0;
-    arrays->findings =
-        pool_allocate(scratch, geometry->scenario->shape_count, sizeof(ShapeFindings));
+
     return !pool->failed && !scratch->failed;
 }
 
@@ -202,7 +209,7 @@ static bool paint(MediaArrays *arrays, double frequency, Problem *problem) {
         }
     }
     if (arrays->pec_fraction[SLOT_EZ] &&
-        !conformal_apply(geometry, frequency, part, arrays->pec_fraction,
+        !conformal_apply(geometry, frequency, part, arrays->team, arrays->pec_fraction,
                          arrays->inverse_material)) {
         return false;
     }
@@ -253,28 +260,44 @@ static void credit_mirrored_shapes(const Geometry *geometry, ShapeFindings *find
     }
 }
 
-Status media_build(Media *media, double absorber_index, Pool *pool, Geometry *geometry,
-                   Report *report) {
-    TRY(media_place_shapes(media, pool, geometry, report));
-    media->geometry = geometry;
+bool media_paint(Media *media, double absorber_index, Team *team, ShapeFindings *findings,
+                 Pool *pool) {
+    const Geometry *geometry = media->geometry;
     const MediaNeeds needs = media_needs(media->scenario, media->grid, media->frequency);
     Problem *problem = &media->coefficients;
     Pool scratch = {0};
-    MediaArrays arrays = {geometry, &media->part, absorber_index, thin_walls_possible(geometry),
-                          .scaling = scaling_of(media->scenario, media->grid)};
+    MediaArrays arrays = {geometry,
+                          &media->part,
+                          absorber_index,
+                          thin_walls_possible(geometry),
+                          team,
+                          scaling_of(media->scenario, media->grid),
+                          .findings = findings};
     const bool built = allocate(&arrays, &needs, pool, &scratch) &&
                        paint(&arrays, media->frequency, problem) &&
                        pole_runs_build(geometry, arrays.bands, arrays.band_count, pool, problem) &&
                        couple(&arrays, pool, media);
-    if (built) {
-        credit_mirrored_shapes(geometry, arrays.findings);
-        geometry->coarse_metal =
-            shape_warnings(geometry, media->frequency, arrays.findings, report);
-    }
     for (size_t k = 0; k < arrays.band_count; k++) {
         LIST_FREE(&arrays.bands[k]);
         LIST_FREE(&arrays.seals[k]);
     }
     pool_free(&scratch);
-    return built ? STATUS_OK : report_out_of_memory(report);
+    return built;
+}
+
+void media_review(const Media *media, Geometry *geometry, ShapeFindings *findings, Report *report) {
+    credit_mirrored_shapes(geometry, findings);
+    geometry->coarse_metal = shape_warnings(geometry, media->frequency, findings, report);
+}
+
+Status media_build(Media *media, double absorber_index, Pool *pool, Geometry *geometry,
+                   Report *report) {
+    TRY(media_place_shapes(media, pool, geometry, report));
+    media->geometry = geometry;
+    ShapeFindings *findings = pool_allocate(pool, media->scenario->shape_count, sizeof *findings);
+    if (!findings || !media_paint(media, absorber_index, NULL, findings, pool)) {
+        return report_out_of_memory(report);
+    }
+    media_review(media, geometry, findings, report);
+    return STATUS_OK;
 }

@@ -5,18 +5,29 @@
 #include "core/constants.h"
 #include "grid/site.h"
 
+// 0 past the stepped cells.
+static double coefficient_at(const Media *media, Coefficient kind, Site site) {
+    const Problem *problem = &media->coefficients;
+    const FoldedSite stored = part_site(&media->part, site);
+    if (stored.sign == 0) {
+        return 0;
+    }
+    if (media->index.find) {
+        return media->index.find(media->index.context, kind, stored.site);
+    }
+    const Real *values = media_array(problem, kind, site.slot);
+    return values ? values[lattice_element(&problem->lattice, stored.site.i, stored.site.j,
+                                           stored.site.k)]
+                  : absent_coefficient(kind);
+}
+
 double media_inverse_material(const Media *media, Site site) {
-    const Real *values = media->coefficients.inverse_material[site.slot];
-    size_t at;
-    return !part_find(&media->part, site, &at) ? 0 : values ? values[at] : 1;
+    return coefficient_at(media, COEFFICIENT_INVERSE, site);
 }
 
 double media_loss(const Media *media, Site site) {
-    const Real *values = media->coefficients.conductance[site.slot];
-    size_t at;
-    return values && part_find(&media->part, site, &at)
-               ? media_inverse_material(media, site) * values[at]
-               : 0;
+    const double conductance = coefficient_at(media, COEFFICIENT_CONDUCTANCE, site);
+    return conductance != 0 ? media_inverse_material(media, site) * conductance : 0;
 }
 
 static int compare_site_to_run(const void *key, const void *item) {

@@ -11,6 +11,7 @@ static const double ROUNDED_SHARE = 0.01;
 typedef struct {
     const PaintJob *job;
     Slot slot;
+    size_t band;
     Smoother smoother;
     bool has_tent;
     RegionStore first, interval;
@@ -103,14 +104,17 @@ static bool paint_alike(void *context, const Box *sites, const Region *region) {
     const Box one = {{site.i, site.j, site.k}, {site.i + 1, site.j + 1, site.k + 1}};
     const bool is_larger = region->count > 0 && (painter->has_tent || box_site_count(sites) > 1);
     Region first = *region;
-    PaintedBlock block = {painter->slot, *sites, .region = &first};
+    PaintedBlock block = {painter->slot, *sites, .region = &first, painter->band};
     if ((is_larger &&
          !region_clip(region, sites_bounds(grid, site.slot, &one), &painter->first, &first)) ||
         !subpixel_mixture(&painter->smoother, &first, site, &block.mixture)) {
         return false;
     }
-    note_findings(painter, &first);
-    if (has_slanted_mu(painter, &block)) {
+    const bool is_owned = part_owns(painter->job->part, site);
+    if (is_owned) {
+        note_findings(painter, &first);
+    }
+    if (is_owned && has_slanted_mu(painter, &block)) {
         painter->job->findings[first.solids[first.count - 1].shape].diagonal +=
             (size_t)box_site_count(sites);
     }
@@ -119,15 +123,32 @@ static bool paint_alike(void *context, const Box *sites, const Region *region) {
            painter->job->store(painter->job->context, &block);
 }
 
-static bool paint_band(const PaintJob *job, Slot slot, const Box *band) {
+size_t band_count(const Grid *grid) {
+    const Box all = part_of_stepped(grid).stored;
+    return (size_t)(divide_up(box_extent(&all, AXIS_Y), BAND_WIDTH) *
+                    divide_up(box_extent(&all, AXIS_Z), BAND_WIDTH));
+}
+
+static Box band_cells(const Grid *grid, size_t band) {
+    const Box all = part_of_stepped(grid).stored;
+    const int64_t across = divide_up(box_extent(&all, AXIS_Y), BAND_WIDTH);
+    const int64_t j = all.from[AXIS_Y] + (int64_t)band % across * BAND_WIDTH,
+                  k = all.from[AXIS_Z] + (int64_t)band / across * BAND_WIDTH;
+    const Box cells = {{all.from[AXIS_X], j, k}, {all.to[AXIS_X], j + BAND_WIDTH, k + BAND_WIDTH}};
+    return box_overlap(&cells, &all);
+}
+
+static bool paint_band(const PaintJob *job, Slot slot, size_t band) {
     const Geometry *geometry = job->geometry;
     BandPainter painter = {job,
                            slot,
+                           band,
                            {{.geometry = geometry}, .frequency = job->frequency},
                            .has_tent = geometry->scenario->domain.smoothing == SMOOTHING_FULL &&
                                        slot_is_electric(geometry->grid, slot)};
-    const bool painted =
-        subdivide(&(Subdivision){geometry, painted_bounds, paint_alike, &painter}, band);
+    const Box cells = band_cells(geometry->grid, band);
+    const bool painted = subdivide(
+        &(Subdivision){geometry, painted_bounds, paint_alike, &painter, job->part}, &cells);
     scanner_free(&painter.smoother.scanner);
     region_store_free(&painter.first);
     region_store_free(&painter.interval);
@@ -135,16 +156,25 @@ static bool paint_band(const PaintJob *job, Slot slot, const Box *band) {
 }
 
 bool paint_slot(const PaintJob *job, Slot slot) {
-    const int64_t *from = job->part->stored.from, *to = job->part->stored.to;
+    const size_t bands = band_count(job->geometry->grid);
     bool painted = true;
-#pragma omp parallel for collapse(2) schedule(dynamic) reduction(&& : painted)
-    for (int64_t k = from[AXIS_Z]; k < to[AXIS_Z]; k += BAND_WIDTH) {
-        for (int64_t j = from[AXIS_Y]; j < to[AXIS_Y]; j += BAND_WIDTH) {
-            const Box band = {{from[AXIS_X], j, k},
-                              {to[AXIS_X], index_min(j + BAND_WIDTH, to[AXIS_Y]),
-                               index_min(k + BAND_WIDTH, to[AXIS_Z])}};
-            painted = painted && paint_band(job, slot, &band);
-        }
+#pragma omp parallel for schedule(dynamic) reduction(&& : painted)
+    for (size_t band = 0; band < bands; band++) {
+        painted = painted && paint_band(job, slot, band);
     }
     return painted;
+}
+
+void findings_add(ShapeFindings *sum, const ShapeFindings *other) {
+    sum->seen = sum->seen || other->seen;
+    sum->rounded = sum->rounded || other->rounded;
+    sum->slanted_metal += other->slanted_metal;
+    sum->thin_metal += other->thin_metal;
+    sum->split_metal += other->split_metal;
+    sum->coupled += other->coupled;
+    sum->diagonal += other->diagonal;
+    sum->stairs += other->stairs;
+    sum->cut += other->cut;
+    sum->sealed += other->sealed;
+    sum->crowded += other->crowded;
 }

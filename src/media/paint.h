@@ -9,19 +9,11 @@
 // Threads paint bands of this many rows along y and z.
 enum { BAND_WIDTH = 64 };
 
-// The band that holds the row (j, k).
-static inline size_t band_of(const Part *part, int64_t j, int64_t k) {
-    const Box *box = &part->stored;
-    const int64_t across = divide_up(box_extent(box, AXIS_Y), BAND_WIDTH);
-    return (size_t)((k - box->from[AXIS_Z]) / BAND_WIDTH * across +
-                    (j - box->from[AXIS_Y]) / BAND_WIDTH);
-}
+// The bands cover all the stepped cells, whichever of them a part stores.
+size_t band_count(const Grid *grid);
 
-static inline size_t band_count(const Part *part) {
-    return band_of(part, part->stored.to[AXIS_Y] - 1, part->stored.to[AXIS_Z] - 1) + 1;
-}
-
-// What painting finds out about a shape. The numbers count boxes, or blocks of equal ones.
+// What painting finds out about a shape. The numbers count boxes, or blocks of equal ones. A part
+// counts those that start in the cells that it owns.
 typedef struct {
     atomic_bool seen;                        // whether it shows anywhere
     atomic_size_t slanted_metal, thin_metal; // with a slanted face of a metal; with two such faces
@@ -34,16 +26,20 @@ typedef struct {
     atomic_size_t crowded;     // with more than MOST_MIXED_MATERIALS
 } ShapeFindings;
 
+void findings_add(ShapeFindings *sum, const ShapeFindings *other);
+
 // The shape that a metal's face counts for: the topmost metal among a region's solids, or else the
 // topmost.
 size_t metal_shape(const Scenario *scenario, double frequency, const Region *region);
 
-// Sites that share one mixture. `region` has no solids, or is the box of the first of them.
+// Sites that share one mixture, of which the part stores some. `region` has no solids, or is the
+// box of the first of them.
 typedef struct {
     Slot slot;
     Box sites;
     Mixture mixture;
     const Region *region;
+    size_t band;
 } PaintedBlock;
 
 typedef struct {

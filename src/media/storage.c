@@ -1,5 +1,6 @@
 #include "media/storage.h"
 
+#include "geometry/copies.h"
 #include "geometry/solid.h"
 #include "grid/mirror.h"
 #include "grid/part.h"
@@ -96,16 +97,18 @@ static double cut_corners(const Shape *shape, const Grid *grid) {
     return copies * ((shape->kind == SHAPE_RING ? 2 : 1) * outline * side[AXIS_Z] + caps);
 }
 
+static double coupled_corners(const Scenario *scenario, const Grid *grid, double main_frequency,
+                              const Shape *shape) {
+    const bool couples = scenario->domain.smoothing == SMOOTHING_FULL &&
+                         grid->polarization != POLARIZATION_TM &&
+                         !material_is_conductor(scenario, shape->material, main_frequency, grid);
+    return couples ? cut_corners(shape, grid) : 0;
+}
+
 static double all_cut_corners(const Scenario *scenario, const Grid *grid, double main_frequency) {
     double corners = 0;
-    if (scenario->domain.smoothing != SMOOTHING_FULL || grid->polarization == POLARIZATION_TM) {
-        return 0;
-    }
     for (size_t k = 0; k < scenario->shape_count; k++) {
-        const Shape *shape = &scenario->shapes[k];
-        corners += material_is_conductor(scenario, shape->material, main_frequency, grid)
-                       ? 0
-                       : cut_corners(shape, grid);
+        corners += coupled_corners(scenario, grid, main_frequency, &scenario->shapes[k]);
     }
     return fmin(corners, grid_stepped_cell_count(grid));
 }
@@ -132,4 +135,49 @@ MediaBytes media_bytes(const Scenario *scenario, const Grid *grid, double main_f
         }
     }
     return bytes;
+}
+
+// Each round of lent area reads 3 cells further, and each sharing or shortening one. A corner then
+// looks for conductors within 3, and a coupled site needs the corners of its neighbours.
+int64_t media_margin(const Scenario *scenario, const Grid *grid, double main_frequency) {
+    enum { NEAR = 10, LENT_IN_A_PLANE = 42, LENT_IN_A_VOLUME = 17 };
+    const bool lends = media_needs(scenario, grid, main_frequency).conformal &&
+                       scenario->domain.smoothing == SMOOTHING_FULL &&
+                       grid->polarization != POLARIZATION_TM;
+    return NEAR + (!lends ? 0 : grid_is_3d(grid) ? LENT_IN_A_VOLUME : LENT_IN_A_PLANE);
+}
+
+// A shape that touches a side goes on through its layer.
+static Box cells_of_copies(const Shape *shape, const Grid *grid) {
+    Box cells = part_of_whole(grid).stored;
+    Bounds first;
+    if (!shape_bounds(shape, grid_smallest_cell(grid), &first)) {
+        return cells;
+    }
+    const Bounds all = array_bounds(shape, first);
+    for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
+        const double last = (double)grid_domain_cells(grid, axis);
+        const double from = floor(fmin(grid_line(grid, axis, all.from[axis]), last)),
+                     to = ceil(fmax(grid_line(grid, axis, all.to[axis]), 0));
+        const int64_t layer = grid->layer[axis][SIDE_LOW];
+        cells.from[axis] = from > 0 ? layer + (int64_t)from : 0;
+        cells.to[axis] = to < last ? layer + (int64_t)to + 1 : cells.to[axis];
+    }
+    return cells;
+}
+
+ShapeLoad media_load(const Scenario *scenario, const Grid *grid, double main_frequency,
+                     size_t shape) {
+    const double around = poles_of(scenario, grid, scenario->domain.background);
+    if (shape == NO_SHAPE) {
+        return (ShapeLoad){part_of_whole(grid).stored, around, 0};
+    }
+    const Shape *own = &scenario->shapes[shape];
+    const Box cells = cells_of_copies(own, grid);
+    const double count = fmax((double)box_site_count(&cells), 1);
+    const double poles = fmax(poles_of(scenario, grid, own->material) - around, 0);
+    const double corners =
+        grid_mirror_copies(grid) * coupled_corners(scenario, grid, main_frequency, own);
+    return (ShapeLoad){cells, poles > 0 ? poles * fmin(cells_under(own, grid) / count, 1) : 0,
+                       fmin(corners / count, 1)};
 }

@@ -19,3 +19,16 @@ typedef struct {
 } MediaBytes;
 
 MediaBytes media_bytes(const Scenario *scenario, const Grid *grid, double main_frequency);
+
+// How many cells past those that must be right a window of media_paint needs.
+int64_t media_margin(const Scenario *scenario, const Grid *grid, double main_frequency);
+
+// What a shape adds to the cells of a box of the grid, on average.
+typedef struct {
+    Box cells;
+    double poles, corners; // per cell; the corners are those that slanted faces cut
+} ShapeLoad;
+
+// The background's is that of NO_SHAPE.
+ShapeLoad media_load(const Scenario *scenario, const Grid *grid, double main_frequency,
+                     size_t shape);

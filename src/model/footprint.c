@@ -18,6 +18,11 @@ static const double SPECTRAL_COLUMNS = 15, FARFIELD_COLUMNS = 8;
 // What stays resident of the maps on the disk, besides some planes.
 static const double RESIDENT_MAP_BYTES = 32 << 20;
 
+// Of the coupled sites' memory, what the leader of several parts needs for its list of them all.
+static const double LISTED_SHARE = 0.4;
+// What it keeps for each row of the lattice, in each part along x.
+static const double LISTED_ROW_BYTES = 100;
+
 // The traces go into a list that may be half empty.
 static void add_probe(Footprint *footprint, const Grid *grid) {
     const double slots = grid_slots(grid), probe_sites = slots * (1 << grid_axes(grid));
@@ -69,6 +74,7 @@ static void add_sums(Footprint *footprint, const Grid *grid, const Monitor *moni
     if (on_disk) {
         const double resident = RESIDENT_MAP_BYTES + layer_bytes(grid, sizeof(Phasor));
         footprint->maps = fmin(footprint->maps + copies + sums, resident);
+        footprint->disk += copies + 2 * sums;
     } else if (monitor->kind == MONITOR_FIELD) {
         footprint->maps += sums;
     } else {
@@ -83,7 +89,9 @@ static double reading_bytes(const Scenario *scenario, const Grid *grid) {
     const double slab =
         fmin(sites * sizeof(float), SLAB_BYTES) * (1 + (double)sizeof(Real) / sizeof(float));
     const double snapshot = slab + layer_bytes(grid, sizeof(float));
-    const double picture = sites * sizeof(float) + fmin(sites, SLAB_CELLS) * sizeof(Real);
+    const double shown =
+        grid_is_3d(grid) ? sites / (double)grid_indices(grid, scenario->view.slice_normal) : sites;
+    const double picture = shown * sizeof(float) + fmin(sites, SLAB_CELLS) * sizeof(Real);
     return fmax(scenario->output.snapshots > 0 ? snapshot : 0,
                 scenario->view.coarsen > 0 ? picture : 0);
 }
@@ -124,6 +132,8 @@ Footprint footprint_of(const Model *model, const Grid *grid) {
     const double state = fields + uncounted * media.pole_state;
     Footprint footprint = {
         .coefficients = uncounted * media.coefficients + media.coupling,
+        .coupling = media.coupling,
+        .building = media.building,
         .state = state,
         .average = averages ? sites * sizeof(Real) : 0,
         .scratch = is_3d ? 0 : uncounted * sites * sizeof(Real),
@@ -132,13 +142,80 @@ Footprint footprint_of(const Model *model, const Grid *grid) {
         .indexable = indexable};
     add_results(&footprint, model, grid);
     footprint.workspace += reading_bytes(model->scenario, grid);
-    // Building ends before the fields or the results take their memory.
-    footprint.workspace = fmax(footprint.workspace, media.building - state);
     return footprint;
 }
 
+// Of a monitor's stepped sites, the share in some cells. They are taken to fill its box evenly.
+static double share_within(const Grid *grid, const Monitor *monitor, const Box *cells) {
+    const Box stepped = part_of_stepped(grid).stored;
+    const bool open = section_has(&monitor->section, "from");
+    double low[AXES_3D], high[AXES_3D], share = 1;
+    monitor_box(grid, monitor, low, high);
+    for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
+        const double origin = (double)(grid->layer[axis][SIDE_LOW] - stepped.from[axis]);
+        const double a = origin + grid_line(grid, axis, open ? monitor->from[axis] : low[axis]);
+        const double b = origin + grid_line(grid, axis, open ? monitor->to[axis] : high[axis]);
+        const double from = fmax(fmin(a, b), 0), to = fmax(fmax(a, b), 0) + 1;
+        const double within =
+            fmin(to, (double)cells->to[axis]) - fmax(from, (double)cells->from[axis]);
+        share *= fmax(within, 0) / (to - from);
+    }
+    return share;
+}
+
+static void add_sums_within(Footprint *footprint, const Model *model, const Box *cells) {
+    for (size_t k = 0; k < model->scenario->monitor_count; k++) {
+        const Monitor *monitor = &model->scenario->monitors[k];
+        Footprint all = {0};
+        add_sums(&all, &model->grid, monitor, (double)frequency_count(&model->excitations, monitor),
+                 model->maps_on_disk);
+        const double share = share_within(&model->grid, monitor, cells);
+        footprint->sums += share * all.sums;
+        footprint->dft_row += share * all.dft_row;
+    }
+}
+
+SplitEstimate footprint_prepare_split(const Model *model, Pool *pool) {
+    return (SplitEstimate){model, footprint_of(model, &model->grid),
+                           workload_of(model, COST_TIME, pool),
+                           workload_of(model, COST_MEMORY, pool)};
+}
+
+Footprint footprint_of_part(const SplitEstimate *estimate, const Split *split, int rank) {
+    const Model *model = estimate->model;
+    const Footprint *whole = &estimate->whole;
+    const Workload *workload = &estimate->memory;
+    const Box all = lattice_box(&split->lattice), stored = split_stored(split, rank);
+    const double cost = workload_cost(workload, &all);
+    const double share = workload_cost(workload, &stored) / cost;
+    Split windows = *split;
+    windows.halo +=
+        (int)media_margin(model->scenario, &model->grid, model->excitations.main_frequency);
+    const Box window = split_stored(&windows, rank);
+    const double painted = fmin(workload_cost(workload, &window) / cost, 1);
+
+    Footprint part = rank == LEADER ? *whole : (Footprint){.indexable = whole->indexable};
+    part.coefficients = share * whole->coefficients;
+    part.state = share * whole->state;
+    part.average = share * whole->average;
+    part.scratch = share * whole->scratch;
+    part.cpu_copy = share * whole->cpu_copy;
+    part.gpu_copy = share * whole->gpu_copy;
+    part.building = painted * (whole->coefficients + whole->building);
+    part.sums = part.dft_row = 0;
+    add_sums_within(&part, model, &split->owned[rank]);
+    if (rank == LEADER) {
+        part.records += LISTED_SHARE * whole->coupling + LISTED_ROW_BYTES *
+                                                             (double)lattice_rows(&split->lattice) *
+                                                             split->shape[AXIS_X];
+    }
+    return part;
+}
+
+// Building ends before the fields or the results take their memory.
 double footprint_of_results(Footprint footprint) {
-    return footprint.records + footprint.tables + footprint.maps + footprint.workspace;
+    return footprint.records + footprint.tables + footprint.maps +
+           fmax(footprint.workspace, footprint.building - footprint.state);
 }
 
 static double stepping_bytes(Footprint footprint, Kernels kernels, double copy) {

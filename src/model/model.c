@@ -12,6 +12,7 @@
 #include "model/symmetry.h"
 #include "model/table_checks.h"
 #include "model/time_step_checks.h"
+#include "parts/split_media.h"
 #include "scenario/fingerprint.h"
 
 Status model_plan(const Scenario *scenario, Model *model, Report *report) {
@@ -83,7 +84,8 @@ static Status build_media(Model *model, const Model *earlier, Report *report) {
                      .part = part_of_stepped(&model->grid),
                      .band = model->excitations.band,
                      .frequency = model->excitations.main_frequency};
-    model->shares_media = earlier && have_same_media(model, earlier);
+    model->shares_media =
+        earlier && !earlier->split.count && !model->parts && have_same_media(model, earlier);
     if (model->shares_media) {
         media->geometry = earlier->media.geometry;
         media->coefficients = earlier->media.coefficients;
@@ -91,6 +93,10 @@ static Status build_media(Model *model, const Model *earlier, Report *report) {
         return STATUS_OK;
     }
     const double absorber_index = layout_surrounding_index(model, grid_largest_cell(&model->grid));
+    if (model->parts) {
+        return split_media_build(model->parts, &model->split, media, absorber_index, &model->pool,
+                                 &model->own_geometry, report);
+    }
     return media_build(media, absorber_index, &model->pool, &model->own_geometry, report);
 }
 
@@ -126,6 +132,7 @@ Status model_build(Model *model, const Model *earlier, Report *report) {
 }
 
 void model_free(Model *model) {
+    parts_free(model->parts);
     geometry_free(&model->own_geometry);
     monitors_free(&model->monitors);
     pool_free(&model->pool);

@@ -6,6 +6,7 @@
 #include "model/folding.h"
 #include "model/refit.h"
 #include "monitors/monitors.h"
+#include "parts/parts.h"
 
 static const int64_t MOST_STEPS = 100000000000;
 
@@ -36,6 +37,11 @@ typedef struct {
     GridCauses grid_causes;
     const char *symmetry_note; // NULL, or the mirror planes that were found or could be
     int64_t dft_stride;        // the DFT takes the fields after every step that this divides
+
+    // Set between the two, for a run in several parts. model_free frees them, unless they have
+    // become a back end.
+    Parts *parts;
+    Split split;
 
     // From model_build.
     Geometry own_geometry; // empty if the media are shared

@@ -87,7 +87,8 @@ static Status close_window(Simulation *simulation, Report *report) {
 // are.
 static Status check_energy(Simulation *simulation, bool scheduled, Report *report) {
     RunProgress *progress = &simulation->progress;
-    const double energy = simulation->batch_energy * grid_mirror_copies(&simulation->model.grid);
+    const double energy =
+        energy_sum_value(&simulation->batch_energy) * grid_mirror_copies(&simulation->model.grid);
     if (history_shows_blow_up(&simulation->rule, &progress->history, progress->step, energy)) {
         return blow_up_report(simulation, report);
     }

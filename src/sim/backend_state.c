@@ -162,9 +162,7 @@ Status state_visit(Simulation *simulation, SlabVisitor *visit, void *context, Re
     StateWalk walk = {&simulation->model.problem, visit, context, report,
                       .values = malloc(SLAB_BYTES)};
     Status status = walk.values ? STATUS_OK : report_out_of_memory(report);
-    const Lattice *lattice = &walk.problem->lattice;
-    const Box all = {
-        .to = {lattice->count[AXIS_X], lattice->count[AXIS_Y], lattice_planes(lattice)}};
+    const Box all = lattice_box(&walk.problem->lattice);
     for (Slot slot = SLOT_HX; slot < grid_slots(grid) && status == STATUS_OK; slot++) {
         const char *component = component_name(slot_component(slot, grid->polarization));
         status = visit_component(&walk, slot, component, all);

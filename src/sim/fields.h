@@ -20,7 +20,7 @@ Status simulation_fields_at(Simulation *simulation, const double point[], double
 // steps.
 bool simulations_share_cells(const Simulation *a, const Simulation *b);
 // Whether the fields can be transferred. The two need the same cells, and in 3-D no source may be
-// in the middle of a pulse.
+// in the middle of a pulse. Under MPI they never can, since one rank would hold them all.
 bool simulation_can_transfer_fields(const Simulation *from, const Simulation *to);
 
 // Makes `to`, which has not stepped yet, go on from the time and the fields of `from`. Its

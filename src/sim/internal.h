@@ -24,6 +24,7 @@ struct Simulation {
     Model model;
     Scenario diagonal_scenario; // the given one, if it had to fall back to `smoothing = diagonal`
     DeviceChoice device;
+    bool spans_ranks;
     Backend *backend; // NULL after simulation_check
     StopRule rule;
 
@@ -44,7 +45,7 @@ struct Simulation {
     int64_t batch_limit;
     Real *signals, *unrecorded_traces;
     Phasor *dft_phases;
-    double batch_energy;
+    EnergySum batch_energy;
 };
 
 // Sizes and allocates a batch's arrays, from the model's pool.

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "model/footprint.h"
 #include "sim/internal.h"
 #include "sim/record.h"
 
@@ -79,7 +80,7 @@ static Status prepare(Simulation *simulation, const Scenario *scenario,
     if (stage == STAGE_BACKEND) {
         TRY(start_backend(simulation, options, report));
     }
-    device_note(&simulation->device, report);
+    device_note(&simulation->model, &simulation->device, report);
     return STATUS_OK;
 }
 
@@ -144,6 +145,7 @@ static Status create(const Scenario *scenario, const SimulationOptions *options,
     if (!simulation) {
         return report_out_of_memory(report);
     }
+    simulation->spans_ranks = options->cluster.team != NULL;
     const Status status = prepare_with_smoothing(simulation, scenario, options, stage, report);
     if (status == STATUS_OK) {
         *result = simulation;
@@ -204,6 +206,10 @@ double simulation_spare_bytes(const Simulation *simulation) {
     return simulation->device.spare_bytes;
 }
 
+double simulation_scratch_bytes(const Simulation *simulation) {
+    return footprint_of(&simulation->model, &simulation->model.grid).disk;
+}
+
 static double share_done(const Simulation *simulation) {
     const StopRule *rule = &simulation->rule;
     const RunProgress *progress = &simulation->progress;
@@ -212,25 +218,49 @@ static double share_done(const Simulation *simulation) {
     return fmin(rule->automatic ? fmax(done, progress->history.progress) : done, 1);
 }
 
+int simulation_part_count(const SimulationOptions *options) {
+    return options->cluster.team ? options->cluster.team->size
+           : options->parts > 0  ? options->parts
+                                 : (int)index_max(options->gpus.count, 1);
+}
+
+PartStatus simulation_part(const Simulation *simulation, int rank) {
+    const DeviceChoice *device = &simulation->device;
+    return (PartStatus){simulation->model.split.owned[rank], device->part_needs[rank].host,
+                        device->part_needs[rank].device,
+
+                        device->seats[rank].device,
+                        simulation->backend ? parts_halo_bytes(simulation->backend, rank) : 0};
+}
+
+static size_t estimated_bytes(const Simulation *simulation) {
+    const DeviceChoice *device = &simulation->device;
+    const MemoryNeeds *needs = device->part_needs ? device->part_needs : &device->needs;
+    double bytes = 0;
+    for (int rank = 0; rank < index_max(simulation->model.split.count, 1); rank++) {
+        bytes += needs[rank].device > 0 ? needs[rank].device : needs[rank].host;
+    }
+    return (size_t)bytes;
+}
+
 SimulationStatus simulation_status(const Simulation *simulation) {
     const DeviceChoice *device = &simulation->device;
     const Backend *backend = simulation->backend;
     const bool stopped = simulation->stopped_by != STOP_NOT_YET;
-    return (SimulationStatus){
-        .device = device->calls == &cuda_backend ? "gpu" : "cpu",
-        .device_name = device->info.name,
-        .kernels = device->options.kernels,
-        .steps_per_pass = backend ? backend->steps_per_pass : 0,
-        .bytes = backend ? backend->bytes
-                         : (size_t)(device->needs.device > 0 ? device->needs.device
-                                                             : device->needs.host),
-        .step = simulation->progress.step,
-        .planned_steps = simulation->rule.automatic ? simulation->stop_step : simulation->rule.end,
-        .stop_step = simulation->stop_step,
-        .stopped_by = simulation->stopped_by,
-        .progress = stopped ? 1 : share_done(simulation),
-        .stepping_seconds = simulation->progress.stepping_seconds,
-        .period = 1 / simulation->model.excitations.main_frequency};
+    return (SimulationStatus){.device = device->calls == &cuda_backend ? "gpu" : "cpu",
+                              .device_name = device->info.name,
+                              .kernels = device->options.kernels,
+                              .steps_per_pass = backend ? backend->steps_per_pass : 0,
+                              .bytes = backend ? backend->bytes : estimated_bytes(simulation),
+                              .parts = (int)index_max(simulation->model.split.count, 1),
+                              .step = simulation->progress.step,
+                              .planned_steps = simulation->rule.automatic ? simulation->stop_step
+                                                                          : simulation->rule.end,
+                              .stop_step = simulation->stop_step,
+                              .stopped_by = simulation->stopped_by,
+                              .progress = stopped ? 1 : share_done(simulation),
+                              .stepping_seconds = simulation->progress.stepping_seconds,
+                              .period = 1 / simulation->model.excitations.main_frequency};
 }
 
 const char *const STOP_REASON_NAMES[] = {[STOP_NOT_YET] = "running",

@@ -1,5 +1,5 @@
-// One run of a scenario on one device. Its numbers do not depend on how the steps are divided
-// among calls, nor on which pictures are taken.
+// One run of a scenario. Its numbers do not depend on how the steps are divided among calls, or the
+// cells among parts, nor on which pictures are taken.
 #pragma once
 
 #include <stdbool.h>
@@ -7,6 +7,7 @@
 
 #include "core/backend.h"
 #include "grid/grid.h"
+#include "parts/seat.h"
 #include "scenario/scenario.h"
 
 typedef struct Simulation Simulation;
@@ -38,7 +39,15 @@ typedef struct {
     // NULL, or a folder whose disk holds the field maps and their sums, in place of the memory. It
     // must exist by the first step, and the text must outlive the simulation.
     const char *scratch_folder;
+
+    // The run has a part for each rank of the cluster's team. Without a team it has `parts` in this
+    // process, or if that is 0, one for each listed GPU.
+    Cluster cluster;
+    int parts;
+    GpuList gpus;
 } SimulationOptions;
+
+int simulation_part_count(const SimulationOptions *options);
 
 typedef enum {
     STOP_NOT_YET,
@@ -56,7 +65,8 @@ typedef struct {
     const char *device_name;
     Kernels kernels;
     int steps_per_pass;
-    size_t bytes;
+    size_t bytes; // of all parts
+    int parts;
     int64_t step;          // goes on counting after the stop
     int64_t planned_steps; // 0 while `time = auto` has not stopped
     int64_t stop_step;
@@ -81,6 +91,17 @@ void simulation_free(Simulation *simulation);
 
 const Grid *simulation_grid(const Simulation *simulation);
 SimulationStatus simulation_status(const Simulation *simulation);
+typedef struct {
+    Box cells;           // that it owns, among the stepped ones
+    double host_bytes;   // an estimate
+    double device_bytes; // an estimate; 0 on the CPU
+    int gpu;             // its number on the part's machine
+    size_t halo_bytes;   // that it sends in each exchange, once it has a back end
+} PartStatus;
+
+// For a run in several parts.
+PartStatus simulation_part(const Simulation *simulation, int rank);
+
 // The words for `stopped_by` in summary.json, by StopReason and up to a NULL.
 extern const char *const STOP_REASON_NAMES[];
 
@@ -105,6 +126,8 @@ double simulation_copies_that_fit(const Simulation *simulation);
 Reserve simulation_reserve(const Simulation *simulation);
 // Bytes of the host's memory that neither it nor its reserve will take.
 double simulation_spare_bytes(const Simulation *simulation);
+// Bytes that its maps will take in its scratch folder, their copy in results.h5 included.
+double simulation_scratch_bytes(const Simulation *simulation);
 
 // Stops a run that has not stopped yet, keeping the results so far.
 void simulation_interrupt(Simulation *simulation);

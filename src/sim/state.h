@@ -49,11 +49,6 @@ typedef struct {
     Real *values;                   // room for one a cell
 } StateSlab;
 
-static inline StateBox state_coupled_box(size_t first, size_t count) {
-    return (StateBox){VARIABLE_COUPLED,
-                      .box = {{(int64_t)first}, {(int64_t)(first + count), 1, 1}}};
-}
-
 // Visits all variables, and the slabs of each in order.
 typedef Status SlabVisitor(void *context, const StateSlab *slab, Report *report);
 Status state_visit(Simulation *simulation, SlabVisitor *visit, void *context, Report *report);

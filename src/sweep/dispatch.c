@@ -66,10 +66,10 @@ static void accept_run(Dispatcher *dispatcher, EndedRun ended) {
 
 static void answer(Dispatcher *dispatcher, int rank) {
     uint64_t header[HEADER_WORDS];
-    cluster_receive(rank, header, sizeof header);
+    team_receive(dispatcher->setup->cluster.team, rank, header, sizeof header);
     if (header[HEADER_KIND] == MESSAGE_REQUEST) {
         const uint64_t run = next_run(dispatcher);
-        cluster_send(rank, &run, sizeof run);
+        team_send(dispatcher->setup->cluster.team, rank, &run, sizeof run);
     } else if (header[HEADER_KIND] == MESSAGE_DONE) {
         dispatcher->other_ranks--;
     } else {
@@ -77,7 +77,7 @@ static void answer(Dispatcher *dispatcher, int rank) {
         if (!image.bytes) { // the sender cannot be told to wait, and MPI ends it with this process
             exit(report_out_of_memory(dispatcher->setup->report));
         }
-        cluster_receive(rank, image.bytes, image.size);
+        team_receive(dispatcher->setup->cluster.team, rank, image.bytes, image.size);
         accept_run(dispatcher,
                    (EndedRun){header[HEADER_RUN], (Status)header[HEADER_STATUS], image});
     }
@@ -114,8 +114,8 @@ static bool serve_own_workers(Dispatcher *dispatcher) {
 Status dispatch_lead(const SweepSetup *setup, SweepWork work, Journal *journal, bool *failed) {
     const uint64_t words[WORK_WORDS] = {work.runs, work.largest, work.shares_geometry,
                                         work.fingerprint};
-    for (int rank = LEADER + 1; rank < setup->ranks.size; rank++) {
-        cluster_send(rank, words, sizeof words);
+    for (int rank = LEADER + 1; rank < setup->cluster.ranks.size; rank++) {
+        team_send(setup->cluster.team, rank, words, sizeof words);
     }
     if (work.runs == 0) {
         return STATUS_OK;
@@ -123,7 +123,7 @@ Status dispatch_lead(const SweepSetup *setup, SweepWork work, Journal *journal, 
     Dispatcher dispatcher = {.setup = setup,
                              .journal = journal,
                              .failures.sweep = &setup->scenario->sweep,
-                             .other_ranks = setup->ranks.size - 1};
+                             .other_ranks = setup->cluster.ranks.size - 1};
     dispatcher.failed = failed;
     dispatcher.status = workers_open(setup, work, &dispatcher.pool);
     const bool has_workers = dispatcher.status == STATUS_OK;
@@ -140,9 +140,9 @@ Status dispatch_lead(const SweepSetup *setup, SweepWork work, Journal *journal, 
     return dispatcher.status;
 }
 
-static void send_header(uint64_t kind, EndedRun ended) {
+static void send_header(const SweepSetup *setup, uint64_t kind, EndedRun ended) {
     const uint64_t header[HEADER_WORDS] = {kind, ended.run, ended.status, ended.image.size};
-    cluster_send(LEADER, header, sizeof header);
+    team_send(setup->cluster.team, LEADER, header, sizeof header);
 }
 
 static void serve(const SweepSetup *setup, WorkerPool *pool) {
@@ -151,15 +151,15 @@ static void serve(const SweepSetup *setup, WorkerPool *pool) {
         EndedRun ended = {0};
         if (may_get_more && workers_have_room(pool)) {
             uint64_t run = NO_RUN;
-            send_header(MESSAGE_REQUEST, ended);
-            cluster_receive(LEADER, &run, sizeof run);
+            send_header(setup, MESSAGE_REQUEST, ended);
+            team_receive(setup->cluster.team, LEADER, &run, sizeof run);
             may_get_more = run != NO_RUN;
             if (may_get_more) {
                 workers_add_run(pool, run);
             }
         } else if (workers_collect(pool, true, &ended)) {
-            send_header(MESSAGE_RECORD, ended);
-            cluster_send(LEADER, ended.image.bytes, ended.image.size);
+            send_header(setup, MESSAGE_RECORD, ended);
+            team_send(setup->cluster.team, LEADER, ended.image.bytes, ended.image.size);
             free(ended.image.bytes);
         }
     }
@@ -170,14 +170,14 @@ static Status open_workers(const SweepSetup *setup, SweepWork work, WorkerPool *
         return report_error(setup->report, (Origin){.file = setup->scenario->path},
                             "rank %d read another scenario, table or image than rank 0, and so "
                             "makes no runs; give all machines the same files",
-                            setup->ranks.rank);
+                            setup->cluster.ranks.rank);
     }
     return workers_open(setup, work, pool);
 }
 
 Status dispatch_follow(const SweepSetup *setup) {
     uint64_t words[WORK_WORDS];
-    cluster_receive(LEADER, words, sizeof words);
+    team_receive(setup->cluster.team, LEADER, words, sizeof words);
     const SweepWork work = {words[WORK_RUNS], words[WORK_LARGEST], words[WORK_SHARES_GEOMETRY],
                             words[WORK_FINGERPRINT]};
     setup->hooks.allow_exit(false);
@@ -190,7 +190,7 @@ Status dispatch_follow(const SweepSetup *setup) {
     if (status == STATUS_OK) {
         serve(setup, pool);
     }
-    send_header(MESSAGE_DONE, (EndedRun){0});
+    send_header(setup, MESSAGE_DONE, (EndedRun){0});
     workers_close(pool);
     return status;
 }

@@ -11,7 +11,7 @@
 #include <unistd.h>
 #include <zlib.h>
 
-#include "sim/host_memory.h"
+#include "core/host_memory.h"
 #include "sweep/journal_v1.h"
 
 enum { FORMAT_VERSION = 2 };

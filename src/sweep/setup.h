@@ -3,7 +3,7 @@
 
 #include "analysis/other_grids.h"
 #include "export/outcome.h"
-#include "sweep/cluster.h"
+#include "parts/cluster.h"
 
 // The sweep neither prints nor handles signals, and leaves both to these.
 typedef struct {
@@ -28,7 +28,7 @@ typedef struct {
     const Scenario *scenario;
     SimulationOptions options;
     bool resumes;
-    Ranks ranks;
+    Cluster cluster;
     SweepHooks hooks;
     Report *report;
 } SweepSetup;

@@ -85,6 +85,7 @@ static Status save(SweepJob *job) {
                        .messages = job->setup.report,
                        .totals = &totals};
     outcome.status.stepping_seconds = overview->stepping_seconds;
+    outcome.status.parts = simulation_part_count(&job->setup.options);
     Status status = sweep_save(overview, &outcome, &job->listing, job->setup.report);
     totals.wall_seconds = clock_seconds() - job->start_time;
     status = status == STATUS_OK ? save_frames(job) : status;

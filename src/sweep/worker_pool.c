@@ -98,18 +98,10 @@ static void *run_worker(void *context) {
     return NULL;
 }
 
-// The processes on a machine take its GPUs in turn, and share its cores.
 static SimulationOptions own_options(SimulationOptions options, Ranks ranks) {
     BackendOptions *backend = &options.backend;
-    const int gpus = ranks.local_size > 1 && options.device != DEVICE_CPU ? cuda_device_count() : 0;
-    if (gpus > 0) {
-        backend->device = (backend->device + ranks.local_rank) % gpus;
-    }
-    if (backend->threads == 0) {
-        const double cores = fmin((double)omp_get_num_procs() / ranks.core_sharers,
-                                  host_quota().cores / ranks.local_size);
-        backend->threads = (int)fmin(omp_get_max_threads(), ceil(cores));
-    }
+    backend->device = options.device == DEVICE_CPU ? 0 : ranks_gpu(ranks, backend->device);
+    backend->threads = backend->threads > 0 ? backend->threads : (int)ceil(ranks_cores(ranks));
     return options;
 }
 
@@ -180,7 +172,7 @@ Status workers_open(const SweepSetup *setup, SweepWork work, WorkerPool **result
         return report_out_of_memory(report);
     }
     *pool = (WorkerPool){.settings = {.scenario = setup->scenario,
-                                      .options = own_options(setup->options, setup->ranks),
+                                      .options = own_options(setup->options, setup->cluster.ranks),
                                       .hooks = &setup->hooks},
                          .largest.run = work.largest,
                          .lock = PTHREAD_MUTEX_INITIALIZER,
@@ -191,7 +183,7 @@ Status workers_open(const SweepSetup *setup, SweepWork work, WorkerPool **result
     const Status tried = try_largest(pool, report);
     setup->hooks.allow_exit(false);
     TRY(tried);
-    divide_work(pool, setup->ranks, work.runs, report);
+    divide_work(pool, setup->cluster.ranks, work.runs, report);
     if (!work.shares_geometry) {
         instance_free(&pool->largest);
     }

@@ -77,9 +77,11 @@ static void post_report(Viewer *viewer, Report *report) {
 }
 
 static void post_change_of_grid(Viewer *viewer, const Simulation *before, const Simulation *after) {
-    if (!simulations_share_cells(before, after)) {
+    const bool spans_ranks = viewer->options.simulation.cluster.team != NULL;
+    if (spans_ranks || !simulations_share_cells(before, after)) {
         Notice notice;
-        notice_say(&notice, "The grid has changed, so the run starts again");
+        notice_say(&notice, "%s, so the run starts again",
+                   spans_ranks ? "The ranks cannot carry the waves over" : "The grid has changed");
         mailbox_post_notice(&viewer->mailbox, &notice);
     }
 }

@@ -100,10 +100,10 @@ static double naive_energy(const Run *run, Box box) {
 }
 
 static double energy_of(Run *run, Box box) {
-    double energy = NAN;
+    EnergySum energy = {{1, 2, 3}};
     const Batch no_steps = {.energy = &energy, .energy_box = box};
     run_expect_ok(run, run->backend->calls->advance(run->backend, &no_steps, &run->report));
-    return energy;
+    return energy_sum_value(&energy);
 }
 
 static void compare_energies(Run *baseline, Run *other, Box box) {
@@ -181,7 +181,7 @@ static bool advance_company(Run runs[COMPANY_SIZE]) {
     Run *members[COMPANY_SIZE];
     Backend *backends[COMPANY_SIZE];
     Batch batches[COMPANY_SIZE];
-    double energies[COMPANY_SIZE];
+    EnergySum energies[COMPANY_SIZE];
     size_t count = 0;
     for (Run *run = runs; run < runs + COMPANY_SIZE; run++) {
         Trial *trial = run->trial;
@@ -200,7 +200,7 @@ static bool advance_company(Run runs[COMPANY_SIZE]) {
     }
     for (size_t k = 0; k < count; k++) {
         assert_true(!batches[k].energy ||
-                    energies[k] == energy_of(members[k], batches[k].energy_box));
+                    energy_sum_value(&energies[k]) == energy_of(members[k], batches[k].energy_box));
     }
     return count > 0;
 }

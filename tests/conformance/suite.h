@@ -40,6 +40,10 @@ void energy_is_the_same_everywhere(Round *round);
 void sums_project_alike_everywhere(Round *round);
 void runs_advance_together_as_alone(Round *round);
 
+// parts.c
+void parts_step_as_the_whole(Round *round);
+void thin_parts_step_as_the_whole(Round *round);
+
 // packing.c
 void boxes_pack_and_unpack(Round *round);
 

@@ -1,4 +1,5 @@
-// The part of CUDA that kernels/cuda uses, emulated on one CPU thread. See docs/testing.md.
+// The part of CUDA that kernels/cuda uses, emulated on the CPU, one kernel at a time. See
+// docs/testing.md.
 #pragma once
 
 #include <cstddef>
@@ -17,15 +18,18 @@ enum cudaError_t {
 };
 
 const char *cudaGetErrorString(cudaError_t error);
+cudaError_t cudaGetLastError();
 
 struct cudaDeviceProp {
     char name[256];
     int major, minor;
+    char uuid[16];
 };
 
 cudaError_t cudaDriverGetVersion(int *version);
 cudaError_t cudaGetDeviceCount(int *count);
 cudaError_t cudaSetDevice(int device);
+cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned flags);
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp *properties, int device);
 
 enum cudaDeviceAttr {
@@ -42,19 +46,49 @@ cudaError_t cudaFuncSetAttribute(Kernel, cudaFuncAttribute, int bytes) {
 
 cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr attribute, int device);
 
-enum cudaStream_t { cudaStreamLegacy, cudaStreamPerThread };
+using cudaStream_t = struct Stream *;
+using cudaEvent_t = struct Event *;
+
+extern Stream *const cudaStreamPerThread;
+enum { cudaStreamNonBlocking = 1, cudaEventDisableTiming };
+
+cudaError_t cudaDeviceGetStreamPriorityRange(int *least, int *most);
+cudaError_t cudaStreamCreateWithPriority(cudaStream_t *stream, unsigned flags, int priority);
+cudaError_t cudaStreamDestroy(cudaStream_t stream);
+cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags);
+cudaError_t cudaEventDestroy(cudaEvent_t event);
+cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream);
+cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags);
 
 cudaError_t cudaStreamSynchronize(cudaStream_t stream);
-cudaError_t cudaDeviceSynchronize();
 
-enum cudaMemcpyKind { cudaMemcpyHostToDevice = 1, cudaMemcpyDeviceToHost };
+enum cudaMemcpyKind { cudaMemcpyHostToDevice = 1, cudaMemcpyDeviceToHost, cudaMemcpyDefault };
 
 cudaError_t cudaMemGetInfo(size_t *free_bytes, size_t *total_bytes);
 cudaError_t cudaMalloc(void **memory, size_t bytes);
 cudaError_t cudaFree(void *memory);
+cudaError_t cudaMallocHost(void **memory, size_t bytes);
+cudaError_t cudaFreeHost(void *memory);
 cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t bytes, cudaMemcpyKind kind,
                             cudaStream_t stream);
 cudaError_t cudaMemsetAsync(void *memory, int byte, size_t bytes, cudaStream_t stream);
+
+// There is no other process to share memory with.
+struct cudaIpcMemHandle_t {};
+enum { cudaIpcMemLazyEnablePeerAccess };
+
+inline cudaError_t cudaIpcGetMemHandle(cudaIpcMemHandle_t * /*handle*/, void * /*memory*/) {
+    return cudaErrorInvalidValue;
+}
+
+inline cudaError_t cudaIpcOpenMemHandle(void ** /*memory*/, cudaIpcMemHandle_t /*handle*/,
+                                        unsigned /*flags*/) {
+    return cudaErrorInvalidValue;
+}
+
+inline cudaError_t cudaIpcCloseMemHandle(void * /*memory*/) {
+    return cudaErrorInvalidValue;
+}
 
 struct cudaLaunchConfig_t {
     dim3 gridDim, blockDim;

@@ -60,6 +60,17 @@ Value __shfl_sync(unsigned mask, Value value, unsigned source) {
     return simt::shuffle(mask, value, source);
 }
 
+template <class Value>
+Value __shfl_xor_sync(unsigned mask, Value value, unsigned bits) {
+    return simt::shuffle(mask, value, simt::lane() ^ bits);
+}
+
+// One thread runs at a time.
+template <class Value>
+void atomicAdd(Value *sum, Value value) {
+    *sum += value;
+}
+
 inline bool __any_sync(unsigned mask, bool vote) {
     const uint64_t *offers = simt::meet_warp(mask, vote);
     return std::find(offers, offers + simt::WARP_SIZE, 1) != offers + simt::WARP_SIZE;

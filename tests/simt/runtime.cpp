@@ -29,8 +29,16 @@ cudaError_t cudaSetDevice(int device) {
     return device == 0 ? cudaSuccess : cudaErrorInvalidDevice;
 }
 
+cudaError_t cudaDeviceEnablePeerAccess(int /*peer*/, unsigned /*flags*/) {
+    return cudaErrorInvalidDevice;
+}
+
+cudaError_t cudaGetLastError() {
+    return cudaSuccess;
+}
+
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp *properties, int device) {
-    *properties = {"emulated GPU", 9, 0};
+    *properties = {"emulated GPU", 9, 0, {}};
     return cudaSetDevice(device);
 }
 

@@ -20,7 +20,8 @@ static void the_last_tiles_are_low(void **state) {
     Pool pool = {0};
     CpuTiling tiling;
     const PoleVectors poles = pole_vectors_create(&LARGE, &pool);
-    assert_true(cpu_tiling_create(&tiling, &poles, THREADS, DEPTH, &pool));
+    assert_true(cpu_tiling_create(&tiling, &poles,
+                                  &(BackendOptions){.threads = THREADS, .depth = DEPTH}, &pool));
     assert_true(tiling.rings[0].streams);
     const Tile *tiles = tiling.plan.tiles.items;
     const size_t count = tiling.plan.tiles.count;

@@ -1,4 +1,4 @@
-#include "sim/host_memory.h"
+#include "core/host_memory.h"
 
 #include <malloc.h>
 #include <math.h>
@@ -35,13 +35,19 @@ void host_memory_economize(void) {
     }
 }
 
+double host_machine_free(void) {
+    const double available = KIB * host_number("/proc/meminfo", "MemAvailable:", INFINITY);
+    return fmax(fmin(available, host_quota().bytes - own_bytes("RssAnon:")), 0);
+}
+
 // Stacks are hardly touched, so only the resource limits count them.
-double host_memory_free(int threads) {
+double host_process_free(int threads) {
     const double missing = fmax(threads - host_number("/proc/self/status", "Threads:", 1), 0);
-    const double stacks = missing * host_stack_bytes();
-    double bytes = KIB * host_number("/proc/meminfo", "MemAvailable:", INFINITY);
-    bytes = fmin(bytes, host_quota().bytes - own_bytes("RssAnon:"));
-    bytes = fmin(bytes, resource_limit(RLIMIT_AS) - own_bytes("VmSize:") - stacks);
-    bytes = fmin(bytes, resource_limit(RLIMIT_DATA) - own_bytes("VmData:") - stacks);
-    return fmax(bytes, 0);
+    const double bytes = fmin(resource_limit(RLIMIT_AS) - own_bytes("VmSize:"),
+                              resource_limit(RLIMIT_DATA) - own_bytes("VmData:"));
+    return fmax(bytes - missing * host_stack_bytes(), 0);
+}
+
+double host_memory_free(int threads) {
+    return fmin(host_machine_free(), host_process_free(threads));
 }

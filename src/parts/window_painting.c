@@ -1,0 +1,139 @@
+#include "parts/window_painting.h"
+
+#include "grid/site.h"
+#include "media/storage.h"
+#include "parts/crop.h"
+
+static void grid_arrays(BundleWalk *walk, const Grid *grid) {
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+        BUNDLE_ARRAY(walk, grid->lines[axis], grid_domain_cells(grid, axis) + 1);
+    }
+}
+
+void paint_order_arrays(BundleWalk *walk, const void *root) {
+    const PaintOrder *order = root;
+    const Scenario *scenario = &order->scenario;
+    BUNDLE_ARRAY(walk, scenario->materials, scenario->material_count);
+    for (size_t k = 0; k < scenario->material_count; k++) {
+        const Material *material = &scenario->materials[k];
+        BUNDLE_ARRAY(walk, material->responses, material->response_count);
+    }
+    BUNDLE_ARRAY(walk, scenario->shapes, scenario->shape_count);
+    for (size_t k = 0; k < scenario->shape_count; k++) {
+        const Shape *shape = &scenario->shapes[k];
+        BUNDLE_ARRAY(walk, shape->points.values, shape->points.count);
+        BUNDLE_ARRAY(walk, shape->bitmap.fill, shape->bitmap.width * shape->bitmap.height);
+    }
+    grid_arrays(walk, &order->grid);
+    BUNDLE_ARRAY(walk, order->grid.corrected, 1);
+    if (order->grid.corrected) {
+        grid_arrays(walk, order->grid.corrected);
+    }
+}
+
+void media_summary_arrays(BundleWalk *walk, const void *root) {
+    const MediaSummary *summary = root;
+    for (int n = 0; n < COEFFICIENT_KINDS * SLOTS_3D; n++) {
+        const CoefficientRows *code = &summary->rows[n / SLOTS_3D][n % SLOTS_3D];
+        BUNDLE_ARRAY(walk, code->rows, code->row_count);
+        BUNDLE_ARRAY(walk, code->runs, code->run_count);
+    }
+    const Problem *poles = &summary->poles;
+    BUNDLE_ARRAY(walk, poles->runs, poles->run_count);
+    BUNDLE_ARRAY(walk, poles->media, poles->medium_count);
+    BUNDLE_ARRAY(walk, poles->branches, poles->branch_count);
+    BUNDLE_ARRAY(walk, poles->poles, poles->pole_count);
+    BUNDLE_ARRAY(walk, summary->sites, summary->site_count);
+    BUNDLE_ARRAY(walk, summary->fluxes, summary->flux_count);
+    BUNDLE_ARRAY(walk, summary->findings, summary->shape_count);
+}
+
+// They point into the leader's memory, and only its messages need them.
+static void forget_sections(Scenario *scenario) {
+    scenario->domain.section = scenario->run.section = (Section){.name = ""};
+    for (size_t k = 0; k < scenario->material_count; k++) {
+        scenario->materials[k].section = scenario->domain.section;
+    }
+    for (size_t k = 0; k < scenario->shape_count; k++) {
+        scenario->shapes[k].section = scenario->domain.section;
+    }
+}
+
+static void summarise_sites(const Crop *owned, const DiagonalSite *diagonals, Pool *pool,
+                            MediaSummary *summary) {
+    const Coupling *coupling = &owned->source->coupling;
+    const CroppedSite *cropped = crop_coupled_sites(owned, &summary->site_count, pool);
+    SiteSummary *sites = pool_allocate(pool, summary->site_count, sizeof *sites);
+    LIST(Flux) fluxes = {0};
+    for (size_t n = 0; sites && n < summary->site_count; n++) {
+        const CoupledSite *given = &coupling->sites[cropped[n].source];
+        sites[n] =
+            (SiteSummary){cropped[n].site, coupled_state_count(coupling, cropped[n].source),
+                          (uint32_t)fluxes.count, given->flux_count, diagonals[cropped[n].source]};
+        for (uint32_t k = 0; k < given->flux_count; k++) {
+            pool->failed |= !LIST_PUSH(&fluxes, coupling->fluxes[given->first_flux + k]);
+        }
+    }
+    summary->sites = sites;
+    summary->fluxes = pool_adopt(pool, fluxes.items);
+    summary->flux_count = fluxes.count;
+}
+
+static Bundle summarise(const Media *media, const Problem *window, const ShapeFindings *findings,
+                        Pool *reply_pool) {
+    Pool pool = {0};
+    const Crop owned = {window, box_moved(media->part.owned, -1, media->part.stored.from)};
+    MediaSummary summary = {.findings = findings, .shape_count = media->scenario->shape_count};
+    for (int n = 0; n < COEFFICIENT_KINDS * SLOTS_3D; n++) {
+        const Real *array = media_array(window, (Coefficient)(n / SLOTS_3D), (Slot)(n % SLOTS_3D));
+        summary.rows[n / SLOTS_3D][n % SLOTS_3D] =
+            coefficient_rows_encode(&window->lattice, array, &owned.cells, &pool);
+    }
+    crop_poles(&owned, &pool, &summary.poles);
+    summarise_sites(&owned, media->diagonals, &pool, &summary);
+    const Bundle reply =
+        pool.failed ? (Bundle){0}
+                    : bundle_pack(&summary, sizeof summary, media_summary_arrays, reply_pool);
+    pool_free(&pool);
+    return reply;
+}
+
+// Its runs then count from the window's first cell, as all else does.
+static void take_problem(const Media *media, const Box *stepped, PaintedWindow *window) {
+    const int64_t *corner = media->part.stored.from;
+    window->problem = media->coefficients;
+    PoleRun *runs = (PoleRun *)window->problem.runs;
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+        window->origin[axis] = corner[axis] - stepped->from[axis];
+        for (size_t k = 0; k < window->problem.run_count; k++) {
+            runs[k].site = site_moved(runs[k].site, axis, -corner[axis]);
+        }
+    }
+}
+
+Bundle paint_window(Team *team, void *input, PaintedWindow *window, Pool *reply_pool) {
+    PaintOrder *order = bundle_unpack(input, sizeof *order, paint_order_arrays);
+    forget_sections(&order->scenario);
+    const Box stepped = part_of_stepped(&order->grid).stored;
+    const int64_t margin =
+        order->halo + media_margin(&order->scenario, &order->grid, order->frequency);
+    Geometry geometry = {0};
+    Media media = {&order->scenario,
+                   &order->grid,
+                   part_of_window(&order->grid, box_moved(order->owned, 1, stepped.from), margin),
+                   order->band,
+                   order->frequency,
+                   .geometry = &geometry};
+    Pool *pool = &window->pool;
+    ShapeFindings *findings = pool_allocate(pool, order->scenario.shape_count, sizeof *findings);
+    Report ignored = {0}; // the leader has placed the same shapes, so only memory can run out
+    Bundle reply = {0};
+    if (findings && media_place_shapes(&media, pool, &geometry, &ignored) == STATUS_OK &&
+        media_paint(&media, order->absorber_index, team, findings, pool)) {
+        take_problem(&media, &stepped, window);
+        reply = summarise(&media, &window->problem, findings, reply_pool);
+    }
+    report_free(&ignored);
+    geometry_free(&geometry);
+    return reply;
+}
