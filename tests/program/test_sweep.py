@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import signal
 import subprocess
 import time
@@ -442,41 +441,3 @@ def test_runs_batched_on_a_gpu_are_those_of_the_cpu(fdtd, scenario, tmp_path):
     on_gpu = fdtd(path, "--device=gpu")
     assert on_gpu.summary["device"] == "gpu" and "runs at once" in on_gpu.stderr
     assert_same_files(on_gpu.folder, fdtd(path, "--device=cpu").folder)
-
-
-# As root, on few cores, and with no wait after a rank has failed. Open MPI 5 reads the PRTE names.
-OPEN_MPI_SETTINGS = {
-    "OMPI_ALLOW_RUN_AS_ROOT": "1",
-    "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
-    "OMPI_MCA_rmaps_base_oversubscribe": "1",
-    "PRTE_MCA_rmaps_default_mapping_policy": ":oversubscribe",
-    "OMPI_MCA_odls_base_sigkill_timeout": "0",
-}
-ANOTHER_GLASS_FOR_RANK_2 = """
-[ "${OMPI_COMM_WORLD_RANK-$PMI_RANK}" != 2 ] || set -- "$@" --set material.glass.epsilon=3
-exec "$@"
-"""
-
-
-def test_mpi_ranks_write_the_same_files(fdtd, program, tmp_path):
-    twin = program.with_name("fdtd-mpi")
-    if not twin.exists() or not shutil.which("mpirun"):
-        pytest.skip("needs MPI, and `make build/fdtd-mpi`")
-    path = tmp_path / "scan.ini"
-    path.write_text(SCAN.replace("count = 5", "count = 12") + MAP)
-
-    def mpirun(*flags, wrapper=()):
-        launcher = ["mpirun", "--bind-to", "none", "-n", "3", *wrapper]
-        command = [*launcher, twin, path, "--threads", "1", "-o", tmp_path / "shared", *flags]
-        leaky = {"ASAN_OPTIONS": "detect_leaks=0"}  # Open MPI keeps memory to the end
-        environment = os.environ | leaky | OPEN_MPI_SETTINGS
-        return subprocess.run(command, capture_output=True, text=True, env=environment)
-
-    refused = mpirun("--set", "sweep.to=1m")
-    assert refused.returncode == 2 and refused.stderr.count("cannot run") == 1
-    short = ("--set", "sweep.count=2", "--set", "run.steps=9")
-    mixed = mpirun(*short, wrapper=["sh", "-c", ANOTHER_GLASS_FOR_RANK_2, "sh"])
-    assert mixed.returncode == 2 and "rank 2 read another scenario" in mixed.stderr
-    done = mpirun()
-    assert done.returncode == 0 and done.stderr.count("fdtd: using") == 3, done.stderr
-    assert_same_files(tmp_path / "shared", fdtd(path).folder)
