@@ -15,6 +15,8 @@ Benchmark bench_threads;   // all threads against one
 Benchmark bench_stop_rule; // `time = auto` against a fixed length
 // graded.c
 Benchmark bench_graded_plane, bench_graded_volume;
+// parts.c
+Benchmark bench_parts, bench_parts_and_model;
 // apart.c
 Benchmark bench_apart;
 // batch.c
@@ -23,3 +25,5 @@ Benchmark bench_batch;
 Benchmark bench_frame;
 // gpu_kernels.cu
 Benchmark bench_index_maps, bench_picture;
+// The seconds for a copy from the GPU to pinned memory and one back, or NAN.
+double gpu_staging_seconds(size_t bytes);

@@ -12,6 +12,11 @@ double gpu_copy_bandwidth(void) {
     return NAN;
 }
 
+double gpu_staging_seconds(size_t bytes) {
+    (void)bytes;
+    return NAN;
+}
+
 Status bench_index_maps(const Trial *trial, Report *report) {
     (void)trial;
     return report_failure(report, "this build has no CUDA");

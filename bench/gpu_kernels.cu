@@ -65,6 +65,19 @@ double gpu_copy_bandwidth(void) {
            });
 }
 
+double gpu_staging_seconds(size_t bytes) {
+    CudaDevice device(0);
+    char *on_device = device.zeros<char>(bytes);
+    void *pinned = nullptr;
+    device.check(cudaMallocHost(&pinned, bytes));
+    const double seconds = mean_seconds_for(device, [&] {
+        device.copy_out(pinned, on_device, bytes);
+        device.copy_in(on_device, pinned, bytes);
+    });
+    cudaFreeHost(pinned);
+    return seconds;
+}
+
 // The cube's side is a multiple of a block's.
 Status bench_index_maps(const Trial *trial, Report *report) {
     const int64_t n = trial->cells, count = n * n * n;

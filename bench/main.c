@@ -6,6 +6,7 @@
 #include "benchmarks.h"
 
 #define GPU .options = {.device = DEVICE_GPU}
+#define GPU_IN_PARTS .options = {.device = DEVICE_GPU, .parts = 4}
 #define CPU .options = {.device = DEVICE_CPU}
 #define ONE_CORE .options = {.device = DEVICE_CPU, .backend.threads = 1}
 #define TE "domain.polarization=te"
@@ -31,6 +32,9 @@ static const struct {
     {"gpu graded te", bench_graded_plane, {"optics", 7680, TE, GPU}},
     {"gpu graded volume", bench_graded_volume, {"sphere", 368, NULL, GPU}},
     {"gpu graded scatter", bench_graded_volume, {"scatter", 224, NULL, GPU}},
+    {"gpu parts volume", bench_parts_and_model, {"sphere", 512, NULL, GPU_IN_PARTS}},
+    {"gpu parts diagonal", bench_parts, {"sphere", 512, "domain.smoothing=diagonal", GPU_IN_PARTS}},
+    {"gpu parts tm", bench_parts, {"optics", LARGE_CELLS, NULL, GPU_IN_PARTS}},
     {"gpu maps", bench_index_maps, {NULL, 512, NULL, GPU}},
     {"gpu picture", bench_picture, {NULL, LARGE_CELLS, NULL, GPU}},
     {"cpu tm", bench_plane, {"optics", LARGE_CELLS, NULL, CPU}},
