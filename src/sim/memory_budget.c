@@ -117,37 +117,18 @@ Explanation memory_split_advice(const Model *model, MemoryBudget budget) {
     return advice;
 }
 
-Status memory_refuse(const Model *model, MemoryBudget budget, Report *report) {
-    const Grid *grid = &model->grid;
-    const Footprint footprint = footprint_of(model, grid);
+Explanation memory_remedy(const Model *model, Footprint footprint, MemoryBudget budget) {
+    const bool on_gpu = budget.device > 0;
     const MemoryNeeds needs = memory_needs(footprint, KERNELS_PLAIN, budget);
-    const bool on_gpu = needs.device > budget.device;
     const double needed = on_gpu ? needs.device : needs.host;
-    const double monitors =
-        footprint.sums +
-        (on_gpu ? 0
-                : footprint_of_results(footprint) +
-                      encoding_bytes(budget.reserve, footprint.tables, footprint.maps));
-    const Domain *domain = &model->scenario->domain;
-    const Origin origin = section_origin(&domain->section, "size");
-    if (!on_gpu && needs.host <= budget.host) {
-        return report_error(report, origin,
-                            "the grid has %s cells, and an axis must have fewer than %.0f; use a "
-                            "larger 'cell' or a smaller 'size'",
-                            cells_text(grid).text, grid_most_cells(grid));
-    }
-
-    char largest[640] = "", advice[160] = "use a larger 'cell' or a smaller 'size'";
-    const double cell = grid_is_cubic(grid) && !domain->graded ? finest_cell(model, budget) : 0;
-    if (domain->graded) {
-        snprintf(largest, sizeof largest, "most cells are for %s; ", advice_costliest(model));
-        snprintf(advice, sizeof advice, "ask for larger cells there, or use a smaller 'size'");
-    }
-    if (cell > 0) {
-        const Grid fitting = layout_with_cell(model, cell);
-        snprintf(largest, sizeof largest, "the largest grid that fits is %s cells of %s; ",
-                 cells_text(&fitting).text, format_quantity(cell, "m", 3).text);
-    }
+    const double results = footprint_of_results(footprint) +
+                           encoding_bytes(budget.reserve, footprint.tables, footprint.maps);
+    const double monitors = footprint.sums + (on_gpu ? 0 : results);
+    const bool graded = model->scenario->domain.graded;
+    char advice[160];
+    snprintf(advice, sizeof advice, "%s",
+             graded ? "ask for larger cells there, or use a smaller 'size'"
+                    : "use a larger 'cell' or a smaller 'size'");
     if (monitors > needed / 2) {
         snprintf(advice, sizeof advice,
                  "the monitors take %s of it, so give them fewer frequencies, a smaller 'size' or "
@@ -158,13 +139,39 @@ Status memory_refuse(const Model *model, MemoryBudget budget, Report *report) {
                  "drawing the frames takes %s of it, so give [view] a smaller 'size'",
                  format_bytes(budget.reserve.pictures).text);
     }
-    budget.device = on_gpu ? budget.device : 0;
     const Explanation split = memory_split_advice(model, budget);
-    return report_error(report, origin, "%s need %s of %smemory, but %s is free; %s%s%s%s",
-                        memory_grid_text(grid).text, format_bytes(needed).text,
-                        on_gpu ? "GPU " : "",
-                        format_bytes(on_gpu ? budget.device : budget.host).text, largest, advice,
-                        split.text[0] ? "; " : "", split.text);
+    Explanation remedy;
+    snprintf(remedy.text, sizeof remedy.text, "%s%.320s%s%s%s%.120s", graded ? "most cells are for " : "",
+             graded ? advice_costliest(model) : "", graded ? "; " : "", advice,
+             split.text[0] ? "; " : "", split.text);
+    return remedy;
+}
+
+Status memory_refuse(const Model *model, MemoryBudget budget, Report *report) {
+    const Grid *grid = &model->grid;
+    const Footprint footprint = footprint_of(model, grid);
+    const MemoryNeeds needs = memory_needs(footprint, KERNELS_PLAIN, budget);
+    const bool on_gpu = needs.device > budget.device;
+    const Domain *domain = &model->scenario->domain;
+    const Origin origin = section_origin(&domain->section, "size");
+    if (!on_gpu && needs.host <= budget.host) {
+        return report_error(report, origin,
+                            "the grid has %s cells, and an axis must have fewer than %.0f; use a "
+                            "larger 'cell' or a smaller 'size'",
+                            cells_text(grid).text, grid_most_cells(grid));
+    }
+    char largest[256] = "";
+    const double cell = grid_is_cubic(grid) && !domain->graded ? finest_cell(model, budget) : 0;
+    if (cell > 0) {
+        const Grid fitting = layout_with_cell(model, cell);
+        snprintf(largest, sizeof largest, "the largest grid that fits is %s cells of %s; ",
+                 cells_text(&fitting).text, format_quantity(cell, "m", 3).text);
+    }
+    budget.device = on_gpu ? budget.device : 0;
+    return report_error(report, origin, "%s need %s of %smemory, but %s is free; %s%s",
+                        memory_grid_text(grid).text, format_bytes(on_gpu ? needs.device : needs.host).text,
+                        on_gpu ? "GPU " : "", format_bytes(on_gpu ? budget.device : budget.host).text,
+                        largest, memory_remedy(model, footprint, budget).text);
 }
 
 // Half of what is left may go to the records of a run whose length is not known.

@@ -23,6 +23,8 @@ void memory_share_out_rest(const Model *model, Footprint footprint, MemoryBudget
 
 // "4 such GPUs would hold it, ...", or "" if no number of devices with this budget would.
 Explanation memory_split_advice(const Model *model, MemoryBudget budget);
+// What to change where a footprint exceeds the budget's GPU, or its host if it has none.
+Explanation memory_remedy(const Model *model, Footprint footprint, MemoryBudget budget);
 // The stepped cells and their sizes.
 Explanation memory_grid_text(const Grid *grid);
 // For a run in one part. The error names the largest grid that fits.
