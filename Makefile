@@ -37,8 +37,10 @@ C_WARNINGS := $(WARNINGS) -Wpedantic -Wstrict-prototypes -Wmissing-prototypes
 STRICT := $(if $(filter 1,$(WERROR)),-Werror)
 SANITIZERS := $(if $(filter 1,$(SANITIZE)),-fsanitize=address -fsanitize=undefined \
 	-fno-sanitize-recover=all -fno-omit-frame-pointer)
-# Contraction would round differently from one device to the next.
-LANGUAGE := -std=c17 -D_GNU_SOURCE -fopenmp -ffp-contract=off -fno-math-errno
+# Contraction would round differently from one device to the next. At -O1, GCC 12 takes some of its
+# own loops for reads through NULL, and drops the calls in them.
+LANGUAGE := -std=c17 -D_GNU_SOURCE -fopenmp -ffp-contract=off -fno-math-errno \
+	-fno-delete-null-pointer-checks
 # One set of objects serves the program and the shared library.
 RELOCATABLE := -fPIC -fno-semantic-interposition
 COMPILE = $(CC) $(LANGUAGE) $(RELOCATABLE) $(C_WARNINGS) $(STRICT) $(SANITIZERS) $(INCLUDES) \
@@ -102,8 +104,8 @@ $(BUILD)/objects/%.c.o: %.c $(BUILD)/options
 	@echo "  cc    $<"
 	@$(COMPILE) -MMD -MP -c $< -o $@
 
-OPTIONS := $(CC) $(RELOCATABLE) $(CFLAGS) $(CPPFLAGS) $(STRICT) $(SANITIZERS) $(DEFINES) $(CUDA) \
-	$(CUDA_ARCHS) $(CUDA_FOLDERS)
+OPTIONS := $(CC) $(LANGUAGE) $(RELOCATABLE) $(CFLAGS) $(CPPFLAGS) $(STRICT) $(SANITIZERS) \
+	$(DEFINES) $(CUDA) $(CUDA_ARCHS) $(CUDA_FOLDERS)
 $(BUILD)/options: FORCE
 	$(call remember,$(OPTIONS))
 

@@ -5,6 +5,7 @@ from mirror_scenes import BALL, PLATES, SCATTERED, Scene, shape, source
 from small_runs import arrays, contents, frames
 
 KEEP = "--set=run.checkpoint=10min"
+GRADED = ["--set=domain.grid=graded", "--set=refine.f.cell=0.6mm"]
 # A CPML, poles, coupled sites, cut conductors, a plane wave's own line, sums and probes.
 RICH = Scene(
     "none none none",

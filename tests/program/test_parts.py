@@ -8,11 +8,10 @@ import pytest
 from conftest import ROOT
 from mirror_scenes import ARRAY, FLAT, GRATING, SOLID
 from small_runs import PROBE, PULSE, WAVE, frames, steps
-from split_runs import FILM, KEEP, RICH, assert_same_run, numbers, stored_state
+from split_runs import FILM, GRADED, KEEP, RICH, assert_same_run, numbers, stored_state
 
 AUTO = "--set=domain.symmetry=auto"
 MAP = "[monitor m]\ntype = field\n"
-GRADED = ["--set=domain.grid=graded", "--set=refine.f.cell=0.6mm"]
 
 
 def compare(fdtd, scenario, parts, *flags):
