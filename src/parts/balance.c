@@ -41,7 +41,33 @@ static CutPlaces cut_places(const Workload *workload, Axis axis) {
     return (CutPlaces){first, spacing, divide_up(index_max(cells - first, 0), spacing)};
 }
 
-// The time of a step in the slowest part, if all cells cost the same.
+// The cost of a cell in the plane that halves the cost along an axis.
+static double cost_at_middle_cut(const Workload *workload, Axis axis) {
+    const Box all = lattice_box(&workload->lattice);
+    const double half = workload_cost(workload, &all) / 2;
+    Box before = all, plane = all;
+    while (box_extent(&plane, axis) > 1) {
+        before.to[axis] = (plane.from[axis] + plane.to[axis]) / 2;
+        (workload_cost(workload, &before) < half ? plane.from : plane.to)[axis] = before.to[axis];
+    }
+    return workload_cost(workload, &plane) / (double)box_cell_count(&workload->lattice, &plane);
+}
+
+// A cut along a thin layer of dear cells, such as a metasurface, would put it in both parts.
+static DeviceCosts with_dear_planes(const Workload *workload, DeviceCosts costs) {
+    static const double HARMLESS_RATIO = 1.5;
+    double cuts[AXES_3D], least = INFINITY;
+    for (Axis axis = AXIS_X; axis < lattice_axes(&workload->lattice); axis++) {
+        cuts[axis] = cost_at_middle_cut(workload, axis);
+        least = fmin(least, cuts[axis]);
+    }
+    for (Axis axis = AXIS_X; axis < lattice_axes(&workload->lattice); axis++) {
+        costs.halo[axis] *= cuts[axis] > HARMLESS_RATIO * least ? cuts[axis] / least : 1;
+    }
+    return costs;
+}
+
+// The time of a step in the slowest part, if all owned cells cost the same.
 static double step_time(const Workload *workload, const Split *split, const DeviceCosts *costs) {
     double owned = 1, stored = 1;
     for (Axis axis = AXIS_X; axis < lattice_axes(&split->lattice); axis++) {
@@ -129,7 +155,9 @@ static void cut_box(const Workload *workload, const Split *split, Axis axis, Box
 }
 
 Split split_choose(const Workload *workload, int count, bool on_gpu, Pool *pool) {
-    Split split = best_shape(workload, count, &COSTS[on_gpu][lattice_is_3d(&workload->lattice)]);
+    const DeviceCosts costs =
+        with_dear_planes(workload, COSTS[on_gpu][lattice_is_3d(&workload->lattice)]);
+    Split split = best_shape(workload, count, &costs);
     Box *owned = pool_allocate(pool, (size_t)count, sizeof *owned);
     if (split.count == 0 || !owned) {
         return (Split){0};

@@ -160,6 +160,17 @@ static void parts_with_poles_or_layers_get_fewer_cells(void **state) {
     scenario_free(scenario);
 }
 
+static void a_thin_layer_of_dear_cells_is_cut_across(void **state) {
+    (void)state;
+    const Surcharge pillars = {{{0, 0, 90}, {200, 200, 110}}, 8};
+    const Workload even = {.lattice.count = {200, 200, 210}};
+    const Workload lens = {even.lattice, &pillars, 1, 0};
+    Pool pool = {0};
+    assert_int_equal(split_choose(&even, 2, false, &pool).shape[AXIS_Z], 2);
+    assert_int_equal(split_choose(&lens, 2, false, &pool).shape[AXIS_Y], 2);
+    pool_free(&pool);
+}
+
 static void an_energy_sum_is_exact_in_any_order(void **state) {
     (void)state;
     EnergySum rising = {0}, falling = {0}, half = {0};
@@ -180,6 +191,7 @@ int main(void) {
         cmocka_unit_test(windows_of_a_volume_are_painted_as_the_whole),
         cmocka_unit_test(slabs_give_way_to_bars_before_they_get_thin),
         cmocka_unit_test(parts_with_poles_or_layers_get_fewer_cells),
+        cmocka_unit_test(a_thin_layer_of_dear_cells_is_cut_across),
         cmocka_unit_test(an_energy_sum_is_exact_in_any_order),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
