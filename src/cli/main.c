@@ -53,6 +53,7 @@ static Status follow(const Options *options, Cluster cluster, Fdtd *fdtd, Consol
     if (!ranks_agree_on_sweep(cluster, false)) {
         signals_allow_exit(false); // the leader needs this part for its checkpoint
         parts_serve(cluster, paint_window);
+        signals_forget();
         return STATUS_OK;
     }
     if (load(options, fdtd) != STATUS_OK) {

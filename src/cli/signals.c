@@ -48,6 +48,10 @@ bool signals_interrupted(void) {
     return first_request != 0;
 }
 
+void signals_forget(void) {
+    first_request = 0;
+}
+
 void signals_allow_exit(bool allowed) {
     is_setting_up = allowed;
     if (signals_interrupted()) {

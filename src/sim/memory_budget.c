@@ -141,9 +141,9 @@ Explanation memory_remedy(const Model *model, Footprint footprint, MemoryBudget 
     }
     const Explanation split = memory_split_advice(model, budget);
     Explanation remedy;
-    snprintf(remedy.text, sizeof remedy.text, "%s%.320s%s%s%s%.120s", graded ? "most cells are for " : "",
-             graded ? advice_costliest(model) : "", graded ? "; " : "", advice,
-             split.text[0] ? "; " : "", split.text);
+    snprintf(remedy.text, sizeof remedy.text, "%s%.320s%s%s%s%.120s",
+             graded ? "most cells are for " : "", graded ? advice_costliest(model) : "",
+             graded ? "; " : "", advice, split.text[0] ? "; " : "", split.text);
     return remedy;
 }
 
@@ -169,9 +169,10 @@ Status memory_refuse(const Model *model, MemoryBudget budget, Report *report) {
     }
     budget.device = on_gpu ? budget.device : 0;
     return report_error(report, origin, "%s need %s of %smemory, but %s is free; %s%s",
-                        memory_grid_text(grid).text, format_bytes(on_gpu ? needs.device : needs.host).text,
-                        on_gpu ? "GPU " : "", format_bytes(on_gpu ? budget.device : budget.host).text,
-                        largest, memory_remedy(model, footprint, budget).text);
+                        memory_grid_text(grid).text,
+                        format_bytes(on_gpu ? needs.device : needs.host).text, on_gpu ? "GPU " : "",
+                        format_bytes(on_gpu ? budget.device : budget.host).text, largest,
+                        memory_remedy(model, footprint, budget).text);
 }
 
 // Half of what is left may go to the records of a run whose length is not known.

@@ -136,12 +136,12 @@ static Status refuse(const Placement *placement, Demand demand, Report *report) 
     const Model *model = placement->model;
     const MemoryBudget budget = {demand.free, demand.on_gpu ? demand.free : 0,
                                  placement->options->reserve};
-    return report_error(
-        report, section_origin(&model->scenario->domain.section, "size"),
-        "%s in %d parts need %s of memory on the %s of part %d, but %s is free; %s",
-        memory_grid_text(&model->grid).text, model->split.count, format_bytes(demand.needed).text,
-        demand.on_gpu ? "GPU" : "machine", demand.rank, format_bytes(demand.free).text,
-        memory_remedy(model, placement->footprints[demand.rank], budget).text);
+    return report_error(report, section_origin(&model->scenario->domain.section, "size"),
+                        "%s in %d parts need %s of memory on the %s of part %d, but %s is free; %s",
+                        memory_grid_text(&model->grid).text, model->split.count,
+                        format_bytes(demand.needed).text, demand.on_gpu ? "GPU" : "machine",
+                        demand.rank, format_bytes(demand.free).text,
+                        memory_remedy(model, placement->footprints[demand.rank], budget).text);
 }
 
 // The first part that has no GPU, or -1.

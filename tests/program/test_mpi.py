@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from conftest import Run
 from small_runs import PROBE, PULSE, WAVE, command, running, steps, wait_for
-from split_runs import FILM, KEEP, RICH, assert_same_run, numbers, stored_state
+from split_runs import FILM, GRADED, KEEP, RICH, assert_same_run, numbers, stored_state
 from test_resume import saved_step
 from test_sweep import MAP, SCAN, assert_same_files
 
@@ -67,6 +67,11 @@ def test_ranks_give_the_bits_of_one_process(fdtd, mpirun, ranks, scenario):
     assert split.stderr.count("fdtd: using") == split.stdout.count("Results") == 1
 
 
+def test_the_ranks_get_the_lines_of_a_graded_grid(fdtd, mpirun):
+    flags = [*GRADED, "--set=refine.f.size=3,3,3mm", steps(40)]
+    assert_same_run(mpirun(2, RICH.text(), *flags), fdtd(RICH.text(), *flags), 2)
+
+
 @pytest.mark.gpu
 def test_ranks_that_share_a_gpu_give_the_bits_of_the_cpu(fdtd, mpirun):
     split = mpirun(3, RICH.text(), "--device=gpu")
@@ -121,6 +126,15 @@ def test_a_signal_to_all_ranks_saves_a_checkpoint(job, tmp_path):
         _, said = process.communicate(timeout=PATIENCE_SECONDS)
     assert process.returncode == 130 and "--resume" in said
     assert saved_step(tmp_path / "out") >= 500
+
+
+def test_only_the_leader_stops_for_a_signal(job, tmp_path):
+    flags = [steps(30_000), "--set=output.frame_every=5000", "--set=view.range=1e7V/m"]
+    with running(job(2, WAVE, *flags, before=f"echo $$ > {tmp_path}/{RANK}")) as process:
+        wait_for((tmp_path / "out/frames/000000.png").exists, process)
+        os.kill(int((tmp_path / "1").read_text()), signal.SIGTERM)
+        _, said = process.communicate(timeout=PATIENCE_SECONDS)
+    assert process.returncode == 0, said
 
 
 SCANT_MEMORY = """
