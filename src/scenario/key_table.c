@@ -130,7 +130,8 @@ static const Key MATERIAL_KEYS[] = {
 };
 
 static const Key SHAPE_KEYS[] = {
-    {"type", CHOICE("rectangle", "circle", "ellipse", "ring", "polygon", "image", "sphere"),
+    {"type", CHOICE("rectangle", "circle", "ellipse", "ring", "polygon", "image", "sphere",
+                    "layer"),
      .required = true, .help = "`box` and `cylinder` are other names for the first two"},
     {"material", .kind = VALUE_MATERIAL, .required = true, .help = "What it is made of"},
     {"center", VECTOR(COORDINATE), .fallback = "0, 0",
@@ -148,6 +149,10 @@ static const Key SHAPE_KEYS[] = {
      .help = "One corner"},
     {"to", "rectangle", VECTOR(COORDINATE), .instead_of = "size center", .needs = "from",
      .help = "The opposite corner"},
+    {"axis", "layer", CHOICE("x", "y", "z"),
+     .help = "The axis across it: by default the last; along the others it is endless"},
+    {"from", "layer", ONE(COORDINATE), .help = "Where it begins along that axis: by default nowhere"},
+    {"to", "layer", ONE(COORDINATE), .help = "Where it ends: by default nowhere"},
     {"radius", "circle sphere", ONE(LENGTH), .required = true, .help = "Half the diameter"},
     {"inner_radius", "ring", ONE(LENGTH_OR_0), .required = true, .help = "The radius of the hole"},
     {"outer_radius", "ring", ONE(LENGTH), .required = true, .help = "The radius of the rim"},

@@ -19,6 +19,40 @@ static void read_corners(const Reader *reader, Form *form, Shape *shape) {
     }
 }
 
+// A shape that touches an open side goes on through its layers, so a box that is larger than the
+// domain is endless.
+static void read_layer(const Reader *reader, Form *form, Shape *shape) {
+    static const double OVERHANG = 0.25; // of the domain, on each side
+    const Domain *domain = &reader->scenario->domain;
+    const Axis normal =
+        form_has(form, "axis") ? (Axis)form_word(form, "axis") : domain_axes(domain) - 1;
+    for (Axis axis = AXIS_X; axis < domain_axes(domain); axis++) {
+        shape->center[axis] = domain->center[axis];
+        shape->size[axis] = (1 + 2 * OVERHANG) * domain->size[axis];
+    }
+    const bool begins = form_has(form, "from"), ends = form_has(form, "to");
+    const double from = form_number(form, "from"), to = form_number(form, "to");
+    const double reach = shape->size[normal] / 2, middle = domain->center[normal];
+    const double low = begins ? from : fmin(middle, to) - reach;
+    const double high = ends ? to : fmax(middle, from) + reach;
+    shape->center[normal] = (low + high) / 2;
+    shape->size[normal] = fabs(high - low);
+    if (form_has(form, "center") || form_has(form, "angle")) {
+        form_refuse(form, form_has(form, "center") ? "center" : "angle",
+                    "a layer is placed by 'axis', 'from' and 'to' alone");
+    } else if (normal == AXIS_Z && reader->axes == AXES_2D) {
+        reader_only_3d(reader, form, "axis");
+    } else if (form->sound && (low == high || !(begins || ends))) {
+        form_refuse(form, "to", "needs 'from', 'to' or both, which must differ");
+    } else if (form->sound && !(begins && ends) &&
+               domain->boundary[normal][SIDE_LOW] == BOUNDARY_PERIODIC) {
+        form_refuse(form, begins ? "from" : "to",
+                    "the domain is periodic along %c, so the layer needs both 'from' and 'to', or "
+                    "another 'axis'",
+                    "xyz"[normal]);
+    }
+}
+
 // In 3-D a shape has its length along z from exactly one key.
 static void read_height(const Reader *reader, Form *form, Shape *shape) {
     const bool has_three = form_value(form, "size")->count == AXES_3D;
@@ -168,8 +202,9 @@ static void read_repeats(Reader *reader, Form *form, Shape *shape) {
 }
 
 void read_shape(Reader *reader, Form *form) {
-    static const ShapeKind kinds[] = {SHAPE_RECTANGLE, SHAPE_ELLIPSE, SHAPE_ELLIPSE, SHAPE_RING,
-                                      SHAPE_POLYGON,   SHAPE_IMAGE,   SHAPE_SPHERE};
+    static const ShapeKind kinds[] = {SHAPE_RECTANGLE, SHAPE_ELLIPSE,  SHAPE_ELLIPSE,
+                                      SHAPE_RING,      SHAPE_POLYGON,  SHAPE_IMAGE,
+                                      SHAPE_SPHERE,    SHAPE_RECTANGLE};
     Scenario *scenario = reader->scenario;
     Shape *shape = &scenario->shapes[scenario->shape_count++];
     *shape = (Shape){.section = form_section(form, &scenario->pool),
@@ -177,7 +212,10 @@ void read_shape(Reader *reader, Form *form) {
                      .angle = form_number(form, "angle")};
     reader_vector(reader, form, "center", shape->center);
     form_numbers(form, "size", shape->size, AXES_3D);
-    if (form_has(form, "radius")) {
+    const bool is_layer = form->type && strcmp(form->type, "layer") == 0;
+    if (is_layer) {
+        read_layer(reader, form, shape);
+    } else if (form_has(form, "radius")) {
         shape->size[AXIS_X] = shape->size[AXIS_Y] = 2 * form_number(form, "radius");
     } else if (form_has(form, "from")) {
         read_corners(reader, form, shape);
@@ -188,7 +226,9 @@ void read_shape(Reader *reader, Form *form) {
     } else if (shape->kind == SHAPE_IMAGE) {
         shape->bitmap = reader_image(reader, form);
     }
-    read_height(reader, form, shape);
+    if (!is_layer) {
+        read_height(reader, form, shape);
+    }
     form_means(form, "center size from to radius height",
                hash_numbers(hash_numbers(0, (Numbers){shape->center, AXES_3D}),
                             (Numbers){shape->size, AXES_3D}));

@@ -69,7 +69,10 @@ Handle handle_at(const Scenario *scenario, const Grid *grid, Slice slice,
     size_t shape;
     const bool on_shape =
         !nearest.kind && shape_at_point(scenario, grid, point, &shape) && shape != NO_SHAPE;
-    return on_shape ? shape_handle(&scenario->shapes[shape]) : nearest;
+    const bool is_layer =
+        on_shape &&
+        strcasecmp(section_value(&scenario->shapes[shape].section, "type"), "layer") == 0;
+    return on_shape && !is_layer ? shape_handle(&scenario->shapes[shape]) : nearest;
 }
 
 static bool is_name_character(char character) {
