@@ -4,7 +4,7 @@
 #include "grid/nodes.h"
 #include "grid/site.h"
 
-static Mirror mirror_of(const Grid *grid, Axis axis) {
+Mirror radiation_mirror(const Grid *grid, Axis axis) {
     const Side side = side_is_wall(grid, axis, SIDE_LOW) ? SIDE_LOW : SIDE_HIGH;
     if (!side_is_wall(grid, axis, side)) {
         return (Mirror){0};
@@ -48,15 +48,19 @@ static ProjectedFace project_face(const Radiation *radiation, size_t f, Pool *po
 }
 
 // At a wall the wave and its image must be mirror images, so it travels one way there.
+int64_t radiation_anchor(const Grid *grid, Axis axis, const AxisWave *wave) {
+    const Mirror mirror = radiation_mirror(grid, axis);
+    return mirror.parity != 0 ? axis_wave_point(grid, node_slot(axis), axis, mirror.index)
+                              : axis_wave_finest(wave);
+}
+
 static void prepare_waves(Radiation *radiation, Pool *pool) {
     const Grid *grid = &radiation->spectra->model->grid;
     for (int n = 0; n < AXES_2D; n++) {
         const Axis axis = radiation->axes[n];
-        const Mirror mirror = radiation->mirrors[axis];
         radiation->waves[n] = axis_wave_create(grid, axis, pool);
-        radiation->anchors[n] = mirror.parity != 0 || pool->failed
-                                    ? axis_wave_point(grid, node_slot(axis), axis, mirror.index)
-                                    : axis_wave_finest(&radiation->waves[n]);
+        radiation->anchors[n] =
+            pool->failed ? 0 : radiation_anchor(grid, axis, &radiation->waves[n]);
     }
 }
 
@@ -67,7 +71,7 @@ Radiation radiation_create(const Spectra *spectra, Pool *pool) {
         .spectra = spectra,
         .axes = {slice_axis(normal, AXIS_X), slice_axis(normal, AXIS_Y), normal}};
     for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
-        radiation.mirrors[axis] = mirror_of(grid, axis);
+        radiation.mirrors[axis] = radiation_mirror(grid, axis);
     }
     radiation.is_graded =
         axis_is_graded(grid, radiation.axes[0]) || axis_is_graded(grid, radiation.axes[1]);
@@ -191,15 +195,20 @@ static double finest_width(const Grid *grid, Axis axis) {
     return axis_smallest_cell(grid_corrected(grid), axis) / grid_reference_length(grid);
 }
 
+double radiation_aim(const Grid *grid, Axis axis, AxisWave *wave, double k, int64_t anchor) {
+    axis_wave_anchor(wave, -k, anchor);
+    return creal(power_share(k, finest_width(grid, axis)) /
+                 power_share(k, axis_wave_width(wave, anchor)));
+}
+
 // Sets the waves to v, and returns the factor that makes its amplitude 1 in the smallest cells.
 static double aim_waves(const Radiation *radiation, const double k[AXES_3D]) {
     double gain = 1;
     for (int n = 0; n < AXES_2D; n++) {
         const Axis axis = radiation->axes[n];
         AxisWave wave = radiation->waves[n];
-        axis_wave_anchor(&wave, -k[axis], radiation->anchors[n]);
-        gain *= creal(power_share(k[axis], finest_width(&radiation->spectra->model->grid, axis)) /
-                      power_share(k[axis], axis_wave_width(&wave, radiation->anchors[n])));
+        gain *= radiation_aim(&radiation->spectra->model->grid, axis, &wave, k[axis],
+                              radiation->anchors[n]);
     }
     return sqrt(gain);
 }

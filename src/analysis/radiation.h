@@ -57,6 +57,12 @@ typedef struct {
     double across, within; // the cut
 } FarField;
 
+Mirror radiation_mirror(const Grid *grid, Axis axis);
+// The point of an axis's wave at which v is 1.
+int64_t radiation_anchor(const Grid *grid, Axis axis, const AxisWave *wave);
+// Sets the wave to v, and returns the factor that makes |v|² 1 in the smallest cells.
+double radiation_aim(const Grid *grid, Axis axis, AxisWave *wave, double k, int64_t anchor);
+
 // If memory runs out, the pool's `failed` is set.
 Radiation radiation_create(const Spectra *spectra, Pool *pool);
 // Turns to a frequency. False if the grid carries no wave there.

@@ -55,7 +55,7 @@ Status face_sites_choose(const MonitorBuilder *builder, Pool *pool, Report *repo
         return report_out_of_memory(report);
     }
     const double all = count_sites(info->face_sites, faces);
-    if (monitor->fully_sampled || monitor->kind == MONITOR_PORT ||
+    if (monitor->fully_sampled || monitor->kind == MONITOR_PORT || info->stack.has_guides ||
         builder->media->scenario->run.release == 1 ||
         all * SUMS_A_SITE * (double)(info->frequencies.count * sizeof(Phasor)) <= CHEAP_BYTES) {
         return STATUS_OK;

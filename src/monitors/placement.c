@@ -1,8 +1,8 @@
 #include "monitors/placement.h"
 
+#include "core/format.h"
 #include "grid/nodes.h"
 #include "grid/site.h"
-#include "media/obstruction.h"
 #include "monitors/map_points.h"
 #include "monitors/port.h"
 #include "scenario/limits.h"
@@ -229,41 +229,34 @@ static Status check_open_sides(const MonitorBuilder *builder, Report *report) {
     return plane ? check_lone_plane_source(builder->media->scenario, monitor, report) : STATUS_OK;
 }
 
-static Status report_crossing(const Monitor *monitor, LaunchMedium medium, Site site,
-                              Report *report) {
-    const Obstruction obstruction = obstruction_between(medium.media, site, medium.e);
-    return report_error(report, section_origin(&monitor->section, "type"),
-                        "monitor '%s' needs one material all along the domain's open sides, but "
-                        "shape '%s' reaches them at (%s); end it 3 cells within the domain, "
-                        "or make a metal ground a wall, as in boundary_%c = pec, pml",
-                        monitor->section.name, obstruction.shape, obstruction.place.text,
-                        grid_is_3d(medium.media->grid) ? 'z' : 'y');
-}
-
-static Status check_one_medium(const MonitorBuilder *builder, Report *report) {
+static bool lies_in_one_medium(const MonitorBuilder *builder) {
     const Media *media = builder->media;
-    const LaunchMedium medium = medium_on_faces(media, builder->info);
-    const UniformMedium uniform = launch_medium_uniform(medium, media->frequency);
-    for (size_t f = 0; f < builder->info->faces.count; f++) {
+    const UniformMedium uniform =
+        launch_medium_uniform(medium_on_faces(media, builder->info), media->frequency);
+    bool fills = true;
+    for (size_t f = 0; f < builder->info->faces.count && fills; f++) {
         const FluxFace *face = &builder->info->faces.items[f];
         const Box box = face_box(media->grid, face, face->e_slot);
         const int64_t count = box_site_count(&box);
-        int64_t first = count;
-#pragma omp parallel for reduction(min : first) if (count > MANY_SITES)
+#pragma omp parallel for reduction(&& : fills) if (count > MANY_SITES)
         for (int64_t n = 0; n < count; n++) {
-            if (n < first && !medium_fills_cell(&uniform, site_in_box(&box, face->e_slot, n))) {
-                first = n;
-            }
-        }
-        if (first < count) {
-            return report_crossing(builder->monitor, medium, site_in_box(&box, face->e_slot, first),
-                                   report);
+            fills = fills && medium_fills_cell(&uniform, site_in_box(&box, face->e_slot, n));
         }
     }
-    if (!(creal(launch_medium_k_squared(medium, media->frequency)) > 0)) {
+    return fills;
+}
+
+static Status check_surroundings(const MonitorBuilder *builder, Report *report) {
+    const Media *media = builder->media;
+    MonitorInfo *info = builder->info;
+    if (!lies_in_one_medium(builder)) {
+        return far_stack_find(media, builder->monitor, &info->faces, &info->stack, report);
+    }
+    if (!(creal(launch_medium_k_squared(medium_on_faces(media, info), media->frequency)) > 0)) {
         return report_need(builder->monitor, "a 'background' that carries waves, not a metal",
                            report);
     }
+    warn_of_lossy_surroundings(builder, report);
     return STATUS_OK;
 }
 
@@ -271,7 +264,8 @@ static Status check_one_medium(const MonitorBuilder *builder, Report *report) {
 static bool encloses(const Grid *grid, const MonitorInfo *info, const double point[AXES_3D]) {
     bool inside = true;
     for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
-        const double cell = grid_cell_at(grid, axis, point[axis]);
+        const double cell =
+            (info->stack.has_guides ? 2 : 1) * grid_cell_at(grid, axis, point[axis]);
         inside &= side_is_wall(grid, axis, SIDE_LOW) || point[axis] >= info->low[axis] + cell;
         inside &= side_is_wall(grid, axis, SIDE_HIGH) || point[axis] <= info->high[axis] - cell;
     }
@@ -289,11 +283,11 @@ static Status check_sources_enclosed(const MonitorBuilder *builder, Report *repo
             line ? encloses(grid, info, source->from) && encloses(grid, info, source->to)
                  : source->kind == SOURCE_PLANE || encloses(grid, info, source->position);
         if (!enclosed) {
-            return report_error(report,
-                                section_origin(&source->section, line ? "from" : "position"),
-                                "monitor '%s' must enclose source '%s'; keep the source 3 cells "
-                                "from the domain's open sides, or enlarge the domain",
-                                monitor->section.name, source->section.name);
+            return report_error(
+                report, section_origin(&source->section, line ? "from" : "position"),
+                "monitor '%s' must enclose source '%s'; keep the source %d cells "
+                "from the domain's open sides, or enlarge the domain",
+                monitor->section.name, source->section.name, info->stack.has_guides ? 4 : 3);
         }
     }
     return STATUS_OK;
@@ -318,11 +312,9 @@ static Status place_farfield(const MonitorBuilder *builder, Report *report) {
         open[axis][SIDE_HIGH] = !side_is_wall(grid, axis, SIDE_HIGH);
     }
     box_around(grid, &domain, -FARFIELD_MARGIN, (const bool(*)[SIDE_COUNT])open, info);
-    TRY(check_sources_enclosed(builder, report));
     faces_add_box(&info->faces, grid, info->low, info->high);
-    TRY(check_one_medium(builder, report));
-    warn_of_lossy_surroundings(builder, report);
-    return STATUS_OK;
+    TRY(check_surroundings(builder, report));
+    return check_sources_enclosed(builder, report);
 }
 
 static Status check_ring_down(const MonitorBuilder *builder, Report *report) {

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "grid/flux_faces.h"
+#include "monitors/dft.h"
+#include "monitors/far_stack.h"
 #include "monitors/probes.h"
 #include "monitors/quadrature.h"
 #include "sources/sources.h"
@@ -28,6 +30,8 @@ typedef struct {
     double low[AXES_3D], high[AXES_3D]; // m: a field monitor's first and last corner
     Numbers points[AXES_3D];            // m: of a field monitor's maps; none along z in 2-D
     ProbeWeights probe[SLOTS_3D];       // of a probe or a resonance monitor
+    FarStack stack;                     // of a far-field monitor
+    DftWindow window;                   // of the sums for a resonance monitor's profiles
 } MonitorInfo;
 
 typedef struct {

@@ -266,14 +266,12 @@ def test_a_run_cut_short_is_flagged(fdtd, scenario, steps):
     assert "too short" in run.stderr
 
 
-GROUND = "[shape soil]\ntype = rectangle\nfrom = -1, -1 m\nto = 1, -0.2 m\nmaterial = pec\n"
 UNMET_NEEDS = {
     "needs a plane wave": WIRE + "[monitor m]\ntype = scattering\n",
     "between periodic sides": ROD + "[monitor m]\ntype = transmission\n",
     "open sides all around": FILM + "[monitor m]\ntype = scattering\n",
     "an open side along each axis": FILM + "[monitor m]\ntype = farfield\n",
     "as the only source": ROD + "[source s]\ntype = point\nposition = 0, 0\nband = 0.7, 1.4 GHz\n",
-    "shape 'soil' reaches them": WIRE + GROUND + PATTERN,
     "must enclose source 'wire'": WIRE.replace("13, -4 mm", "0.29, 0 m") + PATTERN,
     "outside the domain": WIRE + BOX.replace("333", "700"),
     "the limit is": WIRE + "[monitor m]\ntype = farfield\nangles = 36000\ncount = 1000\n",
