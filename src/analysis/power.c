@@ -1,4 +1,5 @@
 // Results that are the Poynting flux through faces, alone or as shares of a plane wave's.
+#include "analysis/bare_stack.h"
 #include "analysis/measure.h"
 #include "analysis/table.h"
 
@@ -60,11 +61,12 @@ Status flux_measure(const Spectra *spectra, Pool *pool, Result *result, Report *
 
 // The power through the scattered-field faces, and through the total-field ones, over the incident
 // intensity, in m or m². Both are 0 at a frequency that the source does not reach.
+// `bare` is the part of the second power that is left out.
 typedef struct {
     double scattered, total;
 } CrossSections;
 
-static CrossSections sections_at(const Spectra *spectra, size_t bin) {
+static CrossSections sections_at(const Spectra *spectra, size_t bin, double bare) {
     const Model *model = spectra->model;
     const MonitorInfo *info = spectra->info;
     const double intensity =
@@ -72,9 +74,9 @@ static CrossSections sections_at(const Spectra *spectra, size_t bin) {
     if (!isnormal(intensity)) {
         return (CrossSections){0, 0};
     }
+    const double total = spectra_power(spectra, info->first_total_face, info->faces.count, bin);
     return (CrossSections){spectra_power(spectra, 0, info->first_total_face, bin) / intensity,
-                           spectra_power(spectra, info->first_total_face, info->faces.count, bin) /
-                               intensity};
+                           (total - bare) / intensity};
 }
 
 Status transmission_measure(const Spectra *spectra, Pool *pool, Result *result, Report *report) {
@@ -89,7 +91,7 @@ Status transmission_measure(const Spectra *spectra, Pool *pool, Result *result, 
     const double period = face_area(grid, &spectra->info->faces.items[0]);
 #pragma omp parallel for if (spectra->is_large)
     for (size_t k = 0; k < spectra->count; k++) {
-        const CrossSections sections = sections_at(spectra, k);
+        const CrossSections sections = sections_at(spectra, k, 0);
         own[0].values[k] = sections.scattered / period;
         own[1].values[k] = sections.total / period;
         own[2].values[k] = 1 - own[0].values[k] - own[1].values[k];
@@ -121,12 +123,14 @@ Status scattering_measure(const Spectra *spectra, Pool *pool, Result *result, Re
                               value_column("absorption", "Absorption", unit),
                               value_column("extinction", "Extinction", unit)};
     const Column *own = table_create_spectral(result, spectra, columns, COUNT_OF(columns), 1, pool);
-    if (own == NULL) {
+    double *bare = pool_allocate(pool, spectra->count, sizeof *bare);
+    if (own == NULL || bare == NULL ||
+        (spectra->model->sources.items[0].plane.on_stack && !bare_stack_power(spectra, bare))) {
         return report_out_of_memory(report);
     }
 #pragma omp parallel for if (spectra->is_large)
     for (size_t k = 0; k < spectra->count; k++) {
-        const CrossSections sections = sections_at(spectra, k);
+        const CrossSections sections = sections_at(spectra, k, bare[k]);
         own[0].values[k] = sections.scattered;
         own[1].values[k] = 0 - sections.total;
         own[2].values[k] = sections.scattered - sections.total;

@@ -186,6 +186,34 @@ static void warn_of_lossy_surroundings(const MonitorBuilder *builder, Report *re
     }
 }
 
+// A layer absorbs if it takes more than SLIGHT_LOSS from a wave that runs along it across the box.
+static void warn_of_lossy_layers(const MonitorBuilder *builder, const PlaneWave *wave,
+                                 Report *report) {
+    const Media *media = builder->media;
+    double extent = 0;
+    for (Axis axis = AXIS_X; axis < grid_axes(media->grid); axis++) {
+        extent = fmax(extent, builder->info->high[axis] - builder->info->low[axis]);
+    }
+    extent /= grid_reference_length(media->grid);
+    bool lossy = false;
+    for (int64_t n = wave->box.from[wave->normal]; n < wave->box.to[wave->normal]; n++) {
+        const int64_t way = n - site_index(wave->medium.e, wave->normal);
+        const LaunchMedium layer = {media, site_moved(wave->medium.e, wave->normal, way),
+                                    site_moved(wave->medium.h, wave->normal, way)};
+        const double complex square = launch_medium_k_squared(layer, media->frequency);
+        lossy |= isfinite(cabs(square)) &&
+                 fabs(cimag(square)) / (2 * sqrt(cabs(square))) * extent > SLIGHT_LOSS;
+    }
+    if (lossy) {
+        const Section *section = &builder->monitor->section;
+        report_warning(report, section_origin(section, "type"),
+                       "monitor '%s' lies in layers that absorb, so its results depend on the size "
+                       "of the source's box: 'absorption' is what the object adds to all that is "
+                       "absorbed in there, and 'scattering' is what reaches its faces",
+                       section->name);
+    }
+}
+
 static Status place_scattering(const MonitorBuilder *builder, Report *report) {
     const Monitor *monitor = builder->monitor;
     MonitorInfo *info = builder->info;
@@ -202,7 +230,11 @@ static Status place_scattering(const MonitorBuilder *builder, Report *report) {
     info->first_total_face = info->faces.count;
     box_around(builder->media->grid, &wave->box, TOTAL_OFFSET, wave->face, info);
     faces_add_box(&info->faces, builder->media->grid, info->low, info->high);
-    warn_of_lossy_surroundings(builder, report);
+    if (wave->on_stack) {
+        warn_of_lossy_layers(builder, wave, report);
+    } else {
+        warn_of_lossy_surroundings(builder, report);
+    }
     return STATUS_OK;
 }
 
@@ -211,6 +243,7 @@ static Status check_open_sides(const MonitorBuilder *builder, Report *report) {
     const Monitor *monitor = builder->monitor;
     const Grid *grid = builder->media->grid;
     const bool plane = has_plane_source(builder->media->scenario);
+    const PlaneWave *wave = &builder->sources->items[0].plane;
     for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
         const int walls = side_is_wall(grid, axis, SIDE_LOW) + side_is_wall(grid, axis, SIDE_HIGH);
         if (grid_is_periodic(grid, axis) || walls == SIDE_COUNT) {
@@ -219,10 +252,10 @@ static Status check_open_sides(const MonitorBuilder *builder, Report *report) {
                                "two walls face to face; change its 'boundary' to pml",
                                report);
         }
-        if (plane && walls > 0) {
+        if (plane && walls > 0 && !(wave->on_stack && wave->normal == axis)) {
             return report_need(monitor,
-                               "open sides all around under a plane wave, as a wall would not "
-                               "reflect that wave; set boundary = pml in [domain]",
+                               "open sides all around under a plane wave, but for one wall that "
+                               "the wave falls on; set boundary = pml in [domain]",
                                report);
         }
     }

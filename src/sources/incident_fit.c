@@ -103,7 +103,7 @@ static size_t frequencies_needed(const IncidentFit *fit, Band band) {
     return FEWEST_FREQUENCIES + (size_t)(1.5 * turning * (double)fit->layout.nodes / (2 * PI));
 }
 
-static double weight_at(const Excitation *excitation, double hertz) {
+double incident_fit_weight(const Excitation *excitation, double hertz) {
     if (excitation->waveform->kind == WAVEFORM_CONTINUOUS) {
         return 1 / (1 + pow((hertz / excitation->frequency - 1) / STEADY_WIDTH, 4));
     }
@@ -137,14 +137,14 @@ static void sample_spectra(const Excitation *excitation, Passage passages[], Inc
     const Band band = spectrum_of(excitation);
     double total = 0;
     for (size_t f = 0; f < fit->frequencies; f++) {
-        total += pow(weight_at(excitation, hertz_at(band, f, fit->frequencies)), 2);
+        total += pow(incident_fit_weight(excitation, hertz_at(band, f, fit->frequencies)), 2);
     }
     for (size_t f = 0; f < fit->frequencies; f++) {
         const double hertz = hertz_at(band, f, fit->frequencies);
         if (!is_carried(fit, hertz)) {
             continue;
         }
-        sample_line(fit, f, hertz, weight_at(excitation, hertz) / sqrt(total));
+        sample_line(fit, f, hertz, incident_fit_weight(excitation, hertz) / sqrt(total));
         const double complex k = launch_medium_k(fit->wave->medium, hertz);
         for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
             Passage *passage = &passages[axis];

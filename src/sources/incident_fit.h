@@ -23,6 +23,9 @@ typedef struct {
     double *gram;                        // of the bends
 } IncidentFit;
 
+// How much a frequency counts in a fit: 1 within the band.
+double incident_fit_weight(const Excitation *excitation, double hertz);
+
 // Refuses a wave whose box is too many wavelengths across.
 Status incident_fit_create(const SourceBuilder *builder, const PlaneWave *wave, Pool *pool,
                            IncidentFit *fit, Report *report);

@@ -8,6 +8,8 @@
 #include "media/obstruction.h"
 #include "sources/graded_incident.h"
 #include "sources/incident_line.h"
+#include "sources/stack_incident.h"
+#include "sources/stack_search.h"
 
 // The box's faces lie at least this many cells within the domain.
 enum { MARGIN = 4 };
@@ -185,14 +187,28 @@ static Status report_crossing(const Source *source, LaunchMedium medium, Site si
     const Obstruction obstruction = obstruction_between(medium.media, site, medium.e);
     return report_error(report, section_origin(&source->section, "size"),
                         "shape '%s' crosses the box of plane source '%s' at (%s), but the "
-                        "box's faces must lie in one material; enlarge the domain or the source's "
-                        "'size', or light a surface %sbetween periodic sides",
+                        "box's faces must lie in one material, or in flat layers that span the "
+                        "domain and that the wave falls on from an open side; enlarge the domain "
+                        "or the source's 'size', or light a surface %sbetween periodic sides",
                         obstruction.shape, source->section.name, obstruction.place.text,
                         grid_is_3d(medium.media->grid) ? "" : "with a beam or ");
 }
 
-static Status check_medium(const SourceBuilder *builder, LaunchMedium medium,
+// Layers would be allowed, so what breaks the likeliest stack is named in place of `cell`.
+static Site cell_to_blame(const PlaneWave *wave, const TfsfPairs *pairs, Site cell) {
+    Strays fewest = {.count = SIZE_MAX};
+    for (Axis normal = AXIS_X; normal < AXES_3D; normal++) {
+        if (wave->direction[normal] != 0) {
+            const Strays strays = stack_strays(wave, normal, pairs);
+            fewest = strays.count < fewest.count ? strays : fewest;
+        }
+    }
+    return fewest.count > 0 ? fewest.first : cell;
+}
+
+static Status check_medium(const SourceBuilder *builder, const PlaneWave *wave,
                            const TfsfPairs *pairs, Report *report) {
+    const LaunchMedium medium = wave->medium;
     const double frequency = builder->excitation->frequency;
     TRY(launch_medium_check(medium, builder->source, frequency, report));
     const UniformMedium uniform = launch_medium_uniform(medium, frequency);
@@ -209,7 +225,7 @@ static Status check_medium(const SourceBuilder *builder, LaunchMedium medium,
     }
     const TfsfPair *pair = &pairs->items[first];
     const Site cell = medium_fills_cell(&uniform, pair->inside) ? pair->outside : pair->inside;
-    return report_crossing(builder->source, medium, cell, report);
+    return report_crossing(builder->source, medium, cell_to_blame(wave, pairs, cell), report);
 }
 
 static bool crosses_grading(const PlaneWave *wave) {
@@ -220,20 +236,70 @@ static bool crosses_grading(const PlaneWave *wave) {
     return crosses;
 }
 
+// Takes up the first stack in which all of the box's faces lie. With none, `pairs` stays empty.
+// False if memory ran out.
+static bool adopt_stack(const Media *media, PlaneWave *wave, TfsfPairs *pairs) {
+    for (Axis normal = AXIS_X; normal < grid_axes(media->grid); normal++) {
+        PlaneWave trial = *wave;
+        if (!stack_find(media, normal, MARGIN, &trial)) {
+            continue;
+        }
+        if (!list_pairs(media->grid, &trial, pairs)) {
+            return false;
+        }
+        if (stack_strays(&trial, normal, pairs).count == 0) {
+            *wave = trial;
+            return true;
+        }
+        pairs->count = 0;
+    }
+    return true;
+}
+
+static void note_unlit_wall(const Grid *grid, const Source *source, const PlaneWave *wave,
+                            Report *report) {
+    for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
+        const Side exit = wave->direction[axis] > 0 ? SIDE_HIGH : SIDE_LOW;
+        if (wave->direction[axis] != 0 && wave->face[axis][exit] &&
+            side_is_wall(grid, axis, exit) && !(wave->on_stack && wave->normal == axis)) {
+            report_note(report,
+                        "the wave of source '%s' ends at its box, so the wall along %c does not "
+                        "reflect it; only a lone wall between open sides does",
+                        source->section.name, "xyz"[axis]);
+            return;
+        }
+    }
+}
+
+static Status add_currents(SourceBuilder *builder, PlaneWave *wave, TfsfPairs *pairs,
+                           Report *report) {
+    const Source *source = builder->source;
+    if (!adopt_stack(builder->media, wave, pairs)) {
+        return report_out_of_memory(report);
+    }
+    note_unlit_wall(builder->media->grid, source, wave, report);
+    if (wave->on_stack) {
+        TRY(launch_medium_check(wave->medium, source, builder->excitation->frequency, report));
+        return stack_incident_add(builder, wave, pairs, report);
+    }
+    if (!list_pairs(builder->media->grid, wave, pairs)) {
+        return report_out_of_memory(report);
+    }
+    TRY(check_medium(builder, wave, pairs, report));
+    if (crosses_grading(wave)) {
+        return graded_incident_add(builder, wave, pairs, report);
+    }
+    incident_line_add(builder, wave, pairs);
+    return STATUS_OK;
+}
+
 Status plane_wave_build(SourceBuilder *builder, PlaneWave *wave, Report *report) {
     const Grid *grid = builder->media->grid;
     aim(grid, builder->source, wave);
     TRY(place_box(grid, builder->source, wave, report));
     wave->medium = medium_at_entry(builder->media, wave);
     TfsfPairs pairs = {0};
-    Status status = list_pairs(grid, wave, &pairs)
-                        ? check_medium(builder, wave->medium, &pairs, report)
-                        : report_out_of_memory(report);
-    if (status == STATUS_OK && crosses_grading(wave)) {
-        status = graded_incident_add(builder, wave, &pairs, report);
-    } else if (status == STATUS_OK) {
-        incident_line_add(builder, wave, &pairs);
-    }
+    const Status status = add_currents(builder, wave, &pairs, report);
     LIST_FREE(&pairs);
     return status;
 }
@@ -304,7 +370,7 @@ static double graded_intensity(const PlaneWave *wave, double frequency) {
 }
 
 double plane_wave_intensity(const PlaneWave *wave, double frequency) {
-    if (crosses_grading(wave)) {
+    if (wave->on_stack || crosses_grading(wave)) {
         return graded_intensity(wave, frequency);
     }
     const LaunchMedium medium = wave->medium;

@@ -15,6 +15,10 @@ typedef struct {
     double origin[AXES_3D];      // m: the domain's corner that the wave meets first
     double amplitude;            // V/m at the origin
     LaunchMedium medium;
+    // Whether it falls on flat layers or a wall, across `normal`. `medium` is then the one that it
+    // comes from.
+    bool on_stack;
+    Axis normal;
     double misfit; // the largest relative error of its currents, if those are fitted
 } PlaneWave;
 

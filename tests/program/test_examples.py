@@ -1,6 +1,7 @@
 """The scenarios in configs/: all of them run, and the cheapest give what their headers promise."""
 
 import exact
+import exact_layers
 import numpy as np
 import pytest
 from conftest import ROOT
@@ -37,3 +38,18 @@ def test_the_mast_flashes_as_physical_optics_says(fdtd):
     assert echo == pytest.approx(11.9, abs=0.05)
     assert echo == pytest.approx(10 * np.log10(exact.wavenumber(3e9).real * 0.5**2), abs=0.2)
     assert run.summary["warnings"] == []
+
+
+def test_the_particle_on_glass_follows_the_series_even_with_coarse_cells(fdtd):
+    settings = ["domain.cell=5 nm", "params.side=140 nm", "monitor.spectrum.count=11"]
+    run = fdtd("configs/particle_on_glass.ini", *(f"--set={setting}" for setting in settings))
+    table = run.table("spectrum")
+    f = table["frequency_hz"]
+    gold = exact.drude_epsilon(f, 2100e12, 16e12, 6)
+    gold += 1.1 * 650e12**2 / (650e12**2 - f**2 - 105e12j * f)
+    series = [
+        exact_layers.sphere_over_substrate(own, 40e-9, 40e-9, epsilon, 1, 2.25).sum()
+        for own, epsilon in zip(f, gold)
+    ]
+    print(abs(table["extinction"] - series).max() / max(series))
+    assert table["extinction"] == pytest.approx(series, abs=0.04 * max(series))
