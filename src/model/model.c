@@ -118,6 +118,10 @@ Status model_build(Model *model, const Model *earlier, Report *report) {
     }
     TRY(excitations_step_tables(excitations, model->scenario, &model->grid, pool, report));
     Status placed = sources_build(media, excitations, pool, &model->sources, problem, report);
+    if (placed == STATUS_OK && model->sources.lead > 0) {
+        TRY(excitations_delay(excitations, model->sources.lead, model->scenario, &model->grid, pool,
+                              report));
+    }
     if (placed == STATUS_OK) {
         placed = monitors_build(media, &model->sources, pool, &model->monitors, problem, report);
     }

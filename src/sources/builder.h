@@ -9,4 +9,5 @@ typedef struct {
     const Media *media;
     Currents *currents;
     double lag; // s, written by the source: how long after its waveform it may still be injecting
+    double lead; // s, likewise: how much later all waveforms must start, for its field to fit in
 } SourceBuilder;

@@ -39,6 +39,16 @@ Status excitations_step_tables(Excitations *excitations, const Scenario *scenari
     return STATUS_OK;
 }
 
+Status excitations_delay(Excitations *excitations, double lead, const Scenario *scenario,
+                         const Grid *grid, Pool *pool, Report *report) {
+    for (size_t k = 0; k < excitations->count; k++) {
+        excitations->items[k].start += lead;
+        excitations->items[k].end += lead;
+    }
+    excitations->end += lead;
+    return excitations_step_tables(excitations, scenario, grid, pool, report);
+}
+
 double excitations_pulse_level(const Excitations *excitations, double frequency) {
     double level = 0;
     for (size_t k = 0; k < excitations->count; k++) {

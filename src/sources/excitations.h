@@ -21,5 +21,9 @@ Status excitations_build(const Scenario *scenario, Pool *pool, Excitations *exci
 Status excitations_step_tables(Excitations *excitations, const Scenario *scenario, const Grid *grid,
                                Pool *pool, Report *report);
 
+// Starts all of them later, by `lead` seconds.
+Status excitations_delay(Excitations *excitations, double lead, const Scenario *scenario,
+                         const Grid *grid, Pool *pool, Report *report);
+
 // The largest excitation_level among the sources that are pulses, or 0.
 double excitations_pulse_level(const Excitations *excitations, double frequency);

@@ -41,6 +41,7 @@ Status sources_build(const Media *media, const Excitations *excitations, Pool *p
     }
     Currents currents = {media, scaling_of(media->scenario, media->grid), .pool = pool};
     Status worst = STATUS_OK;
+    double lead = 0;
     for (size_t k = 0; k < excitations->count; k++) {
         SourceBuilder builder = {&media->scenario->sources[k], &excitations->items[k], media,
                                  .currents = &currents};
@@ -48,9 +49,10 @@ Status sources_build(const Media *media, const Excitations *excitations, Pool *p
         const Status status = build_source(&builder, &items[k], report);
         items[k].sites = bounds_of(&currents, first);
         items[k].lag = builder.lag;
+        lead = builder.lead > lead ? builder.lead : lead;
         worst = status > worst ? status : worst;
     }
-    *sources = (Sources){.excitations = excitations, .items = items};
+    *sources = (Sources){.excitations = excitations, .items = items, .lead = lead};
     currents_finish(&currents, problem, &sources->scaling, &sources->signals);
     return worst == STATUS_OK && pool->failed ? report_out_of_memory(report) : worst;
 }

@@ -16,6 +16,7 @@ typedef struct {
     const SourceInfo *items; // one a source
     Scaling scaling;         // of the fields that these sources excite
     Signals signals;
+    double lead; // s: the excitations must still be delayed by this
 } Sources;
 
 // Fills the problem's currents and terms. It goes on after a mistake, so that every source's are

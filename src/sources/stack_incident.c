@@ -2,14 +2,11 @@
 
 #include <math.h>
 
-#include "core/constants.h"
 #include "core/format.h"
 #include "sources/delay_fit.h"
 
 // A larger share of the wave that is lost or misfitted gets a warning.
 static const double LARGEST_ERROR = 1e-3;
-// A wave that is above this level at time 0 fades in, over so many samples.
-static const double ABRUPT_LEVEL = 1e-4, FADE_SAMPLES = 4;
 
 typedef struct {
     const float *samples;
@@ -20,6 +17,7 @@ typedef struct {
 typedef struct {
     StackTraces traces;
     const DelayedTrace *signals;
+    const Excitation *excitation;
     double dt;
 } Playback;
 
@@ -41,14 +39,13 @@ typedef struct {
     Pool pool;
 } Incident;
 
-// Lagrange's weights on the samples from the one that is returned.
+// Lagrange's weights on the samples from the one that is returned. `time` counts from the
+// waveform's start.
 static int64_t weights_at(const StackTraces *traces, double time, double weights[TRACE_STENCIL]) {
     const double place = fmin(fmax((time - traces->start) / traces->clock.step, -1e15), 1e15);
     const double first = floor(place) - (0.5 * TRACE_STENCIL - 1);
-    const double risen = fmin(time / (FADE_SAMPLES * traces->clock.step), 1);
-    const double fade = traces->early > ABRUPT_LEVEL ? pow(sin(PI / 2 * risen), 2) : 1;
     for (int k = 0; k < TRACE_STENCIL; k++) {
-        double above = fade, below = 1;
+        double above = 1, below = 1;
         for (int other = 0; other < TRACE_STENCIL; other++) {
             above *= other == k ? 1 : place - first - other;
             below *= other == k ? 1 : k - other;
@@ -64,10 +61,11 @@ static void play(const SignalGenerator *generator, int64_t step, double *state, 
     const Playback *playback = generator->data;
     const StackTraces *traces = &playback->traces;
     const int64_t last = traces->length - TRACE_STENCIL, period = traces->clock.period;
+    const double time = (double)step * playback->dt - playback->excitation->start;
     double weights[PHASE_COUNT][TRACE_STENCIL];
     const int64_t first[PHASE_COUNT] = {
-        [PHASE_H] = weights_at(traces, ((double)step + 0.5) * playback->dt, weights[PHASE_H]),
-        [PHASE_E] = weights_at(traces, (double)step * playback->dt, weights[PHASE_E])};
+        [PHASE_H] = weights_at(traces, time + playback->dt / 2, weights[PHASE_H]),
+        [PHASE_E] = weights_at(traces, time, weights[PHASE_E])};
     for (size_t n = 0; n < generator->signal_count; n++) {
         const DelayedTrace *signal = &playback->signals[n];
         int64_t from = index_max(first[signal->phase] - signal->delay, 0);
@@ -136,7 +134,7 @@ static void add_signals(const Incident *incident, SourceBuilder *builder) {
     const size_t count = incident->signals.count;
     const Playback playback = {
         *traces, pool_copy(pool, incident->signals.items, count, sizeof(DelayedTrace)),
-        builder->media->grid->dt};
+        builder->excitation, builder->media->grid->dt};
     currents_add_generator(
         builder->currents,
         (SignalGenerator){play, pool_copy(pool, &playback, 1, sizeof playback), count, 0});
@@ -145,11 +143,12 @@ static void add_signals(const Incident *incident, SourceBuilder *builder) {
         delay = index_max(delay, incident->signals.items[k].delay);
     }
     const int64_t last = traces->length + delay - TRACE_STENCIL - traces->clock.period;
-    builder->lag =
-        fmax(traces->start + (double)last * traces->clock.step - builder->excitation->end, 0);
+    const double duration = builder->excitation->end - builder->excitation->start;
+    builder->lag = fmax(traces->start + (double)last * traces->clock.step - duration, 0);
+    builder->lead = traces->lead;
 }
 
-static void warn_of_losses(const SourceBuilder *builder, const Incident *incident, Report *report) {
+static void report_changes(const SourceBuilder *builder, const Incident *incident, Report *report) {
     const Section *section = &builder->source->section;
     const StackTraces *traces = &incident->traces;
     if (traces->late > LARGEST_ERROR) {
@@ -160,12 +159,15 @@ static void warn_of_losses(const SourceBuilder *builder, const Incident *inciden
                        section->name, 20 * log10(traces->late));
     } else if (traces->early > LARGEST_ERROR) {
         report_warning(report, section_origin(section, "delay"),
-                       "in its layers the wave of source '%s' begins before the run does, as under "
-                       "total reflection, so %.0f dB may leak from its box; give it a 'delay' of "
-                       "%s more, or a narrower 'band'",
-                       section->name, 20 * log10(traces->early),
-                       format_quantity(builder->excitation->end - builder->excitation->start, "s", 2)
-                           .text);
+                       "in its layers the wave of source '%s' begins before the run does, so %.0f "
+                       "dB may leak from its box; give it a longer 'delay', or a narrower 'band'",
+                       section->name, 20 * log10(traces->early));
+    }
+    if (traces->lead > 0) {
+        report_note(report,
+                    "all sources start %s later, since in its layers the wave of source '%s' "
+                    "begins before its pulse, as under total reflection or at a table's edges",
+                    format_quantity(traces->lead, "s", 3).text, section->name);
     }
     if (traces->filtered > WEAK_LEVEL) {
         report_warning(report, section_origin(section, "waveform"),
@@ -202,7 +204,7 @@ static Status add_incident(SourceBuilder *builder, Incident *incident, const Tfs
         add_link(incident, link_of(pairs, k), builder->currents);
     }
     add_signals(incident, builder);
-    warn_of_losses(builder, incident, report);
+    report_changes(builder, incident, report);
     return STATUS_OK;
 }
 

@@ -22,6 +22,8 @@ static const double BAND_SAMPLES = 10, TOP_SAMPLES = 5;
 static const double WIDEST_SPECTRUM = 4, NEAR_CUTOFF = 0.8, WHOLE_SHARE = 0.7;
 // Shares of the wave's peak: a trace has ended below the first, and is left out below the second.
 static const double QUIET = 1e-5, SILENT = 1e-8;
+// A pulse that is above this level at time 0 starts later, by up to so many times its length.
+static const double ABRUPT = 3e-5, LONGEST_LEAD = 4;
 
 // The traces over one period of a transform. Its last quarter stands for the time before the
 // waveform's start.
@@ -179,43 +181,83 @@ static double level_at_seam(const Synthesis *synthesis) {
     return level;
 }
 
+// A current with a mean that it should not have would leave a charge behind. So the sum of what was
+// cut off is put back, as a smooth bump from the first sample to the last.
+static void restore_sum(float *samples, int64_t count, double missing) {
+    for (int64_t n = 0; n < count; n++) {
+        const double rise = sin(PI * (double)(n + 1) / (double)(count + 1));
+        samples[n] += (float)(missing * 2 * rise * rise / (double)(count + 1));
+    }
+}
+
 // Copies the samples from `first` up to `end`, after the leading zeros. NULL if all are negligible.
 static const float *keep_trace(const Synthesis *synthesis, const float *all, int64_t first,
                                int64_t end, Pool *pool) {
     const StackTraces *traces = synthesis->traces;
-    float largest = 0;
+    double largest = 0, missing = 0;
     for (size_t n = 0; n < synthesis->length; n++) {
-        largest = fmaxf(largest, fabsf(all[n]));
+        largest = fmax(largest, fabsf(all[n]));
+        missing += all[n];
     }
     float *kept = largest > SILENT * synthesis->peak
                       ? pool_allocate(pool, (size_t)traces->length, sizeof *kept)
                       : NULL;
-    for (int64_t n = first; kept && n < end; n++) {
-        kept[TRACE_STENCIL + n - first] = all[n < 0 ? n + (int64_t)synthesis->length : n];
+    if (!kept) {
+        return NULL;
     }
+    for (int64_t n = first; n < end; n++) {
+        kept[TRACE_STENCIL + n - first] = all[n < 0 ? n + (int64_t)synthesis->length : n];
+        missing -= kept[TRACE_STENCIL + n - first];
+    }
+    restore_sum(kept + TRACE_STENCIL, end - first, missing);
     const int64_t period = traces->clock.period;
-    for (int64_t n = period; kept && is_continuous(synthesis->excitation) && n < traces->length;
-         n++) {
+    for (int64_t n = period; is_continuous(synthesis->excitation) && n < traces->length; n++) {
         kept[n] += kept[n - period];
     }
     return kept;
 }
 
+// The largest level before a sample since the waveform's start.
+static double level_before(const Synthesis *synthesis, int64_t sample) {
+    double level = 0;
+    for (size_t n = 0; n < synthesis->length; n++) {
+        level = fmax(level, signed_index(n, synthesis->length) < sample ? synthesis->envelope[n] : 0);
+    }
+    return level;
+}
+
+// The first sample that is kept, of those from `first` on. A pulse that would be cut off by the
+// run's start is given a lead.
+static int64_t fit_into_run(const Synthesis *synthesis, int64_t first) {
+    const Excitation *excitation = synthesis->excitation;
+    StackTraces *traces = synthesis->traces;
+    const double step = traces->clock.step;
+    const int64_t at_zero = (int64_t)fmax(ceil(-excitation->start / step), (double)first);
+    if (is_continuous(excitation) || level_before(synthesis, at_zero) <= ABRUPT) {
+        return at_zero;
+    }
+    const double longest = LONGEST_LEAD * (excitation->end - excitation->start);
+    first = (int64_t)fmax((double)first, (double)at_zero - ceil(longest / step));
+    traces->lead = (double)(at_zero - first + TRACE_STENCIL) * step;
+    return first;
+}
+
 static void keep_traces(const Synthesis *synthesis, Pool *pool) {
     StackTraces *traces = synthesis->traces;
-    const double start = synthesis->excitation->start, step = traces->clock.step;
     int64_t first = 0, end = 0;
     for (size_t n = 0; n < synthesis->length; n++) {
         const int64_t index = signed_index(n, synthesis->length);
         const double level = synthesis->envelope[n];
-        first = level > QUIET / 10 ? index_min(first, index) : first;
-        end = level > (index < (int64_t)synthesis->length / 2 ? QUIET / 10 : QUIET)
-                  ? index_max(end, index + 1)
-                  : end;
-        traces->early = fmax(traces->early, start + (double)index * step < 0 ? level : 0);
+        const bool is_near = index >= 0 && index < (int64_t)synthesis->length / 2;
+        if (level > (is_near ? QUIET / 10 : QUIET)) {
+            first = index_min(first, index);
+            end = index_max(end, index + 1);
+        }
     }
+    first = fit_into_run(synthesis, first);
+    traces->early = level_before(synthesis, first);
     traces->late = level_at_seam(synthesis);
-    traces->start = start + (double)(first - TRACE_STENCIL) * step;
+    traces->start = (double)(first - TRACE_STENCIL) * traces->clock.step;
     traces->length = end - first + 2 * (int64_t)TRACE_STENCIL + traces->clock.period;
     const float **samples = (const float **)pool_allocate(pool, synthesis->count, sizeof *samples);
     for (size_t k = 0; samples && k < synthesis->count; k++) {

@@ -51,5 +51,4 @@ def test_the_particle_on_glass_follows_the_series_even_with_coarse_cells(fdtd):
         exact_layers.sphere_over_substrate(own, 40e-9, 40e-9, epsilon, 1, 2.25).sum()
         for own, epsilon in zip(f, gold)
     ]
-    print(abs(table["extinction"] - series).max() / max(series))
     assert table["extinction"] == pytest.approx(series, abs=0.04 * max(series))

@@ -82,7 +82,6 @@ def errors(run, polarization, angle, names, faces, wall=None, frequencies=FREQUE
         clear = inside & (abs(y[..., None] - np.array(faces) * 1e-9).min(-1) > 15e-9)
         error = max(error, abs(field - wanted)[clear].max())
         leak = max(leak, abs(field[outside]).max())
-    print(error, 20 * np.log10(leak))
     return error, 20 * np.log10(leak)
 
 
@@ -151,11 +150,18 @@ def test_a_table_and_a_radar_pulse_light_the_layers_alike(fdtd, tmp_path):
         assert leak < -75
 
 
-def test_a_wave_that_begins_before_the_run_asks_for_a_delay(fdtd):
-    text = scene("tm", 70, ["glass", "air"], [300], waveform="waveform = ricker\nfrequency = 150 THz")
-    assert "give it a 'delay'" in fdtd(text, "--set", "run.steps=1").stderr
-    delayed = fdtd(text, "--set", "run.steps=1", "--set", "source.light.delay=19 fs")
-    assert "'delay'" not in delayed.stderr
+@pytest.mark.parametrize(
+    "polarization, waveform",
+    [("tm", "waveform = ricker\nfrequency = 150 THz"), ("te", "band = 0.8, 4 um")],
+)
+def test_a_short_pulse_starts_later_under_total_reflection(fdtd, polarization, waveform):
+    case = (polarization, 60, ["glass", "air"], [5])
+    run = fdtd(scene(*case, waveform=waveform))
+    assert "all sources start" in run.stderr
+    assert run.summary["warnings"] == []
+    error, leak = errors(run, *case)
+    assert error < 0.03
+    assert leak < -75
 
 
 def volume(source, domain="", extra=""):
@@ -204,7 +210,6 @@ def test_any_polarisation_in_a_volume(fdtd, azimuth, elevation, component):
         faces = [-13e-9 * up]
         wanted = exact_layers.profile(170e12, 90 - abs(elevation), epsilons, faces, kind, z * up)
         error = np.tensordot(across, field, 1) - (share @ across) * wanted * phase
-        print(abs(error[reach < 130e-9]).max(), abs(field[:, reach > 230e-9]).max())
         assert abs(error[reach < 130e-9]).max() < 0.02
         assert abs(field[:, reach > 230e-9]).max() < 1e-4
 
@@ -225,7 +230,6 @@ def test_a_rod_over_a_mirror_scatters_as_with_its_image(fdtd, polarization, angl
             frequency, angle, 120e-9, 250e-9, epsilon_of("film", frequency), polarization
         )
         found = table["scattering"][row], table["absorption"][row]
-        print(np.array(found) / wanted)
         assert found == pytest.approx(wanted, rel=0.015, abs=0)
 
 
@@ -256,7 +260,6 @@ def test_a_bare_stack_sends_nothing_out_of_its_box_in_a_volume(fdtd, settings):
     probes += "[monitor inside]\ntype = probe\nposition = 50, 10, 60 nm\ncount = 5\n"
     text = volume("angle = 25\nelevation = -50\ncomponent = ey", extra=probes)
     run = fdtd(text, *(f"--set={setting}" for setting in settings))
-    print(max(abs(run.phasors("outside", part)).max() for part in ("ex", "ey", "ez")))
     assert max(abs(run.phasors("outside", part)).max() for part in ("ex", "ey", "ez")) < 1e-4
     assert np.ptp(abs(run.phasors("inside", "ey"))) > 0.02  # the wave and its reflection stand
 
@@ -275,15 +278,23 @@ def test_a_sphere_on_glass_or_in_it_scatters_as_the_series_says(fdtd, height, ep
             frequency, 130e-9, height * 1e-9, epsilon_of("film", frequency), *epsilons
         )
         found = table["scattering"][row], table["absorption"][row]
-        print(np.array(found) / wanted)
         assert found == pytest.approx(wanted, rel=0.03, abs=0)
+
+
+@pytest.mark.parametrize("polarization", ["tm", "te"])
+def test_a_hole_in_a_guiding_film_scatters_the_same_into_any_box(fdtd, polarization):
+    text = scene(polarization, 30, ["air", "glass", "air"], [155, -148])
+    text += ROD.format("13, 0").replace("film", "air") + WIDTHS
+    wide = fdtd(text).table("widths")
+    narrow = fdtd(text, "--set", "source.light.size=400, 280 nm").table("widths")
+    assert narrow["scattering"] == pytest.approx(wide["scattering"], rel=2e-3, abs=0)
+    assert abs(wide["absorption"] / wide["scattering"]).max() < 1e-3
 
 
 @pytest.mark.parametrize("polarization", ["tm", "te"])
 def test_what_bare_layers_absorb_is_left_out(fdtd, polarization):
     run = fdtd(scene(polarization, 40, ["air", "film", "metal"], [90, -110]) + WIDTHS)
     assert "lies in layers that absorb" in run.stderr
-    print(run.table("widths"))
     assert abs(run.table("widths")["extinction"]).max() < 2e-5 * 1e-6
 
 
