@@ -275,13 +275,12 @@ void spectra_warn_of_leak(const Spectra *spectra, const double *sections, size_t
     }
     if (faint > 0) {
         const Section *source = &model->scenario->sources[0].section;
-        report_warning(
-            report, section_origin(source, "angle"),
-            "monitor '%s': at %zu of %zu frequencies the object scatters so little that "
-            "the leak of source '%s', which crosses %s at a slant, may pass 1%% "
-            "of it; send the wave along an axis, or give it a smaller 'size'",
-            spectra->monitor->section.name, faint, spectra->count, source->name,
- model->sources.items[0].plane.on_stack ? "layers" : "graded cells");
+        report_warning(report, section_origin(source, "angle"),
+                       "monitor '%s': at %zu of %zu frequencies the object scatters so little that "
+                       "the leak of source '%s', which crosses %s at a slant, may pass 1%% "
+                       "of it; send the wave along an axis, or give it a smaller 'size'",
+                       spectra->monitor->section.name, faint, spectra->count, source->name,
+                       model->sources.items[0].plane.on_stack ? "layers" : "graded cells");
     }
 }
 

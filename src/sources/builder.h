@@ -8,6 +8,6 @@ typedef struct {
     const Excitation *excitation;
     const Media *media;
     Currents *currents;
-    double lag; // s, written by the source: how long after its waveform it may still be injecting
+    double lag;  // s, written by the source: how long after its waveform it may still be injecting
     double lead; // s, likewise: how much later all waveforms must start, for its field to fit in
 } SourceBuilder;

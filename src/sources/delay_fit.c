@@ -173,7 +173,9 @@ static void keep_filter(const SubsetFit *subset, DelayFilter *filter, Pool *pool
 static bool fit_filters(DelayFit *fit, const DelayDesign *design, Pool *pool) {
     double error = 0;
     bool failed = false;
-#pragma omp parallel reduction(max : error) reduction(|| : failed) if (fit->columns > COLUMNS_A_TASK)
+#pragma omp parallel reduction(max                                                                 \
+                               : error) reduction(||                                               \
+                                                  : failed) if (fit->columns > COLUMNS_A_TASK)
     {
         Pool own = {0};
         SubsetFit subset = subset_fit_create(design->gram, fit->taps, MOST_TERMS, &own);

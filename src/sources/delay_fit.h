@@ -1,6 +1,6 @@
-// The factor of layered_wave.h along the layers, as a fractional delay filter: a few weights on evenly
-// spaced delays, which are fitted by least squares over the source's spectrum (Laakso, Välimäki,
-// Karjalainen and Laine, IEEE Signal Processing Magazine 13, 30, 1996).
+// The factor of layered_wave.h along the layers, as a fractional delay filter: a few weights on
+// evenly spaced delays, which are fitted by least squares over the source's spectrum (Laakso,
+// Välimäki, Karjalainen and Laine, IEEE Signal Processing Magazine 13, 30, 1996).
 #pragma once
 
 #include "sources/stack_traces.h"

@@ -168,7 +168,8 @@ static double complex find_ratios(const LayeredWave *stack) {
     return incoming * (forward - back) / (ratios[1] - back);
 }
 
-static void add_polarisation(LayeredWave *stack, const Polarisation *polarisation, double frequency) {
+static void add_polarisation(LayeredWave *stack, const Polarisation *polarisation,
+                             double frequency) {
     const PlaneWave *wave = stack->wave;
     const double complex along = launch_medium_k(wave->medium, frequency) * sine_of(wave);
     for (int64_t n = 0; n < stack->count; n++) {

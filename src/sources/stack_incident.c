@@ -83,7 +83,8 @@ static void play(const SignalGenerator *generator, int64_t step, double *state, 
 // Each pair has two.
 static Link link_of(const TfsfPairs *pairs, size_t number) {
     const TfsfPair *pair = &pairs->items[number / 2];
-    const double sign = pair->inward.sign * layered_wave_h_sign(pair->inside.slot, pair->inward.axis);
+    const double sign =
+        pair->inward.sign * layered_wave_h_sign(pair->inside.slot, pair->inward.axis);
     return number % 2 == 0 ? (Link){pair->between, pair->inside, pair->between_density}
                            : (Link){pair->inside, pair->between, sign * pair->inside_density};
 }

@@ -6,6 +6,7 @@
 #include "sources/plane_wave.h"
 #include "sources/tfsf.h"
 
-// Adds the signals and the pairs' currents, and sets the builder's lag and lead, and the wave's misfit.
+// Adds the signals and the pairs' currents, and sets the builder's lag and lead, and the wave's
+// misfit.
 Status stack_incident_add(SourceBuilder *builder, PlaneWave *wave, const TfsfPairs *pairs,
                           Report *report);

@@ -148,5 +148,6 @@ Strays stack_strays(const PlaneWave *wave, Axis normal, const TfsfPairs *pairs) 
         return (Strays){0};
     }
     const TfsfPair *pair = &pairs->items[first];
-    return (Strays){count, lies_in_stack(wave, normal, pair->inside) ? pair->outside : pair->inside};
+    return (Strays){count,
+                    lies_in_stack(wave, normal, pair->inside) ? pair->outside : pair->inside};
 }

@@ -221,7 +221,8 @@ static const float *keep_trace(const Synthesis *synthesis, const float *all, int
 static double level_before(const Synthesis *synthesis, int64_t sample) {
     double level = 0;
     for (size_t n = 0; n < synthesis->length; n++) {
-        level = fmax(level, signed_index(n, synthesis->length) < sample ? synthesis->envelope[n] : 0);
+        level =
+            fmax(level, signed_index(n, synthesis->length) < sample ? synthesis->envelope[n] : 0);
     }
     return level;
 }
@@ -268,9 +269,10 @@ static void keep_traces(const Synthesis *synthesis, Pool *pool) {
 }
 
 // The pulse and its first echo fill at most half of it, and no echo can skip the seam.
-static size_t first_length(const Excitation *excitation, const LayeredWave *stack, TraceClock clock) {
-    const double time =
-        excitation->end - excitation->start + 4 * layered_wave_transit(stack, excitation->frequency);
+static size_t first_length(const Excitation *excitation, const LayeredWave *stack,
+                           TraceClock clock) {
+    const double time = excitation->end - excitation->start +
+                        4 * layered_wave_transit(stack, excitation->frequency);
     size_t length = SHORTEST;
     while ((double)length < 2 * (time / clock.step + (double)clock.period) &&
            length <= MOST_SAMPLES) {

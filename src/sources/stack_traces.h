@@ -31,7 +31,7 @@ typedef struct {
 typedef struct {
     TraceClock clock;
     double start;             // s: the time of sample 0, since the waveform's start
-    double lead; // s: how much later the waveform must start
+    double lead;              // s: how much later the waveform must start
     int64_t length;           // the first TRACE_STENCIL samples are 0, and the last period repeats
     const float **samples;    // by trace; NULL for one that is 0 throughout
     double unit[PHASE_COUNT]; // the field for a sample of 1, with an `amplitude` of 1

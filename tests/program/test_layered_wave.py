@@ -22,7 +22,10 @@ drude = 1000 THz, 30 THz
 
 
 def epsilon_of(name, frequency):
-    film, metal = exact.lossy_epsilon(frequency, 4, 3000), exact.drude_epsilon(frequency, 1e15, 3e13)
+    film, metal = (
+        exact.lossy_epsilon(frequency, 4, 3000),
+        exact.drude_epsilon(frequency, 1e15, 3e13),
+    )
     return {"air": 1, "glass": 2.25, "film": film, "metal": metal}[name]
 
 
@@ -206,7 +209,10 @@ def test_any_polarisation_in_a_volume(fdtd, azimuth, elevation, component):
     way = path[0] * x + path[1] * y + abs(path).sum() * 320e-9
     phase = np.exp(2j * np.pi * 170e12 * index / c * way)
     reach = np.maximum(np.maximum(abs(x), abs(y)), abs(z))
-    for kind, field, share in (("s", e, polar), ("p", h * IMPEDANCE / index, np.cross(path, polar))):
+    for kind, field, share in (
+        ("s", e, polar),
+        ("p", h * IMPEDANCE / index, np.cross(path, polar)),
+    ):
         faces = [-13e-9 * up]
         wanted = exact_layers.profile(170e12, 90 - abs(elevation), epsilons, faces, kind, z * up)
         error = np.tensordot(across, field, 1) - (share @ across) * wanted * phase
@@ -300,7 +306,9 @@ def test_what_bare_layers_absorb_is_left_out(fdtd, polarization):
 
 def test_parts_mirror_planes_and_a_resumed_run_agree(fdtd):
     ball = "[shape ball]\ntype = sphere\ncenter = 0, 0, 40 nm\nradius = 70 nm\nmaterial = film\n"
-    text = volume("elevation = -50\ncomponent = ez", extra=ball + "[monitor s]\ntype = scattering\n")
+    text = volume(
+        "elevation = -50\ncomponent = ez", extra=ball + "[monitor s]\ntype = scattering\n"
+    )
     text += "count = 3\n[run]\nsteps = 450\n"
     whole = fdtd(text).table("s")["extinction"]
     assert whole.min() > 0
