@@ -7,6 +7,8 @@
 
 // A larger share of the wave that is lost or misfitted gets a warning.
 static const double LARGEST_ERROR = 1e-3;
+// Ringing that is cut off lies in one narrow line of the spectrum, so less of it matters.
+static const double LARGEST_RINGING = 1e-4;
 
 typedef struct {
     const float *samples;
@@ -152,7 +154,7 @@ static void add_signals(const Incident *incident, SourceBuilder *builder) {
 static void report_changes(const SourceBuilder *builder, const Incident *incident, Report *report) {
     const Section *section = &builder->source->section;
     const StackTraces *traces = &incident->traces;
-    if (traces->late > LARGEST_ERROR) {
+    if (traces->late > LARGEST_RINGING) {
         report_warning(report, section_origin(section, "band"),
                        "the layers under source '%s' still ring at %.0f dB when its wave is cut "
                        "off, and that leaks from its box; give the layers some loss, or the source "

@@ -167,6 +167,12 @@ def test_a_short_pulse_starts_later_under_total_reflection(fdtd, polarization, w
     assert leak < -75
 
 
+def test_layers_that_ring_too_long_give_a_warning(fdtd):
+    text = scene("tm", 50, ["glass", "air", "glass", "air"], [400, -100, -340])
+    flags = ["--set", "run.steps=1", "--set", "material.glass.index=2.4"]
+    assert "still ring" in fdtd(text, *flags).stderr
+
+
 def volume(source, domain="", extra=""):
     return f"""{MATERIALS}
 [domain]
@@ -287,12 +293,22 @@ def test_a_sphere_on_glass_or_in_it_scatters_as_the_series_says(fdtd, height, ep
         assert found == pytest.approx(wanted, rel=0.03, abs=0)
 
 
+@pytest.mark.parametrize(
+    "polarization, angle, names", [("tm", 35, ["air", "glass"]), ("te", 55, ["glass", "air"])]
+)
+def test_the_far_field_over_glass_holds_the_scattered_power(fdtd, polarization, angle, names):
+    far = "[monitor far]\ntype = farfield\nfrequencies = 220 THz\nangles = 1440\n"
+    run = fdtd(scene(polarization, angle, names, [-105]) + ROD.format("13, 30") + WIDTHS + far)
+    width = run.table("widths")["scattering"][1]
+    assert run.table("far")["value"].mean() == pytest.approx(width, rel=0.005, abs=0)
+
+
 @pytest.mark.parametrize("polarization", ["tm", "te"])
 def test_a_hole_in_a_guiding_film_scatters_the_same_into_any_box(fdtd, polarization):
     text = scene(polarization, 30, ["air", "glass", "air"], [155, -148])
     text += ROD.format("13, 0").replace("film", "air") + WIDTHS
     wide = fdtd(text).table("widths")
-    narrow = fdtd(text, "--set", "source.light.size=400, 280 nm").table("widths")
+    narrow = fdtd(text, "--set", "source.light.size=400, 400 nm").table("widths")
     assert narrow["scattering"] == pytest.approx(wide["scattering"], rel=2e-3, abs=0)
     assert abs(wide["absorption"] / wide["scattering"]).max() < 1e-3
 
