@@ -11,8 +11,7 @@ static size_t component_count(const Model *model) {
     return grid_slots(&model->grid);
 }
 
-// The slot of a result's component: in the order z, x, y in 2-D, and Ex to Hz in 3-D.
-static Slot slot_in_place(const Model *model, size_t place) {
+Slot field_map_slot(const Model *model, size_t place) {
     return grid_is_3d(&model->grid) ? component_slot((Component)place, POLARIZATION_BOTH)
                                     : (Slot)((place + SLOT_EZ) % SLOTS_2D);
 }
@@ -20,7 +19,7 @@ static Slot slot_in_place(const Model *model, size_t place) {
 static Column component_column(const Model *model, size_t place) {
     static const char *const labels[COMPONENT_COUNT] = {"Ex", "Ey", "Ez", "Hx", "Hy", "Hz"};
     const Component component =
-        slot_component(slot_in_place(model, place), model->grid.polarization);
+        slot_component(field_map_slot(model, place), model->grid.polarization);
     return value_column(component_name(component), labels[component],
                         component_is_electric(component) ? "V/m" : "A/m");
 }
@@ -59,7 +58,7 @@ Status probe_measure(const Record *record, size_t monitor, Pool *pool, Result *r
         result->columns[0].values[row] = (double)(traces->first_step + row) * model->grid.dt;
         for (size_t c = 0; c < count; c++) {
             const ProbeWeights *probe =
-                &model->monitors.items[monitor].probe[slot_in_place(model, c)];
+                &model->monitors.items[monitor].probe[field_map_slot(model, c)];
             result->columns[1 + c].values[row] = probe_value(probe, traces, row);
         }
     }
@@ -87,7 +86,7 @@ Status probe_spectrum_measure(const Spectra *spectra, Pool *pool, Result *result
         return report_out_of_memory(report);
     }
     for (size_t c = 0; c < count; c++) {
-        spectra_of_probe(spectra, slot_in_place(spectra->model, c), phasors);
+        spectra_of_probe(spectra, field_map_slot(spectra->model, c), phasors);
         for (size_t k = 0; k < spectra->count; k++) {
             own[2 * c].values[k] = cabs(phasors[k]);
             own[2 * c + 1].values[k] = carg(phasors[k]) * 180 / PI;
@@ -96,41 +95,54 @@ Status probe_spectrum_measure(const Spectra *spectra, Pool *pool, Result *result
     return STATUS_OK;
 }
 
-static size_t point_count(const Numbers positions[AXES_3D]) {
-    const size_t planes = positions[AXIS_Z].count;
-    return positions[AXIS_X].count * positions[AXIS_Y].count * (planes > 0 ? planes : 1);
+size_t field_map_points(const FieldMap *map) {
+    const size_t planes = map->positions[AXIS_Z].count;
+    return map->positions[AXIS_X].count * map->positions[AXIS_Y].count * (planes > 0 ? planes : 1);
 }
 
-Status field_measure(const Spectra *spectra, Pool *pool, Result *result, Report *report) {
+Status field_maps_create(const Spectra *spectra, Pool *pool, Result *result, Report *report) {
     const Model *model = spectra->model;
-    table_create_spectral(result, spectra, NULL, 0, 1, pool);
     FieldMap map = {0};
-    const char *shape = "";
     for (Axis axis = AXIS_X; axis < grid_axes(&model->grid); axis++) {
         const Numbers points = spectra->info->points[axis];
         map.positions[axis] =
             (Numbers){pool_copy(pool, points.values, points.count, sizeof(double)), points.count};
-        shape = table_text(pool, "%s%s%zu", shape, axis == AXIS_X ? "" : " x ",
-                           map.positions[axis].count);
     }
     result->maps = pool_allocate(pool, component_count(model), sizeof *result->maps);
     if (pool->failed) {
         return report_out_of_memory(report);
     }
-    const size_t count = spectra->count * point_count(map.positions);
+    const size_t count = spectra->count * field_map_points(&map);
     for (size_t c = 0; c < component_count(model); c++) {
         map.values = disk_pool_allocate(result->disk, pool, count, sizeof *map.values, report);
         if (!map.values) {
             return STATUS_FAILED;
-        }
-        if (!map_values_fill(spectra, slot_in_place(model, c), map.values, result->disk)) {
-            return report_out_of_memory(report);
         }
         const Column field = component_column(model, c);
         map.name = field.name;
         map.label = field.label;
         map.unit = field.unit;
         result->maps[result->map_count++] = map;
+    }
+    return STATUS_OK;
+}
+
+Status field_measure(const Spectra *spectra, Pool *pool, Result *result, Report *report) {
+    const Model *model = spectra->model;
+    table_create_spectral(result, spectra, NULL, 0, 1, pool);
+    TRY(field_maps_create(spectra, pool, result, report));
+    for (size_t c = 0; c < result->map_count; c++) {
+        const Slot slot = field_map_slot(model, c);
+        const DftRegion *region = &model->whole.dft_regions[spectra->info->first_region + slot];
+        if (!map_values_fill(spectra, slot, spectra->sums + region->first_sum,
+                             result->maps[c].values, result->disk)) {
+            return report_out_of_memory(report);
+        }
+    }
+    const char *shape = "";
+    for (Axis axis = AXIS_X; axis < grid_axes(&model->grid); axis++) {
+        shape = table_text(pool, "%s%s%zu", shape, axis == AXIS_X ? "" : " x ",
+                           spectra->info->points[axis].count);
     }
     result->summary = table_text(pool, "maps of %s points at %s", shape,
                                  table_range(result, table_spectral_column(result), pool));

@@ -71,7 +71,7 @@ static void add_term(PointRow along_x, SiteRowTerm term, bool is_first, double c
 
 // The rows along x are counted through y, z and the frequencies.
 static void fill_rows(const Spectra *spectra, const DftRegion *region, const PointRow *points,
-                      DiskSlab rows, double complex *values) {
+                      DiskSlab rows, const Phasor *all, double complex *values) {
     const Model *model = spectra->model;
     const size_t width = points[AXIS_X].count, height = points[AXIS_Y].count;
     const size_t rows_a_map = height * points[AXIS_Z].count;
@@ -81,7 +81,7 @@ static void fill_rows(const Spectra *spectra, const DftRegion *region, const Poi
         const size_t bin = row / rows_a_map;
         const AxisStencil *y = &points[AXIS_Y].stencils[row % height];
         const AxisStencil *z = &points[AXIS_Z].stencils[row % rows_a_map / height];
-        const Phasor *sums = spectra->sums + region->first_sum + bin * sites;
+        const Phasor *sums = all + bin * sites;
         for (int k = 0; k < y->count * z->count; k++) {
             const SiteRowTerm term = {sums + y->indices[k % y->count] + z->indices[k / y->count],
                                       y->weights[k % y->count], z->weights[k / y->count],
@@ -93,33 +93,61 @@ static void fill_rows(const Spectra *spectra, const DftRegion *region, const Poi
 }
 
 static void fill_maps(const Spectra *spectra, const DftRegion *region, const PointRow *points,
-                      double complex *values, DiskPool *disk) {
+                      const Phasor *sums, double complex *values, DiskPool *disk) {
     const size_t rows_a_map = points[AXIS_Y].count * points[AXIS_Z].count;
     const size_t sites_a_row = dft_site_count(&spectra->model->whole, region) / rows_a_map;
     // A row's values and its share of the sums.
     const size_t bytes = (points[AXIS_X].count + sites_a_row) * sizeof(Phasor);
     for (DiskSlab rows = {0};
          disk_pool_next_slab(disk, rows_a_map * spectra->count, bytes, &rows);) {
-        fill_rows(spectra, region, points, rows, values);
+        fill_rows(spectra, region, points, rows, sums, values);
         disk_pool_passed(spectra->disk, (rows.end - rows.first) * bytes);
     }
 }
 
-bool map_values_fill(const Spectra *spectra, Slot slot, double complex *values, DiskPool *disk) {
+// NULL if memory ran out.
+static const DftRegion *open_region(const Spectra *spectra, Slot slot, PointRow points[AXES_3D],
+                                    Pool *pool) {
     const Problem *problem = &spectra->model->whole;
     const DftRegion *region = &problem->dft_regions[spectra->info->first_region + slot];
-    Pool pool = {0};
-    PointRow points[AXES_3D];
     int64_t stride = 1;
     for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
-        points[axis] = point_row(spectra, region, axis, stride, &pool);
+        points[axis] = point_row(spectra, region, axis, stride, pool);
         stride *= dft_extent(problem, region, axis);
     }
-    const bool had_memory =
-        points[AXIS_X].stencils && points[AXIS_Y].stencils && points[AXIS_Z].stencils;
-    if (had_memory) {
-        fill_maps(spectra, region, points, values, disk);
+    return points[AXIS_X].stencils && points[AXIS_Y].stencils && points[AXIS_Z].stencils ? region
+                                                                                         : NULL;
+}
+
+bool map_values_fill(const Spectra *spectra, Slot slot, const Phasor *sums, double complex *values,
+                     DiskPool *disk) {
+    Pool pool = {0};
+    PointRow points[AXES_3D];
+    const DftRegion *region = open_region(spectra, slot, points, &pool);
+    if (region) {
+        fill_maps(spectra, region, points, sums, values, disk);
     }
     pool_free(&pool);
-    return had_memory;
+    return region != NULL;
+}
+
+bool map_values_add_density(const Spectra *spectra, Slot slot, const double *density,
+                            double *values) {
+    Pool pool = {0};
+    PointRow points[AXES_3D];
+    const bool opened = open_region(spectra, slot, points, &pool) != NULL;
+    const size_t width = points[AXIS_X].count, height = points[AXIS_Y].count;
+    for (size_t n = 0; opened && n < width * height * points[AXIS_Z].count; n++) {
+        const AxisStencil *x = &points[AXIS_X].stencils[n % width];
+        const AxisStencil *y = &points[AXIS_Y].stencils[n / width % height];
+        const AxisStencil *z = &points[AXIS_Z].stencils[n / width / height];
+        for (int corner = 0; corner < x->count * y->count * z->count; corner++) {
+            const int i = corner % x->count, j = corner / x->count % y->count;
+            const int k = corner / x->count / y->count;
+            values[n] += fabs(x->weights[i] * y->weights[j] * z->weights[k]) *
+                         density[x->indices[i] + y->indices[j] + z->indices[k]];
+        }
+    }
+    pool_free(&pool);
+    return opened;
 }

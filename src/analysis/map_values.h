@@ -3,6 +3,10 @@
 
 #include "analysis/spectra.h"
 
-// Writes a slot's phasors as [frequency][z][y][x], into an array of `disk`. False if memory ran
-// out.
-bool map_values_fill(const Spectra *spectra, Slot slot, double complex *values, DiskPool *disk);
+// Writes a slot's phasors as [frequency][z][y][x], into an array of `disk`. `sums` are laid out as
+// those of its DFT region. False if memory ran out.
+bool map_values_fill(const Spectra *spectra, Slot slot, const Phasor *sums, double complex *values,
+                     DiskPool *disk);
+// Adds the mean of a density on an electric slot's sites, which is even about walls, to the points.
+bool map_values_add_density(const Spectra *spectra, Slot slot, const double *density,
+                            double *values);

@@ -9,6 +9,13 @@ Status probe_measure(const Record *record, size_t monitor, Pool *pool, Result *r
 Status resonance_measure(const Record *record, size_t monitor, Pool *pool, Result *result,
                          Report *report);
 
+// Gives a result one map for each component, at the monitor's points and for each of the spectra's
+// bins. Their values are left unset.
+Status field_maps_create(const Spectra *spectra, Pool *pool, Result *result, Report *report);
+// The slot of a result's component: in the order z, x, y in 2-D, and Ex to Hz in 3-D.
+Slot field_map_slot(const Model *model, size_t place);
+size_t field_map_points(const FieldMap *map);
+
 // From the Fourier sums.
 typedef Status SpectralMeasure(const Spectra *spectra, Pool *pool, Result *result, Report *report);
 SpectralMeasure probe_spectrum_measure, field_measure, port_measure;

@@ -2,6 +2,7 @@
 #include <float.h>
 
 #include "analysis/measure.h"
+#include "analysis/mode_profiles.h"
 #include "analysis/pml_echo.h"
 #include "analysis/ringdown.h"
 #include "analysis/table.h"
@@ -37,45 +38,62 @@ static Ringdown free_ringing(const Record *record, const double *values) {
     return (Ringdown){values + first, rows - first, dt, FLT_EPSILON * peak};
 }
 
-// How many resonances are stronger, or as strong and earlier.
-static size_t rank_of(const Column *amplitudes, size_t count, size_t row) {
-    const double *values = amplitudes->values;
+size_t resonance_rank(const Result *result, size_t row) {
+    const double *values = result_column(result, "amplitude")->values;
     size_t rank = 0;
-    for (size_t other = 0; other < count; other++) {
+    for (size_t other = 0; other < result->row_count; other++) {
         rank += values[other] > values[row] || (values[other] == values[row] && other < row);
     }
     return rank;
+}
+
+static const char *volume_text(const Result *result, size_t row, Pool *pool) {
+    const Column *volume = result_column(result, "volume");
+    if (!volume) {
+        return "";
+    }
+    return result_column(result, "profile_error")->values[row] > LARGEST_PROFILE_ERROR
+               ? ", not separated"
+               : table_text(pool, ", V %s",
+                            table_value(volume->values[row], volume->unit, 4, pool));
 }
 
 static const char *resonance_summary(const Result *result, Pool *pool) {
     enum { MOST_SHOWN = 5 };
     const size_t count = result->row_count;
     const Column *place = table_spectral_column(result), *q = result_column(result, "q");
-    const Column *amplitudes = result_column(result, "amplitude");
     const char *text = table_text(pool, "%zu resonance%s%s", count, count == 1 ? "" : "s",
                                   count > MOST_SHOWN ? ", of which the strongest" : "");
     const char *separator = ":";
     for (size_t row = 0; row < count; row++) {
-        if (rank_of(amplitudes, count, row) < MOST_SHOWN) {
-            text =
-                table_text(pool, "%s%s %s (Q %.4g)", text, separator,
-                           table_value(place->values[row], place->unit, 6, pool), q->values[row]);
+        if (resonance_rank(result, row) < MOST_SHOWN) {
+            text = table_text(pool, "%s%s %s (Q %.4g%s)", text, separator,
+                              table_value(place->values[row], place->unit, 6, pool), q->values[row],
+                              volume_text(result, row, pool));
             separator = ",";
         }
     }
     return text;
 }
 
-static void fill_table(const Resonances *resonances, Component component, Result *result,
-                       Pool *pool) {
+static void fill_table(const Resonances *resonances, bool is_3d, Result *result, Pool *pool) {
+    enum { PROFILE_COLUMNS = 2 };
+    const Component component = result->monitor->component;
     Column columns[] = {
         FREQUENCY_COLUMN,
         WAVELENGTH_COLUMN,
         value_column("q", "Q", ""),
         value_column("amplitude", "Amplitude", component_is_electric(component) ? "V/m" : "A/m"),
-        {.name = "error", .label = "Relative error", .unit = "", .role = COLUMN_QUALITY}};
+        {.name = "error", .label = "Relative error", .unit = "", .role = COLUMN_QUALITY},
+        value_column("volume", is_3d ? "Mode volume" : "Mode area", is_3d ? "m³" : "m²"),
+        {.name = "profile_error",
+         .label = "Error of the profile",
+         .unit = "",
+         .role = COLUMN_QUALITY}};
     columns[0].role = columns[1].role = COLUMN_VALUE;
-    table_create(result, columns, COUNT_OF(columns), resonances->found.count, pool);
+    table_create(result, columns,
+                 COUNT_OF(columns) - (monitor_has_profiles(result->monitor) ? 0 : PROFILE_COLUMNS),
+                 resonances->found.count, pool);
     for (size_t r = 0; r < resonances->found.count && !pool->failed; r++) {
         const Resonance *resonance = &resonances->found.items[r];
         const double row[] = {resonance->frequency, SPEED_OF_LIGHT / resonance->frequency,
@@ -85,7 +103,6 @@ static void fill_table(const Resonances *resonances, Component component, Result
             result->columns[c].values[r] = row[c];
         }
     }
-    result->summary = pool->failed ? "" : resonance_summary(result, pool);
 }
 
 static void warn_of_echoes(const Record *record, size_t monitor, Ringdown ringing,
@@ -102,6 +119,53 @@ static void warn_of_echoes(const Record *record, size_t monitor, Ringdown ringin
                 section->name, format_quantity(resonance.frequency, "Hz", 6).text);
         }
     }
+}
+
+// The sums also hold what rings just outside the band. False if memory ran out.
+static bool add_neighbours(const Model *model, const MonitorInfo *info, Ringdown ringing, Band band,
+                           Resonances *modes) {
+    const double reach =
+        WINDOW_MAIN_LOBE / ((double)(info->window.last - info->window.first) * ringing.dt);
+    const Band wider = {fmax(band.low - reach, band.low / 2),
+                        fmin(band.high + reach, model->excitations.highest_frequency)};
+    Resonances all = {0};
+    Report unheard = {0};
+    bool added = ringdown_analyse(ringing, wider, &all, &unheard) == STATUS_OK;
+    for (size_t r = 0; r < all.found.count && added; r++) {
+        const Resonance mode = all.found.items[r];
+        added = (mode.frequency >= band.low && mode.frequency <= band.high) ||
+                LIST_PUSH(&modes->found, mode);
+    }
+    LIST_FREE(&all.found);
+    report_free(&unheard);
+    return added;
+}
+
+static void warn_of_mixed_profiles(const Result *result, bool is_cut_short, Report *report) {
+    const double *errors = result_column(result, "profile_error")->values;
+    size_t mixed = 0;
+    for (size_t row = 0; row < result->row_count; row++) {
+        mixed += errors[row] > LARGEST_PROFILE_ERROR;
+    }
+    if (mixed > 0) {
+        const Section *section = &result->monitor->section;
+        report_warning(report, section_origin(section, "profiles"),
+                       "monitor '%s': %zu of %zu modes are not separated from what else rings, so "
+                       "their profiles and volumes are unsure, as 'profile_error' shows; %s, or "
+                       "move its 'position' off the nodes of the others",
+                       section->name, mixed, result->row_count,
+                       is_cut_short ? "set a longer 'time' in [run]"
+                                    : "give it a narrower 'band' or a larger 'count'");
+    }
+}
+
+static Status add_profiles(const Record *record, size_t monitor, const Resonances *modes,
+                           Pool *pool, Result *result, Report *report) {
+    const MonitorInfo *info = &record->model->monitors.items[monitor];
+    TRY(mode_profiles_measure(record, monitor, modes, pool, result, report));
+    warn_of_mixed_profiles(
+        result, record->step < info->window.last && record->stopped_by != STOP_DECAY, report);
+    return STATUS_OK;
 }
 
 Status resonance_measure(const Record *record, size_t monitor, Pool *pool, Result *result,
@@ -128,9 +192,16 @@ Status resonance_measure(const Record *record, size_t monitor, Pool *pool, Resul
     band.high = fmin(band.high, model->excitations.highest_frequency);
     Resonances resonances = {0};
     const Ringdown ringing = free_ringing(record, values);
-    const Status status = ringdown_analyse(ringing, band, &resonances, report);
+    Status status = ringdown_analyse(ringing, band, &resonances, report);
     warn_of_echoes(record, monitor, ringing, &resonances, report);
-    fill_table(&resonances, asked->component, result, pool);
+    fill_table(&resonances, grid_is_3d(&model->grid), result, pool);
+    if (status == STATUS_OK && monitor_has_profiles(asked) && result->row_count > 0) {
+        status = !pool->failed && add_neighbours(model, &model->monitors.items[monitor], ringing,
+                                                 band, &resonances)
+                     ? add_profiles(record, monitor, &resonances, pool, result, report)
+                     : report_out_of_memory(report);
+    }
+    result->summary = pool->failed ? "" : resonance_summary(result, pool);
     LIST_FREE(&resonances.found);
     if (resonances.unresolved) {
         report_warning(report, asked->section.origin,

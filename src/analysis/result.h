@@ -22,7 +22,8 @@ typedef enum {
     RESULT_SCATTERING,     // spectral: scattering, absorption, extinction
     RESULT_FARFIELD,       // spectral: angle_deg, value, value_db; the angle changes fastest
     RESULT_PORT,           // spectral: n_eff, s_abs, s_db, s_phase_deg
-    RESULT_RESONANCE,      // frequency_hz, wavelength_m, q, amplitude, error; maybe no rows
+    RESULT_RESONANCE,      // frequency_hz, wavelength_m, q, amplitude, error; maybe no rows. With
+                           // profiles also volume, profile_error and maps
 } ResultKind;
 
 // How a column behaves as the cell shrinks.

@@ -20,8 +20,6 @@ static const double SAME_FREQUENCY = 1e-6;
 // A fitted plane wave leaks about 0.2 misfit² times the power that crosses a side of its box. This
 // many times the latter is a hundred times the leak.
 static const double CLEAR_OF_LEAK = 20;
-// The half width of the sin⁴ window's main lobe, in units of one over its length.
-static const double MAIN_LOBE = 3;
 
 // Whether too little of a sum is missing to matter. If the run did not measure that, the field that
 // is left is taken to be one resonance, which rings as long again as the run took. `number` counts
@@ -69,7 +67,7 @@ static Trust steady_trust(const Record *record, double hertz) {
             const double offset = fabs(excitation->frequency - hertz);
             const bool same = offset <= SAME_FREQUENCY * hertz;
             driven |= same;
-            steady &= same || offset * length >= MAIN_LOBE;
+            steady &= same || offset * length >= WINDOW_MAIN_LOBE;
         }
     }
     if (!driven) {

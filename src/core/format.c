@@ -15,7 +15,7 @@ static double rounded(double value, int digits) {
 
 // The powers of ten from one prefix to the next.
 static int prefix_step(const char *unit) {
-    return strcmp(unit, "m²") == 0 ? 6 : 3;
+    return strcmp(unit, "m³") == 0 ? 9 : strcmp(unit, "m²") == 0 ? 6 : 3;
 }
 
 int prefix_exponent(double size, const char *unit) {

@@ -75,7 +75,7 @@ static void add_sums(Footprint *footprint, const Grid *grid, const Monitor *moni
         const double resident = RESIDENT_MAP_BYTES + layer_bytes(grid, sizeof(Phasor));
         footprint->maps = fmin(footprint->maps + copies + sums, resident);
         footprint->disk += copies + 2 * sums;
-    } else if (monitor->kind == MONITOR_FIELD) {
+    } else if (monitor->kind == MONITOR_FIELD || monitor_has_profiles(monitor)) {
         footprint->maps += sums;
     } else {
         footprint->workspace += table + sites * FACE_SITE_BYTES;

@@ -12,8 +12,11 @@ typedef struct {
     int64_t last; // 0: no end
 } DftWindow;
 
+// The half width of the sin⁴ window's main lobe, in units of one over its length.
+static const double WINDOW_MAIN_LOBE = 3;
+
 // The most steps between samples at which nothing aliases into a monitor's frequencies.
 int64_t dft_stride_of(const Scenario *scenario, const Excitations *excitations, double dt);
 
-// The window's weight for the fields after a step: 1 for pulses, sin⁴ for continuous waves.
+// The window's weight for the fields after a step: 1 for pulses, sin⁴ for one with an end.
 double dft_weight(DftWindow window, int64_t step);

@@ -40,7 +40,10 @@ static double carrier_at(const Excitations *excitations, size_t k) {
 
 size_t frequency_count(const Excitations *excitations, const Monitor *monitor) {
     const bool by_default = names_no_frequencies(monitor);
-    if (monitor->kind == MONITOR_RESONANCE || (monitor->kind == MONITOR_PROBE && by_default)) {
+    if (monitor->kind == MONITOR_RESONANCE) {
+        return (size_t)monitor->count;
+    }
+    if (monitor->kind == MONITOR_PROBE && by_default) {
         return 0;
     }
     if (monitor->frequencies.count > 0) {

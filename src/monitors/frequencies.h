@@ -3,6 +3,11 @@
 
 #include "sources/excitations.h"
 
+// Such a monitor sums the fields at `count` frequencies.
+static inline bool monitor_has_profiles(const Monitor *monitor) {
+    return monitor->kind == MONITOR_RESONANCE && monitor->count > 0;
+}
+
 // Whether it gives none of `frequencies`, `band` and `count`.
 bool names_no_frequencies(const Monitor *monitor);
 

@@ -95,8 +95,8 @@ static Status add_regions(const MonitorBuilder *builder, DftRegions *regions, Re
     const MonitorKind kind = builder->monitor->kind;
     MonitorInfo *info = builder->info;
     info->first_region = regions->problem->dft_region_count;
-    if (kind == MONITOR_PROBE || kind == MONITOR_FIELD) {
-        TRY(kind == MONITOR_FIELD ? map_points_choose(builder, regions->pool, report) : STATUS_OK);
+    if (kind == MONITOR_PROBE || kind == MONITOR_FIELD || kind == MONITOR_RESONANCE) {
+        TRY(kind != MONITOR_PROBE ? map_points_choose(builder, regions->pool, report) : STATUS_OK);
         for (Slot slot = SLOT_HX; slot < grid_slots(builder->media->grid); slot++) {
             add_point_region(builder, slot, regions);
         }
@@ -169,6 +169,17 @@ static void list_frequencies(const Scenario *scenario, const Excitations *excita
     monitors->frequencies = all;
 }
 
+static void list_windows(size_t monitor_count, Pool *pool, Monitors *monitors) {
+    DftWindow *all = pool_allocate(pool, monitors->frequency_count, sizeof *all);
+    for (size_t m = 0; all && m < monitor_count; m++) {
+        const MonitorInfo *info = &monitors->items[m];
+        for (size_t k = 0; k < info->frequencies.count; k++) {
+            all[info->first_frequency + k] = info->window;
+        }
+    }
+    monitors->windows = all;
+}
+
 static void add_probes(const Media *media, const Scaling *scaling, Pool *pool, MonitorInfo *items,
                        ProbeSites *sites, Report *report) {
     for (size_t m = 0; m < media->scenario->monitor_count; m++) {
@@ -203,6 +214,7 @@ Status monitors_build(const Media *media, const Sources *sources, Pool *pool, Mo
         }
         status = added != STATUS_OK ? added : status;
     }
+    list_windows(scenario->monitor_count, pool, monitors);
     problem->dft_index_count = regions.indices.count;
     problem->dft_indices =
         pool_copy(pool, regions.indices.items, regions.indices.count, sizeof(int32_t));
@@ -226,8 +238,11 @@ void monitors_free(Monitors *monitors) {
 
 void monitors_fill_phases(const Monitors *monitors, double dt, DftWindow window, int64_t step,
                           Phasor *row) {
-    const double weight = dft_weight(window, step), time = (double)step * dt;
+    const double shared = dft_weight(window, step), time = (double)step * dt;
     for (size_t k = 0; k < monitors->frequency_count; k++) {
+        const DftWindow own = monitors->windows[k];
+        const bool is_open = step > own.first && step <= own.last;
+        const double weight = own.last == 0 ? shared : is_open ? dft_weight(own, step) : 0;
         const double angle = 2 * PI * monitors->frequencies[k] * time;
         row[k] = (Phasor){weight * cos(angle), weight * sin(angle)};
     }

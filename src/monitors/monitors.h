@@ -10,6 +10,7 @@ typedef struct {
     const MonitorInfo *items;  // one a monitor
     const double *frequencies; // Hz: those of all the monitors, one after another
     size_t frequency_count;
+    const DftWindow *windows; // one a frequency: its monitor's own, or none with an end
     ProbeSites probe_sites;
     // Each sample has one DFT region on the PML's face and one at its back, for all frequencies. If
     // there is a resonance monitor, it has a probe site on the face too.

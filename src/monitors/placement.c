@@ -3,6 +3,7 @@
 #include "core/format.h"
 #include "grid/nodes.h"
 #include "grid/site.h"
+#include "monitors/frequencies.h"
 #include "monitors/map_points.h"
 #include "monitors/port.h"
 #include "scenario/limits.h"
@@ -13,6 +14,8 @@ enum { MANY_SITES = 1 << 12 }; // worth the threads
 static const double FARFIELD_MARGIN = 1.5;
 // The largest loss of a wave's amplitude across the domain that passes without a warning.
 static const double SLIGHT_LOSS = 0.01;
+// The longest window of a resonance monitor's sums, in periods, which an automatic run outlasts.
+static const double MOST_WINDOW_PERIODS = 250;
 
 void monitor_box(const Grid *grid, const Monitor *monitor, double low[AXES_3D],
                  double high[AXES_3D]) {
@@ -350,9 +353,28 @@ static Status place_farfield(const MonitorBuilder *builder, Report *report) {
     return check_sources_enclosed(builder, report);
 }
 
-static Status check_ring_down(const MonitorBuilder *builder, Report *report) {
+// It opens when the sources have ended. At this length each mode shows in two or three of the sums.
+static DftWindow ringing_window(const MonitorBuilder *builder) {
+    const Excitations *excitations = builder->sources->excitations;
+    const Numbers frequencies = builder->info->frequencies;
+    const double dt = builder->media->grid->dt;
+    double end = 0;
+    for (size_t s = 0; s < excitations->count; s++) {
+        end = fmax(end, excitations->items[s].end + builder->sources->items[s].lag);
+    }
+    const double length = fmin(2 / (frequencies.values[1] - frequencies.values[0]),
+                               MOST_WINDOW_PERIODS / excitations->main_frequency);
+    return (DftWindow){(int64_t)fmin(ceil(end / dt), 1e15),
+                       (int64_t)fmin(ceil((end + length) / dt), 1e15) + 1};
+}
+
+static Status place_resonance(const MonitorBuilder *builder, Report *report) {
     if (!builder->sources->excitations->continuous) {
-        return STATUS_OK;
+        if (!monitor_has_profiles(builder->monitor)) {
+            return STATUS_OK;
+        }
+        builder->info->window = ringing_window(builder);
+        return place_field(builder->media->grid, builder->monitor, builder->info, report);
     }
     return report_need(builder->monitor,
                        "the fields to ring freely after a pulse, but a source is continuous; give "
@@ -381,7 +403,7 @@ Status monitor_place(const MonitorBuilder *builder, Report *report) {
     case MONITOR_PORT:
         return port_place(builder, report);
     case MONITOR_RESONANCE:
-        return check_ring_down(builder, report);
+        return place_resonance(builder, report);
     }
     __builtin_unreachable();
 }
@@ -411,6 +433,7 @@ double monitor_site_estimate(const Grid *grid, const Monitor *monitor) {
     switch (monitor->kind) {
     case MONITOR_PROBE:
     case MONITOR_FIELD:
+    case MONITOR_RESONANCE:
         return grid_slots(grid) * mapped;
     case MONITOR_FARFIELD:
     case MONITOR_PORT:

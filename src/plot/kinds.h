@@ -40,6 +40,9 @@ void plot_far_field(const Figure *figure, const Result *result);
 // map.c
 bool plot_maps(const Figure *figure, const Result *result, const Scenario *scenario,
                const Grid *grid);
+// A resonance monitor's strongest modes: their real parts, or in 3-D the magnitude of E.
+bool plot_mode_profiles(const Figure *figure, const Result *result, const Scenario *scenario,
+                        const Grid *grid);
 
 // One panel of a field monitor's middle frequency, for pictures that share their colours: the real
 // part, or the magnitude if the scenario views an intensity or an energy.

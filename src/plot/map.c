@@ -4,6 +4,7 @@
 // In 3-D it shows the middle plane, and the component of E that is strongest there.
 #include <stdio.h>
 
+#include "analysis/mode_profiles.h"
 #include "plot/chart.h"
 #include "plot/colors.h"
 #include "plot/kinds.h"
@@ -20,7 +21,7 @@ static const char *const AXIS_NAMES[AXES_3D] = {"x", "y", "z"};
 typedef struct {
     const Result *result;
     const FieldMap *map;      // its x and y are the slice's
-    const FieldMap *electric; // in TE, Ex and then Ey; else NULL
+    const FieldMap *electric; // NULL, or all components of E: in TE, and for modes in 3-D
     MapPlane plane;           // of both
     Slice slice;
     const Scenario *scenario;
@@ -51,9 +52,11 @@ static double point_value(const Maps *maps, Panel panel, size_t point) {
     if (panel.is_real_part) {
         return creal(maps->map->values[point]);
     }
-    const FieldMap *electric = maps->electric;
-    return sqrt(electric ? squared(electric[0].values[point]) + squared(electric[1].values[point])
-                         : squared(maps->map->values[point]));
+    double sum = maps->electric ? 0 : squared(maps->map->values[point]);
+    for (Axis axis = AXIS_X; maps->electric && axis < grid_axes(maps->grid); axis++) {
+        sum += squared(maps->electric[axis].values[point]);
+    }
+    return sqrt(sum);
 }
 
 // Bilinear, at fractional indices. Magnitudes are interpolated, not phasors,
@@ -164,7 +167,10 @@ static ShortText part_label(const FieldMap *map, Panel panel) {
 }
 
 static bool is_reliable(const Maps *maps, Panel panel) {
-    return result_column(maps->result, "reliable")->values[panel.row] != 0;
+    return maps->result->kind == RESULT_RESONANCE
+               ? result_column(maps->result, "profile_error")->values[panel.row] <=
+                     LARGEST_PROFILE_ERROR
+               : result_column(maps->result, "reliable")->values[panel.row] != 0;
 }
 
 // "|Ez| (V/m) at 1.55 µm", and in 3-D ", z = 0 m"
@@ -328,6 +334,7 @@ static void open_maps(Maps *maps, FieldMap *flat) {
     maps->slice = (Slice){AXIS_Z, 0};
     if (grid_is_3d(maps->grid)) {
         slice_3d_maps(maps, flat);
+        maps->electric = maps->result->kind == RESULT_RESONANCE ? maps->result->maps : NULL;
     }
     maps->plane = map_middle_plane(&maps->result->maps[0], maps->slice.normal);
     for (Axis axis = AXIS_X; axis < AXES_2D; axis++) {
@@ -351,6 +358,20 @@ bool plot_maps(const Figure *figure, const Result *result, const Scenario *scena
                const Grid *grid) {
     Panel panels[MOST_PANELS];
     const size_t count = choose_panels(figure, result->row_count, panels);
+    return draw_maps((Maps){.result = result, .scenario = scenario, .grid = grid}, figure, panels,
+                     count);
+}
+
+bool plot_mode_profiles(const Figure *figure, const Result *result, const Scenario *scenario,
+                        const Grid *grid) {
+    Panel panels[MOST_PANELS] = {0};
+    size_t count = 0;
+    for (size_t row = 0; row < result->row_count; row++) {
+        if (resonance_rank(result, row) < MOST_PANELS) {
+            // A volume's modes need not share their strongest component.
+            panels[count++] = (Panel){row, !grid_is_3d(grid)};
+        }
+    }
     return draw_maps((Maps){.result = result, .scenario = scenario, .grid = grid}, figure, panels,
                      count);
 }

@@ -17,6 +17,19 @@ static const char *const SUBJECTS[] = {
     [RESULT_RESONANCE] = "Resonances",
 };
 
+static bool draw_resonances(const Figure *figure, const Result *result, const Scenario *scenario,
+                            const Grid *grid) {
+    if (result->map_count == 0 || figure_is_small(figure)) {
+        return plot_resonances(figure, result);
+    }
+    const double share = 0.36; // of the width
+    Figure lines = figure_part(figure, (Rect){0, 0, share, 1});
+    Figure maps = figure_part(figure, (Rect){share, 0, 1 - share, 1});
+    lines.font *= 0.8;
+    maps.font *= 0.9;
+    return plot_resonances(&lines, result) && plot_mode_profiles(&maps, result, scenario, grid);
+}
+
 static bool draw_kind(const Figure *figure, const Result *result, const Scenario *scenario,
                       const Grid *grid) {
     const Rect box = figure->box;
@@ -36,7 +49,7 @@ static bool draw_kind(const Figure *figure, const Result *result, const Scenario
     case RESULT_FIELD:
         return plot_maps(figure, result, scenario, grid);
     case RESULT_RESONANCE:
-        return plot_resonances(figure, result);
+        return draw_resonances(figure, result, scenario, grid);
     default:
         return plot_spectrum(figure, result);
     }

@@ -246,7 +246,7 @@ static const Key MONITOR_KEYS[] = {
      .help = "What to map: by default the domain; lengths of 0 make it a line or a slice"},
     {"size", "flux", VECTOR(LENGTH), .instead_of = "from to direction", NOT_MEDIA,
      .help = "A closed box, through which power counts outwards"},
-    {"center", "field flux", VECTOR(COORDINATE), .needs = "size", .instead_of = "from to direction",
+    {"center", "field flux resonance", VECTOR(COORDINATE), .needs = "size", .instead_of = "from to direction",
      NOT_MEDIA,
      .help = "The middle of that area or box: by default the domain's"},
     {"from", "field", VECTOR(COORDINATE), .instead_of = "size center", .needs = "to", NOT_MEDIA,
@@ -274,6 +274,12 @@ static const Key MONITOR_KEYS[] = {
      .help = "3-D: the plane of the directions, which turn from its first axis to its second"},
     {"component", "resonance", CHOICE(COMPONENTS), NOT_MEDIA,
      .help = "The field to analyse: by default the one that the first source drives"},
+    {"profiles", "resonance", SWITCH, .fallback = "off", NOT_MEDIA,
+     .help = "Also gives each mode's fields and volume"},
+    {"count", "resonance", WHOLE(2, 1000), .fallback = "24", NOT_MEDIA,
+     .help = "With `profiles`: how many sums over the band the modes are separated from"},
+    {"size", "resonance", VECTOR(LENGTH), NOT_MEDIA,
+     .help = "With `profiles`: what they cover, and the volume is taken over; by default the domain"},
 };
 
 static const Key VIEW_KEYS[] = {

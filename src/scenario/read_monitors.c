@@ -57,6 +57,15 @@ static bool is_in_wavelengths(const Scenario *scenario, const Value *listed, con
     return scenario->source_count > 0 && scenario->sources[0].waveform.in_wavelengths;
 }
 
+// A `count` of 0 stands for no profiles.
+static void read_profiles(Form *form, Monitor *monitor) {
+    const char *key = form_has(form, "count") ? "count" : "size";
+    if (form_has(form, key) && !form_has(form, "profiles")) {
+        form_refuse(form, key, "serves only the modes' profiles; add 'profiles = on'");
+    }
+    monitor->count = form_word(form, "profiles") != 0 ? monitor->count : 0;
+}
+
 void read_monitor(Reader *reader, Form *form) {
     Scenario *scenario = reader->scenario;
     const Value *listed =
@@ -82,6 +91,9 @@ void read_monitor(Reader *reader, Form *form) {
     if (monitor->kind == MONITOR_PORT && reader->axes == AXES_3D) {
         reader_only_2d(reader, form, "type", "in 3-D, measure the power with a flux monitor");
         return;
+    }
+    if (monitor->kind == MONITOR_RESONANCE) {
+        read_profiles(form, monitor);
     }
     reader_only_3d(reader, form, "cut");
     reader_vector(reader, form, "position", monitor->position);

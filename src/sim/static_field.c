@@ -222,9 +222,13 @@ Status field_average_add(Simulation *simulation, Report *report) {
     return STATUS_OK;
 }
 
-// The sum of exp(iωt) over the DFT samples after a step, in the limit of a vanishing loss.
-static double complex later_phases(const Model *model, int64_t step, double hertz) {
-    const double angle_per_step = 2 * PI * hertz * model->grid.dt;
+// The sum of exp(iωt) over the DFT samples after a step, in the limit of a vanishing loss. A window
+// with an end keeps a static field out.
+static double complex later_phases(const Model *model, int64_t step, size_t frequency) {
+    if (model->monitors.windows[frequency].last > 0) {
+        return 0;
+    }
+    const double angle_per_step = 2 * PI * model->monitors.frequencies[frequency] * model->grid.dt;
     const double next = (double)round_up(step + 1, model->dft_stride);
     const double half_turn = angle_per_step * (double)model->dft_stride / 2;
     return I * cexp(I * (angle_per_step * next - half_turn)) / (2 * sin(half_turn));
@@ -248,8 +252,8 @@ void field_average_complete_sums(Simulation *simulation, int64_t step) {
         const DftRegion *region = &model->problem.dft_regions[t];
         const size_t cells = dft_site_count(&model->problem, region);
         for (size_t k = 0; k < region->frequency_count; k++) {
-            const double hertz = model->monitors.frequencies[region->first_frequency + k];
-            const double complex later = later_phases(model, step, hertz) / average->weight;
+            const double complex later =
+                later_phases(model, step, region->first_frequency + k) / average->weight;
             add_later_samples(simulation->disk, fields, cells, later,
                               simulation->sums + region->first_sum + k * cells);
         }
@@ -278,8 +282,7 @@ void field_average_complete_projections(Simulation *simulation, int64_t step) {
         project_fields(simulation->disk, fields, cells, region->first_sum, projected);
         for (size_t k = 0; k < region->frequency_count; k++) {
             const size_t number = region->first_frequency + k;
-            const double complex later =
-                later_phases(model, step, model->monitors.frequencies[number]) / average->weight;
+            const double complex later = later_phases(model, step, number) / average->weight;
             Phasor *buckets = simulation->projections[number].buckets;
             for (size_t n = 0; n < SUM_BUCKETS; n++) {
                 buckets[n].re += projected[n] * creal(later);

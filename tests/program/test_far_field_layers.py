@@ -130,6 +130,16 @@ def test_a_dipole_has_the_pattern_of_reciprocity(fdtd, stack, height, component,
     assert misfit(np.array([table["value_across"], table["value_within"]]), wanted) < 0.035
 
 
+def test_a_dipole_beside_a_wall_on_a_graded_grid_has_the_pattern_of_its_image(fdtd):
+    """On a magnetic wall, a dipole along the wall radiates as without it, into half the space."""
+    stack = ([2.25, 1], [-0.07])
+    keys = {"grid": "graded", "size": "0.8, 0.4, 0.8 um", "center": "0, 0.2, 0 um"}
+    scene = volume_scene(stack, 0.05, "ex", boundary_y="pmc, pml", cell="50 nm", **keys)
+    table = fdtd(scene).table("far")
+    wanted = 2 * patterns.directivity(stack, 0.05, (1, 0, 0), table["angle_deg"]).sum(axis=0)
+    assert misfit(table["value"], wanted) < 0.035
+
+
 def rectangle(name, low, high, epsilon):
     text = section(f"shape {name}", type="rectangle", from_=um(*low), to=um(*high), material=name)
     return text + section(f"material {name}", epsilon=epsilon)

@@ -41,7 +41,7 @@ static const Sample SAMPLES[] = {
     {SECTION_MONITOR, "scattering", ""},
     {SECTION_MONITOR, "farfield", ""},
     {SECTION_MONITOR, "port", "from = 0.3, 0 um\nto = 0.3, 1 um\ndirection = +x"},
-    {SECTION_MONITOR, "resonance", "position = 0, 0@ um"},
+    {SECTION_MONITOR, "resonance", "position = 0, 0@ um\nprofiles = on"},
     {SECTION_VIEW, NULL, ""},
     {SECTION_OUTPUT, NULL, ""},
 };
