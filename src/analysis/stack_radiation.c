@@ -6,8 +6,8 @@
 
 // A wave along the layers is the limit of those that rise by a small angle, in radians.
 static const double LEAST_ELEVATION = 1e-4;
-// The relative error allowed in the mean over all directions.
-static const double MEAN_TOLERANCE = 3e-4;
+// The relative error allowed in the coarser of two rules for the mean over all directions.
+static const double MEAN_TOLERANCE = 2e-3;
 
 // The signs of the wave vector along the layers' axes: bit n is set where that along axis n is
 // reversed.
@@ -292,12 +292,12 @@ static double diameter_of(const StackRadiation *radiation, int count) {
 typedef struct {
     StackRadiation *radiation;
     Side side;
+    double critical; // the elevation below which waves do not travel in the other half-space
 } Hemisphere;
 
 // What the directions at one elevation add to the mean, per radian. Around the stack's axis the
 // intensity has no harmonics much above k times the diameter.
-static double mean_on_ring(const void *context, double elevation) {
-    const Hemisphere *hemisphere = context;
+static double mean_on_ring(const Hemisphere *hemisphere, double elevation) {
     StackRadiation *radiation = hemisphere->radiation;
     const bool is_3d = grid_is_3d(grid_of(radiation));
     const double k = set_elevation(radiation, hemisphere->side, elevation);
@@ -316,16 +316,27 @@ static double mean_on_ring(const void *context, double elevation) {
     return sum / (QUADRANTS * count) * (is_3d ? cos(elevation) / 2 : 1 / PI);
 }
 
+// The intensity varies as a square root on both sides of the critical angle, so it is smooth in x,
+// which runs from -1 along the layers through 0 there to 1 at their normal.
+static double mean_per_unit(const void *context, double x) {
+    const Hemisphere *hemisphere = context;
+    const double span = x < 0 ? hemisphere->critical : PI / 2 - hemisphere->critical;
+    return 2 * span * fabs(x) * mean_on_ring(hemisphere, hemisphere->critical + span * x * fabs(x));
+}
+
 double stack_radiation_mean(StackRadiation *radiation) {
-    const double radians_a_panel = 24; // of the phase across the domain
+    const double radians_a_panel = 60; // of the phase across the domain
     double mean = 0;
     for (Side side = SIDE_LOW; side < SIDE_COUNT; side++) {
-        if (radiation->halves[side].kind == HALF_SPACE_CLEAR) {
-            const double phase = radiation->halves[side].k * diameter_of(radiation, AXES_3D);
-            const Integrand ring = {mean_on_ring, &(Hemisphere){radiation, side}};
-            mean +=
-                integral_of(ring, 0, PI / 2, (int)(phase / radians_a_panel) + 3, MEAN_TOLERANCE);
+        const HalfSpace own = radiation->halves[side];
+        const HalfSpace other = radiation->halves[side == SIDE_LOW ? SIDE_HIGH : SIDE_LOW];
+        if (own.kind != HALF_SPACE_CLEAR) {
+            continue;
         }
+        const bool is_denser = other.kind == HALF_SPACE_CLEAR && other.k < own.k;
+        const Hemisphere hemisphere = {radiation, side, is_denser ? acos(other.k / own.k) : 0};
+        const int panels = (int)(own.k * diameter_of(radiation, AXES_3D) / radians_a_panel) + 1;
+        mean += integral_of((Integrand){mean_per_unit, &hemisphere}, is_denser ? -1 : 0, 1, 2 * panels, MEAN_TOLERANCE);
     }
     for (int n = 0; n < AXES_2D; n++) {
         mean /= radiation->mirrors[n].parity != 0 ? 2 : 1;
