@@ -336,7 +336,8 @@ double stack_radiation_mean(StackRadiation *radiation) {
         const bool is_denser = other.kind == HALF_SPACE_CLEAR && other.k < own.k;
         const Hemisphere hemisphere = {radiation, side, is_denser ? acos(other.k / own.k) : 0};
         const int panels = (int)(own.k * diameter_of(radiation, AXES_3D) / radians_a_panel) + 1;
-        mean += integral_of((Integrand){mean_per_unit, &hemisphere}, is_denser ? -1 : 0, 1, 2 * panels, MEAN_TOLERANCE);
+        mean += integral_of((Integrand){mean_per_unit, &hemisphere}, is_denser ? -1 : 0, 1,
+                            2 * panels, MEAN_TOLERANCE);
     }
     for (int n = 0; n < AXES_2D; n++) {
         mean /= radiation->mirrors[n].parity != 0 ? 2 : 1;

@@ -172,12 +172,48 @@ def test_the_end_of_a_guide_on_glass_radiates_alike_in_any_domain(fdtd, polariza
     assert misfit(near["value"][away], far["value"][away]) < 0.02
 
 
-def test_parts_give_the_same_bits(fdtd):
-    scene = flat_scene(*STACKS["on a metal film"], "te")
-    whole, split = (
-        arrays(fdtd(scene, *flags).folder / "results.h5") for flags in ([], ["--parts=3"])
+def test_a_small_sphere_on_glass_scatters_as_a_dipole(fdtd):
+    stack = ([2.25, 1], [-0.1])
+    scene = volume_scene(stack, 0, "ex", size="0.48, 0.48, 0.56 um", cell="20 nm").split("[source")[
+        0
+    ]
+    scene += section(
+        "shape ball", type="sphere", center="0, 0, 0.02 um", radius="30 nm", material="m0"
     )
-    assert whole["monitors/far/value"].tobytes() == split["monitors/far/value"].tobytes()
+    scene += section(
+        "source light", type="plane", elevation=-90, component="ex", band="0.7, 1.5 um"
+    )
+    run = fdtd(
+        scene + monitor(cut="xz") + section("monitor all", type="scattering", frequency="1 um")
+    )
+    table = run.table("far")
+    wanted = patterns.directivity(stack, 0.02, (1, 0, 0), table["angle_deg"]).sum(axis=0)
+    assert misfit(table["value"], wanted * run.table("all")["scattering"]) < 0.02
+
+
+def test_a_large_surface_may_skip_sites(fdtd):
+    scene = flat_scene(*STACKS["over glass"], "te", size="5, 4 um").split("[source")[0]
+    scene += rectangle("bar", (-0.2, -0.1), (0.1, 0.1), 4)
+    scene += section("source light", type="plane", angle=-90, size="1, 1 um", band="0.7, 1.5 um")
+    scene += section("monitor far", type="farfield", count=800, angles=9)
+    few, every = fdtd(scene), fdtd(scene, "--set=monitor.far.sampling=full")
+    assert "of its surface's sites" in few.stderr
+    assert misfit(few.table("far")["value"], every.table("far")["value"]) < 1e-4
+
+
+def test_parts_sweeps_and_resumed_runs_give_the_same_bits(fdtd):
+    scene = flat_scene(*STACKS["on a metal film"], "te").replace("time = 60 fs", "steps = 900")
+    scene += rectangle("guide", (0.2, 0.2), (9, 0.3), 4)
+    first = fdtd(scene, "--set=run.steps=400", "--set=run.checkpoint=1 min")
+    sweep = "[params]\nspare = 1\n[sweep]\nparameter = spare\nvalues = 1, 2\n"
+    runs = [
+        fdtd(scene, "--parts=3"),
+        fdtd(scene, "--resume", folder=first.folder),
+        fdtd(scene + sweep),
+    ]
+    whole = arrays(fdtd(scene).folder / "results.h5")["monitors/far/value"]
+    for run in runs:
+        assert np.array_equal(arrays(run.folder / "results.h5")["monitors/far/value"][:36], whole)
 
 
 def test_what_has_no_far_field_is_refused(fdtd):
