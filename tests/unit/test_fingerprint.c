@@ -50,6 +50,7 @@ static const Sample SAMPLES[] = {
 static const char *const PAIRS[][2] = {
     {"0.3", "0.4"},
     {"1", "2"},
+    {"2", "3"},
     {"1.1", "1.2"},
     {"3 ps", "4 ps"},
     {"3 S/m", "4 S/m"},
