@@ -6,6 +6,7 @@
 #include "core/backend.h"
 #include "core/host.h"
 #include "cpu/dft.h"
+#include "cpu/ghosts.h"
 #include "cpu/halo.h"
 #include "cpu/plain.h"
 #include "cpu/readout.h"
@@ -32,6 +33,7 @@ typedef struct {
     Skew skew;
     CpuDft dft;
     CpuHalo halo;
+    GhostSpans ghosts;
     Pool pool;
 } Cpu;
 
@@ -81,6 +83,21 @@ static const PoleVectors *pole_layout(const Cpu *cpu) {
     return cpu->path == PATH_PLAIN ? NULL : &cpu->poles;
 }
 
+static void locate(void *context, const StateBox *cells, Real **addresses) {
+    const Cpu *cpu = context;
+    const PackJob job = {cpu->view, *cells, .cpml = cpu->problem->cpml[cells->axis],
+                         .addresses = addresses};
+    cpu_transfer(job, pole_layout(cpu), 1);
+}
+
+static void plan_sides(Cpu *cpu, const BackendOptions *options) {
+    const StateLocator locator = {cpu->problem, &cpu->view.state, locate, cpu};
+    if (options->halo) {
+        cpu->halo = cpu_halo_create(&locator, options, &cpu->pool);
+    }
+    cpu->ghosts = ghost_spans_create(&locator, &cpu->pool);
+}
+
 static bool allocate(Cpu *cpu, const BackendOptions *options) {
     if (cpu->path != PATH_PLAIN) {
         cpu->poles = pole_vectors_create(cpu->problem, &cpu->pool);
@@ -101,8 +118,8 @@ static bool allocate(Cpu *cpu, const BackendOptions *options) {
         }
         cpu->base.steps_per_pass = cpu->tiling.depth;
     }
-    if (options->halo && !cpu->pool.failed) {
-        cpu->halo = cpu_halo_create(&cpu->view, pole_layout(cpu), options, &cpu->pool);
+    if (!cpu->pool.failed) {
+        plan_sides(cpu, options);
     }
     return cpu_dft_create(&cpu->dft, cpu->problem, options, &cpu->pool) && !cpu->pool.failed;
 }
@@ -162,7 +179,8 @@ static Status advance(Backend *backend, const Batch *batch, Report *report) {
     Halo *halo = cpu->halo.halo;
     for (PassClock clock = {0}; clock.done < batch->steps;) {
         const int depth = pass_depth(&clock, batch, halo, backend->steps_per_pass);
-        const StepPass pass = next_pass(batch, clock.done, depth);
+        const StepPass pass =
+            next_pass(batch, clock.done, steps_to_refresh(cpu->problem, batch, clock.done, depth));
         take_pass(cpu, batch, clock, pass.steps);
         if (pass_exchanges(&clock, pass.steps) &&
             !cpu_halo_exchange(&cpu->halo, &cpu->view.state)) {
@@ -171,6 +189,9 @@ static Status advance(Backend *backend, const Batch *batch, Report *report) {
         clock.done += pass.steps;
         if (pass.sampled) {
             cpu_dft_sample(dft, &cpu->view.state);
+        }
+        if (refresh_is_due(cpu->problem, batch, clock.done)) {
+            cpu_refresh_ghosts(&cpu->ghosts, &cpu->view.state, cpu->threads);
         }
         if (dft->filled_rows == dft->plan.row_count) {
             cpu_dft_flush(dft, dft_phases);

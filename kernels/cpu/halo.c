@@ -1,30 +1,14 @@
 #include "cpu/halo.h"
 
-#include "cpu/readout.h"
 #include "cpu/workers.h"
 
 // A halo along x has a span in each row, and each would wait for main memory.
 enum { SPANS_A_JOB = 256, SPANS_AHEAD = 16 };
 
-typedef struct {
-    const FieldView *view;
-    const PoleVectors *vectors;
-} CpuLayout;
-
-static void locate(void *context, const StateBox *cells, Real **addresses) {
-    const CpuLayout *layout = context;
-    const PackJob job = {*layout->view, *cells, .cpml = layout->view->problem.cpml[cells->axis],
-                         .addresses = addresses};
-    cpu_transfer(job, layout->vectors, 1);
-}
-
-CpuHalo cpu_halo_create(const FieldView *view, const PoleVectors *vectors,
-                        const BackendOptions *options, Pool *pool) {
+CpuHalo cpu_halo_create(const StateLocator *locator, const BackendOptions *options, Pool *pool) {
     CpuHalo own = {options->halo, .threads = options->threads};
-    const StateLocator locator = {&view->problem, &view->state, locate,
-                                  &(CpuLayout){view, vectors}};
     for (HaloWay way = HALO_SENT; way < HALO_WAYS; way++) {
-        own.spans[way] = halo_spans_create(own.halo, way, &locator, pool);
+        own.spans[way] = halo_spans_create(own.halo, way, locator, pool);
         own.buffers[way] = pool_allocate(pool, own.spans[way].length, sizeof(Real));
         halo_spans_place(own.halo, &own.spans[way], own.buffers[way]);
     }

@@ -2,7 +2,6 @@
 // not overlap.
 #pragma once
 
-#include "cpu/pole_vectors.h"
 #include "plan/halo_spans.h"
 
 typedef struct {
@@ -12,8 +11,7 @@ typedef struct {
     int threads;
 } CpuHalo;
 
-// `vectors` is NULL for the plain kernels. Sets the pool's `failed` if memory ran out.
-CpuHalo cpu_halo_create(const FieldView *view, const PoleVectors *vectors,
-                        const BackendOptions *options, Pool *pool);
+// Sets the pool's `failed` if memory ran out.
+CpuHalo cpu_halo_create(const StateLocator *locator, const BackendOptions *options, Pool *pool);
 // False after a failure of the team.
 bool cpu_halo_exchange(const CpuHalo *halo, const State *state);

@@ -16,6 +16,7 @@ extern "C" {
 
 #include "plan/dft.h"
 
+#include "plan/ghost_spans.h"
 #include "plan/gpu_tiling.h"
 #include "plan/halo_spans.h"
 #include "plan/march.h"

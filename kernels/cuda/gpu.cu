@@ -54,10 +54,11 @@ void Gpu::start_tiles(SharedLaunches &shared) {
 
 void Gpu::start_pass(SharedLaunches &shared) {
     const Problem &problem = view.problem;
-    pass =
-        clock.done < batch.steps && !device.failed()
-            ? next_pass(&batch, clock.done, pass_depth(&clock, &batch, halo.halo, steps_per_pass))
-            : StepPass{};
+    pass = {};
+    if (clock.done < batch.steps && !device.failed()) {
+        const int depth = pass_depth(&clock, &batch, halo.halo, steps_per_pass);
+        pass = next_pass(&batch, clock.done, steps_to_refresh(&problem, &batch, clock.done, depth));
+    }
     if (pass.steps == 0) {
         return;
     }
@@ -89,6 +90,9 @@ bool Gpu::finish_pass() {
     const int64_t done = clock.done += pass.steps;
     if (pass.sampled) {
         launch_sampling(device, view, dft, samples + sample_rows++ * dft.row_length);
+    }
+    if (pass.steps > 0 && refresh_is_due(&problem, &batch, done)) {
+        launch_ghost_refresh(device, view.state, ghosts);
     }
     if (sample_rows == dft.row_count || done == batch.steps) {
         launch_dft_accumulation(device, problem, dft, samples, sample_rows,

@@ -56,6 +56,7 @@ struct Gpu : Backend {
     void plan_tiles(const Problem &host);
     void plan_march(const Problem &host, int depth);
     void plan_dft_samples(const Problem &host, int least_rows);
+    void plan_sides();
     State zero_state();
     void upload_views();
     const Real *pass_injections(SharedLaunches &shared);
@@ -71,6 +72,7 @@ struct Gpu : Backend {
     const Tile *tiles = nullptr;
     unsigned tile_count = 0, rim_tiles = 0, tile_shared_bytes = 0;
     MarchPath march;
+    GhostSpans ghosts = {};
     DftPlan dft = {};
     Real *samples = nullptr;
 

@@ -1,27 +1,5 @@
 #include "cuda/gpu_halo.cuh"
 
-namespace {
-
-struct GpuLayout {
-    CudaDevice &device;
-    const Problem &given;
-    const FieldView &view;
-};
-
-void locate(void *context, const StateBox *cells, Real **addresses) {
-    const GpuLayout &layout = *static_cast<GpuLayout *>(context);
-    CudaDevice &device = layout.device;
-    const size_t count = box_cell_count(&layout.given.lattice, &cells->box);
-    Buffer<Real *> found;
-    launch_transfer(device, {layout.view, *cells, nullptr, false, layout.given.cpml[cells->axis],
-                             device.reserve(found, count)});
-    device.copy_out(static_cast<void *>(addresses), static_cast<void *>(found.elements),
-                    count * sizeof(Real *));
-    device.drop(found);
-}
-
-} // namespace
-
 GpuHalo::~GpuHalo() {
     for (Real *buffer : pinned) {
         cudaFreeHost(buffer);
@@ -29,9 +7,7 @@ GpuHalo::~GpuHalo() {
     pool_free(&pool);
 }
 
-void GpuHalo::plan(CudaDevice &device, const Problem &given, const FieldView &view) {
-    GpuLayout layout = {device, given, view};
-    const StateLocator locator = {&given, &view.state, locate, &layout};
+void GpuHalo::plan(CudaDevice &device, const StateLocator &locator) {
     for (const HaloWay way : {HALO_SENT, HALO_RECEIVED}) {
         HaloSpans &own = spans[way] = halo_spans_create(halo, way, &locator, &pool);
         device.check(pool.failed ? cudaErrorMemoryAllocation : cudaSuccess);

@@ -32,8 +32,7 @@ class GpuHalo {
         return (size_t)(std::stable_partition(items, items + count, is_on_rim) - items);
     }
 
-    // `given` is the problem in the host's memory.
-    void plan(CudaDevice &device, const Problem &given, const FieldView &view);
+    void plan(CudaDevice &device, const StateLocator &locator);
 
     // Queues the rim's work, which must finish the cells of `state` that are sent.
     template <class Work>

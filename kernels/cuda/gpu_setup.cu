@@ -24,10 +24,30 @@ Gpu::Gpu(const Problem &host, const BackendOptions &options)
     sums = device.zeros<Phasor>(host.sum_count);
     plan_dft_samples(host, options.dft_rows);
     upload_views();
-    if (options.halo) {
-        halo.plan(device, host, view);
-    }
+    plan_sides();
     bytes = device.used_bytes();
+}
+
+void Gpu::plan_sides() {
+    const auto locate = [](void *context, const StateBox *cells, Real **addresses) {
+        Gpu &gpu = *static_cast<Gpu *>(context);
+        const size_t count = box_cell_count(&gpu.given.lattice, &cells->box);
+        Buffer<Real *> found;
+        launch_transfer(gpu.device, {gpu.view, *cells, nullptr, false, gpu.given.cpml[cells->axis],
+                                     gpu.device.reserve(found, count)});
+        gpu.device.copy_out(static_cast<void *>(addresses), static_cast<void *>(found.elements),
+                            count * sizeof(Real *));
+        gpu.device.drop(found);
+    };
+    const StateLocator locator = {&given, &view.state, locate, this};
+    if (halo.halo) {
+        halo.plan(device, locator);
+    }
+    Pool pool = {};
+    ghosts = ghost_spans_create(&locator, &pool);
+    device.check(pool.failed ? cudaErrorMemoryAllocation : cudaSuccess);
+    ghosts.items = device.upload(ghosts.items, (size_t)ghosts.count);
+    pool_free(&pool);
 }
 
 void Gpu::upload_views() {

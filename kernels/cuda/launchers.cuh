@@ -71,6 +71,7 @@ void launch_graded_tiles(CudaDevice &device, const TileJob *jobs, size_t count);
 
 // pack.cu
 void launch_transfer(CudaDevice &device, PackJob transfer);
+void launch_ghost_refresh(CudaDevice &device, const State &state, const GhostSpans &spans);
 void launch_halo_copy(CudaDevice &device, const State &state, const HaloSpans &spans, HaloWay way,
                       Real *buffer);
 

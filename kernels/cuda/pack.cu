@@ -1,5 +1,5 @@
 // Packs and unpacks a box of the state: a thread a cell, or a warp a run of poles. Also copies
-// halos, a few threads a span.
+// halos and refreshes ghosts, a few threads a span.
 #include "cuda/launchers.cuh"
 
 namespace {
@@ -35,7 +35,29 @@ __global__ void copy_spans(const __grid_constant__ State state, const HaloSpan *
     }
 }
 
+__global__ void refresh_ghosts(const __grid_constant__ State state, GhostSpans spans) {
+    if (flat_index() / WARP_LANES >= spans.count) {
+        return;
+    }
+    const GhostSpan span = spans.items[flat_index() / WARP_LANES];
+    const Real *__restrict__ real = ghost_span_end(&state, &span, CELL_REAL);
+    const Real *__restrict__ imaginary = ghost_span_end(&state, &span, CELL_IMAGINARY);
+    Real *__restrict__ ghost_real = ghost_span_end(&state, &span, GHOST_REAL);
+    Real *__restrict__ ghost_imaginary = ghost_span_end(&state, &span, GHOST_IMAGINARY);
+#pragma unroll 4
+    for (int k = (int)threadIdx.x % WARP_LANES; k < span.rows * span.length; k += WARP_LANES) {
+        const int64_t n = k / span.length * span.pitch + k % span.length;
+        ghost_real[n] = turned_real(&span, real[n], imaginary[n]);
+        ghost_imaginary[n] = turned_imaginary(&span, real[n], imaginary[n]);
+    }
+}
+
 } // namespace
+
+void launch_ghost_refresh(CudaDevice &device, const State &state, const GhostSpans &spans) {
+    device.launch(refresh_ghosts, flat_blocks(spans.count * WARP_LANES), FLAT_THREADS, state,
+                  spans);
+}
 
 void launch_halo_copy(CudaDevice &device, const State &state, const HaloSpans &spans, HaloWay way,
                       Real *buffer) {

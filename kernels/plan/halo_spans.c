@@ -19,62 +19,26 @@ static void add_value(SpanLister *lister, int array, int64_t element) {
     lister->length++;
 }
 
-// The last array that starts at the address or before it.
-static int array_at(const State *state, const Real *address) {
-    int found = 0;
-    uintptr_t start = 0;
-    for (int number = 0; number < STATE_ARRAYS; number++) {
-        const uintptr_t own = (uintptr_t)state_array(state, number);
-        if (own > start && own <= (uintptr_t)address) {
-            start = own;
-            found = number;
-        }
-    }
-    return found;
-}
-
-static void add_variable(SpanLister *lister, StateBox cells) {
-    const StateLocator *locator = lister->locator;
-    const size_t count = (size_t)box_cell_count(&locator->problem->lattice, &cells.box);
-    Real **addresses = calloc(count + 1, sizeof(Real *));
-    lister->failed |= !addresses;
-    if (addresses && count > 0) {
-        locator->locate(locator->context, &cells, addresses);
-    }
+static void add_variable(void *context, const StateBox *cells, Real *const *addresses) {
+    SpanLister *lister = context;
+    const State *state = lister->locator->state;
+    const int64_t count = box_cell_count(&lister->locator->problem->lattice, &cells->box);
     const Real *last = NULL;
     int array = 0;
-    for (size_t k = 0; addresses && k < count; k++) {
+    for (int64_t k = 0; k < count; k++) {
         if (addresses[k]) {
-            const bool follows = last && addresses[k] == last + 1 && cells.kind != VARIABLE_POLE;
-            array = follows ? array : array_at(locator->state, addresses[k]);
+            const bool follows = last && addresses[k] == last + 1 && cells->kind != VARIABLE_POLE;
+            array = follows ? array : state_array_at(state, addresses[k]);
             last = addresses[k];
-            add_value(lister, array, addresses[k] - state_array(locator->state, array));
+            add_value(lister, array, addresses[k] - state_array(state, array));
         }
-    }
-    free((void *)addresses);
-}
-
-static void add_slot(SpanLister *lister, Slot slot, const Box *box) {
-    const Problem *problem = lister->locator->problem;
-    add_variable(lister, (StateBox){VARIABLE_FIELD, slot, .box = *box});
-    for (Axis axis = AXIS_X; axis < lattice_axes(&problem->lattice); axis++) {
-        const CpmlAxis *cpml = &problem->cpml[axis];
-        if (axis != slot_axis(slot) &&
-            (box->from[axis] < cpml->low || box->to[axis] > cpml->high)) {
-            add_variable(lister, (StateBox){VARIABLE_PSI, slot, axis, .box = *box});
-        }
-    }
-    const bool may_have_poles = !lattice_is_3d(&problem->lattice) || slot_phase(slot) == PHASE_E;
-    for (uint32_t index = 0; may_have_poles && index < 2 * lister->most_poles; index++) {
-        add_variable(lister, (StateBox){VARIABLE_POLE, slot, .index = index, .box = *box});
     }
 }
 
 static void add_box(SpanLister *lister, const Box *box) {
     const Problem *problem = lister->locator->problem;
-    for (Slot slot = SLOT_HX; slot < lattice_slots(&problem->lattice); slot++) {
-        add_slot(lister, slot, box);
-    }
+    lister->failed |=
+        !locator_visit(lister->locator, lister->most_poles, box, add_variable, lister);
     const Coupling *coupling = &problem->coupling;
     for (size_t n = 0; n < coupling->site_count; n++) {
         const bool is_held = box_holds(box, site_place(coupling->sites[n].site).at);
@@ -85,12 +49,7 @@ static void add_box(SpanLister *lister, const Box *box) {
 }
 
 HaloSpans halo_spans_create(Halo *halo, HaloWay way, const StateLocator *locator, Pool *pool) {
-    const Problem *problem = locator->problem;
-    SpanLister lister = {.locator = locator};
-    for (size_t k = 0; k < problem->run_count; k++) {
-        lister.most_poles = (uint32_t)index_max(lister.most_poles,
-                                                problem->media[problem->runs[k].medium].pole_count);
-    }
+    SpanLister lister = {locator, .most_poles = problem_most_poles(locator->problem)};
     Transfer *transfers = pool_allocate(pool, halo->link_count, sizeof *transfers);
     for (size_t n = 0; transfers && n < halo->link_count; n++) {
         const HaloLink *link = &halo->links[n];

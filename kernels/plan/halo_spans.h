@@ -6,6 +6,7 @@
 #pragma once
 
 #include "plan/dft.h"
+#include "plan/state_locator.h"
 
 enum { LONGEST_HALO_SPAN = 256 };
 
@@ -21,14 +22,6 @@ typedef struct {
     size_t span_count, length;
     Transfer *transfers; // by link
 } HaloSpans;
-
-typedef struct {
-    const Problem *problem;
-    const State *state;
-    // Does the job of a PackJob's `addresses`, for any variable but the coupled sites'.
-    void (*locate)(void *context, const StateBox *cells, Real **addresses);
-    void *context;
-} StateLocator;
 
 // Also sets the halo's `sent_bytes`, and the pool's `failed` if memory ran out.
 HaloSpans halo_spans_create(Halo *halo, HaloWay way, const StateLocator *locator, Pool *pool);

@@ -75,10 +75,8 @@ Status probe_spectrum_measure(const Spectra *spectra, Pool *pool, Result *result
         const Column field = component_column(spectra->model, c);
         columns[2 * c] = value_column(table_text(pool, "%s_abs", field.name),
                                       table_text(pool, "|%s|", field.label), field.unit);
-        columns[2 * c + 1] = (Column){.name = table_text(pool, "%s_phase_deg", field.name),
-                                      .label = table_text(pool, "Phase of %s", field.label),
-                                      .unit = "°",
-                                      .role = COLUMN_PHASE};
+        columns[2 * c + 1] = phase_column(table_text(pool, "%s_phase_deg", field.name),
+                                          table_text(pool, "Phase of %s", field.label));
     }
     const Column *own = table_create_spectral(result, spectra, columns, 2 * count, 1, pool);
     double complex *phasors = pool_allocate(pool, spectra->count, sizeof *phasors);

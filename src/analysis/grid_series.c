@@ -111,16 +111,19 @@ Status series_estimate(Results *base, const GridSet *grids, Estimator *estimator
     Pool *pool = &base->pool;
     for (size_t r = 0; r < base->count && !pool->failed; r++) {
         Result *result = &base->items[r];
-        if (result->kind == RESULT_PROBE || result->kind == RESULT_FIELD) {
+        if (result->kind == RESULT_PROBE || result->kind == RESULT_FIELD ||
+            result->kind == RESULT_BANDS) {
             continue;
         }
         GridSeries series = {result, grids->count, .cells = grids->cells};
         for (int g = 0; g < grids->count; g++) {
             series.results[g] = result_named(grids->results[g], result->stem);
-            if (series.results[g] == NULL) {
-                return report_error(report, result->monitor->section.origin,
-                                    "monitor '%s' has no result on one of the other grids",
-                                    result->monitor->section.name);
+            if (series.results[g] == NULL || (result->kind == RESULT_DIFFRACTION &&
+                                              series.results[g]->row_count != result->row_count)) {
+                return report_error(
+                    report, result->monitor->section.origin,
+                    "monitor '%s' has no result, or other rows, on one of the other grids",
+                    result->monitor->section.name);
             }
             match_rows(&series, g, pool);
         }

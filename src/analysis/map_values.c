@@ -16,7 +16,7 @@ typedef struct {
 static int64_t place_in_region(const Model *model, const DftRegion *region, Axis axis,
                                int64_t index) {
     if (region->thinned[axis].count == 0) {
-        return grid_wrap(&model->grid, axis, index - region->box.from[axis]);
+        return grid_field_index(&model->grid, axis, index - region->box.from[axis]);
     }
     int64_t low = 0, high = region->thinned[axis].count - 1;
     while (low < high) {

@@ -9,6 +9,8 @@ Status probe_measure(const Record *record, size_t monitor, Pool *pool, Result *r
 Status resonance_measure(const Record *record, size_t monitor, Pool *pool, Result *result,
                          Report *report);
 
+Status bands_measure(const Record *record, Pool *pool, Result *result, Report *report);
+
 // Gives a result one map for each component, at the monitor's points and for each of the spectra's
 // bins. Their values are left unset.
 Status field_maps_create(const Spectra *spectra, Pool *pool, Result *result, Report *report);
@@ -18,5 +20,6 @@ size_t field_map_points(const FieldMap *map);
 
 // From the Fourier sums.
 typedef Status SpectralMeasure(const Spectra *spectra, Pool *pool, Result *result, Report *report);
-SpectralMeasure probe_spectrum_measure, field_measure, port_measure;
+SpectralMeasure probe_spectrum_measure, field_measure, port_measure, diffraction_measure,
+    emission_measure;
 SpectralMeasure flux_measure, transmission_measure, scattering_measure, farfield_measure;

@@ -34,7 +34,7 @@ Refinement refinement_of(const Grid *grid, SimulationStatus end) {
 }
 
 static bool gets_estimate(const Monitor *monitor) {
-    return monitor->kind != MONITOR_FIELD &&
+    return monitor->kind != MONITOR_FIELD && monitor->kind != MONITOR_BANDS &&
            (monitor->kind != MONITOR_PROBE || !names_no_frequencies(monitor));
 }
 

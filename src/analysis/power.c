@@ -1,6 +1,7 @@
 // Results that are the Poynting flux through faces, alone or as shares of a plane wave's.
 #include "analysis/bare_stack.h"
 #include "analysis/measure.h"
+#include "analysis/orders.h"
 #include "analysis/table.h"
 
 // A box's net power counts as zero below this share of the power that crosses its sides.
@@ -79,6 +80,26 @@ static CrossSections sections_at(const Spectra *spectra, size_t bin, double bare
                            (total - bare) / intensity};
 }
 
+// Those of the order 0. The stored sweeps of release 1 have no room for them.
+static Status add_phases(const Spectra *spectra, Pool *pool, Result *result, Report *report) {
+    const Column columns[] = {phase_column("r_phase_deg", "Phase of r"),
+                              phase_column("t_phase_deg", "Phase of t")};
+    if (spectra->model->scenario->run.release == 1) {
+        return STATUS_OK;
+    }
+    const Column *own = table_append(result, columns, ORDER_SIDES, pool);
+    bool measured = own != NULL;
+#pragma omp parallel for if (spectra->is_large) reduction(&& : measured)
+    for (size_t n = 0; n < (own ? spectra->count * ORDER_SIDES : 0); n++) {
+        Order order;
+        measured = orders_measure(spectra, (OrderSide)(n % ORDER_SIDES), n / ORDER_SIDES,
+                                  &(OrderRange){.end = {1, 1}}, &order) &&
+                   measured;
+        own[n % ORDER_SIDES].values[n / ORDER_SIDES] = order.phase;
+    }
+    return measured ? STATUS_OK : report_out_of_memory(report);
+}
+
 Status transmission_measure(const Spectra *spectra, Pool *pool, Result *result, Report *report) {
     const Column columns[] = {value_column("r", "Reflectance", ""),
                               value_column("t", "Transmittance", ""),
@@ -96,7 +117,7 @@ Status transmission_measure(const Spectra *spectra, Pool *pool, Result *result, 
         own[1].values[k] = sections.total / period;
         own[2].values[k] = 1 - own[0].values[k] - own[1].values[k];
     }
-    return STATUS_OK;
+    return add_phases(spectra, pool, result, report);
 }
 
 static void warn_of_faint_extinction(const Spectra *spectra, const double *extinction,

@@ -95,6 +95,7 @@ static SceneClass class_of_monitor(const Monitor *monitor) {
     case MONITOR_FIELD:
         return SCENE_LAYERED;
     case MONITOR_SCATTERING:
+    case MONITOR_DIFFRACTION:
     case MONITOR_RESONANCE:
         return SCENE_SMOOTH;
     case MONITOR_PROBE:

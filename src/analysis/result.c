@@ -16,6 +16,8 @@ static const struct {
     [MONITOR_SCATTERING] = {RESULT_SCATTERING, scattering_measure},
     [MONITOR_FARFIELD] = {RESULT_FARFIELD, farfield_measure},
     [MONITOR_PORT] = {RESULT_PORT, port_measure},
+    [MONITOR_DIFFRACTION] = {RESULT_DIFFRACTION, diffraction_measure},
+    [MONITOR_EMISSION] = {RESULT_EMISSION, emission_measure},
 };
 
 static Result *add_result(Results *results, const Monitor *monitor, ResultKind kind) {
@@ -37,6 +39,9 @@ static Status add_monitor(const Record *record, size_t m, Results *results, Repo
     if (monitor->kind == MONITOR_RESONANCE) {
         Result *result = add_result(results, monitor, RESULT_RESONANCE);
         return resonance_measure(record, m, pool, result, report);
+    }
+    if (monitor->kind == MONITOR_BANDS) {
+        return bands_measure(record, pool, add_result(results, monitor, RESULT_BANDS), report);
     }
     if (monitor->kind == MONITOR_PROBE) {
         TRY(probe_measure(record, m, pool, add_result(results, monitor, RESULT_PROBE), report));

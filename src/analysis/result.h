@@ -18,12 +18,15 @@ typedef enum {
     RESULT_PROBE_SPECTRUM, // spectral: ez_abs, ez_phase_deg, and so on
     RESULT_FIELD,          // spectral with no columns of its own, and maps; it has no CSV file
     RESULT_FLUX,           // spectral: power
-    RESULT_TRANSMISSION,   // spectral: r, t, a
+    RESULT_TRANSMISSION,   // spectral: r, t, a; after `reliable` come the phases of r and t
     RESULT_SCATTERING,     // spectral: scattering, absorption, extinction
     RESULT_FARFIELD,       // spectral: angle_deg, value, value_db; the angle changes fastest
     RESULT_PORT,           // spectral: n_eff, s_abs, s_db, s_phase_deg
     RESULT_RESONANCE,      // frequency_hz, wavelength_m, q, amplitude, error; maybe no rows. With
                            // profiles also volume, profile_error and maps
+    RESULT_DIFFRACTION,    // spectral: order, r, t, their angles and phases; a row for each order
+    RESULT_BANDS,          // point, kx, ky, band, frequency_hz, q, and more; maybe no rows
+    RESULT_EMISSION,       // spectral: purcell, power
 } ResultKind;
 
 // How a column behaves as the cell shrinks.

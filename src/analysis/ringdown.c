@@ -197,6 +197,12 @@ static int by_frequency(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
+void resonances_sort(Resonances *resonances) {
+    if (resonances->found.count > 0) {
+        qsort(resonances->found.items, resonances->found.count, sizeof(Resonance), by_frequency);
+    }
+}
+
 // Neighbouring bands and scales find some resonances twice.
 static bool already_found(const Resonances *resonances, Resonance resonance, double resolution) {
     for (size_t r = 0; r < resonances->found.count; r++) {
@@ -256,6 +262,6 @@ Status ringdown_analyse(Ringdown record, Band band, Resonances *resonances, Repo
     if (!done) {
         return report_out_of_memory(report);
     }
-    qsort(resonances->found.items, resonances->found.count, sizeof(Resonance), by_frequency);
+    resonances_sort(resonances);
     return STATUS_OK;
 }

@@ -29,3 +29,4 @@ typedef struct {
 } Resonances;
 
 Status ringdown_analyse(Ringdown record, Band band, Resonances *resonances, Report *report);
+void resonances_sort(Resonances *resonances);

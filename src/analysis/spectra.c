@@ -113,7 +113,7 @@ static SiteSums probe_site_sums(const Spectra *spectra, Site site, Slot slot, do
     int64_t cell = 0;
     for (int axis = (int)grid_axes(&model->grid) - 1; axis >= 0; axis--) {
         const int64_t offset = site_index(site, axis) - box->from[axis];
-        cell = cell * box_extent(box, axis) + grid_wrap(&model->grid, axis, offset);
+        cell = cell * box_extent(box, axis) + grid_field_index(&model->grid, axis, offset);
     }
     return sums_of_cell(spectra, slot, cell, unit);
 }
@@ -189,7 +189,8 @@ Status spectra_open(const Record *record, size_t monitor, Pool *pool, Spectra *s
         const double complex lag = cexp(-I * PI * hertz * model->grid.dt);
         bins[k].factor[PHASE_H] = bins[k].factor[PHASE_E] * lag;
     }
-    *spectra = (Spectra){.model = model,
+    *spectra = (Spectra){.record = record,
+                         .model = model,
                          .monitor = &model->scenario->monitors[monitor],
                          .info = info,
                          .sums = record->sums,

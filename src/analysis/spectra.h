@@ -25,6 +25,7 @@ typedef struct {
 } FaceSamples;
 
 typedef struct {
+    const Record *record;
     const Model *model;
     const Monitor *monitor;
     const MonitorInfo *info;

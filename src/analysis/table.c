@@ -10,8 +10,14 @@
 const Column FREQUENCY_COLUMN = {.name = "frequency_hz", .label = "Frequency", .unit = "Hz"};
 const Column WAVELENGTH_COLUMN = {.name = "wavelength_m", .label = "Wavelength", .unit = "m"};
 
+const Column RELIABLE_COLUMN = {"reliable", "Reliable", "", .role = COLUMN_QUALITY};
+
 Column value_column(const char *name, const char *label, const char *unit) {
     return (Column){.name = name, .label = label, .unit = unit, .role = COLUMN_VALUE};
+}
+
+Column phase_column(const char *name, const char *label) {
+    return (Column){.name = name, .label = label, .unit = "°", .role = COLUMN_PHASE};
 }
 
 static void allocate_values(Result *result, Pool *pool) {
@@ -43,8 +49,7 @@ Column *table_create_spectral(Result *result, const Spectra *spectra, const Colu
     for (size_t c = 0; c < column_count; c++) {
         own[c] = columns[c];
     }
-    *reliable =
-        (Column){.name = "reliable", .label = "Reliable", .unit = "", .role = COLUMN_QUALITY};
+    *reliable = RELIABLE_COLUMN;
     result->columns = all;
     result->column_count = column_count + 3;
     result->row_count = spectra->count * repeat;
@@ -59,6 +64,22 @@ Column *table_create_spectral(Result *result, const Spectra *spectra, const Colu
         reliable->values[row] = bin->trust == TRUST_RELIABLE;
     }
     return own;
+}
+
+Column *table_append(Result *result, const Column *columns, size_t column_count, Pool *pool) {
+    Column *all = pool_allocate(pool, result->column_count + column_count, sizeof *all);
+    if (all == NULL) {
+        return NULL;
+    }
+    memcpy(all, result->columns, result->column_count * sizeof *all);
+    Column *own = all + result->column_count;
+    for (size_t c = 0; c < column_count; c++) {
+        own[c] = columns[c];
+        own[c].values = pool_allocate(pool, result->row_count, sizeof(double));
+    }
+    result->columns = all;
+    result->column_count += column_count;
+    return pool->failed ? NULL : own;
 }
 
 const char *table_text(Pool *pool, const char *format, ...) {

@@ -3,9 +3,11 @@
 
 #include "analysis/spectra.h"
 
-extern const Column FREQUENCY_COLUMN, WAVELENGTH_COLUMN;
+extern const Column FREQUENCY_COLUMN, WAVELENGTH_COLUMN, RELIABLE_COLUMN;
 
 Column value_column(const char *name, const char *label, const char *unit);
+
+Column phase_column(const char *name, const char *label);
 
 // Gives the result zeroed columns like these, whose `values` are ignored.
 void table_create(Result *result, const Column *columns, size_t column_count, size_t row_count,
@@ -15,6 +17,9 @@ void table_create(Result *result, const Column *columns, size_t column_count, si
 // three, with `repeat` rows for each frequency. Returns the first of the given columns, or NULL.
 Column *table_create_spectral(Result *result, const Spectra *spectra, const Column *columns,
                               size_t column_count, size_t repeat, Pool *pool);
+
+// Adds zeroed columns after all others, where they move none. Returns the first, or NULL.
+Column *table_append(Result *result, const Column *columns, size_t column_count, Pool *pool);
 
 // Formatted text that lives in the pool.
 PRINTF_LIKE(2) const char *table_text(Pool *pool, const char *format, ...);

@@ -41,8 +41,9 @@ enum { DFT_STRIDE_MULTIPLE = 12 };
 // batch, counted from 1.
 typedef struct {
     int64_t steps;
-    const Real *signals; // [step][signal]
-    Real *traces;        // [step][probe], written
+    int64_t steps_before; // of the run, which time the refreshing of Bloch sides
+    const Real *signals;  // [step][signal]
+    Real *traces;         // [step][probe], written
     int64_t first_dft_step, dft_stride;
     const Phasor *dft_phases; // [sample][frequency], or NULL for no samples
     // Unless NULL, it gets the sum of f² / m over all slots of a box within the lattice, after the

@@ -19,7 +19,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "core/lattice.h"
+#include "core/bloch.h"
 
 // The CPML along one axis: psi <- decay psi + drive d, and then d <- scale d + psi. It holds the
 // indices below `low` and those from `high` on; low = 0 and high = count mean none, as on a
@@ -168,6 +168,7 @@ typedef struct {
     bool loss_acts_on_poles; // as in an absorber, which damps all of D
 
     Coupling coupling;
+    BlochCopies bloch;
 
     const Site *probe_sites; // fields that are recorded after every step
     size_t probe_site_count;

@@ -68,9 +68,10 @@ static json_t *list_planes(const Grid *grid) {
 }
 
 double outcome_mcells_per_second(const Outcome *outcome) {
-    const double updates = outcome->totals ? outcome->totals->updates
-                                           : grid_stepped_cell_count(outcome->grid) *
-                                                 (double)outcome->status.stop_step;
+    const double updates = outcome->totals
+                               ? outcome->totals->updates
+                               : grid_stepped_cell_count(outcome->grid) * outcome->status.copies *
+                                     (double)outcome->status.stop_step;
     const double seconds = outcome->status.stepping_seconds;
     return seconds > 0 ? updates / seconds / 1e6 : 0;
 }

@@ -36,6 +36,9 @@ typedef struct Grid {
     // whole.
     Symmetry mirror[AXES_3D];
 
+    // Whether a period turns the field's phase. A site past it then differs from its image within.
+    bool bloch[AXES_3D];
+
     // Only grid.c reads these. All other code asks the metric below.
     const double
         *lines[AXES_3D]; // m: of the domain, from edge to edge; NULL if its cells are equal

@@ -53,3 +53,12 @@ Location grid_locate_along(const Grid *grid, Site site, Axis axis) {
     location.site = site_moved(site, axis, index - site_index(site, axis));
     return location;
 }
+
+Location grid_locate_field(const Grid *grid, Site site) {
+    Location location = grid_locate(grid, site);
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+        const int64_t past = site_index(site, axis) - site_index(location.site, axis);
+        location.site = site_moved(location.site, axis, grid->bloch[axis] ? past : 0);
+    }
+    return location;
+}

@@ -25,6 +25,14 @@ static inline int64_t grid_wrap(const Grid *grid, Axis axis, int64_t index) {
     return wraps ? (index % period + period) % period : index;
 }
 
+// The same, but past a Bloch side an index stands for itself.
+static inline int64_t grid_field_index(const Grid *grid, Axis axis, int64_t index) {
+    return grid->bloch[axis] ? index : grid_wrap(grid, axis, index);
+}
+
+// As grid_locate, but the site stays past a Bloch side.
+Location grid_locate_field(const Grid *grid, Site site);
+
 // 1 if a slot's field is even about a wall, and -1 if it is odd.
 double wall_parity(const Grid *grid, Slot slot, Axis axis, Side side);
 

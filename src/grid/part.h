@@ -14,6 +14,7 @@ typedef struct {
     // Of a periodic axis that it stores only in part, else 0. Its indices then go on past the
     // period.
     int64_t period[AXES_3D];
+    bool bloch[AXES_3D]; // as in Grid
 } Part;
 
 static inline Part part_of_whole(const Grid *grid) {
@@ -21,6 +22,7 @@ static inline Part part_of_whole(const Grid *grid) {
     for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
         part.owned.to[axis] = part.lattice.count[axis] = grid_indices(grid, axis);
         part.lattice.periodic[axis] = grid_is_periodic(grid, axis);
+        part.bloch[axis] = grid->bloch[axis];
     }
     part.stored = part.owned;
     part.lattice = lattice_padded(part.lattice);

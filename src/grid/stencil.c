@@ -21,7 +21,7 @@ AxisStencil stencil_along(const Grid *grid, Slot slot, Axis axis, double positio
     for (int k = 0; k < stencil.count; k++) {
         const Location location =
             grid_locate_along(grid, site_moved((Site){.slot = slot}, axis, below + k), axis);
-        stencil.indices[k] = site_index(location.site, axis);
+        stencil.indices[k] = grid->bloch[axis] ? below + k : site_index(location.site, axis);
         stencil.weights[k] = (k > 0 ? past : 1 - past) * location.factor /
                              (slot_is_electric(grid, slot) ? 1 : location.share);
     }
@@ -44,7 +44,7 @@ Stencil stencil_at(const Grid *grid, Slot slot, const double point[]) {
             weight *= above ? past[axis] : 1 - past[axis];
         }
         if (weight != 0) {
-            const Location location = grid_locate(grid, site);
+            const Location location = grid_locate_field(grid, site);
             stencil.sites[stencil.count] = location.site;
             stencil.weights[stencil.count++] = weight * location.factor;
         }

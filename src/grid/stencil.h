@@ -6,7 +6,7 @@
 enum { STENCIL_SIZE = 1 << AXES_3D };
 
 // A component at a point is the sum of weight x the component at each site. The same weights spread
-// a point current. The sites are those of grid_locate.
+// a point current. The sites are those of grid_locate_field.
 typedef struct {
     Site sites[STENCIL_SIZE];
     double weights[STENCIL_SIZE];

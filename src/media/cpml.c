@@ -36,8 +36,8 @@ static CpmlWaves waves_at(const Media *media, const CpmlLoad *load, double cell,
     const IndexRange index =
         surroundings_indices(media->scenario, load->surroundings, in_band, cell);
     const double omega = 2 * PI * frequency, number = omega / SPEED_OF_LIGHT * cell;
-    return (CpmlWaves){omega * media->grid->dt, number * index.least, number * index.most,
-                       source_level(load, media->band, frequency)};
+    return (CpmlWaves){omega * media->grid->dt, number * index.least * load->cosine,
+                       number * index.most, source_level(load, media->band, frequency)};
 }
 
 static bool has_one_open_axis(const Grid *grid) {

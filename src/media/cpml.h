@@ -12,6 +12,7 @@ typedef struct {
     // The strongest pulse's spectrum at a frequency in Hz, as a share of its peak.
     double (*pulse_level)(const void *context, double frequency);
     const void *context;
+    double cosine; // of the angle at which waves are known to meet the layers, or else 1
 } CpmlLoad;
 
 // The gradings of the sides that have a PML. It starts zeroed.

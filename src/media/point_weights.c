@@ -48,7 +48,7 @@ static void add_weight(const Grid *grid, PointWeights *result, Site site, double
         result->reach.to[axis] =
             result->count > 0 ? index_max(result->reach.to[axis], index + 1) : index + 1;
     }
-    site = grid_locate(grid, site).site;
+    site = grid_locate_field(grid, site).site;
     int k = 0;
     while (k < result->count && site_compare(result->sites[k], site) != 0) {
         k++;
@@ -64,7 +64,7 @@ static Stencil corners_at(const Grid *grid, Slot slot, const double point[]) {
     for (int k = 0; k < corners.count * AXES_3D; k++) {
         const Axis axis = (Axis)(k % AXES_3D);
         Site *site = &corners.sites[k / AXES_3D];
-        if (grid_is_periodic(grid, axis)) {
+        if (grid_is_periodic(grid, axis) && !grid->bloch[axis]) {
             const double offset =
                 grid_index(grid, slot, axis, point[axis]) - (double)site_index(*site, axis);
             const int64_t count = grid_indices(grid, axis);

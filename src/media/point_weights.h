@@ -19,7 +19,7 @@ typedef struct {
 } Doubts;
 
 typedef struct {
-    Site sites[MOST_POINT_WEIGHTS]; // within the lattice
+    Site sites[MOST_POINT_WEIGHTS]; // as grid_locate_field gives them
     double weights[MOST_POINT_WEIGHTS];
     int count;
     Box reach;    // holds the sites before they are wrapped around periods; empty away from faces

@@ -21,10 +21,9 @@ static const FoldedIndex *fold_axis(const Problem *whole, const DftRegion *regio
     size_t count = 0;
     own[0] = 0;
     for (size_t n = 0; n < extent; n++) {
-        map[n] =
-            axis < lattice_axes(&part->lattice)
-                ? part_index(part, region->slot, axis, dft_index(whole, region, axis, (int64_t)n))
-                : (FoldedIndex){0, 1};
+        const int64_t index = dft_index(whole, region, axis, (int64_t)n);
+        const bool stays = axis >= lattice_axes(&part->lattice) || part->bloch[axis];
+        map[n] = stays ? (FoldedIndex){index, 1} : part_index(part, region->slot, axis, index);
         if (map[n].sign != 0) {
             own[count++] = (int32_t)map[n].index;
         }

@@ -5,6 +5,8 @@
 #include "core/array_layout.h"
 #include "grid/mirror.h"
 #include "media/storage.h"
+#include "model/bloch_copies.h"
+#include "monitors/band_probes.h"
 #include "monitors/frequencies.h"
 
 // The analysis keeps 120 bytes for each cell of a face, which has three sites.
@@ -22,6 +24,8 @@ static const double RESIDENT_MAP_BYTES = 32 << 20;
 static const double LISTED_SHARE = 0.4;
 // What it keeps for each row of the lattice, in each part along x.
 static const double LISTED_ROW_BYTES = 100;
+
+enum { USUAL_GHOST_MARGIN = 3 };
 
 // The traces go into a list that may be half empty.
 static void add_probe(Footprint *footprint, const Grid *grid) {
@@ -102,6 +106,10 @@ static void add_results(Footprint *footprint, const Model *model, const Grid *gr
         if (monitor_has_probe(monitor)) {
             add_probe(footprint, grid);
         }
+        if (monitor->kind == MONITOR_BANDS) {
+            footprint->record_per_step +=
+                (double)(2 * model->bloch.count * band_probe_sites(model->scenario) * sizeof(Real));
+        }
         add_sums(footprint, grid, monitor, (double)frequency_count(&model->excitations, monitor),
                  model->maps_on_disk);
     }
@@ -111,7 +119,10 @@ static void add_results(Footprint *footprint, const Model *model, const Grid *gr
 
 Footprint footprint_of(const Model *model, const Grid *grid) {
     const Part part = part_of_stepped(grid);
-    const double sites = (double)lattice_length(&part.lattice);
+    const BlochCopies bloch = bloch_copies_of(grid, &model->bloch, USUAL_GHOST_MARGIN);
+    const Lattice lattice = bloch_lattice(&bloch, part.lattice);
+    const double sites = (double)lattice_length(&lattice);
+    const double copies = sites / (double)lattice_length(&part.lattice);
     const bool is_3d = grid_is_3d(grid);
     const double psi_arrays = PHASE_COUNT * (is_3d ? 2 : 1);
     const double most_cells = grid_most_cells(grid);
@@ -123,10 +134,16 @@ Footprint footprint_of(const Model *model, const Grid *grid) {
             const double share = (double)grid->layer[axis][side] / (double)grid->cells[axis];
             arrays += grid->boundary[axis][side] == BOUNDARY_PML ? psi_arrays * share : 0;
         }
-        indexable &= (double)grid->cells[axis] < most_cells;
+        indexable &=
+            (double)index_max(grid->cells[axis], copies > 1 ? lattice.count[axis] : 0) < most_cells;
         uncounted *= fmax(grid_line(grid, axis, grid->to[axis]) / most_cells, 1);
     }
-    const MediaBytes media = media_bytes(model->scenario, grid, model->excitations.main_frequency);
+    MediaBytes media = media_bytes(model->scenario, grid, model->excitations.main_frequency);
+    if (bloch.wave_count > 0) {
+        media.coefficients *= 1 + copies;
+        media.coupling *= 1 + copies;
+        media.pole_state *= copies;
+    }
     const bool averages = model->scenario->view.field == VIEW_INTENSITY;
     const double fields = uncounted * arrays * sites * sizeof(Real);
     const double state = fields + uncounted * media.pole_state;
@@ -141,7 +158,8 @@ Footprint footprint_of(const Model *model, const Grid *grid) {
         .gpu_copy = state - (is_3d ? COMPRESSED_SHARE * uncounted * media.coefficients : 0),
         .indexable = indexable};
     add_results(&footprint, model, grid);
-    footprint.workspace += reading_bytes(model->scenario, grid);
+    footprint.workspace +=
+        reading_bytes(model->scenario, grid) + (bloch.wave_count > 0 ? sites * sizeof(Real *) : 0);
     return footprint;
 }
 

@@ -148,6 +148,7 @@ Grid layout_with_axes(const Model *model, AxisLayout axes[AXES_3D], double skin_
         }
     }
     Grid grid = grid_create(scenario->domain.polarization, axes);
+    memcpy(grid.bloch, scenario->domain.has_bloch, sizeof grid.bloch);
     grid.skin_cell = skin_cell > 0 ? skin_cell : grid.skin_cell;
     for (Axis axis = AXIS_X; axis < AXES_3D && grid_is_3d(&grid) && scenario->run.release != 1;
          axis++) {
@@ -251,6 +252,29 @@ static double wanted_cell(const Model *model, Report *report) {
     return curve.cell;
 }
 
+// A hexagonal lattice's periods have no common measure. The half of each must be whole cells, so
+// that the grid repeats with the primitive cell.
+static void choose_hexagonal_cells(Model *model, Report *report) {
+    const Domain *domain = &model->scenario->domain;
+    const double wanted = domain->cell[AXIS_X] > 0 ? 0 : wanted_cell(model, report);
+    double cells[AXES_3D];
+    bool differs = false;
+    for (Axis axis = AXIS_X; axis < domain_axes(domain); axis++) {
+        const double size = domain->size[axis], given = domain->cell[axis];
+        const double count = size / (given > 0 ? given : wanted) * (1 - GRID_TOLERANCE);
+        cells[axis] = is_closed(domain, axis) ? size / (2 * ceil(count / 2)) : fmax(given, wanted);
+        differs |= given > 0 && fabs(cells[axis] / given - 1) > GRID_TOLERANCE;
+    }
+    model->grid = layout_with_cells(model, cells);
+    if (differs) {
+        report_note(
+            report,
+            "the cells measure %s, so that each period of the hexagonal lattice has an even "
+            "number of them",
+            format_lengths(cells, domain_axes(domain), 4).text);
+    }
+}
+
 Status layout_choose(Model *model, Report *report) {
     const Domain *domain = &model->scenario->domain;
     if (model->scenario->refine_count > 0) {
@@ -259,6 +283,10 @@ Status layout_choose(Model *model, Report *report) {
     }
     if (section_has(&domain->section, "growth")) {
         report_note(report, "'growth' has no effect on a uniform grid");
+    }
+    if (model->scenario->band_path.is_hexagonal) {
+        choose_hexagonal_cells(model, report);
+        return STATUS_OK;
     }
     if (has_unequal_cells(domain)) {
         return choose_unequal_cells(model, report);

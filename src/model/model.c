@@ -5,6 +5,8 @@
 
 #include "media/material.h"
 #include "media/surroundings.h"
+#include "model/bloch_copies.h"
+#include "model/bloch_waves.h"
 #include "model/checks.h"
 #include "model/graded_layout.h"
 #include "model/grid_advice.h"
@@ -59,7 +61,7 @@ Status model_plan(const Scenario *scenario, Model *model, Report *report) {
         model->scenario = &model->correction.scenario;
     }
     model->dft_stride = dft_stride_of(scenario, &model->excitations, model->grid.dt);
-    return STATUS_OK;
+    return bloch_waves_choose(model, report);
 }
 
 // Refits and the dispersion correction follow keys that the geometry's fingerprint leaves out.
@@ -111,13 +113,15 @@ Status model_build(Model *model, const Model *earlier, Report *report) {
     Pool *pool = &model->pool;
     TRY(build_media(model, earlier, report));
     *problem = media->coefficients;
-    const CpmlLoad load = {model->surroundings, excitations->continuous, pulse_level, excitations};
+    const CpmlLoad load = {model->surroundings, excitations->continuous, pulse_level, excitations,
+                           bloch_waves_cosine(model)};
     cpml_build(media, &load, earlier ? &earlier->cpml : NULL, pool, &model->cpml, problem, report);
     if (pool->failed) {
         return report_out_of_memory(report);
     }
     TRY(excitations_step_tables(excitations, model->scenario, &model->grid, pool, report));
-    Status placed = sources_build(media, excitations, pool, &model->sources, problem, report);
+    Status placed =
+        sources_build(media, excitations, &model->bloch, pool, &model->sources, problem, report);
     if (placed == STATUS_OK && model->sources.lead > 0) {
         TRY(excitations_delay(excitations, model->sources.lead, model->scenario, &model->grid, pool,
                               report));
@@ -130,7 +134,8 @@ Status model_build(Model *model, const Model *earlier, Report *report) {
     TRY(symmetry_check_currents(model, report));
     model->first_pml_region = model->monitors.first_pml_region;
     model->folding =
-        fold_problem(problem, &media->part, &model->first_pml_region, pool, &model->problem);
+        fold_problem(problem, &media->part, &model->first_pml_region, pool, &model->folded);
+    bloch_copies_build(model);
     table_checks_band(model, report);
     return pool->failed ? report_out_of_memory(report) : STATUS_OK;
 }

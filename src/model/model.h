@@ -38,6 +38,8 @@ typedef struct {
     const char *symmetry_note; // NULL, or the mirror planes that were found or could be
     int64_t dft_stride;        // the DFT takes the fields after every step that this divides
 
+    BlochWaves bloch;
+
     // Set between the two, for a run in several parts. model_free frees them, unless they have
     // become a back end.
     Parts *parts;
@@ -50,9 +52,10 @@ typedef struct {
     Cpml cpml;
     Sources sources;
     Monitors monitors;
-    Problem problem;         // what is stepped, in the indices of the media's part
     Problem whole;           // its currents, probes and DFT regions are those of the whole grid
-    Folding folding;         // how the first one's records give the second's
+    Problem folded;          // the same in the indices of the media's part
+    Folding folding;         // how its records give the whole's
+    Problem problem;         // what is stepped: the folded one, with Bloch sides as copies of it
     size_t first_pml_region; // as in Monitors, but among the stepped regions
 
     Pool pool; // owns all of the above
@@ -66,6 +69,11 @@ Status model_plan(const Scenario *scenario, Model *model, Report *report);
 // shared if they are the same.
 Status model_build(Model *model, const Model *earlier, Report *report);
 void model_free(Model *model);
+
+// The materials without the dispersion correction.
+static inline const Material *model_plain_materials(const Model *model) {
+    return model->correction.frequency > 0 ? model->correction.plain : model->scenario->materials;
+}
 
 // The steps that `time` or `steps` ask for, or 0 for `time = auto`.
 double planned_steps(const RunLength *run, double dt);

@@ -39,7 +39,7 @@ static Band strong_band(const Excitation *excitation) {
 
 static Band read_band(const Excitations *excitations, const Monitor *monitor) {
     Band band = {INFINITY, 0};
-    if (monitor->kind == MONITOR_RESONANCE) {
+    if (monitor->kind == MONITOR_RESONANCE || monitor->kind == MONITOR_BANDS) {
         band = monitor_band(excitations, monitor);
     }
     const size_t count = frequency_count(excitations, monitor);

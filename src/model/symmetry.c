@@ -98,6 +98,11 @@ static Candidate start_candidate(const Model *model, Axis axis) {
     Candidate candidate = {0};
     if (model->grid.boundary[axis][SIDE_LOW] != model->grid.boundary[axis][SIDE_HIGH]) {
         OBSTACLE(&candidate, "the 'boundary' differs between the two sides");
+    } else if (model->grid.bloch[axis]) {
+        OBSTACLE(&candidate, "the field's phase turns from one period to the next");
+    } else if (model->scenario->band_path.corner_count > 0) {
+        OBSTACLE(&candidate, "a plane would leave out the bands of the other parity");
+        candidate.kind = model->scenario->domain.symmetry[axis];
     } else {
         test_sources(model, axis, &candidate);
     }
@@ -295,6 +300,10 @@ Status symmetry_choose(Model *model, Report *report) {
 }
 
 Status symmetry_check_currents(Model *model, Report *report) {
+    if (model->scenario->band_path.corner_count > 0) {
+        return STATUS_OK; // its currents lie on the stepped side, and the planes supply their
+                          // images
+    }
     for (Axis axis = AXIS_X; axis < grid_axes(&model->grid); axis++) {
         const Source *source = NULL;
         if (model->grid.mirror[axis] != SYMMETRY_NONE &&

@@ -14,7 +14,8 @@ static bool fills_period(const Shape *shape, const Domain *domain, Axis axis) {
 void wave_axes_find_invariant(const Scenario *scenario, bool invariant[AXES_3D]) {
     const Domain *domain = &scenario->domain;
     for (Axis axis = AXIS_X; axis < domain_axes(domain); axis++) {
-        invariant[axis] = domain->boundary[axis][SIDE_LOW] == BOUNDARY_PERIODIC;
+        invariant[axis] =
+            domain->boundary[axis][SIDE_LOW] == BOUNDARY_PERIODIC && !domain->has_bloch[axis];
         for (size_t k = 0; k < scenario->source_count; k++) {
             invariant[axis] &= scenario->sources[k].kind == SOURCE_PLANE;
         }
@@ -27,7 +28,7 @@ void wave_axes_find_invariant(const Scenario *scenario, bool invariant[AXES_3D])
 // The longest wave that can vary along the axis.
 static double cutoff_wavelength(const Domain *domain, Axis axis) {
     const Boundary low = domain->boundary[axis][SIDE_LOW], high = domain->boundary[axis][SIDE_HIGH];
-    if (boundary_is_open(low) || boundary_is_open(high)) {
+    if (boundary_is_open(low) || boundary_is_open(high) || domain->has_bloch[axis]) {
         return INFINITY;
     }
     return domain->size[axis] * (low == BOUNDARY_PERIODIC ? 1 : low == high ? 2 : 4);

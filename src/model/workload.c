@@ -39,6 +39,9 @@ Workload workload_of(const Model *model, CostKind kind, Pool *pool) {
                              COSTS[kind].pole * load.poles + COSTS[kind].corner * load.corners);
     }
     const Surcharge *surcharges = pool_adopt(pool, list.items);
-    return (Workload){part.lattice, surcharges, surcharges ? list.count : 0,
-                      index_max(grid->layer[AXIS_X][SIDE_LOW] - part.stored.from[AXIS_X], 0)};
+    return (Workload){part.lattice,
+                      surcharges,
+                      surcharges ? list.count : 0,
+                      index_max(grid->layer[AXIS_X][SIDE_LOW] - part.stored.from[AXIS_X], 0),
+                      {grid->bloch[AXIS_X], grid->bloch[AXIS_Y], grid->bloch[AXIS_Z]}};
 }

@@ -56,6 +56,7 @@ Status face_sites_choose(const MonitorBuilder *builder, Pool *pool, Report *repo
     }
     const double all = count_sites(info->face_sites, faces);
     if (monitor->fully_sampled || monitor->kind == MONITOR_PORT || info->stack.has_guides ||
+        monitor->kind == MONITOR_DIFFRACTION || builder->sources->bloch->count > 0 ||
         builder->media->scenario->run.release == 1 ||
         all * SUMS_A_SITE * (double)(info->frequencies.count * sizeof(Phasor)) <= CHEAP_BYTES) {
         return STATUS_OK;

@@ -43,7 +43,7 @@ size_t frequency_count(const Excitations *excitations, const Monitor *monitor) {
     if (monitor->kind == MONITOR_RESONANCE) {
         return (size_t)monitor->count;
     }
-    if (monitor->kind == MONITOR_PROBE && by_default) {
+    if (monitor->kind == MONITOR_BANDS || (monitor->kind == MONITOR_PROBE && by_default)) {
         return 0;
     }
     if (monitor->frequencies.count > 0) {

@@ -2,6 +2,7 @@
 
 #include "core/constants.h"
 #include "grid/site.h"
+#include "monitors/band_probes.h"
 #include "monitors/face_sites.h"
 #include "monitors/frequencies.h"
 #include "monitors/map_points.h"
@@ -95,8 +96,9 @@ static Status add_regions(const MonitorBuilder *builder, DftRegions *regions, Re
     const MonitorKind kind = builder->monitor->kind;
     MonitorInfo *info = builder->info;
     info->first_region = regions->problem->dft_region_count;
-    if (kind == MONITOR_PROBE || kind == MONITOR_FIELD || kind == MONITOR_RESONANCE) {
-        TRY(kind != MONITOR_PROBE ? map_points_choose(builder, regions->pool, report) : STATUS_OK);
+    if (kind == MONITOR_FIELD || monitor_has_probe(builder->monitor)) {
+        const bool has_map = kind == MONITOR_FIELD || kind == MONITOR_RESONANCE;
+        TRY(has_map ? map_points_choose(builder, regions->pool, report) : STATUS_OK);
         for (Slot slot = SLOT_HX; slot < grid_slots(builder->media->grid); slot++) {
             add_point_region(builder, slot, regions);
         }
@@ -201,6 +203,9 @@ Status monitors_build(const Media *media, const Sources *sources, Pool *pool, Mo
         monitors->items = items;
         list_frequencies(scenario, sources->excitations, pool, items, monitors);
         add_probes(media, &sources->scaling, pool, items, &monitors->probe_sites, report);
+    }
+    if (sources->bloch->points) {
+        band_probes_add(media, sources->bloch, pool, monitors);
     }
     if (pool->failed) {
         return report_out_of_memory(report);

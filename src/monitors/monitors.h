@@ -12,6 +12,7 @@ typedef struct {
     size_t frequency_count;
     const DftWindow *windows; // one a frequency: its monitor's own, or none with an end
     ProbeSites probe_sites;
+    const uint32_t *probe_copies; // by probe site, as in core/bloch.h; NULL for all 0
     // Each sample has one DFT region on the PML's face and one at its back, for all frequencies. If
     // there is a resonance monitor, it has a probe site on the face too.
     PmlSamples pml;

@@ -23,7 +23,8 @@ typedef struct {
 } Traces;
 
 static inline bool monitor_has_probe(const Monitor *monitor) {
-    return monitor->kind == MONITOR_PROBE || monitor->kind == MONITOR_RESONANCE;
+    return monitor->kind == MONITOR_PROBE || monitor->kind == MONITOR_RESONANCE ||
+           monitor->kind == MONITOR_EMISSION;
 }
 
 // Appends the sites around a monitor's position, and writes one ProbeWeights a slot. Sets the

@@ -73,7 +73,7 @@ static double step_time(const Workload *workload, const Split *split, const Devi
     for (Axis axis = AXIS_X; axis < lattice_axes(&split->lattice); axis++) {
         const int parts = split->shape[axis];
         const CutPlaces places = cut_places(workload, axis);
-        if (parts > places.count + 1) {
+        if (parts > (workload->uncut[axis] ? 1 : places.count + 1)) {
             return INFINITY;
         }
         const int sides = parts == 1 ? 0 : parts > 2 || split->lattice.periodic[axis] ? 2 : 1;

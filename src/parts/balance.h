@@ -14,6 +14,7 @@ typedef struct {
     const Surcharge *surcharges;
     size_t surcharge_count;
     int64_t energy_start; // cuts along x lie whole groups of core/energy_sum.h from this index
+    bool uncut[AXES_3D];  // a part refreshes its own Bloch sides, so it holds their whole period
 } Workload;
 
 // Of a solid box, which may go on past a periodic side.

@@ -11,6 +11,22 @@ typedef struct {
 
 typedef void RowVisit(void *context, const RowPiece *piece);
 
+static int64_t source_index(const Crop *crop, Axis axis, int64_t index) {
+    return crop->bloch && crop->bloch->period[axis] > 0
+               ? bloch_index(crop->bloch, axis, index).index
+               : lattice_wrap(&crop->source->lattice, axis, index);
+}
+
+// The cells from one on that its row has in the same copy.
+static int64_t rest_of_row(const Crop *crop, int64_t i) {
+    const int64_t rest = crop->cells.to[AXIS_X] - i;
+    if (!crop->bloch || crop->bloch->period[AXIS_X] == 0) {
+        return rest;
+    }
+    const int64_t stride = bloch_stride(crop->bloch, AXIS_X);
+    return index_min(rest, stride - (i + crop->bloch->ghosts) % stride);
+}
+
 // In the order of site_compare.
 static void visit_rows(const Crop *crop, Slot slot, RowVisit *visit, void *context) {
     const Lattice *lattice = &crop->source->lattice;
@@ -19,11 +35,11 @@ static void visit_rows(const Crop *crop, Slot slot, RowVisit *visit, void *conte
         const Site site = site_in_box(cells, slot, at);
         int64_t source[AXES_3D] = {0}, local[AXES_3D] = {0};
         for (Axis axis = AXIS_X; axis < lattice_axes(lattice); axis++) {
-            source[axis] = lattice_wrap(lattice, axis, site_index(site, axis));
+            source[axis] = source_index(crop, axis, site_index(site, axis));
             local[axis] = site_index(site, axis) - cells->from[axis];
         }
         const int64_t length =
-            index_min(cells->to[AXIS_X] - site.i, lattice->count[AXIS_X] - source[AXIS_X]);
+            index_min(rest_of_row(crop, site.i), lattice->count[AXIS_X] - source[AXIS_X]);
         visit(context, &(RowPiece){site_at(slot, source), site_at(slot, local), (int32_t)length});
         at += length;
     }
@@ -182,10 +198,12 @@ static uint32_t crop_terms(const CouplingCrop *crop, size_t site, const Coupling
                            uint32_t count, CouplingTerm *terms) {
     uint32_t kept = 0;
     for (const CouplingTerm *term = given; term < given + count; term++) {
-        const CoupledSite *other = &crop->source->coupling.sites[crop->site_of_state[term->state]];
+        const size_t number = crop->site_of_state[term->state];
+        const CoupledSite *other = &crop->source->coupling.sites[number];
         const Site place = place_of_neighbour(crop, &crop->cropped[site], other->site);
         const size_t found = count_before(crop->cropped, crop->count, sizeof(CroppedSite), place);
-        if (found < crop->count && site_compare(crop->cropped[found].site, place) == 0) {
+        if (found < crop->count && site_compare(crop->cropped[found].site, place) == 0 &&
+            crop->cropped[found].source == number) {
             terms[kept++] = (CouplingTerm){term->weight, term->state - other->first_state +
                                                              crop->sites[found].first_state};
         }

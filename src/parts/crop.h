@@ -9,6 +9,9 @@
 typedef struct {
     const Problem *source;
     Box cells; // solid, in the source's indices; it may go on past a periodic side
+    // NULL, or the copies that the result holds. Along their axes, the cells are all of the
+    // result's.
+    const BlochCopies *bloch;
 } Crop;
 
 // The result's lattice must be set, to as many cells.

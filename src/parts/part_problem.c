@@ -190,7 +190,7 @@ static void map_coupled_states(const Share *share) {
     Stretches *stretches = &share->map->coupled;
     size_t count = 0, local = 0;
     const CroppedSite *sites =
-        crop_coupled_sites(&(Crop){share->whole, share->stored}, &count, share->pool);
+        crop_coupled_sites(&(Crop){share->whole, .cells = share->stored}, &count, share->pool);
     for (size_t n = 0; n < count; n++) {
         const Stretch own = {coupling->sites[sites[n].source].first_state, local,
                              coupled_state_count(coupling, sites[n].source)};
@@ -206,7 +206,7 @@ static void map_coupled_states(const Share *share) {
 
 Problem part_problem(const Problem *whole, const Split *split, int rank, PartMap *map, Pool *pool) {
     Problem own = {split_lattice(split, rank), .signal_count = whole->signal_count,
-                   .frequency_count = whole->frequency_count};
+                   .bloch = whole->bloch, .frequency_count = whole->frequency_count};
     const Share share = {whole, split, rank, split_stored(split, rank), &own, map, pool};
     for (Axis axis = AXIS_X; axis < lattice_axes(&own.lattice); axis++) {
         own.cpml[axis] = crop_cpml(&share, axis);

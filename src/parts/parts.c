@@ -155,10 +155,16 @@ static void take_ready(Parts *parts, const Calls *calls, PartsPlan *plan) {
 Status parts_load(Parts *parts, const Problem *whole, PartsPlan *plan, Backend **backend,
                   Report *report) {
     plan->split.halo = plan->split.steps + (whole->coupling.site_count > 0);
+    Box *owned = pool_allocate(&parts->pool, (size_t)plan->split.count, sizeof *owned);
+    for (int rank = 0; owned && rank < plan->split.count; rank++) {
+        owned[rank] = bloch_box(&whole->bloch, plan->split.owned[rank]);
+    }
     parts->whole = whole;
     parts->split = plan->split;
+    parts->split.lattice = whole->lattice;
+    parts->split.owned = owned;
     parts->maps = pool_allocate(&parts->pool, (size_t)plan->split.count, sizeof(PartMap));
-    Calls calls = {.pool.failed = !parts->maps};
+    Calls calls = {.pool.failed = !parts->maps || !owned};
     for (int rank = 0; rank < plan->split.count && !calls.pool.failed; rank++) {
         add_load(parts, plan, rank, &calls);
     }

@@ -17,6 +17,7 @@ void part_setup_arrays(BundleWalk *walk, const void *root) {
         BUNDLE_ARRAY(walk, cpml->scale[n % PHASE_COUNT], count);
         BUNDLE_ARRAY(walk, cpml->width[n % PHASE_COUNT], count);
     }
+    BUNDLE_ARRAY(walk, problem->bloch.waves, problem->bloch.wave_count);
     BUNDLE_ARRAY(walk, problem->currents, problem->current_count);
     BUNDLE_ARRAY(walk, problem->terms, problem->term_count);
     BUNDLE_ARRAY(walk, problem->probe_sites, problem->probe_site_count);
@@ -100,7 +101,8 @@ static Status load(Answer *answer) {
     }
     PartSetup *setup = bundle_unpack(kept, sizeof *setup, part_setup_arrays);
     const Box stored = split_stored(&setup->split, part->team->rank);
-    const Crop crop = {&part->window.problem, box_moved(stored, -1, part->window.origin)};
+    const Crop crop = {&part->window.problem, box_moved(stored, -1, part->window.origin),
+                       &setup->problem.bloch};
     part->problem = setup->problem;
     crop_coefficients(&crop, &part->pool, &part->problem);
     crop_poles(&crop, &part->pool, &part->problem);

@@ -82,7 +82,7 @@ static void summarise_sites(const Crop *owned, const DiagonalSite *diagonals, Po
 static Bundle summarise(const Media *media, const Problem *window, const ShapeFindings *findings,
                         Pool *reply_pool) {
     Pool pool = {0};
-    const Crop owned = {window, box_moved(media->part.owned, -1, media->part.stored.from)};
+    const Crop owned = {window, .cells = box_moved(media->part.owned, -1, media->part.stored.from)};
     MediaSummary summary = {.findings = findings, .shape_count = media->scenario->shape_count};
     for (int n = 0; n < COEFFICIENT_KINDS * SLOTS_3D; n++) {
         const Real *array = media_array(window, (Coefficient)(n / SLOTS_3D), (Slot)(n % SLOTS_3D));

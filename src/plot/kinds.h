@@ -35,6 +35,10 @@ static inline size_t spread_evenly(size_t index, size_t shown, size_t count) {
 void plot_probe(const Figure *figure, const Result *result);
 bool plot_spectrum(const Figure *figure, const Result *result);
 bool plot_resonances(const Figure *figure, const Result *result);
+// orders.c
+bool plot_orders(const Figure *figure, const Result *result);
+// band_diagram.c
+void plot_bands(const Figure *figure, const Result *result, const Scenario *scenario);
 // polar.c
 void plot_far_field(const Figure *figure, const Result *result);
 // map.c

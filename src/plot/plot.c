@@ -15,6 +15,9 @@ static const char *const SUBJECTS[] = {
     [RESULT_FARFIELD] = "Far field",
     [RESULT_PORT] = "S-parameter",
     [RESULT_RESONANCE] = "Resonances",
+    [RESULT_DIFFRACTION] = "Diffraction orders",
+    [RESULT_BANDS] = "Band diagram",
+    [RESULT_EMISSION] = "Emission",
 };
 
 static bool draw_resonances(const Figure *figure, const Result *result, const Scenario *scenario,
@@ -36,7 +39,9 @@ static bool draw_kind(const Figure *figure, const Result *result, const Scenario
     if (result->row_count == 0) {
         canvas_text(figure->canvas, box.x + box.width / 2, box.y + box.height / 2,
                     figure_text(figure, ALIGN_CENTER),
-                    result->kind == RESULT_RESONANCE ? "No resonance found" : "No samples");
+                    result->kind == RESULT_RESONANCE || result->kind == RESULT_BANDS
+                        ? "No resonance found"
+                        : "No samples");
         return true;
     }
     switch (result->kind) {
@@ -50,6 +55,11 @@ static bool draw_kind(const Figure *figure, const Result *result, const Scenario
         return plot_maps(figure, result, scenario, grid);
     case RESULT_RESONANCE:
         return draw_resonances(figure, result, scenario, grid);
+    case RESULT_DIFFRACTION:
+        return plot_orders(figure, result);
+    case RESULT_BANDS:
+        plot_bands(figure, result, scenario);
+        return true;
     default:
         return plot_spectrum(figure, result);
     }

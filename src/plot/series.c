@@ -151,7 +151,7 @@ static void draw_spectrum(const Figure *figure, const Result *result) {
         draw_transmission(figure, result, x);
         return;
     }
-    Chart chart = chart_of(result, x, first, result->kind == RESULT_FLUX ? 1 : 3);
+    Chart chart = chart_of(result, x, first, result->kind == RESULT_SCATTERING ? 3 : 1);
     chart.y_axis.covers = &ZERO;
     if (result->kind == RESULT_SCATTERING) {
         chart.y_axis.label = strcmp(first->unit, "m") == 0 ? "Width" : "Cross-section";

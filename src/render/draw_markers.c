@@ -224,6 +224,8 @@ static void draw_source(const Drawing *drawing, const Source *source, const char
     case SOURCE_PLANE:
         draw_plane_wave(drawing, source, marker);
         break;
+    case SOURCE_BANDS:
+        break;
     }
 }
 

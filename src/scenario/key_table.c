@@ -41,7 +41,8 @@ static const Measure POSITIVE = {DIMENSION_OTHER, 1e-30, 1e30, false};
 #define NOT_MEDIA .effect = AFFECTS_FIELDS
 #define NOT_FIELDS .effect = AFFECTS_RESULTS
 #define NOT_PHYSICS .effect = AFFECTS_NOTHING
-#define SPECTRAL "probe field flux transmission scattering farfield port"
+#define PLACED "rectangle circle ellipse ring polygon image sphere"
+#define SPECTRAL "probe field flux transmission scattering farfield port diffraction emission"
 
 // clang-format off
 static const Key DOMAIN_KEYS[] = {
@@ -76,6 +77,8 @@ static const Key DOMAIN_KEYS[] = {
      .help = "Replaces `boundary` on both y sides, or at the bottom and then the top"},
     {"boundary_z", BOUNDARIES, .most = 2,
      .help = "3-D: replaces `boundary` on both z sides, or on the low and then the high one"},
+    {"bloch", NUMBER(-1e3, 1e3), PER_AXIS, NOT_MEDIA,
+     .help = "The wave vector along periodic axes, in units of 2π / period: by default 0"},
     {"pml_cells", WHOLE(1, 1000), .fallback = "16",
      .help = "The thickness of the PML, and the least thickness of an absorber"},
     {"smoothing", CHOICE("off", "on", "diagonal"), .fallback = "on",
@@ -134,9 +137,10 @@ static const Key SHAPE_KEYS[] = {
                     "layer"),
      .required = true, .help = "`box` and `cylinder` are other names for the first two"},
     {"material", .kind = VALUE_MATERIAL, .required = true, .help = "What it is made of"},
-    {"center", VECTOR(COORDINATE), .fallback = "0, 0",
+    {"center", PLACED, VECTOR(COORDINATE), .fallback = "0, 0",
      .help = "Its centre; a polygon's points count from here"},
-    {"angle", ONE(ANGLE), .fallback = "0", .help = "Turns it anticlockwise about its centre, around z"},
+    {"angle", PLACED, ONE(ANGLE), .fallback = "0",
+     .help = "Turns it anticlockwise about its centre, around z"},
     {"repeat", WHOLE(1, LIMIT_COPIES), PER_AXIS, .fallback = "1, 1", .needs = "pitch",
      .help = "The number of copies along x and y, and in 3-D optionally z"},
     {"pitch", VECTOR(COORDINATE), .needs = "repeat",
@@ -229,7 +233,8 @@ static const Key SOURCE_KEYS[] = {
 
 static const Key MONITOR_KEYS[] = {
     {"type", CHOICE("probe", "field", "flux", "transmission", "scattering", "farfield", "port",
-                    "resonance"), .required = true, NOT_MEDIA,
+                    "resonance", "diffraction", "bands", "emission"),
+     .required = true, NOT_MEDIA,
      .help = "What it measures; ports are 2-D only"},
     {"frequencies", SPECTRAL, ONE(FREQUENCY), .most = LIMIT_FREQUENCIES, .instead_of = "band count",
      NOT_MEDIA,
@@ -237,9 +242,13 @@ static const Key MONITOR_KEYS[] = {
     {"frequency", SPECTRAL, ONE(FREQUENCY), .instead_of = "frequencies band count", NOT_MEDIA,
      .help = "The one frequency to measure at"},
     {"band", PAIR(FREQUENCY), NOT_MEDIA,
-     .help = "The band to measure over: by default the sources'"},
+     .help = "The band to measure over: by default the sources'; `bands` needs it"},
     {"count", SPECTRAL, WHOLE(1, LIMIT_FREQUENCIES), NOT_MEDIA,
      .help = "How many evenly spaced frequencies: by default 101, or 1 for a field"},
+    {"path", "bands", .kind = VALUE_TEXT, .required = true,
+     .help = "Corners of the Brillouin zone, among `G`, `X`, `Y`, `Z`, `M`, `R` and `K`"},
+    {"count", "bands", WHOLE(1, 200), .fallback = "8", NOT_MEDIA,
+     .help = "The points on each leg of the path, with its start"},
     {"position", "probe resonance", VECTOR(COORDINATE), .required = true, NOT_MEDIA,
      .help = "Where it is"},
     {"size", "field", VECTOR(LENGTH_OR_0), NOT_MEDIA,

@@ -19,6 +19,7 @@ enum {
     LIMIT_ALL_TABLE_ROWS = 10000000,
     LIMIT_PIXELS = 100000000, // of all images together
     LIMIT_FREQUENCIES = 100000,
+    LIMIT_BLOCH_WAVES = 2000, // that one run steps together
     LIMIT_FRAMES = 100000,
     LIMIT_RUNS = 10000,   // of a sweep
     LIMIT_MISTAKES = 100, // reading stops after this many

@@ -66,6 +66,18 @@ static void read_profiles(Form *form, Monitor *monitor) {
     monitor->count = form_word(form, "profiles") != 0 ? monitor->count : 0;
 }
 
+static void read_emission(const Scenario *scenario, Form *form, Monitor *monitor) {
+    if (scenario->source_count != 1 || scenario->sources[0].kind != SOURCE_POINT ||
+        scenario->sources[0].amplitude == 0) {
+        form_refuse(form, "type",
+                    "it needs one point source, whose amplitude is not 0, as the only source; "
+                    "measure the power of others "
+                    "with type = flux");
+    } else {
+        memcpy(monitor->position, scenario->sources[0].position, sizeof monitor->position);
+    }
+}
+
 void read_monitor(Reader *reader, Form *form) {
     Scenario *scenario = reader->scenario;
     const Value *listed =
@@ -104,6 +116,11 @@ void read_monitor(Reader *reader, Form *form) {
     }
     if (monitor->band.low > 0 && monitor->band.low == monitor->band.high) {
         form_refuse(form, "band", "its ends must differ");
+    }
+    if (monitor->kind == MONITOR_BANDS) {
+        read_bands(reader, form, monitor);
+    } else if (monitor->kind == MONITOR_EMISSION) {
+        read_emission(scenario, form, monitor);
     }
     form_means(form, "band", HASH_OF(monitor->band.low, monitor->band.high));
     form_means(form, "frequencies frequency", hash_numbers(0, monitor->frequencies));

@@ -70,6 +70,18 @@ static void read_boundaries(Form *form, const char *key, Boundary sides[SIDE_COU
     form_means(form, key, HASH_OF(sides[SIDE_LOW], sides[SIDE_HIGH]));
 }
 
+static void read_bloch(const Reader *reader, Form *form, Domain *domain) {
+    reader_vector(reader, form, "bloch", domain->bloch);
+    for (Axis axis = AXIS_X; axis < AXES_3D && form->sound; axis++) {
+        if (domain->bloch[axis] != 0 && domain->boundary[axis][SIDE_LOW] != BOUNDARY_PERIODIC) {
+            form_refuse(form, "bloch",
+                        "the sides along %c are not periodic; give 0 there, or set 'boundary_%c = "
+                        "periodic'",
+                        "xyz"[axis], "xyz"[axis]);
+        }
+    }
+}
+
 void read_domain(Reader *reader, Form *form) {
     Domain *domain = &reader->scenario->domain;
     *domain = (Domain){.section = form_section(form, &reader->scenario->pool),
@@ -101,6 +113,7 @@ void read_domain(Reader *reader, Form *form) {
         domain->polarization = POLARIZATION_BOTH;
         read_boundaries(form, "boundary_z", domain->boundary[AXIS_Z]);
     }
+    read_bloch(reader, form, domain);
 }
 
 void read_run(Reader *reader, Form *form) {

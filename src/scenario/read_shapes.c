@@ -37,10 +37,7 @@ static void read_layer(const Reader *reader, Form *form, Shape *shape) {
     const double high = ends ? to : fmax(middle, from) + reach;
     shape->center[normal] = (low + high) / 2;
     shape->size[normal] = fabs(high - low);
-    if (form_has(form, "center") || form_has(form, "angle")) {
-        form_refuse(form, form_has(form, "center") ? "center" : "angle",
-                    "a layer is placed by 'axis', 'from' and 'to' alone");
-    } else if (normal == AXIS_Z && reader->axes == AXES_2D) {
+    if (normal == AXIS_Z && reader->axes == AXES_2D) {
         reader_only_3d(reader, form, "axis");
     } else if (form->sound && (low == high || !(begins || ends))) {
         form_refuse(form, "to", "needs 'from', 'to' or both, which must differ");

@@ -128,10 +128,7 @@ static void read_travel(const Reader *reader, Form *form, Source *source) {
 }
 
 static bool travels_along(const Source *source, Component component) {
-    const double level = cos(source->elevation);
-    const double travel[AXES_3D] = {level * cos(source->angle), level * sin(source->angle),
-                                    sin(source->elevation)};
-    return fabs(travel[component % AXES_3D]) > 1 - 1e-12;
+    return fabs(source_direction(source, (Axis)(component % AXES_3D))) > 1 - 1e-12;
 }
 
 static void read_plane(const Reader *reader, Form *form, Source *source) {

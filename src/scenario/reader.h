@@ -48,6 +48,10 @@ void read_shape(Reader *reader, Form *form);
 void read_refine(Reader *reader, Form *form);
 void read_source(Reader *reader, Form *form);
 void read_monitor(Reader *reader, Form *form);
+// The keys of a bands monitor, and the source that it brings.
+void read_bands(Reader *reader, Form *form, const Monitor *monitor);
+// Finds the axes whose period turns the phase, once the sources and the monitors are read.
+void read_bloch_sides(Reader *reader);
 void read_view(Reader *reader, Form *form);
 void read_output(Reader *reader, Form *form);
 void read_sweep(Reader *reader, Form *form);

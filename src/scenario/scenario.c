@@ -41,7 +41,7 @@ static void read_sections(Reader *reader) {
     const size_t *counts = reader->document.counts;
     scenario->shapes = pool_allocate(&scenario->pool, counts[SECTION_SHAPE], sizeof(Shape));
     scenario->refines = pool_allocate(&scenario->pool, counts[SECTION_REFINE], sizeof(Refine));
-    scenario->sources = pool_allocate(&scenario->pool, counts[SECTION_SOURCE], sizeof(Source));
+    scenario->sources = pool_allocate(&scenario->pool, counts[SECTION_SOURCE] + 1, sizeof(Source));
     scenario->monitors = pool_allocate(&scenario->pool, counts[SECTION_MONITOR], sizeof(Monitor));
     if (scenario->pool.failed) {
         return;
@@ -54,6 +54,7 @@ static void read_sections(Reader *reader) {
     read_each(reader, SECTION_REFINE, read_refine);
     read_each(reader, SECTION_SOURCE, read_source);
     read_each(reader, SECTION_MONITOR, read_monitor);
+    read_bloch_sides(reader);
     read_one(reader, SECTION_VIEW, read_view);
     read_one(reader, SECTION_OUTPUT, read_output);
     read_each(reader, SECTION_SWEEP, read_sweep);

@@ -2,6 +2,7 @@
 // A third length in the domain's size makes a scenario 3-D. In 2-D, every length along z is 0.
 #pragma once
 
+#include <math.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -59,6 +60,8 @@ typedef struct {
     Polarization polarization; // POLARIZATION_BOTH in 3-D
     size_t background;         // index into materials
     Boundary boundary[AXES_3D][SIDE_COUNT];
+    double bloch[AXES_3D];   // as given, in units of 2π / period
+    bool has_bloch[AXES_3D]; // whether that, a slanted wave or a band path turns the field's phase
     int64_t pml_cells;
     Smoothing
         smoothing; // SMOOTHING_DIAGONAL at most, and no correction, with the methods of release 1
@@ -69,6 +72,10 @@ typedef struct {
 // The end of a loop over the domain's axes.
 static inline Axis domain_axes(const Domain *domain) {
     return domain->polarization == POLARIZATION_BOTH ? AXES_3D : AXES_2D;
+}
+
+static inline bool domain_has_bloch(const Domain *domain) {
+    return domain->has_bloch[AXIS_X] || domain->has_bloch[AXIS_Y] || domain->has_bloch[AXIS_Z];
 }
 
 enum { CURRENT_RELEASE = 2 };
@@ -172,6 +179,7 @@ typedef struct {
     double time_unit, value_unit;
     double delay, phase;
     bool in_wavelengths; // as its band or frequency was typed
+    bool drives_bloch;   // its analytic signal must then hold no negative frequencies
 } Waveform;
 
 typedef struct {
@@ -179,7 +187,15 @@ typedef struct {
     int sign; // 1 or -1
 } Direction;
 
-typedef enum { SOURCE_POINT, SOURCE_LINE, SOURCE_PLANE, SOURCE_BEAM, SOURCE_MODE } SourceKind;
+// A bands monitor brings the last kind, which has its section.
+typedef enum {
+    SOURCE_POINT,
+    SOURCE_LINE,
+    SOURCE_PLANE,
+    SOURCE_BEAM,
+    SOURCE_MODE,
+    SOURCE_BANDS
+} SourceKind;
 
 typedef struct {
     Section section;
@@ -200,6 +216,12 @@ typedef struct {
     int64_t mode;
 } Source;
 
+// Of a plane wave or a beam: one part of the unit vector along which it travels.
+static inline double source_direction(const Source *source, Axis axis) {
+    const double level = axis == AXIS_X ? cos(source->angle) : sin(source->angle);
+    return axis == AXIS_Z ? sin(source->elevation) : cos(source->elevation) * level;
+}
+
 typedef enum {
     MONITOR_PROBE,
     MONITOR_FIELD,
@@ -208,7 +230,10 @@ typedef enum {
     MONITOR_SCATTERING,
     MONITOR_FARFIELD,
     MONITOR_PORT,
-    MONITOR_RESONANCE
+    MONITOR_RESONANCE,
+    MONITOR_DIFFRACTION,
+    MONITOR_BANDS,
+    MONITOR_EMISSION
 } MonitorKind;
 
 typedef struct {
@@ -232,6 +257,19 @@ typedef struct {
     Axis cut_normal;     // far field: its angles run from one slice_axis of this towards the other
     Component component; // resonance
 } Monitor;
+
+typedef struct {
+    char letter;       // G for the zone's centre
+    double k[AXES_3D]; // in units of 2π / period
+} ZoneCorner;
+
+// The wave vectors of a band diagram.
+typedef struct {
+    const ZoneCorner *corners;
+    size_t corner_count; // 0 without a bands monitor
+    size_t leg_points;   // on each leg, with its start
+    bool is_hexagonal;   // the domain then holds two primitive cells
+} BandPath;
 
 // The first six are the Components.
 typedef enum {
@@ -323,6 +361,7 @@ typedef struct {
     View view;
     Output output;
     Sweep sweep;
+    BandPath band_path;
     Parameter *parameters;
     Material *materials; // those that the domain or a shape uses
     Shape *shapes;       // a later one covers an earlier one

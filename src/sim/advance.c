@@ -67,6 +67,10 @@ static Box stepped_energy_box(const Model *model) {
         box.from[axis] = index_max(box.from[axis] - stored->from[axis], 0);
         box.to[axis] = index_min(box.to[axis], stored->to[axis]) - stored->from[axis];
     }
+    const BlochCopies *bloch = &model->problem.bloch;
+    if (bloch->wave_count > 1) {
+        box.to[bloch->axis] = bloch_count(bloch, bloch->axis);
+    }
     return box;
 }
 

@@ -56,6 +56,7 @@ Status batch_prepare(Simulation *simulation, int64_t steps, Batch *batch, Report
     Model *model = &simulation->model;
     const size_t recorded = recorded_values(simulation, steps);
     *batch = (Batch){.steps = steps,
+                     .steps_before = simulation->progress.step,
                      .signals = simulation->signals,
                      .traces = simulation->unrecorded_traces,
                      .dft_stride = model->dft_stride};

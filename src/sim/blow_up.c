@@ -35,7 +35,13 @@ static Status search_slab(void *context, const StateSlab *slab, Report *report) 
     TRY(state_read_slab(search->simulation, slab, report));
     for (size_t cell = 0; cell < slab->stored.count; cell++) {
         const Media *media = &search->simulation->model.media;
-        const Site site = site_in_box(&slab->cells.box, slab->cells.slot, (int64_t)cell);
+        Site site = site_in_box(&slab->cells.box, slab->cells.slot, (int64_t)cell);
+        for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+            const int64_t index = site_index(site, axis);
+            site = site_moved(
+                site, axis,
+                bloch_index(&search->simulation->model.problem.bloch, axis, index).index - index);
+        }
         search_site(media, part_global_site(&media->part, site), slab->values[cell], search);
     }
     return STATUS_OK;

@@ -94,6 +94,9 @@ static Status open_gpu(const Model *model, DeviceChoice *device, Backend **backe
 
 Status device_open(Model *model, const SimulationOptions *options, DeviceChoice *device,
                    Backend **backend, Report *report) {
+    if (device->options.depth == 0) {
+        device->options.depth = model->problem.bloch.interval;
+    }
     if (model->parts) {
         return split_devices_open(model, device, backend, report);
     }

@@ -40,7 +40,8 @@ bool simulations_share_cells(const Simulation *a, const Simulation *b) {
 }
 
 bool simulation_can_transfer_fields(const Simulation *from, const Simulation *to) {
-    return !to->spans_ranks && simulations_share_cells(from, to) && !is_in_mid_pulse(from, from) &&
+    return !to->spans_ranks && from->model.bloch.count + to->model.bloch.count == 0 &&
+           simulations_share_cells(from, to) && !is_in_mid_pulse(from, from) &&
            !is_in_mid_pulse(from, to);
 }
 

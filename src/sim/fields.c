@@ -77,7 +77,11 @@ static Status read_weighted(Simulation *simulation, const PointWeights *point, d
     for (int k = 0; k < point->count; k++) {
         const Site site = point->sites[k];
         Real field = 0;
-        const Box cell = {{site.i, site.j, site.k}, {site.i + 1, site.j + 1, site.k + 1}};
+        Box cell;
+        for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+            cell.from[axis] = bloch_place(&model->problem.bloch, axis, 0, site_index(site, axis));
+            cell.to[axis] = cell.from[axis] + 1;
+        }
         TRY(fields_read_box(simulation, site.slot, cell, &field, report));
         const double unit = scaling_field(&model->sources.scaling, &model->grid, site);
         *value += point->weights[k] * (unit * field);

@@ -129,7 +129,12 @@ Explanation memory_remedy(const Model *model, Footprint footprint, MemoryBudget 
     snprintf(advice, sizeof advice, "%s",
              graded ? "ask for larger cells there, or use a smaller 'size'"
                     : "use a larger 'cell' or a smaller 'size'");
-    if (monitors > needed / 2) {
+    if (model->bloch.count > 1) {
+        snprintf(
+            advice, sizeof advice,
+            "it steps %zu Bloch runs together, so lower the monitors' 'count', or use larger cells",
+            model->bloch.count);
+    } else if (monitors > needed / 2) {
         snprintf(advice, sizeof advice,
                  "the monitors take %s of it, so give them fewer frequencies, a smaller 'size' or "
                  "a shorter 'time'",

@@ -247,20 +247,21 @@ SimulationStatus simulation_status(const Simulation *simulation) {
     const DeviceChoice *device = &simulation->device;
     const Backend *backend = simulation->backend;
     const bool stopped = simulation->stopped_by != STOP_NOT_YET;
-    return (SimulationStatus){.device = device->calls == &cuda_backend ? "gpu" : "cpu",
-                              .device_name = device->info.name,
-                              .kernels = device->options.kernels,
-                              .steps_per_pass = backend ? backend->steps_per_pass : 0,
-                              .bytes = backend ? backend->bytes : estimated_bytes(simulation),
-                              .parts = (int)index_max(simulation->model.split.count, 1),
-                              .step = simulation->progress.step,
-                              .planned_steps = simulation->rule.automatic ? simulation->stop_step
-                                                                          : simulation->rule.end,
-                              .stop_step = simulation->stop_step,
-                              .stopped_by = simulation->stopped_by,
-                              .progress = stopped ? 1 : share_done(simulation),
-                              .stepping_seconds = simulation->progress.stepping_seconds,
-                              .period = 1 / simulation->model.excitations.main_frequency};
+    return (SimulationStatus){
+        .device = device->calls == &cuda_backend ? "gpu" : "cpu",
+        .device_name = device->info.name,
+        .kernels = device->options.kernels,
+        .steps_per_pass = backend ? backend->steps_per_pass : 0,
+        .bytes = backend ? backend->bytes : estimated_bytes(simulation),
+        .parts = (int)index_max(simulation->model.split.count, 1),
+        .copies = (int)index_max(2 * (int64_t)simulation->model.bloch.count, 1),
+        .step = simulation->progress.step,
+        .planned_steps = simulation->rule.automatic ? simulation->stop_step : simulation->rule.end,
+        .stop_step = simulation->stop_step,
+        .stopped_by = simulation->stopped_by,
+        .progress = stopped ? 1 : share_done(simulation),
+        .stepping_seconds = simulation->progress.stepping_seconds,
+        .period = 1 / simulation->model.excitations.main_frequency};
 }
 
 const char *const STOP_REASON_NAMES[] = {[STOP_NOT_YET] = "running",
@@ -338,7 +339,7 @@ Status simulation_record(Simulation *simulation, Record *record, Report *report)
     TRY(prefer_open_window(simulation, record, report));
     if (simulation->whole_sums) {
         const Model *model = &simulation->model;
-        unfold_sums(model->folding.regions, &model->whole, &model->problem, record->sums,
+        unfold_sums(model->folding.regions, &model->whole, &model->folded, record->sums,
                     simulation->whole_sums, simulation->disk);
         record->sums = simulation->whole_sums;
     }

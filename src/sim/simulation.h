@@ -67,6 +67,7 @@ typedef struct {
     int steps_per_pass;
     size_t bytes; // of all parts
     int parts;
+    int copies;            // of the grid: two for each Bloch wave vector, or else one
     int64_t step;          // goes on counting after the stop
     int64_t planned_steps; // 0 while `time = auto` has not stopped
     int64_t stop_step;

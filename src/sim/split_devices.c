@@ -111,8 +111,11 @@ static Status place(Placement *placement, bool on_gpu, Demand *tightest, Report 
         return model->pool.failed
                    ? report_out_of_memory(report)
                    : report_error(report, section_origin(&model->scenario->domain.section, "size"),
-                                  "%s are too few to cut into %d parts; use fewer %s",
+                                  "%s are too few to cut into %d parts%s; use fewer %s",
                                   memory_grid_text(&model->grid).text, count,
+                                  model->bloch.count > 0
+                                      ? ", since no cut crosses an axis with Bloch sides"
+                                      : "",
                                   shares_process(placement) ? "parts" : "ranks");
     }
     placement->on_gpu = on_gpu;

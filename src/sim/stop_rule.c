@@ -26,7 +26,7 @@ typedef struct {
 } Duration;
 
 static const Duration LONGEST_RUN = {20000, 200};
-static const Duration RING_DOWN = {300, 10};
+static const Duration RING_DOWN = {300, 10}, BANDS_RING_DOWN = {70, 10};
 static const Duration LONGEST_WAIT = {100, 20};
 static const Duration EPOCH = {500, 10};
 
@@ -121,8 +121,10 @@ static void plan_end(const Model *model, StopRule *rule) {
         rule->end = rule->arrived + steps_of(model, rule->sealed ? RING_DOWN : LONGEST_RUN);
         rule->epoch = steps_of(model, EPOCH);
     }
-    const int64_t rung_down = rule->arrived + steps_of(model, RING_DOWN);
-    if (needs_only_ring_down(model) && rung_down <= rule->end) {
+    const bool finds_bands = model->bloch.points != NULL;
+    const int64_t rung_down =
+        rule->arrived + steps_of(model, finds_bands ? BANDS_RING_DOWN : RING_DOWN);
+    if ((finds_bands || needs_only_ring_down(model)) && rung_down <= rule->end) {
         rule->end = rung_down;
         rule->reason_at_end = STOP_RING_DOWN;
     }

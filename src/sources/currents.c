@@ -6,9 +6,6 @@
 #include "core/sort.h"
 #include "grid/site.h"
 
-// An excitation's signals: its real and imaginary part, at the time at which each phase needs it.
-enum { SIGNAL_H_REAL, SIGNAL_H_IMAGINARY, SIGNAL_E_REAL, SIGNAL_E_IMAGINARY, EXCITATION_SIGNALS };
-
 uint32_t currents_add_generator(Currents *currents, SignalGenerator generator) {
     const size_t first = currents->signal_count;
     currents->signal_count += generator.signal_count;
@@ -55,7 +52,22 @@ void currents_add(Currents *currents, Site site, double density, uint32_t signal
     }
 }
 
+// By how much the field at a site leads that at its image within the period, in radians.
+static double bloch_lead(const Currents *currents, Site site, uint32_t signal) {
+    const Grid *grid = currents->media->grid;
+    int64_t periods[AXES_3D] = {0};
+    for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
+        const int64_t index = site_index(site, axis);
+        periods[axis] = (index - grid_wrap(grid, axis, index)) / grid->cells[axis];
+    }
+    return bloch_turn(&currents->bloch->phases[bloch_wave_of_signal(currents->bloch, signal)],
+                      periods);
+}
+
 void currents_add_phasor(Currents *currents, Site site, double complex phasor, uint32_t signals) {
+    if (currents->bloch && currents->bloch->count > 0) {
+        phasor *= cexp(-I * bloch_lead(currents, site, signals));
+    }
     const bool on_e = slot_phase(site.slot) == PHASE_E;
     currents_add(currents, site, creal(phasor), signals + (on_e ? SIGNAL_E_REAL : SIGNAL_H_REAL));
     currents_add(currents, site, -cimag(phasor),

@@ -3,8 +3,17 @@
 #pragma once
 
 #include "media/media_response.h"
+#include "sources/bloch_waves.h"
 #include "sources/signals.h"
 #include "sources/waveform.h"
+
+// An excitation's signals: its real and imaginary part, at the time at which each phase needs it.
+enum { SIGNAL_H_REAL, SIGNAL_H_IMAGINARY, SIGNAL_E_REAL, SIGNAL_E_IMAGINARY, EXCITATION_SIGNALS };
+
+// Between Bloch sides all signals are those of excitations.
+static inline size_t bloch_wave_of_signal(const BlochWaves *waves, uint32_t signal) {
+    return waves->count > 1 ? signal / EXCITATION_SIGNALS : 0;
+}
 
 typedef struct {
     Site site;
@@ -12,12 +21,13 @@ typedef struct {
     double weight;
 } Injection;
 
-// It starts zeroed, but for its first three members. If memory runs out, the pool's `failed` is
+// It starts zeroed, but for its first four members. If memory runs out, the pool's `failed` is
 // set, so the calls below need no checks.
 typedef struct {
     const Media *media;
     Scaling scaling; // from scaling_of
     Pool *pool;
+    const BlochWaves *bloch;
     LIST(Injection) injections;
     LIST(SignalGenerator) generators;
     size_t signal_count, state_count;
@@ -31,7 +41,8 @@ uint32_t currents_add_excitation(Currents *currents, const Excitation *excitatio
 // Adds a current density of `density` x signal: J in A/m² on an electric slot, M in V/m² on a
 // magnetic one. The site wraps around periodic sides, and is dropped where no current can flow.
 void currents_add(Currents *currents, Site site, double density, uint32_t signal);
-// Adds the density Re(phasor x analytic signal), given what currents_add_excitation returned.
+// Adds the density Re(phasor x analytic signal), given what currents_add_excitation returned. It
+// alone may drive Bloch sides.
 void currents_add_phasor(Currents *currents, Site site, double complex phasor, uint32_t signals);
 
 // Takes over the injections that one thread has gathered, with a pool of its own. Their order does

@@ -8,6 +8,7 @@
 #include "sources/box_faces.h"
 #include "sources/graded_incident.h"
 #include "sources/incident_line.h"
+#include "sources/slanted_wave.h"
 #include "sources/stack_incident.h"
 #include "sources/stack_search.h"
 
@@ -105,26 +106,24 @@ static Status bound_axis(const Grid *grid, const Source *source, Axis axis, Plan
     return STATUS_OK;
 }
 
-static Status report_slant(const Grid *grid, const Source *source, Axis axis, Report *report) {
+static Status report_slant(const Source *source, Axis axis, Report *report) {
     const Section *section = &source->section;
     const char *key = section_has(section, "direction") ? "direction"
                       : axis == AXIS_Z                  ? "elevation"
                                                         : "angle";
-    const char *remedy = grid_is_3d(grid) ? "a 'direction' along another axis"
-                         : axis == AXIS_X ? "'angle' = 90 or 270"
-                                          : "'angle' = 0 or 180";
     return report_error(report, section_origin(section, key),
-                        "source '%s' cannot cross the periodic sides along %c; between them a "
-                        "plane wave has %s, and the other sides are not periodic",
-                        section->name, "xyz"[axis], remedy);
+                        "source '%s' cannot cross the periodic sides along %c, unless it enters "
+                        "through the one axis that is not periodic; change its '%s', or the "
+                        "'boundary'",
+                        section->name, "xyz"[axis], key);
 }
 
 static Status place_box(const Grid *grid, const Source *source, PlaneWave *wave, Report *report) {
     const Box domain = nodes_of_domain(grid);
     wave->box = domain;
     for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
-        if (grid_is_periodic(grid, axis) && wave->direction[axis] != 0) {
-            return report_slant(grid, source, axis, report);
+        if (grid_is_periodic(grid, axis) && wave->direction[axis] != 0 && !grid->bloch[axis]) {
+            return report_slant(source, axis, report);
         }
         if (fills_axis(grid, source, wave, axis)) {
             continue;
@@ -136,6 +135,19 @@ static Status place_box(const Grid *grid, const Source *source, PlaneWave *wave,
             wave->face[axis][forward ? SIDE_HIGH : SIDE_LOW] = false;
             wave->box.from[axis] = forward ? wave->box.from[axis] : domain.from[axis];
             wave->box.to[axis] = forward ? domain.to[axis] : wave->box.to[axis];
+        }
+    }
+    return STATUS_OK;
+}
+
+static Status check_one_way_in(const PlaneWave *wave, const Source *source, Report *report) {
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+        if (wave->direction[axis] == 0 && wave->face[axis][SIDE_LOW]) {
+            return report_error(
+                report, section_origin(&source->section, "angle"),
+                "source '%s' crosses periodic sides at a slant, so it must fill the "
+                "domain along %c as well; set 'boundary_%c = periodic'",
+                source->section.name, "xyz"[axis], "xyz"[axis]);
         }
     }
     return STATUS_OK;
@@ -199,7 +211,7 @@ static void note_unlit_wall(const Grid *grid, const Source *source, const PlaneW
 static Status add_currents(SourceBuilder *builder, PlaneWave *wave, TfsfPairs *pairs,
                            Report *report) {
     const Source *source = builder->source;
-    if (!adopt_stack(builder->media, wave, pairs)) {
+    if (wave->bloch->count == 0 && !adopt_stack(builder->media, wave, pairs)) {
         return report_out_of_memory(report);
     }
     note_unlit_wall(builder->media->grid, source, wave, report);
@@ -211,6 +223,10 @@ static Status add_currents(SourceBuilder *builder, PlaneWave *wave, TfsfPairs *p
         return report_out_of_memory(report);
     }
     TRY(box_faces_check(builder, wave, pairs, report));
+    if (wave->bloch->count > 0) {
+        slanted_wave_add(builder, wave, pairs);
+        return STATUS_OK;
+    }
     if (crosses_grading(wave)) {
         return graded_incident_add(builder, wave, pairs, report);
     }
@@ -221,7 +237,9 @@ static Status add_currents(SourceBuilder *builder, PlaneWave *wave, TfsfPairs *p
 Status plane_wave_build(SourceBuilder *builder, PlaneWave *wave, Report *report) {
     const Grid *grid = builder->media->grid;
     aim(grid, builder->source, wave);
+    wave->bloch = builder->currents->bloch;
     TRY(place_box(grid, builder->source, wave, report));
+    TRY(wave->bloch->count > 0 ? check_one_way_in(wave, builder->source, report) : STATUS_OK);
     wave->medium = medium_at_entry(builder->media, wave);
     TfsfPairs pairs = {0};
     const Status status = add_currents(builder, wave, &pairs, report);
@@ -230,7 +248,11 @@ Status plane_wave_build(SourceBuilder *builder, PlaneWave *wave, Report *report)
 }
 
 Axis plane_wave_axis(const PlaneWave *wave) {
-    return wave->direction[AXIS_X] != 0 ? AXIS_X : wave->direction[AXIS_Y] != 0 ? AXIS_Y : AXIS_Z;
+    Axis axis = AXIS_X;
+    while (axis < AXIS_Z && (wave->direction[axis] == 0 || wave->medium.media->grid->bloch[axis])) {
+        axis++;
+    }
+    return axis;
 }
 
 double plane_wave_distance(const PlaneWave *wave, Site site) {
@@ -295,6 +317,9 @@ static double graded_intensity(const PlaneWave *wave, double frequency) {
 }
 
 double plane_wave_intensity(const PlaneWave *wave, double frequency) {
+    if (wave->bloch->count > 0) {
+        return slanted_wave_intensity(wave, frequency);
+    }
     if (wave->on_stack || crosses_grading(wave)) {
         return graded_intensity(wave, frequency);
     }

@@ -15,6 +15,7 @@ typedef struct {
     double origin[AXES_3D];      // m: the domain's corner that the wave meets first
     double amplitude;            // V/m at the origin
     LaunchMedium medium;
+    const BlochWaves *bloch; // if there are any, it is a slanted wave between periodic sides
     // Whether it falls on flat layers or a wall, across `normal`. `medium` is then the one that it
     // comes from.
     bool on_stack;
@@ -24,7 +25,7 @@ typedef struct {
 
 Status plane_wave_build(SourceBuilder *builder, PlaneWave *wave, Report *report);
 
-// The first axis along which it travels at all.
+// The first axis without Bloch sides along which it travels at all.
 Axis plane_wave_axis(const PlaneWave *wave);
 // How far a site lies past the wave's origin, over the grid's reference length.
 double plane_wave_distance(const PlaneWave *wave, Site site);

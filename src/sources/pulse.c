@@ -15,6 +15,8 @@ static const double HALF_DURATION = 6; // below float32's rounding
 static const double LEAST_RELATIVE_WIDTH = 0.05;
 // With no DC, one Gaussian cannot cover much more than this ratio of frequencies.
 static const double WIDEST_RATIO = 5;
+// Up to this one, under 1e-5 of it lies at negative frequencies.
+static const double WIDEST_ANALYTIC_RATIO = 2.5;
 
 // The derivative of ramp(t) exp(-iωt), divided by -iω.
 double complex continuous_signal(double frequency, double time) {
@@ -28,8 +30,9 @@ PulseExtent continuous_extent(double frequency) {
     return (PulseExtent){{frequency, frequency}, 2 * frequency, RISE_PERIODS / frequency};
 }
 
-GaussianPulse gaussian_covering(Band band) {
-    const double needed = ceil(log(band.high / band.low) / log(WIDEST_RATIO));
+GaussianPulse gaussian_covering(Band band, bool is_analytic) {
+    const double widest = is_analytic ? WIDEST_ANALYTIC_RATIO : WIDEST_RATIO;
+    const double needed = ceil(log(band.high / band.low) / log(widest));
     GaussianPulse pulse = {.count = (int)fmin(fmax(needed, 1), MOST_LOBES)};
     const double ratio = pow(band.low / band.high, 1.0 / pulse.count);
     for (int k = 0; k < pulse.count; k++) {
@@ -42,6 +45,15 @@ GaussianPulse gaussian_covering(Band band) {
     pulse.extent = (PulseExtent){band, top.carrier + NEGLIGIBLE * top.spread,
                                  HALF_DURATION / (PI * bottom.spread)};
     return pulse;
+}
+
+GaussianPulse gaussian_of_lobe(Lobe lobe) {
+    const Band band = {lobe.carrier - BAND_EDGE * lobe.spread,
+                       lobe.carrier + BAND_EDGE * lobe.spread};
+    return (GaussianPulse){
+        {lobe},
+        1,
+        {band, lobe.carrier + NEGLIGIBLE * lobe.spread, HALF_DURATION / (PI * lobe.spread)}};
 }
 
 static double bell(double x) {

@@ -30,7 +30,9 @@ typedef struct {
     PulseExtent extent;
 } GaussianPulse;
 
-GaussianPulse gaussian_covering(Band band);
+// An analytic one has next to nothing at negative frequencies.
+GaussianPulse gaussian_covering(Band band, bool is_analytic);
+GaussianPulse gaussian_of_lobe(Lobe lobe);
 // Each lobe's real part is a sine under a Gaussian. Neither part has any DC.
 double complex gaussian_signal(const GaussianPulse *pulse, double time);
 

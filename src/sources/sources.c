@@ -1,6 +1,7 @@
 #include "sources/sources.h"
 
 #include "grid/site.h"
+#include "sources/band_source.h"
 #include "sources/beam.h"
 #include "sources/current_sources.h"
 #include "sources/mode_source.h"
@@ -16,6 +17,8 @@ static Status build_source(SourceBuilder *builder, SourceInfo *info, Report *rep
         return beam_build(builder, report);
     case SOURCE_MODE:
         return mode_source_build(builder, report);
+    case SOURCE_BANDS:
+        return band_source_build(builder, report);
     }
     __builtin_unreachable();
 }
@@ -33,13 +36,13 @@ static Box bounds_of(const Currents *currents, size_t first) {
     return box;
 }
 
-Status sources_build(const Media *media, const Excitations *excitations, Pool *pool,
-                     Sources *sources, Problem *problem, Report *report) {
+Status sources_build(const Media *media, const Excitations *excitations, const BlochWaves *bloch,
+                     Pool *pool, Sources *sources, Problem *problem, Report *report) {
     SourceInfo *items = pool_allocate(pool, excitations->count, sizeof *items);
     if (!items) {
         return report_out_of_memory(report);
     }
-    Currents currents = {media, scaling_of(media->scenario, media->grid), .pool = pool};
+    Currents currents = {media, scaling_of(media->scenario, media->grid), .pool = pool, bloch};
     Status worst = STATUS_OK;
     double lead = 0;
     for (size_t k = 0; k < excitations->count; k++) {
@@ -52,7 +55,7 @@ Status sources_build(const Media *media, const Excitations *excitations, Pool *p
         lead = builder.lead > lead ? builder.lead : lead;
         worst = status > worst ? status : worst;
     }
-    *sources = (Sources){.excitations = excitations, .items = items, .lead = lead};
+    *sources = (Sources){.excitations = excitations, .items = items, .lead = lead, .bloch = bloch};
     currents_finish(&currents, problem, &sources->scaling, &sources->signals);
     return worst == STATUS_OK && pool->failed ? report_out_of_memory(report) : worst;
 }

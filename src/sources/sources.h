@@ -17,9 +17,10 @@ typedef struct {
     Scaling scaling;         // of the fields that these sources excite
     Signals signals;
     double lead; // s: the excitations must still be delayed by this
+    const BlochWaves *bloch;
 } Sources;
 
 // Fills the problem's currents and terms. It goes on after a mistake, so that every source's are
 // reported.
-Status sources_build(const Media *media, const Excitations *excitations, Pool *pool,
-                     Sources *sources, Problem *problem, Report *report);
+Status sources_build(const Media *media, const Excitations *excitations, const BlochWaves *bloch,
+                     Pool *pool, Sources *sources, Problem *problem, Report *report);

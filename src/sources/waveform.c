@@ -164,7 +164,7 @@ static void analyse_table(const Source *source, Excitation *excitation, Pool *po
 static Excitation built_in_excitation(const Waveform *waveform) {
     GaussianPulse gaussian = {0};
     if (waveform->kind == WAVEFORM_GAUSSIAN) {
-        gaussian = gaussian_covering(waveform->band);
+        gaussian = gaussian_covering(waveform->band, waveform->drives_bloch);
     }
     const PulseExtent extent =
         waveform->kind == WAVEFORM_GAUSSIAN ? gaussian.extent
@@ -178,6 +178,13 @@ static Excitation built_in_excitation(const Waveform *waveform) {
                         .start = waveform->delay,
                         .end = waveform->delay + extent.duration,
                         .gaussian = gaussian};
+}
+
+Excitation excitation_with_pulse(const Excitation *given, GaussianPulse pulse) {
+    return (Excitation){given->waveform,        pulse.extent.band,
+                        pulse.lobes[0].carrier, .highest = pulse.extent.highest,
+                        given->start,           given->start + pulse.extent.duration,
+                        .gaussian = pulse};
 }
 
 // Faint ends stay unless they take up most of the time.

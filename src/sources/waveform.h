@@ -35,6 +35,9 @@ Status excitation_build(const Source *source, int64_t release, Pool *pool, Excit
 bool excitation_step_table(const Source *source, const Grid *grid, Pool *pool,
                            Excitation *excitation);
 
+// A Gaussian excitation with another pulse, which begins at the same time. It has no `peak`.
+Excitation excitation_with_pulse(const Excitation *given, GaussianPulse pulse);
+
 double excitation_value(const Excitation *excitation, double time);
 
 // The analytic signal, whose real part is the value: a steady wave is exp(i phase - iω (t -

@@ -3,7 +3,7 @@
 #include "plot/kinds.h"
 #include "sweep/figures.h"
 
-static Status visit_by_value(const SweepPlot *plot, Visitor *visit, void *context, Report *report) {
+Status visit_by_value(const SweepPlot *plot, Visitor *visit, void *context, Report *report) {
     const SweepOverview *overview = plot->overview;
     for (size_t k = 0; k < overview->sweep->values.count; k++) {
         TRY(journal_visit(overview->journal, overview->by_value[k],

@@ -21,20 +21,24 @@ double sweep_plot_value(const SweepPlot *plot, size_t run) {
 }
 
 size_t sweep_plot_columns(const SweepPlot *plot, size_t columns[MOST_CURVES]) {
-    static const char *const names[RESULT_RESONANCE + 1][MOST_CURVES] = {
+    static const char *const names[RESULT_EMISSION + 1][MOST_CURVES] = {
         [RESULT_FLUX] = {"power"},
         [RESULT_TRANSMISSION] = {"t", "r", "a"},
         [RESULT_SCATTERING] = {"scattering", "absorption", "extinction"},
         [RESULT_FARFIELD] = {"value_db"},
-        [RESULT_PORT] = {"s_db"}};
+        [RESULT_PORT] = {"s_db"},
+        [RESULT_EMISSION] = {"purcell"}};
     const Result *result = plot->first;
     if (result->kind == RESULT_PROBE_SPECTRUM) { // it follows the probe, with two columns for one
         columns[0] = 2 * overview_trace_column(plot->overview, result - 1) + plot->shows_phase;
         return 1;
     }
     if (plot->shows_phase) {
-        columns[0] = (size_t)(result_column(result, "s_phase_deg") - result->columns);
-        return 1;
+        const bool is_port = result->kind == RESULT_PORT;
+        columns[0] = (size_t)(result_column(result, is_port ? "s_phase_deg" : "t_phase_deg") -
+                              result->columns);
+        columns[1] = columns[0] - 1;
+        return is_port ? 1 : 2;
     }
     size_t count = 0;
     for (; names[result->kind][count]; count++) {
@@ -82,6 +86,15 @@ static Status draw(const SweepPlot *plot, Report *report) {
     case RESULT_PROBE_SPECTRUM:
     case RESULT_PORT:
         return draw_with_phase(plot, report);
+    case RESULT_TRANSMISSION:
+        return plot->overview->extents[plot->result].most_rows <= MOST_CURVES &&
+                       result_column(plot->first, "t_phase_deg")
+                   ? draw_with_phase(plot, report)
+                   : draw_spectra(plot, report);
+    case RESULT_DIFFRACTION:
+        return draw_orders(plot, report);
+    case RESULT_BANDS:
+        return draw_gap_map(plot, report);
     default:
         return draw_spectra(plot, report);
     }

@@ -13,7 +13,7 @@ typedef struct {
     size_t result;
     const Result *first; // of the first run
     Pool *pool;          // until the figure is drawn
-    bool shows_phase;    // of a probe's spectrum or a port, in place of the magnitude
+    bool shows_phase; // of a probe's spectrum, a port or a transmission, in place of the magnitude
 } SweepPlot;
 
 // The parameter as it is plotted: an angle is in degrees.
@@ -27,6 +27,11 @@ size_t sweep_plot_spectral_column(const SweepPlot *plot);
 // curves.c
 Status draw_curves(const SweepPlot *plot, Report *report);
 Status draw_resonances(const SweepPlot *plot, Report *report);
+// Visits the runs by rising value.
+Status visit_by_value(const SweepPlot *plot, Visitor *visit, void *context, Report *report);
+// periodic.c
+Status draw_orders(const SweepPlot *plot, Report *report);
+Status draw_gap_map(const SweepPlot *plot, Report *report);
 // raster.c
 Status draw_spectral_map(const SweepPlot *plot, Report *report);
 Status draw_pattern_map(const SweepPlot *plot, Report *report);

@@ -44,8 +44,8 @@ static Status measure(const RunSettings *settings, const Instance *instance, Run
     const Grid *grid = simulation_grid(instance->simulation);
     record->cell = grid_smallest_cell(grid);
     record->dt = grid->dt;
-    record->cell_count = grid_stepped_cell_count(grid);
     record->status = simulation_status(instance->simulation);
+    record->cell_count = grid_stepped_cell_count(grid) * record->status.copies;
     record->status.stepping_seconds /= (double)settings->groups; // which step at the same time
     TRY(results_collect(instance->simulation, &record->results, &record->messages));
     return settings->hooks->study != STUDY_NONE

@@ -17,12 +17,12 @@ static void add_place(Handle *handle, const char *key, const double place[AXES_3
     memcpy(handle->places[handle->key_count++], place, sizeof handle->places[0]);
 }
 
-// A plane wave has no place.
+// A plane wave has no place, nor has the source of a band diagram.
 static Handle source_handle(const Source *source) {
     Handle handle = {.kind = "source", .section = &source->section};
     if (source->kind == SOURCE_POINT || source->kind == SOURCE_BEAM) {
         add_place(&handle, "position", source->position);
-    } else if (source->kind != SOURCE_PLANE) {
+    } else if (source->kind == SOURCE_LINE || source->kind == SOURCE_MODE) {
         add_place(&handle, "from", source->from);
         add_place(&handle, "to", source->to);
     }

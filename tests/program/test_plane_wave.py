@@ -106,7 +106,10 @@ def test_shape_that_crosses_the_box_is_named(fdtd):
 @pytest.mark.parametrize(
     "overrides, message",
     [
-        (["domain.boundary_y=periodic", "source.light.angle=20"], "'angle' = 0 or 180"),
+        (
+            ["domain.boundary_y=periodic", "source.light.angle=90"],
+            "cannot cross the periodic sides",
+        ),
         (["source.light.size=5 um, 2 um"], "outside the domain along x"),
         (["source.light.center=1.4 um, 0", "source.light.size=0.1 um, 1 um"], "holds no cell"),
         (["material.host.drude=2000 THz, 10 THz"], "starts in a metal"),

@@ -144,6 +144,7 @@ static void write_limits(void) {
         {"rows in all tables", LIMIT_ALL_TABLE_ROWS},
         {"pixels in all images", LIMIT_PIXELS},
         {"frequencies of one monitor", LIMIT_FREQUENCIES},
+        {"Bloch runs of a slanted wave or a band diagram", LIMIT_BLOCH_WAVES},
         {"frames", LIMIT_FRAMES},
         {"values of a sweep", LIMIT_RUNS},
     };

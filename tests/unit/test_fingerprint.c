@@ -14,6 +14,7 @@ typedef struct {
 
 static const Sample SAMPLES[] = {
     {SECTION_DOMAIN, NULL, ""},
+    {SECTION_DOMAIN, NULL, "boundary = periodic"},
     {SECTION_RUN, NULL, ""},
     {SECTION_MATERIAL, NULL, "mu = 1.5"},
     {SECTION_SHAPE, "rectangle", "material = pec\nsize = 1, 1@ um"},
@@ -24,6 +25,7 @@ static const Sample SAMPLES[] = {
     {SECTION_SHAPE, "polygon", "material = pec\nfile = a.csv\nunit = um"},
     {SECTION_SHAPE, "image", "material = pec\nfile = a.png\nsize = 1, 1 um"},
     {SECTION_SHAPE, "sphere", "material = pec\nradius = 1 um"},
+    {SECTION_SHAPE, "layer", "material = pec\nfrom = 0"},
     {SECTION_REFINE, NULL,
      "cell = 0.1 um\nsize = 1, 1@ um\n"
      "[shape a]\ntype = box\nmaterial = pec\nsize = 1, 1@ um\n"
@@ -42,6 +44,10 @@ static const Sample SAMPLES[] = {
     {SECTION_MONITOR, "farfield", ""},
     {SECTION_MONITOR, "port", "from = 0.3, 0 um\nto = 0.3, 1 um\ndirection = +x"},
     {SECTION_MONITOR, "resonance", "position = 0, 0@ um\nprofiles = on"},
+    {SECTION_MONITOR, "diffraction", ""},
+    {SECTION_MONITOR, "bands", "path = G, X\nband = 1, 2 um"},
+    {SECTION_MONITOR, "emission",
+     "[source s]\ntype = point\nfrequency = 1 um\nposition = 0, 0@ um"},
     {SECTION_VIEW, NULL, ""},
     {SECTION_OUTPUT, NULL, ""},
 };
@@ -66,6 +72,7 @@ static const char *const PAIRS[][2] = {
     {"0, 0, 1, 0, 0, 1 um", "0, 0, 1, 0, 0, 2 um"},
     {"vacuum", "pec"},
     {"a", "b"},
+    {"G, X", "G, M"},
     {"a.csv", "b.csv"},
     {"a.png", "b.png"},
     {"a.mp4", "b.mp4"},
@@ -130,10 +137,13 @@ static Fingerprints sample_with(const Sample *sample, bool is_3d, const Key *key
                                 const char *companion) {
     const SectionRules *rules = section_rules(sample->kind);
     const bool is_flat = is_3d && sample->kind == SECTION_SHAPE && !strchr(sample->keys, '@') &&
-                         strcmp(sample->type, "sphere") != 0;
+                         strcmp(sample->type, "sphere") != 0 && strcmp(sample->type, "layer") != 0;
+    const bool is_periodic = sample->type && strcmp(sample->type, "bands") == 0;
     char text[512], settings[2][128];
     char *end = text + sprintf(text, "[domain]\nsize = 4, 3%s um\n%s", is_3d ? ", 2" : "",
-                               sample->kind == SECTION_MATERIAL ? "background = x\n" : "");
+                               sample->kind == SECTION_MATERIAL ? "background = x\n"
+                               : is_periodic                    ? "boundary = periodic\n"
+                                                                : "");
     if (sample->kind != SECTION_DOMAIN) {
         end += sprintf(end, "[%s%s]\n", rules->name, rules->most > 1 ? " x" : "");
     }

@@ -164,7 +164,7 @@ static void a_thin_layer_of_dear_cells_is_cut_across(void **state) {
     (void)state;
     const Surcharge pillars = {{{0, 0, 90}, {200, 200, 110}}, 8};
     const Workload even = {.lattice.count = {200, 200, 210}};
-    const Workload lens = {even.lattice, &pillars, 1, 0};
+    const Workload lens = {even.lattice, &pillars, .surcharge_count = 1};
     Pool pool = {0};
     assert_int_equal(split_choose(&even, 2, false, &pool).shape[AXIS_Z], 2);
     assert_int_equal(split_choose(&lens, 2, false, &pool).shape[AXIS_Y], 2);

@@ -1,0 +1,199 @@
+#include "analysis/orders.h"
+
+#include "core/constants.h"
+#include "grid/axis_wave.h"
+#include "grid/nodes.h"
+#include "sources/slanted_wave.h"
+
+// Below this share of the incident wave, a phase is that of rounding errors, and is given as 0.
+static const double FAINT_AMPLITUDE = 1e-5;
+
+// One side at one frequency.
+typedef struct {
+    const Spectra *spectra;
+    const PlaneWave *wave;
+    GridWave incident;
+    const FluxFace *face;
+    size_t bin;
+    Axis axes[LATERAL_AXES];
+} OrderPlane;
+
+// By lateral axis: the means of grid/tangential.h's E and H, times exp(-i k·r).
+typedef struct {
+    double complex e[LATERAL_AXES], h[LATERAL_AXES];
+} Amplitudes;
+
+const FluxFace *orders_face(const Spectra *spectra, OrderSide side) {
+    const MonitorInfo *info = spectra->info;
+    const size_t first = side == REFLECTED ? 0 : info->first_total_face;
+    return first < info->faces.count ? &info->faces.items[first] : NULL;
+}
+
+static double order_phase(const OrderPlane *plane, int n, int64_t order) {
+    return plane->incident.phases.phase[plane->axes[n]] + 2 * PI * (double)order;
+}
+
+// As a share of the period, from the domain's centre.
+static double lateral_place(const Model *model, Axis axis, double position) {
+    const Grid *grid = &model->grid;
+    return axis < grid_axes(grid) ? (position - model->scenario->domain.center[axis]) /
+                                        (grid->to[axis] - grid->from[axis])
+                                  : 0;
+}
+
+// [order][site]: exp(-i k x) times the site's share of the face's length.
+static const double complex *row_factors(const OrderPlane *plane, size_t face, int n,
+                                         const OrderRange *range, Pool *pool) {
+    const Model *model = plane->spectra->model;
+    const Axis axis = plane->axes[n];
+    const SiteRow *row = &plane->spectra->info->face_sites[face].rows[axis];
+    const Slot slot = plane->spectra->info->faces.items[face].e_slot;
+    const int64_t orders = range->end[n] - range->first[n];
+    double complex *factors = pool_allocate(pool, (size_t)(orders * row->count), sizeof *factors);
+    double length = 0;
+    for (int64_t site = 0; site < row->count; site++) {
+        length += row->widths[site];
+    }
+    for (int64_t site = 0; factors && site < row->count; site++) {
+        const double place =
+            lateral_place(model, axis, grid_position(&model->grid, slot, axis, row->indices[site]));
+        for (int64_t m = 0; m < orders; m++) {
+            factors[m * row->count + site] =
+                row->widths[site] / length *
+                cexp(-I * order_phase(plane, n, range->first[n] + m) * place);
+        }
+    }
+    return factors;
+}
+
+// Sums along the first axis, and then along the second.
+static void project_face(const OrderPlane *plane, size_t face, const OrderRange *range,
+                         Amplitudes *amplitudes, Pool *pool) {
+    const MonitorInfo *info = plane->spectra->info;
+    const int own = slot_axis(info->faces.items[face].e_slot) == plane->axes[1];
+    const int64_t width = info->face_sites[face].rows[plane->axes[0]].count;
+    const int64_t height = info->face_sites[face].rows[plane->axes[1]].count;
+    const int64_t second_orders = range->end[1] - range->first[1];
+    const double complex *first = row_factors(plane, face, 0, range, pool);
+    const double complex *second = row_factors(plane, face, 1, range, pool);
+    for (int64_t n = 0; first && second && n < (range->end[0] - range->first[0]) * height; n++) {
+        const int64_t order = n / height, row = n % height;
+        double complex e = 0, h = 0;
+        for (int64_t site = 0; site < width; site++) {
+            const FaceField field =
+                spectra_on_face(plane->spectra, face, row * width + site, plane->bin);
+            e += first[order * width + site] * field.e;
+            h += first[order * width + site] * field.h;
+        }
+        for (int64_t m = 0; m < second_orders; m++) {
+            amplitudes[order * second_orders + m].e[own] += second[m * height + row] * e;
+            amplitudes[order * second_orders + m].h[own] += second[m * height + row] * h;
+        }
+    }
+}
+
+static double complex part_along(const double complex vector[LATERAL_AXES], double azimuth) {
+    return cos(azimuth) * vector[0] + sin(azimuth) * vector[1];
+}
+
+// Of the incident wave's tangential E, in 2-D that of the slot of E.
+static double incident_azimuth(const OrderPlane *plane) {
+    return atan2(plane->wave->e_direction[plane->axes[1]],
+                 plane->wave->e_direction[plane->axes[0]]);
+}
+
+// In TE the tangential H of the slots is the electric field.
+static double complex electric_along(const OrderPlane *plane, const Amplitudes *own,
+                                     double azimuth) {
+    const bool is_te = plane->spectra->model->grid.polarization == POLARIZATION_TE;
+    return part_along(is_te ? own->h : own->e, azimuth);
+}
+
+static double phase_along_normal(const OrderPlane *plane, double from, double to,
+                                 double complex number) {
+    const AxisPath path = axis_path(&plane->spectra->model->grid, plane->face->normal, from, to);
+    return cimag(axis_path_exponent(&path, number));
+}
+
+// At the domain's centre, in radians.
+static double incident_phase(const OrderPlane *plane) {
+    const Model *model = plane->spectra->model;
+    const Axis normal = plane->face->normal;
+    Amplitudes own;
+    double phase =
+        phase_along_normal(plane, plane->wave->origin[normal],
+                           model->scenario->domain.center[normal], plane->incident.number);
+    for (int n = 0; n < LATERAL_AXES; n++) {
+        const Axis axis = plane->axes[n];
+        own.e[n] = plane->incident.e[axis];
+        own.h[n] = plane->incident.h[axis];
+        phase -= order_phase(plane, n, 0) * lateral_place(model, axis, plane->wave->origin[axis]);
+    }
+    return phase + carg(electric_along(plane, &own, incident_azimuth(plane)));
+}
+
+static double degrees_past(double complex value, double phase, double least) {
+    const double degrees = remainder(carg(value) - phase, 2 * PI) * 180 / PI;
+    return cabs(value) > least && isfinite(degrees) ? degrees : 0;
+}
+
+// An order along the normal has the incident E in its plane of incidence.
+static Order order_of(const OrderPlane *plane, const int64_t numbers[LATERAL_AXES],
+                      const Amplitudes *own) {
+    const Model *model = plane->spectra->model;
+    const FluxFace *face = plane->face;
+    const double hertz = plane->spectra->bins[plane->bin].hertz;
+    BlochPhase phases = {0};
+    double lateral[LATERAL_AXES] = {0};
+    for (int n = 0; n < LATERAL_AXES; n++) {
+        const double phase = phases.phase[plane->axes[n]] = order_phase(plane, n, numbers[n]);
+        lateral[n] = phase != 0 ? period_wave_number(&model->grid, plane->axes[n], phase) : 0;
+    }
+    const double polarisation = incident_azimuth(plane);
+    const double azimuth =
+        lateral[0] != 0 || lateral[1] != 0 ? atan2(lateral[1], lateral[0]) : polarisation;
+    const double intensity = plane_wave_intensity(plane->wave, hertz);
+    const double unit = isnormal(intensity) ? face->weight / 2 / intensity : 0;
+    const LaunchMedium medium = {&model->media, face_middle(face, face->e_slot),
+                                 face_middle(face, face_h_slot(face))};
+    const double least = FAINT_AMPLITUDE * fabs(plane->wave->amplitude);
+    const double place = node_position(&model->grid, face->normal, (double)face->index + 0.5);
+    const double reference =
+        incident_phase(plane) +
+        phase_along_normal(plane, model->scenario->domain.center[face->normal], place,
+                           face->weight * normal_wave_number(medium, &phases, hertz));
+    return (Order){
+        unit * creal(part_along(own->e, azimuth + PI / 2) *
+                     conj(part_along(own->h, azimuth + PI / 2))),
+        unit * creal(part_along(own->e, azimuth) * conj(part_along(own->h, azimuth))),
+        degrees_past(electric_along(plane, own, polarisation), reference, least),
+        degrees_past(electric_along(plane, own, polarisation + PI / 2), reference, least)};
+}
+
+bool orders_measure(const Spectra *spectra, OrderSide side, size_t bin, const OrderRange *range,
+                    Order *orders) {
+    const FluxFace *face = orders_face(spectra, side);
+    memset(orders, 0, order_count(range) * sizeof *orders);
+    if (!face) {
+        return true;
+    }
+    const PlaneWave *wave = &spectra->model->sources.items[0].plane;
+    const OrderPlane plane = {
+        spectra, wave, grid_wave_of(wave, spectra->bins[bin].hertz),
+        face,    bin,  {lateral_axis(face->normal, 0), lateral_axis(face->normal, 1)}};
+    Pool pool = {0};
+    Amplitudes *amplitudes = pool_allocate(&pool, order_count(range), sizeof *amplitudes);
+    const size_t first = (size_t)(face - spectra->info->faces.items);
+    for (size_t n = 0; amplitudes && n < (size_t)grid_axes(&spectra->model->grid) - 1; n++) {
+        project_face(&plane, first + n, range, amplitudes, &pool);
+    }
+    const int64_t second_orders = range->end[1] - range->first[1];
+    for (size_t n = 0; amplitudes && n < order_count(range); n++) {
+        const int64_t numbers[] = {range->first[0] + (int64_t)n / second_orders,
+                                   range->first[1] + (int64_t)n % second_orders};
+        orders[n] = order_of(&plane, numbers, &amplitudes[n]);
+    }
+    const bool had_memory = !pool.failed;
+    pool_free(&pool);
+    return had_memory;
+}
