@@ -9,10 +9,8 @@ UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/t
 # conformance suite has its own copies, which are checked.
 DENSE_LOOPS := $(if $(SANITIZERS),$(addprefix kernels/cpu/,loops.c loops_avx2.c \
 	loops_avx512.c energy.c))
-# All of src/parts that needs no scenario.
-STEPPING_PARTS := $(filter-out %/split_media.c %/window_painting.c,$(filter src/parts/%,$(LIBRARY_SOURCES)))
 CONFORMANCE_OBJECTS := $(call objects,$(wildcard tests/conformance/*.c) $(DENSE_LOOPS:%=checked/%) \
-	$(STEPPING_PARTS) $(filter-out $(DENSE_LOOPS),$(filter kernels/% src/core/%,$(LIBRARY_SOURCES))))
+	$(filter-out $(DENSE_LOOPS),$(filter kernels/%,$(LIBRARY_SOURCES)))) $(BUILD)/internal.a
 EMULATED_SOURCES := $(wildcard kernels/cuda/*.cu tests/simt/*.cpp)
 EMULATED_OBJECTS := $(patsubst %,$(BUILD)/objects/emulated/%.o,$(EMULATED_SOURCES))
 EMULATED_LANGUAGE := -x c++ -std=c++17 -ffp-contract=off -fno-math-errno -Itests/simt
@@ -49,7 +47,7 @@ $(BUILD)/tests/conformance-gpu: $(call objects,$(CUDA_SOURCES))
 $(BUILD)/tests/conformance-%: $(call objects,tests/conformance/subjects/%.c) $(CONFORMANCE_OBJECTS)
 	@mkdir -p $(@D)
 	@echo "  link  $@"
-	@$(LINK) $^ $(LIBRARIES) -lcmocka -lstdc++ -o $@
+	@$(LINK) $(filter %.o,$^) $(filter %.a,$^) $(LIBRARIES) -lcmocka -lstdc++ -o $@
 
 $(call objects,$(DENSE_LOOPS)): private COMPILE += -fno-sanitize=all -O2
 

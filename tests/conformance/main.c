@@ -53,6 +53,7 @@ static Test tests[] = {
     ON_BOTH(runs_advance_together_as_alone),
     ON_BOTH(parts_step_as_the_whole),
     ON_BOTH(thin_parts_step_as_the_whole),
+    ON_BOTH(bloch_sides_step_alike),
     ON_BOTH(blocks_are_exact_on_ragged_edges),
     ON_BOTH(pictures_rotate_and_clip),
     ON_BOTH(unequal_blocks_are_weighted_and_placed),

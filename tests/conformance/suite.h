@@ -44,6 +44,9 @@ void runs_advance_together_as_alone(Round *round);
 void parts_step_as_the_whole(Round *round);
 void thin_parts_step_as_the_whole(Round *round);
 
+// bloch.c
+void bloch_sides_step_alike(Round *round);
+
 // packing.c
 void boxes_pack_and_unpack(Round *round);
 
