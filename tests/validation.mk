@@ -1,6 +1,6 @@
 # The errors against exact answers that docs/validation.md lists.
 
-.PHONY: validate validate-bars validate-stability validate-meep
+.PHONY: validate validate-bars validate-stability validate-meep validate-periodic
 
 validate: $(BUILD)/fdtd ## check the errors of the validation CASES (all)
 	@PYTHONPATH=tests $(PYTHON) -m validation $(BUILD)/fdtd $(CASES)
@@ -16,3 +16,6 @@ validate-stability: $(BUILD)/tests/test_stability ## check that random closed sc
 validate-meep: $(BUILD)/fdtd ## compare errors and times with Meep's (needs python3-meep, python3-matplotlib)
 	@OMP_NUM_THREADS=1 PYTHONPATH=tests $(PYTHON) -m validation.with_meep $(BUILD)/fdtd \
 		--plot assets/convergence.png $(MEEP_FLAGS)
+
+validate-periodic: $(BUILD)/fdtd ## check the periodic examples against MPB, RCWA and Meep (needs python3-meep)
+	@OMP_NUM_THREADS=1 PYTHONPATH=tests $(PYTHON) -m validation.periodic $(BUILD)/fdtd
