@@ -17,6 +17,8 @@ Benchmark bench_stop_rule; // `time = auto` against a fixed length
 Benchmark bench_graded_plane, bench_graded_volume;
 // parts.c
 Benchmark bench_parts, bench_parts_and_model;
+// bloch.c
+Benchmark bench_bloch;
 // apart.c
 Benchmark bench_apart;
 // batch.c

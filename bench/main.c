@@ -10,6 +10,8 @@
 #define CPU .options = {.device = DEVICE_CPU}
 #define ONE_CORE .options = {.device = DEVICE_CPU, .backend.threads = 1}
 #define TE "domain.polarization=te"
+#define BLOCH_ROW "domain.bloch=0,0.3"
+#define BLOCH_ARRAY "domain.bloch=0.2,0.3,0"
 
 static const struct {
     const char *name;
@@ -35,6 +37,9 @@ static const struct {
     {"gpu parts volume", bench_parts_and_model, {"sphere", 512, NULL, GPU_IN_PARTS}},
     {"gpu parts diagonal", bench_parts, {"sphere", 512, "domain.smoothing=diagonal", GPU_IN_PARTS}},
     {"gpu parts tm", bench_parts, {"optics", LARGE_CELLS, NULL, GPU_IN_PARTS}},
+    {"gpu bloch tm", bench_bloch, {"period", 2048, BLOCH_ROW, GPU}},
+    {"gpu bloch volume", bench_bloch, {"unit_cell", 256, BLOCH_ARRAY, GPU}},
+    {"gpu bloch small", bench_bloch, {"unit_cell", 32, BLOCH_ARRAY, GPU}},
     {"gpu maps", bench_index_maps, {NULL, 512, NULL, GPU}},
     {"gpu picture", bench_picture, {NULL, LARGE_CELLS, NULL, GPU}},
     {"cpu tm", bench_plane, {"optics", LARGE_CELLS, NULL, CPU}},
@@ -44,6 +49,9 @@ static const struct {
     {"cpu volume", bench_threads, {"sphere", 160, NULL, CPU}},
     {"cpu graded tm", bench_graded_plane, {"optics", 7680, NULL, CPU}},
     {"cpu graded volume", bench_graded_volume, {"sphere", 144, NULL, CPU}},
+    {"cpu bloch tm", bench_bloch, {"period", 1024, BLOCH_ROW, CPU}},
+    {"cpu bloch volume", bench_bloch, {"unit_cell", 128, BLOCH_ARRAY, CPU}},
+    {"cpu bloch small", bench_bloch, {"unit_cell", 32, BLOCH_ARRAY, CPU}},
     {"cpu frame", bench_frame, {"film", 1024, NULL, CPU}},
     {"core plane", bench_rate, {"cylinder", 2048, NULL, ONE_CORE}},
     {"core volume", bench_rate, {"sphere", 160, NULL, ONE_CORE}},
