@@ -96,47 +96,69 @@ static void add_value(GhostLister *lister, const GhostSpan *value) {
     lister->value_count++;
 }
 
-static void add_cell(GhostLister *lister, const GhostBox *box, CellIndex offset, bool is_dense,
-                     Real *const *addresses) {
+// `ends` are the addresses of a row's cells, for each end of a span.
+static void add_row(GhostLister *lister, const GhostBox *box, bool is_dense,
+                    Real *const *const ends[GHOST_SPAN_ENDS]) {
     const State *state = lister->locator->state;
-    const Box all = lattice_box(&lister->locator->problem->lattice);
-    GhostSpan value = {.cosine = box->cosine, .sine = box->sine, .length = 1, .rows = 1};
-    for (int end = 0; end < GHOST_SPAN_ENDS; end++) {
-        int64_t cell = 0;
-        for (Axis axis = AXES_3D; axis-- > AXIS_X;) {
-            cell = cell * all.to[axis] + box->first[end].at[axis] + offset.at[axis];
+    GhostSpan *row = &lister->row;
+    for (int64_t i = 0; i < box->extent[AXIS_X]; i++) {
+        if (!ends[0][i]) {
+            continue;
         }
-        if (!addresses[cell]) {
-            return;
+        bool follows = is_dense && i > 0 && row->length < LARGEST_GHOST_SPAN;
+        for (int end = 0; end < GHOST_SPAN_ENDS && follows; end++) {
+            follows = ends[end][i] - 1 == ends[end][i - 1];
         }
-        const int array =
-            is_dense && end > 0 ? value.arrays[0] : state_array_at(state, addresses[cell]);
-        value.arrays[end] = (uint8_t)array;
-        value.first[end] = addresses[cell] - state_array(state, array);
+        if (follows) {
+            row->length++;
+            lister->value_count++;
+            continue;
+        }
+        GhostSpan value = {.cosine = box->cosine, .sine = box->sine, .length = 1, .rows = 1};
+        for (int end = 0; end < GHOST_SPAN_ENDS; end++) {
+            const int array =
+                is_dense && end > 0 ? value.arrays[0] : state_array_at(state, ends[end][i]);
+            value.arrays[end] = (uint8_t)array;
+            value.first[end] = ends[end][i] - state_array(state, array);
+        }
+        add_value(lister, &value);
     }
-    add_value(lister, &value);
 }
 
-static void add_box(GhostLister *lister, const GhostBox *box, bool is_dense,
+static void add_box(GhostLister *lister, const GhostBox *box, const StateBox *cells,
                     Real *const *addresses) {
-    for (int64_t k = 0; k < box->extent[AXIS_Z]; k++) {
-        for (int64_t j = 0; j < box->extent[AXIS_Y]; j++) {
-            for (int64_t i = 0; i < box->extent[AXIS_X]; i++) {
-                add_cell(lister, box, (CellIndex){{i, j, k}}, is_dense, addresses);
+    for (int64_t n = 0; n < box->extent[AXIS_Y] * box->extent[AXIS_Z]; n++) {
+        const int64_t offset[] = {0, n % box->extent[AXIS_Y], n / box->extent[AXIS_Y]};
+        Real *const *ends[GHOST_SPAN_ENDS];
+        for (int end = 0; end < GHOST_SPAN_ENDS; end++) {
+            int64_t cell = 0;
+            for (Axis axis = AXES_3D; axis-- > AXIS_X;) {
+                cell = cell * box_extent(&cells->box, axis) + box->first[end].at[axis] +
+                       offset[axis] - cells->box.from[axis];
             }
+            ends[end] = addresses + cell;
         }
+        add_row(lister, box, cells->kind != VARIABLE_POLE, ends);
     }
 }
 
+// The box spans the Bloch axes.
 static void add_variable(void *context, const StateBox *cells, Real *const *addresses) {
     GhostLister *lister = context;
+    const BlochCopies *bloch = &lister->locator->problem->bloch;
     const Segments *x = &lister->segments[AXIS_X], *y = x + 1, *z = x + 2;
     for (size_t n = 0; n < x->count * y->count * z->count; n++) {
-        const Segment chosen[] = {x->items[n % x->count], y->items[n / x->count % y->count],
-                                  z->items[n / x->count / y->count]};
+        Segment chosen[] = {x->items[n % x->count], y->items[n / x->count % y->count],
+                            z->items[n / x->count / y->count]};
+        for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+            if (bloch->period[axis] == 0) {
+                chosen[axis].source.index = cells->box.from[axis];
+                chosen[axis].count = box_extent(&cells->box, axis);
+            }
+        }
         GhostBox box;
-        if (ghost_box_of(&lister->locator->problem->bloch, chosen, &box)) {
-            add_box(lister, &box, cells->kind != VARIABLE_POLE, addresses);
+        if (ghost_box_of(bloch, chosen, &box)) {
+            add_box(lister, &box, cells, addresses);
         }
     }
 }
@@ -189,12 +211,12 @@ GhostSpans ghost_spans_create(const StateLocator *locator, Pool *pool) {
     }
     GhostLister lister = {.locator = locator};
     const Box all = lattice_box(&problem->lattice);
+    const PoleExtent poles = pole_extent_of(problem);
     bool listed = true;
     for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
         listed &= list_segments(problem, axis, &lister.segments[axis]);
     }
-    listed =
-        listed && locator_visit(locator, problem_most_poles(problem), &all, add_variable, &lister);
+    listed = listed && locator_visit(locator, &poles, &all, add_variable, &lister);
     for (size_t n = 0; n < problem->coupling.site_count; n++) {
         add_coupled_site(&lister, n);
     }

@@ -2,7 +2,7 @@
 
 typedef struct {
     const StateLocator *locator;
-    uint32_t most_poles;
+    PoleExtent poles;
     LIST(HaloSpan) spans;
     int64_t length;
     bool failed;
@@ -37,8 +37,7 @@ static void add_variable(void *context, const StateBox *cells, Real *const *addr
 
 static void add_box(SpanLister *lister, const Box *box) {
     const Problem *problem = lister->locator->problem;
-    lister->failed |=
-        !locator_visit(lister->locator, lister->most_poles, box, add_variable, lister);
+    lister->failed |= !locator_visit(lister->locator, &lister->poles, box, add_variable, lister);
     const Coupling *coupling = &problem->coupling;
     for (size_t n = 0; n < coupling->site_count; n++) {
         const bool is_held = box_holds(box, site_place(coupling->sites[n].site).at);
@@ -49,7 +48,7 @@ static void add_box(SpanLister *lister, const Box *box) {
 }
 
 HaloSpans halo_spans_create(Halo *halo, HaloWay way, const StateLocator *locator, Pool *pool) {
-    SpanLister lister = {locator, .most_poles = problem_most_poles(locator->problem)};
+    SpanLister lister = {locator, .poles = pole_extent_of(locator->problem)};
     Transfer *transfers = pool_allocate(pool, halo->link_count, sizeof *transfers);
     for (size_t n = 0; transfers && n < halo->link_count; n++) {
         const HaloLink *link = &halo->links[n];

@@ -14,10 +14,15 @@ typedef struct {
 // `addresses` has one for each cell of the box, which is NULL if the cell lacks the variable.
 typedef void VariableVisitor(void *context, const StateBox *cells, Real *const *addresses);
 
-// The most poles that a site has.
-uint32_t problem_most_poles(const Problem *problem);
-// Visits by slot the field, the psi and the poles of a solid box. False if memory ran out.
-bool locator_visit(const StateLocator *locator, uint32_t most_poles, const Box *box,
+typedef struct {
+    uint32_t most; // that a site has
+    Box bounds;    // of all sites that have any; along Bloch axes, the whole lattice
+} PoleExtent;
+
+PoleExtent pole_extent_of(const Problem *problem);
+// Visits by slot the field, the psi and the poles of a solid box, each over no more of it than need
+// be. False if memory ran out.
+bool locator_visit(const StateLocator *locator, const PoleExtent *poles, const Box *box,
                    VariableVisitor *visit, void *context);
 // The array that holds an address, numbered as for state_array.
 int state_array_at(const State *state, const Real *address);

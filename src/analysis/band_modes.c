@@ -150,8 +150,9 @@ static bool add_degenerate(const Ringing *ringing, double top, Resonances *modes
         ringing->waves > 1 && count > 0 ? fit_amplitudes(ringing, modes, top, pool) : NULL;
     for (size_t first = 0, end = 1; amplitudes && first < count; first = end++) {
         const Resonance mode = modes->found.items[first];
-        while (end < count && modes->found.items[end].frequency - mode.frequency <
-                                  CLUSTER_BINS * bin_of(ringing)) {
+        while (end < count &&
+               modes->found.items[end].frequency - modes->found.items[end - 1].frequency <
+                   CLUSTER_BINS * bin_of(ringing)) {
             end++;
         }
         const size_t rank =

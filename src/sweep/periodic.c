@@ -54,8 +54,7 @@ Status draw_orders(const SweepPlot *plot, Report *report) {
     TRY(visit_by_value(plot, add_orders, &curves, report));
     Chart chart = {sweep_plot_axis(plot), .count = curves.count, curves.x,
                    .reliable = curves.reliable};
-    chart.x_axis.label =
-        table_text(plot->pool, "In the middle of the band, over %s", chart.x_axis.label);
+    chart.x_axis.label = table_text(plot->pool, "At mid-band: %s", chart.x_axis.label);
     Chart charts[] = {chart, chart};
     for (size_t n = 0; n < 2 * curves.orders.count; n++) {
         charts[n % 2].curves[n / 2].values = curves.powers + n * runs;
