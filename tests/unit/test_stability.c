@@ -205,11 +205,12 @@ static double energy_change(Random *random) {
                                         &backend, &scene.report),
                      STATUS_OK);
     add_noise(backend, random, all);
-    double means[WINDOWS] = {0}, energy, change = 0;
+    double means[WINDOWS] = {0}, change = 0;
+    EnergySum energy;
     for (int n = 0; n < WINDOWS * SAMPLES; n++) {
         const Batch batch = {step_count / WINDOWS / SAMPLES + n % 3, .energy = &energy, all};
         assert_int_equal(cpu_backend.advance(backend, &batch, &scene.report), STATUS_OK);
-        means[n / SAMPLES] += energy;
+        means[n / SAMPLES] += energy_sum_value(&energy);
     }
     cpu_backend.destroy(backend);
     for (int n = 1; n < WINDOWS && means[0] != 0; n++) {
