@@ -85,7 +85,8 @@ static void calls_out_of_order_and_bad_scenarios_are_refused(void **state) {
     assert_refused(fdtd, fdtd_load_file(fdtd, "none.ini"), "none.ini: error: cannot open");
     assert_refused(fdtd, fdtd_load_text(fdtd, "[domain]\nsise = 1\n", "a.ini"), "a.ini:2: error");
     assert_refused(fdtd, fdtd_set_option(fdtd, "threads", "0"), "from 1 to 1024");
-    assert_refused(fdtd, fdtd_set_option(fdtd, "colour", "red"), "device, threads or kernels");
+    assert_refused(fdtd, fdtd_set_option(fdtd, "colour", "red"),
+                   "device, threads, kernels or parts");
     assert_int_equal(fdtd_load_file(fdtd, "configs/pulse.ini"), FDTD_OK);
     assert_refused(fdtd, fdtd_finish(fdtd), "fdtd_start");
     assert_refused(fdtd, fdtd_read_field(fdtd, "ez", &array), "fdtd_start");

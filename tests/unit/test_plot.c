@@ -163,7 +163,8 @@ static const char *const COLUMN_NAMES[][MOST_COLUMNS] = {
     [RESULT_SCATTERING] = {"hz", "m", "scattering", "absorption", "extinction", "reliable"},
     [RESULT_FARFIELD] = {"hz", "m", "angle_deg", "value", "value_db", "reliable"},
     [RESULT_PORT] = {"hz", "m", "n_eff", "s_abs", "s_db", "s_phase_deg", "reliable"},
-    [RESULT_RESONANCE] = {"hz", "m", "q", "amplitude", "error"},
+    [RESULT_RESONANCE] = {"hz", "m", "q", "amplitude", "error", "volume", "profile_error"},
+    [RESULT_DIFFRACTION] = {"hz", "m", "order", "r", "t", "reliable"},
 };
 
 // Every number but the frequency is `value`.
@@ -196,7 +197,7 @@ static void every_kind_takes_any_data_in_any_box(void **state) {
     static const Rect BOXES[] = {{20, 20, 860, 300}, {20, 20, 300, 160}, {20, 20, 9, 5}};
     Desk *desk = *state;
     size_t turn = 0;
-    for (ResultKind kind = 0; kind <= RESULT_RESONANCE; kind++) {
+    for (ResultKind kind = 0; kind <= RESULT_DIFFRACTION; kind++) {
         for (size_t k = 0; k < COUNT_OF(ROWS) * COUNT_OF(BOXES); k++, turn++) {
             const Result result = constant_result(desk, kind, ROWS[k % COUNT_OF(ROWS)],
                                                   VALUES[turn % COUNT_OF(VALUES)]);
