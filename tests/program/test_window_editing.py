@@ -113,8 +113,12 @@ def test_moved_metal_leaves_no_burst_and_measurements_restart(open_window):
     assert abs(new[:, 1]).max() < 2.5 * steady
 
 
-def test_an_edited_pulse_is_sent_again_and_measured_cleanly(open_window, fdtd):
-    window = open_window(PULSE + PROBE, "--set", "run.steps=300")
+@pytest.mark.parametrize(
+    "sides", ["", "boundary_y = periodic\nbloch = 0, 0.3\n"], ids=["open", "bloch"]
+)
+def test_an_edited_pulse_is_sent_again_and_measured_cleanly(open_window, fdtd, sides):
+    scene = PULSE.replace("[domain]\n", "[domain]\n" + sides)
+    window = open_window(scene + PROBE, "--set", "run.steps=300")
     window.press("t")
     window.wait_for_log("Results")
     window.press("Tab", "Tab", "Right")

@@ -290,6 +290,29 @@ static void a_steady_wave_shows_where_it_has_come_since_the_last_whole_window(vo
     fdtd_free(fdtd);
 }
 
+static void a_slanted_wave_gives_one_period_and_fresnels_reflectance(void **state) {
+    (void)state;
+    Fdtd *fdtd = started("[domain]\nsize = 1 um, 40 nm\ncell = 10 nm\nboundary_y = periodic\n"
+                         "[material glass]\nindex = 1.5\n"
+                         "[shape slide]\ntype = layer\naxis = x\nfrom = 0\nmaterial = glass\n"
+                         "[source s]\ntype = plane\nangle = 45\nband = 1, 1.5 um\n"
+                         "[monitor rt]\ntype = transmission\ncount = 2\n");
+    assert_int_equal(fdtd_finish(fdtd), FDTD_OK);
+    // r = (cos a - w) / (cos a + w), where w = sqrt(n^2 - sin^2 a).
+    const double r = (sqrt(0.5) - sqrt(1.75)) / (sqrt(0.5) + sqrt(1.75));
+    FdtdArray *array = result_of(fdtd, "rt", "r");
+    assert_int_equal(fdtd_array_length(array, 0), 2);
+    assert_near(fdtd_array_values(array)[0], r * r, 1e-3);
+    assert_near(fdtd_array_values(array)[1], r * r, 1e-3);
+    fdtd_array_free(array);
+
+    assert_int_equal(fdtd_read_field(fdtd, "ez", &array), FDTD_OK);
+    assert_in_range(fdtd_array_length(array, 0), 4, 5);
+    assert_near(fdtd_array_coordinates(array, 0)[0], -20e-9, 1e-12);
+    fdtd_array_free(array);
+    fdtd_free(fdtd);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         // First, so that the libraries underneath start up on several threads at once.
@@ -302,6 +325,7 @@ int main(void) {
         cmocka_unit_test(a_graded_grid_gives_its_lines_and_its_fields_lie_on_them),
         cmocka_unit_test(a_map_agrees_with_a_probes_spectrum),
         cmocka_unit_test(a_steady_wave_shows_where_it_has_come_since_the_last_whole_window),
+        cmocka_unit_test(a_slanted_wave_gives_one_period_and_fresnels_reflectance),
         cmocka_unit_test(a_frame_has_the_fields_colour_in_its_place),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
