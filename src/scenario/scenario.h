@@ -10,31 +10,8 @@
 #include "core/components.h"
 #include "core/picture.h"
 #include "core/pool.h"
-#include "core/report.h"
-
-typedef struct {
-    const char *key; // as the key table spells it
-    Origin origin;
-    const char *value; // as typed, without its comment
-} KeyOrigin;
-
-// Where a section and the keys given in it stand, for messages.
-typedef struct {
-    const char *name; // as typed; "" for a section that takes none
-    Origin origin;
-    const KeyOrigin *keys;
-    size_t key_count;
-} Section;
-
-typedef struct {
-    const double *values;
-    size_t count;
-} Numbers;
-
-// Frequencies in Hz, low <= high. Both are 0 where no band is given.
-typedef struct {
-    double low, high;
-} Band;
+#include "scenario/material.h"
+#include "scenario/shape.h"
 
 typedef struct {
     const char *name;
@@ -93,63 +70,6 @@ typedef struct {
     // that lay those out are kept for each release.
     int64_t release;
 } RunLength;
-
-typedef enum { RESPONSE_DRUDE, RESPONSE_LORENTZ, RESPONSE_DEBYE } ResponseKind;
-
-// One term of ε(f), for the time dependence exp(-iωt):
-//   Drude    -frequency² / (f² + i f gamma)
-//   Lorentz  delta frequency² / (frequency² - f² - i f gamma)
-//   Debye    delta / (1 - i 2π f tau)
-typedef struct {
-    ResponseKind kind;
-    double delta, frequency, gamma, tau;
-} Response;
-
-typedef struct {
-    Section section;
-    bool perfect_conductor;
-    double epsilon, mu, conductivity;
-    const Response *responses;
-    size_t response_count;
-    bool from_library;
-    Band valid;               // where its figures hold; 0 if not stated
-    double error, loss_error; // of ε and of Im ε against their source, as shares
-} Material;
-
-typedef enum {
-    SHAPE_RECTANGLE,
-    SHAPE_ELLIPSE,
-    SHAPE_RING,
-    SHAPE_POLYGON,
-    SHAPE_IMAGE,
-    SHAPE_SPHERE
-} ShapeKind;
-
-// How much of each pixel is material, from 0 to 255, row by row from the top.
-typedef struct {
-    const uint8_t *fill;
-    int64_t width, height;
-    double tint; // of a coloured image: the mean fill, up to 1, of its areas that are partly filled
-} Bitmap;
-
-// A shape is laid out about the origin, turned by `angle` around z, then moved to `center`. In 3-D
-// every shape reaches size[AXIS_Z] / 2 above and below its centre; all but the sphere are extruded.
-typedef struct {
-    Section section;
-    ShapeKind kind; // a circle is an ellipse
-    size_t material;
-    double center[AXES_3D], angle;
-    int64_t repeat[AXES_3D]; // at least 1, also along z in 2-D
-    double pitch[AXES_3D];
-    double size[AXES_3D];              // whole lengths; a ring and a polygon have only that along z
-    double inner_radius, outer_radius; // ring
-    double arc[2];                     // ring: arc[0] < arc[1] <= arc[0] + 2π
-    Numbers points;                    // polygon: x, y, x, y, ...
-    Bitmap bitmap;                     // image
-} Shape;
-
-// Stands for the background, or for no shape, where a shape's index is expected.
-#define NO_SHAPE SIZE_MAX
 
 // A region that asks a graded grid for small cells.
 typedef struct {
@@ -395,12 +315,6 @@ void scenario_free(Scenario *scenario);
 // Comments, layout and parameters stay. `path` is for messages. The caller frees the result.
 Status scenario_rewrite(const char *path, const char *text, Overrides overrides, char **result,
                         Report *report);
-
-bool section_has(const Section *section, const char *key);
-// As typed, or "" if the key was not given.
-const char *section_value(const Section *section, const char *key);
-// The key's line, or the section's if the key was not given.
-Origin section_origin(const Section *section, const char *key);
 
 // The words that a scenario uses for these values.
 const char *view_field_name(ViewField field);

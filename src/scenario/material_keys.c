@@ -1,0 +1,32 @@
+// The rows of the key table for [material] sections.
+#include "scenario/key_rows.h"
+
+// clang-format off
+static const Key MATERIAL_KEYS[] = {
+    {"epsilon", NUMBER(1e-6, 1e9), .fallback = "1",
+     .help = "The relative permittivity; with poles, its value at infinite frequency",
+     .advice = "a constant negative permittivity is unstable, so give a metal a 'drude' pole"},
+    {"index", NUMBER(1e-3, 3e4), .instead_of = "epsilon",
+     .help = "The refractive index, which sets `epsilon` to its square"},
+    {"mu", NUMBER(1e-6, 1e9), .fallback = "1", .help = "The relative permeability"},
+    {"conductivity", ONE(CONDUCTIVITY), .fallback = "0", .help = "The electric conductivity",
+     .advice = "gain is not supported, and 'pec' is the perfect conductor"},
+    {"drude", .measures = {&FREQUENCY, &RATE}, TWO, .numbered = true,
+     .help = "`FP, GAMMA` adds -fp² / (f² + i f gamma) to the permittivity"},
+    {"lorentz", .measures = {&STRENGTH, &FREQUENCY, &RATE}, .least = 3, .most = 3, .numbered = true,
+     .help = "`DELTA, F0, GAMMA` adds delta f0² / (f0² - f² - i f gamma)"},
+    {"debye", .measures = {&STRENGTH, &DURATION}, TWO, .numbered = true,
+     .help = "`DELTA, TAU` adds delta / (1 - i 2π f tau)"},
+    {"valid", PAIR(FREQUENCY), NOT_PHYSICS,
+     .help = "The band in which the figures hold; use outside it warns"},
+    {"error", NUMBER(0, 1), NOT_PHYSICS,
+     .help = "How far a fit's permittivity strays from its source, as a share"},
+    {"loss_error", NUMBER(0, 1), NOT_PHYSICS,
+     .help = "The same for the permittivity's imaginary part alone"},
+    {"source", .kind = VALUE_TEXT, NOT_PHYSICS, .help = "Where the figures were published"},
+};
+
+const SectionRules MATERIAL_RULES =
+    {"material", LIMIT_SECTIONS, KEYS(MATERIAL_KEYS),
+     .help = "A material, which replaces a built-in one of the same name. Time goes as exp(-iωt)."};
+// clang-format on

@@ -1,0 +1,50 @@
+// The rows of the key table for [shape] sections.
+#include "scenario/key_rows.h"
+
+#define PLACED "rectangle circle ellipse ring polygon image sphere"
+
+// clang-format off
+static const Key SHAPE_KEYS[] = {
+    {"type", CHOICE("rectangle", "circle", "ellipse", "ring", "polygon", "image", "sphere",
+                    "layer"),
+     .required = true, .help = "`box` and `cylinder` are other names for the first two"},
+    {"material", .kind = VALUE_MATERIAL, .required = true, .help = "What it is made of"},
+    {"center", PLACED, VECTOR(COORDINATE), .fallback = "0, 0",
+     .help = "Its centre; a polygon's points count from here"},
+    {"angle", PLACED, ONE(ANGLE), .fallback = "0",
+     .help = "Turns it anticlockwise about its centre, around z"},
+    {"repeat", WHOLE(1, LIMIT_COPIES), PER_AXIS, .fallback = "1, 1", .needs = "pitch",
+     .help = "The number of copies along x and y, and in 3-D optionally z"},
+    {"pitch", VECTOR(COORDINATE), .needs = "repeat",
+     .help = "The step from one copy to the next along each of those axes"},
+    {"size", "rectangle ellipse image", VECTOR(LENGTH), .required = true,
+     .help = "The whole lengths along x and y; a box in 3-D may add that along z"},
+    {"height", "rectangle circle ellipse ring polygon image", ONE(LENGTH),
+     .help = "3-D: the length along z of a flat shape, half above and half below its centre"},
+    {"from", "rectangle", VECTOR(COORDINATE), .instead_of = "size center", .needs = "to",
+     .help = "One corner"},
+    {"to", "rectangle", VECTOR(COORDINATE), .instead_of = "size center", .needs = "from",
+     .help = "The opposite corner"},
+    {"axis", "layer", CHOICE("x", "y", "z"),
+     .help = "The axis across it: by default the last; along the others it is endless"},
+    {"from", "layer", ONE(COORDINATE), .help = "Where it begins along that axis: by default nowhere"},
+    {"to", "layer", ONE(COORDINATE), .help = "Where it ends: by default nowhere"},
+    {"radius", "circle sphere", ONE(LENGTH), .required = true, .help = "Half the diameter"},
+    {"inner_radius", "ring", ONE(LENGTH_OR_0), .required = true, .help = "The radius of the hole"},
+    {"outer_radius", "ring", ONE(LENGTH), .required = true, .help = "The radius of the rim"},
+    {"arc", "ring", PAIR(ANGLE), .fallback = "0, 360",
+     .help = "Keeps the part from the first angle anticlockwise to the second"},
+    {"points", "polygon", ONE(COORDINATE), .least = 6, .most = 2 * LIMIT_VERTICES, .required = true,
+     .help = "The vertices: `X1, Y1, X2, Y2, ...`"},
+    {"file", "polygon", .kind = VALUE_PATH, .instead_of = "points",
+     .help = "A table with one `x,y` a row"},
+    {"unit", "polygon", .kind = VALUE_UNIT, ONE(LENGTH), .instead_of = "points",
+     .help = "What 1 in that table stands for, such as `um` or `5 nm`, unless its header says so"},
+    {"file", "image", .kind = VALUE_PATH, .required = true,
+     .help = "A PNG: black is material, white or clear is none, grey is partly filled"},
+};
+
+const SectionRules SHAPE_RULES =
+    {"shape", LIMIT_SECTIONS, KEYS(SHAPE_KEYS),
+     .help = "An object. A later shape covers an earlier one."};
+// clang-format on
