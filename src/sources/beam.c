@@ -10,6 +10,7 @@
 #include "sources/launch_medium.h"
 
 enum { FEWEST_PLANE_WAVES = 24, MOST_PLANE_WAVES = 4096, SAMPLES_A_TASK = 128 };
+enum { POWER_ANGLES = 64 };
 
 // Distances from the axis, in radii of the beam: where its field is cut off, where it is 0.2% of
 // the peak, and where it is 10%.
@@ -176,8 +177,12 @@ static void add_graded_wave(const Beam *beam, const BeamPaths *paths, double ang
     }
 }
 
-// `paths` is NULL unless the grid is graded. The waist's profile exp(-v² / w²) has the spectrum
-// exp(-q² w² / 4), with q = k sin(angle).
+// The waist's profile exp(-v² / w²) has the spectrum exp(-q² w² / 4), with q = k sin(angle).
+static double weight_at(const Beam *beam, double number, double angle) {
+    return exp(-pow(number * beam->waist * sin(angle) / 2, 2)) * cos(angle);
+}
+
+// `paths` is NULL unless the grid is graded.
 static void add_spectrum(const Beam *beam, const BeamPaths *paths, double complex phasor,
                          double frequency, size_t bin, const IncidentSamples *samples) {
     const AngularSampling sampling = sampling_at(beam, frequency);
@@ -186,7 +191,7 @@ static void add_spectrum(const Beam *beam, const BeamPaths *paths, double comple
     const int count = (int)fmin(sampling.count, MOST_PLANE_WAVES);
     for (int k = 0; k < count; k++) {
         angles[k] = sampling.widest * ((2 * k + 1.0) / count - 1);
-        weights[k] = exp(-pow(number * beam->waist * sin(angles[k]) / 2, 2)) * cos(angles[k]);
+        weights[k] = weight_at(beam, number, angles[k]);
         total += weights[k];
     }
     const double complex to_waist =
@@ -262,12 +267,8 @@ static void warn_of_obstacles(const Beam *beam, const IncidentSamples *samples, 
     }
 }
 
-static Status place(Beam *beam, const Media *media, Report *report) {
-    const Grid *grid = beam->grid;
-    const Source *source = beam->source;
-    const Box domain = grid_domain_box(grid, SLOT_EZ);
-    int64_t nearest[AXES_2D];
-    for (Axis axis = AXIS_X; axis < AXES_2D; axis++) {
+static Status check_position(const Grid *grid, const Source *source, Report *report) {
+    for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
         const double position = source->position[axis];
         const double slack = OFF_SITE * grid_cell_at(grid, axis, position);
         if (position < grid->from[axis] - slack || position > grid->to[axis] + slack) {
@@ -276,13 +277,29 @@ static Status place(Beam *beam, const Media *media, Report *report) {
                                 "inside, or enlarge the domain's 'size'",
                                 source->section.name);
         }
-        beam->middle[axis] = grid_index(grid, SLOT_EZ, axis, position);
-        nearest[axis] = index_min(index_max(llround(beam->middle[axis]), domain.from[axis]),
+    }
+    return STATUS_OK;
+}
+
+static Beam beam_of(const Media *media, const Source *source, double frequency) {
+    const Grid *grid = media->grid;
+    Beam beam = {.grid = grid,
+                 .source = source,
+                 .ahead = {cos(source->angle), sin(source->angle)},
+                 .aside = {-sin(source->angle), cos(source->angle)},
+                 .waist = source->waist / grid_reference_length(grid),
+                 .focus = source->focus / grid_reference_length(grid),
+                 .frequency = frequency};
+    const Box domain = grid_domain_box(grid, SLOT_EZ);
+    int64_t nearest[AXES_2D];
+    for (Axis axis = AXIS_X; axis < AXES_2D; axis++) {
+        beam.middle[axis] = grid_index(grid, SLOT_EZ, axis, source->position[axis]);
+        nearest[axis] = index_min(index_max(llround(beam.middle[axis]), domain.from[axis]),
                                   domain.to[axis] - 1);
     }
-    beam->medium = launch_medium_at(
-        media, site_on_axis(SLOT_EZ, AXIS_X, nearest[AXIS_X], nearest[AXIS_Y]), beam->ahead);
-    return STATUS_OK;
+    beam.medium = launch_medium_at(
+        media, site_on_axis(SLOT_EZ, AXIS_X, nearest[AXIS_X], nearest[AXIS_Y]), beam.ahead);
+    return beam;
 }
 
 static Status size_launch_line(Beam *beam, const FirBand *band, Report *report) {
@@ -310,16 +327,9 @@ static Status size_launch_line(Beam *beam, const FirBand *band, Report *report) 
 
 Status beam_build(SourceBuilder *builder, Report *report) {
     const Source *source = builder->source;
-    const Grid *grid = builder->media->grid;
+    TRY(check_position(builder->media->grid, source, report));
     const FirBand band = fir_band(builder->excitation);
-    Beam beam = {.grid = grid,
-                 .source = source,
-                 .ahead = {cos(source->angle), sin(source->angle)},
-                 .aside = {-sin(source->angle), cos(source->angle)},
-                 .waist = source->waist / grid_reference_length(grid),
-                 .focus = source->focus / grid_reference_length(grid),
-                 .frequency = builder->excitation->frequency};
-    TRY(place(&beam, builder->media, report));
+    Beam beam = beam_of(builder->media, source, builder->excitation->frequency);
     for (size_t f = 0; f < band.count; f++) {
         TRY(launch_medium_check(beam.medium, source, band.hertz[f], report));
     }
@@ -334,4 +344,44 @@ Status beam_build(SourceBuilder *builder, Report *report) {
         listed ? fir_source_add(builder, &samples, report) : report_out_of_memory(report);
     LIST_FREE(&samples);
     return status;
+}
+
+// The grid's flux along a plane wave's path over its wave number, as a share of that ratio when the
+// cells go to 0. On a graded grid the wave has its amplitude among the cells of the waist.
+static double flux_share(const Beam *beam, double angle, double frequency) {
+    const Source *source = beam->source;
+    const double direction[AXES_3D] = {cos(source->angle + angle), sin(source->angle + angle)};
+    const double k = creal(launch_medium_k(beam->medium, frequency));
+    const double matched = creal(matched_wave_number(beam->medium, direction, frequency));
+    double graded = 1, uniform = 0;
+    for (Axis axis = AXIS_X; axis < AXES_2D; axis++) {
+        const double waist = grid_corrected_position(
+            beam->grid, axis, source->position[axis] + source->focus * beam->ahead[axis]);
+        const double width = grid_cell_at(grid_corrected(beam->grid), axis, waist) /
+                             grid_reference_length(beam->grid);
+        graded *= creal(power_share(k * direction[axis], width));
+        uniform += direction[axis] * sin(matched * direction[axis] * width) / (matched * width);
+    }
+    return grid_is_graded(beam->grid) ? graded : uniform;
+}
+
+// By Parseval's theorem, P = π ∫ W² dθ / (m (∫ W dθ)²), for the weights W and the immittance m of
+// H.
+double beam_power(const Media *media, const Source *source, double frequency) {
+    const Beam beam = beam_of(media, source, frequency);
+    const double number = wave_number(&beam, frequency);
+    const double step = 2 * sampling_at(&beam, frequency).widest / POWER_ANGLES;
+    double total = 0, squares = 0;
+    for (int k = 0; k < POWER_ANGLES; k++) {
+        const double angle = step * (k + (1 - POWER_ANGLES) / 2.0);
+        const double weight = weight_at(&beam, number, angle);
+        total += step * weight;
+        squares += step * weight * weight * flux_share(&beam, angle, frequency);
+    }
+    const double complex k = launch_medium_k(beam.medium, frequency);
+    const double admittance = creal(k / media_immittance(media, beam.medium.h, frequency));
+    // On a graded grid the amplitude is what is left at the waist, after any loss.
+    const double field = cabs(launch_medium_e_per_volt(beam.medium, frequency)) / total *
+                         (grid_is_graded(beam.grid) ? exp(cimag(k) * beam.focus) : 1);
+    return PI * field * field * squares * admittance / creal(k) * grid_reference_area(beam.grid);
 }

@@ -6,3 +6,8 @@
 #include "sources/builder.h"
 
 Status beam_build(SourceBuilder *builder, Report *report);
+
+// The power, in W (2-D: W/m), that a beam of amplitude 1 V/m carries away from where it is
+// launched, as a flux monitor counts it. It is that of the whole beam, even if the domain's edge
+// cuts it. The beam must have been built without an error.
+double beam_power(const Media *media, const Source *source, double frequency);
