@@ -8,6 +8,7 @@
 #include "model/bloch_copies.h"
 #include "monitors/band_probes.h"
 #include "monitors/frequencies.h"
+#include "sources/beam.h"
 
 // The analysis keeps 120 bytes for each cell of a face, which has three sites.
 static const double FACE_SITE_BYTES = 40;
@@ -117,6 +118,18 @@ static void add_results(Footprint *footprint, const Model *model, const Grid *gr
     footprint->tables += least_steps(model, grid->dt) * footprint->table_per_step;
 }
 
+// A beam's terms are gathered as injections, which are sorted through a copy.
+static void add_beams(Footprint *footprint, const Model *model, const Grid *grid) {
+    for (size_t k = 0; k < model->scenario->source_count; k++) {
+        const Source *source = &model->scenario->sources[k];
+        if (source->kind == SOURCE_BEAM) {
+            const double terms = beam_term_estimate(grid, source, &model->excitations.items[k]);
+            footprint->coefficients += terms * (sizeof(CurrentTerm) + sizeof(Current));
+            footprint->building += terms * 2 * sizeof(Injection);
+        }
+    }
+}
+
 Footprint footprint_of(const Model *model, const Grid *grid) {
     const Part part = part_of_stepped(grid);
     const BlochCopies bloch = bloch_copies_of(grid, &model->bloch, USUAL_GHOST_MARGIN);
@@ -157,6 +170,7 @@ Footprint footprint_of(const Model *model, const Grid *grid) {
         .cpu_copy = is_3d ? 0 : state,
         .gpu_copy = state - (is_3d ? COMPRESSED_SHARE * uncounted * media.coefficients : 0),
         .indexable = indexable};
+    add_beams(&footprint, model, grid);
     add_results(&footprint, model, grid);
     footprint.workspace +=
         reading_bytes(model->scenario, grid) + (bloch.wave_count > 0 ? sites * sizeof(Real *) : 0);

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "core/constants.h"
+#include "sources/beam.h"
 
 enum { MOST_NAMES = 24 };
 // A unit vector with less than this within the slice is seen end on.
@@ -202,11 +203,38 @@ static void draw_plane_wave(const Drawing *drawing, const Source *source, Marker
     finish_marker(drawing, marker, start);
 }
 
+// Its launch line or plane, as wide as the waist. Seen face on, the plane is an ellipse.
+static void draw_beam(const Drawing *drawing, const Source *source, Marker marker) {
+    enum { SIDES = 48 };
+    double half[AXES_3D], from[AXES_3D], to[AXES_3D], heading[AXES_3D];
+    beam_half_span(source, half);
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+        from[axis] = source->position[axis] - half[axis];
+        to[axis] = source->position[axis] + half[axis];
+        heading[axis] = source_direction(source, axis);
+    }
+    if (source->direction.sign == 0 || source->direction.axis != drawing->camera->slice.normal) {
+        draw_line(drawing, from, to, heading, marker);
+        return;
+    }
+    const SlicePoint middle = flat(drawing, source->position), along = flat(drawing, heading);
+    const double turn = atan2(along.at[AXIS_Y], along.at[AXIS_X]);
+    const double length = source->waist / fabs(heading[source->direction.axis]);
+    cairo_new_sub_path(drawing->canvas);
+    for (int k = 0; k <= SIDES; k++) {
+        const double u = length * cos(2 * PI * k / SIDES),
+                     v = source->waist * sin(2 * PI * k / SIDES);
+        line_to(drawing, middle.at[AXIS_X] + u * cos(turn) - v * sin(turn),
+                middle.at[AXIS_Y] + u * sin(turn) + v * cos(turn));
+    }
+    trace_heading(drawing, middle, heading);
+    finish_marker(drawing, faded(drawing, marker, from, to),
+                  (SlicePoint){{middle.at[AXIS_X], flat(drawing, to).at[AXIS_Y]}});
+}
+
 static void draw_source(const Drawing *drawing, const Source *source, const char *name) {
     const Marker marker = {drawing->theme->source, name, 1};
     const double *at = source->position;
-    const double heading[] = {cos(source->angle), sin(source->angle), 0};
-    const double x = -source->waist * heading[AXIS_Y], y = source->waist * heading[AXIS_X];
     switch (source->kind) {
     case SOURCE_POINT:
         draw_line(drawing, at, at, NULL, marker);
@@ -218,8 +246,7 @@ static void draw_source(const Drawing *drawing, const Source *source, const char
         draw_port_plane(drawing, source->from, source->to, source->direction, marker);
         break;
     case SOURCE_BEAM:
-        draw_line(drawing, (const double[]){at[AXIS_X] - x, at[AXIS_Y] - y, 0},
-                  (const double[]){at[AXIS_X] + x, at[AXIS_Y] + y, 0}, heading, marker);
+        draw_beam(drawing, source, marker);
         break;
     case SOURCE_PLANE:
         draw_plane_wave(drawing, source, marker);

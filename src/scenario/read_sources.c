@@ -6,6 +6,8 @@
 
 // Half the band of a Gaussian pulse that is given by one frequency, as a share of it.
 static const double GAUSSIAN_HALF_BAND = 0.25;
+// From the normal of its launch plane.
+static const double STEEPEST_BEAM_DEGREES = 70;
 
 static void read_samples(Reader *reader, Form *form, Waveform *waveform) {
     static const TableLayout layout = {.names = {"time t", "value amplitude signal"},
@@ -131,6 +133,19 @@ static bool travels_along(const Source *source, Component component) {
     return fabs(source_direction(source, (Axis)(component % AXES_3D))) > 1 - 1e-12;
 }
 
+static void read_polarization(const Reader *reader, Form *form, Source *source) {
+    if (!form->sound || reader->axes != AXES_3D || !travels_along(source, source->component)) {
+        return;
+    }
+    if (form_has(form, "component")) {
+        form_refuse(form, "component",
+                    "a %s has no field along its path; choose one across it, or change the "
+                    "direction",
+                    source->kind == SOURCE_BEAM ? "beam" : "plane wave");
+    }
+    source->component = COMPONENT_EX;
+}
+
 static void read_plane(const Reader *reader, Form *form, Source *source) {
     reader_box(reader, form, source->center, source->size);
     read_travel(reader, form, source);
@@ -138,15 +153,39 @@ static void read_plane(const Reader *reader, Form *form, Source *source) {
     if (form->sound) {
         reader_only_3d(reader, form, "component");
     }
-    if (!form->sound || reader->axes != AXES_3D || !travels_along(source, source->component)) {
+    read_polarization(reader, form, source);
+}
+
+// Of axes that are equally near to a wave's path, the last is taken.
+static Axis nearest_axis(const Source *source) {
+    Axis nearest = AXIS_X;
+    for (Axis axis = AXIS_Y; axis < AXES_3D; axis++) {
+        if (fabs(source_direction(source, axis)) > fabs(source_direction(source, nearest)) - 1e-9) {
+            nearest = axis;
+        }
+    }
+    return nearest;
+}
+
+static void read_beam(const Reader *reader, Form *form, Source *source) {
+    read_travel(reader, form, source);
+    read_polarization(reader, form, source);
+    const int word = form_word(form, "normal");
+    if (word == 0 && reader->axes != AXES_3D) {
         return;
     }
-    if (form_has(form, "component")) {
-        form_refuse(form, "component",
-                    "a plane wave has no field along its path; choose one across it, or change the "
-                    "direction");
+    const Axis normal = word == 0 ? nearest_axis(source) : (Axis)(word - 1);
+    const double along = source_direction(source, normal);
+    source->direction = (Direction){normal, along > 0 ? 1 : -1};
+    if (normal == AXIS_Z) {
+        reader_only_3d(reader, form, "normal");
     }
-    source->component = COMPONENT_EX;
+    if (form->sound && fabs(along) < cos(STEEPEST_BEAM_DEGREES * PI / 180) - 1e-9) {
+        form_refuse(form, "normal",
+                    "the beam travels %.3g° from that axis, and %g° is the most; choose another "
+                    "axis, or turn the beam",
+                    acos(fabs(along)) * 180 / PI, STEEPEST_BEAM_DEGREES);
+    }
 }
 
 void read_source(Reader *reader, Form *form) {
@@ -164,8 +203,8 @@ void read_source(Reader *reader, Form *form) {
         source->amplitude *= 2 * PI * source->waveform.frequency / sqrt(exp(1));
     }
     source->component = reader_component(reader, form, "component");
-    if ((source->kind == SOURCE_BEAM || source->kind == SOURCE_MODE) && reader->axes == AXES_3D) {
-        reader_only_2d(reader, form, "type", "in 3-D, use a point, line or plane source");
+    if (source->kind == SOURCE_MODE && reader->axes == AXES_3D) {
+        reader_only_2d(reader, form, "type", "in 3-D, use a point, line, plane or beam source");
         return;
     }
     reader_vector(reader, form, "position", source->position);
@@ -173,6 +212,8 @@ void read_source(Reader *reader, Form *form) {
         read_line(reader, form, source);
     } else if (source->kind == SOURCE_PLANE) {
         read_plane(reader, form, source);
+    } else if (source->kind == SOURCE_BEAM) {
+        read_beam(reader, form, source);
     } else if (source->kind == SOURCE_MODE) {
         source->direction = read_crossing(reader, form, source->from, source->to);
     }

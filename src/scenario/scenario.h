@@ -130,9 +130,9 @@ typedef struct {
     double from[AXES_3D], to[AXES_3D];     // line, mode
     double center[AXES_3D], size[AXES_3D]; // plane; size is 0 where not given
     double angle;                          // plane, beam
-    double elevation;                      // plane: from the x-y plane towards +z, within ±π/2
-    double waist, focus;                   // beam
-    Direction direction;                   // mode
+    double elevation;    // plane, beam: from the x-y plane towards +z, within ±π/2
+    double waist, focus; // beam
+    Direction direction; // mode; a beam crosses its launch plane so, or has sign 0 at right angles
     int64_t mode;
 } Source;
 

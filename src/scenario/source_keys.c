@@ -21,7 +21,7 @@ static const Key SOURCE_KEYS[] = {
     {"phase", ONE(PHASE), .fallback = "0", NOT_MEDIA,
      .help = "The carrier's phase; waveforms without one take only multiples of 180°"},
     {"position", "point beam", VECTOR(COORDINATE), .required = true, NOT_MEDIA,
-     .help = "Where it is; for a beam, the middle of its launch line"},
+     .help = "Where it is; for a beam, where its axis crosses its launch line or plane"},
     {"component", "point line", CHOICE(COMPONENTS), NOT_MEDIA,
      .help = "The field that it drives: by default `ez`, `hz` in TE, and along a line in 3-D"},
     {"component", "plane beam", CHOICE(COMPONENTS), NOT_MEDIA,
@@ -43,6 +43,9 @@ static const Key SOURCE_KEYS[] = {
      .help = "The radius at which the field falls to 1/e, at the focus"},
     {"focus", "beam", ONE(COORDINATE), .fallback = "0", NOT_MEDIA,
      .help = "The distance from `position` to the waist"},
+    {"normal", "beam", CHOICE("auto", "x", "y", "z"), .fallback = "auto", NOT_MEDIA,
+     .help = "The axis across the launch line or plane. `auto`: in 2-D the beam's own, in 3-D "
+             "the one nearest to it"},
     {"direction", "mode", DIRECTIONS, .required = true, NOT_MEDIA,
      .help = "Where the mode travels"},
     {"mode", "mode", WHOLE(0, 1000), .fallback = "0", NOT_MEDIA,

@@ -43,7 +43,7 @@ static void polarise(Component component, PlaneWave *wave) {
     normalise(wave->e_direction);
 }
 
-static void aim(const Grid *grid, const Source *source, PlaneWave *wave) {
+void plane_wave_aim(const Grid *grid, const Source *source, PlaneWave *wave) {
     wave->direction[AXIS_X] = cos(source->elevation) * cos(source->angle);
     wave->direction[AXIS_Y] = cos(source->elevation) * sin(source->angle);
     wave->direction[AXIS_Z] = sin(source->elevation);
@@ -236,7 +236,7 @@ static Status add_currents(SourceBuilder *builder, PlaneWave *wave, TfsfPairs *p
 
 Status plane_wave_build(SourceBuilder *builder, PlaneWave *wave, Report *report) {
     const Grid *grid = builder->media->grid;
-    aim(grid, builder->source, wave);
+    plane_wave_aim(grid, builder->source, wave);
     wave->bloch = builder->currents->bloch;
     TRY(place_box(grid, builder->source, wave, report));
     TRY(wave->bloch->count > 0 ? check_one_way_in(wave, builder->source, report) : STATUS_OK);

@@ -23,6 +23,8 @@ typedef struct {
     double misfit; // the largest relative error of its currents, if those are fitted
 } PlaneWave;
 
+// Sets the direction, polarisation, origin and amplitude from a plane wave's or a beam's keys.
+void plane_wave_aim(const Grid *grid, const Source *source, PlaneWave *wave);
 Status plane_wave_build(SourceBuilder *builder, PlaneWave *wave, Report *report);
 
 // The first axis without Bloch sides along which it travels at all.

@@ -70,6 +70,10 @@ static bool sources_alike(const Source *a, const Source *b) {
                  a->follows_line == b->follows_line && nearly_equal(a->waist, b->waist) &&
                  nearly_equal(a->focus, b->focus) &&
                  nearly_equal(a->waveform.delay, b->waveform.delay);
+    if (a->kind == SOURCE_BEAM) {
+        alike &= a->direction.axis == b->direction.axis &&
+                 abs(a->direction.sign) == abs(b->direction.sign);
+    }
     for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
         alike &= nearly_equal(a->size[axis], b->size[axis]);
     }

@@ -9,6 +9,7 @@
 #include "core/format.h"
 #include "geometry/geometry.h"
 #include "scenario/value.h"
+#include "sources/beam.h"
 
 enum { LENGTH_DIGITS = 10 };
 
@@ -35,14 +36,24 @@ static Handle shape_handle(const Shape *shape) {
     return handle;
 }
 
+// From a source's place to the end of its marker. A beam that is seen face on is held by its
+// middle.
+static SlicePoint marker_spread(const Source *source, Slice slice) {
+    double half[AXES_3D] = {0};
+    if (source->kind == SOURCE_BEAM &&
+        (source->direction.sign == 0 || source->direction.axis != slice.normal)) {
+        beam_half_span(source, half);
+    }
+    return slice_flatten(slice, half);
+}
+
 static double distance_to_source(const Source *source, const Handle *handle, Slice slice,
                                  const double point[AXES_3D]) {
-    const double half[] = {-source->waist * sin(source->angle), source->waist * cos(source->angle)};
     const SlicePoint first = slice_flatten(slice, handle->places[0]);
     const SlicePoint last = slice_flatten(slice, handle->places[handle->key_count - 1]);
     double along[AXES_2D], off[AXES_2D], length = 0, projection = 0;
     for (Axis axis = AXIS_X; axis < AXES_2D; axis++) {
-        const double spread = source->kind == SOURCE_BEAM ? half[axis] : 0;
+        const double spread = marker_spread(source, slice).at[axis];
         const double from = first.at[axis] - spread;
         along[axis] = last.at[axis] + spread - from;
         off[axis] = slice_flatten(slice, point).at[axis] - from;

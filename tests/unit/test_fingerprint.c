@@ -33,7 +33,7 @@ static const Sample SAMPLES[] = {
     {SECTION_SOURCE, "point", "frequency = 1 um\nposition = 0, 0@ um"},
     {SECTION_SOURCE, "line", "frequency = 1 um\nfrom = 0, 0@ um\nto = 1, 1@ um"},
     {SECTION_SOURCE, "plane", "frequency = 1 um"},
-    {SECTION_SOURCE, "beam", "frequency = 1 um\nposition = 0, 0 um\nwaist = 1 um"},
+    {SECTION_SOURCE, "beam", "frequency = 1 um\nposition = 0, 0@ um\nwaist = 1 um"},
     {SECTION_SOURCE, "mode", "frequency = 1 um\nfrom = 0.3, 0 um\nto = 0.3, 1 um\ndirection = +x"},
     {SECTION_MONITOR, "probe", "position = 0, 0@ um"},
     {SECTION_MONITOR, "field", ""},
