@@ -4,30 +4,34 @@
 #include "cli/budget.h"
 #include "cli/describe.h"
 #include "cli/signals.h"
+#include "export/fit_plots.h"
 #include "export/frame_recorder.h"
 #include "export/png.h"
 #include "render/geometry_picture.h"
 #include "sim/record.h"
 
-static Status save_image(const char *directory, const Image *image, Report *report) {
+static Status save_image(const char *directory, const Image *image, const MeasuredFits *fits,
+                         Report *report) {
     Folder folder;
     TRY(folder_open(directory, &folder, report));
-    const Status status = png_save(folder_file(&folder, "geometry.png").text, image, report);
+    Status status = png_save(folder_file(&folder, "geometry.png").text, image, report);
+    status = status == STATUS_OK ? fit_plots_save(fits, &folder, report) : status;
     folder_close(&folder);
     return status;
 }
 
-static Status save_geometry(const Scenario *scenario, const Grid *grid, Report *report) {
+static Status save_pictures(const Scenario *scenario, const Model *model, Report *report) {
     Image image = {0};
-    TRY(geometry_draw(scenario, grid, &image, report));
+    TRY(geometry_draw(scenario, &model->grid, &image, report));
     signals_allow_exit(false);
-    const Status status = save_image(scenario->output.directory, &image, report);
+    const Status status =
+        save_image(scenario->output.directory, &image, &model->refits.measured, report);
     image_free(&image);
     return status;
 }
 
 Status check_show(const Scenario *scenario, const Simulation *simulation, Console *console) {
-    TRY(save_geometry(scenario, simulation_grid(simulation), &console->report));
+    TRY(save_pictures(scenario, simulation_model(simulation), &console->report));
     if (scenario->output.video) {
         TRY(video_check(scenario->output.video, scenario->output.fps, &console->report));
     }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "export/csv.h"
+#include "export/fit_plots.h"
 #include "export/listing.h"
 #include "export/png.h"
 #include "export/results_file.h"
@@ -35,7 +36,7 @@ Status outcome_check_names(const Scenario *scenario, Report *report) {
                                 input);
         }
     }
-    return STATUS_OK;
+    return fit_plots_check_names(scenario, report);
 }
 
 static Status save_plot(const Listing *listing, const Result *result, const Outcome *outcome,
@@ -91,7 +92,11 @@ Status outcome_save(const Outcome *outcome, Listing *listing, Report *report) {
     for (size_t k = 0; k < plots; k++) {
         listing_add_picture(listing, results[k].stem);
     }
+    const MeasuredFits *fits =
+        outcome->is_interim ? &(MeasuredFits){0} : &outcome->refits->measured;
+    fit_plots_list(fits, listing);
     TRY(listing_publish(listing, outcome, saved, report));
+    TRY(fit_plots_save(fits, listing->folder, report));
     for (size_t k = 0; k < plots; k++) {
         TRY(save_plot(listing, &results[k], outcome, report));
     }

@@ -99,21 +99,33 @@ static json_t *describe_term(const Response *term) {
     }
 }
 
+static json_t *describe_fit(const Material *fitted, Band band, FitError error) {
+    json_t *poles = json_array();
+    for (size_t r = 0; r < fitted->response_count; r++) {
+        json_array_append_new(poles, describe_term(&fitted->responses[r]));
+    }
+    return json_pack("{ss s[ff] sf sf so sf sf}", "material", fitted->section.name, "band_hz",
+                     band.low, band.high, "epsilon", fitted->epsilon, "conductivity",
+                     fitted->conductivity, "poles", poles, "error", error.epsilon, "loss_error",
+                     error.loss);
+}
+
 static json_t *list_refits(const Refits *refits) {
     json_t *list = json_array();
     for (size_t k = 0; k < refits->count; k++) {
-        const Material *fitted = refits->items[k].fitted;
-        const FitError error = refits->items[k].error;
-        json_t *poles = json_array();
-        for (size_t r = 0; r < fitted->response_count; r++) {
-            json_array_append_new(poles, describe_term(&fitted->responses[r]));
-        }
-        json_array_append_new(list, json_pack("{ss s[ff] sf sf so sf sf sf}", "material",
-                                              fitted->section.name, "band_hz", refits->band.low,
-                                              refits->band.high, "epsilon", fitted->epsilon,
-                                              "conductivity", fitted->conductivity, "poles", poles,
-                                              "error", error.epsilon, "loss_error", error.loss,
-                                              "group_index_error", error.group));
+        const Refit *refit = &refits->items[k];
+        json_t *entry = describe_fit(refit->fitted, refits->band, refit->error);
+        json_object_set_new(entry, "group_index_error", json_real(refit->error.group));
+        json_array_append_new(list, entry);
+    }
+    return list;
+}
+
+static json_t *list_measured_fits(const MeasuredFits *fits) {
+    json_t *list = json_array();
+    for (size_t k = 0; k < fits->count; k++) {
+        const MeasuredFit *fit = &fits->items[k];
+        json_array_append_new(list, describe_fit(fit->fitted, fit->band, fit->error));
     }
     return list;
 }
@@ -158,6 +170,7 @@ static json_t *describe(const Outcome *outcome, const FileNames *files, bool fin
         {"mcells_per_second", json_real(outcome_mcells_per_second(outcome))},
         {"device_bytes", json_integer((json_int_t)status->bytes)},
         {"refits", list_refits(outcome->refits)},
+        {"fits", list_measured_fits(&outcome->refits->measured)},
         {"dispersion_correction", describe_correction(outcome->correction)},
         {"warnings", list_warnings(outcome->messages)},
         {"frames", json_integer(outcome->frames)},

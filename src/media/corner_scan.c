@@ -1,5 +1,6 @@
 #include "media/corner_scan.h"
 
+#include "media/crystal_means.h"
 #include "media/material.h"
 #include "media/two_pieces.h"
 
@@ -53,20 +54,26 @@ static double mean_of_shares(const CornerView *view, int power) {
     return sum / total;
 }
 
-static double mean_inverse_along(const CornerView *view, int edge) {
+// Along half an edge, a little to one side of it.
+static const RaySegments *cast_beside(const CornerView *view, int edge, int sign) {
     Ray *ray = &view->scanner->ray;
     const Axis along = edge_axis(edge);
     const double end = edge_sign(edge) < 0 ? view->bounds.from[along] : view->bounds.to[along];
+    double start[AXES_3D];
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+        start[axis] =
+            view->site.at[axis] + (axis == along ? 0 : sign * NUDGE[axis] * view->site.width[axis]);
+    }
+    ray_cast_along(ray, start, along, end - start[along]);
+    return &ray->segments;
+}
+
+static double mean_inverse_along(const CornerView *view, int edge) {
     double mean = 0;
     for (int sign = -1; sign <= 1; sign += 2) {
-        double start[AXES_3D];
-        for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
-            start[axis] = view->site.at[axis] +
-                          (axis == along ? 0 : sign * NUDGE[axis] * view->site.width[axis]);
-        }
-        ray_cast_along(ray, start, along, end - start[along]);
-        for (size_t k = 0; k < ray->segments.count; k++) {
-            const RaySegment *segment = &ray->segments.items[k];
+        const RaySegments *segments = cast_beside(view, edge, sign);
+        for (size_t k = 0; k < segments->count; k++) {
+            const RaySegment *segment = &segments->items[k];
             mean +=
                 (segment->to - segment->from) / material_of(view, segment->material)->epsilon / 2;
         }
@@ -74,26 +81,81 @@ static double mean_inverse_along(const CornerView *view, int edge) {
     return mean;
 }
 
+static Mixture mixture_of_edge(const CornerView *view, int edge) {
+    Mixture mixture = {0};
+    for (int sign = -1; sign <= 1; sign += 2) {
+        const RaySegments *segments = cast_beside(view, edge, sign);
+        for (size_t k = 0; k < segments->count; k++) {
+            const RaySegment *segment = &segments->items[k];
+            mixture_add(&mixture, (uint32_t)segment->material, segment->to - segment->from);
+        }
+    }
+    mixture_normalise(&mixture);
+    return mixture;
+}
+
 // An edge, or on a wall its image within.
 static int inner_edge(const CornerView *view, int edge) {
     return edge_sign(edge) * view->inside[edge_axis(edge)] < 0 ? edge ^ 1 : edge;
 }
 
-static void measure_means(const CornerView *view, EpsilonMeans *means) {
-    means->mean = mean_of_shares(view, 1);
-    means->mean_inverse = mean_of_shares(view, -1);
-    for (int k = 0; k < corner_edge_count(view->geometry->grid); k++) {
-        const int edge = inner_edge(view, k);
-        scanner_measure_side(&view->scanner->smoother.scanner, edge_axis(edge),
-                             (Side)(edge % SIDE_COUNT));
-        means->across[k] = mean_of_shares(view, 1);
-        means->inverse_along[k] = mean_inverse_along(view, edge);
+// Of the scanner's shares, with no parts if there is a conductor.
+static Mixture mixture_of_shares(const CornerView *view) {
+    const BoxScanner *scanner = &view->scanner->smoother.scanner;
+    Mixture mixture = {0};
+    for (size_t k = 0; k < scanner->shares.count; k++) {
+        const ShapeShare *share = &scanner->shares.items[k];
+        if (share->share > 0 && view->geometry->conductor[share->material]) {
+            return (Mixture){0};
+        }
+        if (share->share > 0) {
+            mixture_add(&mixture, (uint32_t)share->material, share->share);
+        }
     }
+    mixture_normalise(&mixture);
+    return mixture;
+}
+
+// A wall's image cancels the products of the normal's part across it with the others.
+static void clean_normals(const CornerView *view, double normals[AXES_3D][AXES_3D]) {
     for (int n = 0; n < AXES_3D * AXES_3D; n++) {
         const int a = n / AXES_3D, b = n % AXES_3D;
-        const bool cancels = a != b && (view->inside[a] || view->inside[b]);
-        means->normals[a][b] =
-            cancels || (a != b && fabs(means->normals[a][b]) < NO_SLANT) ? 0 : means->normals[a][b];
+        if (a != b && (view->inside[a] || view->inside[b] || fabs(normals[a][b]) < NO_SLANT)) {
+            normals[a][b] = 0;
+        }
+    }
+}
+
+static void measure_side(const CornerView *view, int edge) {
+    scanner_measure_side(&view->scanner->smoother.scanner, edge_axis(edge),
+                         (Side)(edge % SIDE_COUNT));
+}
+
+static void measure_means(const CornerView *view, EpsilonMeans *means) {
+    const double mean = mean_of_shares(view, 1), mean_inverse = mean_of_shares(view, -1);
+    for (int k = 0; k < corner_edge_count(view->geometry->grid); k++) {
+        measure_side(view, inner_edge(view, k));
+        const double across = mean_of_shares(view, 1);
+        const double inverse_along = mean_inverse_along(view, inner_edge(view, k));
+        for (Axis a = edge_axis(k), b = AXIS_X; b < AXES_3D; b++) {
+            const double normal = means->normals[a][b], tangential = (a == b) - normal;
+            means->to_e[k][b] = tangential + inverse_along * normal;
+            means->to_d[k][b] = normal + across * tangential;
+            means->safe.of[a][b] = normal * mean_inverse + tangential / mean;
+        }
+    }
+}
+
+static void measure_crystal_means(const CornerView *view, const Mixture *whole,
+                                  EpsilonMeans *means) {
+    const Material *materials = view->geometry->scenario->materials;
+    crystal_means_of_box(materials, whole, means);
+    for (int k = 0; k < corner_edge_count(view->geometry->grid); k++) {
+        measure_side(view, inner_edge(view, k));
+        const Mixture side = mixture_of_shares(view);
+        const Mixture line = mixture_of_edge(view, inner_edge(view, k));
+        crystal_means_of_edge(materials, line.count > 0 ? &line : whole,
+                              side.count > 0 ? &side : whole, k, means);
     }
 }
 
@@ -217,7 +279,7 @@ static bool measure_cut(const CornerView *view, Mixture mixture, SplitBox *split
     if (first_leads) {
         swap_pieces(&samples);
     }
-    split->materials[!first_leads] = two_pieces_pure(view->geometry, first);
+    split->materials[!first_leads] = two_pieces_pure(smoother, first);
     split->materials[first_leads] = two_pieces_rest(smoother, &mixture, first, adjacent);
     const int edges = corner_edge_count(view->geometry->grid);
     if (!cube_cut(&samples, edges, &split->cube)) {
@@ -229,23 +291,6 @@ static bool measure_cut(const CornerView *view, Mixture mixture, SplitBox *split
                            material_is_plasmonic(other, smoother->frequency);
     return fabs(split->shifted.pieces[0].volume - fill) <
            (plasmonic ? PLASMONIC_MISS : DIELECTRIC_MISS);
-}
-
-// Of the scanner's shares, with no parts if there is a conductor.
-static Mixture mixture_of_shares(const CornerView *view) {
-    const BoxScanner *scanner = &view->scanner->smoother.scanner;
-    Mixture mixture = {0};
-    for (size_t k = 0; k < scanner->shares.count; k++) {
-        const ShapeShare *share = &scanner->shares.items[k];
-        if (share->share > 0 && view->geometry->conductor[share->material]) {
-            return (Mixture){0};
-        }
-        if (share->share > 0) {
-            mixture_add(&mixture, (uint32_t)share->material, share->share);
-        }
-    }
-    mixture_normalise(&mixture);
-    return mixture;
 }
 
 static double plasmonic_share(const CornerView *view) {
@@ -266,13 +311,16 @@ static CornerMethod measure(const CornerView *view, CornerScan *scan) {
     BoxScanner *scanner = &view->scanner->smoother.scanner;
     scanner_measure_normals(scanner, scan->means.normals);
     const Mixture mixture = mixture_of_shares(view);
-    bool constant = true, alike = true;
+    bool constant = true, alike = true, has_crystal = false;
     scan->means.largest = 0;
     for (uint32_t k = 0; k < mixture.count; k++) {
         const Material *material = material_of(view, mixture.parts[k].material);
         constant &= material_is_constant(material);
         alike &= material_equals(material, material_of(view, mixture.parts[0].material));
-        scan->means.largest = fmax(scan->means.largest, material->epsilon);
+        has_crystal |= material_is_crystal(material);
+        for (size_t place = 0; place < material_places(material); place++) {
+            scan->means.largest = fmax(scan->means.largest, material[place].epsilon);
+        }
     }
     if (!scanner->slanted) {
         return CORNER_UNCUT;
@@ -283,7 +331,12 @@ static CornerMethod measure(const CornerView *view, CornerScan *scan) {
         return CORNER_DIAGONAL;
     }
     if (constant && !alike) {
-        measure_means(view, &scan->means);
+        clean_normals(view, scan->means.normals);
+        if (has_crystal) {
+            measure_crystal_means(view, &mixture, &scan->means);
+        } else {
+            measure_means(view, &scan->means);
+        }
         return CORNER_TENSOR;
     }
     return measure_cut(view, mixture, &scan->split) ? CORNER_SPLIT
@@ -330,8 +383,12 @@ bool corner_scan_beyond(CornerScanner *scanner, const Region *near, Site corner,
     bounds.from[axis] = corner_position(grid, axis, first);
     bounds.to[axis] = corner_position(grid, axis, first + 0.5);
     Region region;
-    return region_clip(near, bounds, &scanner->store, &region) &&
-           subpixel_box_mixture(&scanner->smoother, &region, axis, mixture);
+    if (!region_clip(near, bounds, &scanner->store, &region) ||
+        !subpixel_box_mixture(&scanner->smoother, &region, axis, mixture)) {
+        return false;
+    }
+    *mixture = mixture_along(scanner->ray.geometry->scenario->materials, *mixture, axis);
+    return true;
 }
 
 bool corner_scanner_close(CornerScanner *scanner) {

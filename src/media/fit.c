@@ -6,9 +6,10 @@
 
 #include "core/constants.h"
 #include "core/list.h"
+#include "media/material.h"
 #include "scenario/fingerprint.h"
 
-enum { MOST_COST = 2 * FIT_MOST_TERMS, TRIED_POSITIONS = 12, REMEMBERED = 16 };
+enum { TRIED_POSITIONS = 12, REMEMBERED = 16 };
 
 // New poles are tried up to this factor beyond the samples.
 static const double REACH = 2.5;
@@ -16,6 +17,11 @@ static const double REACH = 2.5;
 static const double TRIED_WIDTHS[] = {0.1, 0.5};
 // Above this mean squared residual, the largest one cannot be brought down to 1.
 static const double HOPELESS_MISFIT = 1;
+// A resonance is also tried at the largest lack of loss, with these widths.
+static const double PEAK_WIDTHS[] = {0.003, 0.015, 0.06, 0.25};
+// Each stored number must divide the misfit by this. The search ends after so many that do not.
+static const double WORTHWHILE_GAIN = 1.2;
+enum { PATIENCE = 4 };
 
 static bool has_drude_term(const Fit *fit) {
     bool found = false;
@@ -27,7 +33,7 @@ static bool has_drude_term(const Fit *fit) {
 
 // A Drude term would turn a dielectric into a metal below the samples.
 static bool may_add(const TermFitter *fitter, const Fit *fit, ResponseKind kind) {
-    if (!isfinite(fit->misfit) || fit->term_count == FIT_MOST_TERMS) {
+    if (!isfinite(fit->misfit) || fit->term_count == (size_t)fitter->limits.most_terms) {
         return false;
     }
     return kind == RESPONSE_DRUDE ? fitter->metal && !has_drude_term(fit)
@@ -86,50 +92,170 @@ static bool accept(const TermFitter *fitter, Fit fit, Fit *result) {
     return true;
 }
 
-static bool search(FitTarget target, FitLimits limits, int most_cost, Pool *pool, Fit *fit) {
-    const TermFitter fitter = term_fitter(target, limits, pool);
+// The best fits of the latest cost and of the one below it.
+typedef struct {
+    Fit best, cheaper;
+} Ladder;
+
+static Ladder ladder_start(const TermFitter *fitter) {
+    Ladder ladder = {.best.may_conduct = fitter->lossy, .cheaper.misfit = INFINITY};
+    fit_strengths(fitter, &ladder.best);
+    return ladder;
+}
+
+static Ladder ladder_step(const TermFitter *fitter, const Ladder *ladder) {
+    return (Ladder){better(better(grown(fitter, &ladder->cheaper, RESPONSE_LORENTZ),
+                                  grown(fitter, &ladder->best, RESPONSE_DRUDE)),
+                           grown(fitter, &ladder->best, RESPONSE_DEBYE)),
+                    ladder->best};
+}
+
+typedef struct {
+    FitTarget target;
+    FitLimits limits;
+    int most_cost;
+    bool insists;
+} Question;
+
+typedef bool Search(const Question *question, Pool *pool, Fit *fit);
+
+static bool search_cheapest(const Question *question, Pool *pool, Fit *fit) {
+    const TermFitter fitter = term_fitter(question->target, question->limits, pool);
     if (pool->failed) {
         return false;
     }
-    Fit best = {.may_conduct = fitter.lossy}, cheaper = {.misfit = INFINITY};
-    fit_strengths(&fitter, &best);
-    for (int cost = 0; cost <= most_cost && cost <= MOST_COST; cost++) {
-        if (cost > 0) {
-            const Fit next = better(better(grown(&fitter, &cheaper, RESPONSE_LORENTZ),
-                                           grown(&fitter, &best, RESPONSE_DRUDE)),
-                                    grown(&fitter, &best, RESPONSE_DEBYE));
-            cheaper = best;
-            best = next;
-        }
-        if (accept(&fitter, best, fit)) {
+    Ladder ladder = ladder_start(&fitter);
+    for (int cost = 0; cost <= question->most_cost && cost <= 2 * question->limits.most_terms;
+         cost++) {
+        ladder = cost > 0 ? ladder_step(&fitter, &ladder) : ladder;
+        if (accept(&fitter, ladder.best, fit)) {
             return true;
         }
     }
     return false;
 }
 
+// A narrow line in measured data falls between the positions that `seeded` tries.
+static Fit grown_at_peak(const TermFitter *fitter, const Fit *base) {
+    Fit best = {.misfit = INFINITY};
+    if (!fitter->lossy || !may_add(fitter, base, RESPONSE_LORENTZ)) {
+        return best;
+    }
+    const Material material = fit_material(base);
+    double peak = 0, most = -INFINITY;
+    for (size_t k = 0; k < fitter->target.count; k++) {
+        const FitSample *sample = &fitter->target.samples[k];
+        const double lack =
+            cimag(sample->epsilon - material_epsilon(&material, sample->frequency)) *
+            sqrt(fitter->weights[k].imaginary);
+        peak = lack > most ? sample->frequency : peak;
+        most = fmax(most, lack);
+    }
+    for (size_t w = 0; w < COUNT_OF(PEAK_WIDTHS); w++) {
+        Fit fit = *base;
+        fit.terms[fit.term_count++] =
+            (Response){RESPONSE_LORENTZ, .frequency = peak, .gamma = PEAK_WIDTHS[w] * peak};
+        fit_strengths(fitter, &fit);
+        best = better(best, fit);
+    }
+    if (isfinite(best.misfit)) {
+        fit_positions(fitter, &best);
+    }
+    return best;
+}
+
+// A fit, and its misfit times WORTHWHILE_GAIN for each stored number.
 typedef struct {
-    uint64_t question; // a hash of the arguments
+    Fit fit;
+    double price;
+    int cost;
+    bool meets_target;
+} Offer;
+
+static Offer best_offer(const TermFitter *fitter, int most_cost, bool insists) {
+    Ladder ladder = ladder_start(fitter);
+    Offer offer = {fit_rounded(fitter, ladder.best), .price = INFINITY};
+    for (int cost = 0; cost <= most_cost && (insists || cost <= offer.cost + PATIENCE); cost++) {
+        if (cost > 0) {
+            const Fit at_peak = grown_at_peak(fitter, &ladder.cheaper);
+            ladder = ladder_step(fitter, &ladder);
+            ladder.best = better(ladder.best, at_peak);
+        }
+        if (!isfinite(ladder.best.misfit)) {
+            continue;
+        }
+        fit_positions(fitter, &ladder.best);
+        Offer own = {.price = ladder.best.misfit * pow(WORTHWHILE_GAIN, cost), cost};
+        own.meets_target = accept(fitter, ladder.best, &own.fit);
+        if (own.meets_target) {
+            offer.meets_target = true;
+            return insists || own.price < offer.price ? own : offer;
+        }
+        if (own.price < offer.price) {
+            own.fit = fit_rounded(fitter, ladder.best);
+            offer = own;
+        }
+    }
+    return offer;
+}
+
+// A dielectric gets the poles of a metal only if it needs them; see unit_term.
+static bool search_worthwhile(const Question *question, Pool *pool, Fit *fit) {
+    TermFitter fitter = term_fitter(question->target, question->limits, pool);
+    if (pool->failed) {
+        return false;
+    }
+    Offer offer = best_offer(&fitter, question->most_cost, question->insists);
+    if (!fitter.metal && (!offer.meets_target || offer.cost > 2)) {
+        fitter.metal = true;
+        const Offer other = best_offer(
+            &fitter, offer.meets_target ? offer.cost - 2 : question->most_cost, question->insists);
+        if (other.meets_target ||
+            (!offer.meets_target && other.price * WORTHWHILE_GAIN < offer.price)) {
+            offer = other;
+        }
+    }
+    *fit = offer.fit;
+    return true;
+}
+
+typedef struct {
+    uint64_t question; // its hash
     bool found;
     Fit fit;
 } Answer;
 
 // The runs of a sweep mostly ask for the same fits, which take longer than a small run does.
-bool fit_cheapest(FitTarget target, FitLimits limits, int most_cost, Pool *pool, Fit *fit) {
+static bool answer(Search *search, const Question *question, Pool *pool, Fit *fit) {
     static _Thread_local Answer answers[REMEMBERED];
     static _Thread_local size_t answer_count;
-    const uint64_t question = hash_bytes(hash_bytes((uint64_t)most_cost, &limits, sizeof limits),
-                                         target.samples, target.count * sizeof *target.samples);
+    const FitLimits *limits = &question->limits;
+    const double settings[] = {
+        limits->dt,           limits->least_epsilon,    limits->shortest_tau, limits->most_q,
+        limits->slowest_held, limits->most_terms,       limits->any_poles,    question->most_cost,
+        question->insists,    search == search_cheapest};
+    const uint64_t hash =
+        hash_bytes(hash_bytes(0, settings, sizeof settings), question->target.samples,
+                   question->target.count * sizeof *question->target.samples);
     const Answer *known = answers;
-    while (known < answers + REMEMBERED && known->question != question) {
+    while (known < answers + REMEMBERED && known->question != hash) {
         known++;
     }
-    Answer fresh = {.question = question};
+    Answer fresh = {.question = hash};
     if (known == answers + REMEMBERED) {
-        fresh.found = search(target, limits, most_cost, pool, &fresh.fit);
+        fresh.found = search(question, pool, &fresh.fit);
         answers[answer_count++ % REMEMBERED] = pool->failed ? (Answer){0} : fresh;
         known = &fresh;
     }
     *fit = known->fit;
     return known->found;
+}
+
+bool fit_cheapest(FitTarget target, FitLimits limits, int most_cost, Pool *pool, Fit *fit) {
+    return answer(search_cheapest, &(Question){target, limits, most_cost, true}, pool, fit);
+}
+
+bool fit_worthwhile(FitTarget target, FitLimits limits, bool insists, Pool *pool, Fit *fit) {
+    const Question question = {target, limits, 2 * limits.most_terms, insists};
+    return answer(search_worthwhile, &question, pool, fit);
 }

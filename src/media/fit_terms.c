@@ -14,8 +14,8 @@ enum { POSITION_BITS = 12, STRENGTH_BITS = 20 };
 
 // Poles lie between these shares of the first sample's frequency and of the Nyquist frequency.
 static const double LOWEST_POLE = 1e-3, HIGHEST_POLE = 0.7;
-// A pole within this factor of the samples has at most this Q, so that no source makes it ring.
-static const double CLEARANCE = 1.1, MOST_Q = 20;
+// A pole within this factor of the samples must be damped, so that no source makes it ring.
+static const double CLEARANCE = 1.1;
 static const double LEAST_EMPHASIS = 0.05;
 
 static size_t residual_count(const TermFitter *fitter) {
@@ -43,7 +43,7 @@ TermFitter term_fitter(FitTarget target, FitLimits limits, Pool *pool) {
     TermFitter fitter = {
         .target = target,
         .limits = limits,
-        .metal = is_metal(target),
+        .metal = limits.any_poles || is_metal(target),
         .weights = pool_allocate(pool, target.count, sizeof(FitWeights)),
         .emphasis = pool_allocate(pool, rows, sizeof(double)),
         .columns = pool_allocate(pool, rows * MOST_COLUMNS, sizeof(double)),
@@ -69,8 +69,9 @@ Material fit_material(const Fit *fit) {
 }
 
 // A narrower resonance could hide between two samples.
-static double least_width(FitTarget target, double frequency) {
-    double width = frequency / MOST_Q;
+static double least_width(const TermFitter *fitter, double frequency) {
+    const FitTarget target = fitter->target;
+    double width = frequency / fitter->limits.most_q;
     for (const FitSample *at = target.samples + 1; at < target.samples + target.count; at++) {
         if (at[-1].frequency <= frequency && frequency < at->frequency) {
             width = fmax(width, at->frequency - at[-1].frequency);
@@ -97,7 +98,7 @@ static Response unit_term(const TermFitter *fitter, Response term) {
     }
     double frequency = fmin(fmax(term.frequency, fitter->metal ? lowest : first), highest);
     if (frequency > low && frequency < high && fitter->lossy) {
-        gamma = fmax(gamma, least_width(target, frequency));
+        gamma = fmax(gamma, least_width(fitter, frequency));
     } else if (frequency > low && frequency < high) {
         frequency = fitter->metal && frequency * frequency < low * high ? low : fmin(high, highest);
     }
@@ -136,7 +137,8 @@ static void solve_strengths(const TermFitter *fitter, Fit *fit, double *residual
     for (size_t t = 0; t < fit->term_count; t++) {
         fit->terms[t] = unit_term(fitter, fit->terms[t]);
         const Material part = {.responses = &fit->terms[t], .response_count = 1};
-        offsets[t] = -material_nyquist_epsilon(&part, fitter->limits.dt);
+        const bool is_held = fit->terms[t].frequency >= fitter->limits.slowest_held;
+        offsets[t] = is_held ? -material_nyquist_epsilon(&part, fitter->limits.dt) : 0;
         fill_column(fitter, COLUMN_TERMS + t, &part, offsets[t]);
     }
     const LinearProblem problem = {column_of(fitter, COLUMN_EPSILON),
@@ -217,7 +219,7 @@ static double rounded(double value, int bits, double (*to_whole)(double)) {
 
 // Mathematical libraries differ in their last bits, and rounding hides that. Strengths go down and
 // ε goes up, which keeps the fit stable.
-static Fit rounded_fit(const TermFitter *fitter, Fit fit) {
+Fit fit_rounded(const TermFitter *fitter, Fit fit) {
     double *positions[MOST_POSITIONS];
     const size_t count = list_positions(fitter, &fit, positions);
     for (size_t k = 0; k < count; k++) {
@@ -256,7 +258,7 @@ double fit_finish(const TermFitter *fitter, Fit *fit) {
     double least = INFINITY;
     for (int k = 0; k < LAWSON_ROUNDS && least > 1; k++) {
         descend(fitter, LAWSON_STEPS, &moving);
-        const Fit candidate = rounded_fit(fitter, moving);
+        const Fit candidate = fit_rounded(fitter, moving);
         const Material material = fit_material(&candidate);
         const double excess = fit_excess(fitter->target, &material);
         if (excess < least) {

@@ -6,13 +6,18 @@
 #include "core/pool.h"
 #include "media/fit_target.h"
 
-enum { FIT_MOST_TERMS = 6 };
+enum { FIT_MOST_TERMS = 8 };
 
 // A fit is stable if its material_nyquist_epsilon at `dt` is at least `least_epsilon`.
 typedef struct {
     double dt; // s
     double least_epsilon;
     double shortest_tau; // s: of a Debye term
+    double most_q;       // of a pole among the samples
+    double
+        slowest_held; // Hz: slower poles are left out of that condition, and may shorten the step
+    int most_terms;
+    bool any_poles; // a dielectric too may have a Drude term, and poles below the samples
 } FitLimits;
 
 typedef struct {
@@ -46,3 +51,5 @@ void fit_positions(const TermFitter *fitter, Fit *fit);
 // Lowers fit_excess in place of `misfit`, and rounds the fit so that machines agree on it. Terms
 // without strength are left out. Returns the excess.
 double fit_finish(const TermFitter *fitter, Fit *fit);
+// The rounding alone.
+Fit fit_rounded(const TermFitter *fitter, Fit fit);

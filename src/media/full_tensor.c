@@ -12,11 +12,7 @@ static const double SMOOTH_SPREAD = 0.02, SHARP_SPREAD = 0.1;
 // The energy stays above this share of that in the densest material, so that no cell resonates.
 static const double LEAST_ENERGY = 0.25;
 
-typedef struct {
-    double of[AXES_3D][AXES_3D];
-} Tensor;
-
-static Tensor inverse_of(const Tensor *given) {
+Tensor tensor_inverse(const Tensor *given) {
     Tensor inverse;
     double determinant = 0;
     for (Axis a = AXIS_X; a < AXES_3D; a++) {
@@ -40,12 +36,10 @@ static Tensor exact_tensor(const CornerBox *box, const EpsilonMeans *means,
     Tensor to_e, to_d, product = {0};
     for (int n = 0; n < AXES_3D * AXES_3D; n++) {
         const int a = n / AXES_3D, b = n % AXES_3D, edge = edges[a];
-        const double normal = means->normals[a][b], tangential = (a == b) - normal;
-        to_e.of[a][b] =
-            edge < box->edges ? tangential + means->inverse_along[edge] * normal : a == b;
-        to_d.of[a][b] = edge < box->edges ? normal + means->across[edge] * tangential : a == b;
+        to_e.of[a][b] = edge < box->edges ? means->to_e[edge][b] : a == b;
+        to_d.of[a][b] = edge < box->edges ? means->to_d[edge][b] : a == b;
     }
-    const Tensor from_d = inverse_of(&to_d);
+    const Tensor from_d = tensor_inverse(&to_d);
     for (int n = 0; n < AXES_3D * AXES_3D * AXES_3D; n++) {
         const int a = n / (AXES_3D * AXES_3D), b = n / AXES_3D % AXES_3D, c = n % AXES_3D;
         product.of[a][b] += to_e.of[a][c] * from_d.of[c][b];
@@ -66,10 +60,8 @@ static void add_octant(const CornerBox *box, const EpsilonMeans *means, const in
                           (axes == AXES_3D ? box->half[edges[AXIS_Z]] : 1);
     for (int a = 0; a < axes; a++) {
         for (int b = 0; b < axes; b++) {
-            const double normal = means->normals[a][b];
             energies->exact[edges[a]][edges[b]] += volume * (exact.of[a][b] + exact.of[b][a]) / 2;
-            energies->safe[edges[a]][edges[b]] +=
-                volume * (normal * means->mean_inverse + ((a == b) - normal) / means->mean);
+            energies->safe[edges[a]][edges[b]] += volume * means->safe.of[a][b];
         }
     }
 }

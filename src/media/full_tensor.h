@@ -9,15 +9,23 @@
 //
 // The symmetric part of Γ Π⁻¹ holds in their octant of the box. At a sharp edge of a solid, or
 // where that is not safe, it is blended with P <1/ε> + T / <ε> of the whole box, which always is.
+// crystal_means.h has the forms that these take in crystals.
 #pragma once
 
 #include "media/corner.h"
 
+typedef struct {
+    double of[AXES_3D][AXES_3D];
+} Tensor;
+
+Tensor tensor_inverse(const Tensor *given);
+
 // Of one corner's box.
 typedef struct {
-    double normals[AXES_3D][AXES_3D]; // P
-    double inverse_along[CORNER_EDGES], across[CORNER_EDGES];
-    double mean, mean_inverse, largest; // of ε
+    double normals[AXES_3D][AXES_3D];                                // P
+    double to_e[CORNER_EDGES][AXES_3D], to_d[CORNER_EDGES][AXES_3D]; // each edge's row of Γ and Π
+    Tensor safe;                                                     // the 1/ε of the whole box
+    double largest;                                                  // ε
 } EpsilonMeans;
 
 // Fills the corner's one piece.

@@ -131,7 +131,11 @@ double material_stable_step(const Scenario *scenario, double frequency, const Gr
 }
 
 bool material_is_constant(const Material *material) {
-    return material->response_count == 0 && material->conductivity == 0;
+    bool constant = true;
+    for (size_t k = 0; k < material_places(material); k++) {
+        constant &= material[k].response_count == 0 && material[k].conductivity == 0;
+    }
+    return constant;
 }
 
 bool material_is_resistive(const Material *material) {
@@ -148,12 +152,20 @@ size_t material_pole_count(const Material *material) {
 }
 
 bool material_is_plasmonic(const Material *material, double frequency) {
-    return frequency > 0 && creal(material_epsilon(material, frequency)) < 0;
+    bool plasmonic = false;
+    for (size_t k = 0; k < material_places(material) && frequency > 0; k++) {
+        plasmonic |= creal(material_epsilon(&material[k], frequency)) < 0;
+    }
+    return plasmonic;
 }
 
 bool material_is_metallic(const Material *material, double frequency) {
-    const double complex epsilon = material_epsilon(material, frequency);
-    return cimag(epsilon) > creal(epsilon);
+    bool metallic = false;
+    for (size_t k = 0; k < material_places(material); k++) {
+        const double complex epsilon = material_epsilon(&material[k], frequency);
+        metallic |= cimag(epsilon) > creal(epsilon);
+    }
+    return metallic;
 }
 
 static bool responses_equal(const Response *a, const Response *b) {
@@ -161,12 +173,20 @@ static bool responses_equal(const Response *a, const Response *b) {
            a->gamma == b->gamma && a->tau == b->tau;
 }
 
-bool material_equals(const Material *a, const Material *b) {
+static bool terms_equal(const Material *a, const Material *b) {
     bool equal = a->perfect_conductor == b->perfect_conductor && a->epsilon == b->epsilon &&
                  a->mu == b->mu && a->conductivity == b->conductivity &&
                  a->response_count == b->response_count;
     for (size_t k = 0; equal && k < a->response_count; k++) {
         equal = responses_equal(&a->responses[k], &b->responses[k]);
+    }
+    return equal;
+}
+
+bool material_equals(const Material *a, const Material *b) {
+    bool equal = terms_equal(a, b);
+    for (Axis axis = AXIS_Y; equal && axis < AXES_3D; axis++) {
+        equal = terms_equal(material_along(a, axis), material_along(b, axis));
     }
     return equal;
 }

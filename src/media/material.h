@@ -1,4 +1,5 @@
-// A material's permittivity, and the time step that it allows.
+// A material's permittivity, and the time step that it allows. Of a crystal, these functions see
+// one axis, unless they say otherwise.
 #pragma once
 
 #include <complex.h>
@@ -26,18 +27,18 @@ bool material_is_opaque(const Material *material, double frequency, double cell)
 bool material_is_conductor(const Scenario *scenario, size_t index, double frequency,
                            const Grid *grid);
 
-// Whether it has no loss and no poles.
+// Whether it has no loss and no poles, along any axis.
 bool material_is_constant(const Material *material);
 // Whether it has a conductivity or a Debye term.
 bool material_is_resistive(const Material *material);
 // Its terms, and a conductivity beside them, which is a pole on faces and with an absorber.
 size_t material_pole_count(const Material *material);
-// Whether Re ε < 0 at `frequency`, which may be 0.
+// Whether Re ε < 0 along some axis at `frequency`, which may be 0.
 bool material_is_plasmonic(const Material *material, double frequency);
-// Whether Im ε > Re ε there.
+// Whether Im ε > Re ε along some axis there.
 bool material_is_metallic(const Material *material, double frequency);
 
-// Whether two materials, or those of two scenarios, are the same term by term.
+// Whether two materials, or those of two scenarios, are the same term by term and axis by axis.
 bool material_equals(const Material *a, const Material *b);
 bool materials_equal(const Scenario *a, const Scenario *b);
 // Whether two frequencies give the same media. They decide which materials are conductors and

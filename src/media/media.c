@@ -123,7 +123,9 @@ static void apply_seal(const MediaArrays *arrays, const Seal *seal) {
 
 static bool store_piece(const MediaArrays *arrays, const PaintedBlock *painted, const Box *sites) {
     const Slot slot = painted->slot;
-    const Mixture *mixture = &painted->mixture;
+    const Mixture along =
+        mixture_along(arrays->geometry->scenario->materials, painted->mixture, slot_axis(slot));
+    const Mixture *mixture = &along;
     const Part *part = arrays->part;
     const Coefficients coefficients = coefficients_of(arrays, slot, mixture);
     fill_box(arrays->inverse_material[slot], part, sites, (Real)coefficients.inverse_material);

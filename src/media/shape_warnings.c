@@ -205,7 +205,7 @@ static void note_diagonal_faces(const Scenario *scenario, const ShapeFindings *f
                     "%.0f%% of the cells with slanted faces, most of them on shape '%s', are "
                     "smoothed only as by 'smoothing = diagonal'; that holds in images, at faces of "
                     "μ, beside conductors, and with loss or poles at edges, where two lossy "
-                    "materials meet a third, and on "
+                    "materials meet a third, on crystals whose axes differ in loss, and on "
                     "shapes that run into the PML",
                     100 * diagonal / (coupled + diagonal), scenario->shapes[most].section.name);
     }

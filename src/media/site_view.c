@@ -119,7 +119,7 @@ static Mixture mixture_at(Interpolator *interpolator, Site site) {
 static double complex response(const Viewpoint *viewpoint, size_t index, double frequency) {
     const Material *material = &viewpoint->interpolator->geometry->scenario->materials[index];
     return slot_is_electric(grid_of(viewpoint), viewpoint->slot)
-               ? material_epsilon(material, frequency)
+               ? material_epsilon(material_along(material, slot_axis(viewpoint->slot)), frequency)
                : material->mu;
 }
 

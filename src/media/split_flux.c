@@ -44,14 +44,19 @@ static void weigh_fields(const CornerBox *box, const CutCube *cube, SplitMateria
         normal[axis] = cube->normal[axis] / box->width[axis];
         norm += normal[axis] * normal[axis];
     }
+    const double *root = material.per_axis;
     for (int k = 0; k < box->edges; k++) {
         double across = 0;
         for (Axis axis = AXIS_X; axis < AXES_3D && norm > 0; axis++) {
-            across += normal[axis] * fields->mean[axis][k] / norm;
+            across += normal[axis] * root[axis] * fields->mean[axis][k] / norm;
         }
         for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
-            fields->weighted[axis][k] = material.along * fields->mean[axis][k] +
-                                        (material.across - material.along) * across * normal[axis];
+            fields->weighted[axis][k] =
+                root[axis] * (material.along * root[axis] * fields->mean[axis][k] +
+                              (material.across - material.along) * across * normal[axis]);
+        }
+        for (int side = 0; side < box->edges; side++) {
+            fields->rest[side][k] *= root[edge_axis(side)];
         }
     }
 }

@@ -18,9 +18,10 @@
 
 typedef struct {
     uint32_t material;
-    bool is_constant;     // it has no loss and no poles
-    double fastest;       // 1/ε at the Nyquist frequency
-    double across, along; // factors on 1/ε for D across the cut and along it
+    bool is_constant;         // it has no loss and no poles
+    double fastest;           // 1/ε at the Nyquist frequency
+    double across, along;     // factors on 1/ε for D across the cut and along it
+    double per_axis[AXES_3D]; // the roots of a crystal's factors on 1/ε; else 1
 } SplitMaterial;
 
 typedef struct {

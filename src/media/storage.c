@@ -34,11 +34,16 @@ MediaNeeds media_needs(const Scenario *scenario, const Grid *grid, double main_f
     return needs;
 }
 
+// Of a crystal, along the axis that has most.
 static double poles_of(const Scenario *scenario, const Grid *grid, size_t index) {
-    const Material *material = &scenario->materials[index];
-    const bool conduction_is_pole = material->response_count > 0 && material->conductivity > 0 &&
-                                    !mixing_has_conductance_beside_poles(scenario, grid);
-    return (double)(material->response_count + conduction_is_pole);
+    const Material *first = &scenario->materials[index];
+    double most = 0;
+    for (const Material *own = first; own < first + material_places(first); own++) {
+        const bool conduction_is_pole = own->response_count > 0 && own->conductivity > 0 &&
+                                        !mixing_has_conductance_beside_poles(scenario, grid);
+        most = fmax(most, (double)(own->response_count + conduction_is_pole));
+    }
+    return most;
 }
 
 // The cells in the bounds of a shape's copies. Those on a mirror plane count for both sides.

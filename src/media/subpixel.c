@@ -237,3 +237,10 @@ void mixture_normalise(Mixture *mixture) {
     mixture->parts[0].fill = mixture->count == 1 ? 1 : mixture->parts[0].fill;
     mixture->normal_squared = mixture->count > 1 ? given.normal_squared : 0;
 }
+
+Mixture mixture_along(const Material *materials, Mixture mixture, Axis axis) {
+    for (MixturePart *part = mixture.parts; part < mixture.parts + mixture.count; part++) {
+        part->material += materials[part->material].along[axis];
+    }
+    return mixture;
+}

@@ -40,3 +40,5 @@ bool subpixel_box_mixture(Smoother *smoother, const Region *region, Axis field, 
 // Changes the fill of a material. Once all changes are made, the mixture must be normalised.
 void mixture_add(Mixture *mixture, uint32_t material, double fill);
 void mixture_normalise(Mixture *mixture);
+// The same, with each crystal's place in the scenario changed for that of one of its axes.
+Mixture mixture_along(const Material *materials, Mixture mixture, Axis axis);

@@ -31,6 +31,13 @@ static int open_axes_touched(const Domain *domain, const Shape *shape) {
     return count;
 }
 
+// What holds for a crystal holds for each of its axes.
+static void share_among_axes(const Scenario *scenario, bool *flags) {
+    for (size_t k = 0; k < scenario->material_count; k++) {
+        flags[k] = flags[k - scenario->materials[k].place];
+    }
+}
+
 bool surroundings_find(const Scenario *scenario, bool *reaches) {
     reaches[scenario->domain.background] = true;
     int touched = 0;
@@ -41,6 +48,7 @@ bool surroundings_find(const Scenario *scenario, bool *reaches) {
             reaches[shape->material] = touched > 0;
         }
     }
+    share_among_axes(scenario, reaches);
     return touched >= 0;
 }
 
@@ -59,6 +67,7 @@ bool surroundings_find_confined(const Scenario *scenario, bool *confined) {
             confined[shape->material] = touched < 2;
         }
     }
+    share_among_axes(scenario, confined);
     return touched >= 0;
 }
 

@@ -11,7 +11,7 @@
 bool two_pieces_first(const Smoother *smoother, const Mixture *mixture, uint32_t *first);
 
 // The piece of one material, as if it filled a box by itself.
-SplitMaterial two_pieces_pure(const Geometry *geometry, uint32_t material);
+SplitMaterial two_pieces_pure(const Smoother *smoother, uint32_t material);
 
 // The piece of all materials but `first`. It has the poles of `adjacent`, which touches the first,
 // so that neighbouring boxes share its flux. Its factors give it the ε of layers along the cut.

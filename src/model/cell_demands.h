@@ -34,7 +34,8 @@ typedef struct {
     bool plasmonic; // it is stepped with Re ε < 0
     double cell;    // m: for its wavelength, or near the faces of a metal for its skin depth
     double skin_depth;
-    double complex epsilon; // at the main frequency; 0 for a conductor
+    double complex epsilon;  // at the main frequency; 0 for a conductor
+    const Material *crystal; // NULL, or the material, which `epsilon` then does not describe
     double mu;
 } MaterialNeeds;
 

@@ -6,6 +6,7 @@
 #include "core/constants.h"
 #include "core/format.h"
 #include "media/surroundings.h"
+#include "model/crystal_checks.h"
 #include "model/footprint.h"
 #include "model/grid_advice.h"
 #include "model/layout.h"
@@ -159,7 +160,7 @@ static void check_images(const Scenario *scenario, Report *report) {
                            "darkness, so those areas are about %.0f%% '%s'; paint them black for "
                            "solid material, or save the image in greys for a partial fill",
                            shape->section.name, 100 * shape->bitmap.tint,
-                           scenario->materials[shape->material].section.name);
+                           material_name(&scenario->materials[shape->material]));
         }
     }
 }
@@ -181,5 +182,6 @@ Status checks_run(const Model *model, Report *report) {
     check_release(&model->scenario->run, report);
     check_images(model->scenario, report);
     material_checks_run(model, report);
+    crystal_checks_run(model, report);
     return report->error_count > errors ? STATUS_BAD_INPUT : STATUS_OK;
 }

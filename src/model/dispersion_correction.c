@@ -95,6 +95,9 @@ static bool find_cells(const CorrectionJob *job) {
             }
         }
     }
+    for (size_t k = 0; k < scenario->material_count; k++) {
+        job->dielectrics[k] = job->dielectrics[k - scenario->materials[k].place];
+    }
     return true;
 }
 

@@ -39,7 +39,7 @@ typedef struct {
 
 static bool are_alike(const CellDemands *demands, size_t first, size_t second) {
     const MaterialNeeds *a = &demands->materials[first], *b = &demands->materials[second];
-    return a->mu == b->mu &&
+    return a->mu == b->mu && a->crystal == b->crystal &&
            cabs(a->epsilon - b->epsilon) <= NO_CONTRAST * cabs(a->epsilon + b->epsilon);
 }
 

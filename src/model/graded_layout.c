@@ -32,7 +32,9 @@ static double wavelength_in(const Material *material, Band band) {
     double shortest = SPEED_OF_LIGHT / band.high;
     for (int n = 0; n < BAND_SAMPLES && !material->perfect_conductor; n++) {
         const double frequency = band.high - (band.high - band.low) * n / (BAND_SAMPLES - 1);
-        shortest = fmin(shortest, material_wavelength(material, frequency));
+        for (size_t place = 0; place < material_places(material); place++) {
+            shortest = fmin(shortest, material_wavelength(&material[place], frequency));
+        }
     }
     return shortest;
 }
@@ -108,6 +110,7 @@ static MaterialNeeds needs_of(const Model *model, size_t index, const Grid *tria
         .cell = is_background ? INFINITY : fmax(cell, fmax(least, THINNEST_FEATURE * largest)),
         .skin_depth = material_skin_depth(material, frequency),
         .epsilon = material_epsilon(material, frequency),
+        .crystal = material_is_crystal(material) ? material : NULL,
         .mu = material->mu};
 }
 

@@ -3,6 +3,8 @@
 #include "core/constants.h"
 #include "core/format.h"
 #include "media/material.h"
+#include "model/material_text.h"
+#include "scenario/mistakes.h"
 
 // In roundings of the flux: the least change that the poles must make in a step to have an effect.
 static const double LEAST_POLE_CHANGE = 4;
@@ -26,7 +28,7 @@ static Band strong_band(const Model *model) {
 // Where a material is first used.
 static Origin use_of(const Scenario *scenario, size_t material) {
     for (size_t k = 0; k < scenario->shape_count; k++) {
-        if (scenario->shapes[k].material == material) {
+        if (scenario->shapes[k].material == material - scenario->materials[material].place) {
             return section_origin(&scenario->shapes[k].section, "material");
         }
     }
@@ -42,11 +44,15 @@ static void check_valid_bands(const Model *model, Report *report) {
         if (valid.high == 0 || (!below && used.high <= valid.high * (1 + BAND_TOLERANCE))) {
             continue;
         }
-        const bool optical = valid.low > 1e12;
+        const bool optical = valid.low > LOWEST_OPTICAL_FREQUENCY;
         const ShortText from = format_spectral(optical ? valid.high : valid.low, optical);
         const ShortText to = format_spectral(optical ? valid.low : valid.high, optical);
         const ShortText reached = format_spectral(below ? used.low : used.high, optical);
         const Section *section = &material->section;
+        if (material->place > 0 && valid.low == material[-1].valid.low &&
+            valid.high == material[-1].valid.high) {
+            continue;
+        }
         if (section_has(section, "valid")) { // the library's sections keep no keys
             report_warning(report, section_origin(section, "valid"),
                            "material '%s' is valid from %s to %s, but the sources reach %s; keep "
@@ -56,7 +62,8 @@ static void check_valid_bands(const Model *model, Report *report) {
             report_warning(report, use_of(model->scenario, k),
                            "the library's '%s' is valid from %s to %s, but the sources reach %s; "
                            "keep within that band, or give your own [material %s]",
-                           section->name, from.text, to.text, reached.text, section->name);
+                           material_name(material), from.text, to.text, reached.text,
+                           material_name(material));
         }
     }
 }
@@ -65,7 +72,7 @@ static void check_valid_bands(const Model *model, Report *report) {
 static void check_skin_depth(const Model *model, size_t index, Report *report) {
     const Material *material = &model->scenario->materials[index];
     const double frequency = model->excitations.main_frequency;
-    if (material->perfect_conductor ||
+    if (material->perfect_conductor || material_is_crystal(material - material->place) ||
         !material_is_opaque(material, frequency, model->grid.skin_cell)) {
         return;
     }
@@ -100,10 +107,33 @@ static void check_pole_strength(const Model *model, size_t index, Report *report
     }
 }
 
+static void note_exact_index(const Model *model, const Material *material, Report *report) {
+    if (material->exact_at == 0) {
+        return;
+    }
+    const Band band = strong_band(model);
+    const bool optical = material->exact_at > LOWEST_OPTICAL_FREQUENCY;
+    Complaint ends = {0};
+    for (int end = 0; end < 1 + (band.high > band.low); end++) {
+        const double frequency = end == optical ? band.low : band.high;
+        if (fabs(frequency / material->exact_at - 1) > BAND_TOLERANCE) {
+            complain(&ends, "%s %s at %s", *ends.text ? " and" : ", which gives",
+                     index_text(material_epsilon(material, frequency)).text,
+                     format_spectral(frequency, optical).text);
+        }
+    }
+    report_note(report, "'%s' has n + ik = %s at %s, as %s%s%s", material->section.name,
+                index_text(material_epsilon(material, material->exact_at)).text,
+                format_spectral(material->exact_at, optical).text,
+                material->response_count > 0 ? "a Drude pole" : terms_text(material).text,
+                material->conductivity > 0 ? " and a conductivity" : "", ends.text);
+}
+
 void material_checks_run(const Model *model, Report *report) {
     check_valid_bands(model, report);
     for (size_t k = 0; k < model->scenario->material_count; k++) {
         check_skin_depth(model, k, report);
         check_pole_strength(model, k, report);
+        note_exact_index(model, &model->scenario->materials[k], report);
     }
 }

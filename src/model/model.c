@@ -26,6 +26,11 @@ Status model_plan(const Scenario *scenario, Model *model, Report *report) {
     }
     TRY(excitations_build(scenario, &model->pool, &model->excitations, report));
     table_checks_units(model, report);
+    TRY(measured_fits_find(scenario, &model->excitations, &model->pool, &model->refits.measured,
+                           report));
+    if (model->refits.measured.count > 0) {
+        model->scenario = scenario = &model->refits.measured.scenario;
+    }
     bool *surroundings = pool_allocate(&model->pool, scenario->material_count, sizeof(bool));
     if (!surroundings || !surroundings_find(scenario, surroundings)) {
         return report_out_of_memory(report);

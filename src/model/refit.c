@@ -1,7 +1,6 @@
 #include "model/refit.h"
 
 #include <math.h>
-#include <stdio.h>
 
 #include "core/constants.h"
 #include "core/format.h"
@@ -10,6 +9,7 @@
 #include "media/material.h"
 #include "media/mixing.h"
 #include "media/surroundings.h"
+#include "model/material_text.h"
 #include "model/run_band.h"
 #include "scenario/fingerprint.h"
 
@@ -24,6 +24,9 @@ static const double CORE_CONTRAST = 1.25, CLADDING_SHARE = 1.0 / 3;
 static const double UNSEEN_WIDTH = 0.1;
 // In a metal, and where 1 / tan δ is less than this, the group index may be as far off as ε.
 static const double LEAST_Q = 20;
+
+// Of a fit: its terms, and the Q of a pole among its samples.
+enum { MOST_TERMS = 6, MOST_Q = 20 };
 
 // The samples that follow a metal beyond the sources' reach, and the ratio of their frequencies.
 enum { PLASMON_SAMPLES = 32 };
@@ -56,7 +59,8 @@ static double cell_in(const RefitJob *job, const Material *material) {
     const Scenario *scenario = job->scenario;
     double least = grid_largest_cell(job->grid);
     for (size_t k = 0; k < scenario->shape_count && grid_is_graded(job->grid); k++) {
-        if (&scenario->materials[scenario->shapes[k].material] == material) {
+        if (material &&
+            &scenario->materials[scenario->shapes[k].material] == material - material->place) {
             double cell[AXES_3D];
             shape_cells(&scenario->shapes[k], job->grid, false, cell);
             least = fmin(least, fmax(fmax(cell[AXIS_X], cell[AXIS_Y]),
@@ -156,7 +160,7 @@ static size_t cover_plasmons(const RefitJob *job, size_t index, FitSample *sampl
 static FitLimits limits_of(const RefitJob *job) {
     const double dt = job->grid->dt / job->scenario->run.courant;
     return (FitLimits){dt, material_least_epsilon(job->scenario, job->grid, dt),
-                       mixing_shortest_cheap_tau(job->grid->dt)};
+                       mixing_shortest_cheap_tau(job->grid->dt), MOST_Q, .most_terms = MOST_TERMS};
 }
 
 static bool is_refittable(const RefitJob *job, size_t index) {
@@ -191,7 +195,7 @@ static void refit_material(const RefitJob *job, size_t index, Pool *pool, Refits
 
 bool refit_materials(const Scenario *scenario, const Excitations *excitations, const Grid *grid,
                      const bool *surroundings, Pool *pool, Refits *refits) {
-    *refits = (Refits){.scenario = *scenario};
+    *refits = (Refits){.scenario = *scenario, .measured = refits->measured};
     RefitJob job = {scenario, grid, .main_frequency = excitations->main_frequency,
                     .surroundings = surroundings};
     size_t candidates = 0;
@@ -218,44 +222,30 @@ bool refit_materials(const Scenario *scenario, const Excitations *excitations, c
     return !pool->failed;
 }
 
-uint64_t refits_hash(const Refits *refits) {
-    uint64_t hash = 0;
-    for (size_t k = 0; k < refits->count; k++) {
-        const Material *fitted = refits->items[k].fitted;
-        hash = hash_number(hash_number(hash, fitted->epsilon), fitted->conductivity);
-        for (size_t r = 0; r < fitted->response_count; r++) {
-            const Response *term = &fitted->responses[r];
-            const double values[] = {term->delta, term->frequency, term->gamma, term->tau};
-            hash = hash_numbers(hash, (Numbers){values, COUNT_OF(values)});
-        }
+static uint64_t hash_terms(uint64_t hash, const Material *fitted) {
+    hash = hash_number(hash_number(hash, fitted->epsilon), fitted->conductivity);
+    for (size_t r = 0; r < fitted->response_count; r++) {
+        const Response *term = &fitted->responses[r];
+        const double values[] = {term->delta, term->frequency, term->gamma, term->tau};
+        hash = hash_numbers(hash, (Numbers){values, COUNT_OF(values)});
     }
     return hash;
 }
 
-// ", 0.2% in loss", or nothing for an error of 0.
-static ShortText error_text(const char *before, double share, const char *quantity) {
-    ShortText text = {""};
-    if (share > 0) {
-        snprintf(text.text, sizeof text.text, "%s%.2g%% in %s", before, 100 * fmax(share, 1e-6),
-                 quantity);
+uint64_t refits_hash(const Refits *refits) {
+    uint64_t hash = 0;
+    for (size_t k = 0; k < refits->count; k++) {
+        hash = hash_terms(hash, refits->items[k].fitted);
     }
-    return text;
-}
-
-static ShortText terms_text(const Material *material) {
-    ShortText text;
-    if (material->response_count == 0) {
-        snprintf(text.text, sizeof text.text, "a constant ε = %.5g", material->epsilon);
-    } else {
-        snprintf(text.text, sizeof text.text, "%zu pole%s", material->response_count,
-                 material->response_count == 1 ? "" : "s");
+    for (size_t k = 0; k < refits->measured.count; k++) {
+        hash = hash_terms(hash, refits->measured.items[k].fitted);
     }
-    return text;
+    return hash;
 }
 
 void refits_report(const Refits *refits, Report *report) {
     const Band band = refits->band;
-    const bool optical = band.low > 1e12;
+    const bool optical = band.low > LOWEST_OPTICAL_FREQUENCY;
     for (size_t k = 0; k < refits->count; k++) {
         const Refit *refit = &refits->items[k];
         report_note(report,
@@ -271,4 +261,5 @@ void refits_report(const Refits *refits, Report *report) {
                     error_text(", ", refit->error.group, "group index").text,
                     terms_text(refit->library).text);
     }
+    measured_fits_report(&refits->measured, report);
 }

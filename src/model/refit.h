@@ -1,8 +1,7 @@
 // Replaces each library material with the cheapest one that matches it over the run's band.
 #pragma once
 
-#include "media/fit_target.h"
-#include "sources/excitations.h"
+#include "model/measured_fits.h"
 
 typedef struct {
     const Material *library, *fitted;
@@ -14,6 +13,7 @@ typedef struct {
     Band band;
     Refit *items;
     size_t count;
+    MeasuredFits measured; // which come first, and which refit_materials keeps
 } Refits;
 
 // The grid keeps its time step. `surroundings` is from surroundings_find. The result lives in
@@ -23,5 +23,5 @@ bool refit_materials(const Scenario *scenario, const Excitations *excitations, c
 
 // Of the fitted terms, or 0 if nothing is refitted.
 uint64_t refits_hash(const Refits *refits);
-// One note for each.
+// One note for each, and for each measured material.
 void refits_report(const Refits *refits, Report *report);

@@ -76,8 +76,11 @@ static double shortest_wavelength(const MonitorBuilder *builder) {
     }
     for (size_t k = 0; k <= region.count; k++) {
         const size_t shape = k < region.count ? region.solids[k].shape : region.background;
-        const size_t material = shape_material(media->scenario, shape);
-        index = fmax(index, dielectric_index(&media->scenario->materials[material], highest));
+        const Material *material =
+            &media->scenario->materials[shape_material(media->scenario, shape)];
+        for (size_t place = 0; place < material_places(material); place++) {
+            index = fmax(index, dielectric_index(&material[place], highest));
+        }
     }
     region_store_free(&store);
     return SPEED_OF_LIGHT / (highest * index);

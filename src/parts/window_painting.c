@@ -53,6 +53,7 @@ static void forget_sections(Scenario *scenario) {
     scenario->domain.section = scenario->run.section = (Section){.name = ""};
     for (size_t k = 0; k < scenario->material_count; k++) {
         scenario->materials[k].section = scenario->domain.section;
+        scenario->materials[k].crystal = NULL;
     }
     for (size_t k = 0; k < scenario->shape_count; k++) {
         scenario->shapes[k].section = scenario->domain.section;

@@ -45,6 +45,10 @@ void figure_draw_caption(const Figure *figure, double x, double y, const Caption
     if (caption->swatch == SWATCH_AREA) {
         canvas_box(figure->canvas, (Rect){x, y - 0.4 * font, width, 0.8 * font}, 0, caption->color,
                    0.22);
+    } else if (caption->swatch == SWATCH_DOT) {
+        const double size = 0.45 * font;
+        canvas_box(figure->canvas, (Rect){x + width - size, y - size / 2, size, size}, size / 2,
+                   caption->color, 1);
     } else {
         figure_set_pen(figure, caption->color, caption->swatch == SWATCH_DASHES);
         cairo_move_to(figure->canvas, x, y);

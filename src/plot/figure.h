@@ -13,7 +13,7 @@ typedef struct {
     double font; // pixels; margins and lines scale with it
 } Figure;
 
-typedef enum { SWATCH_LINE, SWATCH_DASHES, SWATCH_AREA } Swatch;
+typedef enum { SWATCH_LINE, SWATCH_DASHES, SWATCH_AREA, SWATCH_DOT } Swatch;
 
 // An entry of a legend.
 typedef struct {

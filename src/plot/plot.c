@@ -77,12 +77,16 @@ bool plot_draw(const Figure *figure, const Result *result, const Scenario *scena
     return drawn;
 }
 
-Slide slide_of(const Result *result, const Scenario *scenario) {
+Slide slide_titled(const char *title, const Scenario *scenario, const char *subject) {
     return (Slide){.width = SLIDE_WIDTH,
                    .height = SLIDE_HEIGHT,
-                   .title = SUBJECTS[result->kind],
+                   .title = title,
                    .scenario = scenario->name,
-                   .subject = result->monitor->section.name};
+                   .subject = subject};
+}
+
+Slide slide_of(const Result *result, const Scenario *scenario) {
+    return slide_titled(SUBJECTS[result->kind], scenario, result->monitor->section.name);
 }
 
 static void draw_title(cairo_t *canvas, const Slide *slide, double margin, double font) {

@@ -20,6 +20,8 @@ typedef struct {
     Figure figure; // once it is open
 } Slide;
 
+// One of 1600 x 900 pixels.
+Slide slide_titled(const char *title, const Scenario *scenario, const char *subject);
 // The slide of plot_create.
 Slide slide_of(const Result *result, const Scenario *scenario);
 Status slide_open(Slide *slide, Image *image, Report *report);

@@ -20,6 +20,7 @@ static const Color SCALE[] = {0xFBF3B9, 0xA5DBB4, 0x6FB3D2, 0x8C7CC0};
 typedef struct {
     size_t *order;
     Tint *tints;
+    size_t count; // in `order`, where a crystal stands once
 } Tinting;
 
 static bool needs_color(const Scenario *scenario, size_t material) {
@@ -64,18 +65,19 @@ static Color color_on_scale(double share) {
     return color;
 }
 
-static void choose_tints(const Scenario *scenario, Tinting tinting) {
-    size_t colored = 0;
-    for (size_t k = 0; k < scenario->material_count; k++) {
-        tinting.order[k] = k;
+// Returns the count.
+static size_t choose_tints(const Scenario *scenario, Tinting tinting) {
+    size_t colored = 0, count = 0;
+    for (size_t k = 0; k < scenario->material_count;
+         k += material_places(&scenario->materials[k])) {
+        tinting.order[count++] = k;
         colored += needs_color(scenario, k);
     }
     const bool is_graded = colored > COUNT_OF(PASTELS);
     if (is_graded) {
-        qsort_r(tinting.order, scenario->material_count, sizeof *tinting.order, compare_materials,
-                (void *)scenario);
+        qsort_r(tinting.order, count, sizeof *tinting.order, compare_materials, (void *)scenario);
     }
-    for (size_t k = 0, used = 0; k < scenario->material_count; k++) {
+    for (size_t k = 0, used = 0; k < count; k++) {
         const size_t material = tinting.order[k];
         Color color = material == scenario->domain.background ? light_theme.panel : 0x6B7482;
         if (needs_color(scenario, material)) {
@@ -85,16 +87,17 @@ static void choose_tints(const Scenario *scenario, Tinting tinting) {
         }
         tinting.tints[material] = (Tint){color, 1};
     }
+    return count;
 }
 
 // Of a long list it shows the background and the conductors, and evenly spread ones of the rest.
 static size_t listed_material(const Scenario *scenario, Tinting tinting, size_t row) {
     size_t plain = 0;
-    while (plain < MOST_LISTED / 2 && plain < scenario->material_count &&
+    while (plain < MOST_LISTED / 2 && plain < tinting.count &&
            !needs_color(scenario, tinting.order[plain])) {
         plain++;
     }
-    const size_t count = scenario->material_count;
+    const size_t count = tinting.count;
     if (count <= MOST_LISTED || row < plain) {
         return tinting.order[row];
     }
@@ -104,7 +107,7 @@ static size_t listed_material(const Scenario *scenario, Tinting tinting, size_t 
 static void list_materials(const Drawing *drawing, Rect area, Tinting tinting) {
     const double unit = drawing->unit, x = area.x + area.width + 12 * unit;
     const TextStyle style = {12 * unit, drawing->theme->ink, ALIGN_LEFT, false};
-    const size_t count = drawing->scenario->material_count;
+    const size_t count = tinting.count;
     for (size_t row = 0; row < count && row <= MOST_LISTED; row++) {
         const double y = area.y + (12 + 24 * (double)row) * unit;
         if (row == MOST_LISTED) {
@@ -116,7 +119,7 @@ static void list_materials(const Drawing *drawing, Rect area, Tinting tinting) {
             canvas_box(drawing->canvas, (Rect){x, y - 7 * unit, 14 * unit, 14 * unit}, 3 * unit,
                        tinting.tints[material].color, 1);
             canvas_text(drawing->canvas, x + 20 * unit, y, style,
-                        drawing->scenario->materials[material].section.name);
+                        material_name(&drawing->scenario->materials[material]));
         }
     }
 }
@@ -209,10 +212,11 @@ static Status draw(const Scenario *scenario, const Grid *grid, Tinting tinting, 
 Status geometry_draw(const Scenario *scenario, const Grid *grid, Image *image, Report *report) {
     TRY(image_create(WIDTH, HEIGHT, image, report));
     Pool pool = {0};
-    const Tinting tinting = {pool_allocate(&pool, scenario->material_count, sizeof *tinting.order),
-                             pool_allocate(&pool, scenario->material_count, sizeof *tinting.tints)};
+    Tinting tinting = {pool_allocate(&pool, scenario->material_count, sizeof *tinting.order),
+                       .tints =
+                           pool_allocate(&pool, scenario->material_count, sizeof *tinting.tints)};
     if (!pool.failed) {
-        choose_tints(scenario, tinting);
+        tinting.count = choose_tints(scenario, tinting);
     }
     const Status status =
         pool.failed ? report_out_of_memory(report) : draw(scenario, grid, tinting, image, report);

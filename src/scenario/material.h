@@ -1,6 +1,7 @@
 // A material of a scenario, in SI units.
 #pragma once
 
+#include "core/lattice.h"
 #include "scenario/section.h"
 
 typedef enum { RESPONSE_DRUDE, RESPONSE_LORENTZ, RESPONSE_DEBYE } ResponseKind;
@@ -14,6 +15,10 @@ typedef struct {
     double delta, frequency, gamma, tau;
 } Response;
 
+typedef struct OpticalData OpticalData; // in scenario/optical_data.h
+
+// A crystal takes up to three neighbouring places among a scenario's materials, one for each
+// distinct ε that the run's E can meet. Shapes name the first, and `along` leads to the others.
 typedef struct {
     Section section;
     bool perfect_conductor;
@@ -23,4 +28,31 @@ typedef struct {
     bool from_library;
     Band valid;               // where its figures hold; 0 if not stated
     double error, loss_error; // of ε and of Im ε against their source, as shares
+    double exact_at;          // Hz: where it has the n + ik that it was given as; else 0
+    // NULL, or what the model is still to fit it to. Until then, its ε serves only pictures.
+    const OpticalData *data;
+    const char *crystal;    // NULL, or the name of the crystal that it is an axis of
+    uint8_t along[AXES_3D]; // how many places further on each component of E finds its ε
+    uint8_t place;          // how many places after its crystal's first it stands
 } Material;
+
+// What E along an axis meets.
+static inline const Material *material_along(const Material *material, Axis axis) {
+    return material + material->along[axis];
+}
+
+// Those that it takes, from its own on.
+static inline size_t material_places(const Material *material) {
+    const uint8_t *along = material->along;
+    return 1U + (along[AXIS_Y] > along[AXIS_Z] ? along[AXIS_Y] : along[AXIS_Z]);
+}
+
+// Whether the run's components of E meet different ε in it.
+static inline bool material_is_crystal(const Material *material) {
+    return material_places(material) > 1;
+}
+
+// As shapes call it.
+static inline const char *material_name(const Material *material) {
+    return material->crystal ? material->crystal : material->section.name;
+}

@@ -1,13 +1,29 @@
 // The rows of the key table for [material] sections.
 #include "scenario/key_rows.h"
 
+#define TERM_KEYS "epsilon index extinction conductivity drude lorentz debye"
+
 // clang-format off
 static const Key MATERIAL_KEYS[] = {
-    {"epsilon", NUMBER(1e-6, 1e9), .fallback = "1",
-     .help = "The relative permittivity; with poles, its value at infinite frequency",
+    {"epsilon", NUMBER(1e-6, 1e9), .most = 3, .fallback = "1",
+     .help = "The relative permittivity; with poles, its value at infinite frequency. "
+             "`XX, YY, ZZ` is a crystal",
      .advice = "a constant negative permittivity is unstable, so give a metal a 'drude' pole"},
-    {"index", NUMBER(1e-3, 3e4), .instead_of = "epsilon",
-     .help = "The refractive index, which sets `epsilon` to its square"},
+    {"index", NUMBER(1e-3, 3e4), .most = 3, .instead_of = "epsilon",
+     .help = "The refractive index, which sets `epsilon` to its square. `NX, NY, NZ` is a crystal"},
+    {"extinction", NUMBER(0, 3e4), .most = 3, 
+     .instead_of = "conductivity drude lorentz debye",
+     .help = "The k of the complex index n + ik, or `KX, KY, KZ`; it needs `index` and `at`",
+     .advice = "loss is a positive k here, also where a source writes n - ik"},
+    {"at", ONE(FREQUENCY), .help = "The frequency or wavelength at which n + ik is exact"},
+    {"file", .kind = VALUE_PATH, .instead_of = TERM_KEYS " mu valid",
+     .help = "Measured n and k, or ε, to be fitted over the run's band: a table, or a YAML file of "
+             "refractiveindex.info"},
+    {"unit", .kind = VALUE_TEXT,
+     .help = "That of the table's wavelength, frequency or energy, such as `nm`, `THz`, `eV` or "
+             "`cm-1`, unless its header says so"},
+    {"crystal", .kind = VALUE_TEXT, .instead_of = TERM_KEYS " mu valid file",
+     .help = "`A, B, C` names the three materials that Ex, Ey and Ez meet"},
     {"mu", NUMBER(1e-6, 1e9), .fallback = "1", .help = "The relative permeability"},
     {"conductivity", ONE(CONDUCTIVITY), .fallback = "0", .help = "The electric conductivity",
      .advice = "gain is not supported, and 'pec' is the perfect conductor"},

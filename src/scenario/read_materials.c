@@ -1,7 +1,8 @@
-// [material] sections, and the built-in library, which is read in the same way when it is needed.
+// Finds materials by their names: the scenario's own, and those of the built-in library, which is
+// read when it is needed.
 #include <string.h>
 
-#include "scenario/reader.h"
+#include "scenario/material_form.h"
 
 const char *material_library(void) {
     static const unsigned char text[] = {
@@ -17,18 +18,6 @@ static const char *release_1_library(void) {
     return (const char *)text;
 }
 
-static Response read_response(const FormField *field) {
-    const double *numbers = field->value.numbers;
-    if (strcmp(field->key->name, "drude") == 0) {
-        return (Response){RESPONSE_DRUDE, .frequency = numbers[0], .gamma = numbers[1]};
-    }
-    if (strcmp(field->key->name, "lorentz") == 0) {
-        return (Response){RESPONSE_LORENTZ, .delta = numbers[0], .frequency = numbers[1],
-                          .gamma = numbers[2]};
-    }
-    return (Response){RESPONSE_DEBYE, .delta = numbers[0], .tau = numbers[1]};
-}
-
 static void add_known(Reader *reader, const char *name, KnownMaterial known) {
     mistakes_allocated(&reader->mistakes,
                        LIST_PUSH(&reader->known, known) &&
@@ -36,26 +25,7 @@ static void add_known(Reader *reader, const char *name, KnownMaterial known) {
 }
 
 void read_material(Reader *reader, Form *form) {
-    Pool *pool = &reader->scenario->pool;
-    const double index = form_number(form, "index");
-    Response *responses = pool_allocate(pool, form->block->entries.count, sizeof *responses);
-    Material material = {.section = form_section(form, pool),
-                         .epsilon = index > 0 ? index * index : form_number(form, "epsilon"),
-                         .mu = form_number(form, "mu"),
-                         .conductivity = form_number(form, "conductivity"),
-                         .responses = responses,
-                         .valid = form_band(form, "valid"),
-                         .error = form_number(form, "error"),
-                         .loss_error = form_number(form, "loss_error")};
-    for (size_t k = 0; responses && k < form->field_count; k++) {
-        if (form->fields[k].key->numbered && form->fields[k].value.count > 0) {
-            responses[material.response_count++] = read_response(&form->fields[k]);
-        }
-    }
-    form_means(form, "epsilon index", material.epsilon == 1 ? 0 : HASH_OF(material.epsilon));
-    KnownMaterial known = {.material = material};
-    form_add_to_fingerprints(form, known.fingerprints);
-    add_known(reader, form->block->name, known);
+    add_known(reader, form->block->name, material_from_form(reader, form));
 }
 
 static const Block *find_in_library(Reader *reader, const char *name) {
@@ -70,33 +40,33 @@ static const Block *find_in_library(Reader *reader, const char *name) {
     return block ? block : document_find(&reader->library, SECTION_MATERIAL, name);
 }
 
-// Messages about a built-in material point to where the scenario first uses it.
-static void fetch_from_library(Reader *reader, const char *name, Origin use) {
+// Messages about a built-in material point to where the scenario first uses it. False if there is
+// none of that name.
+static bool read_from_library(Reader *reader, const char *name, Origin use, KnownMaterial *known) {
     if (name_is_listed(name, "vacuum air pec")) {
         const bool is_pec = name_equals(name, "pec");
         const char *usual = is_pec ? "pec" : name_equals(name, "air") ? "air" : "vacuum";
-        const Material material = {
-            .section = {usual, use}, .perfect_conductor = is_pec, .epsilon = 1, .mu = 1};
-        add_known(reader, usual, (KnownMaterial){.material = material});
-        return;
+        *known = (KnownMaterial){
+            .material = {
+                .section = {usual, use}, .perfect_conductor = is_pec, .epsilon = 1, .mu = 1}};
+        return true;
     }
     const Block *block = find_in_library(reader, name);
     // The scenario's parameters must not reach the library.
     Calculator *calculator = block ? calculator_create() : NULL;
-    if (block && mistakes_allocated(&reader->mistakes, calculator)) {
-        Form form = form_fill(block, calculator, &reader->mistakes);
-        read_material(reader, &form);
-        form_free(&form);
-        if (!reader->mistakes.out_of_memory) {
-            Material *material = &reader->known.items[reader->known.count - 1].material;
-            material->section = (Section){.name = material->section.name, .origin = use};
-            material->from_library = true;
-        }
+    if (!block || !mistakes_allocated(&reader->mistakes, calculator)) {
+        return false;
     }
+    Form form = form_fill(block, calculator, &reader->mistakes);
+    *known = material_from_form(reader, &form);
+    form_free(&form);
     calculator_free(calculator);
+    known->material.section = (Section){.name = known->material.section.name, .origin = use};
+    known->material.from_library = true;
+    return !reader->scenario->pool.failed;
 }
 
-static void refuse_material(const Reader *reader, Form *form, const char *key, const char *name) {
+static Phrase guess_material(const Reader *reader, const char *name) {
     Guess guess = {.typed = name};
     // Among thousands of materials, only the first few mistakes are worth the search.
     if (reader->known.count * reader->mistakes.found.count < LIMIT_SECTIONS / 2) {
@@ -106,8 +76,83 @@ static void refuse_material(const Reader *reader, Form *form, const char *key, c
     guess_consider(&guess, "vacuum");
     guess_consider(&guess, "air");
     guess_consider(&guess, "pec");
-    form_refuse(form, key, "there is no such material; %s",
-                phrase_guess(&guess, "define it in a [material NAME] section").text);
+    return phrase_guess(&guess, "define it in a [material NAME] section");
+}
+
+// The library's crystals keep the library's axes, even where the scenario reuses their names.
+static bool find_axis(Reader *reader, const Material *crystal, const char *name,
+                      KnownMaterial *axis) {
+    const Origin origin = section_origin(&crystal->section, "crystal");
+    size_t number = 0;
+    if (!crystal->from_library && name_index_find(&reader->known_by_name, name, &number)) {
+        reader->known.items[number].is_axis = true;
+        *axis = reader->known.items[number];
+    } else if (!read_from_library(reader, name, origin, axis)) {
+        return mistake(&reader->mistakes, origin, "crystal: there is no material '%s'; %s",
+                       phrase_excerpt(name).text, guess_material(reader, name).text);
+    }
+    return !(axis->axes || axis->axis_names[AXIS_X] || axis->material.perfect_conductor) ||
+           mistake(&reader->mistakes, origin,
+                   "crystal: '%s' cannot be an axis; name an isotropic material other than 'pec'",
+                   phrase_excerpt(name).text);
+}
+
+// Looks up the materials that `crystal` names. It counts in the fingerprints by what they are.
+static void find_axes(Reader *reader, KnownMaterial *known) {
+    Material *axes = pool_allocate(&reader->scenario->pool, AXES_3D, sizeof *axes);
+    KnownMaterial found[AXES_3D];
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+        Axis first = AXIS_X;
+        while (!name_equals(known->axis_names[first], known->axis_names[axis])) {
+            first++;
+        }
+        if (first < axis) {
+            found[axis] = found[first];
+        } else if (!axes ||
+                   !find_axis(reader, &known->material, known->axis_names[axis], &found[axis])) {
+            return;
+        }
+        axes[axis] = found[axis].material;
+        for (KeyEffect effect = 0; effect < AFFECTS_NOTHING; effect++) {
+            known->fingerprints[effect] = hash_bytes(
+                known->fingerprints[effect], &found[axis].fingerprints[effect], sizeof(uint64_t));
+        }
+    }
+    if (axes[AXIS_X].mu != axes[AXIS_Y].mu || axes[AXIS_X].mu != axes[AXIS_Z].mu) {
+        mistake(&reader->mistakes, section_origin(&known->material.section, "crystal"),
+                "crystal: its three materials must have the same 'mu'");
+    }
+    known->axes = axes;
+}
+
+static bool are_one_axis(const Material *a, const Material *b) {
+    return a->epsilon == b->epsilon && a->conductivity == b->conductivity && a->data == b->data &&
+           a->response_count == b->response_count &&
+           (a->response_count == 0 || a->responses == b->responses);
+}
+
+// Writes the places that a material takes in the scenario, and counts them. TM has only Ez, and TE
+// only Ex and Ey, so a crystal may be isotropic there.
+static size_t lay_out(const Domain *domain, const KnownMaterial *known, Material places[AXES_3D]) {
+    if (!known->axes) {
+        places[0] = known->material;
+        return 1;
+    }
+    uint8_t count = 0;
+    for (Axis axis = domain->polarization == POLARIZATION_TM ? AXIS_Z : AXIS_X;
+         axis < (domain->polarization == POLARIZATION_TE ? AXIS_Z : AXES_3D); axis++) {
+        uint8_t place = 0;
+        while (place < count && !are_one_axis(&places[place], &known->axes[axis])) {
+            place++;
+        }
+        if (place == count) {
+            places[count++] = known->axes[axis];
+            places[place].crystal = known->material.section.name;
+            places[place].place = place;
+        }
+        places[0].along[axis] = place;
+    }
+    return count;
 }
 
 size_t reader_use_material(Reader *reader, Form *form, const char *key) {
@@ -116,17 +161,24 @@ size_t reader_use_material(Reader *reader, Form *form, const char *key) {
     if (!name) {
         return 0;
     }
-    if (!name_index_find(&reader->known_by_name, name, NULL)) {
-        fetch_from_library(reader, name, form_origin(form, key));
+    KnownMaterial fetched;
+    if (!name_index_find(&reader->known_by_name, name, NULL) &&
+        read_from_library(reader, name, form_origin(form, key), &fetched)) {
+        add_known(reader, fetched.material.section.name, fetched);
     }
     if (!name_index_find(&reader->known_by_name, name, &number)) {
-        refuse_material(reader, form, key, name);
+        form_refuse(form, key, "there is no such material; %s", guess_material(reader, name).text);
         return 0;
     }
     KnownMaterial *known = &reader->known.items[number];
     if (!known->used) {
+        if (known->axis_names[AXIS_X]) {
+            find_axes(reader, known);
+        }
+        Material places[AXES_3D];
         known->used = true;
-        known->index = reader->scenario->material_count++;
+        known->index = reader->scenario->material_count;
+        reader->scenario->material_count += lay_out(&reader->scenario->domain, known, places);
     }
     const uint64_t kind = HASH_OF((double)known->index, known->material.perfect_conductor);
     form_means(form, key, hash_bytes(kind, known->fingerprints, sizeof known->fingerprints));
@@ -142,8 +194,8 @@ void reader_keep_materials(Reader *reader) {
         const Section *section = &known->material.section;
         const bool made_by_override = section->origin.line == 0;
         if (known->used) {
-            scenario->materials[known->index] = known->material;
-        } else if (made_by_override && section->name) {
+            lay_out(&scenario->domain, known, &scenario->materials[known->index]);
+        } else if (made_by_override && section->name && !known->is_axis) {
             mistake(&reader->mistakes, section->origin,
                     "the scenario neither defines nor uses a material '%s'; check the name",
                     phrase_excerpt(section->name).text);

@@ -86,7 +86,6 @@ void read_domain(Reader *reader, Form *form) {
     Domain *domain = &reader->scenario->domain;
     *domain = (Domain){.section = form_section(form, &reader->scenario->pool),
                        .polarization = (Polarization)form_word(form, "polarization"),
-                       .background = reader_use_material(reader, form, "background"),
                        .pml_cells = form_whole(form, "pml_cells"),
                        .smoothing = (Smoothing)form_word(form, "smoothing"),
                        .corrects_dispersion = form_word(form, "dispersion_correction"),
@@ -114,6 +113,7 @@ void read_domain(Reader *reader, Form *form) {
         read_boundaries(form, "boundary_z", domain->boundary[AXIS_Z]);
     }
     read_bloch(reader, form, domain);
+    domain->background = reader_use_material(reader, form, "background"); // after the polarization
 }
 
 void read_run(Reader *reader, Form *form) {

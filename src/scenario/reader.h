@@ -7,14 +7,17 @@
 // A [material] section of the scenario or the library, and whether anything is made of it.
 typedef struct {
     Material material;
+    const Material *axes;            // NULL, or a crystal's three
+    const char *axis_names[AXES_3D]; // from `crystal`; they give the axes when it is first used
     uint64_t fingerprints[AFFECTS_NOTHING];
-    bool used;
-    size_t index; // into the scenario's materials, once it is used
+    bool used, is_axis; // by the domain or a shape; by a crystal
+    size_t index;       // into the scenario's materials, once it is used
 } KnownMaterial;
 
 struct Contents {
     Table table; // or
     Bitmap bitmap;
+    const OpticalData *optical;
     uint64_t hash;
 };
 

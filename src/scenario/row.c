@@ -5,6 +5,7 @@
 #include <string.h>
 #include <unictype.h>
 
+#include "core/list.h"
 #include "scenario/text.h"
 
 #define DIGITS "0123456789"
@@ -70,4 +71,27 @@ bool cell_number(const char *cell, double *number, DecimalMark *mark) {
     }
     *number = strtod(plain, &end) + 0.0;
     return length > 0 && !*end && strspn(plain, DIGITS "+-.eE") == length && isfinite(*number);
+}
+
+CellCounts row_count_cells(const TableRow *row) {
+    CellCounts counts = {0};
+    for (size_t k = 0; k < row->count; k++) {
+        double number;
+        DecimalMark mark;
+        const bool numeric = cell_number(row->cells[k], &number, &mark);
+        counts.numbers += numeric;
+        counts.others += !numeric && *row->cells[k];
+    }
+    return counts;
+}
+
+bool row_is_comment(const char *line) {
+    line += strspn(line, " \t;");
+    static const char *const errors[] = {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?"};
+    for (size_t k = 0; k < COUNT_OF(errors); k++) {
+        if (strncmp(line, errors[k], strlen(errors[k])) == 0) {
+            return false;
+        }
+    }
+    return *line == '#' || *line == '%';
 }

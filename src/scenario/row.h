@@ -4,6 +4,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#define ROW_SEPARATORS "\t;|, "
+
 enum { ROW_BYTES = 1024, ROW_CELLS = 32 };
 
 typedef struct {
@@ -20,3 +22,12 @@ typedef enum { MARK_NONE, MARK_POINT, MARK_COMMA, MARK_UNCLEAR, MARK_COUNT } Dec
 
 // False unless the whole cell is one finite number.
 bool cell_number(const char *cell, double *number, DecimalMark *mark);
+
+// The cells that hold numbers, and those that hold anything else.
+typedef struct {
+    size_t numbers, others;
+} CellCounts;
+
+CellCounts row_count_cells(const TableRow *row);
+// A spreadsheet's errors, such as #N/A and #DIV/0!, are no comments.
+bool row_is_comment(const char *line);

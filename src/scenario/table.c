@@ -8,8 +8,6 @@
 #include "scenario/row.h"
 #include "scenario/text.h"
 
-#define SEPARATORS "\t;|, "
-
 static const double LARGEST_NUMBER = 1e15;
 
 typedef struct {
@@ -23,41 +21,12 @@ typedef struct {
     int marked[MARK_COUNT]; // the first line with each kind of decimal mark
 } TableReader;
 
-// A spreadsheet's errors, such as #N/A and #DIV/0!, are no comments.
-static bool is_comment(const char *line) {
-    line += strspn(line, " \t;");
-    static const char *const errors[] = {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?"};
-    for (size_t k = 0; k < COUNT_OF(errors); k++) {
-        if (strncmp(line, errors[k], strlen(errors[k])) == 0) {
-            return false;
-        }
-    }
-    return *line == '#' || *line == '%';
-}
-
-// The cells that hold numbers, and those that hold anything else.
-typedef struct {
-    size_t numbers, others;
-} CellCounts;
-
-static CellCounts count_cells(const TableRow *row) {
-    CellCounts counts = {0};
-    for (size_t k = 0; k < row->count; k++) {
-        double number;
-        DecimalMark mark;
-        const bool numeric = cell_number(row->cells[k], &number, &mark);
-        counts.numbers += numeric;
-        counts.others += !numeric && *row->cells[k];
-    }
-    return counts;
-}
-
 // The first separator that finds two numbers in the line, or 0 for a title or a header.
 static char find_separator(const char *line) {
-    for (const char *separator = SEPARATORS; *separator; separator++) {
+    for (const char *separator = ROW_SEPARATORS; *separator; separator++) {
         TableRow row;
         row_split(&row, line, *separator);
-        const CellCounts counts = count_cells(&row);
+        const CellCounts counts = row_count_cells(&row);
         if (counts.numbers >= TABLE_COLUMNS && (*separator != ' ' || counts.others == 0)) {
             return *separator;
         }
@@ -118,8 +87,8 @@ static bool check_line_before(const TableReader *reader) {
     const char *before = reader->header.count > 0 ? reader->header.lines[0].text : "";
     TableRow row;
     row_split(&row, before, reader->separator);
-    const bool is_row = count_cells(&row).numbers > 0 || name_equals(row.cells[0], "nan");
-    return !is_row || is_comment(before) ||
+    const bool is_row = row_count_cells(&row).numbers > 0 || name_equals(row.cells[0], "nan");
+    return !is_row || row_is_comment(before) ||
            complain(reader->complaint,
                     "'%s', before line %d, is not two numbers; correct it, or start it with '#'",
                     phrase_excerpt(before).text, reader->line);
@@ -136,7 +105,7 @@ static bool read_header(TableReader *reader, const char *first_row) {
 }
 
 static bool read_line(TableReader *reader, const char *line) {
-    if (!line[strspn(line, SEPARATORS "\"")] || (reader->separator && is_comment(line))) {
+    if (!line[strspn(line, ROW_SEPARATORS "\"")] || (reader->separator && row_is_comment(line))) {
         return true;
     }
     if (strlen(line) >= ROW_BYTES) {
@@ -144,7 +113,7 @@ static bool read_line(TableReader *reader, const char *line) {
                         reader->line, ROW_BYTES - 1);
     }
     const bool is_first = !reader->separator;
-    if (is_first && !is_comment(line)) {
+    if (is_first && !row_is_comment(line)) {
         reader->separator = find_separator(line);
     }
     if (!reader->separator) {

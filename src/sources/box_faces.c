@@ -2,6 +2,7 @@
 
 #include "grid/site.h"
 #include "media/obstruction.h"
+#include "sources/crystal_wave.h"
 #include "sources/stack_search.h"
 
 // Adds the pairs of one slot across one face of the box.
@@ -62,7 +63,8 @@ Status box_faces_check(const SourceBuilder *builder, const PlaneWave *wave, cons
     const LaunchMedium medium = wave->medium;
     const double frequency = builder->excitation->frequency;
     TRY(launch_medium_check(medium, builder->source, frequency, report));
-    const UniformMedium uniform = launch_medium_uniform(medium, frequency);
+    UniformMedium uniform = launch_medium_uniform(medium, frequency);
+    TRY(crystal_wave_check(builder, wave, &uniform.ignored_slots, report));
     size_t first = pairs->count;
 #pragma omp parallel for reduction(min : first) if (pairs->count > MANY_PAIRS)
     for (size_t k = 0; k < pairs->count; k++) {

@@ -46,12 +46,15 @@ UniformMedium launch_medium_uniform(LaunchMedium medium, double frequency) {
         frequency,
         {media_immittance(media, medium.h, frequency),
          media_immittance(media, medium.e, frequency)},
-        {media_coefficients(media, medium.h), media_coefficients(media, medium.e)}};
+        .coefficients = {media_coefficients(media, medium.h), media_coefficients(media, medium.e)}};
 }
 
 bool medium_fills_cell(const UniformMedium *uniform, Site cell) {
     const Media *media = uniform->medium.media;
     for (cell.slot = SLOT_HX; cell.slot < grid_slots(media->grid); cell.slot++) {
+        if (uniform->ignored_slots >> cell.slot & 1) {
+            continue;
+        }
         const Phase phase = slot_phase(cell.slot);
         const SiteCoefficients own = media_coefficients(media, cell);
         const SiteCoefficients *wanted = &uniform->coefficients[phase];

@@ -24,6 +24,7 @@ typedef struct {
     double frequency;
     double complex immittance[PHASE_COUNT];
     SiteCoefficients coefficients[PHASE_COUNT];
+    unsigned ignored_slots; // one bit each: in a crystal, those of E that the wave does not have
 } UniformMedium;
 
 UniformMedium launch_medium_uniform(LaunchMedium medium, double frequency);

@@ -6,6 +6,7 @@
 #include "grid/nodes.h"
 #include "grid/site.h"
 #include "sources/box_faces.h"
+#include "sources/crystal_wave.h"
 #include "sources/graded_incident.h"
 #include "sources/incident_line.h"
 #include "sources/slanted_wave.h"
@@ -217,6 +218,7 @@ static Status add_currents(SourceBuilder *builder, PlaneWave *wave, TfsfPairs *p
     note_unlit_wall(builder->media->grid, source, wave, report);
     if (wave->on_stack) {
         TRY(launch_medium_check(wave->medium, source, builder->excitation->frequency, report));
+        TRY(crystal_wave_check(builder, wave, NULL, report));
         return stack_incident_add(builder, wave, pairs, report);
     }
     if (!box_faces_list(builder->media->grid, wave, pairs)) {

@@ -41,8 +41,24 @@ static bool is_bounded(const PlaneWave *wave, Axis axis) {
     return wave->face[axis][SIDE_LOW] || wave->face[axis][SIDE_HIGH];
 }
 
+// Whether it answers alike to both tangential fields. In a crystal, E need not.
+static bool is_flat_layer(const Media *media, Axis normal, Site cell) {
+    const Scenario *scenario = media->scenario;
+    bool flat = true;
+    for (Phase phase = PHASE_H; phase < PHASE_COUNT && flat; phase++) {
+        Site first = cell, second = cell;
+        first.slot = slot_of(phase, next_axis(normal));
+        second.slot = slot_of(phase, next_axis(next_axis(normal)));
+        flat = sites_alike(media, first, second);
+        for (size_t k = 0; k < scenario->material_count && !flat && phase == PHASE_E; k++) {
+            flat = material_is_crystal(&scenario->materials[k]);
+        }
+    }
+    return flat;
+}
+
 // Whether the cells of this one's layer are like it at the corners and the middles of the domain's
-// sides, and it answers alike to both tangential fields.
+// sides.
 static bool layer_is_endless(const Media *media, const PlaneWave *wave, Axis normal, Site cell) {
     const Box domain = nodes_of_domain(media->grid);
     const Axis axes[] = {next_axis(normal), next_axis(next_axis(normal))};
@@ -60,13 +76,7 @@ static bool layer_is_endless(const Media *media, const PlaneWave *wave, Axis nor
         }
         endless = !on_side || cells_alike(media, cell, other);
     }
-    for (Phase phase = PHASE_H; phase < PHASE_COUNT && grid_is_3d(media->grid); phase++) {
-        Site first = cell, second = cell;
-        first.slot = slot_of(phase, axes[0]);
-        second.slot = slot_of(phase, axes[1]);
-        endless &= sites_alike(media, first, second);
-    }
-    return endless;
+    return endless && (!grid_is_3d(media->grid) || is_flat_layer(media, normal, cell));
 }
 
 // The cell at the corner by which the wave enters its box, but one cell from the domain's side.

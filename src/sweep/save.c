@@ -1,5 +1,6 @@
 #include "sweep/save.h"
 
+#include "export/fit_plots.h"
 #include "export/touchstone.h"
 #include "sweep/figures.h"
 #include "sweep/segy.h"
@@ -117,7 +118,9 @@ static Status save_all(Saver *saver, const Outcome *outcome, Report *report) {
     for (size_t r = 0; r < outcome->results->count; r++) {
         listing_add_picture(saver->listing, outcome->results->items[r].stem);
     }
+    fit_plots_list(&outcome->refits->measured, saver->listing);
     TRY(listing_publish(saver->listing, outcome, saved, report));
+    TRY(fit_plots_save(&outcome->refits->measured, saver->listing->folder, report));
     return save_figures(saver, report);
 }
 

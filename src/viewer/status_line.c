@@ -78,7 +78,7 @@ static StatusText pointer_text(const Gui *gui) {
                                    format_quantity(point[axis], "m", digits).text);
     }
     snprintf(line.text + length, sizeof line.text - length, "  ·  %.40s  ·  %s = %s",
-             known ? material->section.name : "?", field_quantity(field).symbol,
+             known ? material_name(material) : "?", field_quantity(field).symbol,
              isnan(value) ? "…" : field_value_text(field, value, 4).text);
     return line;
 }

@@ -94,6 +94,11 @@ static void write_section(SectionKind kind) {
 }
 
 static void write_material(const Block *block) {
+    const Entry *axes = block_find(block, "crystal");
+    if (axes) {
+        printf("| `%s` | | | | | `crystal = %s` |\n", block->name, axes->value);
+        return;
+    }
     size_t poles = 0;
     for (size_t k = 0; k < block->entries.count; k++) {
         poles += key_find(SECTION_MATERIAL, block->entries.items[k].key, NULL)->numbered;

@@ -17,6 +17,8 @@ static const Sample SAMPLES[] = {
     {SECTION_DOMAIN, NULL, "boundary = periodic"},
     {SECTION_RUN, NULL, ""},
     {SECTION_MATERIAL, NULL, "mu = 1.5"},
+    {SECTION_MATERIAL, NULL, "index = 2\nextinction = 1\nat = 1 um"},
+    {SECTION_MATERIAL, NULL, "file = a.nk\nunit = nm"},
     {SECTION_SHAPE, "rectangle", "material = pec\nsize = 1, 1@ um"},
     {SECTION_SHAPE, "rectangle", "material = pec\nsize = 1, 1 um"},
     {SECTION_SHAPE, "circle", "material = pec\nradius = 1 um"},
@@ -74,6 +76,9 @@ static const char *const PAIRS[][2] = {
     {"a", "b"},
     {"G, X", "G, M"},
     {"a.csv", "b.csv"},
+    {"a.nk", "b.nk"},
+    {"nm", "eV"},
+    {"air, air, silica", "air, air, bk7"},
     {"a.png", "b.png"},
     {"a.mp4", "b.mp4"},
 };
@@ -92,13 +97,15 @@ static void write_pixel(const char *path, uint8_t grey) {
 }
 
 static char folder[] = "/tmp/fdtd-fingerprint-XXXXXX";
-static const char *const FILES[] = {"a.csv", "b.csv", "a.png", "b.png"};
+static const char *const FILES[] = {"a.csv", "b.csv", "a.nk", "b.nk", "a.png", "b.png"};
 
 static int make_files(void **state) {
     (void)state;
     assert_true(mkdtemp(folder) && chdir(folder) == 0);
     write_text("a.csv", "0,0\n1,2\n2,1\n");
     write_text("b.csv", "0,0\n1,3\n2,1\n");
+    write_text("a.nk", "400,1.5,0\n500,1.4,0\n");
+    write_text("b.nk", "400,1.5,0\n500,1.4,0.1\n");
     write_pixel("a.png", 0);
     write_pixel("b.png", 100);
     return 0;

@@ -70,6 +70,9 @@ static void every_refit_is_close_passive_stable_and_cheaper(void **state) {
     assert_true(document_read(&library, "materials.ini", material_library(), &mistakes));
     size_t refits = 0;
     for (size_t k = 0; k < library.blocks.count; k++) {
+        if (block_find(&library.blocks.items[k], "crystal")) {
+            continue;
+        }
         const char *name = library.blocks.items[k].name;
         char text[200];
         snprintf(text, sizeof text, SMALL_DOMAIN "background = %s\n", name);
@@ -167,7 +170,7 @@ static void samples_of_known_terms_give_those_terms(void **state) {
         samples[k] = (FitSample){f, material_epsilon(&known, f), {1e-3, 1e-3, INFINITY}};
     }
     const FitTarget target = {samples, COUNT_OF(samples)};
-    const FitLimits limits = {.dt = 1e-12, .least_epsilon = 1};
+    const FitLimits limits = {.dt = 1e-12, .least_epsilon = 1, .most_q = 20, .most_terms = 6};
     Pool pool = {0};
     Fit fit;
     assert_false(fit_cheapest(target, limits, 2, &pool, &fit));
