@@ -10,8 +10,8 @@
 #include "render/geometry_picture.h"
 #include "sim/record.h"
 
-static Status save_image(const char *directory, const Image *image, const MeasuredFits *fits,
-                         Report *report) {
+static Status save_images(const char *directory, const Image *image, const MeasuredFits *fits,
+                          Report *report) {
     Folder folder;
     TRY(folder_open(directory, &folder, report));
     Status status = png_save(folder_file(&folder, "geometry.png").text, image, report);
@@ -25,7 +25,7 @@ static Status save_pictures(const Scenario *scenario, const Model *model, Report
     TRY(geometry_draw(scenario, &model->grid, &image, report));
     signals_allow_exit(false);
     const Status status =
-        save_image(scenario->output.directory, &image, &model->refits.measured, report);
+        save_images(scenario->output.directory, &image, &model->refits.measured, report);
     image_free(&image);
     return status;
 }

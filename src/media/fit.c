@@ -135,22 +135,24 @@ static bool search_cheapest(const Question *question, Pool *pool, Fit *fit) {
     return false;
 }
 
-// A narrow line in measured data falls between the positions that `seeded` tries.
-static Fit grown_at_peak(const TermFitter *fitter, const Fit *base) {
-    Fit best = {.misfit = INFINITY};
-    if (!fitter->lossy || !may_add(fitter, base, RESPONSE_LORENTZ)) {
-        return best;
-    }
-    const Material material = fit_material(base);
+// The frequency at which the fit lacks most loss, against the allowed error.
+static double largest_lack(const TermFitter *fitter, const Fit *fit) {
+    const Material material = fit_material(fit);
     double peak = 0, most = -INFINITY;
     for (size_t k = 0; k < fitter->target.count; k++) {
         const FitSample *sample = &fitter->target.samples[k];
         const double lack =
             cimag(sample->epsilon - material_epsilon(&material, sample->frequency)) *
-            sqrt(fitter->weights[k].imaginary);
+            fitter->weights[k].imaginary;
         peak = lack > most ? sample->frequency : peak;
         most = fmax(most, lack);
     }
+    return peak;
+}
+
+static Fit seeded_at_lack(const TermFitter *fitter, const Fit *base) {
+    const double peak = largest_lack(fitter, base);
+    Fit best = {.misfit = INFINITY};
     for (size_t w = 0; w < COUNT_OF(PEAK_WIDTHS); w++) {
         Fit fit = *base;
         fit.terms[fit.term_count++] =
@@ -158,13 +160,52 @@ static Fit grown_at_peak(const TermFitter *fitter, const Fit *base) {
         fit_strengths(fitter, &fit);
         best = better(best, fit);
     }
-    if (isfinite(best.misfit)) {
-        fit_positions(fitter, &best);
+    return best;
+}
+
+// One Lorentz pole becomes two narrower ones, whose tails fall faster.
+static Fit seeded_by_split(const TermFitter *fitter, const Fit *base) {
+    Fit best = {.misfit = INFINITY};
+    for (size_t t = 0; t < base->term_count; t++) {
+        Fit fit = *base;
+        Response *own = &fit.terms[t], *twin = &fit.terms[fit.term_count++];
+        if (own->kind == RESPONSE_LORENTZ && own->delta > 0) {
+            const double shift = 1 + fmin(own->gamma / own->frequency, 1) / 5;
+            own->gamma *= 0.7;
+            *twin = *own;
+            own->frequency /= shift;
+            twin->frequency *= shift;
+            fit_strengths(fitter, &fit);
+            best = better(best, fit);
+        }
     }
     return best;
 }
 
-// A fit, and its misfit times WORTHWHILE_GAIN for each stored number.
+// Measured data have lines that `grown` misses, and edges that need poles of little loss.
+static Fit grown_narrow(const TermFitter *fitter, const Fit *base) {
+    Fit best = {.misfit = INFINITY};
+    if (!fitter->lossy || !may_add(fitter, base, RESPONSE_LORENTZ)) {
+        return best;
+    }
+    Fit seeds[] = {seeded_at_lack(fitter, base), seeded_by_split(fitter, base),
+                   seeded(fitter, base, RESPONSE_LORENTZ, PEAK_WIDTHS[0])};
+    for (Fit *seed = seeds; seed < seeds + COUNT_OF(seeds); seed++) {
+        if (isfinite(seed->misfit)) {
+            fit_positions(fitter, seed);
+            best = better(best, *seed);
+        }
+    }
+    return best;
+}
+
+// The misfit times WORTHWHILE_GAIN for each stored number. Far from the target, a smaller gain will
+// do.
+static double price_of(const TermFitter *fitter, const Fit *fit, int cost) {
+    const double mean = fit->misfit / (double)fitter->target.count;
+    return (mean > 1 ? mean * mean : mean) * pow(WORTHWHILE_GAIN, cost);
+}
+
 typedef struct {
     Fit fit;
     double price;
@@ -177,15 +218,15 @@ static Offer best_offer(const TermFitter *fitter, int most_cost, bool insists) {
     Offer offer = {fit_rounded(fitter, ladder.best), .price = INFINITY};
     for (int cost = 0; cost <= most_cost && (insists || cost <= offer.cost + PATIENCE); cost++) {
         if (cost > 0) {
-            const Fit at_peak = grown_at_peak(fitter, &ladder.cheaper);
+            const Fit narrow = grown_narrow(fitter, &ladder.cheaper);
             ladder = ladder_step(fitter, &ladder);
-            ladder.best = better(ladder.best, at_peak);
+            ladder.best = better(ladder.best, narrow);
         }
         if (!isfinite(ladder.best.misfit)) {
             continue;
         }
         fit_positions(fitter, &ladder.best);
-        Offer own = {.price = ladder.best.misfit * pow(WORTHWHILE_GAIN, cost), cost};
+        Offer own = {.price = price_of(fitter, &ladder.best, cost), cost};
         own.meets_target = accept(fitter, ladder.best, &own.fit);
         if (own.meets_target) {
             offer.meets_target = true;

@@ -68,12 +68,13 @@ Material fit_material(const Fit *fit) {
                       .response_count = fit->term_count};
 }
 
-// A narrower resonance could hide between two samples.
+// A narrower resonance could hide between two samples whose loss matters.
 static double least_width(const TermFitter *fitter, double frequency) {
     const FitTarget target = fitter->target;
     double width = frequency / fitter->limits.most_q;
     for (const FitSample *at = target.samples + 1; at < target.samples + target.count; at++) {
-        if (at[-1].frequency <= frequency && frequency < at->frequency) {
+        if (at[-1].frequency <= frequency && frequency < at->frequency &&
+            isfinite(at[-1].allowed.loss + at->allowed.loss)) {
             width = fmax(width, at->frequency - at[-1].frequency);
         }
     }

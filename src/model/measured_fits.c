@@ -196,6 +196,7 @@ static Miss judge(const Measurement *measurement, MeasuredFit *fit) {
         fit->error.epsilon = fmax(fit->error.epsilon, miss.error.epsilon);
         fit->error.loss = fmax(fit->error.loss, miss.error.loss);
         fit->uncertainty += share_of(sample, sample->uncertainty) / (double)measurement->count;
+        fit->dropped_gain = fmax(fit->dropped_gain, -cimag(csqrt(sample->epsilon)));
         if (!measurement->lossy) {
             fit->dropped_loss = fmax(fit->dropped_loss, cimag(csqrt(sample->epsilon)));
         }
@@ -222,10 +223,9 @@ static void warn_of_misses(const MeasuredFit *fit, Miss worst, Report *report) {
     }
     report_warning(
         report, section_origin(section, "file"),
-        "the fit of '%s' is poor at %s: at %s it has n + ik = %s, and the data %s, which "
-        "is %s%s. They break the Kramers-Kronig relations there, or have more detail "
-        "than %d passive poles can follow; see %s_fit.png, and narrow the band or check "
-        "the data",
+        "the fit of '%s' is poor at %s: at %s it has n + ik = %s, and the data %s, which is %s%s. "
+        "They break the Kramers-Kronig relations there, or have sharper lines or edges than %d "
+        "passive poles can follow; see %s_fit.png, and narrow the band or check the data",
         section->name, where.text, format_spectral(frequency, optical).text,
         index_text(material_epsilon(fit->fitted, frequency)).text,
         index_text(worst.sample->epsilon).text, error_text("", worst.error.epsilon, "ε").text,
@@ -339,6 +339,9 @@ static Complaint remarks_on(const MeasuredFit *fit) {
     if (data->is_conjugated) {
         complain(&remarks,
                  "; the file's loss is negative, as for exp(+jωt), so its sign is changed");
+    }
+    if (fit->dropped_gain > 0) {
+        complain(&remarks, "; its k of down to %.2g is taken as 0", -fit->dropped_gain);
     }
     if (data->loss_band.high == 0) {
         complain(&remarks, "; the file gives no loss");

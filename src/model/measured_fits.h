@@ -15,6 +15,7 @@ typedef struct {
     FitError error;             // the largest within it; `group` is not judged
     double uncertainty;         // of the data's ε, as a share: its mean over the band
     double dropped_loss;        // the largest k, if the loss was too small to keep; else 0
+    double dropped_gain;        // the largest -k, or 0
     Band poor[MOST_POOR_BANDS]; // where the fit misses the data by too much; rising
     size_t poor_count;
 } MeasuredFit;

@@ -9,7 +9,7 @@
 #include "plot/plot.h"
 #include "scenario/optical_data.h"
 
-enum { FIT_POINTS = 1200, MOST_DOTS = 300, PARTS = 2 };
+enum { FIT_POINTS = 1200, MOST_DOTS = 120, PARTS = 2 };
 
 // n and k against the wavelength or the frequency.
 typedef struct {
@@ -42,7 +42,7 @@ static void trace_data(const MeasuredFit *fit, Points *points) {
     const size_t from = optical_row_from(data, fit->band.low * (1 + 1e-9));
     const size_t to = optical_row_from(data, fit->band.high * (1 - 1e-9));
     const size_t first = from - (from > 0), count = to + (to < data->count) - first;
-    const size_t most = data->is_formula ? MOST_DOTS / 5 : MOST_DOTS;
+    const size_t most = data->is_formula ? MOST_DOTS / 3 : MOST_DOTS;
     const size_t shown = count < most ? count : most;
     for (size_t k = 0; k < shown; k++) {
         const OpticalRow *row = &data->rows[first + spread_evenly(k, shown, count)];

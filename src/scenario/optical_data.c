@@ -13,7 +13,7 @@ static const double SAME_FREQUENCY = 1e-9;
 // Rows of one frequency are averaged if they differ by less than this share, or this much below 1.
 static const double REPEAT_SPREAD = 0.1;
 // Noise may give the loss the wrong sign up to this size, or this share of the largest loss.
-static const double SIGN_NOISE = 0.02;
+static const double SIGN_NOISE = 0.05;
 // Numbers with fewer decimals are more likely exact than rounded.
 enum { FEWEST_DECIMALS = 2, MOST_DECIMALS = 6 };
 

@@ -140,12 +140,9 @@ static bool read_formula(YamlReader *reader, const yaml_node_t *entry, int numbe
     for (int k = 0; k < FORMULA_SAMPLES && read; k++) {
         const double wavelength = range[0] * pow(range[1] / range[0], k / (FORMULA_SAMPLES - 1.0));
         const double index = formula_index(&formula, wavelength);
-        read = isfinite(index) && index > 0
-                   ? add(reader, OPTICAL_N, wavelength, index, line_of(entry))
-                   : complain(reader->complaint,
-                              "line %d: the formula has no real index at %.4g µm; narrow its "
-                              "'wavelength_range'",
-                              line_of(entry), wavelength);
+        // Some ranges take in a resonance, beside which the formula has no real value.
+        read = !(isfinite(index) && index > 0) ||
+               add(reader, OPTICAL_N, wavelength, index, line_of(entry));
     }
     return read;
 }
