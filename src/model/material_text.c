@@ -31,8 +31,7 @@ ShortText index_text(double complex epsilon) {
     return text;
 }
 
-ListText band_text(Band band) {
-    const bool optical = band.low > LOWEST_OPTICAL_FREQUENCY;
+ListText band_text(Band band, bool optical) {
     const ShortText from = format_spectral(optical ? band.high : band.low, optical);
     const ShortText to = format_spectral(optical ? band.low : band.high, optical);
     const bool differ = strcmp(from.text, to.text) != 0;

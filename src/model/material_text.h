@@ -16,4 +16,4 @@ ShortText error_text(const char *before, double share, const char *quantity);
 // The root of ε: "1.5 + 0.02i"
 ShortText index_text(double complex epsilon);
 // "450 nm to 900 nm", or one of them if they read alike.
-ListText band_text(Band band);
+ListText band_text(Band band, bool optical);

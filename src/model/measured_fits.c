@@ -219,7 +219,7 @@ static void warn_of_misses(const MeasuredFit *fit, Miss worst, Report *report) {
                  k == 0                    ? ""
                  : k + 1 < fit->poor_count ? ", "
                                            : " and ",
-                 band_text(fit->poor[optical ? fit->poor_count - 1 - k : k]).text);
+                 band_text(fit->poor[optical ? fit->poor_count - 1 - k : k], optical).text);
     }
     report_warning(
         report, section_origin(section, "file"),
@@ -242,25 +242,26 @@ static Status check_cover(const Material *material, Band run, double main_freque
     const Band own = {data->rows[0].frequency, data->rows[data->count - 1].frequency};
     const Origin origin = section_origin(&material->section, "file");
     const char *name = material->section.name;
+    const bool optical = run.low > LOWEST_OPTICAL_FREQUENCY;
     *common = (Band){fmax(own.low, run.low), fmin(own.high, run.high)};
     if (!covers(own, (Band){main_frequency, main_frequency}) ||
         common->high <= common->low * (1 + 1e-6)) {
         return report_error(report, origin,
                             "the data of '%s' cover %s, but the run is at %s; check the file's "
                             "unit, or move the sources' band into the data",
-                            name, band_text(own).text, band_text(run).text);
+                            name, band_text(own, optical).text, band_text(run, optical).text);
     }
     if (!covers(own, run)) {
         report_warning(report, origin,
                        "the data of '%s' cover %s, but the sources and monitors span %s; beyond "
                        "the data, results rest on the fit alone",
-                       name, band_text(own).text, band_text(run).text);
+                       name, band_text(own, optical).text, band_text(run, optical).text);
     }
     if (data->loss_band.high > 0 && !covers(data->loss_band, *common)) {
         report_warning(report, origin,
                        "the file of '%s' gives k only for %s; beyond that, its nearest value is "
                        "kept",
-                       name, band_text(data->loss_band).text);
+                       name, band_text(data->loss_band, optical).text);
     }
     return STATUS_OK;
 }
@@ -355,7 +356,8 @@ void measured_fits_report(const MeasuredFits *fits, Report *report) {
     for (size_t k = 0; k < fits->count; k++) {
         const MeasuredFit *fit = &fits->items[k];
         report_note(report, "'%s' is fitted from %s as %s%s, within %s%s%s",
-                    fit->fitted->section.name, band_text(fit->band).text,
+                    fit->fitted->section.name,
+                    band_text(fit->band, fit->band.low > LOWEST_OPTICAL_FREQUENCY).text,
                     terms_text(fit->fitted).text,
                     fit->fitted->conductivity > 0 ? " and a conductivity" : "",
                     error_text("", fmax(fit->error.epsilon, 1e-6), "ε").text,

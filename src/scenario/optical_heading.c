@@ -108,6 +108,9 @@ static SpectralUnit unit_at(const Words *words, size_t place, size_t *length) {
         return (SpectralUnit){1 / (2 * PI), false};
     }
     *length = 1;
+    if (is_word(words, place, "ev")) { // in any case
+        return (SpectralUnit){ELEMENTARY_CHARGE / PLANCK_CONSTANT, false};
+    }
     for (size_t k = 0; k < COUNT_OF(lengths); k++) {
         if (is_word(words, place, lengths[k].names)) {
             return (SpectralUnit){lengths[k].metres, true};
@@ -153,7 +156,8 @@ static void find_unit(const Words *words, OpticalHeading *heading) {
 // Two primes read as 11, and a double prime that CSV has doubled as 22.
 static ColumnRole epsilon_role(const Words *words) {
     for (size_t k = 0; k < words->count; k++) {
-        if (is_word(words, k, EPSILON_NAMES) && is_word(words, k + 1, "2 11 22 i")) {
+        const size_t suffix = k + 1 + is_word(words, k + 1, "r");
+        if (is_word(words, k, EPSILON_NAMES) && is_word(words, suffix, "2 11 22 i")) {
             return ROLE_IMAGINARY;
         }
     }
@@ -171,6 +175,9 @@ static ColumnRole role_of(const Words *words) {
         (is_word(words, 0, "re real im imag") && is_word(words, 1, "n"))) {
         const bool is_loss = has_word(words, "im imag imaginary k") || is_word(words, 1, "i 11");
         return is_loss ? ROLE_K : ROLE_N;
+    }
+    if (words->count > 1 && is_word(words, words->count - 1, "n k")) { // as in `TiO2_k`
+        return is_word(words, words->count - 1, "n") ? ROLE_N : ROLE_K;
     }
     return has_word(words, EPSILON_NAMES " epsi") ? epsilon_role(words) : ROLE_NONE;
 }

@@ -7,13 +7,13 @@
 #include "scenario/optical_file.h"
 #include "scenario/text.h"
 
-enum { MOST_BLOCKS = 100, MOST_TEXT_LINES = 10000 };
+enum { MOST_TEXT_LINES = 10000 };
 
 typedef struct {
     SpectralUnit unit; // the scenario's
     OpticalDraft *draft;
     Complaint *complaint;
-    int line, blocks, text_lines;
+    int line, text_lines;
     Header header;  // the text since the last row of numbers
     char separator; // 0 until the first row of numbers
     OpticalColumns columns;
@@ -74,10 +74,6 @@ static Band hull(Band a, Band b) {
 
 // A later block without names, or without a unit, keeps those of the one before.
 static bool start_block(OpticalReader *reader, const char *line, char separator) {
-    if (++reader->blocks > MOST_BLOCKS) {
-        return complain(reader->complaint, "text parts its rows into more than %d blocks",
-                        MOST_BLOCKS);
-    }
     for (OpticalPart part = OPTICAL_N; part < OPTICAL_PARTS; part++) {
         reader->earlier[part] = hull(reader->earlier[part], reader->current[part]);
     }

@@ -14,6 +14,7 @@ typedef struct {
     int axes;
     double size[AXES_3D]; // nm
     bool snaps; // lengths are whole half cells, so that faces touch and pass through sites
+    bool has_crystals;
     char text[4000];
 } Writer;
 
@@ -74,8 +75,12 @@ static void put_material(Writer *writer, int number) {
     Random *random = &writer->random;
     const bool drude = one_in(random, 3), lorentz = one_in(random, 3);
     const double most = drude || lorentz ? 9 : 100;
-    put(writer, "[material m%d]\nepsilon = %g\n", number,
+    put(writer, "[material m%d]\nepsilon = %g", number,
         one_in(random, 5) ? 1 : logarithmic(writer, 1, most));
+    for (int axis = AXIS_Y; axis < AXES_3D && writer->has_crystals && number != 1; axis++) {
+        put(writer, ", %g", logarithmic(writer, 1, most));
+    }
+    put(writer, "\n");
     if (drude) {
         put(writer, "drude = %g Hz, 0 Hz\n", logarithmic(writer, 5e14, 8e15));
     }
@@ -221,12 +226,14 @@ static double energy_change(Random *random) {
 
 // The sum of f² / m is not quite the energy, and swings as the modes beat. A long window holds more
 // beats.
-static void check_scenes(int axes) {
+static void check_scenes(int axes, bool has_crystals) {
     const double most_change = 0.1 + 10 / sqrt((double)step_count);
+    const long count = has_crystals ? (scene_count + 2) / 3 : scene_count;
     size_t coupled_sites = 0;
     double worst = 0;
-    for (long seed = first_seed; seed < first_seed + scene_count; seed++) {
-        Writer writer = {{(uint64_t)(seed * AXES_3D + axes)}, .axes = axes};
+    for (long seed = first_seed; seed < first_seed + count; seed++) {
+        Writer writer = {
+            {(uint64_t)(seed * AXES_3D + axes)}, .axes = axes, .has_crystals = has_crystals};
         put_scene(&writer);
         build_problem(&writer);
         coupled_sites += scene.model.problem.coupling.site_count;
@@ -237,19 +244,25 @@ static void check_scenes(int axes) {
         worst = fmax(worst, change);
         close_scene(NULL);
     }
-    print_message("%ld scenes with %zu coupled sites change by up to %.2g%% in %ld steps\n",
-                  scene_count, coupled_sites, 100 * worst, step_count);
+    print_message("%ld scenes with %zu coupled sites change by up to %.2g%% in %ld steps\n", count,
+                  coupled_sites, 100 * worst, step_count);
     assert_true(coupled_sites > 0 && worst < most_change);
 }
 
 static void planes_hold_their_energy(void **state) {
     (void)state;
-    check_scenes(AXES_2D);
+    check_scenes(AXES_2D, false);
 }
 
 static void volumes_hold_their_energy(void **state) {
     (void)state;
-    check_scenes(AXES_3D);
+    check_scenes(AXES_3D, false);
+}
+
+static void crystals_hold_their_energy(void **state) {
+    (void)state;
+    check_scenes(AXES_2D, true);
+    check_scenes(AXES_3D, true);
 }
 
 int main(int argc, char **argv) {
@@ -261,6 +274,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_teardown(planes_hold_their_energy, close_scene),
         cmocka_unit_test_teardown(volumes_hold_their_energy, close_scene),
+        cmocka_unit_test_teardown(crystals_hold_their_energy, close_scene),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
