@@ -70,6 +70,13 @@ static void rerun_end(Rerun *rerun) {
     handle_end_run(&rerun->fdtd);
 }
 
+static void note_measured_fits(const Model *model, Report *report) {
+    if (model->refits.measured.count > 0) {
+        report_note(report, "the error bars leave out the fits to measured data, which all grids "
+                            "share; a smaller 'fit_tolerance' shows their effect");
+    }
+}
+
 static Status converge(const Run *base, const SimulationOptions *options, Results *results,
                        Pool *pool) {
     Report *report = &base->console->report;
@@ -93,6 +100,7 @@ static Status converge(const Run *base, const SimulationOptions *options, Result
         going = status == STATUS_OK && grids[g].finished;
     }
     if (going) {
+        note_measured_fits(simulation_model(base->simulation), report);
         status = convergence_apply(results, refitted ? &grids[0] : results, &grids[1], refinement,
                                    simulation_model(base->simulation), report);
     }
@@ -104,6 +112,7 @@ static Status converge(const Run *base, const SimulationOptions *options, Result
 
 static void note_what_is_left_out(const Model *model, Report *report) {
     const Scenario *scenario = model->scenario;
+    note_measured_fits(model, report);
     if (model->refits.count > 0) {
         report_note(report, "the errors of --extrapolate leave out that of the refit, which both "
                             "grids share; 'fit_tolerance = 0' does without it");

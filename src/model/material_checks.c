@@ -107,6 +107,18 @@ static void check_pole_strength(const Model *model, size_t index, Report *report
     }
 }
 
+// " along x and z", or nothing if the material is isotropic in this run.
+static Complaint axes_text(const Grid *grid, const Material *material) {
+    const Material *first = material - material->place;
+    Complaint text = {0};
+    for (Axis axis = AXIS_X; axis < grid_axes(grid) && material_is_crystal(first); axis++) {
+        if (material_along(first, axis) == material) {
+            complain(&text, " %s %c", *text.text ? "and" : "along", "xyz"[axis]);
+        }
+    }
+    return text;
+}
+
 static void note_exact_index(const Model *model, const Material *material, Report *report) {
     if (material->exact_at == 0) {
         return;
@@ -122,7 +134,8 @@ static void note_exact_index(const Model *model, const Material *material, Repor
                      format_spectral(frequency, optical).text);
         }
     }
-    report_note(report, "'%s' has n + ik = %s at %s, as %s%s%s", material->section.name,
+    report_note(report, "'%s' has%s n + ik = %s at %s, as %s%s%s", material->section.name,
+                axes_text(&model->grid, material).text,
                 index_text(material_epsilon(material, material->exact_at)).text,
                 format_spectral(material->exact_at, optical).text,
                 material->response_count > 0 ? "a Drude pole" : terms_text(material).text,

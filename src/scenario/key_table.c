@@ -44,7 +44,7 @@ static const Key DOMAIN_KEYS[] = {
      .help = "Tunes the materials so that waves in the sources' band travel at their true speed"},
     {"fit_tolerance", NUMBER(0, 0.5), OR("auto"), .fallback = "auto",
      .help = "The share by which ε and its loss may be off when a built-in material is refitted "
-             "with fewer poles; 0 keeps its poles"},
+             "with fewer poles, or a `file` is fitted; 0 keeps the built-in poles"},
 };
 
 static const Key RUN_KEYS[] = {

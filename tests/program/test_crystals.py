@@ -128,6 +128,7 @@ def test_a_rod_is_right_wherever_it_lies(fdtd, keys, epsilons):
 def test_axes_of_unlike_loss_are_smoothed_with_a_note(fdtd):
     run = fdtd(rod({"index": 2, "extinction": "0, 0.3, 0", "at": "1.5 um"}, 7.3))
     assert "on crystals whose axes differ in loss" in run.stderr
+    assert "'c' has along y n + ik = 2 + 0.3i at 1.5 µm" in run.stderr
 
 
 def test_parts_and_mirror_planes_change_nothing(fdtd):
@@ -145,11 +146,14 @@ OPEN = section("domain", size="600, 600, 600 nm", cell="40 nm", pml_cells=6) + C
 GROUND = section("shape ground", type="layer", to="-10 nm", material="c")
 
 
-@pytest.mark.parametrize("angle, elevation, component", [(0, -90, "ey"), (0, -50, "hy")])
-def test_a_bare_substrate_scatters_nothing(fdtd, angle, elevation, component):
+@pytest.mark.parametrize(
+    "elevation, component, around", [(-90, "ey", "air"), (-50, "hy", "air"), (-90, "ex", "c")]
+)
+def test_a_bare_crystal_scatters_nothing(fdtd, elevation, component, around):
     light = section("source light", type="plane", band="2.2, 3 um", component=component)
-    light += f"angle = {angle}\nelevation = {elevation}\n"
-    run = fdtd(OPEN + GROUND + light + section("monitor s", type="scattering", count=3))
+    light += f"angle = 0\nelevation = {elevation}\n"
+    scene = OPEN + GROUND + light + section("monitor s", type="scattering", count=3)
+    run = fdtd(scene, f"--set=domain.background={around}", "--set=run.decay=1e-4")
     assert abs(run.table("s")["scattering"]).max() < 1e-6 * 600e-9**2
 
 
