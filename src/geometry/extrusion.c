@@ -6,6 +6,8 @@
 
 // In cells: how far cut ends reach past the grid.
 static const double OVERHANG = 8;
+// An outline of several loops with more vertices loses whole loops before it is cut.
+enum { MANY_VERTICES = 32 };
 
 bool extrusion_create(Solid *solid, const Shape *shape, SolidContext *context) {
     if (!outline_of_shape(shape, context->tolerance, &context->store.vertices, &solid->outline)) {
@@ -16,6 +18,10 @@ bool extrusion_create(Solid *solid, const Shape *shape, SolidContext *context) {
     solid->bounds.to[AXIS_Z] = shape->size[AXIS_Z] / 2;
     solid_move(solid, AXIS_Z, shape->center[AXIS_Z]);
     polygon_bounds(solid->outline, solid->offset, &solid->bounds);
+    // A layout may have nothing in the domain.
+    for (Axis axis = AXIS_X; axis < AXES_2D && solid->outline.count == 0; axis++) {
+        solid->bounds.from[axis] = solid->bounds.to[axis] = shape->center[axis];
+    }
     return true;
 }
 
@@ -88,7 +94,22 @@ static bool spans(const Solid *solid, double bottom, double top) {
     return solid->bounds.from[AXIS_Z] <= bottom && solid->bounds.to[AXIS_Z] >= top;
 }
 
+static void drop_far_loops(Solid *solid, Bounds box, SolidStore *store) {
+    const size_t count = solid->outline.count;
+    if (count <= MANY_VERTICES) {
+        return;
+    }
+    const size_t back = polygon_vertex(solid->outline, count - 1)->back;
+    if (back > 0 && back + 1 < count) {
+        bounds_move(&box, AXIS_X, -solid->offset[AXIS_X]);
+        bounds_move(&box, AXIS_Y, -solid->offset[AXIS_Y]);
+        store->failed |= !polygon_keep_loops(&solid->outline, &box, &store->vertices);
+        polygon_bounds(solid->outline, solid->offset, &solid->bounds);
+    }
+}
+
 Cover extrusion_clip(Solid *solid, const Bounds *box, SolidStore *store, bool varies[AXES_3D]) {
+    drop_far_loops(solid, *box, store);
     for (Axis axis = AXIS_X; axis < AXES_2D; axis++) {
         cut(solid, (ClipLine){axis, SIDE_LOW, box->from[axis], box->from[axis]}, store);
         cut(solid, (ClipLine){axis, SIDE_HIGH, box->to[axis], box->to[axis]}, store);
@@ -132,7 +153,7 @@ void extrusion_cast(const Solid *solid, const double from[AXES_3D], const double
     const double x = from[AXIS_X] - solid->offset[AXIS_X], y = from[AXIS_Y] - solid->offset[AXIS_Y];
     for (size_t k = 0; k < solid->outline.count; k++) {
         const Vertex *a = polygon_vertex(solid->outline, k);
-        const Vertex *b = polygon_vertex(solid->outline, k + 1);
+        const Vertex *b = polygon_next(solid->outline, k);
         const double left_a = dx * (a->at[AXIS_Y] - y) - dy * (a->at[AXIS_X] - x);
         const double left_b = dx * (b->at[AXIS_Y] - y) - dy * (b->at[AXIS_X] - x);
         if (left_a * left_b <= 0 && left_a != left_b) {

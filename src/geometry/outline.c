@@ -8,7 +8,7 @@ enum { FEWEST_SEGMENTS = 16, MOST_SEGMENTS = 1 << 14 }; // of a whole turn
 enum { AREA_LINES = 64 };
 
 static bool add_vertex(Vertices *store, double x, double y, bool face) {
-    return LIST_PUSH(store, (Vertex){{x, y}, face});
+    return LIST_PUSH(store, (Vertex){{x, y}, .face = face});
 }
 
 // A multiple of 4, so that a whole curve keeps its symmetry. A chord's sagitta is r step² / 8.
@@ -55,6 +55,17 @@ static bool add_polygon(Vertices *store, Numbers points) {
     return added;
 }
 
+static bool add_layout(Vertices *store, const Shape *shape) {
+    const size_t first = store->count;
+    const bool added = add_polygon(store, shape->points);
+    for (uint32_t k = 0, start = 0; k < shape->layout.loop_count && added; k++) {
+        const uint32_t end = shape->layout.ends[k];
+        store->items[first + end - 1].back = end - 1 - start;
+        start = end;
+    }
+    return added;
+}
+
 static bool add_about_origin(Vertices *store, const Shape *shape, double tolerance) {
     const double x = shape->size[AXIS_X] / 2, y = shape->size[AXIS_Y] / 2;
     switch (shape->kind) {
@@ -64,6 +75,8 @@ static bool add_about_origin(Vertices *store, const Shape *shape, double toleran
         return add_ring(store, shape, tolerance);
     case SHAPE_POLYGON:
         return add_polygon(store, shape->points);
+    case SHAPE_LAYOUT:
+        return add_layout(store, shape);
     default:
         return add_polygon(store, (Numbers){(const double[]){-x, -y, x, -y, x, y, -x, y}, 8});
     }
@@ -142,6 +155,8 @@ ShapeTraits outline_traits(const Shape *shape, const double cell[AXES_3D]) {
             (shape->outer_radius - shape->inner_radius) * (shape->inner_radius > 0 ? 1 : 2);
     } else if (shape->kind == SHAPE_POLYGON) {
         traits.thickness = polygon_thickness(shape->points);
+    } else if (shape->kind == SHAPE_LAYOUT) {
+        traits.thickness = shape->layout.thickness;
     } else if (shape->kind == SHAPE_RECTANGLE && fabs(remainder(shape->angle, PI / 2)) < 1e-6) {
         traits.axial = true;
         traits.cell = cell[fabs(cos(shape->angle)) > 0.5 ? thin : other_axis(thin)];

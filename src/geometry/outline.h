@@ -1,5 +1,5 @@
-// The flat shapes: rectangle, ellipse, ring and polygon. Any other counts as the rectangle of its
-// size.
+// The flat shapes: rectangle, ellipse, ring, polygon and layout. Any other counts as the rectangle
+// of its size.
 #pragma once
 
 #include "geometry/solid.h"

@@ -1,5 +1,13 @@
 #include "geometry/polygon.h"
 
+Polygon polygon_loop(Polygon polygon, size_t k) {
+    size_t last = k;
+    while (polygon_next_index(polygon, last) > last) {
+        last++;
+    }
+    return (Polygon){polygon.store, polygon.first + k, last + 1 - k};
+}
+
 void polygon_bounds(Polygon polygon, const double offset[AXES_2D], Bounds *bounds) {
     double low[] = {INFINITY, INFINITY}, high[] = {-INFINITY, -INFINITY};
     for (size_t k = 0; k < polygon.count; k++) {
@@ -18,7 +26,7 @@ void polygon_bounds(Polygon polygon, const double offset[AXES_2D], Bounds *bound
 double polygon_area(Polygon polygon) {
     double twice = 0;
     for (size_t k = 0; k < polygon.count; k++) {
-        const Vertex *a = polygon_vertex(polygon, k), *b = polygon_vertex(polygon, k + 1);
+        const Vertex *a = polygon_vertex(polygon, k), *b = polygon_next(polygon, k);
         const double base = polygon_vertex(polygon, 0)->at[AXIS_Y];
         twice += (b->at[AXIS_X] - a->at[AXIS_X]) * (a->at[AXIS_Y] + b->at[AXIS_Y] - 2 * base);
     }
@@ -40,7 +48,7 @@ static double edge_crossing(const Vertex *a, const Vertex *b, Axis axis, double 
 bool polygon_contains(Polygon polygon, double x, double y) {
     int sum = 0;
     for (size_t k = 0; k < polygon.count; k++) {
-        const Vertex *a = polygon_vertex(polygon, k), *b = polygon_vertex(polygon, k + 1);
+        const Vertex *a = polygon_vertex(polygon, k), *b = polygon_next(polygon, k);
         const int winding = edge_winding(a, b, AXIS_X, x);
         sum += winding != 0 && edge_crossing(a, b, AXIS_X, x) < y ? winding : 0;
     }
@@ -50,7 +58,7 @@ bool polygon_contains(Polygon polygon, double x, double y) {
 void polygon_scan(Polygon polygon, Axis along, double line, double shift, Crossings *crossings) {
     const Axis axis = other_axis(along);
     for (size_t k = 0; k < polygon.count; k++) {
-        const Vertex *a = polygon_vertex(polygon, k), *b = polygon_vertex(polygon, k + 1);
+        const Vertex *a = polygon_vertex(polygon, k), *b = polygon_next(polygon, k);
         const int winding = edge_winding(a, b, axis, line);
         if (winding != 0) {
             const double x = b->at[AXIS_X] - a->at[AXIS_X], y = b->at[AXIS_Y] - a->at[AXIS_Y];
@@ -65,13 +73,13 @@ static void clip_edge(const Vertex *a, const Vertex *b, ClipLine line, Vertices 
     const double outwards = line.side == SIDE_HIGH ? 1 : -1;
     const bool a_stays = outwards * (a->at[line.axis] - line.at) < 0;
     const bool b_stays = outwards * (b->at[line.axis] - line.at) < 0;
+    Vertex near = {{a->at[AXIS_X], a->at[AXIS_Y]}, .face = a->face};
     if (a_stays) {
-        store->items[store->count++] = *a;
+        store->items[store->count++] = near;
     }
     if (a_stays == b_stays) {
         return;
     }
-    Vertex near = *a;
     near.at[other_axis(line.axis)] = edge_crossing(a, b, line.axis, line.at);
     near.at[line.axis] = line.at;
     Vertex far = near;
@@ -88,9 +96,50 @@ bool polygon_clip(Polygon *polygon, ClipLine line, Vertices *store) {
         return false;
     }
     const size_t first = store->count;
-    for (size_t k = 0; k < polygon->count; k++) {
-        clip_edge(polygon_vertex(*polygon, k), polygon_vertex(*polygon, k + 1), line, store);
+    for (size_t k = 0, start = first; k < polygon->count; k++) {
+        const size_t next = polygon_next_index(*polygon, k);
+        clip_edge(polygon_vertex(*polygon, k), polygon_vertex(*polygon, next), line, store);
+        if (next <= k && store->count > start) {
+            store->items[store->count - 1].back = (uint32_t)(store->count - 1 - start);
+            start = store->count;
+        }
     }
     *polygon = (Polygon){store, first, store->count - first};
+    return true;
+}
+
+// Whether all vertices of a loop lie past one side of a box. The first that does not ends the
+// search.
+static bool lies_past(const Vertex *first, const Vertex *last, Axis axis, double at,
+                      double outwards) {
+    const Vertex *vertex = first;
+    while (vertex <= last && outwards * (vertex->at[axis] - at) >= 0) {
+        vertex++;
+    }
+    return vertex > last;
+}
+
+bool polygon_keep_loops(Polygon *polygon, const Bounds *box, Vertices *store) {
+    if (!LIST_RESERVE(store, polygon->count)) {
+        return false;
+    }
+    const size_t start = store->count;
+    // From the end, since a loop's last vertex tells its length.
+    for (size_t end = polygon->count; end > 0;) {
+        const Vertex *last = polygon_vertex(*polygon, end - 1);
+        const size_t count = last->back > 0 ? last->back + (size_t)1 : end;
+        const Vertex *first = last + 1 - count;
+        bool outside = false;
+        for (Axis axis = AXES_2D; axis-- > AXIS_X && !outside;) {
+            outside = lies_past(first, last, axis, box->from[axis], -1) ||
+                      lies_past(first, last, axis, box->to[axis], 1);
+        }
+        if (!outside) {
+            memcpy(store->items + store->count, first, count * sizeof *first);
+            store->count += count;
+        }
+        end -= count;
+    }
+    *polygon = (Polygon){store, start, store->count - start};
     return true;
 }

@@ -1,4 +1,5 @@
-// Closed polygons in the x-y plane. A point is inside where the winding number is not zero.
+// Polygons in the x-y plane, of one closed loop or several. A point is inside where the winding
+// number is not zero.
 #pragma once
 
 #include "geometry/bounds.h"
@@ -7,6 +8,7 @@
 typedef struct {
     double at[AXES_2D];
     bool face; // whether the edge to the next vertex is a surface: a cut or a ring's slit is not
+    uint32_t back; // of the vertex that ends a loop: how many places before it the loop begins
 } Vertex;
 
 typedef LIST(Vertex) Vertices;
@@ -30,6 +32,19 @@ static inline const Vertex *polygon_vertex(Polygon polygon, size_t k) {
     return &polygon.store->items[polygon.first + (k < polygon.count ? k : 0)];
 }
 
+// The other end of the edge that leaves vertex k. The last loop needs no `back` if it is the only
+// one.
+static inline size_t polygon_next_index(Polygon polygon, size_t k) {
+    const size_t back = polygon.store->items[polygon.first + k].back;
+    return back > 0 ? k - back : k + 1 < polygon.count ? k + 1 : 0;
+}
+
+static inline const Vertex *polygon_next(Polygon polygon, size_t k) {
+    return &polygon.store->items[polygon.first + polygon_next_index(polygon, k)];
+}
+
+// The loop that begins at vertex k.
+Polygon polygon_loop(Polygon polygon, size_t k);
 // Sets the bounds along x and y to those of the polygon, moved by `offset`.
 void polygon_bounds(Polygon polygon, const double offset[AXES_2D], Bounds *bounds);
 // Loops that wind in opposite directions cancel.
@@ -41,3 +56,5 @@ void polygon_scan(Polygon polygon, Axis along, double line, double shift, Crossi
 // The Sutherland-Hodgman algorithm. It appends the new vertices to `store`. False if memory ran
 // out.
 bool polygon_clip(Polygon *polygon, ClipLine line, Vertices *store);
+// Leaves out the loops whose bounds miss a box, in the same way.
+bool polygon_keep_loops(Polygon *polygon, const Bounds *box, Vertices *store);

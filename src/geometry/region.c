@@ -54,7 +54,7 @@ bool region_has_image(const Region *region) {
 static bool faces_lie_across(Polygon outline, Axis axis, double tolerance) {
     bool across = true;
     for (size_t k = 0; k < outline.count && across; k++) {
-        const Vertex *a = polygon_vertex(outline, k), *b = polygon_vertex(outline, k + 1);
+        const Vertex *a = polygon_vertex(outline, k), *b = polygon_next(outline, k);
         across = !a->face || fabs(b->at[axis] - a->at[axis]) <= tolerance;
     }
     return across;

@@ -4,6 +4,7 @@ static const SolidKind *const KINDS[] = {
     [SHAPE_RECTANGLE] = &extrusion_kind, [SHAPE_ELLIPSE] = &extrusion_kind,
     [SHAPE_RING] = &extrusion_kind,      [SHAPE_POLYGON] = &extrusion_kind,
     [SHAPE_IMAGE] = &image_mask_kind,    [SHAPE_SPHERE] = &sphere_kind,
+    [SHAPE_LAYOUT] = &extrusion_kind,
 };
 
 const SolidKind *solid_kind(const Shape *shape) {

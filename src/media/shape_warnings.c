@@ -2,6 +2,7 @@
 
 #include "core/format.h"
 #include "media/material.h"
+#include "scenario/mistakes.h"
 
 enum { MOST_WARNINGS = 10, LEAST_SEALED = 4 };
 // Cells in the radius of a curved metal: below the first a warning is given, and below the second
@@ -144,6 +145,40 @@ static void warn_coarse(const ShapeReview *review, Report *report) {
                    format_quantity(cells * review->traits.cell / fair, "m", 2).text);
 }
 
+static void warn_layout_outside(const Shape *shape, Axis axes, Report *report) {
+    const double *from = shape->layout.from, *to = shape->layout.to;
+    const double z = shape->center[AXIS_Z], half = shape->size[AXIS_Z] / 2;
+    report_warning(report, section_origin(&shape->section, "center"),
+                   "shape '%s' has nothing in the domain and has no effect; its polygons lie "
+                   "between (%s) and (%s), so set the domain's 'center' there, or the shape's",
+                   shape->section.name,
+                   format_lengths((const double[]){from[0], from[1], z - half}, (int)axes, 7).text,
+                   format_lengths((const double[]){to[0], to[1], z + half}, (int)axes, 7).text);
+}
+
+// What was changed or left out in reading it.
+static void report_layout(const Shape *shape, Report *report) {
+    const Section *section = &shape->section;
+    if (shape->layout.missing_cell) {
+        report_warning(report, section_origin(section, "file"),
+                       "shape '%s' refers to cells that its file does not define, such as '%s', "
+                       "so they are left out; export the layout with all its cells",
+                       section->name, phrase_excerpt(shape->layout.missing_cell).text);
+    }
+    if (shape->layout.closed_gap > 0) {
+        report_note(report,
+                    "gaps of up to %s between the polygons of shape '%s' are closed, as rounding "
+                    "to the file's database unit leaves such gaps",
+                    format_quantity(shape->layout.closed_gap, "m", 2).text, section->name);
+    }
+    if (shape->layout.cut_to_period) {
+        report_note(report,
+                    "shape '%s' is longer than two periods, so only its part within the domain "
+                    "is repeated",
+                    section->name);
+    }
+}
+
 static void warn(const ShapeReview *review, Flaw flaw, Report *report) {
     static const char *const texts[] = {
         [FLAW_OUTSIDE] =
@@ -160,6 +195,8 @@ static void warn(const ShapeReview *review, Flaw flaw, Report *report) {
         warn_thin(review, report);
     } else if (flaw == FLAW_COARSE_METAL) {
         warn_coarse(review, report);
+    } else if (flaw == FLAW_OUTSIDE && review->shape->kind == SHAPE_LAYOUT) {
+        warn_layout_outside(review->shape, grid_axes(review->geometry->grid), report);
     } else {
         const char *lead = flaw != FLAW_HIDDEN           ? ""
                            : review->traits.can_be_blank ? "is blank, or "
@@ -237,6 +274,7 @@ bool shape_warnings(const Geometry *geometry, double main_frequency, const Shape
         if (flaw != FLAW_NONE && ++flawed <= MOST_WARNINGS) {
             warn(&review, flaw, report);
         }
+        report_layout(shape, report);
         tally_add(&unlisted, shape, flaw != FLAW_NONE && flawed > MOST_WARNINGS);
         tally_add(&cut_short, shape, geometry->cut_short[k]);
         tally_add(&stairs, shape, findings[k].stairs > 0 && review.limits != &STAIRCASE_LIMITS);

@@ -73,11 +73,14 @@ static double cells_between(const Grid *grid, Axis axis, double from, double to)
 static double cells_on_sides(const Shape *shape, const Grid *grid) {
     const Numbers points = shape->points;
     double cells = 0;
-    for (size_t k = 0; k < points.count; k += 2) {
-        const double *a = points.values + k, *b = points.values + (k + 2) % points.count;
+    for (size_t k = 0, start = 0, loop = 0; k < points.count; k += 2) {
+        const size_t end = shape->layout.ends ? 2 * (size_t)shape->layout.ends[loop] : points.count;
+        const double *a = points.values + k, *b = points.values + (k + 2 < end ? k + 2 : start);
+        start = k + 2 < end ? start : end;
+        loop += k + 2 == end;
         const double x = cells_between(grid, AXIS_X, a[AXIS_X], b[AXIS_X]),
                      y = cells_between(grid, AXIS_Y, a[AXIS_Y], b[AXIS_Y]);
-        cells += (x > 0 && y > 0) || shape->angle != 0 ? x + y : 0;
+        cells += (x > 0 && y > 0) || shape->angle != 0 || shape->taper != 0 ? x + y : 0;
     }
     return cells;
 }
@@ -96,8 +99,9 @@ static double cut_corners(const Shape *shape, const Grid *grid) {
         copies *=
             fmin(fmax((double)shape->repeat[axis], 1), (double)grid->cells[axis] / side[axis] + 1);
     }
-    const double outline = shape->kind == SHAPE_POLYGON ? cells_on_sides(shape, grid)
-                                                        : 2 * (side[AXIS_X] + side[AXIS_Y]);
+    const double outline = shape->kind == SHAPE_POLYGON || shape->kind == SHAPE_LAYOUT
+                               ? cells_on_sides(shape, grid)
+                               : 2 * (side[AXIS_X] + side[AXIS_Y]);
     const double caps = solid_kind(shape)->extruded ? 0 : 2 * side[AXIS_X] * side[AXIS_Y];
     return copies * ((shape->kind == SHAPE_RING ? 2 : 1) * outline * side[AXIS_Z] + caps);
 }

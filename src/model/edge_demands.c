@@ -99,30 +99,40 @@ static void demand_box_edges(const Edges *edges, const Solid *solid, Axis axis) 
 }
 
 // The seam at which a ring's outline is cut open has no corners.
-static bool is_corner(Polygon outline, size_t k) {
-    const Vertex *a = polygon_vertex(outline, (k + outline.count - 1) % outline.count);
-    const Vertex *b = polygon_vertex(outline, k), *c = polygon_vertex(outline, k + 1);
+static bool is_corner(Polygon loop, size_t k) {
+    const Vertex *a = polygon_vertex(loop, (k + loop.count - 1) % loop.count);
+    const Vertex *b = polygon_vertex(loop, k), *c = polygon_vertex(loop, k + 1);
     const double ux = b->at[AXIS_X] - a->at[AXIS_X], uy = b->at[AXIS_Y] - a->at[AXIS_Y];
     const double vx = c->at[AXIS_X] - b->at[AXIS_X], vy = c->at[AXIS_Y] - b->at[AXIS_Y];
     return a->face && b->face && fabs(atan2(ux * vy - uy * vx, ux * vx + uy * vy)) > SHARP_TURN;
 }
 
-static void demand_outline_edges(const Edges *edges, const Solid *solid, Axis axis) {
+// For an edge that lies across the axis. A layout has its material on the left of every edge.
+static bool lies_above(const Edges *edges, const Solid *solid, const Vertex *a, const Vertex *b,
+                       Axis axis) {
     const Axis across = other_axis(axis);
-    for (size_t k = 0; k < solid->outline.count; k++) {
-        const Vertex *a = polygon_vertex(solid->outline, k),
-                     *b = polygon_vertex(solid->outline, k + 1);
+    const double way = b->at[across] - a->at[across];
+    if (edges->shape->kind == SHAPE_LAYOUT) {
+        return (way > 0) == (axis == AXIS_Y);
+    }
+    double point[AXES_3D];
+    middle_in_domain(edges, solid, point);
+    point[across] = (a->at[across] + b->at[across]) / 2 + solid->offset[across];
+    point[axis] = a->at[axis] + solid->offset[axis] + 1e-6 * fabs(way);
+    return solid->kind->contains(solid, point);
+}
+
+static void demand_loop_edges(const Edges *edges, const Solid *solid, Polygon loop, Axis axis) {
+    const Axis across = other_axis(axis);
+    for (size_t k = 0; k < loop.count; k++) {
+        const Vertex *a = polygon_vertex(loop, k), *b = polygon_vertex(loop, k + 1);
         const double at = a->at[axis] + solid->offset[axis];
         const double length = fabs(b->at[across] - a->at[across]);
         if (edges->thin == AXIS_Z && a->face && fabs(b->at[axis] - a->at[axis]) < 1e-6 * length &&
             length > edge_cell(edges, across)) {
-            double point[AXES_3D];
-            middle_in_domain(edges, solid, point);
-            point[across] = (a->at[across] + b->at[across]) / 2 + solid->offset[across];
-            point[axis] = at + 1e-6 * length;
             demand_edge(edges, axis, at,
-                        edges->metal_side * (solid->kind->contains(solid, point) ? -1 : 1));
-        } else if (is_corner(solid->outline, k)) {
+                        edges->metal_side * (lies_above(edges, solid, a, b, axis) ? -1 : 1));
+        } else if (is_corner(loop, k)) {
             demand_edge(edges, axis, at, 0);
         }
     }
@@ -132,7 +142,11 @@ void edges_demand(const Edges *edges, const Solid *solid, Axis axis) {
     if (edges->axial || (axis == AXIS_Z && solid->kind->extruded)) {
         demand_box_edges(edges, solid, axis);
     } else if (axis != AXIS_Z) {
-        demand_outline_edges(edges, solid, axis);
+        for (size_t k = 0; k < solid->outline.count;) {
+            const Polygon loop = polygon_loop(solid->outline, k);
+            demand_loop_edges(edges, solid, loop, axis);
+            k += loop.count;
+        }
     }
 }
 

@@ -107,7 +107,7 @@ static bool has_slanted_edges(const Solid *solid) {
     bool slanted = solid->outline.count == 0;
     for (size_t k = 0; k < solid->outline.count && !slanted; k++) {
         const double *a = polygon_vertex(solid->outline, k)->at;
-        const double *b = polygon_vertex(solid->outline, k + 1)->at;
+        const double *b = polygon_next(solid->outline, k)->at;
         const double x = fabs(b[AXIS_X] - a[AXIS_X]), y = fabs(b[AXIS_Y] - a[AXIS_Y]);
         slanted = fmin(x, y) > 1e-6 * fmax(x, y);
     }

@@ -22,6 +22,7 @@ void paint_order_arrays(BundleWalk *walk, const void *root) {
     for (size_t k = 0; k < scenario->shape_count; k++) {
         const Shape *shape = &scenario->shapes[k];
         BUNDLE_ARRAY(walk, shape->points.values, shape->points.count);
+        BUNDLE_ARRAY(walk, shape->layout.ends, shape->layout.loop_count);
         BUNDLE_ARRAY(walk, shape->bitmap.fill, shape->bitmap.width * shape->bitmap.height);
     }
     grid_arrays(walk, &order->grid);
@@ -57,6 +58,7 @@ static void forget_sections(Scenario *scenario) {
     }
     for (size_t k = 0; k < scenario->shape_count; k++) {
         scenario->shapes[k].section = scenario->domain.section;
+        scenario->shapes[k].layout.missing_cell = NULL;
     }
 }
 

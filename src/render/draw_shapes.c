@@ -69,16 +69,35 @@ static Polygon visible_outline(ShapeDrawer *drawer, const double shift[AXES_2D])
     return polygon;
 }
 
-static void draw_polygon(ShapeDrawer *drawer, const double shift[AXES_2D]) {
+static bool is_outlined(const ShapeDrawer *drawer, const Bounds *bounds) {
+    return fmax(bounds_extent(bounds, AXIS_X), bounds_extent(bounds, AXIS_Y)) >=
+           SMALLEST_OUTLINED * drawer->drawing->camera->pixel;
+}
+
+static void trace_loop(const ShapeDrawer *drawer, Polygon loop, const double shift[AXES_2D]) {
     cairo_t *canvas = drawer->drawing->canvas;
-    const Polygon polygon = visible_outline(drawer, shift);
-    for (size_t k = 0; k < polygon.count; k++) {
-        const double *at = polygon_vertex(polygon, k)->at;
+    cairo_new_sub_path(canvas);
+    for (size_t k = 0; k < loop.count; k++) {
+        const double *at = polygon_vertex(loop, k)->at;
         const double point[] = {at[AXIS_X] + shift[AXIS_X], at[AXIS_Y] + shift[AXIS_Y]};
         const Spot spot = camera_spot(drawer->drawing->camera, point);
         cairo_line_to(canvas, spot.x, spot.y);
     }
     cairo_close_path(canvas);
+}
+
+static void draw_polygon(ShapeDrawer *drawer, const double shift[AXES_2D]) {
+    cairo_t *canvas = drawer->drawing->canvas;
+    const Polygon polygon = visible_outline(drawer, shift);
+    for (size_t k = 0; k < polygon.count;) {
+        const Polygon loop = polygon_loop(polygon, k);
+        Bounds bounds;
+        polygon_bounds(loop, shift, &bounds);
+        if (drawer->pass == PASS_FILL || is_outlined(drawer, &bounds)) {
+            trace_loop(drawer, loop, shift);
+        }
+        k += loop.count;
+    }
     if (drawer->pass == PASS_FILL) {
         cairo_fill(canvas);
     } else {
@@ -164,9 +183,8 @@ static void draw_shape(ShapeDrawer *drawer, const Shape *shape) {
     drawer->failed |=
         !outline_of_shape(shape, CURVE_TOLERANCE * pixel, &drawer->vertices, &drawer->outline);
     polygon_bounds(drawer->outline, (const double[AXES_2D]){0}, &drawer->bounds);
-    const double extent =
-        fmax(bounds_extent(&drawer->bounds, AXIS_X), bounds_extent(&drawer->bounds, AXIS_Y));
-    if (drawer->failed || (drawer->pass != PASS_FILL && extent < SMALLEST_OUTLINED * pixel)) {
+    if (drawer->failed || drawer->outline.count == 0 ||
+        (drawer->pass != PASS_FILL && !is_outlined(drawer, &drawer->bounds))) {
         return;
     }
     const bool masked = shape->bitmap.fill && drawer->pass != PASS_HIGHLIGHT;

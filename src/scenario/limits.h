@@ -18,6 +18,9 @@ enum {
     LIMIT_TABLE_ROWS = 1000000,
     LIMIT_ALL_TABLE_ROWS = 10000000,
     LIMIT_PIXELS = 100000000, // of all images together
+    LIMIT_LAYOUT_BYTES = 1 << 30,
+    LIMIT_LAYOUT_LEVELS = 200,      // of cells within cells
+    LIMIT_LAYOUT_VISITS = 20000000, // references and polygons that one layout has near the domain
     LIMIT_FREQUENCIES = 100000,
     LIMIT_BLOCH_WAVES = 2000, // that one run steps together
     LIMIT_FRAMES = 100000,

@@ -199,9 +199,9 @@ static void read_repeats(Reader *reader, Form *form, Shape *shape) {
 }
 
 void read_shape(Reader *reader, Form *form) {
-    static const ShapeKind kinds[] = {SHAPE_RECTANGLE, SHAPE_ELLIPSE,  SHAPE_ELLIPSE,
-                                      SHAPE_RING,      SHAPE_POLYGON,  SHAPE_IMAGE,
-                                      SHAPE_SPHERE,    SHAPE_RECTANGLE};
+    static const ShapeKind kinds[] = {SHAPE_RECTANGLE, SHAPE_ELLIPSE,   SHAPE_ELLIPSE,
+                                      SHAPE_RING,      SHAPE_POLYGON,   SHAPE_IMAGE,
+                                      SHAPE_SPHERE,    SHAPE_RECTANGLE, SHAPE_LAYOUT};
     Scenario *scenario = reader->scenario;
     Shape *shape = &scenario->shapes[scenario->shape_count++];
     *shape = (Shape){.section = form_section(form, &scenario->pool),
@@ -230,5 +230,8 @@ void read_shape(Reader *reader, Form *form) {
                hash_numbers(hash_numbers(0, (Numbers){shape->center, AXES_3D}),
                             (Numbers){shape->size, AXES_3D}));
     read_repeats(reader, form, shape);
+    if (shape->kind == SHAPE_LAYOUT) {
+        read_layout(reader, form, shape);
+    }
     shape->material = reader_use_material(reader, form, "material");
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "scenario/form.h"
+#include "scenario/gds.h"
 #include "scenario/table.h"
 
 // A [material] section of the scenario or the library, and whether anything is made of it.
@@ -14,7 +15,18 @@ typedef struct {
     size_t index;       // into the scenario's materials, once it is used
 } KnownMaterial;
 
+// What a shape made of a GDSII file.
+typedef struct {
+    uint64_t request; // the hash of what it asked for
+    Numbers points;
+    Layout layout;
+    double vertices; // before they were merged
+    uint64_t hash;
+} MergedLayout;
+
 struct Contents {
+    const GdsLibrary *library; // with `merged`; or
+    MergedLayout merged;
     Table table; // or
     Bitmap bitmap;
     const OpticalData *optical;
@@ -48,6 +60,8 @@ void read_domain(Reader *reader, Form *form);
 void read_grid_keys(Reader *reader, Form *form);
 void read_run(Reader *reader, Form *form);
 void read_shape(Reader *reader, Form *form);
+// The outline of a shape of that type, whose other keys have been read.
+void read_layout(Reader *reader, Form *form, Shape *shape);
 void read_refine(Reader *reader, Form *form);
 void read_source(Reader *reader, Form *form);
 void read_monitor(Reader *reader, Form *form);

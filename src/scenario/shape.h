@@ -1,6 +1,7 @@
 // A shape of a scenario, in metres and radians.
 #pragma once
 
+#include <math.h>
 #include <stdint.h>
 
 #include "core/lattice.h"
@@ -12,7 +13,8 @@ typedef enum {
     SHAPE_RING,
     SHAPE_POLYGON,
     SHAPE_IMAGE,
-    SHAPE_SPHERE
+    SHAPE_SPHERE,
+    SHAPE_LAYOUT
 } ShapeKind;
 
 // How much of each pixel is material, from 0 to 255, row by row from the top.
@@ -21,6 +23,20 @@ typedef struct {
     int64_t width, height;
     double tint; // of a coloured image: the mean fill, up to 1, of its areas that are partly filled
 } Bitmap;
+
+// The outline of a layout is several loops of the shape's points, with the material on their left.
+// It holds what lies in the domain, with the shape's angle and its repeats along x and y applied.
+typedef struct {
+    const uint32_t *ends; // of each loop: the index after its last vertex
+    size_t loop_count;
+    double thickness; // estimated from the area and the perimeter
+
+    // For messages.
+    double from[AXES_2D], to[AXES_2D]; // around all of the first copy, also outside the domain
+    double closed_gap;                 // the widest, or 0
+    const char *missing_cell;          // one that is referred to but not defined, or NULL
+    bool cut_to_period;
+} Layout;
 
 // A shape is laid out about the origin, turned by `angle` around z, then moved to `center`. In 3-D
 // every shape reaches size[AXIS_Z] / 2 above and below its centre; all but the sphere are extruded.
@@ -34,9 +50,18 @@ typedef struct {
     double size[AXES_3D];              // whole lengths; a ring and a polygon have only that along z
     double inner_radius, outer_radius; // ring
     double arc[2];                     // ring: arc[0] < arc[1] <= arc[0] + 2π
-    Numbers points;                    // polygon: x, y, x, y, ...
+    Numbers points;                    // polygon and layout: x, y, x, y, ...
     Bitmap bitmap;                     // image
+    Layout layout;
+    double taper;    // how far the sidewalls move inwards per height: the cotangent of their angle
+    double drawn_at; // where they meet the outline, in heights above the centre
+    double outset;   // only of a section across z: how far the faces lie outside the outline
 } Shape;
+
+// How far slanted sidewalls stray from the outline.
+static inline double shape_sidewall_reach(const Shape *shape) {
+    return fabs(shape->taper) * shape->size[AXIS_Z] * (0.5 + fabs(shape->drawn_at));
+}
 
 // Stands for the background, or for no shape, where a shape's index is expected.
 #define NO_SHAPE SIZE_MAX

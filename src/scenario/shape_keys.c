@@ -1,16 +1,16 @@
 // The rows of the key table for [shape] sections.
 #include "scenario/key_rows.h"
 
-#define PLACED "rectangle circle ellipse ring polygon image sphere"
+#define PLACED "rectangle circle ellipse ring polygon image sphere layout"
 
 // clang-format off
 static const Key SHAPE_KEYS[] = {
     {"type", CHOICE("rectangle", "circle", "ellipse", "ring", "polygon", "image", "sphere",
-                    "layer"),
+                    "layer", "layout"),
      .required = true, .help = "`box` and `cylinder` are other names for the first two"},
     {"material", .kind = VALUE_MATERIAL, .required = true, .help = "What it is made of"},
     {"center", PLACED, VECTOR(COORDINATE), .fallback = "0, 0",
-     .help = "Its centre; a polygon's points count from here"},
+     .help = "Its centre; a polygon's points and a layout's coordinates count from here"},
     {"angle", PLACED, ONE(ANGLE), .fallback = "0",
      .help = "Turns it anticlockwise about its centre, around z"},
     {"repeat", WHOLE(1, LIMIT_COPIES), PER_AXIS, .fallback = "1, 1", .needs = "pitch",
@@ -19,7 +19,7 @@ static const Key SHAPE_KEYS[] = {
      .help = "The step from one copy to the next along each of those axes"},
     {"size", "rectangle ellipse image", VECTOR(LENGTH), .required = true,
      .help = "The whole lengths along x and y; a box in 3-D may add that along z"},
-    {"height", "rectangle circle ellipse ring polygon image", ONE(LENGTH),
+    {"height", "rectangle circle ellipse ring polygon image layout", ONE(LENGTH),
      .help = "3-D: the length along z of a flat shape, half above and half below its centre"},
     {"from", "rectangle", VECTOR(COORDINATE), .instead_of = "size center", .needs = "to",
      .help = "One corner"},
@@ -42,6 +42,10 @@ static const Key SHAPE_KEYS[] = {
      .help = "What 1 in that table stands for, such as `um` or `5 nm`, unless its header says so"},
     {"file", "image", .kind = VALUE_PATH, .required = true,
      .help = "A PNG: black is material, white or clear is none, grey is partly filled"},
+    {"file", "layout", .kind = VALUE_PATH, .required = true, .help = "A GDSII file"},
+    {"layer", "layout", .kind = VALUE_TEXT, .required = true,
+     .help = "Layers and datatypes, as in `1/0` or `1/0, 2/0`; `1` takes all datatypes of layer 1"},
+    {"cell", "layout", .kind = VALUE_TEXT, .help = "The cell to draw: by default the one top cell"},
 };
 
 const SectionRules SHAPE_RULES =

@@ -4,6 +4,7 @@
 
 #include "scenario/fingerprint.h"
 #include "scenario/keys.h"
+#include "unit/gds_writer.h"
 #include "unit/reading.h"
 
 // A section that is whole, with '@' for what 3-D adds. Each type of the table needs one.
@@ -26,6 +27,7 @@ static const Sample SAMPLES[] = {
     {SECTION_SHAPE, "ring", "material = pec\ninner_radius = 0.1 um\nouter_radius = 1 um"},
     {SECTION_SHAPE, "polygon", "material = pec\nfile = a.csv\nunit = um"},
     {SECTION_SHAPE, "image", "material = pec\nfile = a.png\nsize = 1, 1 um"},
+    {SECTION_SHAPE, "layout", "material = pec\nfile = a.gds\nlayer = 1\ncell = a"},
     {SECTION_SHAPE, "sphere", "material = pec\nradius = 1 um"},
     {SECTION_SHAPE, "layer", "material = pec\nfrom = 0"},
     {SECTION_REFINE, NULL,
@@ -80,6 +82,8 @@ static const char *const PAIRS[][2] = {
     {"nm", "eV"},
     {"air, air, silica", "air, air, bk7"},
     {"a.png", "b.png"},
+    {"a.gds", "b.gds"},
+    {"60", "70"},
     {"a.mp4", "b.mp4"},
 };
 // For a key that another one needs: in 2-D and in 3-D by turns.
@@ -96,8 +100,21 @@ static void write_pixel(const char *path, uint8_t grey) {
     assert_true(png_image_write_to_file(&image, path, 0, &grey, 0, NULL));
 }
 
+// Cells a and b, each with its own rectangle on layers 1 and 2.
+static void write_layout(const char *path, int32_t width) {
+    FILE *file = gds_begin(fopen(path, "wb"));
+    for (int cell = 0; cell < 2; cell++) {
+        gds_begin_cell(file, cell ? "b" : "a");
+        gds_rectangle(file, 1, 0, 0, width, 100 + cell);
+        gds_rectangle(file, 2, 0, 0, width, 200 + cell);
+        gds_end_cell(file);
+    }
+    gds_end(file);
+}
+
 static char folder[] = "/tmp/fdtd-fingerprint-XXXXXX";
-static const char *const FILES[] = {"a.csv", "b.csv", "a.nk", "b.nk", "a.png", "b.png"};
+static const char *const FILES[] = {"a.csv", "b.csv", "a.nk",  "b.nk",
+                                    "a.png", "b.png", "a.gds", "b.gds"};
 
 static int make_files(void **state) {
     (void)state;
@@ -108,6 +125,8 @@ static int make_files(void **state) {
     write_text("b.nk", "400,1.5,0\n500,1.4,0.1\n");
     write_pixel("a.png", 0);
     write_pixel("b.png", 100);
+    write_layout("a.gds", 100);
+    write_layout("b.gds", 200);
     return 0;
 }
 
