@@ -104,10 +104,28 @@ static size_t listed_material(const Scenario *scenario, Tinting tinting, size_t 
     return tinting.order[plain + (row - plain) * (count - plain - 1) / (MOST_LISTED - plain - 1)];
 }
 
+static double widest_name(const Drawing *drawing, Tinting tinting, TextStyle style) {
+    double widest = 0;
+    for (size_t row = 0; row < tinting.count && row < MOST_LISTED; row++) {
+        const size_t material = listed_material(drawing->scenario, tinting, row);
+        const char *name = material_name(&drawing->scenario->materials[material]);
+        widest = fmax(widest, canvas_text_width(drawing->canvas, style, name));
+    }
+    return widest;
+}
+
+// It stands beside the scene, and moves over it where long names need the room.
 static void list_materials(const Drawing *drawing, Rect area, Tinting tinting) {
-    const double unit = drawing->unit, x = area.x + area.width + 12 * unit;
+    const double unit = drawing->unit, beside = area.x + area.width + 12 * unit;
     const TextStyle style = {12 * unit, drawing->theme->ink, ALIGN_LEFT, false};
+    const double width = fmin(widest_name(drawing, tinting, style) + 24 * unit, WIDTH / 4.0);
+    const double x = fmin(beside, WIDTH - width);
     const size_t count = tinting.count;
+    if (x < beside) {
+        const double height = 24 * unit * fmin((double)count, MOST_LISTED + 1);
+        canvas_box(drawing->canvas, (Rect){x - 5 * unit, area.y, width + 5 * unit, height}, 0,
+                   drawing->theme->paper, 0.85);
+    }
     for (size_t row = 0; row < count && row <= MOST_LISTED; row++) {
         const double y = area.y + (12 + 24 * (double)row) * unit;
         if (row == MOST_LISTED) {

@@ -21,11 +21,9 @@ typedef struct OpticalData OpticalData; // in scenario/optical_data.h
 // distinct ε that the run's E can meet. Shapes name the first, and `along` leads to the others.
 typedef struct {
     Section section;
-    bool perfect_conductor;
     double epsilon, mu, conductivity;
     const Response *responses;
     size_t response_count;
-    bool from_library;
     Band valid;               // where its figures hold; 0 if not stated
     double error, loss_error; // of ε and of Im ε against their source, as shares
     double exact_at;          // Hz: where it has the n + ik that it was given as; else 0
@@ -34,6 +32,7 @@ typedef struct {
     const char *crystal;    // NULL, or the name of the crystal that it is an axis of
     uint8_t along[AXES_3D]; // how many places further on each component of E finds its ε
     uint8_t place;          // how many places after its crystal's first it stands
+    bool perfect_conductor, from_library;
 } Material;
 
 // What E along an axis meets.

@@ -90,7 +90,8 @@ static void read_constants(Form *form, Pool *pool, KnownMaterial *known) {
         axes[axis] = known->material;
         axes[axis].epsilon = epsilon[axis];
         Axis first = AXIS_X;
-        while (index[first] != index[axis] || extinction[first] != extinction[axis]) {
+        while (first < axis &&
+               (index[first] != index[axis] || extinction[first] != extinction[axis])) {
             first++;
         }
         if (extinction[axis] > 0 && first < axis) {

@@ -103,7 +103,7 @@ static void find_axes(Reader *reader, KnownMaterial *known) {
     KnownMaterial found[AXES_3D];
     for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
         Axis first = AXIS_X;
-        while (!name_equals(known->axis_names[first], known->axis_names[axis])) {
+        while (first < axis && !name_equals(known->axis_names[first], known->axis_names[axis])) {
             first++;
         }
         if (first < axis) {

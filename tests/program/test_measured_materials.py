@@ -120,7 +120,10 @@ N, K, EPSILON = INDEX.real, INDEX.imag, INDEX**2
 MICRONS, VOLTS = NANOMETRES / 1000, 1239.84198 / NANOMETRES
 FORMS = {
     "database": ("wl,n\n" + rows(MICRONS, N) + "\nwl,k\n" + rows(MICRONS, K), ""),
-    "falling": ("Run 2, 25 °C\n\nk\tn\tλ [nm]\n" + rows(*np.flip([NANOMETRES, N, K]), separator="\t"), ""),
+    "falling": (
+        "Run 2, 25 °C\n\nk\tn\tλ [nm]\n" + rows(*np.flip([NANOMETRES, N, K]), separator="\t"),
+        "",
+    ),
     "commas": ("Energie (eV);n;k\n" + rows(VOLTS, N, K, separator=";").replace(".", ","), ""),
     "woollam": ("Film\neV\nE1E2\n" + rows(VOLTS, EPSILON.real, EPSILON.imag, separator="\t"), ""),
     "primes": ("f (THz),ε',ε''\n" + rows(299792.458 / NANOMETRES, EPSILON.real, EPSILON.imag), ""),
