@@ -52,7 +52,9 @@ static void append(Words *words, char byte, char *before) {
     words->count += !goes_on;
     char *word = words->items[words->count - 1];
     const size_t length = strlen(word);
-    word[length] = length + 1 < WORD_BYTES ? byte : '\0';
+    if (length + 1 < WORD_BYTES) {
+        word[length] = byte;
+    }
 }
 
 static Words words_of(const char *text) {
