@@ -37,6 +37,7 @@ typedef struct {
     size_t count;
     double peak_loss; // the largest Im ε
     bool lossy;
+    bool spares_loss; // the fit need hold a weak loss no better than it holds ε
 } Measurement;
 
 static void take_samples(Measurement *measurement) {
@@ -90,8 +91,10 @@ static double complex passive_epsilon(const Measurement *measurement, const Data
 static FitSample target_in_band(const Measurement *measurement, const DataSample *sample) {
     const double complex epsilon = passive_epsilon(measurement, sample);
     const FitError aim = aim_at(measurement, epsilon);
-    const double loss =
-        measurement->lossy ? aim.loss + loss_floor(measurement, sample) / cimag(epsilon) : INFINITY;
+    const double size = size_of(sample);
+    const double floor =
+        loss_floor(measurement, sample) + measurement->spares_loss * OPAQUE_ERROR * size;
+    const double loss = measurement->lossy ? aim.loss + floor / cimag(epsilon) : INFINITY;
     return (FitSample){sample->frequency,
                        epsilon,
                        {aim.epsilon + share_of(sample, sample->uncertainty), loss, INFINITY}};
@@ -266,17 +269,42 @@ static Status check_cover(const Material *material, Band run, double main_freque
     return STATUS_OK;
 }
 
+// Fills the material's terms, the fit and its worst miss. False if memory ran out.
+static bool attempt(const Measurement *measurement, const RunBand *run, Pool *pool,
+                    Material *material, MeasuredFit *fit, Miss *worst) {
+    if (!fit_terms(measurement, run, pool, material)) {
+        return false;
+    }
+    *fit = (MeasuredFit){measurement->data, material, .band = measurement->band};
+    *worst = judge(measurement, fit);
+    return true;
+}
+
+// A weak loss that no poles can follow may pull all of ε off. Then it is better given up.
 static Status fit_material_data(const Scenario *scenario, const RunBand *run, double main_frequency,
                                 Pool *pool, Material *material, MeasuredFit *fit, Report *report) {
     Measurement measurement = {material->data, .tolerance = scenario->domain.fit_tolerance};
     TRY(check_cover(material, run->band, main_frequency, &measurement.band, report));
     take_samples(&measurement);
-    if (!fit_terms(&measurement, run, pool, material)) {
+    material->data = NULL;
+    Miss worst, other_worst;
+    if (!attempt(&measurement, run, pool, material, fit, &worst)) {
         return report_out_of_memory(report);
     }
-    *fit = (MeasuredFit){material->data, material, .band = measurement.band};
-    material->data = NULL;
-    const Miss worst = judge(&measurement, fit);
+    if (fit->poor_count > 0 && measurement.lossy && fit->error.epsilon > POOR_ERROR.epsilon) {
+        Material other = *material;
+        MeasuredFit other_fit;
+        measurement.spares_loss = true;
+        if (!attempt(&measurement, run, pool, &other, &other_fit, &other_worst)) {
+            return report_out_of_memory(report);
+        }
+        if (other_fit.error.epsilon < fit->error.epsilon / 2) {
+            *material = other;
+            *fit = other_fit;
+            fit->fitted = material;
+            worst = other_worst;
+        }
+    }
     if (fit->poor_count > 0) {
         warn_of_misses(fit, worst, report);
     }

@@ -202,3 +202,16 @@ def test_a_complex_index_is_exact_at_its_wavelength(fdtd, n, k):
     run = fdtd(scene.replace("count = 7", "wavelength = 600 nm"))
     assert_film(run, lambda f: (n + 1j * k) ** 2)
     assert f"'coat' has n + ik = {n} + {k}i at 600 nm, as a " in run.stderr
+
+
+def test_a_band_edge_does_not_pull_the_index_off(coated):
+    """The loss ends sharply, and ε′ follows from it by the Kramers-Kronig integral."""
+    nanometres = np.arange(450, 901, 18)
+    lines = np.linspace(4.6e14, 9e14, 4000)[:, None]
+    frequency = exact.C0 / nanometres * 1e9
+    strengths = np.tanh((lines - 4.6e14) / 6e13) ** 2 / len(lines)
+    epsilon = 3 + lorentz(frequency, strengths, lines, 5e11).sum(axis=0)
+    epsilon = epsilon.real + 1j * epsilon.imag * (frequency > 4.6e14)
+    run = coated(table_of(np.sqrt(epsilon), nanometres), *ONE_STEP)
+    assert fitted_epsilon(run, frequency) == pytest.approx(epsilon, rel=0.06)
+    assert "the fit of 'coat' is poor" in run.stderr
