@@ -130,14 +130,28 @@ static json_t *list_measured_fits(const MeasuredFits *fits) {
     return list;
 }
 
+// A crystal has a list, by axis.
+static json_t *describe_factor(const DispersionCorrection *correction, size_t index) {
+    const Material *material = &correction->plain[index];
+    if (!material_is_crystal(material)) {
+        return json_real(correction_factor(correction, index));
+    }
+    json_t *list = json_array();
+    for (Axis axis = AXIS_X; axis < domain_axes(&correction->scenario.domain); axis++) {
+        json_array_append_new(
+            list, json_real(correction_factor(correction, index + material->along[axis])));
+    }
+    return list;
+}
+
 static json_t *describe_correction(const DispersionCorrection *correction) {
     if (correction->frequency == 0) {
         return json_null();
     }
     json_t *factors = json_object();
-    for (size_t k = 0; k < correction->scenario.material_count; k++) {
-        json_object_set_new(factors, correction->plain[k].section.name,
-                            json_real(correction_factor(correction, k)));
+    const Material *plain = correction->plain;
+    for (size_t k = 0; k < correction->scenario.material_count; k += material_places(&plain[k])) {
+        json_object_set_new(factors, material_name(&plain[k]), describe_factor(correction, k));
     }
     return json_pack("{sf so}", "frequency_hz", correction->frequency, "epsilon_factors", factors);
 }

@@ -52,7 +52,10 @@ def assert_plate(run, epsilon, within=0.002):
     "field, axis, start", [("tm", "z", 0), ("te", "y", 3e-9), ("ey", "y", -7e-9), ("ez", "z", 5e-9)]
 )
 def test_each_polarisation_meets_its_own_index(fdtd, field, axis, start):
-    assert_plate(fdtd(plate(field, start)), INDEX[axis] ** 2)
+    run = fdtd(plate(field, start))
+    assert_plate(run, INDEX[axis] ** 2)
+    factors = run.summary["dispersion_correction"]["epsilon_factors"]["c"]
+    assert np.size(factors) == {"tm": 1, "te": 2}.get(field, 3)
 
 
 def test_a_graded_grid_follows_the_densest_axis(fdtd):
