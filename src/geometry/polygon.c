@@ -23,14 +23,19 @@ void polygon_bounds(Polygon polygon, const double offset[AXES_2D], Bounds *bound
     }
 }
 
-double polygon_area(Polygon polygon) {
+// Negative if the outer loops run anticlockwise.
+static double signed_area(Polygon polygon) {
     double twice = 0;
     for (size_t k = 0; k < polygon.count; k++) {
         const Vertex *a = polygon_vertex(polygon, k), *b = polygon_next(polygon, k);
         const double base = polygon_vertex(polygon, 0)->at[AXIS_Y];
         twice += (b->at[AXIS_X] - a->at[AXIS_X]) * (a->at[AXIS_Y] + b->at[AXIS_Y] - 2 * base);
     }
-    return fabs(twice) / 2;
+    return twice / 2;
+}
+
+double polygon_area(Polygon polygon) {
+    return fabs(signed_area(polygon));
 }
 
 // 1 or -1 if the edge from a to b passes the line where `axis` has the value `at`, and else 0.
@@ -141,5 +146,41 @@ bool polygon_keep_loops(Polygon *polygon, const Bounds *box, Vertices *store) {
         end -= count;
     }
     *polygon = (Polygon){store, start, store->count - start};
+    return true;
+}
+
+// Of length 1, to the right of the edge that leaves vertex k. It is 0 where there is no face.
+static void right_normal(Polygon loop, size_t k, double normal[AXES_2D]) {
+    const Vertex *a = polygon_vertex(loop, k), *b = polygon_vertex(loop, k + 1);
+    const double x = b->at[AXIS_X] - a->at[AXIS_X], y = b->at[AXIS_Y] - a->at[AXIS_Y];
+    const double scale = a->face && hypot(x, y) > 0 ? 1 / hypot(x, y) : 0;
+    normal[AXIS_X] = scale * y;
+    normal[AXIS_Y] = -scale * x;
+}
+
+bool polygon_offset(Polygon *polygon, double distance, Vertices *store) {
+    if (!LIST_RESERVE(store, polygon->count)) {
+        return false;
+    }
+    const double rightwards = signed_area(*polygon) < 0 ? distance : -distance;
+    const size_t first = store->count;
+    while (store->count - first < polygon->count) {
+        const Polygon loop = polygon_loop(*polygon, store->count - first);
+        for (size_t k = 0; k < loop.count; k++) {
+            double before[AXES_2D], after[AXES_2D];
+            right_normal(loop, (k + loop.count - 1) % loop.count, before);
+            right_normal(loop, k, after);
+            // A mitre is at most twice as long as the distance.
+            const double scale =
+                rightwards /
+                fmax(1 + before[AXIS_X] * after[AXIS_X] + before[AXIS_Y] * after[AXIS_Y], 0.5);
+            Vertex moved = *polygon_vertex(loop, k);
+            for (Axis axis = AXIS_X; axis < AXES_2D; axis++) {
+                moved.at[axis] += scale * (before[axis] + after[axis]);
+            }
+            store->items[store->count++] = moved;
+        }
+    }
+    *polygon = (Polygon){store, first, polygon->count};
     return true;
 }

@@ -56,5 +56,8 @@ void polygon_scan(Polygon polygon, Axis along, double line, double shift, Crossi
 // The Sutherland-Hodgman algorithm. It appends the new vertices to `store`. False if memory ran
 // out.
 bool polygon_clip(Polygon *polygon, ClipLine line, Vertices *store);
+// Moves the faces outwards, with mitred corners. It is meant for drawing: faces that pass each
+// other are not removed.
+bool polygon_offset(Polygon *polygon, double distance, Vertices *store);
 // Leaves out the loops whose bounds miss a box, in the same way.
 bool polygon_keep_loops(Polygon *polygon, const Bounds *box, Vertices *store);

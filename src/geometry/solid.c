@@ -8,7 +8,7 @@ static const SolidKind *const KINDS[] = {
 };
 
 const SolidKind *solid_kind(const Shape *shape) {
-    return KINDS[shape->kind];
+    return shape->taper != 0 ? &tapered_kind : KINDS[shape->kind];
 }
 
 bool solid_create(const Shape *shape, SolidContext *context, Solid *solid) {

@@ -107,7 +107,7 @@ struct SolidKind {
     double (*mean_density)(const Solid *solid, const Bounds *box);
 };
 
-extern const SolidKind extrusion_kind, sphere_kind, image_mask_kind;
+extern const SolidKind extrusion_kind, tapered_kind, sphere_kind, image_mask_kind;
 
 const SolidKind *solid_kind(const Shape *shape);
 // The shape's first copy. False if memory ran out.

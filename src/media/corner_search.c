@@ -119,11 +119,12 @@ static bool touches_pml(const Grid *grid, Site corner) {
     return touches;
 }
 
-// Whether a solid's slanted faces go on through a PML. An outline's go on as flat ones.
+// Whether a solid's slanted faces go on through a PML. An upright outline's go on as flat ones.
 static bool has_slant_in_pml(const Geometry *geometry, const Solid *solid) {
     const Grid *grid = geometry->grid;
     bool enters = false;
-    for (Axis axis = solid->kind->extruded ? AXIS_Z : AXIS_X; axis < grid_axes(grid); axis++) {
+    const bool upright = solid->kind->extruded && !solid->kind->normal;
+    for (Axis axis = upright ? AXIS_Z : AXIS_X; axis < grid_axes(grid); axis++) {
         enters |= (grid->boundary[axis][SIDE_LOW] == BOUNDARY_PML &&
                    solid->bounds.from[axis] < grid->from[axis]) ||
                   (grid->boundary[axis][SIDE_HIGH] == BOUNDARY_PML &&

@@ -267,7 +267,7 @@ static bool is_even(const Search *search, size_t index) {
                        shape->size[AXIS_Z] < axis_largest_cell(grid, AXIS_Z);
     const double middle =
         shape->center[axis] + (double)(shape->repeat[axis] - 1) * shape->pitch[axis] / 2;
-    return plain && (axis == AXIS_Z ? !sheet : shape->angle == 0) &&
+    return plain && (axis == AXIS_Z ? !sheet && shape->taper == 0 : shape->angle == 0) &&
            !search->geometry->cut_short[index] &&
            fabs(middle - reflected(search, axis, middle)) <= search->tolerance;
 }

@@ -56,7 +56,7 @@ static Polygon visible_outline(ShapeDrawer *drawer, const double shift[AXES_2D])
     const double margin = CLIP_MARGIN * drawer->drawing->camera->pixel;
     Polygon polygon = drawer->outline;
     Vertices *store = &drawer->vertices;
-    store->count = polygon.count;
+    store->count = polygon.first + polygon.count;
     for (Axis axis = AXIS_X; axis < AXES_2D; axis++) {
         const double low = drawer->visible.from[axis] - margin - shift[axis];
         const double high = drawer->visible.to[axis] + margin - shift[axis];

@@ -76,6 +76,16 @@ static void read_height(const Reader *reader, Form *form, Shape *shape) {
     }
 }
 
+static void read_sidewall(const Reader *reader, Form *form, Shape *shape) {
+    reader_only_3d(reader, form, "sidewall");
+    reader_only_3d(reader, form, "drawn_at");
+    const double lean = PI / 2 - form_number(form, "sidewall");
+    if (form->sound && form_has(form, "sidewall") && fabs(lean) > 1e-9) {
+        shape->taper = tan(lean);
+        shape->drawn_at = (form_word(form, "drawn_at") - 1) / 2.0;
+    }
+}
+
 static void read_ring(Form *form, Shape *shape) {
     shape->inner_radius = form_number(form, "inner_radius");
     shape->outer_radius = form_number(form, "outer_radius");
@@ -225,6 +235,7 @@ void read_shape(Reader *reader, Form *form) {
     }
     if (!is_layer) {
         read_height(reader, form, shape);
+        read_sidewall(reader, form, shape);
     }
     form_means(form, "center size from to radius height",
                hash_numbers(hash_numbers(0, (Numbers){shape->center, AXES_3D}),

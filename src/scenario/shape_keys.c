@@ -2,6 +2,9 @@
 #include "scenario/key_rows.h"
 
 #define PLACED "rectangle circle ellipse ring polygon image sphere layout"
+#define WALLED "rectangle circle ellipse ring polygon layout"
+
+static const Measure SIDEWALL = {DIMENSION_ANGLE, PI / 18, 17 * PI / 18, false};
 
 // clang-format off
 static const Key SHAPE_KEYS[] = {
@@ -21,6 +24,10 @@ static const Key SHAPE_KEYS[] = {
      .help = "The whole lengths along x and y; a box in 3-D may add that along z"},
     {"height", "rectangle circle ellipse ring polygon image layout", ONE(LENGTH),
      .help = "3-D: the length along z of a flat shape, half above and half below its centre"},
+    {"sidewall", WALLED, ONE(SIDEWALL), .fallback = "90",
+     .help = "3-D: the angle between its sides and its base; below 90° it is narrower at the top"},
+    {"drawn_at", WALLED, CHOICE("bottom", "middle", "top"), .fallback = "middle",
+     .help = "3-D: the height at which slanted sidewalls have the outline that is given"},
     {"from", "rectangle", VECTOR(COORDINATE), .instead_of = "size center", .needs = "to",
      .help = "One corner"},
     {"to", "rectangle", VECTOR(COORDINATE), .instead_of = "size center", .needs = "from",
