@@ -51,6 +51,19 @@ FaceDistance face_distance(Polygon outline, PlaneVector point) {
     return (FaceDistance){sign * sqrt(least), scaled(towards, -sign)};
 }
 
+double faces_straightness(Polygon outline) {
+    double least = 1;
+    PlaneVector first = {0};
+    Face face;
+    for (size_t k = 0; k < outline.count && least > 0; k++) {
+        if (face_seen_from(outline, k, (PlaneVector){0}, &face)) {
+            first = plane_dot(first, first) > 0 ? first : face.along;
+            least = fmin(least, plane_dot(first, face.along));
+        }
+    }
+    return least;
+}
+
 // |share way - end|² = (distance + share growth)², measured from the line's point nearest the end
 // so that a small distance is not lost.
 static int hits_at_end(PlaneVector end, const Course *course, FaceHit *hits) {

@@ -35,6 +35,8 @@ enum { MOST_FACE_HITS = 6 };
 // False if edge k is no face.
 bool face_seen_from(Polygon outline, size_t k, PlaneVector point, Face *face);
 FaceDistance face_distance(Polygon outline, PlaneVector point);
+// The least cosine between the directions of the first face and any other: 1 for a straight wall.
+double faces_straightness(Polygon outline);
 // Finds where the endless line has its distance from either side of the face, or from either end.
 int face_hits(const Face *face, const Course *course, FaceHit hits[MOST_FACE_HITS]);
 

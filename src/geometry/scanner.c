@@ -6,6 +6,7 @@
 enum {
     MOST_STRIPS = 64,
     CROSSING_STRIPS = 8, // the least, where edges may cross between vertices
+    SIDEWALL_STRIPS = 6,
     SMOOTH_STRIPS = 12
 };
 
@@ -51,6 +52,9 @@ static bool break_at_vertices(const Region *region, Axis axis, double from, doub
 // How many even strips an axis needs besides its vertices, for lines along another.
 static int even_strips(const BoxScanner *scanner, Axis axis, Axis along) {
     const Region *region = scanner->region;
+    if (scanner->smooth && scanner->smooth->kind->vertex) {
+        return region->varies[AXIS_X] ? SIDEWALL_STRIPS : 1;
+    }
     if (scanner->smooth) {
         return SMOOTH_STRIPS;
     }

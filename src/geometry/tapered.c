@@ -9,6 +9,8 @@ enum { SECTION_STEPS = 32 }; // of a sidewall in a drawing
 
 // In heights of the solid: a length that counts as none.
 static const double TINY = 1e-9;
+// Cosines between faces: they lie on one line; they bend so little that a plane stands for them.
+static const double STRAIGHT = 1 - 1e-14, NEARLY_STRAIGHT = 0.99;
 
 typedef struct {
     double slope, height;
@@ -131,15 +133,16 @@ static Cover clip(Solid *solid, const Bounds *box, SolidStore *store, bool varie
     const double middle[AXES_3D] = {bounds_middle(box, AXIS_X), bounds_middle(box, AXIS_Y)};
     const FaceDistance nearest = distance_at(solid, middle);
     const double x = bounds_extent(box, AXIS_X), y = bounds_extent(box, AXIS_Y);
-    const double radius = sqrt(x * x + y * y) / 2;
+    const double radius = faces_straightness(solid->outline) > STRAIGHT
+                              ? (fabs(nearest.outwards.x) * x + fabs(nearest.outwards.y) * y) / 2
+                              : sqrt(x * x + y * y) / 2;
     if (nearest.distance - radius > fmax(low, high)) {
         return COVER_OUTSIDE;
     }
-    if (nearest.distance + radius < fmin(low, high) && !varies[AXIS_Z]) {
-        return COVER_INSIDE;
-    }
-    varies[AXIS_Z] = true;
-    return COVER_CUT;
+    const bool has_wall = nearest.distance + radius >= fmin(low, high);
+    varies[AXIS_X] = varies[AXIS_Y] = has_wall;
+    varies[AXIS_Z] |= has_wall;
+    return varies[AXIS_Z] ? COVER_CUT : COVER_INSIDE;
 }
 
 static Crossing crossing_of(FaceHit hit, double slope) {
@@ -320,6 +323,46 @@ static void normal_near(const Solid *solid, const SiteBox *site, double normal[A
     normal[AXIS_Z] = has_wall ? slope_at(solid, z) : has_cap;
 }
 
+// The share of a box in which a function is negative that has this value in the middle, and rises
+// by so much along each side. No rise is taken as 0, since the sum is divided by all three.
+static double share_below_plane(double middle, const double rises[AXES_3D]) {
+    const double least = 1e-4 * (fabs(rises[0]) + fabs(rises[1]) + fabs(rises[2]));
+    const double a = fmax(fabs(rises[0]), least), b = fmax(fabs(rises[1]), least),
+                 c = fmax(fabs(rises[2]), least);
+    double sum = 0;
+    for (int corner = 0; corner < 1 << AXES_3D; corner++) {
+        const int i = corner & 1, j = corner >> 1 & 1, k = corner >> 2;
+        const double depth = fmax((0.5 - i) * a + (0.5 - j) * b + (0.5 - k) * c - fabs(middle), 0);
+        sum += ((i + j + k) % 2 ? -1 : 1) * depth * depth * depth;
+    }
+    return middle > 0 ? sum / (6 * a * b * c) : 1 - sum / (6 * a * b * c);
+}
+
+// For one sidewall, which is taken as the plane of its mean distance at four Gauss points.
+static double fill(const Solid *solid, const Bounds *box, const SiteBox *site) {
+    (void)site;
+    const Taper *taper = solid->data;
+    if (box->from[AXIS_Z] < slant_end(solid, SIDE_LOW) ||
+        box->to[AXIS_Z] > slant_end(solid, SIDE_HIGH) ||
+        faces_straightness(solid->outline) < NEARLY_STRAIGHT) {
+        return -1;
+    }
+    double middle = -outset_at(solid, bounds_middle(box, AXIS_Z));
+    double rises[AXES_3D] = {[AXIS_Z] = taper->slope * bounds_extent(box, AXIS_Z)};
+    for (int k = 0; k < 4; k++) {
+        double point[AXES_3D] = {0};
+        for (Axis axis = AXIS_X; axis < AXES_2D; axis++) {
+            point[axis] = bounds_middle(box, axis) +
+                          (k >> axis & 1 ? 1 : -1) * bounds_extent(box, axis) / sqrt(12);
+        }
+        const FaceDistance nearest = distance_at(solid, point);
+        middle += nearest.distance / 4;
+        rises[AXIS_X] += nearest.outwards.x * bounds_extent(box, AXIS_X) / 4;
+        rises[AXIS_Y] += nearest.outwards.y * bounds_extent(box, AXIS_Y) / 4;
+    }
+    return isfinite(middle) ? share_below_plane(middle, rises) : -1;
+}
+
 const SolidKind tapered_kind = {.extruded = true,
                                 .traits = traits,
                                 .widen = outline_widen,
@@ -331,4 +374,5 @@ const SolidKind tapered_kind = {.extruded = true,
                                 .cast = cast,
                                 .section = section,
                                 .vertex = extrusion_vertex,
-                                .normal = normal_near};
+                                .normal = normal_near,
+                                .fill = fill};

@@ -11,6 +11,8 @@ enum {
 
 // Work counts tests of a solid's bounds, and a solid that a ray meets costs as much as so many.
 static const double WORK_A_MET_SOLID = 100, MOST_WORK = 2e8;
+// The share of that which a layout may take along each axis.
+static const double LAYOUT_SHARE = 0.2;
 // The cells across a film of metal, and any other layer.
 static const double FILM_CELLS = 4, LAYER_CELLS = 2;
 // A dielectric layer under this share of the largest cell is left to subpixel smoothing.
@@ -69,6 +71,14 @@ static void append_cast(Search *search, const Region *region, double from, doubl
     search->demands->failed |= !ray_close(&ray);
 }
 
+// A ray tests every edge of a layout, and does so again for each face that it finds.
+static double work_of_layout(const Search *search, const Solid *solid) {
+    const Shape *shape = &search->demands->geometry->scenario->shapes[solid->shape];
+    return shape->kind == SHAPE_LAYOUT
+               ? (double)solid->outline.count * (1 + sqrt((double)shape->layout.loop_count))
+               : 0;
+}
+
 // The halves are unequal, so that they do not meet on a face of a regular scene.
 static void cast(Search *search, const Solid *solids, size_t count, double from, double to,
                  int halvings) {
@@ -94,7 +104,10 @@ static void cast(Search *search, const Solid *solids, size_t count, double from,
     } else {
         region.solids = met.items;
         region.count = met.count;
-        search->demands->search_work += WORK_A_MET_SOLID * (double)met.count;
+        for (size_t k = 0; k < met.count; k++) {
+            search->demands->search_work +=
+                WORK_A_MET_SOLID + work_of_layout(search, &met.items[k]);
+        }
         append_cast(search, &region, from, to);
     }
     LIST_FREE(&met);
@@ -327,6 +340,27 @@ static void search_outline(Search *search, const double middle[AXES_3D]) {
     }
 }
 
+// Through the middle of edges that the ray meets head-on, unless the last ray has met them. Those
+// shorter than a cell are passed over: rounding makes them out of curves.
+static void search_layout(Search *search, const double middle[AXES_3D]) {
+    const Solid *solid = search->owner;
+    const Axis along = search->axis, across = other_axis(along);
+    const AxisDemands *range = &search->demands->axes[across];
+    const double last_work = search->demands->search_work + LAYOUT_SHARE * MOST_WORK;
+    double point[AXES_3D] = {middle[AXIS_X], middle[AXIS_Y], middle[AXIS_Z]};
+    for (size_t k = 0; k < solid->outline.count && search->demands->search_work < last_work; k++) {
+        const double *a = polygon_vertex(solid->outline, k)->at;
+        const double *b = polygon_next(solid->outline, k)->at;
+        const double from = fmax(fmin(a[across], b[across]) + solid->offset[across], range->from);
+        const double to = fmin(fmax(a[across], b[across]) + solid->offset[across], range->to);
+        if (to - from >= range->largest && fabs(b[along] - a[along]) < INSET * (to - from) &&
+            point[across] != (from + to) / 2) {
+            point[across] = (from + to) / 2;
+            search_ray(search, point, NAN, NAN);
+        }
+    }
+}
+
 static void search_solid(Search *search, const Solid *solid) {
     const Geometry *geometry = search->demands->geometry;
     const Shape *shape = &geometry->scenario->shapes[solid->shape];
@@ -345,6 +379,8 @@ static void search_solid(Search *search, const Solid *solid) {
         search_ray(search, middle, solid->bounds.from[axis], solid->bounds.to[axis]);
         if (shape_traits(shape, geometry->grid).axial) {
             search_corners(search, &inner);
+        } else if (shape->kind == SHAPE_LAYOUT && axis != AXIS_Z) {
+            search_layout(search, middle);
         } else if (solid->may_cross_itself && axis != AXIS_Z) {
             search_outline(search, middle);
         }
