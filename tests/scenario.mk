@@ -17,10 +17,10 @@ $(BUILD)/tests/write-reference: $(call objects,tests/reference/write_reference.c
 	@echo "  link  $@"
 	@$(LINK) $^ $(LIBRARIES) -o $@
 
-fuzz: $(BUILD)/fuzz/readers ## fuzz the scenario and table readers for FUZZ_SECONDS (needs clang)
+fuzz: $(BUILD)/fuzz/readers ## fuzz the scenario, table and GDSII readers for FUZZ_SECONDS (needs clang)
 	@mkdir -p $(BUILD)/fuzz/corpus
 	$< -max_total_time=$(FUZZ_SECONDS) -max_len=2048 -timeout=10 -artifact_prefix=$(BUILD)/fuzz/ \
-		$(BUILD)/fuzz/corpus tests/fuzz/seeds
+		$(BUILD)/fuzz/corpus tests/fuzz/seeds tests/data/layouts
 
 $(BUILD)/fuzz/readers: $(FUZZ_SOURCES) $(wildcard src/scenario/*.h) $(GENERATED)
 	@mkdir -p $(@D)

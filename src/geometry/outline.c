@@ -93,7 +93,7 @@ bool outline_of_shape(const Shape *shape, double tolerance, Vertices *store, Pol
         at[AXIS_X] = shape->center[AXIS_X] + cosine * x - sine * y;
         at[AXIS_Y] = shape->center[AXIS_Y] + sine * x + cosine * y;
     }
-    return added && (shape->outset == 0 || polygon_offset(outline, shape->outset, store));
+    return added;
 }
 
 // The signed area cancels where a polygon crosses itself, so it is sampled too. The larger counts.

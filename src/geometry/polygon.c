@@ -73,43 +73,47 @@ void polygon_scan(Polygon polygon, Axis along, double line, double shift, Crossi
     }
 }
 
-// Appends at most three vertices.
-static void clip_edge(const Vertex *a, const Vertex *b, ClipLine line, Vertices *store) {
-    const double outwards = line.side == SIDE_HIGH ? 1 : -1;
-    const bool a_stays = outwards * (a->at[line.axis] - line.at) < 0;
-    const bool b_stays = outwards * (b->at[line.axis] - line.at) < 0;
-    Vertex near = {{a->at[AXIS_X], a->at[AXIS_Y]}, .face = a->face};
-    if (a_stays) {
-        store->items[store->count++] = near;
+// For an edge that passes the line. Writes one vertex or two, and returns the place after them.
+static Vertex *cut_edge(const Vertex *a, const Vertex *b, ClipLine line, bool leaves,
+                        Vertex *next) {
+    const Axis other = other_axis(line.axis);
+    const double crossing = edge_crossing(a, b, line.axis, line.at);
+    const int count = line.reach != line.at ? 2 : 1;
+    for (int k = 0; k < count; k++, next++) {
+        const bool is_far = leaves == (k == count - 1);
+        next->at[other] = crossing;
+        next->at[line.axis] = is_far ? line.reach : line.at;
+        next->face = a->face && !(leaves && is_far);
+        next->back = 0;
     }
-    if (a_stays == b_stays) {
-        return;
-    }
-    near.at[other_axis(line.axis)] = edge_crossing(a, b, line.axis, line.at);
-    near.at[line.axis] = line.at;
-    Vertex far = near;
-    far.at[line.axis] = line.reach;
-    if (line.reach != line.at) {
-        store->items[store->count++] = a_stays ? near : far;
-    }
-    far.face = false;
-    store->items[store->count++] = a_stays ? far : near;
+    return next;
 }
 
 bool polygon_clip(Polygon *polygon, ClipLine line, Vertices *store) {
     if (!LIST_RESERVE(store, 3 * polygon->count)) {
         return false;
     }
-    const size_t first = store->count;
-    for (size_t k = 0, start = first; k < polygon->count; k++) {
-        const size_t next = polygon_next_index(*polygon, k);
-        clip_edge(polygon_vertex(*polygon, k), polygon_vertex(*polygon, next), line, store);
-        if (next <= k && store->count > start) {
-            store->items[store->count - 1].back = (uint32_t)(store->count - 1 - start);
-            start = store->count;
+    const double outwards = line.side == SIDE_HIGH ? 1 : -1;
+    const Polygon given = *polygon;
+    const Vertex *items = given.count > 0 ? polygon_vertex(given, 0) : NULL;
+    Vertex *const first = store->items + store->count, *loop = first, *next = first;
+    for (size_t k = 0; k < given.count; k++) {
+        const Vertex *a = &items[k], *b = &items[polygon_next_index(given, k)];
+        const bool a_stays = outwards * (a->at[line.axis] - line.at) < 0;
+        if (a_stays) {
+            *next = *a;
+            next++->back = 0;
+        }
+        if (a_stays != (outwards * (b->at[line.axis] - line.at) < 0)) {
+            next = cut_edge(a, b, line, a_stays, next);
+        }
+        if (b <= a && next > loop) {
+            next[-1].back = (uint32_t)(next - 1 - loop);
+            loop = next;
         }
     }
-    *polygon = (Polygon){store, first, store->count - first};
+    *polygon = (Polygon){store, store->count, (size_t)(next - first)};
+    store->count += polygon->count;
     return true;
 }
 

@@ -125,12 +125,13 @@ static void add_cut(const Search *search, Cuts *cuts, double at) {
 }
 
 // Whether vertices and bounds may not tell where the materials change along an axis: among pixels,
-// and where solids meet.
+// on slanted sidewalls, and where solids meet.
 static bool hides_changes(const Region *region, Axis axis) {
     bool hides = false;
     for (size_t k = 0; k < region->count; k++) {
         const SolidKind *kind = region->solids[k].kind;
         hides |= (region->count > 1 || kind->density) && (axis != AXIS_Z || !kind->vertex);
+        hides |= kind == &tapered_kind;
     }
     return hides;
 }

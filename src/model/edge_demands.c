@@ -15,6 +15,9 @@ static const double METAL_SHARE = 1.0 / 3, NORMAL_SHARE = 0.75;
 static const double WALL_OF_LARGEST = 0.25, WALL_OF_EXTENT = 0.025;
 // A polygon has an edge where it turns by more than this, in radians.
 static const double SHARP_TURN = PI / 5;
+// Rounding makes a layout's curves jagged, so their turns are measured between chords this long.
+static const double CHORD_OF_CELL = 0.5;
+enum { MOST_CHORD_EDGES = 64 };
 
 double wall_cell(const CellDemands *demands, const Solid *solid) {
     const double extent =
@@ -98,10 +101,23 @@ static void demand_box_edges(const Edges *edges, const Solid *solid, Axis axis) 
     }
 }
 
+// The next vertex, in steps of so many, that lies at least `chord` from vertex k.
+static const Vertex *vertex_beyond(Polygon loop, size_t k, size_t step, double chord) {
+    const double *from = polygon_vertex(loop, k)->at;
+    for (int taken = 1;; taken++) {
+        k = (k + step) % loop.count;
+        const Vertex *next = polygon_vertex(loop, k);
+        if (taken == MOST_CHORD_EDGES ||
+            hypot(next->at[AXIS_X] - from[AXIS_X], next->at[AXIS_Y] - from[AXIS_Y]) >= chord) {
+            return next;
+        }
+    }
+}
+
 // The seam at which a ring's outline is cut open has no corners.
-static bool is_corner(Polygon loop, size_t k) {
-    const Vertex *a = polygon_vertex(loop, (k + loop.count - 1) % loop.count);
-    const Vertex *b = polygon_vertex(loop, k), *c = polygon_vertex(loop, k + 1);
+static bool is_corner(Polygon loop, size_t k, double chord) {
+    const Vertex *a = vertex_beyond(loop, k, loop.count - 1, chord);
+    const Vertex *b = polygon_vertex(loop, k), *c = vertex_beyond(loop, k, 1, chord);
     const double ux = b->at[AXIS_X] - a->at[AXIS_X], uy = b->at[AXIS_Y] - a->at[AXIS_Y];
     const double vx = c->at[AXIS_X] - b->at[AXIS_X], vy = c->at[AXIS_Y] - b->at[AXIS_Y];
     return a->face && b->face && fabs(atan2(ux * vy - uy * vx, ux * vx + uy * vy)) > SHARP_TURN;
@@ -123,6 +139,8 @@ static bool lies_above(const Edges *edges, const Solid *solid, const Vertex *a, 
 }
 
 static void demand_loop_edges(const Edges *edges, const Solid *solid, Polygon loop, Axis axis) {
+    const double chord =
+        edges->shape->kind == SHAPE_LAYOUT ? CHORD_OF_CELL * edge_cell(edges, axis) : 0;
     const Axis across = other_axis(axis);
     for (size_t k = 0; k < loop.count; k++) {
         const Vertex *a = polygon_vertex(loop, k), *b = polygon_vertex(loop, k + 1);
@@ -132,7 +150,7 @@ static void demand_loop_edges(const Edges *edges, const Solid *solid, Polygon lo
             length > edge_cell(edges, across)) {
             demand_edge(edges, axis, at,
                         edges->metal_side * (lies_above(edges, solid, a, b, axis) ? -1 : 1));
-        } else if (is_corner(loop, k)) {
+        } else if (is_corner(loop, k, chord)) {
             demand_edge(edges, axis, at, 0);
         }
     }

@@ -51,12 +51,34 @@ static bool drawer_finish(ShapeDrawer *drawer) {
     return !drawer->failed;
 }
 
+// To where slanted sidewalls lie in the slice. What touches an edge of the domain has no face
+// there.
+static void move_faces(ShapeDrawer *drawer, const double shift[AXES_2D], Polygon *polygon) {
+    const Domain *domain = &drawer->drawing->scenario->domain;
+    const Grid *grid = drawer->drawing->grid;
+    for (Axis axis = AXIS_X; axis < AXES_2D; axis++) {
+        const double middle = domain->center[axis] - shift[axis];
+        const double half =
+            domain->size[axis] / 2 - TOUCHING_CELLS * axis_smallest_cell(grid, axis);
+        for (Side side = SIDE_LOW; side < SIDE_COUNT && !grid_is_periodic(grid, axis); side++) {
+            const double outwards = side == SIDE_LOW ? -1 : 1;
+            const ClipLine line = {axis, side, middle + outwards * half,
+                                   middle + 2 * outwards * half};
+            drawer->failed |= !polygon_clip(polygon, line, &drawer->vertices);
+        }
+    }
+    drawer->failed |= !polygon_offset(polygon, drawer->shape->outset, &drawer->vertices);
+}
+
 // Cairo's coordinates overflow at 2²³ pixels, so a shape is cut a little outside the picture.
 static Polygon visible_outline(ShapeDrawer *drawer, const double shift[AXES_2D]) {
     const double margin = CLIP_MARGIN * drawer->drawing->camera->pixel;
     Polygon polygon = drawer->outline;
     Vertices *store = &drawer->vertices;
-    store->count = polygon.first + polygon.count;
+    store->count = polygon.count;
+    if (drawer->shape->outset != 0) {
+        move_faces(drawer, shift, &polygon);
+    }
     for (Axis axis = AXIS_X; axis < AXES_2D; axis++) {
         const double low = drawer->visible.from[axis] - margin - shift[axis];
         const double high = drawer->visible.to[axis] + margin - shift[axis];

@@ -9,7 +9,7 @@
 #include "scenario/reader.h"
 
 // Rounding to the database unit leaves gaps of up to √2 units between pieces that should abut. No
-// gap is closed that is wider than the second, as a share of the domain.
+// gap is closed that is wider than the second, as a share of the domain's longer side.
 static const double GAP_UNITS = 1.5, GAP_OF_DOMAIN = 1e-3;
 // The outline is kept this far past an open side or a wall, as a share of the domain.
 static const double MARGIN = 0.01;
@@ -128,7 +128,7 @@ static bool merge(Scenario *scenario, const Shape *shape, Flattener *flattener,
                   MergedLayout *kept) {
     const Domain *domain = &scenario->domain;
     const double unit = flattener->library->unit;
-    const double side = fmin(domain->size[AXIS_X], domain->size[AXIS_Y]);
+    const double side = fmax(domain->size[AXIS_X], domain->size[AXIS_Y]);
     kept->layout = (Layout){.thickness = side, .missing_cell = flattener->missing_cell};
     Span spans[AXES_2D];
     for (Axis axis = AXIS_X; axis < AXES_2D; axis++) {
