@@ -118,8 +118,9 @@ Status series_estimate(Results *base, const GridSet *grids, Estimator *estimator
         GridSeries series = {result, grids->count, .cells = grids->cells};
         for (int g = 0; g < grids->count; g++) {
             series.results[g] = result_named(grids->results[g], result->stem);
-            if (series.results[g] == NULL || (result->kind == RESULT_DIFFRACTION &&
-                                              series.results[g]->row_count != result->row_count)) {
+            if (series.results[g] == NULL ||
+                ((result->kind == RESULT_DIFFRACTION || result->kind == RESULT_MODES) &&
+                 series.results[g]->row_count != result->row_count)) {
                 return report_error(
                     report, result->monitor->section.origin,
                     "monitor '%s' has no result, or other rows, on one of the other grids",

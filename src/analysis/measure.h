@@ -11,6 +11,10 @@ Status resonance_measure(const Record *record, size_t monitor, Pool *pool, Resul
 
 Status bands_measure(const Record *record, Pool *pool, Result *result, Report *report);
 
+// From the mode solver alone.
+Status modes_measure(const Model *model, size_t monitor, Pool *pool, Result *result,
+                     Report *report);
+
 // Gives a result one map for each component, at the monitor's points and for each of the spectra's
 // bins. Their values are left unset.
 Status field_maps_create(const Spectra *spectra, Pool *pool, Result *result, Report *report);
@@ -23,3 +27,6 @@ typedef Status SpectralMeasure(const Spectra *spectra, Pool *pool, Result *resul
 SpectralMeasure probe_spectrum_measure, field_measure, port_measure, diffraction_measure,
     emission_measure;
 SpectralMeasure flux_measure, transmission_measure, scattering_measure, farfield_measure;
+// A port's result, from its S at each of the spectra's bins.
+Status port_tabulate(const Spectra *spectra, const double complex *s, Pool *pool, Result *result,
+                     Report *report);

@@ -60,7 +60,9 @@ static Scenario repeated_scenario(const Scenario *scenario, const Model *base, d
         }
     }
     other.domain.fit_tolerance = 0;
-    other.run.time = time;
+    // Each port's run has a length of its own.
+    other.run.time =
+        scenario->port_count > 1 && planned_steps(&scenario->run, base->grid.dt) == 0 ? 0 : time;
     other.run.steps = 0;
     other.output.snapshots = 0;
     other.monitors = pool_allocate(pool, scenario->monitor_count, sizeof *other.monitors);

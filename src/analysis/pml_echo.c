@@ -6,58 +6,8 @@
 #include "grid/site.h"
 #include "media/point_weights.h"
 
-// The largest echo, as a share of the field, and the largest share of a decay rate that it may
-// cause.
-static const double LARGEST_ECHO = 0.02, LARGEST_DECAY_SHARE = 0.2;
-
-static double largest_sum(const Record *record, const DftRegion *region, size_t frequency) {
-    const size_t cells = dft_site_count(&record->model->whole, region);
-    const Phasor *sums =
-        record->sums + region->first_sum + (frequency - region->first_frequency) * cells;
-    double largest = 0;
-    for (DiskSlab slab = {0}; disk_pool_next_slab(record->disk, cells, sizeof *sums, &slab);) {
-        for (size_t k = slab.first; k < slab.end; k++) {
-            largest = fmax(largest, sums[k].re * sums[k].re + sums[k].im * sums[k].im);
-        }
-    }
-    return sqrt(largest);
-}
-
-// The strongest field of PHASE_E that the monitor itself sees.
-static double monitor_field(const Record *record, const DftRegion *first, size_t frequency) {
-    const Model *model = record->model;
-    const DftRegion *end = model->whole.dft_regions + model->monitors.first_pml_region;
-    double largest = 0;
-    for (const DftRegion *own = first; own < end && own->first_frequency == first->first_frequency;
-         own++) {
-        largest = slot_phase(own->slot) == PHASE_E
-                      ? fmax(largest, largest_sum(record, own, frequency))
-                      : largest;
-    }
-    return largest;
-}
-
-// A wave that decays from the amplitude a at the PML's face to b at its back returns with b² / a.
-// The face also sees other waves, so a lies between b and the whole field there. The estimate takes
-// the geometric mean of those two for a.
-bool pml_echo_spoils_spectrum(const Record *record, size_t monitor, size_t bin) {
-    const Monitors *monitors = &record->model->monitors;
-    const DftRegion *dft_regions = record->model->whole.dft_regions;
-    const DftRegion *own = &dft_regions[monitors->items[monitor].first_region];
-    const DftRegion *pair = &dft_regions[monitors->first_pml_region];
-    double echo = 0, field = 0;
-    for (size_t first = 0; first < monitors->pml.count; first += monitors->pml.per_side) {
-        double face = 0, back = 0;
-        for (size_t k = 0; k < monitors->pml.per_side; k++, pair += 2) {
-            face = fmax(face, largest_sum(record, &pair[0], own->first_frequency + bin));
-            back = fmax(back, largest_sum(record, &pair[1], own->first_frequency + bin));
-        }
-        echo = fmax(echo, back * sqrt(fmin(back / face, 1)));
-        field = fmax(field, face);
-    }
-    return echo > LARGEST_ECHO * field &&
-           echo > LARGEST_ECHO * monitor_field(record, own, own->first_frequency + bin);
-}
+// The largest share of a decay rate that an echo may cause.
+static const double LARGEST_DECAY_SHARE = 0.2;
 
 // The largest amplitude among some probe sites at a frequency, under a Hann window, in arbitrary
 // units.

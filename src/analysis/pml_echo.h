@@ -4,8 +4,6 @@
 #include "analysis/ringdown.h"
 #include "sim/record.h"
 
-// Whether the echo at one of a monitor's frequencies is too strong to trust its result.
-bool pml_echo_spoils_spectrum(const Record *record, size_t monitor, size_t bin);
 // Whether what the PML takes from a resonance's tail, or gives to it, may be much of its decay. The
 // resonance was found in the rows from `first_row` on.
 bool pml_echo_spoils_q(const Record *record, size_t monitor, int64_t first_row,

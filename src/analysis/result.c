@@ -3,7 +3,9 @@
 #include <string.h>
 
 #include "analysis/measure.h"
+#include "analysis/network.h"
 #include "analysis/table.h"
+#include "sim/port_runs.h"
 
 static const struct {
     ResultKind kind;
@@ -43,6 +45,10 @@ static Status add_monitor(const Record *record, size_t m, Results *results, Repo
     if (monitor->kind == MONITOR_BANDS) {
         return bands_measure(record, pool, add_result(results, monitor, RESULT_BANDS), report);
     }
+    if (monitor->kind == MONITOR_MODES) {
+        return modes_measure(record->model, m, pool, add_result(results, monitor, RESULT_MODES),
+                             report);
+    }
     if (monitor->kind == MONITOR_PROBE) {
         TRY(probe_measure(record, m, pool, add_result(results, monitor, RESULT_PROBE), report));
     }
@@ -56,15 +62,36 @@ static Status add_monitor(const Record *record, size_t m, Results *results, Repo
     return SPECTRAL_KINDS[monitor->kind].measure(&spectra, pool, result, report);
 }
 
+// Adds the results of the ports and of their matrix. Returns through `next` the first monitor that
+// is left, which is none during another port's run.
+static Status add_ports(const Record *record, Results *results, size_t *next, Report *report) {
+    const Scenario *scenario = record->model->scenario;
+    *next = scenario->port_count + 1;
+    for (size_t m = 0; m < *next; m++) {
+        add_result(results, &scenario->monitors[m],
+                   m < scenario->port_count ? RESULT_PORT : RESULT_NETWORK);
+    }
+    if (record->runs->current > 0 && *next < scenario->monitor_count) {
+        report_note(report, "the other monitors have no results yet, as they see only the first "
+                            "port's run, which comes last");
+        *next = scenario->monitor_count;
+    }
+    return network_measure(record, &results->pool, results->items, report);
+}
+
 Status results_collect(Simulation *simulation, Results *results, Report *report) {
     Record record;
     TRY(simulation_record(simulation, &record, report));
     const size_t monitor_count = record.model->scenario->monitor_count;
     Pool *pool = &results->pool;
-    results->finished = record.stopped_by != STOP_NOT_YET && record.stopped_by != STOP_INTERRUPTED;
+    const StopReason reason = simulation_status(simulation).stopped_by;
+    results->finished = reason != STOP_NOT_YET && reason != STOP_INTERRUPTED;
     results->disk = disk_pool_create(disk_pool_folder(record.disk), pool);
     results->items = pool_allocate(pool, 2 * monitor_count, sizeof *results->items);
-    for (size_t m = 0; m < monitor_count && !pool->failed; m++) {
+    size_t first = 0;
+    TRY(record.runs->count > 0 && !pool->failed ? add_ports(&record, results, &first, report)
+                                                : STATUS_OK);
+    for (size_t m = first; m < monitor_count && !pool->failed; m++) {
         TRY(add_monitor(&record, m, results, report));
     }
     for (size_t r = 0; r < results->count; r++) {
@@ -89,4 +116,16 @@ const Column *result_column(const Result *result, const char *name) {
         }
     }
     return NULL;
+}
+
+RowRange result_middle_rows(const Result *result) {
+    const double *frequencies = result->columns[0].values;
+    size_t first = result->row_count / 2, end = first + 1;
+    while (first > 0 && frequencies[first - 1] == frequencies[first]) {
+        first--;
+    }
+    while (end < result->row_count && frequencies[end] == frequencies[first]) {
+        end++;
+    }
+    return (RowRange){first, end - first};
 }

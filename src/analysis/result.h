@@ -27,6 +27,10 @@ typedef enum {
     RESULT_DIFFRACTION,    // spectral: order, r, t, their angles and phases; a row for each order
     RESULT_BANDS,          // point, kx, ky, band, frequency_hz, q, and more; maybe no rows
     RESULT_EMISSION,       // spectral: purcell, power
+    RESULT_MODES, // spectral: mode, n_eff, group_index, loss_db_per_m, te_fraction, and maps; a row
+                  // for each guided mode
+    RESULT_NETWORK, // spectral: s11_abs, s11_db, s11_phase_deg, s21_abs, ..., reciprocity_error,
+                    // passivity_error
 } ResultKind;
 
 // How a column behaves as the cell shrinks.
@@ -83,6 +87,13 @@ typedef struct {
 // report of its own. Call results_free whatever the status.
 Status results_collect(Simulation *simulation, Results *results, Report *report);
 void results_free(Results *results);
+
+typedef struct {
+    size_t first, count;
+} RowRange;
+
+// The rows that share the middle row's frequency. There must be a row.
+RowRange result_middle_rows(const Result *result);
 
 // NULL if the result has no column of that name.
 const Column *result_column(const Result *result, const char *name);

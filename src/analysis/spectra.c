@@ -1,95 +1,14 @@
 #include "analysis/spectra.h"
 
-#include "analysis/pml_echo.h"
-#include "core/constants.h"
 #include "grid/site.h"
 
 // Work beyond these is shared among threads: the sites of a face, and of all faces at all
 // frequencies.
 enum { MANY_FACE_CELLS = 1 << 12, MANY_FACE_TERMS = 1 << 16 };
 
-// Below this level of the source's spectrum, the sums hold only rounding errors.
-static const double SILENT_LEVEL = 1e-7;
-
-// The largest share of a result that may be missing in the worst case, if that was not measured.
-static const double WORST_MISSING_SHARE = 0.03;
-// The largest relative change, from one window to the next, of a wave that counts as steady.
-static const double STEADY_CHANGE = 1e-2;
-// Frequencies that differ by no more than this share are the same.
-static const double SAME_FREQUENCY = 1e-6;
 // A fitted plane wave leaks about 0.2 misfit² times the power that crosses a side of its box. This
 // many times the latter is a hundred times the leak.
 static const double CLEAR_OF_LEAK = 20;
-
-// Whether too little of a sum is missing to matter. If the run did not measure that, the field that
-// is left is taken to be one resonance, which rings as long again as the run took. `number` counts
-// among the problem's frequencies.
-static bool pulse_has_ended(const Record *record, size_t number, double level) {
-    if (record->edited) {
-        return false;
-    }
-    if (record->missing) {
-        return record->missing[number] <= MISSING_SHARE;
-    }
-    const Model *model = record->model;
-    const double cycles = (double)record->step * model->grid.dt * model->excitations.band.high;
-    const double missing = sqrt(record->unsettled * fmax(cycles, 1)) / level;
-    return record->unsettled <= DECAYED || missing <= WORST_MISSING_SHARE;
-}
-
-// A sum, times the time between its samples, is the Fourier integral of the field.
-static FrequencyBin pulse_bin(const Record *record, size_t number) {
-    const Model *model = record->model;
-    const double hertz = model->monitors.frequencies[number];
-    const Excitation *reference = &model->excitations.items[0];
-    const double complex spectrum = excitation_spectrum(reference, hertz);
-    const double level = excitation_level(reference, hertz);
-    FrequencyBin bin = {.hertz = hertz, .trust = TRUST_WEAK_SOURCE};
-    if (level > SILENT_LEVEL) {
-        bin.factor[PHASE_E] = (double)model->dft_stride * model->grid.dt / spectrum;
-    }
-    if (level >= WEAK_LEVEL) {
-        bin.trust = pulse_has_ended(record, number, level) ? TRUST_RELIABLE : TRUST_CUT_SHORT;
-    }
-    return bin;
-}
-
-static Trust steady_trust(const Record *record, double hertz) {
-    const Model *model = record->model;
-    const DftWindow window = record->window;
-    const double length = (double)(window.last - window.first) * model->grid.dt;
-    bool driven = false;
-    bool steady = record->step == window.last && record->unsettled <= STEADY_CHANGE;
-    for (size_t s = 0; s < model->scenario->source_count; s++) {
-        const Excitation *excitation = &model->excitations.items[s];
-        steady &= (double)window.first * model->grid.dt >= excitation->end;
-        if (excitation->waveform->kind == WAVEFORM_CONTINUOUS) {
-            const double offset = fabs(excitation->frequency - hertz);
-            const bool same = offset <= SAME_FREQUENCY * hertz;
-            driven |= same;
-            steady &= same || offset * length >= WINDOW_MAIN_LOBE;
-        }
-    }
-    if (!driven) {
-        return TRUST_WEAK_SOURCE;
-    }
-    return steady ? TRUST_RELIABLE : TRUST_CUT_SHORT;
-}
-
-// The sum of a steady wave is half its phasor times the sum of the weights.
-static double complex steady_factor(const Record *record) {
-    const Model *model = record->model;
-    double weights = 0;
-    for (int64_t step = round_up(record->window.first + 1, model->dft_stride); step <= record->step;
-         step += model->dft_stride) {
-        weights += dft_weight(record->window, step);
-    }
-    const Excitation *reference = model->excitations.items;
-    while (reference->waveform->kind != WAVEFORM_CONTINUOUS) {
-        reference++;
-    }
-    return weights > 0 ? 2 / (weights * excitation_spectrum(reference, reference->frequency)) : 0;
-}
 
 // One site of a DFT region: its sums lie `stride` apart, and `unit` is its component for f = 1.
 typedef struct {
@@ -173,22 +92,7 @@ Status spectra_open(const Record *record, size_t monitor, Pool *pool, Spectra *s
     if (pool->failed) {
         return report_out_of_memory(report);
     }
-    const size_t first = info->first_frequency;
-    const double complex steady = model->excitations.continuous ? steady_factor(record) : 0;
-    for (size_t k = 0; k < count; k++) {
-        const double hertz = info->frequencies.values[k];
-        bins[k] = model->excitations.continuous
-                      ? (FrequencyBin){hertz, {[PHASE_E] = steady}, steady_trust(record, hertz)}
-                      : pulse_bin(record, first + k);
-        if (bins[k].trust == TRUST_RELIABLE) {
-            bins[k].trust = pml_echo_spoils_spectrum(record, monitor, k) ? TRUST_ECHO
-                            : model->media.geometry->coarse_metal        ? TRUST_COARSE
-                                                                         : TRUST_RELIABLE;
-        }
-        // The fields of PHASE_H are half a step older than the time in the DFT's phases.
-        const double complex lag = cexp(-I * PI * hertz * model->grid.dt);
-        bins[k].factor[PHASE_H] = bins[k].factor[PHASE_E] * lag;
-    }
+    frequency_bins_fill(record, monitor, bins);
     *spectra = (Spectra){.record = record,
                          .model = model,
                          .monitor = &model->scenario->monitors[monitor],

@@ -5,16 +5,7 @@
 #include <complex.h>
 
 #include "analysis/result.h"
-#include "sim/record.h"
-
-// Whether a frequency's result is reliable, or why not.
-typedef enum { TRUST_RELIABLE, TRUST_WEAK_SOURCE, TRUST_CUT_SHORT, TRUST_ECHO, TRUST_COARSE } Trust;
-
-typedef struct {
-    double hertz;
-    double complex factor[PHASE_COUNT]; // from a DFT sum to a phasor, in the kernels' units
-    Trust trust;
-} FrequencyBin;
+#include "sim/frequency_bins.h"
 
 typedef struct FaceCell FaceCell;
 

@@ -89,7 +89,11 @@ int fdtd_advance(Fdtd *fdtd, int64_t steps) {
 }
 
 int fdtd_finish(Fdtd *fdtd) {
-    return fdtd_stopped_by(fdtd) ? FDTD_OK : fdtd_advance(fdtd, INT64_MAX);
+    int status = FDTD_OK;
+    while (status == FDTD_OK && !fdtd_stopped_by(fdtd)) {
+        status = fdtd_advance(fdtd, INT64_MAX);
+    }
+    return status;
 }
 
 int64_t fdtd_steps_taken(const Fdtd *fdtd) {

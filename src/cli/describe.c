@@ -92,7 +92,10 @@ void describe_plan(const Scenario *scenario, const Simulation *simulation) {
     if (status.planned_steps > 0) {
         print_length(grid, status.planned_steps);
     } else {
-        printf("auto");
+        printf("%s", scenario_needs_run(scenario) ? "auto" : "no run");
+    }
+    if (status.port_runs > 1) {
+        printf(", for each of %d ports", status.port_runs);
     }
     printf("\nmemory     %s on the %s (%s)\n", format_bytes((double)status.bytes).text,
            status.device, status.device_name);
@@ -143,7 +146,14 @@ static void print_run(const Outcome *outcome) {
     printf("%s: ", outcome->scenario->name);
     print_cells(outcome->grid);
     printf(", ");
-    print_length(outcome->grid, status->stop_step);
+    if (status->port_runs > 1) {
+        printf("%d runs, the first port's of ", status->port_runs);
+    }
+    if (status->stopped_by == STOP_NO_RUN) {
+        printf("with no run");
+    } else {
+        print_length(outcome->grid, status->stop_step);
+    }
     printf("%s\n", ending_of(status->stopped_by));
     for (size_t k = 0; k < results->count; k++) {
         printf("  %s: %s\n", results->items[k].stem, results->items[k].summary);
@@ -161,8 +171,10 @@ void describe_outcome(const Outcome *outcome, const Folder *folder) {
         printf("The grid's dispersion was corrected at %s.\n",
                corrected_at(outcome->correction).text);
     }
-    printf("Stepping took %.2f s on the %s, at %.0f Mcell/s.\n", status->stepping_seconds,
-           status->device, outcome_mcells_per_second(outcome));
+    if (status->stopped_by != STOP_NO_RUN) {
+        printf("Stepping took %.2f s on the %s, at %.0f Mcell/s.\n", status->stepping_seconds,
+               status->device, outcome_mcells_per_second(outcome));
+    }
     if (outcome->frames > 0) {
         printf("Results and %" PRId64 " frame%s are in %s/\n", outcome->frames,
                outcome->frames == 1 ? "" : "s", folder->path.text);

@@ -68,7 +68,8 @@ static Status advance(Run *run, int64_t steps) {
     const SimulationStatus before = simulation_status(run->simulation);
     const int64_t due =
         index_min(series_next_step(&run->recorder.series), series_next_step(&run->snapshots));
-    steps = index_min(index_min(steps, run->batch), due - before.step);
+    steps = index_min(index_min(steps, run->batch),
+                      before.is_other_port ? INT64_MAX : due - before.step);
     const double start = clock_seconds();
     TRY(fdtd_advance(run->fdtd, steps));
     const double seconds = clock_seconds() - start;
@@ -93,8 +94,10 @@ static Status loop(Run *run) {
             return interrupt(run);
         }
         TRY(command.action == VIEWER_RESTART ? run_restart(run) : advance(run, command.steps));
-        TRY(recorder_capture(&run->recorder, simulation, report)); // coarsen, rotate, save
-        TRY(snapshots_capture(&run->snapshots, simulation, report));
+        if (!simulation_status(simulation).is_other_port) {
+            TRY(recorder_capture(&run->recorder, simulation, report)); // coarsen, rotate, save
+            TRY(snapshots_capture(&run->snapshots, simulation, report));
+        }
         if (is_checkpoint_due(run)) {
             TRY(run_save_checkpoint(run));
         }

@@ -12,6 +12,15 @@ const uint32_t *coupled_sites_by_state(const Coupling *coupling, Pool *pool) {
     return site_of_state;
 }
 
+const CoupledSite *coupled_site_of_state(const Coupling *coupling, uint32_t state) {
+    size_t low = 0, high = coupling->site_count;
+    while (high - low > 1) {
+        const size_t middle = (low + high) / 2;
+        *(coupling->sites[middle].first_state <= state ? &low : &high) = middle;
+    }
+    return &coupling->sites[low];
+}
+
 int32_t cells_to_neighbour(const Lattice *lattice, Axis axis, Site from, Site to) {
     const int32_t period = (int32_t)lattice->count[axis];
     const int32_t cells = axis == AXIS_X   ? to.i - from.i

@@ -34,3 +34,18 @@ bool linear_eigenvalues(Matrix a, double complex *eigenvalues) {
     return LAPACKE_zgeev(LAPACK_COL_MAJOR, 'N', 'N', (lapack_int)a.columns, a.values,
                          (lapack_int)a.rows, eigenvalues, NULL, 1, NULL, 1) == 0;
 }
+
+bool linear_solve(Matrix a, Matrix b) {
+    const lapack_int n = (lapack_int)a.rows;
+    lapack_int *pivots = calloc(a.rows, sizeof *pivots);
+    const bool done = pivots != NULL && LAPACKE_zgesv(LAPACK_COL_MAJOR, n, (lapack_int)b.columns,
+                                                      a.values, n, pivots, b.values, n) == 0;
+    free(pivots);
+    return done;
+}
+
+bool linear_eigenvectors(Matrix a, double complex *eigenvalues, Matrix vectors) {
+    const lapack_int n = (lapack_int)a.rows;
+    return LAPACKE_zgeev(LAPACK_COL_MAJOR, 'N', 'V', n, a.values, n, eigenvalues, NULL, 1,
+                         vectors.values, n) == 0;
+}

@@ -27,5 +27,11 @@ bool linear_least_squares(Matrix a, Matrix b);
 // singular value a column, the largest first.
 bool linear_singular_vectors(Matrix a, double *singular_values);
 
+// Replaces B with A⁻¹ B, and spoils the square A.
+bool linear_solve(Matrix a, Matrix b);
+
+// Writes the eigenvalues of the square A, which is spoiled, and a column of `vectors` for each.
+bool linear_eigenvectors(Matrix a, double complex *eigenvalues, Matrix vectors);
+
 // Writes the eigenvalues of the square matrix in the first rows of A, which is spoiled.
 bool linear_eigenvalues(Matrix a, double complex *eigenvalues);

@@ -68,10 +68,10 @@ static json_t *list_planes(const Grid *grid) {
 }
 
 double outcome_mcells_per_second(const Outcome *outcome) {
-    const double updates = outcome->totals
-                               ? outcome->totals->updates
-                               : grid_stepped_cell_count(outcome->grid) * outcome->status.copies *
-                                     (double)outcome->status.stop_step;
+    const double updates =
+        outcome->totals ? outcome->totals->updates
+                        : grid_stepped_cell_count(outcome->grid) * outcome->status.copies *
+                              (double)(outcome->status.stop_step + outcome->status.other_steps);
     const double seconds = outcome->status.stepping_seconds;
     return seconds > 0 ? updates / seconds / 1e6 : 0;
 }
@@ -177,6 +177,7 @@ static json_t *describe(const Outcome *outcome, const FileNames *files, bool fin
         {"cell_ranges_m", list_cell_ranges(outcome->grid)},
         {"dt_s", json_real(outcome->grid->dt)},
         {"steps", json_integer(status->stop_step)},
+        {"port_runs", json_integer(status->port_runs)},
         {"time_s", json_real((double)status->stop_step * outcome->grid->dt)},
         {"stopped_by", json_string(STOP_REASON_NAMES[status->stopped_by])},
         {"finished", json_boolean(finished)},

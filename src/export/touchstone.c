@@ -4,38 +4,53 @@
 #include <math.h>
 #include <string.h>
 
+#include "analysis/network.h"
 #include "export/file.h"
 #include "monitors/port.h"
 
 enum { PAIRS_PER_LINE = 4 };
 
+// One S-parameter. Its columns are NULL if it was not measured.
 typedef struct {
-    const Source *source;
-    LIST(const Result *) ports; // the measured ones
-    size_t size, driven;        // of the matrix, and its measured column
+    const double *size, *phase, *reliable;
+} Entry;
+
+typedef struct {
+    const Scenario *scenario;
+    size_t size, monitors; // its ports, and those of them that measure
+    size_t driven;         // the measured column, unless [port] sections are excited
+    const Result *first;
+    Entry *entries; // by row, then column
 } Network;
 
 // Whether the port lies across the source's guide, and measures what comes back in the same mode.
 static bool faces_source(const Monitor *port, const Source *source) {
-    const Axis across = other_axis(source->direction.axis);
-    const double middle = (source->from[across] + source->to[across]) / 2;
-    return port->direction.axis == source->direction.axis &&
-           port->direction.sign != source->direction.sign && port->mode == source->mode &&
-           (port->from[across] - middle) * (port->to[across] - middle) < 0;
+    bool faces = source->kind == SOURCE_MODE && port->direction.axis == source->direction.axis &&
+                 port->direction.sign != source->direction.sign && port->mode == source->mode &&
+                 port->family == source->family;
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+        const double middle = (source->from[axis] + source->to[axis]) / 2;
+        faces &= port->from[axis] == port->to[axis] ||
+                 (port->from[axis] - middle) * (port->to[axis] - middle) < 0;
+    }
+    return faces;
 }
 
-// The driven port is the first that faces the source.
+// With a [source], the driven port is the first that faces it.
 static Network network_of(const Scenario *scenario) {
-    Network network = {.source = port_reference(scenario)};
+    if (scenario->port_count > 0) {
+        return (Network){scenario, scenario->port_count, .monitors = scenario->port_count};
+    }
+    Network network = {.scenario = scenario};
     bool found = false;
     for (size_t m = 0; m < scenario->monitor_count; m++) {
         if (scenario->monitors[m].kind == MONITOR_PORT) {
-            found |= faces_source(&scenario->monitors[m], network.source);
+            found |= faces_source(&scenario->monitors[m], port_reference(scenario));
             network.driven += !found;
-            network.size++;
+            network.monitors++;
         }
     }
-    network.size += network.size > 0 && !found;
+    network.size = network.monitors + (network.monitors > 0 && !found);
     return network;
 }
 
@@ -45,16 +60,17 @@ size_t touchstone_port_count(const Scenario *scenario) {
 
 void touchstone_note_gaps(const Scenario *scenario, Report *report) {
     const Network network = network_of(scenario);
-    size_t measured = 0;
-    for (size_t m = 0; m < scenario->monitor_count; m++) {
-        measured += scenario->monitors[m].kind == MONITOR_PORT;
-    }
-    if (network.size > 1) {
+    if (scenario->port_count > scenario->source_count) {
+        report_note(report,
+                    "the Touchstone file has 0 in the %zu columns of the ports that were not "
+                    "excited, so do not cascade it or convert it as it is",
+                    scenario->port_count - scenario->source_count);
+    } else if (scenario->port_count == 0 && network.size > 1) {
         report_note(
             report,
             "the Touchstone file has S(i,%zu) for i = 1 to %zu; its other %zu entries were "
             "not measured and are written as 0, so do not cascade it or convert it as it is",
-            network.driven + 1, measured, network.size * network.size - measured);
+            network.driven + 1, network.monitors, network.size * network.size - network.monitors);
     }
 }
 
@@ -65,6 +81,9 @@ static const double *values_of(const Result *result, const char *name) {
 bool touchstone_is_possible(const Results *results, Report *report) {
     const Result *first = NULL;
     for (const Result *port = results->items; port < results->items + results->count; port++) {
+        if (port->kind == RESULT_NETWORK) {
+            return true;
+        }
         if (port->kind != RESULT_PORT) {
             continue;
         }
@@ -82,18 +101,35 @@ bool touchstone_is_possible(const Results *results, Report *report) {
     return first != NULL;
 }
 
+static void write_gaps(FILE *stream, const Network *network) {
+    const Scenario *scenario = network->scenario;
+    if (scenario->port_count == 0) {
+        fprintf(stream, "! Measured: S(i,%zu) for i = 1 to %zu, from the line of source '%s'.\n",
+                network->driven + 1, network->monitors, port_reference(scenario)->section.name);
+    }
+    for (size_t run = 0;
+         run < scenario->source_count && scenario->source_count < scenario->port_count; run++) {
+        fprintf(stream, "! Measured: S(i,%zu) for all i.\n", scenario->sources[run].port + 1);
+    }
+    if (scenario->port_count != scenario->source_count) {
+        fprintf(stream, "! All other entries are NOT MEASURED, and are written as 0.\n");
+    }
+}
+
 // Lines such as "! Port[1] = in" are how other programs read the ports' names.
 static void write_header(FILE *stream, const Network *network) {
-    const size_t column = network->driven + 1;
-    const char *source = network->source->section.name;
+    const Scenario *scenario = network->scenario;
     fprintf(stream, "! Amplitudes of guided modes, normalised to power, for exp(+j omega t).\n");
-    fprintf(stream, "! Measured: S(i,%zu) for i = 1 to %zu, from the line of source '%s'.\n",
-            column, network->ports.count, source);
-    fprintf(stream, "! All other entries are NOT MEASURED, and are written as 0.\n");
+    write_gaps(stream, network);
     fprintf(stream, "! The 50 ohms are nominal: every port is matched to its guide.\n");
-    for (size_t p = 0; p < network->size; p++) {
-        fprintf(stream, "! Port[%zu] = %s\n", p + 1,
-                p < network->ports.count ? network->ports.items[p]->stem : source);
+    for (size_t m = 0, p = 0; p < network->monitors; m++) {
+        if (scenario->monitors[m].kind == MONITOR_PORT) {
+            fprintf(stream, "! Port[%zu] = %s\n", ++p, scenario->monitors[m].section.name);
+        }
+    }
+    if (network->size > network->monitors) {
+        fprintf(stream, "! Port[%zu] = %s\n", network->size,
+                port_reference(scenario)->section.name);
     }
     fprintf(stream, "# Hz S MA R 50\n");
 }
@@ -108,11 +144,10 @@ static void write_matrix(FILE *stream, const Network *network, size_t bin) {
         if (size > 2 && entry > 0 && column % PAIRS_PER_LINE == 0) {
             fputc('\n', stream);
         }
-        if (column == network->driven && row < network->ports.count) {
-            const Result *port = network->ports.items[row];
-            reliable &= values_of(port, "reliable")[bin] != 0;
-            fprintf(stream, " %.12g %.12g", values_of(port, "s_abs")[bin],
-                    0 - values_of(port, "s_phase_deg")[bin]);
+        const Entry *s = &network->entries[row * size + column];
+        if (s->size) {
+            reliable &= s->reliable[bin] != 0;
+            fprintf(stream, " %.12g %.12g", s->size[bin], 0 - s->phase[bin]);
         } else {
             fputs(" 0 0", stream);
         }
@@ -128,8 +163,8 @@ static int compare_frequencies(const void *a, const void *b) {
 // The format wants rising frequencies, each once.
 static int write_network(FILE *stream, const void *content) {
     const Network *network = content;
-    const size_t count = network->ports.items[0]->row_count;
-    const double *frequencies = values_of(network->ports.items[0], "frequency_hz");
+    const size_t count = network->first->row_count;
+    const double *frequencies = values_of(network->first, "frequency_hz");
     const double **order = calloc(count, sizeof *order);
     if (order == NULL) {
         return ENOMEM;
@@ -149,15 +184,42 @@ static int write_network(FILE *stream, const void *content) {
     return 0;
 }
 
+static void take_matrix(Network *network, const Result *result) {
+    const Scenario *scenario = network->scenario;
+    for (size_t n = 0; n < scenario->source_count * network->size; n++) {
+        const size_t run = n / network->size, row = n % network->size;
+        network->entries[row * network->size + scenario->sources[run].port] =
+            (Entry){network_column(result, scenario, run, row, NETWORK_ABS)->values,
+                    network_column(result, scenario, run, row, NETWORK_PHASE)->values,
+                    values_of(result, "reliable")};
+    }
+}
+
+static void take_results(Network *network, const Results *results) {
+    size_t row = 0;
+    for (const Result *result = results->items; result < results->items + results->count;
+         result++) {
+        if (result->kind == RESULT_NETWORK) {
+            take_matrix(network, result);
+            network->first = result;
+        } else if (result->kind == RESULT_PORT && network->scenario->port_count == 0) {
+            network->entries[row++ * network->size + network->driven] =
+                (Entry){values_of(result, "s_abs"), values_of(result, "s_phase_deg"),
+                        values_of(result, "reliable")};
+            network->first = result;
+        }
+    }
+}
+
 Status touchstone_save(const char *path, const Scenario *scenario, const Results *results,
                        Report *report) {
     Network network = network_of(scenario);
-    bool listed = true;
-    for (const Result *port = results->items; port < results->items + results->count; port++) {
-        listed = listed && (port->kind != RESULT_PORT || LIST_PUSH(&network.ports, port));
+    network.entries = calloc(network.size * network.size + 1, sizeof *network.entries);
+    if (!network.entries) {
+        return report_out_of_memory(report);
     }
-    const Status status =
-        listed ? file_write(path, write_network, &network, report) : report_out_of_memory(report);
-    LIST_FREE(&network.ports);
+    take_results(&network, results);
+    const Status status = file_write(path, write_network, &network, report);
+    free(network.entries);
     return status;
 }

@@ -1,9 +1,9 @@
-// All ports in one Touchstone 1 file. A run measures the matrix's column for the driven port.
+// All ports in one Touchstone 1 file. Each run measures one column of the matrix.
 #pragma once
 
 #include "analysis/result.h"
 
-// The N of the extension sNp, or 0 if there is no port. If no port faces the mode source, the
+// The N of the extension sNp, or 0 if there is no port. If no port faces a [source], that
 // source is one more port, the last.
 size_t touchstone_port_count(const Scenario *scenario);
 

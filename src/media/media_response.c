@@ -55,8 +55,7 @@ static int compare_site_to_coupled(const void *key, const void *item) {
     return site_compare(*(const Site *)key, ((const CoupledSite *)item)->site);
 }
 
-// NULL unless the site is coupled.
-static const DiagonalSite *find_diagonal(const Media *media, Site site) {
+const CoupledSite *media_coupled_site(const Media *media, Site site) {
     const Coupling *coupling = &media->coefficients.coupling;
     if (coupling->site_count == 0) {
         return NULL;
@@ -64,7 +63,12 @@ static const DiagonalSite *find_diagonal(const Media *media, Site site) {
     const FoldedSite stored = part_site(&media->part, site);
     const CoupledSite *found = bsearch(&stored.site, coupling->sites, coupling->site_count,
                                        sizeof *found, compare_site_to_coupled);
-    return found && stored.sign != 0 ? &media->diagonals[found - coupling->sites] : NULL;
+    return stored.sign != 0 ? found : NULL;
+}
+
+static const DiagonalSite *find_diagonal(const Media *media, Site site) {
+    const CoupledSite *found = media_coupled_site(media, site);
+    return found ? &media->diagonals[found - media->coefficients.coupling.sites] : NULL;
 }
 
 bool media_is_coupled(const Media *media, Site site) {
@@ -100,19 +104,30 @@ SiteCoefficients media_coefficients(const Media *media, Site site) {
                               media_poles(media, site), false};
 }
 
+// What loss and poles multiply ε by.
+static double complex dispersion(const Media *media, double loss, const Medium *poles,
+                                 double frequency) {
+    const double half_turn = PI * frequency * media->grid->dt;
+    const double complex own = loss == 0 ? 1 : 1 - loss / 2 + I * loss / (2 * tan(half_turn));
+    const Problem *problem = &media->coefficients;
+    const double complex total =
+        poles ? 1 / free_share(problem, poles, cexp(-2 * I * half_turn)) : 1;
+    return problem->loss_acts_on_poles ? own * total : own + total - 1;
+}
+
 double complex media_response(const Media *media, Site site, double frequency) {
     const SiteCoefficients at = media_coefficients(media, site);
     if (at.inverse_material == 0 || at.wall == 0) {
         return INFINITY;
     }
-    const double loss = at.loss, half_turn = PI * frequency * media->grid->dt;
-    const double complex own = loss == 0 ? 1 : 1 - loss / 2 + I * loss / (2 * tan(half_turn));
-    const Problem *problem = &media->coefficients;
-    const double complex total =
-        at.poles ? 1 / free_share(problem, at.poles, cexp(-2 * I * half_turn)) : 1;
     const double vacuum = scaling_of(media->scenario, media->grid).vacuum_inverse[site.slot];
-    return vacuum * at.wall / at.inverse_material *
-           (problem->loss_acts_on_poles ? own * total : own + total - 1);
+    return vacuum * at.wall / at.inverse_material * dispersion(media, at.loss, at.poles, frequency);
+}
+
+double complex media_flux_response(const Media *media, const Flux *flux, double frequency) {
+    return dispersion(media, flux->loss,
+                      flux->medium == NO_POLES ? NULL : &media->coefficients.media[flux->medium],
+                      frequency);
 }
 
 double complex media_immittance(const Media *media, Site site, double frequency) {

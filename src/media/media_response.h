@@ -32,3 +32,7 @@ SiteCoefficients media_coefficients(const Media *media, Site site);
 
 // Whether the site's field depends on the fluxes of its neighbours too.
 bool media_is_coupled(const Media *media, Site site);
+// For a site within the walls: NULL, or the one that is stepped for it.
+const CoupledSite *media_coupled_site(const Media *media, Site site);
+// The sum over time of what drives a flux, over its u.
+double complex media_flux_response(const Media *media, const Flux *flux, double frequency);

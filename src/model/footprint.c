@@ -26,6 +26,9 @@ static const double LISTED_SHARE = 0.4;
 // What it keeps for each row of the lattice, in each part along x.
 static const double LISTED_ROW_BYTES = 100;
 
+// How often a 3-D mode is usually solved, and its solver's memory over that of its fields.
+static const double SOLVED_FREQUENCIES = 4, MODE_SOLVER_COPIES = 60;
+
 enum { USUAL_GHOST_MARGIN = 3 };
 
 // The traces go into a list that may be half empty.
@@ -87,6 +90,18 @@ static void add_sums(Footprint *footprint, const Grid *grid, const Monitor *moni
     }
 }
 
+// A cell of the plane has as many fields as monitor_site_estimate gives it sites.
+static void add_modes(Footprint *footprint, const Grid *grid, const Monitor *monitor,
+                      double frequencies) {
+    const double fields = monitor_site_estimate(grid, monitor) * sizeof(double complex);
+    const double modes = monitor->kind == MONITOR_MODES ? (double)monitor->mode_count : 1;
+    footprint->maps += monitor->kind == MONITOR_MODES ? frequencies * modes * fields : 0;
+    if (grid_is_3d(grid)) {
+        footprint->records += SOLVED_FREQUENCIES * modes * fields;
+        footprint->workspace = fmax(footprint->workspace, MODE_SOLVER_COPIES * fields);
+    }
+}
+
 // A snapshot is read in slabs, and a picture with `coarsen` may keep all its cells.
 static double reading_bytes(const Scenario *scenario, const Grid *grid) {
     const Part whole = part_of_whole(grid);
@@ -111,8 +126,12 @@ static void add_results(Footprint *footprint, const Model *model, const Grid *gr
             footprint->record_per_step +=
                 (double)(2 * model->bloch.count * band_probe_sites(model->scenario) * sizeof(Real));
         }
-        add_sums(footprint, grid, monitor, (double)frequency_count(&model->excitations, monitor),
-                 model->maps_on_disk);
+        if (monitor->kind == MONITOR_PORT || monitor->kind == MONITOR_MODES) {
+            add_modes(footprint, grid, monitor,
+                      (double)frequency_count(&model->excitations, monitor));
+        }
+        add_sums(footprint, grid, monitor,
+                 (double)summed_frequency_count(&model->excitations, monitor), model->maps_on_disk);
     }
     footprint->records += least_steps(model, grid->dt) * footprint->record_per_step;
     footprint->tables += least_steps(model, grid->dt) * footprint->table_per_step;
@@ -199,8 +218,8 @@ static void add_sums_within(Footprint *footprint, const Model *model, const Box 
     for (size_t k = 0; k < model->scenario->monitor_count; k++) {
         const Monitor *monitor = &model->scenario->monitors[k];
         Footprint all = {0};
-        add_sums(&all, &model->grid, monitor, (double)frequency_count(&model->excitations, monitor),
-                 model->maps_on_disk);
+        add_sums(&all, &model->grid, monitor,
+                 (double)summed_frequency_count(&model->excitations, monitor), model->maps_on_disk);
         const double share = share_within(&model->grid, monitor, cells);
         footprint->sums += share * all.sums;
         footprint->dft_row += share * all.dft_row;

@@ -20,6 +20,9 @@ typedef struct {
     // By axis: NULL, or a source whose currents break a mirror plane that its description allows.
     // model_build fails if it finds one. A model that is planned with it leaves that plane out.
     const Source *uneven[AXES_3D];
+    // By axis: how many planes have failed so. A 3-D mode gets a second try, with the other kind.
+    int failed_planes[AXES_3D];
+    bool wants_other_planes; // model_build has failed at one that `symmetry = auto` took
 
     // Whether model_build failed at a source or a monitor. With `smoothing = on`, a face reaches a
     // little further towards them.
@@ -62,8 +65,8 @@ typedef struct {
 } Model;
 
 // Chooses the grid and checks the scenario against it. It allocates nothing that grows with the
-// grid's volume. `model` starts zeroed but for `uneven`, must not move, and needs model_free
-// whatever the outcome.
+// grid's volume. `model` starts zeroed but for `uneven` and `failed_planes`, must not move, and
+// needs model_free whatever the outcome.
 Status model_plan(const Scenario *scenario, Model *model, Report *report);
 // `earlier` is NULL, or a built model that outlives this one. Its media and its CPML's gradings are
 // shared if they are the same.

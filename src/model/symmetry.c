@@ -46,18 +46,30 @@ static bool lines_are_symmetric(const Grid *grid, Axis axis) {
     return symmetric;
 }
 
+static Symmetry other_kind(Symmetry kind) {
+    return kind == SYMMETRY_PEC ? SYMMETRY_PMC : SYMMETRY_PEC;
+}
+
 static void test_sources(const Model *model, Axis axis, Candidate *candidate) {
     const SourceSymmetry found = sources_symmetry(model->scenario, &model->grid, axis);
     const Symmetry given = model->scenario->domain.symmetry[axis];
-    candidate->kind = found.needs_pec                             ? SYMMETRY_PEC
-                      : found.needs_pmc || given == SYMMETRY_NONE ? SYMMETRY_PMC
-                                                                  : given;
+    const bool is_guess = found.likely != SYMMETRY_NONE && !found.needs_pec && !found.needs_pmc;
+    const Symmetry guess = !is_guess                         ? SYMMETRY_PMC
+                           : model->failed_planes[axis] == 0 ? found.likely
+                                                             : other_kind(found.likely);
+    candidate->kind = found.needs_pec          ? SYMMETRY_PEC
+                      : found.needs_pmc        ? SYMMETRY_PMC
+                      : given == SYMMETRY_NONE ? guess
+                                               : given;
     if (found.lone) {
         OBSTACLE(candidate, "source '%s' has no mirror image", found.lone->section.name);
     } else if (found.needs_pec && found.needs_pmc) {
         OBSTACLE(candidate, "source '%s' needs a pec plane and source '%s' a pmc plane",
                  found.needs_pec->section.name, found.needs_pmc->section.name);
-    } else if (model->uneven[axis]) {
+    } else if (is_guess && model->failed_planes[axis] > 1) {
+        OBSTACLE(candidate, "neither kind of plane fits all modes, such as that of '%s'",
+                 model->uneven[axis]->section.name);
+    } else if (model->uneven[axis] && !is_guess) {
         OBSTACLE(
             candidate,
             "the grid makes source '%s' lean to one side, which a shift by part of a cell may cure",
@@ -286,6 +298,13 @@ Status symmetry_choose(Model *model, Report *report) {
                !section_has(&domain->section, "symmetry")) {
         suggest_planes(&search);
     }
+    if (!scenario_needs_run(model->scenario)) {
+        model->symmetry_note =
+            grid_mirror_copies(&model->grid) > 1
+                ? "the modes of both parities are solved, across the mirror planes"
+                : NULL;
+        memset(model->grid.mirror, 0, sizeof model->grid.mirror);
+    }
     symmetry_report(model, report);
     if (grid_mirror_copies(&model->grid) > 1 && !domain->smoothing &&
         model->scenario->shape_count > 0) {
@@ -297,6 +316,24 @@ Status symmetry_choose(Model *model, Report *report) {
     geometry_free(&search.geometry);
     pool_free(&search.pool);
     return status;
+}
+
+static Status refuse_currents(Model *model, Axis axis, const Source *source, Report *report) {
+    const Domain *domain = &model->scenario->domain;
+    model->uneven[axis] = source;
+    model->failed_planes[axis]++;
+    model->wants_other_planes = domain->symmetry[axis] == SYMMETRY_NONE;
+    Candidate candidate;
+    test_sources(model, axis, &candidate);
+    if (candidate.kind == SYMMETRY_NONE) {
+        return refuse(model, axis, candidate.obstacle, report);
+    }
+    return report_error(report, section_origin(&domain->section, KEYS[axis]),
+                        "a mode on the rectangle of '%s' does not fit a %s plane across %c; try "
+                        "'%s = %s', and if the "
+                        "modes differ in parity, remove the key or excite fewer ports",
+                        source->section.name, symmetry_name(model->grid.mirror[axis]), "xyz"[axis],
+                        KEYS[axis], symmetry_name(other_kind(model->grid.mirror[axis])));
 }
 
 Status symmetry_check_currents(Model *model, Report *report) {
@@ -312,10 +349,7 @@ Status symmetry_check_currents(Model *model, Report *report) {
             return report_out_of_memory(report);
         }
         if (source) {
-            Candidate candidate;
-            model->uneven[axis] = source;
-            test_sources(model, axis, &candidate);
-            return refuse(model, axis, candidate.obstacle, report);
+            return refuse_currents(model, axis, source, report);
         }
     }
     return STATUS_OK;

@@ -1,185 +1,216 @@
 #include "modes/mode.h"
 
-#include <math.h>
-
 #include "core/constants.h"
-#include "core/format.h"
-#include "modes/tridiagonal.h"
+#include "grid/nodes.h"
 
-// A larger `tail` gets a warning.
-static const double LONGEST_TAIL = 0.03;
-
-// A graded grid does not foresee a slow mode, so one with fewer cells a wavelength gets a warning.
-static const double FEWEST_CELLS = 10;
-// The K of a wavelength of 4 cells, along the guide or across it. Modes beyond are artefacts.
-static const double LARGEST_K = 2;
-
-// Modes can be counted only without loss. A medium with more loss than ε then acts as a metal.
-static double complex without_loss(double complex immittance) {
-    return fabs(cimag(immittance)) > creal(immittance) ? -cabs(immittance) : creal(immittance);
-}
-
-// The relative width of a site's box across the guide.
-static double width_across(const Guide *guide, Slot slot, int64_t k) {
-    return grid_relative_width(guide->media->grid, guide_site(guide, slot, k),
-                               other_axis(guide->face.normal));
-}
-
-// 1 / m, times the wall_factor. It is 0 in a conductor.
-static double complex inverse_immittance(const Guide *guide, Slot slot, int64_t k, double frequency,
-                                         bool lossy) {
-    const Site site = guide_site(guide, slot, k);
-    const double complex immittance = media_immittance(guide->media, site, frequency);
-    if (isinf(creal(immittance))) {
-        return 0;
+bool mode_allocate(const Guide *guide, Pool *pool, Mode *mode) {
+    const size_t size = guide_size(guide);
+    double complex *all = pool_allocate(pool, GUIDE_FIELDS * size, sizeof *all);
+    for (GuideField field = E_U; all && field < GUIDE_FIELDS; field++) {
+        mode->fields[field] = all + field * size;
     }
-    return wall_factor(guide->media->grid, site) / (lossy ? immittance : without_loss(immittance));
+    return all != NULL;
 }
 
-static double complex coupling_after(const Guide *guide, int64_t k, double frequency, bool lossy) {
-    const Slot slot = guide_longitudinal_slot(guide);
-    return inverse_immittance(guide, slot, k, frequency, lossy) / width_across(guide, slot, k);
+static Across slanted_across(const Guide *guide) {
+    return guide->across[ACROSS_V].slant != 0 ? ACROSS_V : ACROSS_U;
 }
 
-// Each row is multiplied by its site's width, which keeps A symmetric on unequal cells. The
-// cladding's K is that of a plane wave in the denser of the open ends, or 0.
-static Tridiagonal assemble(const Guide *guide, double frequency, bool lossy,
-                            double complex *storage) {
-    const size_t size = guide->count;
-    const double step = guide_step(guide);
-    double complex *const rows[] = {storage, storage + size, storage + 2 * size};
-    Tridiagonal pencil = {size, rows[0], rows[1], rows[2], .ceiling = 0};
-    double complex before = coupling_after(guide, -1, frequency, lossy);
-    for (int64_t k = 0; k < (int64_t)size; k++) {
-        const double width = width_across(guide, SLOT_EZ, k);
-        const double complex own = width / inverse_immittance(guide, SLOT_EZ, k, frequency, lossy);
-        pencil.b[k] = inverse_immittance(guide, face_h_slot(&guide->face), k, frequency, lossy) *
-                      (width / (step * step));
-        pencil.coupling[k] = coupling_after(guide, k, frequency, lossy);
-        pencil.diagonal[k] = own - before - pencil.coupling[k];
-        before = pencil.coupling[k];
-        pencil.ceiling = fmax(pencil.ceiling, LARGEST_K * fmin(step * step / (width * width), 1));
-        const bool open_end =
-            (k == 0 && guide->open[SIDE_LOW]) || (k + 1 == (int64_t)size && guide->open[SIDE_HIGH]);
-        if (open_end && pencil.b[k] != 0) {
-            pencil.cladding = fmax(pencil.cladding, creal(own / pencil.b[k]));
+// The width, over L, of the cells that would have the grid's dispersion along the guide's axis.
+static double effective_step(const Guide *guide) {
+    const Across across = slanted_across(guide);
+    const GuideSpan *span = &guide->across[across];
+    const double width = guide_width(guide, H_ALONG, across, span->count / 2) / cos(span->slant);
+    return hypot(guide_step(guide) * pow(cos(span->slant), 2), width * pow(sin(span->slant), 2));
+}
+
+// The wave number times L.
+static double complex mode_beta(const Guide *guide, const Mode *mode) {
+    const double step = effective_step(guide);
+    return 2 * casin(mode->kappa * step / 2) / step;
+}
+
+// In metres: what one unit of length along the normal stands for on the true grid.
+static double true_length(const Guide *guide) {
+    const Site site = guide_site(guide, H_V, (GuidePlace){0});
+    return grid_width(guide->media->grid, site, guide->face.normal) / guide_step(guide);
+}
+
+double complex mode_index(const Guide *guide, const Mode *mode, double frequency) {
+    return mode_beta(guide, mode) / true_length(guide) * SPEED_OF_LIGHT / (2 * PI * frequency);
+}
+
+double mode_group_index(const Guide *guide, const Mode *mode) {
+    const double complex slope =
+        mode->slope / ccos(mode_beta(guide, mode) * effective_step(guide) / 2);
+    return creal(slope) / true_length(guide) * SPEED_OF_LIGHT / (2 * PI);
+}
+
+const double *guide_areas(const Guide *guide, GuideField field, Pool *pool) {
+    const size_t row = (size_t)guide->across[ACROSS_U].count + 1;
+    double *areas = pool_allocate(pool, guide_size(guide) + row, sizeof *areas);
+    if (!areas) {
+        return NULL;
+    }
+    double *widths = areas + guide_size(guide), height = 0;
+    for (size_t n = 0; n < guide_size(guide); n++) {
+        const GuidePlace place = guide_place(guide, n);
+        if (n < row) {
+            widths[n] = guide_width(guide, field, ACROSS_U, place.at[ACROSS_U]);
+        }
+        if (n % row == 0) {
+            height = guide_width(guide, field, ACROSS_V, place.at[ACROSS_V]);
+        }
+        areas[n] = guide_element(guide, field, place) == (int64_t)n ? widths[n % row] * height : 0;
+    }
+    return areas;
+}
+
+static double squared(double complex value) {
+    return creal(value) * creal(value) + cimag(value) * cimag(value);
+}
+
+double mode_te_fraction(const Guide *guide, const Mode *mode) {
+    if (!grid_is_3d(guide->media->grid)) {
+        return guide->media->grid->polarization == POLARIZATION_TE;
+    }
+    double sums[ACROSS_AXES] = {0};
+    Pool pool = {0};
+    for (Across across = ACROSS_U; across < ACROSS_AXES; across++) {
+        const double *areas = guide_areas(guide, (GuideField)across, &pool);
+        for (size_t n = 0; areas && n < guide_size(guide); n++) {
+            sums[across] += areas[n] * squared(mode->fields[across][n]);
         }
     }
-    return pencil;
-}
-
-// |E| at an open end, as it would be in an endless cladding. The zero past the end lowers it by the
-// factor 1 - exp(-2 decay), with the decay in nepers a cell.
-static double tail_at(const Guide *guide, const Tridiagonal *pencil, const Mode *mode, Side side) {
-    const size_t k = side == SIDE_LOW ? 0 : pencil->size - 1;
-    const double excess = creal(rayleigh_quotient(pencil, mode->e)) - pencil->cladding;
-    const double decay =
-        sqrt(fabs(excess)) * width_across(guide, SLOT_EZ, (int64_t)k) / guide_step(guide);
-    const double end = guide->open[side] * cabs(mode->e[k]);
-    return end > 0 ? fmin(end / -expm1(-2 * decay), 1) : 0;
-}
-
-// Completes a mode whose E has a peak of 1. The power that the grid conserves is Re(E conj(H)) / 2,
-// with E the mean of the two sites beside the face.
-static void normalise(const Guide *guide, const Tridiagonal *pencil, Mode *mode) {
-    const Grid *grid = guide->media->grid;
-    const size_t size = pencil->size;
-    mode->beta = 2 * casin(csqrt(rayleigh_quotient(pencil, mode->e)) / 2);
-    mode->tail =
-        fmax(tail_at(guide, pencil, mode, SIDE_LOW), tail_at(guide, pencil, mode, SIDE_HIGH));
-    const double complex difference = 2 * csin(mode->beta / 2) * guide_step(guide);
-    const double complex mean = ccos(mode->beta / 2);
-    double power = 0;
-    double complex lobe = 0;
-    for (size_t k = 0; k < size; k++) {
-        const double complex e = mode->e[k];
-        power +=
-            creal(mean * e * conj(difference * pencil->b[k] * e)) * grid_reference_area(grid) / 2;
-        lobe = lobe == 0 && cabs(e) > FIRST_LOBE ? e : lobe;
-    }
-    const double complex turn = cexp(-I * carg(tridiagonal_norm(pencil, mode->e)) / 2);
-    const double complex scale = copysign(1 / sqrt(power), creal(turn * lobe)) * turn;
-    for (int64_t k = 0; k < (int64_t)size; k++) {
-        const double width =
-            wall_share(grid, guide_site(guide, SLOT_EZ, k)) * width_across(guide, SLOT_EZ, k);
-        mode->e[k] *= scale;
-        mode->h[k] = difference * pencil->b[k] * mode->e[k] / width;
-    }
-}
-
-static Status report_unguided(const Guide *guide, double frequency, int64_t guided,
-                              Report *report) {
-    const GuideLine *line = &guide->line;
-    const bool closed = !guide->open[SIDE_LOW] && !guide->open[SIDE_HIGH];
-    return report_error(
-        report, section_origin(line->section, "mode"),
-        "'mode' %lld of '%s' is not guided at %s (%s), where its line finds %lld mode%s, counted "
-        "from 0; %s%s",
-        (long long)line->mode, line->section->name, format_quantity(frequency, "Hz", 4).text,
-        format_quantity(SPEED_OF_LIGHT / frequency, "m", 4).text, (long long)guided,
-        guided == 1 ? "" : "s", guided > 0 ? "take a lower mode, or " : "",
-        closed ? "keep the band above the cut-off"
-               : "keep the band to higher frequencies, with the line across the core and far into "
-                 "the cladding");
-}
-
-Status mode_solve(const Guide *guide, double frequency, Pool *pool, Mode *mode, Report *report) {
-    const size_t size = guide->count;
-    double complex *storage = pool_allocate(pool, 12 * size, sizeof *storage);
-    if (storage == NULL) {
-        return report_out_of_memory(report);
-    }
-    *mode = (Mode){.e = storage, .h = storage + size};
-    const Tridiagonal real = assemble(guide, frequency, false, storage + 2 * size);
-    const Tridiagonal lossy = assemble(guide, frequency, true, storage + 5 * size);
-    const int64_t guided = tridiagonal_mode_count(&real);
-    if (guide->line.mode >= guided) {
-        return report_unguided(guide, frequency, guided, report);
-    }
-    if (!tridiagonal_solve(&real, &lossy, guide->line.mode, guide->media->scenario->run.release > 1,
-                           mode->e, storage + 8 * size)) {
-        return report_error(report, section_origin(guide->line.section, "mode"),
-                            "the mode solver finds no profile for 'mode' %lld of '%s' at %s; draw "
-                            "'from' and 'to' across one guide, or change the 'cell' a little",
-                            (long long)guide->line.mode, guide->line.section->name,
-                            format_quantity(frequency, "Hz", 4).text);
-    }
-    normalise(guide, &lossy, mode);
-    const bool travels = creal(mode->beta) > 0 && isfinite(cabs(mode->e[0]));
-    return travels ? STATUS_OK : report_unguided(guide, frequency, guide->line.mode, report);
-}
-
-static void warn_of_long_cells(const Guide *guide, const Mode *mode, Report *report) {
-    const Media *media = guide->media;
-    const double cells = 2 * PI / creal(mode->beta);
-    const double wavelength = cells * guide_step(guide) * grid_reference_length(media->grid);
-    if (media->scenario->domain.graded && cells < FEWEST_CELLS) {
-        report_warning(
-            report, section_origin(guide->line.section, "from"),
-            "the mode of '%s' has only %g cells per wavelength along its guide, so it "
-            "travels too slowly; give the guide a [refine] with a 'cell' under %s along %c",
-            guide->line.section->name, floor(10 * cells) / 10,
-            format_quantity(wavelength / FEWEST_CELLS, "m", 3).text, "xy"[guide->face.normal]);
-    }
-}
-
-Status mode_check(const Guide *guide, Band band, Report *report) {
-    Pool pool = {0};
-    Mode low = {0}, high = {0};
-    Status status = mode_solve(guide, band.low, &pool, &low, report);
-    if (status == STATUS_OK) {
-        status = mode_solve(guide, band.high, &pool, &high, report);
-    }
     pool_free(&pool);
-    if (status == STATUS_OK) {
-        warn_of_long_cells(guide, &high, report);
+    return sums[ACROSS_U] > 0 ? sums[ACROSS_U] / (sums[ACROSS_U] + sums[ACROSS_V]) : 0;
+}
+
+// What turns a mode into a wave. Lengths are in L, along the normal and from the line.
+typedef struct {
+    const Guide *guide;
+    const Mode *mode;
+    double sign;
+    Across slanted;
+    double cosine, sine;
+    double complex beta;
+    double e_plane, face;
+    double middle; // the node at the mode's centre along the slanted axis
+    const double *areas[ACROSS_AXES];
+} WaveFrame;
+
+// Interpolated between the sites along the slanted axis.
+static double complex field_near(const WaveFrame *frame, GuideField field, GuidePlace place,
+                                 double cells) {
+    const double whole = floor(cells);
+    double complex value = 0;
+    for (int k = 0; k < 2; k++) {
+        const int64_t element = guide_element(
+            frame->guide, field, place_moved(place, frame->slanted, (int64_t)whole + k));
+        value +=
+            element < 0 ? 0 : (1 - fabs(whole + k - cells)) * frame->mode->fields[field][element];
     }
-    const double tail = fmax(low.tail, high.tail);
-    if (status == STATUS_OK && tail > LONGEST_TAIL) {
-        report_warning(report, section_origin(guide->line.section, "from"),
-                       "the line of '%s' ends where the mode's field is still about %.0f%% of its "
-                       "peak; move 'from' and 'to' further into the cladding",
-                       guide->line.section->name, 100 * tail);
+    return value;
+}
+
+static double node_of(const WaveFrame *frame, Across across, GuidePlace place) {
+    return (double)(frame->guide->across[frame->slanted].first + place.at[frame->slanted]) +
+           (across == frame->slanted ? 0.5 : 0);
+}
+
+static double middle_node(const WaveFrame *frame) {
+    double total = 0, moment = 0;
+    for (Across across = ACROSS_U; across < ACROSS_AXES; across++) {
+        for (size_t n = 0; n < guide_size(frame->guide); n++) {
+            const double weight = frame->areas[across][n] * squared(frame->mode->fields[across][n]);
+            total += weight;
+            moment += weight * node_of(frame, across, guide_place(frame->guide, n));
+        }
     }
-    return status;
+    return moment / total;
+}
+
+// Turns the fields into the grid's frame. The guide has moved sideways where it meets the face.
+static void set_slanted(const WaveFrame *frame, Across across, size_t n, GuideWave *wave) {
+    const Guide *guide = frame->guide;
+    const GuidePlace place = guide_place(guide, n);
+    const Axis axis = guide->across[frame->slanted].axis;
+    const Grid *grid = grid_corrected(guide->media->grid);
+    const double node = node_of(frame, across, place), back = frame->face - frame->e_plane;
+    const double moved = -back * frame->sine / frame->cosine /
+                         grid_span(grid, node_slot(axis), axis, node - 0.5, node + 0.5);
+    const double path = frame->e_plane / frame->cosine +
+                        frame->sine * grid_span(grid, node_slot(axis), axis, frame->middle, node);
+    double complex e = frame->mode->fields[across][n];
+    double complex h = frame->sign * field_near(frame, (GuideField)(H_U + across), place, moved);
+    if (across == frame->slanted) {
+        e = frame->cosine * e + frame->sine * frame->sign * field_near(frame, E_ALONG, place, 0.5);
+    } else {
+        h = frame->cosine * h - frame->sine * (across == ACROSS_V ? 1 : -1) *
+                                    field_near(frame, H_ALONG, place, moved - 0.5);
+    }
+    wave->e[across][n] = e * cexp(I * frame->sign * frame->beta * path);
+    wave->h[across][n] = h * cexp(I * frame->sign * frame->beta * (path + back * frame->cosine));
+}
+
+// Each returns twice the power. The grid conserves Re(E conj(H)) / 2 on its staggered planes.
+static double fill_slanted(WaveFrame *frame, GuideWave *wave) {
+    frame->middle = middle_node(frame);
+    double power = 0;
+    for (Across across = ACROSS_U; across < ACROSS_AXES; across++) {
+        for (size_t n = 0; n < guide_size(frame->guide); n++) {
+            if (frame->areas[across][n] > 0) {
+                set_slanted(frame, across, n, wave);
+                power +=
+                    frame->areas[across][n] * creal(wave->e[across][n] * conj(wave->h[across][n]));
+            }
+        }
+    }
+    const double complex gain =
+        cexp(I * frame->sign * frame->beta * (frame->e_plane + frame->face) / frame->cosine);
+    return frame->sign * power / frame->cosine / cabs(gain);
+}
+
+static double fill_straight(const WaveFrame *frame, GuideWave *wave) {
+    const double complex on_e = cexp(I * frame->sign * frame->beta * frame->e_plane);
+    const double complex on_h = frame->sign * cexp(I * frame->sign * frame->beta * frame->face);
+    double complex flux = 0;
+    for (Across across = ACROSS_U; across < ACROSS_AXES; across++) {
+        const double complex *e = frame->mode->fields[across],
+                             *h = frame->mode->fields[H_U + across];
+        for (size_t n = 0; n < guide_size(frame->guide); n++) {
+            wave->e[across][n] = on_e * e[n];
+            wave->h[across][n] = on_h * h[n];
+            flux += frame->areas[across][n] * e[n] * conj(h[n]);
+        }
+    }
+    return creal(ccos(frame->beta * guide_step(frame->guide) / 2) * flux);
+}
+
+bool mode_wave(const Guide *guide, const Mode *mode, int sign, Pool *pool, GuideWave *wave) {
+    const size_t size = guide_size(guide);
+    const Across slanted = slanted_across(guide);
+    const double step = guide->line.direction.sign * guide_step(guide);
+    WaveFrame frame = {guide,
+                       mode,
+                       sign,
+                       slanted,
+                       cos(guide->across[slanted].slant),
+                       sin(guide->across[slanted].slant),
+                       mode_beta(guide, mode),
+                       .e_plane = step * (guide->offset + 0.5 + guide_skew(guide)),
+                       .face = step * guide->offset,
+                       .areas = {guide_areas(guide, E_U, pool), guide_areas(guide, E_V, pool)}};
+    double complex *all = pool_allocate(pool, 2 * size * ACROSS_AXES, sizeof *all);
+    if (pool->failed) {
+        return false;
+    }
+    *wave = (GuideWave){{all, all + size}, {all + 2 * size, all + 3 * size}};
+    const double power =
+        guide_is_slanted(guide) ? fill_slanted(&frame, wave) : fill_straight(&frame, wave);
+    const double scale = sqrt(2 / (fabs(power) * grid_reference_area(guide->media->grid)));
+    for (size_t n = 0; n < 2 * size * ACROSS_AXES; n++) {
+        all[n] *= scale;
+    }
+    return true;
 }

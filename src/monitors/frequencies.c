@@ -1,6 +1,6 @@
 #include "monitors/frequencies.h"
 
-enum { DEFAULT_COUNT = 101 };
+enum { DEFAULT_COUNT = 101, DEFAULT_MODES_COUNT = 11 };
 
 Band monitor_band(const Excitations *excitations, const Monitor *monitor) {
     return monitor->band.high > 0 ? monitor->band : excitations->band;
@@ -43,7 +43,8 @@ size_t frequency_count(const Excitations *excitations, const Monitor *monitor) {
     if (monitor->kind == MONITOR_RESONANCE) {
         return (size_t)monitor->count;
     }
-    if (monitor->kind == MONITOR_BANDS || (monitor->kind == MONITOR_PROBE && by_default)) {
+    if (monitor->kind == MONITOR_BANDS || monitor->kind == MONITOR_NETWORK ||
+        (monitor->kind == MONITOR_PROBE && by_default)) {
         return 0;
     }
     if (monitor->frequencies.count > 0) {
@@ -59,7 +60,9 @@ size_t frequency_count(const Excitations *excitations, const Monitor *monitor) {
     if (monitor->count > 0) {
         return (size_t)monitor->count;
     }
-    return monitor->kind == MONITOR_FIELD ? 1 : DEFAULT_COUNT;
+    return monitor->kind == MONITOR_FIELD   ? 1
+           : monitor->kind == MONITOR_MODES ? DEFAULT_MODES_COUNT
+                                            : DEFAULT_COUNT;
 }
 
 double frequency_at(const Excitations *excitations, const Monitor *monitor, size_t k) {
@@ -75,4 +78,13 @@ double frequency_at(const Excitations *excitations, const Monitor *monitor, size
         return monitor->band.high > 0 ? (band.low + band.high) / 2 : excitations->main_frequency;
     }
     return band.low + (band.high - band.low) * (double)k / (double)(count - 1);
+}
+
+Band frequency_range(const Excitations *excitations, const Monitor *monitor) {
+    Band band = {.low = INFINITY};
+    for (size_t k = 0; k < frequency_count(excitations, monitor); k++) {
+        band.low = fmin(band.low, frequency_at(excitations, monitor, k));
+        band.high = fmax(band.high, frequency_at(excitations, monitor, k));
+    }
+    return band;
 }

@@ -153,12 +153,14 @@ static void warn_of_unlike_waveforms(const Scenario *scenario, Report *report) {
     }
 }
 
+// The ports of an S-matrix share theirs, so that a dark port's sums count as done with the others'.
 static void list_frequencies(const Scenario *scenario, const Excitations *excitations, Pool *pool,
                              MonitorInfo *items, Monitors *monitors) {
     for (size_t m = 0; m < scenario->monitor_count; m++) {
-        items[m].first_frequency = monitors->frequency_count;
-        items[m].frequencies.count = frequency_count(excitations, &scenario->monitors[m]);
-        monitors->frequency_count += items[m].frequencies.count;
+        const bool shares = m > 0 && m < scenario->port_count;
+        items[m].first_frequency = shares ? 0 : monitors->frequency_count;
+        items[m].frequencies.count = summed_frequency_count(excitations, &scenario->monitors[m]);
+        monitors->frequency_count += shares ? 0 : items[m].frequencies.count;
     }
     double *all = pool_allocate(pool, monitors->frequency_count, sizeof *all);
     for (size_t m = 0; all && m < scenario->monitor_count; m++) {

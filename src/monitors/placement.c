@@ -123,6 +123,7 @@ Status monitor_place(const MonitorBuilder *builder, Report *report) {
         TRY(transmission_place(builder, report));
         return diffraction_check(builder, report);
     case MONITOR_BANDS:
+    case MONITOR_NETWORK:
         return STATUS_OK;
     case MONITOR_SCATTERING:
         return scattering_place(builder, report);
@@ -130,6 +131,8 @@ Status monitor_place(const MonitorBuilder *builder, Report *report) {
         return farfield_place(builder, report);
     case MONITOR_PORT:
         return port_place(builder, report);
+    case MONITOR_MODES:
+        return modes_place(builder, report);
     case MONITOR_RESONANCE:
         return place_resonance(builder, report);
     }
@@ -140,7 +143,7 @@ double monitor_site_estimate(const Grid *grid, const Monitor *monitor) {
     double low[AXES_3D];
     double high[AXES_3D];
     monitor_box(grid, monitor, low, high);
-    const bool open = monitor->kind == MONITOR_FLUX && section_has(&monitor->section, "from");
+    const bool open = monitor->kind != MONITOR_FIELD && section_has(&monitor->section, "from");
     const double margin = 4; // cells
     double content = 1;
     double mapped = 1;
@@ -164,8 +167,10 @@ double monitor_site_estimate(const Grid *grid, const Monitor *monitor) {
     case MONITOR_FIELD:
     case MONITOR_RESONANCE:
         return grid_slots(grid) * mapped;
-    case MONITOR_FARFIELD:
     case MONITOR_PORT:
+    case MONITOR_MODES:
+        return per_surface * content / margin;
+    case MONITOR_FARFIELD:
         return per_surface * surface;
     default:
         return (open ? 1 : 2) * per_surface * surface;

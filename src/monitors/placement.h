@@ -32,6 +32,7 @@ typedef struct {
     ProbeWeights probe[SLOTS_3D];       // of a probe or a resonance monitor
     FarStack stack;                     // of a far-field monitor
     DftWindow window;                   // of the sums for a resonance monitor's profiles
+    const GuidedModes *modes;           // of a port or a modes monitor
 } MonitorInfo;
 
 typedef struct {

@@ -1,13 +1,14 @@
-// Where a mode port measures: one flux face across a guide.
+// Where a port measures, which is one flux surface across a guide, and the modes of a modes
+// monitor.
 #pragma once
 
-#include "modes/guide.h"
 #include "monitors/placement.h"
 
-// The first mode source, to which all ports refer, or NULL.
+// The first mode source, or else the first beam, to which all ports refer. NULL if there is
+// neither.
 const Source *port_reference(const Scenario *scenario);
 
-Status port_guide(const Media *media, const Monitor *port, Guide *guide, Report *report);
-
-// Gives the port its face, and checks that the mode is guided at all its frequencies.
+// Gives the port its mode, which must be guided at all its frequencies, and a face for each E
+// across the guide: in 3-D that along u, and then that along v.
 Status port_place(const MonitorBuilder *builder, Report *report);
+Status modes_place(const MonitorBuilder *builder, Report *report);

@@ -16,6 +16,7 @@ typedef struct {
     LIST(Pole) poles;
     LIST(SiteSummary) sites;
     LIST(Flux) fluxes;
+    LIST(TermSummary) terms;
 } MediaLists;
 
 static Real find_coefficient(const void *context, Coefficient kind, Site site) {
@@ -54,6 +55,7 @@ static bool append_sites(const MediaSummary *summary, const Box *owned, MediaLis
         SiteSummary site = summary->sites[k];
         site.site = site_from(site.site, owned->from);
         site.first_flux += (uint32_t)lists->fluxes.count;
+        site.first_term += (uint32_t)lists->terms.count;
         site.diagonal.medium = medium_after(lists, site.diagonal.medium);
         added = LIST_PUSH(&lists->sites, site);
     }
@@ -61,6 +63,11 @@ static bool append_sites(const MediaSummary *summary, const Box *owned, MediaLis
         Flux flux = summary->fluxes[k];
         flux.medium = medium_after(lists, flux.medium);
         added = LIST_PUSH(&lists->fluxes, flux);
+    }
+    for (size_t k = 0; k < summary->term_count && added; k++) {
+        TermSummary term = summary->terms[k];
+        term.site = site_from(term.site, owned->from);
+        added = LIST_PUSH(&lists->terms, term);
     }
     return added;
 }
@@ -137,13 +144,36 @@ static void publish_sites(MediaLists *lists, Media *media, Pool *pool) {
     sort_in_parallel(lists->sites.items, count, sizeof(SiteSummary), compare_sites);
     for (size_t n = 0; n < count && !pool->failed; n++) {
         const SiteSummary *site = &lists->sites.items[n];
-        sites[n] = (CoupledSite){site->site, (uint32_t)coupling->state_count, site->first_flux,
-                                 .flux_count = site->flux_count};
+        sites[n] = (CoupledSite){site->site,          (uint32_t)coupling->state_count,
+                                 site->first_flux,    site->flux_count,
+                                 site->first_term,    site->field_terms,
+                                 site->exchange_terms};
         diagonals[n] = site->diagonal;
         coupling->state_count += site->state_count;
     }
     media->diagonals = diagonals;
     LIST_FREE(&lists->sites);
+}
+
+static void publish_terms(MediaLists *lists, Problem *problem, Pool *pool) {
+    Coupling *coupling = &problem->coupling;
+    CouplingTerm *terms = pool_allocate(pool, lists->terms.count, sizeof *terms);
+    coupling->terms = terms;
+    coupling->term_count = pool->failed ? 0 : lists->terms.count;
+#pragma omp parallel for if (coupling->term_count > 0)
+    for (size_t n = 0; n < coupling->term_count; n++) {
+        const TermSummary *term = &lists->terms.items[n];
+        int64_t cell[AXES_3D];
+        for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+            cell[axis] = lattice_wrap(&problem->lattice, axis, site_index(term->site, axis));
+        }
+        const Site site = site_at(term->site.slot, cell);
+        const CoupledSite *found =
+            bsearch(&site, coupling->sites, coupling->site_count, sizeof *found, compare_sites);
+        terms[n] = found ? (CouplingTerm){term->weight, found->first_state + term->element}
+                         : (CouplingTerm){0};
+    }
+    LIST_FREE(&lists->terms);
 }
 
 static void join_summaries(const Bundle *replies, const Split *split, Media *media,
@@ -166,6 +196,19 @@ static void join_summaries(const Bundle *replies, const Split *split, Media *med
     media->index = (CoefficientIndex){find_coefficient, pool_copy(pool, &index, 1, sizeof index)};
     publish_poles(&lists, split, media, pool);
     publish_sites(&lists, media, pool);
+    publish_terms(&lists, &media->coefficients, pool);
+}
+
+static bool solves_vector_modes(const Scenario *scenario) {
+    bool any = false;
+    for (size_t s = 0; s < scenario->source_count; s++) {
+        any |= scenario->sources[s].kind == SOURCE_MODE;
+    }
+    for (size_t m = 0; m < scenario->monitor_count; m++) {
+        any |= scenario->monitors[m].kind == MONITOR_PORT ||
+               scenario->monitors[m].kind == MONITOR_MODES;
+    }
+    return any && domain_axes(&scenario->domain) == AXES_3D;
 }
 
 static Bundle *write_orders(const Split *split, const Media *media, double absorber_index,
@@ -181,7 +224,8 @@ static Bundle *write_orders(const Split *split, const Media *media, double absor
                         media->band,
                         media->frequency,
                         absorber_index,
-                        .halo = split->halo};
+                        .halo = split->halo,
+                        .wants_terms = solves_vector_modes(given)};
     Bundle *orders = pool_allocate(pool, (size_t)split->count, sizeof *orders);
     for (int rank = 0; orders && rank < split->count; rank++) {
         order.owned = split->owned[rank];

@@ -1,5 +1,6 @@
 #include "parts/window_painting.h"
 
+#include "core/coupled_sites.h"
 #include "grid/site.h"
 #include "media/storage.h"
 #include "parts/crop.h"
@@ -46,6 +47,7 @@ void media_summary_arrays(BundleWalk *walk, const void *root) {
     BUNDLE_ARRAY(walk, poles->poles, poles->pole_count);
     BUNDLE_ARRAY(walk, summary->sites, summary->site_count);
     BUNDLE_ARRAY(walk, summary->fluxes, summary->flux_count);
+    BUNDLE_ARRAY(walk, summary->terms, summary->term_count);
     BUNDLE_ARRAY(walk, summary->findings, summary->shape_count);
 }
 
@@ -62,17 +64,42 @@ static void forget_sections(Scenario *scenario) {
     }
 }
 
-static void summarise_sites(const Crop *owned, const DiagonalSite *diagonals, Pool *pool,
-                            MediaSummary *summary) {
+typedef LIST(TermSummary) TermSummaries;
+
+static bool summarise_terms(const Problem *window, const CoupledSite *given, SiteSummary *site,
+                            TermSummaries *terms) {
+    site->first_term = (uint32_t)terms->count;
+    site->field_terms = given->field_terms;
+    site->exchange_terms = given->exchange_terms;
+    bool added = true;
+    for (uint32_t k = 0; k < given->field_terms + given->exchange_terms && added; k++) {
+        const CouplingTerm term = window->coupling.terms[given->first_term + k];
+        const CoupledSite *other = coupled_site_of_state(&window->coupling, term.state);
+        Site place = site->site;
+        for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+            place = site_moved(
+                place, axis, cells_to_neighbour(&window->lattice, axis, given->site, other->site));
+        }
+        place.slot = other->site.slot;
+        added =
+            LIST_PUSH(terms, (TermSummary){place, term.state - other->first_state, term.weight});
+    }
+    return added;
+}
+
+static void summarise_sites(const Crop *owned, const DiagonalSite *diagonals, bool with_terms,
+                            Pool *pool, MediaSummary *summary) {
     const Coupling *coupling = &owned->source->coupling;
     const CroppedSite *cropped = crop_coupled_sites(owned, &summary->site_count, pool);
     SiteSummary *sites = pool_allocate(pool, summary->site_count, sizeof *sites);
     LIST(Flux) fluxes = {0};
+    TermSummaries terms = {0};
     for (size_t n = 0; sites && n < summary->site_count; n++) {
         const CoupledSite *given = &coupling->sites[cropped[n].source];
-        sites[n] =
-            (SiteSummary){cropped[n].site, coupled_state_count(coupling, cropped[n].source),
-                          (uint32_t)fluxes.count, given->flux_count, diagonals[cropped[n].source]};
+        sites[n] = (SiteSummary){cropped[n].site, coupled_state_count(coupling, cropped[n].source),
+                                 (uint32_t)fluxes.count, given->flux_count,
+                                 .diagonal = diagonals[cropped[n].source]};
+        pool->failed |= with_terms && !summarise_terms(owned->source, given, &sites[n], &terms);
         for (uint32_t k = 0; k < given->flux_count; k++) {
             pool->failed |= !LIST_PUSH(&fluxes, coupling->fluxes[given->first_flux + k]);
         }
@@ -80,10 +107,12 @@ static void summarise_sites(const Crop *owned, const DiagonalSite *diagonals, Po
     summary->sites = sites;
     summary->fluxes = pool_adopt(pool, fluxes.items);
     summary->flux_count = fluxes.count;
+    summary->terms = pool_adopt(pool, terms.items);
+    summary->term_count = terms.count;
 }
 
 static Bundle summarise(const Media *media, const Problem *window, const ShapeFindings *findings,
-                        Pool *reply_pool) {
+                        bool with_terms, Pool *reply_pool) {
     Pool pool = {0};
     const Crop owned = {window, .cells = box_moved(media->part.owned, -1, media->part.stored.from)};
     MediaSummary summary = {.findings = findings, .shape_count = media->scenario->shape_count};
@@ -93,7 +122,7 @@ static Bundle summarise(const Media *media, const Problem *window, const ShapeFi
             coefficient_rows_encode(&window->lattice, array, &owned.cells, &pool);
     }
     crop_poles(&owned, &pool, &summary.poles);
-    summarise_sites(&owned, media->diagonals, &pool, &summary);
+    summarise_sites(&owned, media->diagonals, with_terms, &pool, &summary);
     const Bundle reply =
         pool.failed ? (Bundle){0}
                     : bundle_pack(&summary, sizeof summary, media_summary_arrays, reply_pool);
@@ -134,7 +163,7 @@ Bundle paint_window(Team *team, void *input, PaintedWindow *window, Pool *reply_
     if (findings && media_place_shapes(&media, pool, &geometry, &ignored) == STATUS_OK &&
         media_paint(&media, order->absorber_index, team, findings, pool)) {
         take_problem(&media, &stepped, window);
-        reply = summarise(&media, &window->problem, findings, reply_pool);
+        reply = summarise(&media, &window->problem, findings, order->wants_terms, reply_pool);
     }
     report_free(&ignored);
     geometry_free(&geometry);

@@ -13,6 +13,7 @@ typedef struct {
     double frequency, absorber_index;
     Box owned; // in the stepped lattice
     int halo;
+    bool wants_terms; // of the coupled sites, for the vector mode solver
 } PaintOrder;
 
 // Of a coupled site, what the leader needs.
@@ -20,7 +21,15 @@ typedef struct {
     Site site;
     uint32_t state_count, first_flux, flux_count;
     DiagonalSite diagonal;
+    uint32_t first_term, field_terms, exchange_terms;
 } SiteSummary;
+
+// A CouplingTerm whose site may be another part's.
+typedef struct {
+    Site site;
+    uint32_t element; // of that site's state
+    Real weight;
+} TermSummary;
 
 // Of the cells that the part owns, counted from the first of them.
 typedef struct {
@@ -28,8 +37,9 @@ typedef struct {
     Problem poles; // only the runs and their tables
     const SiteSummary *sites;
     const Flux *fluxes;
+    const TermSummary *terms;
     const ShapeFindings *findings;
-    size_t site_count, flux_count, shape_count;
+    size_t site_count, flux_count, term_count, shape_count;
 } MediaSummary;
 
 BundleArrays paint_order_arrays, media_summary_arrays;

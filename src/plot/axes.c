@@ -90,3 +90,7 @@ void axes_draw_y_title(const Axes *axes) {
     canvas_text(figure->canvas, 0, 0, figure_text(figure, ALIGN_CENTER), axes->y.title);
     cairo_restore(figure->canvas);
 }
+
+Spot axes_place(const void *axes, double x, double y) {
+    return axes_spot(axes, x, y);
+}

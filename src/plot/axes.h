@@ -19,6 +19,8 @@ typedef struct {
 Rect axes_area(const Figure *figure, bool has_x_labels);
 // Places far outside the area are pulled in, to keep them within cairo's range.
 Spot axes_spot(const Axes *axes, double x, double y);
+// The same, as the `place` of a Track.
+Spot axes_place(const void *axes, double x, double y);
 // The middle of the line above the area.
 double axes_heading_y(const Axes *axes);
 

@@ -92,10 +92,6 @@ static void shade_unreliable(const Axes *axes, const Chart *chart) {
     }
 }
 
-static Spot place(const void *axes, double x, double y) {
-    return axes_spot(axes, x, y);
-}
-
 static void draw_stems(const Axes *axes, const Chart *chart, const Curve *curve, Color color) {
     cairo_t *canvas = axes->figure->canvas;
     for (size_t k = 0; k < chart->count; k++) {
@@ -122,7 +118,7 @@ static void draw_curve(const Axes *axes, const Chart *chart, size_t index) {
     const Curve *curve = &chart->curves[index];
     const Color color = color_of(axes->figure, chart, index);
     const Track track = {.figure = axes->figure,
-                         .place = place,
+                         .place = axes_place,
                          .axes = axes,
                          .x = chart->x,
                          .count = chart->count,

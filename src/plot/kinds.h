@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/result.h"
-#include "plot/curve.h"
+#include "plot/chart.h"
 
 // Every spectral result starts with these columns.
 enum { PLACE_FREQUENCY, PLACE_WAVELENGTH, PLACE_FIRST_VALUE };
@@ -32,9 +32,16 @@ static inline size_t spread_evenly(size_t index, size_t shown, size_t count) {
 }
 
 // series.c
+// One chart above another, which a small figure leaves out.
+void draw_stacked(const Figure *figure, Chart *major, const Chart *minor);
 void plot_probe(const Figure *figure, const Result *result);
 bool plot_spectrum(const Figure *figure, const Result *result);
 bool plot_resonances(const Figure *figure, const Result *result);
+// s_matrix.c
+bool plot_network(const Figure *figure, const Result *result, const Scenario *scenario);
+// guided_modes.c
+bool plot_guided_modes(const Figure *figure, const Result *result, const Scenario *scenario,
+                       const Grid *grid);
 // orders.c
 bool plot_orders(const Figure *figure, const Result *result);
 // band_diagram.c
@@ -47,6 +54,10 @@ bool plot_maps(const Figure *figure, const Result *result, const Scenario *scena
 // A resonance monitor's strongest modes: their real parts, or in 3-D the magnitude of E.
 bool plot_mode_profiles(const Figure *figure, const Result *result, const Scenario *scenario,
                         const Grid *grid);
+
+// Some rows of a modes monitor: in 3-D the magnitude of E, and in 2-D the real part along z.
+bool plot_guide_profiles(const Figure *figure, const Result *result, const Scenario *scenario,
+                         const Grid *grid, size_t first_row, size_t count);
 
 // One panel of a field monitor's middle frequency, for pictures that share their colours: the real
 // part, or the magnitude if the scenario views an intensity or an energy.

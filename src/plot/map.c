@@ -173,10 +173,28 @@ static bool is_reliable(const Maps *maps, Panel panel) {
                : result_column(maps->result, "reliable")->values[panel.row] != 0;
 }
 
+// "Mode 0 at 1.55 µm: 2.445", and in 3-D ", 98% TE"
+static const char *describe_mode(const Maps *maps, Panel panel, char text[256]) {
+    const Result *result = maps->result;
+    const Column *spectral = spectral_column(result);
+    char share[32];
+    snprintf(share, sizeof share, ", %.0f%% TE",
+             100 * result_column(result, "te_fraction")->values[panel.row]);
+    snprintf(text, 256, "Mode %.0f at %s: %.4f%s%s",
+             result_column(result, "mode")->values[panel.row],
+             value_text(spectral->values[panel.row], spectral->unit, 4).text,
+             result_column(result, "n_eff")->values[panel.row], grid_is_3d(maps->grid) ? share : "",
+             is_reliable(maps, panel) ? "" : ", not reliable");
+    return text;
+}
+
 // "|Ez| (V/m) at 1.55 µm", and in 3-D ", z = 0 m"
 static const char *describe(const Maps *maps, Panel panel, const char *what, char text[256]) {
     const Column *spectral = spectral_column(maps->result);
     const bool is_3d = grid_is_3d(maps->grid);
+    if (maps->result->kind == RESULT_MODES) {
+        return describe_mode(maps, panel, text);
+    }
     snprintf(text, 256, "%s at %s%s%s%s", what,
              value_text(spectral->values[panel.row], spectral->unit, 4).text, is_3d ? ", " : "",
              is_3d ? slice_text(maps->slice).text : "",
@@ -334,7 +352,7 @@ static void open_maps(Maps *maps, FieldMap *flat) {
     maps->slice = (Slice){AXIS_Z, 0};
     if (grid_is_3d(maps->grid)) {
         slice_3d_maps(maps, flat);
-        maps->electric = maps->result->kind == RESULT_RESONANCE ? maps->result->maps : NULL;
+        maps->electric = maps->result->kind != RESULT_FIELD ? maps->result->maps : NULL;
     }
     maps->plane = map_middle_plane(&maps->result->maps[0], maps->slice.normal);
     for (Axis axis = AXIS_X; axis < AXES_2D; axis++) {
@@ -371,6 +389,17 @@ bool plot_mode_profiles(const Figure *figure, const Result *result, const Scenar
             // A volume's modes need not share their strongest component.
             panels[count++] = (Panel){row, !grid_is_3d(grid)};
         }
+    }
+    return draw_maps((Maps){.result = result, .scenario = scenario, .grid = grid}, figure, panels,
+                     count);
+}
+
+bool plot_guide_profiles(const Figure *figure, const Result *result, const Scenario *scenario,
+                         const Grid *grid, size_t first_row, size_t count) {
+    Panel panels[MOST_PANELS] = {0};
+    count = count < MOST_PANELS ? count : MOST_PANELS;
+    for (size_t k = 0; k < count; k++) {
+        panels[k] = (Panel){first_row + k, !grid_is_3d(grid)};
     }
     return draw_maps((Maps){.result = result, .scenario = scenario, .grid = grid}, figure, panels,
                      count);

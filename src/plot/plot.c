@@ -18,6 +18,8 @@ static const char *const SUBJECTS[] = {
     [RESULT_DIFFRACTION] = "Diffraction orders",
     [RESULT_BANDS] = "Band diagram",
     [RESULT_EMISSION] = "Emission",
+    [RESULT_MODES] = "Guided modes",
+    [RESULT_NETWORK] = "S-parameters",
 };
 
 static bool draw_resonances(const Figure *figure, const Result *result, const Scenario *scenario,
@@ -55,6 +57,10 @@ static bool draw_kind(const Figure *figure, const Result *result, const Scenario
         return plot_maps(figure, result, scenario, grid);
     case RESULT_RESONANCE:
         return draw_resonances(figure, result, scenario, grid);
+    case RESULT_MODES:
+        return plot_guided_modes(figure, result, scenario, grid);
+    case RESULT_NETWORK:
+        return plot_network(figure, result, scenario);
     case RESULT_DIFFRACTION:
         return plot_orders(figure, result);
     case RESULT_BANDS:

@@ -6,6 +6,7 @@
 #include "core/constants.h"
 #include "plot/chart.h"
 #include "plot/kinds.h"
+#include "plot/sorting.h"
 
 enum { MOST_NAMED_RESONANCES = 12 };
 
@@ -27,7 +28,7 @@ static Chart chart_of(const Result *result, const Column *x, const Column *first
     return chart;
 }
 
-static void draw_stacked(const Figure *figure, Chart *major, const Chart *minor) {
+void draw_stacked(const Figure *figure, Chart *major, const Chart *minor) {
     if (figure_is_small(figure)) {
         chart_draw(figure, major);
         return;
@@ -55,51 +56,6 @@ void plot_probe(const Figure *figure, const Result *result) {
     }
     upper.y_axis.covers = lower.y_axis.covers = &ZERO;
     draw_stacked(figure, &upper, &lower);
-}
-
-typedef struct {
-    double key;
-    size_t row;
-} Rank;
-
-static int compare_ranks(const void *a, const void *b) {
-    const double first = ((const Rank *)a)->key, second = ((const Rank *)b)->key;
-    return (first > second) - (first < second);
-}
-
-// The rows by rising value, or NULL.
-static Rank *rank_rows(const double *values, size_t count, Pool *pool) {
-    Rank *ranks = pool_allocate(pool, count + 1, sizeof *ranks);
-    if (ranks != NULL) {
-        for (size_t row = 0; row < count; row++) {
-            ranks[row] = (Rank){values[row], row};
-        }
-        qsort(ranks, count, sizeof *ranks, compare_ranks);
-    }
-    return ranks;
-}
-
-static double *reordered(const double *values, const Rank *ranks, size_t count, Pool *pool) {
-    double *copy = values ? pool_allocate(pool, count + 1, sizeof *copy) : NULL;
-    for (size_t k = 0; copy != NULL && k < count; k++) {
-        copy[k] = values[ranks[k].row];
-    }
-    return copy;
-}
-
-// Listed frequencies come in any order.
-static bool sort_by_frequency(const Result *result, Result *sorted, Pool *pool) {
-    const size_t count = result->row_count;
-    const Rank *ranks = rank_rows(result->columns[PLACE_FREQUENCY].values, count, pool);
-    *sorted = *result;
-    sorted->columns = pool_copy(pool, result->columns, result->column_count, sizeof(Column));
-    for (size_t k = 0; !pool->failed && k < result->column_count; k++) {
-        Column *column = &sorted->columns[k];
-        column->values = reordered(column->values, ranks, count, pool);
-        column->extrapolated = reordered(column->extrapolated, ranks, count, pool);
-        column->error = reordered(column->error, ranks, count, pool);
-    }
-    return !pool->failed;
 }
 
 // Of a probe's magnitudes that share the first one's unit. Each is followed by its phase.

@@ -252,13 +252,15 @@ static void draw_source(const Drawing *drawing, const Source *source, const char
         draw_plane_wave(drawing, source, marker);
         break;
     case SOURCE_BANDS:
+    case SOURCE_SILENT:
         break;
     }
 }
 
 void draw_sources(const Drawing *drawing, bool named) {
     const Scenario *scenario = drawing->scenario;
-    for (size_t k = 0; k < scenario->source_count; k++) {
+    // Ports are drawn as monitors.
+    for (size_t k = 0; k < scenario->source_count && scenario->port_count == 0; k++) {
         const Source *source = &scenario->sources[k];
         const bool has_name = named && scenario->source_count <= MOST_NAMES;
         draw_source(drawing, source, has_name ? source->section.name : NULL);
@@ -288,7 +290,8 @@ void draw_monitors(const Drawing *drawing) {
             draw_probe(drawing, monitor->position, color, name);
         } else if (monitor->size[AXIS_X] + monitor->size[AXIS_Y] + monitor->size[AXIS_Z] > 0) {
             draw_region(drawing, monitor->center, monitor->size, (Marker){color, name, 1});
-        } else if (monitor->kind == MONITOR_FLUX || monitor->kind == MONITOR_PORT) {
+        } else if (monitor->kind == MONITOR_FLUX || monitor->kind == MONITOR_PORT ||
+                   monitor->kind == MONITOR_MODES) {
             draw_port_plane(drawing, monitor->from, monitor->to, monitor->direction,
                             (Marker){color, name, 1});
         }

@@ -38,7 +38,7 @@ static const Measure POSITIVE = {DIMENSION_OTHER, 1e-30, 1e30, false};
 #define BOUNDARIES CHOICE("pml", "absorber", "pec", "pmc", "periodic")
 #define MIRRORS CHOICE("none", "pec", "pmc")
 #define COMPONENTS "ex", "ey", "ez", "hx", "hy", "hz"
-#define DIRECTIONS CHOICE("+x", "-x", "+y", "-y")
+#define POLARIZATIONS CHOICE("te", "tm")
 #define ALL_DIRECTIONS CHOICE("+x", "-x", "+y", "-y", "+z", "-z")
 // A key counts for everything in fingerprint.h, unless its row has one of these.
 #define NOT_MEDIA .effect = AFFECTS_FIELDS
@@ -48,4 +48,5 @@ static const Measure POSITIVE = {DIMENSION_OTHER, 1e-30, 1e30, false};
 #define KEYS(table) table, COUNT_OF(table)
 
 // The sections whose rows have files of their own.
-extern const SectionRules MATERIAL_RULES, SHAPE_RULES, SOURCE_RULES, MONITOR_RULES;
+extern const SectionRules MATERIAL_RULES, SHAPE_RULES, SOURCE_RULES, MONITOR_RULES, PORT_RULES,
+    PORTS_RULES;

@@ -139,6 +139,8 @@ static const SectionRules *const SECTIONS[SECTION_KIND_COUNT] = {
      .help = "A region in which a graded grid has small cells."},
     &SOURCE_RULES,
     &MONITOR_RULES,
+    &PORT_RULES,
+    &PORTS_RULES,
     &(const SectionRules){"view", 1, KEYS(VIEW_KEYS), NOT_PHYSICS,
      .help = "What the window, the frames and the film show."},
     &(const SectionRules){"output", 1, KEYS(OUTPUT_KEYS), NOT_PHYSICS,

@@ -10,6 +10,9 @@ enum {
     LIMIT_REFINES = 10000,
     LIMIT_SOURCES = 10000,
     LIMIT_MONITORS = 1000,
+    LIMIT_PORTS = 64,
+    LIMIT_MODES = 50,          // that the vector solver finds on one plane
+    LIMIT_MODE_CELLS = 500000, // of that plane
     LIMIT_NAME_BYTES = 100,
     LIMIT_OPERANDS = 100, // numbers and names in one expression
     LIMIT_VERTICES = 1000000,

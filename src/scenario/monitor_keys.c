@@ -1,14 +1,14 @@
 // The rows of the key table for [monitor] sections.
 #include "scenario/key_rows.h"
 
-#define SPECTRAL "probe field flux transmission scattering farfield port diffraction emission"
+#define SPECTRAL "probe field flux transmission scattering farfield port diffraction emission modes"
 
 // clang-format off
 static const Key MONITOR_KEYS[] = {
     {"type", CHOICE("probe", "field", "flux", "transmission", "scattering", "farfield", "port",
-                    "resonance", "diffraction", "bands", "emission"),
+                    "resonance", "diffraction", "bands", "emission", "modes"),
      .required = true, NOT_MEDIA,
-     .help = "What it measures; ports are 2-D only"},
+     .help = "What it measures"},
     {"frequencies", SPECTRAL, ONE(FREQUENCY), .most = LIMIT_FREQUENCIES, .instead_of = "band count",
      NOT_MEDIA,
      .help = "The frequencies to measure at"},
@@ -17,7 +17,7 @@ static const Key MONITOR_KEYS[] = {
     {"band", PAIR(FREQUENCY), NOT_MEDIA,
      .help = "The band to measure over: by default the sources'; `bands` needs it"},
     {"count", SPECTRAL, WHOLE(1, LIMIT_FREQUENCIES), NOT_MEDIA,
-     .help = "How many evenly spaced frequencies: by default 101, or 1 for a field"},
+     .help = "How many evenly spaced frequencies: by default 101, 11 for modes, or 1 for a field"},
     {"path", "bands", .kind = VALUE_TEXT, .required = true,
      .help = "Corners of the Brillouin zone, among `G`, `X`, `Y`, `Z`, `M`, `R` and `K`"},
     {"count", "bands", WHOLE(1, 200), .fallback = "8", NOT_MEDIA,
@@ -40,16 +40,20 @@ static const Key MONITOR_KEYS[] = {
     {"sampling", "flux transmission scattering farfield", CHOICE("auto", "full"),
      .fallback = "auto", NOT_MEDIA,
      .help = "`auto` skips sites of a large surface where its fields are smooth; `full` takes all"},
-    {"from", "flux port", VECTOR(COORDINATE), .required = true, NOT_MEDIA,
+    {"from", "flux port modes", VECTOR(COORDINATE), .required = true, NOT_MEDIA,
      .help = "One end of a line along x or y; in 3-D a corner of a rectangle across an axis"},
-    {"to", "flux port", VECTOR(COORDINATE), .required = true, NOT_MEDIA,
+    {"to", "flux port modes", VECTOR(COORDINATE), .required = true, NOT_MEDIA,
      .help = "The other end, or the opposite corner"},
     {"direction", "flux", ALL_DIRECTIONS, NOT_MEDIA,
      .help = "The way in which power counts as positive: by default `+x`, `+y` or `+z`"},
-    {"direction", "port", DIRECTIONS, .required = true, NOT_MEDIA,
+    {"direction", "port", ALL_DIRECTIONS, .required = true, NOT_MEDIA,
      .help = "The way in which waves leave the device"},
     {"mode", "port", WHOLE(0, 1000), .fallback = "0", NOT_MEDIA,
      .help = "0 is the fundamental mode"},
+    {"modes", "modes", WHOLE(1, LIMIT_MODES), .fallback = "1", NOT_MEDIA,
+     .help = "How many modes to find"},
+    {"polarization", "port modes", POLARIZATIONS, NOT_MEDIA,
+     .help = "Counts only the modes of this polarisation"},
     {"angles", "farfield", WHOLE(1, 36000), .fallback = "360", NOT_MEDIA,
      .help = "How many evenly spaced directions, from 0°"},
     {"cut", "farfield", CHOICE("yz", "xz", "xy"), .fallback = "xy", NOT_MEDIA,

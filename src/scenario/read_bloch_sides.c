@@ -68,7 +68,12 @@ static void check_source(Reader *reader, Source *source) {
 
 static void check_monitor(Reader *reader, const Monitor *monitor, bool is_slanted) {
     const Origin origin = section_origin(&monitor->section, "type");
-    if (monitor->kind == MONITOR_RESONANCE && is_slanted) {
+    if ((monitor->kind == MONITOR_MODES || monitor->kind == MONITOR_PORT) &&
+        domain_has_bloch(&reader->scenario->domain)) {
+        mistake(&reader->mistakes, origin,
+                "the modes of '%s' cannot be solved between Bloch sides; remove 'bloch'",
+                monitor->section.name);
+    } else if (monitor->kind == MONITOR_RESONANCE && is_slanted) {
         mistake(&reader->mistakes, origin,
                 "monitor '%s' needs one wave vector, but a slanted plane wave has another at each "
                 "frequency; use 'bloch' in [domain] and a point source",

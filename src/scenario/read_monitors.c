@@ -2,12 +2,12 @@
 #include <math.h>
 #include <string.h>
 
-#include "scenario/reader.h"
+#include "scenario/read_ports.h"
 
 #define RESERVED_NAMES "geometry results summary checkpoint frames"
 
 // A monitor's files bear its name, and must not replace any others.
-static void check_file_names(const Reader *reader, Form *form) {
+void check_file_names(const Reader *reader, Form *form) {
     const char *name = form->block->name, *suffix = strrchr(name, '_');
     if (name_is_listed(name, RESERVED_NAMES)) {
         form_refuse(form, "", "has the name of one of the run's own files; choose another");
@@ -78,31 +78,38 @@ static void read_emission(const Scenario *scenario, Form *form, Monitor *monitor
     }
 }
 
-void read_monitor(Reader *reader, Form *form) {
+void read_frequencies(Reader *reader, Form *form, Monitor *monitor) {
     Scenario *scenario = reader->scenario;
     const Value *listed =
         form_value(form, form_has(form, "frequency") ? "frequency" : "frequencies");
+    monitor->frequencies = (Numbers){
+        pool_copy(&scenario->pool, listed->numbers, listed->count, sizeof(double)), listed->count};
+    monitor->band = form_band(form, "band");
+    monitor->in_wavelengths = is_in_wavelengths(scenario, listed, form_value(form, "band"));
+    monitor->count = form_whole(form, "count");
+    if (monitor->band.low > 0 && monitor->band.low == monitor->band.high) {
+        form_refuse(form, "band", "its ends must differ");
+    }
+    form_means(form, "band", HASH_OF(monitor->band.low, monitor->band.high));
+    form_means(form, "frequencies frequency", hash_numbers(0, monitor->frequencies));
+}
+
+void read_monitor(Reader *reader, Form *form) {
+    Scenario *scenario = reader->scenario;
     Monitor *monitor = &scenario->monitors[scenario->monitor_count++];
-    *monitor = (Monitor){
-        .section = form_section(form, &scenario->pool),
-        .kind = (MonitorKind)form_word(form, "type"),
-        .frequencies = {pool_copy(&scenario->pool, listed->numbers, listed->count, sizeof(double)),
-                        listed->count},
-        .band = form_band(form, "band"),
-        .in_wavelengths = is_in_wavelengths(scenario, listed, form_value(form, "band")),
-        .count = form_whole(form, "count"),
-        .spacing = form_number(form, "spacing"),
-        .fully_sampled = form_word(form, "sampling") != 0,
-        .mode = form_whole(form, "mode"),
-        .angles = form_whole(form, "angles"),
-        .cut_normal = (Axis)form_word(form, "cut"),
-        .component = reader_component(reader, form, "component")};
+    *monitor = (Monitor){.section = form_section(form, &scenario->pool),
+                         .kind = (MonitorKind)form_word(form, "type"),
+                         .spacing = form_number(form, "spacing"),
+                         .fully_sampled = form_word(form, "sampling") != 0,
+                         .mode = form_whole(form, "mode"),
+                         .mode_count = form_whole(form, "modes"),
+                         .family = read_mode_family(reader, form),
+                         .angles = form_whole(form, "angles"),
+                         .cut_normal = (Axis)form_word(form, "cut"),
+                         .component = reader_component(reader, form, "component")};
+    read_frequencies(reader, form, monitor);
     if (!form_has(form, "component") && scenario->source_count > 0) {
         monitor->component = scenario->sources[0].component;
-    }
-    if (monitor->kind == MONITOR_PORT && reader->axes == AXES_3D) {
-        reader_only_2d(reader, form, "type", "in 3-D, measure the power with a flux monitor");
-        return;
     }
     if (monitor->kind == MONITOR_RESONANCE) {
         read_profiles(form, monitor);
@@ -114,16 +121,12 @@ void read_monitor(Reader *reader, Form *form) {
     } else {
         read_region(reader, form, monitor);
     }
-    if (monitor->band.low > 0 && monitor->band.low == monitor->band.high) {
-        form_refuse(form, "band", "its ends must differ");
-    }
     if (monitor->kind == MONITOR_BANDS) {
         read_bands(reader, form, monitor);
     } else if (monitor->kind == MONITOR_EMISSION) {
         read_emission(scenario, form, monitor);
     }
-    form_means(form, "band", HASH_OF(monitor->band.low, monitor->band.high));
-    form_means(form, "frequencies frequency", hash_numbers(0, monitor->frequencies));
     form_means(form, "component", HASH_OF(monitor->component));
     check_file_names(reader, form);
+    check_name_against_ports(reader, form);
 }

@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "core/constants.h"
-#include "scenario/reader.h"
+#include "scenario/read_ports.h"
 
 // Half the band of a Gaussian pulse that is given by one frequency, as a share of it.
 static const double GAUSSIAN_HALF_BAND = 0.25;
@@ -90,8 +90,11 @@ static Dimension amplitude_dimension(const Reader *reader, const Source *source)
                                          DIMENSION_ELECTRIC_MOMENT};
     static const Dimension magnetic[] = {DIMENSION_ELECTRIC_FIELD, DIMENSION_VOLTAGE,
                                          DIMENSION_MAGNETIC_MOMENT};
+    if (source->kind == SOURCE_MODE) {
+        return reader->axes == AXES_3D ? DIMENSION_ROOT_POWER : DIMENSION_MODE_AMPLITUDE;
+    }
     if (source->kind != SOURCE_POINT && source->kind != SOURCE_LINE) {
-        return source->kind == SOURCE_MODE ? DIMENSION_MODE_AMPLITUDE : DIMENSION_ELECTRIC_FIELD;
+        return DIMENSION_ELECTRIC_FIELD;
     }
     const int row = (source->kind == SOURCE_POINT) + (reader->axes == AXES_3D);
     return component_is_electric(source->component) ? electric[row] : magnetic[row];
@@ -203,10 +206,6 @@ void read_source(Reader *reader, Form *form) {
         source->amplitude *= 2 * PI * source->waveform.frequency / sqrt(exp(1));
     }
     source->component = reader_component(reader, form, "component");
-    if (source->kind == SOURCE_MODE && reader->axes == AXES_3D) {
-        reader_only_2d(reader, form, "type", "in 3-D, use a point, line, plane or beam source");
-        return;
-    }
     reader_vector(reader, form, "position", source->position);
     if (source->kind == SOURCE_LINE) {
         read_line(reader, form, source);
@@ -216,6 +215,7 @@ void read_source(Reader *reader, Form *form) {
         read_beam(reader, form, source);
     } else if (source->kind == SOURCE_MODE) {
         source->direction = read_crossing(reader, form, source->from, source->to);
+        source->family = read_mode_family(reader, form);
     }
     form_means(form, "component", HASH_OF(source->component, source->follows_line));
     if (form->sound && reader->polarization_is_known) {

@@ -155,7 +155,8 @@ void read_sweep(Reader *reader, Form *form) {
         return;
     }
     const Dimension dimension = swept_dimension(reader, form, parameter->name);
-    if (dimension == DIMENSION_OTHER || dimension == DIMENSION_MODE_AMPLITUDE) {
+    if (dimension == DIMENSION_OTHER || dimension == DIMENSION_MODE_AMPLITUDE ||
+        dimension == DIMENSION_ROOT_POWER) {
         form_refuse(form, "parameter", "its unit cannot be swept; sweep a plain factor of it");
         return;
     }

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "scenario/overrides.h"
-#include "scenario/reader.h"
+#include "scenario/read_ports.h"
 #include "scenario/text.h"
 
 typedef void ReadForm(Reader *reader, Form *form);
@@ -41,8 +41,10 @@ static void read_sections(Reader *reader) {
     const size_t *counts = reader->document.counts;
     scenario->shapes = pool_allocate(&scenario->pool, counts[SECTION_SHAPE], sizeof(Shape));
     scenario->refines = pool_allocate(&scenario->pool, counts[SECTION_REFINE], sizeof(Refine));
-    scenario->sources = pool_allocate(&scenario->pool, counts[SECTION_SOURCE] + 1, sizeof(Source));
-    scenario->monitors = pool_allocate(&scenario->pool, counts[SECTION_MONITOR], sizeof(Monitor));
+    scenario->sources = pool_allocate(
+        &scenario->pool, counts[SECTION_SOURCE] + counts[SECTION_PORT] + 1, sizeof(Source));
+    scenario->monitors = pool_allocate(
+        &scenario->pool, counts[SECTION_MONITOR] + counts[SECTION_PORT] + 1, sizeof(Monitor));
     if (scenario->pool.failed) {
         return;
     }
@@ -53,7 +55,12 @@ static void read_sections(Reader *reader) {
     read_each(reader, SECTION_SHAPE, read_shape);
     read_each(reader, SECTION_REFINE, read_refine);
     read_each(reader, SECTION_SOURCE, read_source);
+    read_each(reader, SECTION_PORT, read_port);
+    if (counts[SECTION_PORT] + counts[SECTION_PORTS] > 0) {
+        read_one(reader, SECTION_PORTS, read_ports);
+    }
     read_each(reader, SECTION_MONITOR, read_monitor);
+    read_modes_alone(reader);
     read_bloch_sides(reader);
     read_one(reader, SECTION_VIEW, read_view);
     read_one(reader, SECTION_OUTPUT, read_output);

@@ -99,7 +99,10 @@ typedef struct {
     double time_unit, value_unit;
     double delay, phase;
     bool in_wavelengths; // as its band or frequency was typed
-    bool drives_bloch;   // its analytic signal must then hold no negative frequencies
+    // The pulse covers at least this share of its frequency, which makes it shorter. It still
+    // serves only `band`.
+    double least_width;
+    bool drives_bloch; // its analytic signal must then hold no negative frequencies
 } Waveform;
 
 typedef struct {
@@ -107,14 +110,20 @@ typedef struct {
     int sign; // 1 or -1
 } Direction;
 
-// A bands monitor brings the last kind, which has its section.
+// Which of a guide's modes are counted: all, or those whose E lies mostly in the chip's plane (TE)
+// or across it (TM).
+typedef enum { MODES_ALL, MODES_TE, MODES_TM } ModeFamily;
+
+// Monitors bring the last two kinds, which have their sections. The last gives only a band, to a
+// scenario that solves for modes and steps nothing.
 typedef enum {
     SOURCE_POINT,
     SOURCE_LINE,
     SOURCE_PLANE,
     SOURCE_BEAM,
     SOURCE_MODE,
-    SOURCE_BANDS
+    SOURCE_BANDS,
+    SOURCE_SILENT
 } SourceKind;
 
 typedef struct {
@@ -134,6 +143,8 @@ typedef struct {
     double waist, focus; // beam
     Direction direction; // mode; a beam crosses its launch plane so, or has sign 0 at right angles
     int64_t mode;
+    ModeFamily family;
+    size_t port; // if ports are excited: the one that it drives
 } Source;
 
 // Of a plane wave or a beam: one part of the unit vector along which it travels.
@@ -153,7 +164,9 @@ typedef enum {
     MONITOR_RESONANCE,
     MONITOR_DIFFRACTION,
     MONITOR_BANDS,
-    MONITOR_EMISSION
+    MONITOR_EMISSION,
+    MONITOR_MODES,
+    MONITOR_NETWORK // the [ports] section, whose result is the S-matrix
 } MonitorKind;
 
 typedef struct {
@@ -172,10 +185,13 @@ typedef struct {
     // equal along the direction's axis, and differ along the others.
     double from[AXES_3D], to[AXES_3D];
     Direction direction;
-    int64_t mode;        // port
-    int64_t angles;      // far field
-    Axis cut_normal;     // far field: its angles run from one slice_axis of this towards the other
-    Component component; // resonance
+    int64_t mode;         // port
+    int64_t mode_count;   // modes
+    ModeFamily family;    // port, modes
+    bool is_port_section; // a port monitor that a [port] stands for
+    int64_t angles;       // far field
+    Axis cut_normal;      // far field: its angles run from one slice_axis of this towards the other
+    Component component;  // resonance
 } Monitor;
 
 typedef struct {
@@ -290,10 +306,18 @@ typedef struct {
     Monitor *monitors;
     size_t parameter_count, material_count, shape_count, refine_count, source_count, monitor_count;
 
+    // 0 unless [port] sections are excited. They are then the first monitors, and MONITOR_NETWORK
+    // follows them. Each source drives one of them, in a run of its own.
+    size_t port_count;
+
     uint64_t fingerprints[AFFECTS_NOTHING]; // see fingerprint.h
 
     Pool pool; // owns all of the above
 } Scenario;
+
+static inline bool scenario_needs_run(const Scenario *scenario) {
+    return scenario->source_count == 0 || scenario->sources[0].kind != SOURCE_SILENT;
+}
 
 // Each is "SECTION.KEY=VALUE" or "SECTION.NAME.KEY=VALUE"; a later one wins.
 typedef struct {

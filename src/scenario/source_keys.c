@@ -16,7 +16,7 @@ static const Key SOURCE_KEYS[] = {
      .help = "A table with one `time_s,value` a row"},
     {"amplitude", ONE(AMPLITUDE), .fallback = "1", NOT_MEDIA,
      .help = "Point: A, in 3-D A m. Line: A/m, in 3-D A. Magnetic ones have V for A. "
-             "Plane, beam: V/m. Mode: √(W/m)"},
+             "Plane, beam: V/m. Mode: √(W/m), in 3-D √W"},
     {"delay", ONE(DURATION_OR_0), .fallback = "0", NOT_MEDIA, .help = "Starts the waveform later"},
     {"phase", ONE(PHASE), .fallback = "0", NOT_MEDIA,
      .help = "The carrier's phase; waveforms without one take only multiples of 180°"},
@@ -27,8 +27,8 @@ static const Key SOURCE_KEYS[] = {
     {"component", "plane beam", CHOICE(COMPONENTS), NOT_MEDIA,
      .help = "3-D: the polarisation: by default `ez`, or `ex` for a wave along z"},
     {"from", "line mode", VECTOR(COORDINATE), .required = true, NOT_MEDIA,
-     .help = "One end; a mode's line crosses the guide along x or y"},
-    {"to", "line mode", VECTOR(COORDINATE), .required = true, NOT_MEDIA, .help = "The other end"},
+     .help = "One end; a mode's line, or in 3-D rectangle, lies across an axis"},
+    {"to", "line mode", VECTOR(COORDINATE), .required = true, NOT_MEDIA, .help = "The other end, or the opposite corner"},
     {"angle", "plane beam", ONE(ANGLE), .fallback = "0", NOT_MEDIA,
      .help = "The direction of travel, anticlockwise from +x"},
     {"elevation", "plane beam", ONE(ELEVATION), .fallback = "0", NOT_MEDIA,
@@ -46,10 +46,12 @@ static const Key SOURCE_KEYS[] = {
     {"normal", "beam", CHOICE("auto", "x", "y", "z"), .fallback = "auto", NOT_MEDIA,
      .help = "The axis across the launch line or plane. `auto`: in 2-D the beam's own, in 3-D "
              "the one nearest to it"},
-    {"direction", "mode", DIRECTIONS, .required = true, NOT_MEDIA,
+    {"direction", "mode", ALL_DIRECTIONS, .required = true, NOT_MEDIA,
      .help = "Where the mode travels"},
     {"mode", "mode", WHOLE(0, 1000), .fallback = "0", NOT_MEDIA,
      .help = "0 is the fundamental mode"},
+    {"polarization", "mode", POLARIZATIONS, NOT_MEDIA,
+     .help = "`mode` then counts only the modes of this polarisation"},
 };
 
 const SectionRules SOURCE_RULES =

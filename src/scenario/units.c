@@ -24,6 +24,7 @@ static const DimensionFacts DIMENSIONS[] = {
     [DIMENSION_POWER] = {"a power", "W", "1 W", {{0, 0, 2, 2}}},
     [DIMENSION_LINE_POWER] = {"a power per length", "W/m", "1 W/m", {{-2, 0, 2, 2}}},
     [DIMENSION_MODE_AMPLITUDE] = {"a mode's amplitude", "√(W/m)", "sqrt(2 W/m)", {{-1, 0, 1, 1}}},
+    [DIMENSION_ROOT_POWER] = {"the root of a power", "√W", "sqrt(2 W)", {{0, 0, 1, 1}}},
     [DIMENSION_OTHER] = {"of another dimension", "", "", {{0}}},
 };
 

@@ -30,6 +30,7 @@ typedef enum {
     DIMENSION_POWER,
     DIMENSION_LINE_POWER,
     DIMENSION_MODE_AMPLITUDE,
+    DIMENSION_ROOT_POWER,
     DIMENSION_OTHER, // any other powers
 } Dimension;
 

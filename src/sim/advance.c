@@ -3,6 +3,7 @@
 #include "core/clock.h"
 #include "core/format.h"
 #include "grid/mirror.h"
+#include "scenario/limits.h"
 #include "sim/internal.h"
 
 // The energy of a passive scene ripples by less than this factor.
@@ -164,7 +165,7 @@ static Status after_batch(Simulation *simulation, const Batch *batch, Report *re
                          : STATUS_OK;
 }
 
-Status simulation_advance(Simulation *simulation, int64_t steps, Report *report) {
+static Status advance_alone(Simulation *simulation, int64_t steps, Report *report) {
     RunProgress *progress = &simulation->progress;
     Backend *backend = simulation->backend;
     const StopReason before = simulation->stopped_by;
@@ -212,7 +213,7 @@ static void advance_group(BatchMember *group, size_t count, int64_t steps) {
     report_free(&shared);
 }
 
-void simulation_advance_together(BatchMember *members, size_t count, int64_t steps) {
+static void advance_groups(BatchMember *members, size_t count, int64_t steps) {
     const double start = clock_seconds();
     if (count <= GROUP_SIZE) {
         // Within a parallel region, even one of one thread, each pass would start threads anew.
@@ -228,4 +229,69 @@ void simulation_advance_together(BatchMember *members, size_t count, int64_t ste
     for (size_t k = 0; k < count; k++) {
         members[k].simulation->progress.stepping_seconds += seconds;
     }
+}
+
+static void go_on_with_ports(BatchMember *members, size_t count) {
+    for (BatchMember *member = members; member < members + count; member++) {
+        if (member->status == STATUS_OK) {
+            member->status = port_runs_go_on(member->simulation, false, member->report);
+        }
+    }
+}
+
+// The members' ports take turns. At step 0, choosing the first turn cannot fail.
+void simulation_advance_together(BatchMember *members, size_t count, int64_t steps) {
+    go_on_with_ports(members, count);
+    advance_groups(members, count, steps);
+    go_on_with_ports(members, count);
+}
+
+// Lists the runs that step together and have not stopped. Returns 0 if none is beside the
+// simulation.
+static size_t list_port_runs(Simulation *simulation, BatchMember *members, Report *report) {
+    size_t count = 0;
+    for (size_t run = 0; run < simulation->runs.count && !simulation->runs.is_interrupted; run++) {
+        if (simulation->runs.beside[run]) {
+            members[count++] = (BatchMember){simulation->runs.beside[run], report, STATUS_OK};
+        }
+    }
+    if (count > 0 && simulation->stopped_by == STOP_NOT_YET) {
+        members[count++] = (BatchMember){simulation, report, STATUS_OK};
+    }
+    return count;
+}
+
+// One batch of each. `steps` is lowered by those of the last member.
+static Status advance_port_runs(BatchMember *members, size_t count, int64_t *steps) {
+    const RunProgress *last = &members[count - 1].simulation->progress;
+    const int64_t before = last->step;
+    for (size_t first = 0; first < count; first += GROUP_SIZE) {
+        advance_groups(members + first, count - first < GROUP_SIZE ? count - first : GROUP_SIZE,
+                       *steps);
+    }
+    *steps -= last->step - before;
+    for (size_t k = 0; k < count; k++) {
+        TRY(members[k].status);
+    }
+    return STATUS_OK;
+}
+
+Status simulation_advance(Simulation *simulation, int64_t steps, Report *report) {
+    const PortRuns *runs = &simulation->runs;
+    const bool was_pending = port_runs_are_pending(runs);
+    TRY(port_runs_go_on(simulation, true, report));
+    const int64_t current = runs->current;
+    BatchMember members[LIMIT_PORTS];
+    for (size_t count; steps > 0 && runs->current == current &&
+                       (count = list_port_runs(simulation, members, report)) > 0;) {
+        TRY(advance_port_runs(members, count, &steps));
+        TRY(port_runs_go_on(simulation, true, report));
+    }
+    const bool has_just_stopped =
+        was_pending && !runs->is_interrupted && simulation->stopped_by != STOP_NOT_YET;
+    if (runs->current != current || has_just_stopped) {
+        return STATUS_OK;
+    }
+    TRY(advance_alone(simulation, steps, report));
+    return port_runs_go_on(simulation, true, report);
 }

@@ -46,7 +46,7 @@ Status device_choose(Model *model, const SimulationOptions *options, DeviceChoic
     if (simulation_part_count(options) > 1) {
         return split_devices_choose(model, options, device, report);
     }
-    if (options->device == DEVICE_CPU) {
+    if (options->device == DEVICE_CPU || !scenario_needs_run(model->scenario)) {
         return choose_cpu(model, options, "", device, report);
     }
     *device = (DeviceChoice){

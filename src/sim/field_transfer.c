@@ -41,6 +41,7 @@ bool simulations_share_cells(const Simulation *a, const Simulation *b) {
 
 bool simulation_can_transfer_fields(const Simulation *from, const Simulation *to) {
     return !to->spans_ranks && from->model.bloch.count + to->model.bloch.count == 0 &&
+           from->runs.count + to->runs.count == 0 && scenario_needs_run(to->model.scenario) &&
            simulations_share_cells(from, to) && !is_in_mid_pulse(from, from) &&
            !is_in_mid_pulse(from, to);
 }

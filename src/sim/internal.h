@@ -5,6 +5,7 @@
 #include "model/model.h"
 #include "sim/device.h"
 #include "sim/dft_readings.h"
+#include "sim/port_runs.h"
 #include "sim/simulation.h"
 #include "sim/state.h"
 #include "sim/static_field.h"
@@ -27,6 +28,8 @@ struct Simulation {
     bool spans_ranks;
     Backend *backend; // NULL after simulation_check
     StopRule rule;
+    PortRuns runs;
+    bool borrows_model; // all of it but its pool
 
     RunProgress progress;
     StopReason stopped_by;
@@ -47,6 +50,9 @@ struct Simulation {
     Phasor *dft_phases;
     EnergySum batch_energy;
 };
+
+// Another run of the same model at step 0, on the same device. The original must outlive it.
+Status simulation_duplicate(const Simulation *original, Simulation **copy, Report *report);
 
 // Sizes and allocates a batch's arrays, from the model's pool.
 void batch_allocate(Simulation *simulation);

@@ -11,6 +11,8 @@ static const double DECAYED = 1e-8;
 // The largest share of a reliable result that the run may measure to be missing.
 static const double MISSING_SHARE = 0.007;
 
+typedef struct PortRuns PortRuns; // in port_runs.h
+
 // The pointers hold until the simulation next advances.
 typedef struct {
     const Model *model;
@@ -27,7 +29,8 @@ typedef struct {
     // Of pulses: for each of the problem's frequencies, the share of its monitor's sums that is
     // estimated to be missing. NULL if the run could not measure that.
     const double *missing;
-    bool edited; // the fields at traces.first_step came from another scene
+    bool edited;          // the fields at traces.first_step came from another scene
+    const PortRuns *runs; // of an S-matrix; the record is that of their `current` one
 } Record;
 
 const Model *simulation_model(const Simulation *simulation);

@@ -26,7 +26,8 @@ void measurements_begin(Simulation *simulation) {
                               .origin = progress->step,
                               .averaged = averages ? 0 : -1,
                               .history = history_begin(&simulation->rule)};
-    simulation->stopped_by = STOP_NOT_YET;
+    simulation->stopped_by =
+        scenario_needs_run(simulation->model.scenario) ? STOP_NOT_YET : STOP_NO_RUN;
     simulation->stop_step = 0;
     simulation->traces.count = 0;
     if (simulation->readings) {
@@ -35,12 +36,10 @@ void measurements_begin(Simulation *simulation) {
     }
 }
 
-static Status start_backend(Simulation *simulation, const SimulationOptions *options,
-                            Report *report) {
+static Status allocate_records(Simulation *simulation, const char *scratch_folder, Report *report) {
     Model *model = &simulation->model;
     batch_allocate(simulation);
-    simulation->disk =
-        disk_pool_create(model->maps_on_disk ? options->scratch_folder : NULL, &model->pool);
+    simulation->disk = disk_pool_create(model->maps_on_disk ? scratch_folder : NULL, &model->pool);
     const size_t frequencies = model->problem.frequency_count;
     simulation->readings = pool_allocate(&model->pool, 1, readings_bytes(model));
     simulation->average = pool_allocate(&model->pool, 1, sizeof(FieldAverage));
@@ -49,8 +48,36 @@ static Status start_backend(Simulation *simulation, const SimulationOptions *opt
     if (model->pool.failed) {
         return report_out_of_memory(report);
     }
-    TRY(simulation->disk ? STATUS_OK : state_reserve_arrays(simulation, report));
-    return device_open(model, options, &simulation->device, &simulation->backend, report);
+    return simulation->disk ? STATUS_OK : state_reserve_arrays(simulation, report);
+}
+
+static Status start_backend(Simulation *simulation, const SimulationOptions *options,
+                            Report *report) {
+    port_runs_create(simulation);
+    TRY(allocate_records(simulation, options->scratch_folder, report));
+    return device_open(&simulation->model, options, &simulation->device, &simulation->backend,
+                       report);
+}
+
+Status simulation_duplicate(const Simulation *original, Simulation **copy, Report *report) {
+    Simulation *simulation = calloc(1, sizeof *simulation);
+    if (!simulation) {
+        return report_out_of_memory(report);
+    }
+    *simulation = (Simulation){original->model, .device = original->device, .borrows_model = true};
+    simulation->model.pool = (Pool){0};
+    measurements_begin(simulation);
+    const DeviceChoice *device = &simulation->device;
+    Status status = allocate_records(simulation, NULL, report);
+    if (status == STATUS_OK) {
+        status = device->calls->create(&simulation->model.problem, &device->options,
+                                       &simulation->backend, report);
+    }
+    if (status != STATUS_OK) {
+        simulation_free(simulation);
+    }
+    *copy = status == STATUS_OK ? simulation : NULL;
+    return status;
 }
 
 static bool has_field_map(const Scenario *scenario) {
@@ -91,13 +118,10 @@ static Status prepare_with_planes(Simulation *simulation, const Scenario *scenar
     Model *model = &simulation->model;
     Report attempt = {0};
     Status status = prepare(simulation, scenario, options, stage, &attempt);
-    Model next = {0};
-    bool again = false;
-    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
-        next.uneven[axis] = model->uneven[axis];
-        again |= model->uneven[axis] && model->grid.mirror[axis] != scenario->domain.symmetry[axis];
-    }
-    if (again) {
+    if (model->wants_other_planes) {
+        Model next = {0};
+        memcpy(next.uneven, model->uneven, sizeof next.uneven);
+        memcpy(next.failed_planes, model->failed_planes, sizeof next.failed_planes);
         model_free(model);
         *model = next;
         status = prepare_with_planes(simulation, scenario, options, stage, report);
@@ -174,12 +198,17 @@ void simulation_free(Simulation *simulation) {
     if (!simulation) {
         return;
     }
+    port_runs_free(&simulation->runs);
     if (simulation->backend) {
         simulation->backend->calls->destroy(simulation->backend);
     }
     LIST_FREE(&simulation->traces);
     disk_pool_free(simulation->disk);
-    model_free(&simulation->model);
+    if (simulation->borrows_model) {
+        pool_free(&simulation->model.pool);
+    } else {
+        model_free(&simulation->model);
+    }
     free(simulation);
 }
 
@@ -246,6 +275,7 @@ static size_t estimated_bytes(const Simulation *simulation) {
 SimulationStatus simulation_status(const Simulation *simulation) {
     const DeviceChoice *device = &simulation->device;
     const Backend *backend = simulation->backend;
+    const PortRuns *runs = &simulation->runs;
     const bool stopped = simulation->stopped_by != STOP_NOT_YET;
     return (SimulationStatus){
         .device = device->calls == &cuda_backend ? "gpu" : "cpu",
@@ -258,23 +288,28 @@ SimulationStatus simulation_status(const Simulation *simulation) {
         .step = simulation->progress.step,
         .planned_steps = simulation->rule.automatic ? simulation->stop_step : simulation->rule.end,
         .stop_step = simulation->stop_step,
-        .stopped_by = simulation->stopped_by,
-        .progress = stopped ? 1 : share_done(simulation),
-        .stepping_seconds = simulation->progress.stepping_seconds,
-        .period = 1 / simulation->model.excitations.main_frequency};
+        .stopped_by = !port_runs_are_pending(runs) ? simulation->stopped_by
+                      : runs->is_interrupted       ? STOP_INTERRUPTED
+                                                   : STOP_NOT_YET,
+        .progress = port_runs_progress(runs, stopped ? 1 : share_done(simulation)),
+        .stepping_seconds = simulation->progress.stepping_seconds + runs->seconds,
+        .period = 1 / simulation->model.excitations.main_frequency,
+        .port_runs = simulation->model.scenario->port_count > 0
+                         ? (int)simulation->model.scenario->source_count
+                         : 0,
+        .is_other_port = runs->current > 0,
+        .other_steps = port_runs_steps(runs)};
 }
 
-const char *const STOP_REASON_NAMES[] = {[STOP_NOT_YET] = "running",
-                                         [STOP_TIME] = "time",
-                                         [STOP_STEPS] = "steps",
-                                         [STOP_DECAY] = "decay",
-                                         [STOP_STEADY] = "steady",
-                                         [STOP_RING_DOWN] = "ring_down",
-                                         [STOP_MAX_TIME] = "max_time",
-                                         [STOP_INTERRUPTED] = "interrupted",
-                                         NULL};
+const char *const STOP_REASON_NAMES[] = {
+    [STOP_NOT_YET] = "running",   [STOP_TIME] = "time",
+    [STOP_STEPS] = "steps",       [STOP_DECAY] = "decay",
+    [STOP_STEADY] = "steady",     [STOP_RING_DOWN] = "ring_down",
+    [STOP_MAX_TIME] = "max_time", [STOP_INTERRUPTED] = "interrupted",
+    [STOP_NO_RUN] = "no_run",     NULL};
 
 void simulation_interrupt(Simulation *simulation) {
+    simulation->runs.is_interrupted = true;
     if (simulation->stopped_by == STOP_NOT_YET) {
         simulation->stopped_by = STOP_INTERRUPTED;
         simulation->stop_step = simulation->progress.step;
@@ -286,6 +321,7 @@ Status simulation_restart(Simulation *simulation, Report *report) {
     TRY(state_clear_sums(simulation, report));
     signals_reset(&simulation->model.sources.signals);
     simulation->progress.step = 0;
+    simulation->runs.is_interrupted = false;
     measurements_begin(simulation);
     return STATUS_OK;
 }
@@ -335,7 +371,8 @@ Status simulation_record(Simulation *simulation, Record *record, Report *report)
                        .stopped_by = simulation->stopped_by,
                        .unsettled = history_unsettled(&simulation->rule, &progress->history, step),
                        .missing = estimated ? simulation->missing : NULL,
-                       .edited = progress->origin > 0};
+                       .edited = progress->origin > 0,
+                       .runs = &simulation->runs};
     TRY(prefer_open_window(simulation, record, report));
     if (simulation->whole_sums) {
         const Model *model = &simulation->model;

@@ -57,7 +57,8 @@ typedef enum {
     STOP_STEADY,
     STOP_RING_DOWN, // long enough for resonance monitors, which need no full decay
     STOP_MAX_TIME,
-    STOP_INTERRUPTED
+    STOP_INTERRUPTED,
+    STOP_NO_RUN // the monitors only solve for modes
 } StopReason;
 
 typedef struct {
@@ -75,6 +76,10 @@ typedef struct {
     double progress;         // from 0 to 1; an estimate with `time = auto`
     double stepping_seconds; // up to the stop
     double period;           // s: of the sources' main frequency
+    // Of an S-matrix. The steps above are those of the current run, and the rest is of all runs.
+    int port_runs;       // 0 if no port is excited
+    bool is_other_port;  // the current run is not the last, which frames and other monitors see
+    int64_t other_steps; // of the runs that are over
 } SimulationStatus;
 
 // Checks the scenario against its grid and the device's memory, builds it, and notes the device
@@ -107,7 +112,8 @@ PartStatus simulation_part(const Simulation *simulation, int rank);
 extern const char *const STOP_REASON_NAMES[];
 
 // Takes `steps` steps, or fewer if the stop comes first. Called after the stop, it plays on and
-// leaves the results as they are. Fails if the fields blow up.
+// leaves the results as they are. It also returns when the next port's run starts at step 0. Fails
+// if the fields blow up.
 Status simulation_advance(Simulation *simulation, int64_t steps, Report *report);
 
 // One of several simulations that advance together.

@@ -79,6 +79,7 @@ HostArrays state_host_arrays(Simulation *simulation) {
     const size_t kept = simulation->rule.continuous ? 0 : KEPT_READINGS;
     const size_t kept_sums = simulation->progress.kept.last > 0 ? problem->sum_count : 0;
     const size_t averages = simulation->rule.averaged_steps > 0;
+    PortRuns *runs = &simulation->runs;
     return (HostArrays){{
         {"sources", {ELEMENT_DOUBLE, 1, {signals->state_count}}, signals->state, false},
         {"probes",
@@ -100,5 +101,14 @@ HostArrays state_host_arrays(Simulation *simulation) {
          {ELEMENT_REAL, 1, {field_average_sites(simulation)}},
          average->fields,
          true},
+        {"ports/current_run", {ELEMENT_INT64, 1, {runs->count > 0}}, &runs->current, false},
+        {"ports/stepping_seconds", {ELEMENT_DOUBLE, 1, {runs->count > 0}}, &runs->seconds, false},
+        {"ports/fingerprints", {ELEMENT_INT64, 1, {runs->count}}, runs->stamps, false},
+        {"ports/steps", {ELEMENT_INT64, 1, {runs->count}}, runs->steps, false},
+        {"ports/trust", {ELEMENT_INT64, 2, {runs->count, runs->frequencies}}, runs->trust, false},
+        {"ports/waves",
+         {ELEMENT_COMPLEX, 4, {runs->count, runs->ports, runs->frequencies, 2}},
+         runs->waves,
+         false},
     }};
 }

@@ -154,10 +154,11 @@ void currents_finish(Currents *currents, Problem *problem, Scaling *fields, Sign
         fields->field_unit[slot] *= unit;
     }
     const size_t generators = currents->generators.count;
-    *signals = (Signals){
-        pool_copy(pool, currents->generators.items, generators, sizeof(SignalGenerator)),
-        generators, currents->signal_count,
-        pool_allocate(pool, currents->state_count, sizeof(double)), currents->state_count};
+    *signals =
+        (Signals){pool_copy(pool, currents->generators.items, generators, sizeof(SignalGenerator)),
+                  generators, currents->signal_count,
+                  pool_allocate(pool, currents->state_count, sizeof(double)),
+                  .state_count = currents->state_count};
     LIST_FREE(&currents->injections);
     LIST_FREE(&currents->generators);
 }

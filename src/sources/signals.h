@@ -1,6 +1,7 @@
 // The signals that drive the currents, which the host computes for each step.
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -24,6 +25,7 @@ typedef struct {
     size_t generator_count, count;
     double *state; // 0 at step 0
     size_t state_count;
+    size_t first_live, live_end; // all other generators give 0, unless both are 0
 } Signals;
 
 // Writes [step][signal] for `steps` steps from `first_step` on, and advances the state.

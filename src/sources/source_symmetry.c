@@ -67,8 +67,8 @@ static bool nearly_equal(double a, double b) {
 // Whether they differ in no more than pose, amplitude and phase.
 static bool sources_alike(const Source *a, const Source *b) {
     bool alike = a->kind == b->kind && a->component == b->component && a->mode == b->mode &&
-                 a->follows_line == b->follows_line && nearly_equal(a->waist, b->waist) &&
-                 nearly_equal(a->focus, b->focus) &&
+                 a->family == b->family && a->follows_line == b->follows_line &&
+                 nearly_equal(a->waist, b->waist) && nearly_equal(a->focus, b->focus) &&
                  nearly_equal(a->waveform.delay, b->waveform.delay);
     if (a->kind == SOURCE_BEAM) {
         alike &= a->direction.axis == b->direction.axis &&
@@ -80,7 +80,8 @@ static bool sources_alike(const Source *a, const Source *b) {
     return alike && waveforms_alike(&a->waveform, &b->waveform);
 }
 
-// The sum of the phasors of all sources that are like this one, and have that pose.
+// The sum of the phasors of all sources that are like this one, and have that pose. Each port has a
+// run of its own.
 static double complex phasor_at(const Scenario *scenario, const Grid *grid, const Source *source,
                                 Pose pose) {
     double complex sum = 0;
@@ -88,7 +89,8 @@ static double complex phasor_at(const Scenario *scenario, const Grid *grid, cons
          other < scenario->sources + scenario->source_count; other++) {
         const Pose own = pose_of(grid, other);
         const int match = poses_match(grid, &pose, &own);
-        if (match != 0 && sources_alike(source, other)) {
+        if (match != 0 && sources_alike(source, other) &&
+            (scenario->port_count == 0 || other == source)) {
             sum += (other->follows_line ? match : 1) * other->amplitude *
                    cexp(I * other->waveform.phase);
         }
@@ -110,6 +112,14 @@ static int image_sign(const Grid *grid, const Source *source, Axis axis) {
                : mirror_parity(grid, SYMMETRY_PMC, slot, axis) * (odd_profile ? -1 : 1);
 }
 
+// A TE mode's E lies along the first axis across the guide, and modes mostly differ along that
+// axis.
+static Symmetry likely_plane(const Source *source, Axis axis) {
+    const bool is_first = axis == (source->direction.axis == AXIS_X ? AXIS_Y : AXIS_X);
+    const bool is_along_e = is_first == (source->family != MODES_TM);
+    return is_along_e != (is_first && source->mode % 2 == 1) ? SYMMETRY_PEC : SYMMETRY_PMC;
+}
+
 SourceSymmetry sources_symmetry(const Scenario *scenario, const Grid *grid, Axis axis) {
     SourceSymmetry found = {0};
     for (size_t k = 0; k < scenario->source_count && !found.lone; k++) {
@@ -121,6 +131,11 @@ SourceSymmetry sources_symmetry(const Scenario *scenario, const Grid *grid, Axis
             phasor_at(scenario, grid, source, pose_mirrored(grid, pose, axis));
         const double tolerance = ALIKE * fabs(source->amplitude);
         const bool pmc = cabs(given - in_pmc) <= tolerance, pec = cabs(given + in_pmc) <= tolerance;
+        if (source->kind == SOURCE_MODE && grid_is_3d(grid) && pmc != pec) {
+            found.likely =
+                found.likely != SYMMETRY_NONE ? found.likely : likely_plane(source, axis);
+            continue;
+        }
         const Source **first = pmc ? &found.needs_pmc : pec ? &found.needs_pec : &found.lone;
         *first = *first || (pmc && pec) ? *first : source;
     }

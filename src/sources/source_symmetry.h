@@ -7,6 +7,9 @@
 typedef struct {
     const Source *lone;                  // has no mirror image
     const Source *needs_pec, *needs_pmc; // has one in only that kind of plane
+    // A 3-D mode's parity is known only once it is solved. This is a guess, if there is such a
+    // mode.
+    Symmetry likely;
 } SourceSymmetry;
 
 // From the sources as they are described, before any is built.

@@ -19,6 +19,8 @@ static Status build_source(SourceBuilder *builder, SourceInfo *info, Report *rep
         return mode_source_build(builder, report);
     case SOURCE_BANDS:
         return band_source_build(builder, report);
+    case SOURCE_SILENT:
+        return STATUS_OK;
     }
     __builtin_unreachable();
 }
@@ -39,7 +41,8 @@ static Box bounds_of(const Currents *currents, size_t first) {
 Status sources_build(const Media *media, const Excitations *excitations, const BlochWaves *bloch,
                      Pool *pool, Sources *sources, Problem *problem, Report *report) {
     SourceInfo *items = pool_allocate(pool, excitations->count, sizeof *items);
-    if (!items) {
+    ModeCache *modes = pool_copy(pool, &(ModeCache){.pool = pool}, 1, sizeof *modes);
+    if (!items || !modes) {
         return report_out_of_memory(report);
     }
     Currents currents = {media, scaling_of(media->scenario, media->grid), .pool = pool, bloch};
@@ -47,15 +50,18 @@ Status sources_build(const Media *media, const Excitations *excitations, const B
     double lead = 0;
     for (size_t k = 0; k < excitations->count; k++) {
         SourceBuilder builder = {&media->scenario->sources[k], &excitations->items[k], media,
-                                 .currents = &currents};
+                                 .currents = &currents, modes};
         const size_t first = currents.injections.count;
+        items[k].first_generator = currents.generators.count;
         const Status status = build_source(&builder, &items[k], report);
+        items[k].generator_end = currents.generators.count;
         items[k].sites = bounds_of(&currents, first);
         items[k].lag = builder.lag;
         lead = builder.lead > lead ? builder.lead : lead;
         worst = status > worst ? status : worst;
     }
-    *sources = (Sources){.excitations = excitations, .items = items, .lead = lead, .bloch = bloch};
+    *sources =
+        (Sources){.excitations = excitations, .items = items, .lead = lead, .bloch = bloch, modes};
     currents_finish(&currents, problem, &sources->scaling, &sources->signals);
     return worst == STATUS_OK && pool->failed ? report_out_of_memory(report) : worst;
 }

@@ -9,6 +9,7 @@ typedef struct {
     double lag;      // s: how long after its waveform the source may still be injecting
     Box sites;       // holds all of its currents; empty if it has none
     PlaneWave plane; // of a plane source
+    size_t first_generator, generator_end; // of its signals
 } SourceInfo;
 
 typedef struct {
@@ -18,6 +19,7 @@ typedef struct {
     Signals signals;
     double lead; // s: the excitations must still be delayed by this
     const BlochWaves *bloch;
+    ModeCache *modes; // the monitors add to it
 } Sources;
 
 // Fills the problem's currents and terms. It goes on after a mistake, so that every source's are

@@ -166,6 +166,13 @@ static Excitation built_in_excitation(const Waveform *waveform) {
     if (waveform->kind == WAVEFORM_GAUSSIAN) {
         gaussian = gaussian_covering(waveform->band, waveform->drives_bloch);
     }
+    const Band band = gaussian.extent.band;
+    if (band.high - band.low < waveform->least_width * waveform->frequency) {
+        const double half = waveform->least_width * waveform->frequency / 2;
+        gaussian = gaussian_covering((Band){waveform->frequency - half, waveform->frequency + half},
+                                     false);
+        gaussian.extent.band = band;
+    }
     const PulseExtent extent =
         waveform->kind == WAVEFORM_GAUSSIAN ? gaussian.extent
         : waveform->kind == WAVEFORM_RICKER ? ricker_extent(waveform->frequency)

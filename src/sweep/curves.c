@@ -84,12 +84,15 @@ static ChartAxis value_axis(const Points *points) {
     const char *label = plot->shows_phase                     ? "Phase"
                         : !is_mixed                           ? column->label
                         : result->kind == RESULT_TRANSMISSION ? "Share of power"
+                        : result->kind == RESULT_NETWORK      ? "|S|"
                                                               : "Cross-section";
     if (band.low == band.high) {
         label = table_text(plot->pool, "%s at %s", label, frequency_text(plot, 0));
     }
-    return (ChartAxis){label, column->unit,
-                       result->kind == RESULT_PORT || plot->shows_phase ? NULL : &zero};
+    return (ChartAxis){
+        label, column->unit,
+        result->kind == RESULT_PORT || result->kind == RESULT_NETWORK || plot->shows_phase ? NULL
+                                                                                           : &zero};
 }
 
 Status draw_curves(const SweepPlot *plot, Report *report) {
@@ -107,10 +110,11 @@ Status draw_curves(const SweepPlot *plot, Report *report) {
     return STATUS_OK;
 }
 
-// Every resonance of every run.
+// Two columns of every resonance of every run, or of every guided mode at its middle frequency.
 typedef struct {
     const SweepPlot *plot;
-    double *x, *place, *q;
+    const Column *columns[2]; // of the first run
+    double *x, *values[2];
     size_t *rank; // within its run
     size_t count;
 } Modes;
@@ -119,17 +123,20 @@ static Status add_modes(void *context, size_t run, RunRecord *record, Report *re
     (void)report;
     Modes *modes = context;
     const Result *result = &record->results.items[modes->plot->result];
-    for (size_t row = 0; row < result->row_count; row++, modes->count++) {
+    const Column *numbers = result_column(result, "mode");
+    const RowRange rows = numbers ? result_middle_rows(result) : (RowRange){0, result->row_count};
+    for (size_t row = rows.first; row < rows.first + rows.count; row++, modes->count++) {
         modes->x[modes->count] = sweep_plot_value(modes->plot, run);
-        modes->place[modes->count] =
-            result->columns[sweep_plot_spectral_column(modes->plot)].values[row];
-        modes->rank[modes->count] = row;
-        modes->q[modes->count] = result_column(result, "q")->values[row];
+        modes->rank[modes->count] = numbers ? (size_t)numbers->values[row] : row;
+        for (size_t k = 0; k < COUNT_OF(modes->values); k++) {
+            modes->values[k][modes->count] =
+                result_column(result, modes->columns[k]->name)->values[row];
+        }
     }
     return STATUS_OK;
 }
 
-// The resonances of a run differ in colour, which tells whose Q is which.
+// The modes of a run differ in colour, which tells whose values belong together.
 static void draw_modes(const Figure *figure, const Chart *chart, const Modes *modes) {
     const Axes axes = chart_draw(figure, chart);
     const double *values = chart->curves[0].values, radius = 0.3 * figure->font;
@@ -143,14 +150,14 @@ static void draw_modes(const Figure *figure, const Chart *chart, const Modes *mo
     }
 }
 
-Status draw_resonances(const SweepPlot *plot, Report *report) {
+static Status draw_mode_columns(Modes modes, const ChartAxis axes[2], Report *report) {
+    const SweepPlot *plot = modes.plot;
     const SweepOverview *overview = plot->overview;
-    const size_t count = overview->extents[plot->result].all_rows;
-    Modes modes = {.plot = plot,
-                   .x = pool_allocate(plot->pool, count, sizeof(double)),
-                   .place = pool_allocate(plot->pool, count, sizeof(double)),
-                   .q = pool_allocate(plot->pool, count, sizeof(double)),
-                   .rank = pool_allocate(plot->pool, count, sizeof(size_t))};
+    const size_t most = overview->extents[plot->result].all_rows;
+    modes.x = pool_allocate(plot->pool, most, sizeof(double));
+    modes.values[0] = pool_allocate(plot->pool, most, sizeof(double));
+    modes.values[1] = pool_allocate(plot->pool, most, sizeof(double));
+    modes.rank = pool_allocate(plot->pool, most, sizeof(size_t));
     if (plot->pool->failed) {
         return report_out_of_memory(report);
     }
@@ -158,22 +165,40 @@ Status draw_resonances(const SweepPlot *plot, Report *report) {
     const Interval swept = {
         sweep_plot_value(plot, overview->by_value[0]),
         sweep_plot_value(plot, overview->by_value[overview->sweep->values.count - 1])};
-    const Column *place = &plot->first->columns[sweep_plot_spectral_column(plot)];
-    Chart chart = {.x_axis = sweep_plot_axis(plot),
-                   .y_axis = {place->label, place->unit, NULL},
-                   .count = count,
-                   .x = modes.x,
-                   .curves = {{.values = modes.place}},
-                   .curve_count = 1,
-                   .style = CHART_DOTS,
-                   .shares_x_axis = true};
-    chart.x_axis.covers = &swept;
-    const Figure upper = figure_part(plot->figure, (Rect){0, 0, 1, 0.46});
-    const Figure lower = figure_part(plot->figure, (Rect){0, 0.46, 1, 0.54});
-    draw_modes(&upper, &chart, &modes);
-    chart.y_axis = (ChartAxis){"Q", "", &(Interval){0, 0}};
-    chart.curves[0].values = modes.q;
-    chart.shares_x_axis = false;
-    draw_modes(&lower, &chart, &modes);
+    const Rect parts[] = {{0, 0, 1, 0.46}, {0, 0.46, 1, 0.54}};
+    for (size_t k = 0; k < COUNT_OF(parts); k++) {
+        Chart chart = {.x_axis = sweep_plot_axis(plot),
+                       .y_axis = axes[k],
+                       .count = modes.count,
+                       .x = modes.x,
+                       .curves = {{.values = modes.values[k]}},
+                       .curve_count = 1,
+                       .style = CHART_DOTS,
+                       .shares_x_axis = k == 0};
+        chart.x_axis.covers = &swept;
+        const Figure part = figure_part(plot->figure, parts[k]);
+        draw_modes(&part, &chart, &modes);
+    }
     return STATUS_OK;
+}
+
+Status draw_resonances(const SweepPlot *plot, Report *report) {
+    const Column *place = &plot->first->columns[sweep_plot_spectral_column(plot)];
+    const ChartAxis axes[] = {{place->label, place->unit, NULL}, {"Q", "", &(Interval){0, 0}}};
+    return draw_mode_columns((Modes){plot, .columns = {place, result_column(plot->first, "q")}},
+                             axes, report);
+}
+
+Status draw_guided_modes(const SweepPlot *plot, Report *report) {
+    const Result *first = plot->first;
+    const bool is_3d = domain_axes(&plot->overview->scenario->domain) == AXES_3D;
+    const Column *index = result_column(first, "n_eff"),
+                 *other = result_column(first, is_3d ? "te_fraction" : "group_index");
+    const char *label = result_middle_rows(first).count < first->row_count
+                            ? table_text(plot->pool, "%s at %s", index->label,
+                                         frequency_text(plot, result_middle_rows(first).first))
+                            : index->label;
+    const ChartAxis axes[] = {{label, "", NULL},
+                              {other->label, "", is_3d ? &(Interval){0, 1} : NULL}};
+    return draw_mode_columns((Modes){plot, .columns = {index, other}}, axes, report);
 }

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "analysis/network.h"
 #include "core/constants.h"
 #include "export/png.h"
 #include "plot/kinds.h"
@@ -20,6 +21,23 @@ double sweep_plot_value(const SweepPlot *plot, size_t run) {
     return plot->overview->sweep->values.values[run] * (sweeps_angle(plot) ? 180 / PI : 1);
 }
 
+// Those of the first excited port, the strongest in the first run first.
+static size_t network_columns(const SweepPlot *plot, size_t columns[MOST_CURVES]) {
+    const Result *result = plot->first;
+    const Scenario *scenario = plot->overview->scenario;
+    const size_t count = scenario->port_count < MOST_CURVES ? scenario->port_count : MOST_CURVES;
+    const size_t row = result->row_count / 2;
+    for (size_t port = 0; port < count; port++) {
+        const size_t column =
+            (size_t)(network_column(result, scenario, 0, port, NETWORK_DB) - result->columns);
+        const bool leads = port > 0 && result->columns[column].values[row] >
+                                           result->columns[columns[0]].values[row];
+        columns[port] = leads ? columns[0] : column;
+        columns[0] = leads ? column : columns[0];
+    }
+    return count;
+}
+
 size_t sweep_plot_columns(const SweepPlot *plot, size_t columns[MOST_CURVES]) {
     static const char *const names[RESULT_EMISSION + 1][MOST_CURVES] = {
         [RESULT_FLUX] = {"power"},
@@ -32,6 +50,9 @@ size_t sweep_plot_columns(const SweepPlot *plot, size_t columns[MOST_CURVES]) {
     if (result->kind == RESULT_PROBE_SPECTRUM) { // it follows the probe, with two columns for one
         columns[0] = 2 * overview_trace_column(plot->overview, result - 1) + plot->shows_phase;
         return 1;
+    }
+    if (result->kind == RESULT_NETWORK) {
+        return network_columns(plot, columns);
     }
     if (plot->shows_phase) {
         const bool is_port = result->kind == RESULT_PORT;
@@ -83,6 +104,8 @@ static Status draw(const SweepPlot *plot, Report *report) {
         return draw_pattern_map(plot, report);
     case RESULT_RESONANCE:
         return draw_resonances(plot, report);
+    case RESULT_MODES:
+        return draw_guided_modes(plot, report);
     case RESULT_PROBE_SPECTRUM:
     case RESULT_PORT:
         return draw_with_phase(plot, report);

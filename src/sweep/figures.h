@@ -27,6 +27,7 @@ size_t sweep_plot_spectral_column(const SweepPlot *plot);
 // curves.c
 Status draw_curves(const SweepPlot *plot, Report *report);
 Status draw_resonances(const SweepPlot *plot, Report *report);
+Status draw_guided_modes(const SweepPlot *plot, Report *report);
 // Visits the runs by rising value.
 Status visit_by_value(const SweepPlot *plot, Visitor *visit, void *context, Report *report);
 // periodic.c

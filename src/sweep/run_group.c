@@ -45,7 +45,9 @@ static Status measure(const RunSettings *settings, const Instance *instance, Run
     record->cell = grid_smallest_cell(grid);
     record->dt = grid->dt;
     record->status = simulation_status(instance->simulation);
-    record->cell_count = grid_stepped_cell_count(grid) * record->status.copies;
+    record->cell_count =
+        grid_stepped_cell_count(grid) * record->status.copies *
+        (1 + (double)record->status.other_steps / fmax((double)record->status.stop_step, 1));
     record->status.stepping_seconds /= (double)settings->groups; // which step at the same time
     TRY(results_collect(instance->simulation, &record->results, &record->messages));
     return settings->hooks->study != STUDY_NONE

@@ -40,7 +40,7 @@ static StructType MESSAGE = {sizeof(Message), .members = MEMBERS(
 static StructType RESULT = {sizeof(Result), .members = MEMBERS(
     MEMBER("stem", TEXT, Result, stem),
     ENUM("kind", Result, kind, "probe", "probe_spectrum", "field", "flux", "transmission",
-         "scattering", "farfield", "port", "resonance", "diffraction", "bands", "emission"),
+         "scattering", "farfield", "port", "resonance", "diffraction", "bands", "emission", "modes", "network"),
     MEMBER("rows", INT64, Result, row_count),
     MEMBER("map_count", INT64, Result, map_count),
     MEMBER("summary", TEXT, Result, summary))};

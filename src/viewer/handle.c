@@ -69,7 +69,8 @@ Handle handle_at(const Scenario *scenario, const Grid *grid, Slice slice,
     Handle nearest = {0};
     for (size_t k = 0; k < scenario->source_count; k++) {
         const Source *source = &scenario->sources[k];
-        const Handle handle = source_handle(source);
+        Handle handle = source_handle(source);
+        handle.kind = scenario->port_count > 0 ? "port" : handle.kind;
         const double distance =
             handle.key_count ? distance_to_source(source, &handle, slice, point) : NAN;
         if (distance <= reach) {

@@ -1,0 +1,36 @@
+// Square, sparse, complex matrices, and their LU factors.
+#pragma once
+
+#include <complex.h>
+#include <stdbool.h>
+
+#include "core/list.h"
+
+// Compressed rows. It starts zeroed.
+typedef struct {
+    LIST(int) ends; // 0, and then where each row ends
+    LIST(int) columns;
+    LIST(double complex) values;
+    bool failed; // memory ran out
+} SparseMatrix;
+
+// A column may come only once in a row.
+void sparse_add(SparseMatrix *matrix, int column, double complex value);
+void sparse_end_row(SparseMatrix *matrix);
+void sparse_free(SparseMatrix *matrix);
+
+static inline size_t sparse_size(const SparseMatrix *matrix) {
+    return matrix->ends.count - 1;
+}
+
+// y = M x, or with `transposed` y = Mᵀ x.
+void sparse_multiply(const SparseMatrix *matrix, bool transposed, const double complex *x,
+                     double complex *y);
+
+typedef struct SparseFactors SparseFactors;
+
+// For a pattern that is nearly symmetric. NULL if the matrix is singular or memory ran out.
+SparseFactors *sparse_factor(const SparseMatrix *matrix);
+// Replaces x with the solution of M y = x, or of Mᵀ y = x.
+void sparse_solve(SparseFactors *factors, bool transposed, double complex *x);
+void sparse_factors_free(SparseFactors *factors);

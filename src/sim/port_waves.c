@@ -1,0 +1,128 @@
+#include "sim/port_waves.h"
+
+// Where one site of E and its H have their sums at the first frequency, and their units.
+typedef struct {
+    size_t e, h;
+    double e_unit, h_unit, area;
+} SitePair;
+
+typedef struct {
+    const Record *record;
+    const GuidedModes *modes;
+    const SitePair *pairs[ACROSS_AXES]; // by the guide's element; NULL along u in 2-D
+    size_t e_stride[ACROSS_AXES], h_stride[ACROSS_AXES]; // from one frequency to the next
+} Overlap;
+
+static size_t sum_of_site(const DftRegion *region, Site site, Axis axes) {
+    int64_t cell = 0;
+    for (int axis = (int)axes - 1; axis >= 0; axis--) {
+        cell =
+            cell * box_extent(&region->box, axis) + site_index(site, axis) - region->box.from[axis];
+    }
+    return region->first_sum + (size_t)cell;
+}
+
+// `regions` are those of the face's E and H.
+static const SitePair *list_pairs(const Model *model, const Guide *guide, Across across,
+                                  const DftRegion *regions, Pool *pool) {
+    const Grid *grid = &model->grid;
+    const double *areas = guide_areas(guide, (GuideField)across, pool);
+    SitePair *pairs = pool_allocate(pool, guide_size(guide), sizeof *pairs);
+    const double sign = tangential_h_sign(grid, regions->slot, guide->face.normal);
+    for (size_t n = 0; n < guide_size(guide) && !pool->failed; n++) {
+        const Site e = guide_site(guide, (GuideField)across, guide_place(guide, n));
+        const Site h = guide_site(guide, (GuideField)(H_U + across), guide_place(guide, n));
+        if (areas[n] > 0) {
+            pairs[n] = (SitePair){sum_of_site(&regions[0], e, grid_axes(grid)),
+                                  sum_of_site(&regions[1], h, grid_axes(grid)),
+                                  scaling_field(&model->sources.scaling, grid, e),
+                                  sign * scaling_field(&model->sources.scaling, grid, h), areas[n]};
+        }
+    }
+    return pairs;
+}
+
+static double complex sum_at(const Record *record, size_t number) {
+    return record->sums[number].re + I * record->sums[number].im;
+}
+
+// The grid conserves the product Σ area (E₁ H₂ - E₂ H₁) of two fields from plane to plane, so it is
+// 0 but for one mode that travels both ways. Each amplitude is thus read with the opposite wave.
+static PortWaves project(const Overlap *overlap, const FrequencyBin *bins, size_t bin,
+                         const GuideWave *out, const GuideWave *in) {
+    double complex with_in = 0, with_out = 0, norm = 0;
+    for (Across a = ACROSS_U; a < ACROSS_AXES; a++) {
+        for (size_t n = 0; overlap->pairs[a] && n < guide_size(&overlap->modes->guide); n++) {
+            const SitePair *pair = &overlap->pairs[a][n];
+            if (pair->area > 0) {
+                const double complex e =
+                    pair->e_unit * bins[bin].factor[PHASE_E] *
+                    sum_at(overlap->record, pair->e + bin * overlap->e_stride[a]);
+                const double complex h =
+                    pair->h_unit * bins[bin].factor[PHASE_H] *
+                    sum_at(overlap->record, pair->h + bin * overlap->h_stride[a]);
+                with_in += pair->area * (e * in->h[a][n] - in->e[a][n] * h);
+                with_out += pair->area * (e * out->h[a][n] - out->e[a][n] * h);
+                norm += pair->area * (out->e[a][n] * in->h[a][n] - in->e[a][n] * out->h[a][n]);
+            }
+        }
+    }
+    return (PortWaves){with_in / norm, -with_out / norm};
+}
+
+static Status measure_bin(const Overlap *overlap, const FrequencyBin *bins, size_t bin,
+                          PortWaves *waves, Report *report) {
+    const Guide *guide = &overlap->modes->guide;
+    const int sign = guide->line.direction.sign;
+    Pool pool = {0};
+    Mode mode;
+    GuideWave out, in;
+    Status status = guided_mode_solve(overlap->modes, bins[bin].hertz, &pool, &mode, report);
+    if (status == STATUS_OK && mode_wave(guide, &mode, sign, &pool, &out) &&
+        mode_wave(guide, &mode, -sign, &pool, &in)) {
+        waves[bin] = project(overlap, bins, bin, &out, &in);
+    } else if (status == STATUS_OK) {
+        status = report_out_of_memory(report);
+    }
+    pool_free(&pool);
+    return status;
+}
+
+// The first failure is repeated for its message.
+static Status measure_bins(const Overlap *overlap, const FrequencyBin *bins, size_t count,
+                           PortWaves *waves, Report *report) {
+    size_t failed = count;
+#pragma omp parallel for schedule(dynamic) reduction(min : failed) if (count > 1)
+    for (size_t bin = 0; bin < count; bin++) {
+        Report ignored = {0};
+        if (measure_bin(overlap, bins, bin, waves, &ignored) != STATUS_OK && bin < failed) {
+            failed = bin;
+        }
+        report_free(&ignored);
+    }
+    if (failed == count) {
+        return STATUS_OK;
+    }
+    TRY(measure_bin(overlap, bins, failed, waves, report));
+    return report_out_of_memory(report);
+}
+
+Status port_waves_measure(const Record *record, size_t monitor, const FrequencyBin *bins,
+                          PortWaves *waves, Report *report) {
+    const Model *model = record->model;
+    const MonitorInfo *info = &model->monitors.items[monitor];
+    Overlap overlap = {record, .modes = info->modes};
+    Pool pool = {0};
+    for (size_t f = 0; f < info->faces.count; f++) {
+        const Across across = (Across)(ACROSS_AXES - info->faces.count + f);
+        const DftRegion *regions = &model->whole.dft_regions[info->first_region + 2 * f];
+        overlap.pairs[across] = list_pairs(model, &info->modes->guide, across, regions, &pool);
+        overlap.e_stride[across] = dft_site_count(&model->whole, &regions[0]);
+        overlap.h_stride[across] = dft_site_count(&model->whole, &regions[1]);
+    }
+    const Status status =
+        pool.failed ? report_out_of_memory(report)
+                    : measure_bins(&overlap, bins, info->frequencies.count, waves, report);
+    pool_free(&pool);
+    return status;
+}

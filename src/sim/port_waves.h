@@ -1,0 +1,14 @@
+// The amplitudes of the mode that leaves and enters through a port, from its overlap integrals with
+// the fields there (Snyder and Love, Optical Waveguide Theory, 1983).
+#pragma once
+
+#include "sim/frequency_bins.h"
+
+// In √W or √(W/m), with their phases on the port's line.
+typedef struct {
+    double complex leaving, entering;
+} PortWaves;
+
+// Writes one for each of the monitor's frequencies.
+Status port_waves_measure(const Record *record, size_t monitor, const FrequencyBin *bins,
+                          PortWaves *waves, Report *report);
