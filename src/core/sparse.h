@@ -1,4 +1,4 @@
-// Square, sparse, complex matrices, and their LU factors.
+// Square, sparse, complex matrices.
 #pragma once
 
 #include <complex.h>
@@ -26,11 +26,3 @@ static inline size_t sparse_size(const SparseMatrix *matrix) {
 // y = M x, or with `transposed` y = Mᵀ x.
 void sparse_multiply(const SparseMatrix *matrix, bool transposed, const double complex *x,
                      double complex *y);
-
-typedef struct SparseFactors SparseFactors;
-
-// For a pattern that is nearly symmetric. NULL if the matrix is singular or memory ran out.
-SparseFactors *sparse_factor(const SparseMatrix *matrix);
-// Replaces x with the solution of M y = x, or of Mᵀ y = x.
-void sparse_solve(SparseFactors *factors, bool transposed, double complex *x);
-void sparse_factors_free(SparseFactors *factors);

@@ -49,7 +49,9 @@ Status model_plan(const Scenario *scenario, Model *model, Report *report) {
         return mirrored;
     }
     TRY(checks_run(model, report));
-    advice_on_grid(model, report);
+    if (scenario_needs_run(scenario)) {
+        advice_on_grid(model, report);
+    }
     if (!refit_materials(scenario, &model->excitations, &model->grid, surroundings, &model->pool,
                          &model->refits)) {
         return report_out_of_memory(report);

@@ -1,10 +1,10 @@
 // Finds the eigenvalues K of A x = K B x that lie nearest to a shift σ, by Arnoldi's method on
-// (A - σ B)⁻¹ B (Lehoucq, Sorensen and Yang, ARPACK Users' Guide, 1998). Each search leaves out the
+// (A - σ B)⁻¹ B. Each search leaves out the
 // space that was found before, so a multiple eigenvalue is found as often as it counts.
 #pragma once
 
 #include "core/pool.h"
-#include "core/sparse.h"
+#include "core/sparse_factors.h"
 
 typedef struct {
     double complex value; // K

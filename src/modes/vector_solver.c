@@ -128,7 +128,8 @@ static bool list_found(VectorSolver *solver) {
 }
 
 bool solver_extend(VectorSolver *solver, size_t count) {
-    const size_t left = eigen_search_limit(&solver->search) - solver->count;
+    const size_t limit = eigen_search_limit(&solver->search);
+    const size_t left = limit > solver->count ? limit - solver->count : 0;
     return left == 0 || (eigen_search_extend(&solver->search, count < left ? count : left) &&
                          list_found(solver));
 }

@@ -1,4 +1,6 @@
 // A modes monitor's profiles at its middle frequency, beside their indices if it has a band.
+#include <stdio.h>
+
 #include "analysis/table.h"
 #include "plot/kinds.h"
 #include "plot/sorting.h"
@@ -40,7 +42,8 @@ static bool draw_index(const Figure *figure, const Result *sorted, const char *n
         curve_draw_line(&track, &(Curve){.values = values}, color);
         if (count > 0 && named < MOST_CURVES) {
             captions[named++] =
-                (Caption){table_text(pool, "%lld", (long long)mode), color, SWATCH_LINE};
+                (Caption){table_text(pool, mode == 0 ? "mode %lld" : "%lld", (long long)mode),
+                          color, SWATCH_LINE};
         }
     }
     figure_draw_legend(figure, axes.area.x, axes.area.x + axes.area.width, axes_heading_y(&axes),
@@ -60,17 +63,32 @@ static bool draw_indices(const Figure *figure, const Result *result) {
     return drawn;
 }
 
+static bool draw_profiles(Figure figure, const Result *result, const Scenario *scenario,
+                          const Grid *grid, RowRange rows) {
+    const Column *spectral = spectral_column(result);
+    char caption[128];
+    snprintf(caption, sizeof caption, "Fields for 1 W%s, and effective indices, at %s",
+             grid_is_3d(grid) ? "" : "/m",
+             value_text(spectral->values[rows.first], spectral->unit, 4).text);
+    canvas_text(figure.canvas, figure.box.x + figure.box.width / 2,
+                figure.box.y + 0.7 * figure.font, figure_text(&figure, ALIGN_CENTER), caption);
+    figure.box.y += 1.4 * figure.font;
+    figure.box.height -= 1.4 * figure.font;
+    figure.font *= 0.9;
+    return plot_guide_profiles(&figure, result, scenario, grid, rows.first, rows.count);
+}
+
 bool plot_guided_modes(const Figure *figure, const Result *result, const Scenario *scenario,
                        const Grid *grid) {
     const RowRange rows = result_middle_rows(result);
-    if (rows.count == result->row_count || figure_is_small(figure)) {
-        return plot_guide_profiles(figure, result, scenario, grid, rows.first,
-                                   figure_is_small(figure) ? 1 : rows.count);
+    if (figure_is_small(figure)) {
+        return plot_guide_profiles(figure, result, scenario, grid, rows.first, 1);
+    }
+    if (rows.count == result->row_count) {
+        return draw_profiles(*figure, result, scenario, grid, rows);
     }
     Figure chart = figure_part(figure, (Rect){0, 0, CHART_SHARE, 1});
     Figure maps = figure_part(figure, (Rect){CHART_SHARE, 0, 1 - CHART_SHARE, 1});
-    chart.font *= 0.8;
-    maps.font *= 0.85;
-    return draw_indices(&chart, result) &&
-           plot_guide_profiles(&maps, result, scenario, grid, rows.first, rows.count);
+    chart.font = maps.font = 0.8 * figure->font;
+    return draw_indices(&chart, result) && draw_profiles(maps, result, scenario, grid, rows);
 }

@@ -173,16 +173,14 @@ static bool is_reliable(const Maps *maps, Panel panel) {
                : result_column(maps->result, "reliable")->values[panel.row] != 0;
 }
 
-// "Mode 0 at 1.55 µm: 2.445", and in 3-D ", 98% TE"
-static const char *describe_mode(const Maps *maps, Panel panel, char text[256]) {
+// "|E| (MV/m), mode 0: 2.4450", and in 3-D ", 98% TE"
+static const char *describe_mode(const Maps *maps, Panel panel, const char *what, char text[256]) {
     const Result *result = maps->result;
-    const Column *spectral = spectral_column(result);
     char share[32];
     snprintf(share, sizeof share, ", %.0f%% TE",
              100 * result_column(result, "te_fraction")->values[panel.row]);
-    snprintf(text, 256, "Mode %.0f at %s: %.4f%s%s",
+    snprintf(text, 256, "%s, mode %.0f: %.4f%s%s", what,
              result_column(result, "mode")->values[panel.row],
-             value_text(spectral->values[panel.row], spectral->unit, 4).text,
              result_column(result, "n_eff")->values[panel.row], grid_is_3d(maps->grid) ? share : "",
              is_reliable(maps, panel) ? "" : ", not reliable");
     return text;
@@ -193,7 +191,7 @@ static const char *describe(const Maps *maps, Panel panel, const char *what, cha
     const Column *spectral = spectral_column(maps->result);
     const bool is_3d = grid_is_3d(maps->grid);
     if (maps->result->kind == RESULT_MODES) {
-        return describe_mode(maps, panel, text);
+        return describe_mode(maps, panel, what, text);
     }
     snprintf(text, 256, "%s at %s%s%s%s", what,
              value_text(spectral->values[panel.row], spectral->unit, 4).text, is_3d ? ", " : "",
@@ -223,7 +221,9 @@ static bool draw_panel(Maps *maps, const Figure *figure, Panel panel) {
         return false;
     }
     const Levels levels = levels_of(values, count, range_has_near_fields(maps->scenario));
-    const double range = maps->range > 0 ? maps->range : levels.range;
+    const double range = maps->range > 0                      ? maps->range
+                         : maps->result->kind == RESULT_MODES ? levels.peak
+                                                              : levels.range;
     const Colormap two_sided = figure->theme == &dark_theme ? COLORMAP_NIGHT : COLORMAP_DAY;
     Palette palette;
     palette_build(panel.is_real_part ? &(View){.field = VIEW_EZ, .colormap = two_sided}

@@ -13,6 +13,9 @@ typedef struct {
     const char *type, *keys;
 } Sample;
 
+#define RECTANGLE "from = 0.3, 0, 0 um\nto = 0.3, 1, 1 um\n"
+#define PORT(name) "[port " name "]\ntype = mode\n" RECTANGLE "direction = +x\n"
+
 static const Sample SAMPLES[] = {
     {SECTION_DOMAIN, NULL, ""},
     {SECTION_DOMAIN, NULL, "boundary = periodic"},
@@ -39,6 +42,14 @@ static const Sample SAMPLES[] = {
     {SECTION_SOURCE, "plane", "frequency = 1 um"},
     {SECTION_SOURCE, "beam", "frequency = 1 um\nposition = 0, 0@ um\nwaist = 1 um"},
     {SECTION_SOURCE, "mode", "frequency = 1 um\nfrom = 0.3, 0 um\nto = 0.3, 1 um\ndirection = +x"},
+    {SECTION_SOURCE, "mode", "frequency = 1 um\n" RECTANGLE "direction = +x"},
+    {SECTION_PORT, "mode",
+     "from = 0.3, 0 um\nto = 0.3, 1 um\ndirection = +x\n[ports]\nband = 1, 2 um"},
+    {SECTION_PORT, "mode", RECTANGLE "direction = +x\n[ports]\nband = 1, 2 um"},
+    {SECTION_PORTS, NULL, "band = 1, 2 um\n" PORT("a") PORT("b")},
+    {SECTION_MONITOR, "modes", "from = 0.3, 0 um\nto = 0.3, 1 um\nband = 1, 2 um"},
+    {SECTION_MONITOR, "modes", RECTANGLE "band = 1, 2 um"},
+    {SECTION_MONITOR, "port", RECTANGLE "direction = +x"},
     {SECTION_MONITOR, "probe", "position = 0, 0@ um"},
     {SECTION_MONITOR, "field", ""},
     {SECTION_MONITOR, "flux", "from = 0.3, 0 um\nto = 0.3, 1 um"},
