@@ -2,7 +2,7 @@
 
 FUZZ_CC ?= clang
 FUZZ_SECONDS ?= 600
-FUZZ_SOURCES := tests/fuzz/fuzz_readers.c $(wildcard src/scenario/*.c) \
+FUZZ_SOURCES := $(wildcard tests/fuzz/*.c) $(wildcard src/scenario/*.c) \
 	$(addprefix src/core/,components.c format.c list.c pool.c report.c)
 
 .PHONY: reference fuzz

@@ -1,11 +1,9 @@
-// libFuzzer's entry point. Each input is read as a table of optical constants and as a YAML file.
+#include "fuzz_optical.h"
+
 #include <math.h>
-#include <stdint.h>
 #include <string.h>
 
 #include "scenario/optical_file.h"
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 static bool is_sound(const OpticalData *data) {
     bool sound = data->count >= 2;
@@ -32,12 +30,11 @@ static void read_as(char *text, bool is_yaml) {
     pool_free(&pool);
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+void read_as_optical(const uint8_t *data, size_t size) {
     char *text = strndup((const char *)data, size);
     if (text) {
         read_as(text, true);
         read_as(text, false); // which cuts up the text
     }
     free(text);
-    return 0;
 }

@@ -1,8 +1,9 @@
-// libFuzzer's entry point. Each input is read as a table, as GDSII, and as a scenario whose first
-// lines, if they start with `!`, are overrides.
+// libFuzzer's entry point. Each input is read as a table, as GDSII, as optical constants, and as a
+// scenario whose first lines, if they start with `!`, are overrides.
 #include <stdint.h>
 #include <string.h>
 
+#include "fuzz_optical.h"
 #include "scenario/gds_flatten.h"
 #include "scenario/polygon_union.h"
 #include "scenario/scenario.h"
@@ -117,6 +118,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         read_as_scenario(scenario);
     }
     read_as_layout(data, size);
+    read_as_optical(data, size);
     free(table);
     free(scenario);
     return 0;
