@@ -35,7 +35,7 @@ static void keep_item(void *item) {
 }
 
 static bool sweep(Swept *all, Swept **by_end, size_t count) {
-    qsort((void *)by_end, count, sizeof *by_end, compare_ends);
+    qsort((void *)by_end, count, sizeof(Swept *), compare_ends);
     void *tree = NULL;
     bool sound = true;
     for (size_t k = 0, ended = 0; k < count && sound; k++) {
@@ -68,7 +68,7 @@ bool boundary_find(Segments *segments, Budget *budget) {
         return false;
     }
     Swept *swept = calloc(segments->count + 1, sizeof *swept);
-    Swept **by_end = (Swept **)calloc(segments->count + 1, sizeof *by_end);
+    Swept **by_end = (Swept **)calloc(segments->count + 1, sizeof(Swept *));
     for (size_t k = 0; swept && by_end && k < segments->count; k++) {
         swept[k].segment = &segments->items[k];
         by_end[k] = &swept[k];

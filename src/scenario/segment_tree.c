@@ -5,6 +5,17 @@
 enum { LEAF_SEGMENTS = 4 };
 
 typedef struct {
+    WholePoint low, high;
+} WholeBox;
+
+// The box around some segments, and the strip around them that runs along the longest. Only that
+// tells the long slanted lines of a grating apart.
+struct NodeBounds {
+    WholeBox box;
+    double normal[2], low, high;
+};
+
+typedef struct {
     size_t index, first, end;
 } Node;
 
@@ -69,8 +80,33 @@ static void split_at_median(Segment *items, Node node, bool along_x) {
     }
 }
 
+static double across_strip(const NodeBounds *bounds, int64_t x, int64_t y) {
+    return bounds->normal[0] * (double)x + bounds->normal[1] * (double)y;
+}
+
+// The normal's components sum to 1 in size, or are 0 if all segments are points.
+static NodeBounds bounds_of(const Segment *items, Node node, WholeBox box) {
+    NodeBounds bounds = {box, .low = INFINITY, .high = -INFINITY};
+    int64_t longest = 0;
+    for (const Segment *own = items + node.first; own < items + node.end; own++) {
+        const int64_t x = own->to.x - own->from.x, y = own->to.y - own->from.y;
+        if (llabs(x) + llabs(y) > longest) {
+            longest = llabs(x) + llabs(y);
+            bounds.normal[0] = (double)y / (double)longest;
+            bounds.normal[1] = (double)-x / (double)longest;
+        }
+    }
+    for (size_t k = 2 * node.first; k < 2 * node.end; k++) {
+        const WholePoint end = k % 2 ? items[k / 2].to : items[k / 2].from;
+        const double at = across_strip(&bounds, end.x, end.y);
+        bounds.low = at < bounds.low ? at : bounds.low;
+        bounds.high = at > bounds.high ? at : bounds.high;
+    }
+    return bounds;
+}
+
 // NOLINTNEXTLINE(misc-no-recursion): each level halves the segments
-static void build(Segment *items, WholeBox *boxes, Node node) {
+static void build(Segment *items, NodeBounds *bounds, Node node) {
     WholeBox box = box_of(&items[node.first]);
     WholeBox middles = {{INT64_MAX, INT64_MAX}, {INT64_MIN, INT64_MIN}};
     for (size_t k = node.first; k < node.end; k++) {
@@ -78,12 +114,12 @@ static void build(Segment *items, WholeBox *boxes, Node node) {
         box = joined(box, box_of(&items[k]));
         middles = joined(middles, (WholeBox){at, at});
     }
-    boxes[node.index] = box;
+    bounds[node.index] = bounds_of(items, node, box);
     if (node.end - node.first > LEAF_SEGMENTS) {
         split_at_median(items, node,
                         middles.high.x - middles.low.x > middles.high.y - middles.low.y);
-        build(items, boxes, child_of(node, false));
-        build(items, boxes, child_of(node, true));
+        build(items, bounds, child_of(node, false));
+        build(items, bounds, child_of(node, true));
     }
 }
 
@@ -92,12 +128,12 @@ bool segment_tree_build(Segments *segments, Budget *budget, SegmentTree *tree) {
     while (leaves * LEAF_SEGMENTS < segments->count) {
         leaves *= 2;
     }
-    *tree = (SegmentTree){segments->items, segments->count, calloc(2 * leaves, sizeof(WholeBox)),
+    *tree = (SegmentTree){segments->items, segments->count, calloc(2 * leaves, sizeof(NodeBounds)),
                           .budget = budget};
-    if (tree->boxes && tree->count > 0) {
-        build(segments->items, tree->boxes, (Node){1, 0, tree->count});
+    if (tree->bounds && tree->count > 0) {
+        build(segments->items, tree->bounds, (Node){1, 0, tree->count});
     }
-    return tree->boxes != NULL;
+    return tree->bounds != NULL;
 }
 
 // The line passes through a box if the box's middle is no further from it than a corner is from
@@ -114,10 +150,20 @@ static bool meets(const Query *query, WholeBox box) {
                fabs(y) * (double)(box.high.x - box.low.x + 2 * query->margin);
 }
 
+static bool meets_strip(const Query *query, const NodeBounds *bounds) {
+    const double start = across_strip(bounds, query->start.x, query->start.y);
+    const double end = start + across_strip(bounds, query->way.x, query->way.y);
+    const double low = bounds->low - (double)query->margin;
+    const double high = bounds->high + (double)query->margin;
+    return (query->way.x == 0 && query->way.y == 0) ||
+           ((start >= low || end >= low) && (start <= high || end <= high));
+}
+
 // NOLINTNEXTLINE(misc-no-recursion): each level halves the segments
 static bool search(SegmentTree *tree, const Query *query, Node node) {
     tree->budget->tests--;
-    if (!meets(query, tree->boxes[node.index])) {
+    const NodeBounds *bounds = &tree->bounds[node.index];
+    if (!meets(query, bounds->box) || !meets_strip(query, bounds)) {
         return true;
     }
     if (node.end - node.first > LEAF_SEGMENTS) {
@@ -153,6 +199,6 @@ bool segment_tree_search_box(SegmentTree *tree, const Segment *diagonal, int64_t
 }
 
 void segment_tree_free(SegmentTree *tree) {
-    free(tree->boxes);
+    free(tree->bounds);
     LIST_FREE(&tree->found);
 }

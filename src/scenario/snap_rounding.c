@@ -57,7 +57,7 @@ static bool find_hot_pixels(Segments *segments, Budget *budget, Segments *pixels
         }
     }
     segment_tree_free(&tree);
-    if (sound) {
+    if (sound && pixels->count > 0) {
         drop_repeats(pixels);
     }
     return sound;

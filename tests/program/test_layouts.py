@@ -147,7 +147,9 @@ def test_a_sweep_moves_the_layout_and_a_checkpoint_knows_its_polygons(fdtd, tmp_
     write_gds(tmp_path / "a.gds", [box(0, -100, 200, 100), box(5000, -200, 5300, 200)])
     text = "[params]\nx = 0 um\n" + scene(PLANE, LAYOUT + "center = x, 0 um")
     swept = fdtd(text + "[sweep]\nparameter = x\nvalues = 0, -5 um").table("p")["ey"]
-    expected = fdtd(scene(PLANE, "type = box\nfrom = 0, -200 nm\nto = 300, 200 nm")).table("p")["ey"]
+    expected = fdtd(scene(PLANE, "type = box\nfrom = 0, -200 nm\nto = 300, 200 nm")).table("p")[
+        "ey"
+    ]
     assert swept[-len(expected) :] == pytest.approx(expected, abs=1e-5 * abs(expected).max())
 
     folder = fdtd(text, KEEP).folder

@@ -112,7 +112,7 @@ static bool any_holds(const Loops *polygons, double complex point, double *clear
 static void assert_covers(const Outline *outline, const Loops *expected, double tolerance) {
     const size_t count = expected->points.count;
     size_t compared = 0;
-    for (size_t k = 0; k < count - 1 + outline->store.count; k++) {
+    for (size_t k = 0; count > 0 && k < count - 1 + outline->store.count; k++) {
         double complex a, b;
         if (k < count - 1) {
             a = expected->points.items[k], b = expected->points.items[k + 1];
@@ -317,6 +317,18 @@ static void only_the_part_of_a_chip_in_the_domain_is_flattened(void **state) {
         4e4, 1600);
 }
 
+// The box around each line meets most others.
+static void a_long_slanted_grating_is_within_the_limits(void **state) {
+    (void)state;
+    FILE *file = begin_file("top");
+    for (int k = -2500; k < 2500; k++) {
+        gds_rectangle(file, 1, -30000, 10 * k, 30000, 10 * k + 4);
+    }
+    end_file(file);
+    assert_outline(SET("domain.size=100, 100 um", "shape.a.angle=40"), 5000, 5000 * 24e4,
+                   5000 * 120008.0);
+}
+
 static void assert_refused(const char *cause) {
     assert_one_error(scene_of(path), NO_OVERRIDES, "t.ini:6", cause);
 }
@@ -424,6 +436,7 @@ int main(void) {
         cmocka_unit_test(layers_and_datatypes_are_chosen),
         cmocka_unit_test(absolute_flags_ignore_the_cells_above),
         cmocka_unit_test(only_the_part_of_a_chip_in_the_domain_is_flattened),
+        cmocka_unit_test(a_long_slanted_grating_is_within_the_limits),
         cmocka_unit_test(a_wrong_cell_lists_those_that_exist),
         cmocka_unit_test(every_truncation_is_refused),
         cmocka_unit_test(other_formats_are_named),
