@@ -46,6 +46,24 @@ static void check_positions(const Model *model, Report *report) {
     }
 }
 
+// Their modes need the painted media, but their sizes do not.
+static void check_rectangles(const Model *model, Report *report) {
+    const Scenario *scenario = model->scenario;
+    const Media unpainted = {scenario, .grid = &model->grid};
+    Guide guide;
+    for (size_t k = 0; k < scenario->source_count && scenario->port_count == 0; k++) {
+        if (scenario->sources[k].kind == SOURCE_MODE) {
+            guide_open(&unpainted, guide_line_of_source(&scenario->sources[k]), &guide, report);
+        }
+    }
+    for (const Monitor *monitor = scenario->monitors;
+         monitor < scenario->monitors + scenario->monitor_count; monitor++) {
+        if (monitor->kind == MONITOR_PORT || monitor->kind == MONITOR_MODES) {
+            guide_open(&unpainted, guide_line_of_monitor(monitor), &guide, report);
+        }
+    }
+}
+
 // A round cell size that gives enough cells per wavelength and suits the walls.
 static double fair_cell(const Domain *domain, double wavelength) {
     const double largest = wavelength / FAIR_CELLS_PER_WAVELENGTH;
@@ -177,6 +195,9 @@ static void check_release(const RunLength *run, Report *report) {
 Status checks_run(const Model *model, Report *report) {
     const size_t errors = report->error_count;
     check_positions(model, report);
+    if (grid_is_3d(&model->grid)) {
+        check_rectangles(model, report);
+    }
     (model->scenario->domain.graded ? check_graded_resolution : check_resolution)(model, report);
     check_length(model, report);
     check_release(&model->scenario->run, report);

@@ -122,7 +122,10 @@ Status model_build(Model *model, const Model *earlier, Report *report) {
     *problem = media->coefficients;
     const CpmlLoad load = {model->surroundings, excitations->continuous, pulse_level, excitations,
                            bloch_waves_cosine(model)};
-    cpml_build(media, &load, earlier ? &earlier->cpml : NULL, pool, &model->cpml, problem, report);
+    Report of_no_run = {0};
+    cpml_build(media, &load, earlier ? &earlier->cpml : NULL, pool, &model->cpml, problem,
+               scenario_needs_run(model->scenario) ? report : &of_no_run);
+    report_free(&of_no_run);
     if (pool->failed) {
         return report_out_of_memory(report);
     }

@@ -210,8 +210,8 @@ static Status describe_guide(const GuidedModes *modes, Report *report) {
 static Status check_modes(const GuidedModes *modes, double lowest, bool is_alone, Pool *pool,
                           Report *report) {
     Mode low, high;
-    const bool is_cut_off = modes->track && modes->track->mode_count > 0;
-    if (is_cut_off && lowest < mode_track_end(modes->track, 0) * (1 - SAME_FREQUENCY)) {
+    const bool is_tracked = modes->track && modes->track->mode_count > 0;
+    if (is_tracked && lowest < mode_track_end(modes->track, 0) * (1 - SAME_FREQUENCY)) {
         const double end = mode_track_end(modes->track, 0);
         return report_error(report, section_origin(modes->guide.line.section, "mode"),
                             "'mode' %lld of '%s' is not guided below about %s (%s); %s",
@@ -219,7 +219,8 @@ static Status check_modes(const GuidedModes *modes, double lowest, bool is_alone
                             format_quantity(end, "Hz", 3).text,
                             format_quantity(SPEED_OF_LIGHT / end, "m", 3).text, remedy_for(modes));
     }
-    TRY(guided_mode_solve(modes, lowest, pool, &low, report));
+    TRY(guided_mode_solve(modes, modes->track && !is_tracked ? modes->band.high : lowest, pool,
+                          &low, report));
     TRY(guided_mode_solve(modes, modes->band.high, pool, &high, report));
     TRY(check_cells(&modes->guide, &high, modes->band.high, report));
     guided_modes_warn_of_tail(&modes->guide, is_alone ? fmax(low.tail, high.tail) : 0, report);

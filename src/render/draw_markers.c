@@ -2,8 +2,10 @@
 #include "render/drawing.h"
 
 #include <math.h>
+#include <stdio.h>
 
 #include "core/constants.h"
+#include "scenario/limits.h"
 #include "sources/beam.h"
 
 enum { MOST_NAMES = 24 };
@@ -153,6 +155,17 @@ static void draw_port_plane(const Drawing *drawing, const double from[AXES_3D],
                   (SlicePoint){{middle.at[AXIS_X], fmax(a.at[AXIS_Y], b.at[AXIS_Y])}});
 }
 
+// Ports may lie end to end, so each has its number and its name beside its arrow.
+static void draw_port(const Drawing *drawing, const Monitor *port, size_t number, Marker marker) {
+    char label[LIMIT_NAME_BYTES + 32];
+    snprintf(label, sizeof label, "%zu %s", number, port->section.name);
+    draw_port_plane(drawing, port->from, port->to, port->direction,
+                    (Marker){marker.color, NULL, 1});
+    marker.name = marker.name ? label : NULL;
+    finish_marker(drawing, faded(drawing, marker, port->from, port->to),
+                  middle_of(flat(drawing, port->from), flat(drawing, port->to)));
+}
+
 static void draw_region(const Drawing *drawing, const double center[AXES_3D],
                         const double size[AXES_3D], Marker marker) {
     double from[AXES_3D], to[AXES_3D];
@@ -288,6 +301,8 @@ void draw_monitors(const Drawing *drawing) {
         const char *name = scenario->monitor_count <= MOST_NAMES ? monitor->section.name : NULL;
         if (monitor->kind == MONITOR_PROBE || monitor->kind == MONITOR_RESONANCE) {
             draw_probe(drawing, monitor->position, color, name);
+        } else if (monitor->is_port_section) {
+            draw_port(drawing, monitor, k + 1, (Marker){color, name, 1});
         } else if (monitor->size[AXIS_X] + monitor->size[AXIS_Y] + monitor->size[AXIS_Z] > 0) {
             draw_region(drawing, monitor->center, monitor->size, (Marker){color, name, 1});
         } else if (monitor->kind == MONITOR_FLUX || monitor->kind == MONITOR_PORT ||

@@ -13,11 +13,12 @@ static const double CURRENT_TOLERANCE = 1e-3;
 typedef struct {
     double middle[AXES_3D], span[AXES_3D]; // m; the span leads from one end of a line to the other
     double direction[AXES_3D];             // of a wave
+    bool is_unsigned;                      // the span is the size of a mode's line or rectangle
 } Pose;
 
 static Pose pose_of(const Grid *grid, const Source *source) {
     const bool is_line = source->kind == SOURCE_LINE || source->kind == SOURCE_MODE;
-    Pose pose = {0};
+    Pose pose = {.is_unsigned = source->kind == SOURCE_MODE};
     for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
         const bool boxed = source->size[axis] > 0 && !grid_is_periodic(grid, axis);
         pose.span[axis] = is_line ? source->to[axis] - source->from[axis] : 0;
@@ -54,7 +55,8 @@ static int poses_match(const Grid *grid, const Pose *a, const Pose *b) {
             fabs(a->direction[axis] - b->direction[axis]) > ALIKE) {
             return 0;
         }
-        forward &= fabs(a->span[axis] - b->span[axis]) <= tolerance;
+        forward &= fabs(a->is_unsigned ? fabs(a->span[axis]) - fabs(b->span[axis])
+                                       : a->span[axis] - b->span[axis]) <= tolerance;
         backward &= fabs(a->span[axis] + b->span[axis]) <= tolerance;
     }
     return forward ? 1 : backward ? -1 : 0;
