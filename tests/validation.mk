@@ -1,6 +1,6 @@
 # The errors against exact answers that docs/validation.md lists.
 
-.PHONY: validate validate-bars validate-stability validate-meep validate-periodic
+.PHONY: validate validate-bars validate-stability validate-meep validate-periodic validate-photonics
 
 validate: $(BUILD)/fdtd ## check the errors of the validation CASES (all)
 	@PYTHONPATH=tests $(PYTHON) -m validation $(BUILD)/fdtd $(CASES)
@@ -19,3 +19,6 @@ validate-meep: $(BUILD)/fdtd ## compare errors and times with Meep's (needs pyth
 
 validate-periodic: $(BUILD)/fdtd ## check the periodic examples against MPB, RCWA and Meep (needs python3-meep)
 	@OMP_NUM_THREADS=1 PYTHONPATH=tests $(PYTHON) -m validation.periodic $(BUILD)/fdtd
+
+validate-photonics: $(BUILD)/fdtd ## check modes and ports against MPB, Meep and scikit-rf (needs python3-meep, -gdspy, -scikit-rf)
+	@PYTHONPATH=tests $(PYTHON) -m validation.photonics $(BUILD)/fdtd $(CASES)

@@ -40,11 +40,11 @@ def add_coupler(library):
 
 def add_splitter(library):
     output = library.new_cell("splitter_output")
-    output.add(taper(1.8, 2.8, 0.52, 0.84, WIDTH))
+    output.add(taper(1.7, 2.8, 0.52, 0.84, WIDTH))
     output.add(guide((2.8, 0.52), (5.0, 0.95), (5.6, 0.95)))
     cell = library.new_cell("splitter")
-    cell.add(guide((-3.6, 0), (-2.8, 0)), taper(-2.8, -1.8, 0, WIDTH, 0.84))
-    cell.add(gdstk.rectangle((-1.8, -1), (1.8, 1), layer=SILICON))
+    cell.add(guide((-3.6, 0), (-2.8, 0)), taper(-2.8, -1.7, 0, WIDTH, 0.84))
+    cell.add(gdstk.rectangle((-1.7, -1), (1.7, 1), layer=SILICON))
     mirrored_pair(cell, output)
 
 
