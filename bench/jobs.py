@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 SCENES = Path(__file__).parent / "jobs"
+CONFIGS = Path(__file__).parents[1] / "configs"
 ROUNDS = 3
 GIB = 2**30
 
@@ -60,7 +61,11 @@ class Timing(NamedTuple):
 def time_command(program: str, job: Job, device: str) -> Timing:
     smaller = (f"params.scale={job.cpu_scale}", f"run.steps={job.cpu_steps}")
     settings = job.settings + (smaller if device == "cpu" else ())
-    command = [program, str(SCENES / f"{job.scene}.ini"), "--headless", "--quiet"]
+    return time_scene(program, SCENES / f"{job.scene}.ini", device, settings)
+
+
+def time_scene(program: str, scene: Path, device: str, settings: tuple[str, ...]) -> Timing:
+    command = [program, str(scene), "--headless", "--quiet"]
     command += ["--device", device, *(f"--set={setting}" for setting in settings)]
     # Beside the user's own results, since /tmp may be in memory.
     with tempfile.TemporaryDirectory(dir=".") as folder, tempfile.TemporaryFile() as messages:
@@ -71,7 +76,7 @@ def time_command(program: str, job: Job, device: str) -> Timing:
         child.returncode = os.waitstatus_to_exitcode(status)
         if child.returncode != 0:
             messages.seek(0)
-            sys.exit(f"{job.name} failed:\n{messages.read().decode()}")
+            sys.exit(f"{scene.name} failed:\n{messages.read().decode()}")
         summary = json.loads((Path(folder) / "summary.json").read_text())
     return Timing(
         seconds,
@@ -95,6 +100,15 @@ def has_gpu(program: str) -> bool:
     return subprocess.run(command, capture_output=True, check=False).returncode == 0
 
 
+def time_photonics(program: str, device: str, words: list[str]) -> None:
+    """The coupler's whole matrix is for a GPU, and the mode solver runs on the CPU."""
+    scenes = {"gpu": ("coupler", CONFIGS / "silicon_coupler.ini"), "cpu": ("modes", SCENES / "modes.ini")}
+    name, scene = scenes[device]
+    if not words or any(word in f"{device} job {name}" for word in words):
+        timing = sorted(time_scene(program, scene, device, ()) for _ in range(ROUNDS))[ROUNDS // 2]
+        print(f"{f'{device} job {name}':28}{describe(timing)}", flush=True)
+
+
 def main(program: str, words: list[str]) -> None:
     for device in ["gpu", "cpu"] if has_gpu(program) else ["cpu"]:
         rates: dict[str, float] = {}
@@ -108,6 +122,7 @@ def main(program: str, words: list[str]) -> None:
             if job.yardstick in rates:
                 line += f": {timing.rate / rates[job.yardstick]:.0%} of {job.yardstick}"
             print(line, flush=True)
+        time_photonics(program, device, words)
 
 
 if __name__ == "__main__":

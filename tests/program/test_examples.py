@@ -7,19 +7,26 @@ import pytest
 from conftest import ROOT
 
 EXAMPLES = sorted(ROOT.glob("configs/*.ini"))
+# These have millions of cells, so they are checked on larger ones.
+COARSER = {"silicon_coupler": 10, "silicon_splitter": 10, "focusing_grating": 5}
+
+
+def coarser(path):
+    return [f"--set=domain.resolution={COARSER[path.stem]}"] if path.stem in COARSER else []
 
 
 @pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.stem)
 def test_an_example_is_free_of_warnings(fdtd, path):
-    run = fdtd(path, "--check", "--set", "view.size=160,90")
-    assert "warning" not in run.stderr
+    run = fdtd(path, "--check", "--set", "view.size=160,90", *coarser(path))
+    warnings = [line for line in run.stderr.splitlines() if "warning:" in line]
+    assert all(coarser(path) and "cells per wavelength" in line for line in warnings)
     assert (run.folder / "geometry.png").exists()
 
 
 @pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.stem)
 def test_an_example_takes_its_first_steps(fdtd, path):
     fewer_runs = ["--set", "sweep.count=2"] if "[sweep]" in path.read_text("utf-8") else []
-    run = fdtd(path, "--set", "run.steps=4", *fewer_runs)
+    run = fdtd(path, "--set", "run.steps=4", *fewer_runs, *coarser(path))
     assert run.summary["steps"] == 4
 
 
@@ -29,6 +36,13 @@ def test_the_coating_reflects_under_a_fifth_of_a_percent(fdtd):
     promised = (430e-9 < table["wavelength_m"]) & (table["wavelength_m"] < 655e-9)
     assert table["r"][promised].max() == pytest.approx(0.0018, abs=1e-4)
     assert run.summary["warnings"] == []
+
+
+def test_the_grating_couples_half_of_the_fibres_light(fdtd):
+    run = fdtd("configs/grating_coupler.ini", "--set=domain.resolution=12", "--set=ports.count=21")
+    table = run.table("guide")
+    assert table["s_db"].max() == pytest.approx(-2.7, abs=0.15)
+    assert table["wavelength_m"][table["s_db"].argmax()] == pytest.approx(1.546e-6, abs=10e-9)
 
 
 def test_the_mast_flashes_as_physical_optics_says(fdtd):

@@ -1,6 +1,7 @@
 """The scenarios in the manual, and those built into the program."""
 
 import re
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -25,8 +26,10 @@ def whole_scenarios(page):
         for number, scenario in enumerate(whole_scenarios(page), 1)
     ],
 )
-def test_scenario_passes_its_checks_and_steps(fdtd, scenario):
-    assert "warning" not in fdtd(scenario, "--check").stderr
+def test_scenario_passes_its_checks_and_steps(fdtd, tmp_path, scenario):
+    for name in re.findall(r"^file *= *(\S+)", scenario, re.M):
+        shutil.copy(CONFIGS / name, tmp_path)
+    assert "warning:" not in fdtd(scenario, "--check").stderr
     assert (fdtd(scenario, "--set", "run.steps=20").folder / "summary.json").exists()
 
 

@@ -109,7 +109,7 @@ def mode_errors(program, folder):
 
 def meep_splitter(frequencies):
     """|S11| and |S21|. Lengths are in µm, from the middle of the example's domain."""
-    cell = gdspy.GdsLibrary(infile=str(CONFIGS / "silicon_parts.gds")).cells["splitter"]
+    cell = gdspy.GdsLibrary(infile=str(CONFIGS / "silicon_parts.gds")).cell_dict["splitter"]
     core, upper = mp.Medium(index=SILICON), [p for p in cell.get_polygons() if p[:, 1].max() > 0]
     prisms = [
         mp.Prism([mp.Vector3(x - 1, y, -0.11) for x, y in polygon], 0.22, material=core)
@@ -123,7 +123,7 @@ def meep_splitter(frequencies):
     pulse = mp.GaussianSource(frequencies.mean(), fwidth=0.2)
     simulation = mp.Simulation(
         mp.Vector3(10.4, 5, 3),
-        resolution=40,
+        resolution=30,
         geometry=prisms + leads,
         default_material=mp.Medium(index=SILICA),
         sources=[mp.EigenModeSource(pulse, mp.Vector3(-4.5), size=window, eig_parity=mp.EVEN_Z)],
