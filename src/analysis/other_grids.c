@@ -86,8 +86,7 @@ Scenario finer_scenario(const Scenario *scenario, const Simulation *base, Simula
     const bool settled = end.stopped_by == STOP_DECAY || end.stopped_by == STOP_STEADY;
     const double time = (double)end.stop_step * grid->dt * (settled ? LONGER : 1);
     Scenario finer = repeated_scenario(scenario, simulation_model(base), time, pool);
-    const MeasuredFits *measured = &simulation_model(base)->refits.measured;
-    finer.materials = measured->count > 0 ? measured->scenario.materials : finer.materials;
+    finer.materials = simulation_model(base)->adapted.materials;
     finer.domain.subdivision = scenario->domain.graded ? factor : 1;
     finer.domain.pml_cells = lround((double)scenario->domain.pml_cells * factor);
     for (Axis axis = AXIS_X; axis < grid_axes(grid) && !scenario->domain.graded; axis++) {

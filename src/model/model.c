@@ -11,6 +11,7 @@
 #include "model/graded_layout.h"
 #include "model/grid_advice.h"
 #include "model/layout.h"
+#include "model/radio_materials.h"
 #include "model/symmetry.h"
 #include "model/table_checks.h"
 #include "model/time_step_checks.h"
@@ -31,6 +32,11 @@ Status model_plan(const Scenario *scenario, Model *model, Report *report) {
     if (model->refits.measured.count > 0) {
         model->scenario = scenario = &model->refits.measured.scenario;
     }
+    if (!radio_materials_adapt(scenario, &model->excitations, &model->pool, &model->adapted)) {
+        return report_out_of_memory(report);
+    }
+    model->scenario = scenario = &model->adapted;
+    radio_materials_report(scenario, &model->excitations, report);
     bool *surroundings = pool_allocate(&model->pool, scenario->material_count, sizeof(bool));
     if (!surroundings || !surroundings_find(scenario, surroundings)) {
         return report_out_of_memory(report);

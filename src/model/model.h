@@ -32,6 +32,7 @@ typedef struct {
 
     // From model_plan.
     const Scenario *scenario; // with the materials as they are stepped
+    Scenario adapted;         // see radio_materials.h
     Refits refits;
     DispersionCorrection correction;
     Excitations excitations;

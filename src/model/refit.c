@@ -166,6 +166,7 @@ static FitLimits limits_of(const RefitJob *job) {
 static bool is_refittable(const RefitJob *job, size_t index) {
     const Material *material = &job->scenario->materials[index];
     return material->from_library && material->response_count > 0 &&
+           material->stated.tangent == 0 &&
            !material_is_opaque(material, job->main_frequency, job->grid->skin_cell);
 }
 
@@ -239,6 +240,10 @@ uint64_t refits_hash(const Refits *refits) {
     }
     for (size_t k = 0; k < refits->measured.count; k++) {
         hash = hash_terms(hash, refits->measured.items[k].fitted);
+    }
+    for (size_t k = 0; k < refits->scenario.material_count; k++) {
+        const Material *material = &refits->scenario.materials[k];
+        hash = material->stated.tangent > 0 ? hash_terms(hash, material) : hash;
     }
     return hash;
 }

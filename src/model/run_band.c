@@ -90,14 +90,24 @@ static void add_tail(const Excitations *excitations, double edge, double farthes
     }
 }
 
-RunBand run_band_of(const Scenario *scenario, const Excitations *excitations) {
+static Band band_of_sources(const Excitations *excitations) {
     Band band = {INFINITY, 0};
     for (size_t k = 0; k < excitations->count; k++) {
         band = hull(band, strong_band(&excitations->items[k]));
     }
+    return band;
+}
+
+Band run_read_band(const Scenario *scenario, const Excitations *excitations) {
+    Band band = {INFINITY, 0};
     for (size_t k = 0; k < scenario->monitor_count; k++) {
         band = hull(band, read_band(excitations, &scenario->monitors[k]));
     }
+    return band.high > 0 ? band : band_of_sources(excitations);
+}
+
+RunBand run_band_of(const Scenario *scenario, const Excitations *excitations) {
+    const Band band = hull(band_of_sources(excitations), run_read_band(scenario, excitations));
     RunBand run = {.band = band};
     add_tail(excitations, band.low, 1 / WIDEST_TAIL, &run);
     run.first_in_band = run.count;

@@ -20,3 +20,5 @@ typedef struct {
 } RunBand;
 
 RunBand run_band_of(const Scenario *scenario, const Excitations *excitations);
+// The frequencies that monitors read, or where none does, what the sources drive strongly.
+Band run_read_band(const Scenario *scenario, const Excitations *excitations);

@@ -15,6 +15,11 @@ typedef struct {
     double delta, frequency, gamma, tau;
 } Response;
 
+// Re ε and tan δ at one frequency, in Hz.
+typedef struct {
+    double epsilon, tangent, at;
+} LossTangent;
+
 typedef struct OpticalData OpticalData; // in scenario/optical_data.h
 
 // A crystal takes up to three neighbouring places among a scenario's materials, one for each
@@ -27,6 +32,9 @@ typedef struct {
     Band valid;               // where its figures hold; 0 if not stated
     double error, loss_error; // of ε and of Im ε against their source, as shares
     double exact_at;          // Hz: where it has the n + ik that it was given as; else 0
+    LossTangent stated;       // zeros, or what the model makes its terms from
+    double dc_conductivity;   // S/m: 0, or what the model makes them from below the infrared
+    double surface_at;        // Hz: where a conductor has its true surface impedance; 0 for none
     // NULL, or what the model is still to fit it to. Until then, its ε serves only pictures.
     const OpticalData *data;
     const char *crystal;    // NULL, or the name of the crystal that it is an axis of

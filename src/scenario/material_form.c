@@ -26,6 +26,7 @@ static Material read_terms(const Form *form, Pool *pool) {
     Material material = {.section = form_section(form, pool),
                          .mu = form_number(form, "mu"),
                          .conductivity = form_number(form, "conductivity"),
+                         .dc_conductivity = form_number(form, "dc_conductivity"),
                          .responses = responses,
                          .valid = form_band(form, "valid"),
                          .error = form_number(form, "error"),
@@ -84,11 +85,15 @@ static void read_constants(Form *form, Pool *pool, KnownMaterial *known) {
     read_per_axis(form, "index", index);
     read_per_axis(form, "epsilon", epsilon);
     read_per_axis(form, "extinction", extinction);
+    const double tangent = form_number(form, "loss_tangent");
     Material axes[AXES_3D];
     for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
         epsilon[axis] = index[axis] > 0 ? index[axis] * index[axis] : epsilon[axis];
         axes[axis] = known->material;
         axes[axis].epsilon = epsilon[axis];
+        axes[axis].stated = tangent > 0
+                                ? (LossTangent){epsilon[axis], tangent, form_number(form, "at")}
+                                : (LossTangent){0};
         Axis first = AXIS_X;
         while (first < axis &&
                (index[first] != index[axis] || extinction[first] != extinction[axis])) {
@@ -197,7 +202,11 @@ KnownMaterial material_from_form(Reader *reader, Form *form) {
     Pool *pool = &reader->scenario->pool;
     check_companion(form, "extinction", "index");
     check_companion(form, "extinction", "at");
-    check_companion(form, "at", "extinction");
+    check_companion(form, "loss_tangent", "at");
+    if (form->sound && form_has(form, "at") && !form_has(form, "extinction") &&
+        !form_has(form, "loss_tangent")) {
+        form_refuse(form, "at", "it needs 'extinction' or 'loss_tangent' as well");
+    }
     check_companion(form, "unit", "file");
     KnownMaterial known = {.material = read_terms(form, pool)};
     read_constants(form, pool, &known);

@@ -1,7 +1,8 @@
 // The rows of the key table for [material] sections.
 #include "scenario/key_rows.h"
 
-#define TERM_KEYS "epsilon index extinction conductivity drude lorentz debye"
+#define TERM_KEYS                                                                                  \
+    "epsilon index extinction loss_tangent conductivity dc_conductivity drude lorentz debye"
 
 // clang-format off
 static const Key MATERIAL_KEYS[] = {
@@ -15,7 +16,11 @@ static const Key MATERIAL_KEYS[] = {
      .instead_of = "conductivity drude lorentz debye",
      .help = "The k of the complex index n + ik, or `KX, KY, KZ`; it needs `index` and `at`",
      .advice = "loss is a positive k here, also where a source writes n - ik"},
-    {"at", ONE(FREQUENCY), .help = "The frequency or wavelength at which n + ik is exact"},
+    {"loss_tangent", NUMBER(0, 10),
+     .instead_of = "extinction conductivity dc_conductivity drude lorentz debye",
+     .help = "tan δ = Im ε / Re ε, about constant over the run's band; it needs `at`"},
+    {"at", ONE(FREQUENCY),
+     .help = "The frequency or wavelength at which n + ik, or `epsilon` and tan δ, are exact"},
     {"file", .kind = VALUE_PATH, .instead_of = TERM_KEYS " mu valid",
      .help = "Measured n and k, or ε, to be fitted over the run's band: a table, or a YAML file of "
              "refractiveindex.info"},
@@ -27,6 +32,8 @@ static const Key MATERIAL_KEYS[] = {
     {"mu", NUMBER(1e-6, 1e9), .fallback = "1", .help = "The relative permeability"},
     {"conductivity", ONE(CONDUCTIVITY), .fallback = "0", .help = "The electric conductivity",
      .advice = "gain is not supported, and 'pec' is the perfect conductor"},
+    {"dc_conductivity", ONE(CONDUCTIVITY),
+     .help = "Of a metal with optical poles: in runs below 10 THz it takes their place"},
     {"drude", .measures = {&FREQUENCY, &RATE}, TWO, .numbered = true,
      .help = "`FP, GAMMA` adds -fp² / (f² + i f gamma) to the permittivity"},
     {"lorentz", .measures = {&STRENGTH, &FREQUENCY, &RATE}, .least = 3, .most = 3, .numbered = true,

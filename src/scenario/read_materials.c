@@ -58,6 +58,8 @@ static bool read_from_library(Reader *reader, const char *name, Origin use, Know
         return false;
     }
     Form form = form_fill(block, calculator, &reader->mistakes);
+    // Checkpoints of runs in light do not depend on it, and the band tells the others apart.
+    form_means(&form, "dc_conductivity", 0);
     *known = material_from_form(reader, &form);
     form_free(&form);
     calculator_free(calculator);
@@ -127,6 +129,7 @@ static void find_axes(Reader *reader, KnownMaterial *known) {
 
 static bool are_one_axis(const Material *a, const Material *b) {
     return a->epsilon == b->epsilon && a->conductivity == b->conductivity && a->data == b->data &&
+           a->stated.tangent == b->stated.tangent && a->stated.at == b->stated.at &&
            a->response_count == b->response_count &&
            (a->response_count == 0 || a->responses == b->responses);
 }

@@ -47,7 +47,7 @@ def test_an_optical_metal_is_a_conductor_for_microwaves(fdtd, metal):
     assert metal in run.stderr
 
 
-@pytest.mark.parametrize("use", ["shape.rod.material=silica", "domain.background=copper"])
+@pytest.mark.parametrize("use", ["shape.rod.material=silica", "domain.background=titanium"])
 def test_an_optical_fit_that_would_set_the_time_step_is_refused(fdtd, use):
     stderr = fdtd(MICROWAVES, f"--set={use}", status=2).stderr
     assert f"'{use.split('=')[1]}' is valid from" in stderr and "time step" in stderr

@@ -99,6 +99,13 @@ static void write_material(const Block *block) {
         printf("| `%s` | | | | | `crystal = %s` |\n", block->name, axes->value);
         return;
     }
+    const Entry *tangent = block_find(block, "loss_tangent");
+    if (tangent) {
+        printf("| `%s` | %s | | | | ε = %s and tan δ = %s at %s. %s |\n", block->name,
+               block_find(block, "valid")->value, block_find(block, "epsilon")->value,
+               tangent->value, block_find(block, "at")->value, block_find(block, "source")->value);
+        return;
+    }
     size_t poles = 0;
     for (size_t k = 0; k < block->entries.count; k++) {
         poles += key_find(SECTION_MATERIAL, block->entries.items[k].key, NULL)->numbered;

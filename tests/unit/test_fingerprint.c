@@ -22,6 +22,7 @@ static const Sample SAMPLES[] = {
     {SECTION_RUN, NULL, ""},
     {SECTION_MATERIAL, NULL, "mu = 1.5"},
     {SECTION_MATERIAL, NULL, "index = 2\nextinction = 1\nat = 1 um"},
+    {SECTION_MATERIAL, NULL, "loss_tangent = 0.1\nat = 1 um"},
     {SECTION_MATERIAL, NULL, "file = a.nk\nunit = nm"},
     {SECTION_SHAPE, "rectangle", "material = pec\nsize = 1, 1@ um"},
     {SECTION_SHAPE, "rectangle", "material = pec\nsize = 1, 1 um"},
