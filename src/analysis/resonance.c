@@ -6,6 +6,7 @@
 #include "analysis/pml_echo.h"
 #include "analysis/ringdown.h"
 #include "analysis/table.h"
+#include "analysis/wall_q.h"
 #include "core/constants.h"
 #include "core/format.h"
 #include "monitors/frequencies.h"
@@ -195,6 +196,9 @@ Status resonance_measure(const Record *record, size_t monitor, Pool *pool, Resul
     Status status = ringdown_analyse(ringing, band, &resonances, report);
     warn_of_echoes(record, monitor, ringing, &resonances, report);
     fill_table(&resonances, grid_is_3d(&model->grid), result, pool);
+    if (!pool->failed) {
+        wall_q_correct(model, result, report);
+    }
     if (status == STATUS_OK && monitor_has_profiles(asked) && result->row_count > 0) {
         status = !pool->failed && add_neighbours(model, &model->monitors.items[monitor], ringing,
                                                  band, &resonances)

@@ -118,7 +118,7 @@ static void note_what_is_left_out(const Model *model, Report *report) {
                             "grids share; 'fit_tolerance = 0' does without it");
     }
     for (size_t k = 0; k < scenario->material_count; k++) {
-        if (!scenario->materials[k].perfect_conductor &&
+        if (!scenario->materials[k].perfect_conductor && scenario->run.release == 1 &&
             material_is_conductor(scenario, k, model->excitations.main_frequency, &model->grid)) {
             report_note(report,
                         "the errors of --extrapolate leave out the loss in '%s', which both grids "

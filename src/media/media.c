@@ -10,6 +10,7 @@
 #include "media/pole_runs.h"
 #include "media/shape_warnings.h"
 #include "media/storage.h"
+#include "media/surface_loss.h"
 #include "media/thin_walls.h"
 
 // Bit n of `edges` says that edge n of each of these faces becomes a conductor, for thin_walls.h.
@@ -222,6 +223,11 @@ static bool paint(MediaArrays *arrays, double frequency, Problem *problem) {
     return true;
 }
 
+static bool add_surface_loss(const MediaArrays *arrays) {
+    return surface_loss_apply(&(SurfaceJob){arrays->geometry, arrays->part, arrays->pec_fraction,
+                                            arrays->inverse_material, arrays->conductance});
+}
+
 // In TM, E lies along every face.
 static bool couple(const MediaArrays *arrays, Pool *pool, Media *media) {
     const CornerSearch search = {arrays->geometry, arrays->part, media->frequency,
@@ -277,6 +283,7 @@ bool media_paint(Media *media, double absorber_index, Team *team, ShapeFindings 
                           .findings = findings};
     const bool built = allocate(&arrays, &needs, pool, &scratch) &&
                        paint(&arrays, media->frequency, problem) &&
+                       (!needs.surface || add_surface_loss(&arrays)) &&
                        pole_runs_build(geometry, arrays.bands, arrays.band_count, pool, problem) &&
                        couple(&arrays, pool, media);
     for (size_t k = 0; k < arrays.band_count; k++) {

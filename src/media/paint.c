@@ -129,7 +129,7 @@ size_t band_count(const Grid *grid) {
                     divide_up(box_extent(&all, AXIS_Z), BAND_WIDTH));
 }
 
-static Box band_cells(const Grid *grid, size_t band) {
+Box band_cells(const Grid *grid, size_t band) {
     const Box all = part_of_stepped(grid).stored;
     const int64_t across = divide_up(box_extent(&all, AXIS_Y), BAND_WIDTH);
     const int64_t j = all.from[AXIS_Y] + (int64_t)band % across * BAND_WIDTH,

@@ -11,6 +11,7 @@ enum { BAND_WIDTH = 64 };
 
 // The bands cover all the stepped cells, whichever of them a part stores.
 size_t band_count(const Grid *grid);
+Box band_cells(const Grid *grid, size_t band);
 
 // What painting finds out about a shape. The numbers count boxes, or blocks of equal ones. A part
 // counts those that start in the cells that it owns.

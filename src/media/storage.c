@@ -7,6 +7,7 @@
 #include "grid/scaling.h"
 #include "media/material.h"
 #include "media/mixing.h"
+#include "media/surface_loss.h"
 
 // For each corner that a slanted face cuts: its coupled sites, with the tiles' copies of them in
 // 2-D, and what it takes to find them.
@@ -15,21 +16,22 @@ static const double CORNER_BYTES = 1100, CORNER_BUILDING_BYTES = 1500;
 MediaNeeds media_needs(const Scenario *scenario, const Grid *grid, double main_frequency) {
     const Scaling scaling = scaling_of(scenario, grid);
     const double mu = scaling.vacuum_inverse[slot_is_electric(grid, SLOT_EZ) ? SLOT_HX : SLOT_EZ];
-    bool lossy = false, magnetic = false, conductors = false;
+    bool lossy = false, magnetic = false, conductors = false, surface = false;
     for (size_t k = 0; k < scenario->material_count; k++) {
         const Material *material = &scenario->materials[k];
         const bool conductor = material_is_conductor(scenario, k, main_frequency, grid);
         conductors |= conductor;
+        surface |= surface_is_lossy(scenario, k, main_frequency, grid);
         lossy |= !conductor && material_is_resistive(material);
         magnetic |= !conductor && material->mu != mu;
     }
     const bool absorber = grid_has_boundary(grid, BOUNDARY_ABSORBER);
-    MediaNeeds needs = {.conformal = conductors && scenario->domain.smoothing};
+    MediaNeeds needs = {.conformal = conductors && scenario->domain.smoothing, .surface = surface};
     for (Slot slot = SLOT_HX; slot < grid_slots(grid); slot++) {
         const bool electric = slot_is_electric(grid, slot);
-        needs.conductance[slot] = absorber || (electric && lossy);
+        needs.conductance[slot] = absorber || (electric ? lossy : surface);
         needs.inverse_material[slot] = electric || magnetic || absorber || needs.conformal ||
-                                       grid_has_boundary(grid, BOUNDARY_PMC);
+                                       surface || grid_has_boundary(grid, BOUNDARY_PMC);
     }
     return needs;
 }

@@ -7,6 +7,7 @@
 typedef struct {
     bool inverse_material[SLOTS_3D], conductance[SLOTS_3D];
     bool conformal; // whether conductors cut cells
+    bool surface;   // whether any of them has a surface impedance
 } MediaNeeds;
 
 MediaNeeds media_needs(const Scenario *scenario, const Grid *grid, double main_frequency);

@@ -3,7 +3,9 @@
 #include "core/constants.h"
 #include "core/format.h"
 #include "media/material.h"
+#include "media/surface_loss.h"
 #include "model/material_text.h"
+#include "model/run_band.h"
 #include "scenario/mistakes.h"
 
 // In roundings of the flux: the least change that the poles must make in a step to have an effect.
@@ -68,12 +70,39 @@ static void check_valid_bands(const Model *model, Report *report) {
     }
 }
 
+static void note_surface_impedance(const Model *model, const Material *metal, Report *report) {
+    const Band band = run_read_band(model->scenario, &model->excitations);
+    const bool optical = metal->surface_at > LOWEST_OPTICAL_FREQUENCY;
+    const double stepped = creal(surface_impedance(metal, metal->surface_at));
+    Complaint ends = {0};
+    for (int end = 0; end < 2 && stepped > 0; end++) {
+        const double frequency = end == optical ? band.low : band.high;
+        const double percent = 100 * (stepped / creal(surface_impedance(metal, frequency)) - 1);
+        if (fabs(percent) >= 1) {
+            complain(&ends, "%s %.0f%% too %s at %s",
+                     *ends.text ? " and" : "; the stepped loss is thus", fabs(percent),
+                     percent > 0 ? "high" : "low", format_spectral(frequency, optical).text);
+        }
+    }
+    report_note(report,
+                "'%s' has a skin depth of %s, under a tenth of a cell, so it absorbs through its "
+                "surface resistance at %s, %s%s",
+                metal->section.name,
+                format_quantity(material_skin_depth(metal, metal->surface_at), "m", 2).text,
+                format_spectral(metal->surface_at, optical).text,
+                format_quantity(stepped, "Ω", 3).text, ends.text);
+}
+
 // A surface of index n absorbs 4 Re(1 / n) of a wave that arrives head-on.
 static void check_skin_depth(const Model *model, size_t index, Report *report) {
     const Material *material = &model->scenario->materials[index];
     const double frequency = model->excitations.main_frequency;
     if (material->perfect_conductor || material_is_crystal(material - material->place) ||
         !material_is_opaque(material, frequency, model->grid.skin_cell)) {
+        return;
+    }
+    if (surface_is_lossy(model->scenario, index, frequency, &model->grid)) {
+        note_surface_impedance(model, material, report);
         return;
     }
     const double absorbed = 4 * material->mu * creal(1 / material_index(material, frequency));
@@ -84,7 +113,8 @@ static void check_skin_depth(const Model *model, size_t index, Report *report) {
                    format_quantity(material_skin_depth(material, frequency), "m", 2).text,
                    format_quantity(frequency, "Hz", 3).text,
                    index == model->scenario->domain.background
-                       ? "it acts almost as a perfect conductor, with the wrong loss"
+                       ? "it acts almost as a perfect conductor, with the wrong loss, unless a "
+                         "shape of it fills the domain in place of the 'background'"
                        : "it is replaced by a perfect conductor, which absorbs nothing",
                    100 * fmin(absorbed, 1));
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "media/material.h"
+#include "media/surface_loss.h"
 #include "media/surroundings.h"
 #include "model/bloch_copies.h"
 #include "model/bloch_waves.h"
@@ -77,6 +78,15 @@ Status model_plan(const Scenario *scenario, Model *model, Report *report) {
     return bloch_waves_choose(model, report);
 }
 
+static bool have_same_surfaces(const Model *a, const Model *b) {
+    bool same = true;
+    for (size_t k = 0; k < a->scenario->material_count && same; k++) {
+        same = !surface_is_lossy(a->scenario, k, a->excitations.main_frequency, &a->grid) ||
+               a->scenario->materials[k].surface_at == b->scenario->materials[k].surface_at;
+    }
+    return same;
+}
+
 // Refits and the dispersion correction follow keys that the geometry's fingerprint leaves out.
 static bool have_same_media(const Model *a, const Model *b) {
     return grids_equal(&a->grid, &b->grid) &&
@@ -87,7 +97,7 @@ static bool have_same_media(const Model *a, const Model *b) {
                 layout_surrounding_index(b, grid_largest_cell(&b->grid))) &&
            scenario_geometry_fingerprint(a->scenario) ==
                scenario_geometry_fingerprint(b->scenario) &&
-           materials_equal(a->scenario, b->scenario) &&
+           materials_equal(a->scenario, b->scenario) && have_same_surfaces(a, b) &&
            materials_act_alike(a->scenario, a->excitations.main_frequency,
                                b->excitations.main_frequency, &a->grid);
 }

@@ -5,6 +5,7 @@
 #include "core/constants.h"
 #include "grid/nodes.h"
 #include "grid/site.h"
+#include "media/surface_loss.h"
 #include "modes/slant.h"
 #include "scenario/limits.h"
 
@@ -60,13 +61,25 @@ double guide_width(const Guide *guide, GuideField field, Across across, int64_t 
            grid_locate_along(grid, site, span->axis).share;
 }
 
+// Within the domain, only conductors' surfaces give μ a loss. A mode has theirs at its own
+// frequency.
+static double complex site_response(const Media *media, Site site, double frequency) {
+    const double complex response = media_response(media, site, frequency);
+    if (cimag(response) == 0 || slot_is_electric(media->grid, site.slot)) {
+        return response;
+    }
+    const ResistanceRatio ratio =
+        surface_resistance_ratio(media->scenario, media->grid, media->frequency, frequency);
+    return CMPLX(creal(response), cimag(response) * (ratio.least + ratio.most) / 2);
+}
+
 double complex guide_response(const Guide *guide, GuideField field, GuidePlace place,
                               double frequency) {
     const Site site = guide_site(guide, field, place);
     const int64_t element = guide->mixtures[field] ? guide_element(guide, field, place) : -1;
     return element >= 0 && guide->mixtures[field][element].count > 0
                ? slant_epsilon(guide->media, &guide->mixtures[field][element], site.slot, frequency)
-               : media_response(guide->media, site, frequency);
+               : site_response(guide->media, site, frequency);
 }
 
 double guide_wave_number(const Guide *guide, double frequency) {

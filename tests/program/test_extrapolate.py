@@ -174,7 +174,7 @@ def test_a_metal_is_either_resolved_or_a_named_conductor(fdtd):
     said = extrapolate(fdtd, scene, "domain.cell=10 nm").stderr
     assert "only" in said and "gives no estimate" in said
     said = extrapolate(fdtd, scene.replace("3e8", "3e10")).stderr
-    assert "leave out the loss in 'film'" in said
+    assert "absorbs through its surface resistance" in said and "gives no estimate" not in said
 
 
 def test_a_refit_is_shared_and_named(fdtd):

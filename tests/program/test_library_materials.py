@@ -43,7 +43,8 @@ def test_a_film_of_silicon_absorbs_as_published(fdtd, material, nanometres, inde
 @pytest.mark.parametrize("metal", ["copper", "aluminium", "titanium", "silver_jc"])
 def test_an_optical_metal_is_a_conductor_for_microwaves(fdtd, metal):
     run, perfect = fdtd(MICROWAVES, f"--set=shape.rod.material={metal}"), fdtd(MICROWAVES)
-    assert (run.folder / "p.csv").read_text() == (perfect.folder / "p.csv").read_text()
+    field, wanted = run.table("p")["ez"], perfect.table("p")["ez"]
+    assert 0 < abs(field - wanted).max() < 2e-3 * abs(wanted).max()
     assert metal in run.stderr
 
 

@@ -60,11 +60,11 @@ def test_a_coarse_cell_in_a_lossy_ground_is_reported(fdtd):
     assert "'ground' has only 2.8 cells per wavelength" in run.stderr
 
 
-def test_a_metal_that_becomes_a_perfect_conductor_is_reported(fdtd):
+def test_the_surface_resistance_of_a_good_conductor_is_reported(fdtd):
     run = fdtd(ground("conductivity = 5.8e7 S/m", "50, 100 MHz"), "--set=run.steps=5")
-    absorbed = 4 * np.sqrt(np.pi * 75e6 * exact.MU0 / 5.8e7) / exact.ETA0
-    assert "replaced by a perfect conductor" in run.stderr
-    assert f"absorbs {100 * absorbed:.2g}%" in run.stderr
+    resistance = np.sqrt(np.pi * 75e6 * exact.MU0 / 5.8e7)
+    assert f"surface resistance at 75 MHz, {1e3 * resistance:.3g} mΩ" in run.stderr
+    assert "22% too high at 50 MHz and 13% too low at 100 MHz" in run.stderr
 
 
 @pytest.mark.parametrize(

@@ -270,7 +270,7 @@ def test_a_period_may_start_anywhere(fdtd, polarization):
 def test_a_thin_foil_does_not_leak(fdtd, polarization, shape):
     foil = f"size = 40, 40 mm\n[shape foil]\ntype = rectangle\ncenter = 7, 5.4 mm\n{shape}\n"
     copper = "material = foil\n[material foil]\nconductivity = 6e7 S/m"
-    assert not echo(fdtd, foil + copper, polarization, warnings=2).any()
+    assert not echo(fdtd, foil + copper, polarization, warnings=1).any()
 
 
 def test_forty_thousand_materials(fdtd):
