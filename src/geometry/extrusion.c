@@ -59,7 +59,7 @@ bool extrusion_extend(Solid *solid, SolidContext *context, bool endless[AXES_3D]
     const Bounds *edges = &context->edges;
     double *bottom = &solid->bounds.from[AXIS_Z], *top = &solid->bounds.to[AXIS_Z];
     if (context->conductor && grid_is_3d(grid)) {
-        sheet_reach_grid_plane(grid, solid->offset[AXIS_Z], bottom, top);
+        sheet_reach_grid_plane(grid, AXIS_Z, solid->offset[AXIS_Z], bottom, top);
     }
     const bool within = *top > edges->from[AXIS_Z] && *bottom < edges->to[AXIS_Z];
     endless[AXIS_Z] = !grid_is_3d(grid) || spans_period(solid, grid, AXIS_Z);

@@ -1,6 +1,7 @@
 #include "geometry/geometry.h"
 
 #include "geometry/copies.h"
+#include "geometry/sheet_order.h"
 #include "geometry/sheets.h"
 
 enum {
@@ -49,28 +50,15 @@ static bool place_images(Placer *placer, const Solid *solid, const bool endless[
     return placed;
 }
 
-static bool place_shape(Placer *placer, size_t index) {
+static bool place_array(Placer *placer, const Shape *shape, size_t index) {
     Geometry *geometry = placer->geometry;
     SolidContext *context = &geometry->context;
-    Shape shape = geometry->scenario->shapes[index];
-    context->conductor = geometry->conductor && geometry->conductor[shape.material];
-    if (context->conductor) {
-        double cell[AXES_3D];
-        shape_cells(&shape, geometry->grid, true, cell);
-        solid_kind(&shape)->widen(&shape, cell);
-    }
-    if (placer->sheets && context->conductor) {
-        sheets_add(placer->sheets, &geometry->scenario->shapes[index], &shape, geometry->grid);
-    } else if (placer->sheets) {
-        geometry->cuts_sheet[index] =
-            (uint8_t)sheets_extend_cut(placer->sheets, &shape, geometry->grid);
-    }
     Solid first;
-    bool placed = solid_create(&shape, context, &first);
+    bool placed = solid_create(shape, context, &first);
     first.shape = (uint32_t)index;
     Copies array[AXES_3D];
     for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
-        array[axis] = copies_in_array(&shape, axis, &first.bounds, &context->edges);
+        array[axis] = copies_in_array(shape, axis, &first.bounds, &context->edges);
     }
     for (int64_t k = 0; k < copy_count(array) && placed; k++) {
         Solid copy = nth_copy(first, array, k);
@@ -82,6 +70,55 @@ static bool place_shape(Placer *placer, size_t index) {
         }
     }
     return placed && !context->store.failed;
+}
+
+static bool place_widened(Placer *placer, const Shape *given, size_t index) {
+    Geometry *geometry = placer->geometry;
+    const bool conductor = geometry->context.conductor;
+    Shape shape = *given;
+    if (conductor) {
+        double cell[AXES_3D];
+        shape_cells(&shape, geometry->grid, true, cell);
+        solid_kind(&shape)->widen(&shape, cell);
+    }
+    if (conductor && sheet_normal(&shape) != AXES_3D) {
+        sheet_extend(&shape, geometry->grid);
+    }
+    if (placer->sheets && conductor) {
+        sheets_add(placer->sheets, given, &shape, geometry->grid);
+    } else if (placer->sheets) {
+        geometry->cuts_sheet[index] |=
+            (uint8_t)sheets_extend_cut(placer->sheets, &shape, geometry->grid);
+    }
+    return place_array(placer, &shape, index);
+}
+
+// Each sheet of a stack has its own nearest plane.
+static bool place_sheets(Placer *placer, size_t index, Axis normal) {
+    Geometry *geometry = placer->geometry;
+    const Shape *stack = &geometry->scenario->shapes[index];
+    bool placed = true;
+    for (int64_t k = 0; k < stack->repeat[normal] && placed; k++) {
+        Shape sheet = *stack;
+        sheet.repeat[normal] = 1;
+        sheet.center[normal] += (double)k * stack->pitch[normal];
+        size_t solid = geometry->solids.count;
+        placed = place_widened(placer, &sheet, index);
+        for (; solid < geometry->solids.count && placed && geometry->context.conductor; solid++) {
+            placed = LIST_PUSH(&geometry->metal_sheets,
+                               (PlacedSheet){solid, normal, sheet.center[normal]});
+        }
+    }
+    return placed;
+}
+
+static bool place_shape(Placer *placer, size_t index) {
+    Geometry *geometry = placer->geometry;
+    const Shape *shape = &geometry->scenario->shapes[index];
+    geometry->context.conductor = geometry->conductor && geometry->conductor[shape->material];
+    const Axis normal = geometry->conductor ? sheet_normal(shape) : AXES_3D;
+    return normal == AXES_3D ? place_widened(placer, shape, index)
+                             : place_sheets(placer, index, normal);
 }
 
 // The grid may round the domain up; a shape touches the edge that the user gave.
@@ -118,7 +155,12 @@ Status geometry_build(const Scenario *scenario, const Grid *grid, const bool *co
     Sheets sheets = {0};
     Placer placer = {geometry, .window = bounds_around(grid, grid->from, grid->to, GEOMETRY_MARGIN),
                      .sheets = conductor && scenario->run.release > 1 ? &sheets : NULL};
-    for (size_t k = 0; k < scenario->shape_count; k++) {
+    const size_t *order = sheet_order(scenario, grid, conductor, &geometry->context.pool);
+    if (geometry->context.pool.failed) {
+        return report_out_of_memory(report);
+    }
+    for (size_t n = 0; n < scenario->shape_count; n++) {
+        const size_t k = order[n];
         if (place_shape(&placer, k)) {
             continue;
         }
@@ -135,6 +177,7 @@ Status geometry_build(const Scenario *scenario, const Grid *grid, const bool *co
 
 void geometry_free(Geometry *geometry) {
     LIST_FREE(&geometry->solids);
+    LIST_FREE(&geometry->metal_sheets);
     solid_context_free(&geometry->context);
 }
 

@@ -9,16 +9,24 @@ enum { GEOMETRY_MARGIN = 4 };
 
 typedef LIST(Solid) Solids;
 
+// A conductor of no thickness, which its solids extend from where it lies to a plane of the grid.
+typedef struct {
+    size_t solid;
+    Axis normal;
+    double at; // m
+} PlacedSheet;
+
 // It points into itself, so it must not be moved.
 typedef struct {
     const Scenario *scenario;
     const Grid *grid;
     const bool *conductor; // by material: whether it is painted as a perfect conductor
     Solids solids;         // a later one covers an earlier one
-    bool *placed;          // by shape: whether any of it lies in the domain
-    bool *cut_short;       // by shape: whether it spans so many periods that it lost its ends
-    uint8_t *cuts_sheet;   // by shape: see sheets_extend_cut
-    bool coarse_metal; // set by painting: a curved metal has too few cells for any result to hold
+    LIST(PlacedSheet) metal_sheets;
+    bool *placed;        // by shape: whether any of it lies in the domain
+    bool *cut_short;     // by shape: whether it spans so many periods that it lost its ends
+    uint8_t *cuts_sheet; // by shape: see sheets_extend_cut
+    bool coarse_metal;   // set by painting: a curved metal has too few cells for any result to hold
     SolidContext context;
 } Geometry;
 

@@ -1,6 +1,7 @@
 #include "geometry/shape_cells.h"
 
 #include "geometry/copies.h"
+#include "geometry/sheets.h"
 
 // In cells: a face this close to a line lies on it, and painting may miss a thinner sheet.
 static const double ON_LINE = 1e-8, THINNEST_SHEET = 1e-4;
@@ -24,7 +25,8 @@ static bool holds_line(const Grid *grid, Axis axis, double from, double to) {
     return ceil(grid_line(grid, axis, from) - ON_LINE) <= grid_line(grid, axis, to) + ON_LINE;
 }
 
-void shape_cells(const Shape *shape, const Grid *grid, bool conductor, double cell[AXES_3D]) {
+static void widest_cells(const Shape *shape, const Grid *grid, bool conductor,
+                         double cell[AXES_3D]) {
     memcpy(cell, point_box(grid, shape->center).width, AXES_3D * sizeof *cell);
     Bounds bounds;
     if (!grid->fitted || !shape_bounds(shape, grid_smallest_cell(grid), &bounds)) {
@@ -45,6 +47,13 @@ void shape_cells(const Shape *shape, const Grid *grid, bool conductor, double ce
                 fmax(k > 0 ? cell[axis] : 0,
                      sheet ? fmin(widest, fmax(to - from, THINNEST_SHEET * widest)) : widest);
         }
+    }
+}
+
+void shape_cells(const Shape *shape, const Grid *grid, bool conductor, double cell[AXES_3D]) {
+    widest_cells(shape, grid, conductor, cell);
+    if (conductor && sheet_normal(shape) != AXES_3D) {
+        cell[sheet_normal(shape)] = shape->size[shape->across];
     }
 }
 

@@ -5,11 +5,12 @@
 // In cells: how far a thin conductor reaches past a grid plane.
 static const double SHEET_OVERLAP = 1e-3;
 
-void sheet_reach_grid_plane(const Grid *grid, double middle, double *bottom, double *top) {
-    const double plane = round(grid_line(grid, AXIS_Z, middle));
-    if (*top - *bottom < (1 - 1e-9) * grid_cell_at(grid, AXIS_Z, middle)) {
-        *bottom = fmin(*bottom, grid_line_position(grid, AXIS_Z, plane - SHEET_OVERLAP));
-        *top = fmax(*top, grid_line_position(grid, AXIS_Z, plane + SHEET_OVERLAP));
+void sheet_reach_grid_plane(const Grid *grid, Axis normal, double middle, double *from,
+                            double *to) {
+    const double plane = round(grid_line(grid, normal, middle));
+    if (*to - *from < (1 - 1e-9) * grid_cell_at(grid, normal, middle)) {
+        *from = fmin(*from, grid_line_position(grid, normal, plane - SHEET_OVERLAP));
+        *to = fmax(*to, grid_line_position(grid, normal, plane + SHEET_OVERLAP));
     }
 }
 
@@ -30,6 +31,23 @@ static Axis size_across(const Shape *shape, Axis normal) {
     return fabs(cos(shape->angle)) > 0.5 ? normal : other_axis(normal);
 }
 
+Axis sheet_normal(const Shape *shape) {
+    Axis normal = shape->is_sheet ? AXIS_X : AXES_3D;
+    while (normal < AXES_3D && size_across(shape, normal) != shape->across) {
+        normal++;
+    }
+    return normal;
+}
+
+void sheet_extend(Shape *sheet, const Grid *grid) {
+    const Axis normal = sheet_normal(sheet);
+    double *middle = &sheet->center[normal], *size = &sheet->size[sheet->across];
+    double from = *middle - *size / 2, to = *middle + *size / 2;
+    sheet_reach_grid_plane(grid, normal, *middle, &from, &to);
+    *middle = (from + to) / 2;
+    *size = to - from;
+}
+
 static bool is_thin(const Shape *shape, Axis normal, Axis size, const Grid *grid) {
     return shape->size[size] < grid_cell_at(grid, normal, shape->center[normal]);
 }
@@ -47,10 +65,10 @@ void sheets_add(Sheets *sheets, const Shape *given, const Shape *widened, const 
             continue;
         }
         const double middle = given->center[normal], half = given->size[size] / 2;
-        Sheet sheet = {normal, .from = middle - widened->size[size] / 2,
-                       .to = middle + widened->size[size] / 2};
+        Sheet sheet = {normal, .from = widened->center[normal] - widened->size[size] / 2,
+                       .to = widened->center[normal] + widened->size[size] / 2};
         if (normal == AXIS_Z) {
-            sheet_reach_grid_plane(grid, middle, &sheet.from, &sheet.to);
+            sheet_reach_grid_plane(grid, normal, middle, &sheet.from, &sheet.to);
         }
         if (array_bounds_of(given, grid, &sheet.given)) {
             sheet.given.from[normal] = middle - half;

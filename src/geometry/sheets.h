@@ -19,8 +19,14 @@ typedef struct {
     size_t count; // of all that were added
 } Sheets;
 
-// Extends a conductor that is lower than a cell to the nearest plane of the grid, lest it be lost.
-void sheet_reach_grid_plane(const Grid *grid, double middle, double *bottom, double *top);
+// Extends a conductor that is thinner than a cell to the nearest plane of the grid, lest it be
+// lost.
+void sheet_reach_grid_plane(const Grid *grid, Axis normal, double middle, double *from, double *to);
+// The axis of the grid across a shape that was given no thickness. AXES_3D for a slanted sheet, and
+// for any other shape.
+Axis sheet_normal(const Shape *shape);
+// Extends such a sheet's first copy to the nearest plane. media/sheet_cells.h makes up for that.
+void sheet_extend(Shape *sheet, const Grid *grid);
 // Whether a stretch along a sheet's normal covers its whole thickness.
 bool sheet_is_pierced(const Bounds *sheet, Axis normal, double from, double to);
 

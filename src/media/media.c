@@ -11,6 +11,7 @@
 #include "media/shape_warnings.h"
 #include "media/storage.h"
 #include "media/surface_loss.h"
+#include "media/thin_things.h"
 #include "media/thin_walls.h"
 
 // Bit n of `edges` says that edge n of each of these faces becomes a conductor, for thin_walls.h.
@@ -214,6 +215,11 @@ static bool paint(MediaArrays *arrays, double frequency, Problem *problem) {
     if (arrays->pec_fraction[SLOT_EZ] &&
         !conformal_apply(geometry, frequency, part, arrays->team, arrays->pec_fraction,
                          arrays->inverse_material)) {
+        return false;
+    }
+    const MarkedArrays marked = {geometry, part, arrays->inverse_material, arrays->conductance,
+                                 arrays->pec_fraction};
+    if (!thin_things_apply(&marked, frequency)) {
         return false;
     }
     for (Slot slot = SLOT_HX; slot < grid_slots(geometry->grid); slot++) {

@@ -1,6 +1,7 @@
 #include "media/shape_warnings.h"
 
 #include "core/format.h"
+#include "geometry/sheets.h"
 #include "media/material.h"
 #include "scenario/mistakes.h"
 
@@ -36,6 +37,8 @@ typedef struct {
 typedef enum {
     FLAW_NONE,
     FLAW_OUTSIDE,
+    FLAW_EMPTY_SHEET,
+    FLAW_SLANTED_SHEET,
     FLAW_THIN,
     FLAW_HIDDEN,
     FLAW_THIN_WALL,
@@ -100,8 +103,17 @@ static Flaw flaw_of(const ShapeReview *review, bool placed) {
     const bool thin_metal =
         (double)findings->thin_metal > THIN_METAL_SHARE * (double)findings->slanted_metal;
     // Without smoothing, only the edges on a sheet see it.
-    const bool may_be_unseen = review->conductor && review->geometry->grid->fitted &&
+    const bool may_be_unseen = review->conductor &&
+                               (review->geometry->grid->fitted || review->shape->is_sheet) &&
                                !review->geometry->scenario->domain.smoothing;
+    const Shape *shape = review->shape;
+    const bool cuts = review->geometry->cuts_sheet[shape - review->geometry->scenario->shapes];
+    if (placed && shape->is_sheet && !review->conductor) {
+        return cuts ? FLAW_NONE : FLAW_EMPTY_SHEET;
+    }
+    if (placed && shape->is_sheet && sheet_normal(shape) == AXES_3D) {
+        return FLAW_SLANTED_SHEET;
+    }
     return !placed                                          ? FLAW_OUTSIDE
            : is_narrow(review) || low                       ? FLAW_THIN
            : thin_wall                                      ? FLAW_THIN_WALL
@@ -183,6 +195,9 @@ static void warn(const ShapeReview *review, Flaw flaw, Report *report) {
     static const char *const texts[] = {
         [FLAW_OUTSIDE] =
             "lies outside the domain and has no effect; move it, or enlarge the domain's 'size'",
+        [FLAW_EMPTY_SHEET] =
+            "has no thickness and cuts no earlier sheet, so it has no effect; make "
+            "it of 'pec', or of a material with 'sheet_resistance'",
         [FLAW_HIDDEN] = "hidden by later shapes and has no effect; a later shape covers an earlier "
                         "one, so move its section further down",
         [FLAW_THIN_WALL] =
@@ -193,6 +208,9 @@ static void warn(const ShapeReview *review, Flaw flaw, Report *report) {
     const Section *section = &review->shape->section;
     if (flaw == FLAW_THIN) {
         warn_thin(review, report);
+    } else if (flaw == FLAW_SLANTED_SHEET) {
+        report_note(report, "the sheet '%s' is slanted, so it is stepped as a wall %s thick",
+                    section->name, format_quantity(review->traits.gapless, "m", 3).text);
     } else if (flaw == FLAW_COARSE_METAL) {
         warn_coarse(review, report);
     } else if (flaw == FLAW_OUTSIDE && review->shape->kind == SHAPE_LAYOUT) {

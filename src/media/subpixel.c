@@ -20,10 +20,13 @@ static bool conductor_is_within(const BoxScanner *scanner, double distance) {
     return inside;
 }
 
-// A sheet may be thinner than CONTACT: along z, or along any axis of a fitted grid.
+// A sheet may be thinner than CONTACT: along z, or along any axis of a fitted grid, or if it was
+// given no thickness.
 static bool site_is_in_conductor(const BoxScanner *scanner) {
+    const Geometry *geometry = scanner->geometry;
     return conductor_is_within(scanner, CONTACT) ||
-           (scanner->geometry->grid->fitted && conductor_is_within(scanner, NEGLIGIBLE));
+           ((geometry->grid->fitted || geometry->metal_sheets.count > 0) &&
+            conductor_is_within(scanner, NEGLIGIBLE));
 }
 
 static double line_pec_fraction(BoxScanner *scanner, Axis along) {

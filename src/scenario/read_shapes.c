@@ -12,10 +12,6 @@ static void read_corners(const Reader *reader, Form *form, Shape *shape) {
     for (Axis axis = AXIS_X; axis < reader->axes; axis++) {
         shape->center[axis] = (from[axis] + to[axis]) / 2;
         shape->size[axis] = fabs(to[axis] - from[axis]);
-        if (form->sound && shape->size[axis] == 0) {
-            form_refuse(form, "to", "it must differ from 'from' in %s",
-                        reader->axes == AXES_3D ? "each of x, y and z" : "both x and y");
-        }
     }
 }
 
@@ -39,8 +35,8 @@ static void read_layer(const Reader *reader, Form *form, Shape *shape) {
     shape->size[normal] = fabs(high - low);
     if (normal == AXIS_Z && reader->axes == AXES_2D) {
         reader_only_3d(reader, form, "axis");
-    } else if (form->sound && (low == high || !(begins || ends))) {
-        form_refuse(form, "to", "needs 'from', 'to' or both, which must differ");
+    } else if (form->sound && !(begins || ends)) {
+        form_refuse(form, "to", "needs 'from', 'to' or both");
     } else if (form->sound && !(begins && ends) &&
                domain->boundary[normal][SIDE_LOW] == BOUNDARY_PERIODIC) {
         form_refuse(form, begins ? "from" : "to",
@@ -63,7 +59,7 @@ static void read_height(const Reader *reader, Form *form, Shape *shape) {
         form_refuse(form, "size",
                     "this shape is flat; give two lengths, and the third as 'height'");
     } else if (!form_has(form, "height")) {
-        if (form->sound && shape->size[AXIS_Z] == 0) {
+        if (form->sound && !has_three && !form_has(form, "from")) {
             form_refuse(form, "",
                         "is flat, and the domain is 3-D; give its length along z as 'height'%s",
                         form_has(form, "radius") ? ", or use 'type = sphere'" : "");
@@ -83,6 +79,28 @@ static void read_sidewall(const Reader *reader, Form *form, Shape *shape) {
     if (form->sound && form_has(form, "sidewall") && fabs(lean) > 1e-9) {
         shape->taper = tan(lean);
         shape->drawn_at = (form_word(form, "drawn_at") - 1) / 2.0;
+    }
+}
+
+// A length of 0 makes a sheet.
+static void read_sheet(const Reader *reader, Form *form, Shape *shape) {
+    static const double TOKEN_THICKNESS = 1e-7; // of the domain's longest side
+    const double *domain = reader->scenario->domain.size;
+    const bool is_box = shape->kind == SHAPE_RECTANGLE;
+    const Axis end = is_box || form_has(form, "height") ? reader->axes : AXIS_X;
+    for (Axis axis = is_box ? AXIS_X : AXIS_Z; axis < end && form->sound; axis++) {
+        if (shape->size[axis] == 0 && shape->is_sheet) {
+            form_refuse(form, form_has(form, "to") ? "to" : "size",
+                        "the shape has no length along %c and none along %c; a sheet may lack only "
+                        "one",
+                        "xyz"[shape->across], "xyz"[axis]);
+        } else if (shape->size[axis] == 0) {
+            shape->is_sheet = true;
+            shape->across = axis;
+            shape->size[axis] =
+                TOKEN_THICKNESS * fmax(fmax(domain[AXIS_X], domain[AXIS_Y]), domain[AXIS_Z]);
+            shape->taper = 0;
+        }
     }
 }
 
@@ -237,6 +255,7 @@ void read_shape(Reader *reader, Form *form) {
         read_height(reader, form, shape);
         read_sidewall(reader, form, shape);
     }
+    read_sheet(reader, form, shape);
     form_means(form, "center size from to radius height",
                hash_numbers(hash_numbers(0, (Numbers){shape->center, AXES_3D}),
                             (Numbers){shape->size, AXES_3D}));

@@ -56,6 +56,13 @@ typedef struct {
     double taper;    // how far the sidewalls move inwards per height: the cotangent of their angle
     double drawn_at; // where they meet the outline, in heights above the centre
     double outset;   // only of a section across z: how far the faces lie outside the outline
+
+    // A sheet was given no thickness. Its size `across` is a token one, so that it has two faces.
+    bool is_sheet;
+    Axis across;
+    double sheet_conductance; // S: above 0 for a resistive sheet, or a film that acts as one
+    double radius;            // wire
+    bool at_terminal[2];      // wire: whether a port or a lumped element meets its start, its end
 } Shape;
 
 // How far slanted sidewalls stray from the outline.

@@ -134,7 +134,7 @@ static const struct {
     {SHAPE "type = circle\nradius = 1 m\nrepeat = 2, 2\npitch = 1 m, 0", ":8:", "coincide"},
     {SHAPE "type = circle\nradius = 1 m\nrepeat = 4e6, 4e6\npitch = 1, 1 m", ":7:", "limit"},
     {SHAPE "type = box", ":3:", "needs 'size' or 'from' and 'to'"},
-    {SHAPE "type = box\nfrom = 0, 0\nto = 0, 1 m", ":7:", "both x and y"},
+    {SHAPE "type = box\nfrom = 0, 0\nto = 0, 0 m", ":7:", "may lack only one"},
     {SHAPE "type = ring\ninner_radius = 2 m\nouter_radius = 1 m", ":6:", "less than"},
     {SHAPE "type = polygon\npoints = 0, 0, 1, 0, 1, 1, 2 m", ":6:", "7 numbers"},
     {SHAPE "type = polygon\npoints = 0, 0, 1, 1, 2, 2 m", ":6:", "one line"},

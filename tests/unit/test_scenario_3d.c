@@ -56,7 +56,7 @@ static const struct {
     {CUBE SHAPE "type = circle\nradius = 1 m", ":3:", "'height', or use 'type = sphere'"},
     {CUBE SHAPE "type = ellipse\nsize = 1, 1, 1 m", ":6:", "is flat"},
     {CUBE SHAPE "type = box\nsize = 1, 1, 1 m\nheight = 1 m", ":7:", "keep one"},
-    {CUBE SHAPE "type = box\nfrom = 0, 0, 0\nto = 1, 1, 0 m", ":7:", "each of x, y and z"},
+    {CUBE SHAPE "type = box\nfrom = 0, 0, 0\nto = 1, 0, 0 m", ":7:", "may lack only one"},
     {CUBE SHAPE "type = sphere\nradius = 1 m\nrepeat = 1, 1, 2\npitch = 1, 1 m", ":8:", "along z"},
     {CUBE SOURCE "type = point\nposition = 0, 0, 0\namplitude = 1 A", ":7:", "1 A m"},
     {CUBE SOURCE "type = plane\ncomponent = ex", ":6:", "no field along its path"},
