@@ -51,3 +51,10 @@ def microstrip_index(epsilon, ratio):
     a += np.log(1 + (ratio / 18.1) ** 3) / 18.7
     b = 0.564 * ((epsilon - 0.9) / (epsilon + 3)) ** 0.053
     return np.sqrt((epsilon + 1) / 2 + (epsilon - 1) / 2 * (1 + 10 / ratio) ** (-a * b))
+
+
+def microstrip_impedance(epsilon, ratio):
+    """In ohms, for the same strip and from the same paper."""
+    shape = 6 + (2 * np.pi - 6) * np.exp(-((30.666 / ratio) ** 0.7528))
+    in_air = 376.730 / (2 * np.pi) * np.log(shape / ratio + np.sqrt(1 + 4 / ratio**2))
+    return in_air / microstrip_index(epsilon, ratio)

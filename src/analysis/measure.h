@@ -24,9 +24,10 @@ size_t field_map_points(const FieldMap *map);
 
 // From the Fourier sums.
 typedef Status SpectralMeasure(const Spectra *spectra, Pool *pool, Result *result, Report *report);
-SpectralMeasure probe_spectrum_measure, field_measure, port_measure, diffraction_measure,
-    emission_measure;
+SpectralMeasure probe_spectrum_measure, field_measure, port_measure, load_measure,
+    diffraction_measure, emission_measure;
 SpectralMeasure flux_measure, transmission_measure, scattering_measure, farfield_measure;
-// A port's result, from its S at each of the spectra's bins.
-Status port_tabulate(const Spectra *spectra, const double complex *s, Pool *pool, Result *result,
-                     Report *report);
+// A port's result, from its S at each of the spectra's bins. `reflection` is NULL, or S with
+// the port itself excited.
+Status port_tabulate(const Spectra *spectra, const double complex *s,
+                     const double complex *reflection, Pool *pool, Result *result, Report *report);

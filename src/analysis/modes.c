@@ -12,7 +12,7 @@ static const double LEAST_LOSS = 1e-10;
 static const double UNRELIABLE_TAIL = 0.1;
 enum { MOST_SUMMARISED = 4 };
 
-enum { MODE, N_EFF, GROUP_INDEX, LOSS, TE_FRACTION, COLUMN_COUNT };
+enum { MODE, N_EFF, GROUP_INDEX, LOSS, TE_FRACTION, IMPEDANCE, COLUMN_COUNT };
 
 typedef struct {
     const GuidedModes *modes;
@@ -132,6 +132,22 @@ static bool fill_maps(const Model *model, const Guide *guide, const Mode *mode, 
     return !pool->failed;
 }
 
+static size_t column_count(const GuidedModes *modes) {
+    return modes->conductors.kind == GUIDE_DIELECTRIC ? IMPEDANCE : COLUMN_COUNT;
+}
+
+// False if memory ran out.
+static bool fill_impedance(const GuidedModes *modes, const Mode *mode, size_t row,
+                           const Column *columns) {
+    if (column_count(modes) <= IMPEDANCE) {
+        return true;
+    }
+    LineImpedance found;
+    const bool had_memory = line_impedance(&modes->guide, &modes->conductors, mode, &found);
+    columns[IMPEDANCE].values[row] = creal(found.ohms);
+    return had_memory;
+}
+
 static Status fill_row(const Model *model, Rows *rows, size_t row, const Column *columns,
                        const Result *result, Report *report) {
     const Guide *guide = &rows->modes->guide;
@@ -150,10 +166,12 @@ static Status fill_row(const Model *model, Rows *rows, size_t row, const Column 
         columns[GROUP_INDEX].values[row] = mode_group_index(guide, &mode);
         columns[LOSS].values[row] = 20 / log(10) * nepers;
         columns[TE_FRACTION].values[row] = mode_te_fraction(guide, &mode);
-        columns[COLUMN_COUNT].values[row] = mode.tail <= UNRELIABLE_TAIL;
+        result_column(result, "reliable")->values[row] = mode.tail <= UNRELIABLE_TAIL;
         rows->tail = fmax(rows->tail, mode.tail);
-        status = fill_maps(model, guide, &mode, row, &pool, result) ? STATUS_OK
-                                                                    : report_out_of_memory(report);
+        status = fill_impedance(rows->modes, &mode, row, columns) &&
+                         fill_maps(model, guide, &mode, row, &pool, result)
+                     ? STATUS_OK
+                     : report_out_of_memory(report);
     }
     pool_free(&pool);
     return status;
@@ -183,8 +201,12 @@ static const char *summarise(const Result *result, const Column *columns, Pool *
     const char *text = "";
     for (size_t row = rows.first;
          row < rows.first + rows.count && row < rows.first + MOST_SUMMARISED; row++) {
-        text = table_text(pool, "%s%sn_eff %.5g (%.0f%% TE)", text, row > rows.first ? ", " : "",
-                          columns[N_EFF].values[row], 100 * columns[TE_FRACTION].values[row]);
+        const char *kind =
+            result_column(result, "impedance")
+                ? table_text(pool, "%.4g Ω", columns[IMPEDANCE].values[row])
+                : table_text(pool, "%.0f%% TE", 100 * columns[TE_FRACTION].values[row]);
+        text = table_text(pool, "%s%sn_eff %.5g (%s)", text, row > rows.first ? ", " : "",
+                          columns[N_EFF].values[row], kind);
     }
     const Column *spectral = table_spectral_column(result);
     return table_text(pool, "%s, at %s", text,
@@ -199,6 +221,7 @@ static Status tabulate(const Model *model, const Monitor *monitor, Rows *rows, P
         [GROUP_INDEX] = value_column("group_index", "Group index", ""),
         [LOSS] = value_column("loss_db_per_m", "Loss", "dB/m"),
         [TE_FRACTION] = value_column("te_fraction", "TE fraction", ""),
+        [IMPEDANCE] = value_column("impedance", "Impedance", "Ω"),
     };
     MonitorInfo info = {0};
     list_points(&rows->modes->guide, pool, info.points);
@@ -208,8 +231,9 @@ static Status tabulate(const Model *model, const Monitor *monitor, Rows *rows, P
                              .bins = rows->bins.items,
                              .count = rows->bins.count};
     const Column *columns =
-        pool->failed ? NULL
-                     : table_create_spectral(result, &spectra, wanted, COLUMN_COUNT, 1, pool);
+        pool->failed
+            ? NULL
+            : table_create_spectral(result, &spectra, wanted, column_count(rows->modes), 1, pool);
     TRY(columns ? field_maps_create(&spectra, pool, result, report) : report_out_of_memory(report));
     for (size_t row = 0; row < result->row_count; row++) {
         TRY(fill_row(model, rows, row, columns, result, report));

@@ -40,6 +40,16 @@ static double complex *entry(const Network *network, size_t run, size_t port) {
     return network->s + (run * network->runs.ports + port) * network->runs.frequencies;
 }
 
+// NULL unless the port is excited.
+static const double complex *reflection_at(const Network *network, size_t port) {
+    for (size_t run = 0; run < network->runs.count; run++) {
+        if (driven_port(network, run) == port) {
+            return entry(network, run, port);
+        }
+    }
+    return NULL;
+}
+
 // A run that has not been made counts as cut short, with no waves.
 static Status gather(const Record *record, Network *network, Report *report) {
     PortRuns *runs = &network->runs;
@@ -207,7 +217,7 @@ static void check_direction(const Network *network, const Grid *grid, size_t run
         power = fmax(power, pow(cabs(entry(network, run, 0)[n]), 2));
         is_known |= network->bins[n % network->runs.frequencies].trust == TRUST_RELIABLE;
     }
-    if (is_known && power < LEAST_POWER &&
+    if (port->kind == MONITOR_PORT && is_known && power < LEAST_POWER &&
         port->direction.sign * (port->from[axis] - mirror_position(grid, axis)) < 0) {
         report_warning(report, section_origin(&port->section, "direction"),
                        "next to nothing from '%s' reaches any port, and its 'direction' points "
@@ -267,7 +277,8 @@ Status network_measure(const Record *record, Pool *pool, Result *results, Report
     TRY(tabulate(&network, &spectra, pool, &results[runs->ports], report));
     for (size_t port = 0; port < runs->ports; port++) {
         spectra.info = &model->monitors.items[port];
-        TRY(port_tabulate(&spectra, entry(&network, 0, port), pool, &results[port], report));
+        TRY(port_tabulate(&spectra, entry(&network, 0, port), reflection_at(&network, port), pool,
+                          &results[port], report));
     }
     return STATUS_OK;
 }

@@ -133,7 +133,8 @@ static bool sides_may_move(const Scenario *scenario, double frequency) {
                cimag(material_epsilon(background, frequency)) == 0;
     for (size_t m = 0; m < scenario->monitor_count; m++) {
         const MonitorKind kind = scenario->monitors[m].kind;
-        may &= kind != MONITOR_PROBE && kind != MONITOR_PORT && kind != MONITOR_FLUX;
+        may &= kind != MONITOR_PROBE && kind != MONITOR_PORT && kind != MONITOR_LUMPED &&
+               kind != MONITOR_FLUX;
     }
     return may;
 }

@@ -18,6 +18,7 @@ static const struct {
     [MONITOR_SCATTERING] = {RESULT_SCATTERING, scattering_measure},
     [MONITOR_FARFIELD] = {RESULT_FARFIELD, farfield_measure},
     [MONITOR_PORT] = {RESULT_PORT, port_measure},
+    [MONITOR_LUMPED] = {RESULT_LOAD, load_measure},
     [MONITOR_DIFFRACTION] = {RESULT_DIFFRACTION, diffraction_measure},
     [MONITOR_EMISSION] = {RESULT_EMISSION, emission_measure},
 };

@@ -21,16 +21,18 @@ typedef enum {
     RESULT_TRANSMISSION,   // spectral: r, t, a; after `reliable` come the phases of r and t
     RESULT_SCATTERING,     // spectral: scattering, absorption, extinction
     RESULT_FARFIELD,       // spectral: angle_deg, value, value_db; the angle changes fastest
-    RESULT_PORT,           // spectral: n_eff, s_abs, s_db, s_phase_deg
-    RESULT_RESONANCE,      // frequency_hz, wavelength_m, q, amplitude, error; maybe no rows. With
-                           // profiles also volume, profile_error and maps
-    RESULT_DIFFRACTION,    // spectral: order, r, t, their angles and phases; a row for each order
-    RESULT_BANDS,          // point, kx, ky, band, frequency_hz, q, and more; maybe no rows
-    RESULT_EMISSION,       // spectral: purcell, power
+    RESULT_PORT, // spectral: a mode's n_eff, then s_abs, s_db, s_phase_deg. A circuit's port adds
+                 // impedance, and if it is excited resistance, reactance, vswr
+    RESULT_RESONANCE,   // frequency_hz, wavelength_m, q, amplitude, error; maybe no rows. With
+                        // profiles also volume, profile_error and maps
+    RESULT_DIFFRACTION, // spectral: order, r, t, their angles and phases; a row for each order
+    RESULT_BANDS,       // point, kx, ky, band, frequency_hz, q, and more; maybe no rows
+    RESULT_EMISSION,    // spectral: purcell, power
     RESULT_MODES, // spectral: mode, n_eff, group_index, loss_db_per_m, te_fraction, and maps; a row
                   // for each guided mode
     RESULT_NETWORK, // spectral: s11_abs, s11_db, s11_phase_deg, s21_abs, ..., reciprocity_error,
                     // passivity_error
+    RESULT_LOAD,    // spectral: power, voltage_abs, voltage_phase_deg
 } ResultKind;
 
 // How a column behaves as the cell shrinks.
@@ -71,6 +73,7 @@ typedef struct {
     FieldMap *maps; // in 2-D, the z component first; in 3-D, ex to hz
     size_t map_count;
     DiskPool *disk;      // that of the Results, which holds the maps' values
+    double reference;    // Ω: of a lumped port, or of a line at the middle row; else 0
     const char *summary; // one line for people, without the stem
 } Result;
 

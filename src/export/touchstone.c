@@ -7,8 +7,11 @@
 #include "analysis/network.h"
 #include "export/file.h"
 #include "monitors/port.h"
+#include "scenario/limits.h"
 
 enum { PAIRS_PER_LINE = 4 };
+// Ω: the reference of a port that has no voltage and current of its own.
+static const double NOMINAL = 50;
 
 // One S-parameter. Its columns are NULL if it was not measured.
 typedef struct {
@@ -20,7 +23,9 @@ typedef struct {
     size_t size, monitors; // its ports, and those of them that measure
     size_t driven;         // the measured column, unless [port] sections are excited
     const Result *first;
-    Entry *entries; // by row, then column
+    Entry *entries;                 // by row, then column
+    double references[LIMIT_PORTS]; // Ω, of excited ports' matrices; 0 where there is none
+    bool is_version_2;              // it alone gives each port its own reference
 } Network;
 
 // Whether the port lies across the source's guide, and measures what comes back in the same mode.
@@ -116,14 +121,29 @@ static void write_gaps(FILE *stream, const Network *network) {
     }
 }
 
+static double reference_of(const Network *network, size_t port) {
+    return port < LIMIT_PORTS && network->references[port] > 0 ? network->references[port]
+                                                               : NOMINAL;
+}
+
+static void write_keywords(FILE *stream, const Network *network, size_t frequencies) {
+    fprintf(stream, "[Number of Ports] %zu\n%s[Number of Frequencies] %zu\n[Reference]",
+            network->size, network->size == 2 ? "[Two-Port Data Order] 21_12\n" : "", frequencies);
+    for (size_t port = 0; port < network->size; port++) {
+        fprintf(stream, " %.6g", reference_of(network, port));
+    }
+    fprintf(stream, "\n[Network Data]\n");
+}
+
 // Lines such as "! Port[1] = in" are how other programs read the ports' names.
-static void write_header(FILE *stream, const Network *network) {
+static void write_header(FILE *stream, const Network *network, size_t frequencies) {
     const Scenario *scenario = network->scenario;
     fprintf(stream, "! Amplitudes of guided modes, normalised to power, for exp(+j omega t).\n");
     write_gaps(stream, network);
-    fprintf(stream, "! The 50 ohms are nominal: every port is matched to its guide.\n");
+    fprintf(stream, "! Every port is matched to its guide. Lumped ports and lines give their "
+                    "impedance; elsewhere the 50 ohms are nominal.\n");
     for (size_t m = 0, p = 0; p < network->monitors; m++) {
-        if (scenario->monitors[m].kind == MONITOR_PORT) {
+        if (m < scenario->port_count || scenario->monitors[m].kind == MONITOR_PORT) {
             fprintf(stream, "! Port[%zu] = %s\n", ++p, scenario->monitors[m].section.name);
         }
     }
@@ -131,7 +151,11 @@ static void write_header(FILE *stream, const Network *network) {
         fprintf(stream, "! Port[%zu] = %s\n", network->size,
                 port_reference(scenario)->section.name);
     }
-    fprintf(stream, "# Hz S MA R 50\n");
+    fprintf(stream, "%s# Hz S MA R %.6g\n", network->is_version_2 ? "[Version] 2.0\n" : "",
+            reference_of(network, 0));
+    if (network->is_version_2) {
+        write_keywords(stream, network, frequencies);
+    }
 }
 
 // A two-port is written by columns on one line, and a larger matrix by rows.
@@ -173,13 +197,18 @@ static int write_network(FILE *stream, const void *content) {
         order[k] = &frequencies[k];
     }
     qsort(order, count, sizeof *order, compare_frequencies);
-    write_header(stream, network);
+    size_t distinct = 0;
     for (size_t k = 0; k < count; k++) {
-        if (k == 0 || *order[k] > *order[k - 1]) {
-            fprintf(stream, "%.12g", *order[k]);
-            write_matrix(stream, network, (size_t)(order[k] - frequencies));
+        if (k == 0 || *order[k] > *order[distinct - 1]) {
+            order[distinct++] = order[k];
         }
     }
+    write_header(stream, network, distinct);
+    for (size_t k = 0; k < distinct; k++) {
+        fprintf(stream, "%.12g", *order[k]);
+        write_matrix(stream, network, (size_t)(order[k] - frequencies));
+    }
+    fputs(network->is_version_2 ? "[End]\n" : "", stream);
     free(order);
     return 0;
 }
@@ -192,6 +221,17 @@ static void take_matrix(Network *network, const Result *result) {
             (Entry){network_column(result, scenario, run, row, NETWORK_ABS)->values,
                     network_column(result, scenario, run, row, NETWORK_PHASE)->values,
                     values_of(result, "reliable")};
+    }
+}
+
+// A line's has four digits, so that equal lines have the same.
+static void take_references(Network *network, const Results *results) {
+    for (size_t port = 0; port < network->scenario->port_count; port++) {
+        const Result *result = &results->items[port];
+        const double ohms = result->reference, digit = pow(10, floor(log10(ohms)) - 3);
+        network->references[port] =
+            ohms > 0 && result->monitor->kind == MONITOR_PORT ? round(ohms / digit) * digit : ohms;
+        network->is_version_2 |= reference_of(network, port) != reference_of(network, 0);
     }
 }
 
@@ -219,6 +259,7 @@ Status touchstone_save(const char *path, const Scenario *scenario, const Results
         return report_out_of_memory(report);
     }
     take_results(&network, results);
+    take_references(&network, results);
     const Status status = file_write(path, write_network, &network, report);
     free(network.entries);
     return status;

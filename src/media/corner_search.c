@@ -97,6 +97,17 @@ static bool is_near_conductor(const CornerSearch *search, Site corner) {
     return search->pec_fraction[SLOT_EZ] && has_closed_edge(search, corner);
 }
 
+static bool has_lumped_edge(const CornerSearch *search, Site corner) {
+    const Grid *grid = search->geometry->grid;
+    bool has = false;
+    for (int edge = 0; edge < corner_edge_count(grid) && search->lumped->count > 0; edge++) {
+        const FoldedSite stored = part_site(search->part, corner_edge(grid, corner, edge));
+        has |= stored.sign != 0 &&
+               lumped_edges_hold(search->lumped, part_global_site(search->part, stored.site));
+    }
+    return has;
+}
+
 static CornerBox box_of(const BandSearch *band, Site corner) {
     const Grid *grid = band->search->geometry->grid;
     CornerBox box = band->blank;
@@ -148,7 +159,8 @@ static bool suits_split_flux(const Geometry *geometry, const Region *near) {
 
 // Whether the corner takes the scan's method.
 static bool build_corner(const BandSearch *band, const CornerScan *scan, Corner *corner) {
-    if (is_near_conductor(band->search, corner->site)) {
+    if (is_near_conductor(band->search, corner->site) ||
+        has_lumped_edge(band->search, corner->site)) {
         return false;
     }
     const CornerBox box = box_of(band, corner->site);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "media/corner.h"
+#include "media/lumped.h"
 #include "media/paint.h"
 
 typedef struct {
@@ -10,6 +11,7 @@ typedef struct {
     double frequency;          // Hz: the main one
     Real *const *pec_fraction; // by slot, or NULL for each
     ShapeFindings *findings;
+    const LumpedEdges *lumped; // the corners at their ends stay diagonal
 } CornerSearch;
 
 // It starts zeroed.

@@ -39,6 +39,7 @@ typedef struct {
     Seals *seals; // one a band
     size_t band_count;
     ShapeFindings *findings;
+    LumpedEdges lumped;
 } MediaArrays;
 
 static void fill_box(Real *array, const Part *part, const Box *sites, Real value) {
@@ -236,8 +237,8 @@ static bool add_surface_loss(const MediaArrays *arrays) {
 
 // In TM, E lies along every face.
 static bool couple(const MediaArrays *arrays, Pool *pool, Media *media) {
-    const CornerSearch search = {arrays->geometry, arrays->part, media->frequency,
-                                 arrays->pec_fraction, arrays->findings};
+    const CornerSearch search = {arrays->geometry,     arrays->part,     media->frequency,
+                                 arrays->pec_fraction, arrays->findings, &arrays->lumped};
     return media->scenario->domain.smoothing != SMOOTHING_FULL ||
            media->grid->polarization == POLARIZATION_TM ||
            coupling_build(&search, arrays->absorber_index, arrays->inverse_material,
@@ -291,7 +292,10 @@ bool media_paint(Media *media, double absorber_index, Team *team, ShapeFindings 
                        paint(&arrays, media->frequency, problem) &&
                        (!needs.surface || add_surface_loss(&arrays)) &&
                        pole_runs_build(geometry, arrays.bands, arrays.band_count, pool, problem) &&
-                       couple(&arrays, pool, media);
+                       lumped_edges_find(media, &arrays.lumped) && couple(&arrays, pool, media) &&
+                       lumped_edges_apply(&arrays.lumped, arrays.inverse_material,
+                                          arrays.conductance, pool, media);
+    LIST_FREE(&arrays.lumped);
     for (size_t k = 0; k < arrays.band_count; k++) {
         LIST_FREE(&arrays.bands[k]);
         LIST_FREE(&arrays.seals[k]);

@@ -189,3 +189,50 @@ bool pole_runs_remove(const Site *sites, size_t count, Pool *pool, Problem *prob
     free_tables(&kept);
     return done;
 }
+
+// A site with the poles of the latest medium shares it.
+static bool add_site(const SitePoles *site, const Pole *poles, PoleTables *tables) {
+    PoleLists *lists = &tables->lists;
+    const Medium *last =
+        tables->media.count > 0 ? &tables->media.items[tables->media.count - 1] : NULL;
+    const bool is_known = last && last->branch_count == 1 &&
+                          lists->branches.items[last->first_branch].inverse_share == 1 &&
+                          last->pole_count == site->pole_count &&
+                          memcmp((const void *)&lists->poles.items[last->first_pole], poles,
+                                 site->pole_count * sizeof *poles) == 0;
+    bool added = is_known || (LIST_PUSH(&tables->media,
+                                        (Medium){(uint32_t)lists->branches.count, 1,
+                                                 (uint32_t)lists->poles.count, site->pole_count}) &&
+                              LIST_PUSH(&lists->branches, (Branch){site->pole_count, 1}));
+    for (uint32_t k = 0; k < site->pole_count && added && !is_known; k++) {
+        added = LIST_PUSH(&lists->poles, poles[k]);
+    }
+    return added &&
+           LIST_PUSH(&tables->runs, (PoleRun){site->site, 1, (uint32_t)tables->media.count - 1, 0});
+}
+
+bool pole_runs_replace(const SitePoles *sites, size_t count, const Pole *poles, Pool *pool,
+                       Problem *problem) {
+    Pool scratch = {0};
+    Site *places = pool_allocate(&scratch, count, sizeof *places);
+    uint32_t *former = pool_allocate(&scratch, count, sizeof *former);
+    for (size_t k = 0; places && k < count; k++) {
+        places[k] = sites[k].site;
+    }
+    PoleTables tables = {0};
+    bool done = !scratch.failed && pole_runs_remove(places, count, pool, problem, former) &&
+                copy_media(problem, &tables);
+    for (size_t k = 0; k < problem->run_count && done; k++) {
+        done = LIST_PUSH(&tables.runs, problem->runs[k]);
+    }
+    for (const SitePoles *site = sites; site < sites + count && done; site++) {
+        done = site->pole_count == 0 || add_site(site, poles + site->first_pole, &tables);
+    }
+    if (done && tables.runs.count > problem->run_count) {
+        sort_in_parallel(tables.runs.items, tables.runs.count, sizeof(PoleRun), compare_runs);
+        done = publish_media(&tables, pool, problem) && publish_runs(&tables, pool, problem);
+    }
+    free_tables(&tables);
+    pool_free(&scratch);
+    return done;
+}

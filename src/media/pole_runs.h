@@ -23,6 +23,18 @@ bool pole_runs_build(const Geometry *geometry, const PoleBlocks *lists, size_t l
 bool pole_media_append(const Geometry *geometry, const Mixture *mixtures, const bool *wanted,
                        size_t count, Pool *pool, Problem *problem, uint32_t *media);
 
+// The poles of one site, which its own field drives.
+typedef struct {
+    Site site;
+    size_t first_pole;
+    uint32_t pole_count;
+} SitePoles;
+
+// Gives some sites, sorted by site_compare, these poles in place of those that they have. False if
+// memory ran out.
+bool pole_runs_replace(const SitePoles *sites, size_t count, const Pole *poles, Pool *pool,
+                       Problem *problem);
+
 // Takes some sites, sorted by site_compare, out of the problem's runs. `media` gets the medium that
 // each had, or NO_POLES. False if memory ran out.
 bool pole_runs_remove(const Site *sites, size_t count, Pool *pool, Problem *problem,

@@ -72,6 +72,9 @@ const char *feature_text(const Feature *feature, Axis axes, Pool *pool) {
     case FEATURE_EDGE:
         snprintf(text, sizeof text, "the metal edges of shape '%s'", name);
         break;
+    case FEATURE_ELEMENT:
+        snprintf(text, sizeof text, "the %s gap of '%s'", size.text, name);
+        break;
     case FEATURE_PIXELS:
         snprintf(text, sizeof text, "the pixels of shape '%s'", name);
         break;

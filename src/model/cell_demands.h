@@ -17,6 +17,7 @@ typedef enum {
     FEATURE_GAP,
     FEATURE_CURVE,
     FEATURE_EDGE,
+    FEATURE_ELEMENT,
     FEATURE_PIXELS
 } FeatureKind;
 
@@ -60,6 +61,7 @@ typedef struct {
 
 // Weights of anchors. A sheet that loses its line is made a whole cell thick, so it comes first.
 static const double DIELECTRIC_FACE = 1, METAL_FACE = 100, SHEET_EDGE = 1e6, SHEET_FACE = 1e9;
+static const double ELEMENT_LINE = 1e4;
 // No feature is resolved that is thinner than this share of the largest cell.
 static const double THINNEST_FEATURE = 1e-3;
 // Nor is a film of a metal that waves enter, or a gap beside one, below this share. Subpixel

@@ -38,6 +38,11 @@ static void check_positions(const Model *model, Report *report) {
             check_inside(grid, "source", &source->section, "to", source->to, report);
         }
     }
+    for (const LumpedElement *gap = scenario->elements;
+         gap < scenario->elements + scenario->element_count; gap++) {
+        check_inside(grid, element_noun(gap), &gap->section, "from", gap->from, report);
+        check_inside(grid, element_noun(gap), &gap->section, "to", gap->to, report);
+    }
     for (size_t k = 0; k < scenario->monitor_count; k++) {
         const Monitor *monitor = &scenario->monitors[k];
         if (monitor_has_probe(monitor)) {

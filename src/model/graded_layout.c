@@ -133,6 +133,25 @@ static void demand_refined(CellDemands *demands, const Refine *refine, const Bou
     }
 }
 
+// Lines at an element's ends and through it. The metal decides where those across a sheet lie.
+static void demand_elements(CellDemands *demands) {
+    const Scenario *scenario = demands->geometry->scenario;
+    for (size_t n = 0; n < scenario->element_count * AXES_3D; n++) {
+        const LumpedElement *element = &scenario->elements[n / AXES_3D];
+        const Axis axis = (Axis)(n % AXES_3D);
+        const double low = fmin(element->from[axis], element->to[axis]),
+                     high = fmax(element->from[axis], element->to[axis]);
+        if (axis == element->axis) {
+            demand_cells(demands, axis, (CellLimit){low, high, high - low},
+                         &(Feature){FEATURE_ELEMENT, &element->section, .size = high - low});
+            demand_line(demands, axis, high, ELEMENT_LINE);
+        }
+        if (axis == element->axis || (low == high && axis < domain_axes(&scenario->domain))) {
+            demand_line(demands, axis, low, ELEMENT_LINE);
+        }
+    }
+}
+
 static bool meets_domain(const Grid *grid, const Bounds *region) {
     bool meets = true;
     for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
@@ -218,6 +237,7 @@ static Status collect(const Model *model, Grid *trial, CellDemands *demands, Geo
     demands->geometry = geometry;
     demands->materials = materials;
     demand_refines(demands, report);
+    demand_elements(demands);
     const size_t skipped = shape_demands_add(demands);
     if (skipped > 0) {
         report_warning(report, section_origin(&scenario->domain.section, "grid"),

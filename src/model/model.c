@@ -9,6 +9,7 @@
 #include "model/bloch_copies.h"
 #include "model/bloch_waves.h"
 #include "model/checks.h"
+#include "model/gap_checks.h"
 #include "model/graded_layout.h"
 #include "model/grid_advice.h"
 #include "model/layout.h"
@@ -135,6 +136,7 @@ Status model_build(Model *model, const Model *earlier, Report *report) {
     Problem *problem = &model->whole;
     Pool *pool = &model->pool;
     TRY(build_media(model, earlier, report));
+    TRY(gaps_check(media, report));
     *problem = media->coefficients;
     const CpmlLoad load = {model->surroundings, excitations->continuous, pulse_level, excitations,
                            bloch_waves_cosine(model)};

@@ -5,6 +5,7 @@
 #include "core/format.h"
 #include "grid/mirror.h"
 #include "media/shape_symmetry.h"
+#include "model/gap_checks.h"
 #include "model/graded_layout.h"
 #include "sources/source_symmetry.h"
 
@@ -89,8 +90,15 @@ static Status test_shapes(PlaneSearch *search, Axis axis, Candidate *candidate, 
         TRY(media_place_shapes(&media, &search->pool, &search->geometry, report));
     }
     ShapeAsymmetry found;
-    if (!shapes_find_asymmetry(&search->geometry, axis, &found)) {
+    const LumpedElement *lone = NULL;
+    if (!shapes_find_asymmetry(&search->geometry, axis, &found) ||
+        (lines_are_symmetric(&model->grid, axis) &&
+         !gaps_find_asymmetry(&search->geometry, axis, &lone))) {
         return report_out_of_memory(report);
+    }
+    if (lone) {
+        OBSTACLE(candidate, "%s '%s' has no mirror image on the grid's edges", element_noun(lone),
+                 lone->section.name);
     }
     if (found.shape != NO_SHAPE) {
         const Shape *shape = &scenario->shapes[found.shape];

@@ -146,6 +146,9 @@ static Status open_modes(GuidedModes *modes, ModeCache *cache, bool *is_new, Rep
                   : report_out_of_memory(report));
         modes->track = track;
     }
+    if (!conductors_find(&modes->guide, modes->band.high, cache->pool, &modes->conductors)) {
+        return report_out_of_memory(report);
+    }
     modes->earlier = cache->last;
     cache->last = modes;
     return STATUS_OK;

@@ -1,6 +1,7 @@
 // The modes that a source or a monitor asks for, over a band, in 2-D and 3-D alike.
 #pragma once
 
+#include "modes/line_impedance.h"
 #include "modes/mode_track.h"
 
 typedef struct GuidedModes GuidedModes;
@@ -9,6 +10,7 @@ struct GuidedModes {
     Band band;
     size_t count;           // from the line's `mode` on
     const ModeTrack *track; // NULL in 2-D, where each frequency is solved by itself
+    Conductors conductors;
     const GuidedModes *earlier;
 };
 

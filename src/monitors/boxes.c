@@ -245,7 +245,7 @@ static Status check_sources_enclosed(const MonitorBuilder *builder, Report *repo
     const Grid *grid = builder->media->grid;
     for (size_t s = 0; s < builder->media->scenario->source_count; s++) {
         const Source *source = &builder->media->scenario->sources[s];
-        const bool line = source->kind == SOURCE_LINE || source->kind == SOURCE_MODE;
+        const bool line = source_has_ends(source);
         const bool enclosed =
             line ? encloses(grid, info, source->from) && encloses(grid, info, source->to)
                  : source->kind == SOURCE_PLANE || encloses(grid, info, source->position);

@@ -96,6 +96,10 @@ static Status add_regions(const MonitorBuilder *builder, DftRegions *regions, Re
     const MonitorKind kind = builder->monitor->kind;
     MonitorInfo *info = builder->info;
     info->first_region = regions->problem->dft_region_count;
+    if (kind == MONITOR_LUMPED) {
+        add_region(regions, region_of(info, info->gap.slot, info->gap.sites));
+        return STATUS_OK;
+    }
     if (kind == MONITOR_FIELD || monitor_has_probe(builder->monitor)) {
         const bool has_map = kind == MONITOR_FIELD || kind == MONITOR_RESONANCE;
         TRY(has_map ? map_points_choose(builder, regions->pool, report) : STATUS_OK);

@@ -131,6 +131,11 @@ Status monitor_place(const MonitorBuilder *builder, Report *report) {
         return farfield_place(builder, report);
     case MONITOR_PORT:
         return port_place(builder, report);
+    case MONITOR_LUMPED:
+        return gap_find(builder->media->geometry,
+                        &builder->media->scenario->elements[monitor->element], &builder->info->gap)
+                   ? STATUS_OK
+                   : report_out_of_memory(report);
     case MONITOR_MODES:
         return modes_place(builder, report);
     case MONITOR_RESONANCE:
@@ -170,6 +175,8 @@ double monitor_site_estimate(const Grid *grid, const Monitor *monitor) {
     case MONITOR_PORT:
     case MONITOR_MODES:
         return per_surface * content / margin;
+    case MONITOR_LUMPED:
+        return content;
     case MONITOR_FARFIELD:
         return per_surface * surface;
     default:

@@ -1,6 +1,7 @@
 // Where each kind of monitor takes its samples, and whether the scenario meets its needs.
 #pragma once
 
+#include "geometry/gap.h"
 #include "grid/flux_faces.h"
 #include "monitors/dft.h"
 #include "monitors/far_stack.h"
@@ -32,6 +33,7 @@ typedef struct {
     ProbeWeights probe[SLOTS_3D];       // of a probe or a resonance monitor
     FarStack stack;                     // of a far-field monitor
     DftWindow window;                   // of the sums for a resonance monitor's profiles
+    Gap gap;                            // of a lumped port, which has one region
     const GuidedModes *modes;           // of a port or a modes monitor
 } MonitorInfo;
 

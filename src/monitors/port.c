@@ -56,7 +56,7 @@ Status port_place(const MonitorBuilder *builder, Report *report) {
     const Monitor *port = builder->monitor;
     const Media *media = builder->media;
     MonitorInfo *info = builder->info;
-    if (port_reference(media->scenario) == NULL) {
+    if (media->scenario->port_count == 0 && port_reference(media->scenario) == NULL) {
         return report_error(
             report, section_origin(&port->section, "type"),
             "port '%s' measures relative to a mode source or a beam, and there is none; add "

@@ -218,6 +218,8 @@ static Bundle *write_orders(const Split *split, const Media *media, double absor
                          .run = given->run,
                          .materials = given->materials,
                          .shapes = given->shapes,
+                         .elements = given->elements,
+                         .element_count = given->element_count,
                          .material_count = given->material_count,
                          .shape_count = given->shape_count},
                         *media->grid,

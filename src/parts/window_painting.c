@@ -26,6 +26,7 @@ void paint_order_arrays(BundleWalk *walk, const void *root) {
         BUNDLE_ARRAY(walk, shape->layout.ends, shape->layout.loop_count);
         BUNDLE_ARRAY(walk, shape->bitmap.fill, shape->bitmap.width * shape->bitmap.height);
     }
+    BUNDLE_ARRAY(walk, scenario->elements, scenario->element_count);
     grid_arrays(walk, &order->grid);
     BUNDLE_ARRAY(walk, order->grid.corrected, 1);
     if (order->grid.corrected) {

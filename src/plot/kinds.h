@@ -39,6 +39,8 @@ bool plot_spectrum(const Figure *figure, const Result *result);
 bool plot_resonances(const Figure *figure, const Result *result);
 // s_matrix.c
 bool plot_network(const Figure *figure, const Result *result, const Scenario *scenario);
+// impedance.c
+bool plot_impedance(const Figure *figure, const Result *result);
 // guided_modes.c
 bool plot_guided_modes(const Figure *figure, const Result *result, const Scenario *scenario,
                        const Grid *grid);

@@ -14,6 +14,7 @@ static const char *const SUBJECTS[] = {
     [RESULT_SCATTERING] = "Scattering and absorption",
     [RESULT_FARFIELD] = "Far field",
     [RESULT_PORT] = "S-parameter",
+    [RESULT_LOAD] = "Power received",
     [RESULT_RESONANCE] = "Resonances",
     [RESULT_DIFFRACTION] = "Diffraction orders",
     [RESULT_BANDS] = "Band diagram",
@@ -59,6 +60,8 @@ static bool draw_kind(const Figure *figure, const Result *result, const Scenario
         return draw_resonances(figure, result, scenario, grid);
     case RESULT_MODES:
         return plot_guided_modes(figure, result, scenario, grid);
+    case RESULT_PORT:
+        return (result_column(result, "vswr") ? plot_impedance : plot_spectrum)(figure, result);
     case RESULT_NETWORK:
         return plot_network(figure, result, scenario);
     case RESULT_DIFFRACTION:
@@ -92,7 +95,8 @@ Slide slide_titled(const char *title, const Scenario *scenario, const char *subj
 }
 
 Slide slide_of(const Result *result, const Scenario *scenario) {
-    return slide_titled(SUBJECTS[result->kind], scenario, result->monitor->section.name);
+    const char *title = result_column(result, "vswr") ? "Input impedance" : SUBJECTS[result->kind];
+    return slide_titled(title, scenario, result->monitor->section.name);
 }
 
 static void draw_title(cairo_t *canvas, const Slide *slide, double margin, double font) {

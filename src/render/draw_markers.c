@@ -155,12 +155,29 @@ static void draw_port_plane(const Drawing *drawing, const double from[AXES_3D],
                   (SlicePoint){{middle.at[AXIS_X], fmax(a.at[AXIS_Y], b.at[AXIS_Y])}});
 }
 
+// Its outline, with a ring in the middle for a port and a square for a load.
+static void draw_element(const Drawing *drawing, const LumpedElement *element, Marker marker) {
+    const SlicePoint middle = middle_of(flat(drawing, element->from), flat(drawing, element->to));
+    const Spot spot = camera_spot(drawing->camera, middle.at);
+    const double half = 5 * drawing->unit;
+    trace_box(drawing, element->from, element->to);
+    if (element->is_port) {
+        trace_ring(drawing, spot, 6);
+        marker.name = NULL;
+    } else {
+        cairo_rectangle(drawing->canvas, spot.x - half, spot.y - half, 2 * half, 2 * half);
+    }
+    finish_marker(drawing, faded(drawing, marker, element->from, element->to), middle);
+}
+
 // Ports may lie end to end, so each has its number and its name beside its arrow.
 static void draw_port(const Drawing *drawing, const Monitor *port, size_t number, Marker marker) {
     char label[LIMIT_NAME_BYTES + 32];
     snprintf(label, sizeof label, "%zu %s", number, port->section.name);
-    draw_port_plane(drawing, port->from, port->to, port->direction,
-                    (Marker){marker.color, NULL, 1});
+    if (port->kind == MONITOR_PORT) {
+        draw_port_plane(drawing, port->from, port->to, port->direction,
+                        (Marker){marker.color, NULL, 1});
+    }
     marker.name = marker.name ? label : NULL;
     finish_marker(drawing, faded(drawing, marker, port->from, port->to),
                   middle_of(flat(drawing, port->from), flat(drawing, port->to)));
@@ -264,6 +281,7 @@ static void draw_source(const Drawing *drawing, const Source *source, const char
     case SOURCE_PLANE:
         draw_plane_wave(drawing, source, marker);
         break;
+    case SOURCE_LUMPED:
     case SOURCE_BANDS:
     case SOURCE_SILENT:
         break;
@@ -296,6 +314,11 @@ void draw_probe(const Drawing *drawing, const double point[AXES_3D], Color color
 void draw_monitors(const Drawing *drawing) {
     const Scenario *scenario = drawing->scenario;
     const Color color = drawing->theme->monitor;
+    for (size_t k = 0; k < scenario->element_count; k++) {
+        const LumpedElement *element = &scenario->elements[k];
+        const char *name = scenario->element_count <= MOST_NAMES ? element->section.name : NULL;
+        draw_element(drawing, element, (Marker){color, name, 1});
+    }
     for (size_t k = 0; k < scenario->monitor_count; k++) {
         const Monitor *monitor = &scenario->monitors[k];
         const char *name = scenario->monitor_count <= MOST_NAMES ? monitor->section.name : NULL;

@@ -17,6 +17,7 @@ static const Measure ANGLE = {DIMENSION_ANGLE, -4 * PI, 4 * PI, false};
 static const Measure ELEVATION = {DIMENSION_ANGLE, -PI / 2, PI / 2, false};
 static const Measure PHASE = {DIMENSION_ANGLE, -2e4 * PI, 2e4 * PI, false};
 static const Measure CONDUCTIVITY = {DIMENSION_CONDUCTIVITY, 0, 1e12, false};
+static const Measure RESISTANCE = {DIMENSION_RESISTANCE, 1e-6, 1e12, false};
 static const Measure STRENGTH = {DIMENSION_NONE, 0, 1e9, false};
 static const Measure AMPLITUDE = {DIMENSION_OTHER, -1e15, 1e15, false};
 static const Measure SWEPT = {DIMENSION_OTHER, -1e30, 1e30, false};

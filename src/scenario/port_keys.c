@@ -3,16 +3,24 @@
 
 // clang-format off
 static const Key PORT_KEYS[] = {
-    {"type", CHOICE("mode"), .required = true, NOT_MEDIA, .help = "What it drives and measures"},
-    {"from", VECTOR(COORDINATE), .required = true, NOT_MEDIA,
+    {"type", CHOICE("mode", "lumped"), .required = true,
+     .help = "A mode of a guide or a line, or a voltage across a gap"},
+    {"from", "mode", VECTOR(COORDINATE), .required = true, NOT_MEDIA,
      .help = "One end of a line along x or y; in 3-D a corner of a rectangle across an axis"},
-    {"to", VECTOR(COORDINATE), .required = true, NOT_MEDIA,
+    {"to", "mode", VECTOR(COORDINATE), .required = true, NOT_MEDIA,
      .help = "The other end, or the opposite corner"},
-    {"direction", ALL_DIRECTIONS, .required = true, NOT_MEDIA,
+    {"direction", "mode", ALL_DIRECTIONS, .required = true, NOT_MEDIA,
      .help = "The way in which waves leave the device"},
-    {"mode", WHOLE(0, 1000), .fallback = "0", NOT_MEDIA, .help = "0 is the fundamental mode"},
-    {"polarization", POLARIZATIONS, NOT_MEDIA,
+    {"mode", "mode", WHOLE(0, 1000), .fallback = "0", NOT_MEDIA, .help = "0 is the fundamental mode"},
+    {"polarization", "mode", POLARIZATIONS, NOT_MEDIA,
      .help = "`mode` then counts only modes whose E lies mostly in the x-y plane (`te`), or along z"},
+    {"from", "lumped", VECTOR(COORDINATE), .required = true, .help = "The negative terminal"},
+    {"to", "lumped", VECTOR(COORDINATE), .required = true,
+     .help = "The positive one; with `axis`, the opposite corner of a sheet or a box"},
+    {"axis", "lumped", CHOICE("x", "y", "z"),
+     .help = "That of its current, if `from` and `to` differ along several"},
+    {"impedance", "lumped", ONE(RESISTANCE), .fallback = "50 ohm",
+     .help = "Of its source and its load, to which S refers"},
 };
 
 static const Key PORTS_KEYS[] = {
@@ -29,7 +37,6 @@ static const Key PORTS_KEYS[] = {
 
 const SectionRules PORT_RULES =
     {"port", LIMIT_PORTS, KEYS(PORT_KEYS),
-     .help = "One mode of a guide, which is both driven and measured. Ports count from 1, in the "
-             "file's order."};
+     .help = "A place that is both driven and measured. Ports count from 1, in the file's order."};
 const SectionRules PORTS_RULES = {"ports", 1, KEYS(PORTS_KEYS), .help = "What all ports share."};
 // clang-format on

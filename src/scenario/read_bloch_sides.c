@@ -73,6 +73,11 @@ static void check_monitor(Reader *reader, const Monitor *monitor, bool is_slante
         mistake(&reader->mistakes, origin,
                 "the modes of '%s' cannot be solved between Bloch sides; remove 'bloch'",
                 monitor->section.name);
+    } else if (monitor->kind == MONITOR_LUMPED && reader->scenario->port_count > 0 &&
+               domain_has_bloch(&reader->scenario->domain)) {
+        mistake(&reader->mistakes, origin,
+                "port '%s' cannot be excited between Bloch sides; remove 'bloch'",
+                monitor->section.name);
     } else if (monitor->kind == MONITOR_RESONANCE && is_slanted) {
         mistake(&reader->mistakes, origin,
                 "monitor '%s' needs one wave vector, but a slanted plane wave has another at each "

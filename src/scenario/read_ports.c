@@ -3,11 +3,13 @@
 #include <math.h>
 #include <string.h>
 
+#include "scenario/read_elements.h"
+
 #define NETWORK_NAME "ports"
 #define SEPARATORS ", \t"
 
-// Of the pulse at ports on dielectric guides, as a share of its frequency.
-static const double SHORT_PULSE_WIDTH = 0.2;
+// Of the pulse at ports on dielectric guides, and at lumped ones, as shares of its frequency.
+static const double SHORT_PULSE_WIDTH = 0.2, LUMPED_PULSE_WIDTH = 0.6;
 
 ModeFamily read_mode_family(const Reader *reader, Form *form) {
     if (!form_value(form, "polarization")->text) {
@@ -35,15 +37,30 @@ void check_name_against_ports(const Reader *reader, Form *form) {
     }
 }
 
+static void read_lumped_port(Reader *reader, Form *form, Monitor *port) {
+    port->kind = MONITOR_LUMPED;
+    port->element = reader->scenario->element_count;
+    LumpedElement *resistor = read_gap(reader, form);
+    resistor->resistance = form_number(form, "impedance");
+    resistor->is_port = true;
+    memcpy(port->from, resistor->from, sizeof port->from);
+    memcpy(port->to, resistor->to, sizeof port->to);
+    port->direction = (Direction){resistor->axis, element_sign(resistor)};
+}
+
 void read_port(Reader *reader, Form *form) {
     Scenario *scenario = reader->scenario;
     Monitor *port = &scenario->monitors[scenario->monitor_count++];
     *port = (Monitor){.section = form_section(form, &scenario->pool),
                       .kind = MONITOR_PORT,
-                      .is_port_section = true,
-                      .mode = form_whole(form, "mode"),
-                      .family = read_mode_family(reader, form)};
-    port->direction = read_crossing(reader, form, port->from, port->to);
+                      .is_port_section = true};
+    if (form_is_lumped(form)) {
+        read_lumped_port(reader, form, port);
+    } else {
+        port->mode = form_whole(form, "mode");
+        port->family = read_mode_family(reader, form);
+        port->direction = read_crossing(reader, form, port->from, port->to);
+    }
     check_file_names(reader, form);
     check_name_against_ports(reader, form);
 }
@@ -78,6 +95,15 @@ static bool may_have_cut_off(const Reader *reader) {
     return may;
 }
 
+static double least_pulse_width(const Reader *reader) {
+    const Scenario *scenario = reader->scenario;
+    bool has_modes = false;
+    for (size_t p = 0; p < scenario->monitor_count; p++) {
+        has_modes |= scenario->monitors[p].kind == MONITOR_PORT;
+    }
+    return !has_modes ? LUMPED_PULSE_WIDTH : may_have_cut_off(reader) ? 0 : SHORT_PULSE_WIDTH;
+}
+
 static void mark_excited(const Reader *reader, Form *form, size_t count, bool *excited) {
     char *text = pool_copy_text(&form->pool, form_value(form, "excite")->text), *rest = NULL;
     bool any = false;
@@ -99,10 +125,10 @@ static void mark_excited(const Reader *reader, Form *form, size_t count, bool *e
     }
 }
 
-// It launches the port's mode into the device.
+// It launches the port's wave into the device.
 static Source source_of_port(const Monitor *port, size_t number, Waveform waveform) {
     Source source = {port->section,
-                     SOURCE_MODE,
+                     port->kind == MONITOR_LUMPED ? SOURCE_LUMPED : SOURCE_MODE,
                      waveform,
                      .amplitude = 1,
                      .direction = {port->direction.axis, -port->direction.sign},
@@ -120,13 +146,15 @@ static void excite_ports(Reader *reader, Form *form, const Monitor *network) {
     bool excited[LIMIT_PORTS] = {false};
     mark_excited(reader, form, count, excited);
     Waveform waveform = pulse_over(band_of(network), network->in_wavelengths);
-    waveform.least_width = may_have_cut_off(reader) ? 0 : SHORT_PULSE_WIDTH;
+    waveform.least_width = least_pulse_width(reader);
     uint64_t hash = 0;
     for (size_t p = 0; p < count; p++) {
         if (excited[p]) {
             Source *source = &scenario->sources[scenario->source_count++];
             *source = source_of_port(&scenario->monitors[p], p, waveform);
-            source->component = reader_component(reader, form, "component");
+            source->component = source->kind == SOURCE_LUMPED
+                                    ? (Component)(COMPONENT_EX + source->direction.axis)
+                                    : reader_component(reader, form, "component");
             hash = hash_number(hash, (double)p + 1);
         }
     }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "scenario/overrides.h"
+#include "scenario/read_elements.h"
 #include "scenario/read_ports.h"
 #include "scenario/text.h"
 
@@ -35,11 +36,17 @@ static void read_one(Reader *reader, SectionKind kind, ReadForm *read) {
     read_block(reader, block ? block : &empty, read);
 }
 
+static void read_any_shape(Reader *reader, Form *form) {
+    (form_is_lumped(form) ? read_lumped_shape : read_shape)(reader, form);
+}
+
 // Each kind may refer to those before it, wherever it stands in the file.
 static void read_sections(Reader *reader) {
     Scenario *scenario = reader->scenario;
     const size_t *counts = reader->document.counts;
     scenario->shapes = pool_allocate(&scenario->pool, counts[SECTION_SHAPE], sizeof(Shape));
+    scenario->elements = pool_allocate(
+        &scenario->pool, counts[SECTION_SHAPE] + counts[SECTION_PORT], sizeof(LumpedElement));
     scenario->refines = pool_allocate(&scenario->pool, counts[SECTION_REFINE], sizeof(Refine));
     scenario->sources = pool_allocate(
         &scenario->pool, counts[SECTION_SOURCE] + counts[SECTION_PORT] + 1, sizeof(Source));
@@ -52,7 +59,7 @@ static void read_sections(Reader *reader) {
     read_each(reader, SECTION_MATERIAL, read_material);
     read_one(reader, SECTION_RUN, read_run);
     read_one(reader, SECTION_DOMAIN, read_domain);
-    read_each(reader, SECTION_SHAPE, read_shape);
+    read_each(reader, SECTION_SHAPE, read_any_shape);
     read_each(reader, SECTION_REFINE, read_refine);
     read_each(reader, SECTION_SOURCE, read_source);
     read_each(reader, SECTION_PORT, read_port);

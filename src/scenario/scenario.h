@@ -10,6 +10,7 @@
 #include "core/components.h"
 #include "core/picture.h"
 #include "core/pool.h"
+#include "scenario/element.h"
 #include "scenario/material.h"
 #include "scenario/shape.h"
 
@@ -114,14 +115,15 @@ typedef struct {
 // or across it (TM).
 typedef enum { MODES_ALL, MODES_TE, MODES_TM } ModeFamily;
 
-// Monitors bring the last two kinds, which have their sections. The last gives only a band, to a
-// scenario that solves for modes and steps nothing.
+// Ports and monitors bring the last three kinds, which have their sections. The last gives only a
+// band, to a scenario that solves for modes and steps nothing.
 typedef enum {
     SOURCE_POINT,
     SOURCE_LINE,
     SOURCE_PLANE,
     SOURCE_BEAM,
     SOURCE_MODE,
+    SOURCE_LUMPED,
     SOURCE_BANDS,
     SOURCE_SILENT
 } SourceKind;
@@ -147,6 +149,12 @@ typedef struct {
     size_t port; // if ports are excited: the one that it drives
 } Source;
 
+// Whether `from` and `to` give its place.
+static inline bool source_has_ends(const Source *source) {
+    return source->kind == SOURCE_LINE || source->kind == SOURCE_MODE ||
+           source->kind == SOURCE_LUMPED;
+}
+
 // Of a plane wave or a beam: one part of the unit vector along which it travels.
 static inline double source_direction(const Source *source, Axis axis) {
     const double level = axis == AXIS_X ? cos(source->angle) : sin(source->angle);
@@ -166,6 +174,7 @@ typedef enum {
     MONITOR_BANDS,
     MONITOR_EMISSION,
     MONITOR_MODES,
+    MONITOR_LUMPED, // a [port] of that type
     MONITOR_NETWORK // the [ports] section, whose result is the S-matrix
 } MonitorKind;
 
@@ -189,6 +198,7 @@ typedef struct {
     int64_t mode_count;   // modes
     ModeFamily family;    // port, modes
     bool is_port_section; // a port monitor that a [port] stands for
+    size_t element;       // lumped port: its resistor
     int64_t angles;       // far field
     Axis cut_normal;      // far field: its angles run from one slice_axis of this towards the other
     Component component;  // resonance
@@ -302,6 +312,8 @@ typedef struct {
     Material *materials; // those that the domain or a shape uses
     Shape *shapes;       // a later one covers an earlier one
     Refine *refines;
+    LumpedElement *elements;
+    size_t element_count;
     Source *sources;
     Monitor *monitors;
     size_t parameter_count, material_count, shape_count, refine_count, source_count, monitor_count;

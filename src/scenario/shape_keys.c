@@ -4,21 +4,23 @@
 #define PLACED "rectangle circle ellipse ring polygon image sphere layout"
 #define WALLED "rectangle circle ellipse ring polygon layout"
 
+static const Measure INDUCTANCE = {DIMENSION_INDUCTANCE, 1e-18, 1e3, false};
+static const Measure CAPACITANCE = {DIMENSION_CAPACITANCE, 1e-21, 1, false};
 static const Measure SIDEWALL = {DIMENSION_ANGLE, PI / 18, 17 * PI / 18, false};
 
 // clang-format off
 static const Key SHAPE_KEYS[] = {
     {"type", CHOICE("rectangle", "circle", "ellipse", "ring", "polygon", "image", "sphere",
-                    "layer", "layout"),
+                    "layer", "layout", "lumped"),
      .required = true, .help = "`box` and `cylinder` are other names for the first two"},
-    {"material", .kind = VALUE_MATERIAL, .required = true, .help = "What it is made of"},
+    {"material", PLACED " layer", .kind = VALUE_MATERIAL, .required = true, .help = "What it is made of"},
     {"center", PLACED, VECTOR(COORDINATE), .fallback = "0, 0",
      .help = "Its centre; a polygon's points and a layout's coordinates count from here"},
     {"angle", PLACED, ONE(ANGLE), .fallback = "0",
      .help = "Turns it anticlockwise about its centre, around z"},
-    {"repeat", WHOLE(1, LIMIT_COPIES), PER_AXIS, .fallback = "1, 1", .needs = "pitch",
+    {"repeat", PLACED " layer", WHOLE(1, LIMIT_COPIES), PER_AXIS, .fallback = "1, 1", .needs = "pitch",
      .help = "The number of copies along x and y, and in 3-D optionally z"},
-    {"pitch", VECTOR(COORDINATE), .needs = "repeat",
+    {"pitch", PLACED " layer", VECTOR(COORDINATE), .needs = "repeat",
      .help = "The step from one copy to the next along each of those axes"},
     {"size", "rectangle", VECTOR(LENGTH_OR_0), .required = true,
      .help = "The whole lengths along x and y, and in 3-D z; one length of 0 makes a sheet"},
@@ -56,6 +58,15 @@ static const Key SHAPE_KEYS[] = {
     {"layer", "layout", .kind = VALUE_TEXT, .required = true,
      .help = "Layers and datatypes, as in `1/0` or `1/0, 2/0`; `1` takes all datatypes of layer 1"},
     {"cell", "layout", .kind = VALUE_TEXT, .help = "The cell to draw: by default the one top cell"},
+    {"from", "lumped", VECTOR(COORDINATE), .required = true, .help = "One terminal"},
+    {"to", "lumped", VECTOR(COORDINATE), .required = true,
+     .help = "The other; with `axis`, the opposite corner of a sheet or a box"},
+    {"axis", "lumped", CHOICE("x", "y", "z"),
+     .help = "That of its current, if `from` and `to` differ along several"},
+    {"resistance", "lumped", ONE(RESISTANCE), .help = "Of its resistor, if it has one"},
+    {"inductance", "lumped", ONE(INDUCTANCE), .help = "Of its inductor"},
+    {"capacitance", "lumped", ONE(CAPACITANCE), .help = "Of its capacitor"},
+    {"circuit", "lumped", CHOICE("series", "parallel"), .help = "How several of those are joined"},
 };
 
 const SectionRules SHAPE_RULES =

@@ -25,6 +25,9 @@ static const DimensionFacts DIMENSIONS[] = {
     [DIMENSION_LINE_POWER] = {"a power per length", "W/m", "1 W/m", {{-2, 0, 2, 2}}},
     [DIMENSION_MODE_AMPLITUDE] = {"a mode's amplitude", "√(W/m)", "sqrt(2 W/m)", {{-1, 0, 1, 1}}},
     [DIMENSION_ROOT_POWER] = {"the root of a power", "√W", "sqrt(2 W)", {{0, 0, 1, 1}}},
+    [DIMENSION_RESISTANCE] = {"a resistance", "ohm", "50 ohm", {{0, 0, 2, -2}}},
+    [DIMENSION_INDUCTANCE] = {"an inductance", "H", "2.2 nH", {{0, 2, 2, -2}}},
+    [DIMENSION_CAPACITANCE] = {"a capacitance", "F", "4.7 pF", {{0, 2, -2, 2}}},
     [DIMENSION_OTHER] = {"of another dimension", "", "", {{0}}},
 };
 
@@ -80,6 +83,11 @@ static const UnitRow UNITS[] = {
     {"A/m", "numkM", {1, DIMENSION_MAGNETIC_FIELD}},
     {"W", "numkM", {1, DIMENSION_POWER}},
     {"W/m", "numkM", {1, DIMENSION_LINE_POWER}},
+    {"ohm", "kM", {1, DIMENSION_RESISTANCE}},
+    {"ohms", "kM", {1, DIMENSION_RESISTANCE}},
+    {"Ω", "kM", {1, DIMENSION_RESISTANCE}},
+    {"H", "pnum", {1, DIMENSION_INDUCTANCE}},
+    {"F", "fpnu", {1, DIMENSION_CAPACITANCE}},
 };
 
 typedef struct {
@@ -99,7 +107,8 @@ static const Prefix PREFIXES[] = {
 
 static bool spells(const char *symbol, const Prefix *prefix, const UnitRow *row, bool exactly) {
     const size_t length = strlen(prefix->symbol);
-    if (prefix->letter && !row->usual_prefixes) {
+    // A bare H stands for hours.
+    if (prefix->letter ? !row->usual_prefixes : row->unit.dimension == DIMENSION_INDUCTANCE) {
         return false;
     }
     if (exactly) {

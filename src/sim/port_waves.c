@@ -1,5 +1,7 @@
 #include "sim/port_waves.h"
 
+#include "sim/lumped_waves.h"
+
 // Where one site of E and its H have their sums at the first frequency, and their units.
 typedef struct {
     size_t e, h;
@@ -77,10 +79,14 @@ static Status measure_bin(const Overlap *overlap, const FrequencyBin *bins, size
     Pool pool = {0};
     Mode mode;
     GuideWave out, in;
+    const Conductors *conductors = &overlap->modes->conductors;
+    LineImpedance line = {.sign = 1};
     Status status = guided_mode_solve(overlap->modes, bins[bin].hertz, &pool, &mode, report);
     if (status == STATUS_OK && mode_wave(guide, &mode, sign, &pool, &out) &&
-        mode_wave(guide, &mode, -sign, &pool, &in)) {
-        waves[bin] = project(overlap, bins, bin, &out, &in);
+        mode_wave(guide, &mode, -sign, &pool, &in) &&
+        (conductors->kind != GUIDE_LINE || line_impedance(guide, conductors, &mode, &line))) {
+        const PortWaves found = project(overlap, bins, bin, &out, &in);
+        waves[bin] = (PortWaves){line.sign * found.leaving, line.sign * found.entering};
     } else if (status == STATUS_OK) {
         status = report_out_of_memory(report);
     }
@@ -111,6 +117,12 @@ Status port_waves_measure(const Record *record, size_t monitor, const FrequencyB
                           PortWaves *waves, Report *report) {
     const Model *model = record->model;
     const MonitorInfo *info = &model->monitors.items[monitor];
+    if (!info->modes) {
+        for (size_t bin = 0; bin < info->frequencies.count; bin++) {
+            waves[bin] = lumped_waves(record, monitor, bins, bin);
+        }
+        return STATUS_OK;
+    }
     Overlap overlap = {record, .modes = info->modes};
     Pool pool = {0};
     for (size_t f = 0; f < info->faces.count; f++) {

@@ -17,8 +17,8 @@ typedef struct {
 } Pose;
 
 static Pose pose_of(const Grid *grid, const Source *source) {
-    const bool is_line = source->kind == SOURCE_LINE || source->kind == SOURCE_MODE;
-    Pose pose = {.is_unsigned = source->kind == SOURCE_MODE};
+    const bool is_line = source_has_ends(source);
+    Pose pose = {.is_unsigned = is_line && source->kind != SOURCE_LINE};
     for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
         const bool boxed = source->size[axis] > 0 && !grid_is_periodic(grid, axis);
         pose.span[axis] = is_line ? source->to[axis] - source->from[axis] : 0;
@@ -103,7 +103,8 @@ static double complex phasor_at(const Scenario *scenario, const Grid *grid, cons
 // The amplitude of a source's image in a PMC plane, over its own. A wave in 2-D has the sign of its
 // component along z, and the profile of mode n changes its sign n times.
 static int image_sign(const Grid *grid, const Source *source, Axis axis) {
-    const bool is_current = source->kind == SOURCE_POINT || source->kind == SOURCE_LINE;
+    const bool is_current = source->kind == SOURCE_POINT || source->kind == SOURCE_LINE ||
+                            source->kind == SOURCE_LUMPED;
     const Slot slot = is_current || grid_is_3d(grid)
                           ? component_slot(source->component, grid->polarization)
                           : SLOT_EZ;

@@ -4,6 +4,7 @@
 #include "sources/band_source.h"
 #include "sources/beam.h"
 #include "sources/current_sources.h"
+#include "sources/lumped_source.h"
 #include "sources/mode_source.h"
 
 static Status build_source(SourceBuilder *builder, SourceInfo *info, Report *report) {
@@ -17,6 +18,8 @@ static Status build_source(SourceBuilder *builder, SourceInfo *info, Report *rep
         return beam_build(builder, report);
     case SOURCE_MODE:
         return mode_source_build(builder, report);
+    case SOURCE_LUMPED:
+        return lumped_source_build(builder, report);
     case SOURCE_BANDS:
         return band_source_build(builder, report);
     case SOURCE_SILENT:

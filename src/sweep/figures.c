@@ -39,12 +39,13 @@ static size_t network_columns(const SweepPlot *plot, size_t columns[MOST_CURVES]
 }
 
 size_t sweep_plot_columns(const SweepPlot *plot, size_t columns[MOST_CURVES]) {
-    static const char *const names[RESULT_EMISSION + 1][MOST_CURVES] = {
+    static const char *const names[RESULT_LOAD + 1][MOST_CURVES] = {
         [RESULT_FLUX] = {"power"},
         [RESULT_TRANSMISSION] = {"t", "r", "a"},
         [RESULT_SCATTERING] = {"scattering", "absorption", "extinction"},
         [RESULT_FARFIELD] = {"value_db"},
         [RESULT_PORT] = {"s_db"},
+        [RESULT_LOAD] = {"power"},
         [RESULT_EMISSION] = {"purcell"}};
     const Result *result = plot->first;
     if (result->kind == RESULT_PROBE_SPECTRUM) { // it follows the probe, with two columns for one

@@ -23,7 +23,7 @@ static Handle source_handle(const Source *source) {
     Handle handle = {.kind = "source", .section = &source->section};
     if (source->kind == SOURCE_POINT || source->kind == SOURCE_BEAM) {
         add_place(&handle, "position", source->position);
-    } else if (source->kind == SOURCE_LINE || source->kind == SOURCE_MODE) {
+    } else if (source_has_ends(source)) {
         add_place(&handle, "from", source->from);
         add_place(&handle, "to", source->to);
     }

@@ -202,7 +202,7 @@ def test_modes_keep_their_numbers_through_a_crossing(fdtd):
         assert np.ptp(shares) < 0.15
     # A solution at one frequency checks the interpolation.
     alone = fdtd(
-        strip(0.98, modes=3, frequency=column(table, "frequency_hz", 0)[middle]),
+        strip(0.98, modes=3, frequency=f"{column(table, 'frequency_hz', 0)[middle]} Hz"),
         "--set=domain.dispersion_correction=off",
     )
     followed = fdtd(scene, "--set=domain.dispersion_correction=off").table("m")["n_eff"][

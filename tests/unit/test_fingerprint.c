@@ -14,6 +14,7 @@ typedef struct {
 } Sample;
 
 #define RECTANGLE "from = 0.3, 0, 0 um\nto = 0.3, 1, 1 um\n"
+#define GAP "from = 0.1, 0.1@ um\nto = 0.9, 0.9@ um\naxis = x\n"
 #define PORT(name) "[port " name "]\ntype = mode\n" RECTANGLE "direction = +x\n"
 
 static const Sample SAMPLES[] = {
@@ -34,6 +35,8 @@ static const Sample SAMPLES[] = {
     {SECTION_SHAPE, "layout", "material = pec\nfile = a.gds\nlayer = 1\ncell = a"},
     {SECTION_SHAPE, "sphere", "material = pec\nradius = 1 um"},
     {SECTION_SHAPE, "layer", "material = pec\nfrom = 0"},
+    {SECTION_SHAPE, "lumped", GAP "resistance = 1 ohm\ninductance = 1 nH\ncircuit = series"},
+    {SECTION_PORT, "lumped", GAP "[ports]\nband = 1, 2 um"},
     {SECTION_REFINE, NULL,
      "cell = 0.1 um\nsize = 1, 1@ um\n"
      "[shape a]\ntype = box\nmaterial = pec\nsize = 1, 1@ um\n"
@@ -76,6 +79,9 @@ static const char *const PAIRS[][2] = {
     {"1.1", "1.2"},
     {"3 ps", "4 ps"},
     {"3 S/m", "4 S/m"},
+    {"3 ohm", "4 ohm"},
+    {"3 nH", "4 nH"},
+    {"3 pF", "4 pF"},
     {"3, 4 ps", "3, 5 ps"},
     {"2, 3, 4 THz", "2, 3, 5 THz"},
     {"0.3 um", "0.4 um"},

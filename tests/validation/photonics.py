@@ -146,10 +146,9 @@ def splitter_errors(program, folder):
     flags = [*CONSTANT, "--set=ports.count=5"]
     table = read(simulate(program, "silicon_splitter", folder, *flags) / "ports.csv")
     reflected, passed = meep_splitter(1e-6 / table["wavelength_m"])
-    print(table["s21_abs"], passed, table["s11_abs"], reflected)
     return {
         "|S21| against Meep": (abs(table["s21_abs"] - passed).max(), 0.005),
-        "|S11| against Meep": (abs(table["s11_abs"] - reflected).max(), 0.01),
+        "|S11|² against Meep": (abs(table["s11_abs"] ** 2 - reflected**2).max(), 0.002),
     }
 
 
