@@ -1,215 +1,220 @@
 // The far-field monitor: a cross-section under a plane wave, and else the directivity.
+#include "analysis/far_rows.h"
+#include "analysis/gain.h"
 #include "analysis/measure.h"
-#include "analysis/stack_radiation.h"
+#include "analysis/pattern.h"
 #include "analysis/table.h"
 #include "core/constants.h"
 
-// A 2-D result has those before ACROSS.
-enum { ANGLE, VALUE, VALUE_DB, ACROSS, WITHIN, COLUMN_COUNT };
+// These follow the angles. A 2-D result has those before FIRST_PART.
+enum { VALUE, VALUE_DB, FIRST_PART, VALUE_COLUMNS = FIRST_PART + FAR_PARTS };
+
+// In dB. A linear polarisation has this axial ratio.
+static const double LARGEST_AXIAL_RATIO = 60;
+// A sphere's steps are too coarse if its peak is this many times a neighbour.
+static const double NARROW_PEAK = 2;
 
 typedef struct {
     const char *label, *words, *unit;
 } PatternQuantity;
 
-static bool lit_by_plane_wave(const Model *model) {
-    return model->scenario->sources[0].kind == SOURCE_PLANE;
-}
+typedef struct {
+    const Spectra *spectra;
+    PatternQuantity quantity;
+    size_t angle_count; // of the columns
+    const Column *angles, *own;
+    PatternValue *values;
+    PatternTotals *totals;
+} FarTable;
 
-static PatternQuantity quantity_of(const Model *model) {
-    if (!lit_by_plane_wave(model)) {
+static PatternQuantity quantity_of(const Spectra *spectra) {
+    if (!pattern_is_echo(spectra->model)) {
         return (PatternQuantity){"Directivity", "directivity", ""};
     }
-    return grid_is_3d(&model->grid)
-               ? (PatternQuantity){"Radar cross-section", "radar cross-section", "m²"}
+    if (grid_is_3d(&spectra->model->grid)) {
+        return (PatternQuantity){"Radar cross-section", "radar cross-section", "m²"};
+    }
+    return spectra->monitor->far_directions == FAR_MONOSTATIC
+               ? (PatternQuantity){"Monostatic width", "monostatic width", "m"}
                : (PatternQuantity){"Bistatic width", "bistatic width", "m"};
 }
 
-// What |I|² is divided by under a plane wave. A cross-section is 2πρ, or 4π r², times
-// |E|² / |incident E|².
-static double cross_section_unit(const Model *model, double k, double hertz) {
-    const PlaneWave *wave = &model->sources.items[0].plane;
-    const double incident = cabs(plane_wave_e(wave, hertz)) * sqrt(plane_wave_gain(wave, hertz));
-    const double spread = grid_is_3d(&model->grid) ? PI : k;
-    return 4 * spread / grid_reference_area(&model->grid) * incident * incident;
+static void create_columns(FarTable *table, Pool *pool, Result *result) {
+    static const char *const parts[][FAR_PARTS][2] = {
+        [FAR_CUT] = {{"value_across", "E across the cut"}, {"value_within", "E within the cut"}},
+        [FAR_SPHERE] = {{"value_theta", "E along θ"}, {"value_phi", "E along φ"}},
+        [FAR_MONOSTATIC] = {{"value_co", "Co-polarised"}, {"value_cross", "Cross-polarised"}}};
+    const Spectra *spectra = table->spectra;
+    const FarDirections directions = spectra->monitor->far_directions;
+    Column columns[2 + VALUE_COLUMNS] = {{.name = "angle_deg", .label = "Angle", .unit = "°"}};
+    table->angle_count = directions == FAR_SPHERE ? 2 : 1;
+    if (directions == FAR_SPHERE) {
+        columns[0] = (Column){.name = "theta_deg", .label = "θ", .unit = "°"};
+        columns[1] = (Column){.name = "phi_deg", .label = "φ", .unit = "°"};
+    }
+    Column *own = columns + table->angle_count;
+    own[VALUE] = value_column("value", table->quantity.label, table->quantity.unit);
+    own[VALUE_DB] = value_column("value_db", table->quantity.label, "dB");
+    for (size_t n = 0; n < FAR_PARTS; n++) {
+        own[FIRST_PART + n] =
+            value_column(parts[directions][n][0], parts[directions][n][1], table->quantity.unit);
+    }
+    const size_t count = grid_is_3d(&spectra->model->grid) ? VALUE_COLUMNS : FIRST_PART;
+    table->angles = table_create_spectral(result, spectra, columns, table->angle_count + count,
+                                          far_direction_count(spectra->monitor), pool);
+    table->own = table->angles ? table->angles + table->angle_count : NULL;
 }
 
-// The far field at one frequency: in one medium, or else beside a stack.
-typedef struct {
-    const Spectra *spectra;
-    Radiation plain;
-    StackRadiation layered;
-    double unit; // what it is divided by; 0 if there is none
-} Pattern;
+static double squared(double complex value) {
+    return creal(value * conj(value));
+}
 
-// What a frequency gives besides its rows.
-typedef struct {
-    bool is_lossy[SIDE_COUNT];
-} StackFindings;
-
-static void load_plain(Pattern *pattern, size_t bin) {
-    const Spectra *spectra = pattern->spectra;
-    if (radiation_load(&pattern->plain, bin)) {
-        pattern->unit = lit_by_plane_wave(spectra->model)
-                            ? cross_section_unit(spectra->model, sqrt(pattern->plain.k_squared),
-                                                 spectra->bins[bin].hertz)
-                            : radiation_mean(&pattern->plain);
+static void fill_row(const FarTable *table, size_t row) {
+    const Spectra *spectra = table->spectra;
+    const FarDirection direction =
+        pattern_direction(spectra, row % far_direction_count(spectra->monitor));
+    for (size_t n = 0; n < table->angle_count; n++) {
+        table->angles[n].values[row] = direction.angles[n];
+    }
+    const double complex *parts = table->values[row].parts;
+    table->own[VALUE].values[row] = squared(parts[0]) + squared(parts[1]);
+    table->own[VALUE_DB].values[row] = decibels(table->own[VALUE].values[row]);
+    for (size_t n = 0; n < FAR_PARTS && grid_is_3d(&spectra->model->grid); n++) {
+        table->own[FIRST_PART + n].values[row] = squared(parts[n]);
     }
 }
 
-// The half-spaces differ, so a cross-section is a ratio of intensities.
-static StackFindings load_layered(Pattern *pattern, size_t bin) {
-    const Model *model = pattern->spectra->model;
-    StackRadiation *radiation = &pattern->layered;
-    stack_radiation_load(radiation, bin);
-    if (lit_by_plane_wave(model)) {
-        const double hertz = pattern->spectra->bins[bin].hertz;
-        const LaunchMedium medium = model->sources.items[0].plane.medium;
-        const double impedance =
-            cabs(media_immittance(medium.media, medium.h, hertz) / launch_medium_k(medium, hertz));
-        pattern->unit = cross_section_unit(model, 1, hertz) / impedance;
-    } else {
-        pattern->unit = stack_radiation_mean(radiation);
-    }
-    return (StackFindings){{radiation->halves[SIDE_LOW].kind == HALF_SPACE_LOSSY,
-                            radiation->halves[SIDE_HIGH].kind == HALF_SPACE_LOSSY}};
+// The ellipse's axes are the sum and the difference of the two circular amplitudes.
+static double axial_ratio(PatternValue value) {
+    const double left = cabs(value.parts[0] + I * value.parts[1]);
+    const double right = cabs(value.parts[0] - I * value.parts[1]);
+    return left == right
+               ? LARGEST_AXIAL_RATIO
+               : fmin(20 * log10((left + right) / fabs(left - right)), LARGEST_AXIAL_RATIO);
 }
 
-static FarField pattern_towards(Pattern *pattern, double angle) {
-    if (!isnormal(pattern->unit)) {
-        return (FarField){0};
+// The stored sweeps of release 1 have no room for these. False if memory ran out.
+static bool append_columns(const FarTable *table, Pool *pool, Result *result) {
+    const Scenario *scenario = table->spectra->model->scenario;
+    const size_t rows = far_direction_count(table->spectra->monitor);
+    if (scenario->port_count > 0) {
+        const Column *power = gain_append_columns(result, pool);
+        for (size_t row = 0; power && row < result->row_count; row++) {
+            power->values[row] = table->totals[row / rows].power;
+        }
+    } else if (!grid_is_3d(&table->spectra->model->grid) || scenario->run.release == 1) {
+        return true;
     }
-    return pattern->spectra->info->stack.is_present
-               ? stack_radiation_towards(&pattern->layered, angle)
-               : radiation_towards(&pattern->plain, angle);
+    const Column wanted = value_column("axial_ratio_db", "Axial ratio", "dB");
+    const Column *ratio = table_append(result, &wanted, 1, pool);
+    for (size_t row = 0; ratio && row < result->row_count; row++) {
+        ratio->values[row] = axial_ratio(table->values[row]);
+    }
+    return !pool->failed;
 }
 
-static void report_findings(const Spectra *spectra, const StackFindings *findings, Report *report) {
-    const char *name = spectra->monitor->section.name;
-    const Axis axis = spectra->info->stack.axis;
-    size_t lossy[SIDE_COUNT] = {0};
-    for (size_t k = 0; k < spectra->count; k++) {
-        lossy[SIDE_LOW] += findings[k].is_lossy[SIDE_LOW];
-        lossy[SIDE_HIGH] += findings[k].is_lossy[SIDE_HIGH];
-    }
+static void report_lossy_sides(const FarTable *table, Report *report) {
+    const Spectra *spectra = table->spectra;
+    const char axis = "xyz"[spectra->info->stack.axis];
     for (Side side = SIDE_LOW; side < SIDE_COUNT; side++) {
-        if (lossy[side] > 0) {
+        size_t lossy = 0;
+        for (size_t k = 0; k < spectra->count; k++) {
+            lossy += table->totals[k].is_lossy[side];
+        }
+        if (lossy > 0) {
             report_note(report,
                         "monitor '%s': the half-space towards %c%c absorbs at %zu of %zu "
                         "frequencies, so it has no far field there, and its values are 0",
-                        name, "-+"[side], "xyz"[axis], lossy[side], spectra -> count);
+                        spectra->monitor->section.name, side == SIDE_LOW ? '-' : '+', axis, lossy,
+                        spectra->count);
         }
     }
 }
 
-static const char *peak_text(const Result *result, const Column *own, PatternQuantity quantity,
-                             Pool *pool) {
-    const double *values = own[VALUE].values;
-    size_t peak = 0;
-    // Of peaks that are equal but for rounding, the first is named.
-    for (size_t row = 0; row < result->row_count; row++) {
-        peak = values[row] > values[peak] * (1 + 1e-6) ? row : peak;
+// A neighbour of 0 lies behind a wall.
+static void warn_of_coarse_sphere(const Result *result, const double *values, Report *report) {
+    const Section *section = &result->monitor->section;
+    const size_t angles = (size_t)result->monitor->angles, peak = far_peak_row(result, values);
+    const size_t ring = peak % far_direction_count(result->monitor) / angles;
+    const double beside[] = {ring > 0 ? values[peak - angles] : 0,
+                             ring < angles / 2 ? values[peak + angles] : 0,
+                             values[peak - peak % angles + (peak + 1) % angles],
+                             values[peak - peak % angles + (peak + angles - 1) % angles]};
+    for (size_t n = 0; n < COUNT_OF(beside); n++) {
+        if (beside[n] > 0 && NARROW_PEAK * beside[n] < values[peak]) {
+            report_warning(report, section_origin(section, "angles"),
+                           "monitor '%s' falls by over 3 dB within one step of %.3g° from its "
+                           "peak, which may lie between the steps; give it more 'angles'",
+                           section->name, 360 / (double)angles);
+            return;
+        }
     }
-    const Column *place = table_spectral_column(result);
-    return table_text(pool, "largest %s %s (%.2f dB) towards %.4g°, at %s", quantity.words,
-                      table_value(values[peak], quantity.unit, 4, pool), own[VALUE_DB].values[peak],
-                      own[ANGLE].values[peak],
-                      table_value(place->values[peak], place->unit, 4, pool));
 }
 
-// The angle within the cut that points back at a plane wave's source, or NaN if there is none.
-static double echo_angle(const Spectra *spectra) {
-    const Model *model = spectra->model;
-    const double *direction = model->sources.items[0].plane.direction;
-    const Axis normal = spectra->monitor->cut_normal;
-    const Axis axes[] = {slice_axis(normal, AXIS_X), slice_axis(normal, AXIS_Y), normal};
-    if (!lit_by_plane_wave(model) || direction[axes[2]] != 0) {
-        return NAN;
-    }
-    return fmod(atan2(direction[axes[1]], direction[axes[0]]) + PI, 2 * PI);
+static const char *peak_text(const FarTable *table, const Result *result, Pool *pool) {
+    const double *values = table->own[VALUE].values;
+    const size_t peak = far_peak_row(result, values);
+    return table_text(pool, "largest %s %s (%.2f dB) %s", table->quantity.words,
+                      table_value(values[peak], table->quantity.unit, 4, pool),
+                      table->own[VALUE_DB].values[peak], far_row_text(result, peak, pool));
 }
 
-// A target's forward lobe is mostly its largest, but a radar sees the echo. `echoes` has one value
-// a frequency.
-static const char *echo_text(const Result *result, const Column *echoes, size_t count, double angle,
-                             Pool *pool) {
-    if (isnan(angle)) {
+// A target's forward lobe is mostly its largest, but a radar sees the echo.
+static const char *echo_text(const FarTable *table, const Result *result, Pool *pool) {
+    const Spectra *spectra = table->spectra;
+    const bool is_cut = spectra->monitor->far_directions == FAR_CUT;
+    const double angle = pattern_echo_angle(spectra);
+    Column echoes = table->own[VALUE];
+    echoes.values = pool_allocate(pool, spectra->count, sizeof *echoes.values);
+    if (!echoes.values || (is_cut && isnan(angle))) {
         return "the 'cut' misses the echo";
     }
-    return table_text(pool, "echo %s towards %.4g°, at %s",
-                      table_range(&(Result){.row_count = count}, echoes, pool), angle * 180 / PI,
+    for (size_t k = 0; k < spectra->count; k++) {
+        echoes.values[k] = table->totals[k].echo;
+    }
+    return table_text(pool, "echo %s%s, at %s",
+                      table_range(&(Result){.row_count = spectra->count}, &echoes, pool),
+                      is_cut ? table_text(pool, " towards %.4g°", angle * 180 / PI) : "",
                       table_range(result, table_spectral_column(result), pool));
 }
 
-// Fills the rows of one frequency, and returns its value towards the angle `back`.
-static double measure_pattern(Pattern *source, size_t bin, const Column *own, double back) {
-    const Spectra *spectra = source->spectra;
-    const size_t angles = (size_t)spectra->monitor->angles;
-    const double unit = isnormal(source->unit) ? source->unit : 1;
-    for (size_t a = 0, row = bin * angles; a < angles; a++, row++) {
-        FarField pattern = pattern_towards(source, 2 * PI * ((double)a / (double)angles));
-        pattern = (FarField){pattern.across / unit, pattern.within / unit};
-        own[ANGLE].values[row] = 360 * (double)a / (double)angles;
-        own[VALUE].values[row] = pattern.across + pattern.within;
-        own[VALUE_DB].values[row] = decibels(own[VALUE].values[row]);
-        if (grid_is_3d(&spectra->model->grid)) {
-            own[ACROSS].values[row] = pattern.across;
-            own[WITHIN].values[row] = pattern.within;
-        }
+static const char *summary_of(const FarTable *table, const Result *result, Pool *pool) {
+    if (!pattern_is_echo(table->spectra->model)) {
+        return peak_text(table, result, pool);
     }
-    const FarField echo = isnan(back) ? (FarField){0} : pattern_towards(source, back);
-    return (echo.across + echo.within) / unit;
+    const char *echo = echo_text(table, result, pool);
+    return result->monitor->far_directions == FAR_MONOSTATIC
+               ? echo
+               : table_text(pool, "%s; %s", echo, peak_text(table, result, pool));
 }
 
-// Threads share out the frequencies. False if memory ran out.
-static bool measure_patterns(const Spectra *spectra, const Column *own, double back, double *echoes,
-                             StackFindings *findings) {
-    bool failed = false;
-#pragma omp parallel for schedule(dynamic) reduction(|| : failed) if (spectra->count > 1)
-    for (size_t k = 0; k < spectra->count; k++) {
-        Pool pool = {0};
-        Pattern pattern = {.spectra = spectra};
-        if (spectra->info->stack.is_present) {
-            pattern.layered = stack_radiation_create(spectra, &pool);
-            findings[k] = pool.failed ? (StackFindings){0} : load_layered(&pattern, k);
-        } else {
-            pattern.plain = radiation_create(spectra, &pool);
-            if (!pool.failed) {
-                load_plain(&pattern, k);
-            }
-        }
-        failed = failed || pool.failed;
-        echoes[k] = measure_pattern(&pattern, k, own, back);
-        pool_free(&pool);
+static bool fill_table(FarTable *table, Pool *pool, Result *result, Report *report) {
+    const Spectra *spectra = table->spectra;
+    create_columns(table, pool, result);
+    if (!table->own || !table->values || !table->totals ||
+        !pattern_measure(spectra, table->values, table->totals)) {
+        return false;
     }
-    return !failed;
+    for (size_t row = 0; row < result->row_count; row++) {
+        fill_row(table, row);
+    }
+    report_lossy_sides(table, report);
+    spectra_warn_of_leak(spectra, table->own[VALUE].values, far_direction_count(spectra->monitor),
+                         report);
+    if (spectra->monitor->far_directions == FAR_SPHERE) {
+        warn_of_coarse_sphere(result, table->own[VALUE].values, report);
+    }
+    result->summary = summary_of(table, result, pool);
+    return append_columns(table, pool, result);
 }
 
 Status farfield_measure(const Spectra *spectra, Pool *pool, Result *result, Report *report) {
-    const PatternQuantity quantity = quantity_of(spectra->model);
-    const bool is_3d = grid_is_3d(&spectra->model->grid);
-    const Column columns[COLUMN_COUNT] = {
-        [ANGLE] = {.name = "angle_deg", .label = "Angle", .unit = "°"},
-        [VALUE] = value_column("value", quantity.label, quantity.unit),
-        [VALUE_DB] = value_column("value_db", quantity.label, "dB"),
-        [ACROSS] = value_column("value_across", "E across the cut", quantity.unit),
-        [WITHIN] = value_column("value_within", "E within the cut", quantity.unit)};
-    const size_t angles = (size_t)spectra->monitor->angles;
-    const Column *own = table_create_spectral(result, spectra, columns,
-                                              is_3d ? COLUMN_COUNT : ACROSS, angles, pool);
-    Column echoes = columns[VALUE];
-    echoes.values = pool_allocate(pool, spectra->count, sizeof *echoes.values);
-    StackFindings *findings = pool_allocate(pool, spectra->count, sizeof *findings);
-    const double back = echo_angle(spectra);
-    if (pool->failed || !measure_patterns(spectra, own, back, echoes.values, findings)) {
-        return report_out_of_memory(report);
-    }
-    report_findings(spectra, findings, report);
-    spectra_warn_of_leak(spectra, own[VALUE].values, angles, report);
-    result->summary = peak_text(result, own, quantity, pool);
-    if (lit_by_plane_wave(spectra->model)) {
-        result->summary =
-            table_text(pool, "%s; %s", echo_text(result, &echoes, spectra->count, back, pool),
-                       result->summary);
-    }
-    return STATUS_OK;
+    const size_t rows = spectra->count * far_direction_count(spectra->monitor);
+    Pool scratch = {0};
+    FarTable table = {spectra, quantity_of(spectra),
+                      .values = pool_allocate(&scratch, rows, sizeof(PatternValue)),
+                      .totals = pool_allocate(&scratch, spectra->count, sizeof(PatternTotals))};
+    const bool filled = fill_table(&table, pool, result, report);
+    pool_free(&scratch);
+    return filled ? STATUS_OK : report_out_of_memory(report);
 }

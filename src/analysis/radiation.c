@@ -264,10 +264,6 @@ static void add_image(const Radiation *radiation, unsigned image, const double k
     }
 }
 
-static double squared(double complex value) {
-    return creal(value * conj(value));
-}
-
 // Also in the directions behind the mirrors.
 static FarField pattern_with_images(const Radiation *radiation, double angle) {
     const Axis *axes = radiation->axes;
@@ -287,8 +283,16 @@ static FarField pattern_with_images(const Radiation *radiation, double angle) {
         factors[n] =
             radiation->is_graded ? k[axes[n]] : difference_factor(k[axes[n]], cell[axes[n]]);
     }
-    const double complex within = factors[0] * integral[axes[1]] - factors[1] * integral[axes[0]];
-    return (FarField){squared(integral[axes[2]]), squared(within) / radiation->k_squared};
+    const double complex within =
+        (factors[0] * integral[axes[1]] - factors[1] * integral[axes[0]]) /
+        sqrt(radiation->k_squared);
+    FarField field = {0};
+    field.along[axes[2]] = integral[axes[2]];
+    if (grid_is_3d(&radiation->spectra->model->grid)) {
+        field.along[axes[0]] = -direction[1] * within;
+        field.along[axes[1]] = direction[0] * within;
+    }
+    return field;
 }
 
 FarField radiation_towards(const Radiation *radiation, double angle) {
@@ -312,7 +316,7 @@ static double mean_on_circle(const Radiation *radiation, const Grid *grid) {
     const int64_t count = (int64_t)(1.1 * sqrt(radiation->k_squared) * diameter) + 16;
     double sum = 0;
     for (int64_t n = 0; n < count; n++) {
-        sum += pattern_with_images(radiation, 2 * PI * (double)n / (double)count).across;
+        sum += far_intensity(pattern_with_images(radiation, 2 * PI * (double)n / (double)count));
     }
     return open_share * sum / (double)count;
 }

@@ -52,10 +52,18 @@ typedef struct {
     double k_squared;          // (k L)², as the cells go to 0
 } Radiation;
 
-// |I|², by where E points. 2-D has only `across`.
+// The part of I across k, by its components along the grid's axes. In 2-D it lies along z.
 typedef struct {
-    double across, within; // the cut
+    double complex along[AXES_3D];
 } FarField;
+
+static inline double far_intensity(FarField field) {
+    double sum = 0;
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+        sum += creal(field.along[axis] * conj(field.along[axis]));
+    }
+    return sum;
+}
 
 Mirror radiation_mirror(const Grid *grid, Axis axis);
 // The point of an axis's wave at which v is 1.

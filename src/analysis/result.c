@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "analysis/gain.h"
 #include "analysis/measure.h"
 #include "analysis/network.h"
 #include "analysis/table.h"
@@ -60,7 +61,11 @@ static Status add_monitor(const Record *record, size_t m, Results *results, Repo
     }
     spectra_warn(&spectra, report);
     Result *result = add_result(results, monitor, SPECTRAL_KINDS[monitor->kind].kind);
-    return SPECTRAL_KINDS[monitor->kind].measure(&spectra, pool, result, report);
+    TRY(SPECTRAL_KINDS[monitor->kind].measure(&spectra, pool, result, report));
+    const size_t ports = record->model->scenario->port_count;
+    return monitor->kind == MONITOR_FARFIELD && ports > 0
+               ? gain_measure(&spectra, &results->items[ports], pool, result, report)
+               : STATUS_OK;
 }
 
 // Adds the results of the ports and of their matrix. Returns through `next` the first monitor that
@@ -117,6 +122,11 @@ const Column *result_column(const Result *result, const char *name) {
         }
     }
     return NULL;
+}
+
+const FieldMap *result_density(const Result *result) {
+    const bool has_one = result->map_count > 0 && result->monitor->maps_absorption;
+    return has_one ? &result->maps[result->map_count - 1] : NULL;
 }
 
 RowRange result_middle_rows(const Result *result) {

@@ -20,7 +20,8 @@ typedef enum {
     RESULT_FLUX,           // spectral: power
     RESULT_TRANSMISSION,   // spectral: r, t, a; after `reliable` come the phases of r and t
     RESULT_SCATTERING,     // spectral: scattering, absorption, extinction
-    RESULT_FARFIELD,       // spectral: angle_deg, value, value_db; the angle changes fastest
+    RESULT_FARFIELD,       // spectral: angle_deg (a sphere: theta_deg, phi_deg), value, value_db,
+                           // and more; the last angle changes fastest
     RESULT_PORT, // spectral: a mode's n_eff, then s_abs, s_db, s_phase_deg. A circuit's port adds
                  // impedance, and if it is excited resistance, reactance, vswr
     RESULT_RESONANCE,   // frequency_hz, wavelength_m, q, amplitude, error; maybe no rows. With
@@ -70,7 +71,7 @@ typedef struct {
     const Monitor *monitor;
     Column *columns;
     size_t column_count, row_count;
-    FieldMap *maps; // in 2-D, the z component first; in 3-D, ex to hz
+    FieldMap *maps; // in 2-D, the z component first; in 3-D, ex to hz; then any absorption
     size_t map_count;
     DiskPool *disk;      // that of the Results, which holds the maps' values
     double reference;    // Ω: of a lumped port, or of a line at the middle row; else 0
@@ -97,6 +98,9 @@ typedef struct {
 
 // The rows that share the middle row's frequency. There must be a row.
 RowRange result_middle_rows(const Result *result);
+
+// The map of the absorbed power density, whose values are real, or NULL.
+const FieldMap *result_density(const Result *result);
 
 // NULL if the result has no column of that name.
 const Column *result_column(const Result *result, const char *name);

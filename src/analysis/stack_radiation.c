@@ -9,9 +9,8 @@ static const double LEAST_ELEVATION = 1e-4;
 // The relative error allowed in the coarser of two rules for the mean over all directions.
 static const double MEAN_TOLERANCE = 2e-3;
 
-// The signs of the wave vector along the layers' axes: bit n is set where that along axis n is
-// reversed.
-enum { QUADRANTS = 4 };
+// Of a unit vector: a smaller component counts as 0.
+static const double GRAZING = 1e-9;
 
 typedef double complex Reactions[WAVE_KINDS][QUADRANTS];
 
@@ -50,6 +49,7 @@ StackRadiation stack_radiation_create(const Spectra *spectra, Pool *pool) {
 
 void stack_radiation_load(StackRadiation *radiation, size_t bin) {
     const double hertz = radiation->surfaces.spectra->bins[bin].hertz;
+    radiation->rise = NAN;
     stack_wave_load(&radiation->stack, hertz);
     for (Side side = SIDE_LOW; side < SIDE_COUNT; side++) {
         radiation->halves[side] = stack_wave_half_space(&radiation->stack, side);
@@ -99,6 +99,7 @@ static StackWave *wave_of(StackRadiation *radiation, const StackSurface *surface
 // along those.
 static double set_elevation(StackRadiation *radiation, Side side, double elevation) {
     const double k = radiation->halves[side].k * cos(fmax(elevation, LEAST_ELEVATION));
+    radiation->rise = NAN;
     for (WaveKind kind = WAVE_S; (int)kind < kind_count(radiation); kind++) {
         stack_wave_solve(&radiation->stack, side, kind, k);
         for (size_t s = 0; s < radiation->surfaces.count; s++) {
@@ -213,8 +214,8 @@ static void add_surface(StackRadiation *radiation, const StackSurface *surface, 
     }
 }
 
-// |J|² with the images in the walls beside the layers. A mirror reverses the q of an s wave.
-static double with_images(const StackRadiation *radiation, WaveKind kind,
+// J with the images in the walls beside the layers. A mirror reverses the q of an s wave.
+static double complex with_images(const StackRadiation *radiation, WaveKind kind,
                           const double complex reactions[QUADRANTS], unsigned quadrant) {
     double complex sum = 0;
     for (unsigned image = 0; image < QUADRANTS; image++) {
@@ -225,13 +226,13 @@ static double with_images(const StackRadiation *radiation, WaveKind kind,
         }
         sum += factor * reactions[quadrant ^ image];
     }
-    return creal(sum * conj(sum));
+    return sum;
 }
 
 // Towards the unit vector `out` along the layers and its mirror images, at the elevation that was
 // set. The stack's wave travels the other way.
-static void intensities(StackRadiation *radiation, Side side, double k, const double out[AXES_2D],
-                        FarField found[QUADRANTS]) {
+static void amplitudes(StackRadiation *radiation, Side side, double k, const double out[AXES_2D],
+                        Reactions found) {
     const Grid *grid = grid_of(radiation);
     const HalfSpace half = radiation->halves[side];
     const double t[] = {-out[0], -out[1]};
@@ -247,32 +248,48 @@ static void intensities(StackRadiation *radiation, Side side, double k, const do
         add_surface(radiation, &radiation->surfaces.items[s], k, t, reactions);
     }
     for (unsigned q = 0; q < QUADRANTS; q++) {
-        found[q] = (FarField){unit * with_images(radiation, WAVE_S, reactions[WAVE_S], q),
-                              unit * with_images(radiation, WAVE_P, reactions[WAVE_P], q)};
+        found[WAVE_S][q] = sqrt(unit) * with_images(radiation, WAVE_S, reactions[WAVE_S], q);
+        found[WAVE_P][q] = sqrt(unit) * with_images(radiation, WAVE_P, reactions[WAVE_P], q);
     }
 }
 
-FarField stack_radiation_towards(StackRadiation *radiation, double angle) {
-    const double grazing = 1e-9;
-    const Axis normal = radiation->surfaces.spectra->monitor->cut_normal;
-    double direction[AXES_3D] = {0};
-    direction[slice_axis(normal, AXIS_X)] = cos(angle);
-    direction[slice_axis(normal, AXIS_Y)] = sin(angle);
-    const double rise = direction[radiation->surfaces.axes[ACROSS_LAYERS]];
-    const bool is_high =
-        fabs(rise) < grazing ? radiation->halves[SIDE_HIGH].kind == HALF_SPACE_CLEAR : rise > 0;
-    const Side side = is_high ? SIDE_HIGH : SIDE_LOW;
-    const int n = radiation->surfaces.axes[0] == normal;
-    const double along = direction[radiation->surfaces.axes[n]];
-    FarField found[QUADRANTS] = {0};
-    if (radiation->halves[side].kind == HALF_SPACE_CLEAR &&
-        radiation->mirrors[n].open_sign * along > -grazing) {
-        double out[AXES_2D] = {0};
-        out[n] = copysign(1, along);
-        const double k = set_elevation(radiation, side, atan2(fabs(rise), fabs(along)));
-        intensities(radiation, side, k, out, found);
+// Each amplitude belongs to the E with which its wave comes in. `rise` is signed.
+static FarField field_of(const StackRadiation *radiation, const double out[AXES_2D], double rise,
+                         double complex s, double complex p) {
+    const Axis *axes = radiation->surfaces.axes;
+    FarField field;
+    field.along[axes[0]] = s * out[1] - p * fabs(rise) * out[0];
+    field.along[axes[1]] = -s * out[0] - p * fabs(rise) * out[1];
+    field.along[axes[ACROSS_LAYERS]] = p * copysign(sqrt(fmax(1 - rise * rise, 0)), rise);
+    return field;
+}
+
+void stack_radiation_towards(StackRadiation *radiation, const double direction[AXES_3D],
+                             FarField found[QUADRANTS]) {
+    const Axis *axes = radiation->surfaces.axes;
+    double rise = direction[axes[ACROSS_LAYERS]];
+    if (fabs(rise) < GRAZING) {
+        rise = radiation->halves[SIDE_HIGH].kind == HALF_SPACE_CLEAR ? 0.0 : -0.0;
     }
-    return found[0];
+    const Side side = signbit(rise) ? SIDE_LOW : SIDE_HIGH;
+    const double level = hypot(direction[axes[0]], direction[axes[1]]);
+    const double out[] = {level > GRAZING ? direction[axes[0]] / level : axes[0] != AXIS_Z,
+                          level > GRAZING ? direction[axes[1]] / level : axes[0] == AXIS_Z};
+    Reactions own = {0};
+    if (radiation->halves[side].kind == HALF_SPACE_CLEAR) {
+        if (rise != radiation->rise) {
+            radiation->lateral_k = set_elevation(radiation, side, atan2(fabs(rise), level));
+            radiation->rise = rise;
+        }
+        amplitudes(radiation, side, radiation->lateral_k, out, own);
+    }
+    for (unsigned q = 0; q < QUADRANTS; q++) {
+        const double turned[] = {(q & 1) != 0 ? -out[0] : out[0], (q & 2) != 0 ? -out[1] : out[1]};
+        const bool is_hidden = radiation->mirrors[0].open_sign * turned[0] * level < -GRAZING ||
+                               radiation->mirrors[1].open_sign * turned[1] * level < -GRAZING;
+        found[q] = is_hidden ? (FarField){0}
+                             : field_of(radiation, turned, rise, own[WAVE_S][q], own[WAVE_P][q]);
+    }
 }
 
 // Of the domain and its images, along the first `count` of the radiation's axes.
@@ -307,10 +324,10 @@ static double mean_on_ring(const Hemisphere *hemisphere, double elevation) {
         const double azimuth = PI / 2 * (n + 0.5) / count;
         const double out[] = {is_3d ? cos(azimuth) : radiation->surfaces.axes[0] != AXIS_Z,
                               is_3d ? sin(azimuth) : radiation->surfaces.axes[1] != AXIS_Z};
-        FarField found[QUADRANTS];
-        intensities(radiation, hemisphere->side, k, out, found);
+        Reactions found;
+        amplitudes(radiation, hemisphere->side, k, out, found);
         for (unsigned q = 0; q < QUADRANTS; q++) {
-            sum += found[q].across + found[q].within;
+            sum += pow(cabs(found[WAVE_S][q]), 2) + pow(cabs(found[WAVE_P][q]), 2);
         }
     }
     return sum / (QUADRANTS * count) * (is_3d ? cos(elevation) / 2 : 1 / PI);
@@ -343,4 +360,22 @@ double stack_radiation_mean(StackRadiation *radiation) {
         mean /= radiation->mirrors[n].parity != 0 ? 2 : 1;
     }
     return mean;
+}
+
+// On the grid a wave carries (k w)² / 8 more on average, with w the width of the smallest cells.
+double stack_radiation_power(const StackRadiation *radiation, double mean) {
+    const Grid *grid = grid_of(radiation);
+    double k = INFINITY, mean_square = 0;
+    for (Side side = SIDE_LOW; side < SIDE_COUNT; side++) {
+        k = radiation->halves[side].kind == HALF_SPACE_CLEAR ? fmin(k, radiation->halves[side].k)
+                                                             : k;
+    }
+    for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
+        const double width =
+            axis_smallest_cell(grid_corrected(grid), axis) / grid_reference_length(grid);
+        mean_square += width * width / grid_axes(grid);
+    }
+    return isfinite(k) ? mean * grid_reference_area(grid) * (1 + k * k * mean_square / 8) /
+                             (grid_is_3d(grid) ? 8 * PI : 8)
+                       : 0;
 }

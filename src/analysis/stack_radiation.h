@@ -14,6 +14,10 @@
 #include "analysis/radiation.h"
 #include "analysis/stack_faces.h"
 
+// The signs of a direction along the layers' axes: bit n is set where that along axis n of the
+// surfaces is reversed.
+enum { QUADRANTS = 4 };
+
 typedef struct {
     StackSurfaces surfaces;
     Mirror mirrors[AXES_2D];
@@ -22,14 +26,19 @@ typedef struct {
     StackWave stack;
     HalfSpace halves[SIDE_COUNT];
     StackWave tails[SIDE_COUNT]; // for the slices at the stack's two ends
+    double rise;                 // of the directions that the waves were last solved for, or NaN
+    double lateral_k;            // their wave number along the layers
 } StackRadiation;
 
 // If memory runs out, the pool's `failed` is set.
 StackRadiation stack_radiation_create(const Spectra *spectra, Pool *pool);
 // Turns to a frequency.
 void stack_radiation_load(StackRadiation *radiation, size_t bin);
-// The radiant intensity towards an angle of the cut: |I|² / η, and in 2-D over k as well, in that
-// direction's half-space. It is 0 behind a wall and in a lossy half-space.
-FarField stack_radiation_towards(StackRadiation *radiation, double angle);
+// Towards a unit vector and its mirror images. The far_intensity is |I|² / η, and in 2-D over k as
+// well, in that direction's half-space. It is 0 behind a wall and in a lossy half-space.
+void stack_radiation_towards(StackRadiation *radiation, const double direction[AXES_3D],
+                             FarField found[QUADRANTS]);
 // Its mean over all directions.
 double stack_radiation_mean(StackRadiation *radiation);
+// The power that such a mean stands for, in W or W/m.
+double stack_radiation_power(const StackRadiation *radiation, double mean);

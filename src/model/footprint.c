@@ -17,7 +17,7 @@ static const double SKETCH_BYTES = 520;
 // Of the coefficients, what the GPU's march saves by its map of patches.
 static const double COMPRESSED_SHARE = 0.9;
 // The most columns of a spectral table: those of a probe in 3-D.
-static const double SPECTRAL_COLUMNS = 15, FARFIELD_COLUMNS = 8;
+static const double SPECTRAL_COLUMNS = 15, FARFIELD_COLUMNS = 13;
 // What stays resident of the maps on the disk, besides some planes.
 static const double RESIDENT_MAP_BYTES = 32 << 20;
 
@@ -68,7 +68,7 @@ static void add_sums(Footprint *footprint, const Grid *grid, const Monitor *moni
         frequencies > 0 ? monitor_site_estimate(grid, monitor) + 2 * MOST_PML_SAMPLES : 0;
     const double sums = frequencies * sites * sizeof(Phasor);
     const double cells = monitor->kind == MONITOR_FARFIELD
-                             ? FARFIELD_COLUMNS * (double)monitor->angles
+                             ? FARFIELD_COLUMNS * (double)far_direction_count(monitor)
                              : SPECTRAL_COLUMNS;
     const double table = frequencies * cells * sizeof(double);
     const double share = stepped_share(grid, monitor);

@@ -224,7 +224,10 @@ static Status check_surroundings(const MonitorBuilder *builder, Report *report) 
                            report);
     }
     warn_of_lossy_surroundings(builder, report);
-    return STATUS_OK;
+    // One medium is a stack too, whose waves serve the directions outside the axes' planes.
+    return builder->monitor->far_directions != FAR_CUT && grid_is_3d(media->grid)
+               ? far_stack_find(media, builder->monitor, &info->faces, &info->stack, report)
+               : STATUS_OK;
 }
 
 // Whether a current at this point falls only on sites within the monitor's faces.
@@ -239,6 +242,22 @@ static bool encloses(const Grid *grid, const MonitorInfo *info, const double poi
     return inside;
 }
 
+// A mode's currents are weak at the rim of its plane, so the middle of that is enough.
+static bool encloses_mode(const MonitorBuilder *builder, const Source *source, Report *report) {
+    double middle[AXES_3D];
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+        middle[axis] = (source->from[axis] + source->to[axis]) / 2;
+    }
+    if (!encloses(builder->media->grid, builder->info, middle)) {
+        return false;
+    }
+    report_note(report,
+                "'%s' reaches into the domain's outer cells, and monitor '%s' leaves out what it "
+                "radiates there, which is little if its mode is weak that far out",
+                source->section.name, builder->monitor->section.name);
+    return true;
+}
+
 static Status check_sources_enclosed(const MonitorBuilder *builder, Report *report) {
     const Monitor *monitor = builder->monitor;
     const MonitorInfo *info = builder->info;
@@ -249,7 +268,7 @@ static Status check_sources_enclosed(const MonitorBuilder *builder, Report *repo
         const bool enclosed =
             line ? encloses(grid, info, source->from) && encloses(grid, info, source->to)
                  : source->kind == SOURCE_PLANE || encloses(grid, info, source->position);
-        if (!enclosed) {
+        if (!enclosed && !(source->kind == SOURCE_MODE && encloses_mode(builder, source, report))) {
             return report_error(
                 report, section_origin(&source->section, line ? "from" : "position"),
                 "monitor '%s' must enclose source '%s'; keep the source %d cells "
@@ -263,7 +282,7 @@ static Status check_sources_enclosed(const MonitorBuilder *builder, Report *repo
 Status farfield_place(const MonitorBuilder *builder, Report *report) {
     const Monitor *monitor = builder->monitor;
     MonitorInfo *info = builder->info;
-    const double rows = (double)info->frequencies.count * (double)monitor->angles;
+    const double rows = (double)info->frequencies.count * (double)far_direction_count(monitor);
     if (rows > LIMIT_ALL_TABLE_ROWS) {
         return report_error(report, section_origin(&monitor->section, "angles"),
                             "monitor '%s' would have %.0f rows, and the limit is %d; ask for fewer "

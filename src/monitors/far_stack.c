@@ -132,7 +132,7 @@ static Status check_layers(const Media *media, const Monitor *monitor, const Far
                            Report *report) {
     const Section *section = &monitor->section;
     const Axis axis = stack->axis;
-    if (axis == monitor->cut_normal) {
+    if (axis == monitor->cut_normal && monitor->far_directions == FAR_CUT) {
         return report_error(report, section_origin(section, "cut"),
                             "the 'cut' of monitor '%s' runs along the layers, where there is no "
                             "far field; choose one across them, such as 'cut = %s'",

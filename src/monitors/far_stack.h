@@ -6,7 +6,7 @@
 #include "media/media.h"
 
 typedef struct {
-    bool is_present; // false in one medium, and then the rest is empty
+    bool is_present; // false for a cut in one medium, and then the rest is empty
     Axis axis;
     Site column; // the line through it along the axis holds the bare stack
     // By side of the box: the cells that differ from that line, or an empty box.
@@ -16,6 +16,14 @@ typedef struct {
     // which lies one cell further in and counts inwards.
     size_t box_faces;
 } FarStack;
+
+// The rows of one frequency. A sphere's are rings from +z to -z, each with all the `angles`.
+static inline size_t far_direction_count(const Monitor *monitor) {
+    const size_t angles = (size_t)monitor->angles;
+    return monitor->far_directions == FAR_CUT      ? angles
+           : monitor->far_directions == FAR_SPHERE ? angles * (angles / 2 + 1)
+                                                   : 1;
+}
 
 // Finds the stack that most of the faces' cells fit, and adds the twins of crossed faces.
 Status far_stack_find(const Media *media, const Monitor *monitor, FluxFaces *faces, FarStack *stack,

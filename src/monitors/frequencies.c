@@ -60,9 +60,10 @@ size_t frequency_count(const Excitations *excitations, const Monitor *monitor) {
     if (monitor->count > 0) {
         return (size_t)monitor->count;
     }
-    return monitor->kind == MONITOR_FIELD   ? 1
-           : monitor->kind == MONITOR_MODES ? DEFAULT_MODES_COUNT
-                                            : DEFAULT_COUNT;
+    if (monitor->kind == MONITOR_FIELD || monitor->far_directions == FAR_SPHERE) {
+        return 1;
+    }
+    return monitor->kind == MONITOR_MODES ? DEFAULT_MODES_COUNT : DEFAULT_COUNT;
 }
 
 double frequency_at(const Excitations *excitations, const Monitor *monitor, size_t k) {

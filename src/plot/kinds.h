@@ -50,6 +50,8 @@ bool plot_orders(const Figure *figure, const Result *result);
 void plot_bands(const Figure *figure, const Result *result, const Scenario *scenario);
 // polar.c
 void plot_far_field(const Figure *figure, const Result *result);
+// lobes.c
+bool plot_lobes(const Figure *figure, const Result *result);
 // map.c
 bool plot_maps(const Figure *figure, const Result *result, const Scenario *scenario,
                const Grid *grid);

@@ -36,6 +36,18 @@ static bool draw_resonances(const Figure *figure, const Result *result, const Sc
     return plot_resonances(&lines, result) && plot_mode_profiles(&maps, result, scenario, grid);
 }
 
+static bool draw_far_field(const Figure *figure, const Result *result) {
+    switch (result->monitor->far_directions) {
+    case FAR_SPHERE:
+        return plot_lobes(figure, result);
+    case FAR_MONOSTATIC:
+        return plot_spectrum(figure, result);
+    default:
+        plot_far_field(figure, result);
+        return true;
+    }
+}
+
 static bool draw_kind(const Figure *figure, const Result *result, const Scenario *scenario,
                       const Grid *grid) {
     const Rect box = figure->box;
@@ -52,8 +64,7 @@ static bool draw_kind(const Figure *figure, const Result *result, const Scenario
         plot_probe(figure, result);
         return true;
     case RESULT_FARFIELD:
-        plot_far_field(figure, result);
-        return true;
+        return draw_far_field(figure, result);
     case RESULT_FIELD:
         return plot_maps(figure, result, scenario, grid);
     case RESULT_RESONANCE:
@@ -95,8 +106,11 @@ Slide slide_titled(const char *title, const Scenario *scenario, const char *subj
 }
 
 Slide slide_of(const Result *result, const Scenario *scenario) {
-    const char *title = result_column(result, "vswr") ? "Input impedance" : SUBJECTS[result->kind];
-    return slide_titled(title, scenario, result->monitor->section.name);
+    const Monitor *monitor = result->monitor;
+    const char *title = monitor->maps_absorption                    ? "Absorbed power"
+                        : monitor->far_directions == FAR_MONOSTATIC ? "Monostatic echo"
+                                                                    : result_column(result, "vswr") ? "Input impedance" : SUBJECTS[result->kind];
+    return slide_titled(title, scenario, monitor->section.name);
 }
 
 static void draw_title(cairo_t *canvas, const Slide *slide, double margin, double font) {

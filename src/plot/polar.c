@@ -1,6 +1,7 @@
 // Far fields: decibels over the angle, at a few of the frequencies.
 #include <stdio.h>
 
+#include "analysis/far_rows.h"
 #include "core/constants.h"
 #include "plot/kinds.h"
 #include "plot/ruler.h"
@@ -191,7 +192,7 @@ void plot_far_field(const Figure *figure, const Result *result) {
         .figure = figure,
         .result = result,
         .angle = result_column(result, "angle_deg"),
-        .level = result_column(result, "value_db"),
+        .level = far_level_column(result),
         .is_cut = result_column(result, "value_within") != NULL,
         .center = {box.x + (box.width - key_width) / 2, box.y + box.height / 2},
         .radius =

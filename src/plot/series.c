@@ -90,6 +90,17 @@ static void draw_transmission(const Figure *figure, const Result *result, const 
     draw_stacked(figure, &shares, &reflectance);
 }
 
+static void draw_echo(const Figure *figure, const Result *result, const Column *x) {
+    const Column *value = result_column(result, "value");
+    Chart decibels = chart_of(result, x, result_column(result, "value_db"), 1);
+    Chart linear = chart_of(result, x, value, 1);
+    const bool is_width = strcmp(value->unit, "m") == 0;
+    decibels.y_axis.label = linear.y_axis.label = is_width ? "Width" : "RCS";
+    decibels.y_axis.unit = is_width ? "dB re 1 m" : "dB re 1 m²";
+    linear.y_axis.covers = &ZERO;
+    draw_stacked(figure, &decibels, &linear);
+}
+
 static void draw_spectrum(const Figure *figure, const Result *result) {
     const Column *x = spectral_column(result), *first = &result->columns[PLACE_FIRST_VALUE];
     if (result->kind == RESULT_PORT || result->kind == RESULT_PROBE_SPECTRUM) {
@@ -105,6 +116,10 @@ static void draw_spectrum(const Figure *figure, const Result *result) {
     }
     if (result->kind == RESULT_TRANSMISSION) {
         draw_transmission(figure, result, x);
+        return;
+    }
+    if (result->kind == RESULT_FARFIELD) {
+        draw_echo(figure, result, x);
         return;
     }
     Chart chart = chart_of(result, x, first, result->kind == RESULT_SCATTERING ? 3 : 1);

@@ -59,7 +59,7 @@ static void check_source(Reader *reader, Source *source) {
                 section->name);
     } else if (waveform != WAVEFORM_GAUSSIAN && waveform != WAVEFORM_CONTINUOUS) {
         mistake(&reader->mistakes,
-                section_origin(section, waveform == WAVEFORM_FILE ? "file" : "waveform"),
+                section_origin(section, section_has(section, "file") ? "file" : "waveform"),
                 "between Bloch sides, or at a slant between periodic ones, source '%s' needs a "
                 "carrier; give it a 'band' or a 'frequency' alone",
                 section->name);

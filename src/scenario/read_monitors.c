@@ -4,6 +4,8 @@
 
 #include "scenario/read_ports.h"
 
+enum { SPHERE_ANGLES = 120 };
+
 #define RESERVED_NAMES "geometry results summary checkpoint frames"
 
 // A monitor's files bear its name, and must not replace any others.
@@ -78,6 +80,31 @@ static void read_emission(const Scenario *scenario, Form *form, Monitor *monitor
     }
 }
 
+// The `cut_normal` of a monitor without a cut only says which axis is tried first for layers: the
+// second of its plane.
+static void read_sphere(Form *form, Monitor *monitor) {
+    monitor->far_directions = FAR_SPHERE;
+    monitor->cut_normal = AXIS_Y;
+    monitor->angles = form_has(form, "angles") ? monitor->angles : SPHERE_ANGLES;
+    if (form->sound && monitor->angles % 4 != 0) {
+        form_refuse(form, "angles", "a sphere needs a multiple of 4, such as 72 for steps of 5°");
+    }
+    form_means(form, "angles", HASH_OF(monitor->angles));
+}
+
+static void read_monostatic(const Reader *reader, Form *form, Monitor *monitor) {
+    const Scenario *scenario = reader->scenario;
+    monitor->far_directions = FAR_MONOSTATIC;
+    monitor->cut_normal = reader->axes == AXES_3D ? AXIS_Y : AXIS_Z;
+    if (form_has(form, "cut") || form_has(form, "angles")) {
+        form_refuse(form, form_has(form, "cut") ? "cut" : "angles",
+                    "'directions = monostatic' takes only the direction back to the source; "
+                    "remove one of the two keys");
+    } else if (scenario->source_count == 0 || scenario->sources[0].kind != SOURCE_PLANE) {
+        form_refuse(form, "directions", "an echo needs a [source] with type = plane");
+    }
+}
+
 void read_frequencies(Reader *reader, Form *form, Monitor *monitor) {
     Scenario *scenario = reader->scenario;
     const Value *listed =
@@ -100,6 +127,7 @@ void read_monitor(Reader *reader, Form *form) {
     *monitor = (Monitor){.section = form_section(form, &scenario->pool),
                          .kind = (MonitorKind)form_word(form, "type"),
                          .spacing = form_number(form, "spacing"),
+                         .maps_absorption = form_word(form, "absorption") > 0,
                          .fully_sampled = form_word(form, "sampling") != 0,
                          .mode = form_whole(form, "mode"),
                          .mode_count = form_whole(form, "modes"),
@@ -115,6 +143,11 @@ void read_monitor(Reader *reader, Form *form) {
         read_profiles(form, monitor);
     }
     reader_only_3d(reader, form, "cut");
+    if (form_word(form, "directions") > 0) {
+        read_monostatic(reader, form, monitor);
+    } else if (form_word(form, "cut") > AXIS_Z) {
+        read_sphere(form, monitor);
+    }
     reader_vector(reader, form, "position", monitor->position);
     if (form_has(form, "from") && monitor->kind != MONITOR_FIELD) {
         monitor->direction = read_crossing(reader, form, monitor->from, monitor->to);

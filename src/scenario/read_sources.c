@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "core/constants.h"
+#include "scenario/radar_waveforms.h"
 #include "scenario/read_ports.h"
 
 // Half the band of a Gaussian pulse that is given by one frequency, as a share of it.
@@ -36,8 +37,8 @@ static void read_samples(Reader *reader, Form *form, Waveform *waveform) {
     waveform->value_unit = table.units[1];
 }
 
-static void check_waveform(Form *form, const Waveform *waveform) {
-    const bool from_file = waveform->kind == WAVEFORM_FILE;
+static void check_waveform(Form *form, int word, const Waveform *waveform) {
+    const bool from_file = word == WAVEFORM_FILE;
     if (from_file != form_has(form, "file")) {
         form_refuse(form, "waveform", "it needs %s",
                     from_file ? "'file' instead of a frequency or a band"
@@ -56,12 +57,13 @@ static void check_waveform(Form *form, const Waveform *waveform) {
     }
 }
 
-static Waveform read_waveform(Reader *reader, Form *form) {
+static void read_waveform(Reader *reader, Form *form, Source *source) {
     const WaveformKind implied = form_has(form, "file")   ? WAVEFORM_FILE
                                  : form_has(form, "band") ? WAVEFORM_GAUSSIAN
                                                           : WAVEFORM_CONTINUOUS;
+    const int word = form_has(form, "waveform") ? form_word(form, "waveform") : (int)implied;
     Waveform waveform = {
-        .kind = form_has(form, "waveform") ? (WaveformKind)form_word(form, "waveform") : implied,
+        .kind = waveform_kind_of(word),
         .frequency = form_number(form, "frequency"),
         .band = form_band(form, "band"),
         .in_wavelengths =
@@ -76,12 +78,15 @@ static Waveform read_waveform(Reader *reader, Form *form) {
                                (1 + GAUSSIAN_HALF_BAND) * waveform.frequency};
     }
     if (form->sound) {
-        check_waveform(form, &waveform);
+        check_waveform(form, word, &waveform);
     }
     form_means(form, "waveform frequency band",
-               HASH_OF(waveform.kind, waveform.frequency, waveform.band.low, waveform.band.high));
+               HASH_OF(word, waveform.frequency, waveform.band.low, waveform.band.high));
     read_samples(reader, form, &waveform);
-    return waveform;
+    source->waveform = waveform;
+    if (form->sound) {
+        radar_waveform_apply(word, source, &reader->scenario->pool);
+    }
 }
 
 static Dimension amplitude_dimension(const Reader *reader, const Source *source) {
@@ -196,15 +201,12 @@ void read_source(Reader *reader, Form *form) {
     Source *source = &scenario->sources[scenario->source_count++];
     *source = (Source){.section = form_section(form, &scenario->pool),
                        .kind = (SourceKind)form_word(form, "type"),
-                       .waveform = read_waveform(reader, form),
                        .amplitude = form_number(form, "amplitude"),
                        .angle = form_number(form, "angle"),
                        .waist = form_number(form, "waist"),
                        .focus = form_number(form, "focus"),
                        .mode = form_whole(form, "mode")};
-    if (source->waveform.kind == WAVEFORM_GAUSSIAN_DOT) { // the derivative's peak, in 1/s
-        source->amplitude *= 2 * PI * source->waveform.frequency / sqrt(exp(1));
-    }
+    read_waveform(reader, form, source);
     source->component = reader_component(reader, form, "component");
     reader_vector(reader, form, "position", source->position);
     if (source->kind == SOURCE_LINE) {

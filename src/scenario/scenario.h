@@ -103,6 +103,7 @@ typedef struct {
     // The pulse covers at least this share of its frequency, which makes it shorter. It still
     // serves only `band`.
     double least_width;
+    bool rises_linearly; // continuous
     bool drives_bloch; // its analytic signal must then hold no negative frequencies
 } Waveform;
 
@@ -178,6 +179,8 @@ typedef enum {
     MONITOR_NETWORK // the [ports] section, whose result is the S-matrix
 } MonitorKind;
 
+typedef enum { FAR_CUT, FAR_SPHERE, FAR_MONOSTATIC } FarDirections;
+
 typedef struct {
     Section section;
     MonitorKind kind;
@@ -202,6 +205,8 @@ typedef struct {
     int64_t angles;       // far field
     Axis cut_normal;      // far field: its angles run from one slice_axis of this towards the other
     Component component;  // resonance
+    FarDirections far_directions;
+    bool maps_absorption; // field
 } Monitor;
 
 typedef struct {

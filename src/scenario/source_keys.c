@@ -5,7 +5,9 @@
 static const Key SOURCE_KEYS[] = {
     {"type", CHOICE("point", "line", "plane", "beam", "mode"), .required = true, NOT_MEDIA,
      .help = "Plane, beam and mode sources radiate one way"},
-    {"waveform", CHOICE("continuous", "gaussian", "ricker", "file", "gaussiandot", "gaussiandotnorm"),
+    {"waveform", CHOICE("continuous", "gaussian", "ricker", "file", "gaussiandot", "gaussiandotnorm",
+                        "gaussiandotdot", "gaussiandotdotnorm", "gaussianprime",
+                        "gaussiandoubleprime", "gaussianbase", "sine", "contsine"),
      NOT_MEDIA,
      .help = "By default `continuous` with `frequency`, `gaussian` with `band`, `file` with `file`"},
     {"frequency", ONE(FREQUENCY), .required = true, NOT_MEDIA,

@@ -26,6 +26,10 @@ double complex continuous_signal(double frequency, double time) {
     return (ramp + I * slope) * cexp(-I * 2 * PI * frequency * time);
 }
 
+double complex ramped_signal(double frequency, double time) {
+    return fmin(time * frequency / RISE_PERIODS, 1) * cexp(-I * 2 * PI * frequency * time);
+}
+
 PulseExtent continuous_extent(double frequency) {
     return (PulseExtent){{frequency, frequency}, 2 * frequency, RISE_PERIODS / frequency};
 }

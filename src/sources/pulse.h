@@ -14,6 +14,8 @@ typedef struct {
 
 // Tends to exp(-iωt). Neither part has any DC, which would leave a charge behind.
 double complex continuous_signal(double frequency, double time);
+// The same under a straight ramp of the same length.
+double complex ramped_signal(double frequency, double time);
 PulseExtent continuous_extent(double frequency);
 
 // One Gaussian in a spectrum: its centre and standard deviation in Hz.

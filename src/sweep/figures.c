@@ -102,7 +102,9 @@ static Status draw(const SweepPlot *plot, Report *report) {
     case RESULT_FIELD:
         return draw_field_maps(plot, report);
     case RESULT_FARFIELD:
-        return draw_pattern_map(plot, report);
+        return plot->first->monitor->far_directions == FAR_MONOSTATIC
+                   ? draw_spectra(plot, report)
+                   : draw_pattern_map(plot, report);
     case RESULT_RESONANCE:
         return draw_resonances(plot, report);
     case RESULT_MODES:

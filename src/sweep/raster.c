@@ -185,6 +185,25 @@ static Hdf5Rows pattern_rows(const Result *result) {
     return (Hdf5Rows){result->row_count / angles / 2 * angles, angles};
 }
 
+// Each pixel shows the largest value on the nearest ring of a sphere.
+static void sample_rings(const Raster *raster, const RunRecord *record) {
+    const Result *result = &record->results.items[raster->plot->result];
+    const Hdf5Rows rows = pattern_rows(result);
+    const double *theta = result->columns[raster->y_column].values + rows.first;
+    const double *levels = result->columns[raster->column].values + rows.first;
+    size_t angles = 1;
+    while (theta[angles] == theta[0]) {
+        angles++;
+    }
+    const bool is_reliable = result_column(result, "reliable")->values[rows.first] != 0;
+    for (size_t row = 0; row < raster->height && is_reliable; row++) {
+        const size_t ring = (size_t)lround(fmin(fmax(y_of(raster, row), 0), 180) / theta[angles]);
+        for (size_t k = ring * angles; k < (ring + 1) * angles; k++) {
+            raster->strip[row] = k == ring * angles ? (float)levels[k] : fmaxf(raster->strip[row], (float)levels[k]);
+        }
+    }
+}
+
 static void sample_pattern(const Raster *raster, const RunRecord *record) {
     const Result *result = &record->results.items[raster->plot->result];
     const Hdf5Rows rows = pattern_rows(result);
@@ -227,7 +246,8 @@ Status draw_spectral_map(const SweepPlot *plot, Report *report) {
 }
 
 Status draw_pattern_map(const SweepPlot *plot, Report *report) {
-    Raster raster = {.plot = plot, .y_column = PLACE_FIRST_VALUE, .sample = sample_pattern};
+    const bool is_sphere = plot->first->monitor->far_directions == FAR_SPHERE;
+    Raster raster = {.plot = plot, .y_column = PLACE_FIRST_VALUE, .sample = is_sphere ? sample_rings : sample_pattern};
     const Column *spectral = &plot->first->columns[sweep_plot_spectral_column(plot)];
     const double middle = spectral->values[pattern_rows(plot->first).first];
     const Interval band = plot->overview->extents[plot->result].first_column;
@@ -239,7 +259,8 @@ Status draw_pattern_map(const SweepPlot *plot, Report *report) {
     const char *remark =
         is_fixed ? table_text(plot->pool, " at %s", value_text(middle, spectral->unit, 4).text)
                  : "";
-    return draw_map(&raster, (Interval){0, 360}, remark, report);
+    remark = is_sphere ? table_text(plot->pool, "%s, the largest over φ", remark) : remark;
+    return draw_map(&raster, (Interval){0, is_sphere ? 180 : 360}, remark, report);
 }
 
 static void sample_trace(const Raster *raster, const RunRecord *record) {
