@@ -11,7 +11,8 @@ size_t far_peak_row(const Result *result, const double *values) {
 }
 
 const char *far_row_text(const Result *result, size_t row, Pool *pool) {
-    const Column *place = table_spectral_column(result), *angle = result_column(result, "angle_deg");
+    const Column *place = table_spectral_column(result),
+                 *angle = result_column(result, "angle_deg");
     const char *direction = angle ? table_text(pool, "%.4g°", angle->values[row])
                                   : table_text(pool, "θ = %.4g°, φ = %.4g°",
                                                result_column(result, "theta_deg")->values[row],

@@ -1,6 +1,7 @@
 // Results that are the fields themselves: a probe's record, its spectrum, and maps of phasors.
 #include <string.h>
 
+#include "analysis/absorption.h"
 #include "analysis/map_values.h"
 #include "analysis/measure.h"
 #include "analysis/table.h"
@@ -144,5 +145,6 @@ Status field_measure(const Spectra *spectra, Pool *pool, Result *result, Report 
     }
     result->summary = table_text(pool, "maps of %s points at %s", shape,
                                  table_range(result, table_spectral_column(result), pool));
-    return STATUS_OK;
+    return spectra->monitor->maps_absorption ? absorption_measure(spectra, pool, result, report)
+                                             : STATUS_OK;
 }

@@ -66,8 +66,8 @@ static double interpolated(const Reflection *s, double hertz, const size_t *rows
     for (size_t n = 0; n < count; n++) {
         double complex term = s->size[rows[n]] * cexp(I * s->phase[rows[n]] * PI / 180);
         for (size_t k = 0; k < count; k++) {
-            term *= k == n ? 1
-                           : (hertz - s->hertz[rows[k]]) / (s->hertz[rows[n]] - s->hertz[rows[k]]);
+            term *=
+                k == n ? 1 : (hertz - s->hertz[rows[k]]) / (s->hertz[rows[n]] - s->hertz[rows[k]]);
         }
         sum += term;
     }
@@ -151,6 +151,12 @@ Status gain_measure(const Spectra *spectra, const Result *network, Pool *pool, R
                      result_column(result, "efficiency")->values[k * rows] > MOST_EFFICIENCY;
     }
     warn_of_doubts(spectra, unsampled, excessive, report);
+    if (spectra->info->stack.has_layers) {
+        report_note(report,
+                    "monitor '%s': the layers have no end, so 'efficiency' and the gains count "
+                    "their surface waves as lost",
+                    spectra->monitor->section.name);
+    }
     result->summary = gain_text(result, pool);
     return pool->failed ? report_out_of_memory(report) : STATUS_OK;
 }

@@ -208,10 +208,10 @@ static double fill_totals(Pattern *pattern, PatternTotals *totals) {
     if (isnormal(unit) && pattern_is_echo(spectra->model)) {
         const bool is_cut = spectra->monitor->far_directions == FAR_CUT;
         const FarDirection echo =
-            is_cut && !isnan(back)
-                ? direction_in_cut(spectra->monitor->cut_normal, back * 180 / PI)
-                : direction_of_echo(spectra->model);
-        totals->echo = is_cut && isnan(back) ? 0 : far_intensity(field_towards(pattern, &echo)) / unit;
+            is_cut && !isnan(back) ? direction_in_cut(spectra->monitor->cut_normal, back * 180 / PI)
+                                   : direction_of_echo(spectra->model);
+        totals->echo =
+            is_cut && isnan(back) ? 0 : far_intensity(field_towards(pattern, &echo)) / unit;
     }
     return unit;
 }
@@ -240,9 +240,10 @@ bool pattern_measure(const Spectra *spectra, PatternValue *values, PatternTotals
     }
     for (size_t n = 0; n < spectra->count * rows; n++) {
         const double unit = units[n / rows];
-        values[n] = isnormal(unit) ? (PatternValue){{values[n].parts[0] / sqrt(unit),
-                                                     values[n].parts[1] / sqrt(unit)}}
-                                   : (PatternValue){0};
+        values[n] =
+            isnormal(unit)
+                ? (PatternValue){{values[n].parts[0] / sqrt(unit), values[n].parts[1] / sqrt(unit)}}
+                : (PatternValue){0};
     }
     free(units);
     return !failed;

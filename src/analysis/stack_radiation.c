@@ -216,7 +216,7 @@ static void add_surface(StackRadiation *radiation, const StackSurface *surface, 
 
 // J with the images in the walls beside the layers. A mirror reverses the q of an s wave.
 static double complex with_images(const StackRadiation *radiation, WaveKind kind,
-                          const double complex reactions[QUADRANTS], unsigned quadrant) {
+                                  const double complex reactions[QUADRANTS], unsigned quadrant) {
     double complex sum = 0;
     for (unsigned image = 0; image < QUADRANTS; image++) {
         double factor = 1;
@@ -232,7 +232,7 @@ static double complex with_images(const StackRadiation *radiation, WaveKind kind
 // Towards the unit vector `out` along the layers and its mirror images, at the elevation that was
 // set. The stack's wave travels the other way.
 static void amplitudes(StackRadiation *radiation, Side side, double k, const double out[AXES_2D],
-                        Reactions found) {
+                       Reactions found) {
     const Grid *grid = grid_of(radiation);
     const HalfSpace half = radiation->halves[side];
     const double t[] = {-out[0], -out[1]};

@@ -36,10 +36,12 @@ static FdtdArray *array_of_map(const Result *result, const FieldMap *map) {
             coordinates[rank++] = map->positions[axis];
         }
     }
-    FdtdArray *array = array_create(coordinates, rank, true);
+    FdtdArray *array = array_create(coordinates, rank, map != result_density(result));
     for (size_t k = 0; array && k < array->count; k++) {
         array->values[k] = creal(map->values[k]);
-        array->imaginary[k] = cimag(map->values[k]);
+        if (array->imaginary) {
+            array->imaginary[k] = cimag(map->values[k]);
+        }
     }
     return array;
 }

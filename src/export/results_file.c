@@ -1,5 +1,7 @@
 #include "export/results_file.h"
 
+#include <errno.h>
+
 #include "export/snapshots.h"
 #include "export/xdmf.h"
 #include "grid/lines.h"
@@ -44,6 +46,20 @@ void results_file_write_rows(Hdf5File *file, const char *group, const Result *re
     }
 }
 
+static void write_real_parts(Hdf5File *file, const char *array, const ArraySlab *slab,
+                             const double complex *values) {
+    double *parts = malloc(slab->count * sizeof *parts);
+    if (!parts) {
+        file->error = ENOMEM;
+        return;
+    }
+    for (size_t k = 0; k < slab->count; k++) {
+        parts[k] = creal(values[k]);
+    }
+    hdf5_write_box(file, array, slab, parts);
+    free(parts);
+}
+
 void results_file_add_maps(Hdf5File *file, const char *group, const Result *result) {
     const Axis axes = result->maps[0].positions[AXIS_Z].count > 0 ? AXES_3D : AXES_2D;
     ArrayLayout layout = {ELEMENT_COMPLEX, (int)axes + 1, {result->row_count}};
@@ -55,9 +71,14 @@ void results_file_add_maps(Hdf5File *file, const char *group, const Result *resu
     }
     for (const FieldMap *map = result->maps; map < result->maps + result->map_count; map++) {
         const Path array = path_format("%s/%s", group, map->name);
+        layout.element = map == result_density(result) ? ELEMENT_DOUBLE : ELEMENT_COMPLEX;
         hdf5_add_array(file, array.text, layout, NULL);
         for (ArraySlab slab = {0}; array_next_slab(&layout, &slab);) {
-            hdf5_write_box(file, array.text, &slab, map->values + slab.offset);
+            if (layout.element == ELEMENT_DOUBLE) {
+                write_real_parts(file, array.text, &slab, map->values + slab.offset);
+            } else {
+                hdf5_write_box(file, array.text, &slab, map->values + slab.offset);
+            }
             disk_pool_passed(result->disk, slab.count * sizeof *map->values);
         }
         hdf5_set_text(file, array.text, "units", map->unit);

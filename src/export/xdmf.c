@@ -7,9 +7,9 @@
 // s. VTK's reader takes times within 2.2e-16 of each other for one.
 static const double FEMTOSECOND = 1e-15;
 
-typedef enum { PART_REAL, PART_IMAGINARY, PART_MAGNITUDE } PhasorPart;
+typedef enum { PART_REAL, PART_IMAGINARY, PART_MAGNITUDE, PART_DENSITY } PhasorPart;
 
-// E or H, or a part of their phasors.
+// E or H, a part of their phasors, or the absorbed power density, which comes last.
 typedef struct {
     const char *name;
     Component first; // along x
@@ -21,7 +21,12 @@ static const Attribute OF_SNAPSHOTS[] = {{"E", COMPONENT_EX, PART_REAL},
 static const Attribute OF_MAPS[] = {
     {"E_abs", COMPONENT_EX, PART_MAGNITUDE},  {"E_real", COMPONENT_EX, PART_REAL},
     {"E_imag", COMPONENT_EX, PART_IMAGINARY}, {"H_abs", COMPONENT_HX, PART_MAGNITUDE},
-    {"H_real", COMPONENT_HX, PART_REAL},      {"H_imag", COMPONENT_HX, PART_IMAGINARY}};
+    {"H_real", COMPONENT_HX, PART_REAL},      {"H_imag", COMPONENT_HX, PART_IMAGINARY},
+    {"absorption", .part = PART_DENSITY}};
+
+static bool is_scalar(const Attribute *attribute) {
+    return attribute->part == PART_MAGNITUDE || attribute->part == PART_DENSITY;
+}
 
 // A series of 3-D arrays, one for each frequency or time. One of `maps` and `snapshots` is NULL.
 typedef struct {
@@ -41,7 +46,7 @@ static XdmfSeries series_of_maps(const Result *result, const Grid *grid) {
                          .grid = grid,
                          .count = result->row_count,
                          .attributes = OF_MAPS,
-                         .attribute_count = COUNT_OF(OF_MAPS)};
+                         .attribute_count = COUNT_OF(OF_MAPS) - !result_density(result)};
     for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
         const Numbers positions = result->maps[0].positions[axis];
         const double first = positions.values[0], last = positions.values[positions.count - 1];
@@ -80,7 +85,7 @@ static Path coordinates_path(const XdmfSeries *series, Axis axis) {
 static ArrayLayout array_layout(const XdmfSeries *series, const Attribute *attribute) {
     const size_t *points = series->points;
     return (ArrayLayout){ELEMENT_FLOAT,
-                         AXES_3D + (attribute->part != PART_MAGNITUDE),
+                         AXES_3D + !is_scalar(attribute),
                          {points[AXIS_Z], points[AXIS_Y], points[AXIS_X], AXES_3D}};
 }
 
@@ -106,6 +111,15 @@ static void map_layer(const XdmfSeries *series, const Attribute *attribute, size
     disk_pool_passed(series->maps->disk, AXES_3D * area * sizeof *maps->values);
 }
 
+static void density_layer(const XdmfSeries *series, size_t layer, float *values) {
+    const size_t area = series->points[AXIS_X] * series->points[AXIS_Y];
+    const double complex *density = result_density(series->maps)->values + layer * area;
+    for (size_t k = 0; k < area; k++) {
+        values[k] = (float)creal(density[k]);
+    }
+    disk_pool_passed(series->maps->disk, area * sizeof *density);
+}
+
 // One z layer at a time, through `values`.
 static Status add_array(Hdf5File *file, const XdmfSeries *series, const Attribute *attribute,
                         size_t number, float *values, Report *report) {
@@ -113,11 +127,15 @@ static Status add_array(Hdf5File *file, const XdmfSeries *series, const Attribut
     const size_t layers = series->points[AXIS_Z];
     hdf5_add_array(file, array.text, array_layout(series, attribute), NULL);
     hdf5_set_text(file, array.text, "units",
-                  component_is_electric(attribute->first) ? "V/m" : "A/m");
+                  attribute->part == PART_DENSITY           ? result_density(series->maps)->unit
+                  : component_is_electric(attribute->first) ? "V/m"
+                                                            : "A/m");
     hdf5_set_text(file, array.text, "axes",
-                  attribute->part == PART_MAGNITUDE ? "z, y, x" : "z, y, x, component");
+                  is_scalar(attribute) ? "z, y, x" : "z, y, x, component");
     for (size_t layer = 0; layer < layers; layer++) {
-        if (series->maps) {
+        if (attribute->part == PART_DENSITY) {
+            density_layer(series, number * layers + layer, values);
+        } else if (series->maps) {
             map_layer(series, attribute, number * layers + layer, values);
         } else {
             const SnapshotLayer wanted = {number, (int64_t)layer, attribute->first};
@@ -230,7 +248,7 @@ static void describe_grid(FILE *stream, const XdmfSeries *series, size_t number)
                                                                                    extents.text);
     for (size_t k = 0; k < series->attribute_count; k++) {
         const Attribute *attribute = &series->attributes[k];
-        const bool scalar = attribute->part == PART_MAGNITUDE;
+        const bool scalar = is_scalar(attribute);
         fprintf(stream,
                 "    <Attribute Name=\"%s\" AttributeType=\"%s\" Center=\"Node\">\n"
                 "     <DataItem Format=\"HDF\" Precision=\"4\" "

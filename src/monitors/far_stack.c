@@ -172,6 +172,7 @@ Status far_stack_find(const Media *media, const Monitor *monitor, FluxFaces *fac
     const Candidate best = best_column(media, faces, monitor->cut_normal, most);
     *stack = best.stack;
     stack->box_faces = faces->count;
+    stack->has_layers = best.changes > 0;
     if (best.misfits == 0) {
         return check_layers(media, monitor, stack, report);
     }

@@ -11,7 +11,7 @@ typedef struct {
     Site column; // the line through it along the axis holds the bare stack
     // By side of the box: the cells that differ from that line, or an empty box.
     Box crossings[AXES_3D][SIDE_COUNT];
-    bool has_guides;
+    bool has_layers, has_guides;
     // The box has this many faces. Each on a side with a crossing has a twin among the later ones,
     // which lies one cell further in and counts inwards.
     size_t box_faces;

@@ -25,6 +25,9 @@ static double resampled_spacing(const Grid *grid, const Monitor *monitor) {
 // A point needs up to two sites.
 double map_extent_estimate(const Grid *grid, const Monitor *monitor, Axis axis, double cells,
                            double length) {
+    if (monitor->maps_absorption) {
+        return cells + 1;
+    }
     if (map_is_resampled(grid, monitor)) {
         const double points = length / resampled_spacing(grid, monitor) + 1;
         return fmax(points, fmin(2 * points, cells));

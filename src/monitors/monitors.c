@@ -58,12 +58,13 @@ static Box sites_around(const Grid *grid, const MonitorInfo *info, Slot slot) {
     return box;
 }
 
-// The checkpoints of release 1 hold a whole box for each map, with sites that no point needs.
+// The checkpoints of release 1 hold a whole box for each map, with sites that no point needs. The
+// absorption needs them all.
 static void add_point_region(const MonitorBuilder *builder, Slot slot, DftRegions *regions) {
     const Grid *grid = builder->media->grid;
     const Monitor *monitor = builder->monitor;
     DftRegion region = region_of(builder->info, slot, sites_around(grid, builder->info, slot));
-    const bool narrows = monitor->kind == MONITOR_FIELD &&
+    const bool narrows = monitor->kind == MONITOR_FIELD && !monitor->maps_absorption &&
                          (monitor->spacing > 0 || builder->media->scenario->run.release > 1);
     for (Axis axis = AXIS_X; axis < grid_axes(grid) && narrows; axis++) {
         const Numbers points = builder->info->points[axis];

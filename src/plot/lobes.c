@@ -212,8 +212,9 @@ static void draw_remarks(const Figure *figure, const Result *result, size_t peak
 static void draw_key(const Lobes *lobes, const Result *result, size_t first_row) {
     const Figure *figure = lobes->figure;
     const double top = lobes->levels[lobes->peak], font = figure->font;
-    const Axes axes = {figure, .area = {lobes->center.x, round(lobes->center.y - 0.6 * lobes->radius),
-                                        1.4 * lobes->radius, round(1.6 * lobes->radius)}};
+    const Axes axes = {figure,
+                       .area = {lobes->center.x, round(lobes->center.y - 0.6 * lobes->radius),
+                                1.4 * lobes->radius, round(1.6 * lobes->radius)}};
     const char *reference = result_column(result, "value")->unit;
     char unit[32];
     snprintf(unit, sizeof unit, "dB%s%s", reference[0] != '\0' ? " re 1 " : "", reference);

@@ -1,7 +1,8 @@
 // A field monitor's first component: its real part and its magnitude at a lone frequency, or its
 // magnitude at a few of several. A monitor that is nearly a line gives a chart along that line.
 // In TE the magnitude is that of E.
-// In 3-D it shows the middle plane, and the component of E that is strongest there.
+// In 3-D it shows the middle plane, and the component of E that is strongest there. A
+// map of the absorption takes the place of them all.
 #include <stdio.h>
 
 #include "analysis/mode_profiles.h"
@@ -160,9 +161,13 @@ static Rect fitted_area(const Maps *maps, const Figure *figure) {
                   round(room.y + (room.height - height) / 2), width, height};
 }
 
-static ShortText part_label(const FieldMap *map, Panel panel) {
+static ShortText part_label(const Maps *maps, Panel panel) {
     ShortText label;
-    snprintf(label.text, sizeof label.text, panel.is_real_part ? "Re %s" : "|%s|", map->label);
+    snprintf(label.text, sizeof label.text,
+             result_density(maps->result) ? "%s"
+             : panel.is_real_part         ? "Re %s"
+                                          : "|%s|",
+             maps->map->label);
     return label;
 }
 
@@ -238,7 +243,7 @@ static bool draw_panel(Maps *maps, const Figure *figure, Panel panel) {
                        ruler_create(axis_name(maps, AXIS_X), "m", maps->extent[AXIS_X], x_room),
                        ruler_create(axis_name(maps, AXIS_Y), "m", maps->extent[AXIS_Y], y_room)};
     const bool shows_e = maps->electric && !panel.is_real_part;
-    const Ruler bar = ruler_create(shows_e ? "|E|" : part_label(maps->map, panel).text,
+    const Ruler bar = ruler_create(shows_e ? "|E|" : part_label(maps, panel).text,
                                    (shows_e ? maps->electric : maps->map)->unit,
                                    (Interval){palette.centered ? -range : 0, range}, y_room);
     const bool outlined = draw_outlines(maps, &axes, palette.theme);
@@ -300,7 +305,7 @@ static bool draw_profiles(Maps *maps, const Figure *figure, const Panel *panels,
             values[point] = value_at(maps, panels[k], place);
             disk_pool_passed(maps->result->disk, stride * sizeof(double complex));
         }
-        const ShortText part = part_label(maps->map, panels[k]);
+        const ShortText part = part_label(maps, panels[k]);
         chart.curves[k] =
             (Curve){.label = describe(maps, panels[k], part.text, labels[k]), .values = values};
     }
@@ -308,8 +313,9 @@ static bool draw_profiles(Maps *maps, const Figure *figure, const Panel *panels,
     return true;
 }
 
-static size_t choose_panels(const Figure *figure, size_t frequencies, Panel *panels) {
-    if (frequencies == 1 && !figure_is_small(figure)) {
+static size_t choose_panels(const Figure *figure, const Result *result, Panel *panels) {
+    const size_t frequencies = result->row_count;
+    if (frequencies == 1 && !result_density(result) && !figure_is_small(figure)) {
         panels[0] = (Panel){0, true};
         panels[1] = (Panel){0, false};
         return 2;
@@ -354,6 +360,15 @@ static void open_maps(Maps *maps, FieldMap *flat) {
         slice_3d_maps(maps, flat);
         maps->electric = maps->result->kind != RESULT_FIELD ? maps->result->maps : NULL;
     }
+    const FieldMap *density = result_density(maps->result);
+    if (density) {
+        *flat = (FieldMap){density->name,
+                           density->label,
+                           density->unit,
+                           {flat->positions[AXIS_X], flat->positions[AXIS_Y]},
+                           density->values};
+        maps->electric = NULL;
+    }
     maps->plane = map_middle_plane(&maps->result->maps[0], maps->slice.normal);
     for (Axis axis = AXIS_X; axis < AXES_2D; axis++) {
         const Numbers positions = flat->positions[axis];
@@ -375,7 +390,7 @@ static bool draw_maps(Maps maps, const Figure *figure, const Panel *panels, size
 bool plot_maps(const Figure *figure, const Result *result, const Scenario *scenario,
                const Grid *grid) {
     Panel panels[MOST_PANELS];
-    const size_t count = choose_panels(figure, result->row_count, panels);
+    const size_t count = choose_panels(figure, result, panels);
     return draw_maps((Maps){.result = result, .scenario = scenario, .grid = grid}, figure, panels,
                      count);
 }
@@ -406,7 +421,8 @@ bool plot_guide_profiles(const Figure *figure, const Result *result, const Scena
 }
 
 static Panel panel_of_still(const Still *still) {
-    return (Panel){still->result->row_count / 2, still->scenario->view.field < VIEW_INTENSITY};
+    return (Panel){still->result->row_count / 2,
+                   still->scenario->view.field < VIEW_INTENSITY && !result_density(still->result)};
 }
 
 static Maps maps_of_still(const Still *still) {

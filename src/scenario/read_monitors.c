@@ -89,7 +89,7 @@ static void read_sphere(Form *form, Monitor *monitor) {
     if (form->sound && monitor->angles % 4 != 0) {
         form_refuse(form, "angles", "a sphere needs a multiple of 4, such as 72 for steps of 5°");
     }
-    form_means(form, "angles", HASH_OF(monitor->angles));
+    form_means(form, "angles", HASH_OF((double)monitor->angles));
 }
 
 static void read_monostatic(const Reader *reader, Form *form, Monitor *monitor) {

@@ -104,7 +104,7 @@ typedef struct {
     // serves only `band`.
     double least_width;
     bool rises_linearly; // continuous
-    bool drives_bloch; // its analytic signal must then hold no negative frequencies
+    bool drives_bloch;   // its analytic signal must then hold no negative frequencies
 } Waveform;
 
 typedef struct {

@@ -46,7 +46,8 @@ static double complex unshifted_signal(const Excitation *excitation, double time
         return is_stepped(excitation) ? stepped_table_value(&excitation->table, time) : 0;
     }
     if (waveform->kind == WAVEFORM_CONTINUOUS) {
-        return (waveform->rises_linearly ? ramped_signal : continuous_signal)(waveform->frequency, elapsed);
+        return (waveform->rises_linearly ? ramped_signal : continuous_signal)(waveform->frequency,
+                                                                              elapsed);
     }
     if (waveform->kind == WAVEFORM_GAUSSIAN) {
         return gaussian_signal(&excitation->gaussian, elapsed);

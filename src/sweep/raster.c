@@ -199,7 +199,8 @@ static void sample_rings(const Raster *raster, const RunRecord *record) {
     for (size_t row = 0; row < raster->height && is_reliable; row++) {
         const size_t ring = (size_t)lround(fmin(fmax(y_of(raster, row), 0), 180) / theta[angles]);
         for (size_t k = ring * angles; k < (ring + 1) * angles; k++) {
-            raster->strip[row] = k == ring * angles ? (float)levels[k] : fmaxf(raster->strip[row], (float)levels[k]);
+            raster->strip[row] =
+                k == ring * angles ? (float)levels[k] : fmaxf(raster->strip[row], (float)levels[k]);
         }
     }
 }
@@ -247,7 +248,9 @@ Status draw_spectral_map(const SweepPlot *plot, Report *report) {
 
 Status draw_pattern_map(const SweepPlot *plot, Report *report) {
     const bool is_sphere = plot->first->monitor->far_directions == FAR_SPHERE;
-    Raster raster = {.plot = plot, .y_column = PLACE_FIRST_VALUE, .sample = is_sphere ? sample_rings : sample_pattern};
+    Raster raster = {.plot = plot,
+                     .y_column = PLACE_FIRST_VALUE,
+                     .sample = is_sphere ? sample_rings : sample_pattern};
     const Column *spectral = &plot->first->columns[sweep_plot_spectral_column(plot)];
     const double middle = spectral->values[pattern_rows(plot->first).first];
     const Interval band = plot->overview->extents[plot->result].first_column;
