@@ -66,3 +66,20 @@ def test_the_particle_on_glass_follows_the_series_even_with_coarse_cells(fdtd):
         for own, epsilon in zip(f, gold)
     ]
     assert table["extinction"] == pytest.approx(series, abs=0.04 * max(series))
+
+
+def test_the_3d_radar_hears_the_ball_later_from_the_side(fdtd):
+    """Over the ball and 96 mm beside it, less a shot with the ball made of sand."""
+    settings = ["sweep.parameter=off", "domain.cell=12 mm", "run.time=5 ns"]
+
+    def trace(*more):
+        flags = (f"--set={setting}" for setting in [*settings, *more])
+        return fdtd("configs/radar_scan_3d.ini", *flags).table("receiver")
+
+    def arrival(x):
+        shot = trace(f"params.x={x} m")
+        echo = shot["ey"] - trace(f"params.x={x} m", "shape.ball.material=sand")["ey"]
+        return np.average(shot["time_s"], weights=echo**4)
+
+    path = 2 * (np.hypot(0.14, 0.096) - 0.14)
+    assert arrival(-0.054) - arrival(-0.15) == pytest.approx(2 * path / exact.C0, rel=0.2)
