@@ -60,7 +60,7 @@ static const Sample SAMPLES[] = {
     {SECTION_MONITOR, "flux", "size = 1, 1@ um"},
     {SECTION_MONITOR, "transmission", ""},
     {SECTION_MONITOR, "scattering", ""},
-    {SECTION_MONITOR, "farfield", ""},
+    {SECTION_MONITOR, "farfield", "[source s]\ntype = plane\nfrequency = 1 um"},
     {SECTION_MONITOR, "port", "from = 0.3, 0 um\nto = 0.3, 1 um\ndirection = +x"},
     {SECTION_MONITOR, "resonance", "position = 0, 0@ um\nprofiles = on"},
     {SECTION_MONITOR, "diffraction", ""},
