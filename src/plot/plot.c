@@ -109,7 +109,8 @@ Slide slide_of(const Result *result, const Scenario *scenario) {
     const Monitor *monitor = result->monitor;
     const char *title = monitor->maps_absorption                    ? "Absorbed power"
                         : monitor->far_directions == FAR_MONOSTATIC ? "Monostatic echo"
-                                                                    : result_column(result, "vswr") ? "Input impedance" : SUBJECTS[result->kind];
+                        : result_column(result, "vswr")             ? "Input impedance"
+                                                                    : SUBJECTS[result->kind];
     return slide_titled(title, scenario, monitor->section.name);
 }
 
