@@ -12,11 +12,15 @@ static bool only_walls_absorb(const Model *model) {
     const Grid *grid = &model->grid;
     const double frequency = model->excitations.main_frequency;
     const MediaNeeds needs = media_needs(scenario, grid, frequency);
-    bool only = needs.surface && !grid_has_boundary(grid, BOUNDARY_PML) &&
+    bool only = needs.surface && scenario->element_count == 0 &&
+                !grid_has_boundary(grid, BOUNDARY_PML) &&
                 !needs.conductance[slot_is_electric(grid, SLOT_EZ) ? SLOT_EZ : SLOT_HX];
     for (size_t k = 0; k < scenario->material_count; k++) {
         only &= material_is_conductor(scenario, k, frequency, grid) ||
                 cimag(material_epsilon(&scenario->materials[k], frequency)) == 0;
+    }
+    for (size_t k = 0; k < scenario->shape_count; k++) {
+        only &= scenario->shapes[k].sheet_conductance == 0;
     }
     return only;
 }

@@ -3,82 +3,115 @@
 // unit of their spacing, and the squares of that factor add up to 1 over the face's two axes.
 #include "media/metal_rim.h"
 
+#include <string.h>
+
 #include "core/constants.h"
-#include "grid/site.h"
+#include "media/metal_edge.h"
 #include "media/surface_loss.h"
 
 enum { RAYS = 8 };
-// In cells: a surface this close to a side of the face lies on it.
-static const double TOUCH = 1e-4;
 // A smaller s counts as this one. H along c, which the surface's own H sets, vanishes with s.
 static const double LEAST_SINE = 0.2;
 
 // One ray. It starts a face's width before the face, and ends as far behind it.
 typedef struct {
+    Ray *ray, *spare;
     const RimFace *face;
+    SiteBox box;
     Axis along;
+    double from[AXES_3D];
     double weight; // 1/m
 } Chord;
 
-static void add_crossing(const Ray *ray, Chord chord, const double normal_squared[AXES_3D],
-                         size_t material, RimImpedance *sum) {
-    const Material *metal = &ray->geometry->scenario->materials[material];
-    const double sine = sqrt(fmax(1 - normal_squared[slot_axis(chord.face->site.slot)], 0));
-    if (metal->perfect_conductor || sine == 0) {
-        return;
-    }
-    const double complex impedance = surface_impedance(metal, metal->surface_at) * chord.weight *
-                                     sqrt(normal_squared[chord.along]) /
-                                     (sine * fmax(sine, LEAST_SINE));
-    sum->resistance += creal(impedance);
-    sum->inductance -= cimag(impedance) / (2 * PI * metal->surface_at);
+// In widths of the face, from its low side.
+static double segment_end(const RaySegment *segment, Side side) {
+    return 3 * (side == SIDE_LOW ? segment->from : segment->to) - 1;
 }
 
-// A crossing belongs to the face in which its open side lies.
-static void add_crossings(const Ray *ray, Chord chord, RimImpedance *sum) {
-    const RaySegment *segments = ray->segments.items;
-    const bool *adopts = chord.face->adopts[chord.along], *gives = chord.face->gives[chord.along];
-    for (size_t k = 0; k < ray->segments.count; k++) {
-        const double from = 3 * segments[k].from - 1, to = 3 * segments[k].to - 1;
-        if (ray_segment_is_conductor(ray, &segments[k]) || to <= TOUCH || from >= 1 - TOUCH) {
+// In widths of the face: how far a segment goes past one of its sides.
+static double overhang(const RaySegment *segment, Side side) {
+    return side == SIDE_LOW ? -segment_end(segment, side) : segment_end(segment, side) - 1;
+}
+
+// A foil's tip may be stepped as open (sheet_tips.h). It then counts as halfway between the two.
+static EdgeShare edge_share_at(const Chord *chord, const RaySegment *open, Side side,
+                               RimPoint point) {
+    const double stepped = chord->face->open;
+    point.open = stepped < 1 ? stepped : 1 + fmin(overhang(open, side), 0) / 2;
+    point.box = chord->box;
+    memcpy(point.box.at, chord->from, sizeof chord->from);
+    const double inside = segment_end(open, side) + (side == SIDE_LOW ? -RIM_TOUCH : RIM_TOUCH);
+    point.box.at[chord->along] += (inside + 1) * chord->box.width[chord->along];
+    return metal_edge_share(chord->spare, &point);
+}
+
+// Adds the metal at one end of an open segment, if it counts for this face.
+static void add_end(const Chord *chord, const RaySegment *open, Side side, RimImpedance *sum) {
+    const RaySegment *wall = side == SIDE_LOW ? open - 1 : open + 1;
+    const Material *metal = &chord->ray->geometry->scenario->materials[wall->material];
+    const RimPoint point = {metal, slot_axis(chord->face->site.slot),
+                            .normal_squared = (side == SIDE_LOW ? open : wall)->normal_squared};
+    const double sine = sqrt(fmax(1 - point.normal_squared[point.normal], 0));
+    const Neighbour *neighbours = chord->face->neighbours[chord->along];
+    const Side back = side == SIDE_LOW ? SIDE_HIGH : SIDE_LOW;
+    const bool has_edge = overhang(open, side) <= RIM_TOUCH || neighbours[side] == NEIGHBOUR_DEAD;
+    if (!ray_segment_is_conductor(chord->ray, wall) || metal->perfect_conductor || sine == 0 ||
+        !(has_edge || neighbours[side] == NEIGHBOUR_SLIVER)) {
+        return;
+    }
+    const EdgeShare share = edge_share_at(chord, open, side, point);
+    const bool is_given = overhang(open, back) > RIM_TOUCH && neighbours[back] == NEIGHBOUR_WIDE;
+    const double flat = is_given ? 0 : share.flat;
+    const double complex impedance = surface_impedance(metal, metal->surface_at) * chord->weight *
+                                     sqrt(point.normal_squared[chord->along]) /
+                                     (sine * fmax(sine, LEAST_SINE));
+    sum->resistance += creal(impedance) * (flat + (has_edge ? share.singular : 0));
+    sum->inductance -= cimag(impedance) * flat / (2 * PI * metal->surface_at);
+}
+
+static void add_chord(const Chord *chord, RimImpedance *sum) {
+    ray_cast_along(chord->ray, chord->from, chord->along, 3 * chord->box.width[chord->along]);
+    const RaySegments *segments = &chord->ray->segments;
+    for (size_t k = 0; k < segments->count; k++) {
+        const RaySegment *open = &segments->items[k];
+        if (ray_segment_is_conductor(chord->ray, open) ||
+            segment_end(open, SIDE_HIGH) <= RIM_TOUCH ||
+            segment_end(open, SIDE_LOW) >= 1 - RIM_TOUCH) {
             continue;
         }
-        if (k > 0 && ray_segment_is_conductor(ray, &segments[k - 1]) &&
-            (from >= -TOUCH || adopts[SIDE_LOW]) && !(gives[SIDE_HIGH] && to > 1 + TOUCH)) {
-            add_crossing(ray, chord, segments[k].normal_squared, segments[k - 1].material, sum);
+        if (k > 0) {
+            add_end(chord, open, SIDE_LOW, sum);
         }
-        if (k + 1 < ray->segments.count && ray_segment_is_conductor(ray, &segments[k + 1]) &&
-            (to <= 1 + TOUCH || adopts[SIDE_HIGH]) && !(gives[SIDE_LOW] && from < -TOUCH)) {
-            add_crossing(ray, chord, segments[k + 1].normal_squared, segments[k + 1].material, sum);
+        if (k + 1 < segments->count) {
+            add_end(chord, open, SIDE_HIGH, sum);
         }
     }
 }
 
 // The rays lie just on either side of the face, since a surface may lie in its plane.
-static void cast_along(Ray *ray, const RimFace *face, Axis along, RimImpedance *sum) {
-    const Grid *grid = ray->geometry->grid;
-    const Site site = face->site;
-    const Axis normal = slot_axis(site.slot), across = third_axis(normal, along);
-    const SiteBox box = site_box(grid, site);
-    const int sides = ray->region->varies[normal] ? SIDE_COUNT : 1;
-    const int rays = ray->region->varies[across] ? RAYS : 1;
-    const Chord chord = {face, along, 1 / (sides * rays * box.width[along])};
-    for (int n = 0; n < sides * rays; n++) {
-        const int ray_number = n / sides;
-        double from[AXES_3D];
-        from[along] = box.at[along] - 1.5 * box.width[along];
-        from[across] = box.at[across] + ((ray_number + 0.5) / rays - 0.5) * box.width[across];
-        from[normal] = box.at[normal] + (n % sides ? TOUCH : -TOUCH) * box.width[normal];
-        ray_cast_along(ray, from, along, 3 * box.width[along]);
-        add_crossings(ray, chord, sum);
+static void add_chords(Chord chord, RimImpedance *sum) {
+    const Axis along = chord.along, normal = slot_axis(chord.face->site.slot),
+               across = third_axis(normal, along);
+    const double *at = chord.box.at, *width = chord.box.width;
+    const int sides = chord.ray->region->varies[normal] ? SIDE_COUNT : 1;
+    const int rays = chord.ray->region->varies[across] ? RAYS : 1;
+    chord.weight = 1 / (sides * rays * width[along]);
+    chord.from[along] = at[along] - 1.5 * width[along];
+    for (int side = 0; side < sides; side++) {
+        chord.from[normal] = at[normal] + (side ? RIM_TOUCH : -RIM_TOUCH) * width[normal];
+        for (int n = 0; n < rays; n++) {
+            chord.from[across] = at[across] + ((n + 0.5) / rays - 0.5) * width[across];
+            add_chord(&chord, sum);
+        }
     }
 }
 
-RimImpedance metal_rim_impedance(Ray *ray, const RimFace *face) {
+RimImpedance metal_rim_impedance(Ray *ray, Ray *spare, const RimFace *face) {
+    const Grid *grid = ray->geometry->grid;
     RimImpedance sum = {0};
-    for (Axis along = AXIS_X; along < grid_axes(ray->geometry->grid); along++) {
+    for (Axis along = AXIS_X; along < grid_axes(grid); along++) {
         if (along != slot_axis(face->site.slot) && ray->region->varies[along]) {
-            cast_along(ray, face, along, &sum);
+            add_chords((Chord){ray, spare, face, site_box(grid, face->site), .along = along}, &sum);
         }
     }
     return sum;

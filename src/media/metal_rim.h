@@ -1,15 +1,20 @@
 // Measures the conductors' surface that one magnetic site stands for, by rays across its face.
 #pragma once
 
-#include <complex.h>
-
 #include "geometry/ray.h"
+
+// Of the next face in the plane, where it matters for the metal that both have a clear view of.
+typedef enum {
+    NEIGHBOUR_ALIKE,
+    NEIGHBOUR_DEAD,   // it carries no field, so its metal counts for this face
+    NEIGHBOUR_SLIVER, // the same, but it keeps the loss of its sharp edges
+    NEIGHBOUR_WIDE,   // this face is its sliver
+} Neighbour;
 
 typedef struct {
     Site site;
-    // Whether the metal in the next face of its plane counts for this one, and the reverse. Either
-    // holds only for metal that the other face has a clear view of.
-    bool adopts[AXES_3D][SIDE_COUNT], gives[AXES_3D][SIDE_COUNT];
+    double open; // the share of its area that is stepped as open
+    Neighbour neighbours[AXES_3D][SIDE_COUNT];
 } RimFace;
 
 // Sums over the surface, each divided by the volume of the site's box.
@@ -18,5 +23,5 @@ typedef struct {
     double inductance; // H/m
 } RimImpedance;
 
-// The ray's region must reach a cell past the site's box.
-RimImpedance metal_rim_impedance(Ray *ray, const RimFace *face);
+// Both rays have one region, which reaches a cell past the site's box.
+RimImpedance metal_rim_impedance(Ray *ray, Ray *spare, const RimFace *face);

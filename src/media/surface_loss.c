@@ -5,11 +5,9 @@
 #include "grid/scaling.h"
 #include "media/cut_cells.h"
 #include "media/material.h"
+#include "media/metal_edge.h"
 #include "media/metal_rim.h"
 #include "media/paint.h"
-
-// A face is a sliver if more than this share of it is metal.
-static const double SLIVER_METAL = 0.88;
 
 double complex surface_impedance(const Material *material, double frequency) {
     return VACUUM_IMPEDANCE * material->mu / material_index(material, frequency);
@@ -42,7 +40,7 @@ typedef struct {
     const SurfaceJob *job;
     Slot slot;
     double ohms; // per metre, for a conductance of 1
-    Ray ray;
+    Ray ray, spare;
 } SurfacePainter;
 
 static int edge_count(const Grid *grid) {
@@ -69,6 +67,10 @@ static double metal_share(const SurfaceJob *job, Site site) {
     return shares && part_find(job->part, site, &at) ? shares[at] : 0;
 }
 
+static bool is_sliver(const SurfaceJob *job, Site face) {
+    return 1 - metal_share(job, face) < RIM_SLIVER;
+}
+
 static bool may_touch_metal(const SurfaceJob *job, Site face) {
     const Grid *grid = job->geometry->grid;
     bool touches = !job->pec_fraction[face.slot] || metal_share(job, face) > 0;
@@ -76,8 +78,7 @@ static bool may_touch_metal(const SurfaceJob *job, Site face) {
         const Site edge = face_edge(grid, face, n);
         const Site next =
             site_moved(face, face_edge_offset(grid, slot_axis(face.slot), n), n % 2 ? 1 : -1);
-        touches = metal_share(job, edge) > 0 || !is_stepped(job, edge) ||
-                  metal_share(job, next) > SLIVER_METAL;
+        touches = metal_share(job, edge) > 0 || !is_stepped(job, edge) || is_sliver(job, next);
     }
     return touches;
 }
@@ -86,15 +87,15 @@ static bool may_touch_metal(const SurfaceJob *job, Site face) {
 // surface's inductance, so a sliver leaves its metal to its neighbours, as a face with no field
 // does.
 static RimFace rim_face(const SurfaceJob *job, Site site) {
-    const bool is_sliver = metal_share(job, site) > SLIVER_METAL;
-    RimFace face = {.site = site};
+    RimFace face = {site, .open = 1 - metal_share(job, site)};
     for (Axis axis = AXIS_X; axis < grid_axes(job->geometry->grid); axis++) {
         for (Side side = SIDE_LOW; side < SIDE_COUNT; side++) {
             const Site next = site_moved(site, axis, side == SIDE_LOW ? -1 : 1);
-            const bool is_live = carries_field(job, next),
-                       is_wide = metal_share(job, next) <= SLIVER_METAL;
-            face.adopts[axis][side] = !is_live || (!is_sliver && !is_wide);
-            face.gives[axis][side] = is_sliver && is_live && is_wide;
+            const bool next_is_sliver = is_sliver(job, next);
+            face.neighbours[axis][side] = !carries_field(job, next)                ? NEIGHBOUR_DEAD
+                                          : next_is_sliver == is_sliver(job, site) ? NEIGHBOUR_ALIKE
+                                          : next_is_sliver ? NEIGHBOUR_SLIVER
+                                                           : NEIGHBOUR_WIDE;
         }
     }
     return face;
@@ -105,7 +106,7 @@ static void add_impedance(SurfacePainter *painter, Site site, size_t at) {
     const SurfaceJob *job = painter->job;
     const Grid *grid = job->geometry->grid;
     const RimFace face = rim_face(job, site);
-    const RimImpedance rim = metal_rim_impedance(&painter->ray, &face);
+    const RimImpedance rim = metal_rim_impedance(&painter->ray, &painter->spare, &face);
     const double unit = painter->ohms * wall_share(grid, site);
     const double added = (rim.resistance / 2 + rim.inductance / grid->dt) / unit;
     Real *inverse_material = &job->inverse_material[site.slot][at];
@@ -123,7 +124,7 @@ static Bounds seen_bounds(const void *context, const Box *sites) {
 static bool visit(void *context, const Box *sites, const Region *region) {
     SurfacePainter *painter = context;
     const SurfaceJob *job = painter->job;
-    painter->ray.region = region;
+    painter->ray.region = painter->spare.region = region;
     for (int64_t n = 0; n < box_site_count(sites) && region->count > 0; n++) {
         const Site site = site_in_box(sites, painter->slot, n);
         size_t at;
@@ -140,12 +141,13 @@ static bool paint_band(const SurfaceJob *job, Slot slot, size_t band) {
     const Grid *grid = geometry->grid;
     const Scaling scaling = scaling_of(geometry->scenario, grid);
     const double volts = fabs(scaling.field_unit[slot == SLOT_EZ ? SLOT_HX : SLOT_EZ]);
-    SurfacePainter painter = {
-        job, slot, volts / grid_reference_length(grid), {.geometry = geometry}};
+    SurfacePainter painter = {job, slot, volts / grid_reference_length(grid),
+                              .ray.geometry = geometry, .spare.geometry = geometry};
     const Box cells = band_cells(grid, band);
     const bool painted =
         subdivide(&(Subdivision){geometry, seen_bounds, visit, &painter, job->part}, &cells);
-    return ray_close(&painter.ray) && painted;
+    const bool spare_had_memory = ray_close(&painter.spare);
+    return ray_close(&painter.ray) && spare_had_memory && painted;
 }
 
 bool surface_loss_apply(const SurfaceJob *job) {

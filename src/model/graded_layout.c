@@ -77,7 +77,8 @@ static double skin_cell_of(const Model *model, const Grid *trial, double largest
     for (size_t k = 0; k < scenario->shape_count; k++) {
         const Shape *shape = &scenario->shapes[k];
         const Material *material = &scenario->materials[shape->material];
-        if (material->perfect_conductor || !material_is_opaque(material, frequency, cell)) {
+        if (material->perfect_conductor || shape->is_sheet ||
+            !material_is_opaque(material, frequency, cell)) {
             continue;
         }
         const double thickness = fmin(shape_traits(shape, trial).thickness,

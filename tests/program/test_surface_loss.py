@@ -1,6 +1,7 @@
 """Good conductors, which absorb through a surface impedance, against closed forms."""
 
 import exact
+import exact_striplines
 import numpy as np
 import pytest
 from scipy import special
@@ -191,3 +192,21 @@ def test_release_1_keeps_perfect_conductors(fdtd):
     scene = cavity("110, 110", "type = circle\nradius = 50 mm", "2, 2.6", 1, "cell = 5 mm")
     run = fdtd(scene, "--set=run.release=1", "--check")
     assert "replaced by a perfect conductor" in run.stderr
+
+
+@pytest.mark.parametrize("cells", ["cell = 0.125 mm", "grid = graded"])
+@pytest.mark.parametrize("width, height", [(1.5, 0), (1.41, 0.03), (1.3, 0)])
+@pytest.mark.parametrize("thickness", [0, 0.035, 0.5])
+def test_a_stripline_has_the_loss_of_its_edges(fdtd, thickness, width, height, cells):
+    modes = fdtd(f"""
+        [domain]\nsize = 0.5, 8, 2 mm\n{cells}\nboundary = pec\nboundary_x = pml
+        [shape strip]\ntype = box\nsize = 1000, {width}, {thickness} mm
+        center = 0, 0, {height} mm\nmaterial = copper
+        [source s]\ntype = point\nposition = 0, 0, 0.6 mm\nband = 8, 12 GHz
+        [run]\nsteps = 1
+        [monitor m]\ntype = modes\nfrom = 0, -4, -1 mm\nto = 0, 4, 1 mm\nfrequency = 10 GHz
+    """).table("m")
+    sheet = 20e3 / (COPPER * resistance(1e10))
+    per_mm = exact_striplines.attenuation(width, thickness or sheet, 2)
+    wanted = DECIBELS * 1e3 * per_mm * resistance(1e10) / exact.ETA0
+    assert modes["loss_db_per_m"] == pytest.approx([wanted], rel=0.12)
