@@ -57,13 +57,23 @@ bool material_is_opaque(const Material *material, double frequency, double cell)
            OPAQUE_SKIN_DEPTHS * material_skin_depth(material, frequency) < cell;
 }
 
+// Whether shapes open some room for waves in an opaque background.
+static bool is_hollow(const Scenario *scenario, double frequency, const Grid *grid) {
+    bool hollow = false;
+    for (size_t k = 0; k < scenario->material_count && !hollow; k++) {
+        hollow = !material_is_opaque(&scenario->materials[k], frequency, grid->skin_cell);
+    }
+    return hollow && scenario->run.release != 1;
+}
+
 bool material_is_conductor(const Scenario *scenario, size_t index, double frequency,
                            const Grid *grid) {
     const Material *material = &scenario->materials[index];
-    if (material->perfect_conductor || frequency == 0 || index == scenario->domain.background) {
+    if (material->perfect_conductor || frequency == 0) {
         return material->perfect_conductor;
     }
-    return material_is_opaque(material, frequency, grid->skin_cell);
+    return material_is_opaque(material, frequency, grid->skin_cell) &&
+           (index != scenario->domain.background || is_hollow(scenario, frequency, grid));
 }
 
 // Damping, conductivity and Debye terms vanish there, and a central difference turns ω into 2 / dt.

@@ -23,7 +23,7 @@ double material_skin_depth(const Material *material, double frequency);
 enum { OPAQUE_SKIN_DEPTHS = 10 };
 bool material_is_opaque(const Material *material, double frequency, double cell);
 // Whether it is stepped as a perfect conductor: it is one, or it is opaque to the grid's
-// skin_cell, and not the background. `frequency` may be 0.
+// skin_cell, and not a background that leaves waves no room. `frequency` may be 0.
 bool material_is_conductor(const Scenario *scenario, size_t index, double frequency,
                            const Grid *grid);
 

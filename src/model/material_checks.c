@@ -113,8 +113,7 @@ static void check_skin_depth(const Model *model, size_t index, Report *report) {
                    format_quantity(material_skin_depth(material, frequency), "m", 2).text,
                    format_quantity(frequency, "Hz", 3).text,
                    index == model->scenario->domain.background
-                       ? "it acts almost as a perfect conductor, with the wrong loss, unless a "
-                         "shape of it fills the domain in place of the 'background'"
+                       ? "it acts almost as a perfect conductor, with the wrong loss"
                        : "it is replaced by a perfect conductor, which absorbs nothing",
                    100 * fmin(absorbed, 1));
 }

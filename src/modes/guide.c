@@ -70,7 +70,7 @@ static double complex site_response(const Media *media, Site site, double freque
     }
     const ResistanceRatio ratio =
         surface_resistance_ratio(media->scenario, media->grid, media->frequency, frequency);
-    return CMPLX(creal(response), cimag(response) * (ratio.least + ratio.most) / 2);
+    return creal(response) + I * cimag(response) * (ratio.least + ratio.most) / 2;
 }
 
 double complex guide_response(const Guide *guide, GuideField field, GuidePlace place,

@@ -67,6 +67,16 @@ def test_every_mode_of_a_wide_band_has_its_q(fdtd, domain):
     assert "each Q is corrected" in run.stderr
 
 
+@pytest.mark.parametrize("domain", ["", "cell = 2.5 mm\npolarization = te", "grid = graded"])
+def test_a_metal_background_acts_as_a_block(fdtd, domain):
+    scene = cavity("110, 110", "type = circle\nradius = 50 mm", "2, 3.8", 60, domain)
+    block = fdtd(scene).table("m")
+    scene = scene.replace("[shape block]\ntype = box\nsize = 110, 110 mm\nmaterial = copper", "")
+    run = fdtd(scene, "--set=domain.background=copper")
+    assert run.table("m")["q"][0] == pytest.approx(block["q"][0], rel=0.01)
+    assert "[shape block]" not in scene and "warning" not in run.stderr
+
+
 def test_q_is_left_as_stepped_where_a_dielectric_absorbs_too(fdtd):
     scene = cavity("110, 110", "type = circle\nradius = 50 mm", "1.3, 1.9", 60, "cell = 2.5 mm")
     run = fdtd(scene, "--set=shape.hole.material=ptfe")
