@@ -3,6 +3,7 @@
 #include "analysis/face_loss.h"
 #include "analysis/measure.h"
 #include "analysis/table.h"
+#include "geometry/gap.h"
 #include "grid/site.h"
 #include "media/media_response.h"
 
@@ -14,6 +15,7 @@ static const double NOTABLE_SHARE = 0.05;
 typedef struct {
     MapSites sites;
     FaceLoss faces;
+    Gap feed; // of an excited lumped port, whose resistor is a part of the generator; or empty
     double *density; // by site of one slot's region
 } Absorption;
 
@@ -38,7 +40,11 @@ static void fill_densities(const Absorption *absorption, Slot slot, size_t bin) 
     const int64_t count = box_site_count(box);
 #pragma omp parallel for if (count > MANY_SITES)
     for (int64_t n = 0; n < count; n++) {
-        absorption->density[n] = site_density(&absorption->sites, site_in_box(box, slot, n), bin);
+        const Site site = site_in_box(box, slot, n);
+        const bool is_feed =
+            slot == absorption->feed.slot &&
+            box_holds(&absorption->feed.sites, (const int64_t[]){site.i, site.j, site.k});
+        absorption->density[n] = is_feed ? 0 : site_density(&absorption->sites, site, bin);
     }
     for (size_t n = 0; n < absorption->faces.edges.count; n++) {
         const FaceEdge *edge = &absorption->faces.edges.items[n];
@@ -108,6 +114,12 @@ static Absorption open_absorption(const Spectra *spectra, Pool *pool) {
         most = index_max(most, box_site_count(&map_sites_region(&absorption.sites, slot)->box));
     }
     absorption.density = pool_allocate(pool, (size_t)most, sizeof(double));
+    const Scenario *scenario = spectra->model->scenario;
+    if (scenario->sources[0].kind == SOURCE_LUMPED) {
+        const size_t element = scenario->monitors[scenario->sources[0].port].element;
+        pool->failed |= !gap_find(spectra->model->media.geometry, &scenario->elements[element],
+                                  &absorption.feed);
+    }
     if (!pool->failed) {
         absorption.faces = face_loss_create(&absorption.sites, pool);
     }
@@ -130,8 +142,8 @@ Status absorption_measure(const Spectra *spectra, Pool *pool, Result *result, Re
         extended_axes(spectra) == (int)grid_axes(&spectra->model->grid)) {
         report_note(report,
                     "monitor '%s': up to %.0f%% of the absorbed power is estimated from the mean "
-                    "material of the cells at curved faces, since the map cuts those or they "
-                    "absorb very little",
+                    "material of the cells at curved faces, since the map cuts those, a "
+                    "source lies on them or they absorb very little",
                     spectra->monitor->section.name, 100 * estimated);
     }
     result->summary =

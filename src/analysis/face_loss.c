@@ -4,11 +4,11 @@
 #include "media/media_response.h"
 
 // The error of Re(E J*), as a share of |E| |J|, that the end of the run leaves.
-static const double PHASE_ERROR = 1e-4;
+static const double PHASE_ERROR = 1e-5;
 // A face's sum counts if it is known to within this share.
 static const double LARGEST_DOUBT = 0.1;
-// A sum that is less than this share of the estimate includes the work of a source.
-static const double LEAST_RATIO = 0.1;
+// The mean material fails where |J| and ω |ε E| differ by more than this factor.
+static const double LARGEST_MISMATCH = 2;
 
 struct FaceSums {
     double taken, estimate, doubt; // W
@@ -99,6 +99,20 @@ static void connect_edges(const Grid *grid, FaceLoss *loss, Pool *pool) {
     }
 }
 
+static int compare_site_to_edge(const void *site, const void *edge) {
+    return site_compare(*(const Site *)site, ((const FaceEdge *)edge)->site);
+}
+
+static void mark_sources(const Problem *problem, const FaceLoss *loss) {
+    for (size_t n = 0; n < problem->current_count && loss->edges.count > 0; n++) {
+        FaceEdge *edge = bsearch(&problem->currents[n].site, loss->edges.items, loss->edges.count,
+                                 sizeof *edge, compare_site_to_edge);
+        if (edge) {
+            edge->is_open = true;
+        }
+    }
+}
+
 FaceLoss face_loss_create(const MapSites *sites, Pool *pool) {
     const Model *model = sites->spectra->model;
     const bool has_any = model->media.coefficients.coupling.site_count > 0;
@@ -107,6 +121,7 @@ FaceLoss face_loss_create(const MapSites *sites, Pool *pool) {
         pool->failed = pool->failed ||
                        (slot_is_electric(&model->grid, slot) && !list_edges(sites, slot, &loss));
     }
+    mark_sources(&model->whole, &loss);
     connect_edges(&model->grid, &loss, pool);
     loss.sums = pool_allocate(pool, loss.edges.count, sizeof *loss.sums);
     return loss;
@@ -126,17 +141,24 @@ static double complex slope_of_h(const MapSites *sites, Site site, Axis componen
            (grid_relative_width(grid, site, axis) * grid_reference_length(grid));
 }
 
-// E J* / 2
-static double complex complex_power(const MapSites *sites, Site site, size_t bin) {
+static double complex curl_of_h(const MapSites *sites, Site site, size_t bin) {
     const Axis b = next_axis(slot_axis(site.slot)), c = next_axis(b);
-    const double complex curl =
-        slope_of_h(sites, site, c, b, bin) - slope_of_h(sites, site, b, c, bin);
-    return map_sites_field(sites, site, bin) * conj(curl) / 2;
+    return slope_of_h(sites, site, c, b, bin) - slope_of_h(sites, site, b, c, bin);
+}
+
+// Where the mean material fails, as beside a good conductor, the lesser of E and J decides.
+static double estimate_loss(const Media *media, Site site, double hertz, double e, double j) {
+    const double complex admittance =
+        media_immittance(media, grid_locate(media->grid, site).site, hertz) /
+        grid_reference_length(media->grid);
+    const double size = cabs(admittance);
+    return isnormal(size) ? fmin(e * j, LARGEST_MISMATCH * fmin(e * e * size, j * j / size)) *
+                                fmax(cimag(admittance), 0) / (2 * size)
+                          : 0;
 }
 
 static bool is_known(FaceSums sums) {
-    return sums.doubt < LARGEST_DOUBT * sums.taken && sums.taken > LEAST_RATIO * sums.estimate &&
-           sums.estimate > 0;
+    return sums.doubt < LARGEST_DOUBT * sums.taken && sums.estimate > 0;
 }
 
 double face_loss_measure(const MapSites *sites, size_t bin, const FaceLoss *loss) {
@@ -144,17 +166,16 @@ double face_loss_measure(const MapSites *sites, size_t bin, const FaceLoss *loss
     FaceEdge *edges = loss->edges.items;
     for (size_t n = 0; n < loss->edges.count; n++) {
         FaceEdge *edge = &edges[n];
-        const double complex power = complex_power(sites, edge->site, bin);
-        const double complex epsilon = media_response(
-            media, grid_locate(media->grid, edge->site).site, sites->spectra->bins[bin].hertz);
+        const double complex e = map_sites_field(sites, edge->site, bin);
+        const double complex j = curl_of_h(sites, edge->site, bin), power = e * conj(j) / 2;
         edge->density =
-            isnormal(cabs(epsilon)) ? cabs(power) * fmax(cimag(epsilon), 0) / cabs(epsilon) : 0;
+            estimate_loss(media, edge->site, sites->spectra->bins[bin].hertz, cabs(e), cabs(j));
         loss->sums[n] = (FaceSums){0};
         FaceSums *sums = &loss->sums[edge->face];
         sums->taken += edge->volume * creal(power);
         sums->estimate += edge->volume * edge->density;
         sums->doubt += edge->volume * (PHASE_ERROR * cabs(power) +
-                                       (edge->is_at_rim ? fabs(creal(power) - edge->density) : 0));
+                                       (edge->is_open ? fabs(creal(power) - edge->density) : 0));
     }
     double estimated = 0;
     for (size_t n = 0; n < loss->edges.count; n++) {

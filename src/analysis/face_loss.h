@@ -11,7 +11,7 @@ typedef struct {
     Site site;
     size_t face;    // the first edge of those that it is connected with
     double volume;  // within the map
-    bool is_at_rim; // it may have neighbours outside the map
+    bool is_open;   // a source drives it, or it may have neighbours outside the map
     double density; // W/m³
 } FaceEdge;
 

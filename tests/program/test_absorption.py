@@ -11,6 +11,7 @@ FREQUENCIES = "8, 11 GHz"
 MATERIALS = {
     "tissue": {"epsilon": 10, "conductivity": "2 S/m"},
     "water": {"epsilon": 3, "debye": "8, 10 ps"},
+    "carbon": {"conductivity": "1e4 S/m"},
     "metal": {"drude": "25 GHz, 3 GHz"},
 }
 

@@ -140,6 +140,35 @@ def test_what_an_antenna_accepts_is_radiated_or_absorbed(fdtd, conductivity):
     assert table["reliable"].all()
 
 
+@pytest.mark.parametrize("resistance", [0, 60])
+@pytest.mark.parametrize("cut", ["xz", "sphere"])
+def test_a_loaded_monopole_radiates_what_its_resistor_leaves(fdtd, resistance, cut):
+    def rod(name, low, high):
+        ends = {"from_": f"-1, -1, {low} mm", "to": f"1, 1, {high} mm"}
+        return section(f"shape {name}", type="box", material="pec", **ends)
+
+    domain = {"size": "20, 20, 24 mm", "center": "0, 0, 12 mm", "boundary_z": "pec, pml"}
+    gap = {"type": "lumped", "from_": "0, 0, 4 mm", "to": "0, 0, 5 mm"}
+    run = fdtd(
+        section("domain", cell="1 mm", pml_cells=8, symmetry="auto", **domain)
+        + rod("stub", 1, 4)
+        + rod("top", 5, 16)
+        + (section("shape load", resistance=resistance, **gap) if resistance else rod("link", 4, 5))
+        + section("ports", frequencies="3.5, 4.5 GHz")
+        + section("port feed", type="lumped", from_="0, 0, 0 mm", to="0, 0, 1 mm")
+        + section("monitor far", type="farfield", cut=cut, angles=24, frequency="4.5 GHz")
+        + section("monitor heat", type="field", absorption="on", frequency="4.5 GHz")
+    )
+    table, accepted = run.table("far"), 1 - run.table("ports")["s11_abs"][1] ** 2
+    with h5py.File(run.folder / "results.h5") as file:
+        absorbed = file["monitors/heat/absorbed_power"][0]
+    assert (absorbed > 0.3) == (resistance > 0)
+    assert table["efficiency"] == pytest.approx(1 - absorbed / accepted, abs=0.005)
+    assert table["gain_db"].max() == pytest.approx(
+        5.15 + 10 * np.log10(1 - absorbed / accepted), abs=0.15
+    )
+
+
 def test_a_gain_far_from_the_ports_frequencies_is_flagged(fdtd):
     run = fdtd(open_guide(0, {"frequencies": "9, 11 GHz"}, {"frequencies": "9, 10 GHz"}))
     assert list(run.table("far")["reliable"][::8]) == [1, 0]
