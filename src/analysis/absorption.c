@@ -138,8 +138,7 @@ Status absorption_measure(const Spectra *spectra, Pool *pool, Result *result, Re
     if (!is_open) {
         return report_out_of_memory(report);
     }
-    if (estimated > NOTABLE_SHARE &&
-        extended_axes(spectra) == (int)grid_axes(&spectra->model->grid)) {
+    if (estimated > NOTABLE_SHARE) {
         report_note(report,
                     "monitor '%s': up to %.0f%% of the absorbed power is estimated from the mean "
                     "material of the cells at curved faces, since the map cuts those, a "

@@ -92,6 +92,7 @@ static ChartAxis value_axis(const Points *points) {
     return (ChartAxis){
         label, column->unit,
         result->kind == RESULT_PORT || result->kind == RESULT_NETWORK || plot->shows_phase ? NULL
+        : result->kind == RESULT_FARFIELD                                                  ? NULL
                                                                                            : &zero};
 }
 

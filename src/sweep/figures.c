@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "analysis/far_rows.h"
 #include "analysis/network.h"
 #include "core/constants.h"
 #include "export/png.h"
@@ -43,7 +44,6 @@ size_t sweep_plot_columns(const SweepPlot *plot, size_t columns[MOST_CURVES]) {
         [RESULT_FLUX] = {"power"},
         [RESULT_TRANSMISSION] = {"t", "r", "a"},
         [RESULT_SCATTERING] = {"scattering", "absorption", "extinction"},
-        [RESULT_FARFIELD] = {"value_db"},
         [RESULT_PORT] = {"s_db"},
         [RESULT_LOAD] = {"power"},
         [RESULT_EMISSION] = {"purcell"}};
@@ -54,6 +54,10 @@ size_t sweep_plot_columns(const SweepPlot *plot, size_t columns[MOST_CURVES]) {
     }
     if (result->kind == RESULT_NETWORK) {
         return network_columns(plot, columns);
+    }
+    if (result->kind == RESULT_FARFIELD) {
+        columns[0] = (size_t)(far_level_column(result) - result->columns);
+        return 1;
     }
     if (plot->shows_phase) {
         const bool is_port = result->kind == RESULT_PORT;

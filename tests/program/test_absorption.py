@@ -20,6 +20,7 @@ def scene(domain, material, shapes, kind="scattering", **map_keys):
     return (
         section("domain", **domain)
         + section("material lossy", **MATERIALS[material])
+        + section("run", decay=1e-11 if material == "carbon" else 1e-8)
         + shapes
         + section("source wave", type="plane", band="6, 13 GHz")
         + section("monitor net", type=kind, frequencies=FREQUENCIES)

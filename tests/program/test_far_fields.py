@@ -149,11 +149,12 @@ def test_a_loaded_monopole_radiates_what_its_resistor_leaves(fdtd, resistance, c
 
     domain = {"size": "20, 20, 24 mm", "center": "0, 0, 12 mm", "boundary_z": "pec, pml"}
     gap = {"type": "lumped", "from_": "0, 0, 4 mm", "to": "0, 0, 5 mm"}
+    load = section("shape load", resistance=f"{resistance} ohm", **gap)
     run = fdtd(
         section("domain", cell="1 mm", pml_cells=8, symmetry="auto", **domain)
         + rod("stub", 1, 4)
         + rod("top", 5, 16)
-        + (section("shape load", resistance=resistance, **gap) if resistance else rod("link", 4, 5))
+        + (load if resistance else rod("link", 4, 5))
         + section("ports", frequencies="3.5, 4.5 GHz")
         + section("port feed", type="lumped", from_="0, 0, 0 mm", to="0, 0, 1 mm")
         + section("monitor far", type="farfield", cut=cut, angles=24, frequency="4.5 GHz")
