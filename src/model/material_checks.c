@@ -86,11 +86,14 @@ static void note_surface_impedance(const Model *model, const Material *metal, Re
     }
     report_note(report,
                 "'%s' has a skin depth of %s, under a tenth of a cell, so it absorbs through its "
-                "surface resistance at %s, %s%s",
+                "surface resistance at %s, %s%s%s",
                 metal->section.name,
                 format_quantity(material_skin_depth(metal, metal->surface_at), "m", 2).text,
                 format_spectral(metal->surface_at, optical).text,
-                format_quantity(stepped, "Ω", 3).text, ends.text);
+                format_quantity(stepped, "Ω", 3).text, ends.text,
+                model->grid.polarization == POLARIZATION_TE
+                    ? ""
+                    : "; at any sharp edges, the loss is estimated");
 }
 
 // A surface of index n absorbs 4 Re(1 / n) of a wave that arrives head-on.
