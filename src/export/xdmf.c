@@ -133,7 +133,7 @@ static Status add_array(Hdf5File *file, const XdmfSeries *series, const Attribut
     hdf5_set_text(file, array.text, "axes",
                   is_scalar(attribute) ? "z, y, x" : "z, y, x, component");
     for (size_t layer = 0; layer < layers; layer++) {
-        if (attribute->part == PART_DENSITY) {
+        if (series->maps && attribute->part == PART_DENSITY) {
             density_layer(series, number * layers + layer, values);
         } else if (series->maps) {
             map_layer(series, attribute, number * layers + layer, values);

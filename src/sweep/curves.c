@@ -1,4 +1,6 @@
 // Figures that are curves or dots over the parameter.
+#include <string.h>
+
 #include "analysis/table.h"
 #include "plot/kinds.h"
 #include "sweep/figures.h"
@@ -89,11 +91,8 @@ static ChartAxis value_axis(const Points *points) {
     if (band.low == band.high) {
         label = table_text(plot->pool, "%s at %s", label, frequency_text(plot, 0));
     }
-    return (ChartAxis){
-        label, column->unit,
-        result->kind == RESULT_PORT || result->kind == RESULT_NETWORK || plot->shows_phase ? NULL
-        : result->kind == RESULT_FARFIELD                                                  ? NULL
-                                                                                           : &zero};
+    const bool has_zero = strcmp(column->unit, "dB") != 0 && !plot->shows_phase;
+    return (ChartAxis){label, column->unit, has_zero ? &zero : NULL};
 }
 
 Status draw_curves(const SweepPlot *plot, Report *report) {

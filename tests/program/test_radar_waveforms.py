@@ -6,9 +6,10 @@ import pytest
 from scenes import section
 
 F = 1e9
+BASE_RATE = np.sqrt(2) * np.pi * F
 
 
-def bell(t, order, rate=np.sqrt(2) * np.pi * F):
+def bell(t, order, rate=BASE_RATE):
     """A derivative of exp(-x²), where x rises at this rate from -π√2 on."""
     x = rate * t - np.pi * np.sqrt(2)
     return (-rate) ** order * np.polynomial.Hermite.basis(order)(x) * np.exp(-(x**2))
