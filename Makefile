@@ -24,7 +24,7 @@ MPIRUN ?= mpirun
 JOBS ?= $(shell nproc)
 MAKEFLAGS += --no-builtin-rules -j$(JOBS)
 
-PACKAGES := zlib cairo freetype2 jansson lapacke libpng muparser yaml-0.1 arpack superlu \
+PACKAGES := zlib cairo freetype2 jansson lapacke libpng muparser yaml-0.1 arpack superlu assimp \
 	$(if $(filter 0,$(SDL)),,sdl2 x11)
 package_flags = $(shell pkg-config --silence-errors $(1) $(PACKAGES))
 # Open MPI, MPICH and those derived from them all answer to -show.

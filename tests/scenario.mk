@@ -17,7 +17,7 @@ $(BUILD)/tests/write-reference: $(call objects,tests/reference/write_reference.c
 	@echo "  link  $@"
 	@$(LINK) $^ $(LIBRARIES) -o $@
 
-fuzz: $(BUILD)/fuzz/readers ## fuzz the scenario, table and GDSII readers for FUZZ_SECONDS (needs clang)
+fuzz: $(BUILD)/fuzz/readers ## fuzz the readers of scenarios and their files for FUZZ_SECONDS (needs clang)
 	@mkdir -p $(BUILD)/fuzz/corpus
 	$< -max_total_time=$(FUZZ_SECONDS) -max_len=2048 -timeout=10 -artifact_prefix=$(BUILD)/fuzz/ \
 		$(BUILD)/fuzz/corpus tests/fuzz/seeds tests/data/layouts
@@ -27,4 +27,4 @@ $(BUILD)/fuzz/readers: $(FUZZ_SOURCES) $(wildcard src/scenario/*.h) $(GENERATED)
 	@echo "  link  $@"
 	@$(FUZZ_CC) -std=c17 -D_GNU_SOURCE -O1 -g -fsanitize=fuzzer,address,undefined \
 		-fno-sanitize-recover=all $(INCLUDES) $(FUZZ_SOURCES) -Wl,--as-needed \
-		$(call package_flags,--libs) -liniparser -lunistring -lm -o $@
+		$(call package_flags,--libs hdf5) -liniparser -lunistring -lm -o $@

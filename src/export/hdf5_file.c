@@ -3,19 +3,17 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "core/version.h"
 #include "export/hdf5_internal.h"
+#include "scenario/hdf5_lock.h"
 
 // HDF5 looks for a file of an image's name, so this is one that cannot exist.
 static const char IMAGE_NAME[] = "/dev/null/image";
 enum { IMAGE_INCREMENT = 1 << 10 };
-
-static pthread_mutex_t library_lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 
 // HDF5 quotes errno in its message, and may change it while it looks up the time zone for that.
 static herr_t take_quoted_errno(unsigned depth, const H5E_error2_t *entry, void *error) {
@@ -38,10 +36,7 @@ hid_t hdf5_checked(Hdf5File *file, hid_t result) {
 }
 
 static Hdf5File start(const char *path) {
-    pthread_mutex_lock(&library_lock);
-    // After a full disk, the library's exit handler would crash on the file that it cannot close.
-    H5dont_atexit();
-    H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
+    hdf5_lock();
     errno = 0;
     return (Hdf5File){.path = path_format("%s", path)};
 }
@@ -180,5 +175,5 @@ void hdf5_close(Hdf5File *file) {
     hdf5_close_array(file);
     hdf5_checked(file, H5Fflush(file->id, H5F_SCOPE_LOCAL)); // gives an image its whole length
     hdf5_checked(file, H5Fclose(file->id));
-    pthread_mutex_unlock(&library_lock);
+    hdf5_unlock();
 }

@@ -51,6 +51,14 @@ bool region_has_image(const Region *region) {
     return image;
 }
 
+bool region_has_facets(const Region *region) {
+    bool found = false;
+    for (size_t k = 0; k < region->count; k++) {
+        found |= region->solids[k].kind->facets != NULL;
+    }
+    return found;
+}
+
 static bool faces_lie_across(Polygon outline, Axis axis, double tolerance) {
     bool across = true;
     for (size_t k = 0; k < outline.count && across; k++) {
@@ -65,7 +73,9 @@ bool region_is_layered(const Region *region, Axis axis) {
                    !region_has_image(region);
     const double tolerance = GRID_TOLERANCE * bounds_extent(&region->box, axis);
     for (size_t k = 0; k < region->count && layered && axis != AXIS_Z; k++) {
-        layered = faces_lie_across(region->solids[k].outline, axis, tolerance);
+        const Solid *solid = &region->solids[k];
+        layered = solid->kind->facets ? !region->varies[other_axis(axis)]
+                                      : faces_lie_across(solid->outline, axis, tolerance);
     }
-    return layered;
+    return layered && !(axis == AXIS_Z && region->varies[AXIS_Y]);
 }

@@ -27,6 +27,8 @@ void region_store_free(RegionStore *store);
 size_t region_shape_at(const Region *region, const double point[AXES_3D]);
 // Whether any of its solids is only partly filled.
 bool region_has_image(const Region *region);
+// Whether any of its solids has faces in any direction.
+bool region_has_facets(const Region *region);
 // Whether it has faces, and all of them lie across this axis. `varies` cannot tell, since any face
 // of an outline marks both x and y.
 bool region_is_layered(const Region *region, Axis axis);

@@ -42,6 +42,24 @@ static size_t share_below(const BoxScanner *scanner, size_t share) {
     return node - leaves;
 }
 
+// The faces of other solids may cross the facets anywhere.
+static void find_facets(BoxScanner *scanner) {
+    const Region *region = scanner->region;
+    size_t count = 0;
+    for (const Solid *solid = region->solids; solid < region->solids + region->count; solid++) {
+        if (solid->kind->facets) {
+            if (count++ == 0) {
+                scanner->facets = (BoxFacets){.fill = -1};
+            }
+            solid->kind->facets(solid, &region->box, &scanner->facets);
+        }
+    }
+    scanner->faceted = count > 0;
+    scanner->meets_bend = false;
+    memset(scanner->met_normal, 0, sizeof scanner->met_normal);
+    scanner->facets.sampled |= count < region->count;
+}
+
 bool scanner_start(BoxScanner *scanner, const Region *region, const SiteBox *site) {
     const Scenario *scenario = scanner->geometry->scenario;
     size_t nodes = 2;
@@ -67,6 +85,7 @@ bool scanner_start(BoxScanner *scanner, const Region *region, const SiteBox *sit
         scanner->blends_over_solids |=
             share.blends && region->count > 1 && scenario->run.release > 1;
     }
+    find_facets(scanner);
     scanner->inside.count = nodes;
     memset(scanner->inside.items, 0, nodes * sizeof(bool));
     wind(scanner, 0, 1);
@@ -148,10 +167,23 @@ static void add_in_pieces(BoxScanner *scanner, Axis along, double from, double t
     }
 }
 
+static void add_met_normal(BoxScanner *scanner, const double normal[AXES_3D]) {
+    static const double NEARLY_PARALLEL = 0.97; // a cosine
+    double *sum = scanner->met_normal;
+    const double length = sqrt(vector_dot(normal, normal)), along = vector_dot(sum, normal);
+    scanner->meets_bend |= fabs(along) < NEARLY_PARALLEL * length * sqrt(vector_dot(sum, sum));
+    for (Axis axis = AXIS_X; axis < AXES_3D && length > 0; axis++) {
+        sum[axis] += (along < 0 ? -1 : 1) * normal[axis] / length;
+    }
+}
+
 static void add_face(BoxScanner *scanner, const double normal[AXES_3D], Axis along,
                      LineSums *sums) {
     const double squared = normal_squared(normal, along), facing = sqrt(squared);
     sums->facing += facing;
+    if (scanner->faceted) {
+        add_met_normal(scanner, normal);
+    }
     for (Axis axis = AXIS_X; axis < AXES_3D && normal[along] != 0; axis++) {
         sums->normal[axis] += facing * normal[axis] / normal[along];
     }

@@ -27,11 +27,15 @@ typedef struct {
     Crossings crossings;     // its `failed` serves the whole scanner
     // A binary tree of which shares the line is in. Node n has the children 2 n and 2 n + 1.
     LIST(bool) inside;
-    Bounds strip;            // what the current line stands for
-    const Solid *smooth;     // the topmost with a smooth surface, or NULL
-    bool blends_over_solids; // a share that blends is not alone in the box
-    bool slanted;            // a face of a dielectric is curved, or does not lie along the axes
-    int most_faces;          // that one line through the box has met
+    Bounds strip;               // what the current line stands for
+    const Solid *smooth;        // the topmost with a smooth surface, or NULL
+    BoxFacets facets;           // of the solids that have them,
+    bool faceted;               // if there are any
+    double met_normal[AXES_3D]; // among facets: the sum of the unit normals that lines have met,
+    bool meets_bend;            // and whether those differ much
+    bool blends_over_solids;    // a share that blends is not alone in the box
+    bool slanted;               // a face of a dielectric is curved, or does not lie along the axes
+    int most_faces;             // that one line through the box has met
 } BoxScanner;
 
 // Of one line, or integrated over many.

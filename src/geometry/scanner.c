@@ -7,6 +7,8 @@ enum {
     MOST_STRIPS = 64,
     CROSSING_STRIPS = 8, // the least, where edges may cross between vertices
     SIDEWALL_STRIPS = 6,
+    FACET_STRIPS = 8,
+    FACET_ROW_STRIPS = 24,
     SMOOTH_STRIPS = 12
 };
 
@@ -33,8 +35,15 @@ static void add_break(Breaks *breaks, double at) {
 }
 
 // Adds the vertices between `from` and `to`. False if there are more than MOST_STRIPS.
-static bool break_at_vertices(const Region *region, Axis axis, double from, double to,
+static bool break_at_vertices(const BoxScanner *scanner, Axis axis, double from, double to,
                               Breaks *breaks) {
+    const Region *region = scanner->region;
+    for (int k = 0; scanner->faceted && k < scanner->facets.level_count[axis]; k++) {
+        const double at = scanner->facets.levels[axis][k];
+        if (at > from && at < to) {
+            add_break(breaks, at);
+        }
+    }
     for (const Solid *solid = region->solids; solid < region->solids + region->count; solid++) {
         double at;
         for (size_t k = 0; solid->kind->vertex && solid->kind->vertex(solid, k, axis, &at); k++) {
@@ -52,6 +61,9 @@ static bool break_at_vertices(const Region *region, Axis axis, double from, doub
 // How many even strips an axis needs besides its vertices, for lines along another.
 static int even_strips(const BoxScanner *scanner, Axis axis, Axis along) {
     const Region *region = scanner->region;
+    if (scanner->faceted) {
+        return scanner->facets.sampled && region->varies[axis] ? FACET_STRIPS : 1;
+    }
     if (scanner->smooth && scanner->smooth->kind->vertex) {
         return region->varies[AXIS_X] ? SIDEWALL_STRIPS : 1;
     }
@@ -70,9 +82,13 @@ static void find_breaks(const BoxScanner *scanner, const Bounds *part, Axis axis
     int strips = 1;
     breaks->count = 0;
     if (to - from >= 2 * FLAT * width) {
-        const bool few =
-            break_at_vertices(scanner->region, axis, from + margin, to - margin, breaks);
+        const bool few = break_at_vertices(scanner, axis, from + margin, to - margin, breaks);
         strips = few ? even_strips(scanner, axis, along) : MOST_STRIPS;
+        // A single row of lines, in a plane or in 2-D, can afford more.
+        const Axis third = third_axis(axis, along);
+        const bool is_row = !scanner->region->varies[third] ||
+                            bounds_extent(part, third) < 2 * FLAT * scanner->site.width[third];
+        strips = scanner->faceted && strips == FACET_STRIPS && is_row ? FACET_ROW_STRIPS : strips;
         breaks->count = few ? breaks->count : 0;
     }
     for (int k = 0; k <= strips; k++) {
@@ -118,6 +134,12 @@ static LineSums scan_part(BoxScanner *scanner, const Bounds *part, Axis along, d
 
 // Lines along x or y measure flat faces exactly.
 static double weight_of(const BoxScanner *scanner, Axis along) {
+    const BoxFacets *facets = &scanner->facets;
+    if (scanner->faceted) {
+        const bool is_known = facets->sampled && facets->area > 0 && scanner->region->count == 1;
+        return is_known ? facets->facing[along] / facets->area + LEAST_LINE_WEIGHT
+                        : scanner->region->varies[along] + LEAST_LINE_WEIGHT;
+    }
     if (!scanner->smooth) {
         return along != AXIS_Z;
     }
@@ -152,6 +174,17 @@ static void add_density_gradient(const BoxScanner *scanner, const Solid *solid, 
     sums->total += height * fmax(length, even);
 }
 
+// Counting even strips measures a face's direction coarsely. That of a nearly flat one is known.
+static void use_met_normal(const BoxScanner *scanner, SurfaceSums *sums) {
+    const double *normal = scanner->met_normal, squared = vector_dot(normal, normal);
+    for (Axis a = AXIS_X; a < AXES_3D && squared > 0; a++) {
+        for (Axis b = AXIS_X; b < AXES_3D; b++) {
+            sums->products[a][b] = sums->total * normal[a] * normal[b] / squared;
+        }
+        sums->along[a] = sums->products[a][a];
+    }
+}
+
 static SurfaceSums scan_faces(BoxScanner *scanner) {
     const Region *region = scanner->region;
     SurfaceSums sums = {0};
@@ -162,6 +195,9 @@ static SurfaceSums scan_faces(BoxScanner *scanner) {
         for (Axis other = AXIS_X; other < AXES_3D; other++) {
             sums.products[axis][other] = lines.normal[other] / scanner->site.width[axis];
         }
+    }
+    if (scanner->faceted && scanner->facets.sampled && !scanner->meets_bend) {
+        use_met_normal(scanner, &sums);
     }
     for (size_t k = 0; k < region->count; k++) {
         const ShapeShare *share = &scanner->shares.items[k + 1];
@@ -180,15 +216,22 @@ static SurfaceSums scan_faces(BoxScanner *scanner) {
 static bool fill_smooth(BoxScanner *scanner, double normal[AXES_3D]) {
     const Region *region = scanner->region;
     const Solid *solid = &region->solids[0];
-    const double fill = region->count == 1 && solid->kind->fill
-                            ? solid->kind->fill(solid, &region->box, &scanner->site)
-                            : -1;
-    if (fill >= 0) {
+    const double fill = region->count != 1  ? -1
+                        : scanner->faceted  ? scanner->facets.fill
+                        : solid->kind->fill ? solid->kind->fill(solid, &region->box, &scanner->site)
+                                            : -1;
+    if (fill >= 0 && scanner->faceted) {
+        memcpy(normal, scanner->facets.normal, sizeof scanner->facets.normal);
+    } else if (fill >= 0) {
         solid->kind->normal(solid, &scanner->site, normal);
+    }
+    if (fill >= 0) {
         scanner->shares.items[0].share = 1 - fill;
         scanner->shares.items[1].share = fill;
         scanner->most_faces = 1;
-        scanner->slanted = true;
+        const bool *conductor = scanner->geometry->conductor;
+        scanner->slanted = !scanner->faceted || !(conductor[scanner->shares.items[0].material] ||
+                                                  conductor[scanner->shares.items[1].material]);
     }
     return fill >= 0;
 }
@@ -222,7 +265,9 @@ double scanner_measure_box(BoxScanner *scanner, Axis field) {
         return normal_squared(normal, field);
     }
     if (!region->varies[field]) {
-        scan_part(scanner, &region->box, AXIS_Y, 1);
+        const Axis b = next_axis(field), c = next_axis(b);
+        const Axis best = scanner->faceted && weight_of(scanner, b) > weight_of(scanner, c) ? b : c;
+        scan_part(scanner, &region->box, scanner->faceted ? best : AXIS_Y, 1);
         return 0;
     }
     const SurfaceSums sums = scan_faces(scanner);

@@ -22,6 +22,10 @@ bool sheet_is_pierced(const Bounds *sheet, Axis normal, double from, double to) 
 // Which of a shape's sizes lies between two flat faces across an axis, or AXES_3D if none does.
 static Axis size_across(const Shape *shape, Axis normal) {
     const SolidKind *kind = solid_kind(shape);
+    if (shape->is_turned) {
+        const bool has_flat_ends = shape->kind != SHAPE_VOXELS;
+        return has_flat_ends && normal_axis(shape->turn.of[normal]) == AXIS_Z ? AXIS_Z : AXES_3D;
+    }
     if (normal == AXIS_Z) {
         return kind->extruded ? AXIS_Z : AXES_3D;
     }

@@ -4,11 +4,12 @@ static const SolidKind *const KINDS[] = {
     [SHAPE_RECTANGLE] = &extrusion_kind, [SHAPE_ELLIPSE] = &extrusion_kind,
     [SHAPE_RING] = &extrusion_kind,      [SHAPE_POLYGON] = &extrusion_kind,
     [SHAPE_IMAGE] = &image_mask_kind,    [SHAPE_SPHERE] = &sphere_kind,
-    [SHAPE_LAYOUT] = &extrusion_kind,
+    [SHAPE_LAYOUT] = &extrusion_kind,    [SHAPE_MESH] = &polyhedron_kind,
+    [SHAPE_VOXELS] = &voxel_block_kind,
 };
 
 const SolidKind *solid_kind(const Shape *shape) {
-    return shape->taper != 0 ? &tapered_kind : KINDS[shape->kind];
+    return shape->is_turned ? &turned_kind : shape->taper != 0 ? &tapered_kind : KINDS[shape->kind];
 }
 
 bool solid_create(const Shape *shape, SolidContext *context, Solid *solid) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/pool.h"
+#include "geometry/box_facets.h"
 #include "geometry/polygon.h"
 #include "geometry/site_box.h"
 #include "scenario/scenario.h"
@@ -58,7 +59,11 @@ typedef struct {
 typedef enum { COVER_OUTSIDE, COVER_CUT, COVER_INSIDE } Cover;
 
 // 2-D shapes in the coordinates of slice_axis.
-typedef LIST(Shape) FlatShapes;
+typedef struct {
+    Shape *items; // as in a LIST
+    size_t count, capacity;
+    Pool pool; // what they point to, unless it is the scenario's
+} FlatShapes;
 
 // In cells: a shape this close to the domain's edge touches it.
 static const double TOUCHING_CELLS = 1e-4;
@@ -102,12 +107,15 @@ struct SolidKind {
     void (*normal)(const Solid *solid, const SiteBox *site, double normal[AXES_3D]);
     // With `normal`: the share of a site's box that lies inside, or -1 where only a scan can tell.
     double (*fill)(const Solid *solid, const Bounds *box, const SiteBox *site);
+    // For faces in any direction: adds those in a site's box, to which the solid has been clipped.
+    void (*facets)(const Solid *solid, const Bounds *box, BoxFacets *all);
     // For a solid that is partly filled: the density, from 0 to 1, at a point and over a small box.
     double (*density)(const Solid *solid, const double point[AXES_3D]);
     double (*mean_density)(const Solid *solid, const Bounds *box);
 };
 
 extern const SolidKind extrusion_kind, tapered_kind, sphere_kind, image_mask_kind;
+extern const SolidKind polyhedron_kind, voxel_block_kind, turned_kind;
 
 const SolidKind *solid_kind(const Shape *shape);
 // The shape's first copy. False if memory ran out.

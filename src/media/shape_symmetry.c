@@ -10,6 +10,8 @@ enum { MOST_LEVELS = 96, FEW_VERTICES = 24, MOST_CUTS = 128, EVEN_CUTS = 8 };
 
 // Of the smallest cell: faces this close to their mirror images match them.
 static const double MATCHING_CELLS = 1e-5;
+// The same for a curved mesh, whose triangles are seldom laid out symmetrically.
+static const double TESSELLATION_CELLS = 0.02;
 // Samples lie at this share of a gap, where no face is likely to be.
 static const double SAMPLE_SHARE = 0.41371;
 // Where solids meet, a box is halved down to this many cells, or to this share of the domain.
@@ -67,13 +69,31 @@ static double label_at(const Search *search, const Region *region, const double 
     return label;
 }
 
+// Whether a point lies so close to a curved mesh's surface that its triangles may explain a
+// mismatch.
+static bool is_near_facets(const Search *search, const Region *region, const double point[]) {
+    const double reach = TESSELLATION_CELLS * grid_smallest_cell(search->geometry->grid);
+    bool near = false;
+    for (const Solid *solid = region->solids; solid < region->solids + region->count; solid++) {
+        const bool curved = search->geometry->scenario->shapes[solid->shape].polyhedron.curved;
+        for (int k = 0; k < SIDE_COUNT * AXES_3D && curved && !near; k++) {
+            double moved[] = {point[AXIS_X], point[AXIS_Y], point[AXIS_Z]};
+            moved[k / SIDE_COUNT] += k % SIDE_COUNT == SIDE_LOW ? -reach : reach;
+            near = solid->kind->contains(solid, moved) != solid->kind->contains(solid, point);
+        }
+    }
+    return near;
+}
+
 // Of two shapes that differ, the later one is named.
 static void compare_at(Search *search, const RegionPair *pair, const double point[AXES_3D]) {
     double image[AXES_3D];
     reflect_point(search, point, image);
     size_t here, there;
     if (fabs(label_at(search, &pair->own, point, &here) -
-             label_at(search, &pair->image, image, &there)) > 1e-9) {
+             label_at(search, &pair->image, image, &there)) > 1e-9 &&
+        !is_near_facets(search, &pair->own, point) &&
+        !is_near_facets(search, &pair->image, image)) {
         const bool own = there == NO_SHAPE || (here != NO_SHAPE && here >= there);
         search->found->shape = own ? here : there;
         memcpy(search->found->point, own ? point : image, sizeof image);
@@ -131,7 +151,7 @@ static bool hides_changes(const Region *region, Axis axis) {
     for (size_t k = 0; k < region->count; k++) {
         const SolidKind *kind = region->solids[k].kind;
         hides |= (region->count > 1 || kind->density) && (axis != AXIS_Z || !kind->vertex);
-        hides |= kind == &tapered_kind;
+        hides |= kind == &tapered_kind || kind->facets;
     }
     return hides;
 }
@@ -162,8 +182,22 @@ static double sample_in(const Cuts *cuts, size_t gap) {
     return cuts->at[gap] + SAMPLE_SHARE * (cuts->at[gap + 1] - cuts->at[gap]);
 }
 
-// Rays along x and y suffice, since they pass between any two flat faces across z.
+// Facets may lie across z anywhere.
+static void compare_upwards(Search *search, const RegionPair *pair) {
+    const Cuts x = cuts_along(search, pair, AXIS_X), y = cuts_along(search, pair, AXIS_Y);
+    for (size_t k = 0; k + 1 < y.count; k++) {
+        for (size_t n = 0; n + 1 < x.count && !is_over(search); n++) {
+            compare_ray(search, pair, (double[]){sample_in(&x, n), sample_in(&y, k), 0}, AXIS_Z);
+        }
+    }
+}
+
+// Rays along x and y suffice for other solids, since they pass between any two flat faces across z.
 static void compare_rays(Search *search, const RegionPair *pair) {
+    if ((region_has_facets(&pair->own) || region_has_facets(&pair->image)) &&
+        (pair->own.varies[AXIS_Z] || pair->image.varies[AXIS_Z])) {
+        compare_upwards(search, pair);
+    }
     const Cuts heights = cuts_along(search, pair, AXIS_Z);
     for (Axis along = AXIS_X; along < AXES_2D; along++) {
         const Cuts across = cuts_along(search, pair, other_axis(along));
@@ -188,6 +222,9 @@ static double longest_side(const Search *search, const Region *region, Axis axis
     for (const Solid *solid = region->solids; solid < region->solids + region->count; solid++) {
         const Shape *shape = &search->geometry->scenario->shapes[solid->shape];
         vertices += solid->kind->vertex ? solid->outline.count : 2;
+        if (solid->kind->facets && region->varies[axis]) {
+            return cell;
+        }
         if (solid->kind->density && axis != AXIS_Z) {
             side = fmin(side, EVEN_CUTS * fmin(shape->size[AXIS_X] / (double)shape->bitmap.width,
                                                shape->size[AXIS_Y] / (double)shape->bitmap.height));
@@ -268,7 +305,8 @@ static bool is_even(const Search *search, size_t index) {
                        shape->size[AXIS_Z] < axis_largest_cell(grid, AXIS_Z);
     const double middle =
         shape->center[axis] + (double)(shape->repeat[axis] - 1) * shape->pitch[axis] / 2;
-    return plain && (axis == AXIS_Z ? !sheet && shape->taper == 0 : shape->angle == 0) &&
+    return plain && !shape->is_turned &&
+           (axis == AXIS_Z ? !sheet && shape->taper == 0 : shape->angle == 0) &&
            !search->geometry->cut_short[index] &&
            fabs(middle - reflected(search, axis, middle)) <= search->tolerance;
 }

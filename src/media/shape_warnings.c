@@ -2,6 +2,7 @@
 
 #include "core/format.h"
 #include "geometry/sheets.h"
+#include "media/import_notes.h"
 #include "media/material.h"
 #include "scenario/mistakes.h"
 
@@ -60,7 +61,14 @@ static ShapeReview review_of(const Geometry *geometry, const Shape *shape, doubl
         // The sheet's own warning speaks for a cut through it.
         cell[axis] *= !(geometry->cuts_sheet[shape - scenario->shapes] >> axis & 1);
     }
-    const ShapeTraits traits = solid_kind(shape)->traits(shape, cell);
+    // A conductor's features may be as small as one voxel.
+    Shape finest = *shape;
+    for (Axis axis = AXIS_X; axis < AXES_3D && shape->voxels.labels; axis++) {
+        finest.size[axis] /=
+            geometry->conductor[shape->material] ? (double)shape->voxels.count[axis] : 1;
+    }
+    const ShapeTraits traits = solid_kind(shape)->traits(&finest, cell);
+    const bool has_height = grid_is_3d(geometry->grid) && !solid_kind(shape)->facets;
     const bool metallic = material_is_metallic(&scenario->materials[shape->material], frequency);
     const bool hole = !metallic && findings->slanted_metal > 0;
     bool plasmonic = is_stepped_plasmonic(geometry, shape->material, frequency);
@@ -77,9 +85,8 @@ static ShapeReview review_of(const Geometry *geometry, const Shape *shape, doubl
                                     ? (split ? &SPLIT_LIMITS : &STAIRCASE_LIMITS)
                                 : traits.curved && (conductor || metallic) ? &CONDUCTOR_LIMITS
                                                                            : &NO_LIMITS;
-    return (ShapeReview){
-        geometry,  shape, findings, traits, grid_is_3d(geometry->grid) ? cell[AXIS_Z] : 0,
-        conductor, limits};
+    return (ShapeReview){geometry,  shape, findings, traits, has_height ? cell[AXIS_Z] : 0,
+                         conductor, limits};
 }
 
 // In metres.
@@ -123,6 +130,22 @@ static Flaw flaw_of(const ShapeReview *review, bool placed) {
                                                             : FLAW_NONE;
 }
 
+// The shapes of one section of voxels are hidden, outside or too thin only together.
+static Flaw flaw_of_voxels(const ShapeReview *review, Flaw flaw) {
+    const Scenario *scenario = review->geometry->scenario;
+    const size_t others = scenario->shape_count - (size_t)(review->shape - scenario->shapes);
+    if (review->shape->voxels.place > 0) {
+        const bool is_shared = flaw == FLAW_HIDDEN || flaw == FLAW_OUTSIDE ||
+                               (flaw == FLAW_THIN && !review->conductor);
+        return is_shared ? FLAW_NONE : flaw;
+    }
+    for (size_t k = 1; k < others && review->shape[k].voxels.place > 0 && flaw == FLAW_HIDDEN;
+         k++) {
+        flaw = review->findings[k].seen ? FLAW_NONE : flaw;
+    }
+    return flaw;
+}
+
 static void warn_thin(const ShapeReview *review, Report *report) {
     const Shape *shape = review->shape;
     const bool narrow = is_narrow(review);
@@ -136,11 +159,13 @@ static void warn_thin(const ShapeReview *review, Report *report) {
                       ? "it is widened to that"
                       : "it is moved to the nearest lines of the grid, or lost if it meets none";
     }
-    report_warning(report, shape->section.origin,
-                   "shape '%s' is %s thick, less than the %s that the grid resolves, so %s; use a "
-                   "smaller 'cell' or a thicker shape",
-                   shape->section.name, format_quantity(thickness, "m", 3).text,
-                   format_quantity(least, "m", 3).text, outcome);
+    report_warning(
+        report, shape->section.origin,
+        "shape '%s' %s %s thick, less than the %s that the grid resolves, so %s; use a "
+        "smaller 'cell' or a thicker shape",
+        shape->section.name,
+        shape->voxels.labels && review->conductor ? "has metal in voxels that are" : "is",
+        format_quantity(thickness, "m", 3).text, format_quantity(least, "m", 3).text, outcome);
 }
 
 static void warn_coarse(const ShapeReview *review, Report *report) {
@@ -286,13 +311,14 @@ bool shape_warnings(const Geometry *geometry, double main_frequency, const Shape
     for (size_t k = 0; k < scenario->shape_count; k++) {
         const Shape *shape = &scenario->shapes[k];
         const ShapeReview review = review_of(geometry, shape, main_frequency, &findings[k]);
-        const Flaw flaw = flaw_of(&review, geometry->placed[k]);
+        const Flaw flaw = flaw_of_voxels(&review, flaw_of(&review, geometry->placed[k]));
         coarse_metal |= findings[k].seen && review.traits.curved &&
                         cells_in_radius(&review) < review.limits->least;
         if (flaw != FLAW_NONE && ++flawed <= MOST_WARNINGS) {
             warn(&review, flaw, report);
         }
         report_layout(shape, report);
+        import_notes(shape, report);
         tally_add(&unlisted, shape, flaw != FLAW_NONE && flawed > MOST_WARNINGS);
         tally_add(&cut_short, shape, geometry->cut_short[k]);
         tally_add(&stairs, shape, findings[k].stairs > 0 && review.limits != &STAIRCASE_LIMITS);

@@ -2,6 +2,7 @@
 
 #include "grid/scaling.h"
 #include "media/material.h"
+#include "media/voxel_levels.h"
 
 enum { FILL_STEPS = 1 << 20 }; // fills are rounded, so that equal cells get equal media
 
@@ -75,6 +76,7 @@ static bool add_part(Mixture *mixture, MixturePart part) {
 // Turns the shares into parts, and returns the conductors' fraction of the whole.
 static double gather_materials(Smoother *smoother, Mixture *mixture) {
     const BoxScanner *scanner = &smoother->scanner;
+    voxel_levels_thin_out(&smoother->scanner);
     double total = 0, conductors = 0, mixed = 0;
     for (size_t k = 0; k < scanner->shares.count; k++) {
         const ShapeShare *share = &scanner->shares.items[k];

@@ -239,6 +239,18 @@ static void add_corners(FaceView *view, const Solid *solid) {
     }
 }
 
+// Facets may meet anywhere, so a gap among them is sought through a lattice of points.
+static void add_lattice(FaceView *view) {
+    enum { SIDE = 5 };
+    const Axis b = next_axis(view->normal), c = next_axis(b);
+    for (int k = 0; k < SIDE * SIDE; k++) {
+        const div_t place = div(k, SIDE);
+        const double step = (1 - 2 * NUDGE) / (SIDE - 1), first = NUDGE - 0.5;
+        const Point point = moved(view, view->center, b, first + step * place.rem);
+        add_waypoint(view, moved(view, point, c, first + step * place.quot));
+    }
+}
+
 static bool is_connected(FaceView *view) {
     const Polarization polarization = view->ray.geometry->grid->polarization;
     if (connect(view, FACE_EDGES, in_sight)) {
@@ -248,6 +260,9 @@ static bool is_connected(FaceView *view) {
         add_far_walls(view);
     }
     const Region *region = view->ray.region;
+    if (region_has_facets(region) && polarization != POLARIZATION_TM) {
+        add_lattice(view);
+    }
     for (size_t k = 0; k < region->count && view->normal == AXIS_Z; k++) {
         if (region->solids[k].kind->vertex) {
             add_corners(view, &region->solids[k]);

@@ -123,12 +123,14 @@ static void demand_edges(const ShapeNeeds *own, const Solid *solid, Axis axis) {
 }
 
 static void demand_solid(const ShapeNeeds *own, const Solid *solid, Axis axis) {
-    const bool flat = axis == AXIS_Z ? solid->kind->extruded : !has_slanted_edges(solid);
+    const bool flat = solid->kind->facets ? own->traits.axial
+                      : axis == AXIS_Z    ? solid->kind->extruded
+                                          : !has_slanted_edges(solid);
     const Bitmap *bitmap = &own->shape->bitmap;
     if (!own->needs->metal) {
         demand_over(own, solid, axis, own->needs->cell, FEATURE_WAVELENGTH);
     }
-    if (bitmap->fill && axis != AXIS_Z) {
+    if (bitmap->fill && axis != AXIS_Z && !own->shape->is_turned) {
         const double pixel = fmin(own->shape->size[AXIS_X] / (double)bitmap->width,
                                   own->shape->size[AXIS_Y] / (double)bitmap->height);
         const double least = own->demands->axes[axis].largest * PIXEL_OF_LARGEST;

@@ -2,13 +2,15 @@
 
 #include <math.h>
 
+#include "geometry/solid.h"
 #include "grid/grid.h"
 
 static bool fills_period(const Shape *shape, const Domain *domain, Axis axis) {
     const bool straight = axis == AXIS_Z ? shape->kind != SHAPE_SPHERE
                                          : shape->kind == SHAPE_RECTANGLE && shape->angle == 0;
     const double needed = domain->size[axis] + 2 * fabs(shape->center[axis] - domain->center[axis]);
-    return straight && shape->taper == 0 && shape->size[axis] >= needed * (1 - GRID_TOLERANCE);
+    return straight && shape->taper == 0 && !solid_kind(shape)->facets &&
+           shape->size[axis] >= needed * (1 - GRID_TOLERANCE);
 }
 
 void wave_axes_find_invariant(const Scenario *scenario, bool invariant[AXES_3D]) {

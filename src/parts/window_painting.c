@@ -25,6 +25,13 @@ void paint_order_arrays(BundleWalk *walk, const void *root) {
         BUNDLE_ARRAY(walk, shape->points.values, shape->points.count);
         BUNDLE_ARRAY(walk, shape->layout.ends, shape->layout.loop_count);
         BUNDLE_ARRAY(walk, shape->bitmap.fill, shape->bitmap.width * shape->bitmap.height);
+        const Mesh *mesh = &shape->polyhedron.mesh;
+        BUNDLE_ARRAY(walk, mesh->vertices, mesh->vertex_count);
+        BUNDLE_ARRAY(walk, mesh->triangles, mesh->triangle_count);
+        BUNDLE_ARRAY(walk, mesh->nodes, mesh->node_count);
+        const int64_t *count = shape->voxels.count;
+        BUNDLE_ARRAY(walk, shape->voxels.labels,
+                     shape->voxels.place > 0 ? 0 : count[AXIS_X] * count[AXIS_Y] * count[AXIS_Z]);
     }
     BUNDLE_ARRAY(walk, scenario->elements, scenario->element_count);
     grid_arrays(walk, &order->grid);
@@ -50,6 +57,14 @@ void media_summary_arrays(BundleWalk *walk, const void *root) {
     BUNDLE_ARRAY(walk, summary->fluxes, summary->flux_count);
     BUNDLE_ARRAY(walk, summary->terms, summary->term_count);
     BUNDLE_ARRAY(walk, summary->findings, summary->shape_count);
+}
+
+// The shapes of one section of voxels share the array that came with the first.
+static void share_voxels(Scenario *scenario) {
+    for (size_t k = 0; k < scenario->shape_count; k++) {
+        Voxels *voxels = &scenario->shapes[k].voxels;
+        voxels->labels = scenario->shapes[k - voxels->place].voxels.labels;
+    }
 }
 
 // They point into the leader's memory, and only its messages need them.
@@ -147,6 +162,7 @@ static void take_problem(const Media *media, const Box *stepped, PaintedWindow *
 Bundle paint_window(Team *team, void *input, PaintedWindow *window, Pool *reply_pool) {
     PaintOrder *order = bundle_unpack(input, sizeof *order, paint_order_arrays);
     forget_sections(&order->scenario);
+    share_voxels(&order->scenario);
     const Box stepped = part_of_stepped(&order->grid).stored;
     const int64_t margin =
         order->halo + media_margin(&order->scenario, &order->grid, order->frequency);

@@ -47,6 +47,7 @@ static ShapeDrawer drawer_for(const Drawing *drawing) {
 static bool drawer_finish(ShapeDrawer *drawer) {
     cairo_restore(drawer->drawing->canvas);
     LIST_FREE(&drawer->cuts);
+    pool_free(&drawer->cuts.pool);
     LIST_FREE(&drawer->vertices);
     return !drawer->failed;
 }
@@ -219,6 +220,12 @@ static void draw_pass(ShapeDrawer *drawer, DrawPass pass, const Shape *first, co
     const Drawing *drawing = drawer->drawing;
     drawer->pass = pass;
     for (const Shape *shape = first; shape < end; shape++) {
+        // Voxels have no outlines, which would hide them, and no blurred seams.
+        if (shape->voxels.labels && pass == PASS_OUTLINE) {
+            continue;
+        }
+        cairo_set_antialias(drawing->canvas,
+                            shape->voxels.labels ? CAIRO_ANTIALIAS_NONE : CAIRO_ANTIALIAS_DEFAULT);
         drawer->cuts.count = 0;
         drawer->failed |=
             !slice_cut_shape(drawing->camera->slice, drawing->grid, shape, &drawer->cuts);

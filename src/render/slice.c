@@ -85,14 +85,15 @@ static bool cut_copies(Slice slice, const Grid *grid, const Shape *shape, const 
 }
 
 bool slice_cut_shape(Slice slice, const Grid *grid, const Shape *shape, FlatShapes *cuts) {
-    if (!grid_is_3d(grid)) {
+    if (!grid_is_3d(grid) && shape->kind != SHAPE_VOXELS) {
         return LIST_PUSH(cuts, *shape);
     }
     SolidContext context = {grid, ALL_SPACE, CURVE_TOLERANCE * grid_smallest_cell(grid),
                             .points_only = true};
     Solid first;
-    const bool added =
-        solid_create(shape, &context, &first) && cut_copies(slice, grid, shape, &first, cuts);
+    const bool added = solid_create(shape, &context, &first) &&
+                       (grid_is_3d(grid) ? cut_copies(slice, grid, shape, &first, cuts)
+                                         : first.kind->section(&first, shape, AXIS_Z, 0, cuts));
     solid_context_free(&context);
     return added;
 }

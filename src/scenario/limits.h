@@ -24,6 +24,9 @@ enum {
     LIMIT_LAYOUT_BYTES = 1 << 30,
     LIMIT_LAYOUT_LEVELS = 200,      // of cells within cells
     LIMIT_LAYOUT_VISITS = 20000000, // references and polygons that one layout has near the domain
+    LIMIT_MODEL_BYTES = 2000 << 20, // a mesh or voxels
+    LIMIT_TRIANGLES = 10000000,     // of all meshes together
+    LIMIT_VOXELS = 500000000,       // of one array
     LIMIT_FREQUENCIES = 100000,
     LIMIT_BLOCH_WAVES = 2000, // that one run steps together
     LIMIT_FRAMES = 100000,

@@ -45,8 +45,10 @@ static size_t named_shape(Reader *reader, Form *form) {
     const char *name = form_value(form, "shape")->text;
     const bool indexed = reader->shapes_by_name.root != NULL;
     for (size_t k = 0; k < scenario->shape_count && !indexed && !scenario->pool.failed; k++) {
-        mistakes_allocated(&reader->mistakes, name_index_add(&reader->shapes_by_name,
-                                                             scenario->shapes[k].section.name, k));
+        mistakes_allocated(
+            &reader->mistakes,
+            scenario->shapes[k].voxels.place > 0 ||
+                name_index_add(&reader->shapes_by_name, scenario->shapes[k].section.name, k));
     }
     size_t shape = NO_SHAPE;
     if (name && !name_index_find(&reader->shapes_by_name, name, &shape)) {

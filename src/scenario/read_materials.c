@@ -158,19 +158,19 @@ static size_t lay_out(const Domain *domain, const KnownMaterial *known, Material
     return count;
 }
 
-size_t reader_use_material(Reader *reader, Form *form, const char *key) {
-    const char *name = form_value(form, key)->text;
+size_t reader_use_named_material(Reader *reader, Form *form, const char *key, const char *name,
+                                 uint64_t *hash) {
     size_t number = 0;
-    if (!name) {
-        return 0;
-    }
     KnownMaterial fetched;
     if (!name_index_find(&reader->known_by_name, name, NULL) &&
         read_from_library(reader, name, form_origin(form, key), &fetched)) {
         add_known(reader, fetched.material.section.name, fetched);
     }
     if (!name_index_find(&reader->known_by_name, name, &number)) {
-        form_refuse(form, key, "there is no such material; %s", guess_material(reader, name).text);
+        const bool is_listed = strcmp(name, form_value(form, key)->text) != 0;
+        form_refuse(form, key, "there is no such material%s%s%s; %s", is_listed ? " as '" : "",
+                    is_listed ? phrase_excerpt(name).text : "", is_listed ? "'" : "",
+                    guess_material(reader, name).text);
         return 0;
     }
     KnownMaterial *known = &reader->known.items[number];
@@ -183,9 +183,28 @@ size_t reader_use_material(Reader *reader, Form *form, const char *key) {
         known->index = reader->scenario->material_count;
         reader->scenario->material_count += lay_out(&reader->scenario->domain, known, places);
     }
-    const uint64_t kind = HASH_OF((double)known->index, known->material.perfect_conductor);
-    form_means(form, key, hash_bytes(kind, known->fingerprints, sizeof known->fingerprints));
+    const double kind[] = {(double)known->index, known->material.perfect_conductor};
+    *hash = hash_bytes(hash_numbers(*hash, (Numbers){kind, COUNT_OF(kind)}), known->fingerprints,
+                       sizeof known->fingerprints);
     return known->index;
+}
+
+size_t reader_use_material(Reader *reader, Form *form, const char *key) {
+    const char *name = form_value(form, key)->text;
+    uint64_t hash = 0;
+    const size_t index = name ? reader_use_named_material(reader, form, key, name, &hash) : 0;
+    if (hash != 0) {
+        form_means(form, key, hash);
+    }
+    return index;
+}
+
+size_t reader_add_material(Reader *reader, Material material) {
+    const KnownMaterial known = {material, .used = true, .index = reader->scenario->material_count};
+    if (!mistakes_allocated(&reader->mistakes, LIST_PUSH(&reader->known, known))) {
+        return 0;
+    }
+    return reader->scenario->material_count++;
 }
 
 void reader_keep_materials(Reader *reader) {

@@ -227,9 +227,9 @@ static void read_repeats(Reader *reader, Form *form, Shape *shape) {
 }
 
 void read_shape(Reader *reader, Form *form) {
-    static const ShapeKind kinds[] = {SHAPE_RECTANGLE, SHAPE_ELLIPSE,   SHAPE_ELLIPSE,
-                                      SHAPE_RING,      SHAPE_POLYGON,   SHAPE_IMAGE,
-                                      SHAPE_SPHERE,    SHAPE_RECTANGLE, SHAPE_LAYOUT};
+    static const ShapeKind kinds[] = {
+        SHAPE_RECTANGLE, SHAPE_ELLIPSE,   SHAPE_ELLIPSE, SHAPE_RING, SHAPE_POLYGON, SHAPE_IMAGE,
+        SHAPE_SPHERE,    SHAPE_RECTANGLE, SHAPE_LAYOUT,  SHAPE_MESH, SHAPE_VOXELS};
     Scenario *scenario = reader->scenario;
     Shape *shape = &scenario->shapes[scenario->shape_count++];
     *shape = (Shape){.section = form_section(form, &scenario->pool),
@@ -251,9 +251,14 @@ void read_shape(Reader *reader, Form *form) {
     } else if (shape->kind == SHAPE_IMAGE) {
         shape->bitmap = reader_image(reader, form);
     }
-    if (!is_layer) {
+    reader_only_3d(reader, form, "rotate");
+    if (shape->kind == SHAPE_VOXELS) {
+        reader_vector(reader, form, "size", shape->size);
+        read_turn(reader, form, shape);
+    } else if (!is_layer && shape->kind != SHAPE_MESH) {
         read_height(reader, form, shape);
         read_sidewall(reader, form, shape);
+        read_turn(reader, form, shape);
     }
     read_sheet(reader, form, shape);
     form_means(form, "center size from to radius height",
@@ -262,6 +267,11 @@ void read_shape(Reader *reader, Form *form) {
     read_repeats(reader, form, shape);
     if (shape->kind == SHAPE_LAYOUT) {
         read_layout(reader, form, shape);
+    } else if (shape->kind == SHAPE_MESH) {
+        read_mesh(reader, form, shape);
     }
     shape->material = reader_use_material(reader, form, "material");
+    if (shape->kind == SHAPE_VOXELS) {
+        read_voxels(reader, form);
+    }
 }

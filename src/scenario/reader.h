@@ -4,6 +4,7 @@
 #include "scenario/form.h"
 #include "scenario/gds.h"
 #include "scenario/table.h"
+#include "scenario/voxel_labels.h"
 
 // A [material] section of the scenario or the library, and whether anything is made of it.
 typedef struct {
@@ -24,12 +25,21 @@ typedef struct {
     uint64_t hash;
 } MergedLayout;
 
+// A mesh in its file's coordinates.
+typedef struct {
+    Mesh mesh;
+    MeshRepairs repairs;
+    uint64_t hash;
+} MeshFile;
+
 struct Contents {
     const GdsLibrary *library; // with `merged`; or
     MergedLayout merged;
     Table table; // or
     Bitmap bitmap;
     const OpticalData *optical;
+    const MeshFile *mesh;
+    const VoxelLabels *voxels;
     uint64_t hash;
 };
 
@@ -46,7 +56,8 @@ typedef struct {
     LIST(Contents) contents; // one a file
     size_t axes;             // 0 if the domain's size is faulty
     bool polarization_is_known;
-    double copies, vertices, table_rows, pixels; // so far, against the limits
+    double copies, vertices, table_rows, pixels, triangles; // so far, against the limits
+    size_t voxel_shapes, shape_room; // that voxels have added; that the scenario has grown to hold
 } Reader;
 
 // scenario_parse, but with `cached` in the place of the files, unless it is NULL.
@@ -62,6 +73,13 @@ void read_run(Reader *reader, Form *form);
 void read_shape(Reader *reader, Form *form);
 // The outline of a shape of that type, whose other keys have been read.
 void read_layout(Reader *reader, Form *form, Shape *shape);
+void read_mesh(Reader *reader, Form *form, Shape *shape);
+// Replaces the scenario's last shape, whose other keys have been read, by one for each material.
+void read_voxels(Reader *reader, Form *form);
+// What `angle`, `axis` and `rotate` do together.
+Rotation read_rotation(const Form *form, double angle);
+// Applies that to a shape other than a mesh, once its lengths have been read.
+void read_turn(const Reader *reader, Form *form, Shape *shape);
 void read_refine(Reader *reader, Form *form);
 void read_source(Reader *reader, Form *form);
 void read_monitor(Reader *reader, Form *form);
@@ -77,6 +95,11 @@ void read_sweep(Reader *reader, Form *form);
 const char *material_library(void);
 // The index that the material named by a key will have in the scenario.
 size_t reader_use_material(Reader *reader, Form *form, const char *key);
+// The same for one of the key's names. What the material means is added to `hash`.
+size_t reader_use_named_material(Reader *reader, Form *form, const char *key, const char *name,
+                                 uint64_t *hash);
+// The index of a new material, which no name leads to.
+size_t reader_add_material(Reader *reader, Material material);
 // Moves the materials in use into the scenario.
 void reader_keep_materials(Reader *reader);
 

@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 #include "core/lattice.h"
+#include "scenario/mesh.h"
 #include "scenario/section.h"
 
 typedef enum {
@@ -14,7 +15,9 @@ typedef enum {
     SHAPE_POLYGON,
     SHAPE_IMAGE,
     SHAPE_SPHERE,
-    SHAPE_LAYOUT
+    SHAPE_LAYOUT,
+    SHAPE_MESH,
+    SHAPE_VOXELS
 } ShapeKind;
 
 // How much of each pixel is material, from 0 to 255, row by row from the top.
@@ -38,6 +41,25 @@ typedef struct {
     bool cut_to_period;
 } Layout;
 
+// A mesh, scaled and turned. In 2-D its section is a layout, and only the repairs are kept.
+typedef struct {
+    Mesh mesh;
+    MeshRepairs repairs;
+    double thickness;   // estimated from the volume and the area
+    bool axial, curved; // as in ShapeTraits
+} Polyhedron;
+
+// A section of voxels becomes one shape for each of its labels. These follow each other.
+typedef struct {
+    const uint8_t *labels; // of all voxels; x varies fastest, then y
+    int64_t count[AXES_3D];
+    uint8_t label;   // of those that this shape fills
+    Box extent;      // around them
+    size_t place;    // of this shape among the section's
+    bool is_real;    // the labels stand for rising values of ε
+    double rounding; // the most by which those differ from the file's, as a share
+} Voxels;
+
 // A shape is laid out about the origin, turned by `angle` around z, then moved to `center`. In 3-D
 // every shape reaches size[AXIS_Z] / 2 above and below its centre; all but the sphere are extruded.
 typedef struct {
@@ -53,6 +75,10 @@ typedef struct {
     Numbers points;                    // polygon and layout: x, y, x, y, ...
     Bitmap bitmap;                     // image
     Layout layout;
+    Polyhedron polyhedron;
+    Voxels voxels;
+    bool is_turned; // out of the x-y plane, by `turn` in place of `angle`
+    Rotation turn;
     double taper;    // how far the sidewalls move inwards per height: the cotangent of their angle
     double drawn_at; // where they meet the outline, in heights above the centre
     double outset;   // only of a section across z: how far the faces lie outside the outline

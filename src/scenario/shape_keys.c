@@ -1,7 +1,8 @@
 // The rows of the key table for [shape] sections.
 #include "scenario/key_rows.h"
 
-#define PLACED "rectangle circle ellipse ring polygon image sphere layout"
+#define PLACED "rectangle circle ellipse ring polygon image sphere layout mesh voxels"
+#define FLAT "rectangle circle ellipse ring polygon image"
 #define WALLED "rectangle circle ellipse ring polygon layout"
 
 static const Measure INDUCTANCE = {DIMENSION_INDUCTANCE, 1e-18, 1e3, false};
@@ -11,13 +12,18 @@ static const Measure SIDEWALL = {DIMENSION_ANGLE, PI / 18, 17 * PI / 18, false};
 // clang-format off
 static const Key SHAPE_KEYS[] = {
     {"type", CHOICE("rectangle", "circle", "ellipse", "ring", "polygon", "image", "sphere",
-                    "layer", "layout", "lumped"),
+                    "layer", "layout", "mesh", "voxels", "lumped"),
      .required = true, .help = "`box` and `cylinder` are other names for the first two"},
-    {"material", PLACED " layer", .kind = VALUE_MATERIAL, .required = true, .help = "What it is made of"},
+    {"material", FLAT " sphere layer layout mesh", .kind = VALUE_MATERIAL, .required = true,
+     .help = "What it is made of"},
     {"center", PLACED, VECTOR(COORDINATE), .fallback = "0, 0",
-     .help = "Its centre; a polygon's points and a layout's coordinates count from here"},
+     .help = "Its centre; the coordinates of a polygon, a layout or a mesh count from here"},
     {"angle", PLACED, ONE(ANGLE), .fallback = "0",
      .help = "Turns it anticlockwise about its centre, around z"},
+    {"axis", FLAT, CHOICE("x", "y", "z"), .fallback = "z",
+     .help = "3-D: the axis of its `height`; its outline lies along the other two, in the order x, y, z"},
+    {"rotate", FLAT " sphere mesh voxels", ONE(ANGLE), .least = 3, .most = 3, .fallback = "0, 0, 0",
+     .help = "3-D: turns it about its centre, around x, then y, then z, after `angle` and `axis`"},
     {"repeat", PLACED " layer", WHOLE(1, LIMIT_COPIES), PER_AXIS, .fallback = "1, 1", .needs = "pitch",
      .help = "The number of copies along x and y, and in 3-D optionally z"},
     {"pitch", PLACED " layer", VECTOR(COORDINATE), .needs = "repeat",
@@ -67,6 +73,16 @@ static const Key SHAPE_KEYS[] = {
     {"inductance", "lumped", ONE(INDUCTANCE), .help = "Of its inductor"},
     {"capacitance", "lumped", ONE(CAPACITANCE), .help = "Of its capacitor"},
     {"circuit", "lumped", CHOICE("series", "parallel"), .help = "How several of those are joined"},
+    {"file", "mesh", .kind = VALUE_PATH, .required = true,
+     .help = "A closed surface in an STL, OBJ or PLY file; in 2-D it is cut at z = 0"},
+    {"unit", "mesh", .kind = VALUE_UNIT, ONE(LENGTH), .required = true,
+     .help = "What 1 in that file stands for, such as `mm`"},
+    {"file", "voxels", .kind = VALUE_PATH, .required = true,
+     .help = "An array with the indices [x, y] or [x, y, z], in a `.npy` or an HDF5 file"},
+    {"dataset", "voxels", .kind = VALUE_TEXT, .help = "Its name in the HDF5 file: by default `data`"},
+    {"size", "voxels", VECTOR(LENGTH), .required = true, .help = "The lengths of the whole array"},
+    {"materials", "voxels", .kind = VALUE_TEXT,
+     .help = "What 0, 1, ... stand for; -1 leaves what is there. Without it, the numbers are ε"},
 };
 
 const SectionRules SHAPE_RULES =

@@ -1,8 +1,9 @@
-// libFuzzer's entry point. Each input is read as a table, as GDSII, as optical constants, and as a
-// scenario whose first lines, if they start with `!`, are overrides.
+// libFuzzer's entry point. Each input is read as a table, as GDSII, as optical constants, as a
+// mesh, as voxels, and as a scenario whose first lines, if they start with `!`, are overrides.
 #include <stdint.h>
 #include <string.h>
 
+#include "fuzz_cad.h"
 #include "fuzz_optical.h"
 #include "scenario/gds_flatten.h"
 #include "scenario/polygon_union.h"
@@ -119,6 +120,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     }
     read_as_layout(data, size);
     read_as_optical(data, size);
+    read_as_cad(data, size);
     free(table);
     free(scenario);
     return 0;

@@ -1,9 +1,11 @@
 // Each key of the table changes the fingerprints that its row says, and no others.
+#include <hdf5.h>
 #include <png.h>
 #include <unistd.h>
 
 #include "scenario/fingerprint.h"
 #include "scenario/keys.h"
+#include "scenario/names.h"
 #include "unit/gds_writer.h"
 #include "unit/reading.h"
 
@@ -33,6 +35,8 @@ static const Sample SAMPLES[] = {
     {SECTION_SHAPE, "polygon", "material = pec\nfile = a.csv\nunit = um"},
     {SECTION_SHAPE, "image", "material = pec\nfile = a.png\nsize = 1, 1 um"},
     {SECTION_SHAPE, "layout", "material = pec\nfile = a.gds\nlayer = 1\ncell = a"},
+    {SECTION_SHAPE, "mesh", "material = pec\nfile = a.obj\nunit = um"},
+    {SECTION_SHAPE, "voxels", "file = a.h5\nsize = 1, 1@ um\nmaterials = pec"},
     {SECTION_SHAPE, "sphere", "material = pec\nradius = 1 um"},
     {SECTION_SHAPE, "layer", "material = pec\nfrom = 0"},
     {SECTION_SHAPE, "lumped", GAP "resistance = 1 ohm\ninductance = 1 nH\ncircuit = series"},
@@ -101,6 +105,8 @@ static const char *const PAIRS[][2] = {
     {"air, air, silica", "air, air, bk7"},
     {"a.png", "b.png"},
     {"a.gds", "b.gds"},
+    {"a.obj", "b.obj"},
+    {"a.h5", "b.h5"},
     {"60", "70"},
     {"a.mp4", "b.mp4"},
 };
@@ -130,9 +136,27 @@ static void write_layout(const char *path, int32_t width) {
     gds_end(file);
 }
 
+// Two voxels in each of the datasets `data`, `a` and `b`.
+static void write_voxels(const char *path, int second) {
+    const hid_t file = H5Fcreate(path, H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT);
+    const hid_t space = H5Screate_simple(2, (const hsize_t[]){2, 1}, NULL);
+    static const char *const NAMES[] = {"data", "a", "b"};
+    for (size_t k = 0; k < COUNT_OF(NAMES); k++) {
+        const int voxels[] = {k == 2 ? -1 : 0, k == 0 ? second : 0};
+        const hid_t dataset = H5Dcreate2(file, NAMES[k], H5T_NATIVE_INT, space, H5P_DEFAULT,
+                                         H5P_DEFAULT, H5P_DEFAULT);
+        H5Dwrite(dataset, H5T_NATIVE_INT, H5S_ALL, H5S_ALL, H5P_DEFAULT, voxels);
+        H5Dclose(dataset);
+    }
+    H5Sclose(space);
+    H5Fclose(file);
+}
+
+#define TETRAHEDRON "v 1 0 0\nv 0 1 0\nv 0 0 0\nf 1 2 3\nf 1 3 4\nf 1 4 2\nf 2 4 3\n"
+
 static char folder[] = "/tmp/fdtd-fingerprint-XXXXXX";
-static const char *const FILES[] = {"a.csv", "b.csv", "a.nk",  "b.nk",
-                                    "a.png", "b.png", "a.gds", "b.gds"};
+static const char *const FILES[] = {"a.csv", "b.csv", "a.nk",  "b.nk",  "a.png", "b.png",
+                                    "a.gds", "b.gds", "a.obj", "b.obj", "a.h5",  "b.h5"};
 
 static int make_files(void **state) {
     (void)state;
@@ -143,6 +167,10 @@ static int make_files(void **state) {
     write_text("b.nk", "400,1.5,0\n500,1.4,0.1\n");
     write_pixel("a.png", 0);
     write_pixel("b.png", 100);
+    write_text("a.obj", "v 0 0 1\n" TETRAHEDRON);
+    write_text("b.obj", "v 0 0 2\n" TETRAHEDRON);
+    write_voxels("a.h5", 0);
+    write_voxels("b.h5", -1);
     write_layout("a.gds", 100);
     write_layout("b.gds", 200);
     return 0;
@@ -181,7 +209,7 @@ static Fingerprints sample_with(const Sample *sample, bool is_3d, const Key *key
                                 const char *companion) {
     const SectionRules *rules = section_rules(sample->kind);
     const bool is_flat = is_3d && sample->kind == SECTION_SHAPE && !strchr(sample->keys, '@') &&
-                         strcmp(sample->type, "sphere") != 0 && strcmp(sample->type, "layer") != 0;
+                         !name_is_listed(sample->type, "sphere layer mesh");
     const bool is_periodic = sample->type && strcmp(sample->type, "bands") == 0;
     char text[512], settings[2][128];
     char *end = text + sprintf(text, "[domain]\nsize = 4, 3%s um\n%s", is_3d ? ", 2" : "",

@@ -1,0 +1,315 @@
+// A closed mesh of triangles. Every question goes to its BVH, so clipping keeps nothing.
+#include "geometry/continued.h"
+#include "scenario/mesh_section.h"
+
+enum { MOST_CORNERS = 4 * (TRIANGLE_CORNERS + 2 * AXES_3D) }; // with room for rounding
+
+// Of a box: a face this close to its side lies outside it.
+static const double ON_SIDE = 1e-9;
+// Of a triangle: a ray this close meets it.
+static const double RAY_SLACK = 1e-7;
+// Where the mean of the unit normals in a box is this long, one plane stands for the faces.
+static const double NEARLY_FLAT = 0.99;
+
+typedef struct {
+    Mesh mesh;
+    Bounds edges;
+} MeshSolid;
+
+// A triangle, or its part in a box.
+typedef struct {
+    MeshVertex corners[MOST_CORNERS];
+    int count;
+} Facet;
+
+// A search of the triangles in a box, or on a line, in the mesh's coordinates.
+typedef struct {
+    const Mesh *mesh;
+    Bounds box;
+    const double *from, *to; // of a ray; `from` alone is a scan line's point
+    Axis along;
+    Crossings *crossings;
+    bool *varies;
+    BoxFacets *facets;
+    double moment[AXES_3D]; // the integral of the position over the faces
+} MeshQuery;
+
+static void search(MeshQuery *query, TriangleVisitor *visit) {
+    mesh_search(query->mesh, query->box.from, query->box.to, visit, query);
+}
+
+static ShapeTraits traits(const Shape *shape, const double cell[AXES_3D]) {
+    const Polyhedron *body = &shape->polyhedron;
+    Axis thin = AXIS_X;
+    for (Axis axis = AXIS_Y; axis < AXES_3D; axis++) {
+        thin = shape->size[axis] < shape->size[thin] ? axis : thin;
+    }
+    const double widest = fmax(fmax(cell[AXIS_X], cell[AXIS_Y]), cell[AXIS_Z]);
+    const double across = body->axial ? cell[thin] : widest;
+    const double thickness = fmin(body->thickness, shape->size[thin]);
+    return (ShapeTraits){.thickness = thickness,
+                         .radius = (body->curved ? shape->size[thin] : thickness) / 2,
+                         .cell = across,
+                         .gapless = across,
+                         .curved = body->curved,
+                         .axial = body->axial};
+}
+
+static bool create(Solid *solid, const Shape *shape, SolidContext *context) {
+    const MeshSolid body = {shape->polyhedron.mesh, context->edges};
+    Bounds own;
+    memcpy(own.from, body.mesh.nodes->from, sizeof own.from);
+    memcpy(own.to, body.mesh.nodes->to, sizeof own.to);
+    continued_place(solid, shape, own);
+    solid->data = pool_copy(&context->pool, &body, 1, sizeof body);
+    return solid->data != NULL;
+}
+
+// One step of the Sutherland-Hodgman algorithm. It keeps what lies on the plane.
+static void cut_facet(Facet *facet, Axis axis, double at, double outwards) {
+    bool reaches_past = false;
+    for (int k = 0; k < facet->count; k++) {
+        reaches_past |= outwards * (facet->corners[k].at[axis] - at) > 0;
+    }
+    MeshVertex kept[MOST_CORNERS];
+    int count = 0;
+    for (int k = 0; reaches_past && k < facet->count && count + 2 <= MOST_CORNERS; k++) {
+        const double *a = facet->corners[k].at, *b = facet->corners[(k + 1) % facet->count].at;
+        const double past_a = outwards * (a[axis] - at), past_b = outwards * (b[axis] - at);
+        if (past_a <= 0) {
+            kept[count++] = facet->corners[k];
+        }
+        if ((past_a <= 0) != (past_b <= 0)) {
+            point_between(a, b, past_a / (past_a - past_b), kept[count].at);
+            kept[count++].at[axis] = at;
+        }
+    }
+    if (reaches_past) {
+        memcpy(facet->corners, kept, (size_t)count * sizeof *kept);
+        facet->count = count;
+    }
+}
+
+static void find_facet(const MeshQuery *query, const Triangle *triangle, Facet *facet) {
+    for (facet->count = 0; facet->count < TRIANGLE_CORNERS; facet->count++) {
+        facet->corners[facet->count] = query->mesh->vertices[triangle->corner[facet->count]];
+    }
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+        cut_facet(facet, axis, query->box.from[axis], -1);
+        cut_facet(facet, axis, query->box.to[axis], 1);
+    }
+}
+
+static MeshQuery query_in_box(const Solid *solid, const Bounds *box) {
+    const MeshSolid *body = solid->data;
+    MeshQuery query = {&body->mesh, .box = continued_box(&body->edges, solid, box)};
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+        const double inset = ON_SIDE * bounds_extent(&query.box, axis);
+        query.box.from[axis] += inset;
+        query.box.to[axis] -= inset;
+    }
+    return query;
+}
+
+static bool mark_varying_axes(void *context, const Triangle *triangle) {
+    const MeshQuery *query = context;
+    const MeshVertex normal = triangle_normal(query->mesh->vertices, triangle);
+    const double least = NORMAL_TOLERANCE * sqrt(vector_dot(normal.at, normal.at));
+    bool adds[AXES_3D], is_news = false, goes_on = false;
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+        adds[axis] = fabs(normal.at[axis]) > least && bounds_extent(&query->box, axis) > 0;
+        is_news |= adds[axis] && !query->varies[axis];
+    }
+    if (!is_news) {
+        return true;
+    }
+    Facet facet;
+    find_facet(query, triangle, &facet);
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+        query->varies[axis] |= adds[axis] && facet.count > 0;
+        goes_on |= !query->varies[axis];
+    }
+    return goes_on;
+}
+
+static Cover clip(Solid *solid, const Bounds *box, SolidStore *store, bool varies[AXES_3D]) {
+    (void)store;
+    MeshQuery query = query_in_box(solid, box);
+    query.varies = memset(varies, 0, AXES_3D * sizeof *varies);
+    search(&query, mark_varying_axes);
+    if (varies[AXIS_X] || varies[AXIS_Y] || varies[AXIS_Z]) {
+        return COVER_CUT;
+    }
+    double middle[AXES_3D];
+    point_between(query.box.from, query.box.to, 0.5, middle);
+    return mesh_winding(query.mesh, middle, NO_SHELL) != 0 ? COVER_INSIDE : COVER_OUTSIDE;
+}
+
+static bool contains(const Solid *solid, const double point[AXES_3D]) {
+    const MeshSolid *body = solid->data;
+    double own[AXES_3D];
+    continued_point(&body->edges, solid, point, own);
+    return mesh_winding(&body->mesh, own, NO_SHELL) != 0;
+}
+
+static bool cross_line(void *context, const Triangle *triangle) {
+    const MeshQuery *query = context;
+    Crossing crossing = {0};
+    crossing.winding =
+        triangle_crossing(query->mesh, triangle, query->along, query->from, &crossing.at);
+    if (crossing.winding != 0) {
+        const MeshVertex normal = triangle_normal(query->mesh->vertices, triangle);
+        memcpy(crossing.normal, normal.at, sizeof normal.at);
+        crossings_add(query->crossings, crossing);
+    }
+    return true;
+}
+
+static void scan(const Solid *solid, Axis along, const double point[AXES_3D],
+                 Crossings *crossings) {
+    const MeshSolid *body = solid->data;
+    double own[AXES_3D];
+    continued_point(&body->edges, solid, point, own);
+    MeshQuery query = {&body->mesh, .from = own, .along = along, .crossings = crossings};
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+        query.box.from[axis] = axis == along ? -INFINITY : own[axis];
+        query.box.to[axis] = axis == along ? INFINITY : own[axis];
+    }
+    const size_t first = crossings->list.count;
+    search(&query, cross_line);
+    continued_scan(&body->edges, solid, along, point, crossings, first);
+}
+
+static bool cross_ray(void *context, const Triangle *triangle) {
+    const MeshQuery *query = context;
+    const MeshVertex *vertices = query->mesh->vertices;
+    const MeshVertex normal = triangle_normal(vertices, triangle);
+    double distance = 0, rate = 0, hit[AXES_3D];
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+        distance += normal.at[axis] * (vertices[triangle->corner[0]].at[axis] - query->from[axis]);
+        rate += normal.at[axis] * (query->to[axis] - query->from[axis]);
+    }
+    if (rate == 0) {
+        return true;
+    }
+    point_between(query->from, query->to, distance / rate, hit);
+    for (int k = 0; k < TRIANGLE_CORNERS; k++) {
+        const MeshVertex part =
+            area_vector(hit, vertices[triangle->corner[k]].at,
+                        vertices[triangle->corner[(k + 1) % TRIANGLE_CORNERS]].at);
+        if (vector_dot(part.at, normal.at) < -RAY_SLACK * vector_dot(normal.at, normal.at)) {
+            return true;
+        }
+    }
+    crossings_add(
+        query->crossings,
+        (Crossing){distance / rate, .normal = {normal.at[0], normal.at[1], normal.at[2]}});
+    return true;
+}
+
+static void cast_own(const Solid *solid, const double from[AXES_3D], const double to[AXES_3D],
+                     Crossings *crossings) {
+    const MeshSolid *body = solid->data;
+    MeshQuery query = {&body->mesh, .from = from, .to = to, .crossings = crossings};
+    const double slack =
+        RAY_SLACK * (fabs(to[0] - from[0]) + fabs(to[1] - from[1]) + fabs(to[2] - from[2]));
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+        query.box.from[axis] = fmin(from[axis], to[axis]) - slack;
+        query.box.to[axis] = fmax(from[axis], to[axis]) + slack;
+    }
+    search(&query, cross_ray);
+}
+
+static void cast(const Solid *solid, const double from[AXES_3D], const double to[AXES_3D],
+                 Crossings *crossings) {
+    const MeshSolid *body = solid->data;
+    continued_cast(&body->edges, solid, cast_own, from, to, crossings);
+}
+
+static bool section(const Solid *solid, const Shape *shape, Axis normal, double position,
+                    FlatShapes *cuts) {
+    Shape flat = flat_shape(shape, normal, SHAPE_LAYOUT);
+    return mesh_section(&shape->polyhedron.mesh, normal, position - solid->offset[normal],
+                        &cuts->pool, &flat) &&
+           LIST_PUSH(cuts, flat);
+}
+
+// In a box that is flat, since it lies past an edge, all faces count alike.
+static bool add_facet(void *context, const Triangle *triangle) {
+    MeshQuery *query = context;
+    const MeshVertex normal = triangle_normal(query->mesh->vertices, triangle);
+    Facet facet;
+    find_facet(query, triangle, &facet);
+    if (facet.count == 0 || vector_dot(normal.at, normal.at) == 0) {
+        return true;
+    }
+    double area = 0;
+    for (int k = 2; k < facet.count; k++) {
+        const double *a = facet.corners[0].at, *b = facet.corners[k - 1].at,
+                     *c = facet.corners[k].at;
+        const MeshVertex part = area_vector(a, b, c);
+        const double own = sqrt(vector_dot(part.at, part.at));
+        area += own;
+        for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+            query->moment[axis] += own * (a[axis] + b[axis] + c[axis]) / TRIANGLE_CORNERS;
+        }
+    }
+    facets_add_face(query->facets, normal.at, area > 0 ? area : 1e-100);
+    const Axis across = normal_axis(normal.at);
+    query->facets->sampled |= across == AXES_3D;
+    if (across < AXES_3D) {
+        facets_add_level(query->facets, &query->box, across, facet.corners[0].at[across]);
+    }
+    return true;
+}
+
+// Where one nearly flat face parts the outside from the inside, the plane through its centroid
+// gives the share that is inside. Elsewhere it is -1.
+static double fill_behind_face(const MeshQuery *query) {
+    const BoxFacets *facets = query->facets;
+    if (sqrt(vector_dot(facets->normal, facets->normal)) < NEARLY_FLAT * facets->area) {
+        return -1;
+    }
+    double centroid[AXES_3D], inner[AXES_3D], outer[AXES_3D];
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+        const bool rises = facets->normal[axis] > 0;
+        centroid[axis] = query->moment[axis] / facets->area;
+        inner[axis] = rises ? query->box.from[axis] : query->box.to[axis];
+        outer[axis] = rises ? query->box.to[axis] : query->box.from[axis];
+    }
+    const bool parts = mesh_winding(query->mesh, outer, NO_SHELL) == 0 &&
+                       mesh_winding(query->mesh, inner, NO_SHELL) == 1;
+    return parts ? box_share_below_plane(&query->box, facets->normal, centroid) : -1;
+}
+
+static void facets(const Solid *solid, const Bounds *box, BoxFacets *all) {
+    const MeshSolid *body = solid->data;
+    BoxFacets own = {0};
+    MeshQuery query = query_in_box(solid, box);
+    query.facets = &own;
+    search(&query, add_facet);
+    bool is_within = true;
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+        is_within &=
+            box->from[axis] >= body->edges.from[axis] && box->to[axis] <= body->edges.to[axis];
+        all->normal[axis] += own.normal[axis];
+        all->facing[axis] += own.facing[axis];
+        for (int k = 0; k < own.level_count[axis]; k++) {
+            facets_add_level(all, box, axis, own.levels[axis][k] + solid->offset[axis]);
+        }
+    }
+    all->area += own.area;
+    all->sampled |= own.sampled;
+    all->fill = is_within && own.sampled ? fill_behind_face(&query) : -1;
+}
+
+const SolidKind polyhedron_kind = {.traits = traits,
+                                   .widen = continued_widen,
+                                   .create = create,
+                                   .extend = continued_extend,
+                                   .clip = clip,
+                                   .contains = contains,
+                                   .scan = scan,
+                                   .cast = cast,
+                                   .section = section,
+                                   .facets = facets};
