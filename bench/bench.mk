@@ -11,6 +11,7 @@ bench: $(BUILD)/bench $(BUILD)/fdtd ## time each path, and whole jobs; BENCH_FLA
 	$(if $(filter 1,$(MPI)),MPIRUN='$(MPIRUN)' $(PYTHON) bench/ranks.py $(BUILD)/fdtd $(BENCH_FLAGS), \
 		@echo 'The rows for ranks need MPI=1.')
 	$(if $(BENCH_FLAGS),,$(PYTHON) bench/against_meep.py $(BUILD)/bench)
+	$(if $(filter-out openems,$(BENCH_FLAGS)),,$(PYTHON) bench/against_openems.py $(BUILD)/fdtd)
 
 $(BUILD)/bench: $(call objects,$(BENCH_SOURCES)) $(BUILD)/internal.a
 	$(LINK) $^ $(LIBRARIES) -o $@

@@ -48,6 +48,11 @@ JOBS = [
     Job("ring 2d te", "ring_2d", 0.5, 2400, TE, yardstick="ring 2d te diagonal"),
     Job("grating", "grating", 0.4, 2400),
 ]
+# These run to their own end, at their full size.
+EXAMPLES = {
+    "gpu": {"coupler": CONFIGS / "silicon_coupler.ini", "patch": CONFIGS / "patch_antenna.ini"},
+    "cpu": {"modes": SCENES / "modes.ini"},
+}
 
 
 class Timing(NamedTuple):
@@ -100,13 +105,11 @@ def has_gpu(program: str) -> bool:
     return subprocess.run(command, capture_output=True, check=False).returncode == 0
 
 
-def time_photonics(program: str, device: str, words: list[str]) -> None:
-    """The coupler's whole matrix is for a GPU, and the mode solver runs on the CPU."""
-    scenes = {"gpu": ("coupler", CONFIGS / "silicon_coupler.ini"), "cpu": ("modes", SCENES / "modes.ini")}
-    name, scene = scenes[device]
-    if not words or any(word in f"{device} job {name}" for word in words):
-        timing = sorted(time_scene(program, scene, device, ()) for _ in range(ROUNDS))[ROUNDS // 2]
-        print(f"{f'{device} job {name}':28}{describe(timing)}", flush=True)
+def time_examples(program: str, device: str, words: list[str]) -> None:
+    for name, scene in EXAMPLES[device].items():
+        if not words or any(word in f"{device} job {name}" for word in words):
+            timings = sorted(time_scene(program, scene, device, ()) for _ in range(ROUNDS))
+            print(f"{f'{device} job {name}':28}{describe(timings[ROUNDS // 2])}", flush=True)
 
 
 def main(program: str, words: list[str]) -> None:
@@ -122,7 +125,7 @@ def main(program: str, words: list[str]) -> None:
             if job.yardstick in rates:
                 line += f": {timing.rate / rates[job.yardstick]:.0%} of {job.yardstick}"
             print(line, flush=True)
-        time_photonics(program, device, words)
+        time_examples(program, device, words)
 
 
 if __name__ == "__main__":

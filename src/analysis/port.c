@@ -92,6 +92,8 @@ Status port_tabulate(const Spectra *spectra, const double complex *s,
     const GuidedModes *modes = spectra->info->modes;
     const bool has_impedance = spectra->model->scenario->port_count > 0 &&
                                (!modes || modes->conductors.kind != GUIDE_DIELECTRIC);
+    // In TE a mode has the sign of Hz, which reflects as -E does.
+    const double sign = modes && spectra->model->grid.polarization == POLARIZATION_TE ? -1 : 1;
     const size_t first = modes ? N_EFF : S_ABS;
     const size_t end = !has_impedance ? IMPEDANCE : reflection ? COLUMN_COUNT : RESISTANCE;
     Column *columns = table_create_spectral(result, spectra, wanted + first, end - first, 1, pool);
@@ -106,7 +108,7 @@ Status port_tabulate(const Spectra *spectra, const double complex *s,
         TRY(modes ? guided_mode_index(modes, spectra->bins[bin].hertz, &values[N_EFF], report)
                   : STATUS_OK);
         TRY(has_impedance ? own_impedance(spectra, bin, &own, report) : STATUS_OK);
-        set_input(own, reflection ? reflection[bin] : 0, values);
+        set_input(own, reflection ? sign * reflection[bin] : 0, values);
         for (size_t k = first; k < end; k++) {
             columns[k - first].values[bin] = values[k];
         }

@@ -148,7 +148,9 @@ bool line_impedance(const Guide *guide, const Conductors *conductors, const Mode
             magnetic += areas[n] * creal(h * conj(h));
         }
     }
-    *impedance = (LineImpedance){power / magnetic, 1};
+    // In TE the mode's fields are the duals of E and H.
+    const bool is_dual = guide->media->grid->polarization == POLARIZATION_TE;
+    *impedance = (LineImpedance){is_dual ? magnetic / power : power / magnetic, 1};
     if (conductors->kind == GUIDE_LINE && !pool.failed) {
         for (size_t n = 0; n < guide_size(guide); n++) {
             const int32_t owner = conductor_near(guide, conductors, n);

@@ -225,6 +225,18 @@ def test_the_wave_impedance_of_a_hollow_guide(fdtd):
     assert found == pytest.approx(mu_0 * c / np.sqrt(1 - (c / 0.046 / 10e9) ** 2), rel=3e-3)
 
 
+@pytest.mark.parametrize("polarization", ["tm", "te"])
+def test_a_shorted_guide_is_a_reactance(fdtd, polarization):
+    keys = {"boundary": "pec", "boundary_x": "pml, pec", "polarization": polarization}
+    scene = section("domain", size=mm(10, 23), cell=mm(0.5), **keys)
+    scene += section("port feed", type="mode", from_=mm(0, -11.5), to=mm(0, 11.5), direction="-x")
+    table = fdtd(scene + section("ports", band="9, 11 GHz", count=3)).table("feed")
+    index = np.sqrt(1 - (polarization == "tm") * (c / 0.046 / table["frequency_hz"]) ** 2)
+    turn = 2 * np.pi * table["frequency_hz"] / c * index * 5e-3
+    assert table["impedance"] == pytest.approx(mu_0 * c / index, rel=3e-3)
+    assert table["reactance"] == pytest.approx(mu_0 * c / index * np.tan(turn), rel=0.01)
+
+
 POST = section("shape post", type="box", size=mm(1, 1, 1), center=mm(-3, 0, 0), material="pec")
 
 
