@@ -38,7 +38,7 @@ def seconds_of(command: list[str]) -> float:
 
 def run_fdtd(program: str) -> tuple[float, list[float]]:
     with tempfile.TemporaryDirectory(dir=".") as folder:
-        scene = str(HERE.parent / "configs/patch_antenna.ini")
+        scene = str(HERE.parent / "configs/microstrip_patch.ini")
         seconds = seconds_of([program, scene, "--headless", "--device=cpu", "--output", folder])
         table = np.genfromtxt(Path(folder) / "ports.csv", delimiter=",", names=True)
     return seconds, matches(table["frequency_hz"], table["s11_abs"])

@@ -50,7 +50,7 @@ JOBS = [
 ]
 # These run to their own end, at their full size.
 EXAMPLES = {
-    "gpu": {"coupler": CONFIGS / "silicon_coupler.ini", "patch": CONFIGS / "patch_antenna.ini"},
+    "gpu": {"coupler": CONFIGS / "silicon_coupler.ini", "patch": CONFIGS / "microstrip_patch.ini"},
     "cpu": {"modes": SCENES / "modes.ini"},
 }
 

@@ -1,4 +1,4 @@
-"""The patch of configs/patch_antenna.ini in openEMS: `openems_patch.py CELL_MM THREADS FOLDER`.
+"""The patch of configs/microstrip_patch.ini in openEMS: `openems_patch.py CELL_MM THREADS FOLDER`.
 
 It writes the frequencies and |S11| to FOLDER/s11.txt. The mesh follows openEMS's tutorials: the
 rule of thirds at the metal's edges on cells of half the size, and a growth of 1.3.

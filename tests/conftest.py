@@ -1,13 +1,14 @@
 """The fixtures that tests share, and the closing line of totals."""
 
 import csv
+import inspect
 import itertools
 import json
 import os
 import re
 import shlex
 import subprocess
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -96,6 +97,32 @@ def scenario_path(scenario, spare_path):
         return ROOT / scenario
     spare_path.write_bytes(scenario.encode() if isinstance(scenario, str) else scenario)
     return spare_path
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--first-and-last",
+        action="store_true",
+        help="run only the first and the last case of each test of a successful run",
+    )
+
+
+def pytest_collection_modifyitems(config, items):
+    """Refusals keep all their cases, since each takes its own way out of the program."""
+    if not config.getoption("--first-and-last"):
+        return
+    cases = defaultdict(list)
+    for item in items:
+        cases[item.function].append(item)
+    dropped = [
+        item
+        for function, own in cases.items()
+        if "fdtd" in own[0].fixturenames and "status=" not in inspect.getsource(function)
+        for item in own[1:-1]
+    ]
+    config.hook.pytest_deselected(items=dropped)
+    left_out = set(dropped)
+    items[:] = [item for item in items if item not in left_out]
 
 
 def pytest_configure():

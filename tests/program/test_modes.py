@@ -102,7 +102,7 @@ def test_a_slab_between_walls_or_periods(fdtd, sides):
     kind, guess = ("te", 2.1) if sides == "pmc" else ("tm", 2.5)
     index = guides.slab_index(LIGHT, kind, CORE**2, OXIDE**2, 0.3e-6, guess)
     assert table["n_eff"] == pytest.approx(index.real, rel=0.003)
-    assert table["te_fraction"] == pytest.approx(kind == "tm", abs=1e-6)
+    assert table["te_fraction"] == pytest.approx(float(kind == "tm"), abs=1e-6)
 
 
 @pytest.mark.parametrize("polarization", ["tm", "te"])
