@@ -1,6 +1,7 @@
 # The errors against exact answers that docs/validation.md lists.
 
 .PHONY: validate validate-bars validate-stability validate-meep validate-periodic validate-photonics
+.PHONY: validate-wires
 
 validate: $(BUILD)/fdtd ## check the errors of the validation CASES (all)
 	@PYTHONPATH=tests $(PYTHON) -m validation $(BUILD)/fdtd $(CASES)
@@ -22,3 +23,6 @@ validate-periodic: $(BUILD)/fdtd ## check the periodic examples against MPB, RCW
 
 validate-photonics: $(BUILD)/fdtd ## check modes and ports against MPB, Meep and scikit-rf (needs python3-meep, -gdspy, -scikit-rf)
 	@PYTHONPATH=tests $(PYTHON) -m validation.photonics $(BUILD)/fdtd $(CASES)
+
+validate-wires: $(BUILD)/fdtd ## check wire antennas against NEC-2 (needs nec2c)
+	@PYTHONPATH=tests $(PYTHON) -m validation.antennas $(BUILD)/fdtd $(CASES)

@@ -3,6 +3,7 @@
 #include "geometry/copies.h"
 #include "geometry/sheet_order.h"
 #include "geometry/sheets.h"
+#include "geometry/wire.h"
 
 enum {
     MOST_IMAGES = 1024,   // periodic images of one copy; a longer shape loses its ends
@@ -16,6 +17,7 @@ typedef struct {
     Geometry *geometry;
     Bounds window; // what lies outside is left out
     int64_t copies;
+    Solids *list;   // that the shape in hand goes to
     Sheets *sheets; // NULL if no conductor is thickened
 } Placer;
 
@@ -45,7 +47,7 @@ static bool place_images(Placer *placer, const Solid *solid, const bool endless[
     placer->copies += index_max(copy_count(images) - 1, 0);
     bool placed = true;
     for (int64_t k = 0; k < copy_count(images) && placed; k++) {
-        placed = LIST_PUSH(&geometry->solids, nth_copy(*solid, images, k));
+        placed = LIST_PUSH(placer->list, nth_copy(*solid, images, k));
     }
     return placed;
 }
@@ -64,7 +66,10 @@ static bool place_array(Placer *placer, const Shape *shape, size_t index) {
         Solid copy = nth_copy(first, array, k);
         bool endless[AXES_3D];
         placed = placer->copies++ <= MOST_COPIES;
-        if (placed && copy.kind->extend(&copy, context, endless)) {
+        if (placed && placer->list == &geometry->wires) {
+            geometry->placed[index] = true;
+            placed = LIST_PUSH(placer->list, copy);
+        } else if (placed && copy.kind->extend(&copy, context, endless)) {
             geometry->placed[index] = true;
             placed = place_images(placer, &copy, endless);
         }
@@ -112,9 +117,20 @@ static bool place_sheets(Placer *placer, size_t index, Axis normal) {
     return placed;
 }
 
+bool shape_is_unpainted(const Geometry *geometry, const Shape *shape) {
+    return shape->kind == SHAPE_WIRE ? !geometry->conductor || !wire_is_thick(shape, geometry->grid)
+                                     : shape->sheet_conductance > 0;
+}
+
 static bool place_shape(Placer *placer, size_t index) {
     Geometry *geometry = placer->geometry;
     const Shape *shape = &geometry->scenario->shapes[index];
+    if (shape_is_unpainted(geometry, shape)) {
+        geometry->context.conductor = false;
+        placer->list = shape->kind == SHAPE_WIRE ? &geometry->wires : &geometry->films;
+        return place_array(placer, shape, index);
+    }
+    placer->list = &geometry->solids;
     geometry->context.conductor = geometry->conductor && geometry->conductor[shape->material];
     const Axis normal = geometry->conductor ? sheet_normal(shape) : AXES_3D;
     return normal == AXES_3D ? place_widened(placer, shape, index)
@@ -177,6 +193,8 @@ Status geometry_build(const Scenario *scenario, const Grid *grid, const bool *co
 
 void geometry_free(Geometry *geometry) {
     LIST_FREE(&geometry->solids);
+    LIST_FREE(&geometry->wires);
+    LIST_FREE(&geometry->films);
     LIST_FREE(&geometry->metal_sheets);
     solid_context_free(&geometry->context);
 }

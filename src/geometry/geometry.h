@@ -22,6 +22,8 @@ typedef struct {
     const Grid *grid;
     const bool *conductor; // by material: whether it is painted as a perfect conductor
     Solids solids;         // a later one covers an earlier one
+    // These are not painted: thin wires, without their periodic images; and resistive sheets.
+    Solids wires, films;
     LIST(PlacedSheet) metal_sheets;
     bool *placed;        // by shape: whether any of it lies in the domain
     bool *cut_short;     // by shape: whether it spans so many periods that it lost its ends
@@ -30,8 +32,8 @@ typedef struct {
     SolidContext context;
 } Geometry;
 
-// Conductors are widened until they leave no gap, where their kind allows it. Call geometry_free
-// even after a failure.
+// With `conductor` NULL, every wire counts as thin. Conductors are widened until they leave no gap,
+// where their kind allows it. Call geometry_free even after a failure.
 Status geometry_build(const Scenario *scenario, const Grid *grid, const bool *conductor,
                       Geometry *geometry, Report *report);
 void geometry_free(Geometry *geometry);
@@ -40,6 +42,9 @@ void geometry_free(Geometry *geometry);
 // grid's axes. A point on a face is outside the shape. False if memory ran out.
 bool shape_at_point(const Scenario *scenario, const Grid *grid, const double point[],
                     size_t *shape);
+
+// Whether it is among the wires or the films, unless it lies outside.
+bool shape_is_unpainted(const Geometry *geometry, const Shape *shape);
 
 static inline size_t shape_material(const Scenario *scenario, size_t shape) {
     return shape == NO_SHAPE ? scenario->domain.background : scenario->shapes[shape].material;

@@ -67,7 +67,7 @@ const size_t *sheet_order(const Scenario *scenario, const Grid *grid, const bool
                 k, normal, conductor[shape->material], reach_of(shape, grid, normal, pool)};
             continue;
         }
-        if (conductor && queue.waiting_count > 0) {
+        if (conductor && queue.waiting_count > 0 && shape->sheet_conductance == 0) {
             const Bounds bounds = reach_of(shape, grid, queue.waiting[0].normal, pool);
             release(&queue, covered_count(&queue, &bounds, conductor[shape->material]));
         }

@@ -36,7 +36,7 @@ static Axis size_across(const Shape *shape, Axis normal) {
 }
 
 Axis sheet_normal(const Shape *shape) {
-    Axis normal = shape->is_sheet ? AXIS_X : AXES_3D;
+    Axis normal = shape->is_sheet && shape->across != AXES_3D ? AXIS_X : AXES_3D;
     while (normal < AXES_3D && size_across(shape, normal) != shape->across) {
         normal++;
     }

@@ -1,11 +1,13 @@
 #include "geometry/solid.h"
 
+#include "geometry/wire.h"
+
 static const SolidKind *const KINDS[] = {
     [SHAPE_RECTANGLE] = &extrusion_kind, [SHAPE_ELLIPSE] = &extrusion_kind,
     [SHAPE_RING] = &extrusion_kind,      [SHAPE_POLYGON] = &extrusion_kind,
     [SHAPE_IMAGE] = &image_mask_kind,    [SHAPE_SPHERE] = &sphere_kind,
     [SHAPE_LAYOUT] = &extrusion_kind,    [SHAPE_MESH] = &polyhedron_kind,
-    [SHAPE_VOXELS] = &voxel_block_kind,
+    [SHAPE_VOXELS] = &voxel_block_kind,  [SHAPE_WIRE] = &wire_kind,
 };
 
 const SolidKind *solid_kind(const Shape *shape) {

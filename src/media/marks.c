@@ -4,11 +4,17 @@
 #include "core/sort.h"
 #include "grid/scaling.h"
 
-// The largest m g. At 2, a field that changes sign every step would never decay.
-static const double MOST_LOSS = 1.9;
+// The largest m g. At 2, a field that changes sign every step would never decay. At 1, a
+// wire's edge follows its current at once.
+static const double MOST_SHEET_LOSS = 1.9, MOST_WIRE_LOSS = 1;
+// In half cells: corners are not raised this near to a cut cell, which has no room to spare.
+enum { CUT_MARGIN = 3 };
+static const double LEAST_CUT = 0.002; // a sheet on a plane cuts less
 // An edge with this pec_fraction is whole, but is not made a coupled site, which would drop its
 // loss.
 static const Real UNCOUPLED = (Real)1e-20;
+
+static const double SAME_VALUE = 1e-5;
 
 int place_compare(Place a, Place b) {
     const Axis axis = a.at[AXIS_Z] != b.at[AXIS_Z]   ? AXIS_Z
@@ -43,6 +49,7 @@ static Component component_at(Place place) {
 bool place_find(const Grid *grid, const Part *part, Place place, Site *site) {
     const Component component = component_at(place);
     if (!component_exists(component, grid->polarization)) {
+        *site = (Site){0};
         return false;
     }
     const Slot slot = component_slot(component, grid->polarization);
@@ -55,6 +62,15 @@ bool place_find(const Grid *grid, const Part *part, Place place, Site *site) {
     const bool stored = part_pieces(part, &cell, pieces) > 0;
     *site = site_at(slot, stored ? pieces[0].from : cell.from);
     return stored;
+}
+
+double place_pec_fraction(const MarkedArrays *arrays, Place place) {
+    Site site;
+    size_t at;
+    place_find(arrays->geometry->grid, arrays->part, place, &site);
+    return arrays->pec_fraction[site.slot] && part_find(arrays->part, site, &at)
+               ? arrays->pec_fraction[site.slot][at]
+               : 0;
 }
 
 double place_width(const Grid *grid, Place place, Axis axis) {
@@ -105,16 +121,21 @@ void marks_merge(Marks *marks) {
     marks->list.count = count;
 }
 
+double marks_value(const Marks *marks, MarkKind kind, Place place, double absent) {
+    Mark key = {kind, .place = place};
+    place_wrap(marks->grid, &key.place);
+    const Mark *found =
+        bsearch(&key, marks->list.items, marks->list.count, sizeof key, compare_places);
+    return found ? found->value : absent;
+}
+
 const Mark *marks_find_asymmetry(const Marks *marks, Axis axis) {
     for (size_t k = 0; k < marks->list.count; k++) {
         const Mark *mark = &marks->list.items[k];
-        Mark image = *mark;
-        image.place.at[axis] =
-            (int32_t)(2 * grid_domain_cells(marks->grid, axis)) - mark->place.at[axis];
-        place_wrap(marks->grid, &image.place);
-        const Mark *found =
-            bsearch(&image, marks->list.items, marks->list.count, sizeof image, compare_places);
-        if (!found || fabs(found->value / mark->value - 1) > 1e-5) {
+        Place image = mark->place;
+        image.at[axis] = (int32_t)(2 * grid_domain_cells(marks->grid, axis)) - mark->place.at[axis];
+        const double other = marks_value(marks, mark->kind, image, 0);
+        if (other != mark->value && !(fabs(other / mark->value - 1) < SAME_VALUE)) {
             return mark;
         }
     }
@@ -192,7 +213,8 @@ static void add_conductance(const MarkedArrays *arrays, const Scaling *scaling, 
         const double added =
             conductivity * grid->dt / (VACUUM_PERMITTIVITY * scaling->vacuum_inverse[site.slot]);
         const double total = (double)*loss / *inverse + added;
-        *inverse = (Real)(1 / fmax(1.0 / *inverse + added / 2, total / MOST_LOSS));
+        const double most = mark->kind == MARK_WIRE ? MOST_WIRE_LOSS : MOST_SHEET_LOSS;
+        *inverse = (Real)(1 / fmax(1.0 / *inverse + added / 2, total / most));
         *loss = (Real)(*inverse * total);
     }
     if (fractions && fractions[at] == 0) {
@@ -200,7 +222,23 @@ static void add_conductance(const MarkedArrays *arrays, const Scaling *scaling, 
     }
 }
 
-bool marks_apply(const Marks *marks, const MarkedArrays *arrays) {
+static bool is_near_cut(const MarkedArrays *arrays, Place face) {
+    enum { SPAN = 2 * CUT_MARGIN + 1 };
+    bool near = false;
+    for (int n = 0; n < SPAN * SPAN * SPAN && !near; n++) {
+        Place place = face;
+        int odd = 0;
+        for (int axis = AXIS_X, rest = n; axis < AXES_3D; axis++, rest /= SPAN) {
+            place.at[axis] += rest % SPAN - CUT_MARGIN;
+            odd += place.at[axis] & 1;
+        }
+        const double fraction = odd == 2 ? place_pec_fraction(arrays, place) : 0;
+        near = fraction > LEAST_CUT && fraction < 1;
+    }
+    return near;
+}
+
+bool marks_apply(const Marks *marks, double corner_share, const MarkedArrays *arrays) {
     const Grid *grid = marks->grid;
     const Mark *items = marks->list.items;
     size_t cells = 0;
@@ -224,6 +262,9 @@ bool marks_apply(const Marks *marks, const MarkedArrays *arrays) {
         }
         if (items[k].kind == MARK_FACTOR) {
             scale_site(arrays, site, items[k].value);
+        } else if (items[k].kind == MARK_CORNER) {
+            const double share = is_near_cut(arrays, items[k].place) ? 0 : corner_share;
+            scale_site(arrays, site, 1 + share * (items[k].value - 1));
         } else {
             add_conductance(arrays, &scaling, &items[k], site);
         }

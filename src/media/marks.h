@@ -12,7 +12,8 @@
 // In the order in which they are applied.
 typedef enum {
     MARK_IMPEDANCE, // of a cell: z
-    MARK_FACTOR,    // multiplies an edge's ε, or a face's 1/μ
+    MARK_FACTOR,    // multiplies an edge's ε
+    MARK_CORNER,    // multiplies a face's 1/μ, which only wire_trial.h can show to be stable
     MARK_SHEET,     // adds a conductance, in siemens, between an edge's ends
     MARK_WIRE,      // the same, but wires that overlap count once; infinite for a perfect one
 } MarkKind;
@@ -45,7 +46,7 @@ typedef struct {
     Real *const *inverse_material, *const *conductance, *const *pec_fraction;
 } MarkedArrays;
 
-static inline Place place_moved(Place place, Axis axis, int32_t halves) {
+static inline Place place_shifted(Place place, Axis axis, int32_t halves) {
     place.at[axis] += halves;
     return place;
 }
@@ -56,6 +57,8 @@ int place_compare(Place a, Place b);
 bool place_wrap(const Grid *grid, Place *place);
 // Where a part stores the edge or the face. False if it does not.
 bool place_find(const Grid *grid, const Part *part, Place place, Site *site);
+// The pec_fraction of an edge or a face, also behind a mirror plane; 0 where none is stored.
+double place_pec_fraction(const MarkedArrays *arrays, Place place);
 // In metres, as the fields see it: of a cell, or between the middles of the two at a node.
 double place_width(const Grid *grid, Place place, Axis axis);
 void place_position(const Grid *grid, Place place, double point[AXES_3D]);
@@ -66,5 +69,7 @@ void marks_add(Marks *marks, Mark mark);
 void marks_merge(Marks *marks);
 // Of merged marks: one that has no mirror image across an axis, or NULL.
 const Mark *marks_find_asymmetry(const Marks *marks, Axis axis);
-// False if memory ran out.
-bool marks_apply(const Marks *marks, const MarkedArrays *arrays);
+// Of merged marks.
+double marks_value(const Marks *marks, MarkKind kind, Place place, double absent);
+// Each MARK_CORNER keeps `corner_share` of what it has above 1. False if memory ran out.
+bool marks_apply(const Marks *marks, double corner_share, const MarkedArrays *arrays);

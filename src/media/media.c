@@ -13,6 +13,7 @@
 #include "media/surface_loss.h"
 #include "media/thin_things.h"
 #include "media/thin_walls.h"
+#include "media/wire_review.h"
 
 // Bit n of `edges` says that edge n of each of these faces becomes a conductor, for thin_walls.h.
 // If the slot is electric, the edges are the sites themselves.
@@ -307,6 +308,7 @@ bool media_paint(Media *media, double absorber_index, Team *team, ShapeFindings 
 void media_review(const Media *media, Geometry *geometry, ShapeFindings *findings, Report *report) {
     credit_mirrored_shapes(geometry, findings);
     geometry->coarse_metal = shape_warnings(geometry, media->frequency, findings, report);
+    wire_review(geometry, media->frequency, report);
 }
 
 Status media_build(Media *media, double absorber_index, Pool *pool, Geometry *geometry,

@@ -3,6 +3,7 @@
 #include "media/shape_symmetry.h"
 
 #include "geometry/region.h"
+#include "geometry/wire.h"
 #include "grid/mirror.h"
 #include "media/material.h"
 
@@ -151,7 +152,7 @@ static bool hides_changes(const Region *region, Axis axis) {
     for (size_t k = 0; k < region->count; k++) {
         const SolidKind *kind = region->solids[k].kind;
         hides |= (region->count > 1 || kind->density) && (axis != AXIS_Z || !kind->vertex);
-        hides |= kind == &tapered_kind || kind->facets;
+        hides |= kind == &tapered_kind || kind == &wire_kind || kind->facets;
     }
     return hides;
 }

@@ -1,6 +1,7 @@
 #include "media/shape_warnings.h"
 
 #include "core/format.h"
+#include "geometry/copies.h"
 #include "geometry/sheets.h"
 #include "media/import_notes.h"
 #include "media/material.h"
@@ -102,9 +103,23 @@ static double cells_in_radius(const ShapeReview *review) {
     return review->traits.radius / review->traits.cell * (1 + GRID_TOLERANCE);
 }
 
+static bool cuts_a_sheet(const Geometry *geometry, const Shape *hole) {
+    const size_t index = (size_t)(hole - geometry->scenario->shapes);
+    Bounds bounds;
+    bool cuts =
+        geometry->cuts_sheet[index] || !shape_bounds(hole, geometry->context.tolerance, &bounds);
+    for (size_t k = 0; k < geometry->films.count && !cuts; k++) {
+        const Solid *film = &geometry->films.items[k];
+        const Bounds all = array_bounds(hole, bounds);
+        cuts = film->shape < index && bounds_overlap(&film->bounds, &all);
+    }
+    return cuts;
+}
+
 static Flaw flaw_of(const ShapeReview *review, bool placed) {
     const ShapeFindings *findings = review->findings;
-    const bool low = review->shape->size[AXIS_Z] < review->least_height * (1 - GRID_TOLERANCE);
+    const bool low = review->shape->kind != SHAPE_WIRE &&
+                     review->shape->size[AXIS_Z] < review->least_height * (1 - GRID_TOLERANCE);
     const bool thin_wall = findings->sealed >= LEAST_SEALED &&
                            (double)findings->sealed > SEALED_SHARE * (double)findings->cut;
     const bool thin_metal =
@@ -114,9 +129,11 @@ static Flaw flaw_of(const ShapeReview *review, bool placed) {
                                (review->geometry->grid->fitted || review->shape->is_sheet) &&
                                !review->geometry->scenario->domain.smoothing;
     const Shape *shape = review->shape;
-    const bool cuts = review->geometry->cuts_sheet[shape - review->geometry->scenario->shapes];
+    if (placed && shape_is_unpainted(review->geometry, shape)) {
+        return FLAW_NONE;
+    }
     if (placed && shape->is_sheet && !review->conductor) {
-        return cuts ? FLAW_NONE : FLAW_EMPTY_SHEET;
+        return cuts_a_sheet(review->geometry, shape) ? FLAW_NONE : FLAW_EMPTY_SHEET;
     }
     if (placed && shape->is_sheet && sheet_normal(shape) == AXES_3D) {
         return FLAW_SLANTED_SHEET;

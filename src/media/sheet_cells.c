@@ -18,12 +18,8 @@ static Box cells_under(const Grid *grid, const Bounds *bounds) {
 
 // Of a face in the sheet's plane. In TE, such a face is seen only as its edge.
 static double metal_share(const MarkedArrays *arrays, Place face) {
-    const Grid *grid = arrays->geometry->grid;
-    face.at[AXIS_Z] -= grid->polarization == POLARIZATION_TE;
-    Site site;
-    size_t at;
-    place_find(grid, arrays->part, face, &site);
-    return part_find(arrays->part, site, &at) ? arrays->pec_fraction[site.slot][at] : 0;
+    face.at[AXIS_Z] -= arrays->geometry->grid->polarization == POLARIZATION_TE;
+    return place_pec_fraction(arrays, face);
 }
 
 static void mark_sheet(const MarkedArrays *arrays, const PlacedSheet *sheet, Marks *marks) {
@@ -41,7 +37,7 @@ static void mark_sheet(const MarkedArrays *arrays, const PlacedSheet *sheet, Mar
         const Site cell = site_in_box(&cells, SLOT_EZ, n);
         Place face = {{2 * cell.i + 1, 2 * cell.j + 1, 2 * cell.k + 1}};
         face.at[normal] = (int32_t)(2 * plane);
-        const Place behind = place_moved(face, normal, offset > 0 ? -1 : 1);
+        const Place behind = place_shifted(face, normal, offset > 0 ? -1 : 1);
         const double gain = metal_share(arrays, face) * fabs(offset);
         if (gain > 0) {
             marks_add(marks, (Mark){MARK_IMPEDANCE, behind, solid->shape,

@@ -25,6 +25,13 @@ MediaNeeds media_needs(const Scenario *scenario, const Grid *grid, double main_f
         lossy |= !conductor && material_is_resistive(material);
         magnetic |= !conductor && material->mu != mu;
     }
+    for (size_t k = 0; k < scenario->shape_count; k++) {
+        const Shape *shape = &scenario->shapes[k];
+        const bool is_thin = shape->kind == SHAPE_WIRE || shape->sheet_conductance > 0;
+        conductors |= is_thin;
+        magnetic |= is_thin;
+        lossy |= is_thin && !scenario->materials[shape->material].perfect_conductor;
+    }
     const bool absorber = grid_has_boundary(grid, BOUNDARY_ABSORBER);
     MediaNeeds needs = {.conformal = conductors && scenario->domain.smoothing, .surface = surface};
     for (Slot slot = SLOT_HX; slot < grid_slots(grid); slot++) {

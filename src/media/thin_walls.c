@@ -70,6 +70,9 @@ bool thin_walls_possible(const Geometry *geometry) {
     bool beneath = geometry->conductor[scenario->domain.background], possible = false;
     for (const Shape *shape = scenario->shapes; shape < scenario->shapes + scenario->shape_count;
          shape++) {
+        if (shape_is_unpainted(geometry, shape)) {
+            continue;
+        }
         const bool conductor = geometry->conductor[shape->material];
         possible = possible || beneath || (conductor && may_stay_thin(shape, geometry->grid));
         beneath |= conductor;

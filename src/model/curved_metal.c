@@ -100,7 +100,8 @@ CurveCell curved_metal_cell(const Model *model, double cell, double affordable) 
     for (const Shape *shape = scenario->shapes; count > 0 && shape < scenario->shapes + count;
          shape++) {
         Bounds first;
-        if (!shape_bounds(shape, cell / 10, &first)) {
+        if (shape->kind == SHAPE_WIRE || shape->is_sheet ||
+            !shape_bounds(shape, cell / 10, &first)) {
             continue;
         }
         const Bounds all = array_bounds(shape, first);

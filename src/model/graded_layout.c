@@ -6,6 +6,7 @@
 #include "media/material.h"
 #include "model/layout.h"
 #include "model/shape_demands.h"
+#include "model/thin_demands.h"
 
 enum { BAND_SAMPLES = 9, MOST_GRADED_CELLS = 250000 };
 
@@ -77,7 +78,7 @@ static double skin_cell_of(const Model *model, const Grid *trial, double largest
     for (size_t k = 0; k < scenario->shape_count; k++) {
         const Shape *shape = &scenario->shapes[k];
         const Material *material = &scenario->materials[shape->material];
-        if (material->perfect_conductor || shape->is_sheet ||
+        if (material->perfect_conductor || shape->is_sheet || shape->kind == SHAPE_WIRE ||
             !material_is_opaque(material, frequency, cell)) {
             continue;
         }
@@ -239,6 +240,7 @@ static Status collect(const Model *model, Grid *trial, CellDemands *demands, Geo
     demands->materials = materials;
     demand_refines(demands, report);
     demand_elements(demands);
+    thin_demands_add(demands);
     const size_t skipped = shape_demands_add(demands);
     if (skipped > 0) {
         report_warning(report, section_origin(&scenario->domain.section, "grid"),

@@ -16,6 +16,7 @@
 #include "model/radio_materials.h"
 #include "model/symmetry.h"
 #include "model/table_checks.h"
+#include "model/thin_films.h"
 #include "model/time_step_checks.h"
 #include "parts/split_media.h"
 #include "scenario/fingerprint.h"
@@ -38,6 +39,7 @@ Status model_plan(const Scenario *scenario, Model *model, Report *report) {
         return report_out_of_memory(report);
     }
     model->scenario = scenario = &model->adapted;
+    TRY(thin_films_adapt(&model->adapted, model->excitations.main_frequency, &model->pool, report));
     radio_materials_report(scenario, &model->excitations, report);
     bool *surroundings = pool_allocate(&model->pool, scenario->material_count, sizeof(bool));
     if (!surroundings || !surroundings_find(scenario, surroundings)) {
@@ -99,6 +101,8 @@ static bool have_same_media(const Model *a, const Model *b) {
            scenario_geometry_fingerprint(a->scenario) ==
                scenario_geometry_fingerprint(b->scenario) &&
            materials_equal(a->scenario, b->scenario) && have_same_surfaces(a, b) &&
+           thin_films_alike(a->scenario, b->scenario,
+                            a->excitations.main_frequency == b->excitations.main_frequency) &&
            materials_act_alike(a->scenario, a->excitations.main_frequency,
                                b->excitations.main_frequency, &a->grid);
 }

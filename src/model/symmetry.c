@@ -4,7 +4,7 @@
 
 #include "core/format.h"
 #include "grid/mirror.h"
-#include "media/shape_symmetry.h"
+#include "media/thin_things.h"
 #include "model/gap_checks.h"
 #include "model/graded_layout.h"
 #include "sources/source_symmetry.h"
@@ -92,6 +92,9 @@ static Status test_shapes(PlaneSearch *search, Axis axis, Candidate *candidate, 
     ShapeAsymmetry found;
     const LumpedElement *lone = NULL;
     if (!shapes_find_asymmetry(&search->geometry, axis, &found) ||
+        (found.shape == NO_SHAPE &&
+         !thin_things_find_asymmetry(&search->geometry, model->excitations.main_frequency, axis,
+                                     &found)) ||
         (lines_are_symmetric(&model->grid, axis) &&
          !gaps_find_asymmetry(&search->geometry, axis, &lone))) {
         return report_out_of_memory(report);
@@ -103,7 +106,8 @@ static Status test_shapes(PlaneSearch *search, Axis axis, Candidate *candidate, 
     if (found.shape != NO_SHAPE) {
         const Shape *shape = &scenario->shapes[found.shape];
         const bool moved =
-            axis == AXIS_Z && shape_is_conductor(&search->geometry, found.shape) &&
+            axis == AXIS_Z && shape->kind != SHAPE_WIRE &&
+            shape_is_conductor(&search->geometry, found.shape) &&
             shape->size[axis] < grid_cell_at(&model->grid, axis, shape->center[axis]);
         OBSTACLE(candidate, "shape '%s' has no mirror image of its part at (%s)%s",
                  shape->section.name,

@@ -27,6 +27,7 @@ void trace_arrow(const Drawing *drawing, Spot start, double angle);
 // Paints the background and the shapes in one tint for each material, with outlines, in place of
 // what the canvas held. Touching shapes of one material share an outline. False if memory ran out.
 bool draw_shapes(const Drawing *drawing, const Tint *tints);
+void draw_wires(const Drawing *drawing);
 // Outlines every copy of one shape. False if memory ran out.
 bool draw_highlight(const Drawing *drawing, const Shape *shape);
 

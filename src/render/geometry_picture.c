@@ -183,6 +183,7 @@ static void draw_title(const Drawing *drawing, Rect area) {
 static bool draw_slice(const Drawing *drawing, Tinting tinting) {
     const bool drawn = draw_shapes(drawing, tinting.tints);
     draw_grid_lines(drawing);
+    draw_wires(drawing);
     draw_sides(drawing);
     draw_mirror_planes(drawing);
     draw_monitors(drawing);

@@ -67,7 +67,8 @@ static Tint tint_of(const Material *material, const Theme *theme) {
     if (material->perfect_conductor) {
         return (Tint){0x8791A0, 1};
     }
-    const bool reacts = material->response_count > 0 || material->conductivity > 0;
+    const bool reacts = material->response_count > 0 || material->conductivity > 0 ||
+                        material->sheet_resistance > 0;
     const double density = fabs(log(material->epsilon * material->mu)) + reacts;
     return (Tint){theme->ink, fmin(0.09 * density, 0.16)};
 }
@@ -99,6 +100,7 @@ static Status update_overlay(Painter *painter, const Camera *camera, Report *rep
     }
     const bool drawn = draw_shapes(&drawing, painter->tints);
     draw_large_cells(&drawing);
+    draw_wires(&drawing);
     draw_sides(&drawing);
     draw_monitors(&drawing);
     draw_sources(&drawing, false);

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "geometry/copies.h"
+#include "geometry/sheets.h"
 
 // Of the smallest cell. A slice that lies on a face shows the solid behind it.
 static const double CURVE_TOLERANCE = 0.002, FACE_TOLERANCE = 1e-6;
@@ -63,9 +64,12 @@ static bool cut_copies(Slice slice, const Grid *grid, const Shape *shape, const 
     const Axis normal = slice.normal;
     const double tolerance = FACE_TOLERANCE * grid_smallest_cell(grid);
     const Bounds array = array_bounds(shape, first->bounds);
+    // A sheet shows in the slices within a cell of it.
+    const double reach =
+        sheet_normal(shape) == normal ? grid_cell_at(grid, normal, slice.position) : tolerance;
     Bounds plane = ALL_SPACE;
-    plane.from[normal] = slice.position - tolerance;
-    plane.to[normal] = slice.position + tolerance;
+    plane.from[normal] = slice.position - reach;
+    plane.to[normal] = slice.position + reach;
     const Copies periods = copies_middle(
         copies_in_periods(period_along(grid, normal), normal, &array, &plane), MOST_COPIES);
     bool added = true;

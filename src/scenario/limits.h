@@ -18,6 +18,7 @@ enum {
     LIMIT_VERTICES = 1000000,
     LIMIT_COPIES = 4000000,        // of all shapes together
     LIMIT_ALL_VERTICES = 10000000, // of all polygons and their copies
+    LIMIT_WIRE_SEGMENTS = 10000,   // of all wires and their copies
     LIMIT_TABLE_ROWS = 1000000,
     LIMIT_ALL_TABLE_ROWS = 10000000,
     LIMIT_PIXELS = 100000000, // of all images together

@@ -27,6 +27,7 @@ typedef struct OpticalData OpticalData; // in scenario/optical_data.h
 typedef struct {
     Section section;
     double epsilon, mu, conductivity;
+    double sheet_resistance; // Ω: above 0 for a material that only sheets can be made of
     const Response *responses;
     size_t response_count;
     Band valid;               // where its figures hold; 0 if not stated

@@ -27,6 +27,7 @@ static Material read_terms(const Form *form, Pool *pool) {
                          .mu = form_number(form, "mu"),
                          .conductivity = form_number(form, "conductivity"),
                          .dc_conductivity = form_number(form, "dc_conductivity"),
+                         .sheet_resistance = form_number(form, "sheet_resistance"),
                          .responses = responses,
                          .valid = form_band(form, "valid"),
                          .error = form_number(form, "error"),

@@ -34,6 +34,8 @@ static const Key MATERIAL_KEYS[] = {
      .advice = "gain is not supported, and 'pec' is the perfect conductor"},
     {"dc_conductivity", ONE(CONDUCTIVITY),
      .help = "Of a metal with optical poles: in runs below 10 THz it takes their place"},
+    {"sheet_resistance", ONE(RESISTANCE), .instead_of = TERM_KEYS " mu valid file crystal",
+     .help = "The resistance of a square of a sheet of no thickness"},
     {"drude", .measures = {&FREQUENCY, &RATE}, TWO, .numbered = true,
      .help = "`FP, GAMMA` adds -fp² / (f² + i f gamma) to the permittivity"},
     {"lorentz", .measures = {&STRENGTH, &FREQUENCY, &RATE}, .least = 3, .most = 3, .numbered = true,

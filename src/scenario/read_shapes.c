@@ -223,13 +223,18 @@ static void read_repeats(Reader *reader, Form *form, Shape *shape) {
                       LIMIT_ALL_VERTICES)) {
         form_refuse(form, "repeat", "takes the vertices of all polygons past the limit of %d",
                     LIMIT_ALL_VERTICES);
+    } else if (shape->kind == SHAPE_WIRE &&
+               passes(&reader->wire_segments, copies * ((double)shape->points.count / AXES_3D - 1),
+                      LIMIT_WIRE_SEGMENTS)) {
+        form_refuse(form, "points", "takes the segments of all wires past the limit of %d",
+                    LIMIT_WIRE_SEGMENTS);
     }
 }
 
 void read_shape(Reader *reader, Form *form) {
     static const ShapeKind kinds[] = {
         SHAPE_RECTANGLE, SHAPE_ELLIPSE,   SHAPE_ELLIPSE, SHAPE_RING, SHAPE_POLYGON, SHAPE_IMAGE,
-        SHAPE_SPHERE,    SHAPE_RECTANGLE, SHAPE_LAYOUT,  SHAPE_MESH, SHAPE_VOXELS};
+        SHAPE_SPHERE,    SHAPE_RECTANGLE, SHAPE_LAYOUT,  SHAPE_MESH, SHAPE_VOXELS,  SHAPE_WIRE};
     Scenario *scenario = reader->scenario;
     Shape *shape = &scenario->shapes[scenario->shape_count++];
     *shape = (Shape){.section = form_section(form, &scenario->pool),
@@ -240,6 +245,8 @@ void read_shape(Reader *reader, Form *form) {
     const bool is_layer = form->type && strcmp(form->type, "layer") == 0;
     if (is_layer) {
         read_layer(reader, form, shape);
+    } else if (shape->kind == SHAPE_WIRE) {
+        read_wire(reader, form, shape);
     } else if (form_has(form, "radius")) {
         shape->size[AXIS_X] = shape->size[AXIS_Y] = 2 * form_number(form, "radius");
     } else if (form_has(form, "from")) {
@@ -255,13 +262,13 @@ void read_shape(Reader *reader, Form *form) {
     if (shape->kind == SHAPE_VOXELS) {
         reader_vector(reader, form, "size", shape->size);
         read_turn(reader, form, shape);
-    } else if (!is_layer && shape->kind != SHAPE_MESH) {
+    } else if (!is_layer && shape->kind != SHAPE_MESH && shape->kind != SHAPE_WIRE) {
         read_height(reader, form, shape);
         read_sidewall(reader, form, shape);
         read_turn(reader, form, shape);
     }
     read_sheet(reader, form, shape);
-    form_means(form, "center size from to radius height",
+    form_means(form, shape->kind == SHAPE_WIRE ? "center" : "center size from to radius height",
                hash_numbers(hash_numbers(0, (Numbers){shape->center, AXES_3D}),
                             (Numbers){shape->size, AXES_3D}));
     read_repeats(reader, form, shape);

@@ -56,7 +56,8 @@ typedef struct {
     LIST(Contents) contents; // one a file
     size_t axes;             // 0 if the domain's size is faulty
     bool polarization_is_known;
-    double copies, vertices, table_rows, pixels, triangles; // so far, against the limits
+    // So far, against the limits.
+    double copies, vertices, wire_segments, table_rows, pixels, triangles;
     size_t voxel_shapes, shape_room; // that voxels have added; that the scenario has grown to hold
 } Reader;
 
@@ -73,6 +74,7 @@ void read_run(Reader *reader, Form *form);
 void read_shape(Reader *reader, Form *form);
 // The outline of a shape of that type, whose other keys have been read.
 void read_layout(Reader *reader, Form *form, Shape *shape);
+void read_wire(Reader *reader, Form *form, Shape *shape);
 void read_mesh(Reader *reader, Form *form, Shape *shape);
 // Replaces the scenario's last shape, whose other keys have been read, by one for each material.
 void read_voxels(Reader *reader, Form *form);

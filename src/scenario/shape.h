@@ -17,7 +17,8 @@ typedef enum {
     SHAPE_SPHERE,
     SHAPE_LAYOUT,
     SHAPE_MESH,
-    SHAPE_VOXELS
+    SHAPE_VOXELS,
+    SHAPE_WIRE
 } ShapeKind;
 
 // How much of each pixel is material, from 0 to 255, row by row from the top.
@@ -72,7 +73,7 @@ typedef struct {
     double size[AXES_3D];              // whole lengths; a ring and a polygon have only that along z
     double inner_radius, outer_radius; // ring
     double arc[2];                     // ring: arc[0] < arc[1] <= arc[0] + 2π
-    Numbers points;                    // polygon and layout: x, y, x, y, ...
+    Numbers points;                    // polygon and layout: x, y, ...; wire: x, y, z, ...
     Bitmap bitmap;                     // image
     Layout layout;
     Polyhedron polyhedron;
@@ -85,11 +86,15 @@ typedef struct {
 
     // A sheet was given no thickness. Its size `across` is a token one, so that it has two faces.
     bool is_sheet;
-    Axis across;
+    Axis across;              // AXES_3D for the wall of a ring
     double sheet_conductance; // S: above 0 for a resistive sheet, or a film that acts as one
     double radius;            // wire
-    bool at_terminal[2];      // wire: whether a port or a lumped element meets its start, its end
 } Shape;
+
+static inline double sheet_thickness(const Shape *sheet) {
+    return sheet->across == AXES_3D ? sheet->outer_radius - sheet->inner_radius
+                                    : sheet->size[sheet->across];
+}
 
 // How far slanted sidewalls stray from the outline.
 static inline double shape_sidewall_reach(const Shape *shape) {

@@ -83,3 +83,12 @@ def test_the_3d_radar_hears_the_ball_later_from_the_side(fdtd):
 
     path = 2 * (np.hypot(0.14, 0.096) - 0.14)
     assert arrival(-0.054) - arrival(-0.15) == pytest.approx(2 * path / exact.C0, rel=0.2)
+
+
+def test_the_yagi_has_the_impedance_and_the_gains_of_nec(fdtd):
+    run = fdtd("configs/yagi_antenna.ini")
+    feed, pattern = run.table("feed"), run.table("pattern")
+    middle = abs(feed["frequency_hz"] - 435e6).argmin()
+    assert [feed["resistance"][middle], feed["reactance"][middle]] == pytest.approx([25, 2], abs=2)
+    assert pattern["gain_db"][pattern["angle_deg"] == 0] == pytest.approx(8.54, abs=0.1)
+    assert pattern["gain_db"][pattern["angle_deg"] == 180] == pytest.approx(-9.6, abs=1)

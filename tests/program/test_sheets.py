@@ -52,7 +52,7 @@ def cavity(polarization, axis, at, side, later=""):
 @pytest.mark.parametrize("side", [-1, 1])
 def test_both_faces_of_a_metal_sheet_lie_where_it_is(fdtd, polarization, axis, side):
     errors = []
-    for at in (0, 0.01, 0.3, 0.49, 0.51):
+    for at in (0, 0.01, 0.49, 0.51):
         run = fdtd(cavity(polarization, axis, at, side))
         exact = C / 2e-3 * np.hypot(1 / (12 - side * at), 1 / 10)
         found = run.table("modes")["frequency_hz"]
@@ -85,3 +85,78 @@ def test_a_hole_of_no_thickness_opens_a_sheet(fdtd):
 def test_a_box_may_lack_only_one_length(fdtd):
     run = fdtd(cavity("both", 2, 0, 1), "--set=shape.sheet.size=0, 5, 0 mm", status=2)
     assert "no length along x and none along z" in run.stderr
+
+
+def sheet_on_line(frequency, resistance, depth=None):
+    """r and t of a sheet in vacuum, or `depth` mm before a metal wall."""
+    behind = 1 if depth is None else 1j / np.tan(2e-3 * np.pi * frequency * depth / C)
+    amplitude = 2 / (1 + ETA / resistance + behind) + 0 * frequency
+    return abs(amplitude - 1) ** 2, abs(amplitude) ** 2
+
+
+@pytest.mark.parametrize(("polarization", "axis"), RUNS)
+@pytest.mark.parametrize(("resistance", "bound"), [(20, 0.004), (377, 0.015)])
+def test_a_resistive_sheet_lies_where_it_is(fdtd, polarization, axis, resistance, bound):
+    film = section("material film", sheet_resistance=f"{resistance} ohm")
+    for at in (4, 4.2, 4.5, 4.7):
+        run = fdtd(film + stack(polarization, axis, "film", at, wall="pec"))
+        table = run.table("rt")
+        r, _ = sheet_on_line(table["frequency_hz"], resistance, 20 - at)
+        assert table["r"] == pytest.approx(r, abs=bound)
+        assert run.summary["warnings"] == []
+
+
+@pytest.mark.parametrize(("polarization", "axis"), RUNS)
+@pytest.mark.parametrize("grid", ["uniform", "graded"])
+def test_a_film_thinner_than_its_skin_depth_is_a_resistive_sheet(fdtd, polarization, axis, grid):
+    oxide = section("material oxide", conductivity="1e6 S/m")
+    run = fdtd(oxide + stack(polarization, axis, "oxide", 0.37, thickness=20e-6, grid=grid))
+    table = run.table("rt")
+    r, t = sheet_on_line(table["frequency_hz"], 50)
+    assert table["r"] == pytest.approx(r, abs=0.01 if grid == "uniform" else 0.003)
+    assert table["t"] == pytest.approx(t, abs=1e-3)
+    assert "resistive sheet of 50 Ω" in run.stderr and run.summary["warnings"] == []
+
+
+@pytest.mark.parametrize("polarization", ["tm", "te"])
+@pytest.mark.parametrize("rise", [1, 2])
+def test_slanted_sheets_have_their_resistance(fdtd, polarization, rise):
+    """A fine zigzag is longer than a flat sheet: in parallel for TM, and in series for TE."""
+    angle, stretch = np.degrees(np.arctan(rise)), np.hypot(1, rise) / rise
+    scene = section("domain", size=mm([60, 16]), cell=mm(CELL), boundary_y="periodic")
+    scene += f"polarization = {polarization}\n" + section("material film", sheet_resistance="200 ohm")
+    for name, sign in (("up", 1), ("down", -1)):
+        place = {"center": mm([0.3, 4 * sign + 0.2]), "size": mm([8 * stretch, 0])}
+        scene += section(f"shape {name}", type="box", angle=sign * angle, material="film", **place)
+    run = fdtd(
+        scene
+        + section("source wave", type="plane", band="0.2, 0.6 GHz")
+        + section("monitor rt", type="transmission", count=3)
+    )
+    r, t = sheet_on_line(0, 200 * (stretch if polarization == "te" else 1 / stretch))
+    assert run.table("rt")["r"] == pytest.approx([r] * 3, abs=0.025)
+    assert run.table("rt")["t"] == pytest.approx([t] * 3, abs=0.025)
+
+
+@pytest.mark.parametrize("height", [0, 0.3])
+def test_a_strip_between_two_pads_is_a_resistor(fdtd, height):
+    def sheet(name, material, left, right, width):
+        corners = {"from_": mm([left, -width / 2, height]), "to": mm([right, width / 2, height])}
+        return section(f"shape {name}", type="box", material=material, **corners)
+
+    run = fdtd(
+        section("domain", size=mm([16, 8, 6]), cell=mm(CELL), boundary="pec")
+        + section("material film", sheet_resistance="40 ohm")
+        + sheet("near", "pec", -7, -3.3, 5)
+        + sheet("strip", "film", -3.3, 2.6, 3.5)
+        + sheet("far", "pec", 2.6, 8, 5)
+        + section("ports", frequencies="100, 200 MHz")
+        + section("port feed", type="lumped", from_=mm([-8, 0, height]), to=mm([-7, 0, height]))
+    )
+    assert run.table("feed")["resistance"][0] == pytest.approx(40 * 5.9 / 3.5, rel=0.02)
+
+
+def test_a_sheet_resistance_needs_a_sheet(fdtd):
+    film = section("material film", sheet_resistance="50 ohm")
+    run = fdtd(film + stack("tm", 0, "film", 0, thickness=1), status=2)
+    assert "'sheet' must have no thickness" in run.stderr

@@ -151,6 +151,7 @@ static void write_limits(void) {
         {"numbers and names in one expression", LIMIT_OPERANDS},
         {"vertices of one polygon", LIMIT_VERTICES},
         {"vertices of all polygons and their copies", LIMIT_ALL_VERTICES},
+        {"segments of all wires and their copies", LIMIT_WIRE_SEGMENTS},
         {"copies of all shapes", LIMIT_COPIES},
         {"rows in one table", LIMIT_TABLE_ROWS},
         {"rows in all tables", LIMIT_ALL_TABLE_ROWS},
