@@ -279,6 +279,7 @@ Status network_measure(const Record *record, Pool *pool, Result *results, Report
         spectra.info = &model->monitors.items[port];
         TRY(port_tabulate(&spectra, entry(&network, 0, port), reflection_at(&network, port), pool,
                           &results[port], report));
+        results[runs->ports].is_circuit |= results[port].is_circuit;
     }
     return STATUS_OK;
 }

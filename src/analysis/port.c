@@ -116,6 +116,7 @@ Status port_tabulate(const Spectra *spectra, const double complex *s,
     if (has_impedance && (!modes || modes->conductors.kind == GUIDE_LINE)) {
         result->reference = columns[IMPEDANCE - first].values[spectra->count / 2];
     }
+    result->is_circuit = has_impedance;
     result->summary = end == COLUMN_COUNT ? summarise_match(result, reflection, pool) : NULL;
     return STATUS_OK;
 }

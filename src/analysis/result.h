@@ -74,6 +74,7 @@ typedef struct {
     FieldMap *maps; // in 2-D, the z component first; in 3-D, ex to hz; then any absorption
     size_t map_count;
     DiskPool *disk;      // that of the Results, which holds the maps' values
+    bool is_circuit;     // its plots then have the engineers' sign of a phase
     double reference;    // Ω: of a lumped port, or of a line at the middle row; else 0
     const char *summary; // one line for people, without the stem
 } Result;

@@ -26,6 +26,12 @@ static double *reordered(const double *values, const Rank *ranks, size_t count, 
     return copy;
 }
 
+static void negate(double *values, size_t count) {
+    for (size_t k = 0; values && k < count; k++) {
+        values[k] = -values[k];
+    }
+}
+
 bool sort_by_frequency(const Result *result, Result *sorted, Pool *pool) {
     const size_t count = result->row_count;
     const Rank *ranks = rank_rows(result->columns[PLACE_FREQUENCY].values, count, pool);
@@ -36,6 +42,10 @@ bool sort_by_frequency(const Result *result, Result *sorted, Pool *pool) {
         column->values = reordered(column->values, ranks, count, pool);
         column->extrapolated = reordered(column->extrapolated, ranks, count, pool);
         column->error = reordered(column->error, ranks, count, pool);
+        if (result->is_circuit && column->role == COLUMN_PHASE) {
+            negate(column->values, count);
+            negate(column->extrapolated, count);
+        }
     }
     return !pool->failed;
 }

@@ -10,5 +10,6 @@ typedef struct {
 
 // The rows by rising value, or NULL.
 Rank *rank_rows(const double *values, size_t count, Pool *pool);
-// Listed frequencies come in any order. False if memory ran out.
+// A copy to plot, since listed frequencies come in any order. A circuit's phases get the engineers'
+// sign. False if memory ran out.
 bool sort_by_frequency(const Result *result, Result *sorted, Pool *pool);

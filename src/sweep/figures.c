@@ -114,8 +114,9 @@ static Status draw(const SweepPlot *plot, Report *report) {
     case RESULT_MODES:
         return draw_guided_modes(plot, report);
     case RESULT_PROBE_SPECTRUM:
-    case RESULT_PORT:
-        return draw_with_phase(plot, report);
+    case RESULT_PORT: // a circuit's phase would need the other sign
+        return (result_column(plot->first, "impedance") ? draw_spectra : draw_with_phase)(plot,
+                                                                                          report);
     case RESULT_TRANSMISSION:
         return plot->overview->extents[plot->result].most_rows <= MOST_CURVES &&
                        result_column(plot->first, "t_phase_deg")

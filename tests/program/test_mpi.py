@@ -8,6 +8,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from circuit_scenes import across, band, plates
 from conftest import Run
 from small_runs import PROBE, PULSE, WAVE, command, running, steps, wait_for
 from split_runs import FILM, GRADED, KEEP, RICH, assert_same_run, numbers, stored_state
@@ -65,6 +66,12 @@ def test_ranks_give_the_bits_of_one_process(fdtd, mpirun, ranks, scenario):
     split = mpirun(ranks, scenario, "--frames=2")
     assert_same_run(split, fdtd(scenario, "--frames=2"), ranks)
     assert split.stderr.count("fdtd: using") == split.stdout.count("Results") == 1
+
+
+def test_ranks_make_the_runs_of_a_matrix(fdtd, mpirun):
+    scene = plates() + across("port a", -3) + across("port b", 3) + band(2)
+    scene += across("shape coil", 0, inductance=1e-9)
+    assert_same_run(mpirun(2, scene, "--frames=0"), fdtd(scene), 2)
 
 
 def test_the_ranks_get_the_lines_of_a_graded_grid(fdtd, mpirun):

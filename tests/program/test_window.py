@@ -8,6 +8,7 @@ import subprocess
 
 import numpy as np
 import pytest
+from circuit_scenes import across, band, plates
 from desktop import Window, environment_for, virtual_display
 from window_scene import (
     ENDLESS,
@@ -194,6 +195,15 @@ def test_monitors_plot_while_the_run_goes_on(open_window):
     first = window.wait_to_see(lambda now: ink(now[plots], MONITOR_INK).sum() > 200, "a curve")
     wait_for_change(window, first, plots)
     assert window.quit() == 0
+
+
+def test_a_watched_matrix_has_the_numbers_of_a_headless_one(fdtd, open_window):
+    scene = plates() + across("port a", -3) + across("port b", 3, impedance=75) + band()
+    window = open_window(scene)
+    window.press("t")
+    window.wait_for_title("finished")
+    assert window.quit() == 0
+    assert (window.folder / "ports.s2p").read_text() == (fdtd(scene).folder / "ports.s2p").read_text()
 
 
 def test_the_picture_goes_blank_after_a_pulse_at_full_speed(open_window):

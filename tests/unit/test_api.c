@@ -313,6 +313,24 @@ static void a_slanted_wave_gives_one_period_and_fresnels_reflectance(void **stat
     fdtd_free(fdtd);
 }
 
+// Two ports across one gap see each other's resistance.
+static void a_finished_run_has_the_matrix_of_all_its_ports(void **state) {
+    (void)state;
+    Fdtd *fdtd = started("[domain]\nsize = 0.2, 0.2, 0.2 mm\ncell = 0.1 mm\nboundary = pmc\n"
+                         "boundary_z = pec\n[ports]\nfrequency = 5 GHz\n"
+                         "[port a]\ntype = lumped\nfrom = 0, 0, -0.1 mm\nto = 0, 0, 0.1 mm\n"
+                         "[port b]\ntype = lumped\nfrom = 0, 0, -0.1 mm\nto = 0, 0, 0.1 mm\n"
+                         "impedance = 150 ohm\n");
+    assert_int_equal(fdtd_finish(fdtd), FDTD_OK);
+    FdtdArray *reflected = result_of(fdtd, "ports", "s22_abs");
+    FdtdArray *resistance = result_of(fdtd, "a", "resistance");
+    assert_near(fdtd_array_values(reflected)[0], 0.5, 1e-3);
+    assert_near(fdtd_array_values(resistance)[0], 150, 0.1);
+    fdtd_array_free(reflected);
+    fdtd_array_free(resistance);
+    fdtd_free(fdtd);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         // First, so that the libraries underneath start up on several threads at once.
@@ -326,6 +344,7 @@ int main(void) {
         cmocka_unit_test(a_map_agrees_with_a_probes_spectrum),
         cmocka_unit_test(a_steady_wave_shows_where_it_has_come_since_the_last_whole_window),
         cmocka_unit_test(a_slanted_wave_gives_one_period_and_fresnels_reflectance),
+        cmocka_unit_test(a_finished_run_has_the_matrix_of_all_its_ports),
         cmocka_unit_test(a_frame_has_the_fields_colour_in_its_place),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
