@@ -234,8 +234,11 @@ static Status tabulate(const Model *model, const Monitor *monitor, Rows *rows, P
         pool->failed
             ? NULL
             : table_create_spectral(result, &spectra, wanted, column_count(rows->modes), 1, pool);
-    TRY(columns ? field_maps_create(&spectra, pool, result, report) : report_out_of_memory(report));
-    for (size_t row = 0; row < result->row_count; row++) {
+    if (!columns) {
+        return report_out_of_memory(report);
+    }
+    TRY(field_maps_create(&spectra, pool, result, report));
+    for (size_t row = 0; row < rows->bins.count; row++) {
         TRY(fill_row(model, rows, row, columns, result, report));
     }
     warn_of_missing(model, monitor, rows, report);

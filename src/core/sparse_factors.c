@@ -105,7 +105,7 @@ void sparse_solve(SparseFactors *factors, bool transposed, double complex *x) {
     }
     substitute(factors, transposed, is_complex ? 2 : 1, real);
     for (int k = 0; k < factors->size; k++) {
-        x[k] = CMPLX(real[k], imaginary[k]);
+        x[k] = real[k] + I * imaginary[k];
     }
 }
 

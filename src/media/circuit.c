@@ -8,12 +8,18 @@
 // share of L. Closer or slower poles would cancel in single precision.
 static const double OVERDAMPED = 8, FAST_DECAY = 0.01;
 
+static void add_pole(Circuit *circuit, double capacitance, CircuitPole pole) {
+    const int count = circuit->pole_count;
+    circuit->capacitance += capacitance;
+    circuit->poles[count] = pole;
+    circuit->pole_count = count + 1;
+}
+
 // Adds residue / (s + rate).
 static void add_real_pole(Circuit *circuit, double residue, double rate, double dt) {
     const double half = rate * dt / 2, capacitance = residue * dt / (2 * (1 + half));
-    circuit->capacitance += capacitance;
-    circuit->poles[circuit->pole_count++] =
-        (CircuitPole){1, 2 * half / (1 + half), 2 * capacitance / (1 + half)};
+    add_pole(circuit, capacitance,
+             (CircuitPole){1, 2 * half / (1 + half), 2 * capacitance / (1 + half)});
 }
 
 // The capacitance cancels the pole at the Nyquist frequency. Without R this is the rule exactly.
@@ -21,9 +27,8 @@ static void add_pole_pair(Circuit *circuit, double r, double l, double elastance
     const double inertia = l / (dt * dt) + r / (2 * dt) + elastance / 4;
     const double damping = r / dt / inertia, spring = elastance / inertia;
     const double capacitance = 1 / (inertia * (4 - 2 * damping));
-    circuit->capacitance += capacitance;
-    circuit->poles[circuit->pole_count++] =
-        (CircuitPole){damping, spring, capacitance * (4 - spring - 2 * damping)};
+    add_pole(circuit, capacitance,
+             (CircuitPole){damping, spring, capacitance * (4 - spring - 2 * damping)});
 }
 
 static void add_branch(Circuit *circuit, double r, double l, double c, double dt) {

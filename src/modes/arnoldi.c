@@ -73,7 +73,7 @@ static ArnoldiResult solve_real(const ArnoldiProblem *problem, Arguments *a) {
     }
     const size_t count = (size_t)(a->iparam[4] > a->nev ? a->nev + 1 : a->iparam[4]);
     widen(a->v, count * problem->size, a->x);
-    return (ArnoldiResult){count, CMPLX(real[0], imaginary[0]), a->x};
+    return (ArnoldiResult){count, real[0] + I * imaginary[0], a->x};
 }
 
 static ArnoldiResult solve_complex(const ArnoldiProblem *problem, Arguments *a) {

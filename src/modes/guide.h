@@ -82,7 +82,7 @@ static inline size_t guide_size(const Guide *guide) {
 }
 
 static inline GuidePlace guide_place(const Guide *guide, size_t element) {
-    const int64_t row = guide->across[ACROSS_U].count + 1;
+    const int64_t row = index_max(guide->across[ACROSS_U].count, 0) + 1;
     return (GuidePlace){{(int64_t)element % row - 1, (int64_t)element / row - 1}};
 }
 

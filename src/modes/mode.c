@@ -58,10 +58,11 @@ const double *guide_areas(const Guide *guide, GuideField field, Pool *pool) {
         if (n < row) {
             widths[n] = guide_width(guide, field, ACROSS_U, place.at[ACROSS_U]);
         }
-        if (n % row == 0) {
+        const size_t column = (size_t)(place.at[ACROSS_U] + 1);
+        if (column == 0) {
             height = guide_width(guide, field, ACROSS_V, place.at[ACROSS_V]);
         }
-        areas[n] = guide_element(guide, field, place) == (int64_t)n ? widths[n % row] * height : 0;
+        areas[n] = guide_element(guide, field, place) == (int64_t)n ? widths[column] * height : 0;
     }
     return areas;
 }
@@ -202,7 +203,7 @@ bool mode_wave(const Guide *guide, const Mode *mode, int sign, Pool *pool, Guide
                        .face = step * guide->offset,
                        .areas = {guide_areas(guide, E_U, pool), guide_areas(guide, E_V, pool)}};
     double complex *all = pool_allocate(pool, 2 * size * ACROSS_AXES, sizeof *all);
-    if (pool->failed) {
+    if (!all || !frame.areas[ACROSS_U] || !frame.areas[ACROSS_V]) {
         return false;
     }
     *wave = (GuideWave){{all, all + size}, {all + 2 * size, all + 3 * size}};

@@ -139,7 +139,9 @@ def test_beside_a_source_a_port_gives_what_it_receives(fdtd):
     scene += section("source drive", type="line", **ends, amplitude="2 mA", band="2, 8 GHz")
     ends = {"from_": mm(3, -0.25, -0.25), "to": mm(3, 0.25, 0.25), "axis": "z"}
     own = line_impedance(width=0.5)
-    table = fdtd(scene + section("port load", type="lumped", **ends, impedance=f"{own} ohm")).table("load")
+    table = fdtd(scene + section("port load", type="lumped", **ends, impedance=f"{own} ohm")).table(
+        "load"
+    )
     voltage = table["voltage_abs"] * np.exp(1j * np.radians(table["voltage_phase_deg"]))
     turn = np.exp(2j * np.pi * table["frequency_hz"] / c * LENGTH * 1e-3)
     assert voltage == pytest.approx(2e-3 * own * turn, rel=0.01)
@@ -203,7 +205,9 @@ def test_the_impedance_of_a_coaxial_line(fdtd):
         scene += section(f"shape {name}", type="cylinder", **keys, material=material)
     scene += section("monitor m", type="modes", from_=mm(-3, -3, 0), to=mm(3, 3, 0))
     wanted = mu_0 * c / (2 * np.pi * np.sqrt(2.1)) * np.log(2.5 / 0.75)
-    assert fdtd(scene + "frequency = 1 GHz\n").table("m")["impedance"] == pytest.approx(wanted, 0.01)
+    assert fdtd(scene + "frequency = 1 GHz\n").table("m")["impedance"] == pytest.approx(
+        wanted, 0.01
+    )
 
 
 def test_the_impedance_of_a_microstrip(fdtd):

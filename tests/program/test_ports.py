@@ -221,7 +221,12 @@ def test_a_beam_couples_into_a_guide_as_their_overlap_says(fdtd):
     assert "measure relative to 'fibre'" in run.stderr
 
 
-FILMED = ["--frames=3", "--set=view.size=64,48", "--set=view.overlay=off", "--set=output.snapshots=1"]
+FILMED = [
+    "--frames=3",
+    "--set=view.size=64,48",
+    "--set=view.overlay=off",
+    "--set=output.snapshots=1",
+]
 
 
 def test_runs_in_turn_give_the_bits_of_runs_together(fdtd):

@@ -203,7 +203,9 @@ def test_a_watched_matrix_has_the_numbers_of_a_headless_one(fdtd, open_window):
     window.press("t")
     window.wait_for_title("finished")
     assert window.quit() == 0
-    assert (window.folder / "ports.s2p").read_text() == (fdtd(scene).folder / "ports.s2p").read_text()
+    assert (window.folder / "ports.s2p").read_text() == (
+        fdtd(scene).folder / "ports.s2p"
+    ).read_text()
 
 
 def test_the_picture_goes_blank_after_a_pulse_at_full_speed(open_window):

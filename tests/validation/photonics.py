@@ -159,7 +159,9 @@ def cascade_errors(program, folder):
     )
     # In the format's sign, a delay turns the phase backwards.
     assert (whole.group_delay[:, 1, 0].real > 0).all()
-    return {"two halves in scikit-rf against the whole": (abs((left**right).s - whole.s).max(), 0.002)}
+    return {
+        "two halves in scikit-rf against the whole": (abs((left**right).s - whole.s).max(), 0.002)
+    }
 
 
 CHECKS = {"modes": mode_errors, "cascade": cascade_errors, "splitter": splitter_errors}
