@@ -85,6 +85,9 @@ static bool place_widened(Placer *placer, const Shape *given, size_t index) {
         double cell[AXES_3D];
         shape_cells(&shape, geometry->grid, true, cell);
         solid_kind(&shape)->widen(&shape, cell);
+        if (shape.is_sheet && sheet_normal(&shape) == AXES_3D) {
+            shape.size[shape.across] = sheet_gapless(&shape, cell);
+        }
     }
     if (conductor && sheet_normal(&shape) != AXES_3D) {
         sheet_extend(&shape, geometry->grid);
@@ -98,20 +101,23 @@ static bool place_widened(Placer *placer, const Shape *given, size_t index) {
     return place_array(placer, &shape, index);
 }
 
-// Each sheet of a stack has its own nearest plane.
-static bool place_sheets(Placer *placer, size_t index, Axis normal) {
+// Each sheet of an upright stack has its own nearest plane.
+static bool place_sheets(Placer *placer, size_t index) {
     Geometry *geometry = placer->geometry;
     const Shape *stack = &geometry->scenario->shapes[index];
+    const Axis normal = sheet_normal(stack);
     bool placed = true;
-    for (int64_t k = 0; k < stack->repeat[normal] && placed; k++) {
+    for (int64_t k = 0; k < (normal == AXES_3D ? 1 : stack->repeat[normal]) && placed; k++) {
         Shape sheet = *stack;
-        sheet.repeat[normal] = 1;
-        sheet.center[normal] += (double)k * stack->pitch[normal];
+        double at = 0;
+        if (normal != AXES_3D) {
+            sheet.repeat[normal] = 1;
+            at = sheet.center[normal] += (double)k * stack->pitch[normal];
+        }
         size_t solid = geometry->solids.count;
         placed = place_widened(placer, &sheet, index);
         for (; solid < geometry->solids.count && placed && geometry->context.conductor; solid++) {
-            placed = LIST_PUSH(&geometry->metal_sheets,
-                               (PlacedSheet){solid, normal, sheet.center[normal]});
+            placed = LIST_PUSH(&geometry->metal_sheets, (PlacedSheet){solid, normal, at});
         }
     }
     return placed;
@@ -132,9 +138,8 @@ static bool place_shape(Placer *placer, size_t index) {
     }
     placer->list = &geometry->solids;
     geometry->context.conductor = geometry->conductor && geometry->conductor[shape->material];
-    const Axis normal = geometry->conductor ? sheet_normal(shape) : AXES_3D;
-    return normal == AXES_3D ? place_widened(placer, shape, index)
-                             : place_sheets(placer, index, normal);
+    return geometry->conductor && shape->is_sheet ? place_sheets(placer, index)
+                                                  : place_widened(placer, shape, index);
 }
 
 // The grid may round the domain up; a shape touches the edge that the user gave.

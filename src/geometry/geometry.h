@@ -10,6 +10,7 @@ enum { GEOMETRY_MARGIN = 4 };
 typedef LIST(Solid) Solids;
 
 // A conductor of no thickness, which its solids extend from where it lies to a plane of the grid.
+// A slanted one has AXES_3D for its normal, and is thickened on both sides.
 typedef struct {
     size_t solid;
     Axis normal;

@@ -52,6 +52,23 @@ void sheet_extend(Shape *sheet, const Grid *grid) {
     *size = to - from;
 }
 
+void sheet_direction(const Shape *sheet, double normal[AXES_3D]) {
+    const double cosine = cos(sheet->angle), sine = sin(sheet->angle);
+    const Rotation in_plane = {{{cosine, -sine, 0}, {sine, cosine, 0}, {0, 0, 1}}};
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+        normal[axis] = (sheet->is_turned ? sheet->turn : in_plane).of[axis][sheet->across];
+    }
+}
+
+double sheet_gapless(const Shape *sheet, const double cell[AXES_3D]) {
+    double normal[AXES_3D], thickness = 0;
+    sheet_direction(sheet, normal);
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+        thickness += fabs(normal[axis]) * cell[axis];
+    }
+    return thickness;
+}
+
 static bool is_thin(const Shape *shape, Axis normal, Axis size, const Grid *grid) {
     return shape->size[size] < grid_cell_at(grid, normal, shape->center[normal]);
 }

@@ -27,6 +27,10 @@ void sheet_reach_grid_plane(const Grid *grid, Axis normal, double middle, double
 Axis sheet_normal(const Shape *shape);
 // Extends such a sheet's first copy to the nearest plane. media/sheet_cells.h makes up for that.
 void sheet_extend(Shape *sheet, const Grid *grid);
+// The unit normal of any flat sheet.
+void sheet_direction(const Shape *sheet, double normal[AXES_3D]);
+// The least thickness, in metres, at which a slanted one leaves no gap in cells of these widths.
+double sheet_gapless(const Shape *sheet, const double cell[AXES_3D]);
 // Whether a stretch along a sheet's normal covers its whole thickness.
 bool sheet_is_pierced(const Bounds *sheet, Axis normal, double from, double to);
 

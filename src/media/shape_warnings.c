@@ -251,8 +251,13 @@ static void warn(const ShapeReview *review, Flaw flaw, Report *report) {
     if (flaw == FLAW_THIN) {
         warn_thin(review, report);
     } else if (flaw == FLAW_SLANTED_SHEET) {
-        report_note(report, "the sheet '%s' is slanted, so it is stepped as a wall %s thick",
-                    section->name, format_quantity(review->traits.gapless, "m", 3).text);
+        double cell[AXES_3D];
+        shape_cells(review->shape, review->geometry->grid, true, cell);
+        report_note(report,
+                    "the sheet '%s' is slanted, so it is stepped as a wall %s thick, with longer "
+                    "cells beside it",
+                    section->name,
+                    format_quantity(sheet_gapless(review->shape, cell), "m", 3).text);
     } else if (flaw == FLAW_COARSE_METAL) {
         warn_coarse(review, report);
     } else if (flaw == FLAW_OUTSIDE && review->shape->kind == SHAPE_LAYOUT) {

@@ -160,3 +160,45 @@ def test_a_sheet_resistance_needs_a_sheet(fdtd):
     film = section("material film", sheet_resistance="50 ohm")
     run = fdtd(film + stack("tm", 0, "film", 0, thickness=1), status=2)
     assert "'sheet' must have no thickness" in run.stderr
+
+
+@pytest.mark.parametrize(("polarization", "angle"), [("tm", 17), ("tm", 45), ("te", 30), ("both", 25)])
+def test_a_box_of_slanted_sheets_has_its_size(fdtd, polarization, angle):
+    """In 3-D it is turned about x. Walls of the thickness that is painted would be 7% off."""
+    solid = polarization == "both"
+
+    def turned(u, v):
+        place = complex(u, v) * np.exp(1j * np.radians(angle)) + 0.2 + 0.1j
+        return mm([0] * solid + [place.real, place.imag])
+
+    keys = {} if solid else {"polarization": polarization}
+    scene = section("domain", size=mm([2] * solid + [36, 36]), cell=mm(CELL), boundary="pec", **keys)
+    turn = {"rotate": f"{angle}, 0, 0"} if solid else {"angle": angle}
+    for n, (u, v) in enumerate([(10, 0), (-10, 0), (0, 9), (0, -9)]):
+        size = mm([9] * solid + ([0, 20] if u else [22, 0]))
+        scene += section(f"shape s{n}", type="box", center=turned(u, v), size=size, material="pec", **turn)
+    spot = {"position": turned(4, 2), "component": {"tm": "ez", "te": "hz", "both": "ex"}[polarization]}
+    run = fdtd(
+        scene
+        + section("run", time="4 ns")
+        + section("source kick", type="point", band="6, 13 GHz", **spot)
+        + section("monitor modes", type="resonance", **spot)
+    )
+    exact = C / 2e-3 * (1 / 20 if polarization == "te" else np.hypot(1 / 20, 1 / 18))
+    assert run.table("modes")["frequency_hz"].min() == pytest.approx(exact, rel=0.025 if polarization == "te" else 0.01)
+    assert run.summary["warnings"] == []
+
+
+def test_a_strip_keeps_its_resonance_as_its_ends_move_through_a_cell(fdtd):
+    """Graded grids with cells of 1 and 0.5 mm give 8.66 and 8.68 GHz."""
+    spot = {"position": "9, 0.3, 1.5 mm", "component": "ex"}
+    for shift in (0, 0.2, 0.5):
+        run = fdtd(
+            section("domain", size=mm([28, 16, 10]), cell=mm(CELL), boundary="pec")
+            + section("run", time="3 ns")
+            + section("shape strip", type="box", size=mm([14, 5, 0]), material="pec")
+            + f"center = {shift}, 0, 0 mm\n"
+            + section("source kick", type="point", band="6, 13 GHz", **spot)
+            + section("monitor modes", type="resonance", **spot)
+        )
+        assert run.table("modes")["frequency_hz"].min() == pytest.approx(8.68e9, rel=0.008)

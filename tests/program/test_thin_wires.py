@@ -103,6 +103,8 @@ def tangle(seed, cell, courant):
         + section("material film", sheet_resistance="0.01 ohm")
         + section("shape film", type="circle", radius="3 mm", height=0, material="film")
         + "center = 0, 0, -2.4 mm\n"
+        + section("shape flat", type="box", size="3.3, 0, 4 mm", center="3, 4.3, -3 mm", material="pec")
+        + section("shape tilted", type="box", size="3, 3, 0 mm", rotate="20, 30, 0", material="pec")
         + "".join(wires)
         + section("source kick", type="point", position="0.3, -5.2, 5.1 mm", band="10, 30 GHz")
         + section("monitor at", type="probe", position="1.2, -4.3, 3.1 mm")
