@@ -14,6 +14,14 @@ Bounds continued_box(const Bounds *edges, const Solid *solid, const Bounds *box)
     return own;
 }
 
+bool continued_is_within(const Bounds *edges, const Bounds *box) {
+    bool within = true;
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+        within &= box->from[axis] >= edges->from[axis] && box->to[axis] <= edges->to[axis];
+    }
+    return within;
+}
+
 // An end that lies past an edge has no end.
 static double continued_end(const Bounds *edges, Axis axis, double end) {
     return end < edges->from[axis] ? -INFINITY : end > edges->to[axis] ? INFINITY : end;

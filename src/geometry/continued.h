@@ -8,6 +8,7 @@ void continued_point(const Bounds *edges, const Solid *solid, const double point
                      double own[AXES_3D]);
 // It is flat along an axis on which it lies past an edge.
 Bounds continued_box(const Bounds *edges, const Solid *solid, const Bounds *box);
+bool continued_is_within(const Bounds *edges, const Bounds *box);
 // Turns the crossings of a scan line, from `first` on, from the solid's coordinates into the
 // domain's.
 void continued_scan(const Bounds *edges, const Solid *solid, Axis along,

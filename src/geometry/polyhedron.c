@@ -1,26 +1,16 @@
-// A closed mesh of triangles. Every question goes to its BVH, so clipping keeps nothing.
+// A closed mesh of triangles. Every question goes to its BVH, so clipping only shrinks the bounds.
 #include "geometry/continued.h"
 #include "scenario/mesh_section.h"
-
-enum { MOST_CORNERS = 4 * (TRIANGLE_CORNERS + 2 * AXES_3D) }; // with room for rounding
 
 // Of a box: a face this close to its side lies outside it.
 static const double ON_SIDE = 1e-9;
 // Of a triangle: a ray this close meets it.
 static const double RAY_SLACK = 1e-7;
-// Where the mean of the unit normals in a box is this long, one plane stands for the faces.
-static const double NEARLY_FLAT = 0.99;
 
 typedef struct {
     Mesh mesh;
     Bounds edges;
 } MeshSolid;
-
-// A triangle, or its part in a box.
-typedef struct {
-    MeshVertex corners[MOST_CORNERS];
-    int count;
-} Facet;
 
 // A search of the triangles in a box, or on a line, in the mesh's coordinates.
 typedef struct {
@@ -28,10 +18,11 @@ typedef struct {
     Bounds box;
     const double *from, *to; // of a ray; `from` alone is a scan line's point
     Axis along;
+    int winding; // the sum of its crossings
     Crossings *crossings;
     bool *varies;
     BoxFacets *facets;
-    double moment[AXES_3D]; // the integral of the position over the faces
+    const double *offset; // the solid's
 } MeshQuery;
 
 static void search(MeshQuery *query, TriangleVisitor *visit) {
@@ -65,39 +56,11 @@ static bool create(Solid *solid, const Shape *shape, SolidContext *context) {
     return solid->data != NULL;
 }
 
-// One step of the Sutherland-Hodgman algorithm. It keeps what lies on the plane.
-static void cut_facet(Facet *facet, Axis axis, double at, double outwards) {
-    bool reaches_past = false;
-    for (int k = 0; k < facet->count; k++) {
-        reaches_past |= outwards * (facet->corners[k].at[axis] - at) > 0;
-    }
-    MeshVertex kept[MOST_CORNERS];
-    int count = 0;
-    for (int k = 0; reaches_past && k < facet->count && count + 2 <= MOST_CORNERS; k++) {
-        const double *a = facet->corners[k].at, *b = facet->corners[(k + 1) % facet->count].at;
-        const double past_a = outwards * (a[axis] - at), past_b = outwards * (b[axis] - at);
-        if (past_a <= 0) {
-            kept[count++] = facet->corners[k];
-        }
-        if ((past_a <= 0) != (past_b <= 0)) {
-            point_between(a, b, past_a / (past_a - past_b), kept[count].at);
-            kept[count++].at[axis] = at;
-        }
-    }
-    if (reaches_past) {
-        memcpy(facet->corners, kept, (size_t)count * sizeof *kept);
-        facet->count = count;
-    }
-}
-
 static void find_facet(const MeshQuery *query, const Triangle *triangle, Facet *facet) {
     for (facet->count = 0; facet->count < TRIANGLE_CORNERS; facet->count++) {
         facet->corners[facet->count] = query->mesh->vertices[triangle->corner[facet->count]];
     }
-    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
-        cut_facet(facet, axis, query->box.from[axis], -1);
-        cut_facet(facet, axis, query->box.to[axis], 1);
-    }
+    facet_clip(facet, &query->box);
 }
 
 static MeshQuery query_in_box(const Solid *solid, const Bounds *box) {
@@ -132,12 +95,23 @@ static bool mark_varying_axes(void *context, const Triangle *triangle) {
     return goes_on;
 }
 
+// An endless side stays, which tells that the solid runs into a PML.
+static void keep_finite_sides(Solid *solid, const Bounds *box) {
+    Bounds kept = *box;
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+        kept.from[axis] = isfinite(solid->bounds.from[axis]) ? kept.from[axis] : -INFINITY;
+        kept.to[axis] = isfinite(solid->bounds.to[axis]) ? kept.to[axis] : INFINITY;
+    }
+    continued_keep(solid, &kept);
+}
+
 static Cover clip(Solid *solid, const Bounds *box, SolidStore *store, bool varies[AXES_3D]) {
     (void)store;
     MeshQuery query = query_in_box(solid, box);
     query.varies = memset(varies, 0, AXES_3D * sizeof *varies);
     search(&query, mark_varying_axes);
     if (varies[AXIS_X] || varies[AXIS_Y] || varies[AXIS_Z]) {
+        keep_finite_sides(solid, box);
         return COVER_CUT;
     }
     double middle[AXES_3D];
@@ -153,30 +127,42 @@ static bool contains(const Solid *solid, const double point[AXES_3D]) {
 }
 
 static bool cross_line(void *context, const Triangle *triangle) {
-    const MeshQuery *query = context;
+    MeshQuery *query = context;
     Crossing crossing = {0};
     crossing.winding =
         triangle_crossing(query->mesh, triangle, query->along, query->from, &crossing.at);
-    if (crossing.winding != 0) {
+    if (crossing.winding != 0 && crossing.at >= query->box.from[query->along] &&
+        crossing.at <= query->box.to[query->along]) {
         const MeshVertex normal = triangle_normal(query->mesh->vertices, triangle);
         memcpy(crossing.normal, normal.at, sizeof normal.at);
         crossings_add(query->crossings, crossing);
+        query->winding += crossing.winding;
     }
     return true;
 }
 
+// Only the shorter half of the line that reaches through the bounds is followed. One crossing at
+// infinity stands for the other half.
 static void scan(const Solid *solid, Axis along, const double point[AXES_3D],
                  Crossings *crossings) {
     const MeshSolid *body = solid->data;
+    const Bounds reach = continued_box(&body->edges, solid, &solid->bounds);
+    const bool from_below = 2 * bounds_middle(&reach, along) <
+                            body->mesh.nodes->from[along] + body->mesh.nodes->to[along];
     double own[AXES_3D];
     continued_point(&body->edges, solid, point, own);
     MeshQuery query = {&body->mesh, .from = own, .along = along, .crossings = crossings};
-    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
-        query.box.from[axis] = axis == along ? -INFINITY : own[axis];
-        query.box.to[axis] = axis == along ? INFINITY : own[axis];
-    }
+    memcpy(query.box.from, own, sizeof own);
+    memcpy(query.box.to, own, sizeof own);
+    const double slack = RAY_SLACK * bounds_extent(&reach, along);
+    query.box.from[along] = from_below ? -INFINITY : reach.from[along] - slack;
+    query.box.to[along] = from_below ? reach.to[along] + slack : INFINITY;
     const size_t first = crossings->list.count;
     search(&query, cross_line);
+    if (query.winding != 0) {
+        crossings_add(crossings,
+                      (Crossing){from_below ? INFINITY : -INFINITY, .winding = -query.winding});
+    }
     continued_scan(&body->edges, solid, along, point, crossings, first);
 }
 
@@ -234,73 +220,36 @@ static bool section(const Solid *solid, const Shape *shape, Axis normal, double 
            LIST_PUSH(cuts, flat);
 }
 
-// In a box that is flat, since it lies past an edge, all faces count alike.
 static bool add_facet(void *context, const Triangle *triangle) {
-    MeshQuery *query = context;
+    const MeshQuery *query = context;
     const MeshVertex normal = triangle_normal(query->mesh->vertices, triangle);
     Facet facet;
     find_facet(query, triangle, &facet);
     if (facet.count == 0 || vector_dot(normal.at, normal.at) == 0) {
         return true;
     }
-    double area = 0;
-    for (int k = 2; k < facet.count; k++) {
-        const double *a = facet.corners[0].at, *b = facet.corners[k - 1].at,
-                     *c = facet.corners[k].at;
-        const MeshVertex part = area_vector(a, b, c);
-        const double own = sqrt(vector_dot(part.at, part.at));
-        area += own;
-        for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
-            query->moment[axis] += own * (a[axis] + b[axis] + c[axis]) / TRIANGLE_CORNERS;
-        }
-    }
-    facets_add_face(query->facets, normal.at, area > 0 ? area : 1e-100);
+    facets_add(query->facets, &facet, normal.at, query->offset);
     const Axis across = normal_axis(normal.at);
     query->facets->sampled |= across == AXES_3D;
     if (across < AXES_3D) {
-        facets_add_level(query->facets, &query->box, across, facet.corners[0].at[across]);
+        facets_add_level(query->facets, &ALL_SPACE, across,
+                         facet.corners[0].at[across] + query->offset[across]);
     }
     return true;
 }
 
-// Where one nearly flat face parts the outside from the inside, the plane through its centroid
-// gives the share that is inside. Elsewhere it is -1.
-static double fill_behind_face(const MeshQuery *query) {
-    const BoxFacets *facets = query->facets;
-    if (sqrt(vector_dot(facets->normal, facets->normal)) < NEARLY_FLAT * facets->area) {
-        return -1;
-    }
-    double centroid[AXES_3D], inner[AXES_3D], outer[AXES_3D];
-    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
-        const bool rises = facets->normal[axis] > 0;
-        centroid[axis] = query->moment[axis] / facets->area;
-        inner[axis] = rises ? query->box.from[axis] : query->box.to[axis];
-        outer[axis] = rises ? query->box.to[axis] : query->box.from[axis];
-    }
-    const bool parts = mesh_winding(query->mesh, outer, NO_SHELL) == 0 &&
-                       mesh_winding(query->mesh, inner, NO_SHELL) == 1;
-    return parts ? box_share_below_plane(&query->box, facets->normal, centroid) : -1;
-}
-
+// Faces within the solid, where bodies overlap, do not part the winding numbers 0 and 1.
 static void facets(const Solid *solid, const Bounds *box, BoxFacets *all) {
     const MeshSolid *body = solid->data;
-    BoxFacets own = {0};
     MeshQuery query = query_in_box(solid, box);
-    query.facets = &own;
+    query.facets = all;
+    query.offset = solid->offset;
     search(&query, add_facet);
-    bool is_within = true;
-    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
-        is_within &=
-            box->from[axis] >= body->edges.from[axis] && box->to[axis] <= body->edges.to[axis];
-        all->normal[axis] += own.normal[axis];
-        all->facing[axis] += own.facing[axis];
-        for (int k = 0; k < own.level_count[axis]; k++) {
-            facets_add_level(all, box, axis, own.levels[axis][k] + solid->offset[axis]);
-        }
-    }
-    all->area += own.area;
-    all->sampled |= own.sampled;
-    all->fill = is_within && own.sampled ? fill_behind_face(&query) : -1;
+    double behind[AXES_3D], before[AXES_3D];
+    all->is_plane = continued_is_within(&body->edges, box) &&
+                    facets_are_flat(all, &query.box, behind, before) &&
+                    mesh_winding(query.mesh, before, NO_SHELL) == 0 &&
+                    mesh_winding(query.mesh, behind, NO_SHELL) == 1;
 }
 
 const SolidKind polyhedron_kind = {.traits = traits,

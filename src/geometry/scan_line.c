@@ -49,7 +49,7 @@ static void find_facets(BoxScanner *scanner) {
     for (const Solid *solid = region->solids; solid < region->solids + region->count; solid++) {
         if (solid->kind->facets) {
             if (count++ == 0) {
-                scanner->facets = (BoxFacets){.fill = -1};
+                scanner->facets = (BoxFacets){0};
             }
             solid->kind->facets(solid, &region->box, &scanner->facets);
         }
@@ -58,6 +58,7 @@ static void find_facets(BoxScanner *scanner) {
     scanner->meets_bend = false;
     memset(scanner->met_normal, 0, sizeof scanner->met_normal);
     scanner->facets.sampled |= count < region->count;
+    scanner->facets.is_plane &= count == 1 && region->count == 1;
 }
 
 bool scanner_start(BoxScanner *scanner, const Region *region, const SiteBox *site) {

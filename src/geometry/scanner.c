@@ -58,11 +58,28 @@ static bool break_at_vertices(const BoxScanner *scanner, Axis axis, double from,
     return true;
 }
 
+static bool cuts_conductor(const BoxScanner *scanner) {
+    const bool *conductor = scanner->geometry->conductor;
+    return conductor[scanner->shares.items[0].material] ||
+           conductor[scanner->shares.items[1].material];
+}
+
+// A single row of lines, in a plane or in 2-D, can afford more. One smooth dielectric needs no
+// more.
+static int facet_strips(const BoxScanner *scanner, const Bounds *part, Axis third) {
+    const bool is_row = !scanner->region->varies[third] ||
+                        bounds_extent(part, third) < 2 * FLAT * scanner->site.width[third];
+    return is_row && (!scanner->facets.is_plane || cuts_conductor(scanner)) ? FACET_ROW_STRIPS
+                                                                            : FACET_STRIPS;
+}
+
 // How many even strips an axis needs besides its vertices, for lines along another.
-static int even_strips(const BoxScanner *scanner, Axis axis, Axis along) {
+static int even_strips(const BoxScanner *scanner, const Bounds *part, Axis axis, Axis along) {
     const Region *region = scanner->region;
     if (scanner->faceted) {
-        return scanner->facets.sampled && region->varies[axis] ? FACET_STRIPS : 1;
+        return scanner->facets.sampled && region->varies[axis]
+                   ? facet_strips(scanner, part, third_axis(axis, along))
+                   : 1;
     }
     if (scanner->smooth && scanner->smooth->kind->vertex) {
         return region->varies[AXIS_X] ? SIDEWALL_STRIPS : 1;
@@ -83,12 +100,7 @@ static void find_breaks(const BoxScanner *scanner, const Bounds *part, Axis axis
     breaks->count = 0;
     if (to - from >= 2 * FLAT * width) {
         const bool few = break_at_vertices(scanner, axis, from + margin, to - margin, breaks);
-        strips = few ? even_strips(scanner, axis, along) : MOST_STRIPS;
-        // A single row of lines, in a plane or in 2-D, can afford more.
-        const Axis third = third_axis(axis, along);
-        const bool is_row = !scanner->region->varies[third] ||
-                            bounds_extent(part, third) < 2 * FLAT * scanner->site.width[third];
-        strips = scanner->faceted && strips == FACET_STRIPS && is_row ? FACET_ROW_STRIPS : strips;
+        strips = few ? even_strips(scanner, part, axis, along) : MOST_STRIPS;
         breaks->count = few ? breaks->count : 0;
     }
     for (int k = 0; k <= strips; k++) {
@@ -216,10 +228,10 @@ static SurfaceSums scan_faces(BoxScanner *scanner) {
 static bool fill_smooth(BoxScanner *scanner, double normal[AXES_3D]) {
     const Region *region = scanner->region;
     const Solid *solid = &region->solids[0];
-    const double fill = region->count != 1  ? -1
-                        : scanner->faceted  ? scanner->facets.fill
-                        : solid->kind->fill ? solid->kind->fill(solid, &region->box, &scanner->site)
-                                            : -1;
+    const double fill = scanner->facets.is_plane ? facets_fill(&scanner->facets, &region->box)
+                        : region->count == 1 && solid->kind->fill
+                            ? solid->kind->fill(solid, &region->box, &scanner->site)
+                            : -1;
     if (fill >= 0 && scanner->faceted) {
         memcpy(normal, scanner->facets.normal, sizeof scanner->facets.normal);
     } else if (fill >= 0) {
@@ -229,9 +241,7 @@ static bool fill_smooth(BoxScanner *scanner, double normal[AXES_3D]) {
         scanner->shares.items[0].share = 1 - fill;
         scanner->shares.items[1].share = fill;
         scanner->most_faces = 1;
-        const bool *conductor = scanner->geometry->conductor;
-        scanner->slanted = !scanner->faceted || !(conductor[scanner->shares.items[0].material] ||
-                                                  conductor[scanner->shares.items[1].material]);
+        scanner->slanted = !scanner->faceted || !cuts_conductor(scanner);
     }
     return fill >= 0;
 }
@@ -319,7 +329,9 @@ double scanner_plane_pec_fraction(BoxScanner *scanner, Axis normal) {
     Bounds plane = scanner->region->box;
     const double area = share_of_width(scanner, &plane, b) * share_of_width(scanner, &plane, c);
     double most = 0;
-    for (Side side = SIDE_LOW; side < SIDE_COUNT; side++) {
+    // The two sides differ only if a face lies in the plane.
+    const bool is_slanted = scanner->facets.is_plane && scanner->facets.level_count[normal] == 0;
+    for (Side side = is_slanted ? SIDE_HIGH : SIDE_LOW; side < SIDE_COUNT; side++) {
         plane.from[normal] = near_site(scanner, normal, (side - 0.5) * FLAT) - thickness / 2;
         plane.to[normal] = plane.from[normal] + thickness;
         const double sum = weights[0] * scan_part(scanner, &plane, b, 0).in_conductors +
@@ -338,9 +350,18 @@ void scanner_measure_side(BoxScanner *scanner, Axis normal, Side side) {
     plane.from[normal] =
         side == SIDE_LOW ? plane.from[normal] + thickness : plane.to[normal] - 2 * thickness;
     plane.to[normal] = plane.from[normal] + thickness;
+    const BoxFacets *facets = &scanner->facets;
+    if (facets->is_plane && vector_dot(facets->normal, facets->normal) >
+                                (1 - NEGLIGIBLE) * facets->area * facets->area) {
+        scanner->shares.items[1].share = facets_fill(facets, &plane);
+        scanner->shares.items[0].share = 1 - scanner->shares.items[1].share;
+        return;
+    }
     for (Axis along = next_axis(normal); along != normal; along = next_axis(along)) {
         const double weight = weight_of(scanner, along);
-        if (weight > 0) {
+        const bool grazes =
+            facets->is_plane && weight < weight_of(scanner, third_axis(normal, along)) / 2;
+        if (weight > 0 && !grazes) {
             scan_part(scanner, &plane, along, weight);
         }
     }

@@ -154,39 +154,17 @@ static Bounds widened_box(const Solid *solid, const Bounds *box, double share) {
     return own;
 }
 
-// The upright solid's faces in a box of its own axes: its top and bottom, and its outline's sides.
-static void add_upright_faces(const Turned *turned, const Solid *upright, const Bounds *box,
-                              BoxFacets *all) {
-    const double bottom = upright->bounds.from[AXIS_Z], top = upright->bounds.to[AXIS_Z];
-    double normal[AXES_3D];
-    if (bottom > box->from[AXIS_Z] || top < box->to[AXIS_Z]) {
-        turn_vector(&turned->turn, true, (const double[]){0, 0, 1}, normal);
-        facets_add_face(all, normal, bounds_extent(box, AXIS_X) * bounds_extent(box, AXIS_Y));
-    }
+// An outline marks both of its axes for any face, which would hide flat layers.
+static void narrow_varies(const Solid *upright, bool varies[AXES_3D]) {
+    varies[AXIS_X] = varies[AXIS_Y] = false;
     for (size_t k = 0; k < upright->outline.count; k++) {
         const Vertex *a = polygon_vertex(upright->outline, k),
                      *b = polygon_next(upright->outline, k);
-        const double side[] = {b->at[AXIS_Y] - a->at[AXIS_Y], a->at[AXIS_X] - b->at[AXIS_X], 0};
-        if (a->face) {
-            turn_vector(&turned->turn, true, side, normal);
-            facets_add_face(all, normal, sqrt(vector_dot(side, side)) * bounds_extent(box, AXIS_Z));
-        }
+        const double x = fabs(b->at[AXIS_X] - a->at[AXIS_X]),
+                     y = fabs(b->at[AXIS_Y] - a->at[AXIS_Y]);
+        varies[AXIS_X] |= a->face && y > NORMAL_TOLERANCE * x;
+        varies[AXIS_Y] |= a->face && x > NORMAL_TOLERANCE * y;
     }
-}
-
-// An outline marks both of its axes for any face, which would hide flat layers.
-static bool changes_along(const Turned *turned, const Solid *upright, const Bounds *box,
-                          const bool own_varies[AXES_3D], Axis axis) {
-    if (upright->kind == &extrusion_kind && turned->own_axis[axis] < AXES_3D) {
-        BoxFacets faces = {0};
-        add_upright_faces(turned, upright, box, &faces);
-        return faces.facing[axis] > pow(NORMAL_TOLERANCE, 4) * faces.area;
-    }
-    bool changes = false;
-    for (Axis own = AXIS_X; own < AXES_3D; own++) {
-        changes |= own_varies[own] && turned->turn.of[axis][own] != 0;
-    }
-    return changes;
 }
 
 static Cover clip(Solid *solid, const Bounds *box, SolidStore *store, bool varies[AXES_3D]) {
@@ -199,9 +177,13 @@ static Cover clip(Solid *solid, const Bounds *box, SolidStore *store, bool varie
     const Cover cover = bounds_overlap(&upright.bounds, &upright_box)
                             ? upright.kind->clip(&upright, &upright_box, store, own_varies)
                             : COVER_OUTSIDE;
-    for (Axis axis = AXIS_X; axis < AXES_3D && cover == COVER_CUT; axis++) {
-        varies[axis] = bounds_extent(&own, axis) > 0 &&
-                       changes_along(turned, &upright, &upright_box, own_varies, axis);
+    if (cover == COVER_CUT && upright.kind == &extrusion_kind) {
+        narrow_varies(&upright, own_varies);
+    }
+    for (Axis a = AXIS_X; a < AXES_3D; a++) {
+        for (Axis b = AXIS_X; b < AXES_3D; b++) {
+            varies[a] |= own_varies[b] && turned->turn.of[a][b] != 0 && bounds_extent(&own, a) > 0;
+        }
     }
     solid->outline = upright.outline;
     continued_keep(solid, box);
@@ -302,32 +284,102 @@ static bool section(const Solid *solid, const Shape *shape, Axis normal, double 
     return strip_section(solid, shape, normal, position, SECTION_STRIPS, cuts);
 }
 
+// Adds the part in a box of the rectangle that has a corner and two sides in the upright axes.
+static void add_rectangle(const Solid *solid, const Bounds *box, const double corner[AXES_3D],
+                          const double first[AXES_3D], const double second[AXES_3D],
+                          BoxFacets *all) {
+    const Turned *turned = solid->data;
+    Facet facet = {.count = 4};
+    for (int k = 0; k < facet.count; k++) {
+        double point[AXES_3D];
+        for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+            point[axis] = corner[axis] + (k == 1 || k == 2) * first[axis] + (k >= 2) * second[axis];
+        }
+        turn_vector(&turned->turn, true, point, facet.corners[k].at);
+    }
+    const MeshVertex normal =
+        area_vector(facet.corners[0].at, facet.corners[1].at, facet.corners[2].at);
+    const Bounds own = continued_box(&turned->edges, solid, box);
+    facet_clip(&facet, &own);
+    facets_add(all, &facet, normal.at, solid->offset);
+}
+
+// An extrusion's walls, and the whole planes of its ends. `around` holds the box, in its axes.
+static void add_extrusion(const Solid *solid, const Solid *upright, const Bounds *box,
+                          const Bounds *around, BoxFacets *all) {
+    const double bottom = bounds_clamp(around, AXIS_Z, upright->bounds.from[AXIS_Z]);
+    const double top = bounds_clamp(around, AXIS_Z, upright->bounds.to[AXIS_Z]);
+    const double *low = around->from, up[] = {0, 0, top - bottom};
+    const double x[] = {bounds_extent(around, AXIS_X), 0, 0},
+                 y[] = {0, bounds_extent(around, AXIS_Y), 0};
+    if (bottom > low[AXIS_Z]) {
+        add_rectangle(solid, box, (const double[]){low[AXIS_X], low[AXIS_Y], bottom}, y, x, all);
+    }
+    if (top < around->to[AXIS_Z]) {
+        add_rectangle(solid, box, (const double[]){low[AXIS_X], low[AXIS_Y], top}, x, y, all);
+    }
+    for (size_t k = 0; k < upright->outline.count; k++) {
+        const Vertex *a = polygon_vertex(upright->outline, k),
+                     *b = polygon_next(upright->outline, k);
+        const double side[] = {b->at[AXIS_X] - a->at[AXIS_X], b->at[AXIS_Y] - a->at[AXIS_Y], 0};
+        if (a->face) {
+            add_rectangle(solid, box, (const double[]){a->at[AXIS_X], a->at[AXIS_Y], bottom}, side,
+                          up, all);
+        }
+    }
+}
+
+// An outline may run either way, so the normal is turned outwards here.
+static bool is_plane(const Solid *solid, const Bounds *box, BoxFacets *all) {
+    const Turned *turned = solid->data;
+    double behind[AXES_3D], before[AXES_3D];
+    if (!continued_is_within(&turned->edges, box) || !facets_are_flat(all, box, behind, before)) {
+        return false;
+    }
+    const bool points_inwards = contains(solid, before);
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+        all->normal[axis] *= points_inwards ? -1 : 1;
+    }
+    return contains(solid, behind) != points_inwards;
+}
+
+// Those along the upright solid's axes that are also the domain's.
+static void add_levels(const Solid *solid, const Solid *upright, const Bounds *box,
+                       const Bounds *around, BoxFacets *all) {
+    const Turned *turned = solid->data;
+    BoxFacets inner = {0};
+    if (upright->kind->facets) {
+        upright->kind->facets(upright, around, &inner);
+    }
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+        const Axis own = turned->own_axis[axis];
+        if (own == AXES_3D) {
+            continue;
+        }
+        double at;
+        for (size_t k = 0; upright->kind->vertex && upright->kind->vertex(upright, k, own, &at);
+             k++) {
+            facets_add_level(&inner, around, own, at);
+        }
+        for (int k = 0; k < inner.level_count[own]; k++) {
+            facets_add_level(all, box, axis,
+                             turned->turn.of[axis][own] * inner.levels[own][k] +
+                                 solid->offset[axis]);
+        }
+    }
+    all->sampled |= !turned->axial || inner.sampled || upright->kind->density;
+}
+
 static void facets(const Solid *solid, const Bounds *box, BoxFacets *all) {
     const Turned *turned = solid->data;
     const Solid upright = upright_solid(solid);
     const Bounds wide = widened_box(solid, box, MARGIN),
-                 own = turn_box(&turned->turn, false, &wide);
-    BoxFacets inner = {0};
-    if (upright.kind->facets) {
-        upright.kind->facets(&upright, &own, &inner);
-    } else if (!upright.kind->normal && !upright.kind->density) {
-        add_upright_faces(turned, &upright, &own, all);
+                 around = turn_box(&turned->turn, false, &wide);
+    add_levels(solid, &upright, box, &around, all);
+    if (upright.kind == &extrusion_kind) {
+        add_extrusion(solid, &upright, box, &around, all);
+        all->is_plane = is_plane(solid, box, all);
     }
-    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
-        const Axis source = turned->own_axis[axis];
-        double at;
-        for (size_t k = 0; source < AXES_3D && upright.kind->vertex &&
-                           upright.kind->vertex(&upright, k, source, &at);
-             k++) {
-            facets_add_level(&inner, &own, source, at);
-        }
-        for (int k = 0; source < AXES_3D && k < inner.level_count[source]; k++) {
-            facets_add_level(all, box, axis,
-                             turned->turn.of[axis][source] * inner.levels[source][k] +
-                                 solid->offset[axis]);
-        }
-    }
-    all->sampled |= !turned->axial || inner.sampled || upright.kind->density;
 }
 
 const SolidKind turned_kind = {.traits = traits,

@@ -224,7 +224,10 @@ static double longest_side(const Search *search, const Region *region, Axis axis
         const Shape *shape = &search->geometry->scenario->shapes[solid->shape];
         vertices += solid->kind->vertex ? solid->outline.count : 2;
         if (solid->kind->facets && region->varies[axis]) {
-            return cell;
+            const double voxel = shape->voxels.labels
+                                     ? shape->size[axis] / (double)shape->voxels.count[axis]
+                                     : INFINITY;
+            return EVEN_CUTS * fmin(fmax(voxel, cell / EVEN_CUTS), cell / 2);
         }
         if (solid->kind->density && axis != AXIS_Z) {
             side = fmin(side, EVEN_CUTS * fmin(shape->size[AXIS_X] / (double)shape->bitmap.width,

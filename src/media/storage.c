@@ -120,7 +120,7 @@ static double coupled_corners(const Scenario *scenario, const Grid *grid, double
     const bool couples = scenario->domain.smoothing == SMOOTHING_FULL &&
                          grid->polarization != POLARIZATION_TM &&
                          !material_is_conductor(scenario, shape->material, main_frequency, grid);
-    return couples ? cut_corners(shape, grid) : 0;
+    return couples && shape->voxels.place == 0 ? cut_corners(shape, grid) : 0;
 }
 
 static double all_cut_corners(const Scenario *scenario, const Grid *grid, double main_frequency) {

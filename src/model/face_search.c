@@ -79,6 +79,12 @@ static double work_of_layout(const Search *search, const Solid *solid) {
                : 0;
 }
 
+// The runs of dielectric voxels along a ray are no layers that the grid should follow.
+static bool is_texture(const Search *search, const Solid *solid) {
+    const Shape *shape = &search->demands->geometry->scenario->shapes[solid->shape];
+    return shape->kind == SHAPE_VOXELS && !search->demands->materials[shape->material].metal;
+}
+
 // The halves are unequal, so that they do not meet on a face of a regular scene.
 static void cast(Search *search, const Solid *solids, size_t count, double from, double to,
                  int halvings) {
@@ -90,7 +96,7 @@ static void cast(Search *search, const Solid *solids, size_t count, double from,
     Solids met = {0};
     size_t ending = 0;
     for (size_t k = 0; k < count; k++) {
-        if (bounds_overlap(&solids[k].bounds, &region.box)) {
+        if (bounds_overlap(&solids[k].bounds, &region.box) && !is_texture(search, &solids[k])) {
             search->demands->failed |= !LIST_PUSH(&met, solids[k]);
             ending += solids[k].bounds.from[search->axis] > from ||
                       solids[k].bounds.to[search->axis] < to;
@@ -398,8 +404,10 @@ void face_search_shape(CellDemands *demands, const Solid *first, const Solid *la
     while (first < last && !bounds_overlap(&last->bounds, &domain)) {
         last--;
     }
-    search_solid(&search, first);
-    if (last != first) {
+    if (!is_texture(&search, first)) {
+        search_solid(&search, first);
+    }
+    if (last != first && !is_texture(&search, last)) {
         search_solid(&search, last);
     }
     LIST_FREE(&search.segments);

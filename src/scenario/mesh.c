@@ -216,6 +216,7 @@ typedef struct {
     const Mesh *mesh;
     const double *point;
     uint32_t skipped_shell;
+    bool from_below; // or else the line is followed upwards from the point
     int sum;
 } WindingCount;
 
@@ -223,14 +224,16 @@ static bool count_winding(void *context, const Triangle *triangle) {
     WindingCount *count = context;
     double at;
     const int winding = triangle_crossing(count->mesh, triangle, AXIS_Z, count->point, &at);
-    count->sum +=
-        triangle->shell != count->skipped_shell && at < count->point[AXIS_Z] ? winding : 0;
+    const bool counts = (at < count->point[AXIS_Z]) == count->from_below;
+    count->sum += counts && triangle->shell != count->skipped_shell ? winding : 0;
     return true;
 }
 
 int mesh_winding(const Mesh *mesh, const double point[AXES_3D], uint32_t skipped_shell) {
-    WindingCount count = {mesh, point, skipped_shell, 0};
-    mesh_search(mesh, (const double[]){point[AXIS_X], point[AXIS_Y], -INFINITY}, point,
-                count_winding, &count);
-    return count.sum;
+    const double x = point[AXIS_X], y = point[AXIS_Y], z = point[AXIS_Z];
+    const bool from_below = 2 * z < mesh->nodes->from[AXIS_Z] + mesh->nodes->to[AXIS_Z];
+    WindingCount count = {mesh, point, skipped_shell, from_below, 0};
+    mesh_search(mesh, (const double[]){x, y, from_below ? -INFINITY : z},
+                (const double[]){x, y, from_below ? z : INFINITY}, count_winding, &count);
+    return from_below ? count.sum : -count.sum;
 }

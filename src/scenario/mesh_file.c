@@ -3,6 +3,7 @@
 #include <assimp/cimport.h>
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
+#include <limits.h>
 #include <math.h>
 #include <strings.h>
 
@@ -63,14 +64,32 @@ static bool add_part(const struct aiMesh *part, MeshDraft *draft, Complaint *com
     return true;
 }
 
+// Whether some face has so many corners. Assimp's triangulation aborts on one with none.
+static bool has_face(const struct aiScene *scene, unsigned least, unsigned most) {
+    bool found = false;
+    for (unsigned k = 0; k < scene->mNumMeshes; k++) {
+        const struct aiMesh *part = scene->mMeshes[k];
+        for (unsigned n = 0; n < part->mNumFaces; n++) {
+            found |= part->mFaces[n].mNumIndices >= least && part->mFaces[n].mNumIndices <= most;
+        }
+    }
+    return found;
+}
+
 bool mesh_file_parse(MeshFormat format, const char *bytes, size_t size, MeshDraft *draft,
                      Complaint *complaint) {
     if (!mesh_file_check(format, &bytes, &size, complaint)) {
         return false;
     }
     const struct aiScene *scene = aiImportFileFromMemory(
-        bytes, (unsigned)size, aiProcess_ValidateDataStructure | aiProcess_Triangulate,
-        EXTENSIONS[format]);
+        bytes, (unsigned)size, aiProcess_ValidateDataStructure, EXTENSIONS[format]);
+    if (scene && has_face(scene, 0, 0)) {
+        aiReleaseImport(scene);
+        return complain(complaint, "a face has no corners; export the mesh again");
+    }
+    if (scene && has_face(scene, TRIANGLE_CORNERS + 1, UINT_MAX)) {
+        scene = aiApplyPostProcessing(scene, aiProcess_Triangulate);
+    }
     if (!scene) {
         return complain(complaint, "the file is no sound .%s mesh with faces; export it again (%s)",
                         EXTENSIONS[format], phrase_excerpt(aiGetErrorString()).text);

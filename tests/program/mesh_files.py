@@ -2,6 +2,7 @@
 
 import numpy as np
 
+BOX_CORNERS = np.array([[k & 1, k >> 1 & 1, k >> 2] for k in range(8)]) - 0.5
 BOX_QUADS = [(0, 2, 3, 1), (4, 5, 7, 6), (0, 1, 5, 4), (2, 6, 7, 3), (0, 4, 6, 2), (1, 3, 7, 5)]
 
 
@@ -11,8 +12,7 @@ def from_quads(quads):
 
 def box(size, center=(0, 0, 0)):
     """Triangles k and k + 6 make one face."""
-    corners = np.array([[k & 1, k >> 1 & 1, k >> 2] for k in range(8)]) - 0.5
-    return from_quads((corners * size + center)[np.array(BOX_QUADS)])
+    return from_quads((BOX_CORNERS * size + center)[np.array(BOX_QUADS)])
 
 
 def sphere(radius, side):
@@ -66,6 +66,11 @@ def obj(triangles):
     points, faces = indexed(triangles)
     lines = "mtllib absent.mtl\no part\n" + vertex_lines("v ", points) + "usemtl steel\n"
     return (lines + vertex_lines("f ", faces + 1)).encode()
+
+
+def quad_obj(size):
+    faces = "".join("f {} {} {} {}\n".format(*quad) for quad in np.array(BOX_QUADS) + 1)
+    return (vertex_lines("v ", BOX_CORNERS * size) + faces).encode()
 
 
 def ply(triangles, encoding="ascii"):

@@ -1,5 +1,7 @@
 """Meshes, turned solids and voxels, against the built-in solids that they stand for."""
 
+import re
+
 import h5py
 import mesh_files as meshes
 import numpy as np
@@ -28,13 +30,18 @@ MESH = "type = mesh\nfile = part.stl\nunit = mm\n"
 
 def plane(polarization):
     domain = f"[domain]\nsize = 32, 32 mm\ncell = 2 mm\npolarization = {polarization}\n{{}}\n"
-    return domain + MATERIALS + RUN.format("-13, 0 mm", "ez" if polarization == "tm" else "ey", "13, 3 mm")
+    return (
+        domain
+        + MATERIALS
+        + RUN.format("-13, 0 mm", "ez" if polarization == "tm" else "ey", "13, 3 mm")
+    )
 
 
 def scene(*shapes, base=VOLUME, domain=""):
     """A shape that names no material is of `a`."""
     return base.format(domain) + "".join(
-        f"[shape s{k}]\n{shape}\n{'' if 'material' in shape or 'voxels' in shape else 'material = a'}\n"
+        f"[shape s{k}]\n{shape}\n"
+        + ("" if re.search("material|voxels", shape) else "material = a\n")
         for k, shape in enumerate(shapes)
     )
 
@@ -95,7 +102,9 @@ position = -2, 3, -1 mm
 def test_a_fine_mesh_is_the_sphere(fdtd, write, material):
     write(meshes.sphere(9, 40))
     common = f"{CENTER}material = {material}\n"
-    assert_alike(fdtd(scene(MESH + common)), fdtd(scene(f"type = sphere\nradius = 9 mm\n{common}")), 5e-3)
+    assert_alike(
+        fdtd(scene(MESH + common)), fdtd(scene(f"type = sphere\nradius = 9 mm\n{common}")), 5e-3
+    )
 
 
 @pytest.mark.parametrize("material", ["a", "pec"])
@@ -123,7 +132,12 @@ def test_axis_lays_the_outline_along_the_other_two(fdtd, axis, size):
 
 @pytest.mark.parametrize(
     ("material", "shape"),
-    [("a", "height = 99 mm"), ("pec", "height = 99 mm"), ("pec", "height = 0"), ("a", "height = 5 mm\nsidewall = 70")],
+    [
+        ("a", "height = 99 mm"),
+        ("pec", "height = 99 mm"),
+        ("pec", "height = 0"),
+        ("a", "height = 5 mm\nsidewall = 70"),
+    ],
 )
 def test_a_cylinder_along_x_is_that_along_z_in_a_turned_scene(fdtd, shape, material):
     cylinder = f"type = cylinder\nradius = 6.3 mm\n{shape}\nmaterial = {material}\n"
@@ -143,6 +157,7 @@ FORMATS = {
     "windows.STL": lambda triangles: windows_text(meshes.text_stl(triangles)),
     "part.obj": meshes.obj,
     "windows.obj": lambda triangles: windows_text(meshes.obj(triangles)),
+    "quads.obj": lambda _: meshes.quad_obj(SIZE),
     "text.ply": meshes.ply,
     "windows.ply": lambda triangles: windows_text(meshes.ply(triangles)),
     "binary.ply": lambda triangles: meshes.ply(triangles, "binary_little_endian"),
@@ -183,7 +198,11 @@ REPAIRS = {
     "open side": (np.delete(BRICK, [5, 11], axis=0), [BOX], "is at (7.65, 0, 0)"),
     "abutting": (np.concatenate(HALVES), [BOX], None),
     "overlapping": (np.concatenate([BRICK, meshes.box((5, 21, 5))]), CROSS, None),
-    "overlapping, one inside out": (np.concatenate([BRICK, meshes.box((5, 21, 5))[:, ::-1]]), CROSS, "wrong way"),
+    "overlapping, one inside out": (
+        np.concatenate([BRICK, meshes.box((5, 21, 5))[:, ::-1]]),
+        CROSS,
+        "wrong way",
+    ),
     "void": (np.concatenate([BRICK, CORE[:, ::-1]]), HOLLOW, None),
     "void, mixed winding": (shuffled(np.concatenate([BRICK, CORE])), HOLLOW, "wrong way"),
     "body within": (np.concatenate([BRICK, CORE]), [BOX], "so all is solid there"),
@@ -209,6 +228,7 @@ BAD_MESHES = {
     "huge.stl": (bytes(80) + np.uint32(16000000).tobytes(), "more than the limit"),
     "index.obj": (meshes.obj(BRICK) + b"f 1 2 99\n", "no sound .obj mesh"),
     "index.ply": (meshes.ply(BRICK)[:-2] + b"99\n", "no sound .ply mesh"),
+    "corners.ply": (meshes.ply(BRICK).replace(b"\n3 ", b"\n0 ", 1), "a face has no corners"),
     "page.stl": (b"<html>Not found</html>", "no STL mesh"),
     "empty.stl": (b"", "is empty"),
     "nan.stl": (meshes.binary_stl(BRICK * [1, 1, np.nan]), "nan"),
@@ -278,11 +298,12 @@ def test_metal_voxels_are_conformal(fdtd, tmp_path):
     assert_alike(fdtd(scene(voxels)), fdtd(scene(f"{BOX}{CENTER}material = pec")), 1e-4)
 
 
-def test_real_voxels_are_epsilon(fdtd, tmp_path):
+@pytest.mark.parametrize("refine", ["", "[refine r]\nshape = film\ncell = 0.17 mm"])
+def test_real_voxels_are_epsilon(fdtd, tmp_path, refine):
     """A film whose ε rises evenly, against the product of its layers' transfer matrices."""
     epsilon = np.linspace(2, 6, 600)
     np.save(tmp_path / "v.npy", epsilon[:, None])
-    run = fdtd("""
+    run = fdtd(f"""
 [domain]
 size = 60, 1 mm
 cell = 0.25 mm
@@ -297,6 +318,7 @@ band = 4, 12 GHz
 [monitor film]
 type = transmission
 count = 9
+{refine}
 """)
     table = run.table("film")
     electric = magnetic = np.ones(9, complex)
@@ -309,6 +331,13 @@ count = 9
     assert table["t"] == pytest.approx(np.abs(2 / (electric + magnetic)) ** 2, abs=2e-3)
     assert "rounded to levels" in run.stdout + run.stderr
     assert run.summary["warnings"] == []
+
+
+def test_a_graded_grid_does_not_follow_single_voxels(fdtd, tmp_path):
+    np.save(tmp_path / "v.npy", np.random.default_rng(1).integers(0, 2, (30, 30)))
+    voxels = "type = voxels\nfile = v.npy\nsize = 15, 15 mm\nmaterials = a, b"
+    run = fdtd(scene(voxels, base=plane("tm"), domain="grid = graded"))
+    assert run.summary["cell_m"] > 0.5e-3
 
 
 BAD_VOXELS = {
@@ -364,11 +393,14 @@ def test_parts_and_mirror_planes_change_nothing(fdtd, all_kinds):
     assert "no mirror image" in " ".join(moved.stderr.split())
 
 
-@pytest.mark.parametrize("domain", ["", "boundary_y = periodic", "[refine r]\nshape = s0\ncell = 1.3 mm"])
+@pytest.mark.parametrize(
+    "domain", ["", "boundary_y = periodic", "[refine r]\nshape = s0\ncell = 1.3 mm"]
+)
 def test_solids_go_on_through_the_sides_as_boxes_do(fdtd, write, tmp_path, domain):
     write(meshes.box((9.3, 32, 8.9)))
     np.save(tmp_path / "v.npy", np.full((2, 3, 2), 4.0))
     center = "\ncenter = 0.7, 0, 0.4 mm"
     reference = fdtd(scene("type = box\nsize = 9.3, 32, 8.9 mm" + center, domain=domain))
-    for shape in (MESH, "type = voxels\nfile = v.npy\nsize = 9.3, 32, 8.9 mm"):
+    voxels = "type = voxels\nfile = v.npy\nsize = 9.3, 32, 8.9 mm"
+    for shape in [MESH] if "refine" in domain else [MESH, voxels]:  # no lines follow voxels
         assert_alike(fdtd(scene(shape + center, domain=domain)), reference, 1e-3)
