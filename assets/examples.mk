@@ -1,6 +1,6 @@
 # Builds the scenarios of configs/, and the files that they read, into the program.
 
-EXAMPLE_FILES := $(sort $(wildcard $(addprefix configs/*.,ini png csv gds)))
+EXAMPLE_FILES := $(sort $(wildcard $(addprefix configs/*.,ini png csv gds stl npy)))
 GENERATED += $(BUILD)/generated/examples.inc
 
 # The folder itself changes when a file is removed.

@@ -1,5 +1,8 @@
 """The scenarios in configs/: all of them run, and the cheapest give what their headers promise."""
 
+import subprocess
+import sys
+
 import exact
 import exact_layers
 import numpy as np
@@ -8,11 +11,16 @@ from conftest import ROOT
 
 EXAMPLES = sorted(ROOT.glob("configs/*.ini"))
 # These have millions of cells, so they are checked on larger ones.
-COARSER = {"silicon_coupler": 10, "silicon_splitter": 10, "focusing_grating": 5}
+COARSER = {
+    "silicon_coupler": "resolution=10",
+    "silicon_splitter": "resolution=10",
+    "focusing_grating": "resolution=5",
+    "horn_antenna": "cell=2 mm",
+}
 
 
 def coarser(path):
-    return [f"--set=domain.resolution={COARSER[path.stem]}"] if path.stem in COARSER else []
+    return [f"--set=domain.{COARSER[path.stem]}"] if path.stem in COARSER else []
 
 
 @pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.stem)
@@ -92,3 +100,25 @@ def test_the_yagi_has_the_impedance_and_the_gains_of_nec(fdtd):
     assert [feed["resistance"][middle], feed["reactance"][middle]] == pytest.approx([25, 2], abs=2)
     assert pattern["gain_db"][pattern["angle_deg"] == 0] == pytest.approx(8.54, abs=0.1)
     assert pattern["gain_db"][pattern["angle_deg"] == 180] == pytest.approx(-9.6, abs=1)
+
+
+def test_the_horn_has_the_directivity_of_its_aperture(fdtd):
+    """The guide's cosine, with the quadratic phases of the flare's two apexes."""
+    run = fdtd("configs/horn_antenna.ini", *coarser(ROOT / "configs/horn_antenna.ini"))
+    table, k = run.table("pattern"), exact.wavenumber(10e9).real * 1e-3
+    u = (np.arange(400) + 0.5) / 400 - 0.5
+    directivity = 2 * k**2 / np.pi
+    for aperture, guide, field in [(76.2, 22.86, np.cos(np.pi * u)), (58.42, 10.16, 1)]:
+        apex = 76.2 * aperture / (aperture - guide)
+        phase = k * (aperture * u) ** 2 / (2 * apex)
+        directivity *= aperture * abs(np.mean(field * np.exp(1j * phase))) ** 2
+    assert table["value_db"].max() == pytest.approx(10 * np.log10(directivity), abs=0.4)
+    assert table["efficiency"][0] == pytest.approx(1, abs=0.03)
+
+
+@pytest.mark.parametrize(
+    ("script", "name"), [("write_horn", "horn.stl"), ("write_soil", "soil.npy")]
+)
+def test_a_script_writes_the_file_that_its_example_reads(tmp_path, script, name):
+    subprocess.run([sys.executable, ROOT / f"examples/{script}.py", tmp_path / name], check=True)
+    assert (tmp_path / name).read_bytes() == (ROOT / "configs" / name).read_bytes()
