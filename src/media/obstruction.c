@@ -2,7 +2,28 @@
 
 #include "geometry/region.h"
 
-static const double NEAR = 0.999; // cells
+static const double NEAR = 0.999, NEAR_THIN = 3; // cells
+
+static size_t last_overlapping(const Solids *solids, const Bounds *box, size_t none) {
+    for (size_t k = solids->count; k-- > 0;) {
+        if (bounds_overlap(&solids->items[k].bounds, box)) {
+            return solids->items[k].shape;
+        }
+    }
+    return none;
+}
+
+// Wires and sheets change the cells around them too.
+static size_t thin_shape_near(const Geometry *geometry, const double point[AXES_3D]) {
+    const Bounds box = bounds_around(geometry->grid, point, point, NEAR_THIN);
+    size_t shape = NO_SHAPE;
+    for (size_t k = 0; k < geometry->metal_sheets.count; k++) {
+        const Solid *sheet = &geometry->solids.items[geometry->metal_sheets.items[k].solid];
+        shape = bounds_overlap(&sheet->bounds, &box) ? sheet->shape : shape;
+    }
+    return last_overlapping(&geometry->wires, &box,
+                            last_overlapping(&geometry->films, &box, shape));
+}
 
 size_t shape_index_near(const Media *media, const double point[AXES_3D]) {
     const Region all = region_of_geometry(media->geometry);
@@ -12,7 +33,7 @@ size_t shape_index_near(const Media *media, const double point[AXES_3D]) {
         region_clip(&all, bounds_around(media->grid, point, point, NEAR), &store, &near);
     const size_t shape = near.count > 0 ? near.solids[near.count - 1].shape : near.background;
     region_store_free(&store);
-    return clipped ? shape : NO_SHAPE;
+    return clipped && shape != NO_SHAPE ? shape : thin_shape_near(media->geometry, point);
 }
 
 const char *shape_near(const Media *media, Site site) {

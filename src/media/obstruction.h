@@ -4,7 +4,8 @@
 #include "core/format.h"
 #include "media/media.h"
 
-// The topmost shape within a cell of a point in metres, or NO_SHAPE if none can be named.
+// The topmost shape within a cell of a point in metres, or else a wire or a sheet near it, or
+// NO_SHAPE.
 size_t shape_index_near(const Media *media, const double point[AXES_3D]);
 // The name of that shape for a site, or NULL.
 const char *shape_near(const Media *media, Site site);

@@ -163,7 +163,7 @@ static void report_findings(const WireReview *review, double frequency, Report *
             review->narrowed->section.name, format_quantity(review->radius, "m", 3).text);
     }
     const double share = review->slanted ? thin_things_corner_share(geometry, frequency) : 1;
-    if (share >= 0 && share < FAIR_SHARE) {
+    if (review->slanted && share >= 0 && share < FAIR_SHARE) {
         report_warning(report, review->slanted->section.origin,
                        "the wire '%s' is slanted, and the time step allows only %.0f%% of the "
                        "correction for its staircase, so its resonances may be several percent too "

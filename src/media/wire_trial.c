@@ -112,7 +112,7 @@ static bool build(const Marks *marks, const Places *cells, Trial *trial) {
     *trial = (Trial){calloc(cells->count + 1, sizeof(TrialCube)),
                      calloc(edges.count + 1, sizeof(TrialEdge)), cells->count, edges.count};
     built = built && trial->cubes && trial->edges;
-    for (size_t k = 0; k < cells->count && built; k++) {
+    for (size_t k = 0; k < cells->count && built && edges.items; k++) {
         trial->cubes[k] = cube_at(marks, cells->items[k], &edges, trial->edges);
     }
     const double per_siemens = grid->dt / (2 * VACUUM_PERMITTIVITY * grid_reference_length(grid));

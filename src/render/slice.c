@@ -8,6 +8,8 @@
 
 // Of the smallest cell. A slice that lies on a face shows the solid behind it.
 static const double CURVE_TOLERANCE = 0.002, FACE_TOLERANCE = 1e-6;
+// Of the smallest cell: the thickness at which a turned sheet is cut.
+static const double SLANTED_SHEET = 0.3;
 // Of those that overlap in one slice.
 enum { MOST_COPIES = 16 };
 
@@ -91,6 +93,11 @@ static bool cut_copies(Slice slice, const Grid *grid, const Shape *shape, const 
 bool slice_cut_shape(Slice slice, const Grid *grid, const Shape *shape, FlatShapes *cuts) {
     if (!grid_is_3d(grid) && shape->kind != SHAPE_VOXELS) {
         return LIST_PUSH(cuts, *shape);
+    }
+    Shape visible = *shape;
+    if (shape->is_sheet && shape->is_turned && sheet_normal(shape) == AXES_3D) {
+        visible.size[shape->across] = SLANTED_SHEET * grid_smallest_cell(grid);
+        shape = &visible;
     }
     SolidContext context = {grid, ALL_SPACE, CURVE_TOLERANCE * grid_smallest_cell(grid),
                             .points_only = true};
