@@ -36,7 +36,9 @@ def cavity(polarization, axis, at, side, later=""):
     keys = {} if count == 3 else {"polarization": polarization}
     field = {"tm": "ez", "te": "hz", "both": "ey"}[polarization]
     place = {"center": along(axis, at, 0, count), "size": along(axis, 0, 99, count)}
-    size = along(axis, 24, 10, count) if count == 2 else mm(np.roll([24, 10, 10], axis) * [1, 0.4, 1])
+    size = (
+        along(axis, 24, 10, count) if count == 2 else mm(np.roll([24, 10, 10], axis) * [1, 0.4, 1])
+    )
     return (
         section("domain", size=size, cell=mm(CELL), boundary="pec", **keys)
         + section("run", time="2 ns")
@@ -124,7 +126,9 @@ def test_slanted_sheets_have_their_resistance(fdtd, polarization, rise):
     """A fine zigzag is longer than a flat sheet: in parallel for TM, and in series for TE."""
     angle, stretch = np.degrees(np.arctan(rise)), np.hypot(1, rise) / rise
     scene = section("domain", size=mm([60, 16]), cell=mm(CELL), boundary_y="periodic")
-    scene += f"polarization = {polarization}\n" + section("material film", sheet_resistance="200 ohm")
+    scene += f"polarization = {polarization}\n" + section(
+        "material film", sheet_resistance="200 ohm"
+    )
     for name, sign in (("up", 1), ("down", -1)):
         place = {"center": mm([0.3, 4 * sign + 0.2]), "size": mm([8 * stretch, 0])}
         scene += section(f"shape {name}", type="box", angle=sign * angle, material="film", **place)
@@ -162,7 +166,9 @@ def test_a_sheet_resistance_needs_a_sheet(fdtd):
     assert "'sheet' must have no thickness" in run.stderr
 
 
-@pytest.mark.parametrize(("polarization", "angle"), [("tm", 17), ("tm", 45), ("te", 30), ("both", 25)])
+@pytest.mark.parametrize(
+    ("polarization", "angle"), [("tm", 17), ("tm", 45), ("te", 30), ("both", 25)]
+)
 def test_a_box_of_slanted_sheets_has_its_size(fdtd, polarization, angle):
     """In 3-D it is turned about x. Walls of the thickness that is painted would be 7% off."""
     solid = polarization == "both"
@@ -172,12 +178,19 @@ def test_a_box_of_slanted_sheets_has_its_size(fdtd, polarization, angle):
         return mm([0] * solid + [place.real, place.imag])
 
     keys = {} if solid else {"polarization": polarization}
-    scene = section("domain", size=mm([2] * solid + [36, 36]), cell=mm(CELL), boundary="pec", **keys)
+    scene = section(
+        "domain", size=mm([2] * solid + [36, 36]), cell=mm(CELL), boundary="pec", **keys
+    )
     turn = {"rotate": f"{angle}, 0, 0"} if solid else {"angle": angle}
     for n, (u, v) in enumerate([(10, 0), (-10, 0), (0, 9), (0, -9)]):
         size = mm([9] * solid + ([0, 20] if u else [22, 0]))
-        scene += section(f"shape s{n}", type="box", center=turned(u, v), size=size, material="pec", **turn)
-    spot = {"position": turned(4, 2), "component": {"tm": "ez", "te": "hz", "both": "ex"}[polarization]}
+        scene += section(
+            f"shape s{n}", type="box", center=turned(u, v), size=size, material="pec", **turn
+        )
+    spot = {
+        "position": turned(4, 2),
+        "component": {"tm": "ez", "te": "hz", "both": "ex"}[polarization],
+    }
     run = fdtd(
         scene
         + section("run", time="4 ns")
@@ -185,7 +198,9 @@ def test_a_box_of_slanted_sheets_has_its_size(fdtd, polarization, angle):
         + section("monitor modes", type="resonance", **spot)
     )
     exact = C / 2e-3 * (1 / 20 if polarization == "te" else np.hypot(1 / 20, 1 / 18))
-    assert run.table("modes")["frequency_hz"].min() == pytest.approx(exact, rel=0.025 if polarization == "te" else 0.01)
+    assert run.table("modes")["frequency_hz"].min() == pytest.approx(
+        exact, rel=0.025 if polarization == "te" else 0.01
+    )
     assert run.summary["warnings"] == []
 
 

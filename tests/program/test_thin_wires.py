@@ -35,10 +35,10 @@ def impedance(run):
 @pytest.mark.parametrize(
     ("tip", "radius", "width", "exact"),
     [
-        ((0, 0, 75), 0.02, 45, [58.3-101.8j, 79.6+46.0j]),
-        ((0, 0, 72), 0.2, 45, [53.6-92.3j, 73.4+7.0j]),
-        ((0, 0, 77), 1.5, 45, [73.1+1.2j, 106.6+67.1j]),
-        ((37, 0, 66), 0.5, 120, [64.7-27.8j, 91.3+60.1j]),
+        ((0, 0, 75), 0.02, 45, [58.3 - 101.8j, 79.6 + 46.0j]),
+        ((0, 0, 72), 0.2, 45, [53.6 - 92.3j, 73.4 + 7.0j]),
+        ((0, 0, 77), 1.5, 45, [73.1 + 1.2j, 106.6 + 67.1j]),
+        ((37, 0, 66), 0.5, 120, [64.7 - 27.8j, 91.3 + 60.1j]),
     ],
 )
 def test_a_dipole_has_the_impedance_of_its_radius_and_length(fdtd, tip, radius, width, exact):
@@ -103,7 +103,9 @@ def tangle(seed, cell, courant):
         + section("material film", sheet_resistance="0.01 ohm")
         + section("shape film", type="circle", radius="3 mm", height=0, material="film")
         + "center = 0, 0, -2.4 mm\n"
-        + section("shape flat", type="box", size="3.3, 0, 4 mm", center="3, 4.3, -3 mm", material="pec")
+        + section(
+            "shape flat", type="box", size="3.3, 0, 4 mm", center="3, 4.3, -3 mm", material="pec"
+        )
         + section("shape tilted", type="box", size="3, 3, 0 mm", rotate="20, 30, 0", material="pec")
         + "".join(wires)
         + section("source kick", type="point", position="0.3, -5.2, 5.1 mm", band="10, 30 GHz")
