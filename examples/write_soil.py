@@ -17,7 +17,7 @@ HURST = 0.6  # the smaller it is, the more there is of fine detail
 def fractal(shape: tuple[int, ...], seed: int) -> npt.NDArray[np.float64]:
     """Noise of variance 1, whose amplitude falls as k^-(H + D/2) in D dimensions."""
     noise = np.random.RandomState(seed).standard_normal(shape)
-    waves = np.meshgrid(*(np.fft.fftfreq(count) for count in shape), indexing="ij")
+    waves = np.meshgrid(*(np.fft.fftfreq(count, 1) for count in shape), indexing="ij")
     k = np.sqrt(sum(wave**2 for wave in waves))
     k[k == 0] = np.inf
     field = np.fft.ifftn(np.fft.fftn(noise) * k ** -(HURST + len(shape) / 2)).real

@@ -24,6 +24,9 @@ typedef LIST(Shell) Shells;
 static bool measure_shells(const MeshRepair *job, size_t given, Shells *shells) {
     Triangle *triangles = job->draft->triangles.items;
     const MeshVertex *vertices = job->draft->vertices.items;
+    if (!LIST_RESERVE(shells, 1)) {
+        return false;
+    }
     for (size_t k = 0; k < job->draft->triangles.count; k++) {
         const MeshVertex corner = vertices[triangles[k].corner[0]];
         const bool is_root = triangles[k].shell == k;
@@ -105,7 +108,7 @@ static void flip_shells(MeshDraft *draft, const Shell *shells, bool voids) {
 
 bool mesh_face_shells(MeshRepair *job, size_t given, Pool *pool, Mesh *mesh) {
     Shells shells = {0};
-    bool sound = measure_shells(job, given, &shells) && shells.items && check_volumes(job, &shells);
+    bool sound = measure_shells(job, given, &shells) && check_volumes(job, &shells);
     if (sound) {
         flip_shells(job->draft, shells.items, false);
         sound = mesh_build_tree(job->draft, pool, mesh);

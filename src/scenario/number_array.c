@@ -34,13 +34,14 @@ static double half_precision(uint64_t bits) {
 double number_array_at(const NumberArray *array, int64_t k) {
     const size_t width = array->width;
     const uint8_t *bytes = (const uint8_t *)array->bytes + (size_t)k * width;
-    uint64_t bits = 0;
+    const bool is_negative =
+        array->kind == NUMBER_SIGNED && bytes[array->big_endian ? 0 : width - 1] > INT8_MAX;
+    uint64_t bits = is_negative ? UINT64_MAX : 0;
     for (size_t n = 0; n < width; n++) {
         bits = bits << 8 | bytes[array->big_endian ? n : width - 1 - n];
     }
     if (array->kind != NUMBER_REAL) {
-        const uint64_t sign = array->kind == NUMBER_SIGNED ? (uint64_t)1 << (8 * width - 1) : 0;
-        return bits & sign ? -(double)(~bits & (sign - 1)) - 1 : (double)bits;
+        return is_negative ? -(double)~bits - 1 : (double)bits;
     }
     const union {
         uint32_t bits;

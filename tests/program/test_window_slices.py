@@ -1,5 +1,6 @@
 """A volume in the window."""
 
+import mesh_files
 import numpy as np
 from window_scene import MATERIALS, SCENE, display, open_window, place, rod_in, save_scene
 
@@ -41,4 +42,14 @@ def test_keys_move_the_slice_and_edits_stay_within_it(open_window):
     saved = save_scene(window).read_text()
     assert "center = 400 mm, height, 100 mm\n" in saved
     assert "position = -249 mm, 200 mm, 299 mm\n" in saved
+    assert window.quit() == 0
+
+
+def test_a_mesh_is_shown_and_dragged(open_window, tmp_path):
+    (tmp_path / "ball.stl").write_bytes(mesh_files.binary_stl(mesh_files.sphere(25, 12)))
+    scene = VOLUME.replace("sphere", "mesh").replace("radius = 25 cm", "file = ball.stl\nunit = cm")
+    window = open_window(scene.replace("-20 cm", "0 cm"), *MATERIALS)
+    wait_for_ball(window, *place(0.25, 0.2), 100)
+    window.drag(place(0.25, 0.2), place(0.4, 0.1))
+    wait_for_ball(window, *place(0.4, 0.1), 100)
     assert window.quit() == 0
