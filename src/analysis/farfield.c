@@ -93,7 +93,7 @@ static double axial_ratio(PatternValue value) {
                : fmin(20 * log10((left + right) / fabs(left - right)), LARGEST_AXIAL_RATIO);
 }
 
-// The stored sweeps of release 1 have no room for these. False if memory ran out.
+// A stored sweep of a plain cut has no room for these. False if memory ran out.
 static bool append_columns(const FarTable *table, Pool *pool, Result *result) {
     const Scenario *scenario = table->spectra->model->scenario;
     const size_t rows = far_direction_count(table->spectra->monitor);
@@ -102,7 +102,8 @@ static bool append_columns(const FarTable *table, Pool *pool, Result *result) {
         for (size_t row = 0; power && row < result->row_count; row++) {
             power->values[row] = table->totals[row / rows].power;
         }
-    } else if (!grid_is_3d(&table->spectra->model->grid) || scenario->run.release == 1) {
+    } else if (!grid_is_3d(&table->spectra->model->grid) ||
+               table->spectra->monitor->far_directions == FAR_CUT) {
         return true;
     }
     const Column wanted = value_column("axial_ratio_db", "Axial ratio", "dB");

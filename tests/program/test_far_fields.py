@@ -37,8 +37,7 @@ def test_a_turnstile_is_circular_along_its_axis(fdtd, cell):
     assert table["value_theta"] == pytest.approx(0.75 * np.cos(theta) ** 2, abs=0.025)
     assert table["value_phi"] == pytest.approx(0.75, abs=0.025)
     assert inverse_ratio(table) == pytest.approx(abs(np.cos(theta)), abs=0.02)
-    cut = run.table("cut")
-    assert inverse_ratio(cut) == pytest.approx(abs(np.sin(np.radians(cut["angle_deg"]))), abs=0.02)
+    assert "axial_ratio_db" not in run.table("cut")  # its columns are those of stored sweeps
     with h5py.File(run.folder / "results.h5") as file:
         assert file["monitors/all/value"][:] == pytest.approx(table["value"], rel=1e-6)
     assert (run.folder / "all.png").exists()
