@@ -68,6 +68,9 @@ static const char *summarise_match(const Result *result, const double complex *r
                                    : cabs(reflection[k]) < cabs(reflection[best]);
         best = is_better ? k : best;
     }
+    if (reliable[best] == 0) {
+        return "no frequency is reliable";
+    }
     const Column *spectral = table_spectral_column(result);
     const double reactance = result_column(result, "reactance")->values[best];
     return table_text(pool, "best match %.1f dB at %s: %.4g %c j%.4g Ω against %.4g Ω",
@@ -92,8 +95,7 @@ Status port_tabulate(const Spectra *spectra, const double complex *s,
     const GuidedModes *modes = spectra->info->modes;
     const bool has_impedance = spectra->model->scenario->port_count > 0 &&
                                (!modes || modes->conductors.kind != GUIDE_DIELECTRIC);
-    // In TE a mode has the sign of Hz, which reflects as -E does.
-    const double sign = modes && spectra->model->grid.polarization == POLARIZATION_TE ? -1 : 1;
+    const double sign = mode_signs_follow_hz(spectra->model->scenario) ? -1 : 1;
     const size_t first = modes ? N_EFF : S_ABS;
     const size_t end = !has_impedance ? IMPEDANCE : reflection ? COLUMN_COUNT : RESISTANCE;
     Column *columns = table_create_spectral(result, spectra, wanted + first, end - first, 1, pool);

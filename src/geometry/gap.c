@@ -16,8 +16,8 @@ typedef struct {
 } GapSearch;
 
 // The share of the way between two lines along the gap that lies in conductors.
-static double metal_share(GapSearch *search, const double column[AXES_3D], double low,
-                          double high) {
+static double metal_on_ray(GapSearch *search, const double column[AXES_3D], double low,
+                           double high) {
     const Grid *grid = search->geometry->grid;
     double ends[SIDE_COUNT][AXES_3D] = {{0}};
     Bounds box = {0};
@@ -45,6 +45,19 @@ static double metal_share(GapSearch *search, const double column[AXES_3D], doubl
     }
     search->failed |= !ray_close(&ray);
     region_store_free(&store);
+    return share;
+}
+
+// The most on four rays around the column, which may lie in a face of the metal.
+static double metal_share(GapSearch *search, const double column[AXES_3D], double low,
+                          double high) {
+    double share = 0;
+    for (int corner = 0; corner < 4; corner++) {
+        double beside[AXES_3D] = {column[AXIS_X], column[AXIS_Y], column[AXIS_Z]};
+        beside[next_axis(search->axis)] += corner & 1 ? TOUCH : -TOUCH;
+        beside[next_axis(next_axis(search->axis))] += corner & 2 ? TOUCH : -TOUCH;
+        share = fmax(share, metal_on_ray(search, beside, low, high));
+    }
     return share;
 }
 

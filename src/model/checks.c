@@ -197,6 +197,19 @@ static void check_release(const RunLength *run, Report *report) {
     }
 }
 
+// A pulse of this many lobes covers a ratio of frequencies above 125.
+static void note_long_pulse(const Model *model, Report *report) {
+    enum { MANY_LOBES = 4 };
+    const Excitation *first = model->excitations.items;
+    if (first->gaussian.count >= MANY_LOBES && scenario_needs_run(model->scenario)) {
+        report_note(report,
+                    "the pulse lasts %.2g steps, as its band begins at %s; a higher low end "
+                    "shortens it in proportion",
+                    (first->end - first->start) / model->grid.dt,
+                    format_quantity(first->band.low, "Hz", 3).text);
+    }
+}
+
 Status checks_run(const Model *model, Report *report) {
     const size_t errors = report->error_count;
     check_positions(model, report);
@@ -205,6 +218,7 @@ Status checks_run(const Model *model, Report *report) {
     }
     (model->scenario->domain.graded ? check_graded_resolution : check_resolution)(model, report);
     check_length(model, report);
+    note_long_pulse(model, report);
     check_release(&model->scenario->run, report);
     check_images(model->scenario, report);
     material_checks_run(model, report);

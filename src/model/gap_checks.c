@@ -86,7 +86,8 @@ static Status check_gap(const Media *media, const Gap *gaps, size_t number, Repo
         if (!is_connected(media, gaps, gap, point)) {
             return report_error(report, section_origin(&element->section, key),
                                 "%s '%s' touches no metal at (%s), so no current can flow there; "
-                                "put its '%s' on a conductor, a pec wall or another element",
+                                "put its '%s' on a conductor, a pec wall or another element. A "
+                                "sheet or a box needs metal under all of its ends",
                                 element_noun(element), element->section.name,
                                 format_lengths(point, axes, 4).text, key);
         }

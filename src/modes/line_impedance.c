@@ -2,7 +2,7 @@
 
 // A site with a larger |ε| belongs to a conductor.
 static const double CONDUCTING = 1e4;
-// A later conductor is the signal's only if its current is this much larger.
+// A later conductor is the signal's only if its current is this much denser.
 static const double CLEARLY_LARGER = 1.01;
 
 typedef struct {
@@ -10,6 +10,7 @@ typedef struct {
     double frequency;
     int32_t *node;
     bool *is_edge;
+    int32_t *sizes;
     size_t *stack;
 } Labelling;
 
@@ -30,6 +31,7 @@ static void label(const Labelling *labelling, size_t first, int32_t number) {
     labelling->node[first] = number;
     while (pending > 0) {
         const GuidePlace place = guide_place(guide, labelling->stack[--pending]);
+        labelling->sizes[number]++;
         for (int n = 0; n < SIDE_COUNT * ACROSS_AXES; n++) {
             const Across across = (Across)(n / SIDE_COUNT);
             const bool is_low = n % SIDE_COUNT == SIDE_LOW;
@@ -64,10 +66,13 @@ static bool is_open(const Labelling *labelling) {
 
 bool conductors_find(const Guide *guide, double frequency, Pool *pool, Conductors *conductors) {
     const size_t size = guide_size(guide);
-    const Labelling labelling = {guide, frequency, pool_allocate(pool, size, sizeof(int32_t)),
+    const Labelling labelling = {guide,
+                                 frequency,
+                                 pool_allocate(pool, size, sizeof(int32_t)),
                                  pool_allocate(pool, size + 1, sizeof(bool)),
+                                 pool_allocate(pool, size + 1, sizeof(int32_t)),
                                  pool_allocate(pool, size, sizeof(size_t))};
-    *conductors = (Conductors){.node = labelling.node, labelling.is_edge};
+    *conductors = (Conductors){.node = labelling.node, labelling.is_edge, labelling.sizes};
     if (pool->failed) {
         return false;
     }
@@ -119,18 +124,31 @@ static int32_t conductor_near(const Guide *guide, const Conductors *conductors, 
     return owner;
 }
 
-// The current that goes along the line, or that comes back if more of that lies in the rectangle.
+// The one with the densest current. A ground's current differs from it by the displacement current
+// along the line. Any that lies within the rectangle comes before one that reaches its edge.
+static int32_t signal_conductor(const Conductors *conductors, const double complex *currents) {
+    int32_t signal = 1;
+    for (int32_t k = 2; k <= conductors->count; k++) {
+        const bool is_denser = cabs(currents[k]) * conductors->sizes[signal] >
+                               CLEARLY_LARGER * cabs(currents[signal]) * conductors->sizes[k];
+        const bool *is_edge = conductors->is_edge;
+        signal = (is_edge[k] == is_edge[signal] ? is_denser : is_edge[signal]) ? k : signal;
+    }
+    return signal;
+}
+
+// That of the signal conductor, and of the others like it that carry current the same way.
 static double line_current(const Conductors *conductors, const double complex *currents,
                            int *sign) {
-    double complex forth = 0, back = 0, signal = 0;
+    const int32_t signal = signal_conductor(conductors, currents);
+    double complex sum = 0;
     for (int32_t k = 1; k <= conductors->count; k++) {
-        *(creal(currents[k]) > 0 ? &forth : &back) += currents[k];
-        if (!conductors->is_edge[k] && cabs(currents[k]) > CLEARLY_LARGER * cabs(signal)) {
-            signal = currents[k];
-        }
+        const bool goes_along = creal(currents[k] * conj(currents[signal])) > 0;
+        sum +=
+            goes_along && conductors->is_edge[k] == conductors->is_edge[signal] ? currents[k] : 0;
     }
-    *sign = creal(signal) < 0 ? -1 : 1;
-    return fmax(cabs(forth), cabs(back));
+    *sign = !conductors->is_edge[signal] && creal(sum) < 0 ? -1 : 1;
+    return cabs(sum);
 }
 
 bool line_impedance(const Guide *guide, const Conductors *conductors, const Mode *mode,

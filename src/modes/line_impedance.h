@@ -7,9 +7,10 @@ typedef enum { GUIDE_DIELECTRIC, GUIDE_HOLLOW, GUIDE_LINE } GuideKind;
 
 // The separate conductors that a guide's rectangle cuts.
 typedef struct {
-    GuideKind kind;      // a line has several; a hollow guide has walls all around
-    const int32_t *node; // by the guide's element: its conductor's number from 1, or 0
-    const bool *is_edge; // by that number: whether it reaches the rectangle's edge
+    GuideKind kind;       // a line has several; a hollow guide has walls all around
+    const int32_t *node;  // by the guide's element: its conductor's number from 1, or 0
+    const bool *is_edge;  // by that number: whether it reaches the rectangle's edge
+    const int32_t *sizes; // by that number: its nodes
     int32_t count;
 } Conductors;
 

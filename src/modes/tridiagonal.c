@@ -9,6 +9,8 @@
 enum { BISECTIONS = 52, REAL_ITERATIONS = 3, COMPLEX_ITERATIONS = 6 };
 
 static const double NEAR_SHIFT = 1e-11; // keeps the shifted matrix from being singular
+// Of the diagonal. On very fine cells rounding would lose the other shift.
+static const double ROUNDING = 1e-15;
 // Modes whose K differ by less than this share are degenerate. Their beat is too long to matter.
 static const double DEGENERATE = 1e-6;
 
@@ -57,6 +59,9 @@ static bool inverse_iteration(const Tridiagonal *pencil, double complex shift, d
     for (size_t k = 0; k < size; k++) {
         work[k] = work[2 * size + k] = pencil->coupling[k];
         work[size + k] = pencil->diagonal[k] - shift * (1 + NEAR_SHIFT) * pencil->b[k];
+        if (cabs(NEAR_SHIFT * shift * pencil->b[k]) < ROUNDING * cabs(pencil->diagonal[k])) {
+            work[size + k] += ROUNDING * pencil->diagonal[k];
+        }
         e[k] *= pencil->b[k];
     }
     const bool solved = linear_solve_tridiagonal(size, work, work + size, work + 2 * size, e);

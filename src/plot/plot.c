@@ -109,7 +109,7 @@ Slide slide_of(const Result *result, const Scenario *scenario) {
     const Monitor *monitor = result->monitor;
     const char *title = monitor->maps_absorption                    ? "Absorbed power"
                         : monitor->far_directions == FAR_MONOSTATIC ? "Monostatic echo"
-                        : result_column(result, "vswr")             ? "Input impedance"
+                        : result_column(result, "vswr")             ? "Match"
                                                                     : SUBJECTS[result->kind];
     return slide_titled(title, scenario, monitor->section.name);
 }

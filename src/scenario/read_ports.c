@@ -95,13 +95,14 @@ static bool may_have_cut_off(const Reader *reader) {
     return may;
 }
 
-static double least_pulse_width(const Reader *reader) {
-    const Scenario *scenario = reader->scenario;
-    bool has_modes = false;
-    for (size_t p = 0; p < scenario->monitor_count; p++) {
-        has_modes |= scenario->monitors[p].kind == MONITOR_PORT;
-    }
-    return !has_modes ? LUMPED_PULSE_WIDTH : may_have_cut_off(reader) ? 0 : SHORT_PULSE_WIDTH;
+static Waveform pulse_of_ports(const Reader *reader, const Monitor *network) {
+    const bool has_modes = scenario_has_monitor(reader->scenario, MONITOR_PORT);
+    Waveform waveform = pulse_over(band_of(network), network->in_wavelengths);
+    waveform.may_hold_dc = !has_modes;
+    waveform.least_width = !has_modes                 ? LUMPED_PULSE_WIDTH
+                           : may_have_cut_off(reader) ? 0
+                                                      : SHORT_PULSE_WIDTH;
+    return waveform;
 }
 
 static void mark_excited(const Reader *reader, Form *form, size_t count, bool *excited) {
@@ -145,8 +146,7 @@ static void excite_ports(Reader *reader, Form *form, const Monitor *network) {
     const size_t count = scenario->monitor_count;
     bool excited[LIMIT_PORTS] = {false};
     mark_excited(reader, form, count, excited);
-    Waveform waveform = pulse_over(band_of(network), network->in_wavelengths);
-    waveform.least_width = least_pulse_width(reader);
+    const Waveform waveform = pulse_of_ports(reader, network);
     uint64_t hash = 0;
     for (size_t p = 0; p < count; p++) {
         if (excited[p]) {

@@ -104,6 +104,7 @@ typedef struct {
     // serves only `band`.
     double least_width;
     bool rises_linearly; // continuous
+    bool may_hold_dc;    // a lumped port's resistor drains the charge
     bool drives_bloch;   // its analytic signal must then hold no negative frequencies
 } Waveform;
 
@@ -331,6 +332,14 @@ typedef struct {
 
     Pool pool; // owns all of the above
 } Scenario;
+
+static inline bool scenario_has_monitor(const Scenario *scenario, MonitorKind kind) {
+    bool has = false;
+    for (size_t m = 0; m < scenario->monitor_count; m++) {
+        has |= scenario->monitors[m].kind == kind;
+    }
+    return has;
+}
 
 static inline bool scenario_needs_run(const Scenario *scenario) {
     return scenario->source_count == 0 || scenario->sources[0].kind != SOURCE_SILENT;

@@ -72,6 +72,18 @@ static PortWaves project(const Overlap *overlap, const FrequencyBin *bins, size_
     return (PortWaves){with_in / norm, -with_out / norm};
 }
 
+// `sign` makes a line's signal conductor positive. In TE, beside lumped ports, the sign of Hz gives
+// way to that of the voltage on the higher wall, which turns with the wave's direction.
+static PortWaves with_voltage_sign(const Model *model, const Guide *guide, int sign,
+                                   PortWaves waves) {
+    if (model->grid.polarization != POLARIZATION_TE || mode_signs_follow_hz(model->scenario)) {
+        return (PortWaves){sign * waves.leaving, sign * waves.entering};
+    }
+    const Direction out = guide->line.direction;
+    const int leaving = out.axis == AXIS_X ? -out.sign : out.sign;
+    return (PortWaves){leaving * waves.leaving, -leaving * waves.entering};
+}
+
 static Status measure_bin(const Overlap *overlap, const FrequencyBin *bins, size_t bin,
                           PortWaves *waves, Report *report) {
     const Guide *guide = &overlap->modes->guide;
@@ -86,7 +98,7 @@ static Status measure_bin(const Overlap *overlap, const FrequencyBin *bins, size
         mode_wave(guide, &mode, -sign, &pool, &in) &&
         (conductors->kind != GUIDE_LINE || line_impedance(guide, conductors, &mode, &line))) {
         const PortWaves found = project(overlap, bins, bin, &out, &in);
-        waves[bin] = (PortWaves){line.sign * found.leaving, line.sign * found.entering};
+        waves[bin] = with_voltage_sign(overlap->record->model, guide, line.sign, found);
     } else if (status == STATUS_OK) {
         status = report_out_of_memory(report);
     }

@@ -9,6 +9,12 @@ typedef struct {
     double complex leaving, entering;
 } PortWaves;
 
+// Whether a mode port's amplitudes have the sign of Hz, which reflects as -E does.
+static inline bool mode_signs_follow_hz(const Scenario *scenario) {
+    return scenario->domain.polarization == POLARIZATION_TE &&
+           !scenario_has_monitor(scenario, MONITOR_LUMPED);
+}
+
 // Writes one for each of the monitor's frequencies.
 Status port_waves_measure(const Record *record, size_t monitor, const FrequencyBin *bins,
                           PortWaves *waves, Report *report);

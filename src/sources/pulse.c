@@ -60,6 +60,12 @@ GaussianPulse gaussian_of_lobe(Lobe lobe) {
         {band, lobe.carrier + NEGLIGIBLE * lobe.spread, HALF_DURATION / (PI * lobe.spread)}};
 }
 
+GaussianPulse gaussian_from_dc(Band band) {
+    GaussianPulse pulse = gaussian_of_lobe((Lobe){0, band.high / BAND_EDGE});
+    pulse.extent.band = band;
+    return pulse;
+}
+
 static double bell(double x) {
     return exp(-x * x / 2);
 }
@@ -69,6 +75,9 @@ double complex gaussian_signal(const GaussianPulse *pulse, double time) {
     double complex sum = 0;
     for (int k = 0; k < pulse->count; k++) {
         const Lobe lobe = pulse->lobes[k];
+        if (lobe.carrier == 0) {
+            return bell(angle_per_hz * lobe.spread);
+        }
         const double dc = bell(lobe.carrier / lobe.spread);
         const double height = lobe.spread / pulse->lobes[0].spread;
         sum += I * height * bell(angle_per_hz * lobe.spread) *

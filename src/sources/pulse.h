@@ -35,7 +35,9 @@ typedef struct {
 // An analytic one has next to nothing at negative frequencies.
 GaussianPulse gaussian_covering(Band band, bool is_analytic);
 GaussianPulse gaussian_of_lobe(Lobe lobe);
-// Each lobe's real part is a sine under a Gaussian. Neither part has any DC.
+// A plain Gaussian, which is as short for any low end of the band. It has no imaginary part.
+GaussianPulse gaussian_from_dc(Band band);
+// Each lobe with a carrier is a sine under a Gaussian in the real part, and has no DC.
 double complex gaussian_signal(const GaussianPulse *pulse, double time);
 
 double ricker_value(double frequency, double time);

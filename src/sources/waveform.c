@@ -17,6 +17,9 @@ static double duration_of(const Excitation *excitation) {
     return excitation->end - excitation->start;
 }
 
+// With more lobes, a pulse from DC is shorter even with its slow wake.
+enum { MOST_PORT_LOBES = 2 };
+
 // A Ricker or a Gaussian's derivative: a formula with no carrier.
 static bool is_wavelet(WaveformKind kind) {
     return kind == WAVEFORM_RICKER || kind == WAVEFORM_GAUSSIAN_DOT ||
@@ -168,6 +171,9 @@ static Excitation built_in_excitation(const Waveform *waveform) {
         gaussian = gaussian_covering(waveform->band, waveform->drives_bloch);
     }
     const Band band = gaussian.extent.band;
+    if (waveform->may_hold_dc && gaussian.count > MOST_PORT_LOBES) {
+        gaussian = gaussian_from_dc(band);
+    }
     if (band.high - band.low < waveform->least_width * waveform->frequency) {
         const double half = waveform->least_width * waveform->frequency / 2;
         gaussian = gaussian_covering((Band){waveform->frequency - half, waveform->frequency + half},

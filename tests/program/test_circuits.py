@@ -102,6 +102,18 @@ def test_a_gap_finds_metal_between_the_grids_lines(fdtd, shift):
     assert ("takes the grid's edges" in run.stderr) == (shift > 0)
 
 
+def test_ports_in_both_end_faces_of_a_trace_are_alike(fdtd):
+    scene = section("domain", size=mm(8, 4, 3), cell=mm(0.5), boundary="pec") + band(2)
+    ends = {"from_": mm(-3, -1, -0.4), "to": mm(3, 1, 0.6)}
+    scene += section("shape trace", type="box", **ends, material="pec")
+    for name, x in [("a", -3), ("b", 3)]:
+        ends = {"from_": mm(x, -1, -1.5), "to": mm(x, 1, -0.4), "axis": "z"}
+        scene += section(f"port {name}", type="lumped", **ends)
+    s = matrix(fdtd(scene))
+    assert s[:, 0, 0] == pytest.approx(s[:, 1, 1], abs=1e-4)
+    assert abs(s[0, 1, 0]) > 0.9
+
+
 def test_elements_in_series_and_on_the_same_edges(fdtd):
     scene = plates() + FEED + band() + across("shape shunt", -LENGTH / 2, capacitance=0.3e-12)
     for name, z, keys in [("r", -0.25, {"resistance": "40 Ω"}), ("l", 0, {"inductance": "1 nH"})]:
@@ -218,8 +230,10 @@ def test_the_impedance_of_a_microstrip(fdtd):
     ends = {"from_": mm(-9, -1.5, 1.6), "to": mm(9, 1.5, 1.601)}
     scene += section("shape strip", type="box", **ends, material="pec")
     scene += section("monitor m", type="modes", from_=mm(0, -15, 0), to=mm(0, 15, 15))
-    found = fdtd(scene + "frequency = 100 MHz\n").table("m")["impedance"]
-    assert found == pytest.approx(guides.microstrip_impedance(4.4, 3 / 1.6), rel=0.02)
+    static, high = fdtd(scene + "frequencies = 0.1, 10 GHz\n").table("m")["impedance"]
+    assert static == pytest.approx(guides.microstrip_impedance(4.4, 3 / 1.6), rel=0.02)
+    # Kirschning and Jansen's formula, for the same definition, rises from 50.6 to 53.3 ohms.
+    assert high / static == pytest.approx(53.3 / 50.6, abs=0.02)
 
 
 def test_the_wave_impedance_of_a_hollow_guide(fdtd):
@@ -239,6 +253,31 @@ def test_a_shorted_guide_is_a_reactance(fdtd, polarization):
     turn = 2 * np.pi * table["frequency_hz"] / c * index * 5e-3
     assert table["impedance"] == pytest.approx(mu_0 * c / index, rel=3e-3)
     assert table["reactance"] == pytest.approx(mu_0 * c / index * np.tan(turn), rel=0.01)
+
+
+@pytest.mark.parametrize("direction", ["+x", "-x", "+y", "-y"])
+def test_mixed_ports_in_te_share_the_sign_of_a_voltage(fdtd, direction):
+    def at(along, across):
+        return mm(*((along, across) if "x" in direction else (across, along)))
+
+    walls = {"boundary_y" if "x" in direction else "boundary_x": "pec"}
+    scene = section("domain", size=at(8, 2), cell=mm(0.25), polarization="te", **walls)
+    own, far = f"{mu_0 * c * 1e-3} ohm", int(direction[0] + "3")
+    scene += section("port feed", type="lumped", from_=at(0, -1), to=at(0, 1), impedance=own)
+    scene += section(
+        "port line", type="mode", from_=at(far, -1), to=at(far, 1), direction=direction
+    )
+    s = matrix(fdtd(scene + section("ports", frequency="1 GHz")))[0]
+    turn = np.exp(2j * np.pi * 1e9 / c * 3e-3)
+    wanted = [[0, turn / np.sqrt(2)], [turn / np.sqrt(2), -(turn**2) / 2]]
+    assert s == pytest.approx(np.array(wanted), abs=0.01)
+
+
+def test_a_band_from_near_dc_takes_a_short_run(fdtd):
+    scene = plates() + FEED + across("shape load", LENGTH / 2, **CIRCUITS["rc"])
+    run = fdtd(scene + section("ports", frequencies="0.001, 0.03, 1, 6 GHz"))
+    assert_input(run, lambda f: seen_through(circuit_impedance(CIRCUITS["rc"], f), f))
+    assert run.summary["steps"] < 50000
 
 
 POST = section("shape post", type="box", size=mm(1, 1, 1), center=mm(-3, 0, 0), material="pec")

@@ -12,11 +12,17 @@ static void write_names(const char *list, const char *joint) {
 }
 
 static void write_measure(const Measure *measure) {
-    static const char *const nouns[DIMENSION_OTHER + 1] = {
-        [DIMENSION_NONE] = "number",   [DIMENSION_LENGTH] = "length",
-        [DIMENSION_TIME] = "duration", [DIMENSION_FREQUENCY] = "frequency",
-        [DIMENSION_ANGLE] = "angle",   [DIMENSION_CONDUCTIVITY] = "conductivity",
-        [DIMENSION_OTHER] = "quantity"};
+    static const char *const nouns[DIMENSION_OTHER + 1] = {[DIMENSION_NONE] = "number",
+                                                           [DIMENSION_LENGTH] = "length",
+                                                           [DIMENSION_TIME] = "duration",
+                                                           [DIMENSION_FREQUENCY] = "frequency",
+                                                           [DIMENSION_ANGLE] = "angle",
+                                                           [DIMENSION_CONDUCTIVITY] =
+                                                               "conductivity",
+                                                           [DIMENSION_RESISTANCE] = "resistance",
+                                                           [DIMENSION_INDUCTANCE] = "inductance",
+                                                           [DIMENSION_CAPACITANCE] = "capacitance",
+                                                           [DIMENSION_OTHER] = "quantity"};
     printf("%s", measure->whole ? "integer" : nouns[measure->dimension]);
     if (measure->dimension == DIMENSION_NONE) {
         printf(" from %.7g to %.7g", measure->low, measure->high);
