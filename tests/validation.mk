@@ -1,9 +1,9 @@
 # The errors against exact answers that docs/validation.md lists.
 
 .PHONY: validate validate-bars validate-stability validate-meep validate-periodic validate-photonics
-.PHONY: validate-wires
+.PHONY: validate-radio
 
-validate: $(BUILD)/fdtd ## check the errors of the validation CASES (all)
+validate: $(BUILD)/fdtd $(if $(CASES),,validate-radio) ## check the errors of the validation CASES (all, and validate-radio)
 	@PYTHONPATH=tests $(PYTHON) -m validation $(BUILD)/fdtd $(CASES)
 
 validate-bars: $(BUILD)/fdtd ## check the error bars of --extrapolate and --converge on random scenes
@@ -24,5 +24,6 @@ validate-periodic: $(BUILD)/fdtd ## check the periodic examples against MPB, RCW
 validate-photonics: $(BUILD)/fdtd ## check modes and ports against MPB, Meep and scikit-rf (needs python3-meep, -gdspy, -scikit-rf)
 	@PYTHONPATH=tests $(PYTHON) -m validation.photonics $(BUILD)/fdtd $(CASES)
 
-validate-wires: $(BUILD)/fdtd ## check wire antennas against NEC-2 (needs nec2c)
+validate-radio: $(BUILD)/fdtd ## check wires against NEC-2, and a patch against openEMS (needs nec2c, python3-openems)
 	@PYTHONPATH=tests $(PYTHON) -m validation.antennas $(BUILD)/fdtd $(CASES)
+	@$(if $(CASES),,$(PYTHON) tests/validation/with_openems.py $(BUILD)/fdtd)

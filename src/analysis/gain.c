@@ -19,11 +19,11 @@ static const double LEAST_ACCEPTED = 1e-6;
 
 typedef struct {
     size_t count;
-    const double *hertz, *size, *phase, *reliable;
+    const double *hertz, *size, *phase, *reliable, *incident;
 } Reflection;
 
 typedef struct {
-    double share;
+    double share, incident;       // of the incident power, and that in W
     bool is_sampled, is_reliable; // the ports' frequencies lie close enough; and are reliable
 } Accepted;
 
@@ -38,10 +38,12 @@ const Column *gain_append_columns(Result *result, Pool *pool) {
 
 static Reflection reflection_of(const Result *network, const Scenario *scenario) {
     const size_t port = scenario->sources[0].port;
-    return (Reflection){network->row_count, network->columns[0].values,
+    return (Reflection){network->row_count,
+                        network->columns[0].values,
                         network_column(network, scenario, 0, port, NETWORK_ABS)->values,
                         network_column(network, scenario, 0, port, NETWORK_PHASE)->values,
-                        result_column(network, "reliable")->values};
+                        result_column(network, "reliable")->values,
+                        result_column(network, "incident_power")->values};
 }
 
 // The nearest row whose frequency is not among the first `count` of `taken`, or SIZE_MAX.
@@ -60,16 +62,23 @@ static size_t next_nearest(const Reflection *s, double hertz, const size_t *take
     return best;
 }
 
-// 1 - |S|², with S from Lagrange's polynomial through some rows.
+// Of row n, in Lagrange's polynomial through some rows.
+static double row_weight(const Reflection *s, double hertz, const size_t *rows, size_t count,
+                         size_t n) {
+    double weight = 1;
+    for (size_t k = 0; k < count; k++) {
+        weight *=
+            k == n ? 1 : (hertz - s->hertz[rows[k]]) / (s->hertz[rows[n]] - s->hertz[rows[k]]);
+    }
+    return weight;
+}
+
+// 1 - |S|².
 static double interpolated(const Reflection *s, double hertz, const size_t *rows, size_t count) {
     double complex sum = 0;
     for (size_t n = 0; n < count; n++) {
-        double complex term = s->size[rows[n]] * cexp(I * s->phase[rows[n]] * PI / 180);
-        for (size_t k = 0; k < count; k++) {
-            term *=
-                k == n ? 1 : (hertz - s->hertz[rows[k]]) / (s->hertz[rows[n]] - s->hertz[rows[k]]);
-        }
-        sum += term;
+        sum += row_weight(s, hertz, rows, count, n) * s->size[rows[n]] *
+               cexp(I * s->phase[rows[n]] * PI / 180);
     }
     return 1 - creal(sum * conj(sum));
 }
@@ -90,8 +99,13 @@ static Accepted accepted_at(const Reflection *s, double hertz) {
     const bool is_sampled =
         is_exact || (count > 1 && fabs(share - interpolated(s, hertz, rows, count - 1)) <=
                                       LARGEST_DOUBT * fabs(share));
-    return (Accepted){fmax(is_sampled ? share : interpolated(s, hertz, rows, 1), LEAST_ACCEPTED),
-                      is_sampled, is_reliable};
+    const size_t used = is_sampled ? count : 1;
+    double incident = 0;
+    for (size_t n = 0; n < used; n++) {
+        incident += row_weight(s, hertz, rows, used, n) * s->incident[rows[n]];
+    }
+    return (Accepted){fmax(interpolated(s, hertz, rows, used), LEAST_ACCEPTED),
+                      fmax(incident, LEAST_ACCEPTED), is_sampled, is_reliable};
 }
 
 static void fill_rows(const Result *result, RowRange rows, Accepted accepted) {
@@ -99,7 +113,7 @@ static void fill_rows(const Result *result, RowRange rows, Accepted accepted) {
     const double *directivity = result_column(result, "value")->values;
     double *reliable = result_column(result, "reliable")->values;
     for (size_t row = rows.first; row < rows.first + rows.count; row++) {
-        const double power = own[EFFICIENCY].values[row];
+        const double power = own[EFFICIENCY].values[row] / accepted.incident;
         own[EFFICIENCY].values[row] = power / accepted.share;
         own[GAIN].values[row] = decibels(directivity[row] * power / accepted.share);
         own[REALIZED_GAIN].values[row] = decibels(directivity[row] * power);

@@ -1,5 +1,5 @@
-// An antenna's gain, realised gain and radiation efficiency (IEEE Std 145). The first excited port
-// brings 1 W, of which the antenna accepts 1 - |S11|².
+// An antenna's gain, realised gain and radiation efficiency (IEEE Std 145). Of the first excited
+// port's incident power, the antenna accepts 1 - |S11|².
 #pragma once
 
 #include "analysis/spectra.h"

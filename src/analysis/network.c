@@ -18,10 +18,14 @@
 static const double LARGEST_ERROR = 0.02;
 // Of the launched amplitude: a wave that enters another port too is no echo from beyond it.
 static const double STRAY_WAVE = 0.5;
+// Of the 1 W that other monitors refer to: a larger change gets a warning.
+static const double STRAY_POWER = 0.05;
 // Of the launched power: less reaches the ports only if it is sent away from the device.
 static const double LEAST_POWER = 1e-3;
 
 enum { RECIPROCITY, PASSIVITY, CHECKS };
+// The first port's incident power follows the checks.
+enum { INCIDENT = CHECKS, TRAILING };
 static const char *const PART_NAMES[NETWORK_PARTS] = {"abs", "db", "phase_deg"};
 
 typedef struct {
@@ -162,7 +166,7 @@ static ShortText entry_name(size_t ports, size_t out, size_t in) {
 static Column *create_table(const Network *network, const Spectra *spectra, Pool *pool,
                             Result *result) {
     const size_t ports = network->runs.ports, entries = network->runs.count * ports;
-    Column *wanted = pool_allocate(pool, NETWORK_PARTS * entries + CHECKS, sizeof *wanted);
+    Column *wanted = pool_allocate(pool, NETWORK_PARTS * entries + TRAILING, sizeof *wanted);
     if (!wanted) {
         return NULL;
     }
@@ -179,7 +183,9 @@ static Column *create_table(const Network *network, const Spectra *spectra, Pool
         (Column){"reciprocity_error", "Reciprocity error", "", .role = COLUMN_QUALITY};
     wanted[NETWORK_PARTS * entries + PASSIVITY] =
         (Column){"passivity_error", "Passivity error", "", .role = COLUMN_QUALITY};
-    return table_create_spectral(result, spectra, wanted, NETWORK_PARTS * entries + CHECKS, 1,
+    wanted[NETWORK_PARTS * entries + INCIDENT] =
+        (Column){"incident_power", "Incident power", "", .role = COLUMN_QUALITY};
+    return table_create_spectral(result, spectra, wanted, NETWORK_PARTS * entries + TRAILING, 1,
                                  pool);
 }
 
@@ -205,6 +211,21 @@ static void check_errors(const Network *network, const Column *checks, Pool *poo
             "straight guides, apart from "
             "each other and from the device, and let them reach further into the cladding",
             reliable[gains ? PASSIVITY : RECIPROCITY], gains ? "passive" : "reciprocal");
+    }
+}
+
+static void check_incident(const Network *network, const double *watts, Report *report) {
+    const Scenario *scenario = network->scenario;
+    double worst = 1;
+    for (size_t k = 0; k < network->runs.frequencies; k++) {
+        const bool is_worse = fabs(watts[k] - 1) > fabs(worst - 1);
+        worst = network->bins[k].trust == TRUST_RELIABLE && is_worse ? watts[k] : worst;
+    }
+    if (fabs(worst - 1) > STRAY_POWER && scenario->monitor_count > scenario->port_count + 1) {
+        report_warning(report, scenario->sources->section.origin,
+                       "waves come back from behind port '%s', so other monitors see up to %.3g "
+                       "times its 1 W; S and the gains allow for that. Lead its guide into the PML",
+                       scenario->sources->section.name, worst);
     }
 }
 
@@ -245,7 +266,10 @@ static Status tabulate(const Network *network, const Spectra *spectra, Pool *poo
         }
         columns[NETWORK_PARTS * entries + RECIPROCITY].values[k] = reciprocity_error(network, k);
         columns[NETWORK_PARTS * entries + PASSIVITY].values[k] = passivity_error(network, k, work);
+        columns[NETWORK_PARTS * entries + INCIDENT].values[k] =
+            pow(cabs(port_run_waves(&network->runs, 0, driven_port(network, 0))[k].entering), 2);
     }
+    check_incident(network, columns[NETWORK_PARTS * entries + INCIDENT].values, report);
     check_errors(network, columns + NETWORK_PARTS * entries, pool, result, report);
     for (size_t run = 0; run < network->runs.count; run++) {
         check_direction(network, &spectra->model->grid, run, report);

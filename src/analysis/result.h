@@ -32,7 +32,7 @@ typedef enum {
     RESULT_MODES, // spectral: mode, n_eff, group_index, loss_db_per_m, te_fraction, and maps; a row
                   // for each guided mode
     RESULT_NETWORK, // spectral: s11_abs, s11_db, s11_phase_deg, s21_abs, ..., reciprocity_error,
-                    // passivity_error
+                    // passivity_error, incident_power
     RESULT_LOAD,    // spectral: power, voltage_abs, voltage_phase_deg
 } ResultKind;
 

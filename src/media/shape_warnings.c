@@ -1,5 +1,7 @@
 #include "media/shape_warnings.h"
 
+#include "media/sheet_notes.h"
+
 #include "core/format.h"
 #include "geometry/copies.h"
 #include "geometry/sheets.h"
@@ -354,6 +356,7 @@ bool shape_warnings(const Geometry *geometry, double main_frequency, const Shape
             "%zu more, from shape '%s' on, are too thin, too coarse, hidden or outside the domain",
             unlisted.count, unlisted.first->name);
     }
+    sheet_notes(geometry, report);
     warn_tally(cut_short, "spans too many periods, so its far ends are left out; make it shorter",
                report);
     warn_tally(crowded,

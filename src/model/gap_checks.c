@@ -105,6 +105,9 @@ static void note_move(const Grid *grid, const LumpedElement *element, const Gap 
     bool is_moved = false;
     for (Axis axis = AXIS_X; axis < grid_axes(grid); axis++) {
         const double from = element->from[axis], to = element->to[axis];
+        const double rounding = GRID_TOLERANCE * grid_cell_at(grid, axis, from);
+        low[axis] = fabs(low[axis]) < rounding ? 0 : low[axis];
+        high[axis] = fabs(high[axis]) < rounding ? 0 : high[axis];
         is_moved |= (axis == element->axis || low[axis] == high[axis]) &&
                     fmax(fabs(low[axis] - fmin(from, to)), fabs(high[axis] - fmax(from, to))) >
                         NOTED_MOVE * grid_cell_at(grid, axis, from);

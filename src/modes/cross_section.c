@@ -211,8 +211,8 @@ static double tail_at(const CrossSection *section, double complex *const e[ACROS
     const Guide *guide = section->guide;
     const double width = cross_section_width(section, across, false, node.at[across]);
     const double nepers = fmax(decay * width, LEAST_DECAY / (double)guide->across[across].count);
-    const int64_t normal =
-        guide_element(guide, (GuideField)across, place_moved(node, across, side - 1));
+    const int64_t normal = guide_element(guide, (GuideField)across,
+                                         place_moved(node, across, side == SIDE_LOW ? -1 : 0));
     const int64_t tangential = guide_element(guide, (GuideField)!across, node);
     return hypot(cabs(e[across][normal]) / 2, cabs(e[!across][tangential]) / -expm1(-2 * nepers));
 }

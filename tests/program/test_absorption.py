@@ -24,7 +24,9 @@ def scene(domain, material, shapes, kind="scattering", **map_keys):
         + shapes
         + section("source wave", type="plane", band="6, 13 GHz")
         + section("monitor net", type=kind, frequencies=FREQUENCIES)
-        + section("monitor heat", type="field", absorption="on", frequencies=FREQUENCIES, **map_keys)
+        + section(
+            "monitor heat", type="field", absorption="on", frequencies=FREQUENCIES, **map_keys
+        )
     )
 
 
@@ -83,7 +85,9 @@ def test_a_clear_rod_beside_a_lossy_one_stays_cold_in_parts_too(fdtd):
     assert heat_of(fdtd(text, "--parts", 2))[0] == pytest.approx(density, rel=1e-5)
 
 
-@pytest.mark.parametrize("material, center", [("tissue", "0.3, 0.1, 0.45 mm"), ("water", "0, 0, 0 mm")])
+@pytest.mark.parametrize(
+    "material, center", [("tissue", "0.3, 0.1, 0.45 mm"), ("water", "0, 0, 0 mm")]
+)
 def test_a_spheres_density_sums_to_its_absorption(fdtd, material, center):
     ball = section("shape ball", type="sphere", radius="4 mm", center=center, material="lossy")
     domain = {"size": "18, 18, 18 mm", "cell": "0.75 mm", "pml_cells": 6, "symmetry": "auto"}

@@ -304,3 +304,26 @@ POST = section("shape post", type="box", size=mm(1, 1, 1), center=mm(-3, 0, 0), 
 )
 def test_impossible_feeds_are_refused(fdtd, scene, message):
     assert message in fdtd(scene + band(), status=2).stderr
+
+
+def test_a_strip_between_planes_of_the_grid_gets_a_note(fdtd):
+    scene = section("domain", size=mm(1, 8, 6), cell=mm(0.5), boundary="pec", boundary_x="pml")
+    scene += section("params", h="0 mm") + section("material board", epsilon=10)
+    scene += section("shape board", type="layer", to="h", material="board")
+    scene += section("shape strip", type="box", center="0, 0, h", size=mm(9, 1, 0), material="pec")
+    scene += section("monitor m", type="modes", from_=mm(0, -4, -3), to=mm(0, 4, 3))
+    for height, is_noted in [("0.2 mm", True), ("0.5 mm", False)]:
+        run = fdtd(scene + "frequency = 1 GHz\n", f"--set=params.h={height}")
+        assert ("0.4 cells from a plane of the grid" in run.stderr) == is_noted
+
+
+def test_a_gain_allows_for_the_echo_from_behind_its_port(fdtd):
+    """A lossless guide with an open and a closed end radiates all that it accepts."""
+    scene = section("domain", size=mm(100, 50), cell=mm(1)) + section("ports", frequency="8 GHz")
+    scene += section("shape wall", type="box", size=mm(60, 26), material="pec")
+    scene += section("shape bore", type="box", from_=mm(-24, -11), to=mm(31, 11), material="air")
+    scene += section("port feed", type="mode", from_=mm(-9, -11), to=mm(-9, 11), direction="-x")
+    run = fdtd(scene + section("monitor far", type="farfield", frequency="8 GHz"))
+    assert abs(run.table("ports")["incident_power"][0] - 1) > 0.1
+    assert run.table("far")["efficiency"] == pytest.approx(1, abs=0.02)
+    assert "come back from behind port 'feed'" in run.stderr

@@ -15,7 +15,7 @@ COARSER = {
     "silicon_coupler": "resolution=10",
     "silicon_splitter": "resolution=10",
     "focusing_grating": "resolution=5",
-    "horn_antenna": "cell=2 mm",
+    "pyramidal_horn": "cell=2 mm",
 }
 
 
@@ -104,7 +104,7 @@ def test_the_yagi_has_the_impedance_and_the_gains_of_nec(fdtd):
 
 def test_the_horn_has_the_directivity_of_its_aperture(fdtd):
     """The guide's cosine, with the quadratic phases of the flare's two apexes."""
-    run = fdtd("configs/horn_antenna.ini", *coarser(ROOT / "configs/horn_antenna.ini"))
+    run = fdtd("configs/pyramidal_horn.ini", *coarser(ROOT / "configs/pyramidal_horn.ini"))
     table, k = run.table("pattern"), exact.wavenumber(10e9).real * 1e-3
     u = (np.arange(400) + 0.5) / 400 - 0.5
     directivity = 2 * k**2 / np.pi

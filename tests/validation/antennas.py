@@ -1,6 +1,7 @@
 """Compares wire antennas with NEC-2: `antennas.py FDTD [NAME ...]`. Lengths are in mm."""
 
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -121,6 +122,9 @@ def resonance(impedance: np.ndarray) -> np.ndarray:
 
 
 def main() -> None:
+    if not shutil.which("nec2c"):
+        print("NEC-2: skipped, as nec2c is not installed")
+        return
     failed = []
     for name in sys.argv[2:] or ANTENNAS:
         antenna = ANTENNAS[name]
