@@ -12,6 +12,7 @@ import time
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 HERE = Path(__file__).parent
 # Hz: from fdtd on cells of a quarter of the size; docs/validation.md compares openEMS's.
@@ -19,11 +20,11 @@ CONVERGED = (7.594e9, 18.31e9)
 OPENEMS_CELLS = (0.6, 0.4, 0.3)  # mm
 
 
-def matches(frequencies: np.ndarray, reflections: np.ndarray) -> list[float]:
+def matches(frequencies: NDArray[np.float64], reflections: NDArray[np.float64]) -> list[float]:
     """The least |S11|² near each converged frequency, by a parabola through three rows."""
     found = []
     for near in CONVERGED:
-        row = np.where(abs(frequencies / near - 1) < 0.05, reflections, np.inf).argmin()
+        row = int(np.where(abs(frequencies / near - 1) < 0.05, reflections, np.inf).argmin())
         below, at, above = reflections[row - 1 : row + 2] ** 2
         shift = (below - above) / (2 * (below - 2 * at + above))
         found.append(frequencies[row] + shift * (frequencies[1] - frequencies[0]))
@@ -40,8 +41,8 @@ def run_fdtd(program: str) -> tuple[float, list[float]]:
     with tempfile.TemporaryDirectory(dir=".") as folder:
         scene = str(HERE.parent / "configs/microstrip_patch.ini")
         seconds = seconds_of([program, scene, "--headless", "--device=cpu", "--output", folder])
-        table = np.genfromtxt(Path(folder) / "ports.csv", delimiter=",", names=True)
-    return seconds, matches(table["frequency_hz"], table["s11_abs"])
+        table = np.loadtxt(Path(folder) / "ports.csv", delimiter=",", skiprows=1, usecols=(0, 2))
+    return seconds, matches(*table.T)
 
 
 def run_openems(cell: float) -> tuple[float, list[float]]:

@@ -65,7 +65,8 @@ static void add_end(const Chord *chord, const RaySegment *open, Side side, RimIm
     const double complex impedance = surface_impedance(metal, metal->surface_at) * chord->weight *
                                      sqrt(point.normal_squared[chord->along]) /
                                      (sine * fmax(sine, LEAST_SINE));
-    sum->resistance += creal(impedance) * (flat + (has_edge ? share.singular : 0));
+    sum->resistance +=
+        creal(impedance) * (flat + (has_edge ? share.singular * chord->face->mu : 0));
     sum->inductance -= cimag(impedance) * flat / (2 * PI * metal->surface_at);
 }
 

@@ -14,6 +14,7 @@ typedef enum {
 typedef struct {
     Site site;
     double open; // the share of its area that is stepped as open
+    double mu;   // what the rim of a sheet has multiplied its μ by (sheet_cells.h), or 1
     Neighbour neighbours[AXES_3D][SIDE_COUNT];
 } RimFace;
 

@@ -83,11 +83,25 @@ static bool may_touch_metal(const SurfaceJob *job, Site face) {
     return touches;
 }
 
+// That weakens H, on which the loss of a sharp edge was fitted.
+static double rim_mu(const SurfaceJob *job, Site face) {
+    const Geometry *geometry = job->geometry;
+    const Scenario *scenario = geometry->scenario;
+    bool is_raised = geometry->metal_sheets.count > 0 && !geometry->grid->fitted;
+    for (size_t k = 0; k < scenario->material_count && is_raised; k++) {
+        is_raised = scenario->materials[k].mu == 1;
+    }
+    size_t at;
+    return is_raised && part_find(job->part, face, &at)
+               ? fmax(wall_factor(geometry->grid, face) / job->inverse_material[face.slot][at], 1)
+               : 1;
+}
+
 // A sliver's edges are shortened, which is a large capacitance. It would resonate with the
 // surface's inductance, so a sliver leaves its metal to its neighbours, as a face with no field
 // does.
 static RimFace rim_face(const SurfaceJob *job, Site site) {
-    RimFace face = {site, .open = 1 - metal_share(job, site)};
+    RimFace face = {site, .open = 1 - metal_share(job, site), rim_mu(job, site)};
     for (Axis axis = AXIS_X; axis < grid_axes(job->geometry->grid); axis++) {
         for (Side side = SIDE_LOW; side < SIDE_COUNT; side++) {
             const Site next = site_moved(site, axis, side == SIDE_LOW ? -1 : 1);
