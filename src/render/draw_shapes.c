@@ -5,10 +5,11 @@
 
 #include "geometry/copies.h"
 #include "geometry/outline.h"
+#include "geometry/sheets.h"
 
 // In pixels.
 static const double CURVE_TOLERANCE = 0.15, SMALLEST_OUTLINED = 7, CLIP_MARGIN = 20;
-static const double LINE_OPACITY = 0.6;
+static const double LINE_OPACITY = 0.6, DISTANT_OPACITY = 0.3;
 // An array with more visible copies than this is not drawn.
 static const double MOST_COPIES = 100000;
 enum { MOST_PERIODS = 16 };
@@ -267,6 +268,26 @@ static void draw_group(ShapeDrawer *drawer, ShapeDrawer *materials, Tint tint, c
     }
 }
 
+// A slice seldom lies in a sheet's own plane, so parallel ones show as faint outlines.
+static bool draw_distant_sheets(const Drawing *drawing) {
+    const Scenario *scenario = drawing->scenario;
+    Camera camera = *drawing->camera;
+    Drawing moved = *drawing;
+    moved.camera = &camera;
+    ShapeDrawer drawer = drawer_for(&moved);
+    cairo_set_operator(moved.canvas, CAIRO_OPERATOR_OVER);
+    canvas_color(moved.canvas, moved.theme->ink, DISTANT_OPACITY);
+    for (const Shape *shape = scenario->shapes; shape < scenario->shapes + scenario->shape_count;
+         shape++) {
+        camera.slice.position = shape->center[camera.slice.normal];
+        if (grid_is_3d(moved.grid) && sheet_normal(shape) == camera.slice.normal &&
+            camera.slice.position != drawing->camera->slice.position) {
+            draw_pass(&drawer, PASS_HIGHLIGHT, shape, shape + 1);
+        }
+    }
+    return drawer_finish(&drawer);
+}
+
 bool draw_shapes(const Drawing *drawing, const Tint *tints) {
     const Scenario *scenario = drawing->scenario;
     const Shape *shapes = scenario->shapes;
@@ -289,7 +310,7 @@ bool draw_shapes(const Drawing *drawing, const Tint *tints) {
     const bool finished = drawer_finish(&materials);
     cairo_destroy(material_drawing.canvas);
     cairo_surface_destroy(surface);
-    return drawer_finish(&drawer) && finished;
+    return drawer_finish(&drawer) && finished && draw_distant_sheets(drawing);
 }
 
 bool draw_highlight(const Drawing *drawing, const Shape *shape) {
