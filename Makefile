@@ -118,6 +118,6 @@ help: ## show this list
 	@echo 'Options: PRECISION=double, MPI=1, SDL=0, CUDA=0, CUDA_ARCHS="86 90",'
 	@echo '         SANITIZE=1, WERROR=1, JOBS=4, BUILD=folder'
 
--include $(wildcard assets/*.mk packaging/*.mk tests/*.mk bench/*.mk)
+-include $(wildcard assets/*.mk packaging/*.mk python/*.mk tests/*.mk bench/*.mk)
 -include $(shell find $(BUILD)/objects -name '*.d' 2>/dev/null)
 endif

@@ -84,6 +84,10 @@ int fdtd_read_grid(Fdtd *fdtd, const char *axis, FdtdArray **array);
 // and `column` a header in it. The columns "ex" to "hz" of a field monitor are its complex maps:
 // [frequency][y][x] or [frequency][z][y][x].
 int fdtd_read_result(Fdtd *fdtd, const char *result, const char *column, FdtdArray **array);
+// The names of the results, and of one result's columns and then its maps. `index` counts from 0,
+// and past the last *name is NULL. A name holds until the run advances or ends.
+int fdtd_result_name(Fdtd *fdtd, size_t index, const char **name);
+int fdtd_column_name(Fdtd *fdtd, const char *result, size_t index, const char **name);
 
 // Draws the fields as they are now, in the style of the scenario's [view]. Writes 3 x width x
 // height bytes: red, green and blue, in rows from the top. Each side has from 16 to 8192 pixels.
@@ -94,6 +98,10 @@ size_t fdtd_array_rank(const FdtdArray *array);
 size_t fdtd_array_length(const FdtdArray *array, size_t dimension);
 // A place, time or frequency for each index along the dimension. They need not be evenly spaced.
 const double *fdtd_array_coordinates(const FdtdArray *array, size_t dimension);
+// The name of those coordinates in the output files, such as "frequency_hz" or "x_m".
+const char *fdtd_array_dimension(const FdtdArray *array, size_t dimension);
+// Of the values, such as "V/m" or "dB"; "" if they have none.
+const char *fdtd_array_unit(const FdtdArray *array);
 // The values, or their real parts, with the last dimension running fastest.
 const double *fdtd_array_values(const FdtdArray *array);
 // NULL unless the values are complex.

@@ -1,16 +1,19 @@
 #include "api/array.h"
 
+const char *const AXIS_DIMENSIONS[AXES_3D] = {"x_m", "y_m", "z_m"};
+
 FdtdArray *array_create(const Numbers coordinates[], size_t rank, bool is_complex) {
     FdtdArray *array = malloc(sizeof *array);
     if (!array) {
         return NULL;
     }
-    *array = (FdtdArray){.rank = rank, .count = 1};
+    *array = (FdtdArray){.rank = rank, .count = 1, .unit = ""};
     Pool *pool = &array->pool;
     for (size_t d = 0; d < rank; d++) {
         const size_t length = coordinates[d].count;
         array->coordinates[d] =
             (Numbers){pool_copy(pool, coordinates[d].values, length, sizeof(double)), length};
+        array->dimensions[d] = "";
         array->count *= length;
     }
     array->values = pool_allocate(pool, array->count, sizeof(double));
@@ -20,6 +23,12 @@ FdtdArray *array_create(const Numbers coordinates[], size_t rank, bool is_comple
         return NULL;
     }
     return array;
+}
+
+void array_name_axes(FdtdArray *array, size_t axes) {
+    for (size_t axis = 0; axis < axes; axis++) {
+        array->dimensions[array->rank - 1 - axis] = AXIS_DIMENSIONS[axis];
+    }
 }
 
 void fdtd_array_free(FdtdArray *array) {
@@ -39,6 +48,14 @@ size_t fdtd_array_length(const FdtdArray *array, size_t dimension) {
 
 const double *fdtd_array_coordinates(const FdtdArray *array, size_t dimension) {
     return dimension < array->rank ? array->coordinates[dimension].values : NULL;
+}
+
+const char *fdtd_array_dimension(const FdtdArray *array, size_t dimension) {
+    return dimension < array->rank ? array->dimensions[dimension] : NULL;
+}
+
+const char *fdtd_array_unit(const FdtdArray *array) {
+    return array->unit;
 }
 
 const double *fdtd_array_values(const FdtdArray *array) {

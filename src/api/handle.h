@@ -30,6 +30,9 @@ void handle_end_run(Fdtd *fdtd);
 void handle_forget_results(Fdtd *fdtd);
 // Refuses a call that comes before fdtd_start.
 Status handle_require_run(Fdtd *fdtd);
+// These two fill `results` from the run as it stands.
+Status handle_collect_results(Fdtd *fdtd);
+Status handle_find_result(Fdtd *fdtd, const char *name, const Result **result);
 
 // Numbers are read and written with a decimal point, whatever locale the caller has chosen. Between
 // these two calls, this thread alone has the C locale.

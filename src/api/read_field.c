@@ -41,6 +41,8 @@ static Status fill(FdtdArray *array, Fdtd *fdtd, Component component, Pool *scra
         return report_out_of_memory(fdtd->report);
     }
     TRY(simulation_read_field(fdtd->simulation, component, values, fdtd->report));
+    array_name_axes(array, array->rank);
+    array->unit = component_is_electric(component) ? "V/m" : "A/m";
     for (size_t k = 0; k < array->count; k++) {
         array->values[k] = values[k];
     }

@@ -12,6 +12,10 @@ static FdtdArray *array_of_lines(const Grid *grid, Axis axis) {
     for (size_t k = 0; array && k < lines.count; k++) {
         array->values[k] = lines.values[k];
     }
+    if (array) {
+        array->unit = "m";
+        array->dimensions[0] = AXIS_DIMENSIONS[axis];
+    }
     pool_free(&scratch);
     return array;
 }
