@@ -44,6 +44,14 @@ int fdtd_load_file(Fdtd *fdtd, const char *path);
 // paths count from its folder. It may be NULL.
 int fdtd_load_text(Fdtd *fdtd, const char *text, const char *path);
 
+// The loaded scenario as lines of "[shape rod]" and "radius=2 um", without comments and quotes.
+// Sections, keys and choices are spelled as in the reference. Free it with the second call.
+int fdtd_read_keys(Fdtd *fdtd, char **keys);
+void fdtd_keys_free(char *keys);
+// The same for loaded scenarios that give the same results, however they are written, and wherever
+// their files lie. 0 if none is loaded.
+uint64_t fdtd_fingerprint(const Fdtd *fdtd);
+
 // Overrides a key as --set does: "params.gap=200nm". The next load or start checks and applies it.
 // A later one wins. They last until NULL is given, which withdraws them all.
 int fdtd_override(Fdtd *fdtd, const char *assignment);

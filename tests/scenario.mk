@@ -1,4 +1,4 @@
-# The reference page, which a test compares with docs/, and fuzzing of the readers.
+# What is written from the key table, which tests compare with the tree, and fuzzing of the readers.
 
 FUZZ_CC ?= clang
 FUZZ_SECONDS ?= 600
@@ -7,12 +7,15 @@ FUZZ_SOURCES := $(wildcard tests/fuzz/*.c) $(wildcard src/scenario/*.c) \
 
 .PHONY: reference fuzz
 
-test-programs: $(BUILD)/tests/write-reference
+WRITERS := $(addprefix $(BUILD)/tests/write-,reference sections)
 
-reference: $(BUILD)/tests/write-reference ## write docs/reference.md from the key table
-	$< > docs/reference.md
+test-programs: $(WRITERS)
 
-$(BUILD)/tests/write-reference: $(call objects,tests/reference/write_reference.c) $(BUILD)/internal.a
+reference: $(WRITERS) ## write docs/reference.md and Python's sections.py from the key table
+	$(BUILD)/tests/write-reference > docs/reference.md
+	$(BUILD)/tests/write-sections > python/libfdtd/sections.py
+
+$(BUILD)/tests/write-%: $(call objects,tests/reference/write_%.c) $(BUILD)/internal.a
 	@mkdir -p $(@D)
 	@echo "  link  $@"
 	@$(LINK) $^ $(LIBRARIES) -o $@

@@ -15,6 +15,12 @@ def test_the_reference_page_is_current(program):
     assert page == (DOCS / "reference.md").read_bytes(), "run `make reference`"
 
 
+def test_the_python_classes_are_current(program):
+    writer = program.parent / "tests" / "write-sections"
+    module = subprocess.run([writer], capture_output=True, check=True).stdout
+    assert module == (DOCS.parent / "python/libfdtd/sections.py").read_bytes(), "run `make reference`"
+
+
 def test_the_first_example_is_clean(fdtd):
     example = re.search(r"```ini\n(.*?)```", (DOCS / "scenario.md").read_text(), re.DOTALL)[1]
     assert "warning" not in fdtd(example, "--check").stderr
