@@ -10,5 +10,5 @@ all: python-lib
 python-lib: $(BUILD)/fdtd $(BUILD)/libfdtd.so.0
 ifeq ($(BUILD),build)
 	@mkdir -p $(PACKAGE_LIB)
-	@ln -sfr $^ src/fdtd.h $(PACKAGE_LIB)
+	@ln -sfr $^ src/fdtd.h configs $(PACKAGE_LIB)
 endif

@@ -4,10 +4,15 @@
 >>> results["film"]["t"]
 """
 
+from . import sections, units
 from .array import Array
 from .errors import FdtdError, FdtdWarning, InputError, RunError
+from .loading import example, examples, load
 from .results import Result, Results
+from .scene import Scene
+from .sections import *  # noqa: F403
 from .simulation import Simulation, run
+from .units import *  # noqa: F403
 
 __all__ = [
     "Array",
@@ -17,6 +22,12 @@ __all__ = [
     "Result",
     "Results",
     "RunError",
+    "Scene",
     "Simulation",
+    "example",
+    "examples",
+    "load",
     "run",
 ]
+__all__ += sections.__all__
+__all__ += units.__all__

@@ -34,7 +34,7 @@ def _numeric(value: Any, kinds: str) -> NDArray[Any]:
     array = np.asarray(value)
     if array.dtype.kind not in kinds:
         raise InputError(f"the array must hold real numbers, not {array.dtype}")
-    if np.ma.is_masked(value) or not np.isfinite(array).all():
+    if np.any(getattr(value, "mask", False)) or not np.isfinite(array).all():
         raise InputError("the array holds NaN, infinite or masked values")
     return array
 

@@ -6,6 +6,7 @@ import re
 import sys
 import threading
 import warnings
+from collections.abc import Callable
 from pathlib import Path
 from types import FrameType
 from typing import Any
@@ -89,6 +90,7 @@ class Handle:
         self._pointer = ffi.gc(pointer, lib.fdtd_free)
         self._lock = threading.RLock()
         self.notes: list[str] = []
+        self.reword: Callable[[str], str] = str
 
     def close(self) -> None:
         """Frees the scenario and its run now, without waiting for the garbage collector."""
@@ -135,7 +137,7 @@ class Handle:
         severity = ffi.new("int *")
         texts: dict[int, list[str]] = {lib.FDTD_NOTE: [], lib.FDTD_WARNING: [], lib.FDTD_ERROR: []}
         while message := self.get("next_message", severity):
-            texts[severity[0]].append(to_text(message))
+            texts[severity[0]].append(self.reword(to_text(message)))
         self.notes += texts[lib.FDTD_NOTE]
         for note in texts[lib.FDTD_NOTE]:
             LOGGER.info("%s", note)

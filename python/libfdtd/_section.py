@@ -7,7 +7,6 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, fields
-from functools import cache
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeAlias
 
 from numpy.typing import ArrayLike
@@ -19,8 +18,6 @@ from .units import Quantity
 
 Number: TypeAlias = float | Quantity | str
 Numbers: TypeAlias = Number | Sequence[Number] | Sequence[Sequence[Number]] | ArrayLike
-Name: TypeAlias = "str | NamedSection"
-Text: TypeAlias = "Name | int | Sequence[Name]"
 File: TypeAlias = str | os.PathLike[str] | ArrayLike | tuple[ArrayLike, ...]
 Holds: TypeAlias = Literal["numbers", "words", "switch", "text", "path"]
 
@@ -57,7 +54,7 @@ class Section:
     _is_built = False
 
     def __post_init__(self) -> None:
-        if not _keys_of(self.__class__):
+        if not _keys_of(self):
             choices = ", ".join(child.__name__ for child in self.__class__.__subclasses__())
             raise TypeError(f"{self.__class__.__name__} is a base class; use one of {choices}")
         self.__dict__["_is_built"] = True
@@ -72,10 +69,11 @@ class Section:
         return {name: v for name, v in vars(self).items() if name not in ("name", "_is_built")}
 
     def _key(self, name: str) -> Key:
-        keys = _keys_of(self.__class__)
-        stem = _stem(name)
-        if stem in keys and (stem == name or keys[stem].numbered):
-            return keys[stem]
+        found = self.__dataclass_fields__.get(_stem(name))
+        rules: Key | None = found.metadata.get("key") if found else None
+        if rules and (_stem(name) == name or rules.numbered):
+            return rules
+        keys = _keys_of(self)
         guesses = difflib.get_close_matches(name, keys, 1)
         advice = f"did you mean '{guesses[0]}'?" if guesses else f"it has {', '.join(keys)}"
         raise AttributeError(f"{self.__class__.__name__} has no key '{name}'; {advice}")
@@ -161,6 +159,10 @@ class NamedSection(Section):
         return f"{self.kind} {self.name}"
 
 
+Name: TypeAlias = str | NamedSection
+Text: TypeAlias = Name | int | Sequence[Name]
+
+
 @contextmanager
 def naming(place: str) -> Iterator[None]:
     """Puts the place before the message about a value. NumPy refuses ragged lists by ValueError."""
@@ -170,9 +172,8 @@ def naming(place: str) -> Iterator[None]:
         raise InputError(f"{place}: {error}") from None
 
 
-@cache
-def _keys_of(section: type[Section]) -> dict[str, Key]:
-    return {each.name: each.metadata["key"] for each in fields(section) if each.metadata}
+def _keys_of(section: Section) -> list[str]:
+    return [each.name for each in fields(section) if each.metadata]
 
 
 def _stem(name: str) -> str:

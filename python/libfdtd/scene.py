@@ -15,12 +15,14 @@ from ._params import Params
 from ._section import Files, NamedSection, Number, Section
 from ._values import check_name, items_of
 from .errors import InputError
-from .sections import Domain, Material, Output, Ports, Run, Sweep, View
+from .sections import Material
 
 if TYPE_CHECKING:
     from .results import Results
 
-SINGLE_SECTIONS = {section.kind: section for section in (Domain, Run, Ports, View, Output, Sweep)}
+SINGLE_SECTIONS = {
+    section.kind: section for section in Section.__subclasses__() if hasattr(section, "kind")
+}
 
 
 class Scene:

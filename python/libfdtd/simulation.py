@@ -5,12 +5,14 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, ExitStack, contextmanager
+from functools import partial
 from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ._library import Handle, ffi, to_text
+from ._messages import name_sections
 from .array import Array
 from .results import Result, Results
 
@@ -30,6 +32,7 @@ def _loaded(handle: Handle, scene: Scenario) -> Iterator[None]:
         yield
     else:
         with scene.source() as (text, path):
+            handle.reword = partial(name_sections, text, path)
             handle.call("load_text", text, path)
             yield
 

@@ -18,7 +18,9 @@ def test_the_reference_page_is_current(program):
 def test_the_python_classes_are_current(program):
     writer = program.parent / "tests" / "write-sections"
     module = subprocess.run([writer], capture_output=True, check=True).stdout
-    assert module == (DOCS.parent / "python/libfdtd/sections.py").read_bytes(), "run `make reference`"
+    assert module == (DOCS.parent / "python/libfdtd/sections.py").read_bytes(), (
+        "run `make reference`"
+    )
 
 
 def test_the_first_example_is_clean(fdtd):

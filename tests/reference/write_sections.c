@@ -197,14 +197,15 @@ static void write_classes(void write(SectionKind kind, const char *type)) {
 }
 
 int main(void) {
-    printf("\"\"\"A class for each section and type. `make reference` writes this file from the key "
-           "table.\"\"\"\n\n"
-           "# ruff: noqa: E501\n# fmt: off\n\n"
-           "from collections.abc import Sequence\n"
-           "from dataclasses import dataclass\n"
-           "from typing import Literal\n\n"
-           "from ._section import File, Name, NamedSection, Number, Numbers, Section, Text, key\n\n"
-           "__all__ = [\n");
+    printf(
+        "\"\"\"A class for each section and type. `make reference` writes this file from the key "
+        "table.\"\"\"\n\n"
+        "# ruff: noqa: E501\n# fmt: off\n\n"
+        "from collections.abc import Sequence\n"
+        "from dataclasses import dataclass\n"
+        "from typing import Literal\n\n"
+        "from ._section import File, Name, NamedSection, Number, Numbers, Section, Text, key\n\n"
+        "__all__ = [\n");
     write_classes(write_export);
     printf("]\n");
     write_classes(write_definition);
