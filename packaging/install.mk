@@ -48,11 +48,11 @@ deb: all ## build a Debian package in build/
 		LIBDIR=/usr/lib/$$(dpkg-architecture --query DEB_HOST_MULTIARCH)
 	@packaging/build-deb $(DEB_ROOT) $(VERSION) '$(SUMMARY)' $(BUILD)
 
-DISTRIBUTED := $(wildcard Makefile *.md .ci .clang-format .clang-tidy .gitignore ruff.toml \
-	assets bench configs docs examples kernels output/.gitkeep packaging src tests)
+DISTRIBUTED := $(wildcard Makefile *.md .ci .clang-format .clang-tidy .gitignore pyproject.toml \
+	ruff.toml assets bench configs docs examples kernels output/.gitkeep packaging python src tests)
 
 dist: ## pack the sources into a tarball in build/
 	@mkdir -p $(BUILD)
 	tar --create --gzip --file $(BUILD)/fdtd-$(VERSION).tar.gz --transform 's,^,fdtd-$(VERSION)/,' \
 		--sort=name --owner=root --group=root --exclude=__pycache__ --exclude=.pytest_cache \
-		$(DISTRIBUTED)
+		--exclude=$(PACKAGE_LIB) $(DISTRIBUTED)

@@ -1,7 +1,7 @@
 # Format, static analysis and the direction of includes.
 
 CODE_PATTERNS := %.c %.h %.cu %.cuh %.cpp %.py
-FILES ?= $(sort $(filter $(CODE_PATTERNS),$(shell find $(wildcard src kernels tests bench examples) -type f)))
+FILES ?= $(sort $(filter $(CODE_PATTERNS),$(shell find $(wildcard src kernels tests bench examples python packaging) -type f)))
 C_FILES := $(filter-out %.py,$(FILES))
 PYTHON_FILES := $(filter %.py,$(FILES))
 # Headers are analysed with the files that include them, and CUDA through the emulator's headers.
@@ -30,7 +30,7 @@ check-python: $(RUFF)
 	@$(RUFF) check --quiet
 	@$(RUFF) format --quiet --diff
 	@$(PYTHON) -m mypy --strict --ignore-missing-imports --no-error-summary \
-		--cache-dir $(BUILD)/mypy examples bench
+		--cache-dir $(BUILD)/mypy examples bench python/libfdtd python/*.py packaging/*.py
 
 $(BUILD)/ruff-%/bin/ruff:
 	@$(PYTHON) -m venv $(BUILD)/ruff-$*

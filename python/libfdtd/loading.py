@@ -21,7 +21,7 @@ CLASSES = {
 
 
 def load(path: str | os.PathLike[str]) -> Scene:
-    """Reads and checks a scenario file. Its own paths become absolute, and its comments are lost."""
+    """Reads and checks a scenario file. Its paths become absolute, and its comments are lost."""
     file = Path(path)
     scene = Scene(name=file.stem)
     found = []

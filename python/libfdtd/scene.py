@@ -68,7 +68,7 @@ class Scene:
         return copy.deepcopy(self)
 
     def __getitem__(self, name: str) -> Any:
-        """The section called `rod`, or `shape rod`. Those without a name, as `run`, always exist."""
+        """The section called `rod`, or `shape rod`. One with no name, as `run`, always exists."""
         found = self._find(name)
         kind = name.strip("[]").lower()
         if not found and kind in SINGLE_SECTIONS:
@@ -136,7 +136,7 @@ class Scene:
 
     @contextmanager
     def source(self) -> Iterator[tuple[str, str]]:
-        """The text and the path for `fdtd_load_text`. The arrays' files last until the block ends."""
+        """The text and the path for `fdtd_load_text`. Arrays' files last until the block ends."""
         arrays: dict[str, bytes] = {}
 
         def name_array(name: str, contents: bytes) -> str:

@@ -14,9 +14,9 @@ from .errors import InputError
 
 # fmt: off
 __all__ = [
-    "Quantity", "c0", "pm", "nm", "um", "mm", "cm", "m", "mil", "inch", "fs", "ps", "ns", "us", "ms",
-    "s", "minute", "Hz", "kHz", "MHz", "GHz", "THz", "eV", "deg", "rad", "ohm", "kohm", "pH", "nH",
-    "uH", "fF", "pF", "nF", "uF",
+    "Quantity", "c0", "pm", "nm", "um", "mm", "cm", "m", "mil", "inch", "fs", "ps", "ns", "us",
+    "ms", "s", "minute", "Hz", "kHz", "MHz", "GHz", "THz", "eV", "deg", "rad", "ohm", "kohm", "pH",
+    "nH", "uH", "fF", "pF", "nF", "uF",
 ]
 # fmt: on
 
