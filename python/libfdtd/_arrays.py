@@ -77,7 +77,7 @@ def _material_columns(columns: list[Any], has_unit_key: bool) -> tuple[list[str]
         raise InputError("n and k have no unit; give (wavelength * nm, n, k)")
     if len(indices) == 1 and np.iscomplexobj(indices[0]):
         indices = [np.real(indices[0]), np.imag(indices[0])]
-    elif np.iscomplexobj(first) and not np.imag(first).any():
+    if np.iscomplexobj(first) and not np.imag(first).any():
         first = np.real(first)
     if isinstance(first, Quantity):
         name = "energy" if first.unit.symbol == "eV" else COLUMN_NAMES.get(first.unit.base, "x")

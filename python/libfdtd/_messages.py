@@ -10,6 +10,8 @@ def name_sections(text: str, path: str, message: str) -> str:
     if folder:
         message = message.replace(f"{folder}/", "")
 
+    message = re.sub(r"(cannot stand beside '\w+') on line \d+", r"\1", message)
+
     def place(match: re.Match[str]) -> str:
         above = text.split("\n")[: int(match[1] or 0)]
         titles = [line for line in above if line.startswith("[")]

@@ -5,10 +5,9 @@ import pickle
 import shutil
 from pathlib import Path
 
+import libfdtd as fd
 import numpy as np
 import pytest
-
-import libfdtd as fd
 from libfdtd import GHz, deg, nm, um, units
 
 CONFIGS = Path(__file__).resolve().parents[2] / "configs"
@@ -72,7 +71,7 @@ def test_loading_takes_what_the_program_takes(tmp_path):
         "[Shape Stäbchen]\r\ntype = Cylinder\r\ncentre = 0.1, 0 um\r\nradius = '200nm' # note\r\n"
         "angle = 30\r\nmaterial = mix\r\n[source a]\r\ntype = plane\r\nWavelength = 1 um\r\n"
         "[material mix]\r\nlorentz = 1, 900 THz, 1 THz\r\ndrude = 9, 1 THz\r\n"
-        "Lorentz7 = 2, 800, 2 THz\r\nsource = \"Smith; #2\""
+        'Lorentz7 = 2, 800, 2 THz\r\nsource = "Smith; #2"'
     )
     path = written(tmp_path, text.encode("latin-1"))
     scene = fd.load(path)
@@ -121,7 +120,7 @@ def test_editing():
 
 
 def test_alternatives_that_are_given_together_are_refused():
-    with pytest.raises(fd.InputError, match="'steps'.*'time'|'time'.*'steps'"):
+    with pytest.raises(fd.InputError, match="steps = 10: it cannot stand beside 'time'; keep"):
         fibre().add(fd.Run(time=1e-12, steps=10)).run()
 
 
@@ -130,7 +129,9 @@ def test_materials_come_with_the_shapes_that_hold_them(tmp_path):
     poles = [(1, 900e12, 1e12), (2, 800e12, 0)]
     scene["shape fibre"].material = mix = fd.Material("mix", lorentz=poles)
     text = "[material mix]\nlorentz = 1, 900, 1 THz\nlorentz2 = 2, 800 THz, 0\n"
-    assert fingerprint(scene) == fingerprint(written(tmp_path, FIBRE.replace("silica", "mix") + text))
+    assert fingerprint(scene) == fingerprint(
+        written(tmp_path, FIBRE.replace("silica", "mix") + text)
+    )
     scene["domain"].background = copy.copy(mix)
     with pytest.raises(fd.InputError, match=r"\[material mix\] already"):
         str(scene)
@@ -178,7 +179,7 @@ def test_bad_values_are_refused_at_once(make, message):
         make()
 
 
-@pytest.mark.parametrize("text", ["a ; b", "# [run]", 'say "x" ;', "'q'", " x,", "x\\", "\u2028[a]"])
+@pytest.mark.parametrize("text", ["a ; b", "# [run]", 'say "x" ;', "'q'", " x,", "x\\", "µ = [a]"])
 def test_text_stays_text(text, tmp_path):
     scene = fibre().add(fd.Material("own", source=text, index=2))
     scene.save(tmp_path / "scene.ini")

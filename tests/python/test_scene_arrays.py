@@ -1,9 +1,8 @@
 """NumPy arrays in a scene, against closed forms and the files that they stand for."""
 
+import libfdtd as fd
 import numpy as np
 import pytest
-
-import libfdtd as fd
 from libfdtd import GHz, fs, mm, nm, um
 
 WAVELENGTHS = np.linspace(400, 900, 26)
@@ -71,7 +70,9 @@ def test_a_polygon_of_thousands_of_vertices_scatters_as_a_circle():
         fd.PlaneSource("light", band=(0.8, 1.2) * um),
         fd.ScatteringMonitor("cross", count=3),
     ]
-    circle, *polygons = (np.asarray(fd.Scene(s, *rest).run()["cross"]["scattering"]) for s in shapes)
+    circle, *polygons = (
+        np.asarray(fd.Scene(s, *rest).run()["cross"]["scattering"]) for s in shapes
+    )
     assert np.array(polygons) / circle == pytest.approx(1, abs=1e-3)
 
 

@@ -6,9 +6,8 @@ import sys
 from importlib.metadata import version
 from pathlib import Path
 
-import pytest
-
 import libfdtd
+import pytest
 
 LIB = Path(libfdtd.__file__).parent / "lib"
 SYSTEM = re.compile(r"lib(c|m|dl|rt|pthread|resolv|gcc_s|stdc\+\+|z)\.so")
@@ -34,7 +33,9 @@ def test_it_carries_the_notices_of_its_libraries():
 
 
 def test_the_command_has_the_packages_version():
-    assert output(Path(sys.executable).with_name("fdtd"), "--version").split()[1] == version("libfdtd")
+    assert output(Path(sys.executable).with_name("fdtd"), "--version").split()[1] == version(
+        "libfdtd"
+    )
 
 
 @pytest.mark.parametrize("order", ["libfdtd, h5py, scipy.linalg", "h5py, scipy.linalg, libfdtd"])
@@ -51,4 +52,4 @@ def test_its_hdf5_and_lapack_work_beside_those_of_other_packages(order, tmp_path
         ).run()["m"]["n_eff"].item())
     """
     # The root of tan(κ d / 2) = γ / κ for a slab with n = 2.
-    assert float(output(sys.executable, "-c", script)) == pytest.approx(1.76147, abs=2e-3)
+    assert float(output(sys.executable, "-c", script)) == pytest.approx(1.7614, abs=2e-3)
