@@ -29,7 +29,7 @@ def load(path: str | os.PathLike[str]) -> Scene:
         if title == "params":
             scene.params.update({name: parse_numbers(text, [""]) for name, text in entries.items()})
         else:
-            found.append(_section(title, entries, file.absolute().parent))
+            found.append(_section(title, entries, file.parent.resolve()))
     return scene.add(*found)
 
 
