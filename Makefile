@@ -54,11 +54,11 @@ LIBRARIES = $(HDF5_LIBRARIES) $(call package_flags,--libs) -liniparser -lunistri
 objects = $(patsubst %,$(BUILD)/objects/%.o,$(1))
 # Linked before the library, it takes the place of cluster_alone.c.
 CLUSTER_SOURCE := $(if $(filter 1,$(MPI)),src/parts/cluster_mpi.c)
-VIEWER_SOURCES := $(if $(filter 0,$(SDL)),src/viewer/absent.c, \
-	$(filter-out %/absent.c,$(wildcard src/viewer/*.c)))
+# These likewise take the place of absent.c.
+VIEWER_SOURCES := $(if $(filter 0,$(SDL)),,$(filter-out %/absent.c,$(wildcard src/viewer/*.c)))
 PROGRAM_SOURCES := $(wildcard src/cli/*.c) $(VIEWER_SOURCES)
 LIBRARY_SOURCES := $(filter-out src/cli/% src/viewer/% %_mpi.c,$(wildcard src/*/*.c)) \
-	$(wildcard kernels/plan/*.c kernels/cpu/*.c)
+	src/viewer/absent.c $(wildcard kernels/plan/*.c kernels/cpu/*.c)
 
 .PHONY: all run help clean FORCE
 .DELETE_ON_ERROR:

@@ -3,8 +3,8 @@
 VERSION := $(shell sed -n 's/.*FDTD_VERSION "\(.*\)"/\1/p' src/core/version.h)
 # The interface only grows, so this number stays.
 SONAME := libfdtd.so.0
-# What the library reaches of LIBRARIES: it opens no window and writes no file.
-PRIVATE_LIBRARIES = $(shell pkg-config --silence-errors --libs cairo freetype2 lapacke libpng \
+# What the library reaches of LIBRARIES: it opens no window.
+PRIVATE_LIBRARIES = $(shell pkg-config --silence-errors --libs zlib jansson cairo freetype2 lapacke libpng \
 	yaml-0.1 arpack superlu assimp hdf5 muparser) -liniparser -lunistring $(CUDA_LIBRARIES) \
 	-fopenmp -lm -pthread
 

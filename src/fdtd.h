@@ -1,8 +1,8 @@
 // libfdtd: runs the scenarios of the fdtd program inside your own.
 //
 // A handle belongs to one thread at a time, and different handles may work at once. The library
-// prints nothing, writes no file and never exits. Text is UTF-8, and numbers are in SI units. No
-// pointer may be NULL unless that is said. Later versions only add to this header.
+// prints nothing and never exits, and only fdtd_run writes files. Text is UTF-8, and numbers are in
+// SI units. No pointer may be NULL unless that is said. Later versions only add to this header.
 #ifndef FDTD_H
 #define FDTD_H
 
@@ -20,6 +20,8 @@ typedef struct FdtdArray FdtdArray;
 
 // What the functions of type int return. A message says why a call did not give FDTD_OK.
 enum { FDTD_OK = 0, FDTD_FAILED = 1, FDTD_BAD_INPUT = 2 };
+// What fdtd_run returns when its caller has stopped it.
+enum { FDTD_INTERRUPTED = 3 };
 // The severities of messages.
 enum { FDTD_NOTE = 0, FDTD_WARNING = 1, FDTD_ERROR = 2 };
 
@@ -61,9 +63,29 @@ int fdtd_override(Fdtd *fdtd, const char *assignment);
 //   "parts"    into how many the run is split; by default 1, or one for each GPU of such a list
 //   "threads"  how many work on the CPU; all cores by default
 //   "kernels"  "tuned" or "plain"
+// These bear on fdtd_run alone:
+//   "output"     the folder; by default that of [output], or else output/NAME
+//   "temporary"  a folder in place of output/NAME, where a stopped run leaves no checkpoint
+//   "frames"     how many PNG frames to export
+//   "video"      an .mp4, .webm or .gif file to export
+//   "resume", "extrapolate", "converge"  "on" or "off"
 int fdtd_set_option(Fdtd *fdtd, const char *name, const char *value);
 
-// Running
+// Running a whole job
+
+// Tells how far an activity such as "running" is, from 0 to 1, and stops the job unless it returns
+// 0. It may be called on any thread, on one at a time, and may take the handle's messages.
+typedef int FdtdProgress(void *context, const char *activity, double share);
+
+// Ends any earlier run, and does what the program does with --headless: it makes the run or the
+// sweep, and writes the output folder. A job that is stopped leaves a checkpoint there. `callback`
+// may be NULL. Afterwards the handle has no run.
+int fdtd_run(Fdtd *fdtd, FdtdProgress *callback, void *context);
+// The paths of the last job's folder and video, or NULL.
+const char *fdtd_output_folder(const Fdtd *fdtd);
+const char *fdtd_output_video(const Fdtd *fdtd);
+
+// Running step by step
 
 // Ends any earlier run, and builds the scenario on its device, at step 0.
 int fdtd_start(Fdtd *fdtd);
@@ -96,6 +118,10 @@ int fdtd_read_result(Fdtd *fdtd, const char *result, const char *column, FdtdArr
 // and past the last *name is NULL. A name holds until the run advances or ends.
 int fdtd_result_name(Fdtd *fdtd, size_t index, const char **name);
 int fdtd_column_name(Fdtd *fdtd, const char *result, size_t index, const char **name);
+// What the program would write into "summary.json", a result's plot "RESULT.png", the Touchstone
+// file "ports.sNp" (with the letter N), or "geometry.png", which needs no run. The bytes hold until
+// the next file is read.
+int fdtd_read_file(Fdtd *fdtd, const char *name, const char **bytes, size_t *size);
 
 // Draws the fields as they are now, in the style of the scenario's [view]. Writes 3 x width x
 // height bytes: red, green and blue, in rows from the top. Each side has from 16 to 8192 pixels.

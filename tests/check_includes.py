@@ -20,10 +20,11 @@ LAYERS = [
     "analysis",
     "render",
     "plot",
-    "api",
     "export",
     "sweep",
     "viewer",
+    "job",
+    "api",
     "cli",
 ]
 # The folders that each folder may include from.

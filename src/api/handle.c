@@ -32,6 +32,9 @@ void fdtd_free(Fdtd *fdtd) {
     scenario_free(fdtd->scenario);
     handle_forget_overrides(fdtd);
     report_free(&fdtd->messages);
+    report_free(&fdtd->scenario_messages);
+    pool_free(&fdtd->texts);
+    free(fdtd->file.bytes);
     free(fdtd);
 }
 
@@ -52,12 +55,14 @@ void handle_forget_results(Fdtd *fdtd) {
     results_free(&fdtd->results);
     fdtd->results = (Results){0};
     fdtd->has_results = false;
+    report_free(&fdtd->result_messages);
 }
 
 void handle_end_run(Fdtd *fdtd) {
     handle_forget_results(fdtd);
     painter_free(fdtd->painter);
     simulation_free(fdtd->simulation);
+    report_free(&fdtd->run_messages);
     fdtd->painter = NULL;
     fdtd->simulation = NULL;
 }
@@ -68,13 +73,9 @@ Status handle_require_run(Fdtd *fdtd) {
                : report_error(fdtd->report, (Origin){0}, "there is no run; call fdtd_start first");
 }
 
-// glibc's C locale is static, so this allocates nothing and cannot fail.
-locale_t locale_enter(void) {
-    return uselocale(newlocale(LC_ALL_MASK, "C", (locale_t)0));
-}
-
-Status locale_leave(locale_t callers, Status status) {
-    freelocale(uselocale(callers));
+Status handle_keep_messages(Fdtd *fdtd, Report *messages, Report *kept, Status status) {
+    report_copy(messages, kept);
+    report_move(messages, fdtd->report);
     return status;
 }
 

@@ -1,10 +1,10 @@
 // What lies behind the public handle. The program looks inside, for its window and its files.
 #pragma once
 
-#include <locale.h>
-
 #include "analysis/result.h"
+#include "core/c_locale.h"
 #include "fdtd.h"
+#include "job/job.h"
 #include "render/painter.h"
 #include "sim/simulation.h"
 
@@ -15,8 +15,13 @@ struct Fdtd {
 
     LIST(char *) overrides;
     bool overrides_changed; // since the scenario was read
-    SimulationOptions options;
+    JobOptions options;
     Scenario *scenario;
+    Report scenario_messages, run_messages, result_messages; // kept for summary.json
+
+    const char *folder, *video; // of the last job
+    Pool texts;                 // those two, and the options' paths
+    Bytes file;                 // the last that was read
 
     // The run. Its results and its painter are made when they are first needed.
     Simulation *simulation;
@@ -34,8 +39,10 @@ Status handle_require_run(Fdtd *fdtd);
 Status handle_collect_results(Fdtd *fdtd);
 Status handle_find_result(Fdtd *fdtd, const char *name, const Result **result);
 
-// Numbers are read and written with a decimal point, whatever locale the caller has chosen. Between
-// these two calls, this thread alone has the C locale.
-locale_t locale_enter(void);
-// Passes `status` on.
-Status locale_leave(locale_t callers, Status status);
+// Reads the scenario again if the overrides have changed, which ends the run.
+Status handle_update_scenario(Fdtd *fdtd);
+// Gives the scenario the options' [output] keys. A stored run goes on by the rules that it began
+// with, so on `resume` this may read the scenario again.
+Status handle_prepare_job(Fdtd *fdtd);
+// Moves a call's messages to the handle's report, and adds a copy to `kept`. Passes `status` on.
+Status handle_keep_messages(Fdtd *fdtd, Report *messages, Report *kept, Status status);

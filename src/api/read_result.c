@@ -85,7 +85,9 @@ Status handle_collect_results(Fdtd *fdtd) {
     TRY(handle_require_run(fdtd));
     if (!fdtd->has_results) {
         handle_forget_results(fdtd);
-        TRY(results_collect(fdtd->simulation, &fdtd->results, fdtd->report));
+        Report messages = {0};
+        const Status status = results_collect(fdtd->simulation, &fdtd->results, &messages);
+        TRY(handle_keep_messages(fdtd, &messages, &fdtd->result_messages, status));
         fdtd->has_results = true;
     }
     return STATUS_OK;

@@ -5,13 +5,21 @@
 
 #include "api/handle.h"
 #include "core/host.h"
+#include "job/settings.h"
 
 // Without a text, it reads the file.
 static Status load(Fdtd *fdtd, const char *path, const char *text) {
     const Overrides overrides = {(const char *const *)fdtd->overrides.items, fdtd->overrides.count};
     Scenario *scenario = NULL;
-    TRY(text ? scenario_parse(path, text, overrides, &scenario, fdtd->report)
-             : scenario_load(path, overrides, &scenario, fdtd->report));
+    Report messages = {0};
+    const Status status = text ? scenario_parse(path, text, overrides, &scenario, &messages)
+                               : scenario_load(path, overrides, &scenario, &messages);
+    if (status != STATUS_OK) {
+        report_move(&messages, fdtd->report);
+        return status;
+    }
+    report_free(&fdtd->scenario_messages);
+    handle_keep_messages(fdtd, &messages, &fdtd->scenario_messages, status);
     handle_end_run(fdtd);
     scenario_free(fdtd->scenario);
     fdtd->scenario = scenario;
@@ -43,27 +51,42 @@ int fdtd_override(Fdtd *fdtd, const char *assignment) {
     return report_out_of_memory(fdtd->report);
 }
 
-static Status start(Fdtd *fdtd) {
+static Status set_option(Fdtd *fdtd, const char *name, const char *value) {
+    const char *copy = pool_copy_text(&fdtd->texts, value);
+    return copy ? setting_apply(&fdtd->options, name, copy, fdtd->report)
+                : report_out_of_memory(fdtd->report);
+}
+
+int fdtd_set_option(Fdtd *fdtd, const char *name, const char *value) {
+    locale_t callers = locale_enter();
+    return locale_leave(callers, set_option(fdtd, name, value));
+}
+
+Status handle_update_scenario(Fdtd *fdtd) {
     if (!fdtd->scenario) {
         return report_error(fdtd->report, (Origin){0},
                             "there is no scenario; call fdtd_load_file or fdtd_load_text first");
     }
+    return fdtd->overrides_changed ? load(fdtd, fdtd->scenario->path, fdtd->scenario->text)
+                                   : STATUS_OK;
+}
+
+static Status start(Fdtd *fdtd) {
     handle_end_run(fdtd);
-    if (fdtd->overrides_changed) {
-        TRY(load(fdtd, fdtd->scenario->path, fdtd->scenario->text));
-    }
+    TRY(handle_update_scenario(fdtd));
     const Sweep *sweep = &fdtd->scenario->sweep;
     if (sweep->parameter) {
         report_warning(fdtd->report, sweep->section.origin,
-                       "the library makes one run, with '%s' as in [params]; to sweep it, call "
-                       "fdtd_override and fdtd_start for each value",
+                       "this is one run, with '%s' as in [params]; the whole sweep takes "
+                       "fdtd_run, or run() in Python",
                        sweep->parameter);
     }
-    const int callers_threads = host_limit_threads(fdtd->options.backend.threads);
-    const Status status =
-        simulation_create(fdtd->scenario, &fdtd->options, &fdtd->simulation, fdtd->report);
+    const SimulationOptions *options = &fdtd->options.simulation;
+    const int callers_threads = host_limit_threads(options->backend.threads);
+    Report messages = {0};
+    const Status status = simulation_create(fdtd->scenario, options, &fdtd->simulation, &messages);
     omp_set_num_threads(callers_threads);
-    return status;
+    return handle_keep_messages(fdtd, &messages, &fdtd->run_messages, status);
 }
 
 int fdtd_start(Fdtd *fdtd) {
@@ -80,7 +103,9 @@ static Status advance(Fdtd *fdtd, int64_t steps) {
     if (!fdtd->results.finished) {
         handle_forget_results(fdtd);
     }
-    return simulation_advance(fdtd->simulation, steps, fdtd->report);
+    Report messages = {0};
+    const Status status = simulation_advance(fdtd->simulation, steps, &messages);
+    return handle_keep_messages(fdtd, &messages, &fdtd->run_messages, status);
 }
 
 int fdtd_advance(Fdtd *fdtd, int64_t steps) {

@@ -1,12 +1,12 @@
 #include "cli/check.h"
 
 #include "analysis/coarsening.h"
-#include "cli/budget.h"
 #include "cli/describe.h"
 #include "cli/signals.h"
 #include "export/fit_plots.h"
 #include "export/frame_recorder.h"
 #include "export/png.h"
+#include "job/budget.h"
 #include "render/geometry_picture.h"
 #include "sim/record.h"
 
@@ -50,7 +50,7 @@ static Status check(const Scenario *scenario, const Simulation *simulation, Cons
     return check_show(scenario, simulation, console);
 }
 
-Status check_scenario(const Scenario *scenario, const Options *options, Console *console) {
+Status check_scenario(const Scenario *scenario, const JobOptions *options, Console *console) {
     Simulation *simulation = NULL;
     const SimulationOptions budgeted = budget_options(scenario, options->simulation);
     TRY(budget_check_study(options->study, scenario, &budgeted, &console->report));

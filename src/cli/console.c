@@ -20,7 +20,7 @@ static void erase_bar(Console *console) {
 void console_flush(Console *console) {
     for (; console->printed < console->report.messages.count; console->printed++) {
         const Message *message = &console->report.messages.items[console->printed];
-        if (!console->mute && (!console->quiet || message->severity != SEVERITY_NOTE)) {
+        if (!console->quiet || message->severity != SEVERITY_NOTE) {
             erase_bar(console);
             fprintf(stderr, "%s\n", message->text);
         }

@@ -9,7 +9,6 @@
 typedef struct {
     Report report; // keeps its messages once they are printed
     bool quiet;    // no notes and no progress
-    bool mute;     // no messages at all, since the caller passes them on
     size_t printed;
 
     const char *activity;

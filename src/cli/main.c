@@ -1,47 +1,27 @@
 #include "cli/check.h"
 #include "cli/describe.h"
 #include "cli/examples.h"
-#include "cli/job.h"
+#include "cli/hooks.h"
 #include "cli/ranks.h"
 #include "cli/signals.h"
 #include "cli/sweep.h"
 #include "core/host.h"
 #include "core/host_memory.h"
-#include "export/checkpoint.h"
+#include "job/job.h"
 #include "parts/parts.h"
 #include "parts/window_painting.h"
-#include "sweep/journal.h"
-
-// A stored run goes on by the rules that it began with.
-static Status take_stored_release(const Options *options, Fdtd *fdtd) {
-    const Scenario *scenario = fdtd->scenario;
-    const char *folder = scenario->output.directory;
-    const int64_t release =
-        scenario->sweep.parameter ? journal_release(folder) : checkpoint_release(folder);
-    if (release < 1 || release > CURRENT_RELEASE || release == scenario->run.release) {
-        return STATUS_OK;
-    }
-    TRY(fdtd_override(fdtd, path_format("run.release=%d", (int)release).text));
-    return options_load_scenario(options, fdtd);
-}
-
-static Status load(const Options *options, Fdtd *fdtd) {
-    TRY(options_apply_overrides(options, fdtd));
-    TRY(options_load_scenario(options, fdtd));
-    return options->resume ? take_stored_release(options, fdtd) : STATUS_OK;
-}
 
 // The runs of a sweep are dealt out to the ranks, and any other run is split among them.
 static Status lead(Options options, Cluster cluster, Fdtd *fdtd, Console *console) {
-    Status status = load(&options, fdtd);
+    Status status = options_load_scenario(&options, fdtd);
     if (ranks_agree_on_sweep(cluster, status == STATUS_OK && fdtd->scenario->sweep.parameter)) {
         return sweep_run(fdtd->scenario, &options, cluster, console);
     }
     if (status == STATUS_OK) {
-        ranks_share_run(cluster, fdtd->scenario, &options.simulation, &console->report);
-        fdtd->options = options.simulation;
-        status = options.task == TASK_CHECK ? check_scenario(fdtd->scenario, &options, console)
-                                            : job_run(fdtd, &options, console);
+        ranks_share_run(cluster, fdtd->scenario, &options.job.simulation, &console->report);
+        const Job job = console_job(console, fdtd->scenario, &options.job);
+        status = options.task == TASK_CHECK ? check_scenario(fdtd->scenario, &options.job, console)
+                                            : job_run(&job);
     }
     if (cluster.team) {
         parts_dismiss(cluster.team);
@@ -56,7 +36,7 @@ static Status follow(const Options *options, Cluster cluster, Fdtd *fdtd, Consol
         signals_forget();
         return STATUS_OK;
     }
-    if (load(options, fdtd) != STATUS_OK) {
+    if (options_load_scenario(options, fdtd) != STATUS_OK) {
         cluster.team->fail(cluster.team, &console->report);
     }
     return sweep_run(fdtd->scenario, options, cluster, console);
@@ -108,7 +88,7 @@ int main(int count, char **arguments) {
     Status status = options_parse(count, arguments, &options, &console.report);
     if (status == STATUS_OK) {
         console.quiet = options.quiet;
-        host_limit_threads(options.simulation.backend.threads);
+        host_limit_threads(options.job.simulation.backend.threads);
         status = perform(&options, &console);
     }
     console_end(&console);

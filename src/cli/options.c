@@ -3,9 +3,7 @@
 #include <getopt.h>
 #include <string.h>
 
-#include "api/settings.h"
-#include "export/file.h"
-#include "scenario/limits.h"
+#include "job/settings.h"
 
 static const char HELP[] =
     "usage: fdtd SCENARIO.ini [options]\n"
@@ -93,8 +91,7 @@ static Status take_scenario(Options *options, const char *path, Report *report) 
 }
 
 static void take_switch(Options *options, Flag flag) {
-    options->headless |= flag == FLAG_HEADLESS;
-    options->resume |= flag == FLAG_RESUME;
+    options->job.wants_window &= flag != FLAG_HEADLESS;
     options->quiet |= flag == FLAG_QUIET;
     const Task task = flag == FLAG_CHECK      ? TASK_CHECK
                       : flag == FLAG_EXAMPLE  ? TASK_EXAMPLE
@@ -106,63 +103,49 @@ static void take_switch(Options *options, Flag flag) {
     options->task = task > options->task ? task : options->task;
 }
 
-static Status take_study(Options *options, GridStudy study, Report *report) {
-    if (options->study != STUDY_NONE && options->study != study) {
-        return report_error(report, (Origin){0},
-                            "--extrapolate and --converge fill the same columns; give only one");
+static const char *flag_name(Flag flag) {
+    const struct option *option = FLAGS;
+    while (option->val != (int)flag) {
+        option++;
     }
-    options->study = study;
-    return STATUS_OK;
+    return option->name;
 }
 
-static Status take_value(Options *options, Flag flag, const char *value, Report *report) {
+// `value` is NULL if the flag takes none.
+static Status take_flag(Options *options, Flag flag, const char *value, Report *report) {
     switch (flag) {
+    case FLAG_SCENARIO:
+        return take_scenario(options, value, report);
     case FLAG_OUTPUT:
-        options->folder = value;
-        return *value ? STATUS_OK : setting_refuse(report, "output", "a folder", value);
     case FLAG_VIDEO:
-        options->video = value;
-        return STATUS_OK;
     case FLAG_FRAMES:
-        options->frames = setting_count(value, LIMIT_FRAMES);
-        return options->frames >= 0
-                   ? STATUS_OK
-                   : setting_refuse(report, "frames", "a whole number from 0 to 100000", value);
     case FLAG_PARTS:
-        return setting_apply(&options->simulation, "parts", value, report);
     case FLAG_THREADS:
-        return setting_apply(&options->simulation, "threads", value, report);
     case FLAG_KERNELS:
-        return setting_apply(&options->simulation, "kernels", value, report);
     case FLAG_DEVICE:
-        return setting_apply(&options->simulation, "device", value, report);
-    case FLAG_EXAMPLE:
-        options->example = value;
-        take_switch(options, flag);
-        return STATUS_OK;
+        return setting_apply(&options->job, flag_name(flag), value, report);
+    case FLAG_RESUME:
+    case FLAG_EXTRAPOLATE:
+    case FLAG_CONVERGE:
+        return setting_apply(&options->job, flag_name(flag), "on", report);
     case FLAG_SET:
         return LIST_PUSH(&options->overrides, value) ? STATUS_OK : report_out_of_memory(report);
     default:
-        return take_scenario(options, value, report);
+        options->example = flag == FLAG_EXAMPLE ? value : options->example;
+        take_switch(options, flag);
+        return STATUS_OK;
     }
 }
 
 Status options_parse(int count, char **arguments, Options *options, Report *report) {
-    *options = (Options){.frames = -1};
+    *options = (Options){.job.wants_window = true};
     for (int at = optind, flag; (flag = getopt_long(count, arguments, "-:ho:q", FLAGS, NULL)) != -1;
          at = optind) {
         if (flag == '?' || flag == ':') {
             return report_error(report, (Origin){0}, "'%s' %s; fdtd --help lists the options",
                                 arguments[at], flag == ':' ? "needs a value" : "is not an option");
         }
-        if (optarg) {
-            TRY(take_value(options, flag, optarg, report));
-        } else if (flag == FLAG_EXTRAPOLATE || flag == FLAG_CONVERGE) {
-            TRY(take_study(options, flag == FLAG_CONVERGE ? STUDY_CONVERGE : STUDY_EXTRAPOLATE,
-                           report));
-        } else {
-            take_switch(options, flag);
-        }
+        TRY(take_flag(options, flag, optarg, report));
     }
     for (int after_dashes = optind; after_dashes < count; after_dashes++) {
         TRY(take_scenario(options, arguments[after_dashes], report));
@@ -182,27 +165,11 @@ void options_print_help(FILE *stream) {
     fputs(HELP, stream);
 }
 
-Status options_apply_overrides(const Options *options, Fdtd *fdtd) {
+Status options_load_scenario(const Options *options, Fdtd *fdtd) {
+    fdtd->options = options->job;
     for (size_t k = 0; k < options->overrides.count; k++) {
         TRY(fdtd_override(fdtd, options->overrides.items[k]));
     }
-    return STATUS_OK;
-}
-
-Status options_load_scenario(const Options *options, Fdtd *fdtd) {
     TRY(fdtd_load_file(fdtd, options->scenario));
-    Scenario *scenario = fdtd->scenario;
-    Output *output = &scenario->output;
-    if (options->frames >= 0) {
-        output->frames = options->frames;
-        output->frame_every_steps = 0;
-        output->frame_every_time = 0;
-    }
-    output->video = options->video ? options->video : output->video;
-    output->directory = options->folder ? options->folder : output->directory;
-    if (!output->directory) {
-        output->directory =
-            pool_copy_text(&scenario->pool, path_format("output/%s", scenario->name).text);
-    }
-    return output->directory ? STATUS_OK : report_out_of_memory(fdtd->report);
+    return handle_prepare_job(fdtd);
 }

@@ -2,8 +2,8 @@
 
 #include <limits.h>
 
-#include "api/settings.h"
 #include "core/version.h"
+#include "job/settings.h"
 
 typedef struct {
     char build[64];

@@ -5,5 +5,4 @@
 
 // Checks every value of the scenario's sweep. Unless the task is --check, it then makes the runs,
 // together with any other processes, and writes the files. No window opens.
-Status sweep_run(const Scenario *scenario, const Options *options, Cluster cluster,
-                 Console *console);
+Status sweep_run(Scenario *scenario, const Options *options, Cluster cluster, Console *console);

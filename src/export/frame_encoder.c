@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 
+#include "core/c_locale.h"
 #include "core/host.h"
 #include "core/host_memory.h"
 #include "export/png.h"
@@ -120,6 +121,7 @@ static void *work(void *argument) {
     EncoderThread *worker = argument;
     FrameEncoder *encoder = worker->encoder;
     Video *video = encoder->options.video;
+    locale_t hosts = locale_enter();
     for (int64_t number; (number = take_job(encoder, worker)) >= 0;) {
         Report report = {0};
         Status status = draw(worker, &report);
@@ -129,6 +131,7 @@ static void *work(void *argument) {
         finish_job(encoder, number, status, &report);
         report_free(&report);
     }
+    locale_leave(hosts, STATUS_OK);
     return NULL;
 }
 

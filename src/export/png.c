@@ -37,7 +37,7 @@ static bool try_to_write(png_structp png, png_infop info, FILE *stream, const Im
 }
 
 // Apart from the stream, only an allocation can fail.
-static int encode(FILE *stream, const void *image) {
+int png_write(FILE *stream, const void *image) {
     png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, give_up, NULL);
     png_infop info = png_create_info_struct(png);
     const bool written = info && try_to_write(png, info, stream, image);
@@ -46,5 +46,5 @@ static int encode(FILE *stream, const void *image) {
 }
 
 Status png_save(const char *path, const Image *image, Report *report) {
-    return file_write(path, encode, image, report);
+    return file_write(path, png_write, image, report);
 }

@@ -212,6 +212,13 @@ static int write_json(FILE *stream, const void *summary) {
                                                                                           : ENOMEM;
 }
 
+int summary_write(FILE *stream, const Outcome *outcome) {
+    json_t *summary = describe(outcome, &(FileNames){0}, outcome->results->finished);
+    const int error = summary ? write_json(stream, summary) : ENOMEM;
+    json_decref(summary);
+    return error;
+}
+
 // The list `files` of the folder's summary, or NULL.
 static json_t *load_file_list(const Folder *folder) {
     json_t *summary = json_load_file(folder_file(folder, SUMMARY_NAME).text, 0, NULL);

@@ -185,8 +185,7 @@ static int compare_frequencies(const void *a, const void *b) {
 }
 
 // The format wants rising frequencies, each once.
-static int write_network(FILE *stream, const void *content) {
-    const Network *network = content;
+static int write_network(FILE *stream, const Network *network) {
     const size_t count = network->first->row_count;
     const double *frequencies = values_of(network->first, "frequency_hz");
     const double **order = calloc(count, sizeof *order);
@@ -251,16 +250,30 @@ static void take_results(Network *network, const Results *results) {
     }
 }
 
-Status touchstone_save(const char *path, const Scenario *scenario, const Results *results,
-                       Report *report) {
+int touchstone_write(FILE *stream, const Scenario *scenario, const Results *results) {
     Network network = network_of(scenario);
     network.entries = calloc(network.size * network.size + 1, sizeof *network.entries);
     if (!network.entries) {
-        return report_out_of_memory(report);
+        return ENOMEM;
     }
     take_results(&network, results);
     take_references(&network, results);
-    const Status status = file_write(path, write_network, &network, report);
+    const int error = write_network(stream, &network);
     free(network.entries);
-    return status;
+    return error;
+}
+
+typedef struct {
+    const Scenario *scenario;
+    const Results *results;
+} Content;
+
+static int write_content(FILE *stream, const void *context) {
+    const Content *content = context;
+    return touchstone_write(stream, content->scenario, content->results);
+}
+
+Status touchstone_save(const char *path, const Scenario *scenario, const Results *results,
+                       Report *report) {
+    return file_write(path, write_content, &(Content){scenario, results}, report);
 }

@@ -2,6 +2,8 @@
 
 #include <pthread.h>
 
+#include "core/c_locale.h"
+
 typedef struct {
     Team base;
     ThreadTeam *shared;
@@ -91,7 +93,9 @@ static bool exchange(Team *team, const Exchange *wanted) {
 
 static void *run_member(void *member) {
     Member *self = member;
+    locale_t hosts = locale_enter();
     self->shared->work(&self->base, self->shared->context);
+    locale_leave(hosts, STATUS_OK);
     return NULL;
 }
 

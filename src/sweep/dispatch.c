@@ -32,7 +32,7 @@ typedef struct {
 } Dispatcher;
 
 static bool is_stopping(const Dispatcher *dispatcher) {
-    return dispatcher->status != STATUS_OK || dispatcher->setup->hooks.is_interrupted();
+    return dispatcher->status != STATUS_OK || job_is_interrupted(&dispatcher->setup->hooks);
 }
 
 static size_t next_run(Dispatcher *dispatcher) {
@@ -88,7 +88,7 @@ static void show_progress(Dispatcher *dispatcher) {
     const size_t ended = dispatcher->journal->finished + dispatcher->failed_count;
     snprintf(dispatcher->activity, sizeof dispatcher->activity, "%zu of %zu runs done", ended,
              count);
-    const SweepHooks *hooks = &dispatcher->setup->hooks;
+    const JobHooks *hooks = &dispatcher->setup->hooks;
     hooks->progress(hooks->context,
                     ((double)ended + UNSAVED_SHARE * workers_progress(dispatcher->pool)) /
                         (double)count);
@@ -147,7 +147,7 @@ static void send_header(const SweepSetup *setup, uint64_t kind, EndedRun ended) 
 
 static void serve(const SweepSetup *setup, WorkerPool *pool) {
     bool may_get_more = true;
-    while ((may_get_more || !workers_are_idle(pool)) && !setup->hooks.is_interrupted()) {
+    while ((may_get_more || !workers_are_idle(pool)) && !job_is_interrupted(&setup->hooks)) {
         EndedRun ended = {0};
         if (may_get_more && workers_have_room(pool)) {
             uint64_t run = NO_RUN;
@@ -180,7 +180,7 @@ Status dispatch_follow(const SweepSetup *setup) {
     team_receive(setup->cluster.team, LEADER, words, sizeof words);
     const SweepWork work = {words[WORK_RUNS], words[WORK_LARGEST], words[WORK_SHARES_GEOMETRY],
                             words[WORK_FINGERPRINT]};
-    setup->hooks.allow_exit(false);
+    setup->hooks.set_up(setup->hooks.context, false);
     if (work.runs == 0) {
         return STATUS_OK;
     }

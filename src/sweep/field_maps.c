@@ -107,7 +107,7 @@ typedef struct {
     MapDrawing drawing;
     const Folder *folder; // NULL for no PNG files
     Video *video;
-    const SweepHooks *hooks;
+    const JobHooks *hooks;
 } FrameWriter;
 
 // A missing run has no frame.
@@ -155,7 +155,7 @@ static Status add_frame(void *context, size_t run, Bytes pixels, Report *report)
 }
 
 Status field_maps_save_frames(const SweepOverview *overview, const Folder *folder, Video *video,
-                              const SweepHooks *hooks, Report *report) {
+                              const JobHooks *hooks, Report *report) {
     const Scenario *scenario = overview->scenario;
     const Output *output = &scenario->output;
     FrameWriter writer = {{.overview = overview}, output->frames > 0 ? folder : NULL, video, hooks};

@@ -7,4 +7,4 @@
 
 // Writes the frames that the scenario asks for, and feeds the video, which is reserved or NULL.
 Status field_maps_save_frames(const SweepOverview *overview, const Folder *folder, Video *video,
-                              const SweepHooks *hooks, Report *report);
+                              const JobHooks *hooks, Report *report);

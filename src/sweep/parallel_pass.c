@@ -1,5 +1,7 @@
 #include "sweep/parallel_pass.h"
 
+#include "core/c_locale.h"
+
 static Status make(const Journal *journal, const ParallelPass *pass, size_t run, Bytes *product,
                    Report *report) {
     RunRecord record = {0};
@@ -18,6 +20,7 @@ Status parallel_pass_run(const Journal *journal, ParallelPass pass, Report *repo
         if (!journal_has(journal, run) || so_far != STATUS_OK) {
             continue;
         }
+        locale_t hosts = locale_enter();
         Report messages = {0};
         Bytes product = {0};
         const Status made = make(journal, &pass, run, &product, &messages);
@@ -28,6 +31,7 @@ Status parallel_pass_run(const Journal *journal, ParallelPass pass, Report *repo
         }
         free(product.bytes);
         report_free(&messages);
+        locale_leave(hosts, STATUS_OK);
     }
     return so_far;
 }

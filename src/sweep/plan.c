@@ -2,6 +2,7 @@
 
 #include <omp.h>
 
+#include "core/c_locale.h"
 #include "export/outcome.h"
 #include "export/video.h"
 #include "grid/mirror.h"
@@ -175,7 +176,9 @@ static void check_together(Plan *plan, Report *report) {
 #pragma omp parallel for schedule(dynamic)
     for (int64_t k = 0; k < count; k++) {
         Instance instance = {.run = plan->checked + (size_t)k};
+        locale_t hosts = locale_enter();
         checks[k] = check_value(plan, &instance, check_if_small);
+        locale_leave(hosts, STATUS_OK);
         instance_free(&instance);
     }
     for (ValueCheck *found = checks; found < checks + count; found++) {

@@ -1,5 +1,6 @@
 #include "sweep/run_group.h"
 
+#include "core/c_locale.h"
 #include "grid/mirror.h"
 
 void group_add(RunGroup *group, const size_t *runs, size_t count) {
@@ -8,8 +9,10 @@ void group_add(RunGroup *group, const size_t *runs, size_t count) {
     for (size_t k = 0; k < count; k++) {
         GroupMember *member = &group->members[group->count + k];
         *member = (GroupMember){.instance.run = runs[k]};
+        locale_t hosts = locale_enter();
         member->status = instance_build(&member->instance, settings->scenario, simulation_create,
                                         &settings->options, &member->report);
+        locale_leave(hosts, STATUS_OK);
         if (member->status == STATUS_OK) {
             report_free(&member->report); // the check of all values has given its messages
         }
@@ -50,8 +53,8 @@ static Status measure(const RunSettings *settings, const Instance *instance, Run
         (1 + (double)record->status.other_steps / fmax((double)record->status.stop_step, 1));
     record->status.stepping_seconds /= (double)settings->groups; // which step at the same time
     TRY(results_collect(instance->simulation, &record->results, &record->messages));
-    return settings->hooks->study != STUDY_NONE
-               ? settings->hooks->estimate(settings->hooks->study, instance->scenario,
+    return settings->setup->study != STUDY_NONE
+               ? settings->setup->estimate(settings->setup, instance->scenario,
                                            instance->simulation, &settings->options,
                                            &record->results, &record->messages)
                : STATUS_OK;
@@ -88,7 +91,9 @@ static size_t separate_ended(RunGroup *group) {
 }
 
 static EndedRun record_and_free(const RunSettings *settings, GroupMember *member) {
+    locale_t hosts = locale_enter();
     const EndedRun ended = record_of(settings, member);
+    locale_leave(hosts, STATUS_OK);
     free_member(member);
     return ended;
 }
@@ -98,7 +103,7 @@ size_t group_take_ended(RunGroup *group, EndedRun ended_runs[GROUP_MOST_RUNS]) {
     GroupMember *members = group->members + group->count;
     // The device has room for the other grids of one run only. An `if` clause would not do: inside
     // any parallel region, even one of a single thread, each pass would start new threads.
-    if (count <= 1 || group->settings->hooks->study != STUDY_NONE) {
+    if (count <= 1 || group->settings->setup->study != STUDY_NONE) {
         for (size_t k = 0; k < count; k++) {
             ended_runs[k] = record_and_free(group->settings, &members[k]);
         }

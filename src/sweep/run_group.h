@@ -11,7 +11,7 @@ enum { GROUP_MOST_RUNS = 256 };
 typedef struct {
     const Scenario *scenario;
     SimulationOptions options;
-    const SweepHooks *hooks;
+    const SweepSetup *setup;
     size_t groups; // one a worker thread
     int64_t batch; // the most steps between two checks for an interrupt
 } RunSettings;

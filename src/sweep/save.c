@@ -1,5 +1,6 @@
 #include "sweep/save.h"
 
+#include "core/c_locale.h"
 #include "export/fit_plots.h"
 #include "export/touchstone.h"
 #include "sweep/figures.h"
@@ -37,7 +38,9 @@ static Status run_in_parallel(FileTasks *tasks, const SweepOverview *overview, R
 #pragma omp parallel for schedule(dynamic) num_threads(journal_readers(overview->journal))
     for (size_t k = 0; k < tasks->count; k++) {
         FileTask *task = &tasks->items[k];
+        locale_t hosts = locale_enter();
         task->status = task->write(task->path.text, overview, task->result, &task->report);
+        locale_leave(hosts, STATUS_OK);
     }
     Status status = STATUS_OK;
     for (FileTask *task = tasks->items; task < tasks->items + tasks->count; task++) {

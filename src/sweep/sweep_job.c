@@ -11,19 +11,20 @@ static size_t run_count(const SweepJob *job) {
 }
 
 Status sweep_job_check(SweepJob *job, const SimulationOptions *reserving) {
-    const SweepHooks *hooks = &job->setup.hooks;
+    const JobHooks *hooks = &job->setup.hooks;
     Plan *plan = &job->plan;
     job->start_time = clock_seconds();
     TRY(plan_begin(plan, job->setup.scenario, reserving, job->setup.report));
     hooks->begin(hooks->context, "checking the values");
-    while (plan->checked < run_count(job)) {
+    while (plan->checked < run_count(job) && !job_is_interrupted(hooks)) {
         plan_check_more(plan, job->setup.report);
         if (plan->checked < run_count(job)) {
             hooks->progress(hooks->context, (double)plan->checked / (double)run_count(job));
         }
     }
     hooks->end(hooks->context);
-    return plan_finish(plan, hooks->study, job->setup.report);
+    return job_is_interrupted(hooks) ? STATUS_OK
+                                     : plan_finish(plan, job->setup.study, job->setup.report);
 }
 
 static Status open_outputs(SweepJob *job) {
@@ -35,14 +36,13 @@ static Status open_outputs(SweepJob *job) {
                             "with --output, or start again without --resume",
                             output->directory);
     }
-    job->setup.hooks.allow_exit(false);
     TRY(folder_open(output->directory, &job->folder, job->setup.report));
     job->has_folder = true;
     TRY(output->video ? video_reserve(output->video, output->fps, &job->video, job->setup.report)
                       : STATUS_OK);
     job->listing = listing_of(&job->folder);
     TRY(journal_open(&job->journal, &job->folder, job->setup.scenario, job->plan.keys, resumes,
-                     job->setup.hooks.study == STUDY_CONVERGE, job->setup.report));
+                     job->setup.study == STUDY_CONVERGE, job->setup.report));
     if (resumes) {
         report_note(job->setup.report, "the checkpoint has %zu of the %zu runs",
                     job->journal.finished, run_count(job));
@@ -53,7 +53,7 @@ static Status open_outputs(SweepJob *job) {
 
 static Status save_frames(SweepJob *job) {
     const Output *output = &job->setup.scenario->output;
-    const SweepHooks *hooks = &job->setup.hooks;
+    const JobHooks *hooks = &job->setup.hooks;
     if (output->frames <= 0 && !output->video) {
         return STATUS_OK;
     }
@@ -105,7 +105,7 @@ static Status conclude(SweepJob *job) {
     }
     TRY(journal->finished > 0 ? save(job) : STATUS_OK);
     const size_t missing = run_count(job) - journal->finished;
-    if (missing > 0 && !job->setup.hooks.is_interrupted()) {
+    if (missing > 0 && !job_is_interrupted(&job->setup.hooks)) {
         return report_failure(
             job->setup.report, "%zu of the %zu runs failed; %s", missing, run_count(job),
             journal->finished > 0
@@ -114,15 +114,18 @@ static Status conclude(SweepJob *job) {
     }
     if (missing > 0) {
         report_note(job->setup.report, "the sweep is unfinished; add --resume to go on with it");
-    } else if (!job->setup.hooks.is_interrupted() && job->setup.scenario->run.checkpoint == 0) {
+    } else if (!job_is_interrupted(&job->setup.hooks) && job->setup.scenario->run.checkpoint == 0) {
         journal_remove(journal);
     }
     return STATUS_OK;
 }
 
 static Status run_and_save(SweepJob *job) {
-    const Status opened = open_outputs(job);
-    if (opened != STATUS_OK) {
+    const JobHooks *hooks = &job->setup.hooks;
+    hooks->set_up(hooks->context, false);
+    const bool goes_on = !job_is_interrupted(hooks);
+    const Status opened = goes_on ? open_outputs(job) : STATUS_OK;
+    if (opened != STATUS_OK || !goes_on) {
         sweep_job_cancel(job);
         return opened;
     }

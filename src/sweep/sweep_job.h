@@ -23,11 +23,11 @@ typedef struct {
 } SweepJob;
 
 // Checks every value, with options that reserve the caller's own memory. Writes nothing.
+// An interrupt ends it early, and sweep_job_run then does nothing.
 Status sweep_job_check(SweepJob *job, const SimulationOptions *reserving);
 // One of these two follows, whatever the status. The first makes the runs and writes the files, and
 // the second only tells the other ranks to end.
 Status sweep_job_run(SweepJob *job);
 void sweep_job_cancel(SweepJob *job);
-// After an interrupt, worker threads may still use what this frees, so the process must end
-// instead.
+// Not after an interrupt with `hooks.exits`, since worker threads may still use what this frees.
 void sweep_job_free(SweepJob *job);

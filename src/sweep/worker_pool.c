@@ -5,6 +5,7 @@
 #include <pthread.h>
 #include <string.h>
 
+#include "core/c_locale.h"
 #include "core/host.h"
 #include "grid/mirror.h"
 
@@ -71,8 +72,8 @@ static bool refill(Worker *worker) {
 
 static void put_ended(Worker *worker, EndedRun ended) {
     WorkerPool *pool = worker->pool;
-    if (pool->settings.hooks->study != STUDY_NONE &&
-        pool->settings.hooks->is_interrupted()) { // it may lack its other grids
+    if (pool->settings.setup->study != STUDY_NONE &&
+        job_is_interrupted(&pool->settings.setup->hooks)) { // it may lack its other grids
         free(ended.image.bytes);
         return;
     }
@@ -86,6 +87,7 @@ static void put_ended(Worker *worker, EndedRun ended) {
 static void *run_worker(void *context) {
     Worker *worker = context;
     omp_set_num_threads(worker->pool->settings.options.backend.threads);
+    locale_t hosts = locale_enter();
     while (refill(worker)) {
         group_advance(&worker->group);
         EndedRun ended_runs[GROUP_MOST_RUNS];
@@ -95,6 +97,7 @@ static void *run_worker(void *context) {
         }
     }
     group_clear(&worker->group);
+    locale_leave(hosts, STATUS_OK);
     return NULL;
 }
 
@@ -112,7 +115,7 @@ static void divide_work(WorkerPool *pool, Ranks ranks, size_t runs, Report *repo
     const bool on_gpu = strcmp(simulation_status(largest).device, "gpu") == 0;
     // Each group on the CPU may hold a grid three times as fine, or a coarser one, beside its run.
     const Axis axes = grid_axes(simulation_grid(largest));
-    const GridStudy study = on_gpu ? STUDY_NONE : pool->settings.hooks->study;
+    const GridStudy study = on_gpu ? STUDY_NONE : pool->settings.setup->study;
     const double grids = study == STUDY_CONVERGE ? 1 + pow(3, axes) : study == STUDY_NONE ? 1 : 2;
     const double fitting =
         SHARE_OF_MEMORY * simulation_copies_that_fit(largest) / ranks.local_size / grids;
@@ -173,15 +176,15 @@ Status workers_open(const SweepSetup *setup, SweepWork work, WorkerPool **result
     }
     *pool = (WorkerPool){.settings = {.scenario = setup->scenario,
                                       .options = own_options(setup->options, setup->cluster.ranks),
-                                      .hooks = &setup->hooks},
+                                      .setup = setup},
                          .largest.run = work.largest,
                          .lock = PTHREAD_MUTEX_INITIALIZER,
                          .has_waiting = PTHREAD_COND_INITIALIZER,
                          .has_ended = PTHREAD_COND_INITIALIZER};
     pool->settings.options.reserve.encodes_results = true;
-    setup->hooks.allow_exit(true); // the journal holds all that has been done
+    setup->hooks.set_up(setup->hooks.context, true); // the journal holds all that has been done
     const Status tried = try_largest(pool, report);
-    setup->hooks.allow_exit(false);
+    setup->hooks.set_up(setup->hooks.context, false);
     TRY(tried);
     divide_work(pool, setup->cluster.ranks, work.runs, report);
     if (!work.shares_geometry) {
@@ -199,7 +202,8 @@ void workers_close(WorkerPool *pool) {
     pool->closing = true;
     pthread_cond_broadcast(&pool->has_waiting);
     pthread_mutex_unlock(&pool->lock);
-    if (pool->settings.hooks->is_interrupted()) {
+    const JobHooks *hooks = &pool->settings.setup->hooks;
+    if (hooks->exits && job_is_interrupted(hooks)) {
         return;
     }
     for (size_t k = 0; k < pool->started; k++) {

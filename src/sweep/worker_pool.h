@@ -15,8 +15,8 @@ typedef struct {
 
 // Chooses this process's device and how many runs it takes at once, and notes both.
 Status workers_open(const SweepSetup *setup, SweepWork work, WorkerPool **result);
-// Abandons the runs that it holds. Accepts NULL. After an interrupt it does not wait for its
-// threads, which may be deep in a set-up, so the process must end without freeing what they use.
+// Abandons the runs that it holds. Accepts NULL. If the process exits after an interrupt, it does
+// not wait for its threads, which may be deep in a set-up, so what they use must not be freed.
 void workers_close(WorkerPool *pool);
 
 bool workers_have_room(const WorkerPool *pool);

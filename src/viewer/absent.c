@@ -1,4 +1,4 @@
-// Stands in for the window in a build with SDL=0.
+// Stands in for the window in the library, and in a build with SDL=0.
 #include "viewer/viewer.h"
 
 Status viewer_open(const ViewerOptions *options, const Grid *grid, Viewer **viewer,

@@ -233,7 +233,7 @@ Status viewer_continue(Viewer *viewer, Simulation **simulation, Report *report) 
     viewer->saved = true;
     for (;;) {
         Controls controls = mailbox_controls(&viewer->mailbox);
-        if (controls.closed || viewer->options.interrupted()) {
+        if (controls.closed || viewer->options.interrupted(viewer->options.context)) {
             break;
         }
         controls.paused |= viewer->broken;

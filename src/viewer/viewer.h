@@ -11,10 +11,10 @@
 typedef struct Viewer Viewer;
 
 typedef struct {
-    const Scenario *scenario;     // must outlive the viewer, like `folder`
-    SimulationOptions simulation; // for edited scenes
-    const char *folder;           // exists; screenshots and recordings go there
-    bool (*interrupted)(void);    // whether a signal has asked the program to end
+    const Scenario *scenario;           // must outlive the viewer, like `folder`
+    SimulationOptions simulation;       // for edited scenes
+    const char *folder;                 // exists; screenshots and recordings go there
+    bool (*interrupted)(void *context); // whether a signal has asked the program to end
     // Writes the results of an edited scene, into a folder "edited" within `folder`.
     Status (*save_edited)(void *context, const Scenario *scenario, Simulation *simulation,
                           Report *report);

@@ -1,23 +1,21 @@
-#include "cli/job.h"
+#include "job/job.h"
 
 #include <inttypes.h>
 
-#include "cli/budget.h"
-#include "cli/describe.h"
-#include "cli/run.h"
-#include "cli/signals.h"
-#include "cli/study.h"
 #include "core/format.h"
 #include "core/host_memory.h"
 #include "export/listing.h"
 #include "export/snapshots.h"
+#include "job/budget.h"
+#include "job/run.h"
+#include "job/study.h"
 #include "sim/record.h"
 
 typedef struct {
-    const Options *options;
+    const JobOptions *options;
     Scenario *scenario;
-    Console *console;
-    Report *report; // the console's
+    const JobHooks *hooks;
+    Report *report;
     Folder folder;
     Listing listing;
     bool wants_window; // and has not tried to open it yet
@@ -27,16 +25,16 @@ typedef struct {
 
 static Outcome outcome_of(const RunJob *job) {
     const Run *run = &job->run;
-    return (Outcome){.scenario = job->scenario,
-                     .grid = simulation_grid(run->simulation),
-                     .refits = &simulation_model(run->simulation)->refits,
-                     .correction = &simulation_model(run->simulation)->correction,
-                     .status = simulation_status(run->simulation),
-                     .results = &job->results,
-                     .snapshots = &run->snapshots,
-                     .frames = run->recorder.saves_pngs ? run->recorder.series.taken : 0,
-                     .live_frames = run->recorder.is_live ? run->recorder.series.taken : 0,
-                     .messages = job->report};
+    Outcome outcome = outcome_of_run(job->scenario, run->simulation, &job->results, job->report);
+    outcome.snapshots = &run->snapshots;
+    outcome.frames = run->recorder.saves_pngs ? run->recorder.series.taken : 0;
+    outcome.live_frames = run->recorder.is_live ? run->recorder.series.taken : 0;
+    return outcome;
+}
+
+static bool is_interrupted(void *context) {
+    const RunJob *job = context;
+    return job_is_interrupted(job->hooks);
 }
 
 static Status save_edited(void *context, const Scenario *scenario, Simulation *simulation,
@@ -50,13 +48,7 @@ static Status save_edited(void *context, const Scenario *scenario, Simulation *s
     Report messages = {0};
     Status status = results_collect(simulation, &results, &messages);
     if (status == STATUS_OK) {
-        const Outcome outcome = {.scenario = scenario,
-                                 .grid = simulation_grid(simulation),
-                                 .refits = &simulation_model(simulation)->refits,
-                                 .correction = &simulation_model(simulation)->correction,
-                                 .status = simulation_status(simulation),
-                                 .results = &results,
-                                 .messages = &messages};
+        const Outcome outcome = outcome_of_run(scenario, simulation, &results, &messages);
         status = listing_finish(&listing, &outcome, outcome_save(&outcome, &listing, &messages),
                                 &messages);
     }
@@ -74,7 +66,7 @@ static Status open_window(RunJob *job) {
     const ViewerOptions options = {.scenario = job->scenario,
                                    .simulation = job->options->simulation,
                                    .folder = job->folder.path.text,
-                                   .interrupted = signals_interrupted,
+                                   .interrupted = is_interrupted,
                                    .save_edited = save_edited,
                                    .context = job};
     TRY(viewer_open(&options, simulation_grid(job->run.simulation), &job->run.viewer, job->report));
@@ -116,10 +108,9 @@ static Status build(RunJob *job) {
                             folder);
     }
     TRY(outcome_check_names(job->scenario, job->report));
-    SimulationOptions *options = &job->run.fdtd->options;
-    *options = budget_options(job->scenario, *options);
-    TRY(budget_check_study(job->options->study, job->scenario, options, job->report));
-    TRY(run_start(&job->run));
+    const SimulationOptions options = budget_options(job->scenario, job->options->simulation);
+    TRY(budget_check_study(job->options->study, job->scenario, &options, job->report));
+    TRY(simulation_create(job->scenario, &options, &job->run.simulation, job->report));
     return recorder_plan(&job->run.recorder, job->scenario, job->run.simulation, job->report);
 }
 
@@ -206,25 +197,26 @@ static Status study(RunJob *job) {
 
 static Status record_loop(RunJob *job) {
     FrameRecorder *recorder = &job->run.recorder;
-    console_begin(job->console, "filming the loop");
+    job->hooks->begin(job->hooks->context, "filming the loop");
     while (recorder->series.taken < recorder->loop_frames && job->results.finished &&
-           !signals_interrupted()) {
+           !is_interrupted(job)) {
         TRY(recorder_capture_loop(recorder, job->run.simulation, job->report));
-        console_progress(job->console,
-                         (double)recorder->series.taken / (double)recorder->loop_frames);
+        job->hooks->progress(job->hooks->context,
+                             (double)recorder->series.taken / (double)recorder->loop_frames);
     }
-    console_end(job->console);
+    job->hooks->end(job->hooks->context);
     return STATUS_OK;
 }
 
 static Status encode_frames(RunJob *job) {
     FrameRecorder *recorder = &job->run.recorder;
-    console_begin(job->console, "drawing frames");
+    job->hooks->begin(job->hooks->context, "drawing frames");
     while (recorder_frames_left(recorder) > 0) {
         TRY(recorder_encode_next(recorder, job->report));
-        console_progress(job->console, (double)recorder->encoded / (double)recorder->series.taken);
+        job->hooks->progress(job->hooks->context,
+                             (double)recorder->encoded / (double)recorder->series.taken);
     }
-    console_end(job->console);
+    job->hooks->end(job->hooks->context);
     return STATUS_OK;
 }
 
@@ -236,15 +228,12 @@ static Status save(RunJob *job) {
     status = status == STATUS_OK ? written : status;
     status = status == STATUS_OK ? encode_frames(job) : status;
     TRY(listing_finish(&job->listing, &outcome, status, job->report));
-    if (job->results.finished && job->scenario->run.checkpoint == 0 && !signals_interrupted()) {
+    if (job->results.finished && job->scenario->run.checkpoint == 0 && !is_interrupted(job)) {
         checkpoint_remove(&job->folder);
     } else if (!job->results.finished && checkpoint_exists(job->folder.path.text)) {
         report_note(job->report, "the run is unfinished; add --resume to go on with it");
     }
-    console_flush(job->console);
-    if (!job->console->quiet) {
-        describe_outcome(&outcome, &job->folder);
-    }
+    job->hooks->saved(job->hooks->context, &outcome, &job->folder);
     return STATUS_OK;
 }
 
@@ -259,11 +248,17 @@ static Status make_way_for_frames(RunJob *job) {
 static Status work(RunJob *job) {
     Run *run = &job->run;
     TRY(build(job));
-    signals_allow_exit(false);
+    job->hooks->set_up(job->hooks->context, false);
+    if (is_interrupted(job)) {
+        return STATUS_OK;
+    }
     TRY(open_outputs(job));
     TRY(job->options->resume ? resume(job) : checkpoint_retire(&job->folder, job->report));
     TRY(make_way_for_frames(job));
     TRY(simulate(job));
+    if (run->is_temporary && is_interrupted(job)) {
+        return STATUS_OK;
+    }
     TRY(results_collect(run->simulation, &job->results, job->report));
     // A failure on the other grids or in the loop must not lose the results.
     const Status studied = study(job);
@@ -274,22 +269,24 @@ static Status work(RunJob *job) {
     TRY(save(job));
     TRY(studied);
     TRY(recorded);
-    return run->viewer ? viewer_continue(run->viewer, &run->fdtd->simulation, job->report)
-                       : STATUS_OK;
+    return run->viewer ? viewer_continue(run->viewer, &run->simulation, job->report) : STATUS_OK;
 }
 
-Status job_run(Fdtd *fdtd, const Options *options, Console *console) {
+Status job_run(const Job *given) {
+    const JobOptions *options = given->options;
+    Scenario *scenario = given->scenario;
     RunJob job = {.options = options,
-                  .scenario = fdtd->scenario,
-                  .console = console,
-                  .report = &console->report,
-                  .wants_window = !options->headless,
-                  .run = {.fdtd = fdtd, .scenario = fdtd->scenario, .console = console}};
+                  .scenario = scenario,
+                  .hooks = &given->hooks,
+                  .report = given->report,
+                  .wants_window = options->wants_window,
+                  .run = {scenario, .hooks = &given->hooks, given->report,
+                          .is_temporary = scenario->output.directory == options->temporary_folder}};
     const Status status = work(&job);
     results_free(&job.results);
     recorder_free(&job.run.recorder);
     series_rewind(&job.run.snapshots);
-    handle_end_run(fdtd);
+    simulation_free(job.run.simulation);
     viewer_close(job.run.viewer);
     if (job.run.folder) {
         listing_put_back(&job.listing, job.scenario, job.report);

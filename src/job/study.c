@@ -1,11 +1,10 @@
-#include "cli/study.h"
+#include "job/study.h"
 
 #include <stdio.h>
 #include <string.h>
 
 #include "analysis/convergence.h"
 #include "analysis/extrapolation.h"
-#include "cli/signals.h"
 #include "core/format.h"
 #include "media/material.h"
 #include "sim/record.h"
@@ -21,33 +20,31 @@ const char *study_flag(GridStudy study) {
 typedef struct {
     Scenario scenario;
     Report messages; // they would repeat the base run's, so only a failure is passed on
-    Fdtd fdtd;
     Run run;
 } Rerun;
 
 // A base run with a folder has saved its results, so a signal may end the process during set-up.
 // One without belongs to a sweep, which handles signals itself.
 static Status rerun_start(Rerun *rerun, const Run *base, const SimulationOptions *options) {
-    rerun->fdtd =
-        (Fdtd){.scenario = &rerun->scenario, .options = *options, .report = &rerun->messages};
-    rerun->fdtd.options.keeps_smoothing = true;
+    SimulationOptions same_smoothing = *options;
+    same_smoothing.keeps_smoothing = true;
     rerun->scenario.domain.smoothing =
         simulation_model(base->simulation)->scenario->domain.smoothing;
-    rerun->run =
-        (Run){.fdtd = &rerun->fdtd, .scenario = &rerun->scenario, .console = base->console};
-    if (!base->folder) {
-        return run_start(&rerun->run);
+    rerun->run = (Run){&rerun->scenario, .hooks = base->hooks, &rerun->messages};
+    if (base->folder) {
+        base->hooks->set_up(base->hooks->context, true);
     }
-    signals_allow_exit(true);
-    const Status status = run_start(&rerun->run);
-    signals_allow_exit(false);
+    const Status status = simulation_create(&rerun->scenario, &same_smoothing,
+                                            &rerun->run.simulation, &rerun->messages);
+    if (base->folder) {
+        base->hooks->set_up(base->hooks->context, false);
+    }
     return status;
 }
 
 // `status` is that of the start.
 static Status rerun_measure(Rerun *rerun, Status status, GridStudy study, double cell,
-                            Results *results) {
-    Report *report = &rerun->run.console->report;
+                            Results *results, Report *report) {
     char activity[80];
     snprintf(activity, sizeof activity, "running with cells of %s",
              format_quantity(cell, "m", 3).text);
@@ -67,7 +64,7 @@ static Status rerun_measure(Rerun *rerun, Status status, GridStudy study, double
 
 static void rerun_end(Rerun *rerun) {
     report_free(&rerun->messages);
-    handle_end_run(&rerun->fdtd);
+    simulation_free(rerun->run.simulation);
 }
 
 static void note_measured_fits(const Model *model, Report *report) {
@@ -79,7 +76,7 @@ static void note_measured_fits(const Model *model, Report *report) {
 
 static Status converge(const Run *base, const SimulationOptions *options, Results *results,
                        Pool *pool) {
-    Report *report = &base->console->report;
+    Report *report = base->report;
     const Grid *grid = simulation_grid(base->simulation);
     const SimulationStatus end = simulation_status(base->simulation);
     const Refinement refinement = refinement_of(grid, end);
@@ -95,7 +92,7 @@ static Status converge(const Run *base, const SimulationOptions *options, Result
         status = pool->failed
                      ? report_out_of_memory(report)
                      : rerun_measure(&finer, rerun_start(&finer, base, options), STUDY_CONVERGE,
-                                     grid_smallest_cell(grid) / factor, &grids[g]);
+                                     grid_smallest_cell(grid) / factor, &grids[g], report);
         rerun_end(&finer);
         going = status == STATUS_OK && grids[g].finished;
     }
@@ -129,7 +126,7 @@ static void note_what_is_left_out(const Model *model, Report *report) {
 }
 
 static Status extrapolate_from(Rerun *coarser, Status started, const Run *base, Results *results) {
-    Report *report = &base->console->report;
+    Report *report = base->report;
     const Model *fine = simulation_model(base->simulation);
     const Model *model = started == STATUS_OK ? simulation_model(coarser->run.simulation) : fine;
     const Coarsening coarsening = coarsening_between(fine, model);
@@ -141,7 +138,7 @@ static Status extrapolate_from(Rerun *coarser, Status started, const Run *base, 
     }
     Results coarse = {0};
     Status status = rerun_measure(coarser, started, STUDY_EXTRAPOLATE,
-                                  grid_smallest_cell(&model->grid), &coarse);
+                                  grid_smallest_cell(&model->grid), &coarse, report);
     if (status == STATUS_OK && coarse.finished) {
         report_note(report, "--extrapolate took cells %.3g times as large", coarsening.ratio);
         note_what_is_left_out(fine, report);
@@ -165,7 +162,7 @@ static void warn_of_refusal(const Rerun *coarser, Report *report) {
 // A scene that is refused on one coarser grid may still fit on the next.
 static Status extrapolate(const Run *base, const SimulationOptions *options, Results *results,
                           Pool *pool) {
-    Report *report = &base->console->report;
+    Report *report = base->report;
     const SimulationStatus end = simulation_status(base->simulation);
     double ratios[COARSER_RATIOS];
     const size_t count = coarser_ratios(simulation_model(base->simulation), ratios, report);
@@ -190,11 +187,11 @@ static Status extrapolate(const Run *base, const SimulationOptions *options, Res
 
 Status study_results(GridStudy study, const Run *base, const SimulationOptions *options,
                      Results *results) {
-    if (!results->finished || signals_interrupted()) {
+    if (!results->finished || job_is_interrupted(base->hooks)) {
         return STATUS_OK;
     }
     if (!has_estimates(base->scenario)) {
-        report_warning(&base->console->report, (Origin){base->scenario->path, 0},
+        report_warning(base->report, (Origin){base->scenario->path, 0},
                        "%s has nothing to estimate; add a monitor that gives a spectrum or "
                        "resonances",
                        study_flag(study));

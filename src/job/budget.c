@@ -1,10 +1,10 @@
-#include "cli/budget.h"
+#include "job/budget.h"
 
 #include "analysis/coarsening.h"
-#include "cli/study.h"
 #include "core/format.h"
 #include "core/host.h"
 #include "export/frame_recorder.h"
+#include "job/study.h"
 #include "model/footprint.h"
 #include "sim/record.h"
 

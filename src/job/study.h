@@ -3,12 +3,12 @@
 
 #include "analysis/other_grids.h"
 #include "analysis/result.h"
-#include "cli/run.h"
+#include "job/run.h"
 
 // "--converge" or "--extrapolate"
 const char *study_flag(GridStudy study);
 
-// Adds the estimates to the base run's results. After a failure or a signal they are as they were.
-// If no coarser grid can run, a warning says so and the errors are infinite.
+// Adds the estimates to the base run's results. After a failure or an interrupt they are as they
+// were. If no coarser grid can run, a warning says so and the errors are infinite.
 Status study_results(GridStudy study, const Run *base, const SimulationOptions *options,
                      Results *results);

@@ -1,11 +1,22 @@
-#include "cli/run.h"
+#include "job/run.h"
 
-#include "cli/signals.h"
 #include "core/clock.h"
 #include "export/snapshots.h"
+#include "sim/record.h"
 
 // Parts all wait for the slowest after a batch, so without a window theirs are longer.
 static const double BATCH_SECONDS = 0.04, SPLIT_BATCH_SECONDS = 0.3;
+
+Outcome outcome_of_run(const Scenario *scenario, const Simulation *simulation,
+                       const Results *results, const Report *messages) {
+    return (Outcome){.scenario = scenario,
+                     .grid = simulation_grid(simulation),
+                     .refits = &simulation_model(simulation)->refits,
+                     .correction = &simulation_model(simulation)->correction,
+                     .status = simulation_status(simulation),
+                     .results = results,
+                     .messages = messages};
+}
 
 RunState run_state(Run *run) {
     return (RunState){run->scenario,
@@ -17,7 +28,7 @@ RunState run_state(Run *run) {
 }
 
 Status run_save_checkpoint(Run *run) {
-    Report *report = &run->console->report;
+    Report *report = run->report;
     const RunState state = run_state(run);
     TRY(recorder_wait(&run->recorder, report));
     TRY(checkpoint_save(run->folder, &state, report));
@@ -25,16 +36,10 @@ Status run_save_checkpoint(Run *run) {
     return STATUS_OK;
 }
 
-Status run_start(Run *run) {
-    TRY(fdtd_start(run->fdtd));
-    run->simulation = run->fdtd->simulation;
-    return STATUS_OK;
-}
-
 Status run_restart(Run *run) {
     series_rewind(&run->snapshots);
-    TRY(recorder_rewind(&run->recorder, &run->console->report));
-    return simulation_restart(run->simulation, &run->console->report);
+    TRY(recorder_rewind(&run->recorder, run->report));
+    return simulation_restart(run->simulation, run->report);
 }
 
 bool run_was_interrupted(const Run *run) {
@@ -55,7 +60,8 @@ static bool is_checkpoint_due(const Run *run) {
 }
 
 static Status interrupt(Run *run) {
-    if (keeps_checkpoints(run) || (run->folder && signals_interrupted())) {
+    if (keeps_checkpoints(run) ||
+        (run->folder && !run->is_temporary && job_is_interrupted(run->hooks))) {
         TRY(run_save_checkpoint(run));
     }
     simulation_interrupt(run->simulation);
@@ -71,7 +77,7 @@ static Status advance(Run *run, int64_t steps) {
     steps = index_min(index_min(steps, run->batch),
                       before.is_other_port ? INT64_MAX : due - before.step);
     const double start = clock_seconds();
-    TRY(fdtd_advance(run->fdtd, steps));
+    TRY(simulation_advance(run->simulation, steps, run->report));
     const double seconds = clock_seconds() - start;
     const double aim = before.parts > 1 && !run->viewer ? SPLIT_BATCH_SECONDS : BATCH_SECONDS;
     if (steps == run->batch && seconds < aim) {
@@ -84,13 +90,13 @@ static Status advance(Run *run, int64_t steps) {
 
 static Status loop(Run *run) {
     Simulation *simulation = run->simulation;
-    Report *report = &run->console->report;
+    Report *report = run->report;
     while (!has_stopped(run)) {
         ViewerCommand command = {VIEWER_ADVANCE, run->batch};
         if (run->viewer) {
             TRY(viewer_show(run->viewer, simulation, &command, report)); // coarsen, rotate, show
         }
-        if (command.action == VIEWER_LEAVE || signals_interrupted()) {
+        if (command.action == VIEWER_LEAVE || job_is_interrupted(run->hooks)) {
             return interrupt(run);
         }
         TRY(command.action == VIEWER_RESTART ? run_restart(run) : advance(run, command.steps));
@@ -101,7 +107,7 @@ static Status loop(Run *run) {
         if (is_checkpoint_due(run)) {
             TRY(run_save_checkpoint(run));
         }
-        console_progress(run->console, simulation_status(simulation).progress);
+        run->hooks->progress(run->hooks->context, simulation_status(simulation).progress);
     }
     return STATUS_OK;
 }
@@ -109,8 +115,8 @@ static Status loop(Run *run) {
 Status run_to_stop(Run *run, const char *activity) {
     run->batch = simulation_status(run->simulation).steps_per_pass;
     run->checkpoint_time = clock_seconds();
-    console_begin(run->console, activity);
+    run->hooks->begin(run->hooks->context, activity);
     const Status status = loop(run);
-    console_end(run->console);
+    run->hooks->end(run->hooks->context);
     return status;
 }
