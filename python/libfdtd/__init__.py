@@ -7,7 +7,9 @@
 from . import sections, units
 from .array import Array
 from .errors import FdtdError, FdtdWarning, InputError, RunError
+from .folder import open_results
 from .loading import example, examples, load
+from .pictures import Film, Picture
 from .results import Result, Results
 from .scene import Scene
 from .sections import *  # noqa: F403
@@ -18,7 +20,9 @@ __all__ = [
     "Array",
     "FdtdError",
     "FdtdWarning",
+    "Film",
     "InputError",
+    "Picture",
     "Result",
     "Results",
     "RunError",
@@ -27,6 +31,7 @@ __all__ = [
     "example",
     "examples",
     "load",
+    "open_results",
     "run",
 ]
 __all__ += sections.__all__

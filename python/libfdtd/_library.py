@@ -6,7 +6,7 @@ import re
 import sys
 import threading
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from types import FrameType
 from typing import Any
@@ -21,6 +21,9 @@ PACKAGE = Path(__file__).parent
 FOLDER = PACKAGE / "lib"
 PROGRAM = FOLDER / "fdtd"
 LOGGER = logging.getLogger("libfdtd")
+
+# A severity and a text.
+Message = tuple[int, str]
 
 
 def _declarations(header: str) -> str:
@@ -109,8 +112,11 @@ class Handle:
     def call(self, name: str, *arguments: object) -> None:
         """The same for a function that returns a status: it raises errors and issues warnings."""
         with self._lock:
-            status = self.get(name, *arguments)
-            errors = self.pass_on_messages()
+            self.check(name, self.get(name, *arguments))
+
+    def check(self, name: str, status: int, errors: Sequence[str] = ()) -> None:
+        """Passes on the messages of a call, and raises them after `errors` if it failed."""
+        errors = [*errors, *self.pass_on(self.take_messages())]
         if status != lib.FDTD_OK:
             kind = InputError if status == lib.FDTD_BAD_INPUT else RunError
             raise kind("\n".join(errors) or f"fdtd_{name} failed")
@@ -132,15 +138,27 @@ class Handle:
                     return found
                 found.append(to_text(pointer[0]))
 
-    def pass_on_messages(self) -> list[str]:
-        """Logs and keeps the notes, issues the warnings, and gives the errors."""
+    def read_file(self, name: str) -> bytes:
+        """What `fdtd_read_file` gives."""
+        contents, size = ffi.new("const char **"), ffi.new("size_t *")
+        with self._lock:
+            self.call("read_file", name, contents, size)
+            return bytes(ffi.buffer(contents[0], size[0]))
+
+    def take_messages(self) -> list[Message]:
+        """Only within a call, which holds the lock."""
         severity = ffi.new("int *")
-        texts: dict[int, list[str]] = {lib.FDTD_NOTE: [], lib.FDTD_WARNING: [], lib.FDTD_ERROR: []}
-        while message := self.get("next_message", severity):
-            texts[severity[0]].append(self.reword(to_text(message)))
-        self.notes += texts[lib.FDTD_NOTE]
-        for note in texts[lib.FDTD_NOTE]:
-            LOGGER.info("%s", note)
-        for warning in texts[lib.FDTD_WARNING]:
-            warn(warning)
-        return texts[lib.FDTD_ERROR]
+        messages = []
+        while text := lib.fdtd_next_message(self._pointer, severity):
+            messages.append((severity[0], self.reword(to_text(text))))
+        return messages
+
+    def pass_on(self, messages: Sequence[Message]) -> list[str]:
+        """Logs and keeps the notes, issues the warnings, and gives the errors."""
+        for severity, text in messages:
+            if severity == lib.FDTD_NOTE:
+                self.notes.append(text)
+                LOGGER.info("%s", text)
+            elif severity == lib.FDTD_WARNING:
+                warn(text)
+        return [text for severity, text in messages if severity == lib.FDTD_ERROR]

@@ -1,5 +1,10 @@
 """The exceptions and warnings, which carry the program's messages."""
 
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from .results import Results
+
 
 class FdtdError(Exception):
     """The base of this package's exceptions."""
@@ -11,6 +16,9 @@ class InputError(FdtdError, ValueError):
 
 class RunError(FdtdError, RuntimeError):
     """A run that failed, as when its fields blow up or its files cannot be written."""
+
+    results: "Results | None" = None
+    """What a job without an output folder did save, such as the other runs of a sweep."""
 
 
 class FdtdWarning(UserWarning):
