@@ -1,4 +1,4 @@
-"""The C library, declared from its own header, and a handle that turns its messages into Python's."""
+"""The C library, declared from its own header, and a handle that passes its messages on."""
 
 import logging
 import os

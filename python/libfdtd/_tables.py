@@ -23,7 +23,7 @@ def row_keys(table: Mapping[str, Array]) -> list[str]:
 
 
 def arrange(stored: Mapping[str, Array]) -> Table:
-    """Names the rows' dimension and coordinates, and adds the maps' axes and the complex columns."""
+    """Names the rows' dimension and coordinates, and adds the maps' axes and complex columns."""
     keys = row_keys(stored)
     rows = keys[0] if len(keys) == 1 else ROW
     places = [*keys, "wavelength_m"] if keys[0] == "frequency_hz" else keys

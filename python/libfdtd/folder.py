@@ -23,8 +23,9 @@ def open_results(folder: str | os.PathLike[str]) -> Results:
     """Reads the folder of a run or a sweep, or the results.h5 in it, whichever release wrote it."""
     path = Path(folder).absolute()
     file = path / "results.h5" if path.is_dir() else path
-    videos = [video for kind in ("mp4", "webm", "gif") for video in file.parent.glob(f"*.{kind}")]
-    results = read_folder(file, max(videos, key=os.path.getmtime, default=None))
+    beside = _companions(file)
+    videos = [video for kind in ("mp4", "webm", "gif") for video in beside.glob(f"*.{kind}")]
+    results = read_folder(file, max(videos, key=os.path.getmtime) if videos else None)
     if not results.summary["finished"]:
         warn(f"{folder} holds an unfinished run; resume=True goes on with it")
     return results
@@ -32,14 +33,20 @@ def open_results(folder: str | os.PathLike[str]) -> Results:
 
 def read_folder(path: Path, video: Path | None) -> Results:
     """Reads a results.h5, and the files beside it."""
+    folder = _companions(path)
     with _open(path) as file:
-        summary = _read_summary(path.with_name("summary.json"), file)
-        results = (_read_sweep if "sweep" in file else _read_run)(file, path.parent, summary)
+        summary = _read_summary(folder / "summary.json", file)
+        results = (_read_sweep if "sweep" in file else _read_run)(file, folder, summary)
         results.snapshots = _Snapshots(path, list(file.get("snapshots", [])))
-    results.folder = path.parent
+    results.folder = folder if folder.is_dir() else None
     if video and video.is_file():
         results.film = Film(video.read_bytes(), video.suffix[1:].lower())
     return results
+
+
+def _companions(path: Path) -> Path:
+    """Where the run's other files are. Those beside a renamed results.h5 may be another run's."""
+    return path.parent if path.name == "results.h5" else path
 
 
 def _open(path: Path) -> Any:
@@ -48,14 +55,16 @@ def _open(path: Path) -> Any:
     if not path.is_file():
         raise InputError(f"there is no {path}")
     try:
-        file = h5py.File(path, "r", locking=False)
+        file = h5py.File(path, "r")
     except OSError as error:
         raise InputError(f"cannot read {path}: {error}") from None
     kind, version = _attribute(file, "format"), _attribute(file, "format_version")
     if kind != "fdtd results" or version > FORMAT_VERSION:
         file.close()
         later = f"has format version {version}; read it with a later libfdtd"
-        raise InputError(f"{path} {later if kind == 'fdtd results' else 'holds no results of fdtd'}")
+        raise InputError(
+            f"{path} {later if kind == 'fdtd results' else 'holds no results of fdtd'}"
+        )
     return file
 
 

@@ -13,7 +13,7 @@ from collections.abc import Mapping
 from contextlib import AbstractContextManager, ExitStack, suppress
 from functools import partial
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, Protocol, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,14 +21,17 @@ from numpy.typing import NDArray
 from ._job import run_job
 from ._library import Handle, ffi, to_text
 from ._messages import name_sections
+from ._params import Params
 from ._progress import Progress, showing
 from ._tables import arrange
 from ._values import item_text, items_of
 from .array import Array
 from .errors import FdtdWarning, InputError, RunError
 from .folder import read_folder
+from .loading import load
 from .pictures import Picture
 from .results import Result, Results
+from .units import Quantity
 
 _JOB_OPTIONS = ("output", "temporary", "frames", "video", "resume", "extrapolate", "converge")
 # A whole number of passes for every kernel.
@@ -58,12 +61,18 @@ def _set_options(handle: Handle, options: Values) -> None:
             handle.call("set_option", name, _option_text(value))
 
 
-def _override(handle: Handle, params: Values | None, overrides: Values | None) -> None:
-    keys = {f"params.{name}": value for name, value in (params or {}).items()}
-    for key, value in (keys | dict(overrides or {})).items():
-        is_word = isinstance(value, bool | os.PathLike)
-        text = _option_text(value) if is_word else ", ".join(item_text(v, "") for v in items_of(value))
-        handle.call("override", f"{key}={text}")
+def _assignment(key: str, value: object) -> str:
+    if isinstance(value, bool | os.PathLike):
+        return f"{key}={_option_text(value)}"
+    return f"{key}={', '.join(item_text(item, '') for item in items_of(value))}"
+
+
+def _params_of(scene: Scenario) -> Params:
+    """A copy of the scenario's own, which knows the unit that a plain number is to get."""
+    params = Params()
+    source = load(scene) if isinstance(scene, str | os.PathLike) else scene
+    params.update(getattr(source, "params", {}))
+    return params
 
 
 class Simulation:
@@ -85,7 +94,10 @@ class Simulation:
         self.handle = Handle()
         self._changes = 0
         _set_options(self.handle, options)
-        _override(self.handle, params, overrides)
+        self._params: Params | None = None
+        self._scene = scene
+        self._assignments = self._with_changes({}, params, overrides)
+        self._override(self._assignments)
         with ExitStack() as resources:
             if isinstance(scene, str | os.PathLike):
                 self.handle.call("load_file", scene)
@@ -96,6 +108,23 @@ class Simulation:
             else:
                 raise TypeError(f"a scenario is a Scene or a path, not {scene!r:.80}")
             self._release = weakref.finalize(self, resources.pop_all().close)
+
+    def _with_changes(
+        self, earlier: Mapping[str, str], params: Values | None, overrides: Values | None
+    ) -> dict[str, str]:
+        changes = dict(overrides or {})
+        for name, value in (params or {}).items():
+            if not isinstance(value, Quantity | str):
+                self._params = self._params or _params_of(self._scene)
+                self._params[name] = cast(float, value)
+                value = self._params[name]
+            changes[f"params.{name}"] = value
+        new = {key.lower(): _assignment(key, value) for key, value in changes.items()}
+        return {key: text for key, text in earlier.items() if key not in new} | new
+
+    def _override(self, assignments: Mapping[str, str]) -> None:
+        for assignment in (None, *assignments.values()):
+            self.handle.call("override", assignment)
 
     def __enter__(self) -> Simulation:
         return self
@@ -130,10 +159,19 @@ class Simulation:
         return to_text(reason) if reason else None
 
     def start(self, *, params: Values | None = None, overrides: Values | None = None) -> None:
-        """Builds the run at step 0, with these changes on top of the earlier ones."""
+        """Builds the run at step 0. Changes last, unless they are refused."""
         self._changes += 1
-        _override(self.handle, params, overrides)
-        self.handle.call("start")
+        if not (params or overrides):
+            self.handle.call("start")
+            return
+        assignments = self._with_changes(self._assignments, params, overrides)
+        try:
+            self._override(assignments)
+            self.handle.call("start")
+        except InputError:
+            self._override(self._assignments)
+            raise
+        self._assignments = assignments
 
     def _start_once(self) -> None:
         if self.time_step == 0:
@@ -237,18 +275,18 @@ def run(
     device, threads, kernels, parts: as the flags.
     """
     temporary = Path(tempfile.mkdtemp(prefix="libfdtd-"))
+    flags = {
+        "output": output,
+        "temporary": None if resume else temporary,
+        "resume": bool(resume),
+        "frames": frames,
+        "video": temporary / "film.mp4" if video is True else video or None,
+        "extrapolate": bool(extrapolate),
+        "converge": bool(converge),
+    }
     with ExitStack() as cleanup:
         cleanup.callback(shutil.rmtree, temporary, ignore_errors=True)
         with Simulation(scene, **options) as simulation, showing(progress) as show:
-            flags = {
-                "output": output,
-                "temporary": None if resume else temporary,
-                "resume": bool(resume),
-                "frames": frames,
-                "video": temporary / "film.mp4" if video is True else video or None,
-                "extrapolate": bool(extrapolate),
-                "converge": bool(converge),
-            }
             _set_options(simulation.handle, flags)
             try:
                 run_job(simulation.handle, show)
@@ -256,11 +294,12 @@ def run(
                 if (temporary / "results.h5").exists():
                     error.results = _read_job(simulation.handle, temporary, cleanup)
                 raise
-            return _read_job(simulation.handle, temporary, cleanup)
+            results = _read_job(simulation.handle, temporary, cleanup)
+    return results
 
 
 def _read_job(handle: Handle, temporary: Path, cleanup: ExitStack) -> Results:
-    """The results take over the temporary folder, if they lie in it."""
+    """A temporary folder lasts as long as the results' snapshots, which may outlive the rest."""
     folder, video = (
         Path(os.fsdecode(ffi.string(path))).absolute() if path else None
         for path in (handle.get("output_folder"), handle.get("output_video"))
@@ -268,5 +307,5 @@ def _read_job(handle: Handle, temporary: Path, cleanup: ExitStack) -> Results:
     assert folder
     results = read_folder(folder / "results.h5", video)
     if folder == temporary:
-        weakref.finalize(results, cleanup.pop_all().close)
+        weakref.finalize(results.snapshots, cleanup.pop_all().close)
     return results

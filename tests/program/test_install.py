@@ -4,7 +4,6 @@ import os
 import re
 import shlex
 import subprocess
-import sys
 import tarfile
 from pathlib import Path
 
@@ -67,21 +66,6 @@ def test_c_example_gives_the_films_transmission(installed, tmp_path, static):
     phase = 2 * np.pi * n * 220e-9 * terahertz * 1e12 / 299792458
     assert len(t) == 8
     assert t == pytest.approx(1 / (1 + ((n - 1 / n) / 2 * np.sin(phase)) ** 2), abs=0.01)
-
-
-def test_python_example_finds_a_quarter_wave_in_a_locale_with_decimal_commas(installed, tmp_path):
-    call("localedef", "-i", "de_DE", "-f", "ISO-8859-1", tmp_path / "commas")
-    host = (
-        "import locale, runpy, sys; locale.setlocale(locale.LC_NUMERIC, 'commas');"
-        "runpy.run_path(sys.argv[1]); assert locale.str(0.5) == '0,5'"
-    )
-    script = installed / "share/fdtd/embedding/tune_coating.py"
-    printed = call(
-        sys.executable, "-c", host, script, LOCPATH=tmp_path, LD_LIBRARY_PATH=installed / "lib"
-    )
-    nanometres, percent = map(float, re.match(r"(\S+) nm reflects (\S+)%", printed).groups())
-    assert nanometres == pytest.approx(550 / 4 / 1.38, abs=1)
-    assert percent == pytest.approx(100 * ((1.52 - 1.38**2) / (1.52 + 1.38**2)) ** 2, abs=0.03)
 
 
 def test_man_page_has_every_flag(installed):

@@ -1,11 +1,14 @@
 // The public interface, used through its header alone.
+#include <ftw.h>
 #include <math.h>
 #include <pthread.h>
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stdbool.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "fdtd.h"
 
@@ -85,8 +88,7 @@ static void calls_out_of_order_and_bad_scenarios_are_refused(void **state) {
     assert_refused(fdtd, fdtd_load_file(fdtd, "none.ini"), "none.ini: error: cannot open");
     assert_refused(fdtd, fdtd_load_text(fdtd, "[domain]\nsise = 1\n", "a.ini"), "a.ini:2: error");
     assert_refused(fdtd, fdtd_set_option(fdtd, "threads", "0"), "from 1 to 1024");
-    assert_refused(fdtd, fdtd_set_option(fdtd, "colour", "red"),
-                   "device, threads, kernels or parts");
+    assert_refused(fdtd, fdtd_set_option(fdtd, "colour", "red"), "device, threads, kernels, parts");
     assert_int_equal(fdtd_load_file(fdtd, "configs/pulse.ini"), FDTD_OK);
     assert_refused(fdtd, fdtd_finish(fdtd), "fdtd_start");
     assert_refused(fdtd, fdtd_read_field(fdtd, "ez", &array), "fdtd_start");
@@ -331,6 +333,82 @@ static void a_finished_run_has_the_matrix_of_all_its_ports(void **state) {
     fdtd_free(fdtd);
 }
 
+static void results_are_listed_with_their_units_and_dimensions(void **state) {
+    (void)state;
+    Fdtd *fdtd = started(PLANE);
+    const char *name = NULL;
+    assert_int_equal(fdtd_result_name(fdtd, 1, &name), FDTD_OK);
+    assert_string_equal(name, "p_spectrum");
+    assert_true(fdtd_result_name(fdtd, 3, &name) == FDTD_OK && !name);
+    assert_int_equal(fdtd_column_name(fdtd, "map", 4, &name), FDTD_OK);
+    assert_string_equal(name, "hx");
+    assert_true(fdtd_column_name(fdtd, "map", 6, &name) == FDTD_OK && !name);
+    assert_refused(fdtd, fdtd_column_name(fdtd, "q", 0, &name), "no result 'q'");
+    FdtdArray *map = result_of(fdtd, "map", "hx");
+    fdtd_free(fdtd);
+    assert_string_equal(fdtd_array_unit(map), "A/m");
+    assert_string_equal(fdtd_array_dimension(map, 0), "frequency_hz");
+    assert_string_equal(fdtd_array_dimension(map, 1), "y_m");
+    assert_null(fdtd_array_dimension(map, 3));
+    fdtd_array_free(map);
+}
+
+static void files_are_read_from_memory(void **state) {
+    (void)state;
+    Fdtd *fdtd = started(PLANE);
+    const char *bytes = NULL;
+    size_t size = 0;
+    assert_int_equal(fdtd_finish(fdtd), FDTD_OK);
+    assert_int_equal(fdtd_read_file(fdtd, "summary.json", &bytes, &size), FDTD_OK);
+    assert_true(size == strlen(bytes) && strstr(bytes, "\"steps\": 600,"));
+    assert_int_equal(fdtd_read_file(fdtd, "p.png", &bytes, &size), FDTD_OK);
+    assert_memory_equal(bytes + size - 8, "IEND", 4);
+    assert_refused(fdtd, fdtd_read_file(fdtd, "ports.sNp", &bytes, &size), "needs ports");
+    assert_refused(fdtd, fdtd_read_file(fdtd, "p.csv", &bytes, &size), "no file 'p.csv'");
+    assert_null(bytes);
+    fdtd_free(fdtd);
+}
+
+static int stop_at(void *wanted, const char *activity, double share) {
+    (void)share;
+    return strstr(activity, wanted) != NULL;
+}
+
+static bool has_file(const char *folder, const char *name) {
+    char path[100];
+    snprintf(path, sizeof path, "%s/%s", folder, name);
+    return access(path, F_OK) == 0;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
+    (void)status, (void)kind, (void)place;
+    return remove(path);
+}
+
+static void stop_and_resume(const char *text, char *activity, const char *checkpoint) {
+    char folder[] = P_tmpdir "/fdtd-XXXXXX";
+    Fdtd *fdtd = started(text);
+    assert_int_equal(fdtd_set_option(fdtd, "output", mkdtemp(folder)), FDTD_OK);
+    assert_int_equal(fdtd_run(fdtd, stop_at, (char[]){"setting up"}), FDTD_INTERRUPTED);
+    assert_false(has_file(folder, checkpoint) || has_file(folder, "summary.json"));
+    assert_int_equal(fdtd_run(fdtd, stop_at, activity), FDTD_INTERRUPTED);
+    assert_true(has_file(folder, checkpoint) && has_said(fdtd, FDTD_NOTE, "unfinished"));
+    assert_int_equal(fdtd_set_option(fdtd, "resume", "on"), FDTD_OK);
+    assert_int_equal(fdtd_run(fdtd, NULL, NULL), FDTD_OK);
+    assert_true(has_file(folder, "p.csv") && !has_file(folder, checkpoint));
+    assert_string_equal(fdtd_output_folder(fdtd), folder);
+    assert_null(fdtd_output_video(fdtd));
+    fdtd_free(fdtd);
+    nftw(folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
+}
+
+static void a_job_is_stopped_and_resumed(void **state) {
+    (void)state;
+    stop_and_resume(PLANE, (char[]){"running"}, "checkpoint.h5");
+    stop_and_resume(PLANE "[sweep]\nparameter = x\nvalues = 0.1, 0.2, 0.3 m\n",
+                    (char[]){"runs done"}, "checkpoint.sweep");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         // First, so that the libraries underneath start up on several threads at once.
@@ -346,6 +424,9 @@ int main(void) {
         cmocka_unit_test(a_slanted_wave_gives_one_period_and_fresnels_reflectance),
         cmocka_unit_test(a_finished_run_has_the_matrix_of_all_its_ports),
         cmocka_unit_test(a_frame_has_the_fields_colour_in_its_place),
+        cmocka_unit_test(results_are_listed_with_their_units_and_dimensions),
+        cmocka_unit_test(files_are_read_from_memory),
+        cmocka_unit_test(a_job_is_stopped_and_resumed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
