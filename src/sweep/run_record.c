@@ -40,7 +40,8 @@ static StructType MESSAGE = {sizeof(Message), .members = MEMBERS(
 static StructType RESULT = {sizeof(Result), .members = MEMBERS(
     MEMBER("stem", TEXT, Result, stem),
     ENUM("kind", Result, kind, "probe", "probe_spectrum", "field", "flux", "transmission",
-         "scattering", "farfield", "port", "resonance", "diffraction", "bands", "emission", "modes", "network"),
+         "scattering", "farfield", "port", "resonance", "diffraction", "bands", "emission", "modes",
+         "network", "load"),
     MEMBER("rows", INT64, Result, row_count),
     MEMBER("map_count", INT64, Result, map_count),
     MEMBER("summary", TEXT, Result, summary))};
@@ -110,6 +111,9 @@ Bytes run_record_encode(const RunRecord *record, const Scenario *scenario) {
         hdf5_set_integer(&file, group.text, "monitor", result->monitor - scenario->monitors);
         hdf5_add_structs(&file, path_in(k, "result", "").text, &RESULT, result, 1);
         write_columns(&file, k, result);
+        if (result->is_circuit) {
+            hdf5_add_numbers(&file, path_in(k, "reference", "").text, &result->reference, 1, "Ω");
+        }
         if (result->map_count > 0) {
             write_maps(&file, k, result);
         }
@@ -158,6 +162,17 @@ static void read_maps(Hdf5File *file, size_t index, Result *result, bool with_va
     }
 }
 
+// An earlier record has none, but its table gives the port's own impedance.
+static double read_reference(Hdf5File *file, size_t index, const Result *result, Pool *pool) {
+    const Path path = path_in(index, "reference", "");
+    if (hdf5_has(file, path.text)) {
+        const double *stored = read_numbers(file, path, pool);
+        return stored ? *stored : 0;
+    }
+    const Column *impedance = file->error ? NULL : result_column(result, "impedance");
+    return impedance ? impedance->values[result->row_count / 2] : 0;
+}
+
 static Result read_result(Hdf5File *file, size_t index, const Scenario *scenario, bool with_maps,
                           Pool *pool) {
     size_t count = 0;
@@ -167,6 +182,7 @@ static Result read_result(Hdf5File *file, size_t index, const Scenario *scenario
     result.monitor =
         scenario->monitors + hdf5_integer(file, path_in(index, "", "").text, "monitor");
     read_columns(file, index, &result, pool);
+    result.reference = read_reference(file, index, &result, pool);
     if (result.map_count > 0) {
         read_maps(file, index, &result, with_maps, pool);
     }
