@@ -57,6 +57,8 @@ class Scene:
     def replace(self, name: str, *sections: Section) -> Scene:
         """Puts sections in the place of another, and returns the scene."""
         old = self[name]
+        if old not in self._sections:
+            raise InputError(f"[{old.title}] comes with the sections that hold it; change those")
         place = self._sections.index(old)
         self._sections = _checked(
             [*self._sections[:place], *sections, *self._sections[place + 1 :]]
@@ -69,7 +71,7 @@ class Scene:
 
     def __getitem__(self, name: str) -> Any:
         """The section called `rod`, or `shape rod`. One with no name, as `run`, always exists."""
-        found = self._find(name)
+        found = _find(name, self._sections) or _find(name, self._mentioned_materials())
         kind = name.strip("[]").lower()
         if not found and kind in SINGLE_SECTIONS:
             found = [SINGLE_SECTIONS[kind]()]
@@ -82,17 +84,8 @@ class Scene:
             raise KeyError(f"there is no section '{name}'; the scene has {titles:.500}")
         return found[0]
 
-    def _find(self, name: str) -> list[Section]:
-        name = name.lower()
-        return [
-            section
-            for section in self._sections
-            if name.strip("[]") == section.title.lower()
-            or (isinstance(section, NamedSection) and name == section.name.lower())
-        ]
-
     def __contains__(self, name: str) -> bool:
-        return any(map(_says_something, self._find(name)))
+        return bool(_find(name, [*self, *self._mentioned_materials()]))
 
     def __iter__(self) -> Iterator[Section]:
         return iter([section for section in self._sections if _says_something(section)])
@@ -164,6 +157,16 @@ class Scene:
         from .simulation import picture
 
         return picture(self)
+
+
+def _find(name: str, sections: list[Section]) -> list[Section]:
+    name = name.lower()
+    return [
+        section
+        for section in sections
+        if name.strip("[]") == section.title.lower()
+        or (isinstance(section, NamedSection) and name == section.name.lower())
+    ]
 
 
 def _says_something(section: Section) -> bool:

@@ -132,6 +132,7 @@ def test_materials_come_with_the_shapes_that_hold_them(tmp_path):
     assert fingerprint(scene) == fingerprint(
         written(tmp_path, FIBRE.replace("silica", "mix") + text)
     )
+    assert scene["mix"] is mix
     scene["domain"].background = copy.copy(mix)
     with pytest.raises(fd.InputError, match=r"\[material mix\] already"):
         str(scene)
