@@ -65,7 +65,7 @@ int fdtd_override(Fdtd *fdtd, const char *assignment);
 //   "kernels"  "tuned" or "plain"
 // These bear on fdtd_run alone:
 //   "output"     the folder; by default that of [output], or else output/NAME
-//   "temporary"  a folder in place of output/NAME, where a stopped run leaves no checkpoint
+//   "temporary"  a folder in place of output/NAME, unless checkpoints are kept or resumed
 //   "frames"     how many PNG frames to export
 //   "video"      an .mp4, .webm or .gif file to export
 //   "resume", "extrapolate", "converge"  "on" or "off"
@@ -78,8 +78,8 @@ int fdtd_set_option(Fdtd *fdtd, const char *name, const char *value);
 typedef int FdtdProgress(void *context, const char *activity, double share);
 
 // Ends any earlier run, and does what the program does with --headless: it makes the run or the
-// sweep, and writes the output folder. A job that is stopped leaves a checkpoint there. `callback`
-// may be NULL. Afterwards the handle has no run.
+// sweep, and writes the output folder. A job that is stopped leaves a checkpoint there, unless
+// the folder is temporary. `callback` may be NULL. Afterwards the handle has no run.
 int fdtd_run(Fdtd *fdtd, FdtdProgress *callback, void *context);
 // The paths of the last job's folder and video, or NULL.
 const char *fdtd_output_folder(const Fdtd *fdtd);

@@ -277,7 +277,7 @@ def run(
     temporary = Path(tempfile.mkdtemp(prefix="libfdtd-"))
     flags = {
         "output": output,
-        "temporary": None if resume else temporary,
+        "temporary": temporary,
         "resume": bool(resume),
         "frames": frames,
         "video": temporary / "film.mp4" if video is True else video or None,

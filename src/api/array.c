@@ -26,7 +26,7 @@ FdtdArray *array_create(const Numbers coordinates[], size_t rank, bool is_comple
 }
 
 void array_name_axes(FdtdArray *array, size_t axes) {
-    for (size_t axis = 0; axis < axes; axis++) {
+    for (size_t axis = 0; axis < axes && axis < AXES_3D; axis++) {
         array->dimensions[array->rank - 1 - axis] = AXIS_DIMENSIONS[axis];
     }
 }

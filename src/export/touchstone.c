@@ -258,7 +258,7 @@ int touchstone_write(FILE *stream, const Scenario *scenario, const Results *resu
     }
     take_results(&network, results);
     take_references(&network, results);
-    const int error = write_network(stream, &network);
+    const int error = network.first ? write_network(stream, &network) : EINVAL;
     free(network.entries);
     return error;
 }

@@ -12,7 +12,8 @@ typedef struct {
     const char *folder, *video; // NULL: as in [output]
     bool sets_frames;
     int64_t frames;
-    // NULL, or the folder to use if none is named. Nothing is saved there after an interrupt.
+    // NULL, or the folder to use if none is named and no checkpoint is asked for. Nothing is saved
+    // there after an interrupt.
     const char *temporary_folder;
 } JobOptions;
 
@@ -25,4 +26,4 @@ typedef struct {
 
 // Runs a scenario as the options say, and writes all that it asks for. If that is nothing and there
 // is no window, the scenario gets the default frames.
-Status job_run(const Job *job);
+Status job_run(const Job *given);

@@ -165,7 +165,9 @@ Status settings_apply_output(const JobOptions *options, Scenario *scenario, Repo
     }
     output->video = options->video ? options->video : output->video;
     output->directory = options->folder ? options->folder : output->directory;
-    output->directory = output->directory ? output->directory : options->temporary_folder;
+    if (!output->directory && !options->resume && scenario->run.checkpoint == 0) {
+        output->directory = options->temporary_folder;
+    }
     if (!output->directory) {
         output->directory =
             pool_copy_text(&scenario->pool, path_format("output/%s", scenario->name).text);

@@ -98,10 +98,14 @@ def test_a_temporary_folder_lasts_as_long_as_its_results(tmp_path):
     assert not folder.exists() and probe.plot().png.startswith(b"\x89PNG")
 
 
-def test_the_scenarios_own_folder_is_used(tmp_path, monkeypatch):
+@pytest.mark.parametrize(
+    "keys, folder",
+    [("[output]\ndirectory = mine", "mine"), ("[run]\ncheckpoint = 9 s", "output/scene")],
+)
+def test_a_folder_that_the_scenario_needs_is_kept(tmp_path, monkeypatch, keys, folder):
     monkeypatch.chdir(tmp_path)
-    results = fd.run(saved(tmp_path, FILM + "[output]\ndirectory = mine\n"))
-    assert results.folder.samefile("mine") and (tmp_path / "mine/film.csv").exists()
+    results = fd.run(saved(tmp_path, FILM + keys))
+    assert results.folder.samefile(folder) and (tmp_path / folder / "film.csv").exists()
 
 
 def test_messages_become_exceptions_warnings_and_logs(tmp_path, caplog):
@@ -168,7 +172,7 @@ def test_a_failed_run_of_a_sweep_does_not_lose_the_others():
 def test_other_threads_go_on_during_a_run(tmp_path):
     with fd.Simulation(saved(tmp_path, ENDLESS), threads=1) as simulation:
         simulation.start()
-        worker = threading.Thread(target=simulation.handle.call, args=("advance", 20000))
+        worker = threading.Thread(target=simulation.handle.call, args=("advance", 200000))
         interval = sys.getswitchinterval()
         sys.setswitchinterval(100)
         try:
@@ -177,7 +181,7 @@ def test_other_threads_go_on_during_a_run(tmp_path):
         finally:
             sys.setswitchinterval(interval)
         worker.join()
-        assert overlapped and simulation.steps_taken == 20000
+        assert overlapped and simulation.steps_taken == 200000
 
 
 @pytest.mark.filterwarnings("ignore::libfdtd.FdtdWarning")
