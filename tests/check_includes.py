@@ -18,6 +18,7 @@ LAYERS = [
     "model",
     "sim",
     "analysis",
+    "adjoint",
     "render",
     "plot",
     "export",

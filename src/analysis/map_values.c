@@ -131,21 +131,62 @@ bool map_values_fill(const Spectra *spectra, Slot slot, const Phasor *sums, doub
     return region != NULL;
 }
 
+// One of the sites from which a point is interpolated.
+typedef struct {
+    int64_t site;
+    double weight;
+} PointTerm;
+
+// The points count along x, then y, then z. Returns the number of terms.
+static int terms_of_point(const PointRow points[AXES_3D], size_t n, PointTerm terms[1 << AXES_3D]) {
+    const size_t width = points[AXIS_X].count, height = points[AXIS_Y].count;
+    const AxisStencil *x = &points[AXIS_X].stencils[n % width];
+    const AxisStencil *y = &points[AXIS_Y].stencils[n / width % height];
+    const AxisStencil *z = &points[AXIS_Z].stencils[n / width / height];
+    const int count = x->count * y->count * z->count;
+    for (int corner = 0; corner < count; corner++) {
+        const int i = corner % x->count, j = corner / x->count % y->count;
+        const int k = corner / x->count / y->count;
+        terms[corner] = (PointTerm){x->indices[i] + y->indices[j] + z->indices[k],
+                                    x->weights[i] * y->weights[j] * z->weights[k]};
+    }
+    return count;
+}
+
+static size_t point_count(const PointRow points[AXES_3D]) {
+    return points[AXIS_X].count * points[AXIS_Y].count * points[AXIS_Z].count;
+}
+
+bool map_values_transpose(const Spectra *spectra, Slot slot, const double complex *by_values,
+                          double complex *by_sums) {
+    Pool pool = {0};
+    PointRow points[AXES_3D];
+    const DftRegion *region = open_region(spectra, slot, points, &pool);
+    const size_t count = point_count(points);
+    for (size_t n = 0; region && n < count * spectra->count; n++) {
+        const size_t bin = n / count;
+        const double complex by_sum = by_values[n] * spectra->bins[bin].factor[slot_phase(slot)] *
+                                      spectra->model->sources.scaling.field_unit[slot];
+        double complex *own = by_sums + bin * dft_site_count(&spectra->model->whole, region);
+        PointTerm terms[1 << AXES_3D];
+        for (int k = terms_of_point(points, n % count, terms); k-- > 0;) {
+            own[terms[k].site] += terms[k].weight * by_sum;
+        }
+    }
+    pool_free(&pool);
+    return region != NULL;
+}
+
 bool map_values_add_density(const Spectra *spectra, Slot slot, const double *density,
                             double *values) {
     Pool pool = {0};
     PointRow points[AXES_3D];
     const bool opened = open_region(spectra, slot, points, &pool) != NULL;
-    const size_t width = points[AXIS_X].count, height = points[AXIS_Y].count;
-    for (size_t n = 0; opened && n < width * height * points[AXIS_Z].count; n++) {
-        const AxisStencil *x = &points[AXIS_X].stencils[n % width];
-        const AxisStencil *y = &points[AXIS_Y].stencils[n / width % height];
-        const AxisStencil *z = &points[AXIS_Z].stencils[n / width / height];
-        for (int corner = 0; corner < x->count * y->count * z->count; corner++) {
-            const int i = corner % x->count, j = corner / x->count % y->count;
-            const int k = corner / x->count / y->count;
-            values[n] += fabs(x->weights[i] * y->weights[j] * z->weights[k]) *
-                         density[x->indices[i] + y->indices[j] + z->indices[k]];
+    for (size_t n = 0; opened && n < point_count(points); n++) {
+        PointTerm terms[1 << AXES_3D];
+        const int count = terms_of_point(points, n, terms);
+        for (int k = 0; k < count; k++) {
+            values[n] += fabs(terms[k].weight) * density[terms[k].site];
         }
     }
     pool_free(&pool);

@@ -31,3 +31,6 @@ SpectralMeasure flux_measure, transmission_measure, scattering_measure, farfield
 // the port itself excited.
 Status port_tabulate(const Spectra *spectra, const double complex *s,
                      const double complex *reflection, Pool *pool, Result *result, Report *report);
+// What turns a port monitor's phasor into a share of the reference's amplitude, which for a beam is
+// the root of its power. Phasors refer to the first source.
+double complex port_per_incident(const Model *model, double frequency);

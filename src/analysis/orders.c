@@ -92,6 +92,30 @@ static void project_face(const OrderPlane *plane, size_t face, const OrderRange 
     }
 }
 
+static void project_face_transpose(const OrderPlane *plane, size_t face, const OrderRange *range,
+                                   const Amplitudes *by, double complex *by_sums, Pool *pool) {
+    const MonitorInfo *info = plane->spectra->info;
+    const int own = slot_axis(info->faces.items[face].e_slot) == plane->axes[1];
+    const int64_t width = info->face_sites[face].rows[plane->axes[0]].count;
+    const int64_t height = info->face_sites[face].rows[plane->axes[1]].count;
+    const int64_t second_orders = range->end[1] - range->first[1];
+    const double complex *first = row_factors(plane, face, 0, range, pool);
+    const double complex *second = row_factors(plane, face, 1, range, pool);
+    for (int64_t n = 0; first && second && n < (range->end[0] - range->first[0]) * height; n++) {
+        const int64_t order = n / height, row = n % height;
+        double complex e = 0, h = 0;
+        for (int64_t m = 0; m < second_orders; m++) {
+            e += second[m * height + row] * by[order * second_orders + m].e[own];
+            h += second[m * height + row] * by[order * second_orders + m].h[own];
+        }
+        for (int64_t site = 0; site < width; site++) {
+            const double complex factor = first[order * width + site];
+            spectra_face_transpose(plane->spectra, face, row * width + site, plane->bin,
+                                   (FaceField){.e = factor * e, .h = factor * h}, by_sums);
+        }
+    }
+}
+
 static double complex part_along(const double complex vector[LATERAL_AXES], double azimuth) {
     return cos(azimuth) * vector[0] + sin(azimuth) * vector[1];
 }
@@ -137,12 +161,21 @@ static double degrees_past(double complex value, double phase, double least) {
     return cabs(value) > least && isfinite(degrees) ? degrees : 0;
 }
 
+// What turns an order's amplitudes into its Order.
+typedef struct {
+    double azimuth, polarisation; // of its plane of incidence, and of the incident E
+    double unit;                  // of power
+    double least, reference;      // the amplitude that has a phase; the phase that counts as 0
+} OrderFrame;
+
 // An order along the normal has the incident E in its plane of incidence.
-static Order order_of(const OrderPlane *plane, const int64_t numbers[LATERAL_AXES],
-                      const Amplitudes *own) {
+static OrderFrame frame_of(const OrderPlane *plane, const OrderRange *range, size_t order) {
     const Model *model = plane->spectra->model;
     const FluxFace *face = plane->face;
     const double hertz = plane->spectra->bins[plane->bin].hertz;
+    const int64_t second_orders = range->end[1] - range->first[1];
+    const int64_t numbers[] = {range->first[0] + (int64_t)order / second_orders,
+                               range->first[1] + (int64_t)order % second_orders};
     BlochPhase phases = {0};
     double lateral[LATERAL_AXES] = {0};
     for (int n = 0; n < LATERAL_AXES; n++) {
@@ -162,12 +195,63 @@ static Order order_of(const OrderPlane *plane, const int64_t numbers[LATERAL_AXE
         incident_phase(plane) +
         phase_along_normal(plane, model->scenario->domain.center[face->normal], place,
                            face->weight * normal_wave_number(medium, &phases, hertz));
+    return (OrderFrame){azimuth, polarisation, unit, least, reference};
+}
+
+static Order order_of(const OrderPlane *plane, OrderFrame frame, const Amplitudes *own) {
+    const double across = frame.azimuth + PI / 2;
     return (Order){
-        unit * creal(part_along(own->e, azimuth + PI / 2) *
-                     conj(part_along(own->h, azimuth + PI / 2))),
-        unit * creal(part_along(own->e, azimuth) * conj(part_along(own->h, azimuth))),
-        degrees_past(electric_along(plane, own, polarisation), reference, least),
-        degrees_past(electric_along(plane, own, polarisation + PI / 2), reference, least)};
+        frame.unit * creal(part_along(own->e, across) * conj(part_along(own->h, across))),
+        frame.unit * creal(part_along(own->e, frame.azimuth) * conj(part_along(own->h, frame.azimuth))),
+        degrees_past(electric_along(plane, own, frame.polarisation), frame.reference, frame.least),
+        degrees_past(electric_along(plane, own, frame.polarisation + PI / 2), frame.reference, frame.least)};
+}
+
+static void part_along_transpose(double complex by_vector[LATERAL_AXES], double azimuth,
+                                 double complex by_part) {
+    by_vector[0] += cos(azimuth) * by_part;
+    by_vector[1] += sin(azimuth) * by_part;
+}
+
+static Amplitudes order_transpose(const OrderPlane *plane, OrderFrame frame, const Amplitudes *own,
+                                  Order by_order) {
+    const bool is_te = plane->spectra->model->grid.polarization == POLARIZATION_TE;
+    Amplitudes by = {0};
+    for (int across = 0; across < 2; across++) {
+        const double azimuth = frame.azimuth + across * PI / 2;
+        const double by_product = frame.unit * (across ? by_order.s : by_order.p);
+        part_along_transpose(by.e, azimuth, by_product * conj(part_along(own->h, azimuth)));
+        part_along_transpose(by.h, azimuth, by_product * conj(part_along(own->e, azimuth)));
+        const double polarisation = frame.polarisation + across * PI / 2;
+        const double complex electric = electric_along(plane, own, polarisation);
+        const double by_phase = across ? by_order.cross_phase : by_order.phase;
+        part_along_transpose(is_te ? by.h : by.e, polarisation,
+                             cabs(electric) > frame.least ? -I * by_phase * 180 / PI / electric : 0);
+    }
+    return by;
+}
+
+static OrderPlane plane_of(const Spectra *spectra, const FluxFace *face, size_t bin) {
+    const PlaneWave *wave = &spectra->model->sources.items[0].plane;
+    return (OrderPlane){
+        spectra, wave, grid_wave_of(wave, spectra->bins[bin].hertz),
+        face,    bin,  {lateral_axis(face->normal, 0), lateral_axis(face->normal, 1)}};
+}
+
+// The side's faces, of which there is one for each component of E along them.
+static RowRange faces_of(const OrderPlane *plane) {
+    return (RowRange){(size_t)(plane->face - plane->spectra->info->faces.items),
+                      (size_t)grid_axes(&plane->spectra->model->grid) - 1};
+}
+
+// One for each order, or NULL.
+static Amplitudes *amplitudes_of(const OrderPlane *plane, const OrderRange *range, Pool *pool) {
+    Amplitudes *amplitudes = pool_allocate(pool, order_count(range), sizeof *amplitudes);
+    const RowRange faces = faces_of(plane);
+    for (size_t n = 0; amplitudes && n < faces.count; n++) {
+        project_face(plane, faces.first + n, range, amplitudes, pool);
+    }
+    return amplitudes;
 }
 
 bool orders_measure(const Spectra *spectra, OrderSide side, size_t bin, const OrderRange *range,
@@ -177,21 +261,33 @@ bool orders_measure(const Spectra *spectra, OrderSide side, size_t bin, const Or
     if (!face) {
         return true;
     }
-    const PlaneWave *wave = &spectra->model->sources.items[0].plane;
-    const OrderPlane plane = {
-        spectra, wave, grid_wave_of(wave, spectra->bins[bin].hertz),
-        face,    bin,  {lateral_axis(face->normal, 0), lateral_axis(face->normal, 1)}};
+    const OrderPlane plane = plane_of(spectra, face, bin);
     Pool pool = {0};
-    Amplitudes *amplitudes = pool_allocate(&pool, order_count(range), sizeof *amplitudes);
-    const size_t first = (size_t)(face - spectra->info->faces.items);
-    for (size_t n = 0; amplitudes && n < (size_t)grid_axes(&spectra->model->grid) - 1; n++) {
-        project_face(&plane, first + n, range, amplitudes, &pool);
-    }
-    const int64_t second_orders = range->end[1] - range->first[1];
+    const Amplitudes *amplitudes = amplitudes_of(&plane, range, &pool);
     for (size_t n = 0; amplitudes && n < order_count(range); n++) {
-        const int64_t numbers[] = {range->first[0] + (int64_t)n / second_orders,
-                                   range->first[1] + (int64_t)n % second_orders};
-        orders[n] = order_of(&plane, numbers, &amplitudes[n]);
+        orders[n] = order_of(&plane, frame_of(&plane, range, n), &amplitudes[n]);
+    }
+    const bool had_memory = !pool.failed;
+    pool_free(&pool);
+    return had_memory;
+}
+
+bool orders_transpose(const Spectra *spectra, OrderSide side, size_t bin, const OrderRange *range,
+                      const Order *by_orders, double complex *by_sums) {
+    const FluxFace *face = orders_face(spectra, side);
+    if (!face) {
+        return true;
+    }
+    const OrderPlane plane = plane_of(spectra, face, bin);
+    Pool pool = {0};
+    Amplitudes *amplitudes = amplitudes_of(&plane, range, &pool);
+    for (size_t n = 0; amplitudes && n < order_count(range); n++) {
+        amplitudes[n] =
+            order_transpose(&plane, frame_of(&plane, range, n), &amplitudes[n], by_orders[n]);
+    }
+    const RowRange faces = faces_of(&plane);
+    for (size_t n = 0; amplitudes && n < faces.count; n++) {
+        project_face_transpose(&plane, faces.first + n, range, amplitudes, by_sums, &pool);
     }
     const bool had_memory = !pool.failed;
     pool_free(&pool);

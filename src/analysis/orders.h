@@ -33,5 +33,8 @@ static inline size_t order_count(const OrderRange *range) {
 // Writes them with the second axis changing fastest. False if memory ran out.
 bool orders_measure(const Spectra *spectra, OrderSide side, size_t bin, const OrderRange *range,
                     Order *orders);
+// Its transpose, which adds to `by_sums`.
+bool orders_transpose(const Spectra *spectra, OrderSide side, size_t bin, const OrderRange *range,
+                      const Order *by_orders, double complex *by_sums);
 // The first of a side's faces, or NULL if a wall takes their place.
 const FluxFace *orders_face(const Spectra *spectra, OrderSide side);

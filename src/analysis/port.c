@@ -12,9 +12,7 @@ enum { N_EFF, S_ABS, S_DB, S_PHASE, IMPEDANCE, RESISTANCE, REACTANCE, VSWR, COLU
 // A smaller 1 - |S| is rounding, and would make the VSWR and the impedance infinite.
 static const double LEAST_ABSORBED = 1e-6;
 
-// What turns a phasor into a share of the reference's amplitude, which for a beam is the root of
-// its power. Phasors refer to the first source.
-static double complex per_incident(const Model *model, double frequency) {
+double complex port_per_incident(const Model *model, double frequency) {
     const Source *source = port_reference(model->scenario);
     const Excitation *own = &model->excitations.items[source - model->scenario->sources];
     const double power =
@@ -133,7 +131,7 @@ Status port_measure(const Spectra *spectra, Pool *pool, Result *result, Report *
     TRY(port_waves_measure(spectra->record, (size_t)(spectra->info - model->monitors.items),
                            spectra->bins, waves, report));
     for (size_t bin = 0; bin < spectra->count; bin++) {
-        s[bin] = waves[bin].leaving * per_incident(model, spectra->bins[bin].hertz);
+        s[bin] = waves[bin].leaving * port_per_incident(model, spectra->bins[bin].hertz);
     }
     return port_tabulate(spectra, s, NULL, pool, result, report);
 }

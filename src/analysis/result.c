@@ -40,6 +40,9 @@ static Result *add_result(Results *results, const Monitor *monitor, ResultKind k
 static Status add_monitor(const Record *record, size_t m, Results *results, Report *report) {
     const Monitor *monitor = &record->model->scenario->monitors[m];
     Pool *pool = &results->pool;
+    if (monitor->kind == MONITOR_DESIGN) {
+        return STATUS_OK;
+    }
     if (monitor->kind == MONITOR_RESONANCE) {
         Result *result = add_result(results, monitor, RESULT_RESONANCE);
         return resonance_measure(record, m, pool, result, report);

@@ -223,3 +223,41 @@ double spectra_power(const Spectra *spectra, size_t first, size_t end, size_t bi
     }
     return sum * grid_reference_area(&spectra->model->grid) / 2;
 }
+
+static void site_sum_transpose(const Spectra *spectra, SiteSums site, size_t bin,
+                               double complex by_sum, double complex *by_sums) {
+    by_sums[site.sums + bin * site.stride - spectra->sums] += site.unit * by_sum;
+}
+
+void spectra_probe_transpose(const Spectra *spectra, Slot slot, size_t bin, double complex by_value,
+                             double complex *by_sums) {
+    const ProbeWeights *probe = &spectra->info->probe[slot];
+    for (int s = 0; s < probe->count; s++) {
+        const Site at = spectra->model->monitors.probe_sites.items[probe->first_site + (size_t)s];
+        site_sum_transpose(spectra, probe_site_sums(spectra, at, slot, probe->weights[s]), bin,
+                           by_value * spectra->bins[bin].factor[slot_phase(slot)], by_sums);
+    }
+}
+
+void spectra_face_transpose(const Spectra *spectra, size_t face, int64_t cell, size_t bin,
+                            FaceField by_field, double complex *by_sums) {
+    const FaceCell *sites = &spectra->samples[face].cells[cell];
+    const double complex *factor = spectra->bins[bin].factor;
+    site_sum_transpose(spectra, sites->before, bin, by_field.e * factor[PHASE_E] / 2, by_sums);
+    site_sum_transpose(spectra, sites->after, bin, by_field.e * factor[PHASE_E] / 2, by_sums);
+    site_sum_transpose(spectra, sites->h, bin, by_field.h * factor[PHASE_H], by_sums);
+}
+
+void spectra_power_transpose(const Spectra *spectra, size_t first, size_t end, size_t bin,
+                             double by_power, double complex *by_sums) {
+    for (size_t f = first; f < end && by_power != 0; f++) {
+        const double weight = by_power * spectra->info->faces.items[f].weight *
+                              grid_reference_area(&spectra->model->grid) / 2;
+        for (int64_t cell = 0; cell < spectra->samples[f].count; cell++) {
+            const FaceField field = spectra_on_face(spectra, f, cell, bin);
+            const FaceField by_field = {.e = weight * field.area * conj(field.h),
+                                        .h = weight * field.area * conj(field.e)};
+            spectra_face_transpose(spectra, f, cell, bin, by_field, by_sums);
+        }
+    }
+}

@@ -51,3 +51,11 @@ void spectra_of_probe(const Spectra *spectra, Slot slot, double complex *values)
 FaceField spectra_on_face(const Spectra *spectra, size_t face, int64_t cell, size_t bin);
 // The mean power through the faces from `first` up to `end`, by their weights, in W/m or W.
 double spectra_power(const Spectra *spectra, size_t first, size_t end, size_t bin);
+
+// The transposes of those three add to `by_sums`, as port_waves_transpose describes.
+void spectra_probe_transpose(const Spectra *spectra, Slot slot, size_t bin, double complex by_value,
+                             double complex *by_sums);
+void spectra_face_transpose(const Spectra *spectra, size_t face, int64_t cell, size_t bin,
+                            FaceField by_field, double complex *by_sums);
+void spectra_power_transpose(const Spectra *spectra, size_t first, size_t end, size_t bin,
+                             double by_power, double complex *by_sums);

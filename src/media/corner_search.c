@@ -4,6 +4,7 @@
 #include "grid/locate.h"
 #include "grid/scaling.h"
 #include "media/corner_scan.h"
+#include "media/design_mixing.h"
 #include "media/material.h"
 
 enum {
@@ -229,7 +230,8 @@ static bool add_corners(void *context, const Box *corners, const Region *near) {
     if (!corner_scan(&band->scanner, near, first.site, inside, &scan)) {
         return false;
     }
-    if (scan.method == CORNER_SPLIT && !suits_split_flux(search->geometry, near)) {
+    if ((scan.method == CORNER_SPLIT && !suits_split_flux(search->geometry, near)) ||
+ (scan.method > CORNER_DIAGONAL && region_has_design(search->geometry, near))) {
         scan.method = CORNER_DIAGONAL;
     }
     if (scan.method > CORNER_DIAGONAL && !scan_beyond(band, near, &first, &scan)) {

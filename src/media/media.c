@@ -5,6 +5,7 @@
 #include "media/absorber.h"
 #include "media/conformal.h"
 #include "media/coupling.h"
+#include "media/design_mixing.h"
 #include "media/material.h"
 #include "media/paint.h"
 #include "media/pole_runs.h"
@@ -41,6 +42,7 @@ typedef struct {
     size_t band_count;
     ShapeFindings *findings;
     LumpedEdges lumped;
+    DesignGeometry designs;
 } MediaArrays;
 
 static void fill_box(Real *array, const Part *part, const Box *sites, Real value) {
@@ -146,14 +148,28 @@ static bool store_piece(const MediaArrays *arrays, const PaintedBlock *painted, 
     return LIST_PUSH(&arrays->bands[painted->band], block);
 }
 
+// Each site of a design has a mixture of its own.
+static bool store_design(const MediaArrays *arrays, const PaintedBlock *painted, const Box *sites) {
+    PaintedBlock own = *painted;
+    bool stored = true;
+    for (int64_t n = 0; n < box_site_count(sites) && stored; n++) {
+        const Site site = site_in_box(sites, painted->slot, n);
+        own.mixture = design_mixture(&arrays->designs, &painted->mixture, site);
+        stored = store_piece(arrays, &own,
+                             &(Box){{site.i, site.j, site.k}, {site.i + 1, site.j + 1, site.k + 1}});
+    }
+    return stored;
+}
+
 static bool store_block(void *context, const PaintedBlock *painted) {
     const MediaArrays *arrays = context;
     bool stored =
         !arrays->has_thin_walls || find_seal(arrays, painted, &arrays->seals[painted->band]);
     Box pieces[MOST_STORED_PIECES];
     const int count = part_pieces(arrays->part, &painted->sites, pieces);
+    const bool has_design = mixture_has_design(&arrays->designs, &painted->mixture);
     for (int k = 0; k < count && stored; k++) {
-        stored = store_piece(arrays, painted, &pieces[k]);
+        stored = (has_design ? store_design : store_piece)(arrays, painted, &pieces[k]);
     }
     return stored;
 }
@@ -197,7 +213,7 @@ static void divide_loss(const MediaArrays *arrays, Slot slot) {
 
 static bool paint(MediaArrays *arrays, double frequency, Problem *problem) {
     const Geometry *geometry = arrays->geometry;
-    const PaintJob job = {geometry, arrays->part, frequency, store_block, arrays, arrays->findings};
+    const PaintJob job = {&arrays->designs.geometry, arrays->part, frequency, store_block, arrays, arrays->findings};
     const Part *part = arrays->part;
     problem->lattice = part->lattice;
     for (Slot slot = SLOT_HX; slot < grid_slots(geometry->grid); slot++) {
@@ -289,7 +305,7 @@ bool media_paint(Media *media, double absorber_index, Team *team, ShapeFindings 
                           team,
                           scaling_of(media->scenario, media->grid),
                           .findings = findings};
-    const bool built = allocate(&arrays, &needs, pool, &scratch) &&
+    const bool built = allocate(&arrays, &needs, pool, &scratch) && design_geometry_create(geometry, &scratch, &arrays.designs) &&
                        paint(&arrays, media->frequency, problem) &&
                        (!needs.surface || add_surface_loss(&arrays)) &&
                        pole_runs_build(geometry, arrays.bands, arrays.band_count, pool, problem) &&

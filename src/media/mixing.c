@@ -182,6 +182,18 @@ bool mixing_add_poles(const Geometry *geometry, const Mixture *mixture, PoleList
     return true;
 }
 
+double complex mixing_stepped_epsilon(const Material *material, double dt, double frequency) {
+    const double half_turn = PI * frequency * dt;
+    const double complex z = cexp(-2 * I * half_turn);
+    double complex epsilon = material->epsilon + I * conduction(material, dt) / tan(half_turn);
+    for (size_t r = 0; r < material->response_count; r++) {
+        const AdeTerm term = response_term(&material->responses[r], dt);
+        epsilon +=
+            term.instant + term.strength / (z - 1 - (1 - term.damping) * (1 - 1 / z) + term.spring);
+    }
+    return epsilon;
+}
+
 int mixing_cost(const Material *material, double dt) {
     int cost = 0;
     for (size_t r = 0; r < material->response_count; r++) {

@@ -6,6 +6,8 @@
 // That is a circuit: one branch with all materials in parallel, in series with one branch for each.
 #pragma once
 
+#include <complex.h>
+
 #include "core/problem.h"
 #include "geometry/geometry.h"
 #include "media/subpixel.h"
@@ -31,6 +33,9 @@ Coefficients mixing_magnetic(const Material *materials, const Mixture *mixture);
 
 // Appends the branches and poles of a mixture that has some. False if memory ran out.
 bool mixing_add_poles(const Geometry *geometry, const Mixture *mixture, PoleLists *lists);
+
+// A material's ε at a frequency in Hz as it is stepped, in the sense of media_response.
+double complex mixing_stepped_epsilon(const Material *material, double dt, double frequency);
 
 // The numbers that a site within the material stores for its poles.
 int mixing_cost(const Material *material, double dt);

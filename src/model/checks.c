@@ -7,6 +7,7 @@
 #include "core/format.h"
 #include "media/surroundings.h"
 #include "model/crystal_checks.h"
+#include "model/design_monitors.h"
 #include "model/footprint.h"
 #include "model/grid_advice.h"
 #include "model/layout.h"
@@ -223,5 +224,6 @@ Status checks_run(const Model *model, Report *report) {
     check_images(model->scenario, report);
     material_checks_run(model, report);
     crystal_checks_run(model, report);
+    design_checks_run(model, report);
     return report->error_count > errors ? STATUS_BAD_INPUT : STATUS_OK;
 }

@@ -9,6 +9,7 @@
 #include "model/bloch_copies.h"
 #include "model/bloch_waves.h"
 #include "model/checks.h"
+#include "model/design_monitors.h"
 #include "model/gap_checks.h"
 #include "model/graded_layout.h"
 #include "model/grid_advice.h"
@@ -78,7 +79,12 @@ Status model_plan(const Scenario *scenario, Model *model, Report *report) {
         model->scenario = &model->correction.scenario;
     }
     model->dft_stride = dft_stride_of(scenario, &model->excitations, model->grid.dt);
+    TRY(model->gradient_monitors ? design_monitors_add(model, report) : STATUS_OK);
     return bloch_waves_choose(model, report);
+}
+
+static double absorber_index(const Model *model) {
+    return layout_surrounding_index(model, grid_largest_cell(&model->grid));
 }
 
 static bool have_same_surfaces(const Model *a, const Model *b) {
@@ -96,8 +102,8 @@ static bool have_same_media(const Model *a, const Model *b) {
            a->scenario->domain.smoothing == b->scenario->domain.smoothing &&
            grids_equal(grid_corrected(&a->grid), grid_corrected(&b->grid)) &&
            (!grid_has_boundary(&a->grid, BOUNDARY_ABSORBER) ||
-            layout_surrounding_index(a, grid_largest_cell(&a->grid)) ==
-                layout_surrounding_index(b, grid_largest_cell(&b->grid))) &&
+            absorber_index(a) ==
+                absorber_index(b)) &&
            scenario_geometry_fingerprint(a->scenario) ==
                scenario_geometry_fingerprint(b->scenario) &&
            materials_equal(a->scenario, b->scenario) && have_same_surfaces(a, b) &&
@@ -122,16 +128,22 @@ static Status build_media(Model *model, const Model *earlier, Report *report) {
         media->diagonals = earlier->media.diagonals;
         return STATUS_OK;
     }
-    const double absorber_index = layout_surrounding_index(model, grid_largest_cell(&model->grid));
     if (model->parts) {
-        return split_media_build(model->parts, &model->split, media, absorber_index, &model->pool,
+        return split_media_build(model->parts, &model->split, media, absorber_index(model), &model->pool,
                                  &model->own_geometry, report);
     }
-    return media_build(media, absorber_index, &model->pool, &model->own_geometry, report);
+    return media_build(media, absorber_index(model), &model->pool, &model->own_geometry, report);
 }
 
 static double pulse_level(const void *excitations, double frequency) {
     return excitations_pulse_level(excitations, frequency);
+}
+
+static void lay_out_stepped(Model *model) {
+    model->first_pml_region = model->monitors.first_pml_region;
+    model->folding = fold_problem(&model->whole, &model->media.part, &model->first_pml_region,
+                                  &model->pool, &model->folded);
+    bloch_copies_build(model);
 }
 
 Status model_build(Model *model, const Model *earlier, Report *report) {
@@ -164,12 +176,65 @@ Status model_build(Model *model, const Model *earlier, Report *report) {
     model->has_misplaced_part = placed == STATUS_BAD_INPUT;
     TRY(placed);
     TRY(symmetry_check_currents(model, report));
-    model->first_pml_region = model->monitors.first_pml_region;
-    model->folding =
-        fold_problem(problem, &media->part, &model->first_pml_region, pool, &model->folded);
-    bloch_copies_build(model);
+    lay_out_stepped(model);
     table_checks_band(model, report);
     return pool->failed ? report_out_of_memory(report) : STATUS_OK;
+}
+
+// A run of a given length leaves its adjoint as many steps after the sources.
+static RunLength adjoint_length(const Model *forward, const Excitations *own) {
+    RunLength run = forward->scenario->run;
+    const double planned = planned_steps(&run, forward->grid.dt);
+    const double longer = fmax(own->end - forward->excitations.end, 0);
+    run.steps = planned > 0 ? (int64_t)(planned + ceil(longer / forward->grid.dt)) : 0;
+    run.max_time += run.max_time > 0 ? longer : 0;
+    return run;
+}
+
+Status model_plan_adjoint(const Model *forward, const AdjointSource *source, Model *model,
+                          Report *report) {
+    *model = (Model){.scenario = &model->with_designs,
+                     .with_designs = *forward->scenario,
+                     .surroundings = forward->surroundings,
+                     .grid = forward->grid,
+                     .grid_causes = forward->grid_causes};
+    Scenario *scenario = &model->with_designs;
+    const size_t first = design_monitors_first(scenario);
+    scenario->monitor_count -= first;
+    scenario->monitors =
+        pool_copy(&model->pool, scenario->monitors + first, scenario->monitor_count, sizeof(Monitor));
+    model->excitations = adjoint_source_excitations(source, &model->pool);
+    if (model->pool.failed) {
+        return report_out_of_memory(report);
+    }
+    for (size_t m = 0; m < scenario->monitor_count; m++) {
+        scenario->monitors[m].frequencies = source->frequencies;
+    }
+    scenario->port_count = 0;
+    scenario->source_count = 1;
+    scenario->run = adjoint_length(forward, &model->excitations);
+    model->dft_stride = dft_stride_of(scenario, &model->excitations, model->grid.dt);
+    return STATUS_OK;
+}
+
+Status model_build_adjoint(const Model *forward, const AdjointSource *source, Model *model,
+                           Report *report) {
+    Media *media = &model->media;
+    *media = forward->media;
+    media->scenario = model->scenario;
+    model->shares_media = !model->parts;
+    if (model->parts) {
+        TRY(split_media_build(model->parts, &model->split, media, absorber_index(forward),
+                              &model->pool, &model->own_geometry, report));
+    }
+    model->whole = media->coefficients;
+    memcpy(model->whole.cpml, forward->whole.cpml, sizeof model->whole.cpml);
+    model->sources = (Sources){.excitations = &model->excitations, .bloch = &model->bloch};
+    adjoint_source_build(source, media, &model->pool, &model->sources, &model->whole);
+    TRY(monitors_build(media, &model->sources, &model->pool, &model->monitors, &model->whole,
+                       report));
+    lay_out_stepped(model);
+    return model->pool.failed ? report_out_of_memory(report) : STATUS_OK;
 }
 
 void model_free(Model *model) {

@@ -7,6 +7,7 @@
 #include "model/refit.h"
 #include "monitors/monitors.h"
 #include "parts/parts.h"
+#include "sources/adjoint_source.h"
 
 static const int64_t MOST_STEPS = 100000000000;
 
@@ -30,9 +31,13 @@ typedef struct {
 
     bool maps_on_disk; // set by the simulation: footprint_of then leaves the field maps out
 
+    // Set by the simulation: NULL, or the monitors whose gradients will be asked for. "" names all.
+    const char *gradient_monitors;
+
     // From model_plan.
     const Scenario *scenario; // with the materials as they are stepped
     Scenario adapted;         // see radio_materials.h
+    Scenario with_designs; // see design_monitors.h
     Refits refits;
     DispersionCorrection correction;
     Excitations excitations;
@@ -73,6 +78,13 @@ Status model_plan(const Scenario *scenario, Model *model, Report *report);
 // shared if they are the same.
 Status model_build(Model *model, const Model *earlier, Report *report);
 void model_free(Model *model);
+
+// The same two stages for the adjoint run of a built model, which must outlive it, as must the
+// source. It has that model's grid, media and CPML, and only the designs' monitors.
+Status model_plan_adjoint(const Model *forward, const AdjointSource *source, Model *model,
+                          Report *report);
+Status model_build_adjoint(const Model *forward, const AdjointSource *source, Model *model,
+                           Report *report);
 
 // The materials without the dispersion correction.
 static inline const Material *model_plain_materials(const Model *model) {

@@ -130,7 +130,7 @@ static void demand_solid(const ShapeNeeds *own, const Solid *solid, Axis axis) {
     if (!own->needs->metal) {
         demand_over(own, solid, axis, own->needs->cell, FEATURE_WAVELENGTH);
     }
-    if (bitmap->fill && axis != AXIS_Z && !own->shape->is_turned) {
+    if (own->shape->kind == SHAPE_IMAGE && axis != AXIS_Z && !own->shape->is_turned) {
         const double pixel = fmin(own->shape->size[AXIS_X] / (double)bitmap->width,
                                   own->shape->size[AXIS_Y] / (double)bitmap->height);
         const double least = own->demands->axes[axis].largest * PIXEL_OF_LARGEST;

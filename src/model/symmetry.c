@@ -78,9 +78,32 @@ static void test_sources(const Model *model, Axis axis, Candidate *candidate) {
     }
 }
 
+// A design must be its own mirror image. Its densities are meant to change, so only a plane that
+// is given may tie them to each other.
+static void test_designs(const Model *model, Axis axis, Candidate *candidate) {
+    const Scenario *scenario = model->scenario;
+    for (size_t k = 0; k < scenario->shape_count && candidate->kind != SYMMETRY_NONE; k++) {
+        const Shape *shape = &scenario->shapes[k];
+        if (shape->design.role != DESIGN_PATTERN) {
+            continue;
+        }
+        if (fabs(shape->center[axis] - mirror_position(&model->grid, axis)) >
+            GRID_TOLERANCE * axis_smallest_cell(&model->grid, axis)) {
+            OBSTACLE(candidate, "design '%s' is not centred on the plane", shape->section.name);
+        } else if (axis != AXIS_Z && scenario->domain.symmetry[axis] == SYMMETRY_NONE) {
+            OBSTACLE(candidate, "design '%s' is kept symmetric only if '%s' is given",
+                     shape->section.name, KEYS[axis]);
+        } else if (axis != AXIS_Z && !design_is_symmetric(&shape->design, axis)) {
+            OBSTACLE(candidate, "the densities of design '%s' differ from their mirror image",
+                     shape->section.name);
+        }
+    }
+}
+
 static Status test_shapes(PlaneSearch *search, Axis axis, Candidate *candidate, Report *report) {
     const Model *model = search->model;
     const Scenario *scenario = model->scenario;
+    test_designs(model, axis, candidate);
     if (candidate->kind == SYMMETRY_NONE) {
         return STATUS_OK;
     }

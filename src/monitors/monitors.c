@@ -2,6 +2,7 @@
 
 #include "core/constants.h"
 #include "grid/site.h"
+#include "media/design_mixing.h"
 #include "monitors/band_probes.h"
 #include "monitors/face_sites.h"
 #include "monitors/frequencies.h"
@@ -93,10 +94,24 @@ static void add_face_region(const MonitorBuilder *builder, size_t f, Slot slot,
     add_region(regions, region);
 }
 
+static void add_design_regions(const MonitorBuilder *builder, DftRegions *regions) {
+    const Grid *grid = builder->media->grid;
+    const Shape *pattern = &builder->media->scenario->shapes[builder->monitor->shape];
+    for (Slot slot = SLOT_HX; slot < grid_slots(grid); slot++) {
+        if (slot_is_electric(grid, slot)) {
+            add_region(regions, region_of(builder->info, slot, design_sites(grid, pattern, slot)));
+        }
+    }
+}
+
 static Status add_regions(const MonitorBuilder *builder, DftRegions *regions, Report *report) {
     const MonitorKind kind = builder->monitor->kind;
     MonitorInfo *info = builder->info;
     info->first_region = regions->problem->dft_region_count;
+    if (kind == MONITOR_DESIGN) {
+        add_design_regions(builder, regions);
+        return STATUS_OK;
+    }
     if (kind == MONITOR_LUMPED) {
         add_region(regions, region_of(info, info->gap.slot, info->gap.sites));
         return STATUS_OK;

@@ -124,6 +124,7 @@ Status monitor_place(const MonitorBuilder *builder, Report *report) {
         return diffraction_check(builder, report);
     case MONITOR_BANDS:
     case MONITOR_NETWORK:
+    case MONITOR_DESIGN:
         return STATUS_OK;
     case MONITOR_SCATTERING:
         return scattering_place(builder, report);
@@ -175,6 +176,8 @@ double monitor_site_estimate(const Grid *grid, const Monitor *monitor) {
     case MONITOR_PORT:
     case MONITOR_MODES:
         return per_surface * content / margin;
+    case MONITOR_DESIGN:
+        return (grid->polarization == POLARIZATION_TM ? 1 : grid_axes(grid)) * content;
     case MONITOR_LUMPED:
         return content;
     case MONITOR_FARFIELD:

@@ -19,7 +19,8 @@ static inline int64_t face_site_count(const FaceSites *sites) {
 }
 
 // What the analysis needs to know of a built monitor. A probe and a field monitor have one DFT
-// region a slot. The others have two a face: for its E, then for its H.
+// region a slot, and a design one for each electric slot. The others have two a face: for its E,
+// then for its H.
 typedef struct {
     Numbers frequencies;                  // Hz; none for a monitor without a spectrum
     size_t first_frequency, first_region; // among the problem's

@@ -25,6 +25,8 @@ void paint_order_arrays(BundleWalk *walk, const void *root) {
         BUNDLE_ARRAY(walk, shape->points.values, shape->points.count);
         BUNDLE_ARRAY(walk, shape->layout.ends, shape->layout.loop_count);
         BUNDLE_ARRAY(walk, shape->bitmap.fill, shape->bitmap.width * shape->bitmap.height);
+        BUNDLE_ARRAY(walk, shape->design.densities, design_pixels(&shape->design));
+        BUNDLE_ARRAY(walk, shape->design.filtered, design_pixels(&shape->design));
         const Mesh *mesh = &shape->polyhedron.mesh;
         BUNDLE_ARRAY(walk, mesh->vertices, mesh->vertex_count);
         BUNDLE_ARRAY(walk, mesh->triangles, mesh->triangle_count);

@@ -99,6 +99,10 @@ bool slice_cut_shape(Slice slice, const Grid *grid, const Shape *shape, FlatShap
         visible.size[shape->across] = SLANTED_SHEET * grid_smallest_cell(grid);
         shape = &visible;
     }
+    if (shape->design.role == DESIGN_PATTERN) {
+        visible.kind = SHAPE_IMAGE;
+        shape = &visible;
+    }
     SolidContext context = {grid, ALL_SPACE, CURVE_TOLERANCE * grid_smallest_cell(grid),
                             .points_only = true};
     Solid first;

@@ -47,7 +47,7 @@ static size_t named_shape(Reader *reader, Form *form) {
     for (size_t k = 0; k < scenario->shape_count && !indexed && !scenario->pool.failed; k++) {
         mistakes_allocated(
             &reader->mistakes,
-            scenario->shapes[k].voxels.place > 0 ||
+            shape_continues_section(&scenario->shapes[k]) ||
                 name_index_add(&reader->shapes_by_name, scenario->shapes[k].section.name, k));
     }
     size_t shape = NO_SHAPE;

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "scenario/material_form.h"
+#include "scenario/text.h"
 
 const char *material_library(void) {
     static const unsigned char text[] = {
@@ -197,6 +198,17 @@ size_t reader_use_material(Reader *reader, Form *form, const char *key) {
         form_means(form, key, hash);
     }
     return index;
+}
+
+void reader_use_listed_materials(Reader *reader, Form *form, MaterialIndices *listed) {
+    char *list = pool_copy_text(&form->pool, form_value(form, "materials")->text);
+    uint64_t hash = 0;
+    while (list && *list && form->sound) {
+        const char *name = text_trim(strsep(&list, ","));
+        const size_t index = reader_use_named_material(reader, form, "materials", name, &hash);
+        mistakes_allocated(&reader->mistakes, LIST_PUSH(listed, index));
+    }
+    form_means(form, "materials", hash);
 }
 
 size_t reader_add_material(Reader *reader, Material material) {

@@ -231,10 +231,24 @@ static void read_repeats(Reader *reader, Form *form, Shape *shape) {
     }
 }
 
+bool reader_reserve_shapes(Reader *reader, size_t more) {
+    Scenario *scenario = reader->scenario;
+    reader->added_shapes += more;
+    const size_t needed = reader->document.counts[SECTION_SHAPE] + reader->added_shapes;
+    if (needed > reader->shape_room) {
+        reader->shape_room = 2 * needed;
+        Shape *shapes = pool_allocate(&scenario->pool, reader->shape_room, sizeof *shapes);
+        scenario->shapes =
+            shapes ? memcpy(shapes, scenario->shapes, scenario->shape_count * sizeof *shapes)
+                   : scenario->shapes;
+    }
+    return !scenario->pool.failed;
+}
+
 void read_shape(Reader *reader, Form *form) {
     static const ShapeKind kinds[] = {
         SHAPE_RECTANGLE, SHAPE_ELLIPSE,   SHAPE_ELLIPSE, SHAPE_RING, SHAPE_POLYGON, SHAPE_IMAGE,
-        SHAPE_SPHERE,    SHAPE_RECTANGLE, SHAPE_LAYOUT,  SHAPE_MESH, SHAPE_VOXELS,  SHAPE_WIRE};
+        SHAPE_SPHERE,    SHAPE_RECTANGLE, SHAPE_LAYOUT,  SHAPE_MESH, SHAPE_VOXELS,  SHAPE_WIRE, SHAPE_RECTANGLE, SHAPE_RECTANGLE};
     Scenario *scenario = reader->scenario;
     Shape *shape = &scenario->shapes[scenario->shape_count++];
     *shape = (Shape){.section = form_section(form, &scenario->pool),
@@ -243,6 +257,7 @@ void read_shape(Reader *reader, Form *form) {
     reader_vector(reader, form, "center", shape->center);
     form_numbers(form, "size", shape->size, AXES_3D);
     const bool is_layer = form->type && strcmp(form->type, "layer") == 0;
+    const bool is_design = form->type && strcmp(form->type, "design") == 0;
     if (is_layer) {
         read_layer(reader, form, shape);
     } else if (shape->kind == SHAPE_WIRE) {
@@ -259,7 +274,7 @@ void read_shape(Reader *reader, Form *form) {
         shape->bitmap = reader_image(reader, form);
     }
     reader_only_3d(reader, form, "rotate");
-    if (shape->kind == SHAPE_VOXELS) {
+    if (shape->kind == SHAPE_VOXELS || is_design) {
         reader_vector(reader, form, "size", shape->size);
         read_turn(reader, form, shape);
     } else if (!is_layer && shape->kind != SHAPE_MESH && shape->kind != SHAPE_WIRE) {
@@ -280,5 +295,7 @@ void read_shape(Reader *reader, Form *form) {
     shape->material = reader_use_material(reader, form, "material");
     if (shape->kind == SHAPE_VOXELS) {
         read_voxels(reader, form);
+    } else if (is_design) {
+        read_design(reader, form);
     }
 }

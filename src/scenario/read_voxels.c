@@ -3,12 +3,9 @@
 
 #include "scenario/mapped_file.h"
 #include "scenario/reader.h"
-#include "scenario/text.h"
 
 // The whole number that leaves what is there, as in gprMax.
 static const double UNFILLED = -1;
-
-typedef LIST(size_t) MaterialIndices;
 
 static bool load_labels(const char *path, const char *dataset, Pool *pool, VoxelLabels *found,
                         Complaint *complaint) {
@@ -53,17 +50,6 @@ static const VoxelLabels *labels_of(Reader *reader, Form *form) {
     return reader->contents.items[number].voxels = found;
 }
 
-static void use_listed_materials(Reader *reader, Form *form, MaterialIndices *listed) {
-    char *list = pool_copy_text(&form->pool, form_value(form, "materials")->text);
-    uint64_t hash = 0;
-    while (list && *list && form->sound) {
-        const char *name = text_trim(strsep(&list, ","));
-        const size_t index = reader_use_named_material(reader, form, "materials", name, &hash);
-        mistakes_allocated(&reader->mistakes, LIST_PUSH(listed, index));
-    }
-    form_means(form, "materials", hash);
-}
-
 static size_t listed_material(Form *form, const MaterialIndices *listed, double value) {
     if (value >= 0 && value < (double)listed->count && value == floor(value)) {
         return listed->items[(size_t)value];
@@ -95,21 +81,6 @@ static size_t dielectric(Reader *reader, Form *form, const Shape *shape, double 
     const Section section = {pool_copy_text(&reader->scenario->pool, name),
                              .origin = shape->section.origin};
     return reader_add_material(reader, (Material){section, .epsilon = epsilon, .mu = 1});
-}
-
-// Room for so many more shapes than the document has sections.
-static bool reserve_shapes(Reader *reader, size_t more) {
-    Scenario *scenario = reader->scenario;
-    reader->voxel_shapes += more;
-    const size_t needed = reader->document.counts[SECTION_SHAPE] + reader->voxel_shapes;
-    if (needed > reader->shape_room) {
-        reader->shape_room = 2 * needed;
-        Shape *shapes = pool_allocate(&scenario->pool, reader->shape_room, sizeof *shapes);
-        scenario->shapes =
-            shapes ? memcpy(shapes, scenario->shapes, scenario->shape_count * sizeof *shapes)
-                   : scenario->shapes;
-    }
-    return !scenario->pool.failed;
 }
 
 // Replaces the scenario's last shape.
@@ -152,14 +123,14 @@ void read_voxels(Reader *reader, Form *form) {
                     "one of them, or make the domain 3-D",
                     (long)file->count[AXIS_Z]);
     } else if (form_has(form, "materials")) {
-        use_listed_materials(reader, form, &listed);
+        reader_use_listed_materials(reader, form, &listed);
     } else if (!file->is_real) {
         form_refuse(form, "file",
                     "it holds whole numbers from %.0f to %.0f; name what 0, 1, ... "
                     "stand for in 'materials', or save ε as real numbers",
                     file->values[0], file->values[file->label_count - 1]);
     }
-    if (form->sound && reserve_shapes(reader, file->label_count)) {
+    if (form->sound && reader_reserve_shapes(reader, file->label_count)) {
         add_shapes(reader, form, file, &listed);
     }
     LIST_FREE(&listed);

@@ -32,6 +32,12 @@ typedef struct {
     uint64_t hash;
 } MeshFile;
 
+// The densities of a design, as [x][y].
+typedef struct {
+    const double *values;
+    int64_t count[AXES_2D];
+} DensityFile;
+
 struct Contents {
     const GdsLibrary *library; // with `merged`; or
     MergedLayout merged;
@@ -40,6 +46,7 @@ struct Contents {
     const OpticalData *optical;
     const MeshFile *mesh;
     const VoxelLabels *voxels;
+    DensityFile densities;
     uint64_t hash;
 };
 
@@ -58,7 +65,7 @@ typedef struct {
     bool polarization_is_known;
     // So far, against the limits.
     double copies, vertices, wire_segments, table_rows, pixels, triangles;
-    size_t voxel_shapes, shape_room; // that voxels have added; that the scenario has grown to hold
+    size_t added_shapes, shape_room; // beyond one a section; that the scenario has grown to hold
 } Reader;
 
 // scenario_parse, but with `cached` in the place of the files, unless it is NULL.
@@ -78,6 +85,10 @@ void read_wire(Reader *reader, Form *form, Shape *shape);
 void read_mesh(Reader *reader, Form *form, Shape *shape);
 // Replaces the scenario's last shape, whose other keys have been read, by one for each material.
 void read_voxels(Reader *reader, Form *form);
+// Makes the scenario's last shape a design's base, and adds its pattern.
+void read_design(Reader *reader, Form *form);
+// Room for so many more shapes than the document has sections. It may move the shapes.
+bool reader_reserve_shapes(Reader *reader, size_t more);
 // What `angle`, `axis` and `rotate` do together.
 Rotation read_rotation(const Form *form, double angle);
 // Applies that to a shape other than a mesh, once its lengths have been read.
@@ -100,6 +111,9 @@ size_t reader_use_material(Reader *reader, Form *form, const char *key);
 // The same for one of the key's names. What the material means is added to `hash`.
 size_t reader_use_named_material(Reader *reader, Form *form, const char *key, const char *name,
                                  uint64_t *hash);
+typedef LIST(size_t) MaterialIndices;
+// The same for each name in `materials`.
+void reader_use_listed_materials(Reader *reader, Form *form, MaterialIndices *listed);
 // The index of a new material, which no name leads to.
 size_t reader_add_material(Reader *reader, Material material);
 // Moves the materials in use into the scenario.

@@ -177,7 +177,8 @@ typedef enum {
     MONITOR_EMISSION,
     MONITOR_MODES,
     MONITOR_LUMPED, // a [port] of that type
-    MONITOR_NETWORK // the [ports] section, whose result is the S-matrix
+    MONITOR_NETWORK, // the [ports] section, whose result is the S-matrix
+    MONITOR_DESIGN // the field in a design, which a model adds for gradients; it has no result
 } MonitorKind;
 
 typedef enum { FAR_CUT, FAR_SPHERE, FAR_MONOSTATIC } FarDirections;
@@ -203,6 +204,7 @@ typedef struct {
     ModeFamily family;    // port, modes
     bool is_port_section; // a port monitor that a [port] stands for
     size_t element;       // lumped port: its resistor
+    size_t shape; // design: its pattern
     int64_t angles;       // far field
     Axis cut_normal;      // far field: its angles run from one slice_axis of this towards the other
     Component component;  // resonance
@@ -339,6 +341,14 @@ static inline bool scenario_has_monitor(const Scenario *scenario, MonitorKind ki
         has |= scenario->monitors[m].kind == kind;
     }
     return has;
+}
+
+static inline size_t scenario_design_count(const Scenario *scenario) {
+    size_t count = 0;
+    for (size_t k = 0; k < scenario->shape_count; k++) {
+        count += scenario->shapes[k].design.role == DESIGN_PATTERN;
+    }
+    return count;
 }
 
 static inline bool scenario_needs_run(const Scenario *scenario) {

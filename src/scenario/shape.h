@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 #include "core/lattice.h"
+#include "scenario/design.h"
 #include "scenario/mesh.h"
 #include "scenario/section.h"
 
@@ -74,7 +75,8 @@ typedef struct {
     double inner_radius, outer_radius; // ring
     double arc[2];                     // ring: arc[0] < arc[1] <= arc[0] + 2π
     Numbers points;                    // polygon and layout: x, y, ...; wire: x, y, z, ...
-    Bitmap bitmap;                     // image
+    Bitmap bitmap;                     // image; a design's pattern has one for pictures
+    Design design;
     Layout layout;
     Polyhedron polyhedron;
     Voxels voxels;
@@ -99,6 +101,11 @@ static inline double sheet_thickness(const Shape *sheet) {
 // How far slanted sidewalls stray from the outline.
 static inline double shape_sidewall_reach(const Shape *shape) {
     return fabs(shape->taper) * shape->size[AXIS_Z] * (0.5 + fabs(shape->drawn_at));
+}
+
+// Whether the same section has made the shape before it.
+static inline bool shape_continues_section(const Shape *shape) {
+    return shape->voxels.place > 0 || shape->design.role == DESIGN_PATTERN;
 }
 
 // Stands for the background, or for no shape, where a shape's index is expected.

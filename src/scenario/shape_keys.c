@@ -12,11 +12,11 @@ static const Measure SIDEWALL = {DIMENSION_ANGLE, PI / 18, 17 * PI / 18, false};
 // clang-format off
 static const Key SHAPE_KEYS[] = {
     {"type", CHOICE("rectangle", "circle", "ellipse", "ring", "polygon", "image", "sphere",
-                    "layer", "layout", "mesh", "voxels", "wire", "lumped"),
+                    "layer", "layout", "mesh", "voxels", "wire", "lumped", "design"),
      .required = true, .help = "`box` and `cylinder` are other names for the first two"},
     {"material", FLAT " sphere layer layout mesh", .kind = VALUE_MATERIAL, .required = true,
      .help = "What it is made of"},
-    {"center", PLACED " wire", VECTOR(COORDINATE), .fallback = "0, 0",
+    {"center", PLACED " wire design", VECTOR(COORDINATE), .fallback = "0, 0",
      .help = "Its centre; the coordinates of a polygon, a layout or a mesh count from here"},
     {"angle", PLACED, ONE(ANGLE), .fallback = "0",
      .help = "Turns it anticlockwise about its centre, around z"},
@@ -87,6 +87,19 @@ static const Key SHAPE_KEYS[] = {
     {"size", "voxels", VECTOR(LENGTH), .required = true, .help = "The lengths of the whole array"},
     {"materials", "voxels", .kind = VALUE_TEXT,
      .help = "What 0, 1, ... stand for; -1 leaves what is there. Without it, the numbers are ε"},
+    {"size", "design", VECTOR(LENGTH), .required = true,
+     .help = "The whole lengths along x and y, and in 3-D z, along which its pattern is extruded"},
+    {"materials", "design", .kind = VALUE_TEXT, .required = true,
+     .help = "Those of the densities 0 and 1, as in `silica, silicon`"},
+    {"pixel", "design", ONE(LENGTH),
+     .help = "About the width of its pixels, of which a whole number fill `size`"},
+    {"file", "design", .kind = VALUE_PATH,
+     .help = "Its densities, with the indices [x, y], in a `.npy` file: by default all 0.5"},
+    {"feature", "design", ONE(LENGTH),
+     .help = "The smallest feature: the radius of the conic filter that the densities pass"},
+    {"sharpness", "design", NUMBER(0, 1000),
+     .help = "β of the projection after that, from 0 for none to 1000 for sharp faces: by default "
+             "8 with `feature`, and else 0"},
 };
 
 const SectionRules SHAPE_RULES =

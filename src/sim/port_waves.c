@@ -13,6 +13,10 @@ typedef struct {
     const GuidedModes *modes;
     const SitePair *pairs[ACROSS_AXES]; // by the guide's element; NULL along u in 2-D
     size_t e_stride[ACROSS_AXES], h_stride[ACROSS_AXES]; // from one frequency to the next
+    const FrequencyBin *bins;
+    PortWaves *waves; // written; or NULL, and then the transpose of `by_waves` is added to `by_sums`
+    const PortWaves *by_waves;
+    double complex *by_sums;
 } Overlap;
 
 static size_t sum_of_site(const DftRegion *region, Site site, Axis axes) {
@@ -50,26 +54,60 @@ static double complex sum_at(const Record *record, size_t number) {
 
 // The grid conserves the product Σ area (E₁ H₂ - E₂ H₁) of two fields from plane to plane, so it is
 // 0 but for one mode that travels both ways. Each amplitude is thus read with the opposite wave.
-static PortWaves project(const Overlap *overlap, const FrequencyBin *bins, size_t bin,
-                         const GuideWave *out, const GuideWave *in) {
-    double complex with_in = 0, with_out = 0, norm = 0;
+static double complex mode_norm(const Overlap *overlap, const GuideWave *out, const GuideWave *in) {
+    double complex norm = 0;
+    for (Across a = ACROSS_U; a < ACROSS_AXES; a++) {
+        for (size_t n = 0; overlap->pairs[a] && n < guide_size(&overlap->modes->guide); n++) {
+            const double area = overlap->pairs[a][n].area;
+            if (area > 0) {
+                norm += area * (out->e[a][n] * in->h[a][n] - in->e[a][n] * out->h[a][n]);
+            }
+        }
+    }
+    return norm;
+}
+
+static PortWaves project(const Overlap *overlap, size_t bin, const GuideWave *out,
+                         const GuideWave *in) {
+    const double complex *factor = overlap->bins[bin].factor;
+    double complex with_in = 0, with_out = 0;
     for (Across a = ACROSS_U; a < ACROSS_AXES; a++) {
         for (size_t n = 0; overlap->pairs[a] && n < guide_size(&overlap->modes->guide); n++) {
             const SitePair *pair = &overlap->pairs[a][n];
             if (pair->area > 0) {
                 const double complex e =
-                    pair->e_unit * bins[bin].factor[PHASE_E] *
+                    pair->e_unit * factor[PHASE_E] *
                     sum_at(overlap->record, pair->e + bin * overlap->e_stride[a]);
                 const double complex h =
-                    pair->h_unit * bins[bin].factor[PHASE_H] *
+                    pair->h_unit * factor[PHASE_H] *
                     sum_at(overlap->record, pair->h + bin * overlap->h_stride[a]);
                 with_in += pair->area * (e * in->h[a][n] - in->e[a][n] * h);
                 with_out += pair->area * (e * out->h[a][n] - out->e[a][n] * h);
-                norm += pair->area * (out->e[a][n] * in->h[a][n] - in->e[a][n] * out->h[a][n]);
             }
         }
     }
+    const double complex norm = mode_norm(overlap, out, in);
     return (PortWaves){with_in / norm, -with_out / norm};
+}
+
+static void project_transpose(const Overlap *overlap, size_t bin, const GuideWave *out,
+                              const GuideWave *in, PortWaves by_waves) {
+    const double complex *factor = overlap->bins[bin].factor;
+    const double complex norm = mode_norm(overlap, out, in);
+    const double complex by_in = by_waves.leaving / norm, by_out = -by_waves.entering / norm;
+    for (Across a = ACROSS_U; a < ACROSS_AXES; a++) {
+        for (size_t n = 0; overlap->pairs[a] && n < guide_size(&overlap->modes->guide); n++) {
+            const SitePair *pair = &overlap->pairs[a][n];
+            if (pair->area > 0) {
+                overlap->by_sums[pair->e + bin * overlap->e_stride[a]] +=
+                    pair->area * pair->e_unit * factor[PHASE_E] *
+                    (by_in * in->h[a][n] + by_out * out->h[a][n]);
+                overlap->by_sums[pair->h + bin * overlap->h_stride[a]] -=
+                    pair->area * pair->h_unit * factor[PHASE_H] *
+                    (by_in * in->e[a][n] + by_out * out->e[a][n]);
+            }
+        }
+    }
 }
 
 // `sign` makes a line's signal conductor positive. In TE, beside lumped ports, the sign of Hz gives
@@ -84,8 +122,7 @@ static PortWaves with_voltage_sign(const Model *model, const Guide *guide, int s
     return (PortWaves){leaving * waves.leaving, -leaving * waves.entering};
 }
 
-static Status measure_bin(const Overlap *overlap, const FrequencyBin *bins, size_t bin,
-                          PortWaves *waves, Report *report) {
+static Status measure_bin(const Overlap *overlap, size_t bin, Report *report) {
     const Guide *guide = &overlap->modes->guide;
     const int sign = guide->line.direction.sign;
     Pool pool = {0};
@@ -93,12 +130,18 @@ static Status measure_bin(const Overlap *overlap, const FrequencyBin *bins, size
     GuideWave out, in;
     const Conductors *conductors = &overlap->modes->conductors;
     LineImpedance line = {.sign = 1};
-    Status status = guided_mode_solve(overlap->modes, bins[bin].hertz, &pool, &mode, report);
+    Status status = guided_mode_solve(overlap->modes, overlap->bins[bin].hertz, &pool, &mode, report);
     if (status == STATUS_OK && mode_wave(guide, &mode, sign, &pool, &out) &&
         mode_wave(guide, &mode, -sign, &pool, &in) &&
         (conductors->kind != GUIDE_LINE || line_impedance(guide, conductors, &mode, &line))) {
-        const PortWaves found = project(overlap, bins, bin, &out, &in);
-        waves[bin] = with_voltage_sign(overlap->record->model, guide, line.sign, found);
+        const Model *model = overlap->record->model;
+        if (overlap->waves) {
+            overlap->waves[bin] =
+                with_voltage_sign(model, guide, line.sign, project(overlap, bin, &out, &in));
+        } else {
+            project_transpose(overlap, bin, &out, &in,
+                              with_voltage_sign(model, guide, line.sign, overlap->by_waves[bin]));
+        }
     } else if (status == STATUS_OK) {
         status = report_out_of_memory(report);
     }
@@ -107,13 +150,12 @@ static Status measure_bin(const Overlap *overlap, const FrequencyBin *bins, size
 }
 
 // The first failure is repeated for its message.
-static Status measure_bins(const Overlap *overlap, const FrequencyBin *bins, size_t count,
-                           PortWaves *waves, Report *report) {
+static Status measure_bins(const Overlap *overlap, size_t count, Report *report) {
     size_t failed = count;
 #pragma omp parallel for schedule(dynamic) reduction(min : failed) if (count > 1)
     for (size_t bin = 0; bin < count; bin++) {
         Report ignored = {0};
-        if (measure_bin(overlap, bins, bin, waves, &ignored) != STATUS_OK && bin < failed) {
+        if (measure_bin(overlap, bin, &ignored) != STATUS_OK && bin < failed) {
             failed = bin;
         }
         report_free(&ignored);
@@ -121,21 +163,13 @@ static Status measure_bins(const Overlap *overlap, const FrequencyBin *bins, siz
     if (failed == count) {
         return STATUS_OK;
     }
-    TRY(measure_bin(overlap, bins, failed, waves, report));
+    TRY(measure_bin(overlap, failed, report));
     return report_out_of_memory(report);
 }
 
-Status port_waves_measure(const Record *record, size_t monitor, const FrequencyBin *bins,
-                          PortWaves *waves, Report *report) {
-    const Model *model = record->model;
-    const MonitorInfo *info = &model->monitors.items[monitor];
-    if (!info->modes) {
-        for (size_t bin = 0; bin < info->frequencies.count; bin++) {
-            waves[bin] = lumped_waves(record, monitor, bins, bin);
-        }
-        return STATUS_OK;
-    }
-    Overlap overlap = {record, .modes = info->modes};
+static Status measure_port(Overlap overlap, const MonitorInfo *info, Report *report) {
+    const Model *model = overlap.record->model;
+    overlap.modes = info->modes;
     Pool pool = {0};
     for (size_t f = 0; f < info->faces.count; f++) {
         const Across across = (Across)(ACROSS_AXES - info->faces.count + f);
@@ -146,7 +180,31 @@ Status port_waves_measure(const Record *record, size_t monitor, const FrequencyB
     }
     const Status status =
         pool.failed ? report_out_of_memory(report)
-                    : measure_bins(&overlap, bins, info->frequencies.count, waves, report);
+                    : measure_bins(&overlap, info->frequencies.count, report);
     pool_free(&pool);
     return status;
+}
+
+Status port_waves_measure(const Record *record, size_t monitor, const FrequencyBin *bins,
+                          PortWaves *waves, Report *report) {
+    const MonitorInfo *info = &record->model->monitors.items[monitor];
+    if (info->modes) {
+        return measure_port((Overlap){record, .bins = bins, .waves = waves}, info, report);
+    }
+    for (size_t bin = 0; bin < info->frequencies.count; bin++) {
+        waves[bin] = lumped_waves(record, monitor, bins, bin);
+    }
+    return STATUS_OK;
+}
+
+Status port_waves_transpose(const Record *record, size_t monitor, const FrequencyBin *bins,
+                            const PortWaves *by_waves, double complex *by_sums, Report *report) {
+    const MonitorInfo *info = &record->model->monitors.items[monitor];
+    if (info->modes) {
+        return measure_port((Overlap){record, .bins = bins, .by_waves = by_waves, .by_sums = by_sums}, info, report);
+    }
+    for (size_t bin = 0; bin < info->frequencies.count; bin++) {
+        lumped_waves_transpose(record, monitor, bins, bin, by_waves[bin], by_sums);
+    }
+    return STATUS_OK;
 }

@@ -18,3 +18,7 @@ static inline bool mode_signs_follow_hz(const Scenario *scenario) {
 // Writes one for each of the monitor's frequencies.
 Status port_waves_measure(const Record *record, size_t monitor, const FrequencyBin *bins,
                           PortWaves *waves, Report *report);
+// Its transpose, which adds to `by_sums`. Here and elsewhere, `by_z` of a complex z says that some
+// real function changes by Re(by_z dz).
+Status port_waves_transpose(const Record *record, size_t monitor, const FrequencyBin *bins,
+                            const PortWaves *by_waves, double complex *by_sums, Report *report);

@@ -34,4 +34,8 @@ typedef struct {
 } Record;
 
 const Model *simulation_model(const Simulation *simulation);
+// The adjoint run of a simulation that was made for gradients. Both must outlive it.
+Status simulation_create_adjoint(const Simulation *forward, const AdjointSource *source,
+                                 const SimulationOptions *options, Simulation **adjoint,
+                                 Report *report);
 Status simulation_record(Simulation *simulation, Record *record, Report *report);

@@ -92,6 +92,7 @@ typedef enum { STAGE_PLAN, STAGE_MODEL, STAGE_BACKEND } SetupStage;
 
 static Status prepare(Simulation *simulation, const Scenario *scenario,
                       const SimulationOptions *options, SetupStage stage, Report *report) {
+    simulation->model.gradient_monitors = options->gradient_monitors;
     const Status planned = model_plan(scenario, &simulation->model, report);
     simulation->model.maps_on_disk = options->scratch_folder && has_field_map(scenario);
     // A grid that is too large is reported together with the other mistakes.
@@ -192,6 +193,33 @@ Status simulation_check(const Scenario *scenario, const SimulationOptions *optio
 Status simulation_plan(const Scenario *scenario, const SimulationOptions *options,
                        Simulation **simulation, Report *report) {
     return create(scenario, options, STAGE_PLAN, simulation, report);
+}
+
+static Status prepare_adjoint(Simulation *simulation, const Model *forward,
+                              const AdjointSource *source, const SimulationOptions *options,
+                              Report *report) {
+    TRY(model_plan_adjoint(forward, source, &simulation->model, report));
+    TRY(device_choose(&simulation->model, options, &simulation->device, report));
+    TRY(model_build_adjoint(forward, source, &simulation->model, report));
+    measurements_begin(simulation);
+    return start_backend(simulation, options, report);
+}
+
+Status simulation_create_adjoint(const Simulation *forward, const AdjointSource *source,
+                                 const SimulationOptions *options, Simulation **adjoint,
+                                 Report *report) {
+    Simulation *simulation = calloc(1, sizeof *simulation);
+    Report repeated = {0}; // the forward run has said all that does not stop this one
+    const Status status =
+        simulation ? prepare_adjoint(simulation, &forward->model, source, options, &repeated)
+                   : report_out_of_memory(&repeated);
+    if (status != STATUS_OK) {
+        report_move(&repeated, report);
+        simulation_free(simulation);
+    }
+    report_free(&repeated);
+    *adjoint = status == STATUS_OK ? simulation : NULL;
+    return status;
 }
 
 void simulation_free(Simulation *simulation) {

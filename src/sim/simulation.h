@@ -35,6 +35,9 @@ typedef struct {
     // NULL, or a simulation whose media are shared if they are the same. It must outlive the new
     // one.
     const Simulation *shared_media;
+    // NULL, or the names of the monitors whose gradients will be asked for; "" stands for all. The
+    // text must outlive the simulation.
+    const char *gradient_monitors;
     bool keeps_smoothing; // it fails rather than fall back to `smoothing = diagonal`
     // NULL, or a folder whose disk holds the field maps and their sums, in place of the memory. It
     // must exist by the first step, and the text must outlive the simulation.

@@ -42,14 +42,14 @@ uint32_t currents_add_excitation(Currents *currents, const Excitation *excitatio
     return currents_add_generator(currents, generator);
 }
 
+void currents_inject(Currents *currents, Injection injection) {
+    currents->pool->failed |= injection.weight != 0 && !LIST_PUSH(&currents->injections, injection);
+}
+
 void currents_add(Currents *currents, Site site, double density, uint32_t signal) {
     const Grid *grid = currents->media->grid;
     const double weight = density * scaling_current(&currents->scaling, grid, site);
-    site = grid_locate(grid, site).site;
-    if (weight != 0) {
-        currents->pool->failed |=
-            !LIST_PUSH(&currents->injections, (Injection){site, signal, weight});
-    }
+    currents_inject(currents, (Injection){grid_locate(grid, site).site, signal, weight});
 }
 
 // By how much the field at a site leads that at its image within the period, in radians.

@@ -38,6 +38,8 @@ uint32_t currents_add_generator(Currents *currents, SignalGenerator generator);
 // Adds the signals of excitation_analytic(t - delay), and returns the number of the first.
 uint32_t currents_add_excitation(Currents *currents, const Excitation *excitation, double delay);
 
+// Adds to f / m at a site of the grid, in the kernels' units.
+void currents_inject(Currents *currents, Injection injection);
 // Adds a current density of `density` x signal: J in A/m² on an electric slot, M in V/m² on a
 // magnetic one. The site wraps around periodic sides, and is dropped where no current can flow.
 void currents_add(Currents *currents, Site site, double density, uint32_t signal);
