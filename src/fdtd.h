@@ -143,6 +143,27 @@ const double *fdtd_array_imaginary(const FdtdArray *array);
 // Accepts NULL.
 void fdtd_array_free(FdtdArray *array);
 
+// Gradients of an objective by the densities of `design` shapes
+
+// One stage of a loaded design, as [x][y]: its "densities", those "filtered", or the projected
+// "pattern" that pictures show, which has more points.
+int fdtd_read_design(Fdtd *fdtd, const char *design, const char *stage, FdtdArray **array);
+// Ends any run, and makes later ones keep the fields in the designs. `monitors` names those on which
+// objectives may depend, as in "ports, focus"; "" stands for all, and NULL turns gradients off.
+int fdtd_prepare_gradient(Fdtd *fdtd, const char *monitors);
+// After the stop: the objective's derivatives by the `count` values that fdtd_read_result gives, and
+// by their imaginary parts unless that is NULL. All must be set before the adjoint run begins.
+int fdtd_set_sensitivity(Fdtd *fdtd, const char *result, const char *column, size_t count,
+                         const double *real, const double *imaginary);
+// Forgets them and the adjoint run, so that the forward run can serve another objective.
+int fdtd_clear_sensitivities(Fdtd *fdtd);
+// Takes up to `steps` steps of the adjoint run. *progress is 1 once that has stopped.
+int fdtd_advance_adjoint(Fdtd *fdtd, int64_t steps, double *progress);
+// Finishes the adjoint run, and gives the derivatives by a design's densities, as [x][y].
+// `by_filtered` is NULL, or those of a further term by the filtered densities, such as a penalty.
+int fdtd_read_gradient(Fdtd *fdtd, const char *design, const double *by_filtered,
+                       FdtdArray **array);
+
 #ifdef __cplusplus
 }
 #endif

@@ -8,6 +8,7 @@ from . import sections, units
 from .array import Array
 from .errors import FdtdError, FdtdWarning, InputError, RunError
 from .folder import open_results
+from .gradient import DesignProblem, ForwardRun
 from .loading import example, examples, load
 from .pictures import Film, Picture
 from .results import Result, Results
@@ -18,9 +19,11 @@ from .units import *  # noqa: F403
 
 __all__ = [
     "Array",
+    "DesignProblem",
     "FdtdError",
     "FdtdWarning",
     "Film",
+    "ForwardRun",
     "InputError",
     "Picture",
     "Result",

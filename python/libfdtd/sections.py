@@ -27,6 +27,7 @@ __all__ = [
     "Voxels",
     "Wire",
     "Lumped",
+    "Design",
     "Refine",
     "Source",
     "PointSource",
@@ -551,6 +552,29 @@ class Lumped(Shape):
     inductance: Number | None = key("numbers", "H")
     capacitance: Number | None = key("numbers", "F")
     circuit: Literal["series", "parallel"] | None = key("words")
+
+
+@dataclass(kw_only=True, repr=False, eq=False)
+class Design(Shape):
+    """`[shape NAME]` with `type = design`. An object. A later shape covers an earlier one.
+
+    center: Its centre; the coordinates of a polygon, a layout or a mesh count from here. Default: `0, 0`.
+    size: The whole lengths along x and y, and in 3-D z, along which its pattern is extruded. Required.
+    materials: Those of the densities 0 and 1, as in `silica, silicon`. Required.
+    pixel: About the width of its pixels, of which a whole number fill `size`.
+    file: Its densities, with the indices [x, y], in a `.npy` file: by default all 0.5.
+    feature: The smallest feature: the radius of the conic filter that the densities pass.
+    sharpness: β of the projection after that, from 0 for none to 1000 for sharp faces: by default 8 with `feature`, and else 0.
+    """
+
+    type = "design"
+    center: Numbers | None = key("numbers", "m")
+    size: Numbers | None = key("numbers", "m")
+    materials: Text | None = key("text")
+    pixel: Number | None = key("numbers", "m")
+    file: File | None = key("path")
+    feature: Number | None = key("numbers", "m")
+    sharpness: Number | None = key("numbers", "")
 
 
 @dataclass(kw_only=True, repr=False, eq=False)

@@ -12,12 +12,12 @@ typedef struct {
     const Model *model;
     const Shape *pattern;
     Box sites[SLOTS_3D]; // empty for a magnetic slot
-} Cover;
+} Reach;
 
 // `margin` narrows the design's sites along the axes on which they end.
-static bool holds_site(const Cover *cover, Site site, int64_t margin) {
-    const Grid *grid = &cover->model->grid;
-    const Box *box = &cover->sites[site.slot];
+static bool holds_site(const Reach *reach, Site site, int64_t margin) {
+    const Grid *grid = &reach->model->grid;
+    const Box *box = &reach->sites[site.slot];
     bool holds = box_site_count(box) > 0;
     for (Axis axis = AXIS_X; axis < grid_axes(grid) && holds; axis++) {
         const int64_t extent = box_extent(box, axis);
@@ -28,20 +28,20 @@ static bool holds_site(const Cover *cover, Site site, int64_t margin) {
     return holds;
 }
 
-static bool meets_box(const Cover *cover, Slot slot, const Box *sites) {
+static bool meets_box(const Reach *reach, Slot slot, const Box *sites) {
     bool meets = false;
     for (int64_t n = 0; n < box_site_count(sites) && !meets; n++) {
-        meets = holds_site(cover, site_in_box(sites, slot, n), 0);
+        meets = holds_site(reach, site_in_box(sites, slot, n), 0);
     }
     return meets;
 }
 
-static Status refuse(const Cover *cover, const char *noun, const Section *section,
+static Status refuse(const Reach *reach, const char *noun, const Section *section,
                      const char *remedy, Report *report) {
     return report_error(report, section->origin,
                         "%s '%s' touches design '%s', whose densities would then change it too, "
                         "which gradients do not cover; %s",
-                        noun, section->name, cover->pattern->section.name, remedy);
+                        noun, section->name, reach->pattern->section.name, remedy);
 }
 
 static const char APART[] = "leave two cells between them";
@@ -59,16 +59,16 @@ static const Source *source_of_signal(const Model *model, uint32_t signal) {
     return &model->scenario->sources[source];
 }
 
-static Status check_sources(const Cover *cover, Report *report) {
-    const Problem *problem = &cover->model->whole;
+static Status check_sources(const Reach *reach, Report *report) {
+    const Problem *problem = &reach->model->whole;
     for (size_t k = 0; k < problem->current_count; k++) {
         const Current *current = &problem->currents[k];
-        for (uint32_t n = 0; n < current->term_count && holds_site(cover, current->site, 0); n++) {
+        for (uint32_t n = 0; n < current->term_count && holds_site(reach, current->site, 0); n++) {
             const Source *source =
-                source_of_signal(cover->model, problem->terms[current->first_term + n].signal);
+                source_of_signal(reach->model, problem->terms[current->first_term + n].signal);
             const bool is_current = source->kind == SOURCE_POINT || source->kind == SOURCE_LINE;
-            if (!is_current || !holds_site(cover, current->site, FACE_REACH)) {
-                return refuse(cover, cover->model->scenario->port_count > 0 ? "port" : "source",
+            if (!is_current || !holds_site(reach, current->site, FACE_REACH)) {
+                return refuse(reach, reach->model->scenario->port_count > 0 ? "port" : "source",
                               &source->section, is_current ? APART_OR_WITHIN : APART, report);
             }
         }
@@ -76,62 +76,62 @@ static Status check_sources(const Cover *cover, Report *report) {
     return STATUS_OK;
 }
 
-static bool probe_is_at_face(const Cover *cover, const MonitorInfo *info) {
+static bool probe_is_at_face(const Reach *reach, const MonitorInfo *info) {
     bool at_face = false;
-    for (Slot slot = SLOT_HX; slot < grid_slots(&cover->model->grid); slot++) {
+    for (Slot slot = SLOT_HX; slot < grid_slots(&reach->model->grid); slot++) {
         const ProbeWeights *probe = &info->probe[slot];
-        at_face |= box_area(&probe->reach) > 0 && meets_box(cover, slot, &probe->reach);
+        at_face |= box_area(&probe->reach) > 0 && meets_box(reach, slot, &probe->reach);
     }
     return at_face;
 }
 
 // These are fitted to the media at their faces.
-static bool faces_meet(const Cover *cover, const MonitorInfo *info) {
-    const DftRegion *regions = &cover->model->whole.dft_regions[info->first_region];
+static bool faces_meet(const Reach *reach, const MonitorInfo *info) {
+    const DftRegion *regions = &reach->model->whole.dft_regions[info->first_region];
     bool meet = false;
     for (size_t n = 0; n < 2 * info->faces.count && !meet; n++) {
-        meet = meets_box(cover, regions[n].slot, &regions[n].box);
+        meet = meets_box(reach, regions[n].slot, &regions[n].box);
     }
     return meet;
 }
 
-static Status check_monitors(const Cover *cover, Report *report) {
-    const Model *model = cover->model;
+static Status check_monitors(const Reach *reach, Report *report) {
+    const Model *model = reach->model;
     for (size_t m = 0; m < design_monitors_first(model->scenario); m++) {
         const Monitor *monitor = &model->scenario->monitors[m];
         const MonitorInfo *info = &model->monitors.items[m];
         if (!monitor_is_differentiated(model, m) || info->frequencies.count == 0) {
             continue;
         }
-        if (monitor->kind == MONITOR_PROBE && probe_is_at_face(cover, info)) {
-            return refuse(cover, "probe", &monitor->section, APART_OR_WITHIN, report);
+        if (monitor->kind == MONITOR_PROBE && probe_is_at_face(reach, info)) {
+            return refuse(reach, "probe", &monitor->section, APART_OR_WITHIN, report);
         }
-        if (monitor->kind != MONITOR_FLUX && faces_meet(cover, info)) {
-            return refuse(cover, monitor->is_port_section ? "port" : "monitor", &monitor->section,
+        if (monitor->kind != MONITOR_FLUX && faces_meet(reach, info)) {
+            return refuse(reach, monitor->is_port_section ? "port" : "monitor", &monitor->section,
                           APART, report);
         }
     }
     return STATUS_OK;
 }
 
-static Status check_elements(const Cover *cover, Report *report) {
-    const Model *model = cover->model;
+static Status check_elements(const Reach *reach, Report *report) {
+    const Model *model = reach->model;
     for (size_t k = 0; k < model->scenario->element_count; k++) {
         const LumpedElement *element = &model->scenario->elements[k];
         Gap gap;
         if (!gap_find(model->media.geometry, element, &gap)) {
             return report_out_of_memory(report);
         }
-        if (meets_box(cover, gap.slot, &gap.sites)) {
-            return refuse(cover, element_noun(element), &element->section, APART, report);
+        if (meets_box(reach, gap.slot, &gap.sites)) {
+            return refuse(reach, element_noun(element), &element->section, APART, report);
         }
     }
     return STATUS_OK;
 }
 
-static Status check_sides(const Cover *cover, Report *report) {
-    const Grid *grid = &cover->model->grid;
-    const Shape *pattern = cover->pattern;
+static Status check_sides(const Reach *reach, Report *report) {
+    const Grid *grid = &reach->model->grid;
+    const Shape *pattern = reach->pattern;
     for (int n = 0; n < SIDE_COUNT * (int)grid_axes(grid); n++) {
         const Axis axis = (Axis)(n / SIDE_COUNT);
         const Side side = (Side)(n % SIDE_COUNT);
@@ -151,16 +151,16 @@ static Status check_sides(const Cover *cover, Report *report) {
 Status coverage_check(const Model *model, Report *report) {
     const Scenario *scenario = model->scenario;
     for (size_t m = design_monitors_first(scenario); m < scenario->monitor_count; m++) {
-        Cover cover = {model, .pattern = &scenario->shapes[scenario->monitors[m].shape]};
+        Reach reach = {model, .pattern = &scenario->shapes[scenario->monitors[m].shape]};
         for (Slot slot = SLOT_HX; slot < grid_slots(&model->grid); slot++) {
-            cover.sites[slot] = slot_is_electric(&model->grid, slot)
-                                    ? design_sites(&model->grid, cover.pattern, slot)
+            reach.sites[slot] = slot_is_electric(&model->grid, slot)
+                                    ? design_sites(&model->grid, reach.pattern, slot)
                                     : (Box){0};
         }
-        TRY(check_sides(&cover, report));
-        TRY(check_sources(&cover, report));
-        TRY(check_monitors(&cover, report));
-        TRY(check_elements(&cover, report));
+        TRY(check_sides(&reach, report));
+        TRY(check_sources(&reach, report));
+        TRY(check_monitors(&reach, report));
+        TRY(check_elements(&reach, report));
     }
     return STATUS_OK;
 }

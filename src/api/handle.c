@@ -35,6 +35,7 @@ void fdtd_free(Fdtd *fdtd) {
     report_free(&fdtd->scenario_messages);
     pool_free(&fdtd->texts);
     free(fdtd->file.bytes);
+    free(fdtd->gradient_monitors);
     free(fdtd);
 }
 
@@ -52,6 +53,7 @@ const char *fdtd_next_message(Fdtd *fdtd, int *severity) {
 }
 
 void handle_forget_results(Fdtd *fdtd) {
+    gradient_free(&fdtd->gradient);
     results_free(&fdtd->results);
     fdtd->results = (Results){0};
     fdtd->has_results = false;

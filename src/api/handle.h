@@ -1,6 +1,7 @@
 // What lies behind the public handle. The program looks inside, for its window and its files.
 #pragma once
 
+#include "adjoint/gradient.h"
 #include "analysis/result.h"
 #include "core/c_locale.h"
 #include "fdtd.h"
@@ -28,6 +29,9 @@ struct Fdtd {
     Results results;
     bool has_results;
     Painter *painter;
+
+    char *gradient_monitors; // those of the options
+    Gradient gradient;
 };
 
 void handle_forget_overrides(Fdtd *fdtd);
