@@ -85,7 +85,7 @@ Status file_try(const char *path, Report *report) {
     return error ? report_unwritable(report, path, error) : STATUS_OK;
 }
 
-Status file_write(const char *path, FileWriter *writer, const void *content, Report *report) {
+Status file_write_draft(const char *path, FileWriter *writer, const void *content, Report *report) {
     FILE *stream = fopen(file_draft(path).text, "wbe");
     if (!stream) {
         return report_unwritable(report, path, errno);
@@ -97,5 +97,9 @@ Status file_write(const char *path, FileWriter *writer, const void *content, Rep
     if (fclose(stream) != 0 && error == 0) {
         error = errno;
     }
-    return file_publish(path, error ? report_unwritable(report, path, error) : STATUS_OK, report);
+    return error ? report_unwritable(report, path, error) : STATUS_OK;
+}
+
+Status file_write(const char *path, FileWriter *writer, const void *content, Report *report) {
+    return file_publish(path, file_write_draft(path, writer, content, report), report);
 }

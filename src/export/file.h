@@ -41,3 +41,5 @@ Status file_try(const char *path, Report *report);
 // Returns 0, or an errno value. Errors of the stream itself need not be returned.
 typedef int FileWriter(FILE *stream, const void *content);
 Status file_write(const char *path, FileWriter *writer, const void *content, Report *report);
+// The first half of that, which file_publish must follow.
+Status file_write_draft(const char *path, FileWriter *writer, const void *content, Report *report);

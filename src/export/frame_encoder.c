@@ -75,7 +75,11 @@ static Status draw(EncoderThread *worker, Report *report) {
         return STATUS_OK;
     }
     TRY(folder_check_held(options->folder, report));
-    return png_save(folder_frame(options->folder, job->frame).text, &worker->image, report);
+    // Only a check after the draft is made shows that it lies in this run's own folder.
+    const Path path = folder_frame(options->folder, job->frame);
+    const Status status = file_write_draft(path.text, png_write, &worker->image, report);
+    return file_publish(
+        path.text, status == STATUS_OK ? folder_check_held(options->folder, report) : status, report);
 }
 
 // Waits for all earlier jobs. False if one of them failed.
