@@ -33,6 +33,7 @@ typedef struct {
 
     // Set by the simulation: NULL, or the monitors whose gradients will be asked for. "" names all.
     const char *gradient_monitors;
+    bool is_adjoint;
 
     // From model_plan.
     const Scenario *scenario; // with the materials as they are stepped

@@ -23,8 +23,9 @@ static void warn_unconverged(const Simulation *simulation, Report *report) {
               "side with 'pml'"
             : "raise 'max_time' in [run], or set 'time'";
     report_warning(report, origin.file ? origin : (Origin){.file = model->scenario->path},
-                   "the run reached %s at %s, and its results have not converged: the "
+                   "the %s reached %s at %s, and its results have not converged: the "
                    "energy %s %.2g %s; %s",
+                   model->is_adjoint ? "adjoint run" : "run",
                    rule->ends_for_memory ? "its greatest length" : "'max_time'",
                    format_quantity((double)step * model->grid.dt, "s", 3).text,
                    rule->continuous ? "still changes by" : "is still", unsettled,
@@ -106,6 +107,12 @@ static Status check_energy(Simulation *simulation, bool scheduled, Report *repor
     }
     if (progress->step == stop_rule_next_reading(&simulation->rule, progress->step - 1)) {
         TRY(readings_take(simulation, report));
+        if (simulation->model.is_adjoint && simulation->rule.automatic &&
+            readings_have_settled(simulation)) {
+            simulation->stopped_by = STOP_STEADY;
+            simulation->stop_step = progress->step;
+            return STATUS_OK;
+        }
     }
     if (progress->step == progress->history.window.last) {
         TRY(close_window(simulation, report));

@@ -14,6 +14,8 @@ static const double MOST_UNSETTLED = 1e-3;
 // automatic run goes on for the first number of periods, and up to the second while more than
 // AWAITED_SHARE of the result is missing.
 static const double LEAST_WAKE_PERIODS = 0.5, WAKE_PERIODS = 2, AWAITED_SHARE = 0.002;
+// The share of an adjoint run's sums that may be missing.
+static const double SETTLED_SHARE = 5e-4;
 // Rounding errors, as a share of the field's root mean square at its peak. Double precision takes
 // the same, so that it stops at the same step.
 static const double NOISE_LEVEL = 1e-5;
@@ -248,6 +250,14 @@ Status readings_take(Simulation *simulation, Report *report) {
         simulation->progress.history.wait_until = awaited_step(simulation);
     }
     return STATUS_OK;
+}
+
+bool readings_have_settled(Simulation *simulation) {
+    bool settled = estimate(simulation, simulation->progress.step);
+    for (size_t k = 0; k < simulation->model.problem.frequency_count && settled; k++) {
+        settled = simulation->missing[k] <= SETTLED_SHARE;
+    }
+    return settled;
 }
 
 Status readings_defer_stop(Simulation *simulation, Report *report) {

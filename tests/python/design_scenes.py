@@ -44,7 +44,7 @@ def grating(polarization="tm"):
     """A design that fills a period, under a plane wave."""
     return fd.Scene(
         fd.Domain(size=(2.4, 1.4) * um, cell=35 * nm, boundary_y="periodic", polarization=polarization),
-        fd.Material("resin", index=1.6),
+        fd.Material("resin", index=1.6, conductivity=1000),
         fd.Design(
             "region",
             size=(0.4, 1.4) * um,
