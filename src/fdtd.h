@@ -148,6 +148,9 @@ void fdtd_array_free(FdtdArray *array);
 // One stage of a loaded design, as [x][y]: its "densities", those "filtered", or the projected
 // "pattern" that pictures show, which has more points.
 int fdtd_read_design(Fdtd *fdtd, const char *design, const char *stage, FdtdArray **array);
+// Its keys of those names. A length that it lacks is 0.
+int fdtd_design_lengths(Fdtd *fdtd, const char *design, double center[3], double size[3],
+                        double *feature);
 // Ends any run, and makes later ones keep the fields in the designs. `monitors` names those on which
 // objectives may depend, as in "ports, focus"; "" stands for all, and NULL turns gradients off.
 int fdtd_prepare_gradient(Fdtd *fdtd, const char *monitors);

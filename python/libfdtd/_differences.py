@@ -19,13 +19,13 @@ Sensitivities: TypeAlias = Mapping[str, Mapping[str, ArrayLike]]
 MOST_VALUES = 5000
 # Of a value, or of FAINT times the largest in its column.
 STEP, FAINT = 1e-5, 1e-3
-CONSTANTS = {"frequency_hz", "wavelength_m", "time_s", "reliable", "n_eff", "impedance"}
+CONSTANTS = {"frequency_hz", "time_s", "reliable", "n_eff", "impedance"}
 
 
 def is_constant(column: str) -> bool:
     """Whether it says what a row is for, and no design changes it."""
     is_angle = column.endswith("_deg") and not column.endswith("phase_deg")
-    return column in CONSTANTS or column.startswith("order") or is_angle
+    return column in CONSTANTS or column.startswith("order") or column.endswith("_m") or is_angle
 
 
 class _Columns(Mapping[str, Any]):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import ExitStack
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -27,6 +27,24 @@ if TYPE_CHECKING:
 ADJOINT_STEPS = 240
 
 
+class Region(NamedTuple):
+    """A design's lengths in metres. Those that it lacks are 0."""
+
+    center: Floats
+    size: Floats
+    feature: float
+
+
+def _region(simulation: Simulation, name: str) -> Region:
+    center, size, feature = ffi.new("double[3]"), ffi.new("double[3]"), ffi.new("double *")
+    simulation.handle.call("design_lengths", name, center, size, feature)
+    return Region(np.array(list(center)), np.array(list(size)), feature[0])
+
+
+def _read_designs(simulation: Simulation, names: Iterable[str], stage: str) -> dict[str, Array]:
+    return {name: simulation.handle.read("read_design", name, stage) for name in names}
+
+
 class DesignProblem:
     """A scene whose designs' densities are the variables.
 
@@ -43,21 +61,21 @@ class DesignProblem:
     ) -> None:
         self.scene = scene.copy() if isinstance(scene, Scene) else load(scene)
         self.scene.params.update(options.pop("params", None) or {})
+        if "overrides" in options:
+            raise InputError("a design problem takes no overrides; set those keys in its scene")
         self.monitors = monitors if isinstance(monitors, str) else ", ".join(monitors)
         self.options = options
-        self.designs = [section for section in self.scene if isinstance(section, Design)]
-        if not self.designs:
+        names = [section.name for section in self.scene if isinstance(section, Design)]
+        if not names:
             raise InputError("a design problem needs a Design, a [shape] with 'type = design'")
         if "sweep" in self.scene:
             raise InputError("gradients do not cover a [sweep]; make a problem for each value")
-        starts = self._read_designs(self.scene, "densities")
+        with Simulation(self.scene, **options) as simulation:
+            self.fingerprint = int(simulation.handle.get("fingerprint"))
+            self.regions = {name: _region(simulation, name) for name in names}
+            starts = _read_designs(simulation, names, "densities")
         self._shapes = {name: start.shape for name, start in starts.items()}
         self.densities = self.join(starts)
-
-    def _read_designs(self, scene: Scene, stage: str) -> dict[str, Array]:
-        with Simulation(scene) as simulation:
-            read = simulation.handle.read
-            return {each.name: read("read_design", each.name, stage) for each in self.designs}
 
     def join(self, arrays: Mapping[str, ArrayLike]) -> Floats:
         """One array of densities, from those of each design by its name."""
@@ -88,7 +106,8 @@ class DesignProblem:
         self, densities: ArrayLike, stage: str, sharpness: float | None = None
     ) -> dict[str, Array]:
         """Each design's "filtered" densities, or its projected "pattern", with no run."""
-        return self._read_designs(self.with_densities(densities, sharpness), stage)
+        with Simulation(self.with_densities(densities, sharpness)) as simulation:
+            return _read_designs(simulation, self.regions, stage)
 
     def forward(self, densities: ArrayLike, sharpness: float | None = None) -> ForwardRun:
         """Runs the scene, and keeps what gradients need."""
@@ -149,8 +168,7 @@ class ForwardRun:
                     scene["ports"].excite = port
                 simulation = stack.enter_context(Simulation(scene, **problem.options))
                 simulation.handle.call("prepare_gradient", "ports" if self._runs else problem.monitors)
-                simulation.start()
-                simulation.finish()
+                simulation.finish(progress=False)
                 self._runs.append((simulation, simulation.results()))
             self._resources = stack.pop_all()
         self.results = self._merged_results()
@@ -160,7 +178,7 @@ class ForwardRun:
         if len(self._runs) == 1:
             return first
         columns = {k: v for _, results in reversed(self._runs) for k, v in results["ports"].items()}
-        return Results({**first, "ports": Result("ports", columns)})
+        return Results({**first, "ports": Result("ports", columns)}, first.summary)
 
     def __enter__(self) -> ForwardRun:
         return self
@@ -171,10 +189,9 @@ class ForwardRun:
     def close(self) -> None:
         self._resources.close()
 
-    def filtered(self) -> dict[str, Array]:
-        """Each design's filtered densities."""
-        read = self._runs[0][0].handle.read
-        return {each.name: read("read_design", each.name, "filtered") for each in self._problem.designs}
+    def read(self, stage: str) -> dict[str, Array]:
+        """As `DesignProblem.read`."""
+        return _read_designs(self._runs[0][0], self._problem.regions, stage)
 
     def gradient(
         self, sensitivities: Sensitivities, by_filtered: Mapping[str, Floats] | None = None

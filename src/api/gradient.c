@@ -14,7 +14,7 @@ int fdtd_prepare_gradient(Fdtd *fdtd, const char *monitors) {
     }
     handle_end_run(fdtd);
     free(fdtd->gradient_monitors);
-    fdtd->options.gradient_monitors = fdtd->gradient_monitors = copy;
+    fdtd->gradient_monitors = copy;
     return STATUS_OK;
 }
 
@@ -87,6 +87,17 @@ int fdtd_read_design(Fdtd *fdtd, const char *design, const char *stage, FdtdArra
     *array = NULL;
     locale_t callers = locale_enter();
     return locale_leave(callers, read_design(fdtd, design, stage, array));
+}
+
+int fdtd_design_lengths(Fdtd *fdtd, const char *design, double center[3], double size[3],
+                        double *feature) {
+    const Shape *pattern;
+    size_t number;
+    TRY(find_design(fdtd, design, &pattern, &number));
+    memcpy(center, pattern->center, sizeof pattern->center);
+    memcpy(size, pattern->size, sizeof pattern->size);
+    *feature = pattern->design.feature;
+    return STATUS_OK;
 }
 
 static Status require_forward_run(Fdtd *fdtd) {
@@ -180,9 +191,9 @@ static Status start_adjoint(Fdtd *fdtd) {
     if (fdtd->gradient.is_started) {
         return STATUS_OK;
     }
-    const int callers_threads = host_limit_threads(fdtd->options.backend.threads);
+    const int callers_threads = host_limit_threads(fdtd->options.simulation.backend.threads);
     const Status status = gradient_start(&fdtd->gradient, fdtd->simulation, &fdtd->results,
-                                         &fdtd->options, fdtd->report);
+                                         &fdtd->options.simulation, fdtd->report);
     omp_set_num_threads(callers_threads);
     return status;
 }

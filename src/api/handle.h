@@ -30,7 +30,7 @@ struct Fdtd {
     bool has_results;
     Painter *painter;
 
-    char *gradient_monitors; // those of the options
+    char *gradient_monitors; // as in SimulationOptions; jobs go without
     Gradient gradient;
 };
 

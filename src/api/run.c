@@ -81,11 +81,16 @@ static Status start(Fdtd *fdtd) {
                        "fdtd_run, or run() in Python",
                        sweep->parameter);
     }
-    const SimulationOptions *options = &fdtd->options.simulation;
-    const int callers_threads = host_limit_threads(options->backend.threads);
+    SimulationOptions options = fdtd->options.simulation;
+    options.gradient_monitors = fdtd->gradient_monitors;
+    const int callers_threads = host_limit_threads(options.backend.threads);
     Report messages = {0};
-    const Status status = simulation_create(fdtd->scenario, options, &fdtd->simulation, &messages);
+    Status status = simulation_create(fdtd->scenario, &options, &fdtd->simulation, &messages);
     omp_set_num_threads(callers_threads);
+    if (status == STATUS_OK && options.gradient_monitors &&
+        (status = gradient_check(fdtd->simulation, &messages)) != STATUS_OK) {
+        handle_end_run(fdtd);
+    }
     return handle_keep_messages(fdtd, &messages, &fdtd->run_messages, status);
 }
 
