@@ -193,7 +193,7 @@ static RunLength adjoint_length(const Model *forward, const Excitations *own) {
 
 Status model_plan_adjoint(const Model *forward, const AdjointSource *source, Model *model,
                           Report *report) {
-    *model = (Model){.is_adjoint = true, .scenario = &model->with_designs,
+    *model = (Model){.scenario = &model->with_designs,
                      .with_designs = *forward->scenario,
                      .surroundings = forward->surroundings,
                      .grid = forward->grid,

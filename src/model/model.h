@@ -33,7 +33,7 @@ typedef struct {
 
     // Set by the simulation: NULL, or the monitors whose gradients will be asked for. "" names all.
     const char *gradient_monitors;
-    bool is_adjoint;
+    int64_t forward_steps; // of an adjoint run, and else 0
 
     // From model_plan.
     const Scenario *scenario; // with the materials as they are stepped

@@ -25,7 +25,7 @@ static void warn_unconverged(const Simulation *simulation, Report *report) {
     report_warning(report, origin.file ? origin : (Origin){.file = model->scenario->path},
                    "the %s reached %s at %s, and its results have not converged: the "
                    "energy %s %.2g %s; %s",
-                   model->is_adjoint ? "adjoint run" : "run",
+                   model->forward_steps > 0 ? "adjoint run" : "run",
                    rule->ends_for_memory ? "its greatest length" : "'max_time'",
                    format_quantity((double)step * model->grid.dt, "s", 3).text,
                    rule->continuous ? "still changes by" : "is still", unsettled,
@@ -107,7 +107,7 @@ static Status check_energy(Simulation *simulation, bool scheduled, Report *repor
     }
     if (progress->step == stop_rule_next_reading(&simulation->rule, progress->step - 1)) {
         TRY(readings_take(simulation, report));
-        if (simulation->model.is_adjoint && simulation->rule.automatic &&
+        if (simulation->model.forward_steps > 0 && simulation->rule.automatic &&
             readings_have_settled(simulation)) {
             simulation->stopped_by = STOP_STEADY;
             simulation->stop_step = progress->step;

@@ -14,7 +14,8 @@ static const double MOST_UNSETTLED = 1e-3;
 // automatic run goes on for the first number of periods, and up to the second while more than
 // AWAITED_SHARE of the result is missing.
 static const double LEAST_WAKE_PERIODS = 0.5, WAKE_PERIODS = 2, AWAITED_SHARE = 0.002;
-// The share of an adjoint run's sums that may be missing.
+// The share of an adjoint run's sums that may be missing, until it has lasted as long as the
+// forward run. From then on it is MISSING_SHARE.
 static const double SETTLED_SHARE = 5e-4;
 // Rounding errors, as a share of the field's root mean square at its peak. Double precision takes
 // the same, so that it stops at the same step.
@@ -253,9 +254,11 @@ Status readings_take(Simulation *simulation, Report *report) {
 }
 
 bool readings_have_settled(Simulation *simulation) {
-    bool settled = estimate(simulation, simulation->progress.step);
+    const int64_t step = simulation->progress.step;
+    const double share = step < simulation->model.forward_steps ? SETTLED_SHARE : MISSING_SHARE;
+    bool settled = estimate(simulation, step);
     for (size_t k = 0; k < simulation->model.problem.frequency_count && settled; k++) {
-        settled = simulation->missing[k] <= SETTLED_SHARE;
+        settled = simulation->missing[k] <= share;
     }
     return settled;
 }

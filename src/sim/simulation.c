@@ -195,12 +195,13 @@ Status simulation_plan(const Scenario *scenario, const SimulationOptions *option
     return create(scenario, options, STAGE_PLAN, simulation, report);
 }
 
-static Status prepare_adjoint(Simulation *simulation, const Model *forward,
+static Status prepare_adjoint(Simulation *simulation, const Simulation *forward,
                               const AdjointSource *source, const SimulationOptions *options,
                               Report *report) {
-    TRY(model_plan_adjoint(forward, source, &simulation->model, report));
+    TRY(model_plan_adjoint(&forward->model, source, &simulation->model, report));
+    simulation->model.forward_steps = forward->stop_step;
     TRY(device_choose(&simulation->model, options, &simulation->device, report));
-    TRY(model_build_adjoint(forward, source, &simulation->model, report));
+    TRY(model_build_adjoint(&forward->model, source, &simulation->model, report));
     measurements_begin(simulation);
     return start_backend(simulation, options, report);
 }
@@ -211,7 +212,7 @@ Status simulation_create_adjoint(const Simulation *forward, const AdjointSource 
     Simulation *simulation = calloc(1, sizeof *simulation);
     Report repeated = {0}; // the forward run has said all that does not stop this one
     const Status status =
-        simulation ? prepare_adjoint(simulation, &forward->model, source, options, &repeated)
+        simulation ? prepare_adjoint(simulation, forward, source, options, &repeated)
                    : report_out_of_memory(&repeated);
     if (status != STATUS_OK) {
         report_move(&repeated, report);
