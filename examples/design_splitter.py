@@ -19,7 +19,9 @@ scene = fd.Scene(
     fd.Rectangle("input", from_=(-3, -0.2) * um, to=(0, 0.2) * um, material="slab"),
     fd.Rectangle("upper", from_=(0, 0.6) * um, to=(3, 1) * um, material="slab"),
     fd.Rectangle("lower", from_=(0, -1) * um, to=(3, -0.6) * um, material="slab"),
-    fd.Design("splitter", size=(3, 3) * um, materials="silica, slab", pixel=30 * nm, feature=120 * nm),
+    fd.Design(
+        "splitter", size=(3, 3) * um, materials="silica, slab", pixel=30 * nm, feature=120 * nm
+    ),
     fd.Ports(frequencies=WAVELENGTHS * um, excite="in"),
     fd.ModePort("in", from_=(-1.9, -0.8) * um, to=(-1.9, 0.8) * um, direction="-x"),
     fd.ModePort("short", from_=(1.9, 0) * um, to=(1.9, 1.6) * um, direction="+x"),

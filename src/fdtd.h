@@ -151,11 +151,12 @@ int fdtd_read_design(Fdtd *fdtd, const char *design, const char *stage, FdtdArra
 // Its keys of those names. A length that it lacks is 0.
 int fdtd_design_lengths(Fdtd *fdtd, const char *design, double center[3], double size[3],
                         double *feature);
-// Ends any run, and makes later ones keep the fields in the designs. `monitors` names those on which
-// objectives may depend, as in "ports, focus"; "" stands for all, and NULL turns gradients off.
+// Ends any run, and makes later ones keep the fields in the designs. `monitors` names those on
+// which objectives may depend, as in "ports, focus"; "" stands for all, and NULL turns gradients
+// off.
 int fdtd_prepare_gradient(Fdtd *fdtd, const char *monitors);
-// After the stop: the objective's derivatives by the `count` values that fdtd_read_result gives, and
-// by their imaginary parts unless that is NULL. All must be set before the adjoint run begins.
+// After the stop: the objective's derivatives by the `count` values that fdtd_read_result gives,
+// and by their imaginary parts unless that is NULL. All must be set before the adjoint run begins.
 int fdtd_set_sensitivity(Fdtd *fdtd, const char *result, const char *column, size_t count,
                          const double *real, const double *imaginary);
 // Forgets them and the adjoint run, so that the forward run can serve another objective.

@@ -28,7 +28,10 @@ def _draw_history(draw: ImageDraw.ImageDraw, history: Sequence[float], total: in
     low, high = min(0, *history), max(0, *history)
     draw.rectangle((left, MARGIN, left + SIDE, bottom), outline=RULE)
     points = [
-        (left + SIDE * k / max(total, len(history)), bottom - SIDE * (value - low) / (high - low or 1))
+        (
+            left + SIDE * k / max(total, len(history)),
+            bottom - SIDE * (value - low) / (high - low or 1),
+        )
         for k, value in enumerate(history, 1)
     ]
     draw.line([points[0], *points], CURVE, 2)
@@ -46,7 +49,13 @@ def design_frame(patterns: Mapping[str, Array], history: Sequence[float], total:
     room = (SIDE + 4) // len(patterns)
     for k, pattern in enumerate(patterns.values()):
         image = _pattern_image(pattern, max(room - 4, 1))
-        frame.paste(image, (MARGIN + (SIDE - image.width) // 2, MARGIN + k * room + (room - 4 - image.height) // 2))
+        frame.paste(
+            image,
+            (
+                MARGIN + (SIDE - image.width) // 2,
+                MARGIN + k * room + (room - 4 - image.height) // 2,
+            ),
+        )
     draw.text((MARGIN, MARGIN - 10), ", ".join(patterns), INK, anchor="ls")
     _draw_history(draw, history, total)
     stream = io.BytesIO()

@@ -33,7 +33,9 @@ def _slope_matrix(places: Floats, radius: float) -> Any:
 
 def feature_penalty(filtered: Array, feature: float) -> tuple[float, Floats]:
     """The penalty, and its derivatives by the filtered densities."""
-    along_x, along_y = (_slope_matrix(np.asarray(filtered.coords[d]), feature) for d in filtered.dims)
+    along_x, along_y = (
+        _slope_matrix(np.asarray(filtered.coords[d]), feature) for d in filtered.dims
+    )
     level = np.asarray(filtered)
     slope_x, slope_y = along_x @ level, level @ along_y.T
     flat = np.exp(-FLATNESS * (slope_x**2 + slope_y**2))

@@ -41,7 +41,9 @@ def _narrow_parts(polygons: list[Any], frame: Any, feature: float) -> list[Any]:
     for phase in (polygons, gdstk.boolean(frame, polygons, "not", precision)):
         cores = gdstk.offset(phase, -radius, "round", 16, precision, use_union=True)
         reached = gdstk.offset(cores, 2 * radius, "round", 16, precision, use_union=True)
-        parts += gdstk.boolean(gdstk.boolean(phase, reached, "not", precision), inner, "and", precision)
+        parts += gdstk.boolean(
+            gdstk.boolean(phase, reached, "not", precision), inner, "and", precision
+        )
     return [part for part in parts if part.area() > radius**2 / 4]
 
 
@@ -55,11 +57,15 @@ def _review(name: str, polygons: list[Any], center: Any, size: Any, feature: flo
         )
 
 
-def _replace(scene: Scene, name: str, path: Path, layer: str, region: Region, is_empty: bool) -> None:
+def _replace(
+    scene: Scene, name: str, path: Path, layer: str, region: Region, is_empty: bool
+) -> None:
     """A rectangle of the first material, under the layout in the second."""
     design = scene[f"shape {name}"]
     materials = design.materials
-    first, second = map(str.strip, materials.split(",")) if isinstance(materials, str) else materials
+    first, second = (
+        map(str.strip, materials.split(",")) if isinstance(materials, str) else materials
+    )
     base = Rectangle(f"{name}_base", center=design.center, size=design.size, material=first)
     layout = Layout(name, file=path, layer=layer, material=second)
     if region.size[2] > 0:
@@ -68,7 +74,11 @@ def _replace(scene: Scene, name: str, path: Path, layer: str, region: Region, is
 
 
 def export_gds(
-    problem: DesignProblem, densities: ArrayLike, path: str | os.PathLike[str], layer: int, datatype: int
+    problem: DesignProblem,
+    densities: ArrayLike,
+    path: str | os.PathLike[str],
+    layer: int,
+    datatype: int,
 ) -> Scene:
     file = Path(path).absolute()
     if not (0 <= layer <= 32767 - len(problem.regions) and 0 <= datatype <= 32767):

@@ -91,7 +91,9 @@ class DesignProblem:
             )
         ends = np.cumsum([np.prod(shape) for shape in self._shapes.values()])
         parts = np.split(values.ravel(), ends[:-1])
-        return {name: part.reshape(shape) for (name, shape), part in zip(self._shapes.items(), parts)}
+        return {
+            name: part.reshape(shape) for (name, shape), part in zip(self._shapes.items(), parts)
+        }
 
     def with_densities(self, densities: ArrayLike, sharpness: float | None = None) -> Scene:
         """The scene with these densities, to be run or saved like any other."""
@@ -167,7 +169,9 @@ class ForwardRun:
                 if port:
                     scene["ports"].excite = port
                 simulation = stack.enter_context(Simulation(scene, **problem.options))
-                simulation.handle.call("prepare_gradient", "ports" if self._runs else problem.monitors)
+                simulation.handle.call(
+                    "prepare_gradient", "ports" if self._runs else problem.monitors
+                )
                 simulation.finish(progress=False)
                 self._runs.append((simulation, simulation.results()))
             self._resources = stack.pop_all()
@@ -243,7 +247,9 @@ def _doubles(values: ArrayLike) -> Any:
 
 def _broadcast(values: ArrayLike, shape: tuple[int, ...], subject: str) -> Any:
     if np.shape(values) not in (shape, ()):
-        raise InputError(f"the derivatives by {subject} need the shape {shape}, not {np.shape(values)}")
+        raise InputError(
+            f"the derivatives by {subject} need the shape {shape}, not {np.shape(values)}"
+        )
     return np.broadcast_to(np.asarray(values), shape)
 
 

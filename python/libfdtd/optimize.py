@@ -76,7 +76,9 @@ class _State:
     @staticmethod
     def load(folder: Path, fingerprint: int) -> _State:
         with np.load(folder / STATE_FILE) as stored:
-            if stored["version"] != STATE_VERSION or stored["fingerprint"] != np.uint64(fingerprint):
+            if stored["version"] != STATE_VERSION or stored["fingerprint"] != np.uint64(
+                fingerprint
+            ):
                 raise InputError(
                     f"{folder / STATE_FILE} is that of another scene; to go on from its pattern, "
                     "give its 'densities' as start=, with another folder"
@@ -158,7 +160,9 @@ class _Search:
             start = self.state.densities.ravel()
             bounds = scipy.optimize.Bounds(np.zeros(start.size), np.ones(start.size))
             options = {"ftol": 0, "gtol": 0, "maxls": 6}
-            scipy.optimize.minimize(cost, start, jac=True, method="L-BFGS-B", bounds=bounds, options=options)
+            scipy.optimize.minimize(
+                cost, start, jac=True, method="L-BFGS-B", bounds=bounds, options=options
+            )
 
     def run(self) -> None:
         state = self.state
@@ -166,13 +170,22 @@ class _Search:
             self._run_stage()
             if state.stage == len(self.stages) - 1:
                 return
-            state.stage, state.evaluations, state.merit, state.scale = state.stage + 1, 0, -np.inf, 0
+            state.stage, state.evaluations, state.merit, state.scale = (
+                state.stage + 1,
+                0,
+                -np.inf,
+                0,
+            )
 
 
-def _first_state(problem: DesignProblem, start: ArrayLike | None, folder: Path | None, resume: bool) -> _State:
+def _first_state(
+    problem: DesignProblem, start: ArrayLike | None, folder: Path | None, resume: bool
+) -> _State:
     if folder and (folder / STATE_FILE).exists():
         if not resume:
-            raise InputError(f"{folder} holds a design already; go on with resume=True, or name another folder")
+            raise InputError(
+                f"{folder} holds a design already; go on with resume=True, or name another folder"
+            )
         return _State.load(folder, problem.fingerprint)
     if resume and not folder:
         raise InputError("resume=True needs the folder")

@@ -121,7 +121,8 @@ Status gradient_read(Gradient *gradient, size_t design, double *by_filtered, dou
     const Model *model = gradient->forward.model;
     const Scenario *scenario = model->scenario;
     const Design *own =
-        &scenario->shapes[scenario->monitors[design_monitors_first(scenario) + design].shape].design;
+        &scenario->shapes[scenario->monitors[design_monitors_first(scenario) + design].shape]
+             .design;
     TRY(gradient->adjoint ? add_fields(gradient, design, by_filtered, report) : STATUS_OK);
     if (!design_filter_transpose(own, by_filtered, by_density)) {
         return report_out_of_memory(report);

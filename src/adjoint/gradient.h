@@ -1,6 +1,6 @@
-// The gradient of an objective by the densities of the designs, from one forward and one adjoint run
-// (Lalau-Keraly and others, Optics Express 21, 21693, 2013). Both keep only DFT sums, so the memory
-// does not grow with their steps.
+// The gradient of an objective by the densities of the designs, from one forward and one adjoint
+// run (Lalau-Keraly and others, Optics Express 21, 21693, 2013). Both keep only DFT sums, so the
+// memory does not grow with their steps.
 #pragma once
 
 #include "adjoint/sensitivity.h"

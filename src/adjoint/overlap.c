@@ -130,7 +130,11 @@ static bool add_slot(Overlap *overlap, double *by_filtered, Pool *pool) {
     const Slot slot = overlap->forward_region->slot;
     const Part window = window_around(media, box);
     overlap->slopes = pool_allocate(pool, (size_t)box_site_count(box), sizeof(SiteSlopes));
-    const PaintJob job = {&overlap->designs.geometry, &window, media->frequency, take_block, overlap,
+    const PaintJob job = {&overlap->designs.geometry,
+                          &window,
+                          media->frequency,
+                          take_block,
+                          overlap,
                           pool_allocate(pool, media->scenario->shape_count, sizeof(ShapeFindings))};
     if (pool->failed || !paint_slot(&job, slot)) {
         return false;
@@ -139,7 +143,8 @@ static bool add_slot(Overlap *overlap, double *by_filtered, Pool *pool) {
         DesignSample by_sample = {0};
         for (int64_t n = cell; n < box_site_count(box); n += box_area(box)) {
             by_sample.fill += overlap->slopes[n].fill;
-            by_sample.normal_squared[slot_axis(slot) == AXIS_Y] += overlap->slopes[n].normal_squared;
+            by_sample.normal_squared[slot_axis(slot) == AXIS_Y] +=
+                overlap->slopes[n].normal_squared;
         }
         const DesignCell place = design_cell(media->grid, pattern, site_in_box(box, slot, cell));
         design_sample_transpose(&pattern->design, &place, by_sample, by_filtered);
@@ -153,13 +158,14 @@ bool overlap_add(const Record *forward, const Record *adjoint, const AdjointSour
     const size_t monitor = design_monitors_first(model->scenario) + design;
     const MonitorInfo *info = &model->monitors.items[monitor];
     Pool pool = {0};
-    Overlap overlap = {forward,
-                       adjoint,
-                       &model->media,
-                       source->frequencies,
-                       .pattern = model->scenario->monitors[monitor].shape,
-                       &model->whole.dft_regions[info->first_region],
-                       &adjoint->model->whole.dft_regions[adjoint->model->monitors.items[design].first_region]};
+    Overlap overlap = {
+        forward,
+        adjoint,
+        &model->media,
+        source->frequencies,
+        .pattern = model->scenario->monitors[monitor].shape,
+        &model->whole.dft_regions[info->first_region],
+        &adjoint->model->whole.dft_regions[adjoint->model->monitors.items[design].first_region]};
     overlap.tones = list_tones(&overlap, source, info->frequencies, &pool);
     bool done =
         !pool.failed && design_geometry_create(model->media.geometry, &pool, &overlap.designs);

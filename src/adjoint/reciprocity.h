@@ -3,14 +3,16 @@
 //   Y = -2i sin(ω dt / 2) ε / (m ε∞)
 //
 // where ε∞ is the part of ε that acts within a step. Multiplied by each site's signed volume V,
-// these equations are symmetric: the grid is reciprocal. So if an objective changes by Re Σ b df, and
-// λ is the field of the currents w = b / V, then a change of the media changes it by -Re Σ V λ dY f.
+// these equations are symmetric: the grid is reciprocal. So if an objective changes by Re Σ b df,
+// and λ is the field of the currents w = b / V, then a change of the media changes it by -Re Σ V λ
+// dY f.
 #pragma once
 
 #include "core/constants.h"
 #include "model/model.h"
 
-// V: in reference lengths, negative in PHASE_H, and halved by each mirror plane that the site is on.
+// V: in reference lengths, negative in PHASE_H, and halved by each mirror plane that the site is
+// on.
 static inline double signed_volume(const Media *media, Site site) {
     double volume = slot_phase(site.slot) == PHASE_E ? 1 : -1;
     for (Axis axis = AXIS_X; axis < grid_axes(media->grid); axis++) {

@@ -31,8 +31,9 @@ static bool is_among(const char *name, const char *const *names) {
 
 Status sensitivity_check(const Model *model, const Result *result, const char *name,
                          Report *report) {
-    static const char *const OF_S[] = {"resistance",      "reactance",      "vswr", "reciprocity_error",
-                                       "passivity_error", "incident_power", NULL};
+    static const char *const OF_S[] = {
+        "resistance",      "reactance",      "vswr", "reciprocity_error",
+        "passivity_error", "incident_power", NULL};
     const Origin origin = result->monitor->section.origin;
     const FieldMap *density = result_density(result);
     if (result->kind == RESULT_PROBE) {
@@ -48,8 +49,9 @@ Status sensitivity_check(const Model *model, const Result *result, const char *n
                             result->stem);
     }
     if (is_among(name, OF_S) || (density && strcmp(name, density->name) == 0)) {
-        return report_error(report, origin, "'%s' of result '%s' has no gradient; compute it from %s",
-                            name, result->stem, density ? "the fields or a flux" : "the S-parameters");
+        return report_error(report, origin,
+                            "'%s' of result '%s' has no gradient; compute it from %s", name,
+                            result->stem, density ? "the fields or a flux" : "the S-parameters");
     }
     return STATUS_OK;
 }
@@ -98,7 +100,8 @@ static bool field_transpose(const Transposer *job) {
         const double complex *by = sensitivity_to(job, job->result->maps[place].name);
         const Slot slot = field_map_slot(model, place);
         const DftRegion *region = &model->whole.dft_regions[job->spectra.info->first_region + slot];
-        done = !by || map_values_transpose(&job->spectra, slot, by, job->by_sums + region->first_sum);
+        done =
+            !by || map_values_transpose(&job->spectra, slot, by, job->by_sums + region->first_sum);
     }
     return done;
 }
@@ -142,7 +145,8 @@ static Order by_order(const Transposer *job, OrderSide side, size_t row) {
     if (result_column(job->result, names[0])->values[row] == 0) {
         return (Order){0};
     }
-    const double by_both = job->result->kind == RESULT_DIFFRACTION ? by_cell(job, names[0], row) : 0;
+    const double by_both =
+        job->result->kind == RESULT_DIFFRACTION ? by_cell(job, names[0], row) : 0;
     return (Order){by_both + by_cell(job, names[1], row), by_both + by_cell(job, names[2], row),
                    by_cell(job, names[3], row), by_cell(job, names[4], row)};
 }

@@ -202,9 +202,11 @@ static Order order_of(const OrderPlane *plane, OrderFrame frame, const Amplitude
     const double across = frame.azimuth + PI / 2;
     return (Order){
         frame.unit * creal(part_along(own->e, across) * conj(part_along(own->h, across))),
-        frame.unit * creal(part_along(own->e, frame.azimuth) * conj(part_along(own->h, frame.azimuth))),
+        frame.unit *
+            creal(part_along(own->e, frame.azimuth) * conj(part_along(own->h, frame.azimuth))),
         degrees_past(electric_along(plane, own, frame.polarisation), frame.reference, frame.least),
-        degrees_past(electric_along(plane, own, frame.polarisation + PI / 2), frame.reference, frame.least)};
+        degrees_past(electric_along(plane, own, frame.polarisation + PI / 2), frame.reference,
+                     frame.least)};
 }
 
 static void part_along_transpose(double complex by_vector[LATERAL_AXES], double azimuth,
@@ -226,7 +228,8 @@ static Amplitudes order_transpose(const OrderPlane *plane, OrderFrame frame, con
         const double complex electric = electric_along(plane, own, polarisation);
         const double by_phase = across ? by_order.cross_phase : by_order.phase;
         part_along_transpose(is_te ? by.h : by.e, polarisation,
-                             cabs(electric) > frame.least ? -I * by_phase * 180 / PI / electric : 0);
+                             cabs(electric) > frame.least ? -I * by_phase * 180 / PI / electric
+                                                          : 0);
     }
     return by;
 }

@@ -78,8 +78,9 @@ static Status draw(EncoderThread *worker, Report *report) {
     // Only a check after the draft is made shows that it lies in this run's own folder.
     const Path path = folder_frame(options->folder, job->frame);
     const Status status = file_write_draft(path.text, png_write, &worker->image, report);
-    return file_publish(
-        path.text, status == STATUS_OK ? folder_check_held(options->folder, report) : status, report);
+    return file_publish(path.text,
+                        status == STATUS_OK ? folder_check_held(options->folder, report) : status,
+                        report);
 }
 
 // Waits for all earlier jobs. False if one of them failed.

@@ -231,7 +231,7 @@ static bool add_corners(void *context, const Box *corners, const Region *near) {
         return false;
     }
     if ((scan.method == CORNER_SPLIT && !suits_split_flux(search->geometry, near)) ||
- (scan.method > CORNER_DIAGONAL && region_has_design(search->geometry, near))) {
+        (scan.method > CORNER_DIAGONAL && region_has_design(search->geometry, near))) {
         scan.method = CORNER_DIAGONAL;
     }
     if (scan.method > CORNER_DIAGONAL && !scan_beyond(band, near, &first, &scan)) {

@@ -56,7 +56,8 @@ DesignCell design_cell(const Grid *grid, const Shape *pattern, Site site) {
     DesignCell cell;
     for (Axis axis = AXIS_X; axis < AXES_2D; axis++) {
         const int64_t index = grid_wrap(grid, axis, site_index(site, axis));
-        const double at = grid_position(grid, site.slot, axis, (double)index) - pattern->center[axis];
+        const double at =
+            grid_position(grid, site.slot, axis, (double)index) - pattern->center[axis];
         cell.at[axis] =
             grid_is_periodic(grid, axis) ? remainder(at, grid->to[axis] - grid->from[axis]) : at;
         cell.width[axis] =
@@ -136,9 +137,9 @@ EpsilonSlopes design_slopes(const DesignSite *site, const double complex *epsilo
     const double complex from = epsilons[site->from], to = epsilons[site->to];
     const double complex epsilon = 1 / (normal * mean_inverse + (1 - normal) / mean);
     const double complex by_inverse = -epsilon * epsilon;
-    return (EpsilonSlopes){
-        by_inverse * site->share * (from - to) * (normal / (from * to) + (1 - normal) / (mean * mean)),
-        by_inverse * site->normal_weight * (mean_inverse - 1 / mean)};
+    return (EpsilonSlopes){by_inverse * site->share * (from - to) *
+                               (normal / (from * to) + (1 - normal) / (mean * mean)),
+                           by_inverse * site->normal_weight * (mean_inverse - 1 / mean)};
 }
 
 bool region_has_design(const Geometry *geometry, const Region *region) {

@@ -155,8 +155,8 @@ static bool store_design(const MediaArrays *arrays, const PaintedBlock *painted,
     for (int64_t n = 0; n < box_site_count(sites) && stored; n++) {
         const Site site = site_in_box(sites, painted->slot, n);
         own.mixture = design_mixture(&arrays->designs, &painted->mixture, site);
-        stored = store_piece(arrays, &own,
-                             &(Box){{site.i, site.j, site.k}, {site.i + 1, site.j + 1, site.k + 1}});
+        stored = store_piece(
+            arrays, &own, &(Box){{site.i, site.j, site.k}, {site.i + 1, site.j + 1, site.k + 1}});
     }
     return stored;
 }
@@ -213,7 +213,8 @@ static void divide_loss(const MediaArrays *arrays, Slot slot) {
 
 static bool paint(MediaArrays *arrays, double frequency, Problem *problem) {
     const Geometry *geometry = arrays->geometry;
-    const PaintJob job = {&arrays->designs.geometry, arrays->part, frequency, store_block, arrays, arrays->findings};
+    const PaintJob job = {&arrays->designs.geometry, arrays->part, frequency, store_block, arrays,
+                          arrays->findings};
     const Part *part = arrays->part;
     problem->lattice = part->lattice;
     for (Slot slot = SLOT_HX; slot < grid_slots(geometry->grid); slot++) {
@@ -305,7 +306,8 @@ bool media_paint(Media *media, double absorber_index, Team *team, ShapeFindings 
                           team,
                           scaling_of(media->scenario, media->grid),
                           .findings = findings};
-    const bool built = allocate(&arrays, &needs, pool, &scratch) && design_geometry_create(geometry, &scratch, &arrays.designs) &&
+    const bool built = allocate(&arrays, &needs, pool, &scratch) &&
+                       design_geometry_create(geometry, &scratch, &arrays.designs) &&
                        paint(&arrays, media->frequency, problem) &&
                        (!needs.surface || add_surface_loss(&arrays)) &&
                        pole_runs_build(geometry, arrays.bands, arrays.band_count, pool, problem) &&

@@ -131,7 +131,8 @@ static Flaw flaw_of(const ShapeReview *review, bool placed) {
                                (review->geometry->grid->fitted || review->shape->is_sheet) &&
                                !review->geometry->scenario->domain.smoothing;
     const Shape *shape = review->shape;
-    if ((placed && shape_is_unpainted(review->geometry, shape)) || shape->design.role == DESIGN_BASE) {
+    if ((placed && shape_is_unpainted(review->geometry, shape)) ||
+        shape->design.role == DESIGN_BASE) {
         return FLAW_NONE;
     }
     if (placed && shape->is_sheet && !review->conductor) {

@@ -66,9 +66,10 @@ static bool answers_to(const Scenario *scenario, size_t m, const char *name, siz
     for (size_t k = is_port ? 0 : m; k <= (is_port ? scenario->port_count : m); k++) {
         const Monitor *monitor = &scenario->monitors[k];
         const size_t own = strlen(monitor->section.name);
-        answers |= own <= length && strncasecmp(name, monitor->section.name, own) == 0 &&
-                   (own == length || (monitor->kind == MONITOR_PROBE && length - own == strlen(SUFFIX) &&
-                                      strncasecmp(name + own, SUFFIX, length - own) == 0));
+        answers |=
+            own <= length && strncasecmp(name, monitor->section.name, own) == 0 &&
+            (own == length || (monitor->kind == MONITOR_PROBE && length - own == strlen(SUFFIX) &&
+                               strncasecmp(name + own, SUFFIX, length - own) == 0));
     }
     return answers;
 }

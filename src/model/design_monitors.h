@@ -4,7 +4,9 @@
 
 #include "model/model.h"
 
-#define DIFFERENTIABLE_RESULTS "ports, diffraction orders, transmission, scattering, fluxes, and the spectra of probes and field maps"
+#define DIFFERENTIABLE_RESULTS                                                                     \
+    "ports, diffraction orders, transmission, scattering, fluxes, and the spectra of probes and "  \
+    "field maps"
 
 // Refuses designs that cannot be painted.
 void design_checks_run(const Model *model, Report *report);

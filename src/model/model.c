@@ -102,8 +102,7 @@ static bool have_same_media(const Model *a, const Model *b) {
            a->scenario->domain.smoothing == b->scenario->domain.smoothing &&
            grids_equal(grid_corrected(&a->grid), grid_corrected(&b->grid)) &&
            (!grid_has_boundary(&a->grid, BOUNDARY_ABSORBER) ||
-            absorber_index(a) ==
-                absorber_index(b)) &&
+            absorber_index(a) == absorber_index(b)) &&
            scenario_geometry_fingerprint(a->scenario) ==
                scenario_geometry_fingerprint(b->scenario) &&
            materials_equal(a->scenario, b->scenario) && have_same_surfaces(a, b) &&
@@ -129,8 +128,8 @@ static Status build_media(Model *model, const Model *earlier, Report *report) {
         return STATUS_OK;
     }
     if (model->parts) {
-        return split_media_build(model->parts, &model->split, media, absorber_index(model), &model->pool,
-                                 &model->own_geometry, report);
+        return split_media_build(model->parts, &model->split, media, absorber_index(model),
+                                 &model->pool, &model->own_geometry, report);
     }
     return media_build(media, absorber_index(model), &model->pool, &model->own_geometry, report);
 }
@@ -201,8 +200,8 @@ Status model_plan_adjoint(const Model *forward, const AdjointSource *source, Mod
     Scenario *scenario = &model->with_designs;
     const size_t first = design_monitors_first(scenario);
     scenario->monitor_count -= first;
-    scenario->monitors =
-        pool_copy(&model->pool, scenario->monitors + first, scenario->monitor_count, sizeof(Monitor));
+    scenario->monitors = pool_copy(&model->pool, scenario->monitors + first,
+                                   scenario->monitor_count, sizeof(Monitor));
     model->excitations = adjoint_source_excitations(source, &model->pool);
     if (model->pool.failed) {
         return report_out_of_memory(report);

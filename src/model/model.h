@@ -38,7 +38,7 @@ typedef struct {
     // From model_plan.
     const Scenario *scenario; // with the materials as they are stepped
     Scenario adapted;         // see radio_materials.h
-    Scenario with_designs; // see design_monitors.h
+    Scenario with_designs;    // see design_monitors.h
     Refits refits;
     DispersionCorrection correction;
     Excitations excitations;

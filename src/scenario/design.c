@@ -110,7 +110,8 @@ static double overlap(const Window *window, double shift, int64_t pixel) {
     return fmax(fmin(from + window->width, 1) - fmax(from, 0), 0) / window->width;
 }
 
-// A pixel's weights in the mean, and in its change over half a cell. Those at an edge go on past it.
+// A pixel's weights in the mean, and in its change over half a cell. Those at an edge go on past
+// it.
 typedef struct {
     int64_t index;
     double mean, slope;

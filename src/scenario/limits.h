@@ -28,8 +28,8 @@ enum {
     LIMIT_MODEL_BYTES = 2000 << 20, // a mesh or voxels
     LIMIT_TRIANGLES = 10000000,     // of all meshes together
     LIMIT_VOXELS = 500000000,       // of one array
-    LIMIT_DESIGN_PIXELS = 4000000, // of one design
-    LIMIT_FILTER_MILLIONS = 4000, // its pixels times those under its filter
+    LIMIT_DESIGN_PIXELS = 4000000,  // of one design
+    LIMIT_FILTER_MILLIONS = 4000,   // its pixels times those under its filter
     LIMIT_GRADIENT_FREQUENCIES = 500,
     LIMIT_FREQUENCIES = 100000,
     LIMIT_BLOCH_WAVES = 2000, // that one run steps together

@@ -12,7 +12,8 @@ static bool copy_densities(const NumberArray *array, Pool *pool, DensityFile *fi
                            Complaint *complaint) {
     const int64_t width = array->count[AXIS_X], height = array->count[AXIS_Y];
     if (array->count[AXIS_Z] > 1) {
-        return complain(complaint, "the array has 3 dimensions; a design is flat, and takes [x, y]");
+        return complain(complaint,
+                        "the array has 3 dimensions; a design is flat, and takes [x, y]");
     }
     if (width * height > LIMIT_DESIGN_PIXELS) {
         return complain(complaint, "the array has %.4g pixels, more than the limit of %d",
@@ -104,8 +105,10 @@ static void find_periods(const Domain *domain, Form *form, const Shape *shape, D
 static void check_feature(Form *form, const Design *design) {
     const double pixel = fmin(design->pixel[AXIS_X], design->pixel[AXIS_Y]);
     if (design->feature > 0 && design->feature <= (1 + TOLERANCE) * pixel) {
-        form_refuse(form, "feature", "the filter would not reach past one pixel of %s; raise it, "
-                    "or use smaller pixels", value_phrase(pixel, DIMENSION_LENGTH).text);
+        form_refuse(form, "feature",
+                    "the filter would not reach past one pixel of %s; raise it, "
+                    "or use smaller pixels",
+                    value_phrase(pixel, DIMENSION_LENGTH).text);
     } else if (design_filter_work(design) > LIMIT_FILTER_MILLIONS * 1e6) {
         form_refuse(form, "feature",
                     "the filter would take %.3g weights, more than the limit of %d million; use "
@@ -138,9 +141,9 @@ static Bitmap draw_pattern(const Shape *shape, Pool *pool) {
 #pragma omp parallel for
     for (int64_t k = 0; k < (fill ? width * height : 0); k++) {
         const int64_t column = k % width, row = k / width;
-        const DesignCell cell = {{x * (double)(2 * column + 1 - width) / 2,
-                                  y * (double)(height - 2 * row - 1) / 2},
-                                 {x, y}};
+        const DesignCell cell = {
+            {x * (double)(2 * column + 1 - width) / 2, y * (double)(height - 2 * row - 1) / 2},
+            {x, y}};
         fill[k] = (uint8_t)lround(UINT8_MAX * design_sample(design, &cell).fill);
     }
     return (Bitmap){fill, width, height, 0};

@@ -247,8 +247,9 @@ bool reader_reserve_shapes(Reader *reader, size_t more) {
 
 void read_shape(Reader *reader, Form *form) {
     static const ShapeKind kinds[] = {
-        SHAPE_RECTANGLE, SHAPE_ELLIPSE,   SHAPE_ELLIPSE, SHAPE_RING, SHAPE_POLYGON, SHAPE_IMAGE,
-        SHAPE_SPHERE,    SHAPE_RECTANGLE, SHAPE_LAYOUT,  SHAPE_MESH, SHAPE_VOXELS,  SHAPE_WIRE, SHAPE_RECTANGLE, SHAPE_RECTANGLE};
+        SHAPE_RECTANGLE, SHAPE_ELLIPSE, SHAPE_ELLIPSE,   SHAPE_RING,     SHAPE_POLYGON,
+        SHAPE_IMAGE,     SHAPE_SPHERE,  SHAPE_RECTANGLE, SHAPE_LAYOUT,   SHAPE_MESH,
+        SHAPE_VOXELS,    SHAPE_WIRE,    SHAPE_RECTANGLE, SHAPE_RECTANGLE};
     Scenario *scenario = reader->scenario;
     Shape *shape = &scenario->shapes[scenario->shape_count++];
     *shape = (Shape){.section = form_section(form, &scenario->pool),

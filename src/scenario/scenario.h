@@ -176,9 +176,9 @@ typedef enum {
     MONITOR_BANDS,
     MONITOR_EMISSION,
     MONITOR_MODES,
-    MONITOR_LUMPED, // a [port] of that type
+    MONITOR_LUMPED,  // a [port] of that type
     MONITOR_NETWORK, // the [ports] section, whose result is the S-matrix
-    MONITOR_DESIGN // the field in a design, which a model adds for gradients; it has no result
+    MONITOR_DESIGN   // the field in a design, which a model adds for gradients; it has no result
 } MonitorKind;
 
 typedef enum { FAR_CUT, FAR_SPHERE, FAR_MONOSTATIC } FarDirections;
@@ -204,7 +204,7 @@ typedef struct {
     ModeFamily family;    // port, modes
     bool is_port_section; // a port monitor that a [port] stands for
     size_t element;       // lumped port: its resistor
-    size_t shape; // design: its pattern
+    size_t shape;         // design: its pattern
     int64_t angles;       // far field
     Axis cut_normal;      // far field: its angles run from one slice_axis of this towards the other
     Component component;  // resonance

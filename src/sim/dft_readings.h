@@ -22,8 +22,8 @@ Status readings_fetch_sums(Simulation *simulation, int64_t step, Report *report)
 Status readings_take(Simulation *simulation, Report *report);
 // Sets the simulation's `missing` from the sums, which end at `step`, if the readings can tell.
 Status readings_estimate(Simulation *simulation, int64_t step, bool *estimated, Report *report);
-// Right after a reading: whether all sums are good enough for a gradient. An adjoint run then stops,
-// whatever still rings at other frequencies.
+// Right after a reading: whether all sums are good enough for a gradient. An adjoint run then
+// stops, whatever still rings at other frequencies.
 bool readings_have_settled(Simulation *simulation);
 // At a step at which the energy has decayed: puts the stop off if some sum is still incomplete.
 Status readings_defer_stop(Simulation *simulation, Report *report);

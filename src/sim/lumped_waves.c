@@ -64,7 +64,8 @@ void lumped_voltage_transpose(const Record *record, size_t monitor, const Freque
 void lumped_waves_transpose(const Record *record, size_t monitor, const FrequencyBin *bins,
                             size_t bin, PortWaves by_waves, double complex *by_sums) {
     const double mean = cos(PI * bins[bin].hertz * record->model->grid.dt);
-    const double complex by_voltage = ((1 + mean) * by_waves.leaving + (1 - mean) * by_waves.entering) /
-                                      sqrt(8 * element_of(record, monitor)->resistance);
+    const double complex by_voltage =
+        ((1 + mean) * by_waves.leaving + (1 - mean) * by_waves.entering) /
+        sqrt(8 * element_of(record, monitor)->resistance);
     lumped_voltage_transpose(record, monitor, bins, bin, by_voltage, by_sums);
 }

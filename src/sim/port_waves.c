@@ -14,7 +14,8 @@ typedef struct {
     const SitePair *pairs[ACROSS_AXES]; // by the guide's element; NULL along u in 2-D
     size_t e_stride[ACROSS_AXES], h_stride[ACROSS_AXES]; // from one frequency to the next
     const FrequencyBin *bins;
-    PortWaves *waves; // written; or NULL, and then the transpose of `by_waves` is added to `by_sums`
+    PortWaves
+        *waves; // written; or NULL, and then the transpose of `by_waves` is added to `by_sums`
     const PortWaves *by_waves;
     double complex *by_sums;
 } Overlap;
@@ -130,7 +131,8 @@ static Status measure_bin(const Overlap *overlap, size_t bin, Report *report) {
     GuideWave out, in;
     const Conductors *conductors = &overlap->modes->conductors;
     LineImpedance line = {.sign = 1};
-    Status status = guided_mode_solve(overlap->modes, overlap->bins[bin].hertz, &pool, &mode, report);
+    Status status =
+        guided_mode_solve(overlap->modes, overlap->bins[bin].hertz, &pool, &mode, report);
     if (status == STATUS_OK && mode_wave(guide, &mode, sign, &pool, &out) &&
         mode_wave(guide, &mode, -sign, &pool, &in) &&
         (conductors->kind != GUIDE_LINE || line_impedance(guide, conductors, &mode, &line))) {
@@ -178,9 +180,8 @@ static Status measure_port(Overlap overlap, const MonitorInfo *info, Report *rep
         overlap.e_stride[across] = dft_site_count(&model->whole, &regions[0]);
         overlap.h_stride[across] = dft_site_count(&model->whole, &regions[1]);
     }
-    const Status status =
-        pool.failed ? report_out_of_memory(report)
-                    : measure_bins(&overlap, info->frequencies.count, report);
+    const Status status = pool.failed ? report_out_of_memory(report)
+                                      : measure_bins(&overlap, info->frequencies.count, report);
     pool_free(&pool);
     return status;
 }
@@ -201,7 +202,9 @@ Status port_waves_transpose(const Record *record, size_t monitor, const Frequenc
                             const PortWaves *by_waves, double complex *by_sums, Report *report) {
     const MonitorInfo *info = &record->model->monitors.items[monitor];
     if (info->modes) {
-        return measure_port((Overlap){record, .bins = bins, .by_waves = by_waves, .by_sums = by_sums}, info, report);
+        return measure_port(
+            (Overlap){record, .bins = bins, .by_waves = by_waves, .by_sums = by_sums}, info,
+            report);
     }
     for (size_t bin = 0; bin < info->frequencies.count; bin++) {
         lumped_waves_transpose(record, monitor, bins, bin, by_waves[bin], by_sums);

@@ -211,9 +211,9 @@ Status simulation_create_adjoint(const Simulation *forward, const AdjointSource 
                                  Report *report) {
     Simulation *simulation = calloc(1, sizeof *simulation);
     Report repeated = {0}; // the forward run has said all that does not stop this one
-    const Status status =
-        simulation ? prepare_adjoint(simulation, forward, source, options, &repeated)
-                   : report_out_of_memory(&repeated);
+    const Status status = simulation
+                              ? prepare_adjoint(simulation, forward, source, options, &repeated)
+                              : report_out_of_memory(&repeated);
     if (status != STATUS_OK) {
         report_move(&repeated, report);
         simulation_free(simulation);

@@ -5,7 +5,8 @@
 #include "scenario/limits.h"
 #include "sources/currents.h"
 
-// Of a frequency's weights: the share that the patterns may leave out, and that the pulses may miss.
+// Of a frequency's weights: the share that the patterns may leave out, and that the pulses may
+// miss.
 static const double PATTERN_ERROR = 2e-4, PULSE_ERROR = 5e-4;
 // Tikhonov's, against a carrier's own response of 1.
 static const double REGULARISATION = 1e-7;
@@ -17,7 +18,8 @@ static const double LENGTHENING = 1.2;
 static const double HALF_DURATION = 6, SPECTRAL_REACH = 6;
 enum { MOST_LENGTHENINGS = 60 };
 
-static double complex inner_product(const double complex *a, const double complex *b, size_t count) {
+static double complex inner_product(const double complex *a, const double complex *b,
+                                    size_t count) {
     double complex sum = 0;
     for (size_t n = 0; n < count; n++) {
         sum += conj(a[n]) * b[n];
@@ -170,8 +172,8 @@ Excitations adjoint_source_excitations(const AdjointSource *source, Pool *pool) 
                       .end = 2 * middle_time(source),
                       .gaussian = gaussian_of_lobe(lobe)};
     own.peak = cabs(excitation_spectrum(&own, lobe.carrier));
-    return (Excitations){pool_copy(pool, &own, 1, sizeof own), 1, band, lobe.carrier, own.highest,
-                         .end = own.end};
+    return (Excitations){
+        pool_copy(pool, &own, 1, sizeof own), 1, band, lobe.carrier, own.highest, .end = own.end};
 }
 
 // Adds to the real and the imaginary part of each pattern's pulse, which lie EXCITATION_SIGNALS

@@ -1,6 +1,6 @@
 // The currents of an adjoint run. Each of its frequencies asks for a pattern of complex weights on
-// sites, up to one factor. The patterns are reduced to the few that span them all, and each of those
-// gets a pulse whose spectrum passes through its share at every frequency.
+// sites, up to one factor. The patterns are reduced to the few that span them all, and each of
+// those gets a pulse whose spectrum passes through its share at every frequency.
 #pragma once
 
 #include "sources/sources.h"

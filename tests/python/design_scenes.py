@@ -35,15 +35,21 @@ def chip(**domain):
             materials="silica, silicon",
         ),
         fd.Ports(frequencies=(1.5, 1.6) * um, excite="left"),
-        fd.ModePort("left", from_=(-0.5, -0.6, -0.45) * um, to=(-0.5, 0.6, 0.45) * um, direction="-x"),
-        fd.ModePort("right", from_=(0.5, -0.6, -0.45) * um, to=(0.5, 0.6, 0.45) * um, direction="+x"),
+        fd.ModePort(
+            "left", from_=(-0.5, -0.6, -0.45) * um, to=(-0.5, 0.6, 0.45) * um, direction="-x"
+        ),
+        fd.ModePort(
+            "right", from_=(0.5, -0.6, -0.45) * um, to=(0.5, 0.6, 0.45) * um, direction="+x"
+        ),
     )
 
 
 def grating(polarization="tm"):
     """A design that fills a period, under a plane wave."""
     return fd.Scene(
-        fd.Domain(size=(2.4, 1.4) * um, cell=35 * nm, boundary_y="periodic", polarization=polarization),
+        fd.Domain(
+            size=(2.4, 1.4) * um, cell=35 * nm, boundary_y="periodic", polarization=polarization
+        ),
         fd.Material("resin", index=1.6, conductivity=1000),
         fd.Design(
             "region",
@@ -61,7 +67,9 @@ def grating(polarization="tm"):
 
 def metasurface():
     return fd.Scene(
-        fd.Domain(size=(1.2, 0.6, 1.6) * um, cell=50 * nm, boundary_x="periodic", boundary_y="periodic"),
+        fd.Domain(
+            size=(1.2, 0.6, 1.6) * um, cell=50 * nm, boundary_x="periodic", boundary_y="periodic"
+        ),
         fd.Material("resin", index=1.5),
         fd.Design("region", size=(1.2, 0.4, 0.23) * um, pixel=100 * nm, materials="air, resin"),
         fd.PlaneSource("light", band=(0.9, 1.1) * um, direction="-z", component="ex"),
@@ -99,7 +107,13 @@ def antenna():
         fd.Material("ceramic", epsilon=4),
         fd.Rectangle("ground", from_=(-22, -15, -16) * mm, to=(22, 15, -10) * mm, material="pec"),
         fd.Wire("rod", points=[(-10, 0, -7.5) * mm, (-10, 0, 12.5) * mm], radius=0.3 * mm),
-        fd.Design("region", size=(18, 20, 15) * mm, center=(7, 0, -2.5) * mm, pixel=2 * mm, materials="air, ceramic"),
+        fd.Design(
+            "region",
+            size=(18, 20, 15) * mm,
+            center=(7, 0, -2.5) * mm,
+            pixel=2 * mm,
+            materials="air, ceramic",
+        ),
         fd.Ports(band=(2.5, 4) * GHz, count=4),
         fd.LumpedPort("feed", from_=(-10, 0, -10) * mm, to=(-10, 0, -7.5) * mm),
     )
