@@ -32,7 +32,7 @@ static Status show_plan(const Plan *plan, Console *console) {
 static Status lead(SweepJob *job, const Options *options, Console *console) {
     const Status status = sweep_check(job);
     if (status == STATUS_OK && options->task != TASK_CHECK) {
-        return sweep_job_run(job);
+        return options->job.wants_window ? sweep_run_in_window(job) : sweep_job_run(job);
     }
     sweep_job_cancel(job);
     return status == STATUS_OK ? show_plan(&job->plan, console) : status;

@@ -2,6 +2,7 @@
 
 #include "job/budget.h"
 #include "job/study.h"
+#include "viewer/sweep_window.h"
 
 static void ignore_activity(void *context, const char *activity) {
     (void)context, (void)activity;
@@ -42,5 +43,21 @@ Status sweep_check(SweepJob *sweep) {
     const Status status =
         budget_check_study(setup->study, largest, &sweep->plan.options, setup->report);
     scenario_free(largest);
+    return status;
+}
+
+static void show_in_window(void *window, SweepProgress progress) {
+    sweep_window_show(window, progress);
+}
+
+Status sweep_run_in_window(SweepJob *sweep) {
+    SweepSetup *setup = &sweep->setup;
+    SweepWindow *window = sweep_window_open(setup->scenario);
+    setup->watch = window ? show_in_window : NULL;
+    setup->watcher = window;
+    const Status status = sweep_job_run(sweep);
+    setup->watch = NULL;
+    setup->hooks.end(setup->hooks.context); // shows the messages while the window stays
+    sweep_window_close(window, &setup->hooks);
     return status;
 }

@@ -30,15 +30,16 @@ static Status add_point(void *context, size_t run, RunRecord *record, Report *re
         return STATUS_OK;
     }
     const size_t point = points->count++;
+    const double sign = sweep_plot_sign(points->plot);
     points->x[point] = sweep_plot_value(points->plot, run);
     points->reliable[point] = 1;
     for (size_t k = 0; k < points->curve_count; k++) {
         const Column *column = &result->columns[points->columns[k]];
         const size_t row = points->rows[k];
         points->reliable[point] *= result_column(result, "reliable")->values[row];
-        points->values[k][point] = column->values[row];
+        points->values[k][point] = sign * column->values[row];
         if (column->error) {
-            points->extrapolated[k][point] = column->extrapolated[row];
+            points->extrapolated[k][point] = sign * column->extrapolated[row];
             points->error[k][point] = column->error[row];
         }
     }
@@ -162,9 +163,6 @@ static Status draw_mode_columns(Modes modes, const ChartAxis axes[2], Report *re
         return report_out_of_memory(report);
     }
     TRY(visit_by_value(plot, add_modes, &modes, report));
-    const Interval swept = {
-        sweep_plot_value(plot, overview->by_value[0]),
-        sweep_plot_value(plot, overview->by_value[overview->sweep->values.count - 1])};
     const Rect parts[] = {{0, 0, 1, 0.46}, {0, 0.46, 1, 0.54}};
     for (size_t k = 0; k < COUNT_OF(parts); k++) {
         Chart chart = {.x_axis = sweep_plot_axis(plot),
@@ -175,7 +173,6 @@ static Status draw_mode_columns(Modes modes, const ChartAxis axes[2], Report *re
                        .curve_count = 1,
                        .style = CHART_DOTS,
                        .shares_x_axis = k == 0};
-        chart.x_axis.covers = &swept;
         const Figure part = figure_part(plot->figure, parts[k]);
         draw_modes(&part, &chart, &modes);
     }

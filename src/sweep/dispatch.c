@@ -88,10 +88,14 @@ static void show_progress(Dispatcher *dispatcher) {
     const size_t ended = dispatcher->journal->finished + dispatcher->failed_count;
     snprintf(dispatcher->activity, sizeof dispatcher->activity, "%zu of %zu runs done", ended,
              count);
-    const JobHooks *hooks = &dispatcher->setup->hooks;
-    hooks->progress(hooks->context,
-                    ((double)ended + UNSAVED_SHARE * workers_progress(dispatcher->pool)) /
-                        (double)count);
+    const SweepSetup *setup = dispatcher->setup;
+    const double share =
+        ((double)ended + UNSAVED_SHARE * workers_progress(dispatcher->pool)) / (double)count;
+    setup->hooks.progress(setup->hooks.context, share);
+    if (setup->watch) {
+        setup->watch(setup->watcher,
+                     (SweepProgress){dispatcher->journal, dispatcher->failed_count, share, false});
+    }
 }
 
 // Gives the leader's own workers their runs. False once they have none and will get none.

@@ -7,7 +7,6 @@
 #include "core/constants.h"
 #include "export/png.h"
 #include "plot/kinds.h"
-#include "plot/plot.h"
 
 static bool sweeps_angle(const SweepPlot *plot) {
     return strcmp(plot->overview->sweep->unit, "rad") == 0;
@@ -15,11 +14,15 @@ static bool sweeps_angle(const SweepPlot *plot) {
 
 ChartAxis sweep_plot_axis(const SweepPlot *plot) {
     const Sweep *sweep = plot->overview->sweep;
-    return (ChartAxis){sweep->parameter, sweeps_angle(plot) ? "°" : sweep->unit, NULL};
+    return (ChartAxis){sweep->parameter, sweeps_angle(plot) ? "°" : sweep->unit, plot->swept};
 }
 
 double sweep_plot_value(const SweepPlot *plot, size_t run) {
     return plot->overview->sweep->values.values[run] * (sweeps_angle(plot) ? 180 / PI : 1);
+}
+
+double sweep_plot_sign(const SweepPlot *plot) {
+    return plot->shows_phase && plot->first->is_circuit ? -1 : 1;
 }
 
 // Those of the first excited port, the strongest in the first run first.
@@ -35,6 +38,9 @@ static size_t network_columns(const SweepPlot *plot, size_t columns[MOST_CURVES]
                                            result->columns[columns[0]].values[row];
         columns[port] = leads ? columns[0] : column;
         columns[0] = leads ? column : columns[0];
+    }
+    for (size_t port = 0; port < count && plot->shows_phase; port++) {
+        columns[port] += NETWORK_PHASE - NETWORK_DB;
     }
     return count;
 }
@@ -114,9 +120,9 @@ static Status draw(const SweepPlot *plot, Report *report) {
     case RESULT_MODES:
         return draw_guided_modes(plot, report);
     case RESULT_PROBE_SPECTRUM:
-    case RESULT_PORT: // a circuit's phase would need the other sign
-        return (result_column(plot->first, "impedance") ? draw_spectra : draw_with_phase)(plot,
-                                                                                          report);
+    case RESULT_PORT:
+    case RESULT_NETWORK:
+        return draw_with_phase(plot, report);
     case RESULT_TRANSMISSION:
         return plot->overview->extents[plot->result].most_rows <= MOST_CURVES &&
                        result_column(plot->first, "t_phase_deg")
@@ -131,18 +137,32 @@ static Status draw(const SweepPlot *plot, Report *report) {
     }
 }
 
-Status figure_save(const char *path, const SweepOverview *overview, size_t result, Report *report) {
+Slide figure_slide(const SweepOverview *overview, size_t result) {
     const Result *first = &overview->first.results.items[result];
     Slide slide = slide_of(first, overview->scenario);
     slide.title =
         first->kind == RESULT_PROBE && !overview_is_optical(overview) ? "Radargram" : slide.title;
-    Image image = {0};
-    TRY(slide_open(&slide, &image, report));
+    return slide;
+}
+
+Status figure_create(Slide slide, const SweepOverview *overview, size_t result, Image *image,
+                     Report *report) {
+    TRY(slide_open(&slide, image, report));
     Pool pool = {0};
-    const Status drawn =
-        draw(&(SweepPlot){&slide.figure, overview, result, first, .pool = &pool}, report);
+    SweepPlot plot = {&slide.figure, overview, result, &overview->first.results.items[result],
+                      .pool = &pool};
+    const size_t last = overview->sweep->values.count - 1;
+    const Interval swept = {sweep_plot_value(&plot, overview->by_value[0]),
+                            sweep_plot_value(&plot, overview->by_value[last])};
+    plot.swept = &swept;
+    const Status drawn = draw(&plot, report);
     pool_free(&pool);
-    TRY(slide_close(&slide, &image, drawn, report));
+    return slide_close(&slide, image, drawn, report);
+}
+
+Status figure_save(const char *path, const SweepOverview *overview, size_t result, Report *report) {
+    Image image = {0};
+    TRY(figure_create(figure_slide(overview, result), overview, result, &image, report));
     const Status saved = png_save(path, &image, report);
     image_free(&image);
     return saved;

@@ -2,8 +2,13 @@
 #pragma once
 
 #include "plot/chart.h"
+#include "plot/plot.h"
 #include "sweep/overview.h"
 
+// The slide of figure_save, which a window gives another size.
+Slide figure_slide(const SweepOverview *overview, size_t result);
+Status figure_create(Slide slide, const SweepOverview *overview, size_t result, Image *image,
+                     Report *report);
 Status figure_save(const char *path, const SweepOverview *overview, size_t result, Report *report);
 
 // What the kinds of figure share.
@@ -13,12 +18,15 @@ typedef struct {
     size_t result;
     const Result *first; // of the first run
     Pool *pool;          // until the figure is drawn
-    bool shows_phase; // of a probe's spectrum, a port or a transmission, in place of the magnitude
+    bool shows_phase; // in place of the magnitude
+    const Interval *swept; // all values as they are plotted, those of missing runs too
 } SweepPlot;
 
 // The parameter as it is plotted: an angle is in degrees.
 ChartAxis sweep_plot_axis(const SweepPlot *plot);
 double sweep_plot_value(const SweepPlot *plot, size_t run);
+// -1 for a circuit's phase, which is plotted with the engineers' sign, and else 1.
+double sweep_plot_sign(const SweepPlot *plot);
 // The columns that are plotted for a spectral result, the main one first. Returns their number.
 size_t sweep_plot_columns(const SweepPlot *plot, size_t columns[MOST_CURVES]);
 // The place of the wavelength or of the frequency, whichever suits the sweep's band.

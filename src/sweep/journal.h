@@ -12,7 +12,7 @@ typedef struct {
     size_t size;
 } JournalEntry;
 
-typedef struct {
+typedef struct Journal {
     Path path;
     FILE *file;
     const Scenario *scenario;

@@ -183,6 +183,8 @@ static Result read_result(Hdf5File *file, size_t index, const Scenario *scenario
         scenario->monitors + hdf5_integer(file, path_in(index, "", "").text, "monitor");
     read_columns(file, index, &result, pool);
     result.reference = read_reference(file, index, &result, pool);
+    result.is_circuit =
+        result.reference != 0 || hdf5_has(file, path_in(index, "reference", "").text);
     if (result.map_count > 0) {
         read_maps(file, index, &result, with_maps, pool);
     }

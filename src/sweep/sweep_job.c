@@ -103,6 +103,11 @@ static Status conclude(SweepJob *job) {
             return report_out_of_memory(job->setup.report);
         }
     }
+    if (job->setup.watch) {
+        const size_t failed = job->failed_values.count;
+        const double share = (double)(journal->finished + failed) / (double)run_count(job);
+        job->setup.watch(job->setup.watcher, (SweepProgress){journal, failed, share, true});
+    }
     TRY(journal->finished > 0 ? save(job) : STATUS_OK);
     const size_t missing = run_count(job) - journal->finished;
     if (missing > 0 && !job_is_interrupted(&job->setup.hooks)) {

@@ -1,4 +1,5 @@
 // Stands in for the window in the library, and in a build with SDL=0.
+#include "viewer/sweep_window.h"
 #include "viewer/viewer.h"
 
 Status viewer_open(const ViewerOptions *options, const Grid *grid, Viewer **viewer,
@@ -13,7 +14,20 @@ void viewer_close(Viewer *viewer) {
     (void)viewer;
 }
 
-// With no viewer to call them on, these two only complete the link.
+SweepWindow *sweep_window_open(const Scenario *scenario) {
+    (void)scenario;
+    return NULL;
+}
+
+void sweep_window_close(SweepWindow *window, const JobHooks *hooks) {
+    (void)window, (void)hooks;
+}
+
+// With no window to call them on, these only complete the link.
+
+void sweep_window_show(SweepWindow *window, SweepProgress progress) {
+    (void)window, (void)progress;
+}
 
 Status viewer_show(Viewer *viewer, Simulation *simulation, ViewerCommand *command, Report *report) {
     (void)viewer, (void)simulation, (void)command, (void)report;
