@@ -313,3 +313,14 @@ const Column *network_column(const Result *result, const Scenario *scenario, siz
     const size_t leading = 2; // the frequency and the wavelength
     return &result->columns[leading + NETWORK_PARTS * (run * scenario->port_count + port) + part];
 }
+
+bool network_has_run(const Result *result, const Scenario *scenario, size_t run) {
+    bool has_waves = false;
+    for (size_t port = 0; port < scenario->port_count; port++) {
+        const double *sizes = network_column(result, scenario, run, port, NETWORK_ABS)->values;
+        for (size_t row = 0; row < result->row_count; row++) {
+            has_waves |= sizes[row] != 0;
+        }
+    }
+    return has_waves;
+}

@@ -12,3 +12,5 @@ typedef enum { NETWORK_ABS, NETWORK_DB, NETWORK_PHASE, NETWORK_PARTS } NetworkPa
 // Of the matrix's result: the wave that leaves a port in the run of one of the scenario's sources.
 const Column *network_column(const Result *result, const Scenario *scenario, size_t run,
                              size_t port, NetworkPart part);
+// False while that run has sent no waves, as before its turn.
+bool network_has_run(const Result *result, const Scenario *scenario, size_t run);

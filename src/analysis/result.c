@@ -112,6 +112,20 @@ Status results_collect(Simulation *simulation, Results *results, Report *report)
     return pool->failed ? report_out_of_memory(report) : STATUS_OK;
 }
 
+Status results_of_monitor(const Record *record, size_t monitor, Results *results, Report *report) {
+    const Scenario *scenario = record->model->scenario;
+    const bool is_port = record->runs->count > 0 && monitor <= scenario->port_count;
+    const bool needs_ports = is_port || (record->runs->count > 0 &&
+                                         scenario->monitors[monitor].kind == MONITOR_FARFIELD);
+    Pool *pool = &results->pool;
+    results->disk = disk_pool_create(disk_pool_folder(record->disk), pool);
+    results->items = pool_allocate(pool, scenario->port_count + 3, sizeof *results->items);
+    size_t next = 0;
+    TRY(needs_ports && !pool->failed ? add_ports(record, results, &next, report) : STATUS_OK);
+    TRY(!is_port && !pool->failed ? add_monitor(record, monitor, results, report) : STATUS_OK);
+    return pool->failed ? report_out_of_memory(report) : STATUS_OK;
+}
+
 void results_free(Results *results) {
     disk_pool_free(results->disk);
     pool_free(&results->pool);

@@ -10,7 +10,7 @@
 #include "core/pool.h"
 #include "core/report.h"
 #include "scenario/scenario.h"
-#include "sim/simulation.h"
+#include "sim/record.h"
 
 // Each kind fixes its columns. "Spectral" means frequency_hz, wavelength_m, these, and reliable.
 typedef enum {
@@ -91,6 +91,9 @@ typedef struct {
 // The results at the stop, or so far. Warns of each one that is not reliable; a live plot passes a
 // report of its own. Call results_free whatever the status.
 Status results_collect(Simulation *simulation, Results *results, Report *report);
+// Those of one monitor, for a live plot, without summaries. Those of all ports and of their matrix
+// come first if it is one of these, or if its gains need them.
+Status results_of_monitor(const Record *record, size_t monitor, Results *results, Report *report);
 void results_free(Results *results);
 
 typedef struct {

@@ -138,6 +138,9 @@ void plot_bands(const Figure *figure, const Result *result, const Scenario *scen
     draw_corners(&plot);
     if (!figure_is_small(figure)) {
         axes_draw_y_title(&plot.axes);
+    } else {
+        canvas_text(figure->canvas, figure->box.x + 0.4 * figure->font, axes_heading_y(&plot.axes),
+                    figure_small_text(figure, ALIGN_LEFT), plot.axes.y.title);
     }
     cairo_save(figure->canvas);
     cairo_rectangle(figure->canvas, area.x, area.y, area.width, area.height);

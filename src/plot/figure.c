@@ -4,6 +4,8 @@
 
 // In units of the font's size.
 static const double SMALL_WIDTH = 45, SWATCH_WIDTH = 1.3, SWATCH_GAP = 0.4, CAPTION_GAP = 1;
+// Of the font: a crowded legend shrinks no further.
+static const double LEAST_LEGEND_SCALE = 0.72;
 
 bool figure_is_small(const Figure *figure) {
     return figure->box.width < SMALL_WIDTH * figure->font;
@@ -64,8 +66,8 @@ static double caption_width(const Figure *figure, const Caption *caption) {
            canvas_text_width(figure->canvas, figure_small_text(figure, ALIGN_LEFT), caption->text);
 }
 
-void figure_draw_legend(const Figure *figure, double left, double right, double y,
-                        const Caption *captions, size_t count) {
+static void draw_captions(const Figure *figure, double left, double right, double y,
+                          const Caption *captions, size_t count) {
     double x = right + CAPTION_GAP * figure->font;
     size_t shown = 0;
     while (shown < count && x - caption_width(figure, &captions[shown]) >= left) {
@@ -75,4 +77,17 @@ void figure_draw_legend(const Figure *figure, double left, double right, double 
         figure_draw_caption(figure, x, y, &captions[k]);
         x += caption_width(figure, &captions[k]);
     }
+}
+
+void figure_draw_legend(const Figure *figure, double left, double right, double y,
+                        const Caption *captions, size_t count) {
+    double width = 0;
+    for (size_t k = 0; k < count; k++) {
+        width += caption_width(figure, &captions[k]);
+    }
+    Figure fitted = *figure;
+    if (width > right - left + CAPTION_GAP * figure->font) {
+        fitted.font *= fmax((right - left) / width, LEAST_LEGEND_SCALE);
+    }
+    draw_captions(&fitted, left, right, y, captions, count);
 }

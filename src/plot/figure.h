@@ -37,6 +37,7 @@ void figure_set_pen(const Figure *figure, Color color, bool dashed);
 
 // Draws an entry from `x` on, with its middle at `y`.
 void figure_draw_caption(const Figure *figure, double x, double y, const Caption *caption);
-// Entries side by side, ending at `right`. Those that would begin before `left` are left out.
+// Entries side by side, ending at `right`. They shrink to fit, and those that would still begin
+// before `left` are left out.
 void figure_draw_legend(const Figure *figure, double left, double right, double y,
                         const Caption *captions, size_t count);

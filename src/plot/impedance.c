@@ -77,9 +77,11 @@ static void label_circles(const Smith *smith) {
     }
 }
 
+// What is not reliable is faint, unless all is so: then it has the alarm's colour.
 static void draw_locus(const Smith *smith) {
     const Figure *figure = smith->figure;
     const double *reliable = values_of(smith->result, "reliable");
+    const Color doubtful = reliable[smith->best] != 0 ? figure->theme->faint : figure->theme->alarm;
     for (int trusted = 0; trusted < 2; trusted++) {
         for (size_t k = 1; k < smith->result->row_count; k++) {
             if ((reliable[k - 1] != 0 && reliable[k] != 0) == trusted) {
@@ -89,24 +91,64 @@ static void draw_locus(const Smith *smith) {
                 cairo_line_to(figure->canvas, to.x, to.y);
             }
         }
-        figure_set_pen(figure, trusted ? figure->theme->series[0] : figure->theme->faint, false);
+        figure_set_pen(figure, trusted ? figure->theme->series[0] : doubtful, false);
         cairo_stroke(figure->canvas);
     }
+}
+
+static void draw_dot(const Smith *smith, size_t row, Color color) {
+    const Figure *figure = smith->figure;
+    const Spot spot = spot_of(smith, smith->reflection[row]);
+    canvas_color(figure->canvas, color, 1);
+    cairo_arc(figure->canvas, spot.x, spot.y, 0.3 * figure->font, 0, 2 * PI);
+    cairo_fill(figure->canvas);
 }
 
 static void mark_row(const Smith *smith, size_t row, Color color) {
     const Figure *figure = smith->figure;
     const Spot spot = spot_of(smith, smith->reflection[row]);
     const Column *spectral = spectral_column(smith->result);
-    canvas_color(figure->canvas, color, 1);
-    cairo_arc(figure->canvas, spot.x, spot.y, 0.25 * figure->font, 0, 2 * PI);
-    cairo_fill(figure->canvas);
+    draw_dot(smith, row, color);
     const bool is_right = spot.x > smith->center.x;
     TextStyle style = figure_small_text(figure, is_right ? ALIGN_RIGHT : ALIGN_LEFT);
     style.color = color;
     canvas_label(figure->canvas, spot.x + (is_right ? -0.5 : 0.5) * figure->font,
                  spot.y - 0.7 * figure->font, style, figure->theme->paper,
                  value_text(spectral->values[row], spectral->unit, 4).text);
+}
+
+static const char *best_impedance_text(const Smith *smith, Pool *pool) {
+    const double reactance = values_of(smith->result, "reactance")[smith->best];
+    return table_text(pool, "%.3g %s j%.3g Ω", values_of(smith->result, "resistance")[smith->best],
+                      reactance < 0 ? "−" : "+", fabs(reactance));
+}
+
+// The chart alone, beside the numbers of the best match.
+static void draw_small_smith(Smith *smith, Pool *pool) {
+    const Figure *figure = smith->figure;
+    const Result *result = smith->result;
+    const Rect box = figure->box;
+    const double font = figure->font, key_width = 10 * font;
+    smith->center = (Spot){box.x + (box.width - key_width) / 2, box.y + box.height / 2};
+    smith->radius = fmax(fmin(box.width - key_width, box.height) / 2 - 0.7 * font, 1);
+    draw_circles(smith);
+    draw_locus(smith);
+    draw_dot(smith, smith->best, figure->theme->series[1]);
+    const Column *spectral = spectral_column(result);
+    const double level = decibels(pow(cabs(smith->reflection[smith->best]), 2));
+    const char *const lines[] = {
+        "Best match",
+        table_text(pool, "%s", value_text(spectral->values[smith->best], spectral->unit, 4).text),
+        table_text(pool, "%s", value_text(level, "dB", 3).text),
+        table_text(pool, "VSWR %.3g", values_of(result, "vswr")[smith->best]),
+        best_impedance_text(smith, pool),
+        table_text(pool, "against %.3g Ω", values_of(result, "impedance")[smith->best])};
+    TextStyle style = figure_text(figure, ALIGN_LEFT);
+    for (size_t n = 0; n < COUNT_OF(lines); n++) {
+        style.color = n == 0 ? figure->theme->faint : figure->theme->ink;
+        canvas_text(figure->canvas, box.x + box.width - key_width + 0.3 * font,
+                    smith->center.y + 1.5 * ((double)n - 2.5) * font, style, lines[n]);
+    }
 }
 
 static void draw_smith(Smith *smith, Pool *pool) {
@@ -122,12 +164,10 @@ static void draw_smith(Smith *smith, Pool *pool) {
     mark_row(smith, 0, figure->theme->series[0]);
     mark_row(smith, result->row_count - 1, figure->theme->series[0]);
     mark_row(smith, smith->best, figure->theme->series[1]);
-    const double reactance = values_of(result, "reactance")[smith->best];
     canvas_text(figure->canvas, smith->center.x, smith->center.y + smith->radius + 3 * figure->font,
                 figure_text(figure, ALIGN_CENTER),
-                table_text(pool, "Best match: %.3g %s j%.3g Ω, against %.3g Ω",
-                           values_of(result, "resistance")[smith->best], reactance < 0 ? "−" : "+",
-                           fabs(reactance), values_of(result, "impedance")[smith->best]));
+                table_text(pool, "Best match: %s, against %.3g Ω", best_impedance_text(smith, pool),
+                           values_of(result, "impedance")[smith->best]));
 }
 
 // The result is a copy, whose columns may be cut off at a limit.
@@ -139,8 +179,7 @@ static Curve limited_curve(const Result *result, const char *name, double limit)
     return curve_of_column(column, 0);
 }
 
-static void draw_charts(const Figure *figure, const Smith *smith, bool all,
-                        double *decibels_of_rows) {
+static void draw_charts(const Figure *figure, const Smith *smith, double *decibels_of_rows) {
     const Result *result = smith->result;
     for (size_t k = 0; k < result->row_count; k++) {
         decibels_of_rows[k] = fmax(decibels(pow(cabs(smith->reflection[k]), 2)), FLOOR_DB);
@@ -158,17 +197,45 @@ static void draw_charts(const Figure *figure, const Smith *smith, bool all,
                                   limited_curve(result, "reactance", most)},
                        .curve_count = 2}};
     const double tops[] = {0, 0.34, 0.58, 1};
-    const size_t count = all ? COUNT_OF(charts) : 1;
+    const size_t count = COUNT_OF(charts);
     for (size_t n = 0; n < count; n++) {
         charts[n].x_axis = (ChartAxis){x->label, x->unit, NULL};
         charts[n].count = result->row_count;
         charts[n].x = x->values;
         charts[n].reliable = values_of(result, "reliable");
         charts[n].shares_x_axis = n + 1 < count;
-        const Figure part =
-            figure_part(figure, (Rect){0, tops[n], 1, count > 1 ? tops[n + 1] - tops[n] : 1});
+        const Figure part = figure_part(figure, (Rect){0, tops[n], 1, tops[n + 1] - tops[n]});
         chart_draw(&part, &charts[n]);
     }
+}
+
+// A reliable row goes before any other.
+static size_t best_row(const Result *result, const double complex *reflection) {
+    const double *reliable = values_of(result, "reliable");
+    size_t best = 0;
+    for (size_t k = 0; k < result->row_count; k++) {
+        const bool is_better = reliable[k] != reliable[best]
+                                   ? reliable[k] > reliable[best]
+                                   : cabs(reflection[k]) < cabs(reflection[best]);
+        best = is_better ? k : best;
+    }
+    return best;
+}
+
+static void draw_port(const Figure *figure, Smith smith, double *levels, Pool *pool) {
+    if (figure_is_small(figure)) {
+        smith.figure = figure;
+        draw_small_smith(&smith, pool);
+        return;
+    }
+    const double share = 0.55; // of the width, for the charts
+    Figure smaller = *figure;
+    smaller.font *= 0.85;
+    const Figure left = figure_part(&smaller, (Rect){0, 0, share, 1});
+    const Figure right = figure_part(&smaller, (Rect){share, 0, 1 - share, 1});
+    smith.figure = &right;
+    draw_smith(&smith, pool);
+    draw_charts(&left, &smith, levels);
 }
 
 bool plot_impedance(const Figure *figure, const Result *result) {
@@ -177,23 +244,15 @@ bool plot_impedance(const Figure *figure, const Result *result) {
     double complex *reflection = pool_allocate(&pool, result->row_count, sizeof *reflection);
     double *levels = pool_allocate(&pool, result->row_count, sizeof *levels);
     const bool is_sorted = sort_by_frequency(result, &sorted, &pool) && !pool.failed;
-    const double share = figure_is_small(figure) ? 1 : 0.55; // of the width, for the charts
-    Figure smaller = *figure;
-    smaller.font *= figure_is_small(figure) ? 1 : 0.85;
-    const Figure left = figure_part(&smaller, (Rect){0, 0, share, 1});
-    const Figure right = figure_part(&smaller, (Rect){share, 0, 1 - share, 1});
-    Smith smith = {&right, &sorted, .reflection = reflection};
     for (size_t k = 0; is_sorted && k < sorted.row_count; k++) {
         reflection[k] = reflection_of(
             (values_of(&sorted, "resistance")[k] + I * values_of(&sorted, "reactance")[k]) /
             values_of(&sorted, "impedance")[k]);
-        smith.best = cabs(reflection[k]) < cabs(reflection[smith.best]) ? k : smith.best;
-    }
-    if (is_sorted && share < 1) {
-        draw_smith(&smith, &pool);
     }
     if (is_sorted) {
-        draw_charts(&left, &smith, share < 1, levels);
+        const Smith smith = {
+            .result = &sorted, .reflection = reflection, .best = best_row(&sorted, reflection)};
+        draw_port(figure, smith, levels, &pool);
     }
     pool_free(&pool);
     return is_sorted;

@@ -225,7 +225,15 @@ static void draw_key(const Lobes *lobes, const Result *result, size_t first_row)
         const double x = axes.area.x + axes.area.width + 0.8 * font, y = axes.area.y - 7.2 * font;
         canvas_text(figure->canvas, x, y, figure_text(figure, ALIGN_LEFT), bar.title);
         draw_remarks(figure, result, first_row + lobes->peak, (Spot){x, y + 1.5 * font});
+        return;
     }
+    const Column *spectral = spectral_column(result);
+    char heading[256];
+    snprintf(heading, sizeof heading, "%s at %s, peak %s", bar.title,
+             value_text(spectral->values[first_row], spectral->unit, 4).text,
+             value_text(round(top * 10) / 10, "", 4).text);
+    canvas_label(figure->canvas, figure->box.x + 0.9 * font, figure->box.y + 0.8 * font,
+                 figure_small_text(figure, ALIGN_LEFT), figure->theme->panel, heading);
 }
 
 bool plot_lobes(const Figure *figure, const Result *result) {
@@ -233,10 +241,12 @@ bool plot_lobes(const Figure *figure, const Result *result) {
     const double key_width = (figure_is_small(figure) ? 4 : 18) * figure->font;
     const size_t rows = far_direction_count(result->monitor);
     const size_t first_row = result->row_count / rows / 2 * rows;
+    const double heading = figure_is_small(figure) ? 1.6 * figure->font : 0,
+                 height = box.height - heading;
     Lobes lobes = {figure, far_level_column(result)->values + first_row,
                    (size_t)result->monitor->angles,
-                   .center = {box.x + (box.width - key_width) / 2, box.y + 0.55 * box.height},
-                   .radius = fmax(fmin(box.height / 2.4, (box.width - key_width) / 2.8), 1)};
+                   .center = {box.x + (box.width - key_width) / 2, box.y + heading + 0.55 * height},
+                   .radius = fmax(fmin(height / 2.4, (box.width - key_width) / 2.8), 1)};
     lobes.peak = far_peak_row(&(Result){.row_count = rows}, lobes.levels);
     palette_build(&(View){.field = VIEW_INTENSITY, .colormap = COLORMAP_VIRIDIS}, &lobes.palette);
     const bool drawn = draw_surface(&lobes);

@@ -210,8 +210,12 @@ static void draw_labels(const Maps *maps, Panel panel, const Axes *axes, const R
     TextStyle style = figure_text(figure, ALIGN_CENTER);
     style.color = is_reliable(maps, panel) ? style.color : figure->theme->alarm;
     char heading[256];
-    canvas_text(figure->canvas, axes->area.x + axes->area.width / 2, axes_heading_y(axes), style,
-                describe(maps, panel, bar->title, heading));
+    describe(maps, panel, bar->title, heading);
+    const double middle = axes->area.x + axes->area.width / 2;
+    const double room =
+        2 * fmin(middle - figure->box.x, figure->box.x + figure->box.width - middle);
+    style.size *= fmin(0.96 * room / canvas_text_width(figure->canvas, style, heading), 1);
+    canvas_text(figure->canvas, middle, axes_heading_y(axes), style, heading);
     axes_draw_frame(axes, true);
     axes_draw_y_title(axes);
 }
@@ -309,7 +313,11 @@ static bool draw_profiles(Maps *maps, const Figure *figure, const Panel *panels,
         chart.curves[k] =
             (Curve){.label = describe(maps, panels[k], part.text, labels[k]), .values = values};
     }
-    chart_draw(figure, &chart);
+    const Axes axes = chart_draw(figure, &chart);
+    if (count == 1) { // a chart has no legend for a lone curve, and this one says where it holds
+        canvas_text(figure->canvas, axes.area.x + axes.area.width, axes_heading_y(&axes),
+                    figure_small_text(figure, ALIGN_RIGHT), labels[0]);
+    }
     return true;
 }
 

@@ -25,6 +25,18 @@ static int compare_orders(const void *first, const void *second) {
     return (int)(a[0] != b[0] ? a[0] - b[0] : a[1] - b[1]);
 }
 
+// "(1, −1)" in 3-D. In 2-D, "order −1" begins a legend, and bare numbers follow.
+static ShortText order_label(const double numbers[2], bool is_pair, bool is_first) {
+    const ShortText first = value_text(numbers[0], "", 6), second = value_text(numbers[1], "", 6);
+    ShortText label;
+    if (is_pair) {
+        snprintf(label.text, sizeof label.text, "(%.12s, %.12s)", first.text, second.text);
+    } else {
+        snprintf(label.text, sizeof label.text, "%s%.12s", is_first ? "order " : "", first.text);
+    }
+    return label;
+}
+
 ShownOrders orders_strongest(const Result *result) {
     const double *r = result_column(result, "r")->values, *t = result_column(result, "t")->values;
     ShownOrders orders = {0};
@@ -41,9 +53,7 @@ ShownOrders orders_strongest(const Result *result) {
     }
     qsort(orders.numbers, orders.count, sizeof *orders.numbers, compare_orders);
     for (size_t n = 0; n < orders.count; n++) {
-        snprintf(orders.labels[n].text, sizeof orders.labels[n].text,
-                 result_column(result, "order_2") ? "(%g, %g)" : "order %g", orders.numbers[n][0],
-                 orders.numbers[n][1]);
+        orders.labels[n] = order_label(orders.numbers[n], result_column(result, "order_2"), n == 0);
     }
     return orders;
 }

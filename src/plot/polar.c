@@ -166,6 +166,7 @@ static void draw_key(const Polar *polar) {
     const double font = figure->font, pitch = (is_small ? 1.5 : 3) * font;
     const double x = polar->center.x + polar->radius + (is_small ? 2.8 : 5) * font;
     double y = polar->center.y - (double)polar->pattern_count * pitch / 2;
+    y = is_small ? polar->center.y - polar->radius : y; // clear of the label at 0°
     canvas_text(figure->canvas, x, y, figure_text(figure, ALIGN_LEFT),
                 is_small ? polar->level->unit : polar->rings.title);
     y += is_small ? pitch : 2 * font;

@@ -4,6 +4,7 @@
 #include "analysis/table.h"
 #include "plot/kinds.h"
 #include "plot/sorting.h"
+#include "scenario/limits.h"
 
 // Curves end at this many dB.
 static const double FLOOR = -80;
@@ -15,9 +16,10 @@ typedef struct {
     const Result *result;
     const Scenario *scenario;
     Pool *pool;
+    size_t runs[LIMIT_PORTS], run_count; // those that have sent waves
 } Matrix;
 
-// Of the entries from `first` on, which count port by port within each run.
+// Of the entries from `first` on, which count port by port within each of the matrix's runs.
 static Chart chart_of(const Matrix *matrix, size_t first, size_t count, NetworkPart part) {
     const Result *result = matrix->result;
     const size_t ports = matrix->scenario->port_count;
@@ -31,8 +33,8 @@ static Chart chart_of(const Matrix *matrix, size_t first, size_t count, NetworkP
                    .style = part == NETWORK_DB ? CHART_LINES : CHART_PHASES,
                    .reliable = result_column(result, "reliable")->values};
     for (size_t k = 0; k < count; k++) {
-        const Column *column = network_column(result, matrix->scenario, (first + k) / ports,
-                                              (first + k) % ports, part);
+        const Column *column = network_column(
+            result, matrix->scenario, matrix->runs[(first + k) / ports], (first + k) % ports, part);
         for (size_t row = 0; row < result->row_count && part == NETWORK_DB; row++) {
             column->values[row] = fmax(column->values[row], FLOOR);
         }
@@ -48,8 +50,7 @@ static Chart chart_of(const Matrix *matrix, size_t first, size_t count, NetworkP
 static void draw_charts(const Figure *figure, const Matrix *matrix) {
     const size_t ports = matrix->scenario->port_count,
                  per_run = (ports + MOST_CURVES - 1) / MOST_CURVES;
-    const size_t all = per_run * matrix->scenario->source_count,
-                 count = all < MOST_CHARTS ? all : MOST_CHARTS;
+    const size_t all = per_run * matrix->run_count, count = all < MOST_CHARTS ? all : MOST_CHARTS;
     const size_t columns = (size_t)ceil(sqrt((double)count)),
                  rows = (count + columns - 1) / columns;
     Figure smaller = *figure;
@@ -72,20 +73,34 @@ static void draw_charts(const Figure *figure, const Matrix *matrix) {
     }
 }
 
+// A small figure shows the first run's column if all would be too many. Of runs in turn, that is
+// the one under way.
+static void draw_matrix(const Figure *figure, const Matrix *matrix) {
+    const size_t ports = matrix->scenario->port_count, entries = ports * matrix->run_count;
+    if (entries > MOST_CURVES && !figure_is_small(figure)) {
+        draw_charts(figure, matrix);
+        return;
+    }
+    const size_t count = entries <= MOST_CURVES ? entries
+                         : ports < MOST_CURVES  ? ports
+                                                : MOST_CURVES;
+    Chart sizes = chart_of(matrix, 0, count, NETWORK_DB);
+    const Chart phases = chart_of(matrix, 0, count, NETWORK_PHASE);
+    draw_stacked(figure, &sizes, &phases);
+}
+
 bool plot_network(const Figure *figure, const Result *result, const Scenario *scenario) {
     Pool pool = {0};
     Result sorted;
     const bool is_sorted = sort_by_frequency(result, &sorted, &pool);
-    const Matrix matrix = {&sorted, scenario, &pool};
-    const size_t entries =
-        scenario->port_count * (figure_is_small(figure) ? 1 : scenario->source_count);
-    if (is_sorted && (entries <= MOST_CURVES || figure_is_small(figure))) {
-        const size_t count = entries < MOST_CURVES ? entries : MOST_CURVES;
-        Chart sizes = chart_of(&matrix, 0, count, NETWORK_DB);
-        const Chart phases = chart_of(&matrix, 0, count, NETWORK_PHASE);
-        draw_stacked(figure, &sizes, &phases);
-    } else if (is_sorted) {
-        draw_charts(figure, &matrix);
+    Matrix matrix = {&sorted, scenario, .pool = &pool};
+    for (size_t run = 0; run < scenario->source_count; run++) {
+        if (network_has_run(result, scenario, run)) {
+            matrix.runs[matrix.run_count++] = run;
+        }
+    }
+    if (is_sorted) {
+        draw_matrix(figure, &matrix);
     }
     pool_free(&pool);
     return is_sorted;

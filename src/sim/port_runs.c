@@ -82,6 +82,22 @@ static Status keep_waves(Simulation *stopped, PortRuns *runs, Report *report) {
     return status;
 }
 
+Status port_runs_so_far(const PortRuns *runs, Pool *pool, PortRuns *copy, Report *report) {
+    const size_t bins = runs->count * runs->frequencies;
+    *copy = *runs;
+    copy->stamps = pool_copy(pool, runs->stamps, runs->count, sizeof *runs->stamps);
+    copy->steps = pool_copy(pool, runs->steps, runs->count, sizeof *runs->steps);
+    copy->waves = pool_copy(pool, runs->waves, bins * runs->ports, sizeof *runs->waves);
+    copy->trust = pool_copy(pool, runs->trust, bins, sizeof *runs->trust);
+    if (pool->failed) {
+        return report_out_of_memory(report);
+    }
+    for (size_t run = 1; run < runs->count; run++) {
+        TRY(runs->beside[run] ? keep_waves(runs->beside[run], copy, report) : STATUS_OK);
+    }
+    return STATUS_OK;
+}
+
 static bool has_room(const Simulation *simulation) {
     const Model *model = &simulation->model;
     const double count = (double)simulation->runs.count;

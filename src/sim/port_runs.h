@@ -31,6 +31,10 @@ static inline PortWaves *port_run_waves(const PortRuns *runs, size_t run, size_t
     return runs->waves + (run * runs->ports + port) * runs->frequencies;
 }
 
+// A copy for live plots, in which the runs that step beside the simulation count as over, with
+// their waves so far. There must be a run.
+Status port_runs_so_far(const PortRuns *runs, Pool *pool, PortRuns *copy, Report *report);
+
 // The rest is for the files of this folder.
 
 // If memory runs out, the model's pool has failed.

@@ -16,9 +16,9 @@ typedef struct {
     const Figure *figure;
     const SweepOverview *overview;
     size_t result;
-    const Result *first; // of the first run
-    Pool *pool;          // until the figure is drawn
-    bool shows_phase; // in place of the magnitude
+    const Result *first;   // of the first run
+    Pool *pool;            // until the figure is drawn
+    bool shows_phase;      // in place of the magnitude
     const Interval *swept; // all values as they are plotted, those of missing runs too
 } SweepPlot;
 

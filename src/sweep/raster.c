@@ -165,7 +165,8 @@ static void sample_rows(const Raster *raster, const Result *result, size_t first
             nearest = fabs(places[k] - y) < fabs(places[nearest] - y) ? k : nearest;
         }
         if (reliable[nearest] != 0 && y >= covered.low - reach && y <= covered.high + reach) {
-            raster->strip[row] = (float)(sweep_plot_sign(raster->plot) * result->columns[raster->column].values[nearest]);
+            raster->strip[row] = (float)(sweep_plot_sign(raster->plot) *
+                                         result->columns[raster->column].values[nearest]);
         }
     }
 }
@@ -237,8 +238,7 @@ static Status draw_map(Raster *raster, Interval y_span, const char *remark, Repo
     const char *label = plot->shows_phase && plot->first->kind == RESULT_NETWORK
                             ? table_text(plot->pool, "Phase of %s", column->label)
                             : column->label;
-    return paint(raster, (Legend){label, column->unit, remark, colormap, span, -INFINITY},
-                 report);
+    return paint(raster, (Legend){label, column->unit, remark, colormap, span, -INFINITY}, report);
 }
 
 Status draw_spectral_map(const SweepPlot *plot, Report *report) {

@@ -29,6 +29,7 @@ void window_images_free(WindowImages *images) {
     image_free(&images->whole);
     image_free(&images->frame);
     image_free(&images->plots);
+    image_free(&images->enlarged);
     painter_free(images->painter);
     scene_assign(&images->painted, NULL);
     LIST_FREE(&images->resampled);
@@ -118,18 +119,23 @@ static Status draw_plots(Gui *gui, const Theme *theme, Report *report) {
         return STATUS_OK;
     }
     if (width != images->plots.width || height != images->plots.height ||
+        images->frame.width != images->enlarged.width ||
         (images->plots_stale && now >= images->plots_due)) {
         TRY(resize(&images->plots, width, height, report));
+        TRY(resize(&images->enlarged, images->frame.width, height, report));
         TRY(sidebar_draw(gui, theme, report));
         images->plots_stale = false;
         images->plots_due = now + fmax(PLOTS_REDRAW_SECONDS, 5 * (clock_seconds() - now));
     }
     paste(&images->plots, images->frame.width, &images->whole);
+    if (sidebar_covers_field(gui)) {
+        paste(&images->enlarged, 0, &images->whole);
+    }
     return STATUS_OK;
 }
 
 static void draw_probes(const Gui *gui, const Drawing *drawing) {
-    for (size_t k = 0; k < gui->controls.probes.count; k++) {
+    for (size_t k = 0; k < gui->controls.probes.count && !sidebar_covers_field(gui); k++) {
         const ProbePlace *probe = &gui->controls.probes.items[k];
         char name[16];
         snprintf(name, sizeof name, "P%d", probe->number);

@@ -44,7 +44,9 @@ static bool handle_events(Gui *gui) {
             keys_press(gui, &event.key, typed);
             typed = SDLK_UNKNOWN;
         }
-        mouse_handle(gui, &event);
+        if (!sidebar_take_event(gui, &event)) {
+            mouse_handle(gui, &event);
+        }
         any = true;
     }
     return any;

@@ -38,7 +38,7 @@ typedef struct {
 typedef struct {
     int width, height; // of the window
     double unit;       // pixels: the size of its text and lines
-    Image whole, frame, plots;
+    Image whole, frame, plots, enlarged;
     Painter *painter;
     Scene *painted; // the painter's scene
     LIST(float) resampled;
@@ -73,7 +73,8 @@ struct Gui {
     unsigned modifiers; // of the last key
     bool help, hide_plots;
     size_t plot_page;
-    size_t parameter; // the chosen one, counted from 1; 0 for none
+    size_t enlarged_plot; // counted from 1; 0 for none
+    size_t parameter;     // the chosen one, counted from 1; 0 for none
     double parameter_step;
     int usual_speed; // to come back to from full speed
     bool wants_screenshot, wants_recording;
@@ -111,7 +112,14 @@ void window_images_free(WindowImages *images);
 int probe_color(const ProbePlace *probe);
 size_t sidebar_plot_count(const Gui *gui);
 size_t sidebar_page_count(const Gui *gui);
+// Draws the plots, and the enlarged one if there is any, into their images.
 Status sidebar_draw(Gui *gui, const Theme *theme, Report *report);
+// The enlarged plot covers the field.
+bool sidebar_covers_field(const Gui *gui);
+// Counted from 1; 0 shows the field again.
+void sidebar_enlarge(Gui *gui, size_t plot);
+// Takes a click or a turn of the wheel that is meant for the plots, and else returns false.
+bool sidebar_take_event(Gui *gui, const SDL_Event *event);
 
 // status_line.c
 void status_line_draw(const Gui *gui, const Drawing *drawing, Rect box);

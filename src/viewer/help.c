@@ -24,7 +24,7 @@ static const struct {
     {"Measure", NULL},
     {"Click", "drop or remove a probe"},
     {"Backspace", "remove all probes"},
-    {"M", "more plots, or none"},
+    {"M", "more plots; Shift enlarges"},
     {"", NULL},
     {"Slice, in 3-D", NULL},
     {"P", "across the next axis"},

@@ -128,9 +128,11 @@ static void move_slice(Gui *gui, int sign) {
 static void next_plots(Gui *gui) {
     if (sidebar_plot_count(gui) == 0) {
         notice_say(&gui->notice, "There is nothing to plot; click on the field to drop a probe");
+    } else if (gui->modifiers & KMOD_SHIFT) {
+        sidebar_enlarge(gui, (gui->enlarged_plot + 1) % (sidebar_plot_count(gui) + 1));
     } else if (gui->hide_plots || ++gui->plot_page >= sidebar_page_count(gui)) {
         gui->hide_plots = !gui->hide_plots;
-        gui->plot_page = 0;
+        gui->plot_page = gui->enlarged_plot = 0;
     }
     gui->images.plots_stale = true;
 }
@@ -174,6 +176,8 @@ static void dismiss_or_quit(Gui *gui) {
         gui->help = false;
     } else if (gui->notice.severity != SEVERITY_NOTE && notice_is_shown(&gui->notice)) {
         gui->notice = (Notice){0};
+    } else if (sidebar_covers_field(gui)) {
+        sidebar_enlarge(gui, 0);
     } else if (gui->parameter > 0) {
         gui->parameter = 0;
     } else {

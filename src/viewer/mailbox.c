@@ -11,12 +11,6 @@ void field_picture_free(FieldPicture *picture) {
     pool_free(&picture->lines);
 }
 
-void live_results_free(LiveResults *live) {
-    results_free(&live->results);
-    scene_assign(&live->scene, NULL);
-    *live = (LiveResults){0};
-}
-
 static void swap_picture(Mailbox *mailbox, FieldPicture **picture) {
     FieldPicture *other = mailbox->picture;
     mailbox->picture = *picture;

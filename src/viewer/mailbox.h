@@ -4,8 +4,8 @@
 
 #include <pthread.h>
 
-#include "analysis/result.h"
 #include "render/camera.h"
+#include "viewer/live_results.h"
 #include "viewer/notice.h"
 #include "viewer/scene.h"
 #include "viewer/scope.h"
@@ -44,12 +44,6 @@ typedef struct {
     Scope scope;
 } FieldPicture;
 
-// The monitors' results so far, and the scene that they refer to.
-typedef struct {
-    Scene *scene;
-    Results results;
-} LiveResults;
-
 typedef struct {
     pthread_mutex_t lock;
     Controls controls;
@@ -77,7 +71,6 @@ typedef struct {
 // False if memory ran out.
 bool field_picture_set_grid(FieldPicture *picture, const Grid *grid);
 void field_picture_free(FieldPicture *picture);
-void live_results_free(LiveResults *live);
 
 // For the window's thread.
 void mailbox_post_controls(Mailbox *mailbox, const Controls *controls);

@@ -154,7 +154,7 @@ void mouse_locate(Gui *gui) {
     camera_point(camera, spot, point);
     slice_lift(camera->slice, point, controls->pointer);
     controls->pointing = gui->mouse.inside && spot.x >= 0 && spot.x < camera->width &&
-                         spot.y >= 0 && spot.y < camera->height;
+                         spot.y >= 0 && spot.y < camera->height && !sidebar_covers_field(gui);
     for (Axis axis = AXIS_X; axis < AXES_2D; axis++) {
         controls->pointing &= point[axis] >= domain.from[axis] && point[axis] <= domain.to[axis];
     }

@@ -9,16 +9,11 @@
 #include "sim/fields.h"
 #include "sim/record.h"
 
-// Live results are collected at most this often. The first may take most of the time, as they show
-// little yet; the share then halves, down to this one.
-static const double RESULTS_SECONDS = 0.1, RESULTS_SHARE = 0.1;
-
 void observer_restart(Observer *observer, const Simulation *simulation, bool same_waves) {
     pace_restart(&observer->pace, simulation);
     scope_restart(&observer->scope, simulation);
-    observer->shown_step = observer->results_step = -1;
-    observer->next_results = 0;
-    observer->results_share = 1;
+    live_analysis_restart(&observer->analysis);
+    observer->shown_step = -1;
     observer->epoch += !same_waves;
 }
 
@@ -56,26 +51,12 @@ static Status post_picture(Observer *observer, Simulation *simulation, const Con
     return STATUS_OK;
 }
 
-// Results that cannot be had yet are no failure of the run: their plots just stay as they are.
-static void post_results(Observer *observer, Simulation *simulation, Scene *scene) {
-    const SimulationStatus status = simulation_status(simulation);
-    const int64_t step = status.stopped_by == STOP_NOT_YET ? status.step : status.stop_step;
-    const double start = clock_seconds();
-    if (step == observer->results_step || start < observer->next_results) {
-        return;
-    }
+static void post_results(Observer *observer, Simulation *simulation, Scene *scene, bool is_still) {
     LiveResults live = {0};
-    Report ignored = {0};
-    scene_assign(&live.scene, scene);
-    if (results_collect(simulation, &live.results, &ignored) == STATUS_OK) {
+    if (live_analysis_update(&observer->analysis, simulation, scene, is_still, &live)) {
         mailbox_post_results(observer->mailbox, &live);
     }
     live_results_free(&live);
-    report_free(&ignored);
-    observer->results_step = step;
-    observer->next_results =
-        start + fmax(RESULTS_SECONDS, (clock_seconds() - start) / observer->results_share);
-    observer->results_share = fmax(observer->results_share / 2, RESULTS_SHARE);
 }
 
 static Status post_progress(const Observer *observer, Simulation *simulation,
@@ -116,7 +97,7 @@ Status observer_poll(Observer *observer, Simulation *simulation, Scene *scene,
             TRY(post_picture(observer, simulation, controls, report));
         }
         if (controls->plots) {
-            post_results(observer, simulation, scene);
+            post_results(observer, simulation, scene, still);
         }
     }
     *steps = index_min(pace_next_batch(pace, &status),

@@ -1,6 +1,7 @@
 // Reads from a simulation what the window shows: pictures, traces, results and progress.
 #pragma once
 
+#include "viewer/live_analysis.h"
 #include "viewer/mailbox.h"
 #include "viewer/pace.h"
 
@@ -9,12 +10,11 @@ typedef struct {
     FieldPicture *picture; // the one that this thread may fill
     Pace pace;
     Scope scope;
+    LiveAnalysis analysis;
     unsigned epoch;
 
-    Controls shown;                   // what the last picture was taken for
-    int64_t shown_step, results_step; // -1: nothing of this simulation has been posted
-    double next_results;              // on clock_seconds
-    double results_share;             // of the time, for the next one
+    Controls shown;     // what the last picture was taken for
+    int64_t shown_step; // -1: nothing of this simulation has been posted
 } Observer;
 
 // For a simulation that is new or has restarted. `same_waves` keeps the colour range.

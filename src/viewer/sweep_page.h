@@ -19,7 +19,7 @@ typedef struct {
     bool stays;    // open after the end
     size_t chosen; // among the results
     SweepPicture picture;
-    size_t first_tab;       // that is shown
+    size_t first_tab;      // that is shown
     LIST(double) tab_ends; // pixels, from that one on
 } SweepPage;
 
