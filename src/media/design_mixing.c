@@ -3,6 +3,8 @@
 #include "grid/locate.h"
 #include "grid/site.h"
 
+static const double GRAZING_SHARE = 0.05; // of a site
+
 bool design_geometry_create(const Geometry *given, Pool *pool, DesignGeometry *designs) {
     const Scenario *scenario = given->scenario;
     const size_t count = scenario_design_count(scenario), first = scenario->material_count;
@@ -53,7 +55,7 @@ bool mixture_has_design(const DesignGeometry *designs, const Mixture *mixture) {
 }
 
 DesignCell design_cell(const Grid *grid, const Shape *pattern, Site site) {
-    DesignCell cell;
+    DesignCell cell = {.is_in_plane = slot_axis(site.slot) != AXIS_Z};
     for (Axis axis = AXIS_X; axis < AXES_2D; axis++) {
         const int64_t index = grid_wrap(grid, axis, site_index(site, axis));
         const double at =
@@ -80,14 +82,25 @@ Box design_sites(const Grid *grid, const Shape *pattern, Slot slot) {
     return box;
 }
 
+// n² of the faces of the designs' boxes. It would put a pattern's two materials in series too, so
+// it fades as such a face leaves the site.
+static double box_normal_squared(const DesignGeometry *designs, const Mixture *painted) {
+    double largest = 0;
+    for (const MixturePart *part = painted->parts; part < painted->parts + painted->count; part++) {
+        largest = pattern_of(designs, part->material) ? fmax(largest, part->fill) : largest;
+    }
+    return painted->normal_squared * fmin((1 - largest) / GRAZING_SHARE, 1);
+}
+
 // The faces of a pattern count by its share of the site, where those of its box leave room.
-static double normal_weight(const Mixture *painted, const MixturePart *part, Slot slot) {
-    return slot_axis(slot) == AXIS_Z ? 0 : (1.0 - painted->normal_squared) * part->fill;
+static double normal_weight(double of_boxes, const MixturePart *part, Slot slot) {
+    return slot_axis(slot) == AXIS_Z ? 0 : (1 - of_boxes) * part->fill;
 }
 
 Mixture design_mixture(const DesignGeometry *designs, const Mixture *painted, Site site) {
     Mixture mixture = {.pec_fraction = painted->pec_fraction};
-    double normal_squared = painted->normal_squared;
+    const double of_boxes = box_normal_squared(designs, painted);
+    double normal_squared = of_boxes;
     for (const MixturePart *part = painted->parts; part < painted->parts + painted->count; part++) {
         const Shape *pattern = pattern_of(designs, part->material);
         if (!pattern) {
@@ -98,7 +111,7 @@ Mixture design_mixture(const DesignGeometry *designs, const Mixture *painted, Si
         const DesignSample sample = design_sample(&pattern->design, &cell);
         mixture_add(&mixture, (uint32_t)pattern[-1].material, part->fill * (1 - sample.fill));
         mixture_add(&mixture, (uint32_t)pattern->material, part->fill * sample.fill);
-        normal_squared += normal_weight(painted, part, site.slot) *
+        normal_squared += normal_weight(of_boxes, part, site.slot) *
                           sample.normal_squared[slot_axis(site.slot) == AXIS_Y];
     }
     mixture.normal_squared = normal_squared < NEGLIGIBLE ? 0 : (float)fmin(normal_squared, 1);
@@ -119,7 +132,8 @@ DesignSite design_site(const DesignGeometry *designs, const Mixture *painted, Si
     for (const MixturePart *part = painted->parts; part < painted->parts + painted->count; part++) {
         if (pattern_of(designs, part->material) == &scenario->shapes[pattern]) {
             found.share = part->fill;
-            found.normal_weight = normal_weight(painted, part, site.slot);
+            found.normal_weight =
+                normal_weight(box_normal_squared(designs, painted), part, site.slot);
         }
     }
     return found;

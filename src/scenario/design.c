@@ -156,6 +156,32 @@ static Level visit_pixels(const Design *design, const DesignCell *cell, Level by
     return level;
 }
 
+// A slanted face needs off-diagonal terms of 1/ε, and without them the error grows with the width
+// of the mixed layer. So for a field in the plane that is divided by this: 1 + 8 nx² ny².
+static double narrowing(const DesignCell *cell, const double slope[AXES_2D]) {
+    const double size = hypot(slope[AXIS_X], slope[AXIS_Y]);
+    const double product = size > 0 ? slope[AXIS_X] / size * slope[AXIS_Y] / size : 0;
+    return cell->is_in_plane ? 1 + 8 * product * product : 1;
+}
+
+static Level narrow(const DesignCell *cell, Level level) {
+    const double factor = narrowing(cell, level.slope);
+    return (Level){level.mean, {level.slope[AXIS_X] / factor, level.slope[AXIS_Y] / factor}};
+}
+
+static Level narrow_transpose(const DesignCell *cell, const Level *level, Level by_narrowed) {
+    const double size = hypot(level->slope[AXIS_X], level->slope[AXIS_Y]);
+    if (!cell->is_in_plane || size == 0) {
+        return by_narrowed;
+    }
+    const double x = level->slope[AXIS_X] / size, y = level->slope[AXIS_Y] / size;
+    const double factor = narrowing(cell, level->slope), *by = by_narrowed.slope;
+    const double by_angle =
+        -(by[AXIS_X] * x + by[AXIS_Y] * y) * 16 * x * y * (x * x - y * y) / factor;
+    return (Level){by_narrowed.mean,
+                   {(by[AXIS_X] - y * by_angle) / factor, (by[AXIS_Y] + x * by_angle) / factor}};
+}
+
 // b
 static double steepness(const Design *design, const Level *level) {
     const double beta = design->sharpness;
@@ -163,7 +189,7 @@ static double steepness(const Design *design, const Level *level) {
 }
 
 DesignSample design_sample(const Design *design, const DesignCell *cell) {
-    const Level level = visit_pixels(design, cell, (Level){0}, NULL);
+    const Level level = narrow(cell, visit_pixels(design, cell, (Level){0}, NULL));
     const double b = steepness(design, &level);
     if (b < LEAST_STEEPNESS) {
         return (DesignSample){.fill = level.mean};
@@ -190,12 +216,12 @@ static Level project_transpose(const Level *level, double b, DesignSample by_sam
 
 void design_sample_transpose(const Design *design, const DesignCell *cell, DesignSample by_sample,
                              double *by_filtered) {
-    const Level level = visit_pixels(design, cell, (Level){0}, NULL);
-    const double b = steepness(design, &level);
-    visit_pixels(design, cell,
-                 b < LEAST_STEEPNESS ? (Level){.mean = by_sample.fill}
-                                     : project_transpose(&level, b, by_sample),
-                 by_filtered);
+    const Level level = visit_pixels(design, cell, (Level){0}, NULL),
+                narrowed = narrow(cell, level);
+    const double b = steepness(design, &narrowed);
+    const Level by_narrowed = b < LEAST_STEEPNESS ? (Level){.mean = by_sample.fill}
+                                                  : project_transpose(&narrowed, b, by_sample);
+    visit_pixels(design, cell, narrow_transpose(cell, &level, by_narrowed), by_filtered);
 }
 
 static size_t mirror_pixel(const Design *design, Axis axis, size_t pixel) {

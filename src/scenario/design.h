@@ -35,6 +35,7 @@ bool design_filter_transpose(const Design *design, const double *by_filtered, do
 // A cell around a point, in metres from the design's centre.
 typedef struct {
     double at[AXES_2D], width[AXES_2D];
+    bool is_in_plane; // whether its field lies along x or y
 } DesignCell;
 
 // What a cell holds; or the derivatives of some function by that.

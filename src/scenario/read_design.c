@@ -143,7 +143,8 @@ static Bitmap draw_pattern(const Shape *shape, Pool *pool) {
         const int64_t column = k % width, row = k / width;
         const DesignCell cell = {
             {x * (double)(2 * column + 1 - width) / 2, y * (double)(height - 2 * row - 1) / 2},
-            {x, y}};
+            {x, y},
+            false};
         fill[k] = (uint8_t)lround(UINT8_MAX * design_sample(design, &cell).fill);
     }
     return (Bitmap){fill, width, height, 0};

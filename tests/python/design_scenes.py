@@ -12,11 +12,11 @@ def guide(polarization="tm", **domain):
     return fd.Scene(
         fd.Domain(size=(2.6, 2.2) * um, polarization=polarization, **{"cell": 50 * nm, **domain}),
         CORE,
-        fd.Rectangle("guide", size=(9, 0.3) * um, material="core"),
+        fd.Rectangle("guide", size=(9, 0.32) * um, material="core"),
         fd.Design("region", size=(1.03, 0.9) * um, pixel=45 * nm, materials="air, core"),
         fd.Ports(frequencies=(1.5, 1.53, 1.6) * um, excite="left"),
-        fd.ModePort("left", from_=(-1, -1) * um, to=(-1, 1) * um, direction="-x"),
-        fd.ModePort("right", from_=(1, -1) * um, to=(1, 1) * um, direction="+x"),
+        fd.ModePort("left", from_=(-1, -1.1) * um, to=(-1, 1.1) * um, direction="-x"),
+        fd.ModePort("right", from_=(1, -1.1) * um, to=(1, 1.1) * um, direction="+x"),
     )
 
 
