@@ -99,7 +99,8 @@ static ChartAxis value_axis(const Points *points) {
 Status draw_curves(const SweepPlot *plot, Report *report) {
     Points points = {.plot = plot};
     Chart chart = {.x_axis = sweep_plot_axis(plot),
-                   .style = plot->shows_phase ? CHART_PHASES : CHART_LINES};
+                   .style = plot->shows_phase ? CHART_PHASES : CHART_LINES,
+                   .shares_x_axis = plot->shares_x_axis};
     plan_curves(&points, &chart);
     chart.y_axis = value_axis(&points);
     if (plot->pool->failed) {

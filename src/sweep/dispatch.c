@@ -1,5 +1,6 @@
 #include "sweep/dispatch.h"
 
+#include <math.h>
 #include <stdio.h>
 
 #include "core/clock.h"
@@ -10,13 +11,22 @@ static const uint64_t NO_RUN = UINT64_MAX;
 static const double UNSAVED_SHARE = 0.99;
 // Messages come in bursts, so the leader does not sleep for this long after one.
 static const double ALERT_SECONDS = 0.001;
+// Only the leader learns that its window was closed, so the others ask it this often.
+static const double INQUIRY_SECONDS = 0.5;
 
 // Ranks send each other arrays of uint64_t with these entries. The leader starts with the work.
-enum { WORK_RUNS, WORK_LARGEST, WORK_SHARES_GEOMETRY, WORK_FINGERPRINT, WORK_WORDS };
-// The others send headers. A request is answered with a run or NO_RUN, and a record's image follows
-// its header.
+enum {
+    WORK_RUNS,
+    WORK_LARGEST,
+    WORK_SHARES_GEOMETRY,
+    WORK_FINGERPRINT,
+    WORK_IS_WATCHED,
+    WORK_WORDS
+};
+// The others send headers. A request is answered with a run or NO_RUN, an inquiry with whether to
+// stop, and a record's image follows its header.
 enum { HEADER_KIND, HEADER_RUN, HEADER_STATUS, HEADER_BYTES, HEADER_WORDS };
-enum { MESSAGE_REQUEST, MESSAGE_RECORD, MESSAGE_DONE };
+enum { MESSAGE_REQUEST, MESSAGE_RECORD, MESSAGE_DONE, MESSAGE_INQUIRY };
 
 typedef struct {
     const SweepSetup *setup;
@@ -70,6 +80,9 @@ static void answer(Dispatcher *dispatcher, int rank) {
     if (header[HEADER_KIND] == MESSAGE_REQUEST) {
         const uint64_t run = next_run(dispatcher);
         team_send(dispatcher->setup->cluster.team, rank, &run, sizeof run);
+    } else if (header[HEADER_KIND] == MESSAGE_INQUIRY) {
+        const uint64_t stops = is_stopping(dispatcher);
+        team_send(dispatcher->setup->cluster.team, rank, &stops, sizeof stops);
     } else if (header[HEADER_KIND] == MESSAGE_DONE) {
         dispatcher->other_ranks--;
     } else {
@@ -117,7 +130,7 @@ static bool serve_own_workers(Dispatcher *dispatcher) {
 
 Status dispatch_lead(const SweepSetup *setup, SweepWork work, Journal *journal, bool *failed) {
     const uint64_t words[WORK_WORDS] = {work.runs, work.largest, work.shares_geometry,
-                                        work.fingerprint};
+                                        work.fingerprint, setup->watch != NULL};
     for (int rank = LEADER + 1; rank < setup->cluster.ranks.size; rank++) {
         team_send(setup->cluster.team, rank, words, sizeof words);
     }
@@ -149,9 +162,22 @@ static void send_header(const SweepSetup *setup, uint64_t kind, EndedRun ended) 
     team_send(setup->cluster.team, LEADER, header, sizeof header);
 }
 
-static void serve(const SweepSetup *setup, WorkerPool *pool) {
+// `due` is when to ask next, on clock_seconds.
+static bool leader_stops(const SweepSetup *setup, double *due) {
+    uint64_t stops = false;
+    if (clock_seconds() >= *due) {
+        send_header(setup, MESSAGE_INQUIRY, (EndedRun){0});
+        team_receive(setup->cluster.team, LEADER, &stops, sizeof stops);
+        *due = clock_seconds() + INQUIRY_SECONDS;
+    }
+    return stops;
+}
+
+static void serve(const SweepSetup *setup, WorkerPool *pool, bool is_watched) {
     bool may_get_more = true;
-    while ((may_get_more || !workers_are_idle(pool)) && !job_is_interrupted(&setup->hooks)) {
+    double inquiry_due = is_watched ? 0 : INFINITY;
+    while ((may_get_more || !workers_are_idle(pool)) && !job_is_interrupted(&setup->hooks) &&
+           !leader_stops(setup, &inquiry_due)) {
         EndedRun ended = {0};
         if (may_get_more && workers_have_room(pool)) {
             uint64_t run = NO_RUN;
@@ -192,7 +218,7 @@ Status dispatch_follow(const SweepSetup *setup) {
     const Status status = open_workers(setup, work, &pool);
     setup->hooks.end(setup->hooks.context); // of the set-up
     if (status == STATUS_OK) {
-        serve(setup, pool);
+        serve(setup, pool, words[WORK_IS_WATCHED]);
     }
     send_header(setup, MESSAGE_DONE, (EndedRun){0});
     workers_close(pool);

@@ -95,12 +95,14 @@ static Status draw_spectra(const SweepPlot *plot, Report *report) {
 static Status draw_with_phase(const SweepPlot *plot, Report *report) {
     Figure whole = *plot->figure;
     whole.font *= 0.8;
-    const Figure upper = figure_part(&whole, (Rect){0, 0, 1, 0.5});
-    const Figure lower = figure_part(&whole, (Rect){0, 0.5, 1, 0.5});
+    const Figure upper = figure_part(&whole, (Rect){0, 0, 1, 0.465});
+    const Figure lower = figure_part(&whole, (Rect){0, 0.465, 1, 0.535});
     SweepPlot part = *plot;
     part.figure = &upper;
+    part.shares_x_axis = true;
     TRY(draw_spectra(&part, report));
     part.figure = &lower;
+    part.shares_x_axis = false;
     part.shows_phase = true;
     return draw_spectra(&part, report);
 }

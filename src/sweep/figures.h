@@ -19,6 +19,7 @@ typedef struct {
     const Result *first;   // of the first run
     Pool *pool;            // until the figure is drawn
     bool shows_phase;      // in place of the magnitude
+    bool shares_x_axis;    // with the phase below it
     const Interval *swept; // all values as they are plotted, those of missing runs too
 } SweepPlot;
 

@@ -52,7 +52,7 @@ static Interval parameter_span(const SweepPlot *plot) {
 static void lay_out(Raster *raster, ChartAxis y) {
     const Figure *figure = raster->plot->figure;
     const ChartAxis x = sweep_plot_axis(raster->plot);
-    Rect area = axes_area(figure, true);
+    Rect area = axes_area(figure, !raster->plot->shares_x_axis);
     area.width = round(area.width - BAR_MARGIN * figure->font);
     raster->axes =
         (Axes){figure, area,
@@ -144,7 +144,7 @@ static Status paint(const Raster *raster, Legend legend, Report *report) {
     draw_color_bar(axes, &palette, &bar, legend.peak);
     canvas_text(figure->canvas, axes->area.x + axes->area.width / 2, axes_heading_y(axes),
                 figure_text(figure, ALIGN_CENTER), heading);
-    axes_draw_frame(axes, true);
+    axes_draw_frame(axes, !raster->plot->shares_x_axis);
     axes_draw_y_title(axes);
     return STATUS_OK;
 }
@@ -289,6 +289,14 @@ static void lay_out_radargram(Raster *raster) {
     }
 }
 
+static const char *gain_text(const SweepPlot *plot, double last_time) {
+    const double power = plot->overview->sweep->time_gain;
+    const ShortText time = value_text(last_time, "s", 3);
+    return power == 0   ? ""
+           : power == 1 ? table_text(plot->pool, ", times t / %s", time.text)
+                        : table_text(plot->pool, ", times (t / %s)^%g", time.text, power);
+}
+
 Status draw_radargram(const SweepPlot *plot, Report *report) {
     const Sweep *sweep = plot->overview->sweep;
     Raster raster = {.plot = plot,
@@ -310,9 +318,7 @@ Status draw_radargram(const SweepPlot *plot, Report *report) {
     const Column *field = &plot->first->columns[raster.column];
     const char *remark = table_text(
         plot->pool, "%s%s%s", sweep->removes_background ? ", less the mean trace" : "",
-        sweep->time_gain > 0 ? table_text(plot->pool, ", times (t / %s)^%g",
-                                          value_text(last_time, "s", 3).text, sweep->time_gain)
-                             : "",
+        gain_text(plot, last_time),
         plot->overview->journal->finished < sweep->values.count ? "; blank runs are missing" : "");
     const Colormap chosen = plot->overview->scenario->view.colormap;
     const Legend legend = {field->label,
