@@ -9,6 +9,7 @@ import importlib.util
 import io
 import time
 from collections.abc import Callable
+from operator import itemgetter
 from typing import Any
 
 import libfdtd as fd
@@ -32,7 +33,9 @@ def our_scene() -> fd.Scene:
         fd.Material("slab", index=CORE),
         fd.Rectangle("input", center=(-3, 0) * um, size=(6, WIDTH) * um, material="slab"),
         fd.Rectangle("output", center=(3, OFFSET) * um, size=(6, WIDTH) * um, material="slab"),
-        fd.Design("grey", size=(DESIGN, DESIGN) * um, pixel=DESIGN / PIXELS * um, materials="oxide, slab"),
+        fd.Design(
+            "grey", size=(DESIGN, DESIGN) * um, pixel=DESIGN / PIXELS * um, materials="oxide, slab"
+        ),
         fd.Ports(frequencies=WAVELENGTHS * um, excite="in"),
         fd.ModePort("in", from_=(-PORT, -0.8) * um, to=(-PORT, 0.8) * um, direction="-x"),
         fd.ModePort("out", from_=(PORT, 0) * um, to=(PORT, 1.6) * um, direction="+x"),
@@ -73,7 +76,9 @@ def meep_problem() -> Any:
             mp.Block(mp.Vector3(6, WIDTH), center=mp.Vector3(3, OFFSET), material=core),
             mp.Block(square, material=grid),
         ],
-        sources=[mp.EigenModeSource(pulse, mp.Vector3(-PORT - 0.2), size=line, eig_parity=mp.ODD_Z)],
+        sources=[
+            mp.EigenModeSource(pulse, mp.Vector3(-PORT - 0.2), size=line, eig_parity=mp.ODD_Z)
+        ],
     )
     waves = [
         mpa.EigenmodeCoefficient(simulation, mp.Volume(place, line), 1, eig_parity=mp.ODD_Z)
@@ -114,9 +119,10 @@ def main() -> None:
     else:
         print("Meep's adjoint solver is not installed (Debian: python3-meep; PyPI: autograd).")
     rounds = [[timed(solver) for solver in solvers.values()] for _ in range(ROUNDS)]
-    best = [min(own, key=lambda found: found[0]) for own in zip(*rounds)]
+    best = [min(own, key=itemgetter(0)) for own in zip(*rounds)]
     for name, (seconds, value, _) in zip(solvers, best):
-        print(f"{name:16}{seconds:7.2f} s, {seconds / best[0][0]:5.1f} forward runs; |S21|² {value:.4f}")
+        runs = seconds / best[0][0]
+        print(f"{name:16}{seconds:7.2f} s, {runs:5.1f} forward runs; |S21|² {value:.4f}")
     if len(best) == 3:
         (ours, _, own), (theirs, _, other) = best[1:]
         difference = np.linalg.norm(own - other) / np.linalg.norm(own)

@@ -25,8 +25,21 @@ scene = fd.Scene(
         feature=120 * nm,
     ),
     fd.Ports(frequencies=(1.53, 1.55, 1.57) * um, excite="in"),
-    fd.ModePort("in", from_=(-1.7, -1.1, -0.8) * um, to=(-1.7, 1.1, 0.8) * um, direction="-x", polarization="te"),
-    fd.ModePort("out", from_=(1.7, -1.25, -0.8) * um, to=(1.7, 1.25, 0.8) * um, direction="+x", polarization="te", mode=1),
+    fd.ModePort(
+        "in",
+        from_=(-1.7, -1.1, -0.8) * um,
+        to=(-1.7, 1.1, 0.8) * um,
+        direction="-x",
+        polarization="te",
+    ),
+    fd.ModePort(
+        "out",
+        from_=(1.7, -1.25, -0.8) * um,
+        to=(1.7, 1.25, 0.8) * um,
+        direction="+x",
+        polarization="te",
+        mode=1,
+    ),
     name="converter",
 )
 
@@ -40,7 +53,11 @@ problem = fd.DesignProblem(scene)
 start = problem.densities.copy()
 start[:, start.shape[1] // 2 :] += 0.02
 best = problem.maximize(
-    lambda results: converted(results).mean(), stages=STAGES, start=start, folder=FOLDER, resume=True
+    lambda results: converted(results).mean(),
+    stages=STAGES,
+    start=start,
+    folder=FOLDER,
+    resume=True,
 )
 print(f"the design converts {best.value:.1%} after {len(best.history)} evaluations")
 

@@ -50,10 +50,10 @@ def _narrow_parts(polygons: list[Any], frame: Any, feature: float) -> list[Any]:
 def _review(name: str, polygons: list[Any], center: Any, size: Any, feature: float) -> None:
     frame = gdstk.rectangle(center - size / 2, center + size / 2)
     if narrow := _narrow_parts(polygons, frame, feature) if feature > 0 else []:
-        x, y = max(narrow, key=lambda part: part.area()).points.mean(axis=0)
+        x, y = max(narrow, key=gdstk.Polygon.area).points.mean(axis=0)
         warn(
             f"design '{name}' has {len(narrow)} parts or gaps narrower than {NARROW:.0%} of its "
-            f"'feature', the largest at ({x:.4g}, {y:.4g}) um; go on with a stage of a higher penalty"
+            f"'feature', the largest at ({x:.4g}, {y:.4g}) um; add a stage with a higher penalty"
         )
 
 

@@ -81,7 +81,7 @@ def jax_function(problem: DesignProblem, sharpness: float | None) -> Callable[[A
 
 
 def _call(function: Callable[..., Any], shapes: Any, *arguments: Any) -> Any:
-    """Outside `jax.jit` the call is direct, so that errors and Ctrl-C reach the caller as they are."""
+    """Outside `jax.jit` the call is direct, so that errors and Ctrl-C arrive as they are."""
     if any(isinstance(leaf, jax.core.Tracer) for leaf in jax.tree.leaves(arguments)):
         return jax.pure_callback(function, shapes, *arguments, vmap_method="sequential")
     return jax.tree.map(jax.numpy.asarray, function(*arguments))

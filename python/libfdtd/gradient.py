@@ -83,7 +83,7 @@ class DesignProblem:
         return parts[0] if len(parts) == 1 else np.concatenate([part.ravel() for part in parts])
 
     def split(self, densities: ArrayLike) -> dict[str, Floats]:
-        """Each design's array [x, y], by its name. The densities may be flat, as optimisers have them."""
+        """Each design's array [x, y], by its name. The densities may be flat."""
         values = np.asarray(densities, float)
         if values.shape not in (self.densities.shape, (self.densities.size,)):
             raise InputError(
@@ -138,7 +138,7 @@ class DesignProblem:
     def export_gds(
         self, densities: ArrayLike, path: str | os.PathLike[str], layer: int = 1, datatype: int = 0
     ) -> Scene:
-        """Writes the outlines as GDSII, and gives the scene with that file in the designs' place."""
+        """Writes the outlines as GDSII, and gives the scene with that in the designs' place."""
         from ._gds import export_gds
 
         return export_gds(self, densities, path, layer, datatype)
@@ -151,7 +151,7 @@ def _excited_ports(scene: Scene) -> list[str]:
     if isinstance(excite, str) and excite.strip().lower() != "all":
         names = [name.strip() for name in excite.split(",")]
     elif isinstance(excite, list | tuple):
-        names = [getattr(port, "name", port) for port in excite]
+        names = [port.name if isinstance(port, Port) else str(port) for port in excite]
     elif isinstance(excite, Port):
         names = []
     return names if len(names) > 1 and "ports" in scene else []

@@ -1,4 +1,4 @@
-"""Drives SciPy's L-BFGS-B through stages of rising sharpness, from grey densities to sharp faces."""
+"""Drives SciPy's L-BFGS-B through stages of rising sharpness, from grey to sharp faces."""
 
 from __future__ import annotations
 
@@ -206,7 +206,7 @@ def maximize(
 
     stages: each one's sharpness, evaluations and penalty.
     start: the first densities, in place of the scene's.
-    folder: takes the state and a frame after each evaluation, and design.ini and design.gif at last.
+    folder: takes the state and a frame at each evaluation, and at last design.ini and design.gif.
     resume: goes on from the state in that folder, if it has one.
     """
     planned = [Stage(*stage) for stage in stages]
@@ -217,7 +217,8 @@ def maximize(
     with showing(progress) as show:
         _Search(problem, objective, planned, state, path, show).run()
     scene = problem.with_densities(state.densities, planned[-1].sharpness)
-    film = design_film(state.frames)
+    patterns = problem.read(state.densities, "pattern", planned[-1].sharpness)
+    film = design_film([*state.frames[:-1], design_frame(patterns, state.history, 0)])
     if path:
         scene.save(path / "design.ini")
         film.save(path / "design.gif")

@@ -308,7 +308,8 @@ Status sensitivities_transpose(const Record *record, const Sensitivities *all, c
     for (size_t k = 0; k < all->count; k++) {
         matters |= all->items[k].result == result;
     }
-    Transposer job = {all, result, monitor_of(record->model, result), .by_sums = by_sums};
+    Transposer job = {all, result, .monitor = monitor_of(record->model, result)};
+    job.by_sums = by_sums;
     const Status status = matters ? transpose(&job, record, report) : STATUS_OK;
     pool_free(&job.pool);
     return status;

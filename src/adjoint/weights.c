@@ -83,7 +83,10 @@ bool weights_gather(const Model *model, const double complex *by_sums, Pool *poo
     const MonitorInfo *design = first_design(model);
     size_t *places = pool_allocate(pool, model->monitors.frequency_count, sizeof *places);
     bool *is_used = pool_allocate(pool, design->frequencies.count, sizeof *is_used);
-    for (size_t k = 0; places && k < model->monitors.frequency_count; k++) {
+    if (!places || !is_used) {
+        return false;
+    }
+    for (size_t k = 0; k < model->monitors.frequency_count; k++) {
         places[k] = nearest_frequency(design->frequencies, model->monitors.frequencies[k]);
     }
     WeightedSites listed = {0};

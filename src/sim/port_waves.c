@@ -140,7 +140,7 @@ static Status measure_bin(const Overlap *overlap, size_t bin, Report *report) {
         if (overlap->waves) {
             overlap->waves[bin] =
                 with_voltage_sign(model, guide, line.sign, project(overlap, bin, &out, &in));
-        } else {
+        } else if (overlap->by_waves) {
             project_transpose(overlap, bin, &out, &in,
                               with_voltage_sign(model, guide, line.sign, overlap->by_waves[bin]));
         }

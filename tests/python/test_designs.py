@@ -1,11 +1,16 @@
 """The design shape, its optimisation, and its export."""
 
+import re
+import shutil
+from pathlib import Path
+
 import design_scenes as scenes
 import libfdtd as fd
 import numpy as np
 import pytest
 from libfdtd import nm, um
 
+ROOT = Path(__file__).resolve().parents[2]
 gdstk = pytest.importorskip("gdstk")
 
 
@@ -33,7 +38,9 @@ def test_a_sharp_design_scatters_as_the_cylinder_that_it_draws(center):
     scene["region"].size, scene["region"].pixel = (0.8, 0.8) * um, 20 * nm
     problem = fd.DesignProblem(scene)
     design = problem.with_densities(disc(problem, 1e-6 * np.array(center), 0.27e-6), 1000).run()
-    scene.replace("region", fd.Circle("rod", center=center * um, radius=0.27 * um, material="resin"))
+    scene.replace(
+        "region", fd.Circle("rod", center=center * um, radius=0.27 * um, material="resin")
+    )
     rod = scene.run()
     for column in ("scattering", "absorption"):
         assert design["sections"][column] == pytest.approx(rod["sections"][column], rel=0.015)
@@ -143,3 +150,22 @@ def test_densities_are_read_in_either_order_and_any_type():
     for array in (np.asfortranarray(densities), densities.astype(">f4"), densities.astype(int)):
         problem.scene["region"].file = array
         assert np.array_equal(fd.DesignProblem(problem.scene).densities, densities)
+
+
+def test_a_stored_optimisation_of_version_1_resumes(tmp_path):
+    shutil.copy(ROOT / "tests/samples/design_1/design.npz", tmp_path)
+    stored = np.load(tmp_path / "design.npz")["history"]
+    best = gap().maximize(passed, stages=[(8, 4)], folder=tmp_path, resume=True)
+    assert list(best.history[:3]) == list(stored)
+    assert best.history[3] == pytest.approx(stored.max(), abs=0.01)
+
+
+def test_the_manuals_examples_run_in_their_order(tmp_path, monkeypatch, capsys):
+    pytest.importorskip("jax")
+    monkeypatch.chdir(tmp_path)
+    page, names = (ROOT / "docs/inverse-design.md").read_text(), {}
+    exec("\n".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)), names)
+    design, layout = map(float, capsys.readouterr().out.split())
+    assert design > 0.9 and layout == pytest.approx(design, abs=0.01)
+    assert names["same"] == pytest.approx(names["gradient"], abs=1e-6)
+    assert names["by_logits"] == pytest.approx(names["gradient"] / 4, abs=1e-6)

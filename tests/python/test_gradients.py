@@ -125,7 +125,9 @@ def noise_for(problem):
 def test_the_gradient_matches_finite_differences(case):
     scene, objective = CASES[case]
     problem = fd.DesignProblem(scene())
-    assert_matches_differences(problem, objective, scenes.rough_densities(problem), noise_for(problem))
+    assert_matches_differences(
+        problem, objective, scenes.rough_densities(problem), noise_for(problem)
+    )
 
 
 def test_sharp_faces_have_a_gradient():
@@ -144,7 +146,9 @@ def test_a_mirror_plane_gives_the_symmetric_part_of_the_gradient(polarization, p
     densities = (rough + rough[:, ::-1]) / 2
     wanted, found = (own.value_and_gradient(s_parameters, densities)[1] for own in (whole, half))
     assert found == pytest.approx(wanted, abs=2e-3 * abs(wanted).max())
-    with pytest.raises(fd.InputError, match="densities of design 'region' differ from their mirror"):
+    with pytest.raises(
+        fd.InputError, match="densities of design 'region' differ from their mirror"
+    ):
         half.forward(rough)
 
 
@@ -212,9 +216,15 @@ def with_far_field():
 
 
 REFUSED = {
-    "port 'left' touches design 'region'": lambda: changed(scenes.guide(), "region", center=(-0.5, 0) * um),
-    "port 'right' touches design 'region'": lambda: changed(scenes.guide(), "region", center=(0.5, 0) * um),
-    "source 'lamp' touches design": lambda: changed(scenes.lens(), "lamp", position=(-0.33, 0) * um),
+    "port 'left' touches design 'region'": lambda: changed(
+        scenes.guide(), "region", center=(-0.5, 0) * um
+    ),
+    "port 'right' touches design 'region'": lambda: changed(
+        scenes.guide(), "region", center=(0.5, 0) * um
+    ),
+    "source 'lamp' touches design": lambda: changed(
+        scenes.lens(), "lamp", position=(-0.33, 0) * um
+    ),
     "probe 'spot' touches design": lambda: changed(scenes.lens(), "spot", position=(0.345, 0) * um),
     "reaches the open side -y": lambda: changed(scenes.lens(), "region", size=(0.7, 2) * um),
     "do not cover Bloch sides": lambda: changed(scenes.grating(), "light", angle=10 * fd.deg),
