@@ -101,15 +101,15 @@ def scenario_path(scenario, spare_path):
 
 def pytest_addoption(parser):
     parser.addoption(
-        "--first-and-last",
+        "--last-case",
         action="store_true",
-        help="run only the first and the last case of each test of a successful run",
+        help="run only the last case of each test of a successful run",
     )
 
 
 def pytest_collection_modifyitems(config, items):
     """Refusals keep all their cases, since each takes its own way out of the program."""
-    if not config.getoption("--first-and-last"):
+    if not config.getoption("--last-case"):
         return
     cases = defaultdict(list)
     for item in items:
@@ -118,7 +118,7 @@ def pytest_collection_modifyitems(config, items):
         item
         for function, own in cases.items()
         if "fdtd" in own[0].fixturenames and "status=" not in inspect.getsource(function)
-        for item in own[1:-1]
+        for item in own[:-1]
     ]
     config.hook.pytest_deselected(items=dropped)
     left_out = set(dropped)

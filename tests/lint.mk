@@ -36,9 +36,9 @@ $(BUILD)/ruff-%/bin/ruff:
 	@$(PYTHON) -m venv $(BUILD)/ruff-$*
 	@$(BUILD)/ruff-$*/bin/pip install --quiet ruff==$*
 
-# The compiler's warnings about the program, for options whose whole build would take too long.
+# The compiler's warnings about the program's own sources, which the conformance suite leaves out.
 check-syntax: | $(GENERATED)
-	@echo $(LIBRARY_SOURCES) $(PROGRAM_SOURCES) | xargs -n 8 -P $(JOBS) $(COMPILE) -fsyntax-only
+	@echo $(PROGRAM_SOURCES) | xargs -n 8 -P $(JOBS) $(COMPILE) -fsyntax-only
 
 check-includes:
 	@$(PYTHON) tests/check_includes.py

@@ -95,7 +95,10 @@ def test_completion(installed, tmp_path, previous, word, offered):
     assert set(printed.splitlines()) == offered
 
 
-def test_debian_package_names_its_libraries_and_runs_an_example(make, program, tmp_path):
+def test_debian_package_names_its_libraries_and_runs_an_example(
+    make, program, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("DPKG_DEB_COMPRESSOR_LEVEL", "1")
     make("deb")
     version = call(program, "--version").split()[1]
     (package,) = program.parent.glob(f"fdtd_{version}_*.deb")
