@@ -11,6 +11,7 @@ from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from ._library import warn
 from ._params import Params
 from ._section import Files, NamedSection, Number, Section
 from ._values import check_name, items_of
@@ -156,7 +157,12 @@ class Scene:
     def _repr_png_(self) -> Any:
         from .simulation import picture
 
-        return picture(self)
+        # A notebook also shows a scene that is still being built.
+        try:
+            return picture(self)
+        except InputError as error:
+            warn(f"the scene cannot be drawn yet:\n{error}")
+            return None
 
 
 def _find(name: str, sections: list[Section]) -> list[Section]:

@@ -97,6 +97,12 @@ def test_messages_name_the_section():
         scene.run()
 
 
+def test_a_notebook_draws_a_scene_or_says_what_it_lacks():
+    assert fibre()._repr_png_().startswith(b"\x89PNG")
+    with pytest.warns(fd.FdtdWarning, match="there is no source"):
+        assert fibre().remove("light")._repr_png_() is None
+
+
 def test_editing():
     scene = fibre()
     before = scene.copy()

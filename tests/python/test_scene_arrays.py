@@ -57,6 +57,15 @@ def test_voxels(labelled):
     assert by_wavelength(film(voxels).run()) == pytest.approx(expected, abs=3e-3)
 
 
+def test_the_densities_of_a_design():
+    densities = np.zeros((60, 4))
+    densities[:20] = densities[40:] = 1
+    materials = ["air", fd.Material("dense", index=2)]
+    design = fd.Design("a", size=(300, 20) * nm, pixel=5 * nm, materials=materials, file=densities)
+    expected = transmission([2, 1, 2], 100)
+    assert by_wavelength(film(design).run()) == pytest.approx(expected, abs=5e-3)
+
+
 def test_a_polygon_of_thousands_of_vertices_scatters_as_a_circle():
     turn = np.linspace(0, 2 * np.pi, 5000, endpoint=False)
     points = np.column_stack([np.cos(turn), np.sin(turn)]) * (200 * nm)
