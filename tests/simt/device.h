@@ -7,7 +7,7 @@
 
 #include "simt.h"
 
-// NOLINTBEGIN(bugprone-reserved-identifier): the names are CUDA's.
+// NOLINTBEGIN(clang-diagnostic-reserved-*): the names are CUDA's.
 #define __global__
 #define __device__
 #define __host__
@@ -88,4 +88,4 @@ template <class Value>
 Value __ldg(const Value *address) {
     return *address;
 }
-// NOLINTEND(bugprone-reserved-identifier)
+// NOLINTEND(clang-diagnostic-reserved-*)
