@@ -40,7 +40,8 @@ static Status compare(const Running *running, Painter *painter, const char *path
     }
     const Frame frame = {view,   camera_of_frame(view, simulation_grid(running->simulation), 0),
                          values, view->range,
-                         0,      false};
+                         0,      false,
+                         NULL};
     TRY(simulation_advance(running->simulation, INT32_MAX, report));
     TRY(camera_capture(&frame.camera, view, running->simulation, values, report));
     TRY(painter_draw(painter, &frame, &image, report)); // all frames of a film share its outlines

@@ -5,6 +5,7 @@
 
 #include "core/backend.h"
 #include "core/host.h"
+#include "core/perspective.h"
 #include "cpu/dft.h"
 #include "cpu/ghosts.h"
 #include "cpu/halo.h"
@@ -34,6 +35,7 @@ typedef struct {
     CpuDft dft;
     CpuHalo halo;
     GhostSpans ghosts;
+    LIST(float) voxels;
     Pool pool;
 } Cpu;
 
@@ -56,6 +58,7 @@ static const char *probe(int device, DeviceInfo *info) {
 static void destroy(Backend *backend) {
     Cpu *cpu = (Cpu *)backend;
     tile_plan_free(&cpu->tiling.plan);
+    LIST_FREE(&cpu->voxels);
     pool_free(&cpu->pool);
     free(cpu);
 }
@@ -286,6 +289,25 @@ static Status excerpt(Backend *backend, const Excerpt *wanted, Real *values, Rep
     return STATUS_OK;
 }
 
+static Status reduce_voxels(Backend *backend, const VoxelRequest *request, float *samples,
+                            Report *report) {
+    Cpu *cpu = (Cpu *)backend;
+    if (!LIST_RESERVE(&cpu->voxels, (size_t)voxel_count(request))) {
+        return report_out_of_memory(report);
+    }
+    cpu_reduce_voxels(&cpu->view, request, cpu->threads, cpu->voxels.items);
+    voxels_sample(request, cpu->voxels.items, samples);
+    return STATUS_OK;
+}
+
+static Status cast_rays(Backend *backend, const RayRequest *wanted, uint32_t *pixels,
+                        Report *report) {
+    const Cpu *cpu = (Cpu *)backend;
+    RayRequest request = *wanted;
+    request.field.values = request.field.values ? request.field.values : cpu->voxels.items;
+    return cpu_cast_rays(&request, cpu->threads, pixels) ? STATUS_OK : report_out_of_memory(report);
+}
+
 const BackendCalls cpu_backend = {.probe = probe,
                                   .create = create,
                                   .advance = advance,
@@ -298,4 +320,6 @@ const BackendCalls cpu_backend = {.probe = probe,
                                   .average = average,
                                   .render = render,
                                   .excerpt = excerpt,
+                                  .reduce_voxels = reduce_voxels,
+                                  .cast_rays = cast_rays,
                                   .destroy = destroy};

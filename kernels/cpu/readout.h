@@ -11,3 +11,5 @@ void cpu_excerpt(const FieldView *view, Excerpt excerpt, int threads, Real *valu
 // `vectors` is NULL if the poles lie as in the Problem.
 void cpu_transfer(PackJob transfer, const PoleVectors *vectors, int threads);
 bool cpu_render(const FieldView *view, const PictureRequest *request, int threads, float *pixels);
+void cpu_reduce_voxels(const FieldView *view, const VoxelRequest *request, int threads,
+                       float *voxels);

@@ -125,20 +125,13 @@ Status average(Backend *backend, Phase phase, Real weight, Report *report) {
     return gpu.device.finish(report);
 }
 
-template <class Element>
-const Element *copy_into(CudaDevice &device, Buffer<Element> &buffer, const Element *host,
-                         int64_t count) {
-    device.copy_in(device.reserve(buffer, count), host, count * sizeof(Element));
-    return buffer.elements;
-}
-
 void upload_block_tables(Gpu &gpu, PictureRequest &request) {
     for (int axis = 0; axis < AXES_2D; axis++) {
         BlockTable &table = request.tables[axis];
         const int64_t cells = box_extent(&request.region, (Axis)axis);
-        table.edges = copy_into(gpu.device, gpu.block_edges[axis], table.edges, table.count + 1);
-        table.shares = copy_into(gpu.device, gpu.block_shares[axis], table.shares, cells);
-        table.centres = copy_into(gpu.device, gpu.block_centres[axis], table.centres, table.count);
+        table.edges = gpu.device.copy_into(gpu.block_edges[axis], table.edges, table.count + 1);
+        table.shares = gpu.device.copy_into(gpu.block_shares[axis], table.shares, cells);
+        table.centres = gpu.device.copy_into(gpu.block_centres[axis], table.centres, table.count);
     }
 }
 
@@ -172,6 +165,19 @@ Status excerpt(Backend *backend, const Excerpt *wanted, Real *values, Report *re
     return gpu.device.finish(report);
 }
 
+Status reduce_voxels(Backend *backend, const VoxelRequest *request, float *samples,
+                     Report *report) {
+    Gpu &gpu = selected(backend);
+    gpu.perspective.reduce(gpu.device, gpu.view, *request, samples);
+    return gpu.device.finish(report);
+}
+
+Status cast_rays(Backend *backend, const RayRequest *request, uint32_t *pixels, Report *report) {
+    Gpu &gpu = selected(backend);
+    gpu.perspective.cast(gpu.device, *request, pixels);
+    return gpu.device.finish(report);
+}
+
 void destroy(Backend *backend) {
     delete static_cast<Gpu *>(backend);
 }
@@ -190,6 +196,8 @@ const BackendCalls cuda_backend = {.probe = probe,
                                    .average = average,
                                    .render = render,
                                    .excerpt = excerpt,
+                                   .reduce_voxels = reduce_voxels,
+                                   .cast_rays = cast_rays,
                                    .destroy = destroy};
 
 int cuda_device_count(void) {

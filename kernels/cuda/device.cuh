@@ -78,6 +78,14 @@ class CudaDevice {
     }
 
     template <class Element>
+    const Element *copy_into(Buffer<Element> &buffer, const Element *host, size_t count) {
+        if (count > 0) {
+            copy_in(reserve(buffer, count), host, count * sizeof(Element));
+        }
+        return buffer.elements;
+    }
+
+    template <class Element>
     void drop(Buffer<Element> &buffer) {
         release(static_cast<void *>(buffer.elements));
         allocated -= buffer.capacity * sizeof(Element);
@@ -138,7 +146,7 @@ class CudaDevice {
     cudaStream_t stream = cudaStreamPerThread, side = nullptr;
     cudaEvent_t event = nullptr;
     // More than the arrays of a problem, its state and all buffers.
-    static constexpr int MOST_ALLOCATIONS = 160;
+    static constexpr int MOST_ALLOCATIONS = 180;
     void *allocations[MOST_ALLOCATIONS] = {};
 };
 

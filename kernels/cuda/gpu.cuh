@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cuda/march_path.cuh"
+#include "cuda/perspective.cuh"
 
 // It has room for a job from every run.
 template <class Job>
@@ -45,6 +46,7 @@ struct Gpu : Backend {
     Buffer<Real> block_shares[AXES_2D];
     Buffer<double> block_centres[AXES_2D];
     Buffer<Real> excerpt;
+    GpuPerspective perspective;
     Buffer<SumSlice> slices;
     Buffer<DftProjection> projections;
 

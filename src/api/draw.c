@@ -4,6 +4,17 @@
 
 enum { LEAST_SIDE = 16, MOST_SIDE = 8192 };
 
+static Status paint_volume(Fdtd *fdtd, Frame frame, Image *volume, Image *image) {
+    if (!fdtd->scenery) {
+        TRY(scenery_create(fdtd->scenario, simulation_grid(fdtd->simulation), NULL, &fdtd->scenery,
+                           fdtd->report));
+    }
+    TRY(scenery_capture(fdtd->scenery, &frame.camera, frame.view, fdtd->simulation, &frame.range,
+                        volume, fdtd->report));
+    frame.volume = volume;
+    return painter_draw(fdtd->painter, &frame, image, fdtd->report);
+}
+
 static Status paint(Fdtd *fdtd, float *values, Image *image) {
     const Scenario *scenario = fdtd->scenario;
     const Grid *grid = simulation_grid(fdtd->simulation);
@@ -18,6 +29,10 @@ static Status paint(Fdtd *fdtd, float *values, Image *image) {
                    .values = values,
                    .range = view.range,
                    .time = (double)fdtd_steps_taken(fdtd) * grid->dt};
+    if (view.projection == PROJECTION_PERSPECTIVE) {
+        return paint_volume(fdtd, frame, &(Image){image->width, image->height, (void *)values},
+                            image);
+    }
     TRY(camera_capture(&frame.camera, &view, fdtd->simulation, values, fdtd->report));
     if (frame.range == 0) {
         frame.range = range_estimate(view.field, range_has_near_fields(scenario), values,

@@ -63,9 +63,11 @@ void handle_forget_results(Fdtd *fdtd) {
 void handle_end_run(Fdtd *fdtd) {
     handle_forget_results(fdtd);
     painter_free(fdtd->painter);
+    scenery_free(fdtd->scenery);
     simulation_free(fdtd->simulation);
     report_free(&fdtd->run_messages);
     fdtd->painter = NULL;
+    fdtd->scenery = NULL;
     fdtd->simulation = NULL;
 }
 

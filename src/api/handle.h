@@ -7,6 +7,7 @@
 #include "fdtd.h"
 #include "job/job.h"
 #include "render/painter.h"
+#include "render/scenery.h"
 #include "sim/simulation.h"
 
 struct Fdtd {
@@ -29,6 +30,7 @@ struct Fdtd {
     Results results;
     bool has_results;
     Painter *painter;
+    Scenery *scenery;
 
     char *gradient_monitors; // as in SimulationOptions; jobs go without
     Gradient gradient;

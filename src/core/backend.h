@@ -91,6 +91,9 @@ static inline StateBox state_coupled_box(size_t first, size_t count) {
 }
 
 typedef struct BackendCalls BackendCalls;
+// In perspective.h.
+typedef struct VoxelRequest VoxelRequest;
+typedef struct RayRequest RayRequest;
 
 // The first member of each back end's own struct.
 typedef struct {
@@ -127,6 +130,12 @@ struct BackendCalls {
                      Report *report);
     // Writes one value for each cell of the box.
     Status (*excerpt)(Backend *backend, const Excerpt *excerpt, Real *values, Report *report);
+    // In 3-D only. The voxels stay on the device until the next call, and their samples come out.
+    Status (*reduce_voxels)(Backend *backend, const VoxelRequest *request, float *samples,
+                            Report *report);
+    // Writes width x height colours 0xRRGGBB, row by row. Their top bytes mean nothing.
+    Status (*cast_rays)(Backend *backend, const RayRequest *request, uint32_t *pixels,
+                        Report *report);
     void (*destroy)(Backend *backend);
 };
 
@@ -138,3 +147,6 @@ int cuda_device_count(void);
 // The second half of `render`, on the host: from the request's blocks, row by row, to its pixels.
 // False if memory ran out.
 bool cpu_rotate(const PictureRequest *request, const float *blocks, int threads, float *pixels);
+// `cast_rays` on the host, for a request that brings its voxels or has none. False if memory ran
+// out.
+bool cpu_cast_rays(const RayRequest *request, int threads, uint32_t *pixels);

@@ -17,6 +17,9 @@ typedef enum {
 // REDUCE_PEAK keeps the value of largest magnitude, and the positive one in a tie.
 typedef enum { REDUCE_MEAN, REDUCE_PEAK } Reduce;
 
+// In perspective: what is left out between the eye and a slice, which then shows the field.
+typedef enum { CUTAWAY_OFF, CUTAWAY_WAVES, CUTAWAY_ALL, CUTAWAY_COUNT } Cutaway;
+
 // A box of cells within the lattice, copied out with its axes in any order.
 typedef struct {
     Show show;

@@ -64,11 +64,16 @@ static Status draw(EncoderThread *worker, Report *report) {
     const EncoderOptions *options = &worker->encoder->options;
     const View *view = &options->scenario->view;
     const EncoderJob *job = &worker->job;
-    raw_frame_widen(job->raw, view, worker->values);
+    const bool in_perspective = view->projection == PROJECTION_PERSPECTIVE;
+    const Image volume = raw_frame_image(job->raw, view);
+    if (!in_perspective) {
+        raw_frame_widen(job->raw, view, worker->values);
+    }
     const Frame frame = {.view = view,
                          .camera = camera_of_frame(view, options->grid, job->frame),
                          .values = worker->values,
-                         .range = options->range,
+                         .volume = &volume,
+                         .range = in_perspective ? job->raw->range : options->range,
                          .time = job->raw->time};
     TRY(painter_draw(worker->painter, &frame, &worker->image, report));
     if (!options->folder) {

@@ -14,6 +14,15 @@ bool output_has_frames(const Output *output) {
            output->video;
 }
 
+static bool in_perspective(const Scenario *scenario) {
+    return scenario->view.projection == PROJECTION_PERSPECTIVE;
+}
+
+double recorder_device_memory(const Scenario *scenario) {
+    const double pictures = 2 * (double)raw_frame_bytes(&scenario->view);
+    return in_perspective(scenario) ? scenery_memory() + pictures : 0;
+}
+
 // Each pixel is held in the raw frame and as a float, with one more float for a loop and one for a
 // slice between two layers. It is sampled from up to 1.5² blocks, or twice that in a turned
 // picture.
@@ -23,7 +32,19 @@ double recorder_memory(const Scenario *scenario) {
     const double blocks = view->rotate != 0 || view->spin != 0 ? 4.5 : 2.25;
     const double floats = 1 + scenario->output.loop + is_3d + blocks;
     return (double)raw_frame_bytes(view) +
-           floats * (double)(raw_frame_pixels(view) * sizeof(float)) + encoder_memory(view);
+           floats * (double)(raw_frame_pixels(view) * sizeof(float)) + encoder_memory(view) +
+           recorder_device_memory(scenario);
+}
+
+// A frame in perspective is kept in its colours, so more settings shape it.
+static uLong add_projection(uLong sum, const View *view) {
+    const double settings[] = {view->projection, view->azimuth, view->elevation,
+                               view->zoom,       view->cutaway, view->colormap,
+                               view->scale,      view->overlay, view->range};
+    const size_t sizes[] = {[PROJECTION_SLICE] = 0,
+                            [PROJECTION_PERSPECTIVE] = sizeof settings,
+                            [PROJECTION_THREE_SLICES] = sizeof settings[0]};
+    return crc32_z(sum, (const Bytef *)settings, sizes[view->projection]);
 }
 
 static int64_t settings_hash_of(const FrameRecorder *recorder) {
@@ -38,7 +59,7 @@ static int64_t settings_hash_of(const FrameRecorder *recorder) {
                                recorder->uses_scratch,
                                recorder->is_live ? view->range : 0};
     const double slice[] = {view->slice_normal, view->slice_position};
-    const uLong sum = crc32_z(0, (const Bytef *)settings, sizeof settings);
+    const uLong sum = add_projection(crc32_z(0, (const Bytef *)settings, sizeof settings), view);
     return (int64_t)crc32_z(sum, (const Bytef *)slice,
                             grid_is_3d(recorder->grid) ? sizeof slice : 0);
 }
@@ -131,6 +152,9 @@ Status recorder_open(FrameRecorder *recorder, const Folder *folder, int threads,
     }
     TRY(video ? video_reserve(video, recorder->scenario->output.fps, &recorder->video, report)
               : STATUS_OK);
+    if (in_perspective(recorder->scenario)) {
+        TRY(scenery_create(recorder->scenario, recorder->grid, NULL, &recorder->scenery, report));
+    }
     recorder->values = calloc(pixel_count(recorder), sizeof *recorder->values);
     recorder->raw = calloc(1, raw_frame_bytes(&recorder->scenario->view));
     return recorder->values && recorder->raw ? STATUS_OK : report_out_of_memory(report);
@@ -140,6 +164,7 @@ void recorder_free(FrameRecorder *recorder) {
     encoder_close(recorder->encoder);
     video_close(recorder->video, STATUS_FAILED, NULL);
     scratch_empty(&recorder->series.scratch);
+    scenery_free(recorder->scenery);
     free(recorder->values);
     free(recorder->raw);
     *recorder = (FrameRecorder){0};
@@ -165,17 +190,50 @@ static Status close_encoder(FrameRecorder *recorder, Report *report) {
     return status;
 }
 
-static Status render(const FrameRecorder *recorder, Simulation *simulation, float *values,
+// Reads the first `bytes` of a frame from the scratch file.
+static Status read_back(FrameRecorder *recorder, int64_t frame, size_t bytes, Report *report) {
+    const size_t offset = (size_t)frame * raw_frame_bytes(&recorder->scenario->view);
+    return scratch_read(&recorder->series.scratch, offset, recorder->raw, bytes, report);
+}
+
+// A resumed run goes on with the range of its last frame.
+static Status recall_range(FrameRecorder *recorder, Report *report) {
+    if (recorder->range == 0 && recorder->series.taken > 0 && recorder->uses_scratch) {
+        TRY(read_back(recorder, recorder->series.taken - 1, sizeof(RawFrame), report));
+        recorder->range = recorder->raw->range;
+    }
+    return STATUS_OK;
+}
+
+// `pixels` gets floats, or in perspective colours.
+static Status render(FrameRecorder *recorder, Simulation *simulation, void *pixels,
                      Report *report) {
     const View *view = &recorder->scenario->view;
     const Camera camera = camera_of_frame(view, recorder->grid, recorder->series.taken);
-    return camera_capture(&camera, view, simulation, values, report);
+    if (!recorder->scenery) {
+        return camera_capture(&camera, view, simulation, pixels, report);
+    }
+    TRY(recall_range(recorder, report));
+    View held = *view;
+    held.range = recorder->loop_frames > 0 ? recorder->range : view->range;
+    return scenery_capture(recorder->scenery, &camera, &held, simulation, &recorder->range,
+                           &(Image){camera.width, camera.height, pixels}, report);
+}
+
+static void fill_raw(FrameRecorder *recorder, double time) {
+    if (recorder->scenery) {
+        recorder->raw->time = time;
+        recorder->raw->range = recorder->range;
+        memcpy(recorder->raw->values, recorder->values, pixel_count(recorder) * sizeof(uint32_t));
+    } else {
+        raw_frame_fill(recorder->raw, recorder->scenario, recorder->values, time);
+    }
 }
 
 static Status save(FrameRecorder *recorder, double time, Report *report) {
     const View *view = &recorder->scenario->view;
     const int64_t frame = recorder->series.taken++;
-    raw_frame_fill(recorder->raw, recorder->scenario, recorder->values, time);
+    fill_raw(recorder, time);
     if (recorder->uses_scratch) {
         const size_t bytes = raw_frame_bytes(view);
         TRY(scratch_write(&recorder->series.scratch, (size_t)frame * bytes, recorder->raw, bytes,
@@ -207,8 +265,28 @@ static Status render_between_steps(FrameRecorder *recorder, Simulation *simulati
     TRY(render(recorder, simulation, recorder->values, report));
     TRY(simulation_advance(simulation, 1, report));
     TRY(render(recorder, simulation, later, report));
+    if (recorder->scenery) {
+        uint8_t *channels = (uint8_t *)recorder->values;
+        const uint8_t *others = (const uint8_t *)later;
+        for (size_t k = 0; k < pixel_count(recorder) * sizeof(uint32_t); k++) {
+            channels[k] = (uint8_t)(channels[k] + share * (float)(others[k] - channels[k]) + 0.5F);
+        }
+        return STATUS_OK;
+    }
     for (size_t k = 0; k < pixel_count(recorder); k++) {
         recorder->values[k] += share * (later[k] - recorder->values[k]);
+    }
+    return STATUS_OK;
+}
+
+// A loop in perspective has one range for all its frames, which it finds over half a period.
+static Status survey_loop(FrameRecorder *recorder, Simulation *simulation, double period,
+                          Report *report) {
+    const View *view = &recorder->scenario->view;
+    enum { PHASES = 8 };
+    for (int k = 0; k < PHASES && recorder->scenery && recorder->series.taken == 0; k++) {
+        TRY(scenery_reduce(recorder->scenery, view, simulation, &recorder->range, report));
+        TRY(simulation_advance(simulation, (int64_t)ceil(period / 2 / PHASES), report));
     }
     return STATUS_OK;
 }
@@ -216,9 +294,10 @@ static Status render_between_steps(FrameRecorder *recorder, Simulation *simulati
 // The clip shows about one period a second. A period is no whole number of steps, so each frame is
 // interpolated to its exact phase; where the fields have passed it, it comes again a period later.
 Status recorder_capture_loop(FrameRecorder *recorder, Simulation *simulation, Report *report) {
-    const SimulationStatus now = simulation_status(simulation);
     const double dt = recorder->grid->dt, count = (double)recorder->loop_frames;
     const double period = 1 / (recorder->scenario->sources[0].waveform.frequency * dt); // in steps
+    TRY(survey_loop(recorder, simulation, period, report));
+    const SimulationStatus now = simulation_status(simulation);
     const double periods = fmax(1, round(count / recorder->scenario->output.fps));
     const double shown =
         (double)now.stop_step + (double)recorder->series.taken / count * periods * period;
@@ -237,17 +316,12 @@ Status recorder_capture_loop(FrameRecorder *recorder, Simulation *simulation, Re
 
 Status recorder_rewind(FrameRecorder *recorder, Report *report) {
     series_rewind(&recorder->series);
+    recorder->range = 0;
     return close_encoder(recorder, report);
 }
 
 int64_t recorder_frames_left(const FrameRecorder *recorder) {
     return recorder->uses_scratch ? recorder->series.taken - recorder->encoded : 0;
-}
-
-// Reads the first `bytes` of a frame from the scratch file.
-static Status read_back(FrameRecorder *recorder, int64_t frame, size_t bytes, Report *report) {
-    const size_t offset = (size_t)frame * raw_frame_bytes(&recorder->scenario->view);
-    return scratch_read(&recorder->series.scratch, offset, recorder->raw, bytes, report);
 }
 
 static Status start_encoding(FrameRecorder *recorder, Report *report) {

@@ -1,10 +1,11 @@
 // A run's exported frames and its video. All frames share one colour range, so unless the scenario
 // gives it they wait in a scratch file, and are coloured after the run. A video is always made
-// then.
+// then. Frames in perspective are coloured as they are taken, each with the largest range so far.
 #pragma once
 
 #include "export/frame_encoder.h"
 #include "export/series.h"
+#include "render/scenery.h"
 #include "sim/simulation.h"
 
 enum { DEFAULT_FRAMES = 120 };
@@ -24,6 +25,8 @@ typedef struct {
     const Folder *folder;
     int threads;
     float *values;
+    Scenery *scenery; // in perspective only
+    double range;     // of its last frame
     RawFrame *raw;
     FrameEncoder *encoder;
     Video *video;
@@ -33,6 +36,8 @@ typedef struct {
 bool output_has_frames(const Output *output);
 // The most memory that drawing frames takes with one thread, in bytes.
 double recorder_memory(const Scenario *scenario);
+// What they take besides on a GPU.
+double recorder_device_memory(const Scenario *scenario);
 
 // Finds what the scenario's [output] asks for, and checks that it can be done. Writes nothing.
 Status recorder_plan(FrameRecorder *recorder, const Scenario *scenario,

@@ -24,7 +24,9 @@ size_t raw_frame_pixels(const View *view) {
 }
 
 size_t raw_frame_bytes(const View *view) {
-    return sizeof(RawFrame) + raw_frame_pixels(view) * sizeof(uint16_t);
+    const size_t pixel =
+        view->projection == PROJECTION_PERSPECTIVE ? sizeof(uint32_t) : sizeof(uint16_t);
+    return sizeof(RawFrame) + raw_frame_pixels(view) * pixel;
 }
 
 void raw_frame_fill(RawFrame *raw, const Scenario *scenario, const float *values, double time) {
@@ -46,4 +48,8 @@ void raw_frame_widen(const RawFrame *raw, const View *view, float *values) {
     for (size_t k = 0; k < count; k++) {
         values[k] = widened(raw->values[k]);
     }
+}
+
+Image raw_frame_image(RawFrame *raw, const View *view) {
+    return (Image){(int)view->size[AXIS_X], (int)view->size[AXIS_Y], (void *)raw->values};
 }

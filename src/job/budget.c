@@ -17,6 +17,7 @@ SimulationOptions budget_options(const Scenario *scenario, SimulationOptions opt
     const bool sweeps = scenario->sweep.parameter != NULL;
     const int threads = options.backend.threads > 0 ? options.backend.threads : host_threads();
     options.reserve = (Reserve){.host = FILE_BYTES + (scenario->monitor_count > 0 ? PLOT_BYTES : 0),
+                                .device = has_frames ? recorder_device_memory(scenario) : 0,
                                 .pictures = has_frames ? recorder_memory(scenario) : 0,
                                 .threads = sweeps ? threads : has_frames,
                                 .encodes_results = sweeps};

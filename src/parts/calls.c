@@ -140,6 +140,7 @@ void parts_free(Parts *parts) {
     }
     tell_all(parts->own.team, (Request){REQUEST_CLOSE, .run = parts->own.run});
     subdomain_free(&parts->own);
+    LIST_FREE(&parts->voxels);
     for (int rank = 0; parts->maps && rank < parts->split.count; rank++) {
         LIST_FREE(&parts->maps[rank].probes);
         LIST_FREE(&parts->maps[rank].regions);

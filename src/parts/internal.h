@@ -35,6 +35,7 @@ struct Parts {
     Split split;
     int halo_steps;
     PartMap *maps;
+    LIST(float) voxels; // as last reduced
     Pool pool;
 };
 
@@ -69,6 +70,15 @@ Status parts_pack(Backend *backend, const StateBox *wanted, Real *values, Report
 Status parts_unpack(Backend *backend, const StateBox *given, const Real *values, Report *report);
 Status parts_excerpt(Backend *backend, const Excerpt *wanted, Real *values, Report *report);
 Status parts_render(Backend *backend, const PictureRequest *request, float *pixels, Report *report);
+Status parts_reduce_voxels(Backend *backend, const VoxelRequest *request, float *samples,
+                           Report *report);
+Status parts_cast_rays(Backend *backend, const RayRequest *request, uint32_t *pixels,
+                       Report *report);
+
+// Whether a part shows the cells with an index of the whole lattice, as its own or their images.
+bool part_shows(const Parts *parts, int rank, const Fold *fold, Axis axis, int64_t index);
+// Along an axis with a plane, a part takes the indices of the whole, and else its own.
+Fold fold_of_part(const Parts *parts, int rank, Fold fold);
 
 // For STATE_COUPLED.
 Status parts_move_coupled(Parts *parts, const Box *elements, bool writes, void *values,

@@ -105,6 +105,8 @@ static const BackendCalls PARTS_BACKEND = {.advance = advance,
                                            .average = average,
                                            .render = parts_render,
                                            .excerpt = parts_excerpt,
+                                           .reduce_voxels = parts_reduce_voxels,
+                                           .cast_rays = parts_cast_rays,
                                            .destroy = destroy};
 
 static void add_load(Parts *parts, const PartsPlan *plan, int rank, Calls *calls) {

@@ -8,23 +8,24 @@
 enum { MOST_RANGES = 3 };
 
 // A staggered site's image may lie one cell from this, which is within the halo.
-static int64_t stepped_cell(const Parts *parts, const Fold *fold, Axis axis, int64_t index) {
+bool part_shows(const Parts *parts, int rank, const Fold *fold, Axis axis, int64_t index) {
+    const Box *owned = &parts->split.owned[rank];
     const FoldedIndex folded = fold_index(&fold->axes[axis], false, index);
-    return folded.sign != 0 ? folded.index : parts->split.lattice.count[axis] - 1;
+    const int64_t cell = folded.sign != 0 ? folded.index : parts->split.lattice.count[axis] - 1;
+    return cell >= owned->from[axis] && cell < owned->to[axis];
 }
 
 // Appends the pieces of a solid box that a part shows. Along an axis with a plane, the part takes
 // the indices of the whole.
 static bool find_pieces(const Parts *parts, int rank, const Fold *fold, const Box *box,
                         StoredCellList *pieces) {
-    const Box *owned = &parts->split.owned[rank], stored = split_stored(&parts->split, rank);
+    const Box stored = split_stored(&parts->split, rank);
     int64_t from[AXES_3D][MOST_RANGES] = {0}, to[AXES_3D][MOST_RANGES] = {0}, origin[AXES_3D];
     Box choices = {0};
     for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
         int64_t *count = &choices.to[axis];
         for (int64_t index = box->from[axis]; index < box->to[axis]; index++) {
-            const int64_t cell = stepped_cell(parts, fold, axis, index);
-            if (cell >= owned->from[axis] && cell < owned->to[axis]) {
+            if (part_shows(parts, rank, fold, axis, index)) {
                 if (*count == 0 || to[axis][*count - 1] < index) {
                     from[axis][(*count)++] = index;
                 }
@@ -43,7 +44,7 @@ static bool find_pieces(const Parts *parts, int rank, const Fold *fold, const Bo
     return added;
 }
 
-static Fold fold_of_part(const Parts *parts, int rank, Fold fold) {
+Fold fold_of_part(const Parts *parts, int rank, Fold fold) {
     const Box stored = split_stored(&parts->split, rank);
     for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
         fold.axes[axis].origin += stored.from[axis];

@@ -2,6 +2,7 @@
 
 #include <omp.h>
 
+#include "core/perspective.h"
 #include "parts/crop.h"
 
 void part_setup_arrays(BundleWalk *walk, const void *root) {
@@ -32,6 +33,15 @@ void picture_request_arrays(BundleWalk *walk, const void *root) {
         BUNDLE_ARRAY(walk, table->edges, table->count + 1);
         BUNDLE_ARRAY(walk, table->shares, box_extent(&request->region, axis));
         BUNDLE_ARRAY(walk, table->centres, table->count);
+    }
+}
+
+void voxel_request_arrays(BundleWalk *walk, const void *root) {
+    const VoxelRequest *request = root;
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+        const VoxelAxis *own = &request->axes[axis];
+        BUNDLE_ARRAY(walk, own->cells, own->count * own->taps);
+        BUNDLE_ARRAY(walk, own->weights, own->count * own->taps);
     }
 }
 
@@ -171,6 +181,12 @@ static Status call_backend(Answer *answer) {
         TRY(make_room(answer, (size_t)box_cell_count(lattice, &request->excerpt.box),
                       sizeof(Real)));
         return calls->excerpt(backend, &request->excerpt, answer->reply.bytes, report);
+    case REQUEST_VOXELS: {
+        const VoxelRequest *voxels =
+            bundle_unpack(answer->input, sizeof *voxels, voxel_request_arrays);
+        TRY(make_room(answer, (size_t)voxel_sample_count(voxels), sizeof(float)));
+        return calls->reduce_voxels(backend, voxels, answer->reply.bytes, report);
+    }
     default: {
         const PictureRequest *picture =
             bundle_unpack(answer->input, sizeof *picture, picture_request_arrays);

@@ -27,6 +27,7 @@ typedef enum {
     REQUEST_AVERAGE,
     REQUEST_RENDER, // takes a bundled PictureRequest
     REQUEST_EXCERPT,
+    REQUEST_VOXELS, // takes a bundled VoxelRequest
     REQUEST_CLOSE,
     REQUEST_DISMISS // there will be no more runs
 } RequestKind;
@@ -75,7 +76,7 @@ typedef struct {
     Real traces[]; // [step][probe]
 } PartProgress;
 
-BundleArrays part_setup_arrays, picture_request_arrays;
+BundleArrays part_setup_arrays, picture_request_arrays, voxel_request_arrays;
 
 // It starts zeroed but for the first four members.
 typedef struct {

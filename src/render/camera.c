@@ -6,6 +6,8 @@
 #include "grid/locate.h"
 #include "render/blocks.h"
 #include "render/layout.h"
+#include "render/orbit.h"
+#include "render/three_views.h"
 
 // Centres the slice in the field's area. A spinning one keeps one size, at which it fits at every
 // angle.
@@ -29,10 +31,19 @@ Camera camera_fit(const Grid *grid, Slice slice, int width, int height) {
 }
 
 Camera camera_of_frame(const View *view, const Grid *grid, int64_t frame) {
-    const Camera camera = {.width = (int)view->size[AXIS_X],
-                           .height = (int)view->size[AXIS_Y],
-                           .angle = view->rotate + (double)frame * view->spin,
-                           .slice = slice_of_view(view, grid)};
+    Camera camera = {.width = (int)view->size[AXIS_X],
+                     .height = (int)view->size[AXIS_Y],
+                     .angle = view->rotate + (double)frame * view->spin,
+                     .slice = slice_of_view(view, grid),
+                     .projection = grid_is_3d(grid) ? view->projection : PROJECTION_SLICE};
+    if (camera.projection == PROJECTION_PERSPECTIVE) {
+        camera.orbit = orbit_of_view(view, grid);
+        camera.orbit.azimuth += (double)frame * view->spin;
+        camera.cutaway = view->cutaway;
+    } else if (camera.projection == PROJECTION_THREE_SLICES) {
+        slices_crossing(view, grid, camera.crossing);
+    }
+    camera.angle = camera.projection == PROJECTION_SLICE ? camera.angle : 0;
     return aimed(camera, grid, view->overlay, view->spin != 0);
 }
 
@@ -53,6 +64,10 @@ void camera_point(const Camera *camera, Spot spot, double point[AXES_2D]) {
 }
 
 Spot camera_project(const Camera *camera, const double point[AXES_3D]) {
+    if (camera->projection == PROJECTION_PERSPECTIVE) {
+        const Pose pose = orbit_pose(&camera->orbit);
+        return orbit_spot(&camera->orbit, &pose, point);
+    }
     return camera_spot(camera, slice_flatten(camera->slice, point).at);
 }
 
@@ -64,11 +79,24 @@ void camera_pin(Camera *camera, const double point[AXES_2D], Spot spot) {
     }
 }
 
+static bool points_equal(const double a[AXES_3D], const double b[AXES_3D]) {
+    return a[AXIS_X] == b[AXIS_X] && a[AXIS_Y] == b[AXIS_Y] && a[AXIS_Z] == b[AXIS_Z];
+}
+
+static bool orbits_equal(const Orbit *a, const Orbit *b) {
+    return a->azimuth == b->azimuth && a->elevation == b->elevation &&
+           points_equal(a->target, b->target) && a->distance == b->distance &&
+           a->focal_length == b->focal_length && a->middle.x == b->middle.x &&
+           a->middle.y == b->middle.y;
+}
+
 bool camera_equal(const Camera *a, const Camera *b) {
     return a->width == b->width && a->height == b->height && a->pixel == b->pixel &&
            a->angle == b->angle && a->center[AXIS_X] == b->center[AXIS_X] &&
            a->center[AXIS_Y] == b->center[AXIS_Y] && a->slice.normal == b->slice.normal &&
-           a->slice.position == b->slice.position;
+           a->slice.position == b->slice.position && a->projection == b->projection &&
+           orbits_equal(&a->orbit, &b->orbit) && a->cutaway == b->cutaway &&
+           points_equal(a->crossing, b->crossing);
 }
 
 Bounds camera_sight(const Camera *camera, const Grid *grid) {
@@ -91,7 +119,9 @@ static Spot same_place(const Camera *from, Spot spot, const Camera *to) {
 }
 
 void camera_resample(const Camera *from, const float *values, const Camera *to, float *resampled) {
-    const double width = from->slice.normal == to->slice.normal ? from->width : 0;
+    const bool are_slices =
+        from->projection == PROJECTION_SLICE && to->projection == PROJECTION_SLICE;
+    const double width = are_slices && from->slice.normal == to->slice.normal ? from->width : 0;
     const double height = from->height;
     for (int row = 0; row < to->height; row++) {
         Spot spot = same_place(to, (Spot){0.5, row + 0.5}, from);
@@ -141,8 +171,8 @@ static Status render_slice(Simulation *simulation, PictureRequest *request, doub
     return status;
 }
 
-Status camera_capture(const Camera *camera, const View *view, Simulation *simulation, float *values,
-                      Report *report) {
+static Status capture_slice(const Camera *camera, const View *view, Simulation *simulation,
+                            float *values, Report *report) {
     const Grid *grid = simulation_grid(simulation);
     const bool is_3d = grid_is_3d(grid);
     PictureRequest request = {
@@ -158,5 +188,32 @@ Status camera_capture(const Camera *camera, const View *view, Simulation *simula
         : is_3d ? render_slice(simulation, &request, camera->slice.position, values, report)
                 : simulation_render(simulation, &request, values, report);
     pool_free(&pool);
+    return status;
+}
+
+// Each slice is NaN where the others lie.
+static Status capture_three(const Camera *camera, const View *view, Simulation *simulation,
+                            float *values, float *other, Report *report) {
+    const ThreeViews views = three_views_of(camera->crossing, simulation_grid(simulation),
+                                            camera->width, camera->height);
+    TRY(capture_slice(&views.cameras[AXIS_X], view, simulation, values, report));
+    for (Axis normal = AXIS_Y; normal < AXES_3D; normal++) {
+        TRY(capture_slice(&views.cameras[normal], view, simulation, other, report));
+        for (size_t k = 0; k < (size_t)camera->width * (size_t)camera->height; k++) {
+            values[k] = isnan(values[k]) ? other[k] : values[k];
+        }
+    }
+    return STATUS_OK;
+}
+
+Status camera_capture(const Camera *camera, const View *view, Simulation *simulation, float *values,
+                      Report *report) {
+    if (camera->projection != PROJECTION_THREE_SLICES) {
+        return capture_slice(camera, view, simulation, values, report);
+    }
+    float *other = malloc((size_t)camera->width * (size_t)camera->height * sizeof *other);
+    const Status status = other ? capture_three(camera, view, simulation, values, other, report)
+                                : report_out_of_memory(report);
+    free(other);
     return status;
 }

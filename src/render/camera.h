@@ -14,12 +14,26 @@ typedef struct {
     double x, y;
 } Spot;
 
+// See orbit.h.
+typedef struct {
+    double azimuth, elevation; // as in a View
+    double target[AXES_3D];    // m: what it looks at, and turns about
+    double distance;           // m: from there to the eye
+    double focal_length;       // pixels
+    Spot middle;               // where the target appears
+} Orbit;
+
+// The members up to `slice` are those of a picture of that slice, in every projection.
 typedef struct {
     int width, height;      // pixels
     double center[AXES_2D]; // m: what lies in the middle of the picture
     double pixel;           // m: the side of a pixel
     double angle;           // the scene is turned anticlockwise by this
     Slice slice;
+    Projection projection;
+    Orbit orbit;              // in perspective
+    Cutaway cutaway;          // in perspective
+    double crossing[AXES_3D]; // m: where three slices meet
 } Camera;
 
 // Shows the whole slice upright, as large as the legend allows.
@@ -29,7 +43,7 @@ Camera camera_of_frame(const View *view, const Grid *grid, int64_t frame);
 
 Spot camera_spot(const Camera *camera, const double point[AXES_2D]);
 void camera_point(const Camera *camera, Spot spot, double point[AXES_2D]);
-// Where a point of the scene appears, seen along the slice's normal.
+// Where a point of the scene appears: in perspective, or else seen along the slice's normal.
 Spot camera_project(const Camera *camera, const double point[AXES_3D]);
 // Moves the camera so that `point` appears at `spot`.
 void camera_pin(Camera *camera, const double point[AXES_2D], Spot spot);
@@ -42,6 +56,6 @@ void camera_resample(const Camera *from, const float *values, const Camera *to, 
 
 // Coarsens and rotates the view's field into width x height values in SI units, NaN outside the
 // domain. `coarsen = auto` takes blocks of about one pixel. A slice between two planes of sites
-// is interpolated, or with `reduce = peak` shows the nearer.
+// is interpolated, or with `reduce = peak` shows the nearer. For perspective, see scenery.h.
 Status camera_capture(const Camera *camera, const View *view, Simulation *simulation, float *values,
                       Report *report);

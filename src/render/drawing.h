@@ -42,3 +42,7 @@ void draw_sources(const Drawing *drawing, bool named);
 void draw_monitors(const Drawing *drawing);
 // A cross with a name.
 void draw_probe(const Drawing *drawing, const double point[AXES_3D], Color color, const char *name);
+
+// In perspective.
+void draw_axes(const Drawing *drawing);
+void draw_names(const Drawing *drawing, bool of_sources);

@@ -7,6 +7,7 @@
 #include "core/format.h"
 #include "render/layout.h"
 #include "render/legend.h"
+#include "render/scenery.h"
 #include "render/three_views.h"
 
 enum { WIDTH = 1600, HEIGHT = 900, MOST_LISTED = 20 };
@@ -206,7 +207,9 @@ static bool draw_plane(Drawing drawing, Tinting tinting) {
 }
 
 static bool draw_volume(Drawing drawing, Tinting tinting) {
-    const ThreeViews views = three_views_of(&drawing.scenario->view, drawing.grid, WIDTH, HEIGHT);
+    double crossing[AXES_3D];
+    slices_crossing(&drawing.scenario->view, drawing.grid, crossing);
+    const ThreeViews views = three_views_of(crossing, drawing.grid, WIDTH, HEIGHT);
     bool drawn = true;
     for (Axis normal = AXIS_X; normal < AXES_3D; normal++) {
         drawing.camera = &views.cameras[normal];
@@ -217,8 +220,46 @@ static bool draw_volume(Drawing drawing, Tinting tinting) {
     return drawn;
 }
 
+static Status cast_solids(const Drawing *drawing, Tinting tinting, Image *image, Report *report) {
+    const Scenario *scenario = drawing->scenario;
+    Color *colors = calloc(scenario->material_count, sizeof *colors);
+    for (size_t k = 0; k < scenario->material_count && colors; k++) {
+        colors[k] = tinting.tints[k].color;
+    }
+    Scenery *scenery = NULL;
+    Status status = colors ? scenery_create(scenario, drawing->grid, colors, &scenery, report)
+                           : report_out_of_memory(report);
+    if (status == STATUS_OK) {
+        status = scenery_draw(scenery, drawing->camera, drawing->grid, image, report);
+    }
+    scenery_free(scenery);
+    free(colors);
+    return status;
+}
+
+static Status draw_perspective(const Scenario *scenario, const Grid *grid, Tinting tinting,
+                               Image *image, Report *report) {
+    View view = scenario->view;
+    view.size[AXIS_X] = WIDTH;
+    view.size[AXIS_Y] = HEIGHT;
+    view.overlay = true;
+    view.spin = 0;
+    const Camera camera = camera_of_frame(&view, grid, 0);
+    Drawing drawing = {NULL, scenario, grid, &camera, &light_theme, layout_unit(WIDTH, HEIGHT)};
+    TRY(cast_solids(&drawing, tinting, image, report));
+    drawing.canvas = canvas_open(image);
+    draw_axes(&drawing);
+    draw_names(&drawing, true);
+    draw_title(&drawing, legend_area(&drawing));
+    list_materials(&drawing, legend_area(&drawing), tinting);
+    return canvas_close(drawing.canvas, report);
+}
+
 static Status draw(const Scenario *scenario, const Grid *grid, Tinting tinting, Image *image,
                    Report *report) {
+    if (scenario->view.projection == PROJECTION_PERSPECTIVE) {
+        return draw_perspective(scenario, grid, tinting, image, report);
+    }
     const Drawing drawing = {canvas_open(image), scenario, grid, .theme = &light_theme,
                              .unit = layout_unit(WIDTH, HEIGHT)};
     canvas_color(drawing.canvas, light_theme.paper, 1);

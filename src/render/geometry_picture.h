@@ -6,5 +6,5 @@
 #include "scenario/scenario.h"
 
 // Creates an image of the materials, with a legend, of the grid, and of the named sources and
-// monitors. A volume is shown in three slices.
+// monitors. A volume is shown in three slices, unless its view is in perspective.
 Status geometry_draw(const Scenario *scenario, const Grid *grid, Image *image, Report *report);

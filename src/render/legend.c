@@ -7,8 +7,7 @@
 #include "render/layout.h"
 #include "render/quantity.h"
 
-// The largest of 1, 2 and 5 times a power of ten that is at most `limit`.
-static double round_number_below(double limit) {
+double round_number_below(double limit) {
     const double decade = pow(10, floor(log10(limit))), lead = limit / decade;
     return decade * (lead >= 5 ? 5 : lead >= 2 ? 2 : 1);
 }
@@ -20,6 +19,9 @@ static TextStyle style_of(const Drawing *drawing, double size, Align align) {
 Rect legend_area(const Drawing *drawing) {
     const Camera *camera = drawing->camera;
     const Rect field = layout_field(camera->width, camera->height, true);
+    if (camera->projection != PROJECTION_SLICE) {
+        return field;
+    }
     const bool upright = fabs(sin(2 * camera->angle)) < 1e-9 && drawing->scenario->view.spin == 0;
     const Spot a = camera_project(camera, drawing->grid->from),
                b = camera_project(camera, drawing->grid->to);
@@ -83,6 +85,13 @@ void legend_draw_slice(const Drawing *drawing, Rect area) {
     if (grid_is_3d(drawing->grid)) {
         legend_draw_slice_at(drawing, (Spot){right, y});
     }
+}
+
+void legend_draw_cut(const Drawing *drawing, Rect area) {
+    char text[sizeof(ShortText) + 8];
+    snprintf(text, sizeof text, "cut at %s", slice_text(drawing->camera->slice).text);
+    canvas_label(drawing->canvas, area.x, area.y + area.height + MARGIN_BOTTOM * drawing->unit / 2,
+                 style_of(drawing, 14, ALIGN_LEFT), drawing->theme->paper, text);
 }
 
 // `share` runs from 0 at the bar's foot to 1 at its top.

@@ -4,6 +4,9 @@
 #include "render/drawing.h"
 #include "render/palette.h"
 
+// The largest of 1, 2 and 5 times a power of ten that is at most `limit`.
+double round_number_below(double limit);
+
 // What the legend stands around: the field's area, or less where the domain is smaller.
 Rect legend_area(const Drawing *drawing);
 
@@ -14,5 +17,7 @@ void legend_draw_scale_bar(const Drawing *drawing, Rect area);
 void legend_draw_slice(const Drawing *drawing, Rect area);
 // The same, ending at a spot.
 void legend_draw_slice_at(const Drawing *drawing, Spot end);
+// In perspective: where the scene is cut open.
+void legend_draw_cut(const Drawing *drawing, Rect area);
 void legend_draw_color_bar(const Drawing *drawing, const Palette *palette, ViewField field,
                            double range);

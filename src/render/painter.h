@@ -13,6 +13,7 @@ typedef struct {
     double range;        // the value at full colour; 0 draws the field as zero
     double time;         // s
     bool draft;          // outlines drawn for another camera may be stretched into place
+    const Image *volume; // in perspective, in place of the values: from scenery_capture, or NULL
 } Frame;
 
 // Keeps the colour table and the drawn outlines from one frame to the next. Threads may draw at

@@ -86,6 +86,10 @@ const Theme *palette_theme(const View *view) {
     return view->colormap == COLORMAP_DAY ? &light_theme : &dark_theme;
 }
 
+bool palettes_equal(const View *a, const View *b) {
+    return a->field == b->field && a->scale == b->scale && a->colormap == b->colormap;
+}
+
 void palette_build(const View *view, Palette *palette) {
     const Colormap map = palette_colormap(view);
     const double per_decade = field_quantity(view->field).is_signed ? 20 : 10;

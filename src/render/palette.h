@@ -19,6 +19,7 @@ typedef struct {
 Colormap palette_colormap(const View *view);
 // Stands out against the colour of zero.
 const Theme *palette_theme(const View *view);
+bool palettes_equal(const View *a, const View *b);
 void palette_build(const View *view, Palette *palette);
 // A NaN takes the colour of the theme's paper.
 void palette_apply(const Palette *palette, double range, const float *values, size_t count,

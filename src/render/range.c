@@ -4,6 +4,8 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "render/quantity.h"
+
 // The bits of a positive float rise with its value, so its top bits make a logarithmic histogram:
 // here with 32 bins to an octave.
 enum { DROPPED_BITS = 18, BIN_COUNT = 255 << (23 - DROPPED_BITS) };
@@ -15,6 +17,7 @@ typedef struct {
 } Rule;
 
 static const Rule USUAL = {0.003, 0.02}, WITH_NEAR_FIELDS = {0.05, 1e-6};
+static const double SATURATED_AMPLITUDES = 0.1;
 
 bool range_has_near_fields(const Scenario *scenario) {
     bool currents = false;
@@ -31,9 +34,14 @@ static double bin_top(uint32_t bin) {
     return top;
 }
 
-double range_estimate(ViewField field, bool near_fields, const float *values, size_t count) {
-    const Rule rule = near_fields ? WITH_NEAR_FIELDS : USUAL;
-    uint32_t histogram[BIN_COUNT] = {0};
+typedef struct {
+    uint32_t bins[BIN_COUNT];
+    size_t seen;
+    float peak;
+} Histogram;
+
+static Histogram histogram_of(const float *values, size_t count) {
+    Histogram histogram = {0};
     size_t seen = 0;
     float peak = 0;
     for (size_t k = 0; k < count; k++) {
@@ -41,17 +49,49 @@ double range_estimate(ViewField field, bool near_fields, const float *values, si
         if (isfinite(magnitude)) {
             uint32_t bits;
             memcpy(&bits, &magnitude, sizeof bits);
-            histogram[bits >> DROPPED_BITS]++;
+            histogram.bins[bits >> DROPPED_BITS]++;
             peak = magnitude > peak ? magnitude : peak;
             seen++;
         }
     }
+    histogram.seen = seen;
+    histogram.peak = peak;
+    return histogram;
+}
+
+double range_estimate(ViewField field, bool near_fields, const float *values, size_t count) {
+    const Rule rule = near_fields ? WITH_NEAR_FIELDS : USUAL;
+    const Histogram histogram = histogram_of(values, count);
+    const float peak = histogram.peak;
     if (field == VIEW_EPSILON || peak == 0) {
         return peak;
     }
     uint32_t bin = BIN_COUNT - 1;
-    for (size_t above = histogram[bin]; (double)above <= rule.saturated_share * (double)seen;) {
-        above += histogram[--bin];
+    for (size_t above = histogram.bins[bin];
+         (double)above <= rule.saturated_share * (double)histogram.seen;) {
+        above += histogram.bins[--bin];
     }
     return fmax(fmin(bin_top(bin), peak), rule.least_share_of_peak * peak);
+}
+
+static double amplitudes_in(const Histogram *histogram, uint32_t bin, bool is_signed) {
+    const uint32_t count = histogram->bins[bin];
+    return count == 0 ? 0 : count * (is_signed ? bin_top(bin) : sqrt(bin_top(bin)));
+}
+
+double range_of_volume(ViewField field, const float *values, size_t count) {
+    const Histogram histogram = histogram_of(values, count);
+    if (field == VIEW_EPSILON || histogram.peak == 0) {
+        return histogram.peak;
+    }
+    const bool is_signed = field_quantity(field).is_signed;
+    double all = 0;
+    for (uint32_t bin = 0; bin < BIN_COUNT; bin++) {
+        all += amplitudes_in(&histogram, bin, is_signed);
+    }
+    uint32_t bin = BIN_COUNT;
+    for (double above = 0; above <= SATURATED_AMPLITUDES * all;) {
+        above += amplitudes_in(&histogram, --bin, is_signed);
+    }
+    return fmin(bin_top(bin), histogram.peak);
 }

@@ -13,3 +13,6 @@ bool range_has_near_fields(const Scenario *scenario);
 // the scale; `near_fields` leaves more of them above. NaNs are skipped. A film's range is the
 // largest of its frames' ranges.
 double range_estimate(ViewField field, bool near_fields, const float *values, size_t count);
+// The same for voxels. Each counts by its amplitude, so that it does not matter how little of the
+// volume a guided wave fills.
+double range_of_volume(ViewField field, const float *values, size_t count);

@@ -63,14 +63,17 @@ static double fitting_pixel(const Arrangement *arrangement, const Grid *grid, Re
     return coarse;
 }
 
-static Slice slice_across(const View *view, const Grid *grid, Axis normal) {
+void slices_crossing(const View *view, const Grid *grid, double crossing[AXES_3D]) {
     View turned = *view;
-    turned.slice_normal = normal;
-    turned.slice_position = normal == view->slice_normal ? view->slice_position : 0;
-    return slice_of_view(&turned, grid);
+    for (Axis normal = AXIS_X; normal < AXES_3D; normal++) {
+        turned.slice_normal = normal;
+        turned.slice_position =
+            normal == view->slice_normal ? view->slice_position : view->slice_places[normal];
+        crossing[normal] = slice_of_view(&turned, grid).position;
+    }
 }
 
-ThreeViews three_views_of(const View *view, const Grid *grid, int width, int height) {
+ThreeViews three_views_of(const double crossing[AXES_3D], const Grid *grid, int width, int height) {
     const Rect room = layout_field(width, height, true);
     const double unit = layout_unit(width, height);
     const Arrangement *best = ARRANGEMENTS;
@@ -93,8 +96,7 @@ ThreeViews three_views_of(const View *view, const Grid *grid, int width, int hei
         const Spot corner = {views.area.x + columns[place[AXIS_X]] + margin,
                              views.area.y + rows[place[AXIS_Y] + 1] - LABEL_HEIGHT * unit};
         Camera *camera = &views.cameras[normal];
-        *camera =
-            (Camera){width, height, .pixel = pixel, .slice = slice_across(view, grid, normal)};
+        *camera = (Camera){width, height, .pixel = pixel, .slice = {normal, crossing[normal]}};
         camera_pin(camera, slice_flatten(camera->slice, grid->from).at, corner);
         views.label_ends[normal] = (Spot){corner.x + across + margin, round(corner.y + 18 * unit)};
     }

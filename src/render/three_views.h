@@ -10,5 +10,6 @@ typedef struct {
     Rect area;                // around all of that
 } ThreeViews;
 
-// One slice is the view's. The others pass through the origin, or else the domain's middle.
-ThreeViews three_views_of(const View *view, const Grid *grid, int width, int height);
+// One slice is the view's. The others lie at its `slice_places`, or else in the domain's middle.
+void slices_crossing(const View *view, const Grid *grid, double crossing[AXES_3D]);
+ThreeViews three_views_of(const double crossing[AXES_3D], const Grid *grid, int width, int height);

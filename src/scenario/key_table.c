@@ -90,11 +90,21 @@ static const Key VIEW_KEYS[] = {
     {"reduce", CHOICE("mean", "peak"), .fallback = "mean",
      .help = "`peak` takes the largest magnitude, and keeps waves shorter than a block"},
     {"rotate", ONE(ANGLE), .fallback = "0", .help = "Turns the picture anticlockwise"},
-    {"spin", ONE(ANGLE), .fallback = "0", .help = "Is added to `rotate` with each frame"},
+    {"spin", ONE(ANGLE), .fallback = "0", .help = "Is added to `rotate` with each frame, or in perspective to `azimuth`"},
     {"overlay", SWITCH, .fallback = "on",
      .help = "Outlines, sources, monitors, colour bar, scale bar and clock"},
     {"slice", .kind = VALUE_PLACE, OR("x", "y", "z"), ONE(COORDINATE), .most = 2,
      .help = "3-D: the axis across the slice, and its place on it: by default `z, 0`"},
+    {"projection", CHOICE("slice", "perspective", "three_slices"), .fallback = "slice",
+     .help = "3-D: one slice, the whole volume, or a slice across each axis"},
+    {"azimuth", ONE(ANGLE), .fallback = "-60 deg",
+     .help = "In perspective: where the eye stands, from +x towards +y"},
+    {"elevation", ONE(ANGLE), .fallback = "25 deg",
+     .help = "In perspective: how far the eye stands above the x-y plane"},
+    {"zoom", NUMBER(0.25, 100), .fallback = "1",
+     .help = "In perspective: how many times the domain's middle is enlarged"},
+    {"cutaway", CHOICE("off", "waves", "all"), .fallback = "off",
+     .help = "In perspective: what is left out before the `slice`, which then shows the field"},
 };
 
 static const Key OUTPUT_KEYS[] = {

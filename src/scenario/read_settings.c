@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/constants.h"
 #include "scenario/reader.h"
 
 static bool check_parameter_name(const Block *block, const Entry *entry, const NameIndex *earlier,
@@ -167,6 +168,31 @@ static void read_slice(const Reader *reader, Form *form, View *view) {
     view->slice_position = middle;
 }
 
+// The keys of the perspective also hold while the window has switched to it.
+static void read_projection(const Reader *reader, Form *form, View *view) {
+    static const char *const ONLY_3D[] = {"azimuth", "elevation", "zoom", "cutaway"};
+    for (size_t k = 0; k < COUNT_OF(ONLY_3D); k++) {
+        reader_only_3d(reader, form, ONLY_3D[k]);
+    }
+    view->projection = (Projection)form_word(form, "projection");
+    view->azimuth = form_number(form, "azimuth");
+    view->elevation = form_number(form, "elevation");
+    view->zoom = form_number(form, "zoom");
+    view->cutaway = (Cutaway)form_word(form, "cutaway");
+    if (view->projection != PROJECTION_SLICE) {
+        reader_only_3d(reader, form, "projection");
+    }
+    if (fabs(view->elevation) > PI / 2 * (1 + 1e-9)) {
+        form_refuse(form, "elevation", "it must lie from -90 deg to 90 deg");
+    }
+    if (view->projection != PROJECTION_SLICE && view->rotate != 0) {
+        form_refuse(form, "rotate", "it turns only a single slice; in perspective, set 'azimuth'");
+    }
+    if (view->projection == PROJECTION_THREE_SLICES && view->spin != 0) {
+        form_refuse(form, "spin", "three slices do not turn; leave it out, or change 'projection'");
+    }
+}
+
 void read_view(Reader *reader, Form *form) {
     double size[AXES_2D];
     form_numbers(form, "size", size, AXES_2D);
@@ -182,6 +208,7 @@ void read_view(Reader *reader, Form *form) {
                                     .spin = form_number(form, "spin"),
                                     .overlay = form_word(form, "overlay")};
     read_slice(reader, form, &reader->scenario->view);
+    read_projection(reader, form, &reader->scenario->view);
 }
 
 static void read_frame_spacing(Form *form, Output *output) {

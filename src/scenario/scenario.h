@@ -252,6 +252,8 @@ typedef enum {
 
 typedef enum { SCALE_LINEAR, SCALE_DB } Scale;
 
+typedef enum { PROJECTION_SLICE, PROJECTION_PERSPECTIVE, PROJECTION_THREE_SLICES } Projection;
+
 typedef struct {
     Section section;
     ViewField field;
@@ -265,6 +267,11 @@ typedef struct {
     bool overlay;
     Axis slice_normal;     // AXIS_Z in 2-D
     double slice_position; // along the normal, within the domain
+    Projection projection;
+    double slice_places[AXES_3D]; // m: of the slices across the other axes
+    double azimuth, elevation;    // of the eye: from +x towards +y, and from there towards +z
+    double zoom;
+    Cutaway cutaway;
 } View;
 
 typedef struct {

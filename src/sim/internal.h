@@ -35,7 +35,8 @@ struct Simulation {
     StopReason stopped_by;
     int64_t stop_step;
     LIST(Real) traces;
-    DiskPool *disk; // NULL, or where the sums and the average's fields lie
+    LIST(float) voxels; // of the last picture in perspective, unless the back end holds them
+    DiskPool *disk;     // NULL, or where the sums and the average's fields lie
     Phasor *sums;
     Phasor *whole_sums; // with mirror planes: the record's, unfolded
     Phasor *open_sums;  // NULL, or room for those of a window that has not ended

@@ -232,6 +232,7 @@ void simulation_free(Simulation *simulation) {
         simulation->backend->calls->destroy(simulation->backend);
     }
     LIST_FREE(&simulation->traces);
+    LIST_FREE(&simulation->voxels);
     disk_pool_free(simulation->disk);
     if (simulation->borrows_model) {
         pool_free(&simulation->model.pool);

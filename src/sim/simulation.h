@@ -151,3 +151,9 @@ void simulation_select_field(const Simulation *simulation, ViewField field,
 // from its first picture on.
 Status simulation_render(Simulation *simulation, const PictureRequest *request, float *pixels,
                          Report *report);
+// The two halves of a picture in perspective, as the back end's calls. The first takes its `show`,
+// `slot` and `scale` from simulation_select_field.
+Status simulation_reduce_voxels(Simulation *simulation, const VoxelRequest *request, float *samples,
+                                Report *report);
+Status simulation_cast_rays(Simulation *simulation, const RayRequest *request, uint32_t *pixels,
+                            Report *report);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "core/constants.h"
+#include "core/perspective.h"
 #include "grid/site.h"
 #include "sim/internal.h"
 #include "sim/plain_epsilon.h"
@@ -109,12 +110,17 @@ static Status restore_materials(Simulation *simulation, const PictureRequest *re
                                       : STATUS_OK;
 }
 
+static Status start_gathering(Simulation *simulation, Show show, Report *report) {
+    if (show != SHOW_AVERAGE || simulation->progress.averaged >= 0) {
+        return STATUS_OK;
+    }
+    simulation->progress.averaged = 0;
+    return intensity_sample(simulation, report);
+}
+
 Status simulation_render(Simulation *simulation, const PictureRequest *request, float *pixels,
                          Report *report) {
-    if (request->show == SHOW_AVERAGE && simulation->progress.averaged < 0) {
-        simulation->progress.averaged = 0;
-        TRY(intensity_sample(simulation, report));
-    }
+    TRY(start_gathering(simulation, request->show, report));
     PictureRequest scaled = *request;
     scaled.fold = simulation->model.media.part.fold;
     scaled.scale *= picture_wall_factor(&simulation->model, request);
@@ -122,4 +128,50 @@ Status simulation_render(Simulation *simulation, const PictureRequest *request, 
     return simulation->model.correction.frequency > 0
                ? restore_materials(simulation, &scaled, pixels, report)
                : STATUS_OK;
+}
+
+// As restore_materials. All voxels pass through the host, which keeps them for the rays.
+static Status restore_voxels(Simulation *simulation, const VoxelRequest *request, float *samples,
+                             Report *report) {
+    Backend *backend = simulation->backend;
+    const size_t count = (size_t)voxel_count(request);
+    const bool is_flux = request->show == SHOW_FLUX;
+    if (!LIST_RESERVE(&simulation->voxels, is_flux ? 2 * count : count)) {
+        return report_out_of_memory(report);
+    }
+    float *values = simulation->voxels.items, *epsilons = is_flux ? values + count : values;
+    VoxelRequest all = *request;
+    all.sample_stride = 1;
+    TRY(backend->calls->reduce_voxels(backend, &all, values, report));
+    if (is_flux) {
+        all.show = SHOW_MATERIAL;
+        all.scale = simulation->model.sources.scaling.vacuum_inverse[all.slot];
+        TRY(backend->calls->reduce_voxels(backend, &all, epsilons, report));
+    }
+    if (!plain_epsilon_restore(&simulation->model.correction, epsilons, values, count)) {
+        return report_out_of_memory(report);
+    }
+    simulation->voxels.count = count;
+    voxels_sample(request, values, samples);
+    return STATUS_OK;
+}
+
+Status simulation_reduce_voxels(Simulation *simulation, const VoxelRequest *request, float *samples,
+                                Report *report) {
+    TRY(start_gathering(simulation, request->show, report));
+    VoxelRequest folded = *request;
+    folded.fold = simulation->model.media.part.fold;
+    simulation->voxels.count = 0;
+    const bool shows_materials = request->show == SHOW_MATERIAL || request->show == SHOW_FLUX;
+    return shows_materials && simulation->model.correction.frequency > 0
+               ? restore_voxels(simulation, &folded, samples, report)
+               : simulation->backend->calls->reduce_voxels(simulation->backend, &folded, samples,
+                                                           report);
+}
+
+Status simulation_cast_rays(Simulation *simulation, const RayRequest *request, uint32_t *pixels,
+                            Report *report) {
+    RayRequest own = *request;
+    own.field.values = simulation->voxels.count > 0 ? simulation->voxels.items : NULL;
+    return simulation->backend->calls->cast_rays(simulation->backend, &own, pixels, report);
 }

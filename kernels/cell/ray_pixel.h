@@ -1,0 +1,288 @@
+// One pixel of a picture in perspective. Its ray gathers light from front to back: from the field,
+// which glows and absorbs, and from the faces, the slice and the line that it meets on the way.
+#pragma once
+
+#include "cell/tree_walk.h"
+#include "cell/voxel.h"
+
+// A CPU takes this many samples along a ray as one vector.
+#ifdef __cplusplus
+enum { GLOW_BATCH = 2 };
+#define ACROSS_BATCH
+#else
+enum { GLOW_BATCH = 16 };
+#define ACROSS_BATCH _Pragma("omp simd")
+#endif
+
+// A ray ends once less than this share of the light behind would come through.
+#define LEAST_TRANSPARENCY 0.01F
+// How far a line is brought forward, so that it shows on a face that it lies in.
+#define STROKE_LIFT 0.006F
+
+// Something thin on the ray.
+typedef struct {
+    float at; // t; infinite if there is nothing
+    Shade shade;
+} Sheen;
+
+typedef struct {
+    const RayRequest *request;
+    const LevelPair *pairs;
+    SightLine line;
+    float from, to;           // t: where the solids are shown
+    float glow_from, glow_to; // t: where the field is
+    uint32_t entry, exit;     // the axes that it crosses at `from` and at the domain's far side
+    Shade light;              // gathered so far
+    float transparency;
+} PixelRay;
+
+SHARED_INLINE void gather_shade(Shade *light, float *transparency, Shade shade, float share) {
+    const float weight = *transparency * share;
+    for (int c = 0; c < SHADE_CHANNELS; c++) {
+        light->of[c] += weight * shade.of[c];
+    }
+    *transparency *= 1 - share * shade.of[OPACITY];
+}
+
+// The ray in fractional indices of voxels.
+SHARED_INLINE SightLine line_in_voxels(const PixelRay *ray) {
+    const RayField *field = &ray->request->field;
+    SightLine line = ray->line;
+    for (int axis = 0; axis < AXES_3D; axis++) {
+        const float per_length = 1 / field->spacing.at[axis];
+        line.eye.at[axis] = (line.eye.at[axis] - field->first.at[axis]) * per_length;
+        line.way.at[axis] *= per_length;
+    }
+    return line;
+}
+
+SHARED_INLINE float level_along(const LevelPair *pairs, const int32_t count[AXES_3D],
+                                const SightLine *line, float t) {
+    return level_at(pairs, count, line->eye.at[AXIS_X] + t * line->way.at[AXIS_X],
+                    line->eye.at[AXIS_Y] + t * line->way.at[AXIS_Y],
+                    line->eye.at[AXIS_Z] + t * line->way.at[AXIS_Z]);
+}
+
+// Pre-integrated volume rendering (Engel, Kraus and Ertl, 2001): a table gives each step's light
+// from the levels at its two ends, so that long steps miss no thin shell.
+SHARED_INLINE void gather_glow(PixelRay *ray, const SightLine *line, float from, float to) {
+    const RayField field = ray->request->field;
+    const LevelPair *pairs = ray->pairs;
+    const float steps = (to - from) / field.step;
+    Shade light = ray->light;
+    float transparency = ray->transparency;
+    int before = 0;
+    for (int first = 0; (float)(first - 1) < steps && transparency > LEAST_TRANSPARENCY;
+         first += GLOW_BATCH) {
+        int entries[GLOW_BATCH];
+        float shares[GLOW_BATCH];
+        ACROSS_BATCH
+        for (int n = 0; n < GLOW_BATCH; n++) {
+            const float sample = (float)(first + n), t = at_most(from + sample * field.step, to);
+            entries[n] = level_entry(level_along(pairs, field.count, line, t), GLOW_LEVELS);
+            shares[n] = held_within(at_most(steps + 1 - sample, sample), 0, 1);
+        }
+        for (int n = 0; n < GLOW_BATCH; before = entries[n++]) {
+            gather_shade(&light, &transparency, field.glow[before * GLOW_LEVELS + entries[n]],
+                         shares[n]);
+        }
+    }
+    ray->light = light;
+    ray->transparency = transparency;
+}
+
+SHARED_INLINE float to_the_16th(float x) {
+    const float fourth = (x * x) * (x * x);
+    return (fourth * fourth) * (fourth * fourth);
+}
+
+// A face looks like the more opaque of its two materials. It is lit by one lamp, by a sky along +z
+// and from the eye, and grows opaque where the ray grazes it.
+SHARED_INLINE Shade face_shade(const PixelRay *ray, const SolidFace *face) {
+    const RayRequest *request = ray->request;
+    const Shade before = request->materials[face->before], after = request->materials[face->after];
+    const Shade look = before.of[OPACITY] > after.of[OPACITY] ? before : after;
+    const float along = dot_product(face->normal, ray->line.way), facing = fabsf(along);
+    const float side = along < 0 ? 1.0F : -1.0F;
+    const float lamp = side * dot_product(face->normal, request->light);
+    const float sky = 0.5F + 0.5F * side * face->normal.at[AXIS_Z];
+    const float diffuse = 0.03F + 0.13F * sky + 0.14F * facing + 0.6F * at_least(lamp, 0);
+    const float mirrored =
+        at_least(dot_product(ray->line.way, request->light) + 2 * facing * lamp, 0);
+    const float gloss = to_the_16th(mirrored), grazing = (1 - facing) * (1 - facing) * (1 - facing);
+    const float own = look.of[OPACITY], opacity = at_most(own * (1 + 2 * grazing), 1);
+    const float highlight =
+        at_most(2 * own, 1) * (0.08F * gloss + 0.3F * gloss * gloss * gloss * gloss);
+    Shade shade = {{0, 0, 0, opacity}};
+    for (int c = 0; c < OPACITY; c++) {
+        shade.of[c] = opacity * look.of[c] * (diffuse + 0.3F * grazing) + highlight;
+    }
+    return shade;
+}
+
+// Of the lines that cover the pixel, the one that covers most.
+SHARED_INLINE Sheen stroke_at(const RayRequest *request, float x, float y, float length) {
+    const Strokes *strokes = &request->strokes;
+    const int columns = (request->width + STROKE_TILE - 1) / STROKE_TILE;
+    const int tile = (int)y / STROKE_TILE * columns + (int)x / STROKE_TILE;
+    Sheen best = {INFINITY, {{0}}};
+    for (uint32_t n = strokes->starts[tile]; n < strokes->starts[tile + 1]; n++) {
+        const Stroke *stroke = &strokes->items[strokes->members[n]];
+        const float dx = stroke->x[1] - stroke->x[0], dy = stroke->y[1] - stroke->y[0];
+        const float px = x - stroke->x[0], py = y - stroke->y[0];
+        const float share = held_within((px * dx + py * dy) / (dx * dx + dy * dy), 0, 1);
+        const float ax = px - share * dx, ay = py - share * dy, aside = sqrtf(ax * ax + ay * ay);
+        const float opacity =
+            stroke->color.of[OPACITY] * held_within(stroke->radius + 0.5F - aside, 0, 1);
+        const float at =
+            length / between(stroke->nearness[0], stroke->nearness[1], share) - STROKE_LIFT;
+        if (opacity > best.shade.of[OPACITY] || (opacity == 1 && at < best.at)) {
+            const float rim = at_most(aside / stroke->radius, 1);
+            const float lit = stroke->is_round ? 1.1F - 0.9F * rim * rim : 1;
+            for (int c = 0; c < OPACITY; c++) {
+                best.shade.of[c] = opacity * lit * stroke->color.of[c];
+            }
+            best.shade.of[OPACITY] = opacity;
+            best.at = at;
+        }
+    }
+    return best;
+}
+
+// Returns the length of the vector that has a depth of 1.
+SHARED_INLINE float ray_aim(PixelRay *ray, float x, float y) {
+    const RayRequest *request = ray->request;
+    SightLine *line = &ray->line;
+    for (int axis = 0; axis < AXES_3D; axis++) {
+        const float way =
+            request->corner.at[axis] + x * request->across.at[axis] + y * request->down.at[axis];
+        line->way.at[axis] = way != 0 ? way : 1e-20F;
+    }
+    const float length = sqrtf(dot_product(line->way, line->way));
+    line->eye = request->eye;
+    ray->to = INFINITY;
+    for (uint32_t axis = 0; axis < AXES_3D; axis++) {
+        line->inverse.at[axis] = length / line->way.at[axis];
+        line->way.at[axis] *= 1 / length;
+        const float half = copysignf(request->half_size.at[axis], line->way.at[axis]);
+        const float in = (-half - line->eye.at[axis]) * line->inverse.at[axis];
+        const float out = (half - line->eye.at[axis]) * line->inverse.at[axis];
+        ray->entry = in > ray->from ? axis : ray->entry;
+        ray->exit = out < ray->to ? axis : ray->exit;
+        ray->from = at_least(ray->from, in);
+        ray->to = at_most(ray->to, out);
+    }
+    ray->glow_from = ray->from;
+    ray->glow_to = ray->pairs ? ray->to : 0;
+    return length;
+}
+
+// Leaves out what the cutaway does, and gives the slice.
+SHARED_INLINE Sheen ray_cut(PixelRay *ray, const SightLine *in_voxels) {
+    const RayRequest *request = ray->request;
+    const float crossing = sight_crossing(&ray->line, request->cut_normal, request->cut_at);
+    const float t = crossing > 0 ? crossing : INFINITY;
+    Sheen slice = {INFINITY, {{0}}};
+    if (ray->pairs && t >= ray->from && t <= ray->to) {
+        const float level = level_along(ray->pairs, request->field.count, in_voxels, t);
+        slice.at = t;
+        slice.shade = request->field.slice[level_entry(level, SLICE_LEVELS)];
+    }
+    ray->glow_from = at_least(ray->glow_from, t);
+    if (request->cutaway == CUTAWAY_ALL && t > ray->from) {
+        ray->from = t;
+        ray->entry = request->cut_normal;
+    }
+    return slice;
+}
+
+// The colour, and in place of the opacity a brightness of the solids alone, by which edges are
+// found. `pairs` is NULL if there is no field.
+SHARED_INLINE Shade ray_shade(const RayRequest *request, const LevelPair *pairs, float x, float y) {
+    PixelRay ray = {request, pairs, {{{0}}, {{0}}, {{0}}}, 0, 0, 0, 0, 0, 0, {{0}}, 1};
+    Sheen stroke = stroke_at(request, x, y, ray_aim(&ray, x, y)), slice = {INFINITY, {{0}}};
+    const Shade backdrop = ray.from < ray.to ? request->walls[ray.exit] : request->paper;
+    const SightLine in_voxels = pairs && ray.from < ray.to ? line_in_voxels(&ray) : ray.line;
+    if (request->cutaway != CUTAWAY_OFF) {
+        slice = ray_cut(&ray, &in_voxels);
+    }
+    PendingNode stack[DEEPEST_TREE + 1];
+    TreeWalk walk = {stack, 0, ray.from, request->background, NULL};
+    if (ray.from < ray.to) {
+        walk_push(&walk, 0, ray.to, ray.entry, true);
+    }
+    SolidFace face = {-1, {{0}}, 0, 0};
+    float solids = 0, solids_transparency = 1;
+    for (float at = 0; ray.transparency > LEAST_TRANSPARENCY;) {
+        if (face.at < 0 && !walk_to_face(&walk, &request->tree, &ray.line, &face)) {
+            face.at = INFINITY;
+        }
+        const float next = at_most(at_most(stroke.at, slice.at), face.at);
+        const float from = at_least(at, ray.glow_from), to = at_most(next, ray.glow_to);
+        if (from < to) {
+            gather_glow(&ray, &in_voxels, from, to);
+        }
+        at = next;
+        Shade shade = backdrop;
+        if (next < INFINITY && next == stroke.at) {
+            shade = stroke.shade;
+            stroke.at = INFINITY;
+        } else if (next < INFINITY && next == slice.at) {
+            shade = slice.shade;
+            slice.at = INFINITY;
+        } else if (next < INFINITY) {
+            shade = face_shade(&ray, &face);
+            solids += solids_transparency * (shade.of[1] + 0.5F * shade.of[OPACITY]);
+            solids_transparency *= 1 - shade.of[OPACITY];
+            face.at = -1;
+        }
+        gather_shade(&ray.light, &ray.transparency, shade, 1);
+    }
+    ray.light.of[OPACITY] = solids / 1.5F;
+    return ray.light;
+}
+
+// 0xSSRRGGBB, where S is the brightness of the solids.
+SHARED_INLINE uint32_t shade_coded(Shade shade) {
+    uint32_t coded = 0;
+    for (int c = 0; c < SHADE_CHANNELS; c++) {
+        const uint32_t byte = (uint32_t)(255 * sqrtf(held_within(shade.of[c], 0, 1)) + 0.5F);
+        coded |= byte << (c == OPACITY ? 24 : 16 - 8 * c);
+    }
+    return coded;
+}
+
+// Whether a pixel of a picture with one ray each lies on an edge of the solids.
+SHARED_INLINE bool pixel_is_on_edge(const RayRequest *request, const uint32_t *rough, int column,
+                                    int row) {
+    enum { LEAST_STEP = 7 };
+    const uint32_t *own = rough + (size_t)row * request->width + column;
+    const int offsets[] = {column > 0 ? -1 : 0, column + 1 < request->width ? 1 : 0,
+                           row > 0 ? -request->width : 0,
+                           row + 1 < request->height ? request->width : 0};
+    bool is_edge = false;
+    for (int n = 0; n < 4; n++) {
+        const int step = (int)(own[offsets[n]] >> 24) - (int)(*own >> 24);
+        is_edge |= step >= LEAST_STEP || step <= -LEAST_STEP;
+    }
+    return is_edge;
+}
+
+// One ray through the pixel's middle, or the mean of four on a turned grid.
+SHARED_INLINE uint32_t ray_pixel(const RayRequest *request, const LevelPair *pairs, int column,
+                                 int row, bool smooth) {
+    const int rays = smooth ? 4 : 1;
+    float right = smooth ? 0.125F : 0, below = smooth ? 0.375F : 0;
+    Shade mean = {{0}};
+    for (int n = 0; n < rays; n++) {
+        const Shade shade =
+            ray_shade(request, pairs, (float)column + 0.5F + right, (float)row + 0.5F + below);
+        for (int c = 0; c < SHADE_CHANNELS; c++) {
+            mean.of[c] += (smooth ? 0.25F : 1) * shade.of[c];
+        }
+        const float turned = -below;
+        below = right;
+        right = turned;
+    }
+    return shade_coded(mean);
+}

@@ -1,0 +1,104 @@
+// Reduces a volume to voxels, and casts a ray through them for each pixel.
+#include "cell/ray_pixel.h"
+#include "cpu/processor.h"
+#include "cpu/readout.h"
+#include "cpu/workers.h"
+
+// In cell updates.
+enum { COST_OF_RAY = 256 };
+
+typedef struct {
+    const FieldView *view;
+    const VoxelRequest *request;
+    float *voxels;
+} VoxelWork;
+
+static void reduce_row(const void *context, int64_t row, int worker) {
+    (void)worker;
+    const VoxelWork *work = context;
+    const VoxelRequest request = *work->request;
+    const int width = request.axes[AXIS_X].count, height = request.axes[AXIS_Y].count;
+    const int j = (int)(row % height), k = (int)(row / height);
+    float *voxels = work->voxels + row * width;
+    if (voxels_show_plain_field(&request)) {
+        for (int i = 0; i < width; i++) {
+            voxels[i] = voxel_value(work->view, &request, true, i, j, k);
+        }
+    } else {
+        for (int i = 0; i < width; i++) {
+            voxels[i] = voxel_value(work->view, &request, false, i, j, k);
+        }
+    }
+}
+
+void cpu_reduce_voxels(const FieldView *view, const VoxelRequest *request, int threads,
+                       float *voxels) {
+    VoxelWork work = {.view = view, .request = request};
+    work.voxels = voxels;
+    run_jobs(reduce_row, &work, voxel_count(request) / request->axes[AXIS_X].count,
+             workers_for(threads, voxel_count(request)));
+}
+
+typedef struct {
+    const RayRequest *request;
+    LevelPair *pairs;
+    uint32_t *rough, *pixels;
+} RayWork;
+
+SIMD_CLONES static void level_row(const void *context, int64_t row, int worker) {
+    (void)worker;
+    const RayWork *work = context;
+    const RayField field = work->request->field;
+    const int last = field.count[AXIS_X] - 1;
+    const float *values = field.values + row * (last + 1);
+    LevelPair *pairs = work->pairs + row * (last + 1);
+    if (field.per_octave > 0) {
+        for (int i = 0; i < last; i++) {
+            pairs[i] = level_pair(&field, true, values[i], values[i + 1]);
+        }
+    } else {
+#pragma omp simd
+        for (int i = 0; i < last; i++) {
+            pairs[i] = level_pair(&field, false, values[i], values[i + 1]);
+        }
+    }
+    pairs[last] = level_pair(&field, field.per_octave > 0, values[last], values[last]);
+}
+
+// With a rough picture at hand, it only smooths the edges of that.
+SIMD_CLONES static void cast_row(const void *context, int64_t row, int worker) {
+    (void)worker;
+    const RayWork *work = context;
+    const RayRequest request = *work->request;
+    const int64_t first = row * request.width;
+    for (int column = 0; column < request.width; column++) {
+        work->pixels[first + column] =
+            work->rough && !pixel_is_on_edge(&request, work->rough, column, (int)row)
+                ? work->rough[first + column]
+                : ray_pixel(&request, work->pairs, column, (int)row, work->rough != NULL);
+    }
+}
+
+bool cpu_cast_rays(const RayRequest *request, int threads, uint32_t *pixels) {
+    const int64_t voxels = ray_voxel_count(&request->field);
+    const int64_t count = (int64_t)request->width * request->height;
+    const int workers = workers_for(threads, COST_OF_RAY * count);
+    LevelPair *pairs = voxels > 0 ? malloc((size_t)voxels * sizeof *pairs) : NULL;
+    uint32_t *rough = request->smooths_edges ? malloc((size_t)count * sizeof *rough) : NULL;
+    const bool allocated = (pairs || voxels == 0) && (rough || !request->smooths_edges);
+    RayWork work = {.request = request, .pairs = pairs, .pixels = rough ? rough : pixels};
+    if (allocated && pairs) {
+        run_jobs(level_row, &work, voxels / request->field.count[AXIS_X], workers);
+    }
+    if (allocated) {
+        run_jobs(cast_row, &work, request->height, workers);
+    }
+    if (allocated && rough) {
+        work.rough = rough;
+        work.pixels = pixels;
+        run_jobs(cast_row, &work, request->height, workers);
+    }
+    free(pairs);
+    free(rough);
+    return allocated;
+}

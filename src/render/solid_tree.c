@@ -1,0 +1,214 @@
+#include "render/solid_tree.h"
+
+#include <stdatomic.h>
+
+#include "geometry/sheet_order.h"
+#include "geometry/sheets.h"
+#include "render/box_plane.h"
+#include "render/orbit.h"
+
+// In radii of the domain: the side of a leaf on a curved surface, which is less on a small solid;
+// the thickness of sheets; and what counts as no distance.
+static const double LARGEST_LEAF = 1.0 / 150, SMALLEST_LEAF = 1.0 / 600, LEAVES_ACROSS_SOLID = 56;
+static const double UPRIGHT_SHEET = 0.002, SLANTED_SHEET = 0.012, TOUCHING = 1e-5;
+// A leaf on a flat face may be this many times larger, and one on a crease is so much smaller.
+static const double FLAT_GROWTH = 8, CREASE_SHRINKING = 3;
+// A tree that would have more starts again, with larger leaves.
+enum { MOST_NODES = 1 << 20 };
+
+static void thicken(Shape *sheet, double radius) {
+    const bool is_upright = sheet_normal(sheet) != AXES_3D;
+    const double thickness = radius * (is_upright ? UPRIGHT_SHEET : SLANTED_SHEET);
+    if (sheet->across == AXES_3D) {
+        sheet->inner_radius = fmax(sheet->inner_radius - thickness / 2, 0);
+        sheet->outer_radius += thickness / 2;
+    } else {
+        sheet->size[sheet->across] = thickness;
+    }
+    sheet->is_sheet = false;
+}
+
+Status geometry_to_draw(const Scenario *scenario, const Grid *grid, Pool *pool, Geometry *geometry,
+                        Report *report) {
+    *geometry = (Geometry){0};
+    Scenario *drawn = pool_copy(pool, scenario, 1, sizeof *drawn);
+    Shape *shapes = pool_allocate(pool, scenario->shape_count, sizeof *shapes);
+    bool *conductor = pool_allocate(pool, scenario->material_count, sizeof *conductor);
+    for (size_t k = 0; k < scenario->material_count && conductor; k++) {
+        conductor[k] = scenario->materials[k].perfect_conductor;
+    }
+    const size_t *order = pool->failed ? NULL : sheet_order(scenario, grid, conductor, pool);
+    if (pool->failed) {
+        return report_out_of_memory(report);
+    }
+    for (size_t k = 0; k < scenario->shape_count; k++) {
+        shapes[k] = scenario->shapes[order[k]];
+        shapes[k].sheet_conductance = 0;
+        if (shapes[k].is_sheet) {
+            thicken(&shapes[k], domain_radius(grid));
+        }
+    }
+    drawn->shapes = shapes;
+    // Conductors are drawn as they were given, and not as the grid widens them.
+    memset(conductor, 0, scenario->material_count * sizeof *conductor);
+    return geometry_build(drawn, grid, conductor, geometry, report);
+}
+
+typedef struct {
+    const Geometry *geometry;
+    double radius;     // m: of the domain
+    double coarsening; // how many times larger than usual the leaves are
+    RegionStore stores[DEEPEST_TREE + 1];
+    Ray ray;
+    LIST(TreeNode) nodes;
+    LIST(TreePlane) planes;
+    bool failed;
+} TreeBuilder;
+
+// `axis` is AXES_3D for none.
+typedef struct {
+    Axis axis;
+    double at; // m
+    bool on_face;
+} Division;
+
+static Axis longest_varying_axis(const Region *region) {
+    Axis longest = AXIS_X;
+    for (Axis axis = AXIS_Y; axis < AXES_3D; axis++) {
+        const bool is_longer =
+            bounds_extent(&region->box, axis) > bounds_extent(&region->box, longest);
+        longest = region->varies[axis] && (is_longer || !region->varies[longest]) ? axis : longest;
+    }
+    return longest;
+}
+
+// In metres.
+static double leaf_size(const TreeBuilder *builder, const Region *region) {
+    double size = LARGEST_LEAF * builder->radius;
+    for (size_t k = 0; k < region->count; k++) {
+        double extent = 0;
+        for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+            extent = fmax(
+                extent, region->varies[axis] ? bounds_extent(&region->solids[k].bounds, axis) : 0);
+        }
+        size = fmin(size, extent / LEAVES_ACROSS_SOLID);
+    }
+    return builder->coarsening * fmax(size, SMALLEST_LEAF * builder->radius);
+}
+
+// The side of a solid's bounds that leaves the thickest box on its thinner side.
+static Division division_at_bounds(const Region *region, double touching) {
+    Division best = {AXES_3D, 0, true};
+    double most = touching;
+    for (size_t k = 0; k < region->count * AXES_3D * SIDE_COUNT; k++) {
+        const Bounds *bounds = &region->solids[k / AXES_3D / SIDE_COUNT].bounds;
+        const Axis axis = (Axis)(k / SIDE_COUNT % AXES_3D);
+        const double at = k % SIDE_COUNT == SIDE_LOW ? bounds->from[axis] : bounds->to[axis];
+        const double thinner = fmin(at - region->box.from[axis], region->box.to[axis] - at);
+        if (thinner > most) {
+            best = (Division){axis, at, true};
+            most = thinner;
+        }
+    }
+    return best;
+}
+
+static TreeNode leaf_of(TreeBuilder *builder, const BoxPlane *fit) {
+    if (fit->below == fit->above) {
+        return (TreeNode){.kind = NODE_FULL, .index = fit->below & MOST_TREE_INDEX};
+    }
+    const Float3 point = domain_vector(builder->geometry->grid, fit->point);
+    TreePlane plane = {.below = (uint32_t)fit->below, .above = (uint32_t)fit->above};
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+        plane.normal.at[axis] = (float)fit->normal[axis];
+        plane.offset += plane.normal.at[axis] * point.at[axis];
+    }
+    builder->failed |= !LIST_PUSH(&builder->planes, plane);
+    return (TreeNode){.kind = NODE_CUT, .index = (builder->planes.count - 1) & MOST_TREE_INDEX};
+}
+
+// How a box that solids cut is divided. If it is not, `fit` is its plane.
+static Division choose_division(TreeBuilder *builder, const Region *region, int depth,
+                                BoxPlane *fit) {
+    const Axis axis = longest_varying_axis(region);
+    const double leaf = leaf_size(builder, region), size = bounds_extent(&region->box, axis) / leaf;
+    const bool may_divide = depth < DEEPEST_TREE && size > 1 / CREASE_SHRINKING;
+    const Division face = division_at_bounds(region, 2 * TOUCHING * builder->radius);
+    const Division half = {axis, bounds_middle(&region->box, axis), false};
+    if (may_divide && (face.axis != AXES_3D || size > FLAT_GROWTH)) {
+        return face.axis != AXES_3D ? face : half;
+    }
+    builder->ray.region = region;
+    *fit = box_plane_fit(&builder->ray);
+    const bool fits = size > 1 ? fit->surface == SURFACE_FLAT : fit->surface != SURFACE_CREASED;
+    return may_divide && !fits ? half : (Division){.axis = AXES_3D};
+}
+
+static TreeNode build_node(TreeBuilder *builder, const Region *outer, Bounds box, int depth);
+
+// Two leaves of one material become one.
+static TreeNode divide(TreeBuilder *builder, const Region *region, Bounds box, Division division,
+                       int depth) {
+    const size_t first = builder->nodes.count;
+    builder->failed |= !LIST_RESERVE(&builder->nodes, SIDE_COUNT);
+    if (builder->failed || first > MOST_NODES) {
+        return (TreeNode){.kind = NODE_FULL};
+    }
+    builder->nodes.count += SIDE_COUNT;
+    Bounds below = box, above = box;
+    below.to[division.axis] = above.from[division.axis] = division.at;
+    const TreeNode low = build_node(builder, region, below, depth + 1);
+    const TreeNode high = build_node(builder, region, above, depth + 1);
+    if (low.kind == NODE_FULL && high.kind == NODE_FULL && low.index == high.index &&
+        builder->nodes.count <= MOST_NODES) {
+        builder->nodes.count = first;
+        return low;
+    }
+    builder->nodes.items[first] = low;
+    builder->nodes.items[first + 1] = high;
+    return (TreeNode){domain_vector(builder->geometry->grid, above.from).at[division.axis],
+                      division.axis & 3U, division.on_face, first & MOST_TREE_INDEX};
+}
+
+// The solids are clipped a little within the box, so that a face on its side does not cut it.
+static TreeNode build_node(TreeBuilder *builder, const Region *outer, Bounds box, int depth) {
+    Bounds inner = box;
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+        const double inset = fmin(TOUCHING * builder->radius, bounds_extent(&box, axis) / 4);
+        inner.from[axis] += inset;
+        inner.to[axis] -= inset;
+    }
+    Region region;
+    builder->failed |= !region_clip(outer, inner, &builder->stores[depth], &region);
+    const size_t material = shape_material(builder->geometry->scenario, region.background);
+    BoxPlane fit = {.below = material, .above = material};
+    const Division division = region.count > 0 && !builder->failed
+                                  ? choose_division(builder, &region, depth, &fit)
+                                  : (Division){.axis = AXES_3D};
+    return division.axis == AXES_3D ? leaf_of(builder, &fit)
+                                    : divide(builder, &region, box, division, depth);
+}
+
+bool solid_tree_build(const Geometry *geometry, Pool *pool, SolidTree *tree) {
+    static atomic_uint_fast64_t trees_built;
+    TreeBuilder builder = {geometry, domain_radius(geometry->grid), 1, .ray = {geometry}};
+    const Region all = region_of_geometry(geometry);
+    Bounds domain;
+    memcpy(domain.from, geometry->grid->from, sizeof domain.from);
+    memcpy(domain.to, geometry->grid->to, sizeof domain.to);
+    builder.failed = !LIST_RESERVE(&builder.nodes, 1);
+    for (bool fits = false; !fits && !builder.failed; builder.coarsening *= 2) {
+        builder.nodes.count = 1;
+        builder.planes.count = 0;
+        const TreeNode root = build_node(&builder, &all, domain, 0);
+        builder.nodes.items[0] = root;
+        fits = builder.nodes.count <= MOST_NODES;
+    }
+    *tree = (SolidTree){++trees_built, pool_adopt(pool, builder.nodes.items),
+                        builder.planes.items ? pool_adopt(pool, builder.planes.items) : NULL,
+                        builder.nodes.count, builder.planes.count};
+    for (size_t k = 0; k < COUNT_OF(builder.stores); k++) {
+        region_store_free(&builder.stores[k]);
+    }
+    return ray_close(&builder.ray) && !builder.failed && !pool->failed;
+}
