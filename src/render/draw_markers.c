@@ -64,15 +64,18 @@ static void stroke_marker(const Drawing *drawing, Marker marker) {
     cairo_stroke(drawing->canvas);
 }
 
-// Strokes the path, and writes the name above the point.
-static void finish_marker(const Drawing *drawing, Marker marker, SlicePoint point) {
-    const Spot spot = camera_spot(drawing->camera, point.at);
+// Strokes the path, and writes the name above the spot.
+static void finish_marker_at(const Drawing *drawing, Marker marker, Spot spot) {
     const TextStyle style = {12 * drawing->unit, marker.color, ALIGN_CENTER, false};
     stroke_marker(drawing, marker);
     if (marker.name) {
         canvas_label(drawing->canvas, spot.x, spot.y - 21 * drawing->unit, style,
                      drawing->theme->paper, marker.name);
     }
+}
+
+static void finish_marker(const Drawing *drawing, Marker marker, SlicePoint point) {
+    finish_marker_at(drawing, marker, camera_spot(drawing->camera, point.at));
 }
 
 void trace_arrow(const Drawing *drawing, Spot start, double angle) {
@@ -306,8 +309,9 @@ void draw_probe(const Drawing *drawing, const double point[AXES_3D], Color color
     cairo_rel_line_to(drawing->canvas, 2 * arm, 0);
     cairo_move_to(drawing->canvas, spot.x, spot.y - arm);
     cairo_rel_line_to(drawing->canvas, 0, 2 * arm);
-    finish_marker(drawing, faded(drawing, (Marker){color, name, 1}, point, point),
-                  flat(drawing, point));
+    const Marker marker = {color, name, 1};
+    const bool in_perspective = drawing->camera->projection == PROJECTION_PERSPECTIVE;
+    finish_marker_at(drawing, in_perspective ? marker : faded(drawing, marker, point, point), spot);
 }
 
 // Monitors that cover the domain, or place their own lines, are not drawn.

@@ -19,7 +19,7 @@ typedef struct {
 
 static VoxelRow row_of(const Grid *grid, Slot slot, Axis axis, int64_t block) {
     const Box domain = grid_domain_box(grid, slot);
-    VoxelRow row = {grid, slot, axis, domain.from[axis], domain.to[axis], block};
+    VoxelRow row = {grid, slot, axis, domain.from[axis], domain.to[axis], .block = block};
     const double extent = grid->to[axis] - grid->from[axis], cell = axis_smallest_cell(grid, axis);
     if (axis_is_graded(grid, axis)) {
         const double finest =

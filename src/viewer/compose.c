@@ -81,7 +81,8 @@ static Status paint(WindowImages *images, Frame *frame, Report *report) {
 }
 
 // Until a picture for the current camera arrives, the last one is resampled. Only
-// a spinning camera, which is always ahead, waits for its pictures.
+// a spinning camera, which is always ahead, and one that sees more than a slice, wait for its
+// pictures.
 static Status draw_frame(Gui *gui, Camera *camera, Report *report) {
     WindowImages *images = &gui->images;
     const FieldPicture *picture = gui->updates.picture;
@@ -92,12 +93,17 @@ static Status draw_frame(Gui *gui, Camera *camera, Report *report) {
                    .values = picture->values.items,
                    .range = gui_range(gui),
                    .time = picture->time};
-    if (view.spin != 0 && picture->camera.width == frame.camera.width &&
+    const bool is_colored = picture->camera.projection == PROJECTION_PERSPECTIVE;
+    const bool waits = view.spin != 0 || frame.camera.projection != PROJECTION_SLICE || is_colored;
+    if (waits && picture->camera.width == frame.camera.width &&
         picture->camera.height == frame.camera.height) {
         frame.camera = picture->camera;
     }
     *camera = frame.camera;
-    if (!camera_equal(camera, &picture->camera)) {
+    if (camera->projection == PROJECTION_PERSPECTIVE) {
+        frame.volume = is_colored ? &picture->volume : NULL;
+        frame.range = picture->range;
+    } else if (!camera_equal(camera, &picture->camera)) {
         if (!LIST_RESERVE(&images->resampled, (size_t)camera->width * (size_t)camera->height)) {
             return report_out_of_memory(report);
         }
@@ -139,7 +145,8 @@ static void draw_probes(const Gui *gui, const Drawing *drawing) {
         const ProbePlace *probe = &gui->controls.probes.items[k];
         char name[16];
         snprintf(name, sizeof name, "P%d", probe->number);
-        if (camera_project(drawing->camera, probe->position).x < drawing->camera->width) {
+        if (drawing->camera->projection != PROJECTION_THREE_SLICES &&
+            camera_project(drawing->camera, probe->position).x < drawing->camera->width) {
             draw_probe(drawing, probe->position, drawing->theme->series[probe_color(probe)], name);
         }
     }

@@ -23,7 +23,10 @@ const Scenario *gui_scenario(const Gui *gui) {
 }
 
 double gui_range(const Gui *gui) {
-    return gui->controls.view.range > 0 ? gui->controls.view.range : gui->auto_range.peak;
+    const FieldPicture *picture = gui->updates.picture;
+    const bool is_colored = picture->camera.projection == PROJECTION_PERSPECTIVE;
+    const double seen = is_colored ? picture->range : gui->auto_range.peak;
+    return gui->controls.view.range > 0 ? gui->controls.view.range : seen;
 }
 
 // SDL_WaitEventTimeout would send the window wake-up messages. One that arrives after the window
@@ -44,7 +47,7 @@ static bool handle_events(Gui *gui) {
             keys_press(gui, &event.key, typed);
             typed = SDLK_UNKNOWN;
         }
-        if (!sidebar_take_event(gui, &event)) {
+        if (!sidebar_take_event(gui, &event) && !volume_take_event(gui, &event)) {
             mouse_handle(gui, &event);
         }
         any = true;
@@ -54,8 +57,11 @@ static bool handle_events(Gui *gui) {
 
 static void update_range(Gui *gui, const FieldPicture *picture, bool camera_moved) {
     AutoRange *auto_range = &gui->auto_range;
-    if (picture->epoch != auto_range->epoch || picture->field != auto_range->field) {
-        *auto_range = (AutoRange){.field = picture->field, .epoch = picture->epoch};
+    if (picture->epoch != auto_range->epoch || picture->field != auto_range->field ||
+        picture->camera.projection != auto_range->projection) {
+        *auto_range = (AutoRange){.field = picture->field,
+                                  .projection = picture->camera.projection,
+                                  .epoch = picture->epoch};
     }
     if (!gui->navigator.zoomed) {
         auto_range->whole_peak = fmax(auto_range->whole_peak, picture->range);
@@ -108,6 +114,7 @@ static void adopt_view(View *view, const View *old, const View *new) {
     view->coarsen = new->coarsen;
     view->reduce = new->reduce;
     view->spin = new->spin;
+    volume_adopt_view(view, old, new);
 }
 
 static bool reload_if_saved(Gui *gui) {

@@ -31,6 +31,7 @@ typedef struct {
     double peak;
     double whole_peak; // of pictures of the whole domain, to come back to after a zoom
     ViewField field;
+    Projection projection;
     unsigned epoch;
 } AutoRange;
 
@@ -68,8 +69,6 @@ struct Gui {
     WindowImages images;
     Notice notice;
 
-    double slice_places[AXES_3D]; // m: where the slice last lay along each axis
-
     unsigned modifiers; // of the last key
     bool help, hide_plots;
     size_t plot_page;
@@ -100,6 +99,17 @@ void mouse_follow(Gui *gui);
 void mouse_locate(Gui *gui);
 // What a press would drag.
 Handle mouse_handle_below(const Gui *gui);
+
+// volume_controls.c
+void volume_toggle_perspective(Gui *gui);
+void volume_toggle_three_slices(Gui *gui);
+void volume_next_cutaway(Gui *gui);
+// Takes over what a reloaded file says about a volume's view.
+void volume_adopt_view(View *view, const View *old, const View *new);
+// The point of the domain that lies at a spot in one of three slices, if there is one.
+bool volume_point_at(const Gui *gui, Spot spot, double point[AXES_3D]);
+// Follows a drag over a volume. False for an event that is not its alone.
+bool volume_take_event(Gui *gui, const SDL_Event *event);
 
 // compose.c
 // Fits the view and the camera to the window.

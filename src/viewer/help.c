@@ -26,8 +26,10 @@ static const struct {
     {"Backspace", "remove all probes"},
     {"M", "more plots; Shift enlarges"},
     {"", NULL},
-    {"Slice, in 3-D", NULL},
-    {"P", "across the next axis"},
+    {"In 3-D", NULL},
+    {"E,  B", "perspective; cut it open"},
+    {"L", "three linked slices"},
+    {"P", "slice across the next axis"},
     {"PgDn  PgUp,  [  ]", "move it; Shift ÷2, Ctrl ×10"},
     {"Look", NULL},
     {"F", "next field"},
@@ -50,7 +52,7 @@ static const struct {
     {"V", "start or stop a video"},
 };
 
-enum { ROWS = 23 }; // of the first column
+enum { ROWS = 25 }; // of the first column
 // In units.
 static const double COLUMN_WIDTH = 390, KEYS_WIDTH = 135, ROW_HEIGHT = 25, PADDING = 24;
 

@@ -73,6 +73,7 @@ static void change_range(Gui *gui, int sign) {
 
 static void reset_range(Gui *gui) {
     gui->controls.view.range = 0;
+    gui->controls.range_resets++;
     gui->auto_range.peak = gui->updates.picture->range;
     gui->auto_range.whole_peak = gui->navigator.zoomed ? 0 : gui->auto_range.peak;
     notice_say(&gui->notice, "Range: auto");
@@ -106,8 +107,8 @@ static void turn_slice(Gui *gui) {
     const Slice old = slice_of_view(&gui->controls.view, &gui->grid);
     if (slice_can_change(gui)) {
         const Axis normal = (Axis)cycled(gui, old.normal, AXES_3D);
-        gui->slice_places[old.normal] = old.position;
-        show_slice(gui, (Slice){normal, gui->slice_places[normal]});
+        gui->controls.view.slice_places[old.normal] = old.position;
+        show_slice(gui, (Slice){normal, gui->controls.view.slice_places[normal]});
     }
 }
 
@@ -281,6 +282,9 @@ static const Binding BINDINGS[] = {
     {SDLK_PAGEDOWN, -1, .adjust = move_slice},
     {SDLK_LEFTBRACKET, -1, .adjust = move_slice},
     {SDLK_p, .act = turn_slice},
+    {SDLK_e, .act = volume_toggle_perspective},
+    {SDLK_l, .act = volume_toggle_three_slices},
+    {SDLK_b, .act = volume_next_cutaway},
     {SDLK_SPACE, .act = toggle_pause},
     {SDLK_r, .act = restart},
     {SDLK_t, .act = toggle_full_speed},

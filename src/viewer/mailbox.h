@@ -16,7 +16,8 @@ typedef struct {
     View view;
     int speed;
     bool paused, closed, dragging, plots;
-    unsigned single_steps, restarts;
+    bool orbiting; // the mouse is dragging a volume
+    unsigned single_steps, restarts, range_resets;
     bool pointing;
     double pointer[AXES_3D]; // m
     ProbePlaces probes;
@@ -39,6 +40,7 @@ typedef struct {
     Camera camera;
     ViewField field;
     LIST(float) values;
+    Image volume; // in perspective: its colours, in the memory of the values
     double range, time;
     unsigned epoch; // changes when the colour range must start afresh
     Scope scope;

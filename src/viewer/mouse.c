@@ -19,7 +19,7 @@ static double snapped(const Gui *gui, double length) {
 }
 
 Handle mouse_handle_below(const Gui *gui) {
-    return gui->controls.pointing
+    return gui->controls.pointing && gui->navigator.camera.projection == PROJECTION_SLICE
                ? handle_at(gui_scenario(gui), &gui->grid, gui->navigator.camera.slice,
                            gui->controls.pointer, grab_reach(gui))
                : (Handle){0};
@@ -157,6 +157,10 @@ void mouse_locate(Gui *gui) {
                          spot.y >= 0 && spot.y < camera->height && !sidebar_covers_field(gui);
     for (Axis axis = AXIS_X; axis < AXES_2D; axis++) {
         controls->pointing &= point[axis] >= domain.from[axis] && point[axis] <= domain.to[axis];
+    }
+    if (camera->projection != PROJECTION_SLICE) {
+        controls->pointing = gui->mouse.inside && !sidebar_covers_field(gui) &&
+                             volume_point_at(gui, spot, controls->pointer);
     }
 }
 

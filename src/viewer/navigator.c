@@ -2,11 +2,65 @@
 
 #include <math.h>
 
+#include "core/constants.h"
+#include "render/orbit.h"
+
 static const double FEWEST_CELLS_IN_SIGHT = 6, FARTHEST_ZOOM_OUT = 4;
 static const double LARGEST_ZOOMED_BLOCK = 32; // pixels
+// The angle by which a drag over the picture's height turns a volume.
+static const double ORBIT_ANGLE = PI;
+
+// The view's `rotate`, which keys change, turns a volume about z.
+static void update_orbit(Navigator *navigator, const View *view, Camera whole) {
+    const Camera *old = &navigator->camera;
+    Orbit *orbit = &whole.orbit;
+    if (navigator->zoomed) {
+        memcpy(orbit->target, old->orbit.target, sizeof orbit->target);
+        orbit->focal_length *= navigator->magnification;
+    } else {
+        navigator->turn = navigator->tilt = 0;
+        navigator->magnification = 1;
+    }
+    navigator->tilt =
+        fmin(fmax(navigator->tilt, -PI / 2 - view->elevation), PI / 2 - view->elevation);
+    orbit->azimuth += navigator->turn - view->rotate;
+    orbit->elevation += navigator->tilt;
+    navigator->camera = whole;
+}
+
+void navigator_orbit(Navigator *navigator, Spot shift) {
+    navigator->turn -= ORBIT_ANGLE * shift.x / navigator->camera.height;
+    navigator->tilt += ORBIT_ANGLE * shift.y / navigator->camera.height;
+    navigator->zoomed = true;
+}
+
+void navigator_shift(Navigator *navigator, const Grid *grid, Spot shift) {
+    orbit_pan(&navigator->camera.orbit, grid, shift);
+    navigator->zoomed = true;
+}
+
+static void zoom_orbit(Navigator *navigator, const View *view, const Grid *grid, Spot spot,
+                       double factor) {
+    Orbit *orbit = &navigator->camera.orbit;
+    const double closest = navigator->camera.height * orbit->distance /
+                           (FEWEST_CELLS_IN_SIGHT * grid_smallest_cell(grid));
+    const double widest = 1 / (FARTHEST_ZOOM_OUT * view->zoom * navigator->magnification);
+    const double allowed = fmax(fmin(factor, fmax(closest / orbit->focal_length, 1)), widest);
+    navigator->magnification *= allowed;
+    orbit->focal_length *= allowed;
+    navigator_shift(navigator, grid,
+                    (Spot){(1 - allowed) * (spot.x - orbit->middle.x),
+                           (1 - allowed) * (spot.y - orbit->middle.y)});
+}
 
 void navigator_update(Navigator *navigator, const View *view, const Grid *grid) {
     const Camera whole = camera_of_frame(view, grid, navigator->spins);
+    navigator->zoomed &= whole.projection == navigator->camera.projection &&
+                         whole.projection != PROJECTION_THREE_SLICES;
+    if (whole.projection == PROJECTION_PERSPECTIVE) {
+        update_orbit(navigator, view, whole);
+        return;
+    }
     navigator->zoomed &= whole.slice.normal == navigator->camera.slice.normal;
     if (navigator->zoomed) {
         navigator->camera.slice = whole.slice;
@@ -36,6 +90,10 @@ int64_t navigator_coarsen(const Navigator *navigator, const View *view, const Gr
 void navigator_zoom(Navigator *navigator, const View *view, const Grid *grid, Spot spot,
                     double factor) {
     Camera *camera = &navigator->camera;
+    if (camera->projection == PROJECTION_PERSPECTIVE) {
+        zoom_orbit(navigator, view, grid, spot, factor);
+        return;
+    }
     const double whole = camera_of_frame(view, grid, navigator->spins).pixel;
     const double finest = fmin(
         FEWEST_CELLS_IN_SIGHT * slice_smallest_cell(camera->slice, grid) / camera->height, whole);

@@ -8,6 +8,12 @@ typedef struct {
     Camera camera;
     bool zoomed;   // the user has zoomed or panned
     int64_t spins; // pictures that `spin` has turned
+
+    double turn, tilt;    // what dragging has added to the azimuth and the elevation
+    double magnification; // of a volume, beyond the view's zoom
+    Spot grip;            // where the mouse last was in a drag over a volume
+    bool pans;            // that drag
+    Projection former_projection;
 } Navigator;
 
 // Keeps up with the view's size, angle and slice, and with the domain. A slice across another axis
@@ -20,3 +26,6 @@ void navigator_zoom(Navigator *navigator, const View *view, const Grid *grid, Sp
                     double factor);
 // Brings `point` to `spot`, but keeps the domain within reach.
 void navigator_pan(Navigator *navigator, const Grid *grid, const double point[AXES_2D], Spot spot);
+// In perspective, for a drag by some pixels: these turn the scene, or move it.
+void navigator_orbit(Navigator *navigator, Spot shift);
+void navigator_shift(Navigator *navigator, const Grid *grid, Spot shift);

@@ -14,19 +14,29 @@ void observer_restart(Observer *observer, const Simulation *simulation, bool sam
     scope_restart(&observer->scope, simulation);
     live_analysis_restart(&observer->analysis);
     observer->shown_step = -1;
+    volume_observer_clear(&observer->volume);
     observer->epoch += !same_waves;
 }
 
 static bool picture_is_stale(const Observer *observer, const Controls *controls, int64_t step) {
     const View *old = &observer->shown.view, *view = &controls->view;
-    return step != observer->shown_step ||
+    return step != observer->shown_step || volume_observer_is_stale(&observer->volume, controls) ||
            !camera_equal(&controls->camera, &observer->shown.camera) || view->field != old->field ||
            view->coarsen != old->coarsen || view->reduce != old->reduce ||
            controls->probes.count != observer->shown.probes.count;
 }
 
-static Status post_picture(Observer *observer, Simulation *simulation, const Controls *controls,
-                           Report *report) {
+static Status capture_slices(Simulation *simulation, const Camera *camera, const View *view,
+                             FieldPicture *picture, Report *report) {
+    TRY(camera_capture(camera, view, simulation, picture->values.items, report));
+    const bool near_fields = range_has_near_fields(simulation_model(simulation)->scenario);
+    picture->range = range_estimate(view->field, near_fields, picture->values.items,
+                                    (size_t)camera->width * (size_t)camera->height);
+    return STATUS_OK;
+}
+
+static Status post_picture(Observer *observer, Simulation *simulation, const Scene *scene,
+                           const Controls *controls, Report *report) {
     const double start = clock_seconds();
     const size_t count = (size_t)controls->camera.width * (size_t)controls->camera.height;
     FieldPicture *picture = observer->picture;
@@ -36,15 +46,16 @@ static Status post_picture(Observer *observer, Simulation *simulation, const Con
     }
     View view = controls->view;
     view.field = field_in_polarization(view.field, picture->grid.polarization);
-    TRY(camera_capture(&controls->camera, &view, simulation, picture->values.items, report));
+    picture->epoch = observer->epoch;
+    TRY(controls->camera.projection == PROJECTION_PERSPECTIVE
+            ? volume_observer_capture(&observer->volume, simulation, scene->scenario, controls,
+                                      picture, report)
+            : capture_slices(simulation, &controls->camera, &view, picture, report));
     observer->shown = *controls;
     observer->shown_step = simulation_status(simulation).step;
     picture->camera = controls->camera;
     picture->field = view.field;
-    const bool near_fields = range_has_near_fields(simulation_model(simulation)->scenario);
-    picture->range = range_estimate(view.field, near_fields, picture->values.items, count);
     picture->time = (double)observer->shown_step * picture->grid.dt;
-    picture->epoch = observer->epoch;
     picture->scope = observer->scope;
     mailbox_post_picture(observer->mailbox, &observer->picture);
     observer->pace.picture_seconds = clock_seconds() - start;
@@ -89,12 +100,13 @@ Status observer_poll(Observer *observer, Simulation *simulation, Scene *scene,
     if (still) {
         pace->target = (double)status.step;
     }
-    if (pace_await_picture(pace, status.step)) {
+    if (pace_await_picture(pace, status.step) ||
+        volume_observer_is_behind(&observer->volume, controls)) {
         pace_set_target(pace, status.step, controls->speed, still);
         TRY(post_progress(observer, simulation, controls, report));
         if (picture_is_stale(observer, controls, status.step) &&
             mailbox_wants_picture(observer->mailbox)) {
-            TRY(post_picture(observer, simulation, controls, report));
+            TRY(post_picture(observer, simulation, scene, controls, report));
         }
         if (controls->plots) {
             post_results(observer, simulation, scene, still);

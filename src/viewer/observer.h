@@ -4,6 +4,7 @@
 #include "viewer/live_analysis.h"
 #include "viewer/mailbox.h"
 #include "viewer/pace.h"
+#include "viewer/volume_observer.h"
 
 typedef struct {
     Mailbox *mailbox;
@@ -11,6 +12,7 @@ typedef struct {
     Pace pace;
     Scope scope;
     LiveAnalysis analysis;
+    VolumeObserver volume;
     unsigned epoch;
 
     Controls shown;     // what the last picture was taken for

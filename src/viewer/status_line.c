@@ -52,8 +52,10 @@ static double pointed_value(const Gui *gui) {
         const Slot slot = field_slot(picture->field, picture->grid.polarization);
         return gui->updates.progress.pointer_fields[slot];
     }
-    const Spot spot = camera_project(&picture->camera, pointer);
-    const bool seen = spot.x >= 0 && spot.x < picture->camera.width && spot.y >= 0 &&
+    const bool in_three = picture->camera.projection == PROJECTION_THREE_SLICES;
+    const Spot spot = in_three ? gui->mouse.spot : camera_project(&picture->camera, pointer);
+    const bool seen = picture->camera.projection != PROJECTION_PERSPECTIVE && spot.x >= 0 &&
+                      spot.x < picture->camera.width && spot.y >= 0 &&
                       spot.y < picture->camera.height;
     return seen ? picture->values.items[(size_t)spot.y * picture->camera.width + (size_t)spot.x]
                 : NAN;

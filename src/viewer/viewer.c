@@ -56,6 +56,7 @@ void viewer_close(Viewer *viewer) {
     }
     gui_close(viewer->gui);
     simulation_free(viewer->next);
+    volume_observer_clear(&viewer->observer.volume);
     live_analysis_free(&viewer->observer.analysis);
     live_results_free(&viewer->mailbox.live);
     scene_assign(&viewer->mailbox.proposed, NULL);
