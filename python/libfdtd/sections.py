@@ -1164,9 +1164,14 @@ class View(Section):
     coarsen: Cells per side of the blocks that are reduced to one value. Default: `auto`.
     reduce: `peak` takes the largest magnitude, and keeps waves shorter than a block. Default: `mean`.
     rotate: Turns the picture anticlockwise. Default: `0`.
-    spin: Is added to `rotate` with each frame. Default: `0`.
+    spin: Is added to `rotate` with each frame, or in perspective to `azimuth`. Default: `0`.
     overlay: Outlines, sources, monitors, colour bar, scale bar and clock. Default: `on`.
     slice: 3-D: the axis across the slice, and its place on it: by default `z, 0`.
+    projection: 3-D: one slice, the whole volume, or a slice across each axis. Default: `slice`.
+    azimuth: In perspective: where the eye stands, from +x towards +y. Default: `-60 deg`.
+    elevation: In perspective: how far the eye stands above the x-y plane. Default: `25 deg`.
+    zoom: In perspective: how many times the domain's middle is enlarged. Default: `1`.
+    cutaway: In perspective: what is left out before the `slice`, which then shows the field. Default: `off`.
     """
 
     kind = "view"
@@ -1181,6 +1186,11 @@ class View(Section):
     spin: Number | None = key("numbers", "rad")
     overlay: Literal["off", "on"] | bool | None = key("switch")
     slice: Numbers | None = key("numbers", "m")
+    projection: Literal["slice", "perspective", "three_slices"] | None = key("words")
+    azimuth: Number | None = key("numbers", "rad")
+    elevation: Number | None = key("numbers", "rad")
+    zoom: Number | None = key("numbers", "")
+    cutaway: Literal["off", "waves", "all"] | None = key("words")
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
