@@ -15,8 +15,8 @@ EMULATED_SOURCES := $(wildcard kernels/cuda/*.cu tests/simt/*.cpp)
 EMULATED_OBJECTS := $(patsubst %,$(BUILD)/objects/emulated/%.o,$(EMULATED_SOURCES))
 EMULATED_LANGUAGE := -x c++ -std=c++17 -ffp-contract=off -fno-math-errno -Itests/simt
 # The unrolled kernels take minutes to compile with full debug information, or with sanitizers at -O2
-# or inlined into one function. Without this processor's instructions, each fma is a call.
-EMULATED_EFFORT := -g1 -march=native $(if $(SANITIZERS),-O1 -fno-sanitize-address-use-after-scope \
+# or inlined into one function.
+EMULATED_EFFORT := -g1 $(if $(SANITIZERS),-O1 -fno-sanitize-address-use-after-scope \
 	-fno-inline-functions-called-once)
 
 .PHONY: test test-mpi test-conformance test-gpu test-programs
