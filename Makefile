@@ -85,6 +85,9 @@ $(call objects,src/parts/cluster_mpi.c) tidy/src/parts/cluster_mpi.c: \
 	INCLUDES += $(patsubst -I%,-isystem %,$(filter -I%,$(MPI_FLAGS)))
 $(call objects,src/parts/cluster_mpi.c): $(BUILD)/mpi-flags
 
+# GCC vectorises a choice between two floats only if their comparison cannot trap.
+$(call objects,kernels/cpu/perspective.c): COMPILE += -fno-trapping-math
+
 # Writes a file only if its text changes, so that what depends on it is rebuilt just then.
 remember = @mkdir -p $(@D); echo '$(1)' | cmp -s - $@ || echo '$(1)' > $@
 

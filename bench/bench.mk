@@ -1,4 +1,4 @@
-#The benchmarks.docs / performance.md has their method and their figures.
+# The benchmarks. docs/performance.md has their method and their figures.
 
 BENCH_SOURCES := $(filter-out %_absent.c,$(wildcard bench/*.c)) \
 	$(wildcard bench/$(if $(filter 1,$(CUDA)),*.cu,*_absent.c))

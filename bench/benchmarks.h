@@ -25,6 +25,8 @@ Benchmark bench_apart;
 Benchmark bench_batch;
 // frames.c
 Benchmark bench_frame;
+// perspective.c
+Benchmark bench_perspective;
 // gpu_kernels.cu
 Benchmark bench_index_maps, bench_picture;
 // The seconds for a copy from the GPU to pinned memory and one back, or NAN.

@@ -9,6 +9,7 @@
 #define GPU_IN_PARTS .options = {.device = DEVICE_GPU, .parts = 4}
 #define CPU .options = {.device = DEVICE_CPU}
 #define ONE_CORE .options = {.device = DEVICE_CPU, .backend.threads = 1}
+#define TWO_CORES .options = {.device = DEVICE_CPU, .backend.threads = 2}
 #define TE "domain.polarization=te"
 #define BLOCH_ROW "domain.bloch=0,0.3"
 #define BLOCH_ARRAY "domain.bloch=0.2,0.3,0"
@@ -42,6 +43,7 @@ static const struct {
     {"gpu bloch small", bench_bloch, {"unit_cell", 32, BLOCH_ARRAY, GPU}},
     {"gpu maps", bench_index_maps, {NULL, 512, NULL, GPU}},
     {"gpu picture", bench_picture, {NULL, LARGE_CELLS, NULL, GPU}},
+    {"gpu perspective", bench_perspective, {"glow", 512, "view.size=1920,1080", GPU}},
     {"cpu tm", bench_plane, {"optics", LARGE_CELLS, NULL, CPU}},
     {"cpu threads", bench_threads, {"optics", LARGE_CELLS, NULL, CPU}},
     {"cpu apart", bench_apart, {"cylinder", 2048, NULL, ONE_CORE}},
@@ -53,6 +55,7 @@ static const struct {
     {"cpu bloch volume", bench_bloch, {"unit_cell", 128, BLOCH_ARRAY, CPU}},
     {"cpu bloch small", bench_bloch, {"unit_cell", 32, BLOCH_ARRAY, CPU}},
     {"cpu frame", bench_frame, {"film", 1024, NULL, CPU}},
+    {"cpu perspective", bench_perspective, {"glow", 128, NULL, TWO_CORES}},
     {"core plane", bench_rate, {"cylinder", 2048, NULL, ONE_CORE}},
     {"core volume", bench_rate, {"sphere", 160, NULL, ONE_CORE}},
 };

@@ -8,10 +8,10 @@
 // A CPU takes this many samples along a ray as one vector.
 #ifdef __cplusplus
 enum { GLOW_BATCH = 2 };
-#define ACROSS_BATCH
+#define AS_VECTOR
 #else
 enum { GLOW_BATCH = 16 };
-#define ACROSS_BATCH _Pragma("omp simd")
+#define AS_VECTOR _Pragma("omp simd")
 #endif
 
 // A ray ends once less than this share of the light behind would come through.
@@ -23,7 +23,7 @@ enum { GLOW_BATCH = 16 };
 typedef struct {
     float at; // t; infinite if there is nothing
     Shade shade;
-} Sheen;
+} ThinLayer;
 
 typedef struct {
     const RayRequest *request;
@@ -38,6 +38,7 @@ typedef struct {
 
 SHARED_INLINE void gather_shade(Shade *light, float *transparency, Shade shade, float share) {
     const float weight = *transparency * share;
+    AS_VECTOR
     for (int c = 0; c < SHADE_CHANNELS; c++) {
         light->of[c] += weight * shade.of[c];
     }
@@ -76,7 +77,7 @@ SHARED_INLINE void gather_glow(PixelRay *ray, const SightLine *line, float from,
          first += GLOW_BATCH) {
         int entries[GLOW_BATCH];
         float shares[GLOW_BATCH];
-        ACROSS_BATCH
+        AS_VECTOR
         for (int n = 0; n < GLOW_BATCH; n++) {
             const float sample = (float)(first + n), t = at_most(from + sample * field.step, to);
             entries[n] = level_entry(level_along(pairs, field.count, line, t), GLOW_LEVELS);
@@ -96,7 +97,7 @@ SHARED_INLINE float to_the_16th(float x) {
     return (fourth * fourth) * (fourth * fourth);
 }
 
-// A face looks like the more opaque of its two materials. It is lit by one lamp, by a sky along +z
+// A face looks like the more opaque of its two materials. It is lit by one lamp, by a sky above
 // and from the eye, and grows opaque where the ray grazes it.
 SHARED_INLINE Shade face_shade(const PixelRay *ray, const SolidFace *face) {
     const RayRequest *request = ray->request;
@@ -105,33 +106,45 @@ SHARED_INLINE Shade face_shade(const PixelRay *ray, const SolidFace *face) {
     const float along = dot_product(face->normal, ray->line.way), facing = fabsf(along);
     const float side = along < 0 ? 1.0F : -1.0F;
     const float lamp = side * dot_product(face->normal, request->light);
-    const float sky = 0.5F + 0.5F * side * face->normal.at[AXIS_Z];
-    const float diffuse = 0.03F + 0.13F * sky + 0.14F * facing + 0.6F * at_least(lamp, 0);
+    const float rise = ray->line.way.at[AXIS_Z] - 2 * along * face->normal.at[AXIS_Z];
+    const float sky = held_within(0.5F + 1.2F * rise, 0, 1);
+    const float diffuse =
+        0.05F + 0.2F * sky * sky * (3 - 2 * sky) + 0.14F * facing + 0.6F * at_least(lamp, 0) * lamp;
     const float mirrored =
         at_least(dot_product(ray->line.way, request->light) + 2 * facing * lamp, 0);
     const float gloss = to_the_16th(mirrored), grazing = (1 - facing) * (1 - facing) * (1 - facing);
-    const float own = look.of[OPACITY], opacity = at_most(own * (1 + 2 * grazing), 1);
-    const float highlight =
-        at_most(2 * own, 1) * (0.08F * gloss + 0.3F * gloss * gloss * gloss * gloss);
+    const float own = look.of[OPACITY], opacity = at_most(own * (1 + 3 * grazing), 1);
+    const float highlight = at_most(4 * own, 1) * (0.16F * own * gloss + 0.4F * to_the_16th(gloss));
     Shade shade = {{0, 0, 0, opacity}};
     for (int c = 0; c < OPACITY; c++) {
-        shade.of[c] = opacity * look.of[c] * (diffuse + 0.3F * grazing) + highlight;
+        shade.of[c] = opacity * look.of[c] * (diffuse + (0.8F - 0.6F * own) * grazing) + highlight;
     }
     return shade;
 }
 
-// Of the lines that cover the pixel, the one that covers most.
-SHARED_INLINE Sheen stroke_at(const RayRequest *request, float x, float y, float length) {
-    const Strokes *strokes = &request->strokes;
+SHARED_INLINE int stroke_tile(const RayRequest *request, float x, float y) {
     const int columns = (request->width + STROKE_TILE - 1) / STROKE_TILE;
-    const int tile = (int)y / STROKE_TILE * columns + (int)x / STROKE_TILE;
-    Sheen best = {INFINITY, {{0}}};
+    return (int)y / STROKE_TILE * columns + (int)x / STROKE_TILE;
+}
+
+// In pixels, to the stroke's nearest point, which lies at `share` of its length.
+SHARED_INLINE float stroke_distance_squared(const Stroke *stroke, float x, float y, float *share) {
+    const float dx = stroke->x[1] - stroke->x[0], dy = stroke->y[1] - stroke->y[0];
+    const float px = x - stroke->x[0], py = y - stroke->y[0];
+    *share = held_within((px * dx + py * dy) / (dx * dx + dy * dy), 0, 1);
+    const float ax = px - *share * dx, ay = py - *share * dy;
+    return ax * ax + ay * ay;
+}
+
+// Of the lines that cover the pixel, the one that covers most.
+SHARED_INLINE ThinLayer stroke_at(const RayRequest *request, float x, float y, float length) {
+    const Strokes *strokes = &request->strokes;
+    const int tile = stroke_tile(request, x, y);
+    ThinLayer best = {INFINITY, {{0}}};
     for (uint32_t n = strokes->starts[tile]; n < strokes->starts[tile + 1]; n++) {
         const Stroke *stroke = &strokes->items[strokes->members[n]];
-        const float dx = stroke->x[1] - stroke->x[0], dy = stroke->y[1] - stroke->y[0];
-        const float px = x - stroke->x[0], py = y - stroke->y[0];
-        const float share = held_within((px * dx + py * dy) / (dx * dx + dy * dy), 0, 1);
-        const float ax = px - share * dx, ay = py - share * dy, aside = sqrtf(ax * ax + ay * ay);
+        float share;
+        const float aside = sqrtf(stroke_distance_squared(stroke, x, y, &share));
         const float opacity =
             stroke->color.of[OPACITY] * held_within(stroke->radius + 0.5F - aside, 0, 1);
         const float at =
@@ -178,11 +191,11 @@ SHARED_INLINE float ray_aim(PixelRay *ray, float x, float y) {
 }
 
 // Leaves out what the cutaway does, and gives the slice.
-SHARED_INLINE Sheen ray_cut(PixelRay *ray, const SightLine *in_voxels) {
+SHARED_INLINE ThinLayer ray_cut(PixelRay *ray, const SightLine *in_voxels) {
     const RayRequest *request = ray->request;
     const float crossing = sight_crossing(&ray->line, request->cut_normal, request->cut_at);
     const float t = crossing > 0 ? crossing : INFINITY;
-    Sheen slice = {INFINITY, {{0}}};
+    ThinLayer slice = {INFINITY, {{0}}};
     if (ray->pairs && t >= ray->from && t <= ray->to) {
         const float level = level_along(ray->pairs, request->field.count, in_voxels, t);
         slice.at = t;
@@ -200,7 +213,7 @@ SHARED_INLINE Sheen ray_cut(PixelRay *ray, const SightLine *in_voxels) {
 // found. `pairs` is NULL if there is no field.
 SHARED_INLINE Shade ray_shade(const RayRequest *request, const LevelPair *pairs, float x, float y) {
     PixelRay ray = {request, pairs, {{{0}}, {{0}}, {{0}}}, 0, 0, 0, 0, 0, 0, {{0}}, 1};
-    Sheen stroke = stroke_at(request, x, y, ray_aim(&ray, x, y)), slice = {INFINITY, {{0}}};
+    ThinLayer stroke = stroke_at(request, x, y, ray_aim(&ray, x, y)), slice = {INFINITY, {{0}}};
     const Shade backdrop = ray.from < ray.to ? request->walls[ray.exit] : request->paper;
     const SightLine in_voxels = pairs && ray.from < ray.to ? line_in_voxels(&ray) : ray.line;
     if (request->cutaway != CUTAWAY_OFF) {
@@ -250,22 +263,6 @@ SHARED_INLINE uint32_t shade_coded(Shade shade) {
         coded |= byte << (c == OPACITY ? 24 : 16 - 8 * c);
     }
     return coded;
-}
-
-// Whether a pixel of a picture with one ray each lies on an edge of the solids.
-SHARED_INLINE bool pixel_is_on_edge(const RayRequest *request, const uint32_t *rough, int column,
-                                    int row) {
-    enum { LEAST_STEP = 7 };
-    const uint32_t *own = rough + (size_t)row * request->width + column;
-    const int offsets[] = {column > 0 ? -1 : 0, column + 1 < request->width ? 1 : 0,
-                           row > 0 ? -request->width : 0,
-                           row + 1 < request->height ? request->width : 0};
-    bool is_edge = false;
-    for (int n = 0; n < 4; n++) {
-        const int step = (int)(own[offsets[n]] >> 24) - (int)(*own >> 24);
-        is_edge |= step >= LEAST_STEP || step <= -LEAST_STEP;
-    }
-    return is_edge;
 }
 
 // One ray through the pixel's middle, or the mean of four on a turned grid.

@@ -1,5 +1,5 @@
 // Reduces a volume to voxels, and casts a ray through them for each pixel.
-#include "cell/ray_pixel.h"
+#include "cell/ray_passes.h"
 #include "cpu/processor.h"
 #include "cpu/readout.h"
 #include "cpu/workers.h"
@@ -41,6 +41,7 @@ void cpu_reduce_voxels(const FieldView *view, const VoxelRequest *request, int t
 
 typedef struct {
     const RayRequest *request;
+    RayPass pass;
     LevelPair *pairs;
     uint32_t *rough, *pixels;
 } RayWork;
@@ -65,17 +66,13 @@ SIMD_CLONES static void level_row(const void *context, int64_t row, int worker) 
     pairs[last] = level_pair(&field, field.per_octave > 0, values[last], values[last]);
 }
 
-// With a rough picture at hand, it only smooths the edges of that.
 SIMD_CLONES static void cast_row(const void *context, int64_t row, int worker) {
     (void)worker;
     const RayWork *work = context;
     const RayRequest request = *work->request;
-    const int64_t first = row * request.width;
-    for (int column = 0; column < request.width; column++) {
-        work->pixels[first + column] =
-            work->rough && !pixel_is_on_edge(&request, work->rough, column, (int)row)
-                ? work->rough[first + column]
-                : ray_pixel(&request, work->pairs, column, (int)row, work->rough != NULL);
+    const int stride = work->pass == PASS_COARSE ? 2 : 1;
+    for (int column = 0; column < request.width && row % stride == 0; column += stride) {
+        pass_pixel(&request, work->pairs, work->pass, column, (int)row, work->rough, work->pixels);
     }
 }
 
@@ -86,16 +83,12 @@ bool cpu_cast_rays(const RayRequest *request, int threads, uint32_t *pixels) {
     LevelPair *pairs = voxels > 0 ? malloc((size_t)voxels * sizeof *pairs) : NULL;
     uint32_t *rough = request->smooths_edges ? malloc((size_t)count * sizeof *rough) : NULL;
     const bool allocated = (pairs || voxels == 0) && (rough || !request->smooths_edges);
-    RayWork work = {.request = request, .pairs = pairs, .pixels = rough ? rough : pixels};
+    RayWork work = {.request = request, .pairs = pairs, .rough = rough ? rough : pixels};
+    work.pixels = pixels;
     if (allocated && pairs) {
         run_jobs(level_row, &work, voxels / request->field.count[AXIS_X], workers);
     }
-    if (allocated) {
-        run_jobs(cast_row, &work, request->height, workers);
-    }
-    if (allocated && rough) {
-        work.rough = rough;
-        work.pixels = pixels;
+    for (; allocated && work.pass <= (rough ? PASS_EDGES : PASS_FILL); work.pass++) {
         run_jobs(cast_row, &work, request->height, workers);
     }
     free(pairs);

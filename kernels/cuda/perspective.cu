@@ -2,7 +2,7 @@
 #include "cuda/perspective.cuh"
 
 extern "C" {
-#include "cell/ray_pixel.h"
+#include "cell/ray_passes.h"
 }
 
 namespace {
@@ -36,15 +36,24 @@ __global__ void pair_levels(const __grid_constant__ RayField field, LevelPair *p
     }
 }
 
-// With a rough picture at hand, it only smooths the edges of that.
+template <RayPass PASS, int STRIDE>
 __global__ void cast_rays(const __grid_constant__ RayRequest request, const LevelPair *pairs,
-                          const uint32_t *rough, uint32_t *pixels) {
-    for_my_cells(request.width, request.height, [&](int64_t column, int64_t row) {
-        const int64_t n = row * request.width + column;
-        pixels[n] = rough && !pixel_is_on_edge(&request, rough, (int)column, (int)row)
-                        ? rough[n]
-                        : ray_pixel(&request, pairs, (int)column, (int)row, rough != nullptr);
-    });
+                          uint32_t *rough, uint32_t *pixels) {
+    for_my_cells(divide_up(request.width, STRIDE), divide_up(request.height, STRIDE),
+                 [&](int64_t i, int64_t j) {
+                     pass_pixel(&request, pairs, PASS, STRIDE * (int)i, STRIDE * (int)j, rough,
+                                pixels);
+                 });
+}
+
+template <RayPass PASS>
+void launch_pass(CudaDevice &device, const RayRequest &request, const LevelPair *pairs,
+                 uint32_t *rough, uint32_t *pixels) {
+    constexpr int64_t STRIDE = PASS == PASS_COARSE ? 2 : 1;
+    const dim3 blocks((unsigned)divide_up(request.width, STRIDE * RAY_COLUMNS),
+                      (unsigned)divide_up(request.height, STRIDE * RAY_ROWS));
+    device.launch(cast_rays<PASS, STRIDE>, blocks, dim3(RAY_COLUMNS, RAY_ROWS), request, pairs,
+                  rough, pixels);
 }
 
 } // namespace
@@ -105,14 +114,11 @@ void GpuPerspective::cast(CudaDevice &device, const RayRequest &wanted, uint32_t
     const LevelPair *levels = find_levels(device, request.field);
 
     const size_t count = (size_t)request.width * request.height;
-    const dim3 threads(RAY_COLUMNS, RAY_ROWS);
-    const dim3 blocks((unsigned)divide_up(request.width, RAY_COLUMNS),
-                      (unsigned)divide_up(request.height, RAY_ROWS));
-    const uint32_t *none = nullptr;
-    device.launch(cast_rays, blocks, threads, request, levels, none, device.reserve(rough, count));
+    launch_pass<PASS_COARSE>(device, request, levels, device.reserve(rough, count), nullptr);
+    launch_pass<PASS_FILL>(device, request, levels, rough.elements, nullptr);
     if (request.smooths_edges) {
-        device.launch(cast_rays, blocks, threads, request, levels, rough.elements,
-                      device.reserve(pixels, count));
+        launch_pass<PASS_EDGES>(device, request, levels, rough.elements,
+                                device.reserve(pixels, count));
     }
     device.copy_out(host_pixels, request.smooths_edges ? pixels.elements : rough.elements,
                     count * sizeof(uint32_t));

@@ -86,8 +86,9 @@ typedef struct Stroke {
     bool is_round;     // it is shaded as a cylinder
 } Stroke;
 
-// The picture is divided into square tiles, row by row, each with the strokes that may touch it.
-enum { STROKE_TILE = 16 };
+// The picture is divided into square tiles, row by row, each with the strokes that come within a
+// margin of it.
+enum { STROKE_TILE = 16, STROKE_MARGIN = 2 };
 typedef struct {
     const Stroke *items;
     const uint32_t *starts; // in `members`: one for each tile, and then their count

@@ -8,6 +8,7 @@
 #include "render/layout.h"
 #include "render/legend.h"
 #include "render/scenery.h"
+#include "render/shades.h"
 #include "render/three_views.h"
 
 enum { WIDTH = 1600, HEIGHT = 900, MOST_LISTED = 20 };
@@ -16,6 +17,9 @@ static const Color PASTELS[] = {0x9CC7EC, 0xF5C08C, 0xA5DBB4, 0xE3B0D5,
                                 0xEADF8F, 0xBDB2EE, 0x8FD8D8, 0xE9A39B};
 // More materials than pastels take steps along this scale, from the least ε μ to the greatest.
 static const Color SCALE[] = {0xFBF3B9, 0xA5DBB4, 0x6FB3D2, 0x8C7CC0};
+
+// Shading darkens this to about the colour of metal in the legend.
+static const Color LIT_METAL = 0x9AA4B4;
 
 // The materials in the order of the legend, and a tint for each by its own index.
 typedef struct {
@@ -27,15 +31,6 @@ typedef struct {
 static bool needs_color(const Scenario *scenario, size_t material) {
     return material != scenario->domain.background &&
            !scenario->materials[material].perfect_conductor;
-}
-
-// ε μ at low frequencies, without the free charges.
-static double static_index_squared(const Material *material) {
-    double epsilon = material->epsilon;
-    for (size_t k = 0; k < material->response_count; k++) {
-        epsilon += material->responses[k].kind == RESPONSE_DRUDE ? 0 : material->responses[k].delta;
-    }
-    return epsilon * material->mu;
 }
 
 static int compare_materials(const void *first, const void *second, void *context) {
@@ -224,7 +219,7 @@ static Status cast_solids(const Drawing *drawing, Tinting tinting, Image *image,
     const Scenario *scenario = drawing->scenario;
     Color *colors = calloc(scenario->material_count, sizeof *colors);
     for (size_t k = 0; k < scenario->material_count && colors; k++) {
-        colors[k] = tinting.tints[k].color;
+        colors[k] = scenario->materials[k].perfect_conductor ? LIT_METAL : tinting.tints[k].color;
     }
     Scenery *scenery = NULL;
     Status status = colors ? scenery_create(scenario, drawing->grid, colors, &scenery, report)

@@ -17,7 +17,7 @@ typedef struct {
 } Rule;
 
 static const Rule USUAL = {0.003, 0.02}, WITH_NEAR_FIELDS = {0.05, 1e-6};
-static const double SATURATED_AMPLITUDES = 0.1;
+static const double SATURATED_AMPLITUDES = 0.05;
 
 bool range_has_near_fields(const Scenario *scenario) {
     bool currents = false;

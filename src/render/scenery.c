@@ -15,7 +15,7 @@ enum { MOST_SAMPLES = 1 << 16 };
 static const double STEP_VOXELS = 1.6, SHORTEST_STEP = 1.0 / 250, LONGEST_STEP = 1.0 / 30;
 // A wave at full colour dims what lies behind it by e over this share of its wavelength, but again
 // within these lengths.
-static const double DEPTH_WAVELENGTHS = 0.45, LEAST_DEPTH = 0.08, MOST_DEPTH = 0.4;
+static const double DEPTH_WAVELENGTHS = 0.6, LEAST_DEPTH = 0.04, MOST_DEPTH = 0.4;
 // The far walls, by their normals.
 static const Color DARK_WALLS[] = {0x090B10, 0x0B0D13, 0x06070B};
 static const Color LIGHT_WALLS[] = {0xF1F3F6, 0xF6F7F9, 0xEBEEF2};
@@ -25,6 +25,7 @@ struct Scenery {
     SpaceLines lines;
     Shade *materials;
     size_t material_count, background;
+    double index; // that shortens the waves most
     Pool pool;
 
     RayField field;  // as last reduced
@@ -39,6 +40,7 @@ static Status build(Scenery *scenery, const Geometry *geometry, const Color *col
                     Report *report) {
     const Scenario *scenario = geometry->scenario;
     scenery->material_count = scenario->material_count;
+    scenery->index = densest_index(scenario);
     scenery->background = scenario->domain.background;
     scenery->materials = pool_allocate(&scenery->pool, scenario->material_count, sizeof(Shade));
     if (!solid_tree_build(geometry, &scenery->pool, &scenery->tree) ||
@@ -132,7 +134,7 @@ static RayField lit_field(Scenery *scenery, const View *view, const Simulation *
     const float *spacing = field.spacing.at;
     const double voxel = cbrt((double)spacing[AXIS_X] * spacing[AXIS_Y] * spacing[AXIS_Z]);
     const double wavelength = SPEED_OF_LIGHT * simulation_status(simulation).period /
-                              domain_radius(simulation_grid(simulation));
+                              scenery->index / domain_radius(simulation_grid(simulation));
     const double depth = fmax(fmin(DEPTH_WAVELENGTHS * wavelength, MOST_DEPTH), LEAST_DEPTH);
     field.step = (float)fmin(fmax(STEP_VOXELS * voxel, SHORTEST_STEP), LONGEST_STEP);
     update_shades(scenery, view, field.step / depth);

@@ -5,19 +5,19 @@
 // The field is a faint haze, with denser shells at some levels, which outline the wave fronts.
 static const struct {
     double level, width, density;
-} SHELLS[] = {{0.14, 0.025, 0.5}, {0.38, 0.04, 1.5}, {0.75, 0.07, 3}};
-static const double HAZE = 1.2;
+} SHELLS[] = {{0.12, 0.02, 0.45}, {0.32, 0.03, 2.2}, {0.7, 0.06, 5}};
+static const double HAZE = 2;
 // The glow takes its colours from this level on, since those near zero are like the background's.
-static const double FAINTEST_COLOR = 0.42;
+static const double FAINTEST_COLOR = 0.33;
 // On a dark background it gives off this many times the light that it absorbs.
-static const double RADIANCE = 1.35;
+static const double RADIANCE = 1.25;
 // The slice lets the scene show through where the field is weak.
-static const double CLEAREST_SLICE = 0.45, OPAQUE_LEVEL = 0.4;
+static const double CLEAREST_SLICE = 0.6, OPAQUE_LEVEL = 0.3;
 
-static const Color PERFECT_METAL = 0xC4CAD4, GOLD = 0xF2C566, COPPER = 0xE59A6C;
-static const Color GLASSES[] = {0x9FC4DE, 0xB9AEDC, 0x9BCDB6, 0xD8C3A0, 0xD5A9BC, 0xB4BCC8};
+static const Color PERFECT_METAL = 0x9FA8B8, GOLD = 0xF2C566, COPPER = 0xE59A6C;
+static const Color GLASSES[] = {0x86A9C9, 0x9E93C7, 0x80B39F, 0xBBA584, 0xB98FA4, 0x98A0AE};
 // Opacities: of a body and of a layer, with a field and without.
-static const double GLASS[2][2] = {{0.3, 0.11}, {0.85, 0.3}};
+static const double GLASS[2][2] = {{0.16, 0.07}, {0.85, 0.25}};
 static const double METAL_CONDUCTIVITY = 1e4; // S/m
 
 Shade shade_of(Color color, double opacity) {
@@ -95,6 +95,23 @@ static bool is_metal(const Material *material) {
     }
     return material->perfect_conductor || has_free_charges || material->epsilon < 0 ||
            metal_color(material) != PERFECT_METAL;
+}
+
+double static_index_squared(const Material *material) {
+    double epsilon = material->epsilon;
+    for (size_t k = 0; k < material->response_count; k++) {
+        epsilon += material->responses[k].kind == RESPONSE_DRUDE ? 0 : material->responses[k].delta;
+    }
+    return epsilon * material->mu;
+}
+
+double densest_index(const Scenario *scenario) {
+    double most = 1;
+    for (size_t k = 0; k < scenario->material_count; k++) {
+        const Material *material = &scenario->materials[k];
+        most = is_metal(material) ? most : fmax(most, static_index_squared(material));
+    }
+    return sqrt(most);
 }
 
 // Air, as the holes in a slab are made of.

@@ -15,3 +15,8 @@ void shades_of_field(const Palette *palette, double thickness, Shade *glow, Shad
 // One for each material. Metals are opaque, and the rest is like tinted glass, which is the clearer
 // for a layer or a substrate. `colors` is NULL, or gives the colours of a picture with no field.
 void shades_of_materials(const Geometry *geometry, const Color *colors, Shade *materials);
+
+// ε μ at low frequencies, without the free charges.
+double static_index_squared(const Material *material);
+// The highest such index among the materials that waves enter.
+double densest_index(const Scenario *scenario);

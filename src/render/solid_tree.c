@@ -56,8 +56,9 @@ Status geometry_to_draw(const Scenario *scenario, const Grid *grid, Pool *pool, 
 
 typedef struct {
     const Geometry *geometry;
-    double radius;     // m: of the domain
-    double coarsening; // how many times larger than usual the leaves are
+    double radius;         // m: of the domain
+    double coarsening;     // how many times larger than usual the leaves are
+    const Bounds **bounds; // by shape: of one of its copies, which clipping has not shrunk
     RegionStore stores[DEEPEST_TREE + 1];
     Ray ray;
     LIST(TreeNode) nodes;
@@ -71,6 +72,16 @@ typedef struct {
     double at; // m
     bool on_face;
 } Division;
+
+static Bounds box_within(const TreeBuilder *builder, Bounds box) {
+    Bounds inner = box;
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+        const double inset = fmin(TOUCHING * builder->radius, bounds_extent(&box, axis) / 4);
+        inner.from[axis] += inset;
+        inner.to[axis] -= inset;
+    }
+    return inner;
+}
 
 static Axis longest_varying_axis(const Region *region) {
     Axis longest = AXIS_X;
@@ -88,8 +99,10 @@ static double leaf_size(const TreeBuilder *builder, const Region *region) {
     for (size_t k = 0; k < region->count; k++) {
         double extent = 0;
         for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
-            extent = fmax(
-                extent, region->varies[axis] ? bounds_extent(&region->solids[k].bounds, axis) : 0);
+            extent =
+                fmax(extent, region->varies[axis]
+                                 ? bounds_extent(builder->bounds[region->solids[k].shape], axis)
+                                 : 0);
         }
         size = fmin(size, extent / LEAVES_ACROSS_SOLID);
     }
@@ -138,8 +151,12 @@ static Division choose_division(TreeBuilder *builder, const Region *region, int 
     if (may_divide && (face.axis != AXES_3D || size > FLAT_GROWTH)) {
         return face.axis != AXES_3D ? face : half;
     }
-    builder->ray.region = region;
+    // Clipping may have cut the solids off at the very sides of the region.
+    Region inner = *region;
+    inner.box = box_within(builder, region->box);
+    builder->ray.region = &inner;
     *fit = box_plane_fit(&builder->ray);
+    builder->ray.region = NULL;
     const bool fits = size > 1 ? fit->surface == SURFACE_FLAT : fit->surface != SURFACE_CREASED;
     return may_divide && !fits ? half : (Division){.axis = AXES_3D};
 }
@@ -172,14 +189,9 @@ static TreeNode divide(TreeBuilder *builder, const Region *region, Bounds box, D
 
 // The solids are clipped a little within the box, so that a face on its side does not cut it.
 static TreeNode build_node(TreeBuilder *builder, const Region *outer, Bounds box, int depth) {
-    Bounds inner = box;
-    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
-        const double inset = fmin(TOUCHING * builder->radius, bounds_extent(&box, axis) / 4);
-        inner.from[axis] += inset;
-        inner.to[axis] -= inset;
-    }
     Region region;
-    builder->failed |= !region_clip(outer, inner, &builder->stores[depth], &region);
+    builder->failed |=
+        !region_clip(outer, box_within(builder, box), &builder->stores[depth], &region);
     const size_t material = shape_material(builder->geometry->scenario, region.background);
     BoxPlane fit = {.below = material, .above = material};
     const Division division = region.count > 0 && !builder->failed
@@ -196,7 +208,11 @@ bool solid_tree_build(const Geometry *geometry, Pool *pool, SolidTree *tree) {
     Bounds domain;
     memcpy(domain.from, geometry->grid->from, sizeof domain.from);
     memcpy(domain.to, geometry->grid->to, sizeof domain.to);
-    builder.failed = !LIST_RESERVE(&builder.nodes, 1);
+    builder.bounds = calloc(geometry->scenario->shape_count + 1, sizeof(const Bounds *));
+    for (size_t k = 0; k < all.count && builder.bounds; k++) {
+        builder.bounds[all.solids[k].shape] = &all.solids[k].bounds;
+    }
+    builder.failed = !builder.bounds || !LIST_RESERVE(&builder.nodes, 1);
     for (bool fits = false; !fits && !builder.failed; builder.coarsening *= 2) {
         builder.nodes.count = 1;
         builder.planes.count = 0;
@@ -210,5 +226,6 @@ bool solid_tree_build(const Geometry *geometry, Pool *pool, SolidTree *tree) {
     for (size_t k = 0; k < COUNT_OF(builder.stores); k++) {
         region_store_free(&builder.stores[k]);
     }
+    free(builder.bounds);
     return ray_close(&builder.ray) && !builder.failed && !pool->failed;
 }

@@ -4,13 +4,12 @@
 #include "render/orbit.h"
 #include "render/shades.h"
 
-// By role. The width is in units, and for a wire the least.
+// By role. The width is in units, and for a wire the least. Opacities are on black, and on white.
 static const struct {
-    double width, opacity;
-} PENS[] = {[LINE_WIRE] = {3.6, 1},      [LINE_SOURCE] = {1.6, 0.9}, [LINE_MONITOR] = {1.6, 0.9},
-            [LINE_REGION] = {1.1, 0.35}, [LINE_EDGE] = {1, 0.22},    [LINE_WALL] = {1, 0.035}};
-// Dark lines on white need more to show as much.
-static const double LIGHT_THEME_BOOST = 4;
+    double width, opacity[2];
+} PENS[] = {[LINE_WIRE] = {3.6, {1, 1}},      [LINE_SOURCE] = {1.6, {0.9, 1}},
+            [LINE_MONITOR] = {1.6, {0.8, 1}}, [LINE_REGION] = {1.1, {0.16, 0.6}},
+            [LINE_EDGE] = {1, {0.2, 0.6}},    [LINE_WALL] = {1, {0.025, 0.14}}};
 
 static bool is_drawn(const SpaceLine *line, const StrokeStyle *style, const Pose *pose) {
     if (line->role == LINE_WALL) {
@@ -22,8 +21,7 @@ static bool is_drawn(const SpaceLine *line, const StrokeStyle *style, const Pose
 }
 
 static Shade color_of(const SpaceLine *line, const Theme *theme, const RayRequest *request) {
-    const double boost = theme == &light_theme ? LIGHT_THEME_BOOST : 1;
-    const double opacity = fmin(boost * PENS[line->role].opacity, 1);
+    const double opacity = PENS[line->role].opacity[theme == &light_theme];
     Shade shade = line->role == LINE_WIRE     ? request->materials[line->material]
                   : line->role == LINE_SOURCE ? shade_of(theme->source, 1)
                   : line->role >= LINE_EDGE   ? shade_of(theme->faint, 1)
@@ -63,7 +61,7 @@ static int tile_at(double place, int pixels) {
 static void visit_tiles(const RayRequest *request, uint32_t number, uint32_t *ends,
                         uint32_t *members) {
     const Stroke *stroke = &request->strokes.items[number];
-    const double reach = stroke->radius + 1, y = stroke->y[0], rise = stroke->y[1] - y;
+    const double reach = stroke->radius + STROKE_MARGIN, y = stroke->y[0], rise = stroke->y[1] - y;
     const int64_t columns = divide_up(request->width, STROKE_TILE);
     const int last_row = tile_at(fmax(y, y + rise) + reach, request->height);
     for (int row = tile_at(fmin(y, y + rise) - reach, request->height); row <= last_row; row++) {

@@ -1,0 +1,88 @@
+// A picture in perspective takes three passes, which cast rays only where they add something. The
+// field varies slowly from one pixel to the next, and solids and lines do not.
+#pragma once
+
+#include "cell/ray_pixel.h"
+
+typedef enum {
+    PASS_COARSE, // casts the pixels in even columns of even rows
+    PASS_FILL,   // interpolates or casts the others, in the same picture
+    PASS_EDGES   // copies that picture, and casts more rays on the edges of solids
+} RayPass;
+
+// Bytes of a pixel that differ by this much mark an edge: of a solid, and of any colour.
+enum { SOLIDS_STEP = 7, COLOR_STEP = 24 };
+
+SHARED_INLINE bool bytes_differ(uint32_t a, uint32_t b, int shift, int step) {
+    const int difference = (int)(a >> shift & 255) - (int)(b >> shift & 255);
+    return difference >= step || difference <= -step;
+}
+
+SHARED_INLINE bool pixels_differ(uint32_t a, uint32_t b) {
+    return bytes_differ(a, b, 24, SOLIDS_STEP) || bytes_differ(a, b, 16, COLOR_STEP) ||
+           bytes_differ(a, b, 8, COLOR_STEP) || bytes_differ(a, b, 0, COLOR_STEP);
+}
+
+// Of each byte, rounded up or down.
+SHARED_INLINE uint32_t pixels_mean(uint32_t a, uint32_t b, bool rounds_up) {
+    const uint32_t half = ((a ^ b) & 0xFEFEFEFEU) >> 1;
+    return rounds_up ? (a | b) - half : (a & b) + half;
+}
+
+// Whether a line covers the pixel or one beside it.
+SHARED_INLINE bool pixel_is_near_stroke(const RayRequest *request, int column, int row) {
+    const float x = (float)column + 0.5F, y = (float)row + 0.5F;
+    const Strokes *strokes = &request->strokes;
+    const int tile = stroke_tile(request, x, y);
+    bool is_near = false;
+    for (uint32_t n = strokes->starts[tile]; n < strokes->starts[tile + 1]; n++) {
+        const Stroke *stroke = &strokes->items[strokes->members[n]];
+        const float reach = stroke->radius + STROKE_MARGIN;
+        float share;
+        is_near |= stroke_distance_squared(stroke, x, y, &share) < reach * reach;
+    }
+    return is_near;
+}
+
+// Gives the mean of the coarse pixels around one, if they are alike.
+SHARED_INLINE bool pixel_interpolate(const RayRequest *request, const uint32_t *rough, int column,
+                                     int row, uint32_t *mean) {
+    const int beside = column % 2, apart = row % 2 * request->width;
+    if (column + beside == request->width || row + row % 2 == request->height) {
+        return false;
+    }
+    const uint32_t *own = rough + (size_t)row * request->width + column;
+    const uint32_t a = own[-apart - beside], b = own[-apart + beside];
+    const uint32_t c = own[apart - beside], d = own[apart + beside];
+    *mean = pixels_mean(pixels_mean(a, d, true), pixels_mean(b, c, true), false);
+    return !pixels_differ(a, d) && !pixels_differ(b, c) &&
+           !pixel_is_near_stroke(request, column, row);
+}
+
+SHARED_INLINE bool pixel_is_on_edge(const RayRequest *request, const uint32_t *rough, int column,
+                                    int row) {
+    const int width = request->width;
+    const uint32_t *own = rough + (size_t)row * width + column;
+    return bytes_differ(*own, own[column > 0 ? -1 : 0], 24, SOLIDS_STEP) ||
+           bytes_differ(*own, own[column + 1 < width ? 1 : 0], 24, SOLIDS_STEP) ||
+           bytes_differ(*own, own[row > 0 ? -width : 0], 24, SOLIDS_STEP) ||
+           bytes_differ(*own, own[row + 1 < request->height ? width : 0], 24, SOLIDS_STEP);
+}
+
+// Writes one pixel of `rough`, or in the last pass of `pixels`. With no field rays are cheap, so
+// none is saved.
+SHARED_INLINE void pass_pixel(const RayRequest *request, const LevelPair *pairs, RayPass pass,
+                              int column, int row, uint32_t *rough, uint32_t *pixels) {
+    const size_t n = (size_t)row * request->width + column;
+    const bool is_coarse = column % 2 == 0 && row % 2 == 0;
+    if (pass != PASS_EDGES && is_coarse != (pass == PASS_COARSE)) {
+        return;
+    }
+    uint32_t pixel = pass == PASS_EDGES ? rough[n] : 0;
+    const bool casts =
+        pass == PASS_EDGES
+            ? pixel_is_on_edge(request, rough, column, row)
+            : is_coarse || !pairs || !pixel_interpolate(request, rough, column, row, &pixel);
+    (pass == PASS_EDGES ? pixels : rough)[n] =
+        casts ? ray_pixel(request, pairs, column, row, pass == PASS_EDGES) : pixel;
+}
