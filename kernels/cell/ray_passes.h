@@ -12,6 +12,7 @@ typedef enum {
 
 // Bytes of a pixel that differ by this much mark an edge: of a solid, and of any colour.
 enum { SOLIDS_STEP = 7, COLOR_STEP = 24 };
+#define FAINT_STROKE 0.05F
 
 SHARED_INLINE bool bytes_differ(uint32_t a, uint32_t b, int shift, int step) {
     const int difference = (int)(a >> shift & 255) - (int)(b >> shift & 255);
@@ -29,7 +30,7 @@ SHARED_INLINE uint32_t pixels_mean(uint32_t a, uint32_t b, bool rounds_up) {
     return rounds_up ? (a | b) - half : (a & b) + half;
 }
 
-// Whether a line covers the pixel or one beside it.
+// Whether a line covers the pixel, or unless it is faint, one beside it.
 SHARED_INLINE bool pixel_is_near_stroke(const RayRequest *request, int column, int row) {
     const float x = (float)column + 0.5F, y = (float)row + 0.5F;
     const Strokes *strokes = &request->strokes;
@@ -37,7 +38,8 @@ SHARED_INLINE bool pixel_is_near_stroke(const RayRequest *request, int column, i
     bool is_near = false;
     for (uint32_t n = strokes->starts[tile]; n < strokes->starts[tile + 1]; n++) {
         const Stroke *stroke = &strokes->items[strokes->members[n]];
-        const float reach = stroke->radius + STROKE_MARGIN;
+        const float reach =
+            stroke->radius + (stroke->color.of[OPACITY] < FAINT_STROKE ? 0.5F : STROKE_MARGIN);
         float share;
         is_near |= stroke_distance_squared(stroke, x, y, &share) < reach * reach;
     }

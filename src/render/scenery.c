@@ -12,7 +12,7 @@
 // The range is found from about this many voxels.
 enum { MOST_SAMPLES = 1 << 16 };
 // A step along a ray spans this many voxels, but keeps within these lengths, in radii.
-static const double STEP_VOXELS = 1.6, SHORTEST_STEP = 1.0 / 250, LONGEST_STEP = 1.0 / 30;
+static const double STEP_VOXELS = 2, SHORTEST_STEP = 1.0 / 250, LONGEST_STEP = 1.0 / 30;
 // A wave at full colour dims what lies behind it by e over this share of its wavelength, but again
 // within these lengths.
 static const double DEPTH_WAVELENGTHS = 0.6, LEAST_DEPTH = 0.04, MOST_DEPTH = 0.4;

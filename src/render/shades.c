@@ -5,7 +5,7 @@
 // The field is a faint haze, with denser shells at some levels, which outline the wave fronts.
 static const struct {
     double level, width, density;
-} SHELLS[] = {{0.12, 0.02, 0.45}, {0.32, 0.03, 2.2}, {0.7, 0.06, 5}};
+} SHELLS[] = {{0.13, 0.025, 0.3}, {0.36, 0.04, 3}, {0.72, 0.07, 7}};
 static const double HAZE = 2;
 // The glow takes its colours from this level on, since those near zero are like the background's.
 static const double FAINTEST_COLOR = 0.33;

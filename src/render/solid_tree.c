@@ -9,7 +9,7 @@
 
 // In radii of the domain: the side of a leaf on a curved surface, which is less on a small solid;
 // the thickness of sheets; and what counts as no distance.
-static const double LARGEST_LEAF = 1.0 / 150, SMALLEST_LEAF = 1.0 / 600, LEAVES_ACROSS_SOLID = 56;
+static const double LARGEST_LEAF = 1.0 / 100, SMALLEST_LEAF = 1.0 / 600, LEAVES_ACROSS_SOLID = 56;
 static const double UPRIGHT_SHEET = 0.002, SLANTED_SHEET = 0.012, TOUCHING = 1e-5;
 // A leaf on a flat face may be this many times larger, and one on a crease is so much smaller.
 static const double FLAT_GROWTH = 8, CREASE_SHRINKING = 3;

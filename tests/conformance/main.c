@@ -64,6 +64,9 @@ static Test tests[] = {
     ON_VOLUMES(more_slices_than_a_launch_has_rows),
     ON_BOTH(average_follows_the_field),
     ON_BOTH(average_reads_back_as_written),
+    ON_VOLUMES(voxels_weigh_their_cells),
+    ON_VOLUMES(rays_give_the_picture_of_the_host),
+    ON_VOLUMES(fog_follows_the_law_of_beer_and_lambert),
 };
 
 static long count_rounds(void) {

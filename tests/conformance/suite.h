@@ -63,3 +63,8 @@ void mirror_images_are_unfolded(Round *round);
 void more_slices_than_a_launch_has_rows(Round *round);
 void average_follows_the_field(Round *round);
 void average_reads_back_as_written(Round *round);
+
+// perspective.c
+void voxels_weigh_their_cells(Round *round);
+void rays_give_the_picture_of_the_host(Round *round);
+void fog_follows_the_law_of_beer_and_lambert(Round *round);
