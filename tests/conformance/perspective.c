@@ -201,6 +201,7 @@ void fog_follows_the_law_of_beer_and_lambert(Round *round) {
     request.field = field_over_box(&voxels, &request, 0.037F);
     request.field.glow = request.field.slice = glow;
     const double steps = 2 * request.half_size.at[AXIS_Y] / request.field.step;
-    assert_float_equal(cast(&scene, &request)[0] & 255, 255 * sqrt(1 - pow(1 - share, steps)), 0.6);
+    const double blue = cast(&scene, &request)[0] & 255;
+    assert_true(fabs(blue - 255 * sqrt(1 - pow(1 - share, steps))) < 0.6);
     scene_close(&scene);
 }
