@@ -235,7 +235,8 @@ def test_a_resonance_and_its_q_share_a_colour(fdtd):
 def test_a_probe_s_spectrum_is_drawn_with_its_phase(fdtd, count):
     def halves(*flags):
         run = fdtd(SCAN, f"--set=monitor.trace.count={count}", *flags)
-        return np.split(np.array(Image.open(run.folder / "trace_spectrum.png")), 2)
+        picture = np.array(Image.open(run.folder / "trace_spectrum.png"))
+        return picture[80:450], picture[450:]  # below the title
 
     (magnitude, phase), turned = halves(), halves("--set=source.wire.amplitude=-1A")
     assert (magnitude == turned[0]).all() and (phase != turned[1]).any()
