@@ -1,4 +1,4 @@
-# The pictures of docs/gallery.md and the README's animation, drawn from configs/.
+# The pictures of docs/gallery.md and the README's animations, drawn from configs/.
 
 GALLERY := double_slit lens prism brewster bragg_mirror whispering_gallery crystal_bend \
 	phased_array wifi_coverage
@@ -7,7 +7,7 @@ ENCODE := ffmpeg -loglevel error -y
 
 .PHONY: gallery
 
-gallery: $(GALLERY:%=assets/gallery/%.webp) assets/wave.gif ## draw the gallery and the animation
+gallery: $(GALLERY:%=assets/gallery/%.webp) assets/wave.gif assets/ball_lens.webp ## draw the gallery and the animations
 
 assets/gallery/%.webp: configs/%.ini $(BUILD)/fdtd
 	@mkdir -p $(@D)
@@ -19,3 +19,8 @@ assets/wave.gif: configs/wave.ini $(BUILD)/fdtd
 	$(DRAW) --frames 12 --set output.loop=on --set view.size=720,480
 	$(ENCODE) -framerate 50/3 -i $(BUILD)/gallery/wave/frames/%06d.png -filter_complex \
 		'split[a][b];[a]palettegen=40[p];[b][p]paletteuse=dither=none' $@
+
+# One turn of the camera, over whole periods.
+assets/ball_lens.webp: configs/ball_lens.ini $(BUILD)/fdtd
+	$(DRAW) --frames 120 --set view.spin=3 --set view.size=720,440 --set output.fps=15
+	$(ENCODE) -framerate 15 -i $(BUILD)/gallery/ball_lens/frames/%06d.png -loop 0 -quality 60 $@

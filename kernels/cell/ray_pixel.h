@@ -16,6 +16,8 @@ enum { GLOW_BATCH = 16 };
 
 // A ray ends once less than this share of the light behind would come through.
 #define LEAST_TRANSPARENCY 0.01F
+// However dense the waves before a solid or a line, this share of it shows.
+#define LEAST_VISIBILITY 0.45F
 // How far a line is brought forward, so that it shows on a face that it lies in.
 #define STROKE_LIFT 0.006F
 
@@ -34,6 +36,7 @@ typedef struct {
     uint32_t entry, exit;     // the axes that it crosses at `from` and at the domain's far side
     Shade light;              // gathered so far
     float transparency;
+    float clearness; // the transparency, if there were no waves
 } PixelRay;
 
 SHARED_INLINE void gather_shade(Shade *light, float *transparency, Shade shade, float share) {
@@ -43,6 +46,15 @@ SHARED_INLINE void gather_shade(Shade *light, float *transparency, Shade shade, 
         light->of[c] += weight * shade.of[c];
     }
     *transparency *= 1 - share * shade.of[OPACITY];
+}
+
+SHARED_INLINE void gather_layer(PixelRay *ray, Shade shade) {
+    const float lacking = at_least(LEAST_VISIBILITY * ray->clearness - ray->transparency, 0);
+    for (int c = 0; c < OPACITY; c++) {
+        ray->light.of[c] += lacking * (shade.of[c] - shade.of[OPACITY] * ray->light.of[c]);
+    }
+    gather_shade(&ray->light, &ray->transparency, shade, 1);
+    ray->clearness *= 1 - shade.of[OPACITY];
 }
 
 // The ray in fractional indices of voxels.
@@ -114,7 +126,9 @@ SHARED_INLINE Shade face_shade(const PixelRay *ray, const SolidFace *face) {
         at_least(dot_product(ray->line.way, request->light) + 2 * facing * lamp, 0);
     const float gloss = to_the_16th(mirrored), grazing = (1 - facing) * (1 - facing) * (1 - facing);
     const float own = look.of[OPACITY], opacity = at_most(own * (1 + 3 * grazing), 1);
-    const float highlight = at_most(4 * own, 1) * (0.16F * own * gloss + 0.4F * to_the_16th(gloss));
+    const float highlight =
+        at_most(4 * own, 1) *
+        (0.16F * own * gloss + (0.14F + 0.2F * own) * (gloss * gloss) * (gloss * gloss));
     Shade shade = {{0, 0, 0, opacity}};
     for (int c = 0; c < OPACITY; c++) {
         shade.of[c] = opacity * look.of[c] * (diffuse + (0.8F - 0.6F * own) * grazing) + highlight;
@@ -212,7 +226,7 @@ SHARED_INLINE ThinLayer ray_cut(PixelRay *ray, const SightLine *in_voxels) {
 // The colour, and in place of the opacity a brightness of the solids alone, by which edges are
 // found. `pairs` is NULL if there is no field.
 SHARED_INLINE Shade ray_shade(const RayRequest *request, const LevelPair *pairs, float x, float y) {
-    PixelRay ray = {request, pairs, {{{0}}, {{0}}, {{0}}}, 0, 0, 0, 0, 0, 0, {{0}}, 1};
+    PixelRay ray = {request, pairs, {{{0}}, {{0}}, {{0}}}, 0, 0, 0, 0, 0, 0, {{0}}, 1, 1};
     ThinLayer stroke = stroke_at(request, x, y, ray_aim(&ray, x, y)), slice = {INFINITY, {{0}}};
     const Shade backdrop = ray.from < ray.to ? request->walls[ray.exit] : request->paper;
     const SightLine in_voxels = pairs && ray.from < ray.to ? line_in_voxels(&ray) : ray.line;
@@ -225,8 +239,8 @@ SHARED_INLINE Shade ray_shade(const RayRequest *request, const LevelPair *pairs,
         walk_push(&walk, 0, ray.to, ray.entry, true);
     }
     SolidFace face = {-1, {{0}}, 0, 0};
-    float solids = 0, solids_transparency = 1;
-    for (float at = 0; ray.transparency > LEAST_TRANSPARENCY;) {
+    float solids = 0;
+    for (float at = 0; ray.clearness > LEAST_TRANSPARENCY;) {
         if (face.at < 0 && !walk_to_face(&walk, &request->tree, &ray.line, &face)) {
             face.at = INFINITY;
         }
@@ -236,20 +250,23 @@ SHARED_INLINE Shade ray_shade(const RayRequest *request, const LevelPair *pairs,
             gather_glow(&ray, &in_voxels, from, to);
         }
         at = next;
-        Shade shade = backdrop;
-        if (next < INFINITY && next == stroke.at) {
+        if (next == INFINITY) {
+            gather_shade(&ray.light, &ray.transparency, backdrop, 1);
+            break;
+        }
+        Shade shade;
+        if (next == stroke.at) {
             shade = stroke.shade;
             stroke.at = INFINITY;
-        } else if (next < INFINITY && next == slice.at) {
+        } else if (next == slice.at) {
             shade = slice.shade;
             slice.at = INFINITY;
-        } else if (next < INFINITY) {
+        } else {
             shade = face_shade(&ray, &face);
-            solids += solids_transparency * (shade.of[1] + 0.5F * shade.of[OPACITY]);
-            solids_transparency *= 1 - shade.of[OPACITY];
+            solids += ray.clearness * (shade.of[1] + 0.5F * shade.of[OPACITY]);
             face.at = -1;
         }
-        gather_shade(&ray.light, &ray.transparency, shade, 1);
+        gather_layer(&ray, shade);
     }
     ray.light.of[OPACITY] = solids / 1.5F;
     return ray.light;

@@ -302,9 +302,11 @@ Status checkpoint_move_frames(Checkpoint *checkpoint) {
     part.offset = offsetof(RawFrame, range);
     TRY(move_items(checkpoint, "frames/range", part));
     part.offset = offsetof(RawFrame, values);
-    part.layout = (ArrayLayout){
-        ELEMENT_UINT16, 3, {count, (size_t)view->size[AXIS_Y], (size_t)view->size[AXIS_X]}};
-    return move_items(checkpoint, "frames/bfloat16", part);
+    const bool has_colors = view->projection == PROJECTION_PERSPECTIVE;
+    part.layout = (ArrayLayout){has_colors ? ELEMENT_INT32 : ELEMENT_UINT16,
+                                3,
+                                {count, (size_t)view->size[AXIS_Y], (size_t)view->size[AXIS_X]}};
+    return move_items(checkpoint, has_colors ? "frames/rgb" : "frames/bfloat16", part);
 }
 
 Status checkpoint_move_snapshots(Checkpoint *checkpoint) {

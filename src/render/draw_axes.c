@@ -3,6 +3,7 @@
 
 #include "render/drawing.h"
 #include "render/layout.h"
+#include "render/legend.h"
 #include "render/orbit.h"
 #include "render/space_lines.h"
 #include "scenario/limits.h"
@@ -87,9 +88,12 @@ static void draw_scale(const Drawing *drawing, const AxisEdge *edge) {
     const double from = grid->from[edge->axis], to = grid->to[edge->axis];
     const Spot a = edge->ends[SIDE_LOW], b = edge->ends[SIDE_HIGH];
     const double pixel = (to - from) / hypot(a.x - b.x, a.y - b.y), wall = wall_line_spacing(grid);
-    const double step = wall * ceil(LEAST_TICK_SPACING * drawing->unit * pixel / wall);
+    const double room =
+        (edge->axis == AXIS_Z ? 0.6 : 1) * LEAST_TICK_SPACING * drawing->unit * pixel;
+    const double finest = fmin(wall, round_number_below((to - from) / 2));
+    const double step = finest * ceil(room / finest);
     const double multiple = pow(1000, floor(log10(2.5 * wall) / 3));
-    const double clear = 0.25 * LEAST_TICK_SPACING * drawing->unit * pixel;
+    const double clear = room / 4;
     const double first = ceil((from + clear) / step);
     double reach = 0;
     for (int k = 0; (first + k) * step <= to - clear; k++) {

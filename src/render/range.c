@@ -17,6 +17,7 @@ typedef struct {
 } Rule;
 
 static const Rule USUAL = {0.003, 0.02}, WITH_NEAR_FIELDS = {0.05, 1e-6};
+static const Rule VOLUME_WITH_DIPOLES = {0.02, 1e-4};
 static const double SATURATED_AMPLITUDES = 0.05;
 
 bool range_has_near_fields(const Scenario *scenario) {
@@ -59,19 +60,29 @@ static Histogram histogram_of(const float *values, size_t count) {
     return histogram;
 }
 
-double range_estimate(ViewField field, bool near_fields, const float *values, size_t count) {
-    const Rule rule = near_fields ? WITH_NEAR_FIELDS : USUAL;
-    const Histogram histogram = histogram_of(values, count);
-    const float peak = histogram.peak;
-    if (field == VIEW_EPSILON || peak == 0) {
-        return peak;
-    }
+static double range_by_rule(const Histogram *histogram, Rule rule) {
+    const double saturated = rule.saturated_share * (double)histogram->seen;
     uint32_t bin = BIN_COUNT - 1;
-    for (size_t above = histogram.bins[bin];
-         (double)above <= rule.saturated_share * (double)histogram.seen;) {
-        above += histogram.bins[--bin];
+    for (size_t above = histogram->bins[bin]; (double)above <= saturated;) {
+        above += histogram->bins[--bin];
     }
-    return fmax(fmin(bin_top(bin), peak), rule.least_share_of_peak * peak);
+    return fmax(fmin(bin_top(bin), histogram->peak), rule.least_share_of_peak * histogram->peak);
+}
+
+double range_estimate(ViewField field, bool near_fields, const float *values, size_t count) {
+    const Histogram histogram = histogram_of(values, count);
+    return field == VIEW_EPSILON || histogram.peak == 0
+               ? histogram.peak
+               : range_by_rule(&histogram, near_fields ? WITH_NEAR_FIELDS : USUAL);
+}
+
+bool range_has_dipoles(const Scenario *scenario) {
+    bool any = false;
+    for (size_t k = 0; k < scenario->source_count; k++) {
+        const SourceKind kind = scenario->sources[k].kind;
+        any |= kind == SOURCE_POINT || kind == SOURCE_LINE;
+    }
+    return any;
 }
 
 static double amplitudes_in(const Histogram *histogram, uint32_t bin, bool is_signed) {
@@ -79,7 +90,7 @@ static double amplitudes_in(const Histogram *histogram, uint32_t bin, bool is_si
     return count == 0 ? 0 : count * (is_signed ? bin_top(bin) : sqrt(bin_top(bin)));
 }
 
-double range_of_volume(ViewField field, const float *values, size_t count) {
+double range_of_volume(ViewField field, bool dipoles, const float *values, size_t count) {
     const Histogram histogram = histogram_of(values, count);
     if (field == VIEW_EPSILON || histogram.peak == 0) {
         return histogram.peak;
@@ -93,5 +104,6 @@ double range_of_volume(ViewField field, const float *values, size_t count) {
     for (double above = 0; above <= SATURATED_AMPLITUDES * all;) {
         above += amplitudes_in(&histogram, --bin, is_signed);
     }
-    return fmin(bin_top(bin), histogram.peak);
+    return fmin(bin_top(bin),
+                dipoles ? range_by_rule(&histogram, VOLUME_WITH_DIPOLES) : histogram.peak);
 }

@@ -16,9 +16,13 @@ static const double STEP_VOXELS = 2, SHORTEST_STEP = 1.0 / 250, LONGEST_STEP = 1
 // A wave at full colour dims what lies behind it by e over this share of its wavelength, but again
 // within these lengths.
 static const double DEPTH_WAVELENGTHS = 0.6, LEAST_DEPTH = 0.04, MOST_DEPTH = 0.4;
+// A wave that fills the domain would hide the solids. So that length grows, up to some times, with
+// the square of the share of the voxels that are this bright, over the usual share.
+static const double BRIGHT_LEVEL = 0.36, USUAL_BRIGHT_SHARE = 0.15, MOST_THINNING = 6;
 // The far walls, by their normals.
 static const Color DARK_WALLS[] = {0x090B10, 0x0B0D13, 0x06070B};
 static const Color LIGHT_WALLS[] = {0xF1F3F6, 0xF6F7F9, 0xEBEEF2};
+static const Color DARK_METAL_WALL = 0x262B34, LIGHT_METAL_WALL = 0xC3C9D3;
 
 struct Scenery {
     SolidTree tree;
@@ -26,20 +30,22 @@ struct Scenery {
     Shade *materials;
     size_t material_count, background;
     double index; // that shortens the waves most
+    bool has_dipoles;
     Pool pool;
 
     RayField field;  // as last reduced
     Palette palette; // its theme is NULL until the first picture
     View palette_view;
-    double thickness; // of the steps in `glow`
     Shade glow[GLOW_LEVELS * GLOW_LEVELS], slice[SLICE_LEVELS];
     float samples[MOST_SAMPLES];
+    size_t sample_count;
 };
 
 static Status build(Scenery *scenery, const Geometry *geometry, const Color *colors,
                     Report *report) {
     const Scenario *scenario = geometry->scenario;
     scenery->material_count = scenario->material_count;
+    scenery->has_dipoles = range_has_dipoles(scenario);
     scenery->index = densest_index(scenario);
     scenery->background = scenario->domain.background;
     scenery->materials = pool_allocate(&scenery->pool, scenario->material_count, sizeof(Shade));
@@ -112,20 +118,24 @@ Status scenery_reduce(Scenery *scenery, const View *view, Simulation *simulation
     }
     pool_free(&pool);
     TRY(status);
-    *range = view->range > 0 ? view->range
-                             : fmax(*range, range_of_volume(view->field, scenery->samples,
-                                                            (size_t)voxel_sample_count(&request)));
+    scenery->sample_count = (size_t)voxel_sample_count(&request);
+    const double needed =
+        range_of_volume(view->field, scenery->has_dipoles, scenery->samples, scenery->sample_count);
+    *range = view->range > 0 ? view->range : fmax(*range, needed);
     return STATUS_OK;
 }
 
-static void update_shades(Scenery *scenery, const View *view, double thickness) {
-    if (!scenery->palette.theme || !palettes_equal(view, &scenery->palette_view) ||
-        thickness != scenery->thickness) {
-        palette_build(view, &scenery->palette);
-        shades_of_field(&scenery->palette, thickness, scenery->glow, scenery->slice);
-        scenery->palette_view = *view;
-        scenery->thickness = thickness;
+static double thinning_of(const Scenery *scenery, double range) {
+    const double per_decade = scenery->palette.decibels_per_decade;
+    const double least =
+        range *
+        (per_decade > 0 ? pow(10, (BRIGHT_LEVEL - 1) * DECIBEL_SPAN / per_decade) : BRIGHT_LEVEL);
+    size_t bright = 0;
+    for (size_t k = 0; k < scenery->sample_count; k++) {
+        bright += fabsf(scenery->samples[k]) > least;
     }
+    const double crowding = (double)bright / (double)scenery->sample_count / USUAL_BRIGHT_SHARE;
+    return fmin(1 + crowding * crowding, MOST_THINNING);
 }
 
 static RayField lit_field(Scenery *scenery, const View *view, const Simulation *simulation,
@@ -137,12 +147,37 @@ static RayField lit_field(Scenery *scenery, const View *view, const Simulation *
                               scenery->index / domain_radius(simulation_grid(simulation));
     const double depth = fmax(fmin(DEPTH_WAVELENGTHS * wavelength, MOST_DEPTH), LEAST_DEPTH);
     field.step = (float)fmin(fmax(STEP_VOXELS * voxel, SHORTEST_STEP), LONGEST_STEP);
-    update_shades(scenery, view, field.step / depth);
+    if (!scenery->palette.theme || !palettes_equal(view, &scenery->palette_view)) {
+        palette_build(view, &scenery->palette);
+        scenery->palette_view = *view;
+    }
+    shades_of_field(&scenery->palette, field.step / (depth * thinning_of(scenery, range)),
+                    scenery->glow, scenery->slice);
     field.inverse_range = range > FLT_MIN ? (float)(1 / range) : 0;
     field.per_octave = (float)(scenery->palette.decibels_per_decade * log10(2) / DECIBEL_SPAN);
     field.glow = scenery->glow;
     field.slice = scenery->slice;
     return field;
+}
+
+// Whether each side across an axis whose inside the eye sees is a perfect conductor.
+static bool sees_metal_wall(const Grid *grid, const RayRequest *request, Axis axis) {
+    const float eye = request->eye.at[axis], half = request->half_size.at[axis];
+    return (eye < -half || grid->boundary[axis][SIDE_LOW] == BOUNDARY_PEC) &&
+           (eye > half || grid->boundary[axis][SIDE_HIGH] == BOUNDARY_PEC);
+}
+
+// With no overlay, the domain has no box.
+static void shade_walls(const StrokeStyle *style, RayRequest *request) {
+    const bool is_light = style->theme == &light_theme;
+    const Color *walls = is_light ? LIGHT_WALLS : DARK_WALLS;
+    const Color metal = is_light ? LIGHT_METAL_WALL : DARK_METAL_WALL;
+    const Color paper = style->overlay || is_light ? style->theme->paper : walls[AXIS_Z];
+    request->paper = shade_of(paper, 1);
+    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
+        const Color wall = sees_metal_wall(style->grid, request, axis) ? metal : walls[axis];
+        request->walls[axis] = shade_of(style->overlay ? wall : paper, 1);
+    }
 }
 
 // All of a request but its field. False if memory ran out.
@@ -151,8 +186,7 @@ static bool frame_scene(const Scenery *scenery, const StrokeStyle *style, const 
     const Camera *camera = style->camera;
     double on_slice[AXES_3D] = {0};
     on_slice[camera->slice.normal] = camera->slice.position;
-    *request = (RayRequest){.paper = shade_of(style->theme->paper, 1),
-                            .cutaway = camera->cutaway,
+    *request = (RayRequest){.cutaway = camera->cutaway,
                             .cut_normal = camera->slice.normal,
                             .cut_at = domain_vector(style->grid, on_slice).at[camera->slice.normal],
                             .tree = scenery->tree,
@@ -160,15 +194,8 @@ static bool frame_scene(const Scenery *scenery, const StrokeStyle *style, const 
                             .material_count = scenery->material_count,
                             .background = (uint32_t)scenery->background,
                             .smooths_edges = image->width == camera->width};
-    const Color *walls = style->theme == &light_theme ? LIGHT_WALLS : DARK_WALLS;
-    for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
-        request->walls[axis] = shade_of(walls[axis], 1);
-    }
-    if (!style->overlay) {
-        request->paper = request->walls[AXIS_X] = request->walls[AXIS_Y] = request->walls[AXIS_Z] =
-            shade_of(style->theme == &light_theme ? light_theme.paper : DARK_WALLS[AXIS_Z], 1);
-    }
     orbit_aim(camera, style->grid, image, request);
+    shade_walls(style, request);
     return strokes_project(&scenery->lines, style, request, pool);
 }
 

@@ -9,8 +9,8 @@ static const struct {
 static const double HAZE = 2;
 // The glow takes its colours from this level on, since those near zero are like the background's.
 static const double FAINTEST_COLOR = 0.33;
-// On a dark background it gives off this many times the light that it absorbs.
-static const double RADIANCE = 1.25;
+// On a dark background it gives off more light than it absorbs: by this share at full colour.
+static const double RADIANCE = 0.7;
 // The slice lets the scene show through where the field is weak.
 static const double CLEAREST_SLICE = 0.6, OPAQUE_LEVEL = 0.3;
 
@@ -50,12 +50,13 @@ static double density_at(double size) {
 
 // A step has the mean density and colour of the levels that it passes.
 static void fill_glow(const Palette *palette, double thickness, Shade *glow) {
-    const double radiance = palette->theme == &dark_theme ? RADIANCE : 1;
+    const double radiance = palette->theme == &dark_theme ? RADIANCE : 0;
     Shade sums[GLOW_LEVELS + 1] = {0};
     for (int n = 0; n < GLOW_LEVELS; n++) {
         const double level = 2.0 * n / (GLOW_LEVELS - 1) - 1, size = fabs(level);
         const double shown = copysign(FAINTEST_COLOR + (1 - FAINTEST_COLOR) * size, level);
-        const Shade own = shade_at(palette, shown, thickness * density_at(size), radiance);
+        const Shade own =
+            shade_at(palette, shown, thickness * density_at(size), 1 + radiance * size);
         for (int c = 0; c < SHADE_CHANNELS; c++) {
             sums[n + 1].of[c] = sums[n].of[c] + own.of[c];
         }
