@@ -39,7 +39,8 @@ SHARED_INLINE bool pixel_is_near_stroke(const RayRequest *request, int column, i
     for (uint32_t n = strokes->starts[tile]; n < strokes->starts[tile + 1]; n++) {
         const Stroke *stroke = &strokes->items[strokes->members[n]];
         const float reach =
-            stroke->radius + (stroke->color.of[OPACITY] < FAINT_STROKE ? 0.5F : STROKE_MARGIN);
+            stroke->radius +
+            (stroke->color.of[OPACITY] < FAINT_STROKE ? 0.5F : (float)STROKE_MARGIN);
         float share;
         is_near |= stroke_distance_squared(stroke, x, y, &share) < reach * reach;
     }

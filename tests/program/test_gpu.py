@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from mirror_scenes import ANTIPHASE, SOLID
-from small_runs import contents, steps
+from small_runs import contents, frames, steps
 
 GPU, CPU = "--device=gpu", "--device=cpu"
 KEEP = "--set=run.checkpoint=10min"
@@ -81,6 +81,15 @@ def test_a_checkpoint_moves_to_the_cpu_and_back(fdtd, axes):
         run = run_on(fdtd, device, scene, steps(end), KEEP, "--resume", folder=folder)
         assert f"from step {start}" in run.stderr
     assert contents(folder) == contents(run_on(fdtd, CPU, scene, steps(500)).folder)
+
+
+@pytest.mark.gpu
+def test_a_perspective_is_that_of_the_cpu(fdtd):
+    on_gpu, on_cpu = (
+        frames(run_on(fdtd, device, "configs/ball_lens.ini", "--frames=2").folder)
+        for device in (GPU, CPU)
+    )
+    assert on_gpu.max() > 200 and np.abs(on_gpu - on_cpu).max() <= 2
 
 
 CORNER_STEPS, CORNER_PML = 200, 8

@@ -68,6 +68,11 @@ def test_ranks_give_the_bits_of_one_process(fdtd, mpirun, ranks, scenario):
     assert split.stderr.count("fdtd: using") == split.stdout.count("Results") == 1
 
 
+def test_ranks_draw_the_perspective_of_one_process(fdtd, mpirun):
+    flags = [steps(60), "--frames=1", "--set=view.projection=perspective", "--set=view.size=160,120"]
+    assert_same_run(mpirun(3, RICH.text(), *flags), fdtd(RICH.text(), *flags), 3)
+
+
 def test_ranks_make_the_runs_of_a_matrix(fdtd, mpirun):
     scene = plates() + across("port a", -3) + across("port b", 3) + band(2)
     scene += across("shape coil", 0, inductance=1e-9)

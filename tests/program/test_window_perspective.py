@@ -82,6 +82,8 @@ def test_a_click_in_one_of_three_slices_moves_the_others(open_window):
     window.click(*min(before, key=lambda disc: disc[1] + disc[0])[:2])
     window.leave()
     window.wait_to_see(lambda seen: len(discs(seen)) == 3, "three circles")
-    radii = np.sort([disc[2] for disc in discs(screenshot(window))]) / before[0][2]
-    assert np.allclose(radii, [1, 4 / 7**0.5, 4 / 7**0.5], rtol=0.12)  # the cells blur their rims
+    after = screenshot(window)
+    centimetre = (after[100, :, 1] > 60).sum() / 24  # that row crosses only the slice across z
+    radii = np.sort([disc[2] for disc in discs(after)]) / centimetre
+    assert np.allclose(radii, [7**0.5, 4, 4], atol=[0.6, 0.2, 0.2])  # cells blur the rims
     assert window.quit() == 0

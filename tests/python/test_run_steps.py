@@ -5,6 +5,7 @@ import signal
 import libfdtd as fd
 import numpy as np
 import pytest
+from PIL import Image
 from run_scenes import JUNCTION, ROD, SLAB, saved
 
 pytestmark = pytest.mark.filterwarnings("ignore::libfdtd.FdtdWarning")
@@ -23,6 +24,34 @@ def test_it_gives_what_a_job_gives(tmp_path, text):
     assert stepped.to_xarray().identical(job.to_xarray())
     assert stepped.touchstone == job.touchstone
     assert all(stepped.summary[key] == job.summary[key] for key in ("steps", "cells", "finished"))
+
+
+def test_it_draws_the_perspective_of_a_jobs_frame(tmp_path):
+    text = """
+        [domain]
+        size = 2, 2, 1 m
+        cell = 0.1 m
+        pml_cells = 4
+        [shape post]
+        type = box
+        center = 0.5, 0, 0 m
+        size = 0.2, 0.4, 0.6 m
+        material = pec
+        [source s]
+        type = point
+        position = -0.4, 0, 0 m
+        frequency = 200 MHz
+        [run]
+        steps = 50
+        [view]
+        projection = perspective
+        size = 200, 150
+    """
+    path = saved(tmp_path, text)
+    frame = np.asarray(Image.open(fd.run(path, frames=1, output=tmp_path / "out").frames[0]))
+    with fd.Simulation(path) as simulation:
+        simulation.finish()
+        assert (simulation.draw(200, 150) == frame).all() and np.ptp(frame, axis=2).max() > 100
 
 
 def test_a_field_holds_what_the_probe_records_next(tmp_path):
