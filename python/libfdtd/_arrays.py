@@ -16,6 +16,10 @@ COLUMN_NAMES = {"m": "wavelength", "Hz": "frequency", "s": "time"}
 
 def array_file(subject: str, value: Any, has_unit_key: bool) -> tuple[str, bytes]:
     """The extension and the contents of the file for one of GRIDS or TABLES."""
+    if subject == "design" and np.ndim(value) != 2:
+        raise InputError(
+            f"a design is flat, and takes an array [x, y], not one of {np.shape(value)}"
+        )
     if subject in GRIDS:
         stream = io.BytesIO()
         np.save(stream, _numeric(value, "biuf"))

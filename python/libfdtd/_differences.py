@@ -9,11 +9,12 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from .array import Array
 from .errors import InputError
+from .results import Result, Results
 
 Floats: TypeAlias = NDArray[np.float64]
-Values: TypeAlias = Mapping[str, Mapping[str, Any]]
-Objective: TypeAlias = Callable[[Values], Any]
+Objective: TypeAlias = Callable[[Results], Any]
 Sensitivities: TypeAlias = Mapping[str, Mapping[str, ArrayLike]]
 
 MOST_VALUES = 5000
@@ -28,19 +29,29 @@ def is_constant(column: str) -> bool:
     return column in CONSTANTS or column.startswith("order") or column.endswith("_m") or is_angle
 
 
-class _Columns(Mapping[str, Any]):
+class _Columns(Mapping[str, Array]):
     """Keeps a copy of each column that is read, and hands out views that cannot change it."""
 
-    def __init__(self, result: Mapping[str, Any]) -> None:
+    def __init__(self, result: Result) -> None:
         self._result = result
         self.read: dict[str, NDArray[Any]] = {}
 
-    def __getitem__(self, column: str) -> NDArray[Any]:
+    def __getitem__(self, column: str) -> Array:
+        given = self._result[column]
+        if "time_s" in given.dims:
+            name = self._result.name
+            raise InputError(
+                f"the record of '{name}' in time has no gradient; give the probe 'frequencies', "
+                f"and use '{name}_spectrum'"
+            )
         if column not in self.read:
-            self.read[column] = np.array(self._result[column], order="C")
-        view = self.read[column].view()
+            self.read[column] = np.array(given, order="C")
+        view = Array(self.read[column], given.dims, given.coords, given.unit)
         view.flags.writeable = False
         return view
+
+    def __contains__(self, column: object) -> bool:
+        return column in self._result
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._result)
@@ -50,9 +61,10 @@ class _Columns(Mapping[str, Any]):
 
 
 def _real_number(value: Any) -> float:
-    if np.size(value) != 1 or np.iscomplexobj(value) or not np.isfinite(value).all():
+    array = np.asarray(value)
+    if array.size != 1 or array.dtype.kind not in "iuf" or not np.isfinite(array).all():
         raise InputError(f"the objective must give one finite real number, not {value!r:.80}")
-    return float(np.asarray(value).item())
+    return float(array.item())
 
 
 def _derivatives(function: Callable[[], float], values: NDArray[Any]) -> NDArray[Any]:
@@ -69,11 +81,12 @@ def _derivatives(function: Callable[[], float], values: NDArray[Any]) -> NDArray
     return derivatives
 
 
-def differentiate(objective: Objective, results: Values) -> tuple[float, Sensitivities]:
+def differentiate(objective: Objective, results: Results) -> tuple[float, Sensitivities]:
     tracked = {name: _Columns(result) for name, result in results.items()}
+    shown = Results({name: Result(name, own) for name, own in tracked.items()}, results.summary)
 
     def evaluate() -> float:
-        return _real_number(objective(tracked))
+        return _real_number(objective(shown))
 
     value = evaluate()
     read = {

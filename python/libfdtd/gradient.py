@@ -65,6 +65,7 @@ class DesignProblem:
             raise InputError("a design problem takes no overrides; set those keys in its scene")
         self.monitors = monitors if isinstance(monitors, str) else ", ".join(monitors)
         self.options = options
+        self.last_sharpness: float | None = None
         names = [section.name for section in self.scene if isinstance(section, Design)]
         if not names:
             raise InputError("a design problem needs a Design, a [shape] with 'type = design'")
@@ -113,6 +114,7 @@ class DesignProblem:
 
     def forward(self, densities: ArrayLike, sharpness: float | None = None) -> ForwardRun:
         """Runs the scene, and keeps what gradients need."""
+        self.last_sharpness = sharpness
         return ForwardRun(self, self.with_densities(densities, sharpness), np.shape(densities))
 
     def value_and_gradient(

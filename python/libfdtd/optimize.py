@@ -17,11 +17,12 @@ from numpy.typing import ArrayLike
 from ._design_film import design_film, design_frame
 from ._differences import Floats, Objective, differentiate
 from ._features import feature_penalty
+from ._files import write_whole
 from ._progress import Progress, showing
 from .errors import InputError
 from .gradient import DesignProblem, ForwardRun
 from .pictures import Film
-from .scene import Scene, _write_whole
+from .scene import Scene
 
 
 class Stage(NamedTuple):
@@ -33,8 +34,8 @@ class Stage(NamedTuple):
 
 
 STAGES = (Stage(8, 25), Stage(16, 15), Stage(40, 20, 10), Stage(1000, 25, 50), Stage(1000, 25, 300))
-# The largest change of a density in a stage's first step.
-FIRST_STEP = 0.1
+# The largest change of a density in a stage's first step. Later stages begin near their optimum.
+FIRST_STEP, LATER_FIRST_STEP = 0.1, 0.02
 STATE_FILE, STATE_VERSION = "design.npz", 1
 
 
@@ -67,11 +68,11 @@ class _State:
     frames: list[bytes] = field(default_factory=list)
 
     def save(self, folder: Path, fingerprint: int) -> None:
-        _write_whole(_frame_path(folder, len(self.frames) - 1), self.frames[-1])
+        write_whole(_frame_path(folder, len(self.frames) - 1), self.frames[-1])
         stream = io.BytesIO()
         stored: dict[str, Any] = {k: v for k, v in vars(self).items() if k != "frames"}
         np.savez(stream, version=STATE_VERSION, fingerprint=np.uint64(fingerprint), **stored)
-        _write_whole(folder / STATE_FILE, stream.getvalue())
+        write_whole(folder / STATE_FILE, stream.getvalue())
 
     @staticmethod
     def load(folder: Path, fingerprint: int) -> _State:
@@ -148,12 +149,13 @@ class _Search:
 
     def _run_stage(self) -> None:
         unit = 0.0
+        first_step = LATER_FIRST_STEP if self.state.history else FIRST_STEP
 
         # L-BFGS-B's first step is the gradient itself.
         def cost(densities: Floats) -> tuple[float, Floats]:
             nonlocal unit
             merit, gradient = self._evaluate(densities)
-            unit = unit or float(abs(gradient).max()) / FIRST_STEP or 1
+            unit = unit or float(abs(gradient).max()) / first_step or 1
             return -merit / unit, -gradient / unit
 
         with suppress(_StageIsOver):
@@ -209,6 +211,10 @@ def maximize(
     folder: takes the state and a frame at each evaluation, and at last design.ini and design.gif.
     resume: goes on from the state in that folder, if it has one.
     """
+    if any(np.shape(stage) not in ((2,), (3,)) for stage in stages):
+        raise InputError(
+            "stages are a list of (sharpness, evaluations[, penalty]), as in [(8, 20)]"
+        )
     planned = [Stage(*stage) for stage in stages]
     if not planned or min(stage.evaluations for stage in planned) < 1:
         raise InputError("give at least one stage, and each at least one evaluation")
@@ -216,6 +222,7 @@ def maximize(
     state = _first_state(problem, start, path, resume)
     with showing(progress) as show:
         _Search(problem, objective, planned, state, path, show).run()
+    problem.last_sharpness = planned[-1].sharpness
     scene = problem.with_densities(state.densities, planned[-1].sharpness)
     patterns = problem.read(state.densities, "pattern", planned[-1].sharpness)
     film = design_film([*state.frames[:-1], design_frame(patterns, state.history, 0)])

@@ -11,6 +11,7 @@ from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from ._files import write_whole
 from ._library import warn
 from ._params import Params
 from ._section import Files, NamedSection, Number, Section
@@ -126,7 +127,7 @@ class Scene:
 
         text = self._text(Files(lambda file: _seen_from(target.parent, file), name_array))
         for file, contents in {**arrays, target: text.encode()}.items():
-            _write_whole(file, contents)
+            write_whole(file, contents)
 
     @contextmanager
     def source(self) -> Iterator[tuple[str, str]]:
@@ -207,12 +208,3 @@ def _free_path(wanted: Path, contents: bytes, taken: Mapping[Path, bytes]) -> Pa
         if path not in taken
         and (not os.path.lexists(path) or (path.is_file() and path.read_bytes() == contents))
     )
-
-
-def _write_whole(path: Path, contents: bytes) -> None:
-    """A failure leaves the earlier file as it was."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=path.parent) as folder:
-        draft = Path(folder, path.name)
-        draft.write_bytes(contents)
-        draft.replace(path)

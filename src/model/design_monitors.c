@@ -24,6 +24,14 @@ static void check_materials(const Model *model, const Shape *pattern, Report *re
                          pattern->section.name, material_name(material));
             return;
         }
+        if (model->grid.polarization != POLARIZATION_TM &&
+            material_is_metallic(material, model->excitations.main_frequency)) {
+            report_warning(report, origin,
+                           "design '%s' mixes the metal '%s' into the cells at its faces, which "
+                           "absorb too much, at times twice as much; check the results with its "
+                           "exported layout, on a finer grid",
+                           pattern->section.name, material_name(material));
+        }
     }
     if (scenario->materials[pattern[-1].material].mu != scenario->materials[pattern->material].mu) {
         report_error(report, origin,

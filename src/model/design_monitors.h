@@ -8,7 +8,7 @@
     "ports, diffraction orders, transmission, scattering, fluxes, and the spectra of probes and "  \
     "field maps"
 
-// Refuses designs that cannot be painted.
+// Refuses designs that cannot be painted, and warns of metals in them.
 void design_checks_run(const Model *model, Report *report);
 
 // Whether the model's `gradient_monitors` name the monitor, or all of its kind.

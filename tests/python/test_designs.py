@@ -61,7 +61,8 @@ def test_the_export_has_the_outline_in_its_place_and_the_same_results(tmp_path):
     scene["region"].center = (0.05, -0.03) * um
     problem = fd.DesignProblem(scene)
     densities = disc(problem, (0.1e-6, 0.05e-6), 0.3e-6)
-    layout = problem.export_gds(densities, tmp_path / "disc.gds", layer=7)
+    with pytest.warns(fd.FdtdWarning, match="design 'region' is grey"):
+        layout = problem.export_gds(densities, tmp_path / "disc.gds", layer=7)
     (polygon,) = gdstk.read_gds(tmp_path / "disc.gds").top_level()[0].polygons
     assert polygon.layer == 7
     assert np.hypot(*(polygon.points - (0.1, 0.05)).T) == pytest.approx(0.3, abs=0.003)
@@ -84,6 +85,49 @@ def test_the_export_warns_of_narrow_parts(tmp_path):
     densities[11] = 0.8
     with pytest.warns(fd.FdtdWarning, match="1 parts or gaps narrower than 80% of its 'feature'"):
         problem.export_gds(densities, tmp_path / "line.gds")
+
+
+@pytest.mark.filterwarnings("ignore:.*(narrower|grey)")
+def test_a_symmetric_design_keeps_its_mirror_plane_as_a_layout(tmp_path):
+    scene = gap("te").scene
+    scene["domain"].symmetry_y = "pec"
+    problem = fd.DesignProblem(scene)
+    rough = scenes.rough_densities(problem) - 0.1
+    layout = problem.export_gds((rough + rough[:, ::-1]) / 2, tmp_path / "even.gds")
+    half = passed(layout.run())
+    layout["domain"].symmetry_y = "none"
+    assert half == pytest.approx(passed(layout.run()), abs=5e-3)
+
+
+def test_a_design_of_metal_warns_where_e_crosses_its_faces():
+    scene = scenes.scatterer()
+    scene["region"].materials = "air, gold"
+    with pytest.warns(fd.FdtdWarning) as caught, fd.Simulation(scene) as simulation:
+        simulation.start()
+    assert any("mixes the metal 'gold'" in str(own.message) for own in caught)
+
+
+def test_an_objective_sees_results_as_a_run_gives_them():
+    problem = fd.DesignProblem(scenes.lens())
+
+    def weighted(results):
+        power = results["exit"]["power"]
+        return (power * power.coords["wavelength_m"]).sum()
+
+    def through_xarray(results):
+        own = results["exit"].to_xarray()
+        return (own.power * own.wavelength_m).sum()
+
+    first, second = (
+        problem.value_and_gradient(f, problem.densities)[1] for f in (weighted, through_xarray)
+    )
+    assert first.any() and first == pytest.approx(second)
+    for objective, cause in [
+        (lambda r: r["spot"]["ez"][5], "spot_spectrum"),
+        (lambda r: None, "one finite"),
+    ]:
+        with pytest.raises(fd.InputError, match=cause):
+            problem.value_and_gradient(objective, problem.densities)
 
 
 def test_the_penalty_has_its_derivative_and_spares_wide_features():
@@ -138,9 +182,9 @@ def test_an_optimisation_is_interrupted_resumed_filmed_and_saved(tmp_path):
 )
 def test_a_faulty_design_is_refused(keys, cause):
     scene = scenes.guide()
-    for key, value in keys.items():
-        setattr(scene["region"], key, value)
     with pytest.raises(fd.InputError, match=cause):
+        for key, value in keys.items():
+            setattr(scene["region"], key, value)
         scene.run()
 
 

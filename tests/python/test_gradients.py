@@ -74,6 +74,18 @@ def covered(scene):
     return scene.add(fd.Circle("post", center=(0.3, 0.4) * um, radius=0.2 * um, material="core"))
 
 
+def wide_band(scene):
+    scene["lamp"].frequency, scene["lamp"].waveform = 1.4 * um, "ricker"
+    scene["spot"].frequencies = (0.9, 4) * um
+    scene["exit"].frequencies = (1, 2, 3) * um
+    scene["region"].pixel = 9 * nm
+    return scene
+
+
+def beside_metal(scene):
+    return scene.add(fd.Circle("post", center=(0.1, 0.5) * um, radius=0.22 * um, material="pec"))
+
+
 def with_all_ports(scene):
     scene["ports"].excite = "all"
     return scene
@@ -95,6 +107,8 @@ CASES = {
     "fields in TM": (scenes.lens, fields("ez", "hx")),
     "fields in TE": (lambda: scenes.lens("te"), fields("hz", "ex")),
     "a continuous wave": (lambda: steady(scenes.lens()), fields("ez", "hx")),
+    "a Ricker pulse, tiny pixels": (lambda: wide_band(scenes.lens()), fields("ez", "hx")),
+    "under a conductor": (lambda: beside_metal(scenes.lens("te")), fields("hz", "ex")),
     "two designs": (lambda: with_two_designs(scenes.lens("te")), fields("hz", "ex")),
     "scattering": (scenes.scatterer, sections),
     "a chip, mirrored in z": (lambda: scenes.chip(symmetry_z="pmc"), s_parameters),
