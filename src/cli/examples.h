@@ -1,7 +1,9 @@
 // The scenarios of configs/, and the files that they read, built into the program.
 #pragma once
 
-#include "core/report.h"
+#include "export/examples.h"
+
+extern const Examples BUILT_IN_EXAMPLES;
 
 // Prints each name with the first sentence of its scenario.
 void examples_list(void);

@@ -3,13 +3,16 @@
 #include <getopt.h>
 #include <string.h>
 
+#include "cli/examples.h"
 #include "job/settings.h"
 
 static const char HELP[] =
     "usage: fdtd SCENARIO.ini [options]\n"
+    "       fdtd --new [options]\n"
     "\n"
     "Solves Maxwell's equations for a scenario, shows the fields and writes the results.\n"
     "\n"
+    "      --new              draw a scene with the mouse, starting from an empty one\n"
     "      --headless         open no window\n"
     "  -o, --output DIR       where results go (output/<scenario's name>)\n"
     "      --frames N         export N PNG frames, evenly spaced over the run; 0 for none\n"
@@ -39,6 +42,7 @@ typedef enum {
     FLAG_OUTPUT = 'o',
     FLAG_QUIET = 'q',
     FLAG_HEADLESS = 256,
+    FLAG_NEW,
     FLAG_FRAMES,
     FLAG_VIDEO,
     FLAG_SET,
@@ -58,6 +62,7 @@ typedef enum {
 
 static const struct option FLAGS[] = {
     {"headless", no_argument, NULL, FLAG_HEADLESS},
+    {"new", no_argument, NULL, FLAG_NEW},
     {"output", required_argument, NULL, FLAG_OUTPUT},
     {"frames", required_argument, NULL, FLAG_FRAMES},
     {"video", required_argument, NULL, FLAG_VIDEO},
@@ -92,6 +97,7 @@ static Status take_scenario(Options *options, const char *path, Report *report) 
 
 static void take_switch(Options *options, Flag flag) {
     options->job.wants_window &= flag != FLAG_HEADLESS;
+    options->job.starts_empty |= flag == FLAG_NEW;
     options->quiet |= flag == FLAG_QUIET;
     const Task task = flag == FLAG_CHECK      ? TASK_CHECK
                       : flag == FLAG_EXAMPLE  ? TASK_EXAMPLE
@@ -137,8 +143,24 @@ static Status take_flag(Options *options, Flag flag, const char *value, Report *
     }
 }
 
+static Status check_new(const Options *options, Report *report) {
+    const JobOptions *job = &options->job;
+    const char *misfit = options->scenario             ? "a scenario"
+                         : !job->wants_window          ? "--headless"
+                         : options->task == TASK_CHECK ? "--check"
+                         : job->resume                 ? "--resume"
+                         : job->study != STUDY_NONE    ? "--extrapolate or --converge"
+                         : job->video || job->frames   ? "--frames or --video"
+                                                       : NULL;
+    return misfit ? report_error(report, (Origin){0},
+                                 "--new opens an empty scene in a window, and does not go with %s; "
+                                 "save the drawing, and then run its file",
+                                 misfit)
+                  : STATUS_OK;
+}
+
 Status options_parse(int count, char **arguments, Options *options, Report *report) {
-    *options = (Options){.job.wants_window = true};
+    *options = (Options){.job = {.wants_window = true, .examples = &BUILT_IN_EXAMPLES}};
     for (int at = optind, flag; (flag = getopt_long(count, arguments, "-:ho:q", FLAGS, NULL)) != -1;
          at = optind) {
         if (flag == '?' || flag == ':') {
@@ -149,6 +171,9 @@ Status options_parse(int count, char **arguments, Options *options, Report *repo
     }
     for (int after_dashes = optind; after_dashes < count; after_dashes++) {
         TRY(take_scenario(options, arguments[after_dashes], report));
+    }
+    if (options->job.starts_empty && options->task <= TASK_CHECK) {
+        return check_new(options, report);
     }
     if (!options->scenario && options->task <= TASK_CHECK) {
         return report_error(report, (Origin){0},
@@ -170,6 +195,7 @@ Status options_load_scenario(const Options *options, Fdtd *fdtd) {
     for (size_t k = 0; k < options->overrides.count; k++) {
         TRY(fdtd_override(fdtd, options->overrides.items[k]));
     }
-    TRY(fdtd_load_file(fdtd, options->scenario));
+    TRY(options->job.starts_empty ? fdtd_load_text(fdtd, EMPTY_SCENE.bytes, EMPTY_SCENE.name)
+                                  : fdtd_load_file(fdtd, options->scenario));
     return handle_prepare_job(fdtd);
 }

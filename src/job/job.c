@@ -9,6 +9,7 @@
 #include "job/budget.h"
 #include "job/run.h"
 #include "job/study.h"
+#include "scenario/silent.h"
 #include "sim/record.h"
 
 typedef struct {
@@ -21,6 +22,7 @@ typedef struct {
     bool wants_window; // and has not tried to open it yet
     Run run;
     Results results;
+    SilentScenario silent;
 } RunJob;
 
 static Outcome outcome_of(const RunJob *job) {
@@ -65,12 +67,15 @@ static Status open_window(RunJob *job) {
     job->wants_window = false;
     const ViewerOptions options = {.scenario = job->scenario,
                                    .simulation = job->options->simulation,
-                                   .folder = job->folder.path.text,
+                                   .folder = job->run.folder ? job->folder.path.text
+                                                             : job->scenario->output.directory,
+                                   .examples = job->options->examples,
+                                   .has_file = !job->options->starts_empty,
                                    .interrupted = is_interrupted,
                                    .save_edited = save_edited,
                                    .context = job};
     TRY(viewer_open(&options, simulation_grid(job->run.simulation), &job->run.viewer, job->report));
-    if (!job->run.viewer) {
+    if (!job->run.viewer && job->scenario->source_count > 0) {
         report_note(job->report, "there is no display, so the run is headless");
     }
     return STATUS_OK;
@@ -272,6 +277,31 @@ static Status work(RunJob *job) {
     return run->viewer ? viewer_continue(run->viewer, &run->simulation, job->report) : STATUS_OK;
 }
 
+// A scene with no source has no run of its own, but can be drawn in. Its folder is made only once
+// there is a window.
+static Status draw(RunJob *job) {
+    Run *run = &job->run;
+    TRY(simulation_create(scenario_or_silent(job->scenario, &job->silent),
+                          &job->options->simulation, &run->simulation, job->report));
+    job->hooks->set_up(job->hooks->context, false);
+    TRY(open_window(job));
+    if (!run->viewer && !job->options->starts_empty) {
+        simulation_free(run->simulation);
+        run->simulation = NULL;
+        return work(job); // which refuses it
+    }
+    if (!run->viewer) {
+        return report_failure(job->report,
+                              "--new needs a window to draw in, but there is no display; run it on "
+                              "a desktop or through ssh -X, or start from a file: fdtd --example "
+                              "double_slit > scene.ini");
+    }
+    TRY(folder_open(job->scenario->output.directory, &job->folder, job->report));
+    const Status status = viewer_continue(run->viewer, &run->simulation, job->report);
+    folder_close(&job->folder);
+    return status;
+}
+
 Status job_run(const Job *given) {
     const JobOptions *options = given->options;
     Scenario *scenario = given->scenario;
@@ -282,7 +312,8 @@ Status job_run(const Job *given) {
                   .wants_window = options->wants_window,
                   .run = {scenario, .hooks = &given->hooks, given->report,
                           .is_temporary = scenario->output.directory == options->temporary_folder}};
-    const Status status = work(&job);
+    const bool is_sketch = options->wants_window && !options->resume && scenario->source_count == 0;
+    const Status status = options->starts_empty || is_sketch ? draw(&job) : work(&job);
     results_free(&job.results);
     recorder_free(&job.run.recorder);
     series_rewind(&job.run.snapshots);

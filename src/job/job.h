@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/other_grids.h"
+#include "export/examples.h"
 #include "export/job_hooks.h"
 
 // Starts zeroed. Its texts are the caller's.
@@ -9,6 +10,8 @@ typedef struct {
     SimulationOptions simulation;
     GridStudy study;
     bool resume, wants_window;
+    bool starts_empty;          // the scenario is no file's, and is only there to be drawn in
+    const Examples *examples;   // for the window's menu
     const char *folder, *video; // NULL: as in [output]
     bool sets_frames;
     int64_t frames;

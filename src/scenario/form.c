@@ -95,8 +95,13 @@ Section form_section(const Form *form, Pool *pool) {
     Section section = {pool_copy_text(pool, form->block->name), form->block->origin, keys, 0};
     for (size_t k = 0; keys && k < form->field_count && form->fields[k].entry; k++) {
         const Entry *entry = form->fields[k].entry;
-        keys[section.key_count++] = (KeyOrigin){form->fields[k].key->name, entry->origin,
-                                                pool_copy_text(pool, entry->value)};
+        const Value *value = &form->fields[k].value;
+        KeyOrigin *key = &keys[section.key_count++];
+        *key = (KeyOrigin){form->fields[k].key->name, entry->origin,
+                           .value = pool_copy_text(pool, entry->value)};
+        for (size_t n = 0; n < value->count && n < COUNT_OF(key->numbers); n++) {
+            key->numbers[n] = value->numbers[n];
+        }
     }
     return section;
 }

@@ -192,6 +192,12 @@ const char *section_value(const Section *section, const char *key) {
     return given ? given->value : "";
 }
 
+const double *section_numbers(const Section *section, const char *key) {
+    static const KeyOrigin ABSENT = {0};
+    const KeyOrigin *given = find_key(section, key);
+    return (given ? given : &ABSENT)->numbers;
+}
+
 Origin section_origin(const Section *section, const char *key) {
     const KeyOrigin *given = find_key(section, key);
     return given ? given->origin : section->origin;

@@ -10,6 +10,7 @@ typedef struct {
     const char *key; // as the key table spells it
     Origin origin;
     const char *value; // as typed, without its comment
+    double numbers[3]; // its first ones, in SI units
 } KeyOrigin;
 
 // Where a section and the keys given in it stand, for messages.
@@ -33,5 +34,7 @@ typedef struct {
 bool section_has(const Section *section, const char *key);
 // As typed, or "" if the key was not given.
 const char *section_value(const Section *section, const char *key);
+// Its first three numbers, with zeros where there are none.
+const double *section_numbers(const Section *section, const char *key);
 // The key's line, or the section's if the key was not given.
 Origin section_origin(const Section *section, const char *key);

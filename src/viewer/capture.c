@@ -28,14 +28,25 @@ static void tell_outcome(Gui *gui, const Path *path, Report *report) {
 
 // Beside the scenario, so that the paths in it still hold.
 void capture_save_scene(Gui *gui) {
-    const Scenario *original = gui->editor.original;
+    const Scenario *original = gui->editor.on_disk->scenario;
     const char *slash = strrchr(original->path, '/');
     const int folder_length = slash ? (int)(slash + 1 - original->path) : 0;
     const Path stem = path_format("%.*s%s-edited", folder_length, original->path, original->name);
     const Path path = free_path(stem.text, "ini");
     Report report = {0};
-    editor_save(&gui->editor, &gui->controls.probes, path.text, &report);
+    editor_save_copy(&gui->editor, &gui->controls.probes, path.text, &report);
     tell_outcome(gui, &path, &report);
+}
+
+void capture_unsaved_scene(Gui *gui) {
+    if (editor_has_unsaved_edits(&gui->editor) && !gui->toolbar.discarded) {
+        const Path path = free_output_path(gui, "unsaved", "ini");
+        Report report = {0};
+        editor_save_copy(&gui->editor, &gui->controls.probes, path.text, &report);
+        notice_say(&gui->notice, "The edits were not saved; a copy is in %s", path.text);
+        gui_show_report(gui, &report);
+        notice_print(&gui->notice);
+    }
 }
 
 static void save_screenshot(Gui *gui, const Image *image) {

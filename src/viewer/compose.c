@@ -18,6 +18,8 @@ void compose_arrange(Gui *gui) {
     View *view = &gui->controls.view;
     screen_size(&gui->screen, &images->width, &images->height);
     images->unit = layout_unit(images->width, images->height);
+    toolbar_arrange(gui, images->width);
+    images->height -= gui->toolbar.height;
     const bool plots = !gui->hide_plots && sidebar_plot_count(gui) > 0;
     const double plots_width = plots ? fmin(PLOTS_WIDTH * images->unit, 0.4 * images->width) : 0;
     view->size[AXIS_X] = images->width - lround(plots_width);
@@ -100,6 +102,10 @@ static Status draw_frame(Gui *gui, Camera *camera, Report *report) {
         frame.camera = picture->camera;
     }
     *camera = frame.camera;
+    // The scene and the picture's grid may not belong together until the example runs.
+    if (gui->toolbar.opening) {
+        return resize(&images->frame, camera->width, camera->height, report);
+    }
     if (camera->projection == PROJECTION_PERSPECTIVE) {
         frame.volume = is_colored ? &picture->volume : NULL;
         frame.range = picture->range;
@@ -153,9 +159,13 @@ static void draw_probes(const Gui *gui, const Drawing *drawing) {
 }
 
 static void draw_handle(const Gui *gui, const Drawing *drawing) {
-    const bool idle = gui->mouse.gesture == GESTURE_NONE;
+    const bool idle = gui->mouse.gesture == GESTURE_NONE &&
+                      gui->toolbar.tools.tool == TOOL_EXPLORE && !gui->toolbar.menu &&
+                      !gui->toolbar.dialog.kind && !sliders_hold_mouse(gui);
     const Handle handle = idle ? mouse_handle_below(gui) : (Handle){0};
-    screen_show_hand(&gui->screen, handle.kind || gui->mouse.gesture == GESTURE_MOVE);
+    if (gui->toolbar.tools.tool != TOOL_SELECT) {
+        screen_show_hand(&gui->screen, handle.kind || gui->mouse.gesture == GESTURE_MOVE);
+    }
     if (handle.shape && gui->controls.view.overlay) {
         draw_highlight(drawing, handle.shape);
     }
@@ -167,7 +177,8 @@ Status compose_window(Gui *gui, Report *report) {
     Camera camera;
     TRY(resize(&images->whole, images->width, images->height, report));
     TRY(draw_frame(gui, &camera, report));
-    TRY(draw_plots(gui, theme, report));
+    TRY(gui->toolbar.opening ? STATUS_OK : draw_plots(gui, theme, report));
+    TRY(toolbar_draw(gui, theme, report));
 
     Drawing drawing = {
         canvas_open(&images->whole), gui_scenario(gui), &gui->grid, &camera, theme, images->unit};
@@ -179,9 +190,13 @@ Status compose_window(Gui *gui, Report *report) {
     drawing.canvas = canvas_open(&images->whole);
     const Rect area = {0, 0, images->width, camera.height};
     draw_handle(gui, &drawing);
+    tools_draw(gui, &drawing);
     status_line_draw(gui, &drawing,
                      (Rect){0, area.height, area.width, images->height - area.height});
+    sliders_draw(gui, &drawing);
+    dialog_draw(gui, &drawing);
     panels_draw(gui, &drawing, (Rect){0, 0, camera.width, camera.height});
+    menu_draw(gui, &drawing);
     if (gui->help) {
         help_draw(&drawing, area);
     }

@@ -13,109 +13,124 @@ static void propose(Editor *editor, Scene *scene) {
     mailbox_propose(editor->mailbox, scene);
 }
 
-void editor_open(Editor *editor, Mailbox *mailbox, Scene *scene) {
-    *editor = (Editor){.mailbox = mailbox, .original = scene->scenario};
-    scene_assign(&editor->scene, scene);
+static void history_push(History *history, Scene *scene) {
+    if (history->count == UNDO_DEPTH) {
+        scene_assign(&history->items[0], NULL);
+        for (size_t k = 1; k < UNDO_DEPTH; k++) {
+            history->items[k - 1] = history->items[k];
+        }
+        history->items[--history->count] = NULL;
+    }
+    scene_assign(&history->items[history->count++], scene);
+}
+
+static void history_clear(History *history) {
+    while (history->count > 0) {
+        scene_assign(&history->items[--history->count], NULL);
+    }
+}
+
+static void set_on_disk(Editor *editor, Scene *scene, bool has_file) {
     scene_assign(&editor->on_disk, scene);
+    editor->has_file = has_file;
     file_watch_start(&editor->watch, scene->scenario);
 }
 
+void editor_open(Editor *editor, Scene *scene, bool has_file) {
+    editor_close(editor);
+    scene_assign(&editor->scene, scene);
+    set_on_disk(editor, scene, has_file);
+}
+
 void editor_close(Editor *editor) {
-    while (editor->history_count > 0) {
-        scene_assign(&editor->history[--editor->history_count], NULL);
-    }
+    history_clear(&editor->done);
+    history_clear(&editor->undone);
     scene_assign(&editor->scene, NULL);
     scene_assign(&editor->on_disk, NULL);
+    scene_assign(&editor->copied, NULL);
+}
+
+bool editor_has_unsaved_edits(const Editor *editor) {
+    return editor->scene != editor->copied &&
+           strcmp(editor->scene->scenario->text, editor->on_disk->scenario->text) != 0;
 }
 
 void editor_remember(Editor *editor) {
-    if (editor->history_count == UNDO_DEPTH) {
-        scene_assign(&editor->history[0], NULL);
-        for (size_t k = 1; k < UNDO_DEPTH; k++) {
-            editor->history[k - 1] = editor->history[k];
-        }
-        editor->history[--editor->history_count] = NULL;
-    }
-    scene_assign(&editor->history[editor->history_count++], editor->scene);
+    history_push(&editor->done, editor->scene);
+    history_clear(&editor->undone);
 }
 
 // An edit that was refused left the same scene behind, and is passed over.
-bool editor_undo(Editor *editor) {
-    bool undone = false;
-    while (editor->history_count > 0 && !undone) {
-        Scene **last = &editor->history[--editor->history_count];
-        undone = *last != editor->scene;
-        if (undone) {
+static bool step_through(Editor *editor, History *from, History *to) {
+    bool changed = false;
+    while (from->count > 0 && !changed) {
+        Scene **last = &from->items[--from->count];
+        changed = *last != editor->scene;
+        if (changed) {
+            history_push(to, editor->scene);
             propose(editor, *last);
         }
         scene_assign(last, NULL);
     }
-    return undone;
+    return changed;
 }
 
-// The scenario's text with its own overrides and `changes` written in. A change may be NULL, where
-// memory ran out.
-static Status rewrite(const Scenario *scenario, char *const *changes, size_t count, char **text,
-                      Report *report) {
-    LIST(const char *) all = {0};
-    bool listed = true;
-    for (size_t k = 0; k < scenario->override_count && listed; k++) {
-        listed = LIST_PUSH(&all, scenario->overrides[k]);
-    }
-    for (size_t k = 0; k < count && listed; k++) {
-        listed = changes[k] && LIST_PUSH(&all, changes[k]);
-    }
-    const Status status = listed ? scenario_rewrite(scenario->path, scenario->text,
-                                                    (Overrides){all.items, all.count}, text, report)
-                                 : report_out_of_memory(report);
-    LIST_FREE(&all);
-    return status;
+bool editor_undo(Editor *editor) {
+    return step_through(editor, &editor->done, &editor->undone);
 }
 
-static Status apply(Editor *editor, const Scenario *base, char *const *changes, size_t count,
-                    Report *report) {
+bool editor_redo(Editor *editor) {
+    return step_through(editor, &editor->undone, &editor->done);
+}
+
+// The scene that a file at `path` would hold after the edit, which is freed.
+static Status edited(const Scene *base, Edit *edit, const char *path, Scene **scene,
+                     Report *report) {
     char *text = NULL;
-    TRY(rewrite(base, changes, count, &text, report));
+    TRY(edit_finish(edit, base->scenario, &text, report));
     Scenario *scenario = NULL;
-    const Status status = scenario_parse(base->path, text, (Overrides){0}, &scenario, report);
+    const Status status = scenario_parse(path, text, (Overrides){0}, &scenario, report);
     free(text);
     TRY(status);
+    return scene_adopt(scenario, base->document, scene, report);
+}
+
+Status editor_apply(Editor *editor, const Scene *base, Edit *edit, Report *report) {
     Scene *scene = NULL;
-    TRY(scene_adopt(scenario, &scene, report));
-    propose(editor, scene);
+    TRY(edited(base, edit, base->scenario->path, &scene, report));
+    const Scenario *current = editor->scene->scenario;
+    if (current->override_count > 0 || strcmp(scene->scenario->text, current->text) != 0) {
+        propose(editor, scene);
+    }
     scene_assign(&scene, NULL);
     return STATUS_OK;
 }
 
 Status editor_move(Editor *editor, const Scene *base, const Handle *handle,
                    const double shift[AXES_3D], Report *report) {
-    char *changes[MOST_HANDLE_KEYS] = {0};
+    Edit edit = {0};
     for (size_t k = 0; k < handle->key_count; k++) {
-        changes[k] = handle_override(handle, base->scenario, k, shift);
+        edit_take_override(&edit, handle_override(handle, base->scenario, k, shift));
     }
-    const Status status = apply(editor, base->scenario, changes, handle->key_count, report);
-    for (size_t k = 0; k < MOST_HANDLE_KEYS; k++) {
-        free(changes[k]);
-    }
-    return status;
+    return editor_apply(editor, base, &edit, report);
 }
 
 Status editor_set_parameter(Editor *editor, const Parameter *parameter, double value,
                             Report *report) {
-    Path change =
-        path_format("params.%s=%s", parameter->name, parameter_text(parameter, value).text);
-    return apply(editor, editor->scene->scenario, (char *[]){change.text}, 1, report);
+    Edit edit = {0};
+    edit_set(&edit, (SectionName){SECTION_PARAMS, ""}, parameter->name, "%s",
+             parameter_text(parameter, value).text);
+    return editor_apply(editor, editor->scene, &edit, report);
 }
 
 Status editor_reload(Editor *editor, Report *report) {
-    const Scenario *original = editor->original;
+    const Scenario *old = editor->on_disk->scenario;
     Scenario *scenario = NULL;
-    TRY(scenario_load(original->path, (Overrides){original->overrides, original->override_count},
-                      &scenario, report));
+    TRY(scenario_load(old->path, (Overrides){old->overrides, old->override_count}, &scenario,
+                      report));
     Scene *scene = NULL;
-    TRY(scene_adopt(scenario, &scene, report));
-    scene_assign(&editor->on_disk, scene);
-    file_watch_start(&editor->watch, scenario);
+    TRY(scene_adopt(scenario, editor->on_disk->document, &scene, report));
+    set_on_disk(editor, scene, true);
     editor_remember(editor);
     propose(editor, scene);
     scene_assign(&scene, NULL);
@@ -127,22 +142,43 @@ static int write_text(FILE *stream, const void *text) {
     return 0;
 }
 
-Status editor_save(const Editor *editor, const ProbePlaces *probes, const char *path,
-                   Report *report) {
+static Edit probes_as_monitors(const Editor *editor, const ProbePlaces *probes) {
     const Axis axes = domain_axes(&editor->scene->scenario->domain);
-    char lines[2 * MOST_PROBES][192], *changes[2 * MOST_PROBES];
+    Edit edit = {0};
     for (size_t k = 0; k < probes->count; k++) {
-        const ProbePlace *probe = &probes->items[k];
-        changes[2 * k] = lines[2 * k];
-        changes[2 * k + 1] = lines[2 * k + 1];
-        snprintf(lines[2 * k], sizeof lines[0], "monitor.P%d.type=probe", probe->number);
-        snprintf(lines[2 * k + 1], sizeof lines[0], "monitor.P%d.position=%s", probe->number,
-                 format_lengths(probe->position, axes, DIGITS).text);
+        char name[16];
+        snprintf(name, sizeof name, "P%d", probes->items[k].number);
+        const SectionName monitor = {SECTION_MONITOR, name};
+        edit_set(&edit, monitor, "type", "probe");
+        edit_set(&edit, monitor, "position", "%s",
+                 format_lengths(probes->items[k].position, axes, DIGITS).text);
     }
+    return edit;
+}
+
+Status editor_save_copy(Editor *editor, const ProbePlaces *probes, const char *path,
+                        Report *report) {
+    Edit edit = probes_as_monitors(editor, probes);
     char *text = NULL;
-    TRY(rewrite(editor->scene->scenario, changes, 2 * probes->count, &text, report));
+    TRY(edit_finish(&edit, editor->scene->scenario, &text, report));
     const Status status = file_write(path, write_text, text, report);
     free(text);
+    TRY(status);
+    scene_assign(&editor->copied, editor->scene);
+    return STATUS_OK;
+}
+
+// The scene is read as from its new place first, where the files that it names may be missing.
+Status editor_save_as(Editor *editor, const ProbePlaces *probes, const char *path, Report *report) {
+    Edit edit = probes_as_monitors(editor, probes);
+    Scene *scene = NULL;
+    TRY(edited(editor->scene, &edit, path, &scene, report));
+    const Status status = file_write(path, write_text, scene->scenario->text, report);
+    if (status == STATUS_OK) {
+        set_on_disk(editor, scene, true);
+        propose(editor, scene);
+    }
+    scene_assign(&scene, NULL);
     return status;
 }
 

@@ -29,6 +29,10 @@ double gui_range(const Gui *gui) {
     return gui->controls.view.range > 0 ? gui->controls.view.range : seen;
 }
 
+bool gui_is_dragging(const Gui *gui) {
+    return gui->mouse.gesture == GESTURE_MOVE || gui->toolbar.tools.hold >= HOLD_GRIP;
+}
+
 // SDL_WaitEventTimeout would send the window wake-up messages. One that arrives after the window
 // has gone is an X error, which ends the process.
 static bool handle_events(Gui *gui) {
@@ -41,8 +45,13 @@ static bool handle_events(Gui *gui) {
             typed = keyboard_character(&event.syswm);
             continue;
         }
+        any = true;
+        if (toolbar_handle(gui, &event)) {
+            typed = SDLK_UNKNOWN;
+            continue;
+        }
         if (event.type == SDL_QUIT) {
-            gui->controls.closed = true;
+            scene_file_close(gui);
         } else if (event.type == SDL_KEYDOWN) {
             keys_press(gui, &event.key, typed);
             typed = SDLK_UNKNOWN;
@@ -50,7 +59,6 @@ static bool handle_events(Gui *gui) {
         if (!sidebar_take_event(gui, &event) && !volume_take_event(gui, &event)) {
             mouse_handle(gui, &event);
         }
-        any = true;
     }
     return any;
 }
@@ -88,8 +96,9 @@ static bool take_updates(Gui *gui) {
          !notice_is_shown(&gui->notice))) {
         gui->notice = updates->notice;
     }
+    scene_file_follow(gui);
     // The scene that was asked for has been refused.
-    if (updates->settled && gui->mouse.gesture != GESTURE_MOVE) {
+    if (updates->settled && !gui_is_dragging(gui) && !gui->toolbar.opening) {
         scene_assign(&gui->editor.scene, updates->running);
     }
     gui->images.plots_stale |=
@@ -119,15 +128,18 @@ static void adopt_view(View *view, const View *old, const View *new) {
 
 static bool reload_if_saved(Gui *gui) {
     Editor *editor = &gui->editor;
-    if (gui->mouse.gesture == GESTURE_MOVE ||
+    if (!editor->has_file || gui_is_dragging(gui) || gui->toolbar.opening ||
         !file_watch_changed(&editor->watch, editor->on_disk->scenario)) {
         return false;
     }
     const View old = editor->on_disk->scenario->view;
+    const bool had_edits = editor_has_unsaved_edits(editor);
+    gui->toolbar.has_saved = false;
     Report report = {0};
     if (editor_reload(editor, &report) == STATUS_OK) {
         adopt_view(&gui->controls.view, &old, &editor->on_disk->scenario->view);
-        notice_say(&gui->notice, "Reloaded %s", editor->original->path);
+        notice_say(&gui->notice, "Reloaded %s%s", editor->on_disk->scenario->path,
+                   had_edits ? ", in place of the edits made here; U brings those back" : "");
     }
     gui_show_report(gui, &report);
     notice_print(&gui->notice);
@@ -138,23 +150,30 @@ static void post_controls(Gui *gui) {
     Controls *controls = &gui->controls;
     compose_arrange(gui);
     controls->camera = gui->navigator.camera;
-    controls->dragging = gui->mouse.gesture == GESTURE_MOVE;
+    controls->dragging = gui_is_dragging(gui);
     controls->plots = !gui->hide_plots && gui_scenario(gui)->monitor_count > 0;
     mouse_locate(gui);
+    controls->pointing &= !gui->toolbar.opening;
     Controls posted = *controls;
     posted.view.coarsen = navigator_coarsen(&gui->navigator, &controls->view, &gui->grid);
     mailbox_post_controls(gui->mailbox, &posted);
 }
 
 static void draw(Gui *gui) {
+    static const char *const QUESTIONS[] = {[DIALOG_NONE] = "",
+                                            [DIALOG_NAME] = ", save as",
+                                            [DIALOG_REPLACE] = ", replace?",
+                                            [DIALOG_UNSAVED] = ", save first?"};
     char title[sizeof gui->screen.title];
     const bool edited = gui->updates.running != gui->editor.on_disk;
-    snprintf(title, sizeof title, "%.160s%s%s%s - fdtd", gui->editor.original->name,
-             edited ? ", edited" : "", gui->updates.progress.stopped ? ", finished" : "",
-             gui->controls.paused ? ", paused" : "");
+    const bool finished = gui->updates.progress.stopped && gui_scenario(gui)->source_count > 0;
+    snprintf(title, sizeof title, "%.160s%s%s%s%s - fdtd", gui->editor.on_disk->scenario->name,
+             edited ? ", edited" : "", finished ? ", finished" : "",
+             gui->controls.paused ? ", paused" : "", QUESTIONS[gui->toolbar.dialog.kind]);
     Report report = {0};
     if (compose_window(gui, &report) == STATUS_OK) {
-        screen_present(&gui->screen, &gui->images.whole);
+        screen_present_both(&gui->screen, gui->toolbar.shown ? &gui->toolbar.image : NULL,
+                            &gui->images.whole);
     } else if (notice_of_report(&gui->notice, &report)) {
         notice_print(&gui->notice);
         gui->controls.closed = true;
@@ -168,6 +187,7 @@ static void serve(Gui *gui) {
     for (bool changed = true; !gui->ending && !gui->controls.closed;) {
         changed |= handle_events(gui);
         mouse_follow(gui);
+        tools_follow(gui);
         changed |= reload_if_saved(gui);
         changed |= take_updates(gui);
         post_controls(gui);
@@ -194,11 +214,13 @@ static void *run(void *context) {
     }
     screen_close(&gui->screen);
     capture_finish(gui);
+    capture_unsaved_scene(gui);
     return NULL;
 }
 
 static void gui_free(Gui *gui) {
     window_images_free(&gui->images);
+    toolbar_free(&gui->toolbar);
     editor_close(&gui->editor);
     live_results_free(&gui->updates.live);
     scene_assign(&gui->updates.running, NULL);
@@ -218,7 +240,11 @@ Status gui_open(const GuiSetup *setup, Gui **gui, Report *report) {
     self->grid = setup->picture->grid;
     self->updates.picture = setup->picture;
     self->controls.view = setup->scene->scenario->view;
-    editor_open(&self->editor, setup->mailbox, setup->scene);
+    self->editor.mailbox = setup->mailbox;
+    editor_open(&self->editor, setup->scene, setup->has_file);
+    self->toolbar.examples = setup->examples;
+    self->toolbar.shown = self->controls.view.overlay || !setup->has_file;
+    tools_choose(self, setup->has_file ? TOOL_EXPLORE : TOOL_WALL);
     sem_init(&self->started, 0, 0);
     if (pthread_create(&self->thread, NULL, run, self) != 0) {
         gui_free(self);

@@ -10,6 +10,7 @@
 #include "viewer/navigator.h"
 #include "viewer/recorder.h"
 #include "viewer/screen.h"
+#include "viewer/toolbar.h"
 
 typedef enum { GESTURE_NONE, GESTURE_PRESS, GESTURE_PAN, GESTURE_TURN, GESTURE_MOVE } Gesture;
 
@@ -37,7 +38,7 @@ typedef struct {
 
 // The pictures that make up the window, each kept until it changes.
 typedef struct {
-    int width, height; // of the window
+    int width, height; // of the window, below the toolbar
     double unit;       // pixels: the size of its text and lines
     Image whole, frame, plots, enlarged;
     Painter *painter;
@@ -66,6 +67,7 @@ struct Gui {
     AutoRange auto_range;
     Mouse mouse;
     Editor editor;
+    Toolbar toolbar;
     WindowImages images;
     Notice notice;
 
@@ -86,13 +88,19 @@ struct Gui {
 void gui_show_report(Gui *gui, Report *report);
 const Scenario *gui_scenario(const Gui *gui);
 double gui_range(const Gui *gui);
+// Whether the mouse is editing the scene as it moves.
+bool gui_is_dragging(const Gui *gui);
 
 // keys.c
 // `typed` is the character that the press gave, or SDLK_UNKNOWN.
 void keys_press(Gui *gui, const SDL_KeyboardEvent *event, SDL_Keycode typed);
+// Counted from 1; 0 for none.
+void keys_choose_parameter(Gui *gui, size_t parameter);
 
 // mouse.c
 void mouse_handle(Gui *gui, const SDL_Event *event);
+// To the place that an event gives.
+void mouse_go_to(Gui *gui, int x, int y);
 // Follows the gesture, once for any number of movements.
 void mouse_follow(Gui *gui);
 // Finds the place in the domain that the mouse points at, if there is one.
@@ -137,7 +145,7 @@ void status_line_draw(const Gui *gui, const Drawing *drawing, Rect box);
 // help.c
 void help_draw(const Drawing *drawing, Rect area);
 
-// panels.c: the parameters and the notice.
+// panels.c: the notice.
 void panels_draw(const Gui *gui, const Drawing *drawing, Rect area);
 
 // capture.c
@@ -145,3 +153,5 @@ void panels_draw(const Gui *gui, const Drawing *drawing, Rect area);
 void capture_serve(Gui *gui, const Image *image);
 void capture_finish(Gui *gui);
 void capture_save_scene(Gui *gui);
+// As the window closes.
+void capture_unsaved_scene(Gui *gui);

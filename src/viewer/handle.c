@@ -32,7 +32,12 @@ static Handle source_handle(const Source *source) {
 
 static Handle shape_handle(const Shape *shape) {
     Handle handle = {.kind = "shape", .section = &shape->section, .shape = shape};
-    add_place(&handle, "center", shape->center);
+    if (section_has(handle.section, "from")) {
+        add_place(&handle, "from", section_numbers(handle.section, "from"));
+        add_place(&handle, "to", section_numbers(handle.section, "to"));
+    } else {
+        add_place(&handle, "center", shape->center);
+    }
     return handle;
 }
 
@@ -91,7 +96,7 @@ static bool is_name_character(char character) {
     return isalnum((unsigned char)character) || character == '_';
 }
 
-static bool uses_parameter(const Scenario *scenario, const char *item, size_t length) {
+bool text_uses_parameter(const Scenario *scenario, const char *item, size_t length) {
     for (size_t k = 0; k < scenario->parameter_count; k++) {
         const char *name = scenario->parameters[k].name;
         const size_t size = strlen(name);
@@ -121,7 +126,7 @@ char *handle_override(const Handle *handle, const Scenario *scenario, size_t key
         const double moved = handle->places[key][axis] + shift[axis];
         const bool cancelled = fabs(moved) < 1e-12 * fabs(shift[axis]);
         fputs(axis == AXIS_X ? "" : ", ", stream);
-        if (!uses_parameter(scenario, item, length)) {
+        if (!text_uses_parameter(scenario, item, length)) {
             fputs(format_quantity(cancelled ? 0 : moved, "m", LENGTH_DIGITS).text, stream);
         } else if (shift[axis] == 0) {
             fprintf(stream, "%.*s", (int)length, item);

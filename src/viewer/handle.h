@@ -10,7 +10,7 @@ typedef struct {
     const char *kind; // "source" or "shape"; NULL for no handle
     const Section *section;
     const Shape *shape; // NULL for a source
-    size_t key_count;   // a line has two places, and all else one
+    size_t key_count;   // a line or a box by its corners has two places, and all else one
     const char *keys[MOST_HANDLE_KEYS];
     double places[MOST_HANDLE_KEYS][AXES_3D];
 } Handle;
@@ -19,6 +19,9 @@ typedef struct {
 // the topmost shape there.
 Handle handle_at(const Scenario *scenario, const Grid *grid, Slice slice,
                  const double point[AXES_3D], double reach);
+
+// Whether the first `length` bytes of a value name one of the scenario's parameters.
+bool text_uses_parameter(const Scenario *scenario, const char *item, size_t length);
 
 // The override that moves one of the handle's places, or NULL if memory ran out. A coordinate that
 // uses a parameter keeps it: "gap" becomes "gap + 120 nm". The caller frees the result.

@@ -138,7 +138,7 @@ static void next_plots(Gui *gui) {
     gui->images.plots_stale = true;
 }
 
-static void choose_parameter(Gui *gui, size_t parameter) {
+void keys_choose_parameter(Gui *gui, size_t parameter) {
     const Scenario *scenario = gui_scenario(gui);
     gui->parameter = parameter;
     if (scenario->parameter_count == 0) {
@@ -151,7 +151,7 @@ static void choose_parameter(Gui *gui, size_t parameter) {
 static void nudge(Gui *gui, int sign) {
     const Scenario *scenario = gui_scenario(gui);
     if (gui->parameter == 0 || gui->parameter > scenario->parameter_count) {
-        choose_parameter(gui, scenario->parameter_count > 0);
+        keys_choose_parameter(gui, scenario->parameter_count > 0);
         return;
     }
     const Parameter *parameter = &scenario->parameters[gui->parameter - 1];
@@ -182,12 +182,8 @@ static void dismiss_or_quit(Gui *gui) {
     } else if (gui->parameter > 0) {
         gui->parameter = 0;
     } else {
-        gui->controls.closed = true;
+        scene_file_close(gui);
     }
-}
-
-static void quit(Gui *gui) {
-    gui->controls.closed = true;
 }
 
 static void toggle_pause(Gui *gui) {
@@ -238,11 +234,7 @@ static void remove_probes(Gui *gui) {
 }
 
 static void next_parameter(Gui *gui) {
-    choose_parameter(gui, cycled(gui, gui->parameter, gui_scenario(gui)->parameter_count + 1));
-}
-
-static void undo(Gui *gui) {
-    notice_say(&gui->notice, editor_undo(&gui->editor) ? "Undone" : "There is nothing to undo");
+    keys_choose_parameter(gui, cycled(gui, gui->parameter, gui_scenario(gui)->parameter_count + 1));
 }
 
 static void ask_for_screenshot(Gui *gui) {
@@ -288,7 +280,7 @@ static const Binding BINDINGS[] = {
     {SDLK_SPACE, .act = toggle_pause},
     {SDLK_r, .act = restart},
     {SDLK_t, .act = toggle_full_speed},
-    {SDLK_q, .act = quit},
+    {SDLK_q, .act = scene_file_close},
     {SDLK_ESCAPE, .act = dismiss_or_quit},
     {SDLK_0, .act = fit},
     {SDLK_HOME, .act = fit},
@@ -302,7 +294,9 @@ static const Binding BINDINGS[] = {
     {SDLK_a, .act = reset_range},
     {SDLK_o, .act = toggle_overlay},
     {SDLK_TAB, .act = next_parameter},
-    {SDLK_u, .act = undo},
+    {SDLK_u, .act = toolbar_undo},
+    {SDLK_y, .act = toolbar_redo},
+    {SDLK_g, .act = toolbar_toggle},
     {SDLK_w, .act = capture_save_scene},
     {SDLK_s, .act = ask_for_screenshot},
     {SDLK_v, .act = toggle_recording},

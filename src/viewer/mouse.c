@@ -164,17 +164,18 @@ void mouse_locate(Gui *gui) {
     }
 }
 
-static void go_to(Gui *gui, int x, int y) {
+void mouse_go_to(Gui *gui, int x, int y) {
     gui->mouse.spot = screen_spot(&gui->screen, x, y);
+    gui->mouse.spot.y -= gui->toolbar.height;
     gui->mouse.inside = gui->mouse.moved = true;
     mouse_locate(gui);
 }
 
 void mouse_handle(Gui *gui, const SDL_Event *event) {
     if (event->type == SDL_MOUSEMOTION) {
-        go_to(gui, event->motion.x, event->motion.y);
+        mouse_go_to(gui, event->motion.x, event->motion.y);
     } else if (event->type == SDL_MOUSEBUTTONDOWN) {
-        go_to(gui, event->button.x, event->button.y);
+        mouse_go_to(gui, event->button.x, event->button.y);
         press(gui, event->button.button);
     } else if (event->type == SDL_MOUSEBUTTONUP) {
         release(gui);

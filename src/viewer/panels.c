@@ -1,42 +1,13 @@
-// What floats over the field: the list of parameters, and the notice.
+// What floats over the field: the notice.
 #include "viewer/gui_state.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 
-#include "render/layout.h"
-
-enum { MOST_PARAMETER_ROWS = 10, MOST_NOTICE_ROWS = 10, ROW_BYTES = 256 };
+enum { MOST_NOTICE_ROWS = 10, ROW_BYTES = 256 };
 // In units.
-static const double FONT = 14, ROW_HEIGHT = 22, PADDING = 12, PARAMETERS_WIDTH = 290;
-
-static void draw_parameters(const Gui *gui, const Drawing *drawing, Rect area) {
-    const Scenario *scenario = drawing->scenario;
-    const Theme *theme = drawing->theme;
-    const double unit = drawing->unit, row_height = ROW_HEIGHT * unit, padding = PADDING * unit;
-    const size_t first = (gui->parameter - 1) / MOST_PARAMETER_ROWS * MOST_PARAMETER_ROWS;
-    const size_t count = SDL_min(scenario->parameter_count - first, MOST_PARAMETER_ROWS);
-    const Rect box = {fmax(area.width - (PARAMETERS_WIDTH + MARGIN_RIGHT) * unit, 0), padding,
-                      PARAMETERS_WIDTH * unit, (double)(count + 1) * row_height + 1.5 * padding};
-    canvas_box(drawing->canvas, box, 8 * unit, theme->panel, 0.94);
-    double y = box.y + padding + 0.3 * row_height;
-    for (size_t k = first; k < first + count; k++) {
-        const Parameter *parameter = &scenario->parameters[k];
-        const bool chosen = k + 1 == gui->parameter;
-        TextStyle style = {FONT * unit, chosen ? theme->source : theme->ink, ALIGN_LEFT, chosen};
-        canvas_text(drawing->canvas, box.x + padding, y, style, parameter->name);
-        style.align = ALIGN_RIGHT;
-        canvas_text(drawing->canvas, box.x + box.width - padding, y, style,
-                    parameter_text(parameter, parameter->value).text);
-        y += row_height;
-    }
-    char hint[96];
-    snprintf(hint, sizeof hint, "← → by %s  ·  Tab: next",
-             parameter_text(&scenario->parameters[gui->parameter - 1], gui->parameter_step).text);
-    canvas_text(drawing->canvas, box.x + padding, y + 2 * unit,
-                (TextStyle){12 * unit, theme->faint, ALIGN_LEFT, false}, hint);
-}
+static const double FONT = 14, ROW_HEIGHT = 22, PADDING = 12;
 
 // Copies as many words as fit into `row`, and returns the rest of the text. A word that is too long
 // is cut between two characters.
@@ -81,9 +52,6 @@ static void draw_notice(const Notice *notice, const Drawing *drawing, Rect area)
 }
 
 void panels_draw(const Gui *gui, const Drawing *drawing, Rect area) {
-    if (gui->parameter > 0 && gui->parameter <= drawing->scenario->parameter_count) {
-        draw_parameters(gui, drawing, area);
-    }
     if (notice_is_shown(&gui->notice)) {
         draw_notice(&gui->notice, drawing, area);
     }

@@ -2,13 +2,13 @@
 
 #include <stdlib.h>
 
-Status scene_adopt(Scenario *scenario, Scene **scene, Report *report) {
+Status scene_adopt(Scenario *scenario, unsigned document, Scene **scene, Report *report) {
     *scene = malloc(sizeof **scene);
     if (!*scene) {
         scenario_free(scenario);
         return report_out_of_memory(report);
     }
-    **scene = (Scene){scenario, scenario, 1};
+    **scene = (Scene){scenario, scenario, 1, .document = document};
     return STATUS_OK;
 }
 

@@ -89,12 +89,24 @@ void screen_toggle_full(Screen *screen) {
     SDL_SetWindowFullscreen(screen->window, screen->full ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0);
 }
 
-void screen_present(const Screen *screen, const Image *image) {
+static void copy_to(SDL_Surface *surface, const Image *image, int row) {
+    if (image && row < surface->h) {
+        SDL_ConvertPixels(SDL_min(surface->w, image->width),
+                          SDL_min(surface->h - row, image->height), SDL_PIXELFORMAT_RGB888,
+                          image->pixels, 4 * image->width, surface->format->format,
+                          (char *)surface->pixels + (size_t)row * surface->pitch, surface->pitch);
+    }
+}
+
+void screen_present_both(const Screen *screen, const Image *top, const Image *image) {
     SDL_Surface *surface = SDL_GetWindowSurface(screen->window);
     if (surface) {
-        SDL_ConvertPixels(SDL_min(surface->w, image->width), SDL_min(surface->h, image->height),
-                          SDL_PIXELFORMAT_RGB888, image->pixels, 4 * image->width,
-                          surface->format->format, surface->pixels, surface->pitch);
+        copy_to(surface, top, 0);
+        copy_to(surface, image, top ? top->height : 0);
         SDL_UpdateWindowSurface(screen->window);
     }
+}
+
+void screen_present(const Screen *screen, const Image *image) {
+    screen_present_both(screen, NULL, image);
 }

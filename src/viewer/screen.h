@@ -28,3 +28,5 @@ void screen_set_title(Screen *screen, const char *title);
 void screen_show_hand(const Screen *screen, bool hand);
 void screen_toggle_full(Screen *screen);
 void screen_present(const Screen *screen, const Image *image);
+// One above the other. `top` may be NULL.
+void screen_present_both(const Screen *screen, const Image *top, const Image *image);

@@ -186,8 +186,7 @@ bool sidebar_take_event(Gui *gui, const SDL_Event *event) {
         gui->hide_plots || sidebar_plot_count(gui) == 0) {
         return false;
     }
-    const Spot spot =
-        is_click ? screen_spot(&gui->screen, event->button.x, event->button.y) : gui->mouse.spot;
+    const Spot spot = gui->mouse.spot;
     const bool is_beside = spot.x >= gui->navigator.camera.width;
     if (!is_beside && !sidebar_covers_field(gui)) {
         return false;

@@ -16,8 +16,11 @@ typedef struct {
 static ShortText state_text(const Gui *gui) {
     const LiveStatus *progress = &gui->updates.progress;
     ShortText state;
-    if (!gui->updates.settled && gui->mouse.gesture != GESTURE_MOVE) {
+    if (!gui->updates.settled && !gui_is_dragging(gui)) {
         return (ShortText){"Building"};
+    }
+    if (gui_scenario(gui)->source_count == 0) {
+        return (ShortText){"No source yet"};
     }
     if (gui->controls.paused) {
         return (ShortText){"Paused"};

@@ -38,7 +38,8 @@ Status viewer_open(const ViewerOptions *options, const Grid *grid, Viewer **view
     self->observer = (Observer){.mailbox = &self->mailbox, .picture = &self->pictures[1]};
     scene_assign(&self->scene, &self->original);
     mailbox_answer(&self->mailbox, self->scene);
-    const GuiSetup setup = {&self->mailbox, self->scene, &self->pictures[2], options->folder};
+    const GuiSetup setup = {&self->mailbox,  self->scene,       &self->pictures[2],
+                            options->folder, options->examples, options->has_file};
     const Status status = field_picture_set_grid(setup.picture, grid)
                               ? gui_open(&setup, &self->gui, report)
                               : report_out_of_memory(report);
@@ -80,7 +81,8 @@ static void post_report(Viewer *viewer, Report *report) {
 
 static void post_change_of_grid(Viewer *viewer, const Simulation *before, const Simulation *after) {
     const bool spans_ranks = viewer->options.simulation.cluster.team != NULL;
-    if (spans_ranks || !simulations_share_cells(before, after)) {
+    if (simulation_status(before).step > 0 &&
+        (spans_ranks || !simulations_share_cells(before, after))) {
         Notice notice;
         notice_say(&notice, "%s, so the run starts again",
                    spans_ranks ? "The ranks cannot carry the waves over" : "The grid has changed");
@@ -119,11 +121,14 @@ static void build_proposal(Viewer *viewer, const Simulation *running) {
     }
     Report report = {0};
     Simulation *built = NULL;
-    if (gives_same_results(scene->scenario, viewer->scene->scenario)) {
+    const bool is_edit = scene->document == viewer->scene->document;
+    if (is_edit && gives_same_results(scene->scenario, viewer->scene->scenario)) {
         mailbox_answer(&viewer->mailbox, scene);
-    } else if (simulation_create(scene->scenario, &viewer->options.simulation, &built, &report) ==
-               STATUS_OK) {
-        post_change_of_grid(viewer, running, built);
+    } else if (simulation_create(scenario_or_silent(scene->scenario, &scene->silent),
+                                 &viewer->options.simulation, &built, &report) == STATUS_OK) {
+        if (is_edit) {
+            post_change_of_grid(viewer, running, built);
+        }
         post_refits(viewer, running, built);
         viewer->next = built;
         scene_assign(&viewer->next_scene, scene);
@@ -171,7 +176,8 @@ Status viewer_show(Viewer *viewer, Simulation *simulation, ViewerCommand *comman
 // The waves go on in the edited scene, unless its cells differ or they have died away.
 static Status switch_scene(Viewer *viewer, Simulation **simulation, Report *report) {
     const SimulationStatus old = simulation_status(*simulation);
-    viewer->carried = !viewer->broken && old.step > 0 && old.stopped_by != STOP_DECAY &&
+    viewer->carried = viewer->next_scene->document == viewer->scene->document && !viewer->broken &&
+                      old.step > 0 && old.stopped_by != STOP_DECAY &&
                       simulation_can_transfer_fields(*simulation, viewer->next);
     if (viewer->carried) {
         TRY(simulation_transfer_fields(*simulation, viewer->next, report));
@@ -179,7 +185,8 @@ static Status switch_scene(Viewer *viewer, Simulation **simulation, Report *repo
     simulation_free(*simulation);
     *simulation = viewer->next;
     viewer->next = NULL;
-    viewer->saved = viewer->broken = false;
+    viewer->saved = viewer->next_scene->scenario->source_count == 0;
+    viewer->broken = false;
     scene_assign(&viewer->scene, viewer->next_scene);
     scene_assign(&viewer->next_scene, NULL);
     mailbox_answer(&viewer->mailbox, viewer->scene);
@@ -188,7 +195,9 @@ static Status switch_scene(Viewer *viewer, Simulation **simulation, Report *repo
     return STATUS_OK;
 }
 
+// Results that began with the waves of another scene are written again, from the fresh start.
 static Status restart(Viewer *viewer, Simulation *simulation, Report *report) {
+    viewer->saved &= !viewer->carried;
     viewer->carried = viewer->broken = viewer->observing = false;
     return simulation_restart(simulation, report);
 }
@@ -238,7 +247,7 @@ Status viewer_continue(Viewer *viewer, Simulation **simulation, Report *report) 
         if (controls.closed || viewer->options.interrupted(viewer->options.context)) {
             break;
         }
-        controls.paused |= viewer->broken;
+        controls.paused |= viewer->broken || viewer->scene->scenario->source_count == 0;
         ViewerCommand command;
         TRY(decide(viewer, *simulation, &controls, &command, report));
         if (command.action == VIEWER_RESTART) {

@@ -5,15 +5,18 @@
 #include <stdint.h>
 
 #include "core/report.h"
+#include "export/examples.h"
 #include "scenario/scenario.h"
 #include "sim/simulation.h"
 
 typedef struct Viewer Viewer;
 
 typedef struct {
-    const Scenario *scenario;           // must outlive the viewer, like `folder`
-    SimulationOptions simulation;       // for edited scenes
-    const char *folder;                 // exists; screenshots and recordings go there
+    const Scenario *scenario;     // must outlive the viewer, like `folder`
+    SimulationOptions simulation; // for edited scenes
+    const char *folder;           // exists; screenshots and recordings go there
+    const Examples *examples;
+    bool has_file;                      // the scenario was read from its path
     bool (*interrupted)(void *context); // whether a signal has asked the program to end
     // Writes the results of an edited scene, into a folder "edited" within `folder`.
     Status (*save_edited)(void *context, const Scenario *scenario, Simulation *simulation,

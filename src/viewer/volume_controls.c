@@ -110,7 +110,7 @@ static void follow(Gui *gui, Spot spot) {
 bool volume_take_event(Gui *gui, const SDL_Event *event) {
     Navigator *navigator = &gui->navigator;
     if (event->type == SDL_MOUSEBUTTONDOWN && navigator->camera.projection != PROJECTION_SLICE) {
-        navigator->grip = screen_spot(&gui->screen, event->button.x, event->button.y);
+        navigator->grip = gui->mouse.spot;
         navigator->pans = event->button.button != SDL_BUTTON_LEFT || gui->mouse.shift_held;
         gui->controls.orbiting = navigator->grip.x < navigator->camera.width;
         if (gui->controls.orbiting) {
@@ -119,7 +119,8 @@ bool volume_take_event(Gui *gui, const SDL_Event *event) {
         return true;
     }
     if (event->type == SDL_MOUSEMOTION && gui->controls.orbiting) {
-        follow(gui, screen_spot(&gui->screen, event->motion.x, event->motion.y));
+        mouse_go_to(gui, event->motion.x, event->motion.y);
+        follow(gui, gui->mouse.spot);
     }
     gui->controls.orbiting &= event->type != SDL_MOUSEBUTTONUP;
     return false;

@@ -18,6 +18,7 @@ BEST, CONVERGING = (255, 161, 79), (255, 224, 102)
 FRAME, FIRST_CURVE = (92, 102, 117), (0, 114, 178)
 # In a window of 1280 x 720 pixels with three plots: their rows, and the columns of the panel.
 CARDS = [np.s_[6 + 229 * k : 229 * (k + 1), 946:1274] for k in range(3)]
+BARE = ("--set", "view.overlay=off")  # and so without the toolbar
 GHZ = 6
 AT_ONE_FREQUENCY = section("ports", frequencies=f"{GHZ} GHz")
 TWO_PORTS = plates() + across("port a", -3, impedance=20) + across("port b", 3, impedance=150)
@@ -44,7 +45,7 @@ def is_marked(card):
 
 
 def test_runs_together_are_all_plotted_and_marked_until_the_end(open_window):
-    window = open_window(TWO_PORTS + AT_ONE_FREQUENCY, *ENDLESS)
+    window = open_window(TWO_PORTS + AT_ONE_FREQUENCY, *ENDLESS, *BARE)
     window.press("t")
     at_a = reflection(seen_through(150, GHZ * 1e9), 20)
     at_b = reflection(seen_through(20, GHZ * 1e9), 150)
@@ -58,14 +59,14 @@ def test_runs_in_turn_show_the_one_under_way(open_window):
     ohms = line_impedance(width=1000)
     ports = across("port a", -3, 2, impedance=ohms) + across("port b", 3, 2, impedance=3 * ohms)
     scene = plates(2, cell=0.005) + ports + section("ports", band="30, 300 GHz", count=3)
-    window = open_window(scene, *ENDLESS)
+    window = open_window(scene, *ENDLESS, *BARE)
     window.press("t")
     picture = window.wait_to_see(lambda now: reads(now[CARDS[2]], -0.5), "the second port")
     assert smith_reading(picture[CARDS[1]]) is None
 
 
 def test_a_click_enlarges_a_final_plot_and_drops_no_probe(open_window):
-    window = open_window(TWO_PORTS + AT_ONE_FREQUENCY)
+    window = open_window(TWO_PORTS + AT_ONE_FREQUENCY, *BARE)
     window.press("t")
     window.wait_for_title("finished")
     at_a = reflection(seen_through(150, GHZ * 1e9), 20)
