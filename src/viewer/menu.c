@@ -6,7 +6,7 @@
 
 // In units.
 static const double ROW_HEIGHT = 30, COLUMN_WIDTH = 180, PADDING = 6;
-enum { MOST_ROWS = 14, TOOLS_PER_MENU = TOOL_SCREEN - TOOL_PLANE_WAVE };
+enum { MOST_ROWS = 14 };
 
 // Its entries run down the columns.
 typedef struct {
@@ -26,7 +26,7 @@ static const BuiltInFile *example_at(const Examples *examples, size_t index) {
 }
 
 static Tool tool_at(Menu menu, size_t index) {
-    return (Tool)((menu == MENU_SOURCE ? TOOL_PLANE_WAVE : TOOL_SCREEN) + index);
+    return (Tool)((menu == MENU_SOURCE ? TOOL_FLAT_WAVE : TOOL_SCREEN) + index);
 }
 
 static size_t entry_count(const Gui *gui) {
@@ -36,7 +36,8 @@ static size_t entry_count(const Gui *gui) {
     }
     return gui->toolbar.menu == MENU_EXAMPLES   ? count
            : gui->toolbar.menu == MENU_MATERIAL ? material_choices_for(gui_scenario(gui)).count
-                                                : TOOLS_PER_MENU;
+           : gui->toolbar.menu == MENU_SOURCE   ? TOOL_SCREEN - TOOL_FLAT_WAVE
+                                                : TOOL_COUNT - TOOL_SCREEN;
 }
 
 static MenuLayout layout_of(const Gui *gui) {

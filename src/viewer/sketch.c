@@ -15,36 +15,40 @@ static const ToolFacts TOOLS[TOOL_COUNT] = {
                                  "move it, or the background to pan."},
     [TOOL_SELECT] = {"Select", "Click a shape, a source or a monitor to move, resize, turn or "
                                "delete it."},
-    [TOOL_WALL] = {"Wall", "Drag from one end of the wall to the other.", SECTION_SHAPE, "wall",
-                   "rectangle", STROKE_LINE},
+    [TOOL_WALL] = {"Wall", "Drag from one end of the wall to the other.", "wall", "rectangle",
+                   SECTION_SHAPE, STROKE_LINE},
     [TOOL_SLIT] = {"Slit", "Click on a wall to cut a slit, or drag along it for a wider opening.",
-                   SECTION_SHAPE, "slit", "rectangle", STROKE_LINE},
-    [TOOL_BLOCK] = {"Block", "Drag from one corner to the opposite one.", SECTION_SHAPE, "block",
-                    "rectangle", STROKE_BOX},
-    [TOOL_DISC] = {"Disc", "Drag from the centre to the rim.", SECTION_SHAPE, "disc", "circle",
+                   "slit", "rectangle", SECTION_SHAPE, STROKE_LINE},
+    [TOOL_BLOCK] = {"Block", "Drag from one corner to the opposite one.", "block", "rectangle",
+                    SECTION_SHAPE, STROKE_BOX},
+    [TOOL_DISC] = {"Disc", "Drag from the centre to the rim.", "disc", "circle", SECTION_SHAPE,
                    STROKE_DISC},
     [TOOL_POLYGON] = {"Polygon",
                       "Click each corner, and then the first again. Backspace takes "
                       "one back.",
-                      SECTION_SHAPE, "polygon", "polygon", STROKE_POLYGON},
+                      "polygon", "polygon", SECTION_SHAPE, STROKE_POLYGON},
+    [TOOL_FLAT_WAVE] = {"Flat wave",
+                        "Click where it starts: a line source across the whole scene. Drag up or "
+                        "down for a level one.",
+                        "wave", "line", SECTION_SOURCE, STROKE_FRONT},
     [TOOL_PLANE_WAVE] = {"Plane wave",
-                         "Click for a wave from the left, or drag the way that it "
-                         "should travel.",
-                         SECTION_SOURCE, "wave", "plane", STROKE_ARROW},
+                         "Drag the way that it travels. It is exact, but shapes must keep off the "
+                         "sides or span the scene.",
+                         "plane", "plane", SECTION_SOURCE, STROKE_ARROW},
     [TOOL_BEAM] = {"Beam", "Drag from where the beam starts, the way that it should travel.",
-                   SECTION_SOURCE, "beam", "beam", STROKE_ARROW},
-    [TOOL_POINT_SOURCE] = {"Point source", "Click where the circular waves should start.",
-                           SECTION_SOURCE, "point", "point", STROKE_POINT},
-    [TOOL_LINE_SOURCE] = {"Line source", "Drag a line, which radiates to both sides.",
-                          SECTION_SOURCE, "line", "line", STROKE_LINE},
+                   "beam", "beam", SECTION_SOURCE, STROKE_ARROW},
+    [TOOL_POINT_SOURCE] = {"Point source", "Click where the circular waves should start.", "point",
+                           "point", SECTION_SOURCE, STROKE_POINT},
+    [TOOL_LINE_SOURCE] = {"Line source", "Drag a line, which radiates to both sides.", "line",
+                          "line", SECTION_SOURCE, STROKE_LINE},
     [TOOL_SCREEN] = {"Screen", "Drag a line across the waves, to plot their strength along it.",
-                     SECTION_MONITOR, "screen", "field", STROKE_AXIAL_LINE},
-    [TOOL_PROBE] = {"Probe", "Click a point, to record its field in time.", SECTION_MONITOR,
-                    "probe", "probe", STROKE_POINT},
-    [TOOL_FLUX] = {"Power meter", "Drag a line, to measure the power that crosses it.",
-                   SECTION_MONITOR, "power", "flux", STROKE_AXIAL_LINE},
-    [TOOL_MAP] = {"Field map", "Drag a box, to map the steady field in it.", SECTION_MONITOR, "map",
-                  "field", STROKE_BOX},
+                     "screen", "field", SECTION_MONITOR, STROKE_AXIAL_LINE},
+    [TOOL_PROBE] = {"Probe", "Click a point, to record its field in time.", "probe", "probe",
+                    SECTION_MONITOR, STROKE_POINT},
+    [TOOL_FLUX] = {"Power meter", "Drag a line, to measure the power that crosses it.", "power",
+                   "flux", SECTION_MONITOR, STROKE_AXIAL_LINE},
+    [TOOL_MAP] = {"Field map", "Drag a box, to map the steady field in it.", "map", "field",
+                  SECTION_MONITOR, STROKE_BOX},
 };
 
 const ToolFacts *tool_facts(Tool tool) {
@@ -64,6 +68,17 @@ Point sketch_end(const Sketch *sketch) {
 double sketch_angle(const Sketch *sketch) {
     const Point way = point_difference(sketch->points[1], sketch->points[0]);
     return snapped_to(atan2(way.y, way.x), ANGLE_STEP);
+}
+
+void sketch_front(const Sketch *sketch, const Domain *domain, Point ends[2]) {
+    const Point start = sketch->points[0], way = point_difference(sketch->points[1], start);
+    const bool level = fabs(way.y) > fabs(way.x);
+    const Point middle =
+        level ? (Point){domain->center[AXIS_X], start.y} : (Point){start.x, domain->center[AXIS_Y]};
+    const Point half =
+        level ? (Point){domain->size[AXIS_X] / 2, 0} : (Point){0, domain->size[AXIS_Y] / 2};
+    ends[0] = point_difference(middle, half);
+    ends[1] = point_sum(middle, half);
 }
 
 static double rounded_to_digits(double value, int digits) {
@@ -170,7 +185,11 @@ static void write_polygon(const Writer *writer) {
 
 static void write_place(const Writer *writer) {
     const Sketch *sketch = writer->sketch;
-    const Point start = sketch->points[0], end = sketch_end(sketch);
+    Point ends[] = {sketch->points[0], sketch_end(sketch)};
+    if (sketch->tool == TOOL_FLAT_WAVE) {
+        sketch_front(sketch, &writer->scenario->domain, ends);
+    }
+    const Point start = ends[0], end = ends[1];
     const double radius = snapped_to(point_distance(start, end), sketch->step);
     const double waist = share_of_wavelength(writer->scenario, BEAM_WAIST);
     switch (TOOLS[sketch->tool].stroke) {
@@ -236,9 +255,9 @@ static double field_of(SourceKind kind, const Scenario *scenario) {
 static void write_amplitude(const Writer *writer) {
     const Scenario *scenario = writer->scenario;
     const Tool tool = writer->sketch->tool;
-    const SourceKind kind = tool == TOOL_POINT_SOURCE  ? SOURCE_POINT
-                            : tool == TOOL_LINE_SOURCE ? SOURCE_LINE
-                                                       : SOURCE_PLANE;
+    const SourceKind kind = tool == TOOL_POINT_SOURCE                            ? SOURCE_POINT
+                            : tool == TOOL_LINE_SOURCE || tool == TOOL_FLAT_WAVE ? SOURCE_LINE
+                                                                                 : SOURCE_PLANE;
     const Source *first = scenario->sources;
     if (scenario->source_count > 0) {
         const double amplitude =
@@ -263,6 +282,7 @@ static bool has_extent(const Sketch *sketch) {
     switch (TOOLS[sketch->tool].stroke) {
     case STROKE_POINT:
     case STROKE_ARROW:
+    case STROKE_FRONT:
         return true;
     case STROKE_POLYGON:
         return sketch->count >= 3;

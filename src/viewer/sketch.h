@@ -12,10 +12,11 @@ typedef enum {
     TOOL_BLOCK,
     TOOL_DISC,
     TOOL_POLYGON,
-    TOOL_PLANE_WAVE,
+    TOOL_FLAT_WAVE,
     TOOL_BEAM,
     TOOL_POINT_SOURCE,
     TOOL_LINE_SOURCE,
+    TOOL_PLANE_WAVE,
     TOOL_SCREEN,
     TOOL_PROBE,
     TOOL_FLUX,
@@ -30,6 +31,7 @@ typedef enum {
     STROKE_ARROW,
     STROKE_LINE,
     STROKE_AXIAL_LINE,
+    STROKE_FRONT, // a line across the domain, at right angles to the drag
     STROKE_BOX,
     STROKE_DISC,
     STROKE_POLYGON
@@ -37,8 +39,8 @@ typedef enum {
 
 typedef struct {
     const char *label, *hint;
-    SectionKind kind;
     const char *stem, *type; // of the section's name, and its `type`
+    SectionKind kind;
     Stroke stroke;
 } ToolFacts;
 
@@ -63,6 +65,8 @@ const ToolFacts *tool_facts(Tool tool);
 Point sketch_end(const Sketch *sketch);
 // Of a plane wave or a beam, in whole steps of 5°.
 double sketch_angle(const Sketch *sketch);
+// The ends of a flat wave's line.
+void sketch_front(const Sketch *sketch, const Domain *domain, Point ends[2]);
 // What a wall or a slit will be. False if there is none, as where a slit misses every wall.
 bool sketch_slab(const Sketch *sketch, const Scenario *scenario, const Grid *grid, Slab *slab);
 

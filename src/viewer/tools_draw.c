@@ -94,6 +94,13 @@ static ListText trace_sketch(const Drawing *drawing, const Sketch *sketch) {
         trace_slab(drawing, slab);
         return length > 0 ? pair_text(" × ", slab.size) : pair_text(", ", slab.center);
     }
+    if (stroke == STROKE_FRONT) {
+        Point ends[2];
+        sketch_front(sketch, &drawing->scenario->domain, ends);
+        line_to(drawing, ends[0]);
+        line_to(drawing, ends[1]);
+        return pair_text(", ", start);
+    }
     if (stroke == STROKE_ARROW) {
         trace_arrow(drawing, spot_of(drawing, start), sketch_angle(sketch));
         return length > 0 ? angle_text(sketch_angle(sketch)) : pair_text(", ", start);

@@ -56,7 +56,7 @@ def test_a_double_slit_is_drawn_measured_and_saved(open_empty, fdtd, tmp_path):
     bar.take("Slit")
     bar.click(-4, 1.5)
     bar.click(-4.1, -1.5)
-    bar.take("Plane wave")
+    bar.take("Flat wave")
     bar.click(-5, 0)
     bar.take("Screen")
     bar.drag((5, -4), (5.3, 4))
@@ -67,7 +67,12 @@ def test_a_double_slit_is_drawn_measured_and_saved(open_empty, fdtd, tmp_path):
         "shape wall1": rectangle("-4, 0 um", "0.1, 8 um", "pec"),
         "shape slit1": rectangle("-4, 1.5 um", "0.2, 0.4 um", "vacuum"),
         "shape slit2": rectangle("-4, -1.5 um", "0.2, 0.4 um", "vacuum"),
-        "source wave1": {"type": "plane", "angle": "0 deg", "wavelength": "wavelength"},
+        "source wave1": {
+            "type": "line",
+            "from": "-5, -4 um",
+            "to": "-5, 4 um",
+            "wavelength": "wavelength",
+        },
         "monitor screen1": {"type": "field", "from": "5, -4 um", "to": "5, 4 um"},
         "view": {"size": "900,600"},
     }
@@ -80,8 +85,8 @@ def test_a_double_slit_is_drawn_measured_and_saved(open_empty, fdtd, tmp_path):
     y, field = screen_field(fdtd(tmp_path / "slits.ini").folder)
     assert (field == screen_field(window.folder / "edited")[1]).all()
     # The dark fringes lie where the paths from the slits differ by m + 1/2 wavelengths.
-    level = abs(field)
-    is_dark = (level[1:-1] < level[:-2]) & (level[1:-1] < level[2:]) & (level[1:-1] < 0.1)
+    level = abs(field) / abs(field).max()
+    is_dark = (level[1:-1] < level[:-2]) & (level[1:-1] < level[2:]) & (level[1:-1] < 0.2)
     paths = np.hypot(9, y + 1.5) - np.hypot(9, y - 1.5)
     expected = np.interp(0.6 * np.array([-1.5, -0.5, 0.5, 1.5]), paths, y)
     assert y[1:-1][is_dark] == pytest.approx(expected, abs=0.04)
@@ -121,6 +126,27 @@ def test_shapes_are_drawn_resized_turned_and_deleted(open_empty):
     assert list(saved["shape disc1"].values()) == ["circle", "0, 2 um", "1.5 um", "diamond"]
     corners = "-1, -1, 2, 0, 0, 2 um"
     assert list(saved["shape polygon1"].values()) == ["polygon", "0, -2 um", corners, "pec"]
+    assert window.quit() == 0
+
+
+def test_further_sources_are_as_bright_as_the_first(open_empty):
+    window, bar = open_empty(*COARSE)
+    bar.take("Plane wave")
+    bar.drag((0, 0), (2, 2))
+    bar.take("Flat wave")
+    bar.drag((0, -3), (0, -2))
+    bar.take("Beam")
+    bar.drag((-3, 0), (-1, 0))
+    bar.take("Select")
+    bar.click(-3, 0.5)
+    bar.drag((-3, 1.5), (-3, 1))
+    bar.save("sources")
+    saved = sections("sources.ini")
+    assert saved["source plane1"]["angle"] == "45 deg"
+    assert saved["source beam1"]["waist"] == "1 um" and "amplitude" not in saved["source beam1"]
+    assert saved["source wave1"]["from"] == "-6, -3 um"
+    # A sheet of current K radiates E = 377 ohm K / 2.
+    assert float(saved["source wave1"]["amplitude"]) == pytest.approx(2 / 376.7, rel=0.01)
     assert window.quit() == 0
 
 

@@ -5,7 +5,7 @@ BUTTONS = [
     *("Source", "Monitor", "Delete", "Undo", "Redo", "Sliders", "Open", "Save"),
 ]
 GROUP_STARTS = (2, 8, 10, 13)
-SOURCES = ["Plane wave", "Beam", "Point source", "Line source"]
+SOURCES = ["Flat wave", "Beam", "Point source", "Line source", "Plane wave"]
 MONITORS = ["Screen", "Probe", "Power meter", "Field map"]
 
 
