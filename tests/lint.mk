@@ -2,7 +2,7 @@
 
 CODE_PATTERNS := %.c %.h %.cu %.cuh %.cpp %.py
 FILES ?= $(sort $(filter $(CODE_PATTERNS),$(shell find $(wildcard src kernels tests bench examples python packaging) -type f)))
-C_FILES := $(filter-out %.py,$(FILES))
+C_FILES := $(filter-out %.py,$(filter $(CODE_PATTERNS),$(FILES)))
 PYTHON_FILES := $(filter %.py,$(FILES))
 # Headers are analysed with the files that include them, and CUDA through the emulator's headers.
 TIDY_C := $(addprefix tidy/,$(filter %.c,$(FILES)))
