@@ -51,7 +51,13 @@ static Site cell_to_blame(const PlaneWave *wave, const TfsfPairs *pairs, Site ce
     Strays fewest = {.count = SIZE_MAX};
     for (Axis normal = AXIS_X; normal < AXES_3D; normal++) {
         if (wave->direction[normal] != 0) {
-            const Strays strays = stack_strays(wave, normal, pairs);
+            Strays strays = stack_strays(wave, normal, pairs);
+            // A stray cell of the background differs from a shape in the stack's own column.
+            const Site column = wave->medium.e;
+            if (strays.count > 0 && !shape_near(wave->medium.media, strays.first)) {
+                strays.first = site_moved(
+                    column, normal, site_index(strays.first, normal) - site_index(column, normal));
+            }
             fewest = strays.count < fewest.count ? strays : fewest;
         }
     }

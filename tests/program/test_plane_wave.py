@@ -98,8 +98,12 @@ frequencies = 200 THz
     assert abs(field[places.imag < -0.05e-6]) == pytest.approx(1.2, abs=0.003)
 
 
-def test_shape_that_crosses_the_box_is_named(fdtd):
-    rod = "[shape rod]\ntype = circle\ncenter = 1, 0 um\nradius = 0.2 um\nmaterial = pec\n"
+@pytest.mark.parametrize(
+    "outline",
+    ["circle\ncenter = 1, 0 um\nradius = 0.2 um", "rectangle\nfrom = 0, -9 um\nto = 0.2, 0 um"],
+)
+def test_shape_that_crosses_the_box_is_named(fdtd, outline):
+    rod = f"[shape rod]\ntype = {outline}\nmaterial = pec\n"
     assert "shape 'rod' crosses the box" in fdtd(scene(extra=rod), status=2).stderr
 
 
