@@ -23,4 +23,5 @@ assets/wave.gif: configs/wave.ini $(BUILD)/fdtd
 # One turn of the camera, over whole periods.
 assets/ball_lens.webp: configs/ball_lens.ini $(BUILD)/fdtd
 	$(DRAW) --frames 120 --set view.spin=3 --set view.size=720,440 --set output.fps=15
-	$(ENCODE) -framerate 15 -i $(BUILD)/gallery/ball_lens/frames/%06d.png -loop 0 -quality 60 $@
+	$(ENCODE) -framerate 15 -i $(BUILD)/gallery/ball_lens/frames/%06d.png -c:v libwebp \
+		-loop 0 -quality 72 $@

@@ -30,7 +30,8 @@ SHARED_INLINE uint32_t pixels_mean(uint32_t a, uint32_t b, bool rounds_up) {
     return rounds_up ? (a | b) - half : (a & b) + half;
 }
 
-// Whether a line covers the pixel, or unless it is faint, one beside it.
+// Whether a line of its tile, if it went on, would cover the pixel, or unless it is faint, one
+// beside it.
 SHARED_INLINE bool pixel_is_near_stroke(const RayRequest *request, int column, int row) {
     const float x = (float)column + 0.5F, y = (float)row + 0.5F;
     const Strokes *strokes = &request->strokes;
@@ -41,8 +42,9 @@ SHARED_INLINE bool pixel_is_near_stroke(const RayRequest *request, int column, i
         const float reach =
             stroke->radius +
             (stroke->color.of[OPACITY] < FAINT_STROKE ? 0.5F : (float)STROKE_MARGIN);
-        float share;
-        is_near |= stroke_distance_squared(stroke, x, y, &share) < reach * reach;
+        const float dx = stroke->x[1] - stroke->x[0], dy = stroke->y[1] - stroke->y[0];
+        const float area = (x - stroke->x[0]) * dy - (y - stroke->y[0]) * dx;
+        is_near |= area * area <= reach * reach * (dx * dx + dy * dy);
     }
     return is_near;
 }
@@ -58,18 +60,22 @@ SHARED_INLINE bool pixel_interpolate(const RayRequest *request, const uint32_t *
     const uint32_t a = own[-apart - beside], b = own[-apart + beside];
     const uint32_t c = own[apart - beside], d = own[apart + beside];
     *mean = pixels_mean(pixels_mean(a, d, true), pixels_mean(b, c, true), false);
-    return !pixels_differ(a, d) && !pixels_differ(b, c) &&
+    return (a == d || !pixels_differ(a, d)) && (b == c || !pixels_differ(b, c)) &&
            !pixel_is_near_stroke(request, column, row);
+}
+
+// A steady slope, as on a curved face, is no edge.
+SHARED_INLINE bool solids_jump(const uint32_t *own, int offset) {
+    const int bend = (int)(own[-offset] >> 24) + (int)(own[offset] >> 24) - 2 * (int)(*own >> 24);
+    return bend >= SOLIDS_STEP || bend <= -SOLIDS_STEP;
 }
 
 SHARED_INLINE bool pixel_is_on_edge(const RayRequest *request, const uint32_t *rough, int column,
                                     int row) {
     const int width = request->width;
     const uint32_t *own = rough + (size_t)row * width + column;
-    return bytes_differ(*own, own[column > 0 ? -1 : 0], 24, SOLIDS_STEP) ||
-           bytes_differ(*own, own[column + 1 < width ? 1 : 0], 24, SOLIDS_STEP) ||
-           bytes_differ(*own, own[row > 0 ? -width : 0], 24, SOLIDS_STEP) ||
-           bytes_differ(*own, own[row + 1 < request->height ? width : 0], 24, SOLIDS_STEP);
+    return solids_jump(own, column > 0 && column + 1 < width) ||
+           solids_jump(own, row > 0 && row + 1 < request->height ? width : 0);
 }
 
 // Writes one pixel of `rough`, or in the last pass of `pixels`. With no field rays are cheap, so

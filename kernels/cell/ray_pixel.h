@@ -5,12 +5,12 @@
 #include "cell/tree_walk.h"
 #include "cell/voxel.h"
 
-// A CPU takes this many samples along a ray as one vector.
+// A CPU takes this many samples along a ray as one vector. A ray stops only between batches, so a
+// GPU takes the same ones.
+enum { GLOW_BATCH = 8 };
 #ifdef __cplusplus
-enum { GLOW_BATCH = 2 };
 #define AS_VECTOR
 #else
-enum { GLOW_BATCH = 16 };
 #define AS_VECTOR _Pragma("omp simd")
 #endif
 

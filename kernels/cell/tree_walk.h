@@ -13,9 +13,13 @@ SHARED_INLINE float dot_product(Float3 a, Float3 b) {
 }
 
 // A GPU keeps a vector in registers only if no variable indexes it.
-SHARED_INLINE float component_of(Float3 vector, uint32_t axis) {
-    return axis == AXIS_X ? vector.at[AXIS_X]
-                          : (axis == AXIS_Y ? vector.at[AXIS_Y] : vector.at[AXIS_Z]);
+SHARED_INLINE float component_of(const Float3 *vector, uint32_t axis) {
+#ifdef __CUDA_ARCH__
+    return axis == AXIS_X ? vector->at[AXIS_X]
+                          : (axis == AXIS_Y ? vector->at[AXIS_Y] : vector->at[AXIS_Z]);
+#else
+    return vector->at[axis];
+#endif
 }
 
 SHARED_INLINE Float3 unit_vector(uint32_t axis) {
@@ -26,15 +30,15 @@ SHARED_INLINE Float3 unit_vector(uint32_t axis) {
 
 // The t at which the ray meets a plane across an axis.
 SHARED_INLINE float sight_crossing(const SightLine *ray, uint32_t axis, float at) {
-    return (at - component_of(ray->eye, axis)) * component_of(ray->inverse, axis);
+    return (at - component_of(&ray->eye, axis)) * component_of(&ray->inverse, axis);
 }
 
 // A node that the ray has still to pass. It enters across `axis`, and leaves at `to`.
 typedef struct {
     float to;
-    uint32_t node : 28;
-    uint32_t axis : 3;
-    uint32_t on_face : 1;
+    uint32_t node;
+    uint8_t axis;
+    bool on_face;
 } PendingNode;
 
 typedef struct {
@@ -52,20 +56,25 @@ typedef struct {
 } SolidFace;
 
 SHARED_INLINE void walk_push(TreeWalk *walk, uint32_t node, float to, uint32_t axis, bool on_face) {
-    const PendingNode pending = {to, node & MOST_TREE_INDEX, axis & 7U, on_face};
+    const PendingNode pending = {to, node, (uint8_t)axis, on_face};
     walk->stack[walk->depth++] = pending;
 }
 
 // Goes down to the first leaf on the ray, and shortens `to` to the place where it leaves that.
 SHARED_INLINE uint32_t walk_to_leaf(TreeWalk *walk, const SolidTree *tree, const SightLine *ray,
                                     uint32_t index, float *to) {
-    for (TreeNode node = tree->nodes[index]; node.kind < AXES_3D; node = tree->nodes[index]) {
-        const float t = sight_crossing(ray, node.kind, node.at);
-        const uint32_t falls = component_of(ray->way, node.kind) < 0;
-        const uint32_t nearer = node.index + falls, farther = node.index + 1 - falls;
-        index = t <= walk->at ? farther : nearer;
-        if (t > walk->at && t < *to) {
-            walk_push(walk, farther, *to, node.kind, node.on_face);
+    for (const TreeNode *node = &tree->nodes[index]; node->kind < AXES_3D;
+         node = &tree->nodes[index]) {
+        const float t = sight_crossing(ray, node->kind, node->at);
+        const uint32_t falls = component_of(&ray->way, node->kind) < 0;
+        const uint32_t nearer = node->index + falls, farther = node->index + 1 - falls;
+        if (t <= walk->at) {
+            index = farther;
+            continue;
+        }
+        index = nearer;
+        if (t < *to) {
+            walk_push(walk, farther, *to, node->kind, node->on_face);
             *to = t;
         }
     }

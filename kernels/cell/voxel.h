@@ -78,15 +78,18 @@ SHARED_INLINE float level_at(const LevelPair *pairs, const int32_t count[AXES_3D
     x = held_within(x, 0, (float)(count[AXIS_X] - 1));
     y = held_within(y, 0, (float)(count[AXIS_Y] - 1));
     z = held_within(z, 0, (float)(count[AXIS_Z] - 1));
-    const int i = (int)x, j = (int)y, k = (int)z;
     const int row = count[AXIS_X], plane = row * count[AXIS_Y];
-    const int first = k * plane + j * row + i;
-    const int behind = j + 1 < count[AXIS_Y] ? row : 0, above = k + 1 < count[AXIS_Z] ? plane : 0;
+    const int rows_on = count[AXIS_Y] > 1, planes_on = count[AXIS_Z] > 1;
+    const int last_j = count[AXIS_Y] - 1 - rows_on, last_k = count[AXIS_Z] - 1 - planes_on;
+    const int i = (int)x, j = (int)y < last_j ? (int)y : last_j,
+              k = (int)z < last_k ? (int)z : last_k;
+    const int n = k * plane + j * row + i;
+    const LevelPair *behind = pairs + (ptrdiff_t)rows_on * row,
+                    *above = pairs + (ptrdiff_t)planes_on * plane;
+    const LevelPair *beyond = above + (behind - pairs);
     const float u = x - (float)i, v = y - (float)j;
-    const float lower =
-        between(pair_between(pairs[first], u), pair_between(pairs[first + behind], u), v);
-    const float upper = between(pair_between(pairs[first + above], u),
-                                pair_between(pairs[first + above + behind], u), v);
+    const float lower = between(pair_between(pairs[n], u), pair_between(behind[n], u), v);
+    const float upper = between(pair_between(above[n], u), pair_between(beyond[n], u), v);
     return held_within((between(lower, upper, z - (float)k) - LEVEL_ZERO) * (1.0F / LEVEL_UNIT), -1,
                        1);
 }

@@ -66,13 +66,20 @@ SIMD_CLONES static void level_row(const void *context, int64_t row, int worker) 
     pairs[last] = level_pair(&field, field.per_octave > 0, values[last], values[last]);
 }
 
-SIMD_CLONES static void cast_row(const void *context, int64_t row, int worker) {
+// The rays of a tile meet the same voxels and nodes, which stay in the cache.
+SIMD_CLONES static void cast_tile(const void *context, int64_t tile, int worker) {
     (void)worker;
     const RayWork *work = context;
     const RayRequest request = *work->request;
     const int stride = work->pass == PASS_COARSE ? 2 : 1;
-    for (int column = 0; column < request.width && row % stride == 0; column += stride) {
-        pass_pixel(&request, work->pairs, work->pass, column, (int)row, work->rough, work->pixels);
+    const int64_t columns = divide_up(request.width, STROKE_TILE);
+    const int left = (int)(tile % columns) * STROKE_TILE, top = (int)(tile / columns) * STROKE_TILE;
+    const int right = (int)index_min(left + STROKE_TILE, request.width);
+    const int bottom = (int)index_min(top + STROKE_TILE, request.height);
+    for (int row = top; row < bottom; row += stride) {
+        for (int column = left; column < right; column += stride) {
+            pass_pixel(&request, work->pairs, work->pass, column, row, work->rough, work->pixels);
+        }
     }
 }
 
@@ -89,7 +96,7 @@ bool cpu_cast_rays(const RayRequest *request, int threads, uint32_t *pixels) {
         run_jobs(level_row, &work, voxels / request->field.count[AXIS_X], workers);
     }
     for (; allocated && work.pass <= (rough ? PASS_EDGES : PASS_FILL); work.pass++) {
-        run_jobs(cast_row, &work, request->height, workers);
+        run_jobs(cast_tile, &work, stroke_tile_count(request), workers);
     }
     free(pairs);
     free(rough);

@@ -55,12 +55,12 @@ typedef struct Shade {
 // The solids are a k-d tree. A node that splits an axis has that axis for its kind, and its
 // children, below and above `at`, at `index` and the next place. A full leaf has the material
 // `index`, and a cut leaf is divided by the plane `index`.
-enum { NODE_FULL = AXES_3D, NODE_CUT, DEEPEST_TREE = 56, MOST_TREE_INDEX = (1 << 28) - 1 };
+enum { NODE_FULL = AXES_3D, NODE_CUT, DEEPEST_TREE = 56 };
 typedef struct TreeNode {
     float at;
-    uint32_t kind : 3;
-    uint32_t on_face : 1; // the split lies on a solid's bounds, and so does not just halve a box
-    uint32_t index : 28;
+    uint8_t kind;
+    bool on_face; // the split lies on a solid's bounds, and so does not just halve a box
+    uint32_t index;
 } TreeNode;
 
 // The plane normal . point = offset, between two materials.

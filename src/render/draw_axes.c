@@ -87,12 +87,13 @@ static void draw_scale(const Drawing *drawing, const AxisEdge *edge) {
     const Grid *grid = drawing->grid;
     const double from = grid->from[edge->axis], to = grid->to[edge->axis];
     const Spot a = edge->ends[SIDE_LOW], b = edge->ends[SIDE_HIGH];
-    const double pixel = (to - from) / hypot(a.x - b.x, a.y - b.y), wall = wall_line_spacing(grid);
+    const double pixel = (to - from) / hypot(a.x - b.x, a.y - b.y),
+                 spacing = floor_line_spacing(grid);
     const double room =
         (edge->axis == AXIS_Z ? 0.6 : 1) * LEAST_TICK_SPACING * drawing->unit * pixel;
-    const double finest = fmin(wall, round_number_below((to - from) / 2));
+    const double finest = fmin(spacing, round_number_below((to - from) / 2));
     const double step = finest * ceil(room / finest);
-    const double multiple = pow(1000, floor(log10(2.5 * wall) / 3));
+    const double multiple = pow(1000, floor(log10(2.5 * spacing) / 3));
     const double clear = room / 4;
     const double first = ceil((from + clear) / step);
     double reach = 0;

@@ -128,7 +128,7 @@ static Division division_at_bounds(const Region *region, double touching) {
 
 static TreeNode leaf_of(TreeBuilder *builder, const BoxPlane *fit) {
     if (fit->below == fit->above) {
-        return (TreeNode){.kind = NODE_FULL, .index = fit->below & MOST_TREE_INDEX};
+        return (TreeNode){.kind = NODE_FULL, .index = (uint32_t)fit->below};
     }
     const Float3 point = domain_vector(builder->geometry->grid, fit->point);
     TreePlane plane = {.below = (uint32_t)fit->below, .above = (uint32_t)fit->above};
@@ -137,7 +137,7 @@ static TreeNode leaf_of(TreeBuilder *builder, const BoxPlane *fit) {
         plane.offset += plane.normal.at[axis] * point.at[axis];
     }
     builder->failed |= !LIST_PUSH(&builder->planes, plane);
-    return (TreeNode){.kind = NODE_CUT, .index = (builder->planes.count - 1) & MOST_TREE_INDEX};
+    return (TreeNode){.kind = NODE_CUT, .index = (uint32_t)builder->planes.count - 1};
 }
 
 // How a box that solids cut is divided. If it is not, `fit` is its plane.
@@ -184,7 +184,7 @@ static TreeNode divide(TreeBuilder *builder, const Region *region, Bounds box, D
     builder->nodes.items[first] = low;
     builder->nodes.items[first + 1] = high;
     return (TreeNode){domain_vector(builder->geometry->grid, above.from).at[division.axis],
-                      division.axis & 3U, division.on_face, first & MOST_TREE_INDEX};
+                      (uint8_t)division.axis, division.on_face, (uint32_t)first};
 }
 
 // The solids are clipped a little within the box, so that a face on its side does not cut it.

@@ -9,7 +9,7 @@
 static const double ARROW_LENGTH = 0.13, CROSS_ARM = 0.022;
 // Of an arrow's length.
 static const double BARB_LENGTH = 0.3, BARB_SPREAD = 0.12;
-enum { RING_SIDES = 32, BARBS = 4, WALL_LINES = 5 };
+enum { RING_SIDES = 32, BARBS = 4, FLOOR_LINES = 5 };
 
 typedef struct {
     const Grid *grid;
@@ -175,29 +175,26 @@ static void add_wire(Pen *pen, const Solid *copy, const Shape *wire) {
     }
 }
 
-double wall_line_spacing(const Grid *grid) {
+double floor_line_spacing(const Grid *grid) {
     double longest = 0;
     for (Axis axis = AXIS_X; axis < AXES_3D; axis++) {
         longest = fmax(longest, grid->to[axis] - grid->from[axis]);
     }
-    return round_number_below(longest / WALL_LINES);
+    return round_number_below(longest / FLOOR_LINES);
 }
 
-// Those that cross one axis, on both walls with a normal.
-static void add_wall_lines(Pen *pen, Axis wall, Axis crossed) {
+// Those that cross one axis.
+static void add_floor_lines(Pen *pen, Axis crossed) {
     const Grid *grid = pen->grid;
-    const double spacing = wall_line_spacing(grid), first = floor(grid->from[crossed] / spacing);
+    const double spacing = floor_line_spacing(grid), first = floor(grid->from[crossed] / spacing);
     Bounds line;
     memcpy(line.from, grid->from, sizeof line.from);
     memcpy(line.to, grid->to, sizeof line.to);
-    pen->style = (SpaceLine){.role = LINE_WALL, .wall = wall};
-    for (int n = SIDE_COUNT; n < 4 * WALL_LINES * SIDE_COUNT; n++) {
-        const int place = n / SIDE_COUNT;
-        line.from[crossed] = line.to[crossed] = (first + place) * spacing;
-        line.from[wall] = line.to[wall] = n % SIDE_COUNT ? grid->to[wall] : grid->from[wall];
-        if (line.from[crossed] < grid->to[crossed]) {
-            add_line(pen, line.from, line.to);
-        }
+    line.to[AXIS_Z] = line.from[AXIS_Z];
+    pen->style = (SpaceLine){.role = LINE_FLOOR};
+    for (int n = 1; (first + n) * spacing < grid->to[crossed]; n++) {
+        line.from[crossed] = line.to[crossed] = (first + n) * spacing;
+        add_line(pen, line.from, line.to);
     }
 }
 
@@ -205,10 +202,8 @@ bool space_lines_collect(const Geometry *geometry, SpaceLines *lines) {
     const Scenario *scenario = geometry->scenario;
     Pen pen = {geometry->grid, lines, {.role = LINE_EDGE}, false};
     add_box(&pen, pen.grid->from, pen.grid->to);
-    for (Axis wall = AXIS_X; wall < AXES_3D; wall++) {
-        add_wall_lines(&pen, wall, slice_axis(wall, AXIS_X));
-        add_wall_lines(&pen, wall, slice_axis(wall, AXIS_Y));
-    }
+    add_floor_lines(&pen, AXIS_X);
+    add_floor_lines(&pen, AXIS_Y);
     for (size_t k = 0; k < geometry->wires.count; k++) {
         const Solid *copy = &geometry->wires.items[k];
         add_wire(&pen, copy, &scenario->shapes[copy->shape]);

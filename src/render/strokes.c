@@ -9,15 +9,11 @@ static const struct {
     double width, opacity[2];
 } PENS[] = {[LINE_WIRE] = {3.6, {1, 1}},      [LINE_SOURCE] = {1.6, {0.9, 1}},
             [LINE_MONITOR] = {1.6, {0.8, 1}}, [LINE_REGION] = {1.1, {0.16, 0.6}},
-            [LINE_EDGE] = {1, {0.2, 0.6}},    [LINE_WALL] = {1, {0.025, 0.14}}};
+            [LINE_EDGE] = {1, {0.2, 0.6}},    [LINE_FLOOR] = {1, {0.04, 0.16}}};
 
 static bool is_drawn(const SpaceLine *line, const StrokeStyle *style, const Pose *pose) {
-    if (line->role == LINE_WALL) {
-        const double at = line->from[line->wall];
-        const bool is_low = at == style->grid->from[line->wall];
-        return style->overlay && (pose->eye[line->wall] > at) == is_low;
-    }
-    return style->overlay || line->role == LINE_WIRE;
+    const bool is_hidden = line->role == LINE_FLOOR && pose->eye[AXIS_Z] < line->from[AXIS_Z];
+    return line->role == LINE_WIRE || (style->overlay && !is_hidden);
 }
 
 static Shade color_of(const SpaceLine *line, const Theme *theme, const RayRequest *request) {

@@ -168,7 +168,8 @@ void rays_give_the_picture_of_the_host(Round *round) {
         const uint32_t *bare = cast(&scene, &request);
         request.field = field_over_box(&voxels, &request, 0.04F);
         request.field.per_octave = n % 2 ? 0.1F : 0;
-        request.field.glow = random_shades(random, (size_t)GLOW_LEVELS * GLOW_LEVELS, 0.04, pool);
+        request.field.glow =
+            random_shades(random, (size_t)GLOW_LEVELS * GLOW_LEVELS, n < 2 ? 0.4 : 0.04, pool);
         request.field.slice = random_shades(random, SLICE_LEVELS, 0.5, pool);
         const uint32_t *kept = cast(&scene, &request);
         request.field.values = values;

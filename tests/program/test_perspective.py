@@ -149,10 +149,11 @@ def test_the_cut_has_the_colours_of_the_flat_slice(fdtd, more):
     assert np.percentile(abs(seen - wanted), 80) <= 6
 
 
+# Mirror planes need an even count of cells, which this refinement keeps.
 @pytest.mark.parametrize(
     "more, view",
-    [("", "field=ez"), (GRADED, "field=energy"), ("", "coarsen=3"), ("", "field=intensity")],
-    ids=["field", "graded", "blocks", "intensity"],
+    [("", "field=energy"), (GRADED.replace("3, 3, 3", "4, 4, 4"), "field=ez"), ("", "coarsen=3")],
+    ids=["energy", "graded", "blocks"],
 )
 def test_mirrored_and_split_runs_draw_as_the_whole(fdtd, more, view):
     flags = [steps(70), f"--set=view.{view}"]
@@ -160,7 +161,7 @@ def test_mirrored_and_split_runs_draw_as_the_whole(fdtd, more, view):
     assert covered(whole).mean() > 0.03
     mirrors = ["--set=domain.symmetry_y=pmc", "--set=domain.symmetry_z=pec"]
     for other in (mirrors, ["--parts=3"], [*mirrors, "--parts=2"]):
-        assert abs(picture(fdtd, ROOM + LENS + more, *flags, *other) - whole).mean() < 0.3
+        assert abs(picture(fdtd, ROOM + LENS + more, *flags, *other) - whole).mean() < 0.02
 
 
 def test_a_bloch_side_with_no_phase_draws_as_a_period(fdtd):
