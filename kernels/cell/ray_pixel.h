@@ -276,7 +276,7 @@ SHARED_INLINE Shade ray_shade(const RayRequest *request, const LevelPair *pairs,
 SHARED_INLINE uint32_t shade_coded(Shade shade) {
     uint32_t coded = 0;
     for (int c = 0; c < SHADE_CHANNELS; c++) {
-        const uint32_t byte = (uint32_t)(255 * sqrtf(held_within(shade.of[c], 0, 1)) + 0.5F);
+        const uint32_t byte = (uint32_t)rintf(255 * sqrtf(held_within(shade.of[c], 0, 1)));
         coded |= byte << (c == OPACITY ? 24 : 16 - 8 * c);
     }
     return coded;

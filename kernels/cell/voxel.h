@@ -4,9 +4,11 @@
 #include "cell/pixel.h"
 #include "core/perspective.h"
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `tap` is declared here
 #define FOR_EACH_TAP(tap, axis, voxel)                                                             \
     for (int tap = (voxel) * (axis).taps;                                                          \
          (tap) < ((voxel) + 1) * (axis).taps && (axis).weights[tap] != 0; (tap)++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 SHARED_INLINE bool voxels_show_plain_field(const VoxelRequest *request) {
     return request->show == SHOW_FIELD && !fold_has_planes(&request->fold);
@@ -96,5 +98,5 @@ SHARED_INLINE float level_at(const LevelPair *pairs, const int32_t count[AXES_3D
 
 // The nearest entry of a table over the levels.
 SHARED_INLINE int level_entry(float level, int entries) {
-    return (int)((level + 1) * (0.5F * (float)(entries - 1)) + 0.5F);
+    return (int)((level * (float)(entries - 1) + (float)entries) / 2);
 }

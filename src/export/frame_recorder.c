@@ -269,7 +269,8 @@ static Status render_between_steps(FrameRecorder *recorder, Simulation *simulati
         uint8_t *channels = (uint8_t *)recorder->values;
         const uint8_t *others = (const uint8_t *)later;
         for (size_t k = 0; k < pixel_count(recorder) * sizeof(uint32_t); k++) {
-            channels[k] = (uint8_t)(channels[k] + share * (float)(others[k] - channels[k]) + 0.5F);
+            channels[k] =
+                (uint8_t)lrintf((float)channels[k] + share * (float)(others[k] - channels[k]));
         }
         return STATUS_OK;
     }

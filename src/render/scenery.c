@@ -2,6 +2,7 @@
 
 #include "core/constants.h"
 #include "core/host.h"
+#include "render/drawn_geometry.h"
 #include "render/orbit.h"
 #include "render/range.h"
 #include "render/shades.h"

@@ -115,8 +115,7 @@ double densest_index(const Scenario *scenario) {
     return sqrt(most);
 }
 
-// Air, as the holes in a slab are made of.
-static bool is_empty(const Material *material) {
+bool material_is_empty(const Material *material) {
     return fabs(material->epsilon * material->mu - 1) < 0.01 && material->response_count == 0 &&
            material->conductivity == 0 && material->sheet_resistance == 0 && !material->data;
 }
@@ -136,7 +135,8 @@ void shades_of_materials(const Geometry *geometry, const Color *colors, Shade *m
     for (size_t k = 0, glasses = 0; k < scenario->material_count; k++) {
         const Material *material = &scenario->materials[k];
         const bool metal = is_metal(material);
-        const bool clear = !metal && (k == scenario->domain.background || is_empty(material));
+        const bool clear =
+            !metal && (k == scenario->domain.background || material_is_empty(material));
         const Color own = metal ? metal_color(material) : GLASSES[glasses % COUNT_OF(GLASSES)];
         glasses += !metal && !clear;
         materials[k] = shade_of(colors ? colors[k] : own, metal ? 1 : clear ? 0 : glass[0]);
@@ -145,7 +145,8 @@ void shades_of_materials(const Geometry *geometry, const Color *colors, Shade *m
         const Solid *solid = &geometry->solids.items[k];
         const Shape *shape = &scenario->shapes[solid->shape];
         float *opacity = &materials[shape->material].of[OPACITY];
-        if (*opacity == (float)glass[0] && shape->kind == SHAPE_RECTANGLE &&
+        if (*opacity == (float)glass[0] &&
+            (shape->kind == SHAPE_RECTANGLE || shape->voxels.is_real) &&
             is_layer(solid, geometry->grid)) {
             *opacity = (float)glass[1];
         }

@@ -20,3 +20,5 @@ void shades_of_materials(const Geometry *geometry, const Color *colors, Shade *m
 double static_index_squared(const Material *material);
 // The highest such index among the materials that waves enter.
 double densest_index(const Scenario *scenario);
+// Whether it is like air, as the holes in a slab are.
+bool material_is_empty(const Material *material);

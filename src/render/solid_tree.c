@@ -2,57 +2,19 @@
 
 #include <stdatomic.h>
 
-#include "geometry/sheet_order.h"
-#include "geometry/sheets.h"
 #include "render/box_plane.h"
 #include "render/orbit.h"
 
-// In radii of the domain: the side of a leaf on a curved surface, which is less on a small solid;
-// the thickness of sheets; and what counts as no distance.
+// In radii of the domain: the side of a leaf on a curved surface, which is less on a small solid,
+// and what counts as no distance.
 static const double LARGEST_LEAF = 1.0 / 100, SMALLEST_LEAF = 1.0 / 600, LEAVES_ACROSS_SOLID = 56;
-static const double UPRIGHT_SHEET = 0.002, SLANTED_SHEET = 0.012, TOUCHING = 1e-5;
+static const double TOUCHING = 1e-5;
 // A leaf on a flat face may be this many times larger, and one on a crease is so much smaller.
 static const double FLAT_GROWTH = 8, CREASE_SHRINKING = 3;
-// A tree that would have more starts again, with larger leaves.
-enum { MOST_NODES = 1 << 20 };
-
-static void thicken(Shape *sheet, double radius) {
-    const bool is_upright = sheet_normal(sheet) != AXES_3D;
-    const double thickness = radius * (is_upright ? UPRIGHT_SHEET : SLANTED_SHEET);
-    if (sheet->across == AXES_3D) {
-        sheet->inner_radius = fmax(sheet->inner_radius - thickness / 2, 0);
-        sheet->outer_radius += thickness / 2;
-    } else {
-        sheet->size[sheet->across] = thickness;
-    }
-    sheet->is_sheet = false;
-}
-
-Status geometry_to_draw(const Scenario *scenario, const Grid *grid, Pool *pool, Geometry *geometry,
-                        Report *report) {
-    *geometry = (Geometry){0};
-    Scenario *drawn = pool_copy(pool, scenario, 1, sizeof *drawn);
-    Shape *shapes = pool_allocate(pool, scenario->shape_count, sizeof *shapes);
-    bool *conductor = pool_allocate(pool, scenario->material_count, sizeof *conductor);
-    for (size_t k = 0; k < scenario->material_count && conductor; k++) {
-        conductor[k] = scenario->materials[k].perfect_conductor;
-    }
-    const size_t *order = pool->failed ? NULL : sheet_order(scenario, grid, conductor, pool);
-    if (pool->failed) {
-        return report_out_of_memory(report);
-    }
-    for (size_t k = 0; k < scenario->shape_count; k++) {
-        shapes[k] = scenario->shapes[order[k]];
-        shapes[k].sheet_conductance = 0;
-        if (shapes[k].is_sheet) {
-            thicken(&shapes[k], domain_radius(grid));
-        }
-    }
-    drawn->shapes = shapes;
-    // Conductors are drawn as they were given, and not as the grid widens them.
-    memset(conductor, 0, scenario->material_count * sizeof *conductor);
-    return geometry_build(drawn, grid, conductor, geometry, report);
-}
+// A trial with leaves this many times larger tells which size gives the usual number of nodes.
+// A tree that still gets too many starts again, with larger leaves.
+static const double TRIAL_COARSENING = 8;
+enum { USUAL_NODES = 300000, MOST_NODES = 1 << 20 };
 
 typedef struct {
     const Geometry *geometry;
@@ -201,9 +163,20 @@ static TreeNode build_node(TreeBuilder *builder, const Region *outer, Bounds box
                                     : divide(builder, &region, box, division, depth);
 }
 
+static void build_root(TreeBuilder *builder, const Region *all, Bounds domain, double coarsening) {
+    for (bool fits = false; !fits && !builder->failed; coarsening *= 2) {
+        builder->coarsening = coarsening;
+        builder->nodes.count = 1;
+        builder->planes.count = 0;
+        const TreeNode root = build_node(builder, all, domain, 0);
+        builder->nodes.items[0] = root;
+        fits = builder->nodes.count <= MOST_NODES;
+    }
+}
+
 bool solid_tree_build(const Geometry *geometry, Pool *pool, SolidTree *tree) {
     static atomic_uint_fast64_t trees_built;
-    TreeBuilder builder = {geometry, domain_radius(geometry->grid), 1, .ray = {geometry}};
+    TreeBuilder builder = {geometry, domain_radius(geometry->grid), .ray = {geometry}};
     const Region all = region_of_geometry(geometry);
     Bounds domain;
     memcpy(domain.from, geometry->grid->from, sizeof domain.from);
@@ -213,12 +186,10 @@ bool solid_tree_build(const Geometry *geometry, Pool *pool, SolidTree *tree) {
         builder.bounds[all.solids[k].shape] = &all.solids[k].bounds;
     }
     builder.failed = !builder.bounds || !LIST_RESERVE(&builder.nodes, 1);
-    for (bool fits = false; !fits && !builder.failed; builder.coarsening *= 2) {
-        builder.nodes.count = 1;
-        builder.planes.count = 0;
-        const TreeNode root = build_node(&builder, &all, domain, 0);
-        builder.nodes.items[0] = root;
-        fits = builder.nodes.count <= MOST_NODES;
+    build_root(&builder, &all, domain, TRIAL_COARSENING);
+    const double wanted = builder.coarsening * sqrt((double)builder.nodes.count / USUAL_NODES);
+    if (wanted < builder.coarsening) {
+        build_root(&builder, &all, domain, fmax(wanted, 1));
     }
     *tree = (SolidTree){++trees_built, pool_adopt(pool, builder.nodes.items),
                         builder.planes.items ? pool_adopt(pool, builder.planes.items) : NULL,

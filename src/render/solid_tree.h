@@ -5,9 +5,5 @@
 #include "core/perspective.h"
 #include "geometry/geometry.h"
 
-// Sheets are given a thickness that shows. Call geometry_free even after a failure; the geometry
-// points into the pool.
-Status geometry_to_draw(const Scenario *scenario, const Grid *grid, Pool *pool, Geometry *geometry,
-                        Report *report);
 // The pool gets the tree's arrays. False if memory ran out.
 bool solid_tree_build(const Geometry *geometry, Pool *pool, SolidTree *tree);

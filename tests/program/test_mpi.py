@@ -69,7 +69,7 @@ def test_ranks_give_the_bits_of_one_process(fdtd, mpirun, ranks, scenario):
 
 
 def test_ranks_draw_the_perspective_of_one_process(fdtd, mpirun):
-    flags = [steps(60), "--frames=1", "--set=view.projection=perspective", "--set=view.size=160,120"]
+    flags = [steps(60), "--frames=1", "--set=view.projection=perspective", "--set=view.size=96,72"]
     assert_same_run(mpirun(3, RICH.text(), *flags), fdtd(RICH.text(), *flags), 3)
 
 

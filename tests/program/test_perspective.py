@@ -226,3 +226,20 @@ def test_a_view_that_cannot_be_is_refused(fdtd, setting, reason):
 def test_a_plane_has_no_perspective(fdtd):
     run = fdtd("configs/lens.ini", "--set=view.projection=perspective", status=2)
     assert "projection" in run.stderr and "3-D" in run.stderr
+
+
+@pytest.mark.parametrize(
+    "keys, filled",
+    [
+        ("type = design\nmaterials = vacuum, dense\npixel = 1 cm", np.ones((8, 8))),
+        ("type = voxels", 1 + np.random.default_rng(1).uniform(2, 3, (8, 8, 8))),
+    ],
+    ids=["design", "real voxels"],
+)
+def test_an_array_is_drawn_where_it_is_filled(fdtd, tmp_path, keys, filled):
+    filled = filled.copy()
+    filled[4:] = filled.ndim == 3  # air in the half towards +x
+    np.save(tmp_path / "a.npy", filled)
+    body = f"[material dense]\nindex = 2\n[shape s]\n{keys}\nfile = a.npy\nsize = 8, 8, 4 cm\n"
+    seen = covered(picture(fdtd, ROOM + body, DARK))
+    assert_outline(seen, CAMERA.box((-4, -4, -2), (0, 4, 2)), pixels=2)
