@@ -17,7 +17,7 @@ from .errors import InputError
 from .loading import load
 from .results import Result, Results
 from .scene import Scene
-from .sections import Design, Port
+from .sections import Design, Port, Source
 from .simulation import Simulation
 
 if TYPE_CHECKING:
@@ -149,7 +149,9 @@ class DesignProblem:
 def _excited_ports(scene: Scene) -> list[str]:
     """Their names if there are several, which then take a run each."""
     names = [section.name for section in scene if isinstance(section, Port)]
-    excite = scene["ports"].excite if names else None
+    if not names or any(isinstance(section, Source) for section in scene):
+        return []
+    excite = scene["ports"].excite
     if isinstance(excite, str) and excite.strip().lower() != "all":
         names = [name.strip() for name in excite.split(",")]
     elif isinstance(excite, list | tuple):

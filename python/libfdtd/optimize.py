@@ -189,6 +189,8 @@ def _first_state(
                 f"{folder} holds a design already; go on with resume=True, or name another folder"
             )
         return _State.load(folder, problem.fingerprint)
+    if folder and (folder / "design.ini").exists():
+        raise InputError(f"{folder / 'design.ini'} would be replaced; name another folder")
     if resume and not folder:
         raise InputError("resume=True needs the folder")
     return _State(problem.join(problem.split(problem.densities if start is None else start)))

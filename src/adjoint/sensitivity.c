@@ -48,7 +48,8 @@ Status sensitivity_check(const Model *model, const Result *result, const char *n
                             " have, unless the run was made for other monitors",
                             result->stem);
     }
-    if (is_among(name, OF_S) || (density && strcmp(name, density->name) == 0)) {
+    if (is_among(name, OF_S) ||
+        (density && (strcmp(name, density->name) == 0 || strcmp(name, "absorbed_power") == 0))) {
         return report_error(report, origin,
                             "'%s' of result '%s' has no gradient; compute it from %s", name,
                             result->stem, density ? "the fields or a flux" : "the S-parameters");

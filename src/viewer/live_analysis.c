@@ -35,13 +35,14 @@ void live_analysis_free(LiveAnalysis *analysis) {
     scene_assign(&analysis->scene, NULL);
 }
 
-// The matrix's monitor follows those of the ports, and stands for them.
+// The matrix's monitor follows those of the ports, and stands for them. A scene with no source is
+// run without its monitors.
 static bool adopt_scene(LiveAnalysis *analysis, Scene *scene) {
     const Scenario *scenario = scene->scenario;
     live_analysis_free(analysis);
-    for (size_t m = scenario->port_count; m < scenario->monitor_count; m++) {
-        if (scenario->monitors[m].kind != MONITOR_DESIGN &&
-            !LIST_PUSH(&analysis->monitors, (LiveMonitor){.monitor = m})) {
+    const size_t end = scenario->source_count > 0 ? scenario->monitor_count : 0;
+    for (size_t m = scenario->port_count; m < end; m++) {
+        if (!LIST_PUSH(&analysis->monitors, (LiveMonitor){.monitor = m})) {
             return false;
         }
     }

@@ -35,6 +35,17 @@ static Status capture_slices(Simulation *simulation, const Camera *camera, const
     return STATUS_OK;
 }
 
+// The window learns from the next picture that a reload has made the scene 2-D.
+static Camera camera_for(const Controls *controls, const Scenario *scenario, const Grid *grid) {
+    if (grid_is_3d(grid) || controls->camera.projection == PROJECTION_SLICE) {
+        return controls->camera;
+    }
+    View view = scenario->view;
+    view.size[AXIS_X] = controls->camera.width;
+    view.size[AXIS_Y] = controls->camera.height;
+    return camera_of_frame(&view, grid, 0);
+}
+
 static Status post_picture(Observer *observer, Simulation *simulation, const Scene *scene,
                            const Controls *controls, Report *report) {
     const double start = clock_seconds();
@@ -47,13 +58,14 @@ static Status post_picture(Observer *observer, Simulation *simulation, const Sce
     View view = controls->view;
     view.field = field_in_polarization(view.field, picture->grid.polarization);
     picture->epoch = observer->epoch;
-    TRY(controls->camera.projection == PROJECTION_PERSPECTIVE
+    const Camera camera = camera_for(controls, scene->scenario, &picture->grid);
+    TRY(camera.projection == PROJECTION_PERSPECTIVE
             ? volume_observer_capture(&observer->volume, simulation, scene->scenario, controls,
                                       picture, report)
-            : capture_slices(simulation, &controls->camera, &view, picture, report));
+            : capture_slices(simulation, &camera, &view, picture, report));
     observer->shown = *controls;
     observer->shown_step = simulation_status(simulation).step;
-    picture->camera = controls->camera;
+    picture->camera = camera;
     picture->field = view.field;
     picture->time = (double)observer->shown_step * picture->grid.dt;
     picture->scope = observer->scope;

@@ -261,3 +261,15 @@ def test_an_empty_scene_needs_a_window(program, tmp_path, flags, status, words):
     )
     assert done.returncode == status and words in done.stderr
     assert not list(tmp_path.iterdir())
+
+
+def test_a_monitor_may_be_placed_before_any_source(open_empty):
+    window, bar = open_empty(*COARSE)
+    bar.take("Screen")
+    bar.drag((5, -4), (5, 4))
+    bar.save("early")
+    assert "monitor screen1" in sections("early.ini")
+    bar.take("Flat wave")
+    bar.click(-5, 0)
+    window.press("t")
+    window.wait_to_see(lambda now: ink(now[100:, 620:], MONITOR_INK).sum() > 100, "its plot")

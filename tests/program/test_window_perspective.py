@@ -1,9 +1,11 @@
 """A volume in the window, in perspective and in three slices."""
 
 import numpy as np
+import pytest
 from pinhole import Pinhole, covered, disc_of
 from scipy.ndimage import label
-from window_scene import MATERIALS, display, open_window, screenshot
+from window_scene import MATERIALS, ROD, display, open_window, screenshot, wait_for_rod
+from window_scene import SCENE as FLAT_SCENE
 
 SIZE = (600, 400)  # above the status line
 LOW, HIGH, CENTER = (-12, -10, -8), (12, 10, 8), np.array([5, -3, 3])
@@ -86,4 +88,15 @@ def test_a_click_in_one_of_three_slices_moves_the_others(open_window):
     centimetre = (after[100, :, 1] > 60).sum() / 24  # that row crosses only the slice across z
     radii = np.sort([disc[2] for disc in discs(after)]) / centimetre
     assert np.allclose(radii, [7**0.5, 4, 4], atol=[0.6, 0.2, 0.2])  # cells blur the rims
+    assert window.quit() == 0
+
+
+@pytest.mark.parametrize("key", ["e", "l"])
+def test_a_reload_may_make_a_volume_flat(open_window, key):
+    window = open_window(SCENE, *MATERIALS)
+    before = window.wait_to_see(lambda seen: seen.any(), "a picture")
+    window.press(key)
+    window.wait_to_see(lambda seen: (seen[:340] != before[:340]).any(), "another projection")
+    window.scenario.write_text(FLAT_SCENE)
+    wait_for_rod(window, *ROD)
     assert window.quit() == 0

@@ -165,6 +165,9 @@ def test_an_optimisation_is_interrupted_resumed_filmed_and_saved(tmp_path):
     assert best.history[0] < 0.8 and best.value > 0.93
     assert passed(fd.run(tmp_path / "design.ini")) == pytest.approx(best.value, abs=1e-3)
     assert Image.open(tmp_path / "design.gif").n_frames == 8
+    (tmp_path / "design.npz").unlink()
+    with pytest.raises(fd.InputError, match="design.ini would be replaced"):
+        problem.maximize(passed, stages=stages, folder=tmp_path)
 
 
 @pytest.mark.parametrize(

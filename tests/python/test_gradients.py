@@ -86,6 +86,12 @@ def beside_metal(scene):
     return scene.add(fd.Circle("post", center=(0.1, 0.5) * um, radius=0.22 * um, material="pec"))
 
 
+def lit_by_a_source(scene):
+    scene["ports"].excite = None
+    line = {"from_": (-0.8, -1) * um, "to": (-0.8, 1) * um, "direction": "+x"}
+    return scene.add(fd.ModeSource("launch", band=(1.4, 1.7) * um, **line))
+
+
 def with_all_ports(scene):
     scene["ports"].excite = "all"
     return scene
@@ -100,6 +106,10 @@ CASES = {
     "several excited ports": (
         lambda: with_all_ports(scenes.guide()),
         lambda results: s_parameters(results) + results["ports"]["s22"].imag.sum(),
+    ),
+    "ports that only receive": (
+        lambda: lit_by_a_source(scenes.guide()),
+        lambda results: results["right"]["s_db"].sum(),
     ),
     "orders in TM": (scenes.grating, orders),
     "orders in TE": (lambda: scenes.grating("te"), orders),
@@ -270,6 +280,12 @@ def test_a_result_without_a_gradient_is_refused_by_name():
         assert not run.gradient({}).any()
     with pytest.raises(fd.InputError, match="'sopt', but there is no such monitor"):
         fd.DesignProblem(scenes.lens(), monitors="sopt").forward(problem.densities)
+
+
+def test_absorbed_power_is_refused():
+    problem = fd.DesignProblem(changed(scenes.lens(), "map", absorption=True))
+    with pytest.raises(fd.InputError, match="'absorbed_power' of result 'map' has no gradient"):
+        problem.value_and_gradient(lambda r: r["map"]["absorbed_power"][0], problem.densities)
 
 
 def test_a_run_that_is_cut_short_warns_of_its_gradient():
