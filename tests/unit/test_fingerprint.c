@@ -37,6 +37,8 @@ static const Sample SAMPLES[] = {
     {SECTION_SHAPE, "layout", "material = pec\nfile = a.gds\nlayer = 1\ncell = a"},
     {SECTION_SHAPE, "mesh", "material = pec\nfile = a.obj\nunit = um"},
     {SECTION_SHAPE, "voxels", "file = a.h5\nsize = 1, 1@ um\nmaterials = pec"},
+    {SECTION_SHAPE, "design", "size = 3, 3@ um\npixel = 0.1 um\nmaterials = air, silica"},
+    {SECTION_SHAPE, "design", "size = 3, 3@ um\nfile = a.npy\nmaterials = air, silica"},
     {SECTION_SHAPE, "sphere", "material = pec\nradius = 1 um"},
     {SECTION_SHAPE, "layer", "material = pec\nfrom = 0"},
     {SECTION_SHAPE, "wire", "radius = 1 nm\npoints = 0, 0, 0, 0, 1@ um"},
@@ -109,6 +111,8 @@ static const char *const PAIRS[][2] = {
     {"a.gds", "b.gds"},
     {"a.obj", "b.obj"},
     {"a.h5", "b.h5"},
+    {"a.npy", "b.npy"},
+    {"air, silica", "air, bk7"},
     {"60", "70"},
     {"a.mp4", "b.mp4"},
 };
@@ -154,11 +158,19 @@ static void write_voxels(const char *path, int second) {
     H5Fclose(file);
 }
 
+// One pixel.
+static void write_density(const char *path, int density) {
+    static const char header[] = "{'descr': '|u1', 'fortran_order': False, 'shape': (1, 1)}\n";
+    FILE *file = fopen(path, "wb");
+    fprintf(file, "\x93NUMPY%c%c%c%c%s%c", 1, 0, (int)sizeof header - 1, 0, header, density);
+    fclose(file);
+}
+
 #define TETRAHEDRON "v 1 0 0\nv 0 1 0\nv 0 0 0\nf 1 2 3\nf 1 3 4\nf 1 4 2\nf 2 4 3\n"
 
 static char folder[] = "/tmp/fdtd-fingerprint-XXXXXX";
-static const char *const FILES[] = {"a.csv", "b.csv", "a.nk",  "b.nk",  "a.png", "b.png",
-                                    "a.gds", "b.gds", "a.obj", "b.obj", "a.h5",  "b.h5"};
+static const char *const FILES[] = {"a.csv", "b.csv", "a.nk",  "b.nk", "a.png", "b.png", "a.gds",
+                                    "b.gds", "a.obj", "b.obj", "a.h5", "b.h5",  "a.npy", "b.npy"};
 
 static int make_files(void **state) {
     (void)state;
@@ -173,6 +185,8 @@ static int make_files(void **state) {
     write_text("b.obj", "v 0 0 2\n" TETRAHEDRON);
     write_voxels("a.h5", 0);
     write_voxels("b.h5", -1);
+    write_density("a.npy", 0);
+    write_density("b.npy", 1);
     write_layout("a.gds", 100);
     write_layout("b.gds", 200);
     return 0;
