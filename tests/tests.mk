@@ -33,8 +33,8 @@ test-conformance: $(addprefix $(BUILD)/tests/conformance-,cpu emulated-cuda) ## 
 test-gpu: $(BUILD)/fdtd $(BUILD)/tests/conformance-gpu $(if $(filter 1,$(MPI)),$(BUILD)/fdtd-mpi) ## run the tests that need a GPU
 	$(PYTEST) -m gpu
 
-test-programs: all $(UNIT_TESTS) \
-	$(addprefix $(BUILD)/tests/conformance-,cpu emulated-cuda gpu)
+BACK_ENDS ?= cpu emulated-cuda gpu
+test-programs: all $(UNIT_TESTS) $(addprefix $(BUILD)/tests/conformance-,$(BACK_ENDS))
 
 $(BUILD)/objects/tests/%: INCLUDES += -Itests
 
