@@ -17,7 +17,9 @@ import numpy as np
 from libfdtd import um
 
 SIZE, DESIGN, PORT, OFFSET, WIDTH = (4.4, 3.6), 3.0, 1.9, 0.8, 0.4  # µm
-CELL, PML, PIXELS = 0.025, 0.4, 120
+CELL, PML = 0.025, 0.4
+# One for each of the design's sites. Meep takes those on its frame whole, so ours is a cell larger.
+PIXELS = round(DESIGN / CELL) + 1
 CLADDING, CORE = 1.444, 2.85
 WAVELENGTHS = np.array([1.3, 1.32, 1.54, 1.56])
 ROUNDS = 2
@@ -34,7 +36,10 @@ def our_scene() -> fd.Scene:
         fd.Rectangle("input", center=(-3, 0) * um, size=(6, WIDTH) * um, material="slab"),
         fd.Rectangle("output", center=(3, OFFSET) * um, size=(6, WIDTH) * um, material="slab"),
         fd.Design(
-            "grey", size=(DESIGN, DESIGN) * um, pixel=DESIGN / PIXELS * um, materials="oxide, slab"
+            "grey",
+            size=(PIXELS * CELL, PIXELS * CELL) * um,
+            pixel=CELL * um,
+            materials="oxide, slab",
         ),
         fd.Ports(frequencies=WAVELENGTHS * um, excite="in"),
         fd.ModePort("in", from_=(-PORT, -0.8) * um, to=(-PORT, 0.8) * um, direction="-x"),
@@ -63,7 +68,7 @@ def meep_problem() -> Any:
 
     mp.verbosity(0)
     core, cladding = mp.Medium(index=CORE), mp.Medium(index=CLADDING)
-    grid = mp.MaterialGrid(mp.Vector3(PIXELS + 1, PIXELS + 1), cladding, core, do_averaging=False)
+    grid = mp.MaterialGrid(mp.Vector3(PIXELS, PIXELS), cladding, core, do_averaging=False)
     square, line = mp.Vector3(DESIGN, DESIGN), mp.Vector3(0, 1.6)
     pulse = mp.GaussianSource(1 / 1.42, fwidth=0.25)
     simulation = mp.Simulation(
@@ -96,12 +101,10 @@ def meep_problem() -> Any:
 def meep_gradient() -> Gradient:
     problem = meep_problem()
 
-    # Meep's densities lie on the pixels' corners.
     def evaluate() -> tuple[float, Any]:
         with contextlib.redirect_stdout(io.StringIO()):
-            value, by_frequency = problem([np.full((PIXELS + 1) ** 2, 0.5)])
-        nodes = by_frequency.sum(axis=1).reshape(PIXELS + 1, PIXELS + 1)
-        return float(value), (nodes[1:, 1:] + nodes[1:, :-1] + nodes[:-1, 1:] + nodes[:-1, :-1]) / 4
+            value, by_frequency = problem([np.full(PIXELS**2, 0.5)])
+        return float(value), by_frequency.sum(axis=1).reshape(PIXELS, PIXELS)
 
     return evaluate
 
