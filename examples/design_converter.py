@@ -11,7 +11,7 @@ from libfdtd import nm, um
 
 FOLDER = "output/design_converter"
 # Sharpness, evaluations, and the penalty on narrow features.
-STAGES = [(8, 15, 0), (16, 8, 0), (40, 10, 10), (1000, 17, 50), (1000, 30, 300)]
+STAGES = [(8, 15, 0), (16, 8, 0), (40, 10, 10), (1000, 12, 50), (1000, 15, 300)]
 
 scene = fd.Scene(
     fd.Domain(size=(4, 2.6, 1.7) * um, cell=36 * nm, background="silica", symmetry_z="pmc"),

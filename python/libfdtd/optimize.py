@@ -34,8 +34,8 @@ class Stage(NamedTuple):
 
 
 STAGES = (Stage(8, 25), Stage(16, 15), Stage(40, 20, 10), Stage(1000, 25, 50), Stage(1000, 25, 300))
-# The largest change of a density in a stage's first step. Later stages begin near their optimum.
-FIRST_STEP, LATER_FIRST_STEP = 0.1, 0.02
+# The largest change of a density in a stage's first step.
+FIRST_STEP = 0.1
 STATE_FILE, STATE_VERSION = "design.npz", 1
 
 
@@ -149,13 +149,12 @@ class _Search:
 
     def _run_stage(self) -> None:
         unit = 0.0
-        first_step = LATER_FIRST_STEP if self.state.history else FIRST_STEP
 
         # L-BFGS-B's first step is the gradient itself.
         def cost(densities: Floats) -> tuple[float, Floats]:
             nonlocal unit
             merit, gradient = self._evaluate(densities)
-            unit = unit or float(abs(gradient).max()) / first_step or 1
+            unit = unit or float(abs(gradient).max()) / FIRST_STEP or 1
             return -merit / unit, -gradient / unit
 
         with suppress(_StageIsOver):
