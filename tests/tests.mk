@@ -19,6 +19,8 @@ EMULATED_LANGUAGE := -x c++ -std=c++17 -ffp-contract=off -fno-math-errno -Itests
 EMULATED_EFFORT := -g1 $(if $(SANITIZERS),-O1 -fno-sanitize-address-use-after-scope \
 	-fno-inline-functions-called-once)
 
+BACK_ENDS ?= cpu emulated-cuda gpu
+
 .PHONY: test test-mpi test-conformance test-gpu test-programs
 
 test: test-programs ## run all tests that need no GPU
@@ -27,13 +29,12 @@ test: test-programs ## run all tests that need no GPU
 test-mpi: test-programs $(BUILD)/fdtd-mpi ## the same, with jobs under mpirun too
 	$(PYTEST)
 
-test-conformance: $(addprefix $(BUILD)/tests/conformance-,cpu emulated-cuda) ## test the kernels alone
+test-conformance: $(addprefix $(BUILD)/tests/conformance-,$(filter-out gpu,$(BACK_ENDS))) ## test the kernels alone
 	FDTD=$(BUILD)/fdtd $(PYTHON) -m pytest tests/test_cmocka.py -k conformance $(PYTEST_FLAGS)
 
 test-gpu: $(BUILD)/fdtd $(BUILD)/tests/conformance-gpu $(if $(filter 1,$(MPI)),$(BUILD)/fdtd-mpi) ## run the tests that need a GPU
 	$(PYTEST) -m gpu
 
-BACK_ENDS ?= cpu emulated-cuda gpu
 test-programs: all $(UNIT_TESTS) $(addprefix $(BUILD)/tests/conformance-,$(BACK_ENDS))
 
 $(BUILD)/objects/tests/%: INCLUDES += -Itests

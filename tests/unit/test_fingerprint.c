@@ -37,7 +37,7 @@ static const Sample SAMPLES[] = {
     {SECTION_SHAPE, "layout", "material = pec\nfile = a.gds\nlayer = 1\ncell = a"},
     {SECTION_SHAPE, "mesh", "material = pec\nfile = a.obj\nunit = um"},
     {SECTION_SHAPE, "voxels", "file = a.h5\nsize = 1, 1@ um\nmaterials = pec"},
-    {SECTION_SHAPE, "design", "size = 3, 3@ um\npixel = 0.1 um\nmaterials = air, silica"},
+    {SECTION_SHAPE, "design", "size = 3, 0.1@ um\npixel = 0.1 um\nmaterials = air, silica"},
     {SECTION_SHAPE, "design", "size = 3, 3@ um\nfile = a.npy\nmaterials = air, silica"},
     {SECTION_SHAPE, "sphere", "material = pec\nradius = 1 um"},
     {SECTION_SHAPE, "layer", "material = pec\nfrom = 0"},
@@ -158,11 +158,14 @@ static void write_voxels(const char *path, int second) {
     H5Fclose(file);
 }
 
-// One pixel.
+// One row of 50 pixels, since a square pattern takes long to draw.
 static void write_density(const char *path, int density) {
-    static const char header[] = "{'descr': '|u1', 'fortran_order': False, 'shape': (1, 1)}\n";
+    static const char header[] = "{'descr': '|u1', 'fortran_order': False, 'shape': (50, 1)}\n";
     FILE *file = fopen(path, "wb");
-    fprintf(file, "\x93NUMPY%c%c%c%c%s%c", 1, 0, (int)sizeof header - 1, 0, header, density);
+    fprintf(file, "\x93NUMPY%c%c%c%c%s", 1, 0, (int)sizeof header - 1, 0, header);
+    for (int k = 0; k < 50; k++) {
+        fputc(density, file);
+    }
     fclose(file);
 }
 
