@@ -66,51 +66,64 @@ static const double complex *row_factors(const OrderPlane *plane, size_t face, i
     return factors;
 }
 
+// The weights of one face's sites in the orders of a range.
+typedef struct {
+    int own; // the lateral axis of its E
+    int64_t width, height, second_orders;
+    const double complex *first, *second; // the row_factors of the two axes
+    int64_t rows; // of sites, for all orders along the first axis; 0 if memory ran out
+} FaceTerms;
+
+static FaceTerms terms_of(const OrderPlane *plane, size_t face, const OrderRange *range,
+                          Pool *pool) {
+    const MonitorInfo *info = plane->spectra->info;
+    FaceTerms terms = {.own = slot_axis(info->faces.items[face].e_slot) == plane->axes[1],
+                       .width = info->face_sites[face].rows[plane->axes[0]].count,
+                       .height = info->face_sites[face].rows[plane->axes[1]].count,
+                       .second_orders = range->end[1] - range->first[1],
+                       .first = row_factors(plane, face, 0, range, pool),
+                       .second = row_factors(plane, face, 1, range, pool)};
+    terms.rows = terms.first && terms.second ? (range->end[0] - range->first[0]) * terms.height : 0;
+    return terms;
+}
+
 // Sums along the first axis, and then along the second.
 static void project_face(const OrderPlane *plane, size_t face, const OrderRange *range,
                          Amplitudes *amplitudes, Pool *pool) {
-    const MonitorInfo *info = plane->spectra->info;
-    const int own = slot_axis(info->faces.items[face].e_slot) == plane->axes[1];
-    const int64_t width = info->face_sites[face].rows[plane->axes[0]].count;
-    const int64_t height = info->face_sites[face].rows[plane->axes[1]].count;
-    const int64_t second_orders = range->end[1] - range->first[1];
-    const double complex *first = row_factors(plane, face, 0, range, pool);
-    const double complex *second = row_factors(plane, face, 1, range, pool);
-    for (int64_t n = 0; first && second && n < (range->end[0] - range->first[0]) * height; n++) {
-        const int64_t order = n / height, row = n % height;
+    const FaceTerms terms = terms_of(plane, face, range, pool);
+    for (int64_t n = 0; n < terms.rows; n++) {
+        const int64_t order = n / terms.height, row = n % terms.height;
         double complex e = 0, h = 0;
-        for (int64_t site = 0; site < width; site++) {
+        for (int64_t site = 0; site < terms.width; site++) {
             const FaceField field =
-                spectra_on_face(plane->spectra, face, row * width + site, plane->bin);
-            e += first[order * width + site] * field.e;
-            h += first[order * width + site] * field.h;
+                spectra_on_face(plane->spectra, face, row * terms.width + site, plane->bin);
+            e += terms.first[order * terms.width + site] * field.e;
+            h += terms.first[order * terms.width + site] * field.h;
         }
-        for (int64_t m = 0; m < second_orders; m++) {
-            amplitudes[order * second_orders + m].e[own] += second[m * height + row] * e;
-            amplitudes[order * second_orders + m].h[own] += second[m * height + row] * h;
+        for (int64_t m = 0; m < terms.second_orders; m++) {
+            amplitudes[order * terms.second_orders + m].e[terms.own] +=
+                terms.second[m * terms.height + row] * e;
+            amplitudes[order * terms.second_orders + m].h[terms.own] +=
+                terms.second[m * terms.height + row] * h;
         }
     }
 }
 
 static void project_face_transpose(const OrderPlane *plane, size_t face, const OrderRange *range,
                                    const Amplitudes *by, double complex *by_sums, Pool *pool) {
-    const MonitorInfo *info = plane->spectra->info;
-    const int own = slot_axis(info->faces.items[face].e_slot) == plane->axes[1];
-    const int64_t width = info->face_sites[face].rows[plane->axes[0]].count;
-    const int64_t height = info->face_sites[face].rows[plane->axes[1]].count;
-    const int64_t second_orders = range->end[1] - range->first[1];
-    const double complex *first = row_factors(plane, face, 0, range, pool);
-    const double complex *second = row_factors(plane, face, 1, range, pool);
-    for (int64_t n = 0; first && second && n < (range->end[0] - range->first[0]) * height; n++) {
-        const int64_t order = n / height, row = n % height;
+    const FaceTerms terms = terms_of(plane, face, range, pool);
+    for (int64_t n = 0; n < terms.rows; n++) {
+        const int64_t order = n / terms.height, row = n % terms.height;
         double complex e = 0, h = 0;
-        for (int64_t m = 0; m < second_orders; m++) {
-            e += second[m * height + row] * by[order * second_orders + m].e[own];
-            h += second[m * height + row] * by[order * second_orders + m].h[own];
+        for (int64_t m = 0; m < terms.second_orders; m++) {
+            e += terms.second[m * terms.height + row] *
+                 by[order * terms.second_orders + m].e[terms.own];
+            h += terms.second[m * terms.height + row] *
+                 by[order * terms.second_orders + m].h[terms.own];
         }
-        for (int64_t site = 0; site < width; site++) {
-            const double complex factor = first[order * width + site];
-            spectra_face_transpose(plane->spectra, face, row * width + site, plane->bin,
+        for (int64_t site = 0; site < terms.width; site++) {
+            const double complex factor = terms.first[order * terms.width + site];
+            spectra_face_transpose(plane->spectra, face, row * terms.width + site, plane->bin,
                                    (FaceField){.e = factor * e, .h = factor * h}, by_sums);
         }
     }

@@ -58,15 +58,8 @@ static void set_input(double complex own, double complex reflection, double valu
 
 static const char *summarise_match(const Result *result, const double complex *reflection,
                                    Pool *pool) {
-    const double *reliable = result_column(result, "reliable")->values;
-    size_t best = 0;
-    for (size_t k = 0; k < result->row_count; k++) {
-        const bool is_better = reliable[k] != reliable[best]
-                                   ? reliable[k] > reliable[best]
-                                   : cabs(reflection[k]) < cabs(reflection[best]);
-        best = is_better ? k : best;
-    }
-    if (reliable[best] == 0) {
+    const size_t best = result_best_match(result, reflection);
+    if (result_column(result, "reliable")->values[best] == 0) {
         return "no frequency is reliable";
     }
     const Column *spectral = table_spectral_column(result);

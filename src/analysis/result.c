@@ -157,3 +157,15 @@ RowRange result_middle_rows(const Result *result) {
     }
     return (RowRange){first, end - first};
 }
+
+size_t result_best_match(const Result *result, const double complex *reflection) {
+    const double *reliable = result_column(result, "reliable")->values;
+    size_t best = 0;
+    for (size_t k = 0; k < result->row_count; k++) {
+        const bool is_better = reliable[k] != reliable[best]
+                                   ? reliable[k] > reliable[best]
+                                   : cabs(reflection[k]) < cabs(reflection[best]);
+        best = is_better ? k : best;
+    }
+    return best;
+}

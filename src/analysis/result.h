@@ -103,6 +103,10 @@ typedef struct {
 // The rows that share the middle row's frequency. There must be a row.
 RowRange result_middle_rows(const Result *result);
 
+// The row with the least reflection, of which there is one a row. A reliable row goes before any
+// other.
+size_t result_best_match(const Result *result, const double complex *reflection);
+
 // The map of the absorbed power density, whose values are real, or NULL.
 const FieldMap *result_density(const Result *result);
 

@@ -209,19 +209,6 @@ static void draw_charts(const Figure *figure, const Smith *smith, double *decibe
     }
 }
 
-// A reliable row goes before any other.
-static size_t best_row(const Result *result, const double complex *reflection) {
-    const double *reliable = values_of(result, "reliable");
-    size_t best = 0;
-    for (size_t k = 0; k < result->row_count; k++) {
-        const bool is_better = reliable[k] != reliable[best]
-                                   ? reliable[k] > reliable[best]
-                                   : cabs(reflection[k]) < cabs(reflection[best]);
-        best = is_better ? k : best;
-    }
-    return best;
-}
-
 static void draw_port(const Figure *figure, Smith smith, double *levels, Pool *pool) {
     if (figure_is_small(figure)) {
         smith.figure = figure;
@@ -250,8 +237,9 @@ bool plot_impedance(const Figure *figure, const Result *result) {
             values_of(&sorted, "impedance")[k]);
     }
     if (is_sorted) {
-        const Smith smith = {
-            .result = &sorted, .reflection = reflection, .best = best_row(&sorted, reflection)};
+        const Smith smith = {.result = &sorted,
+                             .reflection = reflection,
+                             .best = result_best_match(&sorted, reflection)};
         draw_port(figure, smith, levels, &pool);
     }
     pool_free(&pool);
